@@ -1,0 +1,26 @@
+//! The growth engine: what `make` and `append` do in each Go release.
+//!
+//! ```
+//! use mdbook_slicegrow::runtime::{Append, Arch, Element, Header, Release, Target};
+//!
+//! let target = Target::new("1.20".parse::<Release>()?, Arch::Amd64)?;
+//! let int = Element { size: 8, pointers: false };
+//! let growth = target.append(int, Header { len: 2, cap: 2 }, Append::listed(3))?.expect("5 exceeds 2");
+//! assert_eq!((growth.target, growth.allocation.requested, growth.allocation.bytes), (5, 40, 48));
+//! assert_eq!(growth.new.cap, 6);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The engine assumes that the machine has the memory: it reports Go's panics, never "out of memory".
+
+mod allocation;
+mod growth;
+mod release;
+mod size_class;
+mod target;
+
+pub use allocation::{Allocation, PAGE_BYTES, Rounding};
+pub use growth::{Append, Buffer, Element, Failure, Growth, Header, Rule, STACK_BUFFER_BYTES, Storage};
+pub use release::{Feature, Release, UnknownRelease};
+pub use size_class::SizeClass;
+pub use target::{Arch, NeverExisted, Target};
