@@ -1,0 +1,121 @@
+//! Calls, and lists of values.
+
+use super::Checker;
+use super::exprs::Operand;
+use crate::diagnostic::{Result, Span, invalid};
+use crate::go::ir::{Callee, Expr, Op};
+use crate::go::syntax::ast;
+use crate::go::types::{Shape, Signature, Type};
+
+impl Checker<'_> {
+    pub(super) fn call(&mut self, call: &ast::Call, span: Span) -> Result<Expr> {
+        let (callee, args) = match (self.operand(&call.callee)?, &call.args[..]) {
+            (Operand::Builtin(builtin), _) => return self.builtin(builtin, call, span),
+            (Operand::Type(ty), [arg]) if !call.spread => {
+                let value = self.value(arg)?;
+                return self.convert(value, ty, span);
+            }
+            (Operand::Type(_), _) => return Err(invalid(span, "a conversion takes exactly one argument")),
+            (Operand::GenericFunc(index, given), _) => {
+                let args = self.arguments(call)?;
+                let types = self.infer(index, &given, &args, call.spread, span)?;
+                let func = self.instantiate_function(index, types, span)?;
+                (self.function_value(func, call.callee.span), args)
+            }
+            (operand, _) => (self.single(operand, call.callee.span)?, self.arguments(call)?),
+        };
+        let Shape::Func(signature) = self.types.core(callee.ty) else { return Err(self.cannot("call", &callee)) };
+        let args = self.bind_arguments(&signature, args, call, span)?;
+        let (callee, leading) = match callee.op {
+            Op::Func(func) => (Callee::Static(func), Vec::new()),
+            Op::Bind(method) => (method, callee.args),
+            _ => (Callee::Value, vec![callee]),
+        };
+        let ty = self.types.tuple(&signature.results);
+        Ok(Expr::new(Op::Call(callee), leading.into_iter().chain(args).collect(), ty, span))
+    }
+
+    pub(super) fn arguments(&mut self, call: &ast::Call) -> Result<Vec<Expr>> {
+        if call.spread { call.args.iter().map(|arg| self.value(arg)).collect() } else { self.value_list(&call.args) }
+    }
+
+    /// The values of a list, which may be one call with several results.
+    pub(super) fn value_list(&mut self, exprs: &[ast::Expr]) -> Result<Vec<Expr>> {
+        let [only] = exprs else { return exprs.iter().map(|expr| self.value(expr)).collect() };
+        let value = self.values(only)?;
+        if self.types.values(value.ty).len() > 1 {
+            Ok(self.unpack(value))
+        } else {
+            Ok(vec![self.single(Operand::Value(value), only.span)?])
+        }
+    }
+
+    /// The `count` values on the right of an assignment.
+    pub(super) fn right_side(&mut self, exprs: &[ast::Expr], count: usize) -> Result<Vec<Expr>> {
+        let mut values = self.value_list(exprs)?;
+        if let ([only], 2) = (&values[..], count)
+            && matches!(only.op, Op::MapIndex | Op::Assert)
+        {
+            let pair = self.types.tuple(&[only.ty, Type::BOOL]);
+            values = self.unpack(values.remove(0).wrap(Op::CommaOk, pair));
+        }
+        if values.len() != count {
+            let span = exprs[0].span.to(exprs[exprs.len() - 1].span);
+            return Err(invalid(
+                span,
+                format!("assignment mismatch: {count} on the left but {} on the right", values.len()),
+            ));
+        }
+        Ok(values)
+    }
+
+    fn unpack(&mut self, several: Expr) -> Vec<Expr> {
+        let temporaries: Vec<_> = self.types.values(several.ty).into_iter().map(|ty| self.temporary(ty)).collect();
+        let mut values: Vec<_> = temporaries.iter().map(|var| self.read(*var, several.span)).collect();
+        values[0] = several.wrap(Op::Unpack(temporaries), values[0].ty);
+        values
+    }
+
+    /// One argument for each parameter: those of a variadic one become a slice.
+    fn bind_arguments(
+        &mut self,
+        signature: &Signature,
+        mut args: Vec<Expr>,
+        call: &ast::Call,
+        span: Span,
+    ) -> Result<Vec<Expr>> {
+        let name = self.text(call.callee.span);
+        if call.spread && !signature.variadic {
+            return Err(invalid(span, format!("cannot use ... in a call to {name}, which is not variadic")));
+        }
+        let context = format!("argument to {name}");
+        if let Some((slice, fixed)) = signature.params.split_last().filter(|_| signature.variadic && !call.spread)
+            && args.len() >= fixed.len()
+        {
+            let rest = self.variadic_elements(args.split_off(fixed.len()), *slice, &context)?;
+            let op = if rest.is_empty() { Op::Zero } else { Op::Literal((0..rest.len() as u64).collect()) };
+            args.push(Expr::new(op, rest, *slice, span));
+        }
+        if args.len() != signature.params.len() {
+            let amount = if args.len() < signature.params.len() { "not enough" } else { "too many" };
+            return Err(invalid(span, format!("{amount} arguments in call to {name}")));
+        }
+        args.into_iter().zip(&signature.params).map(|(arg, ty)| self.assign(arg, *ty, &context)).collect()
+    }
+
+    pub(super) fn variadic_elements(&mut self, values: Vec<Expr>, slice: Type, context: &str) -> Result<Vec<Expr>> {
+        let element = self.types.element(slice);
+        let assign = |value: Expr| {
+            let (whole, span) = (self.assignable(value.ty.defaulted(), slice), value.span);
+            let spreadable = whole || element == Type::BYTE && self.types.shape(value.ty).is_string();
+            self.assign(value, element, context).map_err(|error| {
+                if spreadable {
+                    error.hint(format!("to pass its elements, write {}...", self.text(span)))
+                } else {
+                    error
+                }
+            })
+        };
+        values.into_iter().map(assign).collect()
+    }
+}

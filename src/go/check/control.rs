@@ -1,0 +1,179 @@
+//! `if`, loops and labels.
+
+use super::Checker;
+use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::constant::Constant;
+use crate::go::ir::{Expr, Label, Loop, Op, Range, Stmt};
+use crate::go::syntax::ast::{self, Ident, Name, StmtKind};
+use crate::go::syntax::{BinaryOp, UnaryOp};
+use crate::go::types::{Shape, Type};
+use crate::runtime::Feature;
+
+/// An enclosing loop or switch.
+pub(super) struct Breakable {
+    label: Label,
+    name: Option<Name>,
+    pub(super) is_loop: bool,
+}
+
+/// The outcome of a condition, if the compiler sees it. Operands that it makes unreachable are dropped.
+pub(super) fn decided(condition: &mut Expr) -> Option<bool> {
+    match condition.op {
+        Op::Const(Constant::Bool(value)) => Some(value),
+        Op::Unary(UnaryOp::Not) => decided(&mut condition.args[0]).map(|value| !value),
+        Op::Binary(op) if op.is_logical() => {
+            let settles = op == BinaryOp::OrOr;
+            let left = decided(&mut condition.args[0]);
+            if left == Some(settles) {
+                *condition = condition.args.remove(0);
+                return left;
+            }
+            decided(&mut condition.args[1]).filter(|right| left.is_some() || *right == settles)
+        }
+        _ => None,
+    }
+}
+
+impl Checker<'_> {
+    fn condition(&mut self, expr: &ast::Expr) -> Result<Expr> {
+        let value = self.value(expr)?;
+        if self.types.is(value.ty, Shape::is_bool) {
+            self.defaulted(value)
+        } else {
+            Err(self.cannot("branch on", &value))
+        }
+    }
+
+    pub(super) fn header_statement(&mut self, stmt: Option<&ast::Stmt>, body: Span, out: &mut Vec<Stmt>) -> Result<()> {
+        stmt.map_or(Ok(()), |stmt| self.simple_statement(stmt, body.start + 1, out))
+    }
+
+    pub(super) fn if_statement(&mut self, branch: &ast::If, out: &mut Vec<Stmt>) -> Result<()> {
+        self.header_statement(branch.init.as_ref(), branch.then.span, out)?;
+        let mut condition = self.condition(&branch.condition)?;
+        let (mut then, mut otherwise) = (self.block(&branch.then)?, Vec::new());
+        if let Some(stmt) = &branch.otherwise {
+            self.statement(stmt, &mut otherwise)?;
+        }
+        if let Some(outcome) = decided(&mut condition) {
+            self.discard(&std::mem::take(if outcome { &mut otherwise } else { &mut then }));
+        }
+        if condition.constant().is_some() {
+            out.extend(then.into_iter().chain(otherwise));
+        } else {
+            out.push(Stmt::If(condition, then, otherwise));
+        }
+        Ok(())
+    }
+
+    pub(super) fn labeled(&mut self, label: &Ident, stmt: &ast::Stmt, out: &mut Vec<Stmt>) -> Result<()> {
+        if !label.is_blank() && self.context.labels.iter().any(|(other, _)| other.name == label.name) {
+            return Err(invalid(label.span, format!("label {} already defined", label.name)));
+        }
+        self.context.labels.push((label.clone(), label.is_blank()));
+        match stmt.kind {
+            StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) => {
+                self.breakable(stmt, Some(label.name.clone()), out)
+            }
+            _ => self.statement(stmt, out),
+        }
+    }
+
+    pub(super) fn jump_target(&mut self, name: Option<&Ident>, needs_loop: bool, span: Span) -> Result<Label> {
+        let wanted = name.map(|name| &name.name);
+        let suits = |enclosing: &&Breakable| {
+            (enclosing.is_loop || !needs_loop) && (wanted.is_none() || enclosing.name.as_ref() == wanted)
+        };
+        let label = self.context.breakable.iter().rfind(suits).map(|enclosing| enclosing.label);
+        self.context.labels.iter_mut().filter(|label| Some(&label.0.name) == wanted).for_each(|label| label.1 = true);
+        label.ok_or_else(|| invalid(span, format!("`{}` is not inside a statement that it can leave", self.text(span))))
+    }
+
+    pub(super) fn breakable(&mut self, stmt: &ast::Stmt, name: Option<Name>, out: &mut Vec<Stmt>) -> Result<()> {
+        self.labels += 1;
+        let label = Label(self.labels);
+        let is_loop = !matches!(stmt.kind, StmtKind::Switch(_));
+        self.context.breakable.push(Breakable { label, name, is_loop });
+        self.scoped(|checker| match &stmt.kind {
+            StmtKind::For(each) => checker.for_loop(each, label).map(|each| out.push(Stmt::Loop(each))),
+            StmtKind::Range(range) => checker.range_loop(range, label).map(|range| out.push(Stmt::Range(range))),
+            StmtKind::Switch(switch) => checker.switch(switch, label, out),
+            _ => Ok(()),
+        })?;
+        self.context.breakable.pop();
+        if is_loop {
+            self.mark(stmt.span, crate::go::ir::Moment::After, out);
+        }
+        Ok(())
+    }
+
+    fn for_loop(&mut self, each: &ast::For, label: Label) -> Result<Box<Loop>> {
+        let (mut init, mut post) = (Vec::new(), Vec::new());
+        self.header_statement(each.init.as_ref(), each.body.span, &mut init)?;
+        let mut condition = each.condition.as_ref().map(|condition| self.condition(condition)).transpose()?;
+        self.header_statement(each.post.as_ref(), each.body.span, &mut post)?;
+        let mut body = self.block(&each.body)?;
+        if condition.as_mut().and_then(decided) == Some(false) {
+            self.discard(&std::mem::take(&mut body));
+            post.clear();
+        }
+        let declared = init.iter().flat_map(Stmt::declared).copied();
+        let fresh = declared.filter(|_| self.target.has(Feature::ModernLoops)).collect();
+        Ok(Box::new(Loop { label, init, condition, post, body, fresh }))
+    }
+
+    fn range_loop(&mut self, range: &ast::Range, label: Label) -> Result<Box<Range>> {
+        let over = self.value(&range.over)?;
+        let mut targets = [0, 1].map(|_| Expr::leaf(Op::Absent, Type::INT, range.over.span));
+        if !range.define {
+            for (target, written) in targets.iter_mut().zip(&range.targets) {
+                *target = self.target(written)?;
+            }
+        }
+        let counter = Some(targets[0].ty).filter(|ty| over.ty.is_untyped() && self.types.shape(*ty).is_integer());
+        let counter = counter.filter(|_| self.types.shape(over.ty).is_integer());
+        let over = self.assign_or_default(over, counter, "range")?;
+        let yielded = self.yielded(&over)?;
+        if let Some(extra) = range.targets.get(yielded.len()) {
+            return Err(invalid(extra.span, format!("range over {} gives no such value", self.describe(&over))));
+        }
+        let mut declared = Vec::new();
+        for ((written, target), ty) in range.targets.iter().zip(&mut targets).zip(yielded) {
+            if range.define {
+                let name =
+                    written.ident().ok_or_else(|| invalid(written.span, "only names can stand on the left of :="))?;
+                if !name.is_blank() {
+                    declared.push(self.declare_local(&name, ty, range.body.span.start + 1)?);
+                    *target = self.read(declared[declared.len() - 1], name.span);
+                }
+            } else if !target.is_absent() && target.ty != ty {
+                self.assign(Expr::leaf(Op::Zero, ty, written.span), target.ty, "range")?;
+                return Err(unsupported(written.span, "a range variable of another type than the element"));
+            }
+        }
+        if range.define && declared.is_empty() {
+            return Err(invalid(range.targets[0].span, "no new variables on the left of :="));
+        }
+        let (fresh, body) = (self.target.has(Feature::ModernLoops), self.block(&range.body)?);
+        Ok(Box::new(Range { label, over, declared, fresh, targets, body }))
+    }
+
+    /// The types of the key and, if there is one, the value.
+    fn yielded(&self, over: &Expr) -> Result<Vec<Type>> {
+        Ok(match self.types.core(over.ty) {
+            Shape::Slice(element) | Shape::Array(_, element) => vec![Type::INT, element],
+            Shape::Pointer(array) if self.types.shape(array).is_array() => vec![Type::INT, self.types.element(array)],
+            Shape::String => vec![Type::INT, Type::RUNE],
+            Shape::Map(key, value) => vec![key, value],
+            Shape::Int(_) => {
+                self.require(Feature::ModernLoops, over.span, "range over an integer")?;
+                vec![over.ty]
+            }
+            Shape::Func(_) => {
+                self.require(Feature::RangeOverFunc, over.span, "range over a function")?;
+                return Err(unsupported(over.span, "range over a function"));
+            }
+            _ => return Err(self.cannot("range over", over)),
+        })
+    }
+}

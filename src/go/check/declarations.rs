@@ -1,0 +1,136 @@
+//! Declarations of constants, variables and types, at package level or in a function.
+
+use std::rc::Rc;
+
+use super::scope::Entity;
+use super::{Checker, Postponed};
+use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::constant::Constant;
+use crate::go::ir::{Expr, Op, Stmt};
+use crate::go::syntax::ast::{self, Decl, Ident};
+use crate::go::types::{Named, Shape, Type};
+use crate::runtime::Feature;
+
+impl Checker<'_> {
+    pub(super) fn local_declaration(&mut self, decl: &Decl, span: Span, out: &mut Vec<Stmt>) -> Result<()> {
+        match decl {
+            Decl::Const(specs) => specs.iter().try_for_each(|spec| {
+                let constants = (0..spec.names.len()).map(|position| self.declared_constant(spec, position));
+                let constants = constants.collect::<Result<Vec<_>>>()?;
+                spec.names.iter().zip(constants).try_for_each(|(name, constant)| self.scope.declare(name, constant))
+            }),
+            Decl::Var(specs) => specs.iter().try_for_each(|spec| self.local_variables(spec, span.end, out)),
+            Decl::Type(specs) => specs.iter().try_for_each(|spec| {
+                self.declared_type(spec, false, |checker, entity| checker.scope.declare(&spec.name, entity)).map(drop)
+            }),
+        }
+    }
+
+    fn local_variables(&mut self, spec: &ast::ValueSpec, end: usize, out: &mut Vec<Stmt>) -> Result<()> {
+        let (types, values) = self.initial_values(&spec.names, spec.ty.as_deref(), &spec.values)?;
+        let (mut targets, mut declared) = (Vec::new(), Vec::new());
+        for (name, ty) in spec.names.iter().zip(types) {
+            if name.is_blank() {
+                targets.push(Expr::leaf(Op::Absent, ty, name.span));
+                continue;
+            }
+            let var = self.declare_local(name, ty, end)?;
+            declared.push(var);
+            targets.push(self.read(var, name.span));
+        }
+        if values.is_empty() {
+            out.extend(declared.into_iter().map(Stmt::Declare));
+        } else {
+            out.push(self.assignment(targets, values, declared));
+        }
+        Ok(())
+    }
+
+    /// The types and values that `var names ty = values` gives.
+    pub(super) fn initial_values(
+        &mut self,
+        names: &[Ident],
+        ty: Option<&ast::Expr>,
+        values: &[ast::Expr],
+    ) -> Result<(Vec<Type>, Vec<Expr>)> {
+        let ty = ty.map(|ty| self.ty(ty)).transpose()?;
+        if let (Some(ty), []) = (ty, values) {
+            return Ok((vec![ty; names.len()], Vec::new()));
+        }
+        let values = self.right_side(values, names.len())?;
+        let values = values.into_iter().map(|value| self.assign_or_default(value, ty, "variable declaration"));
+        let values = values.collect::<Result<Vec<_>>>()?;
+        Ok((values.iter().map(|value| value.ty).collect(), values))
+    }
+
+    pub(super) fn declared_constant(&mut self, spec: &ast::ValueSpec, position: usize) -> Result<Entity> {
+        if spec.values.len() != spec.names.len() {
+            return Err(invalid(spec.names[position].span, "a constant declaration needs one value for each name"));
+        }
+        let outer = self.context.iota.replace(spec.iota);
+        let (constant, own_type) = self.constant(&spec.values[position])?;
+        self.context.iota = outer;
+        let Some(ty) = &spec.ty else { return Ok(Entity::Const(constant, own_type)) };
+        let (span, ty) = (spec.values[position].span, self.ty(ty)?);
+        match self.assign(Expr::leaf(Op::Const(constant), own_type, span), ty, "constant declaration")?.op {
+            Op::Const(constant) => Ok(Entity::Const(constant, ty)),
+            _ => Err(invalid(span, format!("invalid constant type {}", self.types.name(ty)))),
+        }
+    }
+
+    pub(super) fn constant(&mut self, expr: &ast::Expr) -> Result<(Constant, Type)> {
+        let value = self.value(expr)?;
+        match value.op {
+            Op::Const(constant) => Ok((constant, value.ty)),
+            _ => Err(invalid(expr.span, format!("{} is not constant", self.describe(&value)))),
+        }
+    }
+
+    /// `announce` gets the type before its definition is read, which may refer to it.
+    pub(super) fn declared_type(
+        &mut self,
+        spec: &Rc<ast::TypeSpec>,
+        global: bool,
+        announce: impl FnOnce(&mut Self, Entity) -> Result<()>,
+    ) -> Result<Entity> {
+        if spec.alias {
+            self.require(Feature::TypeAliases, spec.name.span, "a type alias")?;
+        }
+        if !spec.params.is_empty() {
+            return self.generic_type(spec, global, announce);
+        }
+        let ty = if spec.alias {
+            let ty = self.type_or_constraint(&spec.ty)?;
+            announce(self, Entity::Type(ty))?;
+            ty
+        } else {
+            // A type declared in a generic function is another for each of its instances.
+            let arguments = self.context.type_arguments.clone();
+            let ty = self.declare_named(spec, 0, arguments);
+            announce(self, Entity::Type(ty))?;
+            self.define_named(ty, spec, global)?;
+            ty
+        };
+        Ok(Entity::Type(ty))
+    }
+
+    pub(super) fn declare_named(&mut self, spec: &ast::TypeSpec, origin: usize, arguments: Vec<Type>) -> Type {
+        let name = spec.name.name.clone();
+        self.types.declare(Named { name, package: "main", origin, arguments, methods: Default::default() })
+    }
+
+    pub(super) fn define_named(&mut self, ty: Type, spec: &ast::TypeSpec, global: bool) -> Result<()> {
+        let definition = self.type_or_constraint(&spec.ty)?;
+        match self.types.shape(definition) {
+            Shape::Pending if definition == ty => {
+                return Err(invalid(spec.name.span, format!("invalid recursive type {}", spec.name.name)));
+            }
+            Shape::Pending => return Err(unsupported(spec.ty.span, "a type defined as one that refers back to it")),
+            Shape::Parameter(_) => return Err(invalid(spec.ty.span, "cannot define a type as a type parameter")),
+            _ => self.types.define(ty, definition),
+        }
+        self.postponed.push((Postponed::Measurable(ty), spec.name.span));
+        let methods = self.methods.get(&spec.name.name).filter(|_| global).cloned();
+        methods.unwrap_or_default().iter().try_for_each(|method| self.method(ty, method))
+    }
+}

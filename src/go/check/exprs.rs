@@ -1,0 +1,264 @@
+//! Expressions: what kind of thing each one is, and indexing and slicing.
+
+use super::Checker;
+use super::builtins::Predeclared;
+use super::scope::Entity;
+use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::constant::Constant;
+use crate::go::ir::{Expr, FuncId, Op};
+use crate::go::library::Package;
+use crate::go::syntax::ast::{self, ExprKind};
+use crate::go::types::{Shape, Type};
+use crate::runtime::Feature;
+
+pub(super) enum Operand {
+    Value(Expr),
+    Type(Type),
+    GenericType(usize),
+    /// With the type arguments given so far.
+    GenericFunc(usize, Vec<Type>),
+    Builtin(Predeclared),
+    Package(&'static Package),
+}
+
+impl Checker<'_> {
+    pub(super) fn operand(&mut self, expr: &ast::Expr) -> Result<Operand> {
+        self.nested(expr.span, |checker| match &expr.kind {
+            ExprKind::Name(name) => {
+                let entity = checker.lookup(name, expr.span)?;
+                Ok(checker.entity_operand(entity, expr.span))
+            }
+            ExprKind::Paren(inner) => checker.operand(inner),
+            ExprKind::Selector(base, member) => checker.selector(base, member, expr.span),
+            ExprKind::Index(base, indexes) => checker.index_or_instantiate(base, indexes, expr.span),
+            ExprKind::Unary(op, operand) => checker.unary(*op, operand, expr.span),
+            ExprKind::ArrayType(..)
+            | ExprKind::SliceType(_)
+            | ExprKind::MapType(..)
+            | ExprKind::ChanType(..)
+            | ExprKind::FuncType(_)
+            | ExprKind::StructType(_)
+            | ExprKind::InterfaceType(_) => checker.type_literal(expr).map(Operand::Type),
+            _ => checker.plain_value(expr).map(Operand::Value),
+        })
+    }
+
+    /// An expression that can only be a value.
+    fn plain_value(&mut self, expr: &ast::Expr) -> Result<Expr> {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Number(number) => {
+                if number.modern {
+                    self.require(Feature::ModernNumbers, span, "this way of writing a number")?;
+                }
+                let ty = if number.is_float { Type::UNTYPED_FLOAT } else { Type::UNTYPED_INT };
+                self.constant_of(Constant::Number(number.value.clone().into()), ty, span)
+            }
+            ExprKind::Rune(rune) => self.constant_of(Constant::int(u32::from(*rune)), Type::UNTYPED_RUNE, span),
+            ExprKind::String(bytes) => self.constant_of(Constant::String(bytes.clone()), Type::UNTYPED_STRING, span),
+            ExprKind::Composite(Some(ty), elements) => self.typed_composite(ty, elements, span),
+            ExprKind::Func(signature, body) => self.function_literal(signature, body, span),
+            ExprKind::Slice(base, bounds) => self.slice(base, bounds, span),
+            ExprKind::Assert(base, Some(ty)) => {
+                let (base, asserted) = (self.interface_value(base)?, self.ty(ty)?);
+                self.check_assertable(&base, asserted, ty.span)?;
+                Ok(Expr::new(Op::Assert, vec![base], asserted, span))
+            }
+            ExprKind::Call(call) => self.call(call, span),
+            ExprKind::Binary(op, left, right) => {
+                let (left, right) = (self.value(left)?, self.value(right)?);
+                self.binary(*op, left, right, span)
+            }
+            ExprKind::Assert(_, None) => Err(invalid(span, "use of .(type) outside a type switch")),
+            _ => Err(invalid(span, "missing type in composite literal")),
+        }
+    }
+
+    pub(super) fn entity_operand(&mut self, entity: Entity, span: Span) -> Operand {
+        match entity {
+            Entity::Const(constant, ty) => Operand::Value(Expr::leaf(Op::Const(constant), ty, span)),
+            Entity::Var(var) => {
+                self.locals[var.0].used = true;
+                Operand::Value(self.read(var, span))
+            }
+            Entity::Func(func) => Operand::Value(self.function_value(func, span)),
+            Entity::Type(ty) => Operand::Type(ty),
+            Entity::GenericType(index) => Operand::GenericType(index),
+            Entity::GenericFunc(index) => Operand::GenericFunc(index, Vec::new()),
+            Entity::Builtin(builtin) => Operand::Builtin(builtin),
+            Entity::Package(package) => Operand::Package(package),
+            Entity::Nil | Entity::Global(_) | Entity::Import(_) => {
+                Operand::Value(Expr::leaf(Op::Zero, Type::NIL, span))
+            }
+        }
+    }
+
+    pub(super) fn function_value(&self, func: FuncId, span: Span) -> Expr {
+        Expr::leaf(Op::Func(func), self.function_types[func.0], span)
+    }
+
+    /// An expression with exactly one value.
+    pub(super) fn value(&mut self, expr: &ast::Expr) -> Result<Expr> {
+        let operand = self.operand(expr)?;
+        self.single(operand, expr.span)
+    }
+
+    pub(super) fn single(&mut self, operand: Operand, span: Span) -> Result<Expr> {
+        let value = self.values_of(operand, span)?;
+        match self.types.shape(value.ty) {
+            Shape::Tuple(values) if values.is_empty() => {
+                Err(invalid(span, format!("{} (no value) used as value", self.text(span))))
+            }
+            Shape::Tuple(_) => {
+                Err(invalid(span, format!("multiple-value {} in single-value context", self.text(span))))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    /// An expression with any number of values.
+    pub(super) fn values(&mut self, expr: &ast::Expr) -> Result<Expr> {
+        let operand = self.operand(expr)?;
+        self.values_of(operand, expr.span)
+    }
+
+    fn values_of(&mut self, operand: Operand, span: Span) -> Result<Expr> {
+        let problem = match operand {
+            Operand::Value(value) => return Ok(value),
+            Operand::GenericFunc(index, given) if !given.is_empty() => {
+                let arguments = self.infer(index, &given, &[], false, span)?;
+                let func = self.instantiate_function(index, arguments, span)?;
+                return Ok(self.function_value(func, span));
+            }
+            Operand::GenericFunc(..) => {
+                return Err(unsupported(span, "a generic function as a value without its type arguments")
+                    .hint(format!("name them, as in {}[int]", self.text(span))));
+            }
+            Operand::Type(_) | Operand::GenericType(_) => "is a type, not an expression",
+            Operand::Builtin(_) => "is a built-in function and must be called",
+            Operand::Package(_) => "is a package and needs a selector",
+        };
+        Err(invalid(span, format!("{} {problem}", self.text(span))))
+    }
+
+    pub(super) fn interface_value(&mut self, expr: &ast::Expr) -> Result<Expr> {
+        let value = self.value(expr)?;
+        if self.types.shape(value.ty).is_interface() {
+            return Ok(value);
+        }
+        Err(invalid(expr.span, format!("{} is not an interface", self.describe(&value))))
+    }
+
+    pub(super) fn check_assertable(&self, value: &Expr, asserted: Type, span: Span) -> Result<()> {
+        if self.types.shape(asserted).is_interface() || self.types.implements(asserted, value.ty) {
+            return Ok(());
+        }
+        Err(invalid(
+            span,
+            format!("impossible type assertion: {} cannot hold {}", self.describe(value), self.text(span)),
+        ))
+    }
+
+    fn index_or_instantiate(&mut self, base: &ast::Expr, indexes: &[ast::Expr], span: Span) -> Result<Operand> {
+        let operand = self.operand(base)?;
+        let mut types = || indexes.iter().map(|ty| self.ty(ty)).collect::<Result<Vec<_>>>();
+        match (operand, indexes) {
+            (Operand::GenericType(index), _) => {
+                let arguments = types()?;
+                self.instantiate_type(index, arguments, span).map(Operand::Type)
+            }
+            (Operand::GenericFunc(index, given), _) if given.is_empty() => Ok(Operand::GenericFunc(index, types()?)),
+            (operand, [index]) => {
+                let base = self.single(operand, base.span)?;
+                self.index(base, index, span).map(Operand::Value)
+            }
+            _ => Err(invalid(span, "more than one index")),
+        }
+    }
+
+    /// Looks through a pointer to an array, as indexing, `len` and `range` do.
+    pub(super) fn through_array_pointer(&self, value: Expr) -> Expr {
+        match self.types.core(value.ty) {
+            Shape::Pointer(array) if self.types.shape(array).is_array() => value.wrap(Op::Deref, array),
+            _ => value,
+        }
+    }
+
+    /// The length of an array or a constant string.
+    pub(super) fn known_length(&self, value: &Expr) -> Option<u64> {
+        match (value.constant(), self.types.shape(value.ty)) {
+            (Some(Constant::String(bytes)), _) => Some(bytes.len() as u64),
+            (_, Shape::Array(len, _)) => Some(*len),
+            _ => None,
+        }
+    }
+
+    fn index(&mut self, base: Expr, index: &ast::Expr, span: Span) -> Result<Expr> {
+        let base = self.through_array_pointer(base);
+        let element = match self.types.core(base.ty) {
+            Shape::Map(key, value) => {
+                let key = self.assigned(index, key, "map index")?;
+                return Ok(Expr::new(Op::MapIndex, vec![base, key], value, span));
+            }
+            Shape::Slice(element) | Shape::Array(_, element) => element,
+            Shape::String => Type::BYTE,
+            _ => return Err(self.cannot("index", &base)),
+        };
+        let index = self.index_value(index, self.known_length(&base))?;
+        Ok(Expr::new(Op::Index, vec![self.defaulted(base)?, index], element, span))
+    }
+
+    /// An integer that, if it is constant, lies from zero to below `end`.
+    pub(super) fn index_value(&mut self, expr: &ast::Expr, end: Option<u64>) -> Result<Expr> {
+        let mut index = self.value(expr)?;
+        if index.ty.is_untyped() && self.types.shape(index.ty).is_number() {
+            index = self.assign(index, Type::INT, "index")?;
+        }
+        if !self.types.is(index.ty, Shape::is_integer) {
+            return Err(invalid(expr.span, format!("index or size {} must be an integer", self.describe(&index))));
+        }
+        let end = end.unwrap_or(self.target.arch().max_int() + 1);
+        match index.constant().and_then(Constant::to_i128) {
+            Some(at @ ..0) => Err(invalid(expr.span, format!("index or size {at} must not be negative"))),
+            Some(at) if at >= end.into() => Err(invalid(expr.span, format!("index {at} is out of bounds [0:{end}]"))),
+            _ => Ok(index),
+        }
+    }
+
+    fn slice(&mut self, base: &ast::Expr, bounds: &[Option<ast::Expr>; 3], span: Span) -> Result<Expr> {
+        let base = self.value(base)?;
+        let base = self.defaulted(base)?;
+        let base = self.through_array_pointer(base);
+        let end = self.known_length(&base).map(|len| len + 1);
+        let (ty, base) = match self.types.core(base.ty) {
+            Shape::String if bounds[2].is_some() => return Err(invalid(span, "3-index slice of a string")),
+            Shape::String | Shape::Slice(_) => (base.ty, base),
+            Shape::Array(_, element) if base.is_addressable(&self.types) => {
+                (self.types.intern(Shape::Slice(element)), self.address(base))
+            }
+            Shape::Array(..) => {
+                return Err(invalid(span, "slice of an unaddressable value").hint("store the array in a variable"));
+            }
+            _ => return Err(self.cannot("slice", &base)),
+        };
+        let mut args = vec![base];
+        for bound in bounds {
+            args.push(match bound {
+                Some(bound) => self.index_value(bound, end)?,
+                None => Expr::leaf(Op::Absent, Type::INT, span),
+            });
+        }
+        if !args[1..].iter().filter_map(Expr::constant).is_sorted() {
+            return Err(invalid(span, "invalid slice indices: each must be at least the one before"));
+        }
+        Ok(Expr::new(Op::Slice, args, ty, span))
+    }
+
+    /// The error for a value whose type does not allow `action`.
+    pub(super) fn cannot(&self, action: &str, value: &Expr) -> crate::diagnostic::Error {
+        if self.types.terms(value.ty).is_some() && matches!(self.types.core(value.ty), Shape::Parameter(_)) {
+            return unsupported(value.span, format_args!("this use of a type parameter with several underlying types"));
+        }
+        invalid(value.span, format!("cannot {action} {}", self.describe(value)))
+    }
+}

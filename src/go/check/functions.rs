@@ -1,0 +1,252 @@
+//! Functions, methods and function literals.
+
+use std::rc::Rc;
+
+use super::control::Breakable;
+use super::scope::{Entity, Scope};
+use super::{Checker, termination};
+use crate::diagnostic::{Kind, Result, Span, invalid, unsupported};
+use crate::go::ir::{Expr, FuncId, Function, Moment, Op, VarId};
+use crate::go::library::Routine;
+use crate::go::syntax::UnaryOp;
+use crate::go::syntax::ast::{self, ExprKind, Ident, Name};
+use crate::go::types::{Method, Shape, Signature, Type};
+use crate::runtime::Feature;
+
+/// What the checker knows about the code around the current point.
+#[derive(Default)]
+pub(super) struct Context {
+    pub(super) results: Vec<VarId>,
+    pub(super) breakable: Vec<Breakable>,
+    pub(super) labels: Vec<(Ident, bool)>,
+    /// The function's variables in scope that the memory view draws.
+    pub(super) visible: Vec<VarId>,
+    pub(super) iota: Option<usize>,
+    pub(super) type_arguments: Vec<Type>,
+    /// The function's name, which tables put before those of its variables.
+    pub(super) name: Name,
+    pub(super) is_main: bool,
+    pub(super) in_library: bool,
+}
+
+/// A generic function, as written.
+pub(super) struct Template {
+    pub(super) decl: Rc<ast::FuncDecl>,
+    pub(super) routine: Option<&'static Routine>,
+    pub(super) parameters: Vec<Type>,
+    pub(super) signature: Signature,
+}
+
+/// A function whose body is still to be checked.
+pub(super) struct Body {
+    func: FuncId,
+    decl: Rc<ast::FuncDecl>,
+    scope: Rc<Scope>,
+    type_arguments: Vec<Type>,
+}
+
+pub(super) struct Receiver {
+    pub(super) base: Ident,
+    pointer: bool,
+    type_parameters: Vec<Ident>,
+}
+
+impl Receiver {
+    pub(super) fn of(field: &ast::Fields) -> Result<Self> {
+        let (ty, pointer) = match &field.ty.unparen().kind {
+            ExprKind::Unary(UnaryOp::Star, inner) => (inner.unparen(), true),
+            _ => (field.ty.unparen(), false),
+        };
+        let (base, parameters) =
+            if let ExprKind::Index(base, list) = &ty.kind { (&**base, &list[..]) } else { (ty, &[][..]) };
+        let parts = base.ident().zip(parameters.iter().map(ast::Expr::ident).collect());
+        let (base, type_parameters) = parts.ok_or_else(|| invalid(field.ty.span, "invalid receiver type"))?;
+        Ok(Self { base, pointer, type_parameters })
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn in_context<T>(
+        &mut self,
+        scope: Rc<Scope>,
+        context: Context,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer = std::mem::replace(&mut self.context, context);
+        let checked = self.within(scope, check);
+        self.context = outer;
+        checked
+    }
+
+    pub(super) fn function(&mut self, decl: Rc<ast::FuncDecl>, routine: Option<&'static Routine>) -> Result<Entity> {
+        if decl.type_params.is_empty() {
+            return Ok(Entity::Func(self.instance(&decl, None, routine)?.0));
+        }
+        self.scoped(|checker| {
+            let parameters = checker.type_parameters(&decl.type_params)?;
+            let signature = checker.signature(&decl.signature)?;
+            if routine.is_none() {
+                checker.instance(&decl, None, None)?;
+            }
+            checker.templates.push(Rc::new(Template { decl, routine, parameters, signature }));
+            Ok(Entity::GenericFunc(checker.templates.len() - 1))
+        })
+    }
+
+    pub(super) fn method(&mut self, owner: Type, decl: &Rc<ast::FuncDecl>) -> Result<()> {
+        let (name, span) = (&decl.name.name, decl.name.span);
+        let Some(receiver) = decl.receiver.as_ref().map(Receiver::of).transpose()? else { return Ok(()) };
+        let Some(named) = self.types.named(owner) else { return Ok(()) };
+        if !decl.type_params.is_empty() {
+            self.require(Feature::GenericMethods, span, "a method with type parameters")?;
+            return Err(unsupported(span, "methods with type parameters of their own"));
+        }
+        if matches!(self.types.shape(owner), Shape::Pointer(_) | Shape::Interface(_))
+            || named.arguments.len() != receiver.type_parameters.len()
+        {
+            return Err(invalid(receiver.base.span, format!("invalid receiver type {}", receiver.base.name)));
+        }
+        if named.methods.contains_key(name) || self.types.fields(owner).iter().any(|field| field.name == *name) {
+            return Err(invalid(span, format!("{} already has a field or method {name}", receiver.base.name)));
+        }
+        let (scope, type_arguments) = (Scope::inside(&self.package), named.arguments.clone());
+        for (parameter, argument) in receiver.type_parameters.iter().zip(&type_arguments) {
+            scope.declare(parameter, Entity::Type(*argument))?;
+        }
+        let receiver_type = if receiver.pointer { self.types.intern(Shape::Pointer(owner)) } else { owner };
+        let context = Context { type_arguments, ..Context::default() };
+        let (func, ty) =
+            self.in_context(scope, context, |checker| checker.instance(decl, Some(receiver_type), None))?;
+        if !decl.name.is_blank() {
+            self.types.add_method(owner, name.clone(), Method { func, ty, pointer_receiver: receiver.pointer });
+        }
+        Ok(())
+    }
+
+    /// Adds a function whose type parameters the current scope binds. Also gives its type without the receiver.
+    pub(super) fn instance(
+        &mut self,
+        decl: &Rc<ast::FuncDecl>,
+        receiver: Option<Type>,
+        routine: Option<&'static Routine>,
+    ) -> Result<(FuncId, Type)> {
+        let mut signature = self.signature(&decl.signature)?;
+        let own_type = self.make_type(Shape::Func(Rc::new(signature.clone())), decl.name.span)?;
+        signature.params.splice(..0, receiver);
+        let func = FuncId(self.functions.len());
+        let type_arguments = self.context.type_arguments.clone();
+        let mut function = Function {
+            name: routine.map_or(decl.name.name.clone(), |routine| routine.path.into()),
+            span: decl.name.span,
+            routine,
+            noinline: decl.noinline,
+            is_method: receiver.is_some(),
+            generic: !type_arguments.is_empty(),
+            ..Function::default()
+        };
+        if routine.is_some() {
+            function.params = signature.params.iter().map(|ty| self.temporary(*ty)).collect();
+            function.results = signature.results.iter().map(|ty| self.temporary(*ty)).collect();
+        } else if self.is_worth_checking(&type_arguments) {
+            self.unchecked.push_back(Body { func, decl: decl.clone(), scope: self.scope.clone(), type_arguments });
+        }
+        self.functions.push(function);
+        self.function_types.push(self.types.intern(Shape::Func(Rc::new(signature))));
+        Ok((func, own_type))
+    }
+
+    /// Generic code is checked as written, and with concrete types. Other instances only lend their signature.
+    fn is_worth_checking(&self, type_arguments: &[Type]) -> bool {
+        !type_arguments.iter().any(|ty| self.types.is_generic(*ty))
+            || self.generic_types.iter().any(|generic| generic.is_as_written(type_arguments))
+    }
+
+    pub(super) fn check_bodies(&mut self) -> Result<()> {
+        let is_instance =
+            |checker: &Self, body: &Body| body.type_arguments.first().is_some_and(|ty| !checker.types.is_generic(*ty));
+        let mut instances = Vec::new();
+        // Code as written goes first, so that its errors are not blamed on an instance.
+        while let Some(body) = self.unchecked.pop_front() {
+            if is_instance(self, &body) { instances.push(body) } else { self.check_body(body)? }
+        }
+        self.check_postponed()?;
+        self.unchecked.extend(instances);
+        while let Some(body) = self.unchecked.pop_front() {
+            self.check_body(body).map_err(|error| match error.kind {
+                Kind::Invalid => {
+                    unsupported(error.span, format_args!("this instance of generic code: {}", error.message))
+                }
+                _ => error,
+            })?;
+        }
+        Ok(())
+    }
+
+    fn check_body(&mut self, Body { func, decl, scope, type_arguments }: Body) -> Result<()> {
+        let name = decl.name.name.clone();
+        let is_main = &*name == "main" && decl.receiver.is_none();
+        let context = Context { type_arguments, name, is_main, ..Context::default() };
+        let (ty, mut function) = (self.function_types[func.0], self.functions[func.0].clone());
+        let first_variable = self.variables.len();
+        self.in_context(Scope::inside(&scope), context, |checker| {
+            checker.fill(&mut function, ty, decl.receiver.as_ref(), &decl.signature, &decl.body)
+        })?;
+        self.functions[func.0] = function;
+        self.check_used(first_variable)
+    }
+
+    pub(super) fn function_literal(
+        &mut self,
+        signature: &ast::Signature,
+        body: &ast::Block,
+        span: Span,
+    ) -> Result<Expr> {
+        let shape = Shape::Func(Rc::new(self.signature(signature)?));
+        let ty = self.make_type(shape, span)?;
+        let (type_arguments, is_main) = (self.context.type_arguments.clone(), self.context.is_main);
+        let generic = !type_arguments.is_empty();
+        let mut function = Function { name: "func".into(), span, generic, ..Function::default() };
+        let context = Context { type_arguments, name: self.context.name.clone(), is_main, ..Context::default() };
+        self.in_context(Scope::inside(&self.scope), context, |checker| {
+            checker.fill(&mut function, ty, None, signature, body)
+        })?;
+        Ok(Expr::leaf(Op::Closure(Box::new(function)), ty, span))
+    }
+
+    fn fill(
+        &mut self,
+        function: &mut Function,
+        ty: Type,
+        receiver: Option<&ast::Fields>,
+        written: &ast::Signature,
+        body: &ast::Block,
+    ) -> Result<()> {
+        let Shape::Func(signature) = self.types.shape(ty).clone() else { return Ok(()) };
+        function.params = self.parameters(receiver.into_iter().chain(&written.params), &signature.params)?;
+        function.results = self.parameters(written.results.iter(), &signature.results)?;
+        self.context.results.clone_from(&function.results);
+        self.mark(function.span, Moment::Entered, &mut function.body);
+        self.statements(body, &mut function.body)?;
+        if let Some((label, _)) = self.context.labels.iter().find(|(_, used)| !used) {
+            return Err(invalid(label.span, format!("label {} defined and not used", label.name)));
+        }
+        if !signature.results.is_empty() && !termination::ends(&body.stmts, self.declared("panic").is_none()) {
+            return Err(invalid(Span::new(body.span.end - 1, body.span.end), "missing return"));
+        }
+        Ok(())
+    }
+
+    fn parameters<'g>(&mut self, groups: impl Iterator<Item = &'g ast::Fields>, types: &[Type]) -> Result<Vec<VarId>> {
+        let names = groups.flat_map(|group| (0..group.names.len().max(1)).map(|index| group.names.get(index)));
+        let mut variables = Vec::new();
+        for (name, ty) in names.zip(types) {
+            let var = match name {
+                Some(name) => self.declare_local(name, *ty, 0)?,
+                None => self.temporary(*ty),
+            };
+            self.locals[var.0].used = true;
+            variables.push(var);
+        }
+        Ok(variables)
+    }
+}

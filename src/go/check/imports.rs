@@ -1,0 +1,180 @@
+//! Imports, and the members of library packages.
+
+use std::rc::Rc;
+
+use super::builtins::Predeclared;
+use super::functions::Context;
+use super::scope::{Entity, Scope};
+use super::{Checker, Mode};
+use crate::diagnostic::{Error, Kind, Result, Span, closest, invalid, unsupported};
+use crate::go::library::{self, CONSTANTS, PACKAGES, Package, ROUTINES, Routine};
+use crate::go::syntax::ast::{self, Ident};
+use crate::go::syntax::{parse_expression, parse_file, parse_type};
+use crate::go::types::{Interface, Method, Named, Shape, Signature, Type};
+
+pub(super) struct Import {
+    package: &'static Package,
+    span: Span,
+    used: bool,
+}
+
+impl Import {
+    pub(super) fn mark_used(&mut self) -> &'static Package {
+        self.used = true;
+        self.package
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn import(&mut self, import: &ast::Import) -> Result<()> {
+        let package = PACKAGES.iter().find(|package| package.path == import.path);
+        let package = package.ok_or_else(|| unsupported(import.span, format_args!("package {:?}", import.path)))?;
+        self.admit(package, import.span)?;
+        let name = import.alias.clone().unwrap_or(Ident { name: package.name().into(), span: import.span });
+        self.imports.push(Import { package, span: import.span, used: name.is_blank() });
+        self.package.declare(&name, Entity::Import(self.imports.len() - 1))
+    }
+
+    pub(super) fn check_imports_used(&self) -> Result<()> {
+        match self.imports.iter().find(|import| !import.used) {
+            Some(unused) => Err(invalid(unused.span, format!("{:?} imported and not used", unused.package.path))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn implied_package(&mut self, name: &str, span: Span) -> Result<Option<&'static Package>> {
+        let package = PACKAGES.iter().find(|package| package.name() == name);
+        if self.context.in_library {
+            return Ok(package);
+        }
+        let Some(package) = package.filter(|_| self.mode != Mode::Program) else { return Ok(None) };
+        self.admit(package, span)?;
+        self.omissions.imports.insert(package.path);
+        Ok(Some(package))
+    }
+
+    fn admit(&self, package: &Package, span: Span) -> Result<()> {
+        self.require_minor(package.since, span, &format!("package {}", package.path))?;
+        if package.runs { Ok(()) } else { self.layout_only(span, format_args!("package {:?}", package.path)) }
+    }
+
+    /// For what has a layout but does not run.
+    pub(super) fn layout_only(&self, span: Span, what: impl std::fmt::Display) -> Result<()> {
+        if self.mode == Mode::Layout { Ok(()) } else { Err(unsupported(span, what)) }
+    }
+
+    pub(super) fn package_member(&mut self, package: &Package, member: &Ident) -> Result<Entity> {
+        let (path, span) = (format!("{}.{}", package.name(), member.name), member.span);
+        if !member.name.starts_with(char::is_uppercase) && !self.context.in_library {
+            return Err(with_suggestion(invalid(span, format!("undefined: {path}")), &path));
+        }
+        if let Some(known) = self.library.get(&*path) {
+            return Ok(known.clone());
+        }
+        if path == "unsafe.Pointer" {
+            return Ok(Entity::Type(Type::UNSAFE_POINTER));
+        }
+        if let Some(builtin) = Predeclared::from_name(&path) {
+            self.require_minor(builtin.since(), span, &path)?;
+            return Ok(Entity::Builtin(builtin));
+        }
+        let (path, entity) = if let Some(routine) = ROUTINES.iter().find(|routine| routine.path == path) {
+            self.require_minor(routine.since(), span, &path)?;
+            (routine.path, self.in_library(span, |checker| checker.routine(routine))?)
+        } else if let Some((path, since, value)) = CONSTANTS.iter().find(|constant| constant.0 == path) {
+            self.require_minor(*since, span, path)?;
+            let value = self.in_library(span, |checker| checker.constant(&parse_expression(value)?))?;
+            (*path, Entity::Const(value.0, value.1))
+        } else if let Some((path, since, definition)) = library::type_definition(&path, self.target.release()) {
+            self.require_minor(since, span, path)?;
+            (path, Entity::Type(self.in_library(span, |checker| checker.library_type(path, definition))?))
+        } else if self.mode == Mode::Layout {
+            return Err(with_suggestion(unknown_layout(span, &path), &path));
+        } else {
+            return Err(with_suggestion(unsupported(span, format_args!("`{path}`")), &path));
+        };
+        self.library.insert(path, entity.clone());
+        Ok(entity)
+    }
+
+    /// Checks library text, which sees none of the author's names. An error in it points at `span`.
+    pub(super) fn in_library<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let postponed = self.postponed.len();
+        let checked =
+            self.in_context(Rc::new(Scope::default()), Context { in_library: true, ..Context::default() }, check);
+        self.postponed[postponed..].iter_mut().for_each(|check| check.1 = span);
+        checked.map_err(|error| error.placed(|_| span))
+    }
+
+    fn routine(&mut self, routine: &'static Routine) -> Result<Entity> {
+        if routine.signature.ends_with("error") || routine.signature.ends_with("error)") {
+            self.make_plain_error()?;
+        }
+        self.function(declaration(routine)?, Some(routine))
+    }
+
+    pub(super) fn make_plain_error(&mut self) -> Result<()> {
+        let path = "errors.errorString";
+        if let Some((path, _, definition)) =
+            library::type_definition(path, self.target.release()).filter(|_| self.plain_error.is_none())
+        {
+            let named = self.library_type(path, definition)?;
+            self.plain_error = Some(self.types.intern(Shape::Pointer(named)));
+        }
+        Ok(())
+    }
+
+    fn library_type(&mut self, path: &'static str, definition: &str) -> Result<Type> {
+        let (package, name) = path.split_once('.').unwrap_or_default();
+        let named = Named { name: name.into(), package, origin: 0, arguments: Vec::new(), methods: Default::default() };
+        let ty = self.types.declare(named);
+        self.library.insert(path, Entity::Type(ty));
+        let definition = self.type_or_constraint(&parse_type(definition)?)?;
+        self.types.define(ty, definition);
+        let receiver = self.types.intern(Shape::Pointer(ty));
+        for routine in ROUTINES.iter().filter(|routine| routine.exists_in(self.target.release())).collect::<Vec<_>>() {
+            if let Some(name) = routine.path.strip_prefix(path).and_then(|rest| rest.strip_prefix('.')) {
+                let (func, method_type) = self.instance(&declaration(routine)?, Some(receiver), Some(routine))?;
+                self.types.add_method(ty, name.into(), Method { func, ty: method_type, pointer_receiver: true });
+            }
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn error_type(&mut self) -> Type {
+        if let Some(known) = self.error_type {
+            return known;
+        }
+        let signature = Signature { params: Vec::new(), results: vec![Type::STRING], variadic: false };
+        let methods = vec![("Error".into(), self.types.intern(Shape::Func(Rc::new(signature))))];
+        let definition = self.types.intern(Shape::Interface(Rc::new(Interface { methods, ..Interface::default() })));
+        let error = self.predeclared_named("error", definition);
+        *self.error_type.insert(error)
+    }
+
+    pub(super) fn predeclared_named(&mut self, name: &str, definition: Type) -> Type {
+        let named =
+            Named { name: name.into(), package: "", origin: 0, arguments: Vec::new(), methods: Default::default() };
+        let ty = self.types.declare(named);
+        self.types.define(ty, definition);
+        ty
+    }
+}
+
+fn declaration(routine: &Routine) -> Result<Rc<ast::FuncDecl>> {
+    Ok(parse_file(&format!("package main; func f{} {{}}", routine.signature))?.funcs.remove(0))
+}
+
+fn unknown_layout(span: Span, path: &str) -> Error {
+    Kind::Unsupported
+        .at(span, format!("the layout of `{path}` is not known"))
+        .hint("write out its fields as a struct; behind a pointer any type does, such as `*struct{}`")
+}
+
+fn with_suggestion(error: Error, path: &str) -> Error {
+    let known = ROUTINES.iter().map(|routine| routine.path).chain(library::type_paths());
+    match closest(path, known).filter(|similar| strsim::levenshtein(similar, path) <= 2) {
+        Some(similar) => error.hint(format!("did you mean `{similar}`?")),
+        None => error,
+    }
+}

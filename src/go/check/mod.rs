@@ -1,0 +1,250 @@
+//! The type checker. It turns syntax into [`ir`](super::ir), and rejects what the release's compiler would.
+//!
+//! Generic code is checked once as written, and then again for each set of type arguments, which is the code
+//! that runs.
+
+mod assignability;
+mod builtins;
+mod calls;
+mod composites;
+mod control;
+mod declarations;
+mod exprs;
+mod functions;
+mod generics;
+mod imports;
+mod init_order;
+mod operators;
+mod package;
+mod scope;
+mod selectors;
+mod statements;
+mod switches;
+mod termination;
+mod type_exprs;
+
+use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::rc::Rc;
+
+use self::functions::{Body, Context, Template};
+use self::generics::GenericType;
+use self::package::Global;
+use self::scope::{Local, Scope};
+use super::ir::{Expr, FuncId, Function, Program, Variable};
+use super::syntax::ast::{self, Name};
+use super::types::{Type, Types, Unmeasurable};
+use crate::diagnostic::{Error, Kind, Result, Span, invalid};
+use crate::limits;
+use crate::runtime::{Feature, Target};
+
+/// What the caller wants to watch.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Watch {
+    /// Whether to mark statements for the memory view.
+    pub(crate) marks: bool,
+    /// Where the `// snapshot` comments are, in order.
+    pub(crate) snapshots: Vec<usize>,
+}
+
+/// What a fragment leaves out, and a whole program must spell out.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Omissions {
+    pub(crate) imports: BTreeSet<&'static str>,
+    /// Each unused variable, after an offset where a statement could use it.
+    pub(crate) unused: BTreeSet<(usize, Name)>,
+}
+
+pub(crate) fn check_program(
+    file: &ast::File,
+    source: &str,
+    target: Target,
+    watch: &Watch,
+) -> Result<(Program, Omissions)> {
+    let mode = if file.form == ast::Form::Program { Mode::Program } else { Mode::Fragment };
+    let mut checker = Checker::new(source, target, mode, watch);
+    let entry = checker.package(file)?;
+    checker.check_postponed()?;
+    let Checker { types, variables, functions, pruned, plain_error, omissions, .. } = checker;
+    Ok((Program { types: Rc::new(types), variables, functions, entry, pruned, plain_error }, omissions))
+}
+
+/// Resolves a type on its own, beside `declared` ones. Spans are offsets into `source`.
+pub(crate) fn check_type(
+    ty: &ast::Expr,
+    declared: &[Rc<ast::TypeSpec>],
+    source: &str,
+    target: Target,
+) -> Result<(Types, Type, Omissions)> {
+    let watch = Watch::default();
+    let mut checker = Checker::new(source, target, Mode::Layout, &watch);
+    checker.collect(&ast::Decl::Type(declared.to_vec()))?;
+    let ty = checker.ty(ty)?;
+    checker.check_postponed()?;
+    Ok((checker.types, ty, checker.omissions))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Program,
+    /// Imports are implied, and variables may go unused.
+    Fragment,
+    /// Only a type is wanted, so nothing has to be able to run.
+    Layout,
+}
+
+/// A check that has to wait until all types are complete.
+enum Postponed {
+    Measurable(Type),
+    MapKey(Type),
+    Satisfies(Type, Type),
+}
+
+struct Checker<'a> {
+    source: &'a str,
+    target: Target,
+    mode: Mode,
+    watch: &'a Watch,
+    types: Types,
+    variables: Vec<Variable>,
+    /// What is known of each variable's use, in step with `variables`.
+    locals: Vec<Local>,
+    functions: Vec<Function>,
+    /// Each function's type, a method's with its receiver first.
+    function_types: Vec<Type>,
+    package: Rc<Scope>,
+    scope: Rc<Scope>,
+    context: Context,
+    globals: Vec<Global>,
+    /// The methods declared on each type name.
+    methods: HashMap<Name, Vec<Rc<ast::FuncDecl>>>,
+    imports: Vec<imports::Import>,
+    library: HashMap<&'static str, scope::Entity>,
+    generic_types: Vec<Rc<GenericType>>,
+    type_instances: HashMap<(usize, Vec<Type>), Type>,
+    templates: Vec<Rc<Template>>,
+    function_instances: HashMap<(usize, Vec<Type>), FuncId>,
+    unchecked: VecDeque<Body>,
+    postponed: Vec<(Postponed, Span)>,
+    initializers: Vec<init_order::Initializer>,
+    error_type: Option<Type>,
+    plain_error: Option<Type>,
+    omissions: Omissions,
+    pruned: bool,
+    labels: usize,
+    depth: usize,
+    work: usize,
+}
+
+impl<'a> Checker<'a> {
+    fn new(source: &'a str, target: Target, mode: Mode, watch: &'a Watch) -> Self {
+        let package = Rc::new(Scope::default());
+        Self {
+            source,
+            target,
+            mode,
+            watch,
+            types: Types::new(target.arch()),
+            variables: Vec::new(),
+            locals: Vec::new(),
+            functions: Vec::new(),
+            function_types: Vec::new(),
+            scope: package.clone(),
+            package,
+            context: Context::default(),
+            globals: Vec::new(),
+            methods: HashMap::new(),
+            imports: Vec::new(),
+            library: HashMap::new(),
+            generic_types: Vec::new(),
+            type_instances: HashMap::new(),
+            templates: Vec::new(),
+            function_instances: HashMap::new(),
+            unchecked: VecDeque::new(),
+            postponed: Vec::new(),
+            initializers: Vec::new(),
+            error_type: None,
+            plain_error: None,
+            omissions: Omissions::default(),
+            pruned: false,
+            labels: 0,
+            depth: 0,
+            work: 0,
+        }
+    }
+
+    /// Goes one level deeper. Declarations that refer to each other nest like expressions do.
+    fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.work += 1;
+        if self.work > limits::CODE_NODES {
+            return Err(Kind::Limit.at(span, "the program is too large once its generic code is instantiated"));
+        }
+        if self.depth > 2 * limits::NESTING {
+            return Err(limits::too_deep(span));
+        }
+        self.depth += 1;
+        let checked = check(self);
+        self.depth -= 1;
+        checked
+    }
+
+    fn require(&self, feature: Feature, span: Span, what: &str) -> Result<()> {
+        self.require_minor(feature.since().minor(), span, what)
+    }
+
+    fn require_minor(&self, since: u8, span: Span, what: &str) -> Result<()> {
+        let release = self.target.release();
+        if release.minor() >= since {
+            return Ok(());
+        }
+        Err(invalid(span, format!("{what} requires Go 1.{since} or later, and this is Go {release}"))
+            .hint(format!("write go=\">=1.{since}\" to leave out the older releases")))
+    }
+
+    /// The author's text, shortened to fit in a message.
+    fn text(&self, span: Span) -> String {
+        let text = self.source.get(span.range()).unwrap_or_default();
+        let short: String = text.chars().take_while(|c| *c != '\n').take(48).collect();
+        if short.len() < text.len() { short + "…" } else { short }
+    }
+
+    fn describe(&self, expr: &Expr) -> String {
+        match expr.ty {
+            Type::NIL => "nil".to_owned(),
+            ty if ty.is_untyped() => format!("{} ({})", self.text(expr.span), self.types.name(ty)),
+            ty => format!("{} (type {})", self.text(expr.span), self.types.name(ty)),
+        }
+    }
+
+    fn measure(&self, ty: Type, span: Span) -> Result<super::types::Layout> {
+        self.types.measure(ty).map_err(|problem| self.unmeasurable(problem, ty, span))
+    }
+
+    fn unmeasurable(&self, problem: Unmeasurable, ty: Type, span: Span) -> Error {
+        let name = self.types.name(ty);
+        match problem {
+            Unmeasurable::Recursive => invalid(span, format!("invalid recursive type {name}")),
+            Unmeasurable::TooLarge => invalid(span, format!("type {name} is too large for {}", self.target.arch())),
+            Unmeasurable::TooDeep => limits::too_deep(span),
+        }
+    }
+
+    fn check_postponed(&mut self) -> Result<()> {
+        for (check, span) in std::mem::take(&mut self.postponed) {
+            match check {
+                Postponed::Measurable(ty) => {
+                    if self.measure(ty, span)?.size > limits::VALUE_BYTES && self.mode != Mode::Layout {
+                        let message =
+                            format!("a type in a Go block may take at most {} MiB", limits::VALUE_BYTES >> 20);
+                        return Err(Kind::Limit.at(span, message));
+                    }
+                }
+                Postponed::MapKey(ty) if !self.measure(ty, span)?.comparable => {
+                    return Err(invalid(span, format!("invalid map key type {}", self.types.name(ty))));
+                }
+                Postponed::MapKey(_) => {}
+                Postponed::Satisfies(ty, constraint) => self.check_satisfies(ty, constraint, span)?,
+            }
+        }
+        Ok(())
+    }
+}

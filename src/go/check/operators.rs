@@ -1,0 +1,196 @@
+//! Unary and binary operators, and the folding of constants.
+
+use super::Checker;
+use super::exprs::Operand;
+use crate::diagnostic::{Error, Kind, Result, Span, invalid, unsupported};
+use crate::go::constant::Constant;
+use crate::go::ir::{Expr, Op};
+use crate::go::syntax::ast::{self, ExprKind};
+use crate::go::syntax::{BinaryOp, UnaryOp};
+use crate::go::types::{Shape, Type};
+use crate::limits;
+use crate::runtime::Feature;
+
+/// The compiler's own bound on an untyped integer.
+const INTEGER_BITS: u64 = 512;
+/// Beyond this the compiler no longer computes fractions exactly.
+const FRACTION_BITS: u64 = 4096;
+
+impl Checker<'_> {
+    /// A constant of type `ty`, if it fits.
+    pub(super) fn constant_of(&self, constant: Constant, ty: Type, span: Span) -> Result<Expr> {
+        let constant = match (&constant, ty) {
+            (Constant::String(bytes), _) if bytes.len() > limits::BLOCK_BYTES => {
+                return Err(Kind::Limit.at(span, "a constant string may be at most as long as a block"));
+            }
+            (_, Type::UNTYPED_INT | Type::UNTYPED_RUNE) if constant.bits() > INTEGER_BITS => {
+                return Err(invalid(span, "constant overflow"));
+            }
+            (_, Type::UNTYPED_FLOAT) if constant.bits() > FRACTION_BITS => {
+                return Err(Kind::Limit.at(span, format!("a constant fraction may have at most {FRACTION_BITS} bits")));
+            }
+            _ if ty.is_untyped() => constant,
+            _ => self
+                .represent(&constant, ty)
+                .ok_or_else(|| invalid(span, format!("constant {constant} overflows {}", self.types.name(ty))))?,
+        };
+        Ok(Expr::leaf(Op::Const(constant), ty, span))
+    }
+
+    pub(super) fn unary(&mut self, op: UnaryOp, written: &ast::Expr, span: Span) -> Result<Operand> {
+        let value = match self.operand(written)? {
+            Operand::Type(ty) if op == UnaryOp::Star => {
+                return self.make_type(Shape::Pointer(ty), span).map(Operand::Type);
+            }
+            operand => self.single(operand, written.span)?,
+        };
+        let result = match op {
+            UnaryOp::Star => match self.types.core(value.ty) {
+                Shape::Pointer(to) => value.wrap(Op::Deref, to),
+                _ => return Err(self.cannot("dereference", &value)),
+            },
+            UnaryOp::Address => {
+                let pointer = self.make_type(Shape::Pointer(value.ty), span)?;
+                if matches!(written.unparen().kind, ExprKind::Composite(..)) {
+                    value.wrap(Op::New, pointer)
+                } else if value.is_addressable(&self.types) {
+                    value.wrap(Op::Address, pointer)
+                } else {
+                    return Err(self.cannot("take the address of", &value));
+                }
+            }
+            UnaryOp::Receive => return Err(unsupported(span, "channels")),
+            UnaryOp::Tilde => return Err(invalid(span, "cannot use ~ outside a type constraint")),
+            _ => self.arithmetic_unary(op, value, span)?,
+        };
+        Ok(Operand::Value(Expr { span, ..result }))
+    }
+
+    fn arithmetic_unary(&mut self, op: UnaryOp, value: Expr, span: Span) -> Result<Expr> {
+        let ty = value.ty;
+        let suits = match op {
+            UnaryOp::Not => Shape::is_bool,
+            UnaryOp::Complement => Shape::is_integer,
+            _ => Shape::is_number,
+        };
+        if !self.types.is(ty, suits) {
+            return Err(invalid(span, format!("this operator is not defined on {}", self.describe(&value))));
+        }
+        let folded = value.constant().and_then(|constant| match (op, self.types.shape(ty)) {
+            (UnaryOp::Not, _) => constant.apply(BinaryOp::Eq, &Constant::Bool(false), false),
+            (UnaryOp::Negate, _) => Constant::int(0).apply(BinaryOp::Sub, constant, false),
+            (UnaryOp::Complement, Shape::Int(int)) => {
+                let ones = if int.signed { Constant::int(-1) } else { Constant::int(int.wrap(u64::MAX)) };
+                ones.apply(BinaryOp::Xor, constant, true)
+            }
+            _ => Some(constant.clone()),
+        });
+        folded.map_or_else(|| Ok(value.wrap(Op::Unary(op), ty)), |constant| self.constant_of(constant, ty, span))
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr, span: Span) -> Result<Expr> {
+        if op.is_shift() {
+            return self.shift(op, left, right, span);
+        }
+        let against_nil = (left.ty == Type::NIL) != (right.ty == Type::NIL);
+        let (mut left, mut right) = self.match_types(left, right, op.is_comparison(), span)?;
+        let ty = left.ty;
+        let defined = match op {
+            BinaryOp::Eq | BinaryOp::Ne => against_nil || self.measure(ty, span)?.comparable,
+            BinaryOp::AndAnd | BinaryOp::OrOr => self.types.is(ty, Shape::is_bool),
+            BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div => self.types.is(ty, Shape::is_number),
+            BinaryOp::Add => self.types.is(ty, Shape::is_ordered),
+            _ if op.is_comparison() => self.types.is(ty, Shape::is_ordered),
+            _ => self.types.is(ty, Shape::is_integer),
+        };
+        if !defined {
+            return Err(self.undefined_operator(op, &left, span));
+        }
+        let integers = self.types.is(ty, Shape::is_integer);
+        let result = if op.is_comparison() { Type::UNTYPED_BOOL } else { ty };
+        let divides = matches!(op, BinaryOp::Div | BinaryOp::Rem) && (integers || left.constant().is_some());
+        if divides && right.constant().is_some_and(Constant::is_zero) {
+            return Err(invalid(right.span, "division by zero"));
+        }
+        if let Some(folded) = left.constant().zip(right.constant()).and_then(|(a, b)| a.apply(op, b, integers)) {
+            return self.constant_of(folded, result, span);
+        }
+        if op.is_comparison() {
+            (left, right) = (self.defaulted(left)?, self.defaulted(right)?);
+        }
+        Ok(Expr::new(Op::Binary(op), vec![left, right], result, span))
+    }
+
+    fn undefined_operator(&self, op: BinaryOp, operand: &Expr, span: Span) -> Error {
+        if matches!(op, BinaryOp::Eq | BinaryOp::Ne) && self.types.shape(operand.ty).is_slice() {
+            return invalid(span, "a slice can only be compared to nil")
+                .hint("compare the elements, or use slices.Equal");
+        }
+        invalid(span, format!("operator {} is not defined on {}", op.symbol(), self.describe(operand)))
+    }
+
+    /// Gives two operands one type.
+    pub(super) fn match_types(&mut self, left: Expr, right: Expr, comparing: bool, span: Span) -> Result<(Expr, Expr)> {
+        let (a, b) = (left.ty, right.ty);
+        let numbers = self.types.shape(a).is_number() && self.types.shape(b).is_number();
+        let common = match (a.is_untyped(), b.is_untyped()) {
+            _ if a == b => return Ok((left, right)),
+            (true, true) if numbers => {
+                let widest = if a.0 > b.0 { a } else { b };
+                return Ok((Expr { ty: widest, ..left }, Expr { ty: widest, ..right }));
+            }
+            (true, false) => Some(b),
+            (false, true) => Some(a),
+            (false, false) if comparing && self.assignable(a, b) => Some(b),
+            (false, false) if comparing && self.assignable(b, a) => Some(a),
+            _ => None,
+        };
+        let Some(common) = common else {
+            let (a, b) = (self.types.name(a), self.types.name(b));
+            return Err(invalid(
+                span,
+                format!("invalid operation: {} (mismatched types {a} and {b})", self.text(span)),
+            ));
+        };
+        for side in [&left, &right] {
+            if self.types.shape(common).is_interface()
+                && !side.ty.is_untyped()
+                && !self.measure(side.ty, span)?.comparable
+            {
+                return Err(self.cannot("compare", side));
+            }
+        }
+        Ok((self.assign(left, common, "this operation")?, self.assign(right, common, "this operation")?))
+    }
+
+    fn shift(&mut self, op: BinaryOp, mut value: Expr, mut count: Expr, span: Span) -> Result<Expr> {
+        let whole_constant =
+            value.ty.is_untyped() && value.constant().is_some_and(|constant| constant.integer().is_some());
+        if !whole_constant && !self.types.is(value.ty, Shape::is_integer) {
+            return Err(self.cannot("shift", &value));
+        }
+        if count.constant().and_then(Constant::to_i128).is_some_and(|count| count < 0) {
+            return Err(invalid(count.span, "negative shift count"));
+        }
+        if count.ty.is_untyped() {
+            count = self.assign(count, Type::UINT, "shift count")?;
+        }
+        if !self.types.is(count.ty, Shape::is_integer) {
+            return Err(self.cannot("shift by", &count));
+        }
+        if matches!(self.types.shape(count.ty), Shape::Int(int) if int.signed) {
+            self.require(Feature::ModernNumbers, count.span, "a signed shift count")?;
+        }
+        let (Some(constant), Some(by)) = (value.constant(), count.constant()) else {
+            // An untyped value keeps waiting for the type that its context will give it.
+            let ty = value.ty;
+            return Ok(Expr::new(Op::Binary(op), vec![value, count], ty, span));
+        };
+        let shifted = constant.apply(op, by, true).filter(|_| by.to_i128() <= Some(1074));
+        let shifted = shifted.ok_or_else(|| invalid(count.span, "invalid shift count"))?;
+        if value.ty == Type::UNTYPED_FLOAT {
+            value.ty = Type::UNTYPED_INT;
+        }
+        self.constant_of(shifted, value.ty, span)
+    }
+}

@@ -1,0 +1,193 @@
+//! Names and what they stand for.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::builtins::Predeclared;
+use super::{Checker, Mode};
+use crate::diagnostic::{Error, Result, Span, closest, invalid};
+use crate::go::constant::Constant;
+use crate::go::ir::{Expr, FuncId, Op, VarId, Variable};
+use crate::go::library::{PACKAGES, Package};
+use crate::go::syntax::ast::{Ident, Name};
+use crate::go::types::{Interface, Shape, Type};
+use crate::runtime::Feature;
+
+#[derive(Clone)]
+pub(super) enum Entity {
+    Const(Constant, Type),
+    Var(VarId),
+    Type(Type),
+    /// Indexes into the checker's tables.
+    GenericType(usize),
+    GenericFunc(usize),
+    Global(usize),
+    Import(usize),
+    Func(FuncId),
+    Builtin(Predeclared),
+    Package(&'static Package),
+    Nil,
+}
+
+#[derive(Default)]
+pub(super) struct Scope {
+    parent: Option<Rc<Scope>>,
+    names: RefCell<HashMap<Name, Entity>>,
+}
+
+impl Scope {
+    pub(super) fn inside(parent: &Rc<Scope>) -> Rc<Self> {
+        Rc::new(Self { parent: Some(parent.clone()), names: RefCell::default() })
+    }
+
+    pub(super) fn own(&self, name: &str) -> Option<Entity> {
+        self.names.borrow().get(name).cloned()
+    }
+
+    fn outwards(&self) -> impl Iterator<Item = &Scope> {
+        std::iter::successors(Some(self), |scope| scope.parent.as_deref())
+    }
+
+    pub(super) fn declare(&self, ident: &Ident, entity: Entity) -> Result<()> {
+        if !ident.is_blank() && self.names.borrow_mut().insert(ident.name.clone(), entity).is_some() {
+            return Err(invalid(ident.span, format!("{} redeclared in this block", ident.name)));
+        }
+        Ok(())
+    }
+}
+
+/// How a variable is used.
+pub(super) struct Local {
+    pub(super) used: bool,
+    pub(super) span: Span,
+    /// An offset just inside its scope, where a statement could be added.
+    pub(super) in_scope_at: usize,
+}
+
+const COMMON_NAMES: [&str; 16] = [
+    "append", "copy", "len", "cap", "make", "int", "int32", "int64", "uint8", "uint64", "byte", "rune", "bool",
+    "string", "float32", "float64",
+];
+
+impl Checker<'_> {
+    pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let visible = self.context.visible.len();
+        let checked = self.within(Scope::inside(&self.scope), check);
+        self.context.visible.truncate(visible);
+        checked
+    }
+
+    pub(super) fn within<T>(&mut self, scope: Rc<Scope>, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let checked = check(self);
+        self.scope = outer;
+        checked
+    }
+
+    /// A variable that needs no use: a parameter, a package's variable or a temporary.
+    pub(super) fn variable(&mut self, name: Name, ty: Type, global: bool) -> VarId {
+        self.variables.push(Variable { name, ty, global });
+        self.locals.push(Local { used: true, span: Span::default(), in_scope_at: 0 });
+        VarId(self.variables.len() - 1)
+    }
+
+    pub(super) fn temporary(&mut self, ty: Type) -> VarId {
+        self.variable(Name::default(), ty, false)
+    }
+
+    pub(super) fn declare_local(&mut self, ident: &Ident, ty: Type, in_scope_at: usize) -> Result<VarId> {
+        let var = self.variable(ident.name.clone(), ty, false);
+        self.locals[var.0] = Local { used: ident.is_blank(), span: ident.span, in_scope_at };
+        self.scope.declare(ident, Entity::Var(var))?;
+        if self.watch.marks && !ident.is_blank() && self.types.may_hold_array(ty) {
+            self.context.visible.push(var);
+        }
+        Ok(var)
+    }
+
+    pub(super) fn read(&self, var: VarId, span: Span) -> Expr {
+        Expr::leaf(Op::Var(var), self.variables[var.0].ty, span)
+    }
+
+    /// Reports the unused among the variables from number `first` on.
+    pub(super) fn check_used(&mut self, first: usize) -> Result<()> {
+        for (local, variable) in self.locals.iter_mut().zip(&self.variables).skip(first) {
+            if std::mem::replace(&mut local.used, true) {
+                continue;
+            }
+            if self.mode == Mode::Program {
+                return Err(invalid(local.span, format!("declared and not used: {}", variable.name)));
+            }
+            self.omissions.unused.insert((local.in_scope_at, variable.name.clone()));
+        }
+        Ok(())
+    }
+
+    pub(super) fn declared(&self, name: &str) -> Option<Entity> {
+        self.scope.outwards().find_map(|scope| scope.own(name))
+    }
+
+    /// Never gives [`Entity::Global`] or [`Entity::Import`]: it resolves them.
+    pub(super) fn lookup(&mut self, name: &str, span: Span) -> Result<Entity> {
+        match self.declared(name) {
+            Some(Entity::Global(index)) => self.resolve_global(index, span),
+            Some(Entity::Import(index)) => Ok(Entity::Package(self.imports[index].mark_used())),
+            Some(entity) => Ok(entity),
+            None => self.predeclared(name, span),
+        }
+    }
+
+    fn predeclared(&mut self, name: &str, span: Span) -> Result<Entity> {
+        if let Some(ty) = Type::predeclared(name) {
+            if matches!(self.types.shape(ty), Shape::Complex(_)) {
+                self.layout_only(span, "complex numbers")?;
+            }
+            return Ok(Entity::Type(ty));
+        }
+        if let Some(builtin) = self.builtin_named(name, span)? {
+            return Ok(Entity::Builtin(builtin));
+        }
+        // As an element type `any` is a spelling, which the exported program supplies where it must.
+        if name == "comparable" || name == "any" && self.mode != Mode::Layout {
+            self.require(Feature::Generics, span, &format!("`{name}`"))?;
+        }
+        Ok(match name {
+            "true" | "false" => Entity::Const(Constant::Bool(name == "true"), Type::UNTYPED_BOOL),
+            "nil" => Entity::Nil,
+            "any" => Entity::Type(self.types.any()),
+            "error" => Entity::Type(self.error_type()),
+            "comparable" => {
+                let interface = Interface { comparable: true, ..Interface::default() };
+                let definition = self.types.intern(Shape::Interface(Rc::new(interface)));
+                Entity::Type(self.predeclared_named("comparable", definition))
+            }
+            "iota" => {
+                let iota =
+                    self.context.iota.ok_or_else(|| invalid(span, "cannot use iota outside a constant declaration"))?;
+                Entity::Const(Constant::int(iota), Type::UNTYPED_INT)
+            }
+            _ => Entity::Package(self.implied_package(name, span)?.ok_or_else(|| self.undefined(name, span))?),
+        })
+    }
+
+    fn undefined(&self, name: &str, span: Span) -> Error {
+        if name == "_" {
+            return invalid(span, "cannot use _ as a value or type");
+        }
+        let error = invalid(span, format!("undefined: {name}"));
+        let mut known: Vec<Name> = Vec::new();
+        self.scope.outwards().for_each(|scope| known.extend(scope.names.borrow().keys().cloned()));
+        known.sort();
+        let similar = closest(name, known.iter().map(|name| &**name).chain(COMMON_NAMES)).filter(|_| name.len() > 2);
+        match (PACKAGES.iter().find(|package| package.name() == name), similar) {
+            (Some(package), _) => error.hint(format!("add: import \"{}\"", package.path)),
+            (_, Some(similar)) => error.hint(format!("did you mean `{similar}`?")),
+            _ if self.mode == Mode::Layout => error.hint("define it under [preprocessor.slicegrow.types] in book.toml"),
+            _ if self.mode == Mode::Fragment && !self.context.is_main => error.hint(
+                "a fragment's variables belong to main; for package-level ones, put the statements in `func main()`",
+            ),
+            _ => error,
+        }
+    }
+}

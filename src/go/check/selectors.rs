@@ -1,0 +1,88 @@
+//! `x.name`: package members, fields and methods.
+
+use super::Checker;
+use super::exprs::Operand;
+use crate::diagnostic::{Error, Result, Span, closest, invalid, unsupported};
+use crate::go::ir::{Callee, Expr, Op};
+use crate::go::syntax::ast::{self, Ident};
+use crate::go::types::{Member, Shape, Type};
+
+impl Checker<'_> {
+    pub(super) fn selector(&mut self, base: &ast::Expr, name: &Ident, span: Span) -> Result<Operand> {
+        match self.operand(base)? {
+            Operand::Package(package) => {
+                let member = self.package_member(package, name)?;
+                Ok(self.entity_operand(member, span))
+            }
+            Operand::Type(ty) => self.method_expression(ty, name, span).map(Operand::Value),
+            operand => {
+                let base = self.single(operand, base.span)?;
+                self.member(base, name, span).map(Operand::Value)
+            }
+        }
+    }
+
+    fn method_expression(&mut self, ty: Type, name: &Ident, span: Span) -> Result<Expr> {
+        let (selection, _) = self.types.method(ty, &name.name).ok_or_else(|| self.no_member(ty, name))?;
+        match selection.member {
+            Member::Method(method) if self.types.shape(self.function_types[method.func.0]).parts()[0] == ty => {
+                Ok(self.function_value(method.func, span))
+            }
+            _ => Err(unsupported(span, "a method expression whose type is not the method's own receiver")),
+        }
+    }
+
+    fn member(&mut self, mut base: Expr, name: &Ident, span: Span) -> Result<Expr> {
+        let selection = self.types.select(base.ty, &name.name).ok_or_else(|| self.no_member(base.ty, name))?;
+        for index in selection.path {
+            base = self.field(base, index);
+        }
+        let (callee, ty) = match selection.member {
+            Member::Field(index) => return Ok(Expr { span, ..self.field(base, index) }),
+            Member::Abstract(ty) => (Callee::Method(name.name.clone()), ty),
+            Member::Method(method) => {
+                let is_pointer = matches!(self.types.shape(base.ty), Shape::Pointer(_));
+                if is_pointer && !method.pointer_receiver {
+                    base = self.through_pointer(base);
+                } else if !is_pointer && method.pointer_receiver {
+                    if !base.is_addressable(&self.types) {
+                        return Err(self.cannot(&format!("call pointer method {} on", name.name), &base));
+                    }
+                    base = self.address(base);
+                }
+                (Callee::Static(method.func), method.ty)
+            }
+        };
+        Ok(Expr::new(Op::Bind(callee), vec![base], ty, span))
+    }
+
+    fn through_pointer(&self, value: Expr) -> Expr {
+        if let Shape::Pointer(to) = *self.types.shape(value.ty) { value.wrap(Op::Deref, to) } else { value }
+    }
+
+    fn field(&self, base: Expr, index: usize) -> Expr {
+        let base = self.through_pointer(base);
+        let ty = self.types.fields(base.ty)[index].ty;
+        base.wrap(Op::Field(index), ty)
+    }
+
+    pub(super) fn address(&mut self, place: Expr) -> Expr {
+        let ty = self.types.intern(Shape::Pointer(place.ty));
+        place.wrap(Op::Address, ty)
+    }
+
+    fn no_member(&self, ty: Type, name: &Ident) -> Error {
+        let owner = if let Shape::Pointer(to) = self.types.shape(ty) { *to } else { ty };
+        let named = self.types.named(owner);
+        if named.is_some_and(|named| named.package == "strings") && name.name.starts_with(char::is_uppercase) {
+            return unsupported(name.span, format_args!("`{}.{}`", self.types.name(owner), name.name));
+        }
+        let error = invalid(name.span, format!("type {} has no field or method {}", self.types.name(ty), name.name));
+        let fields = self.types.fields(owner).iter().map(|field| &*field.name);
+        let methods = named.into_iter().flat_map(|named| named.methods.keys()).map(|method| &**method);
+        match closest(&name.name, fields.chain(methods)).filter(|similar| **similar != *name.name) {
+            Some(similar) => error.hint(format!("did you mean `{similar}`?")),
+            None => error,
+        }
+    }
+}

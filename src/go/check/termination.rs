@@ -1,0 +1,60 @@
+//! Whether control can run off the end of some statements.
+
+use super::control::decided;
+use crate::go::ir::{Builtin, Expr, Op, Stmt};
+use crate::go::syntax::ast::{self, ExprKind, StmtKind};
+
+/// Whether the statements end in a terminating statement, as the language defines it.
+pub(super) fn ends(stmts: &[ast::Stmt], panic_is_builtin: bool) -> bool {
+    let last = stmts.iter().rfind(|stmt| !matches!(stmt.kind, StmtKind::Empty));
+    last.is_some_and(|last| terminates(last, None, panic_is_builtin))
+}
+
+fn terminates(stmt: &ast::Stmt, label: Option<&str>, panic_is_builtin: bool) -> bool {
+    let ends = |block: &ast::Block| ends(&block.stmts, panic_is_builtin);
+    match &stmt.kind {
+        StmtKind::Return(_) | StmtKind::Fallthrough => true,
+        StmtKind::Expr(expr) => matches!(&expr.unparen().kind, ExprKind::Call(call)
+            if panic_is_builtin && call.callee.unparen().ident().is_some_and(|name| &*name.name == "panic")),
+        StmtKind::Block(block) => ends(block),
+        StmtKind::Labeled(name, inner) => terminates(inner, Some(&name.name), panic_is_builtin),
+        StmtKind::If(branch) => {
+            ends(&branch.then)
+                && branch.otherwise.as_ref().is_some_and(|other| terminates(other, None, panic_is_builtin))
+        }
+        StmtKind::For(each) => each.condition.is_none() && !breaks(&each.body.stmts, label, true),
+        StmtKind::Switch(switch) => {
+            switch.clauses.iter().any(|clause| clause.cases.is_empty())
+                && switch.clauses.iter().all(|clause| ends(&clause.body) && !breaks(&clause.body.stmts, label, true))
+        }
+        _ => false,
+    }
+}
+
+/// Whether a `break` leaves the statement with this label. A bare one does while that statement is `innermost`.
+fn breaks(stmts: &[ast::Stmt], label: Option<&str>, innermost: bool) -> bool {
+    stmts.iter().any(|stmt| match &stmt.kind {
+        StmtKind::Break(name) => name.as_ref().map_or(innermost, |name| Some(&*name.name) == label),
+        StmtKind::Block(block) => breaks(&block.stmts, label, innermost),
+        StmtKind::Labeled(_, inner) => breaks(std::slice::from_ref(inner), label, innermost),
+        StmtKind::If(branch) => {
+            breaks(&branch.then.stmts, label, innermost) || breaks(branch.otherwise.as_slice(), label, innermost)
+        }
+        StmtKind::For(each) => breaks(&each.body.stmts, label, false),
+        StmtKind::Range(range) => breaks(&range.body.stmts, label, false),
+        StmtKind::Switch(switch) => switch.clauses.iter().any(|clause| breaks(&clause.body.stmts, label, false)),
+        _ => false,
+    })
+}
+
+/// Whether the compiler drops the statements that follow these checked ones.
+pub(super) fn never_continues(body: &mut [Stmt]) -> bool {
+    match body.iter_mut().rfind(|stmt| !matches!(stmt, Stmt::Mark(_))) {
+        Some(Stmt::Return(_) | Stmt::Eval(Expr { op: Op::Builtin(Builtin::Panic), .. })) => true,
+        Some(Stmt::If(condition, then, otherwise)) => {
+            let outcome = decided(condition);
+            (outcome == Some(false) || never_continues(then)) && (outcome == Some(true) || never_continues(otherwise))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,198 @@
+//! Type expressions.
+
+use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
+
+use super::exprs::Operand;
+use super::{Checker, Postponed};
+use crate::diagnostic::{Kind, Result, Span, invalid, unsupported};
+use crate::go::syntax::ast::{self, ExprKind, Ident, InterfaceItem};
+use crate::go::syntax::{BinaryOp, UnaryOp};
+use crate::go::types::{Field, Interface, Shape, Signature, Term, Type};
+use crate::limits;
+use crate::runtime::Feature;
+
+impl Checker<'_> {
+    /// A type that values can have.
+    pub(super) fn ty(&mut self, expr: &ast::Expr) -> Result<Type> {
+        let ty = self.type_or_constraint(expr)?;
+        match self.types.shape(ty) {
+            Shape::Interface(interface) if interface.terms.is_some() || interface.comparable => {
+                Err(invalid(expr.span, format!("cannot use {} outside a type constraint", self.text(expr.span))))
+            }
+            _ => Ok(ty),
+        }
+    }
+
+    pub(super) fn type_or_constraint(&mut self, expr: &ast::Expr) -> Result<Type> {
+        match self.operand(expr)? {
+            Operand::Type(ty) => Ok(ty),
+            Operand::GenericType(_) => {
+                Err(invalid(expr.span, format!("{} needs type arguments", self.text(expr.span))))
+            }
+            _ => Err(invalid(expr.span, format!("{} is not a type", self.text(expr.span)))),
+        }
+    }
+
+    /// Interns a type that the author's code gives rise to.
+    pub(super) fn make_type(&mut self, shape: Shape, span: Span) -> Result<Type> {
+        let is_aggregate = matches!(shape, Shape::Array(..) | Shape::Struct(_));
+        let ty = self.types.intern(shape);
+        self.check_weight(ty, span)?;
+        if is_aggregate {
+            self.postponed.push((Postponed::Measurable(ty), span));
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn check_weight(&self, ty: Type, span: Span) -> Result<()> {
+        if self.types.weight(ty) <= limits::TYPE_PARTS {
+            return Ok(());
+        }
+        Err(Kind::Limit.at(span, format!("a type may have at most {} parts", limits::TYPE_PARTS)))
+    }
+
+    pub(super) fn type_literal(&mut self, expr: &ast::Expr) -> Result<Type> {
+        let shape = match &expr.kind {
+            ExprKind::SliceType(element) => Shape::Slice(self.ty(element)?),
+            ExprKind::ArrayType(Some(len), element) => Shape::Array(self.array_length(len)?, self.ty(element)?),
+            ExprKind::MapType(key, value) => {
+                let key_type = self.ty(key)?;
+                self.postponed.push((Postponed::MapKey(key_type), key.span));
+                Shape::Map(key_type, self.ty(value)?)
+            }
+            ExprKind::ChanType(direction, element) => {
+                self.layout_only(expr.span, "channels")?;
+                Shape::Chan(direction, self.ty(element)?)
+            }
+            ExprKind::FuncType(signature) => Shape::Func(Rc::new(self.signature(signature)?)),
+            ExprKind::StructType(groups) => Shape::Struct(self.struct_fields(groups)?.into()),
+            ExprKind::InterfaceType(items) => Shape::Interface(Rc::new(self.interface(items)?)),
+            _ => return Err(invalid(expr.span, "[...] is allowed only in an array literal")),
+        };
+        self.make_type(shape, expr.span)
+    }
+
+    fn array_length(&mut self, expr: &ast::Expr) -> Result<u64> {
+        let (constant, ty) = self.constant(expr)?;
+        let len = constant.to_i128().and_then(|len| u64::try_from(len).ok());
+        len.filter(|len| *len <= self.target.arch().max_int() && (ty.is_untyped() || self.types.shape(ty).is_integer()))
+            .ok_or_else(|| invalid(expr.span, format!("invalid array length {constant}")))
+    }
+
+    pub(super) fn signature(&mut self, signature: &ast::Signature) -> Result<Signature> {
+        let mut seen = HashSet::new();
+        let names = signature.params.iter().chain(&signature.results).flat_map(|group| &group.names);
+        if let Some(twice) = names.filter(|name| !name.is_blank()).find(|name| !seen.insert(&name.name)) {
+            return Err(invalid(twice.span, format!("duplicate argument {}", twice.name)));
+        }
+        let mut params = self.group_types(&signature.params)?;
+        if let Some(last) = params.last_mut().filter(|_| signature.variadic) {
+            *last = self.types.intern(Shape::Slice(*last));
+        }
+        Ok(Signature { params, results: self.group_types(&signature.results)?, variadic: signature.variadic })
+    }
+
+    fn group_types(&mut self, groups: &[ast::Fields]) -> Result<Vec<Type>> {
+        let mut types = Vec::new();
+        for group in groups {
+            types.extend(std::iter::repeat_n(self.ty(&group.ty)?, group.names.len().max(1)));
+        }
+        Ok(types)
+    }
+
+    fn struct_fields(&mut self, groups: &[ast::Fields]) -> Result<Vec<Field>> {
+        let (mut fields, mut seen) = (Vec::new(), HashSet::new());
+        for group in groups {
+            let (ty, embedded) = (self.ty(&group.ty)?, group.names.is_empty());
+            for name in if embedded { vec![self.embedded_name(&group.ty, ty)?] } else { group.names.clone() } {
+                if !name.is_blank() && !seen.insert(name.name.clone()) {
+                    return Err(invalid(name.span, format!("duplicate field {}", name.name)));
+                }
+                let hidden = self.context.in_library && !name.name.starts_with(char::is_uppercase);
+                fields.push(Field { name: name.name, ty, embedded, hidden, tag: group.tag.clone() });
+            }
+        }
+        Ok(fields)
+    }
+
+    fn embedded_name(&self, written: &ast::Expr, ty: Type) -> Result<Ident> {
+        let (name, pointer) = match &written.kind {
+            ExprKind::Unary(UnaryOp::Star, inner) => (&**inner, true),
+            _ => (written, false),
+        };
+        let name = if let ExprKind::Index(base, _) = &name.kind { base } else { name };
+        let name = if let ExprKind::Selector(_, member) = &name.kind { Some(member.clone()) } else { name.ident() };
+        let allowed = match self.types.shape(if pointer { self.types.element(ty) } else { ty }) {
+            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Parameter(_) => false,
+            Shape::Interface(_) => !pointer,
+            _ => true,
+        };
+        name.filter(|_| allowed).ok_or_else(|| {
+            invalid(written.span, format!("cannot embed {}", self.text(written.span))).hint("give the field a name")
+        })
+    }
+
+    fn interface(&mut self, items: &[InterfaceItem]) -> Result<Interface> {
+        let (mut whole, mut methods, mut own) = (Interface::default(), BTreeMap::new(), HashSet::new());
+        for item in items {
+            let (added, span) = match item {
+                InterfaceItem::Method(name, signature) => {
+                    if name.is_blank() || !own.insert(&name.name) {
+                        return Err(invalid(name.span, format!("duplicate or blank method {}", name.name)));
+                    }
+                    let shape = Shape::Func(Rc::new(self.signature(signature)?));
+                    (vec![(name.name.clone(), self.make_type(shape, name.span)?)], name.span)
+                }
+                InterfaceItem::Embedded(expr) => {
+                    let embedded = self.constraint(expr)?;
+                    whole.comparable |= embedded.comparable;
+                    whole.terms = self.intersect(whole.terms, embedded.terms);
+                    (embedded.methods, expr.span)
+                }
+            };
+            for (name, ty) in added {
+                let previous = methods.insert(name.clone(), ty);
+                if previous.is_some_and(|other| other != ty || !self.target.has(Feature::OverlappingInterfaces)) {
+                    return Err(invalid(span, format!("duplicate method {name}")));
+                }
+            }
+        }
+        Ok(Interface { methods: methods.into_iter().collect(), ..whole })
+    }
+
+    fn intersect(&self, a: Option<Vec<Term>>, b: Option<Vec<Term>>) -> Option<Vec<Term>> {
+        let (Some(a), Some(b)) = (&a, &b) else { return a.or(b) };
+        let within = |terms: &[Term], term: Term| terms.iter().any(|outer| self.types.includes(*outer, term));
+        let from_a = a.iter().filter(|term| within(b, **term));
+        Some(from_a.chain(b.iter().filter(|term| within(a, **term) && !a.contains(term))).copied().collect())
+    }
+
+    /// An interface, or a union of types read as one.
+    pub(super) fn constraint(&mut self, expr: &ast::Expr) -> Result<Interface> {
+        let term = match &expr.kind {
+            ExprKind::Binary(BinaryOp::Or, left, right) => {
+                let (left, right) = (self.constraint(left)?, self.constraint(right)?);
+                if [&left, &right].iter().any(|side| side.comparable || !side.methods.is_empty()) {
+                    return Err(invalid(expr.span, "a union cannot hold comparable or an interface with methods"));
+                }
+                let terms = left.terms.zip(right.terms).map(|(left, right)| [left, right].concat());
+                return Ok(Interface { terms, ..Interface::default() });
+            }
+            ExprKind::Unary(UnaryOp::Tilde, inner) => Term { tilde: true, ty: self.ty(inner)? },
+            _ => Term { tilde: false, ty: self.type_or_constraint(expr)? },
+        };
+        match self.types.shape(term.ty) {
+            Shape::Interface(interface) if !term.tilde => Ok((**interface).clone()),
+            Shape::Pending => Err(unsupported(expr.span, "an interface that embeds a type which refers back to it")),
+            Shape::Parameter(_) => Err(invalid(expr.span, "cannot use a type parameter as a constraint")),
+            shape if term.tilde && (shape.is_interface() || self.types.underlying(term.ty) != term.ty) => {
+                Err(invalid(expr.span, "invalid use of ~: the type must be its own underlying type"))
+            }
+            _ => {
+                self.require(Feature::Generics, expr.span, "a type constraint")?;
+                Ok(Interface { terms: Some(vec![term]), ..Interface::default() })
+            }
+        }
+    }
+}

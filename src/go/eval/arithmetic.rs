@@ -1,0 +1,88 @@
+//! Numbers. Integers are held extended to 64 bits, and every float as a `float64`.
+
+use super::{Flow, Machine};
+use crate::go::code::Number;
+use crate::go::constant::holds;
+use crate::go::syntax::BinaryOp::{self, *};
+use crate::go::types::Int;
+use crate::runtime::Arch;
+
+/// `None` for a division by zero.
+#[inline]
+pub(super) fn integer(op: BinaryOp, int: Int, a: u64, b: u64) -> Option<u64> {
+    let exact = match op {
+        Add => a.wrapping_add(b),
+        Sub => a.wrapping_sub(b),
+        Mul => a.wrapping_mul(b),
+        Div | Rem if b == 0 => return None,
+        Div if int.signed => (a as i64).wrapping_div(b as i64) as u64,
+        Rem if int.signed => (a as i64).wrapping_rem(b as i64) as u64,
+        Div => a / b,
+        Rem => a % b,
+        And => a & b,
+        Or => a | b,
+        Xor => a ^ b,
+        AndNot => a & !b,
+        Shr if int.signed => (a as i64 >> b.min(63)) as u64,
+        _ if b > 63 => 0,
+        Shl => a << b,
+        _ => a >> b,
+    };
+    Some(int.wrap(exact))
+}
+
+#[inline]
+pub(super) fn compare(op: BinaryOp, signed: bool, a: u64, b: u64) -> bool {
+    holds(op, Some(if signed { (a as i64).cmp(&(b as i64)) } else { a.cmp(&b) }))
+}
+
+fn rounded(value: f64, bits: u8) -> f64 {
+    if bits == 32 { f64::from(value as f32) } else { value }
+}
+
+impl Machine<'_> {
+    pub(super) fn float(&self, op: BinaryOp, bits: u8, a: u64, b: u64) -> Flow<u64> {
+        let (a, b) = (f64::from_bits(a), f64::from_bits(b));
+        let exact = match op {
+            Add => a + b,
+            Sub => a - b,
+            Mul => a * b,
+            Div => a / b,
+            _ => return Ok(holds(op, a.partial_cmp(&b)).into()),
+        };
+        let result = rounded(exact, bits);
+        if op == Mul && self.target.arch() == Arch::Arm64 && self.executable.adds_floats && a.mul_add(b, -result) != 0.0
+        {
+            let message =
+                "on arm64 the compiler may fuse this multiplication with an addition, which changes the rounding";
+            return Err(self.undecidable(message, "choose another arch"));
+        }
+        Ok(result.to_bits())
+    }
+
+    pub(super) fn convert_number(&self, from: Number, to: Number, value: u64) -> Flow<u64> {
+        Ok(match (from, to) {
+            (Number::Int(_), Number::Int(int)) => int.wrap(value),
+            (Number::Float(_), Number::Float(bits)) => rounded(f64::from_bits(value), bits).to_bits(),
+            (Number::Int(int), Number::Float(bits)) => {
+                let whole = if int.signed { i128::from(value as i64) } else { i128::from(value) };
+                // Some 32-bit ports go by way of float64, and so round twice.
+                if bits == 32 && self.target.arch().word() == 4 && whole as f64 as f32 != whole as f32 {
+                    return Err(
+                        self.undecidable("this conversion rounds differently from port to port", "convert to float64")
+                    );
+                }
+                if bits == 32 { f64::from(whole as f32) } else { whole as f64 }.to_bits()
+            }
+            (Number::Float(_), Number::Int(int)) => {
+                let float = f64::from_bits(value);
+                if float.is_nan() || !crate::go::constant::Constant::int(float as i128).fits(int) {
+                    let message =
+                        format!("{float} does not fit the integer type, and Go leaves the result to the processor");
+                    return Err(self.undecidable(&message, "keep the value in range"));
+                }
+                float as i128 as u64
+            }
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! The built-in `print` and `println`, which the runtime implements without `fmt`.
+
+use super::float_text;
+use crate::go::eval::{Flow, Machine};
+use crate::go::types::{Shape, Type};
+use crate::runtime::Feature;
+
+impl Machine<'_> {
+    pub(in crate::go::eval) fn builtin_print(&mut self, operands: &[(Type, Vec<u64>)], line: bool) -> Flow {
+        for (at, (ty, value)) in operands.iter().enumerate() {
+            let text = match self.types.shape(*ty) {
+                Shape::Float(bits) if self.target.has(Feature::ShortPrintedFloats) => {
+                    float_text(f64::from_bits(value[0]), *bits, 'g', None).into_bytes()
+                }
+                Shape::Float(_) => seven_digits(f64::from_bits(value[0])).into_bytes(),
+                Shape::Slice(_) => format!("[{}/{}]{:#x}", value[1], value[2], self.address(value[0])).into_bytes(),
+                Shape::Pointer(_) | Shape::UnsafePointer | Shape::Map(..) => {
+                    format!("{:#x}", self.address(value[0])).into_bytes()
+                }
+                Shape::Bool | Shape::Int(_) | Shape::String => self.plain_text(*ty, value)?,
+                _ => return Err(self.unsupported("the built-in print on an interface or a function")),
+            };
+            self.print(if line && at > 0 { b" " } else { b"" })?;
+            self.print(&text)?;
+        }
+        self.print(if line { b"\n" } else { b"" })
+    }
+}
+
+/// `+1.500000e+000`. The runtime scales by tens in floating point, and its rounding errors show in the last digit.
+fn seven_digits(value: f64) -> String {
+    if !value.is_finite() {
+        return float_text(value, 64, 'g', None);
+    }
+    let (mut rest, mut exponent) = (value.abs(), 0);
+    if rest != 0.0 {
+        while !(1.0..10.0).contains(&rest) && (rest >= 10.0 || exponent <= 0) {
+            (rest, exponent) = if rest >= 10.0 { (rest / 10.0, exponent + 1) } else { (rest * 10.0, exponent - 1) };
+        }
+        rest += (0..7).fold(5.0, |half, _| half / 10.0);
+        if rest >= 10.0 {
+            (rest, exponent) = (rest / 10.0, exponent + 1);
+        }
+    }
+    let remainders = std::iter::successors(Some(rest), |rest| Some(rest.fract() * 10.0));
+    let digits: String = remainders.take(7).map(|rest| char::from(b'0' + rest as u8)).collect();
+    format!("{}{}.{}e{exponent:+04}", if value.is_sign_negative() { '-' } else { '+' }, &digits[..1], &digits[1..])
+}

@@ -1,0 +1,144 @@
+//! Integers and floats. Each function tells whether it knew the verb.
+
+use super::Printer;
+use crate::go::eval::Flow;
+use crate::go::eval::strings::rune_from;
+use crate::runtime::Feature;
+
+/// The digits and exponent of a magnitude: `decimals` of them after the first, or else the fewest that read back.
+fn decimal(magnitude: f64, bits: u8, decimals: Option<usize>) -> (String, i32) {
+    let text = match decimals {
+        Some(decimals) => format!("{magnitude:.decimals$e}"),
+        None if bits == 32 => format!("{:e}", magnitude as f32),
+        None => format!("{magnitude:e}"),
+    };
+    let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    (digits.replace('.', ""), exponent.parse().unwrap_or(0))
+}
+
+fn scientific(digits: &str, exponent: i32) -> String {
+    let (first, rest) = digits.split_at(1);
+    format!("{first}{}{rest}e{exponent:+03}", if rest.is_empty() { "" } else { "." })
+}
+
+fn positional(digits: &str, exponent: i32) -> String {
+    match usize::try_from(exponent + 1) {
+        Ok(whole) if whole >= digits.len() => format!("{digits:0<whole$}"),
+        Ok(whole @ 1..) => format!("{}.{}", &digits[..whole], &digits[whole..]),
+        _ => format!("0.{}{digits}", "0".repeat((-exponent - 1) as usize)),
+    }
+}
+
+/// A float in the format `e`, `f` or `g`, as `strconv.FormatFloat` gives it.
+pub(in crate::go::eval) fn float_text(value: f64, bits: u8, format: char, precision: Option<usize>) -> String {
+    if !value.is_finite() {
+        return if value.is_nan() {
+            "NaN"
+        } else if value > 0.0 {
+            "+Inf"
+        } else {
+            "-Inf"
+        }
+        .to_owned();
+    }
+    let magnitude = value.abs();
+    let text = match (format.to_ascii_lowercase(), precision) {
+        ('f', Some(decimals)) => format!("{magnitude:.decimals$}"),
+        ('e' | 'f', _) => {
+            let (digits, exponent) = decimal(magnitude, bits, precision);
+            if format.eq_ignore_ascii_case(&'e') {
+                scientific(&digits, exponent)
+            } else {
+                positional(&digits, exponent)
+            }
+        }
+        _ => {
+            let (digits, exponent) = decimal(magnitude, bits, precision.map(|digits| digits.max(1) - 1));
+            let digits = &digits[..digits.trim_end_matches('0').len().max(1)];
+            let too_large = precision.map_or(6, |digits| digits.max(1) as i32);
+            if (-4..too_large).contains(&exponent) {
+                positional(digits, exponent)
+            } else {
+                scientific(digits, exponent)
+            }
+        }
+    };
+    let text = if format.is_ascii_uppercase() { text.to_ascii_uppercase() } else { text };
+    if value.is_sign_negative() { format!("-{text}") } else { text }
+}
+
+impl Printer<'_, '_> {
+    fn sign(&self, negative: bool) -> &'static str {
+        match (negative, self.spec.plus, self.spec.space) {
+            (true, ..) => "-",
+            (_, true, _) => "+",
+            (_, _, true) => " ",
+            _ => "",
+        }
+    }
+
+    /// How many characters zeros should fill a number up to, after its sign.
+    fn zero_filled(&self, sign: &str) -> usize {
+        self.spec
+            .width
+            .filter(|_| self.spec.zero && !self.spec.minus)
+            .map_or(0, |width| width.saturating_sub(sign.len()))
+    }
+
+    pub(super) fn integer(&mut self, value: u64, signed: bool, verb: char) -> Flow<bool> {
+        let negative = signed && (value as i64) < 0;
+        let (magnitude, sharp) = (if negative { value.wrapping_neg() } else { value }, self.spec.sharp);
+        let (prefix, digits) = match verb {
+            'v' if self.spec.go_syntax && !signed => ("0x", format!("{magnitude:x}")),
+            'v' | 'd' => ("", magnitude.to_string()),
+            'b' if !sharp => ("", format!("{magnitude:b}")),
+            'b' | 'O' if !self.machine.target.has(Feature::ModernNumbers) || sharp && verb == 'O' => {
+                return Err(self.machine.unsupported("this prefix for a binary or octal number"));
+            }
+            'b' => ("0b", format!("{magnitude:b}")),
+            'O' => ("0o", format!("{magnitude:o}")),
+            'o' => ("", format!("{magnitude:o}")),
+            'x' => (if sharp { "0x" } else { "" }, format!("{magnitude:x}")),
+            'X' => (if sharp { "0X" } else { "" }, format!("{magnitude:X}")),
+            'c' => return self.pad(rune_from(value).to_string()).map(|()| true),
+            'q' | 'U' => return self.code_point(value, verb).map(|()| true),
+            _ => return Ok(false),
+        };
+        let sign = self.sign(negative);
+        let fewest = self.spec.precision.unwrap_or_else(|| self.zero_filled(sign));
+        let mut digits = format!("{digits:0>fewest$}");
+        if verb == 'o' && sharp && !digits.starts_with('0') {
+            digits.insert(0, '0');
+        }
+        let is_blank = magnitude == 0 && self.spec.precision == Some(0);
+        self.pad_with_spaces(&if is_blank { String::new() } else { format!("{sign}{prefix}{digits}") }).map(|()| true)
+    }
+
+    pub(super) fn float(&mut self, value: f64, bits: u8, verb: char) -> Flow<bool> {
+        let precision = match verb {
+            'v' | 'g' | 'G' => self.spec.precision,
+            'e' | 'E' | 'f' | 'F' => self.spec.precision.or(Some(6)),
+            'b' | 'x' | 'X' => return Err(self.machine.unsupported(format_args!("%{verb} on a float"))),
+            _ => return Ok(false),
+        };
+        if self.spec.sharp {
+            return Err(self.machine.unsupported("the # flag on a float"));
+        }
+        let format = if verb == 'v' { 'g' } else { verb };
+        let text = float_text(value, bits, format, precision);
+        let (negative, body) = (text.starts_with('-'), text.trim_start_matches(['+', '-']));
+        let sign = match self.sign(negative) {
+            "" if value.is_infinite() => "+",
+            sign => sign,
+        };
+        let fewest = if value.is_finite() { self.zero_filled(sign) } else { 0 };
+        self.pad_with_spaces(&format!("{sign}{body:0>fewest$}")).map(|()| true)
+    }
+
+    pub(super) fn hexadecimal_address(&mut self, address: u64, prefixed: bool) -> Flow {
+        let sharp = std::mem::replace(&mut self.spec.sharp, prefixed);
+        self.integer(address, false, 'x')?;
+        self.spec.sharp = sharp;
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! Strings and runes.
+
+use unicode_general_category::{GeneralCategory as Category, get_general_category};
+
+use super::Printer;
+use crate::go::eval::Flow;
+use crate::go::eval::strings::runes;
+
+/// Blocks whose characters were all assigned before the oldest release, or lie in no release's tables.
+fn is_settled(rune: char) -> bool {
+    matches!(u32::from(rune),
+        0..=0x52F | 0x1E00..=0x209F | 0x20A0..=0x20BE | 0x2100..=0x23FE | 0x2460..=0x2B4F | 0x3000..=0x30FF | 0x3400..=0x4DB5
+        | 0x4E00..=0x9FD5 | 0xAC00..=0xD7A3 | 0xE000..=0xF8FF | 0xFE00..=0x10000 | 0x1F300..=0x1F6C5 | 0x1F910..=0x1F91E)
+}
+
+impl Printer<'_, '_> {
+    /// Tells whether it knew the verb.
+    pub(super) fn string(&mut self, text: &[u8], verb: char) -> Flow<bool> {
+        let cut = self.spec.precision.map_or(text.len(), |most| runes(text).take(most).map(|rune| rune.1).sum());
+        match verb {
+            's' => self.pad(&text[..cut])?,
+            'v' if !self.spec.go_syntax => self.pad(&text[..cut])?,
+            'v' | 'q' if self.spec.sharp => return Err(self.machine.unsupported("%#q")),
+            'v' | 'q' => {
+                let quoted = self.quote(&text[..cut], '"')?;
+                self.pad(quoted)?;
+            }
+            'x' | 'X' => {
+                self.machine.reserve(text.len() as u64 * 5)?;
+                self.machine.spend(text.len() as u64 * 8)?;
+                let bytes = text[..self.spec.precision.unwrap_or(usize::MAX).min(text.len())].iter().enumerate();
+                let pairs = bytes.map(|(at, byte)| {
+                    let (gap, prefix) = (self.spec.space && at > 0, self.spec.sharp && (self.spec.space || at == 0));
+                    format!("{}{}{byte:02x}", " ".repeat(gap.into()), "0x".repeat(prefix.into()))
+                });
+                let hex: String = pairs.collect();
+                self.pad(if verb == 'X' { hex.to_ascii_uppercase() } else { hex })?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// `%q` or `%U` of an integer.
+    pub(super) fn code_point(&mut self, value: u64, verb: char) -> Flow {
+        let rune = u32::try_from(value).ok().and_then(char::from_u32);
+        let rune =
+            rune.ok_or_else(|| self.machine.unsupported(format_args!("%{verb} on a number that is no character")))?;
+        if verb == 'q' {
+            let quoted = self.quote(rune.to_string().as_bytes(), '\'')?;
+            return self.pad(quoted);
+        }
+        let shown = if self.spec.sharp && self.is_printable(rune)? { format!(" '{rune}'") } else { String::new() };
+        self.pad_with_spaces(&format!("U+{value:00$X}{shown}", self.spec.precision.unwrap_or(0).max(4)))
+    }
+
+    fn is_printable(&self, rune: char) -> Flow<bool> {
+        use Category::*;
+        if !is_settled(rune) {
+            return Err(self.machine.unsupported(format_args!(
+                "quoting U+{:04X}, which depends on the release's Unicode tables",
+                u32::from(rune)
+            )));
+        }
+        let category = get_general_category(rune);
+        Ok(rune == ' '
+            || !matches!(
+                category,
+                Control
+                    | Format
+                    | Surrogate
+                    | PrivateUse
+                    | Unassigned
+                    | SpaceSeparator
+                    | LineSeparator
+                    | ParagraphSeparator
+            ))
+    }
+
+    fn quote(&mut self, text: &[u8], quote: char) -> Flow<String> {
+        self.machine.reserve(text.len() as u64 * 4)?;
+        self.machine.spend(text.len() as u64)?;
+        let mut quoted = String::from(quote);
+        for chunk in text.utf8_chunks() {
+            for rune in chunk.valid().chars() {
+                let code = u32::from(rune);
+                quoted += &match code {
+                    _ if rune == quote || rune == '\\' => format!("\\{rune}"),
+                    7..=13 => format!("\\{}", char::from(b"abtnvfr"[code as usize - 7])),
+                    _ if (rune.is_ascii() || !self.spec.plus) && self.is_printable(rune)? => rune.to_string(),
+                    0x7F if !self.machine.target.has(crate::runtime::Feature::ShortDeleteEscape) => {
+                        "\\u007f".to_owned()
+                    }
+                    ..=0x7F => format!("\\x{code:02x}"),
+                    ..=0xFFFF => format!("\\u{code:04x}"),
+                    _ => format!("\\U{code:08x}"),
+                };
+            }
+            quoted.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+        }
+        quoted.push(quote);
+        Ok(quoted)
+    }
+}

@@ -1,0 +1,188 @@
+//! Interface values, and comparing values of any type.
+
+use std::cmp::Ordering;
+
+use super::{Flow, Machine};
+use crate::go::types::{Member, Shape, Type};
+
+/// A dynamic type plus one, and the address of a copy of the value; or zeros.
+pub(super) type Interface = [u64; 2];
+
+pub(super) fn dynamic_type(interface: Interface) -> Option<Type> {
+    interface[0].checked_sub(1).map(|ty| Type(ty as u32))
+}
+
+impl Machine<'_> {
+    pub(super) fn boxed(&mut self, ty: Type, value: &[u64]) -> Flow<Interface> {
+        Ok([u64::from(ty.0) + 1, self.allocate_value(ty, value)?])
+    }
+
+    pub(super) fn unboxed(&self, interface: Interface) -> Option<(Type, Vec<u64>)> {
+        dynamic_type(interface).map(|ty| (ty, self.heap.read(interface[1], self.types.cells(ty))))
+    }
+
+    pub(super) fn new_error(&mut self, text: Vec<u8>) -> Flow<Interface> {
+        let ty = self.program.plain_error.ok_or_else(|| self.unsupported("this error value"))?;
+        let text = self.new_string(text)?;
+        let error = self.allocate_value(self.types.element(ty), &text)?;
+        self.boxed(ty, &[error])
+    }
+
+    pub(super) fn holds(&self, interface: Interface, ty: Type) -> bool {
+        dynamic_type(interface).is_some_and(|held| held == ty || self.types.implements(held, ty))
+    }
+
+    /// The name that the runtime has for a type. Those of the library's errors are not modelled.
+    pub(super) fn type_name(&self, ty: Type) -> Flow<String> {
+        let name = self.types.runtime_name(ty);
+        let local_to_generic_code =
+            self.types.named(ty).is_some_and(|named| named.origin == 0 && !named.arguments.is_empty());
+        if Some(ty) == self.program.plain_error || local_to_generic_code {
+            return Err(self.unsupported("printing the name of this value's type"));
+        }
+        Ok(name)
+    }
+
+    pub(super) fn assert(&mut self, from: Type, interface: Interface, ty: Type) -> Flow<Vec<u64>> {
+        let held = self.unboxed(interface);
+        let (from, wanted) = (self.type_name(from)?, self.type_name(ty)?);
+        let problem = match (held, self.types.shape(ty)) {
+            (Some(_), Shape::Interface(_)) if self.holds(interface, ty) => return Ok(interface.to_vec()),
+            (Some((held, value)), _) if held == ty => return Ok(value),
+            (Some((held, _)), Shape::Interface(methods)) => {
+                let missing = self.types.missing_method(held, methods).unwrap_or_default();
+                format!("{} is not {wanted}: missing method {missing}", self.type_name(held)?)
+            }
+            (Some((held, _)), _) if self.type_name(held)? == wanted => {
+                return Err(self.unsupported("two types of one name in an assertion"));
+            }
+            (Some((held, _)), _) => format!("{from} is {}, not {wanted}", self.type_name(held)?),
+            (None, shape) if shape.is_interface() || !self.target.has(crate::runtime::Feature::TypeAliases) => {
+                format!("interface is nil, not {wanted}")
+            }
+            (None, _) => format!("{from} is nil, not {wanted}"),
+        };
+        Err(self.panic_text(format!("interface conversion: {problem}")))
+    }
+
+    /// The code of an interface value's method, and the receiver to call it with.
+    pub(super) fn method_of(&mut self, mut interface: Interface, name: &str) -> Flow<(usize, Vec<u64>)> {
+        loop {
+            self.spend(20)?;
+            self.check_not_nil(interface[1])?;
+            let (mut ty, mut address) = (dynamic_type(interface).unwrap_or(Type::NIL), interface[1]);
+            let selection = self.types.select(ty, name).ok_or_else(|| self.unsupported("this method"))?;
+            for index in selection.path {
+                if let Shape::Pointer(to) = self.types.shape(ty) {
+                    (ty, address) = (*to, self.heap.read(address, 1)[0]);
+                    self.check_not_nil(address)?;
+                }
+                (ty, address) = (self.types.fields(ty)[index].ty, address + self.types.offsets(ty)[index].cells);
+            }
+            let value = self.heap.read(address, self.types.cells(ty));
+            let Member::Method(method) = selection.member else {
+                interface = [value[0], value[1]];
+                continue;
+            };
+            let receiver = match (self.types.shape(ty), method.pointer_receiver) {
+                (Shape::Pointer(_), false) if value[0] == 0 => {
+                    return Err(self.unsupported("calling a value's method through a nil pointer in an interface"));
+                }
+                (Shape::Pointer(to), false) => self.heap.read(value[0], self.types.cells(*to)),
+                (Shape::Pointer(_), true) | (_, false) => value,
+                (_, true) => vec![address],
+            };
+            return Ok((method.func.0, receiver));
+        }
+    }
+
+    pub(super) fn call_method(&mut self, interface: Interface, name: &str, args: &[u64]) -> Flow<Vec<u64>> {
+        let (code, mut all) = self.method_of(interface, name)?;
+        all.extend(args);
+        self.invoke(code, 0, &all, None)
+    }
+
+    /// `Error` or else `String`, if the type has such a method that gives a string.
+    pub(super) fn text_method_name(&self, ty: Type) -> Option<&'static str> {
+        let gives_text = |method: Type| matches!(self.types.shape(method), Shape::Func(signature) if signature.params.is_empty() && signature.results == [Type::STRING]);
+        ["Error", "String"]
+            .into_iter()
+            .find(|name| self.types.method(ty, name).is_some_and(|found| gives_text(found.1)))
+    }
+
+    pub(super) fn text_method(&mut self, interface: Interface) -> Flow<Option<Vec<u8>>> {
+        let Some(name) = dynamic_type(interface).and_then(|ty| self.text_method_name(ty)) else { return Ok(None) };
+        let text = self.call_method(interface, name, &[])?;
+        Ok(Some(self.text(&text).into_owned()))
+    }
+
+    /// The order of two numbers or strings. A NaN has none.
+    pub(super) fn order(&mut self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Option<Ordering>> {
+        Ok(match self.types.shape(ty) {
+            Shape::String => {
+                self.spend(a[1].min(b[1]) / 32)?;
+                Some(self.text(a).cmp(&self.text(b)))
+            }
+            Shape::Float(_) => f64::from_bits(a[0]).partial_cmp(&f64::from_bits(b[0])),
+            Shape::Int(int) if int.signed => Some((a[0] as i64).cmp(&(b[0] as i64))),
+            _ => Some(a[0].cmp(&b[0])),
+        })
+    }
+
+    /// The parts of a struct or array that take part in comparisons, each with its offset.
+    pub(super) fn compared_parts(&self, ty: Type) -> Box<dyn Iterator<Item = (Type, usize)>> {
+        match self.types.shape(ty) {
+            _ if self.types.cells(ty) == 0 => Box::new(std::iter::empty()),
+            Shape::Array(len, element) => {
+                let (element, cells) = (*element, self.types.cells(*element));
+                Box::new((0..*len as usize).map(move |at| (element, at * cells)))
+            }
+            _ => {
+                let fields =
+                    self.types.fields(ty).iter().zip(self.types.offsets(ty)).filter(|(field, _)| &*field.name != "_");
+                Box::new(
+                    fields.map(|(field, offset)| (field.ty, offset.cells as usize)).collect::<Vec<_>>().into_iter(),
+                )
+            }
+        }
+    }
+
+    pub(super) fn equal(&mut self, ty: Type, a: &[u64], b: &[u64]) -> Flow<bool> {
+        self.equal_within(ty, a, b, 0)
+    }
+
+    fn equal_within(&mut self, ty: Type, a: &[u64], b: &[u64], depth: usize) -> Flow<bool> {
+        self.descend(depth)?;
+        match self.types.shape(ty) {
+            Shape::Struct(_) | Shape::Array(..) => {
+                for (part, at) in self.compared_parts(ty) {
+                    if !self.equal_within(part, &a[at..], &b[at..], depth + 1)? {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            }
+            Shape::Interface(_) => match (self.unboxed([a[0], a[1]]), self.unboxed([b[0], b[1]])) {
+                (Some((held, _)), Some(_)) if a[0] == b[0] && !self.types.layout(held).comparable => {
+                    Err(self.runtime_error(&format!("comparing uncomparable type {}", self.type_name(held)?)))
+                }
+                (Some((held, x)), Some((_, y))) if a[0] == b[0] => self.equal_within(held, &x, &y, depth + 1),
+                _ => Ok(a[0] == b[0]),
+            },
+            Shape::Pointer(to) if a[0] != 0 && b[0] != 0 && self.types.cells(*to) == 0 => Err(self.undecidable(
+                "Go does not say whether pointers to values of size zero are equal",
+                "give the type a field",
+            )),
+            _ => Ok(self.order(ty, a, b)? == Some(Ordering::Equal)),
+        }
+    }
+
+    /// Accounts for one step into a value, which interfaces and slices can nest without end.
+    pub(super) fn descend(&mut self, depth: usize) -> Flow {
+        if depth > crate::limits::NESTING {
+            Err(super::Stop::Refuse(crate::limits::too_deep(self.span())))
+        } else {
+            self.spend(4)
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Decides which statements get a frame in the memory view.
+
+mod cells;
+mod scene;
+
+use indexmap::IndexSet;
+use rangemap::RangeSet;
+
+use self::scene::{ArrayKey, Scene};
+use super::heap::{Change, Heap, Pointer};
+use super::{Flow, Machine, Stop};
+use crate::diagnostic::{Kind, Span};
+use crate::go::code::Mark;
+use crate::go::ir::Moment;
+use crate::limits;
+use crate::trace::{ArrayState, Frame, Occasion};
+
+/// More copies than this between two frames are shown only by the cells that they wrote.
+const MOST_COPIES: usize = 8;
+
+/// A call under way, real or inlined, and the last mark that it passed.
+struct Activation<'a> {
+    /// Its real frame, and the inlined calls around it there.
+    depth: (usize, usize),
+    base: usize,
+    mark: &'a Mark,
+}
+
+/// What happened to memory over some time.
+#[derive(Default)]
+struct Changes {
+    written: RangeSet<Pointer>,
+    carried: RangeSet<Pointer>,
+    /// To, from, how many cells, and whether a slice moved.
+    copies: Vec<(Pointer, Pointer, u64, bool)>,
+}
+
+impl Changes {
+    fn add(&mut self, change: &Change) {
+        let (to, cells, moved) = match *change {
+            Change::Wrote(to, cells) => (to, cells, false),
+            Change::Copied { to, from, cells, moved } => {
+                if self.copies.len() < MOST_COPIES {
+                    self.copies.push((to, from, cells, moved));
+                }
+                (to, cells, moved)
+            }
+        };
+        if cells > 0 {
+            if moved { self.carried.insert(to..to + cells) } else { self.written.insert(to..to + cells) }
+        }
+    }
+}
+
+pub(super) struct Observer<'a> {
+    source: &'a str,
+    only_snapshots: bool,
+    activations: Vec<Activation<'a>>,
+    frames: Vec<Frame>,
+    /// Every array drawn so far. Its position is its number.
+    arrays: IndexSet<ArrayKey>,
+    since_frame: Changes,
+    /// The frames that show calls which have changed nothing yet, each with the call's place in `activations`.
+    entries: Vec<(usize, Frame)>,
+}
+
+impl<'a> Observer<'a> {
+    pub(super) fn new(source: &'a str, only_snapshots: bool) -> Self {
+        Self {
+            source,
+            only_snapshots,
+            activations: Vec::new(),
+            frames: Vec::new(),
+            arrays: IndexSet::new(),
+            since_frame: Changes::default(),
+            entries: Vec::new(),
+        }
+    }
+
+    pub(super) fn into_frames(self) -> Vec<Frame> {
+        self.frames
+    }
+
+    fn arrive(&mut self, activation: Activation<'a>) {
+        self.activations.truncate(self.activations.partition_point(|outer| outer.depth < activation.depth));
+        let calls_left = self.activations.len() + usize::from(activation.mark.moment != Moment::Entered);
+        self.entries.retain(|(call, _)| *call < calls_left);
+        self.activations.push(activation);
+    }
+
+    fn previous(&self) -> Option<&Frame> {
+        self.entries.last().map(|entry| &entry.1).or(self.frames.last())
+    }
+
+    fn line(&self, span: Span) -> String {
+        let text = &self.source[span.range()];
+        match text.split_once('\n') {
+            Some((first, _)) if first.trim_end().ends_with('{') => format!("{} … }}", first.trim_end()),
+            Some((first, _)) => format!("{} …", first.trim_end()),
+            None => text.to_owned(),
+        }
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn observe(&mut self, mark: &'a Mark, base: usize) -> Flow {
+        let Some(mut observer) = self.observer.take() else { return Ok(()) };
+        observer.arrive(Activation { depth: (self.frames.len(), mark.inlined_depth), base, mark });
+        let considered = if mark.moment == Moment::Before { Ok(()) } else { self.consider(&mut observer, mark) };
+        self.observer = Some(observer);
+        considered
+    }
+
+    fn consider(&mut self, observer: &mut Observer<'a>, mark: &Mark) -> Flow {
+        let changes = self.heap.changes.replace(Vec::new()).unwrap_or_default();
+        self.spend(20 + 20 * changes.len() as u64 + observer.activations.len() as u64)?;
+        let in_loop = observer.activations.iter().any(|activation| activation.mark.in_loop) && !observer.only_snapshots;
+        let moves = changes.iter().any(|change| matches!(change, Change::Copied { moved: true, .. }));
+        if in_loop && moves {
+            // The turns that were not drawn are not this statement's doing.
+            observer.since_frame = Changes::default();
+        }
+        changes.iter().for_each(|change| observer.since_frame.add(change));
+        let wanted = match mark.moment {
+            _ if observer.only_snapshots => mark.moment == Moment::Snapshot,
+            Moment::Entered => !in_loop && !mark.variables.is_empty() && observer.activations.len() > 1,
+            _ => !in_loop || moves,
+        };
+        if !wanted {
+            return Ok(());
+        }
+        let (occasion, span) = match (mark.moment, observer.activations.iter().nth_back(1)) {
+            (Moment::Entered, Some(caller)) => (Occasion::Entered(mark.function.to_string()), caller.mark.span),
+            _ => (if in_loop { Occasion::InLoop } else { Occasion::After }, mark.span),
+        };
+        let frame = self.frame(observer, observer.line(span), occasion)?;
+        if mark.moment == Moment::Entered {
+            observer.entries.push((observer.activations.len() - 1, frame));
+        } else if observer.only_snapshots || shows_news(&frame, observer.previous()) {
+            observer.frames.extend(observer.entries.drain(..).map(|entry| entry.1).chain([frame]));
+        }
+        observer.since_frame = Changes::default();
+        if observer.frames.len() + observer.entries.len() > limits::DRAWN_FRAMES {
+            let error = Kind::Limit
+                .at(mark.span, format!("the memory view would have more than {} frames", limits::DRAWN_FRAMES));
+            return Err(Stop::Refuse(error.hint("choose the frames with // snapshot comments")));
+        }
+        Ok(())
+    }
+
+    fn frame(&mut self, observer: &mut Observer<'a>, statement: String, occasion: Occasion) -> Flow<Frame> {
+        let globals = self.executable.globals.iter().map(|(name, ty, id)| (None, name, *ty, Heap::static_pointer(*id)));
+        let locals = observer.activations.iter().flat_map(|Activation { base, mark, .. }| {
+            let owner = Some(&*mark.function).filter(|function| *function != "main");
+            mark.variables.iter().map(move |(name, ty, slot)| (owner, name, *ty, *base + *slot as usize))
+        });
+        let variables: Vec<_> =
+            globals.chain(locals.map(|(owner, name, ty, at)| (owner, name, ty, self.stack[at]))).collect();
+        let deferred = self.frames.iter().flat_map(|frame| &frame.deferred).copied();
+        let (reachable, work) = self.heap.reachable(variables.iter().map(|variable| variable.3).chain(deferred));
+        let mut scene = Scene::new(self, reachable);
+        variables.iter().for_each(|(owner, name, ty, address)| scene.add_variable(*owner, name, *ty, *address));
+        let frame = scene.finish(observer, statement, occasion);
+        if frame.variables.len() > limits::DRAWN_SLICES || frame.arrays.len() > 2 * limits::DRAWN_SLICES {
+            return Err(self.limit(format!("the memory view draws at most {} slices at a time", limits::DRAWN_SLICES)));
+        }
+        self.spend(2_000 + work)?;
+        Ok(frame)
+    }
+}
+
+fn shows_news(frame: &Frame, previous: Option<&Frame>) -> bool {
+    let lost_variables = previous.is_some_and(|previous| previous.variables.len() > frame.variables.len());
+    lost_variables
+        || frame.variables.iter().any(|variable| variable.changed)
+        || frame.arrays.iter().any(|array| {
+            array.state != ArrayState::Unchanged
+                || array.cells.iter().any(|cell| cell.change != crate::trace::Change::None)
+        })
+}

@@ -1,0 +1,255 @@
+//! The syntax tree. Types are expressions too, since only names tell `a[b]` and `*c` apart.
+
+use std::rc::Rc;
+
+use num_rational::BigRational;
+
+use super::{BinaryOp, UnaryOp};
+use crate::diagnostic::Span;
+
+pub(crate) type Name = Rc<str>;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Ident {
+    pub(crate) name: Name,
+    pub(crate) span: Span,
+}
+
+impl Ident {
+    pub(crate) fn is_blank(&self) -> bool {
+        &*self.name == "_"
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Expr {
+    pub(crate) kind: ExprKind,
+    pub(crate) span: Span,
+}
+
+impl Expr {
+    pub(crate) fn unparen(&self) -> &Expr {
+        match &self.kind {
+            ExprKind::Paren(inner) => inner.unparen(),
+            _ => self,
+        }
+    }
+
+    pub(crate) fn ident(&self) -> Option<Ident> {
+        match &self.kind {
+            ExprKind::Name(name) => Some(Ident { name: name.clone(), span: self.span }),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum ExprKind {
+    Name(Name),
+    Number(Box<Number>),
+    Rune(char),
+    String(Rc<[u8]>),
+    /// A literal inside another may leave its type out.
+    Composite(Option<Box<Expr>>, Vec<Keyed>),
+    Func(Rc<Signature>, Rc<Block>),
+    Paren(Box<Expr>),
+    Selector(Box<Expr>, Ident),
+    /// An index, or type arguments.
+    Index(Box<Expr>, Vec<Expr>),
+    /// The low, high and max bounds.
+    Slice(Box<Expr>, Box<[Option<Expr>; 3]>),
+    /// `x.(T)`, or with no type `x.(type)`.
+    Assert(Box<Expr>, Option<Box<Expr>>),
+    Call(Box<Call>),
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// With no length, `[...]T`.
+    ArrayType(Option<Box<Expr>>, Box<Expr>),
+    SliceType(Box<Expr>),
+    MapType(Box<Expr>, Box<Expr>),
+    /// The text before the element type, such as `<-chan`.
+    ChanType(&'static str, Box<Expr>),
+    FuncType(Rc<Signature>),
+    StructType(Vec<Fields>),
+    InterfaceType(Vec<InterfaceItem>),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Number {
+    pub(crate) value: BigRational,
+    pub(crate) is_float: bool,
+    /// Whether it is written in a form that Go 1.13 added.
+    pub(crate) modern: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Keyed {
+    pub(crate) key: Option<Expr>,
+    pub(crate) value: Expr,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Call {
+    pub(crate) callee: Expr,
+    pub(crate) args: Vec<Expr>,
+    pub(crate) spread: bool,
+}
+
+/// Names that share a type: struct fields, parameters or type parameters. No names means embedded or unnamed.
+#[derive(Debug, Clone)]
+pub(crate) struct Fields {
+    pub(crate) names: Vec<Ident>,
+    pub(crate) ty: Expr,
+    pub(crate) tag: Option<Rc<[u8]>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum InterfaceItem {
+    Method(Ident, Signature),
+    /// An embedded interface, or a union of types.
+    Embedded(Expr),
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Signature {
+    pub(crate) params: Vec<Fields>,
+    pub(crate) results: Vec<Fields>,
+    /// Whether the last parameter is `...T`. Its `ty` is `T`.
+    pub(crate) variadic: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Block {
+    pub(crate) stmts: Vec<Stmt>,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Stmt {
+    pub(crate) kind: StmtKind,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum StmtKind {
+    Empty,
+    Expr(Expr),
+    Decl(Decl),
+    Define(Vec<Expr>, Vec<Expr>),
+    Assign(Vec<Expr>, Vec<Expr>),
+    /// `x += y`, or with no right side `x++`.
+    Update(BinaryOp, Expr, Option<Box<Expr>>),
+    Block(Block),
+    If(Box<If>),
+    For(Box<For>),
+    Range(Box<Range>),
+    Switch(Box<Switch>),
+    Labeled(Ident, Box<Stmt>),
+    Break(Option<Ident>),
+    Continue(Option<Ident>),
+    Goto(Ident),
+    Fallthrough,
+    Return(Vec<Expr>),
+    Defer(Expr),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct If {
+    pub(crate) init: Option<Stmt>,
+    pub(crate) condition: Expr,
+    pub(crate) then: Block,
+    pub(crate) otherwise: Option<Stmt>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct For {
+    pub(crate) init: Option<Stmt>,
+    pub(crate) condition: Option<Expr>,
+    pub(crate) post: Option<Stmt>,
+    pub(crate) body: Block,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Range {
+    pub(crate) targets: Vec<Expr>,
+    pub(crate) define: bool,
+    pub(crate) over: Expr,
+    pub(crate) body: Block,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Switch {
+    pub(crate) init: Option<Stmt>,
+    /// The value switched on, or a type switch's guard.
+    pub(crate) subject: Option<Stmt>,
+    pub(crate) clauses: Vec<Clause>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Clause {
+    /// Empty for `default`.
+    pub(crate) cases: Vec<Expr>,
+    /// Its span starts at the colon.
+    pub(crate) body: Block,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Decl {
+    Const(Vec<Rc<ValueSpec>>),
+    Var(Vec<Rc<ValueSpec>>),
+    Type(Vec<Rc<TypeSpec>>),
+}
+
+/// One line of a `const` or `var`. A constant that repeats the line above has a copy of its type and values.
+#[derive(Debug, Clone)]
+pub(crate) struct ValueSpec {
+    pub(crate) names: Vec<Ident>,
+    pub(crate) ty: Option<Rc<Expr>>,
+    pub(crate) values: Rc<[Expr]>,
+    pub(crate) iota: usize,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct TypeSpec {
+    pub(crate) name: Ident,
+    pub(crate) params: Vec<Fields>,
+    pub(crate) alias: bool,
+    pub(crate) ty: Expr,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct FuncDecl {
+    pub(crate) name: Ident,
+    pub(crate) receiver: Option<Fields>,
+    pub(crate) type_params: Vec<Fields>,
+    pub(crate) signature: Signature,
+    pub(crate) body: Block,
+    pub(crate) noinline: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Import {
+    pub(crate) alias: Option<Ident>,
+    pub(crate) path: String,
+    pub(crate) span: Span,
+}
+
+/// How much of a program the author wrote out.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Form {
+    /// Everything, from `package main` on.
+    Program,
+    /// Declarations that include `func main`, with no package clause.
+    Declarations,
+    /// The body of `main`. These spans, in order, are the declarations that stand outside it.
+    Fragment(Vec<Span>),
+}
+
+/// A source file. A fragment's statements have become a `main` function.
+#[derive(Debug, Clone)]
+pub(crate) struct File {
+    pub(crate) form: Form,
+    pub(crate) imports: Vec<Import>,
+    pub(crate) decls: Vec<Decl>,
+    pub(crate) funcs: Vec<Rc<FuncDecl>>,
+}

@@ -1,0 +1,163 @@
+//! Expressions.
+
+use std::rc::Rc;
+
+use super::ast::{Call, Expr, ExprKind, Keyed};
+use super::parser::Parser;
+use super::token::TokenKind;
+use super::{BinaryOp, UnaryOp, literals};
+use crate::diagnostic::{Result, invalid};
+
+impl Parser<'_> {
+    pub(super) fn expr(&mut self) -> Result<Expr> {
+        self.binary(1)
+    }
+
+    fn binary(&mut self, weakest: u8) -> Result<Expr> {
+        let outside = std::mem::replace(&mut self.deepest, self.depth);
+        let mut left = self.unary()?;
+        while let Some(op) = BinaryOp::from_symbol(self.symbol()).filter(|op| op.precedence() >= weakest) {
+            self.advance();
+            self.sink_operand()?;
+            let right = self.nested(|parser| parser.binary(op.precedence() + 1))?;
+            left = Expr { span: left.span.to(right.span), kind: ExprKind::Binary(op, Box::new(left), Box::new(right)) };
+        }
+        self.deepest = self.deepest.max(outside);
+        Ok(left)
+    }
+
+    fn unary(&mut self) -> Result<Expr> {
+        let is_channel_type = self.symbol() == "<-" && self.symbol_at(1) == "chan";
+        let Some(op) = UnaryOp::from_symbol(self.symbol()).filter(|_| !is_channel_type) else { return self.primary() };
+        let start = self.advance().span;
+        let operand = self.nested(Self::unary)?;
+        Ok(Expr { kind: ExprKind::Unary(op, Box::new(operand)), span: self.since(start) })
+    }
+
+    fn primary(&mut self) -> Result<Expr> {
+        let mut expr = self.operand()?;
+        while matches!(self.symbol(), "." | "[" | "(") || self.symbol() == "{" && self.opens_literal(&expr) {
+            let start = expr.span;
+            self.sink_operand()?;
+            let kind = self.nested(|parser| parser.suffix(expr))?;
+            expr = Expr { kind, span: self.since(start) };
+        }
+        Ok(expr)
+    }
+
+    fn opens_literal(&self, ty: &Expr) -> bool {
+        match ty.kind {
+            ExprKind::Name(_) | ExprKind::Selector(..) | ExprKind::Index(..) => !self.in_header,
+            ExprKind::ArrayType(..) | ExprKind::SliceType(_) | ExprKind::MapType(..) | ExprKind::StructType(_) => true,
+            _ => false,
+        }
+    }
+
+    fn operand(&mut self) -> Result<Expr> {
+        let token = self.token();
+        let (text, span) = (self.text(token), token.span);
+        let kind = match token.kind {
+            TokenKind::Name => ExprKind::Name(text.into()),
+            TokenKind::Number => literals::number(text, span)?,
+            TokenKind::Rune => literals::rune(text, span)?,
+            TokenKind::String => ExprKind::String(literals::string(text, span)?.into()),
+            TokenKind::Symbol("(") => {
+                self.advance();
+                let inner = self.nested(|parser| parser.with_header(false, Self::expr))?;
+                self.expect(")")?;
+                return Ok(Expr { kind: ExprKind::Paren(Box::new(inner)), span: self.since(span) });
+            }
+            _ if self.starts_type(0) => return self.type_or_function(),
+            _ => return Err(self.expected("an expression")),
+        };
+        self.advance();
+        Ok(Expr { kind, span })
+    }
+
+    fn type_or_function(&mut self) -> Result<Expr> {
+        let ty = self.ty()?;
+        match ty.kind {
+            ExprKind::FuncType(signature) if self.symbol() == "{" => {
+                let body = self.nested(Self::block)?;
+                Ok(Expr { kind: ExprKind::Func(signature, Rc::new(body)), span: self.since(ty.span) })
+            }
+            _ => Ok(ty),
+        }
+    }
+
+    fn suffix(&mut self, base: Expr) -> Result<ExprKind> {
+        let opener = self.symbol();
+        self.advance();
+        match opener {
+            "." if self.eat("(") => {
+                let ty = if self.eat("type") { None } else { Some(Box::new(self.ty()?)) };
+                self.expect(")")?;
+                Ok(ExprKind::Assert(Box::new(base), ty))
+            }
+            "." => Ok(ExprKind::Selector(Box::new(base), self.ident()?)),
+            "[" => self.with_header(false, |parser| parser.index_or_slice(Box::new(base))),
+            "(" => self.call(base),
+            _ => Ok(ExprKind::Composite(Some(Box::new(base)), self.list(",", "}", Self::keyed)?)),
+        }
+    }
+
+    fn call(&mut self, callee: Expr) -> Result<ExprKind> {
+        let mut spread = false;
+        let args = self.list(",", ")", |parser| {
+            if spread {
+                return Err(parser.expected("`)` after `...`"));
+            }
+            let arg = parser.expr()?;
+            spread = parser.eat("...");
+            Ok(arg)
+        })?;
+        Ok(ExprKind::Call(Box::new(Call { callee, args, spread })))
+    }
+
+    fn index_or_slice(&mut self, base: Box<Expr>) -> Result<ExprKind> {
+        let mut bounds = Box::new([None, None, None]);
+        if self.symbol() != ":" {
+            let first = self.expr()?;
+            if self.symbol() != ":" {
+                let mut indexes = vec![first];
+                if self.eat(",") {
+                    indexes.extend(self.list(",", "]", Self::ty)?);
+                } else {
+                    self.expect("]")?;
+                }
+                return Ok(ExprKind::Index(base, indexes));
+            }
+            bounds[0] = Some(first);
+        }
+        self.expect(":")?;
+        if !matches!(self.symbol(), ":" | "]") {
+            bounds[1] = Some(self.expr()?);
+        }
+        if self.eat(":") {
+            if bounds[1].is_none() || self.symbol() == "]" {
+                return Err(invalid(self.since(base.span), "a 3-index slice needs its middle and final index"));
+            }
+            bounds[2] = Some(self.expr()?);
+        }
+        self.expect("]")?;
+        Ok(ExprKind::Slice(base, bounds))
+    }
+
+    fn keyed(&mut self) -> Result<Keyed> {
+        let first = self.element()?;
+        Ok(if self.eat(":") {
+            Keyed { key: Some(first), value: self.element()? }
+        } else {
+            Keyed { key: None, value: first }
+        })
+    }
+
+    fn element(&mut self) -> Result<Expr> {
+        let start = self.token().span;
+        if !self.eat("{") {
+            return self.expr();
+        }
+        let elements = self.nested(|parser| parser.list(",", "}", Self::keyed))?;
+        Ok(Expr { kind: ExprKind::Composite(None, elements), span: self.since(start) })
+    }
+}

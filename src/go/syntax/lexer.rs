@@ -1,0 +1,169 @@
+//! Splits source into tokens and comments.
+
+use unicode_general_category::{GeneralCategory as Category, get_general_category};
+
+use super::token::{KEYWORDS, PUNCTUATION, Token, TokenKind};
+use crate::diagnostic::{Error, Result, Span, invalid};
+use crate::punctuation;
+
+/// A comment, with its `//` or `/* */`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Comment {
+    pub(crate) span: Span,
+    /// Whether code stands before it on its line.
+    pub(crate) trailing: bool,
+}
+
+pub(super) struct Lexer<'a> {
+    source: &'a str,
+    at: usize,
+    line_has_code: bool,
+    pub(super) tokens: Vec<Token>,
+    pub(super) comments: Vec<Comment>,
+}
+
+/// The comments in `source`, or none if it does not lex.
+pub(crate) fn comments(source: &str) -> Vec<Comment> {
+    lex(source, 0).map(|lexer| lexer.comments).unwrap_or_default()
+}
+
+/// The identifiers in `source`, or none if it does not lex.
+pub(crate) fn names(source: &str) -> impl Iterator<Item = &str> {
+    let tokens = lex(source, 0).map(|lexer| lexer.tokens).unwrap_or_default();
+    tokens.into_iter().filter(|token| token.kind == TokenKind::Name).map(|token| &source[token.span.range()])
+}
+
+/// Reads `source` from the offset `start` on.
+pub(super) fn lex(source: &str, start: usize) -> Result<Lexer<'_>> {
+    let at = source.len() - source[start..].trim_start_matches('\u{feff}').len();
+    let mut lexer = Lexer { source, at, line_has_code: false, tokens: Vec::new(), comments: Vec::new() };
+    if let Some(stray) = source[at..].find(['\0', '\u{feff}']) {
+        return Err(lexer.stray_character(at + stray));
+    }
+    while let Some(next) = lexer.rest().chars().next() {
+        lexer.scan(next)?;
+    }
+    lexer.end_line();
+    lexer.push(TokenKind::End, 0);
+    Ok(lexer)
+}
+
+fn is_letter(c: char) -> bool {
+    use Category::*;
+    c == '_'
+        || matches!(
+            get_general_category(c),
+            UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter
+        )
+}
+
+impl<'a> Lexer<'a> {
+    fn rest(&self) -> &'a str {
+        &self.source[self.at..]
+    }
+
+    fn scan(&mut self, next: char) -> Result<()> {
+        let rest = self.rest();
+        match next {
+            '\n' => {
+                self.end_line();
+                self.at += 1;
+            }
+            ' ' | '\t' | '\r' => self.at += 1,
+            '/' if rest.starts_with("//") => self.comment(rest.find('\n').unwrap_or(rest.len())),
+            '/' if rest.starts_with("/*") => {
+                let len = rest[2..].find("*/").ok_or_else(|| self.unterminated("comment"))? + 4;
+                if rest[..len].contains('\n') {
+                    self.end_line();
+                }
+                self.comment(len);
+            }
+            '`' => self.push(TokenKind::String, rest[1..].find('`').ok_or_else(|| self.unterminated("string"))? + 2),
+            '"' => self.push(TokenKind::String, quoted_len(rest).ok_or_else(|| self.unterminated("string"))?),
+            '\'' => self.push(TokenKind::Rune, quoted_len(rest).ok_or_else(|| self.unterminated("rune literal"))?),
+            _ if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) => {
+                self.push(TokenKind::Number, number_len(rest));
+            }
+            _ if is_letter(next) => {
+                let is_part = |c| is_letter(c) || get_general_category(c) == Category::DecimalNumber;
+                let word = &rest[..rest.find(|c| !is_part(c)).unwrap_or(rest.len())];
+                let keyword = KEYWORDS.iter().find(|keyword| **keyword == word);
+                self.push(keyword.map_or(TokenKind::Name, |keyword| TokenKind::Symbol(keyword)), word.len());
+            }
+            _ => {
+                let symbol = PUNCTUATION.iter().find(|symbol| rest.starts_with(**symbol));
+                let symbol = symbol.ok_or_else(|| self.stray_character(self.at))?;
+                self.push(TokenKind::Symbol(symbol), symbol.len());
+            }
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, kind: TokenKind, len: usize) {
+        self.tokens.push(Token { kind, span: Span::new(self.at, self.at + len) });
+        self.at += len;
+        self.line_has_code = true;
+    }
+
+    fn comment(&mut self, len: usize) {
+        self.comments.push(Comment { span: Span::new(self.at, self.at + len), trailing: self.line_has_code });
+        self.at += len;
+    }
+
+    /// Adds the semicolon that a line end stands for, right after the last token.
+    fn end_line(&mut self) {
+        self.line_has_code = false;
+        let Some(last) = self.tokens.last() else { return };
+        let closes = match last.kind {
+            TokenKind::Symbol(symbol) => {
+                matches!(symbol, "break" | "continue" | "fallthrough" | "return" | "++" | "--" | ")" | "]" | "}")
+            }
+            _ => true,
+        };
+        if closes {
+            self.tokens.push(Token { kind: TokenKind::Symbol(";"), span: Span::new(last.span.end, last.span.end) });
+        }
+    }
+
+    fn unterminated(&self, what: &str) -> Error {
+        invalid(Span::new(self.at, self.at + 1), format!("{what} not terminated"))
+    }
+
+    fn stray_character(&self, at: usize) -> Error {
+        let stray = self.source[at..].chars().next().unwrap_or_default();
+        let span = Span::new(at, at + stray.len_utf8());
+        let error = invalid(span, format!("invalid character U+{:04X} {stray:?}", u32::from(stray)));
+        if punctuation::ascii_twin(stray).is_none() {
+            return error;
+        }
+        let start = self.source[..at].rfind('\n').map_or(0, |newline| newline + 1);
+        let line = self.source[start..].lines().next().unwrap_or_default();
+        error.hint(format!("Go needs ASCII punctuation here: {}", punctuation::to_ascii(line).trim()))
+    }
+}
+
+/// The length of the one-line literal that `text` opens, with both quotes.
+fn quoted_len(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let mut at = 1;
+    loop {
+        match *bytes.get(at)? {
+            b'\n' => return None,
+            b'\\' if bytes.get(at + 1) != Some(&b'\n') => at += 2,
+            byte if byte == bytes[0] => return Some(at + 1),
+            _ => at += 1,
+        }
+    }
+}
+
+/// Takes all that could belong to a number; `literals` judges it.
+fn number_len(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let exponent = if text.starts_with("0x") || text.starts_with("0X") { b'p' } else { b'e' };
+    let belongs = |at: usize| match bytes[at] {
+        b'.' => !bytes[..at].contains(&b'.'),
+        b'+' | b'-' => bytes[at - 1].to_ascii_lowercase() == exponent,
+        byte => byte.is_ascii_alphanumeric() || byte == b'_',
+    };
+    (1..bytes.len()).find(|at| !belongs(*at)).unwrap_or(bytes.len())
+}

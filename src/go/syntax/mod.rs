@@ -1,0 +1,15 @@
+//! Go source to a syntax tree. The parser accepts the newest grammar; the checker knows what each release lacks.
+
+pub(crate) mod ast;
+mod declarations;
+mod expressions;
+mod lexer;
+mod literals;
+mod parser;
+mod statements;
+mod token;
+mod types;
+
+pub(crate) use lexer::{Comment, comments, names};
+pub(crate) use parser::{parse_expression, parse_file, parse_type, parse_type_at};
+pub(crate) use token::{BinaryOp, UnaryOp};

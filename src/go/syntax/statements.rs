@@ -1,0 +1,185 @@
+//! Statements.
+
+use super::BinaryOp;
+use super::ast::{Block, Clause, Expr, For, Ident, If, Range, Stmt, StmtKind, Switch};
+use super::parser::Parser;
+use super::token::TokenKind;
+use crate::diagnostic::{Result, invalid, unsupported};
+
+impl Parser<'_> {
+    pub(super) fn block(&mut self) -> Result<Block> {
+        let start = self.token().span;
+        self.expect("{")?;
+        let stmts = self.with_header(false, Self::statements)?;
+        self.expect("}")?;
+        Ok(Block { stmts, span: self.since(start) })
+    }
+
+    fn statements(&mut self) -> Result<Vec<Stmt>> {
+        let mut stmts = Vec::new();
+        while !matches!(self.symbol(), "}" | "case" | "default") && self.token().kind != TokenKind::End {
+            stmts.push(self.statement()?);
+            if self.symbol() != "}" && !self.eat(";") {
+                return Err(self.expected("the end of the statement"));
+            }
+        }
+        Ok(stmts)
+    }
+
+    pub(super) fn statement(&mut self) -> Result<Stmt> {
+        let start = self.token().span;
+        let kind = self.nested(Self::statement_kind)?;
+        Ok(Stmt { kind, span: self.since(start) })
+    }
+
+    fn statement_kind(&mut self) -> Result<StmtKind> {
+        let span = self.token().span;
+        Ok(match self.symbol() {
+            ";" | "}" => StmtKind::Empty,
+            "const" | "var" | "type" => StmtKind::Decl(self.declaration()?),
+            "{" => StmtKind::Block(self.block()?),
+            "go" => return Err(unsupported(span, "goroutines")),
+            "select" => return Err(unsupported(span, "`select` and channels")),
+            _ if self.eat("if") => self.if_statement()?,
+            _ if self.eat("for") => self.for_statement()?,
+            _ if self.eat("switch") => self.switch_statement()?,
+            _ if self.eat("break") => StmtKind::Break(self.optional_label()),
+            _ if self.eat("continue") => StmtKind::Continue(self.optional_label()),
+            _ if self.eat("goto") => StmtKind::Goto(self.ident()?),
+            _ if self.eat("fallthrough") => StmtKind::Fallthrough,
+            _ if self.eat("defer") => StmtKind::Defer(self.expr()?),
+            _ if self.eat("return") => match self.symbol() {
+                ";" | "}" => StmtKind::Return(Vec::new()),
+                _ => StmtKind::Return(self.comma_separated(Self::expr)?),
+            },
+            _ if self.token().kind == TokenKind::Name && self.symbol_at(1) == ":" => {
+                let label = self.ident()?;
+                self.advance();
+                StmtKind::Labeled(label, Box::new(self.statement()?))
+            }
+            _ => self.simple_statement()?.kind,
+        })
+    }
+
+    fn optional_label(&mut self) -> Option<Ident> {
+        self.ident().ok()
+    }
+
+    fn simple_statement(&mut self) -> Result<Stmt> {
+        let left = self.comma_separated(Self::expr)?;
+        self.finish_simple_statement(left)
+    }
+
+    fn finish_simple_statement(&mut self, mut left: Vec<Expr>) -> Result<Stmt> {
+        let start = left[0].span;
+        let update = self.symbol().strip_suffix('=').and_then(BinaryOp::from_symbol);
+        let kind = if self.eat(":=") {
+            StmtKind::Define(left, self.comma_separated(Self::expr)?)
+        } else if self.eat("=") {
+            StmtKind::Assign(left, self.comma_separated(Self::expr)?)
+        } else if left.len() > 1 {
+            return Err(self.expected("`:=` or `=`"));
+        } else if self.eat("++") {
+            StmtKind::Update(BinaryOp::Add, left.remove(0), None)
+        } else if self.eat("--") {
+            StmtKind::Update(BinaryOp::Sub, left.remove(0), None)
+        } else if let Some(op) = update {
+            self.advance();
+            StmtKind::Update(op, left.remove(0), Some(Box::new(self.expr()?)))
+        } else if self.symbol() == "<-" {
+            return Err(unsupported(self.token().span, "channels"));
+        } else {
+            StmtKind::Expr(left.remove(0))
+        };
+        Ok(Stmt { kind, span: self.since(start) })
+    }
+
+    /// The part of a header before the next `;` or `{`.
+    fn header_part(&mut self) -> Result<Option<Stmt>> {
+        if matches!(self.symbol(), ";" | "{") {
+            return Ok(None);
+        }
+        self.with_header(true, Self::simple_statement).map(Some)
+    }
+
+    /// `init; subject` or just `subject`.
+    fn header(&mut self) -> Result<(Option<Stmt>, Option<Stmt>)> {
+        let first = self.header_part()?;
+        Ok(if self.eat(";") { (first, self.header_part()?) } else { (None, first) })
+    }
+
+    fn if_statement(&mut self) -> Result<StmtKind> {
+        let (init, condition) = self.header()?;
+        let condition = as_condition(condition.ok_or_else(|| self.expected("a condition before it"))?)?;
+        let then = self.block()?;
+        let mut otherwise = None;
+        if self.eat("else") {
+            if !matches!(self.symbol(), "if" | "{") {
+                return Err(self.expected("`if` or `{`"));
+            }
+            otherwise = Some(self.statement()?);
+        }
+        Ok(StmtKind::If(Box::new(If { init, condition, then, otherwise })))
+    }
+
+    fn for_statement(&mut self) -> Result<StmtKind> {
+        let mut first = None;
+        if self.eat("range") {
+            return self.range_statement(Vec::new(), false);
+        }
+        if !matches!(self.symbol(), ";" | "{") {
+            let left = self.with_header(true, |parser| parser.comma_separated(Self::expr))?;
+            if matches!(self.symbol(), ":=" | "=") && self.symbol_at(1) == "range" {
+                let define = self.symbol() == ":=";
+                self.at += 2;
+                return self.range_statement(left, define);
+            }
+            first = Some(self.with_header(true, |parser| parser.finish_simple_statement(left))?);
+        }
+        let (init, condition, post) = if self.eat(";") {
+            let condition = self.header_part()?;
+            self.expect(";")?;
+            (first, condition, self.header_part()?)
+        } else {
+            (None, first, None)
+        };
+        if let Some(Stmt { kind: StmtKind::Define(..), span }) = post {
+            return Err(invalid(span, "syntax error: cannot declare in the post statement of a for loop"));
+        }
+        let condition = condition.map(as_condition).transpose()?;
+        Ok(StmtKind::For(Box::new(For { init, condition, post, body: self.block()? })))
+    }
+
+    fn range_statement(&mut self, targets: Vec<Expr>, define: bool) -> Result<StmtKind> {
+        let over = self.with_header(true, Self::expr)?;
+        Ok(StmtKind::Range(Box::new(Range { targets, define, over, body: self.block()? })))
+    }
+
+    fn switch_statement(&mut self) -> Result<StmtKind> {
+        let (init, subject) = self.header()?;
+        self.expect("{")?;
+        let mut clauses = Vec::new();
+        while !self.eat("}") {
+            clauses.push(self.with_header(false, Self::clause)?);
+        }
+        Ok(StmtKind::Switch(Box::new(Switch { init, subject, clauses })))
+    }
+
+    fn clause(&mut self) -> Result<Clause> {
+        let mut cases = Vec::new();
+        if !self.eat("default") {
+            self.expect("case")?;
+            cases = self.comma_separated(Self::expr)?;
+        }
+        let colon = self.token().span;
+        self.expect(":")?;
+        Ok(Clause { cases, body: Block { stmts: self.statements()?, span: self.since(colon) } })
+    }
+}
+
+fn as_condition(stmt: Stmt) -> Result<Expr> {
+    match stmt.kind {
+        StmtKind::Expr(expr) => Ok(expr),
+        _ => Err(invalid(stmt.span, "syntax error: cannot use a statement as a condition")),
+    }
+}

@@ -1,0 +1,400 @@
+//! Go's types. They are interned, so identical types are equal handles.
+
+mod layout;
+mod members;
+mod names;
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+pub(crate) use layout::{Layout, Unmeasurable};
+pub(crate) use members::Member;
+
+use super::ir::FuncId;
+use super::syntax::ast::Name;
+use crate::runtime::Arch;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Type(pub(crate) u32);
+
+/// An integer type's width and sign.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Int {
+    pub(crate) bits: u8,
+    pub(crate) signed: bool,
+}
+
+impl Int {
+    /// Wraps `value` to this width, and extends it to 64 bits again by its sign.
+    pub(crate) fn wrap(self, value: u64) -> u64 {
+        let unused = 64 - u32::from(self.bits);
+        if self.signed { ((value << unused) as i64 >> unused) as u64 } else { value << unused >> unused }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Shape {
+    Bool,
+    Int(Int),
+    /// Floats and complex numbers, by their bits.
+    Float(u8),
+    Complex(u8),
+    String,
+    UnsafePointer,
+    Nil,
+    Pointer(Type),
+    Slice(Type),
+    Array(u64, Type),
+    Map(Type, Type),
+    Chan(&'static str, Type),
+    Func(Rc<Signature>),
+    Struct(Rc<[Field]>),
+    Interface(Rc<Interface>),
+    /// What a call gives, unless it is one value.
+    Tuple(Rc<[Type]>),
+    /// A type parameter, with its constraint.
+    Parameter(Rc<Interface>),
+    /// A named type whose declaration is still being read.
+    Pending,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Signature {
+    /// A variadic function's last parameter is its slice.
+    pub(crate) params: Vec<Type>,
+    pub(crate) results: Vec<Type>,
+    pub(crate) variadic: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Field {
+    pub(crate) name: Name,
+    pub(crate) ty: Type,
+    pub(crate) embedded: bool,
+    /// Unexported, and declared in another package.
+    pub(crate) hidden: bool,
+    pub(crate) tag: Option<Rc<[u8]>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Interface {
+    /// Sorted by name.
+    pub(crate) methods: Vec<(Name, Type)>,
+    /// The types that a constraint allows. `None` allows all.
+    pub(crate) terms: Option<Vec<Term>>,
+    pub(crate) comparable: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Term {
+    pub(crate) tilde: bool,
+    pub(crate) ty: Type,
+}
+
+/// What a declared type has beyond its shape.
+#[derive(Debug, Clone)]
+pub(crate) struct Named {
+    pub(crate) name: Name,
+    /// Empty for predeclared types and type parameters.
+    pub(crate) package: &'static str,
+    /// Tells the instances of one generic declaration from those of another.
+    pub(crate) origin: usize,
+    pub(crate) arguments: Vec<Type>,
+    pub(crate) methods: IndexMap<Name, Method>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Method {
+    pub(crate) func: FuncId,
+    /// Its type without the receiver.
+    pub(crate) ty: Type,
+    pub(crate) pointer_receiver: bool,
+}
+
+struct Entry {
+    /// Only an entry that is its own underlying type has a meaningful shape.
+    shape: Shape,
+    underlying: Type,
+    named: Option<Box<Named>>,
+    /// How many types its name spells out. Bounding this bounds every walk over a type's parts.
+    weight: usize,
+    generic: bool,
+    layout: Cell<Option<Layout>>,
+}
+
+/// The predeclared types in handle order. A width of 0 is the architecture's word.
+#[rustfmt::skip]
+const BASIC: [(&str, Shape); 25] = {
+    const fn int(bits: u8, signed: bool) -> Shape { Shape::Int(Int { bits, signed }) }
+    [
+        ("untyped bool", Shape::Bool), ("untyped string", Shape::String), ("untyped nil", Shape::Nil),
+        ("untyped int", int(64, true)), ("untyped rune", int(32, true)), ("untyped float", Shape::Float(64)),
+        ("bool", Shape::Bool), ("string", Shape::String), ("int", int(0, true)), ("int32", int(32, true)),
+        ("float64", Shape::Float(64)), ("uint8", int(8, false)), ("uint", int(0, false)), ("uintptr", int(0, false)),
+        ("unsafe.Pointer", Shape::UnsafePointer), ("int8", int(8, true)), ("int16", int(16, true)),
+        ("int64", int(64, true)), ("uint16", int(16, false)), ("uint32", int(32, false)), ("uint64", int(64, false)),
+        ("float32", Shape::Float(32)), ("complex64", Shape::Complex(64)), ("complex128", Shape::Complex(128)),
+        ("invalid type", Shape::Pending),
+    ]
+};
+
+impl Type {
+    pub(crate) const UNTYPED_BOOL: Self = Self(0);
+    pub(crate) const UNTYPED_STRING: Self = Self(1);
+    pub(crate) const NIL: Self = Self(2);
+    pub(crate) const UNTYPED_INT: Self = Self(3);
+    pub(crate) const UNTYPED_RUNE: Self = Self(4);
+    pub(crate) const UNTYPED_FLOAT: Self = Self(5);
+    pub(crate) const BOOL: Self = Self(6);
+    pub(crate) const STRING: Self = Self(7);
+    pub(crate) const INT: Self = Self(8);
+    pub(crate) const RUNE: Self = Self(9);
+    pub(crate) const FLOAT64: Self = Self(10);
+    pub(crate) const BYTE: Self = Self(11);
+    pub(crate) const UINT: Self = Self(12);
+    pub(crate) const UINTPTR: Self = Self(13);
+    pub(crate) const UNSAFE_POINTER: Self = Self(14);
+    const PENDING: Self = Self(24);
+
+    pub(crate) fn predeclared(name: &str) -> Option<Self> {
+        match name {
+            "byte" => Some(Self::BYTE),
+            "rune" => Some(Self::RUNE),
+            _ => BASIC.iter().position(|basic| basic.0 == name).map(|index| Self(index as u32)),
+        }
+    }
+
+    pub(crate) fn is_untyped(self) -> bool {
+        self.0 < Self::BOOL.0
+    }
+
+    /// The type that an untyped value takes when nothing asks for another.
+    pub(crate) fn defaulted(self) -> Self {
+        match self {
+            Self::UNTYPED_BOOL => Self::BOOL,
+            Self::UNTYPED_STRING => Self::STRING,
+            Self::UNTYPED_INT => Self::INT,
+            Self::UNTYPED_RUNE => Self::RUNE,
+            Self::UNTYPED_FLOAT => Self::FLOAT64,
+            other => other,
+        }
+    }
+}
+
+/// Every type of one program, for one architecture.
+pub(crate) struct Types {
+    arch: Arch,
+    entries: Vec<Entry>,
+    interned: IndexMap<Shape, Type>,
+}
+
+impl Types {
+    pub(crate) fn new(arch: Arch) -> Self {
+        let mut types = Self { arch, entries: Vec::with_capacity(64), interned: IndexMap::new() };
+        for (_, mut shape) in BASIC {
+            if let Shape::Int(Int { bits: bits @ 0, .. }) = &mut shape {
+                *bits = arch.word() as u8 * 8;
+            }
+            types.push(shape, None, &[]);
+        }
+        types
+    }
+
+    fn push(&mut self, shape: Shape, named: Option<Box<Named>>, parts: &[Type]) -> Type {
+        let ty = Type(self.entries.len() as u32);
+        let weight = parts.iter().fold(1usize, |sum, part| sum.saturating_add(self.weight(*part)));
+        let generic = matches!(shape, Shape::Parameter(_)) || parts.iter().any(|part| self.is_generic(*part));
+        self.entries.push(Entry { shape, underlying: ty, named, weight, generic, layout: Cell::new(None) });
+        ty
+    }
+
+    fn entry(&self, ty: Type) -> &Entry {
+        &self.entries[ty.0 as usize]
+    }
+
+    pub(crate) fn intern(&mut self, shape: Shape) -> Type {
+        if let Some(known) = self.interned.get(&shape) {
+            return *known;
+        }
+        let ty = self.push(shape.clone(), None, &shape.parts());
+        self.interned.insert(shape, ty);
+        ty
+    }
+
+    /// A new named type, pending until [`Self::define`].
+    pub(crate) fn declare(&mut self, named: Named) -> Type {
+        let arguments = named.arguments.clone();
+        let ty = self.push(Shape::Pending, Some(Box::new(named)), &arguments);
+        self.entries[ty.0 as usize].underlying = Type::PENDING;
+        ty
+    }
+
+    pub(crate) fn define(&mut self, named: Type, definition: Type) {
+        let underlying = self.underlying(definition);
+        self.entries[named.0 as usize].underlying = underlying;
+    }
+
+    /// A new type parameter, which allows any type until [`Self::constrain`].
+    pub(crate) fn declare_parameter(&mut self, name: Name) -> Type {
+        let named = Named { name, package: "", origin: 0, arguments: Vec::new(), methods: IndexMap::new() };
+        self.push(Shape::Parameter(Rc::default()), Some(Box::new(named)), &[])
+    }
+
+    pub(crate) fn constrain(&mut self, parameter: Type, constraint: Rc<Interface>) {
+        self.entries[parameter.0 as usize].shape = Shape::Parameter(constraint);
+    }
+
+    pub(crate) fn add_method(&mut self, ty: Type, name: Name, method: Method) {
+        if let Some(named) = &mut self.entries[ty.0 as usize].named {
+            named.methods.insert(name, method);
+        }
+    }
+
+    pub(crate) fn named(&self, ty: Type) -> Option<&Named> {
+        self.entry(ty).named.as_deref()
+    }
+
+    /// Whether it is a predeclared type, a declared type or a type parameter.
+    pub(crate) fn has_name(&self, ty: Type) -> bool {
+        ty.0 < Type::PENDING.0 || self.named(ty).is_some()
+    }
+
+    pub(crate) fn weight(&self, ty: Type) -> usize {
+        self.entry(ty).weight
+    }
+
+    /// Whether it mentions a type parameter.
+    pub(crate) fn is_generic(&self, ty: Type) -> bool {
+        self.entry(ty).generic
+    }
+
+    pub(crate) fn underlying(&self, ty: Type) -> Type {
+        self.entry(ty).underlying
+    }
+
+    /// The shape of the underlying type.
+    pub(crate) fn shape(&self, ty: Type) -> &Shape {
+        &self.entry(self.underlying(ty)).shape
+    }
+
+    /// Like [`Self::shape`], but a type parameter shows the shape that all its types share, if they do.
+    pub(crate) fn core(&self, ty: Type) -> Shape {
+        match self.terms(ty) {
+            Some([first, rest @ ..])
+                if rest.iter().all(|term| self.underlying(term.ty) == self.underlying(first.ty)) =>
+            {
+                self.shape(first.ty).clone()
+            }
+            _ => self.shape(ty).clone(),
+        }
+    }
+
+    /// The types that a type parameter may stand for, if they are listed.
+    pub(crate) fn terms(&self, ty: Type) -> Option<&[Term]> {
+        if let Shape::Parameter(constraint) = self.shape(ty) { constraint.terms.as_deref() } else { None }
+    }
+
+    /// Whether `test` holds for the type or, if it is a type parameter, for all that it may stand for.
+    pub(crate) fn is(&self, ty: Type, test: impl Fn(&Shape) -> bool) -> bool {
+        match self.terms(ty) {
+            Some(terms) => !terms.is_empty() && terms.iter().all(|term| test(self.shape(term.ty))),
+            None => test(self.shape(ty)),
+        }
+    }
+
+    /// The element of a slice, array or map, or what a pointer points to. Any other type is its own.
+    pub(crate) fn element(&self, ty: Type) -> Type {
+        match self.core(ty) {
+            Shape::Pointer(element) | Shape::Slice(element) | Shape::Array(_, element) | Shape::Map(_, element) => {
+                element
+            }
+            _ => ty,
+        }
+    }
+
+    /// Whether a value can be, hold or lead to an array that slices share.
+    pub(crate) fn may_hold_array(&self, ty: Type) -> bool {
+        let shape = self.shape(ty);
+        !shape.is_ordered() && !shape.is_bool()
+    }
+
+    /// Whether an interface holds a value of this type in its own word, with no allocation.
+    pub(crate) fn is_pointer_shaped(&self, ty: Type) -> bool {
+        let layout = self.layout(ty);
+        layout.pointers && layout.cells == 1
+    }
+
+    pub(crate) fn fields(&self, ty: Type) -> &[Field] {
+        if let Shape::Struct(fields) = self.shape(ty) { fields } else { &[] }
+    }
+
+    /// The types of the values that an expression of this type gives.
+    pub(crate) fn values(&self, ty: Type) -> Vec<Type> {
+        if let Shape::Tuple(values) = self.shape(ty) { values.to_vec() } else { vec![ty] }
+    }
+
+    pub(crate) fn tuple(&mut self, values: &[Type]) -> Type {
+        if let [only] = values { *only } else { self.intern(Shape::Tuple(values.into())) }
+    }
+
+    pub(crate) fn any(&mut self) -> Type {
+        self.intern(Shape::Interface(Rc::default()))
+    }
+}
+
+impl Shape {
+    /// The types that it is directly made of.
+    pub(crate) fn parts(&self) -> Vec<Type> {
+        match self {
+            Self::Pointer(part) | Self::Slice(part) | Self::Array(_, part) | Self::Chan(_, part) => vec![*part],
+            Self::Map(key, value) => vec![*key, *value],
+            Self::Func(signature) => [&signature.params[..], &signature.results[..]].concat(),
+            Self::Struct(fields) => fields.iter().map(|field| field.ty).collect(),
+            Self::Interface(interface) => {
+                let terms = interface.terms.iter().flatten().map(|term| term.ty);
+                interface.methods.iter().map(|method| method.1).chain(terms).collect()
+            }
+            Self::Tuple(values) => values.to_vec(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn is_bool(&self) -> bool {
+        matches!(self, Self::Bool)
+    }
+
+    pub(crate) fn is_integer(&self) -> bool {
+        matches!(self, Self::Int(_))
+    }
+
+    pub(crate) fn is_number(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Float(_))
+    }
+
+    pub(crate) fn is_string(&self) -> bool {
+        matches!(self, Self::String)
+    }
+
+    pub(crate) fn is_ordered(&self) -> bool {
+        self.is_number() || self.is_string()
+    }
+
+    pub(crate) fn is_slice(&self) -> bool {
+        matches!(self, Self::Slice(_))
+    }
+
+    pub(crate) fn is_array(&self) -> bool {
+        matches!(self, Self::Array(..))
+    }
+
+    pub(crate) fn is_interface(&self) -> bool {
+        matches!(self, Self::Interface(_))
+    }
+
+    pub(crate) fn has_nil(&self) -> bool {
+        use Shape::*;
+        matches!(self, Pointer(_) | UnsafePointer | Slice(_) | Map(..) | Chan(..) | Func(_) | Interface(_))
+    }
+}
