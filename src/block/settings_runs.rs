@@ -1,0 +1,60 @@
+//! The runs of a settings block: one for each combination of its lists.
+
+use super::{Prepared, claims};
+use crate::diagnostic::{Kind, Result};
+use crate::go::{Shown, Source, element};
+use crate::limits;
+use crate::scenario::{Calls, Scenario};
+use crate::settings::View;
+use crate::trace::Run;
+
+impl Prepared<'_> {
+    pub(super) fn each_scenario(&self, mut visit: impl FnMut(&Scenario<'_>) -> Result<()>) -> Result<()> {
+        let (settings, calls) = (&self.settings, Calls::of(&self.settings));
+        for target in settings.targets()? {
+            for written in &settings.elem {
+                let element = element::resolve(&written.value, &self.book.types, target)
+                    .map_err(|error| error.placed(|part| written.locate(part)))?;
+                for storage in &settings.storage {
+                    visit(&Scenario {
+                        settings,
+                        calls: &calls,
+                        element: &element,
+                        target,
+                        storage: *storage,
+                        span: self.block.head,
+                    })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn settings_runs(&self) -> Result<(Vec<Run>, Vec<String>)> {
+        let (mut runs, mut code, mut rows) = (Vec::new(), Vec::new(), 0);
+        let mut steps = limits::STEPS_PER_BLOCK;
+        self.each_scenario(|scenario| {
+            let mut run = scenario.run()?;
+            rows += run.slices[0].growths.len() + run.slices[0].element.parts.len();
+            if self.settings.shows(&[View::Code, View::Memory]) {
+                code.push(scenario.program());
+                rows += code[code.len() - 1].len() / 64;
+            }
+            if rows > limits::ROWS_PER_BLOCK {
+                return Err(Kind::Limit
+                    .at(self.block.head, format!("a block's runs may have {} rows in all", limits::ROWS_PER_BLOCK)));
+            }
+            if let Some(program) = code.last().filter(|_| self.settings.shows(&[View::Memory])) {
+                let shown = Shown { growths: false, memory: true };
+                let evaluated =
+                    Source::parse(program, shown, true).and_then(|source| source.run(run.target, &mut steps));
+                run.frames = evaluated.map_err(|error| error.placed(|_| self.settings.show.span))?.0.frames;
+            }
+            runs.push(run);
+            Ok(())
+        })?;
+        claims::check_capacities(&self.settings, &runs)?;
+        claims::check_some_panic(self.should_panic, &runs)?;
+        Ok((runs, code))
+    }
+}

@@ -1,0 +1,54 @@
+//! `export`.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use crate::block::Prepared;
+use crate::chapter::{self, Block};
+use crate::diagnostic::Span;
+use crate::host::{Report, SourceMap};
+
+/// The program of the block at `FILE:LINE` or `FILE:LINE:COLUMN`. Where its lists give several, the first.
+pub(super) fn program(place: &str) -> Result<String, Report> {
+    fn split_number(text: &str) -> Option<(&str, usize)> {
+        text.rsplit_once(':').and_then(|(before, number)| Some((before, number.parse().ok()?)))
+    }
+    let (file, last) =
+        split_number(place).ok_or_else(|| Report::about(place, "expected FILE:LINE, such as src/growth.md:12"))?;
+    let (file, line, column) = split_number(file).map_or((file, last, 1), |(file, line)| (file, line, last));
+    let (source, config) = super::chapter(Path::new(file))?;
+    let blocks = chapter::blocks(source.text());
+    let Some(block) = blocks.iter().find(|block| reaches(block, &source, line, column)) else {
+        let lines: Vec<_> = blocks
+            .iter()
+            .map(|block| source.locate(block.head))
+            .map(|place| format!("{}:{}", place.file, place.line))
+            .collect();
+        let others = if lines.is_empty() {
+            "the file has none".to_owned()
+        } else {
+            format!("there are blocks at {}", lines.join(", "))
+        };
+        return Err(Report::about(place, format_args!("no slicegrow block is there; {others}")));
+    };
+    let probes = Prepared::new(block, &config)
+        .and_then(|prepared| prepared.probes())
+        .map_err(|error| Report::of(&error, &source))?;
+    let mut programs = IndexMap::new();
+    probes.iter().for_each(|probe| _ = programs.entry(&probe.program).or_insert(probe));
+    let (program, probe) = programs.first().ok_or_else(|| Report::about(place, "the block has no runs"))?;
+    if programs.len() > 1 {
+        eprintln!("note: the block's lists give {} programs; this is the first, for {}", programs.len(), probe.target);
+    }
+    if probes.iter().any(|probe| probe.heap_only) {
+        eprintln!("note: for storage=heap on Go 1.25 or later, build with -gcflags=-d=variablemakehash=qn");
+    }
+    Ok((*program).clone())
+}
+
+/// Whether the block is on this line of the chapter's own file, and ends at or after this column.
+fn reaches(block: &Block, source: &SourceMap, line: usize, column: usize) -> bool {
+    let [first, last] = [block.span.start, block.span.end - 1].map(|at| source.locate(Span::new(at, at)));
+    first.file == source.name() && first.line <= line && (line, column) <= (last.line, last.column)
+}

@@ -1,0 +1,171 @@
+//! The command line.
+
+mod export;
+mod install;
+mod json;
+mod pages;
+mod try_block;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::host::{self, Book, Report, SourceMap, protocol};
+use crate::render::Format;
+use crate::runtime::Release;
+use crate::settings::BookConfig;
+use crate::verify::{self, Authority, Recording, Toolchains};
+
+const EXAMPLES: &str = "Examples:
+  mdbook-slicegrow install                             add the plugin to book.toml
+  mdbook-slicegrow try go=1.17,1.18 elem=int64         compare two releases
+  mdbook-slicegrow try len=2 append=3 show=explain     see why the capacity is 6
+  mdbook-slicegrow render src/growth.md                one chapter as plain Markdown
+  mdbook-slicegrow export src/growth.md:12 > main.go   the Go program of a block
+  mdbook-slicegrow verify --go /usr/local/go           check the book against real Go";
+
+/// An mdBook preprocessor that computes how Go slices grow, with no Go installed.
+///
+/// mdBook runs it with no command, and sends it the book.
+#[derive(Parser)]
+#[command(name = "mdbook-slicegrow", after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Add the plugin to book.toml, with the Go release pinned
+    Install(install::Options),
+    /// Evaluate one settings block in the terminal
+    Try {
+        /// A block's settings, such as go=1.22 or elem="struct{ a, b int }"
+        #[arg(value_name = "KEY=VALUE")]
+        settings: Vec<String>,
+    },
+    /// Print one chapter as plain Markdown, with its blocks evaluated
+    Render {
+        /// Print one JSON entry for each block instead
+        #[arg(long)]
+        json: bool,
+        /// The chapter, or - for standard input
+        file: PathBuf,
+    },
+    /// Print the Go program that a block stands for
+    Export {
+        /// Any line of the block. FILE:LINE:COLUMN picks among several values on one line
+        #[arg(value_name = "FILE:LINE")]
+        place: String,
+    },
+    /// Run every block of a book on real Go toolchains, and report differences
+    Verify {
+        /// A go command or a GOROOT; give one for each release that the book uses
+        #[arg(long, value_name = "PATH", default_value = "go")]
+        go: Vec<PathBuf>,
+        /// Save the toolchains' answers in this file
+        #[arg(long, value_name = "FILE")]
+        record: Option<PathBuf>,
+        /// Take the answers from a file that --record saved, and run nothing
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["go", "record"])]
+        replay: Option<PathBuf>,
+        /// The folder that holds book.toml
+        #[arg(default_value = ".")]
+        book: PathBuf,
+    },
+    /// Tell mdBook that a renderer is supported, as all are
+    Supports {
+        /// The renderer's name
+        renderer: String,
+    },
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let version = format!("{} (Go {} to {})", env!("CARGO_PKG_VERSION"), Release::OLDEST, Release::NEWEST);
+    let mut parser = Cli::command().version(version);
+    let cli = Cli::from_arg_matches(&parser.get_matches_mut()).unwrap_or_else(|error| error.exit());
+    let outcome = match cli.command {
+        None if io::stdin().is_terminal() => print(&parser.render_help().to_string()),
+        command => host::with_deep_stack(|| run(command)),
+    };
+    outcome.unwrap_or_else(|report| {
+        eprintln!("{report}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: Option<Command>) -> Result<ExitCode, Report> {
+    match command {
+        None => {
+            let book = protocol::preprocess(standard_input()?)?;
+            write(|out| Ok(serde_json::to_writer(out, &book)?))
+        }
+        Some(Command::Supports { .. }) => Ok(ExitCode::SUCCESS),
+        Some(Command::Install(options)) => print(&install::install(&options)?),
+        Some(Command::Try { settings }) => print(&try_block::evaluate(&settings)?),
+        Some(Command::Export { place }) => print(&export::program(&place)?),
+        Some(Command::Render { json: false, file }) => {
+            let (source, config) = chapter(&file)?;
+            print(&host::render_source(&source, &config, Format::Markdown)?)
+        }
+        Some(Command::Render { json: true, file }) => {
+            let (source, config) = chapter(&file)?;
+            let mut passed = true;
+            write(|out| json::write_blocks(&source, &config, out).map(|all_well| passed = all_well))?;
+            Ok(exit_code(passed))
+        }
+        Some(Command::Verify { go, record, replay, book }) => {
+            verify_book(&Book::open(&book)?, &go, record.as_deref(), replay.as_deref())
+        }
+    }
+}
+
+/// A chapter, with the settings of the book that it lies in.
+fn chapter(file: &Path) -> Result<(SourceMap, BookConfig), Report> {
+    if file == Path::new("-") {
+        return Ok((SourceMap::of_text("<stdin>", &standard_input()?), BookConfig::default()));
+    }
+    Ok((SourceMap::of_file(file, Path::new(""))?, Book::around(file)?.config))
+}
+
+fn verify_book(book: &Book, go: &[PathBuf], record: Option<&Path>, replay: Option<&Path>) -> Result<ExitCode, Report> {
+    let authority = match replay {
+        Some(file) => Authority::Recording(
+            Recording::parse(&host::read(file)?).map_err(|problem| Report::about(file.display(), problem))?,
+        ),
+        None => Authority::Toolchains(Toolchains::find(go)?),
+    };
+    let findings = verify::verify(book, &authority)?;
+    print(&findings.text)?;
+    if let Some(file) = record {
+        let saved = findings.recording.to_text().map_err(io::Error::from).and_then(|text| std::fs::write(file, text));
+        saved.map_err(|problem| Report::about(format_args!("cannot write {}", file.display()), problem))?;
+    }
+    Ok(exit_code(findings.passed))
+}
+
+fn exit_code(passed: bool) -> ExitCode {
+    if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn standard_input() -> Result<String, Report> {
+    io::read_to_string(io::stdin()).map_err(|problem| Report::about("cannot read standard input", problem))
+}
+
+fn print(text: &str) -> Result<ExitCode, Report> {
+    write(|out| out.write_all(text.as_bytes()))
+}
+
+/// A reader such as `head` may stop listening, which is no error.
+fn write(contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<ExitCode, Report> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match contents(&mut out).and_then(|()| out.flush()) {
+        Err(problem) if problem.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Report::about("cannot write to standard output", problem))
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}

@@ -1,0 +1,29 @@
+//! `try`.
+
+use crate::block;
+use crate::chapter::Block;
+use crate::host::{Report, SourceMap};
+use crate::render::{self, Format};
+use crate::settings::BookConfig;
+use crate::views;
+
+/// Evaluates the arguments as the settings of an info string.
+pub(super) fn evaluate(arguments: &[String]) -> Result<String, Report> {
+    let info = arguments.iter().map(|argument| as_word(argument)).collect::<Vec<_>>().join(" ");
+    let config = BookConfig::default();
+    let sections = block::evaluate(&Block::of_info(&info), &config)
+        .and_then(|evaluated| views::sections(&evaluated, config.language));
+    let sections = sections.map_err(|error| Report::of(&error, &SourceMap::of_text("arguments", &info)))?;
+    Ok(render::sections(&sections, Format::Markdown, &mut false))
+}
+
+/// Puts back the quotes that the shell took from a value with spaces, and takes the brackets off a TOML list.
+fn as_word(argument: &str) -> String {
+    let Some((key, value)) = argument.split_once('=') else { return argument.to_owned() };
+    let value =
+        value.strip_prefix('[').and_then(|list| list.strip_suffix(']')).filter(|_| key != "caption").unwrap_or(value);
+    if value.starts_with(['"', '\'']) || !value.contains(char::is_whitespace) {
+        return format!("{key}={value}");
+    }
+    format!("{key}=\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""))
+}

@@ -1,0 +1,98 @@
+//! Finds a book and its settings, on disk or in what mdBook sends.
+
+use std::path::{Path, PathBuf};
+
+use mdbook_summary::SummaryItem;
+use serde_json::{Value, json};
+
+use super::source_map::read;
+use super::{Report, SourceMap};
+use crate::settings::BookConfig;
+
+pub(crate) struct Book {
+    pub(crate) root: PathBuf,
+    pub(crate) config: BookConfig,
+}
+
+fn parse(name: &str, text: &str) -> Result<BookConfig, Report> {
+    BookConfig::parse(text).map_err(|error| Report::of(&error, &SourceMap::of_text(name, text)))
+}
+
+impl Book {
+    pub(crate) fn open(root: &Path) -> Result<Self, Report> {
+        Ok(Self { root: root.to_owned(), config: parse("book.toml", &read(&root.join("book.toml"))?)? })
+    }
+
+    /// The book that a file lies in or, if there is none, the defaults.
+    pub(crate) fn around(file: &Path) -> Result<Self, Report> {
+        let absolute = std::path::absolute(file).map_err(|problem| Report::about(file.display(), problem))?;
+        let root = absolute.ancestors().skip(1).find(|folder| folder.join("book.toml").is_file());
+        root.map_or(Ok(Self { root: PathBuf::new(), config: BookConfig::default() }), Self::open)
+    }
+
+    /// `config` is mdBook's own, which `MDBOOK_…` variables or a calling program may have changed.
+    pub(super) fn from_host(root: &Path, config: &Value) -> Result<Self, Report> {
+        let relevant = |config: &Value| {
+            without_nulls(json!({ "preprocessor": { "slicegrow": config["preprocessor"]["slicegrow"] } }))
+        };
+        let text = read(&root.join("book.toml")).unwrap_or_default();
+        let on_disk = toml::from_str::<Value>(&text).unwrap_or_default();
+        // The file's own text has the positions for errors, and the last digit of an unquoted 1.20.
+        let mut own = if relevant(&on_disk) == relevant(config) {
+            parse("book.toml", &text)?
+        } else {
+            let text = toml::to_string(&with_release_names(relevant(config)))
+                .map_err(|problem| Report::about("mdBook's configuration", problem))?;
+            parse("mdBook's configuration", &text)?
+        };
+        own.language = crate::views::Language::from_tag(config["book"]["language"].as_str().unwrap_or_default());
+        own.src = config["book"]["src"].as_str().unwrap_or("src").into();
+        Ok(Self { root: root.to_owned(), config: own })
+    }
+
+    pub(crate) fn source(&self, chapter: &Path) -> Result<SourceMap, Report> {
+        SourceMap::of_file(&self.root.join(&self.config.src).join(chapter), &self.root)
+    }
+
+    /// The chapters that `SUMMARY.md` lists, in order.
+    pub(crate) fn chapters(&self) -> Result<Vec<PathBuf>, Report> {
+        let text = read(&self.root.join(&self.config.src).join("SUMMARY.md"))?;
+        let summary = mdbook_summary::parse_summary(&text)
+            .map_err(|problem| Report::about("SUMMARY.md", format_args!("{problem:#}")))?;
+        let mut waiting: Vec<_> = [summary.prefix_chapters, summary.numbered_chapters, summary.suffix_chapters]
+            .into_iter()
+            .flatten()
+            .rev()
+            .collect();
+        let mut chapters = Vec::new();
+        while let Some(item) = waiting.pop() {
+            if let SummaryItem::Link(link) = item {
+                chapters.extend(link.location);
+                waiting.extend(link.nested_items.into_iter().rev());
+            }
+        }
+        Ok(chapters)
+    }
+}
+
+fn without_nulls(value: Value) -> Value {
+    match value {
+        Value::Object(table) => table
+            .into_iter()
+            .filter(|entry| !entry.1.is_null())
+            .map(|(key, value)| (key, without_nulls(value)))
+            .collect(),
+        other => other,
+    }
+}
+
+/// 1.10 and 1.20 arrive as the numbers 1.1 and 1.2, which name no release that is covered.
+fn with_release_names(mut config: Value) -> Value {
+    let Some(go) = config.pointer_mut("/preprocessor/slicegrow/go") else { return config };
+    for release in if let Value::Array(list) = go { &mut list[..] } else { std::slice::from_mut(go) } {
+        if let Some(number) = release.as_f64().filter(|number| *number < 1.8) {
+            *release = format!("{number:.2}").into();
+        }
+    }
+    config
+}

@@ -1,0 +1,42 @@
+//! Everything between the outside world and a chapter's text: mdBook, files and error reports.
+
+mod config;
+mod includes;
+mod preprocessor;
+pub(crate) mod protocol;
+mod report;
+mod source_map;
+
+pub(crate) use config::Book;
+pub(crate) use includes::display_name;
+pub use preprocessor::Slicegrow;
+pub use report::Report;
+pub(crate) use source_map::{SourceMap, read};
+
+use crate::chapter;
+use crate::render::Format;
+use crate::settings::BookConfig;
+
+/// The passes over Go code recurse as deep as the nesting limit allows, which is more than a default stack holds.
+const STACK_BYTES: usize = 256 << 20;
+
+pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Report> + Send) -> Result<T, Report> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        thread
+            .map_err(|problem| Report::about("cannot start a thread", problem))?
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// Replaces each block in one chapter of Markdown with its results, under the default settings.
+pub fn render(chapter: &str, format: Format) -> Result<String, Report> {
+    with_deep_stack(|| render_source(&SourceMap::of_text("chapter", chapter), &BookConfig::default(), format))
+}
+
+pub(crate) fn render_source(source: &SourceMap, config: &BookConfig, format: Format) -> Result<String, Report> {
+    let mut report = Report::default();
+    let text = chapter::process(source.text(), config, format, &[], |error| report.add(error, source));
+    report.or_ok(text)
+}

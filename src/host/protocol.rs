@@ -1,0 +1,44 @@
+//! mdBook's protocol. The book is read as untyped JSON and echoed, so that one binary serves 0.4 and 0.5.
+
+use std::path::Path;
+
+use semver::{Version, VersionReq};
+use serde_json::Value;
+
+use super::Report;
+use super::preprocessor::Pass;
+
+const KNOWN_HOSTS: &str = ">=0.4.0, <0.6.0";
+
+/// Takes mdBook's `[context, book]`, and gives the book to send back.
+pub(crate) fn preprocess(input: String) -> Result<Value, Report> {
+    let unexpected = |problem: &dyn std::fmt::Display| {
+        Report::about("expected a book from mdBook on standard input (see --help)", problem)
+    };
+    let (context, mut book): (Value, Value) = serde_json::from_str(&input).map_err(|problem| unexpected(&problem))?;
+    drop(input);
+    let field =
+        |name: &str| context[name].as_str().ok_or_else(|| unexpected(&format_args!("the context has no {name}")));
+    warn_about_unknown_host(field("mdbook_version")?);
+    let mut pass = Pass::new(Path::new(field("root")?), &context["config"], field("renderer")?)?;
+    let list = if book.get("items").is_some() { "items" } else { "sections" };
+    chapters(book.get_mut(list).ok_or_else(|| unexpected(&"the book has no list of chapters"))?, &mut pass);
+    pass.finish().map(|()| book)
+}
+
+fn warn_about_unknown_host(version: &str) {
+    let release = Version::parse(version).map(|version| Version::new(version.major, version.minor, version.patch));
+    if !release.is_ok_and(|release| VersionReq::parse(KNOWN_HOSTS).is_ok_and(|known| known.matches(&release))) {
+        eprintln!("warning: mdbook-slicegrow knows mdBook 0.4 and 0.5, and this is {version}; carrying on");
+    }
+}
+
+fn chapters(items: &mut Value, pass: &mut Pass) {
+    for chapter in items.as_array_mut().into_iter().flatten().filter_map(|item| item.get_mut("Chapter")) {
+        let path = chapter["source_path"].as_str().or(chapter["path"].as_str()).map(std::path::PathBuf::from);
+        if let Some(Value::String(content)) = chapter.get_mut("content") {
+            pass.chapter(content, path.as_deref());
+        }
+        chapter.get_mut("sub_items").into_iter().for_each(|nested| chapters(nested, pass));
+    }
+}

@@ -1,0 +1,68 @@
+//! Errors as the author reads them.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use super::SourceMap;
+use crate::diagnostic::{Diagnostic, Error};
+
+/// Text that an author wrote is cut to this many characters in a message.
+const LONGEST_MESSAGE: usize = 2_000;
+
+/// Everything that went wrong, each with its file, line and column, ready to print.
+#[derive(Debug, Default)]
+pub struct Report {
+    messages: Vec<String>,
+}
+
+impl Report {
+    /// A problem that has no place in a file.
+    pub(crate) fn about(subject: impl fmt::Display, problem: impl fmt::Display) -> Self {
+        Self { messages: vec![format!("error: {subject}: {problem}")] }
+    }
+
+    pub(crate) fn of(error: &Error, source: &SourceMap) -> Self {
+        let mut report = Self::default();
+        report.add(error, source);
+        report
+    }
+
+    /// Gives the text that it added.
+    pub(crate) fn add(&mut self, error: &Error, source: &SourceMap) -> String {
+        let first = self.messages.len();
+        self.messages.extend(error.all().map(|diagnostic| describe(diagnostic, source)));
+        self.messages[first..].join("\n\n")
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.messages.is_empty()
+    }
+
+    pub(crate) fn or_ok<T>(self, value: T) -> Result<T, Self> {
+        if self.is_empty() { Ok(value) } else { Err(self) }
+    }
+}
+
+fn shortened(text: &str) -> String {
+    text.char_indices().nth(LONGEST_MESSAGE).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+fn describe(diagnostic: &Diagnostic, source: &SourceMap) -> String {
+    let place = source.locate(diagnostic.span);
+    let snippet = Snippet::source(place.line_text)
+        .path(place.file)
+        .line_start(place.line)
+        .annotation(AnnotationKind::Primary.span(place.within_line));
+    let title = Level::ERROR.primary_title(shortened(&diagnostic.message)).id(diagnostic.kind.name());
+    let hint = diagnostic.hint.as_deref().map(|hint| Level::HELP.message(shortened(hint)));
+    Renderer::plain().render(&[title.element(snippet).elements(hint)])
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.messages.join("\n\n"))
+    }
+}
+
+impl std::error::Error for Report {}

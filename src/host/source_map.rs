@@ -1,0 +1,135 @@
+//! The way from an offset in a chapter back to the file and line that the author wrote.
+
+use std::ops::Range;
+use std::path::Path;
+
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use super::{Report, includes};
+use crate::diagnostic::Span;
+
+pub(super) struct File {
+    pub(super) name: String,
+    pub(super) text: String,
+    line_starts: Vec<usize>,
+}
+
+/// Some text of the chapter that is a copy of some text of a file.
+#[derive(Clone, Copy)]
+struct Segment {
+    start: usize,
+    file: usize,
+    start_in_file: usize,
+}
+
+/// A chapter's text with its includes expanded.
+#[derive(Default)]
+pub(crate) struct SourceMap {
+    text: String,
+    pub(super) files: Vec<File>,
+    segments: Vec<Segment>,
+}
+
+pub(crate) struct Place<'a> {
+    pub(crate) file: &'a str,
+    /// Lines and columns count from 1, and columns count characters.
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+    pub(super) line_text: &'a str,
+    pub(super) within_line: Range<usize>,
+}
+
+pub(crate) fn read(path: &Path) -> Result<String, Report> {
+    std::fs::read_to_string(path)
+        .map_err(|problem| Report::about(format_args!("cannot read {}", path.display()), problem))
+}
+
+impl SourceMap {
+    pub(crate) fn of_text(name: &str, text: &str) -> Self {
+        let mut map = Self::default();
+        let file = map.add_file(name.to_owned(), text.to_owned());
+        map.copy(file, 0..text.len());
+        map
+    }
+
+    /// Files are named from `root`.
+    pub(crate) fn of_file(path: &Path, root: &Path) -> Result<Self, Report> {
+        let mut map = Self::default();
+        includes::expand_file(&mut map, path, read(path)?, root);
+        Ok(map)
+    }
+
+    pub(super) fn add_file(&mut self, name: String, text: String) -> usize {
+        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        self.files.push(File { name, text, line_starts });
+        self.files.len() - 1
+    }
+
+    pub(super) fn copy(&mut self, file: usize, range: Range<usize>) {
+        self.segments.push(Segment { start: self.text.len(), file, start_in_file: range.start });
+        self.text += &self.files[file].text[range];
+    }
+
+    /// Adds text that is in no file.
+    pub(super) fn push(&mut self, text: &str) {
+        self.text += text;
+    }
+
+    /// The name of the chapter's own file.
+    pub(crate) fn name(&self) -> &str {
+        &self.files[0].name
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The map for `actual`: the same chapter, after mdBook and other preprocessors have had it.
+    pub(super) fn aligned(self, actual: &str) -> Self {
+        let [ours, theirs] = [&self.text[..], actual].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let [our_starts, their_starts] = [&ours, &theirs].map(|lines| {
+            lines.iter().scan(0, |at, line| Some(std::mem::replace(at, *at + line.len()))).collect::<Vec<_>>()
+        });
+        let mut segments = vec![self.segments[0]];
+        for change in capture_diff_slices(Algorithm::Patience, &ours, &theirs) {
+            let (old, new) = (change.old_range(), change.new_range());
+            for (step, line) in new.enumerate() {
+                let our_line = (old.start + step).min(old.end.saturating_sub(1));
+                let (Some(from), to) = (our_starts.get(our_line).copied(), their_starts[line]) else { continue };
+                let first = self.segments.partition_point(|segment| segment.start <= from) - 1;
+                let is_same = matches!(change, DiffOp::Equal { .. });
+                let later = self.segments[first + 1..]
+                    .iter()
+                    .take_while(|segment| is_same && segment.start < from + ours[our_line].len());
+                segments.push(Segment {
+                    start: to,
+                    start_in_file: self.segments[first].start_in_file + from - self.segments[first].start,
+                    ..self.segments[first]
+                });
+                segments.extend(later.map(|segment| Segment { start: to + segment.start - from, ..*segment }));
+            }
+        }
+        Self { text: actual.to_owned(), files: self.files, segments }
+    }
+
+    pub(crate) fn locate(&self, span: Span) -> Place<'_> {
+        let segment =
+            self.segments[self.segments.partition_point(|segment| segment.start <= span.start).saturating_sub(1)];
+        let file = &self.files[segment.file];
+        let at = (segment.start_in_file + span.start.saturating_sub(segment.start)).min(file.text.len());
+        let line = file.line_starts.partition_point(|start| *start <= at);
+        let whole_line = file.text[file.line_starts[line - 1]..].lines().next().unwrap_or_default();
+        let line_text = whole_line.trim_start_matches('\u{feff}');
+        let offset = (at - file.line_starts[line - 1]).saturating_sub(whole_line.len() - line_text.len());
+        let boundary =
+            |at: usize| (0..=at.min(line_text.len())).rfind(|at| line_text.is_char_boundary(*at)).unwrap_or(0);
+        let within_line = boundary(offset)..boundary(offset + span.range().len());
+        Place {
+            file: &file.name,
+            line,
+            column: line_text[..within_line.start].chars().count() + 1,
+            line_text,
+            within_line,
+        }
+    }
+}

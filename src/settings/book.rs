@@ -1,0 +1,112 @@
+//! `[preprocessor.slicegrow]` in `book.toml`.
+
+use std::path::PathBuf;
+
+use toml::de::{DeTable, DeValue};
+
+use super::{Entry, keys, releases, toml_text};
+use crate::diagnostic::{Result, fail_on, invalid};
+use crate::go::element::{self, NamedType};
+use crate::runtime::{Arch, Release, Target};
+use crate::views::Language;
+
+const KEYS: [&str; 4] = ["go", "arch", "on-error", "types"];
+/// The keys that mdBook itself reads from a preprocessor's table.
+const HOST_KEYS: [&str; 6] = ["command", "before", "after", "renderer", "renderers", "optional"];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum OnError {
+    Fail,
+    Show,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct BookConfig {
+    pub(crate) go: Vec<Release>,
+    pub(crate) arch: Vec<Arch>,
+    pub(crate) on_error: OnError,
+    pub(crate) types: Vec<NamedType>,
+    pub(crate) language: Language,
+    /// The folder of the chapters, from the book's root.
+    pub(crate) src: PathBuf,
+}
+
+impl Default for BookConfig {
+    fn default() -> Self {
+        Self {
+            go: vec![Release::NEWEST],
+            arch: vec![Arch::Amd64],
+            on_error: OnError::Fail,
+            types: Vec::new(),
+            language: Language::English,
+            src: "src".into(),
+        }
+    }
+}
+
+fn value_at<'a>(root: &'a DeTable<'a>, [table, key]: [&str; 2]) -> Option<&'a DeValue<'a>> {
+    Some(root.get(table)?.get_ref().get(key)?.get_ref())
+}
+
+impl BookConfig {
+    /// Reads the text of a `book.toml`.
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let root = toml_text::parse(text)?;
+        let mut config = Self::default();
+        if let Some(language) = value_at(&root, ["book", "language"]).and_then(DeValue::as_str) {
+            config.language = Language::from_tag(language);
+        }
+        if let Some(src) = value_at(&root, ["book", "src"]).and_then(DeValue::as_str) {
+            config.src = src.into();
+        }
+        let mut errors = Vec::new();
+        for (key, value) in
+            value_at(&root, ["preprocessor", "slicegrow"]).and_then(DeValue::as_table).into_iter().flatten()
+        {
+            let read = match (&**key.get_ref(), value.get_ref()) {
+                (key, _) if HOST_KEYS.contains(&key) => Ok(()),
+                ("types", DeValue::Table(types)) => config.set_types(types, text),
+                _ => toml_text::entry(key, value, text)
+                    .and_then(|entry| config.set(&entry).map_err(|error| entry.with_ascii_hint(error))),
+            };
+            errors.extend(read.err());
+        }
+        fail_on(errors).map(|()| config)
+    }
+
+    fn set(&mut self, entry: &Entry) -> Result<()> {
+        match &*entry.key {
+            "go" => self.go = releases::read(entry)?,
+            "arch" => self.arch = keys::architectures(entry)?,
+            "on-error" => {
+                self.on_error =
+                    entry.choice(&[("fail", OnError::Fail), ("show", OnError::Show)], &[("warn", "show")])?
+            }
+            "types" => return Err(invalid(entry.span, "`types` is a table of names and Go types")),
+            _ => return Err(keys::unknown_key(entry, &KEYS)),
+        }
+        Ok(())
+    }
+
+    fn set_types(&mut self, types: &DeTable<'_>, text: &str) -> Result<()> {
+        let entries =
+            types.iter().map(|(key, value)| toml_text::entry(key, value, text)).collect::<Result<Vec<_>>>()?;
+        for entry in &entries {
+            let is_name = crate::go::parse_type(&entry.key)
+                .is_ok_and(|ty| ty.ident().is_some_and(|name| *name.name == entry.key));
+            if !is_name || crate::scenario::is_reserved(&entry.key) {
+                return Err(invalid(entry.key_span, format!("`{}` can't name a type", entry.key))
+                    .hint("choose a name such as User"));
+            }
+            let definition = entry.only()?.to_owned();
+            crate::go::parse_type(&definition)
+                .map_err(|error| entry.with_ascii_hint(error.placed(|inner| entry.items[0].locate(inner))))?;
+            self.types.push(NamedType { name: entry.key.clone(), definition });
+        }
+        let Ok(target) = Target::new(Release::NEWEST, Arch::Amd64) else { return Ok(()) };
+        let check = |entry: &Entry| {
+            element::resolve(&entry.key, &self.types, target).err().map(|error| error.placed(|_| entry.span))
+        };
+        fail_on(entries.iter().filter_map(check).collect())
+    }
+}

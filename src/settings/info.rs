@@ -1,0 +1,166 @@
+//! A fence's info string: tags, then `key=value` words.
+
+use super::{BlockKind, Entry, Placed};
+use crate::diagnostic::{Result, Span, closest, invalid};
+use crate::punctuation::{ascii_twin, to_ascii};
+
+const TAGS: [&str; 5] = ["slicegrow", "go", "golang", "toml", "should_panic"];
+
+pub(crate) struct Info {
+    pub(crate) kind: BlockKind,
+    pub(crate) should_panic: Option<Span>,
+    pub(crate) entries: Vec<Entry>,
+}
+
+fn is_separator(c: char) -> bool {
+    c == ',' || c.is_whitespace()
+}
+
+/// Whether `slicegrow` is one of the tags, even between the wrong kind of comma.
+pub(crate) fn mentions_slicegrow(info: &str) -> bool {
+    let mut rest = info;
+    while let Some(start) = rest.find(|c| !is_separator(ascii_twin(c).unwrap_or(c))) {
+        let mut words = Words { text: rest, at: start };
+        if words.entry().is_ok_and(|entry| entry.is_none())
+            && words.take_until(|c| is_separator(ascii_twin(c).unwrap_or(c))).value.eq_ignore_ascii_case("slicegrow")
+        {
+            return true;
+        }
+        rest = &rest[words.at..];
+    }
+    false
+}
+
+impl Info {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        Self::read(text).map_err(|error| match to_ascii(text) {
+            ascii if ascii == text => error,
+            ascii => {
+                invalid(error.span, "the tags and settings need ASCII punctuation").hint(format!("write: {ascii}"))
+            }
+        })
+    }
+
+    fn read(text: &str) -> Result<Self> {
+        let mut info = Self { kind: BlockKind::Settings, should_panic: None, entries: Vec::new() };
+        let mut words = Words { text, at: 0 };
+        while words.skip(is_separator) {
+            if let Some(entry) = words.entry()? {
+                info.entries.push(entry);
+                continue;
+            }
+            let tag = words.take_until(is_separator);
+            match &*tag.value.to_lowercase() {
+                "slicegrow" | "toml" => {}
+                "go" | "golang" => info.kind = BlockKind::Go,
+                "should_panic" => info.should_panic = Some(tag.span),
+                unknown => {
+                    return Err(invalid(tag.span, format!("unknown tag `{}`", tag.value)).hint(tag_hint(unknown, &info)));
+                }
+            }
+        }
+        Ok(info)
+    }
+}
+
+fn tag_hint(unknown: &str, info: &Info) -> String {
+    match (closest(unknown, TAGS), super::keys::meant_key(unknown.split(':').next().unwrap_or_default())) {
+        (Some(tag), _) => format!("did you mean `{tag}`?"),
+        (_, Some("fold")) => "write: fold=true".to_owned(),
+        (_, Some(key)) => format!("a setting is written {key}=VALUE"),
+        _ if info.entries.is_empty() => {
+            "the tags are slicegrow, go and should_panic; settings are written key=value".to_owned()
+        }
+        _ => "put a value with spaces in double quotes".to_owned(),
+    }
+}
+
+/// The settings before the expression of a value in prose, and where that starts.
+pub(crate) fn leading_settings(text: &str) -> Result<(Vec<Entry>, usize)> {
+    let (mut words, mut entries) = (Words { text, at: 0 }, Vec::new());
+    while words.skip(char::is_whitespace)
+        && let Some(entry) = words.entry()?
+    {
+        entries.push(entry);
+    }
+    Ok((entries, words.at))
+}
+
+struct Words<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Words<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// Tells whether anything is left.
+    fn skip(&mut self, skipped: impl Fn(char) -> bool) -> bool {
+        self.take_until(|c| !skipped(c));
+        self.at < self.text.len()
+    }
+
+    fn take_until(&mut self, ends: impl Fn(char) -> bool) -> Placed<&'a str> {
+        let value = &self.rest()[..self.rest().find(ends).unwrap_or(self.rest().len())];
+        self.at += value.len();
+        Placed { value, span: Span::new(self.at - value.len(), self.at) }
+    }
+
+    /// Reads `key=` if that comes next.
+    fn key(&mut self) -> Option<Placed<&'a str>> {
+        let start = self.at;
+        let key = self.take_until(|c| !c.is_alphanumeric() && !"_-".contains(c));
+        self.skip(char::is_whitespace);
+        let is_key = !key.value.is_empty() && self.rest().starts_with('=') && !self.rest().starts_with("==");
+        self.at = if is_key { self.at + 1 } else { start };
+        is_key.then_some(key)
+    }
+
+    fn entry(&mut self) -> Result<Option<Entry>> {
+        let Some(key) = self.key() else { return Ok(None) };
+        self.skip(char::is_whitespace);
+        let (start, mut pieces) = (self.at, Vec::new());
+        loop {
+            pieces.push(self.value()?);
+            // A comma continues the list, unless a tag or another setting follows it.
+            let mut ahead = Words { at: self.at + 1, ..*self };
+            let continues =
+                self.rest().starts_with(',') && ahead.skip(char::is_whitespace) && Words { ..ahead }.key().is_none();
+            if !continues || TAGS.contains(&&*Words { ..ahead }.take_until(is_separator).value.to_lowercase()) {
+                break;
+            }
+            self.at = ahead.at;
+        }
+        let span = Span::new(start, self.at);
+        let item = match pieces[..] {
+            [ref only] => only.clone(),
+            _ => Placed { value: pieces.iter().map(|piece| &*piece.value).collect::<Vec<_>>().join(","), span },
+        };
+        Ok(Some(Entry { key: key.value.to_owned(), key_span: key.span, items: vec![item], span, is_toml: false }))
+    }
+
+    fn value(&mut self) -> Result<Placed<String>> {
+        let Some(quote) = self.rest().chars().next().filter(|c| matches!(c, '"' | '\'')) else {
+            let bare = self.take_until(is_separator);
+            if bare.value.starts_with(['“', '‘', '「']) {
+                return Err(invalid(bare.span, "this quote is not ASCII"));
+            }
+            return Ok(Placed { value: bare.value.to_owned(), span: bare.span });
+        };
+        let (open, mut value) = (self.at, String::new());
+        let mut chars = self.rest().char_indices().skip(1).peekable();
+        while let Some((at, c)) = chars.next() {
+            if c == quote {
+                self.at = open + at + 1;
+                return Ok(Placed { value, span: Span::new(open + 1, open + at) });
+            }
+            value.push(
+                chars.next_if(|next| c == '\\' && (next.1 == quote || next.1 == '\\')).map_or(c, |escaped| escaped.1),
+            );
+        }
+        self.at = self.text.len();
+        Err(invalid(Span::new(open, self.at), "this quote is not closed"))
+    }
+}

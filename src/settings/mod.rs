@@ -1,0 +1,143 @@
+//! What an author can set, in `book.toml`, in an info string or in a settings block.
+
+mod book;
+mod entry;
+mod info;
+mod keys;
+mod releases;
+mod toml_text;
+
+pub(crate) use book::{BookConfig, OnError};
+pub(crate) use entry::Entry;
+pub(crate) use info::{Info, leading_settings, mentions_slicegrow};
+pub(crate) use toml_text::entries as toml_entries;
+
+use crate::diagnostic::{Kind, Result, Span, fail_on, invalid};
+use crate::limits;
+use crate::runtime::{Arch, Release, Storage, Target};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BlockKind {
+    Settings,
+    Go,
+    /// `{{#slicegrow …}}` in prose.
+    Value,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum View {
+    Table,
+    Explain,
+    Cost,
+    Classes,
+    Layout,
+    Chart,
+    Memory,
+    Code,
+    Output,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Column {
+    Len,
+    OldCap,
+    Cap,
+    Factor,
+    Percent,
+    Rule,
+    Target,
+    Bytes,
+    Unused,
+    Copied,
+}
+
+/// A value, and where the author wrote it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Placed<T> {
+    pub(crate) value: T,
+    pub(crate) span: Span,
+}
+
+/// One block's settings, with defaults filled in.
+#[derive(Debug, Clone)]
+pub(crate) struct Settings {
+    pub(crate) go: Placed<Vec<Release>>,
+    pub(crate) arch: Placed<Vec<Arch>>,
+    pub(crate) elem: Vec<Placed<String>>,
+    pub(crate) len: Option<Placed<u64>>,
+    pub(crate) cap: Option<Placed<u64>>,
+    pub(crate) append: Option<Placed<Vec<u64>>>,
+    pub(crate) until: Option<Placed<u64>>,
+    /// Empty where a Go block works it out.
+    pub(crate) storage: Vec<Storage>,
+    pub(crate) show: Placed<Vec<View>>,
+    pub(crate) columns: Option<Vec<Column>>,
+    pub(crate) expect: Option<Placed<Vec<u64>>>,
+    pub(crate) caption: Option<String>,
+    pub(crate) fold: bool,
+}
+
+impl Settings {
+    /// Errors that no one setting is to blame for point at `whole`.
+    pub(crate) fn new(kind: BlockKind, entries: &[Entry], book: &BookConfig, whole: Span) -> Result<Self> {
+        let is_go = kind != BlockKind::Settings;
+        let mut settings = Self {
+            go: Placed { value: book.go.clone(), span: whole },
+            arch: Placed { value: book.arch.clone(), span: whole },
+            elem: vec![Placed { value: "int".to_owned(), span: whole }],
+            len: None,
+            cap: None,
+            append: None,
+            until: None,
+            storage: if is_go { Vec::new() } else { vec![Storage::Heap] },
+            show: Placed { value: if is_go { vec![View::Code, View::Output] } else { vec![View::Table] }, span: whole },
+            columns: None,
+            expect: None,
+            caption: None,
+            fold: false,
+        };
+        let mut errors = Vec::new();
+        for (at, entry) in entries.iter().enumerate().take(keys::MOST_ENTRIES) {
+            if entries[..at].iter().any(|earlier| earlier.key == entry.key) {
+                errors.push(invalid(entry.key_span, format!("`{}` is set twice", entry.key)));
+            } else {
+                errors.extend(settings.set(kind, entry).err());
+            }
+        }
+        fail_on(errors)?;
+        settings.check_together(whole)?;
+        Ok(settings)
+    }
+
+    fn check_together(&self, whole: Span) -> Result<()> {
+        let runs = [self.go.value.len(), self.arch.value.len(), self.elem.len(), self.storage.len().max(1)];
+        let runs: usize = runs.iter().product();
+        if runs > limits::RUNS_PER_BLOCK {
+            let message =
+                format!("the lists multiply into {runs} runs, and a block may have {}", limits::RUNS_PER_BLOCK);
+            return Err(Kind::Limit.at(whole, message).hint("split it into several blocks"));
+        }
+        if let Some((len, cap)) = self.len.zip(self.cap).filter(|(len, cap)| len.value > cap.value) {
+            return Err(invalid(cap.span, format!("cap {} is less than len {}", cap.value, len.value)));
+        }
+        let start = self.len.into_iter().chain(self.cap).find(|given| given.value > 0);
+        match start.zip(self.storage.iter().find(|storage| **storage != Storage::Heap)) {
+            Some((start, storage)) => Err(invalid(start.span, format!("a {} slice starts from nil", storage.name()))
+                .hint("leave out len and cap, or write a Go block")),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn targets(&self) -> Result<Vec<Target>> {
+        let pairs =
+            self.go.value.iter().flat_map(|release| self.arch.value.iter().map(|arch| Target::new(*release, *arch)));
+        let refuse = |never: crate::runtime::NeverExisted| {
+            invalid(self.arch.span, never.to_string()).hint(format!("write: go = \">={}\"", never.since))
+        };
+        pairs.map(|target| target.map_err(refuse)).collect()
+    }
+
+    pub(crate) fn shows(&self, views: &[View]) -> bool {
+        self.show.value.iter().any(|view| views.contains(view))
+    }
+}

@@ -1,0 +1,101 @@
+//! Reads TOML into entries, and corrects lines that are not quite TOML.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{Entry, Placed, keys};
+use crate::diagnostic::{Error, Result, Span, invalid};
+use crate::{limits, punctuation};
+
+pub(crate) fn entries(text: &str) -> Result<Vec<Entry>> {
+    parse(text)?.iter().map(|(key, value)| entry(key, value, text)).collect::<Result<Vec<_>>>().map(|mut entries| {
+        entries.sort_by_key(|entry| entry.key_span.start);
+        entries
+    })
+}
+
+pub(super) fn parse(text: &str) -> Result<DeTable<'_>> {
+    DeTable::parse(text).map(Spanned::into_inner).map_err(|problem| syntax_error(&problem, text))
+}
+
+pub(super) fn entry(
+    key: &Spanned<std::borrow::Cow<'_, str>>,
+    value: &Spanned<DeValue<'_>>,
+    text: &str,
+) -> Result<Entry> {
+    let items = match value.get_ref() {
+        DeValue::Array(items) => items.iter().map(|inner| item(inner, text)).collect::<Result<_>>()?,
+        _ => vec![item(value, text)?],
+    };
+    Ok(Entry {
+        key: key.get_ref().to_string(),
+        key_span: key.span().into(),
+        items,
+        span: value.span().into(),
+        is_toml: true,
+    })
+}
+
+fn item(value: &Spanned<DeValue<'_>>, text: &str) -> Result<Placed<String>> {
+    let span = Span::from(value.span());
+    Ok(match value.get_ref() {
+        DeValue::String(string) if string.len() + 2 == span.range().len() => {
+            Placed { value: string.to_string(), span: Span::new(span.start + 1, span.end - 1) }
+        }
+        DeValue::String(string) => Placed { value: string.to_string(), span },
+        DeValue::Integer(integer) => {
+            let decimal = i64::from_str_radix(integer.as_str(), integer.radix()).map(|number| number.to_string());
+            Placed { value: decimal.unwrap_or_else(|_| text[span.range()].to_owned()), span }
+        }
+        DeValue::Array(_) | DeValue::Table(_) => return Err(invalid(span, "a setting is one value or a flat list")),
+        // TOML would read 1.20 as 1.2.
+        _ => Placed { value: text[span.range()].to_owned(), span },
+    })
+}
+
+fn syntax_error(problem: &toml::de::Error, text: &str) -> Error {
+    let at = (0..=problem.span().map_or(0, |span| span.start).min(text.len()))
+        .rfind(|at| text.is_char_boundary(*at))
+        .unwrap_or(0);
+    let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = text[start..].lines().next().unwrap_or_default();
+    let span = Span::new(at, (start + line.trim_end().len()).max(at));
+    if problem.message().contains("recurs") {
+        return limits::too_deep(span);
+    }
+    if punctuation::to_ascii(line) != line {
+        let error = invalid(span, "this line has full-width or curly punctuation, and TOML needs ASCII");
+        return error.hint(format!("write: {}", corrected(line).unwrap_or_else(|| punctuation::to_ascii(line))));
+    }
+    let error = invalid(span, format!("this is not valid TOML: {}", problem.message().trim_end()));
+    match corrected(line).filter(|corrected| corrected != line.trim()) {
+        _ if line.contains(":=") || line.starts_with("package ") => error.hint("Go code needs the tags go,slicegrow"),
+        Some(corrected) => error.hint(format!("write: {corrected}")),
+        None => error,
+    }
+}
+
+/// The line that the author most likely meant.
+fn corrected(line: &str) -> Option<String> {
+    let line = punctuation::to_ascii(line);
+    let (key, value) = line.trim().split_once(['=', ':']).or_else(|| line.trim().split_once(' '))?;
+    let (key, value) = (keys::meant_key(key.trim()).unwrap_or(key.trim()), value.split(" #").next()?.trim());
+    let is_toml = |value: &str| DeValue::parse(value).is_ok();
+    let plain = |value: &str| literal(key, value.trim().trim_matches(['"', '\'']));
+    let value = match value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        _ if is_toml(value) && !value.starts_with(|c: char| c.is_ascii_digit()) => value.to_owned(),
+        Some(list) => format!("[{}]", list.split(',').map(plain).collect::<Vec<_>>().join(", ")),
+        None if matches!(key, "len" | "cap" | "until") => plain(&value.replace(',', "_")),
+        None if value.contains(',') && !value.contains(['{', '(']) && key != "caption" => {
+            format!("[{}]", value.split(',').map(plain).collect::<Vec<_>>().join(", "))
+        }
+        None => plain(value),
+    };
+    Some(format!("{key} = {value}")).filter(|line| DeTable::parse(line).is_ok())
+}
+
+/// `text` as the TOML value of `key`.
+pub(super) fn literal(key: &str, text: &str) -> String {
+    let is_bare = matches!(key, "len" | "cap" | "append" | "until" | "expect" | "fold") && DeValue::parse(text).is_ok();
+    if is_bare { text.to_owned() } else { toml::Value::from(text).to_string() }
+}

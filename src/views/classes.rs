@@ -1,0 +1,66 @@
+//! `classes`: the allocator's size classes.
+
+use std::collections::BTreeSet;
+
+use super::document::{Heading, Item, Row, Table};
+use super::say;
+use super::series::Subject;
+use crate::runtime::{PAGE_BYTES, Rounding};
+
+pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
+    let (language, settings) = (subject.language(), subject.context.settings);
+    let whole = !subject.context.is_go && settings.append.is_none() && settings.until.is_none();
+    let all = subject.series(|run, slice| {
+        let element = slice.element.growth;
+        let made = slice.made.map(|made| run.target.allocate(made.cap * element.size, element.pointers));
+        let roundings: Vec<_> = made
+            .into_iter()
+            .chain(slice.growths.iter().map(|growth| growth.allocation))
+            .map(|allocation| allocation.rounding)
+            .filter(|_| !whole)
+            .collect();
+        let touched: BTreeSet<_> = roundings
+            .iter()
+            .filter_map(|rounding| if let Rounding::Class(class) = rounding { Some(class.number) } else { None })
+            .collect();
+        let near = |number: u8| whole || touched.range(number - 1..=number + 1).next().is_some();
+        let classes: Vec<_> = run.target.release().size_classes().filter(|class| near(class.number)).collect();
+        (classes, touched, roundings.iter().any(|rounding| matches!(rounding, Rounding::Pages(_))))
+    });
+    let headings = [
+        say!(language, "class", "规格"),
+        say!(language, "bytes", "字节"),
+        say!(language, "span bytes", "span 字节"),
+        say!(language, "objects", "对象数"),
+        say!(language, "tail waste", "尾部浪费"),
+    ];
+    let mut items = Vec::new();
+    for series in &all {
+        let (classes, touched, pages) = &series.shown;
+        let mut table = Table { columns: headings.iter().cloned().map(Heading::figures).collect(), ..Table::default() };
+        for (at, class) in classes.iter().enumerate() {
+            let mut row = Row::of(
+                [class.number.into(), class.bytes, class.span, class.objects(), class.tail_waste()]
+                    .map(|figure| figure.to_string()),
+            );
+            row.cells.iter_mut().for_each(|cell| cell.marked = touched.contains(&class.number));
+            table.rows.push(Row { breaks: at > 0 && classes[at - 1].number + 1 < class.number, ..row });
+        }
+        items.extend((all.len() > 1).then(|| Item::Heading(series.label.clone())));
+        items.extend((!classes.is_empty()).then_some(Item::Table(table)));
+        let notes = [
+            (!touched.is_empty(), say!(language, "The slice uses the classes in bold.", "粗体是这个切片用到的规格。")),
+            (classes.is_empty(), say!(language, "The slice uses no size class.", "这个切片没有用到任何规格。")),
+            (
+                *pages,
+                say!(
+                    language,
+                    "Arrays beyond the last class take whole pages of {PAGE_BYTES} bytes.",
+                    "超过最大规格的数组按 {PAGE_BYTES} 字节的整页分配。"
+                ),
+            ),
+        ];
+        items.extend(notes.into_iter().filter(|note| note.0).map(|note| Item::Note(note.1.into())));
+    }
+    items
+}

@@ -1,0 +1,85 @@
+//! `layout`: an element's fields, padding and pointers.
+
+use super::document::{Heading, Item, Row, Table, Text};
+use super::series::Subject;
+use super::{Language, byte_map, say};
+use crate::trace::{ElementType, Part};
+
+/// A field, or the padding where there is none.
+pub(super) struct Stretch<'a> {
+    pub(super) offset: u64,
+    pub(super) size: u64,
+    pub(super) part: Option<&'a Part>,
+}
+
+fn stretches(element: &ElementType) -> Vec<Stretch<'_>> {
+    let (mut stretches, mut end) = (Vec::new(), 0);
+    for (offset, part) in
+        element.parts.iter().map(|part| (part.offset, Some(part))).chain([(element.growth.size, None)])
+    {
+        stretches.extend((offset > end).then(|| Stretch { offset: end, size: offset - end, part: None }));
+        stretches.extend(part.map(|part| Stretch { offset, size: part.size, part: Some(part) }));
+        end = offset + part.map_or(0, |part| part.size);
+    }
+    stretches
+}
+
+pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
+    let (language, all) = (subject.language(), subject.series(|_, slice| &slice.element));
+    let mut items = Vec::new();
+    for series in &all {
+        let (element, stretches) = (series.shown, stretches(series.shown));
+        let summary = summary(element, &stretches, language);
+        items.extend((all.len() > 1).then(|| Item::Heading(series.label.clone())));
+        if element.growth.size > 0 {
+            let word = series.runs[0].target.arch().word();
+            items.push(Item::Drawings(vec![byte_map::drawing(&stretches, word, &summary, language)]));
+        }
+        items.extend([Item::Table(table(&stretches, language)), Item::Note(summary.into())]);
+    }
+    items
+}
+
+fn table(stretches: &[Stretch<'_>], language: Language) -> Table {
+    let columns = vec![
+        Heading::figures(say!(language, "offset", "偏移")),
+        Heading::figures(say!(language, "bytes", "字节")),
+        Heading::words(say!(language, "field", "字段")),
+        Heading::words(say!(language, "type", "类型")),
+        Heading::figures(say!(language, "align", "对齐")),
+        Heading::words(say!(language, "pointers", "含指针")),
+    ];
+    let row = |stretch: &Stretch<'_>| {
+        let details: [Text; 4] = match stretch.part {
+            Some(part) => [
+                if part.path.is_empty() { "–".into() } else { Text::code(&part.path) },
+                Text::code(&part.ty),
+                part.align.to_string().into(),
+                if part.pointers { say!(language, "yes", "是") } else { say!(language, "no", "否") }.into(),
+            ],
+            None => [say!(language, "padding", "填充").into(), Text::default(), Text::default(), Text::default()],
+        };
+        let mut row = Row::of(
+            [stretch.offset, stretch.size].map(|figure| Text::from(figure.to_string())).into_iter().chain(details),
+        );
+        row.cells.iter_mut().for_each(|cell| cell.marked = stretch.part.is_none());
+        row
+    };
+    Table { groups: Vec::new(), columns, rows: stretches.iter().map(row).collect() }
+}
+
+fn summary(element: &ElementType, stretches: &[Stretch<'_>], language: Language) -> String {
+    let padding =
+        language.bytes(stretches.iter().filter(|stretch| stretch.part.is_none()).map(|stretch| stretch.size).sum());
+    let (size, align) = (language.bytes(element.growth.size), element.align);
+    let pointers = if element.growth.pointers {
+        say!(language, "It holds pointers.", "含有指针。")
+    } else {
+        say!(language, "It holds no pointers.", "不含指针。")
+    };
+    say!(
+        language,
+        "One element takes {size}, aligned to {align}, with {padding} of padding between and after its fields. {pointers}",
+        "每个元素占 {size}，按 {align} 对齐，字段之间和末尾共填充 {padding}。{pointers}"
+    )
+}

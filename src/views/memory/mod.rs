@@ -1,0 +1,102 @@
+//! `memory`: slice headers and the arrays that they point into, statement by statement.
+
+mod picture;
+mod plain;
+mod words;
+
+use super::document::{Figure, Item, Text};
+use super::{Context, say};
+use crate::trace::{Array, Cell, Frame, Occasion, Reference, Refers, Run};
+
+pub(super) fn figures(context: Context<'_>) -> Vec<Figure> {
+    let mut outcomes: Vec<&[Frame]> = Vec::new();
+    for run in context.runs {
+        if !outcomes.contains(&&run.frames[..]) {
+            outcomes.push(&run.frames);
+        }
+    }
+    let groups = context.merged_runs(|run| outcomes.iter().position(|frames| *frames == run.frames));
+    groups.iter().map(|runs| figure(context, runs, groups.len() > 1)).collect()
+}
+
+fn figure(context: Context<'_>, runs: &[&Run], comparing: bool) -> Figure {
+    let (language, frames) = (context.language, &runs[0].frames);
+    let measures = picture::Measures::of(frames, language);
+    let mut items: Vec<_> = comparing.then(|| Item::Heading(context.label(runs))).into_iter().collect();
+    for frame in frames {
+        let remark = match &frame.occasion {
+            Occasion::After => String::new(),
+            Occasion::InLoop => say!(language, " in a loop, at a turn that grows the slice", " 循环中发生扩容的一次"),
+            Occasion::Entered(function) => say!(
+                language,
+                " as {function} starts, with its own copy of each argument",
+                " 进入 {function}，参数都是副本"
+            ),
+        };
+        let pictured = vec![Item::Drawings(vec![picture::frame(frame, &measures, language)])];
+        let either = Item::Either { pictured, plain: vec![Item::Output(plain::frame(frame, language))] };
+        items.push(Item::Moment(Text::code(&frame.statement).and(remark), vec![either]));
+    }
+    items.push(if frames.is_empty() {
+        Item::Note(
+            say!(language, "No statement leaves a slice or an array to draw.", "没有可以绘制的切片或数组。").into(),
+        )
+    } else {
+        Item::Either {
+            pictured: vec![Item::Drawings(picture::legend(frames, language))],
+            plain: vec![Item::Note(plain::legend(language))],
+        }
+    });
+    Figure::new(
+        items,
+        if context.is_go || comparing {
+            context.targets_caption(runs.iter().copied())
+        } else {
+            context.caption_of_all()
+        },
+    )
+}
+
+/// What stands at one position of an array's row.
+enum Column<'a> {
+    Cell(&'a Cell),
+    /// Cells that are left out.
+    Gap,
+}
+
+fn columns(array: &Array) -> Vec<Column<'_>> {
+    let mut columns = Vec::new();
+    for (at, cell) in array.cells.iter().enumerate() {
+        columns.extend((at > 0 && array.cells[at - 1].index + 1 < cell.index).then_some(Column::Gap));
+        columns.push(Column::Cell(cell));
+    }
+    columns
+}
+
+/// The column of the cell with this index or, past the last cell, the number of columns.
+fn column_of(columns: &[Column<'_>], index: u64) -> usize {
+    columns
+        .iter()
+        .position(|column| matches!(column, Column::Cell(cell) if cell.index >= index))
+        .unwrap_or(columns.len())
+}
+
+/// The columns where a reference starts, where its length ends and where its capacity ends.
+fn window(columns: &[Column<'_>], reference: &Reference) -> [usize; 3] {
+    let (start, len, cap) = match reference.refers {
+        Refers::Window(_, start, header) => (start, header.len, header.cap),
+        Refers::Element(_, index) => (index, 1, 1),
+        _ => return [0; 3],
+    };
+    let first = column_of(columns, start);
+    let end = |count: u64| if count == 0 { first } else { column_of(columns, start + count - 1) + 1 };
+    [first, end(len), end(cap)]
+}
+
+/// The references into an array or, for `None`, those into none.
+fn references<'a>(frame: &'a Frame, array: Option<&'a Array>) -> impl Iterator<Item = &'a Reference> {
+    frame.variables.iter().filter(move |reference| match reference.refers {
+        Refers::Window(number, ..) | Refers::Element(number, _) => array.is_some_and(|array| array.number == number),
+        _ => array.is_none(),
+    })
+}

@@ -1,0 +1,96 @@
+//! A frame as a text diagram.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{Column, columns, references, window, words};
+use crate::trace::{Array, Change, Frame, Reference};
+use crate::views::document::Text;
+use crate::views::{Language, say};
+
+fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+pub(super) fn frame(frame: &Frame, language: Language) -> String {
+    let title = |reference: &Reference| {
+        words::owner(reference, language)
+            .map_or(reference.name.clone(), |owner| format!("{} ({owner})", reference.name))
+    };
+    let names = [say!(language, "index", "下标"), say!(language, "value", "值"), say!(language, "was", "原为")];
+    let margin = frame.variables.iter().map(title).chain(names.clone()).map(|name| name.width() + 2).max().unwrap_or(0);
+    let mut lines = Vec::new();
+    for array in &frame.arrays {
+        let status = words::status(array, frame, language);
+        lines.push(format!(
+            "{} {}{}{status}",
+            words::name(array, language),
+            words::ty(array),
+            if status.is_empty() { "" } else { ": " }
+        ));
+        let (columns, rows) = (columns(array), rows(array));
+        let widths: Vec<_> =
+            (0..columns.len()).map(|at| rows.iter().map(|row| row[at].width() + 2).max().unwrap_or(0)).collect();
+        for (name, row) in names.iter().zip(&rows).filter(|(_, row)| row.iter().any(|text| !text.is_empty())) {
+            lines.push(format!(
+                "  {}{}",
+                padded(name, margin),
+                row.iter().zip(&widths).map(|(text, width)| padded(text, *width)).collect::<String>()
+            ));
+        }
+        for reference in references(frame, Some(array)) {
+            let [start, len, cap] = window(&columns, reference);
+            let stroke = |(at, width): (usize, &usize)| {
+                if (start..len).contains(&at) {
+                    "="
+                } else if (len..cap).contains(&at) {
+                    "."
+                } else {
+                    " "
+                }
+                .repeat(*width)
+            };
+            let bar: String = widths.iter().enumerate().map(stroke).collect();
+            lines.push(format!(
+                "  {}{bar} {}",
+                padded(&title(reference), margin),
+                words::contents(reference, language)
+            ));
+        }
+    }
+    lines.extend(references(frame, None).map(|reference| {
+        format!(
+            "{} -> {} ({})",
+            title(reference),
+            words::destination(reference, language),
+            words::contents(reference, language)
+        )
+    }));
+    lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+}
+
+/// The indexes, the values, and the values that were overwritten.
+fn rows(array: &Array) -> [Vec<String>; 3] {
+    let mut rows = [Vec::new(), Vec::new(), Vec::new()];
+    for column in columns(array) {
+        let texts = match column {
+            Column::Gap => ["…".to_owned(), "…".to_owned(), String::new()],
+            Column::Cell(cell) => match &cell.change {
+                Change::Written(old) => {
+                    [cell.index.to_string(), format!("{}*", cell.text), old.clone().unwrap_or_default()]
+                }
+                _ => [cell.index.to_string(), cell.text.clone(), String::new()],
+            },
+        };
+        rows.iter_mut().zip(texts).for_each(|(row, text)| row.push(text));
+    }
+    rows
+}
+
+pub(super) fn legend(language: Language) -> Text {
+    let meanings = [
+        ("===", say!(language, " length, ", " 长度，")),
+        ("...", say!(language, " spare capacity, ", " 空余容量，")),
+        ("*", say!(language, " just written.", " 刚写入。")),
+    ];
+    Text::joined(meanings.map(|(sign, meaning)| Text::code(sign).and(meaning)), "")
+}

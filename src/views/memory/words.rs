@@ -1,0 +1,106 @@
+//! What the picture and the plain diagram both say.
+
+use crate::trace::{Array, ArrayState, Change, Frame, Reference, Refers, Residence};
+use crate::views::{Language, say};
+
+/// A, B, …, Z, A2, B2, …, or the variable's name.
+fn short_name(array: &Array) -> String {
+    let (letter, round) = (char::from(b'A' + (array.number % 26) as u8), array.number / 26);
+    array
+        .variable
+        .clone()
+        .unwrap_or_else(|| if round == 0 { letter.to_string() } else { format!("{letter}{}", round + 1) })
+}
+
+pub(super) fn name(array: &Array, language: Language) -> String {
+    let name = short_name(array);
+    if array.variable.is_some() { name } else { say!(language, "array {name}", "数组 {name}") }
+}
+
+pub(super) fn ty(array: &Array) -> String {
+    format!("[{}]{}", array.len, array.element)
+}
+
+/// Where an array lives, and what has just happened to it.
+pub(super) fn status(array: &Array, frame: &Frame, language: Language) -> String {
+    let on_stack = array.residence == Residence::Stack;
+    let place = match array.residence {
+        Residence::Stack => Some(say!(language, "stack buffer", "栈缓冲区")),
+        Residence::Heap => Some(say!(language, "heap", "堆")),
+        Residence::Unknown => array.variable.as_ref().map(|_| say!(language, "array variable", "数组变量")),
+    };
+    let state = match array.state {
+        ArrayState::New => Some(say!(language, "new", "新建")),
+        ArrayState::StillInUse => Some(say!(language, "still in use", "仍在使用")),
+        ArrayState::Garbage if on_stack => Some(say!(language, "no longer used", "不再使用")),
+        ArrayState::Garbage => Some(say!(language, "now garbage", "已成垃圾")),
+        ArrayState::Unchanged => None,
+    };
+    let copies = frame.copies.iter().filter(|copy| copy.to == array.number).filter_map(|copy| {
+        let (count, source) = (copy.count, short_name(frame.arrays.iter().find(|source| source.number == copy.from)?));
+        Some(say!(language, "{count} copied from {source}", "从 {source} 复制 {count} 个"))
+    });
+    state.into_iter().chain(place).chain(copies).collect::<Vec<_>>().join(&say!(language, ", ", "，"))
+}
+
+pub(super) fn owner(reference: &Reference, language: Language) -> Option<String> {
+    reference.owner.as_ref().map(|function| say!(language, "in {function}", "{function} 内"))
+}
+
+/// What a reference holds besides its pointer.
+pub(super) fn contents(reference: &Reference, language: Language) -> String {
+    match &reference.refers {
+        Refers::Nil => "len 0 cap 0".to_owned(),
+        Refers::Nothing(header) | Refers::Window(_, _, header) => format!("len {} cap {}", header.len, header.cap),
+        Refers::Element(..) | Refers::Variable(_) => say!(language, "pointer", "指针"),
+    }
+}
+
+/// Where a reference leads, if to no array.
+pub(super) fn destination(reference: &Reference, language: Language) -> String {
+    match &reference.refers {
+        Refers::Nil => say!(language, "nil: no array at all", "nil：没有底层数组"),
+        Refers::Nothing(header) if header.cap == 0 => say!(language, "empty, but not nil", "空切片，但不是 nil"),
+        Refers::Nothing(_) => say!(language, "elements of size zero", "元素大小为零"),
+        Refers::Variable(name) => say!(language, "the variable {name} itself", "变量 {name} 本身"),
+        _ => String::new(),
+    }
+}
+
+/// The whole frame in sentences.
+pub(super) fn description(frame: &Frame, language: Language) -> String {
+    let about = |reference: &Reference| {
+        let (name, contents) = (
+            [Some(reference.name.clone()), owner(reference, language)]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join(" "),
+            contents(reference, language),
+        );
+        match reference.refers {
+            Refers::Window(_, start, _) | Refers::Element(_, start) => say!(
+                language,
+                "{name} ({contents}) points at its index {start}.",
+                "{name}（{contents}）指向它的下标 {start}。"
+            ),
+            _ => format!("{name} ({contents}): {}.", destination(reference, language)),
+        }
+    };
+    let mut sentences = Vec::new();
+    for array in &frame.arrays {
+        let cells = super::columns(array).into_iter().map(|column| match column {
+            super::Column::Gap => "…".to_owned(),
+            super::Column::Cell(crate::trace::Cell { text, change: Change::Written(_), .. }) => {
+                say!(language, "{text} (just written)", "{text}（刚写入）")
+            }
+            super::Column::Cell(cell) => cell.text.clone(),
+        });
+        let heading = [name(array, language), ty(array), status(array, frame, language)];
+        let heading = heading.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
+        sentences.push(format!("{heading}: {}.", cells.collect::<Vec<_>>().join(", ")));
+        sentences.extend(super::references(frame, Some(array)).map(about));
+    }
+    sentences.extend(super::references(frame, None).map(about));
+    sentences.join(" ")
+}

@@ -1,0 +1,163 @@
+//! Views turn runs into a [`document`]: rows, sentences and geometry, with no markup.
+
+mod byte_map;
+mod chart;
+mod classes;
+mod cost;
+pub(crate) mod document;
+pub(crate) mod drawing;
+mod explain;
+mod language;
+mod layout;
+mod memory;
+mod scale;
+mod series;
+mod table;
+
+pub(crate) use document::Section;
+use document::{Figure, Item, Text};
+pub(crate) use language::Language;
+use language::say;
+use series::Subject;
+
+use crate::block::Evaluated;
+use crate::diagnostic::{Kind, Result};
+use crate::limits;
+use crate::settings::{BlockKind, Settings, View};
+use crate::trace::Run;
+
+/// What every view works from.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    language: Language,
+    settings: &'a Settings,
+    runs: &'a [Run],
+    is_go: bool,
+}
+
+pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<Section>> {
+    let Evaluated { settings, runs, code, kind } = evaluated;
+    let context = Context { language, settings, runs, is_go: *kind == BlockKind::Go };
+    let mut sections = Vec::new();
+    for view in &settings.show.value {
+        let figures = match view {
+            View::Code => {
+                sections.extend(context.code(code));
+                continue;
+            }
+            View::Output => vec![context.output()],
+            View::Memory => memory::figures(context),
+            _ => context.about_slices(*view)?,
+        };
+        sections.extend(figures.into_iter().map(Section::Figure));
+    }
+    // The author's words go before the first caption.
+    if let Some(words) = &settings.caption {
+        match sections
+            .iter_mut()
+            .find_map(|section| if let Section::Figure(figure) = section { Some(figure) } else { None })
+        {
+            Some(figure) => figure.words = Some(words.clone()),
+            None => sections.push(Section::Figure(Figure {
+                items: Vec::new(),
+                words: Some(words.clone()),
+                caption: context.targets_caption(runs),
+            })),
+        }
+    }
+    Ok(if settings.fold { folded(sections, say!(language, "Show the answer", "查看答案")) } else { sections })
+}
+
+/// The code stays in sight, since it is the question.
+fn folded(sections: Vec<Section>, summary: String) -> Vec<Section> {
+    let mut folded = Vec::new();
+    for section in sections {
+        match (section, folded.last_mut()) {
+            (Section::Figure(figure), Some(Section::Fold(_, figures))) => figures.push(figure),
+            (Section::Figure(figure), _) => folded.push(Section::Fold(summary.clone(), vec![figure])),
+            (other, _) => folded.push(other),
+        }
+    }
+    folded
+}
+
+impl Context<'_> {
+    fn code(self, code: &[String]) -> Vec<Section> {
+        if self.is_go {
+            return code.iter().cloned().map(Section::Code).collect();
+        }
+        let mut programs = indexmap::IndexMap::<&String, Vec<&Run>>::new();
+        code.iter().zip(self.runs).for_each(|(program, run)| programs.entry(program).or_default().push(run));
+        let several = programs.len() > 1;
+        let labelled = |(program, runs): (&String, Vec<&Run>)| {
+            let label = several.then(|| format!("// {}\n", self.label(&runs).plain()));
+            Section::Code(label.unwrap_or_default() + program)
+        };
+        programs.into_iter().map(labelled).collect()
+    }
+
+    fn output(self) -> Figure {
+        let groups = self.merged_runs(|run| (&run.output, &run.panic));
+        let mut items = Vec::new();
+        for runs in &groups {
+            let Run { output, panic, .. } = runs[0];
+            items.extend((groups.len() > 1).then(|| Item::Heading(self.label(runs))));
+            items.push(match panic {
+                None if output.is_empty() => {
+                    Item::Note(say!(self.language, "The program prints nothing.", "程序没有任何输出。").into())
+                }
+                None => Item::Output(output.clone()),
+                Some(panic) => Item::Output(format!("{output}panic: {panic}\n")),
+            });
+        }
+        let mut caption = self.caption_of_all();
+        if self.runs.iter().any(|run| !run.addresses.is_empty()) {
+            caption.push(say!(
+                self.language,
+                " · addresses are made up, but equal and offset as real ones are",
+                " · 地址是虚构的，但相等关系和偏移与真实地址一致"
+            ));
+        }
+        Figure::new(items, caption)
+    }
+
+    /// One figure for the settings block's slice, or for each slice that the Go code grows.
+    fn about_slices(self, view: View) -> Result<Vec<Figure>> {
+        let subjects = Subject::all(self);
+        if subjects.is_empty() {
+            let note = say!(
+                self.language,
+                "No append in this code outgrows its capacity.",
+                "这段代码里的 append 都没有超出容量。"
+            );
+            return Ok(vec![Figure::new(vec![Item::Note(note.into())], self.targets_caption(self.runs))]);
+        }
+        let figure = |subject: &Subject<'_>| {
+            let items = match view {
+                View::Explain => explain::items(subject)?,
+                View::Cost => cost::items(subject),
+                View::Classes => classes::items(subject),
+                View::Layout => layout::items(subject),
+                View::Chart => chart::items(subject)?,
+                _ => table::items(subject)?,
+            };
+            Ok(Figure::new(items, subject.caption()))
+        };
+        subjects.iter().map(figure).collect()
+    }
+
+    fn caption_of_all(self) -> Text {
+        Subject::all(self)
+            .first()
+            .filter(|_| !self.is_go)
+            .map_or_else(|| self.targets_caption(self.runs), Subject::caption)
+    }
+
+    fn check_size(self, cells: usize) -> Result<()> {
+        if cells <= limits::CELLS_PER_VIEW {
+            return Ok(());
+        }
+        let message = format!("this view would have {cells} cells or steps, and may have {}", limits::CELLS_PER_VIEW);
+        Err(Kind::Limit.at(self.settings.show.span, message).hint("compare fewer things, or stop at a smaller length"))
+    }
+}

@@ -1,0 +1,155 @@
+//! Groups runs for comparison, and names the groups.
+
+use std::hash::Hash;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::document::Text;
+use super::{Context, Language, say};
+use crate::runtime::{Release, Storage};
+use crate::trace::{Run, SliceHistory};
+
+/// One slice across all the runs that have it.
+pub(super) struct Subject<'a> {
+    pub(super) context: Context<'a>,
+    name: Option<&'a str>,
+    pub(super) histories: Vec<(&'a Run, &'a SliceHistory)>,
+}
+
+/// Runs that differ only in their release, and that a view shows alike.
+pub(super) struct Series<'a, K> {
+    pub(super) label: Text,
+    pub(super) runs: Vec<&'a Run>,
+    pub(super) slice: &'a SliceHistory,
+    pub(super) shown: K,
+}
+
+fn storage_name(storage: Storage, language: Language) -> String {
+    match storage {
+        Storage::Heap => say!(language, "heap", "堆上分配"),
+        Storage::Local => say!(language, "local (never escapes)", "局部切片（不逃逸）"),
+        Storage::Returned => say!(language, "returned from its function", "由函数返回"),
+    }
+}
+
+fn distinct<T: Hash + Eq>(items: impl IntoIterator<Item = T>) -> IndexSet<T> {
+    items.into_iter().collect()
+}
+
+fn releases<'r>(runs: impl IntoIterator<Item = &'r Run>) -> String {
+    format!("Go {}", Release::list(runs.into_iter().map(|run| run.target.release())))
+}
+
+impl<'a> Context<'a> {
+    /// What sets some runs apart from the block's others.
+    pub(super) fn label(self, runs: &[&Run]) -> Text {
+        let Context { settings, language, .. } = self;
+        let slice = runs[0].slices.first().filter(|_| !self.is_go);
+        let storage = |slice: &SliceHistory| match slice.storage {
+            Storage::Heap => say!(language, "heap", "堆"),
+            Storage::Local => say!(language, "local", "局部"),
+            Storage::Returned => say!(language, "returned", "返回"),
+        };
+        let parts = [
+            (settings.go.value.len() > 1).then(|| releases(runs.iter().copied()).into()),
+            (settings.arch.value.len() > 1).then(|| runs[0].target.arch().name().into()),
+            slice.filter(|_| settings.elem.len() > 1).map(|slice| Text::code(format!("[]{}", slice.element.name))),
+            slice.filter(|_| settings.storage.len() > 1).map(|slice| storage(slice).into()),
+        ];
+        Text::joined(parts.into_iter().flatten(), " · ")
+    }
+
+    /// What makes a run another case, whatever its results.
+    fn case(self, run: &'a Run) -> impl Hash + Eq + use<'a> {
+        (
+            run.target.arch(),
+            run.slices.first().filter(|_| !self.is_go).map(|slice| (&slice.element.name, slice.storage)),
+        )
+    }
+
+    pub(super) fn merged_runs<K: Hash + Eq>(self, shown: impl Fn(&'a Run) -> K) -> Vec<Vec<&'a Run>> {
+        let mut groups = IndexMap::<_, Vec<_>>::new();
+        self.runs.iter().for_each(|run| groups.entry((self.case(run), shown(run))).or_default().push(run));
+        groups.into_values().collect()
+    }
+
+    pub(super) fn targets_caption<'r>(self, runs: impl IntoIterator<Item = &'r Run> + Clone) -> Text {
+        let arches: Vec<_> =
+            distinct(runs.clone().into_iter().map(|run| run.target.arch().name())).into_iter().collect();
+        let forced = self.is_go && !self.settings.storage.is_empty();
+        let note = if forced {
+            say!(self.language, " · without the stack buffers of append", " · 不使用 append 的栈缓冲区")
+        } else {
+            String::new()
+        };
+        format!("{} · {}{note}", releases(runs), arches.join(", ")).into()
+    }
+}
+
+impl<'a> Subject<'a> {
+    pub(super) fn all(context: Context<'a>) -> Vec<Self> {
+        let mut subjects = IndexMap::<_, Vec<_>>::new();
+        for run in context.runs {
+            for slice in &run.slices {
+                subjects
+                    .entry(slice.name.as_deref().map(|name| (name, &slice.element.name)))
+                    .or_default()
+                    .push((run, slice));
+            }
+        }
+        subjects
+            .into_iter()
+            .map(|(name, histories)| Self { context, name: name.map(|name| name.0), histories })
+            .collect()
+    }
+
+    pub(super) fn language(&self) -> Language {
+        self.context.language
+    }
+
+    /// Releases for which `shown` gives the same share a series.
+    pub(super) fn series<K: Hash + Eq>(&self, shown: impl Fn(&'a Run, &'a SliceHistory) -> K) -> Vec<Series<'a, K>> {
+        let mut groups = IndexMap::new();
+        for (run, slice) in &self.histories {
+            groups.entry((self.context.case(run), shown(run, slice))).or_insert((Vec::new(), *slice)).0.push(*run);
+        }
+        groups
+            .into_iter()
+            .map(|((_, shown), (runs, slice))| Series { label: self.context.label(&runs), runs, slice, shown })
+            .collect()
+    }
+
+    pub(super) fn caption(&self) -> Text {
+        let language = self.language();
+        let mut sizes = IndexMap::<_, IndexMap<_, IndexSet<_>>>::new();
+        for (run, slice) in &self.histories {
+            sizes
+                .entry(&slice.element.name)
+                .or_default()
+                .entry(slice.element.growth.size)
+                .or_default()
+                .insert(run.target.arch().name());
+        }
+        let elements = sizes.into_iter().map(|(name, sizes)| {
+            let several = sizes.len() > 1;
+            let each = sizes.into_iter().map(|(size, arches)| {
+                let (size, arches) = (language.bytes(size), arches.into_iter().collect::<Vec<_>>().join(", "));
+                if several { say!(language, "{size} on {arches}", "{arches} 上 {size}") } else { size }
+            });
+            let each = each.collect::<Vec<_>>().join(&say!(language, "; ", "；"));
+            Text::code(format!("[]{name}")).and(say!(language, ", elements of {each}", "，每个元素 {each}"))
+        });
+        let storages = distinct(self.histories.iter().map(|(_, slice)| slice.storage))
+            .into_iter()
+            .map(|storage| storage_name(storage, language).into());
+        let targets = self.context.targets_caption(self.histories.iter().map(|history| history.0));
+        let parts = self
+            .name
+            .map(Text::code)
+            .into_iter()
+            .chain([targets])
+            .chain(elements)
+            .chain([Text::joined(storages, " / ")]);
+        Text::joined(parts, " · ")
+    }
+}

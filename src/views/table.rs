@@ -1,0 +1,246 @@
+//! `table`: one row for each growth.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::document::{Cell, Heading, Item, Row, Table, Text};
+use super::series::{Series, Subject};
+use super::{Language, say};
+use crate::diagnostic::Result;
+use crate::runtime::{Feature, Growth, Release, Rule};
+use crate::settings::Column;
+use crate::trace::{Run, SliceHistory};
+
+const USUAL: [Column; 5] = [Column::Len, Column::OldCap, Column::Cap, Column::Factor, Column::Bytes];
+/// More results than this are compared by their capacities alone, unless the author names the columns.
+const MOST_IN_FULL: usize = 2;
+const ABSENT: &str = "–";
+
+/// A row's place: how often the slice has started over, and the length.
+type Key = (usize, u64);
+
+/// The cells of each growth, and the panic after the last.
+type Shown<'a> = (BTreeMap<Key, Vec<String>>, Option<&'a String>);
+
+pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
+    let chosen = subject.context.settings.columns.as_deref();
+    let series = series(subject, chosen.unwrap_or(&USUAL));
+    if chosen.is_none() && series.len() > MOST_IN_FULL {
+        return with_columns(subject, &[Column::Len, Column::Cap]);
+    }
+    compared(subject, chosen.unwrap_or(&USUAL), &series)
+}
+
+pub(super) fn with_columns(subject: &Subject<'_>, columns: &[Column]) -> Result<Vec<Item>> {
+    compared(subject, columns, &series(subject, columns))
+}
+
+fn keyed(slice: &SliceHistory) -> impl Iterator<Item = (Key, &Growth)> {
+    slice.growths.iter().scan((0, 0), |key: &mut Key, growth| {
+        *key = (key.0 + usize::from(growth.new.len <= key.1), growth.new.len);
+        Some((*key, growth))
+    })
+}
+
+fn series<'a>(subject: &Subject<'a>, columns: &[Column]) -> Vec<Series<'a, Shown<'a>>> {
+    subject.series(|run, slice| {
+        let cells = |growth| columns.iter().map(|column| cell(*column, growth, subject.language())).collect();
+        (
+            keyed(slice).map(|(key, growth)| (key, cells(growth))).collect(),
+            run.panic.as_ref().filter(|_| !subject.context.is_go),
+        )
+    })
+}
+
+fn compared(subject: &Subject<'_>, columns: &[Column], series: &[Series<'_, Shown<'_>>]) -> Result<Vec<Item>> {
+    let (language, comparing) = (subject.language(), series.len() > 1);
+    let keys: BTreeSet<Key> = series.iter().flat_map(|series| series.shown.0.keys().copied()).collect();
+    subject.context.check_size(keys.len() * series.len() * columns.len())?;
+    // In a comparison the length comes first, once for all.
+    let own: Vec<_> = (0..columns.len()).filter(|at| !comparing || columns[*at] != Column::Len).collect();
+    let mut table = Table::default();
+    if comparing {
+        table.columns.push(heading(Column::Len, language));
+        table.groups = [(Text::default(), 1)]
+            .into_iter()
+            .chain(series.iter().filter(|_| !own.is_empty()).map(|series| (series.label.clone(), own.len())))
+            .collect();
+    }
+    series.iter().for_each(|_| table.columns.extend(own.iter().map(|at| heading(columns[*at], language))));
+    let turns: Vec<_> = series.iter().map(|series| turning_points(series.slice)).collect();
+    let signed = own.iter().find(|at| columns[**at] == Column::Cap).or(own.first());
+    for key in &keys {
+        let mut row = Row::of(comparing.then(|| key.1.to_string()));
+        let differs: Vec<_> = (0..columns.len())
+            .map(|at| series.windows(2).any(|pair| text(&pair[0], key, at) != text(&pair[1], key, at)))
+            .collect();
+        for (series, turns) in series.iter().zip(&turns) {
+            let sign = turns.iter().find(|turn| turn.0 == *key).map(|turn| turn.1);
+            row.breaks |= sign.is_some();
+            row.cells.extend(own.iter().map(|at| Cell {
+                text: text(series, key, *at).unwrap_or(ABSENT).into(),
+                marked: differs[*at] && text(series, key, *at).is_some(),
+                sign: sign.filter(|_| Some(at) == signed),
+            }));
+        }
+        table.rows.push(row);
+    }
+    let is_marked = table.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.marked);
+    let legend = say!(
+        language,
+        "Bold figures differ. A dash means that the slice does not grow at that length.",
+        "粗体表示结果不同；短横线表示在该长度没有扩容。"
+    );
+    let notes = is_marked
+        .then(|| legend.into())
+        .into_iter()
+        .chain(rule_notes(subject))
+        .chain(endings(subject, series))
+        .chain(local_notes(subject));
+    Ok((!keys.is_empty()).then_some(Item::Table(table)).into_iter().chain(notes.map(Item::Note)).collect())
+}
+
+fn text<'a>(series: &'a Series<'_, Shown<'_>>, key: &Key, column: usize) -> Option<&'a str> {
+    series.shown.0.get(key).map(|cells| &*cells[column])
+}
+
+/// The first growth on the heap after a stack buffer, and the first that no longer doubles.
+fn turning_points(slice: &SliceHistory) -> Vec<(Key, char)> {
+    let on_stack = |growth: &Growth| matches!(growth.rule, Rule::Stack(_));
+    let leaves_stack = keyed(slice).skip_while(|(_, growth)| !on_stack(growth)).find(|(_, growth)| !on_stack(growth));
+    let slows = keyed(slice)
+        .skip_while(|(_, growth)| growth.rule != Rule::Double)
+        .find(|(_, growth)| matches!(growth.rule, Rule::Quarter | Rule::Smooth));
+    leaves_stack.map(|turn| (turn.0, '‡')).into_iter().chain(slows.map(|turn| (turn.0, '†'))).collect()
+}
+
+fn rule_notes(subject: &Subject<'_>) -> Vec<Text> {
+    let language = subject.language();
+    let mut notes = IndexMap::<String, IndexSet<Release>>::new();
+    for (run, slice) in &subject.histories {
+        let release = run.target.release();
+        let (threshold, measure) = (
+            release.threshold(),
+            if release.has(Feature::ThresholdOnCapacity) {
+                say!(language, "capacity", "容量")
+            } else {
+                say!(language, "length", "长度")
+            },
+        );
+        for (_, sign) in turning_points(slice) {
+            let note = match (sign, release.has(Feature::SmoothGrowth)) {
+                ('‡', _) => say!(
+                    language,
+                    "‡ The slice leaves its 32-byte stack buffer for the heap.",
+                    "‡ 切片从这里起离开 32 字节的栈缓冲区，搬到堆上。"
+                ),
+                (_, true) => say!(
+                    language,
+                    "† Doubling ends: from a {measure} of {threshold} on, Go adds a quarter plus 192, then rounds up.",
+                    "† 不再翻倍：{measure}达到 {threshold} 后，每次增加四分之一再加 192，然后向上取整。"
+                ),
+                _ => say!(
+                    language,
+                    "† Doubling ends: from a {measure} of {threshold} on, Go adds a quarter, then rounds up.",
+                    "† 不再翻倍：{measure}达到 {threshold} 后，每次增加四分之一，然后向上取整。"
+                ),
+            };
+            notes.entry(note).or_default().insert(release);
+        }
+    }
+    let all = subject.context.settings.go.value.len();
+    let scoped = |(note, releases): (String, IndexSet<Release>)| {
+        let (some, list) = (releases.len() < all, Release::list(releases));
+        if some { say!(language, "{note} (Go {list})", "{note}（Go {list}）") } else { note }
+    };
+    notes.into_iter().map(scoped).map(Text::from).collect()
+}
+
+/// Says so where a slice never grows, or where a panic ends its rows.
+fn endings(subject: &Subject<'_>, series: &[Series<'_, Shown<'_>>]) -> Vec<Text> {
+    let ending = |one: &Series<'_, Shown<'_>>| {
+        Some(prefixed(&one.label, series.len() > 1, ending(subject, one.runs[0], one.slice)?))
+    };
+    series.iter().filter_map(ending).collect()
+}
+
+pub(super) fn ending(subject: &Subject<'_>, run: &Run, slice: &SliceHistory) -> Option<Text> {
+    let (language, len, cap) = (subject.language(), slice.end.len, slice.end.cap);
+    let Some(panic) = run.panic.as_ref().filter(|_| !subject.context.is_go) else {
+        return slice.growths.is_empty().then(|| {
+            say!(
+                language,
+                "Everything fits, so the slice never grows: len {len}, cap {cap}.",
+                "容量足够，没有扩容：len {len}，cap {cap}。"
+            )
+            .into()
+        });
+    };
+    let when = if slice.made.is_some() {
+        say!(language, "At len {len} the next append panics: ", "长度为 {len} 时，下一次 append 引发 panic：")
+    } else {
+        say!(language, "make panics: ", "make 引发 panic：")
+    };
+    Some(Text::from(when).and(Text::code(panic)))
+}
+
+fn prefixed(label: &Text, needed: bool, note: Text) -> Text {
+    if needed { label.clone().and(": ").and(note) } else { note }
+}
+
+/// What a reader's own experiment would print instead.
+fn local_notes(subject: &Subject<'_>) -> Vec<Text> {
+    let (language, settings) = (subject.language(), subject.context.settings);
+    let differing = subject.series(|_, slice| &slice.if_local).into_iter().filter(|series| !series.shown.is_empty());
+    let note = |series: Series<'_, &Vec<u64>>| {
+        let capacities = series.shown.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
+        let since = Feature::LocalBuffers.since();
+        let note = say!(
+            language,
+            "From Go {since}, a slice that never escapes its function starts in a stack buffer, and its first capacities are {capacities}.",
+            "从 Go {since} 起，不逃逸的切片先使用栈缓冲区，最初的容量是 {capacities}。"
+        );
+        prefixed(&series.label, settings.elem.len() * settings.arch.value.len() > 1, note.into())
+    };
+    differing.map(note).collect()
+}
+
+fn heading(column: Column, language: Language) -> Heading {
+    Heading::figures(match column {
+        Column::Len => say!(language, "len", "长度"),
+        Column::OldCap => say!(language, "old cap", "原容量"),
+        Column::Cap => say!(language, "cap", "新容量"),
+        Column::Factor => say!(language, "factor", "倍数"),
+        Column::Percent => say!(language, "percent", "百分比"),
+        Column::Rule => return Heading::words(say!(language, "rule", "规则")),
+        Column::Target => say!(language, "target", "目标容量"),
+        Column::Bytes => say!(language, "bytes", "分配字节"),
+        Column::Unused => say!(language, "unused slots", "空余元素"),
+        Column::Copied => say!(language, "bytes copied", "复制字节"),
+    })
+}
+
+fn cell(column: Column, growth: &Growth, language: Language) -> String {
+    let (old, new) = (growth.old.cap as f64, growth.new.cap as f64);
+    match column {
+        Column::Len => growth.new.len.to_string(),
+        Column::OldCap => growth.old.cap.to_string(),
+        Column::Cap => growth.new.cap.to_string(),
+        Column::Factor | Column::Percent if growth.old.cap == 0 => ABSENT.to_owned(),
+        Column::Factor => format!("{:.3}", new / old),
+        Column::Percent => format!("{:.2}%", 100.0 * new / old),
+        Column::Target => growth.target.to_string(),
+        Column::Bytes => growth.allocation.bytes.to_string(),
+        Column::Unused => (growth.new.cap - growth.new.len).to_string(),
+        Column::Copied => growth.copied.to_string(),
+        Column::Rule => match growth.rule {
+            Rule::Needed | Rule::Overflow => say!(language, "as needed", "按需"),
+            Rule::Double => say!(language, "double", "翻倍"),
+            Rule::Quarter => "+ cap/4".to_owned(),
+            Rule::Smooth => "+ (cap+768)/4".to_owned(),
+            Rule::ZeroSize => say!(language, "zero size", "零大小"),
+            Rule::Stack(_) => say!(language, "stack buffer", "栈缓冲区"),
+        },
+    }
+}
