@@ -3,7 +3,7 @@
 use std::ops::Add;
 
 use super::{Build, call_graph};
-use crate::go::ir::{Builtin, Callee, Conversion, Expr, Function, Op, Program, Stmt};
+use crate::go::ir::{Builtin, Callee, Conversion, Expr, Function, Op, Program, Stmt, VarId, Variable};
 use crate::go::library::UNKNOWN_COST;
 use crate::go::syntax::BinaryOp;
 use crate::go::walk::{Node, Part, walk};
@@ -44,6 +44,19 @@ pub(super) enum Verdict {
     Unsure,
 }
 
+/// The function being costed. A literal that came with an inlined call has variables that the program lacks.
+#[derive(Clone, Copy)]
+struct Owner<'a> {
+    function: &'a Function,
+    variables: &'a [Variable],
+}
+
+impl Owner<'_> {
+    fn is_temporary(self, var: VarId) -> bool {
+        self.variables[var.0].name.is_empty()
+    }
+}
+
 pub(super) struct Costs<'a> {
     program: &'a Program,
     build: Build,
@@ -55,7 +68,11 @@ impl<'a> Costs<'a> {
     pub(super) fn of(program: &'a Program, build: Build) -> Self {
         let mut costs = Self { program, build, functions: vec![None; program.functions.len()] };
         for group in call_graph::bottom_up(program) {
-            let own: Vec<_> = group.members.iter().map(|func| costs.function(&program.functions[func.0])).collect();
+            let own: Vec<_> = group
+                .members
+                .iter()
+                .map(|func| costs.function(&program.functions[func.0], &program.variables))
+                .collect();
             for (func, cost) in group.members.iter().zip(own) {
                 let verdict = costs.judge(cost, BUDGET, BUDGET);
                 let verdict = if group.recursive && verdict == Verdict::Always { Verdict::Unsure } else { verdict };
@@ -70,9 +87,9 @@ impl<'a> Costs<'a> {
     }
 
     /// `in_place` is for a literal that is called where it is written, and so only once.
-    pub(super) fn literal_verdict(&self, literal: &Function, in_place: bool) -> Verdict {
+    pub(super) fn literal_verdict(&self, literal: &Function, variables: &[Variable], in_place: bool) -> Verdict {
         let (usual, once) = LITERAL_BUDGETS;
-        self.judge(self.function(literal), if in_place { once } else { usual }, once)
+        self.judge(self.function(literal, variables), if in_place { once } else { usual }, once)
     }
 
     fn judge(&self, cost: Cost, surely_within: u32, surely_beyond: u32) -> Verdict {
@@ -87,29 +104,27 @@ impl<'a> Costs<'a> {
         }
     }
 
-    fn function(&self, function: &Function) -> Cost {
+    fn function(&self, function: &Function, variables: &[Variable]) -> Cost {
         if function.noinline || function.routine.is_some() {
             return NEVER;
         }
-        let cost = self.body(&function.body, function);
+        let cost = self.body(&function.body, Owner { function, variables });
         // Shared generic code looks types and methods up in a dictionary.
         if function.generic { cost + Cost(0, cost.1 / 2 + 4) } else { cost }
     }
 
-    fn body(&self, body: &[Stmt], owner: &Function) -> Cost {
+    fn body(&self, body: &[Stmt], owner: Owner<'_>) -> Cost {
         body.iter().fold(Cost::default(), |sum, stmt| sum + self.stmt(stmt, owner))
     }
 
-    fn stmt(&self, stmt: &Stmt, owner: &Function) -> Cost {
+    fn stmt(&self, stmt: &Stmt, owner: Owner<'_>) -> Cost {
         let declarations = exactly(2 * stmt.declared().len() as u32);
         let blanks = |targets: &[Expr]| targets.iter().filter(|target| target.is_absent()).count() as u32;
         let mut cost = match stmt {
             Stmt::Mark(_) => Cost::default(),
             Stmt::Declare(_) => declarations + exactly(2),
             // The subject of a switch has no variable of its own in the compiler.
-            Stmt::Assign(_, values, declared)
-                if declared.iter().any(|var| self.program.variables[var.0].name.is_empty()) =>
-            {
+            Stmt::Assign(_, values, declared) if declared.iter().any(|var| owner.is_temporary(*var)) => {
                 return values.iter().fold(Cost(0, 4), |sum, value| sum + self.expr(value, owner));
             }
             Stmt::Assign(_, values, _) if matches!(values[..], [Expr { op: Op::Assert, .. }]) => {
@@ -134,11 +149,11 @@ impl<'a> Costs<'a> {
         cost
     }
 
-    fn expr(&self, expr: &Expr, owner: &Function) -> Cost {
+    fn expr(&self, expr: &Expr, owner: Owner<'_>) -> Cost {
         let count = expr.args.len() as u32;
         let own = match &expr.op {
             Op::Absent | Op::CommaOk | Op::Convert(Conversion::Retype) => Cost::default(),
-            Op::Var(var) if self.program.variables[var.0].name.is_empty() => Cost(0, 1),
+            Op::Var(var) if owner.is_temporary(*var) => Cost(0, 1),
             Op::Const(_) | Op::Zero | Op::Var(_) => exactly(1),
             // A field of a pointer is one node, and some addresses are free.
             Op::Deref | Op::Convert(Conversion::Number) => Cost(0, 1),
@@ -183,11 +198,11 @@ impl<'a> Costs<'a> {
         expr.args.iter().fold(own, |sum, arg| sum + self.expr(arg, owner))
     }
 
-    fn call(&self, callee: &Callee, call: &Expr, owner: &Function) -> Cost {
+    fn call(&self, callee: &Callee, call: &Expr, owner: Owner<'_>) -> Cost {
         let func = match callee {
             Callee::Static(func) => *func,
             Callee::Method(_) => return Cost(CALL + 1, CALL + 2),
-            Callee::Value if call.args[0].var().is_some_and(|var| owner.params.contains(&var)) => {
+            Callee::Value if call.args[0].var().is_some_and(|var| owner.function.params.contains(&var)) => {
                 return exactly(CALL_OF_PARAMETER + 1);
             }
             Callee::Value => return Cost(1, LITERAL_BUDGETS.1),
@@ -202,7 +217,7 @@ impl<'a> Costs<'a> {
             (None, Some((cost, Verdict::Unsure))) => Cost(cost.0.min(CALL), cost.1.clamp(CALL, BUDGET)),
         };
         // In generic code this may be a method of a type parameter, which is called indirectly.
-        let body = if owner.generic { Cost(body.0.min(CALL), body.1.max(CALL + 8)) } else { body };
+        let body = if owner.function.generic { Cost(body.0.min(CALL), body.1.max(CALL + 8)) } else { body };
         body + Cost(1, 2) + Cost(0, 3 * u32::from(function.generic))
     }
 }

@@ -163,7 +163,11 @@ impl Inliner<'_> {
             }
             Known::Literal(function, frame) if *frame == self.frame.number || !self.captures_anything(function) => {
                 let in_place = matches!(call.args[0].op, Op::Closure(_));
-                (Identity::Literal(function.span), &**function, self.costs.literal_verdict(function, in_place))
+                (
+                    Identity::Literal(function.span),
+                    &**function,
+                    self.costs.literal_verdict(function, &self.variables, in_place),
+                )
             }
             Known::Literal(..) => return None,
         };
