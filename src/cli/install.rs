@@ -2,11 +2,15 @@
 
 use std::path::PathBuf;
 
+use similar::{Algorithm, DiffTag};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
 use super::pages;
 use crate::host::{self, Book, Report};
 use crate::runtime::Release;
+
+/// The byte order mark, which `toml_edit` drops.
+const MARK: char = '\u{feff}';
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -19,8 +23,8 @@ pub(super) struct Options {
     /// The git repository of this plugin, from which the workflow installs it
     #[arg(long, value_name = "GIT_URL", requires = "github_pages")]
     from: Option<String>,
-    /// The commit or tag to install [default: the repository's newest commit]
-    #[arg(long, requires = "github_pages")]
+    /// The commit or tag to install, or a branch to pin as it is now [default: the repository's newest commit]
+    #[arg(long, requires = "github_pages", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     rev: Option<String>,
 }
 
@@ -35,51 +39,85 @@ pub(super) fn install(options: &Options) -> Result<String, Report> {
     }
     // Opening the book reports a mistake in the file with its position.
     let (book, before) = (Book::open(&options.dir)?, host::read(&path)?);
-    let mut document: DocumentMut = before.parse().map_err(|problem| Report::about(path.display(), problem))?;
-    let unchanged = document.to_string();
-    add_preprocessor(&mut document).ok_or_else(|| {
-        Report::about(path.display(), "`preprocessor.slicegrow` must be a table, and its `after` a list")
-    })?;
+    let document: DocumentMut = before.parse().map_err(|problem| Report::about(path.display(), problem))?;
+    let after = with_plugin(&before, &document).map_err(|problem| Report::about(path.display(), problem))?;
+    // Prepared first, so that a bad option leaves book.toml as it was.
     let workflow = options
         .from
         .as_ref()
         .map(|url| pages::Workflow::prepare(&book, &document, url, options.rev.as_deref()))
         .transpose()?;
-    let mut account = if document.to_string() == unchanged {
-        format!("{} already has the plugin\n", path.display())
-    } else {
-        std::fs::write(&path, in_the_style_of(&before, &document.to_string()))
-            .map_err(|problem| Report::about(format_args!("cannot write {}", path.display()), problem))?;
-        format!("added [preprocessor.slicegrow] to {}\n", path.display())
+    let mut account = match after {
+        None => format!("{} already has the plugin\n", path.display()),
+        Some(after) => {
+            std::fs::write(&path, after)
+                .map_err(|problem| Report::about(format_args!("cannot write {}", path.display()), problem))?;
+            format!("set up [preprocessor.slicegrow] in {}\n", path.display())
+        }
     };
     account.extend(workflow.map(pages::Workflow::write).transpose()?);
     Ok(account)
 }
 
-fn add_preprocessor(document: &mut DocumentMut) -> Option<()> {
+/// The new text of `book.toml`, unless it needs no change.
+fn with_plugin(original: &str, document: &DocumentMut) -> Result<Option<String>, &'static str> {
+    let (mark, text) = original.split_at(if original.starts_with(MARK) { MARK.len_utf8() } else { 0 });
+    let own = |item: &Item| item.get("slicegrow").is_some();
+    let edited = if document.get("preprocessor").is_none_or(|all| all.is_table() && !own(all)) {
+        // Added as text: `toml_edit` would put the table above the last table's closing comments.
+        let gap = text.lines().last().is_some_and(|line| !line.trim().is_empty()).then_some("");
+        let table = completed(DocumentMut::new())?;
+        text.lines().chain(gap).chain(table.lines()).collect::<Vec<_>>().join("\n")
+    } else {
+        let (unedited, edited) = (document.to_string(), completed(document.clone())?);
+        if edited == unedited {
+            return Ok(None);
+        }
+        // `toml_edit` gathers dotted keys that lie apart.
+        if !unedited.trim_start_matches(MARK).lines().eq(text.lines()) {
+            return Err("editing it would rearrange other lines; set `after = [\"links\"]` and `go` in \
+                        `preprocessor.slicegrow` yourself");
+        }
+        edited
+    };
+    Ok(Some(mark.to_owned() + &with_line_ends_of(text, edited.trim_start_matches(MARK))))
+}
+
+/// The document's text, with whatever the plugin's table lacks.
+fn completed(mut document: DocumentMut) -> Result<String, &'static str> {
     let mut implicit = Table::new();
     implicit.set_implicit(true);
-    let preprocessors = document.entry("preprocessor").or_insert(Item::Table(implicit));
-    let empty =
-        if preprocessors.is_inline_table() { value(toml_edit::InlineTable::new()) } else { Item::Table(Table::new()) };
-    let own: &mut dyn TableLike =
-        preprocessors.as_table_like_mut()?.entry("slicegrow").or_insert(empty).as_table_like_mut()?;
-    let after = own.entry("after").or_insert(value(Array::new())).as_array_mut()?;
-    if !after.iter().any(|name| name.as_str() == Some("links")) {
+    let all = document.entry("preprocessor").or_insert(Item::Table(implicit));
+    let empty = if all.is_inline_table() { value(toml_edit::InlineTable::new()) } else { Item::Table(Table::new()) };
+    let own: &mut dyn TableLike = all
+        .as_table_like_mut()
+        .and_then(|all| all.entry("slicegrow").or_insert(empty).as_table_like_mut())
+        .ok_or("`preprocessor.slicegrow` must be a table")?;
+    let has_links = |names: &Array| names.iter().any(|name| name.as_str() == Some("links"));
+    if own.get("before").and_then(Item::as_array).is_some_and(has_links) {
+        return Err("the plugin must run after `links` to see included text; remove \"links\" from its `before`");
+    }
+    let after = own.entry("after").or_insert(value(Array::new()));
+    let after = after.as_array_mut().ok_or("`preprocessor.slicegrow.after` must be a list")?;
+    if !has_links(after) {
         after.push("links");
     }
     // Without a pin, upgrading the plugin would change the book's numbers under its text.
     own.entry("go").or_insert(value(Release::NEWEST.to_string()));
-    Some(())
+    Ok(document.to_string())
 }
 
-/// `toml_edit` drops a byte order mark and writes `\n`.
-fn in_the_style_of(original: &str, edited: &str) -> String {
-    let mark = if original.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    let edited = edited.trim_start_matches('\u{feff}');
-    if original.contains("\r\n") {
-        format!("{mark}{}", edited.replace("\r\n", "\n").replace('\n', "\r\n"))
-    } else {
-        format!("{mark}{edited}")
+/// `toml_edit` writes `\n`. Here an unchanged line keeps its own end, and a new one takes the first line's.
+fn with_line_ends_of(original: &str, edited: &str) -> String {
+    let whole: Vec<_> = original.split_inclusive('\n').collect();
+    let usual = if whole.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
+    let (old, new): (Vec<_>, Vec<_>) = (original.lines().collect(), edited.lines().collect());
+    let mut text = String::new();
+    for change in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
+        let kept = change.tag() == DiffTag::Equal;
+        for line in if kept { &whole[change.old_range()] } else { &new[change.new_range()] } {
+            text.extend([*line, if line.ends_with('\n') { "" } else { usual }]);
+        }
     }
+    text
 }

@@ -14,7 +14,8 @@ const FILE: &str = ".github/workflows/mdbook.yml";
 
 pub(super) struct Workflow {
     path: PathBuf,
-    text: String,
+    /// Nothing, if the file exists.
+    text: Option<String>,
 }
 
 fn git(folder: &Path, args: &[&str]) -> Option<String> {
@@ -42,32 +43,17 @@ impl Workflow {
         let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&root);
         let path = repository.join(FILE);
         check_url(url)?;
-        if path.exists() {
-            return Ok(Self { path, text: String::new() });
+        if path.symlink_metadata().is_ok() {
+            return Ok(Self { path, text: None });
         }
         let folder = crate::host::display_name(&root, repository);
-        let rev = rev
-            .map(str::to_owned)
-            .or_else(|| Some(git(&root, &["ls-remote", "--", url, "HEAD"])?.split_whitespace().next()?.to_owned()));
-        let rev = rev.unwrap_or_else(|| {
-            let tag = format!("v{}", env!("CARGO_PKG_VERSION"));
-            eprintln!(
-                "warning: git could not read {url}, so the workflow pins this version's tag, {tag}; --rev names another"
-            );
-            tag
-        });
-        let remote_default = git(repository, &["symbolic-ref", "--short", "refs/remotes/origin/HEAD"])
-            .and_then(|name| Some(name.strip_prefix("origin/")?.to_owned()));
-        let branch = remote_default
-            .or_else(|| git(repository, &["symbolic-ref", "--short", "HEAD"]))
-            .unwrap_or_else(|| "main".to_owned());
         let values = [
-            ("BRANCH", &*branch),
+            ("BRANCH", &*branch_filter(repository)),
             ("MDBOOK", MDBOOK_VERSION),
             ("URL", url),
-            ("REV", &rev),
+            ("REV", &pin(&root, url, rev)?),
             ("BOOK", if folder.is_empty() { "." } else { &folder }),
-            ("SITE", &site(&root, repository, config)),
+            ("SITE", &site(&root, repository, config)?),
         ];
         // The template's text and the names of its gaps take turns.
         let fill = |(at, piece): (usize, &str)| {
@@ -76,16 +62,17 @@ impl Workflow {
                 .find(|value| at % 2 == 1 && value.0 == piece)
                 .map_or(Ok(piece.to_owned()), |value| quoted(value.1))
         };
-        Ok(Self { path, text: TEMPLATE.split("@@").enumerate().map(fill).collect::<Result<_, _>>()? })
+        let text = TEMPLATE.split("@@").enumerate().map(fill).collect::<Result<_, _>>()?;
+        Ok(Self { path, text: Some(text) })
     }
 
     pub(super) fn write(self) -> Result<String, Report> {
         let path = self.path.display();
-        if self.text.is_empty() {
+        let Some(text) = self.text else {
             return Ok(format!("{path} already exists, and is left as it is\n"));
-        }
+        };
         let folder = self.path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        let written = folder.and_then(|()| std::fs::File::create_new(&self.path)?.write_all(self.text.as_bytes()));
+        let written = folder.and_then(|()| std::fs::File::create_new(&self.path)?.write_all(text.as_bytes()));
         written.map_err(|problem| Report::about(format_args!("cannot write {path}"), problem))?;
         Ok(format!(
             "wrote {path}\nnext: in the repository's Settings > Pages, set Source to \"GitHub Actions\", then push\n"
@@ -95,22 +82,51 @@ impl Workflow {
 
 /// The workflow is committed, so a token in the URL would be published.
 fn check_url(url: &str) -> Result<(), Report> {
-    let problem = match url.split_once("://") {
-        None => "Cargo needs a URL with a scheme, such as https://",
-        Some((scheme, rest))
-            if scheme.starts_with("http") && rest.split('/').next().is_some_and(|host| host.contains('@')) =>
-        {
-            "the URL holds a user name or a token, which the workflow would publish"
-        }
-        Some(_) => return Ok(()),
-    };
-    Err(Report::about("--from", problem))
+    let (scheme, rest) = url
+        .split_once("://")
+        .ok_or_else(|| Report::about("--from", "Cargo needs a URL with a scheme, such as https://"))?;
+    let user = rest.split('/').next().and_then(|host| host.rsplit_once('@')).map(|(user, _)| user);
+    if user.is_some_and(|user| user.contains(':') || !scheme.eq_ignore_ascii_case("ssh")) {
+        return Err(Report::about("--from", "the URL holds a user name or a token, which the workflow would publish"));
+    }
+    Ok(())
 }
 
-/// Where mdBook puts the HTML, from the repository's root. With several renderers, each has a folder of its own.
-fn site(root: &Path, repository: &Path, config: &DocumentMut) -> String {
+/// What `cargo install --rev` is given. It finds commits and tags but no branches, so a branch becomes its commit.
+fn pin(folder: &Path, url: &str, rev: Option<&str>) -> Result<String, Report> {
+    let is_commit = |rev: &str| rev.len() >= 7 && rev.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if let Some(commit) = rev.filter(|rev| is_commit(rev)) {
+        return Ok(commit.to_owned());
+    }
+    let Some(listing) = git(folder, &["ls-remote", "--", url]) else {
+        let tag = rev.unwrap_or(concat!("v", env!("CARGO_PKG_VERSION")));
+        eprintln!("warning: git could not read {url}, so the workflow pins the tag {tag}, which may not exist there");
+        return Ok(tag.to_owned());
+    };
+    let commit_of = |name: &str| listing.lines().find_map(|line| line.strip_suffix(name)?.strip_suffix('\t'));
+    let name = rev.unwrap_or("HEAD");
+    let tag = commit_of(&format!("refs/tags/{name}")).map(|_| name);
+    let found = tag.or_else(|| commit_of(&format!("refs/heads/{name}"))).or_else(|| commit_of(name));
+    found.map(str::to_owned).ok_or_else(|| Report::about("--rev", format_args!("{url} has no tag or branch `{name}`")))
+}
+
+/// The branch that GitHub lets deploy: the remote's default if git knows it, or else the current one.
+fn branch_filter(repository: &Path) -> String {
+    let target = |name, prefix| Some(git(repository, &["symbolic-ref", name])?.strip_prefix(prefix)?.to_owned());
+    let branch = target("refs/remotes/origin/HEAD", "refs/remotes/origin/").or_else(|| target("HEAD", "refs/heads/"));
+    // GitHub reads a pattern here. Git allows no other of its special characters in a name.
+    branch.as_deref().unwrap_or("main").replace('+', "\\+").replace('!', "\\!")
+}
+
+/// Where mdBook puts the HTML, from the repository's root.
+fn site(root: &Path, repository: &Path, config: &DocumentMut) -> Result<String, Report> {
     let build_dir =
         config.get("build").and_then(|build| build.get("build-dir")).and_then(Item::as_str).unwrap_or("book");
-    let renderers = config.get("output").and_then(Item::as_table_like).map_or(0, |outputs| outputs.len());
-    crate::host::display_name(&root.join(build_dir).join(if renderers > 1 { "html" } else { "" }), repository)
+    if Path::new(build_dir).has_root() {
+        return Err(Report::about("`build-dir` names a folder of this computer", "make it relative to book.toml"));
+    }
+    // With several renderers, each has a folder. The workflow's `site-url` turns HTML on even if book.toml does not.
+    let outputs = config.get("output").and_then(Item::as_table_like);
+    let several = outputs.is_some_and(|outputs| outputs.iter().any(|(name, _)| name != "html"));
+    Ok(crate::host::display_name(&root.join(build_dir).join(if several { "html" } else { "" }), repository))
 }
