@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# What the checks share. Each need_ function installs a tool if it is missing.
+
+tools=$HOME/.cache/mdbook-slicegrow
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# Puts this version of mdBook first on PATH.
+need_mdbook() {
+  local root=$tools/mdbook-$1
+  if [[ ! -x $root/bin/mdbook ]]; then
+    # The books are small, so optimising would cost more time than it saves.
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=0 cargo install --locked mdbook --version "$1" --root "$root"
+  fi
+  PATH=$root/bin:$PATH
+}
+
+need_linters() {
+  local root=$tools/linters
+  if [[ ! -x $root/bin/actionlint || ! -x $root/bin/shellcheck ]]; then
+    rm -rf "$root"
+    micromamba create --quiet --yes --prefix "$root" --channel conda-forge actionlint shellcheck
+  fi
+  PATH=$root/bin:$PATH
+}
+
+need_browser() {
+  local missing=() as_root=()
+  command -v chromium > /dev/null || missing+=(chromium)
+  [[ $(dpkg-query --show --showformat '${db:Status-Status}' fonts-noto-cjk 2> /dev/null) == installed ]] ||
+    missing+=(fonts-noto-cjk)
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+# Runs mdBook and fails on a warning too: 0.4 only warns of a missing plugin, and builds without it.
+strict_mdbook() {
+  local log
+  log=$(mdbook "$@" 2>&1) || fail "mdbook $* failed:"$'\n'"$log"
+  if grep -Eq '^(warning|error)|\b(WARN|ERROR)\b' <<< "$log"; then
+    fail "mdbook $* warned:"$'\n'"$log"
+  fi
+}
+
+# has FILE REGEX, lacks FILE REGEX
+has() {
+  grep -Eq -- "$2" "$1" || fail "$1 does not match $2"
+}
+
+lacks() {
+  [[ -f $1 ]] || fail "there is no $1"
+  if grep -Eq -- "$2" "$1"; then fail "$1 matches $2"; fi
+}
