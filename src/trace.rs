@@ -90,6 +90,11 @@ pub(crate) enum Occasion {
     InLoop,
     /// The named function has just been called by the statement.
     Entered(String),
+    Inside(String),
+    /// The statement made a call that earlier frames have shown.
+    Returned,
+    /// A `// snapshot`, which shows the work of several statements.
+    Snapshot,
 }
 
 /// A variable, field or element that refers to an array.
@@ -121,6 +126,8 @@ pub(crate) struct Array {
     pub(crate) number: usize,
     /// The variable that it is, unless only slices lead to it.
     pub(crate) variable: Option<String>,
+    /// How many arrays that are no variable came before it.
+    pub(crate) letter: usize,
     pub(crate) element: String,
     pub(crate) len: u64,
     pub(crate) residence: Residence,

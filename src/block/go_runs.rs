@@ -66,7 +66,10 @@ impl Prepared<'_> {
             return Err(invalid(self.block.head, format!("this value is {first} but {other}"))
                 .hint("name one release and one arch before the expression"));
         }
-        Ok((runs, vec![go::comments::without_snapshots(code.trim_start_matches('\u{feff}'))]))
+        Ok((
+            runs,
+            vec![go::comments::for_the_page(code.trim_start_matches('\u{feff}'), self.settings.shows(&[View::Output]))],
+        ))
     }
 }
 

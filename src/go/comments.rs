@@ -14,15 +14,21 @@ pub(super) fn snapshots(source: &str) -> impl Iterator<Item = Comment> {
     comments(source).into_iter().filter(is_snapshot)
 }
 
-/// The source as the page shows it.
-pub(crate) fn without_snapshots(source: &str) -> String {
+/// The source as the page shows it: with no `// snapshot`, and with no `// Output:` if the page shows the output too.
+pub(crate) fn for_the_page(source: &str, shows_output: bool) -> String {
+    let claims = output_claims(source)
+        .into_iter()
+        .filter(|_| shows_output)
+        .map(|claim| Comment { span: claim.span, trailing: false });
+    let mut hidden: Vec<_> = snapshots(source).chain(claims).collect();
+    hidden.sort_by_key(|comment| comment.span.start);
     let (mut shown, mut copied) = (String::new(), 0);
-    for comment in snapshots(source) {
-        shown += source[copied..comment.span.start].trim_end_matches([' ', '\t']);
+    for comment in hidden {
+        shown += source[copied.min(comment.span.start)..comment.span.start].trim_end_matches([' ', '\t']);
         let newline = !comment.trailing && source[comment.span.end..].starts_with('\n');
-        copied = comment.span.end + usize::from(newline);
+        copied = copied.max(comment.span.end + usize::from(newline));
     }
-    shown + &source[copied..]
+    (shown + &source[copied..]).trim_end().to_owned()
 }
 
 /// What the author says that the program prints.

@@ -58,7 +58,11 @@ fn item(item: &Item) -> Markup {
             html! { div.sg-drawings { @for drawing in drawings { div { (svg::drawing(drawing)) } } } }
         }
         Item::Either { pictured, .. } => items(pictured),
-        Item::Moment(title, inner) => html! { div.sg-moment { p { (text(title)) } " " (items(inner)) } },
+        Item::Sequence(moments, width) => html! {
+            div.sg-sequence style={ "--sg-width:" (width.ceil()) "px" } {
+                @for (title, inner) in moments { div { p.sg-statement { (text(title)) } " " (items(inner)) } }
+            }
+        },
     }
 }
 

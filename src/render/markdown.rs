@@ -9,7 +9,10 @@ pub(super) fn section(section: &Section, blocks: &mut Vec<String>) {
         Section::Code(code) => blocks.push(fenced("go", code)),
         Section::Error(text) => blocks.push(fenced("text", text)),
         Section::Figure(inner) => figure(inner, blocks),
-        Section::Fold(_, figures) => figures.iter().for_each(|inner| figure(inner, blocks)),
+        Section::Fold(summary, figures) => {
+            blocks.push(format!("**{}**", escaped(summary)));
+            figures.iter().for_each(|inner| figure(inner, blocks));
+        }
     }
 }
 
@@ -33,9 +36,11 @@ fn items(items: &[Item], blocks: &mut Vec<String>) {
             Item::Output(output) => blocks.push(fenced("text", output)),
             Item::Drawings(_) => {}
             Item::Either { plain, .. } => self::items(plain, blocks),
-            Item::Moment(title, inner) => {
-                blocks.push(paragraph(title));
-                self::items(inner, blocks);
+            Item::Sequence(moments, _) => {
+                for (title, inner) in moments {
+                    blocks.push(paragraph(title));
+                    self::items(inner, blocks);
+                }
             }
         }
     }
@@ -104,12 +109,11 @@ pub(crate) fn value(value: &str, in_html: bool, would_open_list: bool) -> String
             .map(|c| if c.is_control() || "<>&\"'".contains(c) { as_entity(c) } else { c.to_string() })
             .collect();
     }
-    let mut text = without_block_marker(escaped(value));
-    if let Some(first) = text.chars().next().filter(|first| *first == ' ' || would_open_list && first.is_ascii_digit())
-    {
-        text.replace_range(..1, &as_entity(first));
-    }
-    text
+    let text = without_block_marker(escaped(value));
+    // The backslash is for the author's own `.` or `)`.
+    let guard =
+        if would_open_list && !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) { "\\" } else { "" };
+    text.strip_prefix(' ').map_or_else(|| format!("{text}{guard}"), |rest| as_entity(' ') + rest)
 }
 
 fn table(table: &Table) -> String {

@@ -55,7 +55,9 @@ impl Info {
                 "go" | "golang" => info.kind = BlockKind::Go,
                 "should_panic" => info.should_panic = Some(tag.span),
                 unknown => {
-                    return Err(invalid(tag.span, format!("unknown tag `{}`", tag.value)).hint(tag_hint(unknown, &info)));
+                    return Err(
+                        invalid(tag.span, format!("unknown tag `{}`", tag.value)).hint(tag_hint(unknown, &info))
+                    );
                 }
             }
         }

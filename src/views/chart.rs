@@ -1,6 +1,6 @@
 //! `chart`: capacity against length, and growth factor against capacity.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
@@ -11,14 +11,15 @@ use super::series::Subject;
 use super::{Language, say, table};
 use crate::diagnostic::{Kind, Result};
 use crate::limits;
-use crate::runtime::Header;
+use crate::runtime::{Header, Release};
 use crate::settings::Column;
 
-const WIDTH: f64 = 344.0;
+/// Together they fill the width of a page. The factors need the room to show their zigzag.
+const WIDTHS: [f64; 2] = [310.0, 410.0];
 const PLOT_HEIGHT: f64 = 210.0;
-const PLOT_TOP: f64 = 56.0;
+const PLOT_TOP: f64 = 52.0;
 /// From this ratio of the largest to the smallest capacity on, a linear axis would hide most steps.
-const WIDE_RANGE: f64 = 8192.0;
+const WIDE_RANGE: f64 = 262_144.0;
 /// A series with more points than this gets no markers.
 const MOST_MARKED: usize = 60;
 
@@ -44,7 +45,12 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     }
     let labels: Vec<_> = courses.values().map(|labels| Text::joined(labels.iter().cloned(), "; ").plain()).collect();
     let courses: Vec<_> = courses.into_keys().collect();
-    let thresholds = subject.histories.iter().map(|(run, _)| run.target.release().threshold()).collect();
+    let mut thresholds = BTreeMap::<_, Vec<_>>::new();
+    subject
+        .histories
+        .iter()
+        .map(|(run, _)| run.target.release())
+        .for_each(|release| thresholds.entry(release.threshold()).or_default().push(release));
     let chart = Chart { language, labels: &labels, courses: &courses, thresholds };
     let panics = subject.series(|run, _| &run.panic).into_iter().filter(|series| series.shown.is_some());
     let panics = panics.filter_map(|series| table::ending(subject, series.runs[0], series.slice)).map(Item::Note);
@@ -57,7 +63,8 @@ struct Chart<'a> {
     language: Language,
     labels: &'a [String],
     courses: &'a [Course],
-    thresholds: BTreeSet<u64>,
+    /// Each with the releases that have it.
+    thresholds: BTreeMap<u64, Vec<Release>>,
 }
 
 /// A drawing with two axes.
@@ -66,6 +73,8 @@ struct Plot {
     area: Rect,
     x: Scale,
     y: Scale,
+    /// Those that lie on the horizontal axis.
+    thresholds: Vec<u64>,
 }
 
 fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
@@ -88,7 +97,8 @@ impl Chart<'_> {
         let [x, y] = [(first, last), (least, most)].map(|(low, high)| {
             if most / least >= WIDE_RANGE { Scale::logarithmic(low, high) } else { Scale::linear(0.0, high, 1.0) }
         });
-        let mut plot = self.plot(say!(language, "Capacity", "容量"), say!(language, "length", "长度"), x, y);
+        let mut plot =
+            self.plot(say!(language, "Capacity", "容量"), say!(language, "length", "长度"), [x, y], WIDTHS[0]);
         for (number, (growths, end)) in self.courses.iter().enumerate() {
             let mut points = Vec::new();
             for (at, (old_cap, new)) in growths.iter().enumerate() {
@@ -115,16 +125,13 @@ impl Chart<'_> {
         self.growths().find_map(factor)?;
         let (least, most) = extent(self.growths().filter_map(factor).map(|point| point.0));
         let highest = extent(self.growths().filter_map(factor).map(|point| point.1)).1;
-        let y = if highest > 8.0 {
-            Scale::logarithmic(1.0, highest)
-        } else {
-            Scale::linear(1.0, highest.max(2.0) + 0.05, 0.25)
-        };
+        let y =
+            if highest > 8.0 { Scale::logarithmic(1.0, highest) } else { Scale::linear(1.0, highest.max(2.0), 0.25) };
         let mut plot = self.plot(
             say!(language, "Growth factor", "扩容倍数"),
             say!(language, "old capacity", "原容量"),
-            Scale::logarithmic(least, most),
-            y,
+            [Scale::logarithmic(least, most), y],
+            WIDTHS[1],
         );
         for (number, (growths, _)) in self.courses.iter().enumerate() {
             let points: Vec<_> = growths.iter().filter_map(factor).map(|(x, y)| plot.at(x, y)).collect();
@@ -139,13 +146,13 @@ impl Chart<'_> {
         Some(self.finish(plot, title, |growth| factor(growth).map(|point| format!("{:.2}", point.1)), true))
     }
 
-    fn plot(&self, title: String, x_name: String, x: Scale, y: Scale) -> Plot {
+    fn plot(&self, title: String, x_name: String, [x, y]: [Scale; 2], width: f64) -> Plot {
         let language = self.language;
         let named = |name: String, scale: &Scale| {
             if scale.logarithmic { say!(language, "{name} (log scale)", "{name}（对数刻度）") } else { name }
         };
         let left = y.ticks.iter().map(|tick| Face::Small.width(&tick_text(*tick))).fold(20.0, f64::max) + 8.0;
-        let (mut drawing, area) = (Drawing::default(), rect(left, PLOT_TOP, WIDTH - left - 22.0, PLOT_HEIGHT));
+        let (mut drawing, area) = (Drawing::default(), rect(left, PLOT_TOP, width - left - 22.0, PLOT_HEIGHT));
         drawing.label((2.0, 11.0), Anchor::Start, Face::Bold, named(title, &y));
         drawing.label(
             (area.x + area.width / 2.0, area.y + area.height + 33.0),
@@ -153,31 +160,14 @@ impl Chart<'_> {
             Face::Small,
             named(x_name, &x),
         );
-        drawing.reach((WIDTH, 0.0));
-        let mut plot = Plot { drawing, area, x, y };
+        drawing.reach((width, 0.0));
+        let mut plot = Plot { drawing, area, x, y, thresholds: Vec::new() };
         plot.axes();
-        for (row, threshold) in self
-            .thresholds
-            .iter()
-            .filter(|threshold| plot.x.contains(**threshold as f64))
-            .enumerate()
-            .collect::<Vec<_>>()
-        {
-            let (x, y, text) = (
-                plot.at(*threshold as f64, 1.0).0,
-                30.0 + 15.0 * row as f64,
-                say!(language, "threshold {threshold}", "阈值 {threshold}"),
-            );
-            plot.drawing.line([(x, y - 6.0), (x, area.y + area.height)], Ink::DashedRule);
-            // The upper label may not cross the lower one's line, nor the lower label the upper one's.
-            let fits_right = x + Face::Small.width(&text) + 4.0 <= WIDTH;
-            let to_right = fits_right && (row > 0 || x < Face::Small.width(&text) + 6.0);
-            plot.drawing.label(
-                (if to_right { x + 4.0 } else { x - 4.0 }, y),
-                if to_right { Anchor::Start } else { Anchor::End },
-                Face::Small,
-                text,
-            );
+        plot.thresholds.extend(self.thresholds.keys().rev().filter(|threshold| plot.x.shows(**threshold as f64)));
+        for (row, threshold) in plot.thresholds.iter().enumerate() {
+            let (x, y) = (plot.at(*threshold as f64, 1.0).0, 27.0 + 12.0 * (row + 2 - plot.thresholds.len()) as f64);
+            plot.drawing.line([(x, y + 6.0), (x, area.y + area.height)], Ink::DashedRule);
+            plot.drawing.datum(rect(x - 14.0, y - 6.0, 28.0, 12.0), Anchor::Middle, Face::Small, threshold.to_string());
         }
         plot
     }
@@ -202,14 +192,17 @@ impl Chart<'_> {
                 if markers {
                     marker(&mut drawing, (plot.area.x + 18.0, y), number);
                 }
-                drawing.label(
-                    (plot.area.x + 44.0, y),
-                    Anchor::Start,
-                    Face::Normal,
-                    Face::Normal.fit(label, 2.0 * WIDTH),
-                );
+                drawing.label((plot.area.x + 44.0, y), Anchor::Start, Face::Normal, Face::Normal.fit(label, WIDTHS[1]));
                 y += 20.0;
             }
+        }
+        for threshold in &plot.thresholds {
+            let releases = Release::list(self.thresholds[threshold].iter().copied());
+            drawing.line([(plot.area.x, y), (plot.area.x + 36.0, y)], Ink::DashedRule);
+            let text =
+                say!(self.language, "threshold {threshold} in Go {releases}", "Go {releases} 的阈值 {threshold}");
+            drawing.label((plot.area.x + 44.0, y), Anchor::Start, Face::Small, Face::Small.fit(&text, WIDTHS[1]));
+            y += 17.0;
         }
         drawing
     }

@@ -3,7 +3,7 @@
 use super::document::{Heading, Item, Row, Table, Text};
 use super::series::Subject;
 use super::{say, table};
-use crate::runtime::{Buffer, Rule};
+use crate::runtime::{Buffer, Rule, Storage};
 use crate::trace::{Run, SliceHistory};
 
 /// Allocations, bytes allocated, bytes copied, the final length and capacity, and the unused elements and bytes.
@@ -33,12 +33,22 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     }
     for series in &all {
         table.columns.extend(
-            [say!(language, "by append", "逐次 append"), say!(language, "one make", "一次 make")].map(Heading::figures),
+            [say!(language, "by append", "逐次 append"), say!(language, "one make on the heap", "堆上一次 make")]
+                .map(Heading::figures),
         );
         for (at, row) in table.rows.iter_mut().enumerate() {
             row.cells.extend(Row::of([series.shown.0[at], series.shown.1[at]].map(|figure| figure.to_string())).cells);
         }
     }
+    let may_be_local = is_go || subject.histories.iter().any(|(_, slice)| slice.storage == Storage::Local);
+    let caveat = may_be_local.then(|| {
+        say!(
+            language,
+            "A small make whose slice never escapes can use the stack instead, and allocates nothing.",
+            "如果切片不逃逸，较小的 make 可以直接用栈，不产生分配。"
+        )
+        .into()
+    });
     let scope = is_go.then(|| {
         say!(
             language,
@@ -51,7 +61,7 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
         .iter()
         .filter(|series| series.shown.2)
         .filter_map(|series| table::ending(subject, series.runs[0], series.slice));
-    [Item::Table(table)].into_iter().chain(scope.into_iter().chain(panics).map(Item::Note)).collect()
+    [Item::Table(table)].into_iter().chain(scope.into_iter().chain(caveat).chain(panics).map(Item::Note)).collect()
 }
 
 fn by_appending(run: &Run, slice: &SliceHistory, is_go: bool) -> Figures {

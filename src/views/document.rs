@@ -39,8 +39,8 @@ pub(crate) enum Item {
         pictured: Vec<Item>,
         plain: Vec<Item>,
     },
-    /// One moment of a sequence: a line of code with a remark, and what it left behind.
-    Moment(Text, Vec<Item>),
+    /// Numbered moments, each a line of code and what it left behind; and the width in pixels that each needs.
+    Sequence(Vec<(Text, Vec<Item>)>, f64),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -69,8 +69,11 @@ fn table(stretches: &[Stretch<'_>], language: Language) -> Table {
 }
 
 fn summary(element: &ElementType, stretches: &[Stretch<'_>], language: Language) -> String {
-    let padding =
-        language.bytes(stretches.iter().filter(|stretch| stretch.part.is_none()).map(|stretch| stretch.size).sum());
+    let padding = stretches.iter().filter(|stretch| stretch.part.is_none()).map(|stretch| stretch.size).sum();
+    let padding = match (padding, language.bytes(padding)) {
+        (0, _) => String::new(),
+        (_, bytes) => say!(language, ", including {bytes} of padding", "（其中填充 {bytes}）"),
+    };
     let (size, align) = (language.bytes(element.growth.size), element.align);
     let pointers = if element.growth.pointers {
         say!(language, "It holds pointers.", "含有指针。")
@@ -79,7 +82,7 @@ fn summary(element: &ElementType, stretches: &[Stretch<'_>], language: Language)
     };
     say!(
         language,
-        "One element takes {size}, aligned to {align}, with {padding} of padding between and after its fields. {pointers}",
-        "每个元素占 {size}，按 {align} 对齐，字段之间和末尾共填充 {padding}。{pointers}"
+        "One element takes {size}{padding}, and is aligned to {align}. {pointers}",
+        "每个元素占 {size}{padding}，按 {align} 对齐。{pointers}"
     )
 }

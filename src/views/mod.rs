@@ -49,7 +49,12 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
             View::Memory => memory::figures(context),
             _ => context.about_slices(*view)?,
         };
-        sections.extend(figures.into_iter().map(Section::Figure));
+        for figure in figures {
+            match sections.last_mut() {
+                Some(Section::Figure(last)) if last.caption == figure.caption => last.items.extend(figure.items),
+                _ => sections.push(Section::Figure(figure)),
+            }
+        }
     }
     // The author's words go before the first caption.
     if let Some(words) = &settings.caption {
@@ -65,7 +70,7 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
             })),
         }
     }
-    Ok(if settings.fold { folded(sections, say!(language, "Show the answer", "查看答案")) } else { sections })
+    Ok(if settings.fold { folded(sections, say!(language, "Answer", "答案")) } else { sections })
 }
 
 /// The code stays in sight, since it is the question.

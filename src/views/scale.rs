@@ -36,8 +36,9 @@ impl Scale {
         Self { low: base.powf(first), high: (high * 1.3).max(base.powf(first + 1.0)), logarithmic: true, ticks }
     }
 
-    pub(super) fn contains(&self, value: f64) -> bool {
-        (self.low..=self.high).contains(&value)
+    /// Whether `value` lies on the axis, and clear of its start.
+    pub(super) fn shows(&self, value: f64) -> bool {
+        value <= self.high && self.fraction(value) > 0.04
     }
 
     pub(super) fn fraction(&self, value: f64) -> f64 {

@@ -87,17 +87,19 @@ fn compared(subject: &Subject<'_>, columns: &[Column], series: &[Series<'_, Show
         table.rows.push(row);
     }
     let is_marked = table.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.marked);
-    let legend = say!(
-        language,
-        "Bold figures differ. A dash means that the slice does not grow at that length.",
-        "粗体表示结果不同；短横线表示在该长度没有扩容。"
-    );
+    let has_gaps = series.iter().any(|series| series.shown.0.len() < keys.len());
+    let gaps = if has_gaps {
+        say!(language, " A row of dashes means no growth at that length.", "一排短横线表示在该长度没有扩容。")
+    } else {
+        String::new()
+    };
+    let legend = say!(language, "Bold figures differ.{gaps}", "粗体表示结果不同。{gaps}");
     let notes = is_marked
         .then(|| legend.into())
         .into_iter()
         .chain(rule_notes(subject))
         .chain(endings(subject, series))
-        .chain(local_notes(subject));
+        .chain(local_note(subject));
     Ok((!keys.is_empty()).then_some(Item::Table(table)).into_iter().chain(notes.map(Item::Note)).collect())
 }
 
@@ -109,9 +111,7 @@ fn text<'a>(series: &'a Series<'_, Shown<'_>>, key: &Key, column: usize) -> Opti
 fn turning_points(slice: &SliceHistory) -> Vec<(Key, char)> {
     let on_stack = |growth: &Growth| matches!(growth.rule, Rule::Stack(_));
     let leaves_stack = keyed(slice).skip_while(|(_, growth)| !on_stack(growth)).find(|(_, growth)| !on_stack(growth));
-    let slows = keyed(slice)
-        .skip_while(|(_, growth)| growth.rule != Rule::Double)
-        .find(|(_, growth)| matches!(growth.rule, Rule::Quarter | Rule::Smooth));
+    let slows = keyed(slice).find(|(_, growth)| matches!(growth.rule, Rule::Quarter | Rule::Smooth));
     leaves_stack.map(|turn| (turn.0, '‡')).into_iter().chain(slows.map(|turn| (turn.0, '†'))).collect()
 }
 
@@ -137,13 +137,13 @@ fn rule_notes(subject: &Subject<'_>) -> Vec<Text> {
                 ),
                 (_, true) => say!(
                     language,
-                    "† Doubling ends: from a {measure} of {threshold} on, Go adds a quarter plus 192, then rounds up.",
-                    "† 不再翻倍：{measure}达到 {threshold} 后，每次增加四分之一再加 192，然后向上取整。"
+                    "† The rule changes: from a {measure} of {threshold} on, Go adds (cap + 768) ÷ 4, then rounds up.",
+                    "† 规则改变：{measure}达到 {threshold} 后，每次增加 (cap + 768) ÷ 4，然后向上取整。"
                 ),
                 _ => say!(
                     language,
-                    "† Doubling ends: from a {measure} of {threshold} on, Go adds a quarter, then rounds up.",
-                    "† 不再翻倍：{measure}达到 {threshold} 后，每次增加四分之一，然后向上取整。"
+                    "† The rule changes: from a {measure} of {threshold} on, Go adds cap ÷ 4, then rounds up.",
+                    "† 规则改变：{measure}达到 {threshold} 后，每次增加 cap ÷ 4，然后向上取整。"
                 ),
             };
             notes.entry(note).or_default().insert(release);
@@ -190,20 +190,24 @@ fn prefixed(label: &Text, needed: bool, note: Text) -> Text {
 }
 
 /// What a reader's own experiment would print instead.
-fn local_notes(subject: &Subject<'_>) -> Vec<Text> {
-    let (language, settings) = (subject.language(), subject.context.settings);
-    let differing = subject.series(|_, slice| &slice.if_local).into_iter().filter(|series| !series.shown.is_empty());
-    let note = |series: Series<'_, &Vec<u64>>| {
+fn local_note(subject: &Subject<'_>) -> Option<Text> {
+    let (language, settings, since) = (subject.language(), subject.context.settings, Feature::LocalBuffers.since());
+    let case = |series: Series<'_, &Vec<u64>>| {
         let capacities = series.shown.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
-        let since = Feature::LocalBuffers.since();
-        let note = say!(
-            language,
-            "From Go {since}, a slice that never escapes its function starts in a stack buffer, and its first capacities are {capacities}.",
-            "从 Go {since} 起，不逃逸的切片先使用栈缓冲区，最初的容量是 {capacities}。"
-        );
-        prefixed(&series.label, settings.elem.len() * settings.arch.value.len() > 1, note.into())
+        prefixed(&series.label, settings.elem.len() * settings.arch.value.len() > 1, capacities.into())
     };
-    differing.map(note).collect()
+    let cases: Vec<_> = subject
+        .series(|_, slice| &slice.if_local)
+        .into_iter()
+        .filter(|series| !series.shown.is_empty())
+        .map(case)
+        .collect();
+    let opening = say!(
+        language,
+        "From Go {since}, a slice that never escapes its function starts in a stack buffer, and its capacity goes to ",
+        "从 Go {since} 起，不逃逸的切片先使用栈缓冲区，容量依次为 "
+    );
+    (!cases.is_empty()).then(|| Text::from(opening).and(Text::joined(cases, "; ")).and(say!(language, ".", "。")))
 }
 
 fn heading(column: Column, language: Language) -> Heading {

@@ -118,6 +118,8 @@ struct Checker<'a> {
     /// The methods declared on each type name.
     methods: HashMap<Name, Vec<Rc<ast::FuncDecl>>>,
     imports: Vec<imports::Import>,
+    /// Those of the declared functions.
+    function_bodies: Vec<Span>,
     library: HashMap<&'static str, scope::Entity>,
     generic_types: Vec<Rc<GenericType>>,
     type_instances: HashMap<(usize, Vec<Type>), Type>,
@@ -154,6 +156,7 @@ impl<'a> Checker<'a> {
             globals: Vec::new(),
             methods: HashMap::new(),
             imports: Vec::new(),
+            function_bodies: Vec::new(),
             library: HashMap::new(),
             generic_types: Vec::new(),
             type_instances: HashMap::new(),

@@ -38,6 +38,7 @@ impl Checker<'_> {
         file.decls.iter().try_for_each(|decl| self.collect(decl))?;
         file.funcs.iter().try_for_each(|func| self.collect_function(func))?;
         for func in &file.funcs {
+            self.function_bodies.extend((func.name.span != Span::default()).then_some(func.body.span));
             self.check_receiver(func)?;
         }
         let (mut inits, mut main) = (Vec::new(), None);

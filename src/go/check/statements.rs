@@ -42,8 +42,11 @@ impl Checker<'_> {
     }
 
     fn snapshot(&self, after: Span, before: usize, out: &mut Vec<Stmt>) {
-        let next = self.watch.snapshots.partition_point(|at| *at < after.end);
-        if self.watch.snapshots.get(next).is_some_and(|at| *at < before) {
+        let later = &self.watch.snapshots[self.watch.snapshots.partition_point(|at| *at < after.end)..];
+        // In a fragment, whole functions can stand between two statements of main.
+        let is_elsewhere =
+            |at: &usize| self.function_bodies.iter().any(|body| after.end <= body.start && body.range().contains(at));
+        if !later.iter().take_while(|at| **at < before).all(is_elsewhere) {
             self.mark(after, Moment::Snapshot, out);
         }
     }

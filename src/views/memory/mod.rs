@@ -6,7 +6,7 @@ mod words;
 
 use super::document::{Figure, Item, Text};
 use super::{Context, say};
-use crate::trace::{Array, Cell, Frame, Occasion, Reference, Refers, Run};
+use crate::trace::{Array, Cell, Frame, Reference, Refers, Run};
 
 pub(super) fn figures(context: Context<'_>) -> Vec<Figure> {
     let mut outcomes: Vec<&[Frame]> = Vec::new();
@@ -23,20 +23,19 @@ fn figure(context: Context<'_>, runs: &[&Run], comparing: bool) -> Figure {
     let (language, frames) = (context.language, &runs[0].frames);
     let measures = picture::Measures::of(frames, language);
     let mut items: Vec<_> = comparing.then(|| Item::Heading(context.label(runs))).into_iter().collect();
+    let (mut moments, mut width) = (Vec::new(), 0.0);
     for frame in frames {
-        let remark = match &frame.occasion {
-            Occasion::After => String::new(),
-            Occasion::InLoop => say!(language, " in a loop, at a turn that grows the slice", " 循环中发生扩容的一次"),
-            Occasion::Entered(function) => say!(
-                language,
-                " as {function} starts, with its own copy of each argument",
-                " 进入 {function}，参数都是副本"
-            ),
+        let drawing = picture::frame(frame, &measures, language);
+        width = drawing.width.max(width);
+        let either = Item::Either {
+            pictured: vec![Item::Drawings(vec![drawing])],
+            plain: vec![Item::Output(plain::frame(frame, language))],
         };
-        let pictured = vec![Item::Drawings(vec![picture::frame(frame, &measures, language)])];
-        let either = Item::Either { pictured, plain: vec![Item::Output(plain::frame(frame, language))] };
-        items.push(Item::Moment(Text::code(&frame.statement).and(remark), vec![either]));
+        let title = Text::code(&frame.statement).and(words::occasion(&frame.occasion, language));
+        moments
+            .push((title, [either].into_iter().chain(words::shared_writes(frame, language).map(Item::Note)).collect()));
     }
+    items.push(Item::Sequence(moments, width));
     items.push(if frames.is_empty() {
         Item::Note(
             say!(language, "No statement leaves a slice or an array to draw.", "没有可以绘制的切片或数组。").into(),

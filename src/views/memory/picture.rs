@@ -52,7 +52,7 @@ impl Measures {
             let texts = [
                 Face::Bold.width(&cell.text) + 10.0,
                 Face::Small.width(&cell.index.to_string()) + 6.0,
-                was(cell, language).map_or(0.0, |was| Face::Small.width(&was) + 4.0),
+                was(cell, language).map_or(0.0, |was| Face::Small.width(&was) + 7.0),
             ];
             let width = cell_widths.entry(array.number).or_insert(NARROWEST_CELL);
             *width = texts.into_iter().fold(*width, f64::max);
@@ -94,7 +94,7 @@ pub(super) fn frame(frame: &Frame, measures: &Measures, language: Language) -> D
     }
     for copy in &frame.copies {
         // Each arrow goes round the right of all that it passes.
-        let ((from, from_y), (to, to_y), lane) = (rows[&copy.from], rows[&copy.to], painter.drawing.width + 16.0);
+        let ((from, from_y), (to, to_y), lane) = (rows[&copy.from], rows[&copy.to], painter.drawing.width + 12.0);
         painter.drawing.arrow(&[(from + 3.0, from_y), (lane, from_y), (lane, to_y), (to + 3.0, to_y)]);
     }
     painter.drawing
@@ -113,7 +113,12 @@ impl Painter<'_> {
         }
         let status = words::status(array, self.frame, self.language);
         if !status.is_empty() {
-            self.drawing.label((start, self.y + 8.0), Anchor::Start, Face::Small, status);
+            self.drawing.datum(
+                rect(LEFT, self.y, Face::Small.width(&status), LINE),
+                Anchor::Start,
+                Face::Small,
+                status,
+            );
             self.y += LINE + 2.0;
         }
         let (top, room) = (self.y + LINE, self.measures.header_width + ARROW_ROOM - 8.0);
@@ -284,10 +289,12 @@ pub(super) fn legend(frames: &[Frame], language: Language) -> Vec<Drawing> {
             rect(LEFT, 3.0, 22.0, BAR_HEIGHT),
         );
         drawing.boxed(area, ink);
-        if ink == Ink::Tinted(0) {
-            corner(&mut drawing, area);
+        match ink {
+            Ink::Tinted(_) => corner(&mut drawing, area),
+            Ink::Heavy => drawing.dot((area.x + area.width, area.y + area.height / 2.0), Ink::Mark),
+            _ => {}
         }
-        drawing.datum(rect(30.0, 2.0, Face::Small.width(&text), 16.0), Anchor::Start, Face::Small, text);
+        drawing.datum(rect(32.0, 2.0, Face::Small.width(&text), 16.0), Anchor::Start, Face::Small, text);
         drawing
     };
     signs.into_iter().filter(|sign| sign.0).map(sign).collect()

@@ -1,11 +1,12 @@
 //! What the picture and the plain diagram both say.
 
-use crate::trace::{Array, ArrayState, Change, Frame, Reference, Refers, Residence};
+use crate::trace::{Array, ArrayState, Change, Frame, Occasion, Reference, Refers, Residence};
+use crate::views::document::Text;
 use crate::views::{Language, say};
 
 /// A, B, …, Z, A2, B2, …, or the variable's name.
 fn short_name(array: &Array) -> String {
-    let (letter, round) = (char::from(b'A' + (array.number % 26) as u8), array.number / 26);
+    let (letter, round) = (char::from(b'A' + (array.letter % 26) as u8), array.letter / 26);
     array
         .variable
         .clone()
@@ -26,7 +27,7 @@ pub(super) fn status(array: &Array, frame: &Frame, language: Language) -> String
     let on_stack = array.residence == Residence::Stack;
     let place = match array.residence {
         Residence::Stack => Some(say!(language, "stack buffer", "栈缓冲区")),
-        Residence::Heap => Some(say!(language, "heap", "堆")),
+        Residence::Heap => Some(say!(language, "on the heap", "在堆上")),
         Residence::Unknown => array.variable.as_ref().map(|_| say!(language, "array variable", "数组变量")),
     };
     let state = match array.state {
@@ -37,8 +38,9 @@ pub(super) fn status(array: &Array, frame: &Frame, language: Language) -> String
         ArrayState::Unchanged => None,
     };
     let copies = frame.copies.iter().filter(|copy| copy.to == array.number).filter_map(|copy| {
-        let (count, source) = (copy.count, short_name(frame.arrays.iter().find(|source| source.number == copy.from)?));
-        Some(say!(language, "{count} copied from {source}", "从 {source} 复制 {count} 个"))
+        let (count, source) =
+            (language.elements(copy.count), short_name(frame.arrays.iter().find(|source| source.number == copy.from)?));
+        Some(say!(language, "{count} copied from {source}", "从 {source} 复制 {count}"))
     });
     state.into_iter().chain(place).chain(copies).collect::<Vec<_>>().join(&say!(language, ", ", "，"))
 }
@@ -103,4 +105,43 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
     }
     sentences.extend(super::references(frame, None).map(about));
     sentences.join(" ")
+}
+
+/// What follows a frame's statement in its title.
+pub(super) fn occasion(occasion: &Occasion, language: Language) -> String {
+    match occasion {
+        Occasion::After => String::new(),
+        Occasion::Snapshot => say!(language, " and all since the last picture", " 以及上一幅图之后的全部变化"),
+        Occasion::InLoop => say!(language, " in a loop, when it grows", " 循环中发生扩容的一次"),
+        Occasion::Entered(function) => {
+            say!(language, " {function} gets copies of its arguments", " {function} 得到参数的副本")
+        }
+        Occasion::Inside(function) => say!(language, " inside {function}", " 在 {function} 内"),
+        Occasion::Returned => say!(language, " after the call returns", " 调用返回之后"),
+    }
+}
+
+/// Names each array's first overwritten cell as all the slices that can see it do, if there are several.
+pub(super) fn shared_writes(frame: &Frame, language: Language) -> impl Iterator<Item = Text> {
+    frame.arrays.iter().filter(|array| array.state != ArrayState::New).filter_map(move |array| {
+        let names = |index: u64| {
+            let through = |reference: &Reference| match reference.refers {
+                Refers::Window(_, start, header) if (start..start + header.len).contains(&index) => {
+                    Some(format!("{}[{}]", reference.name, index - start))
+                }
+                _ => None,
+            };
+            let own = array.variable.iter().map(|name| format!("{name}[{index}]"));
+            own.chain(super::references(frame, Some(array)).filter_map(through)).collect::<indexmap::IndexSet<_>>()
+        };
+        let written = array.cells.iter().filter(|cell| matches!(cell.change, Change::Written(_)));
+        let (cell, names) = written.map(|cell| (cell, names(cell.index))).find(|(_, names)| names.len() > 1)?;
+        let names = Text::joined(names.into_iter().map(Text::code), &say!(language, " and ", " 和 "));
+        Some(
+            names
+                .and(say!(language, " are the same cell, which now holds ", " 是同一个元素，现在的值是 "))
+                .and(Text::code(&cell.text))
+                .and(say!(language, ".", "。")),
+        )
+    })
 }

@@ -3,6 +3,8 @@
 mod cells;
 mod scene;
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexSet;
 use rangemap::RangeSet;
 
@@ -59,7 +61,13 @@ pub(super) struct Observer<'a> {
     frames: Vec<Frame>,
     /// Every array drawn so far. Its position is its number.
     arrays: IndexSet<ArrayKey>,
+    /// The numbers of those that are no variable.
+    lettered: BTreeSet<usize>,
     since_frame: Changes,
+    /// How many calls were under way at the last frame.
+    depth_at_frame: usize,
+    /// How many statements have ended since then.
+    statements_since_frame: usize,
     /// The frames that show calls which have changed nothing yet, each with the call's place in `activations`.
     entries: Vec<(usize, Frame)>,
 }
@@ -72,6 +80,9 @@ impl<'a> Observer<'a> {
             activations: Vec::new(),
             frames: Vec::new(),
             arrays: IndexSet::new(),
+            lettered: BTreeSet::new(),
+            depth_at_frame: 0,
+            statements_since_frame: 0,
             since_frame: Changes::default(),
             entries: Vec::new(),
         }
@@ -121,6 +132,7 @@ impl<'a> Machine<'a> {
             observer.since_frame = Changes::default();
         }
         changes.iter().for_each(|change| observer.since_frame.add(change));
+        observer.statements_since_frame += usize::from(mark.moment == Moment::After);
         let wanted = match mark.moment {
             _ if observer.only_snapshots => mark.moment == Moment::Snapshot,
             Moment::Entered => !in_loop && !mark.variables.is_empty() && observer.activations.len() > 1,
@@ -131,13 +143,18 @@ impl<'a> Machine<'a> {
         }
         let (occasion, span) = match (mark.moment, observer.activations.iter().nth_back(1)) {
             (Moment::Entered, Some(caller)) => (Occasion::Entered(mark.function.to_string()), caller.mark.span),
-            _ => (if in_loop { Occasion::InLoop } else { Occasion::After }, mark.span),
+            _ if in_loop => (Occasion::InLoop, mark.span),
+            (Moment::Snapshot, _) if observer.statements_since_frame > 1 => (Occasion::Snapshot, mark.span),
+            _ if observer.depth_at_frame > observer.activations.len() => (Occasion::Returned, mark.span),
+            (_, Some(_)) => (Occasion::Inside(mark.function.to_string()), mark.span),
+            (_, None) => (Occasion::After, mark.span),
         };
         let frame = self.frame(observer, observer.line(span), occasion)?;
         if mark.moment == Moment::Entered {
             observer.entries.push((observer.activations.len() - 1, frame));
         } else if observer.only_snapshots || shows_news(&frame, observer.previous()) {
             observer.frames.extend(observer.entries.drain(..).map(|entry| entry.1).chain([frame]));
+            (observer.depth_at_frame, observer.statements_since_frame) = (observer.activations.len(), 0);
         }
         observer.since_frame = Changes::default();
         if observer.frames.len() + observer.entries.len() > limits::DRAWN_FRAMES {

@@ -180,6 +180,9 @@ impl<'m, 'a> Scene<'m, 'a> {
         // An array that is copied from is older than its copy, even if both appear here for the first time.
         observer.arrays.extend(copies.iter().filter_map(|copy| self.arrays.get_index(copy.from)).map(|entry| *entry.0));
         let numbers: Vec<_> = self.arrays.keys().map(|key| observer.arrays.insert_full(*key).0).collect();
+        observer.lettered.extend(
+            self.arrays.values().zip(&numbers).filter(|(found, _)| found.variable.is_none()).map(|pair| pair.1),
+        );
         let mut arrays = Vec::new();
         for (position, (key, found)) in self.arrays.iter().enumerate() {
             let number = numbers[position];
@@ -193,8 +196,10 @@ impl<'m, 'a> Scene<'m, 'a> {
             let cells = self.cells(*key, found, &observer.since_frame, before, state);
             let (element, residence) =
                 (self.machine.types.name(key.element), self.machine.heap.object(key.start).residence);
+            let letter = if found.variable.is_some() { 0 } else { observer.lettered.range(..number).count() };
             arrays.push(Array {
                 number,
+                letter,
                 variable: found.variable.clone(),
                 element,
                 len: key.len,
