@@ -1,0 +1,117 @@
+//! What surrounds the running of Go: claims, refusals and traces. `real_go` checks the answers themselves.
+
+use crate::support::{capacities, entry, go, markdown, refused, runs};
+
+#[test]
+fn an_output_comment_must_hold_on_every_release() {
+    let code = "s := append([]int{}, 1)\nfmt.Println(cap(s))\nfmt.Println(\"\\n b \")\n// Output:\n// 1\n//\n//  b";
+    assert!(!markdown(&go("go=1.24", code)).contains("Output:"));
+    assert!(markdown(&go("go=1.24 show=code", code)).contains("// Output:"));
+    assert_eq!(
+        refused(&go("go=1.24,1.25", code), "expectation", "is `4`, but the comment says `1` (Go 1.25 on amd64)").0,
+        5
+    );
+    refused(&go("", "func main() {\n\tprintln(1)\n\t// output：2\n}"), "expectation", "// Output:\n// 1");
+}
+
+#[test]
+fn output_comments_along_the_way_must_hold_in_order() {
+    let code = "println(1)\nprintln(2)\n// Output: 2\nprintln(3)\n// Output: 3\nprintln(4)";
+    assert!(markdown(&go("", code)).contains("// Output: 2"));
+    assert_eq!(refused(&go("", &code.replace("Output: 3", "Output: 1")), "expectation", "not in the output").0, 6);
+}
+
+#[test]
+fn a_panic_needs_its_tag_and_the_tag_needs_a_panic() {
+    assert_eq!(refused(&go("", "s := []int{}\n_ = s[1]"), "expectation", "add the tag should_panic"), (3, 5));
+    refused(&go("should_panic", "println()"), "expectation", "does not panic");
+    assert!(markdown(&go("should_panic", "print(\"a\\n\")\npanic(\"b\")")).contains("a\npanic: b\n"));
+}
+
+#[test]
+fn what_is_outside_the_subset_is_refused_by_name() {
+    for (code, name) in [
+        ("go func() {}()", "goroutines"),
+        ("c := make(chan int)", "channels"),
+        ("package main\nimport \"os\"\nfunc main() { os.Exit(1) }", "package \"os\""),
+        ("time.Now()", "package \"time\""),
+        ("strings.Title(\"a\")", "strings.Title"),
+        ("x := 2i", "complex numbers"),
+        ("a:\ngoto a", "goto"),
+        ("_ = uintptr(unsafe.Pointer(new(int)))", "unsafe.Pointer"),
+    ] {
+        refused(&go("", code), "unsupported", name);
+    }
+}
+
+#[test]
+fn common_mistakes_get_their_fix() {
+    refused(&go("", "s := []int{}\nappend(s, 1)"), "invalid", "s = append(s, 1)");
+    refused(&go("", "a, b := []int{}, []int{}\na = append(a, b)"), "invalid", "b...");
+    refused(&go("", "a := []int{}\n_ = a == a"), "invalid", "slices.Equal");
+    refused(&go("go=1.20", "_ = slices.Clone([]int{})"), "invalid", "requires Go 1.21");
+    refused(&go("", "var s []int\nfunc f() { s = nil }"), "invalid", "belong to main");
+}
+
+#[test]
+fn a_result_that_is_left_to_chance_is_refused() {
+    refused(&go("", "for k := range map[int]int{1: 1, 2: 2} {\n\tprint(k)\n}"), "undecidable", "sort");
+    refused(&go("go=1.11", "fmt.Println(map[int]int{1: 1, 2: 2})"), "undecidable", "random order");
+    refused(&go("", "f := 1e30\nprint(int(f))"), "undecidable", "does not fit");
+    refused(
+        &go("", "s := make([]int, 20)\ns[3] = 1\nsort.Slice(s, func(i, j int) bool { return false })"),
+        "undecidable",
+        "stable",
+    );
+}
+
+#[test]
+fn doubtful_inlining_is_refused_only_where_it_shows() {
+    let helper = "func fill(s []int, n int) []int {\n\tif n > 0 {\n\t\tfill(nil, n-1)\n\t}\n\treturn append(s, n)\n}\n";
+    let [length, capacity] = ["len", "cap"].map(|measure| format!("{helper}print({measure}(fill(nil, 0)))"));
+    assert_eq!(refused(&go("", &capacity), "undecidable", "//go:noinline").0, 2);
+    refused(&go("show=table", &length), "undecidable", "storage=heap");
+    assert_eq!(entry(&go("", &length))["runs"][0]["growths_omitted"], "undecidable");
+    for fixed in [
+        go("", &format!("//go:noinline\n{capacity}")),
+        go("storage=heap", &capacity),
+        go("go=1.24", &capacity),
+        go("", &length),
+    ] {
+        assert_eq!(runs(&fixed)[0]["output"], "1");
+    }
+}
+
+/// Real Go 1.20 and 1.21 print 8 here, and 1.22 prints 32.
+#[test]
+fn an_array_that_a_function_literal_returns_is_not_claimed_for_the_stack_before_1_22() {
+    let code =
+        "b := []byte(strings.Repeat(\"ab\", 3))\nb[0] = 1\nget := func() []byte { return b }\nget()\nprint(cap(b))";
+    for release in ["go=1.20", "go=1.21"] {
+        refused(&go(release, code), "undecidable", "on the stack");
+    }
+}
+
+#[test]
+fn showing_a_slice_does_not_make_it_escape() {
+    for show in ["output", "memory,table,explain,cost,chart"] {
+        assert_eq!(capacities(&runs(&go(&format!("show={show}"), "var s []int\ns = append(s, 1)"))[0]), [4]);
+    }
+}
+
+#[test]
+fn growths_are_listed_by_variable_in_the_order_they_happen() {
+    let run =
+        &runs(&go("go=1.24", "var a []int\nvar b []byte\na = append(a, 1)\nb = append(b, 1)\na = append(a, 2)"))[0];
+    let names: Vec<_> =
+        run["growths"].as_array().unwrap().iter().map(|growth| growth["variable"].as_str().unwrap()).collect();
+    assert_eq!((names, capacities(run)), (vec!["a", "b", "a"], vec![1, 8, 2]));
+}
+
+#[test]
+fn garbage_is_collected_and_live_data_is_not() {
+    let code = "type node struct {\n\tnext *node\n\tdata []byte\n}\nvar list *node\nm := map[int][]int{}\n\
+                for i := 0; i < 2000; i++ {\n\t_ = make([]byte, 1<<20)\n\tlist = &node{list, []byte{1}}\n\tm[i] = []int{2}\n}\n\
+                sum := 0\nfor i := 0; list != nil; list, i = list.next, i+1 {\n\tsum += int(list.data[0]) + m[i][0]\n}\nprint(sum)";
+    assert_eq!(runs(&go("", code))[0]["output"], "6000");
+}

@@ -1,0 +1,13 @@
+//! One test binary, with a module for each feature.
+
+mod commands;
+mod go_blocks;
+mod install;
+mod limits;
+mod mdbook;
+mod properties;
+mod real_go;
+mod settings;
+mod splicing;
+mod support;
+mod views;

@@ -1,0 +1,104 @@
+//! Ways to run the product.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use mdbook_markdown::pulldown_cmark::html::push_html;
+use mdbook_markdown::{MarkdownOptions, new_cmark_parser};
+use mdbook_slicegrow::{Format, render};
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) struct Finished {
+    pub(crate) code: Option<i32>,
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+pub(crate) fn run_in(folder: &Path, args: &[&str], input: &str) -> Finished {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_mdbook-slicegrow"));
+    let mut child = command
+        .current_dir(folder)
+        .args(args)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    Finished {
+        code: output.status.code(),
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+pub(crate) fn run(args: &[&str], input: &str) -> Finished {
+    run_in(Path::new(env!("CARGO_MANIFEST_DIR")), args, input)
+}
+
+pub(crate) fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+pub(crate) fn settings(body: &str) -> String {
+    format!("```slicegrow\n{body}\n```\n")
+}
+
+pub(crate) fn go(info: &str, code: &str) -> String {
+    format!("````go,slicegrow {info}\n{code}\n````\n")
+}
+
+/// The JSON entry of a chapter's only block.
+pub(crate) fn entry(chapter: &str) -> Value {
+    let finished = run(&["render", "--json", "-"], chapter);
+    let mut entries: Vec<Value> = serde_json::from_str(&finished.out).unwrap_or_else(|_| panic!("{}", finished.err));
+    assert_eq!(entries.len(), 1, "{chapter}");
+    assert_eq!(finished.code, Some(entries[0].get("error").is_some().into()));
+    entries.remove(0)
+}
+
+pub(crate) fn runs(chapter: &str) -> Vec<Value> {
+    let entry = entry(chapter);
+    entry["runs"].as_array().unwrap_or_else(|| panic!("{entry}")).clone()
+}
+
+pub(crate) fn capacities(run: &Value) -> Vec<u64> {
+    run["growths"].as_array().unwrap().iter().map(|growth| growth["cap"].as_u64().unwrap()).collect()
+}
+
+/// Asserts the error's kind, and that its message or hint has `words`. Gives its line and column.
+#[track_caller]
+pub(crate) fn refused(chapter: &str, kind: &str, words: &str) -> (u64, u64) {
+    let entry = entry(chapter);
+    let error = &entry["error"];
+    let text =
+        format!("{}\n{}", error["message"].as_str().unwrap_or_default(), error["hint"].as_str().unwrap_or_default());
+    assert!(
+        error["kind"] == kind && text.contains(words),
+        "wanted {kind} with {words:?}, got {:.600}",
+        entry.to_string()
+    );
+    (error["line"].as_u64().unwrap(), error["column"].as_u64().unwrap())
+}
+
+#[track_caller]
+pub(crate) fn markdown(chapter: &str) -> String {
+    render(chapter, Format::Markdown).unwrap_or_else(|report| panic!("{report}"))
+}
+
+/// What mdBook's own parser makes of the result.
+#[track_caller]
+pub(crate) fn page(chapter: &str, format: Format) -> String {
+    let (spliced, mut html) = (render(chapter, format).unwrap_or_else(|report| panic!("{report}")), String::new());
+    push_html(&mut html, new_cmark_parser(&spliced, &MarkdownOptions::default()));
+    html
+}
