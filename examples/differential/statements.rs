@@ -10,7 +10,8 @@ impl Generator {
         let (slices, helpers) = (self.slices.len(), self.helpers.len());
         self.depth += 1;
         (0..statements).for_each(|_| self.statement());
-        for s in self.slices[slices..].to_vec() {
+        for at in slices..self.slices.len() {
+            let s = self.slices[at].clone();
             if self.chance(if returns { 30 } else { 85 }) {
                 self.observe(&s)
             } else {

@@ -29,21 +29,35 @@ pub(super) fn check_some_panic(should_panic: Option<Span>, runs: &[Run]) -> Resu
     }
 }
 
-/// The error's span is in `code`. Space around the whole output and at the ends of lines does not count.
+/// A closing comment is the whole output. Comments elsewhere are parts of it, in order. The error's span is in `code`.
 pub(super) fn check_output(code: &str, run: &Run) -> Result<()> {
-    let claims = output_claims(code);
-    let claimed: Vec<_> =
-        claims.iter().flat_map(|claim| claim.text.trim().lines().map(|line| (line.trim_end(), claim.span))).collect();
-    let printed: Vec<_> = run.output.trim().lines().map(str::trim_end).collect();
-    let differs = |at: &usize| claimed.get(*at).map(|line| line.0) != printed.get(*at).copied();
-    let (Some(last), Some(at)) = (claims.last(), (0..claimed.len().max(printed.len())).find(differs)) else {
-        return Ok(());
+    fn lines(text: &str) -> Vec<&str> {
+        text.trim().lines().map(str::trim_end).collect()
+    }
+    let (claims, printed) = (output_claims(code), lines(&run.output));
+    let fail = |span, message: String| {
+        let comment: String = printed.iter().take(20).map(|line| format!("\n// {line}")).collect();
+        Err(Kind::Expectation.at(span, message).hint(format!("the program prints:\n// Output:{comment}")))
     };
-    let [real, said] = [printed.get(at).copied(), claimed.get(at).map(|line| line.0)]
-        .map(|line| line.map_or("nothing".to_owned(), |line| format!("`{line}`")));
-    let comment: String = printed.iter().take(20).map(|line| format!("\n// {line}")).collect();
-    let message = format!("line {} of the output is {real}, but the comment says {said}", at + 1);
-    Err(Kind::Expectation
-        .at(claimed.get(at).map_or(last.span, |line| line.1), message)
-        .hint(format!("the program prints:\n// Output:{comment}")))
+    if let [only] = &claims[..]
+        && only.is_closing(code)
+    {
+        let claimed = lines(&only.text);
+        let Some(at) = (0..claimed.len().max(printed.len())).find(|at| claimed.get(*at) != printed.get(*at)) else {
+            return Ok(());
+        };
+        let [real, said] = [printed.get(at), claimed.get(at)]
+            .map(|line| line.map_or("nothing".to_owned(), |line| format!("`{line}`")));
+        return fail(only.span, format!("line {} of the output is {real}, but the comment says {said}", at + 1));
+    }
+    let whole = format!("\n{}\n", printed.iter().map(|line| line.trim()).collect::<Vec<_>>().join("\n"));
+    let mut rest = &whole[..];
+    for claim in claims.iter().filter(|claim| !claim.text.trim().is_empty()) {
+        let part = format!("\n{}\n", claim.text.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n"));
+        match rest.find(&part) {
+            Some(at) => rest = &rest[at + part.len() - 1..],
+            None => return fail(claim.span, "these lines are not in the output at this point".to_owned()),
+        }
+    }
+    Ok(())
 }

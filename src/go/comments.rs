@@ -14,11 +14,11 @@ pub(super) fn snapshots(source: &str) -> impl Iterator<Item = Comment> {
     comments(source).into_iter().filter(is_snapshot)
 }
 
-/// The source as the page shows it: with no `// snapshot`, and with no `// Output:` if the page shows the output too.
+/// The source as the page shows it: with no `// snapshot`, and with no closing `// Output:` if the page shows the output too.
 pub(crate) fn for_the_page(source: &str, shows_output: bool) -> String {
     let claims = output_claims(source)
         .into_iter()
-        .filter(|_| shows_output)
+        .filter(|claim| shows_output && claim.is_closing(source))
         .map(|claim| Comment { span: claim.span, trailing: false });
     let mut hidden: Vec<_> = snapshots(source).chain(claims).collect();
     hidden.sort_by_key(|comment| comment.span.start);
@@ -35,6 +35,14 @@ pub(crate) fn for_the_page(source: &str, shows_output: bool) -> String {
 pub(crate) struct Claim {
     pub(crate) span: Span,
     pub(crate) text: String,
+}
+
+impl Claim {
+    /// Whether it ends the code, or the function that it is in.
+    pub(crate) fn is_closing(&self, source: &str) -> bool {
+        let rest = &source[self.span.end..];
+        rest.trim().is_empty() || rest.trim_start_matches(['\n', '\r']).starts_with('}')
+    }
 }
 
 /// Each `// Output:` comment on a line of its own, with the comment lines right after it.

@@ -33,8 +33,16 @@ pub(crate) struct Program {
     pub(crate) entry: FuncId,
     /// Whether the checker dropped code that can never run.
     pub(crate) pruned: bool,
-    /// The type behind `errors.New`, if the program can make such an error.
-    pub(crate) plain_error: Option<Type>,
+    pub(crate) hidden: HiddenTypes,
+}
+
+/// The pointer types that library functions return inside interfaces, if the program calls such a function.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct HiddenTypes {
+    /// Stands for every error of the library and the runtime.
+    pub(crate) error: Option<Type>,
+    /// Of `sort.Reverse`.
+    pub(crate) reversed: Option<Type>,
 }
 
 #[derive(Debug, Clone)]

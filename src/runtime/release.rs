@@ -53,18 +53,24 @@ pub enum Feature {
     LenInGrowthPanic,
     /// `[4]int(slice)`.
     SliceToArray,
+    /// Interface types satisfy `comparable`.
+    ComparableInterfaces,
     /// `unsafe.SliceData`.
     SliceData,
     /// The compiler front end that inlines and orders operands as today's does.
     UnifiedCompiler,
     /// `min`, `max` and `clear`.
     MinMaxClear,
+    /// Type arguments are inferred from mixed constants, and for generic functions that are passed.
+    BetterInference,
     /// Larger arrays that hold pointers give 8 bytes to a header.
     MallocHeaders,
     /// `range n`, and a fresh loop variable each iteration.
     ModernLoops,
     /// A `[]byte(s)` that is never written to shares the string's bytes.
     ZeroCopyBytes,
+    /// Escape analysis sees that a function literal's results stay with its callers.
+    TracksLiteralResults,
     /// `slices.Delete` and its kin zero the elements they drop.
     ClearedTails,
     /// `slices.Replace` zeroes the tail also when the replaced part ends the slice.
@@ -109,9 +115,9 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (17, &[SliceToArrayPointer]),
     (18, &[SmoothGrowth, Generics]),
     (19, &[PatternDefeatingSort, ShortDeleteEscape]),
-    (20, &[LenInGrowthPanic, SliceToArray, SliceData, UnifiedCompiler]),
-    (21, &[MinMaxClear]),
-    (22, &[MallocHeaders, ModernLoops, ZeroCopyBytes, ClearedTails]),
+    (20, &[LenInGrowthPanic, SliceToArray, ComparableInterfaces, SliceData, UnifiedCompiler]),
+    (21, &[MinMaxClear, BetterInference]),
+    (22, &[MallocHeaders, ModernLoops, ZeroCopyBytes, TracksLiteralResults, ClearedTails]),
     (23, &[RangeOverFunc, ClearedReplacedEnd]),
     (24, &[ConcatenatedBytes, DetachedClones, GenericAliases]),
     (25, &[LocalBuffers]),

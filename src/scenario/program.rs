@@ -7,7 +7,7 @@ use crate::trace::SliceHistory;
 
 /// Whether a book's type of this name would clash with the program's own names, or hide one that it needs.
 pub(crate) fn is_reserved(name: &str) -> bool {
-    let own = "s v before report build kept main init fmt unsafe _ append make len cap int int64 new";
+    let own = "s v before more report build kept main init fmt unsafe _ append make len cap int int64 new";
     own.split(' ').any(|word| word == name)
 }
 
@@ -75,11 +75,14 @@ impl Scenario<'_> {
         let (ty, calls) = (&self.element.element.name, self.calls);
         let counts = || (0..calls.totals.len()).map(|call| calls.totals[call] - calls.before(call));
         let mut round = Vec::new();
+        // Before 1.20 the compiler rejects a constant count whose bytes overflow.
+        let is_vast = |count: u64| count.saturating_mul(self.item().size) > self.target.arch().max_int();
         for (call, count) in counts().enumerate() {
-            let items = if self.is_listed(count) {
-                vec!["v"; count as usize].join(", ")
-            } else {
-                format!("make([]{ty}, {count})...")
+            round.extend(is_vast(count).then(|| format!("more = {count}")));
+            let items = match count {
+                _ if self.is_listed(count) => vec!["v"; count as usize].join(", "),
+                _ if is_vast(count) => format!("make([]{ty}, more)..."),
+                _ => format!("make([]{ty}, {count})..."),
             };
             let declares = if call == 0 { ":=" } else { "=" };
             round.extend([
@@ -97,12 +100,9 @@ impl Scenario<'_> {
             Some(until) => vec![format!("for len(s) < {until} {}", block(&round))],
             None => round,
         };
-        counts()
-            .any(|count| self.is_listed(count))
-            .then(|| format!("var v {ty}"))
-            .into_iter()
-            .chain(statements)
-            .collect()
+        let value = counts().any(|count| self.is_listed(count)).then(|| format!("var v {ty}"));
+        let count = counts().any(is_vast).then(|| "var more int".to_owned());
+        value.into_iter().chain(count).chain(statements).collect()
     }
 }
 

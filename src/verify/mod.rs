@@ -101,12 +101,15 @@ fn answers(cases: &[Case], authority: &Authority) -> Vec<Answer> {
     fn key(probe: &Probe) -> (Target, bool, &str) {
         (probe.target, probe.heap_only, &probe.program)
     }
-    let distinct: IndexMap<_, _> = cases
+    let mut distinct: IndexMap<_, _> = cases
         .iter()
         .map(|case| &case.probe)
         .filter(|probe| probe.expected.is_ok())
         .map(|probe| (key(probe), probe))
         .collect();
+    // A target's first build also compiles its standard library, which no two workers should do side by side.
+    let mut turns = BTreeMap::<Target, usize>::new();
+    distinct.sort_by_cached_key(|key, _| *turns.entry(key.0).and_modify(|turn| *turn += 1).or_default());
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || {
         let taken = std::iter::from_fn(|| distinct.get_index(next.fetch_add(1, Ordering::Relaxed)));

@@ -21,6 +21,10 @@ const LONGEST_RUN: Duration = Duration::from_secs(120);
 const CLEARED: [&str; 9] =
     ["GOFLAGS", "GOEXPERIMENT", "GODEBUG", "GOTRACEBACK", "GOROOT", "GOOS", "GOAMD64", "GO386", "GOARM"];
 
+/// Go's older scripts assign to globals that Node has since made read-only, and take `fetch` as a sign of a browser.
+const NODE_PRELUDE: &str = "for (const name of ['crypto', 'performance']) \
+    Object.defineProperty(globalThis, name, { value: globalThis[name], writable: true }); delete globalThis.fetch;";
+
 struct Toolchain {
     go: PathBuf,
     root: Option<PathBuf>,
@@ -71,9 +75,9 @@ impl Toolchain {
                 let scripts = ["lib/wasm/wasm_exec_node.js", "misc/wasm/wasm_exec_node.js", "misc/wasm/wasm_exec.js"]
                     .map(|script| root.join(script));
                 let mut node = Command::new("node");
-                // Older scripts assign to globals that Node has since made read-only, and take `fetch` for a browser.
-                let prelude = "for (const name of ['crypto', 'performance', 'fetch']) Object.defineProperty(globalThis, name, {value: name == 'fetch' ? undefined : globalThis[name], writable: true}); require('module').runMain()";
-                node.args(["-e", prelude]).args(scripts.iter().find(|script| script.is_file())).arg(program);
+                let prelude = program.with_file_name("prelude.js");
+                std::fs::write(&prelude, NODE_PRELUDE)?;
+                node.arg("--require").arg(prelude).args(scripts.iter().find(|script| script.is_file())).arg(program);
                 return Ok(node);
             }
             (Arch::Amd64, _) => vec!["qemu-x86_64-static".into(), "qemu-x86_64".into()],

@@ -89,7 +89,11 @@ fn compared(subject: &Subject<'_>, columns: &[Column], series: &[Series<'_, Show
     let is_marked = table.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.marked);
     let has_gaps = series.iter().any(|series| series.shown.0.len() < keys.len());
     let gaps = if has_gaps {
-        say!(language, " A row of dashes means no growth at that length.", "一排短横线表示在该长度没有扩容。")
+        say!(
+            language,
+            " Dashes in place of a growth mean that there is none at that length.",
+            "一排短横线表示在该长度没有扩容。"
+        )
     } else {
         String::new()
     };

@@ -4,8 +4,9 @@ use super::Checker;
 use super::exprs::Operand;
 use crate::diagnostic::{Result, Span, invalid};
 use crate::go::ir::{Callee, Expr, Op};
-use crate::go::syntax::ast;
+use crate::go::syntax::ast::{self, ExprKind};
 use crate::go::types::{Shape, Signature, Type};
+use crate::runtime::Feature;
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, call: &ast::Call, span: Span) -> Result<Expr> {
@@ -17,14 +18,15 @@ impl Checker<'_> {
             }
             (Operand::Type(_), _) => return Err(invalid(span, "a conversion takes exactly one argument")),
             (Operand::GenericFunc(index, given), _) => {
-                let args = self.arguments(call)?;
+                let args = self.function_arguments(call)?;
                 let types = self.infer(index, &given, &args, call.spread, span)?;
                 let func = self.instantiate_function(index, types, span)?;
                 (self.function_value(func, call.callee.span), args)
             }
-            (operand, _) => (self.single(operand, call.callee.span)?, self.arguments(call)?),
+            (operand, _) => (self.single(operand, call.callee.span)?, self.function_arguments(call)?),
         };
         let Shape::Func(signature) = self.types.core(callee.ty) else { return Err(self.cannot("call", &callee)) };
+        let args = self.with_generic_functions(args, &signature, call)?;
         let args = self.bind_arguments(&signature, args, call, span)?;
         let (callee, leading) = match callee.op {
             Op::Func(func) => (Callee::Static(func), Vec::new()),
@@ -33,6 +35,51 @@ impl Checker<'_> {
         };
         let ty = self.types.tuple(&signature.results);
         Ok(Expr::new(Op::Call(callee), leading.into_iter().chain(args).collect(), ty, span))
+    }
+
+    /// Leaves a gap for each generic function that is passed by name, until the parameter's type is known.
+    fn function_arguments(&mut self, call: &ast::Call) -> Result<Vec<Expr>> {
+        if !call.args.iter().any(|arg| self.generic_function_named(arg).is_some()) {
+            return self.arguments(call);
+        }
+        let argument = |arg: &ast::Expr| match self.generic_function_named(arg) {
+            Some(_) => Ok(Expr::leaf(Op::Absent, Type::NIL, arg.span)),
+            None => self.value(arg),
+        };
+        call.args.iter().map(argument).collect()
+    }
+
+    fn generic_function_named(&mut self, arg: &ast::Expr) -> Option<usize> {
+        let name = if let ExprKind::Selector(package, _) = &arg.kind { package } else { arg };
+        match name.ident().and_then(|_| self.operand(arg).ok()) {
+            Some(Operand::GenericFunc(index, _)) => Some(index),
+            _ => None,
+        }
+    }
+
+    fn with_generic_functions(
+        &mut self,
+        mut args: Vec<Expr>,
+        signature: &Signature,
+        call: &ast::Call,
+    ) -> Result<Vec<Expr>> {
+        for (at, (arg, written)) in args.iter_mut().zip(&call.args).enumerate().filter(|(_, (arg, _))| arg.is_absent())
+        {
+            let wanted = signature.params.get(at).map(|ty| self.types.core(*ty));
+            let (Some(index), Some(Shape::Func(wanted))) = (self.generic_function_named(written), wanted) else {
+                return self.value(written).map(|_| Vec::new());
+            };
+            self.require(
+                Feature::BetterInference,
+                written.span,
+                "passing a generic function without its type arguments",
+            )?;
+            let examples: Vec<_> = wanted.params.iter().map(|ty| Expr::leaf(Op::Zero, *ty, written.span)).collect();
+            let types = self.infer(index, &[], &examples, wanted.variadic, written.span)?;
+            let func = self.instantiate_function(index, types, written.span)?;
+            *arg = self.function_value(func, written.span);
+        }
+        Ok(args)
     }
 
     pub(super) fn arguments(&mut self, call: &ast::Call) -> Result<Vec<Expr>> {

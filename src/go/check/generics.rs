@@ -1,6 +1,7 @@
 //! Type parameters: declaring them, inferring their arguments and instantiating with them.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::functions::{Context, Template};
@@ -60,6 +61,13 @@ impl Checker<'_> {
 
     pub(super) fn check_satisfies(&self, ty: Type, constraint: Type, span: Span) -> Result<()> {
         match self.types.shape(constraint) {
+            Shape::Interface(interface)
+                if interface.comparable
+                    && self.types.shape(ty).is_interface()
+                    && self.types.satisfies(ty, interface) =>
+            {
+                self.require(Feature::ComparableInterfaces, span, "an interface as a comparable type argument")
+            }
             Shape::Interface(interface) if !self.types.satisfies(ty, interface) => {
                 let wanted = if interface.comparable { "comparable".to_owned() } else { self.types.name(constraint) };
                 Err(invalid(span, format!("{} does not satisfy {wanted}", self.types.name(ty))))
@@ -173,18 +181,20 @@ impl Checker<'_> {
         self.infer_from_constraints(&mut inference);
         for (parameter, found) in parameters.iter().zip(&mut inference.found) {
             let constants = pairs.iter().filter(|pair| pair.0 == *parameter && pair.1 != Type::NIL).map(|pair| pair.1);
-            // Mixed constants take the widest kind from 1.21; before that the first one decides.
-            let kind = if self.target.has(Feature::MinMaxClear) {
-                constants.max_by_key(|ty| ty.0)
-            } else {
-                { constants }.next()
-            };
+            let kinds: BTreeSet<_> = constants.map(|ty| ty.0).collect();
+            if found.is_none() && kinds.len() > 1 {
+                self.require(Feature::BetterInference, span, "inferring a type from constants of mixed kinds")?;
+            }
+            let kind = kinds.last().map(|widest| Type(*widest));
             *found = found.or(kind.map(Type::defaulted));
         }
         let name = routine.map_or(&*decl.name.name, |routine| routine.path);
         let complete = inference.found.iter().zip(parameters).map(|(found, parameter)| {
             found.ok_or_else(|| match self.types.terms(*parameter) {
                 Some([only]) if !only.tilde => unsupported(span, "inferring a type argument from its constraint alone"),
+                _ if args.iter().any(Expr::is_absent) => {
+                    unsupported(span, "inferring a type argument from another generic function")
+                }
                 _ => invalid(span, format!("in call to {name}, cannot infer {}", self.types.name(*parameter))),
             })
         });

@@ -110,18 +110,24 @@ impl Checker<'_> {
         if routine.signature.ends_with("error") || routine.signature.ends_with("error)") {
             self.make_plain_error()?;
         }
+        if routine.path == "sort.Reverse" {
+            self.hidden.reversed = self.hidden_pointer("sort.reverse")?;
+        }
         self.function(declaration(routine)?, Some(routine))
     }
 
     pub(super) fn make_plain_error(&mut self) -> Result<()> {
-        let path = "errors.errorString";
-        if let Some((path, _, definition)) =
-            library::type_definition(path, self.target.release()).filter(|_| self.plain_error.is_none())
-        {
-            let named = self.library_type(path, definition)?;
-            self.plain_error = Some(self.types.intern(Shape::Pointer(named)));
-        }
+        self.hidden.error = self.hidden_pointer("errors.errorString")?;
         Ok(())
+    }
+
+    fn hidden_pointer(&mut self, path: &str) -> Result<Option<Type>> {
+        let named = match (self.library.get(path), library::type_definition(path, self.target.release())) {
+            (Some(Entity::Type(known)), _) => *known,
+            (_, Some((path, _, definition))) => self.library_type(path, definition)?,
+            _ => return Ok(None),
+        };
+        Ok(Some(self.types.intern(Shape::Pointer(named))))
     }
 
     fn library_type(&mut self, path: &'static str, definition: &str) -> Result<Type> {
@@ -131,11 +137,12 @@ impl Checker<'_> {
         self.library.insert(path, Entity::Type(ty));
         let definition = self.type_or_constraint(&parse_type(definition)?)?;
         self.types.define(ty, definition);
-        let receiver = self.types.intern(Shape::Pointer(ty));
+        let pointer_receiver = !self.types.shape(ty).is_slice();
+        let receiver = if pointer_receiver { self.types.intern(Shape::Pointer(ty)) } else { ty };
         for routine in ROUTINES.iter().filter(|routine| routine.exists_in(self.target.release())).collect::<Vec<_>>() {
             if let Some(name) = routine.path.strip_prefix(path).and_then(|rest| rest.strip_prefix('.')) {
                 let (func, method_type) = self.instance(&declaration(routine)?, Some(receiver), Some(routine))?;
-                self.types.add_method(ty, name.into(), Method { func, ty: method_type, pointer_receiver: true });
+                self.types.add_method(ty, name.into(), Method { func, ty: method_type, pointer_receiver });
             }
         }
         Ok(ty)

@@ -30,7 +30,7 @@ use self::functions::{Body, Context, Template};
 use self::generics::GenericType;
 use self::package::Global;
 use self::scope::{Local, Scope};
-use super::ir::{Expr, FuncId, Function, Program, Variable};
+use super::ir::{Expr, FuncId, Function, HiddenTypes, Program, Variable};
 use super::syntax::ast::{self, Name};
 use super::types::{Type, Types, Unmeasurable};
 use crate::diagnostic::{Error, Kind, Result, Span, invalid};
@@ -64,8 +64,8 @@ pub(crate) fn check_program(
     let mut checker = Checker::new(source, target, mode, watch);
     let entry = checker.package(file)?;
     checker.check_postponed()?;
-    let Checker { types, variables, functions, pruned, plain_error, omissions, .. } = checker;
-    Ok((Program { types: Rc::new(types), variables, functions, entry, pruned, plain_error }, omissions))
+    let Checker { types, variables, functions, pruned, hidden, omissions, .. } = checker;
+    Ok((Program { types: Rc::new(types), variables, functions, entry, pruned, hidden }, omissions))
 }
 
 /// Resolves a type on its own, beside `declared` ones. Spans are offsets into `source`.
@@ -129,7 +129,7 @@ struct Checker<'a> {
     postponed: Vec<(Postponed, Span)>,
     initializers: Vec<init_order::Initializer>,
     error_type: Option<Type>,
-    plain_error: Option<Type>,
+    hidden: HiddenTypes,
     omissions: Omissions,
     pruned: bool,
     labels: usize,
@@ -166,7 +166,7 @@ impl<'a> Checker<'a> {
             postponed: Vec::new(),
             initializers: Vec::new(),
             error_type: None,
-            plain_error: None,
+            hidden: HiddenTypes::default(),
             omissions: Omissions::default(),
             pruned: false,
             labels: 0,

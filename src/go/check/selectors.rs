@@ -74,7 +74,9 @@ impl Checker<'_> {
     fn no_member(&self, ty: Type, name: &Ident) -> Error {
         let owner = if let Shape::Pointer(to) = self.types.shape(ty) { *to } else { ty };
         let named = self.types.named(owner);
-        if named.is_some_and(|named| named.package == "strings") && name.name.starts_with(char::is_uppercase) {
+        if named.is_some_and(|named| !matches!(named.package, "main" | "") && !self.types.shape(owner).is_interface())
+            && name.name.starts_with(char::is_uppercase)
+        {
             return unsupported(name.span, format_args!("`{}.{}`", self.types.name(owner), name.name));
         }
         let error = invalid(name.span, format!("type {} has no field or method {}", self.types.name(ty), name.name));

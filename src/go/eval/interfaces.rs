@@ -22,7 +22,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn new_error(&mut self, text: Vec<u8>) -> Flow<Interface> {
-        let ty = self.program.plain_error.ok_or_else(|| self.unsupported("this error value"))?;
+        let ty = self.program.hidden.error.ok_or_else(|| self.unsupported("this error value"))?;
         let text = self.new_string(text)?;
         let error = self.allocate_value(self.types.element(ty), &text)?;
         self.boxed(ty, &[error])
@@ -37,7 +37,7 @@ impl Machine<'_> {
         let name = self.types.runtime_name(ty);
         let local_to_generic_code =
             self.types.named(ty).is_some_and(|named| named.origin == 0 && !named.arguments.is_empty());
-        if Some(ty) == self.program.plain_error || local_to_generic_code {
+        if Some(ty) == self.program.hidden.error || local_to_generic_code {
             return Err(self.unsupported("printing the name of this value's type"));
         }
         Ok(name)
@@ -57,7 +57,7 @@ impl Machine<'_> {
                 return Err(self.unsupported("two types of one name in an assertion"));
             }
             (Some((held, _)), _) => format!("{from} is {}, not {wanted}", self.type_name(held)?),
-            (None, shape) if shape.is_interface() || !self.target.has(crate::runtime::Feature::TypeAliases) => {
+            (None, Shape::Interface(_)) => {
                 format!("interface is nil, not {wanted}")
             }
             (None, _) => format!("{from} is nil, not {wanted}"),

@@ -99,6 +99,15 @@ impl Lowerer<'_> {
             _ => None,
         };
         self.hoist_all(call.args[..if zeros.is_some() { 1 } else { call.args.len() }].iter().chain(zeros), false);
+        let bytes = zeros
+            .and_then(|len| len.constant()?.to_i128())
+            .map_or(0, |len| len * i128::from(self.item(call.ty).growth.size));
+        if bytes > self.target.arch().max_int().into() && !self.target.has(Feature::UnifiedCompiler) {
+            self.refuse(crate::diagnostic::unsupported(
+                call.span,
+                "a constant size that overflows in this release's compiler",
+            ));
+        }
         let slice = self.value(&call.args[0]);
         let items = match (zeros, &call.args[1..]) {
             (Some(len), _) => Items::Zeros(self.value(len)),

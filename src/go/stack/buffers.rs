@@ -166,7 +166,9 @@ impl Planner<'_, '_> {
     fn is_in_registers(&self, place: &Expr, escapes: &Escapes) -> bool {
         let Some(var) = place.outermost(&self.survey.program.types).var() else { return false };
         let variable = &self.survey.program.variables[var.0];
-        !(variable.global || self.survey.usages[var.0].addressed || escapes.shared.contains(&var))
+        let has_address = self.survey.usages[var.0].addressed || escapes.shared.contains(&var);
+        !variable.global
+            && !has_address
             && !self.frame.results_in_memory.contains(&var)
             && self.fits_registers(variable.ty)
     }

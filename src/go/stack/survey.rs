@@ -47,9 +47,7 @@ impl<'a> Survey<'a> {
         for function in &program.functions {
             survey.parameters.extend(&function.params);
             walk(&function.body, &mut |node| survey.define(node));
-            if build.target.has(Feature::LocalBuffers) {
-                survey.dead.extend(dead_locals::dead_values(function, program));
-            }
+            survey.dead.extend(dead_locals::dead_values(function, program));
         }
         survey.expose();
         survey

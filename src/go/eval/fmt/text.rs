@@ -91,7 +91,7 @@ impl Printer<'_, '_> {
                     0x7F if !self.machine.target.has(crate::runtime::Feature::ShortDeleteEscape) => {
                         "\\u007f".to_owned()
                     }
-                    ..=0x7F => format!("\\x{code:02x}"),
+                    _ if rune.is_ascii() => format!("\\x{code:02x}"),
                     ..=0xFFFF => format!("\\u{code:04x}"),
                     _ => format!("\\U{code:08x}"),
                 };

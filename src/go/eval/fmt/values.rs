@@ -91,7 +91,7 @@ impl Printer<'_, '_> {
         }
         let types = machine.types;
         let known = match types.shape(ty) {
-            _ if Some(ty) == machine.program.plain_error => {
+            _ if Some(ty) == machine.program.hidden.error => {
                 return Err(machine.unsupported("printing the inside of a library's error"));
             }
             Shape::Bool if matches!(verb, 'v' | 't') => {

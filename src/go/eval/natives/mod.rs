@@ -9,6 +9,7 @@ use super::slices::Slice;
 use super::{Flow, Machine};
 use crate::go::code::Item;
 use crate::go::library::Routine;
+use crate::go::syntax::BinaryOp;
 use crate::go::types::Type;
 
 /// The arguments of a call, each with its type.
@@ -44,6 +45,18 @@ impl Machine<'_> {
             "sort" => self.sort_function(name, &args),
             "slices" | "bytes" => self.slices_function(name, &args),
             "cmp" => self.compare(args.0[0].0, args.cells(0), args.cells(1)).map(|order| vec![order as i64 as u64]),
+            "math" if matches!(name, "Min" | "Max") => {
+                if [0, 1].iter().any(|at| f64::from_bits(args.cells(*at)[0]).is_nan()) {
+                    Err(self.unsupported(format_args!("math.{name} of NaN")))
+                } else {
+                    self.extreme(
+                        if name == "Min" { BinaryOp::Lt } else { BinaryOp::Gt },
+                        Type::FLOAT64,
+                        args.cells(0).to_vec(),
+                        args.cells(1).to_vec(),
+                    )
+                }
+            }
             "math" => Ok(vec![math_function(name, f64::from_bits(args.cells(0)[0])).to_bits()]),
             _ => self.text_function(routine.path, &args),
         };

@@ -178,9 +178,15 @@ impl Machine<'_> {
 
     /// The functions that give no slice.
     pub(super) fn inspect(&mut self, name: &str, item: Item, slice: Slice, args: &Arguments<'_>) -> Flow<Vec<u64>> {
+        // The last argument of a function whose name ends in Func.
+        let function = args.0.last().filter(|_| name.ends_with("Func")).map(|function| function.1[0]);
+        let order = |machine: &mut Self, a: &[u64], b: &[u64]| match function {
+            Some(function) => Ok(machine.call_value(function, &[a, b].concat(), None)?[0] as i64),
+            None => machine.compare(item.ty, a, b).map(|order| order as i64),
+        };
         let compare_at = |machine: &mut Self, at, other: &[u64]| {
             let value = machine.element(slice, at, item)?;
-            machine.compare(item.ty, &value, other)
+            order(machine, &value, other)
         };
         Ok(match name {
             "Contains" | "ContainsFunc" | "Index" | "IndexFunc" => {
@@ -198,33 +204,43 @@ impl Machine<'_> {
                 let (other, other_item) = (args.slice(1), self.item_of(args.0[1].0));
                 let differs = |machine: &mut Self, at| {
                     let (a, b) = (machine.element(slice, at, item)?, machine.element(other, at, other_item)?);
-                    Ok(!machine.are_alike(item.ty, &a, &b, args.0.get(2).map(|function| function.1[0]))?)
+                    Ok(!machine.are_alike(item.ty, &a, &b, function)?)
                 };
                 vec![(slice.len == other.len && self.first(slice.len, differs)?.is_none()).into()]
             }
-            "Compare" => {
-                let (other, mut order) = (args.slice(1), Ordering::Equal);
-                self.first(slice.len.min(other.len), |machine, at| {
-                    let theirs = machine.element(other, at, item)?;
+            "Compare" | "CompareFunc" => {
+                let (other, other_item, mut order) = (args.slice(1), self.item_of(args.0[1].0), 0);
+                let differs = self.first(slice.len.min(other.len), |machine, at| {
+                    let theirs = machine.element(other, at, other_item)?;
                     order = compare_at(machine, at, &theirs)?;
-                    Ok(order.is_ne())
+                    Ok(order != 0)
                 })?;
-                vec![order.then(slice.len.cmp(&other.len)) as i64 as u64]
+                vec![differs.map_or(slice.len.cmp(&other.len) as i64, |_| order) as u64]
             }
-            "IsSorted" | "IntsAreSorted" => {
-                let descends = |machine: &mut Self, at| {
-                    let next = machine.element(slice, at + 1, item)?;
-                    Ok(compare_at(machine, at, &next)?.is_gt())
+            "IsSorted" | "IsSortedFunc" => {
+                // The library looks from the end.
+                let descends = |machine: &mut Self, from_end| {
+                    let previous = machine.element(slice, slice.len - 2 - from_end, item)?;
+                    Ok(compare_at(machine, slice.len - 1 - from_end, &previous)? < 0)
                 };
                 vec![self.first(slice.len.saturating_sub(1), descends)?.is_none().into()]
             }
-            "BinarySearch" | "SearchInts" => {
-                let at = self.bisect(slice.len, |machine, at| Ok(compare_at(machine, at, args.cells(1))?.is_ge()))?;
-                let found = at < slice.len && compare_at(self, at, args.cells(1))?.is_eq();
-                if name == "SearchInts" { vec![at] } else { vec![at, found.into()] }
+            "BinarySearch" | "BinarySearchFunc" => {
+                let at = self.bisect(slice.len, |machine, at| Ok(compare_at(machine, at, args.cells(1))? >= 0))?;
+                vec![at, (at < slice.len && compare_at(self, at, args.cells(1))? == 0).into()]
             }
-            "Min" | "Max" if slice.len == 0 => {
+            "Min" | "Max" | "MinFunc" | "MaxFunc" if slice.len == 0 => {
                 return Err(self.panic_with_string(&format!("slices.{name}: empty list")));
+            }
+            "MinFunc" | "MaxFunc" => {
+                let (better, first) = (if name == "MinFunc" { -1 } else { 1 }, self.element(slice, 0, item)?);
+                (1..slice.len).try_fold(first, |best, at| {
+                    if compare_at(self, at, &best)?.signum() == better {
+                        self.element(slice, at, item)
+                    } else {
+                        Ok(best)
+                    }
+                })?
             }
             "Min" | "Max" => {
                 let (op, first) =

@@ -70,6 +70,7 @@ impl Machine<'_> {
             "Contains" => number(text.contains(other).into()),
             "Count" => number(text.matches(other).count()),
             "Index" => Cells(vec![text.find(other).map_or(u64::MAX, |at| at as u64)]),
+            "LastIndex" => Cells(vec![text.rfind(other).map_or(u64::MAX, |at| at as u64)]),
             "HasPrefix" => number(text.starts_with(other).into()),
             "HasSuffix" => number(text.ends_with(other).into()),
             "Compare" => Cells(vec![text.cmp(other) as i64 as u64]),
@@ -114,7 +115,8 @@ impl Machine<'_> {
                 Text(float_text(value, bits, char::from(args.int(1) as u8), usize::try_from(args.int(2)).ok()))
             }
             "Quote" => {
-                let quoted = self.quoted(&self.text(args.cells(0)).into_owned())?;
+                let text = self.text(args.cells(0)).into_owned();
+                let quoted = self.quoted(&text)?;
                 Cells(self.new_string(quoted)?.into())
             }
             "Atoi" => Cells(self.parse_integer(args.cells(0))?),

@@ -68,6 +68,8 @@ pub(super) struct Observer<'a> {
     depth_at_frame: usize,
     /// How many statements have ended since then.
     statements_since_frame: usize,
+    /// Whether a call that the last frame showed may have returned an array that is in no variable yet.
+    result_in_flight: bool,
     /// The frames that show calls which have changed nothing yet, each with the call's place in `activations`.
     entries: Vec<(usize, Frame)>,
 }
@@ -83,6 +85,7 @@ impl<'a> Observer<'a> {
             lettered: BTreeSet::new(),
             depth_at_frame: 0,
             statements_since_frame: 0,
+            result_in_flight: false,
             since_frame: Changes::default(),
             entries: Vec::new(),
         }
@@ -96,6 +99,10 @@ impl<'a> Observer<'a> {
         self.activations.truncate(self.activations.partition_point(|outer| outer.depth < activation.depth));
         let calls_left = self.activations.len() + usize::from(activation.mark.moment != Moment::Entered);
         self.entries.retain(|(call, _)| *call < calls_left);
+        let (moment, depth) = (activation.mark.moment, self.activations.len() + 1);
+        if depth < self.depth_at_frame || moment == Moment::Entered && depth == self.depth_at_frame {
+            self.result_in_flight = moment == Moment::Entered;
+        }
         self.activations.push(activation);
     }
 
@@ -155,6 +162,7 @@ impl<'a> Machine<'a> {
         } else if observer.only_snapshots || shows_news(&frame, observer.previous()) {
             observer.frames.extend(observer.entries.drain(..).map(|entry| entry.1).chain([frame]));
             (observer.depth_at_frame, observer.statements_since_frame) = (observer.activations.len(), 0);
+            observer.result_in_flight = false;
         }
         observer.since_frame = Changes::default();
         if observer.frames.len() + observer.entries.len() > limits::DRAWN_FRAMES {

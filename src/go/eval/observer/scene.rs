@@ -172,7 +172,7 @@ impl<'m, 'a> Scene<'m, 'a> {
             .filter(|old| old.state != ArrayState::Garbage && old.variable.is_none())
         {
             let key = observer.arrays[old.number];
-            if !self.reachable[object_of(key.start)] {
+            if !self.reachable[object_of(key.start)] && !observer.result_in_flight {
                 self.arrays.entry(key).or_default();
             }
         }

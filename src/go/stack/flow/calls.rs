@@ -25,7 +25,7 @@ impl<'a> Builder<'a, '_> {
         let function = &inlined.function;
         for (param, arg) in function.params.iter().zip(&args[usize::from(inlined.through_value)..]) {
             let sink = into(self.declare(*param));
-            if !self.survey.is_dead(arg) {
+            if !self.is_dropped(arg) {
                 self.expr(sink, arg);
             }
         }

@@ -8,6 +8,7 @@ use crate::go::stack::Site;
 use crate::go::stack::escape::{HEAP, NOWHERE, Sink, into};
 use crate::go::types::Type;
 use crate::go::walk::walk_exprs;
+use crate::runtime::Feature;
 
 impl<'a> Builder<'a, '_> {
     pub(super) fn discard(&mut self, expr: &'a Expr) {
@@ -84,7 +85,7 @@ impl<'a> Builder<'a, '_> {
         if !dissolves {
             self.graph.places[storage].literal = Some(position.scope);
         }
-        if !self.is_modern() {
+        if !self.survey.build.target.has(Feature::TracksLiteralResults) {
             let sink = self.doubtful().shifted(-1);
             self.graph.flow(sink, storage);
         }

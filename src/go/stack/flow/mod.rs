@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use super::escape::{Graph, HEAP, Leaks, Location, NOWHERE, Sink, into};
 use super::survey::Survey;
 use super::{Site, call_graph};
-use crate::go::ir::{FuncId, Function, VarId};
+use crate::go::ir::{Expr, FuncId, Function, VarId};
 use crate::go::types::{Type, Types};
 use crate::runtime::Feature;
 
@@ -166,9 +166,9 @@ impl<'a> Builder<'a, '_> {
         into(if self.hopes() { NOWHERE } else { HEAP })
     }
 
-    /// Whether the release analyses function literals and deferred calls as the model does.
-    fn is_modern(&self) -> bool {
-        self.survey.build.target.has(Feature::UnifiedCompiler)
+    /// Whether the compiler drops the assignment of `value`. Releases before the buffers do so only in some cases.
+    fn is_dropped(&mut self, value: &Expr) -> bool {
+        self.survey.is_dead(value) && (self.survey.build.target.has(Feature::LocalBuffers) || self.hopes())
     }
 
     fn place(&mut self) -> Location {

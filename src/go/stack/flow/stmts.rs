@@ -71,9 +71,10 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn assign(&mut self, targets: &'a [Expr], values: &'a [Expr], declared: &[VarId]) {
-        for (target, value) in
-            targets.iter().zip(values).filter(|pair| !self.survey.is_dead(pair.1)).collect::<Vec<_>>()
-        {
+        for (target, value) in targets.iter().zip(values) {
+            if self.is_dropped(value) {
+                continue;
+            }
             let sink = self.target(target, false);
             let sink = match is_self_assignment(target, value) {
                 true if self.survey.build.target.has(crate::runtime::Feature::GraphEscapeAnalysis) || self.hopes() => {
