@@ -23,6 +23,7 @@ pub mod cli;
 mod diagnostic;
 mod go;
 mod host;
+mod language;
 mod limits;
 mod punctuation;
 mod render;

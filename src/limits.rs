@@ -1,6 +1,7 @@
 //! Every stated limit. They count bytes and steps, never seconds, so a build fails or passes on all machines alike.
 
 use crate::diagnostic::{Error, Kind, Span};
+use crate::runtime::Target;
 
 pub(crate) const BLOCK_BYTES: usize = 256 << 10;
 pub(crate) const NESTING: usize = 200;
@@ -31,6 +32,8 @@ pub(crate) const POSSIBILITIES: usize = 1_000;
 pub(crate) const CHART_SERIES: usize = 8;
 /// The frames of one memory view.
 pub(crate) const DRAWN_FRAMES: usize = 60;
+/// Those in scope in one function, other than numbers, strings and bools.
+pub(crate) const WATCHED_VARIABLES: usize = 64;
 /// The variables in one frame of the memory view.
 pub(crate) const DRAWN_SLICES: usize = 24;
 
@@ -45,7 +48,7 @@ pub(crate) fn too_many_rows(span: Span) -> Error {
 }
 
 /// The one refusal that both kinds of block share with the growth engine.
-pub(crate) fn corrupt_slice(span: Span, target: crate::runtime::Target) -> Error {
+pub(crate) fn corrupt_slice(span: Span, target: Target) -> Error {
     Kind::Unsupported
         .at(span, format!("{target} misses the integer overflow here and carries on with a corrupt slice"))
         .hint("choose Go 1.12 or later, which panics")

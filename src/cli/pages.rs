@@ -6,7 +6,7 @@ use std::process::Command;
 
 use toml_edit::{DocumentMut, Item};
 
-use crate::host::{Book, Report};
+use crate::host::{Book, Report, display_name};
 
 const TEMPLATE: &str = include_str!("pages.yml");
 const MDBOOK_VERSION: &str = "0.5.4";
@@ -46,7 +46,7 @@ impl Workflow {
         if path.symlink_metadata().is_ok() {
             return Ok(Self { path, text: None });
         }
-        let folder = crate::host::display_name(&root, repository);
+        let folder = display_name(&root, repository);
         let values = [
             ("BRANCH", &*branch_filter(repository)),
             ("MDBOOK", MDBOOK_VERSION),
@@ -128,5 +128,5 @@ fn site(root: &Path, repository: &Path, config: &DocumentMut) -> Result<String, 
     // With several renderers, each has a folder. The workflow's `site-url` turns HTML on even if book.toml does not.
     let outputs = config.get("output").and_then(Item::as_table_like);
     let several = outputs.is_some_and(|outputs| outputs.iter().any(|(name, _)| name != "html"));
-    Ok(crate::host::display_name(&root.join(build_dir).join(if several { "html" } else { "" }), repository))
+    Ok(display_name(&root.join(build_dir).join(if several { "html" } else { "" }), repository))
 }

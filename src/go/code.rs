@@ -10,12 +10,15 @@ use super::stack::Room;
 use super::syntax::BinaryOp;
 use super::syntax::ast::Name;
 use super::types::{Int, Type};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Error, Span};
 use crate::runtime::Element;
 
 /// A cell's place in its frame.
 pub(super) type Slot = u32;
 pub(super) const NO_SLOT: Slot = Slot::MAX;
+
+/// A function value starts with its code, and whether the cells after that are a bound receiver.
+pub(super) const CLOSURE_HEADER: u32 = 2;
 
 /// Where the pointer to a static object comes from: its index in [`Executable::statics`].
 pub(super) type StaticId = usize;
@@ -165,7 +168,7 @@ pub(super) enum Other {
     Strings(BinaryOp, Slot, Slot),
     Equal(Type, Slot, Slot),
     /// Fails with the error unless the value here equals the one in the slot.
-    Agree(Type, Slot, crate::diagnostic::Error),
+    Agree(Type, Slot, Error),
     Extreme(BinaryOp, Type, Slot, Slot),
     Reslice(Reslice),
     Make {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::source_map::read;
 use super::{Report, SourceMap};
+use crate::language::Language;
 use crate::settings::BookConfig;
 
 pub(crate) struct Book {
@@ -45,7 +46,7 @@ impl Book {
                 .map_err(|problem| Report::about("mdBook's configuration", problem))?;
             parse("mdBook's configuration", &text)?
         };
-        own.language = crate::views::Language::from_tag(config["book"]["language"].as_str().unwrap_or_default());
+        own.language = Language::from_tag(config["book"]["language"].as_str().unwrap_or_default());
         own.src = config["book"]["src"].as_str().unwrap_or("src").into();
         Ok(Self { root: root.to_owned(), config: own })
     }

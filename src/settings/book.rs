@@ -7,8 +7,9 @@ use toml::de::{DeTable, DeValue};
 use super::{Entry, keys, releases, toml_text};
 use crate::diagnostic::{Result, fail_on, invalid};
 use crate::go::element::{self, NamedType};
+use crate::go::parse_type;
+use crate::language::Language;
 use crate::runtime::{Arch, Release, Target};
-use crate::views::Language;
 
 const KEYS: [&str; 4] = ["go", "arch", "on-error", "types"];
 /// The keys that mdBook itself reads from a preprocessor's table.
@@ -92,14 +93,13 @@ impl BookConfig {
         let entries =
             types.iter().map(|(key, value)| toml_text::entry(key, value, text)).collect::<Result<Vec<_>>>()?;
         for entry in &entries {
-            let is_name = crate::go::parse_type(&entry.key)
-                .is_ok_and(|ty| ty.ident().is_some_and(|name| *name.name == entry.key));
+            let is_name = parse_type(&entry.key).is_ok_and(|ty| ty.ident().is_some_and(|name| *name.name == entry.key));
             if !is_name || crate::scenario::is_reserved(&entry.key) {
                 return Err(invalid(entry.key_span, format!("`{}` can't name a type", entry.key))
                     .hint("choose a name such as User"));
             }
             let definition = entry.only()?.to_owned();
-            crate::go::parse_type(&definition)
+            parse_type(&definition)
                 .map_err(|error| entry.with_ascii_hint(error.placed(|inner| entry.items[0].locate(inner))))?;
             self.types.push(NamedType { name: entry.key.clone(), definition });
         }

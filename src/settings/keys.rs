@@ -1,7 +1,8 @@
 //! The keys, and the values that each takes.
 
 use super::{BlockKind, Column, Entry, Placed, Settings, View, releases};
-use crate::diagnostic::{Error, Result, closest, invalid};
+use crate::diagnostic::{Error, Result, Span, closest, invalid};
+use crate::go::parse_type;
 use crate::runtime::{Arch, Storage};
 
 const KEYS: [&str; 13] =
@@ -116,7 +117,7 @@ fn elements(entry: &Entry) -> Result<Vec<Placed<String>>> {
     let (mut elements, mut seen) = (Vec::new(), std::collections::HashSet::new());
     for Placed { value, span } in entry.list()?.into_iter().filter(|item| seen.insert(item.value)) {
         let element = Placed { value: value.to_owned(), span };
-        crate::go::parse_type(value).map_err(|error| error.placed(|inner| element.locate(inner)))?;
+        parse_type(value).map_err(|error| error.placed(|inner| element.locate(inner)))?;
         elements.push(element);
     }
     Ok(elements)
@@ -124,7 +125,7 @@ fn elements(entry: &Entry) -> Result<Vec<Placed<String>>> {
 
 impl Placed<String> {
     /// Where a part of the text was written: exactly, unless escapes make the two differ.
-    pub(crate) fn locate(&self, part: crate::diagnostic::Span) -> crate::diagnostic::Span {
+    pub(crate) fn locate(&self, part: Span) -> Span {
         if self.span.range().len() == self.value.len() { part.shifted(self.span.start) } else { self.span }
     }
 }

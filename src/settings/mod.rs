@@ -14,7 +14,7 @@ pub(crate) use toml_text::entries as toml_entries;
 
 use crate::diagnostic::{Kind, Result, Span, fail_on, invalid};
 use crate::limits;
-use crate::runtime::{Arch, Release, Storage, Target};
+use crate::runtime::{Arch, NeverExisted, Release, Storage, Target};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum BlockKind {
@@ -131,7 +131,7 @@ impl Settings {
     pub(crate) fn targets(&self) -> Result<Vec<Target>> {
         let pairs =
             self.go.value.iter().flat_map(|release| self.arch.value.iter().map(|arch| Target::new(*release, *arch)));
-        let refuse = |never: crate::runtime::NeverExisted| {
+        let refuse = |never: NeverExisted| {
             invalid(self.arch.span, never.to_string()).hint(format!("write: go = \">={}\"", never.since))
         };
         pairs.map(|target| target.map_err(refuse)).collect()

@@ -7,7 +7,6 @@ mod cost;
 pub(crate) mod document;
 pub(crate) mod drawing;
 mod explain;
-mod language;
 mod layout;
 mod memory;
 mod scale;
@@ -16,12 +15,11 @@ mod table;
 
 pub(crate) use document::Section;
 use document::{Figure, Item, Text};
-pub(crate) use language::Language;
-use language::say;
 use series::Subject;
 
 use crate::block::Evaluated;
 use crate::diagnostic::{Kind, Result};
+use crate::language::{Language, say};
 use crate::limits;
 use crate::settings::{BlockKind, Settings, View};
 use crate::trace::Run;

@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
-use crate::go::ir::{Expr, Label, Loop, Op, Range, Stmt};
+use crate::go::ir::{Expr, Label, Loop, Moment, Op, Range, Stmt};
 use crate::go::syntax::ast::{self, Ident, Name, StmtKind};
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::types::{Shape, Type};
@@ -102,7 +102,7 @@ impl Checker<'_> {
         })?;
         self.context.breakable.pop();
         if is_loop {
-            self.mark(stmt.span, crate::go::ir::Moment::After, out);
+            self.mark(stmt.span, Moment::After, out);
         }
         Ok(())
     }

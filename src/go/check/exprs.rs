@@ -3,7 +3,7 @@
 use super::Checker;
 use super::builtins::Predeclared;
 use super::scope::Entity;
-use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::diagnostic::{Error, Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
 use crate::go::ir::{Expr, FuncId, Op};
 use crate::go::library::Package;
@@ -255,7 +255,7 @@ impl Checker<'_> {
     }
 
     /// The error for a value whose type does not allow `action`.
-    pub(super) fn cannot(&self, action: &str, value: &Expr) -> crate::diagnostic::Error {
+    pub(super) fn cannot(&self, action: &str, value: &Expr) -> Error {
         if self.types.terms(value.ty).is_some() && matches!(self.types.core(value.ty), Shape::Parameter(_)) {
             return unsupported(value.span, format_args!("this use of a type parameter with several underlying types"));
         }

@@ -6,7 +6,7 @@ use super::Checker;
 use super::functions::Context;
 use super::init_order::Initializer;
 use super::scope::Entity;
-use crate::diagnostic::{Result, Span, invalid};
+use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::ir::{Callee, Expr, FuncId, Function, Op, Stmt, VarId};
 use crate::go::syntax::ast::{self, Decl, Ident};
 
@@ -106,9 +106,7 @@ impl Checker<'_> {
             _ => None,
         };
         match source {
-            Some(Source::Type(spec)) if spec.alias => {
-                Err(crate::diagnostic::unsupported(base.span, "methods on an alias"))
-            }
+            Some(Source::Type(spec)) if spec.alias => Err(unsupported(base.span, "methods on an alias")),
             Some(Source::Type(_)) => Ok(()),
             _ => Err(invalid(
                 base.span,

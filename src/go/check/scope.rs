@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use super::builtins::Predeclared;
 use super::{Checker, Mode};
-use crate::diagnostic::{Error, Result, Span, closest, invalid};
+use crate::diagnostic::{Error, Kind, Result, Span, closest, invalid};
 use crate::go::constant::Constant;
 use crate::go::ir::{Expr, FuncId, Op, VarId, Variable};
 use crate::go::library::{PACKAGES, Package};
 use crate::go::syntax::ast::{Ident, Name};
 use crate::go::types::{Interface, Shape, Type};
+use crate::limits;
 use crate::runtime::Feature;
 
 #[derive(Clone)]
@@ -102,6 +103,11 @@ impl Checker<'_> {
         self.scope.declare(ident, Entity::Var(var))?;
         if self.watch.marks && !ident.is_blank() && self.types.may_hold_array(ty) {
             self.context.visible.push(var);
+        }
+        if self.context.visible.len() > limits::WATCHED_VARIABLES {
+            let message =
+                format!("the memory view follows at most {} variables of a function", limits::WATCHED_VARIABLES);
+            return Err(Kind::Limit.at(ident.span, message));
         }
         Ok(var)
     }

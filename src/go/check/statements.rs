@@ -54,9 +54,8 @@ impl Checker<'_> {
     pub(super) fn mark(&self, span: Span, moment: Moment, out: &mut Vec<Stmt>) {
         if self.watch.marks {
             let in_loop = self.context.breakable.iter().any(|enclosing| enclosing.is_loop);
-            // More than this many could not be drawn anyway.
-            let newest = self.context.visible.len().saturating_sub(crate::limits::DRAWN_SLICES + 1);
-            out.push(Stmt::Mark(Mark { span, moment, visible: self.context.visible[newest..].into(), in_loop }));
+
+            out.push(Stmt::Mark(Mark { span, moment, visible: self.context.visible[..].into(), in_loop }));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Flow, Machine};
 use crate::go::code::Number;
-use crate::go::constant::holds;
+use crate::go::constant::{Constant, holds};
 use crate::go::syntax::BinaryOp::{self, *};
 use crate::go::types::Int;
 use crate::runtime::Arch;
@@ -76,7 +76,7 @@ impl Machine<'_> {
             }
             (Number::Float(_), Number::Int(int)) => {
                 let float = f64::from_bits(value);
-                if float.is_nan() || !crate::go::constant::Constant::int(float as i128).fits(int) {
+                if float.is_nan() || !Constant::int(float as i128).fits(int) {
                     let message =
                         format!("{float} does not fit the integer type, and Go leaves the result to the processor");
                     return Err(self.undecidable(&message, "keep the value in range"));

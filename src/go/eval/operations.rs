@@ -2,6 +2,7 @@
 
 use super::slices::Slice;
 use super::{Flow, Machine};
+use crate::diagnostic::Error;
 use crate::go::code::{Other, Slot};
 use crate::go::constant::holds;
 use crate::go::syntax::BinaryOp;
@@ -83,7 +84,7 @@ impl<'a> Machine<'a> {
         self.stack[at..][..self.types.cells(ty)].to_vec()
     }
 
-    fn agree(&self, ty: Type, early: usize, late: usize, error: &crate::diagnostic::Error) -> Flow {
+    fn agree(&self, ty: Type, early: usize, late: usize, error: &Error) -> Flow {
         let (early, late) = (self.value_at(early, ty), self.value_at(late, ty));
         let same_text = self.types.shape(ty).is_string() && self.text(&early) == self.text(&late);
         // Boxing or building the same value twice gives it two addresses.

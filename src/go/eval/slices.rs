@@ -4,6 +4,7 @@ use super::heap::{Pointer, ZERO_BASE, object_of};
 use super::{Flow, Machine, Stop};
 use crate::go::choices::Question;
 use crate::go::code::{self, Item, Items, NO_SLOT, Offer, Reslice};
+use crate::limits;
 use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule};
 use crate::trace::Residence;
 
@@ -36,7 +37,7 @@ impl Machine<'_> {
     fn failure(&mut self, failure: Failure) -> Stop {
         match failure {
             Failure::Panic(message) => self.panic_text(message.to_owned()),
-            Failure::Corrupt => Stop::Refuse(crate::limits::corrupt_slice(self.span(), self.target)),
+            Failure::Corrupt => Stop::Refuse(limits::corrupt_slice(self.span(), self.target)),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Home, Lowerer};
+use crate::diagnostic::unsupported;
 use crate::go::code::{Append, Instr, Items, MapOp, Offer, Other, Slot, Target};
 use crate::go::ir::{AppendSite, Builtin, Callee, Expr, Function, Inlined, Label, Op, Stmt};
 use crate::go::stack::{BufferId, Placement, Site};
@@ -103,10 +104,7 @@ impl Lowerer<'_> {
             .and_then(|len| len.constant()?.to_i128())
             .map_or(0, |len| len * i128::from(self.item(call.ty).growth.size));
         if bytes > self.target.arch().max_int().into() && !self.target.has(Feature::UnifiedCompiler) {
-            self.refuse(crate::diagnostic::unsupported(
-                call.span,
-                "a constant size that overflows in this release's compiler",
-            ));
+            self.refuse(unsupported(call.span, "a constant size that overflows in this release's compiler"));
         }
         let slice = self.value(&call.args[0]);
         let items = match (zeros, &call.args[1..]) {

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use super::code::{Code, Executable, Instr, Item, Other, Slot, Static, StaticId};
+use super::code::{CLOSURE_HEADER, Code, Executable, Instr, Item, Other, Slot, Static, StaticId};
 use super::facts::{Usage, usages};
 use super::ir::{Function, Label, Program, VarId};
 use super::stack::{BufferId, Plan, Site};
@@ -241,6 +241,3 @@ impl Lowerer<'_> {
         self.refusal.get_or_insert(error);
     }
 }
-
-/// A function value starts with its code, and whether the cells after that are a bound receiver.
-pub(super) const CLOSURE_HEADER: u32 = 2;

@@ -3,7 +3,7 @@
 use std::ops::Add;
 
 use super::{Build, call_graph};
-use crate::go::ir::{Builtin, Callee, Conversion, Expr, Function, Op, Program, Stmt, VarId, Variable};
+use crate::go::ir::{Builtin, Callee, Conversion, Expr, FuncId, Function, Op, Program, Stmt, VarId, Variable};
 use crate::go::library::UNKNOWN_COST;
 use crate::go::syntax::BinaryOp;
 use crate::go::walk::{Node, Part, walk};
@@ -82,7 +82,7 @@ impl<'a> Costs<'a> {
         costs
     }
 
-    pub(super) fn verdict(&self, func: crate::go::ir::FuncId) -> Verdict {
+    pub(super) fn verdict(&self, func: FuncId) -> Verdict {
         self.functions[func.0].map_or(Verdict::Unsure, |known| known.1)
     }
 

@@ -1,6 +1,6 @@
 //! Puts the bodies of small functions in place of their calls.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::cost::{self, Costs, Verdict};
@@ -9,6 +9,7 @@ use crate::diagnostic::Span;
 use crate::go::choices::{Choices, Question};
 use crate::go::facts::{Usage, usages};
 use crate::go::ir::{Callee, Expr, FuncId, Function, Inlined, Label, Op, Program, Stmt, VarId, Variable};
+use crate::go::types::Shape;
 use crate::go::walk::{Node, NodeMut, Part, walk, walk_exprs, walk_mut};
 use crate::limits;
 
@@ -213,7 +214,7 @@ impl Inliner<'_> {
         let types = &self.program.types;
         let takes = |var: &VarId| {
             let shape = types.shape(self.variables[var.0].ty);
-            matches!(shape, crate::go::types::Shape::Func(_)) || shape.is_slice() && self.build.has_buffers()
+            matches!(shape, Shape::Func(_)) || shape.is_slice() && self.build.has_buffers()
         };
         self.decides[func.0] || function.params.iter().any(takes)
     }
@@ -252,9 +253,8 @@ impl Inliner<'_> {
     }
 }
 
-fn declared_in(function: &Function) -> std::collections::BTreeSet<VarId> {
-    let mut declared: std::collections::BTreeSet<_> =
-        function.params.iter().chain(&function.results).copied().collect();
+fn declared_in(function: &Function) -> BTreeSet<VarId> {
+    let mut declared: BTreeSet<_> = function.params.iter().chain(&function.results).copied().collect();
     walk(&function.body, &mut |node| match node {
         Node::Stmt(stmt) => declared.extend(stmt.declared()),
         Node::Expr(Expr { op: Op::Unpack(temporaries), .. }) => declared.extend(temporaries),

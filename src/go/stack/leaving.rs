@@ -7,6 +7,7 @@ use super::survey::{Reached, Survey};
 use super::{Site, cost};
 use crate::go::ir::{Builtin, Callee, Expr, Function, Op, Stmt, VarId};
 use crate::go::library::Effect;
+use crate::go::types::Type;
 use crate::go::walk::Part;
 use crate::runtime::Feature;
 
@@ -102,7 +103,7 @@ impl Finder<'_, '_> {
             }
             Stmt::Return(values) if values.is_empty() && self.literal.is_none() => {
                 for result in self.results {
-                    self.leave(&Expr::leaf(Op::Var(*result), crate::go::types::Type::NIL, Default::default()), exit);
+                    self.leave(&Expr::leaf(Op::Var(*result), Type::NIL, Default::default()), exit);
                 }
             }
             Stmt::Return(values) => values.iter().for_each(|value| self.leave(value, exit)),

@@ -6,7 +6,7 @@ use super::{Build, Site, dead_locals};
 use crate::go::facts::{Usage, usages};
 use crate::go::ir::{Callee, Expr, FuncId, Function, Op, Program, Stmt, VarId};
 use crate::go::types::Shape;
-use crate::go::walk::{Node, walk};
+use crate::go::walk::{Node, walk, walk_exprs};
 use crate::runtime::Feature;
 
 /// Whom a call reaches, as far as the compiler can tell.
@@ -72,7 +72,7 @@ impl<'a> Survey<'a> {
         let (mut values, mut method_names, mut doubtful_call) = (Vec::new(), HashSet::new(), false);
         let program = self.program;
         for function in &program.functions {
-            crate::go::walk::walk_exprs(&function.body, |expr| match &expr.op {
+            walk_exprs(&function.body, |expr| match &expr.op {
                 Op::Closure(literal) => values.push(Site::of(&**literal)),
                 Op::Func(func) => values.push(Site::of(&program.functions[func.0])),
                 Op::Call(Callee::Method(name)) => _ = method_names.insert(name),

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Column, columns, references, window, words};
+use crate::language::{Language, say};
 use crate::trace::{Array, ArrayState, Cell, Change, Frame, Reference, Refers, Residence};
 use crate::views::drawing::{Anchor, Drawing, Face, Ink, Rect, rect};
-use crate::views::{Language, say};
 
 const LEFT: f64 = 2.0;
 const CELL_HEIGHT: f64 = 30.0;

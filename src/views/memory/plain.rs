@@ -3,9 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Column, columns, references, window, words};
+use crate::language::{Language, say};
 use crate::trace::{Array, Change, Frame, Reference};
 use crate::views::document::Text;
-use crate::views::{Language, say};
 
 fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))

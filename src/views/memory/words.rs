@@ -1,8 +1,8 @@
 //! What the picture and the plain diagram both say.
 
-use crate::trace::{Array, ArrayState, Change, Frame, Occasion, Reference, Refers, Residence};
+use crate::language::{Language, say};
+use crate::trace::{Array, ArrayState, Cell, Change, Frame, Occasion, Reference, Refers, Residence};
 use crate::views::document::Text;
-use crate::views::{Language, say};
 
 /// A, B, …, Z, A2, B2, …, or the variable's name.
 fn short_name(array: &Array) -> String {
@@ -93,7 +93,7 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
     for array in &frame.arrays {
         let cells = super::columns(array).into_iter().map(|column| match column {
             super::Column::Gap => "…".to_owned(),
-            super::Column::Cell(crate::trace::Cell { text, change: Change::Written(_), .. }) => {
+            super::Column::Cell(Cell { text, change: Change::Written(_), .. }) => {
                 say!(language, "{text} (just written)", "{text}（刚写入）")
             }
             super::Column::Cell(cell) => cell.text.clone(),

@@ -5,6 +5,7 @@ use unicode_general_category::{GeneralCategory as Category, get_general_category
 use super::Printer;
 use crate::go::eval::Flow;
 use crate::go::eval::strings::runes;
+use crate::runtime::Feature;
 
 /// Blocks whose characters were all assigned before the oldest release, or lie in no release's tables.
 fn is_settled(rune: char) -> bool {
@@ -88,9 +89,7 @@ impl Printer<'_, '_> {
                     _ if rune == quote || rune == '\\' => format!("\\{rune}"),
                     7..=13 => format!("\\{}", char::from(b"abtnvfr"[code as usize - 7])),
                     _ if (rune.is_ascii() || !self.spec.plus) && self.is_printable(rune)? => rune.to_string(),
-                    0x7F if !self.machine.target.has(crate::runtime::Feature::ShortDeleteEscape) => {
-                        "\\u007f".to_owned()
-                    }
+                    0x7F if !self.machine.target.has(Feature::ShortDeleteEscape) => "\\u007f".to_owned(),
                     _ if rune.is_ascii() => format!("\\x{code:02x}"),
                     ..=0xFFFF => format!("\\u{code:04x}"),
                     _ => format!("\\U{code:08x}"),

@@ -5,6 +5,7 @@ use crate::go::eval::heap::Pointer;
 use crate::go::eval::interfaces::Interface;
 use crate::go::eval::{Flow, Stop};
 use crate::go::types::{Shape, Type};
+use crate::limits;
 use crate::runtime::Feature;
 
 impl Printer<'_, '_> {
@@ -84,9 +85,9 @@ impl Printer<'_, '_> {
         let machine = &mut *self.machine;
         machine.descend(depth)?;
         machine.spend(10)?;
-        if self.out.len() > crate::limits::FORMATTED_BYTES {
+        if self.out.len() > limits::FORMATTED_BYTES {
             return Err(
-                machine.limit(format!("one call of fmt may give at most {} MiB", crate::limits::FORMATTED_BYTES >> 20))
+                machine.limit(format!("one call of fmt may give at most {} MiB", limits::FORMATTED_BYTES >> 20))
             );
         }
         let types = machine.types;
@@ -277,22 +278,5 @@ impl Printer<'_, '_> {
             printer.write(":");
             printer.value(value, &entry[types.cells(key)..], verb, depth + 1, exported)
         })
-    }
-}
-
-impl crate::go::eval::Machine<'_> {
-    fn key_order(&mut self, ty: Type, a: &[u64], b: &[u64]) -> Flow<std::cmp::Ordering> {
-        match self.types.shape(ty) {
-            Shape::Struct(_) | Shape::Array(..) => {
-                let orders = self.compared_parts(ty).map(|(part, at)| self.key_order(part, &a[at..], &b[at..]));
-                { orders }
-                    .find(|order| !matches!(order, Ok(std::cmp::Ordering::Equal)))
-                    .unwrap_or(Ok(std::cmp::Ordering::Equal))
-            }
-            shape if shape.is_ordered() || shape.is_bool() => {
-                Ok(self.order(ty, a, b)?.unwrap_or(std::cmp::Ordering::Equal))
-            }
-            _ => Err(self.undecidable("fmt orders these map keys by their addresses", "print the map key by key")),
-        }
     }
 }

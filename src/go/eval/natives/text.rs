@@ -1,6 +1,7 @@
 //! Packages `strings`, `strconv`, `errors` and `utf8`.
 
 use super::Arguments;
+use crate::go::code::Item;
 use crate::go::eval::fmt::float_text;
 use crate::go::eval::slices::Slice;
 use crate::go::eval::strings::{rune_from, runes};
@@ -158,7 +159,7 @@ impl Machine<'_> {
             "WriteRune" => rune_from(args.cells(1)[0]).to_string().into_bytes(),
             _ => self.text(args.cells(1)).into_owned(),
         };
-        let item = crate::go::code::Item { ty: Type::BYTE, growth: self.types.as_element(Type::BYTE), cells: 1 };
+        let item = Item { ty: Type::BYTE, growth: self.types.as_element(Type::BYTE), cells: 1 };
         let longer = self.extend(item, bytes, added.len() as u64)?;
         self.heap.store(longer.at(bytes.len, item), &added.iter().map(|byte| u64::from(*byte)).collect::<Vec<_>>());
         self.heap.store(builder, &[builder, longer.array, longer.len, longer.cap]);

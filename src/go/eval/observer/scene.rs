@@ -9,6 +9,7 @@ use crate::go::eval::Machine;
 use crate::go::eval::heap::{Pointer, object_of, offset_of};
 use crate::go::eval::slices::Slice;
 use crate::go::types::{Shape, Type};
+use crate::limits;
 use crate::runtime::Header;
 use crate::trace::{Array, ArrayState, Copied, Frame, Occasion, Reference, Refers};
 
@@ -60,7 +61,7 @@ impl<'m, 'a> Scene<'m, 'a> {
 
     fn visit(&mut self, name: String, ty: Type, address: Pointer, depth: usize) {
         let (types, heap) = (self.machine.types, &self.machine.heap);
-        let is_full = self.references.len() + self.arrays.len() > 4 * crate::limits::DRAWN_SLICES;
+        let is_full = self.references.len() + self.arrays.len() > 4 * limits::DRAWN_SLICES;
         if depth > DEEPEST || is_full || types.cells(ty) == 0 || depth > 0 && self.names.contains_key(&(address, ty)) {
             return;
         }

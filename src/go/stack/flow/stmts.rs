@@ -5,6 +5,7 @@ use crate::go::ir::{Expr, Op, Range, Stmt, VarId};
 use crate::go::stack::escape::{HEAP, MUTATOR, NOWHERE, Sink, into};
 use crate::go::types::Shape;
 use crate::go::walk::Part;
+use crate::runtime::Feature;
 
 impl<'a> Builder<'a, '_> {
     pub(super) fn body(&mut self, body: &'a [Stmt]) {
@@ -77,9 +78,7 @@ impl<'a> Builder<'a, '_> {
             }
             let sink = self.target(target, false);
             let sink = match is_self_assignment(target, value) {
-                true if self.survey.build.target.has(crate::runtime::Feature::GraphEscapeAnalysis) || self.hopes() => {
-                    into(NOWHERE)
-                }
+                true if self.survey.build.target.has(Feature::GraphEscapeAnalysis) || self.hopes() => into(NOWHERE),
                 _ => sink,
             };
             self.expr(sink, value);

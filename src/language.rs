@@ -18,20 +18,20 @@ impl Language {
 macro_rules! say {
     ($language:expr, $english:literal, $chinese:literal) => {
         match $language {
-            $crate::views::Language::English => format!($english),
-            $crate::views::Language::SimplifiedChinese => format!($chinese),
+            $crate::language::Language::English => format!($english),
+            $crate::language::Language::SimplifiedChinese => format!($chinese),
         }
     };
 }
 
-pub(super) use say;
+pub(crate) use say;
 
 impl Language {
-    pub(super) fn bytes(self, count: u64) -> String {
+    pub(crate) fn bytes(self, count: u64) -> String {
         if count == 1 { say!(self, "1 byte", "1 字节") } else { say!(self, "{count} bytes", "{count} 字节") }
     }
 
-    pub(super) fn elements(self, count: u64) -> String {
+    pub(crate) fn elements(self, count: u64) -> String {
         if count == 1 {
             say!(self, "1 element", "1 个元素")
         } else {
