@@ -64,7 +64,6 @@ pub(crate) struct Function {
     /// Set for a library function, which has no body.
     pub(crate) routine: Option<&'static Routine>,
     pub(crate) noinline: bool,
-    pub(crate) is_method: bool,
     /// An instance of generic code, which the real compiler shares between types.
     pub(crate) generic: bool,
 }
@@ -124,6 +123,8 @@ pub(crate) enum Op {
 #[derive(Debug, Clone)]
 pub(crate) enum Callee {
     Static(FuncId),
+    /// A method of a type parameter. The compiler looks it up in a dictionary, and so knows nothing about it.
+    Dictionary(FuncId),
     /// The first argument is the function.
     Value,
     /// The first argument is an interface that has this method.

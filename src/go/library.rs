@@ -21,6 +21,8 @@ pub(crate) struct Routine {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Effect {
     Reads,
+    /// Reads the slices in a slice of slices.
+    Joins,
     /// Writes to its first argument.
     Writes,
     /// Returns part of its first argument.
@@ -71,7 +73,7 @@ pub(crate) const ROUTINES: &[Routine] = &[
     called("slices.Replace", 21, "[S ~[]E, E any](S, int, int, ...E) S", Edits),
     inlined("slices.Compact", 21, "[S ~[]E, E comparable](S) S", Edits, 80),
     called("slices.CompactFunc", 21, "[S ~[]E, E any](S, func(E, E) bool) S", Edits),
-    inlined("slices.Concat", 22, "[S ~[]E, E any](...S) S", Reads, 80),
+    inlined("slices.Concat", 22, "[S ~[]E, E any](...S) S", Joins, 80),
     inlined("slices.Repeat", 23, "[S ~[]E, E any](S, int) S", Reads, 63),
     inlined("slices.Reverse", 21, "[S ~[]E, E any](S)", Writes, 39),
     inlined("slices.Contains", 21, "[S ~[]E, E comparable](S, E) bool", Reads, 27),

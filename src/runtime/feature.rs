@@ -28,6 +28,8 @@ pub enum Feature {
     ModernNumbers,
     /// `%w` in `fmt.Errorf`.
     WrappedErrors,
+    /// A map literal is evaluated entry by entry.
+    OrderedMapLiterals,
     /// Escape analysis works on a graph of locations.
     GraphEscapeAnalysis,
     /// Embedded interfaces may share methods.

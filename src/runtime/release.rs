@@ -12,7 +12,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (10, &[CheckedGrowth, BuildCache]),
     (11, &[Wasm, SparseHeap, AppendOfMake]),
     (12, &[CheckedLength, ExactConstantBytes, SortedMapPrinting]),
-    (13, &[IndexesInPanics, ModernNumbers, WrappedErrors, GraphEscapeAnalysis]),
+    (13, &[IndexesInPanics, ModernNumbers, WrappedErrors, OrderedMapLiterals, GraphEscapeAnalysis]),
     (14, &[OverlappingInterfaces]),
     (15, &[]),
     (16, &[ThresholdOnCapacity, Class24]),

@@ -92,6 +92,16 @@ fn an_array_that_a_function_literal_returns_is_not_claimed_for_the_stack_before_
     }
 }
 
+/// Real Go 1.10 reads the receiver before the call and the map's value after it. Go 1.20 does the opposite.
+#[test]
+fn an_order_that_older_compilers_disagree_on_is_refused_there() {
+    let start = "type list []int\nfunc (l list) with(int) int { return len(l) }\ns := list{1, 2}\npop := func() int { s = s[:1]; return 1 }\n";
+    for (statement, output) in [("print(s.with(pop()))", "1"), ("print(len(map[int]list{0: s, pop(): nil}[0]))", "2")] {
+        refused(&go("go=1.10", &format!("{start}{statement}")), "undecidable", "a statement of its own");
+        assert_eq!(runs(&go("go=1.20", &format!("{start}{statement}")))[0]["output"], output);
+    }
+}
+
 #[test]
 fn showing_a_slice_does_not_make_it_escape() {
     for show in ["output", "memory,table,explain,cost,chart"] {

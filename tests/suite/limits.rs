@@ -47,7 +47,7 @@ fn nesting() {
     let chain: String = (0..5000).map(|at| format!("type T{at} [1]T{}\n", at + 1)).collect();
     refused(&go("", &format!("{chain}type T5000 int")), "limit", "200 levels");
     refused(&go("", "s := []any{nil}\ns[0] = s\nfmt.Println(s)"), "limit", "200 levels");
-    refused(&go("", "func f[T any](v T) { f([]T{v}) }\nf(1)"), "limit", "parts");
+    refused(&go("", "func f[T any](v T) { g([]T{v}) }\nfunc g[T any](v T) { f(v) }\nf(1)"), "limit", "parts");
 }
 
 #[test]

@@ -40,6 +40,12 @@ impl Checker<'_> {
         }
         if values.is_empty() {
             out.extend(declared.into_iter().map(Stmt::Declare));
+        } else if !self.target.has(Feature::UnifiedCompiler) && values.len() == spec.values.len() {
+            // Older compilers read `var a, b = x, y` as two statements.
+            for (target, value) in targets.into_iter().zip(values) {
+                let declared = target.var().into_iter().collect();
+                out.push(self.assignment(vec![target], vec![value], declared));
+            }
         } else {
             out.push(self.assignment(targets, values, declared));
         }

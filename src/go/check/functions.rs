@@ -22,6 +22,8 @@ pub(super) struct Context {
     /// The function's variables in scope that the memory view draws.
     pub(super) visible: Vec<VarId>,
     pub(super) iota: Option<usize>,
+    /// In a function literal, the variables before this one are from outside.
+    pub(super) first_variable: usize,
     pub(super) type_arguments: Vec<Type>,
     /// The function's name, which tables put before those of its variables.
     pub(super) name: Name,
@@ -140,7 +142,6 @@ impl Checker<'_> {
             span: decl.name.span,
             routine,
             noinline: decl.noinline,
-            is_method: receiver.is_some(),
             generic: !type_arguments.is_empty(),
             ..Function::default()
         };
@@ -206,7 +207,8 @@ impl Checker<'_> {
         let (type_arguments, is_main) = (self.context.type_arguments.clone(), self.context.is_main);
         let generic = !type_arguments.is_empty();
         let mut function = Function { name: "func".into(), span, generic, ..Function::default() };
-        let context = Context { type_arguments, name: self.context.name.clone(), is_main, ..Context::default() };
+        let (name, first_variable) = (self.context.name.clone(), self.variables.len());
+        let context = Context { type_arguments, name, is_main, first_variable, ..Context::default() };
         self.in_context(Scope::inside(&self.scope), context, |checker| {
             checker.fill(&mut function, ty, None, signature, body)
         })?;

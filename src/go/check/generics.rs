@@ -124,12 +124,30 @@ impl Checker<'_> {
         Ok(Entity::GenericType(index))
     }
 
+    /// Generic code may not use itself with a type that is built from its own parameter, which would never end.
+    fn check_finite(&self, parameters: &[Type], arguments: &[Type], span: Span) -> Result<()> {
+        if parameters
+            .iter()
+            .zip(arguments)
+            .any(|(parameter, argument)| argument != parameter && self.mentions(*argument, *parameter))
+        {
+            return Err(invalid(span, "instantiation cycle"));
+        }
+        Ok(())
+    }
+
+    fn mentions(&self, ty: Type, parameter: Type) -> bool {
+        let parts = self.types.named(ty).map_or_else(|| self.types.shape(ty).parts(), |named| named.arguments.clone());
+        ty == parameter || parts.into_iter().any(|part| self.mentions(part, parameter))
+    }
+
     pub(super) fn instantiate_type(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<Type> {
         let key = (index, arguments);
         if let Some(known) = self.type_instances.get(&key) {
             return Ok(*known);
         }
         let spec = self.generic_types[index].spec.clone();
+        self.check_finite(self.generic_types[index].parameters.get().map_or(&[], Vec::as_slice), &key.1, span)?;
         let ty = self.declare_named(&spec, index + 1, key.1.clone());
         self.check_weight(ty, span)?;
         self.type_instances.insert(key.clone(), ty);
@@ -143,6 +161,7 @@ impl Checker<'_> {
             return Ok(*known);
         }
         let template = self.templates[index].clone();
+        self.check_finite(&template.parameters, &key.1, span)?;
         let instantiate = |checker: &mut Self| {
             let Template { decl, routine, .. } = &*template;
             checker.bound(&decl.type_params, &key.1, span, |checker| checker.instance(decl, None, *routine))

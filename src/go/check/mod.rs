@@ -23,7 +23,7 @@ mod switches;
 mod termination;
 mod type_exprs;
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::rc::Rc;
 
 use self::functions::{Body, Context, Template};
@@ -124,6 +124,8 @@ struct Checker<'a> {
     generic_types: Vec<Rc<GenericType>>,
     type_instances: HashMap<(usize, Vec<Type>), Type>,
     templates: Vec<Rc<Template>>,
+    /// Where generic code, as written, selects a method of a type parameter.
+    dictionary_methods: HashSet<Span>,
     function_instances: HashMap<(usize, Vec<Type>), FuncId>,
     unchecked: VecDeque<Body>,
     postponed: Vec<(Postponed, Span)>,
@@ -161,6 +163,7 @@ impl<'a> Checker<'a> {
             generic_types: Vec::new(),
             type_instances: HashMap::new(),
             templates: Vec::new(),
+            dictionary_methods: HashSet::new(),
             function_instances: HashMap::new(),
             unchecked: VecDeque::new(),
             postponed: Vec::new(),

@@ -39,7 +39,12 @@ impl Checker<'_> {
         }
         let (callee, ty) = match selection.member {
             Member::Field(index) => return Ok(Expr { span, ..self.field(base, index) }),
-            Member::Abstract(ty) => (Callee::Method(name.name.clone()), ty),
+            Member::Abstract(ty) => {
+                if matches!(self.types.shape(base.ty), Shape::Parameter(_)) {
+                    self.dictionary_methods.insert(name.span);
+                }
+                (Callee::Method(name.name.clone()), ty)
+            }
             Member::Method(method) => {
                 let is_pointer = matches!(self.types.shape(base.ty), Shape::Pointer(_));
                 if is_pointer && !method.pointer_receiver {
@@ -50,7 +55,9 @@ impl Checker<'_> {
                     }
                     base = self.address(base);
                 }
-                (Callee::Static(method.func), method.ty)
+                let callee =
+                    if self.dictionary_methods.contains(&name.span) { Callee::Dictionary } else { Callee::Static };
+                (callee(method.func), method.ty)
             }
         };
         Ok(Expr::new(Op::Bind(callee), vec![base], ty, span))

@@ -11,6 +11,7 @@ use crate::go::ir::{Builtin, Callee, Expr, Function, Mark, Moment, Op, Stmt, Var
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::{self, ExprKind, StmtKind};
 use crate::go::types::{Shape, Signature, Type};
+use crate::runtime::Feature;
 
 impl Checker<'_> {
     /// Checks a block's statements in the current scope.
@@ -127,6 +128,8 @@ impl Checker<'_> {
                 return Ok(Expr::leaf(Op::Absent, Type::NIL, expr.span));
             }
             if let Entity::Var(var) = self.lookup(&name.name, name.span)? {
+                // Before 1.18 any mention in a function literal counts as a use.
+                self.locals[var.0].used |= var.0 < self.context.first_variable && !self.target.has(Feature::Generics);
                 return Ok(self.read(var, expr.span));
             }
         }

@@ -87,12 +87,8 @@ impl<'a> Machine<'a> {
     fn agree(&self, ty: Type, early: usize, late: usize, error: &Error) -> Flow {
         let (early, late) = (self.value_at(early, ty), self.value_at(late, ty));
         let same_text = self.types.shape(ty).is_string() && self.text(&early) == self.text(&late);
-        // Boxing or building the same value twice gives it two addresses.
-        let same_slice = matches!(self.types.shape(ty), Shape::Slice(element) if early[1..] == late[1..] && {
-            let cells = early[1] as usize * self.types.cells(*element);
-            self.heap.read(early[0], cells) == self.heap.read(late[0], cells)
-        });
-        if early == late || same_text || same_slice { Ok(()) } else { Err(super::Stop::Refuse(error.clone())) }
+
+        if early == late || same_text { Ok(()) } else { Err(super::Stop::Refuse(error.clone())) }
     }
 
     /// `min` for [`BinaryOp::Lt`], and `max` for [`BinaryOp::Gt`].

@@ -15,9 +15,10 @@ use crate::runtime::Feature;
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, callee: &Callee, call: &Expr) -> Slot {
         self.move_leaving_slices(Site::of(call));
-        self.hoist_all(&call.args, false);
+        let is_routine = matches!(callee, Callee::Static(func) if self.program.functions[func.0].routine.is_some());
+        self.hoist_arguments(&call.args, !is_routine);
         let (callee, args) = match callee {
-            Callee::Static(func) => (Target::Static(func.0), &call.args[..]),
+            Callee::Static(func) | Callee::Dictionary(func) => (Target::Static(func.0), &call.args[..]),
             Callee::Value => (Target::Value(self.value(&call.args[0])), &call.args[1..]),
             Callee::Method(name) => {
                 (Target::Method(self.value(&call.args[0]), Box::new(name.clone())), &call.args[1..])
@@ -33,7 +34,7 @@ impl Lowerer<'_> {
     pub(super) fn inlined(&mut self, inlined: &Inlined, call: &Expr) -> Slot {
         let (function, args) = (&inlined.function, &call.args[usize::from(inlined.through_value)..]);
         self.move_leaving_slices(Site::of(inlined));
-        self.hoist_all(args, false);
+        self.hoist_arguments(args, true);
         let (mut next, results) = (self.row(args), self.zero(call.ty));
         for param in &function.params {
             self.adopt(*param, next);

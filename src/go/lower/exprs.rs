@@ -9,6 +9,7 @@ use crate::go::ir::{Callee, Conversion, Expr, Op};
 use crate::go::stack::Site;
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::types::{Shape, Type};
+use crate::runtime::Feature;
 
 impl Lowerer<'_> {
     /// The slots that hold the value. They may be a variable's own.
@@ -16,6 +17,12 @@ impl Lowerer<'_> {
         if let Some(early) = self.unit.early.get(&Site::of(expr)) {
             return *early;
         }
+        let value = self.evaluate(expr);
+        self.check_order(expr, value);
+        value
+    }
+
+    fn evaluate(&mut self, expr: &Expr) -> Slot {
         self.unit.span = expr.span;
         match &expr.op {
             Op::Const(constant) => self.constant_value(constant, expr.ty),
@@ -31,7 +38,7 @@ impl Lowerer<'_> {
                 to
             }
             Op::Closure(function) => self.closure(function, false),
-            Op::Bind(Callee::Static(func)) => {
+            Op::Bind(Callee::Static(func) | Callee::Dictionary(func)) => {
                 let (from, cells) = (self.value(&expr.args[0]), self.cells(expr.args[0].ty));
                 self.compute(expr.ty, Other::Closure { code: func.0, bound: true, from, cells })
             }
@@ -170,7 +177,6 @@ impl Lowerer<'_> {
     fn convert(&mut self, conversion: Conversion, expr: &Expr) -> Slot {
         let operand = &expr.args[0];
         let from = self.value(operand);
-        self.check_order(operand, from);
         self.unit.span = expr.span;
         let other = match (conversion, self.number(operand.ty), self.number(expr.ty)) {
             (Conversion::Number, Some(source), Some(result)) => Other::Convert(source, result, from),
@@ -276,8 +282,12 @@ impl Lowerer<'_> {
 
     fn map_literal(&mut self, expr: &Expr) -> Slot {
         let map = self.compute(expr.ty, Other::Map(MapOp::New, expr.ty, 0));
+        let entry_by_entry = self.target.has(Feature::OrderedMapLiterals);
+        if !entry_by_entry {
+            self.hoist_in_doubt(&expr.args);
+        }
         for entry in expr.args.chunks(2) {
-            self.hoist_all(entry, false);
+            self.hoist_all(entry.iter().filter(|_| entry_by_entry), false);
             let (key, value) = (self.value(&entry[0]), self.value(&entry[1]));
             self.other(0, Other::Map(MapOp::Set(key, value), expr.ty, map));
         }

@@ -82,10 +82,47 @@ impl Lowerer<'_> {
         let settled = self.target.has(Feature::UnifiedCompiler);
         if by_address && !addressable && settled {
             self.evaluate_now(operand);
-        } else if if addressable { by_address && in_registers } else { !settled } {
-            let value = self.value(operand);
-            let saved = self.saved(value, operand.ty);
-            self.unit.compared.insert(Site::of(operand), saved);
+        } else if addressable && by_address && in_registers || !addressable && !settled {
+            self.doubt_order(operand);
+        }
+    }
+
+    /// Like [`Self::hoist_all`], where some releases read each operand in its turn.
+    pub(super) fn hoist_in_doubt(&mut self, operands: &[Expr]) {
+        let last_effect = operands.iter().rposition(has_effect);
+        for (at, operand) in operands.iter().enumerate() {
+            let followed = last_effect.is_some_and(|last| at < last);
+            self.hoist(operand, followed);
+            if followed {
+                self.doubt_order(operand);
+            }
+        }
+    }
+
+    /// Old compilers read the arguments of a function that they inline in turn, and inline by rules not modelled.
+    pub(super) fn hoist_arguments(&mut self, args: &[Expr], may_be_inlined: bool) {
+        if may_be_inlined && !self.target.has(Feature::UnifiedCompiler) {
+            self.hoist_in_doubt(args)
+        } else {
+            self.hoist_all(args, false)
+        }
+    }
+
+    /// Reads `operand` now as well, for [`Self::check_order`].
+    fn doubt_order(&mut self, operand: &Expr) {
+        match operand.op {
+            _ if self.unit.early.contains_key(&Site::of(operand))
+                || self.unit.compared.contains_key(&Site::of(operand)) => {}
+            Op::Const(_) | Op::Zero | Op::Func(_) | Op::Closure(_) => {}
+            // Building these twice would give two addresses, so it is their parts that are compared.
+            Op::Literal(_) | Op::New | Op::Bind(_) | Op::Convert(Conversion::ToInterface) => {
+                operand.args.iter().for_each(|part| self.doubt_order(part));
+            }
+            _ => {
+                let value = self.value(operand);
+                let saved = self.saved(value, operand.ty);
+                self.unit.compared.insert(Site::of(operand), saved);
+            }
         }
     }
 

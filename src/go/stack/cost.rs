@@ -74,7 +74,8 @@ impl<'a> Costs<'a> {
                 .map(|func| costs.function(&program.functions[func.0], &program.variables))
                 .collect();
             for (func, cost) in group.members.iter().zip(own) {
-                let verdict = costs.judge(cost, BUDGET, BUDGET);
+                let is_tiny = cost.1 <= BUDGET / 2 && build.target.has(Feature::UnifiedCompiler);
+                let verdict = if is_tiny { Verdict::Always } else { costs.judge(cost, BUDGET, BUDGET) };
                 let verdict = if group.recursive && verdict == Verdict::Always { Verdict::Unsure } else { verdict };
                 costs.functions[func.0] = Some((cost, verdict));
             }
@@ -201,6 +202,7 @@ impl<'a> Costs<'a> {
     fn call(&self, callee: &Callee, call: &Expr, owner: Owner<'_>) -> Cost {
         let func = match callee {
             Callee::Static(func) => *func,
+            Callee::Dictionary(_) => return Cost(CALL, CALL + 10),
             Callee::Method(_) => return Cost(CALL + 1, CALL + 2),
             Callee::Value if call.args[0].var().is_some_and(|var| owner.function.params.contains(&var)) => {
                 return exactly(CALL_OF_PARAMETER + 1);
@@ -216,8 +218,6 @@ impl<'a> Costs<'a> {
             (None, Some((cost, Verdict::Always))) => cost,
             (None, Some((cost, Verdict::Unsure))) => Cost(cost.0.min(CALL), cost.1.clamp(CALL, BUDGET)),
         };
-        // In generic code this may be a method of a type parameter, which is called indirectly.
-        let body = if owner.function.generic { Cost(body.0.min(CALL), body.1.max(CALL + 8)) } else { body };
         body + Cost(1, 2) + Cost(0, 3 * u32::from(function.generic))
     }
 }

@@ -18,6 +18,8 @@ pub(super) enum Reached<'a> {
     Anyone,
     /// The compiler may know more than the model does, and may even inline the call.
     Doubtful,
+    /// Escape analysis may know the functions that a variable is given, though none is inlined.
+    Reassigned,
 }
 
 pub(super) struct Survey<'a> {
@@ -86,7 +88,7 @@ impl<'a> Survey<'a> {
                             Reached::Declared(func) => _ = self.exposed.insert(Site::of(&program.functions[func.0])),
                             Reached::Literal(literal) => _ = self.exposed.insert(Site::of(literal)),
                             Reached::Doubtful => doubtful_call = true,
-                            Reached::Anyone => {}
+                            Reached::Anyone | Reached::Reassigned => {}
                         }
                     }
                 }
@@ -116,6 +118,7 @@ impl<'a> Survey<'a> {
         match &call.op {
             Op::Call(Callee::Static(func)) => Reached::Declared(*func),
             Op::Call(Callee::Value) => self.function_in(&call.args[0]),
+            Op::Call(Callee::Dictionary(_)) => Reached::Anyone,
             _ => Reached::Doubtful,
         }
     }
@@ -135,7 +138,7 @@ impl<'a> Survey<'a> {
                         value = definition;
                         continue;
                     }
-                    None if self.build.target.has(Feature::TracksFunctionVariables) => Reached::Doubtful,
+                    None if self.build.target.has(Feature::TracksFunctionVariables) => Reached::Reassigned,
                     None => Reached::Anyone,
                 },
                 Op::Inlined(_) | Op::Unpack(_) => Reached::Doubtful,

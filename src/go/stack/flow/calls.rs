@@ -71,14 +71,15 @@ impl<'a> Builder<'a, '_> {
         let (callee, args) = call.args.split_at(usize::from(matches!(call.op, Op::Call(Callee::Value))));
         let results_used = results.iter().any(|sink| sink.to != NOWHERE);
         for callee in callee {
-            let unknown = matches!(reached, Reached::Anyone) || matches!(reached, Reached::Doubtful) && !self.hopes();
+            let unknown = matches!(reached, Reached::Anyone)
+                || matches!(reached, Reached::Doubtful | Reached::Reassigned) && !self.hopes();
             self.expr(into(if unknown && results_used { CALLEE } else { NOWHERE }), callee);
         }
         let function = match reached {
             Reached::Declared(func) => &self.survey.program.functions[func.0],
             Reached::Literal(literal) => literal,
             Reached::Anyone => return args.iter().for_each(|arg| self.expr(into(HEAP), arg)),
-            Reached::Doubtful => return self.doubtful_arguments(args),
+            Reached::Doubtful | Reached::Reassigned => return self.doubtful_arguments(args),
         };
         if let Some(routine) = function.routine {
             return self.routine(results, routine, args);
@@ -87,10 +88,9 @@ impl<'a> Builder<'a, '_> {
             Reached::Declared(func) => self.group.contains(&func),
             _ => true,
         };
-        // Generic code calls a type parameter's method indirectly, and the old analysis is coarser in recursion.
-        let maybe_indirect = self.at.function.is_some_and(|caller| caller.generic) && function.is_method;
+        // The old analysis is coarser in recursion.
         let coarse = in_group && !self.survey.build.target.has(Feature::GraphEscapeAnalysis);
-        if (maybe_indirect || coarse) && !self.hopes() {
+        if coarse && !self.hopes() {
             return self.doubtful_arguments(args);
         }
         self.known_call(results, function, args, in_group);
@@ -135,7 +135,9 @@ impl<'a> Builder<'a, '_> {
                 Shape::Func(_) => sinks.push(into(CALLEE)),
                 _ if routine.effect == Effect::Prints || !self.types.may_hold_array(arg.ty) => {}
                 Shape::Slice(element) if !self.types.may_hold_array(*element) => {}
-                Shape::Slice(_) => sinks.push(self.doubtful().shifted(1)),
+                Shape::Slice(_) => {
+                    sinks.push(self.doubtful().shifted(if routine.effect == Effect::Joins { 2 } else { 1 }))
+                }
                 _ => sinks.push(self.doubtful()),
             }
             let sink = self.all_of(&sinks);

@@ -1,0 +1,121 @@
+//! Whole processes, as ratios within one run: against a build of the book, and against `go run` if `go` is on PATH.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use mdbook_driver::MDBook;
+use mdbook_preprocessor::PreprocessorContext;
+use wait4::Wait4;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const PLUGIN: &str = env!("CARGO_BIN_EXE_mdbook-slicegrow");
+const BLOCKS_PER_CHAPTER: usize = 10;
+
+fn main() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    books(folder.path())?;
+    if Command::new("go").arg("version").status().is_err() {
+        println!("go is not on PATH, so Go blocks are not compared with it");
+        return Ok(());
+    }
+    go_block(folder.path(), "A small Go block", include_str!("programs/small.go"), 1000)?;
+    go_block(folder.path(), "100,000 appends", include_str!("programs/appends.go"), 1)
+}
+
+/// The median, in seconds, after one run that warms the caches.
+fn seconds(runs: usize, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
+    work()?;
+    let timed = |_| {
+        let start = Instant::now();
+        work().map(|()| start.elapsed().as_secs_f64())
+    };
+    let mut times = (0..runs).map(timed).collect::<Result<Vec<_>>>()?;
+    times.sort_by(f64::total_cmp);
+    Ok(times[runs / 2])
+}
+
+/// Gives the peak memory in bytes.
+fn run(command: &mut Command, output: impl Into<Stdio>) -> Result<u64> {
+    let usage = command.stdout(output).spawn()?.wait4()?;
+    if usage.status.success() { Ok(usage.rusage.maxrss) } else { Err(format!("{command:?} failed").into()) }
+}
+
+/// Writes a book, and beside it what mdBook would send the plugin.
+fn write_book(root: &Path, chapters: usize) -> Result<MDBook> {
+    fs::create_dir_all(root.join("src"))?;
+    fs::write(root.join("book.toml"), format!("[preprocessor.slicegrow]\ncommand = '\"{PLUGIN}\"'\n"))?;
+    fs::write(
+        root.join("src/SUMMARY.md"),
+        (0..chapters).map(|at| format!("- [Chapter {at}]({at}.md)\n")).collect::<String>(),
+    )?;
+    for chapter in 0..chapters {
+        let block = |at: usize| {
+            let (size, len) = (1 + at % 200, at / 200);
+            format!(
+                "## Case {at}\n\nA sentence about the table.\n\n```slicegrow\nelem = \"[{size}]int16\"\nlen = {}\ncap = {}\n```\n\n",
+                len % 10,
+                len % 10 + len / 10 % 10
+            )
+        };
+        fs::write(
+            root.join(format!("src/{chapter}.md")),
+            (0..BLOCKS_PER_CHAPTER).map(|at| block(chapter * BLOCKS_PER_CHAPTER + at)).collect::<String>(),
+        )?;
+    }
+    let book = MDBook::load(root)?;
+    fs::write(
+        root.join("input.json"),
+        serde_json::to_vec(&(
+            PreprocessorContext::new(root.to_owned(), book.config.clone(), "html".to_owned()),
+            &book.book,
+        ))?,
+    )?;
+    Ok(book)
+}
+
+fn books(folder: &Path) -> Result<()> {
+    let [small, large] = ["small", "large"].map(|name| folder.join(name));
+    let (book, _) = (write_book(&small, 200)?, write_book(&large, 2000)?);
+    let plugin =
+        |root: &Path, output: Stdio| run(Command::new(PLUGIN).stdin(File::open(root.join("input.json"))?), output);
+    // A child's peak counts what its parent held when it started, so this comes before the large build.
+    let peak = plugin(&large, File::create(large.join("output.json"))?.into())? as f64 / 1e6;
+    let returned = fs::metadata(large.join("output.json"))?.len() as f64 / 1e6;
+    let (once, tenfold) = (
+        seconds(15, || plugin(&small, Stdio::null()).map(drop))?,
+        seconds(7, || plugin(&large, Stdio::null()).map(drop))?,
+    );
+    let build = seconds(3, || Ok(book.build()?))?;
+    println!(
+        "2,000 tables: the plugin takes {:.0} ms, {:.1}% of a {build:.2} s build",
+        once * 1e3,
+        100.0 * once / build
+    );
+    println!(
+        "20,000 tables: {:.1} times as long; {peak:.0} MB at the peak, {:.1} times the {returned:.0} MB returned",
+        tenfold / once,
+        peak / returned
+    );
+    Ok(())
+}
+
+/// The plugin starts once for a whole book, so a small block is timed among `copies` of itself. Nothing is cached.
+fn go_block(folder: &Path, name: &str, program: &str, copies: usize) -> Result<()> {
+    fs::write(folder.join("main.go"), program)?;
+    fs::write(folder.join("chapter.md"), format!("```go,slicegrow\n{program}```\n\n").repeat(copies))?;
+    let real =
+        seconds(15, || run(Command::new("go").current_dir(folder).args(["run", "main.go"]), Stdio::null()).map(drop))?;
+    let ours = seconds(15, || {
+        run(Command::new(PLUGIN).current_dir(folder).args(["render", "chapter.md"]), Stdio::null()).map(drop)
+    })? / copies as f64;
+    println!(
+        "{name}: {:.3} ms, {:.0} times faster than a warm go run of {:.0} ms",
+        ours * 1e3,
+        real / ours,
+        real * 1e3
+    );
+    Ok(())
+}
