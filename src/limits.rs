@@ -16,7 +16,7 @@ pub(crate) const TYPE_PARTS: usize = 1_000;
 pub(crate) const CODE_NODES: usize = 500_000;
 /// One array or struct in a Go block.
 pub(crate) const VALUE_BYTES: u64 = 64 << 20;
-/// Instructions of the evaluator. An append in a loop takes about fifteen.
+/// Instructions of the evaluator. An append in a loop takes about ten.
 /// A fuzzer gets fewer, or it would spend its time in endless loops.
 pub(crate) const STEPS_PER_RUN: i64 = if cfg!(fuzzing) { 1_000_000 } else { 200_000_000 };
 pub(crate) const STEPS_PER_BLOCK: i64 = 3 * STEPS_PER_RUN;

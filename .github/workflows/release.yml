@@ -28,6 +28,9 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      - name: Install a C compiler for musl, which the allocator needs
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - name: Build
         run: |
           rustup target add "$TARGET"

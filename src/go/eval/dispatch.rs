@@ -17,20 +17,16 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// The inner loop. It runs the newest frame until that calls or returns.
+    /// Runs the newest frame until it calls or returns.
     fn run_frame(&mut self) -> Flow {
         let top = self.frames.len() - 1;
         let Frame { code, base, mut pc, .. } = self.frames[top];
         let at = |slot: &Slot| base + *slot as usize;
         loop {
-            let instr = &code.instrs[pc];
-            pc += 1;
+            pc = run_plain(&code.instrs, pc, &mut self.stack[base..], &mut self.steps) + 1;
             self.frames[top].pc = pc;
             self.steps -= 1;
-            match instr {
-                Instr::Const(to, value) => self.stack[at(to)] = *value,
-                Instr::Static(to, id) => self.stack[at(to)] = Heap::static_pointer(*id),
-                Instr::Move(to, from, 1) => self.stack[at(to)] = self.stack[at(from)],
+            match &code.instrs[pc - 1] {
                 Instr::Move(to, from, cells) => {
                     self.steps -= i64::from(cells / 8);
                     self.stack.copy_within(at(from)..at(from) + *cells as usize, at(to));
@@ -55,33 +51,13 @@ impl Machine<'_> {
                     self.check_not_nil(self.stack[at(pointer)])?;
                     self.stack[at(to)] = self.stack[at(pointer)] + u64::from(*offset);
                 }
-                Instr::Element { to, array, len, index, stride, unsigned } => {
-                    let (index, len) = (self.stack[at(index)], self.stack[at(len)]);
-                    if index >= len {
-                        return Err(self.index_panic(index, *unsigned, len));
-                    }
-                    self.stack[at(to)] = self.stack[at(array)] + index * u64::from(*stride);
+                // These are left over only when they fail.
+                Instr::Element { len, index, unsigned, .. } => {
+                    return Err(self.index_panic(self.stack[at(index)], *unsigned, self.stack[at(len)]));
                 }
-                Instr::Arithmetic(to, op, int, left, right) => {
-                    match arithmetic::integer(*op, *int, self.stack[at(left)], self.stack[at(right)]) {
-                        Some(result) => self.stack[at(to)] = result,
-                        None => return Err(self.runtime_error("integer divide by zero")),
-                    }
-                }
-                Instr::Compare(to, op, signed, left, right) => {
-                    self.stack[at(to)] =
-                        arithmetic::compare(*op, *signed, self.stack[at(left)], self.stack[at(right)]).into();
-                }
-                Instr::Jump(target) => {
-                    pc = *target;
-                    if self.steps < 0 {
-                        self.spend(0)?;
-                    }
-                }
-                Instr::JumpIf(condition, when, target) => {
-                    if (self.stack[at(condition)] != 0) == *when {
-                        pc = *target;
-                    }
+                Instr::Arithmetic(..) => return Err(self.runtime_error("integer divide by zero")),
+                Instr::Jump(_) | Instr::JumpIf(..) | Instr::Compare(..) | Instr::Const(..) | Instr::Static(..) => {
+                    self.spend(0)?
                 }
                 Instr::Append(append) => self.append_instruction(append, base)?,
                 Instr::Other(to, other) => self.other(at(to), other, base)?,
@@ -97,5 +73,37 @@ impl Machine<'_> {
                 }
             }
         }
+    }
+}
+
+/// Runs the instructions that need nothing but their frame, and gives the place of the first that needs more.
+#[inline]
+fn run_plain(instrs: &[Instr], mut pc: usize, frame: &mut [u64], steps: &mut i64) -> usize {
+    let at = |slot: &Slot| *slot as usize;
+    loop {
+        let mut next = pc + 1;
+        match &instrs[pc] {
+            Instr::Const(to, value) => frame[at(to)] = *value,
+            Instr::Static(to, id) => frame[at(to)] = Heap::static_pointer(*id),
+            Instr::Move(to, from, 1) => frame[at(to)] = frame[at(from)],
+            Instr::Element { to, array, len, index, stride, .. } if frame[at(index)] < frame[at(len)] => {
+                frame[at(to)] = frame[at(array)] + frame[at(index)] * u64::from(*stride);
+            }
+            Instr::Arithmetic(to, op, int, left, right) => {
+                match arithmetic::integer(*op, *int, frame[at(left)], frame[at(right)]) {
+                    Some(result) => frame[at(to)] = result,
+                    None => return pc,
+                }
+            }
+            Instr::Compare(to, op, signed, left, right) => {
+                frame[at(to)] = arithmetic::compare(*op, *signed, frame[at(left)], frame[at(right)]).into();
+            }
+            Instr::Jump(target) if *steps >= 0 => next = *target,
+            Instr::JumpIf(condition, when, target) if (frame[at(condition)] != 0) == *when => next = *target,
+            Instr::JumpIf(..) => {}
+            _ => return pc,
+        }
+        *steps -= 1;
+        pc = next;
     }
 }

@@ -147,6 +147,7 @@ impl Heap {
         if let Cells::Words(words) = &self.object(pointer).cells { words } else { &[] }
     }
 
+    #[inline]
     pub(super) fn load(&self, from: Pointer, into: &mut [u64]) {
         let at = offset_of(from);
         match (&self.object(from).cells, into) {
@@ -174,6 +175,7 @@ impl Heap {
         }
     }
 
+    #[inline]
     pub(super) fn store(&mut self, to: Pointer, value: &[u64]) {
         let at = offset_of(to);
         match (&mut self.object_mut(to).cells, value) {

@@ -44,6 +44,14 @@ impl Lowerer<'_> {
                     }
                 }
             }
+            // These read a cell of their operand in place, which is as good as a copy unless something follows.
+            Op::Builtin(Builtin::Len | Builtin::Cap | Builtin::SliceData) => {
+                self.hoist_all(&expr.args, false);
+                if followed {
+                    self.evaluate_now(expr);
+                }
+                return;
+            }
             Op::Builtin(_) | Op::Convert(Conversion::ToSlice) => self.hoist_all(&expr.args, false),
             Op::CommaOk => self.hoist_all(&expr.args[0].args, false),
             Op::Assert if !self.types.is_pointer_shaped(expr.ty) => self.hoist_all(&expr.args, false),

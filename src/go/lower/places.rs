@@ -171,6 +171,18 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Has the last instruction put its result straight into `target`, if that is a variable in the frame.
+    /// The caller knows that the instruction is the only way to this point, and that its result has no other use.
+    pub(super) fn redirect(&mut self, result: Slot, target: &Expr) -> bool {
+        let Some(Home::Frame(variable)) = target.var().and_then(|var| self.unit.homes.get(&var)) else { return false };
+        let to = match self.unit.code.instrs.last_mut() {
+            Some(Instr::Arithmetic(to, ..)) => to,
+            Some(Instr::Append(append)) => &mut append.to,
+            _ => return false,
+        };
+        (*to == result).then(|| *to = *variable).is_some()
+    }
+
     /// Evaluates the pointers, slices and indexes in a target now, so that earlier assignments can't change them.
     pub(super) fn pin_operands(&mut self, target: &Expr) {
         for (at, operand) in target.args.iter().enumerate() {

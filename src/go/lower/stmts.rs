@@ -83,7 +83,11 @@ impl Lowerer<'_> {
             targets.iter().for_each(|target| self.pin_operands(target));
             values.iter().for_each(|value| self.evaluate_now(value));
         }
+        let is_one_operation = matches!(values, [Expr { op: Op::Append(_) | Op::Binary(_), .. }]);
         let values: Vec<_> = values.iter().map(|value| self.value(value)).collect();
+        if is_one_operation && self.redirect(values[0], &targets[0]) {
+            return;
+        }
         declared.iter().for_each(|var| self.create(*var, false));
         targets.iter().zip(values).for_each(|(target, value)| self.store(target, value));
     }
@@ -100,7 +104,9 @@ impl Lowerer<'_> {
         self.unit.span = target.span.to(value.span);
         self.check_shift(op, value, operand);
         let new = self.operate(op, target.ty, old, operand);
-        self.store(target, new);
+        if !self.redirect(new, target) {
+            self.store(target, new);
+        }
     }
 
     pub(super) fn breakable(&mut self, label: Label, lower: impl FnOnce(&mut Self)) {
