@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 
 use super::SourceMap;
 use crate::diagnostic::{Diagnostic, Error};
 
 /// Text that an author wrote is cut to this many characters in a message.
 const LONGEST_MESSAGE: usize = 2_000;
+/// A line of more bytes is not quoted, since each of its errors would cost the whole line's time.
+const LONGEST_LINE: usize = 4_000;
 
 /// Everything that went wrong, each with its file, line and column, ready to print.
 #[derive(Debug, Default)]
@@ -50,13 +52,15 @@ fn shortened(text: &str) -> String {
 
 fn describe(diagnostic: &Diagnostic, source: &SourceMap) -> String {
     let place = source.locate(diagnostic.span);
-    let snippet = Snippet::source(place.line_text)
-        .path(place.file)
-        .line_start(place.line)
-        .annotation(AnnotationKind::Primary.span(place.within_line));
+    let position: Element<'_> = if place.line_text.len() > LONGEST_LINE {
+        Origin::path(place.file).line(place.line).char_column(place.column).into()
+    } else {
+        let line = Snippet::source(place.line_text).path(place.file).line_start(place.line);
+        line.annotation(AnnotationKind::Primary.span(place.within_line)).into()
+    };
     let title = Level::ERROR.primary_title(shortened(&diagnostic.message)).id(diagnostic.kind.name());
     let hint = diagnostic.hint.as_deref().map(|hint| Level::HELP.message(shortened(hint)));
-    Renderer::plain().render(&[title.element(snippet).elements(hint)])
+    Renderer::plain().render(&[title.element(position).elements(hint)])
 }
 
 impl fmt::Display for Report {

@@ -52,7 +52,7 @@ fn value_at<'a>(root: &'a DeTable<'a>, [table, key]: [&str; 2]) -> Option<&'a De
 impl BookConfig {
     /// Reads the text of a `book.toml`.
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        let root = toml_text::parse(text)?;
+        let root = toml_text::parse(text, |key| key)?;
         let mut config = Self::default();
         if let Some(language) = value_at(&root, ["book", "language"]).and_then(DeValue::as_str) {
             config.language = Language::from_tag(language);

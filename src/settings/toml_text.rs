@@ -8,14 +8,18 @@ use crate::diagnostic::{Error, Result, Span, invalid};
 use crate::{limits, punctuation};
 
 pub(crate) fn entries(text: &str) -> Result<Vec<Entry>> {
-    parse(text)?.iter().map(|(key, value)| entry(key, value, text)).collect::<Result<Vec<_>>>().map(|mut entries| {
+    let table = parse(text, |key| keys::meant_key(key).unwrap_or(key))?;
+    table.iter().map(|(key, value)| entry(key, value, text)).collect::<Result<Vec<_>>>().map(|mut entries| {
         entries.sort_by_key(|entry| entry.key_span.start);
         entries
     })
 }
 
-pub(super) fn parse(text: &str) -> Result<DeTable<'_>> {
-    DeTable::parse(text).map(Spanned::into_inner).map_err(|problem| syntax_error(&problem, text))
+/// Gives the key that belongs in a corrected line, which depends on what the TOML is for.
+type MeantKey = fn(&str) -> &str;
+
+pub(super) fn parse(text: &str, meant_key: MeantKey) -> Result<DeTable<'_>> {
+    DeTable::parse(text).map(Spanned::into_inner).map_err(|problem| syntax_error(&problem, text, meant_key))
 }
 
 pub(super) fn entry(
@@ -53,7 +57,7 @@ fn item(value: &Spanned<DeValue<'_>>, text: &str) -> Result<Placed<String>> {
     })
 }
 
-fn syntax_error(problem: &toml::de::Error, text: &str) -> Error {
+fn syntax_error(problem: &toml::de::Error, text: &str, meant_key: MeantKey) -> Error {
     let at = (0..=problem.span().map_or(0, |span| span.start).min(text.len()))
         .rfind(|at| text.is_char_boundary(*at))
         .unwrap_or(0);
@@ -64,11 +68,13 @@ fn syntax_error(problem: &toml::de::Error, text: &str) -> Error {
         return limits::too_deep(span);
     }
     if punctuation::to_ascii(line) != line {
-        let error = invalid(span, "this line has full-width or curly punctuation, and TOML needs ASCII");
-        return error.hint(format!("write: {}", corrected(line).unwrap_or_else(|| punctuation::to_ascii(line))));
+        let error =
+            invalid(span, "this line has full-width or curly punctuation or a special space, and TOML needs ASCII");
+        return error
+            .hint(format!("write: {}", corrected(line, meant_key).unwrap_or_else(|| punctuation::to_ascii(line))));
     }
     let error = invalid(span, format!("this is not valid TOML: {}", problem.message().trim_end()));
-    match corrected(line).filter(|corrected| corrected != line.trim()) {
+    match corrected(line, meant_key).filter(|corrected| corrected != line.trim()) {
         _ if line.contains(":=") || line.starts_with("package ") => error.hint("Go code needs the tags go,slicegrow"),
         Some(corrected) => error.hint(format!("write: {corrected}")),
         None => error,
@@ -76,10 +82,10 @@ fn syntax_error(problem: &toml::de::Error, text: &str) -> Error {
 }
 
 /// The line that the author most likely meant.
-fn corrected(line: &str) -> Option<String> {
+fn corrected(line: &str, meant_key: MeantKey) -> Option<String> {
     let line = punctuation::to_ascii(line);
     let (key, value) = line.trim().split_once(['=', ':']).or_else(|| line.trim().split_once(' '))?;
-    let (key, value) = (keys::meant_key(key.trim()).unwrap_or(key.trim()), value.split(" #").next()?.trim());
+    let (key, value) = (meant_key(key.trim()), value.split(" #").next()?.trim());
     let is_toml = |value: &str| DeValue::parse(value).is_ok();
     let plain = |value: &str| literal(key, value.trim().trim_matches(['"', '\'']));
     let value = match value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {

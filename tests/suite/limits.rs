@@ -1,6 +1,6 @@
 //! Large input is answered or refused, and never crashes.
 
-use crate::support::{capacities, go, refused, runs, settings};
+use crate::support::{capacities, go, refused, run, runs, settings};
 
 #[test]
 fn time_follows_the_rows_and_not_the_length() {
@@ -70,4 +70,11 @@ fn ordinary_large_programs_run() {
         runs(&go("", "b := make([]byte, 1<<26)\nb[1<<26-1] = 7\nprint(append(b, 1)[1<<26-1])"))[0]["output"],
         "7"
     );
+}
+
+#[test]
+fn errors_in_a_very_long_line_have_their_place_without_the_line() {
+    let report = run(&["render", "-"], &"{{#slicegrow nope}} ".repeat(1000)).err;
+    assert_eq!(report.matches("undefined: nope").count(), 1000);
+    assert!(report.contains("--> <stdin>:1:19994") && !report.contains("{{#slicegrow"), "{}", &report[..300]);
 }

@@ -145,6 +145,7 @@ fn mistakes_in_book_toml_have_their_place() {
     for (line, place, words) in [
         ("version = '1.20'", "book.toml:3:1", "write: go = \"1.20\""),
         ("types.User = 'struct{ a Nope }'", "book.toml:3:14", "undefined: Nope"),
+        ("[book]\ntitle\u{a0}= 'x'", "book.toml:4:6", "write: title = 'x'"),
     ] {
         let book = folder(&[("book.toml", &format!("{CONFIG}{line}")), ("src/a.md", "")]);
         let report = run_in(book.path(), &["render", "src/a.md"], "").err;
