@@ -8,7 +8,7 @@ use super::document::{Item, Text};
 use super::drawing::{Anchor, Drawing, Face, Ink, Point, Rect, rect};
 use super::scale::{Scale, tick_text};
 use super::series::Subject;
-use super::{Language, say, table};
+use super::{Language, notes, say, table};
 use crate::diagnostic::{Kind, Result};
 use crate::limits;
 use crate::runtime::{Header, Release};
@@ -53,7 +53,7 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
         .for_each(|release| thresholds.entry(release.threshold()).or_default().push(release));
     let chart = Chart { language, labels: &labels, courses: &courses, thresholds };
     let panics = subject.series(|run, _| &run.panic).into_iter().filter(|series| series.shown.is_some());
-    let panics = panics.filter_map(|series| table::ending(subject, series.runs[0], series.slice)).map(Item::Note);
+    let panics = panics.filter_map(|series| notes::ending(subject, series.runs[0], series.slice)).map(Item::Note);
     let drawings = Item::Drawings([Some(chart.capacities()), chart.factors()].into_iter().flatten().collect());
     let items = vec![Item::Either { pictured: [drawings].into_iter().chain(panics).collect(), plain: as_table }];
     Ok(items)

@@ -2,7 +2,7 @@
 
 use super::document::{Heading, Item, Row, Table, Text};
 use super::series::Subject;
-use super::{say, table};
+use super::{notes, say};
 use crate::runtime::{Buffer, Rule, Storage};
 use crate::trace::{Run, SliceHistory};
 
@@ -60,7 +60,7 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     let panics = all
         .iter()
         .filter(|series| series.shown.2)
-        .filter_map(|series| table::ending(subject, series.runs[0], series.slice));
+        .filter_map(|series| notes::ending(subject, series.runs[0], series.slice));
     [Item::Table(table)].into_iter().chain(scope.into_iter().chain(caveat).chain(panics).map(Item::Note)).collect()
 }
 

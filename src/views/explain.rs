@@ -2,7 +2,7 @@
 
 use super::document::Item;
 use super::series::Subject;
-use super::{Language, say, table};
+use super::{Language, notes, say};
 use crate::diagnostic::Result;
 use crate::runtime::{Buffer, Element, Feature, Growth, PAGE_BYTES, Rounding, Rule, STACK_BUFFER_BYTES, Target};
 
@@ -11,7 +11,7 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     subject.context.check_size(subject.histories.iter().map(|(_, slice)| 6 * slice.growths.len()).sum())?;
     let all = subject.series(|run, slice| {
         let example = |growth| Example { language, target: run.target, element: slice.element.growth, growth }.worked();
-        (slice.growths.iter().map(example).collect::<Vec<_>>(), table::ending(subject, run, slice))
+        (slice.growths.iter().map(example).collect::<Vec<_>>(), notes::ending(subject, run, slice))
     });
     let (mut items, comparing) = (Vec::new(), all.len() > 1);
     for series in all {

@@ -9,6 +9,7 @@ pub(crate) mod drawing;
 mod explain;
 mod layout;
 mod memory;
+mod notes;
 mod scale;
 mod series;
 mod table;

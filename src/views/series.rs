@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::document::Text;
 use super::{Context, Language, say};
-use crate::runtime::{Release, Storage};
+use crate::runtime::{Growth, Release, Storage};
 use crate::trace::{Run, SliceHistory};
 
 /// One slice across all the runs that have it.
@@ -22,6 +22,16 @@ pub(super) struct Series<'a, K> {
     pub(super) runs: Vec<&'a Run>,
     pub(super) slice: &'a SliceHistory,
     pub(super) shown: K,
+}
+
+/// What lines growths up across runs: how often the slice has started over, and the length.
+pub(super) type Key = (usize, u64);
+
+pub(super) fn keyed(slice: &SliceHistory) -> impl Iterator<Item = (Key, &Growth)> {
+    slice.growths.iter().scan((0, 0), |key: &mut Key, growth| {
+        *key = (key.0 + usize::from(growth.new.len <= key.1), growth.new.len);
+        Some((*key, growth))
+    })
 }
 
 fn storage_name(storage: Storage, language: Language) -> String {

@@ -2,23 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use indexmap::{IndexMap, IndexSet};
-
 use super::document::{Cell, Heading, Item, Row, Table, Text};
-use super::series::{Series, Subject};
+use super::notes::{endings, local_note, rule_notes, turning_points};
+use super::series::{Key, Series, Subject, keyed};
 use super::{Language, say};
 use crate::diagnostic::Result;
-use crate::runtime::{Feature, Growth, Release, Rule};
+use crate::runtime::{Growth, Rule};
 use crate::settings::Column;
-use crate::trace::{Run, SliceHistory};
 
 const USUAL: [Column; 5] = [Column::Len, Column::OldCap, Column::Cap, Column::Factor, Column::Bytes];
 /// More results than this are compared by their capacities alone, unless the author names the columns.
 const MOST_IN_FULL: usize = 2;
 const ABSENT: &str = "–";
-
-/// A row's place: how often the slice has started over, and the length.
-type Key = (usize, u64);
 
 /// The cells of each growth, and the panic after the last.
 type Shown<'a> = (BTreeMap<Key, Vec<String>>, Option<&'a String>);
@@ -34,13 +29,6 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
 
 pub(super) fn with_columns(subject: &Subject<'_>, columns: &[Column]) -> Result<Vec<Item>> {
     compared(subject, columns, &series(subject, columns))
-}
-
-fn keyed(slice: &SliceHistory) -> impl Iterator<Item = (Key, &Growth)> {
-    slice.growths.iter().scan((0, 0), |key: &mut Key, growth| {
-        *key = (key.0 + usize::from(growth.new.len <= key.1), growth.new.len);
-        Some((*key, growth))
-    })
 }
 
 fn series<'a>(subject: &Subject<'a>, columns: &[Column]) -> Vec<Series<'a, Shown<'a>>> {
@@ -109,109 +97,6 @@ fn compared(subject: &Subject<'_>, columns: &[Column], series: &[Series<'_, Show
 
 fn text<'a>(series: &'a Series<'_, Shown<'_>>, key: &Key, column: usize) -> Option<&'a str> {
     series.shown.0.get(key).map(|cells| &*cells[column])
-}
-
-/// The first growth on the heap after a stack buffer, and the first that no longer doubles.
-fn turning_points(slice: &SliceHistory) -> Vec<(Key, char)> {
-    let on_stack = |growth: &Growth| matches!(growth.rule, Rule::Stack(_));
-    let leaves_stack = keyed(slice).skip_while(|(_, growth)| !on_stack(growth)).find(|(_, growth)| !on_stack(growth));
-    let slows = keyed(slice).find(|(_, growth)| matches!(growth.rule, Rule::Quarter | Rule::Smooth));
-    leaves_stack.map(|turn| (turn.0, '‡')).into_iter().chain(slows.map(|turn| (turn.0, '†'))).collect()
-}
-
-fn rule_notes(subject: &Subject<'_>) -> Vec<Text> {
-    let language = subject.language();
-    let mut notes = IndexMap::<String, IndexSet<Release>>::new();
-    for (run, slice) in &subject.histories {
-        let release = run.target.release();
-        let (threshold, measure) = (
-            release.threshold(),
-            if release.has(Feature::ThresholdOnCapacity) {
-                say!(language, "capacity", "容量")
-            } else {
-                say!(language, "length", "长度")
-            },
-        );
-        for (_, sign) in turning_points(slice) {
-            let note = match (sign, release.has(Feature::SmoothGrowth)) {
-                ('‡', _) => say!(
-                    language,
-                    "‡ The slice leaves its 32-byte stack buffer for the heap.",
-                    "‡ 切片从这里起离开 32 字节的栈缓冲区，搬到堆上。"
-                ),
-                (_, true) => say!(
-                    language,
-                    "† The rule changes: from a {measure} of {threshold} on, Go adds (cap + 768) ÷ 4, then rounds up.",
-                    "† 规则改变：{measure}达到 {threshold} 后，每次增加 (cap + 768) ÷ 4，然后向上取整。"
-                ),
-                _ => say!(
-                    language,
-                    "† The rule changes: from a {measure} of {threshold} on, Go adds cap ÷ 4, then rounds up.",
-                    "† 规则改变：{measure}达到 {threshold} 后，每次增加 cap ÷ 4，然后向上取整。"
-                ),
-            };
-            notes.entry(note).or_default().insert(release);
-        }
-    }
-    let all = subject.context.settings.go.value.len();
-    let scoped = |(note, releases): (String, IndexSet<Release>)| {
-        let (some, list) = (releases.len() < all, Release::list(releases));
-        if some { say!(language, "{note} (Go {list})", "{note}（Go {list}）") } else { note }
-    };
-    notes.into_iter().map(scoped).map(Text::from).collect()
-}
-
-/// Says so where a slice never grows, or where a panic ends its rows.
-fn endings(subject: &Subject<'_>, series: &[Series<'_, Shown<'_>>]) -> Vec<Text> {
-    let ending = |one: &Series<'_, Shown<'_>>| {
-        Some(prefixed(&one.label, series.len() > 1, ending(subject, one.runs[0], one.slice)?))
-    };
-    series.iter().filter_map(ending).collect()
-}
-
-pub(super) fn ending(subject: &Subject<'_>, run: &Run, slice: &SliceHistory) -> Option<Text> {
-    let (language, len, cap) = (subject.language(), slice.end.len, slice.end.cap);
-    let Some(panic) = run.panic.as_ref().filter(|_| !subject.context.is_go) else {
-        return slice.growths.is_empty().then(|| {
-            say!(
-                language,
-                "Everything fits, so the slice never grows: len {len}, cap {cap}.",
-                "容量足够，没有扩容：len {len}，cap {cap}。"
-            )
-            .into()
-        });
-    };
-    let when = if slice.made.is_some() {
-        say!(language, "At len {len} the next append panics: ", "长度为 {len} 时，下一次 append 引发 panic：")
-    } else {
-        say!(language, "make panics: ", "make 引发 panic：")
-    };
-    Some(Text::from(when).and(Text::code(panic)))
-}
-
-fn prefixed(label: &Text, needed: bool, note: Text) -> Text {
-    if needed { label.clone().and(": ").and(note) } else { note }
-}
-
-/// What a reader's own experiment would print instead.
-fn local_note(subject: &Subject<'_>) -> Option<Text> {
-    let (language, settings, since) = (subject.language(), subject.context.settings, Feature::LocalBuffers.since());
-    let case = |series: Series<'_, &Vec<u64>>| {
-        let capacities = series.shown.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
-        prefixed(&series.label, settings.elem.len() * settings.arch.value.len() > 1, capacities.into())
-    };
-    let cases: Vec<_> = subject
-        .series(|_, slice| &slice.if_local)
-        .into_iter()
-        .filter(|series| !series.shown.is_empty())
-        .map(case)
-        .collect();
-    let opening = say!(
-        language,
-        "From Go {since}, a slice that never escapes its function starts in a stack buffer, and its capacity goes to ",
-        "从 Go {since} 起，不逃逸的切片先使用栈缓冲区，容量依次为 "
-    );
-    (!cases.is_empty()).then(|| Text::from(opening).and(Text::joined(cases, "; ")).and(say!(language, ".", "。")))
 }
 
 fn heading(column: Column, language: Language) -> Heading {
