@@ -234,8 +234,8 @@ pub(super) enum MapOp {
     Get(Slot),
     Set(Slot, Slot),
     Delete(Slot),
-    /// An iterator. The flag says that the order can't show.
-    Iterate(bool),
+    /// An iterator. The slot is that of a slice which only collects the entries, and is then sorted.
+    Iterate(Option<Slot>),
     /// From the iterator in this slot: whether there is more, the key and the value.
     Next(Slot),
 }

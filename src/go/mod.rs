@@ -12,7 +12,6 @@ mod constant;
 pub(crate) mod element;
 mod eval;
 mod export;
-mod facts;
 mod ir;
 mod library;
 mod lower;
@@ -20,6 +19,7 @@ mod source;
 mod stack;
 mod syntax;
 mod types;
+mod usage;
 mod walk;
 
 pub(crate) use source::{Shown, Source};

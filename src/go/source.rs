@@ -2,7 +2,7 @@
 
 use super::check::{Watch, check_program};
 use super::choices::Choices;
-use super::eval::{self, Ending, Setting};
+use super::eval::{self, Ending, Environment};
 use super::ir::Program;
 use super::stack::{self, Build};
 use super::syntax::{ast, parse_file};
@@ -89,6 +89,6 @@ impl<'a> Source<'a> {
         // Compiling counts too, or a large program with many possibilities could take long without running long.
         *steps -= 200 * executable.functions.iter().map(|code| code.instrs.len() as i64).sum::<i64>() + plan.work();
         let observe = self.shown.memory.then_some(!self.watch.snapshots.is_empty());
-        eval::run(&executable, Setting { program: &program, source: self.text, target, observe, choices, steps })
+        eval::run(&executable, Environment { program: &program, source: self.text, target, observe, choices, steps })
     }
 }

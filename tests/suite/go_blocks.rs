@@ -56,6 +56,8 @@ fn common_mistakes_get_their_fix() {
 #[test]
 fn a_result_that_is_left_to_chance_is_refused() {
     refused(&go("", "for k := range map[int]int{1: 1, 2: 2} {\n\tprint(k)\n}"), "undecidable", "sort");
+    let half_collected = "old := make([]int, 1)\nkeys := old[:0]\nfor k := range map[int]int{1: 1, 2: 2} {\n\tkeys = append(keys, k)\n}\nsort.Ints(keys)\nprint(old[0])";
+    refused(&go("", half_collected), "undecidable", "order of this map");
     refused(&go("go=1.11", "fmt.Println(map[int]int{1: 1, 2: 2})"), "undecidable", "random order");
     refused(&go("", "f := 1e30\nprint(int(f))"), "undecidable", "does not fit");
     refused(

@@ -1,6 +1,7 @@
 //! Maps. Their order is left to chance, so every order is tried.
 
 use super::heap::{Cells, Entries, Pointer};
+use super::slices::Slice;
 use super::{Flow, Machine, Stop};
 use crate::go::choices::Question;
 use crate::go::code::MapOp;
@@ -52,7 +53,10 @@ impl Machine<'_> {
                 entries.iter().for_each(|(key, entry)| self.heap.resize(map, -cost(key, entry)));
                 Vec::new()
             }
-            MapOp::Iterate(any_order) => vec![self.iterator(map, key_cells, any_order)?],
+            MapOp::Iterate(collector) => {
+                let collector = collector.map(|slot| Slice::of(&self.stack[base + slot as usize..]));
+                vec![self.iterator(map, key_cells, collector)?]
+            }
             MapOp::Next(iterator) => self.next_entry(map, self.stack[base + iterator as usize], key_type)?,
         })
     }
@@ -73,8 +77,10 @@ impl Machine<'_> {
     }
 
     /// Its cells are: whether any order will do, the map's insertions so far, how many keys are left, and the keys.
-    fn iterator(&mut self, map: Pointer, key_cells: usize, any_order: bool) -> Flow<Pointer> {
+    fn iterator(&mut self, map: Pointer, key_cells: usize, collector: Option<Slice>) -> Flow<Pointer> {
         let len = self.entries(map).map_or(0, Entries::len);
+        // A slice that moves halfway leaves unsorted entries in an array that others may see.
+        let any_order = collector.is_some_and(|slice| !(1..len as u64).contains(&(slice.cap - slice.len)));
         if len > MOST_SHUFFLED && !any_order {
             return Err(Stop::Refuse(Question::MapOrder.refusal(self.span())));
         }

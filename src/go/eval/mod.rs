@@ -1,6 +1,7 @@
 //! The evaluator. It has no way to reach files, the network or a clock.
 
 mod addresses;
+mod allocation;
 mod arithmetic;
 mod calls;
 mod dispatch;
@@ -10,7 +11,6 @@ mod growths;
 mod heap;
 mod interfaces;
 mod maps;
-mod memory;
 mod natives;
 mod observer;
 mod operations;
@@ -49,7 +49,7 @@ pub(super) struct Ending {
 }
 
 /// What one run needs besides its code.
-pub(super) struct Setting<'a> {
+pub(super) struct Environment<'a> {
     pub(super) program: &'a Program,
     pub(super) source: &'a str,
     pub(super) target: Target,
@@ -60,30 +60,30 @@ pub(super) struct Setting<'a> {
     pub(super) steps: &'a mut i64,
 }
 
-pub(super) fn run(executable: &Executable, setting: Setting<'_>) -> Result<Ending, Error> {
-    let allowance = (*setting.steps).min(limits::STEPS_PER_RUN);
-    let types = &*setting.program.types;
+pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Result<Ending, Error> {
+    let allowance = (*environment.steps).min(limits::STEPS_PER_RUN);
+    let types = &*environment.program.types;
     let mut machine = Machine {
         executable,
-        program: setting.program,
+        program: environment.program,
         types,
-        target: setting.target,
-        choices: setting.choices,
-        heap: Heap::new(setting.observe.is_some()),
+        target: environment.target,
+        choices: environment.choices,
+        heap: Heap::new(environment.observe.is_some()),
         stack: Vec::new(),
         frames: Vec::new(),
         panics: Vec::new(),
         output: Vec::new(),
         steps: allowance,
         growths: Growths::new(executable.slices.len()),
-        observer: setting.observe.map(|only_snapshots| Observer::new(setting.source, only_snapshots)),
+        observer: environment.observe.map(|only_snapshots| Observer::new(environment.source, only_snapshots)),
         addresses: Default::default(),
         callbacks: 0,
         reentries: 0,
     };
-    let outcome = machine.create_statics().and_then(|()| machine.invoke(setting.program.entry.0, 0, &[], None));
+    let outcome = machine.create_statics().and_then(|()| machine.invoke(environment.program.entry.0, 0, &[], None));
     let ending = machine.finish(outcome.map(drop));
-    *setting.steps -= allowance - machine.steps;
+    *environment.steps -= allowance - machine.steps;
     ending
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Home, Lowerer};
 use crate::go::code::{Instr, MapOp, Other, Slot};
-use crate::go::ir::{Builtin, Callee, Expr, Loop, Op, Range, Stmt};
+use crate::go::ir::{Builtin, Callee, Expr, Loop, Op, Range, Stmt, VarId};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::{Shape, Type};
 
@@ -47,8 +47,8 @@ impl Lowerer<'_> {
             Shape::Map(key, _) => {
                 let map = self.full_value(over);
                 let map = self.saved(map, over.ty);
-                let iterator = self
-                    .compute(Type::UINTPTR, Other::Map(MapOp::Iterate(self.sorts_at_once(range, next)), over.ty, map));
+                let collector = self.sorted_collector(range, next).map(|var| self.read_variable(var));
+                let iterator = self.compute(Type::UINTPTR, Other::Map(MapOp::Iterate(collector), over.ty, map));
                 let entry = self.slots(1 + self.cells(key) + self.cells(self.types.element(over.ty)));
                 let start = self.here();
                 self.other(entry, Other::Map(MapOp::Next(iterator), over.ty, map));
@@ -60,23 +60,25 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Whether the loop only collects into a slice that the next statement sorts, so that no order can show.
-    fn sorts_at_once(&self, range: &Range, next: Option<&Stmt>) -> bool {
+    /// The slice that the loop does nothing but collect into, if the next statement sorts it.
+    fn sorted_collector(&self, range: &Range, next: Option<&Stmt>) -> Option<VarId> {
         let ([Stmt::Assign(targets, values, _)], Some(Stmt::Eval(sort))) = (&range.body[..], next) else {
-            return false;
+            return None;
         };
         let ([collected], [Expr { op: Op::Append(site), args, .. }]) = (&targets[..], &values[..]) else {
-            return false;
+            return None;
         };
-        let Op::Call(Callee::Static(func)) = sort.op else { return false };
+        let Op::Call(Callee::Static(func)) = sort.op else { return None };
         let is_collected = |slice: &Expr| slice.var().is_some() && slice.var() == collected.var();
         let element = self.types.shape(self.types.element(collected.ty));
-        matches!(&*self.program.functions[func.0].name, "sort.Ints" | "sort.Strings" | "slices.Sort")
+        let sorts = matches!(&*self.program.functions[func.0].name, "sort.Ints" | "sort.Strings" | "slices.Sort");
+        let only_collects = sorts
             && (element.is_integer() || element.is_string())
             && is_collected(&sort.args[0])
             && is_collected(&args[0])
             && !site.spread
-            && matches!(&args[1..], [item] if item.var().is_some_and(|var| range.declared.contains(&var)))
+            && matches!(&args[1..], [item] if item.var().is_some_and(|var| range.declared.contains(&var)));
+        collected.var().filter(|_| only_collects)
     }
 
     /// A range over an integer, string, slice or array.

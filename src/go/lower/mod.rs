@@ -13,11 +13,11 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 
 use super::code::{CLOSURE_HEADER, Code, Executable, Instr, Item, Other, Slot, Static, StaticId};
-use super::facts::{Usage, usages};
 use super::ir::{Function, Label, Program, VarId};
 use super::stack::{BufferId, Plan, Site};
 use super::syntax::ast::Name;
 use super::types::{Type, Types};
+use super::usage::{Usage, usages};
 use crate::diagnostic::{Error, Result, Span};
 use crate::runtime::Target;
 

@@ -44,10 +44,10 @@ impl Lowerer<'_> {
                     }
                 }
             }
-            // These read a cell of their operand in place, which is as good as a copy unless something follows.
+            // These read a cell in place. Of a variable, which can't panic, that may wait unless something follows.
             Op::Builtin(Builtin::Len | Builtin::Cap | Builtin::SliceData) => {
                 self.hoist_all(&expr.args, false);
-                if followed {
+                if followed || expr.args[0].var().is_none() {
                     self.evaluate_now(expr);
                 }
                 return;

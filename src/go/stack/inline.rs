@@ -7,9 +7,9 @@ use super::cost::{self, Costs, Verdict};
 use super::{Build, call_graph};
 use crate::diagnostic::Span;
 use crate::go::choices::{Choices, Question};
-use crate::go::facts::{Usage, usages};
 use crate::go::ir::{Callee, Expr, FuncId, Function, Inlined, Label, Op, Program, Stmt, VarId, Variable};
 use crate::go::types::Shape;
+use crate::go::usage::{Usage, usages};
 use crate::go::walk::{Node, NodeMut, Part, walk, walk_exprs, walk_mut};
 use crate::limits;
 

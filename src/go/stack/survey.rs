@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Build, Site, dead_locals};
-use crate::go::facts::{Usage, usages};
 use crate::go::ir::{Callee, Expr, FuncId, Function, Op, Program, Stmt, VarId};
 use crate::go::types::Shape;
+use crate::go::usage::{Usage, usages};
 use crate::go::walk::{Node, walk, walk_exprs};
 use crate::runtime::Feature;
 
