@@ -70,6 +70,8 @@ pub enum Feature {
     ZeroCopyBytes,
     /// Escape analysis sees that a function literal's results stay with its callers.
     TracksLiteralResults,
+    /// The compiler knows which function a variable holds, also inside a literal that captures it.
+    TracksCapturedFunctions,
     /// `slices.Delete` and its kin zero the elements they drop.
     ClearedTails,
     /// `slices.Replace` zeroes the tail also when the replaced part ends the slice.

@@ -21,7 +21,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (19, &[PatternDefeatingSort, ShortDeleteEscape]),
     (20, &[LenInGrowthPanic, SliceToArray, ComparableInterfaces, SliceData, UnifiedCompiler]),
     (21, &[MinMaxClear, BetterInference]),
-    (22, &[MallocHeaders, ModernLoops, ZeroCopyBytes, TracksLiteralResults, ClearedTails]),
+    (22, &[MallocHeaders, ModernLoops, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions, ClearedTails]),
     (23, &[RangeOverFunc, ClearedReplacedEnd]),
     (24, &[ConcatenatedBytes, DetachedClones, GenericAliases]),
     (25, &[LocalBuffers]),

@@ -94,6 +94,20 @@ fn an_array_that_a_function_literal_returns_is_not_claimed_for_the_stack_before_
     }
 }
 
+/// Real Go 1.20 and 1.21 print 6, because the argument escapes. Go 1.22 prints 32.
+#[test]
+fn a_call_through_a_captured_function_is_followed_only_where_the_compiler_does() {
+    let literal = "show := func(r []rune) { defer print(cap(r)) }";
+    for show in [literal, "func tiny(r []rune) { print(cap(r)) }\nshow := tiny"] {
+        let code =
+            format!("{show}\nouter := func() {{ defer print(); show([]rune(strings.Repeat(\"a\", 5))) }}\nouter()");
+        for release in ["go=1.20", "go=1.21"] {
+            refused(&go(release, &code), "undecidable", "on the stack");
+        }
+        assert_eq!(runs(&go("go=1.22", &code))[0]["output"], "32");
+    }
+}
+
 /// Real Go 1.10 reads the receiver before the call and the map's value after it. Go 1.20 does the opposite.
 #[test]
 fn an_order_that_older_compilers_disagree_on_is_refused_there() {

@@ -123,7 +123,8 @@ impl Inliner<'_> {
     }
 
     fn learn(&mut self, var: VarId, value: &Expr) {
-        if let Some(known) = self.usages[var.0].is_constant().then(|| self.function_in(value)).flatten() {
+        let is_tracked = self.usages[var.0].is_constant() && !self.build.may_lose_track(self.usages[var.0]);
+        if let Some(known) = is_tracked.then(|| self.function_in(value)).flatten() {
             self.known.insert(var, known);
         }
     }

@@ -18,6 +18,7 @@ use std::collections::HashMap;
 
 use super::choices::Choices;
 use super::ir::{Conversion, Op, Program, VarId};
+use super::usage::Usage;
 use super::walk::walk_exprs;
 use crate::runtime::{Feature, Target};
 
@@ -111,6 +112,11 @@ pub(super) struct Build {
 impl Build {
     fn has_buffers(self) -> bool {
         self.buffers && self.target.has(Feature::LocalBuffers)
+    }
+
+    /// Whether the compiler may lose track of the function in a variable that is used like this.
+    fn may_lose_track(self, usage: Usage) -> bool {
+        usage.captured && !self.target.has(Feature::TracksCapturedFunctions)
     }
 
     /// Whether the compiler decides where `expr` puts its array.

@@ -133,6 +133,9 @@ impl<'a> Survey<'a> {
                 Op::Var(var) if self.parameters.contains(var) || self.program.variables[var.0].global => {
                     Reached::Anyone
                 }
+                Op::Var(var) if self.usages[var.0].is_constant() && self.build.may_lose_track(self.usages[var.0]) => {
+                    Reached::Doubtful
+                }
                 Op::Var(var) => match self.definitions.get(var).filter(|_| self.usages[var.0].is_constant()) {
                     Some(definition) => {
                         value = definition;
