@@ -9,7 +9,7 @@ use super::library::Routine;
 use super::stack::Room;
 use super::syntax::BinaryOp;
 use super::syntax::ast::Name;
-use super::types::{Int, Type};
+use super::types::{Int, Type, Types};
 use crate::diagnostic::{Error, Span};
 use crate::runtime::Element;
 
@@ -117,6 +117,12 @@ pub(super) struct Item {
     pub(super) ty: Type,
     pub(super) growth: Element,
     pub(super) cells: u32,
+}
+
+impl Item {
+    pub(super) fn of(ty: Type, types: &Types) -> Self {
+        Self { ty, growth: types.as_element(ty), cells: types.cells(ty).try_into().unwrap_or(u32::MAX) }
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -1,8 +1,9 @@
 //! Loops.
 
+use super::order::has_effect;
 use super::{Home, Lowerer};
 use crate::go::code::{Instr, MapOp, Other, Slot};
-use crate::go::ir::{Builtin, Callee, Expr, Loop, Op, Range, Stmt, VarId};
+use crate::go::ir::{Callee, Expr, Loop, Op, Range, Stmt, VarId};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::{Shape, Type};
 
@@ -87,10 +88,7 @@ impl Lowerer<'_> {
         let shape = self.types.shape(over.ty);
         let array = if matches!(shape, Shape::Pointer(_)) { self.types.element(over.ty) } else { over.ty };
         let (base, len) = if self.types.shape(array).is_array() {
-            let calls = over.any(&|part| {
-                matches!(part.op, Op::Call(_) | Op::Inlined(_) | Op::Append(_) | Op::Builtin(Builtin::Copy))
-            });
-            let value = if wants_value || calls { self.full_value(over) } else { 0 };
+            let value = if wants_value || has_effect(over) { self.full_value(over) } else { 0 };
             let base = if wants_value && shape.is_array() {
                 self.boxed(value, over.ty)
             } else {

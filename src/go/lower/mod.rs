@@ -162,7 +162,7 @@ impl Lowerer<'_> {
 
     fn item(&self, slice: Type) -> Item {
         let ty = if self.types.shape(slice).is_string() { Type::BYTE } else { self.types.element(slice) };
-        Item { ty, growth: self.types.as_element(ty), cells: self.cells(ty) }
+        Item::of(ty, self.types)
     }
 
     /// A frame too large to count is refused when it is called.

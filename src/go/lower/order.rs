@@ -11,7 +11,7 @@ use crate::go::stack::Site;
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
-fn has_effect(expr: &Expr) -> bool {
+pub(super) fn has_effect(expr: &Expr) -> bool {
     expr.any(&|part| matches!(part.op, Op::Call(_) | Op::Inlined(_) | Op::Append(_) | Op::Builtin(Builtin::Copy)))
 }
 

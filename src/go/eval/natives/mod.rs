@@ -65,8 +65,7 @@ impl Machine<'_> {
     }
 
     fn item_of(&self, slice: Type) -> Item {
-        let ty = self.types.element(slice);
-        Item { ty, growth: self.types.as_element(ty), cells: self.types.cells(ty) as u32 }
+        Item::of(self.types.element(slice), self.types)
     }
 
     fn element(&mut self, slice: Slice, at: u64, item: Item) -> Flow<Vec<u64>> {

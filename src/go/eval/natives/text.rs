@@ -159,7 +159,7 @@ impl Machine<'_> {
             "WriteRune" => rune_from(args.cells(1)[0]).to_string().into_bytes(),
             _ => self.text(args.cells(1)).into_owned(),
         };
-        let item = Item { ty: Type::BYTE, growth: self.types.as_element(Type::BYTE), cells: 1 };
+        let item = Item::of(Type::BYTE, self.types);
         let longer = self.extend(item, bytes, added.len() as u64)?;
         self.heap.store(longer.at(bytes.len, item), &added.iter().map(|byte| u64::from(*byte)).collect::<Vec<_>>());
         self.heap.store(builder, &[builder, longer.array, longer.len, longer.cap]);
