@@ -1,41 +1,33 @@
-//! The languages of labels and captions. Each phrase stands where it is used, in both.
+//! The languages of labels and captions. Each is one file in `locales/`, which `build/` turns into code.
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Language {
-    English,
-    SimplifiedChinese,
-}
+include!(concat!(env!("OUT_DIR"), "/locales.rs"));
 
-impl Language {
-    /// From `book.language`, such as `en` or `zh-CN`.
-    pub(crate) fn from_tag(tag: &str) -> Self {
-        let primary = tag.trim().split(['-', '_']).next().unwrap_or_default().to_lowercase();
-        if matches!(&*primary, "zh" | "cn") { Self::SimplifiedChinese } else { Self::English }
-    }
-}
-
-/// Formats the English or the Chinese phrase.
+/// A message of the catalogue, with a value for each of its placeholders: `say!(language, memory.was, old)`, or
+/// `say!(language, classes.whole_pages, page = PAGE_BYTES)`.
 macro_rules! say {
-    ($language:expr, $english:literal, $chinese:literal) => {
-        match $language {
-            $crate::language::Language::English => format!($english),
-            $crate::language::Language::SimplifiedChinese => format!($chinese),
-        }
+    (@value $name:ident) => { $name };
+    (@value $name:ident $value:expr) => { $value };
+    ($language:expr, $section:ident . $message:ident $(, $name:ident $(= $value:expr)?)*) => {
+        $crate::language::$section::$message { $($name: &say!(@value $name $($value)?)),* }.say($language)
     };
 }
 
 pub(crate) use say;
 
 impl Language {
+    /// From `book.language`. The tag loses its last part until a catalogue lists it, so `zh-Hans-HK` is `zh-Hans`.
+    pub(crate) fn from_tag(tag: &str) -> Self {
+        let tag = tag.trim().replace(['_', '.', '@'], "-");
+        let mut shortened = std::iter::successors(Some(&*tag), |tag| Some(tag.rsplit_once('-')?.0));
+        let listed = shortened.find_map(|tag| TAGS.iter().find(|listed| listed.0.eq_ignore_ascii_case(tag)));
+        listed.map_or(Self::default(), |listed| listed.1)
+    }
+
     pub(crate) fn bytes(self, count: u64) -> String {
-        if count == 1 { say!(self, "1 byte", "1 字节") } else { say!(self, "{count} bytes", "{count} 字节") }
+        if count == 1 { say!(self, count.one_byte) } else { say!(self, count.bytes, count) }
     }
 
     pub(crate) fn elements(self, count: u64) -> String {
-        if count == 1 {
-            say!(self, "1 element", "1 个元素")
-        } else {
-            say!(self, "{count} elements", "{count} 个元素")
-        }
+        if count == 1 { say!(self, count.one_element) } else { say!(self, count.elements, count) }
     }
 }

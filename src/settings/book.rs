@@ -39,7 +39,7 @@ impl Default for BookConfig {
             arch: vec![Arch::Amd64],
             on_error: OnError::Fail,
             types: Vec::new(),
-            language: Language::English,
+            language: Language::default(),
             src: "src".into(),
         }
     }

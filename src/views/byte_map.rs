@@ -22,10 +22,7 @@ pub(super) fn drawing(stretches: &[Stretch<'_>], word: u64, summary: &str, langu
     };
     let rows: BTreeSet<u64> = stretches.iter().flat_map(ends).collect();
     let left = Face::Small.width(&rows.last().map_or(0, |last| last * PER_ROW).to_string()) + 10.0;
-    let mut drawing = Drawing {
-        description: say!(language, "A map of one element's bytes. {summary}", "一个元素的字节分布图。{summary}"),
-        ..Drawing::default()
-    };
+    let mut drawing = Drawing { description: say!(language, layout.map_description, summary), ..Drawing::default() };
     for column in 0..PER_ROW {
         drawing.datum(
             rect(left + column as f64 * BYTE_WIDTH, 2.0, BYTE_WIDTH, 16.0),
@@ -42,7 +39,7 @@ pub(super) fn drawing(stretches: &[Stretch<'_>], word: u64, summary: &str, langu
                 rect(left, y, PER_ROW as f64 * BYTE_WIDTH, 18.0),
                 Anchor::Middle,
                 Face::Small,
-                say!(language, "… {skipped} more …", "… 另有 {skipped} …"),
+                say!(language, layout.skipped_bytes, skipped),
             );
             y += 18.0 + ROW_GAP;
         }
@@ -79,12 +76,7 @@ pub(super) fn drawing(stretches: &[Stretch<'_>], word: u64, summary: &str, langu
     }
     if stretches.iter().filter_map(|stretch| stretch.part).any(|part| !part.pointer_words.is_empty()) {
         pointer_sign(&mut drawing, left + 32.0, y + 10.0);
-        drawing.label(
-            (left + 34.0, y + 10.0),
-            Anchor::Start,
-            Face::Small,
-            say!(language, "a word that holds a pointer", "存放指针的字"),
-        );
+        drawing.label((left + 34.0, y + 10.0), Anchor::Start, Face::Small, say!(language, layout.pointer_word));
     }
     drawing
 }
@@ -110,7 +102,7 @@ fn padding(drawing: &mut Drawing, area: Rect, language: Language) {
     drawing.boxed(area, Ink::DashedRule);
     ticks(drawing, area);
     let text =
-        if area.width > BYTE_WIDTH { say!(language, "padding", "填充") } else { say!(language, "pad", "填充") };
+        if area.width > BYTE_WIDTH { say!(language, layout.padding) } else { say!(language, layout.short_padding) };
     drawing.datum(area, Anchor::Middle, Face::Small, text);
 }
 

@@ -98,7 +98,7 @@ impl Chart<'_> {
             if most / least >= WIDE_RANGE { Scale::logarithmic(low, high) } else { Scale::linear(0.0, high, 1.0) }
         });
         let mut plot =
-            self.plot(say!(language, "Capacity", "容量"), say!(language, "length", "长度"), [x, y], WIDTHS[0]);
+            self.plot(say!(language, chart.capacity_title), say!(language, chart.length_axis), [x, y], WIDTHS[0]);
         for (number, (growths, end)) in self.courses.iter().enumerate() {
             let mut points = Vec::new();
             for (at, (old_cap, new)) in growths.iter().enumerate() {
@@ -113,7 +113,7 @@ impl Chart<'_> {
             );
             plot.drawing.line(points, Ink::Series(number));
         }
-        let title = say!(language, "A step chart of capacity against length.", "容量随长度变化的阶梯图。");
+        let title = say!(language, chart.capacity_description);
         self.finish(plot, title, |growth| Some(growth.1.cap.to_string()), false)
     }
 
@@ -128,8 +128,8 @@ impl Chart<'_> {
         let y =
             if highest > 8.0 { Scale::logarithmic(1.0, highest) } else { Scale::linear(1.0, highest.max(2.0), 0.25) };
         let mut plot = self.plot(
-            say!(language, "Growth factor", "扩容倍数"),
-            say!(language, "old capacity", "原容量"),
+            say!(language, chart.factor_title),
+            say!(language, chart.old_capacity_axis),
             [Scale::logarithmic(least, most), y],
             WIDTHS[1],
         );
@@ -141,15 +141,14 @@ impl Chart<'_> {
                 .filter(|_| points.len() <= MOST_MARKED)
                 .for_each(|point| marker(&mut plot.drawing, *point, number));
         }
-        let title =
-            say!(language, "A line chart of growth factor against old capacity.", "扩容倍数随原容量变化的折线图。");
+        let title = say!(language, chart.factor_description);
         Some(self.finish(plot, title, |growth| factor(growth).map(|point| format!("{:.2}", point.1)), true))
     }
 
     fn plot(&self, title: String, x_name: String, [x, y]: [Scale; 2], width: f64) -> Plot {
         let language = self.language;
         let named = |name: String, scale: &Scale| {
-            if scale.logarithmic { say!(language, "{name} (log scale)", "{name}（对数刻度）") } else { name }
+            if scale.logarithmic { say!(language, chart.log_scale, name) } else { name }
         };
         let left = y.ticks.iter().map(|tick| Face::Small.width(&tick_text(*tick))).fold(20.0, f64::max) + 8.0;
         let (mut drawing, area) = (Drawing::default(), rect(left, PLOT_TOP, width - left - 22.0, PLOT_HEIGHT));
@@ -199,8 +198,7 @@ impl Chart<'_> {
         for threshold in &plot.thresholds {
             let releases = Release::list(self.thresholds[threshold].iter().copied());
             drawing.line([(plot.area.x, y), (plot.area.x + 36.0, y)], Ink::DashedRule);
-            let text =
-                say!(self.language, "threshold {threshold} in Go {releases}", "Go {releases} 的阈值 {threshold}");
+            let text = say!(self.language, chart.threshold, threshold, releases);
             drawing.label((plot.area.x + 44.0, y), Anchor::Start, Face::Small, Face::Small.fit(&text, WIDTHS[1]));
             y += 17.0;
         }

@@ -28,11 +28,11 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
         (classes, touched, roundings.iter().any(|rounding| matches!(rounding, Rounding::Pages(_))))
     });
     let headings = [
-        say!(language, "class", "规格"),
-        say!(language, "bytes", "字节"),
-        say!(language, "span bytes", "span 字节"),
-        say!(language, "objects", "对象数"),
-        say!(language, "tail waste", "尾部浪费"),
+        say!(language, classes.class),
+        say!(language, classes.bytes),
+        say!(language, classes.span_bytes),
+        say!(language, classes.objects),
+        say!(language, classes.tail_waste),
     ];
     let mut items = Vec::new();
     for series in &all {
@@ -49,16 +49,9 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
         items.extend((all.len() > 1).then(|| Item::Heading(series.label.clone())));
         items.extend((!classes.is_empty()).then_some(Item::Table(table)));
         let notes = [
-            (!touched.is_empty(), say!(language, "The slice uses the classes in bold.", "粗体是这个切片用到的规格。")),
-            (classes.is_empty(), say!(language, "The slice uses no size class.", "这个切片没有用到任何规格。")),
-            (
-                *pages,
-                say!(
-                    language,
-                    "Arrays beyond the last class take whole pages of {PAGE_BYTES} bytes.",
-                    "超过最大规格的数组按 {PAGE_BYTES} 字节的整页分配。"
-                ),
-            ),
+            (!touched.is_empty(), say!(language, classes.used_in_bold)),
+            (classes.is_empty(), say!(language, classes.none_used)),
+            (*pages, say!(language, classes.whole_pages, page = PAGE_BYTES)),
         ];
         items.extend(notes.into_iter().filter(|note| note.0).map(|note| Item::Note(note.1.into())));
     }

@@ -14,13 +14,13 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     let all =
         subject.series(|run, slice| (by_appending(run, slice, is_go), by_one_make(run, slice), run.panic.is_some()));
     let names = [
-        say!(language, "Heap allocations", "堆分配次数"),
-        say!(language, "Bytes allocated", "分配的字节"),
-        say!(language, "Bytes copied", "复制的字节"),
-        say!(language, "Final len", "最终长度"),
-        say!(language, "Final cap", "最终容量"),
-        say!(language, "Unused slots at the end", "最终空余的元素"),
-        say!(language, "Unused bytes at the end", "最终空余的字节"),
+        say!(language, cost.allocations),
+        say!(language, cost.bytes_allocated),
+        say!(language, cost.bytes_copied),
+        say!(language, cost.final_len),
+        say!(language, cost.final_cap),
+        say!(language, cost.unused_slots),
+        say!(language, cost.unused_bytes),
     ];
     let mut table = Table {
         columns: vec![Heading::words("")],
@@ -32,31 +32,14 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
             [(Text::default(), 1)].into_iter().chain(all.iter().map(|series| (series.label.clone(), 2))).collect();
     }
     for series in &all {
-        table.columns.extend(
-            [say!(language, "by append", "逐次 append"), say!(language, "one make on the heap", "堆上一次 make")]
-                .map(Heading::figures),
-        );
+        table.columns.extend([say!(language, cost.by_append), say!(language, cost.by_one_make)].map(Heading::figures));
         for (at, row) in table.rows.iter_mut().enumerate() {
             row.cells.extend(Row::of([series.shown.0[at], series.shown.1[at]].map(|figure| figure.to_string())).cells);
         }
     }
     let may_be_local = is_go || subject.histories.iter().any(|(_, slice)| slice.storage == Storage::Local);
-    let caveat = may_be_local.then(|| {
-        say!(
-            language,
-            "A small make whose slice never escapes can use the stack instead, and allocates nothing.",
-            "如果切片不逃逸，较小的 make 可以直接用栈，不产生分配。"
-        )
-        .into()
-    });
-    let scope = is_go.then(|| {
-        say!(
-            language,
-            "This counts what the appends under this name allocate and copy, in all calls.",
-            "这里统计的是这个名字下所有 append 的分配和复制。"
-        )
-        .into()
-    });
+    let caveat = may_be_local.then(|| say!(language, cost.small_make).into());
+    let scope = is_go.then(|| say!(language, cost.scope).into());
     let panics = all
         .iter()
         .filter(|series| series.shown.2)

@@ -42,12 +42,12 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
 
 fn table(stretches: &[Stretch<'_>], language: Language) -> Table {
     let columns = vec![
-        Heading::figures(say!(language, "offset", "偏移")),
-        Heading::figures(say!(language, "bytes", "字节")),
-        Heading::words(say!(language, "field", "字段")),
-        Heading::words(say!(language, "type", "类型")),
-        Heading::figures(say!(language, "align", "对齐")),
-        Heading::words(say!(language, "pointers", "含指针")),
+        Heading::figures(say!(language, layout.offset)),
+        Heading::figures(say!(language, layout.bytes)),
+        Heading::words(say!(language, layout.field)),
+        Heading::words(say!(language, layout.field_type)),
+        Heading::figures(say!(language, layout.align)),
+        Heading::words(say!(language, layout.pointers)),
     ];
     let row = |stretch: &Stretch<'_>| {
         let details: [Text; 4] = match stretch.part {
@@ -55,9 +55,9 @@ fn table(stretches: &[Stretch<'_>], language: Language) -> Table {
                 if part.path.is_empty() { "–".into() } else { Text::code(&part.path) },
                 Text::code(&part.ty),
                 part.align.to_string().into(),
-                if part.pointers { say!(language, "yes", "是") } else { say!(language, "no", "否") }.into(),
+                if part.pointers { say!(language, layout.yes) } else { say!(language, layout.no) }.into(),
             ],
-            None => [say!(language, "padding", "填充").into(), Text::default(), Text::default(), Text::default()],
+            None => [say!(language, layout.padding).into(), Text::default(), Text::default(), Text::default()],
         };
         let mut row = Row::of(
             [stretch.offset, stretch.size].map(|figure| Text::from(figure.to_string())).into_iter().chain(details),
@@ -72,17 +72,13 @@ fn summary(element: &ElementType, stretches: &[Stretch<'_>], language: Language)
     let padding = stretches.iter().filter(|stretch| stretch.part.is_none()).map(|stretch| stretch.size).sum();
     let padding = match (padding, language.bytes(padding)) {
         (0, _) => String::new(),
-        (_, bytes) => say!(language, ", including {bytes} of padding", "（其中填充 {bytes}）"),
+        (_, bytes) => say!(language, layout.including_padding, bytes),
     };
     let (size, align) = (language.bytes(element.growth.size), element.align);
     let pointers = if element.growth.pointers {
-        say!(language, "It holds pointers.", "含有指针。")
+        say!(language, layout.holds_pointers)
     } else {
-        say!(language, "It holds no pointers.", "不含指针。")
+        say!(language, layout.holds_no_pointers)
     };
-    say!(
-        language,
-        "One element takes {size}{padding}, and is aligned to {align}. {pointers}",
-        "每个元素占 {size}{padding}，按 {align} 对齐。{pointers}"
-    )
+    say!(language, layout.summary, size, padding, align, pointers)
 }

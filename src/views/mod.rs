@@ -69,7 +69,7 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
             })),
         }
     }
-    Ok(if settings.fold { folded(sections, say!(language, "Answer", "答案")) } else { sections })
+    Ok(if settings.fold { folded(sections, say!(language, block.answer)) } else { sections })
 }
 
 /// The code stays in sight, since it is the question.
@@ -107,20 +107,14 @@ impl Context<'_> {
             let Run { output, panic, .. } = runs[0];
             items.extend((groups.len() > 1).then(|| Item::Heading(self.label(runs))));
             items.push(match panic {
-                None if output.is_empty() => {
-                    Item::Note(say!(self.language, "The program prints nothing.", "程序没有任何输出。").into())
-                }
+                None if output.is_empty() => Item::Note(say!(self.language, block.prints_nothing).into()),
                 None => Item::Output(output.clone()),
                 Some(panic) => Item::Output(format!("{output}panic: {panic}\n")),
             });
         }
         let mut caption = self.caption_of_all();
         if self.runs.iter().any(|run| !run.addresses.is_empty()) {
-            caption.push(say!(
-                self.language,
-                " · addresses are made up, but equal and offset as real ones are",
-                " · 地址是虚构的，但相等关系和偏移与真实地址一致"
-            ));
+            caption.push(say!(self.language, caption.made_up_addresses));
         }
         Figure::new(items, caption)
     }
@@ -129,11 +123,7 @@ impl Context<'_> {
     fn about_slices(self, view: View) -> Result<Vec<Figure>> {
         let subjects = Subject::all(self);
         if subjects.is_empty() {
-            let note = say!(
-                self.language,
-                "No append in this code outgrows its capacity.",
-                "这段代码里的 append 都没有超出容量。"
-            );
+            let note = say!(self.language, block.no_growth);
             return Ok(vec![Figure::new(vec![Item::Note(note.into())], self.targets_caption(self.runs))]);
         }
         let figure = |subject: &Subject<'_>| {

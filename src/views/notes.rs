@@ -24,28 +24,16 @@ pub(super) fn rule_notes(subject: &Subject<'_>) -> Vec<Text> {
         let (threshold, measure) = (
             release.threshold(),
             if release.has(Feature::ThresholdOnCapacity) {
-                say!(language, "capacity", "容量")
+                say!(language, notes.capacity)
             } else {
-                say!(language, "length", "长度")
+                say!(language, notes.length)
             },
         );
         for (_, sign) in turning_points(slice) {
             let note = match (sign, release.has(Feature::SmoothGrowth)) {
-                ('‡', _) => say!(
-                    language,
-                    "‡ The slice leaves its 32-byte stack buffer for the heap.",
-                    "‡ 切片从这里起离开 32 字节的栈缓冲区，搬到堆上。"
-                ),
-                (_, true) => say!(
-                    language,
-                    "† The rule changes: from a {measure} of {threshold} on, Go adds (cap + 768) ÷ 4, then rounds up.",
-                    "† 规则改变：{measure}达到 {threshold} 后，每次增加 (cap + 768) ÷ 4，然后向上取整。"
-                ),
-                _ => say!(
-                    language,
-                    "† The rule changes: from a {measure} of {threshold} on, Go adds cap ÷ 4, then rounds up.",
-                    "† 规则改变：{measure}达到 {threshold} 后，每次增加 cap ÷ 4，然后向上取整。"
-                ),
+                ('‡', _) => say!(language, notes.leaves_stack),
+                (_, true) => say!(language, notes.smooth_rule, measure, threshold),
+                _ => say!(language, notes.quarter_rule, measure, threshold),
             };
             notes.entry(note).or_default().insert(release);
         }
@@ -53,7 +41,7 @@ pub(super) fn rule_notes(subject: &Subject<'_>) -> Vec<Text> {
     let all = subject.context.settings.go.value.len();
     let scoped = |(note, releases): (String, IndexSet<Release>)| {
         let (some, list) = (releases.len() < all, Release::list(releases));
-        if some { say!(language, "{note} (Go {list})", "{note}（Go {list}）") } else { note }
+        if some { say!(language, notes.for_releases, note, list) } else { note }
     };
     notes.into_iter().map(scoped).map(Text::from).collect()
 }
@@ -68,20 +56,10 @@ pub(super) fn endings<K>(subject: &Subject<'_>, series: &[Series<'_, K>]) -> Vec
 pub(super) fn ending(subject: &Subject<'_>, run: &Run, slice: &SliceHistory) -> Option<Text> {
     let (language, len, cap) = (subject.language(), slice.end.len, slice.end.cap);
     let Some(panic) = run.panic.as_ref().filter(|_| !subject.context.is_go) else {
-        return slice.growths.is_empty().then(|| {
-            say!(
-                language,
-                "Everything fits, so the slice never grows: len {len}, cap {cap}.",
-                "容量足够，没有扩容：len {len}，cap {cap}。"
-            )
-            .into()
-        });
+        return slice.growths.is_empty().then(|| say!(language, notes.never_grows, len, cap).into());
     };
-    let when = if slice.made.is_some() {
-        say!(language, "At len {len} the next append panics: ", "长度为 {len} 时，下一次 append 引发 panic：")
-    } else {
-        say!(language, "make panics: ", "make 引发 panic：")
-    };
+    let when =
+        if slice.made.is_some() { say!(language, notes.append_panics, len) } else { say!(language, notes.make_panics) };
     Some(Text::from(when).and(Text::code(panic)))
 }
 
@@ -102,10 +80,7 @@ pub(super) fn local_note(subject: &Subject<'_>) -> Option<Text> {
         .filter(|series| !series.shown.is_empty())
         .map(case)
         .collect();
-    let opening = say!(
-        language,
-        "From Go {since}, a slice that never escapes its function starts in a stack buffer, and its capacity goes to ",
-        "从 Go {since} 起，不逃逸的切片先使用栈缓冲区，容量依次为 "
-    );
-    (!cases.is_empty()).then(|| Text::from(opening).and(Text::joined(cases, "; ")).and(say!(language, ".", "。")))
+    let opening = say!(language, notes.if_local, since);
+    (!cases.is_empty())
+        .then(|| Text::from(opening).and(Text::joined(cases, "; ")).and(say!(language, punctuation.full_stop)))
 }

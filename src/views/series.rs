@@ -36,9 +36,9 @@ pub(super) fn keyed(slice: &SliceHistory) -> impl Iterator<Item = (Key, &Growth)
 
 fn storage_name(storage: Storage, language: Language) -> String {
     match storage {
-        Storage::Heap => say!(language, "heap", "堆上分配"),
-        Storage::Local => say!(language, "local (never escapes)", "局部切片（不逃逸）"),
-        Storage::Returned => say!(language, "returned from its function", "由函数返回"),
+        Storage::Heap => say!(language, caption.heap),
+        Storage::Local => say!(language, caption.local),
+        Storage::Returned => say!(language, caption.returned),
     }
 }
 
@@ -56,9 +56,9 @@ impl<'a> Context<'a> {
         let Context { settings, language, .. } = self;
         let slice = runs[0].slices.first().filter(|_| !self.is_go);
         let storage = |slice: &SliceHistory| match slice.storage {
-            Storage::Heap => say!(language, "heap", "堆"),
-            Storage::Local => say!(language, "local", "局部"),
-            Storage::Returned => say!(language, "returned", "返回"),
+            Storage::Heap => say!(language, label.heap),
+            Storage::Local => say!(language, label.local),
+            Storage::Returned => say!(language, label.returned),
         };
         let parts = [
             (settings.go.value.len() > 1).then(|| releases(runs.iter().copied()).into()),
@@ -87,11 +87,7 @@ impl<'a> Context<'a> {
         let arches: Vec<_> =
             distinct(runs.clone().into_iter().map(|run| run.target.arch().name())).into_iter().collect();
         let forced = self.is_go && !self.settings.storage.is_empty();
-        let note = if forced {
-            say!(self.language, " · without the stack buffers of append", " · 不使用 append 的栈缓冲区")
-        } else {
-            String::new()
-        };
+        let note = if forced { say!(self.language, caption.without_buffers) } else { String::new() };
         format!("{} · {}{note}", releases(runs), arches.join(", ")).into()
     }
 }
@@ -144,10 +140,10 @@ impl<'a> Subject<'a> {
             let several = sizes.len() > 1;
             let each = sizes.into_iter().map(|(size, arches)| {
                 let (size, arches) = (language.bytes(size), arches.into_iter().collect::<Vec<_>>().join(", "));
-                if several { say!(language, "{size} on {arches}", "{arches} 上 {size}") } else { size }
+                if several { say!(language, caption.size_on, size, arches) } else { size }
             });
-            let each = each.collect::<Vec<_>>().join(&say!(language, "; ", "；"));
-            Text::code(format!("[]{name}")).and(say!(language, ", elements of {each}", "，每个元素 {each}"))
+            let each = each.collect::<Vec<_>>().join(&say!(language, punctuation.semicolon));
+            Text::code(format!("[]{name}")).and(say!(language, caption.elements_of, each))
         });
         let storages = distinct(self.histories.iter().map(|(_, slice)| slice.storage))
             .into_iter()

@@ -76,16 +76,8 @@ fn compared(subject: &Subject<'_>, columns: &[Column], series: &[Series<'_, Show
     }
     let is_marked = table.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.marked);
     let has_gaps = series.iter().any(|series| series.shown.0.len() < keys.len());
-    let gaps = if has_gaps {
-        say!(
-            language,
-            " Dashes in place of a growth mean that there is none at that length.",
-            "一排短横线表示在该长度没有扩容。"
-        )
-    } else {
-        String::new()
-    };
-    let legend = say!(language, "Bold figures differ.{gaps}", "粗体表示结果不同。{gaps}");
+    let gaps = if has_gaps { say!(language, table.gaps) } else { String::new() };
+    let legend = say!(language, table.legend, gaps);
     let notes = is_marked
         .then(|| legend.into())
         .into_iter()
@@ -101,16 +93,16 @@ fn text<'a>(series: &'a Series<'_, Shown<'_>>, key: &Key, column: usize) -> Opti
 
 fn heading(column: Column, language: Language) -> Heading {
     Heading::figures(match column {
-        Column::Len => say!(language, "len", "长度"),
-        Column::OldCap => say!(language, "old cap", "原容量"),
-        Column::Cap => say!(language, "cap", "新容量"),
-        Column::Factor => say!(language, "factor", "倍数"),
-        Column::Percent => say!(language, "percent", "百分比"),
-        Column::Rule => return Heading::words(say!(language, "rule", "规则")),
-        Column::Target => say!(language, "target", "目标容量"),
-        Column::Bytes => say!(language, "bytes", "分配字节"),
-        Column::Unused => say!(language, "unused slots", "空余元素"),
-        Column::Copied => say!(language, "bytes copied", "复制字节"),
+        Column::Len => say!(language, column.len),
+        Column::OldCap => say!(language, column.old_cap),
+        Column::Cap => say!(language, column.cap),
+        Column::Factor => say!(language, column.factor),
+        Column::Percent => say!(language, column.percent),
+        Column::Rule => return Heading::words(say!(language, column.rule)),
+        Column::Target => say!(language, column.target),
+        Column::Bytes => say!(language, column.bytes),
+        Column::Unused => say!(language, column.unused),
+        Column::Copied => say!(language, column.copied),
     })
 }
 
@@ -128,12 +120,12 @@ fn cell(column: Column, growth: &Growth, language: Language) -> String {
         Column::Unused => (growth.new.cap - growth.new.len).to_string(),
         Column::Copied => growth.copied.to_string(),
         Column::Rule => match growth.rule {
-            Rule::Needed | Rule::Overflow => say!(language, "as needed", "按需"),
-            Rule::Double => say!(language, "double", "翻倍"),
+            Rule::Needed | Rule::Overflow => say!(language, rule.needed),
+            Rule::Double => say!(language, rule.double),
             Rule::Quarter => "+ cap/4".to_owned(),
             Rule::Smooth => "+ (cap+768)/4".to_owned(),
-            Rule::ZeroSize => say!(language, "zero size", "零大小"),
-            Rule::Stack(_) => say!(language, "stack buffer", "栈缓冲区"),
+            Rule::ZeroSize => say!(language, rule.zero_size),
+            Rule::Stack(_) => say!(language, rule.stack),
         },
     }
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod go_blocks;
 mod install;
+mod languages;
 mod limits;
 mod mdbook;
 mod properties;

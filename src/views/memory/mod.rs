@@ -37,9 +37,7 @@ fn figure(context: Context<'_>, runs: &[&Run], comparing: bool) -> Figure {
     }
     items.push(Item::Sequence(moments, width));
     items.push(if frames.is_empty() {
-        Item::Note(
-            say!(language, "No statement leaves a slice or an array to draw.", "没有可以绘制的切片或数组。").into(),
-        )
+        Item::Note(say!(language, memory.nothing_to_draw).into())
     } else {
         Item::Either {
             pictured: vec![Item::Drawings(picture::legend(frames, language))],

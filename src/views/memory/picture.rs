@@ -26,7 +26,7 @@ pub(super) struct Measures {
 }
 
 fn was(cell: &Cell, language: Language) -> Option<String> {
-    if let Change::Written(Some(old)) = &cell.change { Some(say!(language, "was {old}", "原为 {old}")) } else { None }
+    if let Change::Written(Some(old)) = &cell.change { Some(say!(language, memory.was, old)) } else { None }
 }
 
 fn title_width(reference: &Reference, language: Language) -> f64 {
@@ -265,27 +265,19 @@ pub(super) fn legend(frames: &[Frame], language: Language) -> Vec<Drawing> {
             .filter_map(|reference| if let Refers::Window(.., header) = reference.refers { Some(header) } else { None })
     };
     let signs = [
-        (windows().any(|header| header.len > 0), Ink::Solid(0), say!(language, "length", "长度")),
-        (windows().any(|header| header.len < header.cap), Ink::Dashed(0), say!(language, "spare capacity", "空余容量")),
+        (windows().any(|header| header.len > 0), Ink::Solid(0), say!(language, memory_key.length)),
+        (windows().any(|header| header.len < header.cap), Ink::Dashed(0), say!(language, memory_key.spare_capacity)),
         (
             cells().any(|cell| matches!(cell.change, Change::Written(_))),
             Ink::Stressed(0),
-            say!(language, "cell just written", "刚写入的元素"),
+            say!(language, memory_key.cell_written),
         ),
-        (
-            cells().any(|cell| cell.change == Change::Carried),
-            Ink::Tinted(0),
-            say!(language, "copied in a move", "扩容时复制而来"),
-        ),
-        (
-            frames.iter().any(|frame| !frame.variables.is_empty()),
-            Ink::Heavy,
-            say!(language, "header just set", "刚改变的切片头"),
-        ),
+        (cells().any(|cell| cell.change == Change::Carried), Ink::Tinted(0), say!(language, memory_key.copied_in_move)),
+        (frames.iter().any(|frame| !frame.variables.is_empty()), Ink::Heavy, say!(language, memory_key.header_set)),
     ];
     let sign = |(_, ink, text): (bool, Ink, String)| {
         let (mut drawing, area) = (
-            Drawing { description: say!(language, "Key: {text}", "图例：{text}"), ..Drawing::default() },
+            Drawing { description: say!(language, memory_key.description, text), ..Drawing::default() },
             rect(LEFT, 3.0, 22.0, BAR_HEIGHT),
         );
         drawing.boxed(area, ink);

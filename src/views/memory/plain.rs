@@ -16,7 +16,7 @@ pub(super) fn frame(frame: &Frame, language: Language) -> String {
         words::owner(reference, language)
             .map_or(reference.name.clone(), |owner| format!("{} ({owner})", reference.name))
     };
-    let names = [say!(language, "index", "下标"), say!(language, "value", "值"), say!(language, "was", "原为")];
+    let names = [say!(language, memory.index_row), say!(language, memory.value_row), say!(language, memory.was_row)];
     let margin = frame.variables.iter().map(title).chain(names.clone()).map(|name| name.width() + 2).max().unwrap_or(0);
     let mut lines = Vec::new();
     for array in &frame.arrays {
@@ -88,9 +88,9 @@ fn rows(array: &Array) -> [Vec<String>; 3] {
 
 pub(super) fn legend(language: Language) -> Text {
     let meanings = [
-        ("===", say!(language, " length, ", " 长度，")),
-        ("...", say!(language, " spare capacity, ", " 空余容量，")),
-        ("*", say!(language, " just written.", " 刚写入。")),
+        ("===", say!(language, memory_key.plain_length)),
+        ("...", say!(language, memory_key.plain_spare_capacity)),
+        ("*", say!(language, memory_key.plain_written)),
     ];
     Text::joined(meanings.map(|(sign, meaning)| Text::code(sign).and(meaning)), "")
 }

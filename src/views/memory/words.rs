@@ -15,7 +15,7 @@ fn short_name(array: &Array) -> String {
 
 pub(super) fn name(array: &Array, language: Language) -> String {
     let name = short_name(array);
-    if array.variable.is_some() { name } else { say!(language, "array {name}", "数组 {name}") }
+    if array.variable.is_some() { name } else { say!(language, memory.array, name) }
 }
 
 pub(super) fn ty(array: &Array) -> String {
@@ -26,27 +26,27 @@ pub(super) fn ty(array: &Array) -> String {
 pub(super) fn status(array: &Array, frame: &Frame, language: Language) -> String {
     let on_stack = array.residence == Residence::Stack;
     let place = match array.residence {
-        Residence::Stack => Some(say!(language, "stack buffer", "栈缓冲区")),
-        Residence::Heap => Some(say!(language, "on the heap", "在堆上")),
-        Residence::Unknown => array.variable.as_ref().map(|_| say!(language, "array variable", "数组变量")),
+        Residence::Stack => Some(say!(language, memory.stack_buffer)),
+        Residence::Heap => Some(say!(language, memory.on_heap)),
+        Residence::Unknown => array.variable.as_ref().map(|_| say!(language, memory.array_variable)),
     };
     let state = match array.state {
-        ArrayState::New => Some(say!(language, "new", "新建")),
-        ArrayState::StillInUse => Some(say!(language, "still in use", "仍在使用")),
-        ArrayState::Garbage if on_stack => Some(say!(language, "no longer used", "不再使用")),
-        ArrayState::Garbage => Some(say!(language, "now garbage", "已成垃圾")),
+        ArrayState::New => Some(say!(language, memory.new)),
+        ArrayState::StillInUse => Some(say!(language, memory.still_in_use)),
+        ArrayState::Garbage if on_stack => Some(say!(language, memory.no_longer_used)),
+        ArrayState::Garbage => Some(say!(language, memory.garbage)),
         ArrayState::Unchanged => None,
     };
     let copies = frame.copies.iter().filter(|copy| copy.to == array.number).filter_map(|copy| {
         let (count, source) =
             (language.elements(copy.count), short_name(frame.arrays.iter().find(|source| source.number == copy.from)?));
-        Some(say!(language, "{count} copied from {source}", "从 {source} 复制 {count}"))
+        Some(say!(language, memory.copied_from, count, source))
     });
-    state.into_iter().chain(place).chain(copies).collect::<Vec<_>>().join(&say!(language, ", ", "，"))
+    state.into_iter().chain(place).chain(copies).collect::<Vec<_>>().join(&say!(language, punctuation.comma))
 }
 
 pub(super) fn owner(reference: &Reference, language: Language) -> Option<String> {
-    reference.owner.as_ref().map(|function| say!(language, "in {function}", "{function} 内"))
+    reference.owner.as_ref().map(|function| say!(language, memory.owner, function))
 }
 
 /// What a reference holds besides its pointer.
@@ -54,17 +54,17 @@ pub(super) fn contents(reference: &Reference, language: Language) -> String {
     match &reference.refers {
         Refers::Nil => "len 0 cap 0".to_owned(),
         Refers::Nothing(header) | Refers::Window(_, _, header) => format!("len {} cap {}", header.len, header.cap),
-        Refers::Element(..) | Refers::Variable(_) => say!(language, "pointer", "指针"),
+        Refers::Element(..) | Refers::Variable(_) => say!(language, memory.pointer),
     }
 }
 
 /// Where a reference leads, if to no array.
 pub(super) fn destination(reference: &Reference, language: Language) -> String {
     match &reference.refers {
-        Refers::Nil => say!(language, "nil: no array at all", "nil：没有底层数组"),
-        Refers::Nothing(header) if header.cap == 0 => say!(language, "empty, but not nil", "空切片，但不是 nil"),
-        Refers::Nothing(_) => say!(language, "elements of size zero", "元素大小为零"),
-        Refers::Variable(name) => say!(language, "the variable {name} itself", "变量 {name} 本身"),
+        Refers::Nil => say!(language, memory.nil),
+        Refers::Nothing(header) if header.cap == 0 => say!(language, memory.empty),
+        Refers::Nothing(_) => say!(language, memory.zero_size),
+        Refers::Variable(name) => say!(language, memory.variable_itself, name),
         _ => String::new(),
     }
 }
@@ -81,11 +81,9 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
             contents(reference, language),
         );
         match reference.refers {
-            Refers::Window(_, start, _) | Refers::Element(_, start) => say!(
-                language,
-                "{name} ({contents}) points at its index {start}.",
-                "{name}（{contents}）指向它的下标 {start}。"
-            ),
+            Refers::Window(_, start, _) | Refers::Element(_, start) => {
+                say!(language, memory.points_at, name, contents, start)
+            }
             _ => format!("{name} ({contents}): {}.", destination(reference, language)),
         }
     };
@@ -94,7 +92,7 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
         let cells = super::columns(array).into_iter().map(|column| match column {
             super::Column::Gap => "…".to_owned(),
             super::Column::Cell(Cell { text, change: Change::Written(_), .. }) => {
-                say!(language, "{text} (just written)", "{text}（刚写入）")
+                say!(language, memory.just_written, text)
             }
             super::Column::Cell(cell) => cell.text.clone(),
         });
@@ -111,13 +109,13 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
 pub(super) fn occasion(occasion: &Occasion, language: Language) -> String {
     match occasion {
         Occasion::After => String::new(),
-        Occasion::Snapshot => say!(language, " and all since the last picture", " 以及上一幅图之后的全部变化"),
-        Occasion::InLoop => say!(language, " in a loop, when it grows", " 循环中发生扩容的一次"),
+        Occasion::Snapshot => say!(language, occasion.snapshot),
+        Occasion::InLoop => say!(language, occasion.in_loop),
         Occasion::Entered(function) => {
-            say!(language, " {function} gets copies of its arguments", " {function} 得到参数的副本")
+            say!(language, occasion.entered, function)
         }
-        Occasion::Inside(function) => say!(language, " inside {function}", " 在 {function} 内"),
-        Occasion::Returned => say!(language, " after the call returns", " 调用返回之后"),
+        Occasion::Inside(function) => say!(language, occasion.inside, function),
+        Occasion::Returned => say!(language, occasion.returned),
     }
 }
 
@@ -136,12 +134,12 @@ pub(super) fn shared_writes(frame: &Frame, language: Language) -> impl Iterator<
         };
         let written = array.cells.iter().filter(|cell| matches!(cell.change, Change::Written(_)));
         let (cell, names) = written.map(|cell| (cell, names(cell.index))).find(|(_, names)| names.len() > 1)?;
-        let names = Text::joined(names.into_iter().map(Text::code), &say!(language, " and ", " 和 "));
+        let names = Text::joined(names.into_iter().map(Text::code), &say!(language, memory.and));
         Some(
             names
-                .and(say!(language, " are the same cell, which now holds ", " 是同一个元素，现在的值是 "))
+                .and(say!(language, memory.same_cell))
                 .and(Text::code(&cell.text))
-                .and(say!(language, ".", "。")),
+                .and(say!(language, punctuation.full_stop)),
         )
     })
 }

@@ -1,0 +1,55 @@
+//! The catalogues in `locales/`.
+
+#[path = "../../build/catalogue.rs"]
+mod catalogue;
+
+use catalogue::Catalogue;
+
+use crate::support::{folder, run_in, settings};
+
+fn catalogues() -> Vec<Catalogue> {
+    let paths = std::fs::read_dir("locales").unwrap().map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    paths.map(|path| Catalogue::parse(&std::fs::read_to_string(path).unwrap()).unwrap()).collect()
+}
+
+fn english() -> Catalogue {
+    Catalogue::parse(include_str!("../../locales/en.toml")).unwrap()
+}
+
+fn table_in(tag: &str) -> String {
+    let book = folder(&[("book.toml", &format!("[book]\nlanguage = '{tag}'")), ("src/a.md", &settings("until = 2"))]);
+    run_in(book.path(), &["render", "src/a.md"], "").out
+}
+
+#[test]
+fn no_language_lacks_a_message_or_a_placeholder() {
+    for catalogue in catalogues() {
+        assert_eq!(catalogue.faults(&english()), [""; 0], "{:?}", catalogue.tags);
+    }
+}
+
+#[test]
+fn each_kind_of_slip_in_a_catalogue_is_named() {
+    let original = Catalogue::parse("tags = []\n[a]\nb = '{x} of {y}'").unwrap();
+    let faults =
+        |lines: &str| Catalogue::parse(&format!("tags = []\n[a]\n{lines}")).unwrap().faults(&original).concat();
+    assert_eq!(faults("b = '{y}{x}{y}'"), "");
+    assert_eq!(faults(""), "a.b is missing");
+    assert_eq!(faults("b = '{x}{y}'\nc = ''"), "a.c is not among the English messages");
+    for text in ["{x}", "{x}{z}", "{x}{y}{z}", "{x}｛y｝"] {
+        assert!(faults(&format!("b = '{text}'")).contains("the same placeholders"), "{text}");
+    }
+    for text in ["{x}{y", "{x}{y}}", "{x}{y}{}", "{x}{y:?}"] {
+        assert!(faults(&format!("b = '{text}'")).contains("has a brace"), "{text}");
+    }
+}
+
+#[test]
+fn each_tag_that_a_catalogue_lists_chooses_it() {
+    for Catalogue { tags, sections } in catalogues() {
+        for tag in tags {
+            assert!(table_in(&tag).contains(&sections["column"]["bytes"]), "{tag}");
+        }
+    }
+}
