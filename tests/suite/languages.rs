@@ -46,6 +46,19 @@ fn each_kind_of_slip_in_a_catalogue_is_named() {
 }
 
 #[test]
+fn a_script_counts_before_a_region() {
+    for (heading, tags) in [
+        ("配置位元組", &["zh-TW", "zh_tw", "zh_TW.UTF-8", "zh-HK", "zh-MO", "zh-Hant", "zh-Hant-CN", "ZH-HANT-HK"][..]),
+        ("分配字节", &["zh", "zh-CN", "zh_CN", "zh-SG", "zh-Hans", "zh-Hans-HK", "zh-Hans-TW"]),
+        ("bytes", &["", "en-HK", "ja", "zha"]),
+    ] {
+        for tag in tags {
+            assert!(table_in(tag).lines().next().unwrap().contains(heading), "{tag}");
+        }
+    }
+}
+
+#[test]
 fn each_tag_that_a_catalogue_lists_chooses_it() {
     for Catalogue { tags, sections } in catalogues() {
         for tag in tags {
