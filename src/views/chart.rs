@@ -43,7 +43,10 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     if courses.keys().all(|course| course.0.is_empty()) {
         return Ok(as_table);
     }
-    let labels: Vec<_> = courses.values().map(|labels| Text::joined(labels.iter().cloned(), "; ").plain()).collect();
+    let labels: Vec<_> = courses
+        .values()
+        .map(|labels| Text::joined(labels.iter().cloned(), &say!(language, punctuation.semicolon)).plain())
+        .collect();
     let courses: Vec<_> = courses.into_keys().collect();
     let mut thresholds = BTreeMap::<_, Vec<_>>::new();
     subject
@@ -182,10 +185,11 @@ impl Chart<'_> {
         let (mut drawing, mut y) = (plot.drawing, plot.area.y + plot.area.height + 54.0);
         drawing.description = title;
         for (number, (label, course)) in self.labels.iter().zip(self.courses).enumerate() {
-            let figures: Vec<_> = course.0.iter().filter_map(&figure).take(MOST_MARKED).collect();
-            let more = if figures.len() == MOST_MARKED { ", …" } else { "" };
-            drawing.description +=
-                &format!(" {label}{}{}{more}.", if label.is_empty() { "" } else { ": " }, figures.join(", "));
+            let mut figures: Vec<_> = course.0.iter().filter_map(&figure).take(MOST_MARKED).collect();
+            figures.extend((figures.len() == MOST_MARKED).then(|| "…".to_owned()));
+            let figures = figures.join(&say!(self.language, punctuation.between_items));
+            let colon = if label.is_empty() { String::new() } else { say!(self.language, punctuation.colon) };
+            drawing.description += &format!(" {label}{colon}{figures}{}", say!(self.language, punctuation.full_stop));
             if !label.is_empty() {
                 drawing.line([(plot.area.x, y), (plot.area.x + 36.0, y)], Ink::Series(number));
                 if markers {

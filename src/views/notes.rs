@@ -48,8 +48,9 @@ pub(super) fn rule_notes(subject: &Subject<'_>) -> Vec<Text> {
 
 /// Says so where a slice never grows, or where a panic ends its rows.
 pub(super) fn endings<K>(subject: &Subject<'_>, series: &[Series<'_, K>]) -> Vec<Text> {
-    let ending =
-        |one: &Series<'_, K>| Some(prefixed(&one.label, series.len() > 1, ending(subject, one.runs[0], one.slice)?));
+    let ending = |one: &Series<'_, K>| {
+        Some(prefixed(subject, &one.label, series.len() > 1, ending(subject, one.runs[0], one.slice)?))
+    };
     series.iter().filter_map(ending).collect()
 }
 
@@ -63,16 +64,21 @@ pub(super) fn ending(subject: &Subject<'_>, run: &Run, slice: &SliceHistory) -> 
     Some(Text::from(when).and(Text::code(panic)))
 }
 
-fn prefixed(label: &Text, needed: bool, note: Text) -> Text {
-    if needed { label.clone().and(": ").and(note) } else { note }
+fn prefixed(subject: &Subject<'_>, label: &Text, needed: bool, note: Text) -> Text {
+    if needed { label.clone().and(say!(subject.language(), punctuation.colon)).and(note) } else { note }
 }
 
 /// What a reader's own experiment would print instead.
 pub(super) fn local_note(subject: &Subject<'_>) -> Option<Text> {
     let (language, settings, since) = (subject.language(), subject.context.settings, Feature::LocalBuffers.since());
     let case = |series: Series<'_, &Vec<u64>>| {
-        let capacities = series.shown.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
-        prefixed(&series.label, settings.elem.len() * settings.arch.value.len() > 1, capacities.into())
+        let capacities = series
+            .shown
+            .iter()
+            .map(u64::to_string)
+            .collect::<Vec<_>>()
+            .join(&say!(language, punctuation.between_items));
+        prefixed(subject, &series.label, settings.elem.len() * settings.arch.value.len() > 1, capacities.into())
     };
     let cases: Vec<_> = subject
         .series(|_, slice| &slice.if_local)
@@ -81,6 +87,9 @@ pub(super) fn local_note(subject: &Subject<'_>) -> Option<Text> {
         .map(case)
         .collect();
     let opening = say!(language, notes.if_local, since);
-    (!cases.is_empty())
-        .then(|| Text::from(opening).and(Text::joined(cases, "; ")).and(say!(language, punctuation.full_stop)))
+    (!cases.is_empty()).then(|| {
+        Text::from(opening)
+            .and(Text::joined(cases, &say!(language, punctuation.semicolon)))
+            .and(say!(language, punctuation.full_stop))
+    })
 }

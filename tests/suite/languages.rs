@@ -5,7 +5,7 @@ mod catalogue;
 
 use catalogue::Catalogue;
 
-use crate::support::{folder, run_in, settings};
+use crate::support::{folder, go, run_in, settings};
 
 fn catalogues() -> Vec<Catalogue> {
     let paths = std::fs::read_dir("locales").unwrap().map(|entry| entry.unwrap().path());
@@ -64,5 +64,16 @@ fn each_tag_that_a_catalogue_lists_chooses_it() {
         for tag in tags {
             assert!(table_in(&tag).contains(&sections["column"]["bytes"]), "{tag}");
         }
+    }
+}
+
+#[test]
+fn chinese_sentences_are_joined_with_chinese_punctuation() {
+    let chapter = settings("elem = ['int', 'int32']\nuntil = 9") + &go("show=memory", "var n []int\ns := []int{1}");
+    let book = folder(&[("book.toml", "[book]\nlanguage = 'zh-TW'"), ("src/a.md", &chapter)]);
+    let page = run_in(book.path(), &["render", "src/a.md"], "").out;
+    for part in ["`[]int`：4、8、16；`[]int32`：8、16。", "陣列 A [1]int：新建立", "nil：沒有底層陣列（len 0 cap 0）"]
+    {
+        assert!(page.contains(part), "{part} is not in {page}");
     }
 }

@@ -13,8 +13,9 @@ fn padded(text: &str, width: usize) -> String {
 
 pub(super) fn frame(frame: &Frame, language: Language) -> String {
     let title = |reference: &Reference| {
-        words::owner(reference, language)
-            .map_or(reference.name.clone(), |owner| format!("{} ({owner})", reference.name))
+        words::owner(reference, language).map_or(reference.name.clone(), |owner| {
+            say!(language, punctuation.aside, text = reference.name, aside = owner)
+        })
     };
     let names = [say!(language, memory.index_row), say!(language, memory.value_row), say!(language, memory.was_row)];
     let margin = frame.variables.iter().map(title).chain(names.clone()).map(|name| name.width() + 2).max().unwrap_or(0);
@@ -25,7 +26,7 @@ pub(super) fn frame(frame: &Frame, language: Language) -> String {
             "{} {}{}{status}",
             words::name(array, language),
             words::ty(array),
-            if status.is_empty() { "" } else { ": " }
+            if status.is_empty() { String::new() } else { say!(language, punctuation.colon) }
         ));
         let (columns, rows) = (columns(array), rows(array));
         let widths: Vec<_> =
@@ -58,12 +59,8 @@ pub(super) fn frame(frame: &Frame, language: Language) -> String {
         }
     }
     lines.extend(references(frame, None).map(|reference| {
-        format!(
-            "{} -> {} ({})",
-            title(reference),
-            words::destination(reference, language),
-            words::contents(reference, language)
-        )
+        let (text, aside) = (words::destination(reference, language), words::contents(reference, language));
+        format!("{} -> {}", title(reference), say!(language, punctuation.aside, text, aside))
     }));
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }

@@ -71,6 +71,7 @@ pub(super) fn destination(reference: &Reference, language: Language) -> String {
 
 /// The whole frame in sentences.
 pub(super) fn description(frame: &Frame, language: Language) -> String {
+    let (colon, full_stop) = (say!(language, punctuation.colon), say!(language, punctuation.full_stop));
     let about = |reference: &Reference| {
         let (name, contents) = (
             [Some(reference.name.clone()), owner(reference, language)]
@@ -84,7 +85,12 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
             Refers::Window(_, start, _) | Refers::Element(_, start) => {
                 say!(language, memory.points_at, name, contents, start)
             }
-            _ => format!("{name} ({contents}): {}.", destination(reference, language)),
+            _ => {
+                say!(language, punctuation.aside, text = name, aside = contents)
+                    + &colon
+                    + &destination(reference, language)
+                    + &full_stop
+            }
         }
     };
     let mut sentences = Vec::new();
@@ -97,8 +103,13 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
             super::Column::Cell(cell) => cell.text.clone(),
         });
         let heading = [name(array, language), ty(array), status(array, frame, language)];
-        let heading = heading.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ");
-        sentences.push(format!("{heading}: {}.", cells.collect::<Vec<_>>().join(", ")));
+        let heading = heading
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join(&say!(language, punctuation.comma));
+        let cells = cells.collect::<Vec<_>>().join(&say!(language, punctuation.between_items));
+        sentences.push(format!("{heading}{colon}{cells}{full_stop}"));
         sentences.extend(super::references(frame, Some(array)).map(about));
     }
     sentences.extend(super::references(frame, None).map(about));
