@@ -17,6 +17,9 @@
 //! # Ok::<(), mdbook_slicegrow::Report>(())
 //! ```
 
+// These macros panic on a closed pipe; `host::streams` does not.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
 mod block;
 mod chapter;
 pub mod cli;

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::block::Prepared;
 use crate::chapter::{self, Block};
 use crate::diagnostic::Span;
-use crate::host::{Report, SourceMap};
+use crate::host::{Report, SourceMap, streams};
 
 /// The program of the block at `FILE:LINE` or `FILE:LINE:COLUMN`. Where its lists give several, the first.
 pub(super) fn program(place: &str) -> Result<String, Report> {
@@ -39,10 +39,14 @@ pub(super) fn program(place: &str) -> Result<String, Report> {
     probes.iter().for_each(|probe| _ = programs.entry(&probe.program).or_insert(probe));
     let (program, probe) = programs.first().ok_or_else(|| Report::about(place, "the block has no runs"))?;
     if programs.len() > 1 {
-        eprintln!("note: the block's lists give {} programs; this is the first, for {}", programs.len(), probe.target);
+        streams::tell_line(format_args!(
+            "note: the block's lists give {} programs; this is the first, for {}",
+            programs.len(),
+            probe.target
+        ));
     }
     if probes.iter().any(|probe| probe.heap_only) {
-        eprintln!("note: for storage=heap on Go 1.25 or later, build with -gcflags=-d=variablemakehash=qn");
+        streams::tell_line("note: for storage=heap on Go 1.25 or later, build with -gcflags=-d=variablemakehash=qn");
     }
     Ok((*program).clone())
 }

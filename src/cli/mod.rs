@@ -6,13 +6,13 @@ mod json;
 mod pages;
 mod try_block;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::host::{self, Book, Report, SourceMap, protocol};
+use crate::host::{self, Book, Report, SourceMap, protocol, streams};
 use crate::render::Format;
 use crate::runtime::Release;
 use crate::settings::BookConfig;
@@ -92,7 +92,7 @@ pub fn main() -> ExitCode {
         command => host::with_deep_stack(|| run(command)),
     };
     outcome.unwrap_or_else(|report| {
-        eprintln!("{report}");
+        streams::tell_line(report);
         ExitCode::FAILURE
     })
 }
@@ -100,8 +100,8 @@ pub fn main() -> ExitCode {
 fn run(command: Option<Command>) -> Result<ExitCode, Report> {
     match command {
         None => {
-            let book = protocol::preprocess(standard_input()?)?;
-            write(|out| Ok(serde_json::to_writer(out, &book)?))
+            let book = protocol::preprocess(streams::input()?)?;
+            streams::output(|out| Ok(serde_json::to_writer(out, &book)?)).map(|()| ExitCode::SUCCESS)
         }
         Some(Command::Supports { .. }) => Ok(ExitCode::SUCCESS),
         Some(Command::Install(options)) => print(&install::install(&options)?),
@@ -113,9 +113,7 @@ fn run(command: Option<Command>) -> Result<ExitCode, Report> {
         }
         Some(Command::Render { json: true, file }) => {
             let (source, config) = chapter(&file)?;
-            let mut passed = true;
-            write(|out| json::write_blocks(&source, &config, out).map(|all_well| passed = all_well))?;
-            Ok(exit_code(passed))
+            streams::output(|out| json::write_blocks(&source, &config, out)).map(exit_code)
         }
         Some(Command::Verify { go, record, replay, book }) => {
             verify_book(&Book::open(&book)?, &go, record.as_deref(), replay.as_deref())
@@ -126,7 +124,7 @@ fn run(command: Option<Command>) -> Result<ExitCode, Report> {
 /// A chapter, with the settings of the book that it lies in.
 fn chapter(file: &Path) -> Result<(SourceMap, BookConfig), Report> {
     if file == Path::new("-") {
-        return Ok((SourceMap::of_text("<stdin>", &standard_input()?), BookConfig::default()));
+        return Ok((SourceMap::of_text("<stdin>", &streams::input()?), BookConfig::default()));
     }
     Ok((SourceMap::of_file(file, Path::new(""))?, Book::around(file)?.config))
 }
@@ -151,21 +149,6 @@ fn exit_code(passed: bool) -> ExitCode {
     if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn standard_input() -> Result<String, Report> {
-    io::read_to_string(io::stdin()).map_err(|problem| Report::about("cannot read standard input", problem))
-}
-
 fn print(text: &str) -> Result<ExitCode, Report> {
-    write(|out| out.write_all(text.as_bytes()))
-}
-
-/// A reader such as `head` may stop listening, which is no error.
-fn write(contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<ExitCode, Report> {
-    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match contents(&mut out).and_then(|()| out.flush()) {
-        Err(problem) if problem.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Report::about("cannot write to standard output", problem))
-        }
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    streams::output(|out| out.write_all(text.as_bytes())).map(|()| ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use toml_edit::{DocumentMut, Item};
 
-use crate::host::{Book, Report, display_name};
+use crate::host::{Book, Report, display_name, streams};
 
 const TEMPLATE: &str = include_str!("pages.yml");
 const MDBOOK_VERSION: &str = "0.5.4";
@@ -100,7 +100,9 @@ fn pin(folder: &Path, url: &str, rev: Option<&str>) -> Result<String, Report> {
     }
     let Some(listing) = git(folder, &["ls-remote", "--", url]) else {
         let tag = rev.unwrap_or(concat!("v", env!("CARGO_PKG_VERSION")));
-        eprintln!("warning: git could not read {url}, so the workflow pins the tag {tag}, which may not exist there");
+        streams::tell_line(format_args!(
+            "warning: git could not read {url}, so the workflow pins the tag {tag}, which may not exist there"
+        ));
         return Ok(tag.to_owned());
     };
     let commit_of = |name: &str| listing.lines().find_map(|line| line.strip_suffix(name)?.strip_suffix('\t'));

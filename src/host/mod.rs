@@ -6,6 +6,7 @@ mod preprocessor;
 pub(crate) mod protocol;
 mod report;
 mod source_map;
+pub(crate) mod streams;
 
 pub(crate) use config::Book;
 pub(crate) use includes::display_name;

@@ -6,7 +6,7 @@ use std::path::Path;
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext, book, errors};
 use serde_json::Value;
 
-use super::{Book, Report, SourceMap, with_deep_stack};
+use super::{Book, Report, SourceMap, streams, with_deep_stack};
 use crate::chapter;
 use crate::render::Format;
 use crate::settings::OnError;
@@ -68,10 +68,10 @@ impl Pass {
 
     pub(super) fn finish(self) -> Result<(), Report> {
         if self.book.config.on_error == OnError::Show && !self.report.is_empty() {
-            eprintln!(
+            streams::tell_line(format_args!(
                 "{}\n\nwarning: these errors are drawn on their pages, because on-error is \"show\"",
                 self.report
-            );
+            ));
             return Ok(());
         }
         self.report.or_ok(())

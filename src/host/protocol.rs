@@ -5,8 +5,8 @@ use std::path::Path;
 use semver::{Version, VersionReq};
 use serde_json::Value;
 
-use super::Report;
 use super::preprocessor::Pass;
+use super::{Report, streams};
 
 const KNOWN_HOSTS: &str = ">=0.4.0, <0.6.0";
 
@@ -29,7 +29,9 @@ pub(crate) fn preprocess(input: String) -> Result<Value, Report> {
 fn warn_about_unknown_host(version: &str) {
     let release = Version::parse(version).map(|version| Version::new(version.major, version.minor, version.patch));
     if !release.is_ok_and(|release| VersionReq::parse(KNOWN_HOSTS).is_ok_and(|known| known.matches(&release))) {
-        eprintln!("warning: mdbook-slicegrow knows mdBook 0.4 and 0.5, and this is {version}; carrying on");
+        streams::tell_line(format_args!(
+            "warning: mdbook-slicegrow knows mdBook 0.4 and 0.5, and this is {version}; carrying on"
+        ));
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) use toolchain::Toolchains;
 
 use crate::block::{Outcome, Prepared, Probe};
 use crate::chapter;
-use crate::host::{Book, Report};
+use crate::host::{Book, Report, streams};
 use crate::runtime::{Release, Target};
 
 /// What real Go does with a probe, or why that is not known.
@@ -132,8 +132,8 @@ fn answers(cases: &[Case], authority: &Authority) -> Vec<Answer> {
 /// A counter on a terminal, and a line for each tenth in a log.
 fn show_progress(done: usize, total: usize) {
     if std::io::stderr().is_terminal() {
-        eprint!("\rran {done} of {total} programs{}", if done == total { "\n" } else { "" });
+        streams::tell(format_args!("\rran {done} of {total} programs{}", if done == total { "\n" } else { "" }));
     } else if done * 10 / total > (done - 1) * 10 / total {
-        eprintln!("ran {done} of {total} programs");
+        streams::tell_line(format_args!("ran {done} of {total} programs"));
     }
 }

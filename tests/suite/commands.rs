@@ -1,5 +1,7 @@
 //! `try`, `render`, `export` and `verify`.
 
+use std::process::Command;
+
 use crate::support::{entry, folder, go, markdown, run, run_in, settings};
 
 #[test]
@@ -74,4 +76,33 @@ fn verify_reports_differences_and_what_it_could_not_check() {
             .err
             .contains("cannot use no/such/go as a Go toolchain")
     );
+}
+
+#[test]
+fn a_reader_that_stops_listening_changes_no_exit_code() {
+    // The error comes after more output than any buffer holds.
+    let good = settings("go = 'all'").repeat(20);
+    let book = folder(&[
+        ("book.toml", ""),
+        ("src/SUMMARY.md", "- [A](good.md)"),
+        ("src/good.md", &good),
+        ("bad.md", &(good.clone() + &settings("nope = 1"))),
+        ("lists.md", &settings("elem = ['int', 'byte']")),
+        ("answers", ""),
+    ]);
+    for (args, code) in [
+        ("render src/good.md", 0),
+        ("render --json src/good.md", 0),
+        ("render bad.md", 1),
+        ("render --json bad.md", 1),
+        ("export lists.md:1", 0),
+        ("try nope=1", 1),
+        ("verify --replay answers", 1),
+        ("--help", 0),
+    ] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mdbook-slicegrow"));
+        command.current_dir(&book).args(args.split(' ')).stdout(closed.try_clone().unwrap()).stderr(closed);
+        assert_eq!(command.status().unwrap().code(), Some(code), "{args}");
+    }
 }
