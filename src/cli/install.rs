@@ -6,7 +6,8 @@ use similar::{Algorithm, DiffTag};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
 use super::pages;
-use crate::host::{self, Book, Report};
+use crate::host::files::{self, Draft};
+use crate::host::{Book, Report};
 use crate::runtime::Release;
 
 /// The byte order mark, which `toml_edit` drops.
@@ -38,10 +39,9 @@ pub(super) fn install(options: &Options) -> Result<String, Report> {
         ));
     }
     // Opening the book reports a mistake in the file with its position.
-    let (book, before) = (Book::open(&options.dir)?, host::read(&path)?);
+    let (book, before) = (Book::open(&options.dir)?, files::read(&path)?);
     let document: DocumentMut = before.parse().map_err(|problem| Report::about(path.display(), problem))?;
     let after = with_plugin(&before, &document).map_err(|problem| Report::about(path.display(), problem))?;
-    // Prepared first, so that a bad option leaves book.toml as it was.
     let workflow = options
         .from
         .as_ref()
@@ -49,13 +49,12 @@ pub(super) fn install(options: &Options) -> Result<String, Report> {
         .transpose()?;
     let mut account = match after {
         None => format!("{} already has the plugin\n", path.display()),
-        Some(after) => {
-            std::fs::write(&path, after)
-                .map_err(|problem| Report::about(format_args!("cannot write {}", path.display()), problem))?;
-            format!("set up [preprocessor.slicegrow] in {}\n", path.display())
-        }
+        Some(_) => format!("set up [preprocessor.slicegrow] in {}\n", path.display()),
     };
+    // book.toml changes last, so that any failure leaves it as it was.
+    let draft = after.map(|after| Draft::replacing(&path, &after)).transpose()?;
     account.extend(workflow.map(pages::Workflow::write).transpose()?);
+    draft.map(Draft::commit).transpose()?;
     Ok(account)
 }
 

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::host::{self, Book, Report, SourceMap, protocol, streams};
+use crate::host::{self, Book, Report, SourceMap, files, protocol, streams};
 use crate::render::Format;
 use crate::runtime::Release;
 use crate::settings::BookConfig;
@@ -131,18 +131,28 @@ fn chapter(file: &Path) -> Result<(SourceMap, BookConfig), Report> {
 
 fn verify_book(book: &Book, go: &[PathBuf], record: Option<&Path>, replay: Option<&Path>) -> Result<ExitCode, Report> {
     let authority = match replay {
-        Some(file) => Authority::Recording(
-            Recording::parse(&host::read(file)?).map_err(|problem| Report::about(file.display(), problem))?,
-        ),
+        Some(file) => Authority::Recording(read_recording(file)?),
         None => Authority::Toolchains(Toolchains::find(go)?),
     };
-    let findings = verify::verify(book, &authority)?;
+    // What is no recording has no answers to keep.
+    let earlier = record.filter(|file| file.is_file()).and_then(|file| read_recording(file).ok()).unwrap_or_default();
+    let findings = verify::verify(book, &authority, &earlier)?;
     print(&findings.text)?;
-    if let Some(file) = record {
-        let saved = findings.recording.to_text().map_err(io::Error::from).and_then(|text| std::fs::write(file, text));
-        saved.map_err(|problem| Report::about(format_args!("cannot write {}", file.display()), problem))?;
+    match record {
+        Some(file) if findings.checked == 0 && (file.exists() || !findings.passed) => {
+            streams::tell_line(format_args!("note: nothing was checked, so {} was not written", file.display()))
+        }
+        Some(file) => {
+            let text = findings.recording.to_text().map_err(|problem| Report::about(file.display(), problem))?;
+            files::replace(file, &text)?
+        }
+        None => {}
     }
     Ok(exit_code(findings.passed))
+}
+
+fn read_recording(file: &Path) -> Result<Recording, Report> {
+    Recording::parse(&files::read(file)?).map_err(|problem| Report::about(file.display(), problem))
 }
 
 fn exit_code(passed: bool) -> ExitCode {

@@ -1,11 +1,11 @@
 //! The GitHub Pages workflow that `install` writes.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use toml_edit::{DocumentMut, Item};
 
+use crate::host::files::Draft;
 use crate::host::{Book, Report, display_name, streams};
 
 const TEMPLATE: &str = include_str!("pages.yml");
@@ -71,9 +71,7 @@ impl Workflow {
         let Some(text) = self.text else {
             return Ok(format!("{path} already exists, and is left as it is\n"));
         };
-        let folder = self.path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        let written = folder.and_then(|()| std::fs::File::create_new(&self.path)?.write_all(text.as_bytes()));
-        written.map_err(|problem| Report::about(format_args!("cannot write {path}"), problem))?;
+        Draft::creating(&self.path, &text)?.commit()?;
         Ok(format!(
             "wrote {path}\nnext: in the repository's Settings > Pages, set Source to \"GitHub Actions\", then push\n"
         ))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use mdbook_summary::SummaryItem;
 use serde_json::{Value, json};
 
-use super::source_map::read;
+use super::files::read;
 use super::{Report, SourceMap};
 use crate::language::Language;
 use crate::settings::BookConfig;

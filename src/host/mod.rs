@@ -1,6 +1,7 @@
 //! Everything between the outside world and a chapter's text: mdBook, files and error reports.
 
 mod config;
+pub(crate) mod files;
 mod includes;
 mod preprocessor;
 pub(crate) mod protocol;
@@ -12,7 +13,7 @@ pub(crate) use config::Book;
 pub(crate) use includes::display_name;
 pub use preprocessor::Slicegrow;
 pub use report::Report;
-pub(crate) use source_map::{SourceMap, read};
+pub(crate) use source_map::SourceMap;
 
 use crate::chapter;
 use crate::render::Format;

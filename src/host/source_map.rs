@@ -5,6 +5,7 @@ use std::path::Path;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
+use super::files::read;
 use super::{Report, includes};
 use crate::diagnostic::Span;
 
@@ -37,11 +38,6 @@ pub(crate) struct Place<'a> {
     pub(crate) column: usize,
     pub(super) line_text: &'a str,
     pub(super) within_line: Range<usize>,
-}
-
-pub(crate) fn read(path: &Path) -> Result<String, Report> {
-    std::fs::read_to_string(path)
-        .map_err(|problem| Report::about(format_args!("cannot read {}", path.display()), problem))
 }
 
 impl SourceMap {

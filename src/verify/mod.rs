@@ -36,10 +36,13 @@ pub(crate) struct Findings {
     pub(crate) text: String,
     /// Whether something was checked, and nothing differed.
     pub(crate) passed: bool,
+    /// How many runs were compared.
+    pub(crate) checked: usize,
     pub(crate) recording: Recording,
 }
 
-pub(crate) fn verify(book: &Book, authority: &Authority) -> Result<Findings, Report> {
+/// The new recording keeps the `earlier` answer for each of the book's runs that can't be checked now.
+pub(crate) fn verify(book: &Book, authority: &Authority, earlier: &Recording) -> Result<Findings, Report> {
     let cases = cases(book)?;
     let answers = answers(&cases, authority);
     let (mut text, mut recording) = (String::new(), Recording::default());
@@ -48,16 +51,15 @@ pub(crate) fn verify(book: &Book, authority: &Authority) -> Result<Findings, Rep
     for (case, answer) in cases.iter().zip(&answers) {
         match (&case.probe.expected, answer) {
             (Err(reason), _) | (_, Err(reason)) => {
-                unchecked.entry(reason).or_default().entry(&case.place).or_default().push(case.probe.target.release())
+                unchecked.entry(reason).or_default().entry(&case.place).or_default().push(case.probe.target.release());
+                earlier.answer(&case.probe).iter().for_each(|kept| recording.add(case, kept));
             }
             (Ok(expected), Ok(real)) => {
                 recording.add(case, real);
                 match comparison::difference(expected, real, &case.probe.addresses) {
                     Some(difference) => {
-                        (text, different) = (
-                            format!("{text}{}: {} differs\n{difference}\n", case.place, case.probe.target),
-                            different + 1,
-                        )
+                        text += &format!("{}: {} differs\n{difference}\n", case.place, case.probe.target);
+                        different += 1;
                     }
                     None => same += 1,
                 }
@@ -74,7 +76,12 @@ pub(crate) fn verify(book: &Book, authority: &Authority) -> Result<Findings, Rep
         "{same} runs agree with real Go, {different} differ, {} not checked\n",
         cases.len() - same - different
     );
-    Ok(Findings { text, passed: different == 0 && (same > 0 || cases.is_empty()), recording })
+    Ok(Findings {
+        text,
+        passed: different == 0 && (same > 0 || cases.is_empty()),
+        checked: same + different,
+        recording,
+    })
 }
 
 fn cases(book: &Book) -> Result<Vec<Case>, Report> {

@@ -1,6 +1,8 @@
 //! One test binary, with a module for each feature.
 
 mod commands;
+#[cfg(unix)]
+mod files;
 mod go_blocks;
 mod install;
 mod languages;

@@ -49,6 +49,24 @@ pub(crate) fn folder(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
+/// Writes a shell script that stands in for a program.
+#[cfg(unix)]
+pub(crate) fn script(path: &Path, body: &str) {
+    // Another test's child would inherit our handle to the file, and then it could not be run.
+    let write = r#"mkdir -p "${0%/*}" && printf '#!/bin/sh\n%s\n' "$1" > "$0" && chmod +x "$0""#;
+    assert!(Command::new("sh").args(["-c", write]).arg(path).arg(body).status().unwrap().success());
+}
+
+/// A book with this chapter, and a `./go` that gives its `version` and whose `build` copies the file `built`.
+#[cfg(unix)]
+pub(crate) fn book_with_go(chapter: &str, version: &str) -> TempDir {
+    let book = folder(&[("book.toml", ""), ("src/SUMMARY.md", "- [A](a.md)"), ("src/a.md", chapter)]);
+    let build = r#"while [ "$1" != -o ]; do shift; done; ln -s "${0%/*}/built" "$2""#;
+    script(&book.path().join("go"), &format!("[ $1 = version ] && echo 'go version {version}' && exit\n{build}"));
+    script(&book.path().join("built"), "echo 42");
+    book
+}
+
 pub(crate) fn settings(body: &str) -> String {
     format!("```slicegrow\n{body}\n```\n")
 }
