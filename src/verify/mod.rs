@@ -3,6 +3,7 @@
 mod comparison;
 mod recording;
 mod toolchain;
+mod version;
 
 use std::collections::BTreeMap;
 use std::io::IsTerminal;

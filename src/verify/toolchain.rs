@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -12,10 +12,12 @@ use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
 use super::Answer;
+use super::version::Version;
 use crate::block::{Outcome, Probe};
 use crate::host::Report;
 use crate::runtime::{Arch, Feature, Release};
 
+const OUTPUT: &str = "output.txt";
 const LONGEST_RUN: Duration = Duration::from_secs(120);
 /// Settings of the user's that would change what the compiler or the runtime does.
 const CLEARED: [&str; 9] =
@@ -25,9 +27,15 @@ const CLEARED: [&str; 9] =
 const NODE_PRELUDE: &str = "for (const name of ['crypto', 'performance']) \
     Object.defineProperty(globalThis, name, { value: globalThis[name], writable: true }); delete globalThis.fetch;";
 
-struct Toolchain {
-    go: PathBuf,
+/// A `go` command, and its GOROOT if it lies in one.
+struct Go {
+    path: PathBuf,
     root: Option<PathBuf>,
+}
+
+struct Toolchain {
+    go: Go,
+    version: Version,
 }
 
 pub(crate) struct Toolchains {
@@ -36,7 +44,7 @@ pub(crate) struct Toolchains {
     packages: Mutex<TempDir>,
 }
 
-impl Toolchain {
+impl Go {
     /// `path` is a `go` command, or a GOROOT.
     fn at(path: &Path) -> Self {
         let go = if path.is_dir() {
@@ -45,11 +53,14 @@ impl Toolchain {
             path.to_owned()
         };
         let go = if go.components().count() > 1 { std::path::absolute(&go).unwrap_or(go) } else { go };
-        Self { root: go.ancestors().nth(2).filter(|root| root.join("src/runtime").is_dir()).map(Path::to_owned), go }
+        Self {
+            root: go.ancestors().nth(2).filter(|root| root.join("src/runtime").is_dir()).map(Path::to_owned),
+            path: go,
+        }
     }
 
     fn command(&self) -> Command {
-        let mut command = cleared(Command::new(&self.go));
+        let mut command = cleared(Command::new(&self.path));
         command.envs([
             ("CGO_ENABLED", "0"),
             ("GOTOOLCHAIN", "local"),
@@ -66,31 +77,53 @@ impl Toolchain {
         Ok(String::from_utf8_lossy(&self.command().args(args).output()?.stdout).trim().to_owned())
     }
 
-    /// The command that runs `program`, by way of an emulator if it must.
-    fn runner(&self, arch: Arch, program: &Path) -> io::Result<Command> {
-        let wrappers: Vec<PathBuf> = match (arch, std::env::consts::ARCH) {
-            (Arch::Amd64 | Arch::I386, "x86_64") | (Arch::Arm64, "aarch64") => return Ok(Command::new(program)),
-            (Arch::Wasm, _) => {
-                let root = self.root.clone().map_or_else(|| self.ask(&["env", "GOROOT"]).map(PathBuf::from), Ok)?;
-                let scripts = ["lib/wasm/wasm_exec_node.js", "misc/wasm/wasm_exec_node.js", "misc/wasm/wasm_exec.js"]
-                    .map(|script| root.join(script));
-                let mut node = Command::new("node");
-                let prelude = program.with_file_name("prelude.js");
-                std::fs::write(&prelude, NODE_PRELUDE)?;
-                node.arg("--require").arg(prelude).args(scripts.iter().find(|script| script.is_file())).arg(program);
-                return Ok(node);
-            }
-            (Arch::Amd64, _) => vec!["qemu-x86_64-static".into(), "qemu-x86_64".into()],
-            (Arch::I386, _) => vec!["qemu-i386-static".into(), "qemu-i386".into()],
-            (Arch::Arm64, _) => vec!["qemu-aarch64-static".into(), "qemu-aarch64".into()],
-            (Arch::Arm, _) => vec!["qemu-arm-static".into(), "qemu-arm".into()],
+    fn node(&self, program: &Path) -> io::Result<Command> {
+        let root = self.root.clone().map_or_else(|| self.ask(&["env", "GOROOT"]).map(PathBuf::from), Ok)?;
+        let scripts = ["lib/wasm/wasm_exec_node.js", "misc/wasm/wasm_exec_node.js", "misc/wasm/wasm_exec.js"]
+            .map(|script| root.join(script));
+        let prelude = program.with_file_name("prelude.js");
+        std::fs::write(&prelude, NODE_PRELUDE)?;
+        let mut node = cleared(Command::new("node"));
+        node.arg("--require").arg(prelude).args(scripts.iter().find(|script| script.is_file())).arg(program);
+        Ok(node)
+    }
+}
+
+impl Toolchain {
+    fn run(&self, arch: Arch, program: &Path, folder: &Path) -> io::Result<(ExitStatus, String)> {
+        let child = match arch {
+            Arch::Amd64 => self.start_native(arch, "qemu-x86_64", program, folder),
+            Arch::I386 => self.start_native(arch, "qemu-i386", program, folder),
+            Arch::Arm64 => self.start_native(arch, "qemu-aarch64", program, folder),
+            Arch::Arm => self.start_native(arch, "qemu-arm", program, folder),
+            Arch::Wasm => start(&mut self.go.node(program)?, folder)
+                .map_err(|problem| io::Error::other(format!("node did not start: {problem}"))),
         };
-        let installed = wrappers.iter().find(|wrapper| Command::new(wrapper).arg("--version").output().is_ok());
-        let mut command = Command::new(
-            installed.ok_or_else(|| io::Error::other(format!("{} is not on PATH", wrappers[0].display())))?,
-        );
-        command.arg(program);
-        Ok(command)
+        finish(child?, folder)
+    }
+
+    /// Only trying tells whether the system runs another architecture's programs, as Rosetta and `binfmt_misc` do.
+    fn start_native(&self, arch: Arch, qemu: &str, program: &Path, folder: &Path) -> io::Result<Child> {
+        let direct = start(&mut cleared(Command::new(program)), folder);
+        if direct.is_ok() || arch.name() == self.version.arch {
+            return direct;
+        }
+        // QEMU runs single programs on Linux alone.
+        if self.version.os != "linux" {
+            let is_for_rosetta = self.version.os == "darwin" && arch == Arch::Amd64;
+            return Err(self.cannot_run(is_for_rosetta.then_some("Rosetta")));
+        }
+        let emulated = |name: &str| start(cleared(Command::new(name)).arg(program), folder);
+        emulated(&format!("{qemu}-static")).or_else(|_| emulated(qemu)).map_err(|_| self.cannot_run(Some(qemu)))
+    }
+
+    fn cannot_run(&self, emulator: Option<&str>) -> io::Error {
+        let Version { os, arch, .. } = &self.version;
+        let usable = Arch::ALL.into_iter().find(|known| known.name() == arch).unwrap_or(Arch::Wasm);
+        let install = emulator.map(|emulator| format!("install {emulator}, or ")).unwrap_or_default();
+        io::Error::other(format!(
+            "this computer is {os}/{arch}; {install}set arch = \"{usable}\" in book.toml or the block"
+        ))
     }
 }
 
@@ -103,18 +136,10 @@ impl Toolchains {
     pub(crate) fn find(paths: &[PathBuf]) -> Result<Self, Report> {
         let mut by_release = BTreeMap::new();
         for path in paths {
-            let (toolchain, subject) =
-                (Toolchain::at(path), format!("cannot use {} as a Go toolchain (see --go)", path.display()));
-            let version = toolchain.ask(&["version"]).map_err(|problem| Report::about(&subject, problem))?;
-            by_release.insert(
-                version
-                    .split_whitespace()
-                    .nth(2)
-                    .unwrap_or_default()
-                    .parse()
-                    .map_err(|unknown| Report::about(&subject, unknown))?,
-                toolchain,
-            );
+            let (go, subject) = (Go::at(path), format!("cannot use {} as a Go toolchain (see --go)", path.display()));
+            let printed = go.ask(&["version"]).map_err(|problem| Report::about(&subject, problem))?;
+            let version = Version::parse(&printed).map_err(|problem| Report::about(&subject, problem))?;
+            by_release.insert(version.release, Toolchain { go, version });
         }
         Ok(Self {
             by_release,
@@ -135,28 +160,30 @@ impl Toolchains {
         let (folder, arch) = (TempDir::new()?, probe.target.arch());
         let program = folder.path().join("program.exe");
         std::fs::write(folder.path().join("main.go"), &probe.program)?;
-        let mut build = toolchain.command();
+        let mut build = toolchain.go.command();
         build.current_dir(&folder).env("GOARCH", arch.name()).envs((arch == Arch::Wasm).then_some(("GOOS", "js")));
         build
             .args(["build", "-ldflags=-s -w", "-o"])
             .arg(&program)
             .args(probe.heap_only.then_some("-gcflags=-d=variablemakehash=qn"));
-        let packages = (!probe.target.has(Feature::BuildCache) && arch != Arch::Amd64)
+        let packages = (!probe.target.has(Feature::BuildCache) && arch.name() != toolchain.version.arch)
             .then(|| self.packages.lock().ok())
             .flatten();
         if let Some(packages) = &packages {
             build.args(["-i", "-pkgdir"]).arg(packages.path().join(format!("{}-{arch}", probe.target.release())));
         }
-        let (status, log) = captured(build.arg("main.go"), folder.path())?;
+        let (status, log) = finish(start(build.arg("main.go"), folder.path())?, folder.path())?;
         drop(packages);
         if !status.success() {
             return if log.contains("main.go:") || log.contains("main.main") || log.contains("main is undeclared") {
                 Ok(Outcome::Rejected)
+            } else if log.contains("unsupported GOOS/GOARCH pair") {
+                Err(toolchain.cannot_run(None))
             } else {
                 Err(io::Error::other(first_line(&log)))
             };
         }
-        let (status, output) = captured(&mut cleared(toolchain.runner(arch, &program)?), folder.path())?;
+        let (status, output) = toolchain.run(arch, &program, folder.path())?;
         if status.success() {
             return Ok(Outcome::Ran { output, panic: None });
         }
@@ -179,14 +206,16 @@ fn first_line(text: &str) -> String {
 }
 
 /// Standard output and standard error go to one file, which keeps them in order.
-fn captured(command: &mut Command, folder: &Path) -> io::Result<(ExitStatus, String)> {
-    let path = folder.join("output.txt");
-    let file = File::create(&path)?;
-    let mut child = command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()?;
+fn start(command: &mut Command, folder: &Path) -> io::Result<Child> {
+    let file = File::create(folder.join(OUTPUT))?;
+    command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()
+}
+
+fn finish(mut child: Child, folder: &Path) -> io::Result<(ExitStatus, String)> {
     let Some(status) = child.wait_timeout(LONGEST_RUN)? else {
         child.kill()?;
         child.wait()?;
         return Err(io::Error::other(format!("it took more than {} seconds", LONGEST_RUN.as_secs())));
     };
-    Ok((status, String::from_utf8_lossy(&std::fs::read(path)?).into_owned()))
+    Ok((status, String::from_utf8_lossy(&std::fs::read(folder.join(OUTPUT))?).into_owned()))
 }

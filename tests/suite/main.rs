@@ -13,4 +13,6 @@ mod real_go;
 mod settings;
 mod splicing;
 mod support;
+#[cfg(unix)]
+mod toolchains;
 mod views;
