@@ -2,13 +2,16 @@
 
 mod claims;
 mod go_runs;
+mod mapped;
 mod probes;
 mod settings_runs;
+mod written;
 
+pub(crate) use mapped::Mapped;
 pub(crate) use probes::{Outcome, Probe};
+pub(crate) use written::Block;
 
-use crate::chapter::Block;
-use crate::diagnostic::{Kind, Result, Span, invalid};
+use crate::diagnostic::{Kind, Result, Span};
 use crate::limits;
 use crate::settings::{BlockKind, BookConfig, Info, Settings, leading_settings, toml_entries};
 use crate::trace::Run;
@@ -42,8 +45,8 @@ pub(crate) fn evaluate(block: &Block, book: &BookConfig) -> Result<Evaluated> {
 
 impl<'a> Prepared<'a> {
     pub(crate) fn new(block: &'a Block, book: &'a BookConfig) -> Result<Self> {
-        if let Some(problem) = block.unclosed {
-            return Err(invalid(block.head, problem));
+        if let Some(flaw) = &block.flaw {
+            return Err(flaw.clone());
         }
         if block.body.text.len() + block.info.len() > limits::BLOCK_BYTES {
             return Err(Kind::Limit.at(block.head, format!("a block may be at most {} KiB", limits::BLOCK_BYTES >> 10)));

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{Block, Mapped};
-use crate::diagnostic::Span;
+use super::Found;
+use crate::block::{Block, Mapped};
+use crate::diagnostic::{Span, invalid};
 use crate::settings::mentions_slicegrow;
 
 const BOM: &str = "\u{feff}";
@@ -60,7 +61,7 @@ impl Open {
         self.body.push(original.unwrap_or(text), source);
     }
 
-    pub(super) fn close(self, chapter: &str) -> Block {
+    pub(super) fn close(self, chapter: &str) -> Found {
         let after_body = chapter.get(self.body.end().unwrap_or_default()..self.span.end).unwrap_or_default();
         let closing = after_body.find(['`', '~']).map(|at| self.span.end - after_body.len() + at);
         let before = |at| &chapter[line_start(chapter, at)..at];
@@ -70,17 +71,9 @@ impl Open {
             _ => closing.map_or("", before),
         };
         let end = self.span.start + chapter[self.span.range()].trim_end_matches(['\r', '\n']).len();
-        let unclosed = closing.is_none().then_some("this fence is never closed");
-        let span = Span::new(self.span.start, if unclosed.is_some() { self.head.end } else { end });
-        Block {
-            span,
-            head: self.head,
-            info: self.info,
-            body: self.body,
-            is_value: false,
-            unclosed,
-            prefix: prefix.to_owned(),
-            in_html: false,
-        }
+        let flaw = closing.is_none().then(|| invalid(self.head, "this fence is never closed"));
+        let span = Span::new(self.span.start, if flaw.is_some() { self.head.end } else { end });
+        let block = Block { head: self.head, info: self.info, body: self.body, is_value: false, flaw };
+        Found { block, span, prefix: prefix.to_owned(), in_html: false }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Block, Mapped};
-use crate::diagnostic::Span;
+use super::Found;
+use crate::block::{Block, Mapped};
+use crate::diagnostic::{Span, invalid};
 
 const NAME: &str = "#slicegrow";
 
@@ -21,7 +22,7 @@ fn opening(chapter: &str, at: usize) -> Option<usize> {
 }
 
 /// The values outside `code`, HTML comments and escapes.
-pub(super) fn find(chapter: &str, code: &[Range<usize>], html: &[Range<usize>]) -> Vec<Block> {
+pub(super) fn find(chapter: &str, code: &[Range<usize>], html: &[Range<usize>]) -> Vec<Found> {
     let literal: Vec<_> = html.iter().flat_map(|range| literal_parts(chapter, range.clone())).collect();
     let (mut values, mut end) = (Vec::new(), 0);
     for (at, _) in chapter.match_indices('{').filter(|(at, _)| chapter[*at..].starts_with("{{")) {
@@ -34,17 +35,9 @@ pub(super) fn find(chapter: &str, code: &[Range<usize>], html: &[Range<usize>]) 
         let (body, closed) = expression(&chapter[..next_code.map_or(chapter.len(), |range| range.start)], start);
         end = body.end().unwrap_or(start) + if closed { 2 } else { 0 };
         let span = Span::new(at, if closed { end } else { start });
-        let unclosed = (!closed).then_some("this value is never closed with }}");
-        values.push(Block {
-            span,
-            head: span,
-            info: String::new(),
-            body,
-            is_value: true,
-            unclosed,
-            prefix: String::new(),
-            in_html: holding(html, at).is_some(),
-        });
+        let flaw = (!closed).then(|| invalid(span, "this value is never closed with }}"));
+        let block = Block { head: span, info: String::new(), body, is_value: true, flaw };
+        values.push(Found { block, span, prefix: String::new(), in_html: holding(html, at).is_some() });
     }
     values
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use crate::block::Prepared;
-use crate::chapter::{self, Block};
+use crate::chapter::{self, Found};
 use crate::diagnostic::Span;
 use crate::host::{Report, SourceMap, streams};
 
@@ -19,10 +19,10 @@ pub(super) fn program(place: &str) -> Result<String, Report> {
     let (file, line, column) = split_number(file).map_or((file, last, 1), |(file, line)| (file, line, last));
     let (source, config) = super::chapter(Path::new(file))?;
     let blocks = chapter::blocks(source.text());
-    let Some(block) = blocks.iter().find(|block| reaches(block, &source, line, column)) else {
+    let Some(Found { block, .. }) = blocks.iter().find(|found| reaches(found.span, &source, line, column)) else {
         let lines: Vec<_> = blocks
             .iter()
-            .map(|block| source.locate(block.head))
+            .map(|found| source.locate(found.block.head))
             .map(|place| format!("{}:{}", place.file, place.line))
             .collect();
         let others = if lines.is_empty() {
@@ -52,7 +52,7 @@ pub(super) fn program(place: &str) -> Result<String, Report> {
 }
 
 /// Whether the block is on this line of the chapter's own file, and ends at or after this column.
-fn reaches(block: &Block, source: &SourceMap, line: usize, column: usize) -> bool {
-    let [first, last] = [block.span.start, block.span.end - 1].map(|at| source.locate(Span::new(at, at)));
+fn reaches(block: Span, source: &SourceMap, line: usize, column: usize) -> bool {
+    let [first, last] = [block.start, block.end - 1].map(|at| source.locate(Span::new(at, at)));
     first.file == source.name() && first.line <= line && (line, column) <= (last.line, last.column)
 }

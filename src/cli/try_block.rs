@@ -1,7 +1,6 @@
 //! `try`.
 
-use crate::block;
-use crate::chapter::Block;
+use crate::block::{self, Block};
 use crate::host::{Report, SourceMap};
 use crate::render::{self, Format};
 use crate::settings::BookConfig;

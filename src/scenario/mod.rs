@@ -4,8 +4,6 @@ mod program;
 
 use std::rc::Rc;
 
-pub(crate) use program::is_reserved;
-
 use crate::diagnostic::{Result, Span, invalid};
 use crate::go::element::Resolved;
 use crate::limits;

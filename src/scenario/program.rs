@@ -1,15 +1,11 @@
 //! The Go program that a settings block stands for, and what that prints.
+//!
+//! A name that it uses must be among `RESERVED` in `settings/book.rs`.
 
 use super::Scenario;
 use crate::runtime::{Feature, Header, Storage};
 use crate::settings::View;
 use crate::trace::SliceHistory;
-
-/// Whether a book's type of this name would clash with the program's own names, or hide one that it needs.
-pub(crate) fn is_reserved(name: &str) -> bool {
-    let own = "s v before more report build kept main init fmt unsafe _ append make len cap int int64 new";
-    own.split(' ').any(|word| word == name)
-}
 
 pub(super) fn output(slice: &SliceHistory, with_layout: bool) -> String {
     let element = &slice.element;

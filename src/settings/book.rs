@@ -14,6 +14,8 @@ use crate::runtime::{Arch, Release, Target};
 const KEYS: [&str; 4] = ["go", "arch", "on-error", "types"];
 /// The keys that mdBook itself reads from a preprocessor's table.
 const HOST_KEYS: [&str; 6] = ["command", "before", "after", "renderer", "renderers", "optional"];
+/// A type of one of these names would clash with the program that a settings block stands for.
+const RESERVED: &str = "s v before more report build kept main init fmt unsafe _ append make len cap int int64 new";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum OnError {
@@ -94,7 +96,7 @@ impl BookConfig {
             types.iter().map(|(key, value)| toml_text::entry(key, value, text)).collect::<Result<Vec<_>>>()?;
         for entry in &entries {
             let is_name = parse_type(&entry.key).is_ok_and(|ty| ty.ident().is_some_and(|name| *name.name == entry.key));
-            if !is_name || crate::scenario::is_reserved(&entry.key) {
+            if !is_name || RESERVED.split(' ').any(|word| word == entry.key) {
                 return Err(invalid(entry.key_span, format!("`{}` can't name a type", entry.key))
                     .hint("choose a name such as User"));
             }

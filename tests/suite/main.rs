@@ -6,6 +6,7 @@ mod files;
 mod go_blocks;
 mod install;
 mod languages;
+mod layers;
 mod limits;
 mod mdbook;
 mod properties;

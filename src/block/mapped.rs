@@ -10,19 +10,19 @@ pub(crate) struct Mapped {
 }
 
 impl Mapped {
-    pub(super) fn verbatim(text: &str, at: usize) -> Self {
+    pub(crate) fn verbatim(text: &str, at: usize) -> Self {
         let mut mapped = Self::default();
         mapped.push(text, Span::new(at, at + text.len()));
         mapped
     }
 
-    pub(super) fn push(&mut self, text: &str, source: Span) {
+    pub(crate) fn push(&mut self, text: &str, source: Span) {
         self.pieces.push((self.text.len(), source));
         self.text += text;
     }
 
     /// Where the last piece ended in the chapter.
-    pub(super) fn end(&self) -> Option<usize> {
+    pub(crate) fn end(&self) -> Option<usize> {
         self.pieces.last().map(|piece| piece.1.end)
     }
 
