@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, Kind, Result, Span, invalid};
 use crate::go::{self, Shown, Source};
 use crate::limits;
 use crate::runtime::Target;
-use crate::settings::{BlockKind, View};
+use crate::settings::{BlockKind, Need};
 use crate::trace::{Coverage, Run};
 
 /// A value in prose is the fragment that prints it.
@@ -32,9 +32,7 @@ impl Prepared<'_> {
     }
 
     pub(super) fn parse<'c>(&self, code: &'c str) -> Result<Source<'c>> {
-        let growths =
-            self.settings.shows(&[View::Table, View::Explain, View::Cost, View::Classes, View::Layout, View::Chart]);
-        let shown = Shown { growths, memory: self.settings.shows(&[View::Memory]) };
+        let shown = Shown { growths: self.settings.needs(Need::Growths), memory: self.settings.needs(Need::Frames) };
         Source::parse(code, shown, self.settings.storage.is_empty())
             .map_err(|error| error.placed(|span| self.in_chapter(span)))
     }
@@ -68,7 +66,10 @@ impl Prepared<'_> {
         }
         Ok((
             runs,
-            vec![go::comments::for_the_page(code.trim_start_matches('\u{feff}'), self.settings.shows(&[View::Output]))],
+            vec![go::comments::for_the_page(
+                code.trim_start_matches('\u{feff}'),
+                self.settings.needs(Need::OutputOnPage),
+            )],
         ))
     }
 }

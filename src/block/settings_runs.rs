@@ -5,7 +5,7 @@ use crate::diagnostic::{Kind, Result};
 use crate::go::{Shown, Source, element};
 use crate::limits;
 use crate::scenario::{Calls, Scenario};
-use crate::settings::View;
+use crate::settings::Need;
 use crate::trace::Run;
 
 impl Prepared<'_> {
@@ -36,7 +36,7 @@ impl Prepared<'_> {
         self.each_scenario(|scenario| {
             let mut run = scenario.run()?;
             rows += run.slices[0].growths.len() + run.slices[0].element.parts.len();
-            if self.settings.shows(&[View::Code, View::Memory]) {
+            if self.settings.needs(Need::Program) {
                 code.push(scenario.program());
                 rows += code[code.len() - 1].len() / 64;
             }
@@ -44,7 +44,7 @@ impl Prepared<'_> {
                 return Err(Kind::Limit
                     .at(self.block.head, format!("a block's runs may have {} rows in all", limits::ROWS_PER_BLOCK)));
             }
-            if let Some(program) = code.last().filter(|_| self.settings.shows(&[View::Memory])) {
+            if let Some(program) = code.last().filter(|_| self.settings.needs(Need::Frames)) {
                 let shown = Shown { growths: false, memory: true };
                 let evaluated =
                     Source::parse(program, shown, true).and_then(|source| source.run(run.target, &mut steps));

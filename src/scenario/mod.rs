@@ -8,7 +8,7 @@ use crate::diagnostic::{Result, Span, invalid};
 use crate::go::element::Resolved;
 use crate::limits;
 use crate::runtime::{Append, Buffer, Element, Failure, Feature, Growth, Header, STACK_BUFFER_BYTES, Storage, Target};
-use crate::settings::{Settings, View};
+use crate::settings::{Need, Settings};
 use crate::trace::{Coverage, Run, SliceHistory};
 
 const DEFAULT_UNTIL: u64 = 2048;
@@ -101,7 +101,7 @@ impl Scenario<'_> {
             sequence: Vec::new(),
             end: progress.slice,
         };
-        let output = program::output(&slice, self.settings.shows(&[View::Layout]));
+        let output = program::output(&slice, self.settings.needs(Need::PrintedLayout));
         Ok(Run {
             target: self.target,
             slices: vec![slice],

@@ -4,7 +4,7 @@
 
 use super::Scenario;
 use crate::runtime::{Feature, Header, Storage};
-use crate::settings::View;
+use crate::settings::Need;
 use crate::trace::SliceHistory;
 
 pub(super) fn output(slice: &SliceHistory, with_layout: bool) -> String {
@@ -23,7 +23,7 @@ impl Scenario<'_> {
         let mut imports = self.element.imports.clone();
         let mut main = Vec::new();
         imports.insert("fmt");
-        if self.settings.shows(&[View::Layout]) {
+        if self.settings.needs(Need::PrintedLayout) {
             imports.insert("unsafe");
             main.push(format!(
                 "fmt.Printf(\"size %d, align %d\\n\", unsafe.Sizeof(*new({ty})), unsafe.Alignof(*new({ty})))"

@@ -5,8 +5,29 @@ use crate::diagnostic::{Error, Result, Span, closest, invalid};
 use crate::go::parse_type;
 use crate::runtime::{Arch, Storage};
 
-const KEYS: [&str; 13] =
-    ["go", "arch", "elem", "len", "cap", "append", "until", "storage", "show", "columns", "expect", "caption", "fold"];
+#[derive(Clone, Copy)]
+pub(super) enum Key {
+    Go,
+    Arch,
+    Elem,
+    Len,
+    Cap,
+    Append,
+    Until,
+    Storage,
+    Show,
+    Columns,
+    Expect,
+    Caption,
+    Fold,
+}
+
+#[rustfmt::skip]
+const KEYS: [(&str, Key); 13] = [
+    ("go", Key::Go), ("arch", Key::Arch), ("elem", Key::Elem), ("len", Key::Len), ("cap", Key::Cap),
+    ("append", Key::Append), ("until", Key::Until), ("storage", Key::Storage), ("show", Key::Show),
+    ("columns", Key::Columns), ("expect", Key::Expect), ("caption", Key::Caption), ("fold", Key::Fold),
+];
 
 /// Among more entries than this some must be wrong, so later ones need not be read.
 pub(super) const MOST_ENTRIES: usize = 2 * KEYS.len();
@@ -40,54 +61,77 @@ const COLUMNS: [(&str, Column); 10] = [
 
 impl Settings {
     pub(super) fn set(&mut self, kind: BlockKind, entry: &Entry) -> Result<()> {
-        check_applies(kind, entry)?;
-        self.read(kind, entry).map_err(|error| entry.with_ascii_hint(error))
+        let key = Key::named(&entry.key).ok_or_else(|| unknown_key(entry, &KEYS.map(|key| key.0)))?;
+        if let Some(hint) = key.misplaced_in(kind) {
+            return Err(invalid(entry.key_span, format!("`{}` does not apply here", entry.key)).hint(hint));
+        }
+        self.read(kind, key, entry).map_err(|error| entry.with_ascii_hint(error))
     }
 
-    fn read(&mut self, kind: BlockKind, entry: &Entry) -> Result<()> {
+    fn read(&mut self, kind: BlockKind, key: Key, entry: &Entry) -> Result<()> {
         let span = entry.span;
-        match &*entry.key {
-            "go" => self.go = Placed { value: releases::read(entry)?, span },
-            "arch" => self.arch = Placed { value: architectures(entry)?, span },
-            "elem" => self.elem = elements(entry)?,
-            "len" => self.len = Some(entry.number()?),
-            "cap" => self.cap = Some(entry.number()?),
-            "until" => self.until = Some(entry.number()?),
-            "append" => self.append = Some(entry.numbers(1)?),
-            "expect" if entry.items.is_empty() => self.expect = Some(Placed { value: Vec::new(), span }),
-            "expect" => self.expect = Some(entry.numbers(0)?),
-            "storage" => {
+        match key {
+            Key::Go => self.go = Placed { value: releases::read(entry)?, span },
+            Key::Arch => self.arch = Placed { value: architectures(entry)?, span },
+            Key::Elem => self.elem = elements(entry)?,
+            Key::Len => self.len = Some(entry.number()?),
+            Key::Cap => self.cap = Some(entry.number()?),
+            Key::Until => self.until = Some(entry.number()?),
+            Key::Append => self.append = Some(entry.numbers(1)?),
+            Key::Expect if entry.items.is_empty() => self.expect = Some(Placed { value: Vec::new(), span }),
+            Key::Expect => self.expect = Some(entry.numbers(0)?),
+            Key::Storage => {
                 self.storage =
                     entry.choices(&Storage::ALL.map(|storage| (storage.name(), storage)), &[("stack", "local")])?;
                 if kind != BlockKind::Settings && self.storage != [Storage::Heap] {
                     return Err(invalid(span, "Go code decides its own storage; only storage=heap overrides that"));
                 }
             }
-            "show" => {
+            Key::Show => {
                 self.show = Placed { value: entry.choices(&VIEWS, &[("graph", "chart"), ("diagram", "memory")])?, span }
             }
-            "columns" => {
+            Key::Columns => {
                 self.columns =
                     Some(entry.choices(&COLUMNS, &[("length", "len"), ("capacity", "cap"), ("new_cap", "cap")])?)
             }
-            "caption" => self.caption = Some(entry.only()?.split_whitespace().collect::<Vec<_>>().join(" ")),
-            _ => self.fold = entry.choice(&[("true", true), ("false", false)], &[("yes", "true"), ("no", "false")])?,
+            Key::Caption => self.caption = Some(entry.only()?.split_whitespace().collect::<Vec<_>>().join(" ")),
+            Key::Fold => {
+                self.fold = entry.choice(&[("true", true), ("false", false)], &[("yes", "true"), ("no", "false")])?
+            }
         }
         Ok(())
     }
 }
 
-fn check_applies(kind: BlockKind, entry: &Entry) -> Result<()> {
-    let hint = match (kind, &*entry.key) {
-        (_, key) if !KEYS.contains(&key) => return Err(unknown_key(entry, &KEYS)),
-        (BlockKind::Settings, _)
-        | (_, "go" | "arch" | "storage")
-        | (BlockKind::Go, "show" | "columns" | "caption" | "fold") => return Ok(()),
-        (BlockKind::Go, "expect") => "end the code with an // Output: comment",
-        (BlockKind::Go, _) => "the code says that; the key belongs in a settings block",
-        (BlockKind::Value, _) => "a value in prose takes go, arch and storage",
-    };
-    Err(invalid(entry.key_span, format!("`{}` does not apply here", entry.key)).hint(hint))
+impl Key {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        KEYS.iter().find(|key| key.0 == name).map(|key| key.1)
+    }
+
+    /// What to do instead, if this kind of block does not take the key.
+    fn misplaced_in(self, kind: BlockKind) -> Option<&'static str> {
+        let in_go_block = match self {
+            Self::Go | Self::Arch | Self::Storage => return None,
+            Self::Show | Self::Columns | Self::Caption | Self::Fold => None,
+            Self::Expect => Some("end the code with an // Output: comment"),
+            Self::Elem | Self::Len | Self::Cap | Self::Append | Self::Until => {
+                Some("the code says that; the key belongs in a settings block")
+            }
+        };
+        match kind {
+            BlockKind::Settings => None,
+            BlockKind::Go => in_go_block,
+            BlockKind::Value => Some("a value in prose takes go, arch and storage"),
+        }
+    }
+
+    /// Whether TOML has its values in quotes.
+    pub(super) fn takes_text(self) -> bool {
+        match self {
+            Self::Go | Self::Arch | Self::Elem | Self::Storage | Self::Show | Self::Columns | Self::Caption => true,
+            Self::Len | Self::Cap | Self::Append | Self::Until | Self::Expect | Self::Fold => false,
+        }
+    }
 }
 
 /// The one of `keys` that `typed` stands for.
@@ -98,7 +142,7 @@ fn meant_among<'a>(typed: &str, keys: &[&'a str]) -> Option<&'a str> {
 }
 
 pub(super) fn meant_key(typed: &str) -> Option<&'static str> {
-    meant_among(typed, &KEYS)
+    meant_among(typed, &KEYS.map(|key| key.0))
 }
 
 pub(super) fn unknown_key(entry: &Entry, keys: &[&str]) -> Error {

@@ -6,11 +6,13 @@ mod info;
 mod keys;
 mod releases;
 mod toml_text;
+mod view;
 
 pub(crate) use book::{BookConfig, OnError};
 pub(crate) use entry::Entry;
 pub(crate) use info::{Info, leading_settings, mentions_slicegrow};
 pub(crate) use toml_text::entries as toml_entries;
+pub(crate) use view::{Need, View};
 
 use crate::diagnostic::{Kind, Result, Span, fail_on, invalid};
 use crate::limits;
@@ -22,19 +24,6 @@ pub(crate) enum BlockKind {
     Go,
     /// `{{#slicegrow …}}` in prose.
     Value,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum View {
-    Table,
-    Explain,
-    Cost,
-    Classes,
-    Layout,
-    Chart,
-    Memory,
-    Code,
-    Output,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -137,7 +126,7 @@ impl Settings {
         pairs.map(|target| target.map_err(refuse)).collect()
     }
 
-    pub(crate) fn shows(&self, views: &[View]) -> bool {
-        self.show.value.iter().any(|view| views.contains(view))
+    pub(crate) fn needs(&self, need: Need) -> bool {
+        self.show.value.iter().any(|view| view.needs().contains(&need))
     }
 }

@@ -102,6 +102,6 @@ fn corrected(line: &str, meant_key: MeantKey) -> Option<String> {
 
 /// `text` as the TOML value of `key`.
 pub(super) fn literal(key: &str, text: &str) -> String {
-    let is_bare = matches!(key, "len" | "cap" | "append" | "until" | "expect" | "fold") && DeValue::parse(text).is_ok();
+    let is_bare = keys::Key::named(key).is_some_and(|key| !key.takes_text()) && DeValue::parse(text).is_ok();
     if is_bare { text.to_owned() } else { toml::Value::from(text).to_string() }
 }

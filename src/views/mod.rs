@@ -46,7 +46,12 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
             }
             View::Output => vec![context.output()],
             View::Memory => memory::figures(context),
-            _ => context.about_slices(*view)?,
+            View::Table => context.about_slices(table::items)?,
+            View::Explain => context.about_slices(explain::items)?,
+            View::Cost => context.about_slices(|subject| Ok(cost::items(subject)))?,
+            View::Classes => context.about_slices(|subject| Ok(classes::items(subject)))?,
+            View::Layout => context.about_slices(|subject| Ok(layout::items(subject)))?,
+            View::Chart => context.about_slices(chart::items)?,
         };
         for figure in figures {
             match sections.last_mut() {
@@ -120,24 +125,13 @@ impl Context<'_> {
     }
 
     /// One figure for the settings block's slice, or for each slice that the Go code grows.
-    fn about_slices(self, view: View) -> Result<Vec<Figure>> {
+    fn about_slices(self, items: fn(&Subject<'_>) -> Result<Vec<Item>>) -> Result<Vec<Figure>> {
         let subjects = Subject::all(self);
         if subjects.is_empty() {
             let note = say!(self.language, block.no_growth);
             return Ok(vec![Figure::new(vec![Item::Note(note.into())], self.targets_caption(self.runs))]);
         }
-        let figure = |subject: &Subject<'_>| {
-            let items = match view {
-                View::Explain => explain::items(subject)?,
-                View::Cost => cost::items(subject),
-                View::Classes => classes::items(subject),
-                View::Layout => layout::items(subject),
-                View::Chart => chart::items(subject)?,
-                _ => table::items(subject)?,
-            };
-            Ok(Figure::new(items, subject.caption()))
-        };
-        subjects.iter().map(figure).collect()
+        subjects.iter().map(|subject| Ok(Figure::new(items(subject)?, subject.caption()))).collect()
     }
 
     fn caption_of_all(self) -> Text {

@@ -1,0 +1,41 @@
+//! The views, and what each needs of a block's runs.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum View {
+    Table,
+    Explain,
+    Cost,
+    Classes,
+    Layout,
+    Chart,
+    Memory,
+    Code,
+    Output,
+}
+
+/// Work that a block does only for a view that asks for it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// Every growth of every slice.
+    Growths,
+    /// The slices and arrays after each statement.
+    Frames,
+    /// The Go program that a settings block stands for.
+    Program,
+    /// That program also prints its element's size and alignment, so that `verify` checks them.
+    PrintedLayout,
+    /// The page has the output, so the code goes without its closing `// Output:` comment.
+    OutputOnPage,
+}
+
+impl View {
+    pub(super) fn needs(self) -> &'static [Need] {
+        match self {
+            Self::Table | Self::Explain | Self::Cost | Self::Classes | Self::Chart => &[Need::Growths],
+            Self::Layout => &[Need::Growths, Need::PrintedLayout],
+            Self::Memory => &[Need::Frames, Need::Program],
+            Self::Code => &[Need::Program],
+            Self::Output => &[Need::OutputOnPage],
+        }
+    }
+}
