@@ -9,17 +9,25 @@ use crate::host::files::Draft;
 use crate::host::{Book, Report, display_name, streams};
 
 const TEMPLATE: &str = include_str!("pages.yml");
-const MDBOOK_VERSION: &str = "0.5.4";
+/// The newest of each series, for a computer that has no mdBook to ask.
+const MDBOOK_0_4: &str = "0.4.52";
+const MDBOOK_0_5: &str = "0.5.4";
 const FILE: &str = ".github/workflows/mdbook.yml";
 
 pub(super) struct Workflow {
     path: PathBuf,
     /// Nothing, if the file exists.
     text: Option<String>,
+    /// What the author should know about it.
+    notes: String,
 }
 
 fn git(folder: &Path, args: &[&str]) -> Option<String> {
-    let output = Command::new("git").current_dir(folder).env("GIT_TERMINAL_PROMPT", "0").args(args).output().ok()?;
+    output_of(Command::new("git").current_dir(folder).env("GIT_TERMINAL_PROMPT", "0").args(args))
+}
+
+fn output_of(command: &mut Command) -> Option<String> {
+    let output = command.output().ok()?;
     String::from_utf8(output.stdout)
         .ok()
         .map(|text| text.trim().to_owned())
@@ -44,12 +52,22 @@ impl Workflow {
         let path = repository.join(FILE);
         check_url(url)?;
         if path.symlink_metadata().is_ok() {
-            return Ok(Self { path, text: None });
+            return Ok(Self { path, text: None, notes: String::new() });
         }
         let folder = display_name(&root, repository);
+        let (mdbook, mut notes) = (installed_mdbook(&root), String::new());
+        // 0.4's `init` wrote this key, and 0.5 rejects it.
+        let is_old = config.get("book").is_some_and(|book| book.get("multilingual").is_some());
+        let guess = if is_old { MDBOOK_0_4 } else { MDBOOK_0_5 };
+        if mdbook.is_none() {
+            notes += &format!("note: `mdbook --version` gave no version, so PINNED_MDBOOK is {guess}\n");
+        }
+        notes.extend(
+            other_plugins(config).map(|name| format!("note: the book uses `{name}`; add a step that installs it\n")),
+        );
         let values = [
             ("BRANCH", &*branch_filter(repository)),
-            ("MDBOOK", MDBOOK_VERSION),
+            ("MDBOOK", mdbook.as_deref().unwrap_or(guess)),
             ("URL", url),
             ("REV", &pin(&root, url, rev)?),
             ("BOOK", if folder.is_empty() { "." } else { &folder }),
@@ -63,19 +81,33 @@ impl Workflow {
                 .map_or(Ok(piece.to_owned()), |value| quoted(value.1))
         };
         let text = TEMPLATE.split("@@").enumerate().map(fill).collect::<Result<_, _>>()?;
-        Ok(Self { path, text: Some(text) })
+        Ok(Self { path, text: Some(text), notes })
     }
 
     pub(super) fn write(self) -> Result<String, Report> {
-        let path = self.path.display();
+        let (path, notes) = (self.path.display(), self.notes);
         let Some(text) = self.text else {
             return Ok(format!("{path} already exists, and is left as it is\n"));
         };
         Draft::creating(&self.path, &text)?.commit()?;
         Ok(format!(
-            "wrote {path}\nnext: in the repository's Settings > Pages, set Source to \"GitHub Actions\", then push\n"
+            "wrote {path}\n{notes}next: in the repository's Settings > Pages, set Source to \"GitHub Actions\", then push\n"
         ))
     }
+}
+
+/// The version that the author builds with.
+fn installed_mdbook(folder: &Path) -> Option<String> {
+    let printed = output_of(Command::new("mdbook").current_dir(folder).arg("--version"))?;
+    let version = printed.split_whitespace().nth(1)?.trim_start_matches('v');
+    semver::Version::parse(version).ok().map(|version| version.to_string())
+}
+
+/// The preprocessors and renderers that neither mdBook nor the workflow brings.
+fn other_plugins(config: &DocumentMut) -> impl Iterator<Item = &str> {
+    let tables = ["preprocessor", "output"].into_iter().filter_map(|kind| config.get(kind)?.as_table_like());
+    let names = tables.flat_map(|table| table.iter().map(|plugin| plugin.0));
+    names.filter(|name| !["links", "index", "slicegrow", "html", "markdown"].contains(name))
 }
 
 /// The workflow is committed, so a token in the URL would be published.

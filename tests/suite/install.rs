@@ -58,6 +58,9 @@ impl Folder {
             command.env_remove(name);
         }
         command.env("GIT_CONFIG_GLOBAL", self.path("no-settings")).env("GIT_CONFIG_NOSYSTEM", "1");
+        let path = std::env::var_os("PATH").unwrap();
+        let folders = [self.path("bin")].into_iter().chain(std::env::split_paths(&path));
+        command.env("PATH", std::env::join_paths(folders).unwrap());
         let output = command.env("GIT_ALLOW_PROTOCOL", "file").current_dir(&self.0).args(args).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Outcome { passed: output.status.success(), out: text(output.stdout), err: text(output.stderr) }
@@ -187,11 +190,36 @@ fn the_workflow_pins_the_newest_commit() {
     assert_eq!(outcome.err, "");
     assert_line(&book.read("book.toml"), "[preprocessor.slicegrow]");
     let workflow = book.read(WORKFLOW);
-    assert_line(&workflow, "PINNED_MDBOOK: '0.5.4'");
     assert_line(&workflow, &format!("PLUGIN_URL: '{}'", plugin.url()));
     assert_line(&workflow, &format!("PLUGIN_REV: '{newest}'"));
     assert_line(&workflow, "working-directory: '.'");
     assert!(!workflow.contains("@@"), "{workflow}");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_workflow_pins_the_authors_mdbook() {
+    let old = "[book]\nmultilingual = false\n";
+    for (mdbook, config, pinned, is_guess) in [
+        ("echo mdbook v0.4.40", BOOK, "0.4.40", false),
+        ("echo mdbook v0.5.0-beta.1", old, "0.5.0-beta.1", false),
+        ("exit 127", BOOK, "0.5.4", true),
+        ("echo \"mdbook v'1\"", old, "0.4.52", true),
+    ] {
+        let book = Folder::repository("book.toml", config);
+        crate::support::script(&book.path("bin/mdbook"), mdbook);
+        let account = book.install(&["--github-pages", "--from", &book.url()]).out;
+        assert_line(&book.read(WORKFLOW), &format!("PINNED_MDBOOK: '{pinned}'"));
+        assert_eq!(account.contains(&format!("PINNED_MDBOOK is {pinned}")), is_guess, "{account}");
+    }
+}
+
+#[test]
+fn plugins_that_the_workflow_lacks_are_named() {
+    let book = Folder::repository("book.toml", "[preprocessor.gettext]\n[preprocessor.index]\n[output.epub]\n");
+    let account = book.install(&["--github-pages", "--from", &book.url()]).out;
+    let named: Vec<_> = account.split("the book uses `").skip(1).filter_map(|rest| rest.split('`').next()).collect();
+    assert_eq!(named, ["gettext", "epub"]);
 }
 
 #[test]
