@@ -43,6 +43,7 @@ jobs:
       - name: Pack
         run: |
           cp README.md LICENSE-* target/staged/bin
+          scripts/notices "$TARGET" > target/staged/bin/THIRD-PARTY-NOTICES.txt
           mkdir target/archives
           cd target/staged/bin
           archive=../../archives/mdbook-slicegrow-$GITHUB_REF_NAME-$TARGET
