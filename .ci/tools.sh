@@ -18,6 +18,16 @@ need_mdbook() {
   PATH=$root/bin:$PATH
 }
 
+# Puts this release of Rust first on PATH.
+need_rust() {
+  local root=$tools/rust-$1
+  if [[ ! -x $root/bin/cargo ]]; then
+    rm -rf "$root"
+    micromamba create --quiet --yes --prefix "$root" --channel conda-forge "rust=$1"
+  fi
+  PATH=$root/bin:$PATH
+}
+
 need_linters() {
   local root=$tools/linters
   if [[ ! -x $root/bin/actionlint || ! -x $root/bin/shellcheck ]]; then
