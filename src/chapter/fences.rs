@@ -1,69 +1,75 @@
-//! Fenced blocks.
+//! Fenced blocks, and the ways in which one fails to end where its author meant it to.
 
-use std::borrow::Cow;
-
-use super::Found;
+use super::tidy::{self, is_blank, line_start, lines, odd_blank};
+use super::{Found, Placement};
 use crate::block::{Block, Mapped};
-use crate::diagnostic::{Span, invalid};
-use crate::settings::mentions_slicegrow;
+use crate::diagnostic::{Error, Span, invalid};
+use crate::settings::{meant_info, mentions_slicegrow};
 
-const BOM: &str = "\u{feff}";
-
-/// An included file may start with a byte order mark, which would hide a fence after it. This trades the mark for
-/// spaces at the end of its line, so that all other lines keep their offsets.
-pub(super) fn with_boms_aside(chapter: &str) -> Cow<'_, str> {
-    if !chapter.contains(BOM) {
-        return chapter.into();
-    }
-    let lines = chapter.split_inclusive('\n').map(|line| {
-        match line.strip_prefix(BOM).filter(|rest| rest.starts_with("```") || rest.starts_with("~~~")) {
-            Some(rest) => format!(
-                "{}   {}",
-                rest.trim_end_matches(['\r', '\n']),
-                &rest[rest.trim_end_matches(['\r', '\n']).len()..]
-            ),
-            None => line.to_owned(),
-        }
-    });
-    lines.collect::<String>().into()
-}
-
-pub(super) fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind(['\n', '\r']).map_or(0, |newline| newline + 1)
-}
-
-/// A slicegrow fence whose text is still arriving.
-pub(super) struct Open {
-    span: Span,
+pub(super) struct Fence {
+    pub(super) span: Span,
     head: Span,
-    info: String,
-    body: Mapped,
+    /// The backticks or tildes that open it.
+    marker: String,
+    pub(super) info: String,
+    pub(super) body: Mapped,
 }
 
-impl Open {
+impl Fence {
     pub(super) fn at(chapter: &str, span: Span) -> Option<Self> {
-        let line = chapter.get(span.range())?.split(['\n', '\r']).next()?.trim_end();
-        let fence = line.trim_start_matches(BOM);
-        let info = fence.trim_start_matches(fence.chars().next()?).trim_start();
-        let head = Span::new(span.start, span.start + line.len());
-        mentions_slicegrow(info).then(|| Self {
-            span,
-            head,
-            info: info.to_owned(),
-            body: Mapped::verbatim("", head.end),
-        })
+        let line = chapter.get(span.range())?.lines().next()?.trim_end();
+        let info = line.trim_start_matches(line.chars().next()?);
+        let (head, marker) = (Span::new(span.start, span.start + line.len()), &line[..line.len() - info.len()]);
+        let (marker, info) = (marker.to_owned(), info.trim_start().to_owned());
+        Some(Self { span, head, marker, info, body: Mapped::verbatim("", head.end) })
     }
 
-    pub(super) fn add(&mut self, chapter: &str, text: &str, source: Span) {
-        // The parser's text has had its byte order marks moved.
-        let original =
-            chapter.get(source.range()).filter(|original| original.len() == text.len() && original.contains(BOM));
-        self.body.push(original.unwrap_or(text), source);
+    pub(super) fn is_ours(&self) -> bool {
+        mentions_slicegrow(&self.info) || meant_info(&self.info).is_some()
     }
 
-    pub(super) fn close(self, chapter: &str) -> Found {
+    /// Where the closing fence is.
+    fn closing(&self, chapter: &str) -> Option<usize> {
         let after_body = chapter.get(self.body.end().unwrap_or_default()..self.span.end).unwrap_or_default();
-        let closing = after_body.find(['`', '~']).map(|at| self.span.end - after_body.len() + at);
+        after_body.find(['`', '~']).map(|at| self.span.end - after_body.len() + at)
+    }
+
+    /// Why the block runs on past its intended end, if it does.
+    pub(super) fn overrun(&self, chapter: &str) -> Option<Error> {
+        let marker = &self.marker;
+        let unclosed = |message| {
+            invalid(self.head, message).hint(format!("after the block's last line, write a line with only: {marker}"))
+        };
+        // Tildes can start a line of a raw string in Go, or of some output.
+        let is_opening = |info: &str| marker.starts_with('`') || meant_info(info).is_some();
+        for (at, line) in lines(&self.body.text).filter(|line| !line.1.starts_with("    ") && !line.1.starts_with('\t'))
+        {
+            let Some(after) = line.trim_matches(is_blank).strip_prefix(marker) else { continue };
+            let info = after.trim_start_matches(&marker[..1]);
+            if let Some(blank) = line.chars().find_map(odd_blank).filter(|_| info.is_empty()) {
+                let message = format!("this line does not close the block, because it has {blank} beside the fence");
+                let span = self.body.locate(Span::new(at, at + line.len()));
+                return Some(invalid(span, message).hint(format!("delete that, and write only: {marker}")));
+            }
+            if is_opening(info) {
+                return Some(unclosed("this fence is not closed before the next one opens"));
+            }
+        }
+        self.closing(chapter).is_none().then(|| unclosed("this fence is never closed"))
+    }
+
+    fn misspelling(&self, head: Span) -> Option<Error> {
+        let meant = meant_info(&self.info).filter(|_| !mentions_slicegrow(&self.info))?;
+        let error = invalid(head, "the tag `slicegrow` is misspelt, or has punctuation around it");
+        Some(error.hint(format!("write: {}{}", self.marker, meant.info)))
+    }
+
+    /// Nothing, if the fence is not ours. `chapter` is the tidied text of `original`.
+    pub(super) fn into_block(self, chapter: &str, original: &str) -> Option<Found> {
+        if !self.is_ours() {
+            return None;
+        }
+        let closing = self.closing(chapter);
         let before = |at| &chapter[line_start(chapter, at)..at];
         // The opening line's own prefix serves, unless it holds the marker of a list item or a footnote.
         let prefix = match before(self.span.start) {
@@ -71,9 +77,10 @@ impl Open {
             _ => closing.map_or("", before),
         };
         let end = self.span.start + chapter[self.span.range()].trim_end_matches(['\r', '\n']).len();
-        let flaw = closing.is_none().then(|| invalid(self.head, "this fence is never closed"));
-        let span = Span::new(self.span.start, if flaw.is_some() { self.head.end } else { end });
-        let block = Block { head: self.head, info: self.info, body: self.body, is_value: false, flaw };
-        Found { block, span, prefix: prefix.to_owned(), in_html: false }
+        let span = Span::new(self.span.start, if closing.is_some() { end } else { self.head.end });
+        let head = self.head.shifted(tidy::shift(chapter, original, self.head.range()));
+        let flaw = self.misspelling(head).or_else(|| self.overrun(chapter));
+        let block = Block { head, info: self.info, body: self.body, is_value: false, flaw };
+        Some(Found { block, span, placement: Placement::Fence(prefix.to_owned()) })
     }
 }

@@ -1,50 +1,63 @@
 //! A chapter in, and the same chapter out with each block replaced by its results.
 
 mod fences;
+mod missed;
+mod outline;
 mod splice;
+mod tidy;
 mod values;
 
-use mdbook_markdown::pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
-use mdbook_markdown::{MarkdownOptions, new_cmark_parser};
+use outline::Outline;
 pub(crate) use splice::process;
 
-use crate::block::Block;
-use crate::diagnostic::Span;
+use crate::block::{Block, Mapped};
+use crate::diagnostic::{Error, Span};
+
+/// A chapter's text with its includes expanded, and what that text no longer shows.
+#[derive(Default)]
+pub(crate) struct Chapter {
+    pub(crate) text: String,
+    /// Where a `{{` has lost the backslash that its author wrote, in rising order.
+    pub(crate) escaped: Vec<usize>,
+}
 
 /// A block, and how it sits in its chapter.
 pub(crate) struct Found {
     pub(crate) block: Block,
-    /// What its results replace.
     pub(crate) span: Span,
-    /// What continues the enclosing lists and quotes on a new line.
-    prefix: String,
-    /// Whether a value stands in raw HTML, where Markdown's escapes mean nothing.
-    in_html: bool,
+    placement: Placement,
 }
 
-/// The chapter's blocks in order, found as mdBook's own parser finds fences.
-pub(crate) fn blocks(chapter: &str) -> Vec<Found> {
-    if !chapter.as_bytes().windows(9).any(|word| word[0] | 0x20 == b's' && word.eq_ignore_ascii_case(b"slicegrow")) {
-        return Vec::new();
+enum Placement {
+    /// With what continues the enclosing lists and quotes on a new line.
+    Fence(String),
+    /// In raw HTML, Markdown's escapes mean nothing.
+    Value { in_html: bool },
+    /// Markdown sees no block there, so the text stays and the error goes at the top of the page.
+    Missed,
+}
+
+impl Found {
+    fn missed(error: Error) -> Self {
+        let (span, info, body) = (error.span, String::new(), Mapped::default());
+        let block = Block { head: span, info, body, is_value: false, flaw: Some(error) };
+        Self { block, span, placement: Placement::Missed }
     }
-    let parsed = fences::with_boms_aside(chapter);
-    let (mut blocks, mut code, mut html) = (Vec::new(), Vec::new(), Vec::new());
-    let mut open: Option<fences::Open> = None;
-    for (event, range) in new_cmark_parser(&parsed, &MarkdownOptions::default()).into_offset_iter() {
-        match event {
-            Event::Start(Tag::CodeBlock(kind)) => {
-                code.push(range.clone());
-                open =
-                    matches!(kind, CodeBlockKind::Fenced(_)).then(|| fences::Open::at(chapter, range.into())).flatten();
-            }
-            Event::Text(text) => open.iter_mut().for_each(|open| open.add(chapter, &text, range.clone().into())),
-            Event::End(TagEnd::CodeBlock) => blocks.extend(open.take().map(|open| open.close(chapter))),
-            Event::Code(_) => code.push(range),
-            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => html.push(range),
-            _ => {}
-        }
+}
+
+impl Chapter {
+    pub(crate) fn of(text: String) -> Self {
+        Self { text, ..Self::default() }
     }
-    blocks.extend(values::find(chapter, &code, &html));
-    blocks.sort_by_key(|block| block.span.start);
-    blocks
+
+    /// The blocks in order, found as mdBook's own parser finds fences. Each that was meant but missed has a flaw.
+    pub(crate) fn blocks(&self) -> Vec<Found> {
+        let text = tidy::tidied(&self.text);
+        let outline = Outline::of(&text);
+        let mut blocks = values::find(&text, &outline, &self.escaped);
+        blocks.extend(missed::find(&text, &outline, &self.escaped).into_iter().map(Found::missed));
+        blocks.extend(outline.fences.into_iter().filter_map(|fence| fence.into_block(&text, &self.text)));
+        blocks.sort_by_key(|found| found.span.start);
+        blocks
+    }
 }

@@ -1,58 +1,79 @@
 //! `{{#slicegrow …}}` in prose.
 
-use std::ops::Range;
-
-use super::Found;
+use super::outline::{Outline, holding};
+use super::{Found, Placement};
 use crate::block::{Block, Mapped};
 use crate::diagnostic::{Span, invalid};
+use crate::settings::resembles_name;
 
-const NAME: &str = "#slicegrow";
+const OPENING: &str = "{{#slicegrow";
 
-/// The one of some ordered `ranges` that holds `at`.
-fn holding(ranges: &[Range<usize>], at: usize) -> Option<&Range<usize>> {
-    ranges.get(ranges.partition_point(|range| range.end <= at)).filter(|range| range.contains(&at))
+/// The braces and the name.
+pub(super) struct Opening {
+    pub(super) span: Span,
+    is_misspelt: bool,
 }
 
-/// Where the text after the name starts, if a value opens at `at`.
-fn opening(chapter: &str, at: usize) -> Option<usize> {
-    let rest = chapter[at + 2..].trim_start_matches(' ');
-    let named = rest.get(..NAME.len())?.eq_ignore_ascii_case(NAME)
-        && !rest[NAME.len()..].starts_with(|c: char| c.is_alphanumeric() || "_-".contains(c));
-    named.then_some(chapter.len() - rest.len() + NAME.len())
+fn opening(chapter: &str, at: usize) -> Option<Opening> {
+    let rest = chapter[at..].strip_prefix("{{").or(chapter[at..].strip_prefix("｛｛"))?;
+    let name = rest.trim_start_matches(|c: char| c.is_whitespace() || "#＃".contains(c));
+    let after = name.trim_start_matches(|c: char| c.is_alphanumeric() || "_-".contains(c));
+    let span = Span::new(at, chapter.len() - after.len());
+    let name = &name[..name.len() - after.len()];
+    let is_exact = chapter[at..].starts_with("{{")
+        && rest.trim_start_matches(' ').strip_prefix('#').is_some_and(|rest| rest.starts_with(name))
+        && name.eq_ignore_ascii_case("slicegrow");
+    // Without an expression it would be some template's variable.
+    let has_expression = || after.starts_with(char::is_whitespace) && !after.trim_start().starts_with('}');
+    (is_exact || resembles_name(name) && has_expression()).then_some(Opening { span, is_misspelt: !is_exact })
 }
 
-/// The values outside `code`, HTML comments and escapes.
-pub(super) fn find(chapter: &str, code: &[Range<usize>], html: &[Range<usize>]) -> Vec<Found> {
-    let literal: Vec<_> = html.iter().flat_map(|range| literal_parts(chapter, range.clone())).collect();
+/// All of them, whether in code or not.
+pub(super) fn openings(chapter: &str) -> impl Iterator<Item = Opening> {
+    chapter.match_indices(['{', '｛']).filter_map(|(at, _)| opening(chapter, at))
+}
+
+/// `escaped` are the places that have already lost their backslash.
+pub(super) fn is_escaped(chapter: &str, escaped: &[usize], at: usize) -> bool {
+    chapter[..at].ends_with('\\') || escaped.binary_search(&at).is_ok()
+}
+
+/// The value that `text` starts with, and its length there. Of one that is not closed, the opening alone.
+pub(super) fn on_one_line(text: &str) -> (String, usize) {
+    let start = opening(text, 0).map_or(0, |opening| opening.span.end);
+    match expression(text, start) {
+        (body, true) => (format!("{}{}}}}}", &text[..start], body.text), body.end().unwrap_or(start) + 2),
+        (_, false) => (text[..start].to_owned(), start),
+    }
+}
+
+/// The values outside code, HTML comments and escapes.
+pub(super) fn find(chapter: &str, outline: &Outline, escaped: &[usize]) -> Vec<Found> {
     let (mut values, mut end) = (Vec::new(), 0);
-    for (at, _) in chapter.match_indices('{').filter(|(at, _)| chapter[*at..].starts_with("{{")) {
-        let is_text =
-            at < end || chapter[..at].ends_with('\\') || holding(code, at).or(holding(&literal, at)).is_some();
-        let Some(start) = opening(chapter, at).filter(|_| !is_text) else { continue };
-        let next_code = code[code.partition_point(|range| range.start < at)..]
-            .iter()
-            .find(|range| chapter[(*range).clone()].contains('\n'));
+    for Opening { span: name, is_misspelt } in openings(chapter) {
+        let (at, start) = (name.start, name.end);
+        if at < end || is_escaped(chapter, escaped, at) || outline.is_literal(at) {
+            continue;
+        }
+        let next_code = outline.code_blocks.get(outline.code_blocks.partition_point(|range| range.start < start));
         let (body, closed) = expression(&chapter[..next_code.map_or(chapter.len(), |range| range.start)], start);
         end = body.end().unwrap_or(start) + if closed { 2 } else { 0 };
         let span = Span::new(at, if closed { end } else { start });
-        let flaw = (!closed).then(|| invalid(span, "this value is never closed with }}"));
+        let flaw = if is_misspelt {
+            let expression = if closed { body.text.trim() } else { "…" };
+            let error = invalid(name, format!("a value starts with {OPENING}"));
+            Some(error.hint(format!("write: {OPENING} {expression}}}}}")))
+        } else {
+            (!closed).then(|| invalid(span, "this value is never closed with }}"))
+        };
         let block = Block { head: span, info: String::new(), body, is_value: true, flaw };
-        values.push(Found { block, span, prefix: String::new(), in_html: holding(html, at).is_some() });
+        values.push(Found {
+            block,
+            span,
+            placement: Placement::Value { in_html: holding(&outline.html, at).is_some() },
+        });
     }
     values
-}
-
-/// The comments and code elements in some raw HTML.
-fn literal_parts(chapter: &str, html: Range<usize>) -> Vec<Range<usize>> {
-    let (mut parts, mut end) = (Vec::new(), html.start);
-    for at in chapter.get(html.clone()).unwrap_or_default().match_indices('<').map(|(at, _)| html.start + at) {
-        let kinds = [("<!--", "-->"), ("<code", "</code"), ("<pre", "</pre"), ("<script", "</script")];
-        if let Some((_, close)) = kinds.iter().find(|(open, _)| at >= end && chapter[at..].starts_with(open)) {
-            end = chapter[at..html.end].find(close).map_or(html.end, |len| at + len);
-            parts.push(at..end);
-        }
-    }
-    parts
 }
 
 /// Reads up to the `}}` that no Go brace or string accounts for, or else to the end of the paragraph.
@@ -71,6 +92,7 @@ fn expression(chapter: &str, start: usize) -> (Mapped, bool) {
                 }
                 (rest.len() - next_line.len(), " ")
             }
+            ' ' if quote.is_none() && rest[1..].starts_with(['\n', '\r']) => (1, ""),
             '\\' if rest.starts_with("\\|") => (2, "|"),
             _ => (0, ""),
         };

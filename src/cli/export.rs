@@ -5,7 +5,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use crate::block::Prepared;
-use crate::chapter::{self, Found};
+use crate::chapter::Found;
 use crate::diagnostic::Span;
 use crate::host::{Report, SourceMap, streams};
 
@@ -18,7 +18,7 @@ pub(super) fn program(place: &str) -> Result<String, Report> {
         split_number(place).ok_or_else(|| Report::about(place, "expected FILE:LINE, such as src/growth.md:12"))?;
     let (file, line, column) = split_number(file).map_or((file, last, 1), |(file, line)| (file, line, last));
     let (source, config) = super::chapter(Path::new(file))?;
-    let blocks = chapter::blocks(source.text());
+    let blocks = source.chapter.blocks();
     let Some(Found { block, .. }) = blocks.iter().find(|found| reaches(found.span, &source, line, column)) else {
         let lines: Vec<_> = blocks
             .iter()
@@ -53,6 +53,6 @@ pub(super) fn program(place: &str) -> Result<String, Report> {
 
 /// Whether the block is on this line of the chapter's own file, and ends at or after this column.
 fn reaches(block: Span, source: &SourceMap, line: usize, column: usize) -> bool {
-    let [first, last] = [block.start, block.end - 1].map(|at| source.locate(Span::new(at, at)));
+    let [first, last] = [block.start, block.end.saturating_sub(1)].map(|at| source.locate(Span::new(at, at)));
     first.file == source.name() && first.line <= line && (line, column) <= (last.line, last.column)
 }

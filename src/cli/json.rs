@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use crate::block;
-use crate::chapter::{self, Found};
+use crate::chapter::Found;
 use crate::diagnostic::Diagnostic;
 use crate::host::SourceMap;
 use crate::settings::{BlockKind, BookConfig};
@@ -15,7 +15,7 @@ use crate::trace::{Coverage, Run};
 pub(super) fn write_blocks(source: &SourceMap, config: &BookConfig, out: &mut dyn Write) -> io::Result<bool> {
     let mut all_well = true;
     out.write_all(b"[")?;
-    for (at, Found { block, .. }) in chapter::blocks(source.text()).iter().enumerate() {
+    for (at, Found { block, .. }) in source.chapter.blocks().iter().enumerate() {
         let place = source.locate(block.head);
         write!(out, "{}{{\"file\":{},\"line\":{},", if at > 0 { ",\n " } else { "" }, json!(place.file), place.line)?;
         match block::evaluate(block, config) {

@@ -39,6 +39,6 @@ pub fn render(chapter: &str, format: Format) -> Result<String, Report> {
 
 pub(crate) fn render_source(source: &SourceMap, config: &BookConfig, format: Format) -> Result<String, Report> {
     let mut report = Report::default();
-    let text = chapter::process(source.text(), config, format, &[], |error| report.add(error, source));
+    let text = chapter::process(&source.chapter, config, format, |error| report.add(error, source));
     report.or_ok(text)
 }

@@ -7,7 +7,7 @@ use mdbook_preprocessor::{Preprocessor, PreprocessorContext, book, errors};
 use serde_json::Value;
 
 use super::{Book, Report, SourceMap, streams, with_deep_stack};
-use crate::chapter;
+use crate::chapter::{self, Chapter};
 use crate::render::Format;
 use crate::settings::OnError;
 
@@ -57,11 +57,11 @@ impl Pass {
             .contains(VALUE)
             .then(on_disk)
             .flatten()
-            .map(|written| escaped_values(content, written.text()))
+            .map(|written| escaped_values(content, &written.chapter.text))
             .unwrap_or_default();
-        let processed = chapter::process(content, &self.book.config, self.format, &escaped, |error| {
-            self.report.add(error, &source)
-        });
+        let chapter = Chapter { escaped, ..Chapter::of(content.clone()) };
+        let processed =
+            chapter::process(&chapter, &self.book.config, self.format, |error| self.report.add(error, &source));
         drop(source);
         *content = processed;
     }

@@ -7,6 +7,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::files::read;
 use super::{Report, includes};
+use crate::chapter::Chapter;
 use crate::diagnostic::Span;
 
 pub(super) struct File {
@@ -26,7 +27,7 @@ struct Segment {
 /// A chapter's text with its includes expanded.
 #[derive(Default)]
 pub(crate) struct SourceMap {
-    text: String,
+    pub(crate) chapter: Chapter,
     pub(super) files: Vec<File>,
     segments: Vec<Segment>,
 }
@@ -56,19 +57,20 @@ impl SourceMap {
     }
 
     pub(super) fn add_file(&mut self, name: String, text: String) -> usize {
-        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let ends = text.match_indices(['\n', '\r']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
+        let line_starts = [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect();
         self.files.push(File { name, text, line_starts });
         self.files.len() - 1
     }
 
     pub(super) fn copy(&mut self, file: usize, range: Range<usize>) {
-        self.segments.push(Segment { start: self.text.len(), file, start_in_file: range.start });
-        self.text += &self.files[file].text[range];
+        self.segments.push(Segment { start: self.chapter.text.len(), file, start_in_file: range.start });
+        self.chapter.text += &self.files[file].text[range];
     }
 
     /// Adds text that is in no file.
     pub(super) fn push(&mut self, text: &str) {
-        self.text += text;
+        self.chapter.text += text;
     }
 
     /// The name of the chapter's own file.
@@ -76,13 +78,10 @@ impl SourceMap {
         &self.files[0].name
     }
 
-    pub(crate) fn text(&self) -> &str {
-        &self.text
-    }
-
     /// The map for `actual`: the same chapter, after mdBook and other preprocessors have had it.
     pub(super) fn aligned(self, actual: &str) -> Self {
-        let [ours, theirs] = [&self.text[..], actual].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let [ours, theirs] =
+            [&self.chapter.text[..], actual].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
         let [our_starts, their_starts] = [&ours, &theirs].map(|lines| {
             lines.iter().scan(0, |at, line| Some(std::mem::replace(at, *at + line.len()))).collect::<Vec<_>>()
         });
@@ -105,7 +104,7 @@ impl SourceMap {
                 segments.extend(later.map(|segment| Segment { start: to + segment.start - from, ..*segment }));
             }
         }
-        Self { text: actual.to_owned(), files: self.files, segments }
+        Self { chapter: Chapter::of(actual.to_owned()), files: self.files, segments }
     }
 
     pub(crate) fn locate(&self, span: Span) -> Place<'_> {
@@ -114,7 +113,9 @@ impl SourceMap {
         let file = &self.files[segment.file];
         let at = (segment.start_in_file + span.start.saturating_sub(segment.start)).min(file.text.len());
         let line = file.line_starts.partition_point(|start| *start <= at);
-        let whole_line = file.text[file.line_starts[line - 1]..].lines().next().unwrap_or_default();
+        let whole_line = file.text
+            [file.line_starts[line - 1]..file.line_starts.get(line).map_or(file.text.len(), |next| *next)]
+            .trim_end_matches(['\n', '\r']);
         let line_text = whole_line.trim_start_matches('\u{feff}');
         let offset = (at - file.line_starts[line - 1]).saturating_sub(whole_line.len() - line_text.len());
         let boundary =

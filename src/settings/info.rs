@@ -43,7 +43,7 @@ impl Info {
 
     fn read(text: &str) -> Result<Self> {
         let mut info = Self { kind: BlockKind::Settings, should_panic: None, entries: Vec::new() };
-        let mut words = Words { text, at: 0 };
+        let mut words = Words::of(text);
         while words.skip(is_separator) {
             if let Some(entry) = words.entry()? {
                 info.entries.push(entry);
@@ -79,7 +79,7 @@ fn tag_hint(unknown: &str, info: &Info) -> String {
 
 /// The settings before the expression of a value in prose, and where that starts.
 pub(crate) fn leading_settings(text: &str) -> Result<(Vec<Entry>, usize)> {
-    let (mut words, mut entries) = (Words { text, at: 0 }, Vec::new());
+    let (mut words, mut entries) = (Words::of(text), Vec::new());
     while words.skip(char::is_whitespace)
         && let Some(entry) = words.entry()?
     {
@@ -88,23 +88,27 @@ pub(crate) fn leading_settings(text: &str) -> Result<(Vec<Entry>, usize)> {
     Ok((entries, words.at))
 }
 
-struct Words<'a> {
+pub(super) struct Words<'a> {
     text: &'a str,
     at: usize,
 }
 
 impl<'a> Words<'a> {
-    fn rest(&self) -> &'a str {
+    pub(super) fn of(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+
+    pub(super) fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
     /// Tells whether anything is left.
-    fn skip(&mut self, skipped: impl Fn(char) -> bool) -> bool {
+    pub(super) fn skip(&mut self, skipped: impl Fn(char) -> bool) -> bool {
         self.take_until(|c| !skipped(c));
         self.at < self.text.len()
     }
 
-    fn take_until(&mut self, ends: impl Fn(char) -> bool) -> Placed<&'a str> {
+    pub(super) fn take_until(&mut self, ends: impl Fn(char) -> bool) -> Placed<&'a str> {
         let value = &self.rest()[..self.rest().find(ends).unwrap_or(self.rest().len())];
         self.at += value.len();
         Placed { value, span: Span::new(self.at - value.len(), self.at) }
@@ -120,7 +124,7 @@ impl<'a> Words<'a> {
         is_key.then_some(key)
     }
 
-    fn entry(&mut self) -> Result<Option<Entry>> {
+    pub(super) fn entry(&mut self) -> Result<Option<Entry>> {
         let Some(key) = self.key() else { return Ok(None) };
         self.skip(char::is_whitespace);
         let (start, mut pieces) = (self.at, Vec::new());

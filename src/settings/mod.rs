@@ -5,12 +5,14 @@ mod entry;
 mod info;
 mod keys;
 mod releases;
+mod slips;
 mod toml_text;
 mod view;
 
 pub(crate) use book::{BookConfig, OnError};
 pub(crate) use entry::Entry;
 pub(crate) use info::{Info, leading_settings, mentions_slicegrow};
+pub(crate) use slips::{Meant, meant_info, resembles_name};
 pub(crate) use toml_text::entries as toml_entries;
 pub(crate) use view::{Need, View};
 

@@ -14,7 +14,7 @@ pub(crate) use recording::Recording;
 pub(crate) use toolchain::Toolchains;
 
 use crate::block::{Outcome, Prepared, Probe};
-use crate::chapter::{self, Found};
+use crate::chapter::Found;
 use crate::host::{Book, Report, streams};
 use crate::runtime::{Release, Target};
 
@@ -89,7 +89,7 @@ fn cases(book: &Book) -> Result<Vec<Case>, Report> {
     let (mut cases, mut report) = (Vec::new(), Report::default());
     for chapter in book.chapters()? {
         let source = book.source(&chapter)?;
-        for Found { block, .. } in chapter::blocks(source.text()) {
+        for Found { block, .. } in source.chapter.blocks() {
             let place = source.locate(block.head);
             let place = format!("{}:{}", place.file, place.line);
             match Prepared::new(&block, &book.config).and_then(|prepared| prepared.probes()) {

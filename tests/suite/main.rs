@@ -9,6 +9,7 @@ mod languages;
 mod layers;
 mod limits;
 mod mdbook;
+mod missed;
 mod properties;
 mod real_go;
 mod settings;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Finished, folder, go, run, run_in, settings};
 
-fn chapter(content: &str, nested: &[Value]) -> Value {
+pub(crate) fn chapter(content: &str, nested: &[Value]) -> Value {
     json!({ "Chapter": { "name": "A", "content": content, "sub_items": nested, "path": "a.md", "source_path": "a.md", "future": 1 } })
 }
 
@@ -17,7 +17,7 @@ fn preprocess(root: &Path, version: &str, renderer: &str, config: Value, book: &
     run(&[], &json!([context, book]).to_string())
 }
 
-fn build(root: &Path) -> Result<String, String> {
+pub(crate) fn build(root: &Path) -> Result<String, String> {
     let mut book = MDBook::load(root).unwrap();
     book.with_preprocessor(Slicegrow).build().map_err(|error| format!("{error:#}"))?;
     Ok(std::fs::read_to_string(root.join("book/a.html")).unwrap())

@@ -1,0 +1,130 @@
+//! Blocks that an author meant, but that Markdown reads as something else.
+
+use super::fences::Fence;
+use super::outline::{Outline, holding};
+use super::tidy::{is_blank, lines, odd_blank};
+use super::values;
+use crate::diagnostic::{Error, Span, invalid};
+use crate::settings::{Meant, meant_info, mentions_slicegrow};
+
+/// Backticks and tildes, and what other keyboards and input methods type in their place.
+const MARKS: [char; 9] = ['`', '~', '｀', '～', '·', '´', '\'', '‘', '’'];
+
+/// A line that looks like the opening of one of our blocks.
+struct Opening<'a> {
+    /// From the marker to the end of the line.
+    span: Span,
+    /// What stands before the marker.
+    lead: &'a str,
+    marker: &'a str,
+    info: &'a str,
+    meant: Meant,
+}
+
+pub(super) fn find(chapter: &str, outline: &Outline, escaped: &[usize]) -> Vec<Error> {
+    let mut errors = Vec::new();
+    let mut openings = lines(chapter).filter_map(|(at, line)| Opening::on(line, at)).peekable();
+    for fence in outline.fences.iter().map(Some).chain([None]) {
+        let (start, end) = fence.map_or((usize::MAX, usize::MAX), |fence| (fence.span.start, fence.span.end));
+        let overrun = fence.filter(|fence| !fence.is_ours()).and_then(|fence| fence.overrun(chapter));
+        // The line that was to close a missed block opens a new one instead.
+        let is_stray_end = overrun.is_some() && fence.is_some_and(|fence| fence.info.is_empty());
+        let above = std::iter::from_fn(|| openings.next_if(|opening| opening.span.start < start));
+        let missed: Vec<_> = above.filter(|opening| opening.is_meant(outline, is_stray_end)).collect();
+        errors.extend(missed.iter().map(|opening| opening.error(outline)));
+        let inside: Vec<_> = std::iter::from_fn(|| openings.next_if(|opening| opening.span.start < end)).collect();
+        if let Some((fence, overrun)) = fence.zip(overrun).filter(|_| !is_stray_end || missed.is_empty()) {
+            errors.extend(swallowed(chapter, escaped, fence, &inside, overrun));
+        }
+    }
+    errors
+}
+
+/// Another's fence that is not closed is our concern only if it takes in blocks or values of ours.
+fn swallowed(
+    chapter: &str,
+    escaped: &[usize],
+    fence: &Fence,
+    inside: &[Opening<'_>],
+    mut overrun: Error,
+) -> Option<Error> {
+    let blocks = inside.iter().filter(|opening| opening.starts_line()).map(|opening| opening.span);
+    let values = values::openings(&chapter[fence.span.range()]).map(|opening| opening.span.shifted(fence.span.start));
+    let values = values.filter(|span| !values::is_escaped(chapter, escaped, span.start));
+    let first = blocks.chain(values).min_by_key(|span| span.start)?;
+    let error = invalid(first, "this would not be checked, because Markdown reads it as part of the code above");
+    overrun.others.push(*error.hint("if it is only an example, put a longer fence around it"));
+    Some(overrun)
+}
+
+impl<'a> Opening<'a> {
+    fn on(line: &'a str, at: usize) -> Option<Self> {
+        let is_marker =
+            |rest: &str| rest.starts_with("``") || rest.chars().take(3).filter(|c| MARKS.contains(c)).count() == 3;
+        let (start, _) = line.match_indices(MARKS).find(|(start, _)| is_marker(&line[*start..]))?;
+        let (lead, rest) = line.trim_end().split_at(start);
+        let (marker, info) = rest.split_at(rest.len() - rest.trim_start_matches(MARKS).len());
+        let tags = info.split('`').next().unwrap_or_default();
+        let exact = || mentions_slicegrow(tags).then(|| Meant { info: tags.to_owned(), has_other_words: true });
+        let meant = meant_info(tags).or_else(exact)?;
+        let span = Span::new(start, start + rest.len()).shifted(at);
+        Some(Self { span, lead, marker, info: info.trim_start(), meant })
+    }
+
+    fn has_true_marker(&self) -> bool {
+        self.marker.len() >= 3 && ['`', '~'].iter().any(|mark| self.marker.chars().all(|c| c == *mark))
+    }
+
+    /// Whether only the marks of lists, quotes and footnotes, or an HTML tag, stand before it.
+    fn starts_line(&self) -> bool {
+        let lead = self.lead.trim_matches(is_blank);
+        lead.ends_with('>')
+            || lead.starts_with("[^") && lead.ends_with("]:")
+            || lead.chars().all(|c| is_blank(c) || c.is_ascii_digit() || ">-*+:.)".contains(c))
+    }
+
+    /// As opposed to an example, or a mention in prose. Within a line it counts only if a stray end follows.
+    fn is_meant(&self, outline: &Outline, has_stray_end: bool) -> bool {
+        let is_example = match holding(&outline.code_spans, self.span.start) {
+            // A span that ends within a quoted value is an accident.
+            Some(code) if code.start == self.span.start => {
+                let before_end = self.info.split(self.marker).next().unwrap_or_default();
+                code.end <= self.span.end && ['"', '\''].iter().all(|quote| before_end.matches(*quote).count() % 2 == 0)
+            }
+            _ => outline.is_literal(self.span.start),
+        };
+        let is_sentence = self.meant.has_other_words && !(self.has_true_marker() && self.starts_line());
+        !is_example && !is_sentence && (self.starts_line() || has_stray_end)
+    }
+
+    fn error(&self, outline: &Outline) -> Error {
+        let marker = if self.info.contains('`') {
+            "~~~"
+        } else if self.has_true_marker() {
+            self.marker
+        } else {
+            "```"
+        };
+        let is_spelt_right = mentions_slicegrow(self.info) || self.info.contains('`');
+        let line = format!("{marker}{}", if is_spelt_right { self.info } else { &self.meant.info });
+        let after_blank = format!("leave a blank line, and then write: {line}");
+        let at_both_ends = format!("close the block with {marker}, and write: {line}");
+        let (cause, hint) = if !self.has_true_marker() {
+            ("a fence is three or more ASCII backticks or tildes".to_owned(), at_both_ends)
+        } else if self.marker.starts_with('`') && self.info.contains('`') {
+            ("a fence of backticks can't have another backtick on its line".to_owned(), at_both_ends)
+        } else if holding(&outline.html, self.span.start).is_some() {
+            ("the HTML before it goes on until a blank line".to_owned(), after_blank)
+        } else if let Some(blank) = self.lead.chars().filter(|c| *c != '\t').find_map(odd_blank) {
+            (format!("it has {blank} before it"), format!("indent with plain spaces, and write: {line}"))
+        } else if self.lead.chars().all(is_blank) {
+            (
+                "it is indented four spaces or more beyond the text above".to_owned(),
+                format!("indent it as that text, and write: {line}"),
+            )
+        } else {
+            ("a fence must start its own line".to_owned(), after_blank)
+        };
+        invalid(self.span, format!("Markdown does not read this as a block, because {cause}")).hint(hint)
+    }
+}

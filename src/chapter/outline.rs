@@ -1,0 +1,66 @@
+//! What mdBook's own parser makes of a chapter.
+
+use std::ops::Range;
+
+use mdbook_markdown::pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+use mdbook_markdown::{MarkdownOptions, new_cmark_parser};
+
+use super::fences::Fence;
+
+/// Each list is in the order of the text.
+#[derive(Default)]
+pub(super) struct Outline {
+    /// Every fenced block, whether ours or not.
+    pub(super) fences: Vec<Fence>,
+    /// Fenced and indented blocks.
+    pub(super) code_blocks: Vec<Range<usize>>,
+    pub(super) code_spans: Vec<Range<usize>>,
+    pub(super) html: Vec<Range<usize>>,
+    /// The comments and code elements in `html`.
+    literal_html: Vec<Range<usize>>,
+}
+
+/// The one of some ordered `ranges` that holds `at`.
+pub(super) fn holding(ranges: &[Range<usize>], at: usize) -> Option<&Range<usize>> {
+    ranges.get(ranges.partition_point(|range| range.end <= at)).filter(|range| range.contains(&at))
+}
+
+impl Outline {
+    pub(super) fn of(chapter: &str) -> Self {
+        let (mut outline, mut open) = (Self::default(), None);
+        for (event, range) in new_cmark_parser(chapter, &MarkdownOptions::default()).into_offset_iter() {
+            match event {
+                Event::Start(Tag::CodeBlock(kind)) => {
+                    outline.code_blocks.push(range.clone());
+                    open = matches!(kind, CodeBlockKind::Fenced(_)).then(|| Fence::at(chapter, range.into())).flatten();
+                }
+                Event::Text(text) => open.iter_mut().for_each(|fence| fence.body.push(&text, range.clone().into())),
+                Event::End(TagEnd::CodeBlock) => outline.fences.extend(open.take()),
+                Event::Code(_) => outline.code_spans.push(range),
+                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
+                    outline.literal_html.extend(literal_parts(chapter, range.clone()));
+                    outline.html.push(range);
+                }
+                _ => {}
+            }
+        }
+        outline
+    }
+
+    /// Whether the text at this offset is shown as typed, or commented out.
+    pub(super) fn is_literal(&self, at: usize) -> bool {
+        [&self.code_blocks, &self.code_spans, &self.literal_html].iter().any(|ranges| holding(ranges, at).is_some())
+    }
+}
+
+fn literal_parts(chapter: &str, html: Range<usize>) -> Vec<Range<usize>> {
+    let (mut parts, mut end) = (Vec::new(), html.start);
+    for at in chapter.get(html.clone()).unwrap_or_default().match_indices('<').map(|(at, _)| html.start + at) {
+        let kinds = [("<!--", "-->"), ("<code", "</code"), ("<pre", "</pre"), ("<script", "</script")];
+        if let Some((_, close)) = kinds.iter().find(|(open, _)| at >= end && chapter[at..].starts_with(open)) {
+            end = chapter[at..html.end].find(close).map_or(html.end, |len| at + len);
+            parts.push(at..end);
+        }
+    }
+    parts
+}

@@ -1,0 +1,81 @@
+//! Tags that were meant as ours: misspelt, or in another tool's syntax.
+
+use super::info::Words;
+use crate::punctuation::ascii_twin;
+
+const NAME: &str = "slicegrow";
+const LONGER_NAME: &str = "slicegrow_";
+/// What may be glued to the name, as in `go-slicegrow`.
+const NEIGHBOURS: [&str; 7] = ["go", "golang", "toml", "mdbook", "language", "should", "panic"];
+
+/// Whether `word` is the plugin's name, give or take two letters. `slicegrow_2` is a name of its own.
+pub(crate) fn resembles_name(word: &str) -> bool {
+    word.len().abs_diff(NAME.len()) <= 2
+        && !word.starts_with(LONGER_NAME)
+        && strsim::damerau_levenshtein(&word.to_lowercase(), NAME) <= 2
+}
+
+/// An info string as its author most likely meant it.
+pub(crate) struct Meant {
+    pub(crate) info: String,
+    /// Whether it had words that are neither tags nor settings, as a sentence would.
+    pub(crate) has_other_words: bool,
+}
+
+fn is_separator(c: char) -> bool {
+    let c = ascii_twin(c).unwrap_or(c);
+    c.is_whitespace() || ",;:{}()[]|".contains(c)
+}
+
+/// Nothing, unless the text starts with one of our tags and has the plugin's name or a slip for it.
+pub(crate) fn meant_info(text: &str) -> Option<Meant> {
+    let (mut tags, mut settings) = (Vec::new(), String::new());
+    let mut words = Words::of(text);
+    while words.skip(is_separator) {
+        let rest = words.rest();
+        if words.entry().is_ok_and(|entry| entry.is_none()) {
+            tags.push(words.take_until(is_separator).value);
+            continue;
+        }
+        let mut setting = &rest[..rest.len() - words.rest().len()];
+        if setting.matches('}').count() > setting.matches('{').count() {
+            setting = setting.trim_end_matches('}');
+        }
+        // A misspelt tag after a comma reads as one more item of the value.
+        if let Some((before, tag)) = setting.rsplit_once(',').filter(|parts| parts.1.chars().all(char::is_alphabetic))
+            && resembles_name(tag)
+        {
+            tags.push(tag);
+            setting = before;
+        }
+        settings.extend([" ", setting]);
+    }
+    // An empty part stands for a word that is neither a tag nor our name.
+    let parts: Vec<_> = tags.into_iter().flat_map(|word| parts(word).unwrap_or(vec![String::new()])).collect();
+    let is_tag = |part: &String| NEIGHBOURS.contains(&&**part);
+    // The name may have fallen in two, as in `slice-grow`.
+    let name = [1, 2].into_iter().find_map(|len| {
+        let start =
+            parts.windows(len).position(|pieces| !pieces.iter().any(is_tag) && resembles_name(&pieces.concat()))?;
+        Some(start..start + len)
+    })?;
+    let has = |tag: &str| parts.iter().any(|part| part == tag);
+    (name.start == 0 || is_tag(&parts[0])).then(|| {
+        let go = if has("go") || has("golang") { "go," } else { "" };
+        let info = format!("{go}{NAME}{}{settings}", if has("panic") { ",should_panic" } else { "" });
+        Meant { info, has_other_words: parts.iter().filter(|part| !is_tag(part)).count() > name.len() }
+    })
+}
+
+/// A word in lower case, split at its punctuation. Nothing for `slicegrow-notes`, `slicegrow.go` or `slices.Grow`.
+fn parts(word: &str) -> Option<Vec<String>> {
+    let word = word.chars().map(|c| ascii_twin(c).unwrap_or(c)).collect::<String>().to_lowercase();
+    let parts = word.replace("goslice", "go-slice");
+    let parts: Vec<_> =
+        parts.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).map(str::to_owned).collect();
+    let is_file = word.ends_with(".go") && parts.len() > 1;
+    let own = parts.iter().filter(|part| !NEIGHBOURS.contains(&&***part));
+    let is_longer =
+        word.contains(LONGER_NAME) || own.clone().count() > 1 && own.clone().any(|part| resembles_name(part));
+    (!is_file && !is_longer && word != "slices.grow").then_some(parts)
+}
