@@ -19,6 +19,14 @@ pub(crate) struct Chapter {
     pub(crate) text: String,
     /// Where a `{{` has lost the backslash that its author wrote, in rising order.
     pub(crate) escaped: Vec<usize>,
+    pub(crate) flaws: Vec<Flaw>,
+}
+
+/// Something that went wrong before the text reached us. It fails the block that it lies in.
+pub(crate) struct Flaw {
+    pub(crate) error: Error,
+    /// Whether it also stands in the place of blocks, and so is an error outside any.
+    pub(crate) hides_blocks: bool,
 }
 
 /// A block, and how it sits in its chapter.
@@ -57,6 +65,16 @@ impl Chapter {
         let mut blocks = values::find(&text, &outline, &self.escaped);
         blocks.extend(missed::find(&text, &outline, &self.escaped).into_iter().map(Found::missed));
         blocks.extend(outline.fences.into_iter().filter_map(|fence| fence.into_block(&text, &self.text)));
+        blocks.sort_by_key(|found| found.span.start);
+        let mut outside = Vec::new();
+        for Flaw { error, hides_blocks } in &self.flaws {
+            let begun = blocks.partition_point(|found| found.span.start <= error.span.start);
+            match blocks[..begun].last_mut().filter(|found| error.span.start < found.span.end) {
+                Some(found) => found.block.flaw = Some(error.clone()),
+                None => outside.extend(hides_blocks.then(|| Found::missed(error.clone()))),
+            }
+        }
+        blocks.extend(outside);
         blocks.sort_by_key(|found| found.span.start);
         blocks
     }

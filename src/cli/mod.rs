@@ -126,7 +126,7 @@ fn chapter(file: &Path) -> Result<(SourceMap, BookConfig), Report> {
     if file == Path::new("-") {
         return Ok((SourceMap::of_text("<stdin>", &streams::input()?), BookConfig::default()));
     }
-    Ok((SourceMap::of_file(file, Path::new(""))?, Book::around(file)?.config))
+    Ok((SourceMap::of_file(file, Path::new(""))?.with_warnings(), Book::around(file)?.config))
 }
 
 fn verify_book(book: &Book, go: &[PathBuf], record: Option<&Path>, replay: Option<&Path>) -> Result<ExitCode, Report> {

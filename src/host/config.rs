@@ -52,6 +52,10 @@ impl Book {
     }
 
     pub(crate) fn source(&self, chapter: &Path) -> Result<SourceMap, Report> {
+        self.source_in_silence(chapter).map(SourceMap::with_warnings)
+    }
+
+    pub(super) fn source_in_silence(&self, chapter: &Path) -> Result<SourceMap, Report> {
         SourceMap::of_file(&self.root.join(&self.config.src).join(chapter), &self.root)
     }
 

@@ -1,6 +1,7 @@
 //! Everything between the outside world and a chapter's text: mdBook, files and error reports.
 
 mod config;
+mod excerpt;
 pub(crate) mod files;
 mod includes;
 mod preprocessor;

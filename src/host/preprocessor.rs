@@ -48,7 +48,7 @@ impl Pass {
 
     /// `path` is the chapter's file, which a chapter that another plugin made does not have.
     pub(super) fn chapter(&mut self, content: &mut String, path: Option<&Path>) {
-        let on_disk = || path.and_then(|path| self.book.source(path).ok());
+        let on_disk = || path.and_then(|path| self.book.source_in_silence(path).ok());
         let name = || path.map_or("a generated chapter".into(), Path::to_string_lossy);
         let source = LazyCell::new(|| {
             on_disk().map_or_else(|| SourceMap::of_text(&name(), content), |source| source.aligned(content))

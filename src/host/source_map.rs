@@ -6,8 +6,8 @@ use std::path::Path;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::files::read;
-use super::{Report, includes};
-use crate::chapter::Chapter;
+use super::{Report, includes, streams};
+use crate::chapter::{Chapter, Flaw};
 use crate::diagnostic::Span;
 
 pub(super) struct File {
@@ -45,15 +45,26 @@ impl SourceMap {
     pub(crate) fn of_text(name: &str, text: &str) -> Self {
         let mut map = Self::default();
         let file = map.add_file(name.to_owned(), text.to_owned());
-        map.copy(file, 0..text.len());
+        map.push(text, file, 0);
         map
     }
 
     /// Files are named from `root`.
     pub(crate) fn of_file(path: &Path, root: &Path) -> Result<Self, Report> {
         let mut map = Self::default();
-        includes::expand_file(&mut map, path, read(path)?, root);
-        Ok(map)
+        match includes::expand_file(&mut map, path, read(path)?, root) {
+            Ok(()) => Ok(map),
+            Err(error) => Err(Report::of(&error, &map)),
+        }
+    }
+
+    /// Says which links could not be followed, as mdBook itself would.
+    pub(crate) fn with_warnings(self) -> Self {
+        for Flaw { error, .. } in self.chapter.flaws.iter().filter(|flaw| !flaw.hides_blocks) {
+            let Place { file, line, .. } = self.locate(error.span);
+            streams::tell_line(format_args!("warning: {file}:{line}: {}", error.message));
+        }
+        self
     }
 
     pub(super) fn add_file(&mut self, name: String, text: String) -> usize {
@@ -63,13 +74,9 @@ impl SourceMap {
         self.files.len() - 1
     }
 
-    pub(super) fn copy(&mut self, file: usize, range: Range<usize>) {
-        self.segments.push(Segment { start: self.chapter.text.len(), file, start_in_file: range.start });
-        self.chapter.text += &self.files[file].text[range];
-    }
-
-    /// Adds text that is in no file.
-    pub(super) fn push(&mut self, text: &str) {
+    /// Adds text that comes from this place in a file.
+    pub(super) fn push(&mut self, text: &str, file: usize, start_in_file: usize) {
+        self.segments.push(Segment { start: self.chapter.text.len(), file, start_in_file });
         self.chapter.text += text;
     }
 

@@ -4,6 +4,7 @@ mod commands;
 #[cfg(unix)]
 mod files;
 mod go_blocks;
+mod includes;
 mod install;
 mod languages;
 mod layers;

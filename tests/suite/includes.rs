@@ -1,0 +1,59 @@
+//! mdBook's links, as `render` expands them and as the plugin meets what is left of them.
+
+use std::path::Path;
+
+use mdbook_driver::MDBook;
+use tempfile::TempDir;
+
+use crate::support::{folder, run_in};
+
+fn book(chapter: &str) -> TempDir {
+    folder(&[
+        ("book.toml", "[preprocessor.slicegrow]\nafter = ['links']"),
+        ("src/SUMMARY.md", "- [A](a.md)"),
+        ("src/a.md", chapter),
+        ("src/x", "1\r\n// ANCHOR: a\n3\nANCHOR: b\n5\nANCHOR_END: b\nANCHOR_END: a\n8\nANCHOR: a\n10\n"),
+        ("src/sub/outer", "<{{#include\ninner}} \\{{#include inner}}>"),
+        ("src/sub/inner", "inner"),
+        ("src/empty", ""),
+    ])
+}
+
+/// What mdBook's own `links` makes of the chapter.
+fn by_mdbook(root: &Path) -> String {
+    std::fs::write(root.join("book.toml"), "[output.markdown]").unwrap();
+    MDBook::load(root).unwrap().build().unwrap();
+    std::fs::read_to_string(root.join("book/a.md")).unwrap()
+}
+
+#[test]
+fn render_expands_links_as_mdbook_does() {
+    let selections = ["", ":3", ":0", ":2:4", ":4:2", ":8:", "::2", ":2:x", ":a", ":b", ":none", ":99", ":1:2:3"];
+    let selecting =
+        ["include", "rustdoc_include"].map(|kind| selections.map(|it| format!("[{{{{#{kind} x{it}}}}}]\n")));
+    for chapter in [
+        &selecting.concat().concat(),
+        "\\{{#include x}} and {{#include x}}\n{{#include x:1}} and \\{{#include x}} and }}\n",
+        "\\{{ #include x:1}} \\\\{{#include x}}\n\\{{#include\nx:1}} {{{#include x:1}}} {{ #include  x:1 more }}",
+        "{{#include sub/outer}}{{#include empty}}{{#include missing}}{{#include sub}}{{#Include x}}{{#include }}",
+        "\u{feff}{{#title A title}}{{#other {{#include x}} {{#playground sub/inner editable no_run}}{{#playground x}}",
+        "once \\{{#title T}}\n{{#include a.md}}",
+        "twice {{#include a.md}} {{#include ./a.md}}",
+        "part\n{{#include a.md:1}}",
+    ] {
+        let book = book(chapter);
+        let rendered = run_in(book.path(), &["render", "src/a.md"], "");
+        assert_eq!(rendered.out, by_mdbook(book.path()), "{chapter}\n{}", rendered.err);
+    }
+}
+
+#[test]
+fn a_chapter_that_multiplies_itself_meets_a_limit() {
+    for (filler, copies) in [(1, 3), (1, 300), (1 << 20, 2)] {
+        let book = book(&format!("{}\n{}", "a".repeat(filler), "{{#include a.md}}\n".repeat(copies)));
+        for args in [&["render", "src/a.md"][..], &["export", "src/a.md:1"], &["verify", "--replay", "src/empty"]] {
+            let error = run_in(book.path(), args, "").err;
+            assert!(error.starts_with("error[limit]") && error.contains("--> src/a.md:"), "{error:.500}");
+        }
+    }
+}
