@@ -18,6 +18,15 @@ need_mdbook() {
   PATH=$root/bin:$PATH
 }
 
+# Puts this version of mdbook-gettext and mdbook-xgettext first on PATH.
+need_i18n_helpers() {
+  local root=$tools/mdbook-i18n-helpers-$1
+  if [[ ! -x $root/bin/mdbook-gettext ]]; then
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=0 cargo install --locked mdbook-i18n-helpers --version "$1" --root "$root"
+  fi
+  PATH=$root/bin:$PATH
+}
+
 # Puts this release of Rust first on PATH.
 need_rust() {
   local root=$tools/rust-$1

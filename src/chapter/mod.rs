@@ -2,6 +2,7 @@
 
 mod fences;
 mod missed;
+mod originals;
 mod outline;
 mod splice;
 mod tidy;

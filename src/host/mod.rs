@@ -3,6 +3,7 @@
 mod config;
 mod excerpt;
 pub(crate) mod files;
+mod gettext;
 mod includes;
 mod preprocessor;
 pub(crate) mod protocol;

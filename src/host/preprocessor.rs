@@ -6,12 +6,11 @@ use std::path::Path;
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext, book, errors};
 use serde_json::Value;
 
+use super::gettext::{EXTRACTOR, Translation};
 use super::{Book, Report, SourceMap, streams, with_deep_stack};
 use crate::chapter::{self, Chapter};
 use crate::render::Format;
 use crate::settings::OnError;
-
-const VALUE: &str = "{{#slicegrow";
 
 /// The preprocessor, for `MDBook::with_preprocessor`.
 #[derive(Debug, Clone, Copy, Default)]
@@ -37,33 +36,35 @@ impl Preprocessor for Slicegrow {
 pub(super) struct Pass {
     book: Book,
     format: Format,
+    translation: Translation,
     report: Report,
 }
 
 impl Pass {
     pub(super) fn new(root: &Path, config: &Value, renderer: &str) -> Result<Self, Report> {
-        let format = if renderer == "html" { Format::Html } else { Format::Markdown };
-        Ok(Self { book: Book::from_host(root, config)?, format, report: Report::default() })
+        let translation = Translation::of(root, config, renderer);
+        // A catalogue must hold the text that `mdbook-gettext` will meet in the HTML build.
+        let format = if matches!(renderer, "html" | EXTRACTOR) { Format::Html } else { Format::Markdown };
+        Ok(Self { book: Book::from_host(root, config)?, format, translation, report: Report::default() })
     }
 
     /// `path` is the chapter's file, which a chapter that another plugin made does not have.
     pub(super) fn chapter(&mut self, content: &mut String, path: Option<&Path>) {
+        if self.translation == Translation::Extracting {
+            return;
+        }
         let on_disk = || path.and_then(|path| self.book.source_in_silence(path).ok());
+        // Only values and links can have lost something on the way here.
+        let chapter = match content.contains("{{").then(on_disk).flatten() {
+            Some(written) if written.chapter.text == *content => written.chapter,
+            Some(written) => written.chapter.as_received(content, self.translation == Translation::Done),
+            None => Chapter::of(std::mem::take(content)),
+        };
         let name = || path.map_or("a generated chapter".into(), Path::to_string_lossy);
         let source = LazyCell::new(|| {
-            on_disk().map_or_else(|| SourceMap::of_text(&name(), content), |source| source.aligned(content))
+            on_disk().map_or_else(|| SourceMap::of_text(&name(), &chapter.text), |source| source.aligned(&chapter.text))
         });
-        let escaped = content
-            .contains(VALUE)
-            .then(on_disk)
-            .flatten()
-            .map(|written| escaped_values(content, &written.chapter.text))
-            .unwrap_or_default();
-        let chapter = Chapter { escaped, ..Chapter::of(content.clone()) };
-        let processed =
-            chapter::process(&chapter, &self.book.config, self.format, |error| self.report.add(error, &source));
-        drop(source);
-        *content = processed;
+        *content = chapter::process(&chapter, &self.book.config, self.format, |error| self.report.add(error, &source));
     }
 
     pub(super) fn finish(self) -> Result<(), Report> {
@@ -76,11 +77,4 @@ impl Pass {
         }
         self.report.or_ok(())
     }
-}
-
-/// Where `content` has a value that the author wrote with a backslash, which mdBook has since removed.
-fn escaped_values(content: &str, written: &str) -> Vec<usize> {
-    let [ours, theirs] = [content, written].map(|text| text.match_indices(VALUE).map(|(at, _)| at).collect::<Vec<_>>());
-    let pairs = ours.iter().zip(&theirs).filter(|_| ours.len() == theirs.len());
-    pairs.filter(|(_, at)| written[..**at].ends_with('\\')).map(|(at, _)| *at).collect()
 }

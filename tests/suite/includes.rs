@@ -5,6 +5,7 @@ use std::path::Path;
 use mdbook_driver::MDBook;
 use tempfile::TempDir;
 
+use crate::mdbook::build;
 use crate::support::{folder, run_in};
 
 fn book(chapter: &str) -> TempDir {
@@ -56,4 +57,50 @@ fn a_chapter_that_multiplies_itself_meets_a_limit() {
             assert!(error.starts_with("error[limit]") && error.contains("--> src/a.md:"), "{error:.500}");
         }
     }
+}
+
+#[test]
+fn an_escaped_value_stays_however_it_is_written() {
+    let book = book(
+        "\\{{#SliceGrow 1+1}} is {{#SliceGrow 1+1}}, \\{{#slicegrow 3}}\n\n\\{{ #slicegrow 4}} {{ #slicegrow 5}}\n\n\
+         \\{{#slicegrow opens {{#slicegrow 6}}\n\n\\{{#slicegow 7}} {{#include sub/inner}}\n\n<div>\\{{#slicegrow 8}}</div>",
+    );
+    let html = build(book.path()).unwrap();
+    for part in [
+        "<p>{{#SliceGrow 1+1}} is 2, {{#slicegrow 3}}</p>",
+        "<p>{{ #slicegrow 4}} 5</p>",
+        "<p>{{#slicegrow opens 6</p>",
+        "<p>{{#slicegow 7}} {{#include sub/inner}}</p>",
+        "<div>{{#slicegrow 8}}</div>",
+    ] {
+        assert!(html.contains(part), "{part} is not in {html}");
+    }
+    let json = run_in(book.path(), &["render", "--json", "src/a.md"], "");
+    assert_eq!((json.code, json.out.matches("\"runs\"").count()), (Some(0), 3));
+}
+
+#[test]
+fn an_include_that_cannot_be_read_is_named() {
+    let gbk = b"// \xc7\xd0\xc6\xac\nprint(1)\n".to_vec();
+    let utf16 = "\u{feff}```slicegrow\n```\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (chapter, bytes, cause) in [
+        ("```go,slicegrow\n{{#include part}}\n```", gbk.clone(), "src/part, because it is not UTF-8"),
+        ("```slicegrow\n{{#include missing}}\n```", Vec::new(), "cannot include src/missing: "),
+        ("text\n{{#include part}}", [&gbk[..], b"```slicegrow\n```\n"].concat(), "not UTF-8"),
+        ("text\n{{#include part}}", utf16, "not UTF-8"),
+    ] {
+        let book = book(chapter);
+        std::fs::write(book.path().join("src/part"), bytes).unwrap();
+        let rendered = run_in(book.path(), &["render", "src/a.md"], "");
+        assert_eq!(rendered.code, Some(1));
+        for error in [rendered.err, build(book.path()).unwrap_err()] {
+            assert!(error.contains(cause) && error.contains("--> src/a.md:2:1"), "{error}");
+        }
+    }
+    // With no block at stake, it is mdBook's affair.
+    let book = book("text\n{{#include part}}");
+    std::fs::write(book.path().join("src/part"), gbk).unwrap();
+    let rendered = run_in(book.path(), &["render", "src/a.md"], "");
+    assert!(rendered.code == Some(0) && rendered.err.starts_with("warning: src/a.md:2: cannot include"));
+    assert!(build(book.path()).is_ok());
 }

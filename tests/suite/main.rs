@@ -18,4 +18,5 @@ mod splicing;
 mod support;
 #[cfg(unix)]
 mod toolchains;
+mod translation;
 mod views;

@@ -1,0 +1,142 @@
+//! Gives values back what earlier preprocessors took from them, by finding each in the author's own file.
+//!
+//! mdBook removes the backslash of `\{{#slicegrow …}}`. `mdbook-gettext` reads a value as Markdown and writes it again,
+//! so that `[]int` becomes `\[\]int` and `2*3*4` becomes `2_3_4`, and a translator may move it within its paragraph.
+
+use std::collections::HashMap;
+
+use mdbook_markdown::pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+use super::outline::Outline;
+use super::{Chapter, Flaw, tidy, values};
+use crate::diagnostic::{Span, invalid};
+
+/// A value in the author's file.
+#[derive(PartialEq)]
+struct Original {
+    /// On one line, with its braces.
+    text: String,
+    is_escaped: bool,
+}
+
+/// By what [`essence`] leaves of them, and in order.
+type Originals = HashMap<String, Vec<Original>>;
+
+/// What survives being read and written as Markdown.
+fn essence(value: &str) -> String {
+    let pieces = Parser::new(value).map(|event| match event {
+        Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => text.into_string(),
+        Event::Code(code) => format!("`{code}`"),
+        Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => "_".to_owned(),
+        Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => "__".to_owned(),
+        _ => String::new(),
+    });
+    // Writing does not put back every backslash that reading took, so a second reading may take another.
+    let text: String = pieces.collect();
+    let is_escape = |at: usize| text[at + 1..].starts_with(|c: char| c.is_ascii_punctuation());
+    let kept = text.char_indices().filter(|(at, c)| *c != '\\' || !is_escape(*at));
+    kept.map(|(_, c)| if c == '*' { '_' } else { c }).collect()
+}
+
+/// From the start of each value outside code to the start of the next.
+fn stretches(chapter: &str) -> Vec<Span> {
+    let outline = Outline::of(chapter);
+    let starts = values::openings(chapter).map(|opening| opening.span.start).filter(|at| !outline.is_literal(*at));
+    let starts: Vec<_> = starts.chain([chapter.len()]).collect();
+    starts.windows(2).map(|pair| Span::new(pair[0], pair[1])).collect()
+}
+
+impl Chapter {
+    fn originals(&self) -> Originals {
+        let (chapter, mut originals) = (tidy::tidied(&self.text), Originals::new());
+        for span in stretches(&chapter) {
+            let text = values::on_one_line(&chapter[span.range()]).0;
+            let is_escaped = values::is_escaped(&chapter, &self.escaped, span.start);
+            originals.entry(essence(&text)).or_default().push(Original { text, is_escaped });
+        }
+        originals
+    }
+
+    /// This chapter of the author's, now that other preprocessors have turned it into `received`.
+    pub(crate) fn as_received(&self, received: &str, is_translated: bool) -> Self {
+        let (originals, tidied) = (self.originals(), tidy::tidied(received));
+        let read = |stretch: Span| {
+            let rest = &tidied[stretch.range()];
+            let (text, len) = if is_translated { rewritten_value(rest, &originals) } else { values::on_one_line(rest) };
+            (Span::new(stretch.start, stretch.start + len), essence(&text), text)
+        };
+        let found: Vec<_> = stretches(&tidied).into_iter().map(read).collect();
+        let mut counts = HashMap::<&str, usize>::new();
+        found.iter().for_each(|(_, key, _)| *counts.entry(key).or_default() += 1);
+        let mut turns: HashMap<_, _> = counts
+            .into_iter()
+            .filter_map(|(key, count)| Some((key, in_turn(originals.get(key)?, count, is_translated).iter().cycle())))
+            .collect();
+        let (mut chapter, mut copied) = (Self::default(), 0);
+        for (span, key, text) in &found {
+            chapter.text += &tidied[copied..span.start];
+            copied = span.end;
+            let original = turns.get_mut(&**key).and_then(Iterator::next);
+            chapter.escaped.extend(original.filter(|original| original.is_escaped).map(|_| chapter.text.len()));
+            match original {
+                _ if !is_translated => chapter.text += &tidied[span.range()],
+                Some(original) => chapter.text += &original.text,
+                None => chapter.push_unmatched(text, originals.contains_key(key)),
+            }
+        }
+        chapter.text += if found.is_empty() { received } else { &tidied[copied..] };
+        chapter.place_flaws_of(self);
+        chapter
+    }
+
+    /// Appends a translator's own value, which is safe only if it has nothing that Markdown could have lost.
+    fn push_unmatched(&mut self, rewritten: &str, has_lookalikes: bool) {
+        let text =
+            "[]*<>|#".chars().fold(rewritten.to_owned(), |text, c| text.replace(&format!("\\{c}"), &c.to_string()));
+        let span = Span::new(0, text.len()).shifted(self.text.len());
+        if has_lookalikes || text.contains(['_', '\\', '&', '`']) || text.contains("**") {
+            let hint = if has_lookalikes {
+                "two of the chapter's values are the same as Markdown; add a space to one"
+            } else {
+                "copy the value from the message to its translation unchanged"
+            };
+            let error = invalid(span, "mdbook-gettext may have changed this value, and its original is not clear");
+            self.flaws.push(Flaw { error: error.hint(hint), hides_blocks: false });
+        }
+        self.text += &text;
+    }
+
+    /// mdBook leaves a link that it can't follow as it is, so its text leads to its new place.
+    fn place_flaws_of(&mut self, written: &Self) {
+        let mut searched = 0;
+        for Flaw { error, hides_blocks } in &written.flaws {
+            let link = &written.text[error.span.range()];
+            let found = self.text[searched..].find(link).map(|at| Span::new(at, at + link.len()).shifted(searched));
+            let span = found.unwrap_or(Span::new(searched, searched));
+            if found.is_some() || *hides_blocks {
+                self.flaws.push(Flaw { error: error.clone().placed(|_| span), hides_blocks: *hides_blocks });
+            }
+            searched = span.end;
+        }
+    }
+}
+
+/// The originals that `count` values of one essence stand for, in turn. None, if that is not clear.
+fn in_turn(all: &[Original], count: usize, is_translated: bool) -> &[Original] {
+    let are_alike = all.iter().all(|one| *one == all[0]);
+    let is_order_enough = !is_translated || all.iter().all(|one| one.text == all[0].text);
+    if are_alike || all.len() == count && is_order_enough { all } else { &[] }
+}
+
+/// Like [`values::on_one_line`], but the value's quotes may no longer pair up, so an original shows where it ends.
+fn rewritten_value(stretch: &str, originals: &Originals) -> (String, usize) {
+    /// More `}}` than this in one value are left to the quotes to sort out.
+    const MOST_ENDS: usize = 16;
+    let line = stretch.lines().next().unwrap_or_default();
+    let mut ends =
+        line.match_indices('}').map(|(at, _)| at + 1).filter(|end| line[..*end].ends_with("}}")).take(MOST_ENDS);
+    match ends.find(|end| originals.contains_key(&essence(&line[..*end]))) {
+        Some(end) => (line[..end].to_owned(), end),
+        None => values::on_one_line(stretch),
+    }
+}
