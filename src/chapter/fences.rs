@@ -12,16 +12,18 @@ pub(super) struct Fence {
     /// The backticks or tildes that open it.
     marker: String,
     pub(super) info: String,
+    /// With Markdown's escapes and entities resolved, as other tools have it.
+    pub(super) unescaped_info: String,
     pub(super) body: Mapped,
 }
 
 impl Fence {
-    pub(super) fn at(chapter: &str, span: Span) -> Option<Self> {
+    pub(super) fn at(chapter: &str, span: Span, unescaped_info: String) -> Option<Self> {
         let line = chapter.get(span.range())?.lines().next()?.trim_end();
         let info = line.trim_start_matches(line.chars().next()?);
         let (head, marker) = (Span::new(span.start, span.start + line.len()), &line[..line.len() - info.len()]);
         let (marker, info) = (marker.to_owned(), info.trim_start().to_owned());
-        Some(Self { span, head, marker, info, body: Mapped::verbatim("", head.end) })
+        Some(Self { span, head, marker, info, unescaped_info, body: Mapped::verbatim("", head.end) })
     }
 
     pub(super) fn is_ours(&self) -> bool {

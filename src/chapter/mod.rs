@@ -1,6 +1,7 @@
 //! A chapter in, and the same chapter out with each block replaced by its results.
 
 mod fences;
+mod heads;
 mod missed;
 mod originals;
 mod outline;

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use mdbook_markdown::pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::outline::Outline;
-use super::{Chapter, Flaw, tidy, values};
+use super::{Chapter, Flaw, heads, tidy, values};
 use crate::diagnostic::{Span, invalid};
 
 /// A value in the author's file.
@@ -59,6 +59,8 @@ impl Chapter {
 
     /// This chapter of the author's, now that other preprocessors have turned it into `received`.
     pub(crate) fn as_received(&self, received: &str, is_translated: bool) -> Self {
+        let restored = is_translated.then(|| heads::restored(&tidy::tidied(&self.text), received));
+        let received = restored.as_deref().unwrap_or(received);
         let (originals, tidied) = (self.originals(), tidy::tidied(received));
         let read = |stretch: Span| {
             let rest = &tidied[stretch.range()];

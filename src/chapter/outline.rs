@@ -32,7 +32,9 @@ impl Outline {
             match event {
                 Event::Start(Tag::CodeBlock(kind)) => {
                     outline.code_blocks.push(range.clone());
-                    open = matches!(kind, CodeBlockKind::Fenced(_)).then(|| Fence::at(chapter, range.into())).flatten();
+                    if let CodeBlockKind::Fenced(info) = kind {
+                        open = Fence::at(chapter, range.into(), info.into_string());
+                    }
                 }
                 Event::Text(text) => open.iter_mut().for_each(|fence| fence.body.push(&text, range.clone().into())),
                 Event::End(TagEnd::CodeBlock) => outline.fences.extend(open.take()),

@@ -54,10 +54,11 @@ impl Pass {
             return;
         }
         let on_disk = || path.and_then(|path| self.book.source_in_silence(path).ok());
-        // Only values and links can have lost something on the way here.
-        let chapter = match content.contains("{{").then(on_disk).flatten() {
+        let is_translated = self.translation == Translation::Done;
+        // Without a translation, only values and links can have lost something on the way here.
+        let chapter = match (is_translated || content.contains("{{")).then(on_disk).flatten() {
             Some(written) if written.chapter.text == *content => written.chapter,
-            Some(written) => written.chapter.as_received(content, self.translation == Translation::Done),
+            Some(written) => written.chapter.as_received(content, is_translated),
             None => Chapter::of(std::mem::take(content)),
         };
         let name = || path.map_or("a generated chapter".into(), Path::to_string_lossy);

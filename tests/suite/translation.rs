@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::mdbook::chapter;
-use crate::support::{folder, run};
+use crate::support::{folder, markdown, run};
 
 fn usual() -> Value {
     json!({ "gettext": { "after": ["links"] }, "slicegrow": { "after": ["links"] } })
@@ -35,6 +35,18 @@ fn a_rewritten_value_is_evaluated_as_it_was_written() {
             &format!("{{{{#slicegrow 7}}}} x {received} y"),
         );
         assert_eq!(page, Ok(format!("7 x {value} y")));
+    }
+}
+
+#[test]
+fn a_rewritten_info_string_is_read_as_it_was_written() {
+    for (written, received) in [(r#""a \"b\" &amp;""#, r#""a "b" &""#), ("'`append`'", "'`append`'")] {
+        let block = |marker: &str, caption: &str| {
+            let example = format!("````text\n```go,slicegrow caption={received}\n```\n````\n");
+            format!("{example}\n> {marker}go,slicegrow caption={caption}\n> print(1) /*\n> ~~~\n> */\n> {marker}\n")
+        };
+        let (written, received) = (block("~~~~", written), block("````", received));
+        assert_eq!(preprocess("markdown", usual(), &written, &received).unwrap(), markdown(&written));
     }
 }
 
