@@ -1,5 +1,7 @@
 //! Blocks that an author meant, but that Markdown reads as something else.
 
+use std::ops::Range;
+
 use super::fences::Fence;
 use super::outline::{Outline, holding};
 use super::tidy::{is_blank, lines, odd_blank};
@@ -10,7 +12,7 @@ use crate::settings::{Meant, meant_info, mentions_slicegrow};
 /// Backticks and tildes, and what other keyboards and input methods type in their place.
 const MARKS: [char; 9] = ['`', '~', '｀', '～', '·', '´', '\'', '‘', '’'];
 
-/// A line that looks like the opening of one of our blocks.
+/// A line that looks like the opening of a block.
 struct Opening<'a> {
     /// From the marker to the end of the line.
     span: Span,
@@ -22,8 +24,8 @@ struct Opening<'a> {
 }
 
 pub(super) fn find(chapter: &str, outline: &Outline, escaped: &[usize]) -> Vec<Error> {
-    let mut errors = Vec::new();
-    let mut openings = lines(chapter).filter_map(|(at, line)| Opening::on(line, at)).peekable();
+    let (mut errors, mut prose_start) = (Vec::new(), 0);
+    let mut openings = lines(chapter).filter_map(|(at, line)| Opening::on(line, at, meant_as_ours)).peekable();
     for fence in outline.fences.iter().map(Some).chain([None]) {
         let (start, end) = fence.map_or((usize::MAX, usize::MAX), |fence| (fence.span.start, fence.span.end));
         let overrun = fence.filter(|fence| !fence.is_ours()).and_then(|fence| fence.overrun(chapter));
@@ -34,10 +36,21 @@ pub(super) fn find(chapter: &str, outline: &Outline, escaped: &[usize]) -> Vec<E
         errors.extend(missed.iter().map(|opening| opening.error(outline)));
         let inside: Vec<_> = std::iter::from_fn(|| openings.next_if(|opening| opening.span.start < end)).collect();
         if let Some((fence, overrun)) = fence.zip(overrun).filter(|_| !is_stray_end || missed.is_empty()) {
-            errors.extend(swallowed(chapter, escaped, fence, &inside, overrun));
+            let unread = is_stray_end.then(|| unread_opening(chapter, prose_start..start, outline)).flatten();
+            errors.extend(swallowed(chapter, escaped, fence, &inside, unread.unwrap_or(overrun)));
         }
+        prose_start = end;
     }
     errors
+}
+
+/// Why Markdown did not read the last line in `prose` that looks like the opening of anyone's fence.
+fn unread_opening(chapter: &str, prose: Range<usize>, outline: &Outline) -> Option<Error> {
+    let as_typed = |info: &str| Some(Meant { info: info.to_owned(), has_other_words: false });
+    let openings =
+        lines(chapter.get(prose.clone())?).filter_map(|(at, line)| Opening::on(line, prose.start + at, as_typed));
+    let last = openings.filter(|opening| opening.is_meant(outline, false)).last()?;
+    (!last.info.is_empty()).then(|| last.error(outline))
 }
 
 /// Another's fence that is not closed is our concern only if it takes in blocks or values of ours.
@@ -57,16 +70,20 @@ fn swallowed(
     Some(overrun)
 }
 
+fn meant_as_ours(tags: &str) -> Option<Meant> {
+    meant_info(tags)
+        .or_else(|| mentions_slicegrow(tags).then(|| Meant { info: tags.to_owned(), has_other_words: true }))
+}
+
 impl<'a> Opening<'a> {
-    fn on(line: &'a str, at: usize) -> Option<Self> {
+    /// `read` gives what its tags mean, or nothing to pass the line over.
+    fn on(line: &'a str, at: usize, read: impl Fn(&str) -> Option<Meant>) -> Option<Self> {
         let is_marker =
             |rest: &str| rest.starts_with("``") || rest.chars().take(3).filter(|c| MARKS.contains(c)).count() == 3;
         let (start, _) = line.match_indices(MARKS).find(|(start, _)| is_marker(&line[*start..]))?;
         let (lead, rest) = line.trim_end().split_at(start);
         let (marker, info) = rest.split_at(rest.len() - rest.trim_start_matches(MARKS).len());
-        let tags = info.split('`').next().unwrap_or_default();
-        let exact = || mentions_slicegrow(tags).then(|| Meant { info: tags.to_owned(), has_other_words: true });
-        let meant = meant_info(tags).or_else(exact)?;
+        let meant = read(info.split('`').next().unwrap_or_default())?;
         let span = Span::new(start, start + rest.len()).shifted(at);
         Some(Self { span, lead, marker, info: info.trim_start(), meant })
     }
@@ -113,6 +130,8 @@ impl<'a> Opening<'a> {
             ("a fence is three or more ASCII backticks or tildes".to_owned(), at_both_ends)
         } else if self.marker.starts_with('`') && self.info.contains('`') {
             ("a fence of backticks can't have another backtick on its line".to_owned(), at_both_ends)
+        } else if let Some((_, end)) = outline.unclosed_html.iter().find(|html| html.0.contains(&self.span.start)) {
+            (format!("the HTML before it is never closed with {end}"), format!("write {end} where that HTML ends"))
         } else if holding(&outline.html, self.span.start).is_some() {
             ("the HTML before it goes on until a blank line".to_owned(), after_blank)
         } else if let Some(blank) = self.lead.chars().filter(|c| *c != '\t').find_map(odd_blank) {

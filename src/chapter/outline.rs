@@ -16,6 +16,8 @@ pub(super) struct Outline {
     pub(super) code_blocks: Vec<Range<usize>>,
     pub(super) code_spans: Vec<Range<usize>>,
     pub(super) html: Vec<Range<usize>>,
+    /// The blocks in `html` that run on for lack of this end.
+    pub(super) unclosed_html: Vec<(Range<usize>, &'static str)>,
     /// The comments and code elements in `html`.
     literal_html: Vec<Range<usize>>,
 }
@@ -40,7 +42,12 @@ impl Outline {
                 Event::End(TagEnd::CodeBlock) => outline.fences.extend(open.take()),
                 Event::Code(_) => outline.code_spans.push(range),
                 Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
-                    outline.literal_html.extend(literal_parts(chapter, range.clone()));
+                    match missing_end(chapter.get(range.clone()).unwrap_or_default()) {
+                        Some(end) if matches!(event, Event::Start(_)) => {
+                            outline.unclosed_html.push((range.clone(), end))
+                        }
+                        _ => outline.literal_html.extend(literal_parts(chapter, range.clone())),
+                    }
                     outline.html.push(range);
                 }
                 _ => {}
@@ -53,6 +60,20 @@ impl Outline {
     pub(super) fn is_literal(&self, at: usize) -> bool {
         [&self.code_blocks, &self.code_spans, &self.literal_html].iter().any(|ranges| holding(ranges, at).is_some())
     }
+}
+
+/// A blank line does not end these kinds of HTML block, so one that lacks its end takes the rest of the chapter.
+fn missing_end(html: &str) -> Option<&'static str> {
+    let html = html.trim_start().to_ascii_lowercase();
+    let ends_name = |rest: &str| rest.starts_with(|c: char| c == '>' || c.is_whitespace());
+    let is_opened = |end: &&str| match *end {
+        "-->" => html.starts_with("<!--"),
+        tag => html.strip_prefix(&format!("<{}", &tag[2..tag.len() - 1])).is_some_and(ends_name),
+    };
+    ["-->", "</pre>", "</script>", "</style>", "</textarea>"]
+        .into_iter()
+        .find(is_opened)
+        .filter(|end| !html.contains(end))
 }
 
 fn literal_parts(chapter: &str, html: Range<usize>) -> Vec<Range<usize>> {

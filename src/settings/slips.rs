@@ -38,6 +38,11 @@ pub(crate) fn meant_info(text: &str) -> Option<Meant> {
             continue;
         }
         let mut setting = &rest[..rest.len() - words.rest().len()];
+        // As in `slicegrow=true`.
+        if let Some((key, _)) = setting.split_once('=').filter(|parts| resembles_name(parts.0)) {
+            tags.push(key);
+            continue;
+        }
         if setting.matches('}').count() > setting.matches('{').count() {
             setting = setting.trim_end_matches('}');
         }

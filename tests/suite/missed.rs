@@ -34,6 +34,26 @@ fn a_fence_that_html_runs_into() {
 }
 
 #[test]
+fn a_fence_in_html_that_never_ends() {
+    for (start, end) in [("<!-- note", "-->"), ("<pre class=\"a\">", "</pre>"), ("<STYLE>", "</style>")] {
+        assert_stops(&format!("{start}\n\n{GOOD}"), (3, 1), "never closed", &format!("write {end} where"));
+        assert!(markdown(&format!("{start}\n{end}\n\n{GOOD}")).contains("amd64"));
+    }
+}
+
+#[test]
+fn another_fence_that_markdown_misses_is_named_when_its_end_takes_in_ours() {
+    for (opening, cause, fix) in [
+        ("text\n```go title=\"`a`\"", "another backtick", "write: ~~~go title=\"`a`\""),
+        ("<div>\n```go", "HTML before it", "blank line, and then write: ```go"),
+    ] {
+        let other = format!("{opening}\nx := 1\n\ny := 2\n```\n");
+        assert_stops(&format!("{other}\n{GOOD}"), (2, 1), cause, fix);
+        assert_eq!(markdown(&other), other);
+    }
+}
+
+#[test]
 fn a_backtick_in_the_info_string() {
     for caption in ["\"uses `append`\"", "'one ` alone'", "\"a ```fence``` too\"", "`append`"] {
         let (opening, rest) = (format!("go,slicegrow caption={caption}"), "\nprint(1)\n");
@@ -77,6 +97,7 @@ fn a_tag_that_is_not_quite_ours() {
         ("{.go .slicegrow show=memory}", "go,slicegrow show=memory"),
         ("go {slicegrow} caption=\"a {b}\"", "go,slicegrow caption=\"a {b}\""),
         ("slicegrow{until=3}", "slicegrow until=3"),
+        ("go slicegrow=true", "go,slicegrow"),
         ("go;slicegrow", "go,slicegrow"),
         ("go：slicegrow", "go,slicegrow"),
         ("go.slicegrow", "go,slicegrow"),
