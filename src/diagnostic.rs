@@ -42,6 +42,8 @@ pub(crate) enum Kind {
     Undecidable,
     Limit,
     Expectation,
+    /// A fault of slicegrow's own.
+    Internal,
 }
 
 impl Kind {
@@ -52,6 +54,7 @@ impl Kind {
             Self::Undecidable => "undecidable",
             Self::Limit => "limit",
             Self::Expectation => "expectation",
+            Self::Internal => "internal",
         }
     }
 

@@ -39,3 +39,5 @@ mod views;
 
 pub use host::{Report, Slicegrow, render};
 pub use render::Format;
+#[doc(hidden)]
+pub use verify::oracle;

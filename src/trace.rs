@@ -3,16 +3,23 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::runtime::{Element, Growth, Header, Storage, Target};
+use crate::diagnostic::Span;
+use crate::runtime::{Allocation, Element, Growth, Header, Rule, Storage, Target};
 
 /// One block on one release and architecture and, for a settings block, one element type and storage.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Run {
     pub(crate) target: Target,
-    /// A settings block has one. A Go block has one for each name that an append grew.
+    /// A settings block has one. A Go block has one for each name that was given an array.
     pub(crate) slices: Vec<SliceHistory>,
     /// Whether `slices` is the whole truth.
     pub(crate) coverage: Coverage,
+    /// The arrays that went to no name.
+    pub(crate) unnamed: Vec<Arrays>,
+    /// Whether the same arrays are made however the things that the model can't decide turn out.
+    pub(crate) all_arrays_known: bool,
+    /// The faults of the release's compiler that change the output.
+    pub(crate) bugs: Vec<GoBug>,
     /// Standard output and standard error, in the order written.
     pub(crate) output: String,
     /// The text after `panic: `.
@@ -21,6 +28,36 @@ pub(crate) struct Run {
     pub(crate) addresses: Vec<Range<u64>>,
     /// Recorded only for the memory view.
     pub(crate) frames: Vec<Frame>,
+}
+
+impl Run {
+    pub(crate) fn slices_that(&self, test: fn(&SliceHistory) -> bool) -> impl Iterator<Item = &SliceHistory> {
+        self.slices.iter().filter(move |slice| test(slice))
+    }
+
+    /// Every array that was made or moved.
+    pub(crate) fn arrays(&self) -> impl Iterator<Item = &Arrays> {
+        self.slices.iter().flat_map(|slice| &slice.arrays).chain(&self.unnamed)
+    }
+}
+
+/// A fault of Go's own that the model reproduces.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum GoBug {
+    /// `p := &s[0].x` still points into the stack buffer once `s` has left it.
+    FieldAddress,
+    /// An append during `range s` reuses the stack buffer that the loop is reading.
+    RangedBuffer,
+}
+
+impl GoBug {
+    /// Its number in golang/go.
+    pub(crate) fn issue(self) -> u32 {
+        match self {
+            Self::FieldAddress => 81612,
+            Self::RangedBuffer => 79909,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -45,8 +82,88 @@ pub(crate) struct SliceHistory {
     pub(crate) if_local: Vec<u64>,
     /// In a Go block, each growth's place among those of all slices.
     pub(crate) sequence: Vec<usize>,
-    /// The slice after its last append.
+    pub(crate) moves: Vec<Move>,
+    /// All its arrays, those of its growths and moves too.
+    pub(crate) arrays: Vec<Arrays>,
+    /// The slice after the last operation that gave it an array or elements.
     pub(crate) end: Header,
+}
+
+impl SliceHistory {
+    /// The slice of a settings block counts in any case.
+    pub(crate) fn grew(&self) -> bool {
+        self.name.is_none() || !self.growths.is_empty()
+    }
+
+    pub(crate) fn has_cost(&self) -> bool {
+        self.grew() || self.arrays.iter().any(|arrays| arrays.making.maker == Maker::Make)
+    }
+}
+
+/// The arrays that one place in the source made alike.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Arrays {
+    pub(crate) span: Span,
+    pub(crate) making: Making,
+    pub(crate) count: u64,
+    /// The bytes that came along from older arrays, in all.
+    pub(crate) copied: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Making {
+    pub(crate) maker: Maker,
+    pub(crate) residence: Residence,
+    /// What each array takes from the heap, if it is there.
+    pub(crate) bytes: u64,
+    /// Whether the runtime may pack it into one block with others.
+    pub(crate) is_tiny: bool,
+}
+
+impl Making {
+    pub(crate) fn new(maker: Maker, residence: Residence, target: Target, element: Element, cap: u64) -> Self {
+        let on_heap = matches!(residence, Residence::Heap | Residence::Unknown);
+        let requested = if on_heap { cap * element.size } else { 0 };
+        let is_tiny = (1..16).contains(&requested) && !element.pointers;
+        Self { maker, residence, bytes: target.allocate(requested, element.pointers).bytes, is_tiny }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Maker {
+    Make,
+    Literal,
+    Conversion,
+    Append,
+    /// A slice leaves its stack buffer.
+    Move,
+    Library,
+}
+
+/// A slice is copied from the stack to the heap where it is returned or assigned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Move {
+    /// How many growths came before it.
+    pub(crate) after: usize,
+    pub(crate) old: Header,
+    pub(crate) new: Header,
+    pub(crate) allocation: Allocation,
+    pub(crate) copied: u64,
+}
+
+impl Move {
+    /// Unless it `keeps_capacity`, which it does if the function could tell, it gets the size class of its length.
+    pub(crate) fn new(target: Target, element: Element, old: Header, keeps_capacity: bool) -> Self {
+        let copied = element.size * if keeps_capacity { old.cap } else { old.len };
+        let cap = if keeps_capacity { old.cap } else { target.rounded_capacity(element, old.len) };
+        Self {
+            after: 0,
+            old,
+            new: Header { cap, ..old },
+            allocation: target.allocate(copied, element.pointers),
+            copied,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -136,12 +253,22 @@ pub(crate) struct Array {
     pub(crate) cells: Vec<Cell>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Residence {
-    /// The compiler's choice, which changes nothing that a program can see.
+    /// It hangs on what an older compiler inlines, or is a part of some other value.
     Unknown,
     Stack,
     Heap,
+    /// Laid out by the linker, as a package's variables are.
+    Static,
+    /// The bytes of the string that it was converted from.
+    Borrowed,
+}
+
+impl Residence {
+    pub(crate) fn after(growth: &Growth) -> Self {
+        if matches!(growth.rule, Rule::Stack(_)) { Self::Stack } else { Self::Heap }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

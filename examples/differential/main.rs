@@ -1,22 +1,25 @@
-//! Compares the model with real toolchains on random slice programs.
+//! Compares the model with real toolchains on random programs: their output, the arrays that they make, and what the
+//! compiler reports on inlining and escapes.
 //!
 //! `cargo run --release --example differential -- --programs 1000 --go GOROOT --go GOROOT`
 
-mod expressions;
 mod generator;
-mod statements;
 
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 use clap::Parser;
-use mdbook_slicegrow::runtime::Release;
-use mdbook_slicegrow::{Format, render};
+use generator::Generated;
+use mdbook_slicegrow::oracle::{self, Oracle, Verdict};
+use mdbook_slicegrow::runtime::{Arch, Target};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Programs that share one file, since linking takes far longer than compiling one.
-const BATCH: usize = 100;
+/// Programs that share one file, since linking takes far longer than compiling one. With many more, the function
+/// that gives the package's variables their values grows so large that the compiler inlines less into it.
+const BATCH: usize = 50;
 const SEPARATOR: &str = "-- next program --\n";
 const MOST_REFUSED: f64 = 0.03;
 
@@ -31,10 +34,10 @@ struct Options {
     /// A GOROOT
     #[arg(long, required = true)]
     go: Vec<PathBuf>,
-    /// amd64 or 386
+    /// A GOARCH
     #[arg(long, default_value = "amd64")]
     arch: String,
-    /// Where to save each program that is wrong or refused, with both answers
+    /// Where to save each program that is wrong or refused, with the reason
     #[arg(long, default_value = "target/differential")]
     keep: PathBuf,
 }
@@ -48,80 +51,93 @@ struct Tally {
 
 fn main() -> Result<ExitCode> {
     let options = Options::parse();
+    let arch = Arch::ALL.into_iter().find(|arch| arch.name() == options.arch).ok_or("no such architecture")?;
     std::fs::create_dir_all(&options.keep)?;
     let (mut seeds, mut passed) = (options.seed.., true);
     for root in &options.go {
-        let version = String::from_utf8(go(root).arg("version").output()?.stdout)?;
-        let release: Release = version.split(' ').nth(2).unwrap_or_default().parse()?;
-        let mut tally = Tally::default();
+        let (oracle, release) = Oracle::at(root)?;
+        let (target, mut tally) = (Target::new(release, arch)?, Tally::default());
         for batch in seeds.by_ref().take(options.programs as usize).collect::<Vec<_>>().chunks(BATCH) {
-            let programs: Vec<_> = batch.iter().map(|seed| (*seed, generator::declarations(*seed, release))).collect();
-            for (program, real) in programs.iter().zip(real_outputs(&programs, root, release, &options)?) {
-                compare(program, &real, release, &options, &mut tally)?;
-            }
+            let programs: Vec<_> =
+                batch.iter().map(|seed| (*seed, generator::program(*seed, release.minor()))).collect();
+            compare(&programs, &oracle, target, &options, &mut tally)?;
         }
-        println!("Go {release}: {} exact, {} refused, {} wrong", tally.exact, tally.refused, tally.wrong);
+        println!("{target}: {} exact, {} refused, {} wrong", tally.exact, tally.refused, tally.wrong);
         passed &= tally.wrong == 0 && f64::from(tally.refused) < MOST_REFUSED * options.programs as f64;
     }
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn go(root: &Path) -> Command {
-    let mut command = Command::new(root.join("bin/go"));
-    command.env("GOROOT", root).envs([
-        ("CGO_ENABLED", "0"),
-        ("GOTOOLCHAIN", "local"),
-        ("GOFLAGS", ""),
-        ("GO111MODULE", "auto"),
-    ]);
-    command
-}
-
-fn file(programs: &[(u64, String)], release: Release) -> String {
-    let imports =
-        if generator::has_slices_package(release) { "import \"slices\"\n\nvar _ = slices.Clip[[]int]\n" } else { "" };
-    let declarations: String = programs.iter().map(|program| &*program.1).collect();
-    let calls: String = programs.iter().map(|(seed, _)| format!("\trun(start{seed})\n")).collect();
-    let run = format!(
-        "//go:noinline\nfunc run(start func()) {{\n\tdefer func() {{ fmt.Print(recover(), \"\\n\", {SEPARATOR:?}) }}()\n\tstart()\n}}"
-    );
-    format!("package main\n\nimport \"fmt\"\n{imports}\n{declarations}{run}\n\nfunc main() {{\n{calls}}}\n")
-}
-
-fn real_outputs(programs: &[(u64, String)], root: &Path, release: Release, options: &Options) -> Result<Vec<String>> {
-    let folder = tempfile::tempdir()?;
-    std::fs::write(folder.path().join("main.go"), file(programs, release))?;
-    let ran = go(root).current_dir(&folder).env("GOARCH", &options.arch).args(["run", "main.go"]).output()?;
-    let outputs: Vec<_> = String::from_utf8_lossy(&ran.stdout).split_inclusive(SEPARATOR).map(str::to_owned).collect();
-    if !ran.status.success() || outputs.len() != programs.len() {
-        return Err(
-            format!("Go failed in {}:\n{}", folder.keep().display(), String::from_utf8_lossy(&ran.stderr)).into()
-        );
+/// A file that runs all of `programs`, and the lines of each.
+fn file(programs: &[(u64, Generated)]) -> (String, Vec<Range<u32>>) {
+    let imports: BTreeSet<_> = programs.iter().flat_map(|program| &program.1.imports).chain(&["fmt"]).collect();
+    let mut text =
+        format!("package main\n\nimport ({})\n\n", imports.iter().map(|path| format!("{path:?};")).collect::<String>());
+    let (mut line, mut lines) = (text.lines().count() as u32 + 1, Vec::new());
+    for (_, program) in programs {
+        text += &program.declarations;
+        lines.push(line..line + program.declarations.lines().count() as u32);
+        line = lines[lines.len() - 1].end;
     }
-    Ok(outputs)
+    let calls: String = programs.iter().map(|(seed, _)| format!("\trun(start{seed})\n")).collect();
+    let report = format!("defer func() {{ fmt.Print(recover(), \"\\n\", {SEPARATOR:?}) }}()");
+    (
+        format!(
+            "{text}\n//go:noinline\nfunc run(start func()) {{\n\t{report}\n\tstart()\n}}\n\nfunc main() {{\n{calls}}}\n"
+        ),
+        lines,
+    )
 }
 
-fn compare(program: &(u64, String), real: &str, release: Release, options: &Options, tally: &mut Tally) -> Result<()> {
-    let source = file(std::slice::from_ref(program), release);
-    let block = format!("```go,slicegrow go={release} arch={} show=output\n{source}```\n", options.arch);
-    let (verdict, count, model) = match render(&block, Format::Markdown).map_err(|report| report.to_string()) {
-        Ok(page) if page.starts_with(&format!("```text\n{real}```\n")) => {
-            tally.exact += 1;
-            return Ok(());
-        }
-        Err(report)
-            if ["undecidable", "unsupported", "limit"]
-                .iter()
-                .any(|kind| report.starts_with(&format!("error[{kind}]"))) =>
-        {
-            ("refused", &mut tally.refused, report)
-        }
-        Ok(answer) | Err(answer) => ("wrong", &mut tally.wrong, answer),
+fn compare(
+    programs: &[(u64, Generated)],
+    oracle: &Oracle,
+    target: Target,
+    options: &Options,
+    tally: &mut Tally,
+) -> Result<()> {
+    let save = |verdict: &str, seed: u64, source: &str, reason: &str| {
+        let path = options.keep.join(format!("{verdict}-{}-{}-{seed}", target.release(), target.arch()));
+        [("go", source), ("txt", reason)]
+            .iter()
+            .try_for_each(|(ending, text)| std::fs::write(format!("{}.{ending}", path.display()), text))
     };
-    *count += 1;
-    let path = options.keep.join(format!("{verdict}-{release}-{}", program.0));
-    [("go", &*source), ("real", real), ("model", &model)]
-        .iter()
-        .try_for_each(|(ending, text)| std::fs::write(format!("{}.{ending}", path.display()), text))?;
+    let (whole, places) = file(programs);
+    let ran = oracle.run(&whole, target).and_then(|ran| match ran.0.matches(SEPARATOR).count() == programs.len() {
+        true => Ok(ran),
+        false => Err("a program is missing from the output".to_owned()),
+    });
+    let (output, evidence) = match (ran, programs) {
+        (Ok(ran), _) => ran,
+        // Old compilers crash on a few valid programs.
+        (Err(reason), [(seed, _)]) => {
+            eprintln!("{target} gives no answer for program {seed}: {reason}");
+            return Ok(save("unanswered", *seed, &whole, &reason)?);
+        }
+        (Err(_), _) => {
+            return programs
+                .chunks(programs.len().div_ceil(2))
+                .try_for_each(|half| compare(half, oracle, target, options, tally));
+        }
+    };
+    for ((program, output), lines) in programs.iter().zip(output.split_inclusive(SEPARATOR)).zip(places) {
+        let (source, own) = file(std::slice::from_ref(program));
+        let (verdict, count, reason) =
+            match oracle::judge(&source, target, output, &evidence.part(lines, own[0].start), own[0].clone()) {
+                Verdict::Exact => {
+                    tally.exact += 1;
+                    continue;
+                }
+                // What shares a file can differ, since the package's variables get their values in one function.
+                Verdict::Wrong(_) if programs.len() > 1 => {
+                    compare(std::slice::from_ref(program), oracle, target, options, tally)?;
+                    continue;
+                }
+                Verdict::Refused(reason) => ("refused", &mut tally.refused, reason),
+                Verdict::Wrong(reason) => ("wrong", &mut tally.wrong, reason),
+            };
+        *count += 1;
+        save(verdict, program.0, &source, &reason)?;
+    }
     Ok(())
 }

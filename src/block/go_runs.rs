@@ -8,7 +8,7 @@ use crate::go::{self, Shown, Source};
 use crate::limits;
 use crate::runtime::Target;
 use crate::settings::{BlockKind, Need};
-use crate::trace::{Coverage, Run};
+use crate::trace::{Coverage, Residence, Run, SliceHistory};
 
 /// A value in prose is the fragment that prints it.
 const PRINT: &str = "fmt.Println(";
@@ -32,7 +32,9 @@ impl Prepared<'_> {
     }
 
     pub(super) fn parse<'c>(&self, code: &'c str) -> Result<Source<'c>> {
-        let shown = Shown { growths: self.settings.needs(Need::Growths), memory: self.settings.needs(Need::Frames) };
+        let [growths, allocations, memory] =
+            [Need::Growths, Need::Allocations, Need::Frames].map(|need| self.settings.needs(need));
+        let shown = Shown { growths, allocations, memory };
         Source::parse(code, shown, self.settings.storage.is_empty())
             .map_err(|error| error.placed(|span| self.in_chapter(span)))
     }
@@ -44,8 +46,14 @@ impl Prepared<'_> {
         for target in &targets {
             let place = |error: Error| naming(error, *target, targets.len() > 1).placed(|span| self.in_chapter(span));
             let (run, panic_span) = source.run(*target, &mut steps).map_err(place)?;
-            if run.coverage == Coverage::TooMany && source.shows_growths() {
+            if run.coverage == Coverage::TooMany && source.shown().growths {
                 return Err(limits::too_many_rows(self.settings.show.span));
+            }
+            let costed = run.slices_that(SliceHistory::has_cost).filter(|_| source.shown().allocations);
+            if let Some(unplaced) =
+                costed.flat_map(|slice| &slice.arrays).find(|arrays| arrays.making.residence == Residence::Unknown)
+            {
+                return Err(place(go::unknown_place(unplaced.span)));
             }
             if let Some(panic) = run.panic.as_ref().filter(|_| self.should_panic.is_none()) {
                 let error = Kind::Expectation.at(panic_span, format!("the program panics: {panic}"));

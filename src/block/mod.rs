@@ -1,12 +1,16 @@
 //! Evaluates one block: reads its settings, makes its runs and checks its claims.
 
 mod claims;
+mod figures;
 mod go_runs;
+mod guard;
 mod mapped;
 mod probes;
 mod settings_runs;
 mod written;
 
+pub(crate) use figures::{Figures, Predicted};
+pub(crate) use guard::guarded;
 pub(crate) use mapped::Mapped;
 pub(crate) use probes::{Outcome, Probe};
 pub(crate) use written::Block;
@@ -37,10 +41,12 @@ pub(crate) struct Evaluated {
 }
 
 pub(crate) fn evaluate(block: &Block, book: &BookConfig) -> Result<Evaluated> {
-    let prepared = Prepared::new(block, book)?;
-    let (runs, code) =
-        if prepared.kind == BlockKind::Settings { prepared.settings_runs() } else { prepared.go_runs() }?;
-    Ok(Evaluated { kind: prepared.kind, settings: prepared.settings, runs, code })
+    guarded(block.head, || {
+        let prepared = Prepared::new(block, book)?;
+        let (runs, code) =
+            if prepared.kind == BlockKind::Settings { prepared.settings_runs() } else { prepared.go_runs() }?;
+        Ok(Evaluated { kind: prepared.kind, settings: prepared.settings, runs, code })
+    })
 }
 
 impl<'a> Prepared<'a> {

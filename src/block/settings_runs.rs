@@ -45,7 +45,7 @@ impl Prepared<'_> {
                     .at(self.block.head, format!("a block's runs may have {} rows in all", limits::ROWS_PER_BLOCK)));
             }
             if let Some(program) = code.last().filter(|_| self.settings.needs(Need::Frames)) {
-                let shown = Shown { growths: false, memory: true };
+                let shown = Shown { memory: true, ..Shown::default() };
                 let evaluated =
                     Source::parse(program, shown, true).and_then(|source| source.run(run.target, &mut steps));
                 run.frames = evaluated.map_err(|error| error.placed(|_| self.settings.show.span))?.0.frames;

@@ -10,7 +10,7 @@ use crate::diagnostic::Span;
 use crate::host::{Report, SourceMap, streams};
 
 /// The program of the block at `FILE:LINE` or `FILE:LINE:COLUMN`. Where its lists give several, the first.
-pub(super) fn program(place: &str) -> Result<String, Report> {
+pub(super) fn program(place: &str, compiler: bool) -> Result<String, Report> {
     fn split_number(text: &str) -> Option<(&str, usize)> {
         text.rsplit_once(':').and_then(|(before, number)| Some((before, number.parse().ok()?)))
     }
@@ -33,7 +33,7 @@ pub(super) fn program(place: &str) -> Result<String, Report> {
         return Err(Report::about(place, format_args!("no slicegrow block is there; {others}")));
     };
     let probes = Prepared::new(block, &config)
-        .and_then(|prepared| prepared.probes())
+        .and_then(|prepared| prepared.probes(compiler))
         .map_err(|error| Report::of(&error, &source))?;
     let mut programs = IndexMap::new();
     probes.iter().for_each(|probe| _ = programs.entry(&probe.program).or_insert(probe));
@@ -48,7 +48,12 @@ pub(super) fn program(place: &str) -> Result<String, Report> {
     if probes.iter().any(|probe| probe.heap_only) {
         streams::tell_line("note: for storage=heap on Go 1.25 or later, build with -gcflags=-d=variablemakehash=qn");
     }
-    Ok((*program).clone())
+    match (&probe.figures, &probe.expected) {
+        _ if !compiler => Ok((*program).clone()),
+        (Some(figures), _) => Ok(figures.annotate(program)),
+        (None, Err(reason)) => Err(Report::about(place, reason)),
+        (None, Ok(_)) => Err(Report::about(place, "the compiler rejects it")),
+    }
 }
 
 /// Whether the block is on this line of the chapter's own file, and ends at or after this column.

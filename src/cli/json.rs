@@ -1,6 +1,7 @@
 //! `render --json`.
 
 use std::io::{self, Write};
+use std::rc::Rc;
 
 use serde_json::{Value, json};
 
@@ -9,7 +10,7 @@ use crate::chapter::Found;
 use crate::diagnostic::Diagnostic;
 use crate::host::SourceMap;
 use crate::settings::{BlockKind, BookConfig};
-use crate::trace::{Coverage, Run};
+use crate::trace::{Arrays, Coverage, Run};
 
 /// Writes one entry for each block, each on its own line. Tells whether all blocks have results.
 pub(super) fn write_blocks(source: &SourceMap, config: &BookConfig, out: &mut dyn Write) -> io::Result<bool> {
@@ -59,6 +60,13 @@ fn run(run: &Run, kind: BlockKind) -> Value {
     let (go, arch) = (run.target.release().to_string(), run.target.arch().name());
     let mut entry = json!({ "go": go, "arch": arch, "output": run.output, "panic": run.panic });
     entry["growths"] = growths.collect();
+    if run.all_arrays_known {
+        let named = run.slices.iter().flat_map(|slice| slice.arrays.iter().map(|arrays| (slice.name.as_ref(), arrays)));
+        entry["arrays"] = named
+            .chain(run.unnamed.iter().map(|arrays| (None, arrays)))
+            .map(|(name, each)| arrays(name, each))
+            .collect();
+    }
     match (run.coverage, run.slices.first().filter(|_| kind == BlockKind::Settings)) {
         (Coverage::TooMany, _) => entry["growths_omitted"] = "limit".into(),
         (Coverage::Undecided, _) => entry["growths_omitted"] = "undecidable".into(),
@@ -70,4 +78,10 @@ fn run(run: &Run, kind: BlockKind) -> Value {
         (_, None) => {}
     }
     entry
+}
+
+fn arrays(variable: Option<&Rc<str>>, Arrays { making, count, .. }: &Arrays) -> Value {
+    let [by, place] =
+        [format!("{:?}", making.maker), format!("{:?}", making.residence)].map(|name| name.to_lowercase());
+    json!({ "variable": variable, "by": by, "place": place, "bytes": making.bytes, "count": count })
 }

@@ -56,6 +56,9 @@ enum Command {
     },
     /// Print the Go program that a block stands for
     Export {
+        /// Print what the compiler makes of each line instead: costs, inlined calls and escapes
+        #[arg(long)]
+        compiler: bool,
         /// Any line of the block. FILE:LINE:COLUMN picks among several values on one line
         #[arg(value_name = "FILE:LINE")]
         place: String,
@@ -65,6 +68,9 @@ enum Command {
         /// A go command or a GOROOT; give one for each release that the book uses
         #[arg(long, value_name = "PATH", default_value = "go")]
         go: Vec<PathBuf>,
+        /// Also compare every inlining cost, inlined call and escape with what the compiler reports
+        #[arg(long)]
+        compiler: bool,
         /// Save the toolchains' answers in this file
         #[arg(long, value_name = "FILE")]
         record: Option<PathBuf>,
@@ -106,7 +112,7 @@ fn run(command: Option<Command>) -> Result<ExitCode, Report> {
         Some(Command::Supports { .. }) => Ok(ExitCode::SUCCESS),
         Some(Command::Install(options)) => print(&install::install(&options)?),
         Some(Command::Try { settings }) => print(&try_block::evaluate(&settings)?),
-        Some(Command::Export { place }) => print(&export::program(&place)?),
+        Some(Command::Export { compiler, place }) => print(&export::program(&place, compiler)?),
         Some(Command::Render { json: false, file }) => {
             let (source, config) = chapter(&file)?;
             print(&host::render_source(&source, &config, Format::Markdown)?)
@@ -115,8 +121,8 @@ fn run(command: Option<Command>) -> Result<ExitCode, Report> {
             let (source, config) = chapter(&file)?;
             streams::output(|out| json::write_blocks(&source, &config, out)).map(exit_code)
         }
-        Some(Command::Verify { go, record, replay, book }) => {
-            verify_book(&Book::open(&book)?, &go, record.as_deref(), replay.as_deref())
+        Some(Command::Verify { go, compiler, record, replay, book }) => {
+            verify_book(&Book::open(&book)?, &go, compiler, record.as_deref(), replay.as_deref())
         }
     }
 }
@@ -129,14 +135,20 @@ fn chapter(file: &Path) -> Result<(SourceMap, BookConfig), Report> {
     Ok((SourceMap::of_file(file, Path::new(""))?.with_warnings(), Book::around(file)?.config))
 }
 
-fn verify_book(book: &Book, go: &[PathBuf], record: Option<&Path>, replay: Option<&Path>) -> Result<ExitCode, Report> {
+fn verify_book(
+    book: &Book,
+    go: &[PathBuf],
+    compiler: bool,
+    record: Option<&Path>,
+    replay: Option<&Path>,
+) -> Result<ExitCode, Report> {
     let authority = match replay {
         Some(file) => Authority::Recording(read_recording(file)?),
         None => Authority::Toolchains(Toolchains::find(go)?),
     };
     // What is no recording has no answers to keep.
     let earlier = record.filter(|file| file.is_file()).and_then(|file| read_recording(file).ok()).unwrap_or_default();
-    let findings = verify::verify(book, &authority, &earlier)?;
+    let findings = verify::verify(book, &authority, &earlier, compiler)?;
     print(&findings.text)?;
     match record {
         Some(file) if findings.checked == 0 && (file.exists() || !findings.passed) => {

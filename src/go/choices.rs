@@ -1,13 +1,10 @@
 //! Questions that the model can't answer. A program is run once for each combination of answers.
 
-use super::syntax::ast::Name;
 use crate::diagnostic::{Error, Kind, Span};
 
 #[derive(Debug, Clone)]
 pub(super) enum Question {
-    /// Whether the compiler inlines this function.
-    Inlining(Name),
-    /// Whether this append or conversion gets a stack buffer.
+    /// Whether this conversion gets a stack buffer.
     Buffer,
     MapOrder,
 }
@@ -15,26 +12,22 @@ pub(super) enum Question {
 impl Question {
     pub(super) fn refusal(&self, span: Span) -> Error {
         let (doubt, fix) = match self {
-            Self::Inlining(name) if &**name == "func" => (
-                "whether the compiler inlines this function literal".to_owned(),
-                "make it a function with //go:noinline on the line above, or write storage=heap after the tags"
-                    .to_owned(),
-            ),
-            Self::Inlining(name) => (
-                format!("whether the compiler inlines {name}"),
-                format!("put //go:noinline on the line above {name}, or write storage=heap after the tags"),
-            ),
             Self::Buffer => (
-                "whether the compiler puts this array on the stack".to_owned(),
-                "write storage=heap after the tags, or make the slice escape by printing it".to_owned(),
+                "where this release's compiler puts the slice, which hangs on what it inlines",
+                "put //go:noinline on the line above each function that makes or takes the slice, or choose go=\">=1.24\"",
             ),
             Self::MapOrder => (
-                "the order of this map, which Go leaves to chance".to_owned(),
-                "collect the keys in a slice, sort it, and range over that".to_owned(),
+                "the order of this map, which Go leaves to chance",
+                "collect the keys in a slice, sort it, and range over that",
             ),
         };
         Kind::Undecidable.at(span, format!("the result depends on {doubt}")).hint(fix)
     }
+}
+
+/// For a view that tells where the array made at `span` is, when the model can't.
+pub(crate) fn unknown_place(span: Span) -> Error {
+    Question::Buffer.refusal(span)
 }
 
 struct Choice {
@@ -72,8 +65,9 @@ impl Choices {
     }
 
     /// Blames the question whose answer changed last.
-    pub(super) fn refusal(&self) -> Option<Error> {
+    pub(super) fn refusal(&self) -> Error {
         let changed = self.path.iter().rfind(|choice| choice.answer > 0);
-        changed.or(self.path.first()).map(|choice| choice.question.refusal(choice.span))
+        let blamed = changed.expect("a second run has a changed answer");
+        blamed.question.refusal(blamed.span)
     }
 }

@@ -4,14 +4,18 @@
 //! (bytes, length) or interface (type, box), and three for a slice (array, length, capacity). A frame holds the
 //! function value, the results, the parameters and then everything else.
 
-use super::ir::Moment;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 use super::library::Routine;
-use super::stack::Room;
+use super::stack::Backings;
 use super::syntax::BinaryOp;
 use super::syntax::ast::Name;
+use super::tree::{Moment, VarId};
 use super::types::{Int, Type, Types};
 use crate::diagnostic::{Error, Span};
-use crate::runtime::Element;
+use crate::runtime::{Buffer, Element};
+use crate::trace::Residence;
 
 /// A cell's place in its frame.
 pub(super) type Slot = u32;
@@ -25,19 +29,32 @@ pub(super) type StaticId = usize;
 
 #[derive(Default)]
 pub(super) struct Executable {
-    /// Declared functions come first, under their own ids.
     pub(super) functions: Vec<Code>,
-    pub(super) statics: Vec<Static>,
+    /// The functions that run, in order.
+    pub(super) entries: Vec<usize>,
+    pub(super) method_names: IndexSet<Name, FxBuildHasher>,
+    /// By the type in an interface, and the index of the name.
+    pub(super) methods: FxHashMap<(Type, usize), Method>,
+    pub(super) statics: IndexSet<Static, FxBuildHasher>,
     /// The package's variables that the memory view may draw.
     pub(super) globals: Vec<(Name, Type, StaticId)>,
-    /// The names and element types under which appends are recorded.
-    pub(super) slices: Vec<(Name, Type)>,
+    /// The places in the source that make arrays, each with its element type.
+    pub(super) sites: IndexSet<(Span, Type), FxBuildHasher>,
     /// Whether it adds or subtracts floats anywhere, which arm64 may fuse with a multiplication.
     pub(super) adds_floats: bool,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Method {
+    /// It takes the interface's value first.
+    pub(super) code: usize,
+    /// Whether that value is a pointer to the receiver.
+    pub(super) follows_pointer: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
 pub(super) enum Static {
-    Variable(Type),
+    Variable(VarId, Type),
     Text(std::rc::Rc<[u8]>),
     /// A function value that captures nothing.
     Function(usize),
@@ -107,8 +124,8 @@ pub(super) enum Instr {
 pub(super) enum Target {
     Static(usize),
     Value(Slot),
-    /// The method of the interface in this slot.
-    Method(Slot, Box<Name>),
+    /// Of the interface in this slot, by its index in [`Executable::method_names`].
+    Method(Slot, usize),
 }
 
 /// A slice's element type, with its size to Go and to the evaluator.
@@ -131,9 +148,9 @@ pub(super) struct Append {
     pub(super) slice: Slot,
     pub(super) items: Items,
     pub(super) item: Item,
-    pub(super) offer: Offer,
-    /// An index into [`Executable::slices`].
-    pub(super) recorded_as: usize,
+    pub(super) offered: Option<Offered>,
+    /// An index into [`Executable::sites`].
+    pub(super) site: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -146,20 +163,40 @@ pub(super) enum Items {
     Zeros(Slot),
 }
 
-/// The stack buffer that an append may use. Its slot holds the buffer's address once it is in use.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Offer {
-    None,
-    Whole(Slot),
-    ByClass(Slot),
-    Either,
-    Unknown,
+/// The stack buffer that an append may use.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Offered {
+    pub(super) buffer: Buffer,
+    /// Whether the slice moves to the heap when it leaves.
+    pub(super) leaves: bool,
+    /// Holds the buffer's address once it is in use.
+    pub(super) slot: Slot,
+}
+
+/// A `make`, a literal or a conversion.
+#[derive(Debug, Clone)]
+pub(super) struct ArraySource {
+    pub(super) item: Item,
+    pub(super) backings: Backings,
+    /// An index into [`Executable::sites`], if the author wrote it.
+    pub(super) site: Option<usize>,
 }
 
 #[derive(Debug, Clone)]
 pub(super) enum Other {
-    /// A new variable, or an array of this many.
-    New(Type, u64),
+    /// A new variable.
+    New(Type, Residence),
+    /// Zeroes a variable on the stack for the next turn of a loop.
+    Reset {
+        pointer: Slot,
+        cells: u32,
+    },
+    /// Panics if the interface in this slot is nil.
+    CheckNil(Slot),
+    /// Refuses a pointer into a stack buffer.
+    CheckOffStack(Slot),
+    /// A slice of this many zero values.
+    Literal(ArraySource, u64),
     /// Copies a value from one address to another.
     CopyValue {
         to: Slot,
@@ -178,7 +215,7 @@ pub(super) enum Other {
     Extreme(BinaryOp, Type, Slot, Slot),
     Reslice(Reslice),
     Make {
-        item: Item,
+        source: ArraySource,
         len: Slot,
         cap: Slot,
     },
@@ -190,13 +227,13 @@ pub(super) enum Other {
     Clear(Item, Slot),
     MoveToHeap {
         item: Item,
-        buffer: Slot,
         keeps_capacity: bool,
+        site: usize,
     },
     /// The address of a slice's array, if it has this many elements.
     ArrayOf(Slot, u64),
     ToString(Type, Slot),
-    ToSlice(Item, Slot, Vec<Room>),
+    ToSlice(ArraySource, Slot),
     /// The rune at an offset of a string, and the offset after it.
     Decode(Slot, Slot),
     Box(Type, Slot),

@@ -1,7 +1,7 @@
 //! The Go front end and evaluator.
 //!
 //! ```text
-//! syntax → check → ir → stack (inline, escape, buffers) → lower → code → eval → Run
+//! syntax → check → tree → simplify → stack → lower → code → eval → Run
 //! ```
 
 mod check;
@@ -12,15 +12,17 @@ mod constant;
 pub(crate) mod element;
 mod eval;
 mod export;
-mod ir;
 mod library;
 mod lower;
+mod simplify;
 mod source;
 mod stack;
 mod syntax;
+mod tree;
 mod types;
-mod usage;
-mod walk;
+mod utf8;
 
+pub(crate) use choices::unknown_place;
 pub(crate) use source::{Shown, Source};
+pub(crate) use stack::{Fact, NO_ESCAPES};
 pub(crate) use syntax::{parse_expression, parse_type};

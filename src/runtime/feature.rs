@@ -1,101 +1,244 @@
 //! The behaviours in which releases differ. `release.rs` says when each arrived.
 
-/// A behaviour that one release introduced and all later ones keep.
+/// One behaviour that a release introduced and all later ones keep.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Feature {
-    /// `type A = B`.
-    TypeAliases,
+    // The runtime.
     /// `growslice` notices when its own arithmetic overflows.
     CheckedGrowth,
-    /// `go build` keeps what it has built.
-    BuildCache,
-    /// `GOARCH=wasm`.
-    Wasm,
     /// The largest 64-bit allocation is 2⁴⁸ bytes, up from 2³⁹ − 1.
     SparseHeap,
-    /// `append(s, make([]T, n)...)` makes no second slice.
-    AppendOfMake,
     /// `append(s, v)` panics when the length overflows.
     CheckedLength,
-    /// `[]byte("constant")` has exactly the constant's length.
-    ExactConstantBytes,
-    /// `fmt` prints maps in key order.
-    SortedMapPrinting,
     /// Bounds panics name their indexes.
     IndexesInPanics,
-    /// `0b1`, `0o7`, `1_000`, `0x1p4` and signed shift counts.
-    ModernNumbers,
-    /// `%w` in `fmt.Errorf`.
-    WrappedErrors,
-    /// A map literal is evaluated entry by entry.
-    OrderedMapLiterals,
-    /// Escape analysis works on a graph of locations.
-    GraphEscapeAnalysis,
-    /// Embedded interfaces may share methods.
-    OverlappingInterfaces,
     /// The doubling test reads the old capacity, not the old length.
     ThresholdOnCapacity,
     /// The 24-byte size class.
     Class24,
-    /// `(*[4]int)(slice)`.
-    SliceToArrayPointer,
     /// Doubling ends at 256 and eases towards a quarter.
     SmoothGrowth,
-    /// Type parameters and `any`.
-    Generics,
-    /// `sort` uses pattern-defeating quicksort.
-    PatternDefeatingSort,
-    /// Quoting writes U+007F as `\x7f`.
-    ShortDeleteEscape,
     /// `growslice` panics say "len", not "cap".
     LenInGrowthPanic,
+    /// Larger arrays that hold pointers give 8 bytes to a header.
+    MallocHeaders,
+    /// `println` prints floats in their shortest form.
+    ShortPrintedFloats,
+
+    // The toolchain.
+    /// `go build` keeps what it has built.
+    BuildCache,
+    /// The heap profile names the function of the runtime that made each allocation.
+    ProfiledAllocators,
+    /// `GOARCH=wasm`.
+    Wasm,
+
+    // The language.
+    /// `type A = B`.
+    TypeAliases,
+    /// The compiler rejects some aliases of types that refer back to them, until [`Self::RecursiveAliases`].
+    FragileAliases,
+    /// It accepts them again.
+    RecursiveAliases,
+    /// `0b1`, `0o7`, `1_000` and `0x1p4`.
+    ModernNumbers,
+    /// A shift count may be signed.
+    SignedShifts,
+    /// Embedded interfaces may share methods.
+    OverlappingInterfaces,
+    /// `iota` inside a function literal.
+    IotaInLiterals,
+    /// `(*[4]int)(slice)`.
+    SliceToArrayPointer,
+    /// A package variable with no value takes its turn in the order of initialization.
+    BareVariablesWait,
+    /// Type parameters and `any`.
+    Generics,
+    /// A variable that a function literal only assigns to counts as unused.
+    AssignmentIsNoUse,
     /// `[4]int(slice)`.
     SliceToArray,
     /// Interface types satisfy `comparable`.
     ComparableInterfaces,
     /// `unsafe.SliceData`.
     SliceData,
-    /// The compiler front end that inlines and orders operands as today's does.
-    UnifiedCompiler,
     /// `min`, `max` and `clear`.
     MinMaxClear,
-    /// Type arguments are inferred from mixed constants, and for generic functions that are passed.
+    /// Type arguments are inferred from mixed constants, from methods, and for generic functions that are passed.
     BetterInference,
-    /// Larger arrays that hold pointers give 8 bytes to a header.
-    MallocHeaders,
-    /// `range n`, and a fresh loop variable each iteration.
+    /// Each iteration of a loop has its own variables.
     ModernLoops,
-    /// A `[]byte(s)` that is never written to shares the string's bytes.
-    ZeroCopyBytes,
-    /// Escape analysis sees that a function literal's results stay with its callers.
-    TracksLiteralResults,
-    /// The compiler knows which function a variable holds, also inside a literal that captures it.
-    TracksCapturedFunctions,
+    /// `range n`.
+    RangeOverInt,
+    /// `range` over a function.
+    RangeOverFunc,
+    /// `type A[T any] = B[T]`.
+    GenericAliases,
+    /// `new(expression)`.
+    NewOfValue,
+    /// Methods with type parameters of their own.
+    GenericMethods,
+    /// Promoted fields as keys of struct literals.
+    PromotedKeys,
+
+    // The library.
+    /// `fmt` prints maps in key order.
+    SortedMapPrinting,
+    /// `%w` in `fmt.Errorf`.
+    WrappedErrors,
+    /// `sort` uses pattern-defeating quicksort.
+    PatternDefeatingSort,
+    /// Quoting writes U+007F as `\x7f`.
+    ShortDeleteEscape,
     /// `slices.Delete` and its kin zero the elements they drop.
     ClearedTails,
+    /// `sort.Ints` and its kin call `slices.Sort`.
+    SortCallsSlices,
+    /// `slices.Insert` and `Delete` check their indexes against the length before anything else.
+    CheckedEdits,
+    /// `slices.Clone` of an empty slice points at the original array, until [`Self::DetachedClones`].
+    AttachedClones,
     /// `slices.Replace` zeroes the tail also when the replaced part ends the slice.
     ClearedReplacedEnd,
     /// `slices.Clone` of an empty slice no longer points at the original array.
     DetachedClones,
-    /// `range` over a function.
-    RangeOverFunc,
-    /// `[]byte(a + b)` concatenates straight into the slice.
-    ConcatenatedBytes,
-    /// `type A[T any] = B[T]`.
-    GenericAliases,
-    /// A slice that never escapes starts in a stack buffer.
-    LocalBuffers,
-    /// A slice that leaves at one point grows in a stack buffer until then.
-    ReturnedBuffers,
-    /// `new(expression)`.
-    NewOfValue,
-    /// `println` prints floats in their shortest form.
-    ShortPrintedFloats,
-    /// `range s` counts as the point where a slice leaves.
-    RangeLeaves,
+
+    // Dead code.
+    /// The branch that a constant condition rules out is dropped.
+    DropsDeadBranches,
+    /// So is what follows a constant branch that returns, and the right side of `false && x`.
+    DropsDeadTails,
+    /// So are the clauses that a constant `switch` rules out.
+    DropsDeadClauses,
+    /// Dead code is dropped as the source is read: also after any `return`, and under `x && false`.
+    DropsUnreachableCode,
+    /// `for i := range array` is a range over its length, and does not mention the array.
+    RangesOverLength,
+    /// Plain assignments to variables that nothing reads are dropped.
+    DropsDeadLocals,
+
+    // Inlining.
+    /// A function may be inlined though it calls `panic`.
+    InlinesPanics,
+    /// A variadic function may be inlined.
+    InlinesVariadics,
+    /// Into a function of 5,000 nodes only the cheapest are inlined.
+    SparesBigCallers,
+    /// A function may be inlined though it makes a call that is not.
+    InlinesCallers,
+    /// A function may be inlined though it is called by one that it calls.
+    InlinesMutualRecursion,
+    /// A function may be inlined though it has a `for`, a `break`, a type switch or a method value.
+    InlinesLoops,
+    /// A function may be inlined though it has a function literal.
+    InlinesLiteralMakers,
+    /// A function may be inlined though it has a `range` or a label.
+    InlinesRanges,
+    /// Inlining and escape analysis work on the tree of today's front end.
+    UnifiedCompiler,
+    /// A function's cost leaves out the bodies of its literals.
+    FreeLiteralBodies,
+    /// A type among the operands of `make`, `new` or `case` costs nothing.
+    FreeTypeOperands,
+    /// The compiler's tree has the very nodes that the model counts.
+    SettledNodes,
+    /// `T(1)` is a constant in each instance of generic code, and not a conversion.
+    FoldsGenericConstants,
+    /// A call in a package variable's value may be worked out by the linker.
+    StaticInlining,
+    /// A call of an interface's method becomes direct if the value's type is known.
+    Devirtualizes,
+    /// Such a call may then be inlined.
+    InlinesDevirtualized,
+    /// That type is also known for a variable that is assigned again, if always from the same type.
+    TracksConcreteTypes,
+    /// The compiler knows which function a variable holds, also inside a literal that captures it.
+    TracksCapturedFunctions,
+    /// Inlining goes on until nothing changes, and prefers function literals, most of all those called once.
+    InlinesToFixpoint,
+    /// A function that calls itself may be inlined.
+    InlinesSelfRecursion,
+    /// Calling a parameter or a captured variable costs 17, not 57.
+    CheapParameterCalls,
+    /// An assertion on an interface with methods is as simple an operation as one on `any`.
+    StaticAssertions,
+    /// The bounds in `s[0:len(s)]` cost nothing.
+    FreeSliceBounds,
+
+    // Escape analysis.
+    /// Escape analysis works on a graph of locations.
+    GraphEscapeAnalysis,
+    /// Escape analysis sees that a function literal's results stay with its callers.
+    TracksLiteralResults,
+    /// A function literal that captures nothing is analysed as a function of its own.
+    SeparateLiterals,
+    /// A `make` may stay on the stack if only its capacity is a constant.
+    MakeOfVariableLength,
+    /// A `make` or `new` of exactly 64 KiB may stay on the stack.
+    LimitFitsTheStack,
+    /// A variable of more than 128 KiB goes to the heap, down from 10 MiB.
+    SmallStackVariables,
+    /// `make` takes a variable that only ever holds a constant as that constant.
+    MakeSeesConstants,
+    /// `make` takes the length of a variable that only ever holds a literal as a constant.
+    MakeSeesLengths,
     /// Escape analysis follows calls through a reassigned function variable.
     TracksFunctionVariables,
-    /// Generic methods, and promoted fields as keys of struct literals.
-    GenericMethods,
+
+    // Where arrays go.
+    /// `append(s, make([]T, n)...)` makes no second slice.
+    AppendOfMake,
+    /// It does so also if `n` is no `int`.
+    AppendOfMakeOfAnyInt,
+    /// `len([]rune(s))` makes no slice.
+    CountsRunes,
+    /// `[]byte("constant")` has exactly the constant's length.
+    ExactConstantBytes,
+    /// A `[]byte(s)` that is never written to shares the string's bytes.
+    ZeroCopyBytes,
+    /// `[]byte(a + b)` concatenates straight into the slice.
+    ConcatenatedBytes,
+    /// That slice may be a stack buffer.
+    ConcatenationBuffers,
+    /// A slice that never escapes starts in a stack buffer.
+    LocalBuffers,
+    /// A small `make` of variable size may use a stack buffer.
+    MakeBuffers,
+    /// A slice that leaves at one point grows in a stack buffer until then.
+    ReturnedBuffers,
+    /// A value of size zero never keeps a variable out of registers.
+    EmptyValuesInRegisters,
+    /// `range s` counts as the point where a slice leaves.
+    RangeLeaves,
+    /// `&s[i].f` keeps a slice out of that buffer, as `&s[i]` does.
+    FieldAddressesCount,
+
+    // The order of evaluation.
+    /// In `m[k] = v`, `v` is evaluated before the entry is made.
+    MapValueFirst,
+    /// A number, string or slice that goes into an interface is read after the statement's calls.
+    BoxesWordsLate,
+    /// So is a struct or array whose one part is a string or slice.
+    BoxesSolePartsLate,
+    /// So is a local variable of any other type.
+    BoxesVariablesLate,
+    /// But not one that lives in registers.
+    BoxesRegistersEarly,
+    /// A map literal is evaluated entry by entry.
+    OrderedMapLiterals,
+    /// `defer` saves its operands one by one, until [`Self::DeferSavesTogether`].
+    DeferSavesInTurn,
+    /// `defer` saves its operands as one assignment would.
+    DeferSavesTogether,
+    /// `var a, b = x, y` is one assignment, not two.
+    ParallelDeclarations,
+    /// A function value or an interface that takes a call to work out is saved before it is called.
+    CalleeFirst,
+    /// The arguments of an inlined call are read in the same order as those of any other.
+    OrderedInlinedArguments,
+    /// `len(*p())` follows the pointer.
+    LenFollowsPointers,
+    /// A constant size whose bytes overflow panics when it runs, and does not stop the compiler.
+    VastConstantSizes,
 }

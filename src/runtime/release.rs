@@ -6,32 +6,45 @@ use std::str::FromStr;
 use super::Feature::{self, *};
 
 /// Each release's minor number and what it introduced. A new release is a new row.
+#[rustfmt::skip]
 const HISTORY: &[(u8, &[Feature])] = &[
     (8, &[]),
-    (9, &[TypeAliases]),
-    (10, &[CheckedGrowth, BuildCache]),
-    (11, &[Wasm, SparseHeap, AppendOfMake]),
-    (12, &[CheckedLength, ExactConstantBytes, SortedMapPrinting]),
-    (13, &[IndexesInPanics, ModernNumbers, WrappedErrors, OrderedMapLiterals, GraphEscapeAnalysis]),
-    (14, &[OverlappingInterfaces]),
-    (15, &[]),
-    (16, &[ThresholdOnCapacity, Class24]),
-    (17, &[SliceToArrayPointer]),
-    (18, &[SmoothGrowth, Generics]),
-    (19, &[PatternDefeatingSort, ShortDeleteEscape]),
-    (20, &[LenInGrowthPanic, SliceToArray, ComparableInterfaces, SliceData, UnifiedCompiler]),
-    (21, &[MinMaxClear, BetterInference]),
-    (22, &[MallocHeaders, ModernLoops, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions, ClearedTails]),
+    (9, &[TypeAliases, DropsDeadBranches]),
+    (10, &[CheckedGrowth, BuildCache, MapValueFirst]),
+    (11, &[Wasm, SparseHeap, AppendOfMake, CountsRunes, DropsDeadTails, InlinesPanics, SparesBigCallers,
+           InlinesVariadics, FragileAliases]),
+    (12, &[CheckedLength, ExactConstantBytes, SortedMapPrinting, InlinesCallers, BoxesWordsLate, RecursiveAliases]),
+    (13, &[IndexesInPanics, ModernNumbers, SignedShifts, WrappedErrors, OrderedMapLiterals, GraphEscapeAnalysis,
+           BoxesSolePartsLate]),
+    (14, &[OverlappingInterfaces, IotaInLiterals, AppendOfMakeOfAnyInt]),
+    (15, &[InlinesMutualRecursion, MakeOfVariableLength]),
+    (16, &[ThresholdOnCapacity, Class24, InlinesLoops, Devirtualizes]),
+    (17, &[SliceToArrayPointer, BareVariablesWait, InlinesLiteralMakers, LimitFitsTheStack]),
+    (18, &[SmoothGrowth, Generics, AssignmentIsNoUse, InlinesRanges, DeferSavesInTurn]),
+    (19, &[PatternDefeatingSort, ShortDeleteEscape, DropsDeadClauses, CalleeFirst]),
+    (20, &[LenInGrowthPanic, SliceToArray, ComparableInterfaces, SliceData, UnifiedCompiler, BoxesVariablesLate,
+           ParallelDeclarations, OrderedInlinedArguments, VastConstantSizes]),
+    (21, &[MinMaxClear, BetterInference, FreeLiteralBodies, FreeTypeOperands, StaticInlining, SettledNodes]),
+    (22, &[MallocHeaders, ModernLoops, RangeOverInt, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions,
+           ClearedTails, CheckedEdits, AttachedClones, DropsUnreachableCode, InlinesDevirtualized, BoxesRegistersEarly,
+           DeferSavesTogether, SortCallsSlices]),
     (23, &[RangeOverFunc, ClearedReplacedEnd]),
-    (24, &[ConcatenatedBytes, DetachedClones, GenericAliases]),
-    (25, &[LocalBuffers]),
-    (26, &[ReturnedBuffers, NewOfValue, ShortPrintedFloats]),
-    (27, &[RangeLeaves, TracksFunctionVariables, GenericMethods]),
+    (24, &[ConcatenatedBytes, DetachedClones, GenericAliases, DropsDeadLocals, InlinesToFixpoint, InlinesSelfRecursion,
+           CheapParameterCalls, SeparateLiterals, SmallStackVariables, StaticAssertions]),
+    (25, &[LocalBuffers, MakeBuffers, ConcatenationBuffers, MakeSeesConstants, LenFollowsPointers,
+           RangesOverLength]),
+    (26, &[ReturnedBuffers, NewOfValue, ShortPrintedFloats, FreeSliceBounds, TracksConcreteTypes, MakeSeesLengths,
+           EmptyValuesInRegisters, ProfiledAllocators]),
+    (27, &[RangeLeaves, FieldAddressesCount, TracksFunctionVariables, GenericMethods, PromotedKeys,
+           FoldsGenericConstants]),
 ];
 
+/// The features that came with a later patch of their release than its first.
+const PATCHED_IN: &[(Feature, u8)] = &[(FieldAddressesCount, 2)];
+
 /// `HISTORY` turned around, so that asking about a feature is one look-up.
-const INTRODUCED: [u8; 64] = {
-    let mut introduced = [u8::MAX; 64];
+const INTRODUCED: [u8; 128] = {
+    let mut introduced = [u8::MAX; 128];
     let mut row = 0;
     while row < HISTORY.len() {
         let (minor, features) = HISTORY[row];
@@ -45,14 +58,17 @@ const INTRODUCED: [u8; 64] = {
     introduced
 };
 
+/// Stands for the newest patch of a release, and all that behave like it.
+const LAST_PATCH: u8 = u8::MAX;
+
 impl Feature {
     /// The first release that has this feature.
     pub fn since(self) -> Release {
-        Release(INTRODUCED[self as usize])
+        Release::of(INTRODUCED[self as usize])
     }
 }
 
-/// A Go release such as 1.22. Its patch releases all grow slices alike.
+/// A Go release such as 1.22. A patch number is kept only if that patch behaves unlike the newest, as 1.27.0 does.
 ///
 /// ```
 /// use mdbook_slicegrow::runtime::{Feature, Release};
@@ -63,27 +79,41 @@ impl Feature {
 /// # Ok::<(), mdbook_slicegrow::runtime::UnknownRelease>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Release(u8);
+pub struct Release {
+    minor: u8,
+    patch: u8,
+}
 
 impl Release {
     /// The oldest release that the model covers.
-    pub const OLDEST: Self = Self(HISTORY[0].0);
+    pub const OLDEST: Self = Self::of(HISTORY[0].0);
     /// The newest release that the model covers.
-    pub const NEWEST: Self = Self(HISTORY[HISTORY.len() - 1].0);
+    pub const NEWEST: Self = Self::of(HISTORY[HISTORY.len() - 1].0);
+
+    const fn of(minor: u8) -> Self {
+        Self { minor, patch: LAST_PATCH }
+    }
 
     /// Every release that the model covers, oldest first.
     pub fn all() -> impl Iterator<Item = Self> {
-        HISTORY.iter().map(|(minor, _)| Self(*minor))
+        HISTORY.iter().map(|(minor, _)| Self::of(*minor))
     }
 
     /// The 22 of 1.22.
     pub fn minor(self) -> u8 {
-        self.0
+        self.minor
+    }
+
+    /// The newest patch of the same release.
+    pub fn patched(self) -> Self {
+        Self::of(self.minor)
     }
 
     /// Whether this release behaves as `feature` describes.
     pub fn has(self, feature: Feature) -> bool {
-        self >= feature.since()
+        let since = feature.since().minor;
+        let comes_later = |(patched, patch): &(Feature, u8)| *patched == feature && self.patch < *patch;
+        self.minor > since || self.minor == since && !PATCHED_IN.iter().any(comes_later)
     }
 
     /// Names releases as runs, such as "1.8–1.15, 1.18".
@@ -91,7 +121,7 @@ impl Release {
         let mut releases: Vec<_> = releases.into_iter().collect();
         releases.sort();
         releases.dedup();
-        let runs = releases.chunk_by(|a, b| a.0 + 1 == b.0).map(|run| match run {
+        let runs = releases.chunk_by(|a, b| a.minor + 1 == b.minor && a.patch == b.patch).map(|run| match run {
             [first, .., last] => format!("{first}–{last}"),
             _ => run[0].to_string(),
         });
@@ -101,7 +131,10 @@ impl Release {
 
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "1.{}", self.0)
+        match *self {
+            Self { minor, patch: LAST_PATCH } => write!(f, "1.{minor}"),
+            Self { minor, patch } => write!(f, "1.{minor}.{patch}"),
+        }
     }
 }
 
@@ -113,19 +146,21 @@ impl FromStr for Release {
         let lower = text.trim().to_lowercase();
         let number = ["go", "v"].iter().find_map(|prefix| lower.strip_prefix(prefix)).unwrap_or(&lower).trim();
         let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-        let (major, minor) = match number.split('.').collect::<Vec<_>>()[..] {
-            [major, minor] | [major, minor, "x"] => (major, minor),
-            [major, minor, patch] if is_number(patch) => (major, minor),
-            _ => ("", ""),
+        let (major, minor, patch) = match number.split('.').collect::<Vec<_>>()[..] {
+            [major, minor] | [major, minor, "x"] => (major, minor, LAST_PATCH),
+            [major, minor, patch] if is_number(patch) => (major, minor, patch.parse().unwrap_or(LAST_PATCH)),
+            _ => ("", "", LAST_PATCH),
         };
         if !is_number(major) || !is_number(minor) {
             return Err(UnknownRelease(format!("`{}` is not a Go release", text.trim())));
         }
         let name = format!("{major}.{minor}");
-        Self::all().find(|release| release.to_string() == name).ok_or_else(|| {
+        let release = Self::all().find(|release| release.to_string() == name).ok_or_else(|| {
             let (oldest, newest) = (Self::OLDEST, Self::NEWEST);
             UnknownRelease(format!("Go {name} is not known: the oldest known is {oldest} and the newest is {newest}"))
-        })
+        })?;
+        let differs = PATCHED_IN.iter().any(|(feature, first)| feature.since() == release && patch < *first);
+        Ok(if differs { Self { patch, ..release } } else { release })
     }
 }
 

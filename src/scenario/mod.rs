@@ -7,9 +7,11 @@ use std::rc::Rc;
 use crate::diagnostic::{Result, Span, invalid};
 use crate::go::element::Resolved;
 use crate::limits;
-use crate::runtime::{Append, Buffer, Element, Failure, Feature, Growth, Header, STACK_BUFFER_BYTES, Storage, Target};
+use crate::runtime::{
+    Append, Buffer, Element, Failure, Feature, Growth, Header, Rule, STACK_BUFFER_BYTES, Storage, Target,
+};
 use crate::settings::{Need, Settings};
-use crate::trace::{Coverage, Run, SliceHistory};
+use crate::trace::{Arrays, Coverage, Maker, Making, Move, Residence, Run, SliceHistory};
 
 const DEFAULT_UNTIL: u64 = 2048;
 /// Larger elements are appended by way of `make`, so that the program needs no variable of their size.
@@ -91,7 +93,15 @@ impl Scenario<'_> {
             Err(Failure::Panic(message)) => Some(message.to_owned()),
             Err(Failure::Corrupt) => return Err(limits::corrupt_slice(self.span, self.target)),
         };
+        // The program returns its slice, and reads its capacity.
+        let in_buffer = progress.growths.last().is_some_and(|last| last.rule == Rule::Stack(Buffer::ByClass));
+        let moved = in_buffer.then(|| Move {
+            after: progress.growths.len(),
+            ..Move::new(self.target, self.item(), progress.slice, true)
+        });
         let slice = SliceHistory {
+            arrays: self.arrays(made.ok(), &progress.growths, moved),
+            moves: moved.into_iter().collect(),
             name: None,
             element: Rc::clone(&self.element.element),
             storage: self.storage,
@@ -106,11 +116,28 @@ impl Scenario<'_> {
             target: self.target,
             slices: vec![slice],
             coverage: Coverage::Complete,
+            unnamed: Vec::new(),
+            all_arrays_known: true,
+            bugs: Vec::new(),
             output,
             panic,
             addresses: Vec::new(),
             frames: Vec::new(),
         })
+    }
+
+    fn arrays(&self, made: Option<Header>, growths: &[Growth], moved: Option<Move>) -> Vec<Arrays> {
+        let made = made.map(|made| (Maker::Make, Residence::Heap, made.cap, 0));
+        let grown =
+            growths.iter().map(|growth| (Maker::Append, Residence::after(growth), growth.new.cap, growth.copied));
+        let moved = moved.map(|moved| (Maker::Move, Residence::Heap, moved.new.cap, moved.copied));
+        let tally = |(maker, residence, cap, copied)| Arrays {
+            span: self.span,
+            making: Making::new(maker, residence, self.target, self.item(), cap),
+            count: 1,
+            copied,
+        };
+        made.into_iter().chain(grown).chain(moved).filter(|array| array.2 * self.item().size > 0).map(tally).collect()
     }
 
     /// The compiler rejects a length that does not fit an `int`.

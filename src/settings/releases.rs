@@ -51,16 +51,20 @@ fn named(text: &str) -> std::result::Result<Vec<Release>, String> {
                     .comparators
                     .iter()
                     .filter_map(|bound| bound.patch)
-                    .flat_map(|patch| [patch, patch.saturating_add(1)])
-                    .chain([0])
+                    .flat_map(|patch| [patch.saturating_sub(1), patch])
+                    .chain([0, u64::MAX])
             };
-            Release::all()
-                .filter(|release| patches().any(|patch| range.matches(&Version::new(1, release.minor().into(), patch))))
-                .collect()
+            let newest_in_range = |release: Release| {
+                let patch =
+                    patches().filter(|patch| range.matches(&Version::new(1, release.minor().into(), *patch))).max()?;
+                format!("{release}.{patch}").parse().ok()
+            };
+            Release::all().filter_map(newest_in_range).collect()
         }
         (_, Some((first, last))) => {
-            let range = release(first)?..=release(last)?;
-            Release::all().filter(|release| range.contains(release)).collect()
+            let (first, last) = (release(first)?, release(last)?);
+            let within = Release::all().filter(|release| (first..=last.patched()).contains(release));
+            within.map(|release| release.min(last)).collect()
         }
         _ => vec![release(text)?],
     };

@@ -18,6 +18,8 @@ pub(crate) enum View {
 pub(crate) enum Need {
     /// Every growth of every slice.
     Growths,
+    /// Every array of the slices that grow or come from `make`, with its place.
+    Allocations,
     /// The slices and arrays after each statement.
     Frames,
     /// The Go program that a settings block stands for.
@@ -31,7 +33,8 @@ pub(crate) enum Need {
 impl View {
     pub(super) fn needs(self) -> &'static [Need] {
         match self {
-            Self::Table | Self::Explain | Self::Cost | Self::Classes | Self::Chart => &[Need::Growths],
+            Self::Table | Self::Explain | Self::Classes | Self::Chart => &[Need::Growths],
+            Self::Cost => &[Need::Growths, Need::Allocations],
             Self::Layout => &[Need::Growths, Need::PrintedLayout],
             Self::Memory => &[Need::Frames, Need::Program],
             Self::Code => &[Need::Program],

@@ -1,6 +1,9 @@
 //! Compares what the model says of a book with what real toolchains do.
 
 mod comparison;
+mod evidence;
+mod figures;
+pub mod oracle;
 mod recording;
 mod toolchain;
 mod version;
@@ -9,8 +12,10 @@ use std::collections::BTreeMap;
 use std::io::IsTerminal;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use indexmap::IndexMap;
+use evidence::Evidence;
+use indexmap::{IndexMap, IndexSet};
 pub(crate) use recording::Recording;
+use serde::{Deserialize, Serialize};
 pub(crate) use toolchain::Toolchains;
 
 use crate::block::{Outcome, Prepared, Probe};
@@ -19,7 +24,34 @@ use crate::host::{Book, Report, streams};
 use crate::runtime::{Release, Target};
 
 /// What real Go does with a probe, or why that is not known.
-type Answer = Result<Outcome, String>;
+type Answer = Result<Real, String>;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Real {
+    outcome: Outcome,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    evidence: Option<Evidence>,
+}
+
+/// All that an answer depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Question<'a> {
+    target: Target,
+    program: &'a str,
+    heap_only: bool,
+    wants_evidence: bool,
+}
+
+impl<'a> Question<'a> {
+    fn of(probe: &'a Probe) -> Self {
+        Self {
+            target: probe.target,
+            program: &probe.program,
+            heap_only: probe.heap_only,
+            wants_evidence: probe.figures.is_some(),
+        }
+    }
+}
 
 /// A probe, and the file and line of its block.
 pub(crate) struct Case {
@@ -43,8 +75,14 @@ pub(crate) struct Findings {
 }
 
 /// The new recording keeps the `earlier` answer for each of the book's runs that can't be checked now.
-pub(crate) fn verify(book: &Book, authority: &Authority, earlier: &Recording) -> Result<Findings, Report> {
-    let cases = cases(book)?;
+/// With `compiler`, every decision of the compiler is compared, and not only those that a block shows.
+pub(crate) fn verify(
+    book: &Book,
+    authority: &Authority,
+    earlier: &Recording,
+    compiler: bool,
+) -> Result<Findings, Report> {
+    let cases = cases(book, compiler)?;
     let answers = answers(&cases, authority);
     let (mut text, mut recording) = (String::new(), Recording::default());
     let mut unchecked = BTreeMap::<&str, IndexMap<&str, Vec<Release>>>::new();
@@ -53,16 +91,24 @@ pub(crate) fn verify(book: &Book, authority: &Authority, earlier: &Recording) ->
         match (&case.probe.expected, answer) {
             (Err(reason), _) | (_, Err(reason)) => {
                 unchecked.entry(reason).or_default().entry(&case.place).or_default().push(case.probe.target.release());
-                earlier.answer(&case.probe).iter().for_each(|kept| recording.add(case, kept));
+                earlier.answer(Question::of(&case.probe)).iter().for_each(|kept| recording.add(case, kept));
             }
             (Ok(expected), Ok(real)) => {
                 recording.add(case, real);
-                match comparison::difference(expected, real, &case.probe.addresses) {
-                    Some(difference) => {
-                        text += &format!("{}: {} differs\n{difference}\n", case.place, case.probe.target);
-                        different += 1;
-                    }
-                    None => same += 1,
+                let mut differences =
+                    Vec::from_iter(comparison::difference(expected, &real.outcome, &case.probe.addresses));
+                if let Some((figures, evidence)) = case.probe.figures.as_ref().zip(real.evidence.as_ref()) {
+                    differences.extend(
+                        figures::differences(figures, evidence, case.probe.target, compiler)
+                            .iter()
+                            .map(|line| format!("  {line}")),
+                    );
+                }
+                if differences.is_empty() {
+                    same += 1;
+                } else {
+                    text += &format!("{}: {} differs\n{}\n", case.place, case.probe.target, differences.join("\n"));
+                    different += 1;
                 }
             }
         }
@@ -85,14 +131,14 @@ pub(crate) fn verify(book: &Book, authority: &Authority, earlier: &Recording) ->
     })
 }
 
-fn cases(book: &Book) -> Result<Vec<Case>, Report> {
+fn cases(book: &Book, compiler: bool) -> Result<Vec<Case>, Report> {
     let (mut cases, mut report) = (Vec::new(), Report::default());
     for chapter in book.chapters()? {
         let source = book.source(&chapter)?;
         for Found { block, .. } in source.chapter.blocks() {
             let place = source.locate(block.head);
             let place = format!("{}:{}", place.file, place.line);
-            match Prepared::new(&block, &book.config).and_then(|prepared| prepared.probes()) {
+            match Prepared::new(&block, &book.config).and_then(|prepared| prepared.probes(compiler)) {
                 Ok(probes) => cases.extend(probes.into_iter().map(|probe| Case { place: place.clone(), probe })),
                 Err(error) => _ = report.add(&error, &source),
             }
@@ -104,24 +150,19 @@ fn cases(book: &Book) -> Result<Vec<Case>, Report> {
 fn answers(cases: &[Case], authority: &Authority) -> Vec<Answer> {
     let toolchains = match authority {
         Authority::Toolchains(toolchains) => toolchains,
-        Authority::Recording(recording) => return cases.iter().map(|case| recording.answer(&case.probe)).collect(),
+        Authority::Recording(recording) => {
+            return cases.iter().map(|case| recording.answer(Question::of(&case.probe))).collect();
+        }
     };
-    fn key(probe: &Probe) -> (Target, bool, &str) {
-        (probe.target, probe.heap_only, &probe.program)
-    }
-    let mut distinct: IndexMap<_, _> = cases
-        .iter()
-        .map(|case| &case.probe)
-        .filter(|probe| probe.expected.is_ok())
-        .map(|probe| (key(probe), probe))
-        .collect();
+    let mut distinct: IndexSet<_> =
+        cases.iter().filter(|case| case.probe.expected.is_ok()).map(|case| Question::of(&case.probe)).collect();
     // A target's first build also compiles its standard library, which no two workers should do side by side.
     let mut turns = BTreeMap::<Target, usize>::new();
-    distinct.sort_by_cached_key(|key, _| *turns.entry(key.0).and_modify(|turn| *turn += 1).or_default());
+    distinct.sort_by_cached_key(|question| *turns.entry(question.target).and_modify(|turn| *turn += 1).or_default());
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || {
         let taken = std::iter::from_fn(|| distinct.get_index(next.fetch_add(1, Ordering::Relaxed)));
-        let answered = taken.map(|(key, probe)| (*key, toolchains.answer(probe)));
+        let answered = taken.map(|question| (*question, toolchains.answer(*question)));
         answered
             .inspect(|_| show_progress(done.fetch_add(1, Ordering::Relaxed) + 1, distinct.len()))
             .collect::<Vec<_>>()
@@ -133,7 +174,9 @@ fn answers(cases: &[Case], authority: &Authority) -> Vec<Answer> {
     });
     cases
         .iter()
-        .map(|case| answered.get(&key(&case.probe)).cloned().unwrap_or_else(|| Err("it was not run".to_owned())))
+        .map(|case| {
+            answered.get(&Question::of(&case.probe)).cloned().unwrap_or_else(|| Err("it was not run".to_owned()))
+        })
         .collect()
 }
 

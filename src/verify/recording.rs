@@ -3,8 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Case};
-use crate::block::{Outcome, Probe};
+use super::{Answer, Case, Question, Real};
 
 /// By a digest of each program, so that a changed program has no answer until it is recorded again.
 #[derive(Default)]
@@ -18,14 +17,17 @@ struct Line {
     arch: String,
     /// Minor numbers.
     go: Vec<u8>,
-    outcome: Outcome,
+    #[serde(flatten)]
+    real: Real,
 }
 
 /// FNV-1a, which stays the same from one Rust release to the next.
-fn digest(probe: &Probe) -> String {
-    let bytes = probe.program.bytes().chain([u8::from(probe.heap_only)]);
+fn digest(question: Question<'_>) -> String {
+    let bytes = question.program.bytes().chain([u8::from(question.heap_only) + 2 * u8::from(question.wants_evidence)]);
+    let release = question.target.release();
+    let patch = if release == release.patched() { String::new() } else { format!(" on {release}") };
     format!(
-        "{:016x}",
+        "{:016x}{patch}",
         bytes.fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
     )
 }
@@ -44,10 +46,11 @@ impl Recording {
         self.0.values().flatten().map(|line| Ok(serde_json::to_string(line)? + "\n")).collect()
     }
 
-    pub(super) fn add(&mut self, Case { place, probe }: &Case, outcome: &Outcome) {
-        let (program, arch, minor) = (digest(probe), probe.target.arch().name(), probe.target.release().minor());
+    pub(super) fn add(&mut self, Case { place, probe }: &Case, real: &Real) {
+        let (program, arch, minor) =
+            (digest(Question::of(probe)), probe.target.arch().name(), probe.target.release().minor());
         let lines = self.0.entry(program.clone()).or_default();
-        match lines.iter_mut().find(|line| line.arch == arch && line.outcome == *outcome) {
+        match lines.iter_mut().find(|line| line.arch == arch && line.real == *real) {
             Some(line) if line.go.contains(&minor) => {}
             Some(line) => line.go.push(minor),
             None => lines.push(Line {
@@ -55,15 +58,16 @@ impl Recording {
                 program,
                 arch: arch.to_owned(),
                 go: vec![minor],
-                outcome: outcome.clone(),
+                real: real.clone(),
             }),
         }
     }
 
-    pub(super) fn answer(&self, probe: &Probe) -> Answer {
-        let mut lines = self.0.get(&digest(probe)).into_iter().flatten();
-        let line = lines
-            .find(|line| line.arch == probe.target.arch().name() && line.go.contains(&probe.target.release().minor()));
-        line.map(|line| line.outcome.clone()).ok_or_else(|| "the recording does not have this program".to_owned())
+    pub(super) fn answer(&self, question: Question<'_>) -> Answer {
+        let mut lines = self.0.get(&digest(question)).into_iter().flatten();
+        let line = lines.find(|line| {
+            line.arch == question.target.arch().name() && line.go.contains(&question.target.release().minor())
+        });
+        line.map(|line| line.real.clone()).ok_or_else(|| "the recording does not have this program".to_owned())
     }
 }

@@ -11,13 +11,15 @@ use std::time::Duration;
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
-use super::Answer;
+use super::evidence::Evidence;
 use super::version::Version;
-use crate::block::{Outcome, Probe};
+use super::{Answer, Question, Real};
+use crate::block::Outcome;
 use crate::host::Report;
 use crate::runtime::{Arch, Feature, Release};
 
 const OUTPUT: &str = "output.txt";
+const PROFILE: &str = "profile.txt";
 const LONGEST_RUN: Duration = Duration::from_secs(120);
 /// Settings of the user's that would change what the compiler or the runtime does.
 const CLEARED: [&str; 9] =
@@ -90,21 +92,32 @@ impl Go {
 }
 
 impl Toolchain {
-    fn run(&self, arch: Arch, program: &Path, folder: &Path) -> io::Result<(ExitStatus, String)> {
+    /// With `profiled`, it writes its heap profile to [`PROFILE`].
+    fn run(&self, arch: Arch, program: &Path, profiled: bool) -> io::Result<(ExitStatus, String)> {
+        let folder = program.parent().expect("it is built in a folder");
+        let start = |command: &mut Command| {
+            start(command.current_dir(folder).envs(profiled.then_some(("SLICEGROW_PROFILE", PROFILE))), folder)
+        };
         let child = match arch {
-            Arch::Amd64 => self.start_native(arch, "qemu-x86_64", program, folder),
-            Arch::I386 => self.start_native(arch, "qemu-i386", program, folder),
-            Arch::Arm64 => self.start_native(arch, "qemu-aarch64", program, folder),
-            Arch::Arm => self.start_native(arch, "qemu-arm", program, folder),
-            Arch::Wasm => start(&mut self.go.node(program)?, folder)
+            Arch::Amd64 => self.start_native(arch, "qemu-x86_64", program, start),
+            Arch::I386 => self.start_native(arch, "qemu-i386", program, start),
+            Arch::Arm64 => self.start_native(arch, "qemu-aarch64", program, start),
+            Arch::Arm => self.start_native(arch, "qemu-arm", program, start),
+            Arch::Wasm => start(&mut self.go.node(program)?)
                 .map_err(|problem| io::Error::other(format!("node did not start: {problem}"))),
         };
         finish(child?, folder)
     }
 
     /// Only trying tells whether the system runs another architecture's programs, as Rosetta and `binfmt_misc` do.
-    fn start_native(&self, arch: Arch, qemu: &str, program: &Path, folder: &Path) -> io::Result<Child> {
-        let direct = start(&mut cleared(Command::new(program)), folder);
+    fn start_native(
+        &self,
+        arch: Arch,
+        qemu: &str,
+        program: &Path,
+        start: impl Fn(&mut Command) -> io::Result<Child>,
+    ) -> io::Result<Child> {
+        let direct = start(&mut cleared(Command::new(program)));
         if direct.is_ok() || arch.name() == self.version.arch {
             return direct;
         }
@@ -113,7 +126,7 @@ impl Toolchain {
             let is_for_rosetta = self.version.os == "darwin" && arch == Arch::Amd64;
             return Err(self.cannot_run(is_for_rosetta.then_some("Rosetta")));
         }
-        let emulated = |name: &str| start(cleared(Command::new(name)).arg(program), folder);
+        let emulated = |name: &str| start(cleared(Command::new(name)).arg(program));
         emulated(&format!("{qemu}-static")).or_else(|_| emulated(qemu)).map_err(|_| self.cannot_run(Some(qemu)))
     }
 
@@ -149,56 +162,77 @@ impl Toolchains {
         })
     }
 
-    pub(super) fn answer(&self, probe: &Probe) -> Answer {
-        let toolchain =
-            self.by_release.get(&probe.target.release()).ok_or("no toolchain of that release was given with --go")?;
-        self.build_and_run(toolchain, probe)
-            .map_err(|problem| format!("a program for {} could not be run: {problem}", probe.target.arch()))
+    pub(super) fn releases(&self) -> impl Iterator<Item = Release> {
+        self.by_release.keys().copied()
     }
 
-    fn build_and_run(&self, toolchain: &Toolchain, probe: &Probe) -> io::Result<Outcome> {
-        let (folder, arch) = (TempDir::new()?, probe.target.arch());
+    pub(super) fn answer(&self, question: Question<'_>) -> Answer {
+        let release = question.target.release();
+        let toolchain = self
+            .by_release
+            .get(&release)
+            .or_else(|| self.by_release.iter().find(|given| given.0.patched() == release).map(|given| given.1));
+        self.build_and_run(toolchain.ok_or("no toolchain of that release was given with --go")?, question)
+            .map_err(|problem| format!("a program for {} could not be run: {problem}", question.target.arch()))
+    }
+
+    fn build_and_run(&self, toolchain: &Toolchain, question: Question<'_>) -> io::Result<Real> {
+        let (folder, arch) = (TempDir::new()?, question.target.arch());
         let program = folder.path().join("program.exe");
-        std::fs::write(folder.path().join("main.go"), &probe.program)?;
-        let mut build = toolchain.go.command();
-        build.current_dir(&folder).env("GOARCH", arch.name()).envs((arch == Arch::Wasm).then_some(("GOOS", "js")));
-        build
-            .args(["build", "-ldflags=-s -w", "-o"])
-            .arg(&program)
-            .args(probe.heap_only.then_some("-gcflags=-d=variablemakehash=qn"));
-        let packages = (!probe.target.has(Feature::BuildCache) && arch.name() != toolchain.version.arch)
-            .then(|| self.packages.lock().ok())
-            .flatten();
-        if let Some(packages) = &packages {
-            build.args(["-i", "-pkgdir"]).arg(packages.path().join(format!("{}-{arch}", probe.target.release())));
-        }
-        let (status, log) = finish(start(build.arg("main.go"), folder.path())?, folder.path())?;
-        drop(packages);
+        let (status, log) = self.build(toolchain, question, &program)?;
         if !status.success() {
-            return if log.contains("main.go:") || log.contains("main.main") || log.contains("main is undeclared") {
-                Ok(Outcome::Rejected)
+            return if log.contains("profile.go:") || log.contains("early.go:") {
+                Err(io::Error::other("it declares a name that the heap profiler needs"))
+            } else if log.contains("main.go:") || log.contains("main.main") || log.contains("main is undeclared") {
+                Ok(Real { outcome: Outcome::Rejected, evidence: None })
             } else if log.contains("unsupported GOOS/GOARCH pair") {
                 Err(toolchain.cannot_run(None))
             } else {
                 Err(io::Error::other(first_line(&log)))
             };
         }
-        let (status, output) = toolchain.run(arch, &program, folder.path())?;
-        if status.success() {
-            return Ok(Outcome::Ran { output, panic: None });
-        }
-        let before_trace = output.rsplit_once("\n\ngoroutine ").map_or(&*output, |parts| parts.0);
-        let last_line = before_trace.lines().rfind(|line| !line.starts_with("[signal")).unwrap_or_default();
-        // The panic's own text may say "panic: " too.
-        let start = last_line
-            .find("panic: ")
-            .ok_or_else(|| io::Error::other(first_line(output.split("fatal error").nth(1).unwrap_or(&output))))?;
-        let start = last_line.as_ptr().addr() - output.as_ptr().addr() + start;
-        Ok(Outcome::Ran {
-            output: output[..start].to_owned(),
-            panic: Some(first_line(&output[start + "panic: ".len()..])),
-        })
+        let (status, output) = toolchain.run(arch, &program, false)?;
+        let outcome = if status.success() { Outcome::Ran { output, panic: None } } else { panicked(&output)? };
+        let evidence = question.wants_evidence.then(|| {
+            let profile =
+                toolchain.run(arch, &program, true).and_then(|_| std::fs::read_to_string(folder.path().join(PROFILE)));
+            Evidence::read(&log, profile.ok().as_deref())
+        });
+        Ok(Real { outcome, evidence })
     }
+
+    fn build(&self, toolchain: &Toolchain, question: Question<'_>, program: &Path) -> io::Result<(ExitStatus, String)> {
+        let (folder, target) = (program.parent().expect("it is built in a folder"), question.target);
+        let mut files = vec![("main.go", question.program)];
+        if question.wants_evidence {
+            files = vec![("early.go", include_str!("early.go")), files[0], ("profile.go", include_str!("profile.go"))];
+        }
+        files.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name), text))?;
+        let flags = [question.heap_only.then_some("-d=variablemakehash=qn"), question.wants_evidence.then_some("-m=2")];
+        let (mut build, arch) = (toolchain.go.command(), target.arch());
+        build.current_dir(folder).env("GOARCH", arch.name()).envs((arch == Arch::Wasm).then_some(("GOOS", "js")));
+        build.args(["build", "-ldflags=-s -w", "-o"]).arg(program);
+        build.arg(format!("-gcflags={}", flags.into_iter().flatten().collect::<Vec<_>>().join(" ")));
+        let packages = (!target.has(Feature::BuildCache) && arch.name() != toolchain.version.arch)
+            .then(|| self.packages.lock().ok())
+            .flatten();
+        if let Some(packages) = &packages {
+            build.args(["-i", "-pkgdir"]).arg(packages.path().join(format!("{}-{arch}", target.release())));
+        }
+        finish(start(build.args(files.iter().map(|file| file.0)), folder)?, folder)
+    }
+}
+
+/// What a program printed before its panic, and the panic's text.
+fn panicked(output: &str) -> io::Result<Outcome> {
+    let before_trace = output.rsplit_once("\n\ngoroutine ").map_or(output, |parts| parts.0);
+    let last_line = before_trace.lines().rfind(|line| !line.starts_with("[signal")).unwrap_or_default();
+    // The panic's own text may say "panic: " too.
+    let start = last_line
+        .find("panic: ")
+        .ok_or_else(|| io::Error::other(first_line(output.split("fatal error").nth(1).unwrap_or(output))))?;
+    let start = last_line.as_ptr().addr() - output.as_ptr().addr() + start;
+    Ok(Outcome::Ran { output: output[..start].to_owned(), panic: Some(first_line(&output[start + "panic: ".len()..])) })
 }
 
 fn first_line(text: &str) -> String {

@@ -3,16 +3,15 @@
 use super::document::{Heading, Item, Row, Table, Text};
 use super::series::Subject;
 use super::{notes, say};
-use crate::runtime::{Buffer, Rule, Storage};
-use crate::trace::{Run, SliceHistory};
+use crate::runtime::Storage;
+use crate::trace::{Residence, Run, SliceHistory};
 
 /// Allocations, bytes allocated, bytes copied, the final length and capacity, and the unused elements and bytes.
 type Figures = [u128; 7];
 
 pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     let (language, is_go) = (subject.language(), subject.context.is_go);
-    let all =
-        subject.series(|run, slice| (by_appending(run, slice, is_go), by_one_make(run, slice), run.panic.is_some()));
+    let all = subject.series(|run, slice| (as_written(slice), by_one_make(run, slice), run.panic.is_some()));
     let names = [
         say!(language, cost.allocations),
         say!(language, cost.bytes_allocated),
@@ -32,7 +31,8 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
             [(Text::default(), 1)].into_iter().chain(all.iter().map(|series| (series.label.clone(), 2))).collect();
     }
     for series in &all {
-        table.columns.extend([say!(language, cost.by_append), say!(language, cost.by_one_make)].map(Heading::figures));
+        let own = if is_go { say!(language, cost.as_written) } else { say!(language, cost.by_append) };
+        table.columns.extend([own, say!(language, cost.by_one_make)].map(Heading::figures));
         for (at, row) in table.rows.iter_mut().enumerate() {
             row.cells.extend(Row::of([series.shown.0[at], series.shown.1[at]].map(|figure| figure.to_string())).cells);
         }
@@ -47,29 +47,14 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     [Item::Table(table)].into_iter().chain(scope.into_iter().chain(caveat).chain(panics).map(Item::Note)).collect()
 }
 
-fn by_appending(run: &Run, slice: &SliceHistory, is_go: bool) -> Figures {
+fn as_written(slice: &SliceHistory) -> Figures {
     let (element, end) = (slice.element.growth, slice.end);
-    let array = |cap: u64| run.target.allocate(cap * element.size, element.pointers).bytes;
-    // A returned slice that is still in its buffer is copied to the heap on its way out.
-    let moved = !is_go && slice.growths.last().is_some_and(|last| last.rule == Rule::Stack(Buffer::ByClass));
-    let made = slice.made.map(|made| made.cap).into_iter().chain(moved.then_some(end.cap)).map(array);
-    let allocations: Vec<u128> = made
-        .chain(slice.growths.iter().map(|growth| growth.allocation.bytes))
-        .filter(|bytes| *bytes > 0)
-        .map(u128::from)
-        .collect();
-    let copied = slice
-        .growths
-        .iter()
-        .map(|growth| growth.copied)
-        .chain(moved.then(|| end.cap * element.size))
-        .map(u128::from)
-        .sum();
+    let on_heap = || slice.arrays.iter().filter(|arrays| arrays.making.residence == Residence::Heap);
     let unused = end.cap - end.len;
     [
-        allocations.len() as u128,
-        allocations.iter().sum(),
-        copied,
+        on_heap().map(|arrays| u128::from(arrays.count)).sum(),
+        on_heap().map(|arrays| u128::from(arrays.count) * u128::from(arrays.making.bytes)).sum(),
+        slice.arrays.iter().map(|arrays| u128::from(arrays.copied)).sum(),
         end.len.into(),
         end.cap.into(),
         unused.into(),

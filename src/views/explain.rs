@@ -4,14 +4,26 @@ use super::document::Item;
 use super::series::Subject;
 use super::{Language, notes, say};
 use crate::diagnostic::Result;
-use crate::runtime::{Buffer, Element, Feature, Growth, PAGE_BYTES, Rounding, Rule, STACK_BUFFER_BYTES, Target};
+use crate::runtime::{
+    Buffer, Element, Feature, Growth, Header, PAGE_BYTES, Rounding, Rule, STACK_BUFFER_BYTES, Storage, Target,
+};
+use crate::trace::Move;
 
 pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     let language = subject.language();
     subject.context.check_size(subject.histories.iter().map(|(_, slice)| 6 * slice.growths.len()).sum())?;
     let all = subject.series(|run, slice| {
-        let example = |growth| Example { language, target: run.target, element: slice.element.growth, growth }.worked();
-        (slice.growths.iter().map(example).collect::<Vec<_>>(), notes::ending(subject, run, slice))
+        let (target, element, leaves) = (run.target, slice.element.growth, slice.storage == Storage::Returned);
+        let moves_after = |count| {
+            slice.moves.iter().filter(move |moved| moved.after == count).map(|moved| worked_move(moved, language))
+        };
+        let example = |(at, growth)| {
+            [Example { language, target, element, leaves, growth }.worked()].into_iter().chain(moves_after(at + 1))
+        };
+        (
+            moves_after(0).chain(slice.growths.iter().enumerate().flat_map(example)).collect::<Vec<_>>(),
+            notes::ending(subject, run, slice),
+        )
     });
     let (mut items, comparing) = (Vec::new(), all.len() > 1);
     for series in all {
@@ -22,10 +34,23 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     Ok(items)
 }
 
+fn worked_move(moved: &Move, language: Language) -> (String, Vec<String>) {
+    let (Header { len, cap }, result) = (moved.old, moved.new.cap);
+    let (copied, bytes) = (language.bytes(moved.copied), language.bytes(moved.allocation.bytes));
+    let size = if cap == result {
+        say!(language, explain.move_keeps_capacity, cap, bytes)
+    } else {
+        say!(language, explain.move_to_class, copied, bytes, result)
+    };
+    (say!(language, explain.move_title, len, cap, result), vec![say!(language, explain.must_move, copied), size])
+}
+
 struct Example<'a> {
     language: Language,
     target: Target,
     element: Element,
+    /// Whether the slice moves to the heap when it is returned or assigned.
+    leaves: bool,
     growth: &'a Growth,
 }
 
@@ -67,6 +92,9 @@ impl Example<'_> {
                 say!(language, explain.smaller_steps, measured, threshold, needed, sums)
             }
             Rule::ZeroSize => say!(language, explain.zero_size, result),
+            Rule::Stack(Buffer::Whole) if self.leaves => {
+                say!(language, explain.whole_buffer_for_now, buffer = STACK_BUFFER_BYTES, size, result)
+            }
             Rule::Stack(Buffer::Whole) => {
                 say!(language, explain.whole_buffer, buffer = STACK_BUFFER_BYTES, size, result)
             }

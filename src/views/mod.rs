@@ -23,7 +23,7 @@ use crate::diagnostic::{Kind, Result};
 use crate::language::{Language, say};
 use crate::limits;
 use crate::settings::{BlockKind, Settings, View};
-use crate::trace::Run;
+use crate::trace::{Run, SliceHistory};
 
 /// What every view works from.
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
             View::Memory => memory::figures(context),
             View::Table => context.about_slices(table::items)?,
             View::Explain => context.about_slices(explain::items)?,
-            View::Cost => context.about_slices(|subject| Ok(cost::items(subject)))?,
+            View::Cost => context.about(SliceHistory::has_cost, |subject| Ok(cost::items(subject)))?,
             View::Classes => context.about_slices(|subject| Ok(classes::items(subject)))?,
             View::Layout => context.about_slices(|subject| Ok(layout::items(subject)))?,
             View::Chart => context.about_slices(chart::items)?,
@@ -126,7 +126,15 @@ impl Context<'_> {
 
     /// One figure for the settings block's slice, or for each slice that the Go code grows.
     fn about_slices(self, items: fn(&Subject<'_>) -> Result<Vec<Item>>) -> Result<Vec<Figure>> {
-        let subjects = Subject::all(self);
+        self.about(SliceHistory::grew, items)
+    }
+
+    fn about(
+        self,
+        counts: fn(&SliceHistory) -> bool,
+        items: fn(&Subject<'_>) -> Result<Vec<Item>>,
+    ) -> Result<Vec<Figure>> {
+        let subjects = Subject::all(self, counts);
         if subjects.is_empty() {
             let note = say!(self.language, block.no_growth);
             return Ok(vec![Figure::new(vec![Item::Note(note.into())], self.targets_caption(self.runs))]);
@@ -135,7 +143,7 @@ impl Context<'_> {
     }
 
     fn caption_of_all(self) -> Text {
-        Subject::all(self)
+        Subject::all(self, SliceHistory::grew)
             .first()
             .filter(|_| !self.is_go)
             .map_or_else(|| self.targets_caption(self.runs), Subject::caption)

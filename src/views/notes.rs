@@ -6,7 +6,7 @@ use super::document::Text;
 use super::say;
 use super::series::{Key, Series, Subject, keyed};
 use crate::runtime::{Feature, Growth, Release, Rule};
-use crate::trace::{Run, SliceHistory};
+use crate::trace::{Move, Run, SliceHistory};
 
 /// The first growth on the heap after a stack buffer, and the first that no longer doubles.
 pub(super) fn turning_points(slice: &SliceHistory) -> Vec<(Key, char)> {
@@ -44,6 +44,22 @@ pub(super) fn rule_notes(subject: &Subject<'_>) -> Vec<Text> {
         if some { say!(language, notes.for_releases, note, list) } else { note }
     };
     notes.into_iter().map(scoped).map(Text::from).collect()
+}
+
+/// The different ways in which a slice went from its stack buffer to the heap.
+pub(super) fn move_notes<K>(subject: &Subject<'_>, series: &[Series<'_, K>]) -> Vec<Text> {
+    let language = subject.language();
+    let note = |(one, moved): (&Series<'_, K>, &Move)| {
+        let bytes = language.bytes(moved.allocation.bytes);
+        prefixed(
+            subject,
+            &one.label,
+            series.len() > 1,
+            say!(language, notes.moves, len = moved.new.len, cap = moved.new.cap, bytes).into(),
+        )
+    };
+    let moves = series.iter().flat_map(|one| one.slice.moves.iter().map(move |moved| (one, moved)));
+    moves.map(note).collect::<IndexSet<_>>().into_iter().collect()
 }
 
 /// Says so where a slice never grows, or where a panic ends its rows.

@@ -1,5 +1,6 @@
 //! Groups runs for comparison, and names the groups.
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
@@ -34,8 +35,9 @@ pub(super) fn keyed(slice: &SliceHistory) -> impl Iterator<Item = (Key, &Growth)
     })
 }
 
-fn storage_name(storage: Storage, language: Language) -> String {
+fn storage_name(storage: Storage, Context { language, is_go, .. }: Context<'_>) -> String {
     match storage {
+        Storage::Returned if is_go => say!(language, caption.leaves),
         Storage::Heap => say!(language, caption.heap),
         Storage::Local => say!(language, caption.local),
         Storage::Returned => say!(language, caption.returned),
@@ -84,19 +86,27 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn targets_caption<'r>(self, runs: impl IntoIterator<Item = &'r Run> + Clone) -> Text {
+        let bugs: BTreeSet<_> = runs.clone().into_iter().flat_map(|run| &run.bugs).collect();
+        let bugs = bugs.into_iter().map(|bug| {
+            let list = Release::list(
+                runs.clone().into_iter().filter(|run| run.bugs.contains(bug)).map(|run| run.target.release()),
+            );
+            say!(self.language, caption.go_bug, list, issue = bug.issue())
+        });
+        let bugs: String = bugs.collect();
         let arches: Vec<_> =
             distinct(runs.clone().into_iter().map(|run| run.target.arch().name())).into_iter().collect();
         let forced = self.is_go && !self.settings.storage.is_empty();
         let note = if forced { say!(self.language, caption.without_buffers) } else { String::new() };
-        format!("{} · {}{note}", releases(runs), arches.join(", ")).into()
+        format!("{} · {}{note}{bugs}", releases(runs), arches.join(", ")).into()
     }
 }
 
 impl<'a> Subject<'a> {
-    pub(super) fn all(context: Context<'a>) -> Vec<Self> {
+    pub(super) fn all(context: Context<'a>, counts: fn(&SliceHistory) -> bool) -> Vec<Self> {
         let mut subjects = IndexMap::<_, Vec<_>>::new();
         for run in context.runs {
-            for slice in &run.slices {
+            for slice in run.slices_that(counts) {
                 subjects
                     .entry(slice.name.as_deref().map(|name| (name, &slice.element.name)))
                     .or_default()
@@ -147,7 +157,7 @@ impl<'a> Subject<'a> {
         });
         let storages = distinct(self.histories.iter().map(|(_, slice)| slice.storage))
             .into_iter()
-            .map(|storage| storage_name(storage, language).into());
+            .map(|storage| storage_name(storage, self.context).into());
         let targets = self.context.targets_caption(self.histories.iter().map(|history| history.0));
         let parts = self
             .name

@@ -3,20 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::document::{Cell, Heading, Item, Row, Table, Text};
-use super::notes::{endings, local_note, rule_notes, turning_points};
+use super::notes::{endings, local_note, move_notes, rule_notes, turning_points};
 use super::series::{Key, Series, Subject, keyed};
 use super::{Language, say};
 use crate::diagnostic::Result;
 use crate::runtime::{Growth, Rule};
 use crate::settings::Column;
+use crate::trace::Move;
 
 const USUAL: [Column; 5] = [Column::Len, Column::OldCap, Column::Cap, Column::Factor, Column::Bytes];
 /// More results than this are compared by their capacities alone, unless the author names the columns.
 const MOST_IN_FULL: usize = 2;
 const ABSENT: &str = "–";
 
-/// The cells of each growth, and the panic after the last.
-type Shown<'a> = (BTreeMap<Key, Vec<String>>, Option<&'a String>);
+/// The cells of each growth, the panic after the last, and the moves to the heap.
+type Shown<'a> = (BTreeMap<Key, Vec<String>>, Option<&'a String>, &'a [Move]);
 
 pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     let chosen = subject.context.settings.columns.as_deref();
@@ -37,6 +38,7 @@ fn series<'a>(subject: &Subject<'a>, columns: &[Column]) -> Vec<Series<'a, Shown
         (
             keyed(slice).map(|(key, growth)| (key, cells(growth))).collect(),
             run.panic.as_ref().filter(|_| !subject.context.is_go),
+            &slice.moves[..],
         )
     })
 }
@@ -82,6 +84,7 @@ fn compared(subject: &Subject<'_>, columns: &[Column], series: &[Series<'_, Show
         .then(|| legend.into())
         .into_iter()
         .chain(rule_notes(subject))
+        .chain(move_notes(subject, series))
         .chain(endings(subject, series))
         .chain(local_note(subject));
     Ok((!keys.is_empty()).then_some(Item::Table(table)).into_iter().chain(notes.map(Item::Note)).collect())

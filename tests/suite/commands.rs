@@ -61,7 +61,7 @@ fn verify_reports_differences_and_what_it_could_not_check() {
     let chapter = format!("{}\n{}", go("should_panic go=1.20", "panic(42)"), settings("until = 1_000_000_000_000"));
     let book =
         folder(&[("book.toml", ""), ("src/SUMMARY.md", "- [A](a.md)"), ("src/a.md", &chapter), ("answers", &recorded)]);
-    let finished = run_in(book.path(), &["verify", "--replay", "answers"], "");
+    let finished = run_in(book.path(), &["verify", "--compiler", "--replay", "answers"], "");
     assert_eq!(finished.code, Some(1));
     for part in [
         "src/a.md:1: Go 1.20 on amd64 differs",

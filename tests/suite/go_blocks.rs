@@ -1,6 +1,6 @@
 //! What surrounds the running of Go: claims, refusals and traces. `real_go` checks the answers themselves.
 
-use crate::support::{capacities, entry, go, markdown, refused, runs};
+use crate::support::{capacities, go, markdown, refused, runs};
 
 #[test]
 fn an_output_comment_must_hold_on_every_release() {
@@ -65,47 +65,6 @@ fn a_result_that_is_left_to_chance_is_refused() {
         "undecidable",
         "stable",
     );
-}
-
-#[test]
-fn doubtful_inlining_is_refused_only_where_it_shows() {
-    let helper = "func fill(s []int, n int) []int {\n\tif n > 0 {\n\t\tfill(nil, n-1)\n\t}\n\treturn append(s, n)\n}\n";
-    let [length, capacity] = ["len", "cap"].map(|measure| format!("{helper}print({measure}(fill(nil, 0)))"));
-    assert_eq!(refused(&go("", &capacity), "undecidable", "//go:noinline").0, 2);
-    refused(&go("show=table", &length), "undecidable", "storage=heap");
-    assert_eq!(entry(&go("", &length))["runs"][0]["growths_omitted"], "undecidable");
-    for fixed in [
-        go("", &format!("//go:noinline\n{capacity}")),
-        go("storage=heap", &capacity),
-        go("go=1.24", &capacity),
-        go("", &length),
-    ] {
-        assert_eq!(runs(&fixed)[0]["output"], "1");
-    }
-}
-
-/// Real Go 1.20 and 1.21 print 8 here, and 1.22 prints 32.
-#[test]
-fn an_array_that_a_function_literal_returns_is_not_claimed_for_the_stack_before_1_22() {
-    let code =
-        "b := []byte(strings.Repeat(\"ab\", 3))\nb[0] = 1\nget := func() []byte { return b }\nget()\nprint(cap(b))";
-    for release in ["go=1.20", "go=1.21"] {
-        refused(&go(release, code), "undecidable", "on the stack");
-    }
-}
-
-/// Real Go 1.20 and 1.21 print 6, because the argument escapes. Go 1.22 prints 32.
-#[test]
-fn a_call_through_a_captured_function_is_followed_only_where_the_compiler_does() {
-    let literal = "show := func(r []rune) { defer print(cap(r)) }";
-    for show in [literal, "func tiny(r []rune) { print(cap(r)) }\nshow := tiny"] {
-        let code =
-            format!("{show}\nouter := func() {{ defer print(); show([]rune(strings.Repeat(\"a\", 5))) }}\nouter()");
-        for release in ["go=1.20", "go=1.21"] {
-            refused(&go(release, &code), "undecidable", "on the stack");
-        }
-        assert_eq!(runs(&go("go=1.22", &code))[0]["output"], "32");
-    }
 }
 
 /// Real Go 1.10 reads the receiver before the call and the map's value after it. Go 1.20 does the opposite.

@@ -2,6 +2,7 @@
 
 mod commands;
 #[cfg(unix)]
+mod compiler;
 mod files;
 mod go_blocks;
 mod includes;

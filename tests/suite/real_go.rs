@@ -4,7 +4,7 @@ use crate::support::{capacities, go, markdown, run, runs, settings};
 
 #[test]
 fn every_recorded_answer_is_reproduced() {
-    let finished = run(&["verify", "--replay", "tests/recorded/answers.jsonl", "tests/recorded"], "");
+    let finished = run(&["verify", "--compiler", "--replay", "tests/recorded/answers.jsonl", "tests/recorded"], "");
     let agreeing: u32 = finished.out.split(' ').next().unwrap().parse().unwrap_or(0);
     assert!(
         finished.out.ends_with(" 0 differ, 0 not checked\n") && agreeing > 1000,

@@ -3,8 +3,8 @@
 use super::Checker;
 use crate::diagnostic::{Error, Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
-use crate::go::ir::{Conversion, Expr, Op};
 use crate::go::syntax::ast;
+use crate::go::tree::{Conversion, Expr, ExprKind, Part};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
@@ -19,25 +19,41 @@ impl Checker<'_> {
         }
     }
 
-    /// Gives an untyped value the type `ty`, if it can have it.
-    fn typed_as(&self, value: &Expr, ty: Type) -> Option<Expr> {
-        let opaque = Expr::leaf(Op::Zero, ty, value.span);
+    /// Whether an untyped value can have the type `ty`.
+    fn can_be(&self, value: &Expr, ty: Type) -> bool {
         if value.ty == Type::NIL {
-            return self.types.is(ty, Shape::has_nil).then_some(opaque);
+            return self.types.is(ty, Shape::has_nil);
         }
         if let Some(terms) = self.types.terms(ty) {
-            // Generic code as written never runs, so any non-constant stands in for the value.
-            return terms.iter().all(|term| self.typed_as(value, term.ty).is_some()).then_some(opaque);
+            return terms.iter().all(|term| self.can_be(value, term.ty));
         }
         if let Some(constant) = value.constant() {
-            return Some(Expr::leaf(Op::Const(self.represent(constant, ty)?), ty, value.span));
+            return self.represent(constant, ty).is_some();
         }
         // What remains is built from comparisons, or from shifts of constants.
         let shape = self.types.shape(ty);
-        let suits = if value.ty == Type::UNTYPED_BOOL { shape.is_bool() } else { shape.is_integer() };
-        let retype = |arg: &Expr| if arg.ty.is_untyped() { self.typed_as(arg, ty) } else { Some(arg.clone()) };
-        let args = value.args.iter().map(retype).collect::<Option<_>>().filter(|_| suits)?;
-        Some(Expr::new(value.op.clone(), args, ty, value.span))
+        let mut suits = if value.ty == Type::UNTYPED_BOOL { shape.is_bool() } else { shape.is_integer() };
+        value.parts(|part| {
+            if let Part::Expr(operand) = part {
+                suits &= !self.tree[*operand].ty.is_untyped() || self.can_be(&self.tree[*operand], ty);
+            }
+        });
+        suits
+    }
+
+    /// Gives an untyped value a type that it can have.
+    fn typed_as(&mut self, mut value: Expr, ty: Type) -> Expr {
+        if let Some(represented) = value.constant().and_then(|constant| self.represent(constant, ty)) {
+            value.kind = ExprKind::Const(represented);
+        }
+        value.parts(|part| {
+            if let Part::Expr(operand) = part
+                && self.tree[*operand].ty.is_untyped()
+            {
+                self.tree[*operand] = self.typed_as(self.tree[*operand].clone(), ty);
+            }
+        });
+        Expr { ty, ..value }
     }
 
     /// The value where no type is asked for.
@@ -75,7 +91,10 @@ impl Checker<'_> {
         let to_interface = self.types.shape(to).is_interface();
         if value.ty.is_untyped() {
             let ty = if to_interface && value.ty != Type::NIL { value.ty.defaulted() } else { to };
-            value = self.typed_as(&value, ty).ok_or_else(|| self.mismatch(&value, ty, context))?;
+            if !self.can_be(&value, ty) {
+                return Err(self.mismatch(&value, ty, context));
+            }
+            value = self.typed_as(value, ty);
         }
         if value.ty == to {
             return Ok(value);
@@ -83,12 +102,17 @@ impl Checker<'_> {
         if !self.assignable(value.ty, to) {
             return Err(self.mismatch(&value, to, context));
         }
-        Ok(self.retyped(value, to))
+        let how = self.assignment_conversion(value.ty, to);
+        Ok(self.around(value, to, |operand| ExprKind::Convert { how, operand, implicit: true }))
     }
 
-    fn retyped(&self, value: Expr, to: Type) -> Expr {
-        let boxes = self.types.shape(to).is_interface() && !self.types.shape(value.ty).is_interface();
-        value.wrap(Op::Convert(if boxes { Conversion::ToInterface } else { Conversion::Retype }), to)
+    /// What assigning a value to another type takes.
+    pub(super) fn assignment_conversion(&self, from: Type, to: Type) -> Conversion {
+        match (self.types.shape(from), self.types.shape(to)) {
+            (Shape::Interface(from), Shape::Interface(to)) if from != to => Conversion::BetweenInterfaces,
+            (from, Shape::Interface(_)) if !from.is_interface() => Conversion::ToInterface,
+            _ => Conversion::Retype,
+        }
     }
 
     fn mismatch(&self, value: &Expr, to: Type, context: &str) -> Error {
@@ -119,34 +143,50 @@ impl Checker<'_> {
             } else {
                 self.represent(constant, to)
             };
-            return Ok(Expr::leaf(Op::Const(converted.ok_or_else(|| refuse(self, &value))?), to, span));
+            return Ok(Expr::new(ExprKind::Const(converted.ok_or_else(|| refuse(self, &value))?), to, span));
         }
         if value.ty.is_untyped() {
-            value = match self.typed_as(&value, to) {
-                Some(typed) => typed,
-                None if value.ty == Type::NIL || self.types.is(to, Shape::is_number) => {
+            // A constant keeps its own type where that holds it, and an instance converts it.
+            let keeps_type = shape.is_parameter()
+                && !self.target.has(Feature::FoldsGenericConstants)
+                && value.constant().is_some()
+                && self.can_be(&value, value.ty.defaulted());
+            value = match self.can_be(&value, to) {
+                true if keeps_type => self.defaulted(value)?,
+                true => self.typed_as(value, to),
+                false if value.ty == Type::NIL || self.types.is(to, Shape::is_number) => {
                     return Err(refuse(self, &value));
                 }
-                None => self.defaulted(value)?,
+                false => self.defaulted(value)?,
             };
         }
-        if self.assignable(value.ty, to) {
-            return Ok(Expr { span, ..self.retyped(value, to) });
+        let how = self.explicit_conversion(value.ty, to, span)?.ok_or_else(|| refuse(self, &value))?;
+        Ok(Expr::new(ExprKind::Convert { how, operand: self.tree.add(value), implicit: false }, to, span))
+    }
+
+    /// What `to(value)` takes, if it is allowed. For a type parameter, each instance asks again.
+    pub(super) fn explicit_conversion(&self, from: Type, to: Type, span: Span) -> Result<Option<Conversion>> {
+        if self.assignable(from, to) && !matches!(self.types.shape(to), Shape::Float(_)) {
+            return Ok(Some(if from == to { Conversion::Identity } else { self.assignment_conversion(from, to) }));
         }
         let members = |ty| self.types.terms(ty).map_or(vec![ty], |terms| terms.iter().map(|term| term.ty).collect());
-        let mut conversion = Conversion::Retype;
-        for from in members(value.ty) {
+        let mut conversion = None;
+        for from in members(from) {
             for to in members(to) {
-                conversion = self.conversion(from, to, span)?.ok_or_else(|| refuse(self, &value))?;
+                let Some(how) = self.conversion(from, to, span)? else { return Ok(None) };
+                conversion = Some(how);
             }
         }
-        Ok(Expr::new(Op::Convert(conversion), vec![value], to, span))
+        Ok(conversion)
     }
 
     fn conversion(&self, from: Type, to: Type, span: Span) -> Result<Option<Conversion>> {
         let types = &self.types;
         let is_text = |element: &Type| matches!(types.underlying(*element), Type::BYTE | Type::RUNE);
         Ok(Some(match (types.shape(from), types.shape(to)) {
+            // A conversion rounds a float, even to its own type.
+            (Shape::Float(_), Shape::Float(_)) => Conversion::Number,
+            (Shape::Int(a), Shape::Int(b)) if a == b => Conversion::Retype,
             _ if self.alike(from, to) => Conversion::Retype,
             (Shape::Pointer(a), Shape::Pointer(b))
                 if !types.has_name(from) && !types.has_name(to) && self.alike(*a, *b) =>

@@ -4,8 +4,8 @@ use super::Checker;
 use super::exprs::Operand;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
-use crate::go::ir::{AppendSite, Builtin, Expr, Op};
 use crate::go::syntax::ast;
+use crate::go::tree::{Builtin, Expr, ExprKind, Measure, Part, Sugar};
 use crate::go::types::{Shape, Type};
 use crate::runtime::{Feature, Release};
 
@@ -14,9 +14,8 @@ pub(super) enum Predeclared {
     Plain(Builtin),
     Append,
     New,
-    Sizeof,
-    Alignof,
-    Offsetof,
+    Make,
+    Measure(Measure),
 }
 
 impl Predeclared {
@@ -26,7 +25,7 @@ impl Predeclared {
             "new" => Self::New,
             "len" => Self::Plain(Builtin::Len),
             "cap" => Self::Plain(Builtin::Cap),
-            "make" => Self::Plain(Builtin::Make),
+            "make" => Self::Make,
             "copy" => Self::Plain(Builtin::Copy),
             "clear" => Self::Plain(Builtin::Clear),
             "delete" => Self::Plain(Builtin::Delete),
@@ -37,9 +36,9 @@ impl Predeclared {
             "print" => Self::Plain(Builtin::Print),
             "println" => Self::Plain(Builtin::Println),
             "unsafe.SliceData" => Self::Plain(Builtin::SliceData),
-            "unsafe.Sizeof" => Self::Sizeof,
-            "unsafe.Alignof" => Self::Alignof,
-            "unsafe.Offsetof" => Self::Offsetof,
+            "unsafe.Sizeof" => Self::Measure(Measure::Size),
+            "unsafe.Alignof" => Self::Measure(Measure::Alignment),
+            "unsafe.Offsetof" => Self::Measure(Measure::Offset),
             _ => return None,
         })
     }
@@ -59,7 +58,7 @@ impl Predeclared {
             Self::Plain(Builtin::Recover) => (0, 0),
             Self::Plain(Builtin::Print | Builtin::Println) => (0, usize::MAX),
             Self::Append | Self::Plain(Builtin::Min | Builtin::Max) => (1, usize::MAX),
-            Self::Plain(Builtin::Make) => (1, 3),
+            Self::Make => (1, 3),
             Self::Plain(Builtin::Copy | Builtin::Delete) => (2, 2),
             _ => (1, 1),
         }
@@ -77,7 +76,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn builtin(&mut self, builtin: Predeclared, call: &ast::Call, span: Span) -> Result<Expr> {
-        let takes_type = matches!(builtin, Predeclared::New | Predeclared::Plain(Builtin::Make));
+        let takes_type = matches!(builtin, Predeclared::New | Predeclared::Make);
         let mut args = if takes_type { Vec::new() } else { self.arguments(call)? };
         let (count, (fewest, most)) = (args.len().max(call.args.len()), builtin.arity());
         let name = self.text(call.callee.span);
@@ -93,11 +92,11 @@ impl Checker<'_> {
         match builtin {
             Predeclared::Append => self.append(args, call.spread, span),
             Predeclared::New => self.new_value(&call.args[0], span),
-            Predeclared::Plain(Builtin::Make) => self.make(&call.args, span),
+            Predeclared::Make => self.make(&call.args, span),
             Predeclared::Plain(builtin @ (Builtin::Len | Builtin::Cap)) => self.length(builtin, args.remove(0), span),
             Predeclared::Plain(builtin @ (Builtin::Min | Builtin::Max)) => self.extreme(builtin, args, span),
             Predeclared::Plain(builtin) => self.other_builtin(builtin, args, &name, span),
-            _ => self.measurement(builtin, args.remove(0), span),
+            Predeclared::Measure(what) => self.measurement(what, args.remove(0), span),
         }
     }
 
@@ -109,23 +108,23 @@ impl Checker<'_> {
         } else {
             self.variadic_elements(args, slice.ty, "argument to append")?
         };
-        let site = AppendSite { spread, name: self.slice_name(slice.span) };
+        self.name_slice(span, slice.span);
         let ty = slice.ty;
-        Ok(Expr::new(Op::Append(Box::new(site)), std::iter::once(slice).chain(items).collect(), ty, span))
+        Ok(Expr::new(ExprKind::Append { slice: self.tree.add(slice), items: self.add_all(items), spread }, ty, span))
     }
 
-    /// What tables call the slice written at `span`.
-    pub(super) fn slice_name(&self, span: Span) -> ast::Name {
-        let (text, function) = (self.text(span), &self.context.name);
-        if self.context.is_main || function.is_empty() { text.into() } else { format!("{function}: {text}").into() }
+    /// Has tables list what the expression at `maker` makes under the text at `name`.
+    pub(super) fn name_slice(&mut self, maker: Span, name: Span) {
+        if !self.context.in_library {
+            let (text, function) = (self.text(name), &self.context.name);
+            let name = if self.context.is_main || function.is_empty() { text } else { format!("{function}: {text}") };
+            self.slice_names.insert(maker, name.into());
+        }
     }
 
     /// A slice of `element`, or a string where that is a byte.
     fn source_of_elements(&mut self, source: Expr, element: Type, context: &str) -> Result<Expr> {
-        let is_bytes = |shape: &Shape| matches!(shape, Shape::String | Shape::Slice(Type::BYTE));
-        if element == Type::BYTE && self.types.is(source.ty, is_bytes)
-            || self.types.core(source.ty) == Shape::Slice(element)
-        {
+        if element == Type::BYTE && self.is_bytes(source.ty) || self.types.core(source.ty) == Shape::Slice(element) {
             return self.defaulted(source);
         }
         let slice = self.types.intern(Shape::Slice(element));
@@ -133,16 +132,16 @@ impl Checker<'_> {
     }
 
     fn new_value(&mut self, arg: &ast::Expr, span: Span) -> Result<Expr> {
-        let (ty, args) = match self.operand(arg)? {
-            Operand::Type(ty) => (ty, Vec::new()),
+        let (ty, kind) = match self.operand(arg)? {
+            Operand::Type(ty) => (ty, ExprKind::New),
             operand => {
                 self.require(Feature::NewOfValue, arg.span, "new(value)")?;
                 let value = self.single(operand, arg.span)?;
                 let value = self.defaulted(value)?;
-                (value.ty, vec![value])
+                (value.ty, ExprKind::Sugar(Sugar::NewOf { value: self.tree.add(value) }))
             }
         };
-        Ok(Expr::new(Op::New, args, self.make_type(Shape::Pointer(ty), span)?, span))
+        Ok(Expr::new(kind, self.make_type(Shape::Pointer(ty), span)?, span))
     }
 
     fn make(&mut self, args: &[ast::Expr], span: Span) -> Result<Expr> {
@@ -154,7 +153,12 @@ impl Checker<'_> {
                 "its length is larger than its capacity"
             }
             (Shape::Slice(_), _) | (Shape::Map(..), [] | [_]) => {
-                return Ok(Expr::new(Op::Builtin(Builtin::Make), sizes, ty, span));
+                let sizes = self.add_all(sizes);
+                return Ok(Expr::new(
+                    ExprKind::Make { len: sizes.first().copied(), cap: sizes.get(1).copied() },
+                    ty,
+                    span,
+                ));
             }
             (Shape::Map(..), _) => "a map takes one size",
             _ => "it is no slice or map",
@@ -164,8 +168,8 @@ impl Checker<'_> {
 
     fn length(&mut self, builtin: Builtin, value: Expr, span: Span) -> Result<Expr> {
         let value = self.defaulted(value)?;
-        let value = self.through_array_pointer(value);
         let has_it = |shape: &Shape| match shape {
+            Shape::Pointer(to) => self.types.shape(*to).is_array(),
             Shape::Slice(_) | Shape::Array(..) => true,
             Shape::String | Shape::Map(..) => builtin == Builtin::Len,
             _ => false,
@@ -174,9 +178,9 @@ impl Checker<'_> {
             return Err(self
                 .cannot(if builtin == Builtin::Len { "take the length of" } else { "take the capacity of" }, &value));
         }
-        match self.known_length(&value).filter(|_| !has_call(&value)) {
+        match self.known_length(&value).filter(|_| !self.has_call(&value)) {
             Some(len) => self.constant_of(Constant::int(len), Type::INT, span),
-            None => Ok(Expr::new(Op::Builtin(builtin), vec![value], Type::INT, span)),
+            None => Ok(Expr::new(ExprKind::Builtin { builtin, args: self.add_all([value]) }, Type::INT, span)),
         }
     }
 
@@ -197,8 +201,8 @@ impl Checker<'_> {
             return self.constant_of(constant, widest.ty, span);
         }
         let ty = widest.ty.defaulted();
-        let args = args.into_iter().map(|arg| self.assign(arg, ty, "this call")).collect::<Result<_>>()?;
-        Ok(Expr::new(Op::Builtin(builtin), args, ty, span))
+        let args = args.into_iter().map(|arg| self.assign(arg, ty, "this call")).collect::<Result<Vec<_>>>()?;
+        Ok(Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span))
     }
 
     fn other_builtin(&mut self, builtin: Builtin, mut args: Vec<Expr>, name: &str, span: Span) -> Result<Expr> {
@@ -235,43 +239,77 @@ impl Checker<'_> {
             }
             _ => return Err(self.cannot(&format!("call {name} on"), &args[0])),
         };
-        Ok(Expr::new(Op::Builtin(builtin), args, ty, span))
+        Ok(Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span))
     }
 
     /// `unsafe.Sizeof`, `Alignof` and `Offsetof`.
-    fn measurement(&mut self, builtin: Predeclared, value: Expr, span: Span) -> Result<Expr> {
+    fn measurement(&mut self, what: Measure, value: Expr, span: Span) -> Result<Expr> {
         let value = self.defaulted(value)?;
-        if self.types.is_generic(value.ty) {
-            return Ok(Expr::leaf(Op::Zero, Type::UINTPTR, span));
-        }
-        let layout = self.measure(value.ty, span)?;
-        let bytes = match builtin {
-            Predeclared::Sizeof => layout.size,
-            Predeclared::Alignof => layout.align,
-            _ => self.offset(&value)?,
+        let measured = match value.kind {
+            ExprKind::Field { base, .. } if what == Measure::Offset => self.tree[base].ty,
+            ExprKind::PointerField { pointer, .. } if what == Measure::Offset => {
+                self.types.element(self.tree[pointer].ty)
+            }
+            _ => value.ty,
         };
-        self.constant_of(Constant::int(bytes), Type::UINTPTR, span)
+        self.measure(measured, span)?;
+        if self.has_variable_size(measured) {
+            return Ok(Expr::new(
+                ExprKind::Sugar(Sugar::Measure { what, operand: self.tree.add(value) }),
+                Type::UINTPTR,
+                span,
+            ));
+        }
+        self.constant_of(self.measured(what, &value)?, Type::UINTPTR, span)
+    }
+
+    fn has_variable_size(&self, ty: Type) -> bool {
+        match self.types.shape(ty) {
+            _ if !self.types.is_generic(ty) => false,
+            Shape::Parameter(_) => true,
+            shape @ (Shape::Array(..) | Shape::Struct(_)) => {
+                shape.parts().into_iter().any(|part| self.has_variable_size(part))
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn measured(&self, what: Measure, value: &Expr) -> Result<Constant> {
+        let layout = self.measure(value.ty, value.span)?;
+        Ok(Constant::int(match what {
+            Measure::Size => layout.size,
+            Measure::Alignment => layout.align,
+            Measure::Offset => self.offset(value)?,
+        }))
     }
 
     /// Where a selected field starts in the struct that the author named.
     fn offset(&self, field: &Expr) -> Result<u64> {
-        let Op::Field(index) = field.op else {
+        let (ExprKind::Field { base, index } | ExprKind::PointerField { pointer: base, index }) = field.kind else {
             return Err(invalid(field.span, "unsafe.Offsetof needs a field, such as x.f"));
         };
-        let owner = &field.args[0];
-        self.measure(owner.ty, field.span)?;
-        // A step that the author did not write has the span of its own operand.
-        let is_implied = |step: &Expr| matches!(step.op, Op::Field(_)) && step.span == step.args[0].span;
-        if matches!(owner.op, Op::Deref) && is_implied(&owner.args[0]) {
-            return Err(invalid(field.span, "the field is embedded through a pointer"));
+        let (owner, through_pointer) = (&self.tree[base], matches!(field.kind, ExprKind::PointerField { .. }));
+        let own =
+            self.types.offsets(if through_pointer { self.types.element(owner.ty) } else { owner.ty })[index].bytes;
+        match owner.kind {
+            // A step that the author did not write has the span of its own operand.
+            ExprKind::Field { base, .. } | ExprKind::PointerField { pointer: base, .. }
+                if owner.span == self.tree[base].span =>
+            {
+                if through_pointer {
+                    return Err(invalid(field.span, "the field is embedded through a pointer"));
+                }
+                Ok(own + self.offset(owner)?)
+            }
+            _ => Ok(own),
         }
-        Ok(self.types.offsets(owner.ty)[index].bytes + if is_implied(owner) { self.offset(owner)? } else { 0 })
     }
-}
 
-pub(super) fn has_call(expr: &Expr) -> bool {
-    expr.any(&|part| {
-        matches!(part.op, Op::Call(_) | Op::Append(_) | Op::Builtin(_))
-            || matches!(part.op, Op::New) && part.args.is_empty()
-    })
+    fn has_call(&self, expr: &Expr) -> bool {
+        let mut found = expr.is_written_as_call();
+        expr.parts(|part| {
+            found |= matches!(part, Part::Expr(operand) if self.tree.any(*operand, &Expr::is_written_as_call))
+        });
+        found
+    }
 }

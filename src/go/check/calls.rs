@@ -3,8 +3,8 @@
 use super::Checker;
 use super::exprs::Operand;
 use crate::diagnostic::{Result, Span, invalid};
-use crate::go::ir::{Callee, Expr, Op};
-use crate::go::syntax::ast::{self, ExprKind};
+use crate::go::syntax::ast::{self, ExprKind as Written};
+use crate::go::tree::{Callee, Dictionary, Expr, ExprKind, Sugar};
 use crate::go::types::{Shape, Signature, Type};
 use crate::runtime::Feature;
 
@@ -28,13 +28,16 @@ impl Checker<'_> {
         let Shape::Func(signature) = self.types.core(callee.ty) else { return Err(self.cannot("call", &callee)) };
         let args = self.with_generic_functions(args, &signature, call)?;
         let args = self.bind_arguments(&signature, args, call, span)?;
-        let (callee, leading) = match callee.op {
-            Op::Func(func) => (Callee::Static(func), Vec::new()),
-            Op::Bind(method) => (method, callee.args),
-            _ => (Callee::Value, vec![callee]),
+        let (callee, receiver) = match callee.kind {
+            // A method expression of a generic type is a function value, even where it is called.
+            ExprKind::Func(named) if named.dictionary == Dictionary::None || !self.tree[named.func].is_method => {
+                (Callee::Static(named), None)
+            }
+            ExprKind::Sugar(Sugar::Selection { receiver, method }) => (method, Some(receiver)),
+            _ => (Callee::Value(self.tree.add(callee)), None),
         };
-        let ty = self.types.tuple(&signature.results);
-        Ok(Expr::new(Op::Call(callee), leading.into_iter().chain(args).collect(), ty, span))
+        let args = receiver.into_iter().chain(self.add_all(args)).collect();
+        Ok(Expr::new(ExprKind::Call { callee, args }, self.types.tuple(&signature.results), span))
     }
 
     /// Leaves a gap for each generic function that is passed by name, until the parameter's type is known.
@@ -43,14 +46,14 @@ impl Checker<'_> {
             return self.arguments(call);
         }
         let argument = |arg: &ast::Expr| match self.generic_function_named(arg) {
-            Some(_) => Ok(Expr::leaf(Op::Absent, Type::NIL, arg.span)),
+            Some(_) => Ok(Expr::new(ExprKind::Blank, Type::NIL, arg.span)),
             None => self.value(arg),
         };
         call.args.iter().map(argument).collect()
     }
 
     fn generic_function_named(&mut self, arg: &ast::Expr) -> Option<usize> {
-        let name = if let ExprKind::Selector(package, _) = &arg.kind { package } else { arg };
+        let name = if let Written::Selector(package, _) = &arg.kind { package } else { arg };
         match name.ident().and_then(|_| self.operand(arg).ok()) {
             Some(Operand::GenericFunc(index, _)) => Some(index),
             _ => None,
@@ -63,8 +66,7 @@ impl Checker<'_> {
         signature: &Signature,
         call: &ast::Call,
     ) -> Result<Vec<Expr>> {
-        for (at, (arg, written)) in args.iter_mut().zip(&call.args).enumerate().filter(|(_, (arg, _))| arg.is_absent())
-        {
+        for (at, (arg, written)) in args.iter_mut().zip(&call.args).enumerate().filter(|(_, (arg, _))| arg.is_blank()) {
             let wanted = signature.params.get(at).map(|ty| self.types.core(*ty));
             let (Some(index), Some(Shape::Func(wanted))) = (self.generic_function_named(written), wanted) else {
                 return self.value(written).map(|_| Vec::new());
@@ -74,7 +76,8 @@ impl Checker<'_> {
                 written.span,
                 "passing a generic function without its type arguments",
             )?;
-            let examples: Vec<_> = wanted.params.iter().map(|ty| Expr::leaf(Op::Zero, *ty, written.span)).collect();
+            let examples: Vec<_> =
+                wanted.params.iter().map(|ty| Expr::new(ExprKind::Zero, *ty, written.span)).collect();
             let types = self.infer(index, &[], &examples, wanted.variadic, written.span)?;
             let func = self.instantiate_function(index, types, written.span)?;
             *arg = self.function_value(func, written.span);
@@ -91,7 +94,8 @@ impl Checker<'_> {
         let [only] = exprs else { return exprs.iter().map(|expr| self.value(expr)).collect() };
         let value = self.values(only)?;
         if self.types.values(value.ty).len() > 1 {
-            Ok(self.unpack(value))
+            let types = value.ty;
+            Ok(self.unpack(value, types))
         } else {
             Ok(vec![self.single(Operand::Value(value), only.span)?])
         }
@@ -101,10 +105,11 @@ impl Checker<'_> {
     pub(super) fn right_side(&mut self, exprs: &[ast::Expr], count: usize) -> Result<Vec<Expr>> {
         let mut values = self.value_list(exprs)?;
         if let ([only], 2) = (&values[..], count)
-            && matches!(only.op, Op::MapIndex | Op::Assert)
+            && matches!(only.kind, ExprKind::MapIndex { .. } | ExprKind::Assert { .. })
         {
             let pair = self.types.tuple(&[only.ty, Type::BOOL]);
-            values = self.unpack(values.remove(0).wrap(Op::CommaOk, pair));
+            values = self.unpack(values.remove(0), pair);
+            values[1].ty = Type::UNTYPED_BOOL;
         }
         if values.len() != count {
             let span = exprs[0].span.to(exprs[exprs.len() - 1].span);
@@ -116,11 +121,13 @@ impl Checker<'_> {
         Ok(values)
     }
 
-    fn unpack(&mut self, several: Expr) -> Vec<Expr> {
-        let temporaries: Vec<_> = self.types.values(several.ty).into_iter().map(|ty| self.temporary(ty)).collect();
-        let mut values: Vec<_> = temporaries.iter().map(|var| self.read(*var, several.span)).collect();
-        values[0] = several.wrap(Op::Unpack(temporaries), values[0].ty);
-        values
+    fn unpack(&mut self, several: Expr, types: Type) -> Vec<Expr> {
+        let (span, values) = (several.span, self.tree.add(several));
+        let value = |(index, ty)| {
+            let sugar = if index == 0 { Sugar::Unpack { values, types } } else { Sugar::Unpacked { index } };
+            Expr::new(ExprKind::Sugar(sugar), ty, span)
+        };
+        self.types.values(types).into_iter().enumerate().map(value).collect()
     }
 
     /// One argument for each parameter: those of a variadic one become a slice.
@@ -140,8 +147,7 @@ impl Checker<'_> {
             && args.len() >= fixed.len()
         {
             let rest = self.variadic_elements(args.split_off(fixed.len()), *slice, &context)?;
-            let op = if rest.is_empty() { Op::Zero } else { Op::Literal((0..rest.len() as u64).collect()) };
-            args.push(Expr::new(op, rest, *slice, span));
+            args.push(Expr::new(ExprKind::Sugar(Sugar::Variadic { elements: self.add_all(rest) }), *slice, span));
         }
         if args.len() != signature.params.len() {
             let amount = if args.len() < signature.params.len() { "not enough" } else { "too many" };

@@ -2,10 +2,8 @@
 
 use super::Checker;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
-use crate::go::constant::Constant;
-use crate::go::ir::{Expr, Label, Loop, Moment, Op, Range, Stmt};
 use crate::go::syntax::ast::{self, Ident, Name, StmtKind};
-use crate::go::syntax::{BinaryOp, UnaryOp};
+use crate::go::tree::{Expr, ExprId, ExprKind, For, Label, Moment, Range, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
@@ -16,61 +14,42 @@ pub(super) struct Breakable {
     pub(super) is_loop: bool,
 }
 
-/// The outcome of a condition, if the compiler sees it. Operands that it makes unreachable are dropped.
-pub(super) fn decided(condition: &mut Expr) -> Option<bool> {
-    match condition.op {
-        Op::Const(Constant::Bool(value)) => Some(value),
-        Op::Unary(UnaryOp::Not) => decided(&mut condition.args[0]).map(|value| !value),
-        Op::Binary(op) if op.is_logical() => {
-            let settles = op == BinaryOp::OrOr;
-            let left = decided(&mut condition.args[0]);
-            if left == Some(settles) {
-                *condition = condition.args.remove(0);
-                return left;
-            }
-            decided(&mut condition.args[1]).filter(|right| left.is_some() || *right == settles)
-        }
-        _ => None,
-    }
-}
-
 impl Checker<'_> {
-    fn condition(&mut self, expr: &ast::Expr) -> Result<Expr> {
+    fn condition(&mut self, expr: &ast::Expr) -> Result<ExprId> {
         let value = self.value(expr)?;
         if self.types.is(value.ty, Shape::is_bool) {
-            self.defaulted(value)
+            self.defaulted(value).map(|value| self.tree.add(value))
         } else {
             Err(self.cannot("branch on", &value))
         }
     }
 
-    pub(super) fn header_statement(&mut self, stmt: Option<&ast::Stmt>, body: Span, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn header_statement(
+        &mut self,
+        stmt: Option<&ast::Stmt>,
+        body: Span,
+        out: &mut Vec<StmtId>,
+    ) -> Result<()> {
         stmt.map_or(Ok(()), |stmt| self.simple_statement(stmt, body.start + 1, out))
     }
 
-    pub(super) fn if_statement(&mut self, branch: &ast::If, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn if_statement(&mut self, branch: &ast::If, out: &mut Vec<StmtId>) -> Result<()> {
         self.header_statement(branch.init.as_ref(), branch.then.span, out)?;
-        let mut condition = self.condition(&branch.condition)?;
-        let (mut then, mut otherwise) = (self.block(&branch.then)?, Vec::new());
+        let condition = self.condition(&branch.condition)?;
+        let (then, mut otherwise) = (self.block(&branch.then)?, Vec::new());
         if let Some(stmt) = &branch.otherwise {
             self.statement(stmt, &mut otherwise)?;
         }
-        if let Some(outcome) = decided(&mut condition) {
-            self.discard(&std::mem::take(if outcome { &mut otherwise } else { &mut then }));
-        }
-        if condition.constant().is_some() {
-            out.extend(then.into_iter().chain(otherwise));
-        } else {
-            out.push(Stmt::If(condition, then, otherwise));
-        }
+        self.emit(Stmt::If { condition, then, otherwise }, out);
         Ok(())
     }
 
-    pub(super) fn labeled(&mut self, label: &Ident, stmt: &ast::Stmt, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn labeled(&mut self, label: &Ident, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
         if !label.is_blank() && self.context.labels.iter().any(|(other, _)| other.name == label.name) {
             return Err(invalid(label.span, format!("label {} already defined", label.name)));
         }
         self.context.labels.push((label.clone(), label.is_blank()));
+        self.emit(Stmt::Labeled, out);
         match stmt.kind {
             StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) => {
                 self.breakable(stmt, Some(label.name.clone()), out)
@@ -89,14 +68,15 @@ impl Checker<'_> {
         label.ok_or_else(|| invalid(span, format!("`{}` is not inside a statement that it can leave", self.text(span))))
     }
 
-    pub(super) fn breakable(&mut self, stmt: &ast::Stmt, name: Option<Name>, out: &mut Vec<Stmt>) -> Result<()> {
-        self.labels += 1;
-        let label = Label(self.labels);
+    pub(super) fn breakable(&mut self, stmt: &ast::Stmt, name: Option<Name>, out: &mut Vec<StmtId>) -> Result<()> {
+        let label = self.tree.new_label();
         let is_loop = !matches!(stmt.kind, StmtKind::Switch(_));
         self.context.breakable.push(Breakable { label, name, is_loop });
         self.scoped(|checker| match &stmt.kind {
-            StmtKind::For(each) => checker.for_loop(each, label).map(|each| out.push(Stmt::Loop(each))),
-            StmtKind::Range(range) => checker.range_loop(range, label).map(|range| out.push(Stmt::Range(range))),
+            StmtKind::For(each) => checker.for_loop(each, label).map(|each| checker.emit(Stmt::For(each), out)),
+            StmtKind::Range(range) => {
+                checker.range_loop(range, label).map(|range| checker.emit(Stmt::Range(range), out))
+            }
             StmtKind::Switch(switch) => checker.switch(switch, label, out),
             _ => Ok(()),
         })?;
@@ -107,24 +87,17 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn for_loop(&mut self, each: &ast::For, label: Label) -> Result<Box<Loop>> {
+    fn for_loop(&mut self, each: &ast::For, label: Label) -> Result<Box<For>> {
         let (mut init, mut post) = (Vec::new(), Vec::new());
         self.header_statement(each.init.as_ref(), each.body.span, &mut init)?;
-        let mut condition = each.condition.as_ref().map(|condition| self.condition(condition)).transpose()?;
+        let condition = each.condition.as_ref().map(|condition| self.condition(condition)).transpose()?;
         self.header_statement(each.post.as_ref(), each.body.span, &mut post)?;
-        let mut body = self.block(&each.body)?;
-        if condition.as_mut().and_then(decided) == Some(false) {
-            self.discard(&std::mem::take(&mut body));
-            post.clear();
-        }
-        let declared = init.iter().flat_map(Stmt::declared).copied();
-        let fresh = declared.filter(|_| self.target.has(Feature::ModernLoops)).collect();
-        Ok(Box::new(Loop { label, init, condition, post, body, fresh }))
+        Ok(Box::new(For { label, init, condition, post, body: self.block(&each.body)? }))
     }
 
     fn range_loop(&mut self, range: &ast::Range, label: Label) -> Result<Box<Range>> {
         let over = self.value(&range.over)?;
-        let mut targets = [0, 1].map(|_| Expr::leaf(Op::Absent, Type::INT, range.over.span));
+        let mut targets = [0, 1].map(|_| Expr::new(ExprKind::Blank, Type::NIL, range.over.span));
         if !range.define {
             for (target, written) in targets.iter_mut().zip(&range.targets) {
                 *target = self.target(written)?;
@@ -146,16 +119,17 @@ impl Checker<'_> {
                     declared.push(self.declare_local(&name, ty, range.body.span.start + 1)?);
                     *target = self.read(declared[declared.len() - 1], name.span);
                 }
-            } else if !target.is_absent() && target.ty != ty {
-                self.assign(Expr::leaf(Op::Zero, ty, written.span), target.ty, "range")?;
+            } else if !target.is_blank() && target.ty != ty {
+                self.assign(Expr::new(ExprKind::Zero, ty, written.span), target.ty, "range")?;
                 return Err(unsupported(written.span, "a range variable of another type than the element"));
             }
         }
         if range.define && declared.is_empty() {
             return Err(invalid(range.targets[0].span, "no new variables on the left of :="));
         }
-        let (fresh, body) = (self.target.has(Feature::ModernLoops), self.block(&range.body)?);
-        Ok(Box::new(Range { label, over, declared, fresh, targets, body }))
+        let (over, targets) = (self.tree.add(over), self.add_all(targets.into_iter().take(range.targets.len())));
+        let (key, value) = (targets.first().copied(), targets.get(1).copied());
+        Ok(Box::new(Range { label, over, key, value, defines: declared, body: self.block(&range.body)? }))
     }
 
     /// The types of the key and, if there is one, the value.
@@ -166,7 +140,7 @@ impl Checker<'_> {
             Shape::String => vec![Type::INT, Type::RUNE],
             Shape::Map(key, value) => vec![key, value],
             Shape::Int(_) => {
-                self.require(Feature::ModernLoops, over.span, "range over an integer")?;
+                self.require(Feature::RangeOverInt, over.span, "range over an integer")?;
                 vec![over.ty]
             }
             Shape::Func(_) => {

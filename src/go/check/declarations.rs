@@ -6,13 +6,13 @@ use super::scope::Entity;
 use super::{Checker, Postponed};
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
-use crate::go::ir::{Expr, Op, Stmt};
 use crate::go::syntax::ast::{self, Decl, Ident};
+use crate::go::tree::{Expr, ExprKind, Stmt, StmtId};
 use crate::go::types::{Named, Shape, Type};
 use crate::runtime::Feature;
 
 impl Checker<'_> {
-    pub(super) fn local_declaration(&mut self, decl: &Decl, span: Span, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn local_declaration(&mut self, decl: &Decl, span: Span, out: &mut Vec<StmtId>) -> Result<()> {
         match decl {
             Decl::Const(specs) => specs.iter().try_for_each(|spec| {
                 let constants = (0..spec.names.len()).map(|position| self.declared_constant(spec, position));
@@ -26,12 +26,12 @@ impl Checker<'_> {
         }
     }
 
-    fn local_variables(&mut self, spec: &ast::ValueSpec, end: usize, out: &mut Vec<Stmt>) -> Result<()> {
+    fn local_variables(&mut self, spec: &ast::ValueSpec, end: usize, out: &mut Vec<StmtId>) -> Result<()> {
         let (types, values) = self.initial_values(&spec.names, spec.ty.as_deref(), &spec.values)?;
         let (mut targets, mut declared) = (Vec::new(), Vec::new());
         for (name, ty) in spec.names.iter().zip(types) {
             if name.is_blank() {
-                targets.push(Expr::leaf(Op::Absent, ty, name.span));
+                targets.push(Expr::new(ExprKind::Blank, ty, name.span));
                 continue;
             }
             let var = self.declare_local(name, ty, end)?;
@@ -39,15 +39,17 @@ impl Checker<'_> {
             targets.push(self.read(var, name.span));
         }
         if values.is_empty() {
-            out.extend(declared.into_iter().map(Stmt::Declare));
-        } else if !self.target.has(Feature::UnifiedCompiler) && values.len() == spec.values.len() {
-            // Older compilers read `var a, b = x, y` as two statements.
+            declared.into_iter().for_each(|var| self.emit(Stmt::Declare(var), out));
+        } else if !self.target.has(Feature::ParallelDeclarations) && values.len() == spec.values.len() {
+            // Older compilers parse `var a, b = x, y` as two statements.
             for (target, value) in targets.into_iter().zip(values) {
                 let declared = target.var().into_iter().collect();
-                out.push(self.assignment(vec![target], vec![value], declared));
+                let assignment = self.assignment(vec![target], vec![value], declared);
+                self.emit(assignment, out);
             }
         } else {
-            out.push(self.assignment(targets, values, declared));
+            let assignment = self.assignment(targets, values, declared);
+            self.emit(assignment, out);
         }
         Ok(())
     }
@@ -73,21 +75,21 @@ impl Checker<'_> {
         if spec.values.len() != spec.names.len() {
             return Err(invalid(spec.names[position].span, "a constant declaration needs one value for each name"));
         }
-        let outer = self.context.iota.replace(spec.iota);
+        let outer = (self.context.iota.replace(spec.iota), std::mem::take(&mut self.context.in_literal));
         let (constant, own_type) = self.constant(&spec.values[position])?;
-        self.context.iota = outer;
+        (self.context.iota, self.context.in_literal) = outer;
         let Some(ty) = &spec.ty else { return Ok(Entity::Const(constant, own_type)) };
         let (span, ty) = (spec.values[position].span, self.ty(ty)?);
-        match self.assign(Expr::leaf(Op::Const(constant), own_type, span), ty, "constant declaration")?.op {
-            Op::Const(constant) => Ok(Entity::Const(constant, ty)),
+        match self.assign(Expr::new(ExprKind::Const(constant), own_type, span), ty, "constant declaration")?.kind {
+            ExprKind::Const(constant) if !self.types.shape(ty).is_parameter() => Ok(Entity::Const(constant, ty)),
             _ => Err(invalid(span, format!("invalid constant type {}", self.types.name(ty)))),
         }
     }
 
     pub(super) fn constant(&mut self, expr: &ast::Expr) -> Result<(Constant, Type)> {
         let value = self.value(expr)?;
-        match value.op {
-            Op::Const(constant) => Ok((constant, value.ty)),
+        match value.kind {
+            ExprKind::Const(constant) => Ok((constant, value.ty)),
             _ => Err(invalid(expr.span, format!("{} is not constant", self.describe(&value)))),
         }
     }
@@ -107,17 +109,31 @@ impl Checker<'_> {
         }
         let ty = if spec.alias {
             let ty = self.type_or_constraint(&spec.ty)?;
+            if self.target.has(Feature::FragileAliases)
+                && !self.target.has(Feature::RecursiveAliases)
+                && self.awaits_definition(ty)
+            {
+                return Err(unsupported(spec.name.span, "an alias of a type that refers back to it, on this release"));
+            }
             announce(self, Entity::Type(ty))?;
             ty
         } else {
             // A type declared in a generic function is another for each of its instances.
             let arguments = self.context.type_arguments.clone();
             let ty = self.declare_named(spec, 0, arguments);
+            self.context.declares_types = true;
             announce(self, Entity::Type(ty))?;
             self.define_named(ty, spec, global)?;
             ty
         };
         Ok(Entity::Type(ty))
+    }
+
+    fn awaits_definition(&self, ty: Type) -> bool {
+        match self.types.shape(ty) {
+            Shape::Pending => true,
+            shape => !self.types.has_name(ty) && shape.parts().into_iter().any(|part| self.awaits_definition(part)),
+        }
     }
 
     pub(super) fn declare_named(&mut self, spec: &ast::TypeSpec, origin: usize, arguments: Vec<Type>) -> Type {

@@ -5,9 +5,9 @@ use super::builtins::Predeclared;
 use super::scope::Entity;
 use crate::diagnostic::{Error, Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
-use crate::go::ir::{Expr, FuncId, Op};
 use crate::go::library::Package;
-use crate::go::syntax::ast::{self, ExprKind};
+use crate::go::syntax::ast::{self, ExprKind as Written};
+use crate::go::tree::{Expr, ExprKind, FuncId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
@@ -24,21 +24,27 @@ pub(super) enum Operand {
 impl Checker<'_> {
     pub(super) fn operand(&mut self, expr: &ast::Expr) -> Result<Operand> {
         self.nested(expr.span, |checker| match &expr.kind {
-            ExprKind::Name(name) => {
+            Written::Name(name) => {
                 let entity = checker.lookup(name, expr.span)?;
                 Ok(checker.entity_operand(entity, expr.span))
             }
-            ExprKind::Paren(inner) => checker.operand(inner),
-            ExprKind::Selector(base, member) => checker.selector(base, member, expr.span),
-            ExprKind::Index(base, indexes) => checker.index_or_instantiate(base, indexes, expr.span),
-            ExprKind::Unary(op, operand) => checker.unary(*op, operand, expr.span),
-            ExprKind::ArrayType(..)
-            | ExprKind::SliceType(_)
-            | ExprKind::MapType(..)
-            | ExprKind::ChanType(..)
-            | ExprKind::FuncType(_)
-            | ExprKind::StructType(_)
-            | ExprKind::InterfaceType(_) => checker.type_literal(expr).map(Operand::Type),
+            Written::Paren(inner) => {
+                let mut inner = checker.operand(inner)?;
+                if let Operand::Value(Expr { kind: ExprKind::Logical { parenthesized, .. }, .. }) = &mut inner {
+                    *parenthesized = true;
+                }
+                Ok(inner)
+            }
+            Written::Selector(base, member) => checker.selector(base, member, expr.span),
+            Written::Index(base, indexes) => checker.index_or_instantiate(base, indexes, expr.span),
+            Written::Unary(op, operand) => checker.unary(*op, operand, expr.span),
+            Written::ArrayType(..)
+            | Written::SliceType(_)
+            | Written::MapType(..)
+            | Written::ChanType(..)
+            | Written::FuncType(_)
+            | Written::StructType(_)
+            | Written::InterfaceType(_) => checker.type_literal(expr).map(Operand::Type),
             _ => checker.plain_value(expr).map(Operand::Value),
         })
     }
@@ -47,38 +53,38 @@ impl Checker<'_> {
     fn plain_value(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let span = expr.span;
         match &expr.kind {
-            ExprKind::Number(number) => {
+            Written::Number(number) => {
                 if number.modern {
                     self.require(Feature::ModernNumbers, span, "this way of writing a number")?;
                 }
                 let ty = if number.is_float { Type::UNTYPED_FLOAT } else { Type::UNTYPED_INT };
                 self.constant_of(Constant::Number(number.value.clone().into()), ty, span)
             }
-            ExprKind::Rune(rune) => self.constant_of(Constant::int(u32::from(*rune)), Type::UNTYPED_RUNE, span),
-            ExprKind::String(bytes) => self.constant_of(Constant::String(bytes.clone()), Type::UNTYPED_STRING, span),
-            ExprKind::Composite(Some(ty), elements) => self.typed_composite(ty, elements, span),
-            ExprKind::Func(signature, body) => self.function_literal(signature, body, span),
-            ExprKind::Slice(base, bounds) => self.slice(base, bounds, span),
-            ExprKind::Assert(base, Some(ty)) => {
+            Written::Rune(rune) => self.constant_of(Constant::int(u32::from(*rune)), Type::UNTYPED_RUNE, span),
+            Written::String(bytes) => self.constant_of(Constant::String(bytes.clone()), Type::UNTYPED_STRING, span),
+            Written::Composite(Some(ty), elements) => self.typed_composite(ty, elements, span),
+            Written::Func(signature, body) => self.function_literal(signature, body, span),
+            Written::Slice(base, bounds) => self.slice(base, bounds, span),
+            Written::Assert(base, Some(ty)) => {
                 let (base, asserted) = (self.interface_value(base)?, self.ty(ty)?);
                 self.check_assertable(&base, asserted, ty.span)?;
-                Ok(Expr::new(Op::Assert, vec![base], asserted, span))
+                Ok(Expr::new(ExprKind::Assert { interface: self.tree.add(base), proven: false }, asserted, span))
             }
-            ExprKind::Call(call) => self.call(call, span),
-            ExprKind::Binary(op, left, right) => {
+            Written::Call(call) => self.call(call, span),
+            Written::Binary(op, left, right) => {
                 let (left, right) = (self.value(left)?, self.value(right)?);
                 self.binary(*op, left, right, span)
             }
-            ExprKind::Assert(_, None) => Err(invalid(span, "use of .(type) outside a type switch")),
+            Written::Assert(_, None) => Err(invalid(span, "use of .(type) outside a type switch")),
             _ => Err(invalid(span, "missing type in composite literal")),
         }
     }
 
     pub(super) fn entity_operand(&mut self, entity: Entity, span: Span) -> Operand {
         match entity {
-            Entity::Const(constant, ty) => Operand::Value(Expr::leaf(Op::Const(constant), ty, span)),
+            Entity::Const(constant, ty) => Operand::Value(Expr::new(ExprKind::Const(constant), ty, span)),
             Entity::Var(var) => {
-                self.locals[var.0].used = true;
+                self.locals[var.0 as usize].used = true;
                 Operand::Value(self.read(var, span))
             }
             Entity::Func(func) => Operand::Value(self.function_value(func, span)),
@@ -88,13 +94,13 @@ impl Checker<'_> {
             Entity::Builtin(builtin) => Operand::Builtin(builtin),
             Entity::Package(package) => Operand::Package(package),
             Entity::Nil | Entity::Global(_) | Entity::Import(_) => {
-                Operand::Value(Expr::leaf(Op::Zero, Type::NIL, span))
+                Operand::Value(Expr::new(ExprKind::Zero, Type::NIL, span))
             }
         }
     }
 
     pub(super) fn function_value(&self, func: FuncId, span: Span) -> Expr {
-        Expr::leaf(Op::Func(func), self.function_types[func.0], span)
+        Expr::new(ExprKind::Func(self.func_ref(func)), self.function_types[func.0 as usize], span)
     }
 
     /// An expression with exactly one value.
@@ -150,7 +156,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_assertable(&self, value: &Expr, asserted: Type, span: Span) -> Result<()> {
-        if self.types.shape(asserted).is_interface() || self.types.implements(asserted, value.ty) {
+        if matches!(self.types.shape(asserted), Shape::Interface(_) | Shape::Parameter(_))
+            || self.types.implements(asserted, value.ty)
+        {
             return Ok(());
         }
         Err(invalid(
@@ -176,20 +184,27 @@ impl Checker<'_> {
         }
     }
 
-    /// Looks through a pointer to an array, as indexing, `len` and `range` do.
-    pub(super) fn through_array_pointer(&self, value: Expr) -> Expr {
+    /// Looks through a pointer to an array, as indexing does.
+    fn through_array_pointer(&mut self, value: Expr) -> Expr {
         match self.types.core(value.ty) {
-            Shape::Pointer(array) if self.types.shape(array).is_array() => value.wrap(Op::Deref, array),
+            Shape::Pointer(array) if self.types.shape(array).is_array() => {
+                self.around(value, array, |pointer| ExprKind::Deref { pointer })
+            }
             _ => value,
         }
     }
 
-    /// The length of an array or a constant string.
+    /// Whether all that the type can stand for are strings and slices of bytes.
+    pub(super) fn is_bytes(&self, ty: Type) -> bool {
+        self.types.is(ty, |shape| matches!(shape, Shape::String | Shape::Slice(Type::BYTE)))
+    }
+
+    /// The length of an array, of one that a pointer leads to, or of a constant string.
     pub(super) fn known_length(&self, value: &Expr) -> Option<u64> {
         match (value.constant(), self.types.shape(value.ty)) {
             (Some(Constant::String(bytes)), _) => Some(bytes.len() as u64),
-            (_, Shape::Array(len, _)) => Some(*len),
-            _ => None,
+            (_, Shape::Pointer(to)) => self.types.length(*to),
+            _ => self.types.length(value.ty),
         }
     }
 
@@ -198,14 +213,19 @@ impl Checker<'_> {
         let element = match self.types.core(base.ty) {
             Shape::Map(key, value) => {
                 let key = self.assigned(index, key, "map index")?;
-                return Ok(Expr::new(Op::MapIndex, vec![base, key], value, span));
+                return Ok(Expr::new(
+                    ExprKind::MapIndex { map: self.tree.add(base), key: self.tree.add(key) },
+                    value,
+                    span,
+                ));
             }
             Shape::Slice(element) | Shape::Array(_, element) => element,
-            Shape::String => Type::BYTE,
+            _ if self.is_bytes(base.ty) => Type::BYTE,
             _ => return Err(self.cannot("index", &base)),
         };
         let index = self.index_value(index, self.known_length(&base))?;
-        Ok(Expr::new(Op::Index, vec![self.defaulted(base)?, index], element, span))
+        let base = self.defaulted(base)?;
+        Ok(Expr::new(ExprKind::Index { base: self.tree.add(base), index: self.tree.add(index) }, element, span))
     }
 
     /// An integer that, if it is constant, lies from zero to below `end`.
@@ -228,30 +248,32 @@ impl Checker<'_> {
     fn slice(&mut self, base: &ast::Expr, bounds: &[Option<ast::Expr>; 3], span: Span) -> Result<Expr> {
         let base = self.value(base)?;
         let base = self.defaulted(base)?;
-        let base = self.through_array_pointer(base);
         let end = self.known_length(&base).map(|len| len + 1);
         let (ty, base) = match self.types.core(base.ty) {
             Shape::String if bounds[2].is_some() => return Err(invalid(span, "3-index slice of a string")),
             Shape::String | Shape::Slice(_) => (base.ty, base),
-            Shape::Array(_, element) if base.is_addressable(&self.types) => {
+            Shape::Array(_, element) if self.tree.is_addressable(&base, &self.types) => {
                 (self.types.intern(Shape::Slice(element)), self.address(base))
             }
+            Shape::Pointer(array) if self.types.shape(array).is_array() => {
+                (self.types.intern(Shape::Slice(self.types.element(array))), base)
+            }
+            _ if self.is_bytes(base.ty) && bounds[2].is_none() => (base.ty, base),
             Shape::Array(..) => {
                 return Err(invalid(span, "slice of an unaddressable value").hint("store the array in a variable"));
             }
             _ => return Err(self.cannot("slice", &base)),
         };
-        let mut args = vec![base];
-        for bound in bounds {
-            args.push(match bound {
-                Some(bound) => self.index_value(bound, end)?,
-                None => Expr::leaf(Op::Absent, Type::INT, span),
-            });
+        let mut checked = [None; 3];
+        for (bound, checked) in bounds.iter().zip(&mut checked) {
+            *checked =
+                bound.as_ref().map(|bound| self.index_value(bound, end)).transpose()?.map(|bound| self.tree.add(bound));
         }
-        if !args[1..].iter().filter_map(Expr::constant).is_sorted() {
+        if !checked.iter().flatten().filter_map(|bound| self.tree[*bound].constant()).is_sorted() {
             return Err(invalid(span, "invalid slice indices: each must be at least the one before"));
         }
-        Ok(Expr::new(Op::Slice, args, ty, span))
+        let [low, high, max] = checked;
+        Ok(Expr::new(ExprKind::Slice { base: self.tree.add(base), low, high, max }, ty, span))
     }
 
     /// The error for a value whose type does not allow `action`.

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::control::Breakable;
+use super::instances::Generic;
 use super::scope::{Entity, Scope};
 use super::{Checker, termination};
-use crate::diagnostic::{Kind, Result, Span, invalid, unsupported};
-use crate::go::ir::{Expr, FuncId, Function, Moment, Op, VarId};
+use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::library::Routine;
 use crate::go::syntax::UnaryOp;
-use crate::go::syntax::ast::{self, ExprKind, Ident, Name};
+use crate::go::syntax::ast::{self, ExprKind as Written, Ident, Name};
+use crate::go::tree::{Class, Expr, ExprKind, FuncId, Function, Moment, Origin, VarId};
 use crate::go::types::{Method, Shape, Signature, Type};
 use crate::runtime::Feature;
 
@@ -24,10 +25,12 @@ pub(super) struct Context {
     pub(super) iota: Option<usize>,
     /// In a function literal, the variables before this one are from outside.
     pub(super) first_variable: usize,
+    pub(super) declares_types: bool,
     pub(super) type_arguments: Vec<Type>,
     /// The function's name, which tables put before those of its variables.
     pub(super) name: Name,
     pub(super) is_main: bool,
+    pub(super) in_literal: bool,
     pub(super) in_library: bool,
 }
 
@@ -37,6 +40,7 @@ pub(super) struct Template {
     pub(super) routine: Option<&'static Routine>,
     pub(super) parameters: Vec<Type>,
     pub(super) signature: Signature,
+    pub(super) written: FuncId,
 }
 
 /// A function whose body is still to be checked.
@@ -45,6 +49,7 @@ pub(super) struct Body {
     decl: Rc<ast::FuncDecl>,
     scope: Rc<Scope>,
     type_arguments: Vec<Type>,
+    in_library: bool,
 }
 
 pub(super) struct Receiver {
@@ -56,11 +61,11 @@ pub(super) struct Receiver {
 impl Receiver {
     pub(super) fn of(field: &ast::Fields) -> Result<Self> {
         let (ty, pointer) = match &field.ty.unparen().kind {
-            ExprKind::Unary(UnaryOp::Star, inner) => (inner.unparen(), true),
+            Written::Unary(UnaryOp::Star, inner) => (inner.unparen(), true),
             _ => (field.ty.unparen(), false),
         };
         let (base, parameters) =
-            if let ExprKind::Index(base, list) = &ty.kind { (&**base, &list[..]) } else { (ty, &[][..]) };
+            if let Written::Index(base, list) = &ty.kind { (&**base, &list[..]) } else { (ty, &[][..]) };
         let parts = base.ident().zip(parameters.iter().map(ast::Expr::ident).collect());
         let (base, type_parameters) = parts.ok_or_else(|| invalid(field.ty.span, "invalid receiver type"))?;
         Ok(Self { base, pointer, type_parameters })
@@ -82,15 +87,18 @@ impl Checker<'_> {
 
     pub(super) fn function(&mut self, decl: Rc<ast::FuncDecl>, routine: Option<&'static Routine>) -> Result<Entity> {
         if decl.type_params.is_empty() {
-            return Ok(Entity::Func(self.instance(&decl, None, routine)?.0));
+            let (func, _) = self.instance(&decl, None, routine)?;
+            self.check_later(func, &decl, Vec::new());
+            return Ok(Entity::Func(func));
         }
         self.scoped(|checker| {
             let parameters = checker.type_parameters(&decl.type_params)?;
             let signature = checker.signature(&decl.signature)?;
-            if routine.is_none() {
-                checker.instance(&decl, None, None)?;
-            }
-            checker.templates.push(Rc::new(Template { decl, routine, parameters, signature }));
+            let outer = std::mem::replace(&mut checker.context.type_arguments, parameters.clone());
+            let (written, _) = checker.instance(&decl, None, routine)?;
+            checker.context.type_arguments = outer;
+            checker.check_later(written, &decl, parameters.clone());
+            checker.templates.push(Rc::new(Template { decl, routine, parameters, signature, written }));
             Ok(Entity::GenericFunc(checker.templates.len() - 1))
         })
     }
@@ -116,9 +124,19 @@ impl Checker<'_> {
             scope.declare(parameter, Entity::Type(*argument))?;
         }
         let receiver_type = if receiver.pointer { self.types.intern(Shape::Pointer(owner)) } else { owner };
-        let context = Context { type_arguments, ..Context::default() };
-        let (func, ty) =
-            self.in_context(scope, context, |checker| checker.instance(decl, Some(receiver_type), None))?;
+        let is_written = type_arguments.is_empty()
+            || self.generic_types.iter().any(|generic| generic.is_as_written(&type_arguments));
+        let context = Context { type_arguments: type_arguments.clone(), ..Context::default() };
+        let (func, ty) = self.in_context(scope, context, |checker| {
+            let (func, ty) = checker.instance(decl, Some(receiver_type), None)?;
+            if is_written {
+                checker.check_later(func, decl, type_arguments.clone());
+            }
+            Ok((func, ty))
+        })?;
+        if !type_arguments.is_empty() && !decl.name.is_blank() {
+            self.note_instance(func, Generic::Method { owner, name: name.clone() }, type_arguments);
+        }
         if !decl.name.is_blank() {
             self.types.add_method(owner, name.clone(), Method { func, ty, pointer_receiver: receiver.pointer });
         }
@@ -135,64 +153,63 @@ impl Checker<'_> {
         let mut signature = self.signature(&decl.signature)?;
         let own_type = self.make_type(Shape::Func(Rc::new(signature.clone())), decl.name.span)?;
         signature.params.splice(..0, receiver);
-        let func = FuncId(self.functions.len());
-        let type_arguments = self.context.type_arguments.clone();
-        let mut function = Function {
-            name: routine.map_or(decl.name.name.clone(), |routine| routine.path.into()),
-            span: decl.name.span,
-            routine,
-            noinline: decl.noinline,
-            generic: !type_arguments.is_empty(),
-            ..Function::default()
+        let type_arguments = &self.context.type_arguments;
+        let origin = match routine {
+            _ if type_arguments.iter().any(|ty| self.types.is_generic(*ty)) => Origin::Template,
+            Some(routine) => Origin::Library(routine),
+            None => Origin::Declared,
         };
-        if routine.is_some() {
-            function.params = signature.params.iter().map(|ty| self.temporary(*ty)).collect();
-            function.results = signature.results.iter().map(|ty| self.temporary(*ty)).collect();
-        } else if self.is_worth_checking(&type_arguments) {
-            self.unchecked.push_back(Body { func, decl: decl.clone(), scope: self.scope.clone(), type_arguments });
+        let (name, span) =
+            routine.map_or((decl.name.name.clone(), decl.name.span), |routine| (routine.path.into(), Span::default()));
+        let mut function = Function {
+            noinline: decl.noinline,
+            is_method: receiver.is_some(),
+            shaped: !type_arguments.is_empty(),
+            ..Function::new(name, span, origin)
+        };
+        if routine.is_some_and(|routine| routine.body.is_none()) {
+            function.params = signature.params.iter().map(|ty| self.variable(None, *ty, Class::Parameter)).collect();
+            function.results = signature.results.iter().map(|ty| self.variable(None, *ty, Class::Result)).collect();
         }
-        self.functions.push(function);
-        self.function_types.push(self.types.intern(Shape::Func(Rc::new(signature))));
-        Ok((func, own_type))
+        let ty = self.types.intern(Shape::Func(Rc::new(signature)));
+        Ok((self.add_function(function, ty), own_type))
     }
 
-    /// Generic code is checked as written, and with concrete types. Other instances only lend their signature.
-    fn is_worth_checking(&self, type_arguments: &[Type]) -> bool {
-        !type_arguments.iter().any(|ty| self.types.is_generic(*ty))
-            || self.generic_types.iter().any(|generic| generic.is_as_written(type_arguments))
+    pub(super) fn add_function(&mut self, function: Function, ty: Type) -> FuncId {
+        self.function_types.resize(self.tree.functions.len(), Type::NIL);
+        self.function_types.push(ty);
+        self.tree.add_function(function)
+    }
+
+    /// Has the body checked in the current scope, once all declarations are known.
+    pub(super) fn check_later(&mut self, func: FuncId, decl: &Rc<ast::FuncDecl>, type_arguments: Vec<Type>) {
+        let (scope, in_library) = (self.scope.clone(), self.context.in_library);
+        if !in_library || !decl.body.stmts.is_empty() {
+            self.unchecked.push_back(Body { func, decl: decl.clone(), scope, type_arguments, in_library });
+        }
     }
 
     pub(super) fn check_bodies(&mut self) -> Result<()> {
-        let is_instance =
-            |checker: &Self, body: &Body| body.type_arguments.first().is_some_and(|ty| !checker.types.is_generic(*ty));
-        let mut instances = Vec::new();
-        // Code as written goes first, so that its errors are not blamed on an instance.
         while let Some(body) = self.unchecked.pop_front() {
-            if is_instance(self, &body) { instances.push(body) } else { self.check_body(body)? }
+            self.check_body(body)?;
         }
         self.check_postponed()?;
-        self.unchecked.extend(instances);
-        while let Some(body) = self.unchecked.pop_front() {
-            self.check_body(body).map_err(|error| match error.kind {
-                Kind::Invalid => {
-                    unsupported(error.span, format_args!("this instance of generic code: {}", error.message))
-                }
-                _ => error,
-            })?;
-        }
-        Ok(())
+        self.fill_instances()
     }
 
-    fn check_body(&mut self, Body { func, decl, scope, type_arguments }: Body) -> Result<()> {
+    fn check_body(&mut self, Body { func, decl, scope, type_arguments, in_library }: Body) -> Result<()> {
         let name = decl.name.name.clone();
         let is_main = &*name == "main" && decl.receiver.is_none();
-        let context = Context { type_arguments, name, is_main, ..Context::default() };
-        let (ty, mut function) = (self.function_types[func.0], self.functions[func.0].clone());
-        let first_variable = self.variables.len();
+        let context = Context { type_arguments, name, is_main, in_library, ..Context::default() };
+        let (ty, mut function) = (self.function_types[func.0 as usize], self.tree[func].clone());
+        let (first_variable, first_expr) = (self.tree.variables.len(), self.tree.exprs.len());
         self.in_context(Scope::inside(&scope), context, |checker| {
             checker.fill(&mut function, ty, decl.receiver.as_ref(), &decl.signature, &decl.body)
         })?;
-        self.functions[func.0] = function;
+        self.tree[func] = function;
+        if in_library {
+            self.tree.exprs[first_expr..].iter_mut().for_each(|expr| expr.span = Span::default());
+        }
         self.check_used(first_variable)
     }
 
@@ -205,14 +222,15 @@ impl Checker<'_> {
         let shape = Shape::Func(Rc::new(self.signature(signature)?));
         let ty = self.make_type(shape, span)?;
         let (type_arguments, is_main) = (self.context.type_arguments.clone(), self.context.is_main);
-        let generic = !type_arguments.is_empty();
-        let mut function = Function { name: "func".into(), span, generic, ..Function::default() };
-        let (name, first_variable) = (self.context.name.clone(), self.variables.len());
-        let context = Context { type_arguments, name, is_main, first_variable, ..Context::default() };
+        let mut function =
+            Function { shaped: !type_arguments.is_empty(), ..Function::new("func".into(), span, Origin::Literal) };
+        let (name, first_variable, iota) = (self.context.name.clone(), self.tree.variables.len(), self.context.iota);
+        let context =
+            Context { type_arguments, name, is_main, first_variable, iota, in_literal: true, ..Context::default() };
         self.in_context(Scope::inside(&self.scope), context, |checker| {
             checker.fill(&mut function, ty, None, signature, body)
         })?;
-        Ok(Expr::leaf(Op::Closure(Box::new(function)), ty, span))
+        Ok(Expr::new(ExprKind::Closure(self.add_function(function, ty)), ty, span))
     }
 
     fn fill(
@@ -224,11 +242,14 @@ impl Checker<'_> {
         body: &ast::Block,
     ) -> Result<()> {
         let Shape::Func(signature) = self.types.shape(ty).clone() else { return Ok(()) };
-        function.params = self.parameters(receiver.into_iter().chain(&written.params), &signature.params)?;
-        function.results = self.parameters(written.results.iter(), &signature.results)?;
+        function.params =
+            self.parameters(receiver.into_iter().chain(&written.params), &signature.params, Class::Parameter)?;
+        function.results = self.parameters(written.results.iter(), &signature.results, Class::Result)?;
+        function.is_variadic = signature.variadic;
         self.context.results.clone_from(&function.results);
         self.mark(function.span, Moment::Entered, &mut function.body);
         self.statements(body, &mut function.body)?;
+        function.declares_types = self.context.declares_types;
         if let Some((label, _)) = self.context.labels.iter().find(|(_, used)| !used) {
             return Err(invalid(label.span, format!("label {} defined and not used", label.name)));
         }
@@ -238,15 +259,21 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn parameters<'g>(&mut self, groups: impl Iterator<Item = &'g ast::Fields>, types: &[Type]) -> Result<Vec<VarId>> {
+    fn parameters<'g>(
+        &mut self,
+        groups: impl Iterator<Item = &'g ast::Fields>,
+        types: &[Type],
+        class: Class,
+    ) -> Result<Vec<VarId>> {
         let names = groups.flat_map(|group| (0..group.names.len().max(1)).map(|index| group.names.get(index)));
         let mut variables = Vec::new();
         for (name, ty) in names.zip(types) {
             let var = match name {
                 Some(name) => self.declare_local(name, *ty, 0)?,
-                None => self.temporary(*ty),
+                None => self.variable(None, *ty, class),
             };
-            self.locals[var.0].used = true;
+            self.tree[var].class = class;
+            self.locals[var.0 as usize].used = true;
             variables.push(var);
         }
         Ok(variables)

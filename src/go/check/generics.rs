@@ -1,34 +1,28 @@
-//! Type parameters: declaring them, inferring their arguments and instantiating with them.
+//! Type parameters: declaring them, and the types and signatures that arguments give.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::functions::{Context, Template};
+use super::instances::Generic;
 use super::scope::{Entity, Scope};
 use super::{Checker, Postponed};
 use crate::diagnostic::{Result, Span, invalid, unsupported};
-use crate::go::ir::{Expr, FuncId};
 use crate::go::syntax::ast;
+use crate::go::tree::FuncId;
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
 /// A generic type, as written.
 pub(super) struct GenericType {
     spec: Rc<ast::TypeSpec>,
-    parameters: OnceCell<Vec<Type>>,
+    pub(super) parameters: OnceCell<Vec<Type>>,
 }
 
 impl GenericType {
     pub(super) fn is_as_written(&self, arguments: &[Type]) -> bool {
         self.parameters.get().is_some_and(|parameters| parameters == arguments)
     }
-}
-
-/// The type arguments found so far for a call.
-struct Inference<'a> {
-    parameters: &'a [Type],
-    found: Vec<Option<Type>>,
 }
 
 impl Checker<'_> {
@@ -136,7 +130,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn mentions(&self, ty: Type, parameter: Type) -> bool {
+    pub(super) fn mentions(&self, ty: Type, parameter: Type) -> bool {
         let parts = self.types.named(ty).map_or_else(|| self.types.shape(ty).parts(), |named| named.arguments.clone());
         ty == parameter || parts.into_iter().any(|part| self.mentions(part, parameter))
     }
@@ -168,102 +162,8 @@ impl Checker<'_> {
         };
         let (func, _) =
             if template.routine.is_some() { self.in_library(span, instantiate) } else { instantiate(self) }?;
+        self.note_instance(func, Generic::Function(index), key.1.clone());
         self.function_instances.insert(key, func);
         Ok(func)
-    }
-
-    /// Completes the `given` type arguments from a call's arguments.
-    pub(super) fn infer(
-        &mut self,
-        index: usize,
-        given: &[Type],
-        args: &[Expr],
-        spread: bool,
-        span: Span,
-    ) -> Result<Vec<Type>> {
-        let template = self.templates[index].clone();
-        let Template { parameters, signature, decl, routine } = &*template;
-        if given.len() >= parameters.len() {
-            return Ok(given.to_vec());
-        }
-        let mut inference =
-            Inference { parameters, found: (0..parameters.len()).map(|at| given.get(at).copied()).collect() };
-        let fixed = signature.params.len() - usize::from(signature.variadic && !spread);
-        let wanted = |at: usize| match signature.params.last() {
-            Some(last) if at >= fixed => Some(self.types.element(*last)),
-            _ => signature.params.get(at).copied(),
-        };
-        let pairs: Vec<_> = args.iter().enumerate().filter_map(|(at, arg)| Some((wanted(at)?, arg.ty))).collect();
-        for (wanted, got) in pairs.iter().filter(|pair| !pair.1.is_untyped()) {
-            self.unify(*wanted, *got, &mut inference);
-        }
-        self.infer_from_constraints(&mut inference);
-        for (parameter, found) in parameters.iter().zip(&mut inference.found) {
-            let constants = pairs.iter().filter(|pair| pair.0 == *parameter && pair.1 != Type::NIL).map(|pair| pair.1);
-            let kinds: BTreeSet<_> = constants.map(|ty| ty.0).collect();
-            if found.is_none() && kinds.len() > 1 {
-                self.require(Feature::BetterInference, span, "inferring a type from constants of mixed kinds")?;
-            }
-            let kind = kinds.last().map(|widest| Type(*widest));
-            *found = found.or(kind.map(Type::defaulted));
-        }
-        let name = routine.map_or(&*decl.name.name, |routine| routine.path);
-        let complete = inference.found.iter().zip(parameters).map(|(found, parameter)| {
-            found.ok_or_else(|| match self.types.terms(*parameter) {
-                Some([only]) if !only.tilde => unsupported(span, "inferring a type argument from its constraint alone"),
-                _ if args.iter().any(Expr::is_absent) => {
-                    unsupported(span, "inferring a type argument from another generic function")
-                }
-                _ => invalid(span, format!("in call to {name}, cannot infer {}", self.types.name(*parameter))),
-            })
-        });
-        complete.collect()
-    }
-
-    /// Finds `E` once `S` of `S ~[]E` is known.
-    fn infer_from_constraints(&self, inference: &mut Inference<'_>) {
-        for at in (0..inference.parameters.len()).cycle().take(2 * inference.parameters.len()) {
-            if let (Some(found), Some([only])) = (inference.found[at], self.types.terms(inference.parameters[at])) {
-                self.unify(only.ty, found, inference);
-            }
-        }
-    }
-
-    /// Binds the parameters in `wanted` to the matching parts of `got`. A mismatch shows when arguments are checked.
-    fn unify(&self, wanted: Type, got: Type, inference: &mut Inference<'_>) {
-        if let Some(at) = inference.parameters.iter().position(|parameter| *parameter == wanted) {
-            let less_exact = |known: Type| !self.types.has_name(known) && known == self.types.underlying(got);
-            if inference.found[at].is_none_or(less_exact) {
-                inference.found[at] = Some(got);
-            }
-            return;
-        }
-        if !self.types.is_generic(wanted) {
-            return;
-        }
-        let (wanted_parts, got_parts) = match (self.types.named(wanted), self.types.named(got)) {
-            (Some(wanted), Some(got)) if wanted.origin == got.origin => {
-                (wanted.arguments.clone(), got.arguments.clone())
-            }
-            _ => match self.types.shape(wanted) {
-                Shape::Interface(interface) => {
-                    let method = |(name, ty): &(_, Type)| Some((*ty, self.types.method(got, Rc::as_ref(name))?.1));
-                    interface.methods.iter().filter_map(method).filter(|pair| !self.names_generic_type(pair.0)).unzip()
-                }
-                _ if self.types.named(wanted).is_some() && self.types.named(got).is_some() => return,
-                shape => (shape.parts(), self.types.core(got).parts()),
-            },
-        };
-        for (wanted, got) in wanted_parts.into_iter().zip(got_parts) {
-            self.unify(wanted, got, inference);
-        }
-    }
-
-    /// Unifying a method that names a generic type could go round in circles.
-    fn names_generic_type(&self, ty: Type) -> bool {
-        match self.types.named(ty) {
-            Some(named) => !named.arguments.is_empty(),
-            None => self.types.shape(ty).parts().into_iter().any(|part| self.names_generic_type(part)),
-        }
     }
 }

@@ -47,10 +47,22 @@ impl Checker<'_> {
         if self.context.in_library {
             return Ok(package);
         }
+        if self.mode == Mode::Fragment
+            && package.is_none()
+            && library::is_other_package(name)
+            && self.is_selected_from(span)
+        {
+            return Err(unsupported(span, format_args!("package {name}")));
+        }
         let Some(package) = package.filter(|_| self.mode != Mode::Program) else { return Ok(None) };
         self.admit(package, span)?;
         self.omissions.imports.insert(package.path);
         Ok(Some(package))
+    }
+
+    /// Whether an exported name follows, as in `ioutil.ReadFile`.
+    fn is_selected_from(&self, name: Span) -> bool {
+        self.source[name.end..].strip_prefix('.').is_some_and(|member| member.starts_with(char::is_uppercase))
     }
 
     fn admit(&self, package: &Package, span: Span) -> Result<()> {
@@ -79,7 +91,7 @@ impl Checker<'_> {
             return Ok(Entity::Builtin(builtin));
         }
         let (path, entity) = if let Some(routine) = ROUTINES.iter().find(|routine| routine.path == path) {
-            self.require_minor(routine.since(), span, &path)?;
+            self.require_minor(routine.since, span, &path)?;
             (routine.path, self.in_library(span, |checker| checker.routine(routine))?)
         } else if let Some((path, since, value)) = CONSTANTS.iter().find(|constant| constant.0 == path) {
             self.require_minor(*since, span, path)?;
@@ -110,24 +122,18 @@ impl Checker<'_> {
         if routine.signature.ends_with("error") || routine.signature.ends_with("error)") {
             self.make_plain_error()?;
         }
-        if routine.path == "sort.Reverse" {
-            self.hidden.reversed = self.hidden_pointer("sort.reverse")?;
-        }
         self.function(declaration(routine)?, Some(routine))
     }
 
     pub(super) fn make_plain_error(&mut self) -> Result<()> {
-        self.hidden.error = self.hidden_pointer("errors.errorString")?;
+        let path = "errors.errorString";
+        if let (None, Some((path, _, definition))) =
+            (self.library_error, library::type_definition(path, self.target.release()))
+        {
+            let named = self.library_type(path, definition)?;
+            self.library_error = Some(self.types.intern(Shape::Pointer(named)));
+        }
         Ok(())
-    }
-
-    fn hidden_pointer(&mut self, path: &str) -> Result<Option<Type>> {
-        let named = match (self.library.get(path), library::type_definition(path, self.target.release())) {
-            (Some(Entity::Type(known)), _) => *known,
-            (_, Some((path, _, definition))) => self.library_type(path, definition)?,
-            _ => return Ok(None),
-        };
-        Ok(Some(self.types.intern(Shape::Pointer(named))))
     }
 
     fn library_type(&mut self, path: &'static str, definition: &str) -> Result<Type> {
@@ -139,9 +145,13 @@ impl Checker<'_> {
         self.types.define(ty, definition);
         let pointer_receiver = !self.types.shape(ty).is_slice();
         let receiver = if pointer_receiver { self.types.intern(Shape::Pointer(ty)) } else { ty };
-        for routine in ROUTINES.iter().filter(|routine| routine.exists_in(self.target.release())).collect::<Vec<_>>() {
+        for routine in
+            ROUTINES.iter().filter(|routine| routine.since <= self.target.release().minor()).collect::<Vec<_>>()
+        {
             if let Some(name) = routine.path.strip_prefix(path).and_then(|rest| rest.strip_prefix('.')) {
-                let (func, method_type) = self.instance(&declaration(routine)?, Some(receiver), Some(routine))?;
+                let decl = declaration(routine)?;
+                let (func, method_type) = self.instance(&decl, Some(receiver), Some(routine))?;
+                self.check_later(func, &decl, Vec::new());
                 self.types.add_method(ty, name.into(), Method { func, ty: method_type, pointer_receiver });
             }
         }
@@ -169,7 +179,9 @@ impl Checker<'_> {
 }
 
 fn declaration(routine: &Routine) -> Result<Rc<ast::FuncDecl>> {
-    Ok(parse_file(&format!("package main; func f{} {{}}", routine.signature))?.funcs.remove(0))
+    let receiver = if routine.path.matches('.').count() > 1 { "(self T)" } else { "" };
+    let body = routine.body.unwrap_or_default();
+    Ok(parse_file(&format!("package main; func {receiver} f{} {{ {body} }}", routine.signature))?.funcs.remove(0))
 }
 
 fn unknown_layout(span: Span, path: &str) -> Error {

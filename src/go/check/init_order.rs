@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Checker;
 use crate::diagnostic::{Kind, Result, Span, invalid};
-use crate::go::ir::{Callee, Expr, Op, Stmt, VarId};
-use crate::go::walk::{Node, walk};
+use crate::go::tree::{Callee, ExprId, ExprKind, Node, Stmt, StmtId, Sugar, VarId};
 use crate::limits;
 
 pub(super) struct Initializer {
@@ -13,12 +12,12 @@ pub(super) struct Initializer {
     pub(super) order: usize,
     pub(super) span: Span,
     pub(super) targets: Vec<VarId>,
-    pub(super) values: Vec<Expr>,
+    pub(super) values: Vec<ExprId>,
 }
 
 impl Checker<'_> {
     /// Again and again, the earliest variable that depends on none still waiting.
-    pub(super) fn ordered_initializers(&mut self) -> Result<Vec<Stmt>> {
+    pub(super) fn ordered_initializers(&mut self) -> Result<Vec<StmtId>> {
         let mut all = std::mem::take(&mut self.initializers);
         all.sort_by_key(|initializer| initializer.order);
         let mut owners = HashMap::new();
@@ -35,8 +34,18 @@ impl Checker<'_> {
         let mut body = Vec::new();
         while let Some(index) = ready.pop_first() {
             let next = &mut all[index];
-            let targets = next.targets.iter().map(|var| self.read(*var, next.span)).collect();
-            body.push(Stmt::Assign(targets, std::mem::take(&mut next.values), Vec::new()));
+            if !next.values.is_empty() {
+                let targets = next.targets.iter().map(|var| self.tree.mention(*var, next.span)).collect();
+                self.emit(
+                    Stmt::Assign {
+                        parallel: next.targets.len() > 1,
+                        targets,
+                        values: std::mem::take(&mut next.values),
+                        defines: Vec::new(),
+                    },
+                    &mut body,
+                );
+            }
             for other in &awaited_by[index] {
                 waits_for[*other] -= 1;
                 if waits_for[*other] == 0 {
@@ -52,23 +61,25 @@ impl Checker<'_> {
 
     /// The variables that an initializer names, itself or through the functions it names.
     fn mentioned(&mut self, initializer: &Initializer) -> Result<HashSet<VarId>> {
-        let (mut variables, mut seen, mut waiting) = (HashSet::new(), HashSet::new(), Vec::new());
-        let mut note = |node: Node<'_>, waiting: &mut Vec<_>| {
-            self.work += 1;
-            let Node::Expr(expr) = node else { return };
-            match expr.op {
-                Op::Var(var) => drop(variables.insert(var)),
-                Op::Func(func) | Op::Call(Callee::Static(func)) | Op::Bind(Callee::Static(func))
-                    if seen.insert(func) =>
-                {
-                    waiting.push(func);
+        let (mut variables, mut seen) = (HashSet::new(), HashSet::new());
+        let mut roots: Vec<Node> = initializer.values.iter().map(|value| (*value).into()).collect();
+        while let Some(root) = roots.pop() {
+            self.tree.walk(root, &mut |node| {
+                self.work += 1;
+                let func = match self.tree.kind_at(node) {
+                    Some(ExprKind::Var(var)) => return variables.extend([*var]),
+                    Some(ExprKind::Closure(literal)) => *literal,
+                    Some(
+                        ExprKind::Func(named)
+                        | ExprKind::Call { callee: Callee::Static(named), .. }
+                        | ExprKind::Sugar(Sugar::Selection { method: Callee::Static(named), .. }),
+                    ) => named.func,
+                    _ => return,
+                };
+                if seen.insert(func) {
+                    roots.extend(self.tree[func].body.iter().map(|stmt| Node::Stmt(*stmt)));
                 }
-                _ => {}
-            }
-        };
-        initializer.values.iter().for_each(|value| value.walk(&mut |node| note(node, &mut waiting)));
-        while let Some(func) = waiting.pop() {
-            walk(&self.functions[func.0].body, &mut |node| note(node, &mut waiting));
+            });
         }
         if self.work > 20 * limits::CODE_NODES {
             return Err(Kind::Limit.at(initializer.span, "the package's variables depend on too much code"));

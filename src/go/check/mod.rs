@@ -1,7 +1,7 @@
-//! The type checker. It turns syntax into [`ir`](super::ir), and rejects what the release's compiler would.
+//! The type checker. It turns syntax into a [`tree`](super::tree) that is faithful to the source, and rejects what
+//! the release's compiler would.
 //!
-//! Generic code is checked once as written, and then again for each set of type arguments, which is the code
-//! that runs.
+//! Generic code is checked once, as written. `instances.rs` then copies it for each set of type arguments.
 
 mod assignability;
 mod builtins;
@@ -13,7 +13,9 @@ mod exprs;
 mod functions;
 mod generics;
 mod imports;
+mod inference;
 mod init_order;
+mod instances;
 mod operators;
 mod package;
 mod scope;
@@ -23,15 +25,17 @@ mod switches;
 mod termination;
 mod type_exprs;
 
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap as HashMap;
 
 use self::functions::{Body, Context, Template};
 use self::generics::GenericType;
 use self::package::Global;
 use self::scope::{Local, Scope};
-use super::ir::{Expr, FuncId, Function, HiddenTypes, Program, Variable};
 use super::syntax::ast::{self, Name};
+use super::tree::{Expr, ExprId, ExprKind, FuncId, Program, Stmt, StmtId, Tree};
 use super::types::{Type, Types, Unmeasurable};
 use crate::diagnostic::{Error, Kind, Result, Span, invalid};
 use crate::limits;
@@ -62,10 +66,10 @@ pub(crate) fn check_program(
 ) -> Result<(Program, Omissions)> {
     let mode = if file.form == ast::Form::Program { Mode::Program } else { Mode::Fragment };
     let mut checker = Checker::new(source, target, mode, watch);
-    let entry = checker.package(file)?;
+    let entries = checker.package(file)?;
     checker.check_postponed()?;
-    let Checker { types, variables, functions, pruned, hidden, omissions, .. } = checker;
-    Ok((Program { types: Rc::new(types), variables, functions, entry, pruned, hidden }, omissions))
+    let Checker { types, tree, slice_names, library_error, omissions, .. } = checker;
+    Ok((Program { types, tree, entries, methods: HashMap::default(), slice_names, library_error }, omissions))
 }
 
 /// Resolves a type on its own, beside `declared` ones. Spans are offsets into `source`.
@@ -97,6 +101,8 @@ enum Postponed {
     Measurable(Type),
     MapKey(Type),
     Satisfies(Type, Type),
+    /// The type of an embedded field, and whether the field is a pointer to it.
+    Embeddable(Type, bool),
 }
 
 struct Checker<'a> {
@@ -105,10 +111,9 @@ struct Checker<'a> {
     mode: Mode,
     watch: &'a Watch,
     types: Types,
-    variables: Vec<Variable>,
-    /// What is known of each variable's use, in step with `variables`.
+    tree: Tree,
+    /// What is known of each variable's use, in step with the tree's.
     locals: Vec<Local>,
-    functions: Vec<Function>,
     /// Each function's type, a method's with its receiver first.
     function_types: Vec<Type>,
     package: Rc<Scope>,
@@ -124,17 +129,15 @@ struct Checker<'a> {
     generic_types: Vec<Rc<GenericType>>,
     type_instances: HashMap<(usize, Vec<Type>), Type>,
     templates: Vec<Rc<Template>>,
-    /// Where generic code, as written, selects a method of a type parameter.
-    dictionary_methods: HashSet<Span>,
+    instances: instances::Instances,
     function_instances: HashMap<(usize, Vec<Type>), FuncId>,
     unchecked: VecDeque<Body>,
     postponed: Vec<(Postponed, Span)>,
     initializers: Vec<init_order::Initializer>,
     error_type: Option<Type>,
-    hidden: HiddenTypes,
+    library_error: Option<Type>,
+    slice_names: HashMap<Span, Name>,
     omissions: Omissions,
-    pruned: bool,
-    labels: usize,
     depth: usize,
     work: usize,
 }
@@ -148,31 +151,29 @@ impl<'a> Checker<'a> {
             mode,
             watch,
             types: Types::new(target.arch()),
-            variables: Vec::new(),
+            tree: Tree::default(),
             locals: Vec::new(),
-            functions: Vec::new(),
             function_types: Vec::new(),
             scope: package.clone(),
             package,
             context: Context::default(),
             globals: Vec::new(),
-            methods: HashMap::new(),
+            methods: HashMap::default(),
             imports: Vec::new(),
             function_bodies: Vec::new(),
-            library: HashMap::new(),
+            library: HashMap::default(),
             generic_types: Vec::new(),
-            type_instances: HashMap::new(),
+            type_instances: HashMap::default(),
             templates: Vec::new(),
-            dictionary_methods: HashSet::new(),
-            function_instances: HashMap::new(),
+            instances: Default::default(),
+            function_instances: HashMap::default(),
             unchecked: VecDeque::new(),
             postponed: Vec::new(),
             initializers: Vec::new(),
             error_type: None,
-            hidden: HiddenTypes::default(),
+            library_error: None,
+            slice_names: HashMap::default(),
             omissions: Omissions::default(),
-            pruned: false,
-            labels: 0,
             depth: 0,
             work: 0,
         }
@@ -191,6 +192,20 @@ impl<'a> Checker<'a> {
         let checked = check(self);
         self.depth -= 1;
         checked
+    }
+
+    fn add_all(&mut self, exprs: impl IntoIterator<Item = Expr>) -> Vec<ExprId> {
+        exprs.into_iter().map(|expr| self.tree.add(expr)).collect()
+    }
+
+    /// An expression whose only operand is `operand`, and that the author did not write out.
+    fn around(&mut self, operand: Expr, ty: Type, kind: impl FnOnce(ExprId) -> ExprKind) -> Expr {
+        let span = operand.span;
+        Expr::new(kind(self.tree.add(operand)), ty, span)
+    }
+
+    fn emit(&mut self, stmt: Stmt, out: &mut Vec<StmtId>) {
+        out.push(self.tree.add_stmt(stmt));
     }
 
     fn require(&self, feature: Feature, span: Span, what: &str) -> Result<()> {
@@ -248,6 +263,7 @@ impl<'a> Checker<'a> {
                     return Err(invalid(span, format!("invalid map key type {}", self.types.name(ty))));
                 }
                 Postponed::MapKey(_) => {}
+                Postponed::Embeddable(ty, pointer) => self.check_embeddable(ty, pointer, span)?,
                 Postponed::Satisfies(ty, constraint) => self.check_satisfies(ty, constraint, span)?,
             }
         }

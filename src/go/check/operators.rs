@@ -4,9 +4,9 @@ use super::Checker;
 use super::exprs::Operand;
 use crate::diagnostic::{Error, Kind, Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
-use crate::go::ir::{Expr, Op};
-use crate::go::syntax::ast::{self, ExprKind};
+use crate::go::syntax::ast::{self, ExprKind as Written};
 use crate::go::syntax::{BinaryOp, UnaryOp};
+use crate::go::tree::{Expr, ExprKind};
 use crate::go::types::{Shape, Type};
 use crate::limits;
 use crate::runtime::Feature;
@@ -34,7 +34,7 @@ impl Checker<'_> {
                 .represent(&constant, ty)
                 .ok_or_else(|| invalid(span, format!("constant {constant} overflows {}", self.types.name(ty))))?,
         };
-        Ok(Expr::leaf(Op::Const(constant), ty, span))
+        Ok(Expr::new(ExprKind::Const(constant), ty, span))
     }
 
     pub(super) fn unary(&mut self, op: UnaryOp, written: &ast::Expr, span: Span) -> Result<Operand> {
@@ -46,15 +46,15 @@ impl Checker<'_> {
         };
         let result = match op {
             UnaryOp::Star => match self.types.core(value.ty) {
-                Shape::Pointer(to) => value.wrap(Op::Deref, to),
+                Shape::Pointer(to) => self.around(value, to, |pointer| ExprKind::Deref { pointer }),
                 _ => return Err(self.cannot("dereference", &value)),
             },
             UnaryOp::Address => {
                 let pointer = self.make_type(Shape::Pointer(value.ty), span)?;
-                if matches!(written.unparen().kind, ExprKind::Composite(..)) {
-                    value.wrap(Op::New, pointer)
-                } else if value.is_addressable(&self.types) {
-                    value.wrap(Op::Address, pointer)
+                if matches!(written.unparen().kind, Written::Composite(..)) {
+                    self.around(value, pointer, |literal| ExprKind::LiteralAddress { literal })
+                } else if self.tree.is_addressable(&value, &self.types) {
+                    self.address(value)
                 } else {
                     return Err(self.cannot("take the address of", &value));
                 }
@@ -85,7 +85,10 @@ impl Checker<'_> {
             }
             _ => Some(constant.clone()),
         });
-        folded.map_or_else(|| Ok(value.wrap(Op::Unary(op), ty)), |constant| self.constant_of(constant, ty, span))
+        match folded {
+            Some(constant) => self.constant_of(constant, ty, span),
+            None => Ok(self.around(value, ty, |operand| ExprKind::Unary { op, operand })),
+        }
     }
 
     pub(super) fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr, span: Span) -> Result<Expr> {
@@ -118,7 +121,12 @@ impl Checker<'_> {
         if op.is_comparison() {
             (left, right) = (self.defaulted(left)?, self.defaulted(right)?);
         }
-        Ok(Expr::new(Op::Binary(op), vec![left, right], result, span))
+        let (left, right) = (self.tree.add(left), self.tree.add(right));
+        let kind = match op.is_logical() {
+            true => ExprKind::Logical { op, left, right, parenthesized: false },
+            false => ExprKind::Binary { op, left, right },
+        };
+        Ok(Expr::new(kind, result, span))
     }
 
     fn undefined_operator(&self, op: BinaryOp, operand: &Expr, span: Span) -> Error {
@@ -179,12 +187,16 @@ impl Checker<'_> {
             return Err(self.cannot("shift by", &count));
         }
         if matches!(self.types.shape(count.ty), Shape::Int(int) if int.signed) {
-            self.require(Feature::ModernNumbers, count.span, "a signed shift count")?;
+            self.require(Feature::SignedShifts, count.span, "a signed shift count")?;
         }
         let (Some(constant), Some(by)) = (value.constant(), count.constant()) else {
             // An untyped value keeps waiting for the type that its context will give it.
             let ty = value.ty;
-            return Ok(Expr::new(Op::Binary(op), vec![value, count], ty, span));
+            return Ok(Expr::new(
+                ExprKind::Binary { op, left: self.tree.add(value), right: self.tree.add(count) },
+                ty,
+                span,
+            ));
         };
         let shifted = constant.apply(op, by, true).filter(|_| by.to_i128() <= Some(1074));
         let shifted = shifted.ok_or_else(|| invalid(count.span, "invalid shift count"))?;

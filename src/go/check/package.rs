@@ -7,8 +7,9 @@ use super::functions::Context;
 use super::init_order::Initializer;
 use super::scope::Entity;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
-use crate::go::ir::{Callee, Expr, FuncId, Function, Op, Stmt, VarId};
 use crate::go::syntax::ast::{self, Decl, Ident};
+use crate::go::tree::{Class, FuncId, Function, Origin, VarId};
+use crate::runtime::Feature;
 
 pub(super) struct Global {
     source: Source,
@@ -32,14 +33,20 @@ enum State {
 }
 
 impl Checker<'_> {
-    /// Checks a whole file, and gives the function that runs it.
-    pub(super) fn package(&mut self, file: &ast::File) -> Result<FuncId> {
+    /// Checks a whole file, and gives the functions that run it.
+    pub(super) fn package(&mut self, file: &ast::File) -> Result<Vec<FuncId>> {
         file.imports.iter().try_for_each(|import| self.import(import))?;
         file.decls.iter().try_for_each(|decl| self.collect(decl))?;
         file.funcs.iter().try_for_each(|func| self.collect_function(func))?;
         for func in &file.funcs {
             self.function_bodies.extend((func.name.span != Span::default()).then_some(func.body.span));
             self.check_receiver(func)?;
+        }
+        // A defined type may refer to itself through an alias, so it has to come before the alias.
+        for index in 0..self.globals.len() {
+            if matches!(&self.globals[index].source, Source::Type(spec) if !spec.alias) {
+                self.resolve_global(index, self.globals[index].name.span)?;
+            }
         }
         let (mut inits, mut main) = (Vec::new(), None);
         for index in 0..self.globals.len() {
@@ -54,19 +61,15 @@ impl Checker<'_> {
         self.check_used(0)?;
         self.check_imports_used()?;
         let main = main.ok_or_else(|| invalid(Span::default(), "function main is undeclared in the main package"))?;
-        let mut body = self.ordered_initializers()?;
-        let nothing = self.types.tuple(&[]);
-        for func in inits.into_iter().chain([main]) {
-            self.functions[func.0].noinline = true;
-            body.push(Stmt::Eval(Expr::leaf(Op::Call(Callee::Static(func)), nothing, self.functions[func.0].span)));
-        }
-        self.functions.push(Function { body, noinline: true, ..Function::default() });
-        Ok(FuncId(self.functions.len() - 1))
+        let body = self.ordered_initializers()?;
+        let initializer =
+            Function { body, noinline: true, ..Function::new("init".into(), Span::default(), Origin::Initializer) };
+        Ok([self.tree.add_function(initializer)].into_iter().chain(inits).chain([main]).collect())
     }
 
     fn entry_point(&self, entity: Entity, name: &Ident) -> Result<FuncId> {
         match entity {
-            Entity::Func(func) if self.types.shape(self.function_types[func.0]).parts().is_empty() => Ok(func),
+            Entity::Func(func) if self.types.shape(self.function_types[func.0 as usize]).parts().is_empty() => Ok(func),
             _ => Err(invalid(name.span, format!("{} must be a function with no parameters and no results", name.name))),
         }
     }
@@ -158,12 +161,14 @@ impl Checker<'_> {
         let (types, values) = self.initial_values(names, spec.ty.as_deref(), values)?;
         let mut targets: Vec<VarId> = Vec::new();
         for ((name, ty), other) in names.iter().zip(types).zip(positions.clone()) {
-            let var = self.variable(name.name.clone(), ty, true);
+            let var = self.variable(Some(name.name.clone()), ty, Class::Global);
             self.globals[index - position + other].state = State::Resolved(Entity::Var(var));
             targets.push(var);
         }
         let own = targets[position - positions.start];
-        if !values.is_empty() {
+        if !values.is_empty() || self.target.has(Feature::BareVariablesWait) {
+            names.iter().zip(&values).for_each(|(name, value)| self.name_assigned_slice(value, name.span));
+            let values = self.add_all(values);
             self.initializers.push(Initializer { order: index, span: names[0].span, targets, values });
         }
         Ok(Entity::Var(own))

@@ -1,16 +1,17 @@
 //! Names and what they stand for.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap as HashMap;
 
 use super::builtins::Predeclared;
 use super::{Checker, Mode};
-use crate::diagnostic::{Error, Kind, Result, Span, closest, invalid};
+use crate::diagnostic::{Error, Kind, Result, Span, closest, invalid, unsupported};
 use crate::go::constant::Constant;
-use crate::go::ir::{Expr, FuncId, Op, VarId, Variable};
 use crate::go::library::{PACKAGES, Package};
 use crate::go::syntax::ast::{Ident, Name};
+use crate::go::tree::{Class, Expr, ExprKind, FuncId, VarId, Variable};
 use crate::go::types::{Interface, Shape, Type};
 use crate::limits;
 use crate::runtime::Feature;
@@ -59,9 +60,9 @@ impl Scope {
 }
 
 /// How a variable is used.
+#[derive(Clone)]
 pub(super) struct Local {
     pub(super) used: bool,
-    pub(super) span: Span,
     /// An offset just inside its scope, where a statement could be added.
     pub(super) in_scope_at: usize,
 }
@@ -86,22 +87,18 @@ impl Checker<'_> {
         checked
     }
 
-    /// A variable that needs no use: a parameter, a package's variable or a temporary.
-    pub(super) fn variable(&mut self, name: Name, ty: Type, global: bool) -> VarId {
-        self.variables.push(Variable { name, ty, global });
-        self.locals.push(Local { used: true, span: Span::default(), in_scope_at: 0 });
-        VarId(self.variables.len() - 1)
-    }
-
-    pub(super) fn temporary(&mut self, ty: Type) -> VarId {
-        self.variable(Name::default(), ty, false)
+    /// A variable that needs no use: a parameter or a package's variable.
+    pub(super) fn variable(&mut self, name: Option<Name>, ty: Type, class: Class) -> VarId {
+        self.locals.resize(self.tree.variables.len() + 1, Local { used: true, in_scope_at: 0 });
+        self.tree.add_variable(Variable { name, ..Variable::unnamed(ty, class) })
     }
 
     pub(super) fn declare_local(&mut self, ident: &Ident, ty: Type, in_scope_at: usize) -> Result<VarId> {
-        let var = self.variable(ident.name.clone(), ty, false);
-        self.locals[var.0] = Local { used: ident.is_blank(), span: ident.span, in_scope_at };
+        let var = self.variable(Some(ident.name.clone()), ty, Class::Local);
+        self.locals[var.0 as usize] = Local { used: ident.is_blank(), in_scope_at };
+        self.tree[var].span = ident.span;
         self.scope.declare(ident, Entity::Var(var))?;
-        if self.watch.marks && !ident.is_blank() && self.types.may_hold_array(ty) {
+        if self.is_watched() && !ident.is_blank() && self.types.may_hold_array(ty) {
             self.context.visible.push(var);
         }
         if self.context.visible.len() > limits::WATCHED_VARIABLES {
@@ -113,19 +110,19 @@ impl Checker<'_> {
     }
 
     pub(super) fn read(&self, var: VarId, span: Span) -> Expr {
-        Expr::leaf(Op::Var(var), self.variables[var.0].ty, span)
+        Expr::new(ExprKind::Var(var), self.tree[var].ty, span)
     }
 
     /// Reports the unused among the variables from number `first` on.
     pub(super) fn check_used(&mut self, first: usize) -> Result<()> {
-        for (local, variable) in self.locals.iter_mut().zip(&self.variables).skip(first) {
-            if std::mem::replace(&mut local.used, true) {
+        for (local, variable) in self.locals.iter_mut().zip(&self.tree.variables).skip(first) {
+            let Some(name) = variable.name.as_ref().filter(|_| !std::mem::replace(&mut local.used, true)) else {
                 continue;
-            }
+            };
             if self.mode == Mode::Program {
-                return Err(invalid(local.span, format!("declared and not used: {}", variable.name)));
+                return Err(invalid(variable.span, format!("declared and not used: {name}")));
             }
-            self.omissions.unused.insert((local.in_scope_at, variable.name.clone()));
+            self.omissions.unused.insert((local.in_scope_at, name.clone()));
         }
         Ok(())
     }
@@ -171,6 +168,9 @@ impl Checker<'_> {
             "iota" => {
                 let iota =
                     self.context.iota.ok_or_else(|| invalid(span, "cannot use iota outside a constant declaration"))?;
+                if self.context.in_literal && !self.target.has(Feature::IotaInLiterals) {
+                    return Err(unsupported(span, "iota inside a function literal on this release"));
+                }
                 Entity::Const(Constant::int(iota), Type::UNTYPED_INT)
             }
             _ => Entity::Package(self.implied_package(name, span)?.ok_or_else(|| self.undefined(name, span))?),

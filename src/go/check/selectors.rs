@@ -3,8 +3,8 @@
 use super::Checker;
 use super::exprs::Operand;
 use crate::diagnostic::{Error, Result, Span, closest, invalid, unsupported};
-use crate::go::ir::{Callee, Expr, Op};
 use crate::go::syntax::ast::{self, Ident};
+use crate::go::tree::{Callee, Expr, ExprKind, Sugar};
 use crate::go::types::{Member, Shape, Type};
 
 impl Checker<'_> {
@@ -25,7 +25,9 @@ impl Checker<'_> {
     fn method_expression(&mut self, ty: Type, name: &Ident, span: Span) -> Result<Expr> {
         let (selection, _) = self.types.method(ty, &name.name).ok_or_else(|| self.no_member(ty, name))?;
         match selection.member {
-            Member::Method(method) if self.types.shape(self.function_types[method.func.0]).parts()[0] == ty => {
+            Member::Method(method)
+                if self.types.shape(self.function_types[method.func.0 as usize]).parts()[0] == ty =>
+            {
                 Ok(self.function_value(method.func, span))
             }
             _ => Err(unsupported(span, "a method expression whose type is not the method's own receiver")),
@@ -39,43 +41,35 @@ impl Checker<'_> {
         }
         let (callee, ty) = match selection.member {
             Member::Field(index) => return Ok(Expr { span, ..self.field(base, index) }),
-            Member::Abstract(ty) => {
-                if matches!(self.types.shape(base.ty), Shape::Parameter(_)) {
-                    self.dictionary_methods.insert(name.span);
-                }
-                (Callee::Method(name.name.clone()), ty)
+            Member::Abstract(ty) if self.types.shape(base.ty).is_parameter() => {
+                (Callee::Constraint(name.name.clone()), ty)
             }
+            Member::Abstract(ty) => (Callee::Interface(name.name.clone()), ty),
             Member::Method(method) => {
                 let is_pointer = matches!(self.types.shape(base.ty), Shape::Pointer(_));
                 if is_pointer && !method.pointer_receiver {
-                    base = self.through_pointer(base);
+                    let ty = self.types.element(base.ty);
+                    base = self.around(base, ty, |pointer| ExprKind::Deref { pointer });
                 } else if !is_pointer && method.pointer_receiver {
-                    if !base.is_addressable(&self.types) {
+                    if !self.tree.is_addressable(&base, &self.types) {
                         return Err(self.cannot(&format!("call pointer method {} on", name.name), &base));
                     }
                     base = self.address(base);
                 }
-                let callee =
-                    if self.dictionary_methods.contains(&name.span) { Callee::Dictionary } else { Callee::Static };
-                (callee(method.func), method.ty)
+                (Callee::Static(self.func_ref(method.func)), method.ty)
             }
         };
-        Ok(Expr::new(Op::Bind(callee), vec![base], ty, span))
+        Ok(Expr::new(ExprKind::Sugar(Sugar::Selection { receiver: self.tree.add(base), method: callee }), ty, span))
     }
 
-    fn through_pointer(&self, value: Expr) -> Expr {
-        if let Shape::Pointer(to) = *self.types.shape(value.ty) { value.wrap(Op::Deref, to) } else { value }
-    }
-
-    fn field(&self, base: Expr, index: usize) -> Expr {
-        let base = self.through_pointer(base);
-        let ty = self.types.fields(base.ty)[index].ty;
-        base.wrap(Op::Field(index), ty)
+    fn field(&mut self, base: Expr, index: usize) -> Expr {
+        let (span, base) = (base.span, self.tree.add(base));
+        Expr { span, ..self.tree.field(base, index, &self.types) }
     }
 
     pub(super) fn address(&mut self, place: Expr) -> Expr {
         let ty = self.types.intern(Shape::Pointer(place.ty));
-        place.wrap(Op::Address, ty)
+        self.around(place, ty, |place| ExprKind::Address { place })
     }
 
     fn no_member(&self, ty: Type, name: &Ident) -> Error {

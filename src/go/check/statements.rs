@@ -1,48 +1,37 @@
 //! Statement lists and simple statements.
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
+use super::Checker;
 use super::scope::Entity;
-use super::{Checker, termination};
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
-use crate::go::ir::{Builtin, Callee, Expr, Function, Mark, Moment, Op, Stmt, VarId};
 use crate::go::syntax::BinaryOp;
-use crate::go::syntax::ast::{self, ExprKind, StmtKind};
-use crate::go::types::{Shape, Signature, Type};
+use crate::go::syntax::ast::{self, ExprKind as Written, StmtKind};
+use crate::go::tree::{Builtin, Expr, ExprKind, Mark, Moment, Stmt, StmtId, VarId};
+use crate::go::types::Type;
 use crate::runtime::Feature;
 
 impl Checker<'_> {
     /// Checks a block's statements in the current scope.
-    pub(super) fn statements(&mut self, block: &ast::Block, out: &mut Vec<Stmt>) -> Result<()> {
-        let mut dead = Vec::new();
-        let mut reachable = true;
+    pub(super) fn statements(&mut self, block: &ast::Block, out: &mut Vec<StmtId>) -> Result<()> {
         let mut previous = Span::new(block.span.start, block.span.start);
         for stmt in &block.stmts {
-            let out = if reachable { &mut *out } else { &mut dead };
             self.snapshot(previous, stmt.span.start, out);
             self.statement(stmt, out)?;
-            reachable &= !termination::never_continues(out);
             previous = stmt.span;
         }
         self.snapshot(previous, block.span.end, out);
-        self.discard(&dead);
         Ok(())
     }
 
-    /// Notes that checked code was dropped, as the compiler drops it before it analyses anything.
-    pub(super) fn discard(&mut self, dead: &[Stmt]) {
-        self.pruned |= !dead.is_empty();
-    }
-
-    pub(super) fn block(&mut self, block: &ast::Block) -> Result<Vec<Stmt>> {
+    pub(super) fn block(&mut self, block: &ast::Block) -> Result<Vec<StmtId>> {
         let mut out = Vec::new();
         self.scoped(|checker| checker.statements(block, &mut out))?;
         Ok(out)
     }
 
-    fn snapshot(&self, after: Span, before: usize, out: &mut Vec<Stmt>) {
+    fn snapshot(&mut self, after: Span, before: usize, out: &mut Vec<StmtId>) {
         let later = &self.watch.snapshots[self.watch.snapshots.partition_point(|at| *at < after.end)..];
         // In a fragment, whole functions can stand between two statements of main.
         let is_elsewhere =
@@ -52,30 +41,33 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn mark(&self, span: Span, moment: Moment, out: &mut Vec<Stmt>) {
-        if self.watch.marks {
-            let in_loop = self.context.breakable.iter().any(|enclosing| enclosing.is_loop);
+    pub(super) fn is_watched(&self) -> bool {
+        self.watch.marks && !self.context.in_library
+    }
 
-            out.push(Stmt::Mark(Mark { span, moment, visible: self.context.visible[..].into(), in_loop }));
+    pub(super) fn mark(&mut self, span: Span, moment: Moment, out: &mut Vec<StmtId>) {
+        if self.is_watched() {
+            let in_loop = self.context.breakable.iter().any(|enclosing| enclosing.is_loop);
+            self.emit(Stmt::Mark(Box::new(Mark { span, moment, visible: self.context.visible.clone(), in_loop })), out);
         }
     }
 
-    pub(super) fn statement(&mut self, stmt: &ast::Stmt, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn statement(&mut self, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
         self.mark(stmt.span, Moment::Before, out);
         self.nested(stmt.span, |checker| match &stmt.kind {
-            StmtKind::Block(block) => checker.block(block).map(|body| out.extend(body)),
+            StmtKind::Block(block) => checker.block(block).map(|body| checker.emit(Stmt::Block(body), out)),
             StmtKind::If(branch) => checker.scoped(|checker| checker.if_statement(branch, out)),
             StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) => checker.breakable(stmt, None, out),
             StmtKind::Labeled(label, inner) => checker.labeled(label, inner, out),
             StmtKind::Break(label) => {
-                checker.jump_target(label.as_ref(), false, stmt.span).map(|to| out.push(Stmt::Break(to)))
+                checker.jump_target(label.as_ref(), false, stmt.span).map(|to| checker.emit(Stmt::Break(to), out))
             }
             StmtKind::Continue(label) => {
-                checker.jump_target(label.as_ref(), true, stmt.span).map(|to| out.push(Stmt::Continue(to)))
+                checker.jump_target(label.as_ref(), true, stmt.span).map(|to| checker.emit(Stmt::Continue(to), out))
             }
             StmtKind::Goto(label) => Err(unsupported(stmt.span, format_args!("`goto {}`", label.name))),
             StmtKind::Fallthrough => Err(invalid(stmt.span, "fallthrough statement out of place")),
-            StmtKind::Return(values) => checker.return_statement(values, stmt.span).map(|stmt| out.push(stmt)),
+            StmtKind::Return(values) => checker.return_statement(values, stmt.span).map(|stmt| checker.emit(stmt, out)),
             StmtKind::Defer(call) => checker.defer(call, out),
             _ => {
                 checker.simple_statement(stmt, stmt.span.end, out)?;
@@ -86,11 +78,16 @@ impl Checker<'_> {
     }
 
     /// The variables that it declares can be used at the offset `in_scope_at`.
-    pub(super) fn simple_statement(&mut self, stmt: &ast::Stmt, in_scope_at: usize, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn simple_statement(
+        &mut self,
+        stmt: &ast::Stmt,
+        in_scope_at: usize,
+        out: &mut Vec<StmtId>,
+    ) -> Result<()> {
         let checked = match &stmt.kind {
             StmtKind::Decl(decl) => return self.local_declaration(decl, stmt.span, out),
             StmtKind::Define(names, values) => self.define(names, values, in_scope_at)?,
-            StmtKind::Expr(expr) => Stmt::Eval(self.effect(expr)?),
+            StmtKind::Expr(expr) => self.effect(expr).map(|effect| Stmt::Eval(self.tree.add(effect)))?,
             StmtKind::Update(op, target, value) => self.update(*op, target, value.as_deref(), stmt.span)?,
             StmtKind::Assign(targets, values) => {
                 let mut targets = targets.iter().map(|target| self.target(target)).collect::<Result<Vec<_>>>()?;
@@ -101,7 +98,7 @@ impl Checker<'_> {
             }
             _ => return Ok(()),
         };
-        out.push(checked);
+        self.emit(checked, out);
         Ok(())
     }
 
@@ -109,13 +106,17 @@ impl Checker<'_> {
     fn effect(&mut self, expr: &ast::Expr) -> Result<Expr> {
         use Builtin::*;
         let value = self.values(expr)?;
-        if matches!(value.op, Op::Call(_) | Op::Builtin(Copy | Clear | Delete | Panic | Recover | Print | Println)) {
+        if matches!(
+            value.kind,
+            ExprKind::Call { .. }
+                | ExprKind::Builtin { builtin: Copy | Clear | Delete | Panic | Recover | Print | Println, .. }
+        ) {
             return Ok(value);
         }
         let error = invalid(expr.span, format!("{} is not used", self.describe(&value)));
-        Err(match value.op {
-            Op::Append(_) => {
-                error.hint(format!("keep the result: {} = {}", self.text(value.args[0].span), self.text(expr.span)))
+        Err(match value.kind {
+            ExprKind::Append { slice, .. } => {
+                error.hint(format!("keep the result: {} = {}", self.text(self.tree[slice].span), self.text(expr.span)))
             }
             _ => error,
         })
@@ -125,11 +126,11 @@ impl Checker<'_> {
     pub(super) fn target(&mut self, expr: &ast::Expr) -> Result<Expr> {
         if let Some(name) = expr.unparen().ident() {
             if name.is_blank() {
-                return Ok(Expr::leaf(Op::Absent, Type::NIL, expr.span));
+                return Ok(Expr::new(ExprKind::Blank, Type::NIL, expr.span));
             }
             if let Entity::Var(var) = self.lookup(&name.name, name.span)? {
-                // Before 1.18 any mention in a function literal counts as a use.
-                self.locals[var.0].used |= var.0 < self.context.first_variable && !self.target.has(Feature::Generics);
+                self.locals[var.0 as usize].used |=
+                    (var.0 as usize) < self.context.first_variable && !self.target.has(Feature::AssignmentIsNoUse);
                 return Ok(self.read(var, expr.span));
             }
         }
@@ -139,7 +140,7 @@ impl Checker<'_> {
     }
 
     fn check_assignable_place(&self, place: &Expr) -> Result<()> {
-        if place.is_addressable(&self.types) || matches!(place.op, Op::MapIndex) {
+        if self.tree.is_addressable(place, &self.types) || matches!(place.kind, ExprKind::MapIndex { .. }) {
             Ok(())
         } else {
             Err(self.cannot("assign to", place))
@@ -147,18 +148,30 @@ impl Checker<'_> {
     }
 
     fn value_for(&mut self, target: &mut Expr, value: Expr) -> Result<Expr> {
-        let value = self.assign_or_default(value, Some(target.ty).filter(|_| !target.is_absent()), "assignment")?;
+        let value = self.assign_or_default(value, Some(target.ty).filter(|_| !target.is_blank()), "assignment")?;
         target.ty = value.ty;
         Ok(value)
     }
 
-    pub(super) fn assignment(&self, targets: Vec<Expr>, mut values: Vec<Expr>, declared: Vec<VarId>) -> Stmt {
-        for (target, value) in targets.iter().zip(&mut values).filter(|(target, _)| !target.is_absent()) {
-            if let Op::Append(site) = &mut value.op {
-                site.name = self.slice_name(target.span);
-            }
+    pub(super) fn assignment(&mut self, targets: Vec<Expr>, values: Vec<Expr>, defines: Vec<VarId>) -> Stmt {
+        for (target, value) in targets.iter().zip(&values).filter(|(target, _)| !target.is_blank()) {
+            self.name_assigned_slice(value, target.span);
         }
-        Stmt::Assign(targets, values, declared)
+        Stmt::Assign {
+            parallel: targets.len() > 1,
+            targets: self.add_all(targets),
+            values: self.add_all(values),
+            defines,
+        }
+    }
+
+    pub(super) fn name_assigned_slice(&mut self, value: &Expr, target: Span) {
+        use ExprKind::*;
+        if matches!(value.kind, Append { .. } | Make { .. } | Literal { .. } | Convert { .. } | Call { .. })
+            && self.types.core(value.ty).is_slice()
+        {
+            self.name_slice(value.span, target);
+        }
     }
 
     fn define(&mut self, names: &[ast::Expr], values: &[ast::Expr], in_scope_at: usize) -> Result<Stmt> {
@@ -195,18 +208,20 @@ impl Checker<'_> {
             Some(value) => self.value(value)?,
             None => self.constant_of(Constant::int(1), Type::UNTYPED_INT, span)?,
         };
-        let mut operands = self.binary(op, place, value, span)?.args;
-        let value = operands.remove(1);
-        Ok(Stmt::Update(op, Box::new([operands.remove(0), value])))
+        match self.binary(op, place, value, span)?.kind {
+            ExprKind::Binary { op, left, right } => Ok(Stmt::Update { op, target: left, value: right }),
+            _ => unreachable!("a place is no constant"),
+        }
     }
 
     fn return_statement(&mut self, exprs: &[ast::Expr], span: Span) -> Result<Stmt> {
-        let results: Vec<_> = self.context.results.iter().map(|var| (*var, self.variables[var.0].clone())).collect();
-        if exprs.is_empty() && results.iter().all(|(_, result)| !result.name.is_empty()) {
+        let results: Vec<_> = self.context.results.iter().map(|var| (*var, self.tree[*var].clone())).collect();
+        if exprs.is_empty() && results.iter().all(|(_, result)| result.name.is_some()) {
             let is_shadowed =
                 |var, name| name != "_" && !matches!(self.declared(name), Some(Entity::Var(found)) if found == var);
-            return match results.iter().find(|(var, result)| is_shadowed(*var, &*result.name)) {
-                Some((_, result)) => Err(invalid(span, format!("result {} is shadowed at this return", result.name))),
+            let mut names = results.iter().filter_map(|(var, result)| Some((*var, result.name.as_deref()?)));
+            return match names.find(|(var, name)| is_shadowed(*var, *name)) {
+                Some((_, name)) => Err(invalid(span, format!("result {name} is shadowed at this return"))),
                 None => Ok(Stmt::Return(Vec::new())),
             };
         }
@@ -221,40 +236,17 @@ impl Checker<'_> {
             .into_iter()
             .zip(results)
             .map(|(value, (_, result))| self.assign(value, result.ty, "return statement"));
-        Ok(Stmt::Return(values.collect::<Result<_>>()?))
+        let values = values.collect::<Result<Vec<_>>>()?;
+        Ok(Stmt::Return(self.add_all(values)))
     }
 
-    /// Saves the operands now, and defers a function that makes the call with them.
-    fn defer(&mut self, written: &ast::Expr, out: &mut Vec<Stmt>) -> Result<()> {
-        if !matches!(written.kind, ExprKind::Call(_)) {
+    fn defer(&mut self, written: &ast::Expr, out: &mut Vec<StmtId>) -> Result<()> {
+        if !matches!(written.kind, Written::Call(_)) {
             return Err(invalid(written.span, "defer needs a function call"));
         }
-        let mut call = self.effect(written)?;
-        if matches!(call.op, Op::Call(Callee::Value)) && self.types.core(call.args[0].ty).parts().is_empty() {
-            out.push(Stmt::Defer(call.args.remove(0), false));
-            return Ok(());
-        }
-        let (mut saved, mut values, mut declared) = (Vec::new(), Vec::new(), Vec::new());
-        let mut operands: Vec<_> = call.args.iter_mut().rev().collect();
-        while let Some(operand) = operands.pop() {
-            // The slice of a variadic call is built when the call is made.
-            if matches!(operand.op, Op::Literal(_)) && operand.span == written.span {
-                operands.extend(operand.args.iter_mut().rev());
-            } else if !matches!(operand.op, Op::Const(_) | Op::Zero) {
-                let var = self.temporary(operand.ty);
-                declared.push(var);
-                saved.push(self.read(var, operand.span));
-                values.push(std::mem::replace(operand, self.read(var, operand.span)));
-            }
-        }
-        out.push(Stmt::Assign(saved, values, declared));
-        let wrapper = Function { span: written.span, body: vec![Stmt::Eval(call)], ..Function::default() };
-        let ty = self.types.intern(Shape::Func(Rc::new(Signature {
-            params: Vec::new(),
-            results: Vec::new(),
-            variadic: false,
-        })));
-        out.push(Stmt::Defer(Expr::leaf(Op::Closure(Box::new(wrapper)), ty, written.span), true));
+        let call = self.effect(written)?;
+        let call = self.tree.add(call);
+        self.emit(Stmt::Defer { call }, out);
         Ok(())
     }
 }

@@ -1,35 +1,33 @@
-//! Expression switches and type switches. Both become a list of conditions.
+//! Expression switches and type switches.
 
 use std::collections::HashSet;
 
 use super::Checker;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
-use crate::go::ir::{Clause, Conversion, Expr, Label, Op, Stmt};
 use crate::go::syntax::BinaryOp;
-use crate::go::syntax::ast::{self, ExprKind, Ident, StmtKind};
+use crate::go::syntax::ast::{self, ExprKind as Written, Ident, StmtKind};
+use crate::go::tree::{Clause, Expr, ExprKind, Label, Stmt, StmtId, Switch, TypeClause, TypeSwitch};
 use crate::go::types::{Shape, Type};
 
 impl Checker<'_> {
-    pub(super) fn switch(&mut self, switch: &ast::Switch, label: Label, out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn switch(&mut self, switch: &ast::Switch, label: Label, out: &mut Vec<StmtId>) -> Result<()> {
         let first_body = switch.clauses.first().map(|clause| clause.body.span).unwrap_or_default();
         self.header_statement(switch.init.as_ref(), first_body, out)?;
         if let Some(second) = switch.clauses.iter().filter(|clause| clause.cases.is_empty()).nth(1) {
             return Err(invalid(second.body.span, "multiple defaults in a switch"));
         }
         let guard = |expr: &ast::Expr| {
-            if let ExprKind::Assert(value, None) = &expr.kind { Some((**value).clone()) } else { None }
+            if let Written::Assert(value, None) = &expr.kind { Some((**value).clone()) } else { None }
         };
-        let clauses = match switch.subject.as_ref().map(|subject| (&subject.kind, subject.span)) {
-            None => {
-                self.value_switch(switch, Expr::leaf(Op::Const(Constant::Bool(true)), Type::BOOL, first_body), out)?
-            }
+        let checked = match switch.subject.as_ref().map(|subject| (&subject.kind, subject.span)) {
+            None => self.value_switch(switch, label, None)?,
             Some((StmtKind::Expr(expr), _)) => match guard(expr) {
-                Some(value) => self.type_switch(switch, None, &value, out)?,
+                Some(value) => self.type_switch(switch, label, None, &value)?,
                 None => {
                     let subject = self.value(expr)?;
                     let subject = self.defaulted(subject)?;
-                    self.value_switch(switch, subject, out)?
+                    self.value_switch(switch, label, Some(subject))?
                 }
             },
             Some((kind, span)) => {
@@ -40,86 +38,67 @@ impl Checker<'_> {
                     _ => None,
                 };
                 let (name, value) = parts.ok_or_else(|| invalid(span, "a switch needs an expression here"))?;
-                self.type_switch(switch, Some(&name), &value, out)?
+                self.type_switch(switch, label, Some(&name), &value)?
             }
         };
-        out.push(Stmt::Switch(label, clauses));
+        self.emit(checked, out);
         Ok(())
     }
 
-    /// Evaluates the subject once.
-    fn saved(&mut self, subject: Expr, out: &mut Vec<Stmt>) -> Expr {
-        if subject.constant().is_some() {
-            return subject;
-        }
-        let var = self.temporary(subject.ty);
-        let read = self.read(var, subject.span);
-        out.push(Stmt::Assign(vec![read.clone()], vec![subject], vec![var]));
-        read
-    }
-
-    fn value_switch(&mut self, switch: &ast::Switch, subject: Expr, out: &mut Vec<Stmt>) -> Result<Vec<Clause>> {
-        if matches!(self.types.core(subject.ty), Shape::Slice(_) | Shape::Map(..) | Shape::Func(_)) {
+    fn value_switch(&mut self, switch: &ast::Switch, label: Label, subject: Option<Expr>) -> Result<Stmt> {
+        if let Some(subject) = &subject
+            && matches!(self.types.core(subject.ty), Shape::Slice(_) | Shape::Map(..) | Shape::Func(_))
+        {
             return Err(unsupported(subject.span, "a switch on a slice, map or function"));
         }
-        let subject = self.saved(subject, out);
-        let (mut clauses, mut seen) = (Vec::new(), HashSet::new());
+        let subject_type = subject.as_ref().map_or(Type::BOOL, |subject| subject.ty);
+        let (mut clauses, mut seen, mut compared_as) = (Vec::new(), HashSet::new(), subject_type);
         for (at, clause) in switch.clauses.iter().enumerate() {
-            let mut conditions = Vec::new();
+            let mut cases = Vec::new();
             for case in &clause.cases {
-                let value = self.value(case)?;
+                let mut value = self.value(case)?;
                 let constant = value.constant().filter(|constant| !matches!(constant, Constant::Bool(_)));
-                let ty = if self.types.shape(subject.ty).is_interface() { value.ty.defaulted() } else { subject.ty };
+                let ty =
+                    if self.types.shape(subject_type).is_interface() { value.ty.defaulted() } else { subject_type };
                 if constant.is_some_and(|constant| !seen.insert((constant.clone(), ty))) {
                     return Err(invalid(case.span, format!("duplicate case {} in a switch", self.text(case.span))));
                 }
-                let mut condition = self.binary(BinaryOp::Eq, subject.clone(), value, case.span)?;
-                if switch.subject.is_none() && condition.args.get(1).is_some_and(|case| case.ty == Type::BOOL) {
-                    condition = condition.args.remove(1);
+                if value.ty.is_untyped() {
+                    value = self.assign(value, subject_type, "a case")?;
                 }
-                conditions.push(self.defaulted(condition)?);
+                let stand_in = |ty| Expr::new(ExprKind::Zero, ty, case.span);
+                self.binary(BinaryOp::Eq, stand_in(subject_type), stand_in(value.ty), case.span)?;
+                if !self.assignable(value.ty, subject_type) {
+                    compared_as = self.types.any();
+                }
+                cases.push(self.tree.add(value));
             }
             let mut block = clause.body.clone();
             let is_last = at + 1 == switch.clauses.len();
             let falls_through =
                 block.stmts.pop_if(|last| matches!(last.kind, StmtKind::Fallthrough) && !is_last).is_some();
-            clauses.push(Clause { conditions, body: self.block(&block)?, falls_through });
+            clauses.push(Clause { cases, body: self.block(&block)?, falls_through });
         }
-        Ok(self.without_dead_clauses(clauses, subject.constant().is_some()))
-    }
-
-    /// Where constants pick the clause, the compiler keeps only that one.
-    fn without_dead_clauses(&mut self, mut clauses: Vec<Clause>, constant_subject: bool) -> Vec<Clause> {
-        let cases = clauses
-            .iter()
-            .enumerate()
-            .flat_map(|(at, clause)| clause.conditions.iter().map(move |case| (at, case.constant())));
-        let chosen = match { cases }.find(|(_, outcome)| *outcome != Some(&Constant::Bool(false))) {
-            _ if !constant_subject => return clauses,
-            Some((_, None)) => return clauses,
-            Some((at, Some(_))) => Some(at),
-            None => clauses.iter().position(|clause| clause.conditions.is_empty()),
-        };
-        if chosen.is_some_and(|at| clauses[at].falls_through) {
-            return clauses;
+        let truth = || Expr::new(ExprKind::Const(Constant::Bool(true)), Type::BOOL, Span::default());
+        let subject =
+            subject.or_else(|| (compared_as != subject_type).then(truth)).map(|subject| self.tree.add(subject));
+        for operand in subject.iter().chain(clauses.iter().flat_map(|clause| &clause.cases)) {
+            self.tree[*operand] = self.assign(self.tree[*operand].clone(), compared_as, "a switch")?;
         }
-        let kept = chosen.map(|at| Clause { conditions: Vec::new(), ..clauses.remove(at) });
-        clauses.iter().for_each(|dead| self.discard(&dead.body));
-        kept.into_iter().collect()
+        Ok(Stmt::Switch(Box::new(Switch { label, subject, clauses })))
     }
 
     fn type_switch(
         &mut self,
         switch: &ast::Switch,
+        label: Label,
         name: Option<&Ident>,
         value: &ast::Expr,
-        out: &mut Vec<Stmt>,
-    ) -> Result<Vec<Clause>> {
+    ) -> Result<Stmt> {
         let subject = self.interface_value(value)?;
-        let subject = self.saved(subject, out);
         let (mut clauses, mut bound, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for clause in &switch.clauses {
-            let mut conditions = Vec::new();
+            let mut cases = Vec::new();
             for case in &clause.cases {
                 let ty = self.case_type(&subject, case)?;
                 if !seen.insert(ty) {
@@ -128,30 +107,28 @@ impl Checker<'_> {
                         format!("duplicate case {} in a type switch", self.text(case.span)),
                     ));
                 }
-                conditions.push(subject.clone().wrap(Op::Holds(ty), Type::BOOL));
+                cases.push(Expr::new(ExprKind::Zero, ty.unwrap_or(Type::NIL), case.span));
             }
-            let value = match conditions[..] {
-                [Expr { op: Op::Holds(Some(ty)), .. }] => subject.clone().wrap(Op::Assert, ty),
-                _ => subject.clone().wrap(Op::Convert(Conversion::Retype), subject.ty),
+            let ty = match &cases[..] {
+                [only] if only.ty != Type::NIL => only.ty,
+                _ => subject.ty,
             };
             let mut body = Vec::new();
-            self.scoped(|checker| {
-                if let Some(name) = name {
-                    let var = checker.declare_local(name, value.ty, clause.body.span.start + 1)?;
-                    body.push(Stmt::Assign(vec![checker.read(var, name.span)], vec![value], vec![var]));
-                    bound.push(var);
-                }
-                checker.statements(&clause.body, &mut body)
+            let variable = self.scoped(|checker| {
+                let variable =
+                    name.map(|name| checker.declare_local(name, ty, clause.body.span.start + 1)).transpose()?;
+                checker.statements(&clause.body, &mut body).map(|()| variable)
             })?;
-            clauses.push(Clause { conditions, body, falls_through: false });
+            bound.extend(variable);
+            clauses.push(TypeClause { cases: self.add_all(cases), variable, body });
         }
         if let Some(name) = name.filter(|name| name.is_blank() || bound.is_empty()) {
             return Err(invalid(name.span, format!("declared and not used: {}", name.name)));
         }
         // One use in any clause counts for all.
-        let used = bound.iter().any(|var| self.locals[var.0].used);
-        bound.iter().enumerate().for_each(|(at, var)| self.locals[var.0].used = used || at > 0);
-        Ok(clauses)
+        let used = bound.iter().any(|var| self.locals[var.0 as usize].used);
+        bound.iter().enumerate().for_each(|(at, var)| self.locals[var.0 as usize].used = used || at > 0);
+        Ok(Stmt::TypeSwitch(Box::new(TypeSwitch { label, subject: self.tree.add(subject), clauses })))
     }
 
     /// `None` for `case nil`.

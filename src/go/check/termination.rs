@@ -1,8 +1,6 @@
 //! Whether control can run off the end of some statements.
 
-use super::control::decided;
-use crate::go::ir::{Builtin, Expr, Op, Stmt};
-use crate::go::syntax::ast::{self, ExprKind, StmtKind};
+use crate::go::syntax::ast::{self, ExprKind as Written, StmtKind};
 
 /// Whether the statements end in a terminating statement, as the language defines it.
 pub(super) fn ends(stmts: &[ast::Stmt], panic_is_builtin: bool) -> bool {
@@ -14,7 +12,7 @@ fn terminates(stmt: &ast::Stmt, label: Option<&str>, panic_is_builtin: bool) -> 
     let ends = |block: &ast::Block| ends(&block.stmts, panic_is_builtin);
     match &stmt.kind {
         StmtKind::Return(_) | StmtKind::Fallthrough => true,
-        StmtKind::Expr(expr) => matches!(&expr.unparen().kind, ExprKind::Call(call)
+        StmtKind::Expr(expr) => matches!(&expr.unparen().kind, Written::Call(call)
             if panic_is_builtin && call.callee.unparen().ident().is_some_and(|name| &*name.name == "panic")),
         StmtKind::Block(block) => ends(block),
         StmtKind::Labeled(name, inner) => terminates(inner, Some(&name.name), panic_is_builtin),
@@ -45,16 +43,4 @@ fn breaks(stmts: &[ast::Stmt], label: Option<&str>, innermost: bool) -> bool {
         StmtKind::Switch(switch) => switch.clauses.iter().any(|clause| breaks(&clause.body.stmts, label, false)),
         _ => false,
     })
-}
-
-/// Whether the compiler drops the statements that follow these checked ones.
-pub(super) fn never_continues(body: &mut [Stmt]) -> bool {
-    match body.iter_mut().rfind(|stmt| !matches!(stmt, Stmt::Mark(_))) {
-        Some(Stmt::Return(_) | Stmt::Eval(Expr { op: Op::Builtin(Builtin::Panic), .. })) => true,
-        Some(Stmt::If(condition, then, otherwise)) => {
-            let outcome = decided(condition);
-            (outcome == Some(false) || never_continues(then)) && (outcome == Some(true) || never_continues(otherwise))
-        }
-        _ => false,
-    }
 }

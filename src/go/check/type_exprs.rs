@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::exprs::Operand;
 use super::{Checker, Postponed};
-use crate::diagnostic::{Kind, Result, Span, invalid, unsupported};
-use crate::go::syntax::ast::{self, ExprKind, Ident, InterfaceItem};
+use crate::diagnostic::{Error, Kind, Result, Span, invalid, unsupported};
+use crate::go::syntax::ast::{self, ExprKind as Written, Ident, InterfaceItem};
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::types::{Field, Interface, Shape, Signature, Term, Type};
 use crate::limits;
@@ -54,20 +54,20 @@ impl Checker<'_> {
 
     pub(super) fn type_literal(&mut self, expr: &ast::Expr) -> Result<Type> {
         let shape = match &expr.kind {
-            ExprKind::SliceType(element) => Shape::Slice(self.ty(element)?),
-            ExprKind::ArrayType(Some(len), element) => Shape::Array(self.array_length(len)?, self.ty(element)?),
-            ExprKind::MapType(key, value) => {
+            Written::SliceType(element) => Shape::Slice(self.ty(element)?),
+            Written::ArrayType(Some(len), element) => Shape::Array(self.array_length(len)?, self.ty(element)?),
+            Written::MapType(key, value) => {
                 let key_type = self.ty(key)?;
                 self.postponed.push((Postponed::MapKey(key_type), key.span));
                 Shape::Map(key_type, self.ty(value)?)
             }
-            ExprKind::ChanType(direction, element) => {
+            Written::ChanType(direction, element) => {
                 self.layout_only(expr.span, "channels")?;
                 Shape::Chan(direction, self.ty(element)?)
             }
-            ExprKind::FuncType(signature) => Shape::Func(Rc::new(self.signature(signature)?)),
-            ExprKind::StructType(groups) => Shape::Struct(self.struct_fields(groups)?.into()),
-            ExprKind::InterfaceType(items) => Shape::Interface(Rc::new(self.interface(items)?)),
+            Written::FuncType(signature) => Shape::Func(Rc::new(self.signature(signature)?)),
+            Written::StructType(groups) => Shape::Struct(self.struct_fields(groups)?.into()),
+            Written::InterfaceType(items) => Shape::Interface(Rc::new(self.interface(items)?)),
             _ => return Err(invalid(expr.span, "[...] is allowed only in an array literal")),
         };
         self.make_type(shape, expr.span)
@@ -116,21 +116,28 @@ impl Checker<'_> {
         Ok(fields)
     }
 
-    fn embedded_name(&self, written: &ast::Expr, ty: Type) -> Result<Ident> {
+    fn embedded_name(&mut self, written: &ast::Expr, ty: Type) -> Result<Ident> {
         let (name, pointer) = match &written.kind {
-            ExprKind::Unary(UnaryOp::Star, inner) => (&**inner, true),
+            Written::Unary(UnaryOp::Star, inner) => (&**inner, true),
             _ => (written, false),
         };
-        let name = if let ExprKind::Index(base, _) = &name.kind { base } else { name };
-        let name = if let ExprKind::Selector(_, member) = &name.kind { Some(member.clone()) } else { name.ident() };
-        let allowed = match self.types.shape(if pointer { self.types.element(ty) } else { ty }) {
-            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Parameter(_) => false,
-            Shape::Interface(_) => !pointer,
-            _ => true,
-        };
-        name.filter(|_| allowed).ok_or_else(|| {
-            invalid(written.span, format!("cannot embed {}", self.text(written.span))).hint("give the field a name")
-        })
+        let name = if let Written::Index(base, _) = &name.kind { base } else { name };
+        let name = if let Written::Selector(_, member) = &name.kind { Some(member.clone()) } else { name.ident() };
+        self.postponed
+            .push((Postponed::Embeddable(if pointer { self.types.element(ty) } else { ty }, pointer), written.span));
+        name.ok_or_else(|| self.cannot_embed(written.span))
+    }
+
+    pub(super) fn check_embeddable(&self, ty: Type, pointer: bool, span: Span) -> Result<()> {
+        match self.types.shape(ty) {
+            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Parameter(_) => Err(self.cannot_embed(span)),
+            Shape::Interface(_) if pointer => Err(self.cannot_embed(span)),
+            _ => Ok(()),
+        }
+    }
+
+    fn cannot_embed(&self, span: Span) -> Error {
+        invalid(span, format!("cannot embed {}", self.text(span))).hint("give the field a name")
     }
 
     fn interface(&mut self, items: &[InterfaceItem]) -> Result<Interface> {
@@ -171,7 +178,7 @@ impl Checker<'_> {
     /// An interface, or a union of types read as one.
     pub(super) fn constraint(&mut self, expr: &ast::Expr) -> Result<Interface> {
         let term = match &expr.kind {
-            ExprKind::Binary(BinaryOp::Or, left, right) => {
+            Written::Binary(BinaryOp::Or, left, right) => {
                 let (left, right) = (self.constraint(left)?, self.constraint(right)?);
                 if [&left, &right].iter().any(|side| side.comparable || !side.methods.is_empty()) {
                     return Err(invalid(expr.span, "a union cannot hold comparable or an interface with methods"));
@@ -179,7 +186,7 @@ impl Checker<'_> {
                 let terms = left.terms.zip(right.terms).map(|(left, right)| [left, right].concat());
                 return Ok(Interface { terms, ..Interface::default() });
             }
-            ExprKind::Unary(UnaryOp::Tilde, inner) => Term { tilde: true, ty: self.ty(inner)? },
+            Written::Unary(UnaryOp::Tilde, inner) => Term { tilde: true, ty: self.ty(inner)? },
             _ => Term { tilde: false, ty: self.type_or_constraint(expr)? },
         };
         match self.types.shape(term.ty) {

@@ -5,13 +5,14 @@ use super::{Flow, Machine};
 use crate::go::code::Static;
 use crate::go::types::Type;
 use crate::limits;
+use crate::trace::Residence;
 
 impl Machine<'_> {
     pub(super) fn create_statics(&mut self) -> Flow {
         for object in &self.executable.statics {
             match object {
                 // Even a variable of size zero has to take its number.
-                Static::Variable(ty) => self.allocate_object(*ty, 1)?,
+                Static::Variable(_, ty) => self.allocate_object(Residence::Static, *ty, 1)?,
                 Static::Text(bytes) => self.allocate_bytes(bytes.to_vec())?,
                 Static::Function(code) => self.heap.add_words(vec![*code as u64, 0]),
             };
@@ -42,18 +43,28 @@ impl Machine<'_> {
         self.spend(8 + bytes / 64)
     }
 
-    /// A zeroed array.
+    /// A zeroed array that no view tells the place of.
     pub(super) fn allocate(&mut self, element: Type, count: u64) -> Flow<Pointer> {
-        if count == 0 || self.types.cells(element) == 0 { Ok(ZERO_BASE) } else { self.allocate_object(element, count) }
+        self.allocate_in(Residence::Unknown, element, count)
     }
 
-    fn allocate_object(&mut self, element: Type, count: u64) -> Flow<Pointer> {
+    pub(super) fn allocate_in(&mut self, residence: Residence, element: Type, count: u64) -> Flow<Pointer> {
+        if count == 0 || self.types.cells(element) == 0 {
+            Ok(ZERO_BASE)
+        } else {
+            self.allocate_object(residence, element, count)
+        }
+    }
+
+    fn allocate_object(&mut self, residence: Residence, element: Type, count: u64) -> Flow<Pointer> {
         let layout = self.types.layout(element);
         let cells = layout.cells.saturating_mul(count);
         self.reserve(cells.saturating_mul(if layout.bytewise { 1 } else { 8 }))?;
         let cells =
             if layout.bytewise { Cells::Bytes(vec![0; cells as usize]) } else { Cells::Words(vec![0; cells as usize]) };
-        Ok(self.heap.add(cells, element, count, layout.pointers))
+        let array = self.heap.add(cells, element, count, layout.pointers);
+        self.heap.object_mut(array).residence = residence;
+        Ok(array)
     }
 
     pub(super) fn allocate_bytes(&mut self, bytes: Vec<u8>) -> Flow<Pointer> {

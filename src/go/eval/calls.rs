@@ -17,6 +17,8 @@ pub(super) struct Frame<'a> {
     pub(super) recovers: Option<usize>,
     /// How many panics were under way when it was called.
     pub(super) older_panics: usize,
+    /// How many objects had been made by then.
+    pub(super) older_objects: u64,
 }
 
 impl<'a> Machine<'a> {
@@ -79,6 +81,7 @@ impl<'a> Machine<'a> {
             deferred: Vec::new(),
             recovers,
             older_panics: self.panics.len(),
+            older_objects: self.heap.births(),
         });
         Ok(base + 1 + code.result_cells as usize)
     }
@@ -97,7 +100,7 @@ impl<'a> Machine<'a> {
             Callee::Value(slot) => {
                 (self.stack[base + *slot as usize], self.open_closure(self.stack[base + *slot as usize])?)
             }
-            Callee::Method(slot, name) => (0, self.method_of(self.cells_at(base + *slot as usize), name)?),
+            Callee::Method(slot, name) => (0, self.method_of(self.cells_at(base + *slot as usize), *name)?),
         };
         let code = &self.executable.functions[code];
         let args = args..args + code.param_cells as usize - receiver.len();

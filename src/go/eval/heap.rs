@@ -48,7 +48,7 @@ pub(super) struct Object {
     /// What it is charged.
     bytes: u64,
     /// How many objects were made before it.
-    birth: u64,
+    pub(super) birth: u64,
 }
 
 /// A change to memory, for the memory view.
@@ -123,6 +123,14 @@ impl Heap {
         let object = &mut self.objects[object_of(pointer)];
         self.disturbed |= object.birth < self.watched_before;
         object
+    }
+
+    /// A slice now shares the bytes of the string at `text`.
+    pub(super) fn lend(&mut self, text: Pointer) {
+        let residence = &mut self.objects[object_of(text)].residence;
+        if *residence == Residence::Unknown {
+            *residence = Residence::Borrowed;
+        }
     }
 
     /// Starts to look out for writes to the objects that exist now. Gives what [`Self::stop_watching`] needs.
@@ -257,6 +265,10 @@ impl Heap {
             }
         }
         (reached, work)
+    }
+
+    pub(super) fn births(&self) -> u64 {
+        self.births
     }
 
     pub(super) fn in_use(&self) -> u64 {

@@ -1,7 +1,7 @@
 //! Interface values: boxing, assertions and methods.
 
 use super::{Flow, Machine};
-use crate::go::types::{Member, Shape, Type};
+use crate::go::types::{Shape, Type};
 
 /// A dynamic type plus one, and the address of a copy of the value; or zeros.
 pub(super) type Interface = [u64; 2];
@@ -20,7 +20,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn new_error(&mut self, text: Vec<u8>) -> Flow<Interface> {
-        let ty = self.program.hidden.error.ok_or_else(|| self.unsupported("this error value"))?;
+        let ty = self.program.library_error.ok_or_else(|| self.unsupported("this error value"))?;
         let text = self.new_string(text)?;
         let error = self.allocate_value(self.types.element(ty), &text)?;
         self.boxed(ty, &[error])
@@ -35,7 +35,7 @@ impl Machine<'_> {
         let name = self.types.runtime_name(ty);
         let local_to_generic_code =
             self.types.named(ty).is_some_and(|named| named.origin == 0 && !named.arguments.is_empty());
-        if Some(ty) == self.program.hidden.error || local_to_generic_code {
+        if Some(ty) == self.program.library_error || local_to_generic_code {
             return Err(self.unsupported("printing the name of this value's type"));
         }
         Ok(name)
@@ -64,37 +64,22 @@ impl Machine<'_> {
     }
 
     /// The code of an interface value's method, and the receiver to call it with.
-    pub(super) fn method_of(&mut self, mut interface: Interface, name: &str) -> Flow<(usize, Vec<u64>)> {
-        loop {
-            self.spend(20)?;
-            self.check_not_nil(interface[1])?;
-            let (mut ty, mut address) = (dynamic_type(interface).unwrap_or(Type::NIL), interface[1]);
-            let selection = self.types.select(ty, name).ok_or_else(|| self.unsupported("this method"))?;
-            for index in selection.path {
-                if let Shape::Pointer(to) = self.types.shape(ty) {
-                    (ty, address) = (*to, self.heap.read(address, 1)[0]);
-                    self.check_not_nil(address)?;
-                }
-                (ty, address) = (self.types.fields(ty)[index].ty, address + self.types.offsets(ty)[index].cells);
-            }
-            let value = self.heap.read(address, self.types.cells(ty));
-            let Member::Method(method) = selection.member else {
-                interface = [value[0], value[1]];
-                continue;
+    pub(super) fn method_of(&mut self, interface: Interface, name: usize) -> Flow<(usize, Vec<u64>)> {
+        self.spend(10)?;
+        let Some((ty, receiver)) = self.unboxed(interface) else { return Err(self.nil_dereference()) };
+        let method = self.executable.methods[&(ty, name)];
+        if method.follows_pointer && receiver[0] == 0 {
+            let (owner, name) = (self.type_name(self.types.element(ty))?, &self.executable.method_names[name]);
+            let Some(bare) = owner.strip_prefix("main.").filter(|bare| !bare.contains('[')) else {
+                return Err(self.unsupported("calling this type's method through a nil pointer in an interface"));
             };
-            let receiver = match (self.types.shape(ty), method.pointer_receiver) {
-                (Shape::Pointer(_), false) if value[0] == 0 => {
-                    return Err(self.unsupported("calling a value's method through a nil pointer in an interface"));
-                }
-                (Shape::Pointer(to), false) => self.heap.read(value[0], self.types.cells(*to)),
-                (Shape::Pointer(_), true) | (_, false) => value,
-                (_, true) => vec![address],
-            };
-            return Ok((method.func.0, receiver));
+            return Err(self.panic_text(format!("value method {owner}.{name} called using nil *{bare} pointer")));
         }
+        Ok((method.code, receiver))
     }
 
     pub(super) fn call_method(&mut self, interface: Interface, name: &str, args: &[u64]) -> Flow<Vec<u64>> {
+        let Some(name) = self.executable.method_names.get_index_of(name) else { return Err(self.nil_dereference()) };
         let (code, mut all) = self.method_of(interface, name)?;
         all.extend(args);
         self.invoke(code, 0, &all, None)

@@ -3,11 +3,11 @@
 mod addresses;
 mod allocation;
 mod arithmetic;
+mod arrays;
 mod calls;
 mod dispatch;
 mod equality;
 mod fmt;
-mod growths;
 mod heap;
 mod interfaces;
 mod maps;
@@ -15,17 +15,20 @@ mod natives;
 mod observer;
 mod operations;
 mod panics;
+mod recorder;
 mod slices;
 mod strings;
 
+use rustc_hash::FxHashMap;
+
 use self::calls::Frame;
-use self::growths::Growths;
 use self::heap::Heap;
 use self::observer::Observer;
 use self::panics::Panic;
+use self::recorder::Recorder;
 use super::choices::Choices;
 use super::code::Executable;
-use super::ir::Program;
+use super::tree::Program;
 use super::types::Types;
 use crate::diagnostic::{Error, Kind, Span};
 use crate::limits;
@@ -55,6 +58,8 @@ pub(super) struct Environment<'a> {
     pub(super) target: Target,
     /// Whether to record frames for the memory view and, if so, whether only at `// snapshot` comments.
     pub(super) observe: Option<bool>,
+    /// Whether to run as if the compiler had none of its known faults.
+    pub(super) mended: bool,
     pub(super) choices: &'a mut Choices,
     /// The steps left to the whole block.
     pub(super) steps: &'a mut i64,
@@ -62,7 +67,7 @@ pub(super) struct Environment<'a> {
 
 pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Result<Ending, Error> {
     let allowance = (*environment.steps).min(limits::STEPS_PER_RUN);
-    let types = &*environment.program.types;
+    let types = &environment.program.types;
     let mut machine = Machine {
         executable,
         program: environment.program,
@@ -75,14 +80,18 @@ pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Resu
         panics: Vec::new(),
         output: Vec::new(),
         steps: allowance,
-        growths: Growths::new(executable.slices.len()),
+        recorder: Recorder::new(environment.program, executable),
+        mended: environment.mended,
+        picked: FxHashMap::default(),
         observer: environment.observe.map(|only_snapshots| Observer::new(environment.source, only_snapshots)),
         addresses: Default::default(),
         callbacks: 0,
         reentries: 0,
     };
-    let outcome = machine.create_statics().and_then(|()| machine.invoke(environment.program.entry.0, 0, &[], None));
-    let ending = machine.finish(outcome.map(drop));
+    let outcome = machine
+        .create_statics()
+        .and_then(|()| executable.entries.iter().try_for_each(|entry| machine.invoke(*entry, 0, &[], None).map(drop)));
+    let ending = machine.finish(outcome);
     *environment.steps -= allowance - machine.steps;
     ending
 }
@@ -100,7 +109,10 @@ struct Machine<'a> {
     output: Vec<u8>,
     /// The steps left.
     steps: i64,
-    growths: Growths,
+    recorder: Recorder<'a>,
+    mended: bool,
+    /// The backing chosen for a conversion that is in doubt, by the calls that lead to it.
+    picked: FxHashMap<Vec<(usize, usize)>, usize>,
     observer: Option<Observer<'a>>,
     addresses: addresses::Addresses,
     /// Library functions under way. They hold pointers that the collector can't see.
@@ -122,10 +134,13 @@ impl<'a> Machine<'a> {
                 return Err(crate::diagnostic::unsupported(panic_span, "a panic while printing a panic"));
             }
         };
-        let (slices, coverage) = self.growths.histories(self.executable, self.types);
+        let (slices, unnamed, coverage) = self.recorder.finish();
         let run = Run {
             target: self.target,
             slices,
+            unnamed,
+            all_arrays_known: true,
+            bugs: Vec::new(),
             coverage,
             output: strings::lossy(&self.output),
             panic,
@@ -135,10 +150,10 @@ impl<'a> Machine<'a> {
         Ok(Ending { run, panic_span })
     }
 
-    /// The source of the instruction that is running.
+    /// The source of the instruction that is running or, if the author did not write that, of its caller.
     fn span(&self) -> Span {
-        let frame = self.frames.iter().rfind(|frame| frame.pc > 0);
-        frame.map(|frame| frame.code.spans[frame.pc - 1]).unwrap_or_default()
+        let mut spans = self.frames.iter().rev().filter_map(|frame| Some(frame.code.spans[frame.pc.checked_sub(1)?]));
+        spans.find(|span| *span != Span::default()).unwrap_or_default()
     }
 
     fn limit(&self, message: String) -> Stop {

@@ -7,6 +7,8 @@ use crate::go::code::{Other, Slot};
 use crate::go::constant::holds;
 use crate::go::syntax::BinaryOp;
 use crate::go::types::{Shape, Type};
+use crate::runtime::Header;
+use crate::trace::Maker;
 
 impl<'a> Machine<'a> {
     /// Runs `other` in the frame at `base`, and puts its result in the stack at `to`.
@@ -15,7 +17,14 @@ impl<'a> Machine<'a> {
         self.spend(3)?;
         let at = |slot: &Slot| base + *slot as usize;
         let result: &[u64] = match other {
-            Other::New(ty, count) => &[self.allocate(*ty, *count)?],
+            Other::New(ty, residence) => &[self.allocate_in(*residence, *ty, 1)?],
+            Other::Reset { pointer, cells } => return self.clear_cells(self.stack[at(pointer)], (*cells).into()),
+            Other::CheckNil(interface) if self.stack[at(interface)] == 0 => return Err(self.nil_dereference()),
+            Other::CheckNil(_) => &[],
+            Other::CheckOffStack(pointer) => return self.check_off_stack(self.stack[at(pointer)]),
+            Other::Literal(source, len) => {
+                &self.new_slice(source, Maker::Literal, Header { len: *len, cap: *len })?.cells()
+            }
             Other::CopyValue { to, from, cells } => {
                 return self.copy_cells(self.stack[at(to)], self.stack[at(from)], (*cells).into(), false);
             }
@@ -40,8 +49,8 @@ impl<'a> Machine<'a> {
             Other::Reslice(reslice) => {
                 &self.reslice(reslice, base)?.cells()[..if reslice.gives_string { 2 } else { 3 }]
             }
-            Other::Make { item, len, cap } => {
-                &self.make(*item, self.stack[at(len)] as i64, self.stack[at(cap)] as i64)?.cells()
+            Other::Make { source, len, cap } => {
+                &self.make(source, self.stack[at(len)] as i64, self.stack[at(cap)] as i64)?.cells()
             }
             Other::Copy { item, to, from } => {
                 let ([target, room], [source, len]) = (self.cells_at(at(to)), self.cells_at(at(from)));
@@ -49,12 +58,12 @@ impl<'a> Machine<'a> {
                 &[room.min(len)]
             }
             Other::Clear(item, slice) => return self.clear(*item, Slice::of(&self.stack[at(slice)..])),
-            Other::MoveToHeap { item, buffer, keeps_capacity } => &self
-                .move_to_heap(*item, Slice::of(&self.stack[to..]), self.stack[at(buffer)], *keeps_capacity)?
-                .cells(),
+            Other::MoveToHeap { item, keeps_capacity, site } => {
+                &self.move_to_heap(*item, Slice::of(&self.stack[to..]), *keeps_capacity, *site)?.cells()
+            }
             Other::ArrayOf(slice, len) => &[self.array_of(Slice::of(&self.stack[at(slice)..]), *len)?],
             Other::ToString(ty, value) => &self.convert_to_string(*ty, &self.value_at(at(value), *ty))?,
-            Other::ToSlice(item, text, rooms) => &self.convert_to_slice(*item, self.cells_at(at(text)), rooms)?.cells(),
+            Other::ToSlice(source, text) => &self.convert_to_slice(source, self.cells_at(at(text)))?.cells(),
             Other::Decode(text, offset) => &self.decode_at(self.cells_at(at(text)), self.stack[at(offset)]),
             Other::Box(ty, value) => &self.boxed(*ty, &self.value_at(at(value), *ty))?,
             Other::Holds(ty, interface) => &[self.holds(self.cells_at(at(interface)), *ty).into()],

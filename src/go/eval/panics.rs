@@ -38,13 +38,13 @@ impl Machine<'_> {
         value.map_or_else(|stop| stop, |value| self.panic_with(value))
     }
 
+    pub(super) fn nil_dereference(&mut self) -> Stop {
+        self.runtime_error("invalid memory address or nil pointer dereference")
+    }
+
     #[inline]
     pub(super) fn check_not_nil(&mut self, pointer: Pointer) -> Flow {
-        if object_of(pointer) == 0 {
-            Err(self.runtime_error("invalid memory address or nil pointer dereference"))
-        } else {
-            Ok(())
-        }
+        if object_of(pointer) == 0 { Err(self.nil_dereference()) } else { Ok(()) }
     }
 
     fn bounds_panic(&mut self, what: &str, detail: String) -> Stop {

@@ -1,12 +1,11 @@
-//! Making, growing and cutting slices. The capacities come from the growth engine.
+//! Growing, moving and cutting slices. The capacities come from the growth engine.
 
-use super::heap::{Pointer, ZERO_BASE, object_of};
+use super::heap::{Pointer, ZERO_BASE};
 use super::{Flow, Machine, Stop};
-use crate::go::choices::Question;
-use crate::go::code::{self, Item, Items, NO_SLOT, Offer, Reslice};
+use crate::go::code::{self, Item, Items, NO_SLOT, Offered, Reslice};
 use crate::limits;
 use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule};
-use crate::trace::Residence;
+use crate::trace::{GoBug, Maker, Move, Residence};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Slice {
@@ -28,22 +27,17 @@ impl Slice {
         self.array + index * u64::from(item.cells)
     }
 
-    fn header(self) -> Header {
+    pub(super) fn header(self) -> Header {
         Header { len: self.len, cap: self.cap }
     }
 }
 
 impl Machine<'_> {
-    fn failure(&mut self, failure: Failure) -> Stop {
+    pub(super) fn failure(&mut self, failure: Failure) -> Stop {
         match failure {
             Failure::Panic(message) => self.panic_text(message.to_owned()),
             Failure::Corrupt => Stop::Refuse(limits::corrupt_slice(self.span(), self.target)),
         }
-    }
-
-    pub(super) fn make(&mut self, item: Item, len: i64, cap: i64) -> Flow<Slice> {
-        let Header { len, cap } = self.target.make(item.growth, len, cap).map_err(|failure| self.failure(failure))?;
-        Ok(Slice { array: self.allocate(item.ty, cap)?, len, cap })
     }
 
     pub(super) fn copy_cells(&mut self, to: Pointer, from: Pointer, cells: u64, moved: bool) -> Flow {
@@ -53,9 +47,12 @@ impl Machine<'_> {
     }
 
     pub(super) fn clear(&mut self, item: Item, slice: Slice) -> Flow {
-        let cells = slice.len * u64::from(item.cells);
+        self.clear_cells(slice.array, slice.len * u64::from(item.cells))
+    }
+
+    pub(super) fn clear_cells(&mut self, start: Pointer, cells: u64) -> Flow {
         self.spend(cells / 16)?;
-        self.heap.clear(slice.array, cells);
+        self.heap.clear(start, cells);
         Ok(())
     }
 
@@ -67,7 +64,7 @@ impl Machine<'_> {
             Items::Zeros(count) => {
                 let count = self.stack[base + count as usize];
                 if (count as i64) < 0 {
-                    self.make(item, count as i64, 0)?;
+                    self.target.make(item.growth, count as i64, 0).map_err(|failure| self.failure(failure))?;
                 }
                 Append::spread(count)
             }
@@ -76,11 +73,12 @@ impl Machine<'_> {
             Slice { len: old.len + call.count, ..old }
         } else {
             self.collect_if_due()?;
-            let (new, growth) = self.grow(item, old, call, append.offer, base)?;
-            self.growths.record(append.recorded_as, growth);
+            let (new, growth) = self.grow(item, old, call, append.offered, base)?;
+            self.record(append.site, Maker::Append, Residence::after(&growth), item, new.cap, growth.copied);
+            self.recorder.grew(append.site, growth, append.offered);
             new
         };
-        self.growths.reached(append.recorded_as, new.header());
+        self.recorder.reached(append.site, new.header());
         let (end, cells) = (new.at(old.len, item), call.count * u64::from(item.cells));
         self.steps -= 2 + cells as i64 / 16;
         match append.items {
@@ -97,32 +95,38 @@ impl Machine<'_> {
         if count <= slice.cap - slice.len {
             return Ok(Slice { len: slice.len + count, ..slice });
         }
-        Ok(self.grow(item, slice, Append::spread(count), Offer::None, 0)?.0)
+        let ((new, growth), site) = (self.grow(item, slice, Append::spread(count), None, 0)?, self.library_site(item));
+        self.record(site, Maker::Library, Residence::Heap, item, new.cap, growth.copied);
+        self.recorder.reached(site, new.header());
+        Ok(new)
+    }
+
+    /// What a library function makes with `make`.
+    pub(super) fn library_array(&mut self, item: Item, len: u64) -> Flow<Pointer> {
+        let site = self.library_site(item);
+        self.record(site, Maker::Library, Residence::Heap, item, len, 0);
+        self.recorder.reached(site, Header { len, cap: len });
+        self.allocate_in(Residence::Heap, item.ty, len)
     }
 
     /// Moves a slice that is too small to its new array.
-    fn grow(&mut self, item: Item, old: Slice, call: Append, offer: Offer, base: usize) -> Flow<(Slice, Growth)> {
-        let room = item.growth.per_stack_buffer();
-        let fits = !call.spread && old.len + call.count <= room;
-        let (buffer, slot) = match offer {
-            Offer::Whole(slot) if self.stack[base + slot as usize] == 0 => {
-                (Some(Buffer::Whole), Some(base + slot as usize))
-            }
-            Offer::ByClass(slot) => (Some(Buffer::ByClass), Some(base + slot as usize)),
-            Offer::Either if fits && old.len == 0 => {
-                let span = self.span();
-                ((self.choices.pick(2, Question::Buffer, span) == 1).then_some(Buffer::Whole), None)
-            }
-            Offer::Unknown if fits => return Err(Stop::Refuse(Question::Buffer.refusal(self.span()))),
-            _ => (None, None),
-        };
+    fn grow(
+        &mut self,
+        item: Item,
+        old: Slice,
+        call: Append,
+        offered: Option<Offered>,
+        base: usize,
+    ) -> Flow<(Slice, Growth)> {
+        let offered = offered.map(|offered| (offered.buffer, base + offered.slot as usize));
+        let offered = offered.filter(|(buffer, slot)| *buffer == Buffer::ByClass || self.stack[*slot] == 0);
+        let buffer = offered.map(|offered| offered.0);
         let grown = self.target.append(item.growth, old.header(), Append { buffer, ..call });
         let growth =
             grown.and_then(|growth| growth.ok_or(Failure::Corrupt)).map_err(|failure| self.failure(failure))?;
-        let array = if matches!(growth.rule, Rule::Stack(_)) {
-            self.stack_buffer(item, slot)?
-        } else {
-            self.heap_array(item, growth.new.cap)?
+        let array = match offered.filter(|_| matches!(growth.rule, Rule::Stack(_))) {
+            Some((_, slot)) => self.stack_buffer(item, slot)?,
+            None => self.allocate_in(Residence::Heap, item.ty, growth.new.cap)?,
         };
         let new = Slice { array, len: growth.new.len, cap: growth.new.cap };
         if new.array != old.array {
@@ -138,43 +142,41 @@ impl Machine<'_> {
     }
 
     /// The buffer whose address the stack holds at `slot`, made on first use.
-    fn stack_buffer(&mut self, item: Item, slot: Option<usize>) -> Flow<Pointer> {
-        if let Some(buffer) = slot.map(|slot| self.stack[slot]).filter(|buffer| *buffer != 0) {
-            return Ok(buffer);
+    fn stack_buffer(&mut self, item: Item, slot: usize) -> Flow<Pointer> {
+        // The language gives every growth a new array. The compiler's faults show only where it does not.
+        if self.stack[slot] == 0 || self.mended {
+            self.stack[slot] = self.allocate_in(Residence::Stack, item.ty, item.growth.per_stack_buffer())?;
         }
-        let buffer = self.array_in(Residence::Stack, item, item.growth.per_stack_buffer())?;
-        slot.into_iter().for_each(|slot| self.stack[slot] = buffer);
-        Ok(buffer)
+        Ok(self.stack[slot])
     }
 
-    fn heap_array(&mut self, item: Item, cap: u64) -> Flow<Pointer> {
-        self.array_in(Residence::Heap, item, cap)
-    }
-
-    pub(super) fn array_in(&mut self, residence: Residence, item: Item, cap: u64) -> Flow<Pointer> {
-        let array = self.allocate(item.ty, cap)?;
-        self.heap.object_mut(array).residence = residence;
-        Ok(array)
-    }
-
-    pub(super) fn move_to_heap(
-        &mut self,
-        item: Item,
-        slice: Slice,
-        buffer: Pointer,
-        keeps_capacity: bool,
-    ) -> Flow<Slice> {
-        if buffer == 0 || object_of(slice.array) != object_of(buffer) {
-            return Ok(slice);
+    pub(super) fn check_off_stack(&self, pointer: Pointer) -> Flow {
+        if self.heap.object(pointer).residence != Residence::Stack {
+            return Ok(());
         }
-        let (cap, kept) = if keeps_capacity {
-            (slice.cap, slice.cap)
-        } else {
-            (self.target.rounded_capacity(item.growth, slice.len), slice.len)
-        };
-        let array = if cap == 0 { ZERO_BASE } else { self.heap_array(item, cap)? };
-        self.copy_cells(array, slice.array, kept * u64::from(item.cells), true)?;
-        Ok(Slice { array, len: slice.len, cap })
+        let (release, issue) = (self.target.release(), GoBug::FieldAddress.issue());
+        let message = format!(
+            "Go {release} lets this pointer into a stack buffer escape, so it may read a dead stack (golang/go issue {issue})"
+        );
+        Err(self.undecidable(&message, "take the address of the whole element first, or choose Go 1.27"))
+    }
+
+    /// Moves a slice whose array is in the running function's own frame.
+    pub(super) fn move_to_heap(&mut self, item: Item, old: Slice, keeps_capacity: bool, site: usize) -> Flow<Slice> {
+        let (object, frame) = (self.heap.object(old.array), self.frames.last().expect("a function is running"));
+        if object.residence != Residence::Stack || object.birth < frame.older_objects {
+            return Ok(old);
+        }
+        let moved = Move::new(self.target, item.growth, old.header(), keeps_capacity);
+        let Header { len, cap } = moved.new;
+        self.record(site, Maker::Move, Residence::Heap, item, cap, moved.copied);
+        self.recorder.moved(site, moved);
+        if self.mended {
+            return Ok(Slice { cap, ..old });
+        }
+        let array = if cap == 0 { ZERO_BASE } else { self.allocate_in(Residence::Heap, item.ty, cap)? };
+        self.copy_cells(array, old.array, moved.copied / item.growth.size * u64::from(item.cells), true)?;
+        Ok(Slice { array, len, cap })
     }
 
     pub(super) fn reslice(&mut self, reslice: &Reslice, base: usize) -> Flow<Slice> {

@@ -1,25 +1,10 @@
-//! Strings, and conversions between them and slices.
+//! Strings, and conversions to them.
 
 use std::borrow::Cow;
 
-use super::slices::Slice;
 use super::{Flow, Machine};
-use crate::go::choices::Question;
-use crate::go::code::Item;
-use crate::go::stack::Room;
 use crate::go::types::{Shape, Type};
-use crate::trace::Residence;
-
-/// The elements in the stack buffer of a conversion.
-const BUFFER_ELEMENTS: u64 = 32;
-
-/// The runes of Go text, each with its length in bytes. Every invalid byte is one U+FFFD.
-pub(super) fn runes(bytes: &[u8]) -> impl Iterator<Item = (char, usize)> {
-    bytes.utf8_chunks().flat_map(|chunk| {
-        let invalid = chunk.invalid().iter().map(|_| (char::REPLACEMENT_CHARACTER, 1));
-        chunk.valid().chars().map(|rune| (rune, rune.len_utf8())).chain(invalid)
-    })
-}
+use crate::go::utf8::runes;
 
 /// Output as a terminal shows it.
 pub(super) fn lossy(bytes: &[u8]) -> String {
@@ -64,30 +49,5 @@ impl Machine<'_> {
             _ => rune_from(value[0]).to_string().into_bytes(),
         };
         self.new_string(bytes)
-    }
-
-    pub(super) fn convert_to_slice(&mut self, item: Item, text: [u64; 2], rooms: &[Room]) -> Flow<Slice> {
-        let to_bytes = item.growth.size == 1;
-        self.reserve(text[1] * if to_bytes { 1 } else { 16 })?;
-        let decoded: Vec<u64> =
-            if to_bytes { Vec::new() } else { runes(&self.text(&text)).map(|(rune, _)| rune.into()).collect() };
-        let len = if to_bytes { text[1] } else { decoded.len() as u64 };
-        let outcome = |room: &Room| match room {
-            Room::BufferUnlessEmpty if len == 0 => (0, Residence::Unknown),
-            Room::Buffer | Room::BufferUnlessEmpty if len <= BUFFER_ELEMENTS => (BUFFER_ELEMENTS, Residence::Stack),
-            Room::Exact => (len, Residence::Unknown),
-            _ => (self.target.rounded_capacity(item.growth, len), Residence::Heap),
-        };
-        let mut outcomes: Vec<_> = rooms.iter().map(outcome).collect();
-        outcomes.dedup();
-        let span = self.span();
-        let (cap, residence) = outcomes[self.choices.pick(outcomes.len(), Question::Buffer, span)];
-        let array = self.array_in(residence, item, cap)?;
-        if to_bytes {
-            self.heap.copy(array, text[0], len, false)
-        } else {
-            self.heap.store(array, &decoded)
-        }
-        Ok(Slice { array, len, cap })
     }
 }

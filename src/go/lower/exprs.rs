@@ -1,102 +1,173 @@
-//! Expressions, once their early operands are evaluated.
+//! Expressions.
 
 use super::Lowerer;
 use super::places::Place;
-use crate::diagnostic::{Kind, unsupported};
-use crate::go::code::{Instr, MapOp, NO_SLOT, Number, Other, Reslice, Slot, Static};
+use crate::diagnostic::Kind;
+use crate::go::code::{Instr, MapOp, Number, Other, Slot, Static};
 use crate::go::constant::Constant;
-use crate::go::ir::{Callee, Conversion, Expr, Op};
-use crate::go::stack::Site;
 use crate::go::syntax::{BinaryOp, UnaryOp};
+use crate::go::tree::{Conversion, Element, Entry, ExprId, ExprKind};
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
 
 impl Lowerer<'_> {
     /// The slots that hold the value. They may be a variable's own.
-    pub(super) fn value(&mut self, expr: &Expr) -> Slot {
-        if let Some(early) = self.unit.early.get(&Site::of(expr)) {
-            return *early;
-        }
-        let value = self.evaluate(expr);
-        self.check_order(expr, value);
-        value
+    pub(super) fn value(&mut self, id: ExprId) -> Slot {
+        self.wished(id, None)
     }
 
-    fn evaluate(&mut self, expr: &Expr) -> Slot {
-        self.unit.span = expr.span;
-        match &expr.op {
-            Op::Const(constant) => self.constant_value(constant, expr.ty),
-            Op::Zero | Op::Absent => self.zero(expr.ty),
-            Op::Var(_) | Op::Field(_) | Op::Deref | Op::Index => {
-                let place = self.place(expr);
-                self.read(place, expr.ty)
+    pub(super) fn value_into(&mut self, id: ExprId, to: Slot) {
+        let value = self.briefly(|own| own.wished(id, Some(to)));
+        self.copy(to, value, self.tree[id].ty);
+    }
+
+    /// A copy that later assignments leave alone.
+    pub(super) fn saved(&mut self, id: ExprId) -> Slot {
+        let to = self.reserve(self.tree[id].ty);
+        self.value_into(id, to);
+        to
+    }
+
+    /// The values of `operands`, side by side.
+    pub(super) fn row(&mut self, operands: &[ExprId]) -> Slot {
+        let first = self.unit.top;
+        operands.iter().for_each(|operand| _ = self.saved(*operand));
+        first
+    }
+
+    pub(super) fn granted(&mut self, wish: Option<Slot>, ty: Type) -> Slot {
+        wish.unwrap_or_else(|| self.reserve(ty))
+    }
+
+    /// Like [`Self::value`]. The last instruction puts its result in `wish`, if it reads nothing after writing there.
+    fn wished(&mut self, id: ExprId, wish: Option<Slot>) -> Slot {
+        if let Some(pinned) = self.unit.pinned.get(&id) {
+            return *pinned;
+        }
+        let (tree, expr) = (self.tree, &self.tree[id]);
+        let other = match &expr.kind {
+            ExprKind::Const(constant) => return self.constant_value(constant, expr.ty, wish),
+            ExprKind::Zero => return self.zero(expr.ty, wish),
+            ExprKind::Var(_)
+            | ExprKind::Field { .. }
+            | ExprKind::PointerField { .. }
+            | ExprKind::Deref { .. }
+            | ExprKind::Index { .. } => {
+                let place = self.place(id);
+                return self.read(place, expr.ty, wish);
             }
-            Op::Address => self.address(&expr.args[0]),
-            Op::Func(func) => {
-                let (to, id) = (self.slots(1), self.add_static(Static::Function(func.0)));
+            ExprKind::Address { place } => return self.pointer_to(id, *place),
+            ExprKind::Func(named) => {
+                let code = self.code_of(named.func);
+                let (to, id) = (self.granted(wish, expr.ty), self.add_static(Static::Function(code)));
                 self.emit(Instr::Static(to, id));
-                to
+                return to;
             }
-            Op::Closure(function) => self.closure(function, false),
-            Op::Bind(Callee::Static(func) | Callee::Dictionary(func)) => {
-                let (from, cells) = (self.value(&expr.args[0]), self.cells(expr.args[0].ty));
-                self.compute(expr.ty, Other::Closure { code: func.0, bound: true, from, cells })
+            // Nothing reads it, and the compiler has dropped its body.
+            ExprKind::Closure(_) if self.plan.dead.contains(&id) => return self.zero(expr.ty, wish),
+            ExprKind::Closure(literal) => self.closure(*literal),
+            ExprKind::MethodValue { receiver, method, wrapper } => {
+                let from = self.value(*receiver);
+                if method.is_none() {
+                    self.check_interface(from, id);
+                }
+                Other::Closure {
+                    code: self.code_of(*wrapper),
+                    bound: true,
+                    from,
+                    cells: self.cells(tree[*receiver].ty),
+                }
             }
-            Op::Bind(_) => {
-                self.refuse(unsupported(expr.span, "a method value of an interface"));
-                self.zero(expr.ty)
+            ExprKind::MapIndex { .. } => return self.with_flag(id),
+            ExprKind::Slice { base, low, high, max } => self.reslice(id, *base, [*low, *high, *max]),
+            ExprKind::Unary { op, operand } => return self.unary(*op, *operand, wish),
+            ExprKind::Binary { op, left, right } => return self.binary(id, *op, *left, *right, wish),
+            ExprKind::Logical { .. } => return self.truth(id),
+            ExprKind::Convert { how, operand, .. } => return self.convert(id, *how, *operand, wish),
+            ExprKind::Assert { interface, proven } => {
+                let value = self.value(*interface);
+                if *proven {
+                    self.check_interface(value, id);
+                }
+                Other::Assert(tree[*interface].ty, expr.ty, value)
             }
-            Op::MapIndex => self.look_up(expr),
-            Op::Slice => self.reslice(expr),
-            Op::Unary(op) => self.unary(*op, expr),
-            Op::Binary(op) if op.is_logical() => self.logical(*op, expr),
-            Op::Binary(op) => self.binary(*op, expr),
-            Op::Convert(conversion) => self.convert(*conversion, expr),
-            Op::Assert | Op::Holds(_) => self.inspect_interface(expr),
-            Op::CommaOk => self.comma_ok(&expr.args[0]),
-            Op::Unpack(temporaries) => {
-                let first = self.full_value(&expr.args[0]);
-                let offsets = self.types.offsets(expr.args[0].ty);
-                temporaries.iter().zip(offsets).for_each(|(var, at)| self.adopt(*var, first + at.cells as u32));
-                first
+            ExprKind::Literal { elements } if self.types.shape(expr.ty).is_slice() => {
+                return self.slice_literal(id, elements);
             }
-            Op::Literal(positions) => self.literal(positions, expr),
-            Op::MapLiteral => self.map_literal(expr),
-            Op::New => match expr.args.first().map(|initial| self.value(initial)) {
-                Some(initial) => self.boxed(initial, expr.args[0].ty),
-                None => self.compute(expr.ty, Other::New(self.types.element(expr.ty), 1)),
-            },
-            Op::Call(callee) => self.call(callee, expr),
-            Op::Inlined(inlined) => self.inlined(inlined, expr),
-            Op::Append(site) => self.append(site, expr),
-            Op::Builtin(builtin) => self.builtin(*builtin, expr),
-        }
+            ExprKind::Literal { elements } => {
+                let to = self.zero(expr.ty, None);
+                self.fill(Place::Frame(to), expr.ty, elements);
+                return to;
+            }
+            ExprKind::MapLiteral { entries } => return self.map_literal(expr.ty, entries),
+            ExprKind::LiteralAddress { literal } => {
+                let value = self.value(*literal);
+                return self.boxed(value, tree[*literal].ty, self.residence(id));
+            }
+            ExprKind::New => Other::New(self.types.element(expr.ty), self.residence(id)),
+            ExprKind::Make { len, cap } => self.make(id, *len, *cap),
+            ExprKind::Call { callee, args } => return self.call(id, callee, args, wish),
+            ExprKind::Append { slice, items, spread } => return self.append(id, *slice, items, *spread, wish),
+            ExprKind::Builtin { builtin, args } => return self.builtin(id, *builtin, args),
+            ExprKind::Sequence { first, value } => {
+                self.statements(first);
+                return self.wished(*value, wish);
+            }
+            ExprKind::ReadTwice { early, late } => {
+                let error = Kind::Undecidable
+                    .at(
+                        expr.span,
+                        "a call in this statement changes this operand, and Go does not say which comes first",
+                    )
+                    .hint("make the call in a statement of its own");
+                let (early, late) = (self.read_variable(*early), self.value(*late));
+                return self.other(late, Other::Agree(expr.ty, early, error));
+            }
+            ExprKind::Blank | ExprKind::Inlined { .. } | ExprKind::Sugar(_) => {
+                unreachable!("ordering leaves no such value")
+            }
+        };
+        self.finish(id, other, wish)
     }
 
-    pub(super) fn zero(&mut self, ty: Type) -> Slot {
-        let to = self.reserve(ty);
+    /// Emits the operation that gives `id` its value.
+    fn finish(&mut self, id: ExprId, other: Other, wish: Option<Slot>) -> Slot {
+        let to = self.granted(wish, self.tree[id].ty);
+        self.blame(self.tree[id].span);
+        self.other(to, other)
+    }
+
+    pub(super) fn check_interface(&mut self, interface: Slot, id: ExprId) {
+        self.blame(self.tree[id].span);
+        self.other(0, Other::CheckNil(interface));
+    }
+
+    fn pointer_to(&mut self, id: ExprId, place: ExprId) -> Slot {
+        let pointer = self.address(place);
+        if self.plan.dangling.contains(&id) {
+            self.other(0, Other::CheckOffStack(pointer));
+        }
+        pointer
+    }
+
+    pub(super) fn zero(&mut self, ty: Type, wish: Option<Slot>) -> Slot {
+        let to = self.granted(wish, ty);
         self.emit(Instr::Zero(to, self.cells(ty)));
         to
     }
 
-    fn constant_value(&mut self, constant: &Constant, ty: Type) -> Slot {
-        match (constant, self.types.shape(ty)) {
-            (Constant::String(bytes), _) => self.text(bytes),
-            (Constant::Bool(value), _) => self.constant((*value).into()),
-            (_, Shape::Float(bits)) => self.constant(constant.to_float(*bits).unwrap_or_default().to_bits()),
-            _ => self.constant(constant.to_i128().unwrap_or_default() as u64),
-        }
-    }
-
-    /// The values of `operands`, side by side.
-    pub(super) fn row(&mut self, operands: &[Expr]) -> Slot {
-        let first = self.unit.top;
-        let slots: Vec<_> = operands.iter().map(|operand| self.reserve(operand.ty)).collect();
-        for (operand, to) in operands.iter().zip(slots) {
-            let from = self.value(operand);
-            self.copy(to, from, operand.ty);
-        }
-        first
+    fn constant_value(&mut self, constant: &Constant, ty: Type, wish: Option<Slot>) -> Slot {
+        let to = self.granted(wish, ty);
+        let cell = match (constant, self.types.shape(ty)) {
+            (Constant::String(bytes), _) => {
+                self.text(bytes, to);
+                return to;
+            }
+            (Constant::Bool(value), _) => Some((*value).into()),
+            (_, Shape::Float(bits)) => constant.to_float(*bits).map(f64::to_bits),
+            _ => constant.to_i128().map(|value| value as u64),
+        };
+        self.emit(Instr::Const(to, cell.expect("a constant fits its type")));
+        to
     }
 
     fn number(&self, ty: Type) -> Option<Number> {
@@ -107,54 +178,50 @@ impl Lowerer<'_> {
         }
     }
 
-    fn unary(&mut self, op: UnaryOp, expr: &Expr) -> Slot {
-        let operand = self.value(&expr.args[0]);
-        let (op, other) = match (op, self.number(expr.ty)) {
-            (UnaryOp::Negate, Some(Number::Float(_))) => return self.compute(expr.ty, Other::NegateFloat(operand)),
+    fn unary(&mut self, op: UnaryOp, operand: ExprId, wish: Option<Slot>) -> Slot {
+        let (ty, value) = (self.tree[operand].ty, self.value(operand));
+        let (op, other) = match (op, self.number(ty)) {
+            (UnaryOp::Negate, Some(Number::Float(_))) => return self.compute(ty, Other::NegateFloat(value)),
             (UnaryOp::Negate, _) => (BinaryOp::Sub, 0),
             (UnaryOp::Complement, _) => (BinaryOp::Xor, u64::MAX),
             (UnaryOp::Not, _) => (BinaryOp::Eq, 0),
-            _ => return operand,
+            _ => return value,
         };
         let other = self.constant(other);
-        self.operate(op, expr.ty, other, operand)
+        self.operate(op, ty, other, value, wish)
     }
 
-    fn logical(&mut self, op: BinaryOp, expr: &Expr) -> Slot {
-        let left = self.full_value(&expr.args[0]);
-        let result = self.saved(left, Type::BOOL);
-        let settled = self.emit(Instr::JumpIf(result, op == BinaryOp::OrOr, 0));
-        let right = self.full_value(&expr.args[1]);
-        self.copy(result, right, Type::BOOL);
-        self.land(settled);
-        result
+    fn binary(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId, wish: Option<Slot>) -> Slot {
+        let (a, b) = (self.value(left), self.value(right));
+        self.blame(self.tree[id].span);
+        self.check_shift(op, right, b);
+        let ty = self.operand_type(left, right);
+        self.operate(op, ty, a, b, wish)
     }
 
-    fn binary(&mut self, op: BinaryOp, expr: &Expr) -> Slot {
-        let (left, right) = (self.value(&expr.args[0]), self.value(&expr.args[1]));
-        self.unit.span = expr.span;
-        let ty = expr.args[0].ty;
-        if expr.args.iter().any(|operand| matches!(operand.op, Op::Zero)) {
-            // The first cell of anything that can be nil tells whether it is.
-            return self.operate(op, Type::UINTPTR, left, right);
+    /// The type whose operator applies. The first cell of anything that can be nil tells whether it is.
+    pub(super) fn operand_type(&mut self, left: ExprId, right: ExprId) -> Type {
+        let (ty, is_nil) = (self.tree[left].ty, |id: ExprId| matches!(self.tree[id].kind, ExprKind::Zero));
+        match self.types.shape(ty) {
+            shape if shape.has_nil() && (is_nil(left) || is_nil(right)) => return Type::UINTPTR,
+            Shape::Pointer(to) if self.types.layout(*to).size == 0 => {
+                let message = "Go does not say whether pointers to values of size zero are equal";
+                self.refuse(Kind::Undecidable.at(self.unit.span, message).hint("give the type a field"));
+            }
+            _ => {}
         }
-        if matches!(self.types.shape(ty), Shape::Pointer(to) if self.types.layout(*to).size == 0) {
-            let message = "Go does not say whether pointers to values of size zero are equal";
-            self.refuse(Kind::Undecidable.at(expr.span, message).hint("give the type a field"));
-        }
-        self.check_shift(op, &expr.args[1], right);
-        self.operate(op, ty, left, right)
+        ty
     }
 
-    pub(super) fn check_shift(&mut self, op: BinaryOp, count: &Expr, slot: Slot) {
-        if op.is_shift() && !self.is_unsigned(count.ty) && count.constant().is_none() {
+    pub(super) fn check_shift(&mut self, op: BinaryOp, count: ExprId, slot: Slot) {
+        if op.is_shift() && !self.is_unsigned(self.tree[count].ty) && self.tree[count].constant().is_none() {
             self.other(0, Other::CheckShift(slot));
         }
     }
 
     /// Applies an operator to two operands of type `ty`.
-    pub(super) fn operate(&mut self, op: BinaryOp, ty: Type, left: Slot, right: Slot) -> Slot {
-        let to = self.reserve(if op.is_comparison() { Type::BOOL } else { ty });
+    pub(super) fn operate(&mut self, op: BinaryOp, ty: Type, left: Slot, right: Slot, wish: Option<Slot>) -> Slot {
+        let to = self.granted(wish, if op.is_comparison() { Type::BOOL } else { ty });
         let instr = match *self.types.shape(ty) {
             Shape::Int(int) if !op.is_comparison() => Instr::Arithmetic(to, op, int, left, right),
             Shape::Int(_) | Shape::Bool | Shape::Pointer(_) => {
@@ -174,122 +241,83 @@ impl Lowerer<'_> {
         to
     }
 
-    fn convert(&mut self, conversion: Conversion, expr: &Expr) -> Slot {
-        let operand = &expr.args[0];
-        let from = self.value(operand);
-        self.unit.span = expr.span;
-        let other = match (conversion, self.number(operand.ty), self.number(expr.ty)) {
-            (Conversion::Number, Some(source), Some(result)) => Other::Convert(source, result, from),
-            (Conversion::Retype | Conversion::Number, ..) => return from,
-            (Conversion::ToInterface, ..) => Other::Box(operand.ty, from),
-            (Conversion::ToString, ..) => Other::ToString(operand.ty, from),
-            (Conversion::ToSlice, ..) => {
-                Other::ToSlice(self.item(expr.ty), from, self.plan.rooms(Site::of(expr)).to_vec())
+    fn convert(&mut self, id: ExprId, how: Conversion, operand: ExprId, wish: Option<Slot>) -> Slot {
+        if how.is_free() || how == Conversion::BetweenInterfaces {
+            return self.wished(operand, wish);
+        }
+        let (source, ty, from) = (self.tree[operand].ty, self.tree[id].ty, self.value(operand));
+        let length = |array| self.types.length(array).expect("it is converted to an array");
+        let other = match how {
+            Conversion::Number => match self.number(source).zip(self.number(ty)) {
+                Some((source, result)) if source != result => Other::Convert(source, result, from),
+                _ => return from,
+            },
+            Conversion::ToInterface => Other::Box(source, from),
+            Conversion::ToString => Other::ToString(source, from),
+            Conversion::ToSlice => Other::ToSlice(self.source(id), from),
+            Conversion::ToArrayPointer => Other::ArrayOf(from, length(self.types.element(ty))),
+            Conversion::ToArray => {
+                let len = length(ty);
+                self.blame(self.tree[id].span);
+                let array = self.compute(Type::UINTPTR, Other::ArrayOf(from, len));
+                return self.read(if len == 0 { Place::Frame(array) } else { Place::Memory(array, 0) }, ty, wish);
             }
-            (Conversion::ToArrayPointer, ..) => Other::ArrayOf(from, self.array_length(self.types.element(expr.ty))),
-            (Conversion::ToArray, ..) => {
-                let array = self.compute(Type::UINTPTR, Other::ArrayOf(from, self.array_length(expr.ty)));
-                let place = if self.array_length(expr.ty) == 0 { Place::Frame(array) } else { Place::Memory(array, 0) };
-                return self.read(place, expr.ty);
+            Conversion::Identity | Conversion::Retype | Conversion::BetweenInterfaces => {
+                unreachable!("these take no code")
             }
         };
-        self.compute(expr.ty, other)
+        self.finish(id, other, wish)
     }
 
-    pub(super) fn array_length(&self, array: Type) -> u64 {
-        if let Shape::Array(len, _) = self.types.shape(array) { *len } else { 0 }
-    }
-
-    fn inspect_interface(&mut self, expr: &Expr) -> Slot {
-        let interface = self.value(&expr.args[0]);
-        self.unit.span = expr.span;
-        match expr.op {
-            Op::Holds(Some(ty)) => self.compute(Type::BOOL, Other::Holds(ty, interface)),
-            Op::Holds(None) => {
-                let nil = self.constant(0);
-                self.operate(BinaryOp::Eq, Type::UINTPTR, interface, nil)
+    /// The `v, ok` of a look-up in a map, or of an assertion.
+    pub(super) fn with_flag(&mut self, id: ExprId) -> Slot {
+        let (tree, expr) = (self.tree, &self.tree[id]);
+        let cells = self.cells(expr.ty);
+        let to = self.slots(cells.saturating_add(1));
+        match expr.kind {
+            ExprKind::MapIndex { map, key } => {
+                let (ty, map, key) = (tree[map].ty, self.value(map), self.value(key));
+                self.blame(expr.span);
+                self.other(to, Other::Map(MapOp::Get(key), ty, map));
             }
-            _ => self.compute(expr.ty, Other::Assert(expr.args[0].ty, expr.ty, interface)),
+            ExprKind::Assert { interface, .. } => {
+                let value = self.value(interface);
+                self.zero(expr.ty, Some(to));
+                self.other(to + cells, Other::Holds(expr.ty, value));
+                let fails = self.emit(Instr::JumpIf(to + cells, false, 0));
+                self.other(to, Other::Assert(tree[interface].ty, expr.ty, value));
+                self.land(fails);
+            }
+            _ => unreachable!("nothing else gives a flag"),
         }
-    }
-
-    /// The value, and after it whether the key was there.
-    fn look_up(&mut self, index: &Expr) -> Slot {
-        let (map, key) = (self.value(&index.args[0]), self.value(&index.args[1]));
-        let to = self.slots(self.cells(index.ty) + 1);
-        self.unit.span = index.span;
-        self.other(to, Other::Map(MapOp::Get(key), index.args[0].ty, map))
-    }
-
-    fn comma_ok(&mut self, inner: &Expr) -> Slot {
-        if matches!(inner.op, Op::MapIndex) {
-            return self.look_up(inner);
-        }
-        let (interface, cells) = (self.value(&inner.args[0]), self.cells(inner.ty));
-        let to = self.slots(cells + 1);
-        self.emit(Instr::Zero(to, cells));
-        self.other(to + cells, Other::Holds(inner.ty, interface));
-        let fails = self.emit(Instr::JumpIf(to + cells, false, 0));
-        self.other(to, Other::Assert(inner.args[0].ty, inner.ty, interface));
-        self.land(fails);
         to
     }
 
-    fn reslice(&mut self, expr: &Expr) -> Slot {
-        let base = self.value(&expr.args[0]);
-        let shape = self.types.shape(expr.args[0].ty);
-        let operand = match shape {
-            Shape::Slice(_) => [base, base + 1, base + 2],
-            Shape::Pointer(array) => {
-                let len = self.constant(self.array_length(*array));
-                [base, len, len]
-            }
-            _ => [base, base + 1, base + 1],
-        };
-        let bounds = [1, 2, 3]
-            .map(|at| &expr.args[at])
-            .map(|bound| (if bound.is_absent() { NO_SLOT } else { self.value(bound) }, self.is_unsigned(bound.ty)));
-        let (stride, of_slice, gives_string) = (self.item(expr.ty).cells, shape.is_slice(), shape.is_string());
-        self.unit.span = expr.span;
-        self.compute(expr.ty, Other::Reslice(Reslice { operand, bounds, stride, of_slice, gives_string }))
-    }
-
-    fn literal(&mut self, positions: &[u64], expr: &Expr) -> Slot {
-        let shape = self.types.shape(expr.ty);
-        let fields = if matches!(shape, Shape::Struct(_)) { self.types.offsets(expr.ty) } else { Vec::new() };
-        let to = self.zero(expr.ty);
-        if shape.is_slice() {
-            let len = positions.iter().max().map_or(0, |last| last + 1);
-            self.other(to, Other::New(self.types.element(expr.ty), len));
-            [1, 2].into_iter().for_each(|at| _ = self.emit(Instr::Const(to + at, len)));
-        }
-        for (position, element) in positions.iter().zip(&expr.args) {
-            let top = self.unit.top;
+    /// Writes the elements of a literal of type `ty` into zeroed memory.
+    pub(super) fn fill(&mut self, start: Place, ty: Type, elements: &[Element]) {
+        let fields = if matches!(self.types.shape(ty), Shape::Struct(_)) { self.types.offsets(ty) } else { Vec::new() };
+        for Element { position, value, .. } in elements {
+            let ty = self.tree[*value].ty;
             let offset = fields
                 .get(*position as usize)
-                .map_or(position.wrapping_mul(self.cells(element.ty).into()), |field| field.cells)
-                as u32;
-            let from = self.value(element);
-            self.write(
-                if shape.is_slice() { Place::Memory(to, offset) } else { Place::Frame(to + offset) },
-                from,
-                element.ty,
-            );
-            self.unit.top = top;
+                .map_or(position.wrapping_mul(self.cells(ty).into()), |field| field.cells);
+            self.briefly(|own| match start.further(offset as u32) {
+                Place::Frame(slot) => own.value_into(*value, slot),
+                place @ Place::Memory(..) => {
+                    let from = own.value(*value);
+                    own.write(place, from, ty);
+                }
+            });
         }
-        to
     }
 
-    fn map_literal(&mut self, expr: &Expr) -> Slot {
-        let map = self.compute(expr.ty, Other::Map(MapOp::New, expr.ty, 0));
-        let entry_by_entry = self.target.has(Feature::OrderedMapLiterals);
-        if !entry_by_entry {
-            self.hoist_in_doubt(&expr.args);
-        }
-        for entry in expr.args.chunks(2) {
-            self.hoist_all(entry.iter().filter(|_| entry_by_entry), false);
-            let (key, value) = (self.value(&entry[0]), self.value(&entry[1]));
-            self.other(0, Other::Map(MapOp::Set(key, value), expr.ty, map));
+    fn map_literal(&mut self, ty: Type, entries: &[Entry]) -> Slot {
+        let map = self.compute(ty, Other::Map(MapOp::New, ty, 0));
+        for entry in entries {
+            self.briefly(|own| {
+                let (key, value) = (own.value(entry.key), own.value(entry.value));
+                own.other(0, Other::Map(MapOp::Set(key, value), ty, map));
+            });
         }
         map
     }

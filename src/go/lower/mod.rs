@@ -1,65 +1,64 @@
-//! Turns a checked program and its plan into [`code`](super::code).
+//! Turns a planned program into [`code`](super::code). Its expressions have no effects left but the outermost.
 
+mod arrays;
+mod branches;
 mod calls;
 mod exprs;
 mod loops;
-mod order;
 mod places;
 mod stmts;
+mod variables;
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::code::{CLOSURE_HEADER, Code, Executable, Instr, Item, Other, Slot, Static, StaticId};
-use super::ir::{Function, Label, Program, VarId};
-use super::stack::{BufferId, Plan, Site};
+use self::variables::Home;
+use super::code::{Code, Executable, Instr, Item, Method, Other, Slot, Static, StaticId};
+use super::stack::Plan;
 use super::syntax::ast::Name;
+use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, Tree, VarId};
 use super::types::{Type, Types};
-use super::usage::{Usage, usages};
 use crate::diagnostic::{Error, Result, Span};
 use crate::runtime::Target;
 
-/// Larger variables get storage of their own, which keeps frames small.
-const LARGEST_IN_FRAME: u32 = 64;
-
 /// `watched` gives every variable that the memory view may draw an address.
 pub(super) fn lower(program: &Program, plan: &Plan, target: Target, watched: bool) -> Result<Executable> {
+    let (tree, types) = (&program.tree, &program.types);
     let mut lowerer = Lowerer {
         program,
-        types: &program.types,
+        tree,
+        types,
         plan,
         target,
         watched,
-        usages: usages(program),
         executable: Executable::default(),
-        globals: HashMap::new(),
-        slices: IndexSet::new(),
+        functions: IndexSet::default(),
+        globals: FxHashMap::default(),
         unit: Unit::default(),
         refusal: None,
     };
-    for (index, global) in program.variables.iter().enumerate().filter(|(_, variable)| variable.global) {
-        let id = lowerer.add_static(Static::Variable(global.ty));
-        lowerer.globals.insert(VarId(index), id);
-        if program.types.may_hold_array(global.ty) && &*global.name != "_" {
-            lowerer.executable.globals.push((global.name.clone(), global.ty, id));
-        }
+    for (var, global) in (0..).map(VarId).zip(&tree.variables).filter(|(_, variable)| variable.class == Class::Global) {
+        let id = lowerer.add_static(Static::Variable(var, global.ty));
+        lowerer.globals.insert(var, id);
+        let name = global.name.clone().filter(|name| types.may_hold_array(global.ty) && &**name != "_");
+        lowerer.executable.globals.extend(name.map(|name| (name, global.ty, id)));
     }
-    lowerer.executable.functions.resize_with(program.functions.len(), Code::default);
-    for (index, function) in program.functions.iter().enumerate() {
-        lowerer.executable.functions[index] = lowerer.function(function, &[], false);
+    lowerer.executable.entries = program.entries.iter().map(|func| lowerer.code_of(*func)).collect();
+    for ((ty, name), implementation) in &program.methods {
+        let method = Method {
+            code: lowerer.code_of(implementation.through_interface),
+            follows_pointer: implementation.follows_pointer,
+        };
+        let name = lowerer.executable.method_names.insert_full(name.clone()).0;
+        lowerer.executable.methods.insert((*ty, name), method);
     }
-    lowerer.executable.slices = lowerer.slices.into_iter().collect();
+    while let Some(func) = lowerer.functions.get_index(lowerer.executable.functions.len()) {
+        let code = lowerer.function(*func);
+        lowerer.executable.functions.push(code);
+    }
     lowerer.refusal.map_or(Ok(lowerer.executable), Err)
-}
-
-#[derive(Clone, Copy)]
-enum Home {
-    /// In these slots.
-    Frame(Slot),
-    /// At the address in this slot.
-    Boxed(Slot),
 }
 
 /// The jumps that wait for a statement's end, or for its next iteration.
@@ -73,72 +72,63 @@ struct Exits {
 #[derive(Default)]
 struct Unit {
     code: Code,
-    homes: HashMap<VarId, Home>,
+    homes: FxHashMap<VarId, Home>,
     /// The first free slot.
     top: Slot,
-    /// Where the operands are that were evaluated ahead of their expression.
-    early: HashMap<Site, Slot>,
-    /// Operands that were also read ahead, to see whether the order matters.
-    compared: HashMap<Site, Slot>,
-    buffers: HashMap<BufferId, Slot>,
+    /// Where the operands of an assignment's targets are, which were evaluated before anything was assigned.
+    pinned: FxHashMap<ExprId, Slot>,
+    /// For each append with a stack buffer, the slot that holds its address.
+    buffers: FxHashMap<ExprId, Slot>,
     exits: Vec<Exits>,
     results: Vec<VarId>,
     returns: Vec<usize>,
     /// The function's name, then those of the inlined calls around this point.
     names: Vec<Name>,
-    wraps_deferred_call: bool,
+    /// Whether it is the compiler's own, and so does not stand between a panic and a `recover`.
+    is_transparent: bool,
     defers: bool,
     span: Span,
 }
 
 struct Lowerer<'a> {
     program: &'a Program,
+    tree: &'a Tree,
     types: &'a Types,
     plan: &'a Plan,
     target: Target,
     watched: bool,
-    usages: Vec<Usage>,
     executable: Executable,
-    globals: HashMap<VarId, StaticId>,
-    slices: IndexSet<(Name, Type)>,
+    /// Those that some code refers to, in the order of [`Executable::functions`].
+    functions: IndexSet<FuncId, FxBuildHasher>,
+    globals: FxHashMap<VarId, StaticId>,
     unit: Unit,
     /// The first construct met that can't be run.
     refusal: Option<Error>,
 }
 
 impl Lowerer<'_> {
-    fn function(&mut self, function: &Function, captures: &[VarId], wraps_deferred_call: bool) -> Code {
-        let names = vec![function.name.clone()];
-        let unit = Unit {
-            top: 1,
-            names,
-            results: function.results.clone(),
-            wraps_deferred_call,
-            span: function.span,
-            ..Unit::default()
-        };
-        let outer = std::mem::replace(&mut self.unit, unit);
-        let results: Vec<_> = function.results.iter().map(|var| self.reserve(self.type_of(*var))).collect();
+    fn code_of(&mut self, func: FuncId) -> usize {
+        self.functions.insert_full(func).0
+    }
+
+    fn function(&mut self, func: FuncId) -> Code {
+        let function = &self.tree[func];
+        let is_transparent = matches!(function.origin, Origin::Wrapper | Origin::Deferral | Origin::Curried);
+        let (names, results) = (vec![function.name.clone()], function.results.clone());
+        self.unit = Unit { top: 1, names, results, is_transparent, span: function.span, ..Unit::default() };
+        let results: Vec<_> = function.results.iter().map(|var| self.reserve(self.tree[*var].ty)).collect();
         self.unit.code.result_cells = self.unit.top - 1;
-        let params: Vec<_> = function.params.iter().map(|var| self.reserve(self.type_of(*var))).collect();
+        let params: Vec<_> = function.params.iter().map(|var| self.reserve(self.tree[*var].ty)).collect();
         self.unit.code.param_cells = self.unit.top - 1 - self.unit.code.result_cells;
-        if let Some(routine) = function.routine {
-            self.unit.code.routine = Some((routine, function.params.iter().map(|var| self.type_of(*var)).collect()));
-            return std::mem::replace(&mut self.unit, outer).code;
+        if let Some(routine) = function.native() {
+            self.unit.code.routine = Some((routine, function.params.iter().map(|var| self.tree[*var].ty).collect()));
+            return std::mem::take(&mut self.unit.code);
         }
-        self.reserve_buffers(&function.body);
-        for (at, var) in captures.iter().enumerate() {
-            let slot = self.slots(1);
-            self.emit(Instr::Load(slot, 0, CLOSURE_HEADER + at as u32, 1));
-            self.unit.homes.insert(*var, Home::Boxed(slot));
-        }
-        function
-            .results
-            .iter()
-            .zip(&results)
-            .chain(function.params.iter().zip(&params))
-            .for_each(|(var, slot)| self.adopt(*var, *slot));
-        self.body(&function.body);
+        self.lay_out_frame(func);
+        self.receive_captures(&function.captures);
+        let own = function.results.iter().zip(&results).chain(function.params.iter().zip(&params));
+        own.for_each(|(var, slot)| self.adopt(*var, *slot));
+        self.statements(&function.body);
         self.unit.code.exit = self.here();
         std::mem::take(&mut self.unit.returns).into_iter().for_each(|jump| self.land(jump));
         if self.unit.defers {
@@ -146,14 +136,10 @@ impl Lowerer<'_> {
         }
         for (var, slot) in function.results.iter().zip(results) {
             let value = self.read_variable(*var);
-            self.copy(slot, value, self.type_of(*var));
+            self.copy(slot, value, self.tree[*var].ty);
         }
         self.emit(Instr::Return);
-        std::mem::replace(&mut self.unit, outer).code
-    }
-
-    fn type_of(&self, var: VarId) -> Type {
-        self.program.variables[var.0].ty
+        std::mem::take(&mut self.unit.code)
     }
 
     fn cells(&self, ty: Type) -> u32 {
@@ -177,13 +163,27 @@ impl Lowerer<'_> {
         self.slots(self.cells(ty))
     }
 
+    /// The slots that `lower` takes are free again after it.
+    fn briefly<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let top = self.unit.top;
+        let lowered = lower(self);
+        self.unit.top = top;
+        lowered
+    }
+
     fn add_static(&mut self, object: Static) -> StaticId {
-        self.executable.statics.push(object);
-        self.executable.statics.len() - 1
+        self.executable.statics.insert_full(object).0
     }
 
     fn here(&self) -> usize {
         self.unit.code.instrs.len()
+    }
+
+    /// What follows is blamed on `span`, if the author wrote that.
+    fn blame(&mut self, span: Span) {
+        if span != Span::default() {
+            self.unit.span = span;
+        }
     }
 
     fn emit(&mut self, instr: Instr) -> usize {
@@ -209,11 +209,10 @@ impl Lowerer<'_> {
         to
     }
 
-    fn text(&mut self, bytes: &Rc<[u8]>) -> Slot {
-        let (to, id) = (self.slots(2), self.add_static(Static::Text(bytes.clone())));
+    fn text(&mut self, bytes: &Rc<[u8]>, to: Slot) {
+        let id = self.add_static(Static::Text(bytes.clone()));
         self.emit(Instr::Static(to, id));
         self.emit(Instr::Const(to + 1, bytes.len() as u64));
-        to
     }
 
     fn copy(&mut self, to: Slot, from: Slot, ty: Type) {
@@ -222,19 +221,16 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A copy that later assignments leave alone.
-    fn saved(&mut self, from: Slot, ty: Type) -> Slot {
-        let to = self.reserve(ty);
-        self.copy(to, from, ty);
-        to
-    }
-
     /// Points an earlier jump at the next instruction.
     fn land(&mut self, jump: usize) {
-        let here = self.here();
-        if let Instr::Jump(to) | Instr::JumpIf(_, _, to) = &mut self.unit.code.instrs[jump] {
-            *to = here;
-        }
+        self.aim(jump, self.here());
+    }
+
+    fn aim(&mut self, jump: usize, target: usize) {
+        let (Instr::Jump(to) | Instr::JumpIf(_, _, to)) = &mut self.unit.code.instrs[jump] else {
+            unreachable!("only a jump lands")
+        };
+        *to = target;
     }
 
     fn refuse(&mut self, error: Error) {

@@ -1,10 +1,11 @@
-//! Variables, and the other places that can be read, written or pointed to.
+//! The places that can be read, written or pointed to.
 
-use super::{Home, LARGEST_IN_FRAME, Lowerer};
+use super::Lowerer;
+use super::variables::Home;
 use crate::go::code::{Instr, MapOp, Other, Slot};
-use crate::go::ir::{Expr, Op, VarId};
-use crate::go::stack::Site;
+use crate::go::tree::{ExprId, ExprKind, Node};
 use crate::go::types::{Shape, Type};
+use crate::trace::Residence;
 
 #[derive(Clone, Copy)]
 pub(super) enum Place {
@@ -13,73 +14,22 @@ pub(super) enum Place {
     Memory(Slot, u32),
 }
 
+impl Place {
+    pub(super) fn further(self, cells: u32) -> Self {
+        match self {
+            Self::Frame(slot) => Self::Frame(slot + cells),
+            Self::Memory(pointer, offset) => Self::Memory(pointer, offset + cells),
+        }
+    }
+}
+
 impl Lowerer<'_> {
-    fn needs_address(&self, var: VarId) -> bool {
-        let (usage, ty) = (self.usages[var.0], self.type_of(var));
-        usage.addressed
-            || usage.indexed
-            || usage.captured
-            || self.cells(ty) > LARGEST_IN_FRAME
-            || self.watched && self.types.may_hold_array(ty)
-    }
-
-    /// Sets slots aside for a variable, which [`Self::create`] then brings into being.
-    pub(super) fn house(&mut self, var: VarId) {
-        let home = if self.needs_address(var) {
-            Home::Boxed(self.slots(1))
-        } else {
-            Home::Frame(self.reserve(self.type_of(var)))
-        };
-        self.unit.homes.insert(var, home);
-    }
-
-    /// `zeroed` is for a variable that is not assigned at once.
-    pub(super) fn create(&mut self, var: VarId, zeroed: bool) {
-        match self.unit.homes[&var] {
-            Home::Boxed(slot) => _ = self.other(slot, Other::New(self.type_of(var), 1)),
-            Home::Frame(slot) if zeroed => _ = self.emit(Instr::Zero(slot, self.cells(self.type_of(var)))),
-            Home::Frame(_) => {}
-        }
-    }
-
-    /// Makes a variable of the value in `slot`, which nothing else may change from now on.
-    pub(super) fn adopt(&mut self, var: VarId, slot: Slot) {
-        if !self.needs_address(var) {
-            self.unit.homes.insert(var, Home::Frame(slot));
-            return;
-        }
-        self.house(var);
-        self.create(var, false);
-        self.write_variable(var, slot);
-    }
-
-    pub(super) fn variable(&mut self, var: VarId) -> Place {
-        match self.unit.homes.get(&var) {
-            Some(Home::Frame(slot)) => Place::Frame(*slot),
-            Some(Home::Boxed(slot)) => Place::Memory(*slot, 0),
-            None => {
-                let address = self.slots(1);
-                self.emit(Instr::Static(address, self.globals[&var]));
-                Place::Memory(address, 0)
-            }
-        }
-    }
-
-    pub(super) fn read_variable(&mut self, var: VarId) -> Slot {
-        let place = self.variable(var);
-        self.read(place, self.type_of(var))
-    }
-
-    pub(super) fn write_variable(&mut self, var: VarId, from: Slot) {
-        let place = self.variable(var);
-        self.write(place, from, self.type_of(var));
-    }
-
-    pub(super) fn read(&mut self, place: Place, ty: Type) -> Slot {
+    /// `wish` is where the value may go if it has to be loaded.
+    pub(super) fn read(&mut self, place: Place, ty: Type, wish: Option<Slot>) -> Slot {
         match place {
             Place::Frame(slot) => slot,
             Place::Memory(pointer, offset) => {
-                let to = self.reserve(ty);
+                let to = self.granted(wish, ty);
                 self.emit(Instr::Load(to, pointer, offset, self.cells(ty)));
                 to
             }
@@ -95,37 +45,38 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Where the value of `expr` is. One that is no variable, field or element is computed into the frame.
-    pub(super) fn place(&mut self, expr: &Expr) -> Place {
-        match expr.op {
-            _ if self.unit.early.contains_key(&Site::of(expr)) => Place::Frame(self.value(expr)),
-            Op::Var(var) => self.variable(var),
-            Op::Deref => {
-                let pointer = self.value(&expr.args[0]);
-                self.unit.span = expr.span;
-                Place::Memory(pointer, 0)
+    pub(super) fn field_offset(&self, owner: Type, index: usize) -> u32 {
+        self.types.fields(owner)[..index].iter().fold(0, |sum, field| sum.saturating_add(self.cells(field.ty)))
+    }
+
+    /// Where the value of `id` is. One that is no variable, field or element is computed into the frame.
+    pub(super) fn place(&mut self, id: ExprId) -> Place {
+        let (tree, expr) = (self.tree, &self.tree[id]);
+        let place = match expr.kind {
+            ExprKind::Var(var) => return self.variable(var),
+            ExprKind::Field { base, index } => {
+                return self.place(base).further(self.field_offset(tree[base].ty, index));
             }
-            Op::Field(index) => {
-                let offset = self.types.offsets(expr.args[0].ty)[index].cells as u32;
-                match self.place(&expr.args[0]) {
-                    Place::Frame(slot) => Place::Frame(slot + offset),
-                    Place::Memory(pointer, start) => Place::Memory(pointer, start + offset),
-                }
+            ExprKind::Deref { pointer } => Place::Memory(self.value(pointer), 0),
+            ExprKind::PointerField { pointer, index } => {
+                Place::Memory(self.value(pointer), self.field_offset(self.types.element(tree[pointer].ty), index))
             }
-            Op::Index => {
-                let (array, len) = match *self.types.shape(expr.args[0].ty) {
-                    Shape::Array(len, _) => (self.address(&expr.args[0]), self.constant(len)),
-                    _ => {
-                        let header = self.value(&expr.args[0]);
+            ExprKind::Index { base, index } => {
+                let (array, len) = match self.types.length(tree[base].ty) {
+                    Some(len) => (self.address(base), self.constant(len)),
+                    None => {
+                        let header = self.value(base);
                         (header, header + 1)
                     }
                 };
-                let index = self.value(&expr.args[1]);
-                self.unit.span = expr.span;
-                self.element(array, len, index, self.is_unsigned(expr.args[1].ty), expr.ty)
+                let at = self.value(index);
+                self.blame(expr.span);
+                self.element(array, len, at, self.is_unsigned(tree[index].ty), expr.ty)
             }
-            _ => Place::Frame(self.value(expr)),
-        }
+            _ => return Place::Frame(self.value(id)),
+        };
+        self.blame(expr.span);
+        place
     }
 
     pub(super) fn element(&mut self, array: Slot, len: Slot, index: Slot, unsigned: bool, ty: Type) -> Place {
@@ -138,56 +89,72 @@ impl Lowerer<'_> {
         matches!(self.types.shape(ty), Shape::Int(int) if !int.signed)
     }
 
-    /// The address of `expr`, or of a copy if it has none.
-    pub(super) fn address(&mut self, expr: &Expr) -> Slot {
-        match self.place(expr) {
-            Place::Memory(pointer, offset) => {
-                let to = self.slots(1);
-                self.emit(Instr::Offset(to, pointer, offset));
-                to
-            }
-            Place::Frame(value) => self.boxed(value, expr.ty),
+    /// The address of `id`, or of a copy if it has none.
+    pub(super) fn address(&mut self, id: ExprId) -> Slot {
+        match self.place(id) {
+            Place::Memory(pointer, offset) => self.offset(pointer, offset),
+            Place::Frame(value) => self.boxed(value, self.tree[id].ty, Residence::Unknown),
         }
     }
 
-    pub(super) fn boxed(&mut self, value: Slot, ty: Type) -> Slot {
-        let pointer = self.compute(Type::UINTPTR, Other::New(ty, 1));
+    /// Panics if the pointer is nil.
+    pub(super) fn offset(&mut self, pointer: Slot, offset: u32) -> Slot {
+        let to = self.slots(1);
+        self.emit(Instr::Offset(to, pointer, offset));
+        to
+    }
+
+    pub(super) fn boxed(&mut self, value: Slot, ty: Type, residence: Residence) -> Slot {
+        let pointer = self.compute(Type::UINTPTR, Other::New(ty, residence));
         self.write(Place::Memory(pointer, 0), value, ty);
         pointer
     }
 
-    pub(super) fn store(&mut self, target: &Expr, from: Slot) {
-        match target.op {
-            Op::Absent => {}
-            Op::MapIndex => {
-                let (map, key) = (self.value(&target.args[0]), self.value(&target.args[1]));
-                self.unit.span = target.span;
-                self.other(0, Other::Map(MapOp::Set(key, from), target.args[0].ty, map));
+    /// The slots of `target`, if it is a variable in the frame or a field of one.
+    pub(super) fn in_frame(&mut self, target: ExprId) -> Option<Slot> {
+        match self.tree[target].kind {
+            ExprKind::Var(var) => {
+                if let Home::Frame(slot) = self.unit.homes.get(&var)? {
+                    Some(*slot)
+                } else {
+                    None
+                }
+            }
+            ExprKind::Field { base, index } => {
+                Some(self.in_frame(base)? + self.field_offset(self.tree[base].ty, index))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn store(&mut self, target: ExprId, from: Slot) {
+        let expr = &self.tree[target];
+        match expr.kind {
+            ExprKind::Blank => {}
+            ExprKind::MapIndex { map, key } => {
+                let (ty, map, key) = (self.tree[map].ty, self.value(map), self.value(key));
+                self.blame(expr.span);
+                self.other(0, Other::Map(MapOp::Set(key, from), ty, map));
             }
             _ => {
                 let place = self.place(target);
-                self.write(place, from, target.ty);
+                self.write(place, from, expr.ty);
             }
         }
     }
 
-    /// Has the last instruction put its result straight into `target`, if that is a variable in the frame.
-    /// The caller knows that the instruction is the only way to this point, and that its result has no other use.
-    pub(super) fn redirect(&mut self, result: Slot, target: &Expr) -> bool {
-        let Some(Home::Frame(variable)) = target.var().and_then(|var| self.unit.homes.get(&var)) else { return false };
-        let to = match self.unit.code.instrs.last_mut() {
-            Some(Instr::Arithmetic(to, ..)) => to,
-            Some(Instr::Append(append)) => &mut append.to,
-            _ => return false,
-        };
-        (*to == result).then(|| *to = *variable).is_some()
-    }
-
     /// Evaluates the pointers, slices and indexes in a target now, so that earlier assignments can't change them.
-    pub(super) fn pin_operands(&mut self, target: &Expr) {
-        for (at, operand) in target.args.iter().enumerate() {
-            let is_enclosing = at == 0 && !std::ptr::eq(target.outermost(self.types), target);
-            if is_enclosing { self.pin_operands(operand) } else { self.evaluate_now(operand) }
+    pub(super) fn pin_operands(&mut self, target: ExprId) {
+        let enclosing = self.tree.enclosing(&self.tree[target], self.types);
+        for child in self.tree.children(target) {
+            match child {
+                Node::Expr(operand) if Some(operand) == enclosing => self.pin_operands(operand),
+                Node::Expr(operand) => {
+                    let saved = self.saved(operand);
+                    self.unit.pinned.insert(operand, saved);
+                }
+                Node::Stmt(_) => unreachable!("a target holds no statements once it is ordered"),
+            }
         }
     }
 }

@@ -1,167 +1,174 @@
-//! Statements other than loops.
+//! Statements other than branches and loops.
 
-use super::{Exits, Home, Lowerer};
+use super::Lowerer;
+use super::variables::Home;
 use crate::go::code::{self, Instr, Other};
-use crate::go::ir::{Clause, Expr, Label, Mark, Op, Stmt, VarId};
-use crate::go::stack::Site;
 use crate::go::syntax::BinaryOp;
+use crate::go::tree::{Callee, ExprId, ExprKind, InlinedCall, Label, Mark, Stmt, StmtId, VarId};
+use crate::go::types::Type;
+use crate::runtime::Feature;
 
 impl Lowerer<'_> {
-    pub(super) fn body(&mut self, body: &[Stmt]) {
-        let top = self.unit.top;
-        self.statements(body);
-        self.unit.top = top;
-    }
-
-    /// Leaves the slots of the variables that they declare in use.
-    pub(super) fn statements(&mut self, body: &[Stmt]) {
+    pub(super) fn statements(&mut self, body: &[StmtId]) {
         for (at, stmt) in body.iter().enumerate() {
-            stmt.declared().iter().for_each(|var| self.house(*var));
-            let top = self.unit.top;
-            self.move_leaving_slices(Site::of(stmt));
-            self.stmt(stmt, body.get(at + 1));
-            self.unit.top = top;
+            self.briefly(|own| own.stmt(*stmt, &body[at + 1..]));
         }
     }
 
-    fn stmt(&mut self, stmt: &Stmt, next: Option<&Stmt>) {
-        match stmt {
-            Stmt::Declare(var) => self.create(*var, true),
-            Stmt::Assign(targets, values, declared) => self.assign(targets, values, declared),
-            Stmt::Update(op, operands) => self.update(*op, &operands[0], &operands[1]),
-            Stmt::Eval(expr) => _ = self.full_value(expr),
-            Stmt::If(condition, then, otherwise) => {
-                let condition = self.full_value(condition);
-                let mut skip = self.emit(Instr::JumpIf(condition, false, 0));
-                self.body(then);
-                if !otherwise.is_empty() {
-                    let end = self.emit(Instr::Jump(0));
-                    self.land(std::mem::replace(&mut skip, end));
-                    self.body(otherwise);
-                }
-                self.land(skip);
-            }
-            Stmt::Loop(each) => self.breakable(each.label, |lowerer| lowerer.for_loop(each)),
-            Stmt::Range(range) => self.breakable(range.label, |lowerer| lowerer.range_loop(range, next)),
-            Stmt::Switch(label, clauses) => self.breakable(*label, |lowerer| lowerer.switch(*label, clauses)),
-            Stmt::Break(label) => self.leave(*label, false),
-            Stmt::Continue(label) => self.leave(*label, true),
-            Stmt::Return(values) => {
-                self.hoist_all(values, false);
-                let mut next = self.row(values);
-                for (result, value) in self.unit.results.clone().into_iter().zip(values) {
-                    self.write_variable(result, next);
-                    next += self.cells(value.ty);
-                }
-                let jump = self.emit(Instr::Jump(0));
-                self.unit.returns.push(jump);
-            }
-            Stmt::Defer(function, is_wrapper) => {
-                let function = match &function.op {
-                    Op::Closure(literal) => self.closure(literal, *is_wrapper),
-                    _ => self.full_value(function),
+    fn stmt(&mut self, id: StmtId, following: &[StmtId]) {
+        let tree = self.tree;
+        match &tree[id] {
+            Stmt::Declare(var) => self.declare(*var),
+            Stmt::Assign { targets, values, defines, .. } => match (&targets[..], &values[..]) {
+                ([target], [value]) => self.assign(*target, *value, defines),
+                _ => self.assign_in_parallel(targets, values, defines),
+            },
+            Stmt::Unpack { defines, values } => {
+                let mut next = if matches!(tree[*values].kind, ExprKind::Call { .. }) {
+                    self.value(*values)
+                } else {
+                    self.with_flag(*values)
                 };
-                self.other(0, Other::Defer(function));
-                self.unit.defers = true;
+                for var in defines {
+                    self.create(*var);
+                    self.write_variable(*var, next);
+                    next += self.cells(tree[*var].ty);
+                }
             }
+            Stmt::Update { op, target, value } => self.update(*op, *target, *value),
+            Stmt::Eval(effect) => _ = self.value(*effect),
+            Stmt::Block(body) => self.statements(body),
+            Stmt::Breakable { label, inlined, body } => self.labelled(*label, *inlined, body),
+            Stmt::If { condition, then, otherwise } => self.if_statement(*condition, then, otherwise),
+            Stmt::For(each) => self.breakable(each.label, |own| own.for_loop(each)),
+            Stmt::Range(range) => self.breakable(range.label, |own| own.range_loop(range, following)),
+            Stmt::Switch(switch) => self.breakable(switch.label, |own| own.switch(switch)),
+            Stmt::TypeSwitch(switch) => self.breakable(switch.label, |own| own.type_switch(switch)),
+            Stmt::Labeled => {}
+            Stmt::Break(label) => self.leave(*label),
+            Stmt::Continue(label) => {
+                let jump = self.emit(Instr::Jump(0));
+                self.exits(*label).continues.push(jump);
+            }
+            Stmt::Return(values) => self.return_statement(values),
+            Stmt::Defer { call } => self.defer(*call),
+            Stmt::CheckNil { interface } => {
+                let value = self.value(*interface);
+                self.check_interface(value, *interface);
+            }
+            Stmt::MoveToHeap { slice, keeps_capacity, append } => self.move_to_heap(*slice, *keeps_capacity, *append),
             Stmt::Mark(mark) => self.mark(mark),
         }
     }
 
-    fn assign(&mut self, targets: &[Expr], values: &[Expr], declared: &[VarId]) {
-        self.hoist_all(targets.iter().chain(values), false);
-        if let ([target], [value]) = (targets, values) {
-            // An array goes straight from place to place, so that the memory view can tell where it came from.
-            if self.types.shape(value.ty).is_array() && [target, value].iter().all(|place| self.is_in_memory(place)) {
-                let from = self.address(value);
-                declared.iter().for_each(|var| self.create(*var, false));
-                let to = self.address(target);
-                self.other(0, Other::CopyValue { to, from, cells: self.cells(value.ty) });
-                return;
-            }
-        } else {
-            targets.iter().for_each(|target| self.pin_operands(target));
-            values.iter().for_each(|value| self.evaluate_now(value));
+    fn labelled(&mut self, label: Label, inlined: Option<InlinedCall>, body: &[StmtId]) {
+        let depth = self.unit.names.len();
+        if let Some(InlinedCall { callee, span }) = inlined {
+            self.blame(span);
+            self.unit.names.push(self.tree[callee].name.clone());
         }
-        let is_one_operation = matches!(values, [Expr { op: Op::Append(_) | Op::Binary(_), .. }]);
-        let values: Vec<_> = values.iter().map(|value| self.value(value)).collect();
-        if is_one_operation && self.redirect(values[0], &targets[0]) {
+        self.breakable(label, |own| own.statements(body));
+        self.unit.names.truncate(depth);
+    }
+
+    fn assign(&mut self, target: ExprId, value: ExprId, defines: &[VarId]) {
+        let (tree, ty) = (self.tree, self.tree[value].ty);
+        if let Some(slot) = self.in_frame(target) {
+            return self.value_into(value, slot);
+        }
+        // An array goes straight from place to place, so that the memory view can tell where it came from.
+        let is_in_memory = |own: &mut Self, id| tree.is_addressable(&tree[id], own.types) && own.in_frame(id).is_none();
+        if self.types.shape(ty).is_array() && is_in_memory(self, target) && is_in_memory(self, value) {
+            let from = self.address(value);
+            defines.iter().for_each(|var| self.create(*var));
+            let to = self.address(target);
+            self.other(0, Other::CopyValue { to, from, cells: self.cells(ty) });
             return;
         }
-        declared.iter().for_each(|var| self.create(*var, false));
-        targets.iter().zip(values).for_each(|(target, value)| self.store(target, value));
+        if matches!(tree[target].kind, ExprKind::MapIndex { .. }) && !self.target.has(Feature::MapValueFirst) {
+            let as_it_is = self.value(target);
+            self.store(target, as_it_is);
+        }
+        let value = self.value(value);
+        defines.iter().for_each(|var| self.create(*var));
+        self.store(target, value);
     }
 
-    fn is_in_memory(&self, place: &Expr) -> bool {
-        let home = place.outermost(self.types).var().and_then(|var| self.unit.homes.get(&var));
-        place.is_addressable(self.types) && !matches!(home, Some(Home::Frame(_)))
+    fn assign_in_parallel(&mut self, targets: &[ExprId], values: &[ExprId], defines: &[VarId]) {
+        // No value can mention a variable that is only now defined.
+        if defines.len() == targets.len() {
+            return targets
+                .iter()
+                .zip(values)
+                .zip(defines)
+                .for_each(|((target, value), var)| self.briefly(|own| own.assign(*target, *value, &[*var])));
+        }
+        targets.iter().for_each(|target| self.pin_operands(*target));
+        let values: Vec<_> = values.iter().map(|value| self.saved(*value)).collect();
+        defines.iter().for_each(|var| self.create(*var));
+        targets.iter().zip(values).for_each(|(target, value)| self.store(*target, value));
+        self.unit.pinned.clear();
     }
 
-    fn update(&mut self, op: BinaryOp, target: &Expr, value: &Expr) {
-        self.hoist_all([target, value], false);
-        self.pin_operands(target);
-        let (old, operand) = (self.value(target), self.value(value));
-        self.unit.span = target.span.to(value.span);
+    fn update(&mut self, op: BinaryOp, target: ExprId, value: ExprId) {
+        let (ty, in_frame) = (self.tree[target].ty, self.in_frame(target));
+        let place = (!matches!(self.tree[target].kind, ExprKind::MapIndex { .. })).then(|| self.place(target));
+        let old = match place {
+            Some(place) => self.read(place, ty, None),
+            None => self.value(target),
+        };
+        let operand = self.value(value);
+        self.blame(self.tree[target].span.to(self.tree[value].span));
         self.check_shift(op, value, operand);
-        let new = self.operate(op, target.ty, old, operand);
-        if !self.redirect(new, target) {
-            self.store(target, new);
+        let new = self.operate(op, ty, old, operand, in_frame);
+        match place {
+            Some(place) => self.write(place, new, ty),
+            None => self.store(target, new),
         }
     }
 
-    pub(super) fn breakable(&mut self, label: Label, lower: impl FnOnce(&mut Self)) {
-        self.unit.exits.push(Exits { label, breaks: Vec::new(), continues: Vec::new() });
-        lower(self);
-        self.unit.exits.pop().into_iter().flat_map(|exits| exits.breaks).for_each(|jump| self.land(jump));
-    }
-
-    fn leave(&mut self, label: Label, continues: bool) {
-        let jump = self.emit(Instr::Jump(0));
-        if let Some(exits) = self.unit.exits.iter_mut().rfind(|exits| exits.label == label) {
-            if continues { exits.continues.push(jump) } else { exits.breaks.push(jump) }
-        }
-    }
-
-    fn switch(&mut self, label: Label, clauses: &[Clause]) {
-        let mut entries = vec![Vec::new(); clauses.len()];
-        for (clause, entries) in clauses.iter().zip(&mut entries) {
-            for condition in &clause.conditions {
-                let holds = self.full_value(condition);
-                entries.push(self.emit(Instr::JumpIf(holds, true, 0)));
+    fn return_statement(&mut self, values: &[ExprId]) {
+        let results = self.unit.results.clone();
+        match (values, results.first().map(|result| self.unit.homes[result])) {
+            ([only], Some(Home::Frame(slot))) => self.value_into(*only, slot),
+            _ => {
+                let mut next = self.row(values);
+                for (result, value) in results.iter().zip(values) {
+                    self.write_variable(*result, next);
+                    next += self.cells(self.tree[*value].ty);
+                }
             }
         }
-        match clauses.iter().position(|clause| clause.conditions.is_empty()) {
-            Some(default) => entries[default].push(self.emit(Instr::Jump(0))),
-            None => self.leave(label, false),
+        if self.unit.defers || results.iter().any(|result| matches!(self.unit.homes[result], Home::Boxed(_))) {
+            let jump = self.emit(Instr::Jump(0));
+            self.unit.returns.push(jump);
+        } else {
+            self.emit(Instr::Return);
         }
-        for (clause, entries) in clauses.iter().zip(entries) {
-            entries.into_iter().for_each(|jump| self.land(jump));
-            self.body(&clause.body);
-            if !clause.falls_through {
-                self.leave(label, false);
+    }
+
+    fn defer(&mut self, call: ExprId) {
+        let function = match self.tree[call].kind {
+            ExprKind::Call { callee: Callee::Value(function), .. } => self.value(function),
+            ExprKind::Call { callee: Callee::Static(named), .. } => {
+                let code = self.code_of(named.func);
+                self.compute(Type::UINTPTR, Other::Closure { code, bound: false, from: 0, cells: 0 })
             }
-        }
+            _ => unreachable!("any other call is wrapped in a literal"),
+        };
+        self.other(0, Other::Defer(function));
     }
 
     fn mark(&mut self, mark: &Mark) {
-        let located = |var: &VarId| match self.unit.homes.get(var) {
-            Some(Home::Boxed(slot)) => Some((self.program.variables[var.0].name.clone(), self.type_of(*var), *slot)),
-            _ => None,
+        let located = |var: &VarId| match self.unit.homes.get(var)? {
+            Home::Boxed(slot) => Some((self.tree[*var].name.clone()?, self.tree[*var].ty, *slot)),
+            Home::Frame(_) => None,
         };
         let inlined_depth = self.unit.names.len() - 1;
         let (function, variables) =
             (self.unit.names[inlined_depth].clone(), mark.visible.iter().filter_map(located).collect());
-        self.unit.span = mark.span;
-        self.other(
-            0,
-            Other::Mark(code::Mark {
-                span: mark.span,
-                moment: mark.moment,
-                in_loop: mark.in_loop,
-                function,
-                inlined_depth,
-                variables,
-            }),
-        );
+        self.blame(mark.span);
+        let Mark { span, moment, in_loop, .. } = *mark;
+        self.other(0, Other::Mark(code::Mark { span, moment, in_loop, function, inlined_depth, variables }));
     }
 }

@@ -1,244 +1,148 @@
-//! Hands out stack buffers, going through each function in the order in which the compiler generates its code.
+//! Hands out the appends' stack buffers, in the order in which the compiler generates code (`ssagen`).
+//!
+//! ```go
+//! var s []int
+//! s = append(s, 1) // takes the one buffer of s: cap 4
+//! s = nil
+//! s = append(s, 1) // cap 1
+//! ```
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flow::{self, Escapes, Fate, Outlook};
-use super::leaving::{self, Owner};
-use super::survey::Survey;
-use super::{BufferId, Move, Placement, Plan, Room, Site};
-use crate::go::constant::Constant;
-use crate::go::ir::{Conversion, Expr, Function, Op, Stmt, VarId};
-use crate::go::syntax::BinaryOp;
-use crate::go::types::{Shape, Type};
-use crate::go::walk::Part;
-use crate::runtime::Feature;
+use super::Known;
+use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Node, Stmt, StmtId, Tree, VarId};
+use crate::runtime::{Buffer, Feature};
 
-pub(super) fn plan(survey: &Survey<'_>) -> Option<Plan> {
-    let hopeful = flow::analyse(survey, Outlook::Hopeful)?;
-    let fearful = if hopeful.doubted { Some(flow::analyse(survey, Outlook::Fearful)?) } else { None };
-    let mut planner = Planner {
-        survey,
-        outlooks: [&hopeful, fearful.as_ref().unwrap_or(&hopeful)],
-        plan: Plan::default(),
-        frame: Frame::default(),
-    };
-    survey.program.functions.iter().for_each(|function| planner.function(function));
-    Some(Plan { work: hopeful.work, ..planner.plan })
+/// The stack buffer that an append may use.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::go) struct Offer {
+    pub(in crate::go) buffer: Buffer,
+    /// Whether the slice moves to the heap when it leaves.
+    pub(in crate::go) leaves: bool,
+    /// The variable that it belongs to, unless it is this append's alone.
+    pub(in crate::go) owner: Option<VarId>,
+}
+
+pub(super) fn offers(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, Buffer>) -> FxHashMap<ExprId, Offer> {
+    let mut offers = FxHashMap::default();
+    for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(Feature::LocalBuffers)) {
+        let mut defers = false;
+        tree.walk_body(*func, &mut |node| {
+            defers |= matches!(node, Node::Stmt(id) if matches!(tree[id], Stmt::Defer { .. }))
+        });
+        Frame { tree, known, leaving, offers: &mut offers, taken: FxHashSet::default(), defers }
+            .statements(&tree[*func].body, true);
+    }
+    offers
 }
 
 /// The function whose code is being generated.
-#[derive(Default)]
-struct Frame {
-    /// The appends of slices that leave at one point, and whether those keep their capacity.
-    leaving: HashMap<Site, bool>,
-    /// The variables whose one buffer is taken, and whether surely so.
-    taken: HashMap<VarId, bool>,
-    /// The types of the compiler's temporaries that may have taken a buffer. It reuses them by type.
-    taken_temporaries: HashSet<Type>,
-    /// Results that must stay in memory, because deferred calls can see them.
-    results_in_memory: Vec<VarId>,
-    exposed: bool,
-    initializes_package: bool,
+struct Frame<'a> {
+    tree: &'a Tree,
+    known: Known<'a>,
+    leaving: &'a FxHashMap<ExprId, Buffer>,
+    offers: &'a mut FxHashMap<ExprId, Offer>,
+    taken: FxHashSet<VarId>,
+    defers: bool,
 }
 
-struct Planner<'a, 'b> {
-    survey: &'b Survey<'a>,
-    outlooks: [&'b Escapes; 2],
-    plan: Plan,
-    frame: Frame,
-}
-
-impl Planner<'_, '_> {
-    fn has(&self, feature: Feature) -> bool {
-        self.survey.build.target.has(feature)
+impl Frame<'_> {
+    /// No code is generated between a jump and the next label. Tells whether any is after `body`.
+    fn statements(&mut self, body: &[StmtId], generating: bool) -> bool {
+        body.iter().fold(generating, |generating, stmt| self.stmt(*stmt, generating))
     }
 
-    fn function(&mut self, function: &Function) {
-        let program = self.survey.program;
-        let initializes_package = std::ptr::eq(function, &program.functions[program.entry.0]);
-        let frame = Frame { exposed: self.survey.is_exposed(function), initializes_package, ..Frame::default() };
-        let outer = std::mem::replace(&mut self.frame, frame);
-        if defers(&function.body) {
-            self.frame.results_in_memory.clone_from(&function.results);
-        }
-        if self.survey.build.has_buffers() && self.has(Feature::ReturnedBuffers) {
-            let hopeful = leaving::owners(function, self.survey, self.outlooks[0]);
-            let fearful = self.outlooks[0].doubted.then(|| leaving::owners(function, self.survey, self.outlooks[1]));
-            self.plan_moves(&hopeful, fearful.as_ref().unwrap_or(&hopeful));
-        }
-        self.body(&function.body);
-        self.frame = outer;
-    }
-
-    fn plan_moves(&mut self, hopeful: &BTreeMap<VarId, Owner>, fearful: &BTreeMap<VarId, Owner>) {
-        for (var, owner) in hopeful {
-            if owner.doubtful || fearful.get(var) != Some(owner) {
-                self.plan.appends.extend(owner.appends.iter().map(|site| (*site, Placement::Unknown)));
-            } else {
-                self.frame.leaving.extend(owner.appends.iter().map(|site| (*site, owner.capacity_read)));
-                self.plan
-                    .moves
-                    .entry(owner.exits[0])
-                    .or_default()
-                    .push(Move { var: *var, keeps_capacity: owner.capacity_read });
+    fn stmt(&mut self, id: StmtId, generating: bool) -> bool {
+        let tree = self.tree;
+        match &tree[id] {
+            Stmt::Block(body) => return self.statements(body, generating),
+            Stmt::Breakable { body, .. } => _ = self.statements(body, generating),
+            Stmt::Labeled => {}
+            _ if !generating => return false,
+            Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_) => return false,
+            Stmt::Eval(effect) => {
+                return !matches!(tree[*effect].kind, ExprKind::Builtin { builtin: Builtin::Panic, .. });
             }
-        }
-    }
-
-    fn body(&mut self, body: &[Stmt]) {
-        for stmt in body {
-            match stmt {
-                Stmt::Assign(targets, values, _) if values.len() == 1 && matches!(values[0].op, Op::Append(_)) => {
-                    targets.iter().chain(&values[0].args).for_each(|operand| self.expr(operand));
-                    self.append(&values[0], Some(&targets[0]));
-                }
-                _ => stmt.parts(|part| match part {
-                    Part::Expr(expr) => self.expr(expr),
-                    Part::Body(body) => self.body(body),
-                }),
+            // `order` has left each append as the whole value of an assignment.
+            Stmt::Assign { targets, values, .. } => {
+                targets.iter().zip(values).for_each(|(target, value)| self.assign(*target, *value))
             }
-            if jumps(stmt) {
-                break;
+            Stmt::If { then, otherwise, .. } => {
+                [then, otherwise].into_iter().for_each(|body| _ = self.statements(body, true))
             }
+            Stmt::For(each) => {
+                each.condition.into_iter().for_each(|condition| self.in_place(condition));
+                [&each.body, &each.post].into_iter().for_each(|body| _ = self.statements(body, true));
+            }
+            Stmt::Range(range) => {
+                range.key.into_iter().chain(range.value).for_each(|target| self.in_place(target));
+                self.statements(&range.body, true);
+            }
+            Stmt::Switch(switch) => {
+                switch.clauses.iter().flat_map(|clause| &clause.cases).for_each(|case| self.in_place(*case));
+                switch.clauses.iter().for_each(|clause| _ = self.statements(&clause.body, true));
+            }
+            Stmt::TypeSwitch(switch) => {
+                switch.clauses.iter().for_each(|clause| _ = self.statements(&clause.body, true))
+            }
+            Stmt::Declare(_)
+            | Stmt::Unpack { .. }
+            | Stmt::Update { .. }
+            | Stmt::Defer { .. }
+            | Stmt::CheckNil { .. }
+            | Stmt::MoveToHeap { .. }
+            | Stmt::Mark(_) => {}
+        }
+        true
+    }
+
+    /// An expression that keeps its statements with it.
+    fn in_place(&mut self, id: ExprId) {
+        if let ExprKind::Sequence { first, .. } = &self.tree[id].kind {
+            self.statements(first, true);
         }
     }
 
-    fn expr(&mut self, expr: &Expr) {
-        expr.args.iter().for_each(|arg| self.expr(arg));
-        match &expr.op {
-            Op::Inlined(inlined) => self.body(&inlined.function.body),
-            Op::Closure(literal) => self.function(literal),
-            Op::Append(_) => self.append(expr, None),
-            Op::Convert(Conversion::ToSlice) => _ = self.plan.conversions.insert(Site::of(expr), self.rooms(expr)),
-            _ => {}
-        }
-    }
-
-    /// What becomes of the array at best and at worst.
-    fn fates(&self, expr: &Expr) -> [Fate; 2] {
-        self.outlooks
-            .map(|escapes| escapes.fates.get(&Site::of(expr)).copied().unwrap_or(Fate { escapes: true, mutated: true }))
-    }
-
-    fn append(&mut self, append: &Expr, target: Option<&Expr>) {
-        let site = Site::of(append);
-        if !self.survey.build.decides(append, self.survey.program) || self.plan.appends.contains_key(&site) {
+    fn assign(&mut self, target: ExprId, append: ExprId) {
+        let (tree, types) = (self.tree, self.known.types);
+        let ExprKind::Append { slice, ref items, spread: false } = tree[append].kind else { return };
+        let leaving = self.leaving.get(&append).copied();
+        let fits = types.as_element(types.element(tree[append].ty)).per_stack_buffer() > 0;
+        if !fits
+            || items.is_empty()
+            || leaving.is_none() && self.known.analysis.escapes.fates[&append].escapes
+            || self.updates_in_memory(target, slice)
+        {
             return;
         }
-        let leaving = self.frame.leaving.get(&site).copied();
-        // An append that updates a slice in memory in place never uses a buffer.
-        let in_place = target.filter(|target| target.is_same_place(&append.args[0]));
-        let may_use_buffer = [0, 1].map(|outlook| {
-            (leaving.is_some() || !self.fates(append)[outlook].escapes)
-                && in_place.is_none_or(|place| self.is_in_registers(place, self.outlooks[outlook]))
-        });
-        let mut slice = &append.args[0];
-        while matches!(slice.op, Op::Convert(Conversion::Retype)) && slice.args[0].ty == slice.ty {
-            slice = &slice.args[0];
+        let (buffer, owner) = (leaving.unwrap_or(Buffer::Whole), tree[slice].var());
+        if buffer == Buffer::ByClass || owner.is_none_or(|owner| self.taken.insert(owner)) {
+            self.offers.insert(append, Offer { buffer, leaves: leaving.is_some(), owner });
         }
-        let sure = may_use_buffer[1] && !self.frame.exposed;
-        let placement = match &slice.op {
-            _ if !may_use_buffer[0] => return,
-            Op::Var(var) if leaving == Some(true) => Placement::ByClass(BufferId::Of(*var)),
-            Op::Var(var) => match self.frame.taken.get(var).copied() {
-                Some(true) => return,
-                earlier => {
-                    self.frame.taken.insert(*var, sure);
-                    if sure && earlier.is_none() { Placement::Whole(BufferId::Of(*var)) } else { Placement::Either }
-                }
-            },
-            Op::Slice
-            | Op::Call(_)
-            | Op::Append(_)
-            | Op::Builtin(_)
-            | Op::Assert
-            | Op::Convert(Conversion::ToSlice)
-                if !self.frame.taken_temporaries.insert(slice.ty) =>
-            {
-                Placement::Either
-            }
-            _ if sure => Placement::Whole(BufferId::At(site)),
-            _ => Placement::Either,
+    }
+
+    /// `s = append(s, v)` has code of its own, with no buffer, unless `s` is in registers.
+    fn updates_in_memory(&self, target: ExprId, slice: ExprId) -> bool {
+        let tree = self.tree;
+        // Any other part of the target is computed into a temporary, after which the two sides are no longer the same.
+        let is_computed = |part: &Expr| {
+            use ExprKind::{Const, Deref, Field, Index, PointerField, Var};
+            !matches!(
+                part.kind,
+                Var(_)
+                    | Const(_)
+                    | Field { .. }
+                    | PointerField { .. }
+                    | Deref { .. }
+                    | Index { .. }
+                    | ExprKind::Convert { how: Conversion::Identity, .. }
+            )
         };
-        self.plan.appends.insert(site, placement);
-    }
-
-    fn is_in_registers(&self, place: &Expr, escapes: &Escapes) -> bool {
-        let Some(var) = place.outermost(&self.survey.program.types).var() else { return false };
-        let variable = &self.survey.program.variables[var.0];
-        let has_address = self.survey.usages[var.0].addressed || escapes.shared.contains(&var);
-        !variable.global
-            && !has_address
-            && !self.frame.results_in_memory.contains(&var)
-            && self.fits_registers(variable.ty)
-    }
-
-    fn fits_registers(&self, ty: Type) -> bool {
-        let types = &self.survey.program.types;
-        let size = types.layout(ty).size;
-        size == 0 && self.has(Feature::ReturnedBuffers)
-            || size <= 4 * self.survey.build.target.arch().word()
-                && match types.shape(ty) {
-                    Shape::Array(len, element) => *len <= 1 && self.fits_registers(*element),
-                    Shape::Struct(fields) => {
-                        fields.len() <= 4 && fields.iter().all(|field| self.fits_registers(field.ty))
-                    }
-                    _ => true,
-                }
-    }
-
-    fn rooms(&self, conversion: &Expr) -> Vec<Room> {
-        let types = &self.survey.program.types;
-        let (text, to_bytes) =
-            (conversion.args[0].unconverted(), types.underlying(types.element(conversion.ty)) == Type::BYTE);
-        if text.constant().is_some() && (!to_bytes || self.has(Feature::ExactConstantBytes)) {
-            return vec![Room::Exact];
-        }
-        let joined = to_bytes && matches!(text.op, Op::Binary(BinaryOp::Add)) && self.has(Feature::ConcatenatedBytes);
-        let [best, mut worst] = self.fates(conversion);
-        // Older releases keep more dead code, and what it lets escape.
-        worst.escapes |= self.survey.program.pruned && !self.has(Feature::UnifiedCompiler);
-        let mut rooms = Vec::new();
-        if worst.escapes {
-            rooms.push(Room::Heap);
-        }
-        let shares = to_bytes && self.has(Feature::ZeroCopyBytes);
-        if !best.escapes && (worst.mutated || !shares) {
-            rooms.push(match (joined, self.has(Feature::LocalBuffers)) {
-                (false, _) => Room::Buffer,
-                (true, true) => Room::BufferUnlessEmpty,
-                (true, false) => Room::Heap,
-            });
-        }
-        // The linker lays out a package variable's constant, even where a function would call the runtime.
-        let is_static = text.constant().is_some() && self.frame.initializes_package;
-        if shares && !best.mutated || is_static {
-            rooms.push(Room::Exact);
-        }
-        // The compiler may drop an empty operand, and with it the concatenation.
-        if joined
-            && text.any(&|part| matches!(part.constant(), Some(Constant::String(bytes)) if bytes.is_empty()))
-            && !best.escapes
-        {
-            rooms.push(Room::Buffer);
-        }
-        rooms
-    }
-}
-
-fn defers(body: &[Stmt]) -> bool {
-    body.iter().any(|stmt| {
-        let mut found = matches!(stmt, Stmt::Defer(..));
-        stmt.parts(|part| found |= matches!(part, Part::Body(inner) if defers(inner)));
-        found
-    })
-}
-
-/// Whether control never reaches the next statement, for which no code is then generated.
-fn jumps(stmt: &Stmt) -> bool {
-    match stmt {
-        Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_) => true,
-        Stmt::If(_, then, otherwise) => then.iter().any(jumps) && otherwise.iter().any(jumps),
-        _ => false,
+        let stays = matches!(tree[target].kind, ExprKind::MapIndex { .. }) || !tree.any(target, &is_computed);
+        let in_registers =
+            |var| self.known.is_in_registers(tree, var) && !(self.defers && tree[var].class == Class::Result);
+        tree.is_same(target, slice)
+            && stays
+            && !tree.variable_around(target, self.known.types).is_some_and(in_registers)
     }
 }

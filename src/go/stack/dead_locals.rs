@@ -1,86 +1,94 @@
-//! Finds the plain assignments to variables that are never read. The compiler drops them, which is how a function
-//! literal disappears once all its calls are inlined.
+//! Finds the plain assignments to variables that are never read (`deadlocals`). The compiler drops them, which is how
+//! a function literal disappears once all its calls are inlined.
+//!
+//! They stay in the tree, since the memory view shows those variables too. The later passes skip them.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Site;
-use crate::go::ir::{Expr, Function, Op, Program, Stmt, VarId};
-use crate::go::walk::Part;
+use crate::go::tree::{Class, ExprId, ExprKind, FuncId, Node, Stmt, Tree, VarId};
 
-/// The right sides of the dead assignments in `function`.
-pub(super) fn dead_values(function: &Function, program: &Program) -> Vec<Site> {
-    let mut finder =
-        Finder { program, live: HashSet::new(), waiting: HashMap::new(), woken: Vec::new(), dropped: Vec::new() };
-    finder.function(function);
+/// The right sides of the dead assignments.
+pub(super) fn dead_values(tree: &Tree, roots: &[FuncId]) -> FxHashSet<ExprId> {
+    let mut finder = Finder {
+        tree,
+        live: vec![false; tree.variables.len()],
+        waiting: FxHashMap::default(),
+        woken: Vec::new(),
+        dropped: Vec::new(),
+    };
+    roots.iter().for_each(|func| finder.body(*func));
     while let Some(value) = finder.woken.pop() {
-        finder.expr(value);
+        finder.node(value.into());
     }
-    finder.waiting.into_values().flatten().chain(finder.dropped).map(Site::of).collect()
+    finder.waiting.into_values().flatten().chain(finder.dropped).collect()
 }
 
 struct Finder<'a> {
-    program: &'a Program,
-    live: HashSet<VarId>,
+    tree: &'a Tree,
+    live: Vec<bool>,
     /// The values assigned to variables that nothing has read so far.
-    waiting: HashMap<VarId, Vec<&'a Expr>>,
-    woken: Vec<&'a Expr>,
-    dropped: Vec<&'a Expr>,
+    waiting: FxHashMap<VarId, Vec<ExprId>>,
+    woken: Vec<ExprId>,
+    dropped: Vec<ExprId>,
 }
 
-fn is_plain(value: &Expr) -> bool {
-    matches!(value.op, Op::Var(_) | Op::Const(_) | Op::Zero | Op::Func(_) | Op::Closure(_))
-}
-
-impl<'a> Finder<'a> {
+impl Finder<'_> {
     fn read(&mut self, var: VarId) {
-        self.live.insert(var);
-        self.woken.extend(self.waiting.remove(&var).unwrap_or_default());
-    }
-
-    fn function(&mut self, function: &'a Function) {
-        function.results.iter().for_each(|result| self.read(*result));
-        self.body(&function.body);
-    }
-
-    fn assign(&mut self, var: VarId, value: &'a Expr) {
-        if is_plain(value) && !self.live.contains(&var) && !self.program.variables[var.0].global {
-            self.waiting.entry(var).or_default().push(value);
-        } else {
-            self.expr(value);
+        if !std::mem::replace(&mut self.live[var.0 as usize], true) {
+            self.woken.extend(self.waiting.remove(&var).into_iter().flatten());
         }
     }
 
-    fn body(&mut self, body: &'a [Stmt]) {
-        for stmt in body {
-            let Stmt::Assign(targets, values, _) = stmt else {
-                stmt.parts(|part| match part {
-                    Part::Expr(expr) => self.expr(expr),
-                    Part::Body(body) => self.body(body),
-                });
-                continue;
-            };
-            for (target, value) in targets.iter().zip(values) {
-                match target.op {
-                    Op::Var(var) => self.assign(var, value),
-                    // `_ = x` keeps x alive, but `_, y = x, 1` does not.
-                    Op::Absent if is_plain(value) && !targets.iter().all(Expr::is_absent) => self.dropped.push(value),
-                    _ => [target, value].into_iter().for_each(|expr| self.expr(expr)),
+    fn body(&mut self, func: FuncId) {
+        self.tree[func].body.iter().for_each(|stmt| self.node((*stmt).into()));
+    }
+
+    fn node(&mut self, node: Node) {
+        let tree = self.tree;
+        match node {
+            Node::Expr(id) => match &tree[id].kind {
+                ExprKind::Var(var) => self.read(*var),
+                ExprKind::Inlined { results, .. } => results.iter().for_each(|result| self.read(*result)),
+                ExprKind::Closure(literal) => {
+                    tree[*literal].captures.iter().for_each(|var| self.read(*var));
+                    self.body(*literal);
                 }
-            }
+                _ => {}
+            },
+            Node::Stmt(id) => match &tree[id] {
+                Stmt::Assign { targets, values, .. } => {
+                    // `_ = x` keeps x alive, but `_, y = x, 1` does not.
+                    let blank_is_use = targets.iter().all(|target| tree[*target].is_blank());
+                    return targets
+                        .iter()
+                        .zip(values)
+                        .for_each(|(target, value)| self.assign(*target, *value, blank_is_use));
+                }
+                stmt @ (Stmt::Unpack { .. } | Stmt::TypeSwitch(_)) => stmt.defines().for_each(|var| self.read(var)),
+                _ => {}
+            },
         }
+        tree.each_child(node, |child| self.node(child));
     }
 
-    fn expr(&mut self, expr: &'a Expr) {
-        match &expr.op {
-            Op::Var(var) => self.read(*var),
-            Op::Closure(function) => self.function(function),
-            Op::Inlined(inlined) => {
-                let (callee, args) = expr.args.split_at(usize::from(inlined.through_value));
-                self.dropped.extend(callee);
-                inlined.function.params.iter().zip(args).for_each(|(param, arg)| self.assign(*param, arg));
-                self.function(&inlined.function);
+    fn assign(&mut self, target: ExprId, value: ExprId, blank_is_use: bool) {
+        let is_plain = match self.tree[value].kind {
+            ExprKind::Var(_) | ExprKind::Const(_) | ExprKind::Zero | ExprKind::Closure(_) => true,
+            ExprKind::Func(named) => !self.tree[named.func].is_method,
+            _ => false,
+        };
+        match self.tree[target].kind {
+            ExprKind::Blank if is_plain && !blank_is_use => return self.dropped.push(value),
+            ExprKind::Var(var)
+                if is_plain
+                    && !self.live[var.0 as usize]
+                    && matches!(self.tree[var].class, Class::Local | Class::Parameter) =>
+            {
+                return self.waiting.entry(var).or_default().push(value);
             }
-            _ => expr.args.iter().for_each(|arg| self.expr(arg)),
+            ExprKind::Var(_) => {}
+            _ => self.node(target.into()),
         }
+        self.node(value.into());
     }
 }

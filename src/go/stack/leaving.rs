@@ -1,236 +1,232 @@
-//! From Go 1.26: finds the slices that are their array's only owner until they leave at one point.
+//! From Go 1.26: finds the slices that are alone with their array until they leave at one point (`slice/slice.go`).
+//! They grow in a stack buffer, and move to the heap there.
+//!
+//! ```go
+//! var s []int
+//! for i := range n { s = append(s, i) }
+//! return s // becomes s = moveToHeap(s); return s
+//! ```
 
-use std::collections::BTreeMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::flow::Escapes;
-use super::survey::{Reached, Survey};
-use super::{Site, cost};
-use crate::go::ir::{Builtin, Callee, Expr, Function, Op, Stmt, VarId};
-use crate::go::library::Effect;
-use crate::go::types::Type;
-use crate::go::walk::Part;
-use crate::runtime::Feature;
+use super::Known;
+use crate::go::tree::{Builtin, Callee, Class, ExprId, ExprKind, FuncId, Node, Stmt, Tree, VarId};
+use crate::runtime::{Buffer, Feature};
+use crate::trace::GoBug;
 
-/// What one function does with one of its slice variables.
-#[derive(Default, Clone, PartialEq)]
-pub(super) struct Owner {
-    pub(super) appends: Vec<Site>,
-    /// The statements or inlined calls at which it leaves.
-    pub(super) exits: Vec<Site>,
-    pub(super) capacity_read: bool,
-    /// The compiler's view of the code around it may differ from the model's.
-    pub(super) doubtful: bool,
-    /// One for each append, and one more for each loop around it.
+#[derive(Default)]
+pub(super) struct Leaving {
+    /// The appends of such slices, and how they use the buffer.
+    pub(super) appends: FxHashMap<ExprId, Buffer>,
+    pub(super) dangling: FxHashSet<ExprId>,
+    pub(super) suspected: Vec<GoBug>,
+}
+
+/// Also puts the moves into the tree.
+pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Leaving {
+    let mut leaving = Leaving::default();
+    for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(Feature::ReturnedBuffers)) {
+        let mut survey = Survey { tree, known, func: *func, slices: IndexMap::default(), loop_depth: 0 };
+        tree[*func].body.iter().for_each(|stmt| survey.node((*stmt).into()));
+        for (var, slice) in survey.slices {
+            let Some(exit) = slice.exit.filter(|_| !slice.ruled_out && slice.weight >= 2) else { continue };
+            let buffer = if slice.capacity_matters { Buffer::ByClass } else { Buffer::Whole };
+            leaving.appends.extend(slice.appends.iter().map(|append| (*append, buffer)));
+            leaving.dangling.extend(slice.field_addresses.iter().filter(|id| known.analysis.escapes.fates[id].escapes));
+            leaving.suspected.extend((!slice.field_addresses.is_empty()).then_some(GoBug::FieldAddress));
+            leaving.suspected.extend(slice.ranged.then_some(GoBug::RangedBuffer));
+            let append = tree[slice.appends[0]].span;
+            let moving = tree.add_stmt(Stmt::MoveToHeap { slice: var, keeps_capacity: slice.capacity_matters, append });
+            match exit {
+                Node::Expr(call) => _ = tree.precede(call, vec![moving]),
+                Node::Stmt(id) => {
+                    let own = tree.add_stmt(tree[id].clone());
+                    tree[id] = Stmt::Block(vec![moving, own]);
+                }
+            }
+        }
+    }
+    leaving
+}
+
+/// What a function does with one slice variable.
+#[derive(Default)]
+struct Slice {
+    ruled_out: bool,
+    /// The statement, or the inlined call of a library function, where a second reference to its array arises.
+    exit: Option<Node>,
+    appends: Vec<ExprId>,
+    /// One for each append, and one for each loop around it.
     weight: u32,
-    declared_at_depth: u32,
-    leaves_in_loop: bool,
-    /// It has a use that the compiler's pass does not understand.
-    disqualified: bool,
+    loop_depth: u32,
+    capacity_matters: bool,
+    field_addresses: Vec<ExprId>,
+    ranged: bool,
 }
 
-/// The variables of `function` that qualify or, if they are doubtful, might.
-pub(super) fn owners(function: &Function, survey: &Survey<'_>, escapes: &Escapes) -> BTreeMap<VarId, Owner> {
-    let mut finder = Finder {
-        survey,
-        escapes,
-        results: &function.results,
-        may_be_big: cost::may_be_big(function),
-        owners: BTreeMap::new(),
-        depth: 0,
-        literal: None,
-    };
-    function.params.iter().chain(&function.results).for_each(|var| finder.declare(*var));
-    finder.body(&function.body);
-    let exposed = survey.is_exposed(function);
-    finder.owners.retain(|_, owner| {
-        let qualifies = owner.exits.len() == 1 && !owner.leaves_in_loop && owner.weight >= 2;
-        let might = owner.doubtful && !owner.exits.is_empty() && !owner.appends.is_empty();
-        // Once inlined, a function that does not return the slice may find it leaving elsewhere.
-        owner.doubtful |= exposed && qualifies;
-        !owner.disqualified && (qualifies || might)
-    });
-    finder.owners
+struct Survey<'a> {
+    tree: &'a Tree,
+    known: Known<'a>,
+    func: FuncId,
+    slices: IndexMap<VarId, Slice, FxBuildHasher>,
+    loop_depth: u32,
 }
 
-struct Finder<'a, 'b> {
-    survey: &'b Survey<'a>,
-    escapes: &'b Escapes,
-    results: &'b [VarId],
-    may_be_big: bool,
-    owners: BTreeMap<VarId, Owner>,
-    depth: u32,
-    /// Inside a function literal: whether the compiler might inline it after all.
-    literal: Option<bool>,
-}
+impl Survey<'_> {
+    fn slice(&mut self, var: VarId) -> Option<&mut Slice> {
+        let (types, variable) = (self.known.types, &self.tree[var]);
+        let is_own = variable.class != Class::Global && !self.tree[self.func].captures.contains(&var);
+        let fits =
+            types.shape(variable.ty).is_slice() && types.as_element(types.element(variable.ty)).per_stack_buffer() > 0;
+        (fits && is_own).then(|| self.slices.entry(var).or_default())
+    }
 
-impl Finder<'_, '_> {
-    fn declare(&mut self, var: VarId) {
-        if self.literal.is_none() && self.survey.program.types.shape(self.survey.program.variables[var.0].ty).is_slice()
-        {
-            self.owners.insert(var, Owner { declared_at_depth: self.depth, ..Owner::default() });
+    fn rule_out(&mut self, var: VarId) {
+        self.slice(var).into_iter().for_each(|slice| slice.ruled_out = true);
+    }
+
+    /// A use that the pass understands, if `id` is a slice variable.
+    fn understand(&mut self, id: ExprId, note: impl FnOnce(&mut Slice)) {
+        match self.tree[id].var() {
+            Some(var) => self.slice(var).into_iter().next().map_or((), note),
+            None => self.node(id.into()),
         }
     }
 
-    /// If `expr` is one of the variables, records an understood use of it.
-    fn understood(&mut self, expr: &Expr) -> Option<&mut Owner> {
-        let owner = self.owners.get_mut(&expr.var()?)?;
-        owner.doubtful |= self.literal == Some(true);
-        owner.disqualified |= self.literal == Some(false);
-        Some(owner)
+    fn exit(&self, at: Node) -> impl Fn(&mut Slice) + use<> {
+        let loop_depth = self.loop_depth;
+        move |slice| slice.ruled_out |= slice.exit.replace(at).is_some() || loop_depth > slice.loop_depth
     }
 
-    fn leave(&mut self, value: &Expr, exit: Site) {
-        let depth = self.depth;
-        match self.understood(value) {
-            Some(owner) => {
-                owner.exits.push(exit);
-                owner.leaves_in_loop |= depth > owner.declared_at_depth;
+    fn children(&mut self, node: Node, skipped: usize) {
+        self.tree.children(node).into_iter().skip(skipped).for_each(|child| self.node(child));
+    }
+
+    fn node(&mut self, node: Node) {
+        let tree = self.tree;
+        let id = match node {
+            Node::Expr(id) => return self.expr(id),
+            Node::Stmt(id) => id,
+        };
+        let loop_depth = self.loop_depth;
+        tree[id].defines().for_each(|var| self.slice(var).into_iter().for_each(|slice| slice.loop_depth = loop_depth));
+        match &tree[id] {
+            Stmt::Assign { targets, values, .. } => {
+                let pairs = targets.iter().zip(values).filter(|(_, value)| !self.known.analysis.dead.contains(value));
+                pairs.collect::<Vec<_>>().into_iter().for_each(|(target, value)| self.assign(*target, *value, node));
             }
-            None => self.expr(value),
+            Stmt::Return(values) => {
+                let exit = self.exit(node);
+                values.iter().for_each(|value| self.understand(*value, &exit));
+                let implied = tree[self.func].results.iter().filter(|_| values.is_empty());
+                implied.for_each(|result| self.slice(*result).into_iter().for_each(&exit));
+            }
+            Stmt::For(_) | Stmt::Range(_) => {
+                let over =
+                    if let Stmt::Range(range) = &tree[id] { tree[range.over].var().map(|_| range.over) } else { None };
+                match over {
+                    Some(over) if self.known.build.has(Feature::RangeLeaves) => self.understand(over, self.exit(node)),
+                    Some(over) => self.understand(over, |slice| slice.ranged = true),
+                    None => {}
+                }
+                self.loop_depth += 1;
+                self.children(node, usize::from(over.is_some()));
+                self.loop_depth -= 1;
+            }
+            stmt @ (Stmt::Unpack { .. } | Stmt::TypeSwitch(_)) => {
+                stmt.defines().for_each(|var| self.rule_out(var));
+                self.children(node, 0);
+            }
+            Stmt::Declare(_)
+            | Stmt::Update { .. }
+            | Stmt::Eval(_)
+            | Stmt::Block(_)
+            | Stmt::Breakable { .. }
+            | Stmt::If { .. }
+            | Stmt::Switch(_)
+            | Stmt::Labeled
+            | Stmt::Break(_)
+            | Stmt::Continue(_)
+            | Stmt::Defer { .. }
+            | Stmt::CheckNil { .. }
+            | Stmt::MoveToHeap { .. }
+            | Stmt::Mark(_) => self.children(node, 0),
         }
     }
 
-    fn body(&mut self, body: &[Stmt]) {
-        body.iter().for_each(|stmt| self.stmt(stmt));
-    }
-
-    fn stmt(&mut self, stmt: &Stmt) {
-        let exit = Site::of(stmt);
-        match stmt {
-            Stmt::Assign(targets, values, declared) => {
-                declared.iter().for_each(|var| self.declare(*var));
-                targets.iter().zip(values).for_each(|(target, value)| self.assign(target, value, exit));
+    fn assign(&mut self, target: ExprId, value: ExprId, stmt: Node) {
+        let (tree, loop_depth) = (self.tree, self.loop_depth);
+        let is_target = |slice: ExprId| tree[target].var().is_some() && tree[slice].var() == tree[target].var();
+        match tree[value].kind {
+            ExprKind::Zero => self.understand(target, |_| {}),
+            ExprKind::Literal { .. } => self.understand(target, |slice| slice.capacity_matters = true),
+            ExprKind::Slice { base, max: None, .. } if is_target(base) => {
+                self.understand(target, |slice| slice.capacity_matters = true);
+                return self.children(value.into(), 1);
             }
-            Stmt::Return(values) if values.is_empty() && self.literal.is_none() => {
-                for result in self.results {
-                    self.leave(&Expr::leaf(Op::Var(*result), Type::NIL, Default::default()), exit);
-                }
-            }
-            Stmt::Return(values) => values.iter().for_each(|value| self.leave(value, exit)),
-            Stmt::Range(range) => {
-                if self.survey.build.target.has(Feature::RangeLeaves) {
-                    self.leave(&range.over, exit);
-                } else {
-                    self.depth += 1;
-                    self.base(&range.over, false);
-                    self.depth -= 1;
-                }
-                self.depth += 1;
-                range.targets.iter().for_each(|target| self.expr(target));
-                self.body(&range.body);
-                self.depth -= 1;
-            }
-            _ => {
-                stmt.declared().iter().for_each(|var| self.declare(*var));
-                let loops = u32::from(matches!(stmt, Stmt::Loop(_)));
-                self.depth += loops;
-                stmt.parts(|part| match part {
-                    Part::Expr(expr) => self.expr(expr),
-                    Part::Body(body) => self.body(body),
+            ExprKind::Append { slice, .. } if is_target(slice) => {
+                self.understand(target, |slice| {
+                    slice.appends.push(value);
+                    slice.weight += 1 + loop_depth.saturating_sub(slice.loop_depth);
                 });
-                self.depth -= loops;
+                return self.children(value.into(), 1);
             }
+            _ => self.node(target.into()),
         }
+        self.understand(value, self.exit(stmt));
     }
 
-    fn assign(&mut self, target: &Expr, value: &Expr, exit: Site) {
-        if self.survey.is_dead(value) {
-            return;
-        }
-        let depth = self.depth;
-        let from_itself = value.args.first().is_some_and(|first| first.var().is_some() && first.var() == target.var());
-        let Some(owner) = self.understood(target) else {
-            self.expr(target);
-            return self.leave(value, exit);
-        };
-        let operands = match value.op {
-            Op::Zero => &[][..],
-            Op::Literal(_) => &value.args[..],
-            Op::Slice if from_itself && value.args[3].is_absent() => &value.args[1..],
-            Op::Append(_) if from_itself => &value.args[1..],
-            _ => {
-                owner.disqualified = true;
-                return self.leave(value, exit);
+    fn expr(&mut self, id: ExprId) {
+        let (tree, types) = (self.tree, self.known.types);
+        match &tree[id].kind {
+            ExprKind::Var(var) => self.rule_out(*var),
+            ExprKind::Closure(literal) => tree[*literal].captures.iter().for_each(|var| self.rule_out(*var)),
+            ExprKind::Inlined { results, .. } => results.iter().for_each(|var| self.rule_out(*var)),
+            ExprKind::Index { base, index } => {
+                self.understand(*base, |_| {});
+                return self.node((*index).into());
             }
-        };
-        owner.capacity_read |= matches!(value.op, Op::Literal(_) | Op::Slice);
-        if matches!(value.op, Op::Append(_)) {
-            owner.appends.push(Site::of(value));
-            owner.weight += 1 + depth - owner.declared_at_depth;
-        }
-        operands.iter().for_each(|operand| self.expr(operand));
-    }
-
-    /// An operand that is only looked into.
-    fn base(&mut self, expr: &Expr, reads_capacity: bool) {
-        match self.understood(expr) {
-            Some(owner) => owner.capacity_read |= reads_capacity,
-            None => self.expr(expr),
-        }
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        match &expr.op {
-            Op::Var(_) => self.understood(expr).into_iter().for_each(|owner| owner.disqualified = true),
-            Op::Index | Op::Builtin(Builtin::Len | Builtin::Cap) => {
-                self.base(&expr.args[0], matches!(expr.op, Op::Builtin(Builtin::Cap)));
-                expr.args[1..].iter().for_each(|index| self.expr(index));
+            ExprKind::Builtin { builtin: builtin @ (Builtin::Len | Builtin::Cap), args } => {
+                return self.understand(args[0], |slice| slice.capacity_matters |= *builtin == Builtin::Cap);
             }
-            Op::Address => {
-                // Go 1.26 overlooks the address of a field of an element.
-                let thorough = self.survey.build.target.has(Feature::RangeLeaves);
-                let place = if thorough { expr.args[0].outermost(&self.survey.program.types) } else { &expr.args[0] };
-                if matches!(place.op, Op::Index) {
-                    self.understood(&place.args[0]).into_iter().for_each(|owner| owner.disqualified = true);
+            ExprKind::Address { place } => {
+                let counts = self.known.build.has(Feature::FieldAddressesCount)
+                    || tree.enclosing(&tree[*place], types).is_none();
+                match tree.slice_around(*place, types).and_then(|slice| self.slice(tree[slice].var()?)) {
+                    Some(slice) if counts => slice.ruled_out = true,
+                    Some(slice) => slice.field_addresses.push(id),
+                    None => {}
                 }
-                self.expr(&expr.args[0]);
             }
-            Op::Closure(literal) => {
-                let dissolves = self.survey.is_exposed(literal) && self.literal != Some(false);
-                let outer = self.literal.replace(dissolves);
-                self.body(&literal.body);
-                self.literal = outer;
+            ExprKind::Call { args, .. } if self.known.analysis.inlining.native_calls.contains(&id) => {
+                return args.iter().for_each(|arg| self.understand(*arg, self.exit(id.into())));
             }
-            Op::Inlined(inlined) => {
-                for (param, arg) in inlined.function.params.iter().zip(&expr.args[usize::from(inlined.through_value)..])
-                {
-                    self.declare(*param);
-                    self.assign(&Expr::leaf(Op::Var(*param), arg.ty, arg.span), arg, Site::of(&**inlined));
-                }
-                self.body(&inlined.function.body);
-            }
-            Op::Call(callee) => self.call(expr, usize::from(matches!(callee, Callee::Value))),
-            _ => expr.args.iter().for_each(|arg| self.expr(arg)),
+            ExprKind::Call { callee, args } => return self.call(callee, args),
+            _ => {}
         }
+        self.children(id.into(), 0);
     }
 
-    fn call(&mut self, call: &Expr, first_argument: usize) {
-        call.args[..first_argument].iter().for_each(|callee| self.expr(callee));
-        let reached = self.survey.reached(call);
-        for (at, arg) in call.args[first_argument..].iter().enumerate() {
-            let function = match reached {
-                Reached::Declared(func) => Some(&self.survey.program.functions[func.0]),
-                Reached::Literal(literal) => Some(literal),
-                _ => None,
-            };
-            let inlined = self.survey.is_inlined_routine(call);
-            if inlined || matches!(reached, Reached::Doubtful) {
-                // The argument is assigned to a parameter.
-                let doubtful = self.may_be_big || !inlined;
-                self.understood(arg).into_iter().for_each(|owner| owner.doubtful |= doubtful);
-                self.leave(arg, Site::of(call));
-            } else if function.is_some_and(|function| !self.leaks(function, at)) {
-                self.base(arg, true);
-            } else {
-                self.expr(arg);
+    /// A function that neither keeps nor writes to a slice can still look at its capacity.
+    fn call(&mut self, callee: &Callee, args: &[ExprId]) {
+        let func = match callee {
+            Callee::Static(named) => Some(named.func),
+            Callee::Value(function) => {
+                self.node((*function).into());
+                self.known.tracer(self.tree, self.func).function(*function)
             }
-        }
-    }
-
-    fn leaks(&self, function: &Function, param: usize) -> bool {
-        match function.routine {
-            Some(routine) => routine.effect == Effect::Prints || routine.effect != Effect::Reads && param == 0,
-            None => self.escapes.leaks.get(&function.params[param]).is_none_or(|leaks| !leaks.is_empty()),
+            Callee::Interface(_) | Callee::Constraint(_) => None,
+        };
+        let Known { types, build, analysis } = self.known;
+        for (at, arg) in args.iter().enumerate() {
+            let leaks = func
+                .filter(|_| self.tree[*arg].var().is_some())
+                .and_then(|func| analysis.escapes.leaks(self.tree, types, build, func, at));
+            match leaks {
+                Some(leaks) if leaks.is_empty() => self.understand(*arg, |slice| slice.capacity_matters = true),
+                _ => self.node((*arg).into()),
+            }
         }
     }
 }

@@ -1,153 +1,183 @@
-//! Predicts which arrays the compiler keeps on the stack, since that changes capacities.
+//! Decides what the compiler would: which calls are inlined, what escapes, and which arrays stay on the stack.
 //!
-//! The steps are the compiler's: inline, drop dead assignments, analyse escapes, move slices that leave at one
-//! point, and hand out buffers. What the model is unsure of it works out both ways.
+//! The passes are the compiler's own, in its order:
+//!
+//! ```text
+//! inline → loop_variables → dead_locals → escape → backings → leaving → order → buffers
+//! ```
 
+mod backings;
 mod buffers;
 mod call_graph;
-mod cost;
 mod dead_locals;
 mod escape;
-mod flow;
+mod findings;
 mod inline;
 mod leaving;
-mod survey;
+mod library;
+mod linker;
+mod loop_variables;
+mod order;
+mod outlook;
+mod registers;
+mod static_value;
 
-use std::borrow::Cow;
-use std::collections::HashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choices::Choices;
-use super::ir::{Conversion, Op, Program, VarId};
-use super::usage::Usage;
-use super::walk::walk_exprs;
+pub(super) use self::backings::{Backing, Backings};
+pub(super) use self::buffers::Offer;
+use self::escape::Escapes;
+pub(crate) use self::findings::{Fact, Finding, NO_ESCAPES};
+use self::inline::Inlining;
+use self::outlook::Outlook;
+use self::static_value::Tracer;
+use super::tree::{ExprId, FuncId, Function, Node, Program, Tree, Usages, VarId};
+use super::types::Types;
+use crate::diagnostic::{Kind, Result};
 use crate::runtime::{Feature, Target};
+use crate::trace::{GoBug, Residence};
 
-/// Identifies a node of a program that is no longer changed or moved.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Site(usize);
-
-impl Site {
-    pub(super) fn of<T>(node: &T) -> Self {
-        Self(std::ptr::from_ref(node).addr())
-    }
-}
-
-/// A stack buffer, within the frame of one function.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum BufferId {
-    Of(VarId),
-    At(Site),
-}
-
-/// Where an append puts a small array.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Placement {
-    Heap,
-    /// In this buffer: all of it, once in each call of the function.
-    Whole(BufferId),
-    /// In this buffer, one size class at a time.
-    ByClass(BufferId),
-    /// As `Heap` or as `Whole`.
-    Either,
-    Unknown,
-}
-
-/// Where a conversion from a string puts its array.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Room {
-    Heap,
-    /// In a buffer of 32 elements, if it fits.
-    Buffer,
-    /// Like `Buffer`, but an empty result has no capacity.
-    BufferUnlessEmpty,
-    Exact,
-}
-
-/// A slice that goes from its buffer to the heap just before it leaves.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Move {
-    pub(super) var: VarId,
-    pub(super) keeps_capacity: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Plan {
-    appends: HashMap<Site, Placement>,
-    /// More than one room means that the model can't tell.
-    conversions: HashMap<Site, Vec<Room>>,
-    /// By the statement or inlined call that they precede.
-    moves: HashMap<Site, Vec<Move>>,
-    /// The program was too large to analyse.
-    unknown: bool,
-    /// The steps that the analysis took.
-    work: usize,
-}
-
-impl Plan {
-    pub(super) fn work(&self) -> i64 {
-        4 * self.work as i64
-    }
-
-    pub(super) fn placement(&self, append: Site) -> Placement {
-        self.appends.get(&append).copied().unwrap_or(if self.unknown { Placement::Unknown } else { Placement::Heap })
-    }
-
-    pub(super) fn rooms(&self, conversion: Site) -> &[Room] {
-        self.conversions.get(&conversion).map_or(&[Room::Heap, Room::Buffer, Room::Exact], Vec::as_slice)
-    }
-
-    pub(super) fn moves(&self, before: Site) -> &[Move] {
-        self.moves.get(&before).map_or(&[], Vec::as_slice)
-    }
-}
-
-/// What the compiler is asked to do.
-#[derive(Clone, Copy)]
+/// How a program is compiled.
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Build {
     pub(super) target: Target,
-    /// Whether appends may use stack buffers. `storage=heap` turns them off.
+    /// Whether appends may use stack buffers, in a release that has them.
     pub(super) buffers: bool,
 }
 
 impl Build {
-    fn has_buffers(self) -> bool {
-        self.buffers && self.target.has(Feature::LocalBuffers)
+    fn has(self, feature: Feature) -> bool {
+        self.target.has(feature)
     }
 
-    /// Whether the compiler may lose track of the function in a variable that is used like this.
-    fn may_lose_track(self, usage: Usage) -> bool {
-        usage.captured && !self.target.has(Feature::TracksCapturedFunctions)
+    fn has_buffers(self, kind: Feature) -> bool {
+        self.buffers && self.has(kind)
     }
 
-    /// Whether the compiler decides where `expr` puts its array.
-    fn decides(self, expr: &super::ir::Expr, program: &Program) -> bool {
-        match &expr.op {
-            Op::Append(site) if self.has_buffers() && !site.spread && expr.args.len() > 1 => {
-                program.types.as_element(program.types.element(expr.ty)).per_stack_buffer() > 0
-            }
-            Op::Convert(Conversion::ToSlice) => true,
-            _ => false,
-        }
-    }
-
-    fn has_decisions(self, program: &Program) -> bool {
-        let mut found = false;
-        program
-            .functions
-            .iter()
-            .for_each(|function| walk_exprs(&function.body, |expr| found |= self.decides(expr, program)));
-        found
+    /// Whether `function` is a literal that is analysed as a part of the function around it.
+    fn keeps_with_parent(self, function: &Function) -> bool {
+        if self.has(Feature::SeparateLiterals) { function.is_closure() } else { function.is_literal() }
     }
 }
 
-/// A program with its calls inlined as the compiler would, and the plan for it.
-pub(super) fn plan<'a>(program: &'a Program, build: Build, choices: &mut Choices) -> (Cow<'a, Program>, Plan) {
-    if !build.has_decisions(program) {
-        return (Cow::Borrowed(program), Plan::default());
+/// What the compiler has decided, for the tree as [`plan`] leaves it.
+pub(super) struct Plan {
+    pub(super) usages: Usages,
+    /// The values of the assignments that the compiler drops.
+    pub(super) dead: FxHashSet<ExprId>,
+    /// For each `make`, literal, conversion and `new`.
+    pub(super) backings: FxHashMap<ExprId, Backings>,
+    /// For the appends that have a stack buffer.
+    pub(super) offers: FxHashMap<ExprId, Offer>,
+    /// Addresses that escape, and that the compiler overlooks may point into a stack buffer.
+    pub(super) dangling: FxHashSet<ExprId>,
+    /// The faults of this release's compiler that the program may run into.
+    pub(super) suspected: Vec<GoBug>,
+    escapes: Escapes,
+    doubted: bool,
+}
+
+impl Plan {
+    /// Whether function literals share the variable. Otherwise each has a copy.
+    pub(super) fn is_shared(&self, var: VarId) -> bool {
+        self.escapes.variable(var).shared
     }
-    let planned = inline::inline(program, build, choices).and_then(|inlined| {
-        let plan = buffers::plan(&survey::Survey::of(&inlined, build))?;
-        Some((Cow::Owned(inlined), plan))
-    });
-    planned.unwrap_or((Cow::Borrowed(program), Plan { unknown: true, work: flow::BUDGET, ..Plan::default() }))
+
+    pub(super) fn residence(&self, var: VarId) -> Residence {
+        match (self.escapes.variable(var).escapes, self.doubted) {
+            (false, _) => Residence::Stack,
+            (true, false) => Residence::Heap,
+            (true, true) => Residence::Unknown,
+        }
+    }
+
+    /// The steps that the analysis took.
+    pub(super) fn work(&self) -> i64 {
+        self.escapes.work as i64
+    }
+}
+
+/// What is known once escape analysis is done.
+struct Analysis {
+    inlining: Inlining,
+    dead: FxHashSet<ExprId>,
+    escapes: Escapes,
+    /// Every function and literal that is compiled.
+    functions: Vec<FuncId>,
+}
+
+/// What the passes after escape analysis read.
+#[derive(Clone, Copy)]
+struct Known<'a> {
+    types: &'a Types,
+    build: Build,
+    analysis: &'a Analysis,
+}
+
+impl<'a> Known<'a> {
+    fn tracer(self, tree: &'a Tree, within: FuncId) -> Tracer<'a> {
+        Tracer { tree, usages: &self.analysis.inlining.usages, build: self.build, within }
+    }
+}
+
+fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlook) -> Result<Analysis> {
+    let (types, roots) = (&program.types, tree.roots());
+    let mut inlining = inline::inline(tree, types, &program.methods, build, outlook)?;
+    if build.has(Feature::ModernLoops) {
+        loop_variables::separate(tree, types, &mut inlining.usages, &roots);
+    }
+    let dead =
+        if build.has(Feature::DropsDeadLocals) { dead_locals::dead_values(tree, &roots) } else { FxHashSet::default() };
+    let groups = call_graph::bottom_up(
+        tree,
+        &roots,
+        |func| build.keeps_with_parent(&tree[func]),
+        |node| matches!(node, Node::Expr(id) if dead.contains(&id)),
+    );
+    let code = escape::Code { tree, types, build, usages: &inlining.usages, dead: &dead };
+    let escapes = escape::analyse(code, &groups, outlook)?;
+    Ok(Analysis { inlining, dead, escapes, functions: groups.into_iter().flat_map(|group| group.members).collect() })
+}
+
+/// Rewrites the program's tree into the statements that the compiler generates code for.
+pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
+    let mut tree = std::mem::take(&mut program.tree);
+    // Only older compilers leave the model in doubt, but for a rare case that is refused.
+    let untouched = (!build.has(Feature::LocalBuffers)).then(|| tree.clone());
+    let mut outlook = Outlook::fearful();
+    let analysis = analyse(&mut tree, program, build, &mut outlook)?;
+    let best = match (outlook.doubt(), untouched) {
+        (None, _) => None,
+        (Some(_), Some(mut tree)) => {
+            Some(outlook::best_fates(&analysis, &analyse(&mut tree, program, build, &mut Outlook::hopeful())?))
+        }
+        (Some(span), None) => {
+            let message = "the caller has about 5,000 nodes, the size from which the compiler inlines less";
+            return Err(Kind::Undecidable.at(span, message).hint("split the calling function"));
+        }
+    };
+    let known = Known { types: &program.types, build, analysis: &analysis };
+    let backings = backings::decide(&tree, known, best.as_ref());
+    let leaving = leaving::find(&mut tree, known);
+    order::rewrite(&mut tree, known)?;
+    let offers = buffers::offers(&tree, known, &leaving.appends);
+    program.tree = tree;
+    let Analysis { inlining, dead, escapes, .. } = analysis;
+    let (dangling, suspected) = (leaving.dangling, leaving.suspected);
+    Ok(Plan { usages: inlining.usages, dead, backings, offers, dangling, suspected, escapes, doubted: best.is_some() })
+}
+
+/// What `go build -gcflags=-m=2` would say of the program.
+pub(super) fn findings(program: &mut Program, build: Build) -> Result<Vec<Finding>> {
+    let tree = std::mem::take(&mut program.tree);
+    let mut each = Vec::new();
+    for mut outlook in [Outlook::fearful(), Outlook::hopeful()] {
+        let mut tree = tree.clone();
+        let analysis = analyse(&mut tree, program, build, &mut outlook)?;
+        each.push(findings::list(&tree, Known { types: &program.types, build, analysis: &analysis }));
+        if outlook.doubt().is_none() {
+            break;
+        }
+    }
+    Ok(findings::merge(each))
 }

@@ -147,6 +147,10 @@ impl<'a> Parser<'a> {
         let name = self.ident()?;
         let type_params = if self.symbol() == "[" { self.type_parameters()? } else { Vec::new() };
         let signature = self.signature()?;
+        // Releases differ on whether this one is allowed.
+        if self.symbol() == ";" && name.is_blank() {
+            return Err(unsupported(self.since(start), "a function with no body"));
+        }
         Ok(FuncDecl { name, receiver, type_params, signature, body: self.block()?, noinline })
     }
 

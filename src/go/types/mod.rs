@@ -11,15 +11,18 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 pub(crate) use layout::{Layout, Unmeasurable};
-pub(crate) use members::Member;
+pub(crate) use members::{Member, Selection};
 pub(crate) use shape::{Field, Int, Interface, Shape, Signature, Term};
 
-use super::ir::FuncId;
 use super::syntax::ast::Name;
 use crate::runtime::Arch;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Type(pub(crate) u32);
+
+/// A function's number in its program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct FuncId(pub(crate) u32);
 
 /// What a declared type has beyond its shape.
 #[derive(Debug, Clone)]
@@ -180,6 +183,10 @@ impl Types {
         }
     }
 
+    pub(crate) fn all(&self) -> impl Iterator<Item = Type> + use<> {
+        (0..self.entries.len() as u32).map(Type)
+    }
+
     pub(crate) fn named(&self, ty: Type) -> Option<&Named> {
         self.entry(ty).named.as_deref()
     }
@@ -252,6 +259,15 @@ impl Types {
     pub(crate) fn is_pointer_shaped(&self, ty: Type) -> bool {
         let layout = self.layout(ty);
         layout.pointers && layout.cells == 1
+    }
+
+    /// The length of an array.
+    pub(crate) fn length(&self, array: Type) -> Option<u64> {
+        if let Shape::Array(len, _) = self.shape(array) { Some(*len) } else { None }
+    }
+
+    pub(crate) fn function(&mut self, params: Vec<Type>, results: Vec<Type>) -> Type {
+        self.intern(Shape::Func(Rc::new(Signature { params, results, variadic: false })))
     }
 
     pub(crate) fn fields(&self, ty: Type) -> &[Field] {

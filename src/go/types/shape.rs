@@ -96,6 +96,45 @@ impl Shape {
         }
     }
 
+    /// The same shape, made of `parts` in the order of [`Self::parts`].
+    pub(crate) fn with_parts(&self, parts: &[Type]) -> Self {
+        match self {
+            Self::Pointer(_) => Self::Pointer(parts[0]),
+            Self::Slice(_) => Self::Slice(parts[0]),
+            Self::Array(len, _) => Self::Array(*len, parts[0]),
+            Self::Chan(direction, _) => Self::Chan(direction, parts[0]),
+            Self::Map(..) => Self::Map(parts[0], parts[1]),
+            Self::Func(signature) => {
+                let (params, results) = parts.split_at(signature.params.len());
+                Self::Func(Rc::new(Signature { params: params.into(), results: results.into(), ..**signature }))
+            }
+            Self::Struct(fields) => {
+                Self::Struct(fields.iter().zip(parts).map(|(field, ty)| Field { ty: *ty, ..field.clone() }).collect())
+            }
+            Self::Interface(interface) => {
+                let mut interface = (**interface).clone();
+                let terms = interface.terms.iter_mut().flatten().map(|term| &mut term.ty);
+                let places = interface.methods.iter_mut().map(|method| &mut method.1).chain(terms);
+                places.zip(parts).for_each(|(place, ty)| *place = *ty);
+                Self::Interface(Rc::new(interface))
+            }
+            Self::Tuple(_) => Self::Tuple(parts.into()),
+            _ => self.clone(),
+        }
+    }
+
+    pub(crate) fn is_map(&self) -> bool {
+        matches!(self, Self::Map(..))
+    }
+
+    pub(crate) fn is_pointer(&self) -> bool {
+        matches!(self, Self::Pointer(_))
+    }
+
+    pub(crate) fn is_parameter(&self) -> bool {
+        matches!(self, Self::Parameter(_))
+    }
+
     pub(crate) fn is_bool(&self) -> bool {
         matches!(self, Self::Bool)
     }

@@ -24,16 +24,20 @@ pub(super) fn ty(array: &Array) -> String {
 
 /// Where an array lives, and what has just happened to it.
 pub(super) fn status(array: &Array, frame: &Frame, language: Language) -> String {
-    let on_stack = array.residence == Residence::Stack;
+    let kind = array.variable.as_ref().map(|_| say!(language, memory.array_variable));
     let place = match array.residence {
-        Residence::Stack => Some(say!(language, memory.stack_buffer)),
+        Residence::Stack => Some(say!(language, memory.on_stack)),
         Residence::Heap => Some(say!(language, memory.on_heap)),
-        Residence::Unknown => array.variable.as_ref().map(|_| say!(language, memory.array_variable)),
+        Residence::Static => Some(say!(language, memory.in_static_data)),
+        Residence::Borrowed => Some(say!(language, memory.borrowed)),
+        Residence::Unknown => None,
     };
     let state = match array.state {
         ArrayState::New => Some(say!(language, memory.new)),
         ArrayState::StillInUse => Some(say!(language, memory.still_in_use)),
-        ArrayState::Garbage if on_stack => Some(say!(language, memory.no_longer_used)),
+        ArrayState::Garbage if !matches!(array.residence, Residence::Heap) => {
+            Some(say!(language, memory.no_longer_used))
+        }
         ArrayState::Garbage => Some(say!(language, memory.garbage)),
         ArrayState::Unchanged => None,
     };
@@ -42,7 +46,13 @@ pub(super) fn status(array: &Array, frame: &Frame, language: Language) -> String
             (language.elements(copy.count), short_name(frame.arrays.iter().find(|source| source.number == copy.from)?));
         Some(say!(language, memory.copied_from, count, source))
     });
-    state.into_iter().chain(place).chain(copies).collect::<Vec<_>>().join(&say!(language, punctuation.comma))
+    state
+        .into_iter()
+        .chain(kind)
+        .chain(place)
+        .chain(copies)
+        .collect::<Vec<_>>()
+        .join(&say!(language, punctuation.comma))
 }
 
 pub(super) fn owner(reference: &Reference, language: Language) -> Option<String> {

@@ -3,8 +3,8 @@
 use super::{Printer, Spec};
 use crate::go::eval::Flow;
 use crate::go::eval::interfaces::Interface;
-use crate::go::eval::strings::runes;
 use crate::go::types::Shape;
+use crate::go::utf8::runes;
 use crate::runtime::Feature;
 
 const WIDEST: usize = 10_000;

@@ -82,7 +82,7 @@ impl Printer<'_, '_> {
     /// Writes `text` in the directive's width, which counts runes.
     fn pad(&mut self, text: impl AsRef<[u8]>) -> Flow {
         let text = text.as_ref();
-        let padding = self.spec.width.map_or(0, |width| width.saturating_sub(super::strings::runes(text).count()));
+        let padding = self.spec.width.map_or(0, |width| width.saturating_sub(crate::go::utf8::runes(text).count()));
         if padding > 0 && self.spec.zero && !self.spec.minus {
             return Err(self.machine.unsupported("the 0 flag on anything but a number"));
         }

@@ -4,7 +4,7 @@ use unicode_general_category::{GeneralCategory as Category, get_general_category
 
 use super::Printer;
 use crate::go::eval::Flow;
-use crate::go::eval::strings::runes;
+use crate::go::utf8::runes;
 use crate::runtime::Feature;
 
 /// Blocks whose characters were all assigned before the oldest release, or lie in no release's tables.

@@ -92,7 +92,7 @@ impl Printer<'_, '_> {
         }
         let types = machine.types;
         let known = match types.shape(ty) {
-            _ if Some(ty) == machine.program.hidden.error => {
+            _ if Some(ty) == machine.program.library_error => {
                 return Err(machine.unsupported("printing the inside of a library's error"));
             }
             Shape::Bool if matches!(verb, 'v' | 't') => {

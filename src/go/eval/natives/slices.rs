@@ -20,10 +20,9 @@ impl Machine<'_> {
             "Clone" => self.clone_slice(item, slice)?,
             "Grow" => self.grow_by(item, slice, args.int(1))?,
             "Concat" => self.concat(self.item_of(item.ty), item, slice)?,
-            "Repeat" => self.repeat(item, slice, args.int(1))?,
             "Insert" => self.insert_into(item, slice, args.int(1), args.slice(2))?,
             "Delete" => {
-                let max = self.target.has(Feature::ClearedTails).then_some(slice.len.into());
+                let max = self.target.has(Feature::CheckedEdits).then_some(slice.len.into());
                 self.cut(slice, [bound(1), bound(2), max], item.cells, true)?;
                 self.splice(item, slice, [1, 2].map(|at| args.int(at) as u64), Slice::default(), Feature::ClearedTails)?
             }
@@ -52,7 +51,7 @@ impl Machine<'_> {
 
     fn clone_slice(&mut self, item: Item, slice: Slice) -> Flow<Slice> {
         let keeps_pointer =
-            slice.array == 0 || self.target.has(Feature::ClearedTails) && !self.target.has(Feature::DetachedClones);
+            slice.array == 0 || self.target.has(Feature::AttachedClones) && !self.target.has(Feature::DetachedClones);
         let empty =
             Slice { array: if keeps_pointer && slice.len == 0 { slice.array } else { ZERO_BASE }, len: 0, cap: 0 };
         self.append_all(item, empty, slice)
@@ -77,22 +76,8 @@ impl Machine<'_> {
         parts.into_iter().try_fold(whole, |whole, part| self.append_all(item, whole, part))
     }
 
-    fn repeat(&mut self, item: Item, slice: Slice, count: i64) -> Flow<Slice> {
-        if count < 0 {
-            return Err(self.panic_with_string("cannot be negative"));
-        }
-        let total = count.checked_mul(slice.len as i64).filter(|total| *total as u64 <= self.target.arch().max_int());
-        let total = total.ok_or_else(|| self.panic_with_string("the result of (len(x) * count) overflows"))?;
-        let (whole, cells) = (self.make(item, total, total)?, slice.len * u64::from(item.cells));
-        for copy in 0..if cells == 0 { 0 } else { count as u64 } {
-            self.spend(2)?;
-            self.copy_cells(whole.array + copy * cells, slice.array, cells, false)?;
-        }
-        Ok(whole)
-    }
-
     fn insert_into(&mut self, item: Item, slice: Slice, at: i64, values: Slice) -> Flow<Slice> {
-        if self.target.has(Feature::ClearedTails) {
+        if self.target.has(Feature::CheckedEdits) {
             self.cut(slice, [Some(at.into()), None, None], item.cells, true)?;
         } else if values.len == 0 {
             return Ok(slice);
@@ -189,18 +174,14 @@ impl Machine<'_> {
             order(machine, &value, other)
         };
         Ok(match name {
-            "Contains" | "ContainsFunc" | "Index" | "IndexFunc" => {
+            "Contains" | "Index" => {
                 let found = self.first(slice.len, |machine, at| {
                     let value = machine.element(slice, at, item)?;
-                    if name.ends_with("Func") {
-                        Ok(machine.call_value(args.cells(1)[0], &value, None)?[0] == 1)
-                    } else {
-                        machine.equal(item.ty, args.cells(1), &value)
-                    }
+                    machine.equal(item.ty, args.cells(1), &value)
                 })?;
-                vec![if name.starts_with("Index") { found.unwrap_or(u64::MAX) } else { found.is_some().into() }]
+                vec![if name == "Index" { found.unwrap_or(u64::MAX) } else { found.is_some().into() }]
             }
-            "Equal" | "EqualFunc" => {
+            "Equal" => {
                 let (other, other_item) = (args.slice(1), self.item_of(args.0[1].0));
                 let differs = |machine: &mut Self, at| {
                     let (a, b) = (machine.element(slice, at, item)?, machine.element(other, at, other_item)?);
@@ -208,7 +189,7 @@ impl Machine<'_> {
                 };
                 vec![(slice.len == other.len && self.first(slice.len, differs)?.is_none()).into()]
             }
-            "Compare" | "CompareFunc" => {
+            "Compare" => {
                 let (other, other_item, mut order) = (args.slice(1), self.item_of(args.0[1].0), 0);
                 let differs = self.first(slice.len.min(other.len), |machine, at| {
                     let theirs = machine.element(other, at, other_item)?;
@@ -217,7 +198,7 @@ impl Machine<'_> {
                 })?;
                 vec![differs.map_or(slice.len.cmp(&other.len) as i64, |_| order) as u64]
             }
-            "IsSorted" | "IsSortedFunc" => {
+            "IsSorted" => {
                 // The library looks from the end.
                 let descends = |machine: &mut Self, from_end| {
                     let previous = machine.element(slice, slice.len - 2 - from_end, item)?;
@@ -229,18 +210,8 @@ impl Machine<'_> {
                 let at = self.bisect(slice.len, |machine, at| Ok(compare_at(machine, at, args.cells(1))? >= 0))?;
                 vec![at, (at < slice.len && compare_at(self, at, args.cells(1))? == 0).into()]
             }
-            "Min" | "Max" | "MinFunc" | "MaxFunc" if slice.len == 0 => {
+            "Min" | "Max" if slice.len == 0 => {
                 return Err(self.panic_with_string(&format!("slices.{name}: empty list")));
-            }
-            "MinFunc" | "MaxFunc" => {
-                let (better, first) = (if name == "MinFunc" { -1 } else { 1 }, self.element(slice, 0, item)?);
-                (1..slice.len).try_fold(first, |best, at| {
-                    if compare_at(self, at, &best)?.signum() == better {
-                        self.element(slice, at, item)
-                    } else {
-                        Ok(best)
-                    }
-                })?
             }
             "Min" | "Max" => {
                 let (op, first) =

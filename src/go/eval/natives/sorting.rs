@@ -35,16 +35,6 @@ impl Machine<'_> {
             "SearchInts" | "SearchStrings" => {
                 return Ok(self.inspect("BinarySearch", self.item_of(ty), args.slice(0), args)?[..1].to_vec());
             }
-            "Reverse" => {
-                let reversed = self.program.hidden.reversed.ok_or_else(|| self.no_such_function(name))?;
-                let wrapper = self.allocate_value(self.types.element(reversed), first)?;
-                return self.boxed(reversed, &[wrapper]).map(Vec::from);
-            }
-            _ if name.contains('.') => return self.sort_method(name, args),
-            "Search" => {
-                let holds = |machine: &mut Self, at| Ok(machine.call_value(function(), &[at], None)?[0] == 1);
-                return Ok(vec![self.bisect(args.int(0).max(0) as u64, holds)?]);
-            }
             "Sort" | "Stable" if self.types.shape(ty).is_interface() => {
                 return self.sort_interface([first[0], first[1]], name == "Stable").map(|()| Vec::new());
             }
@@ -101,28 +91,6 @@ impl Machine<'_> {
             }
         }
         Ok(())
-    }
-
-    /// The methods of `IntSlice`, `StringSlice` and the result of `Reverse`.
-    fn sort_method(&mut self, name: &str, args: &Arguments<'_>) -> Flow<Vec<u64>> {
-        if name.ends_with(".Len") {
-            return Ok(vec![args.slice(0).len]);
-        }
-        let (a, b) = (args.cells(1)[0], args.cells(2)[0]);
-        if name == "reverse.Less" {
-            self.descend(self.callbacks)?;
-            let inner = self.heap.read(args.cells(0)[0], 2);
-            return self.call_method([inner[0], inner[1]], "Less", &[b, a]);
-        }
-        let (slice, item) = (args.slice(0), self.item_of(args.0[0].0));
-        if a.max(b) >= slice.len {
-            return Err(self.unsupported("an index out of range in a method of package sort"));
-        }
-        if name.ends_with(".Less") {
-            Ok(vec![self.less(item, slice, Less::Natural, a, b)?.into()])
-        } else {
-            self.swap(item, slice, a, b).map(|()| Vec::new())
-        }
     }
 
     fn sort_interface(&mut self, data: [u64; 2], stable: bool) -> Flow {

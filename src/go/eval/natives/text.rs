@@ -4,9 +4,10 @@ use super::Arguments;
 use crate::go::code::Item;
 use crate::go::eval::fmt::float_text;
 use crate::go::eval::slices::Slice;
-use crate::go::eval::strings::{rune_from, runes};
+use crate::go::eval::strings::rune_from;
 use crate::go::eval::{Flow, Machine};
 use crate::go::types::Type;
+use crate::go::utf8::runes;
 
 /// What such a function gives.
 enum Given {
@@ -36,7 +37,7 @@ impl Machine<'_> {
             Text(text) => self.new_string(text.into_bytes()).map(Vec::from),
             Texts(texts) => {
                 let len = texts.len() as u64;
-                let array = self.allocate(Type::STRING, len)?;
+                let array = self.library_array(Item::of(Type::STRING, self.types), len)?;
                 for (text, at) in texts.into_iter().zip(0..) {
                     let text = self.new_string(text.into_bytes())?;
                     self.heap.store(array + 2 * at, &text);

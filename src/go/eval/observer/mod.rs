@@ -13,7 +13,7 @@ use super::heap::{Change, Heap, Pointer};
 use super::{Flow, Machine, Stop};
 use crate::diagnostic::{Kind, Span};
 use crate::go::code::Mark;
-use crate::go::ir::Moment;
+use crate::go::tree::Moment;
 use crate::limits;
 use crate::trace::{ArrayState, Frame, Occasion};
 
@@ -179,8 +179,10 @@ impl<'a> Machine<'a> {
             let owner = Some(&*mark.function).filter(|function| *function != "main");
             mark.variables.iter().map(move |(name, ty, slot)| (owner, name, *ty, *base + *slot as usize))
         });
-        let variables: Vec<_> =
-            globals.chain(locals.map(|(owner, name, ty, at)| (owner, name, ty, self.stack[at]))).collect();
+        let variables: Vec<_> = globals
+            .chain(locals.map(|(owner, name, ty, at)| (owner, name, ty, self.stack[at])))
+            .filter(|variable| variable.3 != 0)
+            .collect();
         let deferred = self.frames.iter().flat_map(|frame| &frame.deferred).copied();
         let (reachable, work) = self.heap.reachable(variables.iter().map(|variable| variable.3).chain(deferred));
         let mut scene = Scene::new(self, reachable);

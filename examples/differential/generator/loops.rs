@@ -1,0 +1,97 @@
+//! Loops. Nothing in a body assigns to the counter, so each ends.
+
+use super::Generator;
+use super::places::Place;
+use super::random::when;
+use super::text::{in_header, mentions, primary, reading_if_mentioned};
+use super::types::{INT, MAX_COUNT, RUNE, Type};
+
+/// Writes the statements of a loop's body.
+pub(super) type Body<'a> = &'a dyn Fn(&mut Generator) -> String;
+
+impl Generator {
+    pub(super) fn any_loop(&mut self, body: Body) -> Option<String> {
+        let label = self.local_name("L");
+        self.frame.loops.push(label.clone());
+        let written =
+            self.first_of(&[(6, &|g| g.counted_loop(body)), (4, &|g| Some((String::new(), g.range_loop(body)?)))]);
+        self.frame.loops.pop();
+        let (setup, text) = written?;
+        Some(if mentions(&text, &label) { format!("{setup}{label}:\n{text}") } else { setup + &text })
+    }
+
+    fn loop_body(&mut self, variables: Vec<Place>, body: Body) -> String {
+        self.scoped(variables, |g| (body(g), String::new()))
+    }
+
+    /// What must come before the loop and its label, and the loop.
+    fn counted_loop(&mut self, body: Body) -> Option<(String, String)> {
+        let (limit, trips) = self.one_of(&[
+            (12, &|g| Some(g.rng.u32(1..=MAX_COUNT)).map(|trips| (trips.to_string(), trips))),
+            (1, &|g| Some(g.pick(&[9, 17, 33])).map(|trips| (trips.to_string(), trips))),
+            (16, &|g| Some((g.read(&Type::Count)?, MAX_COUNT))),
+        ]);
+        let i = self.local_name("i");
+        let counter = Place::given(&i, &if trips <= MAX_COUNT { Type::Count } else { INT }).read_only();
+        let body = self.repeated(trips, |g| g.loop_body(vec![counter], body))?;
+        let body = reading_if_mentioned(body, &i);
+        let setup = format!("{i} := 0\n");
+        let (setup, opening) = self.one_of(&[
+            (10, &|_| Some(("", format!("for {i} := 0; {i} < {limit}; {i}++ {{")))),
+            (1, &|_| Some(("", format!("for {i} := {limit}; {i} > 0; {i}-- {{")))),
+            (when(self.minor >= 22, 6), &|_| {
+                let binding = if mentions(&body, &i) { format!("{i} := ") } else { String::new() };
+                Some(("", format!("for {binding}range {limit} {{")))
+            }),
+            (1, &|_| Some((&setup, format!("for {i} < {limit} {{\n{i}++")))),
+            (1, &|_| Some((&setup, format!("for {{\nif {i} >= {limit} {{\nbreak\n}}\n{i}++")))),
+        ]);
+        Some((setup.to_owned(), format!("{opening}\n{body}}}\n")))
+    }
+
+    fn range_loop(&mut self, body: Body) -> Option<String> {
+        let can_range = |ty: &Type| match ty.underlying() {
+            Type::Pointer(target) => matches!(*target, Type::Array(..)),
+            ty => matches!(ty, Type::Slice(_) | Type::Array(..) | Type::String),
+        };
+        let operand = self.first_of(&[
+            (3, &|g| g.place(|place| can_range(&place.ty))),
+            (4, &|g| g.place(|place| place.min_len > 0)),
+            (2, &|g| {
+                let (ty, min_len) = (g.slice_type(), g.pick(&[0, 2, 3]));
+                Some(Place::given(&g.slice_value(&ty, min_len), &ty).read_only())
+            }),
+        ])?;
+        self.range_over(&operand, body)
+    }
+
+    pub(super) fn range_over(&mut self, operand: &Place, body: Body) -> Option<String> {
+        let ranged = if let Type::Pointer(array) = &operand.ty { (**array).clone() } else { operand.ty.underlying() };
+        let (element, length) = match ranged {
+            Type::Slice(element) => (*element, None),
+            Type::Array(length, element) => (*element, Some(length as u32)),
+            _ => (RUNE, None),
+        };
+        let (i, v) = (self.local_name("i"), self.local_name("v"));
+        let mut variables = vec![Place::given(&i, &INT).read_only(), Place::element(&v, &element)];
+        // The body rarely shortens the slice, and then this panics.
+        if operand.ty.is_slice() && operand.is_assignable() && !self.initialising && self.chance(40) {
+            variables.push(Place::slice_element(&format!("{}[{i}]", primary(&operand.text)), &element));
+        }
+        let write = |g: &mut Self| g.loop_body(variables.clone(), body);
+        let body = match length {
+            Some(length) => self.repeated(length, write)?,
+            None => self
+                .per_element(write)
+                .or_else(|| Some(format!("if {i} > 2 {{\nbreak\n}}\n{}", self.repeated(3, write)?)))?,
+        };
+        let body = reading_if_mentioned(reading_if_mentioned(body, &v), &i);
+        let binding = match (mentions(&body, &i), mentions(&body, &v)) {
+            (true, true) => format!("{i}, {v} := "),
+            (true, false) => format!("{i} := "),
+            (false, true) => format!("_, {v} := "),
+            (false, false) => String::new(),
+        };
+        Some(format!("for {binding}range {} {{\n{body}}}\n", in_header(&operand.text)))
+    }
+}

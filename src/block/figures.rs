@@ -1,0 +1,58 @@
+//! What the model says of a program besides its output, in a form that real Go can confirm.
+
+use std::ops::RangeInclusive;
+
+use crate::diagnostic::Result;
+use crate::go::{Fact, Shown, Source};
+use crate::runtime::Target;
+use crate::trace::{Making, Run};
+
+pub(crate) struct Figures {
+    pub(crate) findings: Vec<Predicted>,
+    /// With how many of each. `None` if that varies from run to run.
+    pub(crate) arrays: Option<Vec<(Making, u64)>>,
+    /// The program of a settings block may make arrays that are only appended from.
+    pub(crate) has_every_make: bool,
+}
+
+/// A finding, by its lines in the program.
+pub(crate) struct Predicted {
+    pub(crate) lines: RangeInclusive<u32>,
+    pub(crate) fact: Fact,
+    pub(crate) sure: bool,
+}
+
+impl Figures {
+    /// Of a whole `program`, and a `run` of the block that it stands for.
+    pub(crate) fn of(program: &str, target: Target, run: &Run, buffers: bool) -> Result<Self> {
+        let line_ends: Vec<_> = program.match_indices('\n').map(|end| end.0).collect();
+        let line = |at: usize| line_ends.partition_point(|end| *end < at) as u32 + 1;
+        let findings = Source::parse(program, Shown::default(), buffers)?.findings(target)?.into_iter();
+        let findings = findings.map(|found| Predicted {
+            lines: line(found.span.start)..=line(found.span.end),
+            fact: found.fact,
+            sure: found.sure,
+        });
+        Ok(Self { findings: findings.collect(), has_every_make: true, ..Self::of_arrays(run) })
+    }
+
+    /// The program, with each finding in a comment above its line.
+    pub(crate) fn annotate(&self, program: &str) -> String {
+        let mut findings = self.findings.iter().filter(|finding| finding.sure).peekable();
+        let mut text = String::new();
+        for (line, number) in program.lines().zip(1..) {
+            let indent = &line[..line.len() - line.trim_start().len()];
+            while let Some(finding) = findings.next_if(|finding| *finding.lines.start() <= number) {
+                text += &format!("{indent}// {}\n", finding.fact);
+            }
+            text += &format!("{line}\n");
+        }
+        text
+    }
+
+    pub(super) fn of_arrays(run: &Run) -> Self {
+        let arrays = run.all_arrays_known.then(|| run.arrays().map(|arrays| (arrays.making, arrays.count)).collect());
+        let anything = Predicted { lines: 1..=u32::MAX - 1, fact: Fact::Unknown, sure: false };
+        Self { findings: vec![anything], arrays, has_every_make: false }
+    }
+}

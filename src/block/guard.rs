@@ -1,0 +1,44 @@
+//! Turns a fault of ours inside one block into an error at that block, so that the others are still reported.
+
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use crate::diagnostic::{Kind, Result, Span};
+
+thread_local! {
+    /// `Some` while a block is being evaluated, with what its panic said.
+    static CAUGHT: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+pub(crate) fn guarded<T>(block: Span, evaluate: impl FnOnce() -> Result<T>) -> Result<T> {
+    static HOOKED: Once = Once::new();
+    HOOKED.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            CAUGHT.with_borrow_mut(|caught| match caught {
+                Some(text) => *text = info.to_string().replace("panicked ", "").replace('\n', " "),
+                None => usual(info),
+            })
+        }));
+    });
+    let outer = CAUGHT.replace(Some(String::new()));
+    let evaluated = panic::catch_unwind(AssertUnwindSafe(evaluate));
+    let text = CAUGHT.replace(outer).unwrap_or_default();
+    evaluated.unwrap_or_else(|_| {
+        Err(Kind::Internal.at(block, format!("slicegrow has a bug {text}")).hint("please report it, with this block"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_broken_invariant_is_an_error_at_the_block() {
+        let error = guarded::<()>(Span::new(3, 9), || unreachable!("no such node")).unwrap_err();
+        assert_eq!((error.kind, error.span), (Kind::Internal, Span::new(3, 9)));
+        assert!(error.message.contains("guard.rs") && error.message.ends_with("no such node"), "{}", error.message);
+        assert_eq!(guarded(Span::default(), || Ok(1)), Ok(1));
+    }
+}

@@ -1,0 +1,135 @@
+//! Infers type arguments from a call's arguments.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::Checker;
+use super::functions::Template;
+use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::tree::Expr;
+use crate::go::types::{Shape, Type};
+use crate::runtime::Feature;
+
+/// The type arguments found so far for a call.
+struct Inference<'a> {
+    parameters: &'a [Type],
+    found: Vec<Option<Type>>,
+}
+
+impl Checker<'_> {
+    /// Completes the `given` type arguments from a call's arguments.
+    pub(super) fn infer(
+        &mut self,
+        index: usize,
+        given: &[Type],
+        args: &[Expr],
+        spread: bool,
+        span: Span,
+    ) -> Result<Vec<Type>> {
+        let template = self.templates[index].clone();
+        let Template { parameters, signature, decl, routine, .. } = &*template;
+        if given.len() >= parameters.len() {
+            return Ok(given.to_vec());
+        }
+        let mut inference =
+            Inference { parameters, found: (0..parameters.len()).map(|at| given.get(at).copied()).collect() };
+        let fixed = signature.params.len() - usize::from(signature.variadic && !spread);
+        let wanted = |at: usize| match signature.params.last() {
+            Some(last) if at >= fixed => Some(self.types.element(*last)),
+            _ => signature.params.get(at).copied(),
+        };
+        let pairs: Vec<_> = args.iter().enumerate().filter_map(|(at, arg)| Some((wanted(at)?, arg.ty))).collect();
+        for (wanted, got) in pairs.iter().filter(|pair| !pair.1.is_untyped()) {
+            self.unify(*wanted, *got, &mut inference);
+        }
+        self.infer_from_constraints(&mut inference, span)?;
+        for (parameter, found) in parameters.iter().zip(&mut inference.found) {
+            let constants = pairs.iter().filter(|pair| pair.0 == *parameter && pair.1 != Type::NIL).map(|pair| pair.1);
+            let kinds: BTreeSet<_> = constants.map(|ty| ty.0).collect();
+            if found.is_none() && kinds.len() > 1 {
+                self.require(Feature::BetterInference, span, "inferring a type from constants of mixed kinds")?;
+            }
+            let kind = kinds.last().map(|widest| Type(*widest));
+            *found = found.or(kind.map(Type::defaulted));
+        }
+        self.infer_from_constraints(&mut inference, span)?;
+        let name = routine.map_or(&*decl.name.name, |routine| routine.path);
+        let complete = inference.found.iter().zip(parameters).map(|(found, parameter)| {
+            found.ok_or_else(|| match args.iter().any(Expr::is_blank) {
+                true => unsupported(span, "inferring a type argument from another generic function"),
+                false => invalid(span, format!("in call to {name}, cannot infer {}", self.types.name(*parameter))),
+            })
+        });
+        complete.collect()
+    }
+
+    /// Finds `E` once `S` of `S ~[]E` is known, `P` of `P *T` once `T` is, and `V` of `G Getter[V]` once `G` is.
+    fn infer_from_constraints(&mut self, inference: &mut Inference<'_>, span: Span) -> Result<()> {
+        let parameters = inference.parameters;
+        for at in (0..parameters.len()).cycle().take(parameters.len().pow(2)) {
+            let Shape::Parameter(constraint) = self.types.shape(parameters[at]).clone() else { continue };
+            match (inference.found[at], constraint.terms.as_deref()) {
+                (Some(found), Some([only])) => self.unify(only.ty, found, inference),
+                (Some(found), _) if self.target.has(Feature::BetterInference) => {
+                    for (name, wanted) in &constraint.methods {
+                        self.types
+                            .method(found, name)
+                            .into_iter()
+                            .for_each(|got| self.unify(*wanted, got.1, inference));
+                    }
+                }
+                (None, Some([only])) if !only.tilde => {
+                    let mut unknown = parameters.iter().zip(&inference.found).filter(|pair| pair.1.is_none());
+                    if !unknown.any(|(parameter, _)| self.mentions(only.ty, *parameter)) {
+                        let known = parameters
+                            .iter()
+                            .zip(&inference.found)
+                            .map(|(parameter, found)| found.unwrap_or(*parameter));
+                        inference.found[at] =
+                            Some(self.substituted(only.ty, parameters, &known.collect::<Vec<_>>(), span)?);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Binds the parameters in `wanted` to the matching parts of `got`. A mismatch shows when arguments are checked.
+    fn unify(&self, wanted: Type, got: Type, inference: &mut Inference<'_>) {
+        if let Some(at) = inference.parameters.iter().position(|parameter| *parameter == wanted) {
+            let less_exact = |known: Type| !self.types.has_name(known) && known == self.types.underlying(got);
+            if inference.found[at].is_none_or(less_exact) {
+                inference.found[at] = Some(got);
+            }
+            return;
+        }
+        if !self.types.is_generic(wanted) {
+            return;
+        }
+        let (wanted_parts, got_parts) = match (self.types.named(wanted), self.types.named(got)) {
+            (Some(wanted), Some(got)) if wanted.origin == got.origin => {
+                (wanted.arguments.clone(), got.arguments.clone())
+            }
+            _ => match self.types.shape(wanted) {
+                Shape::Interface(interface) => {
+                    let method = |(name, ty): &(_, Type)| Some((*ty, self.types.method(got, Rc::as_ref(name))?.1));
+                    interface.methods.iter().filter_map(method).filter(|pair| !self.names_generic_type(pair.0)).unzip()
+                }
+                _ if self.types.named(wanted).is_some() && self.types.named(got).is_some() => return,
+                shape => (shape.parts(), self.types.core(got).parts()),
+            },
+        };
+        for (wanted, got) in wanted_parts.into_iter().zip(got_parts) {
+            self.unify(wanted, got, inference);
+        }
+    }
+
+    /// Unifying a method that names a generic type could go round in circles.
+    fn names_generic_type(&self, ty: Type) -> bool {
+        match self.types.named(ty) {
+            Some(named) => !named.arguments.is_empty(),
+            None => self.types.shape(ty).parts().into_iter().any(|part| self.names_generic_type(part)),
+        }
+    }
+}

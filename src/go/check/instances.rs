@@ -1,0 +1,244 @@
+//! Gives each instance of generic code its body: a copy of the code as written, with the type arguments put in.
+//!
+//! The compiler does the same, so a value such as `len(a)` that is no constant as written is none in an instance.
+
+use std::collections::VecDeque;
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::Checker;
+use crate::diagnostic::{Kind, Result, Span};
+use crate::go::syntax::ast::Name;
+use crate::go::tree::{
+    Callee, Conversion, Copied, Dictionary, ExprId, ExprKind, FuncId, FuncRef, Originals, Renaming, Shaped, Sugar,
+};
+use crate::go::types::{Member, Named, Shape, Type};
+use crate::limits;
+
+/// What a function is an instance of.
+#[derive(Clone)]
+pub(super) enum Generic {
+    /// By its place among the checker's templates.
+    Function(usize),
+    Method {
+        owner: Type,
+        name: Name,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Instances {
+    /// Each with its type arguments.
+    of: FxHashMap<FuncId, (Generic, Vec<Type>)>,
+    unfilled: VecDeque<FuncId>,
+    /// By the type as written and the type arguments of the function that declares it.
+    local_types: FxHashMap<(Type, Vec<Type>), Type>,
+    shapes: IndexSet<String>,
+}
+
+/// Type parameters, and what they stand for.
+struct Substitution<'a> {
+    parameters: &'a [Type],
+    arguments: &'a [Type],
+    done: FxHashMap<Type, Type>,
+    span: Span,
+}
+
+impl Checker<'_> {
+    pub(super) fn note_instance(&mut self, func: FuncId, generic: Generic, arguments: Vec<Type>) {
+        if !arguments.iter().any(|ty| self.types.is_generic(*ty)) && self.tree[func].native().is_none() {
+            self.instances.unfilled.push_back(func);
+        }
+        self.instances.of.insert(func, (generic, arguments));
+    }
+
+    pub(super) fn func_ref(&self, func: FuncId) -> FuncRef {
+        let dictionary = match self.instances.of.get(&func) {
+            None => Dictionary::None,
+            Some((_, arguments)) if arguments.iter().any(|ty| self.types.is_generic(*ty)) => Dictionary::Derived,
+            Some(_) => Dictionary::Static,
+        };
+        FuncRef { func, dictionary }
+    }
+
+    pub(super) fn fill_instances(&mut self) -> Result<()> {
+        while let Some(func) = self.instances.unfilled.pop_front() {
+            let (generic, arguments) = self.instances.of[&func].clone();
+            let (written, parameters) = self.as_written(&generic, self.tree[func].span)?;
+            let span = self.tree[written].span;
+            let mut renaming = Renaming::default();
+            let Copied { params, results, body } = renaming.copy_code(&mut self.tree, &Originals::default(), written);
+            let declares_types = self.tree[written].declares_types;
+            let function = &mut self.tree[func];
+            (function.params, function.results, function.body, function.declares_types) =
+                (params, results, body, declares_types);
+            let mut substitution =
+                Substitution { parameters: &parameters, arguments: &arguments, done: FxHashMap::default(), span };
+            // In the order of their numbers, so that the types get theirs alike on every machine.
+            let mut variables: Vec<_> = renaming.variables.into_values().collect();
+            variables.sort_unstable();
+            for var in variables {
+                self.tree[var].ty = self.substitute(self.tree[var].ty, &mut substitution)?;
+            }
+            let mut shapes = FxHashMap::default();
+            for (written, copy) in renaming.exprs {
+                let ty = self.tree[written].ty;
+                if self.types.is_generic(ty) {
+                    self.tree[copy].ty = self.substitute(ty, &mut substitution)?;
+                    self.tree[copy].shaped = Some(*shapes.entry(ty).or_insert_with(|| self.shaped(ty, &substitution)));
+                }
+                self.specialize(copy, &mut substitution)?;
+            }
+            if self.work + self.tree.nodes() > 2 * limits::CODE_NODES {
+                return Err(Kind::Limit.at(span, "the program is too large once its generic code is instantiated"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The code as written, and its type parameters.
+    fn as_written(&mut self, generic: &Generic, span: Span) -> Result<(FuncId, Vec<Type>)> {
+        Ok(match generic {
+            Generic::Function(index) => (self.templates[*index].written, self.templates[*index].parameters.clone()),
+            Generic::Method { owner, name } => {
+                let index = self.types.named(*owner).expect("a method's owner has a name").origin - 1;
+                let parameters = self.generic_types[index].parameters.get().expect("all types are declared").clone();
+                let written = self.instantiate_type(index, parameters.clone(), span)?;
+                (self.declared_method(written, name), parameters)
+            }
+        })
+    }
+
+    fn declared_method(&self, owner: Type, name: &str) -> FuncId {
+        match self.types.select(owner, name).map(|selection| selection.member) {
+            Some(Member::Method(method)) => method.func,
+            _ => unreachable!("every instance of a type has its methods"),
+        }
+    }
+
+    fn shaped(&mut self, written: Type, substitution: &Substitution<'_>) -> Shaped {
+        let spelling = self.shape_name(written, substitution);
+        Shaped(self.instances.shapes.insert_full(spelling).0 as u32)
+    }
+
+    /// Tells types apart as the compiler does, as far as slices of them can be told apart.
+    fn shape_name(&self, ty: Type, substitution: &Substitution<'_>) -> String {
+        match (substitution.parameters.iter().position(|parameter| *parameter == ty), self.types.shape(ty)) {
+            (Some(at), Shape::Parameter(constraint)) => match self.types.underlying(substitution.arguments[at]) {
+                argument if constraint.terms.is_none() && self.types.shape(argument).is_pointer() => {
+                    "pointer".to_owned()
+                }
+                argument => format!("shape {}", argument.0),
+            },
+            _ if !self.types.is_generic(ty) => ty.0.to_string(),
+            (_, shape) => {
+                let (outline, parts) = match self.types.named(ty) {
+                    Some(named) => (named.name.to_string(), named.arguments.clone()),
+                    None => (format!("{:?}", std::mem::discriminant(shape)), shape.parts()),
+                };
+                let parts: Vec<_> = parts.into_iter().map(|part| self.shape_name(part, substitution)).collect();
+                format!("{outline}({})", parts.join(","))
+            }
+        }
+    }
+
+    /// Works out again what depends on the types of `id` and its operands.
+    fn specialize(&mut self, id: ExprId, substitution: &mut Substitution<'_>) -> Result<()> {
+        let (mut kind, ty, span) = (self.tree[id].kind.clone(), self.tree[id].ty, self.tree[id].span);
+        match &mut kind {
+            ExprKind::Const(constant) => *constant = self.represent(constant, ty).unwrap_or_else(|| constant.clone()),
+            ExprKind::Func(named)
+            | ExprKind::Call { callee: Callee::Static(named), .. }
+            | ExprKind::Sugar(Sugar::Selection { method: Callee::Static(named), .. })
+                if named.dictionary == Dictionary::Derived =>
+            {
+                named.func = self.substitute_function(named.func, substitution)?;
+            }
+            ExprKind::Convert { how, operand, implicit } => {
+                let from = self.tree[*operand].ty;
+                let again = match implicit {
+                    true => self.assignment_conversion(from, ty),
+                    false => self.explicit_conversion(from, ty, span)?.expect("the constraints allow it"),
+                };
+                // Types that differ as written have different shapes.
+                *how = if again == Conversion::Identity && *how != again { Conversion::Retype } else { again };
+            }
+            ExprKind::Sugar(Sugar::Unpack { types, .. }) => *types = self.substitute(*types, substitution)?,
+            ExprKind::Sugar(Sugar::Measure { what, operand }) => {
+                let bytes = self.constant_of(self.measured(*what, &self.tree[*operand])?, ty, span)?;
+                kind = ExprKind::Convert { how: Conversion::Identity, operand: self.tree.add(bytes), implicit: true };
+            }
+            _ => {}
+        }
+        self.tree[id].kind = kind;
+        Ok(())
+    }
+
+    fn substitute_function(&mut self, func: FuncId, substitution: &mut Substitution<'_>) -> Result<FuncId> {
+        match self.instances.of[&func].clone() {
+            (Generic::Function(index), arguments) => {
+                let arguments = self.substitute_all(arguments, substitution)?;
+                self.instantiate_function(index, arguments, substitution.span)
+            }
+            (Generic::Method { owner, name }, _) => {
+                self.substitute(owner, substitution).map(|owner| self.declared_method(owner, &name))
+            }
+        }
+    }
+
+    pub(super) fn substituted(
+        &mut self,
+        ty: Type,
+        parameters: &[Type],
+        arguments: &[Type],
+        span: Span,
+    ) -> Result<Type> {
+        self.substitute(ty, &mut Substitution { parameters, arguments, done: FxHashMap::default(), span })
+    }
+
+    fn substitute_all(&mut self, types: Vec<Type>, substitution: &mut Substitution<'_>) -> Result<Vec<Type>> {
+        types.into_iter().map(|ty| self.substitute(ty, substitution)).collect()
+    }
+
+    fn substitute(&mut self, ty: Type, substitution: &mut Substitution<'_>) -> Result<Type> {
+        if let Some(at) = substitution.parameters.iter().position(|parameter| *parameter == ty) {
+            return Ok(substitution.arguments[at]);
+        }
+        if !self.types.is_generic(ty) || self.types.shape(ty).is_parameter() {
+            return Ok(ty);
+        }
+        if let Some(done) = substitution.done.get(&ty) {
+            return Ok(*done);
+        }
+        let result = match self.types.named(ty).cloned() {
+            Some(named) => {
+                let arguments = self.substitute_all(named.arguments.clone(), substitution)?;
+                match named.origin.checked_sub(1) {
+                    Some(index) => self.instantiate_type(index, arguments, substitution.span)?,
+                    None => self.local_type(ty, Named { arguments, ..named }, substitution)?,
+                }
+            }
+            None => {
+                let shape = self.types.shape(ty).clone();
+                let parts = self.substitute_all(shape.parts(), substitution)?;
+                self.make_type(shape.with_parts(&parts), substitution.span)?
+            }
+        };
+        substitution.done.insert(ty, result);
+        Ok(result)
+    }
+
+    /// A type that a generic function declares is another for each of its instances.
+    fn local_type(&mut self, written: Type, named: Named, substitution: &mut Substitution<'_>) -> Result<Type> {
+        let key = (written, named.arguments.clone());
+        if let Some(known) = self.instances.local_types.get(&key) {
+            return Ok(*known);
+        }
+        let ty = self.types.declare(named);
+        self.instances.local_types.insert(key, ty);
+        let definition = self.substitute(self.types.underlying(written), substitution)?;
+        self.types.define(ty, definition);
+        Ok(ty)
+    }
+}

@@ -1,0 +1,104 @@
+//! The operations that make, grow, cut or move a slice.
+
+use super::Lowerer;
+use super::places::Place;
+use crate::diagnostic::Span;
+use crate::go::code::{Append, ArraySource, Instr, Items, MapOp, NO_SLOT, Offered, Other, Reslice, Slot};
+use crate::go::stack::Backing;
+use crate::go::tree::{Element, ExprId, VarId};
+use crate::go::types::{Shape, Type};
+use crate::trace::Residence;
+
+impl Lowerer<'_> {
+    /// The number under which the arrays made at `span` are recorded.
+    fn site(&mut self, span: Span, element: Type) -> usize {
+        self.executable.sites.insert_full((span, element)).0
+    }
+
+    pub(super) fn source(&mut self, id: ExprId) -> ArraySource {
+        let (span, item) = (self.tree[id].span, self.item(self.tree[id].ty));
+        let site = (span != Span::default()).then(|| self.site(span, item.ty));
+        ArraySource { item, backings: self.plan.backings[&id].clone(), site }
+    }
+
+    /// Of a `new` or `&T{…}`.
+    pub(super) fn residence(&self, id: ExprId) -> Residence {
+        match self.plan.backings[&id][..] {
+            [Backing::Heap] => Residence::Heap,
+            [Backing::Stack] => Residence::Stack,
+            [Backing::Static] => Residence::Static,
+            _ => Residence::Unknown,
+        }
+    }
+
+    pub(super) fn make(&mut self, id: ExprId, len: Option<ExprId>, cap: Option<ExprId>) -> Other {
+        let (ty, len) = (self.tree[id].ty, len.map(|len| self.value(len)));
+        match len.filter(|_| self.types.shape(ty).is_slice()) {
+            Some(len) => Other::Make { len, cap: cap.map_or(len, |cap| self.value(cap)), source: self.source(id) },
+            None => Other::Map(MapOp::New, ty, 0),
+        }
+    }
+
+    pub(super) fn slice_literal(&mut self, id: ExprId, elements: &[Element]) -> Slot {
+        let (ty, source) = (self.tree[id].ty, self.source(id));
+        self.blame(self.tree[id].span);
+        let slice = self.compute(ty, Other::Literal(source, Element::extent(elements)));
+        self.fill(Place::Memory(slice, 0), ty, elements);
+        slice
+    }
+
+    pub(super) fn append(
+        &mut self,
+        id: ExprId,
+        slice: ExprId,
+        items: &[ExprId],
+        spread: bool,
+        wish: Option<Slot>,
+    ) -> Slot {
+        let (expr, slice) = (&self.tree[id], self.value(slice));
+        let items = match items {
+            [more] if spread => match self.tree.zeros_appended(*more, self.types, self.target) {
+                Some(count) => Items::Zeros(self.value(count)),
+                None => Items::Spread(self.value(*more)),
+            },
+            [only] => Items::Listed(self.value(*only), 1),
+            _ => Items::Listed(self.row(items), items.len() as u32),
+        };
+        let offered = self.plan.offers.get(&id).map(|offer| Offered {
+            buffer: offer.buffer,
+            leaves: offer.leaves,
+            slot: self.unit.buffers[&id],
+        });
+        let (to, item) = (self.granted(wish, expr.ty), self.item(expr.ty));
+        self.blame(expr.span);
+        let site = self.site(self.unit.span, item.ty);
+        self.emit(Instr::Append(Box::new(Append { to, slice, items, item, offered, site })));
+        to
+    }
+
+    pub(super) fn reslice(&mut self, id: ExprId, base: ExprId, bounds: [Option<ExprId>; 3]) -> Other {
+        let (shape, value) = (self.types.shape(self.tree[base].ty), self.value(base));
+        let operand = match shape {
+            Shape::Slice(_) => [value, value + 1, value + 2],
+            Shape::Pointer(array) => {
+                self.blame(self.tree[id].span);
+                let len = self.constant(self.types.length(*array).expect("only an array is sliced through a pointer"));
+                [self.offset(value, 0), len, len]
+            }
+            _ => [value, value + 1, value + 1],
+        };
+        let bounds = bounds.map(|bound| {
+            bound.map_or((NO_SLOT, false), |bound| (self.value(bound), self.is_unsigned(self.tree[bound].ty)))
+        });
+        let stride = self.item(self.tree[id].ty).cells;
+        Other::Reslice(Reslice { operand, bounds, stride, of_slice: shape.is_slice(), gives_string: shape.is_string() })
+    }
+
+    /// The move is recorded with `append`, and so under the slice's name.
+    pub(super) fn move_to_heap(&mut self, var: VarId, keeps_capacity: bool, append: Span) {
+        let (slice, item) = (self.read_variable(var), self.item(self.tree[var].ty));
+        let site = self.site(append, item.ty);
+        self.other(slice, Other::MoveToHeap { item, keeps_capacity, site });
+        self.write_variable(var, slice);
+    }
+}

@@ -1,0 +1,150 @@
+//! Where variables live, and how function literals capture them.
+
+use rustc_hash::FxHashMap;
+
+use super::Lowerer;
+use super::places::Place;
+use crate::go::code::{CLOSURE_HEADER, Instr, Other, Slot};
+use crate::go::tree::{FuncId, Node, Stmt, VarId};
+use crate::go::types::Type;
+use crate::trace::Residence;
+
+/// Larger variables get storage of their own, which keeps frames small.
+const LARGEST_IN_FRAME: u32 = 64;
+
+#[derive(Clone, Copy)]
+pub(super) enum Home {
+    /// In these slots.
+    Frame(Slot),
+    /// At the address in this slot.
+    Boxed(Slot),
+}
+
+impl Lowerer<'_> {
+    /// Sets slots aside for all that lasts as long as the call: the local variables, and the stack buffers.
+    pub(super) fn lay_out_frame(&mut self, func: FuncId) {
+        let (tree, mut owned) = (self.tree, FxHashMap::default());
+        tree.walk_body(func, &mut |node| match node {
+            Node::Stmt(id) => {
+                self.unit.defers |= matches!(tree[id], Stmt::Defer { .. });
+                tree[id].defines().for_each(|var| self.give_home(var));
+            }
+            Node::Expr(id) => {
+                if let Some(offer) = self.plan.offers.get(&id) {
+                    let slot = match offer.owner {
+                        Some(owner) => *owned.entry(owner).or_insert_with(|| self.slots(1)),
+                        None => self.slots(1),
+                    };
+                    self.unit.buffers.insert(id, slot);
+                }
+            }
+        });
+    }
+
+    fn needs_address(&self, var: VarId) -> bool {
+        let (usage, variable) = (self.plan.usages.get(var), &self.tree[var]);
+        usage.addressed
+            || usage.indexed
+            || self.plan.is_shared(var)
+            || self.cells(variable.ty) > LARGEST_IN_FRAME
+            || self.watched && variable.name.is_some() && self.types.may_hold_array(variable.ty)
+    }
+
+    fn give_home(&mut self, var: VarId) {
+        if !self.unit.homes.contains_key(&var) {
+            let home = if self.needs_address(var) {
+                Home::Boxed(self.slots(1))
+            } else {
+                Home::Frame(self.reserve(self.tree[var].ty))
+            };
+            self.unit.homes.insert(var, home);
+        }
+    }
+
+    /// Brings a variable into being. One on the stack has the same address in every turn of a loop.
+    pub(super) fn create(&mut self, var: VarId) {
+        if let Home::Boxed(slot) = self.unit.homes[&var] {
+            let residence = self.plan.residence(var);
+            let exists = (residence == Residence::Stack).then(|| self.emit(Instr::JumpIf(slot, true, 0)));
+            self.other(slot, Other::New(self.tree[var].ty, residence));
+            exists.into_iter().for_each(|jump| self.land(jump));
+        }
+    }
+
+    pub(super) fn declare(&mut self, var: VarId) {
+        self.create(var);
+        let cells = self.cells(self.tree[var].ty);
+        match self.unit.homes[&var] {
+            Home::Frame(slot) => _ = self.emit(Instr::Zero(slot, cells)),
+            Home::Boxed(pointer) if self.plan.residence(var) == Residence::Stack => {
+                _ = self.other(0, Other::Reset { pointer, cells })
+            }
+            Home::Boxed(_) => {}
+        }
+    }
+
+    /// Makes a variable of the value in `slot`, which nothing else may change from now on.
+    pub(super) fn adopt(&mut self, var: VarId, slot: Slot) {
+        if self.needs_address(var) {
+            self.give_home(var);
+            self.create(var);
+            self.write_variable(var, slot);
+        } else {
+            self.unit.homes.insert(var, Home::Frame(slot));
+        }
+    }
+
+    pub(super) fn variable(&mut self, var: VarId) -> Place {
+        match self.unit.homes.get(&var) {
+            Some(Home::Frame(slot)) => Place::Frame(*slot),
+            Some(Home::Boxed(slot)) => Place::Memory(*slot, 0),
+            None => {
+                let address = self.slots(1);
+                self.emit(Instr::Static(address, self.globals[&var]));
+                Place::Memory(address, 0)
+            }
+        }
+    }
+
+    pub(super) fn read_variable(&mut self, var: VarId) -> Slot {
+        let place = self.variable(var);
+        self.read(place, self.tree[var].ty, None)
+    }
+
+    pub(super) fn write_variable(&mut self, var: VarId, from: Slot) {
+        let place = self.variable(var);
+        self.write(place, from, self.tree[var].ty);
+    }
+
+    /// A closure holds the address of a variable that it shares, and the value of any other.
+    fn captured_as(&self, var: VarId) -> Type {
+        if self.plan.is_shared(var) { Type::UINTPTR } else { self.tree[var].ty }
+    }
+
+    pub(super) fn closure(&mut self, literal: FuncId) -> Other {
+        let (captures, from) = (&self.tree[literal].captures, self.unit.top);
+        let slots: Vec<_> = captures.iter().map(|var| self.reserve(self.captured_as(*var))).collect();
+        let cells = self.unit.top - from;
+        for (var, to) in captures.iter().zip(slots) {
+            let held = match self.unit.homes[var] {
+                Home::Boxed(address) if self.plan.is_shared(*var) => address,
+                Home::Boxed(_) | Home::Frame(_) => self.read_variable(*var),
+            };
+            self.copy(to, held, self.captured_as(*var));
+        }
+        Other::Closure { code: self.code_of(literal), bound: false, from, cells }
+    }
+
+    pub(super) fn receive_captures(&mut self, captures: &[VarId]) {
+        let mut offset = CLOSURE_HEADER;
+        for var in captures {
+            let held = self.read(Place::Memory(0, offset), self.captured_as(*var), None);
+            offset += self.cells(self.captured_as(*var));
+            if self.plan.is_shared(*var) {
+                self.unit.homes.insert(*var, Home::Boxed(held));
+            } else {
+                self.adopt(*var, held);
+            }
+        }
+    }
+}

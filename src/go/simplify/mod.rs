@@ -1,0 +1,48 @@
+//! Turns the checker's tree into the one that a release's compiler analyses: dead code gone, [`Sugar`] spelled out,
+//! and wrappers made for the methods that are looked up at run time.
+//!
+//! [`Sugar`]: super::tree::Sugar
+
+mod captures;
+mod prune;
+mod sugar;
+mod wrappers;
+
+use rustc_hash::FxHashMap;
+
+use super::tree::{FuncId, Program, Tree, VarId};
+use super::types::Types;
+use crate::runtime::Target;
+
+pub(super) fn simplify(program: &mut Program, target: Target) {
+    let mut simplifier = Simplifier {
+        tree: &mut program.tree,
+        types: &mut program.types,
+        target,
+        unpacked: Vec::new(),
+        instance_wrappers: FxHashMap::default(),
+    };
+    simplifier.tree.roots().into_iter().for_each(|func| simplifier.function(func));
+    program.methods = simplifier.implementations();
+}
+
+struct Simplifier<'a> {
+    tree: &'a mut Tree,
+    types: &'a mut Types,
+    target: Target,
+    /// The temporaries of the last call with several values.
+    unpacked: Vec<VarId>,
+    instance_wrappers: FxHashMap<FuncId, FuncId>,
+}
+
+impl Simplifier<'_> {
+    fn function(&mut self, func: FuncId) {
+        let mut body = std::mem::take(&mut self.tree[func].body);
+        prune::statements(self.tree, &mut body, self.target);
+        body.iter().for_each(|stmt| self.desugar((*stmt).into()));
+        self.tree[func].body = body;
+        if self.tree[func].is_literal() {
+            self.tree[func].captures = captures::of(self.tree, func);
+        }
+    }
+}

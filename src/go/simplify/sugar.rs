@@ -1,0 +1,179 @@
+//! Spells out what the compiler's front end does.
+
+use super::{Simplifier, captures};
+use crate::diagnostic::Span;
+use crate::go::constant::Constant;
+use crate::go::tree::{
+    Callee, Conversion, Dictionary, Element, Expr, ExprId, ExprKind, FuncRef, Function, Node, Origin, Part, Stmt,
+    StmtId, Sugar, VarId,
+};
+use crate::go::types::Type;
+use crate::go::utf8;
+use crate::runtime::Feature;
+
+impl Simplifier<'_> {
+    /// Operands first.
+    pub(super) fn desugar(&mut self, node: Node) {
+        if let Node::Stmt(id) = node
+            && let Stmt::Range(range) = &self.tree[id]
+            && range.value.is_none()
+        {
+            self.length_in_place_of_array(range.over);
+        }
+        self.tree.children(node).into_iter().for_each(|child| self.desugar(child));
+        match node {
+            Node::Expr(id) => self.expr(id),
+            Node::Stmt(id) => {
+                if let Stmt::Defer { call } = self.tree[id] {
+                    self.defer(id, call);
+                }
+            }
+        }
+    }
+
+    fn expr(&mut self, id: ExprId) {
+        let span = self.tree[id].span;
+        self.tree[id].kind = match &self.tree[id].kind {
+            &ExprKind::Closure(literal) => return self.function(literal),
+            &ExprKind::Func(named) if named.dictionary == Dictionary::Derived => {
+                self.curried(id, Callee::Static(named), None)
+            }
+            &ExprKind::Func(named) => ExprKind::Func(self.callable(named.func)),
+            &ExprKind::Convert { how: Conversion::ToSlice, operand, .. } => return self.runes_of_constant(id, operand),
+            &ExprKind::Call { callee: Callee::Value(function), .. } => return self.save_callee(function),
+            ExprKind::Call { callee: Callee::Interface(_), args } => return self.save_callee(args[0]),
+            ExprKind::Sugar(sugar) => match sugar.clone() {
+                Sugar::Selection { receiver, method } => self.method_value(id, receiver, method),
+                Sugar::Unpack { values, types } => {
+                    self.unpacked = self.types.values(types).into_iter().map(|ty| self.tree.temporary(ty)).collect();
+                    let first = vec![self.tree.add_stmt(Stmt::Unpack { defines: self.unpacked.clone(), values })];
+                    ExprKind::Sequence { first, value: self.tree.mention(self.unpacked[0], span) }
+                }
+                Sugar::Unpacked { index } => ExprKind::Var(self.unpacked[index]),
+                Sugar::Variadic { elements } => {
+                    self.tree[id].span = Span::default();
+                    if elements.is_empty() {
+                        ExprKind::Zero
+                    } else {
+                        ExprKind::Literal { elements: Element::listed(elements) }
+                    }
+                }
+                Sugar::NewOf { value } => {
+                    let copy = self.tree.temporary(self.tree[value].ty);
+                    let (first, place) = (vec![self.tree.define(copy, value)], self.tree.mention(copy, span));
+                    ExprKind::Sequence {
+                        first,
+                        value: self.tree.synthesize(ExprKind::Address { place }, self.tree[id].ty),
+                    }
+                }
+                Sugar::Measure { .. } => unreachable!("an instance knows its sizes"),
+            },
+            _ => return,
+        };
+    }
+
+    fn length_in_place_of_array(&mut self, over: ExprId) {
+        let ty = self.tree[over].ty;
+        let len = self.types.length(if self.types.shape(ty).is_pointer() { self.types.element(ty) } else { ty });
+        if let Some(len) = len
+            .filter(|_| self.target.has(Feature::RangesOverLength) && !self.tree.any(over, &Expr::is_written_as_call))
+        {
+            self.tree[over] = Expr::new(ExprKind::Const(Constant::int(len)), Type::INT, self.tree[over].span);
+        }
+    }
+
+    /// `pick()(x)` is `f := pick(); f(x)`.
+    fn save_callee(&mut self, callee: ExprId) {
+        let is_call = |part: &Expr| {
+            matches!(part.kind, ExprKind::Call { .. } | ExprKind::Append { .. } | ExprKind::Builtin { .. })
+        };
+        if self.target.has(Feature::CalleeFirst) && self.tree.any(callee, &is_call) {
+            let (saved, value) = (self.tree.temporary(self.tree[callee].ty), self.tree.add(self.tree[callee].clone()));
+            let first = vec![self.tree.define(saved, value)];
+            let value = self.tree.add(Expr { kind: ExprKind::Var(saved), ..self.tree[callee] });
+            self.tree[callee].kind = ExprKind::Sequence { first, value };
+        }
+    }
+
+    /// `[]rune("ab")` is the literal `[]rune{0: 'a', 1: 'b'}`.
+    fn runes_of_constant(&mut self, conversion: ExprId, operand: ExprId) {
+        let element = self.types.element(self.tree[conversion].ty);
+        if let Some(Constant::String(text)) = self.tree[operand].constant().cloned()
+            && self.types.underlying(element) == Type::RUNE
+        {
+            let rune = |(rune, _)| self.tree.synthesize(ExprKind::Const(Constant::int(u32::from(rune))), element);
+            let mut elements = Element::listed(utf8::runes(&text).map(rune));
+            elements.iter_mut().for_each(|element| element.keyed = true);
+            self.tree[conversion].kind = ExprKind::Literal { elements };
+        }
+    }
+
+    fn method_value(&mut self, id: ExprId, receiver: ExprId, method: Callee) -> ExprKind {
+        let method = match method {
+            Callee::Constraint(_) | Callee::Static(FuncRef { dictionary: Dictionary::Derived, .. }) => {
+                return self.curried(id, method, Some(receiver));
+            }
+            Callee::Static(named) => Callee::Static(self.callable(named.func)),
+            other => other,
+        };
+        let wrapper = self.method_wrapper(self.tree[receiver].ty, self.tree[id].ty, method.clone(), &[]);
+        let method = if let Callee::Static(named) = method { Some(named.func) } else { None };
+        ExprKind::MethodValue { receiver, method, wrapper }
+    }
+
+    /// `defer f(x)` saves `x` now, and defers a literal that makes the call.
+    fn defer(&mut self, id: StmtId, call: ExprId) {
+        let kind = &self.tree[call].kind;
+        let through_interface = matches!(kind, ExprKind::Call { callee: Callee::Interface(_), .. });
+        if let ExprKind::Call {
+            callee: Callee::Value(_) | Callee::Static(FuncRef { dictionary: Dictionary::None, .. }),
+            args,
+        } = kind
+            && args.is_empty()
+            && self.types.values(self.tree[call].ty).is_empty()
+        {
+            return;
+        }
+        let mut saved = Vec::new();
+        self.save_operands(call, &mut saved);
+        let (variables, values): (Vec<_>, Vec<_>) = saved.iter().copied().unzip();
+        let in_turn = self.target.has(Feature::DeferSavesInTurn) && !self.target.has(Feature::DeferSavesTogether);
+        let mut steps: Vec<_> = match in_turn || saved.is_empty() {
+            true => saved.into_iter().map(|(var, value)| self.tree.define(var, value)).collect(),
+            false => vec![self.tree.assign_all(&variables, values, true)],
+        };
+        if let Some(receiver) = variables.first().filter(|_| through_interface) {
+            let interface = self.tree.mention(*receiver, self.tree[call].span);
+            steps.push(self.tree.add_stmt(Stmt::CheckNil { interface }));
+        }
+        let body = vec![self.tree.add_stmt(Stmt::Eval(call))];
+        let literal = self
+            .tree
+            .add_function(Function { body, ..Function::new("func".into(), self.tree[call].span, Origin::Deferral) });
+        self.tree[literal].captures = captures::of(self.tree, literal);
+        let function = self.tree.synthesize(ExprKind::Closure(literal), self.types.function(Vec::new(), Vec::new()));
+        let call = self
+            .tree
+            .synthesize(ExprKind::Call { callee: Callee::Value(function), args: Vec::new() }, self.types.tuple(&[]));
+        steps.push(self.tree.add_stmt(Stmt::Defer { call }));
+        self.tree[id] = Stmt::Block(steps);
+    }
+
+    /// Puts a new variable in place of each operand of `id` that could change. A literal is built at the call.
+    fn save_operands(&mut self, id: ExprId, saved: &mut Vec<(VarId, ExprId)>) {
+        let mut expr = self.tree[id].clone();
+        expr.parts_mut(|part| {
+            let Part::Expr(operand) = part else { return };
+            match self.tree[*operand].kind {
+                ExprKind::Const(_) | ExprKind::Zero | ExprKind::Func(_) | ExprKind::New => {}
+                ExprKind::Literal { .. } => self.save_operands(*operand, saved),
+                _ => {
+                    let var = self.tree.temporary(self.tree[*operand].ty);
+                    saved.push((var, *operand));
+                    *operand = self.tree.add(Expr { kind: ExprKind::Var(var), ..self.tree[*operand] });
+                }
+            }
+        });
+        self.tree[id] = expr;
+    }
+}

@@ -1,0 +1,152 @@
+//! Where a `make`, a literal, a conversion or a `new` gets its memory (`walk`).
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::escape::{self, Fate};
+use super::{Known, linker};
+use crate::go::constant::Constant;
+use crate::go::syntax::BinaryOp;
+use crate::go::tree::{Builtin, Conversion, Expr, ExprId, ExprKind, FuncId, Node, Origin, Stmt, Tree};
+use crate::go::types::Type;
+use crate::runtime::Feature;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::go) enum Backing {
+    /// On the heap, with the capacity that was asked for.
+    Heap,
+    /// On the heap, with the capacity of the size class.
+    RoundedHeap,
+    Stack,
+    /// On the stack if it takes at most 32 bytes, and else [`Self::Heap`].
+    StackIfSmall,
+    /// In a stack buffer of 32 elements, or else [`Self::RoundedHeap`].
+    Buffer,
+    BufferUnlessEmpty,
+    /// Laid out by the linker.
+    Static,
+    /// The slice is the bytes of its string, or is never made.
+    Borrowed,
+}
+
+/// More than one if the model can't tell.
+pub(in crate::go) type Backings = SmallVec<[Backing; 4]>;
+
+/// `best` has the fates under a hopeful outlook, if there was any doubt.
+pub(super) fn decide(
+    tree: &Tree,
+    known: Known<'_>,
+    best: Option<&FxHashMap<ExprId, Fate>>,
+) -> FxHashMap<ExprId, Backings> {
+    let mut decider = Decider { tree, known, best, decided: FxHashMap::default() };
+    for func in &known.analysis.functions {
+        tree.walk_body(*func, &mut |node| decider.node(*func, node));
+        if matches!(tree[*func].origin, Origin::Initializer) {
+            linker::lay_out(tree, known, *func, &mut decider.decided);
+        }
+    }
+    decider.decided
+}
+
+struct Decider<'a> {
+    tree: &'a Tree,
+    known: Known<'a>,
+    best: Option<&'a FxHashMap<ExprId, Fate>>,
+    decided: FxHashMap<ExprId, Backings>,
+}
+
+impl Decider<'_> {
+    fn has(&self, feature: Feature) -> bool {
+        self.known.build.has(feature)
+    }
+
+    fn gives_bytes(&self, id: ExprId) -> bool {
+        let types = self.known.types;
+        types.underlying(types.element(self.tree[id].ty)) == Type::BYTE
+    }
+
+    /// The string that `id` makes a slice of.
+    fn converted(&self, id: ExprId) -> Option<ExprId> {
+        if let ExprKind::Convert { how: Conversion::ToSlice, operand, .. } = self.tree[id].kind {
+            Some(operand)
+        } else {
+            None
+        }
+    }
+
+    /// A parent comes before its operands, and may spare them an array.
+    fn node(&mut self, func: FuncId, node: Node) {
+        let spared = match node {
+            Node::Stmt(id) => {
+                if let Stmt::Range(range) = &self.tree[id] {
+                    Some(range.over).filter(|over| self.gives_bytes(*over))
+                } else {
+                    None
+                }
+            }
+            Node::Expr(id) => match &self.tree[id].kind {
+                ExprKind::Builtin { builtin: Builtin::Len, args } => {
+                    Some(args[0]).filter(|slice| !self.gives_bytes(*slice) && self.has(Feature::CountsRunes))
+                }
+                ExprKind::Append { .. } | ExprKind::Address { .. } => None,
+                _ => return self.allocation(func, id),
+            },
+        };
+        if let Some(slice) = spared.filter(|slice| self.converted(*slice).is_some()) {
+            self.decided.insert(slice, Backings::from_slice(&[Backing::Borrowed]));
+        }
+    }
+
+    fn allocation(&mut self, func: FuncId, id: ExprId) {
+        let Some(&worst) = self.known.analysis.escapes.fates.get(&id).filter(|_| !self.decided.contains_key(&id))
+        else {
+            return;
+        };
+        // The first compilers with generics inline them in ways that the model does not follow.
+        let is_untracked = self.tree[func].shaped && !self.has(Feature::UnifiedCompiler);
+        let best =
+            if is_untracked { Fate { escapes: false, ..worst } } else { self.best.map_or(worst, |best| best[&id]) };
+        let between = Fate { escapes: best.escapes, mutated: worst.mutated };
+        let mut backings: Backings =
+            [worst, between, best].into_iter().map(|fate| self.backing(func, id, fate)).collect();
+        // The compiler may drop an empty operand, and with it the concatenation.
+        let is_empty = |part: &Expr| matches!(part.constant(), Some(Constant::String(bytes)) if bytes.is_empty());
+        if self.joins(id) && !best.escapes && best.mutated && self.tree.any(id, &is_empty) {
+            backings.push(Backing::Buffer);
+        }
+        if matches!(self.tree[id].kind, ExprKind::Literal { .. }) && !self.has(Feature::GraphEscapeAnalysis) {
+            // The old analysis loses track of some literals, and only their place can tell.
+            backings.push(Backing::Stack);
+        }
+        backings.dedup();
+        self.decided.insert(id, backings);
+    }
+
+    fn joins(&self, id: ExprId) -> bool {
+        let is_sum = |text: ExprId| matches!(self.tree[text].kind, ExprKind::Binary { op: BinaryOp::Add, .. });
+        self.converted(id).is_some_and(is_sum) && self.gives_bytes(id) && self.has(Feature::ConcatenatedBytes)
+    }
+
+    fn backing(&self, func: FuncId, id: ExprId, Fate { escapes, mutated }: Fate) -> Backing {
+        let exact = if escapes { Backing::Heap } else { Backing::Stack };
+        let Some(text) = self.converted(id) else {
+            let is_variable = matches!(self.tree[id].kind, ExprKind::Make { .. })
+                && escape::constant_capacity(self.known.tracer(self.tree, func), id).is_none();
+            return match (is_variable && !escapes, self.known.build.buffers) {
+                (false, _) => exact,
+                (true, true) => Backing::StackIfSmall,
+                (true, false) => Backing::Heap,
+            };
+        };
+        let constant = self.tree[text].constant().filter(|_| self.has(Feature::ExactConstantBytes));
+        match constant {
+            _ if !mutated && self.gives_bytes(id) && self.has(Feature::ZeroCopyBytes) => Backing::Borrowed,
+            Some(Constant::String(bytes)) if bytes.len() > 64 << 10 => Backing::Heap,
+            Some(_) => exact,
+            None if escapes => Backing::RoundedHeap,
+            None if !self.joins(id) => Backing::Buffer,
+            None if self.has(Feature::ConcatenationBuffers) => Backing::BufferUnlessEmpty,
+            None => Backing::RoundedHeap,
+        }
+    }
+}

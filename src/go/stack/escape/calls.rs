@@ -1,0 +1,163 @@
+//! Where the arguments of calls and built-in functions flow.
+
+use smallvec::SmallVec;
+
+use super::graph::{CALLEE, HEAP, Leaks, MUTATOR, NOWHERE, Role, Sink};
+use super::{Escapes, Flows};
+use crate::go::library::{Facts, Leak};
+use crate::go::stack::static_value::{self, Origin};
+use crate::go::stack::{Build, library};
+use crate::go::tree::{Builtin, Callee, ExprId, ExprKind, FuncId, Source, Tree, VarId};
+use crate::go::types::Types;
+use crate::runtime::Feature;
+
+type Callees = SmallVec<[FuncId; 1]>;
+
+impl Escapes {
+    /// Where `func` sends a parameter. `None` while its group is being analysed.
+    pub(in crate::go::stack) fn leaks(
+        &self,
+        tree: &Tree,
+        types: &Types,
+        build: Build,
+        func: FuncId,
+        param: usize,
+    ) -> Option<Leaks> {
+        let Some(routine) = tree[func].native() else { return self.leaks.get(&func).map(|each| each[param].clone()) };
+        let routine = library::own_instance_behind(tree, types, func, build).unwrap_or(routine);
+        Some(match Facts::of(routine, library::works_on_pointers(tree, types, func, param), build.target) {
+            _ if !types.layout(tree[tree[func].params[param]].ty).pointers => Leaks::new(),
+            Some(facts) => facts.leaks.iter().filter(|leak| leak.0 == param).map(|leak| (leak.1, leak.2)).collect(),
+            None => Leaks::from_slice(&[(Leak::Heap, 0)]),
+        })
+    }
+}
+
+impl Flows<'_> {
+    /// `results` is empty if they are dropped.
+    pub(super) fn call(&mut self, results: &[Sink], id: ExprId) {
+        let tree = self.tree;
+        let (callee, args) = match &tree[id].kind {
+            ExprKind::Call { callee, args } => (callee, args),
+            ExprKind::Inlined { setup, body, results: variables } => {
+                self.statements(setup);
+                self.stmt(*body);
+                let holds_pointers = |var: &&VarId| self.types.layout(tree[**var].ty).pointers;
+                let flows: SmallVec<[_; 2]> =
+                    results.iter().zip(variables).filter(|(_, var)| holds_pointers(var)).collect();
+                return flows.into_iter().for_each(|(sink, var)| self.read(*sink, *var));
+            }
+            _ => return self.expr(results.first().copied().unwrap_or(NOWHERE), id),
+        };
+        let mut callees = match callee {
+            Callee::Static(named) => Callees::from_slice(&[named.func]),
+            Callee::Value(function) => self.callees(*function),
+            Callee::Interface(_) | Callee::Constraint(_) => Callees::new(),
+        };
+        let is_pending =
+            |flows: &Self, func: FuncId| tree[func].native().is_none() && !flows.found.leaks.contains_key(&func);
+        for func in callees.iter().filter(|func| is_pending(self, **func)).copied().collect::<Callees>() {
+            let flows =
+                results.iter().zip(&tree[func].results).filter(|(_, var)| self.types.layout(tree[**var].ty).pointers);
+            flows.collect::<SmallVec<[_; 2]>>().into_iter().for_each(|(sink, var)| self.read(*sink, *var));
+            // The old analysis is coarser in recursion, and with function literals.
+            if !self.trusts(Feature::GraphEscapeAnalysis, id) {
+                callees.clear();
+            }
+        }
+        if let Callee::Value(function) = callee {
+            let loses_results = callees.is_empty() && results.iter().any(|sink| sink.to != NOWHERE.to);
+            self.called(if loses_results { CALLEE } else { NOWHERE }, *function);
+        }
+        for (at, arg) in args.iter().enumerate() {
+            let sinks: SmallVec<[_; 1]> = callees.iter().map(|func| self.parameter(results, *func, at)).collect();
+            let sink = if sinks.is_empty() { HEAP } else { self.all_of(&sinks) };
+            self.expr(sink, *arg);
+        }
+    }
+
+    pub(super) fn called(&mut self, sink: Sink, function: ExprId) {
+        match self.tree[function].kind {
+            ExprKind::Closure(literal) => self.closure(sink, literal, true),
+            _ => self.expr(sink, function),
+        }
+    }
+
+    /// All that `function` can be, or nothing if that is not known.
+    fn callees(&mut self, function: ExprId) -> Callees {
+        let tree = self.tree;
+        match self.code.tracer(self.function).follow(function).origin {
+            Origin::Expr(origin) => static_value::function_named(&tree[origin].kind)
+                .filter(|_| origin == function || self.trusts(Feature::UnifiedCompiler, function))
+                .into_iter()
+                .collect(),
+            Origin::Var(var) => {
+                let sources =
+                    self.code.usages.sources(tree, var).filter(|_| self.build.has(Feature::TracksFunctionVariables));
+                let assigned = sources.into_iter().flatten().filter_map(|source| match source {
+                    Source::Assignment { value, parallel: false } if matches!(tree[*value].kind, ExprKind::Zero) => {
+                        None
+                    }
+                    Source::Assignment { value, parallel: false } => {
+                        Some(static_value::function_named(&tree[*value].kind))
+                    }
+                    Source::Assignment { parallel: true, .. } | Source::Part { .. } | Source::Range => Some(None),
+                });
+                assigned.collect::<Option<_>>().unwrap_or_default()
+            }
+        }
+    }
+
+    /// Where an argument goes when the results of `func` go to `results`.
+    pub(super) fn parameter(&mut self, results: &[Sink], func: FuncId, param: usize) -> Sink {
+        let Some(leaks) = self.found.leaks(self.tree, self.types, self.build, func, param) else {
+            return self.location(self.tree[func].params[param]).sink();
+        };
+        let mut sinks = SmallVec::<[_; 2]>::new();
+        for (leak, derefs) in leaks {
+            let sink = match leak {
+                Leak::Heap => Some(HEAP),
+                Leak::Mutator => Some(MUTATOR),
+                Leak::Callee => Some(CALLEE),
+                Leak::Result(at) => results.get(at).copied(),
+                Leak::Held => results.first().map(|result| self.spill(*result, Role::Plain).sink()),
+            };
+            sinks.extend(sink.map(|sink| sink.shifted(derefs)));
+        }
+        self.all_of(&sinks)
+    }
+
+    /// Where a slice goes whose elements are copied to an array that may be on the heap.
+    fn copied_from(&self, source: ExprId) -> Sink {
+        let ty = self.tree[source].ty;
+        let holds_pointers = self.types.shape(ty).is_slice() && self.types.layout(self.types.element(ty)).pointers;
+        if holds_pointers { HEAP.shifted(1) } else { NOWHERE }
+    }
+
+    pub(super) fn append(&mut self, sink: Sink, id: ExprId, slice: ExprId, items: &[ExprId], spread: bool) {
+        let appended_to = self.all_of(&[sink, MUTATOR, self.copied_from(slice)]);
+        self.expr(appended_to, slice);
+        items.iter().for_each(|item| self.expr(if spread { self.copied_from(*item) } else { HEAP }, *item));
+        // A buffer is used once in a call of its function, so no loop can be too long for it.
+        let buffer = self.allocate(sink, id);
+        self.graph[buffer].loop_depth = 0;
+    }
+
+    pub(super) fn builtin(&mut self, result: Sink, builtin: Builtin, args: &[ExprId]) {
+        for (at, arg) in args.iter().enumerate() {
+            let sink = match builtin {
+                Builtin::Copy if at == 1 => self.copied_from(*arg),
+                Builtin::Copy | Builtin::Clear => MUTATOR,
+                Builtin::Panic => HEAP,
+                Builtin::Min | Builtin::Max | Builtin::SliceData => result,
+                Builtin::Len
+                | Builtin::Cap
+                | Builtin::Delete
+                | Builtin::Recover
+                | Builtin::Print
+                | Builtin::Println => NOWHERE,
+            };
+            self.expr(sink, *arg);
+        }
+    }
+}

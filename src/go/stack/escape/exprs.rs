@@ -1,0 +1,151 @@
+//! Where the parts of an expression flow.
+
+use super::Flows;
+use super::graph::{HEAP, NOWHERE, Role, Sink};
+use crate::go::tree::{Class, Conversion, ExprId, ExprKind, FuncId, Node, VarId};
+use crate::go::types::Type;
+use crate::runtime::Feature;
+
+impl Flows<'_> {
+    pub(super) fn expr(&mut self, mut sink: Sink, id: ExprId) {
+        let (tree, types) = (self.tree, self.types);
+        let expr = &tree[id];
+        if sink.derefs >= 0 && !types.layout(expr.ty).pointers {
+            sink.to = NOWHERE.to;
+        }
+        match &expr.kind {
+            ExprKind::Const(_) | ExprKind::Zero | ExprKind::Blank | ExprKind::Func(_) => {}
+            ExprKind::Var(var) => self.read(sink, *var),
+            ExprKind::Closure(literal) => self.closure(sink, *literal, false),
+            ExprKind::MethodValue { receiver, method, .. } => self.method_value(sink, *receiver, *method),
+            ExprKind::Field { base, .. } => self.expr(sink, *base),
+            ExprKind::PointerField { pointer, .. } | ExprKind::Deref { pointer } => {
+                self.expr(sink.shifted(1), *pointer)
+            }
+            ExprKind::Address { place } => {
+                // For a release that overlooks such a pointer into a stack buffer: does the pointer escape?
+                if !self.build.has(Feature::FieldAddressesCount) && tree.slice_around(*place, types).is_some() {
+                    self.allocate(sink, id);
+                }
+                self.expr(sink.shifted(-1), *place);
+            }
+            ExprKind::Index { base, index } => {
+                self.expr(if types.shape(tree[*base].ty).is_array() { sink } else { sink.shifted(1) }, *base);
+                self.discard(*index);
+            }
+            ExprKind::Slice { base, low, high, max } => {
+                self.expr(sink, *base);
+                [low, high, max].into_iter().flatten().for_each(|bound| self.discard(*bound));
+            }
+            ExprKind::MapIndex { .. } | ExprKind::Unary { .. } | ExprKind::Binary { .. } | ExprKind::Logical { .. } => {
+                self.operands(NOWHERE, id)
+            }
+            ExprKind::Convert { how, operand, .. } => {
+                let sink = self.converted(sink, id, *how, tree[*operand].ty);
+                self.expr(sink, *operand);
+            }
+            ExprKind::Assert { interface, .. } => self.expr(self.unboxed(sink, expr.ty), *interface),
+            ExprKind::Literal { .. } if types.shape(expr.ty).is_slice() => {
+                let array = self.allocate(sink, id).sink();
+                // The old analysis takes the elements for one step nearer to the slice than they are.
+                let derefs = if self.trusts(Feature::GraphEscapeAnalysis, id) { 0 } else { -1 };
+                self.operands(Sink { derefs, ..array }, id);
+            }
+            ExprKind::Literal { .. } => self.operands(sink, id),
+            ExprKind::MapLiteral { .. } => self.operands(HEAP, id),
+            ExprKind::LiteralAddress { .. } | ExprKind::New => {
+                let storage = self.allocate(sink, id);
+                self.operands(storage.sink(), id);
+            }
+            ExprKind::Make { .. } => {
+                if types.shape(expr.ty).is_slice() {
+                    self.allocate(sink, id);
+                }
+                self.operands(NOWHERE, id);
+            }
+            ExprKind::Call { .. } | ExprKind::Inlined { .. } => self.call(&[sink], id),
+            ExprKind::Append { slice, items, spread } => self.append(sink, id, *slice, items, *spread),
+            ExprKind::Builtin { builtin, args } => self.builtin(sink, *builtin, args),
+            ExprKind::Sequence { first, value } => {
+                self.statements(first);
+                self.expr(sink, *value);
+            }
+            ExprKind::ReadTwice { .. } | ExprKind::Sugar(_) => {
+                unreachable!("escapes are found after simplifying and before ordering")
+            }
+        }
+    }
+
+    pub(super) fn discard(&mut self, id: ExprId) {
+        self.expr(NOWHERE, id);
+    }
+
+    fn operands(&mut self, sink: Sink, id: ExprId) {
+        self.tree.each_child(id, |child| match child {
+            Node::Expr(operand) => self.expr(sink, operand),
+            Node::Stmt(_) => unreachable!("only a sequence and an inlined call hold statements"),
+        });
+    }
+
+    pub(super) fn read(&mut self, sink: Sink, var: VarId) {
+        if self.tree[var].class != Class::Global {
+            self.graph.flow(sink, self.location(var));
+        }
+    }
+
+    /// Where the operand of a conversion goes.
+    fn converted(&mut self, sink: Sink, id: ExprId, how: Conversion, from: Type) -> Sink {
+        match how {
+            Conversion::ToInterface if !self.types.is_pointer_shaped(from) => self.spill(sink, Role::Plain).sink(),
+            Conversion::Identity
+            | Conversion::Retype
+            | Conversion::Number
+            | Conversion::ToInterface
+            | Conversion::BetweenInterfaces
+            | Conversion::ToArrayPointer => sink,
+            Conversion::ToArray => sink.shifted(1),
+            Conversion::ToString => NOWHERE,
+            Conversion::ToSlice => {
+                self.allocate(sink, id);
+                NOWHERE
+            }
+        }
+    }
+
+    /// Where an interface goes when the `ty` in it goes to `sink`.
+    pub(super) fn unboxed(&self, sink: Sink, ty: Type) -> Sink {
+        if self.types.shape(ty).is_interface() || self.types.is_pointer_shaped(ty) { sink } else { sink.shifted(1) }
+    }
+
+    pub(super) fn closure(&mut self, sink: Sink, literal: FuncId, called_on_the_spot: bool) {
+        // The old analysis lets a literal's results lead to all that it captures and is given.
+        let is_followed = self.build.has(Feature::GraphEscapeAnalysis) || self.outlook.hopes(self.tree[literal].span);
+        let closure = self.spill(if is_followed { sink } else { HEAP }, Role::Literal(literal));
+        self.closures.push((literal, closure));
+        self.graph.parents.insert(literal, self.function);
+        if !called_on_the_spot && !self.build.has(Feature::TracksLiteralResults) {
+            self.graph.lose_results.insert(literal);
+        }
+        if !self.build.keeps_with_parent(&self.tree[literal]) {
+            return;
+        }
+        for var in &self.tree[literal].captures {
+            let location = self.location(*var);
+            let place = &mut self.graph[location];
+            // Assignments before the first capture don't count, unless a loop brings them round again.
+            if !std::mem::replace(&mut place.captured, true) && place.loop_depth == self.loop_depth {
+                place.reassigned = false;
+            }
+        }
+        self.body(literal);
+    }
+
+    /// Nobody knows who will call it, so the method's results count as going to the heap.
+    fn method_value(&mut self, sink: Sink, receiver: ExprId, method: Option<FuncId>) {
+        let closure = self.spill(sink, Role::Plain).sink();
+        let parameter =
+            method.map_or(HEAP, |method| self.parameter(&vec![HEAP; self.tree[method].results.len()], method, 0));
+        let both = self.all_of(&[parameter, closure]);
+        self.expr(both, receiver);
+    }
+}

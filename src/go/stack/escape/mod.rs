@@ -1,0 +1,227 @@
+//! Finds what must live on the heap, because a pointer to it may outlive its function or its turn of a loop.
+//!
+//! Functions are analysed after those that they call, and summed up by where each parameter leaks to:
+//!
+//! ```go
+//! func rest(s []int) []int { return s[1:] } // s leaks to the result, so rest(t) lets t escape only if that does
+//! ```
+
+mod calls;
+mod exprs;
+mod graph;
+mod sizes;
+mod stmts;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::graph::{Graph, Leaks, Location, Role, Sink};
+pub(super) use self::sizes::constant_capacity;
+use super::call_graph::Group;
+use super::static_value::Tracer;
+use super::{Build, Outlook};
+use crate::diagnostic::{Kind, Result};
+use crate::go::tree::{Class, ExprId, FuncId, Origin, Tree, Usages, VarId};
+use crate::go::types::Types;
+use crate::limits;
+use crate::runtime::Feature;
+
+/// A literal keeps its own copy of a variable of up to this many bytes, if that never changes again.
+const LARGEST_COPIED_CAPTURE: u64 = 128;
+
+/// What becomes of an allocation.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Fate {
+    pub(super) escapes: bool,
+    pub(super) mutated: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct VariableFate {
+    pub(super) escapes: bool,
+    /// A function literal holds its address.
+    pub(super) shared: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Escapes {
+    pub(super) fates: FxHashMap<ExprId, Fate>,
+    variables: Vec<VariableFate>,
+    /// For each parameter of each function.
+    leaks: FxHashMap<FuncId, Vec<Leaks>>,
+    pub(super) work: usize,
+}
+
+impl Escapes {
+    /// The temporaries of later passes neither escape nor are shared.
+    pub(super) fn variable(&self, var: VarId) -> VariableFate {
+        self.variables.get(var.0 as usize).copied().unwrap_or_default()
+    }
+}
+
+/// The program, after inlining.
+#[derive(Clone, Copy)]
+pub(super) struct Code<'a> {
+    pub(super) tree: &'a Tree,
+    pub(super) types: &'a Types,
+    pub(super) build: Build,
+    pub(super) usages: &'a Usages,
+    pub(super) dead: &'a FxHashSet<ExprId>,
+}
+
+pub(super) fn analyse(code: Code<'_>, groups: &[Group], outlook: &mut Outlook) -> Result<Escapes> {
+    let Code { tree, types, build, .. } = code;
+    let mut flows = Flows {
+        code,
+        tree,
+        types,
+        build,
+        outlook,
+        graph: Graph::default(),
+        found: Escapes { variables: vec![VariableFate::default(); tree.variables.len()], ..Escapes::default() },
+        locations: vec![None; tree.variables.len()],
+        variables: Vec::new(),
+        allocations: Vec::new(),
+        closures: Vec::new(),
+        function: FuncId(0),
+        loop_depth: 0,
+    };
+    for group in groups {
+        let message = "the function is too tangled to work out what escapes from it";
+        flows.group(&group.members).ok_or_else(|| Kind::Limit.at(tree[group.members[0]].span, message))?;
+    }
+    Ok(Escapes { work: flows.graph.work, ..flows.found })
+}
+
+/// Builds the graph of one group of functions after another.
+struct Flows<'a> {
+    code: Code<'a>,
+    tree: &'a Tree,
+    types: &'a Types,
+    build: Build,
+    outlook: &'a mut Outlook,
+    graph: Graph,
+    found: Escapes,
+    locations: Vec<Option<Location>>,
+    /// Those of the current group.
+    variables: Vec<VarId>,
+    allocations: Vec<(ExprId, Location)>,
+    closures: Vec<(FuncId, Location)>,
+    function: FuncId,
+    loop_depth: u32,
+}
+
+impl Flows<'_> {
+    fn group(&mut self, members: &[FuncId]) -> Option<()> {
+        let tree = self.tree;
+        self.graph.reset(members[0]);
+        for func in members {
+            (self.function, self.loop_depth) = (*func, 1);
+            tree[*func].params.iter().for_each(|var| _ = self.add_variable(*var, Role::Parameter));
+            tree[*func].results.iter().enumerate().for_each(|(at, var)| _ = self.add_variable(*var, Role::Result(at)));
+        }
+        let build = self.build;
+        members.iter().filter(|func| !build.keeps_with_parent(&tree[**func])).for_each(|func| self.body(*func));
+        for (literal, closure) in std::mem::take(&mut self.closures) {
+            tree[literal].captures.iter().for_each(|var| self.capture(closure, *var));
+        }
+        self.graph.solve(limits::ESCAPE_STEPS)?;
+        for func in members {
+            let leaks = |var: &VarId| match self.types.layout(tree[*var].ty).pointers {
+                true => self.graph.leaks(self.location(*var)),
+                false => Leaks::new(),
+            };
+            self.found.leaks.insert(*func, tree[*func].params.iter().map(leaks).collect());
+        }
+        for var in std::mem::take(&mut self.variables) {
+            self.found.variables[var.0 as usize].escapes = self.graph[self.location(var)].escapes;
+        }
+        for (id, location) in self.allocations.drain(..) {
+            self.found
+                .fates
+                .insert(id, Fate { escapes: self.graph[location].escapes, mutated: self.graph[location].mutated });
+        }
+        Some(())
+    }
+
+    fn body(&mut self, func: FuncId) {
+        let outer = (std::mem::replace(&mut self.function, func), std::mem::replace(&mut self.loop_depth, 1));
+        self.statements(&self.tree[func].body);
+        (self.function, self.loop_depth) = outer;
+    }
+
+    fn capture(&mut self, closure: Location, var: VarId) {
+        let (location, size) = (self.location(var), self.types.layout(self.tree[var].ty).size);
+        let shared = self.graph[location].addressed || self.graph[location].reassigned || size > LARGEST_COPIED_CAPTURE;
+        self.found.variables[var.0 as usize].shared = shared;
+        self.graph.flow(closure.sink().shifted(-i32::from(shared)), location);
+    }
+
+    fn place(&mut self, role: Role) -> Location {
+        self.graph.add(role, self.function, self.loop_depth)
+    }
+
+    fn add_variable(&mut self, var: VarId, role: Role) -> Location {
+        let location = self.place(role);
+        self.locations[var.0 as usize] = Some(location);
+        self.variables.push(var);
+        location
+    }
+
+    fn declare(&mut self, var: VarId) {
+        let location = self.add_variable(var, Role::Plain);
+        if self.tree[var].class == Class::Carrier {
+            self.graph[location].loop_depth = 1;
+        }
+        if self.code.is_too_large_a_variable(var) {
+            self.graph.escape(location);
+        }
+    }
+
+    fn location(&self, var: VarId) -> Location {
+        self.locations[var.0 as usize].expect("a variable is declared before it is used")
+    }
+
+    /// New storage whose address goes to `sink`.
+    fn spill(&mut self, sink: Sink, role: Role) -> Location {
+        let storage = self.place(role);
+        self.graph.flow(sink.shifted(-1), storage);
+        storage
+    }
+
+    /// Like [`Self::spill`], for storage whose fate later passes ask about.
+    fn allocate(&mut self, sink: Sink, id: ExprId) -> Location {
+        let storage = self.spill(sink, Role::Plain);
+        self.allocations.push((id, storage));
+        // Older compilers do not analyse the values of the package's variables.
+        let is_unseen = matches!(self.tree[self.function].origin, Origin::Initializer)
+            && !self.trusts(Feature::UnifiedCompiler, id);
+        if is_unseen || self.code.is_too_large(self.function, id) {
+            self.graph.escape(storage);
+        }
+        storage
+    }
+
+    /// A sink that leads to each of `sinks`.
+    fn all_of(&mut self, sinks: &[Sink]) -> Sink {
+        match sinks {
+            [] => graph::NOWHERE,
+            [only] => *only,
+            _ => {
+                let junction = self.place(Role::Plain);
+                sinks.iter().for_each(|sink| self.graph.flow(*sink, junction));
+                junction.sink()
+            }
+        }
+    }
+
+    /// Whether the compiler does at `id` what it surely does from the release with `feature` on.
+    fn trusts(&mut self, feature: Feature, id: ExprId) -> bool {
+        self.build.has(feature) || self.outlook.hopes(self.tree[id].span)
+    }
+}
+
+impl<'a> Code<'a> {
+    fn tracer(self, within: FuncId) -> Tracer<'a> {
+        Tracer { tree: self.tree, usages: self.usages, build: self.build, within }
+    }
+}

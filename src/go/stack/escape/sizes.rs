@@ -1,0 +1,58 @@
+//! What goes to the heap for its size alone (`HeapAllocReason`).
+
+use super::Code;
+use crate::go::stack::static_value::Tracer;
+use crate::go::tree::{Builtin, Element, ExprId, ExprKind, FuncId, VarId};
+use crate::runtime::Feature;
+
+const LARGEST_ALLOCATION: u64 = 64 << 10;
+
+impl Code<'_> {
+    pub(super) fn is_too_large_a_variable(self, var: VarId) -> bool {
+        let largest = if self.build.has(Feature::SmallStackVariables) { 128 << 10 } else { 10 << 20 };
+        self.types.layout(self.tree[var].ty).size > largest
+    }
+
+    pub(super) fn is_too_large(self, within: FuncId, id: ExprId) -> bool {
+        let (expr, at_limit_fits) = (&self.tree[id], self.build.has(Feature::LimitFitsTheStack));
+        let size = self.types.layout(self.types.element(expr.ty)).size;
+        let exceeds = |amount: u64, limit: u64| amount > limit || amount == limit && !at_limit_fits;
+        match expr.kind {
+            ExprKind::New | ExprKind::LiteralAddress { .. } => exceeds(size, LARGEST_ALLOCATION),
+            ExprKind::Make { .. } => {
+                match (constant_capacity(self.tracer(within), id), LARGEST_ALLOCATION.checked_div(size)) {
+                    (Some(cap), Some(most)) => exceeds(cap, most),
+                    (Some(_), None) => self.build.has(Feature::MakeBuffers),
+                    (None, most) => most.is_none() || !self.build.has(Feature::MakeBuffers),
+                }
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The capacity of a `make`, if the compiler knows it.
+///
+/// ```go
+/// n := 8
+/// s := make([]int, n) // as good as make([]int, 8) from Go 1.25
+/// ```
+pub(in crate::go::stack) fn constant_capacity(tracer: Tracer<'_>, make: ExprId) -> Option<u64> {
+    let ExprKind::Make { len, cap } = tracer.tree[make].kind else { return None };
+    let size = cap.or(len)?;
+    if tracer.tree[len?].constant().is_none() && !tracer.build.has(Feature::MakeOfVariableLength) {
+        return None;
+    }
+    let known =
+        if tracer.build.has(Feature::MakeSeesConstants) { tracer.value(size)? } else { &tracer.tree[size].kind };
+    match known {
+        ExprKind::Const(constant) => u64::try_from(i32::try_from(constant.to_i128()?).ok()?).ok(),
+        ExprKind::Builtin { builtin: Builtin::Len, args } if tracer.build.has(Feature::MakeSeesLengths) => {
+            match tracer.value(args[0])? {
+                ExprKind::Literal { elements } => Some(Element::extent(elements)),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}

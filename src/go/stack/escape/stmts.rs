@@ -1,0 +1,169 @@
+//! Where statements make values flow.
+
+use smallvec::SmallVec;
+
+use super::Flows;
+use super::graph::{HEAP, MUTATOR, NOWHERE, Role, Sink};
+use crate::go::tree::{
+    Builtin, Callee, Class, Conversion, ExprId, ExprKind, Range, Stmt, StmtId, Tree, TypeSwitch, VarId,
+};
+use crate::runtime::Feature;
+
+type Sinks = SmallVec<[Sink; 4]>;
+
+impl Flows<'_> {
+    pub(super) fn statements(&mut self, body: &[StmtId]) {
+        body.iter().for_each(|stmt| self.stmt(*stmt));
+    }
+
+    pub(super) fn stmt(&mut self, id: StmtId) {
+        let tree = self.tree;
+        tree[id].defines().for_each(|var| self.declare(var));
+        match &tree[id] {
+            Stmt::Declare(_) | Stmt::Labeled | Stmt::Break(_) | Stmt::Continue(_) | Stmt::Mark(_) => {}
+            Stmt::Assign { targets, values, defines, .. } => self.assign(targets, values, defines),
+            Stmt::Update { target, value, .. } => self.assign(&[*target], &[*value], &[]),
+            Stmt::Unpack { defines, values } => {
+                let sinks: Sinks = defines.iter().map(|var| self.location(*var).sink()).collect();
+                self.call(&sinks, *values);
+            }
+            Stmt::Eval(effect) => self.call(&[], *effect),
+            Stmt::Block(body) | Stmt::Breakable { body, .. } => self.statements(body),
+            Stmt::If { condition, then, otherwise } => {
+                self.discard(*condition);
+                self.statements(then);
+                self.statements(otherwise);
+            }
+            Stmt::For(each) => {
+                self.statements(&each.init);
+                self.loop_depth += 1;
+                each.condition.into_iter().for_each(|condition| self.discard(condition));
+                self.statements(&each.post);
+                self.statements(&each.body);
+                self.loop_depth -= 1;
+            }
+            Stmt::Range(range) => self.range(range),
+            Stmt::Switch(switch) => {
+                switch.subject.into_iter().for_each(|subject| self.discard(subject));
+                for clause in &switch.clauses {
+                    clause.cases.iter().for_each(|case| self.discard(*case));
+                    self.statements(&clause.body);
+                }
+            }
+            Stmt::TypeSwitch(switch) => self.type_switch(switch),
+            Stmt::Return(values) => {
+                let results: Sinks = tree[self.function].results.iter().map(|var| self.location(*var).sink()).collect();
+                results.iter().zip(values).for_each(|(result, value)| self.expr(*result, *value));
+                results.iter().for_each(|result| self.graph[result.to].reassigned = true);
+            }
+            // A loop can defer any number of calls, so their records are on the heap.
+            Stmt::Defer { call } => {
+                if let ExprKind::Call { callee: Callee::Value(function), .. } = tree[*call].kind {
+                    self.called(if self.loop_depth == 1 { NOWHERE } else { HEAP }, function);
+                }
+            }
+            Stmt::CheckNil { interface } => self.discard(*interface),
+            Stmt::MoveToHeap { .. } => unreachable!("slices are moved once it is known what escapes"),
+        }
+    }
+
+    fn assign(&mut self, targets: &[ExprId], values: &[ExprId], defines: &[VarId]) {
+        let (tree, dead) = (self.tree, self.code.dead);
+        let pairs = || targets.iter().zip(values).filter(|(_, value)| !dead.contains(value));
+        let sinks: Sinks = pairs().map(|(target, _)| self.target(*target)).collect();
+        for ((target, value), sink) in pairs().zip(&sinks) {
+            let is_ignored =
+                is_self_assignment(tree, *target, *value) && self.trusts(Feature::GraphEscapeAnalysis, *value);
+            self.expr(if is_ignored { NOWHERE } else { *sink }, *value);
+        }
+        // The change counts after the values, one of which may be a literal that captures the target.
+        for ((target, _), sink) in pairs().zip(sinks) {
+            self.graph[sink.to].reassigned |= tree[*target].var().is_none_or(|var| !defines.contains(&var));
+        }
+    }
+
+    /// Where a value goes that is assigned to `id`.
+    fn target(&mut self, id: ExprId) -> Sink {
+        let tree = self.tree;
+        match tree[id].kind {
+            ExprKind::Blank => return NOWHERE,
+            ExprKind::Var(var) if tree[var].class == Class::Global => {}
+            ExprKind::Var(var) => return self.location(var).sink(),
+            ExprKind::Field { base, .. } => return self.target(base),
+            ExprKind::Index { base, index } => {
+                self.discard(index);
+                if self.types.shape(tree[base].ty).is_array() {
+                    return self.target(base);
+                }
+                self.expr(MUTATOR, base);
+            }
+            ExprKind::Deref { pointer } | ExprKind::PointerField { pointer, .. } => self.expr(MUTATOR, pointer),
+            ExprKind::MapIndex { map, key } => {
+                self.discard(map);
+                self.expr(HEAP, key);
+            }
+            _ => unreachable!("nothing else can be assigned to"),
+        }
+        HEAP
+    }
+
+    fn range(&mut self, range: &Range) {
+        let over = self.place(Role::Plain);
+        self.expr(over.sink(), range.over);
+        self.loop_depth += 1;
+        let [key, value] = [range.key, range.value].map(|target| target.map_or(NOWHERE, |target| self.target(target)));
+        self.graph.flow(value.shifted(i32::from(!self.types.shape(self.tree[range.over].ty).is_array())), over);
+        [key, value].into_iter().for_each(|sink| self.graph[sink.to].reassigned = true);
+        self.statements(&range.body);
+        self.loop_depth -= 1;
+    }
+
+    fn type_switch(&mut self, switch: &TypeSwitch) {
+        let variables = switch.clauses.iter().filter_map(|clause| clause.variable);
+        let holding = variables.filter(|var| self.types.layout(self.tree[*var].ty).pointers);
+        let sinks: Sinks = holding.map(|var| self.unboxed(self.location(var).sink(), self.tree[var].ty)).collect();
+        let sink = self.all_of(&sinks);
+        self.expr(sink, switch.subject);
+        switch.clauses.iter().for_each(|clause| self.statements(&clause.body));
+    }
+}
+
+/// Whether the assignment puts no pointer into an object that it did not hold already.
+///
+/// ```go
+/// q.items = q.items[1:]
+/// s[i] = s[j]
+/// ```
+fn is_self_assignment(tree: &Tree, target: ExprId, value: ExprId) -> bool {
+    use ExprKind::{Deref, Field, Index, PointerField, Slice};
+    let followed = |id: ExprId| match tree[id].kind {
+        Deref { pointer } | PointerField { pointer, .. } => tree[pointer].var(),
+        _ => None,
+    };
+    match (&tree[target].kind, &tree[value].kind) {
+        (_, Slice { base, .. }) => followed(target).is_some() && followed(target) == followed(*base),
+        (Field { base: a, .. }, Field { base: b, .. })
+        | (PointerField { pointer: a, .. }, PointerField { pointer: b, .. }) => tree.is_same(*a, *b),
+        (Index { base: a, index: i }, Index { base: b, index: j }) => {
+            only_reads(tree, *i) && only_reads(tree, *j) && tree.is_same(*a, *b)
+        }
+        _ => false,
+    }
+}
+
+fn only_reads(tree: &Tree, index: ExprId) -> bool {
+    !tree.any(index, &|part| match part.kind {
+        ExprKind::Var(_)
+        | ExprKind::Const(_)
+        | ExprKind::Zero
+        | ExprKind::Index { .. }
+        | ExprKind::Unary { .. }
+        | ExprKind::Field { .. }
+        | ExprKind::PointerField { .. }
+        | ExprKind::Deref { .. }
+        | ExprKind::Builtin { builtin: Builtin::Len | Builtin::Cap, .. }
+        | ExprKind::Convert { how: Conversion::Identity | Conversion::Retype | Conversion::Number, .. } => false,
+        ExprKind::Binary { op, .. } => op.is_comparison(),
+        _ => true,
+    })
+}

@@ -1,0 +1,282 @@
+//! The model's decisions as text, in the terms of `go build -gcflags=-m=2`, so that the two can be compared.
+
+use std::fmt;
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+
+use super::Known;
+use super::inline::Cost;
+use crate::diagnostic::Span;
+use crate::go::library::Leak;
+use crate::go::tree::{Callee, Conversion, ExprId, ExprKind, FuncId, Node, Origin, Stmt, StmtId, Tree, VarId};
+use crate::runtime::Feature;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Finding {
+    /// For inlined code, that of the outermost call.
+    pub(crate) span: Span,
+    pub(crate) fact: Fact,
+    /// Otherwise the compiler may or may not say it.
+    pub(crate) sure: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Fact {
+    /// A function's name, and the least and the most that it costs.
+    Costs(String, u32, u32),
+    Says(String),
+    /// The compiler reports on code here that is not the author's.
+    Unknown,
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Costs(name, least, most) if least == most => write!(f, "{name} costs {least}"),
+            Self::Costs(name, least, most) => write!(f, "{name} costs {least} to {most}"),
+            Self::Says(text) => f.write_str(text),
+            Self::Unknown => f.write_str("…"),
+        }
+    }
+}
+
+/// One list for each outlook. What only one has is not sure, and with two the escapes are not.
+pub(super) fn merge(each: Vec<Lists>) -> Vec<Finding> {
+    let mut merged: Vec<_> =
+        each.iter().flat_map(|lists| &lists.inlining).cloned().collect::<IndexSet<_>>().into_iter().collect();
+    merged.iter_mut().for_each(|finding| finding.sure &= each.iter().all(|lists| lists.inlining.contains(finding)));
+    match &each[..] {
+        [Lists { escapes: Some(escapes), .. }] => merged.extend(escapes.iter().cloned()),
+        _ => merged.push(Finding { span: Span::default(), fact: Fact::Says(NO_ESCAPES.to_owned()), sure: false }),
+    }
+    merged.sort_by_key(|finding| finding.span.start);
+    merged
+}
+
+/// Stands in for all findings on escapes, where the model has only bounds for them.
+pub(crate) const NO_ESCAPES: &str = "what escapes is not listed";
+
+pub(super) struct Lists {
+    inlining: IndexSet<Finding>,
+    escapes: Option<IndexSet<Finding>>,
+}
+
+pub(super) fn list(tree: &Tree, known: Known<'_>) -> Lists {
+    let escapes = known.build.has(Feature::UnifiedCompiler).then(IndexSet::new);
+    let compiled = known.analysis.functions.iter().copied().collect();
+    let mut lister = Lister {
+        tree,
+        known,
+        compiled,
+        is_built: true,
+        in_initializer: false,
+        lists: Lists { inlining: IndexSet::new(), escapes },
+    };
+    if !known.build.has(Feature::UnifiedCompiler) && tree.functions.iter().any(|function| function.shaped) {
+        let end = tree.exprs.iter().map(|expr| expr.span.end).max().unwrap_or(0);
+        lister.inlining(Span::new(0, end), Fact::Unknown, false);
+    }
+    let mut used = FxHashSet::default();
+    for func in &known.analysis.functions {
+        tree.walk_body(*func, &mut |node| match (node, tree.kind_at(node)) {
+            (_, Some(ExprKind::Call { callee: Callee::Static(named), .. })) => _ = used.insert(named.func),
+            (Node::Stmt(id), _) => {
+                if let Stmt::Breakable { inlined: Some(call), .. } = tree[id] {
+                    used.insert(call.callee);
+                }
+            }
+            _ => {}
+        });
+    }
+    // The compiler does not build an instance that only generic code without instances asks for.
+    let is_built = |func: &FuncId| !tree[*func].shaped || tree[*func].is_method || used.contains(func);
+    for func in
+        tree.roots().into_iter().filter(|func| matches!(tree[*func].origin, Origin::Declared | Origin::Initializer))
+    {
+        lister.is_built = is_built(&func);
+        lister.in_initializer = matches!(tree[func].origin, Origin::Initializer);
+        lister.function(func, false);
+    }
+    lister.lists
+}
+
+struct Lister<'a> {
+    tree: &'a Tree,
+    known: Known<'a>,
+    compiled: FxHashSet<FuncId>,
+    is_built: bool,
+    /// What the linker lays out never reaches escape analysis.
+    in_initializer: bool,
+    lists: Lists,
+}
+
+impl Lister<'_> {
+    fn inlining(&mut self, span: Span, fact: Fact, sure: bool) {
+        self.lists.inlining.insert(Finding { span, fact, sure: sure && self.is_built });
+    }
+
+    fn escape(&mut self, span: Span, text: String, sure: bool) {
+        let finding = Finding { span, fact: Fact::Says(text), sure: sure && self.is_built && !self.in_initializer };
+        self.lists.escapes.iter_mut().for_each(|escapes| _ = escapes.insert(finding.clone()));
+    }
+
+    /// A literal that came with an inlined call keeps its own lines.
+    fn function(&mut self, func: FuncId, is_copy: bool) {
+        let function = &self.tree[func];
+        // The compiler also reports on the wrappers of generic code, and on a literal before it drops it.
+        if function.shaped && !function.is_literal()
+            || !self.compiled.contains(&func)
+            || matches!(function.origin, Origin::Curried)
+            || self.in_initializer && function.is_literal() && !self.known.build.has(Feature::SeparateLiterals)
+        {
+            self.inlining(function.span, Fact::Unknown, false);
+        }
+        let is_written = matches!(function.origin, Origin::Declared | Origin::Literal);
+        let cost = self.known.analysis.inlining.costs.get(&func).copied();
+        if let Some(Cost { least, most }) = cost.filter(|cost| is_written && !is_copy && *cost != Cost::PROHIBITIVE) {
+            let is_told = self.known.build.has(Feature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;
+            self.inlining(
+                Span::new(function.span.start, function.span.start),
+                Fact::Costs(function.name.to_string(), least, most),
+                is_told,
+            );
+        }
+        if self.compiled.contains(&func) {
+            function.params.iter().chain(&function.results).for_each(|var| self.variable(*var, None));
+            (0..function.params.len())
+                .filter(|_| is_written && (!function.shaped || function.is_literal()))
+                .for_each(|param| self.leaks(func, param));
+        }
+        let call = matches!(function.origin, Origin::Curried).then_some(function.span);
+        function.body.iter().for_each(|stmt| self.node((*stmt).into(), call));
+    }
+
+    fn leaks(&mut self, func: FuncId, param: usize) {
+        let (tree, Known { types, build, analysis }) = (self.tree, self.known);
+        let var = tree[func].params[param];
+        let Some(name) = tree[var].name.as_ref().filter(|_| !analysis.escapes.variable(var).escapes) else { return };
+        for (leak, derefs) in
+            analysis.escapes.leaks(tree, types, build, func, param).expect("every function is analysed")
+        {
+            let text = match leak {
+                Leak::Heap if derefs == 0 => format!("leaking param: {name}"),
+                Leak::Heap => format!("leaking param content: {name}"),
+                Leak::Result(_) => format!("leaking param: {name} to result level={derefs}"),
+                Leak::Mutator | Leak::Callee | Leak::Held => continue,
+            };
+            self.escape(tree[var].span, text, !tree[func].shaped);
+        }
+    }
+
+    fn variable(&mut self, var: VarId, call: Option<Span>) {
+        if let Some(name) = self.tree[var]
+            .name
+            .as_ref()
+            .filter(|name| &***name != "_" && self.known.analysis.escapes.variable(var).escapes)
+        {
+            self.escape(call.unwrap_or(self.tree[var].span), format!("moved to heap: {name}"), true);
+        }
+    }
+
+    /// `call` is the outermost inlined call around it.
+    fn node(&mut self, node: Node, call: Option<Span>) {
+        let tree = self.tree;
+        match node {
+            // The compiler has a type switch's variable at each clause.
+            Node::Stmt(id) if matches!(tree[id], Stmt::TypeSwitch(_)) => {
+                let mut end = 0;
+                tree.walk(id, &mut |node| {
+                    if let Node::Expr(part) = node {
+                        end = end.max(tree[part].span.end)
+                    }
+                });
+                tree[id]
+                    .defines()
+                    .for_each(|var| self.variable(var, call.or(Some(Span::new(tree[var].span.start, end)))));
+            }
+            Node::Stmt(id) => tree[id].defines().for_each(|var| self.variable(var, call)),
+            Node::Expr(id) => {
+                if let ExprKind::Inlined { setup, body, .. } = &tree[id].kind {
+                    // The arguments are the caller's code, but the parameters are the callee's.
+                    let inside = Some(call.unwrap_or(tree[id].span));
+                    for stmt in setup {
+                        let binds = matches!(tree[*stmt], Stmt::Declare(_) | Stmt::Assign { parallel: true, .. });
+                        tree[*stmt].defines().for_each(|var| self.variable(var, if binds { inside } else { call }));
+                        self.node_parts(*stmt, call, inside);
+                    }
+                    return self.inlined_body(*body, inside);
+                }
+                self.expr(id, call);
+            }
+        }
+        match node {
+            Node::Stmt(id) => self.node_parts(id, call, call),
+            Node::Expr(_) => tree.children(node).into_iter().for_each(|child| self.node(child, call)),
+        }
+    }
+
+    /// The call that gave an inlined function is left among the statements that set that one up.
+    fn node_parts(&mut self, id: StmtId, call: Option<Span>, inside: Option<Span>) {
+        if matches!(self.tree[id], Stmt::Breakable { inlined: Some(_), .. }) {
+            return self.inlined_body(id, inside);
+        }
+        self.tree.children(id).into_iter().for_each(|child| self.node(child, call));
+    }
+
+    fn inlined_body(&mut self, body: StmtId, call: Option<Span>) {
+        let Stmt::Breakable { inlined: Some(inlined), .. } = self.tree[body] else {
+            unreachable!("inlining makes one")
+        };
+        self.inlines(inlined.callee, call.unwrap_or(inlined.span));
+        // The call in such a literal is reported where the generic function is named.
+        let callee = &self.tree[inlined.callee];
+        let call = if matches!(callee.origin, Origin::Curried) { Some(callee.span) } else { call };
+        self.tree.children(body).into_iter().for_each(|child| self.node(child, call));
+    }
+
+    fn inlines(&mut self, callee: FuncId, span: Span) {
+        let callee = &self.tree[callee];
+        // A literal that is inlined where it stands leaves the tree, but the compiler may still report on it.
+        if callee.is_literal() && callee.span.start >= span.start && callee.span.end <= span.end {
+            self.inlining(callee.span, Fact::Unknown, false);
+        }
+        let name = callee.name.rsplit('.').next().expect("a split has a part");
+        self.inlining(span, Fact::Says(format!("inlining call to {name}")), callee.routine().is_none());
+        if callee.routine().is_some_and(|routine| !routine.path.starts_with("fmt.Print")) {
+            self.inlining(span, Fact::Unknown, false);
+        }
+    }
+
+    fn expr(&mut self, id: ExprId, call: Option<Span>) {
+        let (expr, Known { types, build, analysis }) = (&self.tree[id], self.known);
+        let span = call.unwrap_or(expr.span);
+        let what = match &expr.kind {
+            ExprKind::Closure(literal) => return self.function(*literal, call.is_some()),
+            ExprKind::Call { callee, .. } if analysis.inlining.native_calls.contains(&id) => {
+                return if let Callee::Static(named) = callee {
+                    self.inlines(named.func, span)
+                } else {
+                    self.inlining(span, Fact::Unknown, false)
+                };
+            }
+            // Older compilers report on the function that stands for it, here or at the method.
+            ExprKind::MethodValue { method, .. } if !build.has(Feature::UnifiedCompiler) => {
+                let declared = method.map(|method| self.tree[method].span);
+                return declared.into_iter().chain([span]).for_each(|span| self.inlining(span, Fact::Unknown, false));
+            }
+            ExprKind::Append { .. } if build.has(Feature::LocalBuffers) => "append",
+            ExprKind::Make { .. } => "make",
+            ExprKind::Literal { .. } => "literal",
+            ExprKind::Convert { how: Conversion::ToSlice, .. } if !types.has_name(expr.ty) => "conversion",
+            _ => return,
+        };
+        if let Some(fate) = analysis.escapes.fates.get(&id).filter(|_| expr.span != Span::default()) {
+            self.escape(
+                span,
+                format!("{what} {}", if fate.escapes { "escapes to heap" } else { "does not escape" }),
+                true,
+            );
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Turns one call into a copy of the callee's body (`unifiedInlineCall` in `noder/reader.go`).
+//!
+//! ```go
+//! x := add(s, 1)
+//! // becomes
+//! { list, v := s, 1; { r := append(list, v); break } }; x := r
+//! ```
+
+use super::Inliner;
+use crate::go::tree::{
+    Callee, Class, Copied, ExprId, ExprKind, FuncId, InlinedCall, Label, Node, Renaming, Stmt, StmtId, VarId,
+};
+
+impl Inliner<'_> {
+    /// Gives the copied body.
+    pub(super) fn expand(&mut self, call: ExprId, callee: FuncId) -> StmtId {
+        let ExprKind::Call { callee: named, args } = self.tree[call].kind.clone() else {
+            unreachable!("only a call is inlined")
+        };
+        let mut renaming = Renaming::default();
+        let Copied { params, results, body } = renaming.copy_code(self.tree, &self.originals, callee);
+        params.iter().chain(&results).for_each(|var| self.tree[*var].class = Class::Local);
+        self.found.copies.extend(renaming.exprs.iter().map(|(original, copy)| (*copy, (*original, call))));
+        self.copied_literals.extend(&renaming.literals);
+
+        let mut setup = Vec::new();
+        if let Callee::Value(function) = named {
+            self.effects_of_callee(function, &mut setup);
+        }
+        let first_new = setup.len();
+        setup.push(self.tree.assign_all(&params, args, true));
+        let mut returns = Vec::new();
+        for stmt in &body {
+            self.tree.walk(*stmt, &mut |node| match node {
+                Node::Stmt(id) if matches!(self.tree[id], Stmt::Return(_)) => returns.push(id),
+                _ => {}
+            });
+        }
+        // With one `return` and no names, the results are defined there, and so have a value that can be followed.
+        let is_named = |var: &VarId| self.tree[*var].name.as_deref().is_some_and(|name| name != "_");
+        let delayed = matches!(returns[..], [only] if matches!(&self.tree[only], Stmt::Return(values) if !values.is_empty()))
+            && !results.iter().any(is_named);
+        if !delayed {
+            setup.extend(results.iter().map(|result| self.tree.add_stmt(Stmt::Declare(*result))));
+        }
+        let label = self.tree.new_label();
+        returns.into_iter().for_each(|id| self.replace_return(id, &results, delayed, label));
+        let body = self.tree.add_stmt(Stmt::Breakable {
+            label,
+            inlined: Some(InlinedCall { callee, span: self.tree[call].span }),
+            body,
+        });
+
+        setup[first_new..].iter().for_each(|stmt| self.found.usages.note(self.tree, self.types, (*stmt).into()));
+        let mut note = |node| self.found.usages.note(self.tree, self.types, node);
+        self.tree.walk(body, &mut note);
+        renaming.literals.iter().for_each(|literal| self.tree.walk_body(*literal, &mut note));
+        self.overwrite(call, ExprKind::Inlined { setup, body, results });
+        body
+    }
+
+    pub(super) fn overwrite(&mut self, id: ExprId, kind: ExprKind) {
+        self.originals.entry(id).or_insert_with(|| self.tree[id].clone());
+        self.tree[id].kind = kind;
+    }
+
+    fn replace_return(&mut self, id: StmtId, results: &[VarId], defines: bool, label: Label) {
+        let Stmt::Return(values) = std::mem::replace(&mut self.tree[id], Stmt::Break(label)) else {
+            unreachable!("it was one")
+        };
+        if !values.is_empty() {
+            let steps = vec![self.tree.assign_all(results, values, defines), self.tree.add_stmt(Stmt::Break(label))];
+            self.tree[id] = Stmt::Block(steps);
+        }
+    }
+
+    /// What it takes to work out the function, whose value is then not needed.
+    fn effects_of_callee(&self, function: ExprId, effects: &mut Vec<StmtId>) {
+        match &self.tree[function].kind {
+            ExprKind::Var(_) | ExprKind::Func(_) | ExprKind::Closure(_) => {}
+            ExprKind::Convert { operand, .. } => self.effects_of_callee(*operand, effects),
+            ExprKind::Sequence { first, value } => {
+                effects.extend(first);
+                self.effects_of_callee(*value, effects);
+            }
+            ExprKind::Inlined { setup, body, .. } => effects.extend(setup.iter().chain([body])),
+            _ => unreachable!("nothing else has a known function as its value"),
+        }
+    }
+}

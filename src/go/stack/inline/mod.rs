@@ -1,0 +1,279 @@
+//! Puts the bodies of small functions in place of their calls, in the compiler's order (`inline/interleaved`).
+//!
+//! The order matters because a function literal has a larger budget while only one call of it is known.
+
+mod cost;
+mod devirtualize;
+mod expand;
+mod verdict;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use self::cost::Cost;
+use self::cost::Size;
+use self::verdict::{Target, Verdict};
+use super::call_graph::{self, Group};
+use super::static_value::Tracer;
+use super::{Build, Outlook};
+use crate::diagnostic::{Kind, Result, Span};
+use crate::go::syntax::ast::Name;
+use crate::go::tree::{ExprId, ExprKind, FuncId, Implementation, Node, Origin, Originals, Stmt, Tree, Usages};
+use crate::go::types::{Type, Types};
+use crate::limits;
+use crate::runtime::Feature;
+
+/// What inlining leaves for the later passes.
+#[derive(Default)]
+pub(super) struct Inlining {
+    pub(super) usages: Usages,
+    /// The calls of library functions that the compiler inlines, and that the model still runs as calls.
+    pub(super) native_calls: FxHashSet<ExprId>,
+    /// For an expression that inlining made: the one that it is a copy of, and the call that it came with.
+    copies: FxHashMap<ExprId, (ExprId, ExprId)>,
+    pub(super) costs: FxHashMap<FuncId, Cost>,
+}
+
+impl Inlining {
+    /// The expression of the source that `id` is a copy of, and the calls in the source that brought it here, outermost
+    /// first.
+    pub(super) fn provenance(&self, mut id: ExprId) -> (ExprId, Vec<ExprId>) {
+        let mut calls = Vec::new();
+        while let Some((original, call)) = self.copies.get(&id) {
+            let (call, around) = self.provenance(*call);
+            calls.extend(around.into_iter().chain([call]));
+            id = *original;
+        }
+        (id, calls)
+    }
+}
+
+pub(super) fn inline(
+    tree: &mut Tree,
+    types: &Types,
+    methods: &FxHashMap<(Type, Name), Implementation>,
+    build: Build,
+    outlook: &mut Outlook,
+) -> Result<Inlining> {
+    let mut roots = tree.roots();
+    // The compiler starts from the package's variables, and goes on in the order of the source.
+    roots.sort_by_key(|func| match tree[*func].origin {
+        Origin::Initializer => 0,
+        Origin::Declared if !tree[*func].shaped => 1 + tree[*func].span.start,
+        _ => usize::MAX,
+    });
+    let groups = call_graph::bottom_up(tree, &roots, |func| build.keeps_with_parent(&tree[func]), |_| false);
+    let found = Inlining { usages: Usages::of(tree, types, roots.iter().copied()), ..Inlining::default() };
+    let mut inliner = Inliner {
+        tree,
+        types,
+        methods,
+        build,
+        outlook,
+        found,
+        states: Vec::new(),
+        originals: Originals::default(),
+        enclosing: Vec::new(),
+        copied_literals: Vec::new(),
+    };
+    let functions = || groups.iter().flat_map(|group| &group.members).copied();
+    functions().for_each(|func| inliner.collect_calls(func));
+    groups.iter().for_each(|group| inliner.measure_group(group));
+    for func in functions() {
+        (0..inliner.state(func).calls.len()).for_each(|call| _ = inliner.resolve(func, call));
+    }
+    groups.iter().try_for_each(|group| inliner.inline_group(&group.members))?;
+    let sizes = (0..).map(FuncId).zip(&inliner.states).filter_map(|(func, state)| Some((func, state.size?.cost)));
+    Ok(Inlining { costs: sizes.collect(), ..inliner.found })
+}
+
+/// A call that may yet be inlined.
+#[derive(Clone, Copy)]
+struct Call {
+    expr: ExprId,
+    /// The innermost inlined call around it, among [`Inliner::enclosing`].
+    within: Option<usize>,
+    target: Option<Target>,
+    /// Older compilers inline only in functions, and not always in the operands of `defer`.
+    is_out_of_sight: bool,
+    done: bool,
+}
+
+/// An inlined call.
+struct Enclosing {
+    callee: FuncId,
+    span: Span,
+    within: Option<usize>,
+}
+
+#[derive(Default)]
+struct State {
+    size: Option<Size>,
+    measuring: bool,
+    /// For a literal, the function that it now stands in.
+    made_in: Option<FuncId>,
+    /// How many calls are known to reach it.
+    callers: usize,
+    /// Those in its body, operands first.
+    calls: Vec<Call>,
+    /// Whether it is a literal that came with an inlined call.
+    is_copy: bool,
+}
+
+struct Inliner<'a> {
+    tree: &'a mut Tree,
+    types: &'a Types,
+    methods: &'a FxHashMap<(Type, Name), Implementation>,
+    build: Build,
+    outlook: &'a mut Outlook,
+    found: Inlining,
+    states: Vec<State>,
+    /// A call always inlines the callee as it was written.
+    originals: Originals,
+    enclosing: Vec<Enclosing>,
+    /// The literals that came with inlined calls, and whose own calls have not been looked at.
+    copied_literals: Vec<FuncId>,
+}
+
+impl Inliner<'_> {
+    fn state(&mut self, func: FuncId) -> &mut State {
+        self.states.resize_with(self.tree.functions.len(), State::default);
+        &mut self.states[func.0 as usize]
+    }
+
+    fn tracer(&self, within: FuncId) -> Tracer<'_> {
+        Tracer { tree: self.tree, usages: &self.found.usages, build: self.build, within }
+    }
+
+    fn collect_calls(&mut self, func: FuncId) {
+        for at in 0..self.tree[func].body.len() {
+            self.collect(func, self.tree[func].body[at].into(), None);
+        }
+    }
+
+    fn collect(&mut self, func: FuncId, node: Node, within: Option<usize>) {
+        let operands_of = match node {
+            // The deferred call itself is never inlined.
+            Node::Stmt(id) => {
+                if let Stmt::Defer { call } = self.tree[id] {
+                    call.into()
+                } else {
+                    node
+                }
+            }
+            Node::Expr(_) => node,
+        };
+        let earlier = self.state(func).calls.len();
+        self.tree.children(operands_of).into_iter().for_each(|child| self.collect(func, child, within));
+        if let Node::Stmt(id) = node
+            && let Stmt::Block(steps) = &self.tree[id]
+            && steps.last().is_some_and(|last| matches!(self.tree[*last], Stmt::Defer { .. }))
+            && !self.build.has(Feature::DeferSavesInTurn)
+        {
+            self.state(func).calls[earlier..].iter_mut().for_each(|call| call.is_out_of_sight = true);
+        }
+        if let Some(literal) = self.tree.literal_at(node) {
+            self.state(literal).made_in = Some(func);
+        }
+        if let (Node::Expr(expr), Some(ExprKind::Call { .. })) = (node, self.tree.kind_at(node)) {
+            let is_out_of_sight =
+                !self.build.has(Feature::UnifiedCompiler) && (matches!(self.tree[func].origin, Origin::Initializer));
+            self.state(func).calls.push(Call { expr, within, target: None, is_out_of_sight, done: false });
+        }
+    }
+
+    fn measure_group(&mut self, Group { members, recursive }: &Group) {
+        let declared = members.iter().filter(|func| !self.tree[**func].is_literal()).count();
+        let allows = if declared > 1 { Feature::InlinesMutualRecursion } else { Feature::InlinesSelfRecursion };
+        for func in members {
+            self.measure(*func);
+            if *recursive && !self.build.has(allows) {
+                let is_literal = self.tree[*func].is_literal();
+                // A literal is measured when a call of it is, whatever the group.
+                self.state(*func).size.iter_mut().for_each(|size| {
+                    size.cost = if is_literal { size.cost.or(Cost::PROHIBITIVE) } else { Cost::PROHIBITIVE }
+                });
+            }
+        }
+    }
+
+    /// The function that a call reaches. The first time that is known, it counts as one of its callers.
+    fn resolve(&mut self, func: FuncId, index: usize) -> Option<Target> {
+        let call = self.state(func).calls[index];
+        if call.done || call.target.is_some() {
+            return call.target.filter(|_| !call.done);
+        }
+        if self.build.has(Feature::InlinesDevirtualized) {
+            self.devirtualize(func, call.expr);
+        }
+        let target = self.callee(func, call.expr)?;
+        self.state(target.func).callers += 1;
+        self.state(func).calls[index].target = Some(target);
+        Some(target)
+    }
+
+    fn inline_group(&mut self, members: &[FuncId]) -> Result<()> {
+        while members.iter().try_fold(false, |changed, func| self.inline_function(*func).map(|now| changed || now))? {}
+        if self.build.has(Feature::Devirtualizes) && !self.build.has(Feature::InlinesDevirtualized) {
+            for func in members {
+                self.state(*func).calls.clone().into_iter().for_each(|call| self.devirtualize(*func, call.expr));
+            }
+        }
+        // From Go 1.24 the calls in a copied literal stay calls, unless the literal is inlined itself.
+        let copied = std::mem::take(&mut self.copied_literals);
+        copied.iter().for_each(|literal| self.state(*literal).is_copy = true);
+        if !self.build.has(Feature::InlinesToFixpoint) {
+            copied.iter().for_each(|literal| self.collect_calls(*literal));
+            copied.iter().for_each(|literal| self.measure(*literal));
+            copied.iter().try_for_each(|literal| self.inline_group(&[*literal]))?;
+        }
+        Ok(())
+    }
+
+    /// Tries each call once, then those that came with the inlined ones. Tells whether any was inlined.
+    fn inline_function(&mut self, func: FuncId) -> Result<bool> {
+        let (mut changed, mut batch) = (false, 0..self.state(func).calls.len());
+        while !batch.is_empty() {
+            for index in batch.clone() {
+                changed |= self.try_call(func, index)?;
+            }
+            batch = batch.end..self.state(func).calls.len();
+            batch.clone().for_each(|index| _ = self.resolve(func, index));
+        }
+        Ok(changed)
+    }
+
+    fn try_call(&mut self, func: FuncId, index: usize) -> Result<bool> {
+        let Some(target) = self.resolve(func, index) else { return Ok(false) };
+        let (call, size) = (self.state(func).calls[index], self.state(func).size.expect("a caller is measured"));
+        let (span, called_once) = (self.tree[call.expr].span, self.state(target.func).callers == 1);
+        let (_, mut verdict) = self.judge(target, self.is_big(size), called_once);
+        let mut around =
+            std::iter::successors(call.within, |at| self.enclosing[*at].within).map(|at| &self.enclosing[at]);
+        let repeats = around.any(|outer| outer.callee == target.func || outer.span == span && span != Span::default());
+        let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
+        if repeats
+            || target.func == func && !self.build.has(Feature::InlinesSelfRecursion)
+            || is_deferred && !self.build.has(Feature::DeferSavesTogether)
+        {
+            verdict = Verdict::Never;
+        } else if self.state(func).is_copy || call.is_out_of_sight {
+            verdict = verdict.min(Verdict::Unsure);
+        }
+        // A later round can only find more callers, so the verdict stands.
+        self.state(func).calls[index].done = true;
+        if verdict == Verdict::Never || verdict == Verdict::Unsure && !self.outlook.hopes(span) {
+            return Ok(false);
+        }
+        if self.tree[target.func].native().is_some() {
+            self.found.native_calls.insert(call.expr);
+            return Ok(false);
+        }
+        if self.tree.nodes() > 4 * limits::CODE_NODES {
+            return Err(Kind::Limit.at(span, "the program is too large once its calls are inlined"));
+        }
+        let body = self.expand(call.expr, target.func);
+        self.enclosing.push(Enclosing { callee: target.func, span, within: call.within });
+        self.collect(func, body.into(), Some(self.enclosing.len() - 1));
+        Ok(true)
+    }
+}

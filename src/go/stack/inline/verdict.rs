@@ -1,0 +1,137 @@
+//! Whether a call is inlined.
+
+use super::Inliner;
+use super::cost::{self, BUDGET, Cost, Size};
+use crate::go::library::Facts;
+use crate::go::stack::library;
+use crate::go::stack::static_value::{self, Origin as End};
+use crate::go::tree::{Callee, ExprId, ExprKind, FuncId};
+use crate::runtime::Feature;
+
+/// A function literal has twice the budget, or ten times if it is called once.
+const LITERAL_BUDGET: u32 = 2 * BUDGET;
+const CALLED_ONCE_BUDGET: u32 = 10 * BUDGET;
+/// Into a function of this many nodes, only what costs at most [`BIG_CALLER_BUDGET`] is inlined.
+const BIG_CALLER: u32 = 5_000;
+const BIG_CALLER_BUDGET: u32 = 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Verdict {
+    Never,
+    Unsure,
+    Always,
+}
+
+impl Verdict {
+    fn within(cost: Cost, budget: u32) -> Self {
+        match cost {
+            _ if cost.most <= budget => Self::Always,
+            _ if cost.least > budget => Self::Never,
+            _ => Self::Unsure,
+        }
+    }
+}
+
+/// The function that a call is known to reach.
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub(super) func: FuncId,
+    /// `Unsure` if the release may not see that far.
+    pub(super) seen: Verdict,
+}
+
+impl Inliner<'_> {
+    /// Measures `func`, unless that is done or under way.
+    pub(super) fn measure(&mut self, func: FuncId) {
+        if self.state(func).size.is_none() && !std::mem::replace(&mut self.state(func).measuring, true) {
+            let mut size = cost::measure(self, func);
+            let function = &self.tree[func];
+            if function.noinline {
+                size.cost = Cost::PROHIBITIVE;
+            } else if let Some(facts) = self.facts(func) {
+                size.cost = self.recorded_cost(func, &facts);
+            } else if function.native().is_some() {
+                size.cost = Cost::PROHIBITIVE;
+            }
+            self.state(func).size = Some(size);
+        }
+    }
+
+    fn facts(&self, func: FuncId) -> Option<Facts> {
+        Facts::of(
+            self.tree[func].routine()?,
+            library::works_on_pointers(self.tree, self.types, func, 0),
+            self.build.target,
+        )
+    }
+
+    /// What the body of a library function costs. An intrinsic has none, and one that is not inlined is dear.
+    fn recorded_cost(&self, func: FuncId, facts: &Facts) -> Cost {
+        let function = &self.tree[func];
+        let naming = 1 + u32::from(!function.is_method) + 2 * u32::from(function.shaped);
+        match facts.cost.map(|cost| cost.saturating_sub(naming)) {
+            Some(body) if facts.inlined || body == 0 => Cost::exactly(body),
+            Some(_) => Cost::PROHIBITIVE,
+            None => Cost::default().or(if facts.inlined { Cost::exactly(BUDGET) } else { Cost::PROHIBITIVE }),
+        }
+    }
+
+    /// The function that the inliner takes `call` in `caller` to reach.
+    pub(super) fn callee(&mut self, caller: FuncId, call: ExprId) -> Option<Target> {
+        let function = match self.tree[call].kind {
+            ExprKind::Call { callee: Callee::Static(named), .. } => {
+                return Some(Target { func: named.func, seen: Verdict::Always });
+            }
+            ExprKind::Call { callee: Callee::Value(function), .. } => function,
+            _ => return None,
+        };
+        let trail = self.tracer(caller).follow(function);
+        let End::Expr(origin) = trail.origin else { return None };
+        let func = static_value::function_named(&self.tree[origin].kind)?;
+        // What a closure captured is in the frame that made it.
+        if self.tree[func].is_closure() && self.state(func).made_in != Some(caller) {
+            return None;
+        }
+        let sure = self.build.has(Feature::InlinesToFixpoint)
+            || self.build.has(Feature::UnifiedCompiler) && !trail.through_result;
+        Some(Target { func, seen: if sure { Verdict::Always } else { Verdict::Unsure } })
+    }
+
+    /// What inlining `target` would add to the cost of `caller`, and whether the cost counts on that.
+    pub(super) fn weigh(&mut self, target: Target, caller: FuncId) -> (Cost, Verdict) {
+        let (cost, verdict) = self.judge(target, Verdict::Never, false);
+        (cost, if target.func == caller { Verdict::Never } else { verdict })
+    }
+
+    pub(super) fn is_big(&self, size: Size) -> Verdict {
+        match Verdict::within(size.nodes, BIG_CALLER - 1) {
+            _ if !self.build.has(Feature::SparesBigCallers) => Verdict::Never,
+            Verdict::Always => Verdict::Never,
+            Verdict::Unsure => Verdict::Unsure,
+            Verdict::Never => Verdict::Always,
+        }
+    }
+
+    /// The cost of `target`, and whether it is inlined into a caller that may be `big`.
+    pub(super) fn judge(&mut self, target: Target, big: Verdict, called_once: bool) -> (Cost, Verdict) {
+        let function = &self.tree[target.func];
+        let is_literal = function.is_literal();
+        if is_literal || function.native().is_some() {
+            self.measure(target.func);
+        }
+        let Some(Size { cost, .. }) = self.state(target.func).size else { return (Cost::PROHIBITIVE, Verdict::Never) };
+        let (usual, sparing) = match is_literal && self.build.has(Feature::InlinesToFixpoint) {
+            true if called_once => (CALLED_ONCE_BUDGET, CALLED_ONCE_BUDGET),
+            true => (LITERAL_BUDGET, 2 * BIG_CALLER_BUDGET),
+            false => (BUDGET, BIG_CALLER_BUDGET),
+        };
+        let [usual, sparing] = [usual, sparing].map(|budget| Verdict::within(cost, budget));
+        let verdict = match big {
+            Verdict::Never => usual,
+            Verdict::Always => sparing,
+            Verdict::Unsure if usual == sparing => usual,
+            Verdict::Unsure => Verdict::Unsure,
+        };
+        (cost, verdict.min(target.seen))
+    }
+}

@@ -1,0 +1,29 @@
+//! Picks the recorded facts that hold for one instance of a library function.
+
+use super::Build;
+use crate::go::library::Routine;
+use crate::go::tree::{FuncId, Function, Tree};
+use crate::go::types::Types;
+use crate::runtime::Feature;
+
+/// Whether the elements that a parameter of `func` stands for hold pointers.
+pub(super) fn works_on_pointers(tree: &Tree, types: &Types, func: FuncId, param: usize) -> bool {
+    let function = &tree[func];
+    let Some(param) = function.params.get(param) else { return false };
+    let takes_slices = function.routine().is_some_and(|routine| routine.signature.contains("(...S)"));
+    let peel = |ty| if types.shape(ty).is_slice() { types.element(ty) } else { ty };
+    let element = peel(tree[*param].ty);
+    types.layout(if takes_slices { peel(element) } else { element }).pointers
+}
+
+/// `sort.Ints` passes its slice on to an instance of `slices.Sort`. Where it is inlined, the compiler knows what that
+/// instance does with the slice only if the program asks for the same one.
+pub(super) fn own_instance_behind(tree: &Tree, types: &Types, func: FuncId, build: Build) -> Option<&'static Routine> {
+    let sorted = |function: &Function| types.underlying(tree[function.params[0]].ty);
+    if !matches!(&*tree[func].name, "sort.Ints" | "sort.Strings" | "sort.Float64s")
+        || !build.has(Feature::SortCallsSlices)
+    {
+        return None;
+    }
+    tree.functions.iter().find(|other| &*other.name == "slices.Sort" && sorted(other) == sorted(&tree[func]))?.routine()
+}

@@ -1,0 +1,186 @@
+//! The parts of package variables' values that the linker lays out, so that no code makes them (`staticinit`).
+//!
+//! ```go
+//! func toBytes(s string) []byte { return []byte(s) }
+//! var greeting = toBytes("hello") // as good as []byte("hello") from Go 1.21, so its capacity is 5
+//! ```
+
+use rustc_hash::FxHashMap;
+
+use super::Known;
+use super::backings::{Backing, Backings};
+use crate::go::syntax::BinaryOp;
+use crate::go::tree::{Builtin, Conversion, Expr, ExprId, ExprKind, FuncId, Node, Stmt, StmtId, Tree, VarId};
+use crate::runtime::Feature;
+
+pub(super) fn lay_out(tree: &Tree, known: Known<'_>, initializer: FuncId, backings: &mut FxHashMap<ExprId, Backings>) {
+    let mut linker = Linker { tree, known, backings, arguments: FxHashMap::default() };
+    for stmt in &tree[initializer].body {
+        if let Stmt::Assign { values, .. } = &tree[*stmt]
+            && let [value] = values[..]
+        {
+            linker.value(value, false);
+        }
+    }
+}
+
+struct Linker<'a> {
+    tree: &'a Tree,
+    known: Known<'a>,
+    backings: &'a mut FxHashMap<ExprId, Backings>,
+    /// What stands for each parameter of the calls that are seen through.
+    arguments: FxHashMap<VarId, ExprId>,
+}
+
+impl Linker<'_> {
+    /// `is_part` tells that the linker lays out what is around it.
+    fn value(&mut self, id: ExprId, is_part: bool) {
+        let tree = self.tree;
+        match &tree[id].kind {
+            ExprKind::Var(var) => {
+                self.arguments.get(var).copied().into_iter().for_each(|argument| self.value(argument, is_part))
+            }
+            ExprKind::Convert { how: Conversion::Identity | Conversion::Retype, operand, .. } => {
+                self.value(*operand, is_part)
+            }
+            ExprKind::Convert { how: Conversion::ToSlice, operand, .. }
+                if self.is_constant(*operand)
+                    && self.known.types.layout(self.known.types.element(tree[id].ty)).size == 1 =>
+            {
+                self.settle(id, Backing::Static)
+            }
+            ExprKind::Convert { how: Conversion::ToInterface, operand, .. } if tree[*operand].shaped.is_none() => {
+                self.value(*operand, true)
+            }
+            ExprKind::Literal { elements } => {
+                self.settle(id, Backing::Static);
+                elements.iter().for_each(|element| self.value(element.value, true));
+            }
+            ExprKind::LiteralAddress { literal } => {
+                self.settle(id, Backing::Static);
+                self.value(*literal, true);
+            }
+            ExprKind::Inlined { setup, body, .. } if self.known.build.has(Feature::StaticInlining) => {
+                self.see_through(setup, *body).into_iter().for_each(|result| self.value(result, is_part));
+            }
+            // Code makes this part, but with the arguments in place of the parameters.
+            _ if is_part => tree.walk(id, &mut |node| {
+                if let (Node::Expr(id), Some(ExprKind::Convert { how: Conversion::ToSlice, operand, .. })) =
+                    (node, tree.kind_at(node))
+                    && tree[*operand].constant().is_none()
+                    && self.is_constant(*operand)
+                {
+                    self.backings.entry(id).and_modify(|backings| backings.push(Backing::Heap));
+                }
+            }),
+            _ => {}
+        }
+    }
+
+    fn settle(&mut self, id: ExprId, backing: Backing) {
+        self.backings.entry(id).and_modify(|backings| *backings = Backings::from_slice(&[backing]));
+    }
+
+    fn is_constant(&self, id: ExprId) -> bool {
+        match &self.tree[id].kind {
+            ExprKind::Const(_) => true,
+            ExprKind::Var(var) => self.arguments.get(var).is_some_and(|argument| self.is_constant(*argument)),
+            ExprKind::Binary { op: BinaryOp::Add, left, right } => self.is_constant(*left) && self.is_constant(*right),
+            _ => false,
+        }
+    }
+
+    /// The result of a function that is nothing but `return result`, if its arguments can stand for its parameters.
+    fn see_through(&mut self, setup: &[StmtId], body: StmtId) -> Option<ExprId> {
+        let tree = self.tree;
+        let (&[binding], Stmt::Breakable { body, .. }) = (setup, &tree[body]) else { return None };
+        let acting: Vec<_> =
+            body.iter().map(|stmt| &tree[*stmt]).filter(|stmt| !matches!(stmt, Stmt::Mark(_))).collect();
+        let (Stmt::Assign { defines: params, values: arguments, .. }, [Stmt::Block(steps)]) =
+            (&tree[binding], &acting[..])
+        else {
+            return None;
+        };
+        let Stmt::Assign { values, .. } = &tree[*steps.first()?] else { return None };
+        let &[result] = &values[..] else { return None };
+        let can_stand = |(param, argument): (&VarId, &ExprId)| {
+            let mut uses = 0;
+            tree.walk(result, &mut |node| {
+                uses += usize::from(matches!(tree.kind_at(node), Some(ExprKind::Var(var)) if var == param))
+            });
+            let spoils = |part: &Expr| self.has_effect(part) || uses > 1 && self.allocates(part);
+            !self.known.analysis.inlining.usages.get(*param).addressed && !tree.any(*argument, &spoils)
+        };
+        let spoils = |part: &Expr| match part.kind {
+            ExprKind::Closure(literal) => tree[literal].is_closure(),
+            ExprKind::Convert { how: Conversion::Number, operand, .. } => {
+                let is_integer = |ty| self.known.types.shape(ty).is_integer();
+                let argument = |var| params.iter().position(|param| *param == var).map(|at| arguments[at]);
+                tree[operand].var().and_then(argument).is_some_and(|argument| self.is_constant(argument))
+                    && !(is_integer(part.ty) && is_integer(tree[operand].ty))
+            }
+            _ => false,
+        };
+        if !params.iter().zip(arguments).all(can_stand) || tree.any(result, &spoils) {
+            return None;
+        }
+        self.arguments.extend(params.iter().copied().zip(arguments.iter().copied()));
+        Some(result)
+    }
+
+    fn allocates(&self, part: &Expr) -> bool {
+        match part.kind {
+            ExprKind::Literal { .. } => self.known.types.shape(part.ty).is_slice(),
+            _ => matches!(
+                part.kind,
+                ExprKind::Make { .. }
+                    | ExprKind::MapLiteral { .. }
+                    | ExprKind::New
+                    | ExprKind::LiteralAddress { .. }
+                    | ExprKind::Convert { how: Conversion::ToSlice, .. }
+            ),
+        }
+    }
+
+    /// Whether the operation itself may do more than give a value, as far as the compiler looks.
+    fn has_effect(&self, part: &Expr) -> bool {
+        let is_zero = |id: ExprId| self.tree[id].constant().map(|constant| constant.is_zero());
+        match part.kind {
+            ExprKind::Const(_)
+            | ExprKind::Zero
+            | ExprKind::Blank
+            | ExprKind::Var(_)
+            | ExprKind::Field { .. }
+            | ExprKind::Address { .. }
+            | ExprKind::Unary { .. }
+            | ExprKind::Logical { .. }
+            | ExprKind::Literal { .. }
+            | ExprKind::MapLiteral { .. }
+            | ExprKind::LiteralAddress { .. }
+            | ExprKind::New => false,
+            ExprKind::Func(named) => self.tree[named.func].is_method,
+            ExprKind::Binary { op, right, .. } => {
+                matches!(op, BinaryOp::Div | BinaryOp::Rem) && is_zero(right) != Some(false)
+            }
+            ExprKind::Convert { how, .. } => matches!(how, Conversion::ToArray | Conversion::ToArrayPointer),
+            ExprKind::Make { len, .. } => {
+                self.known.types.shape(part.ty).is_slice() || len.is_some_and(|len| is_zero(len) != Some(true))
+            }
+            ExprKind::Builtin { builtin, .. } => !matches!(builtin, Builtin::Len | Builtin::Cap),
+            ExprKind::Closure(_)
+            | ExprKind::MethodValue { .. }
+            | ExprKind::PointerField { .. }
+            | ExprKind::Deref { .. }
+            | ExprKind::Index { .. }
+            | ExprKind::MapIndex { .. }
+            | ExprKind::Slice { .. }
+            | ExprKind::Assert { .. }
+            | ExprKind::Call { .. }
+            | ExprKind::Append { .. }
+            | ExprKind::Sequence { .. }
+            | ExprKind::Inlined { .. }
+            | ExprKind::ReadTwice { .. }
+            | ExprKind::Sugar(_) => true,
+        }
+    }
+}

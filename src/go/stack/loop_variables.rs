@@ -1,0 +1,132 @@
+//! From Go 1.22: gives each iteration its own copy of a loop variable, where a pointer or closure could tell (`loopvar`).
+//!
+//! ```go
+//! for i := 0; i < n; i++ { keep(&i) }
+//! // becomes
+//! for next, first := 0, true; ; {
+//!     i := next
+//!     if first { first = false } else { i++ }
+//!     if i < n {} else { break }
+//!     keep(&i)
+//!     next = i
+//! }
+//! ```
+
+use crate::diagnostic::Span;
+use crate::go::constant::Constant;
+use crate::go::tree::{Class, ExprId, ExprKind, For, FuncId, Node, Range, Stmt, StmtId, Tree, Usages, VarId, Variable};
+use crate::go::types::{Type, Types};
+
+pub(super) fn separate(tree: &mut Tree, types: &Types, usages: &mut Usages, roots: &[FuncId]) {
+    let is_exposed = |var: &VarId| usages.get(*var).addressed || usages.get(*var).captured;
+    let mut loops = Vec::new();
+    for func in roots {
+        tree.walk_nested(*func, &mut |node| {
+            let Node::Stmt(id) = node else { return };
+            let mut exposed: Vec<_> = match &tree[id] {
+                Stmt::For(each) => each.init.iter().flat_map(|stmt| tree[*stmt].defines()).filter(is_exposed).collect(),
+                Stmt::Range(range) => range.defines.iter().copied().filter(is_exposed).collect(),
+                _ => return,
+            };
+            exposed.retain(|var| outlasts_iteration(tree, types, node, *var, false));
+            loops.extend((!exposed.is_empty()).then_some((id, exposed)));
+        });
+    }
+    for (id, exposed) in loops {
+        let carriers: Vec<_> = exposed
+            .into_iter()
+            .map(|var| (var, tree.add_variable(Variable::unnamed(tree[var].ty, Class::Carrier))))
+            .collect();
+        let mut stmt = std::mem::replace(&mut tree[id], Stmt::Labeled);
+        let copies = carriers.iter().map(|(var, carrier)| {
+            let value = tree.mention(*carrier, Span::default());
+            tree.define(*var, value)
+        });
+        let copies: Vec<_> = copies.collect();
+        copies.iter().for_each(|copy| usages.note(tree, types, (*copy).into()));
+        match &mut stmt {
+            Stmt::For(each) => rewrite_for(tree, each, &carriers, copies),
+            Stmt::Range(range) => rewrite_range(tree, range, &carriers, copies),
+            _ => unreachable!("only loops were collected"),
+        }
+        tree[id] = stmt;
+    }
+}
+
+/// Whether `var` is pointed to or captured, other than in a `return`, after which there is no next iteration.
+fn outlasts_iteration(tree: &Tree, types: &Types, node: Node, var: VarId, returning: bool) -> bool {
+    let returning = match node {
+        Node::Stmt(id) if matches!(tree[id], Stmt::Return(_)) => true,
+        Node::Stmt(id) => returning && !matches!(tree[id], Stmt::For(_) | Stmt::Range(_)),
+        Node::Expr(_) => returning,
+    };
+    let exposes = match tree.kind_at(node) {
+        Some(ExprKind::Address { place }) => tree.variable_around(*place, types) == Some(var),
+        Some(ExprKind::Closure(literal)) => tree[*literal].captures.contains(&var),
+        _ => false,
+    };
+    exposes && !returning
+        || tree.children(node).into_iter().any(|child| outlasts_iteration(tree, types, child, var, returning))
+}
+
+/// Has a loop's header define the carriers in place of the variables.
+fn redirect(
+    tree: &mut Tree,
+    targets: impl Iterator<Item = ExprId>,
+    defines: &mut [VarId],
+    carriers: &[(VarId, VarId)],
+) {
+    let carrier = |var| carriers.iter().find(|pair| pair.0 == var).map_or(var, |pair| pair.1);
+    defines.iter_mut().for_each(|var| *var = carrier(*var));
+    for target in targets {
+        if let ExprKind::Var(var) = &mut tree[target].kind {
+            *var = carrier(*var);
+        }
+    }
+}
+
+fn rewrite_range(tree: &mut Tree, range: &mut Range, carriers: &[(VarId, VarId)], copies: Vec<StmtId>) {
+    redirect(tree, range.key.into_iter().chain(range.value), &mut range.defines, carriers);
+    range.body.splice(..0, copies);
+}
+
+fn rewrite_for(tree: &mut Tree, each: &mut For, carriers: &[(VarId, VarId)], mut body: Vec<StmtId>) {
+    for id in &each.init {
+        let mut stmt = tree[*id].clone();
+        if let Stmt::Assign { targets, defines, .. } = &mut stmt {
+            redirect(tree, targets.iter().copied(), defines, carriers);
+        }
+        tree[*id] = stmt;
+    }
+    if !each.post.is_empty() {
+        let first = tree.temporary(Type::BOOL);
+        let [yes, no] = [true, false].map(|value| tree.synthesize(ExprKind::Const(Constant::Bool(value)), Type::BOOL));
+        let [condition, target] = [(); 2].map(|()| tree.mention(first, Span::default()));
+        each.init.push(tree.define(first, yes));
+        let (then, otherwise) = (vec![tree.assign(target, no)], std::mem::take(&mut each.post));
+        body.push(tree.add_stmt(Stmt::If { condition, then, otherwise }));
+    }
+    if let Some(condition) = each.condition.take() {
+        let otherwise = vec![tree.add_stmt(Stmt::Break(each.label))];
+        body.push(tree.add_stmt(Stmt::If { condition, then: Vec::new(), otherwise }));
+    }
+    let (label, mut continues) = (tree.new_label(), Vec::new());
+    let iteration = tree.add_stmt(Stmt::Breakable { label, inlined: None, body: std::mem::take(&mut each.body) });
+    continues_of(tree, iteration.into(), each, &mut continues);
+    continues.into_iter().for_each(|id| tree[id] = Stmt::Break(label));
+    body.push(iteration);
+    for (var, carrier) in carriers {
+        let [target, value] = [carrier, var].map(|var| tree.mention(*var, Span::default()));
+        body.push(tree.assign(target, value));
+    }
+    each.body = body;
+}
+
+/// An inlined call has none of the loop's, though a recursive one has a copy of its label.
+fn continues_of(tree: &Tree, node: Node, each: &For, found: &mut Vec<StmtId>) {
+    match node {
+        Node::Stmt(id) if matches!(tree[id], Stmt::Continue(label) if label == each.label) => found.push(id),
+        Node::Stmt(_) => tree.each_child(node, |child| continues_of(tree, child, each, found)),
+        Node::Expr(_) => {}
+    }
+}

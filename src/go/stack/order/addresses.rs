@@ -1,0 +1,113 @@
+//! Operands that are read early because the runtime wants their address, and those where the model can't tell.
+
+use super::Orderer;
+use crate::go::tree::{Class, Conversion, ExprId, ExprKind, Part, VarId};
+use crate::go::types::{Shape, Type};
+use crate::runtime::Feature;
+
+/// The largest element of a map whose key may be passed by value.
+const LARGEST_FAST_ELEMENT: u64 = 128;
+
+impl Orderer<'_> {
+    /// `id` if it has an address that the compiler will use, and else a copy.
+    pub(super) fn with_address(&mut self, id: ExprId) -> ExprId {
+        let (tree, types) = (&*self.tree, self.known.types);
+        let is_local = |var: VarId| !matches!(tree[var].class, Class::Global);
+        let in_registers =
+            |var: VarId| matches!(tree[var].class, Class::Local) && self.known.is_in_registers(tree, var);
+        let stays = tree.is_addressable(&tree[id], types)
+            && (self.has(Feature::BoxesVariablesLate) || !tree[id].var().is_some_and(is_local))
+            && !(self.has(Feature::BoxesRegistersEarly) && tree.variable_around(id, types).is_some_and(in_registers));
+        if stays || !self.has_effects || tree[id].constant().is_some() { id } else { self.copy(id) }
+    }
+
+    /// The operand of a conversion to an interface.
+    pub(super) fn boxed(&mut self, id: ExprId) -> ExprId {
+        let ty = self.tree[id].ty;
+        let by_value = self.has(Feature::BoxesWordsLate) && (self.is_word(ty) || self.is_header(ty));
+        if by_value { id } else { self.with_address(id) }
+    }
+
+    fn is_word(&self, ty: Type) -> bool {
+        let layout = self.known.types.layout(ty);
+        matches!(layout.size, 2 | 4 | 8)
+            && layout.align == layout.size.min(self.known.build.target.arch().word())
+            && !layout.pointers
+    }
+
+    fn is_header(&self, ty: Type) -> bool {
+        let looks_inside = self.has(Feature::BoxesSolePartsLate);
+        match self.known.types.shape(ty) {
+            Shape::String | Shape::Slice(_) => true,
+            Shape::Array(1, only) => looks_inside && self.is_header(*only),
+            Shape::Struct(fields) => looks_inside && fields.len() == 1 && self.is_header(fields[0].ty),
+            _ => false,
+        }
+    }
+
+    /// Strings, and keys of 4 or 8 plain bytes, are passed by value.
+    pub(super) fn key(&mut self, map: ExprId, key: ExprId) -> ExprId {
+        let (types, ty) = (self.known.types, self.tree[key].ty);
+        let is_plain = matches!(types.layout(ty).size, 4 | 8) && self.is_plain_memory(ty);
+        match types.shape(ty) {
+            _ if types.layout(types.element(self.tree[map].ty)).size > LARGEST_FAST_ELEMENT => self.with_address(key),
+            Shape::String => key,
+            Shape::Struct(_) | Shape::Array(..) if is_plain && self.has_effects => self.copy(key),
+            _ if is_plain => key,
+            _ => self.with_address(key),
+        }
+    }
+
+    /// Whether values are equal exactly when their bytes are.
+    fn is_plain_memory(&self, ty: Type) -> bool {
+        let types = self.known.types;
+        match types.shape(ty) {
+            Shape::Array(_, element) => self.is_plain_memory(*element),
+            Shape::Struct(fields) => {
+                fields.iter().map(|field| types.layout(field.ty).size).sum::<u64>() == types.layout(ty).size
+                    && fields.iter().all(|field| &*field.name != "_" && self.is_plain_memory(field.ty))
+            }
+            shape => !matches!(shape, Shape::Float(_) | Shape::String | Shape::Interface(_)),
+        }
+    }
+
+    /// Orders operands that some releases read each in its turn, and others after all calls.
+    pub(super) fn list_in_doubt(&mut self, list: &mut [ExprId]) {
+        let last_effect = list.iter().rposition(|id| self.has_effect((*id).into()));
+        for (at, id) in list.iter_mut().enumerate() {
+            *id = self.expr(*id);
+            if Some(at) < last_effect {
+                *id = self.read_twice(*id);
+            }
+        }
+    }
+
+    fn read_twice(&mut self, id: ExprId) -> ExprId {
+        let mut expr = self.tree[id].clone();
+        match expr.kind {
+            ExprKind::Const(_)
+            | ExprKind::Zero
+            | ExprKind::Func(_)
+            | ExprKind::Closure(_)
+            | ExprKind::ReadTwice { .. } => {}
+            // Building these twice would give two addresses, so it is their parts that are compared.
+            ExprKind::Literal { .. }
+            | ExprKind::LiteralAddress { .. }
+            | ExprKind::MapLiteral { .. }
+            | ExprKind::MethodValue { .. }
+            | ExprKind::Convert { how: Conversion::ToInterface | Conversion::Identity | Conversion::Retype, .. } => {
+                expr.parts_mut(|part| {
+                    if let Part::Expr(operand) = part {
+                        *operand = self.read_twice(*operand)
+                    }
+                });
+                self.tree[id] = expr;
+            }
+            _ => {
+                expr.kind = ExprKind::ReadTwice { early: self.save(id), late: id };
+                return self.tree.add(expr);
+            }
+        }
+        id
+    }
+}

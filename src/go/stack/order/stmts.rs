@@ -1,0 +1,199 @@
+//! The order of evaluation within each kind of statement.
+
+use super::Orderer;
+use crate::go::tree::{ExprId, ExprKind, Node, Range, Stmt, StmtId, VarId};
+use crate::go::types::Shape;
+use crate::runtime::Feature;
+
+impl Orderer<'_> {
+    pub(super) fn statements(&mut self, body: &[StmtId]) {
+        body.iter().for_each(|stmt| self.stmt(*stmt));
+    }
+
+    pub(super) fn stmt(&mut self, id: StmtId) {
+        let has_effects = self.may_change_operands(id);
+        let outer = std::mem::replace(&mut self.has_effects, has_effects);
+        let binds_arguments = std::mem::take(&mut self.binds_arguments);
+        let mut stmt = std::mem::replace(&mut self.tree[id], Stmt::Labeled);
+        match &mut stmt {
+            Stmt::Declare(_)
+            | Stmt::Labeled
+            | Stmt::Break(_)
+            | Stmt::Continue(_)
+            | Stmt::MoveToHeap { .. }
+            | Stmt::Mark(_) => {}
+            Stmt::Assign { targets, values, parallel, .. } => {
+                self.scoped(|own| match (&mut targets[..], &mut values[..]) {
+                    ([target], [value]) if !*parallel => own.assign(target, value),
+                    (targets, values) => {
+                        targets.iter_mut().for_each(|target| *target = own.target(*target));
+                        if binds_arguments { own.list_in_doubt(values) } else { own.list(values) }
+                    }
+                })
+            }
+            Stmt::Update { target, value, .. } => self.scoped(|own| {
+                (*target, *value) = (own.target(*target), own.expr(*value));
+                own.value_before_entry(*target, value);
+            }),
+            Stmt::Unpack { defines, values } => {
+                if let Some(assignment) = self.scoped(|own| own.unpack(defines, values)) {
+                    stmt = assignment;
+                }
+            }
+            Stmt::Eval(effect) => match self.effect(*effect) {
+                Some(left) => *effect = left,
+                None => stmt = Stmt::Block(Vec::new()),
+            },
+            Stmt::Block(body) | Stmt::Breakable { body, .. } => *body = self.apart(|own| own.statements(body)).0,
+            Stmt::If { condition, then, otherwise } => {
+                *condition = self.scoped(|own| own.expr(*condition));
+                (*then, *otherwise) = (self.block(then), self.block(otherwise));
+            }
+            Stmt::For(each) => {
+                self.statements(&std::mem::take(&mut each.init));
+                self.scoped(|own| {
+                    each.condition = each.condition.map(|condition| own.in_place(condition, Self::expr));
+                    (each.body, each.post) = (own.block(&each.body), own.block(&each.post));
+                });
+            }
+            Stmt::Range(range) => self.scoped(|own| own.range(range)),
+            Stmt::Switch(switch) => self.scoped(|own| {
+                switch.subject = switch.subject.map(|subject| own.expr(subject));
+                for clause in &mut switch.clauses {
+                    clause.cases.iter_mut().for_each(|case| *case = own.in_place(*case, Self::expr));
+                    clause.body = own.block(&clause.body);
+                }
+            }),
+            Stmt::TypeSwitch(switch) => self.scoped(|own| {
+                switch.subject = own.expr(switch.subject);
+                switch.clauses.iter_mut().for_each(|clause| clause.body = own.block(&clause.body));
+            }),
+            // Its temporaries stay taken to the end of the block.
+            Stmt::Return(values) => self.list(values),
+            Stmt::Defer { call } => self.scoped(|own| own.operands(*call)),
+            Stmt::CheckNil { interface } => *interface = self.scoped(|own| own.expr(*interface)),
+        }
+        self.tree[id] = stmt;
+        self.out.push(id);
+        self.has_effects = outer;
+    }
+
+    /// Whether the expressions directly in a statement hold a call or the like, other than the outermost one.
+    fn may_change_operands(&self, id: StmtId) -> bool {
+        // The oldest compilers make a map's entry before they read the value.
+        let makes_entry = |target: &ExprId| matches!(self.tree[*target].kind, ExprKind::MapIndex { .. });
+        let mut found = !self.has(Feature::MapValueFirst)
+            && matches!(&self.tree[id], Stmt::Assign { targets, .. } if targets.iter().any(makes_entry));
+        let is_single = matches!(&self.tree[id], Stmt::Eval(_))
+            || matches!(&self.tree[id], Stmt::Assign { targets, .. } if matches!(targets[..], [only] if self.tree[only].var().is_some()));
+        self.tree.each_child(id, |child| match child {
+            Node::Expr(id)
+                if is_single && !matches!(self.tree[id].kind, ExprKind::Inlined { .. } | ExprKind::Sequence { .. }) =>
+            {
+                self.tree.each_child(id, |operand| found = found || self.has_effect(operand))
+            }
+            Node::Expr(_) => found = found || self.has_effect(child),
+            Node::Stmt(_) => {}
+        });
+        found
+    }
+
+    /// What is left of an expression statement.
+    fn effect(&mut self, id: ExprId) -> Option<ExprId> {
+        match self.tree[id].kind.clone() {
+            ExprKind::Sequence { first, value } => {
+                self.statements(&first);
+                self.effect(value)
+            }
+            ExprKind::Inlined { setup, body, .. } => {
+                self.inlined(&setup, body);
+                None
+            }
+            _ => {
+                self.scoped(|own| own.operands(id));
+                Some(id)
+            }
+        }
+    }
+
+    fn target(&mut self, id: ExprId) -> ExprId {
+        self.operands(id);
+        id
+    }
+
+    fn assign(&mut self, target: &mut ExprId, value: &mut ExprId) {
+        let appends_to_entry = matches!(self.tree[*target].kind, ExprKind::MapIndex { .. })
+            && matches!(self.tree[*value].kind, ExprKind::Append { slice, .. } if self.tree.is_same(*target, slice));
+        *target = self.target(*target);
+        match (self.tree[*target].kind.clone(), self.tree[*value].kind.clone()) {
+            (ExprKind::MapIndex { map, key }, ExprKind::Append { mut items, spread, .. }) if appends_to_entry => {
+                self.tree[*target].kind = ExprKind::MapIndex { map: self.cheap(map), key: self.cheap(key) };
+                self.list(&mut items);
+                let slice = self.tree.add(self.tree[*target].clone());
+                self.tree[*value].kind = ExprKind::Append { slice, items, spread };
+            }
+            _ => *value = self.assigned(*value, Some(*target)),
+        }
+        self.value_before_entry(*target, value);
+    }
+
+    /// In `m[k] = v`, a panic in `v` must come before the map has the entry.
+    fn value_before_entry(&mut self, target: ExprId, value: &mut ExprId) {
+        if !matches!(self.tree[target].kind, ExprKind::MapIndex { .. }) || !self.has(Feature::MapValueFirst) {
+            return;
+        }
+        match self.tree[*value].kind.clone() {
+            ExprKind::Append { slice, mut items, spread } => {
+                items.iter_mut().for_each(|item| *item = self.cheap(*item));
+                self.tree[*value].kind = ExprKind::Append { slice, items, spread };
+            }
+            _ => *value = self.cheap(*value),
+        }
+    }
+
+    /// Gives the assignment that takes its place, if the call was inlined.
+    fn unpack(&mut self, defines: &[VarId], values: &mut ExprId) -> Option<Stmt> {
+        match self.tree[*values].kind.clone() {
+            ExprKind::Sequence { first, value } => {
+                self.statements(&first);
+                *values = value;
+                self.unpack(defines, values)
+            }
+            ExprKind::Inlined { setup, body, results } => {
+                self.inlined(&setup, body);
+                let results =
+                    results.iter().map(|result| self.tree.mention(*result, self.tree[*values].span)).collect();
+                let assignment = self.tree.assign_all(defines, results, true);
+                Some(self.tree[assignment].clone())
+            }
+            _ => {
+                self.operands(*values);
+                // The compiler passes the values through temporaries, which changes the order of the free ones.
+                let shaped = self.tree[*values].shaped;
+                defines.iter().for_each(|var| _ = self.temporary((self.tree[*var].ty, shaped)));
+                None
+            }
+        }
+    }
+
+    fn range(&mut self, range: &mut Range) {
+        range.over = self.expr(range.over);
+        let wants_value = range.value.is_some_and(|value| !self.tree[value].is_blank());
+        if wants_value && matches!(self.known.types.shape(self.tree[range.over].ty), Shape::Slice(_)) {
+            range.over = self.copy(range.over);
+        }
+        range.key = range.key.map(|key| self.in_place(key, Self::target));
+        range.value = range.value.map(|value| self.in_place(value, Self::target));
+        range.body = self.block(&range.body);
+    }
+
+    /// For an expression that is evaluated again and again, or perhaps not at all.
+    fn in_place(&mut self, id: ExprId, order: fn(&mut Self, ExprId) -> ExprId) -> ExprId {
+        let (first, value) = self.apart(|own| order(own, id));
+        if first.is_empty() {
+            value
+        } else {
+            self.tree.synthesize(ExprKind::Sequence { first, value }, self.tree[id].ty)
+        }
+    }
+}

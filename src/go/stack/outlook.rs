@@ -1,0 +1,56 @@
+//! How the model copes with older compilers, whose inlining and escape analysis it knows only within bounds.
+//!
+//! A program is analysed with the least that such a compiler may do. If that made any difference, it is analysed
+//! again with the most. What both agree on is certain.
+
+use rustc_hash::FxHashMap;
+
+use super::Analysis;
+use super::escape::Fate;
+use crate::diagnostic::Span;
+use crate::go::tree::ExprId;
+
+pub(super) struct Outlook {
+    is_hopeful: bool,
+    doubt: Option<Span>,
+}
+
+impl Outlook {
+    /// In doubt a call is not inlined, and a value escapes.
+    pub(super) fn fearful() -> Self {
+        Self { is_hopeful: false, doubt: None }
+    }
+
+    pub(super) fn hopeful() -> Self {
+        Self { is_hopeful: true, doubt: None }
+    }
+
+    /// Whether to assume the best at a point where the model is unsure.
+    pub(super) fn hopes(&mut self, span: Span) -> bool {
+        self.doubt.get_or_insert(span);
+        self.is_hopeful
+    }
+
+    /// The first such point.
+    pub(super) fn doubt(&self) -> Option<Span> {
+        self.doubt
+    }
+}
+
+/// For each allocation of the fearful tree, the best that becomes of it in any copy that more inlining makes.
+pub(super) fn best_fates(fearful: &Analysis, hopeful: &Analysis) -> FxHashMap<ExprId, Fate> {
+    let mut copies = FxHashMap::<_, Vec<_>>::default();
+    for (id, fate) in &hopeful.escapes.fates {
+        let (written, calls) = hopeful.inlining.provenance(*id);
+        copies.entry(written).or_default().push((calls, *fate));
+    }
+    let best = |(id, fate): (&ExprId, &Fate)| {
+        let (written, calls) = fearful.inlining.provenance(*id);
+        let alike =
+            copies.get(&written).into_iter().flatten().filter(|copy| calls.iter().all(|call| copy.0.contains(call)));
+        let better =
+            |a: Fate, (_, b): &(_, Fate)| Fate { escapes: a.escapes && b.escapes, mutated: a.mutated && b.mutated };
+        (*id, alike.fold(*fate, better))
+    };
+    fearful.escapes.fates.iter().map(best).collect()
+}

@@ -1,0 +1,311 @@
+//! Expressions.
+
+use super::{ExprId, FuncId, StmtId, VarId};
+use crate::diagnostic::Span;
+use crate::go::constant::Constant;
+use crate::go::syntax::ast::Name;
+use crate::go::syntax::{BinaryOp, UnaryOp};
+use crate::go::types::Type;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Expr {
+    pub(crate) kind: ExprKind,
+    pub(crate) ty: Type,
+    /// In an instance of generic code, the type as the compiler sees it, if it depends on a type parameter.
+    pub(crate) shaped: Option<Shaped>,
+    /// Empty for what the author did not write.
+    pub(crate) span: Span,
+}
+
+/// Numbers the types of generic code by shape: `[]T` is the same for `int` and `type Age int`, but is no `[]int`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Shaped(pub(crate) u32);
+
+#[derive(Debug, Clone)]
+pub(crate) enum ExprKind {
+    Const(Constant),
+    /// `nil`, or any other zero value.
+    Zero,
+    /// `_` as the target of an assignment.
+    Blank,
+    Var(VarId),
+    Func(FuncRef),
+    Closure(FuncId),
+    /// `receiver.M`. Calling it calls `wrapper` with the receiver first. `method` is unknown for an interface.
+    MethodValue {
+        receiver: ExprId,
+        method: Option<FuncId>,
+        wrapper: FuncId,
+    },
+    /// `base.f`, of a struct.
+    Field {
+        base: ExprId,
+        index: usize,
+    },
+    /// `pointer.f`, which the compiler tells from `(*pointer).f`.
+    PointerField {
+        pointer: ExprId,
+        index: usize,
+    },
+    Deref {
+        pointer: ExprId,
+    },
+    Address {
+        place: ExprId,
+    },
+    /// Of an array, slice or string.
+    Index {
+        base: ExprId,
+        index: ExprId,
+    },
+    MapIndex {
+        map: ExprId,
+        key: ExprId,
+    },
+    /// Of a slice, string or pointer to an array.
+    Slice {
+        base: ExprId,
+        low: Option<ExprId>,
+        high: Option<ExprId>,
+        max: Option<ExprId>,
+    },
+    Unary {
+        op: UnaryOp,
+        operand: ExprId,
+    },
+    Binary {
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+    },
+    /// `&&` or `||`. The compiler does not look for constants inside parentheses.
+    Logical {
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        parenthesized: bool,
+    },
+    Convert {
+        how: Conversion,
+        operand: ExprId,
+        implicit: bool,
+    },
+    /// `interface.(T)`. The compiler puts a `proven` one before a method call whose receiver it knows.
+    Assert {
+        interface: ExprId,
+        proven: bool,
+    },
+    /// A struct, array or slice literal.
+    Literal {
+        elements: Vec<Element>,
+    },
+    MapLiteral {
+        entries: Vec<Entry>,
+    },
+    /// `&T{…}`.
+    LiteralAddress {
+        literal: ExprId,
+    },
+    /// `new(T)`.
+    New,
+    /// Of a slice or a map.
+    Make {
+        len: Option<ExprId>,
+        cap: Option<ExprId>,
+    },
+    /// A method's receiver is the first argument.
+    Call {
+        callee: Callee,
+        args: Vec<ExprId>,
+    },
+    /// With `spread`, the one item is a slice or string.
+    Append {
+        slice: ExprId,
+        items: Vec<ExprId>,
+        spread: bool,
+    },
+    Builtin {
+        builtin: Builtin,
+        args: Vec<ExprId>,
+    },
+    /// Runs `first`, then gives `value`.
+    Sequence {
+        first: Vec<StmtId>,
+        value: ExprId,
+    },
+    /// A call whose body stands in its place. `setup` assigns the parameters, and `body` the results.
+    Inlined {
+        setup: Vec<StmtId>,
+        body: StmtId,
+        results: Vec<VarId>,
+    },
+    /// An operand that old compilers may read early or late. It was read into `early` too, and both must agree.
+    ReadTwice {
+        early: VarId,
+        late: ExprId,
+    },
+    Sugar(Sugar),
+}
+
+/// What the source can say, and `simplify` rewrites.
+#[derive(Debug, Clone)]
+pub(crate) enum Sugar {
+    /// `receiver.M`, not called.
+    Selection {
+        receiver: ExprId,
+        method: Callee,
+    },
+    /// The first value of a call with several, or of `v, ok`. The others follow as [`Self::Unpacked`].
+    Unpack {
+        values: ExprId,
+        types: Type,
+    },
+    Unpacked {
+        index: usize,
+    },
+    /// The arguments that make up a variadic parameter.
+    Variadic {
+        elements: Vec<ExprId>,
+    },
+    /// `new(value)`.
+    NewOf {
+        value: ExprId,
+    },
+    /// `unsafe.Sizeof` and its kin, where the answer depends on a type parameter.
+    Measure {
+        what: Measure,
+        operand: ExprId,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Measure {
+    Size,
+    Alignment,
+    Offset,
+}
+
+/// A declared function or method, as code names it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct FuncRef {
+    pub(crate) func: FuncId,
+    pub(crate) dictionary: Dictionary,
+}
+
+/// Where generic code gets the dictionary that it is called with.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Dictionary {
+    /// The code is not generic.
+    None,
+    /// The type arguments are known: `Map[int]`.
+    Static,
+    /// It is an entry of the caller's own: `Map[T]`.
+    Derived,
+    /// A literal captured it.
+    Captured,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Callee {
+    Static(FuncRef),
+    Value(ExprId),
+    /// A method of an interface.
+    Interface(Name),
+    /// A method of a type parameter. The compiler finds it in the dictionary, and so knows nothing about it.
+    Constraint(Name),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Conversion {
+    /// To the type that the operand already has.
+    Identity,
+    /// To another type with the same representation.
+    Retype,
+    Number,
+    ToInterface,
+    /// To an interface with other methods.
+    BetweenInterfaces,
+    /// From a rune, or a slice of bytes or runes.
+    ToString,
+    /// From a string, to bytes or runes.
+    ToSlice,
+    ToArray,
+    ToArrayPointer,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Element {
+    /// The field's number, or the index.
+    pub(crate) position: u64,
+    /// Whether the author wrote the position out.
+    pub(crate) keyed: bool,
+    pub(crate) value: ExprId,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Entry {
+    pub(crate) key: ExprId,
+    pub(crate) value: ExprId,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Builtin {
+    Len,
+    Cap,
+    Copy,
+    Clear,
+    Delete,
+    Min,
+    Max,
+    Panic,
+    Recover,
+    Print,
+    Println,
+    SliceData,
+}
+
+impl Conversion {
+    /// Whether the compiler generates no code for it.
+    pub(crate) fn is_free(self) -> bool {
+        matches!(self, Self::Identity | Self::Retype)
+    }
+}
+
+impl Element {
+    /// The elements of a literal that lists `values` with no keys.
+    pub(crate) fn listed(values: impl IntoIterator<Item = ExprId>) -> Vec<Self> {
+        (0..).zip(values).map(|(position, value)| Self { position, keyed: false, value }).collect()
+    }
+
+    /// The length of the array that holds `elements`.
+    pub(crate) fn extent(elements: &[Self]) -> u64 {
+        elements.iter().map(|element| element.position + 1).max().unwrap_or(0)
+    }
+}
+
+impl Expr {
+    pub(crate) fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
+        Self { kind, ty, shaped: None, span }
+    }
+
+    pub(crate) fn constant(&self) -> Option<&Constant> {
+        if let ExprKind::Const(constant) = &self.kind { Some(constant) } else { None }
+    }
+
+    pub(crate) fn var(&self) -> Option<VarId> {
+        if let ExprKind::Var(var) = self.kind { Some(var) } else { None }
+    }
+
+    /// Whether it keeps the length of an array from being a constant. A conversion does not.
+    pub(crate) fn is_written_as_call(&self) -> bool {
+        use ExprKind::{Append, Builtin, Call, Make, New};
+        matches!(
+            self.kind,
+            Call { .. } | Append { .. } | Builtin { .. } | Make { .. } | New | ExprKind::Sugar(Sugar::NewOf { .. })
+        )
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        matches!(self.kind, ExprKind::Blank)
+    }
+}

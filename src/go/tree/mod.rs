@@ -1,0 +1,263 @@
+//! The typed tree that the checker builds and the compiler's passes rewrite.
+//!
+//! Nodes live in one [`Tree`] and are known by their ids, so a pass keeps what it learns in tables of its own.
+
+mod copy;
+mod exprs;
+mod places;
+mod stmts;
+mod usage;
+mod walk;
+
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::copy::{Copied, Originals, Renaming};
+pub(crate) use self::exprs::*;
+pub(crate) use self::stmts::*;
+pub(crate) use self::usage::{Source, Usages};
+pub(crate) use self::walk::{Node, Part};
+use super::library::Routine;
+use super::syntax::ast::Name;
+pub(crate) use super::types::FuncId;
+use super::types::{Type, Types};
+use crate::diagnostic::Span;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ExprId(pub(crate) u32);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct StmtId(pub(crate) u32);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct VarId(pub(crate) u32);
+
+/// A whole program on one target.
+pub(crate) struct Program {
+    pub(crate) types: Types,
+    pub(crate) tree: Tree,
+    /// What runs, in order: the package's initializer, each `init`, and `main`.
+    pub(crate) entries: Vec<FuncId>,
+    /// The methods that are looked up by a value's type. `simplify` fills it.
+    pub(crate) methods: FxHashMap<(Type, Name), Implementation>,
+    /// What tables call the slice that the expression at a span makes.
+    pub(crate) slice_names: FxHashMap<Span, Name>,
+    /// Stands for every error of the library and the runtime, if the program can meet one.
+    pub(crate) library_error: Option<Type>,
+}
+
+/// The functions that run for one method of one type. The first two take a value of that type first.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Implementation {
+    /// For a call on a type parameter.
+    pub(crate) direct: FuncId,
+    pub(crate) through_interface: FuncId,
+    /// The method that both end up in, unless it is an embedded interface's.
+    pub(crate) declared: Option<FuncId>,
+    /// Whether the type is a pointer to the method's receiver, which the wrapper follows.
+    pub(crate) follows_pointer: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Tree {
+    pub(crate) exprs: Vec<Expr>,
+    pub(crate) stmts: Vec<Stmt>,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) functions: Vec<Function>,
+    labels: u32,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Variable {
+    /// `None` if the author gave it no name, not even `_`, or the compiler made it.
+    pub(crate) name: Option<Name>,
+    pub(crate) ty: Type,
+    pub(crate) class: Class,
+    /// Of its name where it is declared.
+    pub(crate) span: Span,
+}
+
+impl Variable {
+    pub(crate) fn unnamed(ty: Type, class: Class) -> Self {
+        Self { name: None, ty, class, span: Span::default() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Class {
+    Global,
+    Parameter,
+    Result,
+    Local,
+    /// Takes a loop variable's value to the next iteration. It counts as declared outside all loops.
+    Carrier,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Function {
+    pub(crate) name: Name,
+    pub(crate) span: Span,
+    pub(crate) origin: Origin,
+    /// A method's receiver comes first.
+    pub(crate) params: Vec<VarId>,
+    pub(crate) results: Vec<VarId>,
+    pub(crate) body: Vec<StmtId>,
+    /// The outer variables that a literal uses. `simplify` fills it.
+    pub(crate) captures: Vec<VarId>,
+    pub(crate) noinline: bool,
+    pub(crate) is_method: bool,
+    pub(crate) is_variadic: bool,
+    pub(crate) declares_types: bool,
+    /// Generic code. The compiler builds it once for all types of one *shape*, such as all whose underlying type
+    /// is `int`, and passes it a *dictionary* of what differs between them.
+    pub(crate) shaped: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Origin {
+    Declared,
+    Literal,
+    Library(&'static Routine),
+    /// Gives the package's variables their values.
+    Initializer,
+    /// Generic code as written, or a signature that only such code names. Only its instances run.
+    Template,
+    /// A function of the compiler's that passes its arguments on to another.
+    Wrapper,
+    /// A literal of the compiler's that makes a deferred call.
+    Deferral,
+    /// A literal of the compiler's that stands for a generic function or method named in generic code.
+    Curried,
+}
+
+impl Function {
+    pub(crate) fn new(name: Name, span: Span, origin: Origin) -> Self {
+        let (params, results, body, captures) = Default::default();
+        let [noinline, is_method, is_variadic, declares_types, shaped] = [false; 5];
+        Self {
+            name,
+            span,
+            origin,
+            params,
+            results,
+            body,
+            captures,
+            noinline,
+            is_method,
+            is_variadic,
+            declares_types,
+            shaped,
+        }
+    }
+
+    pub(crate) fn routine(&self) -> Option<&'static Routine> {
+        if let Origin::Library(routine) = self.origin { Some(routine) } else { None }
+    }
+
+    /// The library function that it is, if the evaluator runs it in Rust.
+    pub(crate) fn native(&self) -> Option<&'static Routine> {
+        self.routine().filter(|routine| routine.body.is_none())
+    }
+
+    pub(crate) fn is_literal(&self) -> bool {
+        matches!(self.origin, Origin::Literal | Origin::Deferral | Origin::Curried)
+    }
+
+    /// Whether it is a literal that needs something from the function around it, be it only the dictionary.
+    pub(crate) fn is_closure(&self) -> bool {
+        self.is_literal() && (self.shaped || !self.captures.is_empty())
+    }
+}
+
+macro_rules! arenas {
+    ($($id:ident: $node:ident in $list:ident, $add:ident;)*) => {$(
+        impl Index<$id> for Tree {
+            type Output = $node;
+
+            fn index(&self, id: $id) -> &$node {
+                &self.$list[id.0 as usize]
+            }
+        }
+
+        impl IndexMut<$id> for Tree {
+            fn index_mut(&mut self, id: $id) -> &mut $node {
+                &mut self.$list[id.0 as usize]
+            }
+        }
+
+        impl Tree {
+            pub(crate) fn $add(&mut self, node: $node) -> $id {
+                self.$list.push(node);
+                $id(self.$list.len() as u32 - 1)
+            }
+        }
+    )*};
+}
+
+arenas! {
+    ExprId: Expr in exprs, add;
+    StmtId: Stmt in stmts, add_stmt;
+    VarId: Variable in variables, add_variable;
+    FuncId: Function in functions, add_function;
+}
+
+impl Tree {
+    pub(crate) fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels)
+    }
+
+    pub(crate) fn temporary(&mut self, ty: Type) -> VarId {
+        self.add_variable(Variable::unnamed(ty, Class::Local))
+    }
+
+    /// A mention of `var`.
+    pub(crate) fn mention(&mut self, var: VarId, span: Span) -> ExprId {
+        self.add(Expr::new(ExprKind::Var(var), self[var].ty, span))
+    }
+
+    /// `var := value`.
+    pub(crate) fn define(&mut self, var: VarId, value: ExprId) -> StmtId {
+        let targets = vec![self.mention(var, Span::default())];
+        self.add_stmt(Stmt::Assign { targets, values: vec![value], defines: vec![var], parallel: false })
+    }
+
+    /// `variables := values`, or with `=` if they are not `new`.
+    pub(crate) fn assign_all(&mut self, variables: &[VarId], values: Vec<ExprId>, new: bool) -> StmtId {
+        let targets = variables.iter().map(|var| self.mention(*var, Span::default())).collect();
+        let defines = if new { variables.to_vec() } else { Vec::new() };
+        self.add_stmt(Stmt::Assign { targets, values, defines, parallel: true })
+    }
+
+    /// `target = value`.
+    pub(crate) fn assign(&mut self, target: ExprId, value: ExprId) -> StmtId {
+        self.add_stmt(Stmt::Assign { targets: vec![target], values: vec![value], defines: Vec::new(), parallel: false })
+    }
+
+    /// An expression that the author did not write.
+    pub(crate) fn synthesize(&mut self, kind: ExprKind, ty: Type) -> ExprId {
+        self.add(Expr::new(kind, ty, Span::default()))
+    }
+
+    /// Has `id` run `first` before it gives its value, which moves to the node that this returns.
+    pub(crate) fn precede(&mut self, id: ExprId, first: Vec<StmtId>) -> ExprId {
+        let value = self.add(self[id].clone());
+        self[id].kind = ExprKind::Sequence { first, value };
+        value
+    }
+
+    /// The functions that are compiled, other than literals.
+    pub(crate) fn roots(&self) -> Vec<FuncId> {
+        let is_root = |function: &Function| match function.origin {
+            Origin::Declared | Origin::Initializer | Origin::Wrapper => true,
+            Origin::Library(routine) => routine.body.is_some(),
+            Origin::Literal | Origin::Deferral | Origin::Curried | Origin::Template => false,
+        };
+        (0..).map(FuncId).zip(&self.functions).filter(|(_, function)| is_root(function)).map(|(id, _)| id).collect()
+    }
+
+    pub(crate) fn nodes(&self) -> usize {
+        self.exprs.len() + self.stmts.len()
+    }
+}

@@ -1,0 +1,176 @@
+//! Statements.
+
+use super::{ExprId, FuncId, StmtId, VarId};
+use crate::diagnostic::Span;
+use crate::go::syntax::BinaryOp;
+
+/// Names a statement that `break` or `continue` can leave.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Label(pub(super) u32);
+
+#[derive(Debug, Clone)]
+pub(crate) enum Stmt {
+    /// `var x T`.
+    Declare(VarId),
+    /// One value for each target. `defines` are the targets that come into being here. The compiler has one
+    /// kind of statement for a single target and a `parallel` one for several, which it also uses for its own.
+    Assign {
+        targets: Vec<ExprId>,
+        values: Vec<ExprId>,
+        defines: Vec<VarId>,
+        parallel: bool,
+    },
+    /// Defines one temporary for each value of a call, or of `v, ok`.
+    Unpack {
+        defines: Vec<VarId>,
+        values: ExprId,
+    },
+    Update {
+        op: BinaryOp,
+        target: ExprId,
+        value: ExprId,
+    },
+    Eval(ExprId),
+    Block(Vec<StmtId>),
+    /// A block that [`Self::Break`] can leave. It is the body of the call `inlined`, if that is set.
+    Breakable {
+        label: Label,
+        inlined: Option<InlinedCall>,
+        body: Vec<StmtId>,
+    },
+    If {
+        condition: ExprId,
+        then: Vec<StmtId>,
+        otherwise: Vec<StmtId>,
+    },
+    For(Box<For>),
+    Range(Box<Range>),
+    Switch(Box<Switch>),
+    TypeSwitch(Box<TypeSwitch>),
+    /// Where the author wrote a label.
+    Labeled,
+    Break(Label),
+    Continue(Label),
+    /// With no values, the result variables as they stand.
+    Return(Vec<ExprId>),
+    /// After `simplify`, the call has no arguments and no results.
+    Defer {
+        call: ExprId,
+    },
+    /// Panics if an interface is nil.
+    CheckNil {
+        interface: ExprId,
+    },
+    /// Copies a slice from its stack buffer to the heap. `append` is one of those that fill the buffer.
+    MoveToHeap {
+        slice: VarId,
+        keeps_capacity: bool,
+        append: Span,
+    },
+    /// A point that the memory view may draw. It has no effect on the program.
+    Mark(Box<Mark>),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct InlinedCall {
+    pub(crate) callee: FuncId,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct For {
+    pub(crate) label: Label,
+    pub(crate) init: Vec<StmtId>,
+    pub(crate) condition: Option<ExprId>,
+    pub(crate) post: Vec<StmtId>,
+    pub(crate) body: Vec<StmtId>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Range {
+    pub(crate) label: Label,
+    pub(crate) over: ExprId,
+    pub(crate) key: Option<ExprId>,
+    pub(crate) value: Option<ExprId>,
+    pub(crate) defines: Vec<VarId>,
+    pub(crate) body: Vec<StmtId>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Switch {
+    pub(crate) label: Label,
+    /// With none, the cases are conditions.
+    pub(crate) subject: Option<ExprId>,
+    pub(crate) clauses: Vec<Clause>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Clause {
+    /// Empty for `default`.
+    pub(crate) cases: Vec<ExprId>,
+    pub(crate) body: Vec<StmtId>,
+    pub(crate) falls_through: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct TypeSwitch {
+    pub(crate) label: Label,
+    pub(crate) subject: ExprId,
+    pub(crate) clauses: Vec<TypeClause>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct TypeClause {
+    /// The zero value of each type, which for `case nil` is the untyped one. Empty for `default`.
+    pub(crate) cases: Vec<ExprId>,
+    /// The `v` of `switch v := x.(type)`. Each clause has its own.
+    pub(crate) variable: Option<VarId>,
+    pub(crate) body: Vec<StmtId>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Mark {
+    /// The statement that has just run or, before a call, is running.
+    pub(crate) span: Span,
+    pub(crate) moment: Moment,
+    pub(crate) visible: Vec<VarId>,
+    pub(crate) in_loop: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Moment {
+    Before,
+    After,
+    /// A function has received its arguments.
+    Entered,
+    /// The author's `// snapshot` comment.
+    Snapshot,
+}
+
+impl Stmt {
+    /// The variables that this statement itself brings into being.
+    pub(crate) fn defines(&self) -> impl Iterator<Item = VarId> {
+        let (listed, clauses): (&[VarId], &[TypeClause]) = match self {
+            Self::Declare(var) => (std::slice::from_ref(var), &[]),
+            Self::Assign { defines, .. } | Self::Unpack { defines, .. } => (defines, &[]),
+            Self::Range(range) => (&range.defines, &[]),
+            Self::TypeSwitch(switch) => (&[], &switch.clauses),
+            Self::Update { .. }
+            | Self::Eval(_)
+            | Self::Block(_)
+            | Self::Breakable { .. }
+            | Self::If { .. }
+            | Self::For(_)
+            | Self::Switch(_)
+            | Self::Labeled
+            | Self::Break(_)
+            | Self::Continue(_)
+            | Self::Return(_)
+            | Self::Defer { .. }
+            | Self::CheckNil { .. }
+            | Self::MoveToHeap { .. }
+            | Self::Mark(_) => (&[], &[]),
+        };
+        listed.iter().copied().chain(clauses.iter().filter_map(|clause| clause.variable))
+    }
+}

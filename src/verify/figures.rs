@@ -1,0 +1,107 @@
+//! Whether the model's decisions and arrays are those that the [`Evidence`] shows.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::evidence::{Allocator, Evidence};
+use crate::block::{Figures, Predicted};
+use crate::go::{Fact, NO_ESCAPES};
+use crate::runtime::{Feature, Target};
+use crate::trace::{Maker, Residence};
+
+/// The runtime packs smaller arrays without pointers into blocks of this size, and profiles only the blocks.
+const TINY_BLOCK: u64 = 16;
+
+/// One line for each difference. Unless `in_full`, only those about where arrays are.
+pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target, in_full: bool) -> Vec<String> {
+    let mut differences = heap_differences(figures, evidence, target.has(Feature::ProfiledAllocators));
+    let tells_place = |text: &str| {
+        text.ends_with("escapes to heap") || text.ends_with("does not escape") || text.starts_with("moved")
+    };
+    let counts = |text: &str| in_full || tells_place(text);
+    for Predicted { lines, fact, sure } in &figures.findings {
+        let said = || {
+            evidence.said.range((*lines.start(), String::new())..(lines.end() + 1, String::new())).map(|said| &said.1)
+        };
+        let holds = match fact {
+            Fact::Costs(name, least, most) => {
+                let mut costs =
+                    said().filter_map(|text| text.strip_prefix(name)?.strip_prefix(" costs ")?.parse().ok()).peekable();
+                !in_full || !sure && costs.peek().is_none() || costs.any(|cost| (*least..=*most).contains(&cost))
+            }
+            Fact::Says(text) => !sure || !counts(text) || said().any(|real| real == text),
+            Fact::Unknown => true,
+        };
+        if !holds {
+            differences.push(format!(
+                "line {}: the model finds `{fact}`, and the compiler says {:?}",
+                lines.start(),
+                said().collect::<Vec<_>>()
+            ));
+        }
+    }
+    let lists_escapes =
+        figures.findings.iter().all(|finding| !matches!(&finding.fact, Fact::Says(text) if text == NO_ESCAPES));
+    // The compiler has the same words for a slice and for the interface that it is put in, so those may be extra.
+    let demands = |text: &str| {
+        text.starts_with("inlining")
+            || lists_escapes && ["leaking", "moved", "append"].iter().any(|word| text.starts_with(word))
+    };
+    for (line, text) in evidence.said.iter().filter(|(_, text)| counts(text) && demands(text)) {
+        let explains = |finding: &Predicted| {
+            finding.lines.contains(line)
+                && (finding.fact == Fact::Unknown || matches!(&finding.fact, Fact::Says(own) if own == text))
+        };
+        if !figures.findings.iter().any(explains) {
+            differences.push(format!("line {line}: the compiler says `{text}`, and the model does not"));
+        }
+    }
+    differences
+}
+
+/// Unless the profile `names_allocators`, it can only show that the arrays which the model puts on the heap are there.
+fn heap_differences(figures: &Figures, evidence: &Evidence, names_allocators: bool) -> Vec<String> {
+    let (Some(arrays), Some(heap)) = (&figures.arrays, &evidence.heap) else { return Vec::new() };
+    // By size and allocator: the least and the most that the model expects, and the real count.
+    let mut counts = BTreeMap::<(u64, Allocator), [u64; 3]>::new();
+    for (making, count) in arrays.iter().filter(|(making, _)| making.bytes > 0) {
+        let allocator = match making.maker {
+            Maker::Make => Allocator::Make,
+            Maker::Literal => Allocator::Other,
+            Maker::Conversion => Allocator::Conversion,
+            Maker::Append => Allocator::Append,
+            Maker::Move => Allocator::Move,
+            Maker::Library => Allocator::Library,
+        };
+        let [least, most, _] =
+            counts.entry((if making.is_tiny { TINY_BLOCK } else { making.bytes }, allocator)).or_default();
+        *least += if making.is_tiny || making.residence == Residence::Unknown { 0 } else { *count };
+        *most += count;
+    }
+    heap.iter().for_each(|(_, allocator, bytes, count)| counts.entry((*bytes, *allocator)).or_default()[2] += count);
+    let mut differences = Vec::new();
+    for bytes in counts.keys().map(|key| key.0).collect::<BTreeSet<_>>() {
+        let mut others = counts.get(&(bytes, Allocator::Other)).map_or(0, |counts| counts[2]);
+        for ((_, allocator), &[least, most, real]) in
+            counts.range((bytes, Allocator::Append)..=(bytes, Allocator::Other))
+        {
+            let missing = least.saturating_sub(if *allocator == Allocator::Other { 0 } else { real });
+            let among_others =
+                if names_allocators && matches!(allocator, Allocator::Append | Allocator::Move | Allocator::Library) {
+                    0
+                } else {
+                    missing.min(others)
+                };
+            others -= among_others;
+            let may_be_more = !names_allocators
+                || matches!(allocator, Allocator::Library | Allocator::Other)
+                || !figures.has_every_make && *allocator == Allocator::Make;
+            if missing > among_others || real > most && !may_be_more {
+                let name = format!("{allocator:?}").to_lowercase();
+                differences.push(format!(
+                    "arrays of {bytes} bytes on the heap by {name}: the model has {most}, and real Go {real}"
+                ));
+            }
+        }
+    }
+    differences
+}

@@ -1,0 +1,71 @@
+//! `verify` for programs that are in no book, many of which may share one build. The random batches use it.
+
+use std::ops::Range;
+use std::path::Path;
+
+pub use super::evidence::Evidence;
+use super::{Toolchains, figures};
+use crate::block::{self, Figures, Outcome};
+use crate::diagnostic::{Kind, Span};
+use crate::go::{Shown, Source};
+use crate::host::Report;
+use crate::limits;
+use crate::runtime::{Release, Target};
+
+/// One real toolchain.
+pub struct Oracle(Toolchains);
+
+/// How the model did on one program.
+pub enum Verdict {
+    /// The output, the arrays and the compiler's decisions are the real ones.
+    Exact,
+    /// With the reason.
+    Refused(String),
+    /// With what differs.
+    Wrong(String),
+}
+
+impl Oracle {
+    /// The toolchain at a GOROOT, and its release.
+    pub fn at(root: &Path) -> Result<(Self, Release), Report> {
+        let toolchains = Toolchains::find(&[root.to_owned()])?;
+        let release = toolchains.releases().next().expect("one was given");
+        Ok((Self(toolchains), release))
+    }
+
+    /// The output of a program that ends normally, and the evidence on it.
+    pub fn run(&self, program: &str, target: Target) -> Result<(String, Evidence), String> {
+        match self.0.answer(super::Question { program, target, heap_only: false, wants_evidence: true })? {
+            super::Real { outcome: Outcome::Ran { output, panic: None }, evidence: Some(evidence) } => {
+                Ok((output, evidence))
+            }
+            other => Err(format!("the program did not end normally: {:?}", other.outcome)),
+        }
+    }
+}
+
+/// Runs the model on `program`. The `evidence` is that on `lines` of it.
+pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, lines: Range<u32>) -> Verdict {
+    let modelled = block::guarded(Span::default(), || {
+        let source = Source::parse(program, Shown::default(), true)?;
+        let run = source.run(target, &mut { limits::STEPS_PER_RUN })?.0;
+        Ok((Figures::of(program, target, &run, true)?, run))
+    });
+    let (mut predicted, run) = match modelled {
+        Ok(modelled) => modelled,
+        Err(error) => {
+            let line = program[..error.span.start].matches('\n').count() + 1;
+            let text = format!("line {line}: {}: {}\n", error.kind.name(), error.message);
+            return if matches!(error.kind, Kind::Invalid | Kind::Internal) {
+                Verdict::Wrong(text)
+            } else {
+                Verdict::Refused(text)
+            };
+        }
+    };
+    predicted.findings.retain(|finding| lines.contains(finding.lines.start()) || *finding.lines.start() == 1);
+    let real = Outcome::Ran { output: output.to_owned(), panic: None };
+    let mut differences = figures::differences(&predicted, evidence, target, true);
+    differences.extend(super::comparison::difference(&Outcome::of(&run), &real, &run.addresses));
+    if differences.is_empty() { Verdict::Exact } else { Verdict::Wrong(differences.join("\n") + "\n") }
+}

@@ -1,0 +1,111 @@
+//! What the views say of the compiler's decisions. `tests/recorded` holds real Go's answers for the same programs.
+
+use serde_json::json;
+
+use crate::support::{entry, folder, go, markdown, refused, run_in, runs};
+
+const EXTRACT: &str = "//go:noinline
+func extract(n int) []int { var s []int; for i := range n { s = append(s, i) }; return s }
+fmt.Println(cap(extract(3)))";
+
+/// The write through `p` is lost where the compiler overlooks it.
+const FIELD_ADDRESS: &str = "type point struct{ x int }
+//go:noinline
+func build() []point {
+	var s []point
+	s = append(s, point{1})
+	s = append(s, point{2})
+	p := &s[0].x
+	t := s
+	*p = 9
+	return t
+}
+fmt.Println(build())";
+
+#[test]
+fn a_returned_slice_costs_the_allocation_that_moves_it() {
+    let run = &runs(&go("go=1.26", EXTRACT))[0];
+    assert_eq!(run["output"], "3\n");
+    let arrays = json!([
+        { "variable": "extract: s", "by": "append", "place": "stack", "bytes": 0, "count": 1 },
+        { "variable": "extract: s", "by": "move", "place": "heap", "bytes": 24, "count": 1 },
+    ]);
+    assert_eq!(run["arrays"], arrays);
+    insta::assert_snapshot!(markdown(&go("go=1.26 show=table,cost,explain", EXTRACT)));
+}
+
+#[test]
+fn a_fault_of_go_that_shows_is_named() {
+    for release in ["1.26", "1.27.0", "1.27.1"] {
+        let page = markdown(&go(&format!("go={release}"), FIELD_ADDRESS));
+        assert!(page.contains("[{1} {2}]") && page.contains("81612"), "{page}");
+    }
+    for release in ["1.25", "1.27", "1.27.2"] {
+        let page = markdown(&go(&format!("go={release}"), FIELD_ADDRESS));
+        assert!(page.contains("[{9} {2}]") && !page.contains("81612"), "{page}");
+    }
+    let ranged = "//go:noinline
+func build() []int {
+	var s []int
+	s = append(s, 1)
+	s = append(s, 2)
+	for _, v := range s {
+		s = nil
+		s = append(s, 7, 8)
+		fmt.Print(v, cap(s), \" \")
+	}
+	return s
+}
+build()";
+    assert!(markdown(&go("go=1.26", ranged)).contains("79909"));
+    assert!(!markdown(&go("go=1.27", ranged)).contains("79909"));
+}
+
+#[test]
+fn a_read_of_a_dead_stack_has_no_answer() {
+    let code = "type point struct{ x int }
+//go:noinline
+func build() ([]point, *int) {
+	var s []point
+	s = append(s, point{1})
+	s = append(s, point{2})
+	p := &s[0].x
+	return s, p
+}
+_, p := build()
+fmt.Println(*p)";
+    assert_eq!(refused(&go("go=1.26", code), "undecidable", "81612").0, 8);
+    let whole_element = code.replace("p := &s[0].x", "e := &s[0]\np := &e.x");
+    for settled in [go("go=1.27", code), go("go=1.26", &whole_element)] {
+        assert_eq!(runs(&settled)[0]["output"], "1\n");
+    }
+}
+
+/// Real Go 1.16 prints 8 with the directive, and 1.24 prints 32 without it.
+#[test]
+fn each_fix_in_the_hint_settles_an_old_compilers_inlining() {
+    let code = "func bytesOf(s string) []byte {
+	n := len(s)
+	n = n + 1 ^ 2 + 3 ^ 4 + 5 ^ 6 + 7 ^ 8 + 9 ^ 1 + 2 ^ 3 + 4 ^ 5 + 6 ^ 7 + 8 ^ 9 + 1 ^ 2 + 3 ^ 4 + 5 ^ 6 + 7 ^ 8
+	return []byte(s)
+}
+b := bytesOf(strings.Repeat(\"a\", 3))
+b[0] = 1";
+    let capacity = format!("{code}\nprint(cap(b))");
+    refused(&go("go=1.16", &capacity), "undecidable", "//go:noinline");
+    assert_eq!(runs(&go("go=1.16", &format!("//go:noinline\n{capacity}")))[0]["output"], "8");
+    assert_eq!(runs(&go("go=1.24", &capacity))[0]["output"], "32");
+    assert!(entry(&go("go=1.16", &format!("{code}\nprint(len(b))"))).get("error").is_none());
+}
+
+#[test]
+fn export_shows_what_the_compiler_makes_of_each_line() {
+    let code = "func add(s []int) []int { return append(s, 1) }\nfmt.Println(add(nil))";
+    let book = folder(&[("a.md", &go("go=1.27", code))]);
+    insta::assert_snapshot!(run_in(book.path(), &["export", "--compiler", "a.md:1"], "").out);
+}
+
+#[test]
+fn a_package_that_is_not_modelled_is_unsupported_in_a_fragment() {
+    refused(&go("", "data, _ := ioutil.ReadFile(\"a\")"), "unsupported", "package ioutil");
+}
