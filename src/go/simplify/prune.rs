@@ -113,14 +113,14 @@ impl Pruner<'_> {
         if reads_source && parenthesized || !self.target.has(Feature::DropsDeadTails) {
             return None;
         }
-        let (settles, left_is_constant) = (op == BinaryOp::OrOr, self.tree[left].constant().is_some());
+        let settles = op == BinaryOp::OrOr;
         let (first, second) = (self.outcome(&mut left), self.outcome(&mut right));
         self.tree[*condition].kind = ExprKind::Logical { op, left, right, parenthesized };
         if first == Some(settles) {
             *condition = left;
             return first;
         }
-        if left_is_constant || first.is_some() && !reads_source {
+        if self.tree[left].constant().is_some() || first.is_some() && !reads_source {
             *condition = right;
         }
         second.filter(|second| first.is_some() || reads_source && *second == settles)

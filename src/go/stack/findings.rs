@@ -77,28 +77,33 @@ pub(super) fn list(tree: &Tree, known: Known<'_>) -> Lists {
         let end = tree.exprs.iter().map(|expr| expr.span.end).max().unwrap_or(0);
         lister.inlining(Span::new(0, end), Fact::Unknown, false);
     }
-    let mut used = FxHashSet::default();
-    for func in &known.analysis.functions {
-        tree.walk_body(*func, &mut |node| match (node, tree.kind_at(node)) {
-            (_, Some(ExprKind::Call { callee: Callee::Static(named), .. })) => _ = used.insert(named.func),
-            (Node::Stmt(id), _) => {
-                if let Stmt::Breakable { inlined: Some(call), .. } = tree[id] {
-                    used.insert(call.callee);
-                }
-            }
-            _ => {}
-        });
-    }
-    // The compiler does not build an instance that only generic code without instances asks for.
-    let is_built = |func: &FuncId| !tree[*func].shaped || tree[*func].is_method || used.contains(func);
-    for func in
+    let built = surely_built(tree);
+for func in
         tree.roots().into_iter().filter(|func| matches!(tree[*func].origin, Origin::Declared | Origin::Initializer))
     {
-        lister.is_built = is_built(&func);
+        lister.is_built = built.contains(&func);
         lister.in_initializer = matches!(tree[func].origin, Origin::Initializer);
         lister.function(func, false);
     }
     lister.lists
+}
+
+/// The compiler builds no instance of generic code that only dead code, or code without instances, asks for.
+fn surely_built(tree: &Tree) -> FxHashSet<FuncId> {
+    let mut waiting = tree.roots();
+    waiting.retain(|func| !tree[*func].shaped && !matches!(tree[*func].origin, Origin::Wrapper));
+    let mut built: FxHashSet<_> = waiting.iter().copied().collect();
+    while let Some(func) = waiting.pop() {
+        tree.walk_nested(func, &mut |node| {
+            let named = match (node, tree.kind_at(node)) {
+                (_, Some(ExprKind::Func(named) | ExprKind::Call { callee: Callee::Static(named), .. })) => named.func,
+                (Node::Stmt(id), _) => if let Stmt::Breakable { inlined: Some(call), .. } = tree[id] { call.callee } else { return },
+                _ => return,
+            };
+            waiting.extend(built.insert(named).then_some(named));
+        });
+    }
+    built
 }
 
 struct Lister<'a> {
