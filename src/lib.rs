@@ -20,8 +20,10 @@
 // These macros panic on a closed pipe; `host::streams` does not.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
+mod audit;
 mod block;
 mod chapter;
+mod claims;
 pub mod cli;
 mod diagnostic;
 mod go;

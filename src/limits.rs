@@ -39,6 +39,10 @@ pub(crate) const WATCHED_VARIABLES: usize = 64;
 /// The variables in one frame of the memory view.
 pub(crate) const DRAWN_SLICES: usize = 24;
 
+pub(crate) fn too_long(span: Span) -> Error {
+    Kind::Limit.at(span, format!("a block may be at most {} KiB", BLOCK_BYTES >> 10))
+}
+
 pub(crate) fn too_deep(span: Span) -> Error {
     Kind::Limit.at(span, format!("this nests more than {NESTING} levels deep"))
 }

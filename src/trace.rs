@@ -28,9 +28,49 @@ pub(crate) struct Run {
     pub(crate) addresses: Vec<Range<u64>>,
     /// Recorded only for the memory view.
     pub(crate) frames: Vec<Frame>,
+    /// The variables that the block set or changed. `None` unless they were asked for, and can be known.
+    pub(crate) values: Option<Vec<Value>>,
+    /// On which visible line the compiler rejects a block that is meant to be rejected, and why.
+    pub(crate) rejection: Option<(usize, String)>,
+    /// Whether the output's lines may come in another order.
+    pub(crate) is_unordered: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Value {
+    pub(crate) name: String,
+    /// Where the variable is declared.
+    pub(crate) span: Span,
+    pub(crate) text: String,
+    /// Of a slice.
+    pub(crate) header: Option<Header>,
+    pub(crate) is_nil: bool,
+    /// What bytes or runes spell, if they are all visible characters.
+    pub(crate) spelling: Option<String>,
 }
 
 impl Run {
+    /// One in which nothing happens.
+    pub(crate) fn empty(target: Target) -> Self {
+        let (slices, unnamed, bugs, output, panic, addresses, frames, values, rejection) = Default::default();
+        let (coverage, all_arrays_known, is_unordered) = (Coverage::Complete, true, false);
+        Self {
+            target,
+            slices,
+            coverage,
+            unnamed,
+            all_arrays_known,
+            bugs,
+            output,
+            panic,
+            addresses,
+            frames,
+            values,
+            rejection,
+            is_unordered,
+        }
+    }
+
     pub(crate) fn slices_that(&self, test: fn(&SliceHistory) -> bool) -> impl Iterator<Item = &SliceHistory> {
         self.slices.iter().filter(move |slice| test(slice))
     }
@@ -193,6 +233,8 @@ pub(crate) struct Part {
 pub(crate) struct Frame {
     /// The statement's first line.
     pub(crate) statement: String,
+    /// The author's words after `// snapshot:`.
+    pub(crate) title: Option<String>,
     pub(crate) occasion: Occasion,
     pub(crate) variables: Vec<Reference>,
     /// By their numbers, which count from 0 in order of appearance and hold for the whole run.

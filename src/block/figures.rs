@@ -23,17 +23,17 @@ pub(crate) struct Predicted {
 }
 
 impl Figures {
-    /// Of a whole `program`, and a `run` of the block that it stands for.
-    pub(crate) fn of(program: &str, target: Target, run: &Run, buffers: bool) -> Result<Self> {
+    /// Of a whole `program`, and the `runs` of the blocks that it stands for.
+    pub(crate) fn of(program: &str, target: Target, runs: &[Run], buffers: bool) -> Result<Self> {
         let line_ends: Vec<_> = program.match_indices('\n').map(|end| end.0).collect();
         let line = |at: usize| line_ends.partition_point(|end| *end < at) as u32 + 1;
-        let findings = Source::parse(program, Shown::default(), buffers)?.findings(target)?.into_iter();
+        let findings = Source::whole(program, Shown::default(), buffers)?.findings(target)?.into_iter();
         let findings = findings.map(|found| Predicted {
             lines: line(found.span.start)..=line(found.span.end),
             fact: found.fact,
             sure: found.sure,
         });
-        Ok(Self { findings: findings.collect(), has_every_make: true, ..Self::of_arrays(run) })
+        Ok(Self { findings: findings.collect(), has_every_make: true, ..Self::of_arrays(runs) })
     }
 
     /// The program, with each finding in a comment above its line.
@@ -50,8 +50,11 @@ impl Figures {
         text
     }
 
-    pub(super) fn of_arrays(run: &Run) -> Self {
-        let arrays = run.all_arrays_known.then(|| run.arrays().map(|arrays| (arrays.making, arrays.count)).collect());
+    pub(super) fn of_arrays(runs: &[Run]) -> Self {
+        let arrays = runs
+            .iter()
+            .all(|run| run.all_arrays_known)
+            .then(|| runs.iter().flat_map(Run::arrays).map(|arrays| (arrays.making, arrays.count)).collect());
         let anything = Predicted { lines: 1..=u32::MAX - 1, fact: Fact::Unknown, sure: false };
         Self { findings: vec![anything], arrays, has_every_make: false }
     }

@@ -1,88 +1,303 @@
-//! The runs of a Go block, or of a value in prose: one for each release and architecture.
+//! The runs of a chain of Go blocks: one for each release and architecture.
 
-use std::borrow::Cow;
-
-use super::{Prepared, claims};
+use super::plan::{Chain, Plan};
+use super::{Evaluated, Joined, Prepared, expectations, guarded};
+use crate::claims::{self, Claim, Form, Reader};
 use crate::diagnostic::{Error, Kind, Result, Span, invalid};
-use crate::go::{self, Shown, Source};
+use crate::go::{self, Answer, Entry, Inquiry, Ran, Shown, Source, comments};
 use crate::limits;
 use crate::runtime::Target;
 use crate::settings::{BlockKind, Need};
 use crate::trace::{Coverage, Residence, Run, SliceHistory};
 
-/// A value in prose is the fragment that prints it.
-const PRINT: &str = "fmt.Println(";
+/// A chain's members, and then the expressions of its values in prose.
+pub(super) struct Linked<'p, 'a> {
+    plan: &'p Plan<'a>,
+    pub(super) chain: &'p Chain,
+    pub(super) joined: Joined,
+    /// The block of each piece.
+    owners: Vec<usize>,
+}
 
-impl Prepared<'_> {
-    pub(super) fn go_code(&self) -> Result<Cow<'_, str>> {
-        let code = &self.block.body.text[self.code_start..];
-        if self.kind == BlockKind::Go {
-            return Ok(code.into());
-        }
-        go::parse_expression(code).map_err(|error| error.placed(|span| self.in_chapter(span.shifted(PRINT.len()))))?;
-        Ok(format!("{PRINT}{})\n", code.trim_end()).into())
-    }
+/// An error in the chapter, and the position of the first member that it leaves without results.
+type Failure = (usize, Error);
+type Results = Vec<(usize, Result<Evaluated>)>;
 
-    /// Where a span of [`Self::go_code`] is in the chapter.
-    pub(super) fn in_chapter(&self, span: Span) -> Span {
-        let added = if self.kind == BlockKind::Value { PRINT.len() } else { 0 };
-        let [start, end] = [span.start, span.end]
-            .map(|at| (at.saturating_sub(added) + self.code_start).min(self.block.body.text.len()));
-        self.block.body.locate(Span::new(start, end))
-    }
-
-    pub(super) fn parse<'c>(&self, code: &'c str) -> Result<Source<'c>> {
-        let [growths, allocations, memory] =
-            [Need::Growths, Need::Allocations, Need::Frames].map(|need| self.settings.needs(need));
-        let shown = Shown { growths, allocations, memory };
-        Source::parse(code, shown, self.settings.storage.is_empty())
-            .map_err(|error| error.placed(|span| self.in_chapter(span)))
-    }
-
-    pub(super) fn go_runs(&self) -> Result<(Vec<Run>, Vec<String>)> {
-        let (code, targets) = (self.go_code()?, self.settings.targets()?);
-        let (source, mut steps) = (self.parse(&code)?, limits::STEPS_PER_BLOCK);
-        let mut runs = Vec::new();
-        for target in &targets {
-            let place = |error: Error| naming(error, *target, targets.len() > 1).placed(|span| self.in_chapter(span));
-            let (run, panic_span) = source.run(*target, &mut steps).map_err(place)?;
-            if run.coverage == Coverage::TooMany && source.shown().growths {
-                return Err(limits::too_many_rows(self.settings.show.span));
-            }
-            let costed = run.slices_that(SliceHistory::has_cost).filter(|_| source.shown().allocations);
-            if let Some(unplaced) =
-                costed.flat_map(|slice| &slice.arrays).find(|arrays| arrays.making.residence == Residence::Unknown)
-            {
-                return Err(place(go::unknown_place(unplaced.span)));
-            }
-            if let Some(panic) = run.panic.as_ref().filter(|_| self.should_panic.is_none()) {
-                let error = Kind::Expectation.at(panic_span, format!("the program panics: {panic}"));
-                return Err(place(if self.kind == BlockKind::Go {
-                    error.hint("if that is the point, add the tag should_panic")
-                } else {
-                    error
-                }));
-            }
-            claims::check_output(&code, &run).map_err(place)?;
-            runs.push(run);
-        }
-        claims::check_some_panic(self.should_panic, &runs)?;
-        if let Some(other) = runs.iter().find(|run| self.kind == BlockKind::Value && run.output != runs[0].output) {
-            let [first, other] = [&runs[0], other].map(|run| format!("{} with {}", run.output.trim_end(), run.target));
-            return Err(invalid(self.block.head, format!("this value is {first} but {other}"))
-                .hint("name one release and one arch before the expression"));
-        }
-        Ok((
-            runs,
-            vec![go::comments::for_the_page(
-                code.trim_start_matches('\u{feff}'),
-                self.settings.needs(Need::OutputOnPage),
-            )],
-        ))
+impl Plan<'_> {
+    /// The blocks before one that fails are run without it. It and the later ones all get its error.
+    pub(super) fn evaluate_chain(&self, chain: &Chain) -> Results {
+        let attempt = |chain: &Chain| {
+            let head = self.prepared(chain.leader).block.head;
+            guarded(head, || Ok(Linked::new(self, chain).results())).unwrap_or_else(|error| Err((0, error)))
+        };
+        let (position, error) = match attempt(chain) {
+            Ok(results) => return results,
+            Err(failure) => failure,
+        };
+        let dependents = chain.dependents.iter().copied().filter(|dependent| dependent.1 < position).collect();
+        let shorter = Chain { members: chain.members[..position].to_vec(), dependents, ..*chain };
+        let mut results = Some(&shorter)
+            .filter(|_| position > chain.borrowed)
+            .and_then(|shorter| attempt(shorter).ok())
+            .unwrap_or_default();
+        results.sort_by_key(|result| result.0);
+        let failed: Vec<_> = super::Job::Chain(chain.clone())
+            .blocks()
+            .into_iter()
+            .filter(|block| results.binary_search_by_key(block, |result| result.0).is_err())
+            .collect();
+        results.into_iter().chain(failed.into_iter().map(|block| (block, Err(error.clone())))).collect()
     }
 }
 
-fn naming(mut error: Error, target: Target, among_several: bool) -> Error {
+impl<'p, 'a> Linked<'p, 'a> {
+    pub(super) fn new(plan: &'p Plan<'a>, chain: &'p Chain) -> Self {
+        let values = chain
+            .dependents
+            .iter()
+            .map(|dependent| dependent.0)
+            .filter(|block| plan.prepared(*block).kind == BlockKind::Value);
+        let owners: Vec<_> = chain.members.iter().copied().chain(values).collect();
+        Self { plan, chain, joined: Joined::of(owners.iter().map(|block| plan.prepared(*block).code.text())), owners }
+    }
+
+    fn member(&self, position: usize) -> &'p Prepared<'a> {
+        self.plan.prepared(self.chain.members[position])
+    }
+
+    pub(super) fn leader(&self) -> &'p Prepared<'a> {
+        self.plan.prepared(self.chain.leader)
+    }
+
+    pub(super) fn placed(&self, error: Error) -> Error {
+        error.placed(|span| {
+            let (piece, span) = self.joined.locate(span);
+            self.plan.prepared(self.owners[piece]).in_chapter(span)
+        })
+    }
+
+    fn failure(&self, error: Error) -> Failure {
+        (
+            Some(self.joined.locate(error.span).0).filter(|piece| *piece < self.chain.members.len()).unwrap_or(0),
+            self.placed(error),
+        )
+    }
+
+    /// For each member, the blocks that show its results.
+    fn viewers(&self) -> Vec<Vec<&'p Prepared<'a>>> {
+        let own = |position| Vec::from_iter((position >= self.chain.borrowed).then(|| self.member(position)));
+        let mut viewers: Vec<_> = (0..self.chain.members.len()).map(own).collect();
+        self.chain.dependents.iter().for_each(|(block, position)| viewers[*position].push(self.plan.prepared(*block)));
+        viewers.iter_mut().for_each(|viewers| viewers.retain(|viewer| viewer.kind != BlockKind::Value));
+        viewers
+    }
+
+    /// With each own member's claims.
+    pub(super) fn source(&self) -> Result<(Source<'_>, Vec<Vec<Claim>>)> {
+        let shown = |viewers: Vec<&Prepared<'_>>| {
+            let needs = |need| viewers.iter().any(|viewer| viewer.settings.needs(need));
+            let [growths, allocations, memory, values, values_if_silent] =
+                [Need::Growths, Need::Allocations, Need::Frames, Need::Values, Need::ValuesIfSilent].map(needs);
+            Shown { growths, allocations, memory, values, values_if_silent, ..Shown::default() }
+        };
+        let blocks: Vec<_> = self.joined.pieces.iter().copied().zip(self.viewers().into_iter().map(shown)).collect();
+        let mut source = Source::parse(&self.joined.text, &blocks, self.leader().settings.storage.is_empty())?;
+        let claims = (0..blocks.len()).map(|position| claims::read(&mut source, position, Reader::Build)).collect();
+        Ok((source, claims))
+    }
+
+    /// Whether the error is the one that the last member is meant to have.
+    fn is_meant(&self, error: &Error) -> bool {
+        let last = self.chain.members.len() - 1;
+        self.member(last).tags.compile_fail.is_some()
+            && error.kind == Kind::Invalid
+            && self.joined.locate(error.span).0 == last
+    }
+
+    fn rejected(&self, target: Target, error: &Error) -> Ran {
+        let (last, span) = self.joined.locate(error.span);
+        let code = &self.member(last).code;
+        let line_ends = code.text()[..span.start].match_indices('\n').filter(|(end, _)| !code.is_hidden(*end)).count();
+        let mut blocks = vec![Run::empty(target); last + 1];
+        blocks[last].rejection = Some((line_ends + 1, error.message.clone()));
+        Ran { blocks, output: String::new(), panic: None, answers: Vec::new() }
+    }
+
+    fn results(&self) -> std::result::Result<Results, Failure> {
+        let targets = self.leader().settings.targets().map_err(|error| (0, error))?;
+        let (mut source, claims) = match self.source() {
+            Err(error) if self.is_meant(&error) => {
+                let runs: Vec<_> = targets.iter().map(|target| self.rejected(*target, &error)).collect();
+                return Ok(self.collect(None, &vec![Vec::new(); self.chain.members.len()], &[], runs));
+            }
+            parsed => parsed.map_err(|error| self.failure(error))?,
+        };
+        let mut pieces = self.joined.pieces[self.chain.members.len()..].iter();
+        let mut ask = |(block, position): &(usize, usize)| {
+            let piece = (self.plan.prepared(*block).kind == BlockKind::Value).then(|| pieces.next())??;
+            let expression = Span::new(piece.start + "fmt.Println(".len(), piece.end - ")\n".len());
+            source.inquire(self.joined.pieces[*position].end, Inquiry::Prose(expression)).ok()
+        };
+        let inquiries: Vec<_> = self.chain.dependents.iter().map(&mut ask).collect();
+        let (mut steps, mut runs) = (limits::STEPS_PER_BLOCK, Vec::new());
+        for target in &targets {
+            let fail = |error: Error| self.failure(naming(error, *target, targets.len() > 1));
+            let ran = match source.run(*target, &mut steps) {
+                Err(error) if self.is_meant(&error) => self.rejected(*target, &error),
+                ran => ran.map_err(fail)?,
+            };
+            if let Some((position, span)) =
+                ran.panic.filter(|(position, _)| self.member(*position).tags.should_panic.is_none())
+            {
+                let error = Kind::Expectation.at(
+                    span,
+                    format!("the program panics: {}", ran.blocks[position].panic.as_deref().unwrap_or_default()),
+                );
+                let is_go = self.member(position).kind == BlockKind::Go;
+                return Err((
+                    position,
+                    fail(if is_go { error.hint("if that is the point, add the tag should_panic") } else { error }).1,
+                ));
+            }
+            runs.push(ran);
+        }
+        Ok(self.collect(Some(&source), &claims, &inquiries, runs))
+    }
+
+    fn collect(
+        &self,
+        source: Option<&Source<'_>>,
+        claims: &[Vec<Claim>],
+        inquiries: &[Option<usize>],
+        all: Vec<Ran>,
+    ) -> Results {
+        let (mut by_member, mut answers) = (vec![Vec::new(); self.chain.members.len()], Vec::new());
+        for ran in all {
+            ran.blocks.into_iter().zip(&mut by_member).for_each(|(run, runs)| runs.push(run));
+            answers.push(ran.answers);
+        }
+        for (position, runs) in by_member.iter_mut().enumerate() {
+            runs.iter_mut()
+                .filter_map(|run| run.values.as_mut())
+                .for_each(|values| values.retain(|value| self.is_in_sight(position, value.span, &value.name)));
+        }
+        let (viewers, mut results) = (self.viewers(), Vec::new());
+        let listing = |position: usize| self.listing(source, position, &claims[position], &viewers[position]);
+        for (at, (block, position)) in self.chain.dependents.iter().copied().enumerate() {
+            let (prepared, runs) = (self.plan.prepared(block), &by_member[position]);
+            let evaluated = match inquiries.get(at).copied().flatten() {
+                Some(number) => {
+                    self.value(prepared, runs.iter().zip(&answers).map(|(run, answers)| (run.target, &answers[number])))
+                }
+                None => expectations::check_output_block(prepared, runs)
+                    .and_then(|()| self.evaluated(prepared, runs.clone(), listing(position))),
+            };
+            results.push((block, evaluated));
+        }
+        for (position, mut runs) in by_member.into_iter().enumerate().skip(self.chain.borrowed) {
+            let (prepared, claims) = (self.member(position), &claims[position][..]);
+            let only_declares = source.is_some_and(
+                |source| matches!(&source.file(position).entry, Entry::Statements(block) if block.only_declares()),
+            );
+            runs.iter_mut()
+                .filter(|_| only_declares && !prepared.settings.needs(Need::Values))
+                .for_each(|run| run.values = Some(Vec::new()));
+            let ran = runs
+                .iter()
+                .zip(&answers)
+                .filter(|(run, _)| run.rejection.is_none())
+                .map(|(run, answers)| (run, &answers[..]));
+            let checked = expectations::check_claims(
+                &self.joined.text,
+                if prepared.settings.claims { claims } else { &[] },
+                ran,
+                runs.len() > 1,
+            );
+            let checked = checked
+                .map_err(|error| self.placed(error))
+                .and_then(|()| expectations::check_tags(prepared.tags, &runs));
+            results.push((
+                self.chain.members[position],
+                checked.and_then(|()| self.evaluated(prepared, runs, listing(position))),
+            ));
+        }
+        results
+    }
+
+    /// A variable of a hidden line is no news to the reader, unless the visible code names it.
+    fn is_in_sight(&self, position: usize, declared: Span, name: &str) -> bool {
+        let ((owner, span), code) = (self.joined.locate(declared), &self.member(position).code);
+        let is_hidden = self.member(owner).code.is_hidden(span.start);
+        !is_hidden
+            || owner != position
+            || go::unqualified_names(code.text())
+                .iter()
+                .any(|own| *own == name && !code.is_hidden(own.as_ptr().addr() - code.text().as_ptr().addr()))
+    }
+
+    /// With no `// snapshot`, and with no closing `// Output:` if the page shows the output too.
+    fn listing(
+        &self,
+        source: Option<&Source<'_>>,
+        position: usize,
+        claims: &[Claim],
+        viewers: &[&Prepared<'_>],
+    ) -> super::Listing {
+        let shows_output = self.member(position).settings.claims
+            && viewers.iter().any(|viewer| viewer.settings.needs(Need::OutputOnPage));
+        let closing = claims
+            .iter()
+            .filter(|claim| shows_output && matches!(claim.form, Form::Expected(expected) if expected.is_closing));
+        let snapshots =
+            source.into_iter().flat_map(|source| comments::snapshots(source.text, &source.file(position).comments));
+        let mut dropped: Vec<_> = closing
+            .map(|claim| claim.span)
+            .chain(snapshots.map(|(comment, _)| comment.span))
+            .map(|span| self.joined.locate(span).1)
+            .collect();
+        dropped.sort_by_key(|span| span.start);
+        self.member(position).code.listing(&dropped)
+    }
+
+    fn evaluated(&self, prepared: &Prepared<'_>, runs: Vec<Run>, listing: super::Listing) -> Result<Evaluated> {
+        for run in &runs {
+            if run.coverage == Coverage::TooMany && prepared.settings.needs(Need::Growths) {
+                return Err(limits::too_many_rows(prepared.settings.show.span));
+            }
+            let costed = run.slices_that(SliceHistory::has_cost).filter(|_| prepared.settings.needs(Need::Allocations));
+            if let Some(unplaced) =
+                costed.flat_map(|slice| &slice.arrays).find(|arrays| arrays.making.residence == Residence::Unknown)
+            {
+                return Err(self.placed(naming(go::unknown_place(unplaced.span), run.target, runs.len() > 1)));
+            }
+        }
+        if let Some(other) = runs.iter().find(|run| prepared.kind == BlockKind::Value && run.output != runs[0].output) {
+            let [first, other] = [&runs[0], other].map(|run| format!("{} with {}", run.output.trim_end(), run.target));
+            let error = invalid(prepared.block.head, format!("this value is {first} but {other}"));
+            return Err(error.hint("name one release and one arch before the expression"));
+        }
+        Ok(prepared.evaluated(runs, vec![listing]))
+    }
+
+    fn value<'r>(
+        &self,
+        prepared: &Prepared<'_>,
+        answers: impl Iterator<Item = (Target, &'r Answer)>,
+    ) -> Result<Evaluated> {
+        let run = |(target, answer): (Target, &Answer)| {
+            answer.error.clone().map_or(Ok(()), |error| Err(self.placed(error)))?;
+            let turn = answer
+                .turns
+                .first()
+                .ok_or_else(|| invalid(prepared.block.head, "the program has ended before it comes to this value"))?;
+            let texts: Vec<_> = turn.values.iter().filter_map(|seen| seen.text.as_deref()).collect();
+            Ok(Run { output: texts.join(" ") + "\n", ..Run::empty(target) })
+        };
+        self.evaluated(prepared, answers.map(run).collect::<Result<_>>()?, Default::default())
+    }
+}
+
+pub(super) fn naming(mut error: Error, target: Target, among_several: bool) -> Error {
     if among_several && !error.message.contains(&format!("Go {}", target.release())) {
         error.message = format!("{} ({target})", error.message);
     }

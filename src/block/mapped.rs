@@ -21,6 +21,16 @@ impl Mapped {
         self.text += text;
     }
 
+    /// The same text, mapped on through the text that it was gathered from.
+    pub(crate) fn within(&self, outer: &Self) -> Self {
+        let mut mapped = Self::default();
+        for line in self.text.split_inclusive('\n') {
+            let at = mapped.text.len();
+            mapped.push(line, outer.locate(self.locate(Span::new(at, at + line.len()))));
+        }
+        mapped
+    }
+
     /// Where the last piece ended in the chapter.
     pub(crate) fn end(&self) -> Option<usize> {
         self.pieces.last().map(|piece| piece.1.end)

@@ -4,8 +4,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Figures, Prepared, guarded};
-use crate::diagnostic::{Kind, Result};
+use super::go_runs::Linked;
+use super::plan::{Chain, Plan};
+use super::{Figures, Joined, Prepared};
+use crate::diagnostic::{Error, Kind, Result};
+use crate::go::{self, Ran, Shown, Source};
 use crate::limits;
 use crate::runtime::{Feature, Target};
 use crate::settings::{BlockKind, Need};
@@ -34,6 +37,8 @@ pub(crate) struct Probe {
     /// What the model says, or why a real run can't be compared with it.
     pub(crate) expected: std::result::Result<Outcome, String>,
     pub(crate) addresses: Vec<Range<u64>>,
+    /// Whether the lines of the output may come in any order.
+    pub(crate) is_unordered: bool,
     /// If they are to be checked.
     pub(crate) figures: Option<Figures>,
 }
@@ -42,22 +47,15 @@ impl Outcome {
     pub(crate) fn of(run: &Run) -> Self {
         Self::Ran { output: run.output.clone(), panic: run.panic.clone() }
     }
+
+    pub(crate) fn of_chain(ran: &Ran) -> Self {
+        Self::Ran { output: ran.output.clone(), panic: ran.blocks.iter().find_map(|run| run.panic.clone()) }
+    }
 }
 
 impl Prepared<'_> {
-    /// They have figures if the block shows any, or if those are wanted `in_any_case`.
-    pub(crate) fn probes(&self, in_any_case: bool) -> Result<Vec<Probe>> {
+    pub(super) fn settings_probes(&self, in_any_case: bool) -> Result<Vec<Probe>> {
         let with_figures = in_any_case || self.settings.needs(Need::Growths) || self.settings.needs(Need::Frames);
-        guarded(self.block.head, || {
-            if self.kind == BlockKind::Settings {
-                self.settings_probes(with_figures)
-            } else {
-                self.go_probes(with_figures)
-            }
-        })
-    }
-
-    fn settings_probes(&self, with_figures: bool) -> Result<Vec<Probe>> {
         let mut probes = Vec::new();
         self.each_scenario(|scenario| {
             let run = scenario.run()?;
@@ -76,49 +74,129 @@ impl Prepared<'_> {
                 heap_only: false,
                 expected,
                 addresses: Vec::new(),
-                figures: with_figures.then(|| Figures::of_arrays(&run)),
+                is_unordered: false,
+                figures: with_figures.then(|| Figures::of_arrays(std::slice::from_ref(&run))),
             });
             Ok(())
         })?;
         Ok(probes)
     }
+}
 
-    fn go_probes(&self, with_figures: bool) -> Result<Vec<Probe>> {
-        let (code, mut probes) = (self.go_code()?, Vec::new());
-        let source = self.parse(&code);
-        for target in self.settings.targets()? {
-            let source = source.as_ref().map_err(Clone::clone);
-            // Any patch of a release can answer for an early one, unless that one's faults touch the program.
-            let patched = Target::new(target.release().patched(), target.arch()).expect("it has the same ports");
-            let run_on = |target| {
-                source
-                    .clone()
-                    .and_then(|source| source.run(target, &mut { limits::STEPS_PER_RUN }))
-                    .map(|ran| Run { target: patched, ..ran.0 })
-            };
-            let target = if target != patched && run_on(target) == run_on(patched) { patched } else { target };
-            // What the model rejects is handed to the compiler as it stands.
-            let program = match source
-                .clone()
-                .and_then(|source| source.export(target).map_err(|error| error.placed(|span| self.in_chapter(span))))
-            {
-                Err(_) if code.trim_start().starts_with("package ") => code.to_string(),
-                exported => exported?,
-            };
-            let heap_only = !self.settings.storage.is_empty() && target.has(Feature::LocalBuffers);
-            let modelled =
-                source.and_then(|source| source.run(target, &mut { limits::STEPS_PER_RUN })).and_then(|(run, _)| {
-                    Ok((with_figures.then(|| Figures::of(&program, target, &run, !heap_only)).transpose()?, run))
-                });
-            let (expected, addresses, figures) = match modelled {
-                Ok((figures, run)) => (Ok(Outcome::of(&run)), run.addresses, figures),
-                Err(error) if error.kind == Kind::Invalid => (Ok(Outcome::Rejected), Vec::new(), None),
-                Err(error) => {
-                    (Err(format!("the model refuses it as {}: {}", error.kind.name(), error.message)), Vec::new(), None)
+impl Plan<'_> {
+    pub(super) fn chain_probes(&self, chain: &Chain, in_any_case: bool) -> Result<Vec<Probe>> {
+        let linked = Linked::new(self, chain);
+        let (settings, source) = (&linked.leader().settings, linked.source().map(|parsed| parsed.0));
+        let mut probes = Vec::new();
+        for target in settings.targets()?.into_iter().filter(|_| chain.borrowed < chain.members.len()) {
+            probes.push(match &source {
+                Ok(source) => {
+                    probe(source, target, in_any_case || source.shown.iter().any(|shown| shown.growths || shown.memory))
                 }
-            };
-            probes.push(Probe { target, program, heap_only, expected, addresses, figures });
+                // What the model rejects is handed to the compiler as it stands.
+                Err(error) => {
+                    let (piece, _) = linked.joined.locate(error.span);
+                    let code = &linked.joined.text[linked.joined.pieces[piece].range()];
+                    if !code.trim_start().starts_with("package ")
+                        && self.prepared(chain.members[piece]).tags.compile_fail.is_none()
+                    {
+                        return Err(linked.placed(error.clone()));
+                    }
+                    Probe { expected: expected_after(error), ..bare(target, go::unparsed_program(code)) }
+                }
+            });
         }
         Ok(probes)
+    }
+
+    /// The chain with a line that prints the value in prose `block`, if that is one which sees a chain.
+    pub(crate) fn value_probes(
+        &self,
+        job: &super::Job,
+        block: usize,
+        shown: Option<&[Run]>,
+    ) -> Option<Result<Vec<Probe>>> {
+        let super::Job::Chain(chain) = job else { return None };
+        let (_, position) = chain
+            .dependents
+            .iter()
+            .find(|dependent| dependent.0 == block && self.prepared(block).kind == BlockKind::Value)?;
+        let (value, mut members) = (self.prepared(block), chain.members.clone());
+        members.insert(position + 1, block);
+        let joined = Joined::of(members.iter().map(|member| self.prepared(*member).code.text()));
+        let pieces: Vec<_> = joined.pieces.iter().map(|piece| (*piece, Shown::default())).collect();
+        let probes = || {
+            let source = Source::parse(&joined.text, &pieces, value.settings.storage.is_empty())
+                .map_err(|error| error.placed(|_| value.block.head))?;
+            let checked = |(at, target): (usize, Target)| {
+                let printed = source
+                    .run(target, &mut { limits::STEPS_PER_RUN })
+                    .ok()
+                    .map(|mut ran| ran.blocks.remove(position + 1).output);
+                let probe = probe(&source, target, false);
+                let is_changed = shown.is_some_and(|runs| Some(&runs[at].output) != printed.as_ref());
+                if is_changed {
+                    Probe { expected: Err("printing the value would change it".to_owned()), ..probe }
+                } else {
+                    probe
+                }
+            };
+            Ok(value.settings.targets()?.into_iter().enumerate().map(checked).collect())
+        };
+        Some(super::guarded(value.block.head, probes))
+    }
+}
+
+fn bare(target: Target, program: String) -> Probe {
+    Probe {
+        target,
+        program,
+        heap_only: false,
+        expected: Ok(Outcome::Rejected),
+        addresses: Vec::new(),
+        is_unordered: false,
+        figures: None,
+    }
+}
+
+fn expected_after(error: &Error) -> std::result::Result<Outcome, String> {
+    match error.kind {
+        Kind::Invalid => Ok(Outcome::Rejected),
+        kind => Err(format!("the model refuses it as {}: {}", kind.name(), error.message)),
+    }
+}
+
+fn probe(source: &Source<'_>, target: Target, with_figures: bool) -> Probe {
+    let run_on = |target| source.run(target, &mut { limits::STEPS_PER_RUN });
+    // Any patch of a release can answer for an early one, unless that one's faults touch the program.
+    let patched = Target::new(target.release().patched(), target.arch()).expect("it has the same ports");
+    let results = |target| {
+        run_on(target).map(|ran| ran.blocks.into_iter().map(|run| Run { target: patched, ..run }).collect::<Vec<_>>())
+    };
+    let target = if target != patched && results(target) == results(patched) { patched } else { target };
+    let probe = Probe {
+        heap_only: !source.buffers && target.has(Feature::LocalBuffers),
+        ..bare(target, source.export(target))
+    };
+    let figures =
+        |ran: &Ran| with_figures.then(|| Figures::of(&probe.program, target, &ran.blocks, source.buffers)).transpose();
+    match run_on(target).and_then(|ran| Ok((figures(&ran)?, ran))) {
+        Ok((figures, ran)) => {
+            let addresses = ran
+                .blocks
+                .iter()
+                .map(|run| &run.addresses)
+                .max_by_key(|addresses| addresses.len())
+                .cloned()
+                .unwrap_or_default();
+            Probe {
+                expected: Ok(Outcome::of_chain(&ran)),
+                addresses,
+                is_unordered: ran.blocks.iter().any(|run| run.is_unordered),
+                figures,
+                ..probe
+            }
+        }
+        Err(error) => Probe { expected: expected_after(&error), ..probe },
     }
 }

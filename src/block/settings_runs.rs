@@ -1,12 +1,11 @@
 //! The runs of a settings block: one for each combination of its lists.
 
-use super::{Prepared, claims};
+use super::{Evaluated, Listing, Prepared, expectations};
 use crate::diagnostic::{Kind, Result};
 use crate::go::{Shown, Source, element};
 use crate::limits;
 use crate::scenario::{Calls, Scenario};
 use crate::settings::Need;
-use crate::trace::Run;
 
 impl Prepared<'_> {
     pub(super) fn each_scenario(&self, mut visit: impl FnMut(&Scenario<'_>) -> Result<()>) -> Result<()> {
@@ -30,7 +29,7 @@ impl Prepared<'_> {
         Ok(())
     }
 
-    pub(super) fn settings_runs(&self) -> Result<(Vec<Run>, Vec<String>)> {
+    pub(super) fn settings_runs(&self) -> Result<Evaluated> {
         let (mut runs, mut code, mut rows) = (Vec::new(), Vec::new(), 0);
         let mut steps = limits::STEPS_PER_BLOCK;
         self.each_scenario(|scenario| {
@@ -47,14 +46,15 @@ impl Prepared<'_> {
             if let Some(program) = code.last().filter(|_| self.settings.needs(Need::Frames)) {
                 let shown = Shown { memory: true, ..Shown::default() };
                 let evaluated =
-                    Source::parse(program, shown, true).and_then(|source| source.run(run.target, &mut steps));
-                run.frames = evaluated.map_err(|error| error.placed(|_| self.settings.show.span))?.0.frames;
+                    Source::whole(program, shown, true).and_then(|source| source.run(run.target, &mut steps));
+                run.frames =
+                    evaluated.map_err(|error| error.placed(|_| self.settings.show.span))?.blocks.remove(0).frames;
             }
             runs.push(run);
             Ok(())
         })?;
-        claims::check_capacities(&self.settings, &runs)?;
-        claims::check_some_panic(self.should_panic, &runs)?;
-        Ok((runs, code))
+        expectations::check_capacities(&self.settings, &runs)?;
+        expectations::check_tags(self.tags, &runs)?;
+        Ok(self.evaluated(runs, code.iter().map(|program| Listing::of(program)).collect()))
     }
 }

@@ -1,7 +1,7 @@
 //! Fenced blocks, and the ways in which one fails to end where its author meant it to.
 
 use super::tidy::{self, is_blank, line_start, lines, odd_blank};
-use super::{Found, Placement};
+use super::{CodeBlock, Found, Placement};
 use crate::block::{Block, Mapped};
 use crate::diagnostic::{Error, Span, invalid};
 use crate::settings::{meant_info, mentions_slicegrow};
@@ -66,7 +66,17 @@ impl Fence {
         Some(error.hint(format!("write: {}{}", self.marker, meant.info)))
     }
 
-    /// Nothing, if the fence is not ours. `chapter` is the tidied text of `original`.
+    /// `chapter` is the tidied text of `original`.
+    fn head_in(&self, chapter: &str, original: &str) -> Span {
+        self.head.shifted(tidy::shift(chapter, original, self.head.range()))
+    }
+
+    pub(super) fn into_code_block(self, chapter: &str, original: &str) -> CodeBlock {
+        let (head, is_sound) = (Some(self.head_in(chapter, original)), self.overrun(chapter).is_none());
+        CodeBlock { span: self.span, head, info: self.info, body: self.body, is_sound }
+    }
+
+    /// Nothing, if the fence is not ours.
     pub(super) fn into_block(self, chapter: &str, original: &str) -> Option<Found> {
         if !self.is_ours() {
             return None;
@@ -80,7 +90,7 @@ impl Fence {
         };
         let end = self.span.start + chapter[self.span.range()].trim_end_matches(['\r', '\n']).len();
         let span = Span::new(self.span.start, if closing.is_some() { end } else { self.head.end });
-        let head = self.head.shifted(tidy::shift(chapter, original, self.head.range()));
+        let head = self.head_in(chapter, original);
         let flaw = self.misspelling(head).or_else(|| self.overrun(chapter));
         let block = Block { head, info: self.info, body: self.body, is_value: false, flaw };
         Some(Found { block, span, placement: Placement::Fence(prefix.to_owned()) })

@@ -1,5 +1,6 @@
 //! A chapter in, and the same chapter out with each block replaced by its results.
 
+mod code_blocks;
 mod fences;
 mod heads;
 mod missed;
@@ -9,6 +10,7 @@ mod splice;
 mod tidy;
 mod values;
 
+pub(crate) use code_blocks::{CodeBlock, code_blocks};
 use outline::Outline;
 pub(crate) use splice::process;
 

@@ -6,12 +6,15 @@ use mdbook_markdown::pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 use mdbook_markdown::{MarkdownOptions, new_cmark_parser};
 
 use super::fences::Fence;
+use crate::block::Mapped;
+use crate::diagnostic::Span;
 
 /// Each list is in the order of the text.
 #[derive(Default)]
 pub(super) struct Outline {
     /// Every fenced block, whether ours or not.
     pub(super) fences: Vec<Fence>,
+    pub(super) indented: Vec<(Span, Mapped)>,
     /// Fenced and indented blocks.
     pub(super) code_blocks: Vec<Range<usize>>,
     pub(super) code_spans: Vec<Range<usize>>,
@@ -34,11 +37,20 @@ impl Outline {
             match event {
                 Event::Start(Tag::CodeBlock(kind)) => {
                     outline.code_blocks.push(range.clone());
-                    if let CodeBlockKind::Fenced(info) = kind {
-                        open = Fence::at(chapter, range.into(), info.into_string());
+                    match kind {
+                        CodeBlockKind::Fenced(info) => open = Fence::at(chapter, range.into(), info.into_string()),
+                        CodeBlockKind::Indented => outline.indented.push((range.into(), Mapped::default())),
                     }
                 }
-                Event::Text(text) => open.iter_mut().for_each(|fence| fence.body.push(&text, range.clone().into())),
+                Event::Text(text) => {
+                    let indented =
+                        outline.indented.last_mut().filter(|(span, _)| range.start < span.end).map(|(_, body)| body);
+                    open.as_mut()
+                        .map(|fence| &mut fence.body)
+                        .or(indented)
+                        .into_iter()
+                        .for_each(|body| body.push(&text, range.clone().into()));
+                }
                 Event::End(TagEnd::CodeBlock) => outline.fences.extend(open.take()),
                 Event::Code(_) => outline.code_spans.push(range),
                 Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {

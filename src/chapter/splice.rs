@@ -2,10 +2,10 @@
 
 use super::tidy::{line_start, tidied};
 use super::{Chapter, Found, Placement};
-use crate::block;
+use crate::block::Plan;
 use crate::diagnostic::{Error, Span};
 use crate::render::{self, Format};
-use crate::settings::BookConfig;
+use crate::settings::{BlockKind, BookConfig};
 use crate::views::{self, Section};
 
 /// A failed block is replaced by what `describe` says of its error.
@@ -24,34 +24,35 @@ pub(crate) fn process(
     let newline = if chapter.find('\n').is_some_and(|at| chapter[..at].ends_with('\r')) { "\r\n" } else { "\n" };
     let mut splicer = Splicer { chapter, format, newline, text: String::new(), copied: 0, styled: false };
     let mut top = String::new();
-    for Found { block, span, placement } in &blocks {
-        let evaluated = block::evaluate(block, book);
-        match placement {
-            Placement::Missed => {
-                let errors = Vec::from_iter(evaluated.err().map(|error| Section::Error(describe(&error))));
-                top += &(render::sections(&errors, format, &mut splicer.styled) + "\n");
+    let results = Plan::of(blocks.iter().map(|found| &found.block), book).evaluate_all(|evaluated| match evaluated? {
+        value if value.kind == BlockKind::Value => {
+            Ok(Shown::Value(value.runs[0].output.trim_end_matches('\n').to_owned()))
+        }
+        evaluated => views::sections(&evaluated, book.language).map(Shown::Sections),
+    });
+    for (Found { span, placement, .. }, result) in blocks.iter().zip(results) {
+        let result = result.unwrap_or_else(|error| match (describe(&error), placement) {
+            (_, Placement::Value { .. }) => Shown::Value(format!("⚠ {}: {}", error.kind.name(), error.message)),
+            (text, _) => Shown::Sections(vec![Section::Error(text)]),
+        });
+        match (placement, result) {
+            (Placement::Missed, Shown::Sections(errors)) => {
+                top += &(render::sections(&errors, format, &mut splicer.styled) + "\n")
             }
             _ if span.start < splicer.copied => {}
-            Placement::Value { in_html } => {
-                let value = evaluated.map(|evaluated| evaluated.runs[0].output.trim_end_matches('\n').to_owned());
-                let value = value.unwrap_or_else(|error| {
-                    describe(&error);
-                    format!("⚠ {}: {}", error.kind.name(), error.message)
-                });
-                splicer.value(*span, *in_html, &value);
-            }
-            Placement::Fence(prefix) => {
-                let sections = evaluated.and_then(|evaluated| views::sections(&evaluated, book.language));
-                splicer.sections(
-                    *span,
-                    prefix,
-                    &sections.unwrap_or_else(|error| vec![Section::Error(describe(&error))]),
-                );
-            }
+            (Placement::Value { in_html }, Shown::Value(value)) => splicer.value(*span, *in_html, &value),
+            (Placement::Fence(prefix), Shown::Sections(sections)) => splicer.sections(*span, prefix, &sections),
+            _ => unreachable!("only a value gives a value"),
         }
     }
     splicer.text.insert_str(0, &top);
     splicer.text + &chapter[splicer.copied..]
+}
+
+/// What takes a block's place.
+enum Shown {
+    Value(String),
+    Sections(Vec<Section>),
 }
 
 struct Splicer<'a> {

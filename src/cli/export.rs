@@ -4,8 +4,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use crate::block::Prepared;
-use crate::chapter::Found;
+use crate::block::Plan;
 use crate::diagnostic::Span;
 use crate::host::{Report, SourceMap, streams};
 
@@ -19,7 +18,7 @@ pub(super) fn program(place: &str, compiler: bool) -> Result<String, Report> {
     let (file, line, column) = split_number(file).map_or((file, last, 1), |(file, line)| (file, line, last));
     let (source, config) = super::chapter(Path::new(file))?;
     let blocks = source.chapter.blocks();
-    let Some(Found { block, .. }) = blocks.iter().find(|found| reaches(found.span, &source, line, column)) else {
+    let Some(block) = blocks.iter().position(|found| reaches(found.span, &source, line, column)) else {
         let lines: Vec<_> = blocks
             .iter()
             .map(|found| source.locate(found.block.head))
@@ -32,9 +31,10 @@ pub(super) fn program(place: &str, compiler: bool) -> Result<String, Report> {
         };
         return Err(Report::about(place, format_args!("no slicegrow block is there; {others}")));
     };
-    let probes = Prepared::new(block, &config)
-        .and_then(|prepared| prepared.probes(compiler))
-        .map_err(|error| Report::of(&error, &source))?;
+    let plan = Plan::of(blocks.iter().map(|found| &found.block), &config);
+    let job = plan.jobs.iter().find(|job| job.blocks().contains(&block)).expect("each block has a job");
+    let probes = plan.value_probes(job, block, None).unwrap_or_else(|| plan.probes(job, compiler));
+    let probes = probes.map_err(|error| Report::of(&error, &source))?;
     let mut programs = IndexMap::new();
     probes.iter().for_each(|probe| _ = programs.entry(&probe.program).or_insert(probe));
     let (program, probe) = programs.first().ok_or_else(|| Report::about(place, "the block has no runs"))?;

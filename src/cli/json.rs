@@ -5,37 +5,36 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use crate::block;
+use crate::block::Plan;
 use crate::chapter::Found;
 use crate::diagnostic::Diagnostic;
 use crate::host::SourceMap;
+use crate::runtime::Header;
 use crate::settings::{BlockKind, BookConfig};
 use crate::trace::{Arrays, Coverage, Run};
 
 /// Writes one entry for each block, each on its own line. Tells whether all blocks have results.
 pub(super) fn write_blocks(source: &SourceMap, config: &BookConfig, out: &mut dyn Write) -> io::Result<bool> {
-    let mut all_well = true;
+    let found = source.chapter.blocks();
+    let results = Plan::of(found.iter().map(|found| &found.block), config).evaluate_all(|evaluated| {
+        evaluated.map(|evaluated| {
+            evaluated.runs.iter().map(|one| run(one, evaluated.kind).to_string()).collect::<Vec<_>>().join(",")
+        })
+    });
     out.write_all(b"[")?;
-    for (at, Found { block, .. }) in source.chapter.blocks().iter().enumerate() {
+    for (at, (Found { block, .. }, runs)) in found.iter().zip(&results).enumerate() {
         let place = source.locate(block.head);
         write!(out, "{}{{\"file\":{},\"line\":{},", if at > 0 { ",\n " } else { "" }, json!(place.file), place.line)?;
-        match block::evaluate(block, config) {
-            Ok(evaluated) => {
-                out.write_all(b"\"runs\":[")?;
-                for (at, one) in evaluated.runs.iter().enumerate() {
-                    write!(out, "{}{}", if at > 0 { "," } else { "" }, run(one, evaluated.kind))?;
-                }
-                out.write_all(b"]}")?;
-            }
+        match runs {
+            Ok(runs) => write!(out, "\"runs\":[{runs}]}}")?,
             Err(first) => {
-                let mut entry = error(&first, source);
+                let mut entry = error(first, source);
                 entry["others"] = first.others.iter().map(|other| error(other, source)).collect();
                 write!(out, "\"error\":{entry}}}")?;
-                all_well = false;
             }
         }
     }
-    out.write_all(b"]\n").map(|()| all_well)
+    out.write_all(b"]\n").map(|()| results.iter().all(Result::is_ok))
 }
 
 fn error(error: &Diagnostic, source: &SourceMap) -> Value {
@@ -60,6 +59,13 @@ fn run(run: &Run, kind: BlockKind) -> Value {
     let (go, arch) = (run.target.release().to_string(), run.target.arch().name());
     let mut entry = json!({ "go": go, "arch": arch, "output": run.output, "panic": run.panic });
     entry["growths"] = growths.collect();
+    if let Some(values) = &run.values {
+        let (len, cap) = (|header: Header| header.len, |header: Header| header.cap);
+        entry["values"] = values.iter().map(|value| json!({ "name": value.name, "value": value.text, "len": value.header.map(len), "cap": value.header.map(cap) })).collect();
+    }
+    if let Some((_, message)) = &run.rejection {
+        entry["compile_error"] = json!(message);
+    }
     if run.all_arrays_known {
         let named = run.slices.iter().flat_map(|slice| slice.arrays.iter().map(|arrays| (slice.name.as_ref(), arrays)));
         entry["arrays"] = named

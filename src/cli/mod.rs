@@ -1,5 +1,6 @@
 //! The command line.
 
+mod audit;
 mod export;
 mod install;
 mod json;
@@ -20,6 +21,7 @@ use crate::verify::{self, Authority, Recording, Toolchains};
 
 const EXAMPLES: &str = "Examples:
   mdbook-slicegrow install                             add the plugin to book.toml
+  mdbook-slicegrow audit docs                          find claims that have gone stale
   mdbook-slicegrow try go=1.17,1.18 elem=int64         compare two releases
   mdbook-slicegrow try len=2 append=3 show=explain     see why the capacity is 6
   mdbook-slicegrow render src/growth.md                one chapter as plain Markdown
@@ -40,6 +42,8 @@ struct Cli {
 enum Command {
     /// Add the plugin to book.toml, with the Go release pinned
     Install(install::Options),
+    /// Check what any Markdown says that its Go blocks print, on every release
+    Audit(audit::Options),
     /// Evaluate one settings block in the terminal
     Try {
         /// A block's settings, such as go=1.22 or elem="struct{ a, b int }"
@@ -111,6 +115,7 @@ fn run(command: Option<Command>) -> Result<ExitCode, Report> {
         }
         Some(Command::Supports { .. }) => Ok(ExitCode::SUCCESS),
         Some(Command::Install(options)) => print(&install::install(&options)?),
+        Some(Command::Audit(options)) => audit::run(&options).map(exit_code),
         Some(Command::Try { settings }) => print(&try_block::evaluate(&settings)?),
         Some(Command::Export { compiler, place }) => print(&export::program(&place, compiler)?),
         Some(Command::Render { json: false, file }) => {

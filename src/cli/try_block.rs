@@ -1,6 +1,6 @@
 //! `try`.
 
-use crate::block::{self, Block};
+use crate::block::{Block, Plan};
 use crate::host::{Report, SourceMap};
 use crate::render::{self, Format};
 use crate::settings::BookConfig;
@@ -10,8 +10,9 @@ use crate::views;
 pub(super) fn evaluate(arguments: &[String]) -> Result<String, Report> {
     let info = arguments.iter().map(|argument| as_word(argument)).collect::<Vec<_>>().join(" ");
     let config = BookConfig::default();
-    let sections = block::evaluate(&Block::of_info(&info), &config)
-        .and_then(|evaluated| views::sections(&evaluated, config.language));
+    let block = Block::of_info(&info);
+    let sections =
+        Plan::of([&block], &config).evaluate_all(|evaluated| views::sections(&evaluated?, config.language)).remove(0);
     let sections = sections.map_err(|error| Report::of(&error, &SourceMap::of_text("arguments", &info)))?;
     Ok(render::sections(&sections, Format::Markdown, &mut false))
 }

@@ -36,8 +36,8 @@ pub(super) struct Executable {
     /// By the type in an interface, and the index of the name.
     pub(super) methods: FxHashMap<(Type, usize), Method>,
     pub(super) statics: IndexSet<Static, FxBuildHasher>,
-    /// The package's variables that the memory view may draw.
-    pub(super) globals: Vec<(Name, Type, StaticId)>,
+    /// The package's variables.
+    pub(super) globals: Vec<Watched>,
     /// The places in the source that make arrays, each with its element type.
     pub(super) sites: IndexSet<(Span, Type), FxBuildHasher>,
     /// Whether it adds or subtracts floats anywhere, which arm64 may fuse with a multiplication.
@@ -255,6 +255,8 @@ pub(super) enum Other {
     Recover,
     Print(Vec<(Type, Slot)>, bool),
     Mark(Mark),
+    /// Ends the statement of the inquiry with this number. The code takes the cells from the slot on.
+    Answer(usize, Option<(usize, Slot)>),
 }
 
 #[derive(Debug, Clone)]
@@ -291,6 +293,23 @@ pub(super) struct Mark {
     pub(super) function: Name,
     /// How many inlined calls enclose it.
     pub(super) inlined_depth: usize,
-    /// The variables in scope, each with the slot that holds its address.
-    pub(super) variables: Vec<(Name, Type, Slot)>,
+    pub(super) variables: Vec<Watched>,
+}
+
+/// A variable that is looked at from outside.
+#[derive(Debug, Clone)]
+pub(super) struct Watched {
+    pub(super) name: Name,
+    pub(super) ty: Type,
+    pub(super) span: Span,
+    pub(super) home: Home,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Home {
+    /// In these slots.
+    Frame(Slot),
+    /// At the address in this slot.
+    Boxed(Slot),
+    Static(StaticId),
 }

@@ -59,7 +59,7 @@ pub(crate) fn resolve(text: &str, named: &[NamedType], target: Target) -> Result
     };
     Ok(Resolved {
         element: Rc::new(ElementType { name, ..describe(&types, ty) }),
-        imports: omissions.imports,
+        imports: omissions.imports.into_iter().map(|import| import.0).collect(),
         declarations: used.into_iter().cloned().collect(),
         uses_any: mentioned.contains("any") && named.iter().all(|named| named.name != "any"),
     })

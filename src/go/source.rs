@@ -1,11 +1,12 @@
-//! Runs a Go block on one target, once for every answer to what the model can't decide.
+//! Runs Go blocks on one target, once for every answer to what the model can't decide.
 
-use super::check::{Watch, check_program};
+use super::check::{Asked, Watch, check_program};
 use super::choices::Choices;
 use super::code::Executable;
-use super::eval::{self, Ending, Environment};
+use super::eval::{self, Environment};
+use super::outcome::{Answer, Ran, Shown};
 use super::stack::{self, Build, Finding};
-use super::syntax::{ast, parse_file};
+use super::syntax::{BinaryOp, ast, parse_expression_at, parse_file};
 use super::tree::Program;
 use super::{comments, export, lower, simplify};
 use crate::diagnostic::{Kind, Result, Span};
@@ -13,22 +14,29 @@ use crate::limits;
 use crate::runtime::Target;
 use crate::trace::{Coverage, GoBug, Run, SliceHistory};
 
-/// What a reader will see of a run besides its output, and so what all possibilities must agree on.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Shown {
-    pub(crate) growths: bool,
-    pub(crate) allocations: bool,
-    pub(crate) memory: bool,
+/// The parsed blocks of a chain, which may be one.
+pub(crate) struct Source<'a> {
+    pub(crate) text: &'a str,
+    files: Vec<ast::File>,
+    spans: Vec<Span>,
+    pub(crate) shown: Vec<Shown>,
+    watch: Watch,
+    /// For each inquiry, whether it is for a value in prose.
+    inquiries: Vec<bool>,
+    /// Whether appends may use stack buffers.
+    pub(crate) buffers: bool,
 }
 
-/// A parsed Go block.
-pub(crate) struct Source<'a> {
-    text: &'a str,
-    file: ast::File,
-    shown: Shown,
-    watch: Watch,
-    /// Whether appends may use stack buffers.
-    buffers: bool,
+/// What is asked about the program when a statement or a block has run.
+#[derive(Clone, Copy)]
+pub(crate) enum Inquiry {
+    Output,
+    /// With the output, the value of the expression there.
+    Value(Span),
+    /// Both sides of the `a == b` there.
+    Equality(Span),
+    /// The value of an expression in prose.
+    Prose(Span),
 }
 
 struct Compiled {
@@ -39,28 +47,57 @@ struct Compiled {
 }
 
 impl<'a> Source<'a> {
-    pub(crate) fn parse(text: &'a str, shown: Shown, buffers: bool) -> Result<Self> {
-        let snapshots = if shown.memory {
-            comments::snapshots(text).map(|comment| comment.span.start).collect()
-        } else {
-            Vec::new()
+    /// A program on its own.
+    pub(crate) fn whole(text: &'a str, shown: Shown, buffers: bool) -> Result<Self> {
+        Self::parse(text, &[(Span::new(0, text.len()), shown)], buffers)
+    }
+
+    /// The blocks are parts of `text`, in order.
+    pub(crate) fn parse(text: &'a str, blocks: &[(Span, Shown)], buffers: bool) -> Result<Self> {
+        let (spans, mut shown): (Vec<_>, Vec<_>) = blocks.iter().copied().unzip();
+        let files = spans.iter().map(|span| parse_file(text, *span)).collect::<Result<Vec<_>>>()?;
+        let mut watch = Watch { marks: shown.iter().any(|shown| shown.memory), ..Watch::default() };
+        for (file, shown) in files.iter().zip(&mut shown) {
+            let known = watch.snapshots.len();
+            watch
+                .snapshots
+                .extend(comments::snapshots(text, &file.comments).map(|(comment, title)| (comment.span.start, title)));
+            shown.snapshots = watch.snapshots.len() > known;
+            shown.values_if_silent &= !surely_prints(text, file);
+        }
+        Ok(Self { text, files, spans, shown, watch, inquiries: Vec::new(), buffers })
+    }
+
+    pub(crate) fn file(&self, block: usize) -> &ast::File {
+        &self.files[block]
+    }
+
+    /// Asks about the statement or block that ends at `after`. Gives the number of the answer.
+    pub(crate) fn inquire(&mut self, after: usize, inquiry: Inquiry) -> Result<usize> {
+        let asked = match inquiry {
+            Inquiry::Output => Asked::Output,
+            Inquiry::Value(span) | Inquiry::Prose(span) => Asked::Value(parse_expression_at(self.text, span)?),
+            Inquiry::Equality(span) => match parse_expression_at(self.text, span)?.kind {
+                ast::ExprKind::Binary(BinaryOp::Eq, left, right) => Asked::Sides(*left, *right),
+                _ => return Err(Kind::Invalid.at(span, "this is no equality")),
+            },
         };
-        let watch = Watch { marks: shown.memory, snapshots };
-        Ok(Self { text, file: parse_file(text)?, shown, watch, buffers })
+        self.watch.inquiries.insert((after, self.inquiries.len()), asked);
+        self.inquiries.push(matches!(inquiry, Inquiry::Prose(_)));
+        Ok(self.inquiries.len() - 1)
     }
 
-    /// The whole program that the block stands for.
-    pub(crate) fn export(&self, target: Target) -> Result<String> {
-        let (_, omissions) = check_program(&self.file, self.text, target, &Watch::default())?;
-        Ok(export::program(self.text, &self.file, &omissions))
-    }
-
-    pub(crate) fn shown(&self) -> Shown {
-        self.shown
+    /// The whole program that the blocks stand for, whether or not it compiles.
+    pub(crate) fn export(&self, target: Target) -> String {
+        let (checked, mut omissions) = check_program(&self.files, self.text, target, &Watch::default());
+        if checked.is_err() {
+            export::add_named_packages(self.text, &mut omissions);
+        }
+        export::program(self.text, &self.files, &omissions)
     }
 
     fn simplified(&self, target: Target) -> Result<(Program, Build)> {
-        let (mut program, _) = check_program(&self.file, self.text, target, &self.watch)?;
+        let mut program = check_program(&self.files, self.text, target, &self.watch).0?;
         simplify::simplify(&mut program, target);
         Ok((program, Build { target, buffers: self.buffers }))
     }
@@ -74,60 +111,82 @@ impl<'a> Source<'a> {
     fn compile(&self, target: Target, steps: &mut i64) -> Result<Compiled> {
         let (mut program, build) = self.simplified(target)?;
         let plan = stack::plan(&mut program, build)?;
-        let executable = lower::lower(&program, &plan, target, self.shown.memory)?;
+        let executable = lower::lower(&program, &plan, target, self.watch.marks)?;
         // Compiling counts too, or a large program on many targets could take long without running long.
         *steps -= 50 * program.tree.nodes() as i64 + plan.work();
         Ok(Compiled { program, executable, target, suspected: plan.suspected })
     }
 
-    /// The run, and where its uncaught panic arose. `steps` is what the block has left.
-    pub(crate) fn run(&self, target: Target, steps: &mut i64) -> Result<(Run, Span)> {
+    /// `steps` is what the blocks have left.
+    pub(crate) fn run(&self, target: Target, steps: &mut i64) -> Result<Ran> {
         let (compiled, mut choices) = (self.compile(target, steps)?, Choices::default());
-        let Ending { mut run, panic_span } = self.run_once(&compiled, false, &mut choices, steps)?;
+        let mut ran = self.run_once(&compiled, false, &mut choices, steps)?;
         for tried in 1.. {
             if !choices.advance() {
                 break;
             }
             let other = match self.run_once(&compiled, false, &mut choices, steps) {
                 Err(error) if error.kind != Kind::Limit => return Err(error),
-                other => other.ok().filter(|_| tried < limits::POSSIBILITIES).map(|ending| ending.run),
+                other => other.ok().filter(|_| tried < limits::POSSIBILITIES),
             };
-            let other = other.filter(|other| self.look_alike(&run, other)).ok_or_else(|| choices.refusal())?;
-            run.all_arrays_known &= other.slices == run.slices && other.unnamed == run.unnamed;
-            if !have_same_growths(&run, &other) {
-                (run.slices, run.coverage) = (Vec::new(), Coverage::Undecided);
+            let other = other.ok_or_else(|| choices.refusal())?;
+            for ((run, other), shown) in ran.blocks.iter_mut().zip(&other.blocks).zip(&self.shown) {
+                keep_what_is_certain(run, other, *shown).ok_or_else(|| choices.refusal())?;
+            }
+            for (answer, _) in ran.answers.iter_mut().zip(&other.answers).filter(|(answer, other)| answer != other) {
+                *answer = Answer { error: Some(choices.refusal()), ..Answer::default() };
             }
         }
         if !compiled.suspected.is_empty() {
-            let mended = self.run_once(&compiled, true, &mut Choices::default(), steps)?.run;
-            if (&mended.output, &mended.panic) != (&run.output, &run.panic) {
-                run.bugs = compiled.suspected;
+            let mended = self.run_once(&compiled, true, &mut Choices::default(), steps)?;
+            for (run, mended) in ran.blocks.iter_mut().zip(mended.blocks) {
+                if (&mended.output, &mended.panic, &mended.values) != (&run.output, &run.panic, &run.values) {
+                    run.bugs.clone_from(&compiled.suspected);
+                }
             }
         }
-        Ok((run, panic_span))
+        compiled.program.unanswerable.into_iter().for_each(|(number, error)| ran.answers[number].error = Some(error));
+        Ok(ran)
     }
 
-    fn look_alike(&self, a: &Run, b: &Run) -> bool {
-        let costed = |run| Run::slices_that(run, SliceHistory::has_cost);
-        (&a.output, &a.panic, &a.frames) == (&b.output, &b.panic, &b.frames)
-            && (!self.shown.growths || have_same_growths(a, b))
-            && (!self.shown.allocations || costed(a).eq(costed(b)))
-    }
-
-    fn run_once(&self, compiled: &Compiled, mended: bool, choices: &mut Choices, steps: &mut i64) -> Result<Ending> {
-        let Compiled { program, executable, target, .. } = compiled;
-        let observe = self.shown.memory.then_some(!self.watch.snapshots.is_empty());
+    fn run_once(&self, compiled: &Compiled, mended: bool, choices: &mut Choices, steps: &mut i64) -> Result<Ran> {
+        let (Compiled { program, executable, target, .. }, Self { text, spans, shown, inquiries, .. }) =
+            (compiled, self);
         eval::run(
             executable,
-            Environment { program, source: self.text, target: *target, observe, mended, choices, steps },
+            Environment { program, source: text, target: *target, spans, shown, inquiries, mended, choices, steps },
         )
     }
 }
 
-fn have_same_growths(a: &Run, b: &Run) -> bool {
+fn surely_prints(text: &str, file: &ast::File) -> bool {
+    let mut statements = file.statements(true).into_iter().flat_map(|block| &block.stmts);
+    statements.any(|stmt| ["fmt.Println(", "println("].iter().any(|call| text[stmt.span.range()].starts_with(call)))
+}
+
+/// Drops from `run` what differs in another possibility. `None` if the page would show it.
+fn keep_what_is_certain(run: &mut Run, other: &Run, shown: Shown) -> Option<()> {
+    fn sorted(output: &str) -> Vec<&str> {
+        let mut lines: Vec<_> = output.lines().collect();
+        lines.sort_unstable();
+        lines
+    }
+    let costed = |run| Run::slices_that(run, SliceHistory::has_cost);
     let grown = |run| {
         Run::slices_that(run, SliceHistory::grew)
             .map(|slice| (&slice.name, slice.storage, &slice.growths, &slice.moves, &slice.sequence, slice.end))
     };
-    grown(a).eq(grown(b))
+    let (same_growths, same_values) = (grown(run).eq(grown(other)), run.values == other.values);
+    let looks_alike = (run.output == other.output || shown.unordered && sorted(&run.output) == sorted(&other.output))
+        && (&run.panic, &run.frames) == (&other.panic, &other.frames)
+        && (!shown.growths || same_growths)
+        && (!shown.values || same_values)
+        && (!shown.allocations || costed(run).eq(costed(other)));
+    run.is_unordered |= run.output != other.output;
+    run.all_arrays_known &= other.slices == run.slices && other.unnamed == run.unnamed;
+    run.values.take_if(|_| !same_values);
+    if !same_growths {
+        (run.slices, run.coverage) = (Vec::new(), Coverage::Undecided);
+    }
+    looks_alike.then_some(())
 }

@@ -47,6 +47,7 @@ impl Book {
             parse("mdBook's configuration", &text)?
         };
         own.language = Language::from_tag(config["book"]["language"].as_str().unwrap_or_default());
+        own.hidelines = config["output"]["html"]["code"]["hidelines"]["go"].as_str().map(str::to_owned);
         own.src = config["book"]["src"].as_str().unwrap_or("src").into();
         Ok(Self { root: root.to_owned(), config: own })
     }

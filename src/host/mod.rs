@@ -24,14 +24,10 @@ use crate::settings::BookConfig;
 /// The passes over Go code recurse as deep as the nesting limit allows, which is more than a default stack holds.
 const STACK_BYTES: usize = 256 << 20;
 
+/// Runs `work` in a pool with a thread for each core.
 pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Report> + Send) -> Result<T, Report> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        thread
-            .map_err(|problem| Report::about("cannot start a thread", problem))?
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+    pool.map_err(|problem| Report::about("cannot start a thread", problem))?.install(work)
 }
 
 /// Replaces each block in one chapter of Markdown with its results, under the default settings.

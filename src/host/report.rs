@@ -3,6 +3,7 @@
 use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
+use indexmap::IndexSet;
 
 use super::SourceMap;
 use crate::diagnostic::{Diagnostic, Error};
@@ -15,13 +16,14 @@ const LONGEST_LINE: usize = 4_000;
 /// Everything that went wrong, each with its file, line and column, ready to print.
 #[derive(Debug, Default)]
 pub struct Report {
-    messages: Vec<String>,
+    /// The blocks that go on from one that fails have its error too, which is told once.
+    messages: IndexSet<String>,
 }
 
 impl Report {
     /// A problem that has no place in a file.
     pub(crate) fn about(subject: impl fmt::Display, problem: impl fmt::Display) -> Self {
-        Self { messages: vec![format!("error: {subject}: {problem}")] }
+        Self { messages: [format!("error: {subject}: {problem}")].into() }
     }
 
     pub(crate) fn of(error: &Error, source: &SourceMap) -> Self {
@@ -32,9 +34,9 @@ impl Report {
 
     /// Gives the text that it added.
     pub(crate) fn add(&mut self, error: &Error, source: &SourceMap) -> String {
-        let first = self.messages.len();
-        self.messages.extend(error.all().map(|diagnostic| describe(diagnostic, source)));
-        self.messages[first..].join("\n\n")
+        let own: Vec<_> = error.all().map(|diagnostic| describe(diagnostic, source)).collect();
+        self.messages.extend(own.iter().cloned());
+        own.join("\n\n")
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -65,7 +67,7 @@ fn describe(diagnostic: &Diagnostic, source: &SourceMap) -> String {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.messages.join("\n\n"))
+        f.write_str(&Vec::from_iter(self.messages.iter().map(String::as_str)).join("\n\n"))
     }
 }
 

@@ -85,6 +85,20 @@ impl SourceMap {
         &self.files[0].name
     }
 
+    pub(crate) fn own_text(&self) -> &str {
+        &self.files[0].text
+    }
+
+    fn segment_at(&self, at: usize) -> Segment {
+        self.segments[self.segments.partition_point(|segment| segment.start <= at).saturating_sub(1)]
+    }
+
+    /// Where a byte of the chapter is in its own file, unless it comes from another.
+    pub(crate) fn own_offset(&self, at: usize) -> Option<usize> {
+        let segment = self.segment_at(at);
+        (segment.file == 0).then(|| segment.start_in_file + at - segment.start)
+    }
+
     /// The map for `actual`: the same chapter, after mdBook and other preprocessors have had it.
     pub(super) fn aligned(self, actual: &str) -> Self {
         let [ours, theirs] =
@@ -115,8 +129,7 @@ impl SourceMap {
     }
 
     pub(crate) fn locate(&self, span: Span) -> Place<'_> {
-        let segment =
-            self.segments[self.segments.partition_point(|segment| segment.start <= span.start).saturating_sub(1)];
+        let segment = self.segment_at(span.start);
         let file = &self.files[segment.file];
         let at = (segment.start_in_file + span.start.saturating_sub(segment.start)).min(file.text.len());
         let line = file.line_starts.partition_point(|start| *start <= at);

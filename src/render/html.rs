@@ -16,7 +16,8 @@ pub(super) fn section(section: &Section) -> String {
         Section::Fold(summary, figures) => html! {
             div.slicegrow-fold { details { summary { (summary) } " " @for inner in figures { (figure(inner)) } } }
         },
-        Section::Error(text) | Section::Code(text) => html! { figure.slicegrow.sg-error { pre { samp { (text) } } } },
+        Section::Code(_) => unreachable!("code stays Markdown, for mdBook to highlight"),
+        Section::Error(text) => html! { figure.slicegrow.sg-error { pre { samp { (text) } } } },
     };
     // A blank line would end the HTML block, and what follows would be read as Markdown.
     let one_line = markup.into_string();

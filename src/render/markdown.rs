@@ -6,7 +6,11 @@ use crate::views::document::{Cell, Figure, Inline, Item, Section, Table, Text};
 
 pub(super) fn section(section: &Section, blocks: &mut Vec<String>) {
     match section {
-        Section::Code(code) => blocks.push(fenced("go", code)),
+        Section::Code(lines) => {
+            let visible: String =
+                lines.iter().filter(|(_, is_hidden)| !is_hidden).map(|(line, _)| format!("{line}\n")).collect();
+            blocks.extend((!visible.is_empty()).then(|| fenced("go", &visible)));
+        }
         Section::Error(text) => blocks.push(fenced("text", text)),
         Section::Figure(inner) => figure(inner, blocks),
         Section::Fold(summary, figures) => {
@@ -14,6 +18,17 @@ pub(super) fn section(section: &Section, blocks: &mut Vec<String>) {
             figures.iter().for_each(|inner| figure(inner, blocks));
         }
     }
+}
+
+/// For mdBook's HTML renderer, which puts hidden lines behind its eye button. Their prefix is one that starts no
+/// other line, and it takes the place of the book's own, which a line of a raw string may start with.
+pub(super) fn code_with_hidden_lines(lines: &[(String, bool)]) -> String {
+    let hashes = |line: &str| line.trim_start().bytes().take_while(|byte| *byte == b'#').count();
+    let prefix = "#".repeat(1 + lines.iter().map(|(line, _)| hashes(line)).max().unwrap_or(0));
+    let text: String =
+        lines.iter().map(|(line, is_hidden)| format!("{}{line}\n", if *is_hidden { &prefix } else { "" })).collect();
+    let needs_prefix = lines.iter().any(|(_, is_hidden)| *is_hidden) || text.contains('`');
+    fenced(&if needs_prefix { format!("go,hidelines={prefix}") } else { "go".to_owned() }, &text)
 }
 
 fn figure(figure: &Figure, blocks: &mut Vec<String>) {

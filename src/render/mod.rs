@@ -22,7 +22,8 @@ pub(crate) fn sections(sections: &[Section], format: Format, styled: &mut bool) 
     let mut blocks = Vec::new();
     for section in sections {
         match (section, format) {
-            (Section::Code(_), _) | (_, Format::Markdown) => markdown::section(section, &mut blocks),
+            (_, Format::Markdown) => markdown::section(section, &mut blocks),
+            (Section::Code(lines), Format::Html) => blocks.push(markdown::code_with_hidden_lines(lines)),
             _ => {
                 blocks.extend((!std::mem::replace(styled, true)).then(html::style_sheet));
                 blocks.push(html::section(section));

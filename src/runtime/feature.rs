@@ -31,6 +31,12 @@ pub enum Feature {
     BuildCache,
     /// The heap profile names the function of the runtime that made each allocation.
     ProfiledAllocators,
+    /// A `//go:build` line needs a `// +build` line beside it, until [`Self::BuildLines`].
+    NoticesBuildLines,
+    /// `//go:build` on its own.
+    BuildLines,
+    /// `//go:build go1.21` sets a file's language version, also outside a module.
+    FileVersions,
     /// `GOARCH=wasm`.
     Wasm,
 

@@ -11,7 +11,7 @@ use crate::runtime::{
     Append, Buffer, Element, Failure, Feature, Growth, Header, Rule, STACK_BUFFER_BYTES, Storage, Target,
 };
 use crate::settings::{Need, Settings};
-use crate::trace::{Arrays, Coverage, Maker, Making, Move, Residence, Run, SliceHistory};
+use crate::trace::{Arrays, Maker, Making, Move, Residence, Run, SliceHistory};
 
 const DEFAULT_UNTIL: u64 = 2048;
 /// Larger elements are appended by way of `make`, so that the program needs no variable of their size.
@@ -112,18 +112,7 @@ impl Scenario<'_> {
             end: progress.slice,
         };
         let output = program::output(&slice, self.settings.needs(Need::PrintedLayout));
-        Ok(Run {
-            target: self.target,
-            slices: vec![slice],
-            coverage: Coverage::Complete,
-            unnamed: Vec::new(),
-            all_arrays_known: true,
-            bugs: Vec::new(),
-            output,
-            panic,
-            addresses: Vec::new(),
-            frames: Vec::new(),
-        })
+        Ok(Run { slices: vec![slice], output, panic, ..Run::empty(self.target) })
     }
 
     fn arrays(&self, made: Option<Header>, growths: &[Growth], moved: Option<Move>) -> Vec<Arrays> {

@@ -30,6 +30,8 @@ pub(crate) struct BookConfig {
     pub(crate) on_error: OnError,
     pub(crate) types: Vec<NamedType>,
     pub(crate) language: Language,
+    /// What `[output.html.code.hidelines]` says for Go.
+    pub(crate) hidelines: Option<String>,
     /// The folder of the chapters, from the book's root.
     pub(crate) src: PathBuf,
 }
@@ -42,6 +44,7 @@ impl Default for BookConfig {
             on_error: OnError::Fail,
             types: Vec::new(),
             language: Language::default(),
+            hidelines: None,
             src: "src".into(),
         }
     }
@@ -62,6 +65,10 @@ impl BookConfig {
         if let Some(src) = value_at(&root, ["book", "src"]).and_then(DeValue::as_str) {
             config.src = src.into();
         }
+        let prefix = value_at(&root, ["output", "html"]).and_then(|html| {
+            ["code", "hidelines", "go"].iter().try_fold(html, |table, key| Some(table.get(*key)?.get_ref()))
+        });
+        config.hidelines = prefix.and_then(DeValue::as_str).map(str::to_owned);
         let mut errors = Vec::new();
         for (key, value) in
             value_at(&root, ["preprocessor", "slicegrow"]).and_then(DeValue::as_table).into_iter().flatten()

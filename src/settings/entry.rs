@@ -80,6 +80,18 @@ impl Entry {
         }
     }
 
+    pub(super) fn word(&self) -> Result<String> {
+        let word = Some(self.only()?).filter(|word| !word.trim().is_empty());
+        word.map(str::to_owned).ok_or_else(|| invalid(self.key_span, format!("`{}` needs a value", self.key)))
+    }
+
+    pub(super) fn truth(&self) -> Result<bool> {
+        self.choice(
+            &[("true", true), ("false", false)],
+            &[("yes", "true"), ("no", "false"), ("on", "true"), ("off", "false")],
+        )
+    }
+
     pub(super) fn numbers(&self, least: u64) -> Result<Placed<Vec<u64>>> {
         let number = |item: Placed<&str>| {
             let number = item.value.replace('_', "").parse::<i64>().ok().and_then(|number| u64::try_from(number).ok());

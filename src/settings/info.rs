@@ -4,11 +4,33 @@ use super::{BlockKind, Entry, Placed};
 use crate::diagnostic::{Result, Span, closest, invalid};
 use crate::punctuation::{ascii_twin, to_ascii};
 
-const TAGS: [&str; 5] = ["slicegrow", "go", "golang", "toml", "should_panic"];
+const TAGS: [&str; 9] =
+    ["slicegrow", "go", "golang", "toml", "text", "output", "continue", "should_panic", "compile_fail"];
+
+/// Where each is written, if it is.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Tags {
+    pub(crate) continues: Option<Span>,
+    pub(crate) should_panic: Option<Span>,
+    pub(crate) compile_fail: Option<Span>,
+}
+
+impl Tags {
+    pub(crate) fn placed(self, place: impl Fn(Span) -> Span) -> Self {
+        let [continues, should_panic, compile_fail] =
+            [self.continues, self.should_panic, self.compile_fail].map(|tag| tag.map(&place));
+        Self { continues, should_panic, compile_fail }
+    }
+
+    /// Whether a chain goes on without the block.
+    pub(crate) fn is_side_branch(self) -> bool {
+        self.should_panic.or(self.compile_fail).is_some()
+    }
+}
 
 pub(crate) struct Info {
     pub(crate) kind: BlockKind,
-    pub(crate) should_panic: Option<Span>,
+    pub(crate) tags: Tags,
     pub(crate) entries: Vec<Entry>,
 }
 
@@ -42,7 +64,7 @@ impl Info {
     }
 
     fn read(text: &str) -> Result<Self> {
-        let mut info = Self { kind: BlockKind::Settings, should_panic: None, entries: Vec::new() };
+        let mut info = Self { kind: BlockKind::Settings, tags: Tags::default(), entries: Vec::new() };
         let mut words = Words::of(text);
         while words.skip(is_separator) {
             if let Some(entry) = words.entry()? {
@@ -51,9 +73,13 @@ impl Info {
             }
             let tag = words.take_until(is_separator);
             match &*tag.value.to_lowercase() {
-                "slicegrow" | "toml" => {}
+                "slicegrow" | "toml" | "text" => {}
+                "output" => info.kind = BlockKind::Output,
+                "go" | "golang" if info.kind == BlockKind::Output => {}
                 "go" | "golang" => info.kind = BlockKind::Go,
-                "should_panic" => info.should_panic = Some(tag.span),
+                "continue" => info.tags.continues = Some(tag.span),
+                "should_panic" => info.tags.should_panic = Some(tag.span),
+                "compile_fail" => info.tags.compile_fail = Some(tag.span),
                 unknown => {
                     return Err(
                         invalid(tag.span, format!("unknown tag `{}`", tag.value)).hint(tag_hint(unknown, &info))
@@ -61,7 +87,18 @@ impl Info {
                 }
             }
         }
-        Ok(info)
+        let Tags { continues, should_panic, compile_fail } = info.tags;
+        if let Some(tag) = continues
+            .or(compile_fail)
+            .or(should_panic.filter(|_| info.kind == BlockKind::Output))
+            .filter(|_| info.kind != BlockKind::Go)
+        {
+            let error = invalid(tag, format!("`{}` is for Go blocks", &text[tag.range()]));
+            return Err(if info.kind == BlockKind::Settings { error.hint("add the tag go") } else { error });
+        }
+        should_panic
+            .and(compile_fail)
+            .map_or(Ok(info), |tag| Err(invalid(tag, "code that does not compile can't panic")))
     }
 }
 
@@ -71,7 +108,7 @@ fn tag_hint(unknown: &str, info: &Info) -> String {
         (_, Some("fold")) => "write: fold=true".to_owned(),
         (_, Some(key)) => format!("a setting is written {key}=VALUE"),
         _ if info.entries.is_empty() => {
-            "the tags are slicegrow, go and should_panic; settings are written key=value".to_owned()
+            "the tags are slicegrow, go, continue, should_panic, compile_fail and output; settings are written key=value".to_owned()
         }
         _ => "put a value with spaces in double quotes".to_owned(),
     }
@@ -134,7 +171,9 @@ impl<'a> Words<'a> {
             let mut ahead = Words { at: self.at + 1, ..*self };
             let continues =
                 self.rest().starts_with(',') && ahead.skip(char::is_whitespace) && Words { ..ahead }.key().is_none();
-            if !continues || TAGS.contains(&&*Words { ..ahead }.take_until(is_separator).value.to_lowercase()) {
+            let next = Some(ahead.at).filter(|_| continues).map(|at| Words { at, ..ahead }.take_until(is_separator).value.to_lowercase());
+            // `output` is a view too.
+            if next.is_none_or(|next| TAGS.contains(&&*next) && (next != "output" || key.value != "show")) {
                 break;
             }
             self.at = ahead.at;

@@ -20,13 +20,18 @@ pub(super) enum Key {
     Expect,
     Caption,
     Fold,
+    Name,
+    From,
+    Hidelines,
+    Claims,
 }
 
 #[rustfmt::skip]
-const KEYS: [(&str, Key); 13] = [
+const KEYS: [(&str, Key); 17] = [
     ("go", Key::Go), ("arch", Key::Arch), ("elem", Key::Elem), ("len", Key::Len), ("cap", Key::Cap),
     ("append", Key::Append), ("until", Key::Until), ("storage", Key::Storage), ("show", Key::Show),
     ("columns", Key::Columns), ("expect", Key::Expect), ("caption", Key::Caption), ("fold", Key::Fold),
+    ("name", Key::Name), ("from", Key::From), ("hidelines", Key::Hidelines), ("claims", Key::Claims),
 ];
 
 /// Among more entries than this some must be wrong, so later ones need not be read.
@@ -46,10 +51,10 @@ const ARCH_SYNONYMS: [(&str, &str); 11] = [
 ];
 
 #[rustfmt::skip]
-const VIEWS: [(&str, View); 9] = [
+const VIEWS: [(&str, View); 10] = [
     ("table", View::Table), ("explain", View::Explain), ("cost", View::Cost), ("classes", View::Classes),
     ("layout", View::Layout), ("chart", View::Chart), ("memory", View::Memory), ("code", View::Code),
-    ("output", View::Output),
+    ("output", View::Output), ("values", View::Values),
 ];
 
 #[rustfmt::skip]
@@ -87,17 +92,28 @@ impl Settings {
                     return Err(invalid(span, "Go code decides its own storage; only storage=heap overrides that"));
                 }
             }
-            Key::Show => {
-                self.show = Placed { value: entry.choices(&VIEWS, &[("graph", "chart"), ("diagram", "memory")])?, span }
+            Key::Show if entry.only().is_ok_and(|only| only.eq_ignore_ascii_case("none")) => {
+                self.show = Placed { value: Vec::new(), span }
             }
+            Key::Show => {
+                self.show = Placed {
+                    value: entry.choices(&VIEWS, &[("graph", "chart"), ("diagram", "memory"), ("hidden", "none")])?,
+                    span,
+                };
+                if kind == BlockKind::Settings && self.show.value.contains(&View::Values) {
+                    return Err(invalid(span, "`values` is for Go blocks"));
+                }
+            }
+            Key::Name => self.name = Some(Placed { value: entry.word()?, span }),
+            Key::From => self.from = Some(Placed { value: entry.word()?, span }),
+            Key::Hidelines => self.hidelines = Some(entry.word()?),
+            Key::Claims => self.claims = entry.truth()?,
             Key::Columns => {
                 self.columns =
                     Some(entry.choices(&COLUMNS, &[("length", "len"), ("capacity", "cap"), ("new_cap", "cap")])?)
             }
             Key::Caption => self.caption = Some(entry.only()?.split_whitespace().collect::<Vec<_>>().join(" ")),
-            Key::Fold => {
-                self.fold = entry.choice(&[("true", true), ("false", false)], &[("yes", "true"), ("no", "false")])?
-            }
+            Key::Fold => self.fold = entry.truth()?,
         }
         Ok(())
     }
@@ -110,26 +126,37 @@ impl Key {
 
     /// What to do instead, if this kind of block does not take the key.
     fn misplaced_in(self, kind: BlockKind) -> Option<&'static str> {
-        let in_go_block = match self {
-            Self::Go | Self::Arch | Self::Storage => return None,
-            Self::Show | Self::Columns | Self::Caption | Self::Fold => None,
-            Self::Expect => Some("end the code with an // Output: comment"),
-            Self::Elem | Self::Len | Self::Cap | Self::Append | Self::Until => {
+        use BlockKind::{Go, Output, Settings, Value};
+        match (self, kind) {
+            (Self::Go | Self::Arch | Self::Storage, Output) => Some("the Go block sets that"),
+            (Self::Go | Self::Arch | Self::Storage, _) => None,
+            (_, Value) => Some("a value in prose takes go, arch and storage"),
+            (Self::Show | Self::Columns | Self::Caption | Self::Fold, _)
+            | (Self::From | Self::Claims, Go | Output)
+            | (Self::Name | Self::Hidelines, Go) => None,
+            (Self::Name | Self::From | Self::Hidelines | Self::Claims, _) => Some("the key belongs in a Go block"),
+            (Self::Expect | Self::Elem | Self::Len | Self::Cap | Self::Append | Self::Until, Settings) => None,
+            (Self::Expect, _) => Some("end the code with an // Output: comment"),
+            (Self::Elem | Self::Len | Self::Cap | Self::Append | Self::Until, _) => {
                 Some("the code says that; the key belongs in a settings block")
             }
-        };
-        match kind {
-            BlockKind::Settings => None,
-            BlockKind::Go => in_go_block,
-            BlockKind::Value => Some("a value in prose takes go, arch and storage"),
         }
     }
 
     /// Whether TOML has its values in quotes.
     pub(super) fn takes_text(self) -> bool {
         match self {
-            Self::Go | Self::Arch | Self::Elem | Self::Storage | Self::Show | Self::Columns | Self::Caption => true,
-            Self::Len | Self::Cap | Self::Append | Self::Until | Self::Expect | Self::Fold => false,
+            Self::Go
+            | Self::Arch
+            | Self::Elem
+            | Self::Storage
+            | Self::Show
+            | Self::Columns
+            | Self::Caption
+            | Self::Name
+            | Self::From
+            | Self::Hidelines => true,
+            Self::Len | Self::Cap | Self::Append | Self::Until | Self::Expect | Self::Fold | Self::Claims => false,
         }
     }
 }

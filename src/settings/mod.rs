@@ -11,7 +11,7 @@ mod view;
 
 pub(crate) use book::{BookConfig, OnError};
 pub(crate) use entry::Entry;
-pub(crate) use info::{Info, leading_settings, mentions_slicegrow};
+pub(crate) use info::{Info, Tags, leading_settings, mentions_slicegrow};
 pub(crate) use slips::{Meant, meant_info, resembles_name};
 pub(crate) use toml_text::entries as toml_entries;
 pub(crate) use view::{Need, View};
@@ -26,6 +26,8 @@ pub(crate) enum BlockKind {
     Go,
     /// `{{#slicegrow …}}` in prose.
     Value,
+    /// The results of a Go block further up.
+    Output,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,12 +68,26 @@ pub(crate) struct Settings {
     pub(crate) expect: Option<Placed<Vec<u64>>>,
     pub(crate) caption: Option<String>,
     pub(crate) fold: bool,
+    pub(crate) name: Option<Placed<String>>,
+    pub(crate) from: Option<Placed<String>>,
+    /// What starts a hidden line, if not `# `.
+    pub(crate) hidelines: Option<String>,
+    pub(crate) claims: bool,
+    /// Where the block itself sets `go`, `arch`, `storage` and `show`.
+    given: [Option<Span>; 4],
 }
 
 impl Settings {
     /// Errors that no one setting is to blame for point at `whole`.
     pub(crate) fn new(kind: BlockKind, entries: &[Entry], book: &BookConfig, whole: Span) -> Result<Self> {
         let is_go = kind != BlockKind::Settings;
+        let show = match kind {
+            BlockKind::Settings => vec![View::Table],
+            BlockKind::Go | BlockKind::Value => vec![View::Code, View::Outcome],
+            BlockKind::Output => vec![View::Outcome],
+        };
+        let given = ["go", "arch", "storage", "show"]
+            .map(|key| entries.iter().find(|entry| entry.key == key).map(|entry| entry.span));
         let mut settings = Self {
             go: Placed { value: book.go.clone(), span: whole },
             arch: Placed { value: book.arch.clone(), span: whole },
@@ -81,11 +97,16 @@ impl Settings {
             append: None,
             until: None,
             storage: if is_go { Vec::new() } else { vec![Storage::Heap] },
-            show: Placed { value: if is_go { vec![View::Code, View::Output] } else { vec![View::Table] }, span: whole },
+            show: Placed { value: show, span: whole },
             columns: None,
             expect: None,
             caption: None,
             fold: false,
+            name: None,
+            from: None,
+            hidelines: book.hidelines.clone(),
+            claims: true,
+            given,
         };
         let mut errors = Vec::new();
         for (at, entry) in entries.iter().enumerate().take(keys::MOST_ENTRIES) {
@@ -116,6 +137,32 @@ impl Settings {
             Some((start, storage)) => Err(invalid(start.span, format!("a {} slice starts from nil", storage.name()))
                 .hint("leave out len and cap, or write a Go block")),
             None => Ok(()),
+        }
+    }
+
+    /// Takes `go`, `arch` and `storage` from `earlier`, unless the block sets them. Tells where it sets one otherwise.
+    pub(crate) fn inherit(&mut self, earlier: &Self) -> Option<Span> {
+        fn take<T: Clone + PartialEq>(given: Option<Span>, own: &mut T, earlier: &T) -> Option<Span> {
+            if given.is_none() {
+                own.clone_from(earlier);
+            }
+            given.filter(|_| own != earlier)
+        }
+        let [go, arch, storage, _] = self.given;
+        let (go, arch) =
+            (take(go, &mut self.go.value, &earlier.go.value), take(arch, &mut self.arch.value, &earlier.arch.value));
+        take(storage, &mut self.storage, &earlier.storage).or(go).or(arch)
+    }
+
+    /// Whether the block itself sets `go`.
+    pub(crate) fn names_releases(&self) -> bool {
+        self.given[0].is_some()
+    }
+
+    /// A block further down shows the results, so by default this one shows only its code.
+    pub(crate) fn leave_results_to_later(&mut self) {
+        if self.given[3].is_none() {
+            self.show.value = vec![View::Code];
         }
     }
 

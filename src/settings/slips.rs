@@ -6,7 +6,8 @@ use crate::punctuation::ascii_twin;
 const NAME: &str = "slicegrow";
 const LONGER_NAME: &str = "slicegrow_";
 /// What may be glued to the name, as in `go-slicegrow`.
-const NEIGHBOURS: [&str; 7] = ["go", "golang", "toml", "mdbook", "language", "should", "panic"];
+const NEIGHBOURS: [&str; 10] =
+    ["go", "golang", "toml", "mdbook", "language", "should", "panic", "continue", "compile", "fail"];
 
 /// Whether `word` is the plugin's name, give or take two letters. `slicegrow_2` is a name of its own.
 pub(crate) fn resembles_name(word: &str) -> bool {
@@ -67,7 +68,9 @@ pub(crate) fn meant_info(text: &str) -> Option<Meant> {
     let has = |tag: &str| parts.iter().any(|part| part == tag);
     (name.start == 0 || is_tag(&parts[0])).then(|| {
         let go = if has("go") || has("golang") { "go," } else { "" };
-        let info = format!("{go}{NAME}{}{settings}", if has("panic") { ",should_panic" } else { "" });
+        let others = [("continue", ",continue"), ("panic", ",should_panic"), ("fail", ",compile_fail")];
+        let others: String = others.into_iter().filter(|tag| has(tag.0)).map(|tag| tag.1).collect();
+        let info = format!("{go}{NAME}{others}{settings}");
         Meant { info, has_other_words: parts.iter().filter(|part| !is_tag(part)).count() > name.len() }
     })
 }

@@ -11,6 +11,9 @@ pub(crate) enum View {
     Memory,
     Code,
     Output,
+    Values,
+    /// The default for Go: the output or, if there is none, the values.
+    Outcome,
 }
 
 /// Work that a block does only for a view that asks for it.
@@ -28,6 +31,10 @@ pub(crate) enum Need {
     PrintedLayout,
     /// The page has the output, so the code goes without its closing `// Output:` comment.
     OutputOnPage,
+    /// The variables that a block sets or changes.
+    Values,
+    /// The same, but only if it prints nothing and they can be known.
+    ValuesIfSilent,
 }
 
 impl View {
@@ -39,6 +46,8 @@ impl View {
             Self::Memory => &[Need::Frames, Need::Program],
             Self::Code => &[Need::Program],
             Self::Output => &[Need::OutputOnPage],
+            Self::Values => &[Need::Values],
+            Self::Outcome => &[Need::OutputOnPage, Need::ValuesIfSilent],
         }
     }
 }

@@ -6,7 +6,12 @@ use std::ops::Range;
 use crate::block::Outcome;
 
 /// What differs, if anything. `addresses` are those that the model made up, by object.
-pub(super) fn difference(model: &Outcome, real: &Outcome, addresses: &[Range<u64>]) -> Option<String> {
+pub(super) fn difference(
+    model: &Outcome,
+    real: &Outcome,
+    addresses: &[Range<u64>],
+    is_unordered: bool,
+) -> Option<String> {
     let [model, real] = [model, real].map(|outcome| match outcome {
         Outcome::Rejected => "(does not compile)".to_owned(),
         Outcome::Ran { output, panic } => {
@@ -14,7 +19,13 @@ pub(super) fn difference(model: &Outcome, real: &Outcome, addresses: &[Range<u64
         }
     });
     let mut shifts = HashMap::new();
-    let (mut ours, mut theirs) = (model.split('\n'), real.split('\n'));
+    let [mut ours, mut theirs] = [&model, &real].map(|text| {
+        let mut lines: Vec<_> = text.split('\n').collect();
+        if is_unordered {
+            lines.sort_unstable();
+        }
+        lines.into_iter()
+    });
     let pairs = std::iter::from_fn(|| Some((ours.next(), theirs.next())).filter(|pair| *pair != (None, None)));
     let (at, (ours, theirs)) = pairs.enumerate().find(|(_, pair)| {
         pair.0.zip(pair.1).is_none_or(|(ours, theirs)| !alike(ours, theirs, addresses, &mut shifts))
@@ -50,7 +61,7 @@ mod tests {
 
     fn differs(model: &str, real: &str) -> bool {
         let [model, real] = [model, real].map(|output| Outcome::Ran { output: output.to_owned(), panic: None });
-        difference(&model, &real, &[0x1000..0x1020, 0x3000..0x3020]).is_some()
+        difference(&model, &real, &[0x1000..0x1020, 0x3000..0x3020], false).is_some()
     }
 
     #[test]

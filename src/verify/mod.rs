@@ -18,8 +18,7 @@ pub(crate) use recording::Recording;
 use serde::{Deserialize, Serialize};
 pub(crate) use toolchain::Toolchains;
 
-use crate::block::{Outcome, Prepared, Probe};
-use crate::chapter::Found;
+use crate::block::{Outcome, Plan, Probe};
 use crate::host::{Book, Report, streams};
 use crate::runtime::{Release, Target};
 
@@ -95,8 +94,12 @@ pub(crate) fn verify(
             }
             (Ok(expected), Ok(real)) => {
                 recording.add(case, real);
-                let mut differences =
-                    Vec::from_iter(comparison::difference(expected, &real.outcome, &case.probe.addresses));
+                let mut differences = Vec::from_iter(comparison::difference(
+                    expected,
+                    &real.outcome,
+                    &case.probe.addresses,
+                    case.probe.is_unordered,
+                ));
                 if let Some((figures, evidence)) = case.probe.figures.as_ref().zip(real.evidence.as_ref()) {
                     differences.extend(
                         figures::differences(figures, evidence, case.probe.target, compiler)
@@ -135,12 +138,24 @@ fn cases(book: &Book, compiler: bool) -> Result<Vec<Case>, Report> {
     let (mut cases, mut report) = (Vec::new(), Report::default());
     for chapter in book.chapters()? {
         let source = book.source(&chapter)?;
-        for Found { block, .. } in source.chapter.blocks() {
-            let place = source.locate(block.head);
-            let place = format!("{}:{}", place.file, place.line);
-            match Prepared::new(&block, &book.config).and_then(|prepared| prepared.probes(compiler)) {
-                Ok(probes) => cases.extend(probes.into_iter().map(|probe| Case { place: place.clone(), probe })),
-                Err(error) => _ = report.add(&error, &source),
+        let found = source.chapter.blocks();
+        let plan = Plan::of(found.iter().map(|found| &found.block), &book.config);
+        for job in &plan.jobs {
+            let mut each = vec![(job.blocks()[0], plan.probes(job, compiler))];
+            for (block, evaluated) in if job.has_dependents() { plan.evaluate(job) } else { Vec::new() } {
+                let shown = evaluated.as_ref().map(|evaluated| &evaluated.runs[..]);
+                each.extend(
+                    plan.value_probes(job, block, shown.ok())
+                        .map(|probes| (block, shown.map_err(Clone::clone).and(probes))),
+                );
+            }
+            for (block, probes) in each {
+                let place = source.locate(found[block].block.head);
+                let place = format!("{}:{}", place.file, place.line);
+                match probes {
+                    Ok(probes) => cases.extend(probes.into_iter().map(|probe| Case { place: place.clone(), probe })),
+                    Err(error) => _ = report.add(&error, &source),
+                }
             }
         }
     }

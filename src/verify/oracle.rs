@@ -47,9 +47,9 @@ impl Oracle {
 /// Runs the model on `program`. The `evidence` is that on `lines` of it.
 pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, lines: Range<u32>) -> Verdict {
     let modelled = block::guarded(Span::default(), || {
-        let source = Source::parse(program, Shown::default(), true)?;
-        let run = source.run(target, &mut { limits::STEPS_PER_RUN })?.0;
-        Ok((Figures::of(program, target, &run, true)?, run))
+        let source = Source::whole(program, Shown::default(), true)?;
+        let run = source.run(target, &mut { limits::STEPS_PER_RUN })?.blocks.remove(0);
+        Ok((Figures::of(program, target, std::slice::from_ref(&run), true)?, run))
     });
     let (mut predicted, run) = match modelled {
         Ok(modelled) => modelled,
@@ -66,6 +66,6 @@ pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, l
     predicted.findings.retain(|finding| lines.contains(finding.lines.start()) || *finding.lines.start() == 1);
     let real = Outcome::Ran { output: output.to_owned(), panic: None };
     let mut differences = figures::differences(&predicted, evidence, target, true);
-    differences.extend(super::comparison::difference(&Outcome::of(&run), &real, &run.addresses));
+    differences.extend(super::comparison::difference(&Outcome::of(&run), &real, &run.addresses, false));
     if differences.is_empty() { Verdict::Exact } else { Verdict::Wrong(differences.join("\n") + "\n") }
 }

@@ -3,8 +3,8 @@
 use super::drawing::Drawing;
 
 pub(crate) enum Section {
-    /// Go source.
-    Code(String),
+    /// Lines of Go, each with whether it is hidden.
+    Code(Vec<(String, bool)>),
     Figure(Figure),
     /// Figures that stay hidden behind a summary until the reader asks.
     Fold(String, Vec<Figure>),

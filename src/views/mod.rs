@@ -10,6 +10,7 @@ mod explain;
 mod layout;
 mod memory;
 mod notes;
+mod results;
 mod scale;
 mod series;
 mod table;
@@ -18,7 +19,7 @@ pub(crate) use document::Section;
 use document::{Figure, Item, Text};
 use series::Subject;
 
-use crate::block::Evaluated;
+use crate::block::{Evaluated, Listing};
 use crate::diagnostic::{Kind, Result};
 use crate::language::{Language, say};
 use crate::limits;
@@ -36,7 +37,7 @@ struct Context<'a> {
 
 pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<Section>> {
     let Evaluated { settings, runs, code, kind } = evaluated;
-    let context = Context { language, settings, runs, is_go: *kind == BlockKind::Go };
+    let context = Context { language, settings, runs, is_go: *kind != BlockKind::Settings };
     let mut sections = Vec::new();
     for view in &settings.show.value {
         let figures = match view {
@@ -44,7 +45,15 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
                 sections.extend(context.code(code));
                 continue;
             }
-            View::Output => vec![context.output()],
+            _ if runs.iter().all(|run| run.rejection.is_some())
+                && sections.iter().any(|section| matches!(section, Section::Figure(_))) =>
+            {
+                continue;
+            }
+            _ if runs.iter().all(|run| run.rejection.is_some()) => vec![results::output(context)],
+            View::Output => vec![results::output(context)],
+            View::Values => vec![results::values(context)],
+            View::Outcome => Vec::from_iter(results::outcome(context)),
             View::Memory => memory::figures(context),
             View::Table => context.about_slices(table::items)?,
             View::Explain => context.about_slices(explain::items)?,
@@ -61,7 +70,7 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
         }
     }
     // The author's words go before the first caption.
-    if let Some(words) = &settings.caption {
+    if let Some(words) = settings.caption.as_ref().filter(|_| !settings.show.value.is_empty()) {
         match sections
             .iter_mut()
             .find_map(|section| if let Section::Figure(figure) = section { Some(figure) } else { None })
@@ -91,37 +100,18 @@ fn folded(sections: Vec<Section>, summary: String) -> Vec<Section> {
 }
 
 impl Context<'_> {
-    fn code(self, code: &[String]) -> Vec<Section> {
+    fn code(self, code: &[Listing]) -> Vec<Section> {
         if self.is_go {
-            return code.iter().cloned().map(Section::Code).collect();
+            return code.iter().map(|listing| Section::Code(listing.0.clone())).collect();
         }
-        let mut programs = indexmap::IndexMap::<&String, Vec<&Run>>::new();
+        let mut programs = indexmap::IndexMap::<&Listing, Vec<&Run>>::new();
         code.iter().zip(self.runs).for_each(|(program, run)| programs.entry(program).or_default().push(run));
         let several = programs.len() > 1;
-        let labelled = |(program, runs): (&String, Vec<&Run>)| {
-            let label = several.then(|| format!("// {}\n", self.label(&runs).plain()));
-            Section::Code(label.unwrap_or_default() + program)
+        let labelled = |(program, runs): (&Listing, Vec<&Run>)| {
+            let label = several.then(|| (format!("// {}", self.label(&runs).plain()), false));
+            Section::Code(label.into_iter().chain(program.0.iter().cloned()).collect())
         };
         programs.into_iter().map(labelled).collect()
-    }
-
-    fn output(self) -> Figure {
-        let groups = self.merged_runs(|run| (&run.output, &run.panic));
-        let mut items = Vec::new();
-        for runs in &groups {
-            let Run { output, panic, .. } = runs[0];
-            items.extend((groups.len() > 1).then(|| Item::Heading(self.label(runs))));
-            items.push(match panic {
-                None if output.is_empty() => Item::Note(say!(self.language, block.prints_nothing).into()),
-                None => Item::Output(output.clone()),
-                Some(panic) => Item::Output(format!("{output}panic: {panic}\n")),
-            });
-        }
-        let mut caption = self.caption_of_all();
-        if self.runs.iter().any(|run| !run.addresses.is_empty()) {
-            caption.push(say!(self.language, caption.made_up_addresses));
-        }
-        Figure::new(items, caption)
     }
 
     /// One figure for the settings block's slice, or for each slice that the Go code grows.

@@ -20,7 +20,7 @@ impl Checker<'_> {
     }
 
     /// Whether an untyped value can have the type `ty`.
-    fn can_be(&self, value: &Expr, ty: Type) -> bool {
+    pub(super) fn can_be(&self, value: &Expr, ty: Type) -> bool {
         if value.ty == Type::NIL {
             return self.types.is(ty, Shape::has_nil);
         }

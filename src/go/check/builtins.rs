@@ -70,7 +70,7 @@ impl Checker<'_> {
         match (name, Predeclared::from_name(name)) {
             ("complex" | "real" | "imag", _) => Err(unsupported(span, "complex numbers")),
             ("close", _) => Err(unsupported(span, "channels")),
-            (_, Some(builtin)) => self.require_minor(builtin.since(), span, name).map(|()| Some(builtin)),
+            (_, Some(builtin)) => self.require_language(builtin.since(), span, name).map(|()| Some(builtin)),
             _ => Ok(None),
         }
     }

@@ -17,11 +17,11 @@ impl Checker<'_> {
             Decl::Const(specs) => specs.iter().try_for_each(|spec| {
                 let constants = (0..spec.names.len()).map(|position| self.declared_constant(spec, position));
                 let constants = constants.collect::<Result<Vec<_>>>()?;
-                spec.names.iter().zip(constants).try_for_each(|(name, constant)| self.scope.declare(name, constant))
+                spec.names.iter().zip(constants).try_for_each(|(name, constant)| self.declare(name, constant))
             }),
             Decl::Var(specs) => specs.iter().try_for_each(|spec| self.local_variables(spec, span.end, out)),
             Decl::Type(specs) => specs.iter().try_for_each(|spec| {
-                self.declared_type(spec, false, |checker, entity| checker.scope.declare(&spec.name, entity)).map(drop)
+                self.declared_type(spec, false, |checker, entity| checker.declare(&spec.name, entity)).map(drop)
             }),
         }
     }
@@ -138,7 +138,9 @@ impl Checker<'_> {
 
     pub(super) fn declare_named(&mut self, spec: &ast::TypeSpec, origin: usize, arguments: Vec<Type>) -> Type {
         let name = spec.name.name.clone();
-        self.types.declare(Named { name, package: "main", origin, arguments, methods: Default::default() })
+        let ty = self.types.declare(Named { name, package: "main", origin, arguments, methods: Default::default() });
+        self.renamed_types.extend(self.is_renamed(spec.name.span).then_some(ty));
+        ty
     }
 
     pub(super) fn define_named(&mut self, ty: Type, spec: &ast::TypeSpec, global: bool) -> Result<()> {
@@ -152,7 +154,7 @@ impl Checker<'_> {
             _ => self.types.define(ty, definition),
         }
         self.postponed.push((Postponed::Measurable(ty), spec.name.span));
-        let methods = self.methods.get(&spec.name.name).filter(|_| global).cloned();
+        let methods = self.methods.get(&spec.name.span).filter(|_| global).cloned();
         methods.unwrap_or_default().iter().try_for_each(|method| self.method(ty, method))
     }
 }

@@ -84,7 +84,7 @@ impl Checker<'_> {
         match entity {
             Entity::Const(constant, ty) => Operand::Value(Expr::new(ExprKind::Const(constant), ty, span)),
             Entity::Var(var) => {
-                self.locals[var.0 as usize].used = true;
+                self.locals[var.0 as usize].used |= !self.is_inquiring;
                 Operand::Value(self.read(var, span))
             }
             Entity::Func(func) => Operand::Value(self.function_value(func, span)),

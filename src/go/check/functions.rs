@@ -117,9 +117,14 @@ impl Checker<'_> {
             return Err(invalid(receiver.base.span, format!("invalid receiver type {}", receiver.base.name)));
         }
         if named.methods.contains_key(name) || self.types.fields(owner).iter().any(|field| field.name == *name) {
-            return Err(invalid(span, format!("{} already has a field or method {name}", receiver.base.name)));
+            let error = invalid(span, format!("{} already has a field or method {name}", receiver.base.name));
+            return Err(if self.files.len() > 1 {
+                error.hint("to change a method, declare its type again in this block")
+            } else {
+                error
+            });
         }
-        let (scope, type_arguments) = (Scope::inside(&self.package), named.arguments.clone());
+        let (scope, type_arguments) = (Scope::inside(&self.package_at(span)), named.arguments.clone());
         for (parameter, argument) in receiver.type_parameters.iter().zip(&type_arguments) {
             scope.declare(parameter, Entity::Type(*argument))?;
         }
@@ -248,7 +253,11 @@ impl Checker<'_> {
         function.is_variadic = signature.variadic;
         self.context.results.clone_from(&function.results);
         self.mark(function.span, Moment::Entered, &mut function.body);
-        self.statements(body, &mut function.body)?;
+        if self.is_entry(body) {
+            self.chained_statements(&mut function.body)
+        } else {
+            self.statements(body, &mut function.body)
+        }?;
         function.declares_types = self.context.declares_types;
         if let Some((label, _)) = self.context.labels.iter().find(|(_, used)| !used) {
             return Err(invalid(label.span, format!("label {} defined and not used", label.name)));

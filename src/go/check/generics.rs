@@ -83,7 +83,8 @@ impl Checker<'_> {
             return Err(invalid(span, format!("got {} type arguments, want {}", arguments.len(), names.len())));
         }
         let in_library = self.context.in_library;
-        let scope = Scope::inside(if in_library { &self.scope } else { &self.package });
+        let declared_at = names.first().map_or(span, |name| name.span);
+        let scope = Scope::inside(&if in_library { self.scope.clone() } else { self.package_at(declared_at) });
         names.iter().zip(arguments).try_for_each(|(name, ty)| scope.declare(name, Entity::Type(*ty)))?;
         let context = Context { type_arguments: arguments.to_vec(), in_library, ..Context::default() };
         self.in_context(scope, context, |checker| {

@@ -2,27 +2,22 @@
 
 use std::rc::Rc;
 
+use super::Checker;
 use super::builtins::Predeclared;
+use super::chain::file_at;
 use super::functions::Context;
-use super::scope::{Entity, Scope};
-use super::{Checker, Mode};
+use super::scope::{Binding, Entity, Scope};
 use crate::diagnostic::{Error, Kind, Result, Span, closest, invalid, unsupported};
 use crate::go::library::{self, CONSTANTS, PACKAGES, Package, ROUTINES, Routine};
-use crate::go::syntax::ast::{self, Ident};
+use crate::go::syntax::ast::{self, Ident, Name};
 use crate::go::syntax::{parse_expression, parse_file, parse_type};
 use crate::go::types::{Interface, Method, Named, Shape, Signature, Type};
 
 pub(super) struct Import {
     package: &'static Package,
+    alias: Option<Name>,
     span: Span,
     used: bool,
-}
-
-impl Import {
-    pub(super) fn mark_used(&mut self) -> &'static Package {
-        self.used = true;
-        self.package
-    }
 }
 
 impl Checker<'_> {
@@ -31,12 +26,28 @@ impl Checker<'_> {
         let package = package.ok_or_else(|| unsupported(import.span, format_args!("package {:?}", import.path)))?;
         self.admit(package, import.span)?;
         let name = import.alias.clone().unwrap_or(Ident { name: package.name().into(), span: import.span });
-        self.imports.push(Import { package, span: import.span, used: name.is_blank() });
+        // Each block of a chain may import it.
+        if let Some(Binding { entity: Entity::Import(known), span, .. }) = self.package.own(&name.name)
+            && self.imports[known].package == package
+            && file_at(self.files, span).is_some_and(|file| file.span.end <= import.span.start)
+        {
+            return Ok(());
+        }
+        let alias = import.alias.as_ref().map(|alias| alias.name.clone());
+        self.imports.push(Import { package, alias, span: import.span, used: name.is_blank() });
         self.package.declare(&name, Entity::Import(self.imports.len() - 1))
     }
 
+    pub(super) fn use_import(&mut self, index: usize) -> &'static Package {
+        let import = &mut self.imports[index];
+        if !self.is_inquiring && !std::mem::replace(&mut import.used, true) {
+            self.omissions.imports.insert((import.package.path, import.alias.clone()));
+        }
+        import.package
+    }
+
     pub(super) fn check_imports_used(&self) -> Result<()> {
-        match self.imports.iter().find(|import| !import.used) {
+        match self.imports.iter().find(|import| !import.used && self.is_strict(import.span)) {
             Some(unused) => Err(invalid(unused.span, format!("{:?} imported and not used", unused.package.path))),
             None => Ok(()),
         }
@@ -47,16 +58,17 @@ impl Checker<'_> {
         if self.context.in_library {
             return Ok(package);
         }
-        if self.mode == Mode::Fragment
+        if !self.files.is_empty()
+            && !self.is_strict(span)
             && package.is_none()
             && library::is_other_package(name)
             && self.is_selected_from(span)
         {
             return Err(unsupported(span, format_args!("package {name}")));
         }
-        let Some(package) = package.filter(|_| self.mode != Mode::Program) else { return Ok(None) };
+        let Some(package) = package.filter(|_| !self.is_strict(span)) else { return Ok(None) };
         self.admit(package, span)?;
-        self.omissions.imports.insert(package.path);
+        self.omissions.imports.extend((!self.is_inquiring).then_some((package.path, None)));
         Ok(Some(package))
     }
 
@@ -72,7 +84,7 @@ impl Checker<'_> {
 
     /// For what has a layout but does not run.
     pub(super) fn layout_only(&self, span: Span, what: impl std::fmt::Display) -> Result<()> {
-        if self.mode == Mode::Layout { Ok(()) } else { Err(unsupported(span, what)) }
+        if self.files.is_empty() { Ok(()) } else { Err(unsupported(span, what)) }
     }
 
     pub(super) fn package_member(&mut self, package: &Package, member: &Ident) -> Result<Entity> {
@@ -100,7 +112,7 @@ impl Checker<'_> {
         } else if let Some((path, since, definition)) = library::type_definition(&path, self.target.release()) {
             self.require_minor(since, span, path)?;
             (path, Entity::Type(self.in_library(span, |checker| checker.library_type(path, definition))?))
-        } else if self.mode == Mode::Layout {
+        } else if self.files.is_empty() {
             return Err(with_suggestion(unknown_layout(span, &path), &path));
         } else {
             return Err(with_suggestion(unsupported(span, format_args!("`{path}`")), &path));
@@ -181,7 +193,8 @@ impl Checker<'_> {
 fn declaration(routine: &Routine) -> Result<Rc<ast::FuncDecl>> {
     let receiver = if routine.path.matches('.').count() > 1 { "(self T)" } else { "" };
     let body = routine.body.unwrap_or_default();
-    Ok(parse_file(&format!("package main; func {receiver} f{} {{ {body} }}", routine.signature))?.funcs.remove(0))
+    let text = format!("package main; func {receiver} f{} {{ {body} }}", routine.signature);
+    Ok(parse_file(&text, Span::new(0, text.len()))?.funcs.remove(0))
 }
 
 fn unknown_layout(span: Span, path: &str) -> Error {

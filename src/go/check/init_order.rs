@@ -34,6 +34,7 @@ impl Checker<'_> {
         let mut body = Vec::new();
         while let Some(index) = ready.pop_first() {
             let next = &mut all[index];
+            body.extend(self.preparation(next.span));
             if !next.values.is_empty() {
                 let targets = next.targets.iter().map(|var| self.tree.mention(*var, next.span)).collect();
                 self.emit(

@@ -6,6 +6,7 @@
 mod assignability;
 mod builtins;
 mod calls;
+mod chain;
 mod composites;
 mod control;
 mod declarations;
@@ -15,7 +16,9 @@ mod generics;
 mod imports;
 mod inference;
 mod init_order;
+mod inquiries;
 mod instances;
+mod marks;
 mod operators;
 mod package;
 mod scope;
@@ -25,13 +28,14 @@ mod switches;
 mod termination;
 mod type_exprs;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap as HashMap;
 
 use self::functions::{Body, Context, Template};
 use self::generics::GenericType;
+pub(crate) use self::inquiries::Asked;
 use self::package::Global;
 use self::scope::{Local, Scope};
 use super::syntax::ast::{self, Name};
@@ -46,30 +50,49 @@ use crate::runtime::{Feature, Target};
 pub(crate) struct Watch {
     /// Whether to mark statements for the memory view.
     pub(crate) marks: bool,
-    /// Where the `// snapshot` comments are, in order.
-    pub(crate) snapshots: Vec<usize>,
+    /// Where the `// snapshot` comments start, and their titles, in order.
+    pub(crate) snapshots: Vec<(usize, Span)>,
+    /// By the offset at which the statement or the block ends that they are about, each with its number.
+    pub(crate) inquiries: BTreeMap<(usize, usize), Asked>,
 }
 
-/// What a fragment leaves out, and a whole program must spell out.
+/// What blocks leave out, and a whole program must spell out.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Omissions {
-    pub(crate) imports: BTreeSet<&'static str>,
-    /// Each unused variable, after an offset where a statement could use it.
-    pub(crate) unused: BTreeSet<(usize, Name)>,
+    /// Each with the name that the author gave it.
+    pub(crate) imports: BTreeSet<(&'static str, Option<Name>)>,
+    /// An offset where a statement could use an unused variable, and where its name is declared.
+    pub(crate) unused: BTreeSet<(usize, usize, Name)>,
+    /// By its end, each mention of a name that is declared again; and where that declaration ends.
+    pub(crate) renamed: BTreeMap<usize, usize>,
 }
 
+/// `files` are the blocks of a chain. The omissions are those found before any error.
 pub(crate) fn check_program(
-    file: &ast::File,
+    files: &[ast::File],
     source: &str,
     target: Target,
     watch: &Watch,
-) -> Result<(Program, Omissions)> {
-    let mode = if file.form == ast::Form::Program { Mode::Program } else { Mode::Fragment };
-    let mut checker = Checker::new(source, target, mode, watch);
-    let entries = checker.package(file)?;
-    checker.check_postponed()?;
-    let Checker { types, tree, slice_names, library_error, omissions, .. } = checker;
-    Ok((Program { types, tree, entries, methods: HashMap::default(), slice_names, library_error }, omissions))
+) -> (Result<Program>, Omissions) {
+    let mut checker = Checker::new(source, files, target, watch);
+    let entries = checker.package().and_then(|entries| checker.check_postponed().map(|()| entries));
+    let has_modern_loops = checker.language >= Feature::ModernLoops.since().minor();
+    let Checker { types, tree, slice_names, library_error, omissions, unanswerable, renamed_types, .. } = checker;
+    let methods = HashMap::default();
+    (
+        entries.map(|entries| Program {
+            types,
+            tree,
+            entries,
+            methods,
+            slice_names,
+            library_error,
+            has_modern_loops,
+            unanswerable,
+            renamed_types,
+        }),
+        omissions,
+    )
 }
 
 /// Resolves a type on its own, beside `declared` ones. Spans are offsets into `source`.
@@ -80,20 +103,11 @@ pub(crate) fn check_type(
     target: Target,
 ) -> Result<(Types, Type, Omissions)> {
     let watch = Watch::default();
-    let mut checker = Checker::new(source, target, Mode::Layout, &watch);
+    let mut checker = Checker::new(source, &[], target, &watch);
     checker.collect(&ast::Decl::Type(declared.to_vec()))?;
     let ty = checker.ty(ty)?;
     checker.check_postponed()?;
     Ok((checker.types, ty, checker.omissions))
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Mode {
-    Program,
-    /// Imports are implied, and variables may go unused.
-    Fragment,
-    /// Only a type is wanted, so nothing has to be able to run.
-    Layout,
 }
 
 /// A check that has to wait until all types are complete.
@@ -108,7 +122,14 @@ enum Postponed {
 struct Checker<'a> {
     source: &'a str,
     target: Target,
-    mode: Mode,
+    /// With none, only a type is wanted, so nothing has to be able to run.
+    files: &'a [ast::File],
+    /// The minor number of the language's version.
+    language: u8,
+    chain: chain::Chain,
+    is_inquiring: bool,
+    unanswerable: HashMap<usize, Error>,
+    renamed_types: Vec<Type>,
     watch: &'a Watch,
     types: Types,
     tree: Tree,
@@ -120,8 +141,8 @@ struct Checker<'a> {
     scope: Rc<Scope>,
     context: Context,
     globals: Vec<Global>,
-    /// The methods declared on each type name.
-    methods: HashMap<Name, Vec<Rc<ast::FuncDecl>>>,
+    /// By where the name of their type is declared.
+    methods: HashMap<Span, Vec<Rc<ast::FuncDecl>>>,
     imports: Vec<imports::Import>,
     /// Those of the declared functions.
     function_bodies: Vec<Span>,
@@ -143,12 +164,17 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(source: &'a str, target: Target, mode: Mode, watch: &'a Watch) -> Self {
+    fn new(source: &'a str, files: &'a [ast::File], target: Target, watch: &'a Watch) -> Self {
         let package = Rc::new(Scope::default());
         Self {
             source,
             target,
-            mode,
+            files,
+            language: target.release().minor(),
+            chain: Default::default(),
+            is_inquiring: false,
+            unanswerable: HashMap::default(),
+            renamed_types: Vec::new(),
             watch,
             types: Types::new(target.arch()),
             tree: Tree::default(),
@@ -209,7 +235,18 @@ impl<'a> Checker<'a> {
     }
 
     fn require(&self, feature: Feature, span: Span, what: &str) -> Result<()> {
-        self.require_minor(feature.since().minor(), span, what)
+        self.require_language(feature.since().minor(), span, what)
+    }
+
+    fn require_language(&self, since: u8, span: Span, what: &str) -> Result<()> {
+        self.require_minor(since, span, what)?;
+        if self.language >= since {
+            return Ok(());
+        }
+        Err(invalid(
+            span,
+            format!("{what} requires Go 1.{since} or later, and the //go:build line asks for 1.{}", self.language),
+        ))
     }
 
     fn require_minor(&self, since: u8, span: Span, what: &str) -> Result<()> {
@@ -253,7 +290,7 @@ impl<'a> Checker<'a> {
         for (check, span) in std::mem::take(&mut self.postponed) {
             match check {
                 Postponed::Measurable(ty) => {
-                    if self.measure(ty, span)?.size > limits::VALUE_BYTES && self.mode != Mode::Layout {
+                    if self.measure(ty, span)?.size > limits::VALUE_BYTES && !self.files.is_empty() {
                         let message =
                             format!("a type in a Go block may take at most {} MiB", limits::VALUE_BYTES >> 20);
                         return Err(Kind::Limit.at(span, message));

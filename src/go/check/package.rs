@@ -33,14 +33,13 @@ enum State {
 }
 
 impl Checker<'_> {
-    /// Checks a whole file, and gives the functions that run it.
-    pub(super) fn package(&mut self, file: &ast::File) -> Result<Vec<FuncId>> {
-        file.imports.iter().try_for_each(|import| self.import(import))?;
-        file.decls.iter().try_for_each(|decl| self.collect(decl))?;
-        file.funcs.iter().try_for_each(|func| self.collect_function(func))?;
-        for func in &file.funcs {
-            self.function_bodies.extend((func.name.span != Span::default()).then_some(func.body.span));
-            self.check_receiver(func)?;
+    /// Checks the whole program, and gives the functions that run it.
+    pub(super) fn package(&mut self) -> Result<Vec<FuncId>> {
+        self.choose_language()?;
+        let entry = self.collect_files()?;
+        for func in self.files.iter().flat_map(|file| &file.funcs) {
+            self.function_bodies.push(func.body.span);
+            self.attach_method(func)?;
         }
         // A defined type may refer to itself through an alias, so it has to come before the alias.
         for index in 0..self.globals.len() {
@@ -54,13 +53,18 @@ impl Checker<'_> {
             let entity = self.resolve_global(index, name.span)?;
             if matches!(&*name.name, "init" | "main") {
                 let func = self.entry_point(entity, &name)?;
-                if &*name.name == "main" { main = Some(func) } else { inits.push(func) }
+                main = main.or((index == entry).then_some(func));
+                inits.extend((&*name.name == "init").then_some(func));
             }
         }
         self.check_bodies()?;
         self.check_used(0)?;
         self.check_imports_used()?;
-        let main = main.ok_or_else(|| invalid(Span::default(), "function main is undeclared in the main package"))?;
+        let main = main.expect("a program is given a main if it has none");
+        for init in &inits {
+            let mark = self.preparation(self.tree[*init].span);
+            self.tree[*init].body.splice(..0, mark);
+        }
         let body = self.ordered_initializers()?;
         let initializer =
             Function { body, noinline: true, ..Function::new("init".into(), Span::default(), Origin::Initializer) };
@@ -91,26 +95,29 @@ impl Checker<'_> {
         }
     }
 
-    fn collect_function(&mut self, func: &Rc<ast::FuncDecl>) -> Result<()> {
-        match &func.receiver {
-            Some(receiver) => {
-                self.methods.entry(super::functions::Receiver::of(receiver)?.base.name).or_default().push(func.clone());
-                Ok(())
-            }
-            None => self.add_global(&func.name, Source::Func(func.clone())),
-        }
+    /// Gives its number among the globals, unless it is a method.
+    pub(super) fn collect_function(&mut self, func: &Rc<ast::FuncDecl>) -> Result<Option<usize>> {
+        func.receiver
+            .is_none()
+            .then(|| self.add_global(&func.name, Source::Func(func.clone())).map(|()| self.globals.len() - 1))
+            .transpose()
     }
 
-    fn check_receiver(&self, func: &ast::FuncDecl) -> Result<()> {
+    fn attach_method(&mut self, func: &Rc<ast::FuncDecl>) -> Result<()> {
         let Some(receiver) = &func.receiver else { return Ok(()) };
         let base = super::functions::Receiver::of(receiver)?.base;
-        let source = match self.package.own(&base.name) {
+        let binding = self.package_at(base.span).find(&base.name);
+        binding.iter().for_each(|binding| self.note_mention(binding, base.span));
+        let source = match binding.map(|binding| binding.entity) {
             Some(Entity::Global(index)) => Some(&self.globals[index].source),
             _ => None,
         };
         match source {
             Some(Source::Type(spec)) if spec.alias => Err(unsupported(base.span, "methods on an alias")),
-            Some(Source::Type(_)) => Ok(()),
+            Some(Source::Type(spec)) => {
+                self.methods.entry(spec.name.span).or_default().push(func.clone());
+                Ok(())
+            }
             _ => Err(invalid(
                 base.span,
                 format!("cannot define methods on {}: no such type is declared here", base.name),
@@ -119,9 +126,9 @@ impl Checker<'_> {
     }
 
     fn add_global(&mut self, name: &Ident, source: Source) -> Result<()> {
-        // An `init` function has a name, but nothing can refer to it.
-        if &*name.name != "init" {
-            self.package.declare(name, Entity::Global(self.globals.len()))?;
+        // An `init` function has a name, but nothing can refer to it. Neither can anything to one of several mains.
+        if &*name.name != "init" && (&*name.name != "main" || self.files.len() < 2) {
+            self.declare_global(name, Entity::Global(self.globals.len()))?;
         }
         self.globals.push(Global { source, name: name.clone(), state: State::Waiting });
         Ok(())
@@ -136,9 +143,9 @@ impl Checker<'_> {
             }
             State::Waiting => global.state = State::Resolving,
         }
-        let source = global.source.clone();
+        let (source, declared_at) = (global.source.clone(), global.name.span);
         let entity = self.nested(span, |checker| {
-            checker.in_context(checker.package.clone(), Context::default(), |checker| match source {
+            checker.in_context(checker.package_at(declared_at), Context::default(), |checker| match source {
                 Source::Const(spec, position) => checker.declared_constant(&spec, position),
                 Source::Var(spec, position) => checker.global_variable(&spec, index, position),
                 Source::Func(func) => checker.function(func, None),
@@ -162,6 +169,7 @@ impl Checker<'_> {
         let mut targets: Vec<VarId> = Vec::new();
         for ((name, ty), other) in names.iter().zip(types).zip(positions.clone()) {
             let var = self.variable(Some(name.name.clone()), ty, Class::Global);
+            self.tree[var].span = name.span;
             self.globals[index - position + other].state = State::Resolved(Entity::Var(var));
             targets.push(var);
         }

@@ -6,14 +6,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap as HashMap;
 
 use super::builtins::Predeclared;
-use super::{Checker, Mode};
-use crate::diagnostic::{Error, Kind, Result, Span, closest, invalid, unsupported};
+use super::{Checker, chain};
+use crate::diagnostic::{Error, Result, Span, closest, invalid, unsupported};
 use crate::go::constant::Constant;
 use crate::go::library::{PACKAGES, Package};
 use crate::go::syntax::ast::{Ident, Name};
 use crate::go::tree::{Class, Expr, ExprKind, FuncId, VarId, Variable};
 use crate::go::types::{Interface, Shape, Type};
-use crate::limits;
 use crate::runtime::Feature;
 
 #[derive(Clone)]
@@ -32,30 +31,56 @@ pub(super) enum Entity {
     Nil,
 }
 
+#[derive(Clone)]
+pub(super) struct Binding {
+    pub(super) entity: Entity,
+    /// Of its name.
+    pub(super) span: Span,
+    /// Whether an earlier block declared the name too.
+    pub(super) is_again: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Scope {
-    parent: Option<Rc<Scope>>,
-    names: RefCell<HashMap<Name, Entity>>,
+    pub(super) parent: RefCell<Option<Rc<Scope>>>,
+    pub(super) names: RefCell<HashMap<Name, Binding>>,
 }
 
 impl Scope {
     pub(super) fn inside(parent: &Rc<Scope>) -> Rc<Self> {
-        Rc::new(Self { parent: Some(parent.clone()), names: RefCell::default() })
+        Rc::new(Self { parent: Some(parent.clone()).into(), names: RefCell::default() })
     }
 
-    pub(super) fn own(&self, name: &str) -> Option<Entity> {
+    pub(super) fn own(&self, name: &str) -> Option<Binding> {
         self.names.borrow().get(name).cloned()
     }
 
-    fn outwards(&self) -> impl Iterator<Item = &Scope> {
-        std::iter::successors(Some(self), |scope| scope.parent.as_deref())
+    pub(super) fn find(&self, name: &str) -> Option<Binding> {
+        self.own(name).or_else(|| self.parent.borrow().as_ref()?.find(name))
+    }
+
+    fn all_names(&self) -> Vec<Name> {
+        let mut names = self.parent.borrow().as_ref().map(|parent| parent.all_names()).unwrap_or_default();
+        names.extend(self.names.borrow().keys().cloned());
+        names
     }
 
     pub(super) fn declare(&self, ident: &Ident, entity: Entity) -> Result<()> {
-        if !ident.is_blank() && self.names.borrow_mut().insert(ident.name.clone(), entity).is_some() {
-            return Err(invalid(ident.span, format!("{} redeclared in this block", ident.name)));
+        self.bind(ident, entity, None)
+    }
+
+    /// With `again_from`, it takes the place of anything of its name that is declared before that offset.
+    pub(super) fn bind(&self, ident: &Ident, entity: Entity, again_from: Option<usize>) -> Result<()> {
+        if ident.is_blank() {
+            return Ok(());
         }
-        Ok(())
+        let binding = Binding { entity, span: ident.span, is_again: again_from.is_some() };
+        match self.names.borrow_mut().insert(ident.name.clone(), binding) {
+            Some(old) if Some(old.span.start) >= again_from => {
+                Err(invalid(ident.span, format!("{} redeclared in this block", ident.name)))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -97,15 +122,8 @@ impl Checker<'_> {
         let var = self.variable(Some(ident.name.clone()), ty, Class::Local);
         self.locals[var.0 as usize] = Local { used: ident.is_blank(), in_scope_at };
         self.tree[var].span = ident.span;
-        self.scope.declare(ident, Entity::Var(var))?;
-        if self.is_watched() && !ident.is_blank() && self.types.may_hold_array(ty) {
-            self.context.visible.push(var);
-        }
-        if self.context.visible.len() > limits::WATCHED_VARIABLES {
-            let message =
-                format!("the memory view follows at most {} variables of a function", limits::WATCHED_VARIABLES);
-            return Err(Kind::Limit.at(ident.span, message));
-        }
+        self.declare(ident, Entity::Var(var))?;
+        self.watch_variable(var, ident)?;
         Ok(var)
     }
 
@@ -119,23 +137,25 @@ impl Checker<'_> {
             let Some(name) = variable.name.as_ref().filter(|_| !std::mem::replace(&mut local.used, true)) else {
                 continue;
             };
-            if self.mode == Mode::Program {
+            if chain::file_at(self.files, variable.span).is_some_and(|file| file.package.is_some()) {
                 return Err(invalid(variable.span, format!("declared and not used: {name}")));
             }
-            self.omissions.unused.insert((local.in_scope_at, name.clone()));
+            self.omissions.unused.insert((local.in_scope_at, variable.span.end, name.clone()));
         }
         Ok(())
     }
 
     pub(super) fn declared(&self, name: &str) -> Option<Entity> {
-        self.scope.outwards().find_map(|scope| scope.own(name))
+        self.scope.find(name).map(|binding| binding.entity)
     }
 
     /// Never gives [`Entity::Global`] or [`Entity::Import`]: it resolves them.
     pub(super) fn lookup(&mut self, name: &str, span: Span) -> Result<Entity> {
-        match self.declared(name) {
+        let binding = self.scope.find(name);
+        binding.iter().for_each(|binding| self.note_mention(binding, span));
+        match binding.map(|binding| binding.entity) {
             Some(Entity::Global(index)) => self.resolve_global(index, span),
-            Some(Entity::Import(index)) => Ok(Entity::Package(self.imports[index].mark_used())),
+            Some(Entity::Import(index)) => Ok(Entity::Package(self.use_import(index))),
             Some(entity) => Ok(entity),
             None => self.predeclared(name, span),
         }
@@ -152,7 +172,7 @@ impl Checker<'_> {
             return Ok(Entity::Builtin(builtin));
         }
         // As an element type `any` is a spelling, which the exported program supplies where it must.
-        if name == "comparable" || name == "any" && self.mode != Mode::Layout {
+        if name == "comparable" || name == "any" && !self.files.is_empty() {
             self.require(Feature::Generics, span, &format!("`{name}`"))?;
         }
         Ok(match name {
@@ -182,15 +202,17 @@ impl Checker<'_> {
             return invalid(span, "cannot use _ as a value or type");
         }
         let error = invalid(span, format!("undefined: {name}"));
-        let mut known: Vec<Name> = Vec::new();
-        self.scope.outwards().for_each(|scope| known.extend(scope.names.borrow().keys().cloned()));
+        let mut known = self.scope.all_names();
         known.sort();
         let similar = closest(name, known.iter().map(|name| &**name).chain(COMMON_NAMES)).filter(|_| name.len() > 2);
         match (PACKAGES.iter().find(|package| package.name() == name), similar) {
             (Some(package), _) => error.hint(format!("add: import \"{}\"", package.path)),
             (_, Some(similar)) => error.hint(format!("did you mean `{similar}`?")),
-            _ if self.mode == Mode::Layout => error.hint("define it under [preprocessor.slicegrow.types] in book.toml"),
-            _ if self.mode == Mode::Fragment && !self.context.is_main => error.hint(
+            _ if self.files.is_empty() => error.hint("define it under [preprocessor.slicegrow.types] in book.toml"),
+            _ if self.context.is_main && !self.is_strict(span) && self.files.len() == 1 => error.hint(
+                "to go on from the block above, add the tag `continue`; to set it up unseen, start a line with `# `",
+            ),
+            _ if !self.is_strict(span) && !self.context.is_main => error.hint(
                 "a fragment's variables belong to main; for package-level ones, put the statements in `func main()`",
             ),
             _ => error,

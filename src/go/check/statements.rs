@@ -8,7 +8,7 @@ use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, StmtKind};
-use crate::go::tree::{Builtin, Expr, ExprKind, Mark, Moment, Stmt, StmtId, VarId};
+use crate::go::tree::{Builtin, Expr, ExprKind, Moment, Stmt, StmtId, VarId};
 use crate::go::types::Type;
 use crate::runtime::Feature;
 
@@ -18,7 +18,7 @@ impl Checker<'_> {
         let mut previous = Span::new(block.span.start, block.span.start);
         for stmt in &block.stmts {
             self.snapshot(previous, stmt.span.start, out);
-            self.statement(stmt, out)?;
+            self.inquired_statement(stmt, out)?;
             previous = stmt.span;
         }
         self.snapshot(previous, block.span.end, out);
@@ -29,27 +29,6 @@ impl Checker<'_> {
         let mut out = Vec::new();
         self.scoped(|checker| checker.statements(block, &mut out))?;
         Ok(out)
-    }
-
-    fn snapshot(&mut self, after: Span, before: usize, out: &mut Vec<StmtId>) {
-        let later = &self.watch.snapshots[self.watch.snapshots.partition_point(|at| *at < after.end)..];
-        // In a fragment, whole functions can stand between two statements of main.
-        let is_elsewhere =
-            |at: &usize| self.function_bodies.iter().any(|body| after.end <= body.start && body.range().contains(at));
-        if !later.iter().take_while(|at| **at < before).all(is_elsewhere) {
-            self.mark(after, Moment::Snapshot, out);
-        }
-    }
-
-    pub(super) fn is_watched(&self) -> bool {
-        self.watch.marks && !self.context.in_library
-    }
-
-    pub(super) fn mark(&mut self, span: Span, moment: Moment, out: &mut Vec<StmtId>) {
-        if self.is_watched() {
-            let in_loop = self.context.breakable.iter().any(|enclosing| enclosing.is_loop);
-            self.emit(Stmt::Mark(Box::new(Mark { span, moment, visible: self.context.visible.clone(), in_loop })), out);
-        }
     }
 
     pub(super) fn statement(&mut self, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
@@ -177,13 +156,15 @@ impl Checker<'_> {
     fn define(&mut self, names: &[ast::Expr], values: &[ast::Expr], in_scope_at: usize) -> Result<Stmt> {
         let (mut targets, mut assigned, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         let mut declared = Vec::new();
-        for (written, value) in names.iter().zip(self.right_side(values, names.len())?) {
+        let values = self.right_side(values, names.len())?;
+        let again_before = self.redeclares_before(names, &values);
+        for (written, value) in names.iter().zip(values) {
             let name =
                 written.ident().ok_or_else(|| invalid(written.span, "only names can stand on the left of :="))?;
             if !name.is_blank() && !seen.insert(name.name.clone()) {
                 return Err(invalid(name.span, format!("{} repeated on the left of :=", name.name)));
             }
-            if name.is_blank() || self.scope.own(&name.name).is_some() {
+            if name.is_blank() || self.scope.own(&name.name).is_some_and(|old| old.span.start >= again_before) {
                 let mut target = self.target(written)?;
                 assigned.push(self.value_for(&mut target, value)?);
                 targets.push(target);

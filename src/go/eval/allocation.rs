@@ -26,7 +26,7 @@ impl Machine<'_> {
             return Ok(());
         }
         let statics = (0..self.executable.statics.len()).map(Heap::static_pointer);
-        let deferred = self.frames.iter().flat_map(|frame| &frame.deferred).copied();
+        let deferred = self.frames.iter().flat_map(|frame| &frame.deferred).map(|call| call.0);
         let held =
             self.panics.iter().flat_map(|panic| panic.value.into_iter().flatten()).chain(self.addresses.pointers());
         let (reached, work) =

@@ -12,7 +12,8 @@ pub(super) struct Frame<'a> {
     pub(super) base: usize,
     /// Where the caller wants the results.
     pub(super) results: usize,
-    pub(super) deferred: Vec<Pointer>,
+    /// Each with the block that deferred it.
+    pub(super) deferred: Vec<(Pointer, usize)>,
     /// The panic that `recover` may stop here.
     pub(super) recovers: Option<usize>,
     /// How many panics were under way when it was called.

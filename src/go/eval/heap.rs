@@ -1,6 +1,7 @@
 //! The objects that pointers lead to, and their collection.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use crate::go::types::Type;
 use crate::limits;
@@ -28,7 +29,7 @@ pub(super) fn offset_of(pointer: Pointer) -> usize {
 /// Each key's bytes, with the cells of the key and of the value.
 pub(super) type Entries = IndexMap<Vec<u8>, Vec<u64>>;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) enum Cells {
     #[default]
     Free,
@@ -38,6 +39,7 @@ pub(super) enum Cells {
     Map(Box<Entries>),
 }
 
+#[derive(Clone)]
 pub(super) struct Object {
     pub(super) cells: Cells,
     /// It is an array of `count` of these.
@@ -66,6 +68,8 @@ pub(super) struct Heap {
     /// A write to an object born before this sets `disturbed`.
     watched_before: u64,
     disturbed: bool,
+    /// While writes are to be undone: the births at the start, the older objects that have changed, and `changes`.
+    journal: Option<(u64, FxHashMap<usize, Object>, Option<Vec<Change>>)>,
     /// Kept only while memory is observed.
     pub(super) changes: Option<Vec<Change>>,
 }
@@ -80,6 +84,7 @@ impl Heap {
             births: 0,
             watched_before: 0,
             disturbed: false,
+            journal: None,
             changes: observed.then(Vec::new),
         };
         (0..FIRST_STATIC).for_each(|_| _ = heap.add(Cells::Bytes(Vec::new()), Type::BYTE, 0, false));
@@ -122,7 +127,23 @@ impl Heap {
     pub(super) fn object_mut(&mut self, pointer: Pointer) -> &mut Object {
         let object = &mut self.objects[object_of(pointer)];
         self.disturbed |= object.birth < self.watched_before;
+        if let Some((_, saved, _)) = self.journal.as_mut().filter(|journal| object.birth < journal.0) {
+            saved.entry(object_of(pointer)).or_insert_with(|| object.clone());
+        }
         object
+    }
+
+    pub(super) fn start_journal(&mut self) {
+        self.journal = Some((self.births, FxHashMap::default(), self.changes.take()));
+    }
+
+    pub(super) fn undo_journal(&mut self) {
+        let (_, saved, changes) = self.journal.take().expect("it was started");
+        for (number, object) in saved {
+            self.bytes = self.bytes + object.bytes - self.objects[number].bytes;
+            self.objects[number] = object;
+        }
+        self.changes = changes;
     }
 
     /// A slice now shares the bytes of the string at `text`.
@@ -210,7 +231,9 @@ impl Heap {
     /// The ranges may overlap. `moved` is for a slice that goes to a new array.
     pub(super) fn copy(&mut self, to: Pointer, from: Pointer, cells: u64, moved: bool) {
         self.note(|| Change::Copied { to, from, cells, moved });
-        self.disturbed |= cells > 0 && self.object(to).birth < self.watched_before;
+        if cells > 0 {
+            self.object_mut(to);
+        }
         let (target, source) =
             (offset_of(to)..offset_of(to) + cells as usize, offset_of(from)..offset_of(from) + cells as usize);
         match self

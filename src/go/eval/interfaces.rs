@@ -35,7 +35,11 @@ impl Machine<'_> {
         let name = self.types.runtime_name(ty);
         let local_to_generic_code =
             self.types.named(ty).is_some_and(|named| named.origin == 0 && !named.arguments.is_empty());
-        if Some(ty) == self.program.library_error || local_to_generic_code {
+        let is_renamed = |renamed: &Type| name.contains(&self.types.runtime_name(*renamed));
+        if Some(ty) == self.program.library_error
+            || local_to_generic_code
+            || self.program.renamed_types.iter().any(is_renamed)
+        {
             return Err(self.unsupported("printing the name of this value's type"));
         }
         Ok(name)
@@ -43,10 +47,13 @@ impl Machine<'_> {
 
     pub(super) fn assert(&mut self, from: Type, interface: Interface, ty: Type) -> Flow<Vec<u64>> {
         let held = self.unboxed(interface);
+        match (&held, self.types.shape(ty)) {
+            (Some(_), Shape::Interface(_)) if self.holds(interface, ty) => return Ok(interface.to_vec()),
+            (Some((held, value)), _) if *held == ty => return Ok(value.clone()),
+            _ => {}
+        }
         let (from, wanted) = (self.type_name(from)?, self.type_name(ty)?);
         let problem = match (held, self.types.shape(ty)) {
-            (Some(_), Shape::Interface(_)) if self.holds(interface, ty) => return Ok(interface.to_vec()),
-            (Some((held, value)), _) if held == ty => return Ok(value),
             (Some((held, _)), Shape::Interface(methods)) => {
                 let missing = self.types.missing_method(held, methods).unwrap_or_default();
                 format!("{} is not {wanted}: missing method {missing}", self.type_name(held)?)

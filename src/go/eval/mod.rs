@@ -4,11 +4,14 @@ mod addresses;
 mod allocation;
 mod arithmetic;
 mod arrays;
+mod blocks;
 mod calls;
+mod describe;
 mod dispatch;
 mod equality;
 mod fmt;
 mod heap;
+mod inquiries;
 mod interfaces;
 mod maps;
 mod natives;
@@ -23,11 +26,13 @@ use rustc_hash::FxHashMap;
 
 use self::calls::Frame;
 use self::heap::Heap;
+use self::inquiries::Inquiry;
 use self::observer::Observer;
 use self::panics::Panic;
 use self::recorder::Recorder;
 use super::choices::Choices;
 use super::code::Executable;
+use super::outcome::{Ran, Shown};
 use super::tree::Program;
 use super::types::Types;
 use crate::diagnostic::{Error, Kind, Span};
@@ -44,20 +49,16 @@ enum Stop {
 
 type Flow<T = ()> = Result<T, Stop>;
 
-/// How a run ended.
-pub(super) struct Ending {
-    pub(super) run: Run,
-    /// Where an uncaught panic arose.
-    pub(super) panic_span: Span,
-}
-
 /// What one run needs besides its code.
 pub(super) struct Environment<'a> {
     pub(super) program: &'a Program,
     pub(super) source: &'a str,
     pub(super) target: Target,
-    /// Whether to record frames for the memory view and, if so, whether only at `// snapshot` comments.
-    pub(super) observe: Option<bool>,
+    /// For each block: where it is, and what is shown of it.
+    pub(super) spans: &'a [Span],
+    pub(super) shown: &'a [Shown],
+    /// For each inquiry, whether it is for a value in prose.
+    pub(super) inquiries: &'a [bool],
     /// Whether to run as if the compiler had none of its known faults.
     pub(super) mended: bool,
     pub(super) choices: &'a mut Choices,
@@ -65,7 +66,8 @@ pub(super) struct Environment<'a> {
     pub(super) steps: &'a mut i64,
 }
 
-pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Result<Ending, Error> {
+pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Result<Ran, Error> {
+    let is_observed = environment.shown.iter().any(|shown| shown.memory);
     let allowance = (*environment.steps).min(limits::STEPS_PER_RUN);
     let types = &environment.program.types;
     let mut machine = Machine {
@@ -74,16 +76,21 @@ pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Resu
         types,
         target: environment.target,
         choices: environment.choices,
-        heap: Heap::new(environment.observe.is_some()),
+        heap: Heap::new(is_observed),
         stack: Vec::new(),
         frames: Vec::new(),
         panics: Vec::new(),
         output: Vec::new(),
         steps: allowance,
-        recorder: Recorder::new(environment.program, executable),
+        recorder: Recorder::new(environment.program, executable, environment.shown.len()),
+        spans: environment.spans,
+        shown: environment.shown,
+        blocks: (0..=environment.shown.len()).map(|_| Default::default()).collect(),
+        variables: Default::default(),
+        inquiries: environment.inquiries.iter().map(|is_for_prose| Inquiry::new(*is_for_prose)).collect(),
         mended: environment.mended,
         picked: FxHashMap::default(),
-        observer: environment.observe.map(|only_snapshots| Observer::new(environment.source, only_snapshots)),
+        observer: is_observed.then(|| Observer::new(environment.source)),
         addresses: Default::default(),
         callbacks: 0,
         reentries: 0,
@@ -110,6 +117,12 @@ struct Machine<'a> {
     /// The steps left.
     steps: i64,
     recorder: Recorder<'a>,
+    spans: &'a [Span],
+    shown: &'a [Shown],
+    /// With one more for what inquiries do.
+    blocks: Vec<blocks::Block>,
+    variables: blocks::Variables<'a>,
+    inquiries: Vec<Inquiry>,
     mended: bool,
     /// The backing chosen for a conversion that is in doubt, by the calls that lead to it.
     picked: FxHashMap<Vec<(usize, usize)>, usize>,
@@ -122,7 +135,8 @@ struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    fn finish(&mut self, outcome: Flow) -> Result<Ending, Error> {
+    fn finish(&mut self, outcome: Flow) -> Result<Ran, Error> {
+        let place = self.panics.last().map(|panic| (panic.block, panic.span));
         let panic_span = self.panics.last().map(|panic| panic.span).unwrap_or_default();
         let panic = match outcome
             .or_else(|stop| if matches!(stop, Stop::Panic) { Ok(()) } else { Err(stop) })
@@ -134,20 +148,19 @@ impl<'a> Machine<'a> {
                 return Err(crate::diagnostic::unsupported(panic_span, "a panic while printing a panic"));
             }
         };
-        let (slices, unnamed, coverage) = self.recorder.finish();
-        let run = Run {
-            target: self.target,
-            slices,
-            unnamed,
-            all_arrays_known: true,
-            bugs: Vec::new(),
-            coverage,
-            output: strings::lossy(&self.output),
-            panic,
-            addresses: self.addresses.ranges(),
-            frames: self.observer.take().map(Observer::into_frames).unwrap_or_default(),
-        };
-        Ok(Ending { run, panic_span })
+        let place = place.filter(|_| panic.is_some());
+        if let Some(observer) = &mut self.observer {
+            self.blocks[place.map_or(self.shown.len() - 1, |place| place.0)].frames.extend(observer.take_frames());
+        }
+        let blocks = (0..self.shown.len()).map(|at| {
+            let ((slices, unnamed, coverage), block) = (self.recorder.finish(at), std::mem::take(&mut self.blocks[at]));
+            let (output, frames, values) = (strings::lossy(&block.output), block.frames, block.values);
+            let addresses = if output.contains("0x") { self.addresses.ranges() } else { Vec::new() };
+            let panic = panic.clone().filter(|_| place.is_some_and(|place| place.0 == at));
+            Run { slices, unnamed, coverage, output, panic, addresses, frames, values, ..Run::empty(self.target) }
+        });
+        let (blocks, answers) = (blocks.collect(), self.inquiries.drain(..).map(|inquiry| inquiry.answer).collect());
+        Ok(Ran { blocks, output: strings::lossy(&self.output), panic: place, answers })
     }
 
     /// The source of the instruction that is running or, if the author did not write that, of its caller.
@@ -181,6 +194,7 @@ impl<'a> Machine<'a> {
 
     fn print(&mut self, bytes: &[u8]) -> Flow {
         self.output.extend(bytes);
+        self.blocks[self.recorder.current].output.extend(bytes);
         if self.output.len() > limits::OUTPUT_BYTES {
             return Err(self.limit(format!("the program prints more than {} KiB", limits::OUTPUT_BYTES >> 10)));
         }

@@ -83,7 +83,8 @@ impl<'a> Machine<'a> {
                 let operands: Vec<_> = operands.iter().map(|(ty, slot)| (*ty, self.value_at(at(slot), *ty))).collect();
                 return self.builtin_print(&operands, *line);
             }
-            Other::Mark(mark) => return self.observe(mark, base),
+            Other::Mark(mark) => return self.pass(mark, base),
+            Other::Answer(number, call) => return self.answer(*number, call.map(|(code, args)| (code, at(&args)))),
         };
         self.stack[to..][..result.len()].copy_from_slice(result);
         Ok(())

@@ -12,11 +12,13 @@ pub(super) struct Panic {
     text: String,
     recovered: bool,
     pub(super) span: Span,
+    /// The block that was running.
+    pub(super) block: usize,
 }
 
 impl Machine<'_> {
     fn start_panic(&mut self, value: Option<[u64; 2]>, text: String) -> Stop {
-        self.panics.push(Panic { value, text, recovered: false, span: self.span() });
+        self.panics.push(Panic { value, text, recovered: false, span: self.span(), block: self.recorder.current });
         self.spend(100).err().unwrap_or(Stop::Panic)
     }
 
@@ -75,12 +77,14 @@ impl Machine<'_> {
     }
 
     pub(super) fn defer(&mut self, function: Pointer) -> Flow {
-        self.frames.last_mut().into_iter().for_each(|frame| frame.deferred.push(function));
+        self.frames.last_mut().into_iter().for_each(|frame| frame.deferred.push((function, self.recorder.current)));
         self.spend(20)
     }
 
     fn next_deferred(&mut self) -> Option<Pointer> {
-        self.frames.last_mut()?.deferred.pop()
+        let (function, block) = self.frames.last_mut()?.deferred.pop()?;
+        self.recorder.current = block;
+        Some(function)
     }
 
     pub(super) fn run_deferred(&mut self) -> Flow {

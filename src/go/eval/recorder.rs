@@ -17,11 +17,18 @@ use crate::trace::{Arrays, Coverage, Making, Move, Residence, SliceHistory};
 
 pub(super) struct Recorder<'a> {
     program: &'a Program,
-    /// Each place in the source that makes arrays of a type, with the index of its slice if that has a name.
-    sites: IndexMap<(Span, Type), Option<usize>, FxBuildHasher>,
+    /// Each place in the source that makes arrays of a type, and the block that last used it, with its slice there.
+    sites: IndexMap<(Span, Type), Option<(usize, Option<usize>)>, FxBuildHasher>,
+    blocks: Vec<Block>,
+    /// The number of the block that is running.
+    pub(super) current: usize,
+}
+
+#[derive(Default)]
+struct Block {
     slices: IndexMap<(Name, Type), Slice, FxBuildHasher>,
-    /// By site: how many arrays, and the bytes copied into them.
-    tallies: IndexMap<(usize, Making), (u64, u64), FxBuildHasher>,
+    /// By site and slice: how many arrays, and the bytes copied into them.
+    tallies: IndexMap<(usize, Option<usize>, Making), (u64, u64), FxBuildHasher>,
     growths: usize,
 }
 
@@ -35,27 +42,36 @@ struct Slice {
 }
 
 impl<'a> Recorder<'a> {
-    pub(super) fn new(program: &'a Program, executable: &Executable) -> Self {
-        let (sites, slices, tallies) = Default::default();
-        let mut recorder = Self { program, sites, slices, tallies, growths: 0 };
-        executable.sites.iter().for_each(|(span, element)| _ = recorder.site(*span, *element));
-        recorder
+    /// What happens in the block numbered `blocks` is dropped.
+    pub(super) fn new(program: &'a Program, executable: &Executable, blocks: usize) -> Self {
+        let sites = executable.sites.iter().map(|site| (*site, None)).collect();
+        Self { program, sites, blocks: (0..=blocks).map(|_| Block::default()).collect(), current: 0 }
     }
 
     pub(super) fn site(&mut self, span: Span, element: Type) -> usize {
         let entry = self.sites.entry((span, element));
         let site = entry.index();
-        entry.or_insert_with(|| {
-            let entry = self.slices.entry((self.program.slice_names.get(&span)?.clone(), element));
-            let slice = entry.index();
-            entry.or_default();
-            Some(slice)
-        });
+        entry.or_default();
         site
     }
 
+    #[inline]
+    fn slice_number(&mut self, site: usize) -> Option<usize> {
+        let ((span, element), last) = self.sites.get_index_mut(site).expect("a site stays");
+        if let Some((_, slice)) = last.filter(|last| last.0 == self.current) {
+            return slice;
+        }
+        let slice = self.program.slice_names.get(span).map(|name| {
+            let entry = self.blocks[self.current].slices.entry((name.clone(), *element));
+            let slice = entry.index();
+            entry.or_default();
+            slice
+        });
+        last.insert((self.current, slice)).1
+    }
+
     fn slice(&mut self, site: usize) -> Option<&mut Slice> {
-        self.sites[site].map(|slice| &mut self.slices[slice])
+        self.slice_number(site).map(|slice| &mut self.blocks[self.current].slices[slice])
     }
 
     pub(super) fn reached(&mut self, site: usize, header: Header) {
@@ -63,13 +79,14 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn made(&mut self, site: usize, making: Making, copied: u64) {
-        let tally = self.tallies.entry((site, making)).or_default();
+        let slice = self.slice_number(site);
+        let tally = self.blocks[self.current].tallies.entry((site, slice, making)).or_default();
         *tally = (tally.0 + 1, tally.1.saturating_add(copied));
     }
 
     pub(super) fn grew(&mut self, site: usize, growth: Growth, offered: Option<Offered>) {
-        let place = self.growths;
-        self.growths += 1;
+        let place = self.blocks[self.current].growths;
+        self.blocks[self.current].growths += 1;
         let Some(slice) = self.slice(site).filter(|_| place < limits::ROWS_PER_RUN) else { return };
         if let Some(offered) =
             offered.filter(|_| matches!(growth.rule, Rule::Stack(_)) && slice.storage != Some(Storage::Returned))
@@ -91,12 +108,13 @@ impl<'a> Recorder<'a> {
     }
 
     /// The slices that have a name, those that grew first; and the other arrays.
-    pub(super) fn finish(&mut self) -> (Vec<SliceHistory>, Vec<Arrays>, Coverage) {
-        let is_complete = self.growths <= limits::ROWS_PER_RUN;
-        let (mut named, mut unnamed) = (vec![Vec::new(); self.slices.len()], Vec::new());
-        self.tallies.sort_keys();
-        for ((site, making), (count, copied)) in self.tallies.drain(..) {
-            let (&(span, _), slice) = self.sites.get_index(site).expect("a site stays");
+    pub(super) fn finish(&mut self, block: usize) -> (Vec<SliceHistory>, Vec<Arrays>, Coverage) {
+        let Block { slices, mut tallies, growths } = std::mem::take(&mut self.blocks[block]);
+        let is_complete = growths <= limits::ROWS_PER_RUN;
+        let (mut named, mut unnamed) = (vec![Vec::new(); slices.len()], Vec::new());
+        tallies.sort_keys();
+        for ((site, slice, making), (count, copied)) in tallies {
+            let (&(span, _), _) = self.sites.get_index(site).expect("a site stays");
             slice.filter(|_| is_complete).map_or(&mut unnamed, |slice| &mut named[slice]).push(Arrays {
                 span,
                 making,
@@ -104,9 +122,8 @@ impl<'a> Recorder<'a> {
                 copied,
             });
         }
-        let used = self
-            .slices
-            .drain(..)
+        let used = slices
+            .into_iter()
             .zip(named)
             .filter(|((_, slice), arrays)| is_complete && arrays.len() + slice.growths.len() > 0);
         let history = |(((name, element), slice), arrays): (((Name, Type), Slice), Vec<Arrays>)| {

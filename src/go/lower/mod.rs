@@ -5,6 +5,7 @@ mod branches;
 mod calls;
 mod exprs;
 mod loops;
+mod marks;
 mod places;
 mod stmts;
 mod variables;
@@ -12,10 +13,9 @@ mod variables;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use self::variables::Home;
-use super::code::{Code, Executable, Instr, Item, Method, Other, Slot, Static, StaticId};
+use super::code::{Code, Executable, Home, Instr, Item, Method, Other, Slot, Static, StaticId, Watched};
 use super::stack::Plan;
 use super::syntax::ast::Name;
 use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, Tree, VarId};
@@ -33,6 +33,7 @@ pub(super) fn lower(program: &Program, plan: &Plan, target: Target, watched: boo
         plan,
         target,
         watched,
+        inquired: marks::inquired(tree),
         executable: Executable::default(),
         functions: IndexSet::default(),
         globals: FxHashMap::default(),
@@ -42,8 +43,13 @@ pub(super) fn lower(program: &Program, plan: &Plan, target: Target, watched: boo
     for (var, global) in (0..).map(VarId).zip(&tree.variables).filter(|(_, variable)| variable.class == Class::Global) {
         let id = lowerer.add_static(Static::Variable(var, global.ty));
         lowerer.globals.insert(var, id);
-        let name = global.name.clone().filter(|name| types.may_hold_array(global.ty) && &**name != "_");
-        lowerer.executable.globals.extend(name.map(|name| (name, global.ty, id)));
+        let name = global.name.clone().filter(|name| &**name != "_");
+        lowerer.executable.globals.extend(name.map(|name| Watched {
+            name,
+            ty: global.ty,
+            span: global.span,
+            home: Home::Static(id),
+        }));
     }
     lowerer.executable.entries = program.entries.iter().map(|func| lowerer.code_of(*func)).collect();
     for ((ty, name), implementation) in &program.methods {
@@ -97,6 +103,7 @@ struct Lowerer<'a> {
     plan: &'a Plan,
     target: Target,
     watched: bool,
+    inquired: FxHashSet<VarId>,
     executable: Executable,
     /// Those that some code refers to, in the order of [`Executable::functions`].
     functions: IndexSet<FuncId, FxBuildHasher>,

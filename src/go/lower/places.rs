@@ -1,8 +1,7 @@
 //! The places that can be read, written or pointed to.
 
 use super::Lowerer;
-use super::variables::Home;
-use crate::go::code::{Instr, MapOp, Other, Slot};
+use crate::go::code::{Home, Instr, MapOp, Other, Slot};
 use crate::go::tree::{ExprId, ExprKind, Node};
 use crate::go::types::{Shape, Type};
 use crate::trace::Residence;

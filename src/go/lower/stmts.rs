@@ -1,10 +1,9 @@
 //! Statements other than branches and loops.
 
 use super::Lowerer;
-use super::variables::Home;
-use crate::go::code::{self, Instr, Other};
+use crate::go::code::{Home, Instr, Other};
 use crate::go::syntax::BinaryOp;
-use crate::go::tree::{Callee, ExprId, ExprKind, InlinedCall, Label, Mark, Stmt, StmtId, VarId};
+use crate::go::tree::{Callee, ExprId, ExprKind, InlinedCall, Label, Stmt, StmtId, VarId};
 use crate::go::types::Type;
 use crate::runtime::Feature;
 
@@ -157,18 +156,5 @@ impl Lowerer<'_> {
             _ => unreachable!("any other call is wrapped in a literal"),
         };
         self.other(0, Other::Defer(function));
-    }
-
-    fn mark(&mut self, mark: &Mark) {
-        let located = |var: &VarId| match self.unit.homes.get(var)? {
-            Home::Boxed(slot) => Some((self.tree[*var].name.clone()?, self.tree[*var].ty, *slot)),
-            Home::Frame(_) => None,
-        };
-        let inlined_depth = self.unit.names.len() - 1;
-        let (function, variables) =
-            (self.unit.names[inlined_depth].clone(), mark.visible.iter().filter_map(located).collect());
-        self.blame(mark.span);
-        let Mark { span, moment, in_loop, .. } = *mark;
-        self.other(0, Other::Mark(code::Mark { span, moment, in_loop, function, inlined_depth, variables }));
     }
 }

@@ -4,21 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use super::places::Place;
-use crate::go::code::{CLOSURE_HEADER, Instr, Other, Slot};
+use crate::go::code::{CLOSURE_HEADER, Home, Instr, Other, Slot};
 use crate::go::tree::{FuncId, Node, Stmt, VarId};
 use crate::go::types::Type;
 use crate::trace::Residence;
 
 /// Larger variables get storage of their own, which keeps frames small.
 const LARGEST_IN_FRAME: u32 = 64;
-
-#[derive(Clone, Copy)]
-pub(super) enum Home {
-    /// In these slots.
-    Frame(Slot),
-    /// At the address in this slot.
-    Boxed(Slot),
-}
 
 impl Lowerer<'_> {
     /// Sets slots aside for all that lasts as long as the call: the local variables, and the stack buffers.
@@ -46,6 +38,7 @@ impl Lowerer<'_> {
         usage.addressed
             || usage.indexed
             || self.plan.is_shared(var)
+            || self.inquired.contains(&var)
             || self.cells(variable.ty) > LARGEST_IN_FRAME
             || self.watched && variable.name.is_some() && self.types.may_hold_array(variable.ty)
     }
@@ -79,7 +72,7 @@ impl Lowerer<'_> {
             Home::Boxed(pointer) if self.plan.residence(var) == Residence::Stack => {
                 _ = self.other(0, Other::Reset { pointer, cells })
             }
-            Home::Boxed(_) => {}
+            Home::Boxed(_) | Home::Static(_) => {}
         }
     }
 
@@ -98,7 +91,7 @@ impl Lowerer<'_> {
         match self.unit.homes.get(&var) {
             Some(Home::Frame(slot)) => Place::Frame(*slot),
             Some(Home::Boxed(slot)) => Place::Memory(*slot, 0),
-            None => {
+            Some(Home::Static(_)) | None => {
                 let address = self.slots(1);
                 self.emit(Instr::Static(address, self.globals[&var]));
                 Place::Memory(address, 0)
@@ -128,7 +121,7 @@ impl Lowerer<'_> {
         for (var, to) in captures.iter().zip(slots) {
             let held = match self.unit.homes[var] {
                 Home::Boxed(address) if self.plan.is_shared(*var) => address,
-                Home::Boxed(_) | Home::Frame(_) => self.read_variable(*var),
+                Home::Boxed(_) | Home::Frame(_) | Home::Static(_) => self.read_variable(*var),
             };
             self.copy(to, held, self.captured_as(*var));
         }

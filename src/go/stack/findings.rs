@@ -78,7 +78,7 @@ pub(super) fn list(tree: &Tree, known: Known<'_>) -> Lists {
         lister.inlining(Span::new(0, end), Fact::Unknown, false);
     }
     let built = surely_built(tree);
-for func in
+    for func in
         tree.roots().into_iter().filter(|func| matches!(tree[*func].origin, Origin::Declared | Origin::Initializer))
     {
         lister.is_built = built.contains(&func);
@@ -97,7 +97,13 @@ fn surely_built(tree: &Tree) -> FxHashSet<FuncId> {
         tree.walk_nested(func, &mut |node| {
             let named = match (node, tree.kind_at(node)) {
                 (_, Some(ExprKind::Func(named) | ExprKind::Call { callee: Callee::Static(named), .. })) => named.func,
-                (Node::Stmt(id), _) => if let Stmt::Breakable { inlined: Some(call), .. } = tree[id] { call.callee } else { return },
+                (Node::Stmt(id), _) => {
+                    if let Stmt::Breakable { inlined: Some(call), .. } = tree[id] {
+                        call.callee
+                    } else {
+                        return;
+                    }
+                }
                 _ => return,
             };
             waiting.extend(built.insert(named).then_some(named));

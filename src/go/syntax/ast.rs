@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use num_rational::BigRational;
 
-use super::{BinaryOp, UnaryOp};
+use super::{BinaryOp, Comment, UnaryOp};
 use crate::diagnostic::Span;
 
 pub(crate) type Name = Rc<str>;
@@ -234,22 +234,121 @@ pub(crate) struct Import {
     pub(crate) span: Span,
 }
 
-/// How much of a program the author wrote out.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Form {
-    /// Everything, from `package main` on.
-    Program,
-    /// Declarations that include `func main`, with no package clause.
-    Declarations,
-    /// The body of `main`. These spans, in order, are the declarations that stand outside it.
-    Fragment(Vec<Span>),
+/// What runs of a block's code.
+#[derive(Debug, Clone)]
+pub(crate) enum Entry {
+    /// Those of a fragment, which may be none.
+    Statements(Block),
+    /// `func main`, and where its whole declaration is.
+    Main(Rc<FuncDecl>, Span),
+    /// The `Example…` functions of a file that has nothing else to run.
+    Examples(Vec<Ident>),
 }
 
-/// A source file. A fragment's statements have become a `main` function.
+/// A `//go:build` line.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Constraint {
+    pub(crate) span: Span,
+    /// The minor number of the oldest release that it allows, if it names one.
+    pub(crate) version: Option<u8>,
+    pub(crate) has_old_form_too: bool,
+}
+
+/// A statement that a comment can be about.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Anchor {
+    pub(crate) span: Span,
+    /// The one variable or field that it assigns to, or to an element of.
+    pub(crate) assigned: Option<Span>,
+    pub(crate) is_deferred: bool,
+}
+
+/// The code of one block.
 #[derive(Debug, Clone)]
 pub(crate) struct File {
-    pub(crate) form: Form,
+    pub(crate) span: Span,
+    pub(crate) constraint: Option<Constraint>,
+    /// With a package clause the compiler's rules hold. Without, imports are implied and variables may go unused.
+    pub(crate) package: Option<Ident>,
     pub(crate) imports: Vec<Import>,
     pub(crate) decls: Vec<Decl>,
     pub(crate) funcs: Vec<Rc<FuncDecl>>,
+    pub(crate) entry: Entry,
+    /// Where the constraint, the package clause and the imports are.
+    pub(crate) header: Vec<Span>,
+    /// Where each of `decls` and `funcs` is, in order, with the comments above it.
+    pub(crate) outside: Vec<Span>,
+    /// By their ends.
+    pub(crate) anchors: Vec<Anchor>,
+    pub(crate) comments: Vec<Comment>,
+}
+
+impl Decl {
+    pub(crate) fn names(&self) -> Vec<&Ident> {
+        match self {
+            Self::Const(specs) | Self::Var(specs) => specs.iter().flat_map(|spec| &spec.names).collect(),
+            Self::Type(specs) => specs.iter().map(|spec| &spec.name).collect(),
+        }
+    }
+}
+
+impl Block {
+    /// Whether it gives no variable a value.
+    pub(crate) fn only_declares(&self) -> bool {
+        self.stmts.iter().all(|stmt| match &stmt.kind {
+            StmtKind::Decl(Decl::Var(specs)) => specs.iter().all(|spec| spec.values.is_empty()),
+            kind => matches!(kind, StmtKind::Decl(_) | StmtKind::Empty),
+        })
+    }
+}
+
+impl Stmt {
+    /// Whether it returns or defers, outside any function literal.
+    fn minds_function_end(&self) -> bool {
+        let in_block = |block: &Block| block.stmts.iter().any(Self::minds_function_end);
+        match &self.kind {
+            StmtKind::Block(block) => in_block(block),
+            StmtKind::If(branch) => in_block(&branch.then) || branch.otherwise.iter().any(Self::minds_function_end),
+            StmtKind::For(each) => in_block(&each.body),
+            StmtKind::Range(range) => in_block(&range.body),
+            StmtKind::Switch(switch) => switch.clauses.iter().any(|clause| in_block(&clause.body)),
+            StmtKind::Labeled(_, inner) => inner.minds_function_end(),
+            kind => matches!(kind, StmtKind::Return(_) | StmtKind::Defer(_)),
+        }
+    }
+}
+
+impl File {
+    /// The statements that it adds to the program's `main`. Among other blocks, a `main` that returns or defers
+    /// stays a function of its own.
+    pub(crate) fn statements(&self, is_alone: bool) -> Option<&Block> {
+        match &self.entry {
+            Entry::Statements(block) => Some(block),
+            Entry::Main(main, _) => {
+                Some(&main.body).filter(|body| is_alone || !body.stmts.iter().any(Stmt::minds_function_end))
+            }
+            Entry::Examples(_) => None,
+        }
+    }
+
+    pub(crate) fn package_names(&self) -> impl Iterator<Item = &Name> {
+        let functions = self.funcs.iter().filter(|func| func.receiver.is_none()).map(|func| &func.name);
+        self.decls
+            .iter()
+            .flat_map(Decl::names)
+            .chain(functions)
+            .map(|ident| &ident.name)
+            .filter(|name| !matches!(&***name, "_" | "init" | "main"))
+    }
+
+    /// All that it declares for later blocks to use.
+    pub(crate) fn names(&self) -> impl Iterator<Item = Name> {
+        let declared = |stmt: &Stmt| match &stmt.kind {
+            StmtKind::Decl(decl) => decl.names().into_iter().cloned().collect(),
+            StmtKind::Define(names, _) => names.iter().filter_map(Expr::ident).collect(),
+            _ => Vec::new(),
+        };
+        let local = self.statements(false).into_iter().flat_map(|block| &block.stmts).flat_map(declared);
+        self.package_names().cloned().chain(local.filter(|ident| !ident.is_blank()).map(|ident| ident.name))
+    }
 }

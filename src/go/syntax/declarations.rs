@@ -1,99 +1,14 @@
-//! Declarations, whole files and fragments.
+//! Declarations.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::ast::{Block, Decl, File, Form, FuncDecl, Ident, Import, Signature, Stmt, StmtKind, TypeSpec, ValueSpec};
+use super::ast::{Decl, FuncDecl, Import, TypeSpec, ValueSpec};
 use super::literals;
 use super::parser::Parser;
 use super::token::TokenKind;
-use crate::diagnostic::{Kind, Result, Span, invalid, unsupported};
+use crate::diagnostic::{Result, Span, invalid, unsupported};
 
-impl<'a> Parser<'a> {
-    pub(super) fn file(mut self) -> Result<File> {
-        let whole = self.package_clause()?;
-        let mut file = File { form: Form::Program, imports: Vec::new(), decls: Vec::new(), funcs: Vec::new() };
-        let (mut stmts, mut outside_main) = (Vec::new(), Vec::new());
-        while self.token().kind != TokenKind::End {
-            let start = self.with_leading_comments();
-            if self.symbol() == "import" && file.funcs.is_empty() && stmts.is_empty() {
-                self.advance();
-                file.imports.extend(self.group(|parser, _| parser.import())?);
-                outside_main.push(self.since(start));
-            } else if self.starts_function_declaration() {
-                file.funcs.push(Rc::new(self.function()?));
-                outside_main.push(self.since(start));
-            } else {
-                stmts.push(self.statement()?);
-            }
-            self.expect(";")?;
-        }
-        self.reject_directives()?;
-        if whole || file.funcs.iter().any(|func| &*func.name.name == "main" && func.receiver.is_none()) {
-            file.form = if whole { Form::Program } else { Form::Declarations };
-            for stmt in stmts {
-                let StmtKind::Decl(decl) = stmt.kind else {
-                    return Err(invalid(stmt.span, "syntax error: statement outside a function body"));
-                };
-                file.decls.push(decl);
-            }
-            return Ok(file);
-        }
-        Ok(self.fragment(file, stmts, outside_main))
-    }
-
-    fn package_clause(&mut self) -> Result<bool> {
-        if !self.eat("package") {
-            return Ok(false);
-        }
-        let name = self.ident()?;
-        if &*name.name != "main" {
-            return Err(invalid(name.span, "only `package main` can run"));
-        }
-        self.expect(";")?;
-        Ok(true)
-    }
-
-    /// Wraps the statements in `main`. Types, and the constants that declarations use, stay outside it.
-    fn fragment(&self, mut file: File, stmts: Vec<Stmt>, mut outside_main: Vec<Span>) -> File {
-        let is_type = |stmt: &&Stmt| matches!(stmt.kind, StmtKind::Decl(Decl::Type(_)));
-        outside_main.extend(stmts.iter().filter(is_type).map(|stmt| stmt.span));
-        let mut needed: HashSet<&str> = outside_main.iter().flat_map(|span| self.names_in(*span)).collect();
-        let mut body = Vec::new();
-        for stmt in stmts.into_iter().rev() {
-            match stmt.kind {
-                StmtKind::Decl(decl @ Decl::Type(_)) => file.decls.push(decl),
-                StmtKind::Decl(Decl::Const(specs))
-                    if specs.iter().flat_map(|spec| &spec.names).any(|name| needed.contains(&*name.name)) =>
-                {
-                    needed.extend(self.names_in(stmt.span));
-                    outside_main.push(stmt.span);
-                    file.decls.push(Decl::Const(specs));
-                }
-                _ => body.push(stmt),
-            }
-        }
-        body.reverse();
-        file.decls.reverse();
-        outside_main.sort_by_key(|span| span.start);
-        file.form = Form::Fragment(outside_main);
-        file.funcs.push(Rc::new(FuncDecl {
-            name: Ident { name: "main".into(), span: Span::default() },
-            receiver: None,
-            type_params: Vec::new(),
-            signature: Signature::default(),
-            body: Block { stmts: body, span: Span::new(0, self.source.len()) },
-            noinline: false,
-        }));
-        file
-    }
-
-    fn names_in(&self, span: Span) -> impl Iterator<Item = &'a str> {
-        let first = self.tokens.partition_point(|token| token.span.start < span.start);
-        let inside = self.tokens[first..].iter().take_while(move |token| token.span.start < span.end);
-        inside.filter(|token| token.kind == TokenKind::Name).map(|token| self.text(*token))
-    }
-
+impl Parser<'_> {
     /// The comments on lines of their own between the last token and this one.
     fn leading_comments(&self) -> impl Iterator<Item = Span> {
         let after = self.at.checked_sub(1).map_or(0, |last| self.tokens[last].span.end);
@@ -102,37 +17,20 @@ impl<'a> Parser<'a> {
         before.filter(|comment| !comment.trailing).map(|comment| comment.span)
     }
 
-    fn with_leading_comments(&self) -> Span {
-        self.leading_comments().next().unwrap_or(self.token().span)
-    }
-
-    /// Other directives change what the compiler does in ways that are not modelled.
-    fn reject_directives(&self) -> Result<()> {
-        for comment in &self.comments {
-            let word = self.source[comment.span.range()].split_whitespace().next().unwrap_or_default();
-            if word.starts_with("//go:") && !matches!(word, "//go:noinline" | "//go:generate") {
-                return Err(unsupported(comment.span, format_args!("the directive `{word}`")));
-            }
-            if word == "//go:noinline" {
-                let next = self.tokens[self.tokens.partition_point(|token| token.span.start < comment.span.end)];
-                if comment.trailing || next.kind != TokenKind::Symbol("func") {
-                    let message = "`//go:noinline` belongs on the line before a function declaration";
-                    return Err(Kind::Invalid.at(comment.span, message));
-                }
-            }
-        }
-        Ok(())
+    pub(super) fn with_leading_comments(&self, header: &[Span]) -> Span {
+        let after = header.last().map_or(0, |last| last.end);
+        self.leading_comments().find(|comment| comment.start >= after).unwrap_or(self.token().span)
     }
 
     /// Tells `func name(` and `func (r T) name(` from a function literal.
-    fn starts_function_declaration(&self) -> bool {
+    pub(super) fn starts_function_declaration(&self) -> bool {
         let name = if self.symbol_at(1) == "(" { self.past_brackets(1) } else { 1 };
         self.symbol() == "func"
             && self.peek(name).kind == TokenKind::Name
             && (name == 1 || matches!(self.symbol_at(name + 1), "(" | "["))
     }
 
-    fn function(&mut self) -> Result<FuncDecl> {
+    pub(super) fn function(&mut self) -> Result<FuncDecl> {
         let is_noinline = |span: Span| self.source[span.range()].split_whitespace().next() == Some("//go:noinline");
         let noinline = self.leading_comments().any(is_noinline);
         let start = self.advance().span;
@@ -154,7 +52,7 @@ impl<'a> Parser<'a> {
         Ok(FuncDecl { name, receiver, type_params, signature, body: self.block()?, noinline })
     }
 
-    fn import(&mut self) -> Result<Import> {
+    pub(super) fn import(&mut self) -> Result<Import> {
         if self.symbol() == "." {
             return Err(unsupported(self.token().span, "dot imports"));
         }
@@ -168,7 +66,7 @@ impl<'a> Parser<'a> {
     }
 
     /// One spec, or several in parentheses. `spec` is told its position.
-    fn group<T>(&mut self, mut spec: impl FnMut(&mut Self, usize) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn group<T>(&mut self, mut spec: impl FnMut(&mut Self, usize) -> Result<T>) -> Result<Vec<T>> {
         if !self.eat("(") {
             return Ok(vec![spec(self, 0)?]);
         }

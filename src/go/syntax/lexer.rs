@@ -22,15 +22,20 @@ pub(super) struct Lexer<'a> {
     pub(super) comments: Vec<Comment>,
 }
 
-/// The comments in `source`, or none if it does not lex.
-pub(crate) fn comments(source: &str) -> Vec<Comment> {
-    lex(source, 0).map(|lexer| lexer.comments).unwrap_or_default()
-}
-
 /// The identifiers in `source`, or none if it does not lex.
 pub(crate) fn names(source: &str) -> impl Iterator<Item = &str> {
     let tokens = lex(source, 0).map(|lexer| lexer.tokens).unwrap_or_default();
     tokens.into_iter().filter(|token| token.kind == TokenKind::Name).map(|token| &source[token.span.range()])
+}
+
+/// Like [`names`], without those that follow a dot.
+pub(crate) fn unqualified_names(source: &str) -> Vec<&str> {
+    let tokens = lex(source, 0).map(|lexer| lexer.tokens).unwrap_or_default();
+    let is_selected = |at: usize| at > 0 && tokens[at - 1].kind == TokenKind::Symbol(".");
+    (0..tokens.len())
+        .filter(|at| tokens[*at].kind == TokenKind::Name && !is_selected(*at))
+        .map(|at| &source[tokens[at].span.range()])
+        .collect()
 }
 
 /// Reads `source` from the offset `start` on.

@@ -2,7 +2,9 @@
 
 pub(crate) mod ast;
 mod declarations;
+mod directives;
 mod expressions;
+mod files;
 mod lexer;
 mod literals;
 mod parser;
@@ -10,6 +12,6 @@ mod statements;
 mod token;
 mod types;
 
-pub(crate) use lexer::{Comment, comments, names};
-pub(crate) use parser::{parse_expression, parse_file, parse_type, parse_type_at};
+pub(crate) use lexer::{Comment, names, unqualified_names};
+pub(crate) use parser::{parse_expression, parse_expression_at, parse_file, parse_type, parse_type_at};
 pub(crate) use token::{BinaryOp, UnaryOp};

@@ -1,13 +1,14 @@
 //! The parser's state and entry points.
 
-use super::ast::{Expr, File, Ident};
+use super::ast::{Anchor, Expr, File, Ident};
 use super::lexer::{Comment, lex};
 use super::token::{Token, TokenKind};
 use crate::diagnostic::{Error, Result, Span, invalid};
 use crate::limits;
 
-pub(crate) fn parse_file(source: &str) -> Result<File> {
-    Parser::new(source, 0)?.file()
+/// Parses the part of `source` at `span`.
+pub(crate) fn parse_file(source: &str, span: Span) -> Result<File> {
+    Parser::new(&source[..span.end], span.start)?.file(span)
 }
 
 pub(crate) fn parse_type(source: &str) -> Result<Expr> {
@@ -23,10 +24,15 @@ pub(crate) fn parse_expression(source: &str) -> Result<Expr> {
     Parser::new(source, 0)?.whole(Parser::expr)
 }
 
+pub(crate) fn parse_expression_at(source: &str, span: Span) -> Result<Expr> {
+    Parser::new(&source[..span.end], span.start)?.whole(Parser::expr)
+}
+
 pub(super) struct Parser<'a> {
     pub(super) source: &'a str,
     pub(super) tokens: Vec<Token>,
     pub(super) comments: Vec<Comment>,
+    pub(super) anchors: Vec<Anchor>,
     pub(super) at: usize,
     /// How deep the tree is at this point. Every later pass recurses that deep.
     pub(super) depth: usize,
@@ -40,7 +46,7 @@ impl<'a> Parser<'a> {
     fn new(source: &'a str, start: usize) -> Result<Self> {
         let lexer = lex(source, start)?;
         let (tokens, comments) = (lexer.tokens, lexer.comments);
-        Ok(Self { source, tokens, comments, at: 0, depth: 0, deepest: 0, in_header: false })
+        Ok(Self { source, tokens, comments, anchors: Vec::new(), at: 0, depth: 0, deepest: 0, in_header: false })
     }
 
     fn whole(mut self, parse: fn(&mut Self) -> Result<Expr>) -> Result<Expr> {

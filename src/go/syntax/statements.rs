@@ -1,10 +1,10 @@
 //! Statements.
 
 use super::BinaryOp;
-use super::ast::{Block, Clause, Expr, For, Ident, If, Range, Stmt, StmtKind, Switch};
+use super::ast::{Anchor, Block, Clause, Decl, Expr, ExprKind, For, Ident, If, Range, Stmt, StmtKind, Switch};
 use super::parser::Parser;
 use super::token::TokenKind;
-use crate::diagnostic::{Result, invalid, unsupported};
+use crate::diagnostic::{Result, Span, invalid, unsupported};
 
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Result<Block> {
@@ -29,7 +29,9 @@ impl Parser<'_> {
     pub(super) fn statement(&mut self) -> Result<Stmt> {
         let start = self.token().span;
         let kind = self.nested(Self::statement_kind)?;
-        Ok(Stmt { kind, span: self.since(start) })
+        let span = self.since(start);
+        self.anchors.push(Anchor { span, assigned: assigned(&kind), is_deferred: matches!(kind, StmtKind::Defer(_)) });
+        Ok(Stmt { kind, span })
     }
 
     fn statement_kind(&mut self) -> Result<StmtKind> {
@@ -182,4 +184,16 @@ fn as_condition(stmt: Stmt) -> Result<Expr> {
         StmtKind::Expr(expr) => Ok(expr),
         _ => Err(invalid(stmt.span, "syntax error: cannot use a statement as a condition")),
     }
+}
+
+fn assigned(kind: &StmtKind) -> Option<Span> {
+    let target = match kind {
+        StmtKind::Decl(decl @ Decl::Var(_)) => {
+            return if let [only] = decl.names()[..] { Some(only.span) } else { None };
+        }
+        StmtKind::Define(targets, _) | StmtKind::Assign(targets, _) if targets.len() == 1 => &targets[0],
+        StmtKind::Update(_, target, _) => target,
+        _ => return None,
+    };
+    Some(if let ExprKind::Index(base, _) = &target.kind { base.span } else { target.span })
 }

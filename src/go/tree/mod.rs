@@ -22,7 +22,7 @@ use super::library::Routine;
 use super::syntax::ast::Name;
 pub(crate) use super::types::FuncId;
 use super::types::{Type, Types};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Error, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct ExprId(pub(crate) u32);
@@ -45,6 +45,12 @@ pub(crate) struct Program {
     pub(crate) slice_names: FxHashMap<Span, Name>,
     /// Stands for every error of the library and the runtime, if the program can meet one.
     pub(crate) library_error: Option<Type>,
+    /// Whether each iteration of a loop has its own variables, which a `//go:build` line can turn off.
+    pub(crate) has_modern_loops: bool,
+    /// By its number, why an inquiry has no values.
+    pub(crate) unanswerable: FxHashMap<usize, Error>,
+    /// The types that have another name in the exported program.
+    pub(crate) renamed_types: Vec<Type>,
 }
 
 /// The functions that run for one method of one type. The first two take a value of that type first.
@@ -129,6 +135,8 @@ pub(crate) enum Origin {
     Deferral,
     /// A literal of the compiler's that stands for a generic function or method named in generic code.
     Curried,
+    /// Works out the values of an inquiry. It is no part of the program.
+    Inquiry,
 }
 
 impl Function {
@@ -250,7 +258,7 @@ impl Tree {
     /// The functions that are compiled, other than literals.
     pub(crate) fn roots(&self) -> Vec<FuncId> {
         let is_root = |function: &Function| match function.origin {
-            Origin::Declared | Origin::Initializer | Origin::Wrapper => true,
+            Origin::Declared | Origin::Initializer | Origin::Wrapper | Origin::Inquiry => true,
             Origin::Library(routine) => routine.body.is_some(),
             Origin::Literal | Origin::Deferral | Origin::Curried | Origin::Template => false,
         };

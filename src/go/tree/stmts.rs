@@ -67,7 +67,7 @@ pub(crate) enum Stmt {
         keeps_capacity: bool,
         append: Span,
     },
-    /// A point that the memory view may draw. It has no effect on the program.
+    /// A point at which the program is looked at. It has no effect on the program.
     Mark(Box<Mark>),
 }
 
@@ -143,8 +143,18 @@ pub(crate) enum Moment {
     After,
     /// A function has received its arguments.
     Entered,
-    /// The author's `// snapshot` comment.
-    Snapshot,
+    /// The author's `// snapshot` comment, with where its title is.
+    Snapshot(Span),
+    /// `main` comes to the statements of the block with this number.
+    Begins(usize),
+    /// They are done. The variables are those that they declared.
+    Ends(usize),
+    /// A part of that block runs before `main`.
+    Prepares(usize),
+    /// The statement starts that the inquiry with this number is about.
+    Opens(usize),
+    /// It is done. The function takes the variables, or their addresses, and gives the values that were asked for.
+    Answers(usize, Option<FuncId>),
 }
 
 impl Stmt {

@@ -31,7 +31,10 @@ fn figure(context: Context<'_>, runs: &[&Run], comparing: bool) -> Figure {
             pictured: vec![Item::Drawings(vec![drawing])],
             plain: vec![Item::Output(plain::frame(frame, language))],
         };
-        let title = Text::code(&frame.statement).and(words::occasion(&frame.occasion, language));
+        let title = match &frame.title {
+            Some(words) => words.into(),
+            None => Text::code(&frame.statement).and(words::occasion(&frame.occasion, language)),
+        };
         moments
             .push((title, [either].into_iter().chain(words::shared_writes(frame, language).map(Item::Note)).collect()));
     }

@@ -9,10 +9,11 @@ use indexmap::IndexSet;
 use rangemap::RangeSet;
 
 use self::scene::{ArrayKey, Scene};
-use super::heap::{Change, Heap, Pointer};
+use super::heap::{Change, Pointer};
 use super::{Flow, Machine, Stop};
 use crate::diagnostic::{Kind, Span};
 use crate::go::code::Mark;
+use crate::go::outcome::Shown;
 use crate::go::tree::Moment;
 use crate::limits;
 use crate::trace::{ArrayState, Frame, Occasion};
@@ -56,7 +57,11 @@ impl Changes {
 
 pub(super) struct Observer<'a> {
     source: &'a str,
+    /// Whether the block that is running shows frames and, if so, whether only at `// snapshot` comments.
+    is_shown: bool,
     only_snapshots: bool,
+    /// How things stood when it began.
+    start: Option<Frame>,
     activations: Vec<Activation<'a>>,
     frames: Vec<Frame>,
     /// Every array drawn so far. Its position is its number.
@@ -75,10 +80,12 @@ pub(super) struct Observer<'a> {
 }
 
 impl<'a> Observer<'a> {
-    pub(super) fn new(source: &'a str, only_snapshots: bool) -> Self {
+    pub(super) fn new(source: &'a str) -> Self {
         Self {
             source,
-            only_snapshots,
+            is_shown: false,
+            only_snapshots: false,
+            start: None,
             activations: Vec::new(),
             frames: Vec::new(),
             arrays: IndexSet::new(),
@@ -91,8 +98,9 @@ impl<'a> Observer<'a> {
         }
     }
 
-    pub(super) fn into_frames(self) -> Vec<Frame> {
-        self.frames
+    pub(super) fn take_frames(&mut self) -> Vec<Frame> {
+        self.is_shown = false;
+        std::mem::take(&mut self.frames)
     }
 
     fn arrive(&mut self, activation: Activation<'a>) {
@@ -107,7 +115,7 @@ impl<'a> Observer<'a> {
     }
 
     fn previous(&self) -> Option<&Frame> {
-        self.entries.last().map(|entry| &entry.1).or(self.frames.last())
+        self.entries.last().map(|entry| &entry.1).or(self.frames.last()).or(self.start.as_ref())
     }
 
     fn line(&self, span: Span) -> String {
@@ -124,9 +132,26 @@ impl<'a> Machine<'a> {
     pub(super) fn observe(&mut self, mark: &'a Mark, base: usize) -> Flow {
         let Some(mut observer) = self.observer.take() else { return Ok(()) };
         observer.arrive(Activation { depth: (self.frames.len(), mark.inlined_depth), base, mark });
-        let considered = if mark.moment == Moment::Before { Ok(()) } else { self.consider(&mut observer, mark) };
+        let considered = match mark.moment {
+            Moment::Begins(block) => self.begin(&mut observer, self.shown[block]),
+            Moment::Before => Ok(()),
+            _ if observer.is_shown => self.consider(&mut observer, mark),
+            _ => {
+                self.heap.changes = Some(Vec::new());
+                Ok(())
+            }
+        };
         self.observer = Some(observer);
         considered
+    }
+
+    fn begin(&mut self, observer: &mut Observer<'a>, shown: Shown) -> Flow {
+        (observer.is_shown, observer.only_snapshots) = (shown.memory, shown.snapshots);
+        (self.heap.changes, observer.since_frame, observer.statements_since_frame) =
+            (Some(Vec::new()), Changes::default(), 0);
+        observer.start = None;
+        observer.start = shown.memory.then(|| self.frame(observer, String::new(), Occasion::After)).transpose()?;
+        Ok(())
     }
 
     fn consider(&mut self, observer: &mut Observer<'a>, mark: &Mark) -> Flow {
@@ -141,7 +166,7 @@ impl<'a> Machine<'a> {
         changes.iter().for_each(|change| observer.since_frame.add(change));
         observer.statements_since_frame += usize::from(mark.moment == Moment::After);
         let wanted = match mark.moment {
-            _ if observer.only_snapshots => mark.moment == Moment::Snapshot,
+            _ if observer.only_snapshots => matches!(mark.moment, Moment::Snapshot(_)),
             Moment::Entered => !in_loop && !mark.variables.is_empty() && observer.activations.len() > 1,
             _ => !in_loop || moves,
         };
@@ -151,12 +176,15 @@ impl<'a> Machine<'a> {
         let (occasion, span) = match (mark.moment, observer.activations.iter().nth_back(1)) {
             (Moment::Entered, Some(caller)) => (Occasion::Entered(mark.function.to_string()), caller.mark.span),
             _ if in_loop => (Occasion::InLoop, mark.span),
-            (Moment::Snapshot, _) if observer.statements_since_frame > 1 => (Occasion::Snapshot, mark.span),
+            (Moment::Snapshot(_), _) if observer.statements_since_frame > 1 => (Occasion::Snapshot, mark.span),
             _ if observer.depth_at_frame > observer.activations.len() => (Occasion::Returned, mark.span),
             (_, Some(_)) => (Occasion::Inside(mark.function.to_string()), mark.span),
             (_, None) => (Occasion::After, mark.span),
         };
-        let frame = self.frame(observer, observer.line(span), occasion)?;
+        let mut frame = self.frame(observer, observer.line(span), occasion)?;
+        if let Moment::Snapshot(title) = mark.moment {
+            frame.title = Some(observer.source[title.range()].to_owned()).filter(|title| !title.is_empty());
+        }
         if mark.moment == Moment::Entered {
             observer.entries.push((observer.activations.len() - 1, frame));
         } else if observer.only_snapshots || shows_news(&frame, observer.previous()) {
@@ -174,16 +202,17 @@ impl<'a> Machine<'a> {
     }
 
     fn frame(&mut self, observer: &mut Observer<'a>, statement: String, occasion: Occasion) -> Flow<Frame> {
-        let globals = self.executable.globals.iter().map(|(name, ty, id)| (None, name, *ty, Heap::static_pointer(*id)));
+        let globals = self.executable.globals.iter().map(|global| (None, global, 0));
         let locals = observer.activations.iter().flat_map(|Activation { base, mark, .. }| {
             let owner = Some(&*mark.function).filter(|function| *function != "main");
-            mark.variables.iter().map(move |(name, ty, slot)| (owner, name, *ty, *base + *slot as usize))
+            mark.variables.iter().map(move |local| (owner, local, *base))
         });
-        let variables: Vec<_> = globals
-            .chain(locals.map(|(owner, name, ty, at)| (owner, name, ty, self.stack[at])))
-            .filter(|variable| variable.3 != 0)
-            .collect();
-        let deferred = self.frames.iter().flat_map(|frame| &frame.deferred).copied();
+        let located = globals.chain(locals).filter_map(|(owner, watched, base)| {
+            Some((owner, &watched.name, watched.ty, self.address_of(watched, base)?))
+        });
+        let variables: Vec<_> =
+            located.filter(|variable| variable.3 != 0 && self.types.may_hold_array(variable.2)).collect();
+        let deferred = self.frames.iter().flat_map(|frame| &frame.deferred).map(|call| call.0);
         let (reachable, work) = self.heap.reachable(variables.iter().map(|variable| variable.3).chain(deferred));
         let mut scene = Scene::new(self, reachable);
         variables.iter().for_each(|(owner, name, ty, address)| scene.add_variable(*owner, name, *ty, *address));

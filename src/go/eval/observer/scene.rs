@@ -221,7 +221,7 @@ impl<'m, 'a> Scene<'m, 'a> {
         }
         let copies =
             copies.into_iter().map(|copy| Copied { from: numbers[copy.from], to: numbers[copy.to], ..copy }).collect();
-        Frame { statement, occasion, variables: self.references, arrays, copies }
+        Frame { statement, title: None, occasion, variables: self.references, arrays, copies }
     }
 
     /// The copies into drawn arrays, by position. An array that a slice has left is drawn too.

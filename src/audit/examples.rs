@@ -1,0 +1,128 @@
+//! Finds the blocks that may be Go, each with the text below it that may be its output.
+
+use crate::block::{Code, Mapped};
+use crate::chapter::{CodeBlock, code_blocks};
+use crate::diagnostic::Span;
+use crate::go;
+use crate::limits;
+use crate::settings::{BlockKind, BookConfig, Info, Settings, Tags, mentions_slicegrow};
+
+/// What authors call a block of output. Many call it `go`.
+const OUTPUT_LANGUAGES: [&str; 14] =
+    ["", "text", "txt", "plain", "plaintext", "none", "output", "out", "log", "console", "shell", "sh", "bash", "go"];
+/// Prose with one of these announces the output.
+const ANNOUNCING: [&str; 13] =
+    ["output", "print", "result", "produce", "run", "输出", "结果", "打印", "运行", "执行", "答案", "輸出", "結果"];
+/// Prose with one of these tells of what other code would print, or of what a reader may expect.
+#[rustfmt::skip]
+const DOUBTING: [&str; 22] = [
+    "if ", "expect", "might", "would", "instead", "change", "replac", "remov", "comment", "like", "should", "want",
+    "如果", "若", "改", "换", "去掉", "注释", "以为", "期望", "预期", "类似",
+];
+const LONGEST_ANNOUNCEMENT: usize = 400;
+
+pub(super) struct Example {
+    /// Its opening fence, or else its first line.
+    pub(super) start: Span,
+    pub(super) code: Code,
+    body: Mapped,
+    /// A block with no language may be anything, so it is not reported if it does not run.
+    pub(super) is_surely_go: bool,
+    pub(super) fence: Fence,
+    pub(super) output: Option<(Span, String)>,
+    /// The names that it declares for later blocks.
+    pub(super) declared: Vec<String>,
+}
+
+pub(super) enum Fence {
+    /// Our tags can follow, with this before them.
+    Plain(&'static str),
+    /// It is indented, or has another tool's attributes.
+    Foreign,
+    Ours(Tags, Box<Settings>),
+}
+
+impl Example {
+    pub(super) fn settings(&self) -> Option<&Settings> {
+        if let Fence::Ours(_, settings) = &self.fence { Some(settings) } else { None }
+    }
+
+    /// Whether its tags say that it goes on from another block.
+    pub(super) fn goes_on(&self) -> bool {
+        matches!(&self.fence, Fence::Ours(tags, settings) if tags.continues.is_some() || settings.from.is_some())
+    }
+
+    /// Where a span of the code is in the text.
+    pub(super) fn locate(&self, span: Span) -> Span {
+        self.body.locate(self.code.mapped.locate(span))
+    }
+}
+
+/// Also of `{.go}`, `go:title` and `Go {linenos=true}`.
+fn language(info: &str) -> String {
+    let name = info.trim_start_matches(['{', '.', ' ']).split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next();
+    name.unwrap_or_default().to_lowercase().replace("golang", "go")
+}
+
+/// `None` unless the block may be Go that is meant to run.
+fn fence(block: &CodeBlock) -> Option<Fence> {
+    if mentions_slicegrow(&block.info) {
+        let info = Info::parse(&block.info)
+            .ok()
+            .filter(|info| info.kind == BlockKind::Go && info.tags.compile_fail.is_none())?;
+        let settings = Settings::new(info.kind, &info.entries, &BookConfig::default(), Span::default()).ok()?;
+        return Some(Fence::Ours(info.tags, settings.into()));
+    }
+    match (&*language(&block.info), &*block.info.to_lowercase()) {
+        (_, "go" | "golang") if block.is_sound => Some(Fence::Plain(",")),
+        (_, "") if block.is_sound => Some(Fence::Plain("go,")),
+        ("go", _) | (_, "") => Some(Fence::Foreign),
+        _ => None,
+    }
+}
+
+fn announces_output(prose: &str, block: &CodeBlock) -> bool {
+    let (prose, language) = (prose.trim().to_lowercase(), language(&block.info));
+    let last = prose.rsplit("\n\n").next().unwrap_or_default().rsplit("\n\r\n").next().unwrap_or_default();
+    let is_announced = last.len() <= LONGEST_ANNOUNCEMENT && ANNOUNCING.iter().any(|word| last.contains(word));
+    OUTPUT_LANGUAGES.contains(&&*language)
+        && (is_announced || !prose.contains(char::is_alphabetic))
+        && prose.len() <= 3 * LONGEST_ANNOUNCEMENT
+        && !DOUBTING.iter().any(|word| last.contains(word))
+        && !prose.lines().any(|line| line.starts_with('#') && !ANNOUNCING.iter().any(|word| line.contains(word)))
+}
+
+pub(super) fn find(text: &str) -> Vec<Example> {
+    let (mut examples, mut last_end) = (Vec::<Example>::new(), None);
+    for block in code_blocks(text) {
+        let start = block.head.unwrap_or(Span::new(block.span.start, block.span.start));
+        let fence = fence(&block);
+        let hidelines = if let Some(Fence::Ours(_, settings)) = &fence { settings.hidelines.as_deref() } else { None };
+        let code = Code::of(&block.body.text, hidelines);
+        let parsed = (fence.is_some() && code.text().len() <= limits::BLOCK_BYTES)
+            .then(|| go::parse_file(code.text(), Span::new(0, code.text().len())).ok())
+            .flatten();
+        // A line of output such as `5` or `[1 2]` may parse.
+        let is_code =
+            parsed.is_some() && !go::unqualified_names(code.text()).is_empty() && code.text().contains(['=', '(', '{']);
+        let prose = last_end.take().and_then(|end| text.get(end..block.span.start));
+        if let Some(above) =
+            examples.last_mut().filter(|_| !is_code && prose.is_some_and(|prose| announces_output(prose, &block)))
+        {
+            above.output = Some((start, block.body.text));
+        } else if let Some(fence) = fence.filter(|_| is_code || !block.info.is_empty()) {
+            let declared = parsed.iter().flat_map(|file| file.names()).map(|name| name.to_string()).collect();
+            last_end = Some(block.span.end);
+            examples.push(Example {
+                start,
+                code,
+                body: block.body,
+                is_surely_go: !block.info.is_empty(),
+                fence,
+                output: None,
+                declared,
+            });
+        }
+    }
+    examples
+}

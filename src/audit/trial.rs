@@ -1,0 +1,180 @@
+//! Runs a block or a chain on every release, and judges its claims.
+
+use std::cell::LazyCell;
+
+use super::examples::Example;
+use super::{Checked, Finding, Verdict};
+use crate::block::{Joined, guarded};
+use crate::claims::{self, Claim, Judgement, Reader};
+use crate::diagnostic::{Diagnostic, Error, Kind, Result, Span};
+use crate::go::{Ran, Shown, Source};
+use crate::limits;
+use crate::runtime::{Arch, Release, Target};
+
+/// A block that has run.
+pub(super) struct Tried {
+    pub(super) findings: Vec<Finding>,
+    pub(super) panics: bool,
+}
+
+pub(super) struct Failure {
+    /// Its position in the chain.
+    pub(super) member: usize,
+    pub(super) reason: String,
+    /// A name that it uses and does not declare.
+    pub(super) lacks: Option<String>,
+}
+
+impl Tried {
+    pub(super) fn withdraw_alarms(&mut self) {
+        for finding in &mut self.findings {
+            if matches!(finding, Finding::Claim(checked) if checked.verdict != Verdict::Holds) {
+                *finding = Finding::Skipped(
+                    finding.span(),
+                    "this claim may rest on an earlier block that does not run".to_owned(),
+                );
+            }
+        }
+    }
+}
+
+/// The claims of a member are judged if it is `wanted`.
+pub(super) fn run(members: &[&Example], wanted: &[bool], release: Release) -> std::result::Result<Vec<Tried>, Failure> {
+    let joined = Joined::of(members.iter().map(|member| member.code.text()));
+    let failure = |error: Error| {
+        let is_undefined = |error: &&Diagnostic| error.message.starts_with("undefined: ");
+        let lacks = error.all().find(is_undefined).map(|error| joined.text[error.span.range()].to_owned());
+        Failure {
+            member: joined.locate(error.span).0,
+            reason: format!("{}: {}", error.kind.name(), error.message),
+            lacks,
+        }
+    };
+    guarded(joined.pieces[members.len() - 1], || Trial::new(members, wanted, &joined, release)?.results())
+        .map_err(failure)
+}
+
+struct Trial<'a> {
+    members: &'a [&'a Example],
+    joined: &'a Joined,
+    source: Source<'a>,
+    claims: Vec<Vec<Claim>>,
+    outputs: Vec<Option<&'a (Span, String)>>,
+    /// A claim should hold on one of these: the release asked for, or those that the block's own tags name.
+    releases: Vec<Release>,
+    arch: Arch,
+}
+
+/// One claim on each release that ran and reached it.
+type Judged = Vec<(Release, Judgement)>;
+
+impl<'a> Trial<'a> {
+    fn new(members: &'a [&'a Example], wanted: &[bool], joined: &'a Joined, release: Release) -> Result<Self> {
+        if let Some(long) = joined.pieces.iter().find(|piece| piece.range().len() > limits::BLOCK_BYTES) {
+            return Err(limits::too_long(*long));
+        }
+        let (settings, blocks) =
+            (members[0].settings(), Vec::from_iter(joined.pieces.iter().map(|piece| (*piece, Shown::default()))));
+        let mut source =
+            Source::parse(&joined.text, &blocks, settings.is_none_or(|settings| settings.storage.is_empty()))?;
+        let is_judged = |at: usize| wanted[at] && members[at].settings().is_none_or(|settings| settings.claims);
+        let claims = (0..members.len())
+            .map(|at| if is_judged(at) { claims::read(&mut source, at, Reader::Audit) } else { Vec::new() })
+            .collect();
+        let outputs = (0..members.len()).map(|at| members[at].output.as_ref().filter(|_| is_judged(at))).collect();
+        let releases = settings
+            .filter(|settings| settings.names_releases())
+            .map_or(vec![release], |settings| settings.go.value.clone());
+        Ok(Self {
+            members,
+            joined,
+            source,
+            claims,
+            outputs,
+            releases,
+            arch: settings.map_or(Arch::Amd64, |settings| settings.arch.value[0]),
+        })
+    }
+
+    fn run(&self, release: Release, arch: Arch) -> Result<Ran> {
+        let target =
+            Target::new(release, arch).map_err(|never| Kind::Invalid.at(Span::default(), never.to_string()))?;
+        self.source.run(target, &mut { limits::STEPS_PER_RUN })
+    }
+
+    fn others(&self, arch: Arch, known: Option<Release>) -> impl Iterator<Item = Ran> {
+        Release::all()
+            .filter(move |release| Some(*release) != known)
+            .filter_map(move |release| self.run(release, arch).ok())
+    }
+
+    /// For each claim of a member, and then for the text below it.
+    fn judge(&self, member: usize, all: &[Ran]) -> Vec<Judged> {
+        let reached = || all.iter().filter(|ran| ran.panic.is_none_or(|(panicking, _)| member <= panicking));
+        let mut judged =
+            claims::judge(&self.claims[member], reached().map(|ran| (&ran.blocks[member], &ran.answers[..])));
+        judged.extend(
+            self.outputs[member]
+                .map(|(_, text)| claims::judge_text_block(text, reached().map(|ran| &ran.blocks[member]))),
+        );
+        judged
+            .into_iter()
+            .map(|each| each.into_iter().map(|(run, judgement)| (run.target.release(), judgement)).collect())
+            .collect()
+    }
+
+    fn results(&self) -> Result<Vec<Tried>> {
+        let release = *self.releases.iter().max().expect("a list of releases is never empty");
+        let mut all = vec![self.run(release, self.arch)?];
+        let panicking = all[0].panic.map(|panic| panic.0);
+        let may_claim = |member: usize| {
+            panicking.is_none_or(|panicking| panicking == member)
+                && (!self.claims[member].is_empty() || self.outputs[member].is_some())
+        };
+        if (0..self.members.len()).any(may_claim) {
+            all.extend(self.others(self.arch, Some(release)));
+        }
+        let on_386 = LazyCell::new(|| self.others(Arch::I386, None).collect::<Vec<_>>());
+        let tried = |member: usize| {
+            let comments = self.claims[member]
+                .iter()
+                .map(|claim| (self.members[member].locate(self.joined.locate(claim.span).1), &claim.text));
+            let claimed = comments.chain(self.outputs[member].map(|(span, text)| (*span, text)));
+            let judged_on_386 = LazyCell::new(|| self.judge(member, &on_386));
+            let check = |(at, ((span, text), judged)): (usize, ((Span, &String), Judged))| {
+                let (holds_on, own) =
+                    (holding(&judged), judged.iter().filter(|(release, _)| self.releases.contains(release)));
+                let (release, judgement) = own.max_by_key(|(release, judgement)| (judgement.holds, *release))?.clone();
+                let verdict = if judgement.holds {
+                    Verdict::Holds
+                } else if holds_on.is_empty() {
+                    Verdict::Wrong
+                } else {
+                    Verdict::Stale
+                };
+                let holds_on_386 = if verdict == Verdict::Wrong { holding(&judged_on_386[at]) } else { Vec::new() };
+                Some(Finding::Claim(Checked {
+                    span,
+                    verdict,
+                    claimed: text.trim().to_owned(),
+                    actual: judgement.actual,
+                    release,
+                    holds_on,
+                    holds_on_386,
+                }))
+            };
+            Tried {
+                findings: claimed.zip(self.judge(member, &all)).enumerate().filter_map(check).collect(),
+                panics: panicking == Some(member),
+            }
+        };
+        Ok((0..self.members.len()).map(tried).collect())
+    }
+}
+
+fn holding(judged: &Judged) -> Vec<Release> {
+    let mut releases: Vec<_> =
+        judged.iter().filter(|(_, judgement)| judgement.holds).map(|(release, _)| *release).collect();
+    releases.sort();
+    releases
+}

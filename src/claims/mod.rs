@@ -1,0 +1,97 @@
+//! What authors say in comments that their code does, and whether it does.
+//!
+//! Most comments are prose, and prose must never fail a build. So a claim that does not hold counts as false only if
+//! it has the shape of what the program gave.
+
+mod outputs;
+mod reading;
+mod shapes;
+mod variables;
+
+pub(crate) use outputs::is_whole_output;
+pub(crate) use reading::{Claim, Form, Reader, read};
+
+use self::reading::Marker;
+use self::shapes::Likeness;
+use crate::go::{Answer, Turn};
+use crate::trace::Run;
+
+/// One claim against one run.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Judgement {
+    pub(crate) holds: bool,
+    /// Whether it is plainly a claim, and not prose.
+    pub(crate) is_plain: bool,
+    /// What would be true in the claim's place.
+    pub(crate) actual: String,
+}
+
+impl Judgement {
+    fn of(likeness: Likeness, actual: impl Into<String>) -> Self {
+        Self { holds: likeness == Likeness::Same, is_plain: likeness != Likeness::Unrelated, actual: actual.into() }
+    }
+
+    fn doubted_if(self, is_in_doubt: bool) -> Self {
+        Self { is_plain: self.holds || self.is_plain && !is_in_doubt, ..self }
+    }
+}
+
+/// For each claim of a block, its judgement on each of the block's runs that reached it.
+pub(crate) fn judge<'r>(
+    claims: &[Claim],
+    runs: impl IntoIterator<Item = (&'r Run, &'r [Answer])>,
+) -> Vec<Vec<(&'r Run, Judgement)>> {
+    let mut judged = vec![Vec::new(); claims.len()];
+    for (run, answers) in runs {
+        let mut cursor = outputs::Cursor::new(&run.output);
+        for (claim, judged) in claims.iter().zip(&mut judged) {
+            let answer = claim.inquiry.map(|number| &answers[number]);
+            let turns = answer.map_or(&[][..], |answer| &answer.turns);
+            let judgement = match claim.form {
+                Form::Expected(expected) => Some(cursor.judge(claim, expected, turns)),
+                Form::Equality { is_literal } => variables::judge_equality(claim, turns, is_literal),
+                Form::Statement if turns.iter().any(|turn| !turn.printed.is_empty()) => {
+                    Some(judge_printed(claim, turns, &run.output))
+                }
+                Form::Statement if claim.variable.is_some() => variables::judge_assigned(claim, turns),
+                Form::Statement | Form::Loose => outputs::judge_anywhere(claim, &run.output),
+            };
+            let judgement =
+                judgement.map(|judgement| judgement.doubted_if(answer.is_some_and(|answer| answer.has_more_turns)));
+            if let (Some(Judgement { holds: true, .. }), Some(last)) =
+                (&judgement, turns.last().filter(|turn| !turn.printed.is_empty()))
+            {
+                cursor.pass(last.printed_until);
+            }
+            judged.extend(judgement.map(|judgement| (run, judgement)));
+        }
+    }
+    judged.into_iter().map(unless_prose).collect()
+}
+
+/// A block of text below the code, against each run.
+pub(crate) fn judge_text_block<'r>(text: &str, runs: impl Iterator<Item = &'r Run>) -> Vec<(&'r Run, Judgement)> {
+    unless_prose(runs.map(|run| (run, outputs::judge_text(text, run))).collect())
+}
+
+/// What is plainly a claim on one release is a claim on all.
+fn unless_prose(judged: Vec<(&Run, Judgement)>) -> Vec<(&Run, Judgement)> {
+    if judged.iter().any(|(_, judgement)| judgement.is_plain) { judged } else { Vec::new() }
+}
+
+fn judge_printed(claim: &Claim, turns: &[Turn], output: &str) -> Judgement {
+    let all: String = turns.iter().map(|turn| &*turn.printed).collect();
+    let likeness = |printed: &str| {
+        claim.readings().map(|text| shapes::compare(text, printed, claim)).max().unwrap_or(Likeness::Unrelated)
+    };
+    let until = output.get(..turns[turns.len() - 1].printed_until).unwrap_or(output);
+    let is_elsewhere = claim.marker != Marker::None && claim.is_below && {
+        outputs::ends_with_lines(until, &claim.text)
+            || claim.is_above_code && outputs::judge_anywhere(claim, output).is_some_and(|found| found.holds)
+    };
+    let best = match turns.iter().any(|turn| likeness(&turn.printed) == Likeness::Same) || is_elsewhere {
+        true => Likeness::Same,
+        false => likeness(&all),
+    };
+    Judgement::of(best, all.trim()).doubted_if(claim.marker == Marker::None && claim.is_below && claim.is_above_code)
+}

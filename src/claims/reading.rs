@@ -1,0 +1,315 @@
+//! Finds the comments that may be claims, and asks the program what they are about.
+
+use super::variables;
+use crate::diagnostic::Span;
+use crate::go::{Anchor, Comment, Entry, Inquiry, Source, comments, unqualified_names};
+
+/// Each with whether it counts as strong when a colon follows. The longer come first.
+#[rustfmt::skip]
+const MARKERS: [(&str, bool); 26] = [
+    ("unordered output", true), ("outputs", true), ("output", true), ("prints", true), ("printed", true),
+    ("print", false), ("result", false), ("=>", true), ("->", false), ("→", false),
+    ("输出结果", true), ("运行结果", true), ("打印结果", true), ("应该输出", false), ("输出", true), ("打印", true), ("结果", false),
+    ("輸出結果", true), ("執行結果", true), ("輸出", true), ("印出", true), ("列印", true), ("結果", false),
+    ("this prints", true), ("will print", true), ("it prints", true),
+];
+/// After a number, these make it a count of something, and no value.
+const MEASURE_WORDS: &str = "个個次倍字位号號行种種项項条條步到至和或比是为為表代值的";
+
+/// Who asks.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Reader {
+    Build,
+    /// It also takes a value that prose follows, and a bare one on the line below.
+    Audit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Marker {
+    None,
+    /// A word such as `prints`, which a sentence may start with too.
+    Weak,
+    /// Such a word with a colon, or `=>`.
+    Strong,
+}
+
+/// `// Output:` on a line of its own, as in Go's examples.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Expected {
+    /// Whether it ends the code, or the function that it is in.
+    pub(crate) is_closing: bool,
+    pub(crate) is_unordered: bool,
+    pub(super) ends_example: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    Expected(Expected),
+    /// About what a statement prints or, if it prints nothing, assigns.
+    Statement,
+    /// About something in the output.
+    Loose,
+    Equality {
+        is_literal: bool,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Claim {
+    /// Of its comments.
+    pub(crate) span: Span,
+    /// Where the first line of `text` is.
+    pub(crate) said: Span,
+    pub(crate) text: String,
+    pub(crate) form: Form,
+    pub(super) reader: Reader,
+    pub(super) marker: Marker,
+    pub(super) inquiry: Option<usize>,
+    /// The statement that it is about, and what that assigns to.
+    pub(super) code: String,
+    pub(super) variable: Option<String>,
+    /// Whether it is on a line of its own, whether a statement starts right below it, and whether no code follows.
+    pub(super) is_below: bool,
+    pub(super) is_above_code: bool,
+    pub(super) is_last: bool,
+}
+
+impl Claim {
+    /// Whether it has to hold on every release, and not just on one.
+    pub(crate) fn is_marked(&self) -> bool {
+        self.marker != Marker::None
+    }
+
+    /// The text, its first line, and the value that it starts with.
+    pub(super) fn readings(&self) -> impl Iterator<Item = &str> {
+        let first = self.text.lines().next().unwrap_or_default();
+        let ends = outside_brackets(first).filter(|at| *at > 0 && starts_prose(&first[*at..])).take(4);
+        let values = ends.filter(|_| self.is_marked() || self.reader == Reader::Audit).map(|end| &first[..end]);
+        [&self.text, first].into_iter().chain(values).filter(|text| !text.trim().is_empty())
+    }
+}
+
+/// Whether `rest` is a remark that follows a value.
+pub(super) fn starts_prose(rest: &str) -> bool {
+    let words = rest.trim_start();
+    let is_delimited = words.starts_with([',', ';', '，', '；', '(', '（', '—', '。'])
+        || ["- ", "// ", "<-"].iter().any(|dash| words.starts_with(dash));
+    let is_chinese = words.starts_with(|c: char| c.is_alphabetic() && !c.is_ascii() && !MEASURE_WORDS.contains(c));
+    let goes_on = words.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(|c: char| c.is_ascii_digit());
+    is_chinese || is_delimited && !goes_on && words.contains(char::is_alphabetic)
+}
+
+/// The offsets in `text` that are in no brackets and no quotes.
+fn outside_brackets(text: &str) -> impl Iterator<Item = usize> {
+    let (mut open, mut quote) = (0usize, None);
+    text.char_indices().filter_map(move |(at, c)| {
+        let is_outside = open == 0 && quote.is_none();
+        match (quote, c) {
+            (Some(closing), _) => quote = Some(closing).filter(|closing| *closing != c),
+            (None, '"' | '\'' | '`') => quote = Some(c),
+            (None, '[' | '{' | '(') => open += 1,
+            (None, ']' | '}' | ')') => open = open.saturating_sub(1),
+            _ => {}
+        }
+        is_outside.then_some(at)
+    })
+}
+
+/// The marker that `text` starts with, and what follows it.
+fn marker(text: &str) -> (Marker, &'static str, &str) {
+    let starts = |word: &str| text.get(..word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word));
+    let is_whole = |word: &str| {
+        !word.ends_with(|c: char| c.is_ascii_alphabetic())
+            || !text[word.len()..].starts_with(|c: char| c.is_ascii_alphanumeric())
+    };
+    let Some((word, is_strong)) = MARKERS.into_iter().find(|(word, _)| starts(word) && is_whole(word)) else {
+        return (Marker::None, "", text);
+    };
+    let rest = text[word.len()..].trim_start_matches([' ', '\t']).trim_start_matches(['为', '為', '是']);
+    match rest.strip_prefix([':', '：']).or((word == "=>").then_some(rest)) {
+        Some(rest) => (if is_strong { Marker::Strong } else { Marker::Weak }, word, rest),
+        None => (Marker::Weak, word, rest),
+    }
+}
+
+/// A comment, and what is around it.
+struct Place {
+    comment: Comment,
+    /// Where the code before it ends.
+    code_end: usize,
+    anchor: Option<Anchor>,
+}
+
+fn has_blank_line(text: &str) -> bool {
+    let mut lines = text.split('\n');
+    _ = (lines.next(), lines.next_back());
+    lines.any(|line| line.trim().is_empty())
+}
+
+/// Also has `source` ask what the claims need to know.
+pub(crate) fn read(source: &mut Source<'_>, block: usize, reader: Reader) -> Vec<Claim> {
+    let (text, file) = (source.text, source.file(block));
+    let (whole, has_examples) = (file.span, matches!(file.entry, Entry::Examples(_)));
+    let mut places: Vec<Place> = Vec::new();
+    for comment in &file.comments {
+        let start = places.last().map_or(whole.start, |last| last.comment.span.end);
+        let code = text[start..comment.span.start].trim_end_matches(|c: char| c.is_whitespace() || c == ';');
+        let code_end = places.last().filter(|_| code.is_empty()).map_or(start + code.len(), |last| last.code_end);
+        let ending = file.anchors[..file.anchors.partition_point(|anchor| anchor.span.end <= code_end)].last();
+        places.push(Place {
+            comment: *comment,
+            code_end,
+            anchor: ending.copied().filter(|anchor| anchor.span.end == code_end),
+        });
+    }
+    let (mut claims, mut rest) = (Vec::new(), &places[..]);
+    while let [place, later @ ..] = rest {
+        let is_next_line = |pair: &[Place]| {
+            text[pair[0].comment.span.end..pair[1].comment.span.start].trim_matches([' ', '\t', '\r']) == "\n"
+        };
+        let is_plain = |place: &Place| comments::snapshots(text, &[place.comment]).next().is_none();
+        let group = &rest
+            [..1 + rest.windows(2).take_while(|pair| is_next_line(pair) && is_plain(&pair[1])).take(10_000).count()];
+        let following = text[group[group.len() - 1].comment.span.end..whole.end].trim_start_matches([' ', '\t', '\r']);
+        let mut finder = Finder { source, text, whole, reader, following, has_examples, claims: &mut claims };
+        rest = &later[if is_plain(place) { finder.comment(group) } else { 0 }..];
+    }
+    // Only the last can be about all of the output, unless each ends an example.
+    let expected = claims
+        .iter_mut()
+        .filter_map(|claim| if let Form::Expected(expected) = &mut claim.form { Some(expected) } else { None });
+    for (at, expected) in expected.rev().enumerate() {
+        expected.is_closing &= at == 0 || has_examples;
+        source.shown[block].unordered |= expected.is_unordered;
+    }
+    claims
+}
+
+struct Finder<'f, 'a> {
+    source: &'f mut Source<'a>,
+    text: &'a str,
+    whole: Span,
+    reader: Reader,
+    /// What comes after the comment and those right below it.
+    following: &'a str,
+    has_examples: bool,
+    claims: &'f mut Vec<Claim>,
+}
+
+impl<'a> Finder<'_, 'a> {
+    fn span_of(&self, part: &str) -> Span {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        Span::new(start, start + part.len())
+    }
+
+    fn inside(&self, comment: Comment) -> &'a str {
+        let text = &self.text[comment.span.range()];
+        text.strip_prefix("//").unwrap_or_else(|| &text[2..text.len() - 2])
+    }
+
+    /// Reads the first of a group of comments on consecutive lines. Tells how many more belong to it.
+    fn comment(&mut self, group: &[Place]) -> usize {
+        let Place { comment, code_end, anchor } = group[0];
+        let (marker, word, said) = marker(self.inside(comment).trim_start());
+        let (said, is_below) = (said.trim(), !comment.trailing);
+        let is_apart = has_blank_line(&self.text[code_end..comment.span.start]);
+        let anchor = anchor.filter(|anchor| !anchor.is_deferred && anchor.span.start < anchor.span.end);
+        let next_line =
+            self.following.strip_prefix('\n').and_then(|rest| rest.lines().next()).unwrap_or_default().trim();
+        let is_last = self.following.trim_matches(|c: char| c.is_whitespace() || c == '}').is_empty();
+        let mut claim = Claim {
+            span: comment.span,
+            said: self.span_of(said),
+            text: said.to_owned(),
+            form: if anchor.is_some() { Form::Statement } else { Form::Loose },
+            reader: self.reader,
+            marker,
+            inquiry: None,
+            code: anchor.map_or("", |anchor| &self.text[anchor.span.range()]).to_owned(),
+            variable: anchor.and_then(|anchor| anchor.assigned).map(|name| self.text[name.range()].to_owned()),
+            is_below,
+            is_above_code: is_below && !next_line.is_empty() && !next_line.starts_with('}'),
+            is_last,
+        };
+        let is_expected = marker == Marker::Strong
+            && word.ends_with("output")
+            && is_below
+            && self.text[comment.span.range()].starts_with("//");
+        let more = if is_expected || marker != Marker::None && said.is_empty() { &group[1..] } else { &[] };
+        for place in more {
+            let line = self.inside(place.comment);
+            claim.text = format!("{}\n{}", claim.text, line.strip_prefix(' ').unwrap_or(line));
+            claim.span.end = place.comment.span.end;
+        }
+        if is_expected {
+            let is_closing =
+                self.following.trim().is_empty() || self.following.trim_start_matches(['\n', '\r']).starts_with('}');
+            claim.form = Form::Expected(Expected {
+                is_closing,
+                is_unordered: word != "output",
+                ends_example: is_closing && self.has_examples,
+            });
+        }
+        let states_value = claim
+            .variable
+            .as_ref()
+            .is_some_and(|name| !variables::statements(&claim.text, name, self.reader).is_empty());
+        if marker == Marker::None && !states_value && said.contains("==") {
+            let after = anchor
+                .map(|anchor| anchor.span.end)
+                .or((code_end == self.whole.start && is_last).then_some(self.whole.end));
+            after
+                .filter(|_| !(is_apart && claim.is_above_code))
+                .into_iter()
+                .for_each(|after| self.equalities(&claim, said, after));
+            return 0;
+        }
+        let has_figure =
+            said.contains(|c: char| c.is_ascii_digit() || "[{\"“".contains(c)) || matches!(said, "true" | "false");
+        let may_be_printed = claim.code.ends_with([')', '}'])
+            && claim.variable.is_none()
+            && (self.reader == Reader::Audit || has_figure && !is_below);
+        if is_expected
+            || marker != Marker::None && !claim.text.trim().is_empty()
+            || !is_apart && (states_value || may_be_printed)
+        {
+            let asks_value = anchor
+                .and_then(|anchor| anchor.assigned)
+                .filter(|_| !is_expected && (states_value || marker == Marker::Strong));
+            let inquiry = asks_value.map_or(Inquiry::Output, Inquiry::Value);
+            claim.inquiry = anchor.and_then(|anchor| self.source.inquire(anchor.span.end, inquiry).ok());
+            self.claims.push(claim);
+        }
+        more.len()
+    }
+
+    /// Those that `said` starts with, as in `len(s) == 2, cap(s) == 4, since it doubled`.
+    fn equalities(&mut self, claim: &Claim, said: &'a str, after: usize) {
+        let separator = |at: usize| {
+            [",", ";", "，", "；", "&&", " and "]
+                .into_iter()
+                .find(|word| said[at..].starts_with(word))
+                .map(|word| (at, at + word.len()))
+        };
+        let mut start = 0;
+        for (end, next) in outside_brackets(said).filter_map(separator).chain([(said.len(), said.len())]).take(8) {
+            let piece = said[start.min(end)..end].trim();
+            let span = self.span_of(piece);
+            let Ok(inquiry) = self.source.inquire(after, Inquiry::Equality(span)) else { return };
+            let right = piece.split_once("==").map_or("", |sides| sides.1.trim());
+            let operands = right.split_once('{').map_or(right, |literal| literal.1);
+            let is_literal = unqualified_names(operands).iter().all(|name| matches!(*name, "nil" | "true" | "false"));
+            // With more to say, a comment above a statement is likely to be about that.
+            let is_literal =
+                is_literal && !(claim.is_above_code && !said[next..].is_empty() && !said[next..].contains("=="));
+            self.claims.push(Claim {
+                said: span,
+                text: piece.to_owned(),
+                form: Form::Equality { is_literal },
+                inquiry: Some(inquiry),
+                ..claim.clone()
+            });
+            start = next;
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Short texts for values, much like `%v`, but without calling the program's methods.
+
+use super::Machine;
+use super::fmt::float_text;
+use super::heap::Pointer;
+use super::interfaces::dynamic_type;
+use super::slices::Slice;
+use super::strings::lossy;
+use crate::go::types::{Shape, Type};
+use crate::runtime::Header;
+
+/// The most characters of a string that are shown.
+const LONGEST_STRING: u64 = 96;
+/// The most elements that can be worth spelling out.
+const LONGEST_SPELLING: u64 = 64;
+
+#[derive(Clone, Copy)]
+pub(super) struct Describer<'m, 'a> {
+    pub(super) machine: &'m Machine<'a>,
+    /// Of a list that is longer, the start and the last are shown.
+    pub(super) most_items: u64,
+    pub(super) quotes_words: bool,
+}
+
+impl Describer<'_, '_> {
+    pub(super) fn text(self, ty: Type, value: &[u64], depth: usize) -> String {
+        let (types, heap) = (self.machine.types, &self.machine.heap);
+        let part = |ty: Type, at: u64| self.text(ty, &value[at as usize..], depth + 1);
+        match *types.shape(ty) {
+            Shape::Bool => (value[0] == 1).to_string(),
+            Shape::Int(int) if int.signed => (value[0] as i64).to_string(),
+            Shape::Int(_) => value[0].to_string(),
+            Shape::Float(bits) => float_text(f64::from_bits(value[0]), bits, 'g', None),
+            Shape::String => {
+                let text = lossy(&heap.bytes(value[0], value[1].min(LONGEST_STRING)))
+                    + if value[1] > LONGEST_STRING { "…" } else { "" };
+                let is_word = !text.is_empty() && text.chars().all(char::is_alphanumeric);
+                let escaped =
+                    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() });
+                if is_word && depth > 0 && !self.quotes_words {
+                    text
+                } else {
+                    format!("\"{}\"", escaped.collect::<String>())
+                }
+            }
+            _ if depth > 2 => "…".to_owned(),
+            Shape::Array(len, element) => {
+                self.list("[", len, "]", |at| part(element, at * types.cells(element) as u64))
+            }
+            Shape::Struct(ref fields) => {
+                let offsets = types.offsets(ty);
+                self.list("{", fields.len() as u64, "}", |at| part(fields[at as usize].ty, offsets[at as usize].cells))
+            }
+            Shape::Slice(element) if value[0] != 0 || !self.quotes_words => self.list("[", value[1], "]", |at| {
+                self.stored(element, value[0] + at * types.cells(element) as u64, depth + 1)
+            }),
+            _ if value[0] == 0 => "nil".to_owned(),
+            Shape::Pointer(to) => format!("&{}", self.stored(to, value[0], depth + 1)),
+            Shape::Interface(_) => {
+                self.stored(dynamic_type([value[0], value[1]]).expect("it is not nil"), value[1], depth + 1)
+            }
+            Shape::Map(key, element) => self.entries(value[0], key, element, depth),
+            Shape::Func(_) => "func".to_owned(),
+            _ => "&…".to_owned(),
+        }
+    }
+
+    /// Of the value at `address`.
+    pub(super) fn stored(self, ty: Type, address: Pointer, depth: usize) -> String {
+        let types = self.machine.types;
+        match *types.shape(ty) {
+            Shape::Array(len, element) if depth <= 2 => self
+                .list("[", len, "]", |at| self.stored(element, address + at * types.cells(element) as u64, depth + 1)),
+            Shape::Struct(ref fields) if depth <= 2 => {
+                let offsets = types.offsets(ty);
+                self.list("{", fields.len() as u64, "}", |at| {
+                    self.stored(fields[at as usize].ty, address + offsets[at as usize].cells, depth + 1)
+                })
+            }
+            _ => self.text(ty, &self.machine.heap.read(address, types.cells(ty).min(3)), depth),
+        }
+    }
+
+    fn list(self, open: &str, len: u64, close: &str, item: impl Fn(u64) -> String) -> String {
+        let mut items: Vec<_> = (0..if len > self.most_items { self.most_items - 2 } else { len }).map(&item).collect();
+        items.extend((len > self.most_items).then(|| format!("… {}", item(len - 1))));
+        format!("{open}{}{close}", items.join(" "))
+    }
+
+    fn entries(self, map: Pointer, key: Type, element: Type, depth: usize) -> String {
+        let entries = self.machine.entries(map).filter(|entries| entries.len() as u64 <= self.most_items);
+        let Some(entries) = entries else { return "map[…]".to_owned() };
+        let texts = |entry: &Vec<u64>| {
+            [(key, 0), (element, self.machine.types.cells(key))].map(|(ty, at)| self.text(ty, &entry[at..], depth + 1))
+        };
+        let mut entries: Vec<_> = entries.values().map(texts).collect();
+        entries.sort_by_cached_key(|[key, _]| (key.parse::<i128>().ok(), key.clone()));
+        self.list("map[", entries.len() as u64, "]", |at| entries[at as usize].join(":"))
+    }
+}
+
+impl Machine<'_> {
+    /// Of a slice.
+    pub(super) fn header_of(&self, ty: Type, value: &[u64]) -> Option<Header> {
+        self.types.shape(ty).is_slice().then(|| Slice::of(value).header())
+    }
+
+    /// The characters in a short slice of bytes or runes, if all are visible.
+    pub(super) fn spelling(&self, ty: Type, value: &[u64]) -> Option<String> {
+        let len =
+            self.header_of(ty, value).map(|header| header.len).filter(|len| (1..=LONGEST_SPELLING).contains(len))?;
+        let text = match self.types.underlying(self.types.element(ty)) {
+            Type::BYTE => String::from_utf8(self.text(value).into_owned()).ok()?,
+            Type::RUNE => self
+                .heap
+                .read(value[0], len as usize)
+                .into_iter()
+                .map(|code| char::from_u32(code.try_into().ok()?))
+                .collect::<Option<_>>()?,
+            _ => return None,
+        };
+        (!text.contains(char::is_control)).then_some(text)
+    }
+}

@@ -1,0 +1,62 @@
+//! What is wanted of a run of Go code, and what it gives.
+
+use crate::diagnostic::{Error, Span};
+use crate::runtime::Header;
+use crate::trace::Run;
+
+/// What a reader will see of a block besides its output, and so what all possibilities must agree on.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Shown {
+    pub(crate) growths: bool,
+    pub(crate) allocations: bool,
+    pub(crate) memory: bool,
+    /// Whether it has `// snapshot` comments, which then choose the frames.
+    pub(crate) snapshots: bool,
+    pub(crate) values: bool,
+    /// The values are shown if it prints nothing and they can be known.
+    pub(crate) values_if_silent: bool,
+    /// The order of its lines of output does not count.
+    pub(crate) unordered: bool,
+}
+
+/// One run of a chain of blocks.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Ran {
+    /// What each block did.
+    pub(crate) blocks: Vec<Run>,
+    pub(crate) output: String,
+    /// For an uncaught panic: the block that was running, and where it arose.
+    pub(crate) panic: Option<(usize, Span)>,
+    /// By the inquiry's number.
+    pub(crate) answers: Vec<Answer>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Answer {
+    /// One for each time that the statement ran to its end, up to a limit.
+    pub(crate) turns: Vec<Turn>,
+    pub(crate) has_more_turns: bool,
+    /// Why values are missing.
+    pub(crate) error: Option<Error>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Turn {
+    pub(crate) printed: String,
+    /// How many bytes the running block had printed by then, these included.
+    pub(crate) printed_until: usize,
+    /// Empty after the first few turns.
+    pub(crate) values: Vec<Seen>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Seen {
+    /// As `fmt.Print` has it. `None` for a long list, unless the text was asked for in full.
+    pub(crate) text: Option<String>,
+    /// Of a slice or an array.
+    pub(crate) header: Option<Header>,
+    pub(crate) is_nil: bool,
+    pub(crate) is_float: bool,
+    /// What bytes or runes spell.
+    pub(crate) spelling: Option<String>,
+}
