@@ -11,14 +11,18 @@ use crate::settings::{BlockKind, BookConfig, Info, Settings, Tags, mentions_slic
 const OUTPUT_LANGUAGES: [&str; 14] =
     ["", "text", "txt", "plain", "plaintext", "none", "output", "out", "log", "console", "shell", "sh", "bash", "go"];
 /// Prose with one of these announces the output.
-const ANNOUNCING: [&str; 13] =
-    ["output", "print", "result", "produce", "run", "输出", "结果", "打印", "运行", "执行", "答案", "輸出", "結果"];
+const ANNOUNCING: [&str; 15] = [
+    "output", "answer", "解答", "print", "result", "produce", "run", "输出", "结果", "打印", "运行", "执行", "答案",
+    "輸出", "結果",
+];
 /// Prose with one of these tells of what other code would print, or of what a reader may expect.
 #[rustfmt::skip]
 const DOUBTING: [&str; 22] = [
     "if ", "expect", "might", "would", "instead", "change", "replac", "remov", "comment", "like", "should", "want",
     "如果", "若", "改", "换", "去掉", "注释", "以为", "期望", "预期", "类似",
 ];
+/// These are no doubts.
+const RUNNING: [&str; 6] = ["if we run", "if you run", "as expected", "如果运行", "如果执行", "如果你运行"];
 const LONGEST_ANNOUNCEMENT: usize = 400;
 
 pub(super) struct Example {
@@ -29,9 +33,17 @@ pub(super) struct Example {
     /// A block with no language may be anything, so it is not reported if it does not run.
     pub(super) is_surely_go: bool,
     pub(super) fence: Fence,
-    pub(super) output: Option<(Span, String)>,
+    pub(super) output: Option<Output>,
     /// The names that it declares for later blocks.
     pub(super) declared: Vec<String>,
+}
+
+/// The next block, which may be the output.
+pub(super) struct Output {
+    pub(super) start: Span,
+    pub(super) text: String,
+    /// Whether the prose between says so. If not, it counts only if some release prints it.
+    pub(super) is_announced: bool,
 }
 
 pub(super) enum Fence {
@@ -81,12 +93,13 @@ fn fence(block: &CodeBlock) -> Option<Fence> {
     }
 }
 
-fn announces_output(prose: &str, block: &CodeBlock) -> bool {
-    let (prose, language) = (prose.trim().to_lowercase(), language(&block.info));
-    let last = prose.rsplit("\n\n").next().unwrap_or_default().rsplit("\n\r\n").next().unwrap_or_default();
+fn announces_output(prose: &str) -> bool {
+    let prose = prose.trim().to_lowercase().replace('\r', "");
+    let last = RUNNING
+        .iter()
+        .fold(prose.rsplit("\n\n").next().unwrap_or_default().to_owned(), |last, words| last.replace(words, "run"));
     let is_announced = last.len() <= LONGEST_ANNOUNCEMENT && ANNOUNCING.iter().any(|word| last.contains(word));
-    OUTPUT_LANGUAGES.contains(&&*language)
-        && (is_announced || !prose.contains(char::is_alphabetic))
+    (is_announced || !prose.contains(char::is_alphabetic))
         && prose.len() <= 3 * LONGEST_ANNOUNCEMENT
         && !DOUBTING.iter().any(|word| last.contains(word))
         && !prose.lines().any(|line| line.starts_with('#') && !ANNOUNCING.iter().any(|word| line.contains(word)))
@@ -103,14 +116,18 @@ pub(super) fn find(text: &str) -> Vec<Example> {
             .then(|| go::parse_file(code.text(), Span::new(0, code.text().len())).ok())
             .flatten();
         // A line of output such as `5` or `[1 2]` may parse.
-        let is_code =
-            parsed.is_some() && !go::unqualified_names(code.text()).is_empty() && code.text().contains(['=', '(', '{']);
-        let prose = last_end.take().and_then(|end| text.get(end..block.span.start));
-        if let Some(above) =
-            examples.last_mut().filter(|_| !is_code && prose.is_some_and(|prose| announces_output(prose, &block)))
+        let is_code = parsed.is_some()
+            && !go::unqualified_names(code.text()).is_empty()
+            && ["=", "(", "{", "++", "--"].iter().any(|sign| code.text().contains(sign));
+        let may_be_output = !mentions_slicegrow(&block.info)
+            && OUTPUT_LANGUAGES.contains(&&*language(&block.info))
+            && !(is_code && fence.is_some() && !block.info.is_empty());
+        let prose = last_end.take().and_then(|end| text.get(end..block.span.start)).filter(|_| may_be_output);
+        if let Some((above, prose)) = examples.last_mut().zip(prose) {
+            above.output = Some(Output { start, text: block.body.text.clone(), is_announced: announces_output(prose) });
+        }
+        if let Some(fence) = fence.filter(|_| is_code || !block.info.is_empty() && !prose.is_some_and(announces_output))
         {
-            above.output = Some((start, block.body.text));
-        } else if let Some(fence) = fence.filter(|_| is_code || !block.info.is_empty()) {
             let declared = parsed.iter().flat_map(|file| file.names()).map(|name| name.to_string()).collect();
             last_end = Some(block.span.end);
             examples.push(Example {

@@ -2,14 +2,14 @@
 
 use std::cell::LazyCell;
 
-use super::examples::Example;
+use super::examples::{Example, Output};
 use super::{Checked, Finding, Verdict};
 use crate::block::{Joined, guarded};
 use crate::claims::{self, Claim, Judgement, Reader};
 use crate::diagnostic::{Diagnostic, Error, Kind, Result, Span};
 use crate::go::{Ran, Shown, Source};
 use crate::limits;
-use crate::runtime::{Arch, Release, Target};
+use crate::runtime::{Arch, Feature, Release, Target};
 
 /// A block that has run.
 pub(super) struct Tried {
@@ -59,7 +59,7 @@ struct Trial<'a> {
     joined: &'a Joined,
     source: Source<'a>,
     claims: Vec<Vec<Claim>>,
-    outputs: Vec<Option<&'a (Span, String)>>,
+    outputs: Vec<Option<&'a Output>>,
     /// A claim should hold on one of these: the release asked for, or those that the block's own tags name.
     releases: Vec<Release>,
     arch: Arch,
@@ -113,10 +113,14 @@ impl<'a> Trial<'a> {
         let reached = || all.iter().filter(|ran| ran.panic.is_none_or(|(panicking, _)| member <= panicking));
         let mut judged =
             claims::judge(&self.claims[member], reached().map(|ran| (&ran.blocks[member], &ran.answers[..])));
-        judged.extend(
-            self.outputs[member]
-                .map(|(_, text)| claims::judge_text_block(text, reached().map(|ran| &ran.blocks[member]))),
-        );
+        if let Some(output) = self.outputs[member] {
+            let each = claims::judge_text_block(&output.text, reached().map(|ran| &ran.blocks[member]));
+            judged.push(if output.is_announced || each.iter().any(|(_, judgement)| judgement.holds) {
+                each
+            } else {
+                Vec::new()
+            });
+        }
         judged
             .into_iter()
             .map(|each| each.into_iter().map(|(run, judgement)| (run.target.release(), judgement)).collect())
@@ -139,12 +143,15 @@ impl<'a> Trial<'a> {
             let comments = self.claims[member]
                 .iter()
                 .map(|claim| (self.members[member].locate(self.joined.locate(claim.span).1), &claim.text));
-            let claimed = comments.chain(self.outputs[member].map(|(span, text)| (*span, text)));
+            let claimed = comments.chain(self.outputs[member].map(|output| (output.start, &output.text)));
             let judged_on_386 = LazyCell::new(|| self.judge(member, &on_386));
             let check = |(at, ((span, text), judged)): (usize, ((Span, &String), Judged))| {
-                let (holds_on, own) =
+                let (mut holds_on, own) =
                     (holding(&judged), judged.iter().filter(|(release, _)| self.releases.contains(release)));
                 let (release, judgement) = own.max_by_key(|(release, judgement)| (judgement.holds, *release))?.clone();
+                if holds_on.is_empty() && claims::is_in_other_order(text, &judgement.actual) {
+                    holds_on.extend(Release::all().filter(|release| !release.has(Feature::SortedMapPrinting)));
+                }
                 let verdict = if judgement.holds {
                     Verdict::Holds
                 } else if holds_on.is_empty() {

@@ -8,7 +8,7 @@ mod reading;
 mod shapes;
 mod variables;
 
-pub(crate) use outputs::is_whole_output;
+pub(crate) use outputs::{is_in_other_order, is_whole_output};
 pub(crate) use reading::{Claim, Form, Reader, read};
 
 use self::reading::Marker;
@@ -89,7 +89,10 @@ fn judge_printed(claim: &Claim, turns: &[Turn], output: &str) -> Judgement {
         outputs::ends_with_lines(until, &claim.text)
             || claim.is_above_code && outputs::judge_anywhere(claim, output).is_some_and(|found| found.holds)
     };
-    let best = match turns.iter().any(|turn| likeness(&turn.printed) == Likeness::Same) || is_elsewhere {
+    // What the statement's own calls print comes before what it prints itself.
+    let is_same =
+        |printed: &str| [printed, printed.lines().last().unwrap_or_default()].map(likeness).contains(&Likeness::Same);
+    let best = match turns.iter().any(|turn| is_same(&turn.printed)) || is_elsewhere {
         true => Likeness::Same,
         false => likeness(&all),
     };

@@ -32,6 +32,18 @@ pub(crate) fn is_whole_output(claimed: &str, printed: &str) -> bool {
     all_match(&claimed, &printed, is_same_line)
 }
 
+/// Whether the claim differs only in the order of a map's entries.
+pub(crate) fn is_in_other_order(claimed: &str, printed: &str) -> bool {
+    let sorted_words = |text| {
+        let words =
+            str::split(text, |c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty() && !word.starts_with("0x"));
+        let mut words: Vec<_> = words.collect();
+        words.sort_unstable();
+        words
+    };
+    printed.contains("map[") && sorted_words(claimed) == sorted_words(printed)
+}
+
 pub(super) fn ends_with_lines(output: &str, claimed: &str) -> bool {
     let (claimed, printed) = (lines(claimed), lines(output));
     !claimed.is_empty() && all_match(&claimed, &printed[printed.len().saturating_sub(claimed.len())..], is_same_loosely)
@@ -103,6 +115,10 @@ impl<'o> Cursor<'o> {
         self.stops.push(self.expected_until);
         let likeness = match stop {
             Some(_) => Likeness::Same,
+            // Authors put spaces between what `Print` runs together.
+            None if is_lenient && claim.text.split_whitespace().collect::<String>() == actual.trim() => {
+                Likeness::Unrelated
+            }
             None if is_lenient => compare_lines(&claim.text, actual).max(shapes::compare(&claim.text, actual, claim)),
             None => Likeness::Differs,
         };

@@ -83,7 +83,10 @@ impl Claim {
     /// The text, its first line, and the value that it starts with.
     pub(super) fn readings(&self) -> impl Iterator<Item = &str> {
         let first = self.text.lines().next().unwrap_or_default();
-        let ends = outside_brackets(first).filter(|at| *at > 0 && starts_prose(&first[*at..])).take(4);
+        let follows_quote = move |at: usize| first[..at].ends_with('"') && first[at..].starts_with([';', '!']);
+        let ends = outside_brackets(first)
+            .filter(move |at| *at > 0 && (starts_prose(&first[*at..]) || follows_quote(*at)))
+            .take(4);
         let values = ends.filter(|_| self.is_marked() || self.reader == Reader::Audit).map(|end| &first[..end]);
         [&self.text, first].into_iter().chain(values).filter(|text| !text.trim().is_empty())
     }

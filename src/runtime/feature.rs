@@ -223,6 +223,10 @@ pub enum Feature {
     // The order of evaluation.
     /// In `m[k] = v`, `v` is evaluated before the entry is made.
     MapValueFirst,
+    /// A key that is a string or a plain word needs no address, and so is read after the statement's calls.
+    KeysByValue,
+    /// `m[k] = append(m[k], f())` finds the map and the key once, before it calls `f`.
+    AppendsToEntry,
     /// A number, string or slice that goes into an interface is read after the statement's calls.
     BoxesWordsLate,
     /// So is a struct or array whose one part is a string or slice.

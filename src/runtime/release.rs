@@ -9,7 +9,7 @@ use super::Feature::{self, *};
 #[rustfmt::skip]
 const HISTORY: &[(u8, &[Feature])] = &[
     (8, &[]),
-    (9, &[TypeAliases, DropsDeadBranches]),
+    (9, &[TypeAliases, DropsDeadBranches, KeysByValue]),
     (10, &[CheckedGrowth, BuildCache, MapValueFirst]),
     (11, &[Wasm, SparseHeap, AppendOfMake, CountsRunes, DropsDeadTails, InlinesPanics, SparesBigCallers,
            InlinesVariadics, FragileAliases]),
@@ -27,7 +27,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (21, &[MinMaxClear, BetterInference, FreeLiteralBodies, FreeTypeOperands, StaticInlining, SettledNodes]),
     (22, &[MallocHeaders, ModernLoops, RangeOverInt, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions,
            ClearedTails, CheckedEdits, AttachedClones, DropsUnreachableCode, InlinesDevirtualized, BoxesRegistersEarly,
-           DeferSavesTogether, SortCallsSlices]),
+           DeferSavesTogether, SortCallsSlices, AppendsToEntry]),
     (23, &[RangeOverFunc, ClearedReplacedEnd, FileVersions]),
     (24, &[ConcatenatedBytes, DetachedClones, GenericAliases, DropsDeadLocals, InlinesToFixpoint, InlinesSelfRecursion,
            CheapParameterCalls, SeparateLiterals, SmallStackVariables, StaticAssertions]),

@@ -171,7 +171,9 @@ impl<'a> Words<'a> {
             let mut ahead = Words { at: self.at + 1, ..*self };
             let continues =
                 self.rest().starts_with(',') && ahead.skip(char::is_whitespace) && Words { ..ahead }.key().is_none();
-            let next = Some(ahead.at).filter(|_| continues).map(|at| Words { at, ..ahead }.take_until(is_separator).value.to_lowercase());
+            let next = Some(ahead.at)
+                .filter(|_| continues)
+                .map(|at| Words { at, ..ahead }.take_until(is_separator).value.to_lowercase());
             // `output` is a view too.
             if next.is_none_or(|next| TAGS.contains(&&*next) && (next != "output" || key.value != "show")) {
                 break;

@@ -73,7 +73,7 @@ static REMARKS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         (format!("^append {FATE}"), "append $fate"),
         (format!(r"^make\(.*\) {FATE}"), "make $fate"),
         (format!(r"^.*\{{(?:\.\.\.)?\}} {FATE}"), "literal $fate"),
-        (format!(r"^\(\[\].*\) {FATE}"), "conversion $fate"),
+        (format!(r"^(?:\(|go\.shape\.)\[\].*\) {FATE}"), "conversion $fate"),
     ];
     patterns
         .into_iter()

@@ -11,7 +11,7 @@ fn an_output_comment_must_hold_on_every_release() {
         refused(&go("go=1.24,1.25", code), "expectation", "is `4`, but the comment says `1` (Go 1.25 on amd64)").0,
         5
     );
-    refused(&go("", "func main() {\n\tprintln(1)\n\t// output：2\n}"), "expectation", "// Output:\n// 1");
+    refused(&go("", "func main() {\n\tprintln(1)\n\t// output：2\n}"), "expectation", "write: // output：1");
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn common_mistakes_get_their_fix() {
     refused(&go("", "a, b := []int{}, []int{}\na = append(a, b)"), "invalid", "b...");
     refused(&go("", "a := []int{}\n_ = a == a"), "invalid", "slices.Equal");
     refused(&go("go=1.20", "_ = slices.Clone([]int{})"), "invalid", "requires Go 1.21");
-    refused(&go("", "var s []int\nfunc f() { s = nil }"), "invalid", "belong to main");
+    refused(&go("", "var s []int\nfunc f() { s = nil }\nf()"), "invalid", "belong to main");
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! One test binary, with a module for each feature.
 
+mod audit;
+mod chains;
+mod claims;
 mod commands;
-#[cfg(unix)]
 mod compiler;
+#[cfg(unix)]
 mod files;
 mod go_blocks;
 mod includes;

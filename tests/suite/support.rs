@@ -75,12 +75,18 @@ pub(crate) fn go(info: &str, code: &str) -> String {
     format!("````go,slicegrow {info}\n{code}\n````\n")
 }
 
+/// The JSON entries of a chapter's blocks.
+pub(crate) fn entries(chapter: &str) -> Vec<Value> {
+    let finished = run(&["render", "--json", "-"], chapter);
+    let entries: Vec<Value> = serde_json::from_str(&finished.out).unwrap_or_else(|_| panic!("{}", finished.err));
+    assert_eq!(finished.code, Some(entries.iter().any(|entry| entry.get("error").is_some()).into()));
+    entries
+}
+
 /// The JSON entry of a chapter's only block.
 pub(crate) fn entry(chapter: &str) -> Value {
-    let finished = run(&["render", "--json", "-"], chapter);
-    let mut entries: Vec<Value> = serde_json::from_str(&finished.out).unwrap_or_else(|_| panic!("{}", finished.err));
+    let mut entries = entries(chapter);
     assert_eq!(entries.len(), 1, "{chapter}");
-    assert_eq!(finished.code, Some(entries[0].get("error").is_some().into()));
     entries.remove(0)
 }
 

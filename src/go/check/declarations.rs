@@ -27,11 +27,16 @@ impl Checker<'_> {
     }
 
     fn local_variables(&mut self, spec: &ast::ValueSpec, end: usize, out: &mut Vec<StmtId>) -> Result<()> {
-        let (types, values) = self.initial_values(&spec.names, spec.ty.as_deref(), &spec.values)?;
+        let (types, mut values) = self.initial_values(&spec.names, spec.ty.as_deref(), &spec.values)?;
         let (mut targets, mut declared) = (Vec::new(), Vec::new());
-        for (name, ty) in spec.names.iter().zip(types) {
+        for (at, (name, ty)) in spec.names.iter().zip(types).enumerate() {
             if name.is_blank() {
-                targets.push(Expr::new(ExprKind::Blank, ty, name.span));
+                // In `var _ Stringer = x`, the compiler converts nothing.
+                if let Some(ExprKind::Convert { operand, implicit: true, .. }) = values.get(at).map(|value| &value.kind)
+                {
+                    values[at] = self.tree[*operand].clone();
+                }
+                targets.push(Expr::new(ExprKind::Blank, values.get(at).map_or(ty, |value| value.ty), name.span));
                 continue;
             }
             let var = self.declare_local(name, ty, end)?;

@@ -110,6 +110,7 @@ impl<'a> Parser<'a> {
         let found = match (token.kind, self.text(token)) {
             (TokenKind::End, _) => "end of input".to_owned(),
             (_, "") => "end of line".to_owned(),
+            (_, text) if text.starts_with('`') => "raw string".to_owned(),
             (_, text) => format!("`{text}`"),
         };
         invalid(token.span, format!("syntax error: unexpected {found}, expected {what}"))

@@ -46,15 +46,29 @@ impl Orderer<'_> {
     }
 
     /// Strings, and keys of 4 or 8 plain bytes, are passed by value.
-    pub(super) fn key(&mut self, map: ExprId, key: ExprId) -> ExprId {
+    fn is_key_passed_by_value(&self, map: ExprId, key: ExprId) -> bool {
         let (types, ty) = (self.known.types, self.tree[key].ty);
-        let is_plain = matches!(types.layout(ty).size, 4 | 8) && self.is_plain_memory(ty);
-        match types.shape(ty) {
-            _ if types.layout(types.element(self.tree[map].ty)).size > LARGEST_FAST_ELEMENT => self.with_address(key),
-            Shape::String => key,
-            Shape::Struct(_) | Shape::Array(..) if is_plain && self.has_effects => self.copy(key),
-            _ if is_plain => key,
-            _ => self.with_address(key),
+        self.has(Feature::KeysByValue)
+            && types.layout(types.element(self.tree[map].ty)).size <= LARGEST_FAST_ELEMENT
+            && (*types.shape(ty) == Shape::String || matches!(types.layout(ty).size, 4 | 8) && self.is_plain_memory(ty))
+    }
+
+    /// Whether the key is passed as another type than its own, so that even a variable is no longer a bare name.
+    pub(super) fn is_key_converted(&self, map: ExprId, key: ExprId) -> bool {
+        let (types, expr) = (self.known.types, &self.tree[key]);
+        let is_runtimes_own =
+            expr.shaped.is_none() && matches!(&*types.name(expr.ty), "string" | "uint32" | "uint64" | "unsafe.Pointer");
+        self.is_key_passed_by_value(map, key)
+            && !is_runtimes_own
+            && expr.constant().is_none()
+            && !matches!(types.shape(expr.ty), Shape::Struct(_) | Shape::Array(..))
+    }
+
+    pub(super) fn key(&mut self, map: ExprId, key: ExprId) -> ExprId {
+        match self.known.types.shape(self.tree[key].ty) {
+            _ if !self.is_key_passed_by_value(map, key) => self.with_address(key),
+            Shape::Struct(_) | Shape::Array(..) if self.has_effects => self.copy(key),
+            _ => key,
         }
     }
 

@@ -122,12 +122,15 @@ impl Orderer<'_> {
     }
 
     fn assign(&mut self, target: &mut ExprId, value: &mut ExprId) {
-        let appends_to_entry = matches!(self.tree[*target].kind, ExprKind::MapIndex { .. })
+        let appends_to_entry = self.has(Feature::AppendsToEntry)
+            && matches!(self.tree[*target].kind, ExprKind::MapIndex { .. })
             && matches!(self.tree[*value].kind, ExprKind::Append { slice, .. } if self.tree.is_same(*target, slice));
         *target = self.target(*target);
         match (self.tree[*target].kind.clone(), self.tree[*value].kind.clone()) {
             (ExprKind::MapIndex { map, key }, ExprKind::Append { mut items, spread, .. }) if appends_to_entry => {
-                self.tree[*target].kind = ExprKind::MapIndex { map: self.cheap(map), key: self.cheap(key) };
+                let is_converted = self.is_key_converted(map, key);
+                let (map, key) = (self.cheap(map), if is_converted { self.copy(key) } else { self.cheap(key) });
+                self.tree[*target].kind = ExprKind::MapIndex { map, key };
                 self.list(&mut items);
                 let slice = self.tree.add(self.tree[*target].clone());
                 self.tree[*value].kind = ExprKind::Append { slice, items, spread };
