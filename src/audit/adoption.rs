@@ -19,7 +19,9 @@ pub(super) fn tags(examples: &[Example], standings: &[Standing], links: &Links) 
     let (mut added, mut trunk) = (Vec::new(), None);
     for (block, (example, standing)) in examples.iter().zip(standings).enumerate() {
         let (parent, panics) = (links.parents[block], standing.result.as_ref().is_ok_and(|tried| tried.panics));
-        let continues = parent.is_some() && parent == trunk;
+        // A panic that the author does not mention shows that the chain is guessed wrongly.
+        let continues =
+            parent.is_some() && parent == trunk && (!panics || example.code.text().to_lowercase().contains("panic"));
         let is_whole = match &example.fence {
             Fence::Plain(lead)
                 if standing.result.is_ok() && (continues || standing.runs_alone) && !is_in_chain[block] =>

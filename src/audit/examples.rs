@@ -17,7 +17,8 @@ const ANNOUNCING: [&str; 15] = [
 ];
 /// Prose with one of these tells of what other code would print, or of what a reader may expect.
 #[rustfmt::skip]
-const DOUBTING: [&str; 22] = [
+const DOUBTING: [&str; 24] = [
+    "?", "？",
     "if ", "expect", "might", "would", "instead", "change", "replac", "remov", "comment", "like", "should", "want",
     "如果", "若", "改", "换", "去掉", "注释", "以为", "期望", "预期", "类似",
 ];
@@ -36,6 +37,8 @@ pub(super) struct Example {
     pub(super) output: Option<Output>,
     /// The names that it declares for later blocks.
     pub(super) declared: Vec<String>,
+    /// Those in assignments that the prose above it quotes.
+    pub(super) set_in_prose: Vec<String>,
 }
 
 /// The next block, which may be the output.
@@ -105,11 +108,24 @@ fn announces_output(prose: &str) -> bool {
         && !prose.lines().any(|line| line.starts_with('#') && !ANNOUNCING.iter().any(|word| line.contains(word)))
 }
 
+/// The variables that `prose` changes in code spans such as `s[1] = 1`.
+fn assigned_in(prose: &str) -> impl Iterator<Item = String> {
+    let targets = prose
+        .split('`')
+        .skip(1)
+        .step_by(2)
+        .filter_map(|code| code.split_once('=').filter(|sides| !sides.1.starts_with('=')));
+    targets.filter_map(|(target, _)| go::unqualified_names(target).first().map(|name| (*name).to_owned()))
+}
+
 pub(super) fn find(text: &str) -> Vec<Example> {
-    let (mut examples, mut last_end) = (Vec::<Example>::new(), None);
+    let (mut examples, mut last_end, mut prose_start, mut set_in_prose) = (Vec::<Example>::new(), None, 0, Vec::new());
     for block in code_blocks(text) {
         let start = block.head.unwrap_or(Span::new(block.span.start, block.span.start));
         let fence = fence(&block);
+        set_in_prose.extend(assigned_in(
+            text.get(std::mem::replace(&mut prose_start, block.span.end)..block.span.start).unwrap_or_default(),
+        ));
         let hidelines = if let Some(Fence::Ours(_, settings)) = &fence { settings.hidelines.as_deref() } else { None };
         let code = Code::of(&block.body.text, hidelines);
         let parsed = (fence.is_some() && code.text().len() <= limits::BLOCK_BYTES)
@@ -137,6 +153,7 @@ pub(super) fn find(text: &str) -> Vec<Example> {
                 is_surely_go: !block.info.is_empty(),
                 fence,
                 output: None,
+                set_in_prose: std::mem::take(&mut set_in_prose),
                 declared,
             });
         }

@@ -33,6 +33,9 @@ impl Links {
         // The first block of each chain, with the last block of the chain before it.
         let (mut starts, mut last) = (Vec::<(usize, Option<usize>)>::new(), None);
         for (block, (example, standing)) in examples.iter().zip(standings).enumerate() {
+            for name in &example.set_in_prose {
+                declared.get_mut(&**name).into_iter().for_each(|declared| declared.is_in_doubt = true);
+            }
             let names = go::unqualified_names(example.code.text());
             let lacks = standing.result.as_ref().map_or_else(|failure| failure.lacks.as_deref(), |_| None);
             let is_needed = |name: &&&str| {

@@ -8,6 +8,7 @@ use crate::block::{Joined, guarded};
 use crate::claims::{self, Claim, Judgement, Reader};
 use crate::diagnostic::{Diagnostic, Error, Kind, Result, Span};
 use crate::go::{Ran, Shown, Source};
+use crate::host::workers;
 use crate::limits;
 use crate::runtime::{Arch, Feature, Release, Target};
 
@@ -29,10 +30,8 @@ impl Tried {
     pub(super) fn withdraw_alarms(&mut self) {
         for finding in &mut self.findings {
             if matches!(finding, Finding::Claim(checked) if checked.verdict != Verdict::Holds) {
-                *finding = Finding::Skipped(
-                    finding.span(),
-                    "this claim may rest on an earlier block that does not run".to_owned(),
-                );
+                *finding =
+                    Finding::Skipped(finding.span(), "this claim may rest on code above that did not run".to_owned());
             }
         }
     }
@@ -99,7 +98,7 @@ impl<'a> Trial<'a> {
     fn run(&self, release: Release, arch: Arch) -> Result<Ran> {
         let target =
             Target::new(release, arch).map_err(|never| Kind::Invalid.at(Span::default(), never.to_string()))?;
-        self.source.run(target, &mut { limits::STEPS_PER_RUN })
+        workers::within_memory(|budget| self.source.run(target, budget))
     }
 
     fn others(&self, arch: Arch, known: Option<Release>) -> impl Iterator<Item = Ran> {

@@ -17,9 +17,11 @@ fn is_same_loosely(claimed: &str, printed: &str) -> bool {
     claimed == printed || !claimed_items.is_empty() && shapes::are_same(&claimed_items, &items(printed))
 }
 
-/// Made-up addresses stand for any.
+/// Made-up addresses stand for any, and a line may be quoted.
 fn is_same_line(claimed: &str, printed: &str) -> bool {
-    claimed == printed || printed.contains("0x") && is_same_loosely(claimed, printed)
+    claimed == printed
+        || claimed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) == Some(printed)
+        || printed.contains("0x") && is_same_loosely(claimed, printed)
 }
 
 fn all_match(claimed: &[&str], printed: &[&str], is_same: fn(&str, &str) -> bool) -> bool {
@@ -105,7 +107,8 @@ impl<'o> Cursor<'o> {
         } else {
             let found =
                 find(since(self.expected_until), &claim.text, if is_lenient { is_same_loosely } else { is_same_line });
-            let own = turns.last().filter(|turn| !turn.printed.is_empty());
+            // One that stands above a statement is likely to be about that.
+            let own = turns.last().filter(|turn| !turn.printed.is_empty() && !(claim.is_apart && claim.is_above_code));
             let stop = found
                 .map(|found| self.expected_until + found.end)
                 .or(own.filter(|turn| expected.is_unordered && matches(&turn.printed)).map(|turn| turn.printed_until));

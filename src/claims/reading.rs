@@ -72,6 +72,8 @@ pub(crate) struct Claim {
     pub(super) is_below: bool,
     pub(super) is_above_code: bool,
     pub(super) is_last: bool,
+    /// Whether a blank line is above it.
+    pub(super) is_apart: bool,
 }
 
 impl Claim {
@@ -88,6 +90,8 @@ impl Claim {
             .filter(move |at| *at > 0 && (starts_prose(&first[*at..]) || follows_quote(*at)))
             .take(4);
         let values = ends.filter(|_| self.is_marked() || self.reader == Reader::Audit).map(|end| &first[..end]);
+        // `2、` and `2.` number a step.
+        let values = values.filter(|value| !value.trim_end().ends_with(['、', '.', '）']));
         [&self.text, first].into_iter().chain(values).filter(|text| !text.trim().is_empty())
     }
 }
@@ -233,6 +237,7 @@ impl<'a> Finder<'_, 'a> {
             is_below,
             is_above_code: is_below && !next_line.is_empty() && !next_line.starts_with('}'),
             is_last,
+            is_apart,
         };
         let is_expected = marker == Marker::Strong
             && word.ends_with("output")

@@ -99,7 +99,9 @@ pub(super) fn are_same(claimed: &[Item<'_>], actual: &[Item<'_>]) -> bool {
 pub(super) fn are_alike(claimed: &[Item<'_>], actual: &[Item<'_>]) -> bool {
     claimed.len() == actual.len()
         && claimed.iter().zip(actual).all(|pair| match pair {
-            (Number(_), Number(_)) | (Truth(_), Truth(_)) => true,
+            // A fraction beside a whole number is more likely a version.
+            (Number(claimed), Number(actual)) => !claimed.contains('.') || actual.contains('.'),
+            (Truth(_), Truth(_)) => true,
             (Group(claimed), Group(actual)) => are_lists_alike(claimed, actual),
             (claimed, actual) => claimed == actual,
         })
@@ -112,11 +114,9 @@ fn are_lists_alike(claimed: &[Item<'_>], actual: &[Item<'_>]) -> bool {
             _ => std::mem::discriminant(own) == std::mem::discriminant(other),
         })
     };
-    let mut own_words = words(claimed).peekable();
-    // Unless it has a word of the real list, a list of another length may be a description of it.
-    let is_description = own_words.peek().is_some()
-        && claimed.len() != actual.len()
-        && !own_words.any(|word| actual.contains(&Word(word)));
+    // Unless it has a word of the real list, it may name the list's parts, as `[first last]` does.
+    let may_name = |word: &str| claimed.len() != actual.len() || word.chars().count() > 1;
+    let is_description = words(claimed).any(may_name) && !words(claimed).any(|word| actual.contains(&Word(word)));
     !is_description && (actual.is_empty() || claimed.iter().take(64).all(has_kin)) && !claimed.contains(&Word("_"))
 }
 

@@ -94,7 +94,13 @@ pub(super) fn judge_assigned(claim: &Claim, turns: &[Turn]) -> Option<Judgement>
             let (likeness, real) = match stated {
                 Stated::Len => measured(seen.header?.len),
                 Stated::Cap => measured(seen.header?.cap),
-                Stated::Elements => compare_elements(said, seen)?,
+                Stated::Elements => match compare_elements(said, seen)? {
+                    // `s[0:2] // [0, 2]` repeats the bounds.
+                    (Likeness::Differs, real) if claim.code.contains(&said.replace(", ", ":").replace(',', ":")) => {
+                        (Likeness::Unrelated, real)
+                    }
+                    compared => compared,
+                },
             };
             worst = worst.min(likeness);
             if likeness != Likeness::Same {
