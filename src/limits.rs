@@ -1,6 +1,8 @@
 //! Every stated limit. They count bytes and steps, never seconds, so a build fails or passes on all machines alike.
 
-use crate::diagnostic::{Error, Kind, Span};
+use std::cell::Cell;
+
+use crate::diagnostic::{Error, Kind, Result, Span};
 use crate::runtime::Target;
 
 pub(crate) const BLOCK_BYTES: usize = 256 << 10;
@@ -18,14 +20,16 @@ pub(crate) const CODE_NODES: usize = 500_000;
 pub(crate) const ESCAPE_STEPS: usize = 50_000_000;
 /// One array or struct in a Go block.
 pub(crate) const VALUE_BYTES: u64 = 64 << 20;
-/// Instructions of the evaluator. An append in a loop takes about ten.
-/// A fuzzer gets fewer, or it would spend its time in endless loops.
-pub(crate) const STEPS_PER_RUN: i64 = if cfg!(fuzzing) { 1_000_000 } else { 200_000_000 };
-pub(crate) const STEPS_PER_BLOCK: i64 = 3 * STEPS_PER_RUN;
+/// `go/eval/prices.rs` says what a step is. A fuzzer gets fewer, or it would spend its time in endless loops.
+pub(crate) const STEPS_PER_RUN: i64 = if cfg!(fuzzing) { 2_000_000 } else { 1_000_000_000 };
+const STEPS_PER_BLOCK: i64 = STEPS_PER_RUN / 4 * 5;
 pub(crate) const CALL_DEPTH: usize = 100_000;
 /// What the evaluator itself takes for a program's live objects, and for its frames.
 pub(crate) const MEMORY_BYTES: u64 = 512 << 20;
-pub(crate) const STACK_BYTES: usize = 64 << 20;
+/// What arrays that are barely touched may come to, which with 32-bit words is a quarter of this.
+pub(crate) const UNTOUCHED_BYTES: u64 = 4 << 30;
+/// What one block may put on the page.
+pub(crate) const PAGE_BYTES: usize = 16 << 20;
 pub(crate) const OUTPUT_BYTES: usize = 256 << 10;
 pub(crate) const FORMATTED_BYTES: usize = 16 << 20;
 /// The combinations tried of what the model can't decide.
@@ -38,6 +42,59 @@ pub(crate) const DRAWN_FRAMES: usize = 60;
 pub(crate) const WATCHED_VARIABLES: usize = 64;
 /// The variables in one frame of the memory view.
 pub(crate) const DRAWN_SLICES: usize = 24;
+
+/// What a block has left for all its runs.
+pub(crate) struct Budget {
+    steps: Cell<i64>,
+    /// Less than the limit while other blocks run beside it.
+    pub(crate) memory: u64,
+    is_cramped: Cell<bool>,
+}
+
+impl Budget {
+    pub(crate) fn whole() -> Self {
+        Self::with_memory(MEMORY_BYTES)
+    }
+
+    pub(crate) fn with_memory(memory: u64) -> Self {
+        Self { steps: STEPS_PER_BLOCK.into(), memory, is_cramped: false.into() }
+    }
+
+    /// For another block, in the same memory.
+    pub(crate) fn renew(&self) -> &Self {
+        self.steps.set(STEPS_PER_BLOCK);
+        self
+    }
+
+    pub(crate) fn for_one_run(&self) -> i64 {
+        self.steps.get().min(STEPS_PER_RUN)
+    }
+
+    pub(crate) fn take(&self, steps: i64) {
+        self.steps.set(self.steps.get().saturating_sub(steps));
+    }
+
+    pub(crate) fn spend(&self, steps: i64, span: Span) -> Result<()> {
+        self.take(steps);
+        if self.steps.get() < 0 { Err(too_many_steps(span)) } else { Ok(()) }
+    }
+
+    pub(crate) fn cramp(&self) {
+        self.is_cramped.set(true);
+    }
+
+    /// Whether the whole of the memory might have given other results.
+    pub(crate) fn is_cramped(&self) -> bool {
+        self.is_cramped.get()
+    }
+}
+
+pub(crate) fn too_many_steps(span: Span) -> Error {
+    let [run, block] = [STEPS_PER_RUN, STEPS_PER_BLOCK].map(|steps| steps / 1_000_000);
+    Kind::Limit
+        .at(span, format!("the program is still running after {run} million steps, or {block} million over all its runs"))
+        .hint("if no loop is endless, use smaller numbers or fewer releases; a settings block shows the growth to any length")
+}
 
 pub(crate) fn too_long(span: Span) -> Error {
     Kind::Limit.at(span, format!("a block may be at most {} KiB", BLOCK_BYTES >> 10))

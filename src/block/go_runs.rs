@@ -5,7 +5,7 @@ use super::{Evaluated, Joined, Prepared, expectations, guarded};
 use crate::claims::{self, Claim, Form, Reader};
 use crate::diagnostic::{Error, Kind, Result, Span, invalid};
 use crate::go::{self, Answer, Entry, Inquiry, Ran, Shown, Source, comments};
-use crate::limits;
+use crate::limits::{self, Budget};
 use crate::runtime::Target;
 use crate::settings::{BlockKind, Need};
 use crate::trace::{Coverage, Residence, Run, SliceHistory};
@@ -25,10 +25,11 @@ type Results = Vec<(usize, Result<Evaluated>)>;
 
 impl Plan<'_> {
     /// The blocks before one that fails are run without it. It and the later ones all get its error.
-    pub(super) fn evaluate_chain(&self, chain: &Chain) -> Results {
+    pub(super) fn evaluate_chain(&self, chain: &Chain, budget: &Budget) -> Results {
         let attempt = |chain: &Chain| {
             let head = self.prepared(chain.leader).block.head;
-            guarded(head, || Ok(Linked::new(self, chain).results())).unwrap_or_else(|error| Err((0, error)))
+            guarded(head, || Ok(Linked::new(self, chain).results(budget.renew())))
+                .unwrap_or_else(|error| Err((0, error)))
         };
         let (position, error) = match attempt(chain) {
             Ok(results) => return results,
@@ -123,7 +124,7 @@ impl<'p, 'a> Linked<'p, 'a> {
         Ran { blocks, output: String::new(), panic: None, answers: Vec::new() }
     }
 
-    fn results(&self) -> std::result::Result<Results, Failure> {
+    fn results(&self, budget: &Budget) -> std::result::Result<Results, Failure> {
         let targets = self.leader().settings.targets().map_err(|error| (0, error))?;
         let (mut source, claims) = match self.source() {
             Err(error) if self.is_meant(&error) => {
@@ -139,10 +140,10 @@ impl<'p, 'a> Linked<'p, 'a> {
             source.inquire(self.joined.pieces[*position].end, Inquiry::Prose(expression)).ok()
         };
         let inquiries: Vec<_> = self.chain.dependents.iter().map(&mut ask).collect();
-        let (mut steps, mut runs) = (limits::STEPS_PER_BLOCK, Vec::new());
+        let mut runs = Vec::new();
         for target in &targets {
             let fail = |error: Error| self.failure(naming(error, *target, targets.len() > 1));
-            let ran = match source.run(*target, &mut steps) {
+            let ran = match source.run(*target, budget) {
                 Err(error) if self.is_meant(&error) => self.rejected(*target, &error),
                 ran => ran.map_err(fail)?,
             };

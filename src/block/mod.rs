@@ -17,7 +17,7 @@ pub(crate) use figures::{Figures, Predicted};
 pub(crate) use guard::guarded;
 pub(crate) use listing::{Code, Listing};
 pub(crate) use mapped::Mapped;
-pub(crate) use plan::{Job, Plan};
+pub(crate) use plan::{Job, Plan, Workers};
 pub(crate) use probes::{Outcome, Probe};
 pub(crate) use written::Block;
 

@@ -1,10 +1,13 @@
 //! Works out which of a chapter's blocks run together.
 
+use std::sync::Mutex;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Block, Evaluated, Prepared, Probe, guarded};
 use crate::diagnostic::{Result, Span, closest, invalid};
 use crate::go;
+use crate::limits::Budget;
 use crate::settings::{BlockKind, BookConfig, Info};
 
 /// A chapter's blocks, and the work that they make. Blocks are known by their place in the chapter.
@@ -12,6 +15,9 @@ pub(crate) struct Plan<'a> {
     pub(super) blocks: Vec<Result<Prepared<'a>>>,
     pub(crate) jobs: Vec<Job>,
 }
+
+/// Calls the function for each number below the count, in any order. It may call it again with a larger budget.
+pub(crate) type Workers = fn(usize, &(dyn Fn(usize, &Budget) + Sync));
 
 /// Work that depends on no other. Each block gets its results from exactly one job.
 pub(crate) enum Job {
@@ -80,22 +86,33 @@ impl<'a> Plan<'a> {
     }
 
     /// Each result with its block.
-    pub(crate) fn evaluate(&self, job: &Job) -> Vec<(usize, Result<Evaluated>)> {
+    pub(crate) fn evaluate(&self, job: &Job, budget: &Budget) -> Vec<(usize, Result<Evaluated>)> {
         match job {
             Job::Alone(block) => {
                 let prepared = self.blocks[*block].as_ref().map_err(Clone::clone);
-                vec![(*block, prepared.and_then(|prepared| guarded(prepared.block.head, || prepared.settings_runs())))]
+                vec![(
+                    *block,
+                    prepared.and_then(|prepared| guarded(prepared.block.head, || prepared.settings_runs(budget))),
+                )]
             }
-            Job::Chain(chain) => self.evaluate_chain(chain),
+            Job::Chain(chain) => self.evaluate_chain(chain, budget),
         }
     }
 
     /// What `finish` makes of each block's results, in the order of the blocks.
-    pub(crate) fn evaluate_all<T>(&self, finish: impl Fn(Result<Evaluated>) -> T) -> Vec<T> {
-        let finished = |job| self.evaluate(job).into_iter().map(|(block, evaluated)| (block, finish(evaluated)));
-        let mut all: Vec<_> = self.jobs.iter().flat_map(finished).collect();
-        all.sort_by_key(|one| one.0);
-        all.into_iter().map(|one| one.1).collect()
+    pub(crate) fn evaluate_all<T: Send>(
+        &self,
+        workers: Workers,
+        finish: impl Fn(usize, Result<Evaluated>) -> T + Sync,
+    ) -> Vec<T> {
+        let all: Vec<_> = self.blocks.iter().map(|_| Mutex::new(None)).collect();
+        workers(self.jobs.len(), &|job, budget| {
+            for (block, evaluated) in self.evaluate(&self.jobs[job], budget) {
+                let finished = finish(block, evaluated);
+                *all[block].lock().expect("storing can't fail") = Some(finished);
+            }
+        });
+        all.into_iter().map(|one| one.into_inner().ok().flatten().expect("each block has a job")).collect()
     }
 
     /// They have figures if a block shows any, or if those are wanted `in_any_case`.

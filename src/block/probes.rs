@@ -9,7 +9,7 @@ use super::plan::{Chain, Plan};
 use super::{Figures, Joined, Prepared};
 use crate::diagnostic::{Error, Kind, Result};
 use crate::go::{self, Ran, Shown, Source};
-use crate::limits;
+use crate::limits::Budget;
 use crate::runtime::{Feature, Target};
 use crate::settings::{BlockKind, Need};
 use crate::trace::Run;
@@ -129,10 +129,8 @@ impl Plan<'_> {
             let source = Source::parse(&joined.text, &pieces, value.settings.storage.is_empty())
                 .map_err(|error| error.placed(|_| value.block.head))?;
             let checked = |(at, target): (usize, Target)| {
-                let printed = source
-                    .run(target, &mut { limits::STEPS_PER_RUN })
-                    .ok()
-                    .map(|mut ran| ran.blocks.remove(position + 1).output);
+                let printed =
+                    source.run(target, &Budget::whole()).ok().map(|mut ran| ran.blocks.remove(position + 1).output);
                 let probe = probe(&source, target, false);
                 let is_changed = shown.is_some_and(|runs| Some(&runs[at].output) != printed.as_ref());
                 if is_changed {
@@ -167,7 +165,7 @@ fn expected_after(error: &Error) -> std::result::Result<Outcome, String> {
 }
 
 fn probe(source: &Source<'_>, target: Target, with_figures: bool) -> Probe {
-    let run_on = |target| source.run(target, &mut { limits::STEPS_PER_RUN });
+    let run_on = |target| source.run(target, &Budget::whole());
     // Any patch of a release can answer for an early one, unless that one's faults touch the program.
     let patched = Target::new(target.release().patched(), target.arch()).expect("it has the same ports");
     let results = |target| {

@@ -3,7 +3,7 @@
 use super::{Evaluated, Listing, Prepared, expectations};
 use crate::diagnostic::{Kind, Result};
 use crate::go::{Shown, Source, element};
-use crate::limits;
+use crate::limits::{self, Budget};
 use crate::scenario::{Calls, Scenario};
 use crate::settings::Need;
 
@@ -29,9 +29,8 @@ impl Prepared<'_> {
         Ok(())
     }
 
-    pub(super) fn settings_runs(&self) -> Result<Evaluated> {
+    pub(super) fn settings_runs(&self, budget: &Budget) -> Result<Evaluated> {
         let (mut runs, mut code, mut rows) = (Vec::new(), Vec::new(), 0);
-        let mut steps = limits::STEPS_PER_BLOCK;
         self.each_scenario(|scenario| {
             let mut run = scenario.run()?;
             rows += run.slices[0].growths.len() + run.slices[0].element.parts.len();
@@ -45,8 +44,7 @@ impl Prepared<'_> {
             }
             if let Some(program) = code.last().filter(|_| self.settings.needs(Need::Frames)) {
                 let shown = Shown { memory: true, ..Shown::default() };
-                let evaluated =
-                    Source::whole(program, shown, true).and_then(|source| source.run(run.target, &mut steps));
+                let evaluated = Source::whole(program, shown, true).and_then(|source| source.run(run.target, budget));
                 run.frames =
                     evaluated.map_err(|error| error.placed(|_| self.settings.show.span))?.blocks.remove(0).frames;
             }

@@ -2,9 +2,10 @@
 
 use super::tidy::{line_start, tidied};
 use super::{Chapter, Found, Placement};
-use crate::block::Plan;
-use crate::diagnostic::{Error, Span};
-use crate::render::{self, Format};
+use crate::block::{Evaluated, Plan, Workers, guarded};
+use crate::diagnostic::{Error, Kind, Result, Span};
+use crate::limits;
+use crate::render::{self, Format, Rendered};
 use crate::settings::{BlockKind, BookConfig};
 use crate::views::{self, Section};
 
@@ -13,6 +14,7 @@ pub(crate) fn process(
     chapter: &Chapter,
     book: &BookConfig,
     format: Format,
+    workers: Workers,
     mut describe: impl FnMut(&Error) -> String,
 ) -> String {
     let blocks = chapter.blocks();
@@ -24,24 +26,20 @@ pub(crate) fn process(
     let newline = if chapter.find('\n').is_some_and(|at| chapter[..at].ends_with('\r')) { "\r\n" } else { "\n" };
     let mut splicer = Splicer { chapter, format, newline, text: String::new(), copied: 0, styled: false };
     let mut top = String::new();
-    let results = Plan::of(blocks.iter().map(|found| &found.block), book).evaluate_all(|evaluated| match evaluated? {
-        value if value.kind == BlockKind::Value => {
-            Ok(Shown::Value(value.runs[0].output.trim_end_matches('\n').to_owned()))
-        }
-        evaluated => views::sections(&evaluated, book.language).map(Shown::Sections),
-    });
+    let show = |at: usize, evaluated: Result<Evaluated>| {
+        guarded(blocks[at].block.head, || shown(&evaluated?, book, format, blocks[at].block.head))
+    };
+    let results = Plan::of(blocks.iter().map(|found| &found.block), book).evaluate_all(workers, show);
     for (Found { span, placement, .. }, result) in blocks.iter().zip(results) {
         let result = result.unwrap_or_else(|error| match (describe(&error), placement) {
             (_, Placement::Value { .. }) => Shown::Value(format!("⚠ {}: {}", error.kind.name(), error.message)),
-            (text, _) => Shown::Sections(vec![Section::Error(text)]),
+            (text, _) => Shown::Sections(Rendered::of(&[Section::Error(text)], format)),
         });
         match (placement, result) {
-            (Placement::Missed, Shown::Sections(errors)) => {
-                top += &(render::sections(&errors, format, &mut splicer.styled) + "\n")
-            }
+            (Placement::Missed, Shown::Sections(errors)) => top += &(errors.on_page(&mut splicer.styled) + "\n"),
             _ if span.start < splicer.copied => {}
             (Placement::Value { in_html }, Shown::Value(value)) => splicer.value(*span, *in_html, &value),
-            (Placement::Fence(prefix), Shown::Sections(sections)) => splicer.sections(*span, prefix, &sections),
+            (Placement::Fence(prefix), Shown::Sections(sections)) => splicer.sections(*span, prefix, sections),
             _ => unreachable!("only a value gives a value"),
         }
     }
@@ -52,7 +50,19 @@ pub(crate) fn process(
 /// What takes a block's place.
 enum Shown {
     Value(String),
-    Sections(Vec<Section>),
+    Sections(Rendered),
+}
+
+fn shown(evaluated: &Evaluated, book: &BookConfig, format: Format, head: Span) -> Result<Shown> {
+    if evaluated.kind == BlockKind::Value {
+        return Ok(Shown::Value(evaluated.runs[0].output.trim_end_matches('\n').to_owned()));
+    }
+    let rendered = Rendered::of(&views::sections(evaluated, book.language)?, format);
+    if rendered.text.len() > limits::PAGE_BYTES {
+        let message = format!("a block may put at most {} MiB on the page", limits::PAGE_BYTES >> 20);
+        return Err(Kind::Limit.at(head, message).hint("show fewer views, releases or rows"));
+    }
+    Ok(Shown::Sections(rendered))
 }
 
 struct Splicer<'a> {
@@ -74,13 +84,22 @@ impl Splicer<'_> {
 
     fn value(&mut self, span: Span, in_html: bool, value: &str) {
         self.cut(span);
-        let opens_line = self.text.chars().rfind(|c| *c == '\n' || c.is_alphabetic()).is_none_or(|c| c == '\n');
-        self.text += &render::value(value, in_html, opens_line && self.chapter[span.end..].starts_with(['.', ')']));
+        // Only so few characters can be the markers of the lists and quotes around a line.
+        let opens_line = || {
+            self.text
+                .chars()
+                .rev()
+                .take(limits::NESTING)
+                .find(|c| *c == '\n' || c.is_alphabetic())
+                .is_none_or(|c| c == '\n')
+        };
+        let may_start_list = self.chapter[span.end..].starts_with(['.', ')']) && opens_line();
+        self.text += &render::value(value, in_html, may_start_list);
     }
 
-    fn sections(&mut self, span: Span, prefix: &str, sections: &[Section]) {
+    fn sections(&mut self, span: Span, prefix: &str, sections: Rendered) {
         self.cut(span);
-        let mut rendered = render::sections(sections, self.format, &mut self.styled);
+        let mut rendered = sections.on_page(&mut self.styled);
         let line = line_start(self.chapter, span.start);
         let above = self.chapter[..line].lines().next_back().unwrap_or_default();
         // A table or a caption would otherwise join the paragraph above.

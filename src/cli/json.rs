@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::block::Plan;
 use crate::chapter::Found;
 use crate::diagnostic::Diagnostic;
-use crate::host::SourceMap;
+use crate::host::{SourceMap, workers};
 use crate::runtime::Header;
 use crate::settings::{BlockKind, BookConfig};
 use crate::trace::{Arrays, Coverage, Run};
@@ -16,11 +16,12 @@ use crate::trace::{Arrays, Coverage, Run};
 /// Writes one entry for each block, each on its own line. Tells whether all blocks have results.
 pub(super) fn write_blocks(source: &SourceMap, config: &BookConfig, out: &mut dyn Write) -> io::Result<bool> {
     let found = source.chapter.blocks();
-    let results = Plan::of(found.iter().map(|found| &found.block), config).evaluate_all(|evaluated| {
-        evaluated.map(|evaluated| {
-            evaluated.runs.iter().map(|one| run(one, evaluated.kind).to_string()).collect::<Vec<_>>().join(",")
-        })
-    });
+    let results =
+        Plan::of(found.iter().map(|found| &found.block), config).evaluate_all(workers::side_by_side, |_, evaluated| {
+            evaluated.map(|evaluated| {
+                evaluated.runs.iter().map(|one| run(one, evaluated.kind).to_string()).collect::<Vec<_>>().join(",")
+            })
+        });
     out.write_all(b"[")?;
     for (at, (Found { block, .. }, runs)) in found.iter().zip(&results).enumerate() {
         let place = source.locate(block.head);

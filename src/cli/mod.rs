@@ -99,7 +99,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&parser.get_matches_mut()).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command {
         None if io::stdin().is_terminal() => print(&parser.render_help().to_string()),
-        command => host::with_deep_stack(|| run(command)),
+        command => host::workers::in_pool(|| run(command)),
     };
     outcome.unwrap_or_else(|report| {
         streams::tell_line(report);

@@ -1,8 +1,8 @@
 //! `try`.
 
 use crate::block::{Block, Plan};
-use crate::host::{Report, SourceMap};
-use crate::render::{self, Format};
+use crate::host::{Report, SourceMap, workers};
+use crate::render::{Format, Rendered};
 use crate::settings::BookConfig;
 use crate::views;
 
@@ -11,10 +11,13 @@ pub(super) fn evaluate(arguments: &[String]) -> Result<String, Report> {
     let info = arguments.iter().map(|argument| as_word(argument)).collect::<Vec<_>>().join(" ");
     let config = BookConfig::default();
     let block = Block::of_info(&info);
-    let sections =
-        Plan::of([&block], &config).evaluate_all(|evaluated| views::sections(&evaluated?, config.language)).remove(0);
+    let sections = Plan::of([&block], &config)
+        .evaluate_all(workers::side_by_side, |_, evaluated| {
+            views::sections(&evaluated?, config.language).map(|sections| Rendered::of(&sections, Format::Markdown))
+        })
+        .remove(0);
     let sections = sections.map_err(|error| Report::of(&error, &SourceMap::of_text("arguments", &info)))?;
-    Ok(render::sections(&sections, Format::Markdown, &mut false))
+    Ok(sections.text)
 }
 
 /// Puts back the quotes that the shell took from a value with spaces, and takes the brackets off a TOML list.

@@ -1,8 +1,8 @@
 //! The instructions that the evaluator runs.
 //!
 //! A value is a row of 64-bit cells, all zero for a zero value: one for a number or pointer, two for a string
-//! (bytes, length) or interface (type, box), and three for a slice (array, length, capacity). A frame holds the
-//! function value, the results, the parameters and then everything else.
+//! (bytes, length) or interface (type, value), and three for a slice (array, length, capacity). A frame holds the
+//! function value, the results, the parameters and then everything else. It starts where its caller has laid those out.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -12,20 +12,34 @@ use super::stack::Backings;
 use super::syntax::BinaryOp;
 use super::syntax::ast::Name;
 use super::tree::{Moment, VarId};
-use super::types::{Int, Type, Types};
+use super::types::{Int, Shape, Type, Types};
 use crate::diagnostic::{Error, Span};
 use crate::runtime::{Buffer, Element};
 use crate::trace::Residence;
 
 /// A cell's place in its frame.
 pub(super) type Slot = u32;
-pub(super) const NO_SLOT: Slot = Slot::MAX;
 
 /// A function value starts with its code, and whether the cells after that are a bound receiver.
 pub(super) const CLOSURE_HEADER: u32 = 2;
 
 /// Where the pointer to a static object comes from: its index in [`Executable::statics`].
 pub(super) type StaticId = usize;
+
+/// A tag, an object's number and an offset in cells; or 0 for nil. The tag lets the collector spot pointers.
+pub(super) type Pointer = u64;
+pub(super) const POINTER_TAG: u64 = 0xA5 << 56;
+/// Object 0 is nil, and object 1 is where everything of size zero lives.
+pub(super) const FIRST_STATIC: usize = 2;
+
+pub(super) fn static_pointer(id: StaticId) -> Pointer {
+    POINTER_TAG | ((FIRST_STATIC + id) as u64) << 32
+}
+
+/// The first cell of an interface that holds a `ty`. The second is the value if that takes one cell, or else its address.
+pub(super) fn type_cell(ty: Type) -> u64 {
+    u64::from(ty.0) + 1
+}
 
 #[derive(Default)]
 pub(super) struct Executable {
@@ -67,10 +81,32 @@ pub(super) struct Code {
     pub(super) result_cells: u32,
     pub(super) param_cells: u32,
     pub(super) frame_cells: u32,
+    /// What the cells after the parameters start as: constants, and zeros.
+    pub(super) preset: Vec<u64>,
     /// Where a recovered panic resumes.
     pub(super) exit: usize,
-    pub(super) routine: Option<(&'static Routine, Vec<Type>)>,
+    pub(super) native: Option<NativeCode>,
 }
+
+/// A library function that is written in Rust.
+pub(super) struct NativeCode {
+    pub(super) routine: &'static Routine,
+    /// Each with where it starts among the parameters' cells.
+    pub(super) params: Vec<(Type, usize)>,
+}
+
+/// An element of an array or a part of one, by the slots of the array's address, its length and the index.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Indexed {
+    pub(super) array: Slot,
+    pub(super) len: Slot,
+    pub(super) index: Slot,
+    pub(super) stride: u32,
+    pub(super) offset: u32,
+}
+
+/// The place of an instruction in its function.
+pub(super) type Pc = u32;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Number {
@@ -78,12 +114,14 @@ pub(super) enum Number {
     Float(u8),
 }
 
-/// The first slot of each is where the result goes.
+/// The first slot of each is where the result goes. The flag of an element says that its index is unsigned.
 #[derive(Debug, Clone)]
+#[cfg_attr(test, derive(strum::IntoStaticStr, strum::VariantNames))]
+#[repr(u8)]
 pub(super) enum Instr {
     Const(Slot, u64),
-    Static(Slot, StaticId),
-    Move(Slot, Slot, u32),
+    Move(Slot, Slot),
+    MoveCells(Slot, Slot, u32),
     Zero(Slot, u32),
     /// Through a pointer, at an offset, this many cells.
     Load(Slot, Slot, u32, u32),
@@ -93,39 +131,92 @@ pub(super) enum Instr {
         from: Slot,
         cells: u32,
     },
+    LoadElement(bool, Slot, Indexed, u32),
+    StoreElement {
+        unsigned: bool,
+        element: Indexed,
+        from: Slot,
+        cells: u32,
+    },
+    /// The same for a slice whose elements take one cell, with an index that is signed.
+    LoadItem {
+        to: Slot,
+        slice: Slot,
+        index: Slot,
+    },
+    StoreItem {
+        slice: Slot,
+        index: Slot,
+        from: Slot,
+    },
     /// Checks that a pointer is not nil, and adds an offset.
     Offset(Slot, Slot, u32),
-    /// The address of an element, given the slots of an array's address, its length and the index.
-    Element {
-        to: Slot,
-        array: Slot,
-        len: Slot,
-        index: Slot,
-        stride: u32,
-        unsigned: bool,
-    },
+    Element(Slot, Indexed, bool),
     Arithmetic(Slot, BinaryOp, Int, Slot, Slot),
+    /// The commonest arithmetic, on an `int64`.
+    Add(Slot, Slot, Slot),
+    Subtract(Slot, Slot, Slot),
+    Multiply(Slot, Slot, Slot),
+    Remainder(Slot, Slot, Slot),
+    Float(Slot, BinaryOp, u8, Slot, Slot),
+    Wrap(Slot, Int, Slot),
     Compare(Slot, BinaryOp, bool, Slot, Slot),
-    Jump(usize),
-    JumpIf(Slot, bool, usize),
+    Jump(Pc),
+    JumpIf(Slot, bool, Pc),
+    /// Jumps if a signed comparison comes out as the flag says.
+    JumpIfLess(Slot, Slot, bool, Pc),
+    JumpIfEqual(Slot, Slot, bool, Pc),
+    /// An `Add` to the counter, and the `JumpIfLess` of the counter that follows it.
+    Step {
+        counter: Slot,
+        by: Slot,
+        limit: Slot,
+        target: Pc,
+    },
+    CheckShift(Slot),
+    /// Panics unless the interface, of the first type, holds the second.
+    CheckType(Slot, Type, Type),
+    /// The callee's frame starts at `at`.
     Call {
-        results: Slot,
         callee: Target,
-        args: Slot,
+        at: Slot,
         forwards_recover: bool,
     },
     Return,
     Append(Box<Append>),
-    /// Everything that is too rare to be worth a place in the inner loop.
+    Reslice(Slot, Box<Reslice>),
+    /// The value for a key, and whether there was one.
+    MapGet {
+        to: Slot,
+        map: Slot,
+        key: Slot,
+        ty: Box<MapType>,
+    },
+    MapSet {
+        map: Slot,
+        key: Slot,
+        from: Slot,
+        ty: Box<MapType>,
+    },
+    /// Calls what the function has deferred, one call each time that it runs.
+    RunDeferred,
+    /// Follows `Return` in a function that defers. A call that a panic has made returns to it.
+    Unwind,
+    /// Starts a library function. One that calls the program goes on at the `Resume` after it.
+    Native,
+    Resume,
+    /// The code of the frame below all others.
+    Halt,
+    /// Everything that is too rare or too slow to be worth a place in the inner loop.
     Other(Slot, Box<Other>),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Copy)]
 pub(super) enum Target {
-    Static(usize),
+    Static(u32),
     Value(Slot),
     /// Of the interface in this slot, by its index in [`Executable::method_names`].
-    Method(Slot, usize),
+    Method(Slot, u32),
 }
 
 /// A slice's element type, with its size to Go and to the evaluator.
@@ -183,6 +274,7 @@ pub(super) struct ArraySource {
 }
 
 #[derive(Debug, Clone)]
+#[cfg_attr(test, derive(strum::IntoStaticStr, strum::VariantNames))]
 pub(super) enum Other {
     /// A new variable.
     New(Type, Residence),
@@ -203,9 +295,8 @@ pub(super) enum Other {
         from: Slot,
         cells: u32,
     },
-    Float(BinaryOp, u8, Slot, Slot),
-    NegateFloat(Slot),
-    CheckShift(Slot),
+    /// Refuses a product of floats that arm64 would round otherwise if it fused it with an addition.
+    CheckUnfused(u8, Slot, Slot),
     Convert(Number, Number, Slot),
     /// Concatenates or compares.
     Strings(BinaryOp, Slot, Slot),
@@ -213,7 +304,6 @@ pub(super) enum Other {
     /// Fails with the error unless the value here equals the one in the slot.
     Agree(Type, Slot, Error),
     Extreme(BinaryOp, Type, Slot, Slot),
-    Reslice(Reslice),
     Make {
         source: ArraySource,
         len: Slot,
@@ -237,10 +327,8 @@ pub(super) enum Other {
     /// The rune at an offset of a string, and the offset after it.
     Decode(Slot, Slot),
     Box(Type, Slot),
-    /// Whether an interface holds a value of the type, or one that implements it.
-    Holds(Type, Slot),
-    /// From an interface of the first type, a value of the second.
-    Assert(Type, Type, Slot),
+    /// Whether an interface holds a value that implements the type.
+    Implements(Type, Slot),
     /// A function value from code and the cells that it captures or, for a method, is bound to.
     Closure {
         code: usize,
@@ -248,9 +336,8 @@ pub(super) enum Other {
         from: Slot,
         cells: u32,
     },
-    Map(MapOp, Type, Slot),
+    Map(MapOp, MapType, Slot),
     Defer(Slot),
-    RunDeferred,
     Panic(Slot),
     Recover,
     Print(Vec<(Type, Slot)>, bool),
@@ -261,13 +348,38 @@ pub(super) enum Other {
 
 #[derive(Debug, Clone)]
 pub(super) struct Reslice {
-    /// The array's address, the length and the capacity.
-    pub(super) operand: [Slot; 3],
+    pub(super) array: Slot,
+    pub(super) cap: Slot,
     /// Low, high and max, and whether each is unsigned.
-    pub(super) bounds: [(Slot, bool); 3],
+    pub(super) bounds: [Slot; 3],
+    pub(super) unsigned: [bool; 3],
+    pub(super) has_max: bool,
     pub(super) stride: u32,
     pub(super) of_slice: bool,
     pub(super) gives_string: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct MapType {
+    pub(super) ty: Type,
+    pub(super) key: Type,
+    pub(super) key_cells: usize,
+    pub(super) value_cells: usize,
+    /// Whether keys are equal exactly when their cells are.
+    pub(super) is_bitwise: bool,
+}
+
+impl MapType {
+    pub(super) fn of(ty: Type, types: &Types) -> Self {
+        let Shape::Map(key, value) = *types.shape(ty) else { unreachable!("it is a map") };
+        Self {
+            ty,
+            key,
+            key_cells: types.cells(key),
+            value_cells: types.cells(value),
+            is_bitwise: types.layout(key).bitwise,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -275,9 +387,6 @@ pub(super) enum MapOp {
     New,
     Len,
     Clear,
-    /// The value for the key in this slot, and whether there was one.
-    Get(Slot),
-    Set(Slot, Slot),
     Delete(Slot),
     /// An iterator. The slot is that of a slice which only collects the entries, and is then sorted.
     Iterate(Option<Slot>),
@@ -312,4 +421,15 @@ pub(super) enum Home {
     /// At the address in this slot.
     Boxed(Slot),
     Static(StaticId),
+}
+
+impl Indexed {
+    /// The slots of the slice and the index, for [`Instr::LoadItem`].
+    pub(super) fn as_item(self, cells: u32, unsigned: bool) -> Option<(Slot, Slot)> {
+        (self.len == self.array + 1 && self.stride == 1 && cells == 1 && !unsigned).then_some((self.array, self.index))
+    }
+
+    pub(super) fn of_item(slice: Slot, index: Slot) -> Self {
+        Self { array: slice, len: slice + 1, index, stride: 1, offset: 0 }
+    }
 }

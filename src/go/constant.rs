@@ -41,9 +41,7 @@ impl Constant {
     }
 
     pub(crate) fn fits(&self, int: Int) -> bool {
-        let bits = int.bits - u8::from(int.signed);
-        let lowest = if int.signed { -(1i128 << bits) } else { 0 };
-        self.to_i128().is_some_and(|value| (lowest..1 << bits).contains(&value))
+        self.to_i128().is_some_and(|value| int.holds(value))
     }
 
     /// The nearest float of this many bits, unless it overflows.

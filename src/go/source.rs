@@ -10,9 +10,12 @@ use super::syntax::{BinaryOp, ast, parse_expression_at, parse_file};
 use super::tree::Program;
 use super::{comments, export, lower, simplify};
 use crate::diagnostic::{Kind, Result, Span};
-use crate::limits;
+use crate::limits::{self, Budget};
 use crate::runtime::Target;
 use crate::trace::{Coverage, GoBug, Run, SliceHistory};
+
+/// What compiling one expression or statement costs.
+const STEPS_PER_NODE: i64 = 400;
 
 /// The parsed blocks of a chain, which may be one.
 pub(crate) struct Source<'a> {
@@ -108,24 +111,23 @@ impl<'a> Source<'a> {
         stack::findings(&mut program, build)
     }
 
-    fn compile(&self, target: Target, steps: &mut i64) -> Result<Compiled> {
+    fn compile(&self, target: Target, budget: &Budget) -> Result<Compiled> {
         let (mut program, build) = self.simplified(target)?;
         let plan = stack::plan(&mut program, build)?;
         let executable = lower::lower(&program, &plan, target, self.watch.marks)?;
         // Compiling counts too, or a large program on many targets could take long without running long.
-        *steps -= 50 * program.tree.nodes() as i64 + plan.work();
+        budget.spend(STEPS_PER_NODE * program.tree.nodes() as i64 + program.work + 4 * plan.work(), self.spans[0])?;
         Ok(Compiled { program, executable, target, suspected: plan.suspected })
     }
 
-    /// `steps` is what the blocks have left.
-    pub(crate) fn run(&self, target: Target, steps: &mut i64) -> Result<Ran> {
-        let (compiled, mut choices) = (self.compile(target, steps)?, Choices::default());
-        let mut ran = self.run_once(&compiled, false, &mut choices, steps)?;
+    pub(crate) fn run(&self, target: Target, budget: &Budget) -> Result<Ran> {
+        let (compiled, mut choices) = (self.compile(target, budget)?, Choices::default());
+        let mut ran = self.run_once(&compiled, false, &mut choices, budget)?;
         for tried in 1.. {
             if !choices.advance() {
                 break;
             }
-            let other = match self.run_once(&compiled, false, &mut choices, steps) {
+            let other = match self.run_once(&compiled, false, &mut choices, budget) {
                 Err(error) if error.kind != Kind::Limit => return Err(error),
                 other => other.ok().filter(|_| tried < limits::POSSIBILITIES),
             };
@@ -138,7 +140,7 @@ impl<'a> Source<'a> {
             }
         }
         if !compiled.suspected.is_empty() {
-            let mended = self.run_once(&compiled, true, &mut Choices::default(), steps)?;
+            let mended = self.run_once(&compiled, true, &mut Choices::default(), budget)?;
             for (run, mended) in ran.blocks.iter_mut().zip(mended.blocks) {
                 if (&mended.output, &mended.panic, &mended.values) != (&run.output, &run.panic, &run.values) {
                     run.bugs.clone_from(&compiled.suspected);
@@ -149,12 +151,12 @@ impl<'a> Source<'a> {
         Ok(ran)
     }
 
-    fn run_once(&self, compiled: &Compiled, mended: bool, choices: &mut Choices, steps: &mut i64) -> Result<Ran> {
+    fn run_once(&self, compiled: &Compiled, mended: bool, choices: &mut Choices, budget: &Budget) -> Result<Ran> {
         let (Compiled { program, executable, target, .. }, Self { text, spans, shown, inquiries, .. }) =
             (compiled, self);
         eval::run(
             executable,
-            Environment { program, source: text, target: *target, spans, shown, inquiries, mended, choices, steps },
+            Environment { program, source: text, target: *target, spans, shown, inquiries, mended, choices, budget },
         )
     }
 }

@@ -1,13 +1,14 @@
 //! Processes a book's chapters, for mdBook as a library and as a program alike.
 
 use std::cell::LazyCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext, book, errors};
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::gettext::{EXTRACTOR, Translation};
-use super::{Book, Report, SourceMap, streams, with_deep_stack};
+use super::{Book, Report, SourceMap, streams, workers};
 use crate::chapter::{self, Chapter};
 use crate::render::Format;
 use crate::settings::OnError;
@@ -23,11 +24,16 @@ impl Preprocessor for Slicegrow {
 
     fn run(&self, context: &PreprocessorContext, mut book: book::Book) -> errors::Result<book::Book> {
         let (root, renderer, config) = (&context.root, &context.renderer, serde_json::to_value(&context.config)?);
-        with_deep_stack(|| {
-            let mut pass = Pass::new(root, &config, renderer)?;
-            book.for_each_chapter_mut(|chapter| pass.chapter(&mut chapter.content, chapter.source_path.as_deref()));
-            pass.finish()
+        let mut chapters = Vec::new();
+        book.for_each_chapter_mut(|chapter| {
+            chapters.push((std::mem::take(&mut chapter.content), chapter.source_path.clone()))
+        });
+        workers::in_pool(|| {
+            Pass::new(root, &config, renderer)?
+                .run(chapters.iter_mut().map(|(content, path)| (content, path.take())).collect())
         })?;
+        let mut contents = chapters.into_iter();
+        book.for_each_chapter_mut(|chapter| chapter.content = contents.next().expect("the same chapters").0);
         Ok(book)
     }
 }
@@ -37,7 +43,6 @@ pub(super) struct Pass {
     book: Book,
     format: Format,
     translation: Translation,
-    report: Report,
 }
 
 impl Pass {
@@ -45,14 +50,27 @@ impl Pass {
         let translation = Translation::of(root, config, renderer);
         // A catalogue must hold the text that `mdbook-gettext` will meet in the HTML build.
         let format = if matches!(renderer, "html" | EXTRACTOR) { Format::Html } else { Format::Markdown };
-        Ok(Self { book: Book::from_host(root, config)?, format, translation, report: Report::default() })
+        Ok(Self { book: Book::from_host(root, config)?, format, translation })
     }
 
-    /// `path` is the chapter's file, which a chapter that another plugin made does not have.
-    pub(super) fn chapter(&mut self, content: &mut String, path: Option<&Path>) {
+    /// Each chapter comes with its file, unless another plugin made it.
+    pub(super) fn run(&self, chapters: Vec<(&mut String, Option<PathBuf>)>) -> Result<(), Report> {
         if self.translation == Translation::Extracting {
-            return;
+            return Ok(());
         }
+        let reports =
+            chapters.into_par_iter().with_max_len(1).map(|(content, path)| self.chapter(content, path.as_deref()));
+        let report = reports.reduce(Report::default, Report::and);
+        if self.book.config.on_error == OnError::Show && !report.is_empty() {
+            streams::tell_line(format_args!(
+                "{report}\n\nwarning: these errors are drawn on their pages, because on-error is \"show\""
+            ));
+            return Ok(());
+        }
+        report.or_ok(())
+    }
+
+    fn chapter(&self, content: &mut String, path: Option<&Path>) -> Report {
         let on_disk = || path.and_then(|path| self.book.source_in_silence(path).ok());
         let is_translated = self.translation == Translation::Done;
         // Without a translation, only values and links can have lost something on the way here.
@@ -65,17 +83,10 @@ impl Pass {
         let source = LazyCell::new(|| {
             on_disk().map_or_else(|| SourceMap::of_text(&name(), &chapter.text), |source| source.aligned(&chapter.text))
         });
-        *content = chapter::process(&chapter, &self.book.config, self.format, |error| self.report.add(error, &source));
-    }
-
-    pub(super) fn finish(self) -> Result<(), Report> {
-        if self.book.config.on_error == OnError::Show && !self.report.is_empty() {
-            streams::tell_line(format_args!(
-                "{}\n\nwarning: these errors are drawn on their pages, because on-error is \"show\"",
-                self.report
-            ));
-            return Ok(());
-        }
-        self.report.or_ok(())
+        let mut report = Report::default();
+        *content = chapter::process(&chapter, &self.book.config, self.format, workers::side_by_side, |error| {
+            report.add(error, &source)
+        });
+        report
     }
 }

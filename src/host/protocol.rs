@@ -1,6 +1,6 @@
 //! mdBook's protocol. The book is read as untyped JSON and echoed, so that one binary serves 0.4 and 0.5.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use semver::{Version, VersionReq};
 use serde_json::Value;
@@ -20,10 +20,11 @@ pub(crate) fn preprocess(input: String) -> Result<Value, Report> {
     let field =
         |name: &str| context[name].as_str().ok_or_else(|| unexpected(&format_args!("the context has no {name}")));
     warn_about_unknown_host(field("mdbook_version")?);
-    let mut pass = Pass::new(Path::new(field("root")?), &context["config"], field("renderer")?)?;
+    let pass = Pass::new(Path::new(field("root")?), &context["config"], field("renderer")?)?;
     let list = if book.get("items").is_some() { "items" } else { "sections" };
-    chapters(book.get_mut(list).ok_or_else(|| unexpected(&"the book has no list of chapters"))?, &mut pass);
-    pass.finish().map(|()| book)
+    let mut found = Vec::new();
+    chapters(book.get_mut(list).ok_or_else(|| unexpected(&"the book has no list of chapters"))?, &mut found);
+    pass.run(found).map(|()| book)
 }
 
 fn warn_about_unknown_host(version: &str) {
@@ -35,12 +36,17 @@ fn warn_about_unknown_host(version: &str) {
     }
 }
 
-fn chapters(items: &mut Value, pass: &mut Pass) {
+fn chapters<'b>(items: &'b mut Value, found: &mut Vec<(&'b mut String, Option<PathBuf>)>) {
     for chapter in items.as_array_mut().into_iter().flatten().filter_map(|item| item.get_mut("Chapter")) {
-        let path = chapter["source_path"].as_str().or(chapter["path"].as_str()).map(std::path::PathBuf::from);
-        if let Some(Value::String(content)) = chapter.get_mut("content") {
-            pass.chapter(content, path.as_deref());
+        let mut path = chapter["source_path"].as_str().or(chapter["path"].as_str()).map(PathBuf::from);
+        let mut nested = None;
+        for (key, value) in chapter.as_object_mut().into_iter().flatten() {
+            match (&**key, value) {
+                ("content", Value::String(content)) => found.push((content, path.take())),
+                ("sub_items", items) => nested = Some(items),
+                _ => {}
+            }
         }
-        chapter.get_mut("sub_items").into_iter().for_each(|nested| chapters(nested, pass));
+        nested.into_iter().for_each(|items| chapters(items, found));
     }
 }

@@ -39,6 +39,11 @@ impl Report {
         own.join("\n\n")
     }
 
+    pub(crate) fn and(mut self, later: Self) -> Self {
+        self.messages.extend(later.messages);
+        self
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.messages.is_empty()
     }

@@ -17,18 +17,34 @@ pub enum Format {
     Markdown,
 }
 
-/// Markdown blocks, ending in a line break. `styled` is whether the chapter has its style sheet yet.
-pub(crate) fn sections(sections: &[Section], format: Format, styled: &mut bool) -> String {
-    let mut blocks = Vec::new();
-    for section in sections {
-        match (section, format) {
-            (_, Format::Markdown) => markdown::section(section, &mut blocks),
-            (Section::Code(lines), Format::Html) => blocks.push(markdown::code_with_hidden_lines(lines)),
-            _ => {
-                blocks.extend((!std::mem::replace(styled, true)).then(html::style_sheet));
-                blocks.push(html::section(section));
+/// Markdown blocks, ending in a line break.
+pub(crate) struct Rendered {
+    pub(crate) text: String,
+    /// Where the first figure starts that needs the style sheet.
+    styled_from: Option<usize>,
+}
+
+impl Rendered {
+    pub(crate) fn of(sections: &[Section], format: Format) -> Self {
+        let (mut blocks, mut styled_from) = (Vec::new(), None);
+        for section in sections {
+            match (section, format) {
+                (_, Format::Markdown) => markdown::section(section, &mut blocks),
+                (Section::Code(lines), Format::Html) => blocks.push(markdown::code_with_hidden_lines(lines)),
+                _ => {
+                    styled_from = styled_from.or_else(|| Some(blocks.iter().map(|block| block.len() + 2).sum()));
+                    blocks.push(html::section(section));
+                }
             }
         }
+        Self { text: blocks.join("\n\n") + "\n", styled_from }
     }
-    blocks.join("\n\n") + "\n"
+
+    /// `styled` is whether the chapter has its style sheet yet.
+    pub(crate) fn on_page(mut self, styled: &mut bool) -> String {
+        if let Some(at) = self.styled_from.filter(|_| !std::mem::replace(styled, true)) {
+            self.text.insert_str(at, &(html::style_sheet() + "\n\n"));
+        }
+        self.text
+    }
 }

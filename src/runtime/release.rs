@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use super::Feature::{self, *};
 
@@ -62,6 +63,16 @@ const INTRODUCED: [u8; 128] = {
 const LAST_PATCH: u8 = u8::MAX;
 
 impl Feature {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        static ALL: LazyLock<Vec<(String, Feature)>> = LazyLock::new(|| {
+            HISTORY.iter().flat_map(|row| row.1).map(|feature| (format!("{feature:?}"), *feature)).collect()
+        });
+        name.starts_with(char::is_uppercase)
+            .then(|| ALL.iter().find(|known| known.0 == name))
+            .flatten()
+            .map(|known| known.1)
+    }
+
     /// The first release that has this feature.
     pub fn since(self) -> Release {
         Release::of(INTRODUCED[self as usize])

@@ -20,6 +20,7 @@ pub(crate) use toolchain::Toolchains;
 
 use crate::block::{Outcome, Plan, Probe};
 use crate::host::{Book, Report, streams};
+use crate::limits::Budget;
 use crate::runtime::{Release, Target};
 
 /// What real Go does with a probe, or why that is not known.
@@ -142,7 +143,9 @@ fn cases(book: &Book, compiler: bool) -> Result<Vec<Case>, Report> {
         let plan = Plan::of(found.iter().map(|found| &found.block), &book.config);
         for job in &plan.jobs {
             let mut each = vec![(job.blocks()[0], plan.probes(job, compiler))];
-            for (block, evaluated) in if job.has_dependents() { plan.evaluate(job) } else { Vec::new() } {
+            for (block, evaluated) in
+                if job.has_dependents() { plan.evaluate(job, &Budget::whole()) } else { Vec::new() }
+            {
                 let shown = evaluated.as_ref().map(|evaluated| &evaluated.runs[..]);
                 each.extend(
                     plan.value_probes(job, block, shown.ok())

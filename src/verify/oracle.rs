@@ -9,7 +9,7 @@ use crate::block::{self, Figures, Outcome};
 use crate::diagnostic::{Kind, Span};
 use crate::go::{Shown, Source};
 use crate::host::Report;
-use crate::limits;
+use crate::limits::Budget;
 use crate::runtime::{Release, Target};
 
 /// One real toolchain.
@@ -48,7 +48,7 @@ impl Oracle {
 pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, lines: Range<u32>) -> Verdict {
     let modelled = block::guarded(Span::default(), || {
         let source = Source::whole(program, Shown::default(), true)?;
-        let run = source.run(target, &mut { limits::STEPS_PER_RUN })?.blocks.remove(0);
+        let run = source.run(target, &Budget::whole())?.blocks.remove(0);
         Ok((Figures::of(program, target, std::slice::from_ref(&run), true)?, run))
     });
     let (mut predicted, run) = match modelled {

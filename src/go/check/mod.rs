@@ -28,6 +28,7 @@ mod switches;
 mod termination;
 mod type_exprs;
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
@@ -77,7 +78,8 @@ pub(crate) fn check_program(
     let mut checker = Checker::new(source, files, target, watch);
     let entries = checker.package().and_then(|entries| checker.check_postponed().map(|()| entries));
     let has_modern_loops = checker.language >= Feature::ModernLoops.since().minor();
-    let Checker { types, tree, slice_names, library_error, omissions, unanswerable, renamed_types, .. } = checker;
+    let Checker { types, tree, slice_names, library_error, omissions, unanswerable, renamed_types, steps, .. } =
+        checker;
     let methods = HashMap::default();
     (
         entries.map(|entries| Program {
@@ -90,6 +92,7 @@ pub(crate) fn check_program(
             has_modern_loops,
             unanswerable,
             renamed_types,
+            work: steps.get(),
         }),
         omissions,
     )
@@ -161,6 +164,8 @@ struct Checker<'a> {
     omissions: Omissions,
     depth: usize,
     work: usize,
+    /// Those spent on constants.
+    steps: Cell<i64>,
 }
 
 impl<'a> Checker<'a> {
@@ -202,6 +207,7 @@ impl<'a> Checker<'a> {
             omissions: Omissions::default(),
             depth: 0,
             work: 0,
+            steps: Cell::new(0),
         }
     }
 

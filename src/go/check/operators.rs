@@ -19,6 +19,13 @@ const FRACTION_BITS: u64 = 4096;
 impl Checker<'_> {
     /// A constant of type `ty`, if it fits.
     pub(super) fn constant_of(&self, constant: Constant, ty: Type, span: Span) -> Result<Expr> {
+        // A string stays in memory, and a fraction is reduced by a greatest common divisor.
+        let bits = constant.bits().min(8 * limits::BLOCK_BYTES as u64);
+        let steps = if constant.number().is_some_and(|number| !number.is_integer()) { bits * bits / 8 } else { bits };
+        self.steps.set(self.steps.get() + steps as i64);
+        if self.steps.get() > limits::STEPS_PER_RUN {
+            return Err(Kind::Limit.at(span, "working out the program's constants takes too many steps"));
+        }
         let constant = match (&constant, ty) {
             (Constant::String(bytes), _) if bytes.len() > limits::BLOCK_BYTES => {
                 return Err(Kind::Limit.at(span, "a constant string may be at most as long as a block"));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use super::Machine;
+use super::context::Context;
 use super::heap::{Pointer, ZERO_BASE, object_of, offset_of};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Arch;
@@ -24,7 +24,7 @@ impl Addresses {
     }
 }
 
-impl Machine<'_> {
+impl Context<'_> {
     pub(super) fn address(&mut self, pointer: Pointer) -> u64 {
         if pointer == 0 {
             return 0;

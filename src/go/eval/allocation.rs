@@ -1,13 +1,17 @@
-//! Allocation within the memory limit, and when to collect.
+//! Allocation within the memory limit.
 
-use super::heap::{Cells, Heap, Pointer, ZERO_BASE};
-use super::{Flow, Machine};
+use super::Flow;
+use super::context::Context;
+use super::heap::{Cells, Pointer, ZERO_BASE};
 use crate::go::code::Static;
 use crate::go::types::Type;
 use crate::limits;
 use crate::trace::Residence;
 
-impl Machine<'_> {
+/// An array that would take more bytes than this starts sparse.
+const LARGEST_DENSE: u64 = 256 << 10;
+
+impl Context<'_> {
     pub(super) fn create_statics(&mut self) -> Flow {
         for object in &self.executable.statics {
             match object {
@@ -18,29 +22,6 @@ impl Machine<'_> {
             };
         }
         Ok(())
-    }
-
-    /// Frees what nothing leads to. All live pointers must be in frames when this is called.
-    pub(super) fn collect_if_due(&mut self) -> Flow {
-        if !self.heap.is_due() || self.callbacks > 0 || self.observer.is_some() {
-            return Ok(());
-        }
-        let statics = (0..self.executable.statics.len()).map(Heap::static_pointer);
-        let deferred = self.frames.iter().flat_map(|frame| &frame.deferred).map(|call| call.0);
-        let held =
-            self.panics.iter().flat_map(|panic| panic.value.into_iter().flatten()).chain(self.addresses.pointers());
-        let (reached, work) =
-            self.heap.reachable(self.stack.iter().copied().chain(statics).chain(deferred).chain(held));
-        self.heap.sweep(&reached);
-        self.spend(work / 2)
-    }
-
-    /// Makes sure that the evaluator may take this many more bytes.
-    pub(super) fn reserve(&mut self, bytes: u64) -> Flow {
-        if self.heap.in_use().saturating_add(bytes) > limits::MEMORY_BYTES {
-            return Err(self.limit(format!("the program needs more than {} MiB of memory", limits::MEMORY_BYTES >> 20)));
-        }
-        self.spend(8 + bytes / 64)
     }
 
     /// A zeroed array that no view tells the place of.
@@ -59,18 +40,28 @@ impl Machine<'_> {
     fn allocate_object(&mut self, residence: Residence, element: Type, count: u64) -> Flow<Pointer> {
         let layout = self.types.layout(element);
         let cells = layout.cells.saturating_mul(count);
-        self.reserve(cells.saturating_mul(if layout.bytewise { 1 } else { 8 }))?;
-        let cells =
-            if layout.bytewise { Cells::Bytes(vec![0; cells as usize]) } else { Cells::Words(vec![0; cells as usize]) };
-        let array = self.heap.add(cells, element, count, layout.pointers);
-        self.heap.object_mut(array).residence = residence;
-        Ok(array)
+        let bytes = cells.saturating_mul(if layout.bytewise { 1 } else { 8 });
+        let most = limits::UNTOUCHED_BYTES / (8 / self.target.arch().word()).pow(2);
+        if bytes > LARGEST_DENSE
+            && (self.heap.untouched().saturating_add(bytes) > most
+                || cells >> 32 > 0
+                || usize::try_from(2 * cells).is_err())
+        {
+            return Err(self.limit(format!("the program's arrays need more than {} MiB of memory", most >> 20)));
+        }
+        self.reserve(if bytes > LARGEST_DENSE { 0 } else { bytes })?;
+        let cells = if bytes > LARGEST_DENSE {
+            Cells::sparse(cells as usize, layout.bytewise)
+        } else {
+            Cells::zeroed(cells as usize, layout.bytewise)
+        };
+        Ok(self.heap.add(cells, element, count, layout.pointers, residence))
     }
 
     pub(super) fn allocate_bytes(&mut self, bytes: Vec<u8>) -> Flow<Pointer> {
         let len = bytes.len() as u64;
         self.reserve(len)?;
-        Ok(self.heap.add(Cells::Bytes(bytes), Type::BYTE, len, false))
+        Ok(self.heap.add(Cells::Bytes(bytes), Type::BYTE, len, false, Residence::Unknown))
     }
 
     /// A new variable that holds `value`.

@@ -1,14 +1,16 @@
 //! Numbers. Integers are held extended to 64 bits, and every float as a `float64`.
 
-use super::{Flow, Machine};
+use super::Flow;
+use super::context::Context;
 use crate::go::code::Number;
-use crate::go::constant::{Constant, holds};
+use crate::go::constant::holds;
 use crate::go::syntax::BinaryOp::{self, *};
 use crate::go::types::Int;
-use crate::runtime::Arch;
+
+pub(super) const INT64: Int = Int { bits: 64, signed: true };
 
 /// `None` for a division by zero.
-#[inline]
+#[inline(always)]
 pub(super) fn integer(op: BinaryOp, int: Int, a: u64, b: u64) -> Option<u64> {
     let exact = match op {
         Add => a.wrapping_add(b),
@@ -31,7 +33,7 @@ pub(super) fn integer(op: BinaryOp, int: Int, a: u64, b: u64) -> Option<u64> {
     Some(int.wrap(exact))
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn compare(op: BinaryOp, signed: bool, a: u64, b: u64) -> bool {
     holds(op, Some(if signed { (a as i64).cmp(&(b as i64)) } else { a.cmp(&b) }))
 }
@@ -40,24 +42,28 @@ fn rounded(value: f64, bits: u8) -> f64 {
     if bits == 32 { f64::from(value as f32) } else { value }
 }
 
-impl Machine<'_> {
-    pub(super) fn float(&self, op: BinaryOp, bits: u8, a: u64, b: u64) -> Flow<u64> {
-        let (a, b) = (f64::from_bits(a), f64::from_bits(b));
-        let exact = match op {
-            Add => a + b,
-            Sub => a - b,
-            Mul => a * b,
-            Div => a / b,
-            _ => return Ok(holds(op, a.partial_cmp(&b)).into()),
-        };
-        let result = rounded(exact, bits);
-        if op == Mul && self.target.arch() == Arch::Arm64 && self.executable.adds_floats && a.mul_add(b, -result) != 0.0
-        {
+#[inline(always)]
+pub(super) fn float(op: BinaryOp, bits: u8, a: u64, b: u64) -> u64 {
+    let (a, b) = (f64::from_bits(a), f64::from_bits(b));
+    let exact = match op {
+        Add => a + b,
+        Sub => a - b,
+        Mul => a * b,
+        Div => a / b,
+        _ => return holds(op, a.partial_cmp(&b)).into(),
+    };
+    rounded(exact, bits).to_bits()
+}
+
+impl Context<'_> {
+    pub(super) fn check_unfused(&self, bits: u8, a: u64, b: u64) -> Flow {
+        let [product, a, b] = [float(Mul, bits, a, b), a, b].map(f64::from_bits);
+        if self.executable.adds_floats && a.mul_add(b, -product) != 0.0 {
             let message =
                 "on arm64 the compiler may fuse this multiplication with an addition, which changes the rounding";
             return Err(self.undecidable(message, "choose another arch"));
         }
-        Ok(result.to_bits())
+        Ok(())
     }
 
     pub(super) fn convert_number(&self, from: Number, to: Number, value: u64) -> Flow<u64> {
@@ -65,6 +71,9 @@ impl Machine<'_> {
             (Number::Int(_), Number::Int(int)) => int.wrap(value),
             (Number::Float(_), Number::Float(bits)) => rounded(f64::from_bits(value), bits).to_bits(),
             (Number::Int(int), Number::Float(bits)) => {
+                if int.signed && bits == 64 {
+                    return Ok((value as i64 as f64).to_bits());
+                }
                 let whole = if int.signed { i128::from(value as i64) } else { i128::from(value) };
                 // Some 32-bit ports go by way of float64, and so round twice.
                 if bits == 32 && self.target.arch().word() == 4 && whole as f64 as f32 != whole as f32 {
@@ -76,7 +85,7 @@ impl Machine<'_> {
             }
             (Number::Float(_), Number::Int(int)) => {
                 let float = f64::from_bits(value);
-                if float.is_nan() || !Constant::int(float as i128).fits(int) {
+                if float.is_nan() || !int.holds(float as i128) {
                     let message =
                         format!("{float} does not fit the integer type, and Go leaves the result to the processor");
                     return Err(self.undecidable(&message, "keep the value in range"));

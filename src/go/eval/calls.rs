@@ -1,119 +1,169 @@
 //! Frames and calls.
 
-use super::heap::Pointer;
-use super::{Flow, Machine, Stop};
-use crate::go::code::{CLOSURE_HEADER, Code, Target as Callee};
+use std::cell::Cell;
+
+use super::dispatch::WINDOW;
+use super::heap::{Heap, Pointer, copy_cells};
+use super::interfaces::Interface;
+use super::{Flow, Machine, Stop, Value, prices};
+use crate::go::code::{CLOSURE_HEADER, Code, static_pointer};
 use crate::limits;
 
+thread_local! {
+    /// A stack of zeros. Clearing a new one would take longer than a small block runs.
+    static SPARE_STACK: Cell<Vec<u64>> = const { Cell::new(Vec::new()) };
+}
+
+pub(super) fn take_stack() -> Vec<u64> {
+    Some(SPARE_STACK.take()).filter(|stack| !stack.is_empty()).unwrap_or_else(|| vec![0; WINDOW + WINDOW / 16])
+}
+
+/// Only its first `room` cells have been written to.
+pub(super) fn put_stack_back(mut stack: Vec<u64>, room: usize) {
+    if room < WINDOW {
+        stack[..room].fill(0);
+        SPARE_STACK.set(stack);
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Frame<'a> {
     pub(super) code: &'a Code,
     /// The next instruction. The inner loop updates it before anything that may look.
     pub(super) pc: usize,
     pub(super) base: usize,
-    /// Where the caller wants the results.
-    pub(super) results: usize,
-    /// Each with the block that deferred it.
-    pub(super) deferred: Vec<(Pointer, usize)>,
-    /// The panic that `recover` may stop here.
-    pub(super) recovers: Option<usize>,
-    /// How many panics were under way when it was called.
-    pub(super) older_panics: usize,
-    /// How many objects had been made by then.
+    /// How many objects had been made when it was called.
     pub(super) older_objects: u64,
 }
 
+impl Frame<'_> {
+    pub(super) fn end(&self) -> usize {
+        self.base + self.code.frame_cells as usize
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Callee {
+    Code(usize),
+    Value(Pointer),
+    /// By its index among the methods' names.
+    Method(Interface, usize),
+}
+
+/// The code of a function value that is not nil, and has no receiver.
+#[inline(always)]
+pub(super) fn unbound_code(heap: &Heap, function: Pointer) -> Option<usize> {
+    if let [code, 0, ..] = heap.words(function) { Some(*code as usize) } else { None }
+}
+
+#[inline(always)]
+pub(super) fn has_room(frames: &[Frame<'_>], room: usize, base: usize, code: &Code) -> bool {
+    frames.len() <= limits::CALL_DEPTH && base + code.frame_cells as usize <= room
+}
+
+#[inline(always)]
+pub(super) fn price(code: &Code) -> u64 {
+    prices::CALL + prices::moved(8 * code.preset.len() as u64)
+}
+
+/// `cells` start at the frame's base.
+#[inline(always)]
+pub(super) fn enter<'a>(frames: &mut Vec<Frame<'a>>, cells: &mut [u64], frame: Frame<'a>, closure: Pointer) {
+    let Code { result_cells, param_cells, preset, .. } = frame.code;
+    cells[0] = closure;
+    copy_cells(&mut cells[(1 + result_cells + param_cells) as usize..][..preset.len()], preset);
+    frames.push(frame);
+}
+
 impl<'a> Machine<'a> {
-    /// Calls a function to its end, from anywhere but the inner loop.
-    pub(super) fn invoke(
-        &mut self,
-        code: usize,
-        closure: Pointer,
-        args: &[u64],
-        recovers: Option<usize>,
-    ) -> Flow<Vec<u64>> {
-        let code = &self.executable.functions[code];
-        if let Some(routine) = &code.routine {
-            return self.call_native(routine, args);
-        }
-        if self.reentries >= limits::NESTING {
-            return Err(Stop::Refuse(limits::too_deep(self.span())));
-        }
-        let (floor, results) = (self.frames.len(), self.stack.len());
-        self.stack.resize(results + code.result_cells as usize, 0);
-        let params = self.push_frame(code, closure, results, recovers)?;
-        self.stack[params..params + args.len()].copy_from_slice(args);
-        self.reentries += 1;
-        let outcome = self.run_above(floor);
-        self.reentries -= 1;
-        let values = self.stack.split_off(results);
-        outcome.map(|()| values)
+    /// Calls a function to its end, from outside the program. After a panic, that is the last of `panics`.
+    pub(super) fn invoke(&mut self, code: usize, args: &[u64]) -> Flow<Value> {
+        self.invoke_callee(Callee::Code(code), args)
     }
 
-    pub(super) fn call_value(&mut self, function: Pointer, args: &[u64], recovers: Option<usize>) -> Flow<Vec<u64>> {
-        let (code, mut all) = self.open_closure(function)?;
-        all.extend(args);
-        self.invoke(code, function, &all, recovers)
-    }
-
-    /// A function value's code, and the receiver that it is bound to.
-    fn open_closure(&mut self, function: Pointer) -> Flow<(usize, Vec<u64>)> {
-        self.check_not_nil(function)?;
-        let cells = self.heap.words(function);
-        Ok((cells[0] as usize, if cells[1] == 1 { cells[CLOSURE_HEADER as usize..].to_vec() } else { Vec::new() }))
-    }
-
-    /// Gives the index in the stack where the arguments go.
-    fn push_frame(&mut self, code: &'a Code, closure: Pointer, results: usize, recovers: Option<usize>) -> Flow<usize> {
-        let (base, cells) = (self.stack.len(), code.frame_cells.max(1) as usize);
-        if self.frames.len() >= limits::CALL_DEPTH {
-            return Err(self.limit(format!("calls nest more than {} deep", limits::CALL_DEPTH)));
+    pub(super) fn invoke_callee(&mut self, callee: Callee, args: &[u64]) -> Flow<Value> {
+        let (frames, base, panics) = (self.frames.len(), self.frames.last().map_or(0, Frame::end), self.panics.len());
+        self.frames.push(Frame { code: self.floor, pc: 0, base, older_objects: 0 });
+        let outcome = self.call(callee, base, Some(args)).and_then(|code| self.run().map(|()| code));
+        self.frames.truncate(frames);
+        let results = outcome?.result_cells as usize;
+        match self.panics.get(panics..).and_then(<[_]>::last) {
+            Some(panic) => Err(Stop::Panic(panic.thrown.clone().into())),
+            None => Ok(Value::from_slice(&self.stack[base + 1..][..results])),
         }
-        if (base + cells) * 8 > limits::STACK_BYTES {
-            return Err(self.limit(format!("the calls under way take more than {} MiB", limits::STACK_BYTES >> 20)));
-        }
-        self.spend(4 + cells as u64 / 8)?;
-        self.stack.resize(base + cells, 0);
-        self.stack[base] = closure;
-        self.frames.push(Frame {
-            code,
-            pc: 0,
-            base,
-            results,
-            deferred: Vec::new(),
-            recovers,
-            older_panics: self.panics.len(),
-            older_objects: self.heap.births(),
-        });
-        Ok(base + 1 + code.result_cells as usize)
     }
 
-    pub(super) fn call(
-        &mut self,
-        callee: &Callee,
-        base: usize,
-        args: usize,
-        results: usize,
-        recovers: Option<usize>,
-    ) -> Flow {
-        self.collect_if_due()?;
-        let (closure, (code, mut receiver)) = match callee {
-            Callee::Static(code) => (0, (*code, Vec::new())),
-            Callee::Value(slot) => {
-                (self.stack[base + *slot as usize], self.open_closure(self.stack[base + *slot as usize])?)
+    /// Starts a call above the newest frame.
+    pub(super) fn call_above(&mut self, callee: Callee, args: &[u64]) -> Flow {
+        self.call(callee, self.frames.last().map_or(0, Frame::end), Some(args)).map(drop)
+    }
+
+    /// Pushes the callee's frame at `base`. Without `args` they are there already, with no room for a receiver.
+    pub(super) fn call(&mut self, callee: Callee, base: usize, args: Option<&[u64]>) -> Flow<&'a Code> {
+        let (code, closure, receiver) = match callee {
+            Callee::Code(code) => (code, 0, Value::new()),
+            Callee::Value(function) => {
+                self.cx.check_not_nil(function)?;
+                let cells = self.cx.heap.words(function);
+                (
+                    cells[0] as usize,
+                    function,
+                    if cells[1] == 1 { Value::from_slice(&cells[CLOSURE_HEADER as usize..]) } else { Value::new() },
+                )
             }
-            Callee::Method(slot, name) => (0, self.method_of(self.cells_at(base + *slot as usize), *name)?),
+            Callee::Method(interface, name) => {
+                self.cx.method_of(interface, name).map(|(code, receiver)| (code, 0, receiver))?
+            }
         };
-        let code = &self.executable.functions[code];
-        let args = args..args + code.param_cells as usize - receiver.len();
-        if let Some(routine) = &code.routine {
-            receiver.extend(&self.stack[args]);
-            let values = self.call_native(routine, &receiver)?;
-            self.stack[results..][..values.len()].copy_from_slice(&values);
-            return Ok(());
+        let code = &self.cx.executable.functions[code];
+        if !has_room(&self.frames, self.room, base, code) {
+            self.make_room(base + code.frame_cells as usize)?;
         }
-        let params = self.push_frame(code, closure, results, recovers)?;
-        self.stack[params..][..receiver.len()].copy_from_slice(&receiver);
-        self.stack.copy_within(args, params + receiver.len());
+        let params = &mut self.stack[base + 1 + code.result_cells as usize..][..code.param_cells as usize];
+        match args {
+            Some(args) => copy_cells(&mut params[receiver.len()..], args),
+            None if receiver.is_empty() => {}
+            None => params.copy_within(..params.len() - receiver.len(), receiver.len()),
+        }
+        copy_cells(&mut params[..receiver.len()], &receiver);
+        self.cx.spend(price(code) + prices::moved(16 * params.len() as u64))?;
+        let frame = Frame { code, pc: 0, base, older_objects: self.cx.heap.births() };
+        enter(&mut self.frames, &mut self.stack[base..], frame, closure);
+        Ok(code)
+    }
+
+    fn make_room(&mut self, cells: usize) -> Flow {
+        if self.frames.len() > limits::CALL_DEPTH {
+            return Err(self.cx.limit(format!("calls nest more than {} deep", limits::CALL_DEPTH)));
+        }
+        let room = self.room.max(cells + (cells / 2).clamp(64, 1 << 20));
+        // Growing may hold the old cells and the new at once.
+        self.cx.borrow(8 * room as u64)?;
+        if room + WINDOW > self.stack.len() {
+            self.stack.reserve_exact(room + WINDOW - self.stack.len());
+            self.stack.resize(room + WINDOW, 0);
+        }
+        (self.room, self.cx.stack_bytes) = (room, 8 * room as u64);
         Ok(())
+    }
+
+    /// Frees what nothing leads to.
+    #[inline]
+    pub(super) fn collect_if_due(&mut self) -> Flow {
+        if self.cx.heap.is_due() && self.observer.is_none() && !self.is_inquiring() { self.collect() } else { Ok(()) }
+    }
+
+    fn collect(&mut self) -> Flow {
+        let mut held: Vec<_> =
+            self.panics.iter().flat_map(|panic| panic.thrown.pointers()).chain(self.cx.addresses.pointers()).collect();
+        self.tasks.iter().for_each(|(_, task)| task.hold(&mut held));
+        // A callee's frame may end before its caller's, whose cells above that are all dead.
+        let in_frames = &self.stack[..self.frames.last().map_or(0, Frame::end)];
+        let statics = (0..self.cx.executable.statics.len()).map(static_pointer);
+        let roots =
+            in_frames.iter().copied().chain(statics).chain(self.deferred.iter().map(|call| call.function)).chain(held);
+        let (reached, work) = self.cx.heap.reachable(roots);
+        self.cx.heap.sweep(&reached);
+        self.cx.spend(prices::collected(work))
     }
 }

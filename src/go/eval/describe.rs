@@ -1,11 +1,12 @@
 //! Short texts for values, much like `%v`, but without calling the program's methods.
 
-use super::Machine;
+use super::context::Context;
 use super::fmt::float_text;
 use super::heap::Pointer;
 use super::interfaces::dynamic_type;
 use super::slices::Slice;
 use super::strings::lossy;
+use crate::go::code::MapType;
 use crate::go::types::{Shape, Type};
 use crate::runtime::Header;
 
@@ -16,7 +17,7 @@ const LONGEST_SPELLING: u64 = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Describer<'m, 'a> {
-    pub(super) machine: &'m Machine<'a>,
+    pub(super) cx: &'m Context<'a>,
     /// Of a list that is longer, the start and the last are shown.
     pub(super) most_items: u64,
     pub(super) quotes_words: bool,
@@ -24,7 +25,7 @@ pub(super) struct Describer<'m, 'a> {
 
 impl Describer<'_, '_> {
     pub(super) fn text(self, ty: Type, value: &[u64], depth: usize) -> String {
-        let (types, heap) = (self.machine.types, &self.machine.heap);
+        let (types, heap) = (self.cx.types, &self.cx.heap);
         let part = |ty: Type, at: u64| self.text(ty, &value[at as usize..], depth + 1);
         match *types.shape(ty) {
             Shape::Bool => (value[0] == 1).to_string(),
@@ -56,10 +57,11 @@ impl Describer<'_, '_> {
             }),
             _ if value[0] == 0 => "nil".to_owned(),
             Shape::Pointer(to) => format!("&{}", self.stored(to, value[0], depth + 1)),
-            Shape::Interface(_) => {
-                self.stored(dynamic_type([value[0], value[1]]).expect("it is not nil"), value[1], depth + 1)
-            }
-            Shape::Map(key, element) => self.entries(value[0], key, element, depth),
+            Shape::Interface(_) => match dynamic_type(value[0]).expect("it is not nil") {
+                held if types.cells(held) == 1 => part(held, 1),
+                held => self.stored(held, value[1], depth + 1),
+            },
+            Shape::Map(..) => self.entries(value[0], &MapType::of(ty, types), depth),
             Shape::Func(_) => "func".to_owned(),
             _ => "&…".to_owned(),
         }
@@ -67,7 +69,7 @@ impl Describer<'_, '_> {
 
     /// Of the value at `address`.
     pub(super) fn stored(self, ty: Type, address: Pointer, depth: usize) -> String {
-        let types = self.machine.types;
+        let types = self.cx.types;
         match *types.shape(ty) {
             Shape::Array(len, element) if depth <= 2 => self
                 .list("[", len, "]", |at| self.stored(element, address + at * types.cells(element) as u64, depth + 1)),
@@ -77,7 +79,7 @@ impl Describer<'_, '_> {
                     self.stored(fields[at as usize].ty, address + offsets[at as usize].cells, depth + 1)
                 })
             }
-            _ => self.text(ty, &self.machine.heap.read(address, types.cells(ty).min(3)), depth),
+            _ => self.text(ty, &self.cx.heap.read(address, types.cells(ty).min(3)), depth),
         }
     }
 
@@ -87,19 +89,21 @@ impl Describer<'_, '_> {
         format!("{open}{}{close}", items.join(" "))
     }
 
-    fn entries(self, map: Pointer, key: Type, element: Type, depth: usize) -> String {
-        let entries = self.machine.entries(map).filter(|entries| entries.len() as u64 <= self.most_items);
-        let Some(entries) = entries else { return "map[…]".to_owned() };
-        let texts = |entry: &Vec<u64>| {
-            [(key, 0), (element, self.machine.types.cells(key))].map(|(ty, at)| self.text(ty, &entry[at..], depth + 1))
+    fn entries(self, map: Pointer, ty: &MapType, depth: usize) -> String {
+        if self.cx.map_len(map) as u64 > self.most_items {
+            return "map[…]".to_owned();
+        }
+        let texts = |entry: &[u64]| {
+            [(ty.key, 0), (self.cx.types.element(ty.ty), ty.key_cells)]
+                .map(|(ty, at)| self.text(ty, &entry[at..], depth + 1))
         };
-        let mut entries: Vec<_> = entries.values().map(texts).collect();
+        let mut entries: Vec<_> = self.cx.map_entries(ty, map).map(texts).collect();
         entries.sort_by_cached_key(|[key, _]| (key.parse::<i128>().ok(), key.clone()));
         self.list("map[", entries.len() as u64, "]", |at| entries[at as usize].join(":"))
     }
 }
 
-impl Machine<'_> {
+impl Context<'_> {
     /// Of a slice.
     pub(super) fn header_of(&self, ty: Type, value: &[u64]) -> Option<Header> {
         self.types.shape(ty).is_slice().then(|| Slice::of(value).header())
@@ -110,7 +114,7 @@ impl Machine<'_> {
         let len =
             self.header_of(ty, value).map(|header| header.len).filter(|len| (1..=LONGEST_SPELLING).contains(len))?;
         let text = match self.types.underlying(self.types.element(ty)) {
-            Type::BYTE => String::from_utf8(self.text(value).into_owned()).ok()?,
+            Type::BYTE => String::from_utf8(self.heap.bytes(value[0], len).into_owned()).ok()?,
             Type::RUNE => self
                 .heap
                 .read(value[0], len as usize)

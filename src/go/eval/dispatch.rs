@@ -1,109 +1,263 @@
-//! The inner loop.
+//! The inner loop. It runs the usual case of the usual instructions, and leaves all else to `operations`.
 
-use super::calls::Frame;
-use super::heap::Heap;
-use super::{Flow, Machine, Stop, arithmetic};
-use crate::go::code::{Instr, Slot};
+use super::arithmetic::{self, INT64};
+use super::calls::{self, Frame};
+use super::heap::{Cells, Pointer, copy_cells, object_of};
+use super::maps::give_entry;
+use super::slices::Slice;
+use super::{Flow, Machine, Stop, prices};
+use crate::diagnostic::Span;
+use crate::go::code::{Indexed, Instr, Items, MapType, Slot, Target, type_cell};
+use crate::go::syntax::BinaryOp;
 
-impl Machine<'_> {
-    /// Runs until only `floor` frames are left.
-    pub(super) fn run_above(&mut self, floor: usize) -> Flow {
-        while self.frames.len() > floor {
-            match self.run_frame() {
-                Err(Stop::Panic) => self.unwind(floor)?,
-                other => other?,
+/// Values of more cells than this are left to the slow path, which charges by size.
+const SMALL: u32 = 8;
+/// The cells that a slot of 16 bits, and a small value there, can reach. The stack always has so many above a frame.
+pub(super) const WINDOW: usize = (1 << 16) + SMALL as usize;
+
+impl<'a> Machine<'a> {
+    /// Runs until the newest floor is reached. A panic that gets there is left in `panics`.
+    pub(super) fn run(&mut self) -> Flow {
+        loop {
+            let (instr, base) =
+                if self.has_small_frames { self.run_plain::<true>() } else { self.run_plain::<false>() };
+            if matches!(instr, Instr::Halt) {
+                return Ok(());
+            }
+            let mut spans = self.frames.iter().rev().map(|frame| frame.code.spans[frame.pc.max(1) - 1]);
+            self.cx.here = spans.find(|span| *span != Span::default()).unwrap_or_default();
+            match self.run_slowly(instr, base) {
+                Err(Stop::Panic(thrown)) => self.start_panic(*thrown)?,
+                outcome => outcome?,
             }
         }
-        Ok(())
     }
 
-    /// Runs the newest frame until it calls or returns.
-    fn run_frame(&mut self) -> Flow {
-        let top = self.frames.len() - 1;
-        let Frame { code, base, mut pc, .. } = self.frames[top];
-        let at = |slot: &Slot| base + *slot as usize;
-        loop {
-            pc = run_plain(&code.instrs, pc, &mut self.stack[base..], &mut self.steps) + 1;
-            self.frames[top].pc = pc;
-            self.steps -= 1;
-            match &code.instrs[pc - 1] {
-                Instr::Move(to, from, cells) => {
-                    self.steps -= i64::from(cells / 8);
-                    self.stack.copy_within(at(from)..at(from) + *cells as usize, at(to));
+    /// Gives the first instruction that it can't run, and where that one's frame starts.
+    ///
+    /// If all frames are `SHORT`, slots are cut to 16 bits and a frame to a window, so that no index needs a check.
+    #[inline(always)]
+    fn run_plain<const SHORT: bool>(&mut self) -> (&'a Instr, usize) {
+        let (room, stack, frames, cx) = (self.room, &mut self.stack[..], &mut self.frames, &mut self.cx);
+        let window = |base: usize, len: usize| base..if SHORT { base + WINDOW } else { len };
+        let (len, at) = (stack.len(), |slot: Slot| if SHORT { usize::from(slot as u16) } else { slot as usize });
+        let Frame { code, mut base, pc, .. } = *frames.last().expect("there is a floor");
+        let (mut instrs, mut frame, mut fuel) = (&code.instrs[..], &mut stack[window(base, len)], cx.fuel.get());
+        let mut rest = instrs[pc..].iter();
+        let stopped = loop {
+            let instr = rest.next().expect("code ends in a jump");
+            fuel -= 1;
+            macro_rules! cell {
+                ($slot:expr) => {
+                    frame[at($slot)]
+                };
+                ($slot:expr, $further:expr) => {
+                    frame[at($slot) + $further]
+                };
+            }
+            macro_rules! cells {
+                ($slot:expr, $count:expr) => {
+                    frame[at($slot)..at($slot) + $count as usize]
+                };
+            }
+            macro_rules! sure {
+                ($option:expr) => {{
+                    let Some(value) = $option else { break instr };
+                    value
+                }};
+            }
+            macro_rules! address {
+                ($element:expr) => {
+                    sure!(address($element, |slot| cell!(slot)))
+                };
+            }
+            macro_rules! jump_if {
+                ($condition:expr, $target:expr) => {
+                    if $condition {
+                        sure!((fuel >= 0).then_some(()));
+                        rest = instrs[$target as usize..].iter();
+                    }
+                };
+            }
+            macro_rules! load {
+                ($to:expr, $address:expr, $count:expr) => {{
+                    let address = $address;
+                    let is_done = match $count {
+                        1 => cx.heap.load_plain(address, std::slice::from_mut(&mut cell!($to))),
+                        count => count <= SMALL && cx.heap.load_plain(address, &mut cells!($to, count)),
+                    };
+                    sure!(is_done.then_some(()));
+                    fuel -= 1;
+                }};
+            }
+            macro_rules! store {
+                ($address:expr, $from:expr, $count:expr) => {{
+                    let address = $address;
+                    let is_done = match $count {
+                        1 => cx.heap.store_plain(address, &[cell!($from)]),
+                        count => count <= SMALL && cx.heap.store_plain(address, &cells!($from, count)),
+                    };
+                    sure!(is_done.then_some(()));
+                    fuel -= 1;
+                }};
+            }
+            match *instr {
+                Instr::Const(to, value) => cell!(to) = value,
+                Instr::Move(to, from) => cell!(to) = cell!(from),
+                Instr::MoveCells(to, from, 2) => (cell!(to), cell!(to, 1)) = (cell!(from), cell!(from, 1)),
+                Instr::MoveCells(to, from, 3) => {
+                    (cell!(to), cell!(to, 1), cell!(to, 2)) = (cell!(from), cell!(from, 1), cell!(from, 2))
                 }
-                Instr::Zero(to, cells) => {
-                    self.steps -= i64::from(cells / 8);
-                    self.stack[at(to)..][..*cells as usize].fill(0);
+                Instr::MoveCells(to, from, count @ ..=SMALL) => {
+                    frame.copy_within(at(from)..at(from) + count as usize, at(to));
+                    fuel -= 2;
                 }
-                Instr::Load(to, pointer, offset, cells) => {
-                    let pointer = self.stack[at(pointer)];
-                    self.check_not_nil(pointer)?;
-                    self.steps -= i64::from(cells / 8);
-                    self.heap.load(pointer + u64::from(*offset), &mut self.stack[at(to)..][..*cells as usize]);
+                Instr::Zero(to, count @ ..=SMALL) => {
+                    copy_cells(&mut cells!(to, count), &[0; SMALL as usize][..count as usize])
                 }
+                Instr::Load(to, pointer, offset, count) => load!(to, cell!(pointer) + u64::from(offset), count),
                 Instr::Store { pointer, offset, from, cells } => {
-                    let pointer = self.stack[at(pointer)];
-                    self.check_not_nil(pointer)?;
-                    self.steps -= i64::from(cells / 8);
-                    self.heap.store(pointer + u64::from(*offset), &self.stack[at(from)..][..*cells as usize]);
+                    store!(cell!(pointer) + u64::from(offset), from, cells)
                 }
-                Instr::Offset(to, pointer, offset) => {
-                    self.check_not_nil(self.stack[at(pointer)])?;
-                    self.stack[at(to)] = self.stack[at(pointer)] + u64::from(*offset);
+                Instr::LoadElement(_, to, ref element, count) => load!(to, address!(element), count),
+                Instr::StoreElement { ref element, from, cells, .. } => {
+                    store!(address!(element), from, cells)
                 }
-                // These are left over only when they fail.
-                Instr::Element { len, index, unsigned, .. } => {
-                    return Err(self.index_panic(self.stack[at(index)], *unsigned, self.stack[at(len)]));
+                Instr::LoadItem { to, slice, index } if cell!(index) < cell!(slice, 1) => {
+                    load!(to, cell!(slice) + cell!(index), 1)
                 }
-                Instr::Arithmetic(..) => return Err(self.runtime_error("integer divide by zero")),
-                Instr::Jump(_) | Instr::JumpIf(..) | Instr::Compare(..) | Instr::Const(..) | Instr::Static(..) => {
-                    self.spend(0)?
+                Instr::StoreItem { slice, index, from } if cell!(index) < cell!(slice, 1) => {
+                    store!(cell!(slice) + cell!(index), from, 1)
                 }
-                Instr::Append(append) => self.append_instruction(append, base)?,
-                Instr::Other(to, other) => self.other(at(to), other, base)?,
-                Instr::Call { results, callee, args, forwards_recover } => {
-                    let recovers = self.frames[top].recovers.filter(|_| *forwards_recover);
-                    return self.call(callee, base, at(args), at(results), recovers);
+                Instr::MapGet { to, map, key, ref ty } if ty.is_small() => {
+                    let table = sure!(cx.table(cell!(map)));
+                    let found = table
+                        .find_word(cell!(key), ty.stride())
+                        .map(|start| &table.cells[start + 1..][..ty.value_cells]);
+                    give_entry(found, &mut cells!(to, ty.value_cells + 1));
+                    fuel -= prices::MAP_ACCESS as i64;
+                }
+                Instr::MapSet { map, key, from, ref ty } if ty.is_small() => {
+                    let Some(Cells::Map(table)) = cx.heap.unguarded(cell!(map)) else { break instr };
+                    let start = sure!(table.find_word(cell!(key), ty.stride()));
+                    copy_cells(&mut table.cells[start + 1..][..ty.value_cells], &cells!(from, ty.value_cells));
+                    fuel -= prices::MAP_ACCESS as i64;
+                }
+                Instr::Offset(to, pointer, offset) if object_of(cell!(pointer)) != 0 => {
+                    cell!(to) = cell!(pointer) + u64::from(offset)
+                }
+                Instr::Element(to, ref element, _) => cell!(to) = address!(element),
+                Instr::Arithmetic(to, op, int, a, b) => {
+                    cell!(to) = sure!(arithmetic::integer(op, int, cell!(a), cell!(b)));
+                    fuel -= 1;
+                }
+                Instr::Add(to, a, b) => cell!(to) = cell!(a).wrapping_add(cell!(b)),
+                Instr::Subtract(to, a, b) => cell!(to) = cell!(a).wrapping_sub(cell!(b)),
+                Instr::Multiply(to, a, b) => cell!(to) = cell!(a).wrapping_mul(cell!(b)),
+                Instr::Remainder(to, a, b) => {
+                    cell!(to) = sure!(arithmetic::integer(BinaryOp::Rem, INT64, cell!(a), cell!(b)));
+                    fuel -= prices::DIVISION as i64;
+                }
+                Instr::Float(to, op, bits, a, b) => {
+                    cell!(to) = arithmetic::float(op, bits, cell!(a), cell!(b));
+                    fuel -= 1;
+                }
+                Instr::Wrap(to, int, from) => cell!(to) = int.wrap(cell!(from)),
+                Instr::Compare(to, op, signed, a, b) => {
+                    cell!(to) = arithmetic::compare(op, signed, cell!(a), cell!(b)).into()
+                }
+                Instr::Jump(target) => jump_if!(true, target),
+                Instr::JumpIf(condition, when, target) => jump_if!((cell!(condition) != 0) == when, target),
+                Instr::JumpIfLess(a, b, when, target) => {
+                    jump_if!(((cell!(a) as i64) < cell!(b) as i64) == when, target)
+                }
+                Instr::JumpIfEqual(a, b, when, target) => jump_if!((cell!(a) == cell!(b)) == when, target),
+                Instr::Step { counter, by, limit, target } if fuel >= 0 => {
+                    let next = cell!(counter).wrapping_add(cell!(by));
+                    cell!(counter) = next;
+                    if (next as i64) < cell!(limit) as i64 {
+                        rest = instrs[target as usize..].iter()
+                    } else {
+                        _ = rest.next()
+                    }
+                }
+                Instr::CheckShift(count) if cell!(count) as i64 >= 0 => {}
+                Instr::CheckType(interface, _, ty) if cell!(interface) == type_cell(ty) => {}
+                Instr::Reslice(to, ref reslice) => {
+                    let cut = sure!(Slice::cut(
+                        cell!(reslice.array),
+                        cell!(reslice.cap),
+                        reslice.bounds.map(|bound| cell!(bound)),
+                        reslice.stride
+                    ));
+                    (cell!(to), cell!(to, 1), fuel) = (cut.array, cut.len, fuel - 2);
+                    if !reslice.gives_string {
+                        cell!(to, 2) = cut.cap;
+                    }
+                }
+                Instr::Append(ref append) => {
+                    let old = Slice::of(&cells!(append.slice, 3));
+                    let Items::Listed(item, 1) = append.items else { break instr };
+                    store!(sure!((old.len < old.cap).then(|| old.at(old.len, append.item))), item, append.item.cells);
+                    let new = Slice { len: old.len + 1, ..old };
+                    cx.recorder.reached(append.site, new.header());
+                    cells!(append.to, 3).copy_from_slice(&new.cells());
+                    fuel -= prices::APPEND as i64;
+                }
+                Instr::Call { callee, at: start, .. } if fuel >= 0 => {
+                    let (code, closure) = match callee {
+                        Target::Static(code) => (code as usize, 0),
+                        Target::Value(slot) => (sure!(calls::unbound_code(&cx.heap, cell!(slot))), cell!(slot)),
+                        Target::Method(..) => break instr,
+                    };
+                    let code = &cx.executable.functions[code];
+                    sure!(calls::has_room(frames, room, base + start as usize, code).then_some(()));
+                    frames.last_mut().expect("there is a floor").pc = instrs.len() - rest.len();
+                    (base, instrs, fuel) = (base + start as usize, &code.instrs, fuel - calls::price(code) as i64);
+                    (frame, rest) = (&mut stack[window(base, len)], instrs.iter());
+                    calls::enter(frames, frame, Frame { code, pc: 0, base, older_objects: cx.heap.births() }, closure);
                 }
                 Instr::Return => {
-                    self.stack.copy_within(base + 1..base + 1 + code.result_cells as usize, self.frames[top].results);
-                    self.stack.truncate(base);
-                    self.frames.pop();
-                    return Ok(());
+                    frames.pop();
+                    let caller = frames.last().expect("there is a floor");
+                    (base, instrs) = (caller.base, &caller.code.instrs);
+                    (frame, rest) = (&mut stack[window(base, len)], instrs[caller.pc..].iter());
                 }
+                Instr::MoveCells(..)
+                | Instr::Zero(..)
+                | Instr::LoadItem { .. }
+                | Instr::StoreItem { .. }
+                | Instr::MapGet { .. }
+                | Instr::MapSet { .. }
+                | Instr::Offset(..)
+                | Instr::Step { .. }
+                | Instr::CheckShift(_)
+                | Instr::CheckType(..)
+                | Instr::Call { .. }
+                | Instr::RunDeferred
+                | Instr::Unwind
+                | Instr::Native
+                | Instr::Resume
+                | Instr::Halt
+                | Instr::Other(..) => break instr,
             }
-        }
+        };
+        frames.last_mut().expect("there is a floor").pc = instrs.len() - rest.len();
+        cx.fuel.set(fuel);
+        (stopped, base)
     }
 }
 
-/// Runs the instructions that need nothing but their frame, and gives the place of the first that needs more.
-#[inline]
-fn run_plain(instrs: &[Instr], mut pc: usize, frame: &mut [u64], steps: &mut i64) -> usize {
-    let at = |slot: &Slot| *slot as usize;
-    loop {
-        let mut next = pc + 1;
-        match &instrs[pc] {
-            Instr::Const(to, value) => frame[at(to)] = *value,
-            Instr::Static(to, id) => frame[at(to)] = Heap::static_pointer(*id),
-            Instr::Move(to, from, 1) => frame[at(to)] = frame[at(from)],
-            Instr::Element { to, array, len, index, stride, .. } if frame[at(index)] < frame[at(len)] => {
-                frame[at(to)] = frame[at(array)] + frame[at(index)] * u64::from(*stride);
-            }
-            Instr::Arithmetic(to, op, int, left, right) => {
-                match arithmetic::integer(*op, *int, frame[at(left)], frame[at(right)]) {
-                    Some(result) => frame[at(to)] = result,
-                    None => return pc,
-                }
-            }
-            Instr::Compare(to, op, signed, left, right) => {
-                frame[at(to)] = arithmetic::compare(*op, *signed, frame[at(left)], frame[at(right)]).into();
-            }
-            Instr::Jump(target) if *steps >= 0 => next = *target,
-            Instr::JumpIf(condition, when, target) if (frame[at(condition)] != 0) == *when => next = *target,
-            Instr::JumpIf(..) => {}
-            _ => return pc,
-        }
-        *steps -= 1;
-        pc = next;
+/// `None` if the index is out of range.
+#[inline(always)]
+pub(super) fn address(element: &Indexed, cell: impl Fn(Slot) -> u64) -> Option<Pointer> {
+    let index = cell(element.index);
+    (index < cell(element.len))
+        .then(|| cell(element.array) + index * u64::from(element.stride) + u64::from(element.offset))
+}
+
+impl MapType {
+    fn is_small(&self) -> bool {
+        self.is_bitwise && self.key_cells == 1 && self.value_cells < SMALL as usize
     }
 }

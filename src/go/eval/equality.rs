@@ -1,18 +1,37 @@
-//! Comparing values of any type.
+//! Comparing and hashing values of any type. Each is given by cells that start with its own.
 
 use std::cmp::Ordering;
+use std::hash::Hasher;
 
-use super::{Flow, Machine, Stop};
-use crate::go::types::{Shape, Type};
-use crate::limits;
+use rustc_hash::FxHasher;
 
-impl Machine<'_> {
+use super::context::Context;
+use super::{Flow, prices};
+use crate::go::constant::holds;
+use crate::go::syntax::BinaryOp;
+use crate::go::types::{Shape, Type, Types};
+
+/// The parts of a struct or array that take part in comparisons, each with its offset.
+fn compared_parts(types: &Types, ty: Type) -> impl Iterator<Item = (Type, usize)> {
+    let (len, element) = match *types.shape(ty) {
+        Shape::Array(len, element) if types.cells(element) > 0 => (len as usize, element),
+        _ => (0, ty),
+    };
+    let placed = types
+        .fields(ty)
+        .iter()
+        .scan(0, |end, field| Some((field, std::mem::replace(end, *end + types.cells(field.ty)))));
+    let fields = placed.filter(|(field, _)| &*field.name != "_").map(|(field, at)| (field.ty, at));
+    fields.chain((0..len).map(move |at| (element, at * types.cells(element))))
+}
+
+impl Context<'_> {
     /// The order of two numbers or strings. A NaN has none.
-    pub(super) fn order(&mut self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Option<Ordering>> {
+    pub(super) fn order(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Option<Ordering>> {
         Ok(match self.types.shape(ty) {
             Shape::String => {
-                self.spend(a[1].min(b[1]) / 32)?;
-                Some(self.text(a).cmp(&self.text(b)))
+                let shared = a[1].min(b[1]);
+                Some(self.text(&[a[0], shared])?.cmp(&self.text(&[b[0], shared])?).then(a[1].cmp(&b[1])))
             }
             Shape::Float(_) => f64::from_bits(a[0]).partial_cmp(&f64::from_bits(b[0])),
             Shape::Int(int) if int.signed => Some((a[0] as i64).cmp(&(b[0] as i64))),
@@ -20,46 +39,50 @@ impl Machine<'_> {
         })
     }
 
-    /// The parts of a struct or array that take part in comparisons, each with its offset.
-    pub(super) fn compared_parts(&self, ty: Type) -> Box<dyn Iterator<Item = (Type, usize)>> {
-        match self.types.shape(ty) {
-            _ if self.types.cells(ty) == 0 => Box::new(std::iter::empty()),
-            Shape::Array(len, element) => {
-                let (element, cells) = (*element, self.types.cells(*element));
-                Box::new((0..*len as usize).map(move |at| (element, at * cells)))
-            }
-            _ => {
-                let fields =
-                    self.types.fields(ty).iter().zip(self.types.offsets(ty)).filter(|(field, _)| &*field.name != "_");
-                Box::new(
-                    fields.map(|(field, offset)| (field.ty, offset.cells as usize)).collect::<Vec<_>>().into_iter(),
-                )
-            }
-        }
+    /// `cmp.Compare`: a NaN comes before every number.
+    pub(super) fn compare(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Ordering> {
+        Ok(self.order(ty, a, b)?.unwrap_or_else(|| f64::from_bits(b[0]).is_nan().cmp(&f64::from_bits(a[0]).is_nan())))
     }
 
-    pub(super) fn equal(&mut self, ty: Type, a: &[u64], b: &[u64]) -> Flow<bool> {
+    /// `min` for [`BinaryOp::Lt`], and `max` for [`BinaryOp::Gt`].
+    pub(super) fn extreme<'v>(&self, op: BinaryOp, ty: Type, a: &'v [u64], b: &'v [u64]) -> Flow<&'v [u64]> {
+        let order = match (self.types.shape(ty), [a, b].map(|value| f64::from_bits(value[0]))) {
+            (Shape::Float(_), [x, y]) if x.is_nan() || y.is_nan() => return Ok(if x.is_nan() { a } else { b }),
+            (Shape::Float(_), [x, y]) => Some(y.total_cmp(&x)),
+            _ => self.order(ty, b, a)?,
+        };
+        Ok(if holds(op, order) { b } else { a })
+    }
+
+    pub(super) fn equal(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<bool> {
         self.equal_within(ty, a, b, 0)
     }
 
-    fn equal_within(&mut self, ty: Type, a: &[u64], b: &[u64], depth: usize) -> Flow<bool> {
+    fn equal_within(&self, ty: Type, a: &[u64], b: &[u64], depth: usize) -> Flow<bool> {
         self.descend(depth)?;
+        let layout = self.types.layout(ty);
         match self.types.shape(ty) {
+            _ if layout.bitwise => self
+                .spend(prices::moved(8 * layout.cells))
+                .map(|()| a[..layout.cells as usize] == b[..layout.cells as usize]),
+            Shape::String => Ok(a[1] == b[1] && (a[0] == b[0] || self.text(a)? == self.text(b)?)),
             Shape::Struct(_) | Shape::Array(..) => {
-                for (part, at) in self.compared_parts(ty) {
+                for (part, at) in compared_parts(self.types, ty) {
                     if !self.equal_within(part, &a[at..], &b[at..], depth + 1)? {
                         return Ok(false);
                     }
                 }
                 Ok(true)
             }
-            Shape::Interface(_) => match (self.unboxed([a[0], a[1]]), self.unboxed([b[0], b[1]])) {
-                (Some((held, _)), Some(_)) if a[0] == b[0] && !self.types.layout(held).comparable => {
-                    Err(self.runtime_error(&format!("comparing uncomparable type {}", self.type_name(held)?)))
+            Shape::Interface(_) if a[0] != b[0] || a[0] == 0 => Ok(a[0] == b[0]),
+            Shape::Interface(_) => {
+                let [(held, x), (_, y)] =
+                    [a, b].map(|value| self.unboxed([value[0], value[1]]).expect("it is not nil"));
+                if !self.types.layout(held).comparable {
+                    return Err(self.runtime_error(&format!("comparing uncomparable type {}", self.type_name(held)?)));
                 }
-                (Some((held, x)), Some((_, y))) if a[0] == b[0] => self.equal_within(held, &x, &y, depth + 1),
-                _ => Ok(a[0] == b[0]),
-            },
+                self.equal_within(held, &x, &y, depth + 1)
+            }
             Shape::Pointer(to) if a[0] != 0 && b[0] != 0 && self.types.cells(*to) == 0 => Err(self.undecidable(
                 "Go does not say whether pointers to values of size zero are equal",
                 "give the type a field",
@@ -68,19 +91,41 @@ impl Machine<'_> {
         }
     }
 
-    /// Accounts for one step into a value, which interfaces and slices can nest without end.
-    pub(super) fn descend(&mut self, depth: usize) -> Flow {
-        if depth > limits::NESTING { Err(Stop::Refuse(limits::too_deep(self.span()))) } else { self.spend(4) }
+    /// Of a map's key.
+    pub(super) fn hash(&self, ty: Type, key: &[u64], hasher: &mut FxHasher, depth: usize) -> Flow {
+        self.descend(depth)?;
+        match self.types.shape(ty) {
+            Shape::Struct(_) | Shape::Array(..) => compared_parts(self.types, ty)
+                .try_for_each(|(part, at)| self.hash(part, &key[at..], hasher, depth + 1))?,
+            Shape::String => hasher.write(&self.text(key)?),
+            Shape::Interface(_) => {
+                hasher.write_u64(key[0]);
+                if let Some((held, value)) = self.unboxed([key[0], key[1]]) {
+                    if !self.types.layout(held).comparable {
+                        return Err(self.unsupported("the panic for a map key that can't be hashed"));
+                    }
+                    self.hash(held, &value, hasher, depth + 1)?;
+                }
+            }
+            Shape::Float(_) if f64::from_bits(key[0]).is_nan() => return Err(self.unsupported("NaN as a map key")),
+            Shape::Float(_) => hasher.write_u64((f64::from_bits(key[0]) + 0.0).to_bits()),
+            Shape::Pointer(to) if self.types.cells(*to) == 0 => {
+                return Err(self.unsupported("a pointer to a value of size zero as a map key"));
+            }
+            _ => hasher.write_u64(key[0]),
+        }
+        Ok(())
     }
 
     /// The order in which `fmt` prints map keys.
-    pub(super) fn key_order(&mut self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Ordering> {
+    pub(super) fn key_order(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Ordering> {
+        self.spend(prices::PART)?;
         match self.types.shape(ty) {
             Shape::Struct(_) | Shape::Array(..) => {
-                let orders = self.compared_parts(ty).map(|(part, at)| self.key_order(part, &a[at..], &b[at..]));
+                let orders = compared_parts(self.types, ty).map(|(part, at)| self.key_order(part, &a[at..], &b[at..]));
                 { orders }.find(|order| !matches!(order, Ok(Ordering::Equal))).unwrap_or(Ok(Ordering::Equal))
             }
-            shape if shape.is_ordered() || shape.is_bool() => Ok(self.order(ty, a, b)?.unwrap_or(Ordering::Equal)),
+            shape if shape.is_ordered() || shape.is_bool() => self.compare(ty, a, b),
             _ => Err(self.undecidable("fmt orders these map keys by their addresses", "print the map key by key")),
         }
     }

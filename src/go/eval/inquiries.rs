@@ -1,8 +1,10 @@
 //! Answers questions about the running program, and leaves it as it was.
 
+use super::fmt::{Destination, Job};
 use super::interfaces::Interface;
 use super::strings::lossy;
-use super::{Flow, Machine, Stop};
+use super::tasks::{Step, Task};
+use super::{Flow, Machine, Stop, Value, prices};
 use crate::diagnostic::Kind;
 use crate::go::outcome::{Answer, Seen, Turn};
 use crate::go::types::Shape;
@@ -29,8 +31,8 @@ impl Inquiry {
 }
 
 impl Machine<'_> {
-    fn is_inquiring(&self) -> bool {
-        self.recorder.current == self.shown.len()
+    pub(super) fn is_inquiring(&self) -> bool {
+        self.cx.recorder.current() == self.shown.len()
     }
 
     pub(super) fn open_inquiry(&mut self, number: usize) {
@@ -38,7 +40,7 @@ impl Machine<'_> {
             && !self.inquiries[number].answer.has_more_turns
             && self.inquiries[number].open.len() < MOST_TURNS
         {
-            self.inquiries[number].open.push(self.output.len());
+            self.inquiries[number].open.push(self.cx.output.len());
         }
     }
 
@@ -49,12 +51,13 @@ impl Machine<'_> {
             self.inquiries[number].answer.has_more_turns |= turns == MOST_TURNS;
             return Ok(());
         }
-        let start = self.inquiries[number].open.pop().unwrap_or(self.output.len());
-        self.spend(20 + (self.output.len() - start) as u64)?;
-        let (printed, printed_until) = (lossy(&self.output[start..]), self.blocks[self.recorder.current].output.len());
+        let start = self.inquiries[number].open.pop().unwrap_or(self.cx.output.len());
+        self.cx.spend(prices::FORMATTED + (self.cx.output.len() - start) as u64)?;
+        let (printed, printed_until) =
+            (lossy(&self.cx.output[start..]), self.cx.outputs[self.cx.recorder.current()].len());
         let values = match call.filter(|_| turns < TURNS_WITH_VALUES).map(|(code, args)| self.aside(number, code, args))
         {
-            Some(Err(Stop::Refuse(error))) if self.steps >= 0 => {
+            Some(Err(Stop::Refuse(error))) if !self.cx.is_spent() => {
                 self.inquiries[number].answer.error = Some(error);
                 Vec::new()
             }
@@ -66,45 +69,53 @@ impl Machine<'_> {
 
     /// Calls `code`, and then undoes all that it did.
     fn aside(&mut self, number: usize, code: usize, args: usize) -> Flow<Vec<Seen>> {
-        let args = self.stack[args..][..self.executable.functions[code].param_cells as usize].to_vec();
-        let (block, printed) = (std::mem::replace(&mut self.recorder.current, self.shown.len()), self.output.len());
-        let (observer, panics, frames, stack) =
-            (self.observer.take(), std::mem::take(&mut self.panics), self.frames.len(), self.stack.len());
-        let addresses = std::mem::take(&mut self.addresses);
-        self.heap.start_journal();
-        self.callbacks += 1;
-        let seen = self.invoke(code, 0, &args, None).and_then(|values| {
+        let args = self.stack[args..][..self.cx.executable.functions[code].param_cells as usize].to_vec();
+        let (block, printed, deferred, tasks) =
+            (self.cx.recorder.current(), self.cx.output.len(), self.deferred.len(), self.tasks.len());
+        let (observer, panics, addresses) =
+            (self.observer.take(), std::mem::take(&mut self.panics), std::mem::take(&mut self.cx.addresses));
+        self.cx.recorder.switch(self.shown.len());
+        self.cx.heap.start_journal();
+        let seen = self.invoke(code, &args).and_then(|values| {
             values.chunks(2).map(|value| self.see([value[0], value[1]], self.inquiries[number].is_for_prose)).collect()
         });
-        let seen = match seen {
-            Err(Stop::Panic) => {
-                let span = self.panics.last().expect("a panic is under way").span;
-                self.uncaught_panic().and_then(|text| {
-                    Err(Stop::Refuse(
-                        Kind::Expectation.at(span, format!("the program panics: {}", text.unwrap_or_default())),
-                    ))
-                })
-            }
-            seen => seen,
-        };
-        self.callbacks -= 1;
-        self.heap.undo_journal();
-        self.output.truncate(printed);
-        self.frames.truncate(frames);
-        self.stack.truncate(stack);
-        (self.recorder.current, self.observer, self.panics, self.addresses) = (block, observer, panics, addresses);
+        let seen = seen.or_else(|stop| {
+            let span = self.panics.last().map_or(self.cx.here, |panic| panic.span);
+            let text = self
+                .uncaught(stop)
+                .or_else(|stop| if let Stop::Panic(_) = stop { Ok(String::new()) } else { Err(stop) })?;
+            Err(Stop::Refuse(Kind::Expectation.at(span, format!("the program panics: {text}"))))
+        });
+        self.cx.heap.undo_journal();
+        self.cx.output.truncate(printed);
+        self.cx.outputs[self.shown.len()].clear();
+        self.deferred.truncate(deferred);
+        self.tasks.truncate(tasks);
+        self.cx.recorder.switch(block);
+        (self.observer, self.panics, self.cx.addresses) = (observer, panics, addresses);
         seen
     }
 
+    fn sprint(&mut self, value: Interface) -> Flow<Vec<u8>> {
+        let (mut job, mut results) = (Job::print(&self.cx, &[value], false, Destination::Kept), Value::new());
+        while let Step::Call(callee, args) = job.resume(&mut self.cx, &results)? {
+            results = self.invoke_callee(callee, &args).or_else(|stop| match stop {
+                Stop::Panic(_) => job.catch(&mut self.cx).map(|_| self.panics.clear()).map(|()| Value::new()),
+                refusal => Err(refusal),
+            })?;
+        }
+        Ok(job.out)
+    }
+
     fn see(&mut self, value: Interface, in_full: bool) -> Flow<Seen> {
-        let held = self.unboxed(value);
+        let held = self.cx.unboxed(value);
         let header = held.as_ref().and_then(|(ty, cells)| {
-            self.header_of(*ty, cells).or(self.types.length(*ty).map(|len| Header { len, cap: len }))
+            self.cx.header_of(*ty, cells).or(self.cx.types.length(*ty).map(|len| Header { len, cap: len }))
         });
         let is_short = header.is_none_or(|header| header.len <= LONGEST_CLAIMED_LIST);
-        let text = (in_full || is_short).then(|| self.sprint(&[value], false)).transpose()?.map(|text| lossy(&text));
-        let is_nil = held.as_ref().is_none_or(|(ty, cells)| self.types.shape(*ty).has_nil() && cells[0] == 0);
-        let is_float = held.as_ref().is_some_and(|(ty, _)| matches!(self.types.shape(*ty), Shape::Float(_)));
-        Ok(Seen { text, header, is_nil, is_float, spelling: held.and_then(|(ty, cells)| self.spelling(ty, &cells)) })
+        let text = (in_full || is_short).then(|| self.sprint(value)).transpose()?.map(|text| lossy(&text));
+        let is_nil = held.as_ref().is_none_or(|(ty, cells)| self.cx.types.shape(*ty).has_nil() && cells[0] == 0);
+        let is_float = held.as_ref().is_some_and(|(ty, _)| matches!(self.cx.types.shape(*ty), Shape::Float(_)));
+        Ok(Seen { text, header, is_nil, is_float, spelling: held.and_then(|(ty, cells)| self.cx.spelling(ty, &cells)) })
     }
 }

@@ -1,22 +1,37 @@
 //! Interface values: boxing, assertions and methods.
 
-use super::{Flow, Machine};
+use super::context::Context;
+use super::{Flow, Value, prices};
+use crate::go::code::type_cell;
 use crate::go::types::{Shape, Type};
 
-/// A dynamic type plus one, and the address of a copy of the value; or zeros.
+/// See [`type_cell`]. A nil one is zeros.
 pub(super) type Interface = [u64; 2];
 
-pub(super) fn dynamic_type(interface: Interface) -> Option<Type> {
-    interface[0].checked_sub(1).map(|ty| Type(ty as u32))
+/// The methods of a type that `fmt` looks for.
+#[derive(Clone, Copy)]
+pub(super) struct TextMethods {
+    /// `Error` or else `String`, by its index among the methods' names.
+    pub(super) text: Option<usize>,
+    pub(super) is_error: bool,
+    pub(super) has_format: bool,
+    pub(super) has_go_string: bool,
 }
 
-impl Machine<'_> {
+pub(super) fn dynamic_type(cell: u64) -> Option<Type> {
+    cell.checked_sub(1).map(|ty| Type(ty as u32))
+}
+
+impl Context<'_> {
     pub(super) fn boxed(&mut self, ty: Type, value: &[u64]) -> Flow<Interface> {
-        Ok([u64::from(ty.0) + 1, self.allocate_value(ty, value)?])
+        Ok([type_cell(ty), if let [only] = value { *only } else { self.allocate_value(ty, value)? }])
     }
 
-    pub(super) fn unboxed(&self, interface: Interface) -> Option<(Type, Vec<u64>)> {
-        dynamic_type(interface).map(|ty| (ty, self.heap.read(interface[1], self.types.cells(ty))))
+    pub(super) fn unboxed(&self, [ty, value]: Interface) -> Option<(Type, Value)> {
+        dynamic_type(ty).map(|ty| match self.types.cells(ty) {
+            1 => (ty, Value::from_slice(&[value])),
+            cells => (ty, self.heap.read(value, cells)),
+        })
     }
 
     pub(super) fn new_error(&mut self, text: Vec<u8>) -> Flow<Interface> {
@@ -26,13 +41,22 @@ impl Machine<'_> {
         self.boxed(ty, &[error])
     }
 
-    pub(super) fn holds(&self, interface: Interface, ty: Type) -> bool {
-        dynamic_type(interface).is_some_and(|held| held == ty || self.types.implements(held, ty))
+    /// Whether an interface with this first cell holds a value that implements `interface`.
+    pub(super) fn implements(&mut self, cell: u64, interface: Type) -> Flow<bool> {
+        let Some(held) = dynamic_type(cell) else { return Ok(false) };
+        if !self.implementations.contains_key(&(held, interface)) {
+            self.spend(prices::MEMBER * self.types.weight(interface) as u64)?;
+        }
+        Ok(*self.implementations.entry((held, interface)).or_insert_with(|| self.types.implements(held, interface)))
     }
 
     /// The name that the runtime has for a type. Those of the library's errors are not modelled.
     pub(super) fn type_name(&self, ty: Type) -> Flow<String> {
         let name = self.types.runtime_name(ty);
+        self.spend(
+            (prices::FORMATTED * self.types.weight(ty) as u64 + name.len() as u64)
+                * (1 + self.program.renamed_types.len() as u64),
+        )?;
         let local_to_generic_code =
             self.types.named(ty).is_some_and(|named| named.origin == 0 && !named.arguments.is_empty());
         let is_renamed = |renamed: &Type| name.contains(&self.types.runtime_name(*renamed));
@@ -45,34 +69,31 @@ impl Machine<'_> {
         Ok(name)
     }
 
-    pub(super) fn assert(&mut self, from: Type, interface: Interface, ty: Type) -> Flow<Vec<u64>> {
-        let held = self.unboxed(interface);
-        match (&held, self.types.shape(ty)) {
-            (Some(_), Shape::Interface(_)) if self.holds(interface, ty) => return Ok(interface.to_vec()),
-            (Some((held, value)), _) if *held == ty => return Ok(value.clone()),
-            _ => {}
+    /// Panics unless an interface of type `from`, with this first cell, holds what implements `ty`.
+    pub(super) fn assert(&mut self, from: Type, cell: u64, ty: Type) -> Flow {
+        if self.types.shape(ty).is_interface() && self.implements(cell, ty)? {
+            return Ok(());
         }
         let (from, wanted) = (self.type_name(from)?, self.type_name(ty)?);
-        let problem = match (held, self.types.shape(ty)) {
-            (Some((held, _)), Shape::Interface(methods)) => {
+        let problem = match (dynamic_type(cell), self.types.shape(ty)) {
+            (Some(held), Shape::Interface(methods)) => {
+                self.spend(prices::MEMBER * methods.methods.len() as u64)?;
                 let missing = self.types.missing_method(held, methods).unwrap_or_default();
                 format!("{} is not {wanted}: missing method {missing}", self.type_name(held)?)
             }
-            (Some((held, _)), _) if self.type_name(held)? == wanted => {
+            (Some(held), _) if self.type_name(held)? == wanted => {
                 return Err(self.unsupported("two types of one name in an assertion"));
             }
-            (Some((held, _)), _) => format!("{from} is {}, not {wanted}", self.type_name(held)?),
-            (None, Shape::Interface(_)) => {
-                format!("interface is nil, not {wanted}")
-            }
+            (Some(held), _) => format!("{from} is {}, not {wanted}", self.type_name(held)?),
+            (None, Shape::Interface(_)) => format!("interface is nil, not {wanted}"),
             (None, _) => format!("{from} is nil, not {wanted}"),
         };
         Err(self.panic_text(format!("interface conversion: {problem}")))
     }
 
     /// The code of an interface value's method, and the receiver to call it with.
-    pub(super) fn method_of(&mut self, interface: Interface, name: usize) -> Flow<(usize, Vec<u64>)> {
-        self.spend(10)?;
+    pub(super) fn method_of(&self, interface: Interface, name: usize) -> Flow<(usize, Value)> {
+        self.spend(prices::PART)?;
         let Some((ty, receiver)) = self.unboxed(interface) else { return Err(self.nil_dereference()) };
         let method = self.executable.methods[&(ty, name)];
         if method.follows_pointer && receiver[0] == 0 {
@@ -85,24 +106,29 @@ impl Machine<'_> {
         Ok((method.code, receiver))
     }
 
-    pub(super) fn call_method(&mut self, interface: Interface, name: &str, args: &[u64]) -> Flow<Vec<u64>> {
-        let Some(name) = self.executable.method_names.get_index_of(name) else { return Err(self.nil_dereference()) };
-        let (code, mut all) = self.method_of(interface, name)?;
-        all.extend(args);
-        self.invoke(code, 0, &all, None)
+    /// The index of a method's name. No type has one that lacks it, so any will do for a call on nil.
+    pub(super) fn method_named(&self, name: &str) -> usize {
+        self.executable.method_names.get_index_of(name).unwrap_or(usize::MAX)
     }
 
-    /// `Error` or else `String`, if the type has such a method that gives a string.
-    pub(super) fn text_method_name(&self, ty: Type) -> Option<&'static str> {
-        let gives_text = |method: Type| matches!(self.types.shape(method), Shape::Func(signature) if signature.params.is_empty() && signature.results == [Type::STRING]);
-        ["Error", "String"]
-            .into_iter()
-            .find(|name| self.types.method(ty, name).is_some_and(|found| gives_text(found.1)))
-    }
-
-    pub(super) fn text_method(&mut self, interface: Interface) -> Flow<Option<Vec<u8>>> {
-        let Some(name) = dynamic_type(interface).and_then(|ty| self.text_method_name(ty)) else { return Ok(None) };
-        let text = self.call_method(interface, name, &[])?;
-        Ok(Some(self.text(&text).into_owned()))
+    pub(super) fn text_methods(&mut self, ty: Type) -> Flow<TextMethods> {
+        if let Some(known) = self.text_methods.get(&ty) {
+            return Ok(*known);
+        }
+        let types = self.types;
+        let may_have_methods =
+            types.named(ty).is_some() || matches!(types.shape(ty), Shape::Pointer(_) | Shape::Struct(_));
+        let method = |name| may_have_methods.then(|| types.method(ty, name)).flatten().map(|found| found.1);
+        let gives_text = |method: Type| matches!(types.shape(method), Shape::Func(signature) if signature.params.is_empty() && signature.results == [Type::STRING]);
+        let name = ["Error", "String"].into_iter().find(|name| method(*name).is_some_and(gives_text));
+        let [has_format, has_go_string] = ["Format", "GoString"].map(|name| method(name).is_some());
+        let found = TextMethods {
+            text: name.map(|name| self.method_named(name)),
+            is_error: name == Some("Error"),
+            has_format,
+            has_go_string,
+        };
+        self.text_methods.insert(ty, found);
+        self.spend(4 * prices::MEMBER).map(|()| found)
     }
 }

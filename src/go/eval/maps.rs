@@ -1,154 +1,203 @@
 //! Maps. Their order is left to chance, so every order is tried.
 
-use super::heap::{Cells, Entries, Pointer};
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
+
+use super::context::Context;
+use super::heap::{Cells, Pointer, Table, copy_cells};
 use super::slices::Slice;
-use super::{Flow, Machine, Stop};
+use super::{Flow, Stop, Value, prices};
 use crate::go::choices::Question;
-use crate::go::code::MapOp;
-use crate::go::types::{Shape, Type};
+use crate::go::code::{MapOp, MapType, Slot};
+use crate::trace::Residence;
 
 /// The orders of more entries than this are too many to try.
 const MOST_SHUFFLED: usize = 6;
-/// What an entry costs besides its cells and its key's bytes.
-const ENTRY_OVERHEAD: usize = 160;
 
-impl Machine<'_> {
-    pub(super) fn entries(&self, map: Pointer) -> Option<&Entries> {
-        if let Cells::Map(entries) = &self.heap.object(map).cells { Some(entries) } else { None }
+impl MapType {
+    pub(super) fn stride(&self) -> usize {
+        self.key_cells + self.value_cells
     }
 
-    fn entries_mut(&mut self, map: Pointer) -> Option<&mut Entries> {
-        if let Cells::Map(entries) = &mut self.heap.object_mut(map).cells { Some(entries) } else { None }
+    /// The cells of a key and its value.
+    pub(super) fn entry<'t>(&self, table: &'t Table, number: usize) -> &'t [u64] {
+        &table.cells[number * self.stride()..][..self.stride()]
+    }
+}
+
+/// A value, and whether there was one.
+#[inline(always)]
+pub(super) fn give_entry(found: Option<&[u64]>, into: &mut [u64]) {
+    let (flag, value) = into.split_last_mut().expect("there is a flag");
+    *flag = found.is_some().into();
+    match found {
+        Some(found) => copy_cells(value, found),
+        None => value.fill(0),
+    }
+}
+
+impl Context<'_> {
+    /// `None` for a nil map.
+    pub(super) fn table(&self, map: Pointer) -> Option<&Table> {
+        if let Cells::Map(table) = &self.heap.object(map).cells { Some(table) } else { None }
     }
 
-    pub(super) fn map_operation(&mut self, op: MapOp, ty: Type, map: Pointer, base: usize) -> Flow<Vec<u64>> {
-        let Shape::Map(key_type, value_type) = *self.types.shape(ty) else { return Ok(Vec::new()) };
-        let (key_cells, value_cells) = (self.types.cells(key_type), self.types.cells(value_type));
-        self.spend(20 + (key_cells + value_cells) as u64 / 8)?;
-        let key = |slot| self.value_at(base + slot as usize, key_type);
-        Ok(match op {
-            MapOp::New => {
-                self.reserve(0)?;
-                vec![self.heap.add(Cells::Map(Box::default()), ty, 0, true)]
+    fn change_table(&mut self, map: Pointer, insertions: u64, change: impl FnOnce(&mut Table)) {
+        self.heap.write(map, |object| {
+            object.count += insertions;
+            if let Cells::Map(table) = &mut object.cells {
+                change(table);
             }
-            MapOp::Len => vec![self.entries(map).map_or(0, |entries| entries.len() as u64)],
-            MapOp::Get(slot) => {
-                let key = self.encoded(key_type, &key(slot))?;
-                let found = self.entries(map).and_then(|entries| entries.get(&key));
-                found.map_or_else(|| vec![0; value_cells + 1], |entry| [&entry[key_cells..], &[1]].concat())
-            }
-            MapOp::Set(slot, value) => {
-                self.insert(map, key_type, [key(slot), self.value_at(base + value as usize, value_type)].concat())?;
-                Vec::new()
-            }
-            MapOp::Delete(slot) => {
-                let key = self.encoded(key_type, &key(slot))?;
-                if let Some(entry) = self.entries_mut(map).and_then(|entries| entries.swap_remove(&key)) {
-                    self.heap.resize(map, -cost(&key, &entry));
-                }
-                Vec::new()
-            }
-            MapOp::Clear => {
-                let entries = self.entries_mut(map).map(std::mem::take).unwrap_or_default();
-                entries.iter().for_each(|(key, entry)| self.heap.resize(map, -cost(key, entry)));
-                Vec::new()
-            }
+        });
+    }
+
+    pub(super) fn map_len(&self, map: Pointer) -> usize {
+        self.table(map).map_or(0, |table| table.hashes.len())
+    }
+
+    pub(super) fn map_entries<'c>(&'c self, ty: &'c MapType, map: Pointer) -> impl Iterator<Item = &'c [u64]> {
+        self.table(map)
+            .into_iter()
+            .flat_map(move |table| (0..table.hashes.len()).map(move |number| ty.entry(table, number)))
+    }
+
+    pub(super) fn new_map(&mut self, ty: &MapType) -> Flow<Pointer> {
+        self.reserve(0).map(|()| self.heap.add(Cells::Map(Box::default()), ty.ty, 0, true, Residence::Unknown))
+    }
+
+    pub(super) fn map_operation(&mut self, op: MapOp, ty: &MapType, map: Pointer, frame: &[u64]) -> Flow<Value> {
+        let (key, mut result) = (|slot: Slot| &frame[slot as usize..][..ty.key_cells], Value::new());
+        match op {
+            MapOp::New => result.push(self.new_map(ty)?),
+            MapOp::Len => result.push(self.map_len(map) as u64),
+            MapOp::Delete(slot) => self.delete(ty, map, key(slot))?,
+            MapOp::Clear => self.change_table(map, 0, |table| *table = Table::default()),
             MapOp::Iterate(collector) => {
-                let collector = collector.map(|slot| Slice::of(&self.stack[base + slot as usize..]));
-                vec![self.iterator(map, key_cells, collector)?]
+                result.push(self.iterator(ty, map, collector.map(|slot| Slice::of(&frame[slot as usize..])))?)
             }
-            MapOp::Next(iterator) => self.next_entry(map, self.stack[base + iterator as usize], key_type)?,
-        })
+            MapOp::Next(iterator) => result = self.next_entry(ty, map, frame[iterator as usize])?,
+        }
+        Ok(result)
     }
 
-    fn insert(&mut self, map: Pointer, key_type: Type, entry: Vec<u64>) -> Flow {
+    /// The key's hash, and the number of its entry.
+    fn find(&self, ty: &MapType, map: Pointer, key: &[u64]) -> Flow<(u64, Option<usize>)> {
+        let (mut hasher, mut outcome, mut tried) = (FxHasher::default(), Ok(()), 0);
+        let hash = if ty.is_bitwise {
+            Table::hash_of(key)
+        } else {
+            self.hash(ty.key, key, &mut hasher, 0).map(|()| hasher.finish())?
+        };
+        let found = self.table(map).and_then(|table| {
+            table.index.find(hash, |number| {
+                let own = &ty.entry(table, *number as usize)[..ty.key_cells];
+                tried += 1;
+                table.hashes[*number as usize] == hash
+                    && (own == key
+                        || !ty.is_bitwise
+                            && self
+                                .equal(ty.key, own, key)
+                                .unwrap_or_else(|stop| std::mem::replace(&mut outcome, Err(stop)).is_err()))
+            })
+        });
+        outcome?;
+        self.spend(prices::MAP_ACCESS + tried * (prices::PART + prices::moved(16 * ty.stride() as u64)))?;
+        Ok((hash, found.map(|number| *number as usize)))
+    }
+
+    pub(super) fn get(&self, ty: &MapType, map: Pointer, frame: &mut [u64], key: usize, to: usize) -> Flow {
+        let found = self.look_up(ty, map, &frame[key..][..ty.key_cells])?;
+        give_entry(found.map(|entry| &entry[ty.key_cells..]), &mut frame[to..][..=ty.value_cells]);
+        self.spend(prices::moved(8 * ty.value_cells as u64))
+    }
+
+    /// The cells of the key and its value.
+    pub(super) fn look_up(&self, ty: &MapType, map: Pointer, key: &[u64]) -> Flow<Option<&[u64]>> {
+        Ok(self.find(ty, map, key)?.1.zip(self.table(map)).map(|(number, table)| ty.entry(table, number)))
+    }
+
+    pub(super) fn insert(&mut self, ty: &MapType, map: Pointer, key: &[u64], value: &[u64]) -> Flow {
         if map == 0 {
             return Err(self.panic_text("assignment to entry in nil map".to_owned()));
         }
-        let key = self.encoded(key_type, &entry)?;
-        let cost = cost(&key, &entry);
-        self.reserve(cost as u64)?;
-        if self.entries_mut(map).and_then(|entries| entries.insert(key, entry)).is_none() {
-            // A map counts its insertions, so that a range over it can notice them.
-            self.heap.object_mut(map).count += 1;
-            self.heap.resize(map, cost);
+        let (hash, found) = self.find(ty, map, key)?;
+        if found.is_none() {
+            let is_full = self.table(map).is_some_and(|table| table.cells.len() + ty.stride() > table.cells.capacity());
+            self.reserve(if is_full { 16 * ((self.map_len(map) + 2) * (ty.stride() + 2)) as u64 } else { 0 })?;
+            self.spend(prices::MAP_ACCESS)?;
         }
+        self.change_table(map, found.is_none().into(), |Table { index, hashes, cells }| match found {
+            Some(number) => {
+                let (own_key, own_value) = cells[number * ty.stride()..][..ty.stride()].split_at_mut(ty.key_cells);
+                copy_cells(own_key, key);
+                copy_cells(own_value, value);
+            }
+            None => {
+                index.insert_unique(hash, hashes.len() as u32, |number| hashes[*number as usize]);
+                hashes.push(hash);
+                cells.extend(key.iter().chain(value));
+            }
+        });
         Ok(())
     }
 
+    fn delete(&mut self, ty: &MapType, map: Pointer, key: &[u64]) -> Flow {
+        let (_, Some(gone)) = self.find(ty, map, key)? else { return Ok(()) };
+        self.change_table(map, 0, |Table { index, hashes, cells }| {
+            let last = hashes.len() - 1;
+            index
+                .find_entry(hashes[gone], |number| *number as usize == gone)
+                .into_iter()
+                .for_each(|entry| _ = entry.remove());
+            index
+                .find_mut(hashes[last], |number| *number as usize == last)
+                .into_iter()
+                .for_each(|number| *number = gone as u32);
+            hashes.swap_remove(gone);
+            cells.copy_within(last * ty.stride().., gone * ty.stride());
+            cells.truncate(last * ty.stride());
+        });
+        self.spend(prices::MAP_ACCESS)
+    }
+
     /// Its cells are: whether any order will do, the map's insertions so far, how many keys are left, and the keys.
-    fn iterator(&mut self, map: Pointer, key_cells: usize, collector: Option<Slice>) -> Flow<Pointer> {
-        let len = self.entries(map).map_or(0, Entries::len);
+    fn iterator(&mut self, ty: &MapType, map: Pointer, collector: Option<Slice>) -> Flow<Pointer> {
+        let len = self.map_len(map);
         // A slice that moves halfway leaves unsorted entries in an array that others may see.
         let any_order = collector.is_some_and(|slice| !(1..len as u64).contains(&(slice.cap - slice.len)));
         if len > MOST_SHUFFLED && !any_order {
-            return Err(Stop::Refuse(Question::MapOrder.refusal(self.span())));
+            return Err(Stop::Refuse(Question::MapOrder.refusal(self.here)));
         }
-        self.reserve(8 * (len * key_cells) as u64)?;
+        self.borrow(8 * (len * (ty.key_cells + 1)) as u64)?;
         let mut cells = vec![any_order.into(), self.heap.object(map).count, len as u64];
-        cells.extend(self.entries(map).into_iter().flat_map(Entries::values).flat_map(|entry| &entry[..key_cells]));
+        cells.extend(self.map_entries(ty, map).flat_map(|entry| &entry[..ty.key_cells]));
         Ok(self.heap.add_words(cells))
     }
 
-    fn next_entry(&mut self, map: Pointer, iterator: Pointer, key_type: Type) -> Flow<Vec<u64>> {
-        let key_cells = self.types.cells(key_type) as u64;
+    fn next_entry(&mut self, ty: &MapType, map: Pointer, iterator: Pointer) -> Flow<Value> {
+        let key_cells = ty.key_cells as u64;
         loop {
             let [any_order, insertions, left] = [0, 1, 2].map(|at| self.heap.words(iterator)[at]);
             if insertions != self.heap.object(map).count {
                 let message = "Go does not say whether a range visits the entries that it adds to the map";
                 return Err(self.undecidable(message, "add them to another map"));
             }
-            let Some(last) = left.checked_sub(1) else { return Ok(vec![0]) };
-            let span = self.span();
-            let picked =
-                if any_order == 1 { last } else { self.choices.pick(left as usize, Question::MapOrder, span) as u64 };
-            let key = self.heap.read(iterator + 3 + picked * key_cells, key_cells as usize);
-            self.heap.copy(iterator + 3 + picked * key_cells, iterator + 3 + last * key_cells, key_cells, false);
-            self.heap.store(iterator + 2, &[last]);
-            let key = self.encoded(key_type, &key)?;
-            if let Some(entry) = self.entries(map).and_then(|entries| entries.get(&key)) {
-                return Ok([&[1], &entry[..]].concat());
+            let Some(last) = left.checked_sub(1) else { return Ok(Value::from_slice(&[0])) };
+            let picked = if any_order == 1 {
+                last
+            } else {
+                self.choices.pick(left as usize, Question::MapOrder, self.here) as u64
+            };
+            let key = self.heap.read(iterator + 3 + picked * key_cells, ty.key_cells);
+            self.heap.unseen(|heap| {
+                heap.copy(iterator + 3 + picked * key_cells, iterator + 3 + last * key_cells, key_cells, false);
+                heap.store(iterator + 2, &[last]);
+            });
+            self.spend(prices::MAP_ACCESS)?;
+            if let Some(entry) = self.look_up(ty, map, &key)? {
+                return Ok([1].iter().chain(entry).copied().collect());
             }
         }
     }
-
-    /// Bytes that are equal exactly when the keys are.
-    fn encoded(&mut self, ty: Type, key: &[u64]) -> Flow<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.encode(ty, key, &mut bytes, 0)?;
-        Ok(bytes)
-    }
-
-    fn encode(&mut self, ty: Type, key: &[u64], bytes: &mut Vec<u8>, depth: usize) -> Flow {
-        self.descend(depth)?;
-        match self.types.shape(ty) {
-            Shape::Struct(_) | Shape::Array(..) => {
-                self.compared_parts(ty).try_for_each(|(part, at)| self.encode(part, &key[at..], bytes, depth + 1))?
-            }
-            Shape::String => {
-                self.reserve(bytes.len() as u64 + key[1])?;
-                bytes.extend(key[1].to_le_bytes().iter().chain(&*self.text(key)));
-            }
-            Shape::Interface(_) => {
-                bytes.extend(key[0].to_le_bytes());
-                if let Some((held, value)) = self.unboxed([key[0], key[1]]) {
-                    if !self.types.layout(held).comparable {
-                        return Err(self.unsupported("the panic for a map key that can't be hashed"));
-                    }
-                    self.encode(held, &value, bytes, depth + 1)?;
-                }
-            }
-            Shape::Float(_) if f64::from_bits(key[0]).is_nan() => return Err(self.unsupported("NaN as a map key")),
-            Shape::Float(_) => bytes.extend((f64::from_bits(key[0]) + 0.0).to_le_bytes()),
-            Shape::Pointer(to) if self.types.cells(*to) == 0 => {
-                return Err(self.unsupported("a pointer to a value of size zero as a map key"));
-            }
-            _ => bytes.extend(key[0].to_le_bytes()),
-        }
-        Ok(())
-    }
-}
-
-fn cost(key: &[u8], entry: &[u64]) -> i64 {
-    (ENTRY_OVERHEAD + key.len() + 8 * entry.len()) as i64
 }

@@ -1,118 +1,178 @@
-//! The instructions outside the inner loop.
+//! The instructions, and the cases of them, that the inner loop leaves.
 
+use super::calls::Callee;
+use super::heap::copy_cells;
 use super::slices::Slice;
-use super::{Flow, Machine};
-use crate::diagnostic::Error;
-use crate::go::code::{Other, Slot};
+use super::{Flow, Machine, Stop, Value, dispatch, fmt, prices};
+use crate::go::code::{Indexed, Instr, Other, Slot, Target};
 use crate::go::constant::holds;
 use crate::go::syntax::BinaryOp;
-use crate::go::types::{Shape, Type};
+use crate::go::types::Type;
 use crate::runtime::Header;
 use crate::trace::Maker;
 
 impl<'a> Machine<'a> {
-    /// Runs `other` in the frame at `base`, and puts its result in the stack at `to`.
-    pub(super) fn other(&mut self, to: usize, other: &'a Other, base: usize) -> Flow {
+    pub(super) fn run_slowly(&mut self, instr: &'a Instr, base: usize) -> Flow {
         self.collect_if_due()?;
-        self.spend(3)?;
-        let at = |slot: &Slot| base + *slot as usize;
-        let result: &[u64] = match other {
-            Other::New(ty, residence) => &[self.allocate_in(*residence, *ty, 1)?],
-            Other::Reset { pointer, cells } => return self.clear_cells(self.stack[at(pointer)], (*cells).into()),
-            Other::CheckNil(interface) if self.stack[at(interface)] == 0 => return Err(self.nil_dereference()),
-            Other::CheckNil(_) => &[],
-            Other::CheckOffStack(pointer) => return self.check_off_stack(self.stack[at(pointer)]),
-            Other::Literal(source, len) => {
-                &self.new_slice(source, Maker::Literal, Header { len: *len, cap: *len })?.cells()
-            }
-            Other::CopyValue { to, from, cells } => {
-                return self.copy_cells(self.stack[at(to)], self.stack[at(from)], (*cells).into(), false);
-            }
-            Other::Float(op, bits, a, b) => &[self.float(*op, *bits, self.stack[at(a)], self.stack[at(b)])?],
-            Other::NegateFloat(value) => &[self.stack[at(value)] ^ 1 << 63],
-            Other::CheckShift(count) if (self.stack[at(count)] as i64) < 0 => {
-                return Err(self.runtime_error("negative shift amount"));
-            }
-            Other::CheckShift(_) => &[],
-            Other::Convert(from, to, value) => &[self.convert_number(*from, *to, self.stack[at(value)])?],
-            Other::Strings(BinaryOp::Add, a, b) => &self.concatenate(self.cells_at(at(a)), self.cells_at(at(b)))?,
-            Other::Strings(op, a, b) => {
-                &[holds(*op, self.order(Type::STRING, &self.cells_at::<2>(at(a)), &self.cells_at::<2>(at(b)))?).into()]
-            }
-            Other::Equal(ty, a, b) => {
-                &[self.equal(*ty, &self.value_at(at(a), *ty), &self.value_at(at(b), *ty))?.into()]
-            }
-            Other::Agree(ty, early, error) => return self.agree(*ty, at(early), to, error),
-            Other::Extreme(op, ty, a, b) => {
-                &self.extreme(*op, *ty, self.value_at(at(a), *ty), self.value_at(at(b), *ty))?
-            }
-            Other::Reslice(reslice) => {
-                &self.reslice(reslice, base)?.cells()[..if reslice.gives_string { 2 } else { 3 }]
-            }
-            Other::Make { source, len, cap } => {
-                &self.make(source, self.stack[at(len)] as i64, self.stack[at(cap)] as i64)?.cells()
-            }
-            Other::Copy { item, to, from } => {
-                let ([target, room], [source, len]) = (self.cells_at(at(to)), self.cells_at(at(from)));
-                self.copy_cells(target, source, room.min(len) * u64::from(item.cells), false)?;
-                &[room.min(len)]
-            }
-            Other::Clear(item, slice) => return self.clear(*item, Slice::of(&self.stack[at(slice)..])),
-            Other::MoveToHeap { item, keeps_capacity, site } => {
-                &self.move_to_heap(*item, Slice::of(&self.stack[to..]), *keeps_capacity, *site)?.cells()
-            }
-            Other::ArrayOf(slice, len) => &[self.array_of(Slice::of(&self.stack[at(slice)..]), *len)?],
-            Other::ToString(ty, value) => &self.convert_to_string(*ty, &self.value_at(at(value), *ty))?,
-            Other::ToSlice(source, text) => &self.convert_to_slice(source, self.cells_at(at(text)))?.cells(),
-            Other::Decode(text, offset) => &self.decode_at(self.cells_at(at(text)), self.stack[at(offset)]),
-            Other::Box(ty, value) => &self.boxed(*ty, &self.value_at(at(value), *ty))?,
-            Other::Holds(ty, interface) => &[self.holds(self.cells_at(at(interface)), *ty).into()],
-            Other::Assert(from, ty, interface) => &self.assert(*from, self.cells_at(at(interface)), *ty)?,
-            Other::Closure { code, bound, from, cells } => {
-                self.reserve(8 * u64::from(*cells))?;
-                &[self
-                    .heap
-                    .add_words([&[*code as u64, (*bound).into()], &self.stack[at(from)..][..*cells as usize]].concat())]
-            }
-            Other::Map(op, ty, map) => &self.map_operation(*op, *ty, self.stack[at(map)], base)?,
-            Other::Defer(function) => return self.defer(self.stack[at(function)]),
-            Other::RunDeferred => return self.run_deferred(),
-            Other::Panic(value) => return Err(self.panic_with(self.cells_at(at(value)))),
-            Other::Recover => &self.recover()?,
-            Other::Print(operands, line) => {
-                let operands: Vec<_> = operands.iter().map(|(ty, slot)| (*ty, self.value_at(at(slot), *ty))).collect();
-                return self.builtin_print(&operands, *line);
-            }
-            Other::Mark(mark) => return self.pass(mark, base),
-            Other::Answer(number, call) => return self.answer(*number, call.map(|(code, args)| (code, at(&args)))),
+        self.cx.spend(prices::SLOW_INSTRUCTION)?;
+        let (cx, frame, top) = (&mut self.cx, &mut self.stack[base..], self.frames.len() - 1);
+        let at = |slot: &Slot| *slot as usize;
+        let cells = |slot: &Slot, count: &u32| at(slot)..at(slot) + *count as usize;
+        let address = |element: &Indexed, unsigned: &bool| {
+            dispatch::address(element, |slot| frame[at(&slot)])
+                .ok_or_else(|| cx.index_panic(frame[at(&element.index)], *unsigned, frame[at(&element.len)]))
         };
-        self.stack[to..][..result.len()].copy_from_slice(result);
+        let through = |pointer: &Slot, offset: &u32| {
+            cx.check_not_nil(frame[at(pointer)]).map(|()| frame[at(pointer)] + u64::from(*offset))
+        };
+        match instr {
+            Instr::MoveCells(to, from, count) => {
+                frame.copy_within(cells(from, count), at(to));
+                cx.spend(prices::moved(8 * u64::from(*count)))?;
+            }
+            Instr::Zero(to, count) => {
+                frame[cells(to, count)].fill(0);
+                cx.spend(prices::moved(8 * u64::from(*count)))?;
+            }
+            Instr::Load(to, pointer, offset, count) => {
+                through(pointer, offset).map(|from| cx.heap.load(from, &mut frame[cells(to, count)]))?
+            }
+            Instr::Store { pointer, offset, from, cells: count } => {
+                through(pointer, offset).map(|to| cx.heap.store(to, &frame[cells(from, count)]))?
+            }
+            Instr::LoadElement(unsigned, to, element, count) => {
+                address(element, unsigned).map(|from| cx.heap.load(from, &mut frame[cells(to, count)]))?
+            }
+            Instr::StoreElement { element, from, cells: count, unsigned } => {
+                address(element, unsigned).map(|to| cx.heap.store(to, &frame[cells(from, count)]))?
+            }
+            Instr::LoadItem { to, slice, index } => address(&Indexed::of_item(*slice, *index), &false)
+                .map(|from| cx.heap.load(from, &mut frame[cells(to, &1)]))?,
+            Instr::StoreItem { slice, index, from } => address(&Indexed::of_item(*slice, *index), &false)
+                .map(|to| cx.heap.store(to, &frame[cells(from, &1)]))?,
+            Instr::MapGet { to, map, key, ty } => cx.get(ty, frame[at(map)], frame, at(key), at(to))?,
+            Instr::MapSet { map, key, from, ty } => {
+                cx.insert(ty, frame[at(map)], &frame[at(key)..][..ty.key_cells], &frame[at(from)..][..ty.value_cells])?
+            }
+            Instr::Offset(..) => return Err(cx.nil_dereference()),
+            Instr::Element(_, element, unsigned) => return address(element, unsigned).map(drop),
+            Instr::Arithmetic(..) | Instr::Remainder(..) => return Err(cx.runtime_error("integer divide by zero")),
+            Instr::CheckShift(_) => return Err(cx.runtime_error("negative shift amount")),
+            Instr::CheckType(interface, from, ty) => cx.assert(*from, frame[at(interface)], *ty)?,
+            Instr::Reslice(_, reslice) => return Err(cx.reslice_panic(reslice, frame)),
+            // These are left only when it is time to look at the limits.
+            Instr::Jump(_)
+            | Instr::JumpIf(..)
+            | Instr::JumpIfLess(..)
+            | Instr::JumpIfEqual(..)
+            | Instr::Step { .. } => self.frames[top].pc -= 1,
+            Instr::Call { callee, at: start, .. } => {
+                let callee = match callee {
+                    Target::Static(code) => Callee::Code(*code as usize),
+                    Target::Value(slot) => Callee::Value(frame[at(slot)]),
+                    Target::Method(slot, name) => {
+                        Callee::Method([frame[at(slot)], frame[at(slot) + 1]], *name as usize)
+                    }
+                };
+                self.call(callee, base + at(start), None)?;
+            }
+            Instr::Append(append) => cx.append(append, frame)?,
+            Instr::RunDeferred => _ = self.call_deferred(self.frames[top].pc - 1)?,
+            Instr::Unwind => self.unwind()?,
+            Instr::Native => self.start_native(base)?,
+            Instr::Resume => self.resume(base)?,
+            Instr::Other(to, other) => self.other(at(to), other, base)?,
+            Instr::Const(..)
+            | Instr::Move(..)
+            | Instr::Add(..)
+            | Instr::Subtract(..)
+            | Instr::Multiply(..)
+            | Instr::Float(..)
+            | Instr::Wrap(..)
+            | Instr::Compare(..)
+            | Instr::Return
+            | Instr::Halt => unreachable!("the inner loop runs it"),
+        }
         Ok(())
     }
 
-    pub(super) fn value_at(&self, at: usize, ty: Type) -> Vec<u64> {
-        self.stack[at..][..self.types.cells(ty)].to_vec()
-    }
-
-    fn agree(&self, ty: Type, early: usize, late: usize, error: &Error) -> Flow {
-        let (early, late) = (self.value_at(early, ty), self.value_at(late, ty));
-        let same_text = self.types.shape(ty).is_string() && self.text(&early) == self.text(&late);
-
-        if early == late || same_text { Ok(()) } else { Err(super::Stop::Refuse(error.clone())) }
-    }
-
-    /// `min` for [`BinaryOp::Lt`], and `max` for [`BinaryOp::Gt`].
-    pub(super) fn extreme(&mut self, op: BinaryOp, ty: Type, a: Vec<u64>, b: Vec<u64>) -> Flow<Vec<u64>> {
-        let order = match self.types.shape(ty) {
-            Shape::Float(_) => {
-                let (x, y) = (f64::from_bits(a[0]), f64::from_bits(b[0]));
-                if x.is_nan() || y.is_nan() {
-                    return Ok(vec![f64::NAN.to_bits()]);
-                }
-                Some(y.total_cmp(&x))
+    /// Runs `other` in the frame at `base`, and puts its result in the slot `to`.
+    #[inline(always)]
+    fn other(&mut self, to: usize, other: &'a Other, base: usize) -> Flow {
+        let (types, cx, frame) = (self.cx.types, &mut self.cx, &self.stack[base..]);
+        let (cell, from) = (|slot: &Slot| frame[*slot as usize], |slot: &Slot| &frame[*slot as usize..]);
+        let (pair, value) =
+            (|slot: &Slot| [cell(slot), cell(&(slot + 1))], |slot: &Slot, ty: &Type| &from(slot)[..types.cells(*ty)]);
+        let result: &[u64] = match other {
+            Other::New(ty, residence) => &[cx.allocate_in(*residence, *ty, 1)?],
+            Other::Reset { pointer, cells } => return cx.clear_cells(cell(pointer), (*cells).into()),
+            Other::CheckNil(interface) if cell(interface) == 0 => return Err(cx.nil_dereference()),
+            Other::CheckNil(_) => &[],
+            Other::CheckOffStack(pointer) => return cx.check_off_stack(cell(pointer)),
+            Other::CheckUnfused(bits, a, b) => return cx.check_unfused(*bits, cell(a), cell(b)),
+            Other::Literal(source, len) => {
+                &self.new_slice(source, Maker::Literal, Header { len: *len, cap: *len })?.cells()
             }
-            _ => self.order(ty, &b, &a)?,
+            Other::CopyValue { to, from, cells } => return cx.copy_cells(cell(to), cell(from), (*cells).into(), false),
+            Other::Convert(from, to, number) => &[cx.convert_number(*from, *to, cell(number))?],
+            Other::Strings(BinaryOp::Add, a, b) => &cx.concatenate(pair(a), pair(b))?,
+            Other::Strings(op @ (BinaryOp::Eq | BinaryOp::Ne), a, b) => {
+                &[(cx.equal(Type::STRING, from(a), from(b))? == (*op == BinaryOp::Eq)).into()]
+            }
+            Other::Strings(op, a, b) => &[holds(*op, cx.order(Type::STRING, from(a), from(b))?).into()],
+            Other::Equal(ty, a, b) => &[cx.equal(*ty, from(a), from(b))?.into()],
+            Other::Agree(ty, early, error) => {
+                let (early, late) = (value(early, ty), value(&(to as Slot), ty));
+                cx.spend(prices::moved(8 * early.len() as u64))?;
+                let agree = early == late || types.shape(*ty).is_string() && cx.equal(*ty, early, late)?;
+                return if agree { Ok(()) } else { Err(Stop::Refuse(error.clone())) };
+            }
+            Other::Extreme(op, ty, a, b) => &Value::from_slice(cx.extreme(*op, *ty, value(a, ty), value(b, ty))?),
+            Other::Make { source, len, cap } => {
+                let (len, cap) = (cell(len) as i64, cell(cap) as i64);
+                &self.make(source, len, cap)?.cells()
+            }
+            Other::Copy { item, to, from } => {
+                let ([target, room], [source, len]) = (pair(to), pair(from));
+                cx.copy_cells(target, source, room.min(len) * u64::from(item.cells), false)?;
+                &[room.min(len)]
+            }
+            Other::Clear(item, slice) => {
+                return cx.clear_cells(cell(slice), cell(&(slice + 1)) * u64::from(item.cells));
+            }
+            Other::MoveToHeap { item, keeps_capacity, site } => {
+                let older_objects = self.frames[self.frames.len() - 1].older_objects;
+                &cx.move_to_heap(*item, Slice::of(&frame[to..]), *keeps_capacity, *site, older_objects)?.cells()
+            }
+            Other::ArrayOf(slice, len) => &[cx.array_of(Slice::of(from(slice)), *len)?],
+            Other::ToString(ty, operand) => &cx.convert_to_string(*ty, from(operand))?,
+            Other::ToSlice(source, text) => {
+                let text = pair(text);
+                &self.convert_to_slice(source, text)?.cells()
+            }
+            Other::Decode(text, offset) => &cx.decode_at(pair(text), cell(offset)),
+            Other::Box(ty, operand) => &cx.boxed(*ty, value(operand, ty))?,
+            Other::Implements(ty, interface) => &[cx.implements(cell(interface), *ty)?.into()],
+            Other::Closure { code, bound, from: captured, cells } => {
+                cx.reserve(8 * u64::from(*cells))?;
+                &[cx.heap.add_words([&[*code as u64, (*bound).into()], &from(captured)[..*cells as usize]].concat())]
+            }
+            Other::Map(op, ty, map) => &cx.map_operation(*op, ty, cell(map), frame)?,
+            Other::Defer(function) => {
+                let function = cell(function);
+                return self.defer(function);
+            }
+            Other::Panic(thrown) => return Err(cx.panic_with(pair(thrown))),
+            Other::Recover => &self.recover()?,
+            Other::Print(operands, line) => {
+                return fmt::builtin_print(cx, operands.iter().map(|(ty, slot)| (*ty, value(slot, ty))), *line);
+            }
+            Other::Mark(mark) => return self.pass(mark, base),
+            Other::Answer(number, call) => {
+                return self.answer(*number, call.map(|(code, args)| (code, base + args as usize)));
+            }
         };
-        Ok(if holds(op, order) { b } else { a })
+        copy_cells(&mut self.stack[base + to..][..result.len()], result);
+        Ok(())
     }
 }

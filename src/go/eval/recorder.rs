@@ -21,7 +21,12 @@ pub(super) struct Recorder<'a> {
     sites: IndexMap<(Span, Type), Option<(usize, Option<usize>)>, FxBuildHasher>,
     blocks: Vec<Block>,
     /// The number of the block that is running.
-    pub(super) current: usize,
+    current: usize,
+    /// For each site: when that block last gave its slice an array or elements, counted from 1, and the slice after that.
+    ends: Vec<(u64, Header)>,
+    /// The sites that have such a time.
+    reached: Vec<usize>,
+    clock: u64,
 }
 
 #[derive(Default)]
@@ -45,14 +50,38 @@ impl<'a> Recorder<'a> {
     /// What happens in the block numbered `blocks` is dropped.
     pub(super) fn new(program: &'a Program, executable: &Executable, blocks: usize) -> Self {
         let sites = executable.sites.iter().map(|site| (*site, None)).collect();
-        Self { program, sites, blocks: (0..=blocks).map(|_| Block::default()).collect(), current: 0 }
+        Self {
+            program,
+            sites,
+            blocks: (0..=blocks).map(|_| Block::default()).collect(),
+            current: 0,
+            ends: vec![Default::default(); executable.sites.len()],
+            reached: Vec::new(),
+            clock: 0,
+        }
     }
 
     pub(super) fn site(&mut self, span: Span, element: Type) -> usize {
         let entry = self.sites.entry((span, element));
         let site = entry.index();
         entry.or_default();
+        self.ends.resize(self.sites.len(), Default::default());
         site
+    }
+
+    pub(super) fn current(&self) -> usize {
+        self.current
+    }
+
+    /// Another block starts to run.
+    pub(super) fn switch(&mut self, block: usize) {
+        let mut reached = std::mem::take(&mut self.reached);
+        reached.sort_unstable_by_key(|site| self.ends[*site].0);
+        for site in reached {
+            let (_, header) = std::mem::take(&mut self.ends[site]);
+            self.slice(site).into_iter().for_each(|slice| slice.end = header);
+        }
+        self.current = block;
     }
 
     #[inline]
@@ -74,8 +103,12 @@ impl<'a> Recorder<'a> {
         self.slice_number(site).map(|slice| &mut self.blocks[self.current].slices[slice])
     }
 
+    #[inline(always)]
     pub(super) fn reached(&mut self, site: usize, header: Header) {
-        self.slice(site).into_iter().for_each(|slice| slice.end = header);
+        self.clock += 1;
+        if std::mem::replace(&mut self.ends[site], (self.clock, header)).0 == 0 {
+            self.reached.push(site);
+        }
     }
 
     pub(super) fn made(&mut self, site: usize, making: Making, copied: u64) {
@@ -99,9 +132,9 @@ impl<'a> Recorder<'a> {
 
     /// Of several moves with no growth between them, the first stands for all.
     pub(super) fn moved(&mut self, site: usize, moved: Move) {
+        self.reached(site, moved.new);
         let Some(slice) = self.slice(site) else { return };
         let after = slice.growths.len();
-        slice.end = moved.new;
         if slice.moves.last().is_none_or(|last| last.after < after) {
             slice.moves.push(Move { after, ..moved });
         }
@@ -109,6 +142,7 @@ impl<'a> Recorder<'a> {
 
     /// The slices that have a name, those that grew first; and the other arrays.
     pub(super) fn finish(&mut self, block: usize) -> (Vec<SliceHistory>, Vec<Arrays>, Coverage) {
+        self.switch(self.current);
         let Block { slices, mut tallies, growths } = std::mem::take(&mut self.blocks[block]);
         let is_complete = growths <= limits::ROWS_PER_RUN;
         let (mut named, mut unnamed) = (vec![Vec::new(); slices.len()], Vec::new());

@@ -1,11 +1,12 @@
 //! Growing, moving and cutting slices. The capacities come from the growth engine.
 
+use super::context::Context;
 use super::heap::{Pointer, ZERO_BASE};
-use super::{Flow, Machine, Stop};
-use crate::go::code::{self, Item, Items, NO_SLOT, Offered, Reslice};
+use super::{Flow, Stop, prices};
+use crate::go::code::{self, Item, Items, Reslice};
 use crate::limits;
 use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule};
-use crate::trace::{GoBug, Maker, Move, Residence};
+use crate::trace::{GoBug, Maker, Making, Move, Residence};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Slice {
@@ -27,42 +28,44 @@ impl Slice {
         self.array + index * u64::from(item.cells)
     }
 
+    /// `array[low:high:max]`, unless that is out of range.
+    #[inline(always)]
+    pub(super) fn cut(array: Pointer, cap: u64, [low, high, max]: [u64; 3], stride: u32) -> Option<Self> {
+        // With no capacity left the pointer stays put, so that it can't point past the array.
+        let start = || if max == low { array } else { array + low * u64::from(stride) };
+        (low <= high && high <= max && max <= cap).then(|| Self { array: start(), len: high - low, cap: max - low })
+    }
+
     pub(super) fn header(self) -> Header {
         Header { len: self.len, cap: self.cap }
     }
 }
 
-impl Machine<'_> {
-    pub(super) fn failure(&mut self, failure: Failure) -> Stop {
+impl Context<'_> {
+    pub(super) fn failure(&self, failure: Failure) -> Stop {
         match failure {
             Failure::Panic(message) => self.panic_text(message.to_owned()),
-            Failure::Corrupt => Stop::Refuse(limits::corrupt_slice(self.span(), self.target)),
+            Failure::Corrupt => Stop::Refuse(limits::corrupt_slice(self.here, self.target)),
         }
     }
 
     pub(super) fn copy_cells(&mut self, to: Pointer, from: Pointer, cells: u64, moved: bool) -> Flow {
-        self.spend(cells / 16)?;
         self.heap.copy(to, from, cells, moved);
-        Ok(())
-    }
-
-    pub(super) fn clear(&mut self, item: Item, slice: Slice) -> Flow {
-        self.clear_cells(slice.array, slice.len * u64::from(item.cells))
+        self.reserve(0)
     }
 
     pub(super) fn clear_cells(&mut self, start: Pointer, cells: u64) -> Flow {
-        self.spend(cells / 16)?;
         self.heap.clear(start, cells);
-        Ok(())
+        self.spend(0)
     }
 
-    pub(super) fn append_instruction(&mut self, append: &code::Append, base: usize) -> Flow {
-        let (old, item) = (Slice::of(&self.stack[base + append.slice as usize..]), append.item);
+    pub(super) fn append(&mut self, append: &code::Append, frame: &mut [u64]) -> Flow {
+        let (old, item) = (Slice::of(&frame[append.slice as usize..]), append.item);
         let call = match append.items {
             Items::Listed(_, count) => Append::listed(count.into()),
-            Items::Spread(items) => Append::spread(self.stack[base + items as usize + 1]),
+            Items::Spread(items) => Append::spread(frame[items as usize + 1]),
             Items::Zeros(count) => {
-                let count = self.stack[base + count as usize];
+                let count = frame[count as usize];
                 if (count as i64) < 0 {
                     self.target.make(item.growth, count as i64, 0).map_err(|failure| self.failure(failure))?;
                 }
@@ -72,22 +75,25 @@ impl Machine<'_> {
         let new = if call.count <= old.cap - old.len {
             Slice { len: old.len + call.count, ..old }
         } else {
-            self.collect_if_due()?;
-            let (new, growth) = self.grow(item, old, call, append.offered, base)?;
+            let (new, growth) = self.grow(
+                item,
+                old,
+                call,
+                append.offered.map(|offered| (offered.buffer, &mut frame[offered.slot as usize])),
+            )?;
             self.record(append.site, Maker::Append, Residence::after(&growth), item, new.cap, growth.copied);
             self.recorder.grew(append.site, growth, append.offered);
             new
         };
         self.recorder.reached(append.site, new.header());
         let (end, cells) = (new.at(old.len, item), call.count * u64::from(item.cells));
-        self.steps -= 2 + cells as i64 / 16;
         match append.items {
-            Items::Listed(items, _) => self.heap.store(end, &self.stack[base + items as usize..][..cells as usize]),
-            Items::Spread(items) => self.heap.copy(end, self.stack[base + items as usize], cells, false),
+            Items::Listed(items, _) => self.heap.store(end, &frame[items as usize..][..cells as usize]),
+            Items::Spread(items) => self.heap.copy(end, frame[items as usize], cells, false),
             Items::Zeros(_) => self.heap.clear(end, cells),
         }
-        self.stack[base + append.to as usize..][..3].copy_from_slice(&new.cells());
-        Ok(())
+        frame[append.to as usize..][..3].copy_from_slice(&new.cells());
+        self.reserve(0)
     }
 
     /// Makes room for `count` more elements as `append(slice, more...)` would, without writing them.
@@ -95,7 +101,7 @@ impl Machine<'_> {
         if count <= slice.cap - slice.len {
             return Ok(Slice { len: slice.len + count, ..slice });
         }
-        let ((new, growth), site) = (self.grow(item, slice, Append::spread(count), None, 0)?, self.library_site(item));
+        let ((new, growth), site) = (self.grow(item, slice, Append::spread(count), None)?, self.library_site(item));
         self.record(site, Maker::Library, Residence::Heap, item, new.cap, growth.copied);
         self.recorder.reached(site, new.header());
         Ok(new)
@@ -109,23 +115,22 @@ impl Machine<'_> {
         self.allocate_in(Residence::Heap, item.ty, len)
     }
 
-    /// Moves a slice that is too small to its new array.
+    /// Moves a slice that is too small to its new array. A buffer comes with the cell that holds its address.
     fn grow(
         &mut self,
         item: Item,
         old: Slice,
         call: Append,
-        offered: Option<Offered>,
-        base: usize,
+        offered: Option<(Buffer, &mut Pointer)>,
     ) -> Flow<(Slice, Growth)> {
-        let offered = offered.map(|offered| (offered.buffer, base + offered.slot as usize));
-        let offered = offered.filter(|(buffer, slot)| *buffer == Buffer::ByClass || self.stack[*slot] == 0);
-        let buffer = offered.map(|offered| offered.0);
+        self.spend(prices::GROWTH)?;
+        let offered = offered.filter(|(buffer, address)| *buffer == Buffer::ByClass || **address == 0);
+        let buffer = offered.as_ref().map(|offered| offered.0);
         let grown = self.target.append(item.growth, old.header(), Append { buffer, ..call });
         let growth =
             grown.and_then(|growth| growth.ok_or(Failure::Corrupt)).map_err(|failure| self.failure(failure))?;
         let array = match offered.filter(|_| matches!(growth.rule, Rule::Stack(_))) {
-            Some((_, slot)) => self.stack_buffer(item, slot)?,
+            Some((_, address)) => self.stack_buffer(item, address)?,
             None => self.allocate_in(Residence::Heap, item.ty, growth.new.cap)?,
         };
         let new = Slice { array, len: growth.new.len, cap: growth.new.cap };
@@ -134,20 +139,18 @@ impl Machine<'_> {
         }
         if growth.rule == Rule::Stack(Buffer::ByClass) {
             // The buffer may hold elements from before the slice was cut short.
-            let changes = self.heap.changes.take();
-            self.heap.clear(new.at(new.len, item), (new.cap - new.len) * u64::from(item.cells));
-            self.heap.changes = changes;
+            self.heap.unseen(|heap| heap.clear(new.at(new.len, item), (new.cap - new.len) * u64::from(item.cells)));
         }
         Ok((new, growth))
     }
 
-    /// The buffer whose address the stack holds at `slot`, made on first use.
-    fn stack_buffer(&mut self, item: Item, slot: usize) -> Flow<Pointer> {
+    /// It is made on first use.
+    fn stack_buffer(&mut self, item: Item, address: &mut Pointer) -> Flow<Pointer> {
         // The language gives every growth a new array. The compiler's faults show only where it does not.
-        if self.stack[slot] == 0 || self.mended {
-            self.stack[slot] = self.allocate_in(Residence::Stack, item.ty, item.growth.per_stack_buffer())?;
+        if *address == 0 || self.mended {
+            *address = self.allocate_in(Residence::Stack, item.ty, item.growth.per_stack_buffer())?;
         }
-        Ok(self.stack[slot])
+        Ok(*address)
     }
 
     pub(super) fn check_off_stack(&self, pointer: Pointer) -> Flow {
@@ -161,10 +164,17 @@ impl Machine<'_> {
         Err(self.undecidable(&message, "take the address of the whole element first, or choose Go 1.27"))
     }
 
-    /// Moves a slice whose array is in the running function's own frame.
-    pub(super) fn move_to_heap(&mut self, item: Item, old: Slice, keeps_capacity: bool, site: usize) -> Flow<Slice> {
-        let (object, frame) = (self.heap.object(old.array), self.frames.last().expect("a function is running"));
-        if object.residence != Residence::Stack || object.birth < frame.older_objects {
+    /// Moves a slice whose array is in the running function's own frame, which came after `older_objects`.
+    pub(super) fn move_to_heap(
+        &mut self,
+        item: Item,
+        old: Slice,
+        keeps_capacity: bool,
+        site: usize,
+        older_objects: u64,
+    ) -> Flow<Slice> {
+        let object = self.heap.object(old.array);
+        if object.residence != Residence::Stack || object.birth < older_objects {
             return Ok(old);
         }
         let moved = Move::new(self.target, item.growth, old.header(), keeps_capacity);
@@ -179,31 +189,40 @@ impl Machine<'_> {
         Ok(Slice { array, len, cap })
     }
 
-    pub(super) fn reslice(&mut self, reslice: &Reslice, base: usize) -> Flow<Slice> {
-        let [array, len, cap] = reslice.operand.map(|slot| self.stack[base + slot as usize]);
-        let bounds = reslice.bounds.map(|(slot, unsigned)| {
-            let cell = (slot != NO_SLOT).then(|| self.stack[base + slot as usize])?;
-            Some(if unsigned { i128::from(cell) } else { i128::from(cell as i64) })
+    pub(super) fn reslice_panic(&self, reslice: &Reslice, frame: &[u64]) -> Stop {
+        let bounds = [0, 1, 2].map(|at| {
+            let cell = frame[reslice.bounds[at] as usize];
+            if reslice.unsigned[at] { i128::from(cell) } else { i128::from(cell as i64) }
         });
-        self.cut(Slice { array, len, cap }, bounds, reslice.stride, reslice.of_slice)
+        self.slice_panic(bounds, reslice.has_max, frame[reslice.cap as usize], reslice.of_slice)
     }
 
-    /// `slice[low:high:max]`.
-    pub(super) fn cut(
+    /// `slice[low:high:max]`, in a library function.
+    pub(super) fn cut(&self, slice: Slice, low: i64, high: i64, max: Option<i64>, item: Item) -> Flow<Slice> {
+        let bounds = [low, high, max.unwrap_or(slice.cap as i64)];
+        let cut = Slice::cut(slice.array, slice.cap, bounds.map(|bound| bound as u64), item.cells);
+        cut.ok_or_else(|| self.slice_panic(bounds.map(i128::from), max.is_some(), slice.cap, true))
+    }
+
+    /// The library function that is running makes its arrays at its call.
+    pub(super) fn library_site(&mut self, item: Item) -> usize {
+        self.recorder.site(self.here, item.ty)
+    }
+
+    /// An array of size zero is none.
+    pub(super) fn record(
         &mut self,
-        slice: Slice,
-        [low, high, max]: [Option<i128>; 3],
-        stride: u32,
-        of_slice: bool,
-    ) -> Flow<Slice> {
-        let (i, j, k) = (low.unwrap_or(0), high.unwrap_or(slice.len.into()), max.unwrap_or(slice.cap.into()));
-        if !(0 <= i && i <= j && j <= k && k <= slice.cap.into()) {
-            return Err(self.slice_panic([i, j, k], max.is_some(), slice.cap, of_slice));
+        site: usize,
+        maker: Maker,
+        residence: Residence,
+        item: Item,
+        cap: u64,
+        copied: u64,
+    ) {
+        if cap * item.growth.size > 0 {
+            self.fuel.set(self.fuel.get() - prices::RECORD as i64);
+            self.recorder.made(site, Making::new(maker, residence, self.target, item.growth, cap), copied);
         }
-        let (i, j, k) = (i as u64, j as u64, k as u64);
-        // With no capacity left the pointer stays put, so that it can't point past the array.
-        let array = if k == i { slice.array } else { slice.array + i * u64::from(stride) };
-        Ok(Slice { array, len: j - i, cap: k - i })
     }
 
     pub(super) fn array_of(&mut self, slice: Slice, len: u64) -> Flow<Pointer> {

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Flow, Machine};
+use super::context::Context;
+use super::{Flow, prices};
 use crate::go::types::{Shape, Type};
-use crate::go::utf8::runes;
+use crate::go::utf8::first_rune;
 
 /// Output as a terminal shows it.
 pub(super) fn lossy(bytes: &[u8]) -> String {
@@ -15,10 +16,20 @@ pub(super) fn rune_from(code: u64) -> char {
     u32::try_from(code).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
-impl Machine<'_> {
+impl Context<'_> {
     /// The bytes of a string, or of a slice of bytes.
-    pub(super) fn text(&self, cells: &[u64]) -> Cow<'_, [u8]> {
-        self.heap.bytes(cells[0], cells[1])
+    #[inline]
+    pub(super) fn text(&self, cells: &[u64]) -> Flow<Cow<'_, [u8]>> {
+        self.spend(prices::ACCESS + prices::moved(cells[1])).and_then(|()| self.unpaid_text(cells))
+    }
+
+    /// For a function that may stop early, and pays for what it has looked at.
+    #[inline]
+    pub(super) fn unpaid_text(&self, cells: &[u64]) -> Flow<Cow<'_, [u8]>> {
+        match self.heap.lying_bytes(cells[0], cells[1]) {
+            Some(bytes) => Ok(bytes.into()),
+            None => self.borrow(cells[1]).map(|()| self.heap.bytes(cells[0], cells[1])),
+        }
     }
 
     pub(super) fn new_string(&mut self, bytes: Vec<u8>) -> Flow<[u64; 2]> {
@@ -28,11 +39,11 @@ impl Machine<'_> {
 
     pub(super) fn concatenate(&mut self, a: [u64; 2], b: [u64; 2]) -> Flow<[u64; 2]> {
         self.reserve(a[1] + b[1])?;
-        self.new_string([self.text(&a), self.text(&b)].concat())
+        self.new_string([self.text(&a)?, self.text(&b)?].concat())
     }
 
     pub(super) fn decode_at(&self, [text, len]: [u64; 2], offset: u64) -> [u64; 2] {
-        let next = runes(&self.heap.bytes(text + offset, (len - offset).min(4))).next();
+        let next = first_rune(&self.heap.bytes(text + offset, (len - offset).min(4)));
         next.map_or([0, len], |(rune, width)| [rune.into(), offset + width as u64])
     }
 
@@ -40,10 +51,10 @@ impl Machine<'_> {
         let bytes = match self.types.shape(ty) {
             Shape::Slice(element) if self.types.layout(*element).size == 1 => {
                 self.reserve(value[1])?;
-                self.text(value).into_owned()
+                self.text(value)?.into_owned()
             }
             Shape::Slice(_) => {
-                self.reserve(12 * value[1])?;
+                self.borrow(12 * value[1]).and_then(|()| self.spend(prices::decoded(value[1])))?;
                 self.heap.read(value[0], value[1] as usize).into_iter().map(rune_from).collect::<String>().into_bytes()
             }
             _ => rune_from(value[0]).to_string().into_bytes(),

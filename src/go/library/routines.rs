@@ -17,8 +17,8 @@ const fn native(path: &'static str, since: u8, signature: &'static str) -> Routi
     Routine { path, since, signature, body: None }
 }
 
-/// A function needs a body in Go if inlining it can inline the function that it is given, or put an array on the
-/// caller's stack.
+/// A function needs a body in Go if it calls one that it is given, or if inlining it can put an array on the caller's
+/// stack. There, the name of a `Feature` is a constant.
 const fn in_go(path: &'static str, since: u8, signature: &'static str, body: &'static str) -> Routine {
     Routine { path, since, signature, body: Some(body) }
 }
@@ -40,10 +40,26 @@ pub(crate) const ROUTINES: &[Routine] = &[
     native("slices.Clip", 21, "[S ~[]E, E any](S) S"),
     native("slices.Insert", 21, "[S ~[]E, E any](S, int, ...E) S"),
     native("slices.Delete", 21, "[S ~[]E, E any](S, int, int) S"),
-    native("slices.DeleteFunc", 21, "[S ~[]E, E any](S, func(E) bool) S"),
+    in_go("slices.DeleteFunc", 21, "[S ~[]E, E any](list S, goes func(E) bool) S", "
+        kept := 0
+        for at, next := range list {
+            if goes(next) { continue }
+            if kept < at { list[kept] = next }
+            kept++
+        }
+        if ClearedTails { clear(list[kept:]) }
+        return list[:kept]"),
     native("slices.Replace", 21, "[S ~[]E, E any](S, int, int, ...E) S"),
     native("slices.Compact", 21, "[S ~[]E, E comparable](S) S"),
-    native("slices.CompactFunc", 21, "[S ~[]E, E any](S, func(E, E) bool) S"),
+    in_go("slices.CompactFunc", 21, "[S ~[]E, E any](list S, alike func(E, E) bool) S", "
+        kept := 0
+        for at := range list {
+            if at > 0 && alike(list[at], list[at-1]) { continue }
+            if kept < at { list[kept] = list[at] }
+            kept++
+        }
+        if ClearedTails { clear(list[kept:]) }
+        return list[:kept]"),
     native("slices.Concat", 22, "[S ~[]E, E any](...S) S"),
     in_go("slices.Repeat", 23, "[S ~[]E, E any](part S, times int) S", r#"
         if times < 0 { panic("cannot be negative") }
@@ -92,7 +108,13 @@ pub(crate) const ROUTINES: &[Routine] = &[
         left := len(list)
         for left > 1 && order(list[left-1], list[left-2]) >= 0 { left-- }
         return left <= 1"),
-    native("slices.BinarySearchFunc", 21, "[S ~[]E, E, T any](S, T, func(E, T) int) (int, bool)"),
+    in_go("slices.BinarySearchFunc", 21, "[S ~[]E, E, T any](list S, wanted T, order func(E, T) int) (int, bool)", "
+        start, count := 0, len(list)
+        for count > 0 {
+            half := count / 2
+            if order(list[start+half], wanted) >= 0 { count = half } else { start, count = start+half+1, count-half-1 }
+        }
+        return start, start < len(list) && order(list[start], wanted) == 0"),
     native("cmp.Compare", 21, "[E cmp.Ordered](E, E) int"),
 
     native("sort.Ints", 8, "([]int)"),

@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::places::Place;
 use crate::diagnostic::Span;
-use crate::go::code::{Append, ArraySource, Instr, Items, MapOp, NO_SLOT, Offered, Other, Reslice, Slot};
+use crate::go::code::{Append, ArraySource, Instr, Items, MapOp, Offered, Other, Reslice, Slot};
 use crate::go::stack::Backing;
 use crate::go::tree::{Element, ExprId, VarId};
 use crate::go::types::{Shape, Type};
@@ -35,7 +35,7 @@ impl Lowerer<'_> {
         let (ty, len) = (self.tree[id].ty, len.map(|len| self.value(len)));
         match len.filter(|_| self.types.shape(ty).is_slice()) {
             Some(len) => Other::Make { len, cap: cap.map_or(len, |cap| self.value(cap)), source: self.source(id) },
-            None => Other::Map(MapOp::New, ty, 0),
+            None => self.on_map(MapOp::New, ty, 0),
         }
     }
 
@@ -76,9 +76,15 @@ impl Lowerer<'_> {
         to
     }
 
-    pub(super) fn reslice(&mut self, id: ExprId, base: ExprId, bounds: [Option<ExprId>; 3]) -> Other {
+    pub(super) fn reslice(
+        &mut self,
+        id: ExprId,
+        base: ExprId,
+        bounds: [Option<ExprId>; 3],
+        wish: Option<Slot>,
+    ) -> Slot {
         let (shape, value) = (self.types.shape(self.tree[base].ty), self.value(base));
-        let operand = match shape {
+        let [array, len, cap] = match shape {
             Shape::Slice(_) => [value, value + 1, value + 2],
             Shape::Pointer(array) => {
                 self.blame(self.tree[id].span);
@@ -87,11 +93,18 @@ impl Lowerer<'_> {
             }
             _ => [value, value + 1, value + 1],
         };
-        let bounds = bounds.map(|bound| {
-            bound.map_or((NO_SLOT, false), |bound| (self.value(bound), self.is_unsigned(self.tree[bound].ty)))
-        });
-        let stride = self.item(self.tree[id].ty).cells;
-        Other::Reslice(Reslice { operand, bounds, stride, of_slice: shape.is_slice(), gives_string: shape.is_string() })
+        let (unsigned, has_max) =
+            (bounds.map(|bound| bound.is_some_and(|bound| self.is_unsigned(self.tree[bound].ty))), bounds[2].is_some());
+        let [low, high, max] = bounds.map(|bound| bound.map(|bound| self.value(bound)));
+        let bounds = [low.unwrap_or_else(|| self.constant(0)), high.unwrap_or(len), max.unwrap_or(cap)];
+        let (stride, to) = (self.item(self.tree[id].ty).cells, self.granted(wish, self.tree[id].ty));
+        self.blame(self.tree[id].span);
+        let (of_slice, gives_string) = (shape.is_slice(), shape.is_string());
+        self.emit(Instr::Reslice(
+            to,
+            Box::new(Reslice { array, cap, bounds, unsigned, has_max, stride, of_slice, gives_string }),
+        ));
+        to
     }
 
     /// The move is recorded with `append`, and so under the slice's name.

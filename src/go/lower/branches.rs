@@ -1,7 +1,7 @@
 //! Conditions, `if` and both kinds of `switch`.
 
 use super::{Exits, Lowerer};
-use crate::go::code::{Instr, Other, Slot};
+use crate::go::code::{Instr, Other, Slot, type_cell};
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::tree::{ExprId, ExprKind, Label, StmtId, Switch, TypeSwitch};
 use crate::go::types::Type;
@@ -23,6 +23,10 @@ impl Lowerer<'_> {
                 self.land_all(settled);
                 jumps
             }
+            ExprKind::Binary { op, left, right } if op.is_comparison() => vec![self.briefly(|own| {
+                let (ty, a, b) = own.operands(condition, *left, *right);
+                own.jump_on(*op, ty, a, b, when)
+            })],
             _ => {
                 let value = self.briefly(|own| own.value(condition));
                 vec![self.emit(Instr::JumpIf(value, when, 0))]
@@ -36,7 +40,7 @@ impl Lowerer<'_> {
 
     /// The value of `&&` or `||`.
     pub(super) fn truth(&mut self, condition: ExprId) -> Slot {
-        let (to, fails) = (self.constant(0), self.jump_if(condition, false));
+        let (to, fails) = (self.starting_as(0), self.jump_if(condition, false));
         self.emit(Instr::Const(to, 1));
         self.land_all(fails);
         to
@@ -92,8 +96,7 @@ impl Lowerer<'_> {
                 let Some((subject, slot)) = subject else { return own.jump_if(case, true) };
                 let (value, ty) = (own.value(case), own.operand_type(subject, case));
                 own.blame(own.tree[case].span);
-                let equal = own.operate(BinaryOp::Eq, ty, slot, value, None);
-                vec![own.emit(Instr::JumpIf(equal, true, 0))]
+                vec![own.jump_on(BinaryOp::Eq, ty, slot, value, true)]
             });
         for (clause, jumps) in switch.clauses.iter().zip(entries) {
             self.land_all(jumps);
@@ -104,25 +107,27 @@ impl Lowerer<'_> {
         }
     }
 
+    pub(super) fn jump_if_holds(&mut self, interface: Slot, ty: Type, when: bool) -> usize {
+        let instr = match ty {
+            Type::NIL => Instr::JumpIf(interface, !when, 0),
+            _ if self.types.shape(ty).is_interface() => {
+                Instr::JumpIf(self.compute(Type::BOOL, Other::Implements(ty, interface)), when, 0)
+            }
+            _ => Instr::JumpIfEqual(interface, self.constant(type_cell(ty)), when, 0),
+        };
+        self.emit(instr)
+    }
+
     pub(super) fn type_switch(&mut self, switch: &TypeSwitch) {
-        let (interface, subject) = (self.tree[switch.subject].ty, self.saved(switch.subject));
+        let subject = self.saved(switch.subject);
         let entries =
             self.dispatch(switch.label, switch.clauses.iter().map(|clause| &clause.cases[..]), |own, case| {
-                let instr = match own.tree[case].ty {
-                    Type::NIL => Instr::JumpIf(subject, false, 0),
-                    ty => Instr::JumpIf(own.compute(Type::BOOL, Other::Holds(ty, subject)), true, 0),
-                };
-                vec![own.emit(instr)]
+                vec![own.jump_if_holds(subject, own.tree[case].ty, true)]
             });
         for (clause, jumps) in switch.clauses.iter().zip(entries) {
             self.land_all(jumps);
             if let Some(var) = clause.variable {
-                let ty = self.tree[var].ty;
-                let value = if self.types.shape(ty).is_interface() {
-                    subject
-                } else {
-                    self.compute(ty, Other::Assert(interface, ty, subject))
-                };
+                let value = self.unboxed(subject, self.tree[var].ty, None);
                 self.create(var);
                 self.write_variable(var, value);
             }

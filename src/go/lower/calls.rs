@@ -7,22 +7,24 @@ use crate::go::tree::{Builtin, Callee, ExprId};
 use crate::runtime::Feature;
 
 impl Lowerer<'_> {
-    pub(super) fn call(&mut self, id: ExprId, callee: &Callee, args: &[ExprId], wish: Option<Slot>) -> Slot {
+    pub(super) fn call(&mut self, id: ExprId, callee: &Callee, args: &[ExprId]) -> Slot {
         let (callee, args) = match callee {
-            Callee::Static(named) => (Target::Static(self.code_of(named.func)), args),
+            Callee::Static(named) => (Target::Static(self.code_of(named.func) as u32), args),
             Callee::Value(function) => (Target::Value(self.value(*function)), args),
             Callee::Constraint(name) if !self.types.shape(self.tree[args[0]].ty).is_interface() => (
-                Target::Static(self.code_of(self.program.methods[&(self.tree[args[0]].ty, name.clone())].direct)),
+                Target::Static(self.code_of(self.program.methods[&(self.tree[args[0]].ty, name.clone())].direct) as u32),
                 args,
             ),
             Callee::Interface(name) | Callee::Constraint(name) => (
-                Target::Method(self.value(args[0]), self.executable.method_names.insert_full(name.clone()).0),
+                Target::Method(self.value(args[0]), self.executable.method_names.insert_full(name.clone()).0 as u32),
                 &args[1..],
             ),
         };
-        let (args, results) = (self.row(args), self.granted(wish, self.tree[id].ty));
+        let at = self.slots(1);
+        let results = self.reserve(self.tree[id].ty);
+        self.briefly(|own| own.row(args));
         self.blame(self.tree[id].span);
-        self.emit(Instr::Call { results, callee, args, forwards_recover: self.forwards_recover() });
+        self.emit(Instr::Call { callee, at, forwards_recover: self.forwards_recover() });
         results
     }
 
@@ -45,14 +47,14 @@ impl Lowerer<'_> {
         let is_map = self.types.shape(operand_type).is_map();
         self.blame(tree[id].span);
         let other = match builtin {
-            Builtin::Len if is_map => Other::Map(MapOp::Len, operand_type, args[0]),
-            Builtin::Clear if is_map => Other::Map(MapOp::Clear, operand_type, args[0]),
+            Builtin::Len if is_map => self.on_map(MapOp::Len, operand_type, args[0]),
+            Builtin::Clear if is_map => self.on_map(MapOp::Clear, operand_type, args[0]),
             Builtin::SliceData => return args[0],
             Builtin::Len => return args[0] + 1,
             Builtin::Cap => return args[0] + 2,
             Builtin::Copy => Other::Copy { item: self.item(operand_type), to: args[0], from: args[1] },
             Builtin::Clear => Other::Clear(self.item(operand_type), args[0]),
-            Builtin::Delete => Other::Map(MapOp::Delete(args[1]), operand_type, args[0]),
+            Builtin::Delete => self.on_map(MapOp::Delete(args[1]), operand_type, args[0]),
             Builtin::Min | Builtin::Max => {
                 let op = if builtin == Builtin::Min { BinaryOp::Lt } else { BinaryOp::Gt };
                 return args[1..]

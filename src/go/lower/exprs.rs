@@ -3,9 +3,7 @@
 use super::Lowerer;
 use super::places::Place;
 use crate::diagnostic::Kind;
-use crate::go::code::{Instr, MapOp, Number, Other, Slot, Static};
-use crate::go::constant::Constant;
-use crate::go::syntax::{BinaryOp, UnaryOp};
+use crate::go::code::{Instr, MapOp, MapType, Number, Other, Slot, Static, static_pointer, type_cell};
 use crate::go::tree::{Conversion, Element, Entry, ExprId, ExprKind};
 use crate::go::types::{Shape, Type};
 
@@ -59,7 +57,7 @@ impl Lowerer<'_> {
             ExprKind::Func(named) => {
                 let code = self.code_of(named.func);
                 let (to, id) = (self.granted(wish, expr.ty), self.add_static(Static::Function(code)));
-                self.emit(Instr::Static(to, id));
+                self.emit(Instr::Const(to, static_pointer(id)));
                 return to;
             }
             // Nothing reads it, and the compiler has dropped its body.
@@ -78,7 +76,7 @@ impl Lowerer<'_> {
                 }
             }
             ExprKind::MapIndex { .. } => return self.with_flag(id),
-            ExprKind::Slice { base, low, high, max } => self.reslice(id, *base, [*low, *high, *max]),
+            ExprKind::Slice { base, low, high, max } => return self.reslice(id, *base, [*low, *high, *max], wish),
             ExprKind::Unary { op, operand } => return self.unary(*op, *operand, wish),
             ExprKind::Binary { op, left, right } => return self.binary(id, *op, *left, *right, wish),
             ExprKind::Logical { .. } => return self.truth(id),
@@ -88,7 +86,9 @@ impl Lowerer<'_> {
                 if *proven {
                     self.check_interface(value, id);
                 }
-                Other::Assert(tree[*interface].ty, expr.ty, value)
+                self.blame(expr.span);
+                self.emit(Instr::CheckType(value, tree[*interface].ty, expr.ty));
+                return self.unboxed(value, expr.ty, wish);
             }
             ExprKind::Literal { elements } if self.types.shape(expr.ty).is_slice() => {
                 return self.slice_literal(id, elements);
@@ -105,7 +105,7 @@ impl Lowerer<'_> {
             }
             ExprKind::New => Other::New(self.types.element(expr.ty), self.residence(id)),
             ExprKind::Make { len, cap } => self.make(id, *len, *cap),
-            ExprKind::Call { callee, args } => return self.call(id, callee, args, wish),
+            ExprKind::Call { callee, args } => return self.call(id, callee, args),
             ExprKind::Append { slice, items, spread } => return self.append(id, *slice, items, *spread, wish),
             ExprKind::Builtin { builtin, args } => return self.builtin(id, *builtin, args),
             ExprKind::Sequence { first, value } => {
@@ -149,96 +149,12 @@ impl Lowerer<'_> {
         pointer
     }
 
-    pub(super) fn zero(&mut self, ty: Type, wish: Option<Slot>) -> Slot {
-        let to = self.granted(wish, ty);
-        self.emit(Instr::Zero(to, self.cells(ty)));
-        to
-    }
-
-    fn constant_value(&mut self, constant: &Constant, ty: Type, wish: Option<Slot>) -> Slot {
-        let to = self.granted(wish, ty);
-        let cell = match (constant, self.types.shape(ty)) {
-            (Constant::String(bytes), _) => {
-                self.text(bytes, to);
-                return to;
-            }
-            (Constant::Bool(value), _) => Some((*value).into()),
-            (_, Shape::Float(bits)) => constant.to_float(*bits).map(f64::to_bits),
-            _ => constant.to_i128().map(|value| value as u64),
-        };
-        self.emit(Instr::Const(to, cell.expect("a constant fits its type")));
-        to
-    }
-
     fn number(&self, ty: Type) -> Option<Number> {
         match self.types.shape(ty) {
             Shape::Int(int) => Some(Number::Int(*int)),
             Shape::Float(bits) => Some(Number::Float(*bits)),
             _ => None,
         }
-    }
-
-    fn unary(&mut self, op: UnaryOp, operand: ExprId, wish: Option<Slot>) -> Slot {
-        let (ty, value) = (self.tree[operand].ty, self.value(operand));
-        let (op, other) = match (op, self.number(ty)) {
-            (UnaryOp::Negate, Some(Number::Float(_))) => return self.compute(ty, Other::NegateFloat(value)),
-            (UnaryOp::Negate, _) => (BinaryOp::Sub, 0),
-            (UnaryOp::Complement, _) => (BinaryOp::Xor, u64::MAX),
-            (UnaryOp::Not, _) => (BinaryOp::Eq, 0),
-            _ => return value,
-        };
-        let other = self.constant(other);
-        self.operate(op, ty, other, value, wish)
-    }
-
-    fn binary(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId, wish: Option<Slot>) -> Slot {
-        let (a, b) = (self.value(left), self.value(right));
-        self.blame(self.tree[id].span);
-        self.check_shift(op, right, b);
-        let ty = self.operand_type(left, right);
-        self.operate(op, ty, a, b, wish)
-    }
-
-    /// The type whose operator applies. The first cell of anything that can be nil tells whether it is.
-    pub(super) fn operand_type(&mut self, left: ExprId, right: ExprId) -> Type {
-        let (ty, is_nil) = (self.tree[left].ty, |id: ExprId| matches!(self.tree[id].kind, ExprKind::Zero));
-        match self.types.shape(ty) {
-            shape if shape.has_nil() && (is_nil(left) || is_nil(right)) => return Type::UINTPTR,
-            Shape::Pointer(to) if self.types.layout(*to).size == 0 => {
-                let message = "Go does not say whether pointers to values of size zero are equal";
-                self.refuse(Kind::Undecidable.at(self.unit.span, message).hint("give the type a field"));
-            }
-            _ => {}
-        }
-        ty
-    }
-
-    pub(super) fn check_shift(&mut self, op: BinaryOp, count: ExprId, slot: Slot) {
-        if op.is_shift() && !self.is_unsigned(self.tree[count].ty) && self.tree[count].constant().is_none() {
-            self.other(0, Other::CheckShift(slot));
-        }
-    }
-
-    /// Applies an operator to two operands of type `ty`.
-    pub(super) fn operate(&mut self, op: BinaryOp, ty: Type, left: Slot, right: Slot, wish: Option<Slot>) -> Slot {
-        let to = self.granted(wish, if op.is_comparison() { Type::BOOL } else { ty });
-        let instr = match *self.types.shape(ty) {
-            Shape::Int(int) if !op.is_comparison() => Instr::Arithmetic(to, op, int, left, right),
-            Shape::Int(_) | Shape::Bool | Shape::Pointer(_) => {
-                Instr::Compare(to, op, !self.is_unsigned(ty), left, right)
-            }
-            Shape::Float(bits) => {
-                self.executable.adds_floats |= matches!(op, BinaryOp::Add | BinaryOp::Sub);
-                Instr::Other(to, Box::new(Other::Float(op, bits, left, right)))
-            }
-            Shape::String => Instr::Other(to, Box::new(Other::Strings(op, left, right))),
-            _ => {
-                let (equal, truth) = (self.compute(Type::BOOL, Other::Equal(ty, left, right)), self.constant(1));
-                Instr::Compare(to, op, false, equal, truth)
-            }
-        };
-        self.emit(instr);
-        to
     }
 
     fn convert(&mut self, id: ExprId, how: Conversion, operand: ExprId, wish: Option<Slot>) -> Slot {
@@ -249,9 +165,21 @@ impl Lowerer<'_> {
         let length = |array| self.types.length(array).expect("it is converted to an array");
         let other = match how {
             Conversion::Number => match self.number(source).zip(self.number(ty)) {
+                Some((Number::Int(source), Number::Int(int))) if int.bits < 64 && source != int => {
+                    let to = self.granted(wish, ty);
+                    self.emit(Instr::Wrap(to, int, from));
+                    return to;
+                }
+                Some((Number::Int(_), Number::Int(_))) => return from,
                 Some((source, result)) if source != result => Other::Convert(source, result, from),
                 _ => return from,
             },
+            Conversion::ToInterface if self.cells(source) == 1 => {
+                let to = self.granted(wish, ty);
+                self.emit(Instr::Move(to + 1, from));
+                self.emit(Instr::Const(to, type_cell(source)));
+                return to;
+            }
             Conversion::ToInterface => Other::Box(source, from),
             Conversion::ToString => Other::ToString(source, from),
             Conversion::ToSlice => Other::ToSlice(self.source(id), from),
@@ -269,6 +197,15 @@ impl Lowerer<'_> {
         self.finish(id, other, wish)
     }
 
+    /// The value in an interface that is known to hold a `ty`.
+    pub(super) fn unboxed(&mut self, interface: Slot, ty: Type, wish: Option<Slot>) -> Slot {
+        match self.cells(ty) {
+            _ if self.types.shape(ty).is_interface() => interface,
+            1 => interface + 1,
+            _ => self.read(Place::Memory(interface + 1, 0), ty, wish),
+        }
+    }
+
     /// The `v, ok` of a look-up in a map, or of an assertion.
     pub(super) fn with_flag(&mut self, id: ExprId) -> Slot {
         let (tree, expr) = (self.tree, &self.tree[id]);
@@ -278,14 +215,16 @@ impl Lowerer<'_> {
             ExprKind::MapIndex { map, key } => {
                 let (ty, map, key) = (tree[map].ty, self.value(map), self.value(key));
                 self.blame(expr.span);
-                self.other(to, Other::Map(MapOp::Get(key), ty, map));
+                self.emit(Instr::MapGet { to, map, key, ty: MapType::of(ty, self.types).into() });
             }
             ExprKind::Assert { interface, .. } => {
                 let value = self.value(interface);
                 self.zero(expr.ty, Some(to));
-                self.other(to + cells, Other::Holds(expr.ty, value));
-                let fails = self.emit(Instr::JumpIf(to + cells, false, 0));
-                self.other(to, Other::Assert(tree[interface].ty, expr.ty, value));
+                self.emit(Instr::Const(to + cells, 0));
+                let fails = self.jump_if_holds(value, expr.ty, false);
+                let held = self.unboxed(value, expr.ty, Some(to));
+                self.copy(to, held, expr.ty);
+                self.emit(Instr::Const(to + cells, 1));
                 self.land(fails);
             }
             _ => unreachable!("nothing else gives a flag"),
@@ -303,7 +242,7 @@ impl Lowerer<'_> {
                 .map_or(position.wrapping_mul(self.cells(ty).into()), |field| field.cells);
             self.briefly(|own| match start.further(offset as u32) {
                 Place::Frame(slot) => own.value_into(*value, slot),
-                place @ Place::Memory(..) => {
+                place @ (Place::Memory(..) | Place::Element(..)) => {
                     let from = own.value(*value);
                     own.write(place, from, ty);
                 }
@@ -312,11 +251,11 @@ impl Lowerer<'_> {
     }
 
     fn map_literal(&mut self, ty: Type, entries: &[Entry]) -> Slot {
-        let map = self.compute(ty, Other::Map(MapOp::New, ty, 0));
+        let map = self.compute(ty, self.on_map(MapOp::New, ty, 0));
         for entry in entries {
             self.briefly(|own| {
                 let (key, value) = (own.value(entry.key), own.value(entry.value));
-                own.other(0, Other::Map(MapOp::Set(key, value), ty, map));
+                own.emit(Instr::MapSet { map, key, from: value, ty: MapType::of(ty, own.types).into() });
             });
         }
         map

@@ -1,7 +1,7 @@
 //! Loops.
 
 use super::Lowerer;
-use crate::go::code::{Instr, MapOp, Other, Slot};
+use crate::go::code::{Instr, MapOp, Other, Pc, Slot};
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Callee, ExprKind, For, Label, Range, Stmt, StmtId, VarId};
 use crate::go::types::{Shape, Type};
@@ -20,13 +20,31 @@ impl Lowerer<'_> {
         self.land_all(continues);
     }
 
+    /// The test stands below the body, so that a turn takes one jump.
+    fn repeat(&mut self, turn: impl FnOnce(&mut Self), test: impl FnOnce(&mut Self) -> Vec<usize>) {
+        let (first, start) = (self.emit(Instr::Jump(0)), self.here());
+        turn(self);
+        self.land(first);
+        let tested = self.here();
+        test(self).into_iter().for_each(|jump| self.aim(jump, start));
+        if let [step @ Instr::Add(..), Instr::JumpIfLess(counter, limit, true, target)] =
+            &mut self.unit.code.instrs[tested - 1..]
+            && let Instr::Add(to, from, by) = *step
+            && [to, from] == [*counter; 2]
+        {
+            *step = Instr::Step { counter: to, by, limit: *limit, target: *target };
+        }
+    }
+
     pub(super) fn for_loop(&mut self, each: &For) {
-        let start = self.here();
-        let ends = each.condition.map(|condition| self.jump_if(condition, false));
-        self.exits(each.label).breaks.extend(ends.into_iter().flatten());
-        self.iteration(each.label, &each.body);
-        self.statements(&each.post);
-        self.emit(Instr::Jump(start));
+        let turn = |own: &mut Self| {
+            own.iteration(each.label, &each.body);
+            own.statements(&each.post);
+        };
+        self.repeat(turn, |own| match each.condition {
+            Some(condition) => own.jump_if(condition, true),
+            None => vec![own.emit(Instr::Jump(0))],
+        });
     }
 
     pub(super) fn range_loop(&mut self, range: &Range, following: &[StmtId]) {
@@ -36,12 +54,12 @@ impl Lowerer<'_> {
         let map = self.saved(range.over);
         let collector = self.sorted_collector(range, following).map(|var| self.read_variable(var));
         self.blame(self.tree[range.over].span);
-        let iterator = self.compute(Type::UINTPTR, Other::Map(MapOp::Iterate(collector), ty, map));
+        let iterator = self.compute(Type::UINTPTR, self.on_map(MapOp::Iterate(collector), ty, map));
         let (entry, start) = (self.slots(1 + self.cells(key) + self.cells(value)), self.here());
-        self.other(entry, Other::Map(MapOp::Next(iterator), ty, map));
+        self.other(entry, self.on_map(MapOp::Next(iterator), ty, map));
         self.leave_unless(range.label, entry);
         self.range_iteration(range, [entry + 1, entry + 1 + self.cells(key)]);
-        self.emit(Instr::Jump(start));
+        self.emit(Instr::Jump(start as Pc));
     }
 
     /// The slice that the loop does nothing but collect into, if the next statement sorts it.
@@ -99,23 +117,25 @@ impl Lowerer<'_> {
             }
         };
         let counter_type = if shape.is_integer() { over.ty } else { Type::INT };
-        let (counter, one, start) = (self.constant(0), self.constant(1), self.here());
-        self.blame(over.span);
-        let more = self.operate(BinaryOp::Lt, counter_type, counter, len, None);
-        self.leave_unless(range.label, more);
-        if shape.is_string() {
-            let decoded = self.slots(2);
-            self.other(decoded, Other::Decode(base, counter));
-            self.range_iteration(range, [counter, decoded]);
-            self.copy(counter, decoded + 1, counter_type);
-        } else {
-            let element = self.types.element(array);
-            let place = wants_value.then(|| self.element(base, len, counter, false, element));
-            let value = place.map_or(0, |place| self.read(place, element, None));
-            self.range_iteration(range, [counter, value]);
-            self.operate(BinaryOp::Add, counter_type, counter, one, Some(counter));
-        }
-        self.emit(Instr::Jump(start));
+        let (counter, one) = (self.starting_as(0), self.constant(1));
+        let turn = |own: &mut Self| {
+            own.blame(over.span);
+            if shape.is_string() {
+                let decoded = own.slots(2);
+                own.other(decoded, Other::Decode(base, counter));
+                own.range_iteration(range, [counter, decoded]);
+                return own.copy(counter, decoded + 1, counter_type);
+            }
+            // A variable that the loop itself declares can't be a part of the key's target.
+            let element = own.types.element(array);
+            let home =
+                range.value.filter(|_| wants_value && !range.defines.is_empty()).and_then(|value| own.in_frame(value));
+            let value =
+                if wants_value { own.read(own.element(base, len, counter, false, element), element, home) } else { 0 };
+            own.range_iteration(range, [counter, value]);
+            own.operate(BinaryOp::Add, counter_type, counter, one, Some(counter));
+        };
+        self.repeat(turn, |own| vec![own.jump_on(BinaryOp::Lt, counter_type, counter, len, true)]);
     }
 
     fn range_iteration(&mut self, range: &Range, values: [Slot; 2]) {
@@ -126,7 +146,7 @@ impl Lowerer<'_> {
             }
             _ => target,
         });
-        targets.iter().flatten().for_each(|target| self.pin_operands(*target));
+        targets.iter().flatten().for_each(|target| self.pin_operands(*target, true));
         targets
             .iter()
             .zip(values)

@@ -3,19 +3,21 @@
 mod arrays;
 mod branches;
 mod calls;
+mod constants;
 mod exprs;
 mod loops;
 mod marks;
+mod operators;
 mod places;
 mod stmts;
 mod variables;
 
-use std::rc::Rc;
-
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::code::{Code, Executable, Home, Instr, Item, Method, Other, Slot, Static, StaticId, Watched};
+use super::code::{
+    Code, Executable, Home, Instr, Item, MapOp, MapType, Method, NativeCode, Other, Pc, Slot, Static, StaticId, Watched,
+};
 use super::stack::Plan;
 use super::syntax::ast::Name;
 use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, Tree, VarId};
@@ -85,6 +87,8 @@ struct Unit {
     pinned: FxHashMap<ExprId, Slot>,
     /// For each append with a stack buffer, the slot that holds its address.
     buffers: FxHashMap<ExprId, Slot>,
+    /// The slots that hold a constant from the start, by its cells.
+    constants: FxHashMap<[u64; 2], Slot>,
     exits: Vec<Exits>,
     results: Vec<VarId>,
     returns: Vec<usize>,
@@ -128,10 +132,21 @@ impl Lowerer<'_> {
         let params: Vec<_> = function.params.iter().map(|var| self.reserve(self.tree[*var].ty)).collect();
         self.unit.code.param_cells = self.unit.top - 1 - self.unit.code.result_cells;
         if let Some(routine) = function.native() {
-            self.unit.code.routine = Some((routine, function.params.iter().map(|var| self.tree[*var].ty).collect()));
-            return std::mem::take(&mut self.unit.code);
+            let first = 1 + self.unit.code.result_cells;
+            let params = function
+                .params
+                .iter()
+                .zip(params)
+                .map(|(var, slot)| (self.tree[*var].ty, (slot - first) as usize))
+                .collect();
+            self.unit.code.native = Some(NativeCode { routine, params });
+            [Instr::Native, Instr::Resume].into_iter().for_each(|instr| _ = self.emit(instr));
+            return self.take_code();
         }
         self.lay_out_frame(func);
+        if self.unit.defers || function.results.iter().any(|var| self.tree[*var].name.is_some()) {
+            self.emit(Instr::Zero(1, self.unit.code.result_cells));
+        }
         self.receive_captures(&function.captures);
         let own = function.results.iter().zip(&results).chain(function.params.iter().zip(&params));
         own.for_each(|(var, slot)| self.adopt(*var, *slot));
@@ -139,14 +154,21 @@ impl Lowerer<'_> {
         self.unit.code.exit = self.here();
         std::mem::take(&mut self.unit.returns).into_iter().for_each(|jump| self.land(jump));
         if self.unit.defers {
-            self.other(0, Other::RunDeferred);
+            self.emit(Instr::RunDeferred);
         }
         for (var, slot) in function.results.iter().zip(results) {
             let value = self.read_variable(*var);
             self.copy(slot, value, self.tree[*var].ty);
         }
         self.emit(Instr::Return);
-        std::mem::take(&mut self.unit.code)
+        if self.unit.defers {
+            self.emit(Instr::Unwind);
+        }
+        self.take_code()
+    }
+
+    fn take_code(&mut self) -> Code {
+        Code { frame_cells: self.unit.code.frame_cells.max(1), ..std::mem::take(&mut self.unit.code) }
     }
 
     fn cells(&self, ty: Type) -> u32 {
@@ -210,22 +232,17 @@ impl Lowerer<'_> {
         self.other(to, other)
     }
 
-    fn constant(&mut self, value: u64) -> Slot {
-        let to = self.slots(1);
-        self.emit(Instr::Const(to, value));
-        to
-    }
-
-    fn text(&mut self, bytes: &Rc<[u8]>, to: Slot) {
-        let id = self.add_static(Static::Text(bytes.clone()));
-        self.emit(Instr::Static(to, id));
-        self.emit(Instr::Const(to + 1, bytes.len() as u64));
-    }
-
     fn copy(&mut self, to: Slot, from: Slot, ty: Type) {
-        if to != from {
-            self.emit(Instr::Move(to, from, self.cells(ty)));
+        match self.cells(ty) {
+            _ if to == from => {}
+            0 => {}
+            1 => _ = self.emit(Instr::Move(to, from)),
+            cells => _ = self.emit(Instr::MoveCells(to, from, cells)),
         }
+    }
+
+    fn on_map(&self, op: MapOp, ty: Type, map: Slot) -> Other {
+        Other::Map(op, MapType::of(ty, self.types), map)
     }
 
     /// Points an earlier jump at the next instruction.
@@ -234,10 +251,12 @@ impl Lowerer<'_> {
     }
 
     fn aim(&mut self, jump: usize, target: usize) {
-        let (Instr::Jump(to) | Instr::JumpIf(_, _, to)) = &mut self.unit.code.instrs[jump] else {
+        let (Instr::Jump(to) | Instr::JumpIf(.., to) | Instr::JumpIfLess(.., to) | Instr::JumpIfEqual(.., to)) =
+            &mut self.unit.code.instrs[jump]
+        else {
             unreachable!("only a jump lands")
         };
-        *to = target;
+        *to = target as Pc;
     }
 
     fn refuse(&mut self, error: Error) {

@@ -1,7 +1,7 @@
 //! The places that can be read, written or pointed to.
 
 use super::Lowerer;
-use crate::go::code::{Home, Instr, MapOp, Other, Slot};
+use crate::go::code::{Home, Indexed, Instr, MapType, Other, Slot};
 use crate::go::tree::{ExprId, ExprKind, Node};
 use crate::go::types::{Shape, Type};
 use crate::trace::Residence;
@@ -11,6 +11,8 @@ pub(super) enum Place {
     Frame(Slot),
     /// The slot of an address, and an offset from it.
     Memory(Slot, u32),
+    /// With whether the index is unsigned. It is checked when the place is used.
+    Element(Indexed, bool),
 }
 
 impl Place {
@@ -18,6 +20,9 @@ impl Place {
         match self {
             Self::Frame(slot) => Self::Frame(slot + cells),
             Self::Memory(pointer, offset) => Self::Memory(pointer, offset + cells),
+            Self::Element(element, unsigned) => {
+                Self::Element(Indexed { offset: element.offset + cells, ..element }, unsigned)
+            }
         }
     }
 }
@@ -32,12 +37,26 @@ impl Lowerer<'_> {
                 self.emit(Instr::Load(to, pointer, offset, self.cells(ty)));
                 to
             }
+            Place::Element(element, unsigned) => {
+                let to = self.granted(wish, ty);
+                self.emit(match element.as_item(self.cells(ty), unsigned) {
+                    Some((slice, index)) => Instr::LoadItem { to, slice, index },
+                    None => Instr::LoadElement(unsigned, to, element, self.cells(ty)),
+                });
+                to
+            }
         }
     }
 
     pub(super) fn write(&mut self, place: Place, from: Slot, ty: Type) {
         match place {
             Place::Frame(slot) => self.copy(slot, from, ty),
+            Place::Element(element, unsigned) => {
+                _ = self.emit(match element.as_item(self.cells(ty), unsigned) {
+                    Some((slice, index)) => Instr::StoreItem { slice, index, from },
+                    None => Instr::StoreElement { element, from, cells: self.cells(ty), unsigned },
+                })
+            }
             Place::Memory(pointer, offset) => {
                 _ = self.emit(Instr::Store { pointer, offset, from, cells: self.cells(ty) })
             }
@@ -78,10 +97,8 @@ impl Lowerer<'_> {
         place
     }
 
-    pub(super) fn element(&mut self, array: Slot, len: Slot, index: Slot, unsigned: bool, ty: Type) -> Place {
-        let to = self.slots(1);
-        self.emit(Instr::Element { to, array, len, index, stride: self.cells(ty), unsigned });
-        Place::Memory(to, 0)
+    pub(super) fn element(&self, array: Slot, len: Slot, index: Slot, unsigned: bool, ty: Type) -> Place {
+        Place::Element(Indexed { array, len, index, stride: self.cells(ty), offset: 0 }, unsigned)
     }
 
     pub(super) fn is_unsigned(&self, ty: Type) -> bool {
@@ -91,7 +108,13 @@ impl Lowerer<'_> {
     /// The address of `id`, or of a copy if it has none.
     pub(super) fn address(&mut self, id: ExprId) -> Slot {
         match self.place(id) {
+            Place::Memory(pointer, 0) if self.tree[id].var().is_some() => pointer,
             Place::Memory(pointer, offset) => self.offset(pointer, offset),
+            Place::Element(element, unsigned) => {
+                let to = self.slots(1);
+                self.emit(Instr::Element(to, element, unsigned));
+                to
+            }
             Place::Frame(value) => self.boxed(value, self.tree[id].ty, Residence::Unknown),
         }
     }
@@ -133,7 +156,7 @@ impl Lowerer<'_> {
             ExprKind::MapIndex { map, key } => {
                 let (ty, map, key) = (self.tree[map].ty, self.value(map), self.value(key));
                 self.blame(expr.span);
-                self.other(0, Other::Map(MapOp::Set(key, from), ty, map));
+                self.emit(Instr::MapSet { map, key, from, ty: MapType::of(ty, self.types).into() });
             }
             _ => {
                 let place = self.place(target);
@@ -143,13 +166,13 @@ impl Lowerer<'_> {
     }
 
     /// Evaluates the pointers, slices and indexes in a target now, so that earlier assignments can't change them.
-    pub(super) fn pin_operands(&mut self, target: ExprId) {
+    pub(super) fn pin_operands(&mut self, target: ExprId, writes_frame: bool) {
         let enclosing = self.tree.enclosing(&self.tree[target], self.types);
         for child in self.tree.children(target) {
             match child {
-                Node::Expr(operand) if Some(operand) == enclosing => self.pin_operands(operand),
+                Node::Expr(operand) if Some(operand) == enclosing => self.pin_operands(operand, writes_frame),
                 Node::Expr(operand) => {
-                    let saved = self.saved(operand);
+                    let saved = if writes_frame { self.saved(operand) } else { self.value(operand) };
                     self.unit.pinned.insert(operand, saved);
                 }
                 Node::Stmt(_) => unreachable!("a target holds no statements once it is ordered"),

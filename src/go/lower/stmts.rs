@@ -102,8 +102,10 @@ impl Lowerer<'_> {
                 .zip(defines)
                 .for_each(|((target, value), var)| self.briefly(|own| own.assign(*target, *value, &[*var])));
         }
-        targets.iter().for_each(|target| self.pin_operands(*target));
-        let values: Vec<_> = values.iter().map(|value| self.saved(*value)).collect();
+        let writes_frame = !defines.is_empty() || targets.iter().any(|target| self.in_frame(*target).is_some());
+        targets.iter().for_each(|target| self.pin_operands(*target, writes_frame));
+        let values: Vec<_> =
+            values.iter().map(|value| if writes_frame { self.saved(*value) } else { self.value(*value) }).collect();
         defines.iter().for_each(|var| self.create(*var));
         targets.iter().zip(values).for_each(|(target, value)| self.store(*target, value));
         self.unit.pinned.clear();

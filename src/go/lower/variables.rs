@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use super::places::Place;
-use crate::go::code::{CLOSURE_HEADER, Home, Instr, Other, Slot};
+use crate::go::code::{CLOSURE_HEADER, Home, Instr, Other, Slot, static_pointer};
 use crate::go::tree::{FuncId, Node, Stmt, VarId};
 use crate::go::types::Type;
 use crate::trace::Residence;
@@ -13,24 +13,40 @@ use crate::trace::Residence;
 const LARGEST_IN_FRAME: u32 = 64;
 
 impl Lowerer<'_> {
-    /// Sets slots aside for all that lasts as long as the call: the local variables, and the stack buffers.
+    /// Sets slots aside for all that lasts as long as the call: constants, stack buffers and variables.
     pub(super) fn lay_out_frame(&mut self, func: FuncId) {
-        let (tree, mut owned) = (self.tree, FxHashMap::default());
-        tree.walk_body(func, &mut |node| match node {
-            Node::Stmt(id) => {
-                self.unit.defers |= matches!(tree[id], Stmt::Defer { .. });
-                tree[id].defines().for_each(|var| self.give_home(var));
-            }
-            Node::Expr(id) => {
-                if let Some(offer) = self.plan.offers.get(&id) {
-                    let slot = match offer.owner {
-                        Some(owner) => *owned.entry(owner).or_insert_with(|| self.slots(1)),
-                        None => self.slots(1),
-                    };
-                    self.unit.buffers.insert(id, slot);
+        let (tree, mut owned, mut locals) = (self.tree, FxHashMap::default(), Vec::new());
+        tree.walk_body(func, &mut |node| {
+            self.preset_operands(node);
+            match node {
+                Node::Stmt(id) => {
+                    self.unit.defers |= matches!(tree[id], Stmt::Defer { .. });
+                    locals.extend(tree[id].defines());
+                }
+                Node::Expr(id) => {
+                    if let Some(offer) = self.plan.offers.get(&id) {
+                        let slot = match offer.owner {
+                            Some(owner) => *owned.entry(owner).or_insert_with(|| self.preset(&[0])),
+                            None => self.preset(&[0]),
+                        };
+                        self.unit.buffers.insert(id, slot);
+                    }
                 }
             }
         });
+        let given = tree[func].results.iter().chain(&tree[func].params).chain(&tree[func].captures);
+        for var in given.chain(&locals) {
+            if self.needs_address(*var) && !self.unit.homes.contains_key(var) {
+                let home = Home::Boxed(self.preset(&[0]));
+                self.unit.homes.insert(*var, home);
+            }
+        }
+        for var in locals {
+            if !self.unit.homes.contains_key(&var) {
+                let home = Home::Frame(self.reserve(tree[var].ty));
+                self.unit.homes.insert(var, home);
+            }
+        }
     }
 
     fn needs_address(&self, var: VarId) -> bool {
@@ -41,17 +57,6 @@ impl Lowerer<'_> {
             || self.inquired.contains(&var)
             || self.cells(variable.ty) > LARGEST_IN_FRAME
             || self.watched && variable.name.is_some() && self.types.may_hold_array(variable.ty)
-    }
-
-    fn give_home(&mut self, var: VarId) {
-        if !self.unit.homes.contains_key(&var) {
-            let home = if self.needs_address(var) {
-                Home::Boxed(self.slots(1))
-            } else {
-                Home::Frame(self.reserve(self.tree[var].ty))
-            };
-            self.unit.homes.insert(var, home);
-        }
     }
 
     /// Brings a variable into being. One on the stack has the same address in every turn of a loop.
@@ -68,7 +73,7 @@ impl Lowerer<'_> {
         self.create(var);
         let cells = self.cells(self.tree[var].ty);
         match self.unit.homes[&var] {
-            Home::Frame(slot) => _ = self.emit(Instr::Zero(slot, cells)),
+            Home::Frame(slot) => _ = self.zero(self.tree[var].ty, Some(slot)),
             Home::Boxed(pointer) if self.plan.residence(var) == Residence::Stack => {
                 _ = self.other(0, Other::Reset { pointer, cells })
             }
@@ -79,7 +84,6 @@ impl Lowerer<'_> {
     /// Makes a variable of the value in `slot`, which nothing else may change from now on.
     pub(super) fn adopt(&mut self, var: VarId, slot: Slot) {
         if self.needs_address(var) {
-            self.give_home(var);
             self.create(var);
             self.write_variable(var, slot);
         } else {
@@ -91,11 +95,7 @@ impl Lowerer<'_> {
         match self.unit.homes.get(&var) {
             Some(Home::Frame(slot)) => Place::Frame(*slot),
             Some(Home::Boxed(slot)) => Place::Memory(*slot, 0),
-            Some(Home::Static(_)) | None => {
-                let address = self.slots(1);
-                self.emit(Instr::Static(address, self.globals[&var]));
-                Place::Memory(address, 0)
-            }
+            Some(Home::Static(_)) | None => Place::Memory(self.constant(static_pointer(self.globals[&var])), 0),
         }
     }
 

@@ -51,6 +51,8 @@ pub(crate) struct Program {
     pub(crate) unanswerable: FxHashMap<usize, Error>,
     /// The types that have another name in the exported program.
     pub(crate) renamed_types: Vec<Type>,
+    /// The steps that checking took, besides those for each node.
+    pub(crate) work: i64,
 }
 
 /// The functions that run for one method of one type. The first two take a value of that type first.

@@ -14,6 +14,8 @@ pub(crate) struct Layout {
     pub(crate) cells: u64,
     /// Whether every cell is an unsigned byte.
     pub(crate) bytewise: bool,
+    /// Whether values are equal exactly when their cells are.
+    pub(crate) bitwise: bool,
     depth: usize,
 }
 
@@ -25,7 +27,7 @@ pub(crate) enum Unmeasurable {
 }
 
 const EMPTY: Layout =
-    Layout { size: 0, align: 1, pointers: false, comparable: true, cells: 0, bytewise: true, depth: 0 };
+    Layout { size: 0, align: 1, pointers: false, comparable: true, cells: 0, bytewise: true, bitwise: true, depth: 0 };
 
 /// Where a field starts.
 #[derive(Debug, Clone, Copy)]
@@ -36,10 +38,12 @@ pub(crate) struct Offset {
 
 impl Types {
     /// The layout of a type that [`Self::measure`] accepts, as the checker makes sure all types are.
+    #[inline]
     pub(crate) fn layout(&self, ty: Type) -> Layout {
         self.entry(ty).layout.get().unwrap_or_else(|| self.measure(ty).unwrap_or(EMPTY))
     }
 
+    #[inline]
     pub(crate) fn cells(&self, ty: Type) -> usize {
         self.layout(ty).cells as usize
     }
@@ -61,6 +65,7 @@ impl Types {
         self.shape(ty).parts().into_iter().map(place).collect()
     }
 
+    #[inline(never)]
     pub(crate) fn measure(&self, ty: Type) -> Result<Layout, Unmeasurable> {
         self.measure_inside(ty, &mut Vec::new())
     }
@@ -105,12 +110,13 @@ impl Types {
             comparable,
             cells,
             bytewise: false,
+            bitwise: false,
             depth: 0,
         };
         Ok(match shape {
             Shape::Bool => Layout { bytewise: true, ..number(1, 1) },
             Shape::Int(int) => Layout { bytewise: int.bits == 8 && !int.signed, ..number(int.bits / 8, int.bits / 8) },
-            Shape::Float(bits) => number(bits / 8, bits / 8),
+            Shape::Float(bits) => Layout { bitwise: false, ..number(bits / 8, bits / 8) },
             Shape::Complex(bits) => number(bits / 8, bits / 16),
             Shape::Pointer(_) | Shape::UnsafePointer | Shape::Chan(..) => words(1, true),
             Shape::Map(..) | Shape::Func(_) | Shape::Nil => words(1, false),
@@ -133,7 +139,11 @@ impl Types {
                     ..element
                 }
             }
-            Shape::Struct(_) | Shape::Tuple(_) => self.measure_fields(shape.parts(), enclosing)?,
+            Shape::Struct(fields) => {
+                let whole = self.measure_fields(shape.parts(), enclosing)?;
+                Layout { bitwise: whole.bitwise && fields.iter().all(|field| &*field.name != "_"), ..whole }
+            }
+            Shape::Tuple(_) => self.measure_fields(shape.parts(), enclosing)?,
             Shape::Pending => return Err(Unmeasurable::Recursive),
         })
     }
@@ -153,6 +163,7 @@ impl Types {
                 comparable: whole.comparable && field.comparable,
                 cells: whole.cells + field.cells,
                 bytewise: whole.bytewise && field.bytewise,
+                bitwise: whole.bitwise && field.bitwise,
                 depth: whole.depth.max(field.depth + 1),
             };
             ends_empty = field.size == 0;

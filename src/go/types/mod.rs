@@ -87,6 +87,7 @@ impl Type {
     pub(crate) const UINT: Self = Self(12);
     pub(crate) const UINTPTR: Self = Self(13);
     pub(crate) const UNSAFE_POINTER: Self = Self(14);
+    pub(crate) const INT64: Self = Self(17);
     const PENDING: Self = Self(24);
 
     pub(crate) fn predeclared(name: &str) -> Option<Self> {

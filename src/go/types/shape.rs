@@ -13,6 +13,11 @@ pub(crate) struct Int {
 }
 
 impl Int {
+    pub(crate) fn holds(self, value: i128) -> bool {
+        let bits = self.bits - u8::from(self.signed);
+        (if self.signed { -(1i128 << bits) } else { 0 }..1 << bits).contains(&value)
+    }
+
     /// Wraps `value` to this width, and extends it to 64 bits again by its sign.
     pub(crate) fn wrap(self, value: u64) -> u64 {
         let unused = 64 - u32::from(self.bits);

@@ -1,30 +1,34 @@
 //! The built-in `print` and `println`, which the runtime implements without `fmt`.
 
-use super::float_text;
-use crate::go::eval::{Flow, Machine};
+use super::{float_text, plain_text};
+use crate::go::eval::context::Context;
+use crate::go::eval::{Flow, prices};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
-impl Machine<'_> {
-    pub(in crate::go::eval) fn builtin_print(&mut self, operands: &[(Type, Vec<u64>)], line: bool) -> Flow {
-        for (at, (ty, value)) in operands.iter().enumerate() {
-            let text = match self.types.shape(*ty) {
-                Shape::Float(bits) if self.target.has(Feature::ShortPrintedFloats) => {
-                    float_text(f64::from_bits(value[0]), *bits, 'g', None).into_bytes()
-                }
-                Shape::Float(_) => seven_digits(f64::from_bits(value[0])).into_bytes(),
-                Shape::Slice(_) => format!("[{}/{}]{:#x}", value[1], value[2], self.address(value[0])).into_bytes(),
-                Shape::Pointer(_) | Shape::UnsafePointer | Shape::Map(..) => {
-                    format!("{:#x}", self.address(value[0])).into_bytes()
-                }
-                Shape::Bool | Shape::Int(_) | Shape::String => self.plain_text(*ty, value)?,
-                _ => return Err(self.unsupported("the built-in print on an interface or a function")),
-            };
-            self.print(if line && at > 0 { b" " } else { b"" })?;
-            self.print(&text)?;
-        }
-        self.print(if line { b"\n" } else { b"" })
+pub(in crate::go::eval) fn builtin_print<'v>(
+    cx: &mut Context<'_>,
+    operands: impl Iterator<Item = (Type, &'v [u64])>,
+    line: bool,
+) -> Flow {
+    for (at, (ty, value)) in operands.enumerate() {
+        cx.spend(prices::FORMATTED)?;
+        let text = match cx.types.shape(ty) {
+            Shape::Float(bits) if cx.target.has(Feature::ShortPrintedFloats) => {
+                float_text(f64::from_bits(value[0]), *bits, 'g', None).into_bytes()
+            }
+            Shape::Float(_) => seven_digits(f64::from_bits(value[0])).into_bytes(),
+            Shape::Slice(_) => format!("[{}/{}]{:#x}", value[1], value[2], cx.address(value[0])).into_bytes(),
+            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Map(..) => {
+                format!("{:#x}", cx.address(value[0])).into_bytes()
+            }
+            Shape::Bool | Shape::Int(_) | Shape::String => plain_text(cx, ty, value)?,
+            _ => return Err(cx.unsupported("the built-in print on an interface or a function")),
+        };
+        cx.print(if line && at > 0 { b" " } else { b"" })?;
+        cx.print(&text)?;
     }
+    cx.print(if line { b"\n" } else { b"" })
 }
 
 /// `+1.500000e+000`. The runtime scales by tens in floating point, and its rounding errors show in the last digit.

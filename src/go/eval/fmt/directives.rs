@@ -1,8 +1,8 @@
 //! Format strings.
 
-use super::{Printer, Spec};
-use crate::go::eval::Flow;
-use crate::go::eval::interfaces::Interface;
+use super::{Destination, Printer, Spec, Work};
+use crate::go::eval::interfaces::{Interface, dynamic_type};
+use crate::go::eval::{Flow, prices};
 use crate::go::types::Shape;
 use crate::go::utf8::runes;
 use crate::runtime::Feature;
@@ -10,23 +10,33 @@ use crate::runtime::Feature;
 const WIDEST: usize = 10_000;
 
 /// What is left of a format string and its operands.
-struct Input<'a> {
-    rest: &'a [u8],
-    operands: &'a [Interface],
+pub(super) struct Input {
+    format: Vec<u8>,
+    at: usize,
+    pub(super) operands: Vec<Interface>,
     next: usize,
     reordered: bool,
 }
 
-impl Input<'_> {
+impl Input {
+    pub(super) fn new(format: Vec<u8>, operands: Vec<Interface>) -> Self {
+        Self { format, at: 0, operands, next: 0, reordered: false }
+    }
+
+    fn rest(&self) -> &[u8] {
+        &self.format[self.at..]
+    }
+
     fn eat(&mut self, byte: u8) -> bool {
-        let found = self.rest.first() == Some(&byte);
-        self.rest = &self.rest[usize::from(found)..];
+        let found = self.rest().first() == Some(&byte);
+        self.at += usize::from(found);
         found
     }
 
     fn digits(&mut self) -> Option<usize> {
-        let (digits, rest) = self.rest.split_at(self.rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
-        self.rest = rest;
+        let start = self.at;
+        self.at += self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let digits = &self.format[start..self.at];
         digits
             .iter()
             .map(|digit| usize::from(digit - b'0'))
@@ -39,27 +49,28 @@ impl Input<'_> {
 }
 
 impl Printer<'_, '_> {
-    pub(super) fn format(&mut self, format: &[u8], operands: &[Interface], wraps: bool) -> Flow {
-        let mut input = Input { rest: format, operands, next: 0, reordered: false };
-        while let Some(percent) = input.rest.iter().position(|byte| *byte == b'%') {
-            self.write(&input.rest[..percent]);
-            input.rest = &input.rest[percent + 1..];
-            self.directive(&mut input, wraps)?;
+    /// Goes on to the next directive.
+    pub(super) fn format(&mut self, mut input: Box<Input>) -> Flow {
+        let plain = memchr::memchr(b'%', input.rest()).unwrap_or(input.rest().len());
+        self.write(&input.rest()[..plain]);
+        input.at += plain;
+        if input.eat(b'%') {
+            let operand = self.directive(&mut input)?;
+            self.job.work.extend([Work::Format(input)].into_iter().chain(operand));
+            return Ok(());
         }
-        self.write(input.rest);
-        self.spec = Spec::default();
-        if !input.reordered && input.next < operands.len() {
-            for (at, extra) in operands[input.next..].iter().enumerate() {
-                self.write(if at == 0 { "%!(EXTRA " } else { ", " });
-                self.typed(*extra)?;
+        self.job.spec = Spec::default();
+        if !input.reordered && input.next < input.operands.len() {
+            self.then([Work::Write(")")]);
+            for (at, extra) in input.operands[input.next..].iter().enumerate().rev() {
+                self.then([Work::Write(if at == 0 { "%!(EXTRA " } else { ", " }), Work::Typed(*extra)]);
             }
-            self.write(")");
         }
-        Ok(())
+        self.cx.spend(prices::decoded(input.format.len() as u64))
     }
 
-    fn directive(&mut self, input: &mut Input<'_>, wraps: bool) -> Flow {
-        self.machine.spend(10)?;
+    fn directive(&mut self, input: &mut Input) -> Flow<Option<Work>> {
+        self.cx.spend(prices::FORMATTED)?;
         let mut spec = Spec::default();
         while let Some(flag) = b"+-# 0".iter().position(|flag| input.eat(*flag)) {
             *[&mut spec.plus, &mut spec.minus, &mut spec.sharp, &mut spec.space, &mut spec.zero][flag] = true;
@@ -68,56 +79,57 @@ impl Printer<'_, '_> {
             spec.minus |= width < 0;
             spec.width = Some(width.unsigned_abs() as usize);
         }
-        if input.rest.len() > 1 && input.eat(b'.') {
+        if input.rest().len() > 1 && input.eat(b'.') {
             let precision = usize::try_from(self.amount(input)?.unwrap_or(0));
-            spec.precision = Some(precision.map_err(|_| self.machine.unsupported("a negative precision"))?);
+            spec.precision = Some(precision.map_err(|_| self.cx.unsupported("a negative precision"))?);
         }
         if input.eat(b'[') {
             let index = input.digits().filter(|index| (1..=input.operands.len()).contains(index) && input.eat(b']'));
-            let index = index.filter(|_| input.rest.first().is_some_and(u8::is_ascii_alphabetic));
-            input.next = index.ok_or_else(|| self.machine.unsupported("this use of [n] in a format"))? - 1;
+            let index = index.filter(|_| input.rest().first().is_some_and(u8::is_ascii_alphabetic));
+            input.next = index.ok_or_else(|| self.cx.unsupported("this use of [n] in a format"))? - 1;
             input.reordered = true;
         }
-        let Some((mut verb, width)) = runes(&input.rest[..input.rest.len().min(4)]).next() else {
+        let Some((mut verb, width)) = runes(&input.rest()[..input.rest().len().min(4)]).next() else {
             self.write("%!(NOVERB)");
-            return Ok(());
+            return Ok(None);
         };
-        input.rest = &input.rest[width..];
+        input.at += width;
         if verb == '%' {
             self.write("%");
-            return Ok(());
+            return Ok(None);
         }
         let Some(operand) = input.operand() else {
             self.write(format!("%!{verb}(MISSING)"));
-            return Ok(());
+            return Ok(None);
         };
         if verb == 'w' {
-            let is_error =
-                super::dynamic_type(operand).and_then(|ty| self.machine.text_method_name(ty)) == Some("Error");
-            if !(wraps && is_error && self.machine.target.has(Feature::WrappedErrors)) {
-                return Err(self.machine.unsupported("%w on anything but an error in fmt.Errorf, from Go 1.13"));
+            let is_error = dynamic_type(operand[0])
+                .map(|ty| self.cx.text_methods(ty))
+                .transpose()?
+                .is_some_and(|methods| methods.is_error);
+            if !(self.job.destination == Destination::Error && is_error && self.cx.target.has(Feature::WrappedErrors)) {
+                return Err(self.cx.unsupported("%w on anything but an error in fmt.Errorf, from Go 1.13"));
             }
             verb = 'v';
         }
         if verb == 'v' {
             (spec.field_names, spec.go_syntax) = (std::mem::take(&mut spec.plus), std::mem::take(&mut spec.sharp));
         }
-        self.spec = spec;
-        self.operand(operand, verb)
+        self.job.spec = spec;
+        Ok(Some(Work::Operand(operand, verb)))
     }
 
     /// A width or precision, written out or taken from an operand.
-    fn amount(&mut self, input: &mut Input<'_>) -> Flow<Option<i64>> {
+    fn amount(&mut self, input: &mut Input) -> Flow<Option<i64>> {
         let amount = if input.eat(b'*') {
-            let operand = input.operand().and_then(|operand| self.machine.unboxed(operand));
-            let integer =
-                operand.filter(|(ty, _)| matches!(self.machine.types.shape(*ty), Shape::Int(int) if int.signed));
-            Some(integer.ok_or_else(|| self.machine.unsupported("* in a format without an int for it"))?.1[0] as i64)
+            let operand = input.operand().and_then(|operand| self.cx.unboxed(operand));
+            let integer = operand.filter(|(ty, _)| matches!(self.cx.types.shape(*ty), Shape::Int(int) if int.signed));
+            Some(integer.ok_or_else(|| self.cx.unsupported("* in a format without an int for it"))?.1[0] as i64)
         } else {
             input.digits().map(|digits| digits.min(WIDEST + 1) as i64)
         };
         if amount.is_some_and(|amount| amount.unsigned_abs() > WIDEST as u64) {
-            return Err(self.machine.limit(format!("a width or precision may be at most {WIDEST}")));
+            return Err(self.cx.limit(format!("a width or precision may be at most {WIDEST}")));
         }
         Ok(amount)
     }

@@ -1,4 +1,6 @@
 //! `fmt`'s printing, and the built-in `print`.
+//!
+//! What is left to print is a stack of [`Work`], so that a job can wait for a `String` method.
 
 mod builtin;
 mod directives;
@@ -6,14 +8,21 @@ mod numbers;
 mod text;
 mod values;
 
+pub(super) use builtin::builtin_print;
 pub(super) use numbers::float_text;
 
+use self::directives::Input;
+use self::values::{Item, List};
+use super::context::Context;
 use super::interfaces::{Interface, dynamic_type};
-use super::{Flow, Machine};
+use super::tasks::{Step, Task};
+use super::{Flow, Value, prices};
 use crate::go::types::Type;
+use crate::go::utf8::runes;
+use crate::limits;
 
 /// The flags, width and precision of one directive.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 struct Spec {
     plus: bool,
     minus: bool,
@@ -28,74 +37,174 @@ struct Spec {
     precision: Option<usize>,
 }
 
-struct Printer<'m, 'a> {
-    machine: &'m mut Machine<'a>,
-    out: Vec<u8>,
+enum Work {
+    Write(&'static str),
+    Operand(Interface, char),
+    /// `type=value`, as `fmt` reports an operand.
+    Typed(Interface),
+    Value(Item),
+    /// By the type's shape, whatever its own methods.
+    Plain(Item),
+    List(Box<List>),
+    Format(Box<Input>),
+    /// A wrong verb has been reported. The flag is what `complaining` was before.
+    Complained(bool),
+    /// A method's result is awaited, for this verb. The flag says that its receiver is a nil pointer.
+    Text(char, bool),
+}
+
+/// Where the text goes.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Destination {
+    /// It stays in the job.
+    #[default]
+    Kept,
+    Output,
+    String,
+    Error,
+}
+
+/// One call of a printing function.
+#[derive(Default)]
+pub(super) struct Job {
+    pub(super) out: Vec<u8>,
+    work: Vec<Work>,
+    destination: Destination,
     spec: Spec,
     /// While a wrong verb is reported, methods are not called.
     complaining: bool,
 }
 
-impl<'a> Machine<'a> {
-    fn printed(&mut self, print: impl FnOnce(&mut Printer<'_, 'a>) -> Flow) -> Flow<Vec<u8>> {
-        let mut printer = Printer { machine: self, out: Vec::new(), spec: Spec::default(), complaining: false };
-        print(&mut printer)?;
-        Ok(printer.out)
+struct Printer<'p, 'a> {
+    cx: &'p mut Context<'a>,
+    job: &'p mut Job,
+}
+
+impl Job {
+    /// `fmt.Print`, or `fmt.Println` if `line`.
+    pub(super) fn print(cx: &Context<'_>, operands: &[Interface], line: bool, destination: Destination) -> Self {
+        let is_string = |at: usize| dynamic_type(operands[at][0]).is_some_and(|ty| cx.types.shape(ty).is_string());
+        let mut work = Vec::with_capacity(2 * operands.len() + 2);
+        work.extend(line.then_some(Work::Write("\n")));
+        for (at, operand) in operands.iter().enumerate().rev() {
+            work.push(Work::Operand(*operand, 'v'));
+            work.extend((at > 0 && (line || !is_string(at) && !is_string(at - 1))).then_some(Work::Write(" ")));
+        }
+        Self { work, destination, ..Self::default() }
     }
 
-    /// `fmt.Sprint`, or `fmt.Sprintln` if `line`.
-    pub(super) fn sprint(&mut self, operands: &[Interface], line: bool) -> Flow<Vec<u8>> {
-        let is_string = |operand: Interface| dynamic_type(operand).is_some_and(|ty| self.types.shape(ty).is_string());
-        let strings: Vec<_> = operands.iter().map(|operand| is_string(*operand)).collect();
-        self.printed(|printer| {
-            for (at, operand) in operands.iter().enumerate() {
-                if at > 0 && (line || !strings[at] && !strings[at - 1]) {
-                    printer.write(" ");
-                }
-                printer.operand(*operand, 'v')?;
-            }
-            printer.write(if line { "\n" } else { "" });
-            Ok(())
+    pub(super) fn format(format: Vec<u8>, operands: Vec<Interface>, destination: Destination) -> Self {
+        Self { work: vec![Work::Format(Box::new(Input::new(format, operands)))], destination, ..Self::default() }
+    }
+
+    fn deliver(&mut self, cx: &mut Context<'_>) -> Flow<Value> {
+        Ok(match self.destination {
+            Destination::Kept => Value::new(),
+            Destination::Output => cx.print(&self.out).map(|()| Value::from_slice(&[self.out.len() as u64, 0, 0]))?,
+            Destination::String => Value::from_slice(&cx.new_string(std::mem::take(&mut self.out))?),
+            Destination::Error => Value::from_slice(&cx.new_error(std::mem::take(&mut self.out))?),
         })
     }
+}
 
-    /// `fmt.Sprintf`. `wraps` allows `%w`, as `fmt.Errorf` does.
-    pub(super) fn sprintf(&mut self, format: &[u8], operands: &[Interface], wraps: bool) -> Flow<Vec<u8>> {
-        self.printed(|printer| printer.format(format, operands, wraps))
+impl Task for Job {
+    fn resume(&mut self, cx: &mut Context<'_>, results: &[u64]) -> Flow<Step> {
+        let mut printer = Printer { cx, job: self };
+        while let Some(work) = printer.job.work.pop() {
+            if printer.job.out.len() > limits::FORMATTED_BYTES {
+                return Err(printer
+                    .cx
+                    .limit(format!("one call of fmt may give at most {} MiB", limits::FORMATTED_BYTES >> 20)));
+            }
+            match work {
+                Work::Write(text) => printer.write(text),
+                Work::Operand(operand, verb) => printer.operand(operand, verb)?,
+                Work::Typed(operand) => printer.typed(operand)?,
+                Work::Value(item) => {
+                    if let Some(method) = printer.value(item)? {
+                        return Ok(Step::Call(method, Value::new()));
+                    }
+                }
+                Work::Plain(item) => printer.plain(item)?,
+                Work::List(list) => printer.next_in(list)?,
+                Work::Format(input) => printer.format(input)?,
+                Work::Complained(outer) => printer.job.complaining = outer,
+                Work::Text(verb, _) => {
+                    let text = printer.owned_text(results)?;
+                    printer.string(&text, verb)?;
+                }
+            }
+        }
+        self.deliver(cx).map(Step::Done)
     }
 
-    /// A string, number or bool as `%v` prints it when it has no methods.
-    pub(super) fn plain_text(&mut self, ty: Type, value: &[u64]) -> Flow<Vec<u8>> {
-        self.printed(|printer| printer.plain(ty, value, 'v', 1, false))
+    fn catch(&mut self, cx: &mut Context<'_>) -> Flow<bool> {
+        match self.work.pop() {
+            Some(Work::Text(_, true)) if self.spec.width.is_none() => {
+                self.out.extend(b"<nil>");
+                Ok(true)
+            }
+            _ => Err(cx.unsupported("a String or Error method that panics while it is printed")),
+        }
     }
 
-    pub(super) fn quoted(&mut self, text: &[u8]) -> Flow<Vec<u8>> {
-        self.printed(|printer| printer.string(text, 'q').map(drop))
+    fn hold(&self, held: &mut Vec<u64>) {
+        for work in &self.work {
+            match work {
+                Work::Operand(operand, _) | Work::Typed(operand) => held.extend(operand),
+                Work::Value(item) | Work::Plain(item) => held.extend(&item.cells),
+                Work::List(list) => held.extend(&list.whole.cells),
+                Work::Format(input) => held.extend(input.operands.iter().flatten()),
+                Work::Write(_) | Work::Complained(_) | Work::Text(..) => {}
+            }
+        }
     }
+}
+
+/// A string, number or bool as `%v` prints it when it has no methods.
+pub(super) fn plain_text(cx: &mut Context<'_>, ty: Type, value: &[u64]) -> Flow<Vec<u8>> {
+    let mut job = Job::default();
+    Printer { cx, job: &mut job }.plain(Item::operand(ty, value.into(), 'v')).map(|()| job.out)
+}
+
+pub(super) fn quoted(cx: &mut Context<'_>, text: &[u8]) -> Flow<Vec<u8>> {
+    let mut job = Job::default();
+    Printer { cx, job: &mut job }.string(text, 'q').map(|_| job.out)
 }
 
 impl Printer<'_, '_> {
     fn write(&mut self, text: impl AsRef<[u8]>) {
-        self.out.extend(text.as_ref());
+        self.job.out.extend(text.as_ref());
+    }
+
+    /// Has `works` done next, in their order.
+    fn then<const N: usize>(&mut self, works: [Work; N]) {
+        self.job.work.extend(works.into_iter().rev());
+    }
+
+    fn owned_text(&self, cells: &[u64]) -> Flow<Vec<u8>> {
+        self.cx.borrow(3 * cells[1]).and_then(|()| self.cx.text(cells)).map(|text| text.into_owned())
     }
 
     /// Writes `text` in the directive's width, which counts runes.
     fn pad(&mut self, text: impl AsRef<[u8]>) -> Flow {
-        let text = text.as_ref();
-        let padding = self.spec.width.map_or(0, |width| width.saturating_sub(crate::go::utf8::runes(text).count()));
-        if padding > 0 && self.spec.zero && !self.spec.minus {
-            return Err(self.machine.unsupported("the 0 flag on anything but a number"));
+        let (text, Spec { width, zero, minus, .. }) = (text.as_ref(), self.job.spec);
+        let padding = width.map_or(0, |width| width - runes(text).take(width).count());
+        if padding > 0 && zero && !minus {
+            return Err(self.cx.unsupported("the 0 flag on anything but a number"));
         }
-        let spaces = " ".repeat(padding);
-        self.out.extend(if self.spec.minus { [text, spaces.as_bytes()] } else { [spaces.as_bytes(), text] }.concat());
-        self.machine.spend((padding + text.len()) as u64 / 4)
+        let out = &mut self.job.out;
+        out.resize(out.len() + if minus { 0 } else { padding }, b' ');
+        out.extend(text);
+        out.resize(out.len() + if minus { padding } else { 0 }, b' ');
+        self.cx.spend(prices::searched((padding + text.len()) as u64) + prices::decoded(width.unwrap_or(0) as u64))
     }
 
     /// Like [`Self::pad`], for a number that has already had its zeros.
     fn pad_with_spaces(&mut self, text: &str) -> Flow {
-        let zero = std::mem::take(&mut self.spec.zero);
+        let zero = std::mem::take(&mut self.job.spec.zero);
         self.pad(text)?;
-        self.spec.zero = zero;
+        self.job.spec.zero = zero;
         Ok(())
     }
 }

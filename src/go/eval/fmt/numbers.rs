@@ -1,8 +1,8 @@
 //! Integers and floats. Each function tells whether it knew the verb.
 
-use super::Printer;
-use crate::go::eval::Flow;
+use super::{Printer, Spec};
 use crate::go::eval::strings::rune_from;
+use crate::go::eval::{Flow, prices};
 use crate::runtime::Feature;
 
 /// The digits and exponent of a magnitude: `decimals` of them after the first, or else the fewest that read back.
@@ -69,7 +69,7 @@ pub(in crate::go::eval) fn float_text(value: f64, bits: u8, format: char, precis
 
 impl Printer<'_, '_> {
     fn sign(&self, negative: bool) -> &'static str {
-        match (negative, self.spec.plus, self.spec.space) {
+        match (negative, self.job.spec.plus, self.job.spec.space) {
             (true, ..) => "-",
             (_, true, _) => "+",
             (_, _, true) => " ",
@@ -79,21 +79,28 @@ impl Printer<'_, '_> {
 
     /// How many characters zeros should fill a number up to, after its sign.
     fn zero_filled(&self, sign: &str) -> usize {
-        self.spec
+        self.job
+            .spec
             .width
-            .filter(|_| self.spec.zero && !self.spec.minus)
+            .filter(|_| self.job.spec.zero && !self.job.spec.minus)
             .map_or(0, |width| width.saturating_sub(sign.len()))
     }
 
     pub(super) fn integer(&mut self, value: u64, signed: bool, verb: char) -> Flow<bool> {
+        if matches!(verb, 'v' | 'd') && self.job.spec == Spec::default() {
+            let mut digits = itoa::Buffer::new();
+            self.write(if signed { digits.format(value as i64) } else { digits.format(value) });
+            return Ok(true);
+        }
+        self.cx.spend(3 * prices::FORMATTED)?;
         let negative = signed && (value as i64) < 0;
-        let (magnitude, sharp) = (if negative { value.wrapping_neg() } else { value }, self.spec.sharp);
+        let (magnitude, sharp) = (if negative { value.wrapping_neg() } else { value }, self.job.spec.sharp);
         let (prefix, digits) = match verb {
-            'v' if self.spec.go_syntax && !signed => ("0x", format!("{magnitude:x}")),
+            'v' if self.job.spec.go_syntax && !signed => ("0x", format!("{magnitude:x}")),
             'v' | 'd' => ("", magnitude.to_string()),
             'b' if !sharp => ("", format!("{magnitude:b}")),
-            'b' | 'O' if !self.machine.target.has(Feature::ModernNumbers) || sharp && verb == 'O' => {
-                return Err(self.machine.unsupported("this prefix for a binary or octal number"));
+            'b' | 'O' if !self.cx.target.has(Feature::ModernNumbers) || sharp && verb == 'O' => {
+                return Err(self.cx.unsupported("this prefix for a binary or octal number"));
             }
             'b' => ("0b", format!("{magnitude:b}")),
             'O' => ("0o", format!("{magnitude:o}")),
@@ -105,27 +112,28 @@ impl Printer<'_, '_> {
             _ => return Ok(false),
         };
         let sign = self.sign(negative);
-        let fewest = self.spec.precision.unwrap_or_else(|| self.zero_filled(sign));
+        let fewest = self.job.spec.precision.unwrap_or_else(|| self.zero_filled(sign));
         let mut digits = format!("{digits:0>fewest$}");
         if verb == 'o' && sharp && !digits.starts_with('0') {
             digits.insert(0, '0');
         }
-        let is_blank = magnitude == 0 && self.spec.precision == Some(0);
+        let is_blank = magnitude == 0 && self.job.spec.precision == Some(0);
         self.pad_with_spaces(&if is_blank { String::new() } else { format!("{sign}{prefix}{digits}") }).map(|()| true)
     }
 
     pub(super) fn float(&mut self, value: f64, bits: u8, verb: char) -> Flow<bool> {
         let precision = match verb {
-            'v' | 'g' | 'G' => self.spec.precision,
-            'e' | 'E' | 'f' | 'F' => self.spec.precision.or(Some(6)),
-            'b' | 'x' | 'X' => return Err(self.machine.unsupported(format_args!("%{verb} on a float"))),
+            'v' | 'g' | 'G' => self.job.spec.precision,
+            'e' | 'E' | 'f' | 'F' => self.job.spec.precision.or(Some(6)),
+            'b' | 'x' | 'X' => return Err(self.cx.unsupported(format_args!("%{verb} on a float"))),
             _ => return Ok(false),
         };
-        if self.spec.sharp {
-            return Err(self.machine.unsupported("the # flag on a float"));
+        if self.job.spec.sharp {
+            return Err(self.cx.unsupported("the # flag on a float"));
         }
         let format = if verb == 'v' { 'g' } else { verb };
         let text = float_text(value, bits, format, precision);
+        self.cx.spend(prices::float_digits(text.len() + precision.unwrap_or(0)))?;
         let (negative, body) = (text.starts_with('-'), text.trim_start_matches(['+', '-']));
         let sign = match self.sign(negative) {
             "" if value.is_infinite() => "+",
@@ -136,9 +144,9 @@ impl Printer<'_, '_> {
     }
 
     pub(super) fn hexadecimal_address(&mut self, address: u64, prefixed: bool) -> Flow {
-        let sharp = std::mem::replace(&mut self.spec.sharp, prefixed);
+        let sharp = std::mem::replace(&mut self.job.spec.sharp, prefixed);
         self.integer(address, false, 'x')?;
-        self.spec.sharp = sharp;
+        self.job.spec.sharp = sharp;
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
 use super::Printer;
-use crate::go::eval::Flow;
+use crate::go::eval::{Flow, prices};
 use crate::go::utf8::runes;
 use crate::runtime::Feature;
 
@@ -17,21 +17,22 @@ fn is_settled(rune: char) -> bool {
 impl Printer<'_, '_> {
     /// Tells whether it knew the verb.
     pub(super) fn string(&mut self, text: &[u8], verb: char) -> Flow<bool> {
-        let cut = self.spec.precision.map_or(text.len(), |most| runes(text).take(most).map(|rune| rune.1).sum());
+        let cut = self.job.spec.precision.map_or(text.len(), |most| runes(text).take(most).map(|rune| rune.1).sum());
         match verb {
             's' => self.pad(&text[..cut])?,
-            'v' if !self.spec.go_syntax => self.pad(&text[..cut])?,
-            'v' | 'q' if self.spec.sharp => return Err(self.machine.unsupported("%#q")),
+            'v' if !self.job.spec.go_syntax => self.pad(&text[..cut])?,
+            'v' | 'q' if self.job.spec.sharp => return Err(self.cx.unsupported("%#q")),
             'v' | 'q' => {
                 let quoted = self.quote(&text[..cut], '"')?;
                 self.pad(quoted)?;
             }
             'x' | 'X' => {
-                self.machine.reserve(text.len() as u64 * 5)?;
-                self.machine.spend(text.len() as u64 * 8)?;
-                let bytes = text[..self.spec.precision.unwrap_or(usize::MAX).min(text.len())].iter().enumerate();
+                self.cx.reserve(text.len() as u64 * 5)?;
+                self.cx.spend(prices::FORMATTED * text.len() as u64)?;
+                let bytes = text[..self.job.spec.precision.unwrap_or(usize::MAX).min(text.len())].iter().enumerate();
                 let pairs = bytes.map(|(at, byte)| {
-                    let (gap, prefix) = (self.spec.space && at > 0, self.spec.sharp && (self.spec.space || at == 0));
+                    let (gap, prefix) =
+                        (self.job.spec.space && at > 0, self.job.spec.sharp && (self.job.spec.space || at == 0));
                     format!("{}{}{byte:02x}", " ".repeat(gap.into()), "0x".repeat(prefix.into()))
                 });
                 let hex: String = pairs.collect();
@@ -45,20 +46,19 @@ impl Printer<'_, '_> {
     /// `%q` or `%U` of an integer.
     pub(super) fn code_point(&mut self, value: u64, verb: char) -> Flow {
         let rune = u32::try_from(value).ok().and_then(char::from_u32);
-        let rune =
-            rune.ok_or_else(|| self.machine.unsupported(format_args!("%{verb} on a number that is no character")))?;
+        let rune = rune.ok_or_else(|| self.cx.unsupported(format_args!("%{verb} on a number that is no character")))?;
         if verb == 'q' {
             let quoted = self.quote(rune.to_string().as_bytes(), '\'')?;
             return self.pad(quoted);
         }
-        let shown = if self.spec.sharp && self.is_printable(rune)? { format!(" '{rune}'") } else { String::new() };
-        self.pad_with_spaces(&format!("U+{value:00$X}{shown}", self.spec.precision.unwrap_or(0).max(4)))
+        let shown = if self.job.spec.sharp && self.is_printable(rune)? { format!(" '{rune}'") } else { String::new() };
+        self.pad_with_spaces(&format!("U+{value:00$X}{shown}", self.job.spec.precision.unwrap_or(0).max(4)))
     }
 
     fn is_printable(&self, rune: char) -> Flow<bool> {
         use Category::*;
         if !is_settled(rune) {
-            return Err(self.machine.unsupported(format_args!(
+            return Err(self.cx.unsupported(format_args!(
                 "quoting U+{:04X}, which depends on the release's Unicode tables",
                 u32::from(rune)
             )));
@@ -79,8 +79,8 @@ impl Printer<'_, '_> {
     }
 
     fn quote(&mut self, text: &[u8], quote: char) -> Flow<String> {
-        self.machine.reserve(text.len() as u64 * 4)?;
-        self.machine.spend(text.len() as u64)?;
+        self.cx.reserve(text.len() as u64 * 4)?;
+        self.cx.spend(4 * prices::decoded(text.len() as u64))?;
         let mut quoted = String::from(quote);
         for chunk in text.utf8_chunks() {
             for rune in chunk.valid().chars() {
@@ -88,8 +88,8 @@ impl Printer<'_, '_> {
                 quoted += &match code {
                     _ if rune == quote || rune == '\\' => format!("\\{rune}"),
                     7..=13 => format!("\\{}", char::from(b"abtnvfr"[code as usize - 7])),
-                    _ if (rune.is_ascii() || !self.spec.plus) && self.is_printable(rune)? => rune.to_string(),
-                    0x7F if !self.machine.target.has(Feature::ShortDeleteEscape) => "\\u007f".to_owned(),
+                    _ if (rune.is_ascii() || !self.job.spec.plus) && self.is_printable(rune)? => rune.to_string(),
+                    0x7F if !self.cx.target.has(Feature::ShortDeleteEscape) => "\\u007f".to_owned(),
                     _ if rune.is_ascii() => format!("\\x{code:02x}"),
                     ..=0xFFFF => format!("\\u{code:04x}"),
                     _ => format!("\\U{code:08x}"),

@@ -1,137 +1,143 @@
 //! Values of every type.
 
-use super::Printer;
+use super::{Printer, Work};
+use crate::go::code::MapType;
+use crate::go::eval::calls::Callee;
 use crate::go::eval::heap::Pointer;
 use crate::go::eval::interfaces::Interface;
-use crate::go::eval::{Flow, Stop};
+use crate::go::eval::{Flow, Value, merging, prices};
 use crate::go::types::{Shape, Type};
-use crate::limits;
 use crate::runtime::Feature;
+
+/// A value that is to be printed.
+pub(super) struct Item {
+    ty: Type,
+    pub(super) cells: Value,
+    verb: char,
+    depth: usize,
+    /// False inside an unexported field, where `fmt` can't call methods.
+    exported: bool,
+}
+
+/// A struct, array, slice or map that is being printed. A map's cells are its entries, in order.
+pub(super) struct List {
+    pub(super) whole: Item,
+    len: u64,
+    next: u64,
+    /// Where the next part's cells start.
+    offset: usize,
+    closing: &'static str,
+}
+
+impl Item {
+    pub(super) fn operand(ty: Type, cells: Value, verb: char) -> Self {
+        Self { ty, cells, verb, depth: 0, exported: true }
+    }
+
+    fn part(&self, ty: Type, cells: impl Into<Value>) -> Self {
+        Self { ty, cells: cells.into(), depth: self.depth + 1, ..*self }
+    }
+}
 
 impl Printer<'_, '_> {
     pub(super) fn operand(&mut self, operand: Interface, verb: char) -> Flow {
-        let Some((ty, value)) = self.machine.unboxed(operand) else {
+        let Some((ty, cells)) = self.cx.unboxed(operand) else {
             return if matches!(verb, 'v' | 'T') {
                 self.pad("<nil>")
             } else {
-                self.complain(verb, |printer| printer.typed(operand))
+                self.complain(verb, "", Work::Typed(operand))
             };
         };
-        match (verb, self.machine.types.shape(ty)) {
-            ('T', _) => self.string(self.machine.type_name(ty)?.as_bytes(), 's').map(drop),
-            ('p', Shape::Func(_)) => Err(self.machine.unsupported("printing a function's address")),
+        match (verb, self.cx.types.shape(ty)) {
+            ('T', _) => _ = self.string(self.cx.type_name(ty)?.as_bytes(), 's')?,
+            ('p', Shape::Func(_)) => return Err(self.cx.unsupported("printing a function's address")),
             ('p', Shape::Pointer(_) | Shape::UnsafePointer | Shape::Slice(_) | Shape::Map(..)) => {
-                self.pointer(ty, value[0], 'p').map(drop)
+                _ = self.pointer(ty, cells[0], 'p')?
             }
-            ('p', _) => self.wrong_verb(ty, &value, verb),
-            _ => self.value(ty, &value, verb, 0, true),
+            ('p', _) => self.wrong_verb(Item::operand(ty, cells, verb))?,
+            _ => self.then([Work::Value(Item::operand(ty, cells, verb))]),
         }
-    }
-
-    /// `type=value`, as `fmt` reports an operand.
-    pub(super) fn typed(&mut self, operand: Interface) -> Flow {
-        let Some((ty, value)) = self.machine.unboxed(operand) else {
-            self.write("<nil>");
-            return Ok(());
-        };
-        self.write(self.machine.type_name(ty)? + "=");
-        self.value(ty, &value, 'v', 0, true)
-    }
-
-    fn complain(&mut self, verb: char, about: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        self.write(format!("%!{verb}("));
-        let outer = std::mem::replace(&mut self.complaining, true);
-        about(self)?;
-        self.complaining = outer;
-        self.write(")");
         Ok(())
     }
 
-    fn wrong_verb(&mut self, ty: Type, value: &[u64], verb: char) -> Flow {
-        self.complain(verb, |printer| {
-            printer.write(printer.machine.type_name(ty)? + "=");
-            printer.plain(ty, value, 'v', 0, false)
-        })
+    pub(super) fn typed(&mut self, operand: Interface) -> Flow {
+        match self.cx.unboxed(operand) {
+            Some((ty, cells)) => {
+                self.write(self.cx.type_name(ty)? + "=");
+                self.then([Work::Value(Item::operand(ty, cells, 'v'))]);
+            }
+            None => self.write("<nil>"),
+        }
+        Ok(())
     }
 
-    /// `exported` is false inside an unexported field, where `fmt` can't call methods.
-    fn value(&mut self, ty: Type, value: &[u64], verb: char, depth: usize, exported: bool) -> Flow {
-        let types = self.machine.types;
-        let may_have_methods = exported && !self.complaining && !types.shape(ty).is_interface();
-        if may_have_methods && types.method(ty, if self.spec.go_syntax { "GoString" } else { "Format" }).is_some() {
-            return Err(self.machine.unsupported("GoString and Format methods"));
-        }
-        let uses_text = may_have_methods && !self.spec.go_syntax && matches!(verb, 'v' | 's' | 'x' | 'X' | 'q');
-        if !uses_text || self.machine.text_method_name(ty).is_none() {
-            return self.plain(ty, value, verb, depth, exported);
-        }
-        let (receiver, panics) = (self.machine.boxed(ty, &value[..types.cells(ty)])?, self.machine.panics.len());
-        let is_nil = matches!(types.shape(ty), Shape::Pointer(_)) && value[0] == 0;
-        match self.machine.text_method(receiver) {
-            Ok(text) => self.string(&text.unwrap_or_default(), verb).map(drop),
-            Err(Stop::Panic) if is_nil && self.spec.width.is_none() => {
-                self.machine.panics.truncate(panics);
-                self.pad("<nil>")
-            }
-            Err(Stop::Panic) => {
-                Err(self.machine.unsupported("a String or Error method that panics while it is printed"))
-            }
-            Err(refusal) => Err(refusal),
-        }
+    fn complain(&mut self, verb: char, lead: &str, about: Work) -> Flow {
+        self.write(format!("%!{verb}({lead}"));
+        let outer = std::mem::replace(&mut self.job.complaining, true);
+        self.then([about, Work::Complained(outer), Work::Write(")")]);
+        self.cx.spend(prices::FORMATTED)
     }
 
-    /// Prints by the type's shape, whatever its own methods.
-    pub(super) fn plain(&mut self, ty: Type, value: &[u64], verb: char, depth: usize, exported: bool) -> Flow {
-        let machine = &mut *self.machine;
-        machine.descend(depth)?;
-        machine.spend(10)?;
-        if self.out.len() > limits::FORMATTED_BYTES {
-            return Err(
-                machine.limit(format!("one call of fmt may give at most {} MiB", limits::FORMATTED_BYTES >> 20))
-            );
+    fn wrong_verb(&mut self, item: Item) -> Flow {
+        let lead = self.cx.type_name(item.ty)? + "=";
+        self.complain(item.verb, &lead, Work::Plain(Item { verb: 'v', depth: 0, exported: false, ..item }))
+    }
+
+    /// Gives the method that has the value's text, if that is to be called.
+    pub(super) fn value(&mut self, item: Item) -> Flow<Option<Callee>> {
+        let (shape, go_syntax) = (self.cx.types.shape(item.ty), self.job.spec.go_syntax);
+        if item.exported && !self.job.complaining && !shape.is_interface() {
+            let methods = self.cx.text_methods(item.ty)?;
+            if methods.has_format || go_syntax && methods.has_go_string {
+                return Err(self.cx.unsupported("GoString and Format methods"));
+            }
+            if let Some(name) = methods.text.filter(|_| !go_syntax && matches!(item.verb, 'v' | 's' | 'x' | 'X' | 'q'))
+            {
+                self.then([Work::Text(item.verb, shape.is_pointer() && item.cells[0] == 0)]);
+                return Ok(Some(Callee::Method(self.cx.boxed(item.ty, &item.cells)?, name)));
+            }
         }
-        let types = machine.types;
-        let known = match types.shape(ty) {
-            _ if Some(ty) == machine.program.library_error => {
-                return Err(machine.unsupported("printing the inside of a library's error"));
+        self.plain(item).map(|()| None)
+    }
+
+    pub(super) fn plain(&mut self, item: Item) -> Flow {
+        let (types, Item { ty, verb, depth, .. }, cells) = (self.cx.types, &item, &item.cells);
+        self.cx.descend(*depth)?;
+        self.cx.borrow(8 * cells.len() as u64).and_then(|()| self.cx.spend(prices::FORMATTED))?;
+        let is_composite =
+            |ty| matches!(types.shape(ty), Shape::Struct(_) | Shape::Slice(_) | Shape::Array(..) | Shape::Map(..));
+        let known = match *types.shape(*ty) {
+            _ if Some(*ty) == self.cx.program.library_error => {
+                return Err(self.cx.unsupported("printing the inside of a library's error"));
             }
             Shape::Bool if matches!(verb, 'v' | 't') => {
-                self.pad(if value[0] == 1 { "true" } else { "false" }).map(|()| true)?
+                self.pad(if cells[0] == 1 { "true" } else { "false" }).map(|()| true)?
             }
-            Shape::Int(int) => self.integer(value[0], int.signed, verb)?,
-            Shape::Float(bits) => self.float(f64::from_bits(value[0]), *bits, verb)?,
-            Shape::String => {
-                let text = machine.text(value).into_owned();
-                self.string(&text, verb)?
+            Shape::Int(int) => self.integer(cells[0], int.signed, *verb)?,
+            Shape::Float(bits) => self.float(f64::from_bits(cells[0]), bits, *verb)?,
+            Shape::String => self.string(&self.owned_text(cells)?, *verb)?,
+            Shape::Interface(_) => return self.interface(&item),
+            Shape::Struct(ref fields) => {
+                return self.open(&self.syntax_name(*ty)?, ["{", "}"], fields.len() as u64, item);
             }
-            Shape::Interface(_) => return self.interface(ty, [value[0], value[1]], verb, depth, exported),
-            Shape::Struct(_) => return self.fields(ty, value, verb, depth, exported),
-            Shape::Slice(_) | Shape::Array(..) => return self.elements(ty, value, verb, depth, exported),
-            Shape::Map(..) => return self.entries(ty, value[0], verb, depth, exported),
-            Shape::Pointer(to)
-                if depth == 0
-                    && value[0] != 0
-                    && matches!(
-                        types.shape(*to),
-                        Shape::Struct(_) | Shape::Slice(_) | Shape::Array(..) | Shape::Map(..)
-                    ) =>
-            {
-                machine.reserve(8 * types.cells(*to) as u64)?;
-                let pointee = machine.heap.read(value[0], types.cells(*to));
-                self.write("&");
-                return self.value(*to, &pointee, verb, 1, exported);
+            Shape::Slice(_) | Shape::Array(..) => return self.elements(item),
+            Shape::Map(..) => return self.entries(item),
+            Shape::Pointer(to) if *depth == 0 && cells[0] != 0 && is_composite(to) => {
+                self.cx.reserve(8 * types.cells(to) as u64)?;
+                self.then([Work::Write("&"), Work::Value(item.part(to, self.cx.heap.read(cells[0], types.cells(to))))]);
+                true
             }
-            Shape::Func(_) if value[0] != 0 => return Err(machine.unsupported("printing a function's address")),
-            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Func(_) => self.pointer(ty, value[0], verb)?,
+            Shape::Func(_) if cells[0] != 0 => return Err(self.cx.unsupported("printing a function's address")),
+            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Func(_) => self.pointer(*ty, cells[0], *verb)?,
             _ => false,
         };
-        if known { Ok(()) } else { self.wrong_verb(ty, value, verb) }
+        if known { Ok(()) } else { self.wrong_verb(item) }
     }
 
-    fn interface(&mut self, ty: Type, interface: Interface, verb: char, depth: usize, exported: bool) -> Flow {
-        match self.machine.unboxed(interface) {
-            Some((held, value)) => return self.value(held, &value, verb, depth + 1, exported),
-            None if self.spec.go_syntax => self.write(self.machine.type_name(ty)? + "(nil)"),
+    fn interface(&mut self, item: &Item) -> Flow {
+        match self.cx.unboxed([item.cells[0], item.cells[1]]) {
+            Some((held, cells)) => self.then([Work::Value(item.part(held, cells))]),
+            None if self.job.spec.go_syntax => self.write(self.cx.type_name(item.ty)? + "(nil)"),
             None => self.write("<nil>"),
         }
         Ok(())
@@ -141,14 +147,14 @@ impl Printer<'_, '_> {
         if !matches!(verb, 'v' | 'p') {
             let as_number = matches!(verb, 'b' | 'o' | 'd' | 'x' | 'X');
             return if as_number {
-                Err(self.machine.unsupported("printing an address as a plain number"))
+                Err(self.cx.unsupported("printing an address as a plain number"))
             } else {
                 Ok(false)
             };
         }
-        let address = self.machine.address(pointer);
-        if self.spec.go_syntax {
-            self.write(format!("({})(", self.machine.type_name(ty)?));
+        let address = self.cx.address(pointer);
+        if self.job.spec.go_syntax {
+            self.write(format!("({})(", self.cx.type_name(ty)?));
             if pointer == 0 {
                 self.write("nil")
             } else {
@@ -157,126 +163,112 @@ impl Printer<'_, '_> {
             self.write(")");
         } else if pointer == 0 && verb == 'v' {
             self.pad("<nil>")?;
-        } else if self.spec.sharp {
-            return Err(self.machine.unsupported("%#p"));
+        } else if self.job.spec.sharp {
+            return Err(self.cx.unsupported("%#p"));
         } else {
             self.hexadecimal_address(address, true)?;
         }
         Ok(true)
     }
 
-    /// Prints `count` items between brackets, or in Go syntax between braces after the type's name.
-    fn list(
-        &mut self,
-        name: &str,
-        brackets: [&str; 2],
-        count: u64,
-        mut item: impl FnMut(&mut Self, u64) -> Flow,
-    ) -> Flow {
-        let go_syntax = self.spec.go_syntax;
-        self.write(if go_syntax { format!("{name}{{") } else { brackets[0].to_owned() });
-        for at in 0..count {
-            self.write(if at == 0 {
-                ""
-            } else if go_syntax {
-                ", "
-            } else {
-                " "
-            });
-            item(self, at)?;
-        }
-        self.write(if go_syntax { "}" } else { brackets[1] });
+    /// Starts `len` parts between brackets, or in Go syntax between braces after the type's name.
+    fn open(&mut self, name: &str, brackets: [&'static str; 2], len: u64, whole: Item) -> Flow {
+        let [opening, closing] = if self.job.spec.go_syntax { ["{", "}"] } else { brackets };
+        self.job.out.extend([name, opening].iter().flat_map(|text| text.bytes()));
+        self.then([Work::List(Box::new(List { whole, len, next: 0, offset: 0, closing }))]);
         Ok(())
     }
 
     fn syntax_name(&self, ty: Type) -> Flow<String> {
-        if self.spec.go_syntax { self.machine.type_name(ty) } else { Ok(String::new()) }
+        if self.job.spec.go_syntax { self.cx.type_name(ty) } else { Ok(String::new()) }
     }
 
-    fn fields(&mut self, ty: Type, value: &[u64], verb: char, depth: usize, exported: bool) -> Flow {
-        let (fields, offsets) = (self.machine.types.fields(ty), self.machine.types.offsets(ty));
-        self.list(&self.syntax_name(ty)?, ["{", "}"], fields.len() as u64, |printer, at| {
-            let field = &fields[at as usize];
-            let is_exported = field.name.starts_with(char::is_uppercase);
-            // Reflection has changed its mind about what lies behind an unexported embedded field.
-            if field.hidden
-                || field.embedded
-                    && !is_exported
-                    && exported
-                    && printer
-                        .machine
-                        .types
-                        .fields(field.ty)
-                        .iter()
-                        .any(|inner| printer.machine.text_method_name(inner.ty).is_some())
-            {
-                return Err(printer.machine.unsupported("printing the fields of this struct"));
-            }
-            if printer.spec.field_names || printer.spec.go_syntax {
-                printer.write(format!("{}:", field.name));
-            }
-            printer.value(
-                field.ty,
-                &value[offsets[at as usize].cells as usize..],
-                verb,
-                depth + 1,
-                exported && is_exported,
-            )
-        })
+    pub(super) fn next_in(&mut self, mut list: Box<List>) -> Flow {
+        let (types, at) = (self.cx.types, list.next);
+        if at == list.len {
+            self.write(list.closing);
+            return Ok(());
+        }
+        self.write(if at == 0 {
+            ""
+        } else if self.job.spec.go_syntax {
+            ", "
+        } else {
+            " "
+        });
+        list.next += 1;
+        let List { whole, offset, .. } = &mut *list;
+        let mut take =
+            |ty: Type| whole.part(ty, &whole.cells[std::mem::replace(offset, *offset + types.cells(ty))..*offset]);
+        let (key, part) = match *types.shape(whole.ty) {
+            Shape::Slice(element) => (
+                None,
+                whole.part(
+                    element,
+                    self.cx.heap.read(whole.cells[0] + at * types.cells(element) as u64, types.cells(element)),
+                ),
+            ),
+            Shape::Array(_, element) => (None, take(element)),
+            Shape::Map(key, value) => (Some(take(key)), take(value)),
+            _ => (None, self.field(take(types.fields(whole.ty)[at as usize].ty), whole.ty, at as usize)?),
+        };
+        self.then([Work::Value(part), Work::List(list)]);
+        key.into_iter().for_each(|key| self.then([Work::Value(key), Work::Write(":")]));
+        Ok(())
     }
 
-    fn elements(&mut self, ty: Type, value: &[u64], verb: char, depth: usize, exported: bool) -> Flow {
-        let types = self.machine.types;
-        let (element, is_slice) = (types.element(ty), types.shape(ty).is_slice());
-        let (cells, len) =
-            (types.cells(element), if let Shape::Array(len, _) = types.shape(ty) { *len } else { value[1] });
-        if types.underlying(element) == Type::BYTE && matches!(verb, 's' | 'q' | 'x' | 'X') {
+    fn field(&mut self, item: Item, owner: Type, at: usize) -> Flow<Item> {
+        let (types, field) = (self.cx.types, &self.cx.types.fields(owner)[at]);
+        let is_exported = field.name.starts_with(char::is_uppercase);
+        // Reflection has changed its mind about what lies behind an unexported embedded field.
+        let mut is_in_doubt = field.hidden;
+        for inner in types.fields(field.ty).iter().filter(|_| field.embedded && !is_exported && item.exported) {
+            is_in_doubt |= self.cx.text_methods(inner.ty)?.text.is_some();
+        }
+        if is_in_doubt {
+            return Err(self.cx.unsupported("printing the fields of this struct"));
+        }
+        if self.job.spec.field_names || self.job.spec.go_syntax {
+            self.write(format!("{}:", field.name));
+        }
+        Ok(Item { exported: item.exported && is_exported, ..item })
+    }
+
+    fn elements(&mut self, item: Item) -> Flow {
+        let types = self.cx.types;
+        let (element, is_slice) = (types.element(item.ty), types.shape(item.ty).is_slice());
+        if types.underlying(element) == Type::BYTE && matches!(item.verb, 's' | 'q' | 'x' | 'X') {
             let text = if is_slice {
-                self.machine.text(value).into_owned()
+                self.owned_text(&item.cells)?
             } else {
-                value[..len as usize].iter().map(|cell| *cell as u8).collect()
+                item.cells.iter().map(|cell| *cell as u8).collect()
             };
-            return self.string(&text, verb).map(drop);
+            return self.string(&text, item.verb).map(drop);
         }
-        let is_plain_bytes = depth == 0 && is_slice && element == Type::BYTE && !types.has_name(ty);
-        let name = if is_plain_bytes { "[]byte".to_owned() } else { self.syntax_name(ty)? };
-        if self.spec.go_syntax && is_slice && value[0] == 0 {
+        let is_plain_bytes =
+            self.job.spec.go_syntax && item.depth == 0 && is_slice && element == Type::BYTE && !types.has_name(item.ty);
+        let name = if is_plain_bytes { "[]byte".to_owned() } else { self.syntax_name(item.ty)? };
+        if self.job.spec.go_syntax && is_slice && item.cells[0] == 0 {
             self.write(name + "(nil)");
             return Ok(());
         }
-        self.list(&name, ["[", "]"], len, |printer, at| {
-            let start = at * cells as u64;
-            let item = if is_slice {
-                printer.machine.heap.read(value[0] + start, cells)
-            } else {
-                value[start as usize..][..cells].to_vec()
-            };
-            printer.value(element, &item, verb, depth + 1, exported)
-        })
+        self.open(&name, ["[", "]"], types.length(item.ty).unwrap_or_else(|| item.cells[1]), item)
     }
 
-    fn entries(&mut self, ty: Type, map: Pointer, verb: char, depth: usize, exported: bool) -> Flow {
-        let (name, types) = (self.syntax_name(ty)?, self.machine.types);
-        let Shape::Map(key, value) = *types.shape(ty) else { return Ok(()) };
-        if self.spec.go_syntax && map == 0 {
+    fn entries(&mut self, item: Item) -> Flow {
+        let (name, ty, map) = (self.syntax_name(item.ty)?, MapType::of(item.ty, self.cx.types), item.cells[0]);
+        if self.job.spec.go_syntax && map == 0 {
             self.write(name + "(nil)");
             return Ok(());
         }
-        let entries: Vec<_> =
-            self.machine.entries(map).into_iter().flat_map(|entries| entries.values().cloned()).collect();
-        if entries.len() > 1 && !self.machine.target.has(Feature::SortedMapPrinting) {
-            return Err(self
-                .machine
-                .undecidable("before Go 1.12 fmt prints a map in random order", "print it key by key"));
+        let len = self.cx.map_len(map);
+        if len > 1 && !self.cx.target.has(Feature::SortedMapPrinting) {
+            return Err(self.cx.undecidable("before Go 1.12 fmt prints a map in random order", "print it key by key"));
         }
-        let order = self.machine.sorted_order(entries.len(), |machine, a, b| {
-            Ok(machine.key_order(key, &entries[a], &entries[b])?.is_lt())
-        })?;
-        self.list(&name, ["map[", "]"], entries.len() as u64, |printer, at| {
-            let entry = &entries[order[at as usize]];
-            printer.value(key, entry, verb, depth + 1, exported)?;
-            printer.write(":");
-            printer.value(value, &entry[types.cells(key)..], verb, depth + 1, exported)
-        })
+        self.cx.borrow(8 * (len * (4 + ty.key_cells + ty.value_cells)) as u64)?;
+        let entries: Vec<_> = self.cx.map_entries(&ty, map).collect();
+        let order = merging::stable_order(len, |a, b| Ok(self.cx.key_order(ty.key, entries[a], entries[b])?.is_lt()))?;
+        let cells = order.into_iter().flat_map(|at| entries[at as usize]).copied().collect();
+        self.open(&name, ["map[", "]"], len as u64, Item { cells, ..item })
     }
 }

@@ -1,22 +1,29 @@
-//! The objects that pointers lead to, and their collection.
+//! The objects that pointers lead to. It counts the bytes that it moves, so that no caller can forget to pay for them.
 
-use indexmap::IndexMap;
+mod cells;
+mod collection;
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
+use self::cells::PAGE;
+pub(super) use self::cells::{Cells, Table, copy_cells};
+use super::{Value, prices};
+pub(super) use crate::go::code::Pointer;
+use crate::go::code::{FIRST_STATIC, POINTER_TAG};
 use crate::go::types::Type;
 use crate::limits;
 use crate::trace::Residence;
 
-/// A tag, an object's number and an offset in cells; or 0 for nil. The tag lets the collector spot pointers.
-pub(super) type Pointer = u64;
-
-const TAG: u64 = 0xA5 << 56;
 /// Where everything of size zero lives.
-pub(super) const ZERO_BASE: Pointer = TAG | 1 << 32;
-const FIRST_STATIC: usize = 2;
+pub(super) const ZERO_BASE: Pointer = POINTER_TAG | 1 << 32;
 /// What an object costs besides its cells.
-const OVERHEAD: u64 = 96;
-const FIRST_COLLECTION: u64 = 8 << 20;
+const OVERHEAD: u64 = 128;
+/// A sparse array gets all its cells once one in this many of its pages is written.
+const SPARSEST: usize = 64;
 
 pub(super) fn object_of(pointer: Pointer) -> usize {
     (pointer >> 32) as usize & 0xFF_FFFF
@@ -26,31 +33,33 @@ pub(super) fn offset_of(pointer: Pointer) -> usize {
     pointer as u32 as usize
 }
 
-/// Each key's bytes, with the cells of the key and of the value.
-pub(super) type Entries = IndexMap<Vec<u8>, Vec<u64>>;
-
-#[derive(Default, Clone)]
-pub(super) enum Cells {
-    #[default]
-    Free,
-    Words(Vec<u64>),
-    /// For types made of bytes alone, which would take eight times the room as words.
-    Bytes(Vec<u8>),
-    Map(Box<Entries>),
+fn span_of(start: Pointer, cells: u64) -> Range<usize> {
+    offset_of(start)..offset_of(start) + cells as usize
 }
 
 #[derive(Clone)]
 pub(super) struct Object {
     pub(super) cells: Cells,
-    /// It is an array of `count` of these.
+    /// It is an array of `count` of these. A map counts its insertions.
     pub(super) element: Type,
     pub(super) count: u64,
     pub(super) residence: Residence,
-    holds_pointers: bool,
-    /// What it is charged.
-    bytes: u64,
+    pub(super) holds_pointers: bool,
     /// How many objects were made before it.
     pub(super) birth: u64,
+}
+
+impl Object {
+    /// What it takes, and what it would take besides if it had all its cells.
+    fn charge(&self) -> (u64, u64) {
+        match &self.cells {
+            Cells::Free => (0, 0),
+            Cells::Sparse(sparse) => {
+                (OVERHEAD + self.cells.bytes(), sparse.len as u64 * if sparse.bytewise { 1 } else { 8 })
+            }
+            cells => (OVERHEAD + cells.bytes(), 0),
+        }
+    }
 }
 
 /// A change to memory, for the memory view.
@@ -59,90 +68,180 @@ pub(super) enum Change {
     Copied { to: Pointer, from: Pointer, cells: u64, moved: bool },
 }
 
+/// What it takes to undo writes.
+struct Journal {
+    births: u64,
+    /// The older objects that have changed, as they were.
+    saved: FxHashMap<usize, Object>,
+    changes: Option<Vec<Change>>,
+}
+
 pub(super) struct Heap {
     objects: Vec<Object>,
     free: Vec<usize>,
     bytes: u64,
+    /// What the sparse arrays would take if they had all their cells.
+    untouched: u64,
     next_collection: u64,
+    next_untouched: u64,
     births: u64,
+    /// What the heap may grow to by giving a sparse array all its cells.
+    room: u64,
+    /// A write to an object born before this is looked at.
+    guarded_before: u64,
     /// A write to an object born before this sets `disturbed`.
     watched_before: u64,
     disturbed: bool,
-    /// While writes are to be undone: the births at the start, the older objects that have changed, and `changes`.
-    journal: Option<(u64, FxHashMap<usize, Object>, Option<Vec<Change>>)>,
+    journal: Option<Journal>,
     /// Kept only while memory is observed.
-    pub(super) changes: Option<Vec<Change>>,
+    changes: Option<Vec<Change>>,
+    /// The steps that are yet to be paid.
+    owed: Cell<u64>,
+    /// Whether it had to keep an array sparse for lack of `room`.
+    pub(super) is_cramped: bool,
 }
 
 impl Heap {
-    pub(super) fn new(observed: bool) -> Self {
+    pub(super) fn new(observed: bool, room: u64) -> Self {
+        let (bytes, untouched, births, watched_before, disturbed, journal, owed, is_cramped) = Default::default();
+        let (next_collection, next_untouched, changes) =
+            (collection::FIRST_COLLECTION, limits::MEMORY_BYTES / 8, observed.then(Vec::new));
+        let (objects, free, guarded_before) = (Vec::with_capacity(32), Vec::new(), 0);
         let mut heap = Self {
-            objects: Vec::new(),
-            free: Vec::new(),
-            bytes: 0,
-            next_collection: FIRST_COLLECTION,
-            births: 0,
-            watched_before: 0,
-            disturbed: false,
-            journal: None,
-            changes: observed.then(Vec::new),
+            objects,
+            free,
+            bytes,
+            untouched,
+            next_collection,
+            next_untouched,
+            births,
+            room,
+            guarded_before,
+            watched_before,
+            disturbed,
+            journal,
+            changes,
+            owed,
+            is_cramped,
         };
-        (0..FIRST_STATIC).for_each(|_| _ = heap.add(Cells::Bytes(Vec::new()), Type::BYTE, 0, false));
+        let first: [_; FIRST_STATIC] = [Cells::Free, Cells::Bytes(Vec::new())];
+        first.into_iter().for_each(|cells| _ = heap.add(cells, Type::BYTE, 0, false, Residence::Unknown));
+        heap.guard();
         heap
     }
 
-    pub(super) fn static_pointer(id: usize) -> Pointer {
-        TAG | ((FIRST_STATIC + id) as u64) << 32
+    fn guard(&mut self) {
+        let journalled = self.journal.as_ref().map_or(0, |journal| journal.births);
+        self.guarded_before = if self.changes.is_some() { u64::MAX } else { self.watched_before.max(journalled) };
     }
 
-    pub(super) fn add(&mut self, cells: Cells, element: Type, count: u64, holds_pointers: bool) -> Pointer {
-        let bytes = OVERHEAD
-            + match &cells {
-                Cells::Words(words) => 8 * words.len() as u64,
-                Cells::Bytes(bytes) => bytes.len() as u64,
-                _ => 0,
-            };
-        self.bytes += bytes;
-        let object =
-            Object { cells, element, count, residence: Residence::Unknown, holds_pointers, bytes, birth: self.births };
-        self.births += 1;
+    fn owe(&self, steps: u64) {
+        self.owed.set(self.owed.get() + steps);
+    }
+
+    pub(super) fn take_owed(&self) -> u64 {
+        self.owed.take()
+    }
+
+    pub(super) fn add(
+        &mut self,
+        cells: Cells,
+        element: Type,
+        count: u64,
+        holds_pointers: bool,
+        residence: Residence,
+    ) -> Pointer {
+        let object = Object { cells, element, count, residence, holds_pointers, birth: self.births };
+        let (bytes, untouched) = object.charge();
+        (self.bytes, self.untouched, self.births) = (self.bytes + bytes, self.untouched + untouched, self.births + 1);
+        self.owe(prices::OBJECT + prices::fresh(bytes));
         let number = self.free.pop().unwrap_or(self.objects.len());
-        if number == self.objects.len() {
-            self.objects.push(object)
-        } else {
-            self.objects[number] = object
+        match self.objects.get_mut(number) {
+            Some(free) => *free = object,
+            None => self.objects.push(object),
         }
-        TAG | (number as u64) << 32
+        POINTER_TAG | (number as u64) << 32
     }
 
     /// Cells that are no Go value, such as those of a function value.
     pub(super) fn add_words(&mut self, words: Vec<u64>) -> Pointer {
-        self.add(Cells::Words(words), Type::UINTPTR, 0, true)
+        self.add(Cells::Words(words), Type::UINTPTR, 0, true, Residence::Unknown)
     }
 
     pub(super) fn object(&self, pointer: Pointer) -> &Object {
         &self.objects[object_of(pointer)]
     }
 
-    pub(super) fn object_mut(&mut self, pointer: Pointer) -> &mut Object {
-        let object = &mut self.objects[object_of(pointer)];
+    /// Keeps the count of bytes.
+    fn change<T>(&mut self, number: usize, change: impl FnOnce(&mut Object) -> T) -> T {
+        let before = self.objects[number].charge();
+        let changed = change(&mut self.objects[number]);
+        let after = self.objects[number].charge();
+        (self.bytes, self.untouched) = (self.bytes + after.0 - before.0, self.untouched + after.1 - before.1);
+        self.owe(prices::fresh(after.0.saturating_sub(before.0)));
+        changed
+    }
+
+    pub(super) fn write<T>(&mut self, pointer: Pointer, write: impl FnOnce(&mut Object) -> T) -> T {
+        let (number, object) = (object_of(pointer), &self.objects[object_of(pointer)]);
         self.disturbed |= object.birth < self.watched_before;
-        if let Some((_, saved, _)) = self.journal.as_mut().filter(|journal| object.birth < journal.0) {
-            saved.entry(object_of(pointer)).or_insert_with(|| object.clone());
+        if let Some(journal) = self
+            .journal
+            .as_mut()
+            .filter(|journal| object.birth < journal.births && !journal.saved.contains_key(&number))
+        {
+            journal.saved.insert(number, object.clone());
+            self.bytes += object.cells.bytes();
+            self.owe(prices::fresh(object.cells.bytes()));
         }
-        object
+        let written = self.change(number, write);
+        if matches!(&self.objects[number].cells, Cells::Sparse(sparse) if sparse.pages.len() > 2 + sparse.len / PAGE / SPARSEST)
+        {
+            self.fill_in(number);
+        }
+        written
+    }
+
+    /// Gives a sparse array all its cells, if there is room.
+    fn fill_in(&mut self, number: usize) {
+        let needed = self.bytes + self.objects[number].charge().1;
+        self.is_cramped |= self.room < needed && needed <= limits::MEMORY_BYTES;
+        if let Cells::Sparse(sparse) = &self.objects[number].cells
+            && needed <= self.room
+        {
+            let mut cells = Cells::zeroed(sparse.len, sparse.bytewise);
+            sparse
+                .pages
+                .iter()
+                .for_each(|(page, words)| cells.store(page * PAGE, &words[..PAGE.min(sparse.len - page * PAGE)]));
+            self.change(number, |object| object.cells = cells);
+        }
     }
 
     pub(super) fn start_journal(&mut self) {
-        self.journal = Some((self.births, FxHashMap::default(), self.changes.take()));
+        self.journal = Some(Journal { births: self.births, saved: FxHashMap::default(), changes: self.changes.take() });
+        self.guard();
     }
 
     pub(super) fn undo_journal(&mut self) {
-        let (_, saved, changes) = self.journal.take().expect("it was started");
-        for (number, object) in saved {
-            self.bytes = self.bytes + object.bytes - self.objects[number].bytes;
-            self.objects[number] = object;
+        let Journal { saved, changes, .. } = self.journal.take().expect("it was started");
+        for (number, old) in saved {
+            self.bytes -= old.cells.bytes();
+            self.change(number, |object| *object = old);
         }
+        self.changes = changes;
+        self.guard();
+    }
+
+    /// Those since it was last called, while memory is observed.
+    pub(super) fn take_changes(&mut self) -> Vec<Change> {
+        self.changes.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// The memory view does not see what `write` does.
+    pub(super) fn unseen(&mut self, write: impl FnOnce(&mut Self)) {
+        let changes = self.changes.take();
+        write(self);
         self.changes = changes;
     }
 
@@ -155,139 +254,185 @@ impl Heap {
     }
 
     /// Starts to look out for writes to the objects that exist now. Gives what [`Self::stop_watching`] needs.
-    pub(super) fn start_watching(&mut self) -> u64 {
-        std::mem::replace(&mut self.watched_before, self.births)
+    pub(super) fn start_watching(&mut self) -> (u64, bool) {
+        let outer = (std::mem::replace(&mut self.watched_before, self.births), std::mem::take(&mut self.disturbed));
+        self.guard();
+        outer
     }
 
     /// Tells whether there was such a write.
-    pub(super) fn stop_watching(&mut self, outer: u64) -> bool {
-        self.watched_before = outer;
-        self.disturbed
-    }
-
-    /// Charges or refunds an object that changed in size.
-    pub(super) fn resize(&mut self, pointer: Pointer, by: i64) {
-        let object = &mut self.objects[object_of(pointer)];
-        object.bytes = object.bytes.saturating_add_signed(by);
-        self.bytes = self.bytes.saturating_add_signed(by);
+    pub(super) fn stop_watching(&mut self, (outer, was_disturbed): (u64, bool)) -> bool {
+        let disturbed = self.disturbed;
+        (self.watched_before, self.disturbed) = (outer, was_disturbed || disturbed);
+        self.guard();
+        disturbed
     }
 
     pub(super) fn words(&self, pointer: Pointer) -> &[u64] {
         if let Cells::Words(words) = &self.object(pointer).cells { words } else { &[] }
     }
 
+    /// Tells whether that was all there was to do. The caller pays.
+    #[inline(always)]
+    pub(super) fn load_plain(&self, from: Pointer, into: &mut [u64]) -> bool {
+        self.objects.get(object_of(from)).is_some_and(|object| object.cells.load_plain(offset_of(from), into))
+    }
+
+    #[inline(always)]
+    pub(super) fn store_plain(&mut self, to: Pointer, value: &[u64]) -> bool {
+        self.unguarded(to).is_some_and(|cells| cells.store_plain(offset_of(to), value))
+    }
+
+    /// The cells of an object whose writes nobody looks at. Their size must stay.
+    #[inline(always)]
+    pub(super) fn unguarded(&mut self, pointer: Pointer) -> Option<&mut Cells> {
+        self.objects
+            .get_mut(object_of(pointer))
+            .filter(|object| object.birth >= self.guarded_before)
+            .map(|object| &mut object.cells)
+    }
+
     #[inline]
     pub(super) fn load(&self, from: Pointer, into: &mut [u64]) {
-        let at = offset_of(from);
-        match (&self.object(from).cells, into) {
-            (_, []) => {}
-            (Cells::Words(words), [only]) => *only = words[at],
-            (Cells::Words(words), into) => into.copy_from_slice(&words[at..at + into.len()]),
-            (Cells::Bytes(bytes), into) => {
-                into.iter_mut().zip(&bytes[at..]).for_each(|(cell, byte)| *cell = (*byte).into())
-            }
-            _ => {}
+        self.owe(prices::ACCESS + prices::moved(8 * into.len() as u64));
+        if !into.is_empty() && !self.load_plain(from, into) {
+            self.object(from).cells.load(offset_of(from), into);
         }
     }
 
-    pub(super) fn read(&self, from: Pointer, cells: usize) -> Vec<u64> {
-        let mut value = vec![0; cells];
+    #[inline(always)]
+    pub(super) fn read(&self, from: Pointer, cells: usize) -> Value {
+        let mut value = if cells <= 4 { Value::from_buf_and_len([0; 4], cells) } else { Value::from_elem(0, cells) };
         self.load(from, &mut value);
         value
     }
 
-    /// The contents of a string or of a slice of bytes.
-    pub(super) fn bytes(&self, from: Pointer, len: u64) -> std::borrow::Cow<'_, [u8]> {
-        match &self.object(from).cells {
-            Cells::Bytes(bytes) if len > 0 => bytes[offset_of(from)..][..len as usize].into(),
-            _ => self.read(from, len as usize).into_iter().map(|cell| cell as u8).collect(),
+    /// The cells where they lie, if they are words. The caller pays.
+    pub(super) fn lying_words(&self, from: Pointer, cells: u64) -> Option<&[u64]> {
+        self.words(from).get(span_of(from, cells))
+    }
+
+    #[inline(always)]
+    pub(super) fn lying_bytes(&self, from: Pointer, len: u64) -> Option<&[u8]> {
+        if let Cells::Bytes(bytes) = &self.object(from).cells { bytes.get(span_of(from, len)) } else { None }
+    }
+
+    /// The contents of a string or of a slice of bytes. The caller pays for looking at them.
+    pub(super) fn bytes(&self, from: Pointer, len: u64) -> Cow<'_, [u8]> {
+        if let Some(bytes) = self.lying_bytes(from, len) {
+            return bytes.into();
         }
+        let mut bytes = Vec::with_capacity(len as usize);
+        for start in (0..len).step_by(PAGE) {
+            bytes.extend(self.read(from + start, PAGE.min((len - start) as usize)).iter().map(|cell| *cell as u8));
+        }
+        bytes.into()
     }
 
     #[inline]
     pub(super) fn store(&mut self, to: Pointer, value: &[u64]) {
-        let at = offset_of(to);
-        match (&mut self.object_mut(to).cells, value) {
-            (_, []) => return,
-            (Cells::Words(words), [only]) => words[at] = *only,
-            (Cells::Words(words), _) => words[at..at + value.len()].copy_from_slice(value),
-            (Cells::Bytes(bytes), _) => bytes[at..].iter_mut().zip(value).for_each(|(byte, cell)| *byte = *cell as u8),
-            _ => {}
+        self.owe(prices::ACCESS + prices::moved(8 * value.len() as u64));
+        if !value.is_empty() && !self.store_plain(to, value) {
+            self.write(to, |object| object.cells.store(offset_of(to), value));
+            self.note(|| Change::Wrote(to, value.len() as u64));
         }
-        self.note(|| Change::Wrote(to, value.len() as u64));
+    }
+
+    pub(super) fn store_bytes(&mut self, to: Pointer, text: &[u8]) {
+        if text.is_empty() {
+            return;
+        }
+        self.owe(prices::ACCESS + prices::moved(text.len() as u64));
+        if let Some(Cells::Bytes(bytes)) = self.unguarded(to) {
+            return bytes[span_of(to, text.len() as u64)].copy_from_slice(text);
+        }
+        self.write(to, |object| match &mut object.cells {
+            cells => text.chunks(PAGE).enumerate().for_each(|(at, piece)| {
+                cells.store(offset_of(to) + at * PAGE, &Vec::from_iter(piece.iter().map(|byte| u64::from(*byte))))
+            }),
+        });
+        self.note(|| Change::Wrote(to, text.len() as u64));
+    }
+
+    /// What going over these cells of an object costs.
+    fn pay_for(&self, pointer: Pointer, cells: u64) {
+        self.owe(
+            prices::ACCESS
+                + match &self.object(pointer).cells {
+                    Cells::Bytes(_) => prices::moved(cells),
+                    Cells::Sparse(sparse) => {
+                        cells / PAGE as u64 * prices::PAGE
+                            + prices::moved(8 * cells.min((PAGE * sparse.pages.len()) as u64))
+                    }
+                    _ => prices::moved(8 * cells),
+                },
+        );
     }
 
     pub(super) fn clear(&mut self, to: Pointer, cells: u64) {
-        let range = offset_of(to)..offset_of(to) + cells as usize;
-        match &mut self.object_mut(to).cells {
-            _ if cells == 0 => return,
-            Cells::Words(words) => words[range].fill(0),
-            Cells::Bytes(bytes) => bytes[range].fill(0),
-            _ => {}
+        if cells > 0 {
+            self.pay_for(to, cells);
+            self.write(to, |object| object.cells.clear(span_of(to, cells)));
+            self.note(|| Change::Wrote(to, cells));
         }
-        self.note(|| Change::Wrote(to, cells));
     }
 
     /// The ranges may overlap. `moved` is for a slice that goes to a new array.
     pub(super) fn copy(&mut self, to: Pointer, from: Pointer, cells: u64, moved: bool) {
         self.note(|| Change::Copied { to, from, cells, moved });
-        if cells > 0 {
-            self.object_mut(to);
+        if cells == 0 {
+            return;
         }
-        let (target, source) =
-            (offset_of(to)..offset_of(to) + cells as usize, offset_of(from)..offset_of(from) + cells as usize);
+        self.pay_for(from, cells);
+        if self.object(to).birth < self.guarded_before {
+            self.write(to, |_| {});
+        }
+        if matches!(self.object(to).cells, Cells::Sparse(_))
+            && !matches!(self.object(from).cells, Cells::Sparse(_))
+            && cells as usize > self.object(to).cells.len() / SPARSEST
+        {
+            self.fill_in(object_of(to));
+        }
+        let (target, source) = (span_of(to, cells), span_of(from, cells));
         match self
             .objects
             .get_disjoint_mut([object_of(to), object_of(from)])
             .map(|[to, from]| (&mut to.cells, &from.cells))
         {
-            _ if cells == 0 => {}
             Ok((Cells::Words(to), Cells::Words(from))) => to[target].copy_from_slice(&from[source]),
             Ok((Cells::Bytes(to), Cells::Bytes(from))) => to[target].copy_from_slice(&from[source]),
-            Ok((Cells::Words(to), Cells::Bytes(from))) => {
-                to[target].iter_mut().zip(&from[source]).for_each(|(to, from)| *to = (*from).into())
-            }
-            Ok((Cells::Bytes(to), Cells::Words(from))) => {
-                to[target].iter_mut().zip(&from[source]).for_each(|(to, from)| *to = *from as u8)
-            }
-            Ok(_) => {}
+            Ok(_) => self.copy_by_pages(to, from, cells),
             Err(_) => match &mut self.objects[object_of(to)].cells {
                 Cells::Words(words) => words.copy_within(source, target.start),
                 Cells::Bytes(bytes) => bytes.copy_within(source, target.start),
-                _ => {}
+                _ => self.copy_by_pages(to, from, cells),
             },
+        }
+    }
+
+    fn copy_by_pages(&mut self, to: Pointer, from: Pointer, cells: u64) {
+        let mut pieces = cells::pieces(span_of(from, cells));
+        while let Some((page, within)) = if to > from { pieces.next_back() } else { pieces.next() } {
+            let (skipped, len) = ((page * PAGE + within.start - offset_of(from)) as u64, within.len());
+            let is_blank =
+                matches!(&self.object(from).cells, Cells::Sparse(sparse) if !sparse.pages.contains_key(&page));
+            let piece = (!is_blank).then(|| self.read(from + skipped, len));
+            self.unseen(|heap| match piece {
+                Some(piece) => heap.store(to + skipped, &piece),
+                None => heap.clear(to + skipped, len as u64),
+            });
+            // The run is refused once this returns.
+            if self.bytes > self.room {
+                return;
+            }
         }
     }
 
     fn note(&mut self, change: impl FnOnce() -> Change) {
         if let Some(changes) = &mut self.changes {
             changes.push(change());
+            self.owe(prices::WATCHED_WRITE);
         }
-    }
-
-    /// For each object, whether `roots` lead to it; and how many cells that took a look at.
-    pub(super) fn reachable(&self, roots: impl IntoIterator<Item = u64>) -> (Vec<bool>, u64) {
-        let (mut reached, mut waiting, mut work) =
-            (vec![false; self.objects.len()], Vec::new(), self.objects.len() as u64);
-        let mut visit = |cell: u64, waiting: &mut Vec<usize>| {
-            work += 1;
-            if cell & 0xFF << 56 == TAG
-                && reached.get_mut(object_of(cell)).is_some_and(|seen| !std::mem::replace(seen, true))
-            {
-                waiting.push(object_of(cell));
-            }
-        };
-        roots.into_iter().for_each(|root| visit(root, &mut waiting));
-        while let Some(number) = waiting.pop() {
-            match &self.objects[number].cells {
-                Cells::Words(words) if self.objects[number].holds_pointers => {
-                    words.iter().for_each(|cell| visit(*cell, &mut waiting))
-                }
-                Cells::Map(entries) => entries.values().flatten().for_each(|cell| visit(*cell, &mut waiting)),
-                _ => {}
-            }
-        }
-        (reached, work)
     }
 
     pub(super) fn births(&self) -> u64 {
@@ -295,22 +440,10 @@ impl Heap {
     }
 
     pub(super) fn in_use(&self) -> u64 {
-        self.bytes
+        self.bytes + self.changes.as_ref().map_or(0, |changes| (changes.capacity() * size_of::<Change>()) as u64)
     }
 
-    pub(super) fn is_due(&self) -> bool {
-        self.bytes >= self.next_collection
-    }
-
-    pub(super) fn sweep(&mut self, reached: &[bool]) {
-        for (number, object) in self.objects.iter_mut().enumerate().skip(FIRST_STATIC) {
-            if !reached[number] && !matches!(object.cells, Cells::Free) {
-                self.bytes -= object.bytes;
-                object.cells = Cells::Free;
-                self.free.push(number);
-            }
-        }
-        self.next_collection =
-            (self.bytes * 2).clamp(FIRST_COLLECTION, limits::MEMORY_BYTES).min(self.bytes + limits::MEMORY_BYTES / 8);
+    pub(super) fn untouched(&self) -> u64 {
+        self.untouched
     }
 }

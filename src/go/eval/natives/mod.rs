@@ -1,108 +1,136 @@
-//! What the functions of [`library`](crate::go::library) do.
+//! The library functions that are written in Rust. Each is one row, which gives its path and what it does.
 
+mod builder;
+mod math;
+mod printing;
 mod slices;
 mod sorting;
+mod strconv;
 mod text;
 
-use super::interfaces::Interface;
+use std::cell::Cell;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::context::Context;
 use super::slices::Slice;
-use super::{Flow, Machine};
-use crate::go::code::Item;
-use crate::go::library::Routine;
-use crate::go::syntax::BinaryOp;
+use super::tasks::Task;
+use super::{Flow, Value};
+use crate::go::code::{Item, NativeCode};
 use crate::go::types::Type;
 
-/// The arguments of a call, each with its type.
-struct Arguments<'a>(Vec<(Type, &'a [u64])>);
+pub(super) type Native = fn(&mut Context<'_>, Arguments<'_>) -> Flow<Given>;
+/// Several paths may share a row, with spaces between them.
+type Rows = &'static [(&'static str, Native)];
 
-impl<'a> Arguments<'a> {
-    fn cells(&self, at: usize) -> &'a [u64] {
-        self.0[at].1
+const TABLES: [Rows; 7] =
+    [builder::ROWS, math::ROWS, printing::ROWS, slices::ROWS, sorting::ROWS, strconv::ROWS, text::ROWS];
+
+pub(super) fn all() -> impl Iterator<Item = (&'static str, Native)> {
+    TABLES.into_iter().flatten().flat_map(|(paths, native)| paths.split(' ').map(|path| (path, *native)))
+}
+
+pub(super) fn named(path: &str) -> Native {
+    static BY_PATH: LazyLock<FxHashMap<&str, Native>> = LazyLock::new(|| all().collect());
+    *BY_PATH.get(path).unwrap_or_else(|| panic!("{path} has no row"))
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Arguments<'c> {
+    pub(super) cells: &'c [u64],
+    pub(super) signature: &'c NativeCode,
+    pub(super) results: &'c [Cell<u64>],
+}
+
+impl<'c> Arguments<'c> {
+    fn ty(self, at: usize) -> Type {
+        self.signature.params[at].0
     }
 
-    fn int(&self, at: usize) -> i64 {
+    /// They start with the argument's own.
+    fn cells(self, at: usize) -> &'c [u64] {
+        &self.cells[self.signature.params[at].1..]
+    }
+
+    fn int(self, at: usize) -> i64 {
         self.cells(at)[0] as i64
     }
 
-    fn slice(&self, at: usize) -> Slice {
+    fn float(self, at: usize) -> f64 {
+        f64::from_bits(self.cells(at)[0])
+    }
+
+    /// Of a string or an interface, or the first two of a slice.
+    fn pair(self, at: usize) -> [u64; 2] {
+        [self.cells(at)[0], self.cells(at)[1]]
+    }
+
+    fn slice(self, at: usize) -> Slice {
         Slice::of(self.cells(at))
     }
+
+    fn item(self, cx: &Context<'_>, at: usize) -> Item {
+        Item::of(cx.types.element(self.ty(at)), cx.types)
+    }
+
+    fn give(self, results: impl Results) -> Flow<Given> {
+        assert!(results.write(self.results).is_empty(), "{} gives all its results", self.path());
+        Ok(None)
+    }
+
+    fn path(self) -> &'static str {
+        self.signature.routine.path
+    }
 }
 
-impl Machine<'_> {
-    pub(super) fn call_native(
-        &mut self,
-        (routine, params): &(&'static Routine, Vec<Type>),
-        mut cells: &[u64],
-    ) -> Flow<Vec<u64>> {
-        self.spend(30)?;
-        let split = |ty: &Type| (*ty, cells.split_off(..self.types.cells(*ty)).unwrap_or_default());
-        let args = Arguments(params.iter().map(split).collect());
-        let (package, name) = routine.path.split_once('.').unwrap_or_default();
-        self.callbacks += 1;
-        let results = match package {
-            "fmt" => self.fmt_function(name, &args),
-            "sort" => self.sort_function(name, &args),
-            "slices" | "bytes" => self.slices_function(name, &args),
-            "cmp" => self.compare(args.0[0].0, args.cells(0), args.cells(1)).map(|order| vec![order as i64 as u64]),
-            "math" if matches!(name, "Min" | "Max") => {
-                if [0, 1].iter().any(|at| f64::from_bits(args.cells(*at)[0]).is_nan()) {
-                    Err(self.unsupported(format_args!("math.{name} of NaN")))
-                } else {
-                    self.extreme(
-                        if name == "Min" { BinaryOp::Lt } else { BinaryOp::Gt },
-                        Type::FLOAT64,
-                        args.cells(0).to_vec(),
-                        args.cells(1).to_vec(),
-                    )
-                }
+/// A task, if the function has yet to give its results.
+pub(super) type Given = Option<Box<dyn Task>>;
+
+/// What a function can give.
+trait Results {
+    /// Gives the cells that follow.
+    fn write(self, cells: &[Cell<u64>]) -> &[Cell<u64>];
+}
+
+fn start(task: impl Task + 'static) -> Flow<Given> {
+    Ok(Some(Box::new(task)))
+}
+
+macro_rules! results {
+    ($($ty:ty: |$value:pat_param| $cells:expr;)*) => {$(
+        impl Results for $ty {
+            #[inline]
+            fn write(self, cells: &[Cell<u64>]) -> &[Cell<u64>] {
+                let $value = self;
+                let own: &[u64] = &$cells;
+                cells.iter().zip(own).for_each(|(cell, value)| cell.set(*value));
+                &cells[own.len()..]
             }
-            "math" => Ok(vec![math_function(name, f64::from_bits(args.cells(0)[0])).to_bits()]),
-            _ => self.text_function(routine.path, &args),
-        };
-        self.callbacks -= 1;
-        results
-    }
-
-    fn item_of(&self, slice: Type) -> Item {
-        Item::of(self.types.element(slice), self.types)
-    }
-
-    fn element(&mut self, slice: Slice, at: u64, item: Item) -> Flow<Vec<u64>> {
-        self.spend(10 + u64::from(item.cells) / 8)?;
-        Ok(self.heap.read(slice.at(at, item), item.cells as usize))
-    }
-
-    fn no_such_function(&self, name: &str) -> super::Stop {
-        self.unsupported(format_args!("the function {name}"))
-    }
-
-    fn fmt_function(&mut self, name: &str, args: &Arguments<'_>) -> Flow<Vec<u64>> {
-        let list = args.slice(args.0.len() - 1);
-        self.reserve(32 * list.len)?;
-        let operands: Vec<Interface> =
-            self.heap.read(list.array, 2 * list.len as usize).chunks(2).map(|pair| [pair[0], pair[1]]).collect();
-        let text = if name.ends_with('f') {
-            let format = self.text(args.cells(0)).into_owned();
-            self.spend(format.len() as u64 / 8)?;
-            self.sprintf(&format, &operands, name == "Errorf")?
-        } else {
-            self.sprint(&operands, name.ends_with("ln"))?
-        };
-        match name {
-            "Errorf" => self.new_error(text).map(Vec::from),
-            "Sprint" | "Sprintln" | "Sprintf" => self.new_string(text).map(Vec::from),
-            _ => self.print(&text).map(|()| vec![text.len() as u64, 0, 0]),
         }
+    )*};
+}
+
+results! {
+    (): |()| [];
+    bool: |value| [value.into()];
+    u64: |value| [value];
+    i64: |value| [value as u64];
+    usize: |value| [value as u64];
+    f64: |value| [value.to_bits()];
+    [u64; 2]: |cells| cells;
+    Slice: |slice| slice.cells();
+    Value: |value| value;
+    // An index, or -1.
+    Option<usize>: |found| [found.map_or(u64::MAX, |index| index as u64)];
+    std::cmp::Ordering: |order| [order as i64 as u64];
+}
+
+impl<A: Results, B: Results> Results for (A, B) {
+    fn write(self, cells: &[Cell<u64>]) -> &[Cell<u64>] {
+        self.1.write(self.0.write(cells))
     }
 }
 
-fn math_function(name: &str, x: f64) -> f64 {
-    match name {
-        "Abs" => x.abs(),
-        "Ceil" => x.ceil(),
-        "Floor" => x.floor(),
-        "Round" => x.round(),
-        _ => x.sqrt(),
-    }
-}
+/// A nil error.
+const NIL: [u64; 2] = [0, 0];

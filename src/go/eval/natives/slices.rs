@@ -1,229 +1,216 @@
-//! Package `slices`.
+//! Package `slices`, other than its sorts.
 
-use std::cmp::Ordering;
-
-use super::Arguments;
+use super::{Arguments, Given, Rows};
 use crate::go::code::Item;
+use crate::go::eval::context::Context;
 use crate::go::eval::heap::ZERO_BASE;
 use crate::go::eval::slices::Slice;
-use crate::go::eval::{Flow, Machine};
+use crate::go::eval::{Flow, Value, prices};
 use crate::go::syntax::BinaryOp;
-use crate::go::types::Type;
 use crate::runtime::Feature;
 
-impl Machine<'_> {
-    pub(super) fn slices_function(&mut self, name: &str, args: &Arguments<'_>) -> Flow<Vec<u64>> {
-        let (slice, item) = (args.slice(0), self.item_of(args.0[0].0));
-        let bound = |at| Some(i128::from(args.int(at)));
-        let result = match name {
-            "Clip" => Slice { cap: slice.len, ..slice },
-            "Clone" => self.clone_slice(item, slice)?,
-            "Grow" => self.grow_by(item, slice, args.int(1))?,
-            "Concat" => self.concat(self.item_of(item.ty), item, slice)?,
-            "Insert" => self.insert_into(item, slice, args.int(1), args.slice(2))?,
-            "Delete" => {
-                let max = self.target.has(Feature::CheckedEdits).then_some(slice.len.into());
-                self.cut(slice, [bound(1), bound(2), max], item.cells, true)?;
-                self.splice(item, slice, [1, 2].map(|at| args.int(at) as u64), Slice::default(), Feature::ClearedTails)?
-            }
-            "Replace" if args.int(1) == args.int(2) => {
-                self.cut(slice, [bound(1), bound(2), None], item.cells, true)?;
-                self.insert_into(item, slice, args.int(1), args.slice(3))?
-            }
-            "Replace" => {
-                self.cut(slice, [bound(1), bound(2), None], item.cells, true)?;
-                let clears =
-                    if args.int(2) as u64 == slice.len { Feature::ClearedReplacedEnd } else { Feature::ClearedTails };
-                self.splice(item, slice, [1, 2].map(|at| args.int(at) as u64), args.slice(3), clears)?
-            }
-            "DeleteFunc" | "Compact" | "CompactFunc" => self.retain(name, item, slice, args)?,
-            _ if name.starts_with("Sort") => return self.sort_function(name, args),
-            _ => return self.inspect(name, item, slice, args),
-        };
-        Ok(result.cells().to_vec())
-    }
+pub(super) const ROWS: Rows = &[
+    ("slices.Clip", |_, args| args.give(Slice { cap: args.slice(0).len, ..args.slice(0) })),
+    ("slices.Clone", clone),
+    ("slices.Grow", |cx, args| args.give(grow(cx, args.item(cx, 0), args.slice(0), args.int(1))?)),
+    ("slices.Concat", concat),
+    ("slices.Insert", |cx, args| insert(cx, args, args.slice(2))),
+    ("slices.Delete", delete),
+    ("slices.Replace", replace),
+    ("slices.Compact", compact),
+    ("slices.Reverse", reverse),
+    ("slices.Contains", |cx, args| args.give(index(cx, args)?.is_some())),
+    ("slices.Index", |cx, args| args.give(index(cx, args)?)),
+    ("slices.Equal", equal),
+    ("slices.Compare", compare),
+    ("slices.Max", |cx, args| extreme(cx, args, BinaryOp::Gt)),
+    ("slices.Min", |cx, args| extreme(cx, args, BinaryOp::Lt)),
+    ("slices.IsSorted sort.IntsAreSorted sort.StringsAreSorted", is_sorted),
+    ("slices.BinarySearch", |cx, args| args.give(search(cx, args)?)),
+    ("sort.SearchInts sort.SearchStrings", |cx, args| args.give(search(cx, args)?.0)),
+];
 
-    fn append_all(&mut self, item: Item, slice: Slice, more: Slice) -> Flow<Slice> {
-        let longer = self.extend(item, slice, more.len)?;
-        self.copy_cells(longer.at(slice.len, item), more.array, more.len * u64::from(item.cells), false)?;
-        Ok(longer)
-    }
+pub(super) fn element(cx: &Context<'_>, slice: Slice, at: u64, item: Item) -> Flow<Value> {
+    cx.spend(prices::PART).map(|()| cx.heap.read(slice.at(at, item), item.cells as usize))
+}
 
-    fn clone_slice(&mut self, item: Item, slice: Slice) -> Flow<Slice> {
-        let keeps_pointer =
-            slice.array == 0 || self.target.has(Feature::AttachedClones) && !self.target.has(Feature::DetachedClones);
-        let empty =
-            Slice { array: if keeps_pointer && slice.len == 0 { slice.array } else { ZERO_BASE }, len: 0, cap: 0 };
-        self.append_all(item, empty, slice)
-    }
+pub(super) fn swap(cx: &mut Context<'_>, item: Item, slice: Slice, a: u64, b: u64) -> Flow {
+    let (x, y) = (element(cx, slice, a, item)?, element(cx, slice, b, item)?);
+    cx.heap.store(slice.at(a, item), &y);
+    cx.heap.store(slice.at(b, item), &x);
+    Ok(())
+}
 
-    fn grow_by(&mut self, item: Item, slice: Slice, count: i64) -> Flow<Slice> {
-        let count = u64::try_from(count).map_err(|_| self.panic_with_string("cannot be negative"))?;
-        // The spare elements move along with the others.
-        let grown =
-            self.extend(item, Slice { len: slice.cap, ..slice }, count.saturating_sub(slice.cap - slice.len))?;
-        Ok(Slice { len: slice.len, ..grown })
-    }
+/// The first index below `len` at which `test` holds.
+fn first(len: u64, mut test: impl FnMut(u64) -> Flow<bool>) -> Flow<Option<u64>> {
+    (0..len).find_map(|at| test(at).map(|holds| holds.then_some(at)).transpose()).transpose()
+}
 
-    fn concat(&mut self, item: Item, outer: Item, parts: Slice) -> Flow<Slice> {
-        let parts =
-            (0..parts.len).map(|at| Ok(Slice::of(&self.element(parts, at, outer)?))).collect::<Flow<Vec<_>>>()?;
-        let total = parts
-            .iter()
-            .try_fold(0u64, |sum, part| Some(sum + part.len).filter(|sum| *sum <= self.target.arch().max_int()));
-        let total = total.ok_or_else(|| self.panic_with_string("len out of range"))?;
-        let whole = self.grow_by(item, Slice::default(), total as i64)?;
-        parts.into_iter().try_fold(whole, |whole, part| self.append_all(item, whole, part))
-    }
+fn append_all(cx: &mut Context<'_>, item: Item, slice: Slice, more: Slice) -> Flow<Slice> {
+    let longer = cx.extend(item, slice, more.len)?;
+    cx.copy_cells(longer.at(slice.len, item), more.array, more.len * u64::from(item.cells), false)?;
+    Ok(longer)
+}
 
-    fn insert_into(&mut self, item: Item, slice: Slice, at: i64, values: Slice) -> Flow<Slice> {
-        if self.target.has(Feature::CheckedEdits) {
-            self.cut(slice, [Some(at.into()), None, None], item.cells, true)?;
-        } else if values.len == 0 {
-            return Ok(slice);
-        } else if at as u64 > slice.len {
-            return Err(self.unsupported("slices.Insert past the length in Go 1.21"));
-        }
-        self.splice(item, slice, [at as u64; 2], values, Feature::ClearedTails)
-    }
+fn clone(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let slice = args.slice(0);
+    let keeps_pointer =
+        slice.array == 0 || cx.target.has(Feature::AttachedClones) && !cx.target.has(Feature::DetachedClones);
+    let empty = Slice { array: if keeps_pointer && slice.len == 0 { slice.array } else { ZERO_BASE }, len: 0, cap: 0 };
+    args.give(append_all(cx, args.item(cx, 0), empty, slice)?)
+}
 
-    /// Replaces the elements from `start` to `end`. From the release with `clears` on, a shorter result zeroes the rest.
-    fn splice(
-        &mut self,
-        item: Item,
-        slice: Slice,
-        [start, end]: [u64; 2],
-        values: Slice,
-        clears: Feature,
-    ) -> Flow<Slice> {
-        let cells = |count: u64| count * u64::from(item.cells);
-        self.cut(slice, [Some(end.into()), None, None], item.cells, true)?;
-        // The values may lie in the part that is about to shift.
-        self.reserve(8 * cells(values.len))?;
-        let (inserted, kept) = (self.heap.read(values.array, cells(values.len) as usize), slice.len - end);
-        let result = self.extend(item, Slice { len: start, ..slice }, values.len.saturating_add(kept))?;
-        if result.at(start + values.len, item) != slice.at(end, item) {
-            self.copy_cells(
-                result.at(start + values.len, item),
-                slice.at(end, item),
-                cells(kept),
-                result.array != slice.array,
-            )?;
-        }
-        self.heap.store(result.at(start, item), &inserted);
-        self.drop_tail(item, slice, result.len, clears)?;
-        Ok(result)
-    }
+fn grow(cx: &mut Context<'_>, item: Item, slice: Slice, count: i64) -> Flow<Slice> {
+    let count = u64::try_from(count).map_err(|_| cx.panic_with_string("cannot be negative"))?;
+    // The spare elements move along with the others.
+    let grown = cx.extend(item, Slice { len: slice.cap, ..slice }, count.saturating_sub(slice.cap - slice.len))?;
+    Ok(Slice { len: slice.len, ..grown })
+}
 
-    fn drop_tail(&mut self, item: Item, slice: Slice, len: u64, clears: Feature) -> Flow {
-        if len >= slice.len || !self.target.has(clears) {
-            return Ok(());
-        }
-        self.clear(item, Slice { array: slice.at(len, item), len: slice.len - len, cap: 0 })
-    }
-
-    /// Moves the elements that stay to the front.
-    fn retain(&mut self, name: &str, item: Item, slice: Slice, args: &Arguments<'_>) -> Flow<Slice> {
-        let mut kept = 0;
-        for at in 0..slice.len {
-            let value = self.element(slice, at, item)?;
-            let goes = match (name, at.checked_sub(1)) {
-                ("DeleteFunc", _) => self.call_value(args.cells(1)[0], &value, None)?[0] == 1,
-                (_, None) => false,
-                (_, Some(previous)) => {
-                    let previous = self.element(slice, previous, item)?;
-                    self.are_alike(item.ty, &value, &previous, args.0.get(1).map(|function| function.1[0]))?
-                }
-            };
-            if !goes && kept != at {
-                self.heap.store(slice.at(kept, item), &value);
-            }
-            kept += u64::from(!goes);
-        }
-        self.drop_tail(item, slice, kept, Feature::ClearedTails)?;
-        Ok(Slice { len: kept, ..slice })
-    }
-
-    fn are_alike(&mut self, ty: Type, a: &[u64], b: &[u64], function: Option<u64>) -> Flow<bool> {
-        match function {
-            Some(function) => Ok(self.call_value(function, &[a, b].concat(), None)?[0] == 1),
-            None => self.equal(ty, a, b),
+fn concat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (list, outer) = (args.slice(0), args.item(cx, 0));
+    let (item, part) = (Item::of(cx.types.element(outer.ty), cx.types), |cx: &Context<'_>, at| {
+        element(cx, list, at, outer).map(|part| Slice::of(&part))
+    });
+    let mut total = 0;
+    for at in 0..list.len {
+        total += part(cx, at)?.len;
+        if total > cx.target.arch().max_int() {
+            return Err(cx.panic_with_string("len out of range"));
         }
     }
+    let whole = grow(cx, item, Slice::default(), total as i64)?;
+    args.give((0..list.len).try_fold(whole, |whole, at| append_all(cx, item, whole, part(cx, at)?))?)
+}
 
-    /// `cmp.Compare`: a NaN comes before every number.
-    pub(super) fn compare(&mut self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Ordering> {
-        Ok(self.order(ty, a, b)?.unwrap_or_else(|| f64::from_bits(b[0]).is_nan().cmp(&f64::from_bits(a[0]).is_nan())))
+fn insert(cx: &mut Context<'_>, args: Arguments<'_>, values: Slice) -> Flow<Given> {
+    let (item, slice, at) = (args.item(cx, 0), args.slice(0), args.int(1));
+    if cx.target.has(Feature::CheckedEdits) {
+        cx.cut(slice, at, slice.len as i64, None, item)?;
+    } else if values.len == 0 {
+        return args.give(slice);
+    } else if at as u64 > slice.len {
+        return Err(cx.unsupported("slices.Insert past the length in Go 1.21"));
     }
+    splice(cx, args, [at as u64; 2], values, Feature::ClearedTails)
+}
 
-    /// The first index below `len` at which `test` holds.
-    fn first(&mut self, len: u64, mut test: impl FnMut(&mut Self, u64) -> Flow<bool>) -> Flow<Option<u64>> {
-        (0..len).find_map(|at| test(self, at).map(|holds| holds.then_some(at)).transpose()).transpose()
-    }
+fn delete(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (item, slice) = (args.item(cx, 0), args.slice(0));
+    cx.cut(slice, args.int(1), args.int(2), cx.target.has(Feature::CheckedEdits).then_some(slice.len as i64), item)?;
+    splice(cx, args, [1, 2].map(|at| args.int(at) as u64), Slice::default(), Feature::ClearedTails)
+}
 
-    /// The functions that give no slice.
-    pub(super) fn inspect(&mut self, name: &str, item: Item, slice: Slice, args: &Arguments<'_>) -> Flow<Vec<u64>> {
-        // The last argument of a function whose name ends in Func.
-        let function = args.0.last().filter(|_| name.ends_with("Func")).map(|function| function.1[0]);
-        let order = |machine: &mut Self, a: &[u64], b: &[u64]| match function {
-            Some(function) => Ok(machine.call_value(function, &[a, b].concat(), None)?[0] as i64),
-            None => machine.compare(item.ty, a, b).map(|order| order as i64),
-        };
-        let compare_at = |machine: &mut Self, at, other: &[u64]| {
-            let value = machine.element(slice, at, item)?;
-            order(machine, &value, other)
-        };
-        Ok(match name {
-            "Contains" | "Index" => {
-                let found = self.first(slice.len, |machine, at| {
-                    let value = machine.element(slice, at, item)?;
-                    machine.equal(item.ty, args.cells(1), &value)
-                })?;
-                vec![if name == "Index" { found.unwrap_or(u64::MAX) } else { found.is_some().into() }]
-            }
-            "Equal" => {
-                let (other, other_item) = (args.slice(1), self.item_of(args.0[1].0));
-                let differs = |machine: &mut Self, at| {
-                    let (a, b) = (machine.element(slice, at, item)?, machine.element(other, at, other_item)?);
-                    Ok(!machine.are_alike(item.ty, &a, &b, function)?)
-                };
-                vec![(slice.len == other.len && self.first(slice.len, differs)?.is_none()).into()]
-            }
-            "Compare" => {
-                let (other, other_item, mut order) = (args.slice(1), self.item_of(args.0[1].0), 0);
-                let differs = self.first(slice.len.min(other.len), |machine, at| {
-                    let theirs = machine.element(other, at, other_item)?;
-                    order = compare_at(machine, at, &theirs)?;
-                    Ok(order != 0)
-                })?;
-                vec![differs.map_or(slice.len.cmp(&other.len) as i64, |_| order) as u64]
-            }
-            "IsSorted" => {
-                // The library looks from the end.
-                let descends = |machine: &mut Self, from_end| {
-                    let previous = machine.element(slice, slice.len - 2 - from_end, item)?;
-                    Ok(compare_at(machine, slice.len - 1 - from_end, &previous)? < 0)
-                };
-                vec![self.first(slice.len.saturating_sub(1), descends)?.is_none().into()]
-            }
-            "BinarySearch" | "BinarySearchFunc" => {
-                let at = self.bisect(slice.len, |machine, at| Ok(compare_at(machine, at, args.cells(1))? >= 0))?;
-                vec![at, (at < slice.len && compare_at(self, at, args.cells(1))? == 0).into()]
-            }
-            "Min" | "Max" if slice.len == 0 => {
-                return Err(self.panic_with_string(&format!("slices.{name}: empty list")));
-            }
-            "Min" | "Max" => {
-                let (op, first) =
-                    (if name == "Min" { BinaryOp::Lt } else { BinaryOp::Gt }, self.element(slice, 0, item)?);
-                (1..slice.len).try_fold(first, |best, at| {
-                    self.element(slice, at, item).and_then(|value| self.extreme(op, item.ty, best, value))
-                })?
-            }
-            "Reverse" => (0..slice.len / 2)
-                .try_for_each(|at| self.swap(item, slice, at, slice.len - 1 - at))
-                .map(|()| Vec::new())?,
-            _ => return Err(self.no_such_function(name)),
-        })
+fn replace(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (item, slice) = (args.item(cx, 0), args.slice(0));
+    cx.cut(slice, args.int(1), args.int(2), None, item)?;
+    if args.int(1) == args.int(2) {
+        return insert(cx, args, args.slice(3));
     }
+    let clears = if args.int(2) as u64 == slice.len { Feature::ClearedReplacedEnd } else { Feature::ClearedTails };
+    splice(cx, args, [1, 2].map(|at| args.int(at) as u64), args.slice(3), clears)
+}
+
+/// Replaces the elements from `start` to `end`. From the release with `clears` on, a shorter result zeroes the rest.
+fn splice(
+    cx: &mut Context<'_>,
+    args: Arguments<'_>,
+    [start, end]: [u64; 2],
+    values: Slice,
+    clears: Feature,
+) -> Flow<Given> {
+    let (item, slice) = (args.item(cx, 0), args.slice(0));
+    let cells = |count: u64| count * u64::from(item.cells);
+    cx.cut(slice, end as i64, slice.len as i64, None, item)?;
+    // The values may lie in the part that is about to shift.
+    cx.borrow(8 * cells(values.len))?;
+    let (inserted, kept) = (cx.heap.read(values.array, cells(values.len) as usize), slice.len - end);
+    let result = cx.extend(item, Slice { len: start, ..slice }, values.len.saturating_add(kept))?;
+    if result.at(start + values.len, item) != slice.at(end, item) {
+        cx.copy_cells(
+            result.at(start + values.len, item),
+            slice.at(end, item),
+            cells(kept),
+            result.array != slice.array,
+        )?;
+    }
+    cx.heap.store(result.at(start, item), &inserted);
+    drop_tail(cx, item, slice, result.len, clears).and_then(|()| args.give(result))
+}
+
+fn drop_tail(cx: &mut Context<'_>, item: Item, slice: Slice, len: u64, clears: Feature) -> Flow {
+    let dropped = if cx.target.has(clears) { slice.len.saturating_sub(len) } else { 0 };
+    cx.clear_cells(slice.at(len, item), dropped * u64::from(item.cells))
+}
+
+fn compact(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (item, slice, mut kept) = (args.item(cx, 0), args.slice(0), 0);
+    for at in 0..slice.len {
+        let value = element(cx, slice, at, item)?;
+        let goes = at > 0 && cx.equal(item.ty, &value, &element(cx, slice, at - 1, item)?)?;
+        if !goes && kept != at {
+            cx.heap.store(slice.at(kept, item), &value);
+        }
+        kept += u64::from(!goes);
+    }
+    drop_tail(cx, item, slice, kept, Feature::ClearedTails).and_then(|()| args.give(Slice { len: kept, ..slice }))
+}
+
+fn reverse(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (item, slice) = (args.item(cx, 0), args.slice(0));
+    args.give((0..slice.len / 2).try_for_each(|at| swap(cx, item, slice, at, slice.len - 1 - at))?)
+}
+
+fn index(cx: &Context<'_>, args: Arguments<'_>) -> Flow<Option<usize>> {
+    let (item, slice, wanted) = (args.item(cx, 0), args.slice(0), args.cells(1));
+    if let Some(words) =
+        cx.heap.lying_words(slice.array, slice.len).filter(|_| item.cells == 1 && cx.types.layout(item.ty).bitwise)
+    {
+        let found = words.iter().position(|word| *word == wanted[0]);
+        return cx.spend(prices::moved(8 * found.unwrap_or(words.len()) as u64)).map(|()| found);
+    }
+    Ok(first(slice.len, |at| cx.equal(item.ty, wanted, &element(cx, slice, at, item)?))?.map(|at| at as usize))
+}
+
+fn equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (item, a, b) = (args.item(cx, 0), args.slice(0), args.slice(1));
+    args.give(
+        a.len == b.len
+            && first(a.len, |at| Ok(!cx.equal(item.ty, &element(cx, a, at, item)?, &element(cx, b, at, item)?)?))?
+                .is_none(),
+    )
+}
+
+fn compare(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (item, a, b) = (args.item(cx, 0), args.slice(0), args.slice(1));
+    let order = |at| cx.compare(item.ty, &element(cx, a, at, item)?, &element(cx, b, at, item)?);
+    args.give(first(a.len.min(b.len), |at| Ok(order(at)?.is_ne()))?.map_or(Ok(a.len.cmp(&b.len)), order)?)
+}
+
+fn extreme(cx: &mut Context<'_>, args: Arguments<'_>, op: BinaryOp) -> Flow<Given> {
+    let (item, slice) = (args.item(cx, 0), args.slice(0));
+    if slice.len == 0 {
+        return Err(cx.panic_with_string(&format!("{}: empty list", args.path())));
+    }
+    let better =
+        |best: Value, at| Ok(Value::from_slice(cx.extreme(op, item.ty, &best, &element(cx, slice, at, item)?)?));
+    args.give((1..slice.len).try_fold(element(cx, slice, 0, item)?, better)?)
+}
+
+fn is_sorted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (item, slice) = (args.item(cx, 0), args.slice(0));
+    let descends =
+        |at| Ok(cx.compare(item.ty, &element(cx, slice, at + 1, item)?, &element(cx, slice, at, item)?)?.is_lt());
+    args.give(first(slice.len.saturating_sub(1), descends)?.is_none())
+}
+
+/// It halves as the library does, which shows in a slice that is not sorted.
+fn search(cx: &Context<'_>, args: Arguments<'_>) -> Flow<(u64, bool)> {
+    let (item, slice) = (args.item(cx, 0), args.slice(0));
+    let (order, mut range) = (|at| cx.compare(item.ty, &element(cx, slice, at, item)?, args.cells(1)), 0..slice.len);
+    while !range.is_empty() {
+        let middle = range.start.midpoint(range.end);
+        range = if order(middle)?.is_ge() { range.start..middle } else { middle + 1..range.end };
+    }
+    Ok((range.start, range.start < slice.len && order(range.start)?.is_eq()))
 }

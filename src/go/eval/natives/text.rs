@@ -1,169 +1,192 @@
-//! Packages `strings`, `strconv`, `errors` and `utf8`.
+//! Searching, trimming and splitting text. A piece shares the bytes of the whole.
 
-use super::Arguments;
+use std::ops::Range;
+
+use memchr::memmem;
+use rustc_hash::FxHashSet;
+
+use super::{Arguments, Given, Rows};
 use crate::go::code::Item;
-use crate::go::eval::fmt::float_text;
+use crate::go::eval::context::Context;
 use crate::go::eval::slices::Slice;
-use crate::go::eval::strings::rune_from;
-use crate::go::eval::{Flow, Machine};
+use crate::go::eval::{Flow, prices};
 use crate::go::types::Type;
-use crate::go::utf8::runes;
+use crate::go::utf8::{last_rune, runes};
 
-/// What such a function gives.
-enum Given {
-    Text(String),
-    Texts(Vec<String>),
-    Cells(Vec<u64>),
+pub(super) const ROWS: Rows = &[
+    ("bytes.Equal", |cx, args| args.give(cx.equal(Type::STRING, args.cells(0), args.cells(1))?)),
+    ("strings.Compare", |cx, args| args.give(cx.compare(Type::STRING, args.cells(0), args.cells(1))?)),
+    ("strings.Contains", |cx, args| args.give(index(cx, args, false)?.is_some())),
+    ("strings.Index", |cx, args| args.give(index(cx, args, false)?)),
+    ("strings.LastIndex", |cx, args| args.give(index(cx, args, true)?)),
+    ("strings.Count", |cx, args| args.give(matches(cx, args, usize::MAX)?.len())),
+    ("strings.HasPrefix", |cx, args| args.give(without_prefix(cx, args)?.is_some())),
+    ("strings.HasSuffix", |cx, args| args.give(without_suffix(cx, args)?.is_some())),
+    ("strings.TrimPrefix", |cx, args| args.give(piece(args, without_prefix(cx, args)?.unwrap_or(whole(args))))),
+    ("strings.TrimSuffix", |cx, args| args.give(piece(args, without_suffix(cx, args)?.unwrap_or(whole(args))))),
+    ("strings.TrimSpace", |cx, args| args.give(piece(args, trimmed(cx, args, [true, true], char::is_whitespace)?))),
+    ("strings.Trim", |cx, args| trim_set(cx, args, [true, true])),
+    ("strings.TrimLeft", |cx, args| trim_set(cx, args, [true, false])),
+    ("strings.TrimRight", |cx, args| trim_set(cx, args, [false, true])),
+    ("strings.Split", split),
+    ("strings.Fields", fields),
+    ("strings.Join", join),
+    ("strings.Repeat", repeat),
+    ("strings.Replace", |cx, args| replace(cx, args, usize::try_from(args.int(3)).unwrap_or(usize::MAX))),
+    ("strings.ReplaceAll", |cx, args| replace(cx, args, usize::MAX)),
+    ("strings.ToUpper", |cx, args| change_case(cx, args, u8::to_ascii_uppercase)),
+    ("strings.ToLower", |cx, args| change_case(cx, args, u8::to_ascii_lowercase)),
+    ("utf8.RuneCountInString", |cx, args| {
+        cx.spend(prices::decoded(args.pair(0)[1])).and_then(|()| args.give(runes(&cx.text(args.cells(0))?).count()))
+    }),
+];
+
+fn whole(args: Arguments<'_>) -> Range<usize> {
+    0..args.pair(0)[1] as usize
 }
 
-use Given::{Cells, Text, Texts};
+/// Of the first argument.
+fn piece(args: Arguments<'_>, range: Range<usize>) -> [u64; 2] {
+    let [text, len] = args.pair(0);
+    let cut = Slice::cut(text, len, [range.start as u64, range.end as u64, range.end as u64], 1).expect("it is a part");
+    [cut.array, cut.len]
+}
 
-impl Machine<'_> {
-    pub(super) fn text_function(&mut self, path: &str, args: &Arguments<'_>) -> Flow<Vec<u64>> {
-        let length: u64 = args.0.iter().filter(|arg| arg.0 == Type::STRING).map(|arg| arg.1[1]).sum();
-        self.reserve(length)?;
-        self.spend(length / 2)?;
-        let given = match path.split_once('.').unwrap_or_default() {
-            ("errors", "New") => Cells(self.new_error(self.text(args.cells(0)).into_owned())?.into()),
-            ("errors", _) => Cells(self.heap.read(args.cells(0)[0], 2)),
-            ("utf8", _) => Cells(vec![runes(&self.text(args.cells(0))).count() as u64]),
-            ("strconv", name) => self.strconv_function(name, args)?,
-            (_, "Join") => self.join(args.slice(0), args.cells(1))?,
-            (_, name) if name.starts_with("Builder.") => Cells(self.builder_method(&name["Builder.".len()..], args)?),
-            (_, name) => self.strings_function(name, args)?,
-        };
-        match given {
-            Cells(cells) => Ok(cells),
-            Text(text) => self.new_string(text.into_bytes()).map(Vec::from),
-            Texts(texts) => {
-                let len = texts.len() as u64;
-                let array = self.library_array(Item::of(Type::STRING, self.types), len)?;
-                for (text, at) in texts.into_iter().zip(0..) {
-                    let text = self.new_string(text.into_bytes())?;
-                    self.heap.store(array + 2 * at, &text);
-                }
-                Ok(vec![array, len, len])
-            }
+fn index(cx: &Context<'_>, args: Arguments<'_>, last: bool) -> Flow<Option<usize>> {
+    let (text, wanted) = (cx.unpaid_text(args.cells(0))?, cx.text(args.cells(1))?);
+    let found = if last { memmem::rfind(&text, &wanted) } else { memmem::find(&text, &wanted) };
+    let passed = found.map_or(text.len(), |at| if last { text.len() - at } else { at });
+    cx.spend(prices::searched(passed as u64) + prices::decoded(wanted.len() as u64)).map(|()| found)
+}
+
+/// Where the second argument is in the first, at most this many times. An empty one is around every rune.
+fn matches(cx: &Context<'_>, args: Arguments<'_>, most: usize) -> Flow<Vec<usize>> {
+    let (text, wanted) = (cx.text(args.cells(0))?, cx.text(args.cells(1))?);
+    cx.spend(prices::searched(text.len() as u64) + prices::decoded(wanted.len() as u64))?;
+    let mut found = Vec::new();
+    let add = |at: usize| {
+        found.push(at);
+        cx.reserve(16 * found.len() as u64).and_then(|()| cx.spend(prices::PART))
+    };
+    if wanted.is_empty() {
+        let ends = runes(&text).scan(0, |end, (_, width)| Some(*end + width).inspect(|next| *end = *next));
+        [0].into_iter().chain(ends).take(most).try_for_each(add)?;
+    } else {
+        memmem::find_iter(&text, &*wanted).take(most).try_for_each(add)?;
+    }
+    Ok(found)
+}
+
+fn without_prefix(cx: &Context<'_>, args: Arguments<'_>) -> Flow<Option<Range<usize>>> {
+    let ([text, len], [_, own]) = (args.pair(0), args.pair(1));
+    Ok((own <= len && cx.equal(Type::STRING, &[text, own], args.cells(1))?).then_some(own as usize..len as usize))
+}
+
+fn without_suffix(cx: &Context<'_>, args: Arguments<'_>) -> Flow<Option<Range<usize>>> {
+    let ([text, len], [_, own]) = (args.pair(0), args.pair(1));
+    Ok((own <= len && cx.equal(Type::STRING, &[text + len - own, own], args.cells(1))?)
+        .then(|| 0..(len - own) as usize))
+}
+
+fn trimmed(
+    cx: &Context<'_>,
+    args: Arguments<'_>,
+    [left, right]: [bool; 2],
+    goes: impl Fn(char) -> bool,
+) -> Flow<Range<usize>> {
+    let text = cx.unpaid_text(args.cells(0))?;
+    let start = runes(&text).take_while(|(rune, _)| left && goes(*rune)).map(|(_, width)| width).sum();
+    let mut end = text.len();
+    while let Some((_, width)) = last_rune(&text[start..end]).filter(|(rune, _)| right && goes(*rune)) {
+        end -= width;
+    }
+    cx.spend(2 * prices::decoded((start + text.len() - end) as u64)).map(|()| start..end)
+}
+
+fn trim_set(cx: &mut Context<'_>, args: Arguments<'_>, sides: [bool; 2]) -> Flow<Given> {
+    cx.spend(2 * prices::decoded(args.pair(1)[1]))?;
+    let set: FxHashSet<_> = runes(&cx.text(args.cells(1))?).map(|(rune, _)| rune).collect();
+    args.give(piece(args, trimmed(cx, args, sides, |rune| set.contains(&rune))?))
+}
+
+fn pieces(
+    cx: &mut Context<'_>,
+    args: Arguments<'_>,
+    ranges: impl ExactSizeIterator<Item = Range<usize>>,
+) -> Flow<Given> {
+    let len = ranges.len() as u64;
+    cx.reserve(16 * len)?;
+    let array = cx.library_array(Item::of(Type::STRING, cx.types), len)?;
+    ranges.zip(0..).for_each(|(range, at)| cx.heap.store(array + 2 * at, &piece(args, range)));
+    args.give(Slice { array, len, cap: len })
+}
+
+fn split(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (found, width) = (matches(cx, args, usize::MAX)?, args.pair(1)[1] as usize);
+    if width == 0 {
+        return pieces(cx, args, found.windows(2).map(|pair| pair[0]..pair[1]));
+    }
+    let between = |at: usize| {
+        at.checked_sub(1).map_or(0, |before| found[before] + width)..found.get(at).copied().unwrap_or(whole(args).end)
+    };
+    pieces(cx, args, (0..found.len() + 1).map(between))
+}
+
+fn fields(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    cx.spend(prices::decoded(args.pair(0)[1]))?;
+    let (mut ranges, mut at) = (Vec::<Range<usize>>::new(), 0);
+    for (rune, width) in runes(&cx.text(args.cells(0))?) {
+        match ranges.last_mut().filter(|last| last.end == at) {
+            _ if rune.is_whitespace() => {}
+            Some(last) => last.end += width,
+            None => cx.reserve(32 * ranges.len() as u64).map(|()| ranges.push(at..at + width))?,
         }
+        at += width;
     }
+    pieces(cx, args, ranges.into_iter())
+}
 
-    fn valid_text(&self, cells: &[u64]) -> Flow<String> {
-        String::from_utf8(self.text(cells).into_owned())
-            .map_err(|_| self.unsupported("this function on text that is not UTF-8"))
+fn join(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (parts, separator, mut joined) = (args.slice(0), cx.text(args.cells(1))?, Vec::new());
+    for at in 0..parts.len {
+        let part = cx.heap.read(parts.array + 2 * at, 2);
+        cx.reserve(2 * (joined.len() + separator.len()) as u64 + 2 * part[1])?;
+        joined.extend(if at > 0 { &*separator } else { &[] });
+        joined.extend(&*cx.text(&part)?);
     }
+    args.give(cx.new_string(joined)?)
+}
 
-    fn strings_function(&mut self, name: &str, args: &Arguments<'_>) -> Flow<Given> {
-        let strings = args.0.iter().filter(|arg| arg.0 == Type::STRING).map(|arg| self.valid_text(arg.1));
-        let strings = strings.collect::<Flow<Vec<_>>>()?;
-        let [text, other, new] = [0, 1, 2].map(|at| strings.get(at).map_or("", String::as_str));
-        let (in_set, number) = (|rune| other.contains(rune), |number: usize| Cells(vec![number as u64]));
-        if matches!(name, "Split" | "Fields" | "Replace" | "ReplaceAll") {
-            self.reserve((text.len() as u64 + 1) * (new.len() as u64 + 64))?;
-        }
-        Ok(match name {
-            "Repeat" if args.int(1) < 0 => return Err(self.panic_with_string("strings: negative Repeat count")),
-            "Repeat" => {
-                self.reserve((text.len() as u64).saturating_mul(args.int(1) as u64))?;
-                Text(text.repeat(args.int(1) as usize))
-            }
-            "Split" if other.is_empty() => Texts(text.chars().map(String::from).collect()),
-            "Split" => Texts(text.split(other).map(String::from).collect()),
-            "Fields" => Texts(text.split_whitespace().map(String::from).collect()),
-            "Contains" => number(text.contains(other).into()),
-            "Count" => number(text.matches(other).count()),
-            "Index" => Cells(vec![text.find(other).map_or(u64::MAX, |at| at as u64)]),
-            "LastIndex" => Cells(vec![text.rfind(other).map_or(u64::MAX, |at| at as u64)]),
-            "HasPrefix" => number(text.starts_with(other).into()),
-            "HasSuffix" => number(text.ends_with(other).into()),
-            "Compare" => Cells(vec![text.cmp(other) as i64 as u64]),
-            "ToUpper" | "ToLower"
-                if text.chars().any(|rune| !rune.is_ascii() && (rune.is_lowercase() || rune.is_uppercase())) =>
-            {
-                return Err(self.unsupported("changing the case of letters outside ASCII"));
-            }
-            "ToUpper" => Text(text.to_ascii_uppercase()),
-            "ToLower" => Text(text.to_ascii_lowercase()),
-            "TrimSpace" => Text(text.trim().into()),
-            "Trim" => Text(text.trim_matches(in_set).into()),
-            "TrimLeft" => Text(text.trim_start_matches(in_set).into()),
-            "TrimRight" => Text(text.trim_end_matches(in_set).into()),
-            "TrimPrefix" => Text(text.strip_prefix(other).unwrap_or(text).into()),
-            "TrimSuffix" => Text(text.strip_suffix(other).unwrap_or(text).into()),
-            "Replace" => Text(text.replacen(other, new, usize::try_from(args.int(3)).unwrap_or(usize::MAX))),
-            "ReplaceAll" => Text(text.replace(other, new)),
-            _ => return Err(self.no_such_function(name)),
-        })
-    }
+fn repeat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let times = u64::try_from(args.int(1)).map_err(|_| cx.panic_with_string("strings: negative Repeat count"))?;
+    cx.borrow(args.pair(0)[1].saturating_mul(times))?;
+    args.give(cx.new_string(cx.text(args.cells(0))?.repeat(times as usize))?)
+}
 
-    fn join(&mut self, parts: Slice, separator: &[u64]) -> Flow<Given> {
-        let parts = self.heap.read(parts.array, 2 * parts.len as usize);
-        self.reserve(parts.chunks(2).map(|part| 32 + part[1] + separator[1]).sum())?;
-        let joined = parts.chunks(2).map(|part| self.text(part)).collect::<Vec<_>>().join(&*self.text(separator));
-        Ok(Cells(self.new_string(joined)?.into()))
+fn replace(cx: &mut Context<'_>, args: Arguments<'_>, most: usize) -> Flow<Given> {
+    let found = matches(cx, args, most)?;
+    if found.is_empty() {
+        return args.give(args.pair(0));
     }
+    let (text, width, new) = (cx.text(args.cells(0))?, args.pair(1)[1] as usize, cx.text(args.cells(2))?);
+    let len = (text.len() - found.len() * width) as u64 + found.len() as u64 * new.len() as u64;
+    cx.borrow(len + 8 * found.len() as u64)?;
+    let (mut replaced, mut copied) = (Vec::with_capacity(len as usize), 0);
+    for at in found {
+        replaced.extend(&text[std::mem::replace(&mut copied, at + width)..at]);
+        replaced.extend(&*new);
+    }
+    replaced.extend(&text[copied..]);
+    args.give(cx.new_string(replaced)?)
+}
 
-    fn strconv_function(&mut self, name: &str, args: &Arguments<'_>) -> Flow<Given> {
-        Ok(match name {
-            "Itoa" => Text(args.int(0).to_string()),
-            "FormatBool" => Text((args.int(0) == 1).to_string()),
-            "FormatInt" if (2..=36).contains(&args.int(1)) => {
-                Text(num_bigint::BigInt::from(args.int(0)).to_str_radix(args.int(1) as u32))
-            }
-            "FormatFloat"
-                if b"eEfgG".contains(&(args.int(1) as u8)) && args.int(2) < 1000 && matches!(args.int(3), 32 | 64) =>
-            {
-                let (value, bits) = (f64::from_bits(args.cells(0)[0]), args.int(3) as u8);
-                let value = if bits == 32 { f64::from(value as f32) } else { value };
-                Text(float_text(value, bits, char::from(args.int(1) as u8), usize::try_from(args.int(2)).ok()))
-            }
-            "Quote" => {
-                let text = self.text(args.cells(0)).into_owned();
-                let quoted = self.quoted(&text)?;
-                Cells(self.new_string(quoted)?.into())
-            }
-            "Atoi" => Cells(self.parse_integer(args.cells(0))?),
-            _ => return Err(self.unsupported(format_args!("strconv.{name} with these arguments"))),
-        })
+fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, change: fn(&u8) -> u8) -> Flow<Given> {
+    cx.borrow(args.pair(0)[1]).and_then(|()| cx.spend(prices::decoded(args.pair(0)[1])))?;
+    let text = cx.text(args.cells(0))?;
+    let is_cased = |rune: char| !rune.is_ascii() && (rune.is_lowercase() || rune.is_uppercase());
+    if !str::from_utf8(&text).is_ok_and(|text| !text.contains(is_cased)) {
+        return Err(cx.unsupported("changing the case of letters outside ASCII, or of text that is not UTF-8"));
     }
-
-    fn parse_integer(&mut self, text: &[u64]) -> Flow<Vec<u64>> {
-        let text = self.valid_text(text)?;
-        let digits = text.strip_prefix(['+', '-']).unwrap_or(&text);
-        if digits.bytes().take_while(u8::is_ascii_digit).count() > 2 * self.target.arch().word() as usize + 1 {
-            return Err(self.unsupported("strconv.Atoi on a number that may overflow"));
-        }
-        if let Ok(number) = text.parse::<i64>() {
-            return Ok(vec![number as u64, 0, 0]);
-        }
-        let message = [b"strconv.Atoi: parsing ".to_vec(), self.quoted(text.as_bytes())?, b": invalid syntax".to_vec()];
-        Ok([&[0], &self.new_error(message.concat())?[..]].concat())
-    }
-
-    /// A builder is its own address once it is written to, and then its bytes.
-    fn builder_method(&mut self, name: &str, args: &Arguments<'_>) -> Flow<Vec<u64>> {
-        let builder = args.cells(0)[0];
-        self.check_not_nil(builder)?;
-        let cells = self.heap.read(builder, 4);
-        let bytes = Slice::of(&cells[1..]);
-        let added = match name {
-            "Len" => return Ok(vec![bytes.len]),
-            "String" => return Ok(vec![bytes.array, bytes.len]),
-            "Reset" => {
-                self.heap.clear(builder, 4);
-                return Ok(Vec::new());
-            }
-            _ if cells[0] != 0 && cells[0] != builder => {
-                return Err(self.panic_with_string("strings: illegal use of non-zero Builder copied by value"));
-            }
-            "WriteByte" => vec![args.int(1) as u8],
-            "WriteRune" if args.int(1) < 0 => return Err(self.unsupported("WriteRune of a negative number")),
-            "WriteRune" => rune_from(args.cells(1)[0]).to_string().into_bytes(),
-            _ => self.text(args.cells(1)).into_owned(),
-        };
-        let item = Item::of(Type::BYTE, self.types);
-        let longer = self.extend(item, bytes, added.len() as u64)?;
-        self.heap.store(longer.at(bytes.len, item), &added.iter().map(|byte| u64::from(*byte)).collect::<Vec<_>>());
-        self.heap.store(builder, &[builder, longer.array, longer.len, longer.cap]);
-        Ok(if name == "WriteByte" { vec![0, 0] } else { vec![added.len() as u64, 0, 0] })
-    }
+    let changed: Vec<_> = text.iter().map(change).collect();
+    args.give(if changed == *text { args.pair(0) } else { cx.new_string(changed)? })
 }

@@ -24,7 +24,7 @@ impl Scene<'_, '_> {
         before: Option<&Array>,
         state: ArrayState,
     ) -> Vec<Cell> {
-        let stride = self.machine.types.cells(key.element) as u64;
+        let stride = self.cx.types.cells(key.element) as u64;
         let whole = key.start..key.start + key.len * stride;
         let mut indexes: BTreeSet<u64> = (0..if key.len <= SHORT { key.len } else { 2 }).chain([key.len - 1]).collect();
         indexes.extend(found.landmarks.iter().filter(|index| **index < key.len));
@@ -57,8 +57,8 @@ impl Scene<'_, '_> {
 
     /// A slice that has its own header in the picture goes by its name.
     fn text(&self, ty: Type, address: Pointer) -> String {
-        let is_drawn = self.machine.types.shape(ty).is_slice() && self.machine.heap.read(address, 1)[0] != 0;
-        let describer = Describer { machine: self.machine, most_items: LONGEST_TEXT as u64 / 2, quotes_words: true };
+        let is_drawn = self.cx.types.shape(ty).is_slice() && self.cx.heap.read(address, 1)[0] != 0;
+        let describer = Describer { cx: self.cx, most_items: LONGEST_TEXT as u64 / 2, quotes_words: true };
         self.names.get(&(address, ty)).filter(|_| is_drawn).cloned().unwrap_or_else(|| describer.stored(ty, address, 0))
     }
 }

@@ -10,7 +10,7 @@ use rangemap::RangeSet;
 
 use self::scene::{ArrayKey, Scene};
 use super::heap::{Change, Pointer};
-use super::{Flow, Machine, Stop};
+use super::{Flow, Machine, Stop, prices};
 use crate::diagnostic::{Kind, Span};
 use crate::go::code::Mark;
 use crate::go::outcome::Shown;
@@ -137,7 +137,7 @@ impl<'a> Machine<'a> {
             Moment::Before => Ok(()),
             _ if observer.is_shown => self.consider(&mut observer, mark),
             _ => {
-                self.heap.changes = Some(Vec::new());
+                self.cx.heap.take_changes();
                 Ok(())
             }
         };
@@ -147,16 +147,16 @@ impl<'a> Machine<'a> {
 
     fn begin(&mut self, observer: &mut Observer<'a>, shown: Shown) -> Flow {
         (observer.is_shown, observer.only_snapshots) = (shown.memory, shown.snapshots);
-        (self.heap.changes, observer.since_frame, observer.statements_since_frame) =
-            (Some(Vec::new()), Changes::default(), 0);
+        self.cx.heap.take_changes();
+        (observer.since_frame, observer.statements_since_frame) = (Changes::default(), 0);
         observer.start = None;
         observer.start = shown.memory.then(|| self.frame(observer, String::new(), Occasion::After)).transpose()?;
         Ok(())
     }
 
     fn consider(&mut self, observer: &mut Observer<'a>, mark: &Mark) -> Flow {
-        let changes = self.heap.changes.replace(Vec::new()).unwrap_or_default();
-        self.spend(20 + 20 * changes.len() as u64 + observer.activations.len() as u64)?;
+        let changes = self.cx.heap.take_changes();
+        self.cx.spend(prices::WATCHED_STATEMENT + observer.activations.len() as u64)?;
         let in_loop = observer.activations.iter().any(|activation| activation.mark.in_loop) && !observer.only_snapshots;
         let moves = changes.iter().any(|change| matches!(change, Change::Copied { moved: true, .. }));
         if in_loop && moves {
@@ -202,7 +202,7 @@ impl<'a> Machine<'a> {
     }
 
     fn frame(&mut self, observer: &mut Observer<'a>, statement: String, occasion: Occasion) -> Flow<Frame> {
-        let globals = self.executable.globals.iter().map(|global| (None, global, 0));
+        let globals = self.cx.executable.globals.iter().map(|global| (None, global, 0));
         let locals = observer.activations.iter().flat_map(|Activation { base, mark, .. }| {
             let owner = Some(&*mark.function).filter(|function| *function != "main");
             mark.variables.iter().map(move |local| (owner, local, *base))
@@ -211,16 +211,18 @@ impl<'a> Machine<'a> {
             Some((owner, &watched.name, watched.ty, self.address_of(watched, base)?))
         });
         let variables: Vec<_> =
-            located.filter(|variable| variable.3 != 0 && self.types.may_hold_array(variable.2)).collect();
-        let deferred = self.frames.iter().flat_map(|frame| &frame.deferred).map(|call| call.0);
-        let (reachable, work) = self.heap.reachable(variables.iter().map(|variable| variable.3).chain(deferred));
-        let mut scene = Scene::new(self, reachable);
+            located.filter(|variable| variable.3 != 0 && self.cx.types.may_hold_array(variable.2)).collect();
+        let deferred = self.deferred.iter().map(|call| call.function);
+        let (reachable, work) = self.cx.heap.reachable(variables.iter().map(|variable| variable.3).chain(deferred));
+        let mut scene = Scene::new(&self.cx, reachable);
         variables.iter().for_each(|(owner, name, ty, address)| scene.add_variable(*owner, name, *ty, *address));
         let frame = scene.finish(observer, statement, occasion);
         if frame.variables.len() > limits::DRAWN_SLICES || frame.arrays.len() > 2 * limits::DRAWN_SLICES {
-            return Err(self.limit(format!("the memory view draws at most {} slices at a time", limits::DRAWN_SLICES)));
+            return Err(self
+                .cx
+                .limit(format!("the memory view draws at most {} slices at a time", limits::DRAWN_SLICES)));
         }
-        self.spend(2_000 + work)?;
+        self.cx.spend(prices::FRAME + prices::collected(work))?;
         Ok(frame)
     }
 }

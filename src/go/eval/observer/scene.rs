@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use indexmap::IndexMap;
 
 use super::Observer;
-use crate::go::eval::Machine;
+use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Pointer, object_of, offset_of};
 use crate::go::eval::slices::Slice;
 use crate::go::types::{Shape, Type};
@@ -35,7 +35,7 @@ pub(super) struct Found {
 }
 
 pub(super) struct Scene<'m, 'a> {
-    pub(super) machine: &'m Machine<'a>,
+    pub(super) cx: &'m Context<'a>,
     reachable: Vec<bool>,
     /// Until [`Self::finish`], these number the arrays by their position in `arrays`.
     references: Vec<Reference>,
@@ -46,8 +46,8 @@ pub(super) struct Scene<'m, 'a> {
 }
 
 impl<'m, 'a> Scene<'m, 'a> {
-    pub(super) fn new(machine: &'m Machine<'a>, reachable: Vec<bool>) -> Self {
-        Self { machine, reachable, references: Vec::new(), arrays: IndexMap::new(), names: HashMap::new(), owner: None }
+    pub(super) fn new(cx: &'m Context<'a>, reachable: Vec<bool>) -> Self {
+        Self { cx, reachable, references: Vec::new(), arrays: IndexMap::new(), names: HashMap::new(), owner: None }
     }
 
     pub(super) fn add_variable(&mut self, owner: Option<&str>, name: &str, ty: Type, address: Pointer) {
@@ -60,7 +60,7 @@ impl<'m, 'a> Scene<'m, 'a> {
     }
 
     fn visit(&mut self, name: String, ty: Type, address: Pointer, depth: usize) {
-        let (types, heap) = (self.machine.types, &self.machine.heap);
+        let (types, heap) = (self.cx.types, &self.cx.heap);
         let is_full = self.references.len() + self.arrays.len() > 4 * limits::DRAWN_SLICES;
         if depth > DEEPEST || is_full || types.cells(ty) == 0 || depth > 0 && self.names.contains_key(&(address, ty)) {
             return;
@@ -109,7 +109,7 @@ impl<'m, 'a> Scene<'m, 'a> {
 
     /// The slices among the first elements of an array.
     fn nested(&mut self, name: &str, element: Type, start: Pointer, len: u64, depth: usize) {
-        let types = self.machine.types;
+        let types = self.cx.types;
         let holds_slice = |ty| types.shape(ty).is_slice();
         if holds_slice(element) || types.fields(element).iter().any(|field| holds_slice(field.ty)) {
             for at in 0..len.min(MOST_NESTED) {
@@ -119,7 +119,7 @@ impl<'m, 'a> Scene<'m, 'a> {
     }
 
     fn pointer(&mut self, name: String, to: Type, pointer: Pointer, depth: usize) {
-        let types = self.machine.types;
+        let types = self.cx.types;
         let leads_to_arrays = types.may_hold_array(to);
         if let Some(known) = self.names.get(&(pointer, to)).filter(|_| leads_to_arrays) {
             return self.refer(name, Refers::Variable(known.clone()));
@@ -142,7 +142,7 @@ impl<'m, 'a> Scene<'m, 'a> {
 
     /// The array of `element` in which `pointer` lies, and the index there.
     pub(super) fn array_around(&self, pointer: Pointer, element: Type) -> Option<(ArrayKey, u64)> {
-        let (types, object) = (self.machine.types, self.machine.heap.object(pointer));
+        let (types, object) = (self.cx.types, self.cx.heap.object(pointer));
         let mut key =
             ArrayKey { start: pointer - offset_of(pointer) as u64, element: object.element, len: object.count };
         loop {
@@ -195,8 +195,7 @@ impl<'m, 'a> Scene<'m, 'a> {
             };
             let before = previous.iter().flat_map(|frame| &frame.arrays).find(|array| array.number == number);
             let cells = self.cells(*key, found, &observer.since_frame, before, state);
-            let (element, residence) =
-                (self.machine.types.name(key.element), self.machine.heap.object(key.start).residence);
+            let (element, residence) = (self.cx.types.name(key.element), self.cx.heap.object(key.start).residence);
             let letter = if found.variable.is_some() { 0 } else { observer.lettered.range(..number).count() };
             arrays.push(Array {
                 number,
@@ -228,7 +227,7 @@ impl<'m, 'a> Scene<'m, 'a> {
     fn copies(&mut self, observer: &Observer<'_>) -> Vec<Copied> {
         let mut copies: Vec<Copied> = Vec::new();
         for (to, from, cells, moved) in observer.since_frame.copies.iter().rev().copied().filter(|copy| copy.2 > 0) {
-            let stride = |key: &ArrayKey| self.machine.types.cells(key.element) as u64;
+            let stride = |key: &ArrayKey| self.cx.types.cells(key.element) as u64;
             let Some((to, key)) = self
                 .arrays
                 .keys()

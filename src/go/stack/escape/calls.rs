@@ -23,13 +23,19 @@ impl Escapes {
         func: FuncId,
         param: usize,
     ) -> Option<Leaks> {
-        let Some(routine) = tree[func].native() else { return self.leaks.get(&func).map(|each| each[param].clone()) };
-        let routine = library::own_instance_behind(tree, types, func, build).unwrap_or(routine);
-        Some(match Facts::of(routine, library::works_on_pointers(tree, types, func, param), build.target) {
-            _ if !types.layout(tree[tree[func].params[param]].ty).pointers => Leaks::new(),
-            Some(facts) => facts.leaks.iter().filter(|leak| leak.0 == param).map(|leak| (leak.1, leak.2)).collect(),
-            None => Leaks::from_slice(&[(Leak::Heap, 0)]),
-        })
+        let routine = tree[func]
+            .routine()
+            .map(|routine| library::own_instance_behind(tree, types, func, build).unwrap_or(routine));
+        Some(
+            match routine.and_then(|routine| {
+                Facts::of(routine, library::works_on_pointers(tree, types, func, param), build.target)
+            }) {
+                None if tree[func].native().is_none() => self.leaks.get(&func)?[param].clone(),
+                _ if !types.layout(tree[tree[func].params[param]].ty).pointers => Leaks::new(),
+                Some(facts) => facts.leaks.iter().filter(|leak| leak.0 == param).map(|leak| (leak.1, leak.2)).collect(),
+                None => Leaks::from_slice(&[(Leak::Heap, 0)]),
+            },
+        )
     }
 }
 

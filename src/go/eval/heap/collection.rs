@@ -1,0 +1,47 @@
+//! Finds and frees the objects that nothing leads to.
+
+use super::{Cells, Heap, object_of};
+use crate::go::code::{FIRST_STATIC, POINTER_TAG};
+use crate::limits;
+
+pub(super) const FIRST_COLLECTION: u64 = 4 << 20;
+
+impl Heap {
+    /// For each object, whether `roots` lead to it; and how many cells and objects that took a look at.
+    pub(in crate::go::eval) fn reachable(&self, roots: impl IntoIterator<Item = u64>) -> (Vec<bool>, u64) {
+        let (mut reached, mut waiting, mut work) =
+            (vec![false; self.objects.len()], Vec::new(), self.objects.len() as u64);
+        let mut visit = |cell: u64, waiting: &mut Vec<usize>| {
+            work += 1;
+            if cell & 0xFF << 56 == POINTER_TAG
+                && reached.get_mut(object_of(cell)).is_some_and(|seen| !std::mem::replace(seen, true))
+            {
+                work += 8;
+                waiting.push(object_of(cell));
+            }
+        };
+        roots.into_iter().for_each(|root| visit(root, &mut waiting));
+        while let Some(number) = waiting.pop() {
+            if self.objects[number].holds_pointers {
+                self.objects[number].cells.each_word(|cell| visit(*cell, &mut waiting));
+            }
+        }
+        (reached, work)
+    }
+
+    pub(in crate::go::eval) fn is_due(&self) -> bool {
+        self.bytes >= self.next_collection || self.untouched >= self.next_untouched
+    }
+
+    pub(in crate::go::eval) fn sweep(&mut self, reached: &[bool]) {
+        for number in (FIRST_STATIC..self.objects.len()).rev() {
+            if !reached[number] && !matches!(self.objects[number].cells, Cells::Free) {
+                self.change(number, |object| object.cells = Cells::Free);
+                self.free.push(number);
+            }
+        }
+        self.next_collection =
+            (self.bytes * 2).clamp(FIRST_COLLECTION, limits::MEMORY_BYTES).min(self.bytes + limits::MEMORY_BYTES / 8);
+        self.next_untouched = self.untouched + limits::MEMORY_BYTES / 8;
+    }
+}

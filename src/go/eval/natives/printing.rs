@@ -1,0 +1,36 @@
+//! Packages `fmt` and `errors`.
+
+use super::{Arguments, Given, Rows, start};
+use crate::go::eval::Flow;
+use crate::go::eval::context::Context;
+use crate::go::eval::fmt::{Destination, Job};
+use crate::go::eval::interfaces::Interface;
+
+pub(super) const ROWS: Rows = &[
+    ("fmt.Print", |cx, args| print(cx, args, false, Destination::Output)),
+    ("fmt.Println", |cx, args| print(cx, args, true, Destination::Output)),
+    ("fmt.Printf", |cx, args| format(cx, args, Destination::Output)),
+    ("fmt.Sprint", |cx, args| print(cx, args, false, Destination::String)),
+    ("fmt.Sprintln", |cx, args| print(cx, args, true, Destination::String)),
+    ("fmt.Sprintf", |cx, args| format(cx, args, Destination::String)),
+    ("fmt.Errorf", |cx, args| format(cx, args, Destination::Error)),
+    ("errors.New", |cx, args| args.give(cx.new_error(cx.text(args.cells(0))?.into_owned())?)),
+    ("errors.errorString.Error", |cx, args| args.give(cx.heap.read(args.cells(0)[0], 2))),
+];
+
+/// The last argument.
+fn operands(cx: &Context<'_>, args: Arguments<'_>) -> Flow<Vec<Interface>> {
+    let list = args.slice(args.signature.params.len() - 1);
+    cx.borrow(256 * (1 + list.len))?;
+    Ok(cx.heap.read(list.array, 2 * list.len as usize).chunks(2).map(|pair| [pair[0], pair[1]]).collect())
+}
+
+fn print(cx: &Context<'_>, args: Arguments<'_>, line: bool, destination: Destination) -> Flow<Given> {
+    start(Job::print(cx, &operands(cx, args)?, line, destination))
+}
+
+fn format(cx: &Context<'_>, args: Arguments<'_>, destination: Destination) -> Flow<Given> {
+    let format = args.cells(args.signature.params.len() - 2);
+    cx.borrow(3 * format[1])?;
+    start(Job::format(cx.text(format)?.into_owned(), operands(cx, args)?, destination))
+}

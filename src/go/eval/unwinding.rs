@@ -1,0 +1,135 @@
+//! Deferred calls, panics under way, and `recover`.
+
+use super::calls::Callee;
+use super::heap::Pointer;
+use super::interfaces::Interface;
+use super::panics::Thrown;
+use super::strings::lossy;
+use super::{Flow, Machine, Stop, fmt, prices};
+use crate::diagnostic::{Span, unsupported};
+use crate::go::code::Instr;
+use crate::go::types::Shape;
+
+pub(super) struct Deferred {
+    pub(super) function: Pointer,
+    /// The number of the frame that deferred it, and the block that was running.
+    frame: usize,
+    block: usize,
+}
+
+pub(super) struct Panic {
+    pub(super) thrown: Thrown,
+    recovered: bool,
+    /// The number of the frame that it has come down to.
+    frame: usize,
+    pub(super) span: Span,
+    /// The block that was running.
+    pub(super) block: usize,
+}
+
+impl Machine<'_> {
+    pub(super) fn defer(&mut self, function: Pointer) -> Flow {
+        self.deferred.push(Deferred { function, frame: self.frames.len() - 1, block: self.cx.recorder.current() });
+        self.cx.reserve(2 * size_of_val(&self.deferred[..]) as u64).and_then(|()| self.cx.spend(prices::OBJECT))
+    }
+
+    /// Starts the newest frame's next deferred call, if it has one. That returns to the instruction at `pc`.
+    pub(super) fn call_deferred(&mut self, pc: usize) -> Flow<bool> {
+        let top = self.frames.len() - 1;
+        let Some(call) = self.deferred.pop_if(|call| call.frame == top) else { return Ok(false) };
+        self.cx.recorder.switch(call.block);
+        self.frames[top].pc = pc;
+        self.call_above(Callee::Value(call.function), &[]).map(|()| true)
+    }
+
+    pub(super) fn start_panic(&mut self, thrown: Thrown) -> Flow {
+        self.push_panic(thrown).and_then(|()| self.unwind())
+    }
+
+    fn push_panic(&mut self, thrown: Thrown) -> Flow {
+        let (frame, span, block) = (self.frames.len() - 1, self.cx.here, self.cx.recorder.current());
+        self.panics.push(Panic { thrown, recovered: false, frame, span, block });
+        self.cx.reserve(256 * self.panics.len() as u64).and_then(|()| self.cx.spend(prices::PANIC))
+    }
+
+    /// Drops the panics that have started since the frame with this number was called.
+    fn end_panics(&mut self, frame: usize) {
+        while self.panics.pop_if(|panic| panic.frame >= frame).is_some() {}
+    }
+
+    /// Goes on with the newest panic, until there is a deferred call to make or it has reached the floor.
+    pub(super) fn unwind(&mut self) -> Flow {
+        loop {
+            let (top, newest) = (self.frames.len() - 1, self.panics.len() - 1);
+            let code = self.frames[top].code;
+            self.panics[newest].frame = top;
+            if self.panics[newest].recovered {
+                self.frames[top].pc = code.exit;
+                self.end_panics(top);
+                return Ok(());
+            }
+            if let Some((_, task)) = self.tasks.last_mut().filter(|(frame, _)| *frame == top) {
+                if task.catch(&mut self.cx)? {
+                    self.end_panics(top);
+                    return Ok(());
+                }
+                self.tasks.pop();
+            }
+            match self.call_deferred(code.instrs.len() - 1) {
+                Ok(false) if !std::ptr::eq(code, self.floor) => _ = self.frames.pop(),
+                Err(Stop::Panic(thrown)) => self.push_panic(*thrown)?,
+                outcome => return outcome.map(drop),
+            }
+        }
+    }
+
+    /// Only a function that a panic has called can stop it. The compiler's own wrappers don't count.
+    pub(super) fn recover(&mut self) -> Flow<Interface> {
+        let passes_on = |at: &usize| {
+            let frame = &self.frames[*at];
+            matches!(frame.code.instrs[..frame.pc].last(), Some(Instr::Call { forwards_recover: true, .. }))
+        };
+        let caller = (0..self.frames.len() - 1).rfind(|at| !passes_on(at));
+        let unwinding =
+            caller.filter(|at| matches!(self.frames[*at].code.instrs.get(self.frames[*at].pc), Some(Instr::Unwind)));
+        let Some(panic) = self.panics.last_mut().filter(|panic| Some(panic.frame) == unwinding && !panic.recovered)
+        else {
+            return Ok([0, 0]);
+        };
+        panic.recovered = true;
+        match panic.thrown.clone() {
+            Thrown::Value(value) => Ok(value),
+            Thrown::Runtime(text) => self.cx.new_error(text.into_bytes()),
+        }
+    }
+
+    /// What the runtime prints after `panic: `, if that is why the program has stopped.
+    pub(super) fn uncaught(&mut self, stop: Stop) -> Flow<String> {
+        let Stop::Panic(thrown) = stop else { return Err(stop) };
+        let span = self.panics.last().map_or(self.cx.here, |panic| panic.span);
+        let refuse = |what| Err(Stop::Refuse(unsupported(span, what)));
+        if self.panics.len() > 1 {
+            return refuse("a program that ends in a panic raised during another");
+        }
+        let value = match *thrown {
+            Thrown::Runtime(text) => return Ok(text),
+            Thrown::Value(value) => value,
+        };
+        let (ty, cells) = self.cx.unboxed(value).expect("nil is never thrown");
+        let text = match (self.cx.text_methods(ty)?.text, self.cx.types.shape(ty)) {
+            (Some(name), _) => {
+                let text = self.invoke_callee(Callee::Method(value, name), &[])?;
+                self.cx.text(&text)?.into_owned()
+            }
+            (None, Shape::String | Shape::Int(_) | Shape::Bool) if self.cx.types.named(ty).is_none() => {
+                fmt::plain_text(&mut self.cx, ty, &cells)?
+            }
+            _ => {
+                return refuse(
+                    "an uncaught panic with anything but an error, a Stringer, a string, an integer or a bool",
+                );
+            }
+        };
+        if text.contains(&b'\n') { refuse("an uncaught panic whose text has several lines") } else { Ok(lossy(&text)) }
+    }
+}

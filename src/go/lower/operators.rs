@@ -1,0 +1,113 @@
+//! Unary and binary operators.
+
+use super::Lowerer;
+use crate::diagnostic::Kind;
+use crate::go::code::{Instr, Other, Slot};
+use crate::go::syntax::{BinaryOp, UnaryOp};
+use crate::go::tree::{ExprId, ExprKind};
+use crate::go::types::{Int, Shape, Type};
+use crate::runtime::Arch;
+
+const FLOAT_SIGN: u64 = 1 << 63;
+
+impl Lowerer<'_> {
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: ExprId, wish: Option<Slot>) -> Slot {
+        let (ty, value) = (self.tree[operand].ty, self.value(operand));
+        let (op, ty, other) = match (op, self.types.shape(ty)) {
+            (UnaryOp::Negate, Shape::Float(_)) => (BinaryOp::Xor, Type::INT64, FLOAT_SIGN),
+            (UnaryOp::Negate, _) => (BinaryOp::Sub, ty, 0),
+            (UnaryOp::Complement, _) => (BinaryOp::Xor, ty, u64::MAX),
+            (UnaryOp::Not, _) => (BinaryOp::Eq, ty, 0),
+            _ => return value,
+        };
+        let other = self.constant(other);
+        self.operate(op, ty, other, value, wish)
+    }
+
+    pub(super) fn binary(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId, wish: Option<Slot>) -> Slot {
+        let (ty, a, b) = self.operands(id, left, right);
+        self.check_shift(op, right, b);
+        self.operate(op, ty, a, b, wish)
+    }
+
+    /// With the type whose operator applies.
+    pub(super) fn operands(&mut self, id: ExprId, left: ExprId, right: ExprId) -> (Type, Slot, Slot) {
+        let has_nil = self.types.shape(self.tree[left].ty).has_nil();
+        let [a, b] = [left, right].map(|operand| {
+            if has_nil && matches!(self.tree[operand].kind, ExprKind::Zero) {
+                self.constant(0)
+            } else {
+                self.value(operand)
+            }
+        });
+        self.blame(self.tree[id].span);
+        (self.operand_type(left, right), a, b)
+    }
+
+    /// The first cell of anything that can be nil tells whether it is.
+    pub(super) fn operand_type(&mut self, left: ExprId, right: ExprId) -> Type {
+        let (ty, is_nil) = (self.tree[left].ty, |id: ExprId| matches!(self.tree[id].kind, ExprKind::Zero));
+        match self.types.shape(ty) {
+            shape if shape.has_nil() && (is_nil(left) || is_nil(right)) => return Type::UINTPTR,
+            Shape::Pointer(to) if self.types.layout(*to).size == 0 => {
+                let message = "Go does not say whether pointers to values of size zero are equal";
+                self.refuse(Kind::Undecidable.at(self.unit.span, message).hint("give the type a field"));
+            }
+            _ => {}
+        }
+        ty
+    }
+
+    pub(super) fn check_shift(&mut self, op: BinaryOp, count: ExprId, slot: Slot) {
+        if op.is_shift() && !self.is_unsigned(self.tree[count].ty) && self.tree[count].constant().is_none() {
+            self.emit(Instr::CheckShift(slot));
+        }
+    }
+
+    /// Applies an operator to two operands of type `ty`.
+    pub(super) fn operate(&mut self, op: BinaryOp, ty: Type, left: Slot, right: Slot, wish: Option<Slot>) -> Slot {
+        let to = self.granted(wish, if op.is_comparison() { Type::BOOL } else { ty });
+        let instr = match (self.types.shape(ty), op) {
+            (Shape::Int(Int { bits: 64, .. }), BinaryOp::Add) => Instr::Add(to, left, right),
+            (Shape::Int(Int { bits: 64, .. }), BinaryOp::Sub) => Instr::Subtract(to, left, right),
+            (Shape::Int(Int { bits: 64, .. }), BinaryOp::Mul) => Instr::Multiply(to, left, right),
+            (Shape::Int(Int { bits: 64, signed: true }), BinaryOp::Rem) => Instr::Remainder(to, left, right),
+            (Shape::Int(int), _) if !op.is_comparison() => Instr::Arithmetic(to, op, *int, left, right),
+            (Shape::Int(_) | Shape::Bool | Shape::Pointer(_), _) => {
+                Instr::Compare(to, op, !self.is_unsigned(ty), left, right)
+            }
+            (Shape::Float(bits), _) => {
+                self.executable.adds_floats |= matches!(op, BinaryOp::Add | BinaryOp::Sub);
+                if op == BinaryOp::Mul && self.target.arch() == Arch::Arm64 {
+                    self.other(0, Other::CheckUnfused(*bits, left, right));
+                }
+                Instr::Float(to, op, *bits, left, right)
+            }
+            (Shape::String, _) => Instr::Other(to, Box::new(Other::Strings(op, left, right))),
+            _ => {
+                let (equal, truth) = (self.compute(Type::BOOL, Other::Equal(ty, left, right)), self.constant(1));
+                Instr::Compare(to, op, false, equal, truth)
+            }
+        };
+        self.emit(instr);
+        to
+    }
+
+    /// Gives the jump that is taken if a comparison comes out as `when`.
+    pub(super) fn jump_on(&mut self, op: BinaryOp, ty: Type, left: Slot, right: Slot, when: bool) -> usize {
+        let shape = self.types.shape(ty);
+        let is_word = matches!(shape, Shape::Int(_) | Shape::Bool | Shape::Pointer(_));
+        let is_signed_enough = is_word && *shape != Shape::Int(Int { bits: 64, signed: false });
+        let instr = match op {
+            BinaryOp::Eq | BinaryOp::Ne if is_word => Instr::JumpIfEqual(left, right, when == (op == BinaryOp::Eq), 0),
+            BinaryOp::Lt | BinaryOp::Ge if is_signed_enough => {
+                Instr::JumpIfLess(left, right, when == (op == BinaryOp::Lt), 0)
+            }
+            BinaryOp::Gt | BinaryOp::Le if is_signed_enough => {
+                Instr::JumpIfLess(right, left, when == (op == BinaryOp::Gt), 0)
+            }
+            _ => Instr::JumpIf(self.operate(op, ty, left, right, None), when, 0),
+        };
+        self.emit(instr)
+    }
+}
