@@ -67,7 +67,9 @@ pub enum Feature {
     SliceToArray,
     /// Interface types satisfy `comparable`.
     ComparableInterfaces,
-    /// `unsafe.SliceData`.
+    /// `unsafe.Add` and `unsafe.Slice`.
+UnsafeSlices,
+/// `unsafe.SliceData`, `String` and `StringData`.
     SliceData,
     /// `min`, `max` and `clear`.
     MinMaxClear,
@@ -141,6 +143,8 @@ pub enum Feature {
     InlinesLiteralMakers,
     /// A function may be inlined though it has a `range` or a label.
     InlinesRanges,
+/// A function may be inlined though it has a `select`.
+InlinesSelects,
     /// Inlining and escape analysis work on the tree of today's front end.
     UnifiedCompiler,
     /// A function's cost leaves out the bodies of its literals.
@@ -167,6 +171,8 @@ pub enum Feature {
     InlinesSelfRecursion,
     /// Calling a parameter or a captured variable costs 17, not 57.
     CheapParameterCalls,
+/// The checks in a range over a function cost no call.
+CheapRangeFaults,
     /// An assertion on an interface with methods is as simple an operation as one on `any`.
     StaticAssertions,
     /// The bounds in `s[0:len(s)]` cost nothing.
@@ -251,4 +257,42 @@ pub enum Feature {
     LenFollowsPointers,
     /// A constant size whose bytes overflow panics when it runs, and does not stop the compiler.
     VastConstantSizes,
+
+    // The library's own growth and details.
+    /// A write to a drained `bytes.Buffer` goes on at its end while there is room.
+    BufferReslicesFirst,
+    /// The pieces that `bytes.Split` and `Fields` give have no spare capacity.
+    ClippedPieces,
+    /// `FieldsFunc` asks about each rune once, and `strings.Fields` makes its slice in one go.
+    OnePassFields,
+    /// `Buffer.ReadFrom` makes room as a write does.
+    ReadFromGrows,
+    /// `json.Marshal` gives a copy of its buffer.
+    CopiedJson,
+    /// `strconv.AppendQuote` first makes room for the text.
+    QuotingPrepares,
+    /// `ReadAll` appends, where it used a `bytes.Buffer`.
+    ReadAllInIo,
+    /// `WriteRune` takes a negative number for U+FFFD.
+    WritesNegativeRunes,
+    /// A `bytes.Buffer` keeps the whole of its size class.
+    RoundedBuffers,
+    /// `SplitN` makes no more room than the text could need.
+    ClampedSplits,
+    /// An error can wrap several.
+    JoinedErrors,
+    /// `Builder.WriteRune` appends, where it first made room for four bytes.
+    BuilderAppendsRunes,
+    /// JSON has `\b` and `\f`.
+    ShortJsonEscapes,
+    /// `Builder.Grow` keeps the whole of its size class.
+    RoundedBuilders,
+    /// The body of a range over a function copies its state before it checks it.
+    SavesLoopState,
+    /// `io.ReadAll` reads into chunks, and copies them once at the end.
+    ChunkedReadAll,
+/// `strconv.AppendInt` appends a minus sign by itself.
+SignFirst,
+    /// `strconv.AppendFloat` appends the digits before the point one by one.
+    BytewiseFloats,
 }

@@ -101,6 +101,10 @@ impl Append {
 /// How the target capacity was chosen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Rule {
+    /// No `append`: a library function has chosen the target.
+    Library {
+ /// Whether the slice keeps the whole of its size class.
+ rounded: bool },
     /// The new length, because doubling is too little.
     Needed,
     /// The new length, because the usual rule overflows `int`.

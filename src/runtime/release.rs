@@ -10,42 +10,43 @@ use super::Feature::{self, *};
 #[rustfmt::skip]
 const HISTORY: &[(u8, &[Feature])] = &[
     (8, &[]),
-    (9, &[TypeAliases, DropsDeadBranches, KeysByValue]),
-    (10, &[CheckedGrowth, BuildCache, MapValueFirst]),
+    (9, &[TypeAliases, DropsDeadBranches, KeysByValue, BufferReslicesFirst]),
+    (10, &[CheckedGrowth, BuildCache, MapValueFirst, ClippedPieces, OnePassFields, ReadFromGrows]),
     (11, &[Wasm, SparseHeap, AppendOfMake, CountsRunes, DropsDeadTails, InlinesPanics, SparesBigCallers,
-           InlinesVariadics, FragileAliases]),
+           InlinesVariadics, FragileAliases, CopiedJson]),
     (12, &[CheckedLength, ExactConstantBytes, SortedMapPrinting, InlinesCallers, BoxesWordsLate, RecursiveAliases]),
     (13, &[IndexesInPanics, ModernNumbers, SignedShifts, WrappedErrors, OrderedMapLiterals, GraphEscapeAnalysis,
-           BoxesSolePartsLate]),
+           BoxesSolePartsLate, QuotingPrepares]),
     (14, &[OverlappingInterfaces, IotaInLiterals, AppendOfMakeOfAnyInt]),
     (15, &[InlinesMutualRecursion, MakeOfVariableLength]),
-    (16, &[ThresholdOnCapacity, Class24, InlinesLoops, Devirtualizes, NoticesBuildLines]),
-    (17, &[SliceToArrayPointer, BareVariablesWait, InlinesLiteralMakers, LimitFitsTheStack, BuildLines]),
+    (16, &[ThresholdOnCapacity, Class24, InlinesLoops, Devirtualizes, NoticesBuildLines, ReadAllInIo]),
+    (17, &[SliceToArrayPointer, BareVariablesWait, InlinesLiteralMakers, LimitFitsTheStack, BuildLines, WritesNegativeRunes, UnsafeSlices]),
     (18, &[SmoothGrowth, Generics, AssignmentIsNoUse, InlinesRanges, DeferSavesInTurn]),
-    (19, &[PatternDefeatingSort, ShortDeleteEscape, DropsDeadClauses, CalleeFirst]),
+    (19, &[PatternDefeatingSort, ShortDeleteEscape, DropsDeadClauses, CalleeFirst, RoundedBuffers, ClampedSplits, InlinesSelects]),
     (20, &[LenInGrowthPanic, SliceToArray, ComparableInterfaces, SliceData, UnifiedCompiler, BoxesVariablesLate,
-           ParallelDeclarations, OrderedInlinedArguments, VastConstantSizes]),
+           ParallelDeclarations, OrderedInlinedArguments, VastConstantSizes, JoinedErrors, BuilderAppendsRunes]),
     (21, &[MinMaxClear, BetterInference, FreeLiteralBodies, FreeTypeOperands, StaticInlining, SettledNodes]),
     (22, &[MallocHeaders, ModernLoops, RangeOverInt, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions,
-           ClearedTails, CheckedEdits, AttachedClones, DropsUnreachableCode, InlinesDevirtualized, BoxesRegistersEarly,
-           DeferSavesTogether, SortCallsSlices, AppendsToEntry]),
-    (23, &[RangeOverFunc, ClearedReplacedEnd, FileVersions]),
-    (24, &[ConcatenatedBytes, DetachedClones, GenericAliases, DropsDeadLocals, InlinesToFixpoint, InlinesSelfRecursion,
-           CheapParameterCalls, SeparateLiterals, SmallStackVariables, StaticAssertions]),
+           ClearedTails, CheckedEdits, AttachedClones, DropsUnreachableCode, InlinesDevirtualized,
+           BoxesRegistersEarly, DeferSavesTogether, SortCallsSlices, AppendsToEntry, ShortJsonEscapes]),
+    (23, &[RangeOverFunc, ClearedReplacedEnd, FileVersions, RoundedBuilders]),
+    (24, &[ConcatenatedBytes, DetachedClones, GenericAliases, DropsDeadLocals, InlinesToFixpoint,
+           InlinesSelfRecursion, CheapParameterCalls, SeparateLiterals, SmallStackVariables, StaticAssertions,
+           SavesLoopState, CheapRangeFaults]),
     (25, &[LocalBuffers, MakeBuffers, ConcatenationBuffers, MakeSeesConstants, LenFollowsPointers,
            RangesOverLength]),
     (26, &[ReturnedBuffers, NewOfValue, ShortPrintedFloats, FreeSliceBounds, TracksConcreteTypes, MakeSeesLengths,
-           EmptyValuesInRegisters, ProfiledAllocators]),
+           EmptyValuesInRegisters, ProfiledAllocators, ChunkedReadAll, SignFirst]),
     (27, &[RangeLeaves, FieldAddressesCount, TracksFunctionVariables, GenericMethods, PromotedKeys,
-           FoldsGenericConstants]),
+           FoldsGenericConstants, BytewiseFloats]),
 ];
 
 /// The features that came with a later patch of their release than its first.
 const PATCHED_IN: &[(Feature, u8)] = &[(FieldAddressesCount, 2)];
 
 /// `HISTORY` turned around, so that asking about a feature is one look-up.
-const INTRODUCED: [u8; 128] = {
-    let mut introduced = [u8::MAX; 128];
+const INTRODUCED: [u8; 192] = {
+    let mut introduced = [u8::MAX; 192];
     let mut row = 0;
     while row < HISTORY.len() {
         let (minor, features) = HISTORY[row];

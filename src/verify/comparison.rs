@@ -2,6 +2,9 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::block::Outcome;
 
@@ -36,23 +39,14 @@ pub(super) fn difference(
 
 /// All addresses within one object must be shifted from the real ones by the same amount.
 fn alike(ours: &str, theirs: &str, addresses: &[Range<u64>], shifts: &mut HashMap<u64, u64>) -> bool {
-    fn number(text: &str) -> Option<(u64, &str)> {
-        let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_hexdigit()).unwrap_or(text.len()));
-        Some((u64::from_str_radix(digits, 16).ok()?, rest))
-    }
-    let mut same_piece = |(at, (ours, theirs)): (usize, (&str, &str))| {
-        let object = |address: u64| addresses.iter().find(|object| at > 0 && object.contains(&address));
-        match number(ours).and_then(|ours| Some((object(ours.0)?, ours, number(theirs)?))) {
-            Some((object, ours, theirs)) => {
-                ours.1 == theirs.1
-                    && *shifts.entry(object.start).or_insert(theirs.0.wrapping_sub(ours.0))
-                        == theirs.0.wrapping_sub(ours.0)
-            }
-            None => ours == theirs,
-        }
-    };
-    ours.matches("0x").count() == theirs.matches("0x").count()
-        && ours.split("0x").zip(theirs.split("0x")).enumerate().all(&mut same_piece)
+static PIECE: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?s)(?:0x)?[[:xdigit:]]+|.").expect("it is fixed"));
+let mut is_shifted = |ours: &str, theirs: &str, radix: u32| {
+let [own, real] = [ours, theirs].map(|text| u64::from_str_radix(text.strip_prefix("0x").filter(|_| radix == 16).unwrap_or(text), radix).ok());
+let (own, shift) = (own?, real?.wrapping_sub(own?));
+Some(*shifts.entry(addresses.iter().find(|object| object.contains(&own))?.start).or_insert(shift) == shift)
+};
+let [ours, theirs] = [ours, theirs].map(|line| PIECE.find_iter(line).map(|piece| piece.as_str()).collect::<Vec<_>>());
+ours.len() == theirs.len() && ours.into_iter().zip(theirs).all(|(a, b)| is_shifted(a, b, 10).or_else(|| is_shifted(a, b, 16)).unwrap_or(a == b))
 }
 
 #[cfg(test)]

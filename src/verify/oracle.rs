@@ -69,3 +69,8 @@ pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, l
     differences.extend(super::comparison::difference(&Outcome::of(&run), &real, &run.addresses, false));
     if differences.is_empty() { Verdict::Exact } else { Verdict::Wrong(differences.join("\n") + "\n") }
 }
+
+/// The library's exported functions and methods, in order.
+pub fn library_paths() -> Vec<&'static str> {
+    crate::go::library_paths()
+}

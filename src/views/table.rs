@@ -127,7 +127,8 @@ fn cell(column: Column, growth: &Growth, language: Language) -> String {
             Rule::Double => say!(language, rule.double),
             Rule::Quarter => "+ cap/4".to_owned(),
             Rule::Smooth => "+ (cap+768)/4".to_owned(),
-            Rule::ZeroSize => say!(language, rule.zero_size),
+            Rule::Library { .. } => say!(language, rule.library),
+Rule::ZeroSize => say!(language, rule.zero_size),
             Rule::Stack(_) => say!(language, rule.stack),
         },
     }

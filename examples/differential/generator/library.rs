@@ -39,8 +39,7 @@ enum Gives {
     String,
     Error,
     IntAndBool,
-    IntAndError,
-}
+    IntAndError, BytesAndError, }
 
 use Takes::{Any, Comparable, NoSlice, Only, Ordered};
 
@@ -80,6 +79,43 @@ const CALLS: &[(u8, Takes, Gives, &str)] = &[
     (21, Ordered, Gives::IntAndBool, "slices.BinarySearch($0, $e)"),
     (21, Any, Gives::IntAndBool, "slices.BinarySearchFunc($0, $e, $c)"),
     (21, Ordered, Gives::Int, "cmp.Compare($e, $e)"),
+    (23, Any, Gives::Slice, "slices.Collect(slices.Values($0))"),
+    (23, Any, Gives::Slice, "slices.AppendSeq($0, slices.Values($+))"),
+    (23, Ordered, Gives::Slice, "slices.Sorted(slices.Values($0))"),
+    (23, Any, Gives::Slice, "slices.SortedStableFunc(slices.Values($0), $c)"),
+    (23, Only("[]int"), Gives::Slice, "slices.Sorted(maps.Keys(maps.Collect(slices.All($0))))"),
+    (23, Any, Gives::Int, "len(slices.Collect(slices.Chunk($0, 2)))"),
+    (8, Comparable, Gives::Bool, "reflect.DeepEqual($0, $0)"),
+    (8, Any, Gives::Int, "int(reflect.TypeOf($0).Size())"),
+    (8, Any, Gives::Nothing, "runtime.KeepAlive($0)"),
+    (20, Any, Gives::Slice, "unsafe.Slice(unsafe.SliceData($1), 1)"),
+    (8, Only("[]byte"), Gives::Slice, "strconv.AppendInt($0, int64($i), 10)"),
+    (8, Only("[]byte"), Gives::Slice, "strconv.AppendQuote($0, $k)"),
+    (8, Only("[]byte"), Gives::Slice, "strconv.AppendBool($0, $i > 1)"),
+    (8, Only("[]byte"), Gives::Slice, "strconv.AppendFloat($0, float64($i)/4, 'f', -1, 64)"),
+    (18, Only("[]byte"), Gives::Slice, "utf8.AppendRune($0, rune(99*$n))"),
+    (19, Only("[]byte"), Gives::Slice, "fmt.Appendf($0, \"%d;\", $i)"),
+    (20, Only("[]byte"), Gives::Slice, "bytes.Clone($0)"),
+    (12, Only("[]byte"), Gives::Slice, "bytes.TrimSpace($0)"),
+    (12, Only("[]byte"), Gives::Slice, "bytes.Trim($0, $k)"),
+    (8, Only("[]byte"), Gives::Slice, "bytes.TrimPrefix($0, []byte($k))"),
+    (8, Only("[]byte"), Gives::Slice, "bytes.Split($0, []byte($k))[0]"),
+    (8, Only("[]byte"), Gives::Slice, "bytes.NewBuffer($0).Next($n)"),
+    (8, Only("[]byte"), Gives::Slice, "bytes.NewBufferString($s).Bytes()"),
+    (8, Only("[]byte"), Gives::Slice, "!bytes.Repeat($0, 2)"),
+    (8, Only("[]byte"), Gives::Int, "bytes.IndexByte($0, $e)"),
+    (8, Only("[]byte"), Gives::Bool, "bytes.Contains($0, []byte($k))"),
+    (8, Only("[]byte"), Gives::Bool, "utf8.Valid($0)"),
+    (8, Only("[]byte"), Gives::IntAndError, "strings.NewReader($s).Read($0)"),
+    (8, Only("[]byte"), Gives::IntAndError, "io.ReadFull(strings.NewReader($k), $0)"),
+    (8, Only("[]byte"), Gives::BytesAndError, "ioutil.ReadAll(bytes.NewReader($0))"),
+    (16, NoSlice, Gives::BytesAndError, "io.ReadAll(strings.NewReader($s))"),
+    (11, Only("[]int"), Gives::BytesAndError, "json.Marshal($0)"),
+    (8, Only("[]string"), Gives::Slice, "strings.SplitN($s, $k, 2)"),
+    (8, Only("[]string"), Gives::Slice, "strings.FieldsFunc($k, unicode.IsSpace)"),
+    (8, NoSlice, Gives::Int, "strings.IndexAny($s, $k)"),
+    (8, NoSlice, Gives::Float, "math.Pow(2, float64($n))"),
+    (13, NoSlice, Gives::Bool, "errors.Is(errors.New($s), io.EOF)"),
     (8, Only("[]int"), Gives::Nothing, "sort.Ints($0)"),
     (8, Only("[]int"), Gives::Nothing, "sort.Sort(sort.Reverse(sort.IntSlice($0)))"),
     (8, Only("[]int"), Gives::Bool, "sort.IntsAreSorted($0)"),
@@ -156,6 +192,7 @@ impl Gives {
             Gives::Error => vec![Type::Error],
             Gives::IntAndBool => vec![INT, Type::Bool],
             Gives::IntAndError => vec![INT, Type::Error],
+Gives::BytesAndError => vec![BYTE.slice(), Type::Error],
         }
     }
 }
@@ -189,6 +226,7 @@ impl Generator {
             (4, &|g| Some(g.library_call(&slice, &<[Type]>::is_empty)?.0 + "\n")),
             (when(self.has_room(), 2), &Self::sort_by_index),
             (when(self.minor >= 10, 2), &|g| Some(g.builder_statements())),
+(3, &Self::passage),
         ])
     }
 
@@ -290,7 +328,7 @@ impl Generator {
             (6, &|g| Some(format!("WriteString({})", g.addend(&Type::String)))),
             (3, &|g| Some(format!("WriteByte({})", g.value(&BYTE)))),
             (2, &|_| Some("WriteRune('é')".to_owned())),
-            (1, &|g| Some(g.pick(&["Reset()", "Len()"]).to_owned())),
+            (1, &|g| Some(g.pick(&["Reset()", "Len()", "Grow(9)"]).to_owned())),
         ]);
         format!("{declaration}{name}.{call}\n")
     }

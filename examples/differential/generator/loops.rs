@@ -43,7 +43,11 @@ impl Generator {
                 let binding = if mentions(&body, &i) { format!("{i} := ") } else { String::new() };
                 Some(("", format!("for {binding}range {limit} {{")))
             }),
-            (1, &|_| Some((&setup, format!("for {i} < {limit} {{\n{i}++")))),
+            (when(self.minor >= 23 && !mentions(&body, "defer"), 4), &|_| {
+let binding = if mentions(&body, &i) { format!("{i} := ") } else { String::new() };
+Some(("", format!("for {binding}range func(yield func(int) bool) {{\nfor n := 0; n < {limit} && yield(n); n++ {{\n}}\n}} {{")))
+}),
+(1, &|_| Some((&setup, format!("for {i} < {limit} {{\n{i}++")))),
             (1, &|_| Some((&setup, format!("for {{\nif {i} >= {limit} {{\nbreak\n}}\n{i}++")))),
         ]);
         Some((setup.to_owned(), format!("{opening}\n{body}}}\n")))
@@ -92,6 +96,8 @@ impl Generator {
             (false, true) => format!("_, {v} := "),
             (false, false) => String::new(),
         };
-        Some(format!("for {binding}range {} {{\n{body}}}\n", in_header(&operand.text)))
+        let iterates = self.minor >= 23 && operand.ty.is_slice() && !mentions(&body, "defer") && self.chance(25);
+let over = if iterates { format!("slices.All({})", operand.text) } else { in_header(&operand.text) };
+Some(format!("for {binding}range {over} {{\n{body}}}\n"))
     }
 }

@@ -4,7 +4,7 @@ use super::Checker;
 use super::exprs::Operand;
 use crate::diagnostic::{Result, Span, invalid};
 use crate::go::syntax::ast::{self, ExprKind as Written};
-use crate::go::tree::{Callee, Dictionary, Expr, ExprKind, Sugar};
+use crate::go::tree::{Builtin, Callee, Dictionary, Expr, ExprKind, Sugar};
 use crate::go::types::{Shape, Signature, Type};
 use crate::runtime::Feature;
 
@@ -36,7 +36,12 @@ impl Checker<'_> {
             ExprKind::Sugar(Sugar::Selection { receiver, method }) => (method, Some(receiver)),
             _ => (Callee::Value(self.tree.add(callee)), None),
         };
-        let args = receiver.into_iter().chain(self.add_all(args)).collect();
+        let args: Vec<_> = receiver.into_iter().chain(self.add_all(args)).collect();
+// The library grows what such a function is given first.
+if let (Written::Selector(_, name), Some(first)) = (&call.callee.kind, args.first())
+&& ["Write", "Grow", "ReadFrom", "Fprint", "Append"].iter().any(|start| name.name.starts_with(start)) {
+self.name_slice(span, self.tree[*first].span);
+}
         Ok(Expr::new(ExprKind::Call { callee, args }, self.types.tuple(&signature.results), span))
     }
 
@@ -103,9 +108,13 @@ impl Checker<'_> {
 
     /// The `count` values on the right of an assignment.
     pub(super) fn right_side(&mut self, exprs: &[ast::Expr], count: usize) -> Result<Vec<Expr>> {
-        let mut values = self.value_list(exprs)?;
+        let values = self.value_list(exprs)?;
+self.spread_over(values, count, exprs)
+}
+
+pub(super) fn spread_over(&mut self, mut values: Vec<Expr>, count: usize, exprs: &[ast::Expr]) -> Result<Vec<Expr>> {
         if let ([only], 2) = (&values[..], count)
-            && matches!(only.kind, ExprKind::MapIndex { .. } | ExprKind::Assert { .. })
+            && matches!(only.kind, ExprKind::MapIndex { .. } | ExprKind::Assert { .. } | ExprKind::Builtin { builtin: Builtin::Receive, .. })
         {
             let pair = self.types.tuple(&[only.ty, Type::BOOL]);
             values = self.unpack(values.remove(0), pair);

@@ -75,7 +75,7 @@ impl Checker<'_> {
         }
         if keyed == 0
             && !elements.is_empty()
-            && (elements.len() != fields.len() || fields.iter().any(|field| field.hidden))
+            && (elements.len() != fields.len() || fields.iter().any(|field| self.is_hidden(field)))
         {
             let message =
                 format!("{} has {} fields, and this gives {}", self.types.name(ty), fields.len(), elements.len());
@@ -96,9 +96,11 @@ impl Checker<'_> {
         Ok(checked)
     }
 
-    fn field_named(&self, ty: Type, fields: &[Field], key: &ast::Expr) -> Result<usize> {
+    fn is_hidden(&self, field: &Field) -> bool { field.hidden && self.context.library.is_none() }
+
+fn field_named(&self, ty: Type, fields: &[Field], key: &ast::Expr) -> Result<usize> {
         let name = key.ident().filter(|name| !name.is_blank()).map(|name| name.name).unwrap_or_default();
-        if let Some(index) = fields.iter().position(|field| field.name == name && !field.hidden) {
+        if let Some(index) = fields.iter().position(|field| field.name == name && !self.is_hidden(field)) {
             return Ok(index);
         }
         let promoted =

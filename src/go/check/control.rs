@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::syntax::ast::{self, Ident, Name, StmtKind};
-use crate::go::tree::{Expr, ExprId, ExprKind, For, Label, Moment, Range, Stmt, StmtId};
+use crate::go::tree::{Expr, ExprId, ExprKind, For, Label, Moment, Range, Stmt, StmtId, Turns};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
@@ -12,7 +12,8 @@ pub(super) struct Breakable {
     label: Label,
     name: Option<Name>,
     pub(super) is_loop: bool,
-}
+/// Whether it is a range over a function.
+pub(super) calls_body: bool, }
 
 impl Checker<'_> {
     fn condition(&mut self, expr: &ast::Expr) -> Result<ExprId> {
@@ -51,7 +52,7 @@ impl Checker<'_> {
         self.context.labels.push((label.clone(), label.is_blank()));
         self.emit(Stmt::Labeled, out);
         match stmt.kind {
-            StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) => {
+            StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) | StmtKind::Select(_) => {
                 self.breakable(stmt, Some(label.name.clone()), out)
             }
             _ => self.statement(stmt, out),
@@ -70,14 +71,15 @@ impl Checker<'_> {
 
     pub(super) fn breakable(&mut self, stmt: &ast::Stmt, name: Option<Name>, out: &mut Vec<StmtId>) -> Result<()> {
         let label = self.tree.new_label();
-        let is_loop = !matches!(stmt.kind, StmtKind::Switch(_));
-        self.context.breakable.push(Breakable { label, name, is_loop });
+        let is_loop = matches!(stmt.kind, StmtKind::For(_) | StmtKind::Range(_));
+        self.context.breakable.push(Breakable { label, name, is_loop, calls_body: false });
         self.scoped(|checker| match &stmt.kind {
             StmtKind::For(each) => checker.for_loop(each, label).map(|each| checker.emit(Stmt::For(each), out)),
             StmtKind::Range(range) => {
                 checker.range_loop(range, label).map(|range| checker.emit(Stmt::Range(range), out))
             }
             StmtKind::Switch(switch) => checker.switch(switch, label, out),
+StmtKind::Select(clauses) => checker.select(clauses, label, stmt.span).map(|select| checker.emit(select, out)),
             _ => Ok(()),
         })?;
         self.context.breakable.pop();
@@ -107,6 +109,7 @@ impl Checker<'_> {
         let counter = counter.filter(|_| self.types.shape(over.ty).is_integer());
         let over = self.assign_or_default(over, counter, "range")?;
         let yielded = self.yielded(&over)?;
+self.context.breakable.last_mut().expect("it is this loop").calls_body = matches!(self.types.core(over.ty), Shape::Func(_));
         if let Some(extra) = range.targets.get(yielded.len()) {
             return Err(invalid(extra.span, format!("range over {} gives no such value", self.describe(&over))));
         }
@@ -129,7 +132,7 @@ impl Checker<'_> {
         }
         let (over, targets) = (self.tree.add(over), self.add_all(targets.into_iter().take(range.targets.len())));
         let (key, value) = (targets.first().copied(), targets.get(1).copied());
-        Ok(Box::new(Range { label, over, key, value, defines: declared, body: self.block(&range.body)? }))
+        Ok(Box::new(Range { label, over, key, value, defines: declared, turns: Turns::Ordered, body: self.block(&range.body)? }))
     }
 
     /// The types of the key and, if there is one, the value.
@@ -143,11 +146,16 @@ impl Checker<'_> {
                 self.require(Feature::RangeOverInt, over.span, "range over an integer")?;
                 vec![over.ty]
             }
-            Shape::Func(_) => {
-                self.require(Feature::RangeOverFunc, over.span, "range over a function")?;
-                return Err(unsupported(over.span, "range over a function"));
-            }
-            _ => return Err(self.cannot("range over", over)),
+            Shape::Chan("chan" | "<-chan", element) => vec![element],
+Shape::Func(iterator) => {
+self.require(Feature::RangeOverFunc, over.span, "range over a function")?;
+match (&iterator.params[..], iterator.params.first().map(|body| self.types.core(*body))) {
+([_], Some(Shape::Func(body))) if body.variadic => return Err(unsupported(over.span, "a variadic yield function")),
+([_], Some(Shape::Func(body))) if iterator.results.is_empty() && body.params.len() <= 2 && body.results == [Type::BOOL] => body.params.clone(),
+_ => return Err(self.cannot("range over", over)),
+}
+}
+_ => return Err(self.cannot("range over", over)),
         })
     }
 }

@@ -143,8 +143,8 @@ impl Checker<'_> {
 
     pub(super) fn declare_named(&mut self, spec: &ast::TypeSpec, origin: usize, arguments: Vec<Type>) -> Type {
         let name = spec.name.name.clone();
-        let ty = self.types.declare(Named { name, package: "main", origin, arguments, methods: Default::default() });
-        self.renamed_types.extend(self.is_renamed(spec.name.span).then_some(ty));
+        let ty = self.types.declare(Named { name, package: self.context.library.unwrap_or("main"), origin, arguments, methods: Default::default() });
+        self.renamed_types.extend((self.context.library.is_none() && self.is_renamed(spec.name.span)).then_some(ty));
         ty
     }
 

@@ -31,8 +31,8 @@ pub(super) struct Context {
     pub(super) name: Name,
     pub(super) is_main: bool,
     pub(super) in_literal: bool,
-    pub(super) in_library: bool,
-}
+    /// The package, in the library's own code.
+pub(super) library: Option<&'static str>, }
 
 /// A generic function, as written.
 pub(super) struct Template {
@@ -48,13 +48,10 @@ pub(super) struct Body {
     func: FuncId,
     decl: Rc<ast::FuncDecl>,
     scope: Rc<Scope>,
-    type_arguments: Vec<Type>,
-    in_library: bool,
-}
+    type_arguments: Vec<Type>, library: Option<&'static str>, }
 
 pub(super) struct Receiver {
-    pub(super) base: Ident,
-    pointer: bool,
+    pub(super) base: Ident, pointer: bool,
     type_parameters: Vec<Ident>,
 }
 
@@ -172,7 +169,7 @@ impl Checker<'_> {
             shaped: !type_arguments.is_empty(),
             ..Function::new(name, span, origin)
         };
-        if routine.is_some_and(|routine| routine.body.is_none()) {
+        if routine.is_some_and(|routine| !routine.has_body) {
             function.params = signature.params.iter().map(|ty| self.variable(None, *ty, Class::Parameter)).collect();
             function.results = signature.results.iter().map(|ty| self.variable(None, *ty, Class::Result)).collect();
         }
@@ -188,33 +185,29 @@ impl Checker<'_> {
 
     /// Has the body checked in the current scope, once all declarations are known.
     pub(super) fn check_later(&mut self, func: FuncId, decl: &Rc<ast::FuncDecl>, type_arguments: Vec<Type>) {
-        let (scope, in_library) = (self.scope.clone(), self.context.in_library);
-        if !in_library || !decl.body.stmts.is_empty() {
-            self.unchecked.push_back(Body { func, decl: decl.clone(), scope, type_arguments, in_library });
-        }
+let is_written = self.tree[func].routine().map_or(self.context.library.is_none() || !decl.body.stmts.is_empty(), |routine| routine.has_body);
+if is_written {
+self.unchecked.push_back(Body { func, decl: decl.clone(), scope: self.scope.clone(), type_arguments, library: self.context.library });
+}
     }
 
     pub(super) fn check_bodies(&mut self) -> Result<()> {
-        while let Some(body) = self.unchecked.pop_front() {
-            self.check_body(body)?;
-        }
+        while let Some(body) = self.unchecked.pop_front().or_else(|| self.wake_wanted_methods().then(|| self.unchecked.pop_front()).flatten()) { self.check_body(body)?; }
         self.check_postponed()?;
         self.fill_instances()
     }
 
-    fn check_body(&mut self, Body { func, decl, scope, type_arguments, in_library }: Body) -> Result<()> {
+    fn check_body(&mut self, Body { func, decl, scope, type_arguments, library }: Body) -> Result<()> {
         let name = decl.name.name.clone();
         let is_main = &*name == "main" && decl.receiver.is_none();
-        let context = Context { type_arguments, name, is_main, in_library, ..Context::default() };
+        let context = Context { type_arguments, name, is_main, library, ..Context::default() };
         let (ty, mut function) = (self.function_types[func.0 as usize], self.tree[func].clone());
-        let (first_variable, first_expr) = (self.tree.variables.len(), self.tree.exprs.len());
+        let (first_variable, extent) = (self.tree.variables.len(), self.extent());
         self.in_context(Scope::inside(&scope), context, |checker| {
             checker.fill(&mut function, ty, decl.receiver.as_ref(), &decl.signature, &decl.body)
         })?;
         self.tree[func] = function;
-        if in_library {
-            self.tree.exprs[first_expr..].iter_mut().for_each(|expr| expr.span = Span::default());
-        }
+        if library.is_some() { self.forget_places(extent); }
         self.check_used(first_variable)
     }
 
@@ -231,7 +224,7 @@ impl Checker<'_> {
             Function { shaped: !type_arguments.is_empty(), ..Function::new("func".into(), span, Origin::Literal) };
         let (name, first_variable, iota) = (self.context.name.clone(), self.tree.variables.len(), self.context.iota);
         let context =
-            Context { type_arguments, name, is_main, first_variable, iota, in_literal: true, ..Context::default() };
+            Context { type_arguments, name, is_main, first_variable, iota, in_literal: true, library: self.context.library, ..Context::default() };
         self.in_context(Scope::inside(&self.scope), context, |checker| {
             checker.fill(&mut function, ty, None, signature, body)
         })?;

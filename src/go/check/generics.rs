@@ -8,6 +8,7 @@ use super::instances::Generic;
 use super::scope::{Entity, Scope};
 use super::{Checker, Postponed};
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::library::Routine;
 use crate::go::syntax::ast;
 use crate::go::tree::FuncId;
 use crate::go::types::{Shape, Type};
@@ -15,8 +16,7 @@ use crate::runtime::Feature;
 
 /// A generic type, as written.
 pub(super) struct GenericType {
-    spec: Rc<ast::TypeSpec>,
-    pub(super) parameters: OnceCell<Vec<Type>>,
+    spec: Rc<ast::TypeSpec>, library: Option<&'static str>, pub(super) parameters: OnceCell<Vec<Type>>,
 }
 
 impl GenericType {
@@ -82,11 +82,11 @@ impl Checker<'_> {
         if names.len() != arguments.len() {
             return Err(invalid(span, format!("got {} type arguments, want {}", arguments.len(), names.len())));
         }
-        let in_library = self.context.in_library;
+        let library = self.context.library;
         let declared_at = names.first().map_or(span, |name| name.span);
-        let scope = Scope::inside(&if in_library { self.scope.clone() } else { self.package_at(declared_at) });
+        let scope = Scope::inside(&if library.is_some() { self.scope.clone() } else { self.package_at(declared_at) });
         names.iter().zip(arguments).try_for_each(|(name, ty)| scope.declare(name, Entity::Type(*ty)))?;
-        let context = Context { type_arguments: arguments.to_vec(), in_library, ..Context::default() };
+        let context = Context { type_arguments: arguments.to_vec(), library, ..Context::default() };
         self.in_context(scope, context, |checker| {
             let checked = check(checker)?;
             for (argument, constraint) in arguments.iter().zip(checker.constraints(groups)?) {
@@ -111,7 +111,7 @@ impl Checker<'_> {
             return Err(unsupported(spec.name.span, "generic aliases, or generic types inside functions"));
         }
         let (index, generic) =
-            (self.generic_types.len(), Rc::new(GenericType { spec: spec.clone(), parameters: OnceCell::new() }));
+            (self.generic_types.len(), Rc::new(GenericType { spec: spec.clone(), library: self.context.library, parameters: OnceCell::new() }));
         self.generic_types.push(generic.clone());
         announce(self, Entity::GenericType(index))?;
         let parameters = self.scoped(|checker| checker.type_parameters(&spec.params))?;
@@ -143,14 +143,15 @@ impl Checker<'_> {
         }
         let spec = self.generic_types[index].spec.clone();
         self.check_finite(self.generic_types[index].parameters.get().map_or(&[], Vec::as_slice), &key.1, span)?;
-        let ty = self.declare_named(&spec, index + 1, key.1.clone());
-        self.check_weight(ty, span)?;
-        self.type_instances.insert(key.clone(), ty);
-        self.bound(&spec.params, &key.1, span, |checker| checker.define_named(ty, &spec, true))?;
-        Ok(ty)
-    }
+        self.in_package(self.generic_types[index].library, span, |checker| {
+let ty = checker.declare_named(&spec, index + 1, key.1.clone());
+checker.check_weight(ty, span)?;
+checker.type_instances.insert(key.clone(), ty);
+checker.bound(&spec.params, &key.1, span, |checker| checker.define_named(ty, &spec, checker.context.library.is_none())).map(|()| ty)
+})
+}
 
-    pub(super) fn instantiate_function(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<FuncId> {
+pub(super) fn instantiate_function(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<FuncId> {
         let key = (index, arguments);
         if let Some(known) = self.function_instances.get(&key) {
             return Ok(*known);
@@ -162,7 +163,7 @@ impl Checker<'_> {
             checker.bound(&decl.type_params, &key.1, span, |checker| checker.instance(decl, None, *routine))
         };
         let (func, _) =
-            if template.routine.is_some() { self.in_library(span, instantiate) } else { instantiate(self) }?;
+            self.in_package(template.routine.map(Routine::package), span, instantiate)?;
         self.note_instance(func, Generic::Function(index), key.1.clone());
         self.function_instances.insert(key, func);
         Ok(func)

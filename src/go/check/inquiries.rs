@@ -20,7 +20,7 @@ pub(crate) enum Asked {
 
 impl Checker<'_> {
     fn inquiries_at(&self, end: usize) -> impl Iterator<Item = (usize, &'_ Asked)> {
-        let is_own = !self.context.in_library && !self.is_inquiring;
+        let is_own = self.context.library.is_none() && !self.is_inquiring;
         self.watch.inquiries.range((end, 0)..(end + 1, 0)).filter(move |_| is_own).map(|(key, asked)| (key.1, asked))
     }
 

@@ -8,7 +8,7 @@ use crate::limits;
 
 impl Checker<'_> {
     fn is_watched(&self) -> bool {
-        self.watch.marks && !self.context.in_library && !self.is_inquiring
+        self.watch.marks && self.context.library.is_none() && !self.is_inquiring
     }
 
     pub(super) fn mark(&mut self, span: Span, moment: Moment, out: &mut Vec<StmtId>) {

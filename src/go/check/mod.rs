@@ -6,7 +6,7 @@
 mod assignability;
 mod builtins;
 mod calls;
-mod chain;
+mod chain; mod channels;
 mod composites;
 mod control;
 mod declarations;
@@ -18,7 +18,7 @@ mod inference;
 mod init_order;
 mod inquiries;
 mod instances;
-mod marks;
+mod library; mod marks;
 mod operators;
 mod package;
 mod scope;
@@ -78,8 +78,7 @@ pub(crate) fn check_program(
     let mut checker = Checker::new(source, files, target, watch);
     let entries = checker.package().and_then(|entries| checker.check_postponed().map(|()| entries));
     let has_modern_loops = checker.language >= Feature::ModernLoops.since().minor();
-    let Checker { types, tree, slice_names, library_error, omissions, unanswerable, renamed_types, steps, .. } =
-        checker;
+    let Checker { types, tree, slice_names, runtime_error, omissions, unanswerable, renamed_types, steps, library, .. } = checker;
     let methods = HashMap::default();
     (
         entries.map(|entries| Program {
@@ -88,11 +87,11 @@ pub(crate) fn check_program(
             entries,
             methods,
             slice_names,
-            library_error,
+            runtime_error,
             has_modern_loops,
             unanswerable,
             renamed_types,
-            work: steps.get(),
+            work: steps.get(), uses: library.uses,
         }),
         omissions,
     )
@@ -149,7 +148,7 @@ struct Checker<'a> {
     imports: Vec<imports::Import>,
     /// Those of the declared functions.
     function_bodies: Vec<Span>,
-    library: HashMap<&'static str, scope::Entity>,
+    library: library::Library,
     generic_types: Vec<Rc<GenericType>>,
     type_instances: HashMap<(usize, Vec<Type>), Type>,
     templates: Vec<Rc<Template>>,
@@ -159,7 +158,7 @@ struct Checker<'a> {
     postponed: Vec<(Postponed, Span)>,
     initializers: Vec<init_order::Initializer>,
     error_type: Option<Type>,
-    library_error: Option<Type>,
+    runtime_error: Option<Type>,
     slice_names: HashMap<Span, Name>,
     omissions: Omissions,
     depth: usize,
@@ -192,7 +191,7 @@ impl<'a> Checker<'a> {
             methods: HashMap::default(),
             imports: Vec::new(),
             function_bodies: Vec::new(),
-            library: HashMap::default(),
+            library: Default::default(),
             generic_types: Vec::new(),
             type_instances: HashMap::default(),
             templates: Vec::new(),
@@ -202,7 +201,7 @@ impl<'a> Checker<'a> {
             postponed: Vec::new(),
             initializers: Vec::new(),
             error_type: None,
-            library_error: None,
+            runtime_error: None,
             slice_names: HashMap::default(),
             omissions: Omissions::default(),
             depth: 0,
@@ -246,7 +245,7 @@ impl<'a> Checker<'a> {
 
     fn require_language(&self, since: u8, span: Span, what: &str) -> Result<()> {
         self.require_minor(since, span, what)?;
-        if self.language >= since {
+        if self.language >= since || self.context.library.is_some() {
             return Ok(());
         }
         Err(invalid(
@@ -257,7 +256,7 @@ impl<'a> Checker<'a> {
 
     fn require_minor(&self, since: u8, span: Span, what: &str) -> Result<()> {
         let release = self.target.release();
-        if release.minor() >= since {
+        if release.minor() >= since || self.context.library.is_some() {
             return Ok(());
         }
         Err(invalid(span, format!("{what} requires Go 1.{since} or later, and this is Go {release}"))

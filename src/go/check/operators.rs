@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::exprs::Operand;
-use crate::diagnostic::{Error, Kind, Result, Span, invalid, unsupported};
+use crate::diagnostic::{Error, Kind, Result, Span, invalid};
 use crate::go::constant::Constant;
 use crate::go::syntax::ast::{self, ExprKind as Written};
 use crate::go::syntax::{BinaryOp, UnaryOp};
@@ -66,7 +66,7 @@ impl Checker<'_> {
                     return Err(self.cannot("take the address of", &value));
                 }
             }
-            UnaryOp::Receive => return Err(unsupported(span, "channels")),
+            UnaryOp::Receive => self.receive(value, span)?,
             UnaryOp::Tilde => return Err(invalid(span, "cannot use ~ outside a type constraint")),
             _ => self.arithmetic_unary(op, value, span)?,
         };

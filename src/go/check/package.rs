@@ -68,7 +68,7 @@ impl Checker<'_> {
         let body = self.ordered_initializers()?;
         let initializer =
             Function { body, noinline: true, ..Function::new("init".into(), Span::default(), Origin::Initializer) };
-        Ok([self.tree.add_function(initializer)].into_iter().chain(inits).chain([main]).collect())
+        Ok(self.prelude().into_iter().chain([self.tree.add_function(initializer)]).chain(inits).chain([main]).collect())
     }
 
     fn entry_point(&self, entity: Entity, name: &Ident) -> Result<FuncId> {

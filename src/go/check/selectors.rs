@@ -2,10 +2,12 @@
 
 use super::Checker;
 use super::exprs::Operand;
+use super::library::UNEXPORTED;
 use crate::diagnostic::{Error, Result, Span, closest, invalid, unsupported};
+use crate::go::library::ROUTINES;
 use crate::go::syntax::ast::{self, Ident};
 use crate::go::tree::{Callee, Expr, ExprKind, Sugar};
-use crate::go::types::{Member, Shape, Type};
+use crate::go::types::{Member, Selection, Shape, Type};
 
 impl Checker<'_> {
     pub(super) fn selector(&mut self, base: &ast::Expr, name: &Ident, span: Span) -> Result<Operand> {
@@ -28,14 +30,15 @@ impl Checker<'_> {
             Member::Method(method)
                 if self.types.shape(self.function_types[method.func.0 as usize]).parts()[0] == ty =>
             {
-                Ok(self.function_value(method.func, span))
+                self.wake(|func, _| func == method.func);
+Ok(self.function_value(method.func, span))
             }
             _ => Err(unsupported(span, "a method expression whose type is not the method's own receiver")),
         }
     }
 
     fn member(&mut self, mut base: Expr, name: &Ident, span: Span) -> Result<Expr> {
-        let selection = self.types.select(base.ty, &name.name).ok_or_else(|| self.no_member(base.ty, name))?;
+        let selection = self.types.select(base.ty, &name.name).or_else(|| self.unexported(base.ty, &name.name)).ok_or_else(|| self.no_member(base.ty, name))?;
         for index in selection.path {
             base = self.field(base, index);
         }
@@ -56,13 +59,22 @@ impl Checker<'_> {
                     }
                     base = self.address(base);
                 }
-                (Callee::Static(self.func_ref(method.func)), method.ty)
+                self.wake(|func, _| func == method.func);
+(Callee::Static(self.func_ref(method.func)), method.ty)
             }
         };
         Ok(Expr::new(ExprKind::Sugar(Sugar::Selection { receiver: self.tree.add(base), method: callee }), ty, span))
     }
 
-    fn field(&mut self, base: Expr, index: usize) -> Expr {
+    /// A member that only the library's own code can name.
+fn unexported(&self, ty: Type, name: &str) -> Option<Selection> {
+self.context.library?;
+let field = self.types.fields(self.types.element(ty)).iter().position(|field| &*field.name == name);
+let selection = |index| Selection { path: Vec::new(), indirect: false, member: Member::Field(index) };
+field.map(selection).or_else(|| self.types.select(ty, &format!("{UNEXPORTED}{name}")))
+}
+
+fn field(&mut self, base: Expr, index: usize) -> Expr {
         let (span, base) = (base.span, self.tree.add(base));
         Expr { span, ..self.tree.field(base, index, &self.types) }
     }
@@ -75,14 +87,18 @@ impl Checker<'_> {
     fn no_member(&self, ty: Type, name: &Ident) -> Error {
         let owner = if let Shape::Pointer(to) = self.types.shape(ty) { *to } else { ty };
         let named = self.types.named(owner);
-        if named.is_some_and(|named| !matches!(named.package, "main" | "") && !self.types.shape(owner).is_interface())
+let path = format!("{}.{}", self.types.name(owner), name.name);
+if let Some(Err(too_old)) = ROUTINES.get(&*path).map(|routine| self.require_minor(routine.since, name.span, &path)) {
+return too_old;
+}
+        if named.is_some_and(|named| !matches!(named.package, "main" | "") && (!self.types.shape(owner).is_interface() || matches!(named.package, "reflect")))
             && name.name.starts_with(char::is_uppercase)
         {
-            return unsupported(name.span, format_args!("`{}.{}`", self.types.name(owner), name.name));
+            return unsupported(name.span, format_args!("`{path}`"));
         }
         let error = invalid(name.span, format!("type {} has no field or method {}", self.types.name(ty), name.name));
-        let fields = self.types.fields(owner).iter().map(|field| &*field.name);
-        let methods = named.into_iter().flat_map(|named| named.methods.keys()).map(|method| &**method);
+        let fields = self.types.fields(owner).iter().filter(|field| !field.hidden).map(|field| &*field.name);
+        let methods = named.into_iter().flat_map(|named| named.methods.keys()).map(|method| &**method).filter(|method| !method.starts_with(UNEXPORTED));
         match closest(&name.name, fields.chain(methods)).filter(|similar| **similar != *name.name) {
             Some(similar) => error.hint(format!("did you mean `{similar}`?")),
             None => error,

@@ -36,7 +36,7 @@ impl Checker<'_> {
         self.nested(stmt.span, |checker| match &stmt.kind {
             StmtKind::Block(block) => checker.block(block).map(|body| checker.emit(Stmt::Block(body), out)),
             StmtKind::If(branch) => checker.scoped(|checker| checker.if_statement(branch, out)),
-            StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) => checker.breakable(stmt, None, out),
+            StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) | StmtKind::Select(_) => checker.breakable(stmt, None, out),
             StmtKind::Labeled(label, inner) => checker.labeled(label, inner, out),
             StmtKind::Break(label) => {
                 checker.jump_target(label.as_ref(), false, stmt.span).map(|to| checker.emit(Stmt::Break(to), out))
@@ -65,30 +65,35 @@ impl Checker<'_> {
     ) -> Result<()> {
         let checked = match &stmt.kind {
             StmtKind::Decl(decl) => return self.local_declaration(decl, stmt.span, out),
-            StmtKind::Define(names, values) => self.define(names, values, in_scope_at)?,
+            StmtKind::Define(names, values) => self.right_side(values, names.len()).and_then(|values| self.define(names, values, in_scope_at))?,
+StmtKind::Send(channel, value) => self.send(Builtin::Send, channel, value, stmt.span).map(|send| Stmt::Eval(self.tree.add(send)))?,
             StmtKind::Expr(expr) => self.effect(expr).map(|effect| Stmt::Eval(self.tree.add(effect)))?,
             StmtKind::Update(op, target, value) => self.update(*op, target, value.as_deref(), stmt.span)?,
             StmtKind::Assign(targets, values) => {
-                let mut targets = targets.iter().map(|target| self.target(target)).collect::<Result<Vec<_>>>()?;
-                let values = self.right_side(values, targets.len())?;
-                let values = targets.iter_mut().zip(values).map(|(target, value)| self.value_for(target, value));
-                let values = values.collect::<Result<_>>()?;
-                self.assignment(targets, values, Vec::new())
-            }
-            _ => return Ok(()),
+                let targets = self.targets(targets)?;
+self.right_side(values, targets.len()).and_then(|values| self.assign_each(targets, values))?
+}
+_ => return Ok(()),
         };
         self.emit(checked, out);
         Ok(())
     }
 
-    /// An expression that may stand as a statement.
+    pub(super) fn targets(&mut self, written: &[ast::Expr]) -> Result<Vec<Expr>> { written.iter().map(|target| self.target(target)).collect() }
+
+pub(super) fn assign_each(&mut self, mut targets: Vec<Expr>, values: Vec<Expr>) -> Result<Stmt> {
+let values = targets.iter_mut().zip(values).map(|(target, value)| self.value_for(target, value)).collect::<Result<_>>()?;
+Ok(self.assignment(targets, values, Vec::new()))
+}
+
+/// An expression that may stand as a statement.
     fn effect(&mut self, expr: &ast::Expr) -> Result<Expr> {
         use Builtin::*;
         let value = self.values(expr)?;
         if matches!(
             value.kind,
             ExprKind::Call { .. }
-                | ExprKind::Builtin { builtin: Copy | Clear | Delete | Panic | Recover | Print | Println, .. }
+                | ExprKind::Builtin { builtin: Copy | Clear | Delete | Panic | Recover | Print | Println | Receive | Close, .. }
         ) {
             return Ok(value);
         }
@@ -146,17 +151,16 @@ impl Checker<'_> {
 
     pub(super) fn name_assigned_slice(&mut self, value: &Expr, target: Span) {
         use ExprKind::*;
-        if matches!(value.kind, Append { .. } | Make { .. } | Literal { .. } | Convert { .. } | Call { .. })
+        if matches!(value.kind, Append { .. } | Make { .. } | Literal { .. } | Convert { .. } | Call { .. } | Sugar(_))
             && self.types.core(value.ty).is_slice()
         {
             self.name_slice(value.span, target);
         }
     }
 
-    fn define(&mut self, names: &[ast::Expr], values: &[ast::Expr], in_scope_at: usize) -> Result<Stmt> {
+    pub(super) fn define(&mut self, names: &[ast::Expr], values: Vec<Expr>, in_scope_at: usize) -> Result<Stmt> {
         let (mut targets, mut assigned, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         let mut declared = Vec::new();
-        let values = self.right_side(values, names.len())?;
         let again_before = self.redeclares_before(names, &values);
         for (written, value) in names.iter().zip(values) {
             let name =
@@ -225,7 +229,10 @@ impl Checker<'_> {
         if !matches!(written.kind, Written::Call(_)) {
             return Err(invalid(written.span, "defer needs a function call"));
         }
-        let call = self.effect(written)?;
+        if self.context.breakable.iter().any(|enclosing| enclosing.calls_body) {
+return Err(unsupported(written.span, "`defer` in the body of a range over a function"));
+}
+let call = self.effect(written)?;
         let call = self.tree.add(call);
         self.emit(Stmt::Defer { call }, out);
         Ok(())

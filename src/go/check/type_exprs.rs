@@ -61,10 +61,7 @@ impl Checker<'_> {
                 self.postponed.push((Postponed::MapKey(key_type), key.span));
                 Shape::Map(key_type, self.ty(value)?)
             }
-            Written::ChanType(direction, element) => {
-                self.layout_only(expr.span, "channels")?;
-                Shape::Chan(direction, self.ty(element)?)
-            }
+            Written::ChanType(direction, element) => Shape::Chan(direction, self.ty(element)?),
             Written::FuncType(signature) => Shape::Func(Rc::new(self.signature(signature)?)),
             Written::StructType(groups) => Shape::Struct(self.struct_fields(groups)?.into()),
             Written::InterfaceType(items) => Shape::Interface(Rc::new(self.interface(items)?)),
@@ -109,7 +106,7 @@ impl Checker<'_> {
                 if !name.is_blank() && !seen.insert(name.name.clone()) {
                     return Err(invalid(name.span, format!("duplicate field {}", name.name)));
                 }
-                let hidden = self.context.in_library && !name.name.starts_with(char::is_uppercase);
+                let hidden = self.context.library.is_some() && !name.name.starts_with(char::is_uppercase);
                 fields.push(Field { name: name.name, ty, embedded, hidden, tag: group.tag.clone() });
             }
         }

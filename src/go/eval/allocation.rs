@@ -61,7 +61,9 @@ impl Context<'_> {
     pub(super) fn allocate_bytes(&mut self, bytes: Vec<u8>) -> Flow<Pointer> {
         let len = bytes.len() as u64;
         self.reserve(len)?;
-        Ok(self.heap.add(Cells::Bytes(bytes), Type::BYTE, len, false, Residence::Unknown))
+        let text = self.heap.add(Cells::Bytes(bytes), Type::BYTE, len, false, Residence::Unknown);
+self.heap.mark_text(text, true);
+Ok(text)
     }
 
     /// A new variable that holds `value`.

@@ -19,7 +19,7 @@ const CALLERS_TOLD_APART: usize = 8;
 impl Machine<'_> {
     pub(super) fn make(&mut self, source: &ArraySource, len: i64, cap: i64) -> Flow<Slice> {
         let header = self.cx.target.make(source.item.growth, len, cap).map_err(|failure| self.cx.failure(failure))?;
-        self.new_slice(source, if source.site.is_some() { Maker::Make } else { Maker::Library }, header)
+        self.new_slice(source, if source.is_written { Maker::Make } else { Maker::Library }, header)
     }
 
     pub(super) fn convert_to_slice(&mut self, source: &ArraySource, text: [u64; 2]) -> Flow<Slice> {

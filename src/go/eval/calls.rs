@@ -6,6 +6,7 @@ use super::dispatch::WINDOW;
 use super::heap::{Heap, Pointer, copy_cells};
 use super::interfaces::Interface;
 use super::{Flow, Machine, Stop, Value, prices};
+use crate::diagnostic::Span;
 use crate::go::code::{CLOSURE_HEADER, Code, static_pointer};
 use crate::limits;
 
@@ -37,7 +38,10 @@ pub(super) struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    pub(super) fn end(&self) -> usize {
+    /// Of the instruction that is running.
+pub(super) fn span(&self) -> Span { self.code.spans[self.pc.max(1) - 1] }
+
+pub(super) fn end(&self) -> usize {
         self.base + self.code.frame_cells as usize
     }
 }

@@ -5,12 +5,14 @@ use std::cell::Cell;
 use rustc_hash::FxHashMap;
 
 use super::addresses::Addresses;
-use super::heap::Heap;
+use super::heap::{ALARM, Fault, Heap};
+use super::map_order::Loop;
 use super::recorder::Recorder;
 use super::{Environment, Flow, Stop, prices};
 use crate::diagnostic::{Kind, Span, unsupported};
-use crate::go::choices::Choices;
+use crate::go::choices::{Choices, Question};
 use crate::go::code::Executable;
+use crate::go::outcome::Shown;
 use crate::go::tree::Program;
 use crate::go::types::{Type, Types};
 use crate::limits::{self, Budget};
@@ -28,6 +30,9 @@ pub(super) struct Context<'a> {
     pub(super) heap: Heap,
     pub(super) recorder: Recorder<'a>,
     pub(super) addresses: Addresses,
+pub(super) shown: &'a [Shown],
+/// The ranges under way that take a map's entries in one order for all.
+pub(super) loops: Vec<Loop>,
     pub(super) output: Vec<u8>,
     /// What each block has printed, and then what inquiries have.
     pub(super) outputs: Vec<Vec<u8>>,
@@ -50,8 +55,7 @@ impl<'a> Context<'a> {
         let Environment { program, target, shown, mended, choices, budget, .. } = environment;
         let (addresses, output, here, stack_bytes, implementations, text_methods) = Default::default();
         let (heap, recorder) = (
-            Heap::new(shown.iter().any(|shown| shown.memory), budget.memory),
-            Recorder::new(program, executable, shown.len()),
+            Heap::new(shown.iter().any(|shown| shown.memory), budget.memory, program.uses.addresses), Recorder::new(program, executable, shown.len()),
         );
         let (types, outputs, fuel, steps) =
             (&program.types, vec![Vec::new(); shown.len() + 1], Cell::new(TANK), Cell::new(budget.for_one_run()));
@@ -62,11 +66,7 @@ impl<'a> Context<'a> {
             target,
             choices,
             heap,
-            recorder,
-            addresses,
-            output,
-            outputs,
-            here,
+            recorder, addresses, shown, loops: Vec::new(), output, outputs, here,
             mended,
             fuel,
             steps,
@@ -106,6 +106,7 @@ impl<'a> Context<'a> {
 
     #[cold]
     fn refuel(&self) -> Flow {
+self.check_faults()?;
         let crowding = prices::crowding(self.heap.in_use()) as i64;
         self.steps.set((self.steps.get() - TANK * crowding).saturating_add(self.fuel.replace(TANK)).max(-1));
         if self.is_spent() {
@@ -114,7 +115,17 @@ impl<'a> Context<'a> {
         self.reserve(0)
     }
 
-    pub(super) fn is_spent(&self) -> bool {
+    pub(super) fn check_faults(&self) -> Flow {
+let Some(fault) = self.heap.take_fault() else { return Ok(()) };
+self.fuel.set(self.fuel.get().saturating_sub_unsigned(self.heap.take_owed()).saturating_add_unsigned(ALARM));
+Err(match fault {
+Fault::Outside => self.undecidable("this reaches memory outside its array, or bytes that a Write was only lent", "stay within the array, and copy what Write is given"),
+Fault::Text => self.undecidable("this writes to the bytes of a string, which Go may share or protect", "convert the string with []byte(s)"),
+Fault::Shuffled(span) => Stop::Refuse(Question::MapOrder.refusal(span)),
+})
+}
+
+pub(super) fn is_spent(&self) -> bool {
         self.steps.get() < 0
     }
 

@@ -30,7 +30,8 @@ impl Describer<'_, '_> {
         match *types.shape(ty) {
             Shape::Bool => (value[0] == 1).to_string(),
             Shape::Int(int) if int.signed => (value[0] as i64).to_string(),
-            Shape::Int(_) => value[0].to_string(),
+            Shape::Int(_) if self.cx.is_address(value[0]) => "0x…".to_owned(),
+Shape::Int(_) => value[0].to_string(),
             Shape::Float(bits) => float_text(f64::from_bits(value[0]), bits, 'g', None),
             Shape::String => {
                 let text = lossy(&heap.bytes(value[0], value[1].min(LONGEST_STRING)))
@@ -48,8 +49,8 @@ impl Describer<'_, '_> {
             Shape::Array(len, element) => {
                 self.list("[", len, "]", |at| part(element, at * types.cells(element) as u64))
             }
-            Shape::Struct(ref fields) => {
-                let offsets = types.offsets(ty);
+            Shape::Struct(ref fields) if fields.iter().any(|field| field.hidden) => "{…}".to_owned(),
+Shape::Struct(ref fields) => { let offsets = types.offsets(ty);
                 self.list("{", fields.len() as u64, "}", |at| part(fields[at as usize].ty, offsets[at as usize].cells))
             }
             Shape::Slice(element) if value[0] != 0 || !self.quotes_words => self.list("[", value[1], "]", |at| {
@@ -63,6 +64,7 @@ impl Describer<'_, '_> {
             },
             Shape::Map(..) => self.entries(value[0], &MapType::of(ty, types), depth),
             Shape::Func(_) => "func".to_owned(),
+Shape::Chan(..) => "chan".to_owned(),
             _ => "&…".to_owned(),
         }
     }
@@ -73,7 +75,7 @@ impl Describer<'_, '_> {
         match *types.shape(ty) {
             Shape::Array(len, element) if depth <= 2 => self
                 .list("[", len, "]", |at| self.stored(element, address + at * types.cells(element) as u64, depth + 1)),
-            Shape::Struct(ref fields) if depth <= 2 => {
+            Shape::Struct(ref fields) if depth <= 2 && fields.iter().all(|field| !field.hidden) => {
                 let offsets = types.offsets(ty);
                 self.list("{", fields.len() as u64, "}", |at| {
                     self.stored(fields[at as usize].ty, address + offsets[at as usize].cells, depth + 1)
@@ -106,7 +108,7 @@ impl Describer<'_, '_> {
 impl Context<'_> {
     /// Of a slice.
     pub(super) fn header_of(&self, ty: Type, value: &[u64]) -> Option<Header> {
-        self.types.shape(ty).is_slice().then(|| Slice::of(value).header())
+        (self.types.shape(ty).is_slice() && self.check_capacity(value[2]).is_ok()).then(|| Slice::of(value).header())
     }
 
     /// The characters in a short slice of bytes or runes, if all are visible.

@@ -24,7 +24,7 @@ impl<'a> Machine<'a> {
             if matches!(instr, Instr::Halt) {
                 return Ok(());
             }
-            let mut spans = self.frames.iter().rev().map(|frame| frame.code.spans[frame.pc.max(1) - 1]);
+            let mut spans = self.frames.iter().rev().map(Frame::span);
             self.cx.here = spans.find(|span| *span != Span::default()).unwrap_or_default();
             match self.run_slowly(instr, base) {
                 Err(Stop::Panic(thrown)) => self.start_panic(*thrown)?,
@@ -197,10 +197,10 @@ impl<'a> Machine<'a> {
                 }
                 Instr::Append(ref append) => {
                     let old = Slice::of(&cells!(append.slice, 3));
-                    let Items::Listed(item, 1) = append.items else { break instr };
+                    let (Items::Listed(item, 1), Some(site)) = (append.items, append.site) else { break instr };
                     store!(sure!((old.len < old.cap).then(|| old.at(old.len, append.item))), item, append.item.cells);
                     let new = Slice { len: old.len + 1, ..old };
-                    cx.recorder.reached(append.site, new.header());
+                    cx.recorder.reached(site, new.header());
                     cells!(append.to, 3).copy_from_slice(&new.cells());
                     fuel -= prices::APPEND as i64;
                 }

@@ -102,7 +102,7 @@ impl Context<'_> {
                 hasher.write_u64(key[0]);
                 if let Some((held, value)) = self.unboxed([key[0], key[1]]) {
                     if !self.types.layout(held).comparable {
-                        return Err(self.unsupported("the panic for a map key that can't be hashed"));
+                        return Err(self.runtime_error(&format!("hash of unhashable type {}", self.type_name(held)?)));
                     }
                     self.hash(held, &value, hasher, depth + 1)?;
                 }
@@ -115,6 +115,23 @@ impl Context<'_> {
             _ => hasher.write_u64(key[0]),
         }
         Ok(())
+    }
+
+    /// A stable sort that stops at the first failure, which the standard library's can't.
+    pub(super) fn sort_by<T: Copy>(&self, items: &mut [T], order: &impl Fn(&T, &T) -> Flow<Ordering>) -> Flow {
+        if items.len() < 2 {
+            return Ok(());
+        }
+        let (left, right) = items.split_at_mut(items.len() / 2);
+        self.sort_by(left, order).and_then(|()| self.sort_by(right, order))?;
+        let (left, mut next, mut to) = (left.to_vec(), items.len() / 2, 0);
+        for own in left {
+            while next < items.len() && order(&items[next], &own)?.is_lt() {
+                (items[to], to, next) = (items[next], to + 1, next + 1);
+            }
+            (items[to], to) = (own, to + 1);
+        }
+        self.spend(prices::PART * items.len() as u64)
     }
 
     /// The order in which `fmt` prints map keys.

@@ -79,7 +79,8 @@ impl Machine<'_> {
         let seen = self.invoke(code, &args).and_then(|values| {
             values.chunks(2).map(|value| self.see([value[0], value[1]], self.inquiries[number].is_for_prose)).collect()
         });
-        let seen = seen.or_else(|stop| {
+        let seen = self.cx.check_faults().and(seen).or_else(|stop| {
+let stop = if let Stop::Exit = stop { self.cx.unsupported("os.Exit in a value") } else { stop };
             let span = self.panics.last().map_or(self.cx.here, |panic| panic.span);
             let text = self
                 .uncaught(stop)
@@ -89,7 +90,8 @@ impl Machine<'_> {
         self.cx.heap.undo_journal();
         self.cx.output.truncate(printed);
         self.cx.outputs[self.shown.len()].clear();
-        self.deferred.truncate(deferred);
+        self.cx.end_loops(0);
+self.deferred.truncate(deferred);
         self.tasks.truncate(tasks);
         self.cx.recorder.switch(block);
         (self.observer, self.panics, self.cx.addresses) = (observer, panics, addresses);

@@ -35,7 +35,7 @@ impl Context<'_> {
     }
 
     pub(super) fn new_error(&mut self, text: Vec<u8>) -> Flow<Interface> {
-        let ty = self.program.library_error.ok_or_else(|| self.unsupported("this error value"))?;
+        let ty = self.program.runtime_error.ok_or_else(|| self.unsupported("this error value"))?;
         let text = self.new_string(text)?;
         let error = self.allocate_value(self.types.element(ty), &text)?;
         self.boxed(ty, &[error])
@@ -50,7 +50,7 @@ impl Context<'_> {
         Ok(*self.implementations.entry((held, interface)).or_insert_with(|| self.types.implements(held, interface)))
     }
 
-    /// The name that the runtime has for a type. Those of the library's errors are not modelled.
+    /// The name that the runtime has for a type. Those of its own errors are not modelled.
     pub(super) fn type_name(&self, ty: Type) -> Flow<String> {
         let name = self.types.runtime_name(ty);
         self.spend(
@@ -60,8 +60,7 @@ impl Context<'_> {
         let local_to_generic_code =
             self.types.named(ty).is_some_and(|named| named.origin == 0 && !named.arguments.is_empty());
         let is_renamed = |renamed: &Type| name.contains(&self.types.runtime_name(*renamed));
-        if Some(ty) == self.program.library_error
-            || local_to_generic_code
+        if name.contains("runtime.failure") || name.contains("reflect.rtype") || local_to_generic_code
             || self.program.renamed_types.iter().any(is_renamed)
         {
             return Err(self.unsupported("printing the name of this value's type"));

@@ -1,4 +1,4 @@
-//! Maps. Their order is left to chance, so every order is tried.
+//! Maps.
 
 use std::hash::Hasher;
 
@@ -6,14 +6,13 @@ use rustc_hash::FxHasher;
 
 use super::context::Context;
 use super::heap::{Cells, Pointer, Table, copy_cells};
-use super::slices::Slice;
-use super::{Flow, Stop, Value, prices};
-use crate::go::choices::Question;
+
+use super::{Flow, Value, prices};
+
 use crate::go::code::{MapOp, MapType, Slot};
 use crate::trace::Residence;
 
-/// The orders of more entries than this are too many to try.
-const MOST_SHUFFLED: usize = 6;
+
 
 impl MapType {
     pub(super) fn stride(&self) -> usize {
@@ -73,10 +72,8 @@ impl Context<'_> {
             MapOp::Len => result.push(self.map_len(map) as u64),
             MapOp::Delete(slot) => self.delete(ty, map, key(slot))?,
             MapOp::Clear => self.change_table(map, 0, |table| *table = Table::default()),
-            MapOp::Iterate(collector) => {
-                result.push(self.iterator(ty, map, collector.map(|slot| Slice::of(&frame[slot as usize..])))?)
-            }
-            MapOp::Next(iterator) => result = self.next_entry(ty, map, frame[iterator as usize])?,
+            MapOp::Iterate(order, has_key) => result.push(self.iterator(ty, map, order, has_key, frame)?),
+MapOp::Next(iterator) => result = self.next_entry(ty, map, frame[iterator as usize])?,
         }
         Ok(result)
     }
@@ -122,7 +119,9 @@ impl Context<'_> {
             return Err(self.panic_text("assignment to entry in nil map".to_owned()));
         }
         let (hash, found) = self.find(ty, map, key)?;
-        if found.is_none() {
+self.check_write(map, found.zip(self.table(map)).is_some_and(|(number, table)| !self.loops.is_empty() && ty.entry(table, number)[ty.key_cells..] != *value))?;
+self.heap.doubt_allocations();
+if found.is_none() {
             let is_full = self.table(map).is_some_and(|table| table.cells.len() + ty.stride() > table.cells.capacity());
             self.reserve(if is_full { 16 * ((self.map_len(map) + 2) * (ty.stride() + 2)) as u64 } else { 0 })?;
             self.spend(prices::MAP_ACCESS)?;
@@ -161,43 +160,5 @@ impl Context<'_> {
         self.spend(prices::MAP_ACCESS)
     }
 
-    /// Its cells are: whether any order will do, the map's insertions so far, how many keys are left, and the keys.
-    fn iterator(&mut self, ty: &MapType, map: Pointer, collector: Option<Slice>) -> Flow<Pointer> {
-        let len = self.map_len(map);
-        // A slice that moves halfway leaves unsorted entries in an array that others may see.
-        let any_order = collector.is_some_and(|slice| !(1..len as u64).contains(&(slice.cap - slice.len)));
-        if len > MOST_SHUFFLED && !any_order {
-            return Err(Stop::Refuse(Question::MapOrder.refusal(self.here)));
-        }
-        self.borrow(8 * (len * (ty.key_cells + 1)) as u64)?;
-        let mut cells = vec![any_order.into(), self.heap.object(map).count, len as u64];
-        cells.extend(self.map_entries(ty, map).flat_map(|entry| &entry[..ty.key_cells]));
-        Ok(self.heap.add_words(cells))
-    }
 
-    fn next_entry(&mut self, ty: &MapType, map: Pointer, iterator: Pointer) -> Flow<Value> {
-        let key_cells = ty.key_cells as u64;
-        loop {
-            let [any_order, insertions, left] = [0, 1, 2].map(|at| self.heap.words(iterator)[at]);
-            if insertions != self.heap.object(map).count {
-                let message = "Go does not say whether a range visits the entries that it adds to the map";
-                return Err(self.undecidable(message, "add them to another map"));
-            }
-            let Some(last) = left.checked_sub(1) else { return Ok(Value::from_slice(&[0])) };
-            let picked = if any_order == 1 {
-                last
-            } else {
-                self.choices.pick(left as usize, Question::MapOrder, self.here) as u64
-            };
-            let key = self.heap.read(iterator + 3 + picked * key_cells, ty.key_cells);
-            self.heap.unseen(|heap| {
-                heap.copy(iterator + 3 + picked * key_cells, iterator + 3 + last * key_cells, key_cells, false);
-                heap.store(iterator + 2, &[last]);
-            });
-            self.spend(prices::MAP_ACCESS)?;
-            if let Some(entry) = self.look_up(ty, map, &key)? {
-                return Ok([1].iter().chain(entry).copied().collect());
-            }
-        }
-    }
 }

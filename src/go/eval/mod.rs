@@ -8,7 +8,7 @@ mod arithmetic;
 mod arrays;
 mod blocks;
 mod calls;
-mod context;
+mod channels; mod context;
 mod describe;
 mod dispatch;
 mod equality;
@@ -16,12 +16,11 @@ mod fmt;
 mod heap;
 mod inquiries;
 mod interfaces;
-mod maps;
-mod merging;
+mod map_order; mod maps;
 mod natives;
 mod observer;
 mod operations;
-mod panics;
+mod overlays; mod panics;
 mod prices;
 mod recorder;
 mod slices;
@@ -36,6 +35,7 @@ use self::calls::Frame;
 use self::context::Context;
 use self::inquiries::Inquiry;
 use self::natives::Native;
+pub(super) use self::natives::all_paths as native_paths;
 use self::observer::Observer;
 use self::panics::Thrown;
 use self::tasks::Task;
@@ -53,7 +53,8 @@ use crate::trace::Run;
 enum Stop {
     Panic(Box<Thrown>),
     Refuse(Error),
-}
+/// `os.Exit`.
+Exit, }
 
 type Flow<T = ()> = Result<T, Stop>;
 /// The cells of a value.
@@ -140,8 +141,10 @@ struct Machine<'a> {
 impl Machine<'_> {
     fn finish(&mut self, outcome: Flow) -> Result<Ran, Error> {
         let place = self.panics.last().map(|panic| (panic.block, panic.span));
-        let panic = match outcome.map(|()| None).or_else(|stop| self.uncaught(stop).map(Some)) {
-            Ok(panic) => panic,
+        let ending = outcome.map(|()| None).or_else(|stop| self.uncaught(stop).map(Some));
+let panic = match self.cx.check_faults().and(ending) { Ok(panic) => panic,
+Err(Stop::Exit) if self.cx.recorder.current() + 1 == self.shown.len() => None,
+Err(Stop::Exit) => return Err(unsupported(self.cx.here, "os.Exit before the last block of a chain")),
             Err(Stop::Refuse(error)) => return Err(error),
             Err(Stop::Panic(_)) => return Err(unsupported(self.cx.here, "a panic while printing a panic")),
         };
@@ -153,7 +156,8 @@ impl Machine<'_> {
             let ((slices, unnamed, coverage), block) =
                 (self.cx.recorder.finish(at), std::mem::take(&mut self.blocks[at]));
             let (output, frames, values) = (strings::lossy(&self.cx.outputs[at]), block.frames, block.values);
-            let addresses = if output.contains("0x") { self.cx.addresses.ranges() } else { Vec::new() };
+            let may_have_address = output.split(|c: char| !c.is_ascii_hexdigit()).any(|digits| digits.len() > 6);
+let addresses = if may_have_address { self.cx.addresses.ranges() } else { Vec::new() };
             let panic = panic.clone().filter(|_| place.is_some_and(|place| place.0 == at));
             Run { slices, unnamed, coverage, output, panic, addresses, frames, values, ..Run::empty(self.cx.target) }
         });

@@ -27,6 +27,7 @@ pub(super) struct Recorder<'a> {
     /// The sites that have such a time.
     reached: Vec<usize>,
     clock: u64,
+    last_site: Option<usize>,
 }
 
 #[derive(Default)]
@@ -57,16 +58,19 @@ impl<'a> Recorder<'a> {
             current: 0,
             ends: vec![Default::default(); executable.sites.len()],
             reached: Vec::new(),
-            clock: 0,
+            clock: 0, last_site: None,
         }
     }
 
     pub(super) fn site(&mut self, span: Span, element: Type) -> usize {
+        if let Some(last) = self.last_site.filter(|last| self.sites.get_index(*last).is_some_and(|(key, _)| *key == (span, element))) {
+            return last;
+        }
         let entry = self.sites.entry((span, element));
         let site = entry.index();
         entry.or_default();
         self.ends.resize(self.sites.len(), Default::default());
-        site
+        *self.last_site.insert(site)
     }
 
     pub(super) fn current(&self) -> usize {

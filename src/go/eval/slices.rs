@@ -3,10 +3,24 @@
 use super::context::Context;
 use super::heap::{Pointer, ZERO_BASE};
 use super::{Flow, Stop, prices};
+use crate::diagnostic::{Error, Kind, Span};
+use crate::go::types::Type;
 use crate::go::code::{self, Item, Items, Reslice};
 use crate::limits;
 use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule};
 use crate::trace::{GoBug, Maker, Making, Move, Residence};
+
+/// The capacity of a slice where Go has whatever lies in memory. Slicing leaves it as large.
+pub(super) const UNKNOWN_CAPACITY: u64 = 0x5A5A << 48;
+
+#[inline(always)]
+pub(super) fn is_known(cap: u64) -> bool {
+    cap.abs_diff(UNKNOWN_CAPACITY) >> 40 > 0
+}
+
+fn unknown_capacity(span: Span) -> Error {
+    Kind::Undecidable.at(span, "the capacity of this slice is left to chance").hint("copy its elements, or make it with unsafe.Slice")
+}
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Slice {
@@ -61,7 +75,9 @@ impl Context<'_> {
 
     pub(super) fn append(&mut self, append: &code::Append, frame: &mut [u64]) -> Flow {
         let (old, item) = (Slice::of(&frame[append.slice as usize..]), append.item);
-        let call = match append.items {
+        self.check_capacity(old.cap)?;
+ let site = append.site.unwrap_or_else(|| self.library_site(item));
+ let call = match append.items {
             Items::Listed(_, count) => Append::listed(count.into()),
             Items::Spread(items) => Append::spread(frame[items as usize + 1]),
             Items::Zeros(count) => {
@@ -72,7 +88,8 @@ impl Context<'_> {
                 Append::spread(count)
             }
         };
-        let new = if call.count <= old.cap - old.len {
+        let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(item.cells));
+let new = if call.count <= old.cap - old.len {
             Slice { len: old.len + call.count, ..old }
         } else {
             let (new, growth) = self.grow(
@@ -81,23 +98,25 @@ impl Context<'_> {
                 call,
                 append.offered.map(|offered| (offered.buffer, &mut frame[offered.slot as usize])),
             )?;
-            self.record(append.site, Maker::Append, Residence::after(&growth), item, new.cap, growth.copied);
-            self.recorder.grew(append.site, growth, append.offered);
+            self.record(site, append.maker, Residence::after(&growth), item, new.cap, growth.copied);
+            self.recorder.grew(site, growth, append.offered);
             new
         };
-        self.recorder.reached(append.site, new.header());
+        self.recorder.reached(site, new.header());
         let (end, cells) = (new.at(old.len, item), call.count * u64::from(item.cells));
         match append.items {
             Items::Listed(items, _) => self.heap.store(end, &frame[items as usize..][..cells as usize]),
             Items::Spread(items) => self.heap.copy(end, frame[items as usize], cells, false),
             Items::Zeros(_) => self.heap.clear(end, cells),
         }
-        frame[append.to as usize..][..3].copy_from_slice(&new.cells());
+        self.keep_shuffled(item, old, new, shuffled);
+frame[append.to as usize..][..3].copy_from_slice(&new.cells());
         self.reserve(0)
     }
 
     /// Makes room for `count` more elements as `append(slice, more...)` would, without writing them.
     pub(super) fn extend(&mut self, item: Item, slice: Slice, count: u64) -> Flow<Slice> {
+        self.check_capacity(slice.cap)?;
         if count <= slice.cap - slice.len {
             return Ok(Slice { len: slice.len + count, ..slice });
         }
@@ -105,6 +124,57 @@ impl Context<'_> {
         self.record(site, Maker::Library, Residence::Heap, item, new.cap, growth.copied);
         self.recorder.reached(site, new.header());
         Ok(new)
+    }
+
+    /// The same, and tables list the growth.
+    pub(super) fn lengthen(&mut self, slice: Slice, count: u64) -> Flow<Slice> {
+        let item = Item::of(Type::BYTE, self.types);
+        let (site, mut new) = (self.library_site(item), Slice { len: slice.len + count, ..slice });
+        self.check_capacity(slice.cap)?;
+        if count > slice.cap - slice.len {
+            let growth;
+            (new, growth) = self.grow(item, slice, Append::spread(count), None)?;
+            self.record(site, Maker::Library, Residence::Heap, item, new.cap, growth.copied);
+            self.recorder.grew(site, growth, None);
+        }
+        self.recorder.reached(site, new.header());
+        Ok(new)
+    }
+
+    pub(super) fn append_bytes(&mut self, slice: Slice, bytes: &[u8]) -> Flow<Slice> {
+        self.lengthen(slice, bytes.len() as u64).inspect(|longer| self.heap.store_bytes(longer.array + slice.len, bytes))
+    }
+
+    /// Copies `held`, which ends `old`, into an array whose size the library has chosen. Tables list that with `len`.
+    pub(super) fn regrow(&mut self, old: Header, held: Slice, wanted: u64, rounded: bool, len: u64) -> Flow<Slice> {
+        let new = self.regrow_for(old, held.len, wanted, rounded, len)?;
+        self.copy_cells(new.array, held.array, held.len, true).map(|()| new)
+    }
+
+    fn regrow_for(&mut self, old: Header, copied: u64, wanted: u64, rounded: bool, len: u64) -> Flow<Slice> {
+        let item = Item::of(Type::BYTE, self.types);
+        self.reserve(wanted.saturating_sub(limits::UNTOUCHED_BYTES)).and_then(|()| self.spend(prices::GROWTH))?;
+        let cap = if rounded { self.target.rounded_capacity(item.growth, wanted) } else { wanted };
+        let (array, site) = (self.allocate_in(Residence::Heap, item.ty, cap)?, self.library_site(item));
+        let (new, allocation) = (Header { len, cap }, self.target.allocate(wanted, false));
+        self.record(site, Maker::Library, Residence::Heap, item, cap, copied);
+        self.recorder.grew(site, Growth { old, new, rule: Rule::Library { rounded }, target: wanted, allocation, copied }, None);
+        self.recorder.reached(site, new);
+        Ok(Slice { array, len: copied, cap })
+    }
+
+    /// An array for `count` bytes that are about to be copied into it.
+    pub(super) fn gather(&mut self, count: u64) -> Flow<Slice> {
+        self.regrow_for(Header::default(), count, count, true, count).map(|slice| Slice { len: 0, ..slice })
+    }
+
+    pub(super) fn note_reached(&mut self, slice: Slice) {
+        let site = self.library_site(Item::of(Type::BYTE, self.types));
+        self.recorder.reached(site, slice.header());
+    }
+
+    pub(super) fn check_capacity(&self, cap: u64) -> Flow {
+        if is_known(cap) || !self.program.uses.unknown_capacities && !self.program.uses.addresses { Ok(()) } else { Err(Stop::Refuse(unknown_capacity(self.here))) }
     }
 
     /// What a library function makes with `make`.
@@ -185,7 +255,9 @@ impl Context<'_> {
             return Ok(Slice { cap, ..old });
         }
         let array = if cap == 0 { ZERO_BASE } else { self.allocate_in(Residence::Heap, item.ty, cap)? };
-        self.copy_cells(array, old.array, moved.copied / item.growth.size * u64::from(item.cells), true)?;
+        let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(item.cells));
+self.copy_cells(array, old.array, moved.copied / item.growth.size * u64::from(item.cells), true)?;
+self.keep_shuffled(item, old, Slice { array, len, cap }, shuffled);
         Ok(Slice { array, len, cap })
     }
 
@@ -198,9 +270,9 @@ impl Context<'_> {
     }
 
     /// `slice[low:high:max]`, in a library function.
-    pub(super) fn cut(&self, slice: Slice, low: i64, high: i64, max: Option<i64>, item: Item) -> Flow<Slice> {
+    pub(super) fn cut(&self, slice: Slice, low: i64, high: i64, max: Option<i64>, stride: u32) -> Flow<Slice> {
         let bounds = [low, high, max.unwrap_or(slice.cap as i64)];
-        let cut = Slice::cut(slice.array, slice.cap, bounds.map(|bound| bound as u64), item.cells);
+        let cut = Slice::cut(slice.array, slice.cap, bounds.map(|bound| bound as u64), stride);
         cut.ok_or_else(|| self.slice_panic(bounds.map(i128::from), max.is_some(), slice.cap, true))
     }
 

@@ -30,7 +30,8 @@ pub(super) struct Panic {
 impl Machine<'_> {
     pub(super) fn defer(&mut self, function: Pointer) -> Flow {
         self.deferred.push(Deferred { function, frame: self.frames.len() - 1, block: self.cx.recorder.current() });
-        self.cx.reserve(2 * size_of_val(&self.deferred[..]) as u64).and_then(|()| self.cx.spend(prices::OBJECT))
+        self.cx.heap.doubt_allocations();
+self.cx.reserve(2 * size_of_val(&self.deferred[..]) as u64).and_then(|()| self.cx.spend(prices::OBJECT))
     }
 
     /// Starts the newest frame's next deferred call, if it has one. That returns to the instruction at `pc`.
@@ -43,13 +44,14 @@ impl Machine<'_> {
     }
 
     pub(super) fn start_panic(&mut self, thrown: Thrown) -> Flow {
-        self.push_panic(thrown).and_then(|()| self.unwind())
+        self.cx.check_no_loop().and_then(|()| self.push_panic(thrown)).and_then(|()| self.unwind())
     }
 
     fn push_panic(&mut self, thrown: Thrown) -> Flow {
         let (frame, span, block) = (self.frames.len() - 1, self.cx.here, self.cx.recorder.current());
         self.panics.push(Panic { thrown, recovered: false, frame, span, block });
-        self.cx.reserve(256 * self.panics.len() as u64).and_then(|()| self.cx.spend(prices::PANIC))
+        self.cx.heap.doubt_allocations();
+self.cx.reserve(256 * self.panics.len() as u64).and_then(|()| self.cx.spend(prices::PANIC))
     }
 
     /// Drops the panics that have started since the frame with this number was called.

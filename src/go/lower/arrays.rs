@@ -3,11 +3,11 @@
 use super::Lowerer;
 use super::places::Place;
 use crate::diagnostic::Span;
-use crate::go::code::{Append, ArraySource, Instr, Items, MapOp, Offered, Other, Reslice, Slot};
+use crate::go::code::{Append, ArraySource, ChannelOp, Instr, Items, MapOp, Offered, Other, Reslice, Slot};
 use crate::go::stack::Backing;
 use crate::go::tree::{Element, ExprId, VarId};
 use crate::go::types::{Shape, Type};
-use crate::trace::Residence;
+use crate::trace::{Maker, Residence};
 
 impl Lowerer<'_> {
     /// The number under which the arrays made at `span` are recorded.
@@ -15,10 +15,15 @@ impl Lowerer<'_> {
         self.executable.sites.insert_full((span, element)).0
     }
 
+    /// Unless it is in a library function that is not inlined.
+    fn site_of(&mut self, id: ExprId, element: Type) -> Option<usize> {
+        let span = Some(self.tree[id].span).filter(|span| *span != Span::default()).or(self.plan.asked_at.get(&id).copied());
+        span.map(|span| self.site(span, element))
+    }
+
     pub(super) fn source(&mut self, id: ExprId) -> ArraySource {
-        let (span, item) = (self.tree[id].span, self.item(self.tree[id].ty));
-        let site = (span != Span::default()).then(|| self.site(span, item.ty));
-        ArraySource { item, backings: self.plan.backings[&id].clone(), site }
+        let item = self.item(self.tree[id].ty); let site = self.site_of(id, item.ty);
+        ArraySource { item, backings: self.plan.backings[&id].clone(), is_written: self.tree[id].span != Span::default(), site }
     }
 
     /// Of a `new` or `&T{…}`.
@@ -35,7 +40,11 @@ impl Lowerer<'_> {
         let (ty, len) = (self.tree[id].ty, len.map(|len| self.value(len)));
         match len.filter(|_| self.types.shape(ty).is_slice()) {
             Some(len) => Other::Make { len, cap: cap.map_or(len, |cap| self.value(cap)), source: self.source(id) },
-            None => self.on_map(MapOp::New, ty, 0),
+            None if self.types.shape(ty).is_channel() => {
+let cap = len.unwrap_or_else(|| self.constant(0));
+self.on_channel(ChannelOp::New, ty, cap)
+}
+None => self.on_map(MapOp::New, ty, 0),
         }
     }
 
@@ -71,8 +80,8 @@ impl Lowerer<'_> {
         });
         let (to, item) = (self.granted(wish, expr.ty), self.item(expr.ty));
         self.blame(expr.span);
-        let site = self.site(self.unit.span, item.ty);
-        self.emit(Instr::Append(Box::new(Append { to, slice, items, item, offered, site })));
+        let site = self.site_of(id, item.ty);
+        self.emit(Instr::Append(Box::new(Append { to, slice, items, item, offered, maker: if expr.span == Span::default() { Maker::Library } else { Maker::Append }, site })));
         to
     }
 
@@ -99,7 +108,10 @@ impl Lowerer<'_> {
         let bounds = [low.unwrap_or_else(|| self.constant(0)), high.unwrap_or(len), max.unwrap_or(cap)];
         let (stride, to) = (self.item(self.tree[id].ty).cells, self.granted(wish, self.tree[id].ty));
         self.blame(self.tree[id].span);
-        let (of_slice, gives_string) = (shape.is_slice(), shape.is_string());
+        if shape.is_slice() && high.is_some() && self.program.uses.addresses {
+self.compute(Type::INT, Other::CheckCapacity(value));
+}
+let (of_slice, gives_string) = (shape.is_slice(), shape.is_string());
         self.emit(Instr::Reslice(
             to,
             Box::new(Reslice { array, cap, bounds, unsigned, has_max, stride, of_slice, gives_string }),

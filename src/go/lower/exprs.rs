@@ -158,10 +158,15 @@ impl Lowerer<'_> {
     }
 
     fn convert(&mut self, id: ExprId, how: Conversion, operand: ExprId, wish: Option<Slot>) -> Slot {
-        if how.is_free() || how == Conversion::BetweenInterfaces {
-            return self.wished(operand, wish);
-        }
-        let (source, ty, from) = (self.tree[operand].ty, self.tree[id].ty, self.value(operand));
+        let (source, ty, is_free) = (self.tree[operand].ty, self.tree[id].ty, how.is_free() || how == Conversion::BetweenInterfaces);
+let from = self.wished(operand, wish.filter(|_| is_free));
+if self.program.uses.addresses {
+self.blame(self.tree[id].span);
+self.check_conversion(source, ty, from);
+}
+if how == Conversion::ToInterface && self.program.uses.allocation_counts && !self.types.is_pointer_shaped(source) {
+self.other(0, Other::DoubtAllocations);
+}
         let length = |array| self.types.length(array).expect("it is converted to an array");
         let other = match how {
             Conversion::Number => match self.number(source).zip(self.number(ty)) {
@@ -190,9 +195,7 @@ impl Lowerer<'_> {
                 let array = self.compute(Type::UINTPTR, Other::ArrayOf(from, len));
                 return self.read(if len == 0 { Place::Frame(array) } else { Place::Memory(array, 0) }, ty, wish);
             }
-            Conversion::Identity | Conversion::Retype | Conversion::BetweenInterfaces => {
-                unreachable!("these take no code")
-            }
+            Conversion::Identity | Conversion::Retype | Conversion::BetweenInterfaces => return from,
         };
         self.finish(id, other, wish)
     }
@@ -206,10 +209,13 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The `v, ok` of a look-up in a map, or of an assertion.
+    /// The `v, ok` of a look-up in a map, an assertion or a receive.
     pub(super) fn with_flag(&mut self, id: ExprId) -> Slot {
         let (tree, expr) = (self.tree, &self.tree[id]);
-        let cells = self.cells(expr.ty);
+if let ExprKind::Builtin { builtin, args } = &expr.kind {
+return self.builtin(id, *builtin, args);
+}
+let cells = self.cells(expr.ty);
         let to = self.slots(cells.saturating_add(1));
         match expr.kind {
             ExprKind::MapIndex { map, key } => {

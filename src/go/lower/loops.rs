@@ -1,9 +1,9 @@
 //! Loops.
 
 use super::Lowerer;
-use crate::go::code::{Instr, MapOp, Other, Pc, Slot};
+use crate::go::code::{Instr, MapOp, Order, Other, Pc, Slot};
 use crate::go::syntax::BinaryOp;
-use crate::go::tree::{Callee, ExprKind, For, Label, Range, Stmt, StmtId, VarId};
+use crate::go::tree::{Callee, ExprKind, For, Label, Node, Range, Stmt, StmtId, Turns};
 use crate::go::types::{Shape, Type};
 use crate::trace::Residence;
 
@@ -47,14 +47,17 @@ impl Lowerer<'_> {
         });
     }
 
-    pub(super) fn range_loop(&mut self, range: &Range, following: &[StmtId]) {
+    pub(super) fn range_loop(&mut self, range: &Range) {
         range.defines.iter().for_each(|var| self.declare(*var));
         let ty = self.tree[range.over].ty;
-        let Shape::Map(key, value) = *self.types.shape(ty) else { return self.counting_loop(range) };
+        if self.types.shape(ty).is_channel() {
+return self.receiving_loop(range);
+}
+let Shape::Map(key, value) = *self.types.shape(ty) else { return self.counting_loop(range) };
         let map = self.saved(range.over);
-        let collector = self.sorted_collector(range, following).map(|var| self.read_variable(var));
+        let (order, has_key) = (self.order(range), range.key.is_some_and(|key| !self.tree[key].is_blank()));
         self.blame(self.tree[range.over].span);
-        let iterator = self.compute(Type::UINTPTR, self.on_map(MapOp::Iterate(collector), ty, map));
+        let iterator = self.compute(Type::UINTPTR, self.on_map(MapOp::Iterate(order, has_key), ty, map));
         let (entry, start) = (self.slots(1 + self.cells(key) + self.cells(value)), self.here());
         self.other(entry, self.on_map(MapOp::Next(iterator), ty, map));
         self.leave_unless(range.label, entry);
@@ -63,32 +66,34 @@ impl Lowerer<'_> {
     }
 
     /// The slice that the loop does nothing but collect into, if the next statement sorts it.
-    fn sorted_collector(&self, range: &Range, following: &[StmtId]) -> Option<VarId> {
-        let tree = self.tree;
-        let acting = |body: &[StmtId]| {
-            body.iter()
-                .map(|stmt| &tree[*stmt])
-                .filter(|stmt| !matches!(stmt, Stmt::Mark(_) | Stmt::MoveToHeap { .. }))
-                .take(2)
-                .collect::<Vec<_>>()
-        };
-        let ([Stmt::Assign { targets, values, .. }], [Stmt::Eval(sort), ..]) =
-            (&acting(&range.body)[..], &acting(following)[..])
-        else {
-            return None;
-        };
-        let sort = if let ExprKind::Sequence { value, .. } = tree[*sort].kind { value } else { *sort };
-        let (ExprKind::Append { slice, items, spread: false }, ExprKind::Call { callee: Callee::Static(named), args }) =
-            (&tree[values[0]].kind, &tree[sort].kind)
-        else {
-            return None;
-        };
-        let (collected, element) = (tree[targets[0]].var()?, self.types.shape(self.types.element(tree[*slice].ty)));
-        let only_collects = matches!(&*tree[named.func].name, "sort.Ints" | "sort.Strings" | "slices.Sort")
-            && (element.is_integer() || element.is_string())
-            && [args[0], *slice].iter().all(|slice| tree[*slice].var() == Some(collected))
-            && matches!(items[..], [item] if tree[item].var().is_some_and(|var| range.defines.contains(&var)));
-        only_collects.then_some(collected)
+    fn order(&mut self, range: &Range) -> Order {
+let (tree, mut relay) = (self.tree, None);
+match range.turns {
+Turns::Ordered => return Order::Known(None),
+Turns::Commuting(effects) => return Order::Known(Some(effects)),
+Turns::Relayed => {}
+}
+// The first call in the body is that of the function, inlined or not.
+for stmt in &range.body {
+tree.walk(*stmt, &mut |node| match (node, tree.kind_at(node)) {
+(_, Some(ExprKind::Call { callee: Callee::Value(function), .. })) => _ = relay.get_or_insert(Err(*function)),
+(Node::Stmt(id), _) => if let Stmt::Breakable { inlined: Some(call), .. } = tree[id] { relay.get_or_insert(Ok(call.callee)); },
+_ => {}
+});
+}
+match relay {
+Some(Err(function)) if tree[function].var().is_some_and(|var| self.unit.homes.contains_key(&var)) => Order::OfFunction(self.value(function)),
+relay => Order::Known(relay.and_then(Result::ok).and_then(|callee| tree[callee].effects)),
+}
+    }
+
+    fn receiving_loop(&mut self, range: &Range) {
+let (over, channel, start) = (&self.tree[range.over], self.saved(range.over), self.here());
+self.blame(over.span);
+let received = self.receive(over.ty, channel);
+self.leave_unless(range.label, received + self.item(over.ty).cells);
+self.range_iteration(range, [received, 0]);
+self.emit(Instr::Jump(start as Pc));
     }
 
     /// A range over an integer, string, slice or array.

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use crate::diagnostic::Kind;
-use crate::go::code::{Instr, Other, Slot};
+use crate::go::code::{AddressOp, Instr, Other, Slot};
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::tree::{ExprId, ExprKind};
 use crate::go::types::{Int, Shape, Type};
@@ -48,7 +48,7 @@ impl Lowerer<'_> {
     pub(super) fn operand_type(&mut self, left: ExprId, right: ExprId) -> Type {
         let (ty, is_nil) = (self.tree[left].ty, |id: ExprId| matches!(self.tree[id].kind, ExprKind::Zero));
         match self.types.shape(ty) {
-            shape if shape.has_nil() && (is_nil(left) || is_nil(right)) => return Type::UINTPTR,
+            shape if shape.has_nil() && (is_nil(left) || is_nil(right)) => return Type::INT64,
             Shape::Pointer(to) if self.types.layout(*to).size == 0 => {
                 let message = "Go does not say whether pointers to values of size zero are equal";
                 self.refuse(Kind::Undecidable.at(self.unit.span, message).hint("give the type a field"));
@@ -68,7 +68,8 @@ impl Lowerer<'_> {
     pub(super) fn operate(&mut self, op: BinaryOp, ty: Type, left: Slot, right: Slot, wish: Option<Slot>) -> Slot {
         let to = self.granted(wish, if op.is_comparison() { Type::BOOL } else { ty });
         let instr = match (self.types.shape(ty), op) {
-            (Shape::Int(Int { bits: 64, .. }), BinaryOp::Add) => Instr::Add(to, left, right),
+            _ if self.may_be_address(ty) => Instr::Other(to, Box::new(Other::Address(AddressOp::Arithmetic(op, right), left))),
+(Shape::Int(Int { bits: 64, .. }), BinaryOp::Add) => Instr::Add(to, left, right),
             (Shape::Int(Int { bits: 64, .. }), BinaryOp::Sub) => Instr::Subtract(to, left, right),
             (Shape::Int(Int { bits: 64, .. }), BinaryOp::Mul) => Instr::Multiply(to, left, right),
             (Shape::Int(Int { bits: 64, signed: true }), BinaryOp::Rem) => Instr::Remainder(to, left, right),
@@ -96,7 +97,7 @@ impl Lowerer<'_> {
     /// Gives the jump that is taken if a comparison comes out as `when`.
     pub(super) fn jump_on(&mut self, op: BinaryOp, ty: Type, left: Slot, right: Slot, when: bool) -> usize {
         let shape = self.types.shape(ty);
-        let is_word = matches!(shape, Shape::Int(_) | Shape::Bool | Shape::Pointer(_));
+        let is_word = matches!(shape, Shape::Int(_) | Shape::Bool | Shape::Pointer(_)) && !self.may_be_address(ty);
         let is_signed_enough = is_word && *shape != Shape::Int(Int { bits: 64, signed: false });
         let instr = match op {
             BinaryOp::Eq | BinaryOp::Ne if is_word => Instr::JumpIfEqual(left, right, when == (op == BinaryOp::Eq), 0),

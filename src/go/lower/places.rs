@@ -1,7 +1,7 @@
 //! The places that can be read, written or pointed to.
 
 use super::Lowerer;
-use crate::go::code::{Home, Indexed, Instr, MapType, Other, Slot};
+use crate::go::code::{AddressOp, Home, Indexed, Instr, MapType, Other, Slot};
 use crate::go::tree::{ExprId, ExprKind, Node};
 use crate::go::types::{Shape, Type};
 use crate::trace::Residence;
@@ -32,19 +32,16 @@ impl Lowerer<'_> {
     pub(super) fn read(&mut self, place: Place, ty: Type, wish: Option<Slot>) -> Slot {
         match place {
             Place::Frame(slot) => slot,
-            Place::Memory(pointer, offset) => {
-                let to = self.granted(wish, ty);
-                self.emit(Instr::Load(to, pointer, offset, self.cells(ty)));
-                to
-            }
+            Place::Memory(pointer, 0) if self.program.uses.addresses && self.types.shape(ty).is_slice() => {
+let to = self.compute(ty, Other::Address(AddressOp::Header, pointer));
+self.check_loaded(ty, to)
+}
+Place::Memory(pointer, offset) => { let to = self.granted(wish, ty); self.emit(Instr::Load(to, pointer, offset, self.cells(ty))); self.check_loaded(ty, to) }
             Place::Element(element, unsigned) => {
                 let to = self.granted(wish, ty);
                 self.emit(match element.as_item(self.cells(ty), unsigned) {
                     Some((slice, index)) => Instr::LoadItem { to, slice, index },
-                    None => Instr::LoadElement(unsigned, to, element, self.cells(ty)),
-                });
-                to
-            }
+                    None => Instr::LoadElement(unsigned, to, element, self.cells(ty)), }); self.check_loaded(ty, to) }
         }
     }
 

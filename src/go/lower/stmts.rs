@@ -9,12 +9,10 @@ use crate::runtime::Feature;
 
 impl Lowerer<'_> {
     pub(super) fn statements(&mut self, body: &[StmtId]) {
-        for (at, stmt) in body.iter().enumerate() {
-            self.briefly(|own| own.stmt(*stmt, &body[at + 1..]));
-        }
+        body.iter().for_each(|stmt| self.briefly(|own| own.stmt(*stmt)));
     }
 
-    fn stmt(&mut self, id: StmtId, following: &[StmtId]) {
+    fn stmt(&mut self, id: StmtId) {
         let tree = self.tree;
         match &tree[id] {
             Stmt::Declare(var) => self.declare(*var),
@@ -40,7 +38,7 @@ impl Lowerer<'_> {
             Stmt::Breakable { label, inlined, body } => self.labelled(*label, *inlined, body),
             Stmt::If { condition, then, otherwise } => self.if_statement(*condition, then, otherwise),
             Stmt::For(each) => self.breakable(each.label, |own| own.for_loop(each)),
-            Stmt::Range(range) => self.breakable(range.label, |own| own.range_loop(range, following)),
+            Stmt::Range(range) => self.breakable(range.label, |own| own.range_loop(range)),
             Stmt::Switch(switch) => self.breakable(switch.label, |own| own.switch(switch)),
             Stmt::TypeSwitch(switch) => self.breakable(switch.label, |own| own.type_switch(switch)),
             Stmt::Labeled => {}
@@ -84,7 +82,7 @@ impl Lowerer<'_> {
             self.other(0, Other::CopyValue { to, from, cells: self.cells(ty) });
             return;
         }
-        if matches!(tree[target].kind, ExprKind::MapIndex { .. }) && !self.target.has(Feature::MapValueFirst) {
+        if matches!(tree[target].kind, ExprKind::MapIndex { .. }) && !self.target.has(Feature::MapValueFirst) && tree[value].var().is_none() {
             let as_it_is = self.value(target);
             self.store(target, as_it_is);
         }

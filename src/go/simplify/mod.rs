@@ -3,7 +3,7 @@
 //!
 //! [`Sugar`]: super::tree::Sugar
 
-mod captures;
+mod captures; mod commuting; mod iterators;
 mod prune;
 mod sugar;
 mod wrappers;
@@ -15,7 +15,9 @@ use super::types::Types;
 use crate::runtime::Target;
 
 pub(super) fn simplify(program: &mut Program, target: Target) {
-    let mut simplifier = Simplifier {
+    commuting::mark(&mut program.tree, &program.types);
+let has_iterators = program.tree.stmts.iter().any(|stmt| iterators::is_over_function(stmt, &program.tree, &program.types));
+let mut simplifier = Simplifier { has_iterators,
         tree: &mut program.tree,
         types: &mut program.types,
         target,
@@ -29,7 +31,7 @@ pub(super) fn simplify(program: &mut Program, target: Target) {
 struct Simplifier<'a> {
     tree: &'a mut Tree,
     types: &'a mut Types,
-    target: Target,
+    target: Target, has_iterators: bool,
     /// The temporaries of the last call with several values.
     unpacked: Vec<VarId>,
     instance_wrappers: FxHashMap<FuncId, FuncId>,
@@ -37,7 +39,8 @@ struct Simplifier<'a> {
 
 impl Simplifier<'_> {
     fn function(&mut self, func: FuncId) {
-        let mut body = std::mem::take(&mut self.tree[func].body);
+        if self.has_iterators { iterators::rewrite(self.tree, self.types, self.target, func); }
+let mut body = std::mem::take(&mut self.tree[func].body);
         prune::statements(self.tree, &mut body, self.target);
         body.iter().for_each(|stmt| self.desugar((*stmt).into()));
         self.tree[func].body = body;

@@ -75,6 +75,6 @@ fn references(tree: &Tree, func: FuncId, is_gone: &impl Fn(Node) -> bool) -> Vec
         }
         _ => {}
     });
-    found.retain(|func| tree[*func].native().is_none());
+    found.retain(|func| !tree[*func].is_opaque());
     found
 }

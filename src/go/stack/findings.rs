@@ -133,23 +133,23 @@ impl Lister<'_> {
     }
 
     /// A literal that came with an inlined call keeps its own lines.
-    fn function(&mut self, func: FuncId, is_copy: bool) {
-        let function = &self.tree[func];
+    fn function(&mut self, func: FuncId, is_copy: bool) { let function = &self.tree[func];
+if function.span == Span::default() && function.is_literal() { return; }
+
         // The compiler also reports on the wrappers of generic code, and on a literal before it drops it.
         if function.shaped && !function.is_literal()
             || !self.compiled.contains(&func)
-            || matches!(function.origin, Origin::Curried)
-            || self.in_initializer && function.is_literal() && !self.known.build.has(Feature::SeparateLiterals)
+            || matches!(function.origin, Origin::Curried) || self.in_initializer && function.is_literal() && !self.known.build.has(Feature::SeparateLiterals)
         {
             self.inlining(function.span, Fact::Unknown, false);
         }
-        let is_written = matches!(function.origin, Origin::Declared | Origin::Literal);
+        let is_written = matches!(function.origin, Origin::Declared | Origin::Literal | Origin::LoopBody);
         let cost = self.known.analysis.inlining.costs.get(&func).copied();
         if let Some(Cost { least, most }) = cost.filter(|cost| is_written && !is_copy && *cost != Cost::PROHIBITIVE) {
             let is_told = self.known.build.has(Feature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;
             self.inlining(
                 Span::new(function.span.start, function.span.start),
-                Fact::Costs(function.name.to_string(), least, most),
+                Fact::Costs(if function.is_literal() { "func" } else { &function.name }.to_owned(), least, most),
                 is_told,
             );
         }
@@ -184,7 +184,7 @@ impl Lister<'_> {
         if let Some(name) = self.tree[var]
             .name
             .as_ref()
-            .filter(|name| &***name != "_" && self.known.analysis.escapes.variable(var).escapes)
+            .filter(|name| !matches!(&***name, "_" | "#") && self.known.analysis.escapes.variable(var).escapes)
         {
             self.escape(call.unwrap_or(self.tree[var].span), format!("moved to heap: {name}"), true);
         }
@@ -252,8 +252,8 @@ impl Lister<'_> {
         if callee.is_literal() && callee.span.start >= span.start && callee.span.end <= span.end {
             self.inlining(callee.span, Fact::Unknown, false);
         }
-        let name = callee.name.rsplit('.').next().expect("a split has a part");
-        self.inlining(span, Fact::Says(format!("inlining call to {name}")), callee.routine().is_none());
+        let name = if matches!(callee.origin, Origin::LoopBody) { "func" } else { callee.name.rsplit('.').next().expect("a split has a part") };
+        self.inlining(span, Fact::Says(format!("inlining call to {name}")), callee.routine().is_none() && !(callee.is_literal() && callee.span == Span::default()));
         if callee.routine().is_some_and(|routine| !routine.path.starts_with("fmt.Print")) {
             self.inlining(span, Fact::Unknown, false);
         }
@@ -271,7 +271,9 @@ impl Lister<'_> {
                     self.inlining(span, Fact::Unknown, false)
                 };
             }
-            // Older compilers report on the function that stands for it, here or at the method.
+            // The compiler may know what the library has put into one of its interfaces.
+ExprKind::Call { callee: Callee::Interface(_), args } if types.named(self.tree[args[0]].ty).is_some_and(|named| named.package != "main") => return self.inlining(span, Fact::Unknown, false),
+// Older compilers report on the function that stands for it, here or at the method.
             ExprKind::MethodValue { method, .. } if !build.has(Feature::UnifiedCompiler) => {
                 let declared = method.map(|method| self.tree[method].span);
                 return declared.into_iter().chain([span]).for_each(|span| self.inlining(span, Fact::Unknown, false));

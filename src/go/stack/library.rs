@@ -10,7 +10,7 @@ use crate::runtime::Feature;
 pub(super) fn works_on_pointers(tree: &Tree, types: &Types, func: FuncId, param: usize) -> bool {
     let function = &tree[func];
     let Some(param) = function.params.get(param) else { return false };
-    let takes_slices = function.routine().is_some_and(|routine| routine.signature.contains("(...S)"));
+    let takes_slices = function.routine().is_some_and(|routine| routine.declaration.contains("(...S)"));
     let peel = |ty| if types.shape(ty).is_slice() { types.element(ty) } else { ty };
     let element = peel(tree[*param].ty);
     types.layout(if takes_slices { peel(element) } else { element }).pointers

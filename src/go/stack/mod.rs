@@ -33,7 +33,7 @@ use self::outlook::Outlook;
 use self::static_value::Tracer;
 use super::tree::{ExprId, FuncId, Function, Node, Program, Tree, Usages, VarId};
 use super::types::Types;
-use crate::diagnostic::{Kind, Result};
+use crate::diagnostic::{Kind, Result, Span};
 use crate::runtime::{Feature, Target};
 use crate::trace::{GoBug, Residence};
 
@@ -73,6 +73,8 @@ pub(super) struct Plan {
     pub(super) dangling: FxHashSet<ExprId>,
     /// The faults of this release's compiler that the program may run into.
     pub(super) suspected: Vec<GoBug>,
+/// The author's call, for an append or a `make` of an inlined library function.
+pub(super) asked_at: FxHashMap<ExprId, Span>,
     escapes: Escapes,
     doubted: bool,
 }
@@ -164,7 +166,7 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     program.tree = tree;
     let Analysis { inlining, dead, escapes, .. } = analysis;
     let (dangling, suspected) = (leaving.dangling, leaving.suspected);
-    Ok(Plan { usages: inlining.usages, dead, backings, offers, dangling, suspected, escapes, doubted: best.is_some() })
+    Ok(Plan { usages: inlining.usages, dead, backings, offers, dangling, suspected, asked_at: inlining.asked_at, escapes, doubted: best.is_some() })
 }
 
 /// What `go build -gcflags=-m=2` would say of the program.

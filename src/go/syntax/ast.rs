@@ -144,6 +144,9 @@ pub(crate) enum StmtKind {
     For(Box<For>),
     Range(Box<Range>),
     Switch(Box<Switch>),
+Select(Vec<Communication>),
+/// `channel <- value`.
+Send(Expr, Box<Expr>),
     Labeled(Ident, Box<Stmt>),
     Break(Option<Ident>),
     Continue(Option<Ident>),
@@ -191,6 +194,14 @@ pub(crate) struct Clause {
     pub(crate) cases: Vec<Expr>,
     /// Its span starts at the colon.
     pub(crate) body: Block,
+}
+
+/// A clause of a `select`.
+#[derive(Debug, Clone)]
+pub(crate) struct Communication {
+/// `None` for `default`.
+pub(crate) case: Option<Stmt>,
+pub(crate) body: Block,
 }
 
 #[derive(Debug, Clone)]
@@ -312,7 +323,8 @@ impl Stmt {
             StmtKind::For(each) => in_block(&each.body),
             StmtKind::Range(range) => in_block(&range.body),
             StmtKind::Switch(switch) => switch.clauses.iter().any(|clause| in_block(&clause.body)),
-            StmtKind::Labeled(_, inner) => inner.minds_function_end(),
+            StmtKind::Select(clauses) => clauses.iter().any(|clause| in_block(&clause.body)),
+StmtKind::Labeled(_, inner) => inner.minds_function_end(),
             kind => matches!(kind, StmtKind::Return(_) | StmtKind::Defer(_)),
         }
     }

@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::BinaryOp;
-use super::ast::{Anchor, Block, Clause, Decl, Expr, ExprKind, For, Ident, If, Range, Stmt, StmtKind, Switch};
+use super::ast::{Anchor, Block, Clause, Communication, Decl, Expr, ExprKind, For, Ident, If, Range, Stmt, StmtKind, Switch};
 use super::parser::Parser;
 use super::token::TokenKind;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
@@ -40,8 +40,8 @@ impl Parser<'_> {
             ";" | "}" => StmtKind::Empty,
             "const" | "var" | "type" => StmtKind::Decl(self.declaration()?),
             "{" => StmtKind::Block(self.block()?),
-            "go" => return Err(unsupported(span, "goroutines")),
-            "select" => return Err(unsupported(span, "`select` and channels")),
+            "go" => return Err(unsupported(span, "goroutines").hint("call the function directly; a buffered channel works within one goroutine")),
+            _ if self.eat("select") => self.select_statement()?,
             _ if self.eat("if") => self.if_statement()?,
             _ if self.eat("for") => self.for_statement()?,
             _ if self.eat("switch") => self.switch_statement()?,
@@ -88,9 +88,7 @@ impl Parser<'_> {
         } else if let Some(op) = update {
             self.advance();
             StmtKind::Update(op, left.remove(0), Some(Box::new(self.expr()?)))
-        } else if self.symbol() == "<-" {
-            return Err(unsupported(self.token().span, "channels"));
-        } else {
+        } else if self.eat("<-") { StmtKind::Send(left.remove(0), Box::new(self.expr()?)) } else {
             StmtKind::Expr(left.remove(0))
         };
         Ok(Stmt { kind, span: self.since(start) })
@@ -162,20 +160,28 @@ impl Parser<'_> {
         self.expect("{")?;
         let mut clauses = Vec::new();
         while !self.eat("}") {
-            clauses.push(self.with_header(false, Self::clause)?);
+            let (cases, body) = self.with_header(false, |parser| parser.clause(|parser| parser.comma_separated(Self::expr)))?;
+clauses.push(Clause { cases: cases.unwrap_or_default(), body });
         }
         Ok(StmtKind::Switch(Box::new(Switch { init, subject, clauses })))
     }
 
-    fn clause(&mut self) -> Result<Clause> {
-        let mut cases = Vec::new();
-        if !self.eat("default") {
-            self.expect("case")?;
-            cases = self.comma_separated(Self::expr)?;
-        }
-        let colon = self.token().span;
-        self.expect(":")?;
-        Ok(Clause { cases, body: Block { stmts: self.statements()?, span: self.since(colon) } })
+    fn select_statement(&mut self) -> Result<StmtKind> {
+self.expect("{")?;
+let mut clauses = Vec::new();
+while !self.eat("}") {
+let (case, body) = self.with_header(false, |parser| parser.clause(Self::simple_statement))?;
+clauses.push(Communication { case, body });
+}
+Ok(StmtKind::Select(clauses))
+    }
+
+    /// What follows `case`, unless it is the `default`, and the body.
+    fn clause<T>(&mut self, case: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Option<T>, Block)> {
+let case = (!self.eat("default")).then(|| self.expect("case").and_then(|()| case(self))).transpose()?;
+let colon = self.token().span;
+self.expect(":")?;
+Ok((case, Block { stmts: self.statements()?, span: self.since(colon) }))
     }
 }
 

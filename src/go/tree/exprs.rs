@@ -108,7 +108,7 @@ pub(crate) enum ExprKind {
     },
     /// `new(T)`.
     New,
-    /// Of a slice or a map.
+    /// Of a slice, a map or a channel.
     Make {
         len: Option<ExprId>,
         cap: Option<ExprId>,
@@ -261,7 +261,17 @@ pub(crate) enum Builtin {
     Recover,
     Print,
     Println,
-    SliceData,
+    /// `unsafe`'s `SliceData`, `StringData`, `Slice`, `String` and `Add`.
+SliceData, StringData, SliceAt, StringAt, Advance,
+Send, Receive, Close,
+/// The subject of the `switch` that a `select` is. Its operands are the cases, and it gives the number of one that is ready.
+Select { has_default: bool },
+/// A case of that, which sends if it is chosen.
+Offer,
+/// One whose clause then receives.
+Await { has_flag: bool },
+/// Panics for a function that has misused the body of a range over it.
+RangeFault,
 }
 
 impl Conversion {

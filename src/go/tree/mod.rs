@@ -43,8 +43,8 @@ pub(crate) struct Program {
     pub(crate) methods: FxHashMap<(Type, Name), Implementation>,
     /// What tables call the slice that the expression at a span makes.
     pub(crate) slice_names: FxHashMap<Span, Name>,
-    /// Stands for every error of the library and the runtime, if the program can meet one.
-    pub(crate) library_error: Option<Type>,
+    /// Stands for every error of the runtime, if the program can recover one.
+    pub(crate) runtime_error: Option<Type>,
     /// Whether each iteration of a loop has its own variables, which a `//go:build` line can turn off.
     pub(crate) has_modern_loops: bool,
     /// By its number, why an inquiry has no values.
@@ -52,7 +52,15 @@ pub(crate) struct Program {
     /// The types that have another name in the exported program.
     pub(crate) renamed_types: Vec<Type>,
     /// The steps that checking took, besides those for each node.
-    pub(crate) work: i64,
+    pub(crate) work: i64, pub(crate) uses: Uses, }
+
+/// What a program does that takes checks which others can go without.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Uses {
+/// It makes something of an `unsafe.Pointer`.
+pub(crate) addresses: bool,
+pub(crate) unknown_capacities: bool,
+pub(crate) allocation_counts: bool,
 }
 
 /// The functions that run for one method of one type. The first two take a value of that type first.
@@ -120,7 +128,8 @@ pub(crate) struct Function {
     /// Generic code. The compiler builds it once for all types of one *shape*, such as all whose underlying type
     /// is `int`, and passes it a *dictionary* of what differs between them.
     pub(crate) shaped: bool,
-}
+/// Of a literal whose calls have the same result in any order.
+pub(crate) effects: Option<Effects>, }
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Origin {
@@ -129,6 +138,10 @@ pub(crate) enum Origin {
     Library(&'static Routine),
     /// Gives the package's variables their values.
     Initializer,
+/// Gives those of the library theirs.
+Prelude,
+/// The literal that the compiler makes of the body of a range over a function.
+LoopBody,
     /// Generic code as written, or a signature that only such code names. Only its instances run.
     Template,
     /// A function of the compiler's that passes its arguments on to another.
@@ -156,9 +169,7 @@ impl Function {
             noinline,
             is_method,
             is_variadic,
-            declares_types,
-            shaped,
-        }
+            declares_types, shaped, effects: None }
     }
 
     pub(crate) fn routine(&self) -> Option<&'static Routine> {
@@ -167,11 +178,13 @@ impl Function {
 
     /// The library function that it is, if the evaluator runs it in Rust.
     pub(crate) fn native(&self) -> Option<&'static Routine> {
-        self.routine().filter(|routine| routine.body.is_none())
-    }
+        self.routine().filter(|routine| !routine.has_body) }
+
+/// Whether the compiler's passes know it by its recorded facts alone.
+pub(crate) fn is_opaque(&self) -> bool { self.routine().is_some_and(|routine| !routine.is_transparent) }
 
     pub(crate) fn is_literal(&self) -> bool {
-        matches!(self.origin, Origin::Literal | Origin::Deferral | Origin::Curried)
+        matches!(self.origin, Origin::Literal | Origin::LoopBody | Origin::Deferral | Origin::Curried)
     }
 
     /// Whether it is a literal that needs something from the function around it, be it only the dictionary.
@@ -260,9 +273,8 @@ impl Tree {
     /// The functions that are compiled, other than literals.
     pub(crate) fn roots(&self) -> Vec<FuncId> {
         let is_root = |function: &Function| match function.origin {
-            Origin::Declared | Origin::Initializer | Origin::Wrapper | Origin::Inquiry => true,
-            Origin::Library(routine) => routine.body.is_some(),
-            Origin::Literal | Origin::Deferral | Origin::Curried | Origin::Template => false,
+            Origin::Declared | Origin::Initializer | Origin::Prelude | Origin::Wrapper | Origin::Inquiry => true,
+            Origin::Library(_) => !function.body.is_empty(), Origin::Literal | Origin::LoopBody | Origin::Deferral | Origin::Curried | Origin::Template => false,
         };
         (0..).map(FuncId).zip(&self.functions).filter(|(_, function)| is_root(function)).map(|(id, _)| id).collect()
     }

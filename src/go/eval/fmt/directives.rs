@@ -102,13 +102,19 @@ impl Printer<'_, '_> {
             self.write(format!("%!{verb}(MISSING)"));
             return Ok(None);
         };
-        if verb == 'w' {
+        if verb == 'w' && self.cx.target.has(Feature::WrappedErrors) {
             let is_error = dynamic_type(operand[0])
                 .map(|ty| self.cx.text_methods(ty))
                 .transpose()?
                 .is_some_and(|methods| methods.is_error);
-            if !(self.job.destination == Destination::Error && is_error && self.cx.target.has(Feature::WrappedErrors)) {
-                return Err(self.cx.unsupported("%w on anything but an error in fmt.Errorf, from Go 1.13"));
+            if !(matches!(self.job.destination, Destination::Wrapping) && is_error) {
+                return Err(self.cx.unsupported("%w on anything but an error in fmt.Errorf"));
+            }
+            if !self.job.wrapped.is_empty() && !self.cx.target.has(Feature::JoinedErrors) {
+                return Err(self.cx.unsupported("a second %w before Go 1.20"));
+            }
+            if self.job.wrapped.insert(input.next, operand).is_some() {
+                return Err(self.cx.unsupported("%w twice on one operand"));
             }
             verb = 'v';
         }

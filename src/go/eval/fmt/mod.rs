@@ -10,11 +10,15 @@ mod values;
 
 pub(super) use builtin::builtin_print;
 pub(super) use numbers::float_text;
+pub(super) use text::{category, is_printable};
+
+use std::collections::BTreeMap;
 
 use self::directives::Input;
 use self::values::{Item, List};
 use super::context::Context;
 use super::interfaces::{Interface, dynamic_type};
+use super::slices::Slice;
 use super::tasks::{Step, Task};
 use super::{Flow, Value, prices};
 use crate::go::types::Type;
@@ -54,14 +58,17 @@ enum Work {
 }
 
 /// Where the text goes.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub(super) enum Destination {
     /// It stays in the job.
     #[default]
     Kept,
     Output,
     String,
-    Error,
+    /// A string, and the operands of `%w`.
+    Wrapping,
+    /// The end of a slice of bytes.
+    Bytes(Slice),
 }
 
 /// One call of a printing function.
@@ -70,6 +77,8 @@ pub(super) struct Job {
     pub(super) out: Vec<u8>,
     work: Vec<Work>,
     destination: Destination,
+    /// By their positions.
+    wrapped: BTreeMap<usize, Interface>,
     spec: Spec,
     /// While a wrong verb is reported, methods are not called.
     complaining: bool,
@@ -102,7 +111,11 @@ impl Job {
             Destination::Kept => Value::new(),
             Destination::Output => cx.print(&self.out).map(|()| Value::from_slice(&[self.out.len() as u64, 0, 0]))?,
             Destination::String => Value::from_slice(&cx.new_string(std::mem::take(&mut self.out))?),
-            Destination::Error => Value::from_slice(&cx.new_error(std::mem::take(&mut self.out))?),
+            Destination::Bytes(slice) => Value::from_slice(&cx.append_bytes(slice, &self.out)?.cells()),
+ Destination::Wrapping => {
+   let (len, [text, text_len]) = (self.wrapped.len() as u64, cx.new_string(std::mem::take(&mut self.out))?);
+   Value::from_slice(&[text, text_len, cx.heap.add_words(self.wrapped.values().flatten().copied().collect()), len, len])
+ }
         })
     }
 }
@@ -167,9 +180,9 @@ pub(super) fn plain_text(cx: &mut Context<'_>, ty: Type, value: &[u64]) -> Flow<
     Printer { cx, job: &mut job }.plain(Item::operand(ty, value.into(), 'v')).map(|()| job.out)
 }
 
-pub(super) fn quoted(cx: &mut Context<'_>, text: &[u8]) -> Flow<Vec<u8>> {
-    let mut job = Job::default();
-    Printer { cx, job: &mut job }.string(text, 'q').map(|_| job.out)
+pub(super) fn quoted(cx: &mut Context<'_>, text: &[u8], quote: char, only_ascii: bool) -> Flow<String> {
+    let mut job = Job { spec: Spec { plus: only_ascii, ..Spec::default() }, ..Job::default() };
+    Printer { cx, job: &mut job }.quote(text, quote)
 }
 
 impl Printer<'_, '_> {

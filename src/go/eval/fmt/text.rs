@@ -3,6 +3,7 @@
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
 use super::Printer;
+use crate::go::eval::context::Context;
 use crate::go::eval::{Flow, prices};
 use crate::go::utf8::runes;
 use crate::runtime::Feature;
@@ -12,6 +13,17 @@ fn is_settled(rune: char) -> bool {
     matches!(u32::from(rune),
         0..=0x52F | 0x1E00..=0x209F | 0x20A0..=0x20BE | 0x2100..=0x23FE | 0x2460..=0x2B4F | 0x3000..=0x30FF | 0x3400..=0x4DB5
         | 0x4E00..=0x9FD5 | 0xAC00..=0xD7A3 | 0xE000..=0xF8FF | 0xFE00..=0x10000 | 0x1F300..=0x1F6C5 | 0x1F910..=0x1F91E)
+}
+
+pub(in crate::go::eval) fn category(cx: &Context<'_>, rune: char) -> Flow<Category> {
+    if is_settled(rune) {
+        return Ok(get_general_category(rune));
+    }
+    Err(cx.unsupported(format_args!("asking what kind of character U+{:04X} is, which depends on the release's Unicode tables", u32::from(rune))))
+}
+
+pub(in crate::go::eval) fn is_printable(cx: &Context<'_>, rune: char) -> Flow<bool> {
+    Ok(rune == ' ' || !category(cx, rune)?.abbreviation().starts_with(['C', 'Z']))
 }
 
 impl Printer<'_, '_> {
@@ -51,34 +63,12 @@ impl Printer<'_, '_> {
             let quoted = self.quote(rune.to_string().as_bytes(), '\'')?;
             return self.pad(quoted);
         }
-        let shown = if self.job.spec.sharp && self.is_printable(rune)? { format!(" '{rune}'") } else { String::new() };
+        let shown = if self.job.spec.sharp && is_printable(self.cx, rune)? { format!(" '{rune}'") } else { String::new() };
         self.pad_with_spaces(&format!("U+{value:00$X}{shown}", self.job.spec.precision.unwrap_or(0).max(4)))
     }
 
-    fn is_printable(&self, rune: char) -> Flow<bool> {
-        use Category::*;
-        if !is_settled(rune) {
-            return Err(self.cx.unsupported(format_args!(
-                "quoting U+{:04X}, which depends on the release's Unicode tables",
-                u32::from(rune)
-            )));
-        }
-        let category = get_general_category(rune);
-        Ok(rune == ' '
-            || !matches!(
-                category,
-                Control
-                    | Format
-                    | Surrogate
-                    | PrivateUse
-                    | Unassigned
-                    | SpaceSeparator
-                    | LineSeparator
-                    | ParagraphSeparator
-            ))
-    }
 
-    fn quote(&mut self, text: &[u8], quote: char) -> Flow<String> {
+    pub(super) fn quote(&mut self, text: &[u8], quote: char) -> Flow<String> {
         self.cx.reserve(text.len() as u64 * 4)?;
         self.cx.spend(4 * prices::decoded(text.len() as u64))?;
         let mut quoted = String::from(quote);
@@ -88,7 +78,7 @@ impl Printer<'_, '_> {
                 quoted += &match code {
                     _ if rune == quote || rune == '\\' => format!("\\{rune}"),
                     7..=13 => format!("\\{}", char::from(b"abtnvfr"[code as usize - 7])),
-                    _ if (rune.is_ascii() || !self.job.spec.plus) && self.is_printable(rune)? => rune.to_string(),
+                    _ if (rune.is_ascii() || !self.job.spec.plus) && is_printable(self.cx, rune)? => rune.to_string(),
                     0x7F if !self.cx.target.has(Feature::ShortDeleteEscape) => "\\u007f".to_owned(),
                     _ if rune.is_ascii() => format!("\\x{code:02x}"),
                     ..=0xFFFF => format!("\\u{code:04x}"),

@@ -5,7 +5,7 @@ use crate::go::code::MapType;
 use crate::go::eval::calls::Callee;
 use crate::go::eval::heap::Pointer;
 use crate::go::eval::interfaces::Interface;
-use crate::go::eval::{Flow, Value, merging, prices};
+use crate::go::eval::{Flow, Value, prices};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
@@ -51,7 +51,7 @@ impl Printer<'_, '_> {
         match (verb, self.cx.types.shape(ty)) {
             ('T', _) => _ = self.string(self.cx.type_name(ty)?.as_bytes(), 's')?,
             ('p', Shape::Func(_)) => return Err(self.cx.unsupported("printing a function's address")),
-            ('p', Shape::Pointer(_) | Shape::UnsafePointer | Shape::Slice(_) | Shape::Map(..)) => {
+            ('p', Shape::Pointer(_) | Shape::UnsafePointer | Shape::Slice(_) | Shape::Map(..) | Shape::Chan(..)) => {
                 _ = self.pointer(ty, cells[0], 'p')?
             }
             ('p', _) => self.wrong_verb(Item::operand(ty, cells, verb))?,
@@ -107,13 +107,15 @@ impl Printer<'_, '_> {
         let is_composite =
             |ty| matches!(types.shape(ty), Shape::Struct(_) | Shape::Slice(_) | Shape::Array(..) | Shape::Map(..));
         let known = match *types.shape(*ty) {
-            _ if Some(*ty) == self.cx.program.library_error => {
-                return Err(self.cx.unsupported("printing the inside of a library's error"));
-            }
+            _ if types.named(*ty).is_some_and(|named| (named.package, &*named.name) == ("reflect", "rtype")) => return Err(self.cx.unsupported("printing the inside of a reflect.Type")),
             Shape::Bool if matches!(verb, 'v' | 't') => {
                 self.pad(if cells[0] == 1 { "true" } else { "false" }).map(|()| true)?
             }
-            Shape::Int(int) => self.integer(cells[0], int.signed, *verb)?,
+            Shape::Int(int) if types.underlying(*ty) == Type::UINTPTR && self.cx.is_address(cells[0]) => {
+ let address = self.cx.address(cells[0]);
+ self.integer(address, int.signed, *verb)?
+}
+Shape::Int(int) => self.integer(cells[0], int.signed, *verb)?,
             Shape::Float(bits) => self.float(f64::from_bits(cells[0]), bits, *verb)?,
             Shape::String => self.string(&self.owned_text(cells)?, *verb)?,
             Shape::Interface(_) => return self.interface(&item),
@@ -128,7 +130,7 @@ impl Printer<'_, '_> {
                 true
             }
             Shape::Func(_) if cells[0] != 0 => return Err(self.cx.unsupported("printing a function's address")),
-            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Func(_) => self.pointer(*ty, cells[0], *verb)?,
+            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Func(_) | Shape::Chan(..) => self.pointer(*ty, cells[0], *verb)?,
             _ => false,
         };
         if known { Ok(()) } else { self.wrong_verb(item) }
@@ -144,15 +146,10 @@ impl Printer<'_, '_> {
     }
 
     fn pointer(&mut self, ty: Type, pointer: Pointer, verb: char) -> Flow<bool> {
-        if !matches!(verb, 'v' | 'p') {
-            let as_number = matches!(verb, 'b' | 'o' | 'd' | 'x' | 'X');
-            return if as_number {
-                Err(self.cx.unsupported("printing an address as a plain number"))
-            } else {
-                Ok(false)
-            };
-        }
         let address = self.cx.address(pointer);
+        if !matches!(verb, 'v' | 'p') {
+            return if matches!(verb, 'd' | 'x' | 'X') { self.integer(address, false, verb) } else if matches!(verb, 'b' | 'o') { Err(self.cx.unsupported("an address in binary or octal")) } else { Ok(false) };
+        }
         if self.job.spec.go_syntax {
             self.write(format!("({})(", self.cx.type_name(ty)?));
             if pointer == 0 {
@@ -221,7 +218,7 @@ impl Printer<'_, '_> {
         let (types, field) = (self.cx.types, &self.cx.types.fields(owner)[at]);
         let is_exported = field.name.starts_with(char::is_uppercase);
         // Reflection has changed its mind about what lies behind an unexported embedded field.
-        let mut is_in_doubt = field.hidden;
+        let mut is_in_doubt = field.hidden && !types.named(owner).is_some_and(|named| matches!(named.package, "errors" | "fmt"));
         for inner in types.fields(field.ty).iter().filter(|_| field.embedded && !is_exported && item.exported) {
             is_in_doubt |= self.cx.text_methods(inner.ty)?.text.is_some();
         }
@@ -266,9 +263,9 @@ impl Printer<'_, '_> {
             return Err(self.cx.undecidable("before Go 1.12 fmt prints a map in random order", "print it key by key"));
         }
         self.cx.borrow(8 * (len * (4 + ty.key_cells + ty.value_cells)) as u64)?;
-        let entries: Vec<_> = self.cx.map_entries(&ty, map).collect();
-        let order = merging::stable_order(len, |a, b| Ok(self.cx.key_order(ty.key, entries[a], entries[b])?.is_lt()))?;
-        let cells = order.into_iter().flat_map(|at| entries[at as usize]).copied().collect();
-        self.open(&name, ["map[", "]"], len as u64, Item { cells, ..item })
+        let mut entries: Vec<_> = self.cx.map_entries(&ty, map).collect();
+        self.cx.sort_by(&mut entries, &|a, b| self.cx.key_order(ty.key, a, b))?;
+        let cells = entries.into_iter().flatten().copied().collect();
+self.open(&name, ["map[", "]"], len as u64, Item { cells, ..item })
     }
 }

@@ -6,6 +6,8 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use rustc_hash::{FxHashMap, FxHasher};
 
+use crate::diagnostic::Span;
+
 pub(super) const PAGE: usize = 512;
 
 #[derive(Default, Clone)]
@@ -19,6 +21,15 @@ pub(in crate::go::eval) enum Cells {
     /// A large array that is barely touched, which costs real Go nothing either.
     Sparse(Box<Sparse>),
     Map(Box<Table>),
+/// An array that nothing can read until it is sorted.
+Shuffled(Box<Shuffled>), }
+
+#[derive(Clone)]
+pub(in crate::go::eval) struct Shuffled {
+pub(super) cells: Cells,
+/// Those that are in the order of the range over a map at `span`.
+pub(super) range: Range<usize>,
+pub(super) span: Span,
 }
 
 #[derive(Clone)]
@@ -76,7 +87,7 @@ impl Cells {
             Self::Words(words) => words.len(),
             Self::Bytes(bytes) => bytes.len(),
             Self::Sparse(sparse) => sparse.len,
-            Self::Free | Self::Map(_) => 0,
+            Self::Free | Self::Map(_) | Self::Shuffled(_) => 0,
         }
     }
 
@@ -84,6 +95,7 @@ impl Cells {
     pub(super) fn bytes(&self) -> u64 {
         (match self {
             Self::Free => 0,
+Self::Shuffled(shuffled) => return shuffled.cells.bytes(),
             Self::Words(words) => 8 * words.len(),
             Self::Bytes(bytes) => bytes.len(),
             Self::Sparse(sparse) => (8 * PAGE + 32) * sparse.pages.len(),
@@ -148,7 +160,7 @@ impl Cells {
             Self::Sparse(sparse) => pieces(range).for_each(|(page, within)| {
                 sparse.pages.get_mut(&page).into_iter().for_each(|page| page[within.clone()].fill(0))
             }),
-            Self::Free | Self::Map(_) => unreachable!("it has no cells"),
+            Self::Free | Self::Map(_) | Self::Shuffled(_) => unreachable!("it has no cells"),
         }
     }
 
@@ -158,7 +170,8 @@ impl Cells {
             Self::Words(words) => words.iter().for_each(visit),
             Self::Sparse(sparse) => sparse.pages.values().flat_map(|page| &**page).for_each(visit),
             Self::Map(table) => table.cells.iter().for_each(visit),
-            Self::Free | Self::Bytes(_) => {}
+            Self::Shuffled(shuffled) => shuffled.cells.each_word(visit),
+Self::Free | Self::Bytes(_) => {}
         }
     }
 }

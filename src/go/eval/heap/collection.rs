@@ -22,7 +22,7 @@ impl Heap {
         };
         roots.into_iter().for_each(|root| visit(root, &mut waiting));
         while let Some(number) = waiting.pop() {
-            if self.objects[number].holds_pointers {
+            if self.objects[number].holds_pointers || self.is_unsafe {
                 self.objects[number].cells.each_word(|cell| visit(*cell, &mut waiting));
             }
         }

@@ -1,7 +1,7 @@
 //! The objects that pointers lead to. It counts the bytes that it moves, so that no caller can forget to pay for them.
 
 mod cells;
-mod collection;
+mod collection; mod faults;
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use self::cells::PAGE;
 pub(super) use self::cells::{Cells, Table, copy_cells};
+pub(super) use self::faults::{ALARM, Fault};
 use super::{Value, prices};
 pub(super) use crate::go::code::Pointer;
 use crate::go::code::{FIRST_STATIC, POINTER_TAG};
@@ -45,6 +46,8 @@ pub(super) struct Object {
     pub(super) count: u64,
     pub(super) residence: Residence,
     pub(super) holds_pointers: bool,
+/// Whether it is the bytes of a string, which real Go may share or protect.
+pub(super) is_text: bool,
     /// How many objects were made before it.
     pub(super) birth: u64,
 }
@@ -99,11 +102,17 @@ pub(super) struct Heap {
     owed: Cell<u64>,
     /// Whether it had to keep an array sparse for lack of `room`.
     pub(super) is_cramped: bool,
-}
+/// Whether the program may hold any pointer as any type.
+is_unsafe: bool,
+/// Whether every write is to leave the inner loop.
+is_wary: bool,
+fault: Cell<Option<Fault>>,
+/// What real Go has allocated since counting began, while that is known.
+allocations: Cell<Option<u64>>, }
 
 impl Heap {
-    pub(super) fn new(observed: bool, room: u64) -> Self {
-        let (bytes, untouched, births, watched_before, disturbed, journal, owed, is_cramped) = Default::default();
+    pub(super) fn new(observed: bool, room: u64, is_unsafe: bool) -> Self {
+        let (bytes, untouched, births, watched_before, disturbed, journal, owed, is_cramped, is_wary, fault, allocations) = Default::default();
         let (next_collection, next_untouched, changes) =
             (collection::FIRST_COLLECTION, limits::MEMORY_BYTES / 8, observed.then(Vec::new));
         let (objects, free, guarded_before) = (Vec::with_capacity(32), Vec::new(), 0);
@@ -121,9 +130,7 @@ impl Heap {
             disturbed,
             journal,
             changes,
-            owed,
-            is_cramped,
-        };
+            owed, is_cramped, is_unsafe, is_wary, fault, allocations };
         let first: [_; FIRST_STATIC] = [Cells::Free, Cells::Bytes(Vec::new())];
         first.into_iter().for_each(|cells| _ = heap.add(cells, Type::BYTE, 0, false, Residence::Unknown));
         heap.guard();
@@ -132,10 +139,21 @@ impl Heap {
 
     fn guard(&mut self) {
         let journalled = self.journal.as_ref().map_or(0, |journal| journal.births);
-        self.guarded_before = if self.changes.is_some() { u64::MAX } else { self.watched_before.max(journalled) };
+        self.guarded_before = if self.changes.is_some() || self.is_unsafe || self.is_wary { u64::MAX } else { self.watched_before.max(journalled) };
     }
 
-    fn owe(&self, steps: u64) {
+    pub(super) fn be_wary(&mut self, is_wary: bool) { self.is_wary = is_wary; self.guard(); }
+
+pub(super) fn doubt_allocations(&self) { self.allocations.set(None); }
+
+pub(super) fn is_counting(&self) -> bool { self.allocations.get().is_some() }
+
+/// Gives the count so far, unless it is in doubt.
+pub(super) fn count_allocations(&self, start: bool) -> Option<u64> { if start { self.allocations.set(Some(0)); } self.allocations.get() }
+
+pub(super) fn mark_text(&mut self, bytes: Pointer, is_text: bool) { self.objects[object_of(bytes)].is_text = is_text; }
+
+fn owe(&self, steps: u64) {
         self.owed.set(self.owed.get() + steps);
     }
 
@@ -151,11 +169,12 @@ impl Heap {
         holds_pointers: bool,
         residence: Residence,
     ) -> Pointer {
-        let object = Object { cells, element, count, residence, holds_pointers, birth: self.births };
+        let object = Object { cells, element, count, residence, holds_pointers, is_text: false, birth: self.births };
         let (bytes, untouched) = object.charge();
         (self.bytes, self.untouched, self.births) = (self.bytes + bytes, self.untouched + untouched, self.births + 1);
         self.owe(prices::OBJECT + prices::fresh(bytes));
-        let number = self.free.pop().unwrap_or(self.objects.len());
+        self.allocations.set(self.allocations.get().filter(|_| residence != Residence::Unknown).map(|count| count + u64::from(residence == Residence::Heap)));
+let number = self.free.pop().unwrap_or(self.objects.len());
         match self.objects.get_mut(number) {
             Some(free) => *free = object,
             None => self.objects.push(object),
@@ -172,7 +191,10 @@ impl Heap {
         &self.objects[object_of(pointer)]
     }
 
-    /// Keeps the count of bytes.
+    /// Whether the cell is a pointer to an object.
+pub(super) fn holds(&self, cell: u64) -> bool { cell & 0xFF << 56 == POINTER_TAG && (1..self.objects.len()).contains(&object_of(cell)) }
+
+/// Keeps the count of bytes.
     fn change<T>(&mut self, number: usize, change: impl FnOnce(&mut Object) -> T) -> T {
         let before = self.objects[number].charge();
         let changed = change(&mut self.objects[number]);
@@ -184,7 +206,8 @@ impl Heap {
 
     pub(super) fn write<T>(&mut self, pointer: Pointer, write: impl FnOnce(&mut Object) -> T) -> T {
         let (number, object) = (object_of(pointer), &self.objects[object_of(pointer)]);
-        self.disturbed |= object.birth < self.watched_before;
+        if object.is_text && self.is_unsafe { self.fail(Fault::Text); }
+self.disturbed |= object.birth < self.watched_before;
         if let Some(journal) = self
             .journal
             .as_mut()
@@ -296,8 +319,7 @@ impl Heap {
     pub(super) fn load(&self, from: Pointer, into: &mut [u64]) {
         self.owe(prices::ACCESS + prices::moved(8 * into.len() as u64));
         if !into.is_empty() && !self.load_plain(from, into) {
-            self.object(from).cells.load(offset_of(from), into);
-        }
+if self.reaches(from, into.len() as u64) { self.object(from).cells.load(offset_of(from), into) } else { into.fill(0) } }
     }
 
     #[inline(always)]
@@ -332,16 +354,14 @@ impl Heap {
     #[inline]
     pub(super) fn store(&mut self, to: Pointer, value: &[u64]) {
         self.owe(prices::ACCESS + prices::moved(8 * value.len() as u64));
-        if !value.is_empty() && !self.store_plain(to, value) {
+        if !value.is_empty() && !self.store_plain(to, value) && self.reaches(to, value.len() as u64) {
             self.write(to, |object| object.cells.store(offset_of(to), value));
             self.note(|| Change::Wrote(to, value.len() as u64));
         }
     }
 
     pub(super) fn store_bytes(&mut self, to: Pointer, text: &[u8]) {
-        if text.is_empty() {
-            return;
-        }
+        if text.is_empty() || !self.reaches(to, text.len() as u64) { return; }
         self.owe(prices::ACCESS + prices::moved(text.len() as u64));
         if let Some(Cells::Bytes(bytes)) = self.unguarded(to) {
             return bytes[span_of(to, text.len() as u64)].copy_from_slice(text);
@@ -370,8 +390,7 @@ impl Heap {
     }
 
     pub(super) fn clear(&mut self, to: Pointer, cells: u64) {
-        if cells > 0 {
-            self.pay_for(to, cells);
+        if cells > 0 && self.reaches(to, cells) { self.pay_for(to, cells);
             self.write(to, |object| object.cells.clear(span_of(to, cells)));
             self.note(|| Change::Wrote(to, cells));
         }
@@ -380,10 +399,7 @@ impl Heap {
     /// The ranges may overlap. `moved` is for a slice that goes to a new array.
     pub(super) fn copy(&mut self, to: Pointer, from: Pointer, cells: u64, moved: bool) {
         self.note(|| Change::Copied { to, from, cells, moved });
-        if cells == 0 {
-            return;
-        }
-        self.pay_for(from, cells);
+        if cells == 0 || !self.reaches(from, cells) || !self.reaches(to, cells) { return; } self.pay_for(from, cells);
         if self.object(to).birth < self.guarded_before {
             self.write(to, |_| {});
         }

@@ -1,19 +1,34 @@
 //! Packages `math` and `cmp`.
 
+use super::slices::element;
 use super::{Arguments, Given, Rows};
-use crate::go::eval::Flow;
+use crate::go::eval::{Flow, Value};
 use crate::go::eval::context::Context;
 use crate::go::syntax::BinaryOp;
 use crate::go::types::Type;
 
 pub(super) const ROWS: Rows = &[
     ("cmp.Compare", |cx, args| args.give(cx.compare(args.ty(0), args.cells(0), args.cells(1))?)),
+    ("cmp.Less", |cx, args| args.give(cx.compare(args.ty(0), args.cells(0), args.cells(1))?.is_lt())),
+    ("cmp.Or", first_set),
     ("math.Abs", |_, args| args.give(args.float(0).abs())),
     ("math.Ceil", |_, args| args.give(args.float(0).ceil())),
     ("math.Floor", |_, args| args.give(args.float(0).floor())),
     ("math.Max", |cx, args| extreme(cx, args, BinaryOp::Gt, f64::INFINITY)),
     ("math.Min", |cx, args| extreme(cx, args, BinaryOp::Lt, f64::NEG_INFINITY)),
     ("math.Round", |_, args| args.give(args.float(0).round())),
+    ("math.RoundToEven", |_, args| args.give(args.float(0).round_ties_even())),
+    ("math.Trunc", |_, args| args.give(args.float(0).trunc())),
+    ("math.Mod", |_, args| args.give(args.float(0) % args.float(1))),
+    ("math.Copysign", |cx, args| args.give(args.float(0).copysign(no_nan(cx, args.float(1))?))),
+    ("math.Signbit", |cx, args| args.give(no_nan(cx, args.float(0))?.is_sign_negative())),
+    ("math.Float64bits", |cx, args| args.give(no_nan(cx, args.float(0))?)),
+    ("math.Float64frombits", |_, args| args.give(args.cells(0)[0])),
+    ("math.Inf", |_, args| args.give(f64::INFINITY.copysign(args.int(0) as f64))),
+    ("math.IsInf", |_, args| args.give(args.float(0).is_infinite() && args.float(0) * args.int(1) as f64 != f64::NEG_INFINITY)),
+    ("math.NaN", |_, args| args.give(f64::NAN)),
+    ("math.IsNaN", |_, args| args.give(args.float(0).is_nan())),
+    ("math.Pow", power),
     ("math.Sqrt", |_, args| args.give(args.float(0).sqrt())),
 ];
 
@@ -24,4 +39,40 @@ fn extreme(cx: &Context<'_>, args: Arguments<'_>, op: BinaryOp, furthest: f64) -
         return Err(cx.unsupported(format_args!("{} of NaN and an infinity", args.path())));
     }
     args.give(cx.extreme(op, Type::FLOAT64, args.cells(0), args.cells(1))?[0])
+}
+
+fn no_nan(cx: &Context<'_>, value: f64) -> Flow<f64> {
+    if value.is_nan() { Err(cx.undecidable("the bits of a NaN are left to the processor", "test it with math.IsNaN")) } else { Ok(value) }
+}
+
+/// Go multiplies step by step, so its result is known where no step rounds.
+fn power(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (base, exponent) = (args.float(0), args.float(1));
+    let whole = |value: f64| Some(value as i64).filter(|whole| *whole as f64 == value && whole.unsigned_abs() < 1 << 53);
+    let exact = |(base, exponent): (i64, i64)| {
+        let (twos, times) = (base.trailing_zeros() % 64, u32::try_from(exponent.unsigned_abs()).ok().filter(|times| *times <= 1000)?);
+        let odd = (base >> twos).checked_pow(times).filter(|odd| odd.unsigned_abs() < 1 << 53 && twos * times <= 900 + 100 * u32::from(odd.abs() == 1))?;
+        let product = odd as f64 * f64::from_bits(u64::from(1023 + twos * times) << 52);
+        Some(if exponent < 0 { 1.0 / product } else { product })
+    };
+    let result = match exponent {
+        0.0 => Some(1.0),
+        1.0 => Some(base),
+        0.5 if base > 0.0 => Some(base.sqrt()),
+        2.0 if (base * base).is_normal() => Some(base * base),
+        _ => whole(base).filter(|_| base.to_bits() != (-0f64).to_bits()).zip(whole(exponent)).and_then(exact),
+    };
+    args.give(result.ok_or_else(|| cx.unsupported("math.Pow with a result that it has to round, other than a square or a square root"))?)
+}
+
+fn first_set(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (item, list) = (args.item(cx, 0), args.slice(0));
+    let zero = Value::from_elem(0, item.cells as usize);
+    for at in 0..list.len {
+        let value = element(cx, list, at, item)?;
+        if !cx.equal(item.ty, &value, &zero)? {
+            return args.give(value);
+        }
+    }
+    args.give(zero)
 }

@@ -1,8 +1,15 @@
 //! The library functions that are written in Rust. Each is one row, which gives its path and what it does.
 
-mod builder;
+mod buffers;
+mod json;
+mod maps;
 mod math;
+mod model;
+mod parsing;
+mod pieces;
 mod printing;
+mod reflect;
+mod runes;
 mod slices;
 mod sorting;
 mod strconv;
@@ -24,16 +31,27 @@ pub(super) type Native = fn(&mut Context<'_>, Arguments<'_>) -> Flow<Given>;
 /// Several paths may share a row, with spaces between them.
 type Rows = &'static [(&'static str, Native)];
 
-const TABLES: [Rows; 7] =
-    [builder::ROWS, math::ROWS, printing::ROWS, slices::ROWS, sorting::ROWS, strconv::ROWS, text::ROWS];
+const TABLES: [Rows; 14] = [buffers::ROWS, json::ROWS, maps::ROWS, math::ROWS, model::ROWS, parsing::ROWS, pieces::ROWS, printing::ROWS, reflect::ROWS, runes::ROWS, slices::ROWS, sorting::ROWS, strconv::ROWS, text::ROWS];
 
-pub(super) fn all() -> impl Iterator<Item = (&'static str, Native)> {
+pub(in crate::go) fn all_paths() -> impl Iterator<Item = &'static str> {
+ all().map(|row| row.0)
+}
+
+fn all() -> impl Iterator<Item = (&'static str, Native)> {
     TABLES.into_iter().flatten().flat_map(|(paths, native)| paths.split(' ').map(|path| (path, *native)))
 }
 
 pub(super) fn named(path: &str) -> Native {
     static BY_PATH: LazyLock<FxHashMap<&str, Native>> = LazyLock::new(|| all().collect());
     *BY_PATH.get(path).unwrap_or_else(|| panic!("{path} has no row"))
+}
+
+/// Whether the real function makes nothing on the heap but the arrays and strings that ours does.
+pub(super) fn allocates_as_modelled(path: &str) -> bool {
+let (package, name) = path.split_once('.').expect("a path has a package");
+let starts = ["Builder.", "Buffer.", "Index", "LastIndex", "Contains", "Has", "Trim", "Cut", "Equal", "Compare", "Count", "Split", "Clone", "Repeat", "Append"];
+matches!(package, "slices" | "cmp" | "math" | "unicode" | "utf8" | "model") || name == "KeepAlive"
+|| matches!(package, "strings" | "bytes" | "strconv") && starts.iter().any(|start| name.starts_with(start)) && name != "AppendFloat"
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +97,16 @@ impl<'c> Arguments<'c> {
         Ok(None)
     }
 
+    /// Whether it is a string, as opposed to a slice of bytes.
+    fn is_string(self, cx: &Context<'_>, at: usize) -> bool {
+        cx.types.shape(self.ty(at)).is_string()
+    }
+
+    /// `None` if the number is no character.
+    fn rune(self, at: usize) -> Option<char> {
+        u32::try_from(self.int(at)).ok().and_then(char::from_u32)
+    }
+
     fn path(self) -> &'static str {
         self.signature.routine.path
     }
@@ -119,6 +147,7 @@ results! {
     usize: |value| [value as u64];
     f64: |value| [value.to_bits()];
     [u64; 2]: |cells| cells;
+    char: |rune| [rune.into()];
     Slice: |slice| slice.cells();
     Value: |value| value;
     // An index, or -1.
@@ -134,3 +163,11 @@ impl<A: Results, B: Results> Results for (A, B) {
 
 /// A nil error.
 const NIL: [u64; 2] = [0, 0];
+
+/// A function's own new slice of these bytes, from `make` or, if it is `appended`, from appending them to nothing.
+fn new_bytes(cx: &mut Context<'_>, bytes: &[u8], appended: bool) -> Flow<Slice> {
+    let (item, len) = (Item::of(Type::BYTE, cx.types), bytes.len() as u64);
+    let slice = if appended { cx.extend(item, Slice::default(), len)? } else { Slice { array: cx.library_array(item, len)?, len, cap: len } };
+    cx.heap.store_bytes(slice.array, bytes);
+    Ok(slice)
+}

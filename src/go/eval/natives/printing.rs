@@ -1,4 +1,4 @@
-//! Packages `fmt` and `errors`.
+//! Package `fmt`.
 
 use super::{Arguments, Given, Rows, start};
 use crate::go::eval::Flow;
@@ -13,14 +13,16 @@ pub(super) const ROWS: Rows = &[
     ("fmt.Sprint", |cx, args| print(cx, args, false, Destination::String)),
     ("fmt.Sprintln", |cx, args| print(cx, args, true, Destination::String)),
     ("fmt.Sprintf", |cx, args| format(cx, args, Destination::String)),
-    ("fmt.Errorf", |cx, args| format(cx, args, Destination::Error)),
-    ("errors.New", |cx, args| args.give(cx.new_error(cx.text(args.cells(0))?.into_owned())?)),
-    ("errors.errorString.Error", |cx, args| args.give(cx.heap.read(args.cells(0)[0], 2))),
+    ("fmt.Append", |cx, args| print(cx, args, false, Destination::Bytes(args.slice(0)))),
+    ("fmt.Appendln", |cx, args| print(cx, args, true, Destination::Bytes(args.slice(0)))),
+    ("fmt.Appendf", |cx, args| format(cx, args, Destination::Bytes(args.slice(0)))),
+    ("model.wrapping", |cx, args| format(cx, args, Destination::Wrapping)),
 ];
 
 /// The last argument.
 fn operands(cx: &Context<'_>, args: Arguments<'_>) -> Flow<Vec<Interface>> {
     let list = args.slice(args.signature.params.len() - 1);
+    
     cx.borrow(256 * (1 + list.len))?;
     Ok(cx.heap.read(list.array, 2 * list.len as usize).chunks(2).map(|pair| [pair[0], pair[1]]).collect())
 }

@@ -12,6 +12,7 @@ use crate::runtime::Feature;
 pub(super) const ROWS: Rows = &[
     ("slices.Clip", |_, args| args.give(Slice { cap: args.slice(0).len, ..args.slice(0) })),
     ("slices.Clone", clone),
+("bytes.Clone", |cx, args| args.give(append_all(cx, args.item(cx, 0), Slice { array: if args.slice(0).array == 0 { 0 } else { ZERO_BASE }, len: 0, cap: 0 }, args.slice(0))?)),
     ("slices.Grow", |cx, args| args.give(grow(cx, args.item(cx, 0), args.slice(0), args.int(1))?)),
     ("slices.Concat", concat),
     ("slices.Insert", |cx, args| insert(cx, args, args.slice(2))),
@@ -25,7 +26,7 @@ pub(super) const ROWS: Rows = &[
     ("slices.Compare", compare),
     ("slices.Max", |cx, args| extreme(cx, args, BinaryOp::Gt)),
     ("slices.Min", |cx, args| extreme(cx, args, BinaryOp::Lt)),
-    ("slices.IsSorted sort.IntsAreSorted sort.StringsAreSorted", is_sorted),
+    ("slices.IsSorted sort.Float64sAreSorted sort.IntsAreSorted sort.StringsAreSorted", is_sorted),
     ("slices.BinarySearch", |cx, args| args.give(search(cx, args)?)),
     ("sort.SearchInts sort.SearchStrings", |cx, args| args.give(search(cx, args)?.0)),
 ];
@@ -86,24 +87,28 @@ fn concat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 fn insert(cx: &mut Context<'_>, args: Arguments<'_>, values: Slice) -> Flow<Given> {
     let (item, slice, at) = (args.item(cx, 0), args.slice(0), args.int(1));
     if cx.target.has(Feature::CheckedEdits) {
-        cx.cut(slice, at, slice.len as i64, None, item)?;
+        cx.cut(slice, at, slice.len as i64, None, item.cells)?;
     } else if values.len == 0 {
         return args.give(slice);
     } else if at as u64 > slice.len {
-        return Err(cx.unsupported("slices.Insert past the length in Go 1.21"));
+        // It fails in whichever slicing it comes to first.
+        let fits = slice.len + values.len <= slice.cap;
+        let (low, high) = if fits { (at.wrapping_add(values.len as i64), (slice.len + values.len) as i64) } else { (0, at) };
+        cx.cut(slice, low, high, None, item.cells)?;
+        return Err(cx.unsupported("this slices.Insert past the length in Go 1.21"));
     }
     splice(cx, args, [at as u64; 2], values, Feature::ClearedTails)
 }
 
 fn delete(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let (item, slice) = (args.item(cx, 0), args.slice(0));
-    cx.cut(slice, args.int(1), args.int(2), cx.target.has(Feature::CheckedEdits).then_some(slice.len as i64), item)?;
+    cx.cut(slice, args.int(1), args.int(2), cx.target.has(Feature::CheckedEdits).then_some(slice.len as i64), item.cells)?;
     splice(cx, args, [1, 2].map(|at| args.int(at) as u64), Slice::default(), Feature::ClearedTails)
 }
 
 fn replace(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let (item, slice) = (args.item(cx, 0), args.slice(0));
-    cx.cut(slice, args.int(1), args.int(2), None, item)?;
+    cx.cut(slice, args.int(1), args.int(2), None, item.cells)?;
     if args.int(1) == args.int(2) {
         return insert(cx, args, args.slice(3));
     }
@@ -121,7 +126,7 @@ fn splice(
 ) -> Flow<Given> {
     let (item, slice) = (args.item(cx, 0), args.slice(0));
     let cells = |count: u64| count * u64::from(item.cells);
-    cx.cut(slice, end as i64, slice.len as i64, None, item)?;
+    cx.cut(slice, end as i64, slice.len as i64, None, item.cells)?;
     // The values may lie in the part that is about to shift.
     cx.borrow(8 * cells(values.len))?;
     let (inserted, kept) = (cx.heap.read(values.array, cells(values.len) as usize), slice.len - end);

@@ -1,19 +1,26 @@
-//! Package `strconv`.
+//! The functions of `strconv` that give text. Those that append do so in the pieces that Go does, which decides the capacity.
 
-use super::{Arguments, Given, NIL, Rows};
+use super::{Arguments, Given, Rows};
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::{float_text, quoted};
+use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, prices};
+use crate::runtime::Feature;
 
 pub(super) const ROWS: Rows = &[
     ("strconv.Itoa", |cx, args| text(cx, args, itoa::Buffer::new().format(args.int(0)).to_owned())),
     ("strconv.FormatBool", |cx, args| text(cx, args, (args.int(0) == 1).to_string())),
-    ("strconv.FormatInt", format_int),
-    ("strconv.FormatFloat", format_float),
-    ("strconv.Quote", |cx, args| {
-        quoted(cx, &cx.text(args.cells(0))?.into_owned()).and_then(|quoted| args.give(cx.new_string(quoted)?))
-    }),
-    ("strconv.Atoi", parse_integer),
+    ("strconv.FormatInt strconv.FormatUint", |cx, args| integer(cx, args, 0).and_then(|digits| text(cx, args, digits))),
+    ("strconv.FormatFloat", |cx, args| float(cx, args, 0).and_then(|digits| text(cx, args, digits))),
+    ("strconv.Quote strconv.QuoteToASCII strconv.QuoteRune strconv.QuoteRuneToASCII", |cx, args| quote(cx, args, 0).and_then(|quoted| text(cx, args, quoted))),
+    ("strconv.AppendBool", |cx, args| append(cx, args, args.slice(0), [&*(args.int(1) == 1).to_string()])),
+    ("strconv.AppendInt strconv.AppendUint", |cx, args| {
+let number = integer(cx, args, 1)?;
+let (sign, digits) = number.split_at((number.starts_with('-') && cx.target.has(Feature::SignFirst)).into());
+append(cx, args, args.slice(0), [sign, digits])
+}),
+    ("strconv.AppendFloat", append_float),
+    ("strconv.AppendQuote strconv.AppendQuoteToASCII strconv.AppendQuoteRune strconv.AppendQuoteRuneToASCII", append_quoted),
 ];
 
 fn text(cx: &mut Context<'_>, args: Arguments<'_>, text: String) -> Flow<Given> {
@@ -21,37 +28,61 @@ fn text(cx: &mut Context<'_>, args: Arguments<'_>, text: String) -> Flow<Given> 
     args.give(cx.new_string(text.into_bytes())?)
 }
 
-fn format_int(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
-    if !(2..=36).contains(&args.int(1)) {
-        return Err(cx.unsupported("strconv.FormatInt with these arguments"));
-    }
-    text(cx, args, num_bigint::BigInt::from(args.int(0)).to_str_radix(args.int(1) as u32))
+fn append<'t>(cx: &mut Context<'_>, args: Arguments<'_>, start: Slice, pieces: impl IntoIterator<Item = &'t str>) -> Flow<Given> {
+    args.give(pieces.into_iter().try_fold(start, |slice, piece| cx.spend(prices::LIBRARY_CALL).and_then(|()| cx.append_bytes(slice, piece.as_bytes())))?)
 }
 
-fn format_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
-    if !(b"eEfgG".contains(&(args.int(1) as u8)) && args.int(2) < 1000 && matches!(args.int(3), 32 | 64)) {
-        return Err(cx.unsupported("strconv.FormatFloat with these arguments"));
-    }
-    let value = if args.int(3) == 32 { f64::from(args.float(0) as f32) } else { args.float(0) };
-    cx.spend(prices::float_digits(24 + args.int(2).max(0) as usize))?;
-    text(
-        cx,
-        args,
-        float_text(value, args.int(3) as u8, char::from(args.int(1) as u8), usize::try_from(args.int(2)).ok()),
-    )
+fn characters(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(|_| true)
 }
 
-fn parse_integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
-    let text = cx.text(args.cells(0))?.into_owned();
-    let digits = text.strip_prefix(b"+").or(text.strip_prefix(b"-")).unwrap_or(&text);
-    if digits.iter().take(64).take_while(|byte| byte.is_ascii_digit()).count()
-        > 2 * cx.target.arch().word() as usize + 1
-    {
-        return Err(cx.unsupported("strconv.Atoi on a number that may overflow"));
+/// The number is the argument at `first`, and its base the next.
+fn integer(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> {
+    let number = if args.path().ends_with("Uint") { i128::from(args.cells(first)[0]) } else { i128::from(args.int(first)) };
+    match args.int(first + 1) {
+        10 => Ok(itoa::Buffer::new().format(number).to_owned()),
+        base @ 2..=36 => cx.spend(4 * prices::FORMATTED).map(|()| num_bigint::BigInt::from(number).to_str_radix(base as u32)),
+        _ => Err(cx.unsupported("a base outside 2 to 36")),
     }
-    if let Some(number) = str::from_utf8(&text).ok().and_then(|text| text.parse::<i64>().ok()) {
-        return args.give((number, NIL));
+}
+
+fn float(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> {
+    let (value, [format, precision, bits]) = (args.float(first), [1, 2, 3].map(|at| args.int(first + at)));
+    if !(b"eEfgG".contains(&(format as u8)) && precision < 1000 && matches!(bits, 32 | 64)) {
+        return Err(cx.unsupported(format_args!("{} with these arguments", args.path())));
     }
-    let message = [b"strconv.Atoi: parsing ".to_vec(), quoted(cx, &text)?, b": invalid syntax".to_vec()];
-    args.give((0u64, cx.new_error(message.concat())?))
+    let text = float_text(if bits == 32 { f64::from(value as f32) } else { value }, bits as u8, char::from(format as u8), usize::try_from(precision).ok());
+    cx.spend(prices::float_digits(text.len() + precision.max(0) as usize)).map(|()| text)
+}
+
+/// All goes in byte by byte, but for one run of significant digits and the digits of an exponent.
+fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let text = float(cx, args, 1)?;
+    let start = usize::from(text.starts_with('-'));
+    let (run, exponent) = match text.find(['e', 'E']) {
+        _ if text.ends_with(['f', 'N']) => (0..text.len(), text.len()),
+        Some(mark) => ((start + 2).min(mark)..text[..mark].trim_end_matches('0').len().max(start + 2).min(mark), mark + 2),
+        None if cx.target.has(Feature::BytewiseFloats) => (0..0, text.len()),
+        None => (start..text.trim_end_matches(['0', '.']).len().min(text.find('.').unwrap_or(text.len())).max(start), text.len()),
+    };
+    let pieces = characters(&text[..run.start]).chain([&text[run.clone()]]).chain(characters(&text[run.end..exponent]));
+    append(cx, args, args.slice(0), pieces.chain([&text[exponent..]]))
+}
+
+fn quote(cx: &mut Context<'_>, args: Arguments<'_>, at: usize) -> Flow<String> {
+    let (text, quote) = match args.is_string(cx, at) {
+        true => (cx.borrow(args.pair(at)[1]).and_then(|()| cx.text(args.cells(at)))?.into_owned(), '"'),
+        false => (args.rune(at).unwrap_or(char::REPLACEMENT_CHARACTER).to_string().into_bytes(), '\''),
+    };
+    quoted(cx, &text, quote, args.path().ends_with("ASCII"))
+}
+
+/// A character at a time. The first two bytes of an escape go in together too, which can't change a capacity.
+fn append_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (text, mut start) = (quote(cx, args, 1)?, args.slice(0));
+    cx.check_capacity(start.cap)?;
+    if args.is_string(cx, 1) && start.cap - start.len < args.pair(1)[1] && cx.target.has(Feature::QuotingPrepares) {
+        start = cx.regrow(start.header(), start, start.len + args.pair(1)[1] + 2, false, start.len)?;
+    }
+    append(cx, args, start, characters(&text))
 }

@@ -76,7 +76,7 @@ impl<'m, 'a> Scene<'m, 'a> {
                 for (field, offset) in fields
                     .iter()
                     .zip(types.offsets(ty))
-                    .filter(|(field, _)| !field.hidden && types.may_hold_array(field.ty))
+                    .filter(|(field, _)| (!field.hidden || &*field.name == "buf") && types.may_hold_array(field.ty))
                 {
                     self.visit(format!("{name}.{}", field.name), field.ty, address + offset.cells, depth + 1);
                 }
@@ -87,7 +87,10 @@ impl<'m, 'a> Scene<'m, 'a> {
     }
 
     fn slice(&mut self, name: String, element: Type, slice: Slice, depth: usize) {
-        let header = Header { len: slice.len, cap: slice.cap };
+        if self.cx.check_capacity(slice.cap).is_err() {
+return;
+}
+let header = Header { len: slice.len, cap: slice.cap };
         let refers = match self.array_around(slice.array, element).filter(|_| slice.cap > 0) {
             _ if slice.array == 0 => Refers::Nil,
             None => Refers::Nothing(header),

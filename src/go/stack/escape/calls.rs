@@ -30,7 +30,7 @@ impl Escapes {
             match routine.and_then(|routine| {
                 Facts::of(routine, library::works_on_pointers(tree, types, func, param), build.target)
             }) {
-                None if tree[func].native().is_none() => self.leaks.get(&func)?[param].clone(),
+                None if !tree[func].is_opaque() => self.leaks.get(&func)?[param].clone(),
                 _ if !types.layout(tree[tree[func].params[param]].ty).pointers => Leaks::new(),
                 Some(facts) => facts.leaks.iter().filter(|leak| leak.0 == param).map(|leak| (leak.1, leak.2)).collect(),
                 None => Leaks::from_slice(&[(Leak::Heap, 0)]),
@@ -61,7 +61,7 @@ impl Flows<'_> {
             Callee::Interface(_) | Callee::Constraint(_) => Callees::new(),
         };
         let is_pending =
-            |flows: &Self, func: FuncId| tree[func].native().is_none() && !flows.found.leaks.contains_key(&func);
+            |flows: &Self, func: FuncId| !tree[func].is_opaque() && !flows.found.leaks.contains_key(&func);
         for func in callees.iter().filter(|func| is_pending(self, **func)).copied().collect::<Callees>() {
             let flows =
                 results.iter().zip(&tree[func].results).filter(|(_, var)| self.types.layout(tree[**var].ty).pointers);
@@ -154,14 +154,14 @@ impl Flows<'_> {
             let sink = match builtin {
                 Builtin::Copy if at == 1 => self.copied_from(*arg),
                 Builtin::Copy | Builtin::Clear => MUTATOR,
-                Builtin::Panic => HEAP,
-                Builtin::Min | Builtin::Max | Builtin::SliceData => result,
+                Builtin::Send | Builtin::Offer if at == 1 => HEAP,
+Builtin::Panic => HEAP, Builtin::Min | Builtin::Max | Builtin::SliceData | Builtin::StringData | Builtin::SliceAt | Builtin::StringAt | Builtin::Advance => result,
                 Builtin::Len
                 | Builtin::Cap
                 | Builtin::Delete
                 | Builtin::Recover
                 | Builtin::Print
-                | Builtin::Println => NOWHERE,
+                | Builtin::Println | Builtin::Send | Builtin::Receive | Builtin::Close | Builtin::Select { .. } | Builtin::Offer | Builtin::Await { .. } | Builtin::RangeFault => NOWHERE,
             };
             self.expr(sink, *arg);
         }

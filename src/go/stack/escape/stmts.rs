@@ -72,7 +72,11 @@ impl Flows<'_> {
         let pairs = || targets.iter().zip(values).filter(|(_, value)| !dead.contains(value));
         let sinks: Sinks = pairs().map(|(target, _)| self.target(*target)).collect();
         for ((target, value), sink) in pairs().zip(&sinks) {
-            let is_ignored =
+            if tree.header_behind(*target, self.types).is_some() {
+self.address_in(HEAP, *value);
+continue;
+}
+let is_ignored =
                 is_self_assignment(tree, *target, *value) && self.trusts(Feature::GraphEscapeAnalysis, *value);
             self.expr(if is_ignored { NOWHERE } else { *sink }, *value);
         }

@@ -30,7 +30,9 @@ pub(super) struct Inlining {
     pub(super) native_calls: FxHashSet<ExprId>,
     /// For an expression that inlining made: the one that it is a copy of, and the call that it came with.
     copies: FxHashMap<ExprId, (ExprId, ExprId)>,
-    pub(super) costs: FxHashMap<FuncId, Cost>,
+    /// For the copies of a library function's own appends and makes: the author's call that brought them.
+pub(super) asked_at: FxHashMap<ExprId, Span>,
+pub(super) costs: FxHashMap<FuncId, Cost>,
 }
 
 impl Inlining {
@@ -264,14 +266,16 @@ impl Inliner<'_> {
         if verdict == Verdict::Never || verdict == Verdict::Unsure && !self.outlook.hopes(span) {
             return Ok(false);
         }
-        if self.tree[target.func].native().is_some() {
+        if self.tree[target.func].is_opaque() {
             self.found.native_calls.insert(call.expr);
             return Ok(false);
         }
         if self.tree.nodes() > 4 * limits::CODE_NODES {
             return Err(Kind::Limit.at(span, "the program is too large once its calls are inlined"));
         }
-        let body = self.expand(call.expr, target.func);
+        let around = std::iter::successors(call.within, |at| self.enclosing[*at].within).map(|at| self.enclosing[at].span);
+let asked_at = self.tree[target.func].routine().and([span].into_iter().chain(around).find(|span| *span != Span::default()));
+let body = self.expand(call.expr, target.func, asked_at);
         self.enclosing.push(Enclosing { callee: target.func, span, within: call.within });
         self.collect(func, body.into(), Some(self.enclosing.len() - 1));
         Ok(true)

@@ -50,7 +50,7 @@ impl Inliner<'_> {
                 size.cost = Cost::PROHIBITIVE;
             } else if let Some(facts) = self.facts(func) {
                 size.cost = self.recorded_cost(func, &facts);
-            } else if function.native().is_some() {
+            } else if function.is_opaque() {
                 size.cost = Cost::PROHIBITIVE;
             }
             self.state(func).size = Some(size);
@@ -116,7 +116,7 @@ impl Inliner<'_> {
     pub(super) fn judge(&mut self, target: Target, big: Verdict, called_once: bool) -> (Cost, Verdict) {
         let function = &self.tree[target.func];
         let is_literal = function.is_literal();
-        if is_literal || function.native().is_some() {
+        if is_literal || function.is_opaque() {
             self.measure(target.func);
         }
         let Some(Size { cost, .. }) = self.state(target.func).size else { return (Cost::PROHIBITIVE, Verdict::Never) };

@@ -19,7 +19,7 @@ impl Orderer<'_> {
 
     pub(super) fn has_effect(&self, node: Node) -> bool {
         self.tree.any(node, &|part| match part.kind {
-            ExprKind::Builtin { builtin, .. } => matches!(builtin, Builtin::Copy | Builtin::Recover),
+            ExprKind::Builtin { builtin, .. } => matches!(builtin, Builtin::Copy | Builtin::Recover | Builtin::Receive),
             ExprKind::Call { .. } | ExprKind::Inlined { .. } | ExprKind::Append { .. } | ExprKind::Sequence { .. } => {
                 true
             }
@@ -59,7 +59,12 @@ impl Orderer<'_> {
                 self.operands(id);
                 to_name || !self.has_effects && self.tree[args[0]].var().is_some()
             }
-            ExprKind::Builtin { builtin: Builtin::SliceData, .. } => {
+            ExprKind::Builtin { builtin: builtin @ Builtin::Offer, mut args } => {
+args.iter_mut().for_each(|arg| { *arg = self.expr(*arg); *arg = self.copy(*arg) });
+self.tree[id].kind = ExprKind::Builtin { builtin, args };
+true
+}
+ExprKind::Builtin { builtin: Builtin::SliceData | Builtin::StringData | Builtin::SliceAt | Builtin::StringAt | Builtin::Advance | Builtin::Await { .. }, .. } => {
                 self.operands(id);
                 true
             }

@@ -1,19 +1,19 @@
-//! Asks real compilers what each library function costs to call and where its arguments go.
-//!
-//! Takes the GOROOTs as arguments, and prints `src/go/library/facts.txt`.
+//! Asks real toolchains for each library function's signature and first release, what it costs to call, and where its
+//! arguments go. Takes the GOROOTs as arguments, and writes `declarations.txt` and `facts.txt` in `src/go/library`.
 
-#[path = "../src/go/library/routines.rs"]
-mod routines;
+mod declarations;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use regex::Regex;
-use routines::{ROUTINES, Routine};
+use rayon::prelude::*;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+use self::declarations::{Signature, import_path};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const ARCHES: [&str; 5] = ["amd64", "arm64", "386", "arm", "wasm"];
 const FIRST_WITH_WASM: u8 = 11;
@@ -31,28 +31,36 @@ struct Probe {
 }
 
 fn main() -> Result<()> {
+    let (paths, mut declared, mut questions) = (mdbook_slicegrow::oracle::library_paths(), BTreeMap::new(), Vec::new());
+    for root in std::env::args().skip(1).map(PathBuf::from) {
+        let version = String::from_utf8(go(&root).arg("version").output()?.stdout)?;
+        let minor: u8 = version.split(['.', ' ']).nth(3).ok_or("no version")?.parse()?;
+        let signatures = declarations::read(&root, &paths)?;
+        signatures.iter().for_each(|(path, signature)| declared.entry(*path).or_insert_with(BTreeMap::new).extend([(minor, signature.clone())]));
+        let arches = ARCHES.into_iter().filter(|arch| *arch != "wasm" || minor >= FIRST_WITH_WASM);
+        questions.extend(arches.map(|arch| (root.clone(), minor, arch, signatures.clone())));
+    }
+    let answer = |(root, minor, arch, signatures): &(PathBuf, u8, &'static str, Vec<(&'static str, Signature)>)| {
+        eprintln!("Go 1.{minor} on {arch}");
+        // In one package, the instances of generic functions would tell the compiler more about the others.
+        let all = signatures.iter().flat_map(|(path, signature)| probes(path, signature));
+        let (plain, generic): (Vec<_>, Vec<_>) = all.partition(|probe| probe.elements == "any");
+        let mut answers = Vec::new();
+        for probes in [plain, generic].into_iter().filter(|probes| !probes.is_empty()) {
+            answers.extend(probes.iter().zip(ask(root, *minor, arch, &probes)?).map(|(probe, facts)| ((probe.path, probe.elements), *arch, *minor, facts)));
+        }
+        Ok(answers)
+    };
     // By routine and kind of element, then by architecture, then by release.
     let mut found = BTreeMap::<_, BTreeMap<&str, BTreeMap<u8, String>>>::new();
-    for root in std::env::args().skip(1) {
-        let root = Path::new(&root);
-        let version = String::from_utf8(go(root).arg("version").output()?.stdout)?;
-        let minor: u8 = version.split(['.', ' ']).nth(3).ok_or("no version")?.parse()?;
-        let routines = ROUTINES.iter().filter(|routine| routine.since <= minor);
-        // In one package, the instances of generic functions would tell the compiler more about the others.
-        let (plain, generic): (Vec<_>, Vec<_>) = routines.flat_map(probes).partition(|probe| probe.elements == "any");
-        for arch in ARCHES.into_iter().filter(|arch| *arch != "wasm" || minor >= FIRST_WITH_WASM) {
-            eprintln!("Go 1.{minor} on {arch}");
-            for probes in [&plain, &generic].into_iter().filter(|probes| !probes.is_empty()) {
-                for (probe, facts) in probes.iter().zip(ask(root, minor, arch, probes)?) {
-                    found
-                        .entry((probe.path, probe.elements))
-                        .or_default()
-                        .entry(arch)
-                        .or_default()
-                        .insert(minor, facts);
-                }
-            }
-        }
+    for (probe, arch, minor, facts) in questions.par_iter().map(answer).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+        found.entry(probe).or_default().entry(arch).or_default().insert(minor, facts);
+    }
+    let (mut declarations, mut lines) = (String::new(), String::new());
+    for path in &paths {
+        let by_release = declared.get(path).ok_or(format!("no toolchain has {path}"))?;
+        let ((since, _), (_, newest)) = by_release.first_key_value().zip(by_release.last_key_value()).ok_or("it has one")?;
+        writeln!(declarations, "{path} {since} {}", newest.declaration())?;
     }
     for ((path, elements), by_arch) in found {
         let mut spans = BTreeMap::<_, Vec<&str>>::new();
@@ -64,10 +72,12 @@ fn main() -> Result<()> {
         }
         for ((first, last, facts), arches) in spans {
             let arches = if arches.len() == ARCHES.len() { "all".to_owned() } else { arches.join(",") };
-            println!("{path} {elements} {arches} {first}-{last}{facts}");
+            writeln!(lines, "{path} {elements} {arches} {first}-{last}{facts}")?;
         }
     }
-    Ok(())
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/go/library");
+    std::fs::write(folder.join("declarations.txt"), declarations)?;
+    Ok(std::fs::write(folder.join("facts.txt"), lines)?)
 }
 
 fn go(root: &Path) -> Command {
@@ -77,58 +87,27 @@ fn go(root: &Path) -> Command {
     command
 }
 
-fn probes(routine: &Routine) -> Vec<Probe> {
-    let generic = routine.signature.starts_with('[');
-    let kinds = if generic { &ELEMENTS[..] } else { &[("any", "")] };
+fn probes(path: &'static str, signature: &Signature) -> Vec<Probe> {
+    let kinds = if signature.type_parameters.is_empty() { &[("any", "")] } else { &ELEMENTS[..] };
     let probe = |(elements, element): &(&'static str, &str)| {
-        let signature = &routine.signature[routine.signature.find('(').unwrap_or(0)..];
-        let signature = [("[ST]", format!("[]{element}")), ("[EF]", (*element).to_owned())]
-            .iter()
-            .fold(signature.to_owned(), |text, (letters, ty)| {
-                pattern(&format!(r"\b{letters}\b")).replace_all(&text, ty).into_owned()
-            });
-        let (mut types, results) = parameters(&signature);
-        if routine.body.is_some() {
-            types.iter_mut().for_each(|named| *named = named.split_once(' ').map_or("", |parts| parts.1).to_owned());
-        }
-        let mut callee = routine.path.to_owned();
-        let mut args: Vec<_> = (0..types.len()).map(|at| format!("a{at}")).collect();
-        if let [package, owner, method] = routine.path.split('.').collect::<Vec<_>>()[..] {
-            types.insert(0, format!("{}{package}.{owner}", if owner.ends_with("Slice") { "" } else { "*" }));
-            args = (1..types.len()).map(|at| format!("a{at}")).collect();
-            callee = format!("a0.{method}");
-        }
-        let spread = if types.last().is_some_and(|ty| ty.starts_with("...")) { "..." } else { "" };
-        let params: Vec<_> = types.iter().enumerate().map(|(at, ty)| format!("a{at} {ty}")).collect();
-        let (params, call) = (params.join(", "), format!("{callee}({}{spread})", args.join(", ")));
-        let returning = format!("({params}){results} {{ {}{call} }}", if results.is_empty() { "" } else { "return " });
-        Probe {
-            path: routine.path,
-            elements,
-            params: types.len(),
-            returning,
-            dropping: format!("({params}) {{ {call} }}"),
-        }
+        let argument = |(name, constraint): &(String, String)| match constraint.strip_prefix('~') {
+            Some(core) if core.starts_with("map") => (name.clone(), format!("map[{element}]{element}")),
+            Some(_) => (name.clone(), format!("[]{element}")),
+            None => (name.clone(), (*element).to_owned()),
+        };
+        let arguments = || signature.type_parameters.iter().map(argument).chain([("any".to_owned(), "interface{}".to_owned())]);
+        let spelt = |text: String| arguments().fold(text, |text, (name, ty)| pattern(&format!(r"\b{name}\b")).replace_all(&text, ty).into_owned());
+        let types: Vec<_> = signature.receiver.iter().chain(&signature.params).collect();
+        let params = spelt(Vec::from_iter(types.iter().enumerate().map(|(at, ty)| format!("a{at} {ty}"))).join(", "));
+        let args = Vec::from_iter((types.len() - signature.params.len()..types.len()).map(|at| format!("a{at}"))).join(", ");
+        let callee = signature.receiver.as_ref().map_or(path.to_owned(), |_| format!("a0.{}", signature.name));
+        let call = format!("{callee}({args}{})", if types.last().is_some_and(|ty| ty.starts_with("...")) { "..." } else { "" });
+        let (results, keyword) = (spelt(signature.results.join(", ")), if signature.results.is_empty() { "" } else { "return " });
+        Probe { path, elements, params: types.len(), returning: format!("({params}) ({results}) {{ {keyword}{call} }}"), dropping: format!("({params}) {{ {call} }}") }
     };
-    let is_exported = routine.path.split('.').skip(1).all(|name| name.starts_with(char::is_uppercase));
-    kinds.iter().filter(|_| is_exported).map(probe).collect()
+    kinds.iter().map(probe).collect()
 }
 
-/// The parameters of `(…) results`, and the results.
-fn parameters(signature: &str) -> (Vec<String>, &str) {
-    let (mut depth, mut start, mut found) = (0, 1, Vec::new());
-    for (at, c) in signature.char_indices() {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        if depth == 0 || depth == 1 && c == ',' {
-            found.extend((start < at).then(|| signature[start..at].trim().to_owned()));
-            start = at + 1;
-        }
-        if depth == 0 {
-            break;
-        }
-    }
-    (found, &signature[start..])
-}
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the patterns are fixed")
@@ -136,12 +115,13 @@ fn pattern(text: &str) -> Regex {
 
 /// The facts of each probe.
 fn ask(root: &Path, minor: u8, arch: &str, probes: &[Probe]) -> Result<Vec<String>> {
-    let mut packages: Vec<_> = probes.iter().filter_map(|probe| probe.path.split('.').next()).collect();
+    let qualifier = pattern(r"\b([a-z][a-z8]+)\.[A-Z]");
+    let mut packages: Vec<_> = probes.iter().flat_map(|probe| qualifier.captures_iter(&probe.returning)).filter_map(|found| Some(found.get(1)?.as_str())).collect();
     packages.sort_unstable();
     packages.dedup();
     let mut source = "package probes".to_owned();
     for package in packages {
-        write!(source, "; import \"{}\"", if package == "utf8" { "unicode/utf8" } else { package })?;
+        write!(source, "; import \"{}\"", import_path(package))?;
     }
     for (at, probe) in probes.iter().enumerate() {
         write!(source, "\nfunc returning{at}{}\nfunc dropping{at}{}", probe.returning, probe.dropping)?;

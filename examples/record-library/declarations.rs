@@ -1,0 +1,94 @@
+//! Reads a library function's signature from a toolchain's source.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use crate::{Result, pattern};
+
+/// With no parameter names, and with the package before each of its own types.
+#[derive(Clone)]
+pub(crate) struct Signature {
+    pub(crate) receiver: Option<String>,
+    pub(crate) name: String,
+    /// Each with its constraint.
+    pub(crate) type_parameters: Vec<(String, String)>,
+    pub(crate) params: Vec<String>,
+    pub(crate) results: Vec<String>,
+}
+
+pub(crate) fn import_path(package: &str) -> &str {
+    match package {
+        "utf8" => "unicode/utf8",
+        "json" => "encoding/json",
+        "ioutil" => "io/ioutil",
+        _ => package,
+    }
+}
+
+/// The items in the brackets that `text` starts with, and what follows those.
+fn bracketed(text: &str) -> (Vec<&str>, &str) {
+    let (mut depth, mut start, mut items) = (0, 1, Vec::new());
+    for (at, c) in text.char_indices() {
+        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+        if depth == 0 || depth == 1 && c == ',' {
+            items.extend((start < at).then(|| text[start..at].trim()));
+            start = at + 1;
+        }
+        if depth == 0 {
+            break;
+        }
+    }
+    (items, &text[start..])
+}
+
+/// Each name with its type, where `a, b int` gives both that type. Names may be missing altogether.
+fn typed(items: &[&str]) -> Vec<(String, String)> {
+    let split = |item: &str| item.split_once(' ').filter(|(name, _)| name.chars().all(char::is_alphanumeric)).map(|(name, ty)| (name.to_owned(), ty.to_owned()));
+    let shared = |at: usize| items[at..].iter().find_map(|item| split(item)).map(|(_, ty)| (items[at].to_owned(), ty));
+    (0..items.len()).map(|at| split(items[at]).or_else(|| shared(at)).unwrap_or((String::new(), items[at].to_owned()))).collect()
+}
+
+impl Signature {
+    fn parse(package: &str, line: &str) -> Self {
+        let (receiver, rest) = if line.starts_with('(') { bracketed(line) } else { (Vec::new(), line) };
+        let (name, rest) = rest.trim_start().split_at(rest.trim_start().find(['(', '[']).unwrap_or(0));
+        let (generic, rest) = if rest.starts_with('[') { bracketed(rest) } else { (Vec::new(), rest) };
+        let (params, rest) = bracketed(rest);
+        let rest = rest.split(" {").flat_map(|rest| rest.split("//")).next().unwrap_or_default().trim();
+        let results = if rest.starts_with('(') { bracketed(rest).0 } else { Vec::from_iter(Some(rest).filter(|rest| !rest.is_empty())) };
+        let own = pattern(r"(^|[^\w.]|\.\.\.)([A-Z]\w*)");
+        let qualified = |ty: &str| {
+            let is_parameter = |name: &str| typed(&generic).iter().any(|parameter| parameter.0 == name);
+            own.replace_all(ty, |found: &regex::Captures<'_>| if is_parameter(&found[2]) { found[0].to_owned() } else { format!("{}{package}.{}", &found[1], &found[2]) }).into_owned()
+        };
+        let types = |items: &[&str]| Vec::from_iter(typed(items).iter().map(|(_, ty)| qualified(ty)));
+        let type_parameters = typed(&generic).into_iter().map(|(name, constraint)| (name, qualified(&constraint))).collect();
+        Self { receiver: types(&receiver).pop(), name: name.to_owned(), type_parameters, params: types(&params), results: types(&results) }
+    }
+
+    /// As `declarations.txt` has it.
+    pub(crate) fn declaration(&self) -> String {
+        let receiver = self.receiver.as_ref().map(|ty| format!("({ty}) ")).unwrap_or_default();
+        let generic = Vec::from_iter(self.type_parameters.iter().map(|(name, constraint)| format!("{name} {constraint}"))).join(", ");
+        let generic = if generic.is_empty() { generic } else { format!("[{generic}]") };
+        format!("func {receiver}{}{generic}({}) ({})", self.name, self.params.join(", "), self.results.join(", "))
+    }
+}
+
+/// Of those of `paths` that the toolchain has.
+pub(crate) fn read<'p>(root: &Path, paths: &[&'p str]) -> Result<Vec<(&'p str, Signature)>> {
+    let (mut packages, mut found) = (HashMap::new(), Vec::new());
+    for path in paths {
+        let (package, member) = path.split_once('.').ok_or("a path has a package")?;
+        if !packages.contains_key(package) {
+            let files = std::fs::read_dir(root.join("src").join(import_path(package))).into_iter().flatten().flatten().map(|file| file.path());
+            let mut sources: Vec<_> = files.filter(|file| file.to_str().is_some_and(|name| name.ends_with(".go") && !name.ends_with("_test.go"))).collect();
+            sources.sort();
+            packages.insert(package, sources.iter().map(std::fs::read_to_string).collect::<std::io::Result<String>>()?);
+        }
+        let (receiver, name) = member.split_once('.').map_or((String::new(), member), |(owner, name)| (format!(r"\(\w+ \*?{owner}\) "), name));
+        let line = pattern(&format!(r"(?m)^func ({receiver}{name}[(\[].*)$")).captures(&packages[package]);
+        found.extend(line.map(|line| (*path, Signature::parse(package, &line[1]))));
+    }
+    Ok(found)
+}

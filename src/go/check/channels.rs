@@ -1,0 +1,71 @@
+//! Sending, receiving and `select`.
+
+use super::Checker;
+use crate::diagnostic::{Result, Span, invalid};
+use crate::go::constant::Constant;
+use crate::go::syntax::UnaryOp;
+use crate::go::syntax::ast::{self, ExprKind as Written, StmtKind};
+use crate::go::tree::{Builtin, Class, Clause, Expr, ExprKind, Label, Stmt, StmtId, Switch};
+use crate::go::types::{Shape, Type};
+
+impl Checker<'_> {
+    fn operation(&mut self, builtin: Builtin, args: impl IntoIterator<Item = Expr>, ty: Type, span: Span) -> Expr {
+        Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span)
+    }
+
+    pub(super) fn send(&mut self, builtin: Builtin, channel: &ast::Expr, value: &ast::Expr, span: Span) -> Result<Expr> {
+        let channel = self.value(channel)?;
+        let Shape::Chan("chan" | "chan<-", element) = self.types.core(channel.ty) else { return Err(self.cannot("send to", &channel)) };
+        let (value, nothing) = (self.assigned(value, element, "send")?, self.types.tuple(&[]));
+        Ok(self.operation(builtin, [channel, value], nothing, span))
+    }
+
+    pub(super) fn receive(&mut self, channel: Expr, span: Span) -> Result<Expr> {
+        let Shape::Chan("chan" | "<-chan", element) = self.types.core(channel.ty) else { return Err(self.cannot("receive from", &channel)) };
+        Ok(self.operation(Builtin::Receive, [channel], element, span))
+    }
+
+    pub(super) fn select(&mut self, written: &[ast::Communication], label: Label, span: Span) -> Result<Stmt> {
+        if let Some(second) = written.iter().filter(|clause| clause.case.is_none()).nth(1) {
+            return Err(invalid(second.body.span, "multiple defaults in a select"));
+        }
+        let (mut offers, mut clauses) = (Vec::new(), Vec::new());
+        for clause in written {
+            let (number, mut body) = (Expr::new(ExprKind::Const(Constant::int(offers.len())), Type::INT, Span::default()), Vec::new());
+            self.scoped(|checker| {
+                offers.extend(clause.case.as_ref().map(|case| checker.communication(case, clause.body.span.start + 1, &mut body)).transpose()?);
+                checker.statements(&clause.body, &mut body)
+            })?;
+            clauses.push(Clause { cases: self.add_all(clause.case.as_ref().map(|_| number)), body, falls_through: false });
+        }
+        let subject = self.operation(Builtin::Select { has_default: offers.len() < written.len() }, offers, Type::INT, span);
+        Ok(Stmt::Switch(Box::new(Switch { label, subject: Some(self.tree.add(subject)), clauses })))
+    }
+
+    /// Gives the case. One that receives saves its channel, and starts its clause with `v, ok := <-saved`.
+    fn communication(&mut self, case: &ast::Stmt, in_scope_at: usize, body: &mut Vec<StmtId>) -> Result<Expr> {
+        let (targets, values) = match &case.kind {
+            StmtKind::Send(channel, value) => return self.send(Builtin::Offer, channel, value, case.span),
+            StmtKind::Expr(only) => (&[][..], std::slice::from_ref(only)),
+            StmtKind::Define(targets, values) | StmtKind::Assign(targets, values) => (&targets[..], &values[..]),
+            _ => (&[][..], &[][..]),
+        };
+        let (Some(Written::Unary(UnaryOp::Receive, channel)), 1, ..=2) = (values.first().map(|value| &value.unparen().kind), values.len(), targets.len()) else {
+            return Err(invalid(case.span, "a case of a select must send or receive"));
+        };
+        let value = self.value(channel)?;
+        let saved = self.variable(None, value.ty, Class::Local);
+        let received = self.receive(self.read(saved, channel.span), values[0].span)?;
+        let blank = ast::Expr { kind: Written::Name("_".into()), span: Span::default() };
+        let both: Vec<_> = targets.iter().chain([&blank; 2]).take(2).cloned().collect();
+        let values = self.spread_over(vec![received], 2, values)?;
+        let assignment = match case.kind {
+            StmtKind::Define(..) => self.define(&both, values, in_scope_at)?,
+            _ => self.targets(&both).and_then(|targets| self.assign_each(targets, values))?,
+        };
+        self.emit(assignment, body);
+        let (ty, value, nothing) = (value.ty, self.tree.add(value), self.types.tuple(&[]));
+        let saving = ExprKind::Sequence { first: vec![self.tree.define(saved, value)], value: self.tree.mention(saved, channel.span) };
+        Ok(self.operation(Builtin::Await { has_flag: targets.len() == 2 }, [Expr::new(saving, ty, channel.span)], nothing, case.span))
+    }
+}

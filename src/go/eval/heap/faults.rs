@@ -1,0 +1,60 @@
+//! Memory whose contents the model can't vouch for. An access to it does nothing, and ends the run at the next payment.
+
+use std::ops::Range;
+
+use super::cells::Shuffled;
+use super::{Cells, Heap, Pointer, object_of, offset_of};
+use crate::diagnostic::Span;
+
+/// More steps than any tank of fuel holds.
+pub(in crate::go::eval) const ALARM: u64 = 1 << 40;
+
+#[derive(Clone, Copy)]
+pub(in crate::go::eval) enum Fault {
+    Outside,
+    /// A write to the bytes of a string.
+    Text,
+    Shuffled(Span),
+}
+
+impl Heap {
+    #[cold]
+    pub(super) fn fail(&self, fault: Fault) {
+        if self.fault.get().is_none() {
+            self.fault.set(Some(fault));
+            self.owe(ALARM);
+        }
+    }
+
+    pub(in crate::go::eval) fn take_fault(&self) -> Option<Fault> {
+        self.fault.take()
+    }
+
+    #[inline]
+    pub(super) fn reaches(&self, start: Pointer, cells: u64) -> bool {
+        let own = &self.object(start).cells;
+        let is_inside = (offset_of(start) as u64).saturating_add(cells) <= own.len() as u64;
+        if !is_inside {
+            self.fail(if let Cells::Shuffled(shuffled) = own { Fault::Shuffled(shuffled.span) } else { Fault::Outside });
+        }
+        is_inside
+    }
+
+    pub(in crate::go::eval) fn revoke(&mut self, array: Pointer) {
+        self.change(object_of(array), |object| object.cells = Cells::Bytes(Vec::new()));
+    }
+
+    /// Takes the array's cells in `range` to be in the order of the map at `span`.
+    pub(in crate::go::eval) fn shuffle(&mut self, array: Pointer, (range, span): (Range<usize>, Span)) {
+        self.write(array, |object| object.cells = Cells::Shuffled(Box::new(Shuffled { cells: std::mem::take(&mut object.cells), range, span })));
+    }
+
+    /// Undoes that, if all those cells are among these.
+    pub(in crate::go::eval) fn unshuffle(&mut self, start: Pointer, cells: u64) -> Option<(Range<usize>, Span)> {
+        let Cells::Shuffled(shuffled) = &self.object(start).cells else { return None };
+        let (range, span) = (shuffled.range.clone(), shuffled.span);
+        (offset_of(start) <= range.start && range.end as u64 <= offset_of(start) as u64 + cells).then_some(())?;
+        self.write(start, |object| if let Cells::Shuffled(shuffled) = std::mem::take(&mut object.cells) { object.cells = shuffled.cells });
+        Some((range, span))
+    }
+}

@@ -1,0 +1,115 @@
+//! Ranges over maps, whose order Go leaves to chance. Every order is tried, unless the turns commute: then one stands
+//! for all, and what they have appended can't be read until it is sorted.
+
+use std::ops::Range;
+
+use super::calls::unbound_code;
+use super::context::Context;
+use super::heap::{Pointer, ZERO_BASE, object_of, offset_of};
+use super::slices::Slice;
+use super::{Flow, Stop, Value, prices};
+use crate::diagnostic::Span;
+use crate::go::choices::Question;
+use crate::go::code::{Item, MapType, Order};
+use crate::go::tree::Effects;
+
+/// The orders of more entries than this are too many to try.
+const MOST_SHUFFLED: usize = 6;
+
+/// A range whose turns commute if they stay within their effects.
+pub(super) struct Loop {
+    map: Pointer,
+    effects: Effects,
+    span: Span,
+}
+
+impl Context<'_> {
+    /// Its cells are: whether any order will do, how many other loops are under way, the map's insertions so far, how
+    /// many keys are left, and the keys.
+    pub(super) fn iterator(&mut self, ty: &MapType, map: Pointer, order: Order, has_key: bool, frame: &[u64]) -> Flow<Pointer> {
+        let (len, outer_loops) = (self.map_len(map), self.loops.len() as u64);
+        let effects = match order {
+            Order::Known(effects) => effects,
+            Order::OfFunction(slot) => unbound_code(&self.heap, frame[slot as usize]).and_then(|code| self.executable.functions[code].effects),
+        };
+        let shows = |effects: &Effects| self.shown.get(self.recorder.current()).is_some_and(|shown| shown.memory && !effects.is_inert || (shown.growths || shown.allocations) && effects.interleaves);
+        let may_stand = len > MOST_SHUFFLED || len > 1 && !self.choices.is_thorough;
+        let effects = effects.filter(|effects| may_stand && (has_key || !effects.needs_keys) && !shows(effects));
+        if len > MOST_SHUFFLED && effects.is_none() {
+            return Err(Stop::Refuse(Question::MapOrder.refusal(self.here)));
+        }
+        self.choices.was_hasty |= effects.is_some() && len <= MOST_SHUFFLED;
+        self.loops.extend(effects.filter(|effects| !effects.is_inert).map(|effects| Loop { map, effects, span: self.here }));
+        self.end_loops(self.loops.len());
+        self.borrow(8 * (len * (ty.key_cells + 1)) as u64)?;
+        let mut cells = vec![effects.is_some().into(), outer_loops, self.heap.object(map).count, len as u64];
+        cells.extend(self.map_entries(ty, map).flat_map(|entry| &entry[..ty.key_cells]));
+        Ok(self.heap.add_words(cells))
+    }
+
+    pub(super) fn next_entry(&mut self, ty: &MapType, map: Pointer, iterator: Pointer) -> Flow<Value> {
+        let (key_cells, keys) = (ty.key_cells as u64, iterator + 4);
+        loop {
+            let [any_order, outer_loops, insertions, left] = [0, 1, 2, 3].map(|at| self.heap.words(iterator)[at]);
+            if insertions != self.heap.object(map).count {
+                let message = "Go does not say whether a range visits the entries that it adds to the map";
+                return Err(self.undecidable(message, "add them to another map"));
+            }
+            let Some(last) = left.checked_sub(1) else {
+                self.end_loops(outer_loops as usize);
+                return Ok(Value::from_slice(&[0]));
+            };
+            let picked = if any_order == 1 { last } else { self.choices.pick(left as usize, Question::MapOrder, self.here) as u64 };
+            let key = self.heap.read(keys + picked * key_cells, ty.key_cells);
+            self.heap.unseen(|heap| {
+                heap.copy(keys + picked * key_cells, keys + last * key_cells, key_cells, false);
+                heap.store(iterator + 3, &[last]);
+            });
+            self.spend(prices::MAP_ACCESS)?;
+            if let Some(entry) = self.look_up(ty, map, &key)? {
+                return Ok([1].iter().chain(entry).copied().collect());
+            }
+        }
+    }
+
+    pub(super) fn end_loops(&mut self, kept: usize) {
+        self.loops.truncate(kept);
+        self.heap.be_wary(self.loops.iter().any(|each| each.effects.appends || each.effects.strays));
+    }
+
+    fn check_loops(&self, is_broken: impl Fn(&Loop) -> bool) -> Flow {
+        self.loops.iter().find(|each| is_broken(each)).map_or(Ok(()), |each| Err(Stop::Refuse(Question::MapOrder.refusal(each.span))))
+    }
+
+    /// Another order might have come to another panic.
+    pub(super) fn check_no_loop(&self) -> Flow {
+        self.check_loops(|_| true)
+    }
+
+    pub(super) fn in_map_order(&self, stop: Stop) -> Stop {
+        if let Stop::Panic(_) = stop { Stop::Refuse(Question::MapOrder.refusal(self.here)) } else { stop }
+    }
+
+    /// Before a write to `map`, which `replaces` a value with another.
+    pub(super) fn check_write(&self, map: Pointer, replaces: bool) -> Flow {
+        self.check_loops(|each| each.effects.strays && each.map == map || each.effects.sets && replaces)
+    }
+
+    /// After `old`, of which these cells were `shuffled`, has become `new`.
+    pub(super) fn keep_shuffled(&mut self, item: Item, old: Slice, new: Slice, shuffled: Option<(Range<usize>, Span)>) {
+        let appending = self.loops.iter().find(|each| each.effects.appends).map(|each| each.span).filter(|_| new.len > old.len);
+        let Some(span) = shuffled.as_ref().map(|shuffled| shuffled.1).or(appending).filter(|_| new.array != ZERO_BASE) else { return };
+        let in_new = |cell: usize| cell - offset_of(old.array) + offset_of(new.array);
+        let start = shuffled.as_ref().map_or(offset_of(new.at(old.len, item)), |shuffled| in_new(shuffled.0.start));
+        let end = shuffled.as_ref().filter(|_| appending.is_none()).map_or(offset_of(new.at(new.len, item)), |shuffled| in_new(shuffled.0.end));
+        self.heap.shuffle(new.array, (start..end, span));
+        if let Some(shuffled) = shuffled.filter(|_| object_of(old.array) != object_of(new.array)) {
+            self.heap.shuffle(old.array, shuffled);
+        }
+    }
+
+    /// Tells whether the slice was in a map's order. It is about to be sorted.
+    pub(super) fn take_shuffled(&mut self, item: Item, slice: Slice) -> bool {
+        self.heap.unshuffle(slice.array, slice.len * u64::from(item.cells)).is_some()
+    }
+}

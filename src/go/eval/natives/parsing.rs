@@ -1,0 +1,56 @@
+//! What `strconv`'s parsers make of a text. `library/go/strconv.go` turns the status into an error.
+
+use super::runes::decoded;
+use super::{Arguments, Given, Rows};
+use crate::go::eval::Flow;
+use crate::go::eval::context::Context;
+use crate::runtime::Feature;
+
+pub(super) const ROWS: Rows = &[("model.parseInteger", integer), ("model.parseFloat", float)];
+
+const GOOD: u64 = 0;
+const BAD_SYNTAX: u64 = 1;
+const OUT_OF_RANGE: u64 = 2;
+
+fn integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let (text, signed) = (decoded(cx, args)?.to_ascii_lowercase(), args.int(3) == 1);
+    let bits = if args.int(2) == 0 { 8 * cx.target.arch().word() as i64 } else { args.int(2) };
+    let (negative, digits) = match &text[..] {
+        [sign @ (b'-' | b'+'), digits @ ..] if signed => (*sign == b'-', digits),
+        digits => (false, digits),
+    };
+    let (base, digits) = match (args.int(1), digits) {
+        (0, [b'0', b'x', rest @ ..]) if !rest.is_empty() => (16, rest),
+        (0, [b'0', b'b', rest @ ..]) if !rest.is_empty() && cx.target.has(Feature::ModernNumbers) => (2, rest),
+        (0, [b'0', b'o', rest @ ..]) if !rest.is_empty() && cx.target.has(Feature::ModernNumbers) => (8, rest),
+        (0, [b'0', ..]) => (8, digits),
+        (0, _) => (10, digits),
+        (base, _) => (base, digits),
+    };
+    if !(2..=36).contains(&base) || !(2..=64).contains(&bits) || args.int(1) == 0 && digits.contains(&b'_') {
+        return Err(cx.unsupported("parsing with this base or size, or with `_` in the number"));
+    }
+    let values = || digits.iter().map_while(|digit| char::from(*digit).to_digit(base as u32));
+    let magnitude = values().fold(0u128, |sum, digit| (sum * base as u128 + u128::from(digit)).min(1 << 64));
+    let most = (1 << (bits - i64::from(signed))) - u128::from(!negative);
+    let number = |magnitude: u128| if negative { (magnitude as u64).wrapping_neg() } else { magnitude as u64 };
+    args.give(match (digits.is_empty() || values().count() < digits.len(), magnitude > most) {
+        (true, true) => return Err(cx.unsupported("parsing a number that is both too large and misspelt")),
+        (true, false) => (0, BAD_SYNTAX),
+        (false, true) => (number(most), OUT_OF_RANGE),
+        (false, false) => (number(magnitude), GOOD),
+    })
+}
+
+fn float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let text = String::from_utf8_lossy(&decoded(cx, args)?).to_ascii_lowercase();
+    if text.contains('_') || text.trim_start_matches(['+', '-']).starts_with("0x") || text.len() > 700 {
+        return Err(cx.unsupported("parsing a float that is hexadecimal, has `_`, or is this long"));
+    }
+    let parsed = if args.int(1) == 32 { text.parse::<f32>().map(f64::from) } else { text.parse() };
+    args.give(match parsed {
+        Ok(number) if number.is_infinite() && !text.contains("inf") => (number, OUT_OF_RANGE),
+        Ok(number) if !number.is_nan() || text == "nan" => (number, GOOD),
+        _ => (0.0, BAD_SYNTAX),
+    })
+}

@@ -1,0 +1,165 @@
+package bytes
+
+func IndexFunc(text []byte, wanted func(rune) bool) int { return strings.IndexFunc(view(text), wanted) }
+
+func LastIndexFunc(text []byte, wanted func(rune) bool) int {
+	return strings.LastIndexFunc(view(text), wanted)
+}
+
+func ContainsFunc(text []byte, wanted func(rune) bool) bool { return IndexFunc(text, wanted) != -1 }
+
+func TrimLeftFunc(text []byte, goes func(rune) bool) []byte {
+	if left := len(strings.TrimLeftFunc(view(text), goes)); left > 0 {
+		return text[len(text)-left:]
+	}
+	return nil
+}
+
+func TrimRightFunc(text []byte, goes func(rune) bool) []byte {
+	return text[:len(strings.TrimRightFunc(view(text), goes))]
+}
+
+func TrimFunc(text []byte, goes func(rune) bool) []byte {
+	return TrimRightFunc(TrimLeftFunc(text, goes), goes)
+}
+
+func FieldsFunc(text []byte, separates func(rune) bool) [][]byte {
+	found := strings.edges(view(text), separates)
+	fields := make([][]byte, len(found)/2)
+	for at := range fields {
+		fields[at] = text[found[2*at]:found[2*at+1]]
+		if ClippedPieces {
+			fields[at] = fields[at][:len(fields[at]):len(fields[at])]
+		}
+	}
+	return fields
+}
+
+//model:inline
+func NewBuffer(held []byte) *Buffer { return &Buffer{buf: held} }
+
+//model:inline
+func NewBufferString(held string) *Buffer { return &Buffer{buf: []byte(held)} }
+
+// prepare makes room to read into, as ReadFrom does.
+func (b *Buffer) prepare()
+
+// readLine is ReadBytes with no copy. The flag says that the delimiter was there.
+func (b *Buffer) readLine(delimiter byte) ([]byte, bool)
+
+// readRune gives a width of 0 at the end.
+func (b *Buffer) readRune(wide bool) (rune, int)
+
+func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
+	for ended := false; !ended; {
+		b.prepare()
+		before := len(b.buf)
+		b.buf, ended, err = io.readMore(r, b.buf)
+		total += int64(len(b.buf) - before)
+	}
+	reached(b.buf)
+	return total, err
+}
+
+func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
+	held, count := b.Len(), 0
+	var err error
+	if b.lastRead = 0; held > 0 {
+		count, err = w.Write(b.Bytes())
+	}
+	if count > held {
+		panic("bytes.Buffer.WriteTo: invalid Write count")
+	}
+	if b.off += count; err == nil && count < held {
+		err = io.ErrShortWrite
+	} else if err == nil {
+		b.Reset()
+	}
+	return int64(count), err
+}
+
+func (b *Buffer) Read(into []byte) (int, error) {
+	if b.Len() > 0 {
+		return copy(into, b.Next(len(into))), nil
+	}
+	if b.Reset(); len(into) == 0 {
+		return 0, nil
+	}
+	return 0, io.EOF
+}
+
+func (b *Buffer) Peek(count int) ([]byte, error) {
+	if count > b.Len() {
+		return b.Bytes(), io.EOF
+	}
+	return b.buf[b.off : b.off+count], nil
+}
+
+func ending(more bool) error {
+	if more {
+		return nil
+	}
+	return io.EOF
+}
+
+func (b *Buffer) ReadByte() (byte, error) {
+	next, width := b.readRune(false)
+	return byte(next), ending(width > 0)
+}
+
+func (b *Buffer) ReadRune() (rune, int, error) {
+	next, width := b.readRune(true)
+	return next, width, ending(width > 0)
+}
+
+func (b *Buffer) ReadBytes(delimiter byte) ([]byte, error) {
+	line, found := b.readLine(delimiter)
+	return append([]byte(nil), line...), ending(found)
+}
+
+func (b *Buffer) ReadString(delimiter byte) (string, error) {
+	line, found := b.readLine(delimiter)
+	return string(line), ending(found)
+}
+
+func (b *Buffer) unread(count int, method, read, oldRead string) error {
+	if count > 0 {
+		if b.lastRead = 0; b.off >= count {
+			b.off -= count
+		}
+		return nil
+	}
+	if !BufferReslicesFirst {
+		read = oldRead
+	}
+	return errors.New("bytes.Buffer: " + method + ": previous operation was not " + read)
+}
+
+func (b *Buffer) UnreadByte() error {
+	return b.unread(min(1, int(b.lastRead*b.lastRead)), "UnreadByte", "a successful read", "a read")
+}
+
+func (b *Buffer) UnreadRune() error {
+	return b.unread(int(b.lastRead), "UnreadRune", "a successful ReadRune", "ReadRune")
+}
+
+func NewReader(held []byte) *Reader { return &Reader{held, 0, -1} }
+
+func (r *Reader) Len() int          { return len(r.s) - int(r.i) }
+func (r *Reader) Size() int64       { return int64(len(r.s)) }
+func (r *Reader) Reset(held []byte) { r.s, r.i = held, 0 }
+
+func (r *Reader) Read(into []byte) (int, error) {
+	more := r.Len() > 0
+	count := copy(into, r.s[r.i:])
+	r.i += int64(count)
+	return count, ending(more)
+}
+
+func (r *Reader) ReadByte() (byte, error) {
+	if r.Len() == 0 {
+		return 0, io.EOF
+	}
+	r.i++
+	return r.s[r.i-1], nil
+}

@@ -1,0 +1,70 @@
+package maps
+
+//model:inline
+func All[M ~map[K]V, K comparable, V any](table M) iter.Seq2[K, V] {
+	return func(give func(K, V) bool) {
+		for key, value := range table {
+			if !give(key, value) {
+				break
+			}
+		}
+	}
+}
+
+//model:inline
+func Keys[M ~map[K]V, K comparable, V any](table M) iter.Seq[K] {
+	return func(give func(K) bool) {
+		for key := range table {
+			if !give(key) {
+				break
+			}
+		}
+	}
+}
+
+//model:inline
+func Values[M ~map[K]V, K comparable, V any](table M) iter.Seq[V] {
+	return func(give func(V) bool) {
+		for _, value := range table {
+			if !give(value) {
+				break
+			}
+		}
+	}
+}
+
+//model:inline
+func Insert[M ~map[K]V, K comparable, V any](table M, source iter.Seq2[K, V]) {
+	for key, value := range source {
+		table[key] = value
+	}
+}
+
+//model:inline
+func Collect[K comparable, V any](source iter.Seq2[K, V]) map[K]V {
+	table := map[K]V{}
+	Insert(table, source)
+	return table
+}
+
+//model:inline
+func DeleteFunc[M ~map[K]V, K comparable, V any](table M, goes func(K, V) bool) {
+	for key, value := range table {
+		if goes(key, value) {
+			delete(table, key)
+		}
+	}
+}
+
+//model:inline
+func EqualFunc[M ~map[K]V, N ~map[K]W, K comparable, V, W any](a M, b N, alike func(V, W) bool) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for key, own := range a {
+		if other, found := b[key]; !(found && alike(own, other)) {
+			return false
+		}
+	}
+	return true
+}

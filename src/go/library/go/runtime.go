@@ -1,0 +1,4 @@
+package runtime
+
+func (e *failure) Error() string { return e.text }
+func (e *failure) RuntimeError() {}

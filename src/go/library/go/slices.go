@@ -1,0 +1,208 @@
+package slices
+
+//model:inline
+func Repeat[S ~[]E, E any](part S, times int) S {
+	if times < 0 {
+		panic("cannot be negative")
+	}
+	total := len(part) * times
+	if total < 0 || times > 0 && total/times != len(part) {
+		panic("the result of (len(x) * count) overflows")
+	}
+	whole := make(S, total)
+	for done := copy(whole, part); done < total; done *= 2 {
+		copy(whole[done:], whole[:done])
+	}
+	return whole
+}
+
+//model:inline
+func ContainsFunc[S ~[]E, E any](list S, wanted func(E) bool) bool {
+	return -1 != IndexFunc(list, wanted)
+}
+
+//model:inline
+func IndexFunc[S ~[]E, E any](list S, wanted func(E) bool) int {
+	at := 0
+	for at < len(list) && !wanted(list[at]) {
+		at++
+	}
+	if at == len(list) {
+		at = -1
+	}
+	return at
+}
+
+//model:inline
+func EqualFunc[S ~[]E, T ~[]F, E, F any](a S, b T, alike func(E, F) bool) bool {
+	same := len(a) == len(b)
+	for at := 0; same && at < len(a); at++ {
+		same = alike(a[at], b[at])
+	}
+	return same
+}
+
+//model:inline
+func CompareFunc[S ~[]E, T ~[]F, E, F any](a S, b T, order func(E, F) int) int {
+	for at := 0; at < min(len(a), len(b)); at++ {
+		if sign := order(a[at], b[at]); sign != 0 {
+			return sign
+		}
+	}
+	return max(-1, min(1, len(a)-len(b)))
+}
+
+//model:inline
+func MaxFunc[S ~[]E, E any](list S, order func(E, E) int) E {
+	if len(list) == 0 {
+		panic("slices.MaxFunc: empty list")
+	}
+	best := list[0]
+	for _, next := range list[1:] {
+		if order(next, best) > 0 {
+			best = next
+		}
+	}
+	return best
+}
+
+//model:inline
+func MinFunc[S ~[]E, E any](list S, order func(E, E) int) E {
+	if len(list) == 0 {
+		panic("slices.MinFunc: empty list")
+	}
+	best := list[0]
+	for _, next := range list[1:] {
+		if order(next, best) < 0 {
+			best = next
+		}
+	}
+	return best
+}
+
+//model:inline
+func IsSortedFunc[S ~[]E, E any](list S, order func(E, E) int) bool {
+	left := len(list)
+	for left > 1 && order(list[left-1], list[left-2]) >= 0 {
+		left--
+	}
+	return left <= 1
+}
+
+func BinarySearchFunc[S ~[]E, E, T any](list S, wanted T, order func(E, T) int) (int, bool) {
+	at := sort.Search(len(list), func(at int) bool { return order(list[at], wanted) >= 0 })
+	return at, at < len(list) && order(list[at], wanted) == 0
+}
+
+func DeleteFunc[S ~[]E, E any](list S, goes func(E) bool) S {
+	return retain(list, func(at int) bool { return goes(list[at]) })
+}
+
+func CompactFunc[S ~[]E, E any](list S, alike func(E, E) bool) S {
+	return retain(list, func(at int) bool { return at > 0 && alike(list[at], list[at-1]) })
+}
+
+func retain[S ~[]E, E any](list S, goes func(int) bool) S {
+	kept := 0
+	for at := range list {
+		if goes(at) {
+			continue
+		}
+		if kept < at {
+			list[kept] = list[at]
+		}
+		kept++
+	}
+	if ClearedTails {
+		clear(list[kept:])
+	}
+	return list[:kept]
+}
+
+func SortFunc[S ~[]E, E any](list S, order func(E, E) int) {
+	sort.elements(list, func(a, b int) bool { return order(list[a], list[b]) < 0 }, false)
+}
+
+func SortStableFunc[S ~[]E, E any](list S, order func(E, E) int) {
+	sort.elements(list, func(a, b int) bool { return order(list[a], list[b]) < 0 }, true)
+}
+
+//model:inline
+func All[S ~[]E, E any](list S) iter.Seq2[int, E] {
+	return func(give func(int, E) bool) {
+		for at, next := range list {
+			if !give(at, next) {
+				break
+			}
+		}
+	}
+}
+
+//model:inline
+func Backward[S ~[]E, E any](list S) iter.Seq2[int, E] {
+	return func(give func(int, E) bool) {
+		for left := len(list); left > 0 && give(left-1, list[left-1]); left-- {
+		}
+	}
+}
+
+//model:inline
+func Values[S ~[]E, E any](list S) iter.Seq[E] {
+	return func(give func(E) bool) {
+		for _, next := range list {
+			if !give(next) {
+				break
+			}
+		}
+	}
+}
+
+//model:inline
+func Chunk[S ~[]E, E any](list S, size int) iter.Seq[S] {
+	if size <= 0 {
+		panic("cannot be less than 1")
+	}
+	return func(give func(S) bool) {
+		for start, end := 0, 0; end < len(list); start = end {
+			end += min(size, len(list)-start)
+			if !give(list[start:end:end]) {
+				break
+			}
+		}
+	}
+}
+
+//model:inline
+func AppendSeq[S ~[]E, E any](list S, source iter.Seq[E]) S {
+	for next := range source {
+		list = append(list, next)
+	}
+	return list
+}
+
+//model:inline
+func Collect[E any](source iter.Seq[E]) []E {
+	// The conversion keeps the compiler from moving the slice to the heap where it is returned.
+	return AppendSeq([]E(nil), source)
+}
+
+//model:inline
+func Sorted[E cmp.Ordered](source iter.Seq[E]) []E {
+	list := Collect(source)
+	Sort(list)
+	return list
+}
+
+//model:inline
+func SortedFunc[E any](source iter.Seq[E], order func(E, E) int) []E {
+	list := Collect(source)
+	SortFunc(list, order)
+	return list
+}
+
+//model:inline
+func SortedStableFunc[E any](source iter.Seq[E], order func(E, E) int) []E {
+	list := Collect(source)
+	SortStableFunc(list, order)
+	return list
+}

@@ -1,0 +1,133 @@
+// Go sorts short inputs by insertion, which is followed here call for call. For longer ones only the result is known,
+// and only if no other order could also be called sorted.
+package sort
+
+//model:inline
+func Search(count int, holds func(int) bool) int {
+	start := 0
+	for count > 0 {
+		half := count / 2
+		if holds(start + half) {
+			count = half
+		} else {
+			start, count = start+half+1, count-half-1
+		}
+	}
+	return start
+}
+
+func Slice(slice any, less func(int, int) bool)       { elements(slice, less, false) }
+func SliceStable(slice any, less func(int, int) bool) { elements(slice, less, true) }
+func Sort(data Interface)                             { byMethods(data, false) }
+func Stable(data Interface)                           { byMethods(data, true) }
+
+func SliceIsSorted(slice any, less func(int, int) bool) bool {
+	left := length(slice)
+	for left > 1 && !less(left-1, left-2) {
+		left--
+	}
+	return left <= 1
+}
+
+func isShort(count int, stable bool) bool { return count <= 12 || stable && count <= 20 }
+
+func byMethods(data Interface, stable bool) {
+	count := data.Len()
+	if !isShort(count, stable) {
+		refuse("sorting more than 12 elements by their methods, or 20 with Stable; sort.Slice takes any number")
+	}
+	insert(count, stable, func(a, b int) bool { return data.Less(a, b) }, func(a, b int) { data.Swap(a, b) })
+}
+
+func insert(count int, stable bool, less func(int, int) bool, exchange func(int, int)) {
+	for at := 6; at < count && !stable && !PatternDefeatingSort; at++ {
+		if less(at, at-6) {
+			exchange(at, at-6)
+		}
+	}
+	for next := 1; next < count; next++ {
+		for at := next; at > 0 && less(at, at-1); at-- {
+			exchange(at, at-1)
+		}
+	}
+}
+
+func elements(slice any, less func(int, int) bool, stable bool) {
+	count := length(slice)
+	if takeShuffled(slice) {
+		stable = false
+	} else if isShort(count, stable) {
+		insert(count, stable, less, func(a, b int) { swap(slice, a, b) })
+		return
+	}
+	arrange(slice, onlyOrder(slice, less, stable))
+}
+
+func onlyOrder(slice any, less func(int, int) bool, stable bool) []int {
+	printed, outer, disturbed := watch()
+	sound := false
+	defer func() { unwatch(printed, outer, disturbed, sound) }()
+	order := merge(length(slice), less)
+	for at := 1; at < len(order); at++ {
+		a, b := order[at-1], order[at]
+		if less(b, a) || !stable && !less(a, b) && !alike(slice, a, b) {
+			return nil
+		}
+	}
+	sound = true
+	return order
+}
+
+// merge gives the positions in stable order.
+func merge(count int, less func(int, int) bool) []int {
+	order, merged := scratch(count), scratch(count)
+	for at := range order {
+		order[at] = at
+	}
+	for width := 1; width < count; width *= 2 {
+		for to := 0; to < count; {
+			middle := min(to+width, count)
+			left, right, end := to, middle, min(middle+width, count)
+			for ; left < middle && right < end; to++ {
+				if less(order[right], order[left]) {
+					merged[to] = order[right]
+					right++
+				} else {
+					merged[to] = order[left]
+					left++
+				}
+			}
+			for ; left < middle; to, left = to+1, left+1 {
+				merged[to] = order[left]
+			}
+			for ; to < end; to++ {
+				merged[to] = order[to]
+			}
+		}
+		order, merged = merged, order
+	}
+	return order
+}
+
+//model:inline
+func Reverse(inner Interface) Interface { return &reverse{inner} }
+
+func (r *reverse) Less(a, b int) bool { return r.Interface.Less(b, a) }
+
+//model:inline
+func (s IntSlice) Len() int { return len(s) }
+
+//model:inline
+func (s IntSlice) Less(a, b int) bool { return s[a] < s[b] }
+
+//model:inline
+func (s IntSlice) Swap(a, b int) { held := s[b]; s[b] = s[a]; s[a] = held }
+
+//model:inline
+func (s StringSlice) Len() int { return len(s) }
+
+//model:inline
+func (s StringSlice) Less(a, b int) bool { return s[a] < s[b] }
+
+//model:inline
+func (s StringSlice) Swap(a, b int) { held := s[b]; s[b] = s[a]; s[a] = held }

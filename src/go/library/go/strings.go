@@ -1,0 +1,119 @@
+package strings
+
+func IndexFunc(text string, wanted func(rune) bool) int {
+	for at, next := range text {
+		if wanted(next) {
+			return at
+		}
+	}
+	return -1
+}
+
+func LastIndexFunc(text string, wanted func(rune) bool) int {
+	for text != "" {
+		last, width := utf8.DecodeLastRuneInString(text)
+		if text = text[:len(text)-width]; wanted(last) {
+			return len(text)
+		}
+	}
+	return -1
+}
+
+func ContainsFunc(text string, wanted func(rune) bool) bool { return IndexFunc(text, wanted) != -1 }
+
+func TrimLeftFunc(text string, goes func(rune) bool) string {
+	for at, next := range text {
+		if !goes(next) {
+			return text[at:]
+		}
+	}
+	return ""
+}
+
+func TrimRightFunc(text string, goes func(rune) bool) string {
+	for text != "" {
+		last, width := utf8.DecodeLastRuneInString(text)
+		if !goes(last) {
+			break
+		}
+		text = text[:len(text)-width]
+	}
+	return text
+}
+
+func TrimFunc(text string, goes func(rune) bool) string {
+	return TrimRightFunc(TrimLeftFunc(text, goes), goes)
+}
+
+// edges gives where each field starts and ends.
+func edges(text string, separates func(rune) bool) []int {
+	found, count := scratch(len(text)+1), 0
+	for passes := 0; passes < 1 || passes < 2 && !OnePassFields; passes++ {
+		count = 0
+		for at, next := range text {
+			if separates(next) == (count%2 == 1) {
+				found[count] = at
+				count++
+			}
+		}
+	}
+	found[count] = len(text)
+	return found[:count+count%2]
+}
+
+func FieldsFunc(text string, separates func(rune) bool) []string {
+	found := edges(text, separates)
+	fields := make([]string, len(found)/2)
+	for at := range fields {
+		fields[at] = text[found[2*at]:found[2*at+1]]
+	}
+	return fields
+}
+
+func Map(change func(rune) rune, text string) string {
+	changed := ""
+	for _, next := range text {
+		if next = change(next); next >= 0 {
+			changed += string(next)
+		}
+	}
+	return changed
+}
+
+//model:inline
+func Lines(text string) iter.Seq[string] {
+	return func(give func(string) bool) {
+		for more := true; more && text != ""; {
+			end := IndexByte(text, '\n') + 1
+			if end == 0 {
+				end = len(text)
+			}
+			line := text[:end]
+			text = text[end:]
+			more = give(line)
+		}
+	}
+}
+
+func NewReader(text string) *Reader { return &Reader{text, 0, -1} }
+
+func (r *Reader) Len() int          { return len(r.s) - int(r.i) }
+func (r *Reader) Size() int64       { return int64(len(r.s)) }
+func (r *Reader) Reset(text string) { r.s, r.i = text, 0 }
+
+func (r *Reader) Read(into []byte) (int, error) {
+	if r.Len() == 0 {
+		return 0, io.EOF
+	}
+	count := copy(into, r.s[r.i:])
+	r.i += int64(count)
+	return count, nil
+}
+
+func (r *Reader) ReadByte() (byte, error) {
+	if r.Len() == 0 {
+		return 0, io.EOF
+	}
+	r.i++
+	return r.s[r.i-1], nil
+}

@@ -1,0 +1,41 @@
+package sync
+
+func (m *Mutex) TryLock() bool {
+	was := m.state
+	m.state = 1
+	return was == 0
+}
+
+func (m *Mutex) Lock() {
+	if m.state != 0 {
+		block()
+	}
+	m.state = 1
+}
+
+func (m *Mutex) Unlock() {
+	if m.state == 0 {
+		refuse("the fatal error of unlocking a mutex that is not locked")
+	}
+	m.state = 0
+}
+
+func (m *RWMutex) Unlock() { m.w.Unlock() }
+
+func (m *RWMutex) Lock() {
+	if m.w.Lock(); m.readers > 0 {
+		block()
+	}
+}
+
+func (m *RWMutex) RLock() {
+	if m.readers++; m.w.state != 0 {
+		block()
+	}
+}
+
+func (m *RWMutex) RUnlock() {
+	if m.readers--; m.readers < 0 {
+		refuse("the fatal error of unlocking a mutex that is not locked")
+	}
+}

@@ -1,0 +1,3 @@
+package unicode
+
+var Han *RangeTable = new(RangeTable)

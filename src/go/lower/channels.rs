@@ -1,0 +1,29 @@
+//! Channels and `select`.
+
+use super::Lowerer;
+use crate::go::code::{ChannelOp, Other, Slot};
+use crate::go::tree::{ExprId, ExprKind};
+use crate::go::types::Type;
+
+impl Lowerer<'_> {
+    pub(super) fn on_channel(&self, op: ChannelOp, ty: Type, channel: Slot) -> Other {
+        Other::Channel(op, self.item(ty), channel)
+    }
+
+    /// The value, and after it the flag.
+    pub(super) fn receive(&mut self, ty: Type, channel: Slot) -> Slot {
+        let to = self.slots(self.item(ty).cells.saturating_add(1));
+        self.other(to, self.on_channel(ChannelOp::Receive, ty, channel))
+    }
+
+    pub(super) fn select(&mut self, id: ExprId, cases: &[ExprId], has_default: bool) -> Slot {
+        let tree = self.tree;
+        let case = |case: &ExprId| {
+            let ExprKind::Builtin { args, .. } = &tree[*case].kind else { unreachable!("a case stays as it is") };
+            (self.value(args[0]), self.item(tree[args[0]].ty), args.get(1).map(|sent| self.value(*sent)))
+        };
+        let cases = cases.iter().map(case).collect();
+        self.blame(tree[id].span);
+        self.compute(Type::INT, Other::Select { cases, has_default })
+    }
+}
