@@ -43,9 +43,15 @@ fn bracketed(text: &str) -> (Vec<&str>, &str) {
 
 /// Each name with its type, where `a, b int` gives both that type. Names may be missing altogether.
 fn typed(items: &[&str]) -> Vec<(String, String)> {
-    let split = |item: &str| item.split_once(' ').filter(|(name, _)| name.chars().all(char::is_alphanumeric)).map(|(name, ty)| (name.to_owned(), ty.to_owned()));
+    let split = |item: &str| {
+        item.split_once(' ')
+            .filter(|(name, _)| name.chars().all(char::is_alphanumeric))
+            .map(|(name, ty)| (name.to_owned(), ty.to_owned()))
+    };
     let shared = |at: usize| items[at..].iter().find_map(|item| split(item)).map(|(_, ty)| (items[at].to_owned(), ty));
-    (0..items.len()).map(|at| split(items[at]).or_else(|| shared(at)).unwrap_or((String::new(), items[at].to_owned()))).collect()
+    (0..items.len())
+        .map(|at| split(items[at]).or_else(|| shared(at)).unwrap_or((String::new(), items[at].to_owned())))
+        .collect()
 }
 
 impl Signature {
@@ -55,21 +61,41 @@ impl Signature {
         let (generic, rest) = if rest.starts_with('[') { bracketed(rest) } else { (Vec::new(), rest) };
         let (params, rest) = bracketed(rest);
         let rest = rest.split(" {").flat_map(|rest| rest.split("//")).next().unwrap_or_default().trim();
-        let results = if rest.starts_with('(') { bracketed(rest).0 } else { Vec::from_iter(Some(rest).filter(|rest| !rest.is_empty())) };
+        let results = if rest.starts_with('(') {
+            bracketed(rest).0
+        } else {
+            Vec::from_iter(Some(rest).filter(|rest| !rest.is_empty()))
+        };
         let own = pattern(r"(^|[^\w.]|\.\.\.)([A-Z]\w*)");
         let qualified = |ty: &str| {
             let is_parameter = |name: &str| typed(&generic).iter().any(|parameter| parameter.0 == name);
-            own.replace_all(ty, |found: &regex::Captures<'_>| if is_parameter(&found[2]) { found[0].to_owned() } else { format!("{}{package}.{}", &found[1], &found[2]) }).into_owned()
+            own.replace_all(ty, |found: &regex::Captures<'_>| {
+                if is_parameter(&found[2]) {
+                    found[0].to_owned()
+                } else {
+                    format!("{}{package}.{}", &found[1], &found[2])
+                }
+            })
+            .into_owned()
         };
         let types = |items: &[&str]| Vec::from_iter(typed(items).iter().map(|(_, ty)| qualified(ty)));
-        let type_parameters = typed(&generic).into_iter().map(|(name, constraint)| (name, qualified(&constraint))).collect();
-        Self { receiver: types(&receiver).pop(), name: name.to_owned(), type_parameters, params: types(&params), results: types(&results) }
+        let type_parameters =
+            typed(&generic).into_iter().map(|(name, constraint)| (name, qualified(&constraint))).collect();
+        Self {
+            receiver: types(&receiver).pop(),
+            name: name.to_owned(),
+            type_parameters,
+            params: types(&params),
+            results: types(&results),
+        }
     }
 
     /// As `declarations.txt` has it.
     pub(crate) fn declaration(&self) -> String {
         let receiver = self.receiver.as_ref().map(|ty| format!("({ty}) ")).unwrap_or_default();
-        let generic = Vec::from_iter(self.type_parameters.iter().map(|(name, constraint)| format!("{name} {constraint}"))).join(", ");
+        let generic =
+            Vec::from_iter(self.type_parameters.iter().map(|(name, constraint)| format!("{name} {constraint}")))
+                .join(", ");
         let generic = if generic.is_empty() { generic } else { format!("[{generic}]") };
         format!("func {receiver}{}{generic}({}) ({})", self.name, self.params.join(", "), self.results.join(", "))
     }
@@ -81,12 +107,20 @@ pub(crate) fn read<'p>(root: &Path, paths: &[&'p str]) -> Result<Vec<(&'p str, S
     for path in paths {
         let (package, member) = path.split_once('.').ok_or("a path has a package")?;
         if !packages.contains_key(package) {
-            let files = std::fs::read_dir(root.join("src").join(import_path(package))).into_iter().flatten().flatten().map(|file| file.path());
-            let mut sources: Vec<_> = files.filter(|file| file.to_str().is_some_and(|name| name.ends_with(".go") && !name.ends_with("_test.go"))).collect();
+            let files = std::fs::read_dir(root.join("src").join(import_path(package)))
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|file| file.path());
+            let mut sources: Vec<_> = files
+                .filter(|file| file.to_str().is_some_and(|name| name.ends_with(".go") && !name.ends_with("_test.go")))
+                .collect();
             sources.sort();
             packages.insert(package, sources.iter().map(std::fs::read_to_string).collect::<std::io::Result<String>>()?);
         }
-        let (receiver, name) = member.split_once('.').map_or((String::new(), member), |(owner, name)| (format!(r"\(\w+ \*?{owner}\) "), name));
+        let (receiver, name) = member
+            .split_once('.')
+            .map_or((String::new(), member), |(owner, name)| (format!(r"\(\w+ \*?{owner}\) "), name));
         let line = pattern(&format!(r"(?m)^func ({receiver}{name}[(\[].*)$")).captures(&packages[package]);
         found.extend(line.map(|line| (*path, Signature::parse(package, &line[1]))));
     }

@@ -8,8 +8,8 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use regex::Regex;
 use rayon::prelude::*;
+use regex::Regex;
 
 use self::declarations::{Signature, import_path};
 
@@ -36,7 +36,9 @@ fn main() -> Result<()> {
         let version = String::from_utf8(go(&root).arg("version").output()?.stdout)?;
         let minor: u8 = version.split(['.', ' ']).nth(3).ok_or("no version")?.parse()?;
         let signatures = declarations::read(&root, &paths)?;
-        signatures.iter().for_each(|(path, signature)| declared.entry(*path).or_insert_with(BTreeMap::new).extend([(minor, signature.clone())]));
+        signatures.iter().for_each(|(path, signature)| {
+            declared.entry(*path).or_insert_with(BTreeMap::new).extend([(minor, signature.clone())])
+        });
         let arches = ARCHES.into_iter().filter(|arch| *arch != "wasm" || minor >= FIRST_WITH_WASM);
         questions.extend(arches.map(|arch| (root.clone(), minor, arch, signatures.clone())));
     }
@@ -47,19 +49,27 @@ fn main() -> Result<()> {
         let (plain, generic): (Vec<_>, Vec<_>) = all.partition(|probe| probe.elements == "any");
         let mut answers = Vec::new();
         for probes in [plain, generic].into_iter().filter(|probes| !probes.is_empty()) {
-            answers.extend(probes.iter().zip(ask(root, *minor, arch, &probes)?).map(|(probe, facts)| ((probe.path, probe.elements), *arch, *minor, facts)));
+            answers.extend(
+                probes
+                    .iter()
+                    .zip(ask(root, *minor, arch, &probes)?)
+                    .map(|(probe, facts)| ((probe.path, probe.elements), *arch, *minor, facts)),
+            );
         }
         Ok(answers)
     };
     // By routine and kind of element, then by architecture, then by release.
     let mut found = BTreeMap::<_, BTreeMap<&str, BTreeMap<u8, String>>>::new();
-    for (probe, arch, minor, facts) in questions.par_iter().map(answer).collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+    for (probe, arch, minor, facts) in
+        questions.par_iter().map(answer).collect::<Result<Vec<_>>>()?.into_iter().flatten()
+    {
         found.entry(probe).or_default().entry(arch).or_default().insert(minor, facts);
     }
     let (mut declarations, mut lines) = (String::new(), String::new());
     for path in &paths {
         let by_release = declared.get(path).ok_or(format!("no toolchain has {path}"))?;
-        let ((since, _), (_, newest)) = by_release.first_key_value().zip(by_release.last_key_value()).ok_or("it has one")?;
+        let ((since, _), (_, newest)) =
+            by_release.first_key_value().zip(by_release.last_key_value()).ok_or("it has one")?;
         writeln!(declarations, "{path} {since} {}", newest.declaration())?;
     }
     for ((path, elements), by_arch) in found {
@@ -95,19 +105,33 @@ fn probes(path: &'static str, signature: &Signature) -> Vec<Probe> {
             Some(_) => (name.clone(), format!("[]{element}")),
             None => (name.clone(), (*element).to_owned()),
         };
-        let arguments = || signature.type_parameters.iter().map(argument).chain([("any".to_owned(), "interface{}".to_owned())]);
-        let spelt = |text: String| arguments().fold(text, |text, (name, ty)| pattern(&format!(r"\b{name}\b")).replace_all(&text, ty).into_owned());
+        let arguments =
+            || signature.type_parameters.iter().map(argument).chain([("any".to_owned(), "interface{}".to_owned())]);
+        let spelt = |text: String| {
+            arguments()
+                .fold(text, |text, (name, ty)| pattern(&format!(r"\b{name}\b")).replace_all(&text, ty).into_owned())
+        };
         let types: Vec<_> = signature.receiver.iter().chain(&signature.params).collect();
         let params = spelt(Vec::from_iter(types.iter().enumerate().map(|(at, ty)| format!("a{at} {ty}"))).join(", "));
-        let args = Vec::from_iter((types.len() - signature.params.len()..types.len()).map(|at| format!("a{at}"))).join(", ");
+        let args =
+            Vec::from_iter((types.len() - signature.params.len()..types.len()).map(|at| format!("a{at}"))).join(", ");
         let callee = signature.receiver.as_ref().map_or(path.to_owned(), |_| format!("a0.{}", signature.name));
-        let call = format!("{callee}({args}{})", if types.last().is_some_and(|ty| ty.starts_with("...")) { "..." } else { "" });
-        let (results, keyword) = (spelt(signature.results.join(", ")), if signature.results.is_empty() { "" } else { "return " });
-        Probe { path, elements, params: types.len(), returning: format!("({params}) ({results}) {{ {keyword}{call} }}"), dropping: format!("({params}) {{ {call} }}") }
+        let call = format!(
+            "{callee}({args}{})",
+            if types.last().is_some_and(|ty| ty.starts_with("...")) { "..." } else { "" }
+        );
+        let (results, keyword) =
+            (spelt(signature.results.join(", ")), if signature.results.is_empty() { "" } else { "return " });
+        Probe {
+            path,
+            elements,
+            params: types.len(),
+            returning: format!("({params}) ({results}) {{ {keyword}{call} }}"),
+            dropping: format!("({params}) {{ {call} }}"),
+        }
     };
     kinds.iter().map(probe).collect()
 }
-
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the patterns are fixed")
@@ -116,7 +140,11 @@ fn pattern(text: &str) -> Regex {
 /// The facts of each probe.
 fn ask(root: &Path, minor: u8, arch: &str, probes: &[Probe]) -> Result<Vec<String>> {
     let qualifier = pattern(r"\b([a-z][a-z8]+)\.[A-Z]");
-    let mut packages: Vec<_> = probes.iter().flat_map(|probe| qualifier.captures_iter(&probe.returning)).filter_map(|found| Some(found.get(1)?.as_str())).collect();
+    let mut packages: Vec<_> = probes
+        .iter()
+        .flat_map(|probe| qualifier.captures_iter(&probe.returning))
+        .filter_map(|found| Some(found.get(1)?.as_str()))
+        .collect();
     packages.sort_unstable();
     packages.dedup();
     let mut source = "package probes".to_owned();

@@ -7,8 +7,9 @@ pub(super) enum Question {
     /// Whether this conversion gets a stack buffer.
     Buffer,
     MapOrder,
-/// Which of the ready cases a `select` takes.
-Case, }
+    /// Which of the ready cases a `select` takes.
+    Case,
+}
 
 impl Question {
     pub(super) fn refusal(&self, span: Span) -> Error {
@@ -17,8 +18,11 @@ impl Question {
                 "where this release's compiler puts the slice, which hangs on what it inlines",
                 "put //go:noinline on the line above each function that makes or takes the slice, or choose go=\">=1.24\"",
             ),
-            Self::Case => ("which of several ready cases this select takes, which Go leaves to chance", "have one case ready at a time"),
-Self::MapOrder => (
+            Self::Case => (
+                "which of several ready cases this select takes, which Go leaves to chance",
+                "have one case ready at a time",
+            ),
+            Self::MapOrder => (
                 "the order of this map, which Go leaves to chance",
                 "collect the keys in a slice, sort it, and range over that",
             ),
@@ -44,15 +48,18 @@ struct Choice {
 pub(super) struct Choices {
     path: Vec<Choice>,
     asked: usize,
-/// Whether every order of a small map is tried, even where one might stand for all.
-pub(super) is_thorough: bool,
-/// Whether one has stood for all.
-pub(super) was_hasty: bool, }
+    /// Whether every order of a small map is tried, even where one might stand for all.
+    pub(super) is_thorough: bool,
+    /// Whether one has stood for all.
+    pub(super) was_hasty: bool,
+}
 
 impl Choices {
-    pub(super) fn thorough() -> Self { Self { is_thorough: true, ..Self::default() } }
+    pub(super) fn thorough() -> Self {
+        Self { is_thorough: true, ..Self::default() }
+    }
 
-/// One of `answers` answers, counted from 0.
+    /// One of `answers` answers, counted from 0.
     pub(super) fn pick(&mut self, answers: usize, question: Question, span: Span) -> usize {
         if answers < 2 {
             return 0;

@@ -86,10 +86,11 @@ pub(super) struct Code {
     /// Where a recovered panic resumes.
     pub(super) exit: usize,
     pub(super) native: Option<NativeCode>,
-/// Whether it is a function of the library, and no literal.
-pub(super) is_library: bool,
-/// If its calls have the same result in any order.
-pub(super) effects: Option<Effects>, }
+    /// Whether it is a function of the library, and no literal.
+    pub(super) is_library: bool,
+    /// If its calls have the same result in any order.
+    pub(super) effects: Option<Effects>,
+}
 
 /// A library function that is written in Rust.
 pub(super) struct NativeCode {
@@ -243,7 +244,7 @@ pub(super) struct Append {
     pub(super) items: Items,
     pub(super) item: Item,
     pub(super) offered: Option<Offered>,
-pub(super) maker: Maker,
+    pub(super) maker: Maker,
     /// An index into [`Executable::sites`], unless it is in the library.
     pub(super) site: Option<usize>,
 }
@@ -274,7 +275,7 @@ pub(super) struct ArraySource {
     pub(super) item: Item,
     pub(super) backings: Backings,
     pub(super) is_written: bool,
-/// An index into [`Executable::sites`], if the author wrote it or the call that brought it.
+    /// An index into [`Executable::sites`], if the author wrote it or the call that brought it.
     pub(super) site: Option<usize>,
 }
 
@@ -342,15 +343,18 @@ pub(super) enum Other {
         cells: u32,
     },
     Map(MapOp, MapType, Slot),
-Channel(ChannelOp, Item, Slot),
-/// The number of a case that is ready, or one past the last if there is a default. A case that sends has its value.
-Select { cases: Vec<(Slot, Item, Option<Slot>)>, has_default: bool },
-Address(AddressOp, Slot),
-/// Refuses the slice in this slot if its capacity is not known.
-CheckCapacity(Slot),
-/// What follows may allocate in ways that are not modelled.
-DoubtAllocations,
-RangeFault(Slot),
+    Channel(ChannelOp, Item, Slot),
+    /// The number of a case that is ready, or one past the last if there is a default. A case that sends has its value.
+    Select {
+        cases: Vec<(Slot, Item, Option<Slot>)>,
+        has_default: bool,
+    },
+    Address(AddressOp, Slot),
+    /// Refuses the slice in this slot if its capacity is not known.
+    CheckCapacity(Slot),
+    /// What follows may allocate in ways that are not modelled.
+    DoubtAllocations,
+    RangeFault(Slot),
     Defer(Slot),
     Panic(Slot),
     Recover,
@@ -403,41 +407,45 @@ pub(super) enum MapOp {
     Clear,
     Delete(Slot),
     /// An iterator, and whether the range has a key.
-Iterate(Order, bool),
-/// From the iterator in this slot: whether there is more, the key and the value.
+    Iterate(Order, bool),
+    /// From the iterator in this slot: whether there is more, the key and the value.
     Next(Slot),
 }
 
 /// Whether a range over a map may take its entries in any order.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Order {
-Known(Option<Effects>),
-/// It passes them to the function in this slot.
-OfFunction(Slot),
+    Known(Option<Effects>),
+    /// It passes them to the function in this slot.
+    OfFunction(Slot),
 }
 
 /// On the channel in a slot, or for `New` on its capacity.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum ChannelOp {
-New, Len, Cap, Close, Send(Slot),
-/// The value, and whether one was sent.
-Receive,
+    New,
+    Len,
+    Cap,
+    Close,
+    Send(Slot),
+    /// The value, and whether one was sent.
+    Receive,
 }
 
 /// On the value in a slot, in a program that makes something of an `unsafe.Pointer`.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum AddressOp {
-/// On two `uintptr`s.
-Arithmetic(BinaryOp, Slot),
-/// Refuses it unless its slices, strings and pointers lead to what this type says.
-Check(Type),
-/// Refuses a `uintptr` that is an address.
-CheckNumber,
-/// The slice that it points to, which may be a string.
-Header,
-/// `unsafe.Slice` or `String`, with this type and length.
-View(Type, Slot),
-StringData,
+    /// On two `uintptr`s.
+    Arithmetic(BinaryOp, Slot),
+    /// Refuses it unless its slices, strings and pointers lead to what this type says.
+    Check(Type),
+    /// Refuses a `uintptr` that is an address.
+    CheckNumber,
+    /// The slice that it points to, which may be a string.
+    Header,
+    /// `unsafe.Slice` or `String`, with this type and length.
+    View(Type, Slot),
+    StringData,
 }
 
 #[derive(Debug, Clone)]

@@ -123,16 +123,18 @@ impl<'a> Source<'a> {
     pub(crate) fn run(&self, target: Target, budget: &Budget) -> Result<Ran> {
         let (compiled, mut choices) = (self.compile(target, budget)?, Choices::default());
         let first = self.run_once(&compiled, false, &mut choices, budget);
-let errors = first.as_ref().map_or_else(|error| vec![error], |ran| ran.answers.iter().flat_map(|answer| &answer.error).collect());
-if choices.was_hasty && errors.iter().any(|error| error.kind == Kind::Undecidable) {
-choices = Choices::thorough();
-let again = self.run_once(&compiled, false, &mut choices, budget);
-return self.try_the_rest(compiled, again?, choices, budget);
-}
-self.try_the_rest(compiled, first?, choices, budget)
-}
+        let errors = first
+            .as_ref()
+            .map_or_else(|error| vec![error], |ran| ran.answers.iter().flat_map(|answer| &answer.error).collect());
+        if choices.was_hasty && errors.iter().any(|error| error.kind == Kind::Undecidable) {
+            choices = Choices::thorough();
+            let again = self.run_once(&compiled, false, &mut choices, budget);
+            return self.try_the_rest(compiled, again?, choices, budget);
+        }
+        self.try_the_rest(compiled, first?, choices, budget)
+    }
 
-fn try_the_rest(&self, compiled: Compiled, mut ran: Ran, mut choices: Choices, budget: &Budget) -> Result<Ran> {
+    fn try_the_rest(&self, compiled: Compiled, mut ran: Ran, mut choices: Choices, budget: &Budget) -> Result<Ran> {
         for tried in 1.. {
             if !choices.advance() {
                 break;

@@ -68,8 +68,8 @@ pub enum Feature {
     /// Interface types satisfy `comparable`.
     ComparableInterfaces,
     /// `unsafe.Add` and `unsafe.Slice`.
-UnsafeSlices,
-/// `unsafe.SliceData`, `String` and `StringData`.
+    UnsafeSlices,
+    /// `unsafe.SliceData`, `String` and `StringData`.
     SliceData,
     /// `min`, `max` and `clear`.
     MinMaxClear,
@@ -143,8 +143,8 @@ UnsafeSlices,
     InlinesLiteralMakers,
     /// A function may be inlined though it has a `range` or a label.
     InlinesRanges,
-/// A function may be inlined though it has a `select`.
-InlinesSelects,
+    /// A function may be inlined though it has a `select`.
+    InlinesSelects,
     /// Inlining and escape analysis work on the tree of today's front end.
     UnifiedCompiler,
     /// A function's cost leaves out the bodies of its literals.
@@ -171,8 +171,8 @@ InlinesSelects,
     InlinesSelfRecursion,
     /// Calling a parameter or a captured variable costs 17, not 57.
     CheapParameterCalls,
-/// The checks in a range over a function cost no call.
-CheapRangeFaults,
+    /// The checks in a range over a function cost no call.
+    CheapRangeFaults,
     /// An assertion on an interface with methods is as simple an operation as one on `any`.
     StaticAssertions,
     /// The bounds in `s[0:len(s)]` cost nothing.
@@ -291,8 +291,8 @@ CheapRangeFaults,
     SavesLoopState,
     /// `io.ReadAll` reads into chunks, and copies them once at the end.
     ChunkedReadAll,
-/// `strconv.AppendInt` appends a minus sign by itself.
-SignFirst,
+    /// `strconv.AppendInt` appends a minus sign by itself.
+    SignFirst,
     /// `strconv.AppendFloat` appends the digits before the point one by one.
     BytewiseFloats,
 }

@@ -103,8 +103,9 @@ impl Append {
 pub enum Rule {
     /// No `append`: a library function has chosen the target.
     Library {
- /// Whether the slice keeps the whole of its size class.
- rounded: bool },
+        /// Whether the slice keeps the whole of its size class.
+        rounded: bool,
+    },
     /// The new length, because doubling is too little.
     Needed,
     /// The new length, because the usual rule overflows `int`.

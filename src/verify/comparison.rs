@@ -39,14 +39,21 @@ pub(super) fn difference(
 
 /// All addresses within one object must be shifted from the real ones by the same amount.
 fn alike(ours: &str, theirs: &str, addresses: &[Range<u64>], shifts: &mut HashMap<u64, u64>) -> bool {
-static PIECE: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?s)(?:0x)?[[:xdigit:]]+|.").expect("it is fixed"));
-let mut is_shifted = |ours: &str, theirs: &str, radix: u32| {
-let [own, real] = [ours, theirs].map(|text| u64::from_str_radix(text.strip_prefix("0x").filter(|_| radix == 16).unwrap_or(text), radix).ok());
-let (own, shift) = (own?, real?.wrapping_sub(own?));
-Some(*shifts.entry(addresses.iter().find(|object| object.contains(&own))?.start).or_insert(shift) == shift)
-};
-let [ours, theirs] = [ours, theirs].map(|line| PIECE.find_iter(line).map(|piece| piece.as_str()).collect::<Vec<_>>());
-ours.len() == theirs.len() && ours.into_iter().zip(theirs).all(|(a, b)| is_shifted(a, b, 10).or_else(|| is_shifted(a, b, 16)).unwrap_or(a == b))
+    static PIECE: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?s)(?:0x)?[[:xdigit:]]+|.").expect("it is fixed"));
+    let mut is_shifted = |ours: &str, theirs: &str, radix: u32| {
+        let [own, real] = [ours, theirs].map(|text| {
+            u64::from_str_radix(text.strip_prefix("0x").filter(|_| radix == 16).unwrap_or(text), radix).ok()
+        });
+        let (own, shift) = (own?, real?.wrapping_sub(own?));
+        Some(*shifts.entry(addresses.iter().find(|object| object.contains(&own))?.start).or_insert(shift) == shift)
+    };
+    let [ours, theirs] =
+        [ours, theirs].map(|line| PIECE.find_iter(line).map(|piece| piece.as_str()).collect::<Vec<_>>());
+    ours.len() == theirs.len()
+        && ours
+            .into_iter()
+            .zip(theirs)
+            .all(|(a, b)| is_shifted(a, b, 10).or_else(|| is_shifted(a, b, 16)).unwrap_or(a == b))
 }
 
 #[cfg(test)]

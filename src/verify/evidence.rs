@@ -8,7 +8,8 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 /// The files of the library's code whose arrays the model records.
-static RECORDED: LazyLock<Regex> = LazyLock::new(|| Regex::new("/(bytes|io|ioutil|slices|strconv|strings|utf8)/[^/]+$").expect("it is fixed"));
+static RECORDED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("/(bytes|io|ioutil|slices|strconv|strings|utf8)/[^/]+$").expect("it is fixed"));
 
 /// What the compiler and the heap profile say, by line of `main.go`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -97,8 +98,10 @@ fn bare_name(function: &str) -> &str {
     let name = if function.ends_with(']') { function.split('[').next() } else { Some(function) };
     let mut parts = name.into_iter().flat_map(|name| name.rsplit('.'));
     let (last, before) = (parts.next().unwrap_or(function), parts.next());
-    if last.contains("-range") { return "func"; }
-match last.trim_end_matches(|c: char| c.is_ascii_digit() || c == '#') {
+    if last.contains("-range") {
+        return "func";
+    }
+    match last.trim_end_matches(|c: char| c.is_ascii_digit() || c == '#') {
         "" if before == Some("init") => "init",
         "" | "func" | "deferwrap" if before.is_some() => "func",
         _ => last,
@@ -126,8 +129,13 @@ fn allocation(record: &str) -> Option<((u32, Allocator, u64), u64)> {
             Some(name) if name.starts_with("makeslice") => Allocator::Make,
             Some(name) if name.starts_with("stringtoslice") || name.starts_with("concatbyte") => Allocator::Conversion,
             Some(_) => Allocator::Other,
-None if allocator == Allocator::Library || RECORDED.is_match(file) || ["fmt.Append", "encoding/json.Marshal"].iter().any(|name| function.starts_with(name)) => Allocator::Library,
-None if function.starts_with("internal/") => Allocator::Other,
+            None if allocator == Allocator::Library
+                || RECORDED.is_match(file)
+                || ["fmt.Append", "encoding/json.Marshal"].iter().any(|name| function.starts_with(name)) =>
+            {
+                Allocator::Library
+            }
+            None if function.starts_with("internal/") => Allocator::Other,
             None => return None,
         };
         is_innermost &= function.starts_with("runtime.mallocgc");

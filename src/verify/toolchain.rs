@@ -193,8 +193,12 @@ impl Toolchains {
         }
         let (status, output) = toolchain.run(arch, &program, false)?;
         // A panic or a fatal error comes with the stacks. Any other status is from os.Exit.
-let has_ended = status.code().is_some_and(|code| code != 2 || !output.contains("\ngoroutine "));
-let outcome = if has_ended && (status.success() || question.program.contains("Exit")) { Outcome::Ran { output, panic: None } } else { panicked(&output)? };
+        let has_ended = status.code().is_some_and(|code| code != 2 || !output.contains("\ngoroutine "));
+        let outcome = if has_ended && (status.success() || question.program.contains("Exit")) {
+            Outcome::Ran { output, panic: None }
+        } else {
+            panicked(&output)?
+        };
         let evidence = question.wants_evidence.then(|| {
             let profile =
                 toolchain.run(arch, &program, true).and_then(|_| std::fs::read_to_string(folder.path().join(PROFILE)));

@@ -58,19 +58,25 @@ impl Example<'_> {
     fn worked(&self) -> (String, Vec<String>) {
         let (language, Growth { old, new, .. }) = (self.language, *self.growth);
         let (len, cap, needed, result, count) = (old.len, old.cap, new.len, new.cap, new.len.saturating_sub(old.len));
-let added = language.elements(count);
-let (title, mut steps) = match self.growth.rule {
-Rule::Library { .. } => (say!(language, explain.library_title, len, cap, result), vec![self.rule()]),
-_ => (say!(language, explain.title, added, len, cap, result), vec![say!(language, explain.must_grow, len, count, needed, cap), self.rule()]),
-};
-match self.growth.rule {
-Rule::Library { rounded: false } => steps.push(say!(language, explain.library_exact, result)),
-Rule::Library { rounded: true } => steps.extend([self.rounding(), self.capacity()]),
-_ if self.growth.allocation.rounding == Rounding::Nothing => {}
-_ => steps.extend([self.bytes()].into_iter().chain(self.header()).chain([self.rounding(), self.capacity()])),
-}
-if self.growth.copied > 0 {
-            let (elements, bytes) = (language.elements(self.growth.copied / self.element.size), language.bytes(self.growth.copied));
+        let added = language.elements(count);
+        let (title, mut steps) = match self.growth.rule {
+            Rule::Library { .. } => (say!(language, explain.library_title, len, cap, result), vec![self.rule()]),
+            _ => (
+                say!(language, explain.title, added, len, cap, result),
+                vec![say!(language, explain.must_grow, len, count, needed, cap), self.rule()],
+            ),
+        };
+        match self.growth.rule {
+            Rule::Library { rounded: false } => steps.push(say!(language, explain.library_exact, result)),
+            Rule::Library { rounded: true } => steps.extend([self.rounding(), self.capacity()]),
+            _ if self.growth.allocation.rounding == Rounding::Nothing => {}
+            _ => {
+                steps.extend([self.bytes()].into_iter().chain(self.header()).chain([self.rounding(), self.capacity()]))
+            }
+        }
+        if self.growth.copied > 0 {
+            let (elements, bytes) =
+                (language.elements(self.growth.copied / self.element.size), language.bytes(self.growth.copied));
             steps.push(say!(language, explain.copies, elements, bytes));
         }
         (title, steps)
@@ -97,7 +103,7 @@ if self.growth.copied > 0 {
                 say!(language, explain.smaller_steps, measured, threshold, needed, sums)
             }
             Rule::Library { .. } => say!(language, explain.library_rule, bytes = language.bytes(target)),
-Rule::ZeroSize => say!(language, explain.zero_size, result),
+            Rule::ZeroSize => say!(language, explain.zero_size, result),
             Rule::Stack(Buffer::Whole) if self.leaves => {
                 say!(language, explain.whole_buffer_for_now, buffer = STACK_BUFFER_BYTES, size, result)
             }

@@ -128,7 +128,7 @@ fn cell(column: Column, growth: &Growth, language: Language) -> String {
             Rule::Quarter => "+ cap/4".to_owned(),
             Rule::Smooth => "+ (cap+768)/4".to_owned(),
             Rule::Library { .. } => say!(language, rule.library),
-Rule::ZeroSize => say!(language, rule.zero_size),
+            Rule::ZeroSize => say!(language, rule.zero_size),
             Rule::Stack(_) => say!(language, rule.stack),
         },
     }

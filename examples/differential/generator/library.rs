@@ -39,7 +39,9 @@ enum Gives {
     String,
     Error,
     IntAndBool,
-    IntAndError, BytesAndError, }
+    IntAndError,
+    BytesAndError,
+}
 
 use Takes::{Any, Comparable, NoSlice, Only, Ordered};
 
@@ -192,7 +194,7 @@ impl Gives {
             Gives::Error => vec![Type::Error],
             Gives::IntAndBool => vec![INT, Type::Bool],
             Gives::IntAndError => vec![INT, Type::Error],
-Gives::BytesAndError => vec![BYTE.slice(), Type::Error],
+            Gives::BytesAndError => vec![BYTE.slice(), Type::Error],
         }
     }
 }
@@ -226,7 +228,7 @@ impl Generator {
             (4, &|g| Some(g.library_call(&slice, &<[Type]>::is_empty)?.0 + "\n")),
             (when(self.has_room(), 2), &Self::sort_by_index),
             (when(self.minor >= 10, 2), &|g| Some(g.builder_statements())),
-(3, &Self::passage),
+            (3, &Self::passage),
         ])
     }
 

@@ -97,7 +97,7 @@ Some(("", format!("for {binding}range func(yield func(int) bool) {{\nfor n := 0;
             (false, false) => String::new(),
         };
         let iterates = self.minor >= 23 && operand.ty.is_slice() && !mentions(&body, "defer") && self.chance(25);
-let over = if iterates { format!("slices.All({})", operand.text) } else { in_header(&operand.text) };
-Some(format!("for {binding}range {over} {{\n{body}}}\n"))
+        let over = if iterates { format!("slices.All({})", operand.text) } else { in_header(&operand.text) };
+        Some(format!("for {binding}range {over} {{\n{body}}}\n"))
     }
 }

@@ -13,13 +13,15 @@ mod fuel;
 mod functions;
 mod generics;
 mod growers;
-mod interfaces; mod library;
+mod interfaces;
+mod library;
 mod loops;
 mod observations;
 mod package;
 mod padding;
 mod palette;
-mod passages; mod places;
+mod passages;
+mod places;
 mod random;
 mod scalars;
 mod slices;
@@ -38,8 +40,27 @@ use interfaces::Interface;
 use places::Place;
 use types::Type;
 
-const PACKAGES: [&str; 19] =
-    ["bytes", "cmp", "errors", "fmt", "io", "iter", "maps", "math", "reflect", "encoding/json", "runtime", "unicode", "io/ioutil", "slices", "sort", "strconv", "strings", "unicode/utf8", "unsafe"];
+const PACKAGES: [&str; 19] = [
+    "bytes",
+    "cmp",
+    "errors",
+    "fmt",
+    "io",
+    "iter",
+    "maps",
+    "math",
+    "reflect",
+    "encoding/json",
+    "runtime",
+    "unicode",
+    "io/ioutil",
+    "slices",
+    "sort",
+    "strconv",
+    "strings",
+    "unicode/utf8",
+    "unsafe",
+];
 
 /// The lines for types, interfaces and package variables, which leave the rest to `start` and what it calls.
 const PACKAGE_LINES: usize = 16;

@@ -82,9 +82,11 @@ impl Checker<'_> {
         let is_parameter = |ty| matches!(types.shape(ty), Shape::Parameter(_));
         let same_shape =
             |a, b| types.underlying(a) == types.underlying(b) || types.core(a) == *types.shape(b) && is_parameter(a);
-let narrows = matches!((types.core(from), types.core(to)), (Shape::Chan("chan", a), Shape::Chan(_, b)) if a == b);
+        let narrows =
+            matches!((types.core(from), types.core(to)), (Shape::Chan("chan", a), Shape::Chan(_, b)) if a == b);
         from == to
-            || !(types.has_name(from) && types.has_name(to)) && (narrows || same_shape(from, to) || same_shape(to, from))
+            || !(types.has_name(from) && types.has_name(to))
+                && (narrows || same_shape(from, to) || same_shape(to, from))
             || types.implements(from, to)
     }
 
@@ -162,8 +164,10 @@ let narrows = matches!((types.core(from), types.core(to)), (Shape::Chan("chan", 
             };
         }
         let how = self.explicit_conversion(value.ty, to, span)?.ok_or_else(|| refuse(self, &value))?;
-        self.library.uses.addresses |= value.ty != to && self.types.is(value.ty, |shape| *shape == Shape::UnsafePointer) || shape == Shape::UnsafePointer && self.types.is(value.ty, Shape::is_integer);
-Ok(Expr::new(ExprKind::Convert { how, operand: self.tree.add(value), implicit: false }, to, span))
+        self.library.uses.addresses |= value.ty != to
+            && self.types.is(value.ty, |shape| *shape == Shape::UnsafePointer)
+            || shape == Shape::UnsafePointer && self.types.is(value.ty, Shape::is_integer);
+        Ok(Expr::new(ExprKind::Convert { how, operand: self.tree.add(value), implicit: false }, to, span))
     }
 
     /// What `to(value)` takes, if it is allowed. For a type parameter, each instance asks again.
@@ -207,8 +211,12 @@ Ok(Expr::new(ExprKind::Convert { how, operand: self.tree.add(value), implicit: f
                 self.require(Feature::SliceToArrayPointer, span, "converting a slice to an array pointer")?;
                 Conversion::ToArrayPointer
             }
-            (Shape::UnsafePointer, other) | (other, Shape::UnsafePointer) if other.is_pointer() || [from, to].map(|ty| types.underlying(ty)).contains(&Type::UINTPTR) => Conversion::Retype,
-_ => return Ok(None),
+            (Shape::UnsafePointer, other) | (other, Shape::UnsafePointer)
+                if other.is_pointer() || [from, to].map(|ty| types.underlying(ty)).contains(&Type::UINTPTR) =>
+            {
+                Conversion::Retype
+            }
+            _ => return Ok(None),
         }))
     }
 

@@ -36,11 +36,11 @@ impl Predeclared {
             "print" => Self::Plain(Builtin::Print),
             "println" => Self::Plain(Builtin::Println),
             "close" => Self::Plain(Builtin::Close),
-"unsafe.Add" => Self::Plain(Builtin::Advance),
-"unsafe.Slice" => Self::Plain(Builtin::SliceAt),
-"unsafe.String" => Self::Plain(Builtin::StringAt),
-"unsafe.StringData" => Self::Plain(Builtin::StringData),
-"unsafe.SliceData" => Self::Plain(Builtin::SliceData),
+            "unsafe.Add" => Self::Plain(Builtin::Advance),
+            "unsafe.Slice" => Self::Plain(Builtin::SliceAt),
+            "unsafe.String" => Self::Plain(Builtin::StringAt),
+            "unsafe.StringData" => Self::Plain(Builtin::StringData),
+            "unsafe.SliceData" => Self::Plain(Builtin::SliceData),
             "unsafe.Sizeof" => Self::Measure(Measure::Size),
             "unsafe.Alignof" => Self::Measure(Measure::Alignment),
             "unsafe.Offsetof" => Self::Measure(Measure::Offset),
@@ -52,7 +52,7 @@ impl Predeclared {
         let release = match self {
             Self::Plain(Builtin::Min | Builtin::Max | Builtin::Clear) => Feature::MinMaxClear.since(),
             Self::Plain(Builtin::SliceData | Builtin::StringAt | Builtin::StringData) => Feature::SliceData.since(),
-Self::Plain(Builtin::SliceAt | Builtin::Advance) => Feature::UnsafeSlices.since(),
+            Self::Plain(Builtin::SliceAt | Builtin::Advance) => Feature::UnsafeSlices.since(),
             _ => Release::OLDEST,
         };
         release.minor()
@@ -65,7 +65,9 @@ Self::Plain(Builtin::SliceAt | Builtin::Advance) => Feature::UnsafeSlices.since(
             Self::Plain(Builtin::Print | Builtin::Println) => (0, usize::MAX),
             Self::Append | Self::Plain(Builtin::Min | Builtin::Max) => (1, usize::MAX),
             Self::Make => (1, 3),
-            Self::Plain(Builtin::Copy | Builtin::Delete | Builtin::SliceAt | Builtin::StringAt | Builtin::Advance) => (2, 2),
+            Self::Plain(Builtin::Copy | Builtin::Delete | Builtin::SliceAt | Builtin::StringAt | Builtin::Advance) => {
+                (2, 2)
+            }
             _ => (1, 1),
         }
     }
@@ -75,7 +77,7 @@ impl Checker<'_> {
     pub(super) fn builtin_named(&self, name: &str, span: Span) -> Result<Option<Predeclared>> {
         match (name, Predeclared::from_name(name)) {
             ("complex" | "real" | "imag", _) => Err(unsupported(span, "complex numbers")),
-            
+
             (_, Some(builtin)) => self.require_language(builtin.since(), span, name).map(|()| Some(builtin)),
             _ => Ok(None),
         }
@@ -101,8 +103,10 @@ impl Checker<'_> {
             Predeclared::Make => self.make(&call.args, span),
             Predeclared::Plain(builtin @ (Builtin::Len | Builtin::Cap)) => self.length(builtin, args.remove(0), span),
             Predeclared::Plain(builtin @ (Builtin::Min | Builtin::Max)) => self.extreme(builtin, args, span),
-            Predeclared::Plain(builtin @ (Builtin::SliceAt | Builtin::StringAt | Builtin::Advance)) => self.at_address(builtin, args, span),
-Predeclared::Plain(builtin) => self.other_builtin(builtin, args, &name, span),
+            Predeclared::Plain(builtin @ (Builtin::SliceAt | Builtin::StringAt | Builtin::Advance)) => {
+                self.at_address(builtin, args, span)
+            }
+            Predeclared::Plain(builtin) => self.other_builtin(builtin, args, &name, span),
             Predeclared::Measure(what) => self.measurement(what, args.remove(0), span),
         }
     }
@@ -219,12 +223,13 @@ Predeclared::Plain(builtin) => self.other_builtin(builtin, args, &name, span),
                 self.make_runtime_error(span)?;
                 any
             }
-            (Builtin::Clear, Some(Shape::Slice(_) | Shape::Map(..))) | (Builtin::Close, Some(Shape::Chan("chan" | "chan<-", _))) => nothing,
-(Builtin::StringData, Some(Shape::String)) => {
-args = vec![self.assign(args.remove(0), Type::STRING, &context)?];
-self.library.uses.addresses = true;
-self.types.intern(Shape::Pointer(Type::BYTE))
-}
+            (Builtin::Clear, Some(Shape::Slice(_) | Shape::Map(..)))
+            | (Builtin::Close, Some(Shape::Chan("chan" | "chan<-", _))) => nothing,
+            (Builtin::StringData, Some(Shape::String)) => {
+                args = vec![self.assign(args.remove(0), Type::STRING, &context)?];
+                self.library.uses.addresses = true;
+                self.types.intern(Shape::Pointer(Type::BYTE))
+            }
             (Builtin::SliceData, Some(Shape::Slice(element))) => self.types.intern(Shape::Pointer(element)),
             (Builtin::Copy, Some(Shape::Slice(element))) if args[1].ty != Type::NIL => {
                 let source = self.source_of_elements(args.remove(1), element, &context)?;
@@ -255,25 +260,26 @@ self.types.intern(Shape::Pointer(Type::BYTE))
     }
 
     /// `unsafe.Slice`, `String` and `Add`.
-fn at_address(&mut self, builtin: Builtin, mut args: Vec<Expr>, span: Span) -> Result<Expr> {
-let (count, pointer) = (args.remove(1), args.remove(0));
-let (wanted, ty) = match (builtin, self.types.core(pointer.ty)) {
-(Builtin::Advance, _) => (Type::UNSAFE_POINTER, Type::UNSAFE_POINTER),
-(Builtin::StringAt, _) => (self.types.intern(Shape::Pointer(Type::BYTE)), Type::STRING),
-(_, Shape::Pointer(element)) => (pointer.ty, self.types.intern(Shape::Slice(element))),
-_ => return Err(self.cannot("make a slice at", &pointer)),
-};
-let count = if count.ty.is_untyped() { self.assign(count, Type::INT, "this call")? } else { count };
-let is_negative = builtin != Builtin::Advance && count.constant().and_then(Constant::to_i128).is_some_and(|count| count < 0);
-if is_negative || !self.types.is(count.ty, Shape::is_integer) {
-return Err(self.cannot("count by", &count));
-}
-self.library.uses.addresses = true;
-let args = [self.assign(pointer, wanted, "this call")?, count];
-Ok(Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span))
-}
+    fn at_address(&mut self, builtin: Builtin, mut args: Vec<Expr>, span: Span) -> Result<Expr> {
+        let (count, pointer) = (args.remove(1), args.remove(0));
+        let (wanted, ty) = match (builtin, self.types.core(pointer.ty)) {
+            (Builtin::Advance, _) => (Type::UNSAFE_POINTER, Type::UNSAFE_POINTER),
+            (Builtin::StringAt, _) => (self.types.intern(Shape::Pointer(Type::BYTE)), Type::STRING),
+            (_, Shape::Pointer(element)) => (pointer.ty, self.types.intern(Shape::Slice(element))),
+            _ => return Err(self.cannot("make a slice at", &pointer)),
+        };
+        let count = if count.ty.is_untyped() { self.assign(count, Type::INT, "this call")? } else { count };
+        let is_negative =
+            builtin != Builtin::Advance && count.constant().and_then(Constant::to_i128).is_some_and(|count| count < 0);
+        if is_negative || !self.types.is(count.ty, Shape::is_integer) {
+            return Err(self.cannot("count by", &count));
+        }
+        self.library.uses.addresses = true;
+        let args = [self.assign(pointer, wanted, "this call")?, count];
+        Ok(Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span))
+    }
 
-/// `unsafe.Sizeof`, `Alignof` and `Offsetof`.
+    /// `unsafe.Sizeof`, `Alignof` and `Offsetof`.
     fn measurement(&mut self, what: Measure, value: Expr, span: Span) -> Result<Expr> {
         let value = self.defaulted(value)?;
         let measured = match value.kind {

@@ -37,11 +37,12 @@ impl Checker<'_> {
             _ => (Callee::Value(self.tree.add(callee)), None),
         };
         let args: Vec<_> = receiver.into_iter().chain(self.add_all(args)).collect();
-// The library grows what such a function is given first.
-if let (Written::Selector(_, name), Some(first)) = (&call.callee.kind, args.first())
-&& ["Write", "Grow", "ReadFrom", "Fprint", "Append"].iter().any(|start| name.name.starts_with(start)) {
-self.name_slice(span, self.tree[*first].span);
-}
+        // The library grows what such a function is given first.
+        if let (Written::Selector(_, name), Some(first)) = (&call.callee.kind, args.first())
+            && ["Write", "Grow", "ReadFrom", "Fprint", "Append"].iter().any(|start| name.name.starts_with(start))
+        {
+            self.name_slice(span, self.tree[*first].span);
+        }
         Ok(Expr::new(ExprKind::Call { callee, args }, self.types.tuple(&signature.results), span))
     }
 
@@ -109,12 +110,22 @@ self.name_slice(span, self.tree[*first].span);
     /// The `count` values on the right of an assignment.
     pub(super) fn right_side(&mut self, exprs: &[ast::Expr], count: usize) -> Result<Vec<Expr>> {
         let values = self.value_list(exprs)?;
-self.spread_over(values, count, exprs)
-}
+        self.spread_over(values, count, exprs)
+    }
 
-pub(super) fn spread_over(&mut self, mut values: Vec<Expr>, count: usize, exprs: &[ast::Expr]) -> Result<Vec<Expr>> {
+    pub(super) fn spread_over(
+        &mut self,
+        mut values: Vec<Expr>,
+        count: usize,
+        exprs: &[ast::Expr],
+    ) -> Result<Vec<Expr>> {
         if let ([only], 2) = (&values[..], count)
-            && matches!(only.kind, ExprKind::MapIndex { .. } | ExprKind::Assert { .. } | ExprKind::Builtin { builtin: Builtin::Receive, .. })
+            && matches!(
+                only.kind,
+                ExprKind::MapIndex { .. }
+                    | ExprKind::Assert { .. }
+                    | ExprKind::Builtin { builtin: Builtin::Receive, .. }
+            )
         {
             let pair = self.types.tuple(&[only.ty, Type::BOOL]);
             values = self.unpack(values.remove(0), pair);

@@ -13,15 +13,25 @@ impl Checker<'_> {
         Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span)
     }
 
-    pub(super) fn send(&mut self, builtin: Builtin, channel: &ast::Expr, value: &ast::Expr, span: Span) -> Result<Expr> {
+    pub(super) fn send(
+        &mut self,
+        builtin: Builtin,
+        channel: &ast::Expr,
+        value: &ast::Expr,
+        span: Span,
+    ) -> Result<Expr> {
         let channel = self.value(channel)?;
-        let Shape::Chan("chan" | "chan<-", element) = self.types.core(channel.ty) else { return Err(self.cannot("send to", &channel)) };
+        let Shape::Chan("chan" | "chan<-", element) = self.types.core(channel.ty) else {
+            return Err(self.cannot("send to", &channel));
+        };
         let (value, nothing) = (self.assigned(value, element, "send")?, self.types.tuple(&[]));
         Ok(self.operation(builtin, [channel, value], nothing, span))
     }
 
     pub(super) fn receive(&mut self, channel: Expr, span: Span) -> Result<Expr> {
-        let Shape::Chan("chan" | "<-chan", element) = self.types.core(channel.ty) else { return Err(self.cannot("receive from", &channel)) };
+        let Shape::Chan("chan" | "<-chan", element) = self.types.core(channel.ty) else {
+            return Err(self.cannot("receive from", &channel));
+        };
         Ok(self.operation(Builtin::Receive, [channel], element, span))
     }
 
@@ -31,14 +41,26 @@ impl Checker<'_> {
         }
         let (mut offers, mut clauses) = (Vec::new(), Vec::new());
         for clause in written {
-            let (number, mut body) = (Expr::new(ExprKind::Const(Constant::int(offers.len())), Type::INT, Span::default()), Vec::new());
+            let (number, mut body) =
+                (Expr::new(ExprKind::Const(Constant::int(offers.len())), Type::INT, Span::default()), Vec::new());
             self.scoped(|checker| {
-                offers.extend(clause.case.as_ref().map(|case| checker.communication(case, clause.body.span.start + 1, &mut body)).transpose()?);
+                offers.extend(
+                    clause
+                        .case
+                        .as_ref()
+                        .map(|case| checker.communication(case, clause.body.span.start + 1, &mut body))
+                        .transpose()?,
+                );
                 checker.statements(&clause.body, &mut body)
             })?;
-            clauses.push(Clause { cases: self.add_all(clause.case.as_ref().map(|_| number)), body, falls_through: false });
+            clauses.push(Clause {
+                cases: self.add_all(clause.case.as_ref().map(|_| number)),
+                body,
+                falls_through: false,
+            });
         }
-        let subject = self.operation(Builtin::Select { has_default: offers.len() < written.len() }, offers, Type::INT, span);
+        let subject =
+            self.operation(Builtin::Select { has_default: offers.len() < written.len() }, offers, Type::INT, span);
         Ok(Stmt::Switch(Box::new(Switch { label, subject: Some(self.tree.add(subject)), clauses })))
     }
 
@@ -50,7 +72,9 @@ impl Checker<'_> {
             StmtKind::Define(targets, values) | StmtKind::Assign(targets, values) => (&targets[..], &values[..]),
             _ => (&[][..], &[][..]),
         };
-        let (Some(Written::Unary(UnaryOp::Receive, channel)), 1, ..=2) = (values.first().map(|value| &value.unparen().kind), values.len(), targets.len()) else {
+        let (Some(Written::Unary(UnaryOp::Receive, channel)), 1, ..=2) =
+            (values.first().map(|value| &value.unparen().kind), values.len(), targets.len())
+        else {
             return Err(invalid(case.span, "a case of a select must send or receive"));
         };
         let value = self.value(channel)?;
@@ -65,7 +89,15 @@ impl Checker<'_> {
         };
         self.emit(assignment, body);
         let (ty, value, nothing) = (value.ty, self.tree.add(value), self.types.tuple(&[]));
-        let saving = ExprKind::Sequence { first: vec![self.tree.define(saved, value)], value: self.tree.mention(saved, channel.span) };
-        Ok(self.operation(Builtin::Await { has_flag: targets.len() == 2 }, [Expr::new(saving, ty, channel.span)], nothing, case.span))
+        let saving = ExprKind::Sequence {
+            first: vec![self.tree.define(saved, value)],
+            value: self.tree.mention(saved, channel.span),
+        };
+        Ok(self.operation(
+            Builtin::Await { has_flag: targets.len() == 2 },
+            [Expr::new(saving, ty, channel.span)],
+            nothing,
+            case.span,
+        ))
     }
 }

@@ -96,9 +96,11 @@ impl Checker<'_> {
         Ok(checked)
     }
 
-    fn is_hidden(&self, field: &Field) -> bool { field.hidden && self.context.library.is_none() }
+    fn is_hidden(&self, field: &Field) -> bool {
+        field.hidden && self.context.library.is_none()
+    }
 
-fn field_named(&self, ty: Type, fields: &[Field], key: &ast::Expr) -> Result<usize> {
+    fn field_named(&self, ty: Type, fields: &[Field], key: &ast::Expr) -> Result<usize> {
         let name = key.ident().filter(|name| !name.is_blank()).map(|name| name.name).unwrap_or_default();
         if let Some(index) = fields.iter().position(|field| field.name == name && !self.is_hidden(field)) {
             return Ok(index);

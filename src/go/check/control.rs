@@ -12,8 +12,9 @@ pub(super) struct Breakable {
     label: Label,
     name: Option<Name>,
     pub(super) is_loop: bool,
-/// Whether it is a range over a function.
-pub(super) calls_body: bool, }
+    /// Whether it is a range over a function.
+    pub(super) calls_body: bool,
+}
 
 impl Checker<'_> {
     fn condition(&mut self, expr: &ast::Expr) -> Result<ExprId> {
@@ -79,7 +80,9 @@ impl Checker<'_> {
                 checker.range_loop(range, label).map(|range| checker.emit(Stmt::Range(range), out))
             }
             StmtKind::Switch(switch) => checker.switch(switch, label, out),
-StmtKind::Select(clauses) => checker.select(clauses, label, stmt.span).map(|select| checker.emit(select, out)),
+            StmtKind::Select(clauses) => {
+                checker.select(clauses, label, stmt.span).map(|select| checker.emit(select, out))
+            }
             _ => Ok(()),
         })?;
         self.context.breakable.pop();
@@ -109,7 +112,8 @@ StmtKind::Select(clauses) => checker.select(clauses, label, stmt.span).map(|sele
         let counter = counter.filter(|_| self.types.shape(over.ty).is_integer());
         let over = self.assign_or_default(over, counter, "range")?;
         let yielded = self.yielded(&over)?;
-self.context.breakable.last_mut().expect("it is this loop").calls_body = matches!(self.types.core(over.ty), Shape::Func(_));
+        self.context.breakable.last_mut().expect("it is this loop").calls_body =
+            matches!(self.types.core(over.ty), Shape::Func(_));
         if let Some(extra) = range.targets.get(yielded.len()) {
             return Err(invalid(extra.span, format!("range over {} gives no such value", self.describe(&over))));
         }
@@ -132,7 +136,15 @@ self.context.breakable.last_mut().expect("it is this loop").calls_body = matches
         }
         let (over, targets) = (self.tree.add(over), self.add_all(targets.into_iter().take(range.targets.len())));
         let (key, value) = (targets.first().copied(), targets.get(1).copied());
-        Ok(Box::new(Range { label, over, key, value, defines: declared, turns: Turns::Ordered, body: self.block(&range.body)? }))
+        Ok(Box::new(Range {
+            label,
+            over,
+            key,
+            value,
+            defines: declared,
+            turns: Turns::Ordered,
+            body: self.block(&range.body)?,
+        }))
     }
 
     /// The types of the key and, if there is one, the value.
@@ -147,15 +159,21 @@ self.context.breakable.last_mut().expect("it is this loop").calls_body = matches
                 vec![over.ty]
             }
             Shape::Chan("chan" | "<-chan", element) => vec![element],
-Shape::Func(iterator) => {
-self.require(Feature::RangeOverFunc, over.span, "range over a function")?;
-match (&iterator.params[..], iterator.params.first().map(|body| self.types.core(*body))) {
-([_], Some(Shape::Func(body))) if body.variadic => return Err(unsupported(over.span, "a variadic yield function")),
-([_], Some(Shape::Func(body))) if iterator.results.is_empty() && body.params.len() <= 2 && body.results == [Type::BOOL] => body.params.clone(),
-_ => return Err(self.cannot("range over", over)),
-}
-}
-_ => return Err(self.cannot("range over", over)),
+            Shape::Func(iterator) => {
+                self.require(Feature::RangeOverFunc, over.span, "range over a function")?;
+                match (&iterator.params[..], iterator.params.first().map(|body| self.types.core(*body))) {
+                    ([_], Some(Shape::Func(body))) if body.variadic => {
+                        return Err(unsupported(over.span, "a variadic yield function"));
+                    }
+                    ([_], Some(Shape::Func(body)))
+                        if iterator.results.is_empty() && body.params.len() <= 2 && body.results == [Type::BOOL] =>
+                    {
+                        body.params.clone()
+                    }
+                    _ => return Err(self.cannot("range over", over)),
+                }
+            }
+            _ => return Err(self.cannot("range over", over)),
         })
     }
 }

@@ -143,7 +143,13 @@ impl Checker<'_> {
 
     pub(super) fn declare_named(&mut self, spec: &ast::TypeSpec, origin: usize, arguments: Vec<Type>) -> Type {
         let name = spec.name.name.clone();
-        let ty = self.types.declare(Named { name, package: self.context.library.unwrap_or("main"), origin, arguments, methods: Default::default() });
+        let ty = self.types.declare(Named {
+            name,
+            package: self.context.library.unwrap_or("main"),
+            origin,
+            arguments,
+            methods: Default::default(),
+        });
         self.renamed_types.extend((self.context.library.is_none() && self.is_renamed(spec.name.span)).then_some(ty));
         ty
     }

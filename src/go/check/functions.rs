@@ -32,7 +32,8 @@ pub(super) struct Context {
     pub(super) is_main: bool,
     pub(super) in_literal: bool,
     /// The package, in the library's own code.
-pub(super) library: Option<&'static str>, }
+    pub(super) library: Option<&'static str>,
+}
 
 /// A generic function, as written.
 pub(super) struct Template {
@@ -48,10 +49,13 @@ pub(super) struct Body {
     func: FuncId,
     decl: Rc<ast::FuncDecl>,
     scope: Rc<Scope>,
-    type_arguments: Vec<Type>, library: Option<&'static str>, }
+    type_arguments: Vec<Type>,
+    library: Option<&'static str>,
+}
 
 pub(super) struct Receiver {
-    pub(super) base: Ident, pointer: bool,
+    pub(super) base: Ident,
+    pointer: bool,
     type_parameters: Vec<Ident>,
 }
 
@@ -185,14 +189,28 @@ impl Checker<'_> {
 
     /// Has the body checked in the current scope, once all declarations are known.
     pub(super) fn check_later(&mut self, func: FuncId, decl: &Rc<ast::FuncDecl>, type_arguments: Vec<Type>) {
-let is_written = self.tree[func].routine().map_or(self.context.library.is_none() || !decl.body.stmts.is_empty(), |routine| routine.has_body);
-if is_written {
-self.unchecked.push_back(Body { func, decl: decl.clone(), scope: self.scope.clone(), type_arguments, library: self.context.library });
-}
+        let is_written = self.tree[func]
+            .routine()
+            .map_or(self.context.library.is_none() || !decl.body.stmts.is_empty(), |routine| routine.has_body);
+        if is_written {
+            self.unchecked.push_back(Body {
+                func,
+                decl: decl.clone(),
+                scope: self.scope.clone(),
+                type_arguments,
+                library: self.context.library,
+            });
+        }
     }
 
     pub(super) fn check_bodies(&mut self) -> Result<()> {
-        while let Some(body) = self.unchecked.pop_front().or_else(|| self.wake_wanted_methods().then(|| self.unchecked.pop_front()).flatten()) { self.check_body(body)?; }
+        while let Some(body) = self
+            .unchecked
+            .pop_front()
+            .or_else(|| self.wake_wanted_methods().then(|| self.unchecked.pop_front()).flatten())
+        {
+            self.check_body(body)?;
+        }
         self.check_postponed()?;
         self.fill_instances()
     }
@@ -207,7 +225,9 @@ self.unchecked.push_back(Body { func, decl: decl.clone(), scope: self.scope.clon
             checker.fill(&mut function, ty, decl.receiver.as_ref(), &decl.signature, &decl.body)
         })?;
         self.tree[func] = function;
-        if library.is_some() { self.forget_places(extent); }
+        if library.is_some() {
+            self.forget_places(extent);
+        }
         self.check_used(first_variable)
     }
 
@@ -223,8 +243,16 @@ self.unchecked.push_back(Body { func, decl: decl.clone(), scope: self.scope.clon
         let mut function =
             Function { shaped: !type_arguments.is_empty(), ..Function::new("func".into(), span, Origin::Literal) };
         let (name, first_variable, iota) = (self.context.name.clone(), self.tree.variables.len(), self.context.iota);
-        let context =
-            Context { type_arguments, name, is_main, first_variable, iota, in_literal: true, library: self.context.library, ..Context::default() };
+        let context = Context {
+            type_arguments,
+            name,
+            is_main,
+            first_variable,
+            iota,
+            in_literal: true,
+            library: self.context.library,
+            ..Context::default()
+        };
         self.in_context(Scope::inside(&self.scope), context, |checker| {
             checker.fill(&mut function, ty, None, signature, body)
         })?;

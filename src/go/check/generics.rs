@@ -16,7 +16,9 @@ use crate::runtime::Feature;
 
 /// A generic type, as written.
 pub(super) struct GenericType {
-    spec: Rc<ast::TypeSpec>, library: Option<&'static str>, pub(super) parameters: OnceCell<Vec<Type>>,
+    spec: Rc<ast::TypeSpec>,
+    library: Option<&'static str>,
+    pub(super) parameters: OnceCell<Vec<Type>>,
 }
 
 impl GenericType {
@@ -110,8 +112,10 @@ impl Checker<'_> {
         if spec.alias || !global {
             return Err(unsupported(spec.name.span, "generic aliases, or generic types inside functions"));
         }
-        let (index, generic) =
-            (self.generic_types.len(), Rc::new(GenericType { spec: spec.clone(), library: self.context.library, parameters: OnceCell::new() }));
+        let (index, generic) = (
+            self.generic_types.len(),
+            Rc::new(GenericType { spec: spec.clone(), library: self.context.library, parameters: OnceCell::new() }),
+        );
         self.generic_types.push(generic.clone());
         announce(self, Entity::GenericType(index))?;
         let parameters = self.scoped(|checker| checker.type_parameters(&spec.params))?;
@@ -144,14 +148,18 @@ impl Checker<'_> {
         let spec = self.generic_types[index].spec.clone();
         self.check_finite(self.generic_types[index].parameters.get().map_or(&[], Vec::as_slice), &key.1, span)?;
         self.in_package(self.generic_types[index].library, span, |checker| {
-let ty = checker.declare_named(&spec, index + 1, key.1.clone());
-checker.check_weight(ty, span)?;
-checker.type_instances.insert(key.clone(), ty);
-checker.bound(&spec.params, &key.1, span, |checker| checker.define_named(ty, &spec, checker.context.library.is_none())).map(|()| ty)
-})
-}
+            let ty = checker.declare_named(&spec, index + 1, key.1.clone());
+            checker.check_weight(ty, span)?;
+            checker.type_instances.insert(key.clone(), ty);
+            checker
+                .bound(&spec.params, &key.1, span, |checker| {
+                    checker.define_named(ty, &spec, checker.context.library.is_none())
+                })
+                .map(|()| ty)
+        })
+    }
 
-pub(super) fn instantiate_function(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<FuncId> {
+    pub(super) fn instantiate_function(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<FuncId> {
         let key = (index, arguments);
         if let Some(known) = self.function_instances.get(&key) {
             return Ok(*known);
@@ -162,8 +170,7 @@ pub(super) fn instantiate_function(&mut self, index: usize, arguments: Vec<Type>
             let Template { decl, routine, .. } = &*template;
             checker.bound(&decl.type_params, &key.1, span, |checker| checker.instance(decl, None, *routine))
         };
-        let (func, _) =
-            self.in_package(template.routine.map(Routine::package), span, instantiate)?;
+        let (func, _) = self.in_package(template.routine.map(Routine::package), span, instantiate)?;
         self.note_instance(func, Generic::Function(index), key.1.clone());
         self.function_instances.insert(key, func);
         Ok(func)

@@ -17,7 +17,8 @@ pub(super) struct Import {
 impl Checker<'_> {
     pub(super) fn import(&mut self, import: &ast::Import) -> Result<()> {
         let package = PACKAGES.iter().find(|package| package.path == import.path);
-        let package = package.ok_or_else(|| refusal(import.span, format_args!("package {:?}", import.path), &import.path))?;
+        let package =
+            package.ok_or_else(|| refusal(import.span, format_args!("package {:?}", import.path), &import.path))?;
         self.admit(package, import.span)?;
         let name = import.alias.clone().unwrap_or(Ident { name: package.name().into(), span: import.span });
         // Each block of a chain may import it.
@@ -49,7 +50,7 @@ impl Checker<'_> {
 
     pub(super) fn implied_package(&mut self, name: &str, span: Span) -> Result<Option<&'static Package>> {
         let package = PACKAGES.iter().find(|package| package.name() == name);
-        
+
         if !self.files.is_empty()
             && !self.is_strict(span)
             && package.is_none()
@@ -71,17 +72,20 @@ impl Checker<'_> {
 
     fn admit(&self, package: &Package, span: Span) -> Result<()> {
         self.require_minor(package.since, span, &format!("package {}", package.path))?;
-        if package.runs || self.files.is_empty() { Ok(()) } else { Err(refusal(span, format_args!("package {:?}", package.path), package.path)) }
+        if package.runs || self.files.is_empty() {
+            Ok(())
+        } else {
+            Err(refusal(span, format_args!("package {:?}", package.path), package.path))
+        }
     }
 
     /// For what has a layout but does not run.
     pub(super) fn layout_only(&self, span: Span, what: impl std::fmt::Display) -> Result<()> {
         if self.files.is_empty() { Ok(()) } else { Err(unsupported(span, what)) }
     }
-
-    }
+}
 
 /// For a package or a member that is not modelled.
 pub(super) fn refusal(span: Span, what: impl std::fmt::Display, path: &str) -> Error {
-library::alternative(path).into_iter().fold(unsupported(span, what), |error, hint| error.hint(hint))
+    library::alternative(path).into_iter().fold(unsupported(span, what), |error, hint| error.hint(hint))
 }

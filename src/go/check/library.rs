@@ -40,7 +40,11 @@ impl Checker<'_> {
         if !member.name.starts_with(char::is_uppercase) && self.context.library.is_none() {
             return Err(with_suggestion(invalid(span, format!("undefined: {path}")), &path));
         }
-        let unknown = if self.files.is_empty() { unknown_layout } else { |span, path: &str| refusal(span, format_args!("`{path}`"), path) };
+        let unknown = if self.files.is_empty() {
+            unknown_layout
+        } else {
+            |span, path: &str| refusal(span, format_args!("`{path}`"), path)
+        };
         self.library_member(package.name(), &path, span)?.ok_or_else(|| with_suggestion(unknown(span, &path), &path))
     }
 
@@ -49,16 +53,24 @@ impl Checker<'_> {
         if let Some(feature) = Feature::named(name) {
             return Ok(Some(Entity::Const(Constant::Bool(self.target.has(feature)), Type::UNTYPED_BOOL)));
         }
-        let package = PACKAGES.iter().find(|package| package.name() == name).map(|package| Ok(Entity::Package(package)));
+        let package =
+            PACKAGES.iter().find(|package| package.name() == name).map(|package| Ok(Entity::Package(package)));
         let mut owners = self.context.library.into_iter().chain(["model"]);
-        package.or_else(|| owners.find_map(|owner| self.library_member(owner, &format!("{owner}.{name}"), span).transpose())).transpose()
+        package
+            .or_else(|| {
+                owners.find_map(|owner| self.library_member(owner, &format!("{owner}.{name}"), span).transpose())
+            })
+            .transpose()
     }
 
     fn library_member(&mut self, package: &'static str, path: &str, span: Span) -> Result<Option<Entity>> {
         let (routine, builtin, constant) = (ROUTINES.get(path), Predeclared::from_name(path), library::constant(path));
         let definition = library::type_definition(path, self.target.release());
-        let since = routine.map(|routine| routine.since).or(builtin.map(Predeclared::since)).or(definition.map(|row| row.1));
-        since.or(constant.as_ref().map(|constant| constant.0)).map_or(Ok(()), |since| self.require_minor(since, span, path))?;
+        let since =
+            routine.map(|routine| routine.since).or(builtin.map(Predeclared::since)).or(definition.map(|row| row.1));
+        since
+            .or(constant.as_ref().map(|constant| constant.0))
+            .map_or(Ok(()), |since| self.require_minor(since, span, path))?;
         if let Some(known) = self.library.members.get(path) {
             return Ok(Some(known.clone()));
         }
@@ -68,7 +80,9 @@ impl Checker<'_> {
             Ok(Some(match (routine, builtin, constant, definition) {
                 (Some(routine), ..) => checker.function(declaration(routine), Some(routine))?,
                 (_, Some(builtin), ..) => Entity::Builtin(builtin),
-                (_, _, Some((_, value)), _) => checker.constant(&parse_expression(&value)?).map(|(value, ty)| Entity::Const(value, ty))?,
+                (_, _, Some((_, value)), _) => {
+                    checker.constant(&parse_expression(&value)?).map(|(value, ty)| Entity::Const(value, ty))?
+                }
                 (.., Some((path, _, definition))) => checker.library_type(path, definition)?,
                 _ if path == "unsafe.Pointer" => Entity::Type(Type::UNSAFE_POINTER),
                 _ => return library::variable(path).map(|(ty, value)| checker.library_variable(ty, value)).transpose(),
@@ -80,7 +94,12 @@ impl Checker<'_> {
 
     /// Checks a declaration of the author's or else of a `library` package, which sees none of the author's names and
     /// whose errors point at `span`.
-    pub(super) fn in_package<T>(&mut self, library: Option<&'static str>, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn in_package<T>(
+        &mut self,
+        library: Option<&'static str>,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         if library.is_none() {
             return check(self);
         }
@@ -106,7 +125,8 @@ impl Checker<'_> {
 
     fn library_variable(&mut self, ty: &str, value: &str) -> Result<Entity> {
         let (extent, ty) = (self.extent(), self.ty(&parse_type(ty)?)?);
-        let (var, value) = (self.variable(None, ty, Class::Global), self.assigned(&parse_expression(value)?, ty, "a variable")?);
+        let (var, value) =
+            (self.variable(None, ty, Class::Global), self.assigned(&parse_expression(value)?, ty, "a variable")?);
         let assignment = self.assignment(vec![self.read(var, Span::default())], vec![value], Vec::new());
         self.library.prelude.push(self.tree.add_stmt(assignment));
         self.forget_places(extent);
@@ -115,7 +135,11 @@ impl Checker<'_> {
 
     pub(super) fn prelude(&mut self) -> Option<FuncId> {
         let body = Some(std::mem::take(&mut self.library.prelude)).filter(|body| !body.is_empty())?;
-        Some(self.tree.add_function(Function { body, noinline: true, ..Function::new("init".into(), Span::default(), Origin::Prelude) }))
+        Some(self.tree.add_function(Function {
+            body,
+            noinline: true,
+            ..Function::new("init".into(), Span::default(), Origin::Prelude)
+        }))
     }
 
     pub(super) fn make_runtime_error(&mut self, span: Span) -> Result<()> {
@@ -128,21 +152,36 @@ impl Checker<'_> {
     fn library_type(&mut self, path: &'static str, definition: &str) -> Result<Entity> {
         let (package, name) = path.split_once('.').expect("a path has a package");
         if definition.starts_with('[') && !definition.starts_with("[]") {
-            let ast::Decl::Type(specs) = &parsed(&format!("type {name}{definition}")).decls[0] else { unreachable!("it is a type") };
+            let ast::Decl::Type(specs) = &parsed(&format!("type {name}{definition}")).decls[0] else {
+                unreachable!("it is a type")
+            };
             return self.generic_type(&specs[0], true, |_, _| Ok(()));
         }
-        let ty = self.types.declare(Named { name: name.into(), package, origin: 0, arguments: Vec::new(), methods: Default::default() });
+        let ty = self.types.declare(Named {
+            name: name.into(),
+            package,
+            origin: 0,
+            arguments: Vec::new(),
+            methods: Default::default(),
+        });
         self.library.members.insert(path.to_owned(), Entity::Type(ty));
         let (definition, minor) = (self.type_or_constraint(&parse_type(definition)?)?, self.target.release().minor());
         self.types.define(ty, definition);
         let own = |routine: &'static Routine| Some((routine, routine.path.strip_prefix(path)?.strip_prefix('.')?));
-        for (routine, name) in ROUTINES.values().filter_map(own).filter(|(routine, _)| routine.since <= minor && !self.files.is_empty()).collect::<Vec<_>>() {
+        for (routine, name) in ROUTINES
+            .values()
+            .filter_map(own)
+            .filter(|(routine, _)| routine.since <= minor && !self.files.is_empty())
+            .collect::<Vec<_>>()
+        {
             let decl = declaration(routine);
-            let pointer_receiver = decl.receiver.as_ref().is_some_and(|receiver| matches!(receiver.ty.kind, Written::Unary(..)));
+            let pointer_receiver =
+                decl.receiver.as_ref().is_some_and(|receiver| matches!(receiver.ty.kind, Written::Unary(..)));
             let receiver = if pointer_receiver { self.types.intern(Shape::Pointer(ty)) } else { ty };
             let (func, method_type) = self.instance(&decl, Some(receiver), Some(routine))?;
             self.library.dormant.extend(routine.has_body.then_some((func, routine)));
-            let name = if name.starts_with(char::is_uppercase) { name.into() } else { format!("{UNEXPORTED}{name}").into() };
+            let name =
+                if name.starts_with(char::is_uppercase) { name.into() } else { format!("{UNEXPORTED}{name}").into() };
             self.types.add_method(ty, name, Method { func, ty: method_type, pointer_receiver });
         }
         Ok(Entity::Type(ty))
@@ -183,7 +222,13 @@ impl Checker<'_> {
     }
 
     pub(super) fn predeclared_named(&mut self, name: &str, definition: Type) -> Type {
-        let ty = self.types.declare(Named { name: name.into(), package: "", origin: 0, arguments: Vec::new(), methods: Default::default() });
+        let ty = self.types.declare(Named {
+            name: name.into(),
+            package: "",
+            origin: 0,
+            arguments: Vec::new(),
+            methods: Default::default(),
+        });
         self.types.define(ty, definition);
         ty
     }
@@ -196,16 +241,20 @@ fn parsed(declaration: &str) -> ast::File {
 
 fn declaration(routine: &'static Routine) -> Rc<ast::FuncDecl> {
     thread_local!(static PARSED: RefCell<FxHashMap<&'static str, Rc<ast::FuncDecl>>> = RefCell::default());
-    let parse = || parsed(&format!("{}{}", routine.declaration, if routine.has_body { "" } else { " {}" })).funcs.remove(0);
+    let parse =
+        || parsed(&format!("{}{}", routine.declaration, if routine.has_body { "" } else { " {}" })).funcs.remove(0);
     PARSED.with_borrow_mut(|all| all.entry(routine.path).or_insert_with(parse).clone())
 }
 
 fn unknown_layout(span: Span, path: &str) -> Error {
-    Kind::Unsupported.at(span, format!("the layout of `{path}` is not known")).hint("write out its fields as a struct; behind a pointer any type does, such as `*struct{}`")
+    Kind::Unsupported
+        .at(span, format!("the layout of `{path}` is not known"))
+        .hint("write out its fields as a struct; behind a pointer any type does, such as `*struct{}`")
 }
 
 fn with_suggestion(error: Error, path: &str) -> Error {
-    let known = ROUTINES.values().filter(|routine| routine.since > 0).map(|routine| routine.path).chain(library::type_paths());
+    let known =
+        ROUTINES.values().filter(|routine| routine.since > 0).map(|routine| routine.path).chain(library::type_paths());
     match closest(path, known).filter(|similar| strsim::levenshtein(similar, path) <= 2) {
         Some(similar) => error.hint(format!("did you mean `{similar}`?")),
         None => error,

@@ -6,7 +6,8 @@
 mod assignability;
 mod builtins;
 mod calls;
-mod chain; mod channels;
+mod chain;
+mod channels;
 mod composites;
 mod control;
 mod declarations;
@@ -18,7 +19,8 @@ mod inference;
 mod init_order;
 mod inquiries;
 mod instances;
-mod library; mod marks;
+mod library;
+mod marks;
 mod operators;
 mod package;
 mod scope;
@@ -78,7 +80,9 @@ pub(crate) fn check_program(
     let mut checker = Checker::new(source, files, target, watch);
     let entries = checker.package().and_then(|entries| checker.check_postponed().map(|()| entries));
     let has_modern_loops = checker.language >= Feature::ModernLoops.since().minor();
-    let Checker { types, tree, slice_names, runtime_error, omissions, unanswerable, renamed_types, steps, library, .. } = checker;
+    let Checker {
+        types, tree, slice_names, runtime_error, omissions, unanswerable, renamed_types, steps, library, ..
+    } = checker;
     let methods = HashMap::default();
     (
         entries.map(|entries| Program {
@@ -91,7 +95,8 @@ pub(crate) fn check_program(
             has_modern_loops,
             unanswerable,
             renamed_types,
-            work: steps.get(), uses: library.uses,
+            work: steps.get(),
+            uses: library.uses,
         }),
         omissions,
     )

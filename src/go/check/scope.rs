@@ -171,7 +171,7 @@ impl Checker<'_> {
         if let Some(builtin) = self.builtin_named(name, span)? {
             return Ok(Entity::Builtin(builtin));
         }
-        
+
         // As an element type `any` is a spelling, which the exported program supplies where it must.
         if name == "comparable" || name == "any" && !self.files.is_empty() {
             self.require(Feature::Generics, span, &format!("`{name}`"))?;
@@ -194,8 +194,10 @@ impl Checker<'_> {
                 }
                 Entity::Const(Constant::int(iota), Type::UNTYPED_INT)
             }
-            _ if self.context.library.is_some() => self.library_name(name, span)?.ok_or_else(|| self.undefined(name, span))?,
-_ => Entity::Package(self.implied_package(name, span)?.ok_or_else(|| self.undefined(name, span))?),
+            _ if self.context.library.is_some() => {
+                self.library_name(name, span)?.ok_or_else(|| self.undefined(name, span))?
+            }
+            _ => Entity::Package(self.implied_package(name, span)?.ok_or_else(|| self.undefined(name, span))?),
         })
     }
 

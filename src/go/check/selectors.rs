@@ -31,14 +31,18 @@ impl Checker<'_> {
                 if self.types.shape(self.function_types[method.func.0 as usize]).parts()[0] == ty =>
             {
                 self.wake(|func, _| func == method.func);
-Ok(self.function_value(method.func, span))
+                Ok(self.function_value(method.func, span))
             }
             _ => Err(unsupported(span, "a method expression whose type is not the method's own receiver")),
         }
     }
 
     fn member(&mut self, mut base: Expr, name: &Ident, span: Span) -> Result<Expr> {
-        let selection = self.types.select(base.ty, &name.name).or_else(|| self.unexported(base.ty, &name.name)).ok_or_else(|| self.no_member(base.ty, name))?;
+        let selection = self
+            .types
+            .select(base.ty, &name.name)
+            .or_else(|| self.unexported(base.ty, &name.name))
+            .ok_or_else(|| self.no_member(base.ty, name))?;
         for index in selection.path {
             base = self.field(base, index);
         }
@@ -60,21 +64,21 @@ Ok(self.function_value(method.func, span))
                     base = self.address(base);
                 }
                 self.wake(|func, _| func == method.func);
-(Callee::Static(self.func_ref(method.func)), method.ty)
+                (Callee::Static(self.func_ref(method.func)), method.ty)
             }
         };
         Ok(Expr::new(ExprKind::Sugar(Sugar::Selection { receiver: self.tree.add(base), method: callee }), ty, span))
     }
 
     /// A member that only the library's own code can name.
-fn unexported(&self, ty: Type, name: &str) -> Option<Selection> {
-self.context.library?;
-let field = self.types.fields(self.types.element(ty)).iter().position(|field| &*field.name == name);
-let selection = |index| Selection { path: Vec::new(), indirect: false, member: Member::Field(index) };
-field.map(selection).or_else(|| self.types.select(ty, &format!("{UNEXPORTED}{name}")))
-}
+    fn unexported(&self, ty: Type, name: &str) -> Option<Selection> {
+        self.context.library?;
+        let field = self.types.fields(self.types.element(ty)).iter().position(|field| &*field.name == name);
+        let selection = |index| Selection { path: Vec::new(), indirect: false, member: Member::Field(index) };
+        field.map(selection).or_else(|| self.types.select(ty, &format!("{UNEXPORTED}{name}")))
+    }
 
-fn field(&mut self, base: Expr, index: usize) -> Expr {
+    fn field(&mut self, base: Expr, index: usize) -> Expr {
         let (span, base) = (base.span, self.tree.add(base));
         Expr { span, ..self.tree.field(base, index, &self.types) }
     }
@@ -87,18 +91,26 @@ fn field(&mut self, base: Expr, index: usize) -> Expr {
     fn no_member(&self, ty: Type, name: &Ident) -> Error {
         let owner = if let Shape::Pointer(to) = self.types.shape(ty) { *to } else { ty };
         let named = self.types.named(owner);
-let path = format!("{}.{}", self.types.name(owner), name.name);
-if let Some(Err(too_old)) = ROUTINES.get(&*path).map(|routine| self.require_minor(routine.since, name.span, &path)) {
-return too_old;
-}
-        if named.is_some_and(|named| !matches!(named.package, "main" | "") && (!self.types.shape(owner).is_interface() || matches!(named.package, "reflect")))
-            && name.name.starts_with(char::is_uppercase)
+        let path = format!("{}.{}", self.types.name(owner), name.name);
+        if let Some(Err(too_old)) =
+            ROUTINES.get(&*path).map(|routine| self.require_minor(routine.since, name.span, &path))
+        {
+            return too_old;
+        }
+        if named.is_some_and(|named| {
+            !matches!(named.package, "main" | "")
+                && (!self.types.shape(owner).is_interface() || matches!(named.package, "reflect"))
+        }) && name.name.starts_with(char::is_uppercase)
         {
             return unsupported(name.span, format_args!("`{path}`"));
         }
         let error = invalid(name.span, format!("type {} has no field or method {}", self.types.name(ty), name.name));
         let fields = self.types.fields(owner).iter().filter(|field| !field.hidden).map(|field| &*field.name);
-        let methods = named.into_iter().flat_map(|named| named.methods.keys()).map(|method| &**method).filter(|method| !method.starts_with(UNEXPORTED));
+        let methods = named
+            .into_iter()
+            .flat_map(|named| named.methods.keys())
+            .map(|method| &**method)
+            .filter(|method| !method.starts_with(UNEXPORTED));
         match closest(&name.name, fields.chain(methods)).filter(|similar| **similar != *name.name) {
             Some(similar) => error.hint(format!("did you mean `{similar}`?")),
             None => error,

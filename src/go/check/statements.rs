@@ -36,7 +36,9 @@ impl Checker<'_> {
         self.nested(stmt.span, |checker| match &stmt.kind {
             StmtKind::Block(block) => checker.block(block).map(|body| checker.emit(Stmt::Block(body), out)),
             StmtKind::If(branch) => checker.scoped(|checker| checker.if_statement(branch, out)),
-            StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) | StmtKind::Select(_) => checker.breakable(stmt, None, out),
+            StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) | StmtKind::Select(_) => {
+                checker.breakable(stmt, None, out)
+            }
             StmtKind::Labeled(label, inner) => checker.labeled(label, inner, out),
             StmtKind::Break(label) => {
                 checker.jump_target(label.as_ref(), false, stmt.span).map(|to| checker.emit(Stmt::Break(to), out))
@@ -65,35 +67,48 @@ impl Checker<'_> {
     ) -> Result<()> {
         let checked = match &stmt.kind {
             StmtKind::Decl(decl) => return self.local_declaration(decl, stmt.span, out),
-            StmtKind::Define(names, values) => self.right_side(values, names.len()).and_then(|values| self.define(names, values, in_scope_at))?,
-StmtKind::Send(channel, value) => self.send(Builtin::Send, channel, value, stmt.span).map(|send| Stmt::Eval(self.tree.add(send)))?,
+            StmtKind::Define(names, values) => {
+                self.right_side(values, names.len()).and_then(|values| self.define(names, values, in_scope_at))?
+            }
+            StmtKind::Send(channel, value) => {
+                self.send(Builtin::Send, channel, value, stmt.span).map(|send| Stmt::Eval(self.tree.add(send)))?
+            }
             StmtKind::Expr(expr) => self.effect(expr).map(|effect| Stmt::Eval(self.tree.add(effect)))?,
             StmtKind::Update(op, target, value) => self.update(*op, target, value.as_deref(), stmt.span)?,
             StmtKind::Assign(targets, values) => {
                 let targets = self.targets(targets)?;
-self.right_side(values, targets.len()).and_then(|values| self.assign_each(targets, values))?
-}
-_ => return Ok(()),
+                self.right_side(values, targets.len()).and_then(|values| self.assign_each(targets, values))?
+            }
+            _ => return Ok(()),
         };
         self.emit(checked, out);
         Ok(())
     }
 
-    pub(super) fn targets(&mut self, written: &[ast::Expr]) -> Result<Vec<Expr>> { written.iter().map(|target| self.target(target)).collect() }
+    pub(super) fn targets(&mut self, written: &[ast::Expr]) -> Result<Vec<Expr>> {
+        written.iter().map(|target| self.target(target)).collect()
+    }
 
-pub(super) fn assign_each(&mut self, mut targets: Vec<Expr>, values: Vec<Expr>) -> Result<Stmt> {
-let values = targets.iter_mut().zip(values).map(|(target, value)| self.value_for(target, value)).collect::<Result<_>>()?;
-Ok(self.assignment(targets, values, Vec::new()))
-}
+    pub(super) fn assign_each(&mut self, mut targets: Vec<Expr>, values: Vec<Expr>) -> Result<Stmt> {
+        let values = targets
+            .iter_mut()
+            .zip(values)
+            .map(|(target, value)| self.value_for(target, value))
+            .collect::<Result<_>>()?;
+        Ok(self.assignment(targets, values, Vec::new()))
+    }
 
-/// An expression that may stand as a statement.
+    /// An expression that may stand as a statement.
     fn effect(&mut self, expr: &ast::Expr) -> Result<Expr> {
         use Builtin::*;
         let value = self.values(expr)?;
         if matches!(
             value.kind,
             ExprKind::Call { .. }
-                | ExprKind::Builtin { builtin: Copy | Clear | Delete | Panic | Recover | Print | Println | Receive | Close, .. }
+                | ExprKind::Builtin {
+                    builtin: Copy | Clear | Delete | Panic | Recover | Print | Println | Receive | Close,
+                    ..
+                }
         ) {
             return Ok(value);
         }
@@ -230,9 +245,9 @@ Ok(self.assignment(targets, values, Vec::new()))
             return Err(invalid(written.span, "defer needs a function call"));
         }
         if self.context.breakable.iter().any(|enclosing| enclosing.calls_body) {
-return Err(unsupported(written.span, "`defer` in the body of a range over a function"));
-}
-let call = self.effect(written)?;
+            return Err(unsupported(written.span, "`defer` in the body of a range over a function"));
+        }
+        let call = self.effect(written)?;
         let call = self.tree.add(call);
         self.emit(Stmt::Defer { call }, out);
         Ok(())

@@ -21,8 +21,10 @@ fn terminates(stmt: &ast::Stmt, label: Option<&str>, panic_is_builtin: bool) -> 
                 && branch.otherwise.as_ref().is_some_and(|other| terminates(other, None, panic_is_builtin))
         }
         StmtKind::For(each) => each.condition.is_none() && !breaks(&each.body.stmts, label, true),
-        StmtKind::Select(clauses) => clauses.iter().all(|clause| ends(&clause.body) && !breaks(&clause.body.stmts, label, true)),
-StmtKind::Switch(switch) => {
+        StmtKind::Select(clauses) => {
+            clauses.iter().all(|clause| ends(&clause.body) && !breaks(&clause.body.stmts, label, true))
+        }
+        StmtKind::Switch(switch) => {
             switch.clauses.iter().any(|clause| clause.cases.is_empty())
                 && switch.clauses.iter().all(|clause| ends(&clause.body) && !breaks(&clause.body.stmts, label, true))
         }
@@ -42,7 +44,7 @@ fn breaks(stmts: &[ast::Stmt], label: Option<&str>, innermost: bool) -> bool {
         StmtKind::For(each) => breaks(&each.body.stmts, label, false),
         StmtKind::Range(range) => breaks(&range.body.stmts, label, false),
         StmtKind::Select(clauses) => clauses.iter().any(|clause| breaks(&clause.body.stmts, label, false)),
-StmtKind::Switch(switch) => switch.clauses.iter().any(|clause| breaks(&clause.body.stmts, label, false)),
+        StmtKind::Switch(switch) => switch.clauses.iter().any(|clause| breaks(&clause.body.stmts, label, false)),
         _ => false,
     })
 }

@@ -62,8 +62,8 @@ impl Context<'_> {
         let len = bytes.len() as u64;
         self.reserve(len)?;
         let text = self.heap.add(Cells::Bytes(bytes), Type::BYTE, len, false, Residence::Unknown);
-self.heap.mark_text(text, true);
-Ok(text)
+        self.heap.mark_text(text, true);
+        Ok(text)
     }
 
     /// A new variable that holds `value`.

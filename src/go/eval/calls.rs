@@ -39,9 +39,11 @@ pub(super) struct Frame<'a> {
 
 impl Frame<'_> {
     /// Of the instruction that is running.
-pub(super) fn span(&self) -> Span { self.code.spans[self.pc.max(1) - 1] }
+    pub(super) fn span(&self) -> Span {
+        self.code.spans[self.pc.max(1) - 1]
+    }
 
-pub(super) fn end(&self) -> usize {
+    pub(super) fn end(&self) -> usize {
         self.base + self.code.frame_cells as usize
     }
 }

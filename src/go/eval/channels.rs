@@ -11,15 +11,25 @@ const HEADER: u64 = 4;
 
 impl Context<'_> {
     pub(super) fn deadlock(&self) -> Stop {
-        let Stop::Refuse(error) = self.unsupported("waiting for another goroutine") else { unreachable!("it is a refusal") };
-        Stop::Refuse(error.hint("with no other goroutine, Go stops with `fatal error: all goroutines are asleep - deadlock!`"))
+        let Stop::Refuse(error) = self.unsupported("waiting for another goroutine") else {
+            unreachable!("it is a refusal")
+        };
+        Stop::Refuse(
+            error.hint("with no other goroutine, Go stops with `fatal error: all goroutines are asleep - deadlock!`"),
+        )
     }
 
     fn state(&self, channel: Pointer) -> [u64; HEADER as usize] {
         self.heap.words(channel).first_chunk().copied().unwrap_or_default()
     }
 
-    pub(super) fn channel_operation(&mut self, op: ChannelOp, item: Item, channel: Pointer, frame: &[u64]) -> Flow<Value> {
+    pub(super) fn channel_operation(
+        &mut self,
+        op: ChannelOp,
+        item: Item,
+        channel: Pointer,
+        frame: &[u64],
+    ) -> Flow<Value> {
         let ChannelOp::New = op else { return self.use_channel(op, item, channel, frame) };
         if (channel as i64) < 0 {
             return Err(self.unsupported("a channel of negative size"));
@@ -51,14 +61,21 @@ impl Context<'_> {
                 self.heap.unseen(|heap| heap.clear(place(oldest), cells as u64));
                 ([cap, len - 1, (oldest + 1) % cap, closed], value)
             }
-            ChannelOp::Receive if closed == 1 => return self.borrow(8 * cells as u64).map(|()| Value::from_elem(0, cells + 1)),
+            ChannelOp::Receive if closed == 1 => {
+                return self.borrow(8 * cells as u64).map(|()| Value::from_elem(0, cells + 1));
+            }
             ChannelOp::Send(_) | ChannelOp::Receive => return Err(self.deadlock()),
         };
         self.heap.unseen(|heap| heap.store(channel, &state));
         Ok(result)
     }
 
-    pub(super) fn select(&mut self, cases: &[(Slot, Item, Option<Slot>)], has_default: bool, frame: &[u64]) -> Flow<u64> {
+    pub(super) fn select(
+        &mut self,
+        cases: &[(Slot, Item, Option<Slot>)],
+        has_default: bool,
+        frame: &[u64],
+    ) -> Flow<u64> {
         let is_ready = |at: &usize| {
             let [cap, len, _, closed] = self.state(frame[cases[*at].0 as usize]);
             closed == 1 || if cases[*at].2.is_some() { len < cap } else { len > 0 }

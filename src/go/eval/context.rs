@@ -30,9 +30,9 @@ pub(super) struct Context<'a> {
     pub(super) heap: Heap,
     pub(super) recorder: Recorder<'a>,
     pub(super) addresses: Addresses,
-pub(super) shown: &'a [Shown],
-/// The ranges under way that take a map's entries in one order for all.
-pub(super) loops: Vec<Loop>,
+    pub(super) shown: &'a [Shown],
+    /// The ranges under way that take a map's entries in one order for all.
+    pub(super) loops: Vec<Loop>,
     pub(super) output: Vec<u8>,
     /// What each block has printed, and then what inquiries have.
     pub(super) outputs: Vec<Vec<u8>>,
@@ -55,7 +55,8 @@ impl<'a> Context<'a> {
         let Environment { program, target, shown, mended, choices, budget, .. } = environment;
         let (addresses, output, here, stack_bytes, implementations, text_methods) = Default::default();
         let (heap, recorder) = (
-            Heap::new(shown.iter().any(|shown| shown.memory), budget.memory, program.uses.addresses), Recorder::new(program, executable, shown.len()),
+            Heap::new(shown.iter().any(|shown| shown.memory), budget.memory, program.uses.addresses),
+            Recorder::new(program, executable, shown.len()),
         );
         let (types, outputs, fuel, steps) =
             (&program.types, vec![Vec::new(); shown.len() + 1], Cell::new(TANK), Cell::new(budget.for_one_run()));
@@ -66,7 +67,13 @@ impl<'a> Context<'a> {
             target,
             choices,
             heap,
-            recorder, addresses, shown, loops: Vec::new(), output, outputs, here,
+            recorder,
+            addresses,
+            shown,
+            loops: Vec::new(),
+            output,
+            outputs,
+            here,
             mended,
             fuel,
             steps,
@@ -106,7 +113,7 @@ impl<'a> Context<'a> {
 
     #[cold]
     fn refuel(&self) -> Flow {
-self.check_faults()?;
+        self.check_faults()?;
         let crowding = prices::crowding(self.heap.in_use()) as i64;
         self.steps.set((self.steps.get() - TANK * crowding).saturating_add(self.fuel.replace(TANK)).max(-1));
         if self.is_spent() {
@@ -116,16 +123,22 @@ self.check_faults()?;
     }
 
     pub(super) fn check_faults(&self) -> Flow {
-let Some(fault) = self.heap.take_fault() else { return Ok(()) };
-self.fuel.set(self.fuel.get().saturating_sub_unsigned(self.heap.take_owed()).saturating_add_unsigned(ALARM));
-Err(match fault {
-Fault::Outside => self.undecidable("this reaches memory outside its array, or bytes that a Write was only lent", "stay within the array, and copy what Write is given"),
-Fault::Text => self.undecidable("this writes to the bytes of a string, which Go may share or protect", "convert the string with []byte(s)"),
-Fault::Shuffled(span) => Stop::Refuse(Question::MapOrder.refusal(span)),
-})
-}
+        let Some(fault) = self.heap.take_fault() else { return Ok(()) };
+        self.fuel.set(self.fuel.get().saturating_sub_unsigned(self.heap.take_owed()).saturating_add_unsigned(ALARM));
+        Err(match fault {
+            Fault::Outside => self.undecidable(
+                "this reaches memory outside its array, or bytes that a Write was only lent",
+                "stay within the array, and copy what Write is given",
+            ),
+            Fault::Text => self.undecidable(
+                "this writes to the bytes of a string, which Go may share or protect",
+                "convert the string with []byte(s)",
+            ),
+            Fault::Shuffled(span) => Stop::Refuse(Question::MapOrder.refusal(span)),
+        })
+    }
 
-pub(super) fn is_spent(&self) -> bool {
+    pub(super) fn is_spent(&self) -> bool {
         self.steps.get() < 0
     }
 

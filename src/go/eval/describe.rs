@@ -31,7 +31,7 @@ impl Describer<'_, '_> {
             Shape::Bool => (value[0] == 1).to_string(),
             Shape::Int(int) if int.signed => (value[0] as i64).to_string(),
             Shape::Int(_) if self.cx.is_address(value[0]) => "0x…".to_owned(),
-Shape::Int(_) => value[0].to_string(),
+            Shape::Int(_) => value[0].to_string(),
             Shape::Float(bits) => float_text(f64::from_bits(value[0]), bits, 'g', None),
             Shape::String => {
                 let text = lossy(&heap.bytes(value[0], value[1].min(LONGEST_STRING)))
@@ -50,7 +50,8 @@ Shape::Int(_) => value[0].to_string(),
                 self.list("[", len, "]", |at| part(element, at * types.cells(element) as u64))
             }
             Shape::Struct(ref fields) if fields.iter().any(|field| field.hidden) => "{…}".to_owned(),
-Shape::Struct(ref fields) => { let offsets = types.offsets(ty);
+            Shape::Struct(ref fields) => {
+                let offsets = types.offsets(ty);
                 self.list("{", fields.len() as u64, "}", |at| part(fields[at as usize].ty, offsets[at as usize].cells))
             }
             Shape::Slice(element) if value[0] != 0 || !self.quotes_words => self.list("[", value[1], "]", |at| {
@@ -64,7 +65,7 @@ Shape::Struct(ref fields) => { let offsets = types.offsets(ty);
             },
             Shape::Map(..) => self.entries(value[0], &MapType::of(ty, types), depth),
             Shape::Func(_) => "func".to_owned(),
-Shape::Chan(..) => "chan".to_owned(),
+            Shape::Chan(..) => "chan".to_owned(),
             _ => "&…".to_owned(),
         }
     }

@@ -80,7 +80,7 @@ impl Machine<'_> {
             values.chunks(2).map(|value| self.see([value[0], value[1]], self.inquiries[number].is_for_prose)).collect()
         });
         let seen = self.cx.check_faults().and(seen).or_else(|stop| {
-let stop = if let Stop::Exit = stop { self.cx.unsupported("os.Exit in a value") } else { stop };
+            let stop = if let Stop::Exit = stop { self.cx.unsupported("os.Exit in a value") } else { stop };
             let span = self.panics.last().map_or(self.cx.here, |panic| panic.span);
             let text = self
                 .uncaught(stop)
@@ -91,7 +91,7 @@ let stop = if let Stop::Exit = stop { self.cx.unsupported("os.Exit in a value") 
         self.cx.output.truncate(printed);
         self.cx.outputs[self.shown.len()].clear();
         self.cx.end_loops(0);
-self.deferred.truncate(deferred);
+        self.deferred.truncate(deferred);
         self.tasks.truncate(tasks);
         self.cx.recorder.switch(block);
         (self.observer, self.panics, self.cx.addresses) = (observer, panics, addresses);

@@ -60,7 +60,9 @@ impl Context<'_> {
         let local_to_generic_code =
             self.types.named(ty).is_some_and(|named| named.origin == 0 && !named.arguments.is_empty());
         let is_renamed = |renamed: &Type| name.contains(&self.types.runtime_name(*renamed));
-        if name.contains("runtime.failure") || name.contains("reflect.rtype") || local_to_generic_code
+        if name.contains("runtime.failure")
+            || name.contains("reflect.rtype")
+            || local_to_generic_code
             || self.program.renamed_types.iter().any(is_renamed)
         {
             return Err(self.unsupported("printing the name of this value's type"));

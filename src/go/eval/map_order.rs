@@ -26,20 +26,37 @@ pub(super) struct Loop {
 impl Context<'_> {
     /// Its cells are: whether any order will do, how many other loops are under way, the map's insertions so far, how
     /// many keys are left, and the keys.
-    pub(super) fn iterator(&mut self, ty: &MapType, map: Pointer, order: Order, has_key: bool, frame: &[u64]) -> Flow<Pointer> {
+    pub(super) fn iterator(
+        &mut self,
+        ty: &MapType,
+        map: Pointer,
+        order: Order,
+        has_key: bool,
+        frame: &[u64],
+    ) -> Flow<Pointer> {
         let (len, outer_loops) = (self.map_len(map), self.loops.len() as u64);
         let effects = match order {
             Order::Known(effects) => effects,
-            Order::OfFunction(slot) => unbound_code(&self.heap, frame[slot as usize]).and_then(|code| self.executable.functions[code].effects),
+            Order::OfFunction(slot) => {
+                unbound_code(&self.heap, frame[slot as usize]).and_then(|code| self.executable.functions[code].effects)
+            }
         };
-        let shows = |effects: &Effects| self.shown.get(self.recorder.current()).is_some_and(|shown| shown.memory && !effects.is_inert || (shown.growths || shown.allocations) && effects.interleaves);
+        let shows = |effects: &Effects| {
+            self.shown.get(self.recorder.current()).is_some_and(|shown| {
+                shown.memory && !effects.is_inert || (shown.growths || shown.allocations) && effects.interleaves
+            })
+        };
         let may_stand = len > MOST_SHUFFLED || len > 1 && !self.choices.is_thorough;
         let effects = effects.filter(|effects| may_stand && (has_key || !effects.needs_keys) && !shows(effects));
         if len > MOST_SHUFFLED && effects.is_none() {
             return Err(Stop::Refuse(Question::MapOrder.refusal(self.here)));
         }
         self.choices.was_hasty |= effects.is_some() && len <= MOST_SHUFFLED;
-        self.loops.extend(effects.filter(|effects| !effects.is_inert).map(|effects| Loop { map, effects, span: self.here }));
+        self.loops.extend(effects.filter(|effects| !effects.is_inert).map(|effects| Loop {
+            map,
+            effects,
+            span: self.here,
+        }));
         self.end_loops(self.loops.len());
         self.borrow(8 * (len * (ty.key_cells + 1)) as u64)?;
         let mut cells = vec![effects.is_some().into(), outer_loops, self.heap.object(map).count, len as u64];
@@ -59,7 +76,11 @@ impl Context<'_> {
                 self.end_loops(outer_loops as usize);
                 return Ok(Value::from_slice(&[0]));
             };
-            let picked = if any_order == 1 { last } else { self.choices.pick(left as usize, Question::MapOrder, self.here) as u64 };
+            let picked = if any_order == 1 {
+                last
+            } else {
+                self.choices.pick(left as usize, Question::MapOrder, self.here) as u64
+            };
             let key = self.heap.read(keys + picked * key_cells, ty.key_cells);
             self.heap.unseen(|heap| {
                 heap.copy(keys + picked * key_cells, keys + last * key_cells, key_cells, false);
@@ -78,7 +99,10 @@ impl Context<'_> {
     }
 
     fn check_loops(&self, is_broken: impl Fn(&Loop) -> bool) -> Flow {
-        self.loops.iter().find(|each| is_broken(each)).map_or(Ok(()), |each| Err(Stop::Refuse(Question::MapOrder.refusal(each.span))))
+        self.loops
+            .iter()
+            .find(|each| is_broken(each))
+            .map_or(Ok(()), |each| Err(Stop::Refuse(Question::MapOrder.refusal(each.span))))
     }
 
     /// Another order might have come to another panic.
@@ -97,11 +121,18 @@ impl Context<'_> {
 
     /// After `old`, of which these cells were `shuffled`, has become `new`.
     pub(super) fn keep_shuffled(&mut self, item: Item, old: Slice, new: Slice, shuffled: Option<(Range<usize>, Span)>) {
-        let appending = self.loops.iter().find(|each| each.effects.appends).map(|each| each.span).filter(|_| new.len > old.len);
-        let Some(span) = shuffled.as_ref().map(|shuffled| shuffled.1).or(appending).filter(|_| new.array != ZERO_BASE) else { return };
+        let appending =
+            self.loops.iter().find(|each| each.effects.appends).map(|each| each.span).filter(|_| new.len > old.len);
+        let Some(span) = shuffled.as_ref().map(|shuffled| shuffled.1).or(appending).filter(|_| new.array != ZERO_BASE)
+        else {
+            return;
+        };
         let in_new = |cell: usize| cell - offset_of(old.array) + offset_of(new.array);
         let start = shuffled.as_ref().map_or(offset_of(new.at(old.len, item)), |shuffled| in_new(shuffled.0.start));
-        let end = shuffled.as_ref().filter(|_| appending.is_none()).map_or(offset_of(new.at(new.len, item)), |shuffled| in_new(shuffled.0.end));
+        let end = shuffled
+            .as_ref()
+            .filter(|_| appending.is_none())
+            .map_or(offset_of(new.at(new.len, item)), |shuffled| in_new(shuffled.0.end));
         self.heap.shuffle(new.array, (start..end, span));
         if let Some(shuffled) = shuffled.filter(|_| object_of(old.array) != object_of(new.array)) {
             self.heap.shuffle(old.array, shuffled);

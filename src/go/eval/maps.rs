@@ -12,8 +12,6 @@ use super::{Flow, Value, prices};
 use crate::go::code::{MapOp, MapType, Slot};
 use crate::trace::Residence;
 
-
-
 impl MapType {
     pub(super) fn stride(&self) -> usize {
         self.key_cells + self.value_cells
@@ -73,7 +71,7 @@ impl Context<'_> {
             MapOp::Delete(slot) => self.delete(ty, map, key(slot))?,
             MapOp::Clear => self.change_table(map, 0, |table| *table = Table::default()),
             MapOp::Iterate(order, has_key) => result.push(self.iterator(ty, map, order, has_key, frame)?),
-MapOp::Next(iterator) => result = self.next_entry(ty, map, frame[iterator as usize])?,
+            MapOp::Next(iterator) => result = self.next_entry(ty, map, frame[iterator as usize])?,
         }
         Ok(result)
     }
@@ -119,9 +117,14 @@ MapOp::Next(iterator) => result = self.next_entry(ty, map, frame[iterator as usi
             return Err(self.panic_text("assignment to entry in nil map".to_owned()));
         }
         let (hash, found) = self.find(ty, map, key)?;
-self.check_write(map, found.zip(self.table(map)).is_some_and(|(number, table)| !self.loops.is_empty() && ty.entry(table, number)[ty.key_cells..] != *value))?;
-self.heap.doubt_allocations();
-if found.is_none() {
+        self.check_write(
+            map,
+            found.zip(self.table(map)).is_some_and(|(number, table)| {
+                !self.loops.is_empty() && ty.entry(table, number)[ty.key_cells..] != *value
+            }),
+        )?;
+        self.heap.doubt_allocations();
+        if found.is_none() {
             let is_full = self.table(map).is_some_and(|table| table.cells.len() + ty.stride() > table.cells.capacity());
             self.reserve(if is_full { 16 * ((self.map_len(map) + 2) * (ty.stride() + 2)) as u64 } else { 0 })?;
             self.spend(prices::MAP_ACCESS)?;
@@ -159,6 +162,4 @@ if found.is_none() {
         });
         self.spend(prices::MAP_ACCESS)
     }
-
-
 }

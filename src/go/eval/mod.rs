@@ -8,7 +8,8 @@ mod arithmetic;
 mod arrays;
 mod blocks;
 mod calls;
-mod channels; mod context;
+mod channels;
+mod context;
 mod describe;
 mod dispatch;
 mod equality;
@@ -16,11 +17,13 @@ mod fmt;
 mod heap;
 mod inquiries;
 mod interfaces;
-mod map_order; mod maps;
+mod map_order;
+mod maps;
 mod natives;
 mod observer;
 mod operations;
-mod overlays; mod panics;
+mod overlays;
+mod panics;
 mod prices;
 mod recorder;
 mod slices;
@@ -53,8 +56,9 @@ use crate::trace::Run;
 enum Stop {
     Panic(Box<Thrown>),
     Refuse(Error),
-/// `os.Exit`.
-Exit, }
+    /// `os.Exit`.
+    Exit,
+}
 
 type Flow<T = ()> = Result<T, Stop>;
 /// The cells of a value.
@@ -142,9 +146,10 @@ impl Machine<'_> {
     fn finish(&mut self, outcome: Flow) -> Result<Ran, Error> {
         let place = self.panics.last().map(|panic| (panic.block, panic.span));
         let ending = outcome.map(|()| None).or_else(|stop| self.uncaught(stop).map(Some));
-let panic = match self.cx.check_faults().and(ending) { Ok(panic) => panic,
-Err(Stop::Exit) if self.cx.recorder.current() + 1 == self.shown.len() => None,
-Err(Stop::Exit) => return Err(unsupported(self.cx.here, "os.Exit before the last block of a chain")),
+        let panic = match self.cx.check_faults().and(ending) {
+            Ok(panic) => panic,
+            Err(Stop::Exit) if self.cx.recorder.current() + 1 == self.shown.len() => None,
+            Err(Stop::Exit) => return Err(unsupported(self.cx.here, "os.Exit before the last block of a chain")),
             Err(Stop::Refuse(error)) => return Err(error),
             Err(Stop::Panic(_)) => return Err(unsupported(self.cx.here, "a panic while printing a panic")),
         };
@@ -157,7 +162,7 @@ Err(Stop::Exit) => return Err(unsupported(self.cx.here, "os.Exit before the last
                 (self.cx.recorder.finish(at), std::mem::take(&mut self.blocks[at]));
             let (output, frames, values) = (strings::lossy(&self.cx.outputs[at]), block.frames, block.values);
             let may_have_address = output.split(|c: char| !c.is_ascii_hexdigit()).any(|digits| digits.len() > 6);
-let addresses = if may_have_address { self.cx.addresses.ranges() } else { Vec::new() };
+            let addresses = if may_have_address { self.cx.addresses.ranges() } else { Vec::new() };
             let panic = panic.clone().filter(|_| place.is_some_and(|place| place.0 == at));
             Run { slices, unnamed, coverage, output, panic, addresses, frames, values, ..Run::empty(self.cx.target) }
         });

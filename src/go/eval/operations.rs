@@ -1,10 +1,10 @@
 //! The instructions, and the cases of them, that the inner loop leaves.
 
 use super::calls::{Callee, Frame};
-use crate::diagnostic::Span;
 use super::heap::copy_cells;
 use super::slices::Slice;
 use super::{Flow, Machine, Stop, Value, dispatch, fmt, prices};
+use crate::diagnostic::Span;
 use crate::go::code::{Indexed, Instr, Other, Slot, Target};
 use crate::go::constant::holds;
 use crate::go::syntax::BinaryOp;
@@ -78,11 +78,16 @@ impl<'a> Machine<'a> {
                 self.call(callee, base + at(start), None)?;
             }
             Instr::Append(append) => {
-// The body of a loop of the library's may be called from the author's iterator.
-let callers = self.frames.iter().rev().take_while(|_| append.site.is_none()).skip_while(|frame| !frame.code.is_library);
-cx.here = callers.map(Frame::span).find(|span| *span != Span::default()).unwrap_or(cx.here);
-cx.append(append, frame)?
-}
+                // The body of a loop of the library's may be called from the author's iterator.
+                let callers = self
+                    .frames
+                    .iter()
+                    .rev()
+                    .take_while(|_| append.site.is_none())
+                    .skip_while(|frame| !frame.code.is_library);
+                cx.here = callers.map(Frame::span).find(|span| *span != Span::default()).unwrap_or(cx.here);
+                cx.append(append, frame)?
+            }
             Instr::RunDeferred => _ = self.call_deferred(self.frames[top].pc - 1)?,
             Instr::Unwind => self.unwind()?,
             Instr::Native => self.start_native(base)?,
@@ -165,12 +170,15 @@ cx.append(append, frame)?
             }
             Other::Map(op, ty, map) => &cx.map_operation(*op, ty, cell(map), frame)?,
             Other::Channel(op, item, channel) => &cx.channel_operation(*op, *item, cell(channel), frame)?,
-Other::Select { cases, has_default } => &[cx.select(cases, *has_default, frame)?],
-Other::Address(op, operand) => &cx.address_operation(*op, from(operand), frame)?,
-Other::CheckCapacity(slice) => &[cx.check_capacity(from(slice)[2]).map(|()| from(slice)[2])?],
-Other::DoubtAllocations => { cx.heap.doubt_allocations(); &[] }
-Other::RangeFault(state) => return Err(cx.range_fault(cell(state))),
-Other::Defer(function) => {
+            Other::Select { cases, has_default } => &[cx.select(cases, *has_default, frame)?],
+            Other::Address(op, operand) => &cx.address_operation(*op, from(operand), frame)?,
+            Other::CheckCapacity(slice) => &[cx.check_capacity(from(slice)[2]).map(|()| from(slice)[2])?],
+            Other::DoubtAllocations => {
+                cx.heap.doubt_allocations();
+                &[]
+            }
+            Other::RangeFault(state) => return Err(cx.range_fault(cell(state))),
+            Other::Defer(function) => {
                 let function = cell(function);
                 return self.defer(function);
             }

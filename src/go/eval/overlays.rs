@@ -28,12 +28,18 @@ impl Context<'_> {
         let (bytes, kind) = match types.shape(ty) {
             Shape::Array(_, element) => self.word_at(*element, cell),
             Shape::Struct(fields) => {
-                let holder = fields.iter().zip(types.offsets(ty)).rev().find(|(field, offset)| offset.cells <= cell && types.cells(field.ty) > 0);
+                let holder = fields
+                    .iter()
+                    .zip(types.offsets(ty))
+                    .rev()
+                    .find(|(field, offset)| offset.cells <= cell && types.cells(field.ty) > 0);
                 let (field, offset) = holder.expect("a field has the cell");
                 let (bytes, kind) = self.word_at(field.ty, cell - offset.cells);
                 (offset.bytes + bytes, kind)
             }
-            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Slice(_) | Shape::String => (cell * word, if cell == 0 { Word::Pointer } else { Word::Size }),
+            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Slice(_) | Shape::String => {
+                (cell * word, if cell == 0 { Word::Pointer } else { Word::Size })
+            }
             _ if types.underlying(ty) == Type::UINTPTR => (0, Word::Uintptr),
             _ => (cell * word, Word::Other(types.underlying(ty), cell)),
         };
@@ -43,7 +49,9 @@ impl Context<'_> {
     fn can_stand_for(&self, a: Word, b: Word) -> bool {
         let is_word = |ty| self.types.shape(ty).is_integer() && self.types.layout(ty).size == self.target.arch().word();
         match (a, b) {
-            (Word::Other(a, 0), Word::Other(b, 0)) => self.types.shape(a) == self.types.shape(b) || is_word(a) && is_word(b) && self.target.arch().word() == 8,
+            (Word::Other(a, 0), Word::Other(b, 0)) => {
+                self.types.shape(a) == self.types.shape(b) || is_word(a) && is_word(b) && self.target.arch().word() == 8
+            }
             (Word::Size, Word::Other(ty, _)) | (Word::Other(ty, _), Word::Size) => is_word(ty),
             (Word::Uintptr, Word::Pointer | Word::Size) | (Word::Pointer | Word::Size, Word::Uintptr) => true,
             _ => a == b,
@@ -51,8 +59,12 @@ impl Context<'_> {
     }
 
     fn reinterpreting(&self) -> Stop {
-        let Stop::Refuse(error) = self.unsupported("this reinterpretation of memory through unsafe.Pointer") else { unreachable!("it is a refusal") };
-        Stop::Refuse(error.hint("a header can be seen as reflect.SliceHeader, as [3]uintptr, or as a struct of a pointer and two ints"))
+        let Stop::Refuse(error) = self.unsupported("this reinterpretation of memory through unsafe.Pointer") else {
+            unreachable!("it is a refusal")
+        };
+        Stop::Refuse(error.hint(
+            "a header can be seen as reflect.SliceHeader, as [3]uintptr, or as a struct of a pointer and two ints",
+        ))
     }
 
     /// What lies beyond the object is not looked at, since the heap refuses an access there.
@@ -65,13 +77,22 @@ impl Context<'_> {
             return Err(self.unknown_address());
         }
         let (object, start) = (self.heap.object(pointer), offset_of(pointer) as u64);
-        let innermost = |ty: Type| std::iter::successors(Some(ty), |ty| types.length(*ty).map(|_| types.element(*ty))).last().map(|ty| types.underlying(ty));
-        if innermost(ty).is_some_and(|own| Some(own) == innermost(object.element) && start.is_multiple_of(types.cells(own) as u64)) {
+        let innermost = |ty: Type| {
+            std::iter::successors(Some(ty), |ty| types.length(*ty).map(|_| types.element(*ty)))
+                .last()
+                .map(|ty| types.underlying(ty))
+        };
+        if innermost(ty)
+            .is_some_and(|own| Some(own) == innermost(object.element) && start.is_multiple_of(types.cells(own) as u64))
+        {
             return Ok(());
         }
         let first = self.bytes_before(pointer);
         for cell in 0..cells.min((object.count * types.cells(object.element) as u64).saturating_sub(start)) {
-            self.spend(prices::PART * [ty, object.element].map(|ty| types.weight(types.underlying(ty)) as u64).iter().sum::<u64>())?;
+            self.spend(
+                prices::PART
+                    * [ty, object.element].map(|ty| types.weight(types.underlying(ty)) as u64).iter().sum::<u64>(),
+            )?;
             let (seen, real) = (self.word_at(ty, cell), self.word_at(object.element, start + cell));
             if first + seen.0 != real.0 || !self.can_stand_for(seen.1, real.1) {
                 return Err(self.reinterpreting());
@@ -87,21 +108,32 @@ impl Context<'_> {
             Shape::UnsafePointer if value[0] != 0 && !self.heap.holds(value[0]) => Err(self.unknown_address()),
             Shape::Pointer(to) => self.check_overlay(value[0], to, 1),
             Shape::Slice(_) | Shape::String => {
-                let (element, cap) = if shape.is_string() { (Type::BYTE, value[1]) } else { (types.element(ty), value[2]) };
+                let (element, cap) =
+                    if shape.is_string() { (Type::BYTE, value[1]) } else { (types.element(ty), value[2]) };
                 if value[1] > cap || is_known(cap) && cap > self.target.arch().max_int() || value[0] == 0 && cap > 0 {
-                    return Err(self.undecidable("this header is not valid, so Go does not say what it does", "keep 0 <= Len <= Cap, and set Data"));
+                    return Err(self.undecidable(
+                        "this header is not valid, so Go does not say what it does",
+                        "keep 0 <= Len <= Cap, and set Data",
+                    ));
                 }
                 self.check_overlay(value[0], element, if is_known(cap) { cap } else { value[1] })
             }
-            Shape::Array(len, element) if types.layout(ty).pointers => (0..len as usize).try_for_each(|at| self.check_value(element, &value[at * types.cells(element)..])),
-            Shape::Struct(ref fields) => fields.iter().zip(types.offsets(ty)).try_for_each(|(field, offset)| self.check_value(field.ty, &value[offset.cells as usize..])),
+            Shape::Array(len, element) if types.layout(ty).pointers => {
+                (0..len as usize).try_for_each(|at| self.check_value(element, &value[at * types.cells(element)..]))
+            }
+            Shape::Struct(ref fields) => fields
+                .iter()
+                .zip(types.offsets(ty))
+                .try_for_each(|(field, offset)| self.check_value(field.ty, &value[offset.cells as usize..])),
             _ => Ok(()),
         }
     }
 
     pub(super) fn address_operation(&self, op: AddressOp, value: &[u64], frame: &[u64]) -> Flow<Value> {
         Ok(match op {
-            AddressOp::Arithmetic(op, other) => Value::from_slice(&[self.address_arithmetic(op, value[0], frame[other as usize])?]),
+            AddressOp::Arithmetic(op, other) => {
+                Value::from_slice(&[self.address_arithmetic(op, value[0], frame[other as usize])?])
+            }
             AddressOp::Check(ty) => self.check_value(ty, value).map(|()| Value::new())?,
             AddressOp::CheckNumber if self.is_address(value[0]) => return Err(self.unknown_address()),
             AddressOp::CheckNumber => Value::new(),
@@ -109,11 +141,17 @@ impl Context<'_> {
             AddressOp::StringData => Value::from_slice(&value[..1]),
             AddressOp::Header => {
                 let object = self.check_not_nil(value[0]).map(|()| self.heap.object(value[0]))?;
-                let ends_early = object.count * self.types.cells(object.element) as u64 == offset_of(value[0]) as u64 + 2;
-                self.heap.read(value[0], 3 - usize::from(ends_early)).into_iter().chain(ends_early.then_some(UNKNOWN_CAPACITY)).collect()
+                let ends_early =
+                    object.count * self.types.cells(object.element) as u64 == offset_of(value[0]) as u64 + 2;
+                self.heap
+                    .read(value[0], 3 - usize::from(ends_early))
+                    .into_iter()
+                    .chain(ends_early.then_some(UNKNOWN_CAPACITY))
+                    .collect()
             }
             AddressOp::View(ty, len) => {
-                let view = Value::from_slice(&[value[0], frame[len as usize], frame[len as usize]][..self.types.cells(ty)]);
+                let view =
+                    Value::from_slice(&[value[0], frame[len as usize], frame[len as usize]][..self.types.cells(ty)]);
                 if view[1] > i32::MAX as u64 || view[0] == 0 && view[1] > 0 {
                     return Err(self.unsupported("a length that is out of range for its pointer"));
                 }

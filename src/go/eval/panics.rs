@@ -41,17 +41,17 @@ impl Context<'_> {
     }
 
     /// By the state of a range over a function, as `simplify/iterators.rs` numbers them.
-pub(super) fn range_fault(&self, state: u64) -> Stop {
-let what = match state {
-0 => "continued iteration after function for loop body returned false",
-2 => "continued iteration after loop body panic",
-3 => "continued iteration after whole loop exit",
-_ => "recovered a loop body panic and did not resume panicking",
-};
-self.runtime_error(&format!("range function {what}"))
-}
+    pub(super) fn range_fault(&self, state: u64) -> Stop {
+        let what = match state {
+            0 => "continued iteration after function for loop body returned false",
+            2 => "continued iteration after loop body panic",
+            3 => "continued iteration after whole loop exit",
+            _ => "recovered a loop body panic and did not resume panicking",
+        };
+        self.runtime_error(&format!("range function {what}"))
+    }
 
-pub(super) fn nil_dereference(&self) -> Stop {
+    pub(super) fn nil_dereference(&self) -> Stop {
         self.runtime_error("invalid memory address or nil pointer dereference")
     }
 

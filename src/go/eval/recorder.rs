@@ -58,12 +58,15 @@ impl<'a> Recorder<'a> {
             current: 0,
             ends: vec![Default::default(); executable.sites.len()],
             reached: Vec::new(),
-            clock: 0, last_site: None,
+            clock: 0,
+            last_site: None,
         }
     }
 
     pub(super) fn site(&mut self, span: Span, element: Type) -> usize {
-        if let Some(last) = self.last_site.filter(|last| self.sites.get_index(*last).is_some_and(|(key, _)| *key == (span, element))) {
+        if let Some(last) =
+            self.last_site.filter(|last| self.sites.get_index(*last).is_some_and(|(key, _)| *key == (span, element)))
+        {
             return last;
         }
         let entry = self.sites.entry((span, element));

@@ -4,8 +4,8 @@ use super::context::Context;
 use super::heap::{Pointer, ZERO_BASE};
 use super::{Flow, Stop, prices};
 use crate::diagnostic::{Error, Kind, Span};
-use crate::go::types::Type;
 use crate::go::code::{self, Item, Items, Reslice};
+use crate::go::types::Type;
 use crate::limits;
 use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule};
 use crate::trace::{GoBug, Maker, Making, Move, Residence};
@@ -19,7 +19,9 @@ pub(super) fn is_known(cap: u64) -> bool {
 }
 
 fn unknown_capacity(span: Span) -> Error {
-    Kind::Undecidable.at(span, "the capacity of this slice is left to chance").hint("copy its elements, or make it with unsafe.Slice")
+    Kind::Undecidable
+        .at(span, "the capacity of this slice is left to chance")
+        .hint("copy its elements, or make it with unsafe.Slice")
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -76,8 +78,8 @@ impl Context<'_> {
     pub(super) fn append(&mut self, append: &code::Append, frame: &mut [u64]) -> Flow {
         let (old, item) = (Slice::of(&frame[append.slice as usize..]), append.item);
         self.check_capacity(old.cap)?;
- let site = append.site.unwrap_or_else(|| self.library_site(item));
- let call = match append.items {
+        let site = append.site.unwrap_or_else(|| self.library_site(item));
+        let call = match append.items {
             Items::Listed(_, count) => Append::listed(count.into()),
             Items::Spread(items) => Append::spread(frame[items as usize + 1]),
             Items::Zeros(count) => {
@@ -89,7 +91,7 @@ impl Context<'_> {
             }
         };
         let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(item.cells));
-let new = if call.count <= old.cap - old.len {
+        let new = if call.count <= old.cap - old.len {
             Slice { len: old.len + call.count, ..old }
         } else {
             let (new, growth) = self.grow(
@@ -110,7 +112,7 @@ let new = if call.count <= old.cap - old.len {
             Items::Zeros(_) => self.heap.clear(end, cells),
         }
         self.keep_shuffled(item, old, new, shuffled);
-frame[append.to as usize..][..3].copy_from_slice(&new.cells());
+        frame[append.to as usize..][..3].copy_from_slice(&new.cells());
         self.reserve(0)
     }
 
@@ -142,7 +144,8 @@ frame[append.to as usize..][..3].copy_from_slice(&new.cells());
     }
 
     pub(super) fn append_bytes(&mut self, slice: Slice, bytes: &[u8]) -> Flow<Slice> {
-        self.lengthen(slice, bytes.len() as u64).inspect(|longer| self.heap.store_bytes(longer.array + slice.len, bytes))
+        self.lengthen(slice, bytes.len() as u64)
+            .inspect(|longer| self.heap.store_bytes(longer.array + slice.len, bytes))
     }
 
     /// Copies `held`, which ends `old`, into an array whose size the library has chosen. Tables list that with `len`.
@@ -158,7 +161,11 @@ frame[append.to as usize..][..3].copy_from_slice(&new.cells());
         let (array, site) = (self.allocate_in(Residence::Heap, item.ty, cap)?, self.library_site(item));
         let (new, allocation) = (Header { len, cap }, self.target.allocate(wanted, false));
         self.record(site, Maker::Library, Residence::Heap, item, cap, copied);
-        self.recorder.grew(site, Growth { old, new, rule: Rule::Library { rounded }, target: wanted, allocation, copied }, None);
+        self.recorder.grew(
+            site,
+            Growth { old, new, rule: Rule::Library { rounded }, target: wanted, allocation, copied },
+            None,
+        );
         self.recorder.reached(site, new);
         Ok(Slice { array, len: copied, cap })
     }
@@ -174,7 +181,11 @@ frame[append.to as usize..][..3].copy_from_slice(&new.cells());
     }
 
     pub(super) fn check_capacity(&self, cap: u64) -> Flow {
-        if is_known(cap) || !self.program.uses.unknown_capacities && !self.program.uses.addresses { Ok(()) } else { Err(Stop::Refuse(unknown_capacity(self.here))) }
+        if is_known(cap) || !self.program.uses.unknown_capacities && !self.program.uses.addresses {
+            Ok(())
+        } else {
+            Err(Stop::Refuse(unknown_capacity(self.here)))
+        }
     }
 
     /// What a library function makes with `make`.
@@ -256,8 +267,8 @@ frame[append.to as usize..][..3].copy_from_slice(&new.cells());
         }
         let array = if cap == 0 { ZERO_BASE } else { self.allocate_in(Residence::Heap, item.ty, cap)? };
         let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(item.cells));
-self.copy_cells(array, old.array, moved.copied / item.growth.size * u64::from(item.cells), true)?;
-self.keep_shuffled(item, old, Slice { array, len, cap }, shuffled);
+        self.copy_cells(array, old.array, moved.copied / item.growth.size * u64::from(item.cells), true)?;
+        self.keep_shuffled(item, old, Slice { array, len, cap }, shuffled);
         Ok(Slice { array, len, cap })
     }
 

@@ -39,9 +39,9 @@ impl Context<'_> {
 
     pub(super) fn concatenate(&mut self, a: [u64; 2], b: [u64; 2]) -> Flow<[u64; 2]> {
         if a[1] == 0 || b[1] == 0 {
-return Ok(if a[1] == 0 { b } else { a });
-}
-self.reserve(a[1] + b[1])?;
+            return Ok(if a[1] == 0 { b } else { a });
+        }
+        self.reserve(a[1] + b[1])?;
         self.new_string([self.text(&a)?, self.text(&b)?].concat())
     }
 
@@ -60,7 +60,9 @@ self.reserve(a[1] + b[1])?;
                 self.borrow(12 * value[1]).and_then(|()| self.spend(prices::decoded(value[1])))?;
                 self.heap.read(value[0], value[1] as usize).into_iter().map(rune_from).collect::<String>().into_bytes()
             }
-            _ => rune_from(value[0]).to_string().into_bytes()};
-// Strings of one byte come from a table.
-self.new_string(bytes).inspect(|[text, len]| self.heap.mark_text(*text, *len < 2)) }
+            _ => rune_from(value[0]).to_string().into_bytes(),
+        };
+        // Strings of one byte come from a table.
+        self.new_string(bytes).inspect(|[text, len]| self.heap.mark_text(*text, *len < 2))
+    }
 }

@@ -31,7 +31,7 @@ impl Machine<'_> {
     pub(super) fn defer(&mut self, function: Pointer) -> Flow {
         self.deferred.push(Deferred { function, frame: self.frames.len() - 1, block: self.cx.recorder.current() });
         self.cx.heap.doubt_allocations();
-self.cx.reserve(2 * size_of_val(&self.deferred[..]) as u64).and_then(|()| self.cx.spend(prices::OBJECT))
+        self.cx.reserve(2 * size_of_val(&self.deferred[..]) as u64).and_then(|()| self.cx.spend(prices::OBJECT))
     }
 
     /// Starts the newest frame's next deferred call, if it has one. That returns to the instruction at `pc`.
@@ -51,7 +51,7 @@ self.cx.reserve(2 * size_of_val(&self.deferred[..]) as u64).and_then(|()| self.c
         let (frame, span, block) = (self.frames.len() - 1, self.cx.here, self.cx.recorder.current());
         self.panics.push(Panic { thrown, recovered: false, frame, span, block });
         self.cx.heap.doubt_allocations();
-self.cx.reserve(256 * self.panics.len() as u64).and_then(|()| self.cx.spend(prices::PANIC))
+        self.cx.reserve(256 * self.panics.len() as u64).and_then(|()| self.cx.spend(prices::PANIC))
     }
 
     /// Drops the panics that have started since the frame with this number was called.

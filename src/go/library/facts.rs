@@ -56,7 +56,8 @@ impl Facts {
                 && (arches == "all" || arches.split(',').any(|arch| arch == target.arch().name())))
             .then_some(words)
         };
-        let words = LINES.get(routine.path).filter(|_| routine.since <= target.release().minor())?.iter().find_map(holds);
+        let words =
+            LINES.get(routine.path).filter(|_| routine.since <= target.release().minor())?.iter().find_map(holds);
         let mut facts = Self::default();
         for word in words.unwrap_or_else(|| panic!("{} is not recorded for {target}", routine.path)) {
             facts.read(word).unwrap_or_else(|| panic!("`{word}` is no fact"));

@@ -38,7 +38,8 @@ pub(crate) const KINDS: [&str; 27] = [
 /// With its first release and its expression.
 pub(crate) fn constant(path: &str) -> Option<(u8, String)> {
     let kind = path.strip_prefix("reflect.").and_then(|name| KINDS.iter().position(|kind| *kind == name));
-    let listed = || CONSTANTS.iter().find(|constant| constant.0 == path).map(|constant| (constant.1, constant.2.to_owned()));
+    let listed =
+        || CONSTANTS.iter().find(|constant| constant.0 == path).map(|constant| (constant.1, constant.2.to_owned()));
     kind.map(|kind| (0, format!("Kind({kind})"))).or_else(listed)
 }
 

@@ -14,10 +14,24 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 const SOURCES: [&str; 18] = [
-    include_str!("go/bytes.go"), include_str!("go/errors.go"), include_str!("go/fmt.go"), include_str!("go/io.go"), include_str!("go/ioutil.go"),
-    include_str!("go/maps.go"), include_str!("go/model.go"), include_str!("go/os.go"), include_str!("go/reflect.go"), include_str!("go/runtime.go"),
-    include_str!("go/slices.go"), include_str!("go/sort.go"), include_str!("go/strconv.go"), include_str!("go/strings.go"), include_str!("go/sync.go"),
-    include_str!("go/testing.go"), include_str!("go/unicode.go"), include_str!("go/utf8.go"),
+    include_str!("go/bytes.go"),
+    include_str!("go/errors.go"),
+    include_str!("go/fmt.go"),
+    include_str!("go/io.go"),
+    include_str!("go/ioutil.go"),
+    include_str!("go/maps.go"),
+    include_str!("go/model.go"),
+    include_str!("go/os.go"),
+    include_str!("go/reflect.go"),
+    include_str!("go/runtime.go"),
+    include_str!("go/slices.go"),
+    include_str!("go/sort.go"),
+    include_str!("go/strconv.go"),
+    include_str!("go/strings.go"),
+    include_str!("go/sync.go"),
+    include_str!("go/testing.go"),
+    include_str!("go/unicode.go"),
+    include_str!("go/utf8.go"),
 ];
 
 /// A library function.
@@ -48,7 +62,8 @@ fn sources() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 fn written(package: &str, text: &'static str, start: usize) -> Routine {
     let line = text[start..].lines().next().unwrap_or_default();
-    let len = if line.ends_with('{') { text[start..].find("\n}").map_or(line.len(), |end| end + 2) } else { line.len() };
+    let len =
+        if line.ends_with('{') { text[start..].find("\n}").map_or(line.len(), |end| end + 2) } else { line.len() };
     let (owner, rest) = match line["func ".len()..].strip_prefix('(').and_then(|rest| rest.split_once(") ")) {
         Some((receiver, rest)) => (format!("{}.", receiver.rsplit([' ', '*']).next().unwrap_or_default()), rest),
         None => (String::new(), &line["func ".len()..]),
@@ -59,11 +74,19 @@ fn written(package: &str, text: &'static str, start: usize) -> Routine {
 }
 
 pub(crate) static ROUTINES: LazyLock<IndexMap<&str, Routine, FxBuildHasher>> = LazyLock::new(|| {
-    let own = sources().flat_map(|(package, text)| text.match_indices("\nfunc ").map(move |(at, _)| written(package, text, at + 1)));
+    let own = sources()
+        .flat_map(|(package, text)| text.match_indices("\nfunc ").map(move |(at, _)| written(package, text, at + 1)));
     let mut routines: IndexMap<_, _, _> = own.map(|routine| (&*routine.path, routine)).collect();
     for line in include_str!("declarations.txt").lines() {
-        let [path, since, declaration] = [0, 1, 2].map(|at| line.splitn(3, ' ').nth(at).expect("a line has three parts"));
-        let routine = routines.entry(path).or_insert(Routine { path, since: 0, declaration, has_body: false, is_transparent: false });
+        let [path, since, declaration] =
+            [0, 1, 2].map(|at| line.splitn(3, ' ').nth(at).expect("a line has three parts"));
+        let routine = routines.entry(path).or_insert(Routine {
+            path,
+            since: 0,
+            declaration,
+            has_body: false,
+            is_transparent: false,
+        });
         routine.since = since.parse().expect("it is a minor number");
     }
     routines
@@ -72,6 +95,10 @@ pub(crate) static ROUTINES: LazyLock<IndexMap<&str, Routine, FxBuildHasher>> = L
 /// A package's variable, as its type and its value.
 pub(crate) fn variable(path: &str) -> Option<(&'static str, &'static str)> {
     let (package, name) = path.split_once('.')?;
-    let mut declarations = sources().find(|source| source.0 == package)?.1.lines().filter_map(|line| line.strip_prefix("var ")?.split_once(' '));
+    let mut declarations = sources()
+        .find(|source| source.0 == package)?
+        .1
+        .lines()
+        .filter_map(|line| line.strip_prefix("var ")?.split_once(' '));
     declarations.find(|declaration| declaration.0 == name)?.1.split_once(" = ")
 }

@@ -21,7 +21,9 @@ impl Lowerer<'_> {
         let op = match self.types.shape(to) {
             Shape::Pointer(_) if *self.types.shape(from) == Shape::UnsafePointer => AddressOp::Check(to),
             Shape::UnsafePointer if self.may_be_address(from) => AddressOp::Check(to),
-            shape if shape.is_ordered() && self.may_be_address(from) && !self.may_be_address(to) => AddressOp::CheckNumber,
+            shape if shape.is_ordered() && self.may_be_address(from) && !self.may_be_address(to) => {
+                AddressOp::CheckNumber
+            }
             _ => return,
         };
         self.other(0, Other::Address(op, value));

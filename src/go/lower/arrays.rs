@@ -17,13 +17,20 @@ impl Lowerer<'_> {
 
     /// Unless it is in a library function that is not inlined.
     fn site_of(&mut self, id: ExprId, element: Type) -> Option<usize> {
-        let span = Some(self.tree[id].span).filter(|span| *span != Span::default()).or(self.plan.asked_at.get(&id).copied());
+        let span =
+            Some(self.tree[id].span).filter(|span| *span != Span::default()).or(self.plan.asked_at.get(&id).copied());
         span.map(|span| self.site(span, element))
     }
 
     pub(super) fn source(&mut self, id: ExprId) -> ArraySource {
-        let item = self.item(self.tree[id].ty); let site = self.site_of(id, item.ty);
-        ArraySource { item, backings: self.plan.backings[&id].clone(), is_written: self.tree[id].span != Span::default(), site }
+        let item = self.item(self.tree[id].ty);
+        let site = self.site_of(id, item.ty);
+        ArraySource {
+            item,
+            backings: self.plan.backings[&id].clone(),
+            is_written: self.tree[id].span != Span::default(),
+            site,
+        }
     }
 
     /// Of a `new` or `&T{…}`.
@@ -41,10 +48,10 @@ impl Lowerer<'_> {
         match len.filter(|_| self.types.shape(ty).is_slice()) {
             Some(len) => Other::Make { len, cap: cap.map_or(len, |cap| self.value(cap)), source: self.source(id) },
             None if self.types.shape(ty).is_channel() => {
-let cap = len.unwrap_or_else(|| self.constant(0));
-self.on_channel(ChannelOp::New, ty, cap)
-}
-None => self.on_map(MapOp::New, ty, 0),
+                let cap = len.unwrap_or_else(|| self.constant(0));
+                self.on_channel(ChannelOp::New, ty, cap)
+            }
+            None => self.on_map(MapOp::New, ty, 0),
         }
     }
 
@@ -81,7 +88,15 @@ None => self.on_map(MapOp::New, ty, 0),
         let (to, item) = (self.granted(wish, expr.ty), self.item(expr.ty));
         self.blame(expr.span);
         let site = self.site_of(id, item.ty);
-        self.emit(Instr::Append(Box::new(Append { to, slice, items, item, offered, maker: if expr.span == Span::default() { Maker::Library } else { Maker::Append }, site })));
+        self.emit(Instr::Append(Box::new(Append {
+            to,
+            slice,
+            items,
+            item,
+            offered,
+            maker: if expr.span == Span::default() { Maker::Library } else { Maker::Append },
+            site,
+        })));
         to
     }
 
@@ -109,9 +124,9 @@ None => self.on_map(MapOp::New, ty, 0),
         let (stride, to) = (self.item(self.tree[id].ty).cells, self.granted(wish, self.tree[id].ty));
         self.blame(self.tree[id].span);
         if shape.is_slice() && high.is_some() && self.program.uses.addresses {
-self.compute(Type::INT, Other::CheckCapacity(value));
-}
-let (of_slice, gives_string) = (shape.is_slice(), shape.is_string());
+            self.compute(Type::INT, Other::CheckCapacity(value));
+        }
+        let (of_slice, gives_string) = (shape.is_slice(), shape.is_string());
         self.emit(Instr::Reslice(
             to,
             Box::new(Reslice { array, cap, bounds, unsigned, has_max, stride, of_slice, gives_string }),

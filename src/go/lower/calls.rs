@@ -35,9 +35,9 @@ impl Lowerer<'_> {
     pub(super) fn builtin(&mut self, id: ExprId, builtin: Builtin, operands: &[ExprId]) -> Slot {
         let (tree, ty) = (self.tree, self.tree[id].ty);
         if let Builtin::Select { has_default } = builtin {
-return self.select(id, operands, has_default);
-}
-let operand_type = operands.first().map_or(ty, |operand| tree[*operand].ty);
+            return self.select(id, operands, has_default);
+        }
+        let operand_type = operands.first().map_or(ty, |operand| tree[*operand].ty);
         let array =
             if self.types.shape(operand_type).is_pointer() { self.types.element(operand_type) } else { operand_type };
         if let Some(len) = self.types.length(array).filter(|_| matches!(builtin, Builtin::Len | Builtin::Cap)) {
@@ -47,25 +47,30 @@ let operand_type = operands.first().map_or(ty, |operand| tree[*operand].ty);
             return self.constant(len);
         }
         let args: Vec<_> = operands.iter().map(|operand| self.value(*operand)).collect();
-        let (is_map, is_channel) = (self.types.shape(operand_type).is_map(), self.types.shape(operand_type).is_channel());
+        let (is_map, is_channel) =
+            (self.types.shape(operand_type).is_map(), self.types.shape(operand_type).is_channel());
         self.blame(tree[id].span);
         let other = match builtin {
             Builtin::Len if is_map => self.on_map(MapOp::Len, operand_type, args[0]),
             Builtin::Clear if is_map => self.on_map(MapOp::Clear, operand_type, args[0]),
             Builtin::Len if is_channel => self.on_channel(ChannelOp::Len, operand_type, args[0]),
-Builtin::Cap if is_channel => self.on_channel(ChannelOp::Cap, operand_type, args[0]),
-Builtin::Close => self.on_channel(ChannelOp::Close, operand_type, args[0]),
-Builtin::Send => self.on_channel(ChannelOp::Send(args[1]), operand_type, args[0]),
-Builtin::Receive => return self.receive(operand_type, args[0]),
-Builtin::Select { .. } | Builtin::Offer | Builtin::Await { .. } => unreachable!("a select is lowered whole"),
-Builtin::RangeFault => Other::RangeFault(args[0]),
-Builtin::StringData => Other::Address(AddressOp::StringData, args[0]),
-Builtin::SliceAt | Builtin::StringAt => Other::Address(AddressOp::View(ty, args[1]), args[0]),
-Builtin::Advance => Other::Address(AddressOp::Arithmetic(BinaryOp::Add, args[1]), args[0]),
-Builtin::SliceData => return args[0],
+            Builtin::Cap if is_channel => self.on_channel(ChannelOp::Cap, operand_type, args[0]),
+            Builtin::Close => self.on_channel(ChannelOp::Close, operand_type, args[0]),
+            Builtin::Send => self.on_channel(ChannelOp::Send(args[1]), operand_type, args[0]),
+            Builtin::Receive => return self.receive(operand_type, args[0]),
+            Builtin::Select { .. } | Builtin::Offer | Builtin::Await { .. } => {
+                unreachable!("a select is lowered whole")
+            }
+            Builtin::RangeFault => Other::RangeFault(args[0]),
+            Builtin::StringData => Other::Address(AddressOp::StringData, args[0]),
+            Builtin::SliceAt | Builtin::StringAt => Other::Address(AddressOp::View(ty, args[1]), args[0]),
+            Builtin::Advance => Other::Address(AddressOp::Arithmetic(BinaryOp::Add, args[1]), args[0]),
+            Builtin::SliceData => return args[0],
             Builtin::Len => return args[0] + 1,
-            Builtin::Cap if self.program.uses.unknown_capacities || self.program.uses.addresses => Other::CheckCapacity(args[0]),
-Builtin::Cap => return args[0] + 2,
+            Builtin::Cap if self.program.uses.unknown_capacities || self.program.uses.addresses => {
+                Other::CheckCapacity(args[0])
+            }
+            Builtin::Cap => return args[0] + 2,
             Builtin::Copy => Other::Copy { item: self.item(operand_type), to: args[0], from: args[1] },
             Builtin::Clear => Other::Clear(self.item(operand_type), args[0]),
             Builtin::Delete => self.on_map(MapOp::Delete(args[1]), operand_type, args[0]),

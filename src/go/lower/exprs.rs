@@ -158,15 +158,19 @@ impl Lowerer<'_> {
     }
 
     fn convert(&mut self, id: ExprId, how: Conversion, operand: ExprId, wish: Option<Slot>) -> Slot {
-        let (source, ty, is_free) = (self.tree[operand].ty, self.tree[id].ty, how.is_free() || how == Conversion::BetweenInterfaces);
-let from = self.wished(operand, wish.filter(|_| is_free));
-if self.program.uses.addresses {
-self.blame(self.tree[id].span);
-self.check_conversion(source, ty, from);
-}
-if how == Conversion::ToInterface && self.program.uses.allocation_counts && !self.types.is_pointer_shaped(source) {
-self.other(0, Other::DoubtAllocations);
-}
+        let (source, ty, is_free) =
+            (self.tree[operand].ty, self.tree[id].ty, how.is_free() || how == Conversion::BetweenInterfaces);
+        let from = self.wished(operand, wish.filter(|_| is_free));
+        if self.program.uses.addresses {
+            self.blame(self.tree[id].span);
+            self.check_conversion(source, ty, from);
+        }
+        if how == Conversion::ToInterface
+            && self.program.uses.allocation_counts
+            && !self.types.is_pointer_shaped(source)
+        {
+            self.other(0, Other::DoubtAllocations);
+        }
         let length = |array| self.types.length(array).expect("it is converted to an array");
         let other = match how {
             Conversion::Number => match self.number(source).zip(self.number(ty)) {
@@ -212,10 +216,10 @@ self.other(0, Other::DoubtAllocations);
     /// The `v, ok` of a look-up in a map, an assertion or a receive.
     pub(super) fn with_flag(&mut self, id: ExprId) -> Slot {
         let (tree, expr) = (self.tree, &self.tree[id]);
-if let ExprKind::Builtin { builtin, args } = &expr.kind {
-return self.builtin(id, *builtin, args);
-}
-let cells = self.cells(expr.ty);
+        if let ExprKind::Builtin { builtin, args } = &expr.kind {
+            return self.builtin(id, *builtin, args);
+        }
+        let cells = self.cells(expr.ty);
         let to = self.slots(cells.saturating_add(1));
         match expr.kind {
             ExprKind::MapIndex { map, key } => {

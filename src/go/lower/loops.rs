@@ -51,9 +51,9 @@ impl Lowerer<'_> {
         range.defines.iter().for_each(|var| self.declare(*var));
         let ty = self.tree[range.over].ty;
         if self.types.shape(ty).is_channel() {
-return self.receiving_loop(range);
-}
-let Shape::Map(key, value) = *self.types.shape(ty) else { return self.counting_loop(range) };
+            return self.receiving_loop(range);
+        }
+        let Shape::Map(key, value) = *self.types.shape(ty) else { return self.counting_loop(range) };
         let map = self.saved(range.over);
         let (order, has_key) = (self.order(range), range.key.is_some_and(|key| !self.tree[key].is_blank()));
         self.blame(self.tree[range.over].span);
@@ -67,33 +67,41 @@ let Shape::Map(key, value) = *self.types.shape(ty) else { return self.counting_l
 
     /// The slice that the loop does nothing but collect into, if the next statement sorts it.
     fn order(&mut self, range: &Range) -> Order {
-let (tree, mut relay) = (self.tree, None);
-match range.turns {
-Turns::Ordered => return Order::Known(None),
-Turns::Commuting(effects) => return Order::Known(Some(effects)),
-Turns::Relayed => {}
-}
-// The first call in the body is that of the function, inlined or not.
-for stmt in &range.body {
-tree.walk(*stmt, &mut |node| match (node, tree.kind_at(node)) {
-(_, Some(ExprKind::Call { callee: Callee::Value(function), .. })) => _ = relay.get_or_insert(Err(*function)),
-(Node::Stmt(id), _) => if let Stmt::Breakable { inlined: Some(call), .. } = tree[id] { relay.get_or_insert(Ok(call.callee)); },
-_ => {}
-});
-}
-match relay {
-Some(Err(function)) if tree[function].var().is_some_and(|var| self.unit.homes.contains_key(&var)) => Order::OfFunction(self.value(function)),
-relay => Order::Known(relay.and_then(Result::ok).and_then(|callee| tree[callee].effects)),
-}
+        let (tree, mut relay) = (self.tree, None);
+        match range.turns {
+            Turns::Ordered => return Order::Known(None),
+            Turns::Commuting(effects) => return Order::Known(Some(effects)),
+            Turns::Relayed => {}
+        }
+        // The first call in the body is that of the function, inlined or not.
+        for stmt in &range.body {
+            tree.walk(*stmt, &mut |node| match (node, tree.kind_at(node)) {
+                (_, Some(ExprKind::Call { callee: Callee::Value(function), .. })) => {
+                    _ = relay.get_or_insert(Err(*function))
+                }
+                (Node::Stmt(id), _) => {
+                    if let Stmt::Breakable { inlined: Some(call), .. } = tree[id] {
+                        relay.get_or_insert(Ok(call.callee));
+                    }
+                }
+                _ => {}
+            });
+        }
+        match relay {
+            Some(Err(function)) if tree[function].var().is_some_and(|var| self.unit.homes.contains_key(&var)) => {
+                Order::OfFunction(self.value(function))
+            }
+            relay => Order::Known(relay.and_then(Result::ok).and_then(|callee| tree[callee].effects)),
+        }
     }
 
     fn receiving_loop(&mut self, range: &Range) {
-let (over, channel, start) = (&self.tree[range.over], self.saved(range.over), self.here());
-self.blame(over.span);
-let received = self.receive(over.ty, channel);
-self.leave_unless(range.label, received + self.item(over.ty).cells);
-self.range_iteration(range, [received, 0]);
-self.emit(Instr::Jump(start as Pc));
+        let (over, channel, start) = (&self.tree[range.over], self.saved(range.over), self.here());
+        self.blame(over.span);
+        let received = self.receive(over.ty, channel);
+        self.leave_unless(range.label, received + self.item(over.ty).cells);
+        self.range_iteration(range, [received, 0]);
+        self.emit(Instr::Jump(start as Pc));
     }
 
     /// A range over an integer, string, slice or array.

@@ -1,9 +1,11 @@
 //! Turns a planned program into [`code`](super::code). Its expressions have no effects left but the outermost.
 
-mod addresses; mod arrays;
+mod addresses;
+mod arrays;
 mod branches;
 mod calls;
-mod channels; mod constants;
+mod channels;
+mod constants;
 mod exprs;
 mod loops;
 mod marks;
@@ -144,10 +146,10 @@ impl Lowerer<'_> {
             return self.take_code();
         }
         (self.unit.code.is_library, self.unit.code.effects) = (function.routine().is_some(), function.effects);
-self.lay_out_frame(func);
-if function.is_opaque() && self.program.uses.allocation_counts {
-self.other(0, Other::DoubtAllocations);
-}
+        self.lay_out_frame(func);
+        if function.is_opaque() && self.program.uses.allocation_counts {
+            self.other(0, Other::DoubtAllocations);
+        }
         if self.unit.defers || function.results.iter().any(|var| self.tree[*var].name.is_some()) {
             self.emit(Instr::Zero(1, self.unit.code.result_cells));
         }

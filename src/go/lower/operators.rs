@@ -68,8 +68,10 @@ impl Lowerer<'_> {
     pub(super) fn operate(&mut self, op: BinaryOp, ty: Type, left: Slot, right: Slot, wish: Option<Slot>) -> Slot {
         let to = self.granted(wish, if op.is_comparison() { Type::BOOL } else { ty });
         let instr = match (self.types.shape(ty), op) {
-            _ if self.may_be_address(ty) => Instr::Other(to, Box::new(Other::Address(AddressOp::Arithmetic(op, right), left))),
-(Shape::Int(Int { bits: 64, .. }), BinaryOp::Add) => Instr::Add(to, left, right),
+            _ if self.may_be_address(ty) => {
+                Instr::Other(to, Box::new(Other::Address(AddressOp::Arithmetic(op, right), left)))
+            }
+            (Shape::Int(Int { bits: 64, .. }), BinaryOp::Add) => Instr::Add(to, left, right),
             (Shape::Int(Int { bits: 64, .. }), BinaryOp::Sub) => Instr::Subtract(to, left, right),
             (Shape::Int(Int { bits: 64, .. }), BinaryOp::Mul) => Instr::Multiply(to, left, right),
             (Shape::Int(Int { bits: 64, signed: true }), BinaryOp::Rem) => Instr::Remainder(to, left, right),

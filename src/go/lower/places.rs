@@ -33,15 +33,22 @@ impl Lowerer<'_> {
         match place {
             Place::Frame(slot) => slot,
             Place::Memory(pointer, 0) if self.program.uses.addresses && self.types.shape(ty).is_slice() => {
-let to = self.compute(ty, Other::Address(AddressOp::Header, pointer));
-self.check_loaded(ty, to)
-}
-Place::Memory(pointer, offset) => { let to = self.granted(wish, ty); self.emit(Instr::Load(to, pointer, offset, self.cells(ty))); self.check_loaded(ty, to) }
+                let to = self.compute(ty, Other::Address(AddressOp::Header, pointer));
+                self.check_loaded(ty, to)
+            }
+            Place::Memory(pointer, offset) => {
+                let to = self.granted(wish, ty);
+                self.emit(Instr::Load(to, pointer, offset, self.cells(ty)));
+                self.check_loaded(ty, to)
+            }
             Place::Element(element, unsigned) => {
                 let to = self.granted(wish, ty);
                 self.emit(match element.as_item(self.cells(ty), unsigned) {
                     Some((slice, index)) => Instr::LoadItem { to, slice, index },
-                    None => Instr::LoadElement(unsigned, to, element, self.cells(ty)), }); self.check_loaded(ty, to) }
+                    None => Instr::LoadElement(unsigned, to, element, self.cells(ty)),
+                });
+                self.check_loaded(ty, to)
+            }
         }
     }
 

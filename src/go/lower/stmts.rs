@@ -82,7 +82,10 @@ impl Lowerer<'_> {
             self.other(0, Other::CopyValue { to, from, cells: self.cells(ty) });
             return;
         }
-        if matches!(tree[target].kind, ExprKind::MapIndex { .. }) && !self.target.has(Feature::MapValueFirst) && tree[value].var().is_none() {
+        if matches!(tree[target].kind, ExprKind::MapIndex { .. })
+            && !self.target.has(Feature::MapValueFirst)
+            && tree[value].var().is_none()
+        {
             let as_it_is = self.value(target);
             self.store(target, as_it_is);
         }

@@ -9,7 +9,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::go::syntax::BinaryOp;
-use crate::go::tree::{Builtin, Callee, Conversion, Effects, ExprId, ExprKind, FuncId, Label, Moment, Node, Origin, Stmt, StmtId, Sugar, Tree, Turns, VarId};
+use crate::go::tree::{
+    Builtin, Callee, Conversion, Effects, ExprId, ExprKind, FuncId, Label, Moment, Node, Origin, Stmt, StmtId, Sugar,
+    Tree, Turns, VarId,
+};
 use crate::go::types::{Shape, Type, Types};
 
 /// A loop that takes more, with the functions that it calls, is not looked into.
@@ -20,7 +23,10 @@ pub(super) fn mark(tree: &mut Tree, types: &Types) {
     if !tree.stmts.iter().any(is_over_map) {
         return;
     }
-    let places = tree.exprs.iter().filter_map(|expr| if let ExprKind::Address { place } = expr.kind { Some(place) } else { None });
+    let places = tree
+        .exprs
+        .iter()
+        .filter_map(|expr| if let ExprKind::Address { place } = expr.kind { Some(place) } else { None });
     let (addressed, mut relays) = (places.filter_map(|place| tree.variable_around(place, types)).collect(), false);
     for id in (0..tree.stmts.len() as u32).map(StmtId) {
         let Stmt::Range(range) = &tree[id] else { continue };
@@ -29,15 +35,21 @@ pub(super) fn mark(tree: &mut Tree, types: &Types) {
         }
         let is_library = tree[range.over].span == Default::default() && types.shape(tree[range.over].ty).is_map();
         let key = range.key.and_then(|key| tree[key].var());
-        let assigns_outside = range.defines.is_empty() && range.key.into_iter().chain(range.value).any(|target| !tree[target].is_blank());
-        let effects = Survey::new(tree, types, &addressed, key, &range.defines, Some(range.label)).effects(&range.body).filter(|_| !assigns_outside);
+        let assigns_outside =
+            range.defines.is_empty() && range.key.into_iter().chain(range.value).any(|target| !tree[target].is_blank());
+        let effects = Survey::new(tree, types, &addressed, key, &range.defines, Some(range.label))
+            .effects(&range.body)
+            .filter(|_| !assigns_outside);
         let Stmt::Range(range) = &mut tree[id] else { unreachable!("it was one") };
         range.turns = if is_library { Turns::Relayed } else { effects.map_or(Turns::Ordered, Turns::Commuting) };
         relays |= is_library;
     }
     for func in (0..tree.functions.len() as u32).map(FuncId).filter(|_| relays) {
         let mut survey = Survey::new(tree, types, &addressed, None, &[], None);
-        let is_inert = matches!(tree[func].origin, Origin::Literal) && survey.function(func).is_some() && survey.writes.is_empty() && !survey.may_panic;
+        let is_inert = matches!(tree[func].origin, Origin::Literal)
+            && survey.function(func).is_some()
+            && survey.writes.is_empty()
+            && !survey.may_panic;
         let reads_maps = survey.reads.iter().any(|place| matches!(place, Place::Entry(_) | Place::OwnEntry(_)));
         tree[func].effects = (is_inert && !reads_maps).then_some(Effects { is_inert, ..Effects::default() });
     }
@@ -84,10 +96,33 @@ struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    fn new(tree: &'a Tree, types: &'a Types, addressed: &'a FxHashSet<VarId>, key: Option<VarId>, own: &[VarId], label: Option<Label>) -> Self {
+    fn new(
+        tree: &'a Tree,
+        types: &'a Types,
+        addressed: &'a FxHashSet<VarId>,
+        key: Option<VarId>,
+        own: &[VarId],
+        label: Option<Label>,
+    ) -> Self {
         let (labels, calls, reads, writes, exits, loose_writes, may_panic, effects, nodes) = Default::default();
         let (key, own) = (key.filter(|key| !addressed.contains(key)), own.iter().copied().collect());
-        Self { tree, types, addressed, key, label, own, labels, calls, reads, writes, exits, loose_writes, may_panic, effects, nodes }
+        Self {
+            tree,
+            types,
+            addressed,
+            key,
+            label,
+            own,
+            labels,
+            calls,
+            reads,
+            writes,
+            exits,
+            loose_writes,
+            may_panic,
+            effects,
+            nodes,
+        }
     }
 
     fn effects(mut self, body: &[StmtId]) -> Option<Effects> {
@@ -98,9 +133,16 @@ impl<'a> Survey<'a> {
             (Place::Entry(a) | Place::OwnEntry(a), Place::Entry(b) | Place::OwnEntry(b)) => a == b,
             _ => a == b,
         };
-        let is_unseen = |written: &Place| !self.reads.iter().chain(self.writes.keys().filter(|other| *other != written)).any(|other| clash(written, other));
+        let is_unseen = |written: &Place| {
+            !self
+                .reads
+                .iter()
+                .chain(self.writes.keys().filter(|other| *other != written))
+                .any(|other| clash(written, other))
+        };
         let is_inert = self.loose_writes == 0 && !self.may_panic && self.exits <= 1;
-        (self.writes.keys().all(is_unseen) && (self.exits == 0 || is_inert)).then_some(Effects { is_inert, ..self.effects })
+        (self.writes.keys().all(is_unseen) && (self.exits == 0 || is_inert))
+            .then_some(Effects { is_inert, ..self.effects })
     }
 
     fn function(&mut self, func: FuncId) -> Option<()> {
@@ -112,9 +154,11 @@ impl<'a> Survey<'a> {
     }
 
     fn list(&mut self, body: &[StmtId]) -> Option<()> {
-        let acting: Vec<_> = body.iter().map(|stmt| &self.tree[*stmt]).filter(|stmt| !matches!(stmt, Stmt::Mark(_))).collect();
+        let acting: Vec<_> =
+            body.iter().map(|stmt| &self.tree[*stmt]).filter(|stmt| !matches!(stmt, Stmt::Mark(_))).collect();
         let is_constant = |stmt: &&Stmt| matches!(stmt, Stmt::Assign { values, .. } if values.iter().all(|value| self.is_constant(*value)));
-        let only_exits = acting.split_last().is_some_and(|(last, rest)| self.is_exit(last) && rest.iter().all(is_constant));
+        let only_exits =
+            acting.split_last().is_some_and(|(last, rest)| self.is_exit(last) && rest.iter().all(is_constant));
         let before = (self.loose_writes, self.effects);
         body.iter().try_for_each(|stmt| self.node((*stmt).into()))?;
         if only_exits && self.effects == before.1 {
@@ -153,16 +197,23 @@ impl<'a> Survey<'a> {
         match stmt {
             Stmt::Mark(mark) => return (!matches!(mark.moment, Moment::Opens(_) | Moment::Answers(..))).then_some(()),
             Stmt::Defer { .. } => return None,
-            Stmt::Return(values) if self.calls.is_empty() => return values.iter().all(|value| self.is_constant(*value)).then_some(()),
+            Stmt::Return(values) if self.calls.is_empty() => {
+                return values.iter().all(|value| self.is_constant(*value)).then_some(());
+            }
             Stmt::Assign { targets, values, .. } => {
-                return targets.iter().zip(values).try_for_each(|(target, value)| self.assign(*target, *value, targets.len() == 1));
+                return targets
+                    .iter()
+                    .zip(values)
+                    .try_for_each(|(target, value)| self.assign(*target, *value, targets.len() == 1));
             }
             Stmt::Update { op, target, value } => {
                 self.may_panic |= matches!(op, BinaryOp::Div | BinaryOp::Rem) || op.is_shift();
                 return self.expr(*value).and_then(|()| self.write(*target, self.operation(*op, *target)));
             }
             Stmt::If { condition, then, otherwise } => {
-                return self.extreme(*condition, then, otherwise).or_else(|| self.expr(*condition).and(self.list(then)).and(self.list(otherwise)));
+                return self
+                    .extreme(*condition, then, otherwise)
+                    .or_else(|| self.expr(*condition).and(self.list(then)).and(self.list(otherwise)));
             }
             Stmt::For(each) => self.labels.push(each.label),
             Stmt::Switch(switch) => self.labels.push(switch.label),
@@ -178,7 +229,17 @@ impl<'a> Survey<'a> {
                 range.key.into_iter().chain(range.value).try_for_each(|target| self.write(target, None))?;
                 self.labels.push(range.label);
             }
-            Stmt::Declare(_) | Stmt::Unpack { .. } | Stmt::Eval(_) | Stmt::Block(_) | Stmt::Breakable { .. } | Stmt::Labeled | Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_) | Stmt::CheckNil { .. } | Stmt::MoveToHeap { .. } => {}
+            Stmt::Declare(_)
+            | Stmt::Unpack { .. }
+            | Stmt::Eval(_)
+            | Stmt::Block(_)
+            | Stmt::Breakable { .. }
+            | Stmt::Labeled
+            | Stmt::Break(_)
+            | Stmt::Continue(_)
+            | Stmt::Return(_)
+            | Stmt::CheckNil { .. }
+            | Stmt::MoveToHeap { .. } => {}
         }
         // A loop of its own may never end.
         self.may_panic |= matches!(stmt, Stmt::For(_));
@@ -188,7 +249,8 @@ impl<'a> Survey<'a> {
     /// Floats round, and strings have an order.
     fn operation(&self, op: BinaryOp, target: ExprId) -> Option<Change> {
         use BinaryOp::{Add, And, Mul, Or, Sub, Xor};
-        let commutes = matches!(op, Add | Sub | Mul | And | Or | Xor) && self.types.shape(self.tree[target].ty).is_integer();
+        let commutes =
+            matches!(op, Add | Sub | Mul | And | Or | Xor) && self.types.shape(self.tree[target].ty).is_integer();
         commutes.then_some(Change::Operation(if op == Sub { Add } else { op }))
     }
 
@@ -200,14 +262,31 @@ impl<'a> Survey<'a> {
     fn extreme(&mut self, condition: ExprId, then: &[StmtId], otherwise: &[StmtId]) -> Option<()> {
         use BinaryOp::{Ge, Gt, Le, Lt};
         let tree = self.tree;
-        let acting: Vec<_> = then.iter().map(|stmt| &tree[*stmt]).filter(|stmt| !matches!(stmt, Stmt::Mark(mark) if !matches!(mark.moment, Moment::Opens(_)))).collect();
-        let (ExprKind::Binary { op: op @ (Gt | Ge | Lt | Le), left, right }, [Stmt::Assign { targets, values, .. }], []) = (&tree[condition].kind, &acting[..], otherwise) else { return None };
+        let acting: Vec<_> = then
+            .iter()
+            .map(|stmt| &tree[*stmt])
+            .filter(|stmt| !matches!(stmt, Stmt::Mark(mark) if !matches!(mark.moment, Moment::Opens(_))))
+            .collect();
+        let (
+            ExprKind::Binary { op: op @ (Gt | Ge | Lt | Le), left, right },
+            [Stmt::Assign { targets, values, .. }],
+            [],
+        ) = (&tree[condition].kind, &acting[..], otherwise)
+        else {
+            return None;
+        };
         let (&[target], &[value]) = (&targets[..], &values[..]) else { return None };
         let is_alike = |a: ExprId, b: ExprId| match (&tree[a].kind, &tree[b].kind) {
-            (ExprKind::Builtin { builtin: Builtin::Len, args: a }, ExprKind::Builtin { builtin: Builtin::Len, args: b }) => tree.is_same(a[0], b[0]),
+            (
+                ExprKind::Builtin { builtin: Builtin::Len, args: a },
+                ExprKind::Builtin { builtin: Builtin::Len, args: b },
+            ) => tree.is_same(a[0], b[0]),
             _ => tree.is_same(a, b),
         };
-        let is_right = [(left, right), (right, left)].into_iter().position(|(a, b)| is_alike(*a, value) && tree.is_same(*b, target))? == 0;
+        let is_right = [(left, right), (right, left)]
+            .into_iter()
+            .position(|(a, b)| is_alike(*a, value) && tree.is_same(*b, target))?
+            == 0;
         self.is_totally_ordered(target).then(|| self.expr(value))??;
         self.write(target, Some(Change::Operation(if matches!(op, Gt | Ge) == is_right { Gt } else { Lt })))
     }
@@ -216,13 +295,23 @@ impl<'a> Survey<'a> {
         let tree = self.tree;
         let is_target = |id: &ExprId| is_alone && tree.is_same(*id, target);
         let (change, operand) = match &tree[value].kind {
-            ExprKind::Append { slice, items, spread: false } if items.len() == 1 && is_target(slice) && !self.is_own(target) => {
-                self.effects.interleaves |= std::mem::replace(&mut self.effects.appends, true) || tree[target].var().is_none();
+            ExprKind::Append { slice, items, spread: false }
+                if items.len() == 1 && is_target(slice) && !self.is_own(target) =>
+            {
+                self.effects.interleaves |=
+                    std::mem::replace(&mut self.effects.appends, true) || tree[target].var().is_none();
                 (Some(Change::Append), items[0])
             }
-            ExprKind::Binary { op, left, right } if is_target(left) && self.operation(*op, target).is_some() => (self.operation(*op, target), *right),
-            ExprKind::Builtin { builtin: builtin @ (Builtin::Min | Builtin::Max), args } if args.len() == 2 && args.iter().any(is_target) && self.is_totally_ordered(target) => {
-                (Some(Change::Operation(if *builtin == Builtin::Max { BinaryOp::Gt } else { BinaryOp::Lt })), args[usize::from(is_target(&args[0]))])
+            ExprKind::Binary { op, left, right } if is_target(left) && self.operation(*op, target).is_some() => {
+                (self.operation(*op, target), *right)
+            }
+            ExprKind::Builtin { builtin: builtin @ (Builtin::Min | Builtin::Max), args }
+                if args.len() == 2 && args.iter().any(is_target) && self.is_totally_ordered(target) =>
+            {
+                (
+                    Some(Change::Operation(if *builtin == Builtin::Max { BinaryOp::Gt } else { BinaryOp::Lt })),
+                    args[usize::from(is_target(&args[0]))],
+                )
             }
             _ if self.is_constant(value) => (Some(Change::Constant(value)), value),
             _ => (matches!(tree[target].kind, ExprKind::MapIndex { .. }).then_some(Change::Set), value),
@@ -231,18 +320,26 @@ impl<'a> Survey<'a> {
     }
 
     fn is_own(&self, target: ExprId) -> bool {
-        self.tree[target].is_blank() || self.tree.variable_around(target, self.types).is_some_and(|var| self.own.contains(&var))
+        self.tree[target].is_blank()
+            || self.tree.variable_around(target, self.types).is_some_and(|var| self.own.contains(&var))
     }
 
     fn memory(&self, ty: Type) -> Place {
-        Place::Memory(Some(self.types.underlying(ty)).filter(|ty| !matches!(self.types.shape(*ty), Shape::Struct(_) | Shape::Array(..))))
+        Place::Memory(
+            Some(self.types.underlying(ty))
+                .filter(|ty| !matches!(self.types.shape(*ty), Shape::Struct(_) | Shape::Array(..))),
+        )
     }
 
     fn entry(&mut self, map: ExprId, key: ExprId) -> Option<Place> {
         let ty = self.types.underlying(self.tree[map].ty);
         self.may_panic |= !self.types.shape(self.tree[key].ty).is_ordered();
         self.expr(map).and(self.expr(key))?;
-        Some(if self.key.is_some() && self.tree[key].var() == self.key { Place::OwnEntry(ty) } else { Place::Entry(ty) })
+        Some(if self.key.is_some() && self.tree[key].var() == self.key {
+            Place::OwnEntry(ty)
+        } else {
+            Place::Entry(ty)
+        })
     }
 
     /// What a value of type `ty` at `id` may be, once the operands are read. Nothing, if it is the turn's own.
@@ -251,7 +348,10 @@ impl<'a> Survey<'a> {
         Some(match tree[id].kind {
             ExprKind::Var(var) => {
                 let named = (!self.own.contains(&var)).then_some(Place::Variable(var));
-                named.into_iter().chain(named.filter(|_| self.addressed.contains(&var)).map(|_| self.memory(ty))).collect()
+                named
+                    .into_iter()
+                    .chain(named.filter(|_| self.addressed.contains(&var)).map(|_| self.memory(ty)))
+                    .collect()
             }
             ExprKind::Field { base, .. } => self.places(base, ty)?,
             ExprKind::MapIndex { map, key } => vec![self.entry(map, key)?],
@@ -289,12 +389,19 @@ impl<'a> Survey<'a> {
     fn expr(&mut self, id: ExprId) -> Option<()> {
         let (tree, types) = (self.tree, self.types);
         match &tree[id].kind {
-            ExprKind::Var(_) | ExprKind::Field { .. } | ExprKind::MapIndex { .. } | ExprKind::Index { .. } | ExprKind::Deref { .. } | ExprKind::PointerField { .. } => {
+            ExprKind::Var(_)
+            | ExprKind::Field { .. }
+            | ExprKind::MapIndex { .. }
+            | ExprKind::Index { .. }
+            | ExprKind::Deref { .. }
+            | ExprKind::PointerField { .. } => {
                 return self.places(id, tree[id].ty).map(|places| self.reads.extend(places));
             }
             ExprKind::Call { callee: Callee::Static(named), args } => match tree[named.func].routine() {
                 Some(routine) => {
-                    let is_pure = ["strings.", "strconv.", "unicode.", "utf8.", "math.", "cmp.", "fmt.Sprint"].iter().any(|start| routine.path.starts_with(start));
+                    let is_pure = ["strings.", "strconv.", "unicode.", "utf8.", "math.", "cmp.", "fmt.Sprint"]
+                        .iter()
+                        .any(|start| routine.path.starts_with(start));
                     self.may_panic |= routine.path.ends_with("Repeat");
                     (is_pure && args.iter().all(|arg| self.is_plain(*arg))).then_some(())?
                 }
@@ -310,16 +417,44 @@ impl<'a> Survey<'a> {
             }
             ExprKind::Binary { op, left, right } => {
                 let divides = matches!(op, BinaryOp::Div | BinaryOp::Rem) || op.is_shift();
-                self.may_panic |= divides && !self.is_constant(*right) || !types.shape(tree[*left].ty).is_ordered() && !types.layout(tree[*left].ty).bitwise && !self.is_constant(*right);
+                self.may_panic |= divides && !self.is_constant(*right)
+                    || !types.shape(tree[*left].ty).is_ordered()
+                        && !types.layout(tree[*left].ty).bitwise
+                        && !self.is_constant(*right);
             }
-            ExprKind::Convert { how: Conversion::ToString | Conversion::ToArray | Conversion::ToArrayPointer, operand, .. } if types.shape(tree[*operand].ty).is_slice() => {
+            ExprKind::Convert {
+                how: Conversion::ToString | Conversion::ToArray | Conversion::ToArrayPointer,
+                operand,
+                ..
+            } if types.shape(tree[*operand].ty).is_slice() => {
                 self.may_panic = true;
                 self.reads.insert(Place::Memory(None));
             }
-            ExprKind::Slice { .. } | ExprKind::Assert { .. } | ExprKind::Make { .. } | ExprKind::MapLiteral { .. } => self.may_panic = true,
+            ExprKind::Slice { .. } | ExprKind::Assert { .. } | ExprKind::Make { .. } | ExprKind::MapLiteral { .. } => {
+                self.may_panic = true
+            }
             // An address could be kept, and a new array's place can hang on its turn.
-            ExprKind::Address { .. } | ExprKind::Call { .. } | ExprKind::Builtin { .. } | ExprKind::Append { .. } | ExprKind::Closure(_) | ExprKind::MethodValue { .. } | ExprKind::Sugar(Sugar::Selection { .. }) | ExprKind::Inlined { .. } | ExprKind::ReadTwice { .. } => return None,
-            ExprKind::Const(_) | ExprKind::Zero | ExprKind::Blank | ExprKind::Func(_) | ExprKind::Unary { .. } | ExprKind::Logical { .. } | ExprKind::Convert { .. } | ExprKind::Literal { .. } | ExprKind::LiteralAddress { .. } | ExprKind::New | ExprKind::Sequence { .. } | ExprKind::Sugar(_) => {}
+            ExprKind::Address { .. }
+            | ExprKind::Call { .. }
+            | ExprKind::Builtin { .. }
+            | ExprKind::Append { .. }
+            | ExprKind::Closure(_)
+            | ExprKind::MethodValue { .. }
+            | ExprKind::Sugar(Sugar::Selection { .. })
+            | ExprKind::Inlined { .. }
+            | ExprKind::ReadTwice { .. } => return None,
+            ExprKind::Const(_)
+            | ExprKind::Zero
+            | ExprKind::Blank
+            | ExprKind::Func(_)
+            | ExprKind::Unary { .. }
+            | ExprKind::Logical { .. }
+            | ExprKind::Convert { .. }
+            | ExprKind::Literal { .. }
+            | ExprKind::LiteralAddress { .. }
+            | ExprKind::New
+            | ExprKind::Sequence { .. }
+            | ExprKind::Sugar(_) => {}
         }
         self.children(id)
     }

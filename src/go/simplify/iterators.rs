@@ -14,7 +14,10 @@
 use crate::diagnostic::Span;
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
-use crate::go::tree::{Builtin, Callee, Class, Conversion, Dictionary, Expr, ExprId, ExprKind, FuncId, Function, Label, Moment, Node, Origin, Range, Stmt, StmtId, Sugar, Tree, Turns, VarId, Variable};
+use crate::go::tree::{
+    Builtin, Callee, Class, Conversion, Dictionary, Expr, ExprId, ExprKind, FuncId, Function, Label, Moment, Node,
+    Origin, Range, Stmt, StmtId, Sugar, Tree, Turns, VarId, Variable,
+};
 use crate::go::types::{Shape, Type, Types};
 use crate::runtime::{Feature, Target};
 
@@ -32,7 +35,8 @@ pub(super) fn is_over_function(stmt: &Stmt, tree: &Tree, types: &Types) -> bool 
 }
 
 pub(super) fn rewrite(tree: &mut Tree, types: &mut Types, target: Target, func: FuncId) {
-    let mut rewriter = Rewriter { tree, types, target, func, loops: Vec::new(), labels: Vec::new(), next: None, jumps: Vec::new() };
+    let mut rewriter =
+        Rewriter { tree, types, target, func, loops: Vec::new(), labels: Vec::new(), next: None, jumps: Vec::new() };
     rewriter.tree[func].body.clone().into_iter().for_each(|stmt| rewriter.stmt(stmt));
 }
 
@@ -106,13 +110,20 @@ impl Rewriter<'_> {
     }
 
     fn fault(&mut self, state: ExprId, span: Span) -> Vec<StmtId> {
-        let call = self.tree.add(Expr::new(ExprKind::Builtin { builtin: Builtin::RangeFault, args: vec![state] }, self.types.tuple(&[]), span));
+        let call = self.tree.add(Expr::new(
+            ExprKind::Builtin { builtin: Builtin::RangeFault, args: vec![state] },
+            self.types.tuple(&[]),
+            span,
+        ));
         vec![self.tree.add_stmt(Stmt::Eval(call))]
     }
 
     /// Ends a turn of the innermost loop.
     fn end_turn(&mut self, goes_on: bool) -> [StmtId; 2] {
-        let (state, flag) = (self.loops[self.loops.len() - 1].state, self.tree.synthesize(ExprKind::Const(Constant::Bool(goes_on)), Type::BOOL));
+        let (state, flag) = (
+            self.loops[self.loops.len() - 1].state,
+            self.tree.synthesize(ExprKind::Const(Constant::Bool(goes_on)), Type::BOOL),
+        );
         [self.set(state, if goes_on { READY } else { DONE }), self.tree.add_stmt(Stmt::Return(vec![flag]))]
     }
 
@@ -124,9 +135,17 @@ impl Rewriter<'_> {
     fn return_statement(&mut self, id: StmtId, values: Vec<ExprId>) {
         let (results, mut steps) = (self.tree[self.func].results.clone(), Vec::new());
         if !values.is_empty() {
-            results.iter().for_each(|result| self.tree[*result].name = self.tree[*result].name.take().filter(|name| &**name != "_").or(Some("#".into())));
+            results.iter().for_each(|result| {
+                self.tree[*result].name =
+                    self.tree[*result].name.take().filter(|name| &**name != "_").or(Some("#".into()))
+            });
             let targets = results.iter().map(|result| self.tree.mention(*result, Span::default())).collect();
-            steps.push(self.tree.add_stmt(Stmt::Assign { targets, parallel: values.len() > 1, values, defines: Vec::new() }));
+            steps.push(self.tree.add_stmt(Stmt::Assign {
+                targets,
+                parallel: values.len() > 1,
+                values,
+                defines: Vec::new(),
+            }));
         }
         self.loops.iter_mut().for_each(|each| each.returns = true);
         steps.extend(self.leave(RETURN));
@@ -147,7 +166,8 @@ impl Rewriter<'_> {
                 self.leave(2 * (at as i64 + 1) - i64::from(continues))
             }
             None => {
-                let depth = self.labels.iter().rfind(|known| known.0 == label).expect("a jump is inside what it leaves").1;
+                let depth =
+                    self.labels.iter().rfind(|known| known.0 == label).expect("a jump is inside what it leaves").1;
                 let Some((outermost, inner)) = self.loops[depth..].split_first_mut() else { return };
                 outermost.jumps.extend((!outermost.jumps.contains(&jump)).then_some(jump));
                 inner.iter_mut().for_each(|each| each.returns = true);
@@ -160,32 +180,52 @@ impl Rewriter<'_> {
 
     fn call(&mut self, range: Range) -> Vec<StmtId> {
         let (state, span, ready) = (self.tree.temporary(Type::INT), self.tree[range.over].span, self.number(READY));
-        self.loops.push(Loop { label: range.label, state, returns: false, breaks: false, continues: false, jumps: Vec::new() });
+        self.loops.push(Loop {
+            label: range.label,
+            state,
+            returns: false,
+            breaks: false,
+            continues: false,
+            jumps: Vec::new(),
+        });
         range.body.iter().for_each(|stmt| self.stmt(*stmt));
         let wanted = self.types.shape(self.tree[range.over].ty).parts()[0];
         let (ty, literal) = (self.types.underlying(wanted), self.literal(&range, state, wanted));
         let (body, closure) = (self.tree.temporary(ty), self.tree.add(Expr::new(ExprKind::Closure(literal), ty, span)));
         let mut argument = self.tree.mention(body, Span::default());
         if ty != wanted {
-            argument = self.tree.synthesize(ExprKind::Convert { how: Conversion::Retype, operand: argument, implicit: true }, wanted);
+            argument = self
+                .tree
+                .synthesize(ExprKind::Convert { how: Conversion::Retype, operand: argument, implicit: true }, wanted);
         }
         let (callee, args) = match self.tree[range.over].kind.clone() {
-            ExprKind::Func(named) if named.dictionary == Dictionary::None || !self.tree[named.func].is_method => (Callee::Static(named), vec![argument]),
+            ExprKind::Func(named) if named.dictionary == Dictionary::None || !self.tree[named.func].is_method => {
+                (Callee::Static(named), vec![argument])
+            }
             ExprKind::Sugar(Sugar::Selection { receiver, method }) => (method, vec![receiver, argument]),
             _ => (Callee::Value(range.over), vec![argument]),
         };
-        let (call, recovered) = (self.tree.add(Expr::new(ExprKind::Call { callee, args }, self.types.tuple(&[]), span)), self.number(RECOVERED));
+        let (call, recovered) = (
+            self.tree.add(Expr::new(ExprKind::Call { callee, args }, self.types.tuple(&[]), span)),
+            self.number(RECOVERED),
+        );
         let fault = self.fault(recovered, span);
-        let mut steps = vec![self.tree.define(state, ready), self.tree.define(body, closure), self.tree.add_stmt(Stmt::Eval(call))];
+        let mut steps =
+            vec![self.tree.define(state, ready), self.tree.define(body, closure), self.tree.add_stmt(Stmt::Eval(call))];
         steps.extend([self.when(state, BinaryOp::Eq, RUNNING, fault), self.set(state, EXHAUSTED)]);
         let ended = self.loops.pop().expect("it was pushed");
         steps.extend(self.resume_jumps(&ended, span));
-        steps.splice(..0, self.next.take_if(|_| self.loops.is_empty()).map(|next| self.tree.add_stmt(Stmt::Declare(next))));
+        steps.splice(
+            ..0,
+            self.next.take_if(|_| self.loops.is_empty()).map(|next| self.tree.add_stmt(Stmt::Declare(next))),
+        );
         steps
     }
 
     fn literal(&mut self, range: &Range, state: VarId, ty: Type) -> FuncId {
-        let (Shape::Func(signature), span) = (self.types.shape(ty).clone(), self.tree[range.over].span) else { unreachable!("it is a function") };
+        let (Shape::Func(signature), span) = (self.types.shape(ty).clone(), self.tree[range.over].span) else {
+            unreachable!("it is a function")
+        };
         let (mut params, mut body) = (Vec::new(), Vec::new());
         for (ty, target) in signature.params.iter().zip([range.key, range.value]) {
             let own = target.and_then(|target| self.tree[target].var()).filter(|var| range.defines.contains(var));
@@ -205,9 +245,19 @@ impl Rewriter<'_> {
         body.extend(if saves { vec![self.tree.define(tested, before), running, check] } else { vec![check, running] });
         body.extend(range.body.iter().copied().chain(self.end_turn(true)));
         self.hide_outer_variables(&params, &body);
-        let results = vec![self.tree.add_variable(Variable { name: Some("#".into()), ..Variable::unnamed(Type::BOOL, Class::Result) })];
-        let (outer, effects) = (&self.tree[self.func], if let Turns::Commuting(effects) = range.turns { Some(effects) } else { None });
-        self.tree.add_function(Function { params, results, body, effects, shaped: outer.shaped, ..Function::new(outer.name.clone(), span, Origin::LoopBody) })
+        let results = vec![
+            self.tree.add_variable(Variable { name: Some("#".into()), ..Variable::unnamed(Type::BOOL, Class::Result) }),
+        ];
+        let (outer, effects) =
+            (&self.tree[self.func], if let Turns::Commuting(effects) = range.turns { Some(effects) } else { None });
+        self.tree.add_function(Function {
+            params,
+            results,
+            body,
+            effects,
+            shaped: outer.shaped,
+            ..Function::new(outer.name.clone(), span, Origin::LoopBody)
+        })
     }
 
     /// The memory view has them from the function around the body.
@@ -222,7 +272,9 @@ impl Rewriter<'_> {
             });
         }
         for id in marks {
-            if let Stmt::Mark(mark) = &mut self.tree[id] && !matches!(mark.moment, Moment::Answers(..)) {
+            if let Stmt::Mark(mark) = &mut self.tree[id]
+                && !matches!(mark.moment, Moment::Answers(..))
+            {
                 mark.visible.retain(|var| own.contains(var));
             }
         }
@@ -237,7 +289,10 @@ impl Rewriter<'_> {
             steps.push(own.when(next, op, value, then));
         };
         for jump @ (label, continues) in ended.jumps.iter().copied() {
-            let (code, stmt) = (self.code_of(jump), self.tree.add_stmt(if continues { Stmt::Continue(label) } else { Stmt::Break(label) }));
+            let (code, stmt) = (
+                self.code_of(jump),
+                self.tree.add_stmt(if continues { Stmt::Continue(label) } else { Stmt::Break(label) }),
+            );
             check(self, BinaryOp::Eq, code, true, &[stmt]);
         }
         if self.loops.is_empty() {
@@ -247,7 +302,13 @@ impl Rewriter<'_> {
         }
         let done = self.number(DONE);
         let fault = self.fault(done, span);
-        let cases = [(ended.returns, BinaryOp::Lt, 0, Some(false)), (true, BinaryOp::Gt, depth, None), (ended.continues, BinaryOp::Eq, depth - 1, Some(true)), (ended.breaks, BinaryOp::Eq, depth, Some(false)), (ended.continues || ended.breaks, BinaryOp::Gt, 0, Some(false))];
+        let cases = [
+            (ended.returns, BinaryOp::Lt, 0, Some(false)),
+            (true, BinaryOp::Gt, depth, None),
+            (ended.continues, BinaryOp::Eq, depth - 1, Some(true)),
+            (ended.breaks, BinaryOp::Eq, depth, Some(false)),
+            (ended.continues || ended.breaks, BinaryOp::Gt, 0, Some(false)),
+        ];
         for (_, op, value, goes_on) in cases.into_iter().filter(|case| case.0) {
             let then = goes_on.map_or_else(|| fault.clone(), |goes_on| self.end_turn(goes_on).to_vec());
             check(self, op, value, op == BinaryOp::Eq, &then);

@@ -3,7 +3,9 @@
 //!
 //! [`Sugar`]: super::tree::Sugar
 
-mod captures; mod commuting; mod iterators;
+mod captures;
+mod commuting;
+mod iterators;
 mod prune;
 mod sugar;
 mod wrappers;
@@ -16,8 +18,10 @@ use crate::runtime::Target;
 
 pub(super) fn simplify(program: &mut Program, target: Target) {
     commuting::mark(&mut program.tree, &program.types);
-let has_iterators = program.tree.stmts.iter().any(|stmt| iterators::is_over_function(stmt, &program.tree, &program.types));
-let mut simplifier = Simplifier { has_iterators,
+    let has_iterators =
+        program.tree.stmts.iter().any(|stmt| iterators::is_over_function(stmt, &program.tree, &program.types));
+    let mut simplifier = Simplifier {
+        has_iterators,
         tree: &mut program.tree,
         types: &mut program.types,
         target,
@@ -31,7 +35,8 @@ let mut simplifier = Simplifier { has_iterators,
 struct Simplifier<'a> {
     tree: &'a mut Tree,
     types: &'a mut Types,
-    target: Target, has_iterators: bool,
+    target: Target,
+    has_iterators: bool,
     /// The temporaries of the last call with several values.
     unpacked: Vec<VarId>,
     instance_wrappers: FxHashMap<FuncId, FuncId>,
@@ -39,8 +44,10 @@ struct Simplifier<'a> {
 
 impl Simplifier<'_> {
     fn function(&mut self, func: FuncId) {
-        if self.has_iterators { iterators::rewrite(self.tree, self.types, self.target, func); }
-let mut body = std::mem::take(&mut self.tree[func].body);
+        if self.has_iterators {
+            iterators::rewrite(self.tree, self.types, self.target, func);
+        }
+        let mut body = std::mem::take(&mut self.tree[func].body);
         prune::statements(self.tree, &mut body, self.target);
         body.iter().for_each(|stmt| self.desugar((*stmt).into()));
         self.tree[func].body = body;

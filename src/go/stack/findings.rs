@@ -70,6 +70,7 @@ pub(super) fn list(tree: &Tree, known: Known<'_>) -> Lists {
         known,
         compiled,
         is_built: true,
+        in_copy: false,
         in_initializer: false,
         lists: Lists { inlining: IndexSet::new(), escapes },
     };
@@ -117,6 +118,8 @@ struct Lister<'a> {
     known: Known<'a>,
     compiled: FxHashSet<FuncId>,
     is_built: bool,
+    /// Whether this is inside a literal that came with an inlined call.
+    in_copy: bool,
     /// What the linker lays out never reaches escape analysis.
     in_initializer: bool,
     lists: Lists,
@@ -133,13 +136,17 @@ impl Lister<'_> {
     }
 
     /// A literal that came with an inlined call keeps its own lines.
-    fn function(&mut self, func: FuncId, is_copy: bool) { let function = &self.tree[func];
-if function.span == Span::default() && function.is_literal() { return; }
+    fn function(&mut self, func: FuncId, is_copy: bool) {
+        let function = &self.tree[func];
+        if function.span == Span::default() && function.is_literal() {
+            return;
+        }
 
         // The compiler also reports on the wrappers of generic code, and on a literal before it drops it.
         if function.shaped && !function.is_literal()
             || !self.compiled.contains(&func)
-            || matches!(function.origin, Origin::Curried) || self.in_initializer && function.is_literal() && !self.known.build.has(Feature::SeparateLiterals)
+            || matches!(function.origin, Origin::Curried)
+            || self.in_initializer && function.is_literal() && !self.known.build.has(Feature::SeparateLiterals)
         {
             self.inlining(function.span, Fact::Unknown, false);
         }
@@ -160,7 +167,9 @@ if function.span == Span::default() && function.is_literal() { return; }
                 .for_each(|param| self.leaks(func, param));
         }
         let call = matches!(function.origin, Origin::Curried).then_some(function.span);
+        let outer = std::mem::replace(&mut self.in_copy, is_copy);
         function.body.iter().for_each(|stmt| self.node((*stmt).into(), call));
+        self.in_copy = outer;
     }
 
     fn leaks(&mut self, func: FuncId, param: usize) {
@@ -252,8 +261,16 @@ if function.span == Span::default() && function.is_literal() { return; }
         if callee.is_literal() && callee.span.start >= span.start && callee.span.end <= span.end {
             self.inlining(callee.span, Fact::Unknown, false);
         }
-        let name = if matches!(callee.origin, Origin::LoopBody) { "func" } else { callee.name.rsplit('.').next().expect("a split has a part") };
-        self.inlining(span, Fact::Says(format!("inlining call to {name}")), callee.routine().is_none() && !(callee.is_literal() && callee.span == Span::default()));
+        let name = if matches!(callee.origin, Origin::LoopBody) {
+            "func"
+        } else {
+            callee.name.rsplit('.').next().expect("a split has a part")
+        };
+        self.inlining(
+            span,
+            Fact::Says(format!("inlining call to {name}")),
+            callee.routine().is_none() && !(callee.is_literal() && callee.span == Span::default()),
+        );
         if callee.routine().is_some_and(|routine| !routine.path.starts_with("fmt.Print")) {
             self.inlining(span, Fact::Unknown, false);
         }
@@ -263,7 +280,7 @@ if function.span == Span::default() && function.is_literal() { return; }
         let (expr, Known { types, build, analysis }) = (&self.tree[id], self.known);
         let span = call.unwrap_or(expr.span);
         let what = match &expr.kind {
-            ExprKind::Closure(literal) => return self.function(*literal, call.is_some()),
+            ExprKind::Closure(literal) => return self.function(*literal, call.is_some() || self.in_copy),
             ExprKind::Call { callee, .. } if analysis.inlining.native_calls.contains(&id) => {
                 return if let Callee::Static(named) = callee {
                     self.inlines(named.func, span)
@@ -272,8 +289,12 @@ if function.span == Span::default() && function.is_literal() { return; }
                 };
             }
             // The compiler may know what the library has put into one of its interfaces.
-ExprKind::Call { callee: Callee::Interface(_), args } if types.named(self.tree[args[0]].ty).is_some_and(|named| named.package != "main") => return self.inlining(span, Fact::Unknown, false),
-// Older compilers report on the function that stands for it, here or at the method.
+            ExprKind::Call { callee: Callee::Interface(_), args }
+                if types.named(self.tree[args[0]].ty).is_some_and(|named| named.package != "main") =>
+            {
+                return self.inlining(span, Fact::Unknown, false);
+            }
+            // Older compilers report on the function that stands for it, here or at the method.
             ExprKind::MethodValue { method, .. } if !build.has(Feature::UnifiedCompiler) => {
                 let declared = method.map(|method| self.tree[method].span);
                 return declared.into_iter().chain([span]).for_each(|span| self.inlining(span, Fact::Unknown, false));

@@ -73,8 +73,8 @@ pub(super) struct Plan {
     pub(super) dangling: FxHashSet<ExprId>,
     /// The faults of this release's compiler that the program may run into.
     pub(super) suspected: Vec<GoBug>,
-/// The author's call, for an append or a `make` of an inlined library function.
-pub(super) asked_at: FxHashMap<ExprId, Span>,
+    /// The author's call, for an append or a `make` of an inlined library function.
+    pub(super) asked_at: FxHashMap<ExprId, Span>,
     escapes: Escapes,
     doubted: bool,
 }
@@ -136,7 +136,14 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
         |func| build.keeps_with_parent(&tree[func]),
         |node| matches!(node, Node::Expr(id) if dead.contains(&id)),
     );
-    let code = escape::Code { tree, types, build, usages: &inlining.usages, dead: &dead };
+    let code = escape::Code {
+        tree,
+        types,
+        build,
+        usages: &inlining.usages,
+        dead: &dead,
+        native_calls: &inlining.native_calls,
+    };
     let escapes = escape::analyse(code, &groups, outlook)?;
     Ok(Analysis { inlining, dead, escapes, functions: groups.into_iter().flat_map(|group| group.members).collect() })
 }
@@ -166,7 +173,17 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     program.tree = tree;
     let Analysis { inlining, dead, escapes, .. } = analysis;
     let (dangling, suspected) = (leaving.dangling, leaving.suspected);
-    Ok(Plan { usages: inlining.usages, dead, backings, offers, dangling, suspected, asked_at: inlining.asked_at, escapes, doubted: best.is_some() })
+    Ok(Plan {
+        usages: inlining.usages,
+        dead,
+        backings,
+        offers,
+        dangling,
+        suspected,
+        asked_at: inlining.asked_at,
+        escapes,
+        doubted: best.is_some(),
+    })
 }
 
 /// What `go build -gcflags=-m=2` would say of the program.

@@ -144,9 +144,9 @@ pub(crate) enum StmtKind {
     For(Box<For>),
     Range(Box<Range>),
     Switch(Box<Switch>),
-Select(Vec<Communication>),
-/// `channel <- value`.
-Send(Expr, Box<Expr>),
+    Select(Vec<Communication>),
+    /// `channel <- value`.
+    Send(Expr, Box<Expr>),
     Labeled(Ident, Box<Stmt>),
     Break(Option<Ident>),
     Continue(Option<Ident>),
@@ -199,9 +199,9 @@ pub(crate) struct Clause {
 /// A clause of a `select`.
 #[derive(Debug, Clone)]
 pub(crate) struct Communication {
-/// `None` for `default`.
-pub(crate) case: Option<Stmt>,
-pub(crate) body: Block,
+    /// `None` for `default`.
+    pub(crate) case: Option<Stmt>,
+    pub(crate) body: Block,
 }
 
 #[derive(Debug, Clone)]
@@ -324,7 +324,7 @@ impl Stmt {
             StmtKind::Range(range) => in_block(&range.body),
             StmtKind::Switch(switch) => switch.clauses.iter().any(|clause| in_block(&clause.body)),
             StmtKind::Select(clauses) => clauses.iter().any(|clause| in_block(&clause.body)),
-StmtKind::Labeled(_, inner) => inner.minds_function_end(),
+            StmtKind::Labeled(_, inner) => inner.minds_function_end(),
             kind => matches!(kind, StmtKind::Return(_) | StmtKind::Defer(_)),
         }
     }

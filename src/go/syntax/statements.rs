@@ -1,7 +1,9 @@
 //! Statements.
 
 use super::BinaryOp;
-use super::ast::{Anchor, Block, Clause, Communication, Decl, Expr, ExprKind, For, Ident, If, Range, Stmt, StmtKind, Switch};
+use super::ast::{
+    Anchor, Block, Clause, Communication, Decl, Expr, ExprKind, For, Ident, If, Range, Stmt, StmtKind, Switch,
+};
 use super::parser::Parser;
 use super::token::TokenKind;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
@@ -40,7 +42,10 @@ impl Parser<'_> {
             ";" | "}" => StmtKind::Empty,
             "const" | "var" | "type" => StmtKind::Decl(self.declaration()?),
             "{" => StmtKind::Block(self.block()?),
-            "go" => return Err(unsupported(span, "goroutines").hint("call the function directly; a buffered channel works within one goroutine")),
+            "go" => {
+                return Err(unsupported(span, "goroutines")
+                    .hint("call the function directly; a buffered channel works within one goroutine"));
+            }
             _ if self.eat("select") => self.select_statement()?,
             _ if self.eat("if") => self.if_statement()?,
             _ if self.eat("for") => self.for_statement()?,
@@ -88,7 +93,9 @@ impl Parser<'_> {
         } else if let Some(op) = update {
             self.advance();
             StmtKind::Update(op, left.remove(0), Some(Box::new(self.expr()?)))
-        } else if self.eat("<-") { StmtKind::Send(left.remove(0), Box::new(self.expr()?)) } else {
+        } else if self.eat("<-") {
+            StmtKind::Send(left.remove(0), Box::new(self.expr()?))
+        } else {
             StmtKind::Expr(left.remove(0))
         };
         Ok(Stmt { kind, span: self.since(start) })
@@ -160,28 +167,29 @@ impl Parser<'_> {
         self.expect("{")?;
         let mut clauses = Vec::new();
         while !self.eat("}") {
-            let (cases, body) = self.with_header(false, |parser| parser.clause(|parser| parser.comma_separated(Self::expr)))?;
-clauses.push(Clause { cases: cases.unwrap_or_default(), body });
+            let (cases, body) =
+                self.with_header(false, |parser| parser.clause(|parser| parser.comma_separated(Self::expr)))?;
+            clauses.push(Clause { cases: cases.unwrap_or_default(), body });
         }
         Ok(StmtKind::Switch(Box::new(Switch { init, subject, clauses })))
     }
 
     fn select_statement(&mut self) -> Result<StmtKind> {
-self.expect("{")?;
-let mut clauses = Vec::new();
-while !self.eat("}") {
-let (case, body) = self.with_header(false, |parser| parser.clause(Self::simple_statement))?;
-clauses.push(Communication { case, body });
-}
-Ok(StmtKind::Select(clauses))
+        self.expect("{")?;
+        let mut clauses = Vec::new();
+        while !self.eat("}") {
+            let (case, body) = self.with_header(false, |parser| parser.clause(Self::simple_statement))?;
+            clauses.push(Communication { case, body });
+        }
+        Ok(StmtKind::Select(clauses))
     }
 
     /// What follows `case`, unless it is the `default`, and the body.
     fn clause<T>(&mut self, case: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Option<T>, Block)> {
-let case = (!self.eat("default")).then(|| self.expect("case").and_then(|()| case(self))).transpose()?;
-let colon = self.token().span;
-self.expect(":")?;
-Ok((case, Block { stmts: self.statements()?, span: self.since(colon) }))
+        let case = (!self.eat("default")).then(|| self.expect("case").and_then(|()| case(self))).transpose()?;
+        let colon = self.token().span;
+        self.expect(":")?;
+        Ok((case, Block { stmts: self.statements()?, span: self.since(colon) }))
     }
 }
 

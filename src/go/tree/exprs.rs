@@ -262,16 +262,26 @@ pub(crate) enum Builtin {
     Print,
     Println,
     /// `unsafe`'s `SliceData`, `StringData`, `Slice`, `String` and `Add`.
-SliceData, StringData, SliceAt, StringAt, Advance,
-Send, Receive, Close,
-/// The subject of the `switch` that a `select` is. Its operands are the cases, and it gives the number of one that is ready.
-Select { has_default: bool },
-/// A case of that, which sends if it is chosen.
-Offer,
-/// One whose clause then receives.
-Await { has_flag: bool },
-/// Panics for a function that has misused the body of a range over it.
-RangeFault,
+    SliceData,
+    StringData,
+    SliceAt,
+    StringAt,
+    Advance,
+    Send,
+    Receive,
+    Close,
+    /// The subject of the `switch` that a `select` is. Its operands are the cases, and it gives the number of one that is ready.
+    Select {
+        has_default: bool,
+    },
+    /// A case of that, which sends if it is chosen.
+    Offer,
+    /// One whose clause then receives.
+    Await {
+        has_flag: bool,
+    },
+    /// Panics for a function that has misused the body of a range over it.
+    RangeFault,
 }
 
 impl Conversion {

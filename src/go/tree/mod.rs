@@ -52,15 +52,17 @@ pub(crate) struct Program {
     /// The types that have another name in the exported program.
     pub(crate) renamed_types: Vec<Type>,
     /// The steps that checking took, besides those for each node.
-    pub(crate) work: i64, pub(crate) uses: Uses, }
+    pub(crate) work: i64,
+    pub(crate) uses: Uses,
+}
 
 /// What a program does that takes checks which others can go without.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Uses {
-/// It makes something of an `unsafe.Pointer`.
-pub(crate) addresses: bool,
-pub(crate) unknown_capacities: bool,
-pub(crate) allocation_counts: bool,
+    /// It makes something of an `unsafe.Pointer`.
+    pub(crate) addresses: bool,
+    pub(crate) unknown_capacities: bool,
+    pub(crate) allocation_counts: bool,
 }
 
 /// The functions that run for one method of one type. The first two take a value of that type first.
@@ -128,8 +130,9 @@ pub(crate) struct Function {
     /// Generic code. The compiler builds it once for all types of one *shape*, such as all whose underlying type
     /// is `int`, and passes it a *dictionary* of what differs between them.
     pub(crate) shaped: bool,
-/// Of a literal whose calls have the same result in any order.
-pub(crate) effects: Option<Effects>, }
+    /// Of a literal whose calls have the same result in any order.
+    pub(crate) effects: Option<Effects>,
+}
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Origin {
@@ -138,10 +141,10 @@ pub(crate) enum Origin {
     Library(&'static Routine),
     /// Gives the package's variables their values.
     Initializer,
-/// Gives those of the library theirs.
-Prelude,
-/// The literal that the compiler makes of the body of a range over a function.
-LoopBody,
+    /// Gives those of the library theirs.
+    Prelude,
+    /// The literal that the compiler makes of the body of a range over a function.
+    LoopBody,
     /// Generic code as written, or a signature that only such code names. Only its instances run.
     Template,
     /// A function of the compiler's that passes its arguments on to another.
@@ -169,7 +172,10 @@ impl Function {
             noinline,
             is_method,
             is_variadic,
-            declares_types, shaped, effects: None }
+            declares_types,
+            shaped,
+            effects: None,
+        }
     }
 
     pub(crate) fn routine(&self) -> Option<&'static Routine> {
@@ -178,10 +184,13 @@ impl Function {
 
     /// The library function that it is, if the evaluator runs it in Rust.
     pub(crate) fn native(&self) -> Option<&'static Routine> {
-        self.routine().filter(|routine| !routine.has_body) }
+        self.routine().filter(|routine| !routine.has_body)
+    }
 
-/// Whether the compiler's passes know it by its recorded facts alone.
-pub(crate) fn is_opaque(&self) -> bool { self.routine().is_some_and(|routine| !routine.is_transparent) }
+    /// Whether the compiler's passes know it by its recorded facts alone.
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.routine().is_some_and(|routine| !routine.is_transparent)
+    }
 
     pub(crate) fn is_literal(&self) -> bool {
         matches!(self.origin, Origin::Literal | Origin::LoopBody | Origin::Deferral | Origin::Curried)
@@ -274,7 +283,8 @@ impl Tree {
     pub(crate) fn roots(&self) -> Vec<FuncId> {
         let is_root = |function: &Function| match function.origin {
             Origin::Declared | Origin::Initializer | Origin::Prelude | Origin::Wrapper | Origin::Inquiry => true,
-            Origin::Library(_) => !function.body.is_empty(), Origin::Literal | Origin::LoopBody | Origin::Deferral | Origin::Curried | Origin::Template => false,
+            Origin::Library(_) => !function.body.is_empty(),
+            Origin::Literal | Origin::LoopBody | Origin::Deferral | Origin::Curried | Origin::Template => false,
         };
         (0..).map(FuncId).zip(&self.functions).filter(|(_, function)| is_root(function)).map(|(id, _)| id).collect()
     }

@@ -86,12 +86,15 @@ impl Tree {
     }
 
     /// The `h` of `h.Data`, if that points to one of `reflect`'s headers. The compiler takes the field for a pointer.
-pub(crate) fn header_behind(&self, id: ExprId, types: &Types) -> Option<ExprId> {
-let ExprKind::PointerField { pointer, index: 0 } = self[id].kind else { return None };
-types.named(types.element(self[pointer].ty)).is_some_and(|named| named.package == "reflect" && named.name.ends_with("Header")).then_some(pointer)
-}
+    pub(crate) fn header_behind(&self, id: ExprId, types: &Types) -> Option<ExprId> {
+        let ExprKind::PointerField { pointer, index: 0 } = self[id].kind else { return None };
+        types
+            .named(types.element(self[pointer].ty))
+            .is_some_and(|named| named.package == "reflect" && named.name.ends_with("Header"))
+            .then_some(pointer)
+    }
 
-pub(crate) fn is_addressable(&self, expr: &Expr, types: &Types) -> bool {
+    pub(crate) fn is_addressable(&self, expr: &Expr, types: &Types) -> bool {
         match self.outermost(expr, types).kind {
             ExprKind::Var(_) | ExprKind::Deref { .. } | ExprKind::PointerField { .. } => true,
             ExprKind::Index { base, .. } => types.core(self[base].ty).is_slice(),

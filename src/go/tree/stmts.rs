@@ -92,32 +92,35 @@ pub(crate) struct Range {
     pub(crate) over: ExprId,
     pub(crate) key: Option<ExprId>,
     pub(crate) value: Option<ExprId>,
-    pub(crate) defines: Vec<VarId>, pub(crate) body: Vec<StmtId>, pub(crate) turns: Turns, }
+    pub(crate) defines: Vec<VarId>,
+    pub(crate) body: Vec<StmtId>,
+    pub(crate) turns: Turns,
+}
 
 /// Whether the order of the turns of a range over a map can matter.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Turns {
-Ordered,
-Commuting(Effects),
-/// The library passes each entry on to a function, whose own effects decide.
-Relayed,
+    Ordered,
+    Commuting(Effects),
+    /// The library passes each entry on to a function, whose own effects decide.
+    Relayed,
 }
 
 /// What is left to check, while it runs, of code that has the same result in any order.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Effects {
-/// It changes nothing but where it leaves the loop, and can't panic.
-pub(crate) is_inert: bool,
-/// It appends, so that the elements are in the map's order.
-pub(crate) appends: bool,
-/// It does so to several slices, whose growths then come in that order too.
-pub(crate) interleaves: bool,
-/// It counts on its first variable being another in each turn.
-pub(crate) needs_keys: bool,
-/// It writes to a map at another key than that, which must not be the map of the range.
-pub(crate) strays: bool,
-/// It sets such an entry, and must not set it again.
-pub(crate) sets: bool,
+    /// It changes nothing but where it leaves the loop, and can't panic.
+    pub(crate) is_inert: bool,
+    /// It appends, so that the elements are in the map's order.
+    pub(crate) appends: bool,
+    /// It does so to several slices, whose growths then come in that order too.
+    pub(crate) interleaves: bool,
+    /// It counts on its first variable being another in each turn.
+    pub(crate) needs_keys: bool,
+    /// It writes to a map at another key than that, which must not be the map of the range.
+    pub(crate) strays: bool,
+    /// It sets such an entry, and must not set it again.
+    pub(crate) sets: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -243,9 +243,11 @@ impl Types {
     /// The element of a slice, array, map or channel, or what a pointer points to. Any other type is its own.
     pub(crate) fn element(&self, ty: Type) -> Type {
         match self.core(ty) {
-            Shape::Pointer(element) | Shape::Slice(element) | Shape::Array(_, element) | Shape::Map(_, element) | Shape::Chan(_, element) => {
-                element
-            }
+            Shape::Pointer(element)
+            | Shape::Slice(element)
+            | Shape::Array(_, element)
+            | Shape::Map(_, element)
+            | Shape::Chan(_, element) => element,
             _ => ty,
         }
     }

@@ -132,9 +132,11 @@ impl Shape {
         matches!(self, Self::Map(..))
     }
 
-    pub(crate) fn is_channel(&self) -> bool { matches!(self, Self::Chan(..)) }
+    pub(crate) fn is_channel(&self) -> bool {
+        matches!(self, Self::Chan(..))
+    }
 
-pub(crate) fn is_pointer(&self) -> bool {
+    pub(crate) fn is_pointer(&self) -> bool {
         matches!(self, Self::Pointer(_))
     }
 

@@ -18,7 +18,9 @@ pub(in crate::go::eval) fn builtin_print<'v>(
                 float_text(f64::from_bits(value[0]), *bits, 'g', None).into_bytes()
             }
             Shape::Float(_) => seven_digits(f64::from_bits(value[0])).into_bytes(),
-            Shape::Slice(_) => cx.check_capacity(value[2]).map(|()| format!("[{}/{}]{:#x}", value[1], value[2], cx.address(value[0])).into_bytes())?,
+            Shape::Slice(_) => cx
+                .check_capacity(value[2])
+                .map(|()| format!("[{}/{}]{:#x}", value[1], value[2], cx.address(value[0])).into_bytes())?,
             Shape::Pointer(_) | Shape::UnsafePointer | Shape::Map(..) | Shape::Chan(..) => {
                 format!("{:#x}", cx.address(value[0])).into_bytes()
             }

@@ -112,10 +112,17 @@ impl Job {
             Destination::Output => cx.print(&self.out).map(|()| Value::from_slice(&[self.out.len() as u64, 0, 0]))?,
             Destination::String => Value::from_slice(&cx.new_string(std::mem::take(&mut self.out))?),
             Destination::Bytes(slice) => Value::from_slice(&cx.append_bytes(slice, &self.out)?.cells()),
- Destination::Wrapping => {
-   let (len, [text, text_len]) = (self.wrapped.len() as u64, cx.new_string(std::mem::take(&mut self.out))?);
-   Value::from_slice(&[text, text_len, cx.heap.add_words(self.wrapped.values().flatten().copied().collect()), len, len])
- }
+            Destination::Wrapping => {
+                let (len, [text, text_len]) =
+                    (self.wrapped.len() as u64, cx.new_string(std::mem::take(&mut self.out))?);
+                Value::from_slice(&[
+                    text,
+                    text_len,
+                    cx.heap.add_words(self.wrapped.values().flatten().copied().collect()),
+                    len,
+                    len,
+                ])
+            }
         })
     }
 }

@@ -19,7 +19,10 @@ pub(in crate::go::eval) fn category(cx: &Context<'_>, rune: char) -> Flow<Catego
     if is_settled(rune) {
         return Ok(get_general_category(rune));
     }
-    Err(cx.unsupported(format_args!("asking what kind of character U+{:04X} is, which depends on the release's Unicode tables", u32::from(rune))))
+    Err(cx.unsupported(format_args!(
+        "asking what kind of character U+{:04X} is, which depends on the release's Unicode tables",
+        u32::from(rune)
+    )))
 }
 
 pub(in crate::go::eval) fn is_printable(cx: &Context<'_>, rune: char) -> Flow<bool> {
@@ -63,10 +66,10 @@ impl Printer<'_, '_> {
             let quoted = self.quote(rune.to_string().as_bytes(), '\'')?;
             return self.pad(quoted);
         }
-        let shown = if self.job.spec.sharp && is_printable(self.cx, rune)? { format!(" '{rune}'") } else { String::new() };
+        let shown =
+            if self.job.spec.sharp && is_printable(self.cx, rune)? { format!(" '{rune}'") } else { String::new() };
         self.pad_with_spaces(&format!("U+{value:00$X}{shown}", self.job.spec.precision.unwrap_or(0).max(4)))
     }
-
 
     pub(super) fn quote(&mut self, text: &[u8], quote: char) -> Flow<String> {
         self.cx.reserve(text.len() as u64 * 4)?;

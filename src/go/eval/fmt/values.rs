@@ -107,15 +107,17 @@ impl Printer<'_, '_> {
         let is_composite =
             |ty| matches!(types.shape(ty), Shape::Struct(_) | Shape::Slice(_) | Shape::Array(..) | Shape::Map(..));
         let known = match *types.shape(*ty) {
-            _ if types.named(*ty).is_some_and(|named| (named.package, &*named.name) == ("reflect", "rtype")) => return Err(self.cx.unsupported("printing the inside of a reflect.Type")),
+            _ if types.named(*ty).is_some_and(|named| (named.package, &*named.name) == ("reflect", "rtype")) => {
+                return Err(self.cx.unsupported("printing the inside of a reflect.Type"));
+            }
             Shape::Bool if matches!(verb, 'v' | 't') => {
                 self.pad(if cells[0] == 1 { "true" } else { "false" }).map(|()| true)?
             }
             Shape::Int(int) if types.underlying(*ty) == Type::UINTPTR && self.cx.is_address(cells[0]) => {
- let address = self.cx.address(cells[0]);
- self.integer(address, int.signed, *verb)?
-}
-Shape::Int(int) => self.integer(cells[0], int.signed, *verb)?,
+                let address = self.cx.address(cells[0]);
+                self.integer(address, int.signed, *verb)?
+            }
+            Shape::Int(int) => self.integer(cells[0], int.signed, *verb)?,
             Shape::Float(bits) => self.float(f64::from_bits(cells[0]), bits, *verb)?,
             Shape::String => self.string(&self.owned_text(cells)?, *verb)?,
             Shape::Interface(_) => return self.interface(&item),
@@ -130,7 +132,9 @@ Shape::Int(int) => self.integer(cells[0], int.signed, *verb)?,
                 true
             }
             Shape::Func(_) if cells[0] != 0 => return Err(self.cx.unsupported("printing a function's address")),
-            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Func(_) | Shape::Chan(..) => self.pointer(*ty, cells[0], *verb)?,
+            Shape::Pointer(_) | Shape::UnsafePointer | Shape::Func(_) | Shape::Chan(..) => {
+                self.pointer(*ty, cells[0], *verb)?
+            }
             _ => false,
         };
         if known { Ok(()) } else { self.wrong_verb(item) }
@@ -148,7 +152,13 @@ Shape::Int(int) => self.integer(cells[0], int.signed, *verb)?,
     fn pointer(&mut self, ty: Type, pointer: Pointer, verb: char) -> Flow<bool> {
         let address = self.cx.address(pointer);
         if !matches!(verb, 'v' | 'p') {
-            return if matches!(verb, 'd' | 'x' | 'X') { self.integer(address, false, verb) } else if matches!(verb, 'b' | 'o') { Err(self.cx.unsupported("an address in binary or octal")) } else { Ok(false) };
+            return if matches!(verb, 'd' | 'x' | 'X') {
+                self.integer(address, false, verb)
+            } else if matches!(verb, 'b' | 'o') {
+                Err(self.cx.unsupported("an address in binary or octal"))
+            } else {
+                Ok(false)
+            };
         }
         if self.job.spec.go_syntax {
             self.write(format!("({})(", self.cx.type_name(ty)?));
@@ -218,7 +228,8 @@ Shape::Int(int) => self.integer(cells[0], int.signed, *verb)?,
         let (types, field) = (self.cx.types, &self.cx.types.fields(owner)[at]);
         let is_exported = field.name.starts_with(char::is_uppercase);
         // Reflection has changed its mind about what lies behind an unexported embedded field.
-        let mut is_in_doubt = field.hidden && !types.named(owner).is_some_and(|named| matches!(named.package, "errors" | "fmt"));
+        let mut is_in_doubt =
+            field.hidden && !types.named(owner).is_some_and(|named| matches!(named.package, "errors" | "fmt"));
         for inner in types.fields(field.ty).iter().filter(|_| field.embedded && !is_exported && item.exported) {
             is_in_doubt |= self.cx.text_methods(inner.ty)?.text.is_some();
         }
@@ -266,6 +277,6 @@ Shape::Int(int) => self.integer(cells[0], int.signed, *verb)?,
         let mut entries: Vec<_> = self.cx.map_entries(&ty, map).collect();
         self.cx.sort_by(&mut entries, &|a, b| self.cx.key_order(ty.key, a, b))?;
         let cells = entries.into_iter().flatten().copied().collect();
-self.open(&name, ["map[", "]"], len as u64, Item { cells, ..item })
+        self.open(&name, ["map[", "]"], len as u64, Item { cells, ..item })
     }
 }

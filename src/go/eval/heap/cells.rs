@@ -21,15 +21,16 @@ pub(in crate::go::eval) enum Cells {
     /// A large array that is barely touched, which costs real Go nothing either.
     Sparse(Box<Sparse>),
     Map(Box<Table>),
-/// An array that nothing can read until it is sorted.
-Shuffled(Box<Shuffled>), }
+    /// An array that nothing can read until it is sorted.
+    Shuffled(Box<Shuffled>),
+}
 
 #[derive(Clone)]
 pub(in crate::go::eval) struct Shuffled {
-pub(super) cells: Cells,
-/// Those that are in the order of the range over a map at `span`.
-pub(super) range: Range<usize>,
-pub(super) span: Span,
+    pub(super) cells: Cells,
+    /// Those that are in the order of the range over a map at `span`.
+    pub(super) range: Range<usize>,
+    pub(super) span: Span,
 }
 
 #[derive(Clone)]
@@ -95,7 +96,7 @@ impl Cells {
     pub(super) fn bytes(&self) -> u64 {
         (match self {
             Self::Free => 0,
-Self::Shuffled(shuffled) => return shuffled.cells.bytes(),
+            Self::Shuffled(shuffled) => return shuffled.cells.bytes(),
             Self::Words(words) => 8 * words.len(),
             Self::Bytes(bytes) => bytes.len(),
             Self::Sparse(sparse) => (8 * PAGE + 32) * sparse.pages.len(),
@@ -171,7 +172,7 @@ Self::Shuffled(shuffled) => return shuffled.cells.bytes(),
             Self::Sparse(sparse) => sparse.pages.values().flat_map(|page| &**page).for_each(visit),
             Self::Map(table) => table.cells.iter().for_each(visit),
             Self::Shuffled(shuffled) => shuffled.cells.each_word(visit),
-Self::Free | Self::Bytes(_) => {}
+            Self::Free | Self::Bytes(_) => {}
         }
     }
 }

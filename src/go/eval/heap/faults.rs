@@ -35,7 +35,11 @@ impl Heap {
         let own = &self.object(start).cells;
         let is_inside = (offset_of(start) as u64).saturating_add(cells) <= own.len() as u64;
         if !is_inside {
-            self.fail(if let Cells::Shuffled(shuffled) = own { Fault::Shuffled(shuffled.span) } else { Fault::Outside });
+            self.fail(if let Cells::Shuffled(shuffled) = own {
+                Fault::Shuffled(shuffled.span)
+            } else {
+                Fault::Outside
+            });
         }
         is_inside
     }
@@ -46,7 +50,9 @@ impl Heap {
 
     /// Takes the array's cells in `range` to be in the order of the map at `span`.
     pub(in crate::go::eval) fn shuffle(&mut self, array: Pointer, (range, span): (Range<usize>, Span)) {
-        self.write(array, |object| object.cells = Cells::Shuffled(Box::new(Shuffled { cells: std::mem::take(&mut object.cells), range, span })));
+        self.write(array, |object| {
+            object.cells = Cells::Shuffled(Box::new(Shuffled { cells: std::mem::take(&mut object.cells), range, span }))
+        });
     }
 
     /// Undoes that, if all those cells are among these.
@@ -54,7 +60,11 @@ impl Heap {
         let Cells::Shuffled(shuffled) = &self.object(start).cells else { return None };
         let (range, span) = (shuffled.range.clone(), shuffled.span);
         (offset_of(start) <= range.start && range.end as u64 <= offset_of(start) as u64 + cells).then_some(())?;
-        self.write(start, |object| if let Cells::Shuffled(shuffled) = std::mem::take(&mut object.cells) { object.cells = shuffled.cells });
+        self.write(start, |object| {
+            if let Cells::Shuffled(shuffled) = std::mem::take(&mut object.cells) {
+                object.cells = shuffled.cells
+            }
+        });
         Some((range, span))
     }
 }

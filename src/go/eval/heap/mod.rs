@@ -1,7 +1,8 @@
 //! The objects that pointers lead to. It counts the bytes that it moves, so that no caller can forget to pay for them.
 
 mod cells;
-mod collection; mod faults;
+mod collection;
+mod faults;
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -46,8 +47,8 @@ pub(super) struct Object {
     pub(super) count: u64,
     pub(super) residence: Residence,
     pub(super) holds_pointers: bool,
-/// Whether it is the bytes of a string, which real Go may share or protect.
-pub(super) is_text: bool,
+    /// Whether it is the bytes of a string, which real Go may share or protect.
+    pub(super) is_text: bool,
     /// How many objects were made before it.
     pub(super) birth: u64,
 }
@@ -102,17 +103,30 @@ pub(super) struct Heap {
     owed: Cell<u64>,
     /// Whether it had to keep an array sparse for lack of `room`.
     pub(super) is_cramped: bool,
-/// Whether the program may hold any pointer as any type.
-is_unsafe: bool,
-/// Whether every write is to leave the inner loop.
-is_wary: bool,
-fault: Cell<Option<Fault>>,
-/// What real Go has allocated since counting began, while that is known.
-allocations: Cell<Option<u64>>, }
+    /// Whether the program may hold any pointer as any type.
+    is_unsafe: bool,
+    /// Whether every write is to leave the inner loop.
+    is_wary: bool,
+    fault: Cell<Option<Fault>>,
+    /// What real Go has allocated since counting began, while that is known.
+    allocations: Cell<Option<u64>>,
+}
 
 impl Heap {
     pub(super) fn new(observed: bool, room: u64, is_unsafe: bool) -> Self {
-        let (bytes, untouched, births, watched_before, disturbed, journal, owed, is_cramped, is_wary, fault, allocations) = Default::default();
+        let (
+            bytes,
+            untouched,
+            births,
+            watched_before,
+            disturbed,
+            journal,
+            owed,
+            is_cramped,
+            is_wary,
+            fault,
+            allocations,
+        ) = Default::default();
         let (next_collection, next_untouched, changes) =
             (collection::FIRST_COLLECTION, limits::MEMORY_BYTES / 8, observed.then(Vec::new));
         let (objects, free, guarded_before) = (Vec::with_capacity(32), Vec::new(), 0);
@@ -130,7 +144,13 @@ impl Heap {
             disturbed,
             journal,
             changes,
-            owed, is_cramped, is_unsafe, is_wary, fault, allocations };
+            owed,
+            is_cramped,
+            is_unsafe,
+            is_wary,
+            fault,
+            allocations,
+        };
         let first: [_; FIRST_STATIC] = [Cells::Free, Cells::Bytes(Vec::new())];
         first.into_iter().for_each(|cells| _ = heap.add(cells, Type::BYTE, 0, false, Residence::Unknown));
         heap.guard();
@@ -139,21 +159,39 @@ impl Heap {
 
     fn guard(&mut self) {
         let journalled = self.journal.as_ref().map_or(0, |journal| journal.births);
-        self.guarded_before = if self.changes.is_some() || self.is_unsafe || self.is_wary { u64::MAX } else { self.watched_before.max(journalled) };
+        self.guarded_before = if self.changes.is_some() || self.is_unsafe || self.is_wary {
+            u64::MAX
+        } else {
+            self.watched_before.max(journalled)
+        };
     }
 
-    pub(super) fn be_wary(&mut self, is_wary: bool) { self.is_wary = is_wary; self.guard(); }
+    pub(super) fn be_wary(&mut self, is_wary: bool) {
+        self.is_wary = is_wary;
+        self.guard();
+    }
 
-pub(super) fn doubt_allocations(&self) { self.allocations.set(None); }
+    pub(super) fn doubt_allocations(&self) {
+        self.allocations.set(None);
+    }
 
-pub(super) fn is_counting(&self) -> bool { self.allocations.get().is_some() }
+    pub(super) fn is_counting(&self) -> bool {
+        self.allocations.get().is_some()
+    }
 
-/// Gives the count so far, unless it is in doubt.
-pub(super) fn count_allocations(&self, start: bool) -> Option<u64> { if start { self.allocations.set(Some(0)); } self.allocations.get() }
+    /// Gives the count so far, unless it is in doubt.
+    pub(super) fn count_allocations(&self, start: bool) -> Option<u64> {
+        if start {
+            self.allocations.set(Some(0));
+        }
+        self.allocations.get()
+    }
 
-pub(super) fn mark_text(&mut self, bytes: Pointer, is_text: bool) { self.objects[object_of(bytes)].is_text = is_text; }
+    pub(super) fn mark_text(&mut self, bytes: Pointer, is_text: bool) {
+        self.objects[object_of(bytes)].is_text = is_text;
+    }
 
-fn owe(&self, steps: u64) {
+    fn owe(&self, steps: u64) {
         self.owed.set(self.owed.get() + steps);
     }
 
@@ -173,8 +211,13 @@ fn owe(&self, steps: u64) {
         let (bytes, untouched) = object.charge();
         (self.bytes, self.untouched, self.births) = (self.bytes + bytes, self.untouched + untouched, self.births + 1);
         self.owe(prices::OBJECT + prices::fresh(bytes));
-        self.allocations.set(self.allocations.get().filter(|_| residence != Residence::Unknown).map(|count| count + u64::from(residence == Residence::Heap)));
-let number = self.free.pop().unwrap_or(self.objects.len());
+        self.allocations.set(
+            self.allocations
+                .get()
+                .filter(|_| residence != Residence::Unknown)
+                .map(|count| count + u64::from(residence == Residence::Heap)),
+        );
+        let number = self.free.pop().unwrap_or(self.objects.len());
         match self.objects.get_mut(number) {
             Some(free) => *free = object,
             None => self.objects.push(object),
@@ -192,9 +235,11 @@ let number = self.free.pop().unwrap_or(self.objects.len());
     }
 
     /// Whether the cell is a pointer to an object.
-pub(super) fn holds(&self, cell: u64) -> bool { cell & 0xFF << 56 == POINTER_TAG && (1..self.objects.len()).contains(&object_of(cell)) }
+    pub(super) fn holds(&self, cell: u64) -> bool {
+        cell & 0xFF << 56 == POINTER_TAG && (1..self.objects.len()).contains(&object_of(cell))
+    }
 
-/// Keeps the count of bytes.
+    /// Keeps the count of bytes.
     fn change<T>(&mut self, number: usize, change: impl FnOnce(&mut Object) -> T) -> T {
         let before = self.objects[number].charge();
         let changed = change(&mut self.objects[number]);
@@ -206,8 +251,10 @@ pub(super) fn holds(&self, cell: u64) -> bool { cell & 0xFF << 56 == POINTER_TAG
 
     pub(super) fn write<T>(&mut self, pointer: Pointer, write: impl FnOnce(&mut Object) -> T) -> T {
         let (number, object) = (object_of(pointer), &self.objects[object_of(pointer)]);
-        if object.is_text && self.is_unsafe { self.fail(Fault::Text); }
-self.disturbed |= object.birth < self.watched_before;
+        if object.is_text && self.is_unsafe {
+            self.fail(Fault::Text);
+        }
+        self.disturbed |= object.birth < self.watched_before;
         if let Some(journal) = self
             .journal
             .as_mut()
@@ -319,7 +366,12 @@ self.disturbed |= object.birth < self.watched_before;
     pub(super) fn load(&self, from: Pointer, into: &mut [u64]) {
         self.owe(prices::ACCESS + prices::moved(8 * into.len() as u64));
         if !into.is_empty() && !self.load_plain(from, into) {
-if self.reaches(from, into.len() as u64) { self.object(from).cells.load(offset_of(from), into) } else { into.fill(0) } }
+            if self.reaches(from, into.len() as u64) {
+                self.object(from).cells.load(offset_of(from), into)
+            } else {
+                into.fill(0)
+            }
+        }
     }
 
     #[inline(always)]
@@ -361,7 +413,9 @@ if self.reaches(from, into.len() as u64) { self.object(from).cells.load(offset_o
     }
 
     pub(super) fn store_bytes(&mut self, to: Pointer, text: &[u8]) {
-        if text.is_empty() || !self.reaches(to, text.len() as u64) { return; }
+        if text.is_empty() || !self.reaches(to, text.len() as u64) {
+            return;
+        }
         self.owe(prices::ACCESS + prices::moved(text.len() as u64));
         if let Some(Cells::Bytes(bytes)) = self.unguarded(to) {
             return bytes[span_of(to, text.len() as u64)].copy_from_slice(text);
@@ -390,7 +444,8 @@ if self.reaches(from, into.len() as u64) { self.object(from).cells.load(offset_o
     }
 
     pub(super) fn clear(&mut self, to: Pointer, cells: u64) {
-        if cells > 0 && self.reaches(to, cells) { self.pay_for(to, cells);
+        if cells > 0 && self.reaches(to, cells) {
+            self.pay_for(to, cells);
             self.write(to, |object| object.cells.clear(span_of(to, cells)));
             self.note(|| Change::Wrote(to, cells));
         }
@@ -399,7 +454,10 @@ if self.reaches(from, into.len() as u64) { self.object(from).cells.load(offset_o
     /// The ranges may overlap. `moved` is for a slice that goes to a new array.
     pub(super) fn copy(&mut self, to: Pointer, from: Pointer, cells: u64, moved: bool) {
         self.note(|| Change::Copied { to, from, cells, moved });
-        if cells == 0 || !self.reaches(from, cells) || !self.reaches(to, cells) { return; } self.pay_for(from, cells);
+        if cells == 0 || !self.reaches(from, cells) || !self.reaches(to, cells) {
+            return;
+        }
+        self.pay_for(from, cells);
         if self.object(to).birth < self.guarded_before {
             self.write(to, |_| {});
         }

@@ -11,12 +11,16 @@ use crate::runtime::Feature;
 pub(super) const ROWS: Rows = &[
     ("strings.Builder.Len", |cx, args| args.give(Builder::open(cx, args, false)?.bytes.len)),
     ("strings.Builder.Cap", |cx, args| args.give(Builder::open(cx, args, false)?.bytes.cap)),
-    ("strings.Builder.String", |cx, args| Builder::open(cx, args, false).and_then(|Builder { bytes, .. }| args.give([bytes.array, bytes.len]))),
-    ("strings.Builder.Reset", |cx, args| Builder::open(cx, args, false).and_then(|own| args.give(cx.clear_cells(own.address, 4)?))),
+    ("strings.Builder.String", |cx, args| {
+        Builder::open(cx, args, false).and_then(|Builder { bytes, .. }| args.give([bytes.array, bytes.len]))
+    }),
+    ("strings.Builder.Reset", |cx, args| {
+        Builder::open(cx, args, false).and_then(|own| args.give(cx.clear_cells(own.address, 4)?))
+    }),
     ("strings.Builder.Grow", |cx, args| {
- let (own, count) = (Builder::open(cx, args, true)?, count(cx, args, "strings.Builder")?);
- own.grow(cx, count, 0).and_then(|_| args.give(()))
-}),
+        let (own, count) = (Builder::open(cx, args, true)?, count(cx, args, "strings.Builder")?);
+        own.grow(cx, count, 0).and_then(|_| args.give(()))
+    }),
     ("strings.Builder.Write strings.Builder.WriteString", |cx, args| {
         let end = Builder::open(cx, args, true)?.lengthen(cx, args.pair(1)[1])?;
         write_text(cx, args, end)
@@ -27,7 +31,11 @@ pub(super) const ROWS: Rows = &[
     }),
     ("strings.Builder.WriteRune", |cx, args| {
         let (own, rune) = (Builder::open(cx, args, true)?, rune(cx, args)?);
-        let own = if rune.is_ascii() || cx.target.has(Feature::BuilderAppendsRunes) { own } else { own.grow(cx, WIDEST_RUNE, rune.len_utf8() as u64)? };
+        let own = if rune.is_ascii() || cx.target.has(Feature::BuilderAppendsRunes) {
+            own
+        } else {
+            own.grow(cx, WIDEST_RUNE, rune.len_utf8() as u64)?
+        };
         own.lengthen(cx, rune.len_utf8() as u64).and_then(|end| write_rune(cx, args, rune, end))
     }),
     ("bytes.Buffer.Len", |cx, args| args.give(Buffer::open(cx, args)?.unread().len)),
@@ -50,10 +58,14 @@ pub(super) const ROWS: Rows = &[
         let end = Buffer::with(cx, args, |cx, own| own.lengthen(cx, args.pair(1)[1], args.pair(1)[1]))?;
         write_text(cx, args, end)
     }),
-    ("bytes.Buffer.WriteByte", |cx, args| Buffer::with(cx, args, |cx, own| own.lengthen(cx, 1, 1)).and_then(|end| write_byte(cx, args, end))),
+    ("bytes.Buffer.WriteByte", |cx, args| {
+        Buffer::with(cx, args, |cx, own| own.lengthen(cx, 1, 1)).and_then(|end| write_byte(cx, args, end))
+    }),
     ("bytes.Buffer.WriteRune", |cx, args| {
         let rune = rune(cx, args)?;
-        let end = Buffer::with(cx, args, |cx, own| own.lengthen(cx, if rune.is_ascii() { 1 } else { WIDEST_RUNE }, rune.len_utf8() as u64))?;
+        let end = Buffer::with(cx, args, |cx, own| {
+            own.lengthen(cx, if rune.is_ascii() { 1 } else { WIDEST_RUNE }, rune.len_utf8() as u64)
+        })?;
         write_rune(cx, args, rune, end)
     }),
     ("bytes.Buffer.Next", |cx, args| args.give(Buffer::with(cx, args, |cx, own| own.next(cx, args.int(1)))?)),
@@ -120,7 +132,11 @@ impl Builder {
     /// Makes room for `count` bytes, of which `used` are about to be written.
     fn grow(self, cx: &mut Context<'_>, count: u64, used: u64) -> Flow<Self> {
         let (old, rounded) = (self.bytes, cx.target.has(Feature::RoundedBuilders));
-        let bytes = if count <= old.cap - old.len { old } else { cx.regrow(old.header(), old, 2 * old.cap + count, rounded, old.len + used)? };
+        let bytes = if count <= old.cap - old.len {
+            old
+        } else {
+            cx.regrow(old.header(), old, 2 * old.cap + count, rounded, old.len + used)?
+        };
         Ok(self.with(cx, bytes))
     }
 
@@ -149,10 +165,19 @@ impl Buffer {
         cx.check_not_nil(address)?;
         let (cells, last_read) = (cx.heap.read(address, 4), cx.heap.read(address + last, 1)[0] as i64);
         cx.check_capacity(cells[2])?;
-        Ok(Self { bytes: Slice::of(&cells), read: cells[3], last_read, own_array: (last > FIRST_BUFFER).then_some(address + 4) })
+        Ok(Self {
+            bytes: Slice::of(&cells),
+            read: cells[3],
+            last_read,
+            own_array: (last > FIRST_BUFFER).then_some(address + 4),
+        })
     }
 
-    fn with<T>(cx: &mut Context<'_>, args: Arguments<'_>, change: impl FnOnce(&mut Context<'_>, &mut Self) -> Flow<T>) -> Flow<T> {
+    fn with<T>(
+        cx: &mut Context<'_>,
+        args: Arguments<'_>,
+        change: impl FnOnce(&mut Context<'_>, &mut Self) -> Flow<T>,
+    ) -> Flow<T> {
         let (address, mut own) = (args.cells(0)[0], Self::open(cx, args)?);
         let changed = change(cx, &mut own);
         cx.heap.store(address, &[own.bytes.array, own.bytes.len, own.bytes.cap, own.read]);
@@ -161,7 +186,8 @@ impl Buffer {
     }
 
     fn from(&self, start: u64) -> Slice {
-        Slice::cut(self.bytes.array, self.bytes.cap, [start, self.bytes.len, self.bytes.cap], 1).expect("it is within the length")
+        Slice::cut(self.bytes.array, self.bytes.cap, [start, self.bytes.len, self.bytes.cap], 1)
+            .expect("it is within the length")
     }
 
     fn unread(&self) -> Slice {
@@ -191,7 +217,9 @@ impl Buffer {
         let held = self.unread();
         self.bytes = match wanted {
             Some(wanted) => cx.regrow(self.bytes.header(), held, wanted, rounded, held.len + used)?,
-            None => cx.copy_cells(self.bytes.array, held.array, held.len, false).map(|()| Slice { len: held.len, ..self.bytes })?,
+            None => cx
+                .copy_cells(self.bytes.array, held.array, held.len, false)
+                .map(|()| Slice { len: held.len, ..self.bytes })?,
         };
         self.read = 0;
         Ok(())
@@ -205,10 +233,17 @@ impl Buffer {
         let (Slice { array, len, cap }, rounded) = (self.bytes, cx.target.has(Feature::RoundedBuffers));
         match self.own_array {
             _ if count <= cap - len => {}
-            Some(array) if self.bytes.array == 0 && count <= FIRST_BUFFER => self.bytes = Slice { array, len, cap: FIRST_BUFFER },
+            Some(array) if self.bytes.array == 0 && count <= FIRST_BUFFER => {
+                self.bytes = Slice { array, len, cap: FIRST_BUFFER }
+            }
             _ if array == 0 && count <= FIRST_BUFFER => self.restart(cx, Some(FIRST_BUFFER), false, used)?,
             _ if self.unread().len + count <= cap / 2 => self.restart(cx, None, false, used)?,
-            _ => self.restart(cx, Some(if rounded { (len + count).max(2 * (cap - self.read)) } else { 2 * cap + count }), rounded, used)?,
+            _ => self.restart(
+                cx,
+                Some(if rounded { (len + count).max(2 * (cap - self.read)) } else { 2 * cap + count }),
+                rounded,
+                used,
+            )?,
         }
         Ok(())
     }
@@ -251,7 +286,8 @@ impl Buffer {
     /// A byte, unless it is to be `wide`; and its width.
     fn rune(&mut self, cx: &Context<'_>, wide: bool) -> Flow<(char, usize)> {
         let text = cx.text(&[self.unread().array, self.unread().len.min(WIDEST_RUNE)])?;
-        let Some((rune, width)) = (if wide { first_rune(&text) } else { text.first().map(|byte| ((*byte).into(), 1)) }) else {
+        let Some((rune, width)) = (if wide { first_rune(&text) } else { text.first().map(|byte| ((*byte).into(), 1)) })
+        else {
             self.reset();
             return Ok(('\0', 0));
         };

@@ -19,7 +19,7 @@ fn marshal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let mut encoder = Encoder { cx, out: Vec::new() };
     encoder.value(args.ty(0), args.cells(0), 0)?;
     let text = encoder.out;
-    
+
     let slice = new_bytes(cx, &text, true)?;
     args.give((if cx.target.has(Feature::CopiedJson) { slice } else { Slice { cap: UNKNOWN_CAPACITY, ..slice } }, NIL))
 }
@@ -35,8 +35,16 @@ fn tagged(cx: &Context<'_>, field: &Field) -> Flow<Option<(String, bool)>> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
     let own = tags.split(' ').find_map(|tag| tag.strip_prefix("json:\"")?.strip_suffix('"'));
     let (name, options) = own.map_or(("", ""), |tag| tag.split_once(',').unwrap_or((tag, "")));
-    if field.embedded || field.hidden || own.is_none() && tags.contains("json") || !name.chars().all(is_plain) || !matches!(options, "" | "omitempty") {
-        return Err(cx.unsupported(format_args!("JSON for the field {}, which is embedded, a library's own, or has such a tag", field.name)));
+    if field.embedded
+        || field.hidden
+        || own.is_none() && tags.contains("json")
+        || !name.chars().all(is_plain)
+        || !matches!(options, "" | "omitempty")
+    {
+        return Err(cx.unsupported(format_args!(
+            "JSON for the field {}, which is embedded, a library's own, or has such a tag",
+            field.name
+        )));
     }
     let is_shown = field.name.starts_with(char::is_uppercase) && own != Some("-");
     Ok(is_shown.then(|| (if name.is_empty() { &field.name } else { name }.to_owned(), !options.is_empty())))
@@ -54,24 +62,41 @@ impl Encoder<'_, '_> {
             return Err(cx.limit(format!("one call of Marshal may give at most {} MiB", limits::FORMATTED_BYTES >> 20)));
         }
         self.check_plain(ty)?;
-        let stored = |ty: Type, at: u64| cx.borrow(8 * types.cells(ty) as u64).map(|()| cx.heap.read(cells[0] + at * types.cells(ty) as u64, types.cells(ty)));
+        let stored = |ty: Type, at: u64| {
+            cx.borrow(8 * types.cells(ty) as u64)
+                .map(|()| cx.heap.read(cells[0] + at * types.cells(ty) as u64, types.cells(ty)))
+        };
         match *types.shape(ty) {
             Shape::Bool => self.write(cells[0] == 1),
             Shape::Int(int) if int.signed => self.write(cells[0] as i64),
             Shape::Int(_) if !cx.is_address(cells[0]) => self.write(cells[0]),
             Shape::Float(bits) if f64::from_bits(cells[0]).is_finite() => self.float(f64::from_bits(cells[0]), bits),
             Shape::String => self.string(&cx.text(cells)?)?,
-            Shape::Pointer(_) | Shape::Slice(_) | Shape::Map(..) | Shape::Interface(_) if cells[0] == 0 => self.write("null"),
+            Shape::Pointer(_) | Shape::Slice(_) | Shape::Map(..) | Shape::Interface(_) if cells[0] == 0 => {
+                self.write("null")
+            }
             Shape::Pointer(to) => self.value(to, &stored(to, 0)?, depth + 1)?,
-            Shape::Interface(_) => cx.unboxed([cells[0], cells[1]]).into_iter().try_for_each(|(held, value)| self.value(held, &value, depth + 1))?,
+            Shape::Interface(_) => cx
+                .unboxed([cells[0], cells[1]])
+                .into_iter()
+                .try_for_each(|(held, value)| self.value(held, &value, depth + 1))?,
             Shape::Slice(element) if types.underlying(element) == Type::BYTE => {
                 self.check_plain(element).and_then(|()| cx.borrow(2 * cells[1]))?;
-                self.write(format_args!("\"{}\"", base64::display::Base64Display::new(&cx.text(cells)?, &base64::prelude::BASE64_STANDARD)));
+                self.write(format_args!(
+                    "\"{}\"",
+                    base64::display::Base64Display::new(&cx.text(cells)?, &base64::prelude::BASE64_STANDARD)
+                ));
             }
-            Shape::Slice(element) => self.list(["[", "]"], 0..cells[1], |own, at| own.value(element, &stored(element, at)?, depth + 1))?,
-            Shape::Array(len, element) => self.list(["[", "]"], 0..len as usize, |own, at| own.value(element, &cells[at * types.cells(element)..], depth + 1))?,
+            Shape::Slice(element) => {
+                self.list(["[", "]"], 0..cells[1], |own, at| own.value(element, &stored(element, at)?, depth + 1))?
+            }
+            Shape::Array(len, element) => self.list(["[", "]"], 0..len as usize, |own, at| {
+                own.value(element, &cells[at * types.cells(element)..], depth + 1)
+            })?,
             Shape::Struct(_) => self.fields(ty, cells, depth)?,
-            Shape::Map(key, _) if types.shape(key).is_string() || types.shape(key).is_integer() => self.entries(&MapType::of(ty, types), cells[0], depth)?,
+            Shape::Map(key, _) if types.shape(key).is_string() || types.shape(key).is_integer() => {
+                self.entries(&MapType::of(ty, types), cells[0], depth)?
+            }
             _ => return Err(cx.unsupported(format_args!("the error that Marshal gives for this {}", types.name(ty)))),
         }
         Ok(())
@@ -80,14 +105,21 @@ impl Encoder<'_, '_> {
     fn check_plain(&self, ty: Type) -> Flow {
         let is_library = |package| !matches!(package, "" | "main" | "sort");
         match self.cx.types.named(ty) {
-            Some(named) if is_library(named.package) || named.methods.keys().any(|name| name.starts_with("Marshal")) => {
+            Some(named)
+                if is_library(named.package) || named.methods.keys().any(|name| name.starts_with("Marshal")) =>
+            {
                 Err(self.cx.unsupported(format_args!("JSON for {}, which is not plain data", named.name)))
             }
             _ => Ok(()),
         }
     }
 
-    fn list<T>(&mut self, brackets: [&str; 2], items: impl IntoIterator<Item = T>, mut item: impl FnMut(&mut Self, T) -> Flow) -> Flow {
+    fn list<T>(
+        &mut self,
+        brackets: [&str; 2],
+        items: impl IntoIterator<Item = T>,
+        mut item: impl FnMut(&mut Self, T) -> Flow,
+    ) -> Flow {
         self.write(brackets[0]);
         for (at, next) in items.into_iter().enumerate() {
             self.write(if at > 0 { "," } else { "" });
@@ -109,7 +141,9 @@ impl Encoder<'_, '_> {
         let (types, mut members, mut names) = (self.cx.types, Vec::new(), std::collections::HashSet::new());
         for (field, offset) in types.fields(ty).iter().zip(types.offsets(ty)) {
             self.cx.spend(prices::MEMBER + prices::decoded(field.tag.as_ref().map_or(0, |tag| tag.len() as u64)))?;
-            let (Some((name, omits_empty)), cells) = (tagged(self.cx, field)?, &cells[offset.cells as usize..]) else { continue };
+            let (Some((name, omits_empty)), cells) = (tagged(self.cx, field)?, &cells[offset.cells as usize..]) else {
+                continue;
+            };
             if !names.insert(name.clone()) {
                 return Err(self.cx.unsupported("JSON for two fields of one name"));
             }
@@ -118,7 +152,9 @@ impl Encoder<'_, '_> {
                 Shape::Array(len, _) => *len == 0,
                 Shape::String | Shape::Slice(_) => cells[1] == 0,
                 Shape::Map(..) => self.cx.map_len(cells[0]) == 0,
-                Shape::Float(_) if omits_empty && cells[0] == (-0f64).to_bits() => return Err(self.cx.unsupported("omitempty on minus zero")),
+                Shape::Float(_) if omits_empty && cells[0] == (-0f64).to_bits() => {
+                    return Err(self.cx.unsupported("omitempty on minus zero"));
+                }
                 _ => cells[0] == 0,
             };
             members.extend((!(omits_empty && is_empty)).then(|| (name.into_bytes(), field.ty, cells)));
@@ -155,9 +191,15 @@ impl Encoder<'_, '_> {
             match rune {
                 '"' | '\\' => self.write(format_args!("\\{rune}")),
                 '\n' | '\r' | '\t' => self.write(rune.escape_default()),
-                '\x08' | '\x0c' if self.cx.target.has(Feature::ShortJsonEscapes) => self.write(if rune == '\x08' { "\\b" } else { "\\f" }),
-                char::REPLACEMENT_CHARACTER if width == 1 => return Err(self.cx.unsupported("JSON for text that is not UTF-8")),
-                ..' ' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => self.write(format_args!("\\u{:04x}", u32::from(rune))),
+                '\x08' | '\x0c' if self.cx.target.has(Feature::ShortJsonEscapes) => {
+                    self.write(if rune == '\x08' { "\\b" } else { "\\f" })
+                }
+                char::REPLACEMENT_CHARACTER if width == 1 => {
+                    return Err(self.cx.unsupported("JSON for text that is not UTF-8"));
+                }
+                ..' ' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
+                    self.write(format_args!("\\u{:04x}", u32::from(rune)))
+                }
                 _ => self.write(rune),
             }
         }

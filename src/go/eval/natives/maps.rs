@@ -30,7 +30,8 @@ fn equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     // It goes on after a difference, since another order might have come to a panic first.
     for own in cx.map_entries(&ty, a).filter(|_| cx.map_len(a) == cx.map_len(b)) {
         let other = cx.look_up(&ty, b, &own[..ty.key_cells])?;
-        let compared = other.map_or(Ok(false), |other| cx.equal(cx.types.element(ty.ty), &own[ty.key_cells..], &other[ty.key_cells..]));
+        let compared = other
+            .map_or(Ok(false), |other| cx.equal(cx.types.element(ty.ty), &own[ty.key_cells..], &other[ty.key_cells..]));
         are_equal &= compared.map_err(|stop| cx.in_map_order(stop))?;
     }
     args.give(are_equal)

@@ -2,8 +2,8 @@
 
 use super::slices::element;
 use super::{Arguments, Given, Rows};
-use crate::go::eval::{Flow, Value};
 use crate::go::eval::context::Context;
+use crate::go::eval::{Flow, Value};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::Type;
 
@@ -25,7 +25,9 @@ pub(super) const ROWS: Rows = &[
     ("math.Float64bits", |cx, args| args.give(no_nan(cx, args.float(0))?)),
     ("math.Float64frombits", |_, args| args.give(args.cells(0)[0])),
     ("math.Inf", |_, args| args.give(f64::INFINITY.copysign(args.int(0) as f64))),
-    ("math.IsInf", |_, args| args.give(args.float(0).is_infinite() && args.float(0) * args.int(1) as f64 != f64::NEG_INFINITY)),
+    ("math.IsInf", |_, args| {
+        args.give(args.float(0).is_infinite() && args.float(0) * args.int(1) as f64 != f64::NEG_INFINITY)
+    }),
     ("math.NaN", |_, args| args.give(f64::NAN)),
     ("math.IsNaN", |_, args| args.give(args.float(0).is_nan())),
     ("math.Pow", power),
@@ -42,16 +44,24 @@ fn extreme(cx: &Context<'_>, args: Arguments<'_>, op: BinaryOp, furthest: f64) -
 }
 
 fn no_nan(cx: &Context<'_>, value: f64) -> Flow<f64> {
-    if value.is_nan() { Err(cx.undecidable("the bits of a NaN are left to the processor", "test it with math.IsNaN")) } else { Ok(value) }
+    if value.is_nan() {
+        Err(cx.undecidable("the bits of a NaN are left to the processor", "test it with math.IsNaN"))
+    } else {
+        Ok(value)
+    }
 }
 
 /// Go multiplies step by step, so its result is known where no step rounds.
 fn power(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let (base, exponent) = (args.float(0), args.float(1));
-    let whole = |value: f64| Some(value as i64).filter(|whole| *whole as f64 == value && whole.unsigned_abs() < 1 << 53);
+    let whole =
+        |value: f64| Some(value as i64).filter(|whole| *whole as f64 == value && whole.unsigned_abs() < 1 << 53);
     let exact = |(base, exponent): (i64, i64)| {
-        let (twos, times) = (base.trailing_zeros() % 64, u32::try_from(exponent.unsigned_abs()).ok().filter(|times| *times <= 1000)?);
-        let odd = (base >> twos).checked_pow(times).filter(|odd| odd.unsigned_abs() < 1 << 53 && twos * times <= 900 + 100 * u32::from(odd.abs() == 1))?;
+        let (twos, times) =
+            (base.trailing_zeros() % 64, u32::try_from(exponent.unsigned_abs()).ok().filter(|times| *times <= 1000)?);
+        let odd = (base >> twos)
+            .checked_pow(times)
+            .filter(|odd| odd.unsigned_abs() < 1 << 53 && twos * times <= 900 + 100 * u32::from(odd.abs() == 1))?;
         let product = odd as f64 * f64::from_bits(u64::from(1023 + twos * times) << 52);
         Some(if exponent < 0 { 1.0 / product } else { product })
     };
@@ -62,7 +72,9 @@ fn power(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
         2.0 if (base * base).is_normal() => Some(base * base),
         _ => whole(base).filter(|_| base.to_bits() != (-0f64).to_bits()).zip(whole(exponent)).and_then(exact),
     };
-    args.give(result.ok_or_else(|| cx.unsupported("math.Pow with a result that it has to round, other than a square or a square root"))?)
+    args.give(result.ok_or_else(|| {
+        cx.unsupported("math.Pow with a result that it has to round, other than a square or a square root")
+    })?)
 }
 
 fn first_set(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {

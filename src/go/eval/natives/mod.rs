@@ -31,10 +31,25 @@ pub(super) type Native = fn(&mut Context<'_>, Arguments<'_>) -> Flow<Given>;
 /// Several paths may share a row, with spaces between them.
 type Rows = &'static [(&'static str, Native)];
 
-const TABLES: [Rows; 14] = [buffers::ROWS, json::ROWS, maps::ROWS, math::ROWS, model::ROWS, parsing::ROWS, pieces::ROWS, printing::ROWS, reflect::ROWS, runes::ROWS, slices::ROWS, sorting::ROWS, strconv::ROWS, text::ROWS];
+const TABLES: [Rows; 14] = [
+    buffers::ROWS,
+    json::ROWS,
+    maps::ROWS,
+    math::ROWS,
+    model::ROWS,
+    parsing::ROWS,
+    pieces::ROWS,
+    printing::ROWS,
+    reflect::ROWS,
+    runes::ROWS,
+    slices::ROWS,
+    sorting::ROWS,
+    strconv::ROWS,
+    text::ROWS,
+];
 
 pub(in crate::go) fn all_paths() -> impl Iterator<Item = &'static str> {
- all().map(|row| row.0)
+    all().map(|row| row.0)
 }
 
 fn all() -> impl Iterator<Item = (&'static str, Native)> {
@@ -48,10 +63,29 @@ pub(super) fn named(path: &str) -> Native {
 
 /// Whether the real function makes nothing on the heap but the arrays and strings that ours does.
 pub(super) fn allocates_as_modelled(path: &str) -> bool {
-let (package, name) = path.split_once('.').expect("a path has a package");
-let starts = ["Builder.", "Buffer.", "Index", "LastIndex", "Contains", "Has", "Trim", "Cut", "Equal", "Compare", "Count", "Split", "Clone", "Repeat", "Append"];
-matches!(package, "slices" | "cmp" | "math" | "unicode" | "utf8" | "model") || name == "KeepAlive"
-|| matches!(package, "strings" | "bytes" | "strconv") && starts.iter().any(|start| name.starts_with(start)) && name != "AppendFloat"
+    let (package, name) = path.split_once('.').expect("a path has a package");
+    let starts = [
+        "Builder.",
+        "Buffer.",
+        "Index",
+        "LastIndex",
+        "Contains",
+        "Has",
+        "Trim",
+        "Cut",
+        "Equal",
+        "Compare",
+        "Count",
+        "Split",
+        "Clone",
+        "Repeat",
+        "Append",
+    ];
+    matches!(package, "slices" | "cmp" | "math" | "unicode" | "utf8" | "model")
+        || name == "KeepAlive"
+        || matches!(package, "strings" | "bytes" | "strconv")
+            && starts.iter().any(|start| name.starts_with(start))
+            && name != "AppendFloat"
 }
 
 #[derive(Clone, Copy)]
@@ -167,7 +201,11 @@ const NIL: [u64; 2] = [0, 0];
 /// A function's own new slice of these bytes, from `make` or, if it is `appended`, from appending them to nothing.
 fn new_bytes(cx: &mut Context<'_>, bytes: &[u8], appended: bool) -> Flow<Slice> {
     let (item, len) = (Item::of(Type::BYTE, cx.types), bytes.len() as u64);
-    let slice = if appended { cx.extend(item, Slice::default(), len)? } else { Slice { array: cx.library_array(item, len)?, len, cap: len } };
+    let slice = if appended {
+        cx.extend(item, Slice::default(), len)?
+    } else {
+        Slice { array: cx.library_array(item, len)?, len, cap: len }
+    };
     cx.heap.store_bytes(slice.array, bytes);
     Ok(slice)
 }

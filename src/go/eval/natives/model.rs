@@ -12,7 +12,9 @@ pub(super) const ROWS: Rows = &[
     ("runtime.GC runtime.KeepAlive", |_, args| args.give(())),
     ("model.refuse", |cx, args| Err(cx.unsupported(lossy(&cx.text(args.cells(0))?)))),
     ("model.block", |cx, _| Err(cx.deadlock())),
-    ("model.write", |cx, args| cx.borrow(args.slice(0).len).and_then(|()| args.give(cx.print(&cx.text(args.cells(0))?.into_owned())?))),
+    ("model.write", |cx, args| {
+        cx.borrow(args.slice(0).len).and_then(|()| args.give(cx.print(&cx.text(args.cells(0))?.into_owned())?))
+    }),
     ("model.exit", |_, _| Err(Stop::Exit)),
     ("model.view", |_, args| args.give(args.pair(0))),
     ("model.alias", |_, args| args.give((args.pair(0), args.pair(0)[1]))),
@@ -20,10 +22,18 @@ pub(super) const ROWS: Rows = &[
         let [text, len] = args.pair(0);
         let array = cx.allocate_bytes(cx.text(&[text, len])?.into_owned())?;
         cx.heap.mark_text(array, false);
-args.give(Slice { array, len, cap: UNKNOWN_CAPACITY })
+        args.give(Slice { array, len, cap: UNKNOWN_CAPACITY })
     }),
     ("model.revoke", |cx, args| args.give(cx.heap.revoke(args.slice(0).array))),
-    ("model.regrow", |cx, args| args.give(cx.regrow(args.slice(0).header(), args.slice(0), args.int(1) as u64, args.int(2) == 1, args.slice(0).len)?)),
+    ("model.regrow", |cx, args| {
+        args.give(cx.regrow(
+            args.slice(0).header(),
+            args.slice(0),
+            args.int(1) as u64,
+            args.int(2) == 1,
+            args.slice(0).len,
+        )?)
+    }),
     ("model.gather", |cx, args| args.give(cx.gather(args.int(0) as u64)?)),
     ("model.reached", |cx, args| args.give(cx.note_reached(args.slice(0)))),
     ("model.scratch", |cx, args| {
@@ -31,7 +41,9 @@ args.give(Slice { array, len, cap: UNKNOWN_CAPACITY })
         args.give(Slice { array: cx.allocate(Type::INT, len)?, len, cap: len })
     }),
     ("model.allocations", allocations),
-    ("model.isComparable", |cx, args| args.give(dynamic_type(args.cells(0)[0]).is_some_and(|ty| cx.types.layout(ty).comparable))),
+    ("model.isComparable", |cx, args| {
+        args.give(dynamic_type(args.cells(0)[0]).is_some_and(|ty| cx.types.layout(ty).comparable))
+    }),
     ("model.assign", assign),
     ("model.typeOf", |_, args| args.give(args.cells(0)[0])),
 ];
@@ -45,9 +57,13 @@ fn allocations(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 /// With a nil error it only checks the target.
 fn assign(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let ([pointer, address], error) = (args.pair(0), args.pair(1));
-    let wanted = dynamic_type(pointer).and_then(|ty| if let Shape::Pointer(to) = cx.types.shape(ty) { Some(*to) } else { None });
-    let is_valid = |ty: &Type| address != 0 && (cx.types.shape(*ty).is_interface() || cx.types.implements(*ty, args.ty(1)));
-    let wanted = wanted.filter(is_valid).ok_or_else(|| cx.unsupported("errors.As on anything but a pointer to an interface or an error"))?;
+    let wanted =
+        dynamic_type(pointer).and_then(|ty| if let Shape::Pointer(to) = cx.types.shape(ty) { Some(*to) } else { None });
+    let is_valid =
+        |ty: &Type| address != 0 && (cx.types.shape(*ty).is_interface() || cx.types.implements(*ty, args.ty(1)));
+    let wanted = wanted
+        .filter(is_valid)
+        .ok_or_else(|| cx.unsupported("errors.As on anything but a pointer to an interface or an error"))?;
     let value = match cx.unboxed(error) {
         Some((held, value)) if held == wanted => value,
         _ if cx.types.shape(wanted).is_interface() && cx.implements(error[0], wanted)? => error[..].into(),

@@ -50,7 +50,9 @@ impl Whole {
     /// If it is `clipped`, its capacity ends where it does.
     fn piece(self, range: Range<usize>, clipped: bool) -> Value {
         let (Slice { array, cap, .. }, end) = (self.slice, range.end as u64);
-        let cut = Slice::cut(array, cap, [range.start as u64, end, if clipped || self.cells == 2 { end } else { cap }], 1).expect("it is a part");
+        let cut =
+            Slice::cut(array, cap, [range.start as u64, end, if clipped || self.cells == 2 { end } else { cap }], 1)
+                .expect("it is a part");
         Value::from_buf_and_len([cut.array, cut.len, cut.cap, 0], self.cells)
     }
 
@@ -76,13 +78,23 @@ fn trim(cx: &Context<'_>, args: Arguments<'_>, [left, right]: [bool; 2], goes: i
     let (whole, kept) = (Whole::of(cx, args), |last| find_rune(cx, args, last, |rune| !goes(rune)));
     let Some(start) = (if left { kept(false)? } else { Some(0) }) else { return args.give(whole.nil()) };
     let text = cx.unpaid_text(args.cells(0))?;
-    let end = if right { kept(true)?.map_or(0, |last| last + first_rune(&text[last..]).map_or(0, |rune| rune.1)) } else { whole.len() };
+    let end = if right {
+        kept(true)?.map_or(0, |last| last + first_rune(&text[last..]).map_or(0, |rune| rune.1))
+    } else {
+        whole.len()
+    };
     args.give(whole.piece(start..end, false))
 }
 
 /// Each piece comes with whether it is clipped, on a release that does that.
-fn give_all(cx: &mut Context<'_>, args: Arguments<'_>, cap: u64, pieces: impl Iterator<Item = (Range<usize>, bool)>) -> Flow<Given> {
-    let (whole, item, clips) = (Whole::of(cx, args), Item::of(args.ty(0), cx.types), cx.target.has(Feature::ClippedPieces));
+fn give_all(
+    cx: &mut Context<'_>,
+    args: Arguments<'_>,
+    cap: u64,
+    pieces: impl Iterator<Item = (Range<usize>, bool)>,
+) -> Flow<Given> {
+    let (whole, item, clips) =
+        (Whole::of(cx, args), Item::of(args.ty(0), cx.types), cx.target.has(Feature::ClippedPieces));
     let mut all = Slice { array: cx.library_array(item, cap)?, len: 0, cap };
     for (range, clipped) in pieces {
         cx.heap.store(all.at(all.len, item), &whole.piece(range, clipped && clips));
@@ -94,16 +106,24 @@ fn give_all(cx: &mut Context<'_>, args: Arguments<'_>, cap: u64, pieces: impl It
 
 fn split(cx: &mut Context<'_>, args: Arguments<'_>, keeps_separator: bool, most: i64) -> Flow<Given> {
     let (len, width, limit) = (args.pair(0)[1] as usize, args.pair(1)[1] as usize, usize::try_from(most).ok());
-    let clamped = |room: usize, most: usize| if cx.target.has(Feature::ClampedSplits) { room.min(most) } else { room } as u64;
+    let clamped =
+        |room: usize, most: usize| if cx.target.has(Feature::ClampedSplits) { room.min(most) } else { room } as u64;
     if most == 0 {
         return args.give(Slice::default());
     }
     let found = matches(cx, args, limit.map_or(usize::MAX, |limit| limit - usize::from(width > 0)))?;
     if width == 0 {
         let count = found.iter().filter(|start| (**start as usize) < len).count();
-        let cap = if args.is_string(cx, 0) { count as u64 } else { limit.map_or(len as u64, |limit| clamped(limit, len)) };
+        let cap =
+            if args.is_string(cx, 0) { count as u64 } else { limit.map_or(len as u64, |limit| clamped(limit, len)) };
         let is_rest = |at: usize| at as u64 + 1 >= cap;
-        return give_all(cx, args, cap, (0..count).map(|at| (found[at] as usize..found.get(at + 1).map_or(len, |next| *next as usize), !is_rest(at))));
+        return give_all(
+            cx,
+            args,
+            cap,
+            (0..count)
+                .map(|at| (found[at] as usize..found.get(at + 1).map_or(len, |next| *next as usize), !is_rest(at))),
+        );
     }
     let start = |at: usize| at.checked_sub(1).map_or(0, |before| found[before] as usize + width);
     let end = |at: usize| found.get(at).map_or(len, |end| *end as usize + if keeps_separator { width } else { 0 });
@@ -113,7 +133,11 @@ fn split(cx: &mut Context<'_>, args: Arguments<'_>, keeps_separator: bool, most:
 
 fn fields(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let (text, mut edges, mut at) = (decoded(cx, args)?, Vec::new(), 0);
-    if !text.is_ascii() && args.is_string(cx, 0) && cx.target.has(Feature::BufferReslicesFirst) && !cx.target.has(Feature::OnePassFields) {
+    if !text.is_ascii()
+        && args.is_string(cx, 0)
+        && cx.target.has(Feature::BufferReslicesFirst)
+        && !cx.target.has(Feature::OnePassFields)
+    {
         return Err(cx.unsupported("strings.Fields on text outside ASCII in Go 1.9"));
     }
     cx.borrow(text.len() as u64 * 8)?;

@@ -22,7 +22,7 @@ pub(super) const ROWS: Rows = &[
 /// The last argument.
 fn operands(cx: &Context<'_>, args: Arguments<'_>) -> Flow<Vec<Interface>> {
     let list = args.slice(args.signature.params.len() - 1);
-    
+
     cx.borrow(256 * (1 + list.len))?;
     Ok(cx.heap.read(list.array, 2 * list.len as usize).chunks(2).map(|pair| [pair[0], pair[1]]).collect())
 }

@@ -18,13 +18,23 @@ pub(super) const ROWS: Rows = &[
     ("reflect.rtype.Size", |cx, args| args.give(cx.types.layout(described(args)).size)),
     ("reflect.rtype.Align", |cx, args| args.give(cx.types.layout(described(args)).align)),
     ("reflect.rtype.Comparable", |cx, args| args.give(cx.types.layout(described(args)).comparable)),
-    ("reflect.rtype.Len", |cx, args| args.give(cx.types.length(described(args)).ok_or_else(|| cx.unsupported("the panic of Len on a type that is no array"))?)),
+    ("reflect.rtype.Len", |cx, args| {
+        args.give(
+            cx.types
+                .length(described(args))
+                .ok_or_else(|| cx.unsupported("the panic of Len on a type that is no array"))?,
+        )
+    }),
     ("reflect.rtype.element", |cx, args| match cx.types.shape(described(args)) {
-        Shape::Pointer(_) | Shape::Slice(_) | Shape::Array(..) | Shape::Map(..) | Shape::Chan(..) => args.give(type_cell(cx.types.element(described(args)))),
+        Shape::Pointer(_) | Shape::Slice(_) | Shape::Array(..) | Shape::Map(..) | Shape::Chan(..) => {
+            args.give(type_cell(cx.types.element(described(args))))
+        }
         _ => Err(cx.unsupported("the panic of Elem on a type that has no elements")),
     }),
     ("reflect.Kind.String", |cx, args| {
-        let name = KINDS.get(args.int(0) as usize).map_or(format!("kind{}", args.int(0)), |name| name.to_lowercase().replace("unsafepointer", "unsafe.Pointer"));
+        let name = KINDS.get(args.int(0) as usize).map_or(format!("kind{}", args.int(0)), |name| {
+            name.to_lowercase().replace("unsafepointer", "unsafe.Pointer")
+        });
         args.give(cx.new_string(name.into_bytes())?)
     }),
 ];
@@ -59,23 +69,32 @@ fn kind(cx: &Context<'_>, ty: Type) -> Option<usize> {
 
 fn deep_equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let (types, mut seen) = (cx.types, FxHashSet::default());
-    
+
     let mut waiting = vec![(args.ty(0), Value::from_slice(&args.pair(0)), Value::from_slice(&args.pair(1)))];
     while let Some((ty, a, b)) = waiting.pop() {
         cx.reserve(128 * (waiting.len() + seen.len()) as u64).and_then(|()| cx.spend(prices::FORMATTED))?;
-        let stored = |ty: Type, at: u64| cx.reserve(16 * types.cells(ty) as u64).map(|()| (ty, cx.heap.read(a[0] + at, types.cells(ty)), cx.heap.read(b[0] + at, types.cells(ty))));
+        let stored = |ty: Type, at: u64| {
+            cx.reserve(16 * types.cells(ty) as u64)
+                .map(|()| (ty, cx.heap.read(a[0] + at, types.cells(ty)), cx.heap.read(b[0] + at, types.cells(ty))))
+        };
         let part = |ty: Type, at: usize| (ty, a[at..][..types.cells(ty)].into(), b[at..][..types.cells(ty)].into());
         let mut is_new = || a[0] != b[0] && seen.insert((ty, a[0], b[0], a.get(1).copied()));
         match *types.shape(ty) {
             _ if types.cells(ty) == 0 && types.layout(ty).comparable => {}
             Shape::Func(_) if a[0] == 0 && b[0] == 0 => {}
             Shape::Func(_) => return args.give(false),
-            Shape::Pointer(_) | Shape::Slice(_) | Shape::Map(..) if (a[0] == 0) != (b[0] == 0) || a.get(1) != b.get(1) => return args.give(false),
+            Shape::Pointer(_) | Shape::Slice(_) | Shape::Map(..)
+                if (a[0] == 0) != (b[0] == 0) || a.get(1) != b.get(1) =>
+            {
+                return args.give(false);
+            }
             Shape::Pointer(_) | Shape::Slice(_) | Shape::Map(..) if !is_new() => {}
             Shape::Pointer(to) => waiting.push(stored(to, 0)?),
             Shape::Slice(element) => {
                 cx.borrow(a[1].saturating_mul(128 + 16 * types.cells(element) as u64))?;
-                (0..a[1]).rev().try_for_each(|at| stored(element, at * types.cells(element) as u64).map(|pair| waiting.push(pair)))?
+                (0..a[1]).rev().try_for_each(|at| {
+                    stored(element, at * types.cells(element) as u64).map(|pair| waiting.push(pair))
+                })?
             }
             Shape::Map(..) if cx.map_len(a[0]) != cx.map_len(b[0]) => return args.give(false),
             Shape::Map(_, value) => {
@@ -86,12 +105,15 @@ fn deep_equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
                 }
             }
             Shape::Interface(_) if a[0] != b[0] => return args.give(false),
-            Shape::Interface(_) => waiting.extend(cx.unboxed([a[0], a[1]]).zip(cx.unboxed([b[0], b[1]])).map(|((ty, a), (_, b))| (ty, a, b))),
+            Shape::Interface(_) => waiting
+                .extend(cx.unboxed([a[0], a[1]]).zip(cx.unboxed([b[0], b[1]])).map(|((ty, a), (_, b))| (ty, a, b))),
             Shape::Array(len, element) if !types.layout(ty).bitwise => {
                 cx.borrow(len.saturating_mul(128))?;
                 waiting.extend((0..len as usize).map(|at| part(element, at * types.cells(element))))
             }
-            Shape::Struct(ref fields) => waiting.extend(fields.iter().zip(types.offsets(ty)).map(|(field, offset)| part(field.ty, offset.cells as usize))),
+            Shape::Struct(ref fields) => waiting.extend(
+                fields.iter().zip(types.offsets(ty)).map(|(field, offset)| part(field.ty, offset.cells as usize)),
+            ),
             _ if cx.equal(ty, &a, &b)? => {}
             _ => return args.give(false),
         }

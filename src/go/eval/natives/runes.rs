@@ -13,11 +13,18 @@ use crate::go::utf8::{first_rune, last_rune, runes};
 pub(super) const ROWS: Rows = &[
     ("utf8.RuneCount utf8.RuneCountInString", |cx, args| args.give(runes(&decoded(cx, args)?).count())),
     ("utf8.Valid utf8.ValidString", |cx, args| args.give(str::from_utf8(&decoded(cx, args)?).is_ok())),
-    ("utf8.DecodeRune utf8.DecodeRuneInString", |cx, args| args.give(first_rune(&end(cx, args, false)?).unwrap_or(NO_RUNE))),
-    ("utf8.DecodeLastRune utf8.DecodeLastRuneInString", |cx, args| args.give(last_rune(&end(cx, args, true)?).unwrap_or(NO_RUNE))),
+    ("utf8.DecodeRune utf8.DecodeRuneInString", |cx, args| {
+        args.give(first_rune(&end(cx, args, false)?).unwrap_or(NO_RUNE))
+    }),
+    ("utf8.DecodeLastRune utf8.DecodeLastRuneInString", |cx, args| {
+        args.give(last_rune(&end(cx, args, true)?).unwrap_or(NO_RUNE))
+    }),
     ("utf8.FullRune utf8.FullRuneInString", |cx, args| {
         let start = end(cx, args, false)?;
-        args.give(!start.is_empty() && !str::from_utf8(&start).is_err_and(|error| error.valid_up_to() == 0 && error.error_len().is_none()))
+        args.give(
+            !start.is_empty()
+                && !str::from_utf8(&start).is_err_and(|error| error.valid_up_to() == 0 && error.error_len().is_none()),
+        )
     }),
     ("utf8.RuneLen", |_, args| args.give(args.rune(0).map(char::len_utf8))),
     ("utf8.RuneStart", |_, args| args.give(args.int(0) & 0xC0 != 0x80)),
@@ -32,10 +39,16 @@ pub(super) const ROWS: Rows = &[
     ("unicode.IsDigit", |cx, args| is_in(cx, args, "Nd")),
     ("unicode.IsPunct", |cx, args| is_in(cx, args, "P")),
     ("unicode.IsSymbol", |cx, args| is_in(cx, args, "S")),
-    ("unicode.IsPrint strconv.IsPrint", |cx, args| args.give(args.rune(0).map_or(Ok(false), |rune| is_printable(cx, rune))?)),
+    ("unicode.IsPrint strconv.IsPrint", |cx, args| {
+        args.give(args.rune(0).map_or(Ok(false), |rune| is_printable(cx, rune))?)
+    }),
     ("unicode.Is", is_han),
-    ("unicode.ToUpper", |cx, args| args.give(args.rune(0).map_or(Ok(args.int(0)), |rune| in_case(cx, rune, true).map(|rune| rune as i64))?)),
-    ("unicode.ToLower", |cx, args| args.give(args.rune(0).map_or(Ok(args.int(0)), |rune| in_case(cx, rune, false).map(|rune| rune as i64))?)),
+    ("unicode.ToUpper", |cx, args| {
+        args.give(args.rune(0).map_or(Ok(args.int(0)), |rune| in_case(cx, rune, true).map(|rune| rune as i64))?)
+    }),
+    ("unicode.ToLower", |cx, args| {
+        args.give(args.rune(0).map_or(Ok(args.int(0)), |rune| in_case(cx, rune, false).map(|rune| rune as i64))?)
+    }),
 ];
 
 const NO_RUNE: (char, usize) = (char::REPLACEMENT_CHARACTER, 0);
@@ -60,7 +73,12 @@ fn encode(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 }
 
 fn is_in(cx: &Context<'_>, args: Arguments<'_>, wanted: &str) -> Flow<Given> {
-    args.give(args.rune(0).map(|rune| category(cx, rune)).transpose()?.is_some_and(|own| own.abbreviation().starts_with(wanted)))
+    args.give(
+        args.rune(0)
+            .map(|rune| category(cx, rune))
+            .transpose()?
+            .is_some_and(|own| own.abbreviation().starts_with(wanted)),
+    )
 }
 
 /// `unicode.Han` is the only table that there is.
@@ -74,8 +92,15 @@ fn is_han(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 pub(super) fn in_case(cx: &Context<'_>, rune: char, upper: bool) -> Flow<char> {
     match u32::from(rune) {
         0xDF | 0x149 | 0x390 | 0x3B0 => Ok(rune),
-        ..=0x17F | 0x386..=0x3CE | 0x400..=0x45F | 0xFF21..=0xFF5A => Ok(if upper { rune.to_uppercase().next() } else { rune.to_lowercase().next() }.unwrap_or(rune)),
-        _ if !rune.is_lowercase() && !rune.is_uppercase() && get_general_category(rune).abbreviation() != "Lt" => Ok(rune),
-        _ => Err(cx.unsupported(format_args!("changing the case of U+{:04X}, which depends on the release's Unicode tables", u32::from(rune)))),
+        ..=0x17F | 0x386..=0x3CE | 0x400..=0x45F | 0xFF21..=0xFF5A => {
+            Ok(if upper { rune.to_uppercase().next() } else { rune.to_lowercase().next() }.unwrap_or(rune))
+        }
+        _ if !rune.is_lowercase() && !rune.is_uppercase() && get_general_category(rune).abbreviation() != "Lt" => {
+            Ok(rune)
+        }
+        _ => Err(cx.unsupported(format_args!(
+            "changing the case of U+{:04X}, which depends on the release's Unicode tables",
+            u32::from(rune)
+        ))),
     }
 }

@@ -12,7 +12,14 @@ use crate::runtime::Feature;
 pub(super) const ROWS: Rows = &[
     ("slices.Clip", |_, args| args.give(Slice { cap: args.slice(0).len, ..args.slice(0) })),
     ("slices.Clone", clone),
-("bytes.Clone", |cx, args| args.give(append_all(cx, args.item(cx, 0), Slice { array: if args.slice(0).array == 0 { 0 } else { ZERO_BASE }, len: 0, cap: 0 }, args.slice(0))?)),
+    ("bytes.Clone", |cx, args| {
+        args.give(append_all(
+            cx,
+            args.item(cx, 0),
+            Slice { array: if args.slice(0).array == 0 { 0 } else { ZERO_BASE }, len: 0, cap: 0 },
+            args.slice(0),
+        )?)
+    }),
     ("slices.Grow", |cx, args| args.give(grow(cx, args.item(cx, 0), args.slice(0), args.int(1))?)),
     ("slices.Concat", concat),
     ("slices.Insert", |cx, args| insert(cx, args, args.slice(2))),
@@ -93,7 +100,8 @@ fn insert(cx: &mut Context<'_>, args: Arguments<'_>, values: Slice) -> Flow<Give
     } else if at as u64 > slice.len {
         // It fails in whichever slicing it comes to first.
         let fits = slice.len + values.len <= slice.cap;
-        let (low, high) = if fits { (at.wrapping_add(values.len as i64), (slice.len + values.len) as i64) } else { (0, at) };
+        let (low, high) =
+            if fits { (at.wrapping_add(values.len as i64), (slice.len + values.len) as i64) } else { (0, at) };
         cx.cut(slice, low, high, None, item.cells)?;
         return Err(cx.unsupported("this slices.Insert past the length in Go 1.21"));
     }
@@ -102,7 +110,13 @@ fn insert(cx: &mut Context<'_>, args: Arguments<'_>, values: Slice) -> Flow<Give
 
 fn delete(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let (item, slice) = (args.item(cx, 0), args.slice(0));
-    cx.cut(slice, args.int(1), args.int(2), cx.target.has(Feature::CheckedEdits).then_some(slice.len as i64), item.cells)?;
+    cx.cut(
+        slice,
+        args.int(1),
+        args.int(2),
+        cx.target.has(Feature::CheckedEdits).then_some(slice.len as i64),
+        item.cells,
+    )?;
     splice(cx, args, [1, 2].map(|at| args.int(at) as u64), Slice::default(), Feature::ClearedTails)
 }
 

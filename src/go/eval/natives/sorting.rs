@@ -12,16 +12,25 @@ use crate::runtime::Feature;
 pub(super) const ROWS: Rows = &[
     ("slices.Sort sort.Ints sort.Strings sort.Float64s", natural),
     ("model.length", |cx, args| args.give(held(cx, args)?.1.len)),
-    ("model.swap", |cx, args| held(cx, args).and_then(|(item, slice)| args.give(swap(cx, item, slice, args.int(1) as u64, args.int(2) as u64)?))),
+    ("model.swap", |cx, args| {
+        held(cx, args)
+            .and_then(|(item, slice)| args.give(swap(cx, item, slice, args.int(1) as u64, args.int(2) as u64)?))
+    }),
     ("model.arrange", |cx, args| {
         let ((item, slice), order) = (held(cx, args)?, cx.heap.read(args.slice(1).array, args.slice(1).len as usize));
         args.give(arrange(cx, item, slice, &order)?)
     }),
-    ("model.alike", |cx, args| held(cx, args).and_then(|(item, slice)| args.give(are_alike(cx, item, slice, args.int(1) as u64, args.int(2) as u64)?))),
-    ("model.takeShuffled", |cx, args| held(cx, args).and_then(|(item, slice)| args.give(cx.take_shuffled(item, slice)))),
+    ("model.alike", |cx, args| {
+        held(cx, args)
+            .and_then(|(item, slice)| args.give(are_alike(cx, item, slice, args.int(1) as u64, args.int(2) as u64)?))
+    }),
+    ("model.takeShuffled", |cx, args| {
+        held(cx, args).and_then(|(item, slice)| args.give(cx.take_shuffled(item, slice)))
+    }),
     ("model.watch", |cx, args| args.give((cx.output.len(), cx.heap.start_watching()))),
     ("model.unwatch", |cx, args| {
-        let had_effects = cx.heap.stop_watching((args.cells(1)[0], args.int(2) == 1)) || cx.output.len() as i64 != args.int(0);
+        let had_effects =
+            cx.heap.stop_watching((args.cells(1)[0], args.int(2) == 1)) || cx.output.len() as i64 != args.int(0);
         if had_effects || args.int(3) == 0 { Err(open_order(cx)) } else { args.give(()) }
     }),
 ];
@@ -66,10 +75,13 @@ fn natural(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
         cx.heap.store(slice.array, &values);
         return args.give(());
     }
-    let (mut order, compare) = (Vec::from_iter(0..slice.len), |a: &u64, b: &u64| cx.compare(item.ty, &values[*a as usize * cells..], &values[*b as usize * cells..]));
+    let (mut order, compare) = (Vec::from_iter(0..slice.len), |a: &u64, b: &u64| {
+        cx.compare(item.ty, &values[*a as usize * cells..], &values[*b as usize * cells..])
+    });
     cx.sort_by(&mut order, &compare)?;
     // Only floats can be tied and yet differ.
-    let is_stable = !was_shuffled && slice.len <= if cx.target.has(Feature::PatternDefeatingSort) { BY_INSERTION } else { BY_INSERTION / 2 };
+    let is_stable = !was_shuffled
+        && slice.len <= if cx.target.has(Feature::PatternDefeatingSort) { BY_INSERTION } else { BY_INSERTION / 2 };
     for pair in order.windows(2).filter(|_| !is_stable && matches!(cx.types.shape(item.ty), Shape::Float(_))) {
         if compare(&pair[0], &pair[1])?.is_eq() && !are_alike(cx, item, slice, pair[0], pair[1])? {
             return Err(open_order(cx));

@@ -5,22 +5,29 @@ use crate::go::eval::context::Context;
 use crate::go::eval::fmt::{float_text, quoted};
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, prices};
-use crate::runtime::Feature;
+use crate::go::types::Type;
+use crate::runtime::{Feature, STACK_BUFFER_BYTES};
+use crate::trace::Residence;
 
 pub(super) const ROWS: Rows = &[
     ("strconv.Itoa", |cx, args| text(cx, args, itoa::Buffer::new().format(args.int(0)).to_owned())),
     ("strconv.FormatBool", |cx, args| text(cx, args, (args.int(0) == 1).to_string())),
     ("strconv.FormatInt strconv.FormatUint", |cx, args| integer(cx, args, 0).and_then(|digits| text(cx, args, digits))),
     ("strconv.FormatFloat", |cx, args| float(cx, args, 0).and_then(|digits| text(cx, args, digits))),
-    ("strconv.Quote strconv.QuoteToASCII strconv.QuoteRune strconv.QuoteRuneToASCII", |cx, args| quote(cx, args, 0).and_then(|quoted| text(cx, args, quoted))),
+    ("strconv.Quote strconv.QuoteToASCII strconv.QuoteRune strconv.QuoteRuneToASCII", |cx, args| {
+        quote(cx, args, 0).and_then(|quoted| text(cx, args, quoted))
+    }),
     ("strconv.AppendBool", |cx, args| append(cx, args, args.slice(0), [&*(args.int(1) == 1).to_string()])),
     ("strconv.AppendInt strconv.AppendUint", |cx, args| {
-let number = integer(cx, args, 1)?;
-let (sign, digits) = number.split_at((number.starts_with('-') && cx.target.has(Feature::SignFirst)).into());
-append(cx, args, args.slice(0), [sign, digits])
-}),
+        let number = integer(cx, args, 1)?;
+        let (sign, digits) = number.split_at((number.starts_with('-') && cx.target.has(Feature::SignFirst)).into());
+        append(cx, args, args.slice(0), [sign, digits])
+    }),
     ("strconv.AppendFloat", append_float),
-    ("strconv.AppendQuote strconv.AppendQuoteToASCII strconv.AppendQuoteRune strconv.AppendQuoteRuneToASCII", append_quoted),
+    (
+        "strconv.AppendQuote strconv.AppendQuoteToASCII strconv.AppendQuoteRune strconv.AppendQuoteRuneToASCII",
+        append_quoted,
+    ),
 ];
 
 fn text(cx: &mut Context<'_>, args: Arguments<'_>, text: String) -> Flow<Given> {
@@ -28,8 +35,15 @@ fn text(cx: &mut Context<'_>, args: Arguments<'_>, text: String) -> Flow<Given> 
     args.give(cx.new_string(text.into_bytes())?)
 }
 
-fn append<'t>(cx: &mut Context<'_>, args: Arguments<'_>, start: Slice, pieces: impl IntoIterator<Item = &'t str>) -> Flow<Given> {
-    args.give(pieces.into_iter().try_fold(start, |slice, piece| cx.spend(prices::LIBRARY_CALL).and_then(|()| cx.append_bytes(slice, piece.as_bytes())))?)
+fn append<'t>(
+    cx: &mut Context<'_>,
+    args: Arguments<'_>,
+    start: Slice,
+    pieces: impl IntoIterator<Item = &'t str>,
+) -> Flow<Given> {
+    args.give(pieces.into_iter().try_fold(start, |slice, piece| {
+        cx.spend(prices::LIBRARY_CALL).and_then(|()| cx.append_bytes(slice, piece.as_bytes()))
+    })?)
 }
 
 fn characters(text: &str) -> impl Iterator<Item = &str> {
@@ -38,10 +52,13 @@ fn characters(text: &str) -> impl Iterator<Item = &str> {
 
 /// The number is the argument at `first`, and its base the next.
 fn integer(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> {
-    let number = if args.path().ends_with("Uint") { i128::from(args.cells(first)[0]) } else { i128::from(args.int(first)) };
+    let number =
+        if args.path().ends_with("Uint") { i128::from(args.cells(first)[0]) } else { i128::from(args.int(first)) };
     match args.int(first + 1) {
         10 => Ok(itoa::Buffer::new().format(number).to_owned()),
-        base @ 2..=36 => cx.spend(4 * prices::FORMATTED).map(|()| num_bigint::BigInt::from(number).to_str_radix(base as u32)),
+        base @ 2..=36 => {
+            cx.spend(4 * prices::FORMATTED).map(|()| num_bigint::BigInt::from(number).to_str_radix(base as u32))
+        }
         _ => Err(cx.unsupported("a base outside 2 to 36")),
     }
 }
@@ -51,7 +68,12 @@ fn float(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> {
     if !(b"eEfgG".contains(&(format as u8)) && precision < 1000 && matches!(bits, 32 | 64)) {
         return Err(cx.unsupported(format_args!("{} with these arguments", args.path())));
     }
-    let text = float_text(if bits == 32 { f64::from(value as f32) } else { value }, bits as u8, char::from(format as u8), usize::try_from(precision).ok());
+    let text = float_text(
+        if bits == 32 { f64::from(value as f32) } else { value },
+        bits as u8,
+        char::from(format as u8),
+        usize::try_from(precision).ok(),
+    );
     cx.spend(prices::float_digits(text.len() + precision.max(0) as usize)).map(|()| text)
 }
 
@@ -61,12 +83,31 @@ fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let start = usize::from(text.starts_with('-'));
     let (run, exponent) = match text.find(['e', 'E']) {
         _ if text.ends_with(['f', 'N']) => (0..text.len(), text.len()),
-        Some(mark) => ((start + 2).min(mark)..text[..mark].trim_end_matches('0').len().max(start + 2).min(mark), mark + 2),
+        Some(mark) => {
+            ((start + 2).min(mark)..text[..mark].trim_end_matches('0').len().max(start + 2).min(mark), mark + 2)
+        }
         None if cx.target.has(Feature::BytewiseFloats) => (0..0, text.len()),
-        None => (start..text.trim_end_matches(['0', '.']).len().min(text.find('.').unwrap_or(text.len())).max(start), text.len()),
+        None => (
+            start..text.trim_end_matches(['0', '.']).len().min(text.find('.').unwrap_or(text.len())).max(start),
+            text.len(),
+        ),
     };
     let pieces = characters(&text[..run.start]).chain([&text[run.clone()]]).chain(characters(&text[run.end..exponent]));
-    append(cx, args, args.slice(0), pieces.chain([&text[exponent..]]))
+    // In Go 1.26 the append of a minus sign to nothing has a stack buffer, which the text then leaves.
+    let has_buffer = args.slice(0).cap == 0
+        && start == 1
+        && cx.target.has(Feature::ReturnedBuffers)
+        && !cx.target.has(Feature::BytewiseFloats);
+    let first = match has_buffer {
+        true if text.len() as u64 <= STACK_BUFFER_BYTES => return append(cx, args, args.slice(0), [&*text]),
+        true => Slice {
+            array: cx.allocate_in(Residence::Stack, Type::BYTE, STACK_BUFFER_BYTES)?,
+            len: 0,
+            cap: STACK_BUFFER_BYTES,
+        },
+        false => args.slice(0),
+    };
+    append(cx, args, first, pieces.chain([&text[exponent..]]))
 }
 
 fn quote(cx: &mut Context<'_>, args: Arguments<'_>, at: usize) -> Flow<String> {

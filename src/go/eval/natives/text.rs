@@ -21,15 +21,23 @@ pub(super) const ROWS: Rows = &[
     ("strings.LastIndex bytes.LastIndex", |cx, args| args.give(index(cx, args, true)?)),
     ("strings.IndexByte bytes.IndexByte", |cx, args| args.give(find(cx, args, &[args.int(1) as u8], false)?)),
     ("strings.LastIndexByte bytes.LastIndexByte", |cx, args| args.give(find(cx, args, &[args.int(1) as u8], true)?)),
-    ("strings.IndexRune bytes.IndexRune", |cx, args| args.give(find_rune(cx, args, false, |rune| Some(rune) == args.rune(1))?)),
-    ("strings.ContainsRune bytes.ContainsRune", |cx, args| args.give(find_rune(cx, args, false, |rune| Some(rune) == args.rune(1))?.is_some())),
+    ("strings.IndexRune bytes.IndexRune", |cx, args| {
+        args.give(find_rune(cx, args, false, |rune| Some(rune) == args.rune(1))?)
+    }),
+    ("strings.ContainsRune bytes.ContainsRune", |cx, args| {
+        args.give(find_rune(cx, args, false, |rune| Some(rune) == args.rune(1))?.is_some())
+    }),
     ("strings.IndexAny bytes.IndexAny", |cx, args| args.give(find_rune(cx, args, false, in_set(cx, args)?)?)),
     ("strings.LastIndexAny bytes.LastIndexAny", |cx, args| args.give(find_rune(cx, args, true, in_set(cx, args)?)?)),
-    ("strings.ContainsAny bytes.ContainsAny", |cx, args| args.give(find_rune(cx, args, false, in_set(cx, args)?)?.is_some())),
+    ("strings.ContainsAny bytes.ContainsAny", |cx, args| {
+        args.give(find_rune(cx, args, false, in_set(cx, args)?)?.is_some())
+    }),
     ("strings.Count bytes.Count", |cx, args| args.give(matches(cx, args, usize::MAX)?.len())),
     ("strings.HasPrefix bytes.HasPrefix", |cx, args| args.give(has_at_end(cx, args, false)?)),
     ("strings.HasSuffix bytes.HasSuffix", |cx, args| args.give(has_at_end(cx, args, true)?)),
-    ("strings.Clone", |cx, args| cx.borrow(args.pair(0)[1]).and_then(|()| args.give(cx.new_string(cx.text(args.cells(0))?.into_owned())?))),
+    ("strings.Clone", |cx, args| {
+        cx.borrow(args.pair(0)[1]).and_then(|()| args.give(cx.new_string(cx.text(args.cells(0))?.into_owned())?))
+    }),
     ("strings.Join bytes.Join", join),
     ("strings.Repeat bytes.Repeat", repeat),
     ("strings.Replace bytes.Replace", |cx, args| replace(cx, args, usize::try_from(args.int(3)).unwrap_or(usize::MAX))),
@@ -52,7 +60,12 @@ pub(super) fn index(cx: &Context<'_>, args: Arguments<'_>, last: bool) -> Flow<O
 }
 
 /// Where the first such rune starts, or the `last`.
-pub(super) fn find_rune(cx: &Context<'_>, args: Arguments<'_>, last: bool, is_wanted: impl Fn(char) -> bool) -> Flow<Option<usize>> {
+pub(super) fn find_rune(
+    cx: &Context<'_>,
+    args: Arguments<'_>,
+    last: bool,
+    is_wanted: impl Fn(char) -> bool,
+) -> Flow<Option<usize>> {
     let (text, mut passed) = (cx.unpaid_text(args.cells(0))?, 0);
     let found = loop {
         let next = if last { last_rune(&text[..text.len() - passed]) } else { runes(&text[passed..]).next() };
@@ -99,7 +112,13 @@ pub(super) fn has_at_end(cx: &Context<'_>, args: Arguments<'_>, last: bool) -> F
 fn equal_fold(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     cx.spend(4 * prices::decoded(args.pair(0)[1] + args.pair(1)[1]))?;
     let (a, b) = (cx.text(args.cells(0))?, cx.text(args.cells(1))?);
-    let folded = |rune| if matches!(rune, 'İ' | 'ı') { Ok(rune) } else { in_case(cx, rune, true).and_then(|upper| in_case(cx, upper, false)) };
+    let folded = |rune| {
+        if matches!(rune, 'İ' | 'ı') {
+            Ok(rune)
+        } else {
+            in_case(cx, rune, true).and_then(|upper| in_case(cx, upper, false))
+        }
+    };
     for ((a, _), (b, _)) in runes(&a).zip(runes(&b)) {
         if a != b && folded(a)? != folded(b)? {
             return args.give(false);
@@ -129,7 +148,8 @@ fn join(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 
 fn repeat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let package = args.signature.routine.package();
-    let times = u64::try_from(args.int(1)).map_err(|_| cx.panic_with_string(&format!("{package}: negative Repeat count")))?;
+    let times =
+        u64::try_from(args.int(1)).map_err(|_| cx.panic_with_string(&format!("{package}: negative Repeat count")))?;
     cx.borrow(args.pair(0)[1].saturating_mul(times))?;
     let repeated = cx.text(args.cells(0))?.repeat(times as usize);
     give_new(cx, args, 0, repeated, false)
@@ -156,8 +176,16 @@ fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, upper: bool) -> Flow<G
     cx.borrow(2 * args.pair(0)[1])?;
     let text = decoded(cx, args)?;
     let changed = match str::from_utf8(&text) {
-        Ok(ascii) if ascii.is_ascii() => if upper { ascii.to_ascii_uppercase() } else { ascii.to_ascii_lowercase() },
-        Ok(text) => cx.spend(4 * prices::decoded(text.len() as u64)).and_then(|()| text.chars().map(|rune| in_case(cx, rune, upper)).collect())?,
+        Ok(ascii) if ascii.is_ascii() => {
+            if upper {
+                ascii.to_ascii_uppercase()
+            } else {
+                ascii.to_ascii_lowercase()
+            }
+        }
+        Ok(text) => cx
+            .spend(4 * prices::decoded(text.len() as u64))
+            .and_then(|()| text.chars().map(|rune| in_case(cx, rune, upper)).collect())?,
         Err(_) => return Err(cx.unsupported("changing the case of text that is not UTF-8")),
     };
     args.give(if changed.as_bytes() == &*text { args.pair(0) } else { cx.new_string(changed.into_bytes())? })

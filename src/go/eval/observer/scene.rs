@@ -88,9 +88,9 @@ impl<'m, 'a> Scene<'m, 'a> {
 
     fn slice(&mut self, name: String, element: Type, slice: Slice, depth: usize) {
         if self.cx.check_capacity(slice.cap).is_err() {
-return;
-}
-let header = Header { len: slice.len, cap: slice.cap };
+            return;
+        }
+        let header = Header { len: slice.len, cap: slice.cap };
         let refers = match self.array_around(slice.array, element).filter(|_| slice.cap > 0) {
             _ if slice.array == 0 => Refers::Nil,
             None => Refers::Nothing(header),

@@ -60,8 +60,7 @@ impl Flows<'_> {
             Callee::Value(function) => self.callees(*function),
             Callee::Interface(_) | Callee::Constraint(_) => Callees::new(),
         };
-        let is_pending =
-            |flows: &Self, func: FuncId| !tree[func].is_opaque() && !flows.found.leaks.contains_key(&func);
+        let is_pending = |flows: &Self, func: FuncId| !tree[func].is_opaque() && !flows.found.leaks.contains_key(&func);
         for func in callees.iter().filter(|func| is_pending(self, **func)).copied().collect::<Callees>() {
             let flows =
                 results.iter().zip(&tree[func].results).filter(|(_, var)| self.types.layout(tree[**var].ty).pointers);
@@ -76,7 +75,10 @@ impl Flows<'_> {
             self.called(if loses_results { CALLEE } else { NOWHERE }, *function);
         }
         for (at, arg) in args.iter().enumerate() {
-            let sinks: SmallVec<[_; 1]> = callees.iter().map(|func| self.parameter(results, *func, at)).collect();
+            let sinks: SmallVec<[_; 1]> = callees
+                .iter()
+                .map(|func| self.parameter(results, *func, at, self.code.native_calls.contains(&id)))
+                .collect();
             let sink = if sinks.is_empty() { HEAP } else { self.all_of(&sinks) };
             self.expr(sink, *arg);
         }
@@ -115,7 +117,7 @@ impl Flows<'_> {
     }
 
     /// Where an argument goes when the results of `func` go to `results`.
-    pub(super) fn parameter(&mut self, results: &[Sink], func: FuncId, param: usize) -> Sink {
+    pub(super) fn parameter(&mut self, results: &[Sink], func: FuncId, param: usize, is_inlined: bool) -> Sink {
         let Some(leaks) = self.found.leaks(self.tree, self.types, self.build, func, param) else {
             return self.location(self.tree[func].params[param]).sink();
         };
@@ -123,6 +125,7 @@ impl Flows<'_> {
         for (leak, derefs) in leaks {
             let sink = match leak {
                 Leak::Heap => Some(HEAP),
+                Leak::Held if !is_inlined => Some(HEAP),
                 Leak::Mutator => Some(MUTATOR),
                 Leak::Callee => Some(CALLEE),
                 Leak::Result(at) => results.get(at).copied(),
@@ -155,13 +158,27 @@ impl Flows<'_> {
                 Builtin::Copy if at == 1 => self.copied_from(*arg),
                 Builtin::Copy | Builtin::Clear => MUTATOR,
                 Builtin::Send | Builtin::Offer if at == 1 => HEAP,
-Builtin::Panic => HEAP, Builtin::Min | Builtin::Max | Builtin::SliceData | Builtin::StringData | Builtin::SliceAt | Builtin::StringAt | Builtin::Advance => result,
+                Builtin::Panic => HEAP,
+                Builtin::Min
+                | Builtin::Max
+                | Builtin::SliceData
+                | Builtin::StringData
+                | Builtin::SliceAt
+                | Builtin::StringAt
+                | Builtin::Advance => result,
                 Builtin::Len
                 | Builtin::Cap
                 | Builtin::Delete
                 | Builtin::Recover
                 | Builtin::Print
-                | Builtin::Println | Builtin::Send | Builtin::Receive | Builtin::Close | Builtin::Select { .. } | Builtin::Offer | Builtin::Await { .. } | Builtin::RangeFault => NOWHERE,
+                | Builtin::Println
+                | Builtin::Send
+                | Builtin::Receive
+                | Builtin::Close
+                | Builtin::Select { .. }
+                | Builtin::Offer
+                | Builtin::Await { .. }
+                | Builtin::RangeFault => NOWHERE,
             };
             self.expr(sink, *arg);
         }

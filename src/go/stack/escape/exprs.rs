@@ -40,8 +40,12 @@ impl Flows<'_> {
             ExprKind::MapIndex { .. } | ExprKind::Unary { .. } | ExprKind::Binary { .. } | ExprKind::Logical { .. } => {
                 self.operands(NOWHERE, id)
             }
-            ExprKind::Convert { operand, .. } if types.underlying(expr.ty) == Type::UNSAFE_POINTER && types.shape(tree[*operand].ty).is_integer() => self.address_in(sink, *operand),
-ExprKind::Convert { how, operand, .. } => {
+            ExprKind::Convert { operand, .. }
+                if types.underlying(expr.ty) == Type::UNSAFE_POINTER && types.shape(tree[*operand].ty).is_integer() =>
+            {
+                self.address_in(sink, *operand)
+            }
+            ExprKind::Convert { how, operand, .. } => {
                 let sink = self.converted(sink, id, *how, tree[*operand].ty);
                 self.expr(sink, *operand);
             }
@@ -78,23 +82,27 @@ ExprKind::Convert { how, operand, .. } => {
     }
 
     /// The compiler follows a pointer through the arithmetic of one expression.
-///
-/// ```go
-/// p := unsafe.Pointer(uintptr(unsafe.Pointer(&s[0])) + 8) // s flows to p
-/// ```
-pub(super) fn address_in(&mut self, sink: Sink, id: ExprId) {
-let (tree, types) = (self.tree, self.types);
-match tree[id].kind {
-ExprKind::Convert { operand, .. } if types.underlying(tree[operand].ty) == Type::UNSAFE_POINTER => self.expr(sink, operand),
-ExprKind::Binary { left, right, .. } => [left, right].into_iter().for_each(|operand| self.address_in(sink, operand)),
-_ => match tree.header_behind(id, types) {
-Some(header) => self.expr(sink.shifted(1), header),
-None => self.discard(id),
-},
-}
-}
+    ///
+    /// ```go
+    /// p := unsafe.Pointer(uintptr(unsafe.Pointer(&s[0])) + 8) // s flows to p
+    /// ```
+    pub(super) fn address_in(&mut self, sink: Sink, id: ExprId) {
+        let (tree, types) = (self.tree, self.types);
+        match tree[id].kind {
+            ExprKind::Convert { operand, .. } if types.underlying(tree[operand].ty) == Type::UNSAFE_POINTER => {
+                self.expr(sink, operand)
+            }
+            ExprKind::Binary { left, right, .. } => {
+                [left, right].into_iter().for_each(|operand| self.address_in(sink, operand))
+            }
+            _ => match tree.header_behind(id, types) {
+                Some(header) => self.expr(sink.shifted(1), header),
+                None => self.discard(id),
+            },
+        }
+    }
 
-pub(super) fn discard(&mut self, id: ExprId) {
+    pub(super) fn discard(&mut self, id: ExprId) {
         self.expr(NOWHERE, id);
     }
 
@@ -161,8 +169,8 @@ pub(super) fn discard(&mut self, id: ExprId) {
     /// Nobody knows who will call it, so the method's results count as going to the heap.
     fn method_value(&mut self, sink: Sink, receiver: ExprId, method: Option<FuncId>) {
         let closure = self.spill(sink, Role::Plain).sink();
-        let parameter =
-            method.map_or(HEAP, |method| self.parameter(&vec![HEAP; self.tree[method].results.len()], method, 0));
+        let parameter = method
+            .map_or(HEAP, |method| self.parameter(&vec![HEAP; self.tree[method].results.len()], method, 0, false));
         let both = self.all_of(&[parameter, closure]);
         self.expr(both, receiver);
     }

@@ -66,6 +66,7 @@ pub(super) struct Code<'a> {
     pub(super) build: Build,
     pub(super) usages: &'a Usages,
     pub(super) dead: &'a FxHashSet<ExprId>,
+    pub(super) native_calls: &'a FxHashSet<ExprId>,
 }
 
 pub(super) fn analyse(code: Code<'_>, groups: &[Group], outlook: &mut Outlook) -> Result<Escapes> {

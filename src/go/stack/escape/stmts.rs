@@ -73,10 +73,10 @@ impl Flows<'_> {
         let sinks: Sinks = pairs().map(|(target, _)| self.target(*target)).collect();
         for ((target, value), sink) in pairs().zip(&sinks) {
             if tree.header_behind(*target, self.types).is_some() {
-self.address_in(HEAP, *value);
-continue;
-}
-let is_ignored =
+                self.address_in(HEAP, *value);
+                continue;
+            }
+            let is_ignored =
                 is_self_assignment(tree, *target, *value) && self.trusts(Feature::GraphEscapeAnalysis, *value);
             self.expr(if is_ignored { NOWHERE } else { *sink }, *value);
         }

@@ -338,17 +338,17 @@ impl Meter<'_, '_> {
                         self.forbid_before(Feature::InlinesPanics);
                     }
                     Builtin::Recover => self.extra = Cost::PROHIBITIVE,
-Builtin::RangeFault => {
-self.count(1);
-self.extra += Cost::exactly(if self.has(Feature::CheapRangeFaults) { 0 } else { CALL });
-}
-// A `select` has none of the nodes that make a `switch` of it here.
-Builtin::Select { .. } => {
-self.own -= 1 + args.len() as i64;
-self.forbid_before(Feature::InlinesSelects);
-}
-// With two targets, the temporaries are not forgiven.
-Builtin::Await { has_flag } => self.own += 9 * i64::from(*has_flag) - 7,
+                    Builtin::RangeFault => {
+                        self.count(1);
+                        self.extra += Cost::exactly(if self.has(Feature::CheapRangeFaults) { 0 } else { CALL });
+                    }
+                    // A `select` has none of the nodes that make a `switch` of it here.
+                    Builtin::Select { .. } => {
+                        self.own -= 1 + args.len() as i64;
+                        self.forbid_before(Feature::InlinesSelects);
+                    }
+                    // With two targets, the temporaries are not forgiven.
+                    Builtin::Await { has_flag } => self.own += 9 * i64::from(*has_flag) - 7,
                     Builtin::Len
                     | Builtin::Cap
                     | Builtin::Copy
@@ -358,7 +358,15 @@ Builtin::Await { has_flag } => self.own += 9 * i64::from(*has_flag) - 7,
                     | Builtin::Max
                     | Builtin::Print
                     | Builtin::Println
-                    | Builtin::SliceData | Builtin::StringData | Builtin::SliceAt | Builtin::StringAt | Builtin::Advance | Builtin::Send | Builtin::Receive | Builtin::Close | Builtin::Offer => {}
+                    | Builtin::SliceData
+                    | Builtin::StringData
+                    | Builtin::SliceAt
+                    | Builtin::StringAt
+                    | Builtin::Advance
+                    | Builtin::Send
+                    | Builtin::Receive
+                    | Builtin::Close
+                    | Builtin::Offer => {}
                 }
                 self.count(1);
             }

@@ -22,11 +22,15 @@ impl Inliner<'_> {
         let Copied { params, results, body } = renaming.copy_code(self.tree, &self.originals, callee);
         params.iter().chain(&results).for_each(|var| self.tree[*var].class = Class::Local);
         self.found.copies.extend(renaming.exprs.iter().map(|(original, copy)| (*copy, (*original, call))));
-        for (original, copy) in renaming.exprs.iter().filter(|(_, copy)| matches!(self.tree[*copy].kind, ExprKind::Append { .. } | ExprKind::Make { .. })) {
-let span = self.found.asked_at.get(original).copied().or(asked_at);
-self.found.asked_at.extend(span.map(|span| (*copy, span)));
-}
-self.copied_literals.extend(&renaming.literals);
+        for (original, copy) in renaming
+            .exprs
+            .iter()
+            .filter(|(_, copy)| matches!(self.tree[*copy].kind, ExprKind::Append { .. } | ExprKind::Make { .. }))
+        {
+            let span = self.found.asked_at.get(original).copied().or(asked_at);
+            self.found.asked_at.extend(span.map(|span| (*copy, span)));
+        }
+        self.copied_literals.extend(&renaming.literals);
 
         let mut setup = Vec::new();
         if let Callee::Value(function) = named {

@@ -31,8 +31,8 @@ pub(super) struct Inlining {
     /// For an expression that inlining made: the one that it is a copy of, and the call that it came with.
     copies: FxHashMap<ExprId, (ExprId, ExprId)>,
     /// For the copies of a library function's own appends and makes: the author's call that brought them.
-pub(super) asked_at: FxHashMap<ExprId, Span>,
-pub(super) costs: FxHashMap<FuncId, Cost>,
+    pub(super) asked_at: FxHashMap<ExprId, Span>,
+    pub(super) costs: FxHashMap<FuncId, Cost>,
 }
 
 impl Inlining {
@@ -190,9 +190,9 @@ impl Inliner<'_> {
             self.measure(*func);
             if *recursive && !self.build.has(allows) {
                 let is_literal = self.tree[*func].is_literal();
-                // A literal is measured when a call of it is, whatever the group.
+                // A literal is measured when a call of it is, whatever the group, and perhaps after inlining.
                 self.state(*func).size.iter_mut().for_each(|size| {
-                    size.cost = if is_literal { size.cost.or(Cost::PROHIBITIVE) } else { Cost::PROHIBITIVE }
+                    size.cost = if is_literal { Cost::default().or(Cost::PROHIBITIVE) } else { Cost::PROHIBITIVE }
                 });
             }
         }
@@ -273,9 +273,12 @@ impl Inliner<'_> {
         if self.tree.nodes() > 4 * limits::CODE_NODES {
             return Err(Kind::Limit.at(span, "the program is too large once its calls are inlined"));
         }
-        let around = std::iter::successors(call.within, |at| self.enclosing[*at].within).map(|at| self.enclosing[at].span);
-let asked_at = self.tree[target.func].routine().and([span].into_iter().chain(around).find(|span| *span != Span::default()));
-let body = self.expand(call.expr, target.func, asked_at);
+        let around =
+            std::iter::successors(call.within, |at| self.enclosing[*at].within).map(|at| self.enclosing[at].span);
+        let asked_at = self.tree[target.func]
+            .routine()
+            .and([span].into_iter().chain(around).find(|span| *span != Span::default()));
+        let body = self.expand(call.expr, target.func, asked_at);
         self.enclosing.push(Enclosing { callee: target.func, span, within: call.within });
         self.collect(func, body.into(), Some(self.enclosing.len() - 1));
         Ok(true)

@@ -60,11 +60,23 @@ impl Orderer<'_> {
                 to_name || !self.has_effects && self.tree[args[0]].var().is_some()
             }
             ExprKind::Builtin { builtin: builtin @ Builtin::Offer, mut args } => {
-args.iter_mut().for_each(|arg| { *arg = self.expr(*arg); *arg = self.copy(*arg) });
-self.tree[id].kind = ExprKind::Builtin { builtin, args };
-true
-}
-ExprKind::Builtin { builtin: Builtin::SliceData | Builtin::StringData | Builtin::SliceAt | Builtin::StringAt | Builtin::Advance | Builtin::Await { .. }, .. } => {
+                args.iter_mut().for_each(|arg| {
+                    *arg = self.expr(*arg);
+                    *arg = self.copy(*arg)
+                });
+                self.tree[id].kind = ExprKind::Builtin { builtin, args };
+                true
+            }
+            ExprKind::Builtin {
+                builtin:
+                    Builtin::SliceData
+                    | Builtin::StringData
+                    | Builtin::SliceAt
+                    | Builtin::StringAt
+                    | Builtin::Advance
+                    | Builtin::Await { .. },
+                ..
+            } => {
                 self.operands(id);
                 true
             }
