@@ -66,6 +66,11 @@ impl Budget {
         self
     }
 
+    #[cfg(test)]
+    pub(crate) fn spent(&self) -> i64 {
+        STEPS_PER_BLOCK - self.steps.get()
+    }
+
     pub(crate) fn for_one_run(&self) -> i64 {
         self.steps.get().min(STEPS_PER_RUN)
     }

@@ -15,6 +15,8 @@ mod export;
 mod library;
 mod lower;
 mod outcome;
+#[cfg(test)]
+mod price_test;
 mod simplify;
 mod source;
 mod stack;

@@ -1,5 +1,7 @@
 //! Runs Go blocks on one target, once for every answer to what the model can't decide.
 
+use std::cell::RefCell;
+
 use super::check::{Asked, Watch, check_program};
 use super::choices::Choices;
 use super::code::Executable;
@@ -11,7 +13,7 @@ use super::tree::Program;
 use super::{comments, export, lower, simplify};
 use crate::diagnostic::{Kind, Result, Span};
 use crate::limits::{self, Budget};
-use crate::runtime::Target;
+use crate::runtime::{Arch, Target};
 use crate::trace::{Coverage, GoBug, Run, SliceHistory};
 
 /// What compiling one expression or statement costs.
@@ -28,6 +30,8 @@ pub(crate) struct Source<'a> {
     inquiries: Vec<bool>,
     /// Whether appends may use stack buffers.
     pub(crate) buffers: bool,
+    /// The architecture that was last checked for and, from the second time on, the program.
+    checked: RefCell<Option<(Arch, Option<Program>)>>,
 }
 
 /// What is asked about the program when a statement or a block has run.
@@ -42,9 +46,9 @@ pub(crate) enum Inquiry {
     Prose(Span),
 }
 
-struct Compiled {
+pub(super) struct Compiled {
     program: Program,
-    executable: Executable,
+    pub(super) executable: Executable,
     target: Target,
     suspected: Vec<GoBug>,
 }
@@ -68,7 +72,7 @@ impl<'a> Source<'a> {
             shown.snapshots = watch.snapshots.len() > known;
             shown.values_if_silent &= !surely_prints(text, file);
         }
-        Ok(Self { text, files, spans, shown, watch, inquiries: Vec::new(), buffers })
+        Ok(Self { text, files, spans, shown, watch, inquiries: Vec::new(), buffers, checked: RefCell::default() })
     }
 
     pub(crate) fn file(&self, block: usize) -> &ast::File {
@@ -85,6 +89,7 @@ impl<'a> Source<'a> {
                 _ => return Err(Kind::Invalid.at(span, "this is no equality")),
             },
         };
+        self.checked.take();
         self.watch.inquiries.insert((after, self.inquiries.len()), asked);
         self.inquiries.push(matches!(inquiry, Inquiry::Prose(_)));
         Ok(self.inquiries.len() - 1)
@@ -99,8 +104,21 @@ impl<'a> Source<'a> {
         export::program(self.text, &self.files, &omissions)
     }
 
+    fn checked(&self, target: Target) -> Result<Program> {
+        let last = &mut *self.checked.borrow_mut();
+        if let Some((arch, Some(program))) = last
+            && *arch == target.arch()
+            && program.alike.contains(&target.release().minor())
+        {
+            return Ok(program.clone());
+        }
+        let program = check_program(&self.files, self.text, target, &self.watch).0?;
+        *last = Some((target.arch(), last.is_some().then(|| program.clone())));
+        Ok(program)
+    }
+
     fn simplified(&self, target: Target) -> Result<(Program, Build)> {
-        let mut program = check_program(&self.files, self.text, target, &self.watch).0?;
+        let mut program = self.checked(target)?;
         simplify::simplify(&mut program, target);
         Ok((program, Build { target, buffers: self.buffers }))
     }
@@ -111,7 +129,7 @@ impl<'a> Source<'a> {
         stack::findings(&mut program, build)
     }
 
-    fn compile(&self, target: Target, budget: &Budget) -> Result<Compiled> {
+    pub(super) fn compile(&self, target: Target, budget: &Budget) -> Result<Compiled> {
         let (mut program, build) = self.simplified(target)?;
         let plan = stack::plan(&mut program, build)?;
         let executable = lower::lower(&program, &plan, target, self.watch.marks)?;

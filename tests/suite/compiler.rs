@@ -107,5 +107,6 @@ fn export_shows_what_the_compiler_makes_of_each_line() {
 
 #[test]
 fn a_package_that_is_not_modelled_is_unsupported_in_a_fragment() {
-    refused(&go("", "data, _ := ioutil.ReadFile(\"a\")"), "unsupported", "package ioutil");
+    refused(&go("", "data, _ := ioutil.ReadFile(\"a\")"), "unsupported", "ioutil.ReadFile");
+    refused(&go("", "_ = filepath.Base(\"a\")"), "unsupported", "package filepath");
 }

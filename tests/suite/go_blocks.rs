@@ -32,13 +32,16 @@ fn a_panic_needs_its_tag_and_the_tag_needs_a_panic() {
 fn what_is_outside_the_subset_is_refused_by_name() {
     for (code, name) in [
         ("go func() {}()", "goroutines"),
-        ("c := make(chan int)", "channels"),
-        ("package main\nimport \"os\"\nfunc main() { os.Exit(1) }", "package \"os\""),
+        ("c := make(chan int)\nc <- 1", "deadlock"),
+        ("var stats runtime.MemStats", "show=cost"),
+        ("rand.Intn(3)", "fixed numbers"),
+        ("os.Open(\"a\")", "os.Open"),
         ("time.Now()", "package \"time\""),
         ("strings.Title(\"a\")", "strings.Title"),
         ("x := 2i", "complex numbers"),
         ("a:\ngoto a", "goto"),
-        ("_ = uintptr(unsafe.Pointer(new(int)))", "unsafe.Pointer"),
+        ("_ = *(*float32)(unsafe.Pointer(new(int32)))", "reinterpretation"),
+        ("b := []byte{1, 2}\n_ = *(*[]int16)(unsafe.Pointer(&b))", "reinterpretation"),
     ] {
         refused(&go("", code), "unsupported", name);
     }

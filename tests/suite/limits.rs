@@ -73,6 +73,24 @@ fn ordinary_large_programs_run() {
 }
 
 #[test]
+fn what_is_cheap_in_go_runs() {
+    for (code, output) in [
+        ("func f(n int) { if n > 0 { defer f(n - 1) } else { print(n) } }\nf(5000)", "0"),
+        ("b := make([]byte, 1<<30)\nb[1<<29] = 7\nprint(b[1<<29], b[1<<28])", "70"),
+        (
+            "s, n := strings.Repeat(\"a\", 1<<20), 0\nfor i := range s { if strings.HasPrefix(s[i:], \"aa\") { n++ } }\nprint(n)",
+            "1048575",
+        ),
+        (
+            "n := 0\nsort.Search(1, func(int) bool { for range 3000 { n += len(make([]byte, 200_000)) }; return true })\nprint(n)",
+            "600000000",
+        ),
+    ] {
+        assert_eq!(runs(&go("", code))[0]["output"], output);
+    }
+}
+
+#[test]
 fn errors_in_a_very_long_line_have_their_place_without_the_line() {
     let report = run(&["render", "-"], &"{{#slicegrow nope}} ".repeat(1000)).err;
     assert_eq!(report.matches("undefined: nope").count(), 1000);

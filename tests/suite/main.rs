@@ -12,6 +12,7 @@ mod includes;
 mod install;
 mod languages;
 mod layers;
+mod library;
 mod limits;
 mod mdbook;
 mod missed;

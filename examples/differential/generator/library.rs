@@ -5,7 +5,7 @@
 //! | Hole | Operand |
 //! |---|---|
 //! | `$0` `$1` `$2` | a slice with at least that many elements |
-//! | `$+` `$e` | a slice to add to another, and an element |
+//! | `$+` `$e` `$t` | a slice to add to another, an element, and the slice's type |
 //! | `$p` `$q` `$c` | a predicate, an equality and a comparison of elements |
 //! | `$s` `$k` | a string, and a short constant one |
 //! | `$i` `$n` `$v` | an `int`, a small count, and something to format |
@@ -81,16 +81,16 @@ const CALLS: &[(u8, Takes, Gives, &str)] = &[
     (21, Ordered, Gives::IntAndBool, "slices.BinarySearch($0, $e)"),
     (21, Any, Gives::IntAndBool, "slices.BinarySearchFunc($0, $e, $c)"),
     (21, Ordered, Gives::Int, "cmp.Compare($e, $e)"),
-    (23, Any, Gives::Slice, "slices.Collect(slices.Values($0))"),
+    (23, Any, Gives::Slice, "($t)(slices.Collect(slices.Values($0)))"),
     (23, Any, Gives::Slice, "slices.AppendSeq($0, slices.Values($+))"),
-    (23, Ordered, Gives::Slice, "slices.Sorted(slices.Values($0))"),
-    (23, Any, Gives::Slice, "slices.SortedStableFunc(slices.Values($0), $c)"),
+    (23, Ordered, Gives::Slice, "($t)(slices.Sorted(slices.Values($0)))"),
+    (23, Any, Gives::Slice, "($t)(slices.SortedStableFunc(slices.Values($0), $c))"),
     (23, Only("[]int"), Gives::Slice, "slices.Sorted(maps.Keys(maps.Collect(slices.All($0))))"),
     (23, Any, Gives::Int, "len(slices.Collect(slices.Chunk($0, 2)))"),
     (8, Comparable, Gives::Bool, "reflect.DeepEqual($0, $0)"),
     (8, Any, Gives::Int, "int(reflect.TypeOf($0).Size())"),
     (8, Any, Gives::Nothing, "runtime.KeepAlive($0)"),
-    (20, Any, Gives::Slice, "unsafe.Slice(unsafe.SliceData($1), 1)"),
+    (20, Any, Gives::Slice, "($t)(unsafe.Slice(unsafe.SliceData($1), 1))"),
     (8, Only("[]byte"), Gives::Slice, "strconv.AppendInt($0, int64($i), 10)"),
     (8, Only("[]byte"), Gives::Slice, "strconv.AppendQuote($0, $k)"),
     (8, Only("[]byte"), Gives::Slice, "strconv.AppendBool($0, $i > 1)"),
@@ -259,6 +259,7 @@ impl Generator {
         let element = slice.element()?;
         Some(match hole {
             "0" | "1" | "2" => self.slice_value(slice, hole.parse().ok()?),
+            "t" => slice.to_string(),
             "+" => self.addend(slice),
             "e" => self.value(&element),
             "p" => self.predicate(vec![element])?,

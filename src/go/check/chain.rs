@@ -67,7 +67,7 @@ impl Checker<'_> {
         }
         if let Some(version) = line.version.filter(|_| self.target.has(Feature::FileVersions)) {
             self.require_minor(version, line.span, "this file")?;
-            self.language = version.max(OLDEST_FILE_VERSION);
+            self.language = Some(version.max(OLDEST_FILE_VERSION));
         }
         Ok(())
     }

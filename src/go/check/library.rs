@@ -65,7 +65,7 @@ impl Checker<'_> {
 
     fn library_member(&mut self, package: &'static str, path: &str, span: Span) -> Result<Option<Entity>> {
         let (routine, builtin, constant) = (ROUTINES.get(path), Predeclared::from_name(path), library::constant(path));
-        let definition = library::type_definition(path, self.target.release());
+        let definition = library::type_definition(path, |minor| self.target.is_at_least(minor));
         let since =
             routine.map(|routine| routine.since).or(builtin.map(Predeclared::since)).or(definition.map(|row| row.1));
         since
@@ -165,13 +165,13 @@ impl Checker<'_> {
             methods: Default::default(),
         });
         self.library.members.insert(path.to_owned(), Entity::Type(ty));
-        let (definition, minor) = (self.type_or_constraint(&parse_type(definition)?)?, self.target.release().minor());
+        let definition = self.type_or_constraint(&parse_type(definition)?)?;
         self.types.define(ty, definition);
         let own = |routine: &'static Routine| Some((routine, routine.path.strip_prefix(path)?.strip_prefix('.')?));
         for (routine, name) in ROUTINES
             .values()
             .filter_map(own)
-            .filter(|(routine, _)| routine.since <= minor && !self.files.is_empty())
+            .filter(|(routine, _)| self.target.is_at_least(routine.since) && !self.files.is_empty())
             .collect::<Vec<_>>()
         {
             let decl = declaration(routine);

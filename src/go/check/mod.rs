@@ -11,6 +11,7 @@ mod channels;
 mod composites;
 mod control;
 mod declarations;
+mod dialect;
 mod exprs;
 mod functions;
 mod generics;
@@ -79,7 +80,10 @@ pub(crate) fn check_program(
 ) -> (Result<Program>, Omissions) {
     let mut checker = Checker::new(source, files, target, watch);
     let entries = checker.package().and_then(|entries| checker.check_postponed().map(|()| entries));
-    let has_modern_loops = checker.language >= Feature::ModernLoops.since().minor();
+    let (has_old_loops, alike) = (
+        checker.language.is_some_and(|language| language < Feature::ModernLoops.since().minor()),
+        checker.target.alike(),
+    );
     let Checker {
         types, tree, slice_names, runtime_error, omissions, unanswerable, renamed_types, steps, library, ..
     } = checker;
@@ -92,7 +96,8 @@ pub(crate) fn check_program(
             methods,
             slice_names,
             runtime_error,
-            has_modern_loops,
+            has_old_loops,
+            alike,
             unanswerable,
             renamed_types,
             work: steps.get(),
@@ -128,11 +133,11 @@ enum Postponed {
 
 struct Checker<'a> {
     source: &'a str,
-    target: Target,
+    target: dialect::Dialect,
     /// With none, only a type is wanted, so nothing has to be able to run.
     files: &'a [ast::File],
-    /// The minor number of the language's version.
-    language: u8,
+    /// The minor number that a `//go:build` line gives the language.
+    language: Option<u8>,
     chain: chain::Chain,
     is_inquiring: bool,
     unanswerable: HashMap<usize, Error>,
@@ -177,9 +182,9 @@ impl<'a> Checker<'a> {
         let package = Rc::new(Scope::default());
         Self {
             source,
-            target,
+            target: dialect::Dialect::new(target),
             files,
-            language: target.release().minor(),
+            language: None,
             chain: Default::default(),
             is_inquiring: false,
             unanswerable: HashMap::default(),
@@ -250,20 +255,21 @@ impl<'a> Checker<'a> {
 
     fn require_language(&self, since: u8, span: Span, what: &str) -> Result<()> {
         self.require_minor(since, span, what)?;
-        if self.language >= since || self.context.library.is_some() {
+        let Some(language) = self.language.filter(|language| *language < since && self.context.library.is_none())
+        else {
             return Ok(());
-        }
+        };
         Err(invalid(
             span,
-            format!("{what} requires Go 1.{since} or later, and the //go:build line asks for 1.{}", self.language),
+            format!("{what} requires Go 1.{since} or later, and the //go:build line asks for 1.{language}"),
         ))
     }
 
     fn require_minor(&self, since: u8, span: Span, what: &str) -> Result<()> {
-        let release = self.target.release();
-        if release.minor() >= since || self.context.library.is_some() {
+        if self.context.library.is_some() || self.target.is_at_least(since) {
             return Ok(());
         }
+        let release = self.target.release();
         Err(invalid(span, format!("{what} requires Go 1.{since} or later, and this is Go {release}"))
             .hint(format!("write go=\">=1.{since}\" to leave out the older releases")))
     }

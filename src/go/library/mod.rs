@@ -5,7 +5,6 @@ mod routines;
 
 pub(crate) use self::facts::{Facts, Leak};
 pub(crate) use self::routines::{ROUTINES, Routine, variable};
-use crate::runtime::Release;
 
 /// Constants as `(path, since, expression)`.
 #[rustfmt::skip]
@@ -99,11 +98,14 @@ const TYPES: &[(&str, u8, &str)] = &[
     ("sql.NullInt64", 8, "struct{ Int64 int64; Valid bool }"),
 ];
 
-/// The first release with the type, and its definition in `release` or, before that, in the first.
-pub(crate) fn type_definition(path: &str, release: Release) -> Option<(&'static str, u8, &'static str)> {
+/// The first release with the type, and its definition in the release at hand or, before that, in the first.
+pub(crate) fn type_definition(
+    path: &str,
+    is_at_least: impl Fn(u8) -> bool,
+) -> Option<(&'static str, u8, &'static str)> {
     let rows = || TYPES.iter().filter(|row| row.0 == path);
     let first = rows().next()?;
-    Some((first.0, first.1, rows().rfind(|row| row.1 <= release.minor()).unwrap_or(first).2))
+    Some((first.0, first.1, rows().rfind(|row| is_at_least(row.1)).unwrap_or(first).2))
 }
 
 pub(crate) fn type_paths() -> impl Iterator<Item = &'static str> {

@@ -125,7 +125,7 @@ impl<'a> Known<'a> {
 fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlook) -> Result<Analysis> {
     let (types, roots) = (&program.types, tree.roots());
     let mut inlining = inline::inline(tree, types, &program.methods, build, outlook)?;
-    if program.has_modern_loops {
+    if build.has(Feature::ModernLoops) && !program.has_old_loops {
         loop_variables::separate(tree, types, &mut inlining.usages, &roots);
     }
     let dead =

@@ -34,6 +34,7 @@ pub(crate) struct StmtId(pub(crate) u32);
 pub(crate) struct VarId(pub(crate) u32);
 
 /// A whole program on one target.
+#[derive(Clone)]
 pub(crate) struct Program {
     pub(crate) types: Types,
     pub(crate) tree: Tree,
@@ -45,8 +46,10 @@ pub(crate) struct Program {
     pub(crate) slice_names: FxHashMap<Span, Name>,
     /// Stands for every error of the runtime, if the program can recover one.
     pub(crate) runtime_error: Option<Type>,
-    /// Whether each iteration of a loop has its own variables, which a `//go:build` line can turn off.
-    pub(crate) has_modern_loops: bool,
+    /// Whether a `//go:build` line has all iterations of a loop share their variables.
+    pub(crate) has_old_loops: bool,
+    /// The minor numbers of the releases for which the checker gives this very program.
+    pub(crate) alike: std::ops::Range<u8>,
     /// By its number, why an inquiry has no values.
     pub(crate) unanswerable: FxHashMap<usize, Error>,
     /// The types that have another name in the exported program.

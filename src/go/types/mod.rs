@@ -9,6 +9,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use layout::{Layout, Unmeasurable};
 pub(crate) use members::{Member, Selection};
@@ -33,7 +34,7 @@ pub(crate) struct Named {
     /// Tells the instances of one generic declaration from those of another.
     pub(crate) origin: usize,
     pub(crate) arguments: Vec<Type>,
-    pub(crate) methods: IndexMap<Name, Method>,
+    pub(crate) methods: IndexMap<Name, Method, FxBuildHasher>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -44,6 +45,7 @@ pub(crate) struct Method {
     pub(crate) pointer_receiver: bool,
 }
 
+#[derive(Clone)]
 struct Entry {
     /// Only an entry that is its own underlying type has a meaningful shape.
     shape: Shape,
@@ -116,15 +118,16 @@ impl Type {
 }
 
 /// Every type of one program, for one architecture.
+#[derive(Clone)]
 pub(crate) struct Types {
     arch: Arch,
     entries: Vec<Entry>,
-    interned: IndexMap<Shape, Type>,
+    interned: FxHashMap<Shape, Type>,
 }
 
 impl Types {
     pub(crate) fn new(arch: Arch) -> Self {
-        let mut types = Self { arch, entries: Vec::with_capacity(64), interned: IndexMap::new() };
+        let mut types = Self { arch, entries: Vec::with_capacity(64), interned: FxHashMap::default() };
         for (_, mut shape) in BASIC {
             if let Shape::Int(Int { bits: bits @ 0, .. }) = &mut shape {
                 *bits = arch.word() as u8 * 8;
@@ -170,7 +173,7 @@ impl Types {
 
     /// A new type parameter, which allows any type until [`Self::constrain`].
     pub(crate) fn declare_parameter(&mut self, name: Name) -> Type {
-        let named = Named { name, package: "", origin: 0, arguments: Vec::new(), methods: IndexMap::new() };
+        let named = Named { name, package: "", origin: 0, arguments: Vec::new(), methods: IndexMap::default() };
         self.push(Shape::Parameter(Rc::default()), Some(Box::new(named)), &[])
     }
 

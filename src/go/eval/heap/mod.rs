@@ -39,6 +39,13 @@ fn span_of(start: Pointer, cells: u64) -> Range<usize> {
     offset_of(start)..offset_of(start) + cells as usize
 }
 
+/// Bytes that the caller has to pay for looking at. The test of the prices counts them.
+#[inline(always)]
+fn hand_out(_bytes: usize) {
+    #[cfg(test)]
+    crate::go::price_test::LENT.set(crate::go::price_test::LENT.get() + _bytes as u64);
+}
+
 #[derive(Clone)]
 pub(super) struct Object {
     pub(super) cells: Cells,
@@ -383,12 +390,16 @@ impl Heap {
 
     /// The cells where they lie, if they are words. The caller pays.
     pub(super) fn lying_words(&self, from: Pointer, cells: u64) -> Option<&[u64]> {
-        self.words(from).get(span_of(from, cells))
+        self.words(from).get(span_of(from, cells)).inspect(|words| hand_out(8 * words.len()))
     }
 
     #[inline(always)]
     pub(super) fn lying_bytes(&self, from: Pointer, len: u64) -> Option<&[u8]> {
-        if let Cells::Bytes(bytes) = &self.object(from).cells { bytes.get(span_of(from, len)) } else { None }
+        if let Cells::Bytes(bytes) = &self.object(from).cells {
+            bytes.get(span_of(from, len)).inspect(|bytes| hand_out(bytes.len()))
+        } else {
+            None
+        }
     }
 
     /// The contents of a string or of a slice of bytes. The caller pays for looking at them.

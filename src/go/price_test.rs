@@ -1,0 +1,163 @@
+//! Compares the steps that are charged with the work that is done: the bytes allocated, and those that the heap hands
+//! out without charging for them. It covers every instruction and every library function, so a new one can't be free.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use regex::Regex;
+use strum::VariantNames;
+
+use super::code::{Instr, Other};
+use super::library::ROUTINES;
+use super::{Shown, Source};
+use crate::diagnostic::Kind;
+use crate::limits::Budget;
+use crate::runtime::{Arch, Release, Target};
+
+thread_local!(pub(super) static LENT: Cell<u64> = const { Cell::new(0) });
+
+/// Copying is charged a step for 16 bytes, and a function may do that a few times over.
+const MOST_BYTES_PER_STEP: i64 = 100;
+
+const LARGE_VALUES: &str = "
+type big [size]int
+type named struct{ text string }
+func (n named) String() string { return n.text }
+func try(work func()) { defer func() { recover() }(); work() }
+text := strings.Repeat(\" \", size)
+raw, list, floats, words := []byte(text), make([]int, size), make([]float64, size), strings.Split(text, \"\")
+table, n, x := map[int]int{}, 3, 1.5
+for i := range size / 8 { table[i] = i }
+var array big
+var kept *int
+var grown []struct{ a int }
+var boxed any = list
+";
+
+const INSTRUCTIONS: [&str; 14] = [
+    "var a, b big; p := &a; *p = b; a = *p; if a == b { boxed = a }; _, _ = boxed.(big); _ = boxed.(big)",
+    "s := []big{{}}; s[n-3] = s[0]; q := &s[0]; list[n] = list[1] + q[2]; var w struct{ a, b int; c [9]int }; v := w; w = v; r := &w; _ = &r.b",
+    "n = (n*2-1)%7 + 1<<n&1; x = x*x/x + float64(n); _ = int8(n) > 1 || n == 2; for i := 0; i < n; i++ { n = 3 }",
+    "_ = append(list[:size:size], 1); _ = append(raw, text...); copy(list, list[1:]); clear(list); _ = (*big)(list); _ = make([]int, size, size+n)",
+    "_ = text+text < text; _ = string(raw) == text; _ = []rune(text); _ = max(text, text); for range text { }",
+    "m := map[string]big{}; m[text] = m[text]; delete(m, text); for k := range table { n = max(n, k%3) }",
+    "c := make(chan big, 2); c <- array; select { case array = <-c: default: }",
+    "var s fmt.Stringer = named{text}; f := s.String; _ = f(); _, _ = boxed.(error); defer func() { _ = array }(); panic(text)",
+    "_ = cap(unsafe.Slice((*[2]int)(unsafe.Pointer(&list[0])), size/2)); _ = testing.AllocsPerRun(1, func() {})",
+    "for range func(yield func() bool) { yield() } { var zeroed big; zeroed[n] = 1 }",
+    "print(text[:size/64])",
+    "var s []struct{ a int }; for range n { s = append(s, struct{ a int }{}) }; kept, grown = &s[0].a, s",
+    "var s []int; for range n { s = append(s, 1) }; list = s; list = array[:]",
+    "boxed = [2]any{array, func() int { n++; return n }()}; _ = map[int]int{n: len(strconv.Itoa(n))}",
+];
+
+fn argument(ty: &str) -> String {
+    let function = |(params, result): (&str, &str)| format!("func{params}) (_ {result}) {{ return }}");
+    match ty.trim_start_matches("...") {
+        _ if ty == "...S" => "list, list".to_owned(),
+        "func()" => "func() {}".to_owned(),
+        _ if ty.starts_with("func") => function(ty["func".len()..].split_once(") ").unwrap()),
+        ty => match ty {
+            "string" => "text",
+            "[]byte" => "raw",
+            "S" | "[]int" => "list",
+            "any" => "boxed",
+            "M" => "table",
+            "[]string" => "words",
+            "[]float64" => "floats",
+            "[][]byte" => "[][]byte{raw, raw}",
+            "int" | "int64" | "uint64" | "byte" | "rune" | "float64" => "10",
+            "bool" => "true",
+            "error" => "errors.New(text)",
+            "io.Reader" | "*strings.Reader" => "strings.NewReader(text)",
+            "*bytes.Reader" => "bytes.NewReader(raw)",
+            "io.Writer" | "*bytes.Buffer" => "bytes.NewBuffer(raw)",
+            "*os.File" => "os.Stdout",
+            "*unicode.RangeTable" => "unicode.Han",
+            "iter.Seq[int]" => "slices.Values(list)",
+            "iter.Seq2[int, int]" => "slices.All(list)",
+            "reflect.Kind" => "reflect.Int",
+            "sort.Interface" | "sort.IntSlice" => "sort.IntSlice(list)",
+            "sort.StringSlice" => "sort.StringSlice(words)",
+            ty => {
+                return format!(
+                    "new({})",
+                    ty.strip_prefix('*').unwrap_or_else(|| panic!("{ty} needs an argument here"))
+                );
+            }
+        }
+        .to_owned(),
+    }
+}
+
+fn library_calls() -> impl Iterator<Item = String> {
+    let pattern = |text| Regex::new(text).unwrap();
+    let parts = pattern(r"^(\S+) \d+ func (?:\((\S+)\) )?(\w+)(?:\[.*?\])?\((.*)\) \(.*\)$");
+    let renamed = [
+        (pattern(r"\b(S\d|Slice)\b([^.]|$)"), "S$2"),
+        (pattern(r"\b(M\d|Map)\b"), "M"),
+        (pattern(r"\b[EKVT]\d?\b"), "int"),
+    ];
+    let parameter = pattern(r"func\(.*?\)( \w+)?|[^ ,\[]+\[[^\]]+\]|[^ ,]+");
+    include_str!("library/declarations.txt").lines().map(move |line| {
+        let found = parts.captures(line).unwrap();
+        let params =
+            renamed.iter().fold(found[4].to_owned(), |text, (from, to)| from.replace_all(&text, *to).into_owned());
+        let args: Vec<_> = parameter.find_iter(&params).map(|ty| argument(ty.as_str())).collect();
+        let callee = found
+            .get(2)
+            .map_or(found[1].to_owned(), |receiver| format!("{}.{}", argument(receiver.as_str()), &found[3]));
+        format!("{callee}({})", args.join(", "))
+    })
+}
+
+fn program(code: &str, size: usize, turns: usize) -> String {
+    format!("const size = {size}{LARGE_VALUES}for range {turns} {{ try(func() {{ {code} }}) }}")
+}
+
+/// The steps and the work.
+fn measure(code: &str, size: usize, turns: usize) -> [i64; 2] {
+    let (text, budget, target) =
+        (program(code, size, turns), Budget::whole(), Target::new(Release::NEWEST, Arch::Amd64).unwrap());
+    let source = Source::whole(&text, Shown::default(), true).unwrap();
+    LENT.set(0);
+    let allocated = allocation_counter::measure(|| {
+        let error =
+            source.run(target, &budget).err().filter(|error| matches!(error.kind, Kind::Invalid | Kind::Internal));
+        assert!(error.is_none(), "{code}: {error:?}");
+    });
+    [budget.spent(), (allocated.bytes_total + LENT.get()) as i64]
+}
+
+#[test]
+fn nothing_is_free() {
+    let mut rng = fastrand::Rng::with_seed(11);
+    assert!(library_calls().count() >= ROUTINES.values().filter(|routine| routine.since > 0).count());
+    let is_free = |code: &String| {
+        let size = 8 * rng.usize(2_000..4_000);
+        let [once, more] = [1, 3].map(|turns| measure(code, size, turns));
+        more[1] - once[1] > MOST_BYTES_PER_STEP * (more[0] - once[0])
+    };
+    let free: Vec<_> = INSTRUCTIONS.map(str::to_owned).into_iter().chain(library_calls()).filter(is_free).collect();
+    assert!(free.is_empty(), "{free:#?}");
+}
+
+#[test]
+fn every_instruction_is_among_those_compared() {
+    let mut missing: BTreeSet<_> = Instr::VARIANTS.iter().chain(Other::VARIANTS).copied().collect();
+    // Some are only for one port, or for a fault or a doubt of one release.
+    let targets = [("1.27", Arch::Amd64), ("1.26", Arch::Arm64)]
+        .map(|(release, arch)| Target::new(release.parse().unwrap(), arch).unwrap());
+    for (code, target) in INSTRUCTIONS.iter().flat_map(|code| targets.map(|target| (code, target))) {
+        let text = program(code, 100, 1);
+        let compiled = Source::whole(&text, Shown::default(), true).unwrap().compile(target, &Budget::whole()).unwrap();
+        for instr in compiled.executable.functions.iter().flat_map(|code| &code.instrs) {
+            missing.remove(<&str>::from(instr));
+            if let Instr::Other(_, other) = instr {
+                missing.remove(<&str>::from(&**other));
+            }
+        }
+    }
+    // The floor's code, an old release's check of operands, and what only a claim asks for.
+    assert_eq!(missing, BTreeSet::from(["Agree", "Answer", "Halt"]));
+}

@@ -1,0 +1,94 @@
+//! What the library refuses and shows. What it computes is in `tests/recorded`.
+
+use std::collections::BTreeSet;
+
+use crate::support::{capacities, go, markdown, refused, runs};
+
+const LARGE_MAP: &str = "m := map[int]int{}\nfor i := range 50 {\n\tm[i] = i % 7\n}\n";
+
+#[test]
+fn a_result_that_hangs_on_a_maps_order_is_refused() {
+    for code in [
+        "for k := range m { print(k) }",
+        "last := 0\nfor k := range m { last = k }\nprint(last)",
+        "n := 0\nfor k := range m { n = 2*n + k }\nprint(n)",
+        "n := 1\nfor k := range m { n += k; n *= 3 }\nprint(n)",
+        "n, t := 0, 0\nfor k := range m { n += k; t += n }\nprint(t)",
+        "n := 0\np := &n\nfor k := range m { n += k + *p }\nprint(n)",
+        "x := 0.0\nfor k := range m { x += 1 / float64(k+1) }\nprint(x)",
+        "n := 0\nfor k := range m { if k == 9 { break }; n++ }\nprint(n)",
+        "n := 0\nfor k := range m { if k == 9 { n = 1 }; if k == 8 { n = 2 } }\nprint(n)",
+        "var s []int\nfor k := range m { s = append(s, k) }\nprint(s[0])",
+        "var s []int\nfor k := range m { s = append(s, k) }\nsort.Ints(s[:9])\nprint(s[0])",
+        "s := make([]int, 0, 4)\nt := s[:4]\nfor k := range m { s = append(s, k) }\nsort.Ints(s)\nprint(t[0])",
+        "by := map[int]int{}\nfor k, v := range m { by[v] = k }\nprint(by[0])",
+        "for k := range m { m[(k+1)%50] += m[k] }\nprint(m[0])",
+        "n := 0\nfor k, v := range m { m[(k+1)%50]++; n += v }\nprint(n)",
+        "n := 0\nfor k := range m { delete(m, k+1); n++ }\nprint(n)",
+        "s := []int{1}\nn := 0\nfor k := range m { n += s[k] }",
+        "print(slices.Collect(maps.Keys(m))[0])",
+        "by := map[int]int{}\nfor v := range maps.Values(m) { by[v] = by[v]*2 + v }\nfor k := range maps.Keys(m) { print(k) }",
+        "keys := slices.SortedFunc(maps.Keys(m), func(a, b int) int { return m[a] - m[b] })\nprint(keys[0])",
+    ] {
+        refused(&go("", &format!("{LARGE_MAP}{code}")), "undecidable", "the result depends on");
+    }
+}
+
+#[test]
+fn a_small_map_is_tried_in_every_order_where_one_cannot_stand_for_all() {
+    let code = "var s []int\nfor _, v := range map[int]int{1: 5, 2: 5, 3: 5} {\n\ts = append(s, v)\n}\nfmt.Print(s)";
+    assert_eq!(runs(&go("", code))[0]["output"], "[5 5 5]");
+}
+
+#[test]
+fn what_go_leaves_to_chance_is_refused() {
+    for (code, words) in [
+        ("s := \"abc\"\nprint(cap(*(*[]byte)(unsafe.Pointer(&s))))", "left to chance"),
+        ("s := \"abc\"\n(*(*[]byte)(unsafe.Pointer(&s)))[0] = 1", "bytes of a string"),
+        ("a := [2]int{}\nprint(unsafe.Slice(&a[0], 3)[2])", "outside its array"),
+        ("a := [2]int{}\n_ = unsafe.Add(unsafe.Pointer(&a), 3)", "inside a number"),
+        ("a, b := 1, 2\nprint(uintptr(unsafe.Pointer(&a)) - uintptr(unsafe.Pointer(&b)))", "depends on an address"),
+        ("a := 1\nprint(int(uintptr(unsafe.Pointer(&a))))", "depends on an address"),
+        ("s := []int{1}\n(*reflect.SliceHeader)(unsafe.Pointer(&s)).Len = 2\nprint(len(s))", "not valid"),
+        (
+            "a, b := make(chan int, 1), make(chan int, 1)\nselect {\ncase a <- 1:\ncase b <- 1:\n}\nprint(len(a))",
+            "ready cases",
+        ),
+        ("print(testing.AllocsPerRun(1, func() { _ = fmt.Sprint(1) }))", "may allocate"),
+        ("var v any\nn := 999\nprint(testing.AllocsPerRun(1, func() { v = n }))", "may allocate"),
+        (
+            "type w struct{ kept []byte }\nfunc (w *w) Write(p []byte) (int, error) { w.kept = p; return 0, nil }\nx := &w{}\nfmt.Fprint(x, 1)\nprint(x.kept[0])",
+            "only lent",
+        ),
+    ] {
+        refused(&go("", code), "undecidable", words);
+    }
+}
+
+#[test]
+fn views_show_the_librarys_arrays_under_the_authors_name() {
+    // Real Go: Builder.Grow(9) gives 9 and 16, and ReadAll of 512 bytes 896 and 512.
+    let builder = runs(&go("go=1.21,1.27 show=table", "var b strings.Builder\nb.Grow(9)"));
+    assert_eq!(builder.iter().map(capacities).collect::<Vec<_>>(), [[9], [16]]);
+    let all = runs(&go("go=1.21 show=table", "data, _ := io.ReadAll(bytes.NewReader(make([]byte, 512)))"));
+    assert_eq!(capacities(&all[0]), [512, 896]);
+    let own_iterator = "s := slices.Collect(func(yield func(int) bool) {\n\tfor i := 0; i < 9 && yield(i); i++ {\n\t}\n})\nfmt.Println(s)";
+    for run in runs(&go("go=1.23,1.24 show=table", own_iterator)) {
+        assert_eq!(capacities(&run), [1, 2, 4, 8, 16]);
+    }
+    let page = markdown(&go("show=table,explain,cost,memory", "var b bytes.Buffer\nfmt.Fprint(&b, 12)"));
+    assert!(page.contains("`b` · Go") && page.contains("asks for 64 bytes") && page.contains("b.buf"), "{page}");
+}
+
+#[test]
+fn the_manual_lists_the_librarys_functions() {
+    let page = include_str!("../../book/go-subset.md");
+    let table = page.split("| Package | Functions and methods |").nth(1).unwrap().split("\n\n").next().unwrap();
+    let row = |row: &'static str| {
+        let mut names = row.split('`').skip(1).step_by(2);
+        let package = names.next();
+        names.map(move |name| format!("{}.{name}", package.unwrap()))
+    };
+    let listed: BTreeSet<_> = table.lines().flat_map(row).collect();
+    assert_eq!(listed, mdbook_slicegrow::oracle::library_paths().into_iter().map(str::to_owned).collect());
+}
