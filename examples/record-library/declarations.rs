@@ -21,6 +21,8 @@ pub(crate) fn import_path(package: &str) -> &str {
         "utf8" => "unicode/utf8",
         "json" => "encoding/json",
         "ioutil" => "io/ioutil",
+        "heap" => "container/heap",
+        "bits" => "math/bits",
         _ => package,
     }
 }

@@ -341,6 +341,7 @@ pub(super) enum Other {
         bound: bool,
         from: Slot,
         cells: u32,
+        residence: Residence,
     },
     Map(MapOp, MapType, Slot),
     Channel(ChannelOp, Item, Slot),
@@ -437,6 +438,8 @@ pub(super) enum ChannelOp {
 pub(super) enum AddressOp {
     /// On two `uintptr`s.
     Arithmetic(BinaryOp, Slot),
+    /// Refuses two pointers if the model can't tell whether they are equal.
+    CheckComparable(Slot),
     /// Refuses it unless its slices, strings and pointers lead to what this type says.
     Check(Type),
     /// Refuses a `uintptr` that is an address.

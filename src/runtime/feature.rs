@@ -13,6 +13,10 @@ pub enum Feature {
     CheckedLength,
     /// Bounds panics name their indexes.
     IndexesInPanics,
+    /// Looking into an empty map panics for a key that can't be hashed.
+    EmptyMapsHash,
+    /// That panic has a text of its own.
+    OwnEmptyMapPanic,
     /// The doubling test reads the old capacity, not the old length.
     ThresholdOnCapacity,
     /// The 24-byte size class.
@@ -293,6 +297,20 @@ pub enum Feature {
     ChunkedReadAll,
     /// `strconv.AppendInt` appends a minus sign by itself.
     SignFirst,
+    /// `ParseUint` gives the largest number of its size, and not of 64 bits, for one that is too large.
+    ClampedParsing,
+    /// Of two equal children, `container/heap` takes the left.
+    HeapPrefersLeft,
+    /// `bytes.ToUpper` appends text that has no lower case to nothing.
+    CopiesUnchangedCase,
+    /// `strings.Split` into characters keeps bytes that are not UTF-8.
+    ExplodesAnyBytes,
+    /// `strings.Repeat(s, 1)` is `s` itself.
+    RepeatOnceShares,
+    /// A `strconv.NumError` has a copy of the text.
+    NumErrorsClone,
+    /// The iterator of `strings.SplitSeq` can be inlined.
+    InlinedSplitSeq,
     /// `strconv.AppendFloat` appends the digits before the point one by one.
     BytewiseFloats,
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 /// The files of the library's code whose arrays the model records.
 static RECORDED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("/(bytes|io|ioutil|slices|strconv|strings|utf8)/[^/]+$").expect("it is fixed"));
+    LazyLock::new(|| Regex::new("/(bytes|errors|io|ioutil|slices|strconv|strings|utf8)/[^/]+$").expect("it is fixed"));
 
 /// What the compiler and the heap profile say, by line of `main.go`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -131,7 +131,9 @@ fn allocation(record: &str) -> Option<((u32, Allocator, u64), u64)> {
             Some(_) => Allocator::Other,
             None if allocator == Allocator::Library
                 || RECORDED.is_match(file)
-                || ["fmt.Append", "encoding/json.Marshal"].iter().any(|name| function.starts_with(name)) =>
+                || ["fmt.Append", "fmt.Errorf", "encoding/json.Marshal"]
+                    .iter()
+                    .any(|name| function.starts_with(name)) =>
             {
                 Allocator::Library
             }

@@ -110,3 +110,9 @@ fn a_package_that_is_not_modelled_is_unsupported_in_a_fragment() {
     refused(&go("", "data, _ := ioutil.ReadFile(\"a\")"), "unsupported", "ioutil.ReadFile");
     refused(&go("", "_ = filepath.Base(\"a\")"), "unsupported", "package filepath");
 }
+
+#[test]
+fn a_slice_that_grows_in_the_statement_that_returns_it_is_refused() {
+    let code = "//go:noinline\nfunc g() ([]int, int) {\n\tvar s []int\n\tadd := func() int { s = append(s, 7); return 1 }\n\treturn s, add() + add()\n}\nfmt.Println(g())";
+    refused(&go("go=1.26", code), "undecidable", "dead stack");
+}

@@ -26,6 +26,8 @@ fn a_result_that_hangs_on_a_maps_order_is_refused() {
         "n := 0\nfor k, v := range m { m[(k+1)%50]++; n += v }\nprint(n)",
         "n := 0\nfor k := range m { delete(m, k+1); n++ }\nprint(n)",
         "s := []int{1}\nn := 0\nfor k := range m { n += s[k] }",
+        "s, i := make([]int, 50), 0\nfor k := range m { s[i] = k; i++ }\nprint(s[0])",
+        "n := map[float64]int{}\nfor _, v := range m { n[0*float64(v-3)]++ }\nfmt.Print(n)",
         "print(slices.Collect(maps.Keys(m))[0])",
         "by := map[int]int{}\nfor v := range maps.Values(m) { by[v] = by[v]*2 + v }\nfor k := range maps.Keys(m) { print(k) }",
         "keys := slices.SortedFunc(maps.Keys(m), func(a, b int) int { return m[a] - m[b] })\nprint(keys[0])",
@@ -48,6 +50,11 @@ fn what_go_leaves_to_chance_is_refused() {
         ("a := [2]int{}\nprint(unsafe.Slice(&a[0], 3)[2])", "outside its array"),
         ("a := [2]int{}\n_ = unsafe.Add(unsafe.Pointer(&a), 3)", "inside a number"),
         ("a, b := 1, 2\nprint(uintptr(unsafe.Pointer(&a)) - uintptr(unsafe.Pointer(&b)))", "depends on an address"),
+        ("print(unsafe.StringData(strconv.Itoa(42)) == unsafe.StringData(strconv.Itoa(42)))", "depends on an address"),
+        (
+            "a, b := []int{}, make([]int, 0)\nprint((*reflect.SliceHeader)(unsafe.Pointer(&a)).Data == (*reflect.SliceHeader)(unsafe.Pointer(&b)).Data)",
+            "depends on an address",
+        ),
         ("a := 1\nprint(int(uintptr(unsafe.Pointer(&a))))", "depends on an address"),
         ("s := []int{1}\n(*reflect.SliceHeader)(unsafe.Pointer(&s)).Len = 2\nprint(len(s))", "not valid"),
         (

@@ -88,6 +88,9 @@ impl Checker<'_> {
                     self.tree[copy].ty = self.substitute(ty, &mut substitution)?;
                     self.tree[copy].shaped = Some(*shapes.entry(ty).or_insert_with(|| self.shaped(ty, &substitution)));
                 }
+                if self.tree[func].routine().is_some() && matches!(self.tree[copy].kind, ExprKind::Call { .. }) {
+                    self.tree.written_calls.insert(copy, written);
+                }
                 self.specialize(copy, &mut substitution)?;
             }
             if self.work + self.tree.nodes() > 2 * limits::CODE_NODES {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use super::context::Context;
-use super::heap::{Pointer, object_of, offset_of};
+use super::heap::{Pointer, ZERO_BASE, object_of, offset_of};
 use super::{Flow, Stop, arithmetic, prices};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::Int;
@@ -101,6 +101,7 @@ impl Context<'_> {
             self.heap.object(pointer).count * self.types.cells(self.heap.object(pointer).element) as u64
                 > offset_of(pointer) as u64
         };
+        self.check_comparable(a, b)?;
         match (op, self.is_address(a), self.is_address(b)) {
             (_, false, false) => plain(a, b),
             (BinaryOp::Add, true, false) => self.advanced(a, signed(b)),
@@ -118,6 +119,20 @@ impl Context<'_> {
                 plain(a, b)
             }
             _ => Err(self.unknown_address()),
+        }
+    }
+
+    /// What has no size may be anywhere, and equal strings may share their bytes.
+    pub(super) fn check_comparable(&self, a: u64, b: u64) -> Flow {
+        let may_be_shared = || {
+            object_of(a) != object_of(b)
+                && [a, b].iter().all(|text| self.heap.object(*text).is_text)
+                && self.heap.lying_bytes(a, 1) == self.heap.lying_bytes(b, 1)
+        };
+        if self.is_address(a) && self.is_address(b) && ([a, b].contains(&ZERO_BASE) || may_be_shared()) {
+            Err(self.unknown_address())
+        } else {
+            Ok(())
         }
     }
 

@@ -46,8 +46,27 @@ impl Context<'_> {
         let Some(held) = dynamic_type(cell) else { return Ok(false) };
         if !self.implementations.contains_key(&(held, interface)) {
             self.spend(prices::MEMBER * self.types.weight(interface) as u64)?;
+            self.check_methods_known(held, interface)?;
         }
         Ok(*self.implementations.entry((held, interface)).or_insert_with(|| self.types.implements(held, interface)))
+    }
+
+    /// The library's readers and files have more methods than the model.
+    fn check_methods_known(&self, held: Type, interface: Type) -> Flow {
+        let is_partial =
+            matches!(&*self.types.name(held), "*bytes.Reader" | "*strings.Reader" | "*os.File" | "reflect.rtype");
+        match self.types.shape(interface) {
+            Shape::Interface(wanted)
+                if is_partial
+                    && self
+                        .types
+                        .missing_method(held, wanted)
+                        .is_some_and(|name| !matches!(&*name, "Error" | "String" | "Unwrap")) =>
+            {
+                Err(self.unsupported(format_args!("asking which other methods a {} has", self.types.name(held))))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The name that the runtime has for a type. Those of its own errors are not modelled.

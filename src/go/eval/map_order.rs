@@ -21,6 +21,8 @@ pub(super) struct Loop {
     map: Pointer,
     effects: Effects,
     span: Span,
+    /// The elements that it has filled.
+    filled: Option<Range<Pointer>>,
 }
 
 impl Context<'_> {
@@ -56,6 +58,7 @@ impl Context<'_> {
             map,
             effects,
             span: self.here,
+            filled: None,
         }));
         self.end_loops(self.loops.len());
         self.borrow(8 * (len * (ty.key_cells + 1)) as u64)?;
@@ -73,6 +76,9 @@ impl Context<'_> {
                 return Err(self.undecidable(message, "add them to another map"));
             }
             let Some(last) = left.checked_sub(1) else {
+                if let Some(Loop { filled: Some(filled), span, .. }) = self.loops.get(outer_loops as usize) {
+                    self.heap.shuffle(filled.start, (offset_of(filled.start)..offset_of(filled.end), *span));
+                }
                 self.end_loops(outer_loops as usize);
                 return Ok(Value::from_slice(&[0]));
             };
@@ -95,7 +101,8 @@ impl Context<'_> {
 
     pub(super) fn end_loops(&mut self, kept: usize) {
         self.loops.truncate(kept);
-        self.heap.be_wary(self.loops.iter().any(|each| each.effects.appends || each.effects.strays));
+        self.heap
+            .be_wary(self.loops.iter().any(|each| each.effects.appends || each.effects.fills || each.effects.strays));
     }
 
     fn check_loops(&self, is_broken: impl Fn(&Loop) -> bool) -> Flow {
@@ -117,6 +124,15 @@ impl Context<'_> {
     /// Before a write to `map`, which `replaces` a value with another.
     pub(super) fn check_write(&self, map: Pointer, replaces: bool) -> Flow {
         self.check_loops(|each| each.effects.strays && each.map == map || each.effects.sets && replaces)
+    }
+
+    pub(super) fn store_element(&mut self, to: Pointer, value: &[u64]) -> Flow {
+        self.check_loops(|each| each.filled.as_ref().is_some_and(|filled| filled.end != to))?;
+        if let Some(each) = self.loops.iter_mut().find(|each| each.effects.fills && !value.is_empty()) {
+            each.filled.get_or_insert(to..to).end += value.len() as u64;
+        }
+        self.heap.store(to, value);
+        Ok(())
     }
 
     /// After `old`, of which these cells were `shuffled`, has become `new`.

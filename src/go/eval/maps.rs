@@ -7,7 +7,9 @@ use rustc_hash::FxHasher;
 use super::context::Context;
 use super::heap::{Cells, Pointer, Table, copy_cells};
 
-use super::{Flow, Value, prices};
+use super::panics::Thrown;
+use super::{Flow, Stop, Value, prices};
+use crate::runtime::Feature;
 
 use crate::go::code::{MapOp, MapType, Slot};
 use crate::trace::Residence;
@@ -101,6 +103,21 @@ impl Context<'_> {
         Ok((hash, found.map(|number| *number as usize)))
     }
 
+    fn entry_number(&self, ty: &MapType, map: Pointer, key: &[u64]) -> Flow<Option<usize>> {
+        match self.find(ty, map, key) {
+            Err(Stop::Panic(_)) if self.map_len(map) == 0 && !self.target.has(Feature::EmptyMapsHash) => Ok(None),
+            Err(Stop::Panic(thrown)) if self.map_len(map) == 0 && self.target.has(Feature::OwnEmptyMapPanic) => {
+                let Thrown::Runtime(text) = *thrown else { unreachable!("only the runtime hashes") };
+                Err(self.panic_text(text.replacen(
+                    "runtime error: hash of unhashable type",
+                    "hash of unhashable type:",
+                    1,
+                )))
+            }
+            found => found.map(|found| found.1),
+        }
+    }
+
     pub(super) fn get(&self, ty: &MapType, map: Pointer, frame: &mut [u64], key: usize, to: usize) -> Flow {
         let found = self.look_up(ty, map, &frame[key..][..ty.key_cells])?;
         give_entry(found.map(|entry| &entry[ty.key_cells..]), &mut frame[to..][..=ty.value_cells]);
@@ -109,7 +126,7 @@ impl Context<'_> {
 
     /// The cells of the key and its value.
     pub(super) fn look_up(&self, ty: &MapType, map: Pointer, key: &[u64]) -> Flow<Option<&[u64]>> {
-        Ok(self.find(ty, map, key)?.1.zip(self.table(map)).map(|(number, table)| ty.entry(table, number)))
+        Ok(self.entry_number(ty, map, key)?.zip(self.table(map)).map(|(number, table)| ty.entry(table, number)))
     }
 
     pub(super) fn insert(&mut self, ty: &MapType, map: Pointer, key: &[u64], value: &[u64]) -> Flow {
@@ -145,7 +162,7 @@ impl Context<'_> {
     }
 
     fn delete(&mut self, ty: &MapType, map: Pointer, key: &[u64]) -> Flow {
-        let (_, Some(gone)) = self.find(ty, map, key)? else { return Ok(()) };
+        let Some(gone) = self.entry_number(ty, map, key)? else { return Ok(()) };
         self.change_table(map, 0, |Table { index, hashes, cells }| {
             let last = hashes.len() - 1;
             index

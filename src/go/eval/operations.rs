@@ -1,7 +1,7 @@
 //! The instructions, and the cases of them, that the inner loop leaves.
 
 use super::calls::{Callee, Frame};
-use super::heap::copy_cells;
+use super::heap::{Cells, copy_cells};
 use super::slices::Slice;
 use super::{Flow, Machine, Stop, Value, dispatch, fmt, prices};
 use crate::diagnostic::Span;
@@ -45,12 +45,12 @@ impl<'a> Machine<'a> {
                 address(element, unsigned).map(|from| cx.heap.load(from, &mut frame[cells(to, count)]))?
             }
             Instr::StoreElement { element, from, cells: count, unsigned } => {
-                address(element, unsigned).map(|to| cx.heap.store(to, &frame[cells(from, count)]))?
+                address(element, unsigned).and_then(|to| cx.store_element(to, &frame[cells(from, count)]))?
             }
             Instr::LoadItem { to, slice, index } => address(&Indexed::of_item(*slice, *index), &false)
                 .map(|from| cx.heap.load(from, &mut frame[cells(to, &1)]))?,
             Instr::StoreItem { slice, index, from } => address(&Indexed::of_item(*slice, *index), &false)
-                .map(|to| cx.heap.store(to, &frame[cells(from, &1)]))?,
+                .and_then(|to| cx.store_element(to, &frame[cells(from, &1)]))?,
             Instr::MapGet { to, map, key, ty } => cx.get(ty, frame[at(map)], frame, at(key), at(to))?,
             Instr::MapSet { map, key, from, ty } => {
                 cx.insert(ty, frame[at(map)], &frame[at(key)..][..ty.key_cells], &frame[at(from)..][..ty.value_cells])?
@@ -164,9 +164,15 @@ impl<'a> Machine<'a> {
             Other::Decode(text, offset) => &cx.decode_at(pair(text), cell(offset)),
             Other::Box(ty, operand) => &cx.boxed(*ty, value(operand, ty))?,
             Other::Implements(ty, interface) => &[cx.implements(cell(interface), *ty)?.into()],
-            Other::Closure { code, bound, from: captured, cells } => {
+            Other::Closure { code, bound, from: captured, cells, residence } => {
                 cx.reserve(8 * u64::from(*cells))?;
-                &[cx.heap.add_words([&[*code as u64, (*bound).into()], &from(captured)[..*cells as usize]].concat())]
+                &[cx.heap.add(
+                    Cells::Words([&[*code as u64, (*bound).into()], &from(captured)[..*cells as usize]].concat()),
+                    Type::UINTPTR,
+                    0,
+                    true,
+                    *residence,
+                )]
             }
             Other::Map(op, ty, map) => &cx.map_operation(*op, ty, cell(map), frame)?,
             Other::Channel(op, item, channel) => &cx.channel_operation(*op, *item, cell(channel), frame)?,

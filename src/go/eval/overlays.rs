@@ -134,6 +134,9 @@ impl Context<'_> {
             AddressOp::Arithmetic(op, other) => {
                 Value::from_slice(&[self.address_arithmetic(op, value[0], frame[other as usize])?])
             }
+            AddressOp::CheckComparable(other) => {
+                self.check_comparable(value[0], frame[other as usize]).map(|()| Value::new())?
+            }
             AddressOp::Check(ty) => self.check_value(ty, value).map(|()| Value::new())?,
             AddressOp::CheckNumber if self.is_address(value[0]) => return Err(self.unknown_address()),
             AddressOp::CheckNumber => Value::new(),

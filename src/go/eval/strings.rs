@@ -34,7 +34,12 @@ impl Context<'_> {
 
     pub(super) fn new_string(&mut self, bytes: Vec<u8>) -> Flow<[u64; 2]> {
         let len = bytes.len() as u64;
-        Ok([self.allocate_bytes(bytes)?, len])
+        Ok([if len == 0 { 0 } else { self.allocate_bytes(bytes)? }, len])
+    }
+
+    /// One whose bytes real Go surely makes anew.
+    pub(super) fn own_string(&mut self, bytes: Vec<u8>) -> Flow<[u64; 2]> {
+        self.new_string(bytes).inspect(|[text, _]| self.heap.mark_text(*text, false))
     }
 
     pub(super) fn concatenate(&mut self, a: [u64; 2], b: [u64; 2]) -> Flow<[u64; 2]> {
@@ -42,7 +47,7 @@ impl Context<'_> {
             return Ok(if a[1] == 0 { b } else { a });
         }
         self.reserve(a[1] + b[1])?;
-        self.new_string([self.text(&a)?, self.text(&b)?].concat())
+        self.own_string([self.text(&a)?, self.text(&b)?].concat())
     }
 
     pub(super) fn decode_at(&self, [text, len]: [u64; 2], offset: u64) -> [u64; 2] {
@@ -63,6 +68,6 @@ impl Context<'_> {
             _ => rune_from(value[0]).to_string().into_bytes(),
         };
         // Strings of one byte come from a table.
-        self.new_string(bytes).inspect(|[text, len]| self.heap.mark_text(*text, *len < 2))
+        if bytes.len() > 1 { self.own_string(bytes) } else { self.new_string(bytes) }
     }
 }

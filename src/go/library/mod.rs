@@ -20,7 +20,7 @@ const CONSTANTS: &[(&str, u8, &str)] = &[
     ("math.Sqrt2", 8, "1.41421356237309504880168872420969807856967187537694807317667974"),
     ("math.MaxFloat32", 8, "340282346638528859811704183484516925440.0"),
     ("math.MaxFloat64", 8, "1.797693134862315708145274237317043567981e+308"),
-    ("bytes.MinRead", 8, "512"), ("strconv.IntSize", 8, "32 << (^uint(0) >> 63)"),
+    ("bits.UintSize", 9, "32 << (^uint(0) >> 63)"), ("bytes.MinRead", 8, "512"), ("strconv.IntSize", 8, "32 << (^uint(0) >> 63)"),
     ("utf8.RuneError", 8, "'\\uFFFD'"), ("utf8.RuneSelf", 8, "0x80"), ("utf8.MaxRune", 8, "'\\U0010FFFF'"), ("utf8.UTFMax", 8, "4"),
     ("unicode.MaxASCII", 8, "'\\x7F'"), ("unicode.MaxRune", 8, "'\\U0010FFFF'"), ("unicode.ReplacementChar", 8, "'\\uFFFD'"),
     ("reflect.Pointer", 18, "Ptr"),
@@ -65,6 +65,8 @@ const TYPES: &[(&str, u8, &str)] = &[
     ("runtime.failure", 8, "struct{ text string }"),
     ("strconv.NumError", 8, "struct{ Func, Num string; Err error }"),
     ("sync.RWMutex", 8, "struct{ w Mutex; sems [2]uint32; readers, waiting int32 }"),
+    ("sync.Once", 8, "struct{ done uint32; m Mutex }"),
+    ("heap.Interface", 8, "interface{ sort.Interface; Push(any); Pop() any }"),
     ("sync.Locker", 8, "interface{ Lock(); Unlock() }"),
     ("unicode.RangeTable", 8, "struct{ r16, r32 []byte; latinOffset int }"),
     ("reflect.Kind", 8, "uint"),
@@ -143,6 +145,7 @@ pub(crate) const PACKAGES: &[Package] = &[
     package("regexp", 8, false), package("runtime", 8, true), package("sync", 8, true),
     package("sync/atomic", 8, false), package("testing", 8, true), package("time", 8, false),
     package("unicode", 8, true), package("io/ioutil", 8, true),
+    package("container/heap", 8, true), package("math/bits", 9, true),
 ];
 
 /// Whether the standard library has a package of this name, other than those of [`PACKAGES`].

@@ -13,10 +13,11 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-const SOURCES: [&str; 18] = [
+const SOURCES: [&str; 19] = [
     include_str!("go/bytes.go"),
     include_str!("go/errors.go"),
     include_str!("go/fmt.go"),
+    include_str!("go/heap.go"),
     include_str!("go/io.go"),
     include_str!("go/ioutil.go"),
     include_str!("go/maps.go"),

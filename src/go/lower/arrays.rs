@@ -33,9 +33,9 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Of a `new` or `&T{…}`.
+    /// Of a `new`, `&T{…}` or a closure.
     pub(super) fn residence(&self, id: ExprId) -> Residence {
-        match self.plan.backings[&id][..] {
+        match self.plan.backings.get(&id).map_or(&[][..], |backings| backings) {
             [Backing::Heap] => Residence::Heap,
             [Backing::Stack] => Residence::Stack,
             [Backing::Static] => Residence::Static,

@@ -13,6 +13,7 @@ impl Lowerer<'_> {
     /// The second is the length of a string, plus one.
     fn constant_cells(&mut self, constant: &Constant, ty: Type) -> [u64; 2] {
         let cell = match (constant, self.types.shape(ty)) {
+            (Constant::String(bytes), _) if bytes.is_empty() => return [0, 1],
             (Constant::String(bytes), _) => {
                 return [static_pointer(self.add_static(Static::Text(bytes.clone()))), bytes.len() as u64 + 1];
             }

@@ -6,6 +6,7 @@ use crate::diagnostic::Kind;
 use crate::go::code::{Instr, MapOp, MapType, Number, Other, Slot, Static, static_pointer, type_cell};
 use crate::go::tree::{Conversion, Element, Entry, ExprId, ExprKind};
 use crate::go::types::{Shape, Type};
+use crate::trace::Residence;
 
 impl Lowerer<'_> {
     /// The slots that hold the value. They may be a variable's own.
@@ -62,7 +63,7 @@ impl Lowerer<'_> {
             }
             // Nothing reads it, and the compiler has dropped its body.
             ExprKind::Closure(_) if self.plan.dead.contains(&id) => return self.zero(expr.ty, wish),
-            ExprKind::Closure(literal) => self.closure(*literal),
+            ExprKind::Closure(literal) => self.closure(id, *literal),
             ExprKind::MethodValue { receiver, method, wrapper } => {
                 let from = self.value(*receiver);
                 if method.is_none() {
@@ -73,6 +74,7 @@ impl Lowerer<'_> {
                     bound: true,
                     from,
                     cells: self.cells(tree[*receiver].ty),
+                    residence: Residence::Unknown,
                 }
             }
             ExprKind::MapIndex { .. } => return self.with_flag(id),

@@ -41,7 +41,11 @@ impl Lowerer<'_> {
             }
         });
         self.blame(self.tree[id].span);
-        (self.operand_type(left, right), a, b)
+        let ty = self.operand_type(left, right);
+        if self.program.uses.addresses && matches!(self.types.shape(ty), Shape::Pointer(_) | Shape::UnsafePointer) {
+            self.other(0, Other::Address(AddressOp::CheckComparable(b), a));
+        }
+        (ty, a, b)
     }
 
     /// The first cell of anything that can be nil tells whether it is.

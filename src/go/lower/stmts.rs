@@ -6,6 +6,7 @@ use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Callee, ExprId, ExprKind, InlinedCall, Label, Stmt, StmtId, VarId};
 use crate::go::types::Type;
 use crate::runtime::Feature;
+use crate::trace::Residence;
 
 impl Lowerer<'_> {
     pub(super) fn statements(&mut self, body: &[StmtId]) {
@@ -154,7 +155,10 @@ impl Lowerer<'_> {
             ExprKind::Call { callee: Callee::Value(function), .. } => self.value(function),
             ExprKind::Call { callee: Callee::Static(named), .. } => {
                 let code = self.code_of(named.func);
-                self.compute(Type::UINTPTR, Other::Closure { code, bound: false, from: 0, cells: 0 })
+                self.compute(
+                    Type::UINTPTR,
+                    Other::Closure { code, bound: false, from: 0, cells: 0, residence: Residence::Static },
+                )
             }
             _ => unreachable!("any other call is wrapped in a literal"),
         };

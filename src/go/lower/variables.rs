@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Lowerer;
 use super::places::Place;
 use crate::go::code::{CLOSURE_HEADER, Home, Instr, Other, Slot, static_pointer};
-use crate::go::tree::{FuncId, Node, Stmt, VarId};
+use crate::go::tree::{ExprId, FuncId, Node, Stmt, VarId};
 use crate::go::types::Type;
 use crate::trace::Residence;
 
@@ -114,7 +114,7 @@ impl Lowerer<'_> {
         if self.plan.is_shared(var) { Type::UINTPTR } else { self.tree[var].ty }
     }
 
-    pub(super) fn closure(&mut self, literal: FuncId) -> Other {
+    pub(super) fn closure(&mut self, id: ExprId, literal: FuncId) -> Other {
         let (captures, from) = (&self.tree[literal].captures, self.unit.top);
         let slots: Vec<_> = captures.iter().map(|var| self.reserve(self.captured_as(*var))).collect();
         let cells = self.unit.top - from;
@@ -125,7 +125,8 @@ impl Lowerer<'_> {
             };
             self.copy(to, held, self.captured_as(*var));
         }
-        Other::Closure { code: self.code_of(literal), bound: false, from, cells }
+        let residence = if self.tree[literal].is_closure() { self.residence(id) } else { Residence::Static };
+        Other::Closure { code: self.code_of(literal), bound: false, from, cells, residence }
     }
 
     pub(super) fn receive_captures(&mut self, captures: &[VarId]) {

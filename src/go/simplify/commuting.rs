@@ -160,11 +160,54 @@ impl<'a> Survey<'a> {
         let only_exits =
             acting.split_last().is_some_and(|(last, rest)| self.is_exit(last) && rest.iter().all(is_constant));
         let before = (self.loose_writes, self.effects);
-        body.iter().try_for_each(|stmt| self.node((*stmt).into()))?;
+        let mut rest = body
+            .iter()
+            .copied()
+            .filter(|stmt| !self.tree.is_plain_mark(*stmt))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .peekable();
+        while let Some(stmt) = rest.next() {
+            match rest.peek().and_then(|next| self.filling(stmt, *next)) {
+                Some(parts) => rest.next().and(self.fill(parts))?,
+                None => self.node(stmt.into())?,
+            }
+        }
         if only_exits && self.effects == before.1 {
             self.loose_writes = before.0;
         }
         Some(())
+    }
+
+    /// The slice, the counter, the target and the value in `s[i] = v; i++`.
+    fn filling(&self, first: StmtId, second: StmtId) -> Option<[ExprId; 4]> {
+        let tree = self.tree;
+        let (Stmt::Assign { targets, values, .. }, &Stmt::Update { op: BinaryOp::Add, target: counter, value: step }) =
+            (&tree[first], &tree[second])
+        else {
+            return None;
+        };
+        let (&[target], &[value], &ExprKind::Index { base, index }) =
+            (&targets[..], &values[..], &tree[targets[0]].kind)
+        else {
+            return None;
+        };
+        let is_outer = |id: ExprId| tree[id].var().is_some() && !self.is_own(id);
+        let steps_by_one =
+            tree[step].constant().and_then(|step| step.to_i128()) == Some(1) && tree[counter].ty == Type::INT;
+        (steps_by_one
+            && tree.is_same(index, counter)
+            && is_outer(counter)
+            && is_outer(base)
+            && self.types.shape(tree[base].ty).is_slice())
+        .then_some([base, counter, target, value])
+    }
+
+    fn fill(&mut self, [slice, counter, target, value]: [ExprId; 4]) -> Option<()> {
+        self.may_panic = true;
+        (!std::mem::replace(&mut self.effects.fills, true)).then_some(())?;
+        self.expr(slice).and(self.expr(value)).and(self.write(counter, Some(Change::Append)))?;
+        self.change(self.memory(self.tree[target].ty), Some(Change::Append))
     }
 
     fn is_constant(&self, id: ExprId) -> bool {
@@ -195,7 +238,7 @@ impl<'a> Survey<'a> {
         self.own.extend(stmt.defines());
         self.exits += usize::from(self.is_exit(stmt));
         match stmt {
-            Stmt::Mark(mark) => return (!matches!(mark.moment, Moment::Opens(_) | Moment::Answers(..))).then_some(()),
+            Stmt::Mark(_) => return tree.is_plain_mark(id).then_some(()),
             Stmt::Defer { .. } => return None,
             Stmt::Return(values) if self.calls.is_empty() => {
                 return values.iter().all(|value| self.is_constant(*value)).then_some(());
@@ -262,11 +305,7 @@ impl<'a> Survey<'a> {
     fn extreme(&mut self, condition: ExprId, then: &[StmtId], otherwise: &[StmtId]) -> Option<()> {
         use BinaryOp::{Ge, Gt, Le, Lt};
         let tree = self.tree;
-        let acting: Vec<_> = then
-            .iter()
-            .map(|stmt| &tree[*stmt])
-            .filter(|stmt| !matches!(stmt, Stmt::Mark(mark) if !matches!(mark.moment, Moment::Opens(_))))
-            .collect();
+        let acting: Vec<_> = then.iter().filter(|stmt| !tree.is_plain_mark(**stmt)).map(|stmt| &tree[*stmt]).collect();
         let (
             ExprKind::Binary { op: op @ (Gt | Ge | Lt | Le), left, right },
             [Stmt::Assign { targets, values, .. }],
@@ -376,6 +415,14 @@ impl<'a> Survey<'a> {
         self.loose_writes += 1;
         self.effects.needs_keys |= matches!(place, Place::OwnEntry(_));
         self.effects.strays |= matches!(place, Place::Entry(_));
+        // Of two keys that are equal and yet differ, as 0 and -0 do, the last stays.
+        if let Place::Entry(map) = place
+            && let Shape::Map(key, _) = *self.types.shape(map)
+            && !self.types.layout(key).bitwise
+            && !self.types.shape(key).is_string()
+        {
+            return None;
+        }
         let change = if let Place::OwnEntry(_) = place { Change::Set } else { change? };
         self.effects.sets |= matches!((place, change), (Place::Entry(_), Change::Set));
         let is_alike = match (*self.writes.entry(place).or_insert(change), change) {
@@ -467,5 +514,12 @@ impl<'a> Survey<'a> {
             ExprKind::Convert { how: Conversion::ToInterface, operand, .. } => self.is_plain(*operand),
             _ => !self.types.may_hold_array(ty) && self.types.named(ty).is_none(),
         }
+    }
+}
+
+impl Tree {
+    /// One that no claim hangs on.
+    fn is_plain_mark(&self, id: StmtId) -> bool {
+        matches!(&self[id], Stmt::Mark(mark) if !matches!(mark.moment, Moment::Opens(_) | Moment::Answers(..)))
     }
 }

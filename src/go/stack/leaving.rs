@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Known;
+use crate::diagnostic::{Kind, Result};
 use crate::go::tree::{Builtin, Callee, Class, ExprId, ExprKind, FuncId, Node, Stmt, Tree, VarId};
 use crate::runtime::{Buffer, Feature};
 use crate::trace::GoBug;
@@ -24,13 +25,28 @@ pub(super) struct Leaving {
 }
 
 /// Also puts the moves into the tree.
-pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Leaving {
+pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Result<Leaving> {
     let mut leaving = Leaving::default();
     for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(Feature::ReturnedBuffers)) {
         let mut survey = Survey { tree, known, func: *func, slices: IndexMap::default(), loop_depth: 0 };
         tree[*func].body.iter().for_each(|stmt| survey.node((*stmt).into()));
         for (var, slice) in survey.slices {
             let Some(exit) = slice.exit.filter(|_| !slice.ruled_out && slice.weight >= 2) else { continue };
+            if matches!(exit, Node::Stmt(id) if !matches!(tree[id], Stmt::Range(_))) {
+                let mut late = None;
+                tree.walk(exit, &mut |node| {
+                    late = late.or(slice.appends.iter().find(|append| node == Node::Expr(**append)))
+                });
+                if let Some(append) = late {
+                    let message = format!(
+                        "Go {} moves this slice to the heap before the same statement appends to it, so it may read a dead stack",
+                        known.build.target.release()
+                    );
+                    return Err(Kind::Undecidable
+                        .at(tree[*append].span, message)
+                        .hint("make the call that appends in a statement of its own"));
+                }
+            }
             let buffer = if slice.capacity_matters { Buffer::ByClass } else { Buffer::Whole };
             leaving.appends.extend(slice.appends.iter().map(|append| (*append, buffer)));
             leaving.dangling.extend(slice.field_addresses.iter().filter(|id| known.analysis.escapes.fates[id].escapes));
@@ -47,7 +63,7 @@ pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Leaving {
             }
         }
     }
-    leaving
+    Ok(leaving)
 }
 
 /// What a function does with one slice variable.

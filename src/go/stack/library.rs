@@ -9,10 +9,11 @@ use crate::runtime::Feature;
 /// Whether the elements that a parameter of `func` stands for hold pointers.
 pub(super) fn works_on_pointers(tree: &Tree, types: &Types, func: FuncId, param: usize) -> bool {
     let function = &tree[func];
+    let is_element = param == 1 && &*function.name == "slices.BinarySearchFunc";
     let Some(param) = function.params.get(param) else { return false };
     let takes_slices = function.routine().is_some_and(|routine| routine.declaration.contains("(...S)"));
     let peel = |ty| if types.shape(ty).is_slice() { types.element(ty) } else { ty };
-    let element = peel(tree[*param].ty);
+    let element = if is_element { tree[*param].ty } else { peel(tree[*param].ty) };
     types.layout(if takes_slices { peel(element) } else { element }).pointers
 }
 

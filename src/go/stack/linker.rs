@@ -94,13 +94,17 @@ impl Linker<'_> {
     fn see_through(&mut self, setup: &[StmtId], body: StmtId) -> Option<ExprId> {
         let tree = self.tree;
         let (&[binding], Stmt::Breakable { body, .. }) = (setup, &tree[body]) else { return None };
-        let acting: Vec<_> =
-            body.iter().map(|stmt| &tree[*stmt]).filter(|stmt| !matches!(stmt, Stmt::Mark(_))).collect();
-        let (Stmt::Assign { defines: params, values: arguments, .. }, [Stmt::Block(steps)]) =
-            (&tree[binding], &acting[..])
-        else {
-            return None;
-        };
+        let Stmt::Assign { defines: params, values: arguments, .. } = &tree[binding] else { return None };
+        let acting =
+            |body: &[StmtId]| Vec::from_iter(body.iter().copied().filter(|stmt| !matches!(tree[*stmt], Stmt::Mark(_))));
+        let (mut steps, mut is_return) = (acting(body), false);
+        // A constant condition leaves a block around the `return`.
+        while let [only] = steps[..]
+            && let Stmt::Block(inner) = &tree[only]
+        {
+            (steps, is_return) = (acting(inner), true);
+        }
+        (is_return && steps.len() == 2 && matches!(tree[steps[1]], Stmt::Break(_))).then_some(())?;
         let Stmt::Assign { values, .. } = &tree[*steps.first()?] else { return None };
         let &[result] = &values[..] else { return None };
         let can_stand = |(param, argument): (&VarId, &ExprId)| {

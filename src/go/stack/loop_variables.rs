@@ -38,11 +38,15 @@ pub(super) fn separate(tree: &mut Tree, types: &Types, usages: &mut Usages, root
             .map(|var| (var, tree.add_variable(Variable::unnamed(tree[var].ty, Class::Carrier))))
             .collect();
         let mut stmt = std::mem::replace(&mut tree[id], Stmt::Labeled);
-        let copies = carriers.iter().map(|(var, carrier)| {
-            let value = tree.mention(*carrier, Span::default());
-            tree.define(*var, value)
-        });
-        let copies: Vec<_> = copies.collect();
+        let mut copies = Vec::new();
+        for (var, carrier) in &carriers {
+            let [target, value] = [var, carrier].map(|var| tree.mention(*var, Span::default()));
+            // The compiler still takes the range for what defines its variables, so the copy counts as a change.
+            match stmt {
+                Stmt::Range(_) => copies.extend([tree.add_stmt(Stmt::Declare(*var)), tree.assign(target, value)]),
+                _ => copies.push(tree.define(*var, value)),
+            }
+        }
         copies.iter().for_each(|copy| usages.note(tree, types, (*copy).into()));
         match &mut stmt {
             Stmt::For(each) => rewrite_for(tree, each, &carriers, copies),

@@ -31,7 +31,7 @@ pub(crate) use self::findings::{Fact, Finding, NO_ESCAPES};
 use self::inline::Inlining;
 use self::outlook::Outlook;
 use self::static_value::Tracer;
-use super::tree::{ExprId, FuncId, Function, Node, Program, Tree, Usages, VarId};
+use super::tree::{ExprId, ExprKind, FuncId, Function, Node, Program, Tree, Usages, VarId};
 use super::types::Types;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::runtime::{Feature, Target};
@@ -130,6 +130,9 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
     }
     let dead =
         if build.has(Feature::DropsDeadLocals) { dead_locals::dead_values(tree, &roots) } else { FxHashSet::default() };
+    if dead.iter().any(|id| matches!(tree[*id].kind, ExprKind::Closure(_))) {
+        inlining.usages.drop_assignments(tree, types, &roots, |id| dead.contains(&id));
+    }
     let groups = call_graph::bottom_up(
         tree,
         &roots,
@@ -167,7 +170,7 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     };
     let known = Known { types: &program.types, build, analysis: &analysis };
     let backings = backings::decide(&tree, known, best.as_ref());
-    let leaving = leaving::find(&mut tree, known);
+    let leaving = leaving::find(&mut tree, known)?;
     order::rewrite(&mut tree, known)?;
     let offers = buffers::offers(&tree, known, &leaving.appends);
     program.tree = tree;

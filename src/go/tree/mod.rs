@@ -86,6 +86,8 @@ pub(crate) struct Tree {
     pub(crate) stmts: Vec<Stmt>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) functions: Vec<Function>,
+    /// For the calls in instances of the library's generic code, which have no span: the call as written.
+    pub(crate) written_calls: FxHashMap<ExprId, ExprId>,
     labels: u32,
 }
 

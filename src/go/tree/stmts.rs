@@ -113,7 +113,9 @@ pub(crate) struct Effects {
     pub(crate) is_inert: bool,
     /// It appends, so that the elements are in the map's order.
     pub(crate) appends: bool,
-    /// It does so to several slices, whose growths then come in that order too.
+    /// It fills the elements of a slice one after another, to the same effect.
+    pub(crate) fills: bool,
+    /// It appends to several slices, whose growths then come in that order too.
     pub(crate) interleaves: bool,
     /// It counts on its first variable being another in each turn.
     pub(crate) needs_keys: bool,

@@ -50,6 +50,25 @@ impl Usages {
         usages
     }
 
+    /// Forgets the assignments in the literals that `is_gone`.
+    pub(crate) fn drop_assignments(
+        &mut self,
+        tree: &Tree,
+        types: &Types,
+        roots: &[FuncId],
+        is_gone: impl Fn(ExprId) -> bool,
+    ) {
+        let (mut left, mut waiting) = (Self::default(), roots.to_vec());
+        while let Some(func) = waiting.pop() {
+            tree.walk_body(func, &mut |node| {
+                left.note(tree, types, node);
+                waiting.extend(tree.literal_at(node).filter(|_| !matches!(node, Node::Expr(id) if is_gone(id))));
+            });
+        }
+        (0..).map(VarId).zip(&mut self.each).for_each(|(var, usage)| usage.reassigned &= left.get(var).reassigned);
+        self.sources = left.sources;
+    }
+
     pub(crate) fn get(&self, var: VarId) -> Usage {
         self.each.get(var.0 as usize).copied().unwrap_or_default()
     }

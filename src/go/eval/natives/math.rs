@@ -1,4 +1,4 @@
-//! Packages `math` and `cmp`.
+//! Packages `math`, `math/bits` and `cmp`.
 
 use super::slices::element;
 use super::{Arguments, Given, Rows};
@@ -8,6 +8,11 @@ use crate::go::syntax::BinaryOp;
 use crate::go::types::Type;
 
 pub(super) const ROWS: Rows = &[
+    ("bits.Len bits.Len32 bits.Len64", |_, args| args.give(u64::from(64 - args.cells(0)[0].leading_zeros()))),
+    ("bits.OnesCount bits.OnesCount32 bits.OnesCount64", |_, args| args.give(u64::from(args.cells(0)[0].count_ones()))),
+    ("bits.TrailingZeros bits.TrailingZeros32 bits.TrailingZeros64", |cx, args| {
+        args.give(u64::from(args.cells(0)[0].trailing_zeros()).min(8 * cx.types.layout(args.ty(0)).size))
+    }),
     ("cmp.Compare", |cx, args| args.give(cx.compare(args.ty(0), args.cells(0), args.cells(1))?)),
     ("cmp.Less", |cx, args| args.give(cx.compare(args.ty(0), args.cells(0), args.cells(1))?.is_lt())),
     ("cmp.Or", first_set),

@@ -50,7 +50,7 @@ pub(super) const ROWS: Rows = &[
 
 fn allocations(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let counted = cx.heap.count_allocations(args.int(0) == 1);
-    let hint = "it counts arrays, variables and `new`, but not strings, maps, interfaces, closures, defers or fmt; show=cost lists the arrays alone";
+    let hint = "it counts arrays, variables, closures and `new`, but not strings, maps, interfaces, defers or fmt; show=cost lists the arrays alone";
     args.give(counted.ok_or_else(|| cx.undecidable("the function may allocate in a way that is not modelled", hint))?)
 }
 

@@ -37,6 +37,7 @@ fn integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     args.give(match (digits.is_empty() || values().count() < digits.len(), magnitude > most) {
         (true, true) => return Err(cx.unsupported("parsing a number that is both too large and misspelt")),
         (true, false) => (0, BAD_SYNTAX),
+        (false, true) if !signed && !cx.target.has(Feature::ClampedParsing) => (u64::MAX, OUT_OF_RANGE),
         (false, true) => (number(most), OUT_OF_RANGE),
         (false, false) => (number(magnitude), GOOD),
     })

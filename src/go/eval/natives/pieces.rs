@@ -113,6 +113,12 @@ fn split(cx: &mut Context<'_>, args: Arguments<'_>, keeps_separator: bool, most:
     }
     let found = matches(cx, args, limit.map_or(usize::MAX, |limit| limit - usize::from(width > 0)))?;
     if width == 0 {
+        if args.is_string(cx, 0)
+            && !cx.target.has(Feature::ExplodesAnyBytes)
+            && str::from_utf8(&decoded(cx, args)?).is_err()
+        {
+            return Err(cx.unsupported("splitting text that is not UTF-8 into characters before Go 1.20"));
+        }
         let count = found.iter().filter(|start| (**start as usize) < len).count();
         let cap =
             if args.is_string(cx, 0) { count as u64 } else { limit.map_or(len as u64, |limit| clamped(limit, len)) };

@@ -118,12 +118,20 @@ fn quote(cx: &mut Context<'_>, args: Arguments<'_>, at: usize) -> Flow<String> {
     quoted(cx, &text, quote, args.path().ends_with("ASCII"))
 }
 
-/// A character at a time. The first two bytes of an escape go in together too, which can't change a capacity.
+/// A character at a time, but for the letter of an escape, which goes in with its backslash.
 fn append_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let (text, mut start) = (quote(cx, args, 1)?, args.slice(0));
     cx.check_capacity(start.cap)?;
     if args.is_string(cx, 1) && start.cap - start.len < args.pair(1)[1] && cx.target.has(Feature::QuotingPrepares) {
         start = cx.regrow(start.header(), start, start.len + args.pair(1)[1] + 2, false, start.len)?;
     }
-    append(cx, args, start, characters(&text))
+    let mut is_escaped = false;
+    let ends_piece = |c: char| {
+        is_escaped = c == '\\' && !is_escaped;
+        !is_escaped
+    };
+    let pieces = text
+        .split_inclusive(ends_piece)
+        .flat_map(|piece| <[&str; 2]>::from(piece.split_at(usize::from(matches!(piece, "\\\\" | "\\\"" | "\\'")))));
+    append(cx, args, start, pieces)
 }

@@ -11,6 +11,7 @@ use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Type;
 use crate::go::utf8::{last_rune, runes};
+use crate::runtime::Feature;
 
 pub(super) const ROWS: Rows = &[
     ("bytes.Equal", |cx, args| args.give(cx.equal(Type::STRING, args.cells(0), args.cells(1))?)),
@@ -36,14 +37,14 @@ pub(super) const ROWS: Rows = &[
     ("strings.HasPrefix bytes.HasPrefix", |cx, args| args.give(has_at_end(cx, args, false)?)),
     ("strings.HasSuffix bytes.HasSuffix", |cx, args| args.give(has_at_end(cx, args, true)?)),
     ("strings.Clone", |cx, args| {
-        cx.borrow(args.pair(0)[1]).and_then(|()| args.give(cx.new_string(cx.text(args.cells(0))?.into_owned())?))
+        cx.borrow(args.pair(0)[1]).and_then(|()| args.give(cx.own_string(cx.text(args.cells(0))?.into_owned())?))
     }),
     ("strings.Join bytes.Join", join),
     ("strings.Repeat bytes.Repeat", repeat),
     ("strings.Replace bytes.Replace", |cx, args| replace(cx, args, usize::try_from(args.int(3)).unwrap_or(usize::MAX))),
     ("strings.ReplaceAll bytes.ReplaceAll", |cx, args| replace(cx, args, usize::MAX)),
-    ("strings.ToUpper", |cx, args| change_case(cx, args, true)),
-    ("strings.ToLower", |cx, args| change_case(cx, args, false)),
+    ("strings.ToUpper bytes.ToUpper", |cx, args| change_case(cx, args, true)),
+    ("strings.ToLower bytes.ToLower", |cx, args| change_case(cx, args, false)),
     ("bytes.Runes", to_runes),
 ];
 
@@ -150,6 +151,9 @@ fn repeat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let package = args.signature.routine.package();
     let times =
         u64::try_from(args.int(1)).map_err(|_| cx.panic_with_string(&format!("{package}: negative Repeat count")))?;
+    if times == 1 && args.is_string(cx, 0) && cx.target.has(Feature::RepeatOnceShares) {
+        return args.give(args.pair(0));
+    }
     cx.borrow(args.pair(0)[1].saturating_mul(times))?;
     let repeated = cx.text(args.cells(0))?.repeat(times as usize);
     give_new(cx, args, 0, repeated, false)
@@ -188,6 +192,13 @@ fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, upper: bool) -> Flow<G
             .and_then(|()| text.chars().map(|rune| in_case(cx, rune, upper)).collect())?,
         Err(_) => return Err(cx.unsupported("changing the case of text that is not UTF-8")),
     };
+    if !args.is_string(cx, 0) {
+        if !text.is_ascii() {
+            return Err(cx.unsupported("changing the case of bytes outside ASCII"));
+        }
+        let is_copied = changed.as_bytes() == &*text && !text.is_empty() && cx.target.has(Feature::CopiesUnchangedCase);
+        return give_new(cx, args, 0, changed.into_bytes(), is_copied);
+    }
     args.give(if changed.as_bytes() == &*text { args.pair(0) } else { cx.new_string(changed.into_bytes())? })
 }
 

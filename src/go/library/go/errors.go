@@ -1,6 +1,9 @@
 package errors
 
-func New(text string) error          { return &errorString{text} }
+//model:inline
+func New(text string) error { return &errorString{text} }
+
+//model:inline
 func (e *errorString) Error() string { return e.s }
 
 func Unwrap(err error) error {

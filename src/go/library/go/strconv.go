@@ -10,6 +10,9 @@ func (e *NumError) Error() string {
 func (e *NumError) Unwrap() error { return e.Err }
 
 func failure(function, text string, status int) error {
+	if status != 0 && NumErrorsClone {
+		text = strings.Clone(text)
+	}
 	switch status {
 	case 1:
 		return &NumError{function, text, ErrSyntax}

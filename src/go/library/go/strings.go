@@ -77,6 +77,9 @@ func Map(change func(rune) rune, text string) string {
 			changed += string(next)
 		}
 	}
+	if changed == text {
+		return text
+	}
 	return changed
 }
 
@@ -91,6 +94,54 @@ func Lines(text string) iter.Seq[string] {
 			line := text[:end]
 			text = text[end:]
 			more = give(line)
+		}
+	}
+}
+
+// SplitSeq calls give in the places and the order that the real one does, since only the first copy of an inlined give
+// has stack buffers. With two returns, the compiler can't tell which function it gives.
+//
+//model:inline
+func SplitSeq(text, separator string) iter.Seq[string] {
+	pieces := func(give func(string) bool) {
+		for _, width := utf8.DecodeRuneInString(text); separator == "" && width > 0; _, width = utf8.DecodeRuneInString(text) {
+			if !give(text[:width]) {
+				return
+			}
+			text = text[width:]
+		}
+		for separator != "" {
+			piece, rest, found := Cut(text, separator)
+			if !found {
+				give(piece)
+			}
+			if !found || !give(piece) {
+				return
+			}
+			text = rest
+		}
+	}
+	if !InlinedSplitSeq && separator == "" {
+		return pieces
+	}
+	return pieces
+}
+
+// FieldsSeq does so too.
+//
+//model:inline
+func FieldsSeq(text string) iter.Seq[string] {
+	return func(give func(string) bool) {
+		for rest := TrimLeftFunc(text, unicode.IsSpace); rest != ""; rest = TrimLeftFunc(rest, unicode.IsSpace) {
+			end := IndexFunc(rest, unicode.IsSpace)
+			if end >= 0 && give(rest[:end]) {
+				rest = rest[end:]
+				continue
+			}
+			if end < 0 {
+				give(rest)
+			}
+			return
 		}
 	}
 }

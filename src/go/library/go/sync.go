@@ -39,3 +39,11 @@ func (m *RWMutex) RUnlock() {
 		refuse("the fatal error of unlocking a mutex that is not locked")
 	}
 }
+
+func (o *Once) Do(work func()) {
+	if o.done == 0 {
+		o.m.Lock()
+		defer func() { o.done, o.m.state = 1, 0 }()
+		work()
+	}
+}

@@ -86,7 +86,7 @@ impl Flows<'_> {
 
     pub(super) fn called(&mut self, sink: Sink, function: ExprId) {
         match self.tree[function].kind {
-            ExprKind::Closure(literal) => self.closure(sink, literal, true),
+            ExprKind::Closure(literal) => self.closure(sink, function, literal, true),
             _ => self.expr(sink, function),
         }
     }
@@ -107,7 +107,9 @@ impl Flows<'_> {
                         None
                     }
                     Source::Assignment { value, parallel: false } => {
-                        Some(static_value::function_named(&tree[*value].kind))
+                        let value =
+                            if let ExprKind::Sequence { value, .. } = tree[*value].kind { value } else { *value };
+                        Some(static_value::function_named(&tree[value].kind))
                     }
                     Source::Assignment { parallel: true, .. } | Source::Part { .. } | Source::Range => Some(None),
                 });

@@ -16,7 +16,7 @@ impl Flows<'_> {
         match &expr.kind {
             ExprKind::Const(_) | ExprKind::Zero | ExprKind::Blank | ExprKind::Func(_) => {}
             ExprKind::Var(var) => self.read(sink, *var),
-            ExprKind::Closure(literal) => self.closure(sink, *literal, false),
+            ExprKind::Closure(literal) => self.closure(sink, id, *literal, false),
             ExprKind::MethodValue { receiver, method, .. } => self.method_value(sink, *receiver, *method),
             ExprKind::Field { base, .. } => self.expr(sink, *base),
             ExprKind::PointerField { pointer, .. } | ExprKind::Deref { pointer } => {
@@ -143,11 +143,12 @@ impl Flows<'_> {
         if self.types.shape(ty).is_interface() || self.types.is_pointer_shaped(ty) { sink } else { sink.shifted(1) }
     }
 
-    pub(super) fn closure(&mut self, sink: Sink, literal: FuncId, called_on_the_spot: bool) {
+    pub(super) fn closure(&mut self, sink: Sink, id: ExprId, literal: FuncId, called_on_the_spot: bool) {
         // The old analysis lets a literal's results lead to all that it captures and is given.
         let is_followed = self.build.has(Feature::GraphEscapeAnalysis) || self.outlook.hopes(self.tree[literal].span);
         let closure = self.spill(if is_followed { sink } else { HEAP }, Role::Literal(literal));
         self.closures.push((literal, closure));
+        self.allocations.push((id, closure));
         self.graph.parents.insert(literal, self.function);
         if !called_on_the_spot && !self.build.has(Feature::TracksLiteralResults) {
             self.graph.lose_results.insert(literal);

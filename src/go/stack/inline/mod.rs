@@ -104,6 +104,8 @@ struct Call {
 struct Enclosing {
     callee: FuncId,
     span: Span,
+    /// Tells where a call is that has no span.
+    written: ExprId,
     within: Option<usize>,
 }
 
@@ -251,7 +253,13 @@ impl Inliner<'_> {
         let (_, mut verdict) = self.judge(target, self.is_big(size), called_once);
         let mut around =
             std::iter::successors(call.within, |at| self.enclosing[*at].within).map(|at| &self.enclosing[at]);
-        let repeats = around.any(|outer| outer.callee == target.func || outer.span == span && span != Span::default());
+        let original = std::iter::successors(Some(call.expr), |id| Some(self.found.copies.get(id)?.0))
+            .last()
+            .expect("it has itself");
+        let written = self.tree.written_calls.get(&original).copied().unwrap_or(original);
+        let repeats = around.any(|outer| {
+            outer.callee == target.func || outer.span == span && (span != Span::default() || outer.written == written)
+        });
         let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
         if repeats
             || target.func == func && !self.build.has(Feature::InlinesSelfRecursion)
@@ -279,7 +287,7 @@ impl Inliner<'_> {
             .routine()
             .and([span].into_iter().chain(around).find(|span| *span != Span::default()));
         let body = self.expand(call.expr, target.func, asked_at);
-        self.enclosing.push(Enclosing { callee: target.func, span, within: call.within });
+        self.enclosing.push(Enclosing { callee: target.func, span, written, within: call.within });
         self.collect(func, body.into(), Some(self.enclosing.len() - 1));
         Ok(true)
     }

@@ -1,0 +1,46 @@
+package heap
+
+func Init(h Interface) {
+	count := h.Len()
+	for parents := count / 2; parents > 0; parents-- {
+		sink(h, parents-1, count)
+	}
+}
+
+func Push(h Interface, item any) {
+	h.Push(item)
+	rise(h, h.Len()-1)
+}
+
+func Pop(h Interface) any {
+	last := h.Len() - 1
+	h.Swap(0, last)
+	sink(h, 0, last)
+	return h.Pop()
+}
+
+func Fix(h Interface, at int) {
+	if sink(h, at, h.Len()) == at {
+		rise(h, at)
+	}
+}
+
+func rise(h Interface, at int) {
+	for parent := (at - 1) / 2; parent != at && h.Less(at, parent); at, parent = parent, (parent-1)/2 {
+		h.Swap(parent, at)
+	}
+}
+
+// sink gives where the item ends up.
+func sink(h Interface, at, count int) int {
+	for child := 2*at + 1; 0 <= child && child < count; at, child = child, 2*child+1 {
+		if child+1 < count && (HeapPrefersLeft && h.Less(child+1, child) || !HeapPrefersLeft && !h.Less(child, child+1)) {
+			child++
+		}
+		if !h.Less(child, at) {
+			break
+		}
+		h.Swap(at, child)
+	}
+	return at
+}
