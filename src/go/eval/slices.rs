@@ -5,7 +5,6 @@ use super::heap::{Pointer, ZERO_BASE};
 use super::{Flow, Stop, prices};
 use crate::diagnostic::{Error, Kind, Span};
 use crate::go::code::{self, Item, Items, Reslice};
-use crate::go::types::Type;
 use crate::limits;
 use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule};
 use crate::trace::{GoBug, Maker, Making, Move, Residence};
@@ -129,8 +128,9 @@ impl Context<'_> {
     }
 
     /// The same, and tables list the growth.
-    pub(super) fn lengthen(&mut self, slice: Slice, count: u64) -> Flow<Slice> {
-        let item = Item::of(Type::BYTE, self.types);
+    #[inline]
+pub(super) fn lengthen(&mut self, slice: Slice, count: u64) -> Flow<Slice> {
+        let item = Item::BYTE;
         let (site, mut new) = (self.library_site(item), Slice { len: slice.len + count, ..slice });
         self.check_capacity(slice.cap)?;
         if count > slice.cap - slice.len {
@@ -155,7 +155,7 @@ impl Context<'_> {
     }
 
     fn regrow_for(&mut self, old: Header, copied: u64, wanted: u64, rounded: bool, len: u64) -> Flow<Slice> {
-        let item = Item::of(Type::BYTE, self.types);
+        let item = Item::BYTE;
         self.reserve(wanted.saturating_sub(limits::UNTOUCHED_BYTES)).and_then(|()| self.spend(prices::GROWTH))?;
         let cap = if rounded { self.target.rounded_capacity(item.growth, wanted) } else { wanted };
         let (array, site) = (self.allocate_in(Residence::Heap, item.ty, cap)?, self.library_site(item));
@@ -176,7 +176,7 @@ impl Context<'_> {
     }
 
     pub(super) fn note_reached(&mut self, slice: Slice) {
-        let site = self.library_site(Item::of(Type::BYTE, self.types));
+        let site = self.library_site(Item::BYTE);
         self.recorder.reached(site, slice.header());
     }
 

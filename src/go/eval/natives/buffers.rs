@@ -91,6 +91,7 @@ fn rune(cx: &Context<'_>, args: Arguments<'_>) -> Flow<char> {
     Ok(args.rune(1).unwrap_or(char::REPLACEMENT_CHARACTER))
 }
 
+#[inline(always)]
 fn write_text(cx: &mut Context<'_>, args: Arguments<'_>, end: Pointer) -> Flow<Given> {
     let [text, len] = args.pair(1);
     cx.copy_cells(end, text, len, false).and_then(|()| args.give((len, NIL)))
@@ -114,10 +115,13 @@ struct Builder {
 }
 
 impl Builder {
-    fn open(cx: &mut Context<'_>, args: Arguments<'_>, to_write: bool) -> Flow<Self> {
-        let (address, mut cells) = (args.cells(0)[0], [0; 4]);
-        cx.check_not_nil(address)?;
-        cx.heap.load(address, &mut cells);
+    #[inline(always)]
+fn open(cx: &mut Context<'_>, args: Arguments<'_>, to_write: bool) -> Flow<Self> {
+        let address = args.cells(0)[0];
+let cells = match cx.heap.lying_words(address, 4) {
+Some(&[own, array, len, cap]) => [own, array, len, cap],
+_ => cx.check_not_nil(address).map(|()| cx.heap.read(address, 4).into_inner().expect("four fit"))?,
+};
         if to_write && cells[0] != 0 && cells[0] != address {
             return Err(cx.panic_with_string("strings: illegal use of non-zero Builder copied by value"));
         }

@@ -200,7 +200,7 @@ const NIL: [u64; 2] = [0, 0];
 
 /// A function's own new slice of these bytes, from `make` or, if it is `appended`, from appending them to nothing.
 fn new_bytes(cx: &mut Context<'_>, bytes: &[u8], appended: bool) -> Flow<Slice> {
-    let (item, len) = (Item::of(Type::BYTE, cx.types), bytes.len() as u64);
+    let (item, len) = (Item::BYTE, bytes.len() as u64);
     let slice = if appended {
         cx.extend(item, Slice::default(), len)?
     } else {

@@ -86,15 +86,23 @@ func merge(count int, less func(int, int) bool) []int {
 	}
 	for width := 1; width < count; width *= 2 {
 		for to := 0; to < count; {
-			middle := min(to+width, count)
-			left, right, end := to, middle, min(middle+width, count)
-			for ; left < middle && right < end; to++ {
-				if less(order[right], order[left]) {
-					merged[to] = order[right]
+			middle, end := to+width, to+2*width
+			if end > count {
+				middle, end = min(middle, count), count
+			}
+			left, right := to, middle
+			for right < end {
+				a, b := order[left], order[right]
+				if less(b, a) {
+					merged[to] = b
+					to++
 					right++
-				} else {
-					merged[to] = order[left]
-					left++
+					continue
+				}
+				merged[to] = a
+				to++
+				if left++; left == middle {
+					break
 				}
 			}
 			for ; left < middle; to, left = to+1, left+1 {
