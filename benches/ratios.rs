@@ -22,13 +22,13 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let small = include_str!("programs/small.go");
-let [one, all] = ["", "go=all"].map(|keys| render(folder.path(), keys, small, 200));
-println!("A small Go block on every release: {:.1} times one release", all? / one?);
-let heavy = include_str!("programs/sorting.go");
-let [one, twenty] = [1, 20].map(|copies| render(folder.path(), "", heavy, copies));
-println!("20 heavy blocks: {:.1} times as fast as one after another", one? / twenty?);
-go_block(folder.path(), "A small Go block", small, 1000)?;
-go_block(folder.path(), "Sorting 100,000 numbers", heavy, 1)?;
+    let [one, all] = ["", "go=all"].map(|keys| render(folder.path(), keys, small, 200));
+    println!("A small Go block on every release: {:.1} times one release", all? / one?);
+    let heavy = include_str!("programs/sorting.go");
+    let [one, twenty] = [1, 20].map(|copies| render(folder.path(), "", heavy, copies));
+    println!("20 heavy blocks: {:.1} times as fast as one after another", one? / twenty?);
+    go_block(folder.path(), "A small Go block", small, 1000)?;
+    go_block(folder.path(), "Sorting 100,000 numbers", heavy, 1)?;
     go_block(folder.path(), "100,000 appends", include_str!("programs/appends.go"), 1)
 }
 
@@ -111,8 +111,10 @@ fn books(folder: &Path) -> Result<()> {
 
 /// The seconds for each of `copies` blocks.
 fn render(folder: &Path, keys: &str, program: &str, copies: usize) -> Result<f64> {
-fs::write(folder.join("chapter.md"), format!("```go,slicegrow {keys}\n{program}```\n\n").repeat(copies))?;
-Ok(seconds(9, || run(Command::new(PLUGIN).current_dir(folder).args(["render", "chapter.md"]), Stdio::null()).map(drop))? / copies as f64)
+    fs::write(folder.join("chapter.md"), format!("```go,slicegrow {keys}\n{program}```\n\n").repeat(copies))?;
+    Ok(seconds(9, || {
+        run(Command::new(PLUGIN).current_dir(folder).args(["render", "chapter.md"]), Stdio::null()).map(drop)
+    })? / copies as f64)
 }
 
 /// The plugin starts once for a whole book, so a small block is timed among `copies` of itself. Nothing is cached.
@@ -121,11 +123,6 @@ fn go_block(folder: &Path, name: &str, program: &str, copies: usize) -> Result<(
     let real =
         seconds(15, || run(Command::new("go").current_dir(folder).args(["run", "main.go"]), Stdio::null()).map(drop))?;
     let ours = render(folder, "", program, copies)?;
-println!(
-        "{name}: {:.3} ms, {:.1} times as fast as a warm go run of {:.0} ms",
-        ours * 1e3,
-        real / ours,
-        real * 1e3
-    );
+    println!("{name}: {:.3} ms, {:.1} times as fast as a warm go run of {:.0} ms", ours * 1e3, real / ours, real * 1e3);
     Ok(())
 }

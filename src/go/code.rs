@@ -232,7 +232,7 @@ pub(super) struct Item {
 }
 
 impl Item {
-pub(super) const BYTE: Self = Self { ty: Type::BYTE, growth: Element { size: 1, pointers: false }, cells: 1 };
+    pub(super) const BYTE: Self = Self { ty: Type::BYTE, growth: Element { size: 1, pointers: false }, cells: 1 };
 
     pub(super) fn of(ty: Type, types: &Types) -> Self {
         Self { ty, growth: types.as_element(ty), cells: types.cells(ty).try_into().unwrap_or(u32::MAX) }

@@ -27,7 +27,8 @@ pub(super) struct Recorder<'a> {
     /// The sites that have such a time.
     reached: Vec<usize>,
     clock: u64,
-    last_site: Option<usize>,
+    /// The sites that were last looked for, by where they start.
+    recent: [usize; 16],
 }
 
 #[derive(Default)]
@@ -59,21 +60,21 @@ impl<'a> Recorder<'a> {
             ends: vec![Default::default(); executable.sites.len()],
             reached: Vec::new(),
             clock: 0,
-            last_site: None,
+            recent: [0; 16],
         }
     }
 
     pub(super) fn site(&mut self, span: Span, element: Type) -> usize {
-        if let Some(last) =
-            self.last_site.filter(|last| self.sites.get_index(*last).is_some_and(|(key, _)| *key == (span, element)))
-        {
-            return last;
+        let recent = &mut self.recent[span.start % 16];
+        if self.sites.get_index(*recent).is_some_and(|(key, _)| *key == (span, element)) {
+            return *recent;
         }
         let entry = self.sites.entry((span, element));
         let site = entry.index();
         entry.or_default();
         self.ends.resize(self.sites.len(), Default::default());
-        *self.last_site.insert(site)
+        *recent = site;
+        site
     }
 
     pub(super) fn current(&self) -> usize {

@@ -129,7 +129,7 @@ impl Context<'_> {
 
     /// The same, and tables list the growth.
     #[inline]
-pub(super) fn lengthen(&mut self, slice: Slice, count: u64) -> Flow<Slice> {
+    pub(super) fn lengthen(&mut self, slice: Slice, count: u64) -> Flow<Slice> {
         let item = Item::BYTE;
         let (site, mut new) = (self.library_site(item), Slice { len: slice.len + count, ..slice });
         self.check_capacity(slice.cap)?;

@@ -116,12 +116,12 @@ struct Builder {
 
 impl Builder {
     #[inline(always)]
-fn open(cx: &mut Context<'_>, args: Arguments<'_>, to_write: bool) -> Flow<Self> {
+    fn open(cx: &mut Context<'_>, args: Arguments<'_>, to_write: bool) -> Flow<Self> {
         let address = args.cells(0)[0];
-let cells = match cx.heap.lying_words(address, 4) {
-Some(&[own, array, len, cap]) => [own, array, len, cap],
-_ => cx.check_not_nil(address).map(|()| cx.heap.read(address, 4).into_inner().expect("four fit"))?,
-};
+        let cells = match cx.heap.lying_words(address, 4) {
+            Some(&[own, array, len, cap]) => [own, array, len, cap],
+            _ => cx.check_not_nil(address).map(|()| cx.heap.read(address, 4).into_inner().expect("four fit"))?,
+        };
         if to_write && cells[0] != 0 && cells[0] != address {
             return Err(cx.panic_with_string("strings: illegal use of non-zero Builder copied by value"));
         }

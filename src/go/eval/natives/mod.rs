@@ -126,6 +126,7 @@ impl<'c> Arguments<'c> {
         Item::of(cx.types.element(self.ty(at)), cx.types)
     }
 
+    #[inline(always)]
     fn give(self, results: impl Results) -> Flow<Given> {
         assert!(results.write(self.results).is_empty(), "{} gives all its results", self.path());
         Ok(None)

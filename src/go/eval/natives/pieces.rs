@@ -30,6 +30,9 @@ pub(super) const ROWS: Rows = &[
     ("strings.Fields bytes.Fields", fields),
 ];
 
+/// Pieces are stored so many cells at a time.
+const BATCH_CELLS: usize = 4096;
+
 /// The first argument.
 #[derive(Clone, Copy)]
 struct Whole {
@@ -48,6 +51,7 @@ impl Whole {
     }
 
     /// If it is `clipped`, its capacity ends where it does.
+    #[inline(always)]
     fn piece(self, range: Range<usize>, clipped: bool) -> Value {
         let (Slice { array, cap, .. }, end) = (self.slice, range.end as u64);
         let cut =
@@ -96,11 +100,17 @@ fn give_all(
     let (whole, item, clips) =
         (Whole::of(cx, args), Item::of(args.ty(0), cx.types), cx.target.has(Feature::ClippedPieces));
     let mut all = Slice { array: cx.library_array(item, cap)?, len: 0, cap };
+    let mut batch = Vec::new();
     for (range, clipped) in pieces {
-        cx.heap.store(all.at(all.len, item), &whole.piece(range, clipped && clips));
+        batch.extend_from_slice(&whole.piece(range, clipped && clips));
         all.len += 1;
-        cx.reserve(0)?;
+        if batch.len() > BATCH_CELLS {
+            cx.heap.store(all.at(all.len, item) - batch.len() as u64, &batch);
+            batch.clear();
+            cx.reserve(0)?;
+        }
     }
+    cx.heap.store(all.at(all.len, item) - batch.len() as u64, &batch);
     args.give(all)
 }
 

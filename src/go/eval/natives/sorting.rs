@@ -1,12 +1,14 @@
 //! Sorting numbers and strings, and what `library/go/sort.go` needs to sort anything else.
 
+use std::cmp::Ordering;
+
 use super::slices::{element, swap};
 use super::{Arguments, Given, Rows};
 use crate::go::code::Item;
 use crate::go::eval::context::Context;
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, Stop, prices};
-use crate::go::types::Shape;
+use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
 pub(super) const ROWS: Rows = &[
@@ -19,6 +21,20 @@ pub(super) const ROWS: Rows = &[
     ("model.arrange", |cx, args| {
         let ((item, slice), order) = (held(cx, args)?, cx.heap.read(args.slice(1).array, args.slice(1).len as usize));
         args.give(arrange(cx, item, slice, &order)?)
+    }),
+    ("model.keys", |cx, args| args.give(keys(cx, held(cx, args)?.0.ty).count())),
+    ("model.precedes", |cx, args| {
+        let (item, slice) = held(cx, args)?;
+        let [a, b] = [2, 3].map(|at| element(cx, slice, args.int(at) as u64, item));
+        let (ty, offset, falls) = key(cx, args, item);
+        args.give(
+            cx.compare(ty, &a?[offset..], &b?[offset..])? == if falls { Ordering::Greater } else { Ordering::Less },
+        )
+    }),
+    ("model.orderBy", |cx, args| {
+        let (item, slice) = held(cx, args)?;
+        let order = order_by(cx, item, slice, key(cx, args, item))?;
+        args.give(Slice { array: cx.heap.add_words(order), len: slice.len, cap: slice.len })
     }),
     ("model.alike", |cx, args| {
         held(cx, args)
@@ -65,25 +81,51 @@ fn arrange(cx: &mut Context<'_>, item: Item, slice: Slice, order: &[u64]) -> Flo
     Ok(())
 }
 
+/// A type, where it is in an element, and whether it is to fall.
+type Key = (Type, usize, bool);
+
+fn keys<'a>(cx: &Context<'a>, ty: Type) -> impl Iterator<Item = (Type, usize)> + use<'a> {
+    let types = cx.types;
+    let fields = types
+        .fields(ty)
+        .iter()
+        .take(8)
+        .scan(0, |end, field| Some((field.ty, std::mem::replace(end, *end + types.cells(field.ty)))));
+    [(ty, 0)].into_iter().chain(fields).filter(|(ty, _)| types.shape(*ty).is_ordered())
+}
+
+fn key(cx: &Context<'_>, args: Arguments<'_>, item: Item) -> Key {
+    let (ty, offset) = keys(cx, item.ty).nth(args.int(1) as usize / 2).expect("it is one of them");
+    (ty, offset, args.int(1) % 2 == 1)
+}
+
+/// The positions in stable order.
+fn order_by(cx: &Context<'_>, item: Item, slice: Slice, (ty, offset, falls): Key) -> Flow<Vec<u64>> {
+    let cells = item.cells as usize;
+    cx.borrow((32 + 8 * cells as u64) * slice.len).and_then(|()| cx.spend(2 * prices::sorted(slice.len)))?;
+    let (values, mut order) = (cx.heap.read(slice.array, slice.len as usize * cells), Vec::from_iter(0..slice.len));
+    let value = |at: &u64| &values[*at as usize * cells + offset..];
+    match cx.types.shape(ty) {
+        Shape::Int(int) => {
+            order.sort_by_cached_key(|at| value(at)[0] ^ u64::from(int.signed) << 63 ^ u64::from(falls).wrapping_neg())
+        }
+        _ => cx.sort_by(&mut order, &|a, b| {
+            if falls { cx.compare(ty, value(b), value(a)) } else { cx.compare(ty, value(a), value(b)) }
+        })?,
+    }
+    Ok(order)
+}
+
 fn natural(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let (item, slice) = (args.item(cx, 0), args.slice(0));
-    let (was_shuffled, cells) = (cx.take_shuffled(item, slice), item.cells as usize);
-    cx.borrow(32 * slice.len).and_then(|()| cx.spend(prices::sorted(slice.len)))?;
-    let mut values = cx.heap.read(slice.array, slice.len as usize * cells);
-    if let (Shape::Int(int), true) = (cx.types.shape(item.ty), slice.len > BY_INSERTION) {
-        values.sort_unstable_by_key(|number| number ^ u64::from(int.signed) << 63);
-        cx.heap.store(slice.array, &values);
-        return args.give(());
-    }
-    let (mut order, compare) = (Vec::from_iter(0..slice.len), |a: &u64, b: &u64| {
-        cx.compare(item.ty, &values[*a as usize * cells..], &values[*b as usize * cells..])
-    });
-    cx.sort_by(&mut order, &compare)?;
+    let was_shuffled = cx.take_shuffled(item, slice);
+    let order = order_by(cx, item, slice, (item.ty, 0, false))?;
     // Only floats can be tied and yet differ.
     let is_stable = !was_shuffled
         && slice.len <= if cx.target.has(Feature::PatternDefeatingSort) { BY_INSERTION } else { BY_INSERTION / 2 };
     for pair in order.windows(2).filter(|_| !is_stable && matches!(cx.types.shape(item.ty), Shape::Float(_))) {
-        if compare(&pair[0], &pair[1])?.is_eq() && !are_alike(cx, item, slice, pair[0], pair[1])? {
+        let [a, b] = [0, 1].map(|at| element(cx, slice, pair[at], item));
+        if cx.compare(item.ty, &a?, &b?)?.is_eq() && !are_alike(cx, item, slice, pair[0], pair[1])? {
             return Err(open_order(cx));
         }
     }

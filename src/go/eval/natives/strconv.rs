@@ -30,6 +30,7 @@ pub(super) const ROWS: Rows = &[
     ),
 ];
 
+#[inline(always)]
 fn text(cx: &mut Context<'_>, args: Arguments<'_>, text: String) -> Flow<Given> {
     cx.spend(prices::decoded(text.len() as u64))?;
     args.give(cx.new_string(text.into_bytes())?)

@@ -34,6 +34,12 @@ func length(slice any) int
 func swap(slice any, a, b int)
 func arrange(slice any, order []int)
 
+// keys counts the numbers and strings that an element is, or starts with as fields. Key 2n is the nth of them rising,
+// and 2n+1 the same falling.
+func keys(slice any) int
+func precedes(slice any, key, a, b int) bool
+func orderBy(slice any, key int) []int
+
 // alike tells whether nothing can tell two elements apart.
 func alike(slice any, a, b int) bool
 

@@ -67,15 +67,38 @@ func onlyOrder(slice any, less func(int, int) bool, stable bool) []int {
 	printed, outer, disturbed := watch()
 	sound := false
 	defer func() { unwatch(printed, outer, disturbed, sound) }()
-	order := merge(length(slice), less)
+	order := guess(slice, less)
+	if sound = order != nil && isOnly(order, slice, less, stable); !sound {
+		order = merge(length(slice), less)
+		sound = isOnly(order, slice, less, stable)
+	}
+	return order
+}
+
+func isOnly(order []int, slice any, less func(int, int) bool, stable bool) bool {
 	for at := 1; at < len(order); at++ {
 		a, b := order[at-1], order[at]
-		if less(b, a) || !stable && !less(a, b) && !alike(slice, a, b) {
-			return nil
+		if less(b, a) || (!stable || a > b) && !less(a, b) && (stable || !alike(slice, a, b)) {
+			return false
 		}
 	}
-	sound = true
-	return order
+	return true
+}
+
+// guess gives the order by a field that some neighbours are compared by. Most sorts are by one, and checking an order
+// takes far fewer calls than finding it.
+func guess(slice any, less func(int, int) bool) []int {
+	samples := min(24, length(slice)-1)
+	for key := 0; key < 2*keys(slice); key++ {
+		at := 0
+		for at < samples && less(at, at+1) == precedes(slice, key, at, at+1) && less(at+1, at) == precedes(slice, key, at+1, at) {
+			at++
+		}
+		if at >= samples {
+			return orderBy(slice, key)
+		}
+	}
+	return nil
 }
 
 // merge gives the positions in stable order.
