@@ -75,6 +75,8 @@ pub enum Feature {
     UnsafeSlices,
     /// `unsafe.SliceData`, `String` and `StringData`.
     SliceData,
+    /// `unsafe.Slice` and `SliceData` take a value whose type is a type parameter.
+    GenericUnsafeSlices,
     /// `min`, `max` and `clear`.
     MinMaxClear,
     /// Type arguments are inferred from mixed constants, from methods, and for generic functions that are passed.
@@ -165,6 +167,8 @@ pub enum Feature {
     Devirtualizes,
     /// Such a call may then be inlined.
     InlinesDevirtualized,
+    /// The inliner starts from the package's variables, which decides the order in a recursion.
+    InitializerFirst,
     /// That type is also known for a variable that is assigned again, if always from the same type.
     TracksConcreteTypes,
     /// The compiler knows which function a variable holds, also inside a literal that captures it.
@@ -185,6 +189,10 @@ pub enum Feature {
     // Escape analysis.
     /// Escape analysis works on a graph of locations.
     GraphEscapeAnalysis,
+    /// The receiver in `f := x.Method` escapes only if the method lets it.
+    TracksMethodValues,
+    /// The arguments in `(*T).Method(x)` escape only if the method lets them.
+    TracksMethodExpressions,
     /// Escape analysis sees that a function literal's results stay with its callers.
     TracksLiteralResults,
     /// A function literal that captures nothing is analysed as a function of its own.

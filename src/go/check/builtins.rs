@@ -97,6 +97,11 @@ impl Checker<'_> {
                 format!("{} arguments for {name}", if count < fewest { "not enough" } else { "too many" }),
             ));
         }
+        if matches!(builtin, Predeclared::Plain(Builtin::SliceAt | Builtin::SliceData))
+            && matches!(self.types.shape(args[0].ty), Shape::Parameter(_))
+        {
+            self.require(Feature::GenericUnsafeSlices, span, &format!("{name} of a type parameter"))?;
+        }
         match builtin {
             Predeclared::Append => self.append(args, call.spread, span),
             Predeclared::New => self.new_value(&call.args[0], span),

@@ -30,7 +30,11 @@ impl Checker<'_> {
         let args = self.bind_arguments(&signature, args, call, span)?;
         let (callee, receiver) = match callee.kind {
             // A method expression of a generic type is a function value, even where it is called.
-            ExprKind::Func(named) if named.dictionary == Dictionary::None || !self.tree[named.func].is_method => {
+            // Older compilers take any method expression for one.
+            ExprKind::Func(named)
+                if !self.tree[named.func].is_method
+                    || named.dictionary == Dictionary::None && self.target.has(Feature::TracksMethodExpressions) =>
+            {
                 (Callee::Static(named), None)
             }
             ExprKind::Sugar(Sugar::Selection { receiver, method }) => (method, Some(receiver)),

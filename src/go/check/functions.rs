@@ -117,7 +117,9 @@ impl Checker<'_> {
         {
             return Err(invalid(receiver.base.span, format!("invalid receiver type {}", receiver.base.name)));
         }
-        if named.methods.contains_key(name) || self.types.fields(owner).iter().any(|field| field.name == *name) {
+        let is_taken =
+            named.methods.contains_key(name) || self.types.fields(owner).iter().any(|field| field.name == *name);
+        if is_taken && !decl.name.is_blank() {
             let error = invalid(span, format!("{} already has a field or method {name}", receiver.base.name));
             return Err(if self.files.len() > 1 {
                 error.hint("to change a method, declare its type again in this block")

@@ -38,7 +38,10 @@ pub(super) fn decide(
     known: Known<'_>,
     best: Option<&FxHashMap<ExprId, Fate>>,
 ) -> FxHashMap<ExprId, Backings> {
-    let mut decider = Decider { tree, known, best, decided: FxHashMap::default() };
+    let is_early = known.build.has(Feature::Generics) && !known.build.has(Feature::UnifiedCompiler);
+    let binds_generic_methods =
+        is_early && known.analysis.functions.iter().any(|func| binds_generic_method(tree, *func));
+    let mut decider = Decider { tree, known, best, binds_generic_methods, decided: FxHashMap::default() };
     for func in &known.analysis.functions {
         tree.walk_body(*func, &mut |node| decider.node(*func, node));
         if matches!(tree[*func].origin, Origin::Initializer) {
@@ -48,10 +51,20 @@ pub(super) fn decide(
     decider.decided
 }
 
+/// Whether `func` has a value such as `stack.Push`, for a `Stack[int]`.
+fn binds_generic_method(tree: &Tree, func: FuncId) -> bool {
+    let is_generic = |method: FuncId| tree[method].shaped || matches!(tree[method].origin, Origin::Wrapper);
+    let binds =
+        |expr: &Expr| matches!(expr.kind, ExprKind::MethodValue { method: Some(method), .. } if is_generic(method));
+    tree[func].body.iter().any(|stmt| tree.any(*stmt, &binds))
+}
+
 struct Decider<'a> {
     tree: &'a Tree,
     known: Known<'a>,
     best: Option<&'a FxHashMap<ExprId, Fate>>,
+    /// The first compilers with generics make a function literal of such a value, and see through it.
+    binds_generic_methods: bool,
     decided: FxHashMap<ExprId, Backings>,
 }
 
@@ -103,7 +116,7 @@ impl Decider<'_> {
             return;
         };
         // The first compilers with generics inline them in ways that the model does not follow.
-        let is_untracked = self.tree[func].shaped && !self.has(Feature::UnifiedCompiler);
+        let is_untracked = self.tree[func].shaped && !self.has(Feature::UnifiedCompiler) || self.binds_generic_methods;
         let best =
             if is_untracked { Fate { escapes: false, ..worst } } else { self.best.map_or(worst, |best| best[&id]) };
         let between = Fate { escapes: best.escapes, mutated: worst.mutated };

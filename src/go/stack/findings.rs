@@ -150,7 +150,8 @@ impl Lister<'_> {
         {
             self.inlining(function.span, Fact::Unknown, false);
         }
-        let is_written = matches!(function.origin, Origin::Declared | Origin::Literal | Origin::LoopBody);
+        let is_written =
+            matches!(function.origin, Origin::Declared | Origin::Literal | Origin::LoopBody) && &*function.name != "_";
         let cost = self.known.analysis.inlining.costs.get(&func).copied();
         if let Some(Cost { least, most }) = cost.filter(|cost| is_written && !is_copy && *cost != Cost::PROHIBITIVE) {
             let is_told = self.known.build.has(Feature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;

@@ -96,6 +96,7 @@ impl Flows<'_> {
         let tree = self.tree;
         match self.code.tracer(self.function).follow(function).origin {
             Origin::Expr(origin) => static_value::function_named(&tree[origin].kind)
+                .filter(|func| !tree[*func].is_method || self.build.has(Feature::TracksMethodExpressions))
                 .filter(|_| origin == function || self.trusts(Feature::UnifiedCompiler, function))
                 .into_iter()
                 .collect(),

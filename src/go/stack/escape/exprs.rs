@@ -171,6 +171,7 @@ impl Flows<'_> {
     fn method_value(&mut self, sink: Sink, receiver: ExprId, method: Option<FuncId>) {
         let closure = self.spill(sink, Role::Plain).sink();
         let parameter = method
+            .filter(|_| self.build.has(Feature::TracksMethodValues))
             .map_or(HEAP, |method| self.parameter(&vec![HEAP; self.tree[method].results.len()], method, 0, false));
         let both = self.all_of(&[parameter, closure]);
         self.expr(both, receiver);

@@ -57,9 +57,9 @@ pub(super) fn inline(
     outlook: &mut Outlook,
 ) -> Result<Inlining> {
     let mut roots = tree.roots();
-    // The compiler starts from the package's variables, and goes on in the order of the source.
+    // The compiler goes in the order of the source.
     roots.sort_by_key(|func| match tree[*func].origin {
-        Origin::Initializer => 0,
+        Origin::Initializer if build.has(Feature::InitializerFirst) => 0,
         Origin::Declared if !tree[*func].shaped => 1 + tree[*func].span.start,
         _ => usize::MAX,
     });
