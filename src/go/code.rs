@@ -409,6 +409,8 @@ pub(super) enum MapOp {
     Len,
     Clear,
     Delete(Slot),
+    /// Panics as a write under this key would.
+    Admit(Slot),
     /// An iterator, and whether the range has a key.
     Iterate(Order, bool),
     /// From the iterator in this slot: whether there is more, the key and the value.

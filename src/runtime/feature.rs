@@ -189,6 +189,8 @@ pub enum Feature {
     // Escape analysis.
     /// Escape analysis works on a graph of locations.
     GraphEscapeAnalysis,
+    /// Small variables without pointers that move to the heap together may share one allocation.
+    MergesSmallVariables,
     /// The receiver in `f := x.Method` escapes only if the method lets it.
     TracksMethodValues,
     /// The arguments in `(*T).Method(x)` escape only if the method lets them.

@@ -33,7 +33,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (24, &[ConcatenatedBytes, DetachedClones, GenericAliases, DropsDeadLocals, InlinesToFixpoint,
            InlinesSelfRecursion, CheapParameterCalls, SeparateLiterals, SmallStackVariables, StaticAssertions,
            SavesLoopState, CheapRangeFaults]),
-    (25, &[LocalBuffers, MakeBuffers, ConcatenationBuffers, MakeSeesConstants, LenFollowsPointers,
+    (25, &[MergesSmallVariables, LocalBuffers, MakeBuffers, ConcatenationBuffers, MakeSeesConstants, LenFollowsPointers,
            RangesOverLength, OwnEmptyMapPanic, InlinedSplitSeq]),
     (26, &[ReturnedBuffers, NewOfValue, ShortPrintedFloats, FreeSliceBounds, TracksConcreteTypes, MakeSeesLengths,
            EmptyValuesInRegisters, ProfiledAllocators, ChunkedReadAll, SignFirst]),

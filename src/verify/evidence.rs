@@ -131,7 +131,7 @@ fn allocation(record: &str) -> Option<((u32, Allocator, u64), u64)> {
             Some(_) => Allocator::Other,
             None if allocator == Allocator::Library
                 || RECORDED.is_match(file)
-                || ["fmt.Append", "fmt.Errorf", "encoding/json.Marshal"]
+                || ["fmt.Append", "fmt.Errorf", "fmt.errorf", "errors.Join", "encoding/json.Marshal"]
                     .iter()
                     .any(|name| function.starts_with(name)) =>
             {

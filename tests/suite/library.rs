@@ -99,3 +99,26 @@ fn the_manual_lists_the_librarys_functions() {
     let listed: BTreeSet<_> = table.lines().flat_map(row).collect();
     assert_eq!(listed, mdbook_slicegrow::oracle::library_paths().into_iter().map(str::to_owned).collect());
 }
+
+#[test]
+fn a_long_sort_by_anything_but_an_order_of_its_elements_is_refused() {
+    for count in [30, 3000] {
+        for sort in [
+            "t := slices.Clone(s)\nsort.Slice(t, func(i, j int) bool { return s[i] < s[j] })",
+            "sort.SliceStable(s[1:], func(i, j int) bool { return s[i] < s[j] })",
+            "sort.Slice(s, func(i, j int) bool { return i > j })",
+            "slices.SortFunc(s, func(a, b int16) int { return int(a - b) })",
+            "slices.SortStableFunc(s, func(a, b int16) int { return (int(a) - int(b)) / 9000 })",
+        ] {
+            let code = format!("var s []int16\nfor i := range {count} {{ s = append(s, int16(i*7919)) }}\n{sort}");
+            refused(&go("go=1.27", &code), "undecidable", "sort");
+        }
+    }
+}
+
+#[test]
+fn small_variables_that_may_share_an_allocation_are_not_counted() {
+    let code = "var p, q *int\nprint(int(testing.AllocsPerRun(1, func() { a, b := 1, 2; p, q = &a, &b })), p == q)";
+    assert_eq!(runs(&go("go=1.24", code))[0]["output"], "2false");
+    refused(&go("go=1.25", code), "undecidable", "may allocate");
+}

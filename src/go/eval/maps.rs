@@ -71,6 +71,7 @@ impl Context<'_> {
             MapOp::New => result.push(self.new_map(ty)?),
             MapOp::Len => result.push(self.map_len(map) as u64),
             MapOp::Delete(slot) => self.delete(ty, map, key(slot))?,
+            MapOp::Admit(slot) => _ = self.find_to_write(ty, map, key(slot))?,
             MapOp::Clear => self.change_table(map, 0, |table| *table = Table::default()),
             MapOp::Iterate(order, has_key) => result.push(self.iterator(ty, map, order, has_key, frame)?),
             MapOp::Next(iterator) => result = self.next_entry(ty, map, frame[iterator as usize])?,
@@ -129,11 +130,15 @@ impl Context<'_> {
         Ok(self.entry_number(ty, map, key)?.zip(self.table(map)).map(|(number, table)| ty.entry(table, number)))
     }
 
-    pub(super) fn insert(&mut self, ty: &MapType, map: Pointer, key: &[u64], value: &[u64]) -> Flow {
+    fn find_to_write(&self, ty: &MapType, map: Pointer, key: &[u64]) -> Flow<(u64, Option<usize>)> {
         if map == 0 {
             return Err(self.panic_text("assignment to entry in nil map".to_owned()));
         }
-        let (hash, found) = self.find(ty, map, key)?;
+        self.find(ty, map, key)
+    }
+
+    pub(super) fn insert(&mut self, ty: &MapType, map: Pointer, key: &[u64], value: &[u64]) -> Flow {
+        let (hash, found) = self.find_to_write(ty, map, key)?;
         self.check_write(
             map,
             found.zip(self.table(map)).is_some_and(|(number, table)| {

@@ -91,6 +91,7 @@ struct Unit {
     buffers: FxHashMap<ExprId, Slot>,
     /// The slots that hold a constant from the start, by its cells.
     constants: FxHashMap<[u64; 2], Slot>,
+    has_small_heap_variable: bool,
     exits: Vec<Exits>,
     results: Vec<VarId>,
     returns: Vec<usize>,

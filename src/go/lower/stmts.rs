@@ -1,10 +1,10 @@
 //! Statements other than branches and loops.
 
 use super::Lowerer;
-use crate::go::code::{Home, Instr, Other};
+use crate::go::code::{Home, Instr, MapOp, Other};
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Callee, ExprId, ExprKind, InlinedCall, Label, Stmt, StmtId, VarId};
-use crate::go::types::Type;
+use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 use crate::trace::Residence;
 
@@ -90,6 +90,10 @@ impl Lowerer<'_> {
             let as_it_is = self.value(target);
             self.store(target, as_it_is);
         }
+        if matches!(tree[value].kind, ExprKind::Append { slice, .. } if matches!(tree[slice].kind, ExprKind::MapIndex { .. }))
+        {
+            self.admit_key(target);
+        }
         let value = self.value(value);
         defines.iter().for_each(|var| self.create(*var));
         self.store(target, value);
@@ -113,9 +117,24 @@ impl Lowerer<'_> {
         self.unit.pinned.clear();
     }
 
+    /// `m[k]++` looks its key up once, to write. With a key that can't be hashed, a read would panic in another way.
+    fn admit_key(&mut self, target: ExprId) {
+        if let ExprKind::MapIndex { map, key } = self.tree[target].kind
+            && matches!(self.types.shape(self.tree[key].ty), Shape::Interface(_) | Shape::Struct(_) | Shape::Array(..))
+            && self.types.layout(self.tree[key].ty).pointers
+        {
+            let (ty, map, key) = (self.tree[map].ty, self.value(map), self.value(key));
+            self.blame(self.tree[target].span);
+            self.other(0, self.on_map(MapOp::Admit(key), ty, map));
+        }
+    }
+
     fn update(&mut self, op: BinaryOp, target: ExprId, value: ExprId) {
         let (ty, in_frame) = (self.tree[target].ty, self.in_frame(target));
         let place = (!matches!(self.tree[target].kind, ExprKind::MapIndex { .. })).then(|| self.place(target));
+        if !matches!(op, BinaryOp::Div | BinaryOp::Rem) {
+            self.admit_key(target);
+        }
         let old = match place {
             Some(place) => self.read(place, ty, None),
             None => self.value(target),

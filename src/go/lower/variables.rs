@@ -7,10 +7,13 @@ use super::places::Place;
 use crate::go::code::{CLOSURE_HEADER, Home, Instr, Other, Slot, static_pointer};
 use crate::go::tree::{ExprId, FuncId, Node, Stmt, VarId};
 use crate::go::types::Type;
+use crate::runtime::Feature;
 use crate::trace::Residence;
 
 /// Larger variables get storage of their own, which keeps frames small.
 const LARGEST_IN_FRAME: u32 = 64;
+/// The most that the compiler allocates for several variables at once.
+const MERGED_BYTES: u64 = 16;
 
 impl Lowerer<'_> {
     /// Sets slots aside for all that lasts as long as the call: constants, stack buffers and variables.
@@ -66,6 +69,15 @@ impl Lowerer<'_> {
             let exists = (residence == Residence::Stack).then(|| self.emit(Instr::JumpIf(slot, true, 0)));
             self.other(slot, Other::New(self.tree[var].ty, residence));
             exists.into_iter().for_each(|jump| self.land(jump));
+            let layout = self.types.layout(self.tree[var].ty);
+            let may_merge = residence == Residence::Heap && !layout.pointers && layout.size < MERGED_BYTES;
+            if may_merge
+                && self.program.uses.allocation_counts
+                && self.target.has(Feature::MergesSmallVariables)
+                && std::mem::replace(&mut self.unit.has_small_heap_variable, true)
+            {
+                self.other(0, Other::DoubtAllocations);
+            }
         }
     }
 

@@ -35,7 +35,10 @@ impl Types {
             Shape::Slice(element) => format!("[]{}", part(element)),
             Shape::Array(len, element) => format!("[{len}]{}", part(element)),
             Shape::Map(key, value) => format!("map[{}]{}", part(key), part(value)),
-            Shape::Chan(direction, element) => format!("{direction} {}", part(element)),
+            Shape::Chan(direction, element) => match part(element) {
+                inner if *direction == "chan" && inner.starts_with('<') => format!("chan ({inner})"),
+                inner => format!("{direction} {inner}"),
+            },
             Shape::Func(signature) => format!("func{}", self.spell_signature(signature, style)),
             Shape::Interface(interface) => self.spell_interface(interface, style),
             Shape::Struct(fields) => {

@@ -55,7 +55,7 @@ pub(super) const ROWS: Rows = &[
 const BY_INSERTION: u64 = 12;
 
 fn open_order(cx: &Context<'_>) -> Stop {
-    let hint = "use a stable sort, with a comparison that is strict and has no effects";
+    let hint = "use a stable sort, with a comparison that is a strict order of the elements and has no effects";
     cx.undecidable("the result depends on the steps that this release's sort takes", hint)
 }
 

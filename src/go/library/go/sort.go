@@ -60,25 +60,64 @@ func elements(slice any, less func(int, int) bool, stable bool) {
 		insert(count, stable, less, func(a, b int) { swap(slice, a, b) })
 		return
 	}
-	arrange(slice, onlyOrder(slice, less, stable))
+	order, ranks := onlyOrder(slice, less, stable)
+	arrange(slice, order)
+	confirm(ranks, less)
 }
 
-func onlyOrder(slice any, less func(int, int) bool, stable bool) []int {
+func confirm(ranks []int, less func(int, int) bool) {
 	printed, outer, disturbed := watch()
 	sound := false
 	defer func() { unwatch(printed, outer, disturbed, sound) }()
-	order := guess(slice, less)
-	if sound = order != nil && isOnly(order, slice, less, stable); !sound {
-		order = merge(length(slice), less)
-		sound = isOnly(order, slice, less, stable)
-	}
-	return order
+	sound = follows(ranks, less)
 }
 
-func isOnly(order []int, slice any, less func(int, int) bool, stable bool) bool {
+func onlyOrder(slice any, less func(int, int) bool, stable bool) ([]int, []int) {
+	printed, outer, disturbed := watch()
+	sound := false
+	defer func() { unwatch(printed, outer, disturbed, sound) }()
+	order, ranks := guess(slice, less), scratch(length(slice))
+	if sound = order != nil && rank(order, ranks, slice, less, stable); !sound {
+		order = merge(length(slice), less)
+		sound = rank(order, ranks, slice, less, stable)
+	}
+	return order, ranks
+}
+
+// rank tells whether no other order could be called sorted. It gives tied neighbours the same rank.
+func rank(order, ranks []int, slice any, less func(int, int) bool, stable bool) bool {
 	for at := 1; at < len(order); at++ {
 		a, b := order[at-1], order[at]
-		if less(b, a) || (!stable || a > b) && !less(a, b) && (stable || !alike(slice, a, b)) {
+		if less(b, a) {
+			return false
+		}
+		ranks[at] = ranks[at-1]
+		if less(a, b) {
+			ranks[at]++
+		} else if stable && a > b || !stable && !alike(slice, a, b) {
+			return false
+		}
+	}
+	return true
+}
+
+// follows asks again, now that the elements have moved. That finds a comparison that reads another slice, and one that
+// is not an order, such as a difference that overflows. It tries all pairs of 100 elements that are spread evenly, and
+// each element with a distant one.
+func follows(ranks []int, less func(int, int) bool) bool {
+	count := len(ranks)
+	spread := min(100, count)
+	for first := 0; first < spread; first++ {
+		a := int(int64(first) * int64(count-1) / int64(max(1, spread-1)))
+		for second := 0; second < spread; second++ {
+			b := int(int64(second) * int64(count-1) / int64(max(1, spread-1)))
+			if a != b && less(a, b) != (ranks[a] < ranks[b]) {
+				return false
+			}
+		}
+	}
+	for a, b := 0, count/2; count > spread && b < count; a, b = a+1, b+1 {
+		if less(b, a) || less(a, b) != (ranks[a] < ranks[b]) {
 			return false
 		}
 	}

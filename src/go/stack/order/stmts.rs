@@ -1,7 +1,7 @@
 //! The order of evaluation within each kind of statement.
 
 use super::Orderer;
-use crate::go::tree::{ExprId, ExprKind, Node, Range, Stmt, StmtId, VarId};
+use crate::go::tree::{Builtin, ExprId, ExprKind, Node, Range, Stmt, StmtId, Switch, Tree, VarId};
 use crate::go::types::Shape;
 use crate::runtime::Feature;
 
@@ -58,11 +58,13 @@ impl Orderer<'_> {
             }
             Stmt::Range(range) => self.scoped(|own| own.range(range)),
             Stmt::Switch(switch) => self.scoped(|own| {
+                let order = compiled_order(own.tree, switch);
                 switch.subject = switch.subject.map(|subject| own.expr(subject));
                 for clause in &mut switch.clauses {
                     clause.cases.iter_mut().for_each(|case| *case = own.in_place(*case, Self::expr));
                     clause.body = own.block(&clause.body);
                 }
+                switch.clauses = order.into_iter().map(|at| switch.clauses[at].clone()).collect();
             }),
             Stmt::TypeSwitch(switch) => self.scoped(|own| {
                 switch.subject = own.expr(switch.subject);
@@ -199,4 +201,23 @@ impl Orderer<'_> {
             self.tree.synthesize(ExprKind::Sequence { first, value }, self.tree[id].ty)
         }
     }
+}
+
+/// A switch is compiled as written. A select starts with its default, unless it has just one case. The sends follow,
+/// and then the receives from last to first.
+fn compiled_order(tree: &Tree, switch: &Switch) -> Vec<usize> {
+    let written = 0..switch.clauses.len();
+    let Some(ExprKind::Builtin { builtin: Builtin::Select { .. }, args }) = switch.subject.map(|id| &tree[id].kind)
+    else {
+        return written.collect();
+    };
+    let (default, cases): (Vec<_>, Vec<_>) = written.partition(|at| switch.clauses[*at].cases.is_empty());
+    if cases.len() == 1 {
+        return [cases, default].concat();
+    }
+    let (sends, receives): (Vec<_>, Vec<_>) = cases
+        .into_iter()
+        .zip(args)
+        .partition(|(_, case)| matches!(tree[**case].kind, ExprKind::Builtin { builtin: Builtin::Offer, .. }));
+    default.into_iter().chain(sends.into_iter().chain(receives.into_iter().rev()).map(|(at, _)| at)).collect()
 }
