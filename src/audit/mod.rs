@@ -85,7 +85,7 @@ pub(crate) fn audit(text: &str, release: Release, found: impl FnOnce(usize), don
     let blocks_run = standings.iter().filter(|standing| standing.result.is_ok()).count();
     let reported = |(example, standing): (&Example, Standing)| match standing.result {
         Ok(tried) => tried.findings,
-        Err(failure) => Vec::from_iter(example.is_surely_go.then(|| Finding::Skipped(example.start, failure.reason))),
+        Err(failure) => Vec::from_iter(example.is_surely_go.then_some(Finding::Skipped(example.start, failure.reason))),
     };
     Audit { findings: examples.iter().zip(standings).flat_map(reported).collect(), blocks_run, tags }
 }

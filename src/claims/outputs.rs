@@ -108,7 +108,8 @@ impl<'o> Cursor<'o> {
             let found =
                 find(since(self.expected_until), &claim.text, if is_lenient { is_same_loosely } else { is_same_line });
             // One that stands above a statement is likely to be about that.
-            let own = turns.last().filter(|turn| !turn.printed.is_empty() && !(claim.is_apart && claim.is_above_code));
+            let looks_ahead = claim.is_apart && claim.is_above_code;
+            let own = turns.last().filter(|turn| !turn.printed.is_empty() && !looks_ahead);
             let stop = found
                 .map(|found| self.expected_until + found.end)
                 .or(own.filter(|turn| expected.is_unordered && matches(&turn.printed)).map(|turn| turn.printed_until));

@@ -15,10 +15,13 @@ use crate::limits;
 use crate::runtime::{Growth, Header, Rule, Storage};
 use crate::trace::{Arrays, Coverage, Making, Move, Residence, SliceHistory};
 
+/// A slice's place among those of its block. One without a name has none.
+type SliceNumber = Option<usize>;
+
 pub(super) struct Recorder<'a> {
     program: &'a Program,
     /// Each place in the source that makes arrays of a type, and the block that last used it, with its slice there.
-    sites: IndexMap<(Span, Type), Option<(usize, Option<usize>)>, FxBuildHasher>,
+    sites: IndexMap<(Span, Type), Option<(usize, SliceNumber)>, FxBuildHasher>,
     blocks: Vec<Block>,
     /// The number of the block that is running.
     current: usize,
@@ -35,7 +38,7 @@ pub(super) struct Recorder<'a> {
 struct Block {
     slices: IndexMap<(Name, Type), Slice, FxBuildHasher>,
     /// By site and slice: how many arrays, and the bytes copied into them.
-    tallies: IndexMap<(usize, Option<usize>, Making), (u64, u64), FxBuildHasher>,
+    tallies: IndexMap<(usize, SliceNumber, Making), (u64, u64), FxBuildHasher>,
     growths: usize,
 }
 
@@ -93,7 +96,7 @@ impl<'a> Recorder<'a> {
     }
 
     #[inline]
-    fn slice_number(&mut self, site: usize) -> Option<usize> {
+    fn slice_number(&mut self, site: usize) -> SliceNumber {
         let ((span, element), last) = self.sites.get_index_mut(site).expect("a site stays");
         if let Some((_, slice)) = last.filter(|last| last.0 == self.current) {
             return slice;

@@ -77,7 +77,7 @@ fn written(package: &str, text: &'static str, start: usize) -> Routine {
 pub(crate) static ROUTINES: LazyLock<IndexMap<&str, Routine, FxBuildHasher>> = LazyLock::new(|| {
     let own = sources()
         .flat_map(|(package, text)| text.match_indices("\nfunc ").map(move |(at, _)| written(package, text, at + 1)));
-    let mut routines: IndexMap<_, _, _> = own.map(|routine| (&*routine.path, routine)).collect();
+    let mut routines: IndexMap<_, _, _> = own.map(|routine| (routine.path, routine)).collect();
     for line in include_str!("declarations.txt").lines() {
         let [path, since, declaration] =
             [0, 1, 2].map(|at| line.splitn(3, ' ').nth(at).expect("a line has three parts"));

@@ -47,8 +47,8 @@ impl Simplifier<'_> {
         if self.has_iterators {
             iterators::rewrite(self.tree, self.types, self.target, func);
         }
-        let mut body = std::mem::take(&mut self.tree[func].body);
-        prune::statements(self.tree, &mut body, self.target);
+        prune::function(self.tree, func, self.target);
+        let body = std::mem::take(&mut self.tree[func].body);
         body.iter().for_each(|stmt| self.desugar((*stmt).into()));
         self.tree[func].body = body;
         if self.tree[func].is_literal() {

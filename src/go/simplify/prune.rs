@@ -4,21 +4,24 @@
 
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
-use crate::go::tree::{Builtin, Clause, ExprId, ExprKind, Stmt, StmtId, Switch, Tree};
+use crate::go::tree::{Builtin, Clause, ExprId, ExprKind, FuncId, Stmt, StmtId, Switch, Tree};
 use crate::go::types::Type;
 use crate::runtime::{Feature, Target};
 
-/// Tells whether the statements end in a way that the compiler knows never to continue.
-pub(super) fn statements(tree: &mut Tree, body: &mut Vec<StmtId>, target: Target) -> bool {
-    Pruner { tree, target }.list(body)
+pub(super) fn function(tree: &mut Tree, func: FuncId, target: Target) {
+    let mut body = std::mem::take(&mut tree[func].body);
+    Pruner { tree, func, target }.list(&mut body);
+    tree[func].body = body;
 }
 
 struct Pruner<'a> {
     tree: &'a mut Tree,
+    func: FuncId,
     target: Target,
 }
 
 impl Pruner<'_> {
+    /// Tells whether the statements end in a way that the compiler knows never to continue.
     fn list(&mut self, body: &mut Vec<StmtId>) -> bool {
         let last_label = body.iter().rposition(|stmt| matches!(self.tree[*stmt], Stmt::Labeled));
         let (mut kept, mut ends) = (body.len(), false);
@@ -51,6 +54,7 @@ impl Pruner<'_> {
                 let (outcome, both) = (self.outcome(condition), [self.list(then), self.list(otherwise)]);
                 ends = (outcome == Some(false) || both[0]) && (outcome == Some(true) || both[1]);
                 if let Some(outcome) = outcome.filter(|_| self.target.has(Feature::DropsDeadBranches)) {
+                    self.tree[self.func].has_emptied_branch = !self.target.has(Feature::DropsUnreachableCode);
                     let evaluated = self.tree[*condition].constant().is_none().then(|| self.discard(*condition));
                     stmt = Stmt::Block(
                         evaluated.into_iter().chain(if outcome { then } else { otherwise }.drain(..)).collect(),

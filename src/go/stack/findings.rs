@@ -259,7 +259,8 @@ impl Lister<'_> {
     fn inlines(&mut self, callee: FuncId, span: Span) {
         let callee = &self.tree[callee];
         // A literal that is inlined where it stands leaves the tree, but the compiler may still report on it.
-        if callee.is_literal() && callee.span.start >= span.start && callee.span.end <= span.end {
+        let stands_here = callee.span.start >= span.start && callee.span.end <= span.end;
+        if callee.is_literal() && stands_here || matches!(callee.origin, Origin::LoopBody) {
             self.inlining(callee.span, Fact::Unknown, false);
         }
         let name = if matches!(callee.origin, Origin::LoopBody) {

@@ -2,7 +2,7 @@
 
 use super::Build;
 use crate::go::library::Routine;
-use crate::go::tree::{FuncId, Function, Tree};
+use crate::go::tree::{Callee, Dictionary, Expr, ExprKind, FuncId, Function, Tree};
 use crate::go::types::Types;
 use crate::runtime::Feature;
 
@@ -26,5 +26,13 @@ pub(super) fn own_instance_behind(tree: &Tree, types: &Types, func: FuncId, buil
     {
         return None;
     }
-    tree.functions.iter().find(|other| &*other.name == "slices.Sort" && sorted(other) == sorted(&tree[func]))?.routine()
+    let mut functions = (0..).map(FuncId).zip(&tree.functions);
+    let (instance, _) =
+        functions.find(|(_, other)| &*other.name == "slices.Sort" && sorted(other) == sorted(&tree[func]))?;
+    // Generic code, such as `slices.Sorted`, asks for an instance of another shape.
+    let asks = |expr: &Expr| {
+        matches!(expr.kind, ExprKind::Func(named) | ExprKind::Call { callee: Callee::Static(named), .. }
+            if named.func == instance && !matches!(named.dictionary, Dictionary::Derived))
+    };
+    tree[instance].routine().filter(|_| tree.exprs.iter().any(asks))
 }

@@ -93,10 +93,10 @@ impl Linker<'_> {
     /// The result of a function that is nothing but `return result`, if its arguments can stand for its parameters.
     fn see_through(&mut self, setup: &[StmtId], body: StmtId) -> Option<ExprId> {
         let tree = self.tree;
-        let (&[binding], Stmt::Breakable { body, .. }) = (setup, &tree[body]) else { return None };
+        let (&[binding], Stmt::Breakable { body, inlined: Some(call), .. }) = (setup, &tree[body]) else { return None };
+        (!tree[call.callee].has_emptied_branch).then_some(())?;
         let Stmt::Assign { defines: params, values: arguments, .. } = &tree[binding] else { return None };
-        let acting =
-            |body: &[StmtId]| Vec::from_iter(body.iter().copied().filter(|stmt| !matches!(tree[*stmt], Stmt::Mark(_))));
+        let acting = |body: &[StmtId]| Vec::from_iter(body.iter().copied().filter(|stmt| !is_empty(tree, *stmt)));
         let (mut steps, mut is_return) = (acting(body), false);
         // A constant condition leaves a block around the `return`.
         while let [only] = steps[..]
@@ -187,4 +187,10 @@ impl Linker<'_> {
             | ExprKind::Sugar(_) => true,
         }
     }
+}
+
+/// `if false {…}` leaves such a statement.
+fn is_empty(tree: &Tree, id: StmtId) -> bool {
+    matches!(&tree[id], Stmt::Mark(_))
+        || matches!(&tree[id], Stmt::Block(body) if body.iter().all(|stmt| is_empty(tree, *stmt)))
 }

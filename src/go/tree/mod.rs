@@ -132,6 +132,8 @@ pub(crate) struct Function {
     pub(crate) is_method: bool,
     pub(crate) is_variadic: bool,
     pub(crate) declares_types: bool,
+    /// Whether an `if` with a constant condition is gone from the body, which the release's compiler only empties.
+    pub(crate) has_emptied_branch: bool,
     /// Generic code. The compiler builds it once for all types of one *shape*, such as all whose underlying type
     /// is `int`, and passes it a *dictionary* of what differs between them.
     pub(crate) shaped: bool,
@@ -165,7 +167,7 @@ pub(crate) enum Origin {
 impl Function {
     pub(crate) fn new(name: Name, span: Span, origin: Origin) -> Self {
         let (params, results, body, captures) = Default::default();
-        let [noinline, is_method, is_variadic, declares_types, shaped] = [false; 5];
+        let [noinline, is_method, is_variadic, declares_types, has_emptied_branch, shaped] = [false; 6];
         Self {
             name,
             span,
@@ -178,6 +180,7 @@ impl Function {
             is_method,
             is_variadic,
             declares_types,
+            has_emptied_branch,
             shaped,
             effects: None,
         }

@@ -431,10 +431,11 @@ impl Heap {
         if let Some(Cells::Bytes(bytes)) = self.unguarded(to) {
             return bytes[span_of(to, text.len() as u64)].copy_from_slice(text);
         }
-        self.write(to, |object| match &mut object.cells {
-            cells => text.chunks(PAGE).enumerate().for_each(|(at, piece)| {
-                cells.store(offset_of(to) + at * PAGE, &Vec::from_iter(piece.iter().map(|byte| u64::from(*byte))))
-            }),
+        self.write(to, |object| {
+            for (at, piece) in text.chunks(PAGE).enumerate() {
+                let words = Vec::from_iter(piece.iter().map(|byte| u64::from(*byte)));
+                object.cells.store(offset_of(to) + at * PAGE, &words);
+            }
         });
         self.note(|| Change::Wrote(to, text.len() as u64));
     }

@@ -13,7 +13,10 @@ pub(super) const ROWS: Rows = &[
     ("model.refuse", |cx, args| Err(cx.unsupported(lossy(&cx.text(args.cells(0))?)))),
     ("model.block", |cx, _| Err(cx.deadlock())),
     ("model.write", |cx, args| {
-        cx.borrow(args.slice(0).len).and_then(|()| args.give(cx.print(&cx.text(args.cells(0))?.into_owned())?))
+        cx.borrow(args.slice(0).len)?;
+        let text = cx.text(args.cells(0))?.into_owned();
+        cx.print(&text)?;
+        args.give(())
     }),
     ("model.exit", |_, _| Err(Stop::Exit)),
     ("model.view", |_, args| args.give(args.pair(0))),
@@ -24,7 +27,10 @@ pub(super) const ROWS: Rows = &[
         cx.heap.mark_text(array, false);
         args.give(Slice { array, len, cap: UNKNOWN_CAPACITY })
     }),
-    ("model.revoke", |cx, args| args.give(cx.heap.revoke(args.slice(0).array))),
+    ("model.revoke", |cx, args| {
+        cx.heap.revoke(args.slice(0).array);
+        args.give(())
+    }),
     ("model.regrow", |cx, args| {
         args.give(cx.regrow(
             args.slice(0).header(),
@@ -35,7 +41,10 @@ pub(super) const ROWS: Rows = &[
         )?)
     }),
     ("model.gather", |cx, args| args.give(cx.gather(args.int(0) as u64)?)),
-    ("model.reached", |cx, args| args.give(cx.note_reached(args.slice(0)))),
+    ("model.reached", |cx, args| {
+        cx.note_reached(args.slice(0));
+        args.give(())
+    }),
     ("model.scratch", |cx, args| {
         let len = args.int(0) as u64;
         args.give(Slice { array: cx.allocate(Type::INT, len)?, len, cap: len })

@@ -11,6 +11,10 @@ const LARGEST_FAST_ELEMENT: u64 = 128;
 impl Orderer<'_> {
     /// `id` if it has an address that the compiler will use, and else a copy.
     pub(super) fn with_address(&mut self, id: ExprId) -> ExprId {
+        if !self.has_effects || self.keeps_place(id) { id } else { self.copy(id) }
+    }
+
+    pub(super) fn keeps_place(&self, id: ExprId) -> bool {
         let (tree, types) = (&*self.tree, self.known.types);
         let is_local = |var: VarId| !matches!(tree[var].class, Class::Global);
         let in_registers =
@@ -18,7 +22,7 @@ impl Orderer<'_> {
         let stays = tree.is_addressable(&tree[id], types)
             && (self.has(Feature::BoxesVariablesLate) || !tree[id].var().is_some_and(is_local))
             && !(self.has(Feature::BoxesRegistersEarly) && tree.variable_around(id, types).is_some_and(in_registers));
-        if stays || !self.has_effects || tree[id].constant().is_some() { id } else { self.copy(id) }
+        stays || tree[id].constant().is_some()
     }
 
     /// The operand of a conversion to an interface.

@@ -59,6 +59,10 @@ impl Orderer<'_> {
                 self.operands(id);
                 to_name || !self.has_effects && self.tree[args[0]].var().is_some()
             }
+            ExprKind::Builtin { builtin: Builtin::Receive, .. } => {
+                self.operands(id);
+                false
+            }
             ExprKind::Builtin { builtin: builtin @ Builtin::Offer, mut args } => {
                 args.iter_mut().for_each(|arg| {
                     *arg = self.expr(*arg);
@@ -158,6 +162,9 @@ impl Orderer<'_> {
         match &mut expr.kind {
             ExprKind::MapIndex { map, key } => *key = self.key(*map, *key),
             ExprKind::Builtin { builtin: Builtin::Delete, args } => args[1] = self.key(args[0], args[1]),
+            ExprKind::Builtin { builtin: Builtin::Send, args } if !self.keeps_place(args[1]) => {
+                args[1] = self.copy(args[1])
+            }
             ExprKind::Convert { how: Conversion::ToInterface, operand, .. } => *operand = self.boxed(*operand),
             ExprKind::Binary { left, right, .. }
                 if matches!(types.shape(self.tree[*left].ty), Shape::Struct(_) | Shape::Array(..)) =>
