@@ -193,6 +193,8 @@ pub enum Feature {
     MergesSmallVariables,
     /// The receiver in `f := x.Method` escapes only if the method lets it.
     TracksMethodValues,
+    /// In `a, b = x, s[i]`, assigning to a variable is no reason to read `s[i]` first.
+    TellsAssignedVariables,
     /// The arguments in `(*T).Method(x)` escape only if the method lets them.
     TracksMethodExpressions,
     /// Escape analysis sees that a function literal's results stay with its callers.
@@ -313,6 +315,8 @@ pub enum Feature {
     HeapPrefersLeft,
     /// `bytes.ToUpper` appends text that has no lower case to nothing.
     CopiesUnchangedCase,
+    /// `Trim` and its kin allocate nothing for their set of characters.
+    TrimsWithoutClosure,
     /// `strings.Split` into characters keeps bytes that are not UTF-8.
     ExplodesAnyBytes,
     /// `strings.Repeat(s, 1)` is `s` itself.

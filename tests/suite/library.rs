@@ -122,3 +122,15 @@ fn small_variables_that_may_share_an_allocation_are_not_counted() {
     assert_eq!(runs(&go("go=1.24", code))[0]["output"], "2false");
     refused(&go("go=1.25", code), "undecidable", "may allocate");
 }
+
+#[test]
+fn what_a_release_does_in_its_own_way_is_refused() {
+    let counted = |call: &str| format!("n := 0\nprint(testing.AllocsPerRun(1, func() {{ n = {call} }}), n)");
+    refused(&go("go=1.17", &counted("len(strings.Trim(\" a \", \" o\"))")), "undecidable", "may allocate");
+    refused(&go("go=1.24", &counted("utf8.RuneCount(make([]byte, 40))")), "undecidable", "may allocate");
+    refused(&go("", "print(unicode.IsLower('\\u0295'))"), "unsupported", "U+0295");
+    refused(&go("go=1.11", "print(strings.Map(unicode.ToUpper, \"\\xff\"))"), "unsupported", "not UTF-8");
+    let changed =
+        "b := []byte{1, 2}\nm := map[string]int{unsafe.String(&b[0], 2): 1}\nb[1] = 3\nfor k := range m { print(k) }";
+    refused(&go("", changed), "undecidable", "bytes of a key");
+}

@@ -96,6 +96,15 @@ impl Context<'_> {
             if let Some(entry) = self.look_up(ty, map, &key)? {
                 return Ok([1].iter().chain(entry).copied().collect());
             }
+            if self.program.uses.addresses && !ty.is_bitwise {
+                self.spend(prices::PART * self.map_len(map) as u64)?;
+                if self.map_entries(ty, map).any(|entry| entry[..ty.key_cells] == *key) {
+                    return Err(self.undecidable(
+                        "the bytes of a key have changed while it was in this map",
+                        "copy the key with string(b)",
+                    ));
+                }
+            }
         }
     }
 

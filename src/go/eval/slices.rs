@@ -274,7 +274,7 @@ impl Context<'_> {
 
     pub(super) fn reslice_panic(&self, reslice: &Reslice, frame: &[u64]) -> Stop {
         let bounds = [0, 1, 2].map(|at| {
-            let cell = frame[reslice.bounds[at] as usize];
+            let cell = frame[if at == 2 && !reslice.has_max { reslice.cap } else { reslice.bounds[at] } as usize];
             if reslice.unsigned[at] { i128::from(cell) } else { i128::from(cell as i64) }
         });
         self.slice_panic(bounds, reslice.has_max, frame[reslice.cap as usize], reslice.of_slice)

@@ -36,7 +36,7 @@ impl Machine<'_> {
         let (native, signature) = self.natives[number].zip(code.native.as_ref()).expect("it is written in Rust");
         let (results, cells) = self.stack[base + 1..].split_at_mut(code.result_cells as usize);
         let args = Arguments { cells, signature, results: Cell::from_mut(results).as_slice_of_cells() };
-        if self.cx.heap.is_counting() && !natives::allocates_as_modelled(signature.routine.path) {
+        if self.cx.heap.is_counting() && !natives::allocates_as_modelled(signature.routine.path, self.cx.target) {
             self.cx.heap.doubt_allocations();
         }
         let Some(task) = native(&mut self.cx, args)? else {

@@ -120,7 +120,9 @@ impl Lowerer<'_> {
         let (unsigned, has_max) =
             (bounds.map(|bound| bound.is_some_and(|bound| self.is_unsigned(self.tree[bound].ty))), bounds[2].is_some());
         let [low, high, max] = bounds.map(|bound| bound.map(|bound| self.value(bound)));
-        let bounds = [low.unwrap_or_else(|| self.constant(0)), high.unwrap_or(len), max.unwrap_or(cap)];
+        // A string has no capacity, so the pointer of an empty piece stays put.
+        let end = if shape.is_string() { high.unwrap_or(len) } else { cap };
+        let bounds = [low.unwrap_or_else(|| self.constant(0)), high.unwrap_or(len), max.unwrap_or(end)];
         let (stride, to) = (self.item(self.tree[id].ty).cells, self.granted(wish, self.tree[id].ty));
         self.blame(self.tree[id].span);
         if shape.is_slice() && high.is_some() && self.program.uses.addresses {

@@ -159,7 +159,7 @@ impl Lowerer<'_> {
             }
             _ => target,
         });
-        targets.iter().flatten().for_each(|target| self.pin_operands(*target, true));
+        targets.iter().flatten().for_each(|target| self.pin_all_operands(*target));
         targets
             .iter()
             .zip(values)

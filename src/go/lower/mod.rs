@@ -10,6 +10,7 @@ mod exprs;
 mod loops;
 mod marks;
 mod operators;
+mod parallel;
 mod places;
 mod stmts;
 mod variables;

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use crate::go::code::{AddressOp, Home, Indexed, Instr, MapType, Other, Slot};
-use crate::go::tree::{ExprId, ExprKind, Node};
+use crate::go::tree::{ExprId, ExprKind};
 use crate::go::types::{Shape, Type};
 use crate::trace::Residence;
 
@@ -165,21 +165,6 @@ impl Lowerer<'_> {
             _ => {
                 let place = self.place(target);
                 self.write(place, from, expr.ty);
-            }
-        }
-    }
-
-    /// Evaluates the pointers, slices and indexes in a target now, so that earlier assignments can't change them.
-    pub(super) fn pin_operands(&mut self, target: ExprId, writes_frame: bool) {
-        let enclosing = self.tree.enclosing(&self.tree[target], self.types);
-        for child in self.tree.children(target) {
-            match child {
-                Node::Expr(operand) if Some(operand) == enclosing => self.pin_operands(operand, writes_frame),
-                Node::Expr(operand) => {
-                    let saved = if writes_frame { self.saved(operand) } else { self.value(operand) };
-                    self.unit.pinned.insert(operand, saved);
-                }
-                Node::Stmt(_) => unreachable!("a target holds no statements once it is ordered"),
             }
         }
     }

@@ -69,7 +69,7 @@ impl Lowerer<'_> {
         self.unit.names.truncate(depth);
     }
 
-    fn assign(&mut self, target: ExprId, value: ExprId, defines: &[VarId]) {
+    pub(super) fn assign(&mut self, target: ExprId, value: ExprId, defines: &[VarId]) {
         let (tree, ty) = (self.tree, self.tree[value].ty);
         if let Some(slot) = self.in_frame(target) {
             return self.value_into(value, slot);
@@ -97,24 +97,6 @@ impl Lowerer<'_> {
         let value = self.value(value);
         defines.iter().for_each(|var| self.create(*var));
         self.store(target, value);
-    }
-
-    fn assign_in_parallel(&mut self, targets: &[ExprId], values: &[ExprId], defines: &[VarId]) {
-        // No value can mention a variable that is only now defined.
-        if defines.len() == targets.len() {
-            return targets
-                .iter()
-                .zip(values)
-                .zip(defines)
-                .for_each(|((target, value), var)| self.briefly(|own| own.assign(*target, *value, &[*var])));
-        }
-        let writes_frame = !defines.is_empty() || targets.iter().any(|target| self.in_frame(*target).is_some());
-        targets.iter().for_each(|target| self.pin_operands(*target, writes_frame));
-        let values: Vec<_> =
-            values.iter().map(|value| if writes_frame { self.saved(*value) } else { self.value(*value) }).collect();
-        defines.iter().for_each(|var| self.create(*var));
-        targets.iter().zip(values).for_each(|(target, value)| self.store(*target, value));
-        self.unit.pinned.clear();
     }
 
     /// `m[k]++` looks its key up once, to write. With a key that can't be hashed, a read would panic in another way.

@@ -291,8 +291,9 @@ impl Lister<'_> {
                 };
             }
             // The compiler may know what the library has put into one of its interfaces.
-            ExprKind::Call { callee: Callee::Interface(_), args }
-                if types.named(self.tree[args[0]].ty).is_some_and(|named| named.package != "main") =>
+            ExprKind::Call { callee: Callee::Interface(method), args }
+                if &**method == "Unwrap"
+                    || types.named(self.tree[args[0]].ty).is_some_and(|named| named.package != "main") =>
             {
                 return self.inlining(span, Fact::Unknown, false);
             }

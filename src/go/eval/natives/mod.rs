@@ -26,6 +26,7 @@ use super::tasks::Task;
 use super::{Flow, Value};
 use crate::go::code::{Item, NativeCode};
 use crate::go::types::Type;
+use crate::runtime::{Feature, Target};
 
 pub(super) type Native = fn(&mut Context<'_>, Arguments<'_>) -> Flow<Given>;
 /// Several paths may share a row, with spaces between them.
@@ -62,8 +63,14 @@ pub(super) fn named(path: &str) -> Native {
 }
 
 /// Whether the real function makes nothing on the heap but the arrays and strings that ours does.
-pub(super) fn allocates_as_modelled(path: &str) -> bool {
+pub(super) fn allocates_as_modelled(path: &str, target: Target) -> bool {
     let (package, name) = path.split_once('.').expect("a path has a package");
+    // The first two may convert their bytes to a string, and the others make a function of their set.
+    if matches!(path, "utf8.RuneCount" | "bytes.Count")
+        || matches!(name, "Trim" | "TrimLeft" | "TrimRight") && !target.has(Feature::TrimsWithoutClosure)
+    {
+        return false;
+    }
     let starts = [
         "Builder.",
         "Buffer.",

@@ -161,7 +161,7 @@ fn repeat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 
 fn replace(cx: &mut Context<'_>, args: Arguments<'_>, most: usize) -> Flow<Given> {
     let found = matches(cx, args, most)?;
-    if found.is_empty() && args.is_string(cx, 0) {
+    if args.is_string(cx, 0) && (found.is_empty() || cx.text(args.cells(1))? == cx.text(args.cells(2))?) {
         return args.give(args.pair(0));
     }
     let (text, width, new) = (cx.text(args.cells(0))?, args.pair(1)[1] as usize, cx.text(args.cells(2))?);

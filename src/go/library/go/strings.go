@@ -72,7 +72,10 @@ func FieldsFunc(text string, separates func(rune) bool) []string {
 
 func Map(change func(rune) rune, text string) string {
 	changed := ""
-	for _, next := range text {
+	for at, next := range text {
+		if next == '\uFFFD' && !HasPrefix(text[at:], "\uFFFD") {
+			refuse("strings.Map of text that is not UTF-8")
+		}
 		if next = change(next); next >= 0 {
 			changed += string(next)
 		}

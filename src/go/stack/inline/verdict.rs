@@ -70,7 +70,7 @@ impl Inliner<'_> {
         let function = &self.tree[func];
         let naming = 1 + u32::from(!function.is_method) + 2 * u32::from(function.shaped);
         match facts.cost.map(|cost| cost.saturating_sub(naming)) {
-            Some(body) if facts.inlined || body == 0 => Cost::exactly(body),
+            Some(body) if facts.inlined || body == 0 => Cost::exactly(body.min(BUDGET)),
             Some(_) => Cost::PROHIBITIVE,
             None => Cost::default().or(if facts.inlined { Cost::exactly(BUDGET) } else { Cost::PROHIBITIVE }),
         }
