@@ -193,6 +193,8 @@ pub enum Feature {
     MergesSmallVariables,
     /// The receiver in `f := x.Method` escapes only if the method lets it.
     TracksMethodValues,
+    /// A literal in the value of a package variable finds no constants in the variables around it.
+    InitializerApart,
     /// In `a, b = x, s[i]`, assigning to a variable is no reason to read `s[i]` first.
     TellsAssignedVariables,
     /// The arguments in `(*T).Method(x)` escape only if the method lets them.

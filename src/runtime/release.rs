@@ -35,7 +35,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
            SavesLoopState, CheapRangeFaults]),
     (25, &[MergesSmallVariables, LocalBuffers, MakeBuffers, ConcatenationBuffers, MakeSeesConstants, LenFollowsPointers,
            RangesOverLength, OwnEmptyMapPanic, InlinedSplitSeq]),
-    (26, &[ReturnedBuffers, NewOfValue, ShortPrintedFloats, FreeSliceBounds, TracksConcreteTypes, MakeSeesLengths,
+    (26, &[InitializerApart, ReturnedBuffers, NewOfValue, ShortPrintedFloats, FreeSliceBounds, TracksConcreteTypes, MakeSeesLengths,
            EmptyValuesInRegisters, ProfiledAllocators, ChunkedReadAll, SignFirst]),
     (27, &[RangeLeaves, FieldAddressesCount, TracksFunctionVariables, GenericMethods, PromotedKeys,
            FoldsGenericConstants, BytewiseFloats]),

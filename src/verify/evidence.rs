@@ -122,6 +122,10 @@ fn allocation(record: &str) -> Option<((u32, Allocator, u64), u64)> {
             _ if file.ends_with("/main") => {
                 return Some(((line.parse().ok()?, allocator, bytes.checked_div(count)?), count));
             }
+            // Older profiles drop the innermost caller, which is `main` itself for a `make` that a `copy` fills.
+            None if is_innermost && function.starts_with("main.init") => {
+                return Some(((0, Allocator::Other, bytes.checked_div(count)?), count));
+            }
             // The program's allocation has only set off other work of the runtime's.
             Some(name) if name.starts_with("mallocgc") && !is_innermost => return None,
             Some(name) if name.starts_with("growslice") => Allocator::Append,

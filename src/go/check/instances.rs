@@ -78,10 +78,14 @@ impl Checker<'_> {
             // In the order of their numbers, so that the types get theirs alike on every machine.
             let mut variables: Vec<_> = renaming.variables.into_values().collect();
             variables.sort_unstable();
-            for var in variables {
-                self.tree[var].ty = self.substitute(self.tree[var].ty, &mut substitution)?;
-            }
             let mut shapes = FxHashMap::default();
+            for var in variables {
+                let ty = self.tree[var].ty;
+                self.tree[var].ty = self.substitute(ty, &mut substitution)?;
+                if self.types.is_generic(ty) {
+                    self.tree[var].shaped = Some(*shapes.entry(ty).or_insert_with(|| self.shaped(ty, &substitution)));
+                }
+            }
             for (written, copy) in renaming.exprs {
                 let ty = self.tree[written].ty;
                 if self.types.is_generic(ty) {

@@ -71,6 +71,7 @@ pub(super) fn list(tree: &Tree, known: Known<'_>) -> Lists {
         compiled,
         is_built: true,
         in_copy: false,
+        literal: None,
         in_initializer: false,
         lists: Lists { inlining: IndexSet::new(), escapes },
     };
@@ -120,6 +121,8 @@ struct Lister<'a> {
     is_built: bool,
     /// Whether this is inside a literal that came with an inlined call.
     in_copy: bool,
+    /// The innermost function literal around this point.
+    literal: Option<Span>,
     /// What the linker lays out never reaches escape analysis.
     in_initializer: bool,
     lists: Lists,
@@ -168,9 +171,10 @@ impl Lister<'_> {
                 .for_each(|param| self.leaks(func, param));
         }
         let call = matches!(function.origin, Origin::Curried).then_some(function.span);
-        let outer = std::mem::replace(&mut self.in_copy, is_copy);
+        let outer = (self.in_copy, self.literal);
+        (self.in_copy, self.literal) = (is_copy, function.is_literal().then_some(function.span));
         function.body.iter().for_each(|stmt| self.node((*stmt).into(), call));
-        self.in_copy = outer;
+        (self.in_copy, self.literal) = outer;
     }
 
     fn leaks(&mut self, func: FuncId, param: usize) {
@@ -260,8 +264,12 @@ impl Lister<'_> {
         let callee = &self.tree[callee];
         // A literal that is inlined where it stands leaves the tree, but the compiler may still report on it.
         let stands_here = callee.span.start >= span.start && callee.span.end <= span.end;
-        if callee.is_literal() && stands_here || matches!(callee.origin, Origin::LoopBody) {
+        if callee.is_literal() && stands_here {
             self.inlining(callee.span, Fact::Unknown, false);
+        }
+        if matches!(callee.origin, Origin::LoopBody) {
+            // A method's wrapper has a copy of the literal around the loop, in which nothing is inlined.
+            self.inlining(self.literal.unwrap_or(callee.span), Fact::Unknown, false);
         }
         let name = if matches!(callee.origin, Origin::LoopBody) {
             "func"

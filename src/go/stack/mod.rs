@@ -31,7 +31,7 @@ pub(crate) use self::findings::{Fact, Finding, NO_ESCAPES};
 use self::inline::Inlining;
 use self::outlook::Outlook;
 use self::static_value::Tracer;
-use super::tree::{ExprId, ExprKind, FuncId, Function, Node, Program, Tree, Usages, VarId};
+use super::tree::{ExprId, ExprKind, FuncId, Function, Node, Origin, Program, Tree, Usages, VarId};
 use super::types::Types;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::runtime::{Feature, Target};
@@ -118,7 +118,7 @@ struct Known<'a> {
 
 impl<'a> Known<'a> {
     fn tracer(self, tree: &'a Tree, within: FuncId) -> Tracer<'a> {
-        Tracer { tree, usages: &self.analysis.inlining.usages, build: self.build, within }
+        Tracer { tree, usages: &self.analysis.inlining.usages, build: self.build, within, is_blind: false }
     }
 }
 
@@ -127,6 +127,13 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
     let mut inlining = inline::inline(tree, types, &program.methods, build, outlook)?;
     if build.has(Feature::ModernLoops) && !program.has_old_loops {
         loop_variables::separate(tree, types, &mut inlining.usages, &roots);
+    }
+    for func in roots.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer)) {
+        tree.walk_body(*func, &mut |node| {
+            if let Node::Stmt(id) = node {
+                inlining.usages.of_initializer.extend(tree[id].defines());
+            }
+        });
     }
     let dead =
         if build.has(Feature::DropsDeadLocals) { dead_locals::dead_values(tree, &roots) } else { FxHashSet::default() };

@@ -32,9 +32,16 @@ pub(super) struct Tracer<'a> {
     pub(super) usages: &'a Usages,
     pub(super) build: Build,
     pub(super) within: FuncId,
+    pub(super) is_blind: bool,
 }
 
 impl Tracer<'_> {
+    /// From that release on, a literal does not see the assignments of the code that gives the package's variables
+    /// their values.
+    pub(super) fn blind_from(self, feature: Feature) -> Self {
+        Self { is_blind: self.build.has(feature) && self.tree[self.within].is_literal(), ..self }
+    }
+
     pub(super) fn follow(self, id: ExprId) -> Trail {
         let mut trail = Trail { origin: Origin::Expr(id), through_result: false };
         loop {
@@ -70,7 +77,10 @@ impl Tracer<'_> {
         if let ExprKind::Inlined { results, .. } = &self.tree[values].kind { Some(results[index]) } else { None }
     }
 
-    fn can_see(self, var: VarId) -> bool {
+    pub(super) fn can_see(self, var: VarId) -> bool {
+        if self.is_blind && self.usages.of_initializer.contains(&var) {
+            return false;
+        }
         let function = &self.tree[self.within];
         // Older releases analyse a deferred call before they wrap it in a literal.
         let is_deferral = matches!(function.origin, tree::Origin::Deferral);

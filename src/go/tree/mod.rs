@@ -96,6 +96,8 @@ pub(crate) struct Variable {
     /// `None` if the author gave it no name, not even `_`, or the compiler made it.
     pub(crate) name: Option<Name>,
     pub(crate) ty: Type,
+    /// As [`Expr::shaped`].
+    pub(crate) shaped: Option<Shaped>,
     pub(crate) class: Class,
     /// Of its name where it is declared.
     pub(crate) span: Span,
@@ -103,7 +105,7 @@ pub(crate) struct Variable {
 
 impl Variable {
     pub(crate) fn unnamed(ty: Type, class: Class) -> Self {
-        Self { name: None, ty, class, span: Span::default() }
+        Self { name: None, ty, shaped: None, class, span: Span::default() }
     }
 }
 

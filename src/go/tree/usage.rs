@@ -1,6 +1,6 @@
 //! How each variable is used, and so which always hold the value that they start with.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Class, ExprId, ExprKind, FuncId, Node, Stmt, Tree, VarId};
 use crate::go::types::{Shape, Types};
@@ -38,6 +38,8 @@ pub(crate) struct Usages {
     each: Vec<Usage>,
     /// Only of interfaces and functions.
     sources: FxHashMap<VarId, Vec<Source>>,
+    /// Those that inlining has put into the code that gives the package's variables their values.
+    pub(crate) of_initializer: FxHashSet<VarId>,
 }
 
 impl Usages {

@@ -1,6 +1,12 @@
 package strings
 
+// Older compilers leave the loop in a helper. An assignment keeps the model from inlining the function there.
+//
+//model:inline
 func IndexFunc(text string, wanted func(rune) bool) int {
+	if !CheapParameterCalls {
+		wanted = wanted
+	}
 	for at, next := range text {
 		if wanted(next) {
 			return at
@@ -19,9 +25,14 @@ func LastIndexFunc(text string, wanted func(rune) bool) int {
 	return -1
 }
 
+//model:inline
 func ContainsFunc(text string, wanted func(rune) bool) bool { return IndexFunc(text, wanted) != -1 }
 
+//model:inline
 func TrimLeftFunc(text string, goes func(rune) bool) string {
+	if !CheapParameterCalls {
+		goes = goes
+	}
 	for at, next := range text {
 		if !goes(next) {
 			return text[at:]

@@ -94,15 +94,16 @@ impl Flows<'_> {
     /// All that `function` can be, or nothing if that is not known.
     fn callees(&mut self, function: ExprId) -> Callees {
         let tree = self.tree;
-        match self.code.tracer(self.function).follow(function).origin {
+        let tracer = self.code.tracer(self.function).blind_from(Feature::TracksFunctionVariables);
+        match tracer.follow(function).origin {
             Origin::Expr(origin) => static_value::function_named(&tree[origin].kind)
                 .filter(|func| !tree[*func].is_method || self.build.has(Feature::TracksMethodExpressions))
                 .filter(|_| origin == function || self.trusts(Feature::UnifiedCompiler, function))
                 .into_iter()
                 .collect(),
             Origin::Var(var) => {
-                let sources =
-                    self.code.usages.sources(tree, var).filter(|_| self.build.has(Feature::TracksFunctionVariables));
+                let is_tracked = self.build.has(Feature::TracksFunctionVariables) && tracer.can_see(var);
+                let sources = self.code.usages.sources(tree, var).filter(|_| is_tracked);
                 let assigned = sources.into_iter().flatten().filter_map(|source| match source {
                     Source::Assignment { value, parallel: false } if matches!(tree[*value].kind, ExprKind::Zero) => {
                         None

@@ -223,6 +223,6 @@ impl Flows<'_> {
 
 impl<'a> Code<'a> {
     fn tracer(self, within: FuncId) -> Tracer<'a> {
-        Tracer { tree: self.tree, usages: self.usages, build: self.build, within }
+        Tracer { tree: self.tree, usages: self.usages, build: self.build, within, is_blind: false }
     }
 }

@@ -38,6 +38,7 @@ impl Code<'_> {
 /// s := make([]int, n) // as good as make([]int, 8) from Go 1.25
 /// ```
 pub(in crate::go::stack) fn constant_capacity(tracer: Tracer<'_>, make: ExprId) -> Option<u64> {
+    let tracer = tracer.blind_from(Feature::InitializerApart);
     let ExprKind::Make { len, cap } = tracer.tree[make].kind else { return None };
     let size = cap.or(len)?;
     if tracer.tree[len?].constant().is_none() && !tracer.build.has(Feature::MakeOfVariableLength) {

@@ -6,10 +6,13 @@
 //! { list, v := s, 1; { r := append(list, v); break } }; x := r
 //! ```
 
+use rustc_hash::FxHashSet;
+
 use super::Inliner;
 use crate::diagnostic::Span;
 use crate::go::tree::{
-    Callee, Class, Copied, ExprId, ExprKind, FuncId, InlinedCall, Label, Node, Renaming, Stmt, StmtId, VarId,
+    Callee, Class, Copied, Dictionary, ExprId, ExprKind, FuncId, FuncRef, InlinedCall, Label, Node, Renaming, Shaped,
+    Stmt, StmtId, VarId,
 };
 
 impl Inliner<'_> {
@@ -29,6 +32,9 @@ impl Inliner<'_> {
         {
             let span = self.found.asked_at.get(original).copied().or(asked_at);
             self.found.asked_at.extend(span.map(|span| (*copy, span)));
+        }
+        if matches!(named, Callee::Static(FuncRef { dictionary: Dictionary::Derived, .. })) {
+            self.reshape(&renaming, &params, &args);
         }
         self.copied_literals.extend(&renaming.literals);
 
@@ -66,6 +72,19 @@ impl Inliner<'_> {
         renaming.literals.iter().for_each(|literal| self.tree.walk_body(*literal, &mut note));
         self.overwrite(call, ExprKind::Inlined { setup, body, results });
         body
+    }
+
+    /// Generic code that passes a `[]E` on asks for another instance than one that passes an `S`, and the compiler
+    /// keeps the temporaries of the two apart.
+    fn reshape(&mut self, renaming: &Renaming, params: &[VarId], args: &[ExprId]) {
+        let other_shape = |(param, arg): (&VarId, &ExprId)| {
+            self.tree[*param].shaped.filter(|own| self.tree[*arg].shaped.is_some_and(|given| given != *own))
+        };
+        let other: FxHashSet<_> = params.iter().zip(args).filter_map(other_shape).collect();
+        for &(_, copy) in &renaming.exprs {
+            self.tree[copy].shaped =
+                self.tree[copy].shaped.map(|own| if other.contains(&own) { Shaped(!own.0) } else { own });
+        }
     }
 
     pub(super) fn overwrite(&mut self, id: ExprId, kind: ExprKind) {

@@ -145,7 +145,7 @@ impl Inliner<'_> {
     }
 
     fn tracer(&self, within: FuncId) -> Tracer<'_> {
-        Tracer { tree: self.tree, usages: &self.found.usages, build: self.build, within }
+        Tracer { tree: self.tree, usages: &self.found.usages, build: self.build, within, is_blind: false }
     }
 
     fn collect_calls(&mut self, func: FuncId) {

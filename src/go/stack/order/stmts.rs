@@ -1,7 +1,7 @@
 //! The order of evaluation within each kind of statement.
 
 use super::Orderer;
-use crate::go::tree::{Builtin, ExprId, ExprKind, Node, Range, Stmt, StmtId, Switch, Tree, VarId};
+use crate::go::tree::{Builtin, Callee, ExprId, ExprKind, Node, Range, Stmt, StmtId, Switch, Tree, VarId};
 use crate::go::types::Shape;
 use crate::runtime::Feature;
 
@@ -174,8 +174,15 @@ impl Orderer<'_> {
             _ => {
                 self.operands(*values);
                 // The compiler passes the values through temporaries, which changes the order of the free ones.
-                let shaped = self.tree[*values].shaped;
-                defines.iter().for_each(|var| _ = self.temporary((self.tree[*var].ty, shaped)));
+                for (at, var) in defines.iter().enumerate() {
+                    let shaped = match self.tree[*values].kind {
+                        ExprKind::Call { callee: Callee::Static(named), .. } => {
+                            self.tree[self.tree[named.func].results[at]].shaped
+                        }
+                        _ => self.tree[*values].shaped,
+                    };
+                    self.temporary((self.tree[*var].ty, shaped));
+                }
                 None
             }
         }
