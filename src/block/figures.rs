@@ -13,6 +13,8 @@ pub(crate) struct Figures {
     pub(crate) arrays: Option<Vec<(Making, u64)>>,
     /// The program of a settings block may make arrays that are only appended from.
     pub(crate) has_every_make: bool,
+    /// Whether the page may tell what a function costs to inline.
+    pub(crate) shows_costs: bool,
 }
 
 /// A finding, by its lines in the program.
@@ -56,6 +58,6 @@ impl Figures {
             .all(|run| run.all_arrays_known)
             .then(|| runs.iter().flat_map(Run::arrays).map(|arrays| (arrays.making, arrays.count)).collect());
         let anything = Predicted { lines: 1..=u32::MAX - 1, fact: Fact::Unknown, sure: false };
-        Self { findings: vec![anything], arrays, has_every_make: false }
+        Self { findings: vec![anything], arrays, has_every_make: false, shows_costs: false }
     }
 }

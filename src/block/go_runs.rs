@@ -1,5 +1,7 @@
 //! The runs of a chain of Go blocks: one for each release and architecture.
 
+use std::cell::LazyCell;
+
 use super::plan::{Chain, Plan};
 use super::{Evaluated, Joined, Prepared, expectations, guarded};
 use crate::claims::{self, Claim, Form, Reader};
@@ -8,7 +10,7 @@ use crate::go::{self, Answer, Entry, Inquiry, Ran, Shown, Source, comments};
 use crate::limits::{self, Budget};
 use crate::runtime::Target;
 use crate::settings::{BlockKind, Need};
-use crate::trace::{Coverage, Residence, Run, SliceHistory};
+use crate::trace::{Coverage, Quote, Residence, Run, SliceHistory};
 
 /// A chain's members, and then the expressions of its values in prose.
 pub(super) struct Linked<'p, 'a> {
@@ -97,9 +99,16 @@ impl<'p, 'a> Linked<'p, 'a> {
     pub(super) fn source(&self) -> Result<(Source<'_>, Vec<Vec<Claim>>)> {
         let shown = |viewers: Vec<&Prepared<'_>>| {
             let needs = |need| viewers.iter().any(|viewer| viewer.settings.needs(need));
-            let [growths, allocations, memory, values, values_if_silent] =
-                [Need::Growths, Need::Allocations, Need::Frames, Need::Values, Need::ValuesIfSilent].map(needs);
-            Shown { growths, allocations, memory, values, values_if_silent, ..Shown::default() }
+            Shown {
+                growths: needs(Need::Growths),
+                allocations: needs(Need::Allocations),
+                placements: needs(Need::Placements),
+                reasons: needs(Need::Reasons),
+                memory: needs(Need::Frames),
+                values: needs(Need::Values),
+                values_if_silent: needs(Need::ValuesIfSilent),
+                ..Shown::default()
+            }
         };
         let blocks: Vec<_> = self.joined.pieces.iter().copied().zip(self.viewers().into_iter().map(shown)).collect();
         let mut source = Source::parse(&self.joined.text, &blocks, self.leader().settings.storage.is_empty())?;
@@ -183,7 +192,14 @@ impl<'p, 'a> Linked<'p, 'a> {
                 .for_each(|values| values.retain(|value| self.is_in_sight(position, value.span, &value.name)));
         }
         let (viewers, mut results) = (self.viewers(), Vec::new());
-        let listing = |position: usize| self.listing(source, position, &claims[position], &viewers[position]);
+        let dropped: Vec<_> = (0..by_member.len())
+            .map(|position| self.dropped(source, position, &claims[position], &viewers[position]))
+            .collect();
+        let listing = |position: usize| self.member(position).code.listing(&dropped[position]);
+        by_member
+            .iter_mut()
+            .enumerate()
+            .for_each(|(position, runs)| self.number_lines(position, &dropped[position], runs));
         for (at, (block, position)) in self.chain.dependents.iter().copied().enumerate() {
             let (prepared, runs) = (self.plan.prepared(block), &by_member[position]);
             let evaluated = match inquiries.get(at).copied().flatten() {
@@ -236,14 +252,30 @@ impl<'p, 'a> Linked<'p, 'a> {
                 .any(|own| *own == name && !code.is_hidden(own.as_ptr().addr() - code.text().as_ptr().addr()))
     }
 
-    /// With no `// snapshot`, and with no closing `// Output:` if the page shows the output too.
-    fn listing(
+    /// Gives what the runs quote its line on the page.
+    fn number_lines(&self, position: usize, dropped: &[Span], runs: &mut [Run]) {
+        let code = &self.member(position).code;
+        let starts = LazyCell::new(|| code.visible_starts(dropped));
+        let own = |quote: &Quote| {
+            Some(self.joined.locate(quote.span)).filter(|place| place.0 == position).map(|place| place.1.start)
+        };
+        for run in runs {
+            run.placements.retain(|placement| own(&placement.site).is_none_or(|at| !code.is_hidden(at)));
+            for quote in run.quotes_mut() {
+                quote.line =
+                    own(quote).filter(|at| !code.is_hidden(*at)).map(|at| starts.partition_point(|start| *start <= at));
+            }
+        }
+    }
+
+    /// The comments that the page leaves out: `// snapshot`, and a closing `// Output:` if it shows the output too.
+    fn dropped(
         &self,
         source: Option<&Source<'_>>,
         position: usize,
         claims: &[Claim],
         viewers: &[&Prepared<'_>],
-    ) -> super::Listing {
+    ) -> Vec<Span> {
         let shows_output = self.member(position).settings.claims
             && viewers.iter().any(|viewer| viewer.settings.needs(Need::OutputOnPage));
         let closing = claims
@@ -257,7 +289,7 @@ impl<'p, 'a> Linked<'p, 'a> {
             .map(|span| self.joined.locate(span).1)
             .collect();
         dropped.sort_by_key(|span| span.start);
-        self.member(position).code.listing(&dropped)
+        dropped
     }
 
     fn evaluated(&self, prepared: &Prepared<'_>, runs: Vec<Run>, listing: super::Listing) -> Result<Evaluated> {

@@ -100,22 +100,29 @@ impl Code {
         self.hidden.get(self.hidden.partition_point(|line| line.end <= at)).is_some_and(|line| line.contains(&at))
     }
 
-    /// Without the comments at `dropped`, which are in order, nor the lines that hold nothing else.
-    pub(crate) fn listing(&self, dropped: &[Span]) -> Listing {
-        let (mut lines, mut at) = (Vec::new(), 0);
-        for line in self.text().split_inclusive('\n') {
-            let cut = dropped
-                .get(dropped.partition_point(|comment| comment.end <= at))
-                .filter(|comment| comment.start < at + line.len());
+    /// Where each line starts, and its text without the comments at `dropped`, which are in order. A line that holds
+    /// nothing else is left out.
+    fn lines(&self, dropped: &[Span]) -> impl Iterator<Item = (usize, &str)> {
+        let mut end = 0;
+        self.text().split_inclusive('\n').filter_map(move |line| {
+            let at = std::mem::replace(&mut end, line.len());
+            end += at;
+            let cut =
+                dropped.get(dropped.partition_point(|comment| comment.end <= at)).filter(|comment| comment.start < end);
             let kept = cut.map_or(line.trim_end_matches(['\r', '\n']), |comment| {
                 line[..comment.start.saturating_sub(at)].trim_end()
             });
-            lines.extend(
-                (cut.is_none() || !kept.is_empty())
-                    .then(|| (kept.trim_start_matches('\u{feff}').to_owned(), self.is_hidden(at))),
-            );
-            at += line.len();
-        }
+            (cut.is_none() || !kept.is_empty()).then(|| (at, kept.trim_start_matches('\u{feff}')))
+        })
+    }
+
+    /// Where the lines start that the reader sees.
+    pub(crate) fn visible_starts(&self, dropped: &[Span]) -> Vec<usize> {
+        self.lines(dropped).map(|(at, _)| at).filter(|at| !self.is_hidden(*at)).collect()
+    }
+
+    pub(crate) fn listing(&self, dropped: &[Span]) -> Listing {
+        let mut lines: Vec<_> = self.lines(dropped).map(|(at, line)| (line.to_owned(), self.is_hidden(at))).collect();
         while lines.pop_if(|(last, _)| last.trim().is_empty()).is_some() {}
         Listing(lines)
     }

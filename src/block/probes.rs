@@ -90,9 +90,11 @@ impl Plan<'_> {
         let mut probes = Vec::new();
         for target in settings.targets()?.into_iter().filter(|_| chain.borrowed < chain.members.len()) {
             probes.push(match &source {
-                Ok(source) => {
-                    probe(source, target, in_any_case || source.shown.iter().any(|shown| shown.growths || shown.memory))
-                }
+                Ok(source) => probe(
+                    source,
+                    target,
+                    in_any_case || source.shown.iter().any(|shown| shown.growths || shown.memory || shown.reasons),
+                ),
                 // What the model rejects is handed to the compiler as it stands.
                 Err(error) => {
                     let (piece, _) = linked.joined.locate(error.span);
@@ -179,7 +181,8 @@ fn probe(source: &Source<'_>, target: Target, with_figures: bool) -> Probe {
     let figures =
         |ran: &Ran| with_figures.then(|| Figures::of(&probe.program, target, &ran.blocks, source.buffers)).transpose();
     match run_on(target).and_then(|ran| Ok((figures(&ran)?, ran))) {
-        Ok((figures, ran)) => {
+        Ok((mut figures, ran)) => {
+            figures.iter_mut().for_each(|figures| figures.shows_costs = source.shown.iter().any(|shown| shown.reasons));
             let addresses = ran
                 .blocks
                 .iter()

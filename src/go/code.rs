@@ -11,7 +11,7 @@ use super::library::Routine;
 use super::stack::Backings;
 use super::syntax::BinaryOp;
 use super::syntax::ast::Name;
-use super::tree::{Effects, Moment, VarId};
+use super::tree::{Effects, ExprId, Moment, VarId};
 use super::types::{Int, Shape, Type, Types};
 use crate::diagnostic::{Error, Span};
 use crate::runtime::{Buffer, Element};
@@ -241,6 +241,7 @@ impl Item {
 
 #[derive(Debug, Clone)]
 pub(super) struct Append {
+    pub(super) id: ExprId,
     pub(super) to: Slot,
     pub(super) slice: Slot,
     pub(super) items: Items,
@@ -274,6 +275,7 @@ pub(super) struct Offered {
 /// A `make`, a literal or a conversion.
 #[derive(Debug, Clone)]
 pub(super) struct ArraySource {
+    pub(super) id: ExprId,
     pub(super) item: Item,
     pub(super) backings: Backings,
     pub(super) is_written: bool,

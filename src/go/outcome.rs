@@ -9,6 +9,10 @@ use crate::trace::Run;
 pub(crate) struct Shown {
     pub(crate) growths: bool,
     pub(crate) allocations: bool,
+    /// Where each array is, and why.
+    pub(crate) placements: bool,
+    /// The same, as far as it can be known.
+    pub(crate) reasons: bool,
     pub(crate) memory: bool,
     /// Whether it has `// snapshot` comments, which then choose the frames.
     pub(crate) snapshots: bool,

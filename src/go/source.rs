@@ -7,7 +7,7 @@ use super::choices::Choices;
 use super::code::Executable;
 use super::eval::{self, Environment};
 use super::outcome::{Answer, Ran, Shown};
-use super::stack::{self, Build, Finding};
+use super::stack::{self, Build, Explanation, Finding};
 use super::syntax::{BinaryOp, ast, parse_expression_at, parse_file};
 use super::tree::Program;
 use super::{comments, export, lower, simplify};
@@ -51,6 +51,7 @@ pub(super) struct Compiled {
     pub(super) executable: Executable,
     target: Target,
     suspected: Vec<GoBug>,
+    explanations: Vec<Explanation>,
 }
 
 impl<'a> Source<'a> {
@@ -120,7 +121,7 @@ impl<'a> Source<'a> {
     fn simplified(&self, target: Target) -> Result<(Program, Build)> {
         let mut program = self.checked(target)?;
         simplify::simplify(&mut program, target);
-        Ok((program, Build { target, buffers: self.buffers }))
+        Ok((program, Build { target, buffers: self.buffers, explains: self.shown.iter().any(|shown| shown.reasons) }))
     }
 
     /// What the compiler would say of its inlining and escape analysis.
@@ -135,7 +136,7 @@ impl<'a> Source<'a> {
         let executable = lower::lower(&program, &plan, target, self.watch.marks)?;
         // Compiling counts too, or a large program on many targets could take long without running long.
         budget.spend(STEPS_PER_NODE * program.tree.nodes() as i64 + program.work + 4 * plan.work(), self.spans[0])?;
-        Ok(Compiled { program, executable, target, suspected: plan.suspected })
+        Ok(Compiled { program, executable, target, suspected: plan.suspected, explanations: plan.explanations })
     }
 
     pub(crate) fn run(&self, target: Target, budget: &Budget) -> Result<Ran> {
@@ -182,11 +183,22 @@ impl<'a> Source<'a> {
     }
 
     fn run_once(&self, compiled: &Compiled, mended: bool, choices: &mut Choices, budget: &Budget) -> Result<Ran> {
-        let (Compiled { program, executable, target, .. }, Self { text, spans, shown, inquiries, .. }) =
+        let (Compiled { program, executable, target, explanations, .. }, Self { text, spans, shown, inquiries, .. }) =
             (compiled, self);
         eval::run(
             executable,
-            Environment { program, source: text, target: *target, spans, shown, inquiries, mended, choices, budget },
+            Environment {
+                program,
+                explanations,
+                source: text,
+                target: *target,
+                spans,
+                shown,
+                inquiries,
+                mended,
+                choices,
+                budget,
+            },
         )
     }
 }
@@ -213,9 +225,11 @@ fn keep_what_is_certain(run: &mut Run, other: &Run, shown: Shown) -> Option<()> 
         && (&run.panic, &run.frames) == (&other.panic, &other.frames)
         && (!shown.growths || same_growths)
         && (!shown.values || same_values)
+        && (!shown.placements || run.placements == other.placements)
         && (!shown.allocations || costed(run).eq(costed(other)));
     run.is_unordered |= run.output != other.output;
     run.all_arrays_known &= other.slices == run.slices && other.unnamed == run.unnamed;
+    run.placements.retain(|placement| other.placements.contains(placement));
     run.values.take_if(|_| !same_values);
     if !same_growths {
         (run.slices, run.coverage) = (Vec::new(), Coverage::Undecided);

@@ -52,7 +52,7 @@ fn item(item: &Item) -> Markup {
         Item::Note(note) => html! { p.sg-note { (text(note)) } },
         Item::Table(inner) => table(inner),
         Item::Steps(title, steps) => {
-            html! { div.sg-steps { p { (title) } " " ol { @for step in steps { li { (step) } " " } } } }
+            html! { div.sg-steps { p { (text(title)) } " " @if !steps.is_empty() { ol { @for step in steps { li { (text(step)) } " " } } } } }
         }
         Item::Output(output) => html! { pre { samp { (output.strip_suffix('\n').unwrap_or(output)) } } },
         Item::Drawings(drawings) => {

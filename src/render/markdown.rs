@@ -45,8 +45,9 @@ fn items(items: &[Item], blocks: &mut Vec<String>) {
             Item::Table(inner) => blocks.push(table(inner)),
             Item::Steps(title, steps) => {
                 let steps: Vec<_> =
-                    steps.iter().zip(1..).map(|(step, number)| format!("{number}. {}", escaped(step))).collect();
-                blocks.extend([format!("**{}**", escaped(title)), steps.join("\n")]);
+                    steps.iter().zip(1..).map(|(step, number)| format!("{number}. {}", inline(step, false))).collect();
+                blocks.push(format!("**{}**", inline(title, false)));
+                blocks.extend((!steps.is_empty()).then(|| steps.join("\n")));
             }
             Item::Output(output) => blocks.push(fenced("text", output)),
             Item::Drawings(_) => {}

@@ -51,10 +51,10 @@ const ARCH_SYNONYMS: [(&str, &str); 11] = [
 ];
 
 #[rustfmt::skip]
-const VIEWS: [(&str, View); 10] = [
+const VIEWS: [(&str, View); 11] = [
     ("table", View::Table), ("explain", View::Explain), ("cost", View::Cost), ("classes", View::Classes),
     ("layout", View::Layout), ("chart", View::Chart), ("memory", View::Memory), ("code", View::Code),
-    ("output", View::Output), ("values", View::Values),
+    ("output", View::Output), ("values", View::Values), ("escape", View::Escape),
 ];
 
 #[rustfmt::skip]
@@ -100,8 +100,11 @@ impl Settings {
                     value: entry.choices(&VIEWS, &[("graph", "chart"), ("diagram", "memory"), ("hidden", "none")])?,
                     span,
                 };
-                if kind == BlockKind::Settings && self.show.value.contains(&View::Values) {
-                    return Err(invalid(span, "`values` is for Go blocks"));
+                let is_misplaced = |view: View| {
+                    kind == BlockKind::Settings && view.is_for_go_alone() && self.show.value.contains(&view)
+                };
+                if let Some((name, _)) = VIEWS.iter().find(|(_, view)| is_misplaced(*view)) {
+                    return Err(invalid(span, format!("`{name}` is for Go blocks")));
                 }
             }
             Key::Name => self.name = Some(Placed { value: entry.word()?, span }),

@@ -9,6 +9,7 @@ pub(crate) enum View {
     Layout,
     Chart,
     Memory,
+    Escape,
     Code,
     Output,
     Values,
@@ -23,6 +24,10 @@ pub(crate) enum Need {
     Growths,
     /// Every array of the slices that grow or come from `make`, with its place.
     Allocations,
+    /// Where each array is, and why.
+    Placements,
+    /// The same, as far as it can be known.
+    Reasons,
     /// The slices and arrays after each statement.
     Frames,
     /// The Go program that a settings block stands for.
@@ -38,9 +43,15 @@ pub(crate) enum Need {
 }
 
 impl View {
+    pub(super) fn is_for_go_alone(self) -> bool {
+        matches!(self, Self::Values | Self::Escape)
+    }
+
     pub(super) fn needs(self) -> &'static [Need] {
         match self {
-            Self::Table | Self::Explain | Self::Classes | Self::Chart => &[Need::Growths],
+            Self::Table | Self::Classes | Self::Chart => &[Need::Growths],
+            Self::Explain => &[Need::Growths, Need::Reasons],
+            Self::Escape => &[Need::Placements, Need::Reasons],
             Self::Cost => &[Need::Growths, Need::Allocations],
             Self::Layout => &[Need::Growths, Need::PrintedLayout],
             Self::Memory => &[Need::Frames, Need::Program],

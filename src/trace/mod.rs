@@ -1,11 +1,13 @@
 //! What happened to the slices of one run, as plain data. Both kinds of block yield it, and all views read it.
 
 mod frames;
+mod placements;
 
 use std::ops::Range;
 use std::rc::Rc;
 
 pub(crate) use self::frames::*;
+pub(crate) use self::placements::*;
 use crate::diagnostic::Span;
 use crate::runtime::{Allocation, Element, Growth, Header, Rule, Storage, Target};
 
@@ -31,6 +33,8 @@ pub(crate) struct Run {
     pub(crate) addresses: Vec<Range<u64>>,
     /// Recorded only for the memory view.
     pub(crate) frames: Vec<Frame>,
+    /// Recorded only for the views that give reasons, in the order of the source.
+    pub(crate) placements: Vec<Placement>,
     /// The variables that the block set or changed. `None` unless they were asked for, and can be known.
     pub(crate) values: Option<Vec<Value>>,
     /// On which visible line the compiler rejects a block that is meant to be rejected, and why.
@@ -55,7 +59,8 @@ pub(crate) struct Value {
 impl Run {
     /// One in which nothing happens.
     pub(crate) fn empty(target: Target) -> Self {
-        let (slices, unnamed, bugs, output, panic, addresses, frames, values, rejection) = Default::default();
+        let (slices, unnamed, bugs, output, panic, addresses, frames, placements, values, rejection) =
+            Default::default();
         let (coverage, all_arrays_known, is_unordered) = (Coverage::Complete, true, false);
         Self {
             target,
@@ -68,6 +73,7 @@ impl Run {
             panic,
             addresses,
             frames,
+            placements,
             values,
             rejection,
             is_unordered,
@@ -76,6 +82,10 @@ impl Run {
 
     pub(crate) fn slices_that(&self, test: fn(&SliceHistory) -> bool) -> impl Iterator<Item = &SliceHistory> {
         self.slices.iter().filter(move |slice| test(slice))
+    }
+
+    pub(crate) fn quotes_mut(&mut self) -> impl Iterator<Item = &mut Quote> {
+        self.placements.iter_mut().flat_map(Placement::quotes_mut)
     }
 
     /// Every array that was made or moved.

@@ -26,7 +26,9 @@ pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target
             Fact::Costs(name, least, most) => {
                 let mut costs =
                     said().filter_map(|text| text.strip_prefix(name)?.strip_prefix(" costs ")?.parse().ok()).peekable();
-                !in_full || !sure && costs.peek().is_none() || costs.any(|cost| (*least..=*most).contains(&cost))
+                !in_full && !figures.shows_costs
+                    || !sure && costs.peek().is_none()
+                    || costs.any(|cost| (*least..=*most).contains(&cost))
             }
             Fact::Says(text) => !sure || !counts(text) || said().any(|real| real == text),
             Fact::Unknown => true,

@@ -29,7 +29,7 @@ pub(crate) enum Item {
     Note(Text),
     Table(Table),
     /// A worked example: its conclusion, and the steps to it.
-    Steps(String, Vec<String>),
+    Steps(Text, Vec<Text>),
     /// Text whose spacing matters.
     Output(String),
     /// Side by side where there is room. A renderer that can't draw leaves them out.
@@ -57,6 +57,14 @@ impl Text {
         Self(vec![Inline::Code(code.into())])
     }
 
+    /// A message whose placeholders were filled with [`Code`].
+    pub(super) fn with_code(message: &str) -> Self {
+        let inline = |(at, piece): (usize, &str)| {
+            if at % 2 == 0 { Inline::Plain(piece.to_owned()) } else { Inline::Code(piece.to_owned()) }
+        };
+        Self(message.split('\0').enumerate().filter(|(_, piece)| !piece.is_empty()).map(inline).collect())
+    }
+
     pub(super) fn push(&mut self, more: impl Into<Text>) {
         for inline in more.into().0 {
             match (self.0.last_mut(), inline) {
@@ -77,6 +85,15 @@ impl Text {
 
     pub(crate) fn plain(&self) -> String {
         self.0.iter().map(|(Inline::Plain(text) | Inline::Code(text))| text.as_str()).collect()
+    }
+}
+
+/// Code in a message, between two of a character that Go source can't hold.
+pub(super) struct Code<'a>(pub(super) &'a str);
+
+impl std::fmt::Display for Code<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "\0{}\0", self.0.replace('\0', ""))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::document::Item;
 use super::series::Subject;
-use super::{Language, notes, say};
+use super::{Language, escape, notes, say};
 use crate::diagnostic::Result;
 use crate::runtime::{
     Buffer, Element, Feature, Growth, Header, PAGE_BYTES, Rounding, Rule, STACK_BUFFER_BYTES, Storage, Target,
@@ -22,14 +22,22 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
         };
         (
             moves_after(0).chain(slice.growths.iter().enumerate().flat_map(example)).collect::<Vec<_>>(),
-            notes::ending(subject, run, slice),
+            Vec::from_iter(
+                escape::in_one_sentence(run, slice, language).into_iter().chain(notes::ending(subject, run, slice)),
+            ),
         )
     });
     let (mut items, comparing) = (Vec::new(), all.len() > 1);
     for series in all {
         items.extend(comparing.then_some(Item::Heading(series.label)));
-        items.extend(series.shown.0.into_iter().map(|(title, steps)| Item::Steps(title, steps)));
-        items.extend(series.shown.1.map(Item::Note));
+        items.extend(
+            series
+                .shown
+                .0
+                .into_iter()
+                .map(|(title, steps)| Item::Steps(title.into(), steps.into_iter().map(Into::into).collect())),
+        );
+        items.extend(series.shown.1.into_iter().map(Item::Note));
     }
     Ok(items)
 }

@@ -6,6 +6,7 @@ mod classes;
 mod cost;
 pub(crate) mod document;
 pub(crate) mod drawing;
+mod escape;
 mod explain;
 mod layout;
 mod memory;
@@ -55,6 +56,7 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
             View::Values => vec![results::values(context)],
             View::Outcome => Vec::from_iter(results::outcome(context)),
             View::Memory => memory::figures(context),
+            View::Escape => vec![escape::figure(context)?],
             View::Table => context.about_slices(table::items)?,
             View::Explain => context.about_slices(explain::items)?,
             View::Cost => context.about(SliceHistory::has_cost, |subject| Ok(cost::items(subject)))?,

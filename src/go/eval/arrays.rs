@@ -62,6 +62,7 @@ impl Machine<'_> {
             (None, _) => return Ok(slice),
         };
         self.cx.record(site, maker, residence, source.item, cap, 0);
+        self.cx.place(source.id, residence, cap * source.item.growth.size);
         self.cx.recorder.reached(site, slice.header());
         Ok(slice)
     }

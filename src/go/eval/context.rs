@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::addresses::Addresses;
 use super::heap::{ALARM, Fault, Heap};
 use super::map_order::Loop;
+use super::placements::Placed;
 use super::recorder::Recorder;
 use super::{Environment, Flow, Stop, prices};
 use crate::diagnostic::{Kind, Span, unsupported};
@@ -29,6 +30,7 @@ pub(super) struct Context<'a> {
     pub(super) choices: &'a mut Choices,
     pub(super) heap: Heap,
     pub(super) recorder: Recorder<'a>,
+    pub(super) placed: Placed,
     pub(super) addresses: Addresses,
     pub(super) shown: &'a [Shown],
     /// The ranges under way that take a map's entries in one order for all.
@@ -68,6 +70,7 @@ impl<'a> Context<'a> {
             choices,
             heap,
             recorder,
+            placed: Placed::default(),
             addresses,
             shown,
             loops: Vec::new(),

@@ -24,7 +24,9 @@ mod observer;
 mod operations;
 mod overlays;
 mod panics;
+mod placements;
 mod prices;
+mod quote;
 mod recorder;
 mod slices;
 mod strings;
@@ -46,6 +48,7 @@ use self::unwinding::{Deferred, Panic};
 use super::choices::Choices;
 use super::code::{Code, Executable, Instr};
 use super::outcome::{Ran, Shown};
+use super::stack::Explanation;
 use super::tree::Program;
 use crate::diagnostic::{Error, Span, unsupported};
 use crate::limits::Budget;
@@ -67,6 +70,7 @@ type Value = SmallVec<[u64; 4]>;
 /// What one run needs besides its code.
 pub(super) struct Environment<'a> {
     pub(super) program: &'a Program,
+    pub(super) explanations: &'a [Explanation],
     pub(super) source: &'a str,
     pub(super) target: Target,
     /// For each block: where it is, and what is shown of it.
@@ -81,7 +85,7 @@ pub(super) struct Environment<'a> {
 }
 
 pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Result<Ran, Error> {
-    let Environment { source, spans, shown, inquiries, .. } = environment;
+    let Environment { explanations, source, spans, shown, inquiries, .. } = environment;
     let floor = Code { instrs: vec![Instr::Halt], spans: vec![Span::default()], ..Code::default() };
     let (room, frames, deferred, panics, tasks, variables, picked) = Default::default();
     let mut machine = Machine {
@@ -111,7 +115,11 @@ pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Resu
         .cx
         .create_statics()
         .and_then(|()| executable.entries.iter().try_for_each(|entry| machine.invoke(*entry, &[]).map(drop)));
-    let ending = machine.finish(outcome);
+    let mut ending = machine.finish(outcome);
+    for (at, run) in ending.iter_mut().flat_map(|ran| &mut ran.blocks).enumerate().filter(|(at, _)| shown[*at].reasons)
+    {
+        run.placements = machine.cx.placements(at, run, spans[at], source, explanations);
+    }
     machine.cx.settle();
     calls::put_stack_back(machine.stack, machine.room);
     ending

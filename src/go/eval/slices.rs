@@ -100,6 +100,7 @@ impl Context<'_> {
                 append.offered.map(|offered| (offered.buffer, &mut frame[offered.slot as usize])),
             )?;
             self.record(site, append.maker, Residence::after(&growth), item, new.cap, growth.copied);
+            self.place(append.id, Residence::after(&growth), new.cap * item.growth.size);
             self.recorder.grew(site, growth, append.offered);
             new
         };

@@ -26,6 +26,7 @@ impl Lowerer<'_> {
         let item = self.item(self.tree[id].ty);
         let site = self.site_of(id, item.ty);
         ArraySource {
+            id,
             item,
             backings: self.plan.backings[&id].clone(),
             is_written: self.tree[id].span != Span::default(),
@@ -89,6 +90,7 @@ impl Lowerer<'_> {
         self.blame(expr.span);
         let site = self.site_of(id, item.ty);
         self.emit(Instr::Append(Box::new(Append {
+            id,
             to,
             slice,
             items,

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Known;
 use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Node, Stmt, StmtId, Tree, VarId};
 use crate::runtime::{Buffer, Feature};
+use crate::trace::Why;
 
 /// The stack buffer that an append may use.
 #[derive(Debug, Clone, Copy)]
@@ -23,8 +24,15 @@ pub(in crate::go) struct Offer {
     pub(in crate::go) owner: Option<VarId>,
 }
 
-pub(super) fn offers(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, Buffer>) -> FxHashMap<ExprId, Offer> {
-    let mut offers = FxHashMap::default();
+#[derive(Default)]
+pub(super) struct Offers {
+    pub(super) given: FxHashMap<ExprId, Offer>,
+    /// Why the others have none, unless it is that they escape.
+    pub(super) denied: FxHashMap<ExprId, Why>,
+}
+
+pub(super) fn offers(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, Buffer>) -> Offers {
+    let mut offers = Offers::default();
     for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(Feature::LocalBuffers)) {
         let mut defers = false;
         tree.walk_body(*func, &mut |node| {
@@ -41,7 +49,7 @@ struct Frame<'a> {
     tree: &'a Tree,
     known: Known<'a>,
     leaving: &'a FxHashMap<ExprId, Buffer>,
-    offers: &'a mut FxHashMap<ExprId, Offer>,
+    offers: &'a mut Offers,
     taken: FxHashSet<VarId>,
     defers: bool,
 }
@@ -105,20 +113,24 @@ impl Frame<'_> {
 
     fn assign(&mut self, target: ExprId, append: ExprId) {
         let (tree, types) = (self.tree, self.known.types);
-        let ExprKind::Append { slice, ref items, spread: false } = tree[append].kind else { return };
+        let ExprKind::Append { slice, ref items, spread } = tree[append].kind else { return };
         let leaving = self.leaving.get(&append).copied();
-        let fits = types.as_element(types.element(tree[append].ty)).per_stack_buffer() > 0;
-        if !fits
-            || items.is_empty()
-            || leaving.is_none() && self.known.analysis.escapes.fates[&append].escapes
-            || self.updates_in_memory(target, slice)
-        {
-            return;
-        }
         let (buffer, owner) = (leaving.unwrap_or(Buffer::Whole), tree[slice].var());
-        if buffer == Buffer::ByClass || owner.is_none_or(|owner| self.taken.insert(owner)) {
-            self.offers.insert(append, Offer { buffer, leaves: leaving.is_some(), owner });
-        }
+        let denial = if spread {
+            Why::Spread
+        } else if types.as_element(types.element(tree[append].ty)).per_stack_buffer() == 0 {
+            Why::LargeElement
+        } else if items.is_empty() || leaving.is_none() && self.known.analysis.escapes.fates[&append].escapes {
+            return;
+        } else if self.updates_in_memory(target, slice) {
+            Why::InMemory
+        } else if buffer != Buffer::ByClass && owner.is_some_and(|owner| !self.taken.insert(owner)) {
+            Why::BufferTaken
+        } else {
+            self.offers.given.insert(append, Offer { buffer, leaves: leaving.is_some(), owner });
+            return;
+        };
+        self.offers.denied.extend(self.known.build.explains.then_some((append, denial)));
     }
 
     /// `s = append(s, v)` has code of its own, with no buffer, unless `s` is in registers.

@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Known;
-use crate::diagnostic::{Kind, Result};
+use crate::diagnostic::{Kind, Result, Span};
 use crate::go::tree::{Builtin, Callee, Class, ExprId, ExprKind, FuncId, Node, Stmt, Tree, VarId};
 use crate::runtime::{Buffer, Feature};
 use crate::trace::GoBug;
@@ -20,6 +20,8 @@ use crate::trace::GoBug;
 pub(super) struct Leaving {
     /// The appends of such slices, and how they use the buffer.
     pub(super) appends: FxHashMap<ExprId, Buffer>,
+    /// For each of those, where its slice leaves, and the append that the move is recorded with.
+    pub(super) exits: FxHashMap<ExprId, (Span, Span)>,
     pub(super) dangling: FxHashSet<ExprId>,
     pub(super) suspected: Vec<GoBug>,
 }
@@ -53,6 +55,8 @@ pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Result<Leaving> {
             leaving.suspected.extend((!slice.field_addresses.is_empty()).then_some(GoBug::FieldAddress));
             leaving.suspected.extend(slice.ranged.then_some(GoBug::RangedBuffer));
             let append = tree[slice.appends[0]].span;
+            let exit_span = first_written(tree, exit);
+            leaving.exits.extend(slice.appends.iter().map(|own| (*own, (exit_span, append))));
             let moving = tree.add_stmt(Stmt::MoveToHeap { slice: var, keeps_capacity: slice.capacity_matters, append });
             match exit {
                 Node::Expr(call) => _ = tree.precede(call, vec![moving]),
@@ -64,6 +68,19 @@ pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Result<Leaving> {
         }
     }
     Ok(leaving)
+}
+
+/// A statement has no span of its own.
+fn first_written(tree: &Tree, node: Node) -> Span {
+    match node {
+        Node::Expr(id) if tree[id].span != Span::default() => tree[id].span,
+        _ => tree
+            .children(node)
+            .into_iter()
+            .map(|child| first_written(tree, child))
+            .find(|span| *span != Span::default())
+            .unwrap_or_default(),
+    }
 }
 
 /// What a function does with one slice variable.

@@ -19,6 +19,7 @@ mod linker;
 mod loop_variables;
 mod order;
 mod outlook;
+mod reasons;
 mod registers;
 mod static_value;
 
@@ -30,6 +31,8 @@ use self::escape::Escapes;
 pub(crate) use self::findings::{Fact, Finding, NO_ESCAPES};
 use self::inline::Inlining;
 use self::outlook::Outlook;
+use self::reasons::Explainer;
+pub(super) use self::reasons::Explanation;
 use self::static_value::Tracer;
 use super::tree::{ExprId, ExprKind, FuncId, Function, Node, Origin, Program, Tree, Usages, VarId};
 use super::types::Types;
@@ -43,6 +46,8 @@ pub(super) struct Build {
     pub(super) target: Target,
     /// Whether appends may use stack buffers, in a release that has them.
     pub(super) buffers: bool,
+    /// Whether to keep the reasons for each decision.
+    pub(super) explains: bool,
 }
 
 impl Build {
@@ -75,6 +80,8 @@ pub(super) struct Plan {
     pub(super) suspected: Vec<GoBug>,
     /// The author's call, for an append or a `make` of an inlined library function.
     pub(super) asked_at: FxHashMap<ExprId, Span>,
+    /// Empty unless the build explains.
+    pub(super) explanations: Vec<Explanation>,
     escapes: Escapes,
     doubted: bool,
 }
@@ -180,6 +187,8 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     let leaving = leaving::find(&mut tree, known)?;
     order::rewrite(&mut tree, known)?;
     let offers = buffers::offers(&tree, known, &leaving.appends);
+    let explainer = Explainer { tree: &tree, known, backings: &backings, offers: &offers, leaving: &leaving };
+    let explanations = if build.explains { explainer.all() } else { Vec::new() };
     program.tree = tree;
     let Analysis { inlining, dead, escapes, .. } = analysis;
     let (dangling, suspected) = (leaving.dangling, leaving.suspected);
@@ -187,7 +196,8 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
         usages: inlining.usages,
         dead,
         backings,
-        offers,
+        offers: offers.given,
+        explanations,
         dangling,
         suspected,
         asked_at: inlining.asked_at,

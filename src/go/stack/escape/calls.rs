@@ -3,13 +3,15 @@
 use smallvec::SmallVec;
 
 use super::graph::{CALLEE, HEAP, Leaks, MUTATOR, NOWHERE, Role, Sink};
-use super::{Escapes, Flows};
+use super::{Escapes, Flows, Link};
+use crate::diagnostic::Span;
 use crate::go::library::{Facts, Leak};
 use crate::go::stack::static_value::{self, Origin};
 use crate::go::stack::{Build, library};
-use crate::go::tree::{Builtin, Callee, ExprId, ExprKind, FuncId, Source, Tree, VarId};
+use crate::go::tree::{Builtin, Callee, ExprId, ExprKind, FuncId, Source, Stmt, Tree, VarId};
 use crate::go::types::Types;
 use crate::runtime::Feature;
+use crate::trace::Why;
 
 type Callees = SmallVec<[FuncId; 1]>;
 
@@ -47,7 +49,15 @@ impl Flows<'_> {
             ExprKind::Call { callee, args } => (callee, args),
             ExprKind::Inlined { setup, body, results: variables } => {
                 self.statements(setup);
+                let outer = self.library_call;
+                if let Stmt::Breakable { inlined: Some(call), .. } = tree[*body]
+                    && tree[call.callee].routine().is_some()
+                    && call.span != Span::default()
+                {
+                    self.library_call = Some((call.callee, call.span));
+                }
                 self.stmt(*body);
+                self.library_call = outer;
                 let holds_pointers = |var: &&VarId| self.types.layout(tree[**var].ty).pointers;
                 let flows: SmallVec<[_; 2]> =
                     results.iter().zip(variables).filter(|(_, var)| holds_pointers(var)).collect();
@@ -75,11 +85,12 @@ impl Flows<'_> {
             self.called(if loses_results { CALLEE } else { NOWHERE }, *function);
         }
         for (at, arg) in args.iter().enumerate() {
-            let sinks: SmallVec<[_; 1]> = callees
-                .iter()
-                .map(|func| self.parameter(results, *func, at, self.code.native_calls.contains(&id)))
-                .collect();
-            let sink = if sinks.is_empty() { HEAP } else { self.all_of(&sinks) };
+            let sinks: SmallVec<[_; 1]> = callees.iter().map(|func| self.parameter(results, *func, at, id)).collect();
+            let sink = if sinks.is_empty() {
+                self.by(HEAP, tree[id].span, || Why::PassedToUnknown)
+            } else {
+                self.all_of(&sinks)
+            };
             self.expr(sink, *arg);
         }
     }
@@ -121,18 +132,23 @@ impl Flows<'_> {
     }
 
     /// Where an argument goes when the results of `func` go to `results`.
-    pub(super) fn parameter(&mut self, results: &[Sink], func: FuncId, param: usize, is_inlined: bool) -> Sink {
+    pub(super) fn parameter(&mut self, results: &[Sink], func: FuncId, param: usize, call: ExprId) -> Sink {
+        let (span, name, is_inlined) =
+            (self.tree[call].span, &self.tree[func].name, self.code.native_calls.contains(&call));
         let Some(leaks) = self.found.leaks(self.tree, self.types, self.build, func, param) else {
-            return self.location(self.tree[func].params[param]).sink();
+            return self.by(self.location(self.tree[func].params[param]).sink(), span, || Why::Passed(name.clone()));
         };
+        let (func_called, span) = self.library_call.filter(|_| span == Span::default()).unwrap_or((func, span));
+        let heap = self.graph.trails.by(HEAP, || Some(Link::Argument { func: func_called, param, span }));
         let mut sinks = SmallVec::<[_; 2]>::new();
         for (leak, derefs) in leaks {
+            let through = || Why::PassedThrough(name.clone());
             let sink = match leak {
-                Leak::Heap => Some(HEAP),
-                Leak::Held if !is_inlined => Some(HEAP),
+                Leak::Heap => Some(heap),
+                Leak::Held if !is_inlined => Some(heap),
                 Leak::Mutator => Some(MUTATOR),
                 Leak::Callee => Some(CALLEE),
-                Leak::Result(at) => results.get(at).copied(),
+                Leak::Result(at) => results.get(at).map(|result| self.by(*result, span, through)),
                 Leak::Held => results.first().map(|result| self.spill(*result, Role::Plain).sink()),
             };
             sinks.extend(sink.map(|sink| sink.shifted(derefs)));
@@ -141,16 +157,21 @@ impl Flows<'_> {
     }
 
     /// Where a slice goes whose elements are copied to an array that may be on the heap.
-    fn copied_from(&self, source: ExprId) -> Sink {
+    fn copied_from(&mut self, source: ExprId) -> Sink {
         let ty = self.tree[source].ty;
         let holds_pointers = self.types.shape(ty).is_slice() && self.types.layout(self.types.element(ty)).pointers;
-        if holds_pointers { HEAP.shifted(1) } else { NOWHERE }
+        if holds_pointers { self.by(HEAP.shifted(1), self.tree[source].span, || Why::Appended) } else { NOWHERE }
     }
 
     pub(super) fn append(&mut self, sink: Sink, id: ExprId, slice: ExprId, items: &[ExprId], spread: bool) {
-        let appended_to = self.all_of(&[sink, MUTATOR, self.copied_from(slice)]);
+        let copied = self.copied_from(slice);
+        let appended_to = self.all_of(&[sink, MUTATOR, copied]);
         self.expr(appended_to, slice);
-        items.iter().for_each(|item| self.expr(if spread { self.copied_from(*item) } else { HEAP }, *item));
+        for item in items {
+            let element =
+                if spread { self.copied_from(*item) } else { self.by(HEAP, self.tree[id].span, || Why::Appended) };
+            self.expr(element, *item);
+        }
         // A buffer is used once in a call of its function, so no loop can be too long for it.
         let buffer = self.allocate(sink, id);
         self.graph[buffer].loop_depth = 0;
@@ -161,8 +182,8 @@ impl Flows<'_> {
             let sink = match builtin {
                 Builtin::Copy if at == 1 => self.copied_from(*arg),
                 Builtin::Copy | Builtin::Clear => MUTATOR,
-                Builtin::Send | Builtin::Offer if at == 1 => HEAP,
-                Builtin::Panic => HEAP,
+                Builtin::Send | Builtin::Offer if at == 1 => self.by(HEAP, self.tree[*arg].span, || Why::Sent),
+                Builtin::Panic => self.by(HEAP, self.tree[*arg].span, || Why::Panicked),
                 Builtin::Min
                 | Builtin::Max
                 | Builtin::SliceData

@@ -5,6 +5,7 @@ use super::graph::{HEAP, NOWHERE, Role, Sink};
 use crate::go::tree::{Class, Conversion, ExprId, ExprKind, FuncId, Node, VarId};
 use crate::go::types::Type;
 use crate::runtime::Feature;
+use crate::trace::Why;
 
 impl Flows<'_> {
     pub(super) fn expr(&mut self, mut sink: Sink, id: ExprId) {
@@ -17,7 +18,7 @@ impl Flows<'_> {
             ExprKind::Const(_) | ExprKind::Zero | ExprKind::Blank | ExprKind::Func(_) => {}
             ExprKind::Var(var) => self.read(sink, *var),
             ExprKind::Closure(literal) => self.closure(sink, id, *literal, false),
-            ExprKind::MethodValue { receiver, method, .. } => self.method_value(sink, *receiver, *method),
+            ExprKind::MethodValue { receiver, method, .. } => self.method_value(sink, id, *receiver, *method),
             ExprKind::Field { base, .. } => self.expr(sink, *base),
             ExprKind::PointerField { pointer, .. } | ExprKind::Deref { pointer } => {
                 self.expr(sink.shifted(1), *pointer)
@@ -57,7 +58,10 @@ impl Flows<'_> {
                 self.operands(Sink { derefs, ..array }, id);
             }
             ExprKind::Literal { .. } => self.operands(sink, id),
-            ExprKind::MapLiteral { .. } => self.operands(HEAP, id),
+            ExprKind::MapLiteral { .. } => {
+                let entries = self.by(HEAP, expr.span, || Why::InMap);
+                self.operands(entries, id)
+            }
             ExprKind::LiteralAddress { .. } | ExprKind::New => {
                 let storage = self.allocate(sink, id);
                 self.operands(storage.sink(), id);
@@ -168,11 +172,12 @@ impl Flows<'_> {
     }
 
     /// Nobody knows who will call it, so the method's results count as going to the heap.
-    fn method_value(&mut self, sink: Sink, receiver: ExprId, method: Option<FuncId>) {
+    fn method_value(&mut self, sink: Sink, id: ExprId, receiver: ExprId, method: Option<FuncId>) {
         let closure = self.spill(sink, Role::Plain).sink();
+        let unknown = self.by(HEAP, self.tree[id].span, || Why::PassedToUnknown);
         let parameter = method
             .filter(|_| self.build.has(Feature::TracksMethodValues))
-            .map_or(HEAP, |method| self.parameter(&vec![HEAP; self.tree[method].results.len()], method, 0, false));
+            .map_or(unknown, |method| self.parameter(&vec![unknown; self.tree[method].results.len()], method, 0, id));
         let both = self.all_of(&[parameter, closure]);
         self.expr(both, receiver);
     }

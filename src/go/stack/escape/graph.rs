@@ -7,14 +7,17 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::trails::{Link, Trail, Trails};
+use crate::diagnostic::Span;
 use crate::go::library::Leak;
 use crate::go::tree::FuncId;
+use crate::trace::Why;
 
 /// The compiler's summary of a function tracks this many of its results.
 const TRACKED_RESULTS: usize = 5;
 
 /// A variable, an allocation, or a junction between them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Location(u32);
 
 /// Where a value goes.
@@ -24,6 +27,7 @@ pub(super) struct Sink {
     pub(super) derefs: i32,
     /// Whether the last step was `&`.
     pub(super) takes_address: bool,
+    pub(super) trail: Trail,
 }
 
 pub(super) const NOWHERE: Sink = Location(0).sink();
@@ -35,13 +39,13 @@ pub(super) const CALLEE: Sink = Location(3).sink();
 
 impl Location {
     pub(super) const fn sink(self) -> Sink {
-        Sink { to: self, derefs: 0, takes_address: false }
+        Sink { to: self, derefs: 0, takes_address: false, trail: Trail::NONE }
     }
 }
 
 impl Sink {
     pub(super) fn shifted(self, derefs: i32) -> Self {
-        Self { to: self.to, derefs: self.derefs + derefs, takes_address: derefs < 0 }
+        Self { derefs: self.derefs + derefs, takes_address: derefs < 0, ..self }
     }
 }
 
@@ -65,7 +69,7 @@ pub(super) struct Place {
     function: FuncId,
     pub(super) loop_depth: u32,
     /// What flows into it.
-    edges: SmallVec<[(Location, i32); 2]>,
+    edges: SmallVec<[(Location, i32, Trail); 2]>,
     pub(super) escapes: bool,
     pub(super) mutated: bool,
     called: bool,
@@ -87,6 +91,7 @@ pub(super) struct Graph {
     pub(super) lose_results: FxHashSet<FuncId>,
     /// Over all groups.
     pub(super) work: usize,
+    pub(super) trails: Trails,
 }
 
 impl std::ops::Index<Location> for Graph {
@@ -107,8 +112,9 @@ impl Graph {
     /// Starts afresh, for the group that `function` is in.
     pub(super) fn reset(&mut self, function: FuncId) {
         self.places.clear();
+        self.trails.reset();
         [Role::Plain, Role::Plain, Role::Use, Role::Use].into_iter().for_each(|role| _ = self.add(role, function, 0));
-        self.escape(HEAP.to);
+        self.escape(HEAP.to, |_| Vec::new());
         self[MUTATOR.to].mutated = true;
         self[CALLEE.to].called = true;
     }
@@ -134,7 +140,10 @@ impl Graph {
         Location(self.places.len() as u32 - 1)
     }
 
-    pub(super) fn escape(&mut self, location: Location) {
+    pub(super) fn escape(&mut self, location: Location, cause: impl FnOnce(&Trails) -> Vec<Link>) {
+        if self.trails.is_on {
+            self.trails.causes.insert(location, cause(&self.trails));
+        }
         let place = &mut self[location];
         (place.escapes, place.mutated, place.called) = (true, true, true);
     }
@@ -142,9 +151,11 @@ impl Graph {
     pub(super) fn flow(&mut self, sink: Sink, from: Location) {
         self[from].addressed |= sink.takes_address;
         if sink.derefs < 0 && self[sink.to].escapes {
-            self.escape(from);
+            if !self[from].escapes {
+                self.escape(from, |trails| trails.along(sink));
+            }
         } else if sink.to != NOWHERE.to && (sink.to != from || sink.derefs < 0) {
-            self[sink.to].edges.push((from, sink.derefs));
+            self[sink.to].edges.push((from, sink.derefs, sink.trail));
         }
     }
 
@@ -199,6 +210,11 @@ impl Graph {
                 }
                 _ => Leak::Heap,
             };
+            let is_nearest = self[location].leaks.iter().all(|known| known.0 != Leak::Heap || known.1 > derefs);
+            if self.trails.is_on && outlived && kept == Leak::Heap && is_nearest {
+                let way = self.way(location, root);
+                self.trails.leaks.insert(location, way);
+            }
             for (leak, _) in [(kept, outlived), (Leak::Mutator, mutated), (Leak::Callee, called)]
                 .into_iter()
                 .filter(|(_, holds)| *holds)
@@ -208,6 +224,10 @@ impl Graph {
                     None => self[location].leaks.push((leak, derefs)),
                 }
             }
+        }
+        if self.trails.is_on && is_address && outlived && !self[location].escapes {
+            let way = self.way(location, root);
+            self.trails.causes.insert(location, way);
         }
         let (escapes, place) = (is_address && outlived, &mut self[location]);
         let before = (place.escapes, place.mutated, place.called);
@@ -224,13 +244,27 @@ impl Graph {
         }
         self.work += 1 + self[location].edges.len();
         for at in 0..self[location].edges.len() {
-            let (from, more) = self[location].edges[at];
+            let (from, more, trail) = self[location].edges[at];
             let source = &mut self[from];
             if !source.escapes && (source.reached.0 != search || source.reached.1 > derefs + more) {
                 source.reached = (search, derefs + more);
                 waiting.push_back((from, derefs + more));
+                self.trails.reach(from, location, trail);
             }
         }
+    }
+
+    /// From `location` to `root`, which outlives it.
+    fn way(&mut self, location: Location, root: Location) -> Vec<Link> {
+        let end = match &self[root] {
+            Place { escapes: true, .. } => None,
+            Place { role: Role::Result(_), function, .. } => Some(Link::Result(*function)),
+            holder if holder.function == self[location].function => {
+                Some(Link::Said(Why::OutlivesTurn, Span::default()))
+            }
+            _ => Some(Link::Said(Why::OutlivesLiteral, Span::default())),
+        };
+        self.trails.to_root(location, root, end, &mut self.work)
     }
 
     /// Whether what is stored in `holder` may still be used when `held` is gone.

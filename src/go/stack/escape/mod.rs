@@ -11,19 +11,22 @@ mod exprs;
 mod graph;
 mod sizes;
 mod stmts;
+mod trails;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::graph::{Graph, Leaks, Location, Role, Sink};
 pub(super) use self::sizes::constant_capacity;
+pub(super) use self::trails::Link;
 use super::call_graph::Group;
 use super::static_value::Tracer;
 use super::{Build, Outlook};
-use crate::diagnostic::{Kind, Result};
+use crate::diagnostic::{Kind, Result, Span};
 use crate::go::tree::{Class, ExprId, FuncId, Origin, Tree, Usages, VarId};
 use crate::go::types::Types;
 use crate::limits;
 use crate::runtime::Feature;
+use crate::trace::Why;
 
 /// A literal keeps its own copy of a variable of up to this many bytes, if that never changes again.
 const LARGEST_COPIED_CAPTURE: u64 = 128;
@@ -48,6 +51,9 @@ pub(super) struct Escapes {
     variables: Vec<VariableFate>,
     /// For each parameter of each function.
     leaks: FxHashMap<FuncId, Vec<Leaks>>,
+    /// If they were asked for: why each allocation escapes, and why each parameter leaks to the heap.
+    pub(super) causes: FxHashMap<ExprId, Vec<Link>>,
+    pub(super) leak_causes: FxHashMap<(FuncId, usize), Vec<Link>>,
     pub(super) work: usize,
 }
 
@@ -85,7 +91,9 @@ pub(super) fn analyse(code: Code<'_>, groups: &[Group], outlook: &mut Outlook) -
         closures: Vec::new(),
         function: FuncId(0),
         loop_depth: 0,
+        library_call: None,
     };
+    flows.graph.trails.is_on = build.explains;
     for group in groups {
         let message = "the function is too tangled to work out what escapes from it";
         flows.group(&group.members).ok_or_else(|| Kind::Limit.at(tree[group.members[0]].span, message))?;
@@ -109,6 +117,8 @@ struct Flows<'a> {
     closures: Vec<(FuncId, Location)>,
     function: FuncId,
     loop_depth: u32,
+    /// The author's call of the library, if its inlined body is being looked at.
+    library_call: Option<(FuncId, Span)>,
 }
 
 impl Flows<'_> {
@@ -123,7 +133,7 @@ impl Flows<'_> {
         let build = self.build;
         members.iter().filter(|func| !build.keeps_with_parent(&tree[**func])).for_each(|func| self.body(*func));
         for (literal, closure) in std::mem::take(&mut self.closures) {
-            tree[literal].captures.iter().for_each(|var| self.capture(closure, *var));
+            tree[literal].captures.iter().for_each(|var| self.capture(closure, literal, *var));
         }
         self.graph.solve(limits::ESCAPE_STEPS)?;
         for func in members {
@@ -132,11 +142,17 @@ impl Flows<'_> {
                 false => Leaks::new(),
             };
             self.found.leaks.insert(*func, tree[*func].params.iter().map(leaks).collect());
+            for (at, var) in tree[*func].params.iter().enumerate().filter(|_| build.explains) {
+                self.found
+                    .leak_causes
+                    .extend(self.graph.trails.leaks.get(&self.location(*var)).map(|way| ((*func, at), way.clone())));
+            }
         }
         for var in std::mem::take(&mut self.variables) {
             self.found.variables[var.0 as usize].escapes = self.graph[self.location(var)].escapes;
         }
         for (id, location) in self.allocations.drain(..) {
+            self.found.causes.extend(self.graph.trails.causes.remove(&location).map(|way| (id, way)));
             self.found
                 .fates
                 .insert(id, Fate { escapes: self.graph[location].escapes, mutated: self.graph[location].mutated });
@@ -150,11 +166,12 @@ impl Flows<'_> {
         (self.function, self.loop_depth) = outer;
     }
 
-    fn capture(&mut self, closure: Location, var: VarId) {
+    fn capture(&mut self, closure: Location, literal: FuncId, var: VarId) {
         let (location, size) = (self.location(var), self.types.layout(self.tree[var].ty).size);
         let shared = self.graph[location].addressed || self.graph[location].reassigned || size > LARGEST_COPIED_CAPTURE;
         self.found.variables[var.0 as usize].shared = shared;
-        self.graph.flow(closure.sink().shifted(-i32::from(shared)), location);
+        let sink = self.by(closure.sink(), self.tree[literal].span, || Why::Captured);
+        self.graph.flow(sink.shifted(-i32::from(shared)), location);
     }
 
     fn place(&mut self, role: Role) -> Location {
@@ -174,7 +191,7 @@ impl Flows<'_> {
             self.graph[location].loop_depth = 1;
         }
         if self.code.is_too_large_a_variable(var) {
-            self.graph.escape(location);
+            self.graph.escape(location, |_| vec![Link::Said(Why::InLargeValue, self.tree[var].span)]);
         }
     }
 
@@ -197,9 +214,22 @@ impl Flows<'_> {
         let is_unseen = matches!(self.tree[self.function].origin, Origin::Initializer)
             && !self.trusts(Feature::UnifiedCompiler, id);
         if is_unseen || self.code.is_too_large(self.function, id) {
-            self.graph.escape(storage);
+            self.graph.escape(storage, |_| {
+                vec![if is_unseen { Link::Said(Why::Initializer, Span::default()) } else { Link::Size }]
+            });
         }
         storage
+    }
+
+    /// `sink`, with what the code at `span` does on the way there. The library's code is told as the call of it.
+    fn by(&mut self, sink: Sink, span: Span, why: impl FnOnce() -> Why) -> Sink {
+        self.graph.trails.by(sink, || match self.library_call {
+            _ if span != Span::default() => Some(Link::Said(why(), span)),
+            Some((func, call)) if sink.to == graph::HEAP.to => {
+                Some(Link::Said(Why::PassedToLibrary(self.tree[func].name.clone()), call))
+            }
+            _ => None,
+        })
     }
 
     /// A sink that leads to each of `sinks`.

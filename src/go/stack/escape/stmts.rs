@@ -8,6 +8,7 @@ use crate::go::tree::{
     Builtin, Callee, Class, Conversion, ExprId, ExprKind, Range, Stmt, StmtId, Tree, TypeSwitch, VarId,
 };
 use crate::runtime::Feature;
+use crate::trace::Why;
 
 type Sinks = SmallVec<[Sink; 4]>;
 
@@ -53,13 +54,20 @@ impl Flows<'_> {
             Stmt::TypeSwitch(switch) => self.type_switch(switch),
             Stmt::Return(values) => {
                 let results: Sinks = tree[self.function].results.iter().map(|var| self.location(*var).sink()).collect();
-                results.iter().zip(values).for_each(|(result, value)| self.expr(*result, *value));
+                let name = &tree[self.function].name;
+                for (result, value) in results.iter().zip(values) {
+                    let result = self.by(*result, tree[*value].span, || Why::Returned(name.clone()));
+                    self.expr(result, *value);
+                }
                 results.iter().for_each(|result| self.graph[result.to].reassigned = true);
             }
             // A loop can defer any number of calls, so their records are on the heap.
             Stmt::Defer { call } => {
                 if let ExprKind::Call { callee: Callee::Value(function), .. } = tree[*call].kind {
-                    self.called(if self.loop_depth == 1 { NOWHERE } else { HEAP }, function);
+                    let span = tree[function].span;
+                    let record =
+                        if self.loop_depth == 1 { NOWHERE } else { self.by(HEAP, span, || Why::DeferredInLoop) };
+                    self.called(record, function);
                 }
             }
             Stmt::CheckNil { interface } => self.discard(*interface),
@@ -89,10 +97,15 @@ impl Flows<'_> {
     /// Where a value goes that is assigned to `id`.
     fn target(&mut self, id: ExprId) -> Sink {
         let tree = self.tree;
-        match tree[id].kind {
+        let span = tree[id].span;
+        let why = match tree[id].kind {
             ExprKind::Blank => return NOWHERE,
-            ExprKind::Var(var) if tree[var].class == Class::Global => {}
-            ExprKind::Var(var) => return self.location(var).sink(),
+            ExprKind::Var(var) => match (tree[var].name.clone(), tree[var].class) {
+                (Some(name), Class::Global) => Why::Global(name),
+                (None, Class::Global) => Why::Stored,
+                (Some(name), _) => return self.by(self.location(var).sink(), span, || Why::Assigned(name)),
+                (None, _) => return self.location(var).sink(),
+            },
             ExprKind::Field { base, .. } => return self.target(base),
             ExprKind::Index { base, index } => {
                 self.discard(index);
@@ -100,15 +113,21 @@ impl Flows<'_> {
                     return self.target(base);
                 }
                 self.expr(MUTATOR, base);
+                Why::Stored
             }
-            ExprKind::Deref { pointer } | ExprKind::PointerField { pointer, .. } => self.expr(MUTATOR, pointer),
+            ExprKind::Deref { pointer } | ExprKind::PointerField { pointer, .. } => {
+                self.expr(MUTATOR, pointer);
+                Why::Stored
+            }
             ExprKind::MapIndex { map, key } => {
                 self.discard(map);
-                self.expr(HEAP, key);
+                let keys = self.by(HEAP, span, || Why::InMap);
+                self.expr(keys, key);
+                Why::InMap
             }
             _ => unreachable!("nothing else can be assigned to"),
-        }
-        HEAP
+        };
+        self.by(HEAP, span, || why)
     }
 
     fn range(&mut self, range: &Range) {

@@ -15,7 +15,7 @@ use crate::go::tree::{
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
-pub(super) const BUDGET: u32 = 80;
+pub(in crate::go::stack) const BUDGET: u32 = 80;
 const CALL: u32 = 57;
 const CALL_OF_PARAMETER: u32 = 17;
 const LITERAL: u32 = 15;

@@ -9,6 +9,7 @@ mod verdict;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::cost::BUDGET;
 pub(crate) use self::cost::Cost;
 use self::cost::Size;
 use self::verdict::{Target, Verdict};

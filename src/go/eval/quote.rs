@@ -1,0 +1,28 @@
+//! Pieces of the source, as a view quotes them.
+
+use crate::diagnostic::Span;
+use crate::trace::Quote;
+
+const MOST_CHARACTERS: usize = 160;
+
+/// The first line of what is at `span`.
+pub(super) fn start(source: &str, span: Span) -> Quote {
+    let whole = &source[span.range()];
+    let end = whole.char_indices().enumerate().find(|(count, (_, c))| *c == '\n' || *count == MOST_CHARACTERS);
+    let text = match end.map(|(_, (end, _))| whole[..end].trim_end()) {
+        Some(first) if first.ends_with('{') && whole.ends_with('}') => format!("{first} … }}"),
+        Some(first) => format!("{first} …"),
+        None => whole.to_owned(),
+    };
+    Quote { span, text, line: None }
+}
+
+/// The line that `span` starts on, without a comment at its end.
+pub(super) fn line(source: &str, span: Span) -> Quote {
+    let first = source[..span.start].rfind('\n').map_or(0, |end| end + 1);
+    let whole = source[first..].lines().next().unwrap_or_default();
+    let code =
+        whole.rsplit_once("//").filter(|(code, rest)| first + code.len() >= span.end && !rest.contains(['"', '`']));
+    let code = code.map_or(whole, |(code, _)| code).trim_end();
+    start(source, Span::new(first + code.len() - code.trim_start().len(), first + code.len()))
+}

@@ -1,0 +1,176 @@
+//! Why each of the author's `make`s, literals, conversions and appends gets the memory that it does.
+
+use rustc_hash::FxHashMap;
+
+use super::Known;
+use super::backings::{Backing, Backings};
+use super::buffers::Offers;
+use super::escape::{self, Link};
+use super::inline::{BUDGET, Cost};
+use super::leaving::Leaving;
+use crate::diagnostic::Span;
+use crate::go::constant::Constant;
+use crate::go::tree::{Conversion, ExprId, ExprKind, FuncId, Node, Tree};
+use crate::runtime::Feature;
+use crate::trace::{Maker, Why};
+
+/// How many calls deep the way of an argument is told.
+const DEEPEST: usize = 4;
+
+type Reasons = Vec<(Why, Span)>;
+
+/// Of one copy of an expression.
+pub(in crate::go) struct Explanation {
+    pub(in crate::go) id: ExprId,
+    pub(in crate::go) maker: Maker,
+    /// The outermost inlined call that brought it.
+    pub(in crate::go) call: Option<Span>,
+    pub(in crate::go) reasons: Reasons,
+    /// The append that a move of its slice to the heap is recorded with.
+    pub(in crate::go) moves_with: Option<Span>,
+}
+
+pub(super) struct Explainer<'a> {
+    pub(super) tree: &'a Tree,
+    pub(super) known: Known<'a>,
+    pub(super) backings: &'a FxHashMap<ExprId, Backings>,
+    pub(super) offers: &'a Offers,
+    pub(super) leaving: &'a Leaving,
+}
+
+impl Explainer<'_> {
+    /// In the order of the source.
+    pub(super) fn all(&self) -> Vec<Explanation> {
+        let mut all = Vec::new();
+        for func in &self.known.analysis.functions {
+            self.tree.walk_body(*func, &mut |node| {
+                if let Node::Expr(id) = node {
+                    all.extend(self.explain(*func, id));
+                }
+            });
+        }
+        all.sort_by_key(|one| {
+            (
+                self.tree[one.id].span.end,
+                std::cmp::Reverse(self.tree[one.id].span.start),
+                one.call.map(|call| call.start),
+            )
+        });
+        all
+    }
+
+    fn explain(&self, within: FuncId, id: ExprId) -> Option<Explanation> {
+        let (expr, Known { types, analysis, .. }) = (&self.tree[id], self.known);
+        let maker = match expr.kind {
+            _ if expr.span == Span::default() || !types.shape(expr.ty).is_slice() => return None,
+            ExprKind::Make { .. } => Maker::Make,
+            ExprKind::Literal { .. } => Maker::Literal,
+            ExprKind::Convert { how: Conversion::ToSlice, .. } => Maker::Conversion,
+            ExprKind::Append { .. } => Maker::Append,
+            _ => return None,
+        };
+        let (written, calls) = analysis.inlining.provenance(id);
+        let call = calls.iter().map(|call| self.tree[*call].span).find(|span| *span != Span::default());
+        let mut reasons = if maker == Maker::Append { self.of_append(within, id) } else { self.of_array(within, id) };
+        let is_saved_by_inlining = reasons.first().is_some_and(|reason| reason.0 == Why::StaysLocal)
+            && analysis.escapes.causes.get(&written).is_some_and(|way| matches!(way.last(), Some(Link::Result(_))));
+        reasons.splice(..0, call.filter(|_| is_saved_by_inlining).map(|call| (Why::Inlined, call)));
+        Some(Explanation { id, maker, call, reasons, moves_with: self.leaving.exits.get(&id).map(|exit| exit.1) })
+    }
+
+    fn room(&self, id: ExprId) -> u64 {
+        self.known.types.as_element(self.known.types.element(self.tree[id].ty)).per_stack_buffer()
+    }
+
+    fn of_append(&self, within: FuncId, id: ExprId) -> Reasons {
+        let (build, room) = (self.known.build, self.room(id));
+        match (self.offers.given.contains_key(&id), self.leaving.exits.get(&id), self.offers.denied.get(&id)) {
+            _ if !build.has(Feature::LocalBuffers) => plain([Why::NoBuffersYet]),
+            _ if !build.buffers => plain([Why::BuffersOff]),
+            (true, Some((exit, _)), _) => vec![(Why::Leaves { room }, *exit)],
+            (true, None, _) => plain([Why::StaysLocal, Why::Buffer { room }]),
+            (false, _, Some(why)) => plain([why.clone()]),
+            (false, _, None) => self.escape(within, id),
+        }
+    }
+
+    fn of_array(&self, within: FuncId, id: ExprId) -> Reasons {
+        let escapes = self.known.analysis.escapes.fates.get(&id).is_some_and(|fate| fate.escapes);
+        match self.backings.get(&id).map(|backings| backings[0]) {
+            None | Some(Backing::Borrowed) => plain([Why::Borrowed]),
+            Some(Backing::Static) => plain([Why::Linker]),
+            Some(Backing::Stack) => plain([Why::StaysLocal]),
+            Some(Backing::StackIfSmall) => plain([Why::StaysLocal, Why::SmallVariableSize { most: self.room(id) }]),
+            Some(Backing::Buffer | Backing::BufferUnlessEmpty) => plain([Why::StaysLocal, Why::ConversionBuffer]),
+            Some(Backing::Heap | Backing::RoundedHeap) if escapes => self.escape(within, id),
+            Some(Backing::RoundedHeap) => plain([Why::Concatenation]),
+            Some(Backing::Heap) => match &self.tree[id].kind {
+                ExprKind::Convert { operand, .. } => match self.tree[*operand].constant() {
+                    Some(Constant::String(text)) => plain([Why::TooLarge { bytes: text.len() as u64 }]),
+                    _ => unreachable!("only a constant has its exact size"),
+                },
+                _ => plain([Why::BuffersOff]),
+            },
+        }
+    }
+
+    fn escape(&self, within: FuncId, id: ExprId) -> Reasons {
+        let way = self.known.analysis.escapes.causes.get(&id).map_or(&[][..], Vec::as_slice);
+        if way == [Link::Size] && matches!(self.tree[id].kind, ExprKind::Make { .. }) {
+            let size = self.known.types.layout(self.known.types.element(self.tree[id].ty)).size;
+            let cap = escape::constant_capacity(self.known.tracer(self.tree, within), id);
+            return plain([cap.map_or(Why::VariableSize, |cap| Why::TooLarge { bytes: cap.saturating_mul(size) })]);
+        }
+        let mut reasons = Vec::new();
+        self.follow(way, 0, &mut reasons);
+        reasons
+    }
+
+    fn follow(&self, way: &[Link], depth: usize, reasons: &mut Reasons) {
+        for link in way {
+            match *link {
+                Link::Said(ref why, span) => reasons.push((why.clone(), span)),
+                Link::Size => reasons.push((Why::InLargeValue, Span::default())),
+                Link::Argument { func, span, .. } if self.tree[func].routine().is_some() => {
+                    reasons.push((Why::PassedToLibrary(self.tree[func].name.clone()), span));
+                }
+                Link::Argument { func, param, span } => {
+                    let (name, inside) =
+                        (self.tree[func].name.clone(), self.known.analysis.escapes.leak_causes.get(&(func, param)));
+                    match inside.filter(|_| depth < DEEPEST) {
+                        Some(inside) => {
+                            reasons.push((Why::Passed(name), span));
+                            self.follow(inside, depth + 1, reasons);
+                        }
+                        None => reasons.push((Why::PassedToLibrary(name), span)),
+                    }
+                }
+                Link::Result(func) => {
+                    if !matches!(reasons.last(), Some((Why::Returned(_), _))) {
+                        reasons.push((Why::Returned(self.tree[func].name.clone()), Span::default()));
+                    }
+                    reasons.extend(self.why_not_inlined(func).map(|why| (why, Span::default())));
+                }
+            }
+        }
+    }
+
+    /// Nothing, where the model has only bounds that leave it open.
+    fn why_not_inlined(&self, func: FuncId) -> Option<Why> {
+        let (function, name) = (&self.tree[func], self.tree[func].name.clone());
+        Some(match *self.known.analysis.inlining.costs.get(&func)? {
+            _ if function.noinline => Why::Noinline(name),
+            Cost::PROHIBITIVE => Why::NotInlinable(name),
+            Cost { least, most } if least != most => return None,
+            Cost { most, .. } if most > BUDGET && !function.is_literal() => {
+                Why::OverBudget { function: name, cost: most, budget: BUDGET }
+            }
+            Cost { .. } => Why::NotInlinedHere(name),
+        })
+    }
+}
+
+/// Reasons that lie in the expression itself.
+fn plain(reasons: impl IntoIterator<Item = Why>) -> Reasons {
+    reasons.into_iter().map(|why| (why, Span::default())).collect()
+}
