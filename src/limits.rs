@@ -38,6 +38,8 @@ pub(crate) const POSSIBILITIES: usize = 1_000;
 pub(crate) const CHART_SERIES: usize = 8;
 /// The frames of one memory view.
 pub(crate) const DRAWN_FRAMES: usize = 60;
+/// Those of a stepper.
+pub(crate) const DRAWN_STEPS: usize = 300;
 /// Those in scope in one function, other than numbers, strings and bools.
 pub(crate) const WATCHED_VARIABLES: usize = 64;
 /// The variables in one frame of the memory view.

@@ -1,10 +1,12 @@
 //! Stops the build where what the author says about a block is not what it does.
 
+use std::cell::LazyCell;
+
 use super::Prepared;
 use super::go_runs::naming;
 use crate::claims::{self, Claim, Form, Judgement};
-use crate::diagnostic::{Error, Kind, Result, fail_on};
-use crate::go::Answer;
+use crate::diagnostic::{Error, Kind, Result, closest, fail_on, invalid};
+use crate::go::{Answer, unqualified_names};
 use crate::settings::{Settings, Tags};
 use crate::trace::Run;
 
@@ -26,6 +28,16 @@ pub(super) fn check_capacities(settings: &Settings, runs: &[Run]) -> Result<()> 
         }
     }
     Ok(())
+}
+
+/// `code` is that of the whole chain.
+pub(super) fn check_vars(settings: &Settings, code: &str) -> Result<()> {
+    let names = LazyCell::new(|| unqualified_names(code));
+    let Some(unknown) = settings.vars.iter().find(|name| !names.contains(&&*name.value)) else { return Ok(()) };
+    let error = invalid(unknown.span, format!("the code has no variable `{}`", unknown.value));
+    Err(closest(&unknown.value, names.iter().copied())
+        .into_iter()
+        .fold(error, |error, meant| error.hint(format!("did you mean `{meant}`?"))))
 }
 
 pub(super) fn check_tags(tags: Tags, runs: &[Run]) -> Result<()> {

@@ -97,7 +97,8 @@ impl<'p, 'a> Linked<'p, 'a> {
 
     /// With each own member's claims.
     pub(super) fn source(&self) -> Result<(Source<'_>, Vec<Vec<Claim>>)> {
-        let shown = |viewers: Vec<&Prepared<'_>>| {
+        let shown = |(position, viewers): (usize, Vec<&Prepared<'_>>)| {
+            let drawer = viewers.iter().map(|viewer| &viewer.settings).find(|settings| settings.needs(Need::Frames));
             let needs = |need| viewers.iter().any(|viewer| viewer.settings.needs(need));
             Shown {
                 growths: needs(Need::Growths),
@@ -105,12 +106,22 @@ impl<'p, 'a> Linked<'p, 'a> {
                 placements: needs(Need::Placements),
                 reasons: needs(Need::Reasons),
                 memory: needs(Need::Frames),
+                steps: needs(Need::Steps),
+                picked: drawer.iter().flat_map(|settings| &settings.vars).map(|name| name.value.clone()).collect(),
+                over_calls: drawer.is_some_and(|settings| settings.over_calls),
+                hidden: self
+                    .member(position)
+                    .code
+                    .hidden_lines()
+                    .map(|line| line.shifted(self.joined.pieces[position].start))
+                    .collect(),
                 values: needs(Need::Values),
                 values_if_silent: needs(Need::ValuesIfSilent),
                 ..Shown::default()
             }
         };
-        let blocks: Vec<_> = self.joined.pieces.iter().copied().zip(self.viewers().into_iter().map(shown)).collect();
+        let blocks: Vec<_> =
+            self.joined.pieces.iter().copied().zip(self.viewers().into_iter().enumerate().map(shown)).collect();
         let mut source = Source::parse(&self.joined.text, &blocks, self.leader().settings.storage.is_empty())?;
         let claims = (0..blocks.len()).map(|position| claims::read(&mut source, position, Reader::Build)).collect();
         Ok((source, claims))
@@ -293,6 +304,7 @@ impl<'p, 'a> Linked<'p, 'a> {
     }
 
     fn evaluated(&self, prepared: &Prepared<'_>, runs: Vec<Run>, listing: super::Listing) -> Result<Evaluated> {
+        expectations::check_vars(&prepared.settings, &self.joined.text)?;
         for run in &runs {
             if run.coverage == Coverage::TooMany && prepared.settings.needs(Need::Growths) {
                 return Err(limits::too_many_rows(prepared.settings.show.span));

@@ -96,6 +96,10 @@ impl Code {
         &self.mapped.text
     }
 
+    pub(crate) fn hidden_lines(&self) -> impl Iterator<Item = Span> {
+        self.hidden.iter().cloned().map(Span::from)
+    }
+
     pub(crate) fn is_hidden(&self, at: usize) -> bool {
         self.hidden.get(self.hidden.partition_point(|line| line.end <= at)).is_some_and(|line| line.contains(&at))
     }

@@ -1,13 +1,14 @@
 //! Replaces byte ranges, so that everything outside a block stays as it is.
 
+use super::shown::Shown;
 use super::tidy::{line_start, tidied};
 use super::{Chapter, Found, Placement};
 use crate::block::{Evaluated, Plan, Workers, guarded};
-use crate::diagnostic::{Error, Kind, Result, Span};
+use crate::diagnostic::{Error, Result, Span};
 use crate::limits;
-use crate::render::{self, Format, Rendered};
-use crate::settings::{BlockKind, BookConfig};
-use crate::views::{self, Section};
+use crate::render::{self, Assets, Format, Rendered};
+use crate::settings::BookConfig;
+use crate::views::{Page, Section};
 
 /// A failed block is replaced by what `describe` says of its error.
 pub(crate) fn process(
@@ -24,19 +25,21 @@ pub(crate) fn process(
     // mdBook must find the fences around our results where we found them.
     let chapter = &*tidied(&chapter.text);
     let newline = if chapter.find('\n').is_some_and(|at| chapter[..at].ends_with('\r')) { "\r\n" } else { "\n" };
-    let mut splicer = Splicer { chapter, format, newline, text: String::new(), copied: 0, styled: false };
+    let mut splicer = Splicer { chapter, format, newline, text: String::new(), copied: 0, assets: Assets::default() };
     let mut top = String::new();
     let show = |at: usize, evaluated: Result<Evaluated>| {
-        guarded(blocks[at].block.head, || shown(&evaluated?, book, format, blocks[at].block.head))
+        guarded(blocks[at].block.head, || Shown::of(&evaluated?, book.language))
     };
     let results = Plan::of(blocks.iter().map(|found| &found.block), book).evaluate_all(workers, show);
-    for (Found { span, placement, .. }, result) in blocks.iter().zip(results) {
+    let mut page = Page::default();
+    for (Found { span, placement, block }, result) in blocks.iter().zip(results) {
+        let result = result.and_then(|shown| shown.on(&mut page, format, block.head));
         let result = result.unwrap_or_else(|error| match (describe(&error), placement) {
             (_, Placement::Value { .. }) => Shown::Value(format!("⚠ {}: {}", error.kind.name(), error.message)),
             (text, _) => Shown::Sections(Rendered::of(&[Section::Error(text)], format)),
         });
         match (placement, result) {
-            (Placement::Missed, Shown::Sections(errors)) => top += &(errors.on_page(&mut splicer.styled) + "\n"),
+            (Placement::Missed, Shown::Sections(errors)) => top += &(errors.on_page(&mut splicer.assets) + "\n"),
             _ if span.start < splicer.copied => {}
             (Placement::Value { in_html }, Shown::Value(value)) => splicer.value(*span, *in_html, &value),
             (Placement::Fence(prefix), Shown::Sections(sections)) => splicer.sections(*span, prefix, sections),
@@ -47,32 +50,13 @@ pub(crate) fn process(
     splicer.text + &chapter[splicer.copied..]
 }
 
-/// What takes a block's place.
-enum Shown {
-    Value(String),
-    Sections(Rendered),
-}
-
-fn shown(evaluated: &Evaluated, book: &BookConfig, format: Format, head: Span) -> Result<Shown> {
-    if evaluated.kind == BlockKind::Value {
-        return Ok(Shown::Value(evaluated.runs[0].output.trim_end_matches('\n').to_owned()));
-    }
-    let rendered = Rendered::of(&views::sections(evaluated, book.language)?, format);
-    if rendered.text.len() > limits::PAGE_BYTES {
-        let message = format!("a block may put at most {} MiB on the page", limits::PAGE_BYTES >> 20);
-        return Err(Kind::Limit.at(head, message).hint("show fewer views, releases or rows"));
-    }
-    Ok(Shown::Sections(rendered))
-}
-
 struct Splicer<'a> {
     chapter: &'a str,
     format: Format,
     newline: &'static str,
     text: String,
     copied: usize,
-    /// Whether the chapter has its style sheet.
-    styled: bool,
+    assets: Assets,
 }
 
 impl Splicer<'_> {
@@ -99,7 +83,7 @@ impl Splicer<'_> {
 
     fn sections(&mut self, span: Span, prefix: &str, sections: Rendered) {
         self.cut(span);
-        let mut rendered = sections.on_page(&mut self.styled);
+        let mut rendered = sections.on_page(&mut self.assets);
         let line = line_start(self.chapter, span.start);
         let above = self.chapter[..line].lines().next_back().unwrap_or_default();
         // A table or a caption would otherwise join the paragraph above.

@@ -90,6 +90,8 @@ pub(super) struct Code {
     pub(super) is_library: bool,
     /// If its calls have the same result in any order.
     pub(super) effects: Option<Effects>,
+    /// If memory is watched, the variables that a literal captures. Their homes are in its function value.
+    pub(super) captures: Vec<Watched>,
 }
 
 /// A library function that is written in Rust.
@@ -466,6 +468,9 @@ pub(super) struct Mark {
     /// How many inlined calls enclose it.
     pub(super) inlined_depth: usize,
     pub(super) variables: Vec<Watched>,
+    pub(super) operands: Vec<Name>,
+    /// The slots with the slices that the loops around it range over.
+    pub(super) ranged: Vec<Slot>,
 }
 
 /// A variable that is looked at from outside.

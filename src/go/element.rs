@@ -80,7 +80,23 @@ fn list_parts(types: &Types, ty: Type, path: String, offset: u64, parts: &mut Ve
     if fields.is_empty() || opaque {
         let pointer_words = if layout.size <= 256 { pointer_offsets(types, ty) } else { Vec::new() };
         let (size, pointers) = (layout.size, layout.pointers);
-        parts.push(Part { path, ty: types.name(ty), offset, size, align: layout.align, pointers, pointer_words });
+        let words: &[_] = match types.shape(ty) {
+            Shape::Slice(_) => &["ptr", "len", "cap"],
+            Shape::String => &["ptr", "len"],
+            Shape::Interface(interface) if interface.methods.is_empty() => &["type", "data"],
+            Shape::Interface(_) => &["itab", "data"],
+            _ => &[],
+        };
+        parts.push(Part {
+            path,
+            ty: types.name(ty),
+            offset,
+            size,
+            align: layout.align,
+            pointers,
+            pointer_words,
+            words,
+        });
         return;
     }
     for (field, at) in fields.iter().zip(types.offsets(ty)) {

@@ -5,7 +5,7 @@ use crate::runtime::Header;
 use crate::trace::Run;
 
 /// What a reader will see of a block besides its output, and so what all possibilities must agree on.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Shown {
     pub(crate) growths: bool,
     pub(crate) allocations: bool,
@@ -14,6 +14,13 @@ pub(crate) struct Shown {
     /// The same, as far as it can be known.
     pub(crate) reasons: bool,
     pub(crate) memory: bool,
+    pub(crate) steps: bool,
+    /// The variables that frames draw. Empty for all.
+    pub(crate) picked: Vec<String>,
+    /// Whether a call gets one frame, and none inside.
+    pub(crate) over_calls: bool,
+    /// The lines that the page hides, in order.
+    pub(crate) hidden: Vec<Span>,
     /// Whether it has `// snapshot` comments, which then choose the frames.
     pub(crate) snapshots: bool,
     pub(crate) values: bool,

@@ -62,7 +62,7 @@ impl<'a> Source<'a> {
 
     /// The blocks are parts of `text`, in order.
     pub(crate) fn parse(text: &'a str, blocks: &[(Span, Shown)], buffers: bool) -> Result<Self> {
-        let (spans, mut shown): (Vec<_>, Vec<_>) = blocks.iter().copied().unzip();
+        let (spans, mut shown): (Vec<_>, Vec<_>) = blocks.iter().cloned().unzip();
         let files = spans.iter().map(|span| parse_file(text, *span)).collect::<Result<Vec<_>>>()?;
         let mut watch = Watch { marks: shown.iter().any(|shown| shown.memory), ..Watch::default() };
         for (file, shown) in files.iter().zip(&mut shown) {
@@ -164,7 +164,7 @@ impl<'a> Source<'a> {
             };
             let other = other.ok_or_else(|| choices.refusal())?;
             for ((run, other), shown) in ran.blocks.iter_mut().zip(&other.blocks).zip(&self.shown) {
-                keep_what_is_certain(run, other, *shown).ok_or_else(|| choices.refusal())?;
+                keep_what_is_certain(run, other, shown).ok_or_else(|| choices.refusal())?;
             }
             for (answer, _) in ran.answers.iter_mut().zip(&other.answers).filter(|(answer, other)| answer != other) {
                 *answer = Answer { error: Some(choices.refusal()), ..Answer::default() };
@@ -209,7 +209,7 @@ fn surely_prints(text: &str, file: &ast::File) -> bool {
 }
 
 /// Drops from `run` what differs in another possibility. `None` if the page would show it.
-fn keep_what_is_certain(run: &mut Run, other: &Run, shown: Shown) -> Option<()> {
+fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &Shown) -> Option<()> {
     fn sorted(output: &str) -> Vec<&str> {
         let mut lines: Vec<_> = output.lines().collect();
         lines.sort_unstable();
@@ -222,7 +222,7 @@ fn keep_what_is_certain(run: &mut Run, other: &Run, shown: Shown) -> Option<()> 
     };
     let (same_growths, same_values) = (grown(run).eq(grown(other)), run.values == other.values);
     let looks_alike = (run.output == other.output || shown.unordered && sorted(&run.output) == sorted(&other.output))
-        && (&run.panic, &run.frames) == (&other.panic, &other.frames)
+        && (&run.panic, &run.frames, &run.steps) == (&other.panic, &other.frames, &other.steps)
         && (!shown.growths || same_growths)
         && (!shown.values || same_values)
         && (!shown.placements || run.placements == other.placements)

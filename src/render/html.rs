@@ -2,12 +2,17 @@
 
 use maud::{Markup, html};
 
-use super::svg;
+use super::{stepper, svg};
 use crate::views::document::{Cell, Figure, Inline, Item, Section, Table, Text};
 
 pub(super) fn style_sheet() -> String {
-    let rules = include_str!("style.css").lines().map(str::trim).filter(|line| !line.starts_with("/*"));
-    format!("<style>{}</style>", rules.collect::<String>())
+    format!("<style>{}</style>", on_one_line(include_str!("style.css"), ""))
+}
+
+/// A style sheet or a script, without the lines that are comments.
+pub(super) fn on_one_line(source: &str, joint: &str) -> String {
+    let is_code = |line: &&str| !line.is_empty() && !["/*", "//", "* ", "*/"].iter().any(|mark| line.starts_with(mark));
+    source.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join(joint)
 }
 
 pub(super) fn section(section: &Section) -> String {
@@ -33,16 +38,14 @@ fn figure(figure: &Figure) -> Markup {
     html! {
         figure.slicegrow {
             (items(&figure.items))
-            figcaption {
-                @if let Some(words) = &figure.words { span.sg-words { (words) } " " }
-                (text(&figure.caption))
+            @if figure.words.is_some() || !figure.caption.0.is_empty() {
+                figcaption { @if let Some(words) = &figure.words { span.sg-words { (words) } " " } (text(&figure.caption)) } " "
             }
-            " "
         }
     }
 }
 
-fn items(items: &[Item]) -> Markup {
+pub(super) fn items(items: &[Item]) -> Markup {
     html! { @for inner in items { (item(inner)) " " } }
 }
 
@@ -59,15 +62,19 @@ fn item(item: &Item) -> Markup {
             html! { div.sg-drawings { @for drawing in drawings { div { (svg::drawing(drawing)) } } } }
         }
         Item::Either { pictured, .. } => items(pictured),
+        Item::Key(signs) => {
+            html! { @if !signs.is_empty() { div.sg-key { @for (_, sign) in signs { (self::item(sign)) } } } }
+        }
+        Item::Stepper(inner, still) => html! { (stepper::stepper(inner)) div.sg-still { (items(still)) } },
         Item::Sequence(moments, width) => html! {
-            div.sg-sequence style={ "--sg-width:" (width.ceil()) "px" } {
-                @for (title, inner) in moments { div { p.sg-statement { (text(title)) } " " (items(inner)) } }
+            div.sg-sequence.sg-lone[moments.len() == 1] style={ "--sg-width:" (width.ceil()) "px" } {
+                @for (title, inner) in moments { div { p.sg-statement { (text(title)) } " " div { (items(inner)) } } }
             }
         },
     }
 }
 
-fn text(text: &Text) -> Markup {
+pub(super) fn text(text: &Text) -> Markup {
     html! {
         @for inline in &text.0 {
             @match inline {

@@ -33,8 +33,10 @@ pub(super) fn code_with_hidden_lines(lines: &[(String, bool)]) -> String {
 
 fn figure(figure: &Figure, blocks: &mut Vec<String>) {
     items(&figure.items, blocks);
-    let words = figure.words.iter().map(|words| Inline::Plain(format!("{words} · ")));
-    blocks.push(paragraph(&Text(words.chain(figure.caption.0.iter().cloned()).collect())));
+    let joint = if figure.caption.0.is_empty() { "" } else { " · " };
+    let words = figure.words.iter().map(|words| Inline::Plain(format!("{words}{joint}")));
+    let caption = Text(words.chain(figure.caption.0.iter().cloned()).collect());
+    blocks.extend((!caption.0.is_empty()).then(|| paragraph(&caption)));
 }
 
 fn items(items: &[Item], blocks: &mut Vec<String>) {
@@ -51,7 +53,8 @@ fn items(items: &[Item], blocks: &mut Vec<String>) {
             }
             Item::Output(output) => blocks.push(fenced("text", output)),
             Item::Drawings(_) => {}
-            Item::Either { plain, .. } => self::items(plain, blocks),
+            Item::Either { plain, .. } | Item::Stepper(_, plain) => self::items(plain, blocks),
+            Item::Key(signs) => signs.iter().for_each(|(_, sign)| self::items(std::slice::from_ref(sign), blocks)),
             Item::Sequence(moments, _) => {
                 for (title, inner) in moments {
                     blocks.push(paragraph(title));

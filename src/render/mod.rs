@@ -2,6 +2,7 @@
 
 mod html;
 mod markdown;
+mod stepper;
 mod svg;
 
 pub(crate) use markdown::value;
@@ -22,6 +23,14 @@ pub(crate) struct Rendered {
     pub(crate) text: String,
     /// Where the first figure starts that needs the style sheet.
     styled_from: Option<usize>,
+    has_stepper: bool,
+}
+
+/// What a chapter has been given so far.
+#[derive(Default)]
+pub(crate) struct Assets {
+    style_sheet: bool,
+    stepper: bool,
 }
 
 impl Rendered {
@@ -37,13 +46,14 @@ impl Rendered {
                 }
             }
         }
-        Self { text: blocks.join("\n\n") + "\n", styled_from }
+        Self { text: blocks.join("\n\n") + "\n", styled_from, has_stepper: sections.iter().any(Section::has_stepper) }
     }
 
-    /// `styled` is whether the chapter has its style sheet yet.
-    pub(crate) fn on_page(mut self, styled: &mut bool) -> String {
-        if let Some(at) = self.styled_from.filter(|_| !std::mem::replace(styled, true)) {
-            self.text.insert_str(at, &(html::style_sheet() + "\n\n"));
+    pub(crate) fn on_page(mut self, assets: &mut Assets) -> String {
+        if let Some(at) = self.styled_from {
+            let script = (self.has_stepper && !std::mem::replace(&mut assets.stepper, true)).then(stepper::assets);
+            let style_sheet = (!std::mem::replace(&mut assets.style_sheet, true)).then(html::style_sheet);
+            script.into_iter().chain(style_sheet).for_each(|asset| self.text.insert_str(at, &(asset + "\n\n")));
         }
         self.text
     }

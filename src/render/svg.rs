@@ -61,6 +61,8 @@ fn paint(ink: Ink) -> String {
         Ink::Stressed(colour) => coloured("sg-stressed", colour),
         Ink::Solid(colour) => coloured("sg-solid", colour),
         Ink::Series(number) => coloured(&format!("sg-series sg-d{}", number % DASHES), number),
+        Ink::Measure(colour) => coloured("sg-hollow sg-measure", colour),
+        Ink::Paper => "sg-paper".to_owned(),
         Ink::Wash => "sg-wash".to_owned(),
         Ink::Rule => "sg-rule".to_owned(),
         Ink::Heavy => "sg-rule sg-heavy".to_owned(),

@@ -24,14 +24,16 @@ pub(super) enum Key {
     From,
     Hidelines,
     Claims,
+    Vars,
+    Calls,
 }
 
 #[rustfmt::skip]
-const KEYS: [(&str, Key); 17] = [
+const KEYS: [(&str, Key); 19] = [
     ("go", Key::Go), ("arch", Key::Arch), ("elem", Key::Elem), ("len", Key::Len), ("cap", Key::Cap),
     ("append", Key::Append), ("until", Key::Until), ("storage", Key::Storage), ("show", Key::Show),
     ("columns", Key::Columns), ("expect", Key::Expect), ("caption", Key::Caption), ("fold", Key::Fold),
-    ("name", Key::Name), ("from", Key::From), ("hidelines", Key::Hidelines), ("claims", Key::Claims),
+    ("name", Key::Name), ("from", Key::From), ("hidelines", Key::Hidelines), ("claims", Key::Claims), ("vars", Key::Vars), ("calls", Key::Calls),
 ];
 
 /// Among more entries than this some must be wrong, so later ones need not be read.
@@ -51,10 +53,11 @@ const ARCH_SYNONYMS: [(&str, &str); 11] = [
 ];
 
 #[rustfmt::skip]
-const VIEWS: [(&str, View); 11] = [
+const VIEWS: [(&str, View); 12] = [
     ("table", View::Table), ("explain", View::Explain), ("cost", View::Cost), ("classes", View::Classes),
     ("layout", View::Layout), ("chart", View::Chart), ("memory", View::Memory), ("code", View::Code),
     ("output", View::Output), ("values", View::Values), ("escape", View::Escape),
+    ("steps", View::Steps),
 ];
 
 #[rustfmt::skip]
@@ -111,6 +114,17 @@ impl Settings {
             Key::From => self.from = Some(Placed { value: entry.word()?, span }),
             Key::Hidelines => self.hidelines = Some(entry.word()?),
             Key::Claims => self.claims = entry.truth()?,
+            Key::Vars => {
+                self.vars = entry
+                    .list()?
+                    .into_iter()
+                    .map(|name| Placed { value: name.value.to_owned(), span: name.span })
+                    .collect()
+            }
+            Key::Calls => {
+                self.over_calls =
+                    entry.choice(&[("into", false), ("over", true)], &[("in", "into"), ("skip", "over")])?
+            }
             Key::Columns => {
                 self.columns =
                     Some(entry.choices(&COLUMNS, &[("length", "len"), ("capacity", "cap"), ("new_cap", "cap")])?)
@@ -135,9 +149,11 @@ impl Key {
             (Self::Go | Self::Arch | Self::Storage, _) => None,
             (_, Value) => Some("a value in prose takes go, arch and storage"),
             (Self::Show | Self::Columns | Self::Caption | Self::Fold, _)
-            | (Self::From | Self::Claims, Go | Output)
+            | (Self::From | Self::Claims | Self::Vars | Self::Calls, Go | Output)
             | (Self::Name | Self::Hidelines, Go) => None,
-            (Self::Name | Self::From | Self::Hidelines | Self::Claims, _) => Some("the key belongs in a Go block"),
+            (Self::Name | Self::From | Self::Hidelines | Self::Claims | Self::Vars | Self::Calls, _) => {
+                Some("the key belongs in a Go block")
+            }
             (Self::Expect | Self::Elem | Self::Len | Self::Cap | Self::Append | Self::Until, Settings) => None,
             (Self::Expect, _) => Some("end the code with an // Output: comment"),
             (Self::Elem | Self::Len | Self::Cap | Self::Append | Self::Until, _) => {
@@ -158,7 +174,9 @@ impl Key {
             | Self::Caption
             | Self::Name
             | Self::From
-            | Self::Hidelines => true,
+            | Self::Hidelines
+            | Self::Vars
+            | Self::Calls => true,
             Self::Len | Self::Cap | Self::Append | Self::Until | Self::Expect | Self::Fold | Self::Claims => false,
         }
     }

@@ -73,6 +73,10 @@ pub(crate) struct Settings {
     /// What starts a hidden line, if not `# `.
     pub(crate) hidelines: Option<String>,
     pub(crate) claims: bool,
+    /// The variables to draw. Empty for all.
+    pub(crate) vars: Vec<Placed<String>>,
+    /// Whether a call gets one frame, and none inside.
+    pub(crate) over_calls: bool,
     /// Where the block itself sets `go`, `arch`, `storage` and `show`.
     given: [Option<Span>; 4],
 }
@@ -106,6 +110,8 @@ impl Settings {
             from: None,
             hidelines: book.hidelines.clone(),
             claims: true,
+            vars: Vec::new(),
+            over_calls: false,
             given,
         };
         let mut errors = Vec::new();

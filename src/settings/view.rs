@@ -9,6 +9,7 @@ pub(crate) enum View {
     Layout,
     Chart,
     Memory,
+    Steps,
     Escape,
     Code,
     Output,
@@ -30,6 +31,8 @@ pub(crate) enum Need {
     Reasons,
     /// The slices and arrays after each statement.
     Frames,
+    /// The same after every statement, with all variables.
+    Steps,
     /// The Go program that a settings block stands for.
     Program,
     /// That program also prints its element's size and alignment, so that `verify` checks them.
@@ -44,7 +47,7 @@ pub(crate) enum Need {
 
 impl View {
     pub(super) fn is_for_go_alone(self) -> bool {
-        matches!(self, Self::Values | Self::Escape)
+        matches!(self, Self::Values | Self::Escape | Self::Steps)
     }
 
     pub(super) fn needs(self) -> &'static [Need] {
@@ -55,6 +58,7 @@ impl View {
             Self::Cost => &[Need::Growths, Need::Allocations],
             Self::Layout => &[Need::Growths, Need::PrintedLayout],
             Self::Memory => &[Need::Frames, Need::Program],
+            Self::Steps => &[Need::Frames, Need::Steps],
             Self::Code => &[Need::Program],
             Self::Output => &[Need::OutputOnPage],
             Self::Values => &[Need::Values],

@@ -33,6 +33,8 @@ pub(crate) struct Run {
     pub(crate) addresses: Vec<Range<u64>>,
     /// Recorded only for the memory view.
     pub(crate) frames: Vec<Frame>,
+    /// Recorded only for the stepper.
+    pub(crate) steps: Vec<Frame>,
     /// Recorded only for the views that give reasons, in the order of the source.
     pub(crate) placements: Vec<Placement>,
     /// The variables that the block set or changed. `None` unless they were asked for, and can be known.
@@ -59,7 +61,7 @@ pub(crate) struct Value {
 impl Run {
     /// One in which nothing happens.
     pub(crate) fn empty(target: Target) -> Self {
-        let (slices, unnamed, bugs, output, panic, addresses, frames, placements, values, rejection) =
+        let (slices, unnamed, bugs, output, panic, addresses, frames, steps, placements, values, rejection) =
             Default::default();
         let (coverage, all_arrays_known, is_unordered) = (Coverage::Complete, true, false);
         Self {
@@ -73,6 +75,7 @@ impl Run {
             panic,
             addresses,
             frames,
+            steps,
             placements,
             values,
             rejection,
@@ -85,7 +88,8 @@ impl Run {
     }
 
     pub(crate) fn quotes_mut(&mut self) -> impl Iterator<Item = &mut Quote> {
-        self.placements.iter_mut().flat_map(Placement::quotes_mut)
+        let calls = self.steps.iter_mut().flat_map(|frame| &mut frame.step.calls).map(|call| &mut call.at);
+        self.placements.iter_mut().flat_map(Placement::quotes_mut).chain(calls)
     }
 
     /// Every array that was made or moved.
@@ -239,6 +243,8 @@ pub(crate) struct Part {
     pub(crate) pointers: bool,
     /// The offsets, within a part of at most 256 bytes, of the words that hold an address.
     pub(crate) pointer_words: Vec<u64>,
+    /// The names of the words of a slice, a string or an interface.
+    pub(crate) words: &'static [&'static str],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

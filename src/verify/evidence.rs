@@ -141,7 +141,7 @@ fn allocation(record: &str) -> Option<((u32, Allocator, u64), u64)> {
             {
                 Allocator::Library
             }
-            None if function.starts_with("internal/") => Allocator::Other,
+            None if function.starts_with("internal/") || function == "testing.AllocsPerRun" => Allocator::Other,
             None => return None,
         };
         is_innermost &= function.starts_with("runtime.mallocgc");

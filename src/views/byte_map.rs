@@ -59,16 +59,27 @@ pub(super) fn drawing(stretches: &[Stretch<'_>], word: u64, summary: &str, langu
             match stretch.part {
                 None => padding(&mut drawing, area, language),
                 Some(part) => {
-                    let pointers = part.pointer_words.iter().map(|at| part.offset + at).filter(|at| bytes.contains(at));
-                    let pointers: Vec<_> =
-                        pointers.map(|at| area.x + (at - bytes.start + word) as f64 * BYTE_WIDTH).collect();
-                    field(
-                        &mut drawing,
-                        area,
-                        colour,
-                        if part.path.is_empty() { &part.ty } else { &part.path },
-                        &pointers,
-                    );
+                    let step = if part.words.is_empty() { bytes.end - bytes.start } else { word };
+                    for first in bytes.clone().step_by(step as usize) {
+                        let x = area.x + (first - bytes.start) as f64 * BYTE_WIDTH;
+                        let pointers = part
+                            .pointer_words
+                            .iter()
+                            .map(|at| part.offset + at)
+                            .filter(|at| (first..first + step).contains(at));
+                        let pointers: Vec<_> = pointers.map(|at| x + (at - first + word) as f64 * BYTE_WIDTH).collect();
+                        let name = match (&*part.path, part.words.get(((first - part.offset) / word) as usize)) {
+                            ("", own) => own.map_or(&*part.ty, |own| own).to_owned(),
+                            (path, own) => format!("{path}{}", own.map(|own| format!(": {own}")).unwrap_or_default()),
+                        };
+                        field(
+                            &mut drawing,
+                            Rect { x, width: step as f64 * BYTE_WIDTH, ..area },
+                            colour,
+                            &name,
+                            &pointers,
+                        );
+                    }
                 }
             }
         }
@@ -116,5 +127,5 @@ fn ticks(drawing: &mut Drawing, area: Rect) {
 
 fn pointer_sign(drawing: &mut Drawing, right: f64, y: f64) {
     drawing.dot((right - 25.0, y), Ink::Mark);
-    drawing.arrow(&[(right - 25.0, y), (right - 6.0, y)]);
+    drawing.arrow(&[(right - 25.0, y), (right - 6.0, y)], Ink::Rule);
 }

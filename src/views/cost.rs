@@ -1,6 +1,6 @@
 //! `cost`: what growing costs, beside one `make` of the final length.
 
-use super::document::{Heading, Item, Row, Table, Text};
+use super::document::{Cell, Heading, Item, Row, Table, Text};
 use super::series::Subject;
 use super::{notes, say};
 use crate::runtime::Storage;
@@ -26,16 +26,29 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
         rows: names.into_iter().map(|name| Row::of([name])).collect(),
         ..Table::default()
     };
-    if all.len() > 1 {
-        table.groups =
-            [(Text::default(), 1)].into_iter().chain(all.iter().map(|series| (series.label.clone(), 2))).collect();
-    }
+    // The column to compare with stands once, if it is the same for all.
+    let has_one_baseline = all.len() > 1 && all.iter().all(|series| series.shown.1 == all[0].shown.1);
+    let (own, baseline) = (
+        if is_go { say!(language, cost.as_written) } else { say!(language, cost.by_append) },
+        say!(language, cost.by_one_make),
+    );
+    let mut columns = Vec::new();
     for series in &all {
-        let own = if is_go { say!(language, cost.as_written) } else { say!(language, cost.by_append) };
-        table.columns.extend([own, say!(language, cost.by_one_make)].map(Heading::figures));
-        for (at, row) in table.rows.iter_mut().enumerate() {
-            row.cells.extend(Row::of([series.shown.0[at], series.shown.1[at]].map(|figure| figure.to_string())).cells);
-        }
+        columns.push((&own, series.shown.0));
+        columns.extend((!has_one_baseline).then_some((&baseline, series.shown.1)));
+    }
+    columns.extend(has_one_baseline.then(|| (&baseline, all[0].shown.1)));
+    if all.len() > 1 {
+        let groups = all.iter().map(|series| (series.label.clone(), 2 - usize::from(has_one_baseline)));
+        table.groups = [(Text::default(), 1)]
+            .into_iter()
+            .chain(groups)
+            .chain(has_one_baseline.then(|| (Text::default(), 1)))
+            .collect();
+    }
+    for (heading, figures) in columns {
+        table.columns.push(Heading::figures(heading));
+        table.rows.iter_mut().zip(figures).for_each(|(row, figure)| row.cells.push(Cell::new(figure.to_string())));
     }
     let may_be_local = is_go || subject.histories.iter().any(|(_, slice)| slice.storage == Storage::Local);
     let caveat = may_be_local.then(|| say!(language, cost.small_make).into());

@@ -11,6 +11,17 @@ pub(crate) enum Section {
     Error(String),
 }
 
+impl Section {
+    pub(crate) fn has_stepper(&self) -> bool {
+        let figures = match self {
+            Self::Figure(figure) => std::slice::from_ref(figure),
+            Self::Fold(_, figures) => figures,
+            Self::Code(_) | Self::Error(_) => &[],
+        };
+        figures.iter().flat_map(|figure| &figure.items).any(|item| matches!(item, Item::Stepper(..)))
+    }
+}
+
 pub(crate) struct Figure {
     pub(crate) items: Vec<Item>,
     /// The author's part of the caption.
@@ -39,8 +50,37 @@ pub(crate) enum Item {
         pictured: Vec<Item>,
         plain: Vec<Item>,
     },
-    /// Numbered moments, each a line of code and what it left behind; and the width in pixels that each needs.
+    /// Moments, each a line of code and what it left behind; and the width in pixels that each needs.
     Sequence(Vec<(Text, Vec<Item>)>, f64),
+    /// What a sign means, by a name of the sign. A page says that once.
+    Key(Vec<(&'static str, Item)>),
+    /// For a reader with scripts. Any other gets the items.
+    Stepper(Stepper, Vec<Item>),
+}
+
+/// Moments of which one is in sight.
+pub(crate) struct Stepper {
+    pub(crate) code: Vec<String>,
+    pub(crate) steps: Vec<Step>,
+    /// What the pictures need, in pixels.
+    pub(crate) width: f64,
+    /// Of the whole, the two buttons, the slider and the output.
+    pub(crate) labels: [String; 5],
+}
+
+pub(crate) struct Step {
+    /// Such as "3 of 7".
+    pub(crate) position: String,
+    pub(crate) title: Text,
+    /// The lines of the calls under way, counted from 1. The current one is last.
+    pub(crate) lines: Vec<usize>,
+    pub(crate) picture: Vec<Item>,
+    /// Each call's name and its variables, with whether they have just changed.
+    pub(crate) calls: Vec<(String, Vec<(String, bool)>)>,
+    /// Since the step before.
+    pub(crate) printed: String,
+    /// What has changed, for a reader who can't see it.
+    pub(crate) news: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -49,6 +49,10 @@ pub(crate) enum Ink {
     Solid(usize),
     /// A line of a chart, whose dashes also follow its number.
     Series(usize),
+    /// A line that measures.
+    Measure(usize),
+    /// The page's own colour, behind text that a line would cross.
+    Paper,
     /// A faint fill with no outline.
     Wash,
     Rule,
@@ -128,10 +132,10 @@ impl Drawing {
     }
 
     /// A line whose last stretch is level or upright, with a head at its end.
-    pub(super) fn arrow(&mut self, points: &[Point]) {
+    pub(super) fn arrow(&mut self, points: &[Point], ink: Ink) {
         let [.., from, (x, y)] = *points else { return };
         let (dx, dy) = if from.1 == y { ((x - from.0).signum(), 0.0) } else { (0.0, (y - from.1).signum()) };
-        self.line(points, Ink::Rule);
+        self.line(points, ink);
         self.line(
             [
                 (x, y),
@@ -152,6 +156,14 @@ impl Drawing {
         };
         self.reach((at.0 + beyond * face.width(&text), at.1 + 9.0));
         self.shapes.push(Shape::Label(at, anchor, face, text));
+    }
+
+    /// From this point of the middle of its line on. Gives where it ends.
+    pub(super) fn datum_at(&mut self, (x, y): Point, face: Face, text: impl Into<String>) -> f64 {
+        let text = text.into();
+        let width = face.width(&text);
+        self.datum(rect(x, y - 7.5, width, 15.0), Anchor::Start, face, text);
+        x + width
     }
 
     pub(super) fn datum(&mut self, area: Rect, anchor: Anchor, face: Face, text: impl Into<String>) {

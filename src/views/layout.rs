@@ -1,6 +1,6 @@
 //! `layout`: an element's fields, padding and pointers.
 
-use super::document::{Heading, Item, Row, Table, Text};
+use super::document::{Code, Heading, Item, Row, Table, Text};
 use super::series::Subject;
 use super::{Language, byte_map, say};
 use crate::trace::{ElementType, Part};
@@ -53,7 +53,15 @@ fn table(stretches: &[Stretch<'_>], language: Language) -> Table {
         let details: [Text; 4] = match stretch.part {
             Some(part) => [
                 if part.path.is_empty() { "–".into() } else { Text::code(&part.path) },
-                Text::code(&part.ty),
+                match part.words {
+                    [] => Text::code(&part.ty),
+                    words => Text::with_code(&say!(
+                        language,
+                        punctuation.aside,
+                        text = Code(&part.ty),
+                        aside = words.join(", ")
+                    )),
+                },
                 part.align.to_string().into(),
                 if part.pointers { say!(language, layout.yes) } else { say!(language, layout.no) }.into(),
             ],

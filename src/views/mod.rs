@@ -11,6 +11,7 @@ mod explain;
 mod layout;
 mod memory;
 mod notes;
+mod page;
 mod results;
 mod scale;
 mod series;
@@ -18,6 +19,7 @@ mod table;
 
 pub(crate) use document::Section;
 use document::{Figure, Item, Text};
+pub(crate) use page::Page;
 use series::Subject;
 
 use crate::block::{Evaluated, Listing};
@@ -55,7 +57,8 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
             View::Output => vec![results::output(context)],
             View::Values => vec![results::values(context)],
             View::Outcome => Vec::from_iter(results::outcome(context)),
-            View::Memory => memory::figures(context),
+            View::Memory => memory::figures(context, None),
+            View::Steps => memory::figures(context, code.first()),
             View::Escape => vec![escape::figure(context)?],
             View::Table => context.about_slices(table::items)?,
             View::Explain => context.about_slices(explain::items)?,

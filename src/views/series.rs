@@ -17,7 +17,7 @@ pub(super) struct Subject<'a> {
     pub(super) histories: Vec<(&'a Run, &'a SliceHistory)>,
 }
 
-/// Runs that differ only in their release, and that a view shows alike.
+/// Runs that differ only in their release and architecture, and that a view shows alike.
 pub(super) struct Series<'a, K> {
     pub(super) label: Text,
     pub(super) runs: Vec<&'a Run>,
@@ -62,9 +62,20 @@ impl<'a> Context<'a> {
             Storage::Local => say!(language, label.local),
             Storage::Returned => say!(language, label.returned),
         };
+        let mut by_arch = IndexMap::<_, Vec<_>>::new();
+        runs.iter().for_each(|run| by_arch.entry(run.target.arch().name()).or_default().push(*run));
+        let mut by_releases = IndexMap::<_, Vec<_>>::new();
+        by_arch.into_iter().for_each(|(arch, runs)| by_releases.entry(releases(runs)).or_default().push(arch));
+        let targets = by_releases.into_iter().map(|(releases, arches)| {
+            let parts = [
+                (settings.go.value.len() > 1).then_some(releases),
+                (settings.arch.value.len() > 1).then(|| arches.join(", ")),
+            ];
+            Vec::from_iter(parts.into_iter().flatten()).join(" · ")
+        });
+        let targets = Vec::from_iter(targets).join(&say!(language, punctuation.semicolon));
         let parts = [
-            (settings.go.value.len() > 1).then(|| releases(runs.iter().copied()).into()),
-            (settings.arch.value.len() > 1).then(|| runs[0].target.arch().name().into()),
+            (!targets.is_empty()).then(|| targets.into()),
             slice.filter(|_| settings.elem.len() > 1).map(|slice| Text::code(format!("[]{}", slice.element.name))),
             slice.filter(|_| settings.storage.len() > 1).map(|slice| storage(slice).into()),
         ];
@@ -73,10 +84,7 @@ impl<'a> Context<'a> {
 
     /// What makes a run another case, whatever its results.
     fn case(self, run: &'a Run) -> impl Hash + Eq + use<'a> {
-        (
-            run.target.arch(),
-            run.slices.first().filter(|_| !self.is_go).map(|slice| (&slice.element.name, slice.storage)),
-        )
+        run.slices.first().filter(|_| !self.is_go).map(|slice| (&slice.element.name, slice.storage))
     }
 
     pub(super) fn merged_runs<K: Hash + Eq>(self, shown: impl Fn(&'a Run) -> K) -> Vec<Vec<&'a Run>> {

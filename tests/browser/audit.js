@@ -85,15 +85,23 @@ function drawingProblems(svg, labels) {
   });
 }
 
+/** What scrolls sideways must show a shadow at its edge, and nothing else may cut content off. @param {Element} element @returns {string[]} */
+function cueProblems(element) {
+  const { overflowX, backgroundAttachment } = getComputedStyle(element);
+  const hides = overflowX !== "visible" && element.scrollWidth > element.clientWidth + SLACK && !element.matches("svg, svg *, .sg-news, input");
+  return hides && !backgroundAttachment.includes("local") ? [`${element.localName}.${element.className} hides content with no cue`] : [];
+}
+
 /** @param {Document} page @returns {{ labels: number, problems: string[] }} */
 function audit(page) {
   exposeData(page);
   const drawings = [...page.querySelectorAll(".slicegrow svg")].map((svg) => ({ svg, labels: labelsOf(svg) }));
-  const prose = [...page.querySelectorAll(".slicegrow :is(p, li, td, th, code, samp, figcaption), .slicegrow-fold summary")];
+  const prose = [...page.querySelectorAll(".slicegrow :is(p, li, td, th, dt, dd, code, samp, figcaption), .slicegrow-fold summary")];
   const scrollers = [page.documentElement, ...page.querySelectorAll(".content")];
   const problems = [
     ...drawings.flatMap(({ svg, labels }) => drawingProblems(svg, labels)),
     ...prose.flatMap((text) => contrastProblems((text.textContent ?? "").slice(0, 30), getComputedStyle(text).color, background(text))),
+    ...[...page.querySelectorAll(".slicegrow *")].flatMap(cueProblems),
     ...(scrollers.some((element) => element.scrollWidth > element.clientWidth + SLACK) ? ["the page scrolls sideways"] : []),
   ];
   return { labels: drawings.reduce((sum, drawing) => sum + drawing.labels.length, 0), problems };

@@ -6,6 +6,7 @@ mod claims;
 mod commands;
 mod compiler;
 #[cfg(unix)]
+mod escapes;
 mod files;
 mod go_blocks;
 mod includes;
@@ -16,6 +17,7 @@ mod library;
 mod limits;
 mod mdbook;
 mod missed;
+mod pictures;
 mod properties;
 mod real_go;
 mod settings;

@@ -14,7 +14,6 @@ use super::scope::{Binding, Entity, Scope};
 use crate::diagnostic::{Result, Span, invalid};
 use crate::go::syntax::ast::{self, Entry, Ident, Name};
 use crate::go::tree::{Callee, Expr, ExprKind, Moment, Stmt, StmtId, VarId};
-use crate::limits;
 use crate::runtime::Feature;
 
 /// A `//go:build` line can't ask for an older language than this.
@@ -204,8 +203,7 @@ impl Checker<'_> {
                 self.scope.names.borrow_mut().remove(name);
                 self.forget(name);
             }
-            // The memory view lets go of the oldest variables of a long chain.
-            self.context.visible.drain(..self.context.visible.len().saturating_sub(limits::WATCHED_VARIABLES / 2));
+            self.forget_oldest();
             let start = Span::new(file.span.start, file.span.start);
             self.mark_with(start, Moment::Begins(at), self.context.visible.clone(), out);
             match (file.statements(self.files.len() == 1), &file.entry) {

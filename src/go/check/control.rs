@@ -87,7 +87,7 @@ impl Checker<'_> {
         })?;
         self.context.breakable.pop();
         if is_loop {
-            self.mark(stmt.span, Moment::After, out);
+            self.mark(stmt.span, Moment::Looped, out);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::go::syntax::ast::Ident;
-use crate::go::tree::{Mark, Moment, Stmt, StmtId, VarId};
+use crate::go::tree::{ExprKind, Mark, Moment, Node, Stmt, StmtId, VarId};
 use crate::limits;
 
 impl Checker<'_> {
@@ -19,7 +19,29 @@ impl Checker<'_> {
 
     pub(super) fn mark_with(&mut self, span: Span, moment: Moment, visible: Vec<VarId>, out: &mut Vec<StmtId>) {
         let in_loop = self.context.breakable.iter().any(|enclosing| enclosing.is_loop);
-        self.emit(Stmt::Mark(Box::new(Mark { span, moment, visible, in_loop })), out);
+        self.emit(Stmt::Mark(Box::new(Mark { span, moment, visible, in_loop, operands: Vec::new() })), out);
+    }
+
+    /// Tells the mark that `statements` start with which integers the others slice or index by.
+    pub(super) fn name_operands(&mut self, statements: &[StmtId]) {
+        let (tree, mut names) = (&self.tree, indexmap::IndexSet::new());
+        let Some((mark, rest)) = statements.split_first().filter(|_| self.is_watched()) else { return };
+        let mut note = |node: Node| {
+            let var = if let Node::Expr(id) = node { tree[id].var() } else { None };
+            names.extend(
+                var.filter(|var| self.types.shape(tree[*var].ty).is_integer()).and_then(|var| tree[var].name.clone()),
+            );
+        };
+        for stmt in rest {
+            tree.walk(*stmt, &mut |node| {
+                if let Some(ExprKind::Slice { .. } | ExprKind::Index { .. }) = tree.kind_at(node) {
+                    tree.children(node).into_iter().skip(1).for_each(|bound| tree.walk(bound, &mut note));
+                }
+            });
+        }
+        if let Stmt::Mark(mark) = &mut self.tree[*mark] {
+            mark.operands = names.into_iter().collect();
+        }
     }
 
     /// Marks the `// snapshot` between the statement at `after` and the offset `before`, if there is one.
@@ -33,16 +55,33 @@ impl Checker<'_> {
         }
     }
 
+    /// Numbers and strings that are past the limit go unseen.
     pub(super) fn watch_variable(&mut self, var: VarId, ident: &Ident) -> Result<()> {
-        if !self.is_watched() || ident.is_blank() || !self.types.may_hold_array(self.tree[var].ty) {
+        if !self.is_watched() || ident.is_blank() {
             return Ok(());
         }
-        self.context.visible.push(var);
-        if self.context.visible.len() > limits::WATCHED_VARIABLES {
+        let is_plain = |var: &VarId| !self.types.may_hold_array(self.tree[*var].ty);
+        if self.context.visible.iter().filter(|other| is_plain(other) == is_plain(&var)).count()
+            < limits::WATCHED_VARIABLES
+        {
+            self.context.visible.push(var);
+        } else if !is_plain(&var) {
             let message =
                 format!("the memory view follows at most {} variables of a function", limits::WATCHED_VARIABLES);
             return Err(Kind::Limit.at(ident.span, message));
         }
         Ok(())
+    }
+
+    /// The memory view lets go of the oldest variables of a long chain.
+    pub(super) fn forget_oldest(&mut self) {
+        let mut counts = [0, 0];
+        self.context.visible.reverse();
+        self.context.visible.retain(|var| {
+            let count = &mut counts[usize::from(self.types.may_hold_array(self.tree[*var].ty))];
+            *count += 1;
+            *count <= limits::WATCHED_VARIABLES / 2
+        });
+        self.context.visible.reverse();
     }
 }

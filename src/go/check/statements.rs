@@ -32,6 +32,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn statement(&mut self, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
+        let first = out.len();
         self.mark(stmt.span, Moment::Before, out);
         self.nested(stmt.span, |checker| match &stmt.kind {
             StmtKind::Block(block) => checker.block(block).map(|body| checker.emit(Stmt::Block(body), out)),
@@ -52,6 +53,7 @@ impl Checker<'_> {
             StmtKind::Defer(call) => checker.defer(call, out),
             _ => {
                 checker.simple_statement(stmt, stmt.span.end, out)?;
+                checker.name_operands(&out[first..]);
                 checker.mark(stmt.span, Moment::After, out);
                 Ok(())
             }

@@ -15,7 +15,8 @@ const MOST_ITEMS: u64 = 20;
 
 #[derive(Default)]
 pub(super) struct Block {
-    pub(super) frames: Vec<Frame>,
+    /// For the memory view, and for the stepper.
+    pub(super) frames: [Vec<Frame>; 2],
     pub(super) values: Option<Vec<Value>>,
 }
 
@@ -32,7 +33,9 @@ impl<'a> Machine<'a> {
                 self.cx.recorder.switch(block);
                 return self.observe(mark, base);
             }
-            Moment::Before | Moment::After | Moment::Entered | Moment::Snapshot(_) => return self.observe(mark, base),
+            Moment::Before | Moment::After | Moment::Looped | Moment::Entered | Moment::Snapshot(_) => {
+                return self.observe(mark, base);
+            }
             Moment::Answers(..) => unreachable!("it has an instruction of its own"),
         }
         Ok(())
@@ -72,7 +75,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn value_of(&self, variable: &Watched, base: usize) -> Value {
+    pub(super) fn value_of(&self, variable: &Watched, base: usize) -> Value {
         let (describer, ty) = (Describer { cx: &self.cx, most_items: MOST_ITEMS, quotes_words: false }, variable.ty);
         let (text, start) = match (self.address_of(variable, base), variable.home) {
             (None, Home::Frame(slot)) => {

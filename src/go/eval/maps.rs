@@ -55,7 +55,7 @@ impl Context<'_> {
         self.table(map).map_or(0, |table| table.hashes.len())
     }
 
-    pub(super) fn map_entries<'c>(&'c self, ty: &'c MapType, map: Pointer) -> impl Iterator<Item = &'c [u64]> {
+    pub(super) fn map_entries<'c>(&'c self, ty: &MapType, map: Pointer) -> impl Iterator<Item = &'c [u64]> {
         self.table(map)
             .into_iter()
             .flat_map(move |table| (0..table.hashes.len()).map(move |number| ty.entry(table, number)))

@@ -98,7 +98,7 @@ pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Resu
         floor: &floor,
         blocks: shown.iter().map(|_| Default::default()).collect(),
         inquiries: inquiries.iter().map(|is_for_prose| Inquiry::new(*is_for_prose)).collect(),
-        observer: shown.iter().any(|shown| shown.memory).then(|| Observer::new(source)),
+        observer: shown.iter().any(|shown| shown.memory).then(|| Observer::new(source, environment.program, shown)),
         stack: calls::take_stack(),
         room,
         has_small_frames: executable.functions.iter().all(|code| code.frame_cells <= u16::MAX.into()),
@@ -163,16 +163,27 @@ impl Machine<'_> {
         };
         let place = place.filter(|_| panic.is_some());
         if let Some(observer) = &mut self.observer {
-            self.blocks[place.map_or(self.shown.len() - 1, |place| place.0)].frames.extend(observer.take_frames());
+            self.blocks[place.map_or(self.shown.len() - 1, |place| place.0)].frames = observer.take_frames();
         }
         let blocks = (0..self.shown.len()).map(|at| {
             let ((slices, unnamed, coverage), block) =
                 (self.cx.recorder.finish(at), std::mem::take(&mut self.blocks[at]));
-            let (output, frames, values) = (strings::lossy(&self.cx.outputs[at]), block.frames, block.values);
+            let (output, [frames, steps], values) = (strings::lossy(&self.cx.outputs[at]), block.frames, block.values);
             let may_have_address = output.split(|c: char| !c.is_ascii_hexdigit()).any(|digits| digits.len() > 6);
             let addresses = if may_have_address { self.cx.addresses.ranges() } else { Vec::new() };
             let panic = panic.clone().filter(|_| place.is_some_and(|place| place.0 == at));
-            Run { slices, unnamed, coverage, output, panic, addresses, frames, values, ..Run::empty(self.cx.target) }
+            Run {
+                slices,
+                unnamed,
+                coverage,
+                output,
+                panic,
+                addresses,
+                frames,
+                steps,
+                values,
+                ..Run::empty(self.cx.target)
+            }
         });
         let (blocks, answers) = (blocks.collect(), self.inquiries.drain(..).map(|inquiry| inquiry.answer).collect());
         Ok(Ran { blocks, output: strings::lossy(&self.cx.output), panic: place, answers })

@@ -1,7 +1,7 @@
 //! The instructions, and the cases of them, that the inner loop leaves.
 
 use super::calls::{Callee, Frame};
-use super::heap::{Cells, copy_cells};
+use super::heap::{Cells, Change, copy_cells};
 use super::slices::Slice;
 use super::{Flow, Machine, Stop, Value, dispatch, fmt, prices};
 use crate::diagnostic::Span;
@@ -145,6 +145,9 @@ impl<'a> Machine<'a> {
             }
             Other::Copy { item, to, from } => {
                 let ([target, room], [source, len]) = (pair(to), pair(from));
+                if room < len || len == 0 {
+                    cx.heap.note(|| Change::ShortCopy(room, len));
+                }
                 cx.copy_cells(target, source, room.min(len) * u64::from(item.cells), false)?;
                 &[room.min(len)]
             }

@@ -1,7 +1,7 @@
 //! Growing, moving and cutting slices. The capacities come from the growth engine.
 
 use super::context::Context;
-use super::heap::{Pointer, ZERO_BASE};
+use super::heap::{Change, Pointer, ZERO_BASE};
 use super::{Flow, Stop, prices};
 use crate::diagnostic::{Error, Kind, Span};
 use crate::go::code::{self, Item, Items, Reslice};
@@ -100,6 +100,9 @@ impl Context<'_> {
                 append.offered.map(|offered| (offered.buffer, &mut frame[offered.slot as usize])),
             )?;
             self.record(site, append.maker, Residence::after(&growth), item, new.cap, growth.copied);
+            if append.maker == Maker::Append && new.array != old.array {
+                self.heap.note(|| Change::Grew(new.array, old.array));
+            }
             self.place(append.id, Residence::after(&growth), new.cap * item.growth.size);
             self.recorder.grew(site, growth, append.offered);
             new

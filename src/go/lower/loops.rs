@@ -148,7 +148,10 @@ impl Lowerer<'_> {
             own.range_iteration(range, [counter, value]);
             own.operate(BinaryOp::Add, counter_type, counter, one, Some(counter));
         };
+        let outer = self.unit.ranged.len();
+        self.unit.ranged.extend((shape.is_slice() && wants_value).then_some(base));
         self.repeat(turn, |own| vec![own.jump_on(BinaryOp::Lt, counter_type, counter, len, true)]);
+        self.unit.ranged.truncate(outer);
     }
 
     fn range_iteration(&mut self, range: &Range, values: [Slot; 2]) {

@@ -44,8 +44,21 @@ impl Lowerer<'_> {
         let inlined_depth = self.unit.names.len() - 1;
         let (function, variables) =
             (self.unit.names[inlined_depth].clone(), mark.visible.iter().filter_map(watched).collect());
-        let Mark { span, moment, in_loop, .. } = *mark;
-        self.other(0, Other::Mark(code::Mark { span, moment, in_loop, function, inlined_depth, variables }));
+        let (Mark { span, moment, in_loop, .. }, operands, ranged) =
+            (mark, mark.operands.clone(), self.unit.ranged.clone());
+        self.other(
+            0,
+            Other::Mark(code::Mark {
+                span: *span,
+                moment: *moment,
+                in_loop: *in_loop,
+                function,
+                inlined_depth,
+                variables,
+                operands,
+                ranged,
+            }),
+        );
     }
 
     /// A function literal can't tell the value of a variable that it does not capture.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use super::places::Place;
-use crate::go::code::{CLOSURE_HEADER, Home, Instr, Other, Slot, static_pointer};
+use crate::go::code::{CLOSURE_HEADER, Home, Instr, Other, Slot, Watched, static_pointer};
 use crate::go::tree::{ExprId, FuncId, Node, Stmt, VarId};
 use crate::go::types::Type;
 use crate::runtime::Feature;
@@ -144,6 +144,15 @@ impl Lowerer<'_> {
     pub(super) fn receive_captures(&mut self, captures: &[VarId]) {
         let mut offset = CLOSURE_HEADER;
         for var in captures {
+            if let Some(name) = self.tree[*var].name.clone().filter(|_| self.watched) {
+                let home = if self.plan.is_shared(*var) { Home::Boxed(offset) } else { Home::Frame(offset) };
+                self.unit.code.captures.push(Watched {
+                    name,
+                    ty: self.tree[*var].ty,
+                    span: self.tree[*var].span,
+                    home,
+                });
+            }
             let held = self.read(Place::Memory(0, offset), self.captured_as(*var), None);
             offset += self.cells(self.captured_as(*var));
             if self.plan.is_shared(*var) {

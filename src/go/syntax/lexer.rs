@@ -28,6 +28,16 @@ pub(crate) fn names(source: &str) -> impl Iterator<Item = &str> {
     tokens.into_iter().filter(|token| token.kind == TokenKind::Name).map(|token| &source[token.span.range()])
 }
 
+/// The integers that `source` spells out in decimal or hexadecimal.
+pub(crate) fn number_literals(source: &str) -> impl Iterator<Item = u64> {
+    let tokens = lex(source, 0).map(|lexer| lexer.tokens).unwrap_or_default();
+    let texts =
+        tokens.into_iter().filter(|token| token.kind == TokenKind::Number).map(|token| &source[token.span.range()]);
+    texts.filter_map(|text| {
+        text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16)).ok()
+    })
+}
+
 /// Like [`names`], without those that follow a dot.
 pub(crate) fn unqualified_names(source: &str) -> Vec<&str> {
     let tokens = lex(source, 0).map(|lexer| lexer.tokens).unwrap_or_default();

@@ -3,6 +3,7 @@
 use super::{ExprId, FuncId, StmtId, VarId};
 use crate::diagnostic::Span;
 use crate::go::syntax::BinaryOp;
+use crate::go::syntax::ast::Name;
 
 /// Names a statement that `break` or `continue` can leave.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -164,12 +165,16 @@ pub(crate) struct Mark {
     pub(crate) moment: Moment,
     pub(crate) visible: Vec<VarId>,
     pub(crate) in_loop: bool,
+    /// Before a statement: the integer variables that it slices or indexes by.
+    pub(crate) operands: Vec<Name>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Moment {
     Before,
     After,
+    /// A loop has ended.
+    Looped,
     /// A function has received its arguments.
     Entered,
     /// The author's `// snapshot` comment, with where its title is.

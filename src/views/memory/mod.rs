@@ -1,52 +1,49 @@
 //! `memory`: slice headers and the arrays that they point into, statement by statement.
 
+mod key;
+mod measures;
+mod notes;
 mod picture;
 mod plain;
+mod steps;
 mod words;
 
 use super::document::{Figure, Item, Text};
-use super::{Context, say};
-use crate::trace::{Array, Cell, Frame, Reference, Refers, Run};
+use super::{Context, Language, say};
+use crate::block::Listing;
+use crate::trace::{Array, Cell, Frame, Occasion, Reference, Refers, Run};
 
-pub(super) fn figures(context: Context<'_>) -> Vec<Figure> {
-    let mut outcomes: Vec<&[Frame]> = Vec::new();
+/// With the `code`, they are steppers.
+pub(super) fn figures(context: Context<'_>, code: Option<&Listing>) -> Vec<Figure> {
+    let is_alike = |a: &Run, b: &Run| {
+        a.frames == b.frames && (code.is_none() || (&a.steps, &a.output, &a.panic) == (&b.steps, &b.output, &b.panic))
+    };
+    let mut outcomes: Vec<&Run> = Vec::new();
     for run in context.runs {
-        if !outcomes.contains(&&run.frames[..]) {
-            outcomes.push(&run.frames);
+        if !outcomes.iter().any(|known| is_alike(known, run)) {
+            outcomes.push(run);
         }
     }
-    let groups = context.merged_runs(|run| outcomes.iter().position(|frames| *frames == run.frames));
-    groups.iter().map(|runs| figure(context, runs, groups.len() > 1)).collect()
+    let groups = context.merged_runs(|run| outcomes.iter().position(|known| is_alike(known, run)));
+    groups.iter().map(|runs| figure(context, runs, code, groups.len() > 1)).collect()
 }
 
-fn figure(context: Context<'_>, runs: &[&Run], comparing: bool) -> Figure {
-    let (language, frames) = (context.language, &runs[0].frames);
-    let measures = picture::Measures::of(frames, language);
+fn figure(context: Context<'_>, runs: &[&Run], code: Option<&Listing>, comparing: bool) -> Figure {
+    let (language, run) = (context.language, runs[0]);
     let mut items: Vec<_> = comparing.then(|| Item::Heading(context.label(runs))).into_iter().collect();
-    let (mut moments, mut width) = (Vec::new(), 0.0);
-    for frame in frames {
-        let drawing = picture::frame(frame, &measures, language);
-        width = drawing.width.max(width);
-        let either = Item::Either {
-            pictured: vec![Item::Drawings(vec![drawing])],
-            plain: vec![Item::Output(plain::frame(frame, language))],
-        };
-        let title = match &frame.title {
-            Some(words) => words.into(),
-            None => Text::code(&frame.statement).and(words::occasion(&frame.occasion, language)),
-        };
-        moments
-            .push((title, [either].into_iter().chain(words::shared_writes(frame, language).map(Item::Note)).collect()));
-    }
-    items.push(Item::Sequence(moments, width));
-    items.push(if frames.is_empty() {
+    let still = if run.frames.is_empty() {
         Item::Note(say!(language, memory.nothing_to_draw).into())
     } else {
-        Item::Either {
-            pictured: vec![Item::Drawings(picture::legend(frames, language))],
-            plain: vec![Item::Note(plain::legend(language))],
-        }
+        sequence(&run.frames, language)
+    };
+    items.push(match code.filter(|_| !run.steps.is_empty()) {
+        Some(code) => Item::Stepper(steps::stepper(run, code, language), vec![still]),
+        None => still,
     });
+    items.extend((!run.frames.is_empty()).then(|| Item::Either {
+        pictured: vec![Item::Key(key::signs(&run.frames, language))],
+        plain: vec![Item::Key(vec![("plain", Item::Note(plain::legend(language)))])],
+    }));
     Figure::new(
         items,
         if context.is_go || comparing {
@@ -55,6 +52,34 @@ fn figure(context: Context<'_>, runs: &[&Run], comparing: bool) -> Figure {
             context.caption_of_all()
         },
     )
+}
+
+fn sequence(frames: &[Frame], language: Language) -> Item {
+    let drawings = picture::frames(frames, false, language);
+    let width = drawings[0].width;
+    let moment = |(at, drawing): (usize, _)| {
+        let frame = &frames[at];
+        let either = Item::Either {
+            pictured: vec![Item::Drawings(vec![drawing])],
+            plain: vec![Item::Output(plain::frame(frame, language))],
+        };
+        let notes = notes::of(frame, frames[..at].last(), language).into_iter().map(Item::Note);
+        (title(frame, language), [either].into_iter().chain(notes).collect())
+    };
+    Item::Sequence(drawings.into_iter().enumerate().map(moment).collect(), width)
+}
+
+fn title(frame: &Frame, language: Language) -> Text {
+    let operands = Vec::from_iter(frame.operands.iter().map(|(name, value)| format!("{name} = {value}")));
+    let operands = (!operands.is_empty())
+        .then(|| say!(language, occasion.with, operands = operands.join(&say!(language, punctuation.between_items))));
+    match &frame.title {
+        Some(words) => words.into(),
+        None if frame.statement.is_empty() => words::occasion(&Occasion::Start, language).into(),
+        None => Text::code(&frame.statement)
+            .and(operands.unwrap_or_default())
+            .and(words::occasion(&frame.occasion, language)),
+    }
 }
 
 /// What stands at one position of an array's row.
@@ -85,6 +110,7 @@ fn column_of(columns: &[Column<'_>], index: u64) -> usize {
 fn window(columns: &[Column<'_>], reference: &Reference) -> [usize; 3] {
     let (start, len, cap) = match reference.refers {
         Refers::Window(_, start, header) => (start, header.len, header.cap),
+        Refers::Substring(_, start, len) => (start, len, len),
         Refers::Element(_, index) => (index, 1, 1),
         _ => return [0; 3],
     };
@@ -95,8 +121,8 @@ fn window(columns: &[Column<'_>], reference: &Reference) -> [usize; 3] {
 
 /// The references into an array or, for `None`, those into none.
 fn references<'a>(frame: &'a Frame, array: Option<&'a Array>) -> impl Iterator<Item = &'a Reference> {
-    frame.variables.iter().filter(move |reference| match reference.refers {
-        Refers::Window(number, ..) | Refers::Element(number, _) => array.is_some_and(|array| array.number == number),
-        _ => array.is_none(),
-    })
+    frame
+        .variables
+        .iter()
+        .filter(move |reference| reference.refers.cells().map(|(number, _)| number) == array.map(|array| array.number))
 }

@@ -1,68 +1,29 @@
-//! A frame as a drawing. Each array is a row of cells; under it, each slice's header points at its window.
+//! A frame as a drawing. Each array is a row of cells. Under it stand the headers that point into it, and each of their
+//! fields reaches out to the right: `ptr` with an arrow to its cell, `len` and `cap` with a ruler.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use super::{Column, columns, references, window, words};
+use super::measures::{CELL_HEIGHT, GAPS, LANES, LEFT, LINE, Measures, arrows, groups, header_height};
+use super::{Column, column_of, columns, references, window, words};
 use crate::language::{Language, say};
-use crate::trace::{Array, ArrayState, Cell, Change, Frame, Reference, Refers, Residence};
+use crate::trace::{Array, ArrayState, Cell, Change, Copied, Frame, Reference, Refers};
 use crate::views::drawing::{Anchor, Drawing, Face, Ink, Rect, rect};
 
-const LEFT: f64 = 2.0;
-const CELL_HEIGHT: f64 = 30.0;
-const NARROWEST_CELL: f64 = 34.0;
 const GAP_WIDTH: f64 = 22.0;
-const LINE: f64 = 15.0;
-const HEADER_HEIGHT: f64 = 36.0;
-const WIDEST_NAME: f64 = 190.0;
-const BAR_HEIGHT: f64 = 14.0;
-/// From a header to the first cell.
-const ARROW_ROOM: f64 = 22.0;
+/// Between arrows that end in one cell.
+const ARROW_PITCH: f64 = 9.0;
 
-/// What all frames of a figure share, so that nothing shifts from one to the next.
-pub(super) struct Measures {
-    header_width: f64,
-    /// By array.
-    cell_widths: HashMap<usize, f64>,
-}
-
-fn was(cell: &Cell, language: Language) -> Option<String> {
-    if let Change::Written(Some(old)) = &cell.change { Some(say!(language, memory.was, old)) } else { None }
-}
-
-fn title_width(reference: &Reference, language: Language) -> f64 {
-    Face::Bold.width(&reference.name)
-        + words::owner(reference, language).map_or(0.0, |owner| 6.0 + Face::Small.width(&owner))
-}
-
-impl Measures {
-    pub(super) fn of(frames: &[Frame], language: Language) -> Self {
-        let references = frames.iter().flat_map(|frame| &frame.variables);
-        let headers = references.map(|reference| {
-            title_width(reference, language)
-                .min(WIDEST_NAME)
-                .max(Face::Small.width(&words::contents(reference, language)))
-        });
-        let arrays = || frames.iter().flat_map(|frame| &frame.arrays);
-        let names = arrays().map(|array| {
-            Face::Bold.width(&words::name(array, language)).max(Face::Small.width(&words::ty(array))).min(WIDEST_NAME)
-                - 12.0
-        });
-        let mut cell_widths = HashMap::new();
-        for (array, cell) in arrays().flat_map(|array| array.cells.iter().map(move |cell| (array, cell))) {
-            let texts = [
-                Face::Bold.width(&cell.text) + 10.0,
-                Face::Small.width(&cell.index.to_string()) + 6.0,
-                was(cell, language).map_or(0.0, |was| Face::Small.width(&was) + 7.0),
-            ];
-            let width = cell_widths.entry(array.number).or_insert(NARROWEST_CELL);
-            *width = texts.into_iter().fold(*width, f64::max);
-        }
-        Self { header_width: headers.chain(names).fold(0.0, f64::max) + 22.0, cell_widths }
+/// They are all as wide, so that they shrink alike. If arrays `stay` in place, they are as high too.
+pub(super) fn frames(frames: &[Frame], stay: bool, language: Language) -> Vec<Drawing> {
+    let measures = Measures::of(frames, stay, language);
+    let mut drawings: Vec<_> = frames.iter().map(|frame| Painter::paint(frame, &measures, language)).collect();
+    let (width, height) = drawings
+        .iter()
+        .fold((1.0, 1.0), |most: (f64, f64), drawing| (most.0.max(drawing.width), most.1.max(drawing.height)));
+    for drawing in &mut drawings {
+        (drawing.width, drawing.height) = (width, if stay { height } else { drawing.height.max(1.0) });
     }
-
-    fn cells_start(&self) -> f64 {
-        LEFT + self.header_width + ARROW_ROOM
-    }
+    drawings
 }
 
 struct Painter<'a> {
@@ -70,224 +31,220 @@ struct Painter<'a> {
     frame: &'a Frame,
     measures: &'a Measures,
     language: Language,
-    y: f64,
+    rows: BTreeMap<usize, Row<'a>>,
 }
 
-pub(super) fn frame(frame: &Frame, measures: &Measures, language: Language) -> Drawing {
-    let drawing = Drawing { description: words::description(frame, language), ..Drawing::default() };
-    let mut painter = Painter { drawing, frame, measures, language, y: 2.0 };
-    let rows: HashMap<_, _> = frame.arrays.iter().map(|array| (array.number, painter.array(array))).collect();
-    for reference in references(frame, None) {
-        let (middle, end) = (painter.header(reference), measures.cells_start());
-        if reference.refers == Refers::Nil {
-            painter.drawing.line([(LEFT + measures.header_width, middle), (end - 4.0, middle)], Ink::Rule);
-            painter.drawing.line([(end - 4.0, middle - 7.0), (end - 4.0, middle + 7.0)], Ink::Rule);
-        } else {
-            painter.drawing.arrow(&[(LEFT + measures.header_width, middle), (end, middle)]);
+/// Where an array's cells are.
+struct Row<'a> {
+    columns: Vec<Column<'a>>,
+    edges: Vec<f64>,
+    top: f64,
+    /// How many arrows of copies it has so far.
+    arrows: f64,
+}
+
+impl<'a> Painter<'a> {
+    fn paint(frame: &'a Frame, measures: &'a Measures, language: Language) -> Drawing {
+        let drawing = Drawing { description: words::description(frame, language), ..Drawing::default() };
+        let (mut painter, mut y) = (Self { drawing, frame, measures, language, rows: BTreeMap::new() }, 2.0);
+        for array in groups(frame) {
+            let top = measures.tops.get(&array.map(|array| array.number)).copied().unwrap_or(y);
+            match array {
+                Some(array) => painter.array(array, top),
+                None => painter.loose(top),
+            }
+            y = top + measures.height(frame, array);
         }
-        painter.drawing.label(
-            (end + 4.0, middle),
-            Anchor::Start,
-            Face::Normal,
-            words::destination(reference, language),
-        );
+        frame.copies.iter().for_each(|copy| painter.copy(copy));
+        painter.drawing
     }
-    for copy in &frame.copies {
-        // Each arrow goes round the right of all that it passes.
-        let ((from, from_y), (to, to_y), lane) = (rows[&copy.from], rows[&copy.to], painter.drawing.width + 12.0);
-        painter.drawing.arrow(&[(from + 3.0, from_y), (lane, from_y), (lane, to_y), (to + 3.0, to_y)]);
-    }
-    painter.drawing
-}
 
-impl Painter<'_> {
-    /// Draws an array and its slices. Gives the middle of its row's right edge.
-    fn array(&mut self, array: &Array) -> (f64, f64) {
-        let (columns, start) = (columns(array), self.measures.cells_start());
-        let mut edges = vec![start];
+    fn array(&mut self, array: &'a Array, y: f64) {
+        let (measures, language, columns) = (self.measures, self.language, columns(array));
+        let mut edges = vec![measures.cells_start()];
         for column in &columns {
             edges.push(
                 edges[edges.len() - 1]
-                    + if matches!(column, Column::Gap) { GAP_WIDTH } else { self.measures.cell_widths[&array.number] },
+                    + if matches!(column, Column::Gap) { GAP_WIDTH } else { measures.cell_widths[&array.number] },
             );
         }
-        let status = words::status(array, self.frame, self.language);
-        if !status.is_empty() {
-            self.drawing.datum(
-                rect(LEFT, self.y, Face::Small.width(&status), LINE),
-                Anchor::Start,
-                Face::Small,
-                status,
-            );
-            self.y += LINE + 2.0;
-        }
-        let (top, room) = (self.y + LINE, self.measures.header_width + ARROW_ROOM - 8.0);
-        self.drawing.datum(
-            rect(LEFT, top - 3.0, room, 18.0),
-            Anchor::Start,
-            Face::Bold,
-            Face::Bold.fit(&words::name(array, self.language), room),
-        );
-        self.drawing.datum(
-            rect(LEFT, top + 15.0, room, LINE),
-            Anchor::Start,
+        let (top, room) = (y + measures.above_cells(), edges[0] - LEFT - 3.0);
+        let middle = y + LINE / 2.0 + if arrows(self.frame, array.number) > 0 { 0.0 } else { measures.lane };
+        let end =
+            self.drawing.datum_at((LEFT, middle), Face::Bold, Face::Bold.fit(&words::name(array, language), 200.0));
+        self.drawing.datum_at(
+            (end + 8.0, middle),
             Face::Small,
-            Face::Small.fit(&words::ty(array), room),
+            words::state(array, language).join(&say!(language, punctuation.comma)),
         );
-        let slices: Vec<_> =
-            references(self.frame, Some(array)).map(|reference| (reference, window(&columns, reference))).collect();
-        let overwrites = array.cells.iter().any(|cell| was(cell, self.language).is_some());
-        self.y = top + CELL_HEIGHT + if overwrites { LINE + 3.0 } else { 6.0 };
-        let areas: Vec<_> =
-            edges.windows(2).map(|edges| rect(edges[0], top, edges[1] - edges[0], CELL_HEIGHT)).collect();
-        let bottom = self.y + slices.len() as f64 * (HEADER_HEIGHT + 4.0) - 4.0;
+        let ty = Face::Small.fit(&words::ty(array), room);
+        self.drawing.datum(rect(LEFT, top, room - 2.0, CELL_HEIGHT), Anchor::End, Face::Small, ty);
+
+        let mut headers = Vec::new();
+        let mut next = top + CELL_HEIGHT + GAPS[0];
+        for reference in references(self.frame, Some(array)) {
+            headers.push((reference, window(&columns, reference), next));
+            next += header_height(reference) + GAPS[1];
+        }
         // Written cells come last, so that their heavy outline lies on top.
         for written in [false, true] {
-            for (at, (column, area)) in columns.iter().zip(&areas).enumerate() {
+            for (at, column) in columns.iter().enumerate() {
+                let area = rect(edges[at], top, edges[at + 1] - edges[at], CELL_HEIGHT);
                 match column {
                     Column::Cell(cell) if matches!(cell.change, Change::Written(_)) == written => {
-                        let in_view = array.variable.is_some()
-                            || slices.iter().any(|(_, [start, len, _])| (*start..*len).contains(&at));
-                        if written && array.state != ArrayState::New && !slices.is_empty() {
-                            self.drawing.boxed(
-                                Rect { y: top + CELL_HEIGHT, height: bottom - top - CELL_HEIGHT, ..*area },
-                                Ink::Wash,
-                            );
+                        let seen_by =
+                            headers.iter().filter(|(_, [start, len, _], _)| (*start..*len).contains(&at)).count();
+                        if written
+                            && array.state != ArrayState::New
+                            && seen_by + usize::from(array.variable.is_some()) > 1
+                        {
+                            let below = top + CELL_HEIGHT;
+                            self.drawing.boxed(Rect { y: below, height: next - GAPS[1] - below, ..area }, Ink::Wash);
                         }
-                        self.cell(array, cell, *area, in_view);
+                        self.cell(array, cell, area, array.variable.is_some() || seen_by > 0);
                     }
-                    Column::Gap if !written => self.drawing.datum(*area, Anchor::Middle, Face::Quiet, "…"),
+                    Column::Gap if !written => self.drawing.datum(area, Anchor::Middle, Face::Quiet, "…"),
                     _ => {}
                 }
             }
         }
-        let end = edges[edges.len() - 1];
-        if array.residence == Residence::Stack {
-            self.drawing
-                .line([(start, top + CELL_HEIGHT + 3.0), (end, top + CELL_HEIGHT + 3.0)], Ink::Hollow(array.number));
+        for (at, (reference, [start, ..], y)) in headers.iter().enumerate() {
+            let earlier = headers[..at].iter().filter(|(_, other, _)| other[0] == *start).count();
+            let (from, x) = (
+                self.header(reference, *y),
+                (edges[*start] + ARROW_PITCH * (1 + earlier) as f64).min(edges[start + 1] - 4.0),
+            );
+            self.drawing.arrow(&[from, (x, from.1), (x, top + CELL_HEIGHT + 1.0)], Ink::Rule);
         }
-        slices
-            .into_iter()
-            .for_each(|(reference, window)| self.slice(reference, window.map(|column| edges[column]), array.number));
-        self.y += 10.0;
-        (end, top + CELL_HEIGHT / 2.0)
+        for (reference, [start, len, cap], y) in headers {
+            let rulers = [(len, Ink::Measure(array.number)), (cap, Ink::Dashed(array.number))];
+            for (line, ((field, value), (end, ink))) in
+                words::fields(reference).into_iter().skip(1).zip(rulers).enumerate()
+            {
+                let (y, label) = (y + LINE * (line as f64 + 1.5), format!("{field} {}", value.unwrap_or_default()));
+                ruler(&mut self.drawing, edges[start], edges[end], y, ink);
+                let x = edges[end] + 4.0;
+                self.drawing.boxed(rect(x, y - 6.0, Face::Small.width(&label), 12.0), Ink::Paper);
+                self.drawing.datum_at((x, y), Face::Small, label);
+            }
+        }
+        self.rows.insert(array.number, Row { columns, edges, top, arrows: 0.0 });
     }
 
     /// `in_view` is whether the cell lies within any slice's length.
     fn cell(&mut self, array: &Array, cell: &Cell, area: Rect, in_view: bool) {
         let (ink, face) = match cell.change {
-            _ if array.state == ArrayState::Garbage => (Ink::DashedRule, Face::Quiet),
             Change::Written(_) => (Ink::Stressed(array.number), Face::Bold),
+            _ if matches!(array.state, ArrayState::Garbage | ArrayState::Temporary) => (Ink::DashedRule, Face::Quiet),
             _ if in_view => (Ink::Tinted(array.number), Face::Normal),
             _ => (Ink::Hollow(array.number), Face::Quiet),
         };
         self.drawing.boxed(area, ink);
-        if cell.change == Change::Carried {
-            corner(&mut self.drawing, area);
-        }
         self.drawing.datum(
             Rect { y: area.y - LINE - 1.0, height: LINE, ..area },
             Anchor::Middle,
             Face::Small,
             cell.index.to_string(),
         );
-        self.drawing.datum(area, Anchor::Middle, face, &cell.text);
-        if let Some(was) = was(cell, self.language) {
-            self.drawing.datum(
-                Rect { y: area.y + area.height + 3.0, height: LINE, ..area },
-                Anchor::Middle,
-                Face::Small,
-                was,
-            );
-        }
-    }
-
-    /// Draws a header's box. Gives the height of its middle.
-    fn header(&mut self, reference: &Reference) -> f64 {
-        let (area, room) =
-            (rect(LEFT, self.y, self.measures.header_width, HEADER_HEIGHT), self.measures.header_width - 22.0);
-        self.drawing.boxed(area, if reference.changed { Ink::Heavy } else { Ink::Rule });
-        let name = Face::Bold.fit(&reference.name, room);
-        let (x, used) = (LEFT + 8.0, Face::Bold.width(&name));
-        self.drawing.datum(rect(x, area.y + 2.0, used, 17.0), Anchor::Start, Face::Bold, name);
-        if let Some(owner) = words::owner(reference, self.language).filter(|_| room - used > 20.0) {
-            self.drawing.datum(
-                rect(x + used + 6.0, area.y + 3.0, room - used - 6.0, 16.0),
-                Anchor::Start,
-                Face::Small,
-                Face::Small.fit(&owner, room - used - 6.0),
-            );
-        }
-        self.drawing.datum(
-            rect(x, area.y + 19.0, room, LINE),
-            Anchor::Start,
-            Face::Small,
-            words::contents(reference, self.language),
-        );
-        let middle = area.y + HEADER_HEIGHT / 2.0;
-        self.drawing.dot((area.x + area.width, middle), Ink::Mark);
-        self.y += HEADER_HEIGHT + 4.0;
-        middle
-    }
-
-    /// `edges` are where the slice starts, where its length ends and where its capacity ends.
-    fn slice(&mut self, reference: &Reference, [start, len, cap]: [f64; 3], colour: usize) {
-        let middle = self.header(reference);
-        let from = (LEFT + self.measures.header_width, middle);
-        if matches!(reference.refers, Refers::Element(..)) {
-            return self.drawing.arrow(&[
-                from,
-                (start.midpoint(len), middle),
-                (start.midpoint(len), middle - HEADER_HEIGHT / 2.0),
-            ]);
-        }
-        self.drawing.arrow(&[from, (start - 1.0, middle)]);
-        for (from, to, ink) in [(len, cap, Ink::Dashed(colour)), (start, len, Ink::Solid(colour))] {
-            if to > from {
-                self.drawing.boxed(rect(from, middle - BAR_HEIGHT / 2.0, to - from, BAR_HEIGHT), ink);
+        match words::gloss(cell, self.language) {
+            Some(gloss) => {
+                self.drawing.datum(Rect { y: area.y + 2.0, height: 16.0, ..area }, Anchor::Middle, face, &cell.text);
+                self.drawing.datum(Rect { y: area.y + 18.0, height: 14.0, ..area }, Anchor::Middle, Face::Small, gloss);
             }
+            None => self.drawing.datum(area, Anchor::Middle, face, &cell.text),
+        }
+    }
+
+    /// Draws a header and its name. Gives the point where its pointer starts.
+    fn header(&mut self, reference: &Reference, y: f64) -> (f64, f64) {
+        let (&Measures { name_width, box_width, .. }, fields) = (self.measures, words::fields(reference));
+        let (x, room) = (LEFT + name_width, name_width - 6.0);
+        self.drawing.datum(
+            rect(LEFT, y - 1.0, room, 17.0),
+            Anchor::End,
+            Face::Bold,
+            Face::Bold.fit(&reference.name, room),
+        );
+        let scope = words::scope(reference, self.language);
+        if !scope.is_empty() {
+            self.drawing.datum(
+                rect(LEFT, y + 16.0, room, 14.0),
+                Anchor::End,
+                Face::Small,
+                Face::Small.fit(&scope, room),
+            );
+        }
+        for (line, (field, value)) in fields.iter().enumerate() {
+            let top = y + LINE * line as f64;
+            if line > 0 {
+                self.drawing.line([(x, top), (x + box_width, top)], Ink::Grid);
+            }
+            self.drawing.datum_at(
+                (x + 4.0, top + LINE / 2.0),
+                Face::Small,
+                format!("{field} {}", value.map(|value| value.to_string()).unwrap_or_default()).trim_end(),
+            );
+        }
+        self.drawing.boxed(
+            rect(x, y, box_width, LINE * fields.len() as f64),
+            if reference.changed { Ink::Heavy } else { Ink::Rule },
+        );
+        let start = (x + box_width - 10.0, y + LINE / 2.0);
+        self.drawing.dot(start, Ink::Mark);
+        start
+    }
+
+    /// The headers that lead to no array.
+    fn loose(&mut self, mut y: f64) {
+        let end = self.measures.cells_start() + 8.0;
+        for reference in references(self.frame, None) {
+            let from = self.header(reference, y + 2.0);
+            if reference.refers == Refers::Nil {
+                self.drawing.line([from, (end - 4.0, from.1)], Ink::Rule);
+                self.drawing.line([(end - 4.0, from.1 - 6.0), (end - 4.0, from.1 + 6.0)], Ink::Rule);
+            } else {
+                self.drawing.arrow(&[from, (end, from.1)], Ink::Rule);
+            }
+            self.drawing.label(
+                (end + 4.0, from.1),
+                Anchor::Start,
+                Face::Normal,
+                words::destination(reference, self.language),
+            );
+            y += header_height(reference) + GAPS[1];
+        }
+    }
+
+    /// Draws a bracket over `count` cells. Gives its middle.
+    fn bracket(&mut self, (array, start): (usize, u64), count: u64) -> (f64, f64) {
+        let Row { columns, edges, top, .. } = &self.rows[&array];
+        let (left, right) =
+            (edges[column_of(columns, start)] + 2.0, edges[column_of(columns, start + count - 1) + 1] - 2.0);
+        let y = top - LINE - 4.0;
+        self.drawing.line([(left, y + 5.0), (left, y), (right, y), (right, y + 5.0)], Ink::Rule);
+        (left.midpoint(right), y)
+    }
+
+    /// The arrow goes round the right of all that it passes.
+    fn copy(&mut self, copy: &Copied) {
+        let is_within = copy.from.0 == copy.to.0;
+        let [from, to] = [copy.from, copy.to].map(|end| self.bracket(end, if is_within { 1 } else { copy.count }));
+        let mut level = |array: usize, y: f64| {
+            let arrows = &mut self.rows.get_mut(&array).expect("both ends are drawn").arrows;
+            y - LANES[0] - LANES[1] * std::mem::replace(arrows, *arrows + 1.0)
+        };
+        let (back, out, lane) = (level(copy.to.0, to.1), level(copy.from.0, from.1), self.drawing.width + 6.0);
+        if is_within {
+            self.drawing.arrow(&[from, (from.0, back), (to.0, back), to], Ink::DashedRule);
+        } else {
+            self.drawing.arrow(&[from, (from.0, out), (lane, out), (lane, back), (to.0, back), to], Ink::DashedRule);
         }
     }
 }
 
-/// The sign of a cell that came along in a move.
-fn corner(drawing: &mut Drawing, Rect { x, y, .. }: Rect) {
-    drawing.line([(x, y), (x + 8.0, y), (x, y + 8.0), (x, y)], Ink::Mark);
-}
-
-/// The signs that these frames use, each as a small drawing so that they can wrap.
-pub(super) fn legend(frames: &[Frame], language: Language) -> Vec<Drawing> {
-    let cells = || frames.iter().flat_map(|frame| &frame.arrays).flat_map(|array| &array.cells);
-    let windows = || {
-        frames
-            .iter()
-            .flat_map(|frame| &frame.variables)
-            .filter_map(|reference| if let Refers::Window(.., header) = reference.refers { Some(header) } else { None })
-    };
-    let signs = [
-        (windows().any(|header| header.len > 0), Ink::Solid(0), say!(language, memory_key.length)),
-        (windows().any(|header| header.len < header.cap), Ink::Dashed(0), say!(language, memory_key.spare_capacity)),
-        (
-            cells().any(|cell| matches!(cell.change, Change::Written(_))),
-            Ink::Stressed(0),
-            say!(language, memory_key.cell_written),
-        ),
-        (cells().any(|cell| cell.change == Change::Carried), Ink::Tinted(0), say!(language, memory_key.copied_in_move)),
-        (frames.iter().any(|frame| !frame.variables.is_empty()), Ink::Heavy, say!(language, memory_key.header_set)),
-    ];
-    let sign = |(_, ink, text): (bool, Ink, String)| {
-        let (mut drawing, area) = (
-            Drawing { description: say!(language, memory_key.description, text), ..Drawing::default() },
-            rect(LEFT, 3.0, 22.0, BAR_HEIGHT),
-        );
-        drawing.boxed(area, ink);
-        match ink {
-            Ink::Tinted(_) => corner(&mut drawing, area),
-            Ink::Heavy => drawing.dot((area.x + area.width, area.y + area.height / 2.0), Ink::Mark),
-            _ => {}
-        }
-        drawing.datum(rect(32.0, 2.0, Face::Small.width(&text), 16.0), Anchor::Start, Face::Small, text);
-        drawing
-    };
-    signs.into_iter().filter(|sign| sign.0).map(sign).collect()
+/// A line with a tick at each end, which nobody takes for a row of cells.
+pub(super) fn ruler(drawing: &mut Drawing, left: f64, right: f64, y: f64, ink: Ink) {
+    drawing.line([(left, y), (right, y)], ink);
+    let ticks = if let Ink::Dashed(colour) = ink { Ink::Hollow(colour) } else { ink };
+    [left, right].into_iter().for_each(|x| drawing.line([(x, y - 4.0), (x, y + 4.0)], ticks));
 }

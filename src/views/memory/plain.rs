@@ -12,11 +12,7 @@ fn padded(text: &str, width: usize) -> String {
 }
 
 pub(super) fn frame(frame: &Frame, language: Language) -> String {
-    let title = |reference: &Reference| {
-        words::owner(reference, language).map_or(reference.name.clone(), |owner| {
-            say!(language, punctuation.aside, text = reference.name, aside = owner)
-        })
-    };
+    let title = |reference: &Reference| words::title(reference, language);
     let names = [say!(language, memory.index_row), say!(language, memory.value_row), say!(language, memory.was_row)];
     let margin = frame.variables.iter().map(title).chain(names.clone()).map(|name| name.width() + 2).max().unwrap_or(0);
     let mut lines = Vec::new();

@@ -1,21 +1,27 @@
 //! What the picture and the plain diagram both say.
 
 use crate::language::{Language, say};
-use crate::trace::{Array, ArrayState, Cell, Change, Frame, Occasion, Reference, Refers, Residence};
-use crate::views::document::Text;
+use crate::trace::{Array, ArrayState, Cell, Change, Frame, Occasion, Reference, Refers, Residence, Scope};
 
 /// A, B, …, Z, A2, B2, …, or the variable's name.
 fn short_name(array: &Array) -> String {
     let (letter, round) = (char::from(b'A' + (array.letter % 26) as u8), array.letter / 26);
     array
         .variable
-        .clone()
+        .as_ref()
+        .map(|(name, _)| name.clone())
         .unwrap_or_else(|| if round == 0 { letter.to_string() } else { format!("{letter}{}", round + 1) })
 }
 
 pub(super) fn name(array: &Array, language: Language) -> String {
     let name = short_name(array);
-    if array.variable.is_some() { name } else { say!(language, memory.array, name) }
+    if array.variable.is_some() {
+        name
+    } else if array.is_text {
+        say!(language, memory.text, name)
+    } else {
+        say!(language, memory.array, name)
+    }
 }
 
 pub(super) fn ty(array: &Array) -> String {
@@ -23,14 +29,17 @@ pub(super) fn ty(array: &Array) -> String {
 }
 
 /// Where an array lives, and what has just happened to it.
-pub(super) fn status(array: &Array, frame: &Frame, language: Language) -> String {
-    let kind = array.variable.as_ref().map(|_| say!(language, memory.array_variable));
+pub(super) fn state(array: &Array, language: Language) -> Vec<String> {
+    let kind = array.variable.as_ref().map(|(_, scope)| match scope_of(scope, false, false, language) {
+        scope if scope.is_empty() => say!(language, memory.array_variable),
+        scope => say!(language, memory.array_variable_in, scope),
+    });
     let place = match array.residence {
+        _ if array.is_text => Some(say!(language, memory.read_only)),
         Residence::Stack => Some(say!(language, memory.on_stack)),
         Residence::Heap => Some(say!(language, memory.on_heap)),
         Residence::Static => Some(say!(language, memory.in_static_data)),
-        Residence::Borrowed => Some(say!(language, memory.borrowed)),
-        Residence::Unknown => None,
+        Residence::Borrowed | Residence::Unknown => None,
     };
     let state = match array.state {
         ArrayState::New => Some(say!(language, memory.new)),
@@ -39,33 +48,76 @@ pub(super) fn status(array: &Array, frame: &Frame, language: Language) -> String
             Some(say!(language, memory.no_longer_used))
         }
         ArrayState::Garbage => Some(say!(language, memory.garbage)),
+        ArrayState::Temporary => Some(say!(language, memory.temporary)),
         ArrayState::Unchanged => None,
     };
-    let copies = frame.copies.iter().filter(|copy| copy.to == array.number).filter_map(|copy| {
-        let (count, source) =
-            (language.elements(copy.count), short_name(frame.arrays.iter().find(|source| source.number == copy.from)?));
-        Some(say!(language, memory.copied_from, count, source))
-    });
-    state
-        .into_iter()
-        .chain(kind)
-        .chain(place)
-        .chain(copies)
-        .collect::<Vec<_>>()
-        .join(&say!(language, punctuation.comma))
+    state.into_iter().chain(kind).chain(place).collect()
 }
 
-pub(super) fn owner(reference: &Reference, language: Language) -> Option<String> {
-    reference.owner.as_ref().map(|function| say!(language, memory.owner, function))
+/// The same, and what was copied into it.
+pub(super) fn status(array: &Array, frame: &Frame, language: Language) -> String {
+    let copies = frame.copies.iter().filter(|copy| copy.to.0 == array.number).filter_map(|copy| {
+        let (count, source) =
+            (language.elements(copy.count), frame.arrays.iter().find(|source| source.number == copy.from.0)?);
+        Some(match source.number == array.number {
+            true => say!(language, memory.copied_within, count, from = copy.from.1, to = copy.to.1),
+            false => say!(language, memory.copied_from, count, source = short_name(source)),
+        })
+    });
+    state(array, language).into_iter().chain(copies).collect::<Vec<_>>().join(&say!(language, punctuation.comma))
+}
+
+/// Empty for a variable of `main`, unless that is to be told too.
+pub(super) fn scope_of(scope: &Scope, is_shadowed: bool, tells_main: bool, language: Language) -> String {
+    match scope {
+        _ if is_shadowed => say!(language, memory.shadowed),
+        Scope::Main if !tells_main => String::new(),
+        Scope::Main => say!(language, memory.owner, function = "main"),
+        Scope::Package => say!(language, steps.package),
+        Scope::Call(function) => say!(language, memory.owner, function),
+        Scope::Closure(function) => say!(language, memory.captured, function),
+    }
+}
+
+pub(super) fn scope(reference: &Reference, language: Language) -> String {
+    scope_of(&reference.scope, reference.is_shadowed, false, language)
+}
+
+/// Its name, and its scope if that is not `main`.
+pub(super) fn title(reference: &Reference, language: Language) -> String {
+    match scope(reference, language) {
+        aside if aside.is_empty() => reference.name.clone(),
+        aside => say!(language, punctuation.aside, text = reference.name, aside),
+    }
+}
+
+/// The words of a header. The pointer has no number.
+pub(super) fn fields(reference: &Reference) -> Vec<(&'static str, Option<u64>)> {
+    let (len, cap) = match reference.refers {
+        Refers::Nil => (Some(0), Some(0)),
+        Refers::Nothing(header) | Refers::Window(_, _, header) => (Some(header.len), Some(header.cap)),
+        Refers::Substring(_, _, len) | Refers::Text(_, len) => (Some(len), None),
+        Refers::Element(..) | Refers::Variable(_) => (None, None),
+    };
+    [("ptr", None)]
+        .into_iter()
+        .chain([("len", len), ("cap", cap)].into_iter().filter(|field| field.1.is_some()))
+        .collect()
+}
+
+/// The second line of a cell.
+pub(super) fn gloss(cell: &Cell, language: Language) -> Option<String> {
+    match &cell.change {
+        Change::Written(Some(old)) => Some(say!(language, memory.was, old)),
+        _ => cell.character.map(String::from),
+    }
 }
 
 /// What a reference holds besides its pointer.
 pub(super) fn contents(reference: &Reference, language: Language) -> String {
-    match &reference.refers {
-        Refers::Nil => "len 0 cap 0".to_owned(),
-        Refers::Nothing(header) | Refers::Window(_, _, header) => format!("len {} cap {}", header.len, header.cap),
-        Refers::Element(..) | Refers::Variable(_) => say!(language, memory.pointer),
-    }
+    let numbers: Vec<_> =
+        fields(reference).into_iter().filter_map(|(field, value)| Some(format!("{field} {}", value?))).collect();
+    if numbers.is_empty() { say!(language, memory.pointer) } else { numbers.join(" ") }
 }
 
 /// Where a reference leads, if to no array.
@@ -74,6 +126,7 @@ pub(super) fn destination(reference: &Reference, language: Language) -> String {
         Refers::Nil => say!(language, memory.nil),
         Refers::Nothing(header) if header.cap == 0 => say!(language, memory.empty),
         Refers::Nothing(_) => say!(language, memory.zero_size),
+        Refers::Text(text, _) => text.clone(),
         Refers::Variable(name) => say!(language, memory.variable_itself, name),
         _ => String::new(),
     }
@@ -83,16 +136,9 @@ pub(super) fn destination(reference: &Reference, language: Language) -> String {
 pub(super) fn description(frame: &Frame, language: Language) -> String {
     let (colon, full_stop) = (say!(language, punctuation.colon), say!(language, punctuation.full_stop));
     let about = |reference: &Reference| {
-        let (name, contents) = (
-            [Some(reference.name.clone()), owner(reference, language)]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join(" "),
-            contents(reference, language),
-        );
+        let (name, contents) = (title(reference, language), contents(reference, language));
         match reference.refers {
-            Refers::Window(_, start, _) | Refers::Element(_, start) => {
+            Refers::Window(_, start, _) | Refers::Substring(_, start, _) | Refers::Element(_, start) => {
                 say!(language, memory.points_at, name, contents, start)
             }
             _ => {
@@ -130,7 +176,7 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
 pub(super) fn occasion(occasion: &Occasion, language: Language) -> String {
     match occasion {
         Occasion::After => String::new(),
-        Occasion::Snapshot => say!(language, occasion.snapshot),
+        Occasion::Start => say!(language, occasion.start),
         Occasion::InLoop => say!(language, occasion.in_loop),
         Occasion::Entered(function) => {
             say!(language, occasion.entered, function)
@@ -138,29 +184,4 @@ pub(super) fn occasion(occasion: &Occasion, language: Language) -> String {
         Occasion::Inside(function) => say!(language, occasion.inside, function),
         Occasion::Returned => say!(language, occasion.returned),
     }
-}
-
-/// Names each array's first overwritten cell as all the slices that can see it do, if there are several.
-pub(super) fn shared_writes(frame: &Frame, language: Language) -> impl Iterator<Item = Text> {
-    frame.arrays.iter().filter(|array| array.state != ArrayState::New).filter_map(move |array| {
-        let names = |index: u64| {
-            let through = |reference: &Reference| match reference.refers {
-                Refers::Window(_, start, header) if (start..start + header.len).contains(&index) => {
-                    Some(format!("{}[{}]", reference.name, index - start))
-                }
-                _ => None,
-            };
-            let own = array.variable.iter().map(|name| format!("{name}[{index}]"));
-            own.chain(super::references(frame, Some(array)).filter_map(through)).collect::<indexmap::IndexSet<_>>()
-        };
-        let written = array.cells.iter().filter(|cell| matches!(cell.change, Change::Written(_)));
-        let (cell, names) = written.map(|cell| (cell, names(cell.index))).find(|(_, names)| names.len() > 1)?;
-        let names = Text::joined(names.into_iter().map(Text::code), &say!(language, memory.and));
-        Some(
-            names
-                .and(say!(language, memory.same_cell))
-                .and(Text::code(&cell.text))
-                .and(say!(language, punctuation.full_stop)),
-        )
-    })
 }

@@ -1,6 +1,6 @@
 //! Finds and frees the objects that nothing leads to.
 
-use super::{Cells, Heap, object_of};
+use super::{Cells, Heap, Object, object_of};
 use crate::go::code::{FIRST_STATIC, POINTER_TAG};
 use crate::limits;
 
@@ -9,8 +9,18 @@ pub(super) const FIRST_COLLECTION: u64 = 4 << 20;
 impl Heap {
     /// For each object, whether `roots` lead to it; and how many cells and objects that took a look at.
     pub(in crate::go::eval) fn reachable(&self, roots: impl IntoIterator<Item = u64>) -> (Vec<bool>, u64) {
+        self.reachable_around(roots, 0)
+    }
+
+    /// The same, without looking into the object with this number.
+    pub(in crate::go::eval) fn reachable_around(
+        &self,
+        roots: impl IntoIterator<Item = u64>,
+        closed: usize,
+    ) -> (Vec<bool>, u64) {
         let (mut reached, mut waiting, mut work) =
             (vec![false; self.objects.len()], Vec::new(), self.objects.len() as u64);
+        reached[closed] = true;
         let mut visit = |cell: u64, waiting: &mut Vec<usize>| {
             work += 1;
             if cell & 0xFF << 56 == POINTER_TAG
@@ -27,6 +37,11 @@ impl Heap {
             }
         }
         (reached, work)
+    }
+
+    /// By their numbers.
+    pub(in crate::go::eval) fn objects(&self) -> &[Object] {
+        &self.objects
     }
 
     pub(in crate::go::eval) fn is_due(&self) -> bool {

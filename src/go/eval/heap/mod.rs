@@ -76,7 +76,16 @@ impl Object {
 /// A change to memory, for the memory view.
 pub(super) enum Change {
     Wrote(Pointer, u64),
-    Copied { to: Pointer, from: Pointer, cells: u64, moved: bool },
+    Copied {
+        to: Pointer,
+        from: Pointer,
+        cells: u64,
+        moved: bool,
+    },
+    /// An append of the author's has moved a slice from the second array to the first.
+    Grew(Pointer, Pointer),
+    /// A `copy` has a target and a source of these lengths, and copies nothing or not all.
+    ShortCopy(u64, u64),
 }
 
 /// What it takes to undo writes.
@@ -514,7 +523,7 @@ impl Heap {
         }
     }
 
-    fn note(&mut self, change: impl FnOnce() -> Change) {
+    pub(super) fn note(&mut self, change: impl FnOnce() -> Change) {
         if let Some(changes) = &mut self.changes {
             changes.push(change());
             self.owe(prices::WATCHED_WRITE);

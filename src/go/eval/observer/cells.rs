@@ -2,68 +2,130 @@
 
 use std::collections::BTreeSet;
 
-use super::Changes;
-use super::scene::{ArrayKey, Found, Scene};
+use super::changes::Changes;
+use super::scene::{ArrayKey, Scene};
 use crate::go::eval::describe::Describer;
 use crate::go::eval::heap::Pointer;
 use crate::go::types::Type;
-use crate::trace::{Array, ArrayState, Cell, Change};
+use crate::trace::{Array, ArrayState, Cell, Change, Refers, Residence};
 
-/// An array of up to this many is drawn whole.
-const SHORT: u64 = 10;
-/// How many separate runs of written cells are sure to be drawn.
-const MOST_RUNS: usize = 3;
+/// How many cells are drawn, of up to three characters and of more. Those where a slice starts or ends always are.
+const MOST_CELLS: [usize; 2] = [16, 10];
 const LONGEST_TEXT: usize = 24;
 
 impl Scene<'_, '_> {
     pub(super) fn cells(
         &self,
-        key: ArrayKey,
-        found: &Found,
+        position: usize,
         changes: &Changes,
         before: Option<&Array>,
         state: ArrayState,
     ) -> Vec<Cell> {
+        let key = *self.arrays.get_index(position).expect("it is in the scene").0;
         let stride = self.cx.types.cells(key.element) as u64;
+        let indexes = self.indexes(position, changes);
+        let spelt = self.spelt(position, key, &indexes);
+        // That all of a new array is written goes without saying.
         let whole = key.start..key.start + key.len * stride;
-        let mut indexes: BTreeSet<u64> = (0..if key.len <= SHORT { key.len } else { 2 }).chain([key.len - 1]).collect();
-        indexes.extend(found.landmarks.iter().filter(|index| **index < key.len));
-        for run in changes.written.overlapping(&whole).take(MOST_RUNS) {
-            indexes.extend(
-                [run.start.max(whole.start), run.end.min(whole.end) - 1].map(|cell| (cell - key.start) / stride),
-            );
+        let is_filled = changes.written.gaps(&whole).next().is_none()
+            && !changes.copies.iter().any(|copy| copy.moved && whole.contains(&copy.to));
+        let is_marked =
+            state != ArrayState::Garbage && !(is_filled && matches!(state, ArrayState::New | ArrayState::Temporary));
+        let cell = |(at, index): (usize, &u64)| {
+            let place = key.start + index * stride..key.start + (index + 1) * stride;
+            let (text, character) = spelt
+                .as_ref()
+                .map_or_else(|| (shortened(self.text(key.element, place.start)), None), |spelt| spelt[at].clone());
+            let old = before.and_then(|array| array.cells.iter().find(|cell| cell.index == *index));
+            let was = old.map(|cell| cell.text.clone()).filter(|old| *old != text);
+            let is_written = changes.written.overlaps(&place) || was.is_some() && changes.unseen.overlaps(&place);
+            let change = if is_marked && is_written { Change::Written(was) } else { Change::None };
+            Cell { index: *index, text, character, change }
+        };
+        indexes.iter().enumerate().map(cell).collect()
+    }
+
+    /// Cells that were just written are the last to be left out.
+    fn indexes(&self, position: usize, changes: &Changes) -> BTreeSet<u64> {
+        let (key, found) = self.arrays.get_index(position).expect("it is in the scene");
+        let stride = self.cx.types.cells(key.element) as u64;
+        let is_narrow = |index: u64| self.text(key.element, key.start + index * stride).len() <= 3;
+        let most = MOST_CELLS[usize::from(!(0..key.len.min(MOST_CELLS[0] as u64)).all(is_narrow))];
+        if key.len <= most as u64 {
+            return (0..key.len).collect();
+        }
+        let mut indexes: BTreeSet<u64> =
+            found.landmarks.iter().copied().filter(|index| *index < key.len).chain([0, key.len - 1]).collect();
+        let whole = key.start..key.start + key.len * stride;
+        let index = |cell: Pointer| (cell - key.start) / stride;
+        let written: Vec<_> = changes
+            .written
+            .overlapping(&whole)
+            .take(most)
+            .map(|run| index(run.start.max(whole.start))..index(run.end.min(whole.end) - 1) + 1)
+            .collect();
+        indexes.extend(written.iter().take(3).flat_map(|run| [run.start, run.end - 1]));
+        let in_use = self.in_use(position);
+        let starts = in_use
+            .iter()
+            .flat_map(|cells| cells.clone().take(if cells.end - cells.start <= most as u64 { most } else { 2 }));
+        for index in written.iter().flat_map(|run| run.clone().take(most)).chain(starts).chain([1]) {
+            indexes.extend((indexes.len() < most).then_some(index));
         }
         // A gap of one cell takes as much room as the cell.
         let lone_gaps: Vec<_> =
             indexes.iter().filter(|index| indexes.contains(&(**index + 2))).map(|index| index + 1).collect();
-        indexes.extend(lone_gaps);
-        let cell = |index: u64| {
-            let place = key.start + index * stride..key.start + (index + 1) * stride;
-            let text = shortened(self.text(key.element, place.start));
-            let change = if state == ArrayState::Garbage {
-                Change::None
-            } else if changes.written.overlaps(&place) {
-                let old = before.and_then(|array| array.cells.iter().find(|cell| cell.index == index));
-                Change::Written(old.map(|cell| cell.text.clone()).filter(|old| *old != text))
-            } else if changes.carried.overlaps(&place) {
-                Change::Carried
-            } else {
-                Change::None
-            };
-            Cell { index, text, change }
+        indexes.into_iter().chain(lone_gaps).collect()
+    }
+
+    /// The cells as characters, if they are bytes or runes that hold text. Numbers that the source spells out are none.
+    fn spelt(&self, position: usize, key: ArrayKey, indexes: &BTreeSet<u64>) -> Option<Vec<(String, Option<char>)>> {
+        let (element, heap) = (self.cx.types.underlying(key.element), &self.cx.heap);
+        [Type::BYTE, Type::RUNE].contains(&element).then_some(())?;
+        let code = |index: u64| heap.read(key.start + index, 1)[0];
+        let is_string = heap.object(key.start).residence == Residence::Borrowed
+            || self
+                .references
+                .iter()
+                .any(|reference| matches!(reference.refers, Refers::Substring(array, ..) if array == position));
+        let is_legible = |c: &char| !c.is_control() || "\n\t\r".contains(*c);
+        let starting_at = |index: u64| {
+            heap.bytes(key.start + index, (key.len - index).min(4)).utf8_chunks().next()?.valid().chars().next()
         };
-        indexes.into_iter().map(cell).collect()
+        let cell = |index: &u64| match code(*index) {
+            0 => Some(("0".to_owned(), None)),
+            byte @ 0x80.. if element == Type::BYTE => {
+                let is_inside = (1..=3.min(*index))
+                    .any(|back| starting_at(index - back).is_some_and(|c| c.len_utf8() as u64 > back));
+                let starts = starting_at(*index).filter(is_legible);
+                (is_string || is_inside || starts.is_some()).then(|| (format!("0x{byte:02x}"), starts))
+            }
+            code => {
+                let c = char::from_u32(code.try_into().ok()?).filter(|c| is_string || is_legible(c))?;
+                Some((if c == '"' { "'\"'".to_owned() } else { format!("'{}'", c.escape_debug()) }, None))
+            }
+        };
+        let codes: Vec<_> = indexes.iter().map(|index| code(*index)).filter(|code| *code != 0).collect();
+        let numbers = codes.iter().filter(|code| self.watch.numbers.contains(code)).count();
+        // Other 32-bit integers are rarely text unless some of it is ASCII, or in a script that tutorials use.
+        let is_usual = element == Type::BYTE
+            || codes
+                .iter()
+                .any(|code| matches!(code, 0x41..=0x7A | 0x3040..=0x9FFF | 0xAC00..=0xD7A3 | 0x1F300..=0x1FAFF));
+        let is_text =
+            is_string || 2 * numbers < codes.len() && is_usual && self.watch.source.contains(['"', '\'', '`']);
+        indexes.iter().map(cell).collect::<Option<_>>().filter(|_| is_text)
     }
 
     /// A slice that has its own header in the picture goes by its name.
     fn text(&self, ty: Type, address: Pointer) -> String {
         let is_drawn = self.cx.types.shape(ty).is_slice() && self.cx.heap.read(address, 1)[0] != 0;
-        let describer = Describer { cx: self.cx, most_items: LONGEST_TEXT as u64 / 2, quotes_words: true };
+        let describer = Describer { cx: self.cx, most_items: 5, quotes_words: true };
         self.names.get(&(address, ty)).filter(|_| is_drawn).cloned().unwrap_or_else(|| describer.stored(ty, address, 0))
     }
 }
 
-fn shortened(text: String) -> String {
+pub(super) fn shortened(text: String) -> String {
     if text.chars().count() <= LONGEST_TEXT {
         text
     } else {

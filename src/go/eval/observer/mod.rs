@@ -1,25 +1,26 @@
-//! Decides which statements get a frame in the memory view.
+//! Watches a run for the memory view and the stepper.
 
+mod album;
 mod cells;
+mod changes;
+mod composition;
+mod retention;
 mod scene;
+mod variables;
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
-use indexmap::IndexSet;
-use rangemap::RangeSet;
-
-use self::scene::{ArrayKey, Scene};
-use super::heap::{Change, Pointer};
-use super::{Flow, Machine, Stop, prices};
+use self::album::{Album, Pace};
+use super::heap::Change;
+use super::strings::lossy;
+use super::{Flow, Machine, Stop, prices, quote};
 use crate::diagnostic::{Kind, Span};
 use crate::go::code::Mark;
 use crate::go::outcome::Shown;
-use crate::go::tree::Moment;
+use crate::go::syntax::number_literals;
+use crate::go::tree::{Moment, Program, Stmt};
 use crate::limits;
-use crate::trace::{ArrayState, Frame, Occasion};
-
-/// More copies than this between two frames are shown only by the cells that they wrote.
-const MOST_COPIES: usize = 8;
+use crate::trace::{Frame, Occasion};
 
 /// A call under way, real or inlined, and the last mark that it passed.
 struct Activation<'a> {
@@ -27,103 +28,75 @@ struct Activation<'a> {
     depth: (usize, usize),
     base: usize,
     mark: &'a Mark,
+    /// The values of the integers that its statement slices by.
+    operands: Vec<(String, String)>,
 }
 
-/// What happened to memory over some time.
-#[derive(Default)]
-struct Changes {
-    written: RangeSet<Pointer>,
-    carried: RangeSet<Pointer>,
-    /// To, from, how many cells, and whether a slice moved.
-    copies: Vec<(Pointer, Pointer, u64, bool)>,
-}
-
-impl Changes {
-    fn add(&mut self, change: &Change) {
-        let (to, cells, moved) = match *change {
-            Change::Wrote(to, cells) => (to, cells, false),
-            Change::Copied { to, from, cells, moved } => {
-                if self.copies.len() < MOST_COPIES {
-                    self.copies.push((to, from, cells, moved));
-                }
-                (to, cells, moved)
-            }
-        };
-        if cells > 0 {
-            if moved { self.carried.insert(to..to + cells) } else { self.written.insert(to..to + cells) }
-        }
-    }
+/// What both views go by.
+struct Watch<'a> {
+    source: &'a str,
+    /// The numbers that the source spells out, which tell bytes from text.
+    numbers: FxHashSet<u64>,
+    /// The statements that a `// snapshot` follows.
+    snapshots: FxHashSet<Span>,
+    hidden: Vec<Span>,
+    /// Of the block that is running.
+    shown: &'a Shown,
+    activations: Vec<Activation<'a>>,
 }
 
 pub(super) struct Observer<'a> {
-    source: &'a str,
-    /// Whether the block that is running shows frames and, if so, whether only at `// snapshot` comments.
-    is_shown: bool,
-    only_snapshots: bool,
-    /// How things stood when it began.
-    start: Option<Frame>,
-    activations: Vec<Activation<'a>>,
-    frames: Vec<Frame>,
-    /// Every array drawn so far. Its position is its number.
-    arrays: IndexSet<ArrayKey>,
-    /// The numbers of those that are no variable.
-    lettered: BTreeSet<usize>,
-    since_frame: Changes,
-    /// How many calls were under way at the last frame.
-    depth_at_frame: usize,
-    /// How many statements have ended since then.
-    statements_since_frame: usize,
-    /// Whether a call that the last frame showed may have returned an array that is in no variable yet.
-    result_in_flight: bool,
-    /// The frames that show calls which have changed nothing yet, each with the call's place in `activations`.
-    entries: Vec<(usize, Frame)>,
+    watch: Watch<'a>,
+    /// For the memory view, and for the stepper.
+    albums: [Album; 2],
 }
 
 impl<'a> Observer<'a> {
-    pub(super) fn new(source: &'a str) -> Self {
-        Self {
+    pub(super) fn new(source: &'a str, program: &Program, shown: &'a [Shown]) -> Self {
+        let snapshot = |stmt: &Stmt| match stmt {
+            Stmt::Mark(mark) if matches!(mark.moment, Moment::Snapshot(_)) => Some(mark.span),
+            _ => None,
+        };
+        let watch = Watch {
             source,
-            is_shown: false,
-            only_snapshots: false,
-            start: None,
+            numbers: number_literals(source).collect(),
+            snapshots: program.tree.stmts.iter().filter_map(snapshot).collect(),
+            hidden: shown.iter().flat_map(|shown| shown.hidden.iter().copied()).collect(),
+            shown: &shown[0],
             activations: Vec::new(),
-            frames: Vec::new(),
-            arrays: IndexSet::new(),
-            lettered: BTreeSet::new(),
-            depth_at_frame: 0,
-            statements_since_frame: 0,
-            result_in_flight: false,
-            since_frame: Changes::default(),
-            entries: Vec::new(),
-        }
+        };
+        let mut albums = <[Album; 2]>::default();
+        albums[1].is_stepper = true;
+        Self { watch, albums }
     }
 
-    pub(super) fn take_frames(&mut self) -> Vec<Frame> {
-        self.is_shown = false;
-        std::mem::take(&mut self.frames)
+    pub(super) fn take_frames(&mut self) -> [Vec<Frame>; 2] {
+        self.albums.each_mut().map(Album::take_frames)
+    }
+}
+
+impl<'a> Watch<'a> {
+    /// The calls that the reader knows of. A chain's `main` may only call the one that the author wrote.
+    fn calls(&self) -> &[Activation<'a>] {
+        let is_idle = self.activations.len() > 1 && matches!(self.activations[0].mark.moment, Moment::Begins(_));
+        &self.activations[usize::from(is_idle)..]
     }
 
-    fn arrive(&mut self, activation: Activation<'a>) {
-        self.activations.truncate(self.activations.partition_point(|outer| outer.depth < activation.depth));
-        let calls_left = self.activations.len() + usize::from(activation.mark.moment != Moment::Entered);
-        self.entries.retain(|(call, _)| *call < calls_left);
-        let (moment, depth) = (activation.mark.moment, self.activations.len() + 1);
-        if depth < self.depth_at_frame || moment == Moment::Entered && depth == self.depth_at_frame {
-            self.result_in_flight = moment == Moment::Entered;
-        }
-        self.activations.push(activation);
+    fn is_hidden(&self, mark: &Mark) -> bool {
+        let line = self.hidden.get(self.hidden.partition_point(|line| line.end <= mark.span.start));
+        line.is_some_and(|line| line.start <= mark.span.start)
     }
 
-    fn previous(&self) -> Option<&Frame> {
-        self.entries.last().map(|entry| &entry.1).or(self.frames.last()).or(self.start.as_ref())
-    }
-
-    fn line(&self, span: Span) -> String {
-        let text = &self.source[span.range()];
-        match text.split_once('\n') {
-            Some((first, _)) if first.trim_end().ends_with('{') => format!("{} … }}", first.trim_end()),
-            Some((first, _)) => format!("{} …", first.trim_end()),
-            None => text.to_owned(),
+    /// What a frame at the current mark is about, and the call whose statement it quotes.
+    fn occasion(&self, album: &Album, in_loop: bool) -> (Occasion, &Activation<'a>) {
+        let calls = self.calls();
+        let own = calls.last().expect("a mark has arrived");
+        match (own.mark.moment, calls.iter().nth_back(1)) {
+            (Moment::Entered, Some(caller)) => (Occasion::Entered(own.mark.function.to_string()), caller),
+            _ if in_loop && album.pace == Some(Pace::News) => (Occasion::InLoop, own),
+            _ if album.depth > self.activations.len() => (Occasion::Returned, own),
+            (_, Some(_)) => (Occasion::Inside(own.mark.function.to_string()), own),
+            (_, None) => (Occasion::After, own),
         }
     }
 }
@@ -131,108 +104,129 @@ impl<'a> Observer<'a> {
 impl<'a> Machine<'a> {
     pub(super) fn observe(&mut self, mark: &'a Mark, base: usize) -> Flow {
         let Some(mut observer) = self.observer.take() else { return Ok(()) };
-        observer.arrive(Activation { depth: (self.frames.len(), mark.inlined_depth), base, mark });
-        let considered = match mark.moment {
-            Moment::Begins(block) => self.begin(&mut observer, self.shown[block]),
-            Moment::Before => Ok(()),
-            _ if observer.is_shown => self.consider(&mut observer, mark),
-            _ => {
-                self.cx.heap.take_changes();
-                Ok(())
-            }
-        };
+        let observed = self.arrive(&mut observer, mark, base);
         self.observer = Some(observer);
-        considered
+        observed
     }
 
-    fn begin(&mut self, observer: &mut Observer<'a>, shown: Shown) -> Flow {
-        (observer.is_shown, observer.only_snapshots) = (shown.memory, shown.snapshots);
-        self.cx.heap.take_changes();
-        (observer.since_frame, observer.statements_since_frame) = (Changes::default(), 0);
-        observer.start = None;
-        observer.start = shown.memory.then(|| self.frame(observer, String::new(), Occasion::After)).transpose()?;
-        Ok(())
-    }
-
-    fn consider(&mut self, observer: &mut Observer<'a>, mark: &Mark) -> Flow {
-        let changes = self.cx.heap.take_changes();
-        self.cx.spend(prices::WATCHED_STATEMENT + observer.activations.len() as u64)?;
-        let in_loop = observer.activations.iter().any(|activation| activation.mark.in_loop) && !observer.only_snapshots;
-        let moves = changes.iter().any(|change| matches!(change, Change::Copied { moved: true, .. }));
-        if in_loop && moves {
-            // The turns that were not drawn are not this statement's doing.
-            observer.since_frame = Changes::default();
-        }
-        changes.iter().for_each(|change| observer.since_frame.add(change));
-        observer.statements_since_frame += usize::from(mark.moment == Moment::After);
-        let wanted = match mark.moment {
-            _ if observer.only_snapshots => matches!(mark.moment, Moment::Snapshot(_)),
-            Moment::Entered => !in_loop && !mark.variables.is_empty() && observer.activations.len() > 1,
-            _ => !in_loop || moves,
+    fn arrive(&mut self, Observer { watch, albums }: &mut Observer<'a>, mark: &'a Mark, base: usize) -> Flow {
+        let depth = (self.frames.len(), mark.inlined_depth);
+        let earlier = watch.activations.drain(watch.activations.partition_point(|outer| outer.depth < depth)..).next();
+        let operands = match earlier.filter(|earlier| earlier.depth == depth && earlier.mark.span == mark.span) {
+            Some(earlier) if mark.moment != Moment::Before => earlier.operands,
+            _ => self.operands(mark, base),
         };
-        if !wanted {
+        let (around, is_entry) = (watch.activations.len(), mark.moment == Moment::Entered);
+        watch.activations.push(Activation { depth, base, mark, operands });
+        for album in albums.iter_mut() {
+            album.entries.retain(|(call, _)| *call < around + usize::from(!is_entry));
+            if around + 1 < album.depth || is_entry && around + 1 == album.depth {
+                album.result_in_flight = is_entry;
+            }
+        }
+        if let Moment::Begins(block) = mark.moment {
+            watch.shown = &self.shown[block];
+            self.cx.heap.take_changes();
+            return albums.iter_mut().try_for_each(|album| self.begin(watch, album));
+        }
+        if mark.moment == Moment::Before && !watch.snapshots.contains(&mark.span) {
             return Ok(());
         }
-        let (occasion, span) = match (mark.moment, observer.activations.iter().nth_back(1)) {
-            (Moment::Entered, Some(caller)) => (Occasion::Entered(mark.function.to_string()), caller.mark.span),
-            _ if in_loop => (Occasion::InLoop, mark.span),
-            (Moment::Snapshot(_), _) if observer.statements_since_frame > 1 => (Occasion::Snapshot, mark.span),
-            _ if observer.depth_at_frame > observer.activations.len() => (Occasion::Returned, mark.span),
-            (_, Some(_)) => (Occasion::Inside(mark.function.to_string()), mark.span),
-            (_, None) => (Occasion::After, mark.span),
+        let changes = self.cx.heap.take_changes();
+        albums
+            .iter_mut()
+            .filter(|album| album.pace.is_some())
+            .try_for_each(|album| self.consider(watch, album, &changes))
+    }
+
+    fn begin(&mut self, watch: &Watch<'a>, album: &mut Album) -> Flow {
+        album.pace = match watch.shown {
+            shown if !if album.is_stepper { shown.steps } else { shown.memory } => return Ok(()),
+            Shown { snapshots: true, .. } => Some(Pace::Snapshots),
+            _ => Some(if album.is_stepper { Pace::Steps } else { Pace::News }),
         };
-        let mut frame = self.frame(observer, observer.line(span), occasion)?;
-        if let Moment::Snapshot(title) = mark.moment {
-            frame.title = Some(observer.source[title.range()].to_owned()).filter(|title| !title.is_empty());
-        }
-        if mark.moment == Moment::Entered {
-            observer.entries.push((observer.activations.len() - 1, frame));
-        } else if observer.only_snapshots || shows_news(&frame, observer.previous()) {
-            observer.frames.extend(observer.entries.drain(..).map(|entry| entry.1).chain([frame]));
-            (observer.depth_at_frame, observer.statements_since_frame) = (observer.activations.len(), 0);
-            observer.result_in_flight = false;
-        }
-        observer.since_frame = Changes::default();
-        if observer.frames.len() + observer.entries.len() > limits::DRAWN_FRAMES {
-            let error = Kind::Limit
-                .at(mark.span, format!("the memory view would have more than {} frames", limits::DRAWN_FRAMES));
-            return Err(Stop::Refuse(error.hint("choose the frames with // snapshot comments")));
-        }
+        self.look(watch, album)
+    }
+
+    /// Notes how things stand, for the next frame to differ from.
+    fn look(&mut self, watch: &Watch<'a>, album: &mut Album) -> Flow {
+        (album.last, album.changes) = Default::default();
+        album.entries.clear();
+        album.last = Some(self.frame(watch, album, Occasion::Start)?.at_rest());
+        (album.births, album.depth) = (self.cx.heap.births(), watch.activations.len());
         Ok(())
     }
 
-    fn frame(&mut self, observer: &mut Observer<'a>, statement: String, occasion: Occasion) -> Flow<Frame> {
-        let globals = self.cx.executable.globals.iter().map(|global| (None, global, 0));
-        let locals = observer.activations.iter().flat_map(|Activation { base, mark, .. }| {
-            let owner = Some(&*mark.function).filter(|function| *function != "main");
-            mark.variables.iter().map(move |local| (owner, local, *base))
-        });
-        let located = globals.chain(locals).filter_map(|(owner, watched, base)| {
-            Some((owner, &watched.name, watched.ty, self.address_of(watched, base)?))
-        });
-        let variables: Vec<_> =
-            located.filter(|variable| variable.3 != 0 && self.cx.types.may_hold_array(variable.2)).collect();
-        let deferred = self.deferred.iter().map(|call| call.function);
-        let (reachable, work) = self.cx.heap.reachable(variables.iter().map(|variable| variable.3).chain(deferred));
-        let mut scene = Scene::new(&self.cx, reachable);
-        variables.iter().for_each(|(owner, name, ty, address)| scene.add_variable(*owner, name, *ty, *address));
-        let frame = scene.finish(observer, statement, occasion);
-        if frame.variables.len() > limits::DRAWN_SLICES || frame.arrays.len() > 2 * limits::DRAWN_SLICES {
-            return Err(self
-                .cx
-                .limit(format!("the memory view draws at most {} slices at a time", limits::DRAWN_SLICES)));
+    fn consider(&mut self, watch: &Watch<'a>, album: &mut Album, changes: &[Change]) -> Flow {
+        self.cx.spend(prices::WATCHED_STATEMENT + watch.activations.len() as u64)?;
+        let calls = watch.calls();
+        let (mark, in_loop) = (calls[calls.len() - 1].mark, calls.iter().any(|call| call.mark.in_loop));
+        let moves = changes.iter().any(|change| matches!(change, Change::Copied { moved: true, .. }));
+        let is_inside = calls.len() > 1;
+        let is_unseen = is_inside && watch.shown.over_calls || calls.iter().any(|call| watch.is_hidden(call.mark));
+        let is_wanted = match (album.pace, mark.moment) {
+            (Some(Pace::Snapshots), Moment::Before) => return self.look(watch, album),
+            (Some(Pace::Snapshots), Moment::Snapshot(_)) if mark.span.range().is_empty() => {
+                self.look(watch, album).map(|()| true)?
+            }
+            (Some(Pace::Snapshots), moment) => matches!(moment, Moment::Snapshot(_)),
+            (_, Moment::Before | Moment::Snapshot(_)) => false,
+            (_, Moment::Entered) if !is_inside => false,
+            _ if is_unseen && !is_inside && !in_loop => return self.look(watch, album),
+            _ if is_unseen => false,
+            (Some(Pace::Steps), Moment::Looped) => album.has_gap && album.is_early_turn(mark.span),
+            (Some(Pace::Steps), _) => {
+                let is_early = album.is_early_turn(mark.span);
+                album.has_gap |= !is_early && !moves;
+                is_early || moves
+            }
+            (_, Moment::Entered) => !in_loop && !mark.variables.is_empty(),
+            _ => !in_loop || moves || watch.shown.over_calls && !album.changes.growths.is_empty(),
+        };
+        if is_wanted && in_loop && moves && (album.pace == Some(Pace::News) || album.has_gap) {
+            album.changes.pass_over();
         }
-        self.cx.spend(prices::FRAME + prices::collected(work))?;
-        Ok(frame)
+        changes.iter().for_each(|change| album.changes.add(change));
+        if is_wanted { self.draw(watch, album, in_loop) } else { Ok(()) }
     }
-}
 
-fn shows_news(frame: &Frame, previous: Option<&Frame>) -> bool {
-    let lost_variables = previous.is_some_and(|previous| previous.variables.len() > frame.variables.len());
-    lost_variables
-        || frame.variables.iter().any(|variable| variable.changed)
-        || frame.arrays.iter().any(|array| {
-            array.state != ArrayState::Unchanged
-                || array.cells.iter().any(|cell| cell.change != crate::trace::Change::None)
-        })
+    fn draw(&mut self, watch: &Watch<'a>, album: &mut Album, in_loop: bool) -> Flow {
+        let (mark, depth) = (watch.activations[watch.activations.len() - 1].mark, watch.activations.len());
+        let (occasion, quoted) = watch.occasion(album, in_loop);
+        let mut frame = self.frame(watch, album, occasion)?;
+        (frame.statement, frame.operands) =
+            (quote::start(watch.source, quoted.mark.span).text, quoted.operands.clone());
+        if let Moment::Snapshot(title) = mark.moment {
+            frame.title = Some(watch.source[title.range()].to_owned()).filter(|title| !title.is_empty());
+        }
+        if album.is_stepper {
+            let output = &self.cx.outputs[self.cx.recorder.current()];
+            (frame.step.printed, frame.step.follows_gap) = (lossy(&output[album.printed..]), album.has_gap);
+            album.printed = output.len();
+        }
+        match album.pace {
+            Some(Pace::News) if !album.shows_news(&frame) => {
+                album.last = album.last.take().filter(|_| !album.entries.is_empty()).or(Some(frame))
+            }
+            Some(Pace::News) if mark.moment == Moment::Entered => album.entries.push((depth - 1, frame)),
+            Some(Pace::Steps) if album.frames.is_empty() => {
+                album.frames.extend(album.last.take());
+                album.keep(frame, depth);
+            }
+            _ => album.keep(frame, depth),
+        }
+        album.changes = Default::default();
+        if watch.calls().len() == 1 {
+            (album.births, album.depth) = (self.cx.heap.births(), depth);
+        }
+        let (view, most) =
+            if album.is_stepper { ("stepper", limits::DRAWN_STEPS) } else { ("memory view", limits::DRAWN_FRAMES) };
+        if album.frames.len() + album.entries.len() > most {
+            let error = Kind::Limit.at(mark.span, format!("the {view} would have more than {most} frames"));
+            return Err(Stop::Refuse(
+                error.hint("choose the frames with // snapshot comments, or have fewer with calls=over"),
+            ));
+        }
+        Ok(())
+    }
 }

@@ -1,22 +1,29 @@
-//! Finds the slices and arrays that the variables in scope lead to.
+//! Finds the slices, strings and arrays that the variables in scope lead to.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Observer;
+use super::Watch;
+use crate::diagnostic::Span;
+use crate::go::code::{FIRST_STATIC, Home, MapType, Watched};
+use crate::go::eval::Value;
 use crate::go::eval::context::Context;
+use crate::go::eval::describe::Describer;
 use crate::go::eval::heap::{Pointer, object_of, offset_of};
+use crate::go::eval::interfaces::dynamic_type;
 use crate::go::eval::slices::Slice;
 use crate::go::types::{Shape, Type};
 use crate::limits;
-use crate::runtime::Header;
-use crate::trace::{Array, ArrayState, Copied, Frame, Occasion, Reference, Refers};
+use crate::trace::{Reference, Refers, Scope};
 
 /// How many fields, elements and pointers are followed from a variable.
 const DEEPEST: usize = 4;
-/// How many elements of one slice are drawn with their own headers.
-const MOST_NESTED: u64 = 6;
+/// How many elements of one slice or map are drawn with their own headers.
+const MOST_NESTED: usize = 6;
+/// A larger map is not looked into.
+const LARGEST_MAP: usize = 256;
 
 /// An array's first cell, element type and length. One object can hold several arrays.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,59 +36,161 @@ pub(super) struct ArrayKey {
 /// What is known of an array in this frame.
 #[derive(Default)]
 pub(super) struct Found {
-    variable: Option<String>,
+    pub(super) variable: Option<(String, Scope)>,
     /// The indexes at which something starts or ends.
     pub(super) landmarks: BTreeSet<u64>,
 }
 
+/// Where a value is.
+#[derive(Clone, Copy)]
+pub(super) enum Spot<'m> {
+    At(Pointer),
+    /// It has no address.
+    In(&'m [u64]),
+}
+
+impl Spot<'_> {
+    /// What keeps all that it leads to alive.
+    pub(super) fn words(&self) -> &[u64] {
+        match self {
+            Self::At(address) => std::slice::from_ref(address),
+            Self::In(cells) => cells,
+        }
+    }
+
+    fn past(self, cells: u64) -> Self {
+        match self {
+            Self::At(address) => Self::At(address + cells),
+            Self::In(own) => Self::In(&own[cells as usize..]),
+        }
+    }
+}
+
 pub(super) struct Scene<'m, 'a> {
     pub(super) cx: &'m Context<'a>,
-    reachable: Vec<bool>,
-    /// Until [`Self::finish`], these number the arrays by their position in `arrays`.
-    references: Vec<Reference>,
-    arrays: IndexMap<ArrayKey, Found>,
+    pub(super) watch: &'m Watch<'a>,
+    pub(super) roots: Vec<u64>,
+    /// Until the frame is composed, these number the arrays by their position in `arrays`.
+    pub(super) references: Vec<Reference>,
+    pub(super) arrays: IndexMap<ArrayKey, Found>,
     /// What the value of a type at an address is called.
-    pub(super) names: HashMap<(Pointer, Type), String>,
-    owner: Option<String>,
+    pub(super) names: FxHashMap<(Pointer, Type), String>,
+    /// Where the variables in scope are declared.
+    in_scope: FxHashSet<Span>,
+    /// Of the variable that is being followed.
+    scope: Scope,
+    is_shadowed: bool,
+    visits: usize,
 }
 
 impl<'m, 'a> Scene<'m, 'a> {
-    pub(super) fn new(cx: &'m Context<'a>, reachable: Vec<bool>) -> Self {
-        Self { cx, reachable, references: Vec::new(), arrays: IndexMap::new(), names: HashMap::new(), owner: None }
+    pub(super) fn new(cx: &'m Context<'a>, watch: &'m Watch<'a>, roots: Vec<u64>) -> Self {
+        let (references, arrays, names, in_scope) = Default::default();
+        Self {
+            cx,
+            watch,
+            roots,
+            references,
+            arrays,
+            names,
+            in_scope,
+            scope: Scope::Main,
+            is_shadowed: false,
+            visits: 0,
+        }
     }
 
-    pub(super) fn add_variable(&mut self, owner: Option<&str>, name: &str, ty: Type, address: Pointer) {
-        self.owner = owner.map(str::to_owned);
-        self.visit(name.to_owned(), ty, address, 0);
+    /// The variables come in the order of their declarations, those of the innermost call last.
+    pub(super) fn add_variables(&mut self, variables: &[(&Scope, &Watched, Spot<'m>)]) {
+        self.in_scope.extend(variables.iter().map(|(_, variable, _)| variable.span));
+        let innermost: FxHashMap<_, _> =
+            variables.iter().enumerate().map(|(at, (_, variable, _))| (&variable.name, at)).collect();
+        let is_string = |variable: &Watched| self.cx.types.shape(variable.ty).is_string();
+        // Strings come last, since they are left out where there is no room.
+        for strings in [false, true] {
+            for (at, (scope, variable, spot)) in variables.iter().enumerate() {
+                if is_string(variable) == strings && self.watch.picks(&variable.name) {
+                    let later =
+                        variables[at + 1..=innermost[&variable.name]].iter().take(2 * limits::WATCHED_VARIABLES);
+                    self.is_shadowed =
+                        later.filter(|other| other.1.name == variable.name).any(|other| other.0 == *scope);
+                    self.scope = (*scope).clone();
+                    self.visit(variable.name.to_string(), variable.ty, *spot, 0);
+                }
+            }
+        }
+    }
+
+    fn read(&self, spot: Spot<'_>, cells: usize) -> Value {
+        match spot {
+            Spot::At(address) => self.cx.heap.read(address, cells),
+            Spot::In(own) => own[..cells].into(),
+        }
+    }
+
+    fn describer(&self) -> Describer<'m, 'a> {
+        Describer { cx: self.cx, most_items: 4, quotes_words: true }
     }
 
     fn refer(&mut self, name: String, refers: Refers) {
-        self.references.push(Reference { name, owner: self.owner.clone(), refers, changed: true });
+        self.references.push(Reference {
+            name,
+            scope: self.scope.clone(),
+            is_shadowed: self.is_shadowed,
+            refers,
+            changed: true,
+        });
     }
 
-    fn visit(&mut self, name: String, ty: Type, address: Pointer, depth: usize) {
-        let (types, heap) = (self.cx.types, &self.cx.heap);
-        let is_full = self.references.len() + self.arrays.len() > 4 * limits::DRAWN_SLICES;
-        if depth > DEEPEST || is_full || types.cells(ty) == 0 || depth > 0 && self.names.contains_key(&(address, ty)) {
+    /// The array's position.
+    fn mark(&mut self, key: ArrayKey, landmarks: impl IntoIterator<Item = u64>) -> usize {
+        let entry = self.arrays.entry(key);
+        let position = entry.index();
+        entry.or_default().landmarks.extend(landmarks);
+        position
+    }
+
+    fn visit(&mut self, name: String, ty: Type, spot: Spot<'m>, depth: usize) {
+        let types = self.cx.types;
+        self.visits += 1;
+        let is_full =
+            self.references.len() + self.arrays.len() > 4 * limits::DRAWN_SLICES || depth > 0 && self.visits > 4_000;
+        if depth > DEEPEST || is_full || types.cells(ty) == 0 || depth > 0 && !types.may_hold_array(ty) {
             return;
         }
-        self.names.insert((address, ty), name.clone());
-        match *types.shape(ty) {
-            Shape::Slice(element) => self.slice(name, element, Slice::of(&heap.read(address, 3)), depth),
-            Shape::Array(len, element) => {
-                self.arrays.entry(ArrayKey { start: address, element, len }).or_default().variable = Some(name.clone());
-                self.nested(&name, element, address, len, depth);
+        if let Spot::At(address) = spot {
+            if depth > 0 && self.names.contains_key(&(address, ty)) {
+                return;
             }
-            Shape::Struct(ref fields) => {
-                for (field, offset) in fields
-                    .iter()
-                    .zip(types.offsets(ty))
-                    .filter(|(field, _)| (!field.hidden || &*field.name == "buf") && types.may_hold_array(field.ty))
+            self.names.insert((address, ty), name.clone());
+        }
+        match (types.shape(ty), spot) {
+            (Shape::Slice(element), _) => self.slice(name, *element, Slice::of(&self.read(spot, 3)), depth),
+            (Shape::String, _) if self.references.len() < limits::DRAWN_SLICES => {
+                self.string(name, &self.read(spot, 2))
+            }
+            (&Shape::Array(len, element), Spot::At(start)) => {
+                self.arrays.entry(ArrayKey { start, element, len }).or_default().variable =
+                    Some((name.clone(), self.scope.clone()));
+                self.nested(&name, element, start, len, depth);
+            }
+            (Shape::Struct(fields), _) => {
+                for (field, offset) in
+                    fields.iter().zip(types.offsets(ty)).filter(|(field, _)| !field.hidden || &*field.name == "buf")
                 {
-                    self.visit(format!("{name}.{}", field.name), field.ty, address + offset.cells, depth + 1);
+                    self.visit(format!("{name}.{}", field.name), field.ty, spot.past(offset.cells), depth + 1);
                 }
             }
-            Shape::Pointer(to) => self.pointer(name, to, heap.read(address, 1)[0], depth),
+            (Shape::Pointer(to), _) => self.pointer(name, *to, self.read(spot, 1)[0], depth),
+            (Shape::Interface(_), _) => {
+                let cells = self.read(spot, 2);
+                if let Some(held) = dynamic_type(cells[0]) {
+                    let inside = if types.cells(held) == 1 { spot.past(1) } else { Spot::At(cells[1]) };
+                    self.visit(format!("{name}.({})", types.name(held).replace("main.", "")), held, inside, depth + 1);
+                }
+            }
+            (Shape::Map(..), _) => self.map(&name, ty, self.read(spot, 1)[0], depth),
+            (Shape::Func(_), _) => self.closure(name, self.read(spot, 1)[0], depth),
             _ => {}
         }
     }
@@ -90,35 +199,77 @@ impl<'m, 'a> Scene<'m, 'a> {
         if self.cx.check_capacity(slice.cap).is_err() {
             return;
         }
-        let header = Header { len: slice.len, cap: slice.cap };
         let refers = match self.array_around(slice.array, element).filter(|_| slice.cap > 0) {
             _ if slice.array == 0 => Refers::Nil,
-            None => Refers::Nothing(header),
+            None => Refers::Nothing(slice.header()),
             Some((key, start)) => {
-                let entry = self.arrays.entry(key);
-                let position = entry.index();
-                entry.or_default().landmarks.extend([
-                    start,
-                    (start + slice.len).saturating_sub(1).max(start),
-                    start + slice.len,
-                    start + slice.cap - 1,
-                ]);
-                Refers::Window(position, start, header)
+                let landmarks = [start, start + slice.len.max(1) - 1, start + slice.len, start + slice.cap - 1];
+                Refers::Window(self.mark(key, landmarks), start, slice.header())
             }
         };
         self.refer(name.clone(), refers);
         self.nested(&name, element, slice.array, slice.len, depth);
     }
 
+    pub(super) fn is_static(&self, pointer: Pointer) -> bool {
+        object_of(pointer) < FIRST_STATIC + self.cx.executable.statics.len()
+    }
+
+    fn string(&mut self, name: String, cells: &[u64]) {
+        let (bytes, len) = (cells[0], cells[1]);
+        // What the library gives may be a piece of its argument or of a table, though the model has made a copy.
+        let is_known = len > 0 && (self.is_static(bytes) || !self.cx.heap.object(bytes).is_text);
+        let refers = match self.array_around(bytes, Type::BYTE).filter(|_| is_known) {
+            Some((key, start)) => Refers::Substring(self.mark(key, [start, start + len - 1]), start, len),
+            None => Refers::Text(super::cells::shortened(self.describer().text(Type::STRING, cells, 0)), len),
+        };
+        self.refer(name, refers);
+    }
+
     /// The slices among the first elements of an array.
     fn nested(&mut self, name: &str, element: Type, start: Pointer, len: u64, depth: usize) {
         let types = self.cx.types;
-        let holds_slice = |ty| types.shape(ty).is_slice();
-        if holds_slice(element) || types.fields(element).iter().any(|field| holds_slice(field.ty)) {
-            for at in 0..len.min(MOST_NESTED) {
-                self.visit(format!("{name}[{at}]"), element, start + at * types.cells(element) as u64, depth + 1);
+        let may_be_slice = |ty| types.shape(ty).is_slice() || types.shape(ty).is_interface();
+        if may_be_slice(element) || types.fields(element).iter().any(|field| may_be_slice(field.ty)) {
+            for at in 0..len.min(MOST_NESTED as u64) {
+                self.visit(
+                    format!("{name}[{at}]"),
+                    element,
+                    Spot::At(start + at * types.cells(element) as u64),
+                    depth + 1,
+                );
             }
         }
+    }
+
+    fn map(&mut self, name: &str, ty: Type, map: Pointer, depth: usize) {
+        let (cx, layout, value) = (self.cx, MapType::of(ty, self.cx.types), self.cx.types.element(ty));
+        if cx.types.may_hold_array(value) && cx.map_len(map) <= LARGEST_MAP {
+            let keyed = |entry: &'m [u64]| (self.describer().text(layout.key, entry, 1), &entry[layout.key_cells..]);
+            let mut entries: Vec<_> = cx.map_entries(&layout, map).map(keyed).collect();
+            self.visits += entries.len();
+            entries.sort_by_cached_key(|(key, _)| (key.parse::<i128>().ok(), key.clone()));
+            for (key, cells) in entries.into_iter().take(MOST_NESTED) {
+                self.visit(format!("{name}[{key}]"), value, Spot::In(cells), depth + 1);
+            }
+        }
+    }
+
+    /// The variables that only a function value still has.
+    fn closure(&mut self, name: String, function: Pointer, depth: usize) {
+        let cx = self.cx;
+        let cells = cx.heap.words(function);
+        let Some(code) = cells.first().map(|code| &cx.executable.functions[*code as usize]) else { return };
+        let outer = std::mem::replace(&mut self.scope, Scope::Closure(name));
+        for variable in &code.captures {
+            let spot = match variable.home {
+                Home::Boxed(at) => Spot::At(cells[at as usize]),
+                Home::Frame(at) if !self.in_scope.contains(&variable.span) => Spot::In(&cells[at as usize..]),
+                Home::Frame(_) | Home::Static(_) => continue,
+            };
+            self.visit(variable.name.to_string(), variable.ty, spot, depth + 1);
+        }
+        self.scope = outer;
     }
 
     fn pointer(&mut self, name: String, to: Type, pointer: Pointer, depth: usize) {
@@ -128,16 +279,20 @@ impl<'m, 'a> Scene<'m, 'a> {
             return self.refer(name, Refers::Variable(known.clone()));
         }
         // A variable is an array of one to the evaluator, but not to the reader.
-        match self.array_around(pointer, to).filter(|(key, _)| key.len > 1 || self.arrays.contains_key(key)) {
+        let is_array = |key: &ArrayKey| key.len > 1 || self.arrays.contains_key(key);
+        let around = self.array_around(pointer, to).filter(|(key, _)| is_array(key)).or_else(|| {
+            // A field of an element.
+            let around = self.array_around(pointer, self.cx.heap.object(pointer).element);
+            around.filter(|(key, _)| pointer != 0 && is_array(key) && !leads_to_arrays)
+        });
+        match around {
             Some((key, index)) => {
-                let entry = self.arrays.entry(key);
-                let position = entry.index();
-                entry.or_default().landmarks.insert(index);
+                let position = self.mark(key, [index]);
                 self.refer(name, Refers::Element(position, index));
             }
             None if pointer != 0 && leads_to_arrays => {
                 let name = if types.fields(to).is_empty() { format!("*{name}") } else { name };
-                self.visit(name, to, pointer, depth + 1);
+                self.visit(name, to, Spot::At(pointer), depth + 1);
             }
             None => {}
         }
@@ -164,97 +319,5 @@ impl<'m, 'a> Scene<'m, 'a> {
             let Shape::Array(len, element) = *types.shape(ty) else { return None };
             key = ArrayKey { start, element, len };
         }
-    }
-
-    pub(super) fn finish(mut self, observer: &mut Observer<'_>, statement: String, occasion: Occasion) -> Frame {
-        let in_scope = self.arrays.len();
-        let copies = self.copies(observer);
-        let previous = observer.previous().cloned();
-        for old in previous
-            .iter()
-            .flat_map(|frame| &frame.arrays)
-            .filter(|old| old.state != ArrayState::Garbage && old.variable.is_none())
-        {
-            let key = observer.arrays[old.number];
-            if !self.reachable[object_of(key.start)] && !observer.result_in_flight {
-                self.arrays.entry(key).or_default();
-            }
-        }
-        let known = observer.arrays.len();
-        // An array that is copied from is older than its copy, even if both appear here for the first time.
-        observer.arrays.extend(copies.iter().filter_map(|copy| self.arrays.get_index(copy.from)).map(|entry| *entry.0));
-        let numbers: Vec<_> = self.arrays.keys().map(|key| observer.arrays.insert_full(*key).0).collect();
-        observer.lettered.extend(
-            self.arrays.values().zip(&numbers).filter(|(found, _)| found.variable.is_none()).map(|pair| pair.1),
-        );
-        let mut arrays = Vec::new();
-        for (position, (key, found)) in self.arrays.iter().enumerate() {
-            let number = numbers[position];
-            let state = match position {
-                _ if position >= in_scope && !self.reachable[object_of(key.start)] => ArrayState::Garbage,
-                _ if copies.iter().any(|copy| copy.moved && copy.from == position) => ArrayState::StillInUse,
-                _ if number >= known => ArrayState::New,
-                _ => ArrayState::Unchanged,
-            };
-            let before = previous.iter().flat_map(|frame| &frame.arrays).find(|array| array.number == number);
-            let cells = self.cells(*key, found, &observer.since_frame, before, state);
-            let (element, residence) = (self.cx.types.name(key.element), self.cx.heap.object(key.start).residence);
-            let letter = if found.variable.is_some() { 0 } else { observer.lettered.range(..number).count() };
-            arrays.push(Array {
-                number,
-                letter,
-                variable: found.variable.clone(),
-                element,
-                len: key.len,
-                residence,
-                state,
-                cells,
-            });
-        }
-        arrays.sort_by_key(|array| array.number);
-        for reference in &mut self.references {
-            if let Refers::Window(array, ..) | Refers::Element(array, _) = &mut reference.refers {
-                *array = numbers[*array];
-            }
-            let is_same = |old: &Reference| {
-                (&old.name, &old.owner, &old.refers) == (&reference.name, &reference.owner, &reference.refers)
-            };
-            reference.changed = !previous.iter().flat_map(|frame| &frame.variables).any(is_same);
-        }
-        let copies =
-            copies.into_iter().map(|copy| Copied { from: numbers[copy.from], to: numbers[copy.to], ..copy }).collect();
-        Frame { statement, title: None, occasion, variables: self.references, arrays, copies }
-    }
-
-    /// The copies into drawn arrays, by position. An array that a slice has left is drawn too.
-    fn copies(&mut self, observer: &Observer<'_>) -> Vec<Copied> {
-        let mut copies: Vec<Copied> = Vec::new();
-        for (to, from, cells, moved) in observer.since_frame.copies.iter().rev().copied().filter(|copy| copy.2 > 0) {
-            let stride = |key: &ArrayKey| self.cx.types.cells(key.element) as u64;
-            let Some((to, key)) = self
-                .arrays
-                .keys()
-                .copied()
-                .enumerate()
-                .find(|(_, key)| (key.start..key.start + key.len * stride(key)).contains(&to))
-            else {
-                continue;
-            };
-            let count = cells / stride(&key);
-            let Some((source, _)) = self.array_around(from, key.element).filter(|(source, _)| *source != key) else {
-                continue;
-            };
-            if !moved && !self.arrays.contains_key(&source) {
-                continue;
-            }
-            let entry = self.arrays.entry(source);
-            let from = entry.index();
-            entry.or_default();
-            match copies.iter_mut().find(|copy| (copy.from, copy.to, copy.moved) == (from, to, moved)) {
-                Some(same) => same.count += count,
-                None => copies.insert(0, Copied { from, to, count, moved }),
-            }
-        }
-        copies
     }
 }

@@ -112,11 +112,16 @@ func Lines(text string) iter.Seq[string] {
 	}
 }
 
-// SplitSeq calls give in the places and the order that the real one does, since only the first copy of an inlined give
+// SplitSeq has a helper as the real one does, since that delays when the compiler learns which function it gives.
+//
+//model:inline
+func SplitSeq(text, separator string) iter.Seq[string] { return piecesOf(text, separator) }
+
+// piecesOf calls give in the places and the order that the real one does, since only the first copy of an inlined give
 // has stack buffers. With two returns, the compiler can't tell which function it gives.
 //
 //model:inline
-func SplitSeq(text, separator string) iter.Seq[string] {
+func piecesOf(text, separator string) iter.Seq[string] {
 	pieces := func(give func(string) bool) {
 		for _, width := utf8.DecodeRuneInString(text); separator == "" && width > 0; _, width = utf8.DecodeRuneInString(text) {
 			if !give(text[:width]) {
@@ -124,16 +129,16 @@ func SplitSeq(text, separator string) iter.Seq[string] {
 			}
 			text = text[width:]
 		}
-		for separator != "" {
-			piece, rest, found := Cut(text, separator)
-			if !found {
-				give(piece)
-			}
-			if !found || !give(piece) {
+		if separator == "" {
+			return
+		}
+		for piece, rest, found := Cut(text, separator); found; piece, rest, found = Cut(text, separator) {
+			if !give(piece) {
 				return
 			}
 			text = rest
 		}
+		give(text)
 	}
 	if !InlinedSplitSeq && separator == "" {
 		return pieces
@@ -146,16 +151,15 @@ func SplitSeq(text, separator string) iter.Seq[string] {
 //model:inline
 func FieldsSeq(text string) iter.Seq[string] {
 	return func(give func(string) bool) {
-		for rest := TrimLeftFunc(text, unicode.IsSpace); rest != ""; rest = TrimLeftFunc(rest, unicode.IsSpace) {
-			end := IndexFunc(rest, unicode.IsSpace)
-			if end >= 0 && give(rest[:end]) {
-				rest = rest[end:]
-				continue
+		rest := TrimLeftFunc(text, unicode.IsSpace)
+		for end := IndexFunc(rest, unicode.IsSpace); end >= 0; end = IndexFunc(rest, unicode.IsSpace) {
+			if !give(rest[:end]) {
+				return
 			}
-			if end < 0 {
-				give(rest)
-			}
-			return
+			rest = TrimLeftFunc(rest[end:], unicode.IsSpace)
+		}
+		if rest != "" {
+			give(rest)
 		}
 	}
 }

@@ -48,12 +48,15 @@ impl Flows<'_> {
         let (callee, args) = match &tree[id].kind {
             ExprKind::Call { callee, args } => (callee, args),
             ExprKind::Inlined { setup, body, results: variables } => {
-                self.statements(setup);
+                let Stmt::Breakable { inlined: Some(call), .. } = tree[*body] else {
+                    unreachable!("inlining makes one")
+                };
+                for stmt in setup {
+                    self.binding = Some(call).filter(|_| matches!(tree[*stmt], Stmt::Assign { parallel: true, .. }));
+                    self.stmt(*stmt);
+                }
                 let outer = self.library_call;
-                if let Stmt::Breakable { inlined: Some(call), .. } = tree[*body]
-                    && tree[call.callee].routine().is_some()
-                    && call.span != Span::default()
-                {
+                if tree[call.callee].routine().is_some() && call.span != Span::default() {
                     self.library_call = Some((call.callee, call.span));
                 }
                 self.stmt(*body);

@@ -22,7 +22,7 @@ use super::call_graph::Group;
 use super::static_value::Tracer;
 use super::{Build, Outlook};
 use crate::diagnostic::{Kind, Result, Span};
-use crate::go::tree::{Class, ExprId, FuncId, Origin, Tree, Usages, VarId};
+use crate::go::tree::{Class, ExprId, FuncId, InlinedCall, Origin, Tree, Usages, VarId};
 use crate::go::types::Types;
 use crate::limits;
 use crate::runtime::Feature;
@@ -92,6 +92,7 @@ pub(super) fn analyse(code: Code<'_>, groups: &[Group], outlook: &mut Outlook) -
         function: FuncId(0),
         loop_depth: 0,
         library_call: None,
+        binding: None,
     };
     flows.graph.trails.is_on = build.explains;
     for group in groups {
@@ -119,6 +120,8 @@ struct Flows<'a> {
     loop_depth: u32,
     /// The author's call of the library, if its inlined body is being looked at.
     library_call: Option<(FuncId, Span)>,
+    /// The inlined call that the next assignment gives its arguments.
+    binding: Option<InlinedCall>,
 }
 
 impl Flows<'_> {

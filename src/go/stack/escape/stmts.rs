@@ -78,7 +78,12 @@ impl Flows<'_> {
     fn assign(&mut self, targets: &[ExprId], values: &[ExprId], defines: &[VarId]) {
         let (tree, dead) = (self.tree, self.code.dead);
         let pairs = || targets.iter().zip(values).filter(|(_, value)| !dead.contains(value));
-        let sinks: Sinks = pairs().map(|(target, _)| self.target(*target)).collect();
+        let mut sinks: Sinks = pairs().map(|(target, _)| self.target(*target)).collect();
+        if let Some(call) = self.binding.take().filter(|call| tree[call.callee].routine().is_none()) {
+            sinks
+                .iter_mut()
+                .for_each(|sink| *sink = self.by(*sink, call.span, || Why::Passed(tree[call.callee].name.clone())));
+        }
         for ((target, value), sink) in pairs().zip(&sinks) {
             if tree.header_behind(*target, self.types).is_some() {
                 self.address_in(HEAP, *value);

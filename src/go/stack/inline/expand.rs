@@ -81,10 +81,11 @@ impl Inliner<'_> {
             self.tree[*param].shaped.filter(|own| self.tree[*arg].shaped.is_some_and(|given| given != *own))
         };
         let other: FxHashSet<_> = params.iter().zip(args).filter_map(other_shape).collect();
-        for &(_, copy) in &renaming.exprs {
-            self.tree[copy].shaped =
-                self.tree[copy].shaped.map(|own| if other.contains(&own) { Shaped(!own.0) } else { own });
-        }
+        let reshape = |shaped: &mut Option<Shaped>| {
+            *shaped = shaped.map(|own| if other.contains(&own) { Shaped(!own.0) } else { own })
+        };
+        renaming.exprs.iter().for_each(|(_, copy)| reshape(&mut self.tree[*copy].shaped));
+        renaming.variables.values().for_each(|copy| reshape(&mut self.tree[*copy].shaped));
     }
 
     pub(super) fn overwrite(&mut self, id: ExprId, kind: ExprKind) {

@@ -44,7 +44,13 @@ impl Orderer<'_> {
             }
             ExprKind::Inlined { setup, body, results } => {
                 self.inlined(&setup, body);
-                return self.stand_in(id, results[0]);
+                let operand = self.stand_in(id, results[0]);
+                // The result of generic code is converted from its shape, and so is no longer a bare variable.
+                if self.tree[results[0]].shaped.is_some_and(|own| Some(own) != self.tree[id].shaped) {
+                    let kind = ExprKind::Convert { how: Conversion::Identity, operand, implicit: true };
+                    return self.tree.add(Expr { kind, ..self.tree[id] });
+                }
+                return operand;
             }
             ExprKind::Logical { op, left, right, .. } => return self.logical(id, op, left, right),
             ExprKind::MapLiteral { .. } => return self.map_literal(id),
@@ -64,10 +70,11 @@ impl Orderer<'_> {
                 false
             }
             ExprKind::Builtin { builtin: builtin @ Builtin::Offer, mut args } => {
-                args.iter_mut().for_each(|arg| {
+                for arg in &mut args {
                     *arg = self.expr(*arg);
-                    *arg = self.copy(*arg)
-                });
+                    let is_temporary = self.in_use.iter().any(|(_, own)| self.tree[*arg].var() == Some(*own));
+                    *arg = if is_temporary { *arg } else { self.copy(*arg) };
+                }
                 self.tree[id].kind = ExprKind::Builtin { builtin, args };
                 true
             }

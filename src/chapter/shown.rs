@@ -1,0 +1,41 @@
+//! What takes a block's place.
+
+use crate::block::Evaluated;
+use crate::diagnostic::{Kind, Result, Span};
+use crate::language::Language;
+use crate::limits;
+use crate::render::{Format, Rendered};
+use crate::settings::BlockKind;
+use crate::views::{self, Page, Section};
+
+/// The sections are first a document, and then text.
+pub(super) enum Shown<T> {
+    Value(String),
+    Sections(T),
+}
+
+impl Shown<Vec<Section>> {
+    pub(super) fn of(evaluated: &Evaluated, language: Language) -> Result<Self> {
+        Ok(match evaluated.kind {
+            BlockKind::Value => Self::Value(evaluated.runs[0].output.trim_end_matches('\n').to_owned()),
+            BlockKind::Settings | BlockKind::Go | BlockKind::Output => {
+                Self::Sections(views::sections(evaluated, language)?)
+            }
+        })
+    }
+
+    /// As the next block of `page`. An error points at `head`.
+    pub(super) fn on(self, page: &mut Page, format: Format, head: Span) -> Result<Shown<Rendered>> {
+        let mut sections = match self {
+            Self::Value(value) => return Ok(Shown::Value(value)),
+            Self::Sections(sections) => sections,
+        };
+        page.declutter(&mut sections);
+        let rendered = Rendered::of(&sections, format);
+        if rendered.text.len() > limits::PAGE_BYTES {
+            let message = format!("a block may put at most {} MiB on the page", limits::PAGE_BYTES >> 20);
+            return Err(Kind::Limit.at(head, message).hint("show fewer views, releases or rows"));
+        }
+        Ok(Shown::Sections(rendered))
+    }
+}

@@ -1,0 +1,62 @@
+//! The stepper's HTML. It shows the first step as it is, and its script only moves a class from step to step.
+
+use maud::{Markup, html};
+
+use super::html::{items, on_one_line, text};
+use crate::views::document::Stepper;
+
+pub(super) fn assets() -> String {
+    let (style, script) = (on_one_line(include_str!("stepper.css"), ""), on_one_line(include_str!("stepper.js"), " "));
+    format!("<style>{style}</style>\n\n<script>{script}</script>")
+}
+
+pub(super) fn stepper(Stepper { code, steps, width, labels }: &Stepper) -> Markup {
+    let [whole, back, forward, slider, output] = labels;
+    let numbered = || steps.iter().enumerate();
+    let lines = |lines: &[usize]| Vec::from_iter(lines.iter().map(usize::to_string)).join(" ");
+    html! {
+        div.sg-stepper role="group" aria-label=(whole) tabindex="0" style={ "--sg-width:" (width.ceil()) "px" } {
+            div.sg-controls {
+                button type="button" data-move="-1" aria-disabled="true" { "‹ " (back) } " "
+                input type="range" min="0" max=(steps.len() - 1) value="0" autocomplete="off" aria-label=(slider) aria-valuetext=(steps[0].position);
+                " " button type="button" data-move="1" aria-disabled=(steps.len() == 1) { (forward) " ›" } " "
+            }
+            div.sg-pile {
+                @for (at, step) in numbered() {
+                    p.sg-title.sg-now[at == 0] data-step=(at) data-lines=(lines(&step.lines)) data-position=(step.position) data-news=(step.news) {
+                        span { (step.position) } " " (text(&step.title))
+                    } " "
+                }
+            }
+            div.sg-panes {
+                ol.sg-code {
+                    @for (line, number) in code.iter().zip(1..) {
+                        li.sg-line[steps[0].lines.last() == Some(&number)] { code.language-go { (line) } } " "
+                    }
+                }
+                div.sg-pile.sg-pictures { @for (at, step) in numbered() { div.sg-now[at == 0] data-step=(at) { (items(&step.picture)) } } }
+            }
+            div.sg-panes {
+                div.sg-pile {
+                    @for (at, step) in numbered() {
+                        dl.sg-calls.sg-now[at == 0] data-step=(at) {
+                            @for (call, values) in &step.calls {
+                                dt { (call) } " "
+                                dd { @for (value, changed) in values { span.sg-changed[*changed] { (value) } " " } }
+                            }
+                        }
+                    }
+                }
+                @if steps.iter().any(|step| !step.printed.is_empty()) {
+                    div.sg-printed {
+                        p { (output) } " "
+                        pre { samp { @for (at, step) in numbered().filter(|(_, step)| !step.printed.is_empty()) {
+                            span.sg-now[at == 0] data-from=(at) { (step.printed) }
+                        } } }
+                    }
+                }
+            }
+            p.sg-news role="status" {}
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The remarks under a frame.
+
+use indexmap::IndexSet;
+
+use super::{references, words};
+use crate::language::{Language, say};
+use crate::trace::{Array, ArrayState, Change, Frame, Refers, Scope};
+use crate::views::document::{Code, Text};
+
+/// What is kept alive is told only when it has changed since the frame `before`.
+pub(super) fn of(frame: &Frame, before: Option<&Frame>, language: Language) -> Vec<Text> {
+    let mut notes = Vec::from_iter(frame.short_copy.map(|(room, len)| {
+        say!(language, memory.short_copy, copy = Code("copy"), count = language.elements(room.min(len)), room, len)
+    }));
+    for array in &frame.arrays {
+        notes.extend(shared_write(frame, array, language));
+        let old = before.iter().flat_map(|frame| &frame.arrays).find(|old| old.number == array.number);
+        if old.is_none_or(|old| old.kept != array.kept) {
+            notes.extend(kept(frame, array, language));
+        }
+    }
+    notes.iter().map(|note| Text::with_code(note)).collect()
+}
+
+/// Each with its scope, unless they share one.
+fn listed<'a>(names: impl Iterator<Item = (String, &'a Scope, bool)>, language: Language) -> Vec<String> {
+    let names: Vec<_> = names.collect();
+    let differ = names.iter().any(|(_, scope, _)| *scope != names[0].1);
+    let told = |(name, scope, is_shadowed): &(String, &Scope, bool)| match words::scope_of(
+        scope,
+        *is_shadowed,
+        differ,
+        language,
+    ) {
+        aside if aside.is_empty() || !differ && !is_shadowed => Code(name).to_string(),
+        aside => say!(language, punctuation.aside, text = Code(name), aside),
+    };
+    names.iter().map(told).collect::<IndexSet<_>>().into_iter().collect()
+}
+
+/// Names the array's first overwritten cell as all the slices that can see it do, if there are several.
+fn shared_write(frame: &Frame, array: &Array, language: Language) -> Option<String> {
+    let names = |index: u64| {
+        let through = references(frame, Some(array)).filter_map(|reference| {
+            let (_, cells) = reference.refers.cells().filter(|(_, cells)| cells.contains(&index))?;
+            let name = match reference.refers {
+                Refers::Element(..) => return None,
+                _ => format!(
+                    "{}[{}]",
+                    if reference.name.starts_with('*') {
+                        format!("({})", reference.name)
+                    } else {
+                        reference.name.clone()
+                    },
+                    index - cells.start
+                ),
+            };
+            Some((name, &reference.scope, reference.is_shadowed))
+        });
+        listed(
+            array.variable.iter().map(|(name, scope)| (format!("{name}[{index}]"), scope, false)).chain(through),
+            language,
+        )
+    };
+    let written = array.cells.iter().filter(|cell| cell.change != Change::None && array.state != ArrayState::New);
+    let (cell, names) = written.map(|cell| (cell, names(cell.index))).find(|(_, names)| names.len() > 1)?;
+    Some(say!(language, memory.same_cell, names = names.join(&say!(language, memory.and)), value = Code(&cell.text)))
+}
+
+fn kept(frame: &Frame, array: &Array, language: Language) -> impl Iterator<Item = String> {
+    let size = |bytes: u64| match bytes.trailing_zeros() {
+        _ if bytes == 0 => language.bytes(0),
+        20.. => format!("{} MiB", bytes >> 20),
+        10.. => format!("{} KiB", bytes >> 10),
+        _ => language.bytes(bytes),
+    };
+    let names =
+        listed(references(frame, Some(array)).map(|own| (own.name.clone(), &own.scope, own.is_shadowed)), language);
+    let (several, names) = (names.len() > 1, names.join(&say!(language, memory.and)));
+    let itself = array.kept.itself.map(|(used, whole)| (size(used), size(whole))).map(|(used, whole)| {
+        if several {
+            say!(language, memory.keep, names, used, whole)
+        } else {
+            say!(language, memory.keeps, names, used, whole)
+        }
+    });
+    let bytes = Some(array.kept.through_elements).filter(|bytes| *bytes > 0).map(size);
+    itself.into_iter().chain(bytes.map(|bytes| say!(language, memory.elements_keep, names, bytes)))
+}

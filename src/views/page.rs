@@ -1,0 +1,46 @@
+//! Leaves out of a page's figures what the reader has been told already.
+
+use rustc_hash::FxHashSet;
+
+use super::document::{Figure, Item, Section, Text};
+
+#[derive(Default)]
+pub(crate) struct Page {
+    signs: FxHashSet<&'static str>,
+    caption: Option<Text>,
+}
+
+impl Page {
+    /// The sections come in the order of the page.
+    pub(crate) fn declutter(&mut self, sections: &mut [Section]) {
+        for section in sections {
+            match section {
+                Section::Figure(figure) => self.figure(figure),
+                // The reader may never open it, so nothing later can count on what it tells.
+                Section::Fold(_, figures) => {
+                    let mut inside = Self { signs: self.signs.clone(), caption: self.caption.clone() };
+                    figures.iter_mut().for_each(|figure| inside.figure(figure));
+                    self.caption.take_if(|caption| inside.caption.as_ref() != Some(caption));
+                }
+                Section::Code(_) | Section::Error(_) => {}
+            }
+        }
+    }
+
+    fn figure(&mut self, figure: &mut Figure) {
+        self.items(&mut figure.items);
+        if self.caption.replace(figure.caption.clone()).as_ref() == Some(&figure.caption) {
+            figure.caption = Text::default();
+        }
+    }
+
+    fn items(&mut self, items: &mut [Item]) {
+        for item in items {
+            match item {
+                Item::Key(signs) => signs.retain(|(sign, _)| self.signs.insert(sign)),
+                Item::Either { pictured, plain } => [pictured, plain].into_iter().for_each(|inner| self.items(inner)),
+                _ => {}
+            }
+        }
+    }
+}
