@@ -4,6 +4,7 @@
 use mdbook_slicegrow::{Format, render};
 
 libfuzzer_sys::fuzz_target!(|code: &str| {
-    let settings = ["go=1.27", "go=1.26 show=memory", "go=1.11 arch=386 show=table,cost"][code.len() % 3];
+    let settings = ["go=1.27", "go=1.26 show=steps", "go=1.25 show=escape,explain", "go=1.11 arch=386 show=table,cost"]
+        [code.len() % 4];
     let _ = render(&format!("~~~~~~~~go,slicegrow {settings}\n{code}\n~~~~~~~~\n"), Format::Html);
 });
