@@ -46,6 +46,10 @@ need_linters() {
   PATH=$root/bin:$PATH
 }
 
+need_node_tools() {
+  [[ tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ]] || npm ci --silent --prefix tests/browser
+}
+
 need_browser() {
   local missing=() as_root=()
   command -v chromium > /dev/null || missing+=(chromium)

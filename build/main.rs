@@ -1,7 +1,9 @@
 //! Compiles `locales/*.toml` for `src/language.rs`, so that a message costs one `format!` and a misused one does not
-//! compile.
+//! compile. With the feature `playground`, it also builds the engine.
 
 mod catalogue;
+#[cfg(feature = "playground")]
+mod engine;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -34,6 +36,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(Path::new(&std::env::var("OUT_DIR")?).join("locales.rs"), code)?;
     }
     faults.iter().for_each(|(stem, fault)| println!("cargo::error=locales/{stem}.toml: {fault}"));
+    #[cfg(feature = "playground")]
+    engine::pack(Path::new(&std::env::var("OUT_DIR")?))?;
     Ok(())
 }
 

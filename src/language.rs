@@ -23,6 +23,10 @@ impl Language {
         listed.map_or(Self::default(), |listed| listed.1)
     }
 
+    pub(crate) fn tag(self) -> &'static str {
+        TAGS.iter().find(|listed| listed.1 == self).expect("each language has a tag").0
+    }
+
     pub(crate) fn bytes(self, count: u64) -> String {
         if count == 1 { say!(self, count.one_byte) } else { say!(self, count.bytes, count) }
     }

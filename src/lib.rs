@@ -19,27 +19,39 @@
 
 // These macros panic on a closed pipe; `host::streams` does not.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
+// The engine is a part of the same source, and the linker drops the rest.
+#![cfg_attr(not(feature = "host"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "host")]
 mod audit;
 mod block;
+#[cfg(feature = "host")]
 mod chapter;
 mod claims;
+#[cfg(feature = "host")]
 pub mod cli;
 mod diagnostic;
 mod go;
+#[cfg(feature = "host")]
 mod host;
 mod language;
 mod limits;
+mod playground;
 mod punctuation;
 mod render;
 pub mod runtime;
 mod scenario;
 mod settings;
 mod trace;
+#[cfg(feature = "host")]
 mod verify;
 mod views;
 
+#[cfg(feature = "host")]
 pub use host::{Report, Slicegrow, render};
+#[doc(hidden)]
+pub use playground::respond;
 pub use render::Format;
+#[cfg(feature = "host")]
 #[doc(hidden)]
 pub use verify::oracle;

@@ -103,8 +103,9 @@ fn first_difference(claimed: &str, printed: &str, claimant: &str) -> String {
 /// The text in an `output` block, if it has any, is all of the output, and may go on with the panic.
 pub(super) fn check_output_block(prepared: &Prepared<'_>, runs: &[Run]) -> Result<()> {
     let text = &prepared.block.body.text;
-    for run in runs.iter().filter(|run| prepared.settings.claims && !text.trim().is_empty() && run.rejection.is_none())
-    {
+    for run in runs.iter().filter(|run| {
+        prepared.settings.claims && !prepared.book.is_readers && !text.trim().is_empty() && run.rejection.is_none()
+    }) {
         let panic_line = run
             .panic
             .as_ref()

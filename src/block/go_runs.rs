@@ -145,7 +145,7 @@ impl<'p, 'a> Linked<'p, 'a> {
     }
 
     fn results(&self, budget: &Budget) -> std::result::Result<Results, Failure> {
-        let targets = self.leader().settings.targets().map_err(|error| (0, error))?;
+        let targets = self.leader().targets().map_err(|error| (0, error))?;
         let (mut source, claims) = match self.source() {
             Err(error) if self.is_meant(&error) => {
                 let runs: Vec<_> = targets.iter().map(|target| self.rejected(*target, &error)).collect();
@@ -160,15 +160,20 @@ impl<'p, 'a> Linked<'p, 'a> {
             source.inquire(self.joined.pieces[*position].end, Inquiry::Prose(expression)).ok()
         };
         let inquiries: Vec<_> = self.chain.dependents.iter().map(&mut ask).collect();
-        let mut runs = Vec::new();
+        let (mut runs, mut refusals, is_readers) = (Vec::new(), Vec::new(), self.leader().book.is_readers);
         for target in &targets {
             let fail = |error: Error| self.failure(naming(error, *target, targets.len() > 1));
             let ran = match source.run(*target, budget) {
                 Err(error) if self.is_meant(&error) => self.rejected(*target, &error),
+                // A reader who compares releases learns most from those that refuse, but not from each running out of steps.
+                Err(error) if is_readers && error.kind != Kind::Limit => {
+                    refusals.push((*target, error));
+                    continue;
+                }
                 ran => ran.map_err(fail)?,
             };
             if let Some((position, span)) =
-                ran.panic.filter(|(position, _)| self.member(*position).tags.should_panic.is_none())
+                ran.panic.filter(|(position, _)| !is_readers && self.member(*position).tags.should_panic.is_none())
             {
                 let error = Kind::Expectation.at(
                     span,
@@ -182,7 +187,14 @@ impl<'p, 'a> Linked<'p, 'a> {
             }
             runs.push(ran);
         }
-        Ok(self.collect(Some(&source), &claims, &inquiries, runs))
+        if let Some((_, error)) = refusals.pop_if(|_| runs.is_empty()) {
+            return Err(self.failure(error));
+        }
+        let mut results = self.collect(Some(&source), &claims, &inquiries, runs);
+        for evaluated in results.iter_mut().filter_map(|(_, result)| result.as_mut().ok()) {
+            evaluated.refusals = refusals.iter().map(|(target, error)| (*target, error.message.clone())).collect();
+        }
+        Ok(results)
     }
 
     fn collect(
@@ -193,6 +205,8 @@ impl<'p, 'a> Linked<'p, 'a> {
         all: Vec<Ran>,
     ) -> Results {
         let (mut by_member, mut answers) = (vec![Vec::new(); self.chain.members.len()], Vec::new());
+        let last_to_run =
+            all.iter().map(|ran| ran.panic.map_or(usize::MAX, |panic| panic.0)).max().unwrap_or(usize::MAX);
         for ran in all {
             ran.blocks.into_iter().zip(&mut by_member).for_each(|(run, runs)| runs.push(run));
             answers.push(ran.answers);
@@ -235,6 +249,16 @@ impl<'p, 'a> Linked<'p, 'a> {
                 .zip(&answers)
                 .filter(|(run, _)| run.rejection.is_none())
                 .map(|(run, answers)| (run, &answers[..]));
+            if prepared.book.is_readers {
+                let has_run = (position <= last_to_run).then_some(()).ok_or_else(|| {
+                    invalid(prepared.block.head, "the program has panicked before it comes to this block")
+                });
+                results.push((
+                    self.chain.members[position],
+                    has_run.and_then(|()| self.evaluated(prepared, runs, listing(position))),
+                ));
+                continue;
+            }
             let checked = expectations::check_claims(
                 &self.joined.text,
                 if prepared.settings.claims { claims } else { &[] },
@@ -304,7 +328,9 @@ impl<'p, 'a> Linked<'p, 'a> {
     }
 
     fn evaluated(&self, prepared: &Prepared<'_>, runs: Vec<Run>, listing: super::Listing) -> Result<Evaluated> {
-        expectations::check_vars(&prepared.settings, &self.joined.text)?;
+        if !prepared.book.is_readers {
+            expectations::check_vars(&prepared.settings, &self.joined.text)?;
+        }
         for run in &runs {
             if run.coverage == Coverage::TooMany && prepared.settings.needs(Need::Growths) {
                 return Err(limits::too_many_rows(prepared.settings.show.span));
@@ -316,7 +342,10 @@ impl<'p, 'a> Linked<'p, 'a> {
                 return Err(self.placed(naming(go::unknown_place(unplaced.span), run.target, runs.len() > 1)));
             }
         }
-        if let Some(other) = runs.iter().find(|run| prepared.kind == BlockKind::Value && run.output != runs[0].output) {
+        if let Some(other) = runs
+            .iter()
+            .find(|run| prepared.kind == BlockKind::Value && !prepared.book.is_readers && run.output != runs[0].output)
+        {
             let [first, other] = [&runs[0], other].map(|run| format!("{} with {}", run.output.trim_end(), run.target));
             let error = invalid(prepared.block.head, format!("this value is {first} but {other}"));
             return Err(error.hint("name one release and one arch before the expression"));

@@ -7,6 +7,7 @@ mod go_runs;
 mod guard;
 mod listing;
 mod mapped;
+mod members;
 mod plan;
 mod probes;
 mod settings_runs;
@@ -17,6 +18,7 @@ pub(crate) use figures::{Figures, Predicted};
 pub(crate) use guard::guarded;
 pub(crate) use listing::{Code, Listing};
 pub(crate) use mapped::Mapped;
+pub(crate) use members::Member;
 pub(crate) use plan::{Job, Plan, Workers};
 pub(crate) use probes::{Outcome, Probe};
 pub(crate) use written::Block;
@@ -24,7 +26,8 @@ pub(crate) use written::Block;
 use crate::diagnostic::{Result, Span};
 use crate::go;
 use crate::limits;
-use crate::settings::{BlockKind, BookConfig, Info, Settings, Tags, leading_settings, toml_entries};
+use crate::runtime::Target;
+use crate::settings::{BlockKind, BookConfig, Entry, Info, Settings, Tags, leading_settings, toml_entries};
 use crate::trace::Run;
 
 /// A block whose settings have been read.
@@ -33,6 +36,7 @@ struct Prepared<'a> {
     book: &'a BookConfig,
     kind: BlockKind,
     tags: Tags,
+    entries: Vec<Entry>,
     settings: Settings,
     code: Code,
     /// Of a value in prose, in the block's body.
@@ -46,6 +50,8 @@ pub(crate) struct Evaluated {
     pub(crate) runs: Vec<Run>,
     /// The Go source to show: one for a Go block, or one for each run of a settings block that shows code.
     pub(crate) code: Vec<Listing>,
+    /// For a reader's block: the targets that have no run, and why.
+    pub(crate) refusals: Vec<(Target, String)>,
 }
 
 impl<'a> Prepared<'a> {
@@ -80,11 +86,21 @@ impl<'a> Prepared<'a> {
             }
             BlockKind::Settings | BlockKind::Output => Code::default(),
         };
-        Ok(Self { block, book, kind, tags, settings, code, expression: Span::new(start, body.len()) })
+        Ok(Self { block, book, kind, tags, entries, settings, code, expression: Span::new(start, body.len()) })
     }
 
     fn evaluated(&self, runs: Vec<Run>, code: Vec<Listing>) -> Evaluated {
-        Evaluated { kind: self.kind, settings: self.settings.clone(), runs, code }
+        Evaluated { kind: self.kind, settings: self.settings.clone(), runs, code, refusals: Vec::new() }
+    }
+
+    /// A reader may pick a pair that never existed, along with some that did.
+    fn targets(&self) -> Result<Vec<Target>> {
+        let Settings { go, arch, .. } = &self.settings;
+        let existing =
+            go.value.iter().flat_map(|release| arch.value.iter().filter_map(|arch| Target::new(*release, *arch).ok()));
+        self.settings.targets().or_else(|error| {
+            Some(Vec::from_iter(existing)).filter(|some| self.book.is_readers && !some.is_empty()).ok_or(error)
+        })
     }
 
     /// Where a span of the code is in the chapter.

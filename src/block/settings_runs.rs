@@ -10,7 +10,7 @@ use crate::settings::Need;
 impl Prepared<'_> {
     pub(super) fn each_scenario(&self, mut visit: impl FnMut(&Scenario<'_>) -> Result<()>) -> Result<()> {
         let (settings, calls) = (&self.settings, Calls::of(&self.settings));
-        for target in settings.targets()? {
+        for target in self.targets()? {
             for written in &settings.elem {
                 let element = element::resolve(&written.value, &self.book.types, target)
                     .map_err(|error| error.placed(|part| written.locate(part)))?;
@@ -51,8 +51,10 @@ impl Prepared<'_> {
             runs.push(run);
             Ok(())
         })?;
-        expectations::check_capacities(&self.settings, &runs)?;
-        expectations::check_tags(self.tags, &runs)?;
+        if !self.book.is_readers {
+            expectations::check_capacities(&self.settings, &runs)?;
+            expectations::check_tags(self.tags, &runs)?;
+        }
         Ok(self.evaluated(runs, code.iter().map(|program| Listing::of(program)).collect()))
     }
 }

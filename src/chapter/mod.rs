@@ -6,7 +6,6 @@ mod heads;
 mod missed;
 mod originals;
 mod outline;
-mod shown;
 mod splice;
 mod tidy;
 mod values;

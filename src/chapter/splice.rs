@@ -1,20 +1,24 @@
 //! Replaces byte ranges, so that everything outside a block stays as it is.
 
-use super::shown::Shown;
 use super::tidy::{line_start, tidied};
 use super::{Chapter, Found, Placement};
 use crate::block::{Evaluated, Plan, Workers, guarded};
 use crate::diagnostic::{Error, Result, Span};
 use crate::limits;
-use crate::render::{self, Assets, Format, Rendered};
+use crate::playground::{Deployment, Playable};
+use crate::render::{self, Assets, Format, Rendered, Shown};
 use crate::settings::BookConfig;
 use crate::views::{Page, Section};
 
-/// A failed block is replaced by what `describe` says of its error.
+/// How far back the start of a tag or of a link's address is looked for.
+const LONGEST_TAG: usize = 1_000;
+
+/// A failed block is replaced by what `describe` says of its error. With an `engine`, readers can change the others.
 pub(crate) fn process(
     chapter: &Chapter,
     book: &BookConfig,
     format: Format,
+    engine: Option<Deployment<'_>>,
     workers: Workers,
     mut describe: impl FnMut(&Error) -> String,
 ) -> String {
@@ -30,10 +34,13 @@ pub(crate) fn process(
     let show = |at: usize, evaluated: Result<Evaluated>| {
         guarded(blocks[at].block.head, || Shown::of(&evaluated?, book.language))
     };
-    let results = Plan::of(blocks.iter().map(|found| &found.block), book).evaluate_all(workers, show);
+    let plan = Plan::of(blocks.iter().map(|found| &found.block), book);
+    let (results, mut playable) =
+        (plan.evaluate_all(workers, show), engine.map(|engine| Playable::of(&plan, book, engine)));
     let mut page = Page::default();
-    for (Found { span, placement, block }, result) in blocks.iter().zip(results) {
+    for (at, (Found { span, placement, block }, result)) in blocks.iter().zip(results).enumerate() {
         let result = result.and_then(|shown| shown.on(&mut page, format, block.head));
+        let playable = playable.as_mut().filter(|playable| result.is_ok() && playable.has(at));
         let result = result.unwrap_or_else(|error| match (describe(&error), placement) {
             (_, Placement::Value { .. }) => Shown::Value(format!("⚠ {}: {}", error.kind.name(), error.message)),
             (text, _) => Shown::Sections(Rendered::of(&[Section::Error(text)], format)),
@@ -41,8 +48,18 @@ pub(crate) fn process(
         match (placement, result) {
             (Placement::Missed, Shown::Sections(errors)) => top += &(errors.on_page(&mut splicer.assets) + "\n"),
             _ if span.start < splicer.copied => {}
-            (Placement::Value { in_html }, Shown::Value(value)) => splicer.value(*span, *in_html, &value),
-            (Placement::Fence(prefix), Shown::Sections(sections)) => splicer.sections(*span, prefix, sections),
+            (Placement::Value { in_html }, Shown::Value(value)) => {
+                splicer.value(*span, *in_html, &value, playable.map(|_| at))
+            }
+            (Placement::Fence(prefix), Shown::Sections(sections)) => {
+                let text = match playable {
+                    Some(playable) => {
+                        splicer.assets.complete() + &playable.around(at, &sections.on_page(&mut splicer.assets))
+                    }
+                    None => sections.on_page(&mut splicer.assets),
+                };
+                splicer.sections(*span, prefix, text);
+            }
             _ => unreachable!("only a value gives a value"),
         }
     }
@@ -66,8 +83,15 @@ impl Splicer<'_> {
         self.copied = span.end;
     }
 
-    fn value(&mut self, span: Span, in_html: bool, value: &str) {
+    /// One that a reader can change has its `place` among the blocks.
+    fn value(&mut self, span: Span, in_html: bool, value: &str, place: Option<usize>) {
         self.cut(span);
+        // No element can stand in an attribute or in a link's address.
+        let line = &self.text[self.text.char_indices().nth_back(LONGEST_TAG).map_or(0, |(at, _)| at)..];
+        let is_open = |start: &str, end: &str| line.rfind(start) > line.rfind(end);
+        if let Some(place) = place.filter(|_| !(in_html && is_open("<", ">") || is_open("](", ")"))) {
+            return self.text += &Playable::around_value(place, &render::value(value, in_html, false));
+        }
         // Only so few characters can be the markers of the lists and quotes around a line.
         let opens_line = || {
             self.text
@@ -81,9 +105,8 @@ impl Splicer<'_> {
         self.text += &render::value(value, in_html, may_start_list);
     }
 
-    fn sections(&mut self, span: Span, prefix: &str, sections: Rendered) {
+    fn sections(&mut self, span: Span, prefix: &str, mut rendered: String) {
         self.cut(span);
-        let mut rendered = sections.on_page(&mut self.assets);
         let line = line_start(self.chapter, span.start);
         let above = self.chapter[..line].lines().next_back().unwrap_or_default();
         // A table or a caption would otherwise join the paragraph above.

@@ -7,7 +7,7 @@ use toml_edit::{Array, DocumentMut, Item, Table, TableLike, value};
 
 use super::pages;
 use crate::host::files::{self, Draft};
-use crate::host::{Book, Report};
+use crate::host::{Book, Report, engine_file};
 use crate::runtime::Release;
 
 /// The byte order mark, which `toml_edit` drops.
@@ -18,6 +18,9 @@ pub(super) struct Options {
     /// The folder that holds book.toml
     #[arg(default_value = ".")]
     dir: PathBuf,
+    /// Let readers edit the blocks and switch release
+    #[arg(long)]
+    playground: bool,
     /// Also write a workflow that publishes the book on GitHub Pages
     #[arg(long, requires = "from")]
     github_pages: bool,
@@ -41,7 +44,8 @@ pub(super) fn install(options: &Options) -> Result<String, Report> {
     // Opening the book reports a mistake in the file with its position.
     let (book, before) = (Book::open(&options.dir)?, files::read(&path)?);
     let document: DocumentMut = before.parse().map_err(|problem| Report::about(path.display(), problem))?;
-    let after = with_plugin(&before, &document).map_err(|problem| Report::about(path.display(), problem))?;
+    let after = with_plugin(&before, &document, options.playground)
+        .map_err(|problem| Report::about(path.display(), problem))?;
     let workflow = options
         .from
         .as_ref()
@@ -51,6 +55,14 @@ pub(super) fn install(options: &Options) -> Result<String, Report> {
         None => format!("{} already has the plugin\n", path.display()),
         Some(_) => format!("set up [preprocessor.slicegrow] in {}\n", path.display()),
     };
+    if options.playground {
+        let pattern = book.config.src.join(engine_file::NAME.join("*"));
+        account += &format!("note: each build makes sure of {}, which you may add to .gitignore\n", pattern.display());
+        account.extend(
+            (!engine_file::IS_EMBEDDED)
+                .then(|| format!("next: this binary has no playground, so {}\n", engine_file::HOW_TO_INSTALL)),
+        );
+    }
     // book.toml changes last, so that any failure leaves it as it was.
     let draft = after.map(|after| Draft::replacing(&path, &after)).transpose()?;
     account.extend(workflow.map(pages::Workflow::write).transpose()?);
@@ -59,16 +71,16 @@ pub(super) fn install(options: &Options) -> Result<String, Report> {
 }
 
 /// The new text of `book.toml`, unless it needs no change.
-fn with_plugin(original: &str, document: &DocumentMut) -> Result<Option<String>, &'static str> {
+fn with_plugin(original: &str, document: &DocumentMut, playground: bool) -> Result<Option<String>, &'static str> {
     let (mark, text) = original.split_at(if original.starts_with(MARK) { MARK.len_utf8() } else { 0 });
     let own = |item: &Item| item.get("slicegrow").is_some();
     let edited = if document.get("preprocessor").is_none_or(|all| all.is_table() && !own(all)) {
         // Added as text: `toml_edit` would put the table above the last table's closing comments.
         let gap = text.lines().last().is_some_and(|line| !line.trim().is_empty()).then_some("");
-        let table = completed(DocumentMut::new())?;
+        let table = completed(DocumentMut::new(), playground)?;
         text.lines().chain(gap).chain(table.lines()).collect::<Vec<_>>().join("\n")
     } else {
-        let (unedited, edited) = (document.to_string(), completed(document.clone())?);
+        let (unedited, edited) = (document.to_string(), completed(document.clone(), playground)?);
         if edited == unedited {
             return Ok(None);
         }
@@ -83,7 +95,7 @@ fn with_plugin(original: &str, document: &DocumentMut) -> Result<Option<String>,
 }
 
 /// The document's text, with whatever the plugin's table lacks.
-fn completed(mut document: DocumentMut) -> Result<String, &'static str> {
+fn completed(mut document: DocumentMut, playground: bool) -> Result<String, &'static str> {
     let mut implicit = Table::new();
     implicit.set_implicit(true);
     let all = document.entry("preprocessor").or_insert(Item::Table(implicit));
@@ -103,6 +115,16 @@ fn completed(mut document: DocumentMut) -> Result<String, &'static str> {
     }
     // Without a pin, upgrading the plugin would change the book's numbers under its text.
     own.entry("go").or_insert(value(Release::NEWEST.to_string()));
+    if playground {
+        let setting = own
+            .entry("playground")
+            .or_insert(value(true))
+            .as_value_mut()
+            .ok_or("`playground` must be true or false")?;
+        let comments = setting.decor().clone();
+        *setting = true.into();
+        *setting.decor_mut() = comments;
+    }
     Ok(document.to_string())
 }
 

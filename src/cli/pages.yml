@@ -51,7 +51,8 @@ jobs:
         working-directory: ${{ runner.temp }}
         run: |
           cargo install --locked --root ~/book-tools --version "$PINNED_MDBOOK" mdbook
-          cargo install --locked --root ~/book-tools --git "$PLUGIN_URL" --rev "$PLUGIN_REV" mdbook-slicegrow
+          rustup target add wasm32-unknown-unknown
+          cargo install --locked --root ~/book-tools --features playground --git "$PLUGIN_URL" --rev "$PLUGIN_REV" mdbook-slicegrow
       - name: Build the book
         working-directory: @@BOOK@@
         env:

@@ -470,7 +470,7 @@ pub(super) struct Mark {
     pub(super) variables: Vec<Watched>,
     pub(super) operands: Vec<Name>,
     /// The slots with the slices that the loops around it range over.
-    pub(super) ranged: Vec<Slot>,
+    pub(super) ranged: Vec<(Slot, Type)>,
 }
 
 /// A variable that is looked at from outside.

@@ -6,7 +6,8 @@ use mdbook_summary::SummaryItem;
 use serde_json::{Value, json};
 
 use super::files::read;
-use super::{Report, SourceMap};
+use super::{Report, SourceMap, engine_file};
+use crate::diagnostic::Kind;
 use crate::language::Language;
 use crate::settings::BookConfig;
 
@@ -17,6 +18,15 @@ pub(crate) struct Book {
 
 fn parse(name: &str, text: &str) -> Result<BookConfig, Report> {
     BookConfig::parse(text).map_err(|error| Report::of(&error, &SourceMap::of_text(name, text)))
+}
+
+fn parse_for_build(name: &str, text: &str) -> Result<BookConfig, Report> {
+    let config = parse(name, text)?;
+    let Some(span) = config.playground.filter(|_| !engine_file::IS_EMBEDDED) else { return Ok(config) };
+    let error = Kind::Unsupported
+        .at(span, "this mdbook-slicegrow was built without the playground")
+        .hint(engine_file::HOW_TO_INSTALL);
+    Err(Report::of(&error, &SourceMap::of_text(name, text)))
 }
 
 impl Book {
@@ -40,11 +50,11 @@ impl Book {
         let on_disk = toml::from_str::<Value>(&text).unwrap_or_default();
         // The file's own text has the positions for errors, and the last digit of an unquoted 1.20.
         let mut own = if relevant(&on_disk) == relevant(config) {
-            parse("book.toml", &text)?
+            parse_for_build("book.toml", &text)?
         } else {
             let text = toml::to_string(&with_release_names(relevant(config)))
                 .map_err(|problem| Report::about("mdBook's configuration", problem))?;
-            parse("mdBook's configuration", &text)?
+            parse_for_build("mdBook's configuration", &text)?
         };
         own.language = Language::from_tag(config["book"]["language"].as_str().unwrap_or_default());
         own.hidelines = config["output"]["html"]["code"]["hidelines"]["go"].as_str().map(str::to_owned);

@@ -1,6 +1,7 @@
 //! Everything between the outside world and a chapter's text: mdBook, files and error reports.
 
 mod config;
+pub(crate) mod engine_file;
 mod excerpt;
 pub(crate) mod files;
 mod gettext;
@@ -29,7 +30,8 @@ pub fn render(chapter: &str, format: Format) -> Result<String, Report> {
 
 pub(crate) fn render_source(source: &SourceMap, config: &BookConfig, format: Format) -> Result<String, Report> {
     let mut report = Report::default();
-    let text =
-        chapter::process(&source.chapter, config, format, workers::side_by_side, |error| report.add(error, source));
+    let text = chapter::process(&source.chapter, config, format, None, workers::side_by_side, |error| {
+        report.add(error, source)
+    });
     report.or_ok(text)
 }

@@ -1,15 +1,16 @@
 //! Processes a book's chapters, for mdBook as a library and as a program alike.
 
 use std::cell::LazyCell;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext, book, errors};
 use rayon::prelude::*;
 use serde_json::Value;
 
 use super::gettext::{EXTRACTOR, Translation};
-use super::{Book, Report, SourceMap, streams, workers};
+use super::{Book, Report, SourceMap, engine_file, streams, workers};
 use crate::chapter::{self, Chapter};
+use crate::playground::Deployment;
 use crate::render::Format;
 use crate::settings::OnError;
 
@@ -43,6 +44,8 @@ pub(super) struct Pass {
     book: Book,
     format: Format,
     translation: Translation,
+    /// The name of the playground's file.
+    engine: Option<String>,
 }
 
 impl Pass {
@@ -50,7 +53,10 @@ impl Pass {
         let translation = Translation::of(root, config, renderer);
         // A catalogue must hold the text that `mdbook-gettext` will meet in the HTML build.
         let format = if matches!(renderer, "html" | EXTRACTOR) { Format::Html } else { Format::Markdown };
-        Ok(Self { book: Book::from_host(root, config)?, format, translation })
+        let book = Book::from_host(root, config)?;
+        let is_playable = book.config.playground.is_some() && renderer == "html";
+        let engine = is_playable.then(|| engine_file::deploy(&root.join(&book.config.src))).transpose()?.flatten();
+        Ok(Self { book, format, translation, engine })
     }
 
     /// Each chapter comes with its file, unless another plugin made it.
@@ -84,7 +90,11 @@ impl Pass {
             on_disk().map_or_else(|| SourceMap::of_text(&name(), &chapter.text), |source| source.aligned(&chapter.text))
         });
         let mut report = Report::default();
-        *content = chapter::process(&chapter, &self.book.config, self.format, workers::side_by_side, |error| {
+        let depth = path.map_or(0, |path| {
+            path.components().filter(|part| matches!(part, Component::Normal(_))).count().saturating_sub(1)
+        });
+        let engine = self.engine.as_deref().map(|file| Deployment { file, depth });
+        *content = chapter::process(&chapter, &self.book.config, self.format, engine, workers::side_by_side, |error| {
             report.add(error, &source)
         });
         report

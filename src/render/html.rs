@@ -10,9 +10,13 @@ pub(super) fn style_sheet() -> String {
 }
 
 /// A style sheet or a script, without the lines that are comments.
-pub(super) fn on_one_line(source: &str, joint: &str) -> String {
+pub(crate) fn on_one_line(source: &str, joint: &str) -> String {
     let is_code = |line: &&str| !line.is_empty() && !["/*", "//", "* ", "*/"].iter().any(|mark| line.starts_with(mark));
     source.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join(joint)
+}
+
+pub(super) fn code(code: &str) -> String {
+    html! { pre { code.language-go { (code) } } }.into_string()
 }
 
 pub(super) fn section(section: &Section) -> String {

@@ -2,10 +2,15 @@
 
 mod html;
 mod markdown;
+mod shown;
 mod stepper;
 mod svg;
 
+pub(crate) use html::on_one_line;
 pub(crate) use markdown::value;
+pub(crate) use shown::Shown;
+
+use std::ops::Range;
 
 use crate::views::Section;
 
@@ -21,8 +26,9 @@ pub enum Format {
 /// Markdown blocks, ending in a line break.
 pub(crate) struct Rendered {
     pub(crate) text: String,
-    /// Where the first figure starts that needs the style sheet.
-    styled_from: Option<usize>,
+    /// Where its HTML is, and the code between that.
+    figures: Vec<Range<usize>>,
+    code: Vec<String>,
     has_stepper: bool,
 }
 
@@ -33,27 +39,49 @@ pub(crate) struct Assets {
     stepper: bool,
 }
 
+impl Assets {
+    /// All that is still missing, for a page whose blocks may come to show anything.
+    pub(crate) fn complete(&mut self) -> String {
+        self.take(true)
+    }
+
+    /// Markdown blocks, each with a blank line after it.
+    fn take(&mut self, with_stepper: bool) -> String {
+        let style_sheet = (!std::mem::replace(&mut self.style_sheet, true)).then(html::style_sheet);
+        let script = (with_stepper && !std::mem::replace(&mut self.stepper, true)).then(stepper::assets);
+        style_sheet.into_iter().chain(script).map(|asset| asset + "\n\n").collect()
+    }
+}
+
 impl Rendered {
     pub(crate) fn of(sections: &[Section], format: Format) -> Self {
-        let (mut blocks, mut styled_from) = (Vec::new(), None);
+        let (mut blocks, mut figures, mut code) = (Vec::new(), Vec::new(), Vec::new());
         for section in sections {
             match (section, format) {
                 (_, Format::Markdown) => markdown::section(section, &mut blocks),
-                (Section::Code(lines), Format::Html) => blocks.push(markdown::code_with_hidden_lines(lines)),
+                (Section::Code(lines), Format::Html) => {
+                    code.push(lines.iter().map(|(line, _)| format!("{line}\n")).collect());
+                    blocks.push(markdown::code_with_hidden_lines(lines));
+                }
                 _ => {
-                    styled_from = styled_from.or_else(|| Some(blocks.iter().map(|block| block.len() + 2).sum()));
-                    blocks.push(html::section(section));
+                    let (start, figure) = (blocks.iter().map(|block| block.len() + 2).sum(), html::section(section));
+                    figures.push(start..start + figure.len());
+                    blocks.push(figure);
                 }
             }
         }
-        Self { text: blocks.join("\n\n") + "\n", styled_from, has_stepper: sections.iter().any(Section::has_stepper) }
+        Self { text: blocks.join("\n\n") + "\n", figures, code, has_stepper: sections.iter().any(Section::has_stepper) }
+    }
+
+    /// For a page that is already in the browser. With `has_editor`, the code is left to that.
+    pub(crate) fn in_place(&self, has_editor: bool) -> String {
+        let code = self.code.iter().filter(|_| !has_editor).map(|code| html::code(code));
+        code.chain(self.figures.iter().map(|range| self.text[range.clone()].to_owned())).collect::<Vec<_>>().join("\n")
     }
 
     pub(crate) fn on_page(mut self, assets: &mut Assets) -> String {
-        if let Some(at) = self.styled_from {
-            let script = (self.has_stepper && !std::mem::replace(&mut assets.stepper, true)).then(stepper::assets);
-            let style_sheet = (!std::mem::replace(&mut assets.style_sheet, true)).then(html::style_sheet);
-            script.into_iter().chain(style_sheet).for_each(|asset| self.text.insert_str(at, &(asset + "\n\n")));
+        if let Some(at) = self.figures.first().map(|figure| figure.start) {
+            self.text.insert_str(at, &assets.take(self.has_stepper));
         }
         self.text
     }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use toml::de::{DeTable, DeValue};
 
 use super::{Entry, keys, releases, toml_text};
-use crate::diagnostic::{Result, fail_on, invalid};
+use crate::diagnostic::{Result, Span, fail_on, invalid};
 use crate::go::element::{self, NamedType};
 use crate::go::parse_type;
 use crate::language::Language;
 use crate::runtime::{Arch, Release, Target};
 
-const KEYS: [&str; 4] = ["go", "arch", "on-error", "types"];
+const KEYS: [&str; 5] = ["go", "arch", "on-error", "types", "playground"];
 /// The keys that mdBook itself reads from a preprocessor's table.
 const HOST_KEYS: [&str; 6] = ["command", "before", "after", "renderer", "renderers", "optional"];
 /// A type of one of these names would clash with the program that a settings block stands for.
@@ -34,6 +34,10 @@ pub(crate) struct BookConfig {
     pub(crate) hidelines: Option<String>,
     /// The folder of the chapters, from the book's root.
     pub(crate) src: PathBuf,
+    /// Where the author turns the playground on.
+    pub(crate) playground: Option<Span>,
+    /// Whether the blocks are as a reader has changed them, so that what the author says of them need not hold.
+    pub(crate) is_readers: bool,
 }
 
 impl Default for BookConfig {
@@ -46,6 +50,8 @@ impl Default for BookConfig {
             language: Language::default(),
             hidelines: None,
             src: "src".into(),
+            playground: None,
+            is_readers: false,
         }
     }
 }
@@ -92,6 +98,7 @@ impl BookConfig {
                 self.on_error =
                     entry.choice(&[("fail", OnError::Fail), ("show", OnError::Show)], &[("warn", "show")])?
             }
+            "playground" => self.playground = entry.truth()?.then_some(entry.span),
             "types" => return Err(invalid(entry.span, "`types` is a table of names and Go types")),
             _ => return Err(keys::unknown_key(entry, &KEYS)),
         }

@@ -1,6 +1,6 @@
 //! The keys, and the values that each takes.
 
-use super::{BlockKind, Column, Entry, Placed, Settings, View, releases};
+use super::{BlockKind, Column, Entry, Placed, Playground, Settings, View, releases};
 use crate::diagnostic::{Error, Result, Span, closest, invalid};
 use crate::go::parse_type;
 use crate::runtime::{Arch, Storage};
@@ -26,14 +26,16 @@ pub(super) enum Key {
     Claims,
     Vars,
     Calls,
+    Playground,
 }
 
 #[rustfmt::skip]
-const KEYS: [(&str, Key); 19] = [
+const KEYS: [(&str, Key); 20] = [
     ("go", Key::Go), ("arch", Key::Arch), ("elem", Key::Elem), ("len", Key::Len), ("cap", Key::Cap),
     ("append", Key::Append), ("until", Key::Until), ("storage", Key::Storage), ("show", Key::Show),
     ("columns", Key::Columns), ("expect", Key::Expect), ("caption", Key::Caption), ("fold", Key::Fold),
     ("name", Key::Name), ("from", Key::From), ("hidelines", Key::Hidelines), ("claims", Key::Claims), ("vars", Key::Vars), ("calls", Key::Calls),
+    ("playground", Key::Playground),
 ];
 
 /// Among more entries than this some must be wrong, so later ones need not be read.
@@ -130,6 +132,14 @@ impl Settings {
                     Some(entry.choices(&COLUMNS, &[("length", "len"), ("capacity", "cap"), ("new_cap", "cap")])?)
             }
             Key::Caption => self.caption = Some(entry.only()?.split_whitespace().collect::<Vec<_>>().join(" ")),
+            Key::Playground => {
+                let choices = [("true", Playground::Inline), ("false", Playground::Off), ("full", Playground::Full)];
+                self.playground =
+                    entry.choice(&choices, &[("yes", "true"), ("no", "false"), ("on", "true"), ("off", "false")])?;
+                if self.playground == Playground::Full && kind != BlockKind::Go {
+                    return Err(invalid(span, "`full` is for Go blocks"));
+                }
+            }
             Key::Fold => self.fold = entry.truth()?,
         }
         Ok(())
@@ -148,7 +158,7 @@ impl Key {
             (Self::Go | Self::Arch | Self::Storage, Output) => Some("the Go block sets that"),
             (Self::Go | Self::Arch | Self::Storage, _) => None,
             (_, Value) => Some("a value in prose takes go, arch and storage"),
-            (Self::Show | Self::Columns | Self::Caption | Self::Fold, _)
+            (Self::Show | Self::Columns | Self::Caption | Self::Fold | Self::Playground, _)
             | (Self::From | Self::Claims | Self::Vars | Self::Calls, Go | Output)
             | (Self::Name | Self::Hidelines, Go) => None,
             (Self::Name | Self::From | Self::Hidelines | Self::Claims | Self::Vars | Self::Calls, _) => {
@@ -177,7 +187,14 @@ impl Key {
             | Self::Hidelines
             | Self::Vars
             | Self::Calls => true,
-            Self::Len | Self::Cap | Self::Append | Self::Until | Self::Expect | Self::Fold | Self::Claims => false,
+            Self::Len
+            | Self::Cap
+            | Self::Append
+            | Self::Until
+            | Self::Expect
+            | Self::Fold
+            | Self::Claims
+            | Self::Playground => false,
         }
     }
 }

@@ -44,6 +44,15 @@ pub(crate) enum Column {
     Copied,
 }
 
+/// What a reader can do with a block, in a book that has the playground.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Playground {
+    Off,
+    Inline,
+    /// It fills the page, with its editor open and examples to start from.
+    Full,
+}
+
 /// A value, and where the author wrote it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Placed<T> {
@@ -77,6 +86,7 @@ pub(crate) struct Settings {
     pub(crate) vars: Vec<Placed<String>>,
     /// Whether a call gets one frame, and none inside.
     pub(crate) over_calls: bool,
+    pub(crate) playground: Playground,
     /// Where the block itself sets `go`, `arch`, `storage` and `show`.
     given: [Option<Span>; 4],
 }
@@ -112,6 +122,7 @@ impl Settings {
             claims: true,
             vars: Vec::new(),
             over_calls: false,
+            playground: Playground::Inline,
             given,
         };
         let mut errors = Vec::new();
@@ -163,6 +174,11 @@ impl Settings {
     /// Whether the block itself sets `go`.
     pub(crate) fn names_releases(&self) -> bool {
         self.given[0].is_some()
+    }
+
+    /// Whether it sets `go` or `arch`.
+    pub(crate) fn names_targets(&self) -> bool {
+        self.given[0].or(self.given[1]).is_some()
     }
 
     /// A block further down shows the results, so by default this one shows only its code.

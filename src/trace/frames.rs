@@ -19,10 +19,22 @@ pub(crate) struct Frame {
     /// By their numbers, which count from 0 in order of appearance and hold for the whole run.
     pub(crate) arrays: Vec<Array>,
     pub(crate) copies: Vec<Copied>,
-    /// The lengths of the target and the source of a `copy` that copied nothing, or not all.
-    pub(crate) short_copy: Option<(u64, u64)>,
+    pub(crate) events: Vec<Event>,
     /// Only for the stepper.
     pub(crate) step: Step,
+}
+
+/// What a picture alone does not explain.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Event {
+    /// A `copy` copied nothing, or not all. These are the lengths of its target and its source.
+    ShortCopy(u64, u64),
+    /// An append needed this length, and had this capacity.
+    Outgrown(u64, u64),
+    /// It found the room in the stack buffer that the slice was in.
+    GrownInBuffer,
+    /// The compiler copied a slice from the stack to the heap.
+    LeftStack,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -68,6 +80,8 @@ pub(crate) struct Reference {
     pub(crate) scope: Scope,
     /// Whether a variable of an inner block has its name.
     pub(crate) is_shadowed: bool,
+    /// Whether a variable of another call has.
+    pub(crate) has_namesake: bool,
     pub(crate) refers: Refers,
     /// Whether it is new, or differs from the frame before.
     pub(crate) changed: bool,
@@ -81,6 +95,8 @@ pub(crate) enum Scope {
     Call(String),
     /// Only the function value of this name still has it.
     Closure(String),
+    /// The copy of a header that a loop ranges over.
+    Range,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -182,7 +198,7 @@ pub(crate) struct Copied {
 impl Frame {
     /// The same picture, with nothing marked as new.
     pub(crate) fn at_rest(&self) -> Self {
-        let mut frame = Self { copies: Vec::new(), short_copy: None, operands: Vec::new(), ..self.clone() };
+        let mut frame = Self { copies: Vec::new(), events: Vec::new(), operands: Vec::new(), ..self.clone() };
         frame.variables.iter_mut().for_each(|reference| reference.changed = false);
         frame.arrays.retain(|array| !matches!(array.state, ArrayState::Garbage | ArrayState::Temporary));
         for array in &mut frame.arrays {

@@ -20,6 +20,7 @@ mod table;
 pub(crate) use document::Section;
 use document::{Figure, Item, Text};
 pub(crate) use page::Page;
+pub(crate) use results::in_prose;
 use series::Subject;
 
 use crate::block::{Evaluated, Listing};
@@ -39,7 +40,7 @@ struct Context<'a> {
 }
 
 pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<Section>> {
-    let Evaluated { settings, runs, code, kind } = evaluated;
+    let Evaluated { settings, runs, code, kind, refusals } = evaluated;
     let context = Context { language, settings, runs, is_go: *kind != BlockKind::Settings };
     let mut sections = Vec::new();
     for view in &settings.show.value {
@@ -74,6 +75,7 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
             }
         }
     }
+    sections.extend(results::refusals(refusals, language).map(Section::Figure));
     // The author's words go before the first caption.
     if let Some(words) = settings.caption.as_ref().filter(|_| !settings.show.value.is_empty()) {
         match sections

@@ -2,10 +2,12 @@
 
 use std::hash::Hash;
 
+use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
-use super::document::{Figure, Item};
+use super::document::{Figure, Item, Text};
 use super::{Context, Language, say};
+use crate::runtime::{Release, Target};
 use crate::trace::{Run, Value};
 
 /// A longer line does not push the others' remarks further right.
@@ -67,6 +69,35 @@ pub(super) fn outcome(context: Context<'_>) -> Option<Figure> {
         Some(0) => None,
         Some(_) => Some(values(context)),
     }
+}
+
+/// Why some of the releases that a reader compares give no result.
+pub(super) fn refusals(refusals: &[(Target, String)], language: Language) -> Option<Figure> {
+    let mut by_reason = IndexMap::<_, Vec<_>>::new();
+    for (target, reason) in refusals {
+        let reason = reason.replace(&format!("Go {}", target.release()), &say!(language, playground.this_release));
+        by_reason.entry(reason).or_default().push(target.release());
+    }
+    let note = |(reason, releases)| {
+        Item::Note(say!(language, playground.refused, list = Release::list(releases), reason).into())
+    };
+    (!refusals.is_empty()).then(|| Figure::new(by_reason.into_iter().map(note).collect(), Text::default()))
+}
+
+/// A value in prose. Only a reader's can differ between its runs.
+pub(crate) fn in_prose(runs: &[Run], language: Language) -> String {
+    let mut by_value = IndexMap::<_, Vec<_>>::new();
+    runs.iter()
+        .for_each(|run| by_value.entry(run.output.trim_end_matches('\n')).or_default().push(run.target.release()));
+    let is_alike = by_value.len() == 1;
+    let told = |(text, releases): (&str, _)| {
+        if is_alike {
+            text.to_owned()
+        } else {
+            say!(language, punctuation.aside, text, aside = format!("Go {}", Release::list(releases)))
+        }
+    };
+    Vec::from_iter(by_value.into_iter().map(told)).join(" / ")
 }
 
 fn lines(values: &[Value], language: Language) -> String {

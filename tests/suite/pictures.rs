@@ -39,7 +39,7 @@ fn variables_of_one_name_have_their_scopes() {
 #[test]
 fn a_package_variable_is_not_blamed_on_main() {
     let page = memory("package main\nvar all = []int{1, 2}\nfunc main() { top := all[:1]; _ = top }");
-    assert_says(&page, &["all (package)", "!new", "!1*"]);
+    assert_says(&page, &["all (package-level)", "!new", "!1*"]);
 }
 
 #[test]
@@ -54,7 +54,14 @@ fn what_a_loop_changed_is_marked() {
 #[test]
 fn a_dropped_result_an_empty_copy_and_a_temporary_have_frames() {
     let dropped = memory("func f(s []int) { _ = append(s, 10) }\ns := []int{1, 2, 3}\nf(s[:2:2])");
-    assert_says(&dropped, &["array B [4]int: temporary, on the heap, 2 elements copied from A", "value 1 2 10* 0"]);
+    assert_says(
+        &dropped,
+        &[
+            "array B [4]int: temporary, on the heap, 2 elements copied from A",
+            "value 1 2 10* 0",
+            "A length of 3 does not fit in cap 2",
+        ],
+    );
     assert_says(&memory("from := []int{1, 2}\nvar to []int\ncopy(to, from)"), &["`copy` copies 0 elements"]);
     let insert = memory("s := []int{1, 2, 4}\ni := 2\ns = append(s[:i], append([]int{3}, s[i:]...)...)");
     assert_says(&insert, &["with i = 2", "array C [2]int: temporary", "2 elements copied from C"]);
@@ -77,7 +84,7 @@ fn slices_are_found_in_maps_interfaces_and_closures() {
         var x any = m[\"a\"][:1]\np := &m[\"a\"][1]\nnext := maker() // snapshot";
     assert_says(
         &memory(code),
-        &["m[\"a\"] ====== len 2", "x.([]int) ===... len 1", "p === pointer", "own (captured by next)"],
+        &["m[\"a\"] ====== len 2", "x.([]int) ===... len 1", "p === pointer", "own (in closure next)"],
     );
 }
 
@@ -85,21 +92,21 @@ fn slices_are_found_in_maps_interfaces_and_closures() {
 fn what_is_kept_alive_is_told() {
     assert_says(&memory("head := make([]byte, 1<<20)[:4]"), &["`head` uses 4 bytes, and keeps 1 MiB alive"]);
     let rows = "rows := [][]byte{make([]byte, 1024), make([]byte, 2048)}\nfmt.Sprint(rows)\n";
-    assert_says(&memory(&format!("{rows}rows = rows[:1]")), &["still point to 2 KiB"]);
+    assert_says(&memory(&format!("{rows}rows = rows[:1]")), &["still point to 2 KiB", "rows[:2][1] ="]);
     assert_says(&memory(&format!("{rows}rows[1] = nil\nrows = rows[:1]")), &["!still point"]);
 }
 
 #[test]
 fn an_array_that_a_loop_ranges_over_is_no_garbage() {
     let page = memory("s := []int{1, 2}\nfor _, v := range s {\n\ts = append(s, v)\n}");
-    assert_says(page.split("`for").next().unwrap(), &["still in use", "!no longer used"]);
+    assert_says(page.split("`for").next().unwrap(), &["range (the loop's copy)", "!no longer used"]);
 }
 
 #[test]
 fn vars_and_calls_choose_what_is_drawn() {
     let code = "func add(s []int) []int { s = append(s, 1); s[0] = 7; return s }\na := []int{1}\nother := []int{2}\na = add(a)";
     let page = markdown(&go("show=memory vars=a calls=over", code));
-    assert_says(&page, &["!other", "!in add", "value 7* 1*"]);
+    assert_says(&page, &["!other", "!in add", "value 7* 1* was 1"]);
     assert_eq!(frames(&page), 2);
     refused(&go("show=memory vars=a,othr", code), "invalid", "did you mean `other`?");
 }
@@ -140,7 +147,7 @@ fn a_stepper_shows_the_first_turns_of_a_long_loop_and_brings_its_script_once() {
     let html = page(&go("show=steps", STEPPED).repeat(2), Format::Html);
     assert_says(
         &html,
-        &["Step 16 of 16", "i = 11", "!i = 12", "after turns that are not shown", "&lt;end&gt;", "!<end>"],
+        &["Step 16 of 16", "i = 11", "!i = 12", "some iterations before it are left out", "&lt;end&gt;", "!<end>"],
     );
     assert_eq!([html.matches("<script>").count(), html.matches("class=\"sg-still\"").count()], [1, 2]);
     assert!(!page(&go("show=memory", STEPPED), Format::Html).contains("<script>"));

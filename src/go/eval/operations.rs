@@ -10,7 +10,7 @@ use crate::go::constant::holds;
 use crate::go::syntax::BinaryOp;
 use crate::go::types::Type;
 use crate::runtime::Header;
-use crate::trace::Maker;
+use crate::trace::{Event, Maker};
 
 impl<'a> Machine<'a> {
     pub(super) fn run_slowly(&mut self, instr: &'a Instr, base: usize) -> Flow {
@@ -146,7 +146,7 @@ impl<'a> Machine<'a> {
             Other::Copy { item, to, from } => {
                 let ([target, room], [source, len]) = (pair(to), pair(from));
                 if room < len || len == 0 {
-                    cx.heap.note(|| Change::ShortCopy(room, len));
+                    cx.heap.note(|| Change::Event(Event::ShortCopy(room, len)));
                 }
                 cx.copy_cells(target, source, room.min(len) * u64::from(item.cells), false)?;
                 &[room.min(len)]

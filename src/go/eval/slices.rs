@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, Kind, Span};
 use crate::go::code::{self, Item, Items, Reslice};
 use crate::limits;
 use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule};
-use crate::trace::{GoBug, Maker, Making, Move, Residence};
+use crate::trace::{Event, GoBug, Maker, Making, Move, Residence};
 
 /// The capacity of a slice where Go has whatever lies in memory. Slicing leaves it as large.
 pub(super) const UNKNOWN_CAPACITY: u64 = 0x5A5A << 48;
@@ -102,6 +102,15 @@ impl Context<'_> {
             self.record(site, append.maker, Residence::after(&growth), item, new.cap, growth.copied);
             if append.maker == Maker::Append && new.array != old.array {
                 self.heap.note(|| Change::Grew(new.array, old.array));
+            }
+            if append.maker == Maker::Append && old.cap > 0 {
+                self.heap.note(|| {
+                    Change::Event(if new.array == old.array {
+                        Event::GrownInBuffer
+                    } else {
+                        Event::Outgrown(new.len, old.cap)
+                    })
+                });
             }
             self.place(append.id, Residence::after(&growth), new.cap * item.growth.size);
             self.recorder.grew(site, growth, append.offered);
@@ -266,6 +275,7 @@ impl Context<'_> {
         let Header { len, cap } = moved.new;
         self.record(site, Maker::Move, Residence::Heap, item, cap, moved.copied);
         self.recorder.moved(site, moved);
+        self.heap.note(|| Change::Event(Event::LeftStack));
         if self.mended {
             return Ok(Slice { cap, ..old });
         }

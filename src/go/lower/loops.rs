@@ -149,7 +149,7 @@ impl Lowerer<'_> {
             own.operate(BinaryOp::Add, counter_type, counter, one, Some(counter));
         };
         let outer = self.unit.ranged.len();
-        self.unit.ranged.extend((shape.is_slice() && wants_value).then_some(base));
+        self.unit.ranged.extend((shape.is_slice() && wants_value).then_some((base, over.ty)));
         self.repeat(turn, |own| vec![own.jump_on(BinaryOp::Lt, counter_type, counter, len, true)]);
         self.unit.ranged.truncate(outer);
     }

@@ -94,7 +94,7 @@ struct Unit {
     constants: FxHashMap<[u64; 2], Slot>,
     has_small_heap_variable: bool,
     exits: Vec<Exits>,
-    ranged: Vec<Slot>,
+    ranged: Vec<(Slot, Type)>,
     results: Vec<VarId>,
     returns: Vec<usize>,
     /// The function's name, then those of the inlined calls around this point.

@@ -2,7 +2,7 @@
 
 use super::measures::LEFT;
 use crate::language::{Language, say};
-use crate::trace::{Change, Frame};
+use crate::trace::{ArrayState, Change, Frame};
 use crate::views::document::Item;
 use crate::views::drawing::{Drawing, Face, Ink, rect};
 
@@ -24,6 +24,12 @@ pub(super) fn signs(frames: &[Frame], language: Language) -> Vec<(&'static str, 
         ),
         ("spare", is_spare, Ink::Hollow(0), say!(language, memory_key.outside)),
         (
+            "unused",
+            arrays().any(|(_, array)| matches!(array.state, ArrayState::Garbage | ArrayState::Temporary)),
+            Ink::DashedRule,
+            say!(language, memory_key.unused),
+        ),
+        (
             "set",
             frames.iter().flat_map(|frame| &frame.variables).any(|header| header.changed),
             Ink::Heavy,
@@ -38,7 +44,7 @@ pub(super) fn signs(frames: &[Frame], language: Language) -> Vec<(&'static str, 
     ];
     let sign = |(name, _, ink, text): (_, bool, Ink, String)| {
         let mut drawing = Drawing { description: say!(language, memory_key.description, text), ..Drawing::default() };
-        if ink == Ink::DashedRule {
+        if name == "copied" {
             drawing.arrow(&[(LEFT, 10.0), (LEFT + 24.0, 10.0)], ink);
         } else {
             drawing.boxed(rect(LEFT, 3.0, 22.0, 14.0), ink);

@@ -25,8 +25,8 @@ pub(super) type Group = Option<usize>;
 pub(super) struct Measures {
     pub(super) name_width: f64,
     pub(super) box_width: f64,
-    /// By array.
-    pub(super) cell_widths: BTreeMap<usize, f64>,
+    /// By the type of the elements, so that equal lengths look equal.
+    pub(super) cell_widths: BTreeMap<String, f64>,
     pub(super) lane: f64,
     /// Where each group starts, if it stays there in all frames.
     pub(super) tops: BTreeMap<Group, f64>,
@@ -64,7 +64,7 @@ impl Measures {
                 Face::Small.width(&cell.index.to_string()) + 6.0,
                 words::gloss(cell, language).map_or(0.0, |gloss| Face::Small.width(&gloss) + 6.0),
             ];
-            let width = cell_widths.entry(array.number).or_insert(NARROWEST_CELL);
+            let width = cell_widths.entry(array.element.clone()).or_insert(NARROWEST_CELL);
             *width = texts.into_iter().fold(*width, f64::max);
         }
         let most_arrows = frames

@@ -4,14 +4,24 @@ use indexmap::IndexSet;
 
 use super::{references, words};
 use crate::language::{Language, say};
-use crate::trace::{Array, ArrayState, Change, Frame, Refers, Scope};
+use crate::trace::{Array, ArrayState, Change, Event, Frame, Refers, Scope};
 use crate::views::document::{Code, Text};
 
 /// What is kept alive is told only when it has changed since the frame `before`.
 pub(super) fn of(frame: &Frame, before: Option<&Frame>, language: Language) -> Vec<Text> {
-    let mut notes = Vec::from_iter(frame.short_copy.map(|(room, len)| {
-        say!(language, memory.short_copy, copy = Code("copy"), count = language.elements(room.min(len)), room, len)
-    }));
+    let event = |event: &Event| match *event {
+        Event::ShortCopy(room, len) => say!(
+            language,
+            memory.short_copy,
+            copy = Code("copy"),
+            count = language.elements(room.min(len)),
+            rule = Code(&format!("min(len(dst), len(src)) = min({room}, {len})"))
+        ),
+        Event::Outgrown(len, cap) => say!(language, memory.outgrown, len, cap),
+        Event::GrownInBuffer => say!(language, memory.grown_in_buffer),
+        Event::LeftStack => say!(language, memory.left_stack),
+    };
+    let mut notes: Vec<_> = frame.events.iter().map(event).collect();
     for array in &frame.arrays {
         notes.extend(shared_write(frame, array, language));
         let old = before.iter().flat_map(|frame| &frame.arrays).find(|old| old.number == array.number);

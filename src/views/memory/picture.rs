@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::measures::{CELL_HEIGHT, GAPS, LANES, LEFT, LINE, Measures, arrows, groups, header_height};
 use super::{Column, column_of, columns, references, window, words};
-use crate::language::{Language, say};
+use crate::language::Language;
 use crate::trace::{Array, ArrayState, Cell, Change, Copied, Frame, Reference, Refers};
 use crate::views::drawing::{Anchor, Drawing, Face, Ink, Rect, rect};
 
@@ -65,18 +65,14 @@ impl<'a> Painter<'a> {
         for column in &columns {
             edges.push(
                 edges[edges.len() - 1]
-                    + if matches!(column, Column::Gap) { GAP_WIDTH } else { measures.cell_widths[&array.number] },
+                    + if matches!(column, Column::Gap) { GAP_WIDTH } else { measures.cell_widths[&array.element] },
             );
         }
         let (top, room) = (y + measures.above_cells(), edges[0] - LEFT - 3.0);
         let middle = y + LINE / 2.0 + if arrows(self.frame, array.number) > 0 { 0.0 } else { measures.lane };
         let end =
             self.drawing.datum_at((LEFT, middle), Face::Bold, Face::Bold.fit(&words::name(array, language), 200.0));
-        self.drawing.datum_at(
-            (end + 8.0, middle),
-            Face::Small,
-            words::state(array, language).join(&say!(language, punctuation.comma)),
-        );
+        self.drawing.datum_at((end + 8.0, middle), Face::Small, words::status(array, self.frame, true, language));
         let ty = Face::Small.fit(&words::ty(array), room);
         self.drawing.datum(rect(LEFT, top, room - 2.0, CELL_HEIGHT), Anchor::End, Face::Small, ty);
 
@@ -215,12 +211,19 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Draws a bracket over `count` cells. Gives its middle.
-    fn bracket(&mut self, (array, start): (usize, u64), count: u64) -> (f64, f64) {
+    /// Where `count` cells start and end, and the height of a bracket over them.
+    fn extent(&self, (array, start): (usize, u64), count: u64) -> (f64, f64, f64) {
         let Row { columns, edges, top, .. } = &self.rows[&array];
-        let (left, right) =
-            (edges[column_of(columns, start)] + 2.0, edges[column_of(columns, start + count - 1) + 1] - 2.0);
-        let y = top - LINE - 4.0;
+        (
+            edges[column_of(columns, start)] + 2.0,
+            edges[column_of(columns, start + count - 1) + 1] - 2.0,
+            top - LINE - 4.0,
+        )
+    }
+
+    /// Gives its middle.
+    fn bracket(&mut self, first: (usize, u64), count: u64) -> (f64, f64) {
+        let (left, right, y) = self.extent(first, count);
         self.drawing.line([(left, y + 5.0), (left, y), (right, y), (right, y + 5.0)], Ink::Rule);
         (left.midpoint(right), y)
     }
@@ -228,7 +231,10 @@ impl<'a> Painter<'a> {
     /// The arrow goes round the right of all that it passes.
     fn copy(&mut self, copy: &Copied) {
         let is_within = copy.from.0 == copy.to.0;
-        let [from, to] = [copy.from, copy.to].map(|end| self.bracket(end, if is_within { 1 } else { copy.count }));
+        let to = self.bracket(copy.to, copy.count);
+        // Two brackets over one row would run together.
+        let (left, right, y) = self.extent(copy.from, copy.count);
+        let from = if is_within { (left.midpoint(right), y) } else { self.bracket(copy.from, copy.count) };
         let mut level = |array: usize, y: f64| {
             let arrows = &mut self.rows.get_mut(&array).expect("both ends are drawn").arrows;
             y - LANES[0] - LANES[1] * std::mem::replace(arrows, *arrows + 1.0)

@@ -17,7 +17,7 @@ pub(super) fn frame(frame: &Frame, language: Language) -> String {
     let margin = frame.variables.iter().map(title).chain(names.clone()).map(|name| name.width() + 2).max().unwrap_or(0);
     let mut lines = Vec::new();
     for array in &frame.arrays {
-        let status = words::status(array, frame, language);
+        let status = words::status(array, frame, false, language);
         lines.push(format!(
             "{} {}{}{status}",
             words::name(array, language),

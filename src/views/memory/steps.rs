@@ -92,7 +92,7 @@ fn changes(frame: &Frame, language: Language) -> impl Iterator<Item = String> {
     frame.arrays.iter().flat_map(move |array| {
         let name = words::name(array, language);
         let status = (array.state != ArrayState::Unchanged)
-            .then(|| name.clone() + &say!(language, punctuation.colon) + &words::status(array, frame, language));
+            .then(|| name.clone() + &say!(language, punctuation.colon) + &words::status(array, frame, false, language));
         let written = array.cells.iter().filter(|cell| cell.change != Change::None && array.state != ArrayState::New);
         status
             .into_iter()

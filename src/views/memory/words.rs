@@ -29,7 +29,7 @@ pub(super) fn ty(array: &Array) -> String {
 }
 
 /// Where an array lives, and what has just happened to it.
-pub(super) fn state(array: &Array, language: Language) -> Vec<String> {
+fn state(array: &Array, language: Language) -> Vec<String> {
     let kind = array.variable.as_ref().map(|(_, scope)| match scope_of(scope, false, false, language) {
         scope if scope.is_empty() => say!(language, memory.array_variable),
         scope => say!(language, memory.array_variable_in, scope),
@@ -54,16 +54,20 @@ pub(super) fn state(array: &Array, language: Language) -> Vec<String> {
     state.into_iter().chain(kind).chain(place).collect()
 }
 
-/// The same, and what was copied into it.
-pub(super) fn status(array: &Array, frame: &Frame, language: Language) -> String {
-    let copies = frame.copies.iter().filter(|copy| copy.to.0 == array.number).filter_map(|copy| {
-        let (count, source) =
-            (language.elements(copy.count), frame.arrays.iter().find(|source| source.number == copy.from.0)?);
-        Some(match source.number == array.number {
-            true => say!(language, memory.copied_within, count, from = copy.from.1, to = copy.to.1),
-            false => say!(language, memory.copied_from, count, source = short_name(source)),
-        })
-    });
+/// The same, and what was copied into it. Where arrows tell of other arrays, that is only what it `moved_itself`.
+pub(super) fn status(array: &Array, frame: &Frame, moved_itself: bool, language: Language) -> String {
+    let copies = frame
+        .copies
+        .iter()
+        .filter(|copy| copy.to.0 == array.number && (!moved_itself || copy.from.0 == array.number))
+        .filter_map(|copy| {
+            let (count, source) =
+                (language.elements(copy.count), frame.arrays.iter().find(|source| source.number == copy.from.0)?);
+            Some(match source.number == array.number {
+                true => say!(language, memory.copied_within, count, from = copy.from.1, to = copy.to.1),
+                false => say!(language, memory.copied_from, count, source = short_name(source)),
+            })
+        });
     state(array, language).into_iter().chain(copies).collect::<Vec<_>>().join(&say!(language, punctuation.comma))
 }
 
@@ -73,14 +77,15 @@ pub(super) fn scope_of(scope: &Scope, is_shadowed: bool, tells_main: bool, langu
         _ if is_shadowed => say!(language, memory.shadowed),
         Scope::Main if !tells_main => String::new(),
         Scope::Main => say!(language, memory.owner, function = "main"),
-        Scope::Package => say!(language, steps.package),
+        Scope::Package => say!(language, memory.package),
+        Scope::Range => say!(language, memory.ranged),
         Scope::Call(function) => say!(language, memory.owner, function),
         Scope::Closure(function) => say!(language, memory.captured, function),
     }
 }
 
 pub(super) fn scope(reference: &Reference, language: Language) -> String {
-    scope_of(&reference.scope, reference.is_shadowed, false, language)
+    scope_of(&reference.scope, reference.is_shadowed, reference.has_namesake, language)
 }
 
 /// Its name, and its scope if that is not `main`.
@@ -158,7 +163,7 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
             }
             super::Column::Cell(cell) => cell.text.clone(),
         });
-        let heading = [name(array, language), ty(array), status(array, frame, language)];
+        let heading = [name(array, language), ty(array), status(array, frame, false, language)];
         let heading = heading
             .into_iter()
             .filter(|part| !part.is_empty())

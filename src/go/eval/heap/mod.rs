@@ -18,7 +18,7 @@ pub(super) use crate::go::code::Pointer;
 use crate::go::code::{FIRST_STATIC, POINTER_TAG};
 use crate::go::types::Type;
 use crate::limits;
-use crate::trace::Residence;
+use crate::trace::{Event, Residence};
 
 /// Where everything of size zero lives.
 pub(super) const ZERO_BASE: Pointer = POINTER_TAG | 1 << 32;
@@ -84,8 +84,7 @@ pub(super) enum Change {
     },
     /// An append of the author's has moved a slice from the second array to the first.
     Grew(Pointer, Pointer),
-    /// A `copy` has a target and a source of these lengths, and copies nothing or not all.
-    ShortCopy(u64, u64),
+    Event(Event),
 }
 
 /// What it takes to undo writes.

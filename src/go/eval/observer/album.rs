@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::changes::Changes;
 use super::scene::ArrayKey;
 use crate::diagnostic::Span;
-use crate::trace::{ArrayState, Change, Frame, Occasion, Reference};
+use crate::trace::{ArrayState, Change, Event, Frame, Occasion, Reference};
 
 /// After so many steps of its own, a statement gets one only when a slice moves.
 const MOST_TURNS: usize = 12;
@@ -75,7 +75,7 @@ impl Album {
             && frame.occasion == Occasion::Returned
             && self.last.iter().flat_map(|last| &last.variables).any(is_lost);
         has_lost
-            || frame.short_copy.is_some()
+            || frame.events.iter().any(|event| matches!(event, Event::ShortCopy(..)))
             || frame.variables.iter().any(|variable| variable.changed)
             || frame.arrays.iter().any(|array| {
                 array.state != ArrayState::Unchanged || array.cells.iter().any(|cell| cell.change != Change::None)

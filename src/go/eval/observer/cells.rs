@@ -37,7 +37,12 @@ impl Scene<'_, '_> {
                 .as_ref()
                 .map_or_else(|| (shortened(self.text(key.element, place.start)), None), |spelt| spelt[at].clone());
             let old = before.and_then(|array| array.cells.iter().find(|cell| cell.index == *index));
-            let was = old.map(|cell| cell.text.clone()).filter(|old| *old != text);
+            let carried = changes
+                .copies
+                .iter()
+                .rfind(|copy| copy.moved && spelt.is_none() && (copy.to..copy.to + copy.cells).contains(&place.start));
+            let carried = carried.map(|copy| shortened(self.text(key.element, copy.from + place.start - copy.to)));
+            let was = old.map(|cell| cell.text.clone()).or(carried).filter(|old| *old != text);
             let is_written = changes.written.overlaps(&place) || was.is_some() && changes.unseen.overlaps(&place);
             let change = if is_marked && is_written { Change::Written(was) } else { Change::None };
             Cell { index: *index, text, character, change }

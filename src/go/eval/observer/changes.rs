@@ -3,6 +3,7 @@
 use rangemap::RangeSet;
 
 use crate::go::eval::heap::{Change, Pointer};
+use crate::trace::Event;
 
 /// Of more copies than this between two frames, the earlier show only by the cells that they wrote.
 const MOST_COPIES: usize = 8;
@@ -24,7 +25,7 @@ pub(super) struct Changes {
     pub(super) copies: Vec<Transfer>,
     /// The new and the old array of the last few appends that grew.
     pub(super) growths: Vec<(Pointer, Pointer)>,
-    pub(super) short_copy: Option<(u64, u64)>,
+    pub(super) events: Vec<Event>,
 }
 
 fn keep_latest<T>(list: &mut Vec<T>, item: T) {
@@ -42,7 +43,7 @@ impl Changes {
                 self.written.extend((!moved).then_some(to..to + cells));
             }
             Change::Grew(new, old) => keep_latest(&mut self.growths, (new, old)),
-            Change::ShortCopy(room, len) => self.short_copy = Some((room, len)),
+            Change::Event(event) => keep_latest(&mut self.events, event),
         }
     }
 

@@ -5,7 +5,7 @@ use super::changes::{Changes, Transfer};
 use super::scene::{ArrayKey, Scene};
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Pointer, object_of};
-use crate::trace::{Array, ArrayState, Copied, Frame, Occasion, Reference, Refers, Residence, Step};
+use crate::trace::{Array, ArrayState, Copied, Event, Frame, Occasion, Reference, Refers, Residence, Step};
 
 impl Scene<'_, '_> {
     /// With how many cells and objects it looked at.
@@ -91,6 +91,14 @@ impl Scene<'_, '_> {
             to: (numbers[copy.to.0], copy.to.1),
             ..copy
         };
+        // An event may be about a slice that is not drawn.
+        let is_told = |event: &&Event| match event {
+            Event::Outgrown(..) | Event::LeftStack => copies.iter().any(|copy| copy.moved),
+            Event::ShortCopy(..) | Event::GrownInBuffer => self.watch.shown.picked.is_empty(),
+        };
+        let mut events: Vec<_> =
+            album.changes.events.iter().filter(is_told).copied().filter(|_| album.changes.is_brief()).collect();
+        events.dedup();
         let frame = Frame {
             statement: String::new(),
             title: None,
@@ -99,7 +107,7 @@ impl Scene<'_, '_> {
             variables: self.references,
             arrays,
             copies: copies.into_iter().map(renumbered).collect(),
-            short_copy: album.changes.short_copy,
+            events,
             step: Step::default(),
         };
         (frame, work)

@@ -80,6 +80,9 @@ pub(super) struct Scene<'m, 'a> {
     /// Of the variable that is being followed.
     scope: Scope,
     is_shadowed: bool,
+    has_namesake: bool,
+    /// The slices whose elements beyond their length are yet to be looked at.
+    spare: Vec<(Reference, Type, Slice)>,
     visits: usize,
 }
 
@@ -96,6 +99,8 @@ impl<'m, 'a> Scene<'m, 'a> {
             in_scope,
             scope: Scope::Main,
             is_shadowed: false,
+            has_namesake: false,
+            spare: Vec::new(),
             visits: 0,
         }
     }
@@ -114,9 +119,36 @@ impl<'m, 'a> Scene<'m, 'a> {
                         variables[at + 1..=innermost[&variable.name]].iter().take(2 * limits::WATCHED_VARIABLES);
                     self.is_shadowed =
                         later.filter(|other| other.1.name == variable.name).any(|other| other.0 == *scope);
+                    self.has_namesake = variables[innermost[&variable.name]].0 != *scope;
                     self.scope = (*scope).clone();
                     self.visit(variable.name.to_string(), variable.ty, *spot, 0);
                 }
+            }
+        }
+    }
+
+    /// What no variable's length leads to any more: the slices in spare elements, and those that loops range over.
+    pub(super) fn add_leftovers(&mut self, ranged: &[(&'m [u64], Type)]) {
+        (self.is_shadowed, self.has_namesake) = (false, false);
+        for (owner, element, slice) in std::mem::take(&mut self.spare) {
+            let known = self.references.len();
+            self.scope = owner.scope;
+            self.nested(&format!("{}[:{}]", owner.name, slice.cap), element, slice.array, slice.cap, 1);
+            let spare = self.references.split_off(known);
+            self.references.extend(
+                spare
+                    .into_iter()
+                    .filter(|own| own.refers != Refers::Nil)
+                    .take(limits::DRAWN_SLICES.saturating_sub(known)),
+            );
+        }
+        self.scope = Scope::Range;
+        for (header, ty) in ranged.iter().filter(|_| self.watch.shown.picked.is_empty()) {
+            if self
+                .array_around(header[0], self.cx.types.element(*ty))
+                .is_some_and(|(key, _)| !self.arrays.contains_key(&key))
+            {
+                self.visit("range".to_owned(), *ty, Spot::In(header), DEEPEST);
             }
         }
     }
@@ -137,6 +169,7 @@ impl<'m, 'a> Scene<'m, 'a> {
             name,
             scope: self.scope.clone(),
             is_shadowed: self.is_shadowed,
+            has_namesake: self.has_namesake,
             refers,
             changed: true,
         });
@@ -208,6 +241,12 @@ impl<'m, 'a> Scene<'m, 'a> {
             }
         };
         self.refer(name.clone(), refers);
+        self.spare.extend(
+            self.references
+                .last()
+                .filter(|_| depth == 0 && slice.len < slice.cap)
+                .map(|own| (own.clone(), element, slice)),
+        );
         self.nested(&name, element, slice.array, slice.len, depth);
     }
 

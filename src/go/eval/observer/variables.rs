@@ -65,14 +65,17 @@ impl<'a> Machine<'a> {
             .iter()
             .filter_map(|(scope, variable, base)| Some((scope, *variable, self.spot(variable, *base)?)))
             .collect();
-        let ranged = watch
-            .activations
-            .iter()
-            .flat_map(|call| call.mark.ranged.iter().map(|slot| self.stack[call.base + *slot as usize]));
-        let held = self.deferred.iter().map(|call| call.function).chain(ranged);
+        let headers = |call: &Activation<'a>| {
+            Vec::from_iter(
+                call.mark.ranged.iter().map(|(slot, ty)| (&self.stack[call.base + *slot as usize..][..3], *ty)),
+            )
+        };
+        let ranged: Vec<_> = watch.activations.iter().flat_map(headers).collect();
+        let held = self.deferred.iter().map(|call| call.function).chain(ranged.iter().map(|(header, _)| header[0]));
         let roots: Vec<_> = spots.iter().flat_map(|(_, _, spot)| spot.words()).copied().chain(held).collect();
         let mut scene = Scene::new(&self.cx, watch, roots);
         scene.add_variables(&spots);
+        scene.add_leftovers(&ranged);
         let (mut frame, work) = scene.compose(album, occasion);
         if frame.variables.len() > limits::DRAWN_SLICES || frame.arrays.len() > 2 * limits::DRAWN_SLICES {
             return Err(self.cx.limit(format!(

@@ -1,23 +1,23 @@
 //! What takes a block's place.
 
+use super::{Format, Rendered};
 use crate::block::Evaluated;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::language::Language;
 use crate::limits;
-use crate::render::{Format, Rendered};
 use crate::settings::BlockKind;
 use crate::views::{self, Page, Section};
 
 /// The sections are first a document, and then text.
-pub(super) enum Shown<T> {
+pub(crate) enum Shown<T> {
     Value(String),
     Sections(T),
 }
 
 impl Shown<Vec<Section>> {
-    pub(super) fn of(evaluated: &Evaluated, language: Language) -> Result<Self> {
+    pub(crate) fn of(evaluated: &Evaluated, language: Language) -> Result<Self> {
         Ok(match evaluated.kind {
-            BlockKind::Value => Self::Value(evaluated.runs[0].output.trim_end_matches('\n').to_owned()),
+            BlockKind::Value => Self::Value(views::in_prose(&evaluated.runs, language)),
             BlockKind::Settings | BlockKind::Go | BlockKind::Output => {
                 Self::Sections(views::sections(evaluated, language)?)
             }
@@ -25,7 +25,7 @@ impl Shown<Vec<Section>> {
     }
 
     /// As the next block of `page`. An error points at `head`.
-    pub(super) fn on(self, page: &mut Page, format: Format, head: Span) -> Result<Shown<Rendered>> {
+    pub(crate) fn on(self, page: &mut Page, format: Format, head: Span) -> Result<Shown<Rendered>> {
         let mut sections = match self {
             Self::Value(value) => return Ok(Shown::Value(value)),
             Self::Sections(sections) => sections,

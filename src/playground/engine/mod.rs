@@ -1,0 +1,212 @@
+//! Runs a page's blocks as a reader has changed them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use maud::html;
+use serde::{Deserialize, Serialize};
+
+use super::protocol::{Book, FIELDS, Kind, Written};
+use crate::block::{Block, Mapped, Plan};
+use crate::diagnostic::{Error, Span};
+use crate::go::element::NamedType;
+use crate::language::{Language, say};
+use crate::limits::Budget;
+use crate::render::{Format, Shown};
+use crate::runtime::Arch;
+use crate::settings::BookConfig;
+use crate::views::Page;
+
+#[cfg(target_family = "wasm")]
+mod exports {
+    use wasm_minimal_protocol::{initiate_protocol, wasm_func};
+
+    initiate_protocol!();
+
+    #[wasm_func]
+    fn respond(request: &[u8]) -> Result<Vec<u8>, serde_json::Error> {
+        super::respond(request)
+    }
+}
+
+#[derive(Deserialize)]
+struct Request {
+    book: Book,
+    /// With each block, all that it goes on from.
+    blocks: Vec<Written>,
+    /// By a block's id and a control's name. Releases and architectures are the leader's.
+    edits: BTreeMap<usize, BTreeMap<String, String>>,
+}
+
+/// For each block that an edit may have changed.
+#[derive(Serialize)]
+struct Answer {
+    id: usize,
+    /// HTML, or the text of a value in prose.
+    result: Option<String>,
+    problem: Option<Problem>,
+}
+
+#[derive(Serialize)]
+struct Problem {
+    html: String,
+    /// In the editor's text, counted as a script counts.
+    range: Option<[usize; 2]>,
+    field: Option<String>,
+}
+
+/// A block as the reader has it, in a chapter of nothing but blocks.
+struct Edited<'r> {
+    written: &'r Written,
+    block: Block,
+    settings: Vec<(&'r str, Span)>,
+    /// Whether its body is what the editor holds.
+    is_in_editor: bool,
+    /// Whether its run may differ from the author's, and whether only its views do.
+    runs_anew: bool,
+    shows_anew: bool,
+}
+
+impl Request {
+    fn edit(&self, id: usize, name: &str) -> Option<&str> {
+        Some(self.edits.get(&id)?.get(name)?)
+    }
+
+    fn edited<'r>(&'r self, written: &'r Written, start: usize) -> Edited<'r> {
+        let (tag, own): (_, &[&str]) = match written.kind {
+            Kind::Go => ("go", &["go", "arch", "show"]),
+            Kind::Settings => ("slicegrow", &["go", "arch", "show"]),
+            Kind::Output => ("output", &["show"]),
+            Kind::Value => ("", &[]),
+        };
+        let fields = FIELDS.iter().filter(|_| written.kind == Kind::Settings);
+        let change = |key: &&'static str| {
+            Some((*key, self.edit(if matches!(*key, "go" | "arch") { written.leader } else { written.id }, key)?))
+        };
+        let changes: BTreeMap<_, _> = own.iter().chain(fields).filter_map(change).collect();
+        let mut values: BTreeMap<_, _> = written.settings.iter().map(|(key, value)| (&**key, &**value)).collect();
+        values.extend(&changes);
+        let (mut info, mut settings) = (format!("{tag} {}", written.tags.join(" ")), Vec::new());
+        for (key, value) in
+            values.into_iter().filter(|(key, value)| !value.trim().is_empty() || !changes.contains_key(key))
+        {
+            let first = info.len();
+            info += &format!(" {key}=\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""));
+            settings.push((key, Span::new(first, info.len()).shifted(start)));
+        }
+        let code = self.edit(written.id, "code").filter(|_| written.kind == Kind::Go);
+        let head = Span::new(start, start + info.len());
+        let body = Mapped::verbatim(code.unwrap_or(&written.body), head.end + 1);
+        Edited {
+            written,
+            block: Block { head, info, body, is_value: written.kind == Kind::Value, flaw: None },
+            settings,
+            is_in_editor: written.kind == Kind::Go && (code.is_some() || written.code.is_none()),
+            runs_anew: code.is_some() || changes.keys().any(|key| *key != "show"),
+            shows_anew: changes.contains_key("show"),
+        }
+    }
+
+    fn chapter(&self) -> Vec<Edited<'_>> {
+        let mut end = 0;
+        let next = |written| {
+            let edited = self.edited(written, end);
+            end = edited.end() + 1;
+            edited
+        };
+        self.blocks.iter().map(next).collect()
+    }
+}
+
+impl Edited<'_> {
+    fn end(&self) -> usize {
+        self.block.head.end + 1 + self.block.body.text.len()
+    }
+
+    fn problem(&self, error: &Error, language: Language) -> Problem {
+        let (body, first) = (&self.block.body.text, self.block.head.end + 1);
+        let is_own = (self.block.head.start..=self.end()).contains(&error.span.start);
+        let before = |at: usize| body.get(..at.checked_sub(first)?.min(body.len()));
+        let ends =
+            before(error.span.start).zip(before(error.span.end)).filter(|_| is_own && self.written.kind == Kind::Go);
+        let message = match ends {
+            Some((before, _)) => say!(
+                language,
+                playground.at_line,
+                line = (before.matches('\n').count() + 1).min(body.lines().count().max(1)),
+                message = error.message
+            ),
+            None if is_own => error.message.clone(),
+            None => say!(language, playground.elsewhere, message = error.message),
+        };
+        let hint = error.hint.as_ref().filter(|_| is_own);
+        Problem {
+            html: html! { p { (message) } @if let Some(hint) = hint { p { (say!(language, playground.hint, hint)) } } }
+                .into_string(),
+            range: ends
+                .filter(|_| self.is_in_editor)
+                .map(|(start, end)| [start, end].map(|text| text.encode_utf16().count())),
+            field: self
+                .settings
+                .iter()
+                .find(|(_, span)| span.range().contains(&error.span.start))
+                .map(|(key, _)| (*key).to_owned()),
+        }
+    }
+}
+
+fn config(book: &Book) -> BookConfig {
+    BookConfig {
+        go: book.go.iter().filter_map(|release| release.parse().ok()).collect(),
+        arch: book.arch.iter().filter_map(|name| Arch::ALL.into_iter().find(|arch| arch.name() == name)).collect(),
+        types: book
+            .types
+            .iter()
+            .map(|(name, definition)| NamedType { name: name.clone(), definition: definition.clone() })
+            .collect(),
+        language: Language::from_tag(&book.language),
+        hidelines: book.hidelines.clone(),
+        is_readers: true,
+        ..BookConfig::default()
+    }
+}
+
+/// From the JSON that a page's script sends, to the JSON that it expects.
+pub fn respond(request: &[u8]) -> Result<Vec<u8>, serde_json::Error> {
+    serde_json::to_vec(&answers(&serde_json::from_slice(request)?))
+}
+
+fn answers(request: &Request) -> Vec<Answer> {
+    let (book, chapter) = (config(&request.book), request.chapter());
+    let (plan, budget) = (Plan::of(chapter.iter().map(|edited| &edited.block), &book), Budget::whole());
+    let mut wanted: BTreeSet<_> = (0..chapter.len()).filter(|at| chapter[*at].shows_anew).collect();
+    // A value whose variable is gone has left its chain.
+    let has_left = |at: usize| chapter[at].written.kind == Kind::Value;
+    wanted.extend(
+        plan.jobs
+            .iter()
+            .filter(|job| job.runs(|at| chapter[at].runs_anew || has_left(at)))
+            .flat_map(|job| job.blocks()),
+    );
+    let jobs = plan.jobs.iter().filter(|job| job.blocks().iter().any(|at| wanted.contains(at)));
+    let results: BTreeMap<_, _> =
+        jobs.flat_map(|job| plan.evaluate(job, budget.renew())).filter(|(at, _)| wanted.contains(at)).collect();
+    let mut page = Page::default();
+    let answer = |(at, evaluated): (usize, Result<_, Error>)| {
+        let edited = &chapter[at];
+        let shown = evaluated
+            .and_then(|evaluated| Shown::of(&evaluated, book.language)?.on(&mut page, Format::Html, edited.block.head));
+        let result = shown.map(|shown| match shown {
+            Shown::Value(text) => text,
+            Shown::Sections(rendered) => rendered.in_place(edited.written.kind == Kind::Go),
+        });
+        Answer {
+            id: edited.written.id,
+            problem: result.as_ref().err().map(|error| edited.problem(error, book.language)),
+            result: result.ok(),
+        }
+    };
+    results.into_iter().map(answer).collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,81 @@
+use serde_json::{Value, json};
+
+use super::super::page::{describe, written};
+use crate::block::{Block, Mapped, Plan};
+use crate::settings::BookConfig;
+
+/// The answers by id, for blocks that are each an info string and a body. A value in prose has no info string.
+fn answers(blocks: &[(&str, &str)], edits: Value) -> Value {
+    let block = |(info, body): &(&str, &str)| Block {
+        body: Mapped::verbatim(body, 0),
+        is_value: info.is_empty(),
+        ..Block::of_info(info)
+    };
+    let (blocks, book) = (Vec::from_iter(blocks.iter().map(block)), BookConfig::default());
+    let members = Vec::from_iter(Plan::of(&blocks, &book).members().iter().map(written));
+    let request = json!({ "book": describe(&book), "blocks": members, "edits": edits }).to_string();
+    super::answers(&serde_json::from_str(&request).unwrap())
+        .iter()
+        .map(|answer| (answer.id.to_string(), json!(answer)))
+        .collect()
+}
+
+#[track_caller]
+fn assert_has(text: &Value, phrase: &str) {
+    assert!(text.as_str().is_some_and(|text| text.contains(phrase)), "{phrase:?} is not in {text}");
+}
+
+const CHAIN: [(&str, &str); 5] = [
+    ("go name=first", "var s []int\n"),
+    ("go continue", "s = append(s, 1)\nprintln(cap(s)) // 4\n"),
+    ("", "cap(s)"),
+    ("go from=first go=1.20", "println(len(s))\n"),
+    ("go", "println(7)\n"),
+];
+
+#[test]
+fn an_edit_reaches_what_follows_and_no_claim_is_enforced() {
+    let answers = answers(&CHAIN, json!({ "0": { "code": "s := make([]int, 5)" } }));
+    assert_has(&answers["1"]["result"], "<samp>10</samp>");
+    assert_eq!(answers["2"]["result"], "10");
+    assert_has(&answers["3"]["result"], "<samp>5</samp>");
+    assert_eq!(answers["4"], Value::Null);
+}
+
+#[test]
+fn another_view_changes_no_other_block() {
+    let answers = answers(&CHAIN, json!({ "1": { "show": "table" } }));
+    assert_eq!(Vec::from_iter(answers.as_object().unwrap().keys()), ["1"]);
+    assert_has(&answers["1"]["result"], "<table>");
+}
+
+#[test]
+fn all_releases_are_merged_and_those_that_refuse_say_why() {
+    let answers = answers(&CHAIN, json!({ "0": { "go": "all", "code": "var s []int\nfor range 0 {}" } }));
+    assert_eq!(answers["2"]["result"], "1 (Go 1.22–1.24) / 4 (Go 1.25–1.27)");
+    assert_has(&answers["1"]["result"], "Go 1.8–1.21");
+    assert_has(&answers["3"]["problem"]["html"], "Another block");
+}
+
+#[test]
+fn an_error_has_its_place_in_the_editors_units() {
+    let answers = answers(&CHAIN, json!({ "1": { "code": "// 😀<\nprintln(t)" } }));
+    assert_eq!(answers["1"]["problem"]["range"], json!([15, 16]));
+    assert_has(&answers["1"]["problem"]["html"], "Line 2: undefined: t");
+}
+
+#[test]
+fn a_panic_is_a_result_and_ends_the_chain() {
+    let answers = answers(&CHAIN, json!({ "0": { "code": "var s []int\ns[0] = 1" } }));
+    assert_has(&answers["0"]["result"], "index out of range");
+    assert_has(&answers["1"]["problem"]["html"], "has panicked");
+}
+
+#[test]
+fn a_field_stays_one_value_and_gets_its_own_error() {
+    let block = [("slicegrow", "go = ['<1.9', '>1.26']\nlen = 2\nappend = 3\nexpect = [6]")];
+    let changed = answers(&block, json!({ "0": { "len": "512", "append": "1" } }));
+    ["Go 1.8", "Go 1.27", ">1024<", ">848<"].iter().for_each(|phrase| assert_has(&changed["0"]["result"], phrase));
+    let smuggled = answers(&block, json!({ "0": { "len": "1\" caption=\"<b>" } }));
+    assert_eq!(smuggled["0"]["problem"]["field"], "len");
+}
