@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use sha2::{Digest, Sha256};
 
 const TARGET: &str = "wasm32-unknown-unknown";
@@ -21,7 +20,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// Leaves `engine.js` in `out`, and a digest of it in `SLICEGROW_ENGINE_DIGEST`.
 pub(crate) fn pack(out: &Path) -> Result<()> {
-    ["src", "Cargo.toml", "Cargo.lock"].iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
+    ["browser", "src", "Cargo.toml", "Cargo.lock"].iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
     println!("cargo::rerun-if-env-changed={TOOLCHAIN}");
     let rustc = tool("rustc")?;
     let libraries = Command::new(&rustc).args(["--print", "target-libdir", "--target", TARGET]).output()?.stdout;
@@ -31,9 +30,15 @@ pub(crate) fn pack(out: &Path) -> Result<()> {
         );
         return Ok(());
     }
-    let mut packer = GzEncoder::new(Vec::new(), Compression::best());
-    packer.write_all(&std::fs::read(compile(&rustc, out)?)?)?;
-    let script = format!("self.slicegrowEngine = \"{}\";\n", BASE64_STANDARD.encode(packer.finish()?));
+    let folder = compile(&rustc, out)?;
+    let (unpacker, engine) = (std::fs::read(folder.join("unpacker.wasm"))?, std::fs::read(folder.join("engine.wasm"))?);
+    let options = LzmaOptions { dict_size: 4 << 20, lc: 4, pb: 0, nice_len: 273, ..LzmaOptions::with_preset(9) };
+    let mut packer = LzmaWriter::new_use_header(Vec::new(), &options, Some(engine.len() as u64))?;
+    packer.write_all(&engine)?;
+    let script = format!(
+        "self.slicegrowEngine = {:?};\n",
+        [unpacker, packer.finish()?].map(|part| BASE64_STANDARD.encode(part))
+    );
     println!("cargo::rustc-env=SLICEGROW_ENGINE_DIGEST={:.16x}", Sha256::digest(&script));
     Ok(std::fs::write(out.join("engine.js"), script)?)
 }
@@ -45,20 +50,20 @@ fn tool(name: &str) -> Result<PathBuf> {
     })
 }
 
+/// Gives the folder with the two programs of `browser/`.
 fn compile(rustc: &Path, out: &Path) -> Result<PathBuf> {
     // The engine is published with a book, so it must not hold the paths of the machine that built it.
     let private = ["HOME", "USERPROFILE", "CARGO_HOME", "CARGO_MANIFEST_DIR", "OUT_DIR"]
         .into_iter()
         .filter_map(|name| var(name).ok());
     let mut flags: Vec<_> = private.map(|folder| format!("--remap-path-prefix={folder}=")).collect();
-    flags.push(format!("-Clink-arg=-zstack-size={STACK_BYTES}"));
+    flags.extend([format!("-Clink-arg=-zstack-size={STACK_BYTES}"), "-Clink-arg=--compress-relocations".to_owned()]);
     let mut cargo = Command::new(tool("cargo")?);
     cargo.args([
-        "rustc",
+        "build",
         "--locked",
-        "--lib",
-        "--crate-type=cdylib",
         "--no-default-features",
+        "--features=browser",
         "--profile=engine",
         "--target",
         TARGET,
@@ -70,5 +75,5 @@ fn compile(rustc: &Path, out: &Path) -> Result<PathBuf> {
     if !cargo.status()?.success() {
         return Err("the playground's engine did not build".into());
     }
-    Ok(out.join(TARGET).join("engine").join("mdbook_slicegrow.wasm"))
+    Ok(out.join(TARGET).join("engine"))
 }

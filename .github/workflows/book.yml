@@ -25,7 +25,7 @@ jobs:
           persist-credentials: false
       - id: pages
         uses: actions/configure-pages@v6
-      - run: cargo run --locked --example build-book
+      - run: scripts/playground
         env:
           # The 404 page is served at any depth, so its links need the site's path.
           MDBOOK_OUTPUT__HTML__SITE_URL: ${{ steps.pages.outputs.base_path }}/

@@ -33,8 +33,8 @@ jobs:
         run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - name: Build
         run: |
-          rustup target add "$TARGET"
-          cargo install --locked --path . --target "$TARGET" --root target/staged
+          rustup target add "$TARGET" wasm32-unknown-unknown
+          cargo install --locked --features playground --path . --target "$TARGET" --root target/staged
       - name: Check that the binary runs and that its version is the tag
         run: |
           read -r _ version _ < <(target/staged/bin/mdbook-slicegrow --version)

@@ -194,8 +194,8 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
   function followLink() {
     if (!location.hash.startsWith(LINK)) return;
     try {
-      const text = atob(location.hash.slice(LINK.length).replaceAll("-", "+").replaceAll("_", "/"));
-      const [id, given] = JSON.parse(new TextDecoder().decode(Uint8Array.from(text, (byte) => byte.charCodeAt(0))));
+      const bytes = fromBase64(location.hash.slice(LINK.length).replaceAll("-", "+").replaceAll("_", "/"));
+      const [id, given] = JSON.parse(new TextDecoder().decode(bytes));
       const family = kin(/** @type {Part} */ (parts.find((part) => part.written.id === id)).written.root);
       family.forEach(({ written }) => [written.id, written.leader].forEach((own) => delete edits[own]));
       for (const { written } of family) {

@@ -5,36 +5,52 @@
 /** @typedef {{ id: number, result: string | null, problem: Problem | null }} Answer */
 /** @typedef {(request: object) => Promise<Answer[] | null>} Run */
 
-/** The worker's whole script. The engine takes bytes and gives bytes. */
-function serve() {
-  /** @type {{ memory: WebAssembly.Memory, respond: (length: number) => number }} */
-  let engine;
-  let [request, reply] = [new Uint8Array(), ""];
-  const imports = {
-    typst_env: {
-      /** @param {number} at */
-      wasm_minimal_protocol_write_args_to_buffer: (at) => new Uint8Array(engine.memory.buffer).set(request, at >>> 0),
-      /** @param {number} at @param {number} length */
-      wasm_minimal_protocol_send_result_to_host: (at, length) => {
-        reply = new TextDecoder().decode(new Uint8Array(engine.memory.buffer, at >>> 0, length));
-      },
-    },
+/** Both of the programs take bytes and give bytes. @param {WebAssembly.Module} module */
+async function instantiate(module) {
+  let [request, reply] = [new Uint8Array(), new Uint8Array()];
+  const host = {
+    /** @param {number} at */
+    wasm_minimal_protocol_write_args_to_buffer: (at) => new Uint8Array(memory.buffer).set(request, at >>> 0),
+    /** @param {number} at @param {number} length */
+    wasm_minimal_protocol_send_result_to_host: (at, length) => (reply = new Uint8Array(memory.buffer, at >>> 0, length).slice()),
   };
+  const { exports } = await WebAssembly.instantiate(module, { typst_env: host });
+  const { memory, run } = /** @type {{ memory: WebAssembly.Memory, run: (length: number) => number }} */ (exports);
+  /** @param {Uint8Array<ArrayBuffer>} bytes */
+  function call(bytes) {
+    request = bytes;
+    if (run(bytes.length)) throw new Error(new TextDecoder().decode(reply));
+    return reply;
+  }
+  return { memory, call };
+}
+
+/** With the function above, the worker's whole script. */
+function serve() {
+  /** @type {ReturnType<typeof instantiate>} */
+  let engine;
   addEventListener("message", ({ data: [module, text] }) => {
-    engine ??= /** @type {any} */ (new WebAssembly.Instance(module, imports).exports);
-    request = new TextEncoder().encode(text);
-    if (engine.respond(request.length)) throw new Error(reply);
-    postMessage([reply, engine.memory.buffer.byteLength]);
+    (engine ??= instantiate(module))
+      .then(({ memory, call }) => postMessage([new TextDecoder().decode(call(new TextEncoder().encode(text))), memory.buffer.byteLength]))
+      .catch(reportError);
   });
+}
+
+/** @param {string} text @returns {Uint8Array<ArrayBuffer>} */
+function fromBase64(text) {
+  const plain = atob(text);
+  const bytes = new Uint8Array(plain.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = plain.charCodeAt(at);
+  return bytes;
 }
 
 /** A script is all that a page on disk may load. @param {string} address @returns {Promise<WebAssembly.Module>} */
 async function loadEngine(address) {
   const script = Object.assign(document.createElement("script"), { src: address });
   await new Promise((onload, onerror) => document.head.append(Object.assign(script, { onload, onerror })));
-  const text = atob(/** @type {any} */ (self).slicegrowEngine);
-  const packed = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
-  return WebAssembly.compile(await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+  const [unpacker, packed] = /** @type {any} */ (self).slicegrowEngine.map(fromBase64);
+  const { call } = await instantiate(await WebAssembly.compile(unpacker));
+  return WebAssembly.compile(call(packed));
 }
 
 /**
@@ -45,7 +61,7 @@ async function loadEngine(address) {
 // oxlint-disable-next-line no-unused-vars
 function runner(address) {
   const MOST_IDLE_BYTES = 128 << 20;
-  const script = URL.createObjectURL(new Blob([`(${serve})()`], { type: "text/javascript" }));
+  const script = URL.createObjectURL(new Blob([`${instantiate}; (${serve})()`], { type: "text/javascript" }));
   /** @type {Promise<WebAssembly.Module> | undefined} */
   let loading;
   /** @type {Worker | undefined} */

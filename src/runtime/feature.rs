@@ -319,6 +319,8 @@ pub enum Feature {
     CopiesUnchangedCase,
     /// `Trim` and its kin allocate nothing for their set of characters.
     TrimsWithoutClosure,
+    /// `strconv.FormatFloat` makes its buffer in a function that is not inlined.
+    FormatsFloatsApart,
     /// `strings.Split` into characters keeps bytes that are not UTF-8.
     ExplodesAnyBytes,
     /// `strings.Repeat(s, 1)` is `s` itself.

@@ -37,7 +37,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
            RangesOverLength, OwnEmptyMapPanic, InlinedSplitSeq]),
     (26, &[InitializerApart, ReturnedBuffers, NewOfValue, ShortPrintedFloats, FreeSliceBounds, TracksConcreteTypes, MakeSeesLengths,
            EmptyValuesInRegisters, ProfiledAllocators, ChunkedReadAll, SignFirst]),
-    (27, &[RangeLeaves, FieldAddressesCount, TracksFunctionVariables, GenericMethods, PromotedKeys,
+    (27, &[FormatsFloatsApart, RangeLeaves, FieldAddressesCount, TracksFunctionVariables, GenericMethods, PromotedKeys,
            FoldsGenericConstants, BytewiseFloats]),
 ];
 

@@ -6,38 +6,26 @@ import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { gunzipSync, gzipSync } from "node:zlib";
+import { runInThisContext } from "node:vm";
+import { gzipSync } from "node:zlib";
 import { go, makeBook } from "./support.js";
 
 const project = fileURLToPath(new URL("../../", import.meta.url));
 const root = makeBook({ "a.md": go("", "print(1)") });
 const script = readFileSync(`${root}/src/${readdirSync(`${root}/src`).find((name) => name.endsWith(".js"))}`, "utf8");
-const binary = gunzipSync(Buffer.from(script.split('"')[1], "base64"));
+const [unpacker, packed] = JSON.parse(script.slice(script.indexOf("["), -2)).map((/** @type {string} */ part) => Buffer.from(part, "base64"));
+/** @type {(module: WebAssembly.Module) => Promise<{ call: (bytes: Uint8Array) => Uint8Array<ArrayBuffer> }>} */
+const instantiate = runInThisContext(`${readFileSync(`${project}src/playground/runner.js`, "utf8")}; instantiate`);
+const binary = Buffer.from((await instantiate(new WebAssembly.Module(unpacker))).call(packed));
+const engine = await instantiate(new WebAssembly.Module(binary));
 
-/** @type {(request: object) => { id: number, result: string | null, problem: { html: string } | null }[]} */
-const respond = (() => {
-  let [request, reply] = [Buffer.alloc(0), ""];
-  /** @param {number} at @param {number} length */
-  const bytes = (at, length) => Buffer.from(engine.memory.buffer, at, length);
-  const host = {
-    /** @param {number} at */
-    wasm_minimal_protocol_write_args_to_buffer: (at) => request.copy(bytes(at, request.length)),
-    /** @param {number} at @param {number} length */
-    wasm_minimal_protocol_send_result_to_host: (at, length) => (reply = bytes(at, length).toString()),
-  };
-  /** @type {any} */
-  const engine = new WebAssembly.Instance(new WebAssembly.Module(binary), { typst_env: host }).exports;
-  return (/** @type {object} */ own) => {
-    request = Buffer.from(JSON.stringify(own));
-    assert.equal(engine.respond(request.length), 0, reply);
-    return JSON.parse(reply);
-  };
-})();
+/** @param {object} request @returns {{ id: number, result: string | null, problem: { html: string } | null }[]} */
+const respond = (request) => JSON.parse(Buffer.from(engine.call(Buffer.from(JSON.stringify(request)))).toString());
 
-/** What the preprocessor gives to mdBook. @param {string} content @param {string} language @param {boolean} playground @returns {string} */
-function preprocess(content, language, playground) {
-  const types = { User: "struct{ ID int64; Name string }" };
-  const config = { book: { language }, preprocessor: { slicegrow: { playground, types, "on-error": "show" } } };
+/** What the preprocessor gives to mdBook. @param {string} content @param {string} language @param {string} releases @param {boolean} playground @returns {string} */
+function preprocess(content, language, releases, playground) {
+  const types = { User: "struct{ ID int64; Name string }", Node: "struct{ Next *Node; Kids []Node; Weight float32 }", Pair: "struct{ A Node; B [2]any }" };
+  const config = { book: { language }, preprocessor: { slicegrow: { playground, go: releases, types, "on-error": "show" } } };
   const input = JSON.stringify([{ root, config, renderer: "html", mdbook_version: "0.5.4" }, { items: [{ Chapter: { content } }] }]);
   return JSON.parse(execFileSync("mdbook-slicegrow", { input, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" })).items[0].Chapter.content;
 }
@@ -46,11 +34,11 @@ function preprocess(content, language, playground) {
 const chaptersIn = (folder) =>
   readdirSync(project + folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".md")).map((name) => readFileSync(`${project}${folder}/${name}`, "utf8"));
 
-for (const [folder, language, least] of /** @type {const} */ ([["book", "en", 80], ["tests/recorded/src", "en", 200], ["examples/zh-book/src", "zh", 5]])) {
+for (const [folder, language, releases, least] of /** @type {const} */ ([["book", "en", "1.27", 80], ["tests/recorded/src", "en", "all", 200], ["examples/zh-book/src", "zh", "1.27", 5]])) {
   test(`the engine gives the bytes that the build gives for ${folder}`, () => {
     let compared = 0;
     for (const chapter of chaptersIn(folder)) {
-      const built = preprocess(chapter.replaceAll(/^(`+go,slicegrow.*) playground=false/gm, "$1").replaceAll("playground = false", ""), language, true);
+      const built = preprocess(chapter.replaceAll(/^(`+go,slicegrow.*) playground=false/gm, "$1").replaceAll("playground = false", ""), language, releases, true);
       const data = /class="sg-data">(.*)<\/script>/.exec(built);
       if (!data) continue;
       /** @type {{ book: object, blocks: { id: number, kind: string, body: string, settings: Record<string, string> }[] }} */
@@ -62,7 +50,10 @@ for (const [folder, language, least] of /** @type {const} */ ([["book", "en", 80
         if (tag === "span") assert.equal(result, own.replaceAll(/\\(.)/g, "$1"));
         const figures = (/** @type {string} */ html) => html.match(/<(figure|div) class="slicegrow.*/g) ?? [];
         if (tag === "div") assert.deepEqual(figures(result ?? assert.fail(problem?.html)), figures(own));
-        compared += Number(Boolean(tag));
+        // What stops the build gets no controls. A reader is told the same, unless another of its releases runs.
+        const message = /^<p>(?:Line \d+: )?(.*?)<\/p>/.exec(problem?.html ?? "")?.[1].replace(/Go 1\.\d+.*/, "");
+        if (!tag && message && releases !== "all") assert.ok(built.includes(message), message);
+        compared += Number(Boolean(tag || message));
       }
     }
     assert.ok(compared >= least, `only ${compared} blocks were compared`);
@@ -76,7 +67,7 @@ test("the engine is small, and tells nothing of the machine that built it", () =
 
 test("a page gets at most 15 KB more", () => {
   for (const chapter of chaptersIn("book")) {
-    const [without, added] = [false, true].map((playground) => gzipSync(preprocess(chapter, "en", playground)).length);
+    const [without, added] = [false, true].map((playground) => gzipSync(preprocess(chapter, "en", "1.27", playground)).length);
     assert.ok(added - without <= 15_000, `${added - without} bytes for ${chapter.slice(0, 30)}`);
   }
 });

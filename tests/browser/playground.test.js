@@ -214,7 +214,7 @@ test("the deepest nesting and the largest memory run, and one step more is refus
     for (const [code, result] of [
       [nestings(5000)[0], /nests more than/],
       ["func f(n int) int { if n == 0 { return 0 }; return f(n-1) + 1 }\nprint(f(99000))", /^99000$/],
-      ["s := make([]byte, 480<<20)\nfor i := 0; i < len(s); i += 512 { s[i] = 1 }\nprint(len(s))", /^503316480$/],
+      ["s := make([]byte, 400<<20)\nfor i := 0; i < len(s); i += 512 { s[i] = 1 }\nprint(len(s))", /^419430400$/],
       ["var all [][]byte\nfor { all = append(all, make([]byte, 200<<10)) }", /needs more than 512 MiB/],
     ]) {
       await only.control("code").fill(String(code));

@@ -6,6 +6,8 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+use crate::support::{folder, run_in};
+
 const WORKFLOW: &str = ".github/workflows/mdbook.yml";
 const BOOK: &str = "[book]\ntitle = \"Slices\"\n";
 const TABLE: &str = "[preprocessor.slicegrow]\nafter = [\"links\"]\ngo = \"NEWEST\"\n";
@@ -333,4 +335,26 @@ fn a_dangling_link_counts_as_a_workflow() {
     std::os::unix::fs::symlink(book.path("missing"), book.path(WORKFLOW)).unwrap();
     assert!(book.install(&["--github-pages", "--from", &book.url()]).out.contains("already exists"));
     assert!(!book.path("missing").exists());
+}
+
+#[test]
+fn playground_is_set_in_a_new_table_and_in_an_old_one() {
+    let old = "[preprocessor.slicegrow]\nafter = ['links']\ngo = '1.22'\nplayground = false # why\n";
+    for (before, line) in [("", "playground = true\n"), (old, "playground = true # why\n")] {
+        let book = folder(&[("book.toml", before)]);
+        assert_eq!(run_in(book.path(), &["install", "--playground"], "").code, Some(0));
+        assert!(std::fs::read_to_string(book.path().join("book.toml")).unwrap().ends_with(line));
+    }
+}
+
+#[test]
+#[cfg(not(feature = "playground"))]
+fn a_binary_without_the_playground_tells_how_to_get_it() {
+    let book = folder(&[("book.toml", "[preprocessor.slicegrow]\nplayground = true\n"), ("src/a.md", "")]);
+    let config = serde_json::json!({ "preprocessor": { "slicegrow": { "playground": true } } });
+    let context = serde_json::json!({ "root": ".", "config": config, "renderer": "html", "mdbook_version": "0.5.4" });
+    let finished = run_in(book.path(), &[], &format!("[{context}, {{\"items\": []}}]"));
+    assert_eq!(finished.code, Some(1));
+    assert!(finished.err.contains("book.toml:2") && finished.err.contains("--features playground"), "{}", finished.err);
+    assert_eq!(book.path().join("src").read_dir().unwrap().count(), 1);
 }

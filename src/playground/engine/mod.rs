@@ -16,18 +16,6 @@ use crate::runtime::Arch;
 use crate::settings::BookConfig;
 use crate::views::Page;
 
-#[cfg(target_family = "wasm")]
-mod exports {
-    use wasm_minimal_protocol::{initiate_protocol, wasm_func};
-
-    initiate_protocol!();
-
-    #[wasm_func]
-    fn respond(request: &[u8]) -> Result<Vec<u8>, serde_json::Error> {
-        super::respond(request)
-    }
-}
-
 #[derive(Deserialize)]
 struct Request {
     book: Book,

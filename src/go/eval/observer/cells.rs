@@ -41,7 +41,7 @@ impl Scene<'_, '_> {
                 .copies
                 .iter()
                 .rfind(|copy| copy.moved && spelt.is_none() && (copy.to..copy.to + copy.cells).contains(&place.start));
-            let carried = carried.map(|copy| shortened(self.text(key.element, copy.from + place.start - copy.to)));
+            let carried = carried.map(|copy| shortened(self.text(key.element, copy.from + (place.start - copy.to))));
             let was = old.map(|cell| cell.text.clone()).or(carried).filter(|old| *old != text);
             let is_written = changes.written.overlaps(&place) || was.is_some() && changes.unseen.overlaps(&place);
             let change = if is_marked && is_written { Change::Written(was) } else { Change::None };

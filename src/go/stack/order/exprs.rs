@@ -1,6 +1,6 @@
 //! Which operations are evaluated ahead of their statement.
 
-use super::Orderer;
+use super::{Orderer, Pool};
 use crate::diagnostic::unsupported;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Callee, Conversion, Expr, ExprId, ExprKind, Node, Part, Stmt, StmtId};
@@ -57,6 +57,7 @@ impl Orderer<'_> {
             ExprKind::Call { .. } if self.known.analysis.inlining.native_calls.contains(&id) => {
                 // An inlined call has a result variable of its own.
                 self.scoped(|own| own.operands(id));
+                self.temporaries_inside(id);
                 let result = self.tree.temporary(self.tree[id].ty);
                 self.out.push(self.tree.define(result, id));
                 return self.stand_in(id, result);
@@ -181,6 +182,20 @@ impl Orderer<'_> {
             _ => {}
         }
         self.tree[id] = expr;
+    }
+
+    /// `strconv.Quote` is `string(quote(make([]byte, …)))`. Its two temporaries change places among the free ones.
+    fn temporaries_inside(&mut self, call: ExprId) {
+        let ExprKind::Call { callee: Callee::Static(named), .. } = self.tree[call].kind else { return };
+        let (name, types) = (&self.tree[named.func].name, self.known.types);
+        let of_bytes = |(ty, shaped): &Pool| {
+            shaped.is_none() && !types.has_name(*ty) && *types.shape(*ty) == Shape::Slice(Type::BYTE)
+        };
+        let has_two = matches!(&**name, "strconv.Quote" | "strconv.QuoteToASCII")
+            || &**name == "strconv.FormatFloat" && !self.has(Feature::FormatsFloatsApart);
+        if has_two && let Some(pool) = self.free.keys().copied().find(of_bytes) {
+            self.scoped(|own| [own.temporary(pool), own.temporary(pool)]);
+        }
     }
 
     pub(super) fn inlined(&mut self, setup: &[StmtId], body: StmtId) {

@@ -1,0 +1,9 @@
+//! The playground's engine, as WebAssembly.
+#![no_main]
+
+wasm_minimal_protocol::initiate_protocol!();
+
+#[wasm_minimal_protocol::wasm_func]
+fn run(request: &[u8]) -> Result<Vec<u8>, serde_json::Error> {
+    mdbook_slicegrow::respond(request)
+}
