@@ -203,6 +203,8 @@ pub enum Feature {
     TracksLiteralResults,
     /// A function literal that captures nothing is analysed as a function of its own.
     SeparateLiterals,
+    /// A function literal that comes with an inlined call is named as the original is.
+    SharedLiteralNames,
     /// A `make` may stay on the stack if only its capacity is a constant.
     MakeOfVariableLength,
     /// A `make` or `new` of exactly 64 KiB may stay on the stack.

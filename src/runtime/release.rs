@@ -38,7 +38,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (26, &[InitializerApart, ReturnedBuffers, NewOfValue, ShortPrintedFloats, FreeSliceBounds, TracksConcreteTypes, MakeSeesLengths,
            EmptyValuesInRegisters, ProfiledAllocators, ChunkedReadAll, SignFirst]),
     (27, &[FormatsFloatsApart, RangeLeaves, FieldAddressesCount, TracksFunctionVariables, GenericMethods, PromotedKeys,
-           FoldsGenericConstants, BytewiseFloats]),
+           FoldsGenericConstants, BytewiseFloats, SharedLiteralNames]),
 ];
 
 /// The features that came with a later patch of their release than its first.

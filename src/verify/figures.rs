@@ -15,7 +15,7 @@ const TINY_BLOCK: u64 = 16;
 pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target, in_full: bool) -> Vec<String> {
     let mut differences = heap_differences(figures, evidence, target.has(Feature::ProfiledAllocators));
     let tells_place = |text: &str| {
-        text.ends_with("escapes to heap") || text.ends_with("does not escape") || text.starts_with("moved")
+        text.ends_with("escapes to heap") || text.ends_with("does not escape") || text.starts_with("moved to")
     };
     let counts = |text: &str| in_full || tells_place(text);
     for Predicted { lines, fact, sure } in &figures.findings {
@@ -24,11 +24,18 @@ pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target
         };
         let holds = match fact {
             Fact::Costs(name, least, most) => {
-                let mut costs =
-                    said().filter_map(|text| text.strip_prefix(name)?.strip_prefix(" costs ")?.parse().ok()).peekable();
+                let costs: Vec<u32> =
+                    said().filter_map(|text| text.strip_prefix(name)?.strip_prefix(" costs ")?.parse().ok()).collect();
+                // Literals on one line can't be told apart, so only their number shows that one is left out.
+                let is_untold = || {
+                    let is_alike = |other: &&Predicted| {
+                        other.lines == *lines && matches!(&other.fact, Fact::Costs(other, ..) if other == name)
+                    };
+                    figures.findings.iter().filter(is_alike).count() > costs.len()
+                };
                 !in_full && !figures.shows_costs
-                    || !sure && costs.peek().is_none()
-                    || costs.any(|cost| (*least..=*most).contains(&cost))
+                    || costs.iter().any(|cost| (least..=most).contains(&cost))
+                    || !sure && is_untold()
             }
             Fact::Says(text) => !sure || !counts(text) || said().any(|real| real == text),
             Fact::Unknown => true,
@@ -45,8 +52,9 @@ pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target
         figures.findings.iter().all(|finding| !matches!(&finding.fact, Fact::Says(text) if text == NO_ESCAPES));
     // The compiler has the same words for a slice and for the interface that it is put in, so those may be extra.
     let demands = |text: &str| {
-        text.starts_with("inlining")
-            || lists_escapes && ["leaking", "moved", "append"].iter().any(|word| text.starts_with(word))
+        let is_about_escape =
+            ["leaking param", "moved to", "append escapes", "append does"].iter().any(|words| text.starts_with(words));
+        text.starts_with("inlining call") || lists_escapes && is_about_escape
     };
     for (line, text) in evidence.said.iter().filter(|(_, text)| counts(text) && demands(text)) {
         let explains = |finding: &Predicted| {

@@ -317,9 +317,9 @@ impl<'a> Survey<'a> {
         let (&[target], &[value]) = (&targets[..], &values[..]) else { return None };
         let is_alike = |a: ExprId, b: ExprId| match (&tree[a].kind, &tree[b].kind) {
             (
-                ExprKind::Builtin { builtin: Builtin::Len, args: a },
-                ExprKind::Builtin { builtin: Builtin::Len, args: b },
-            ) => tree.is_same(a[0], b[0]),
+                ExprKind::Builtin { builtin: measure @ (Builtin::Len | Builtin::Cap), args: a },
+                ExprKind::Builtin { builtin, args: b },
+            ) => builtin == measure && tree.is_same(a[0], b[0]),
             _ => tree.is_same(a, b),
         };
         let is_right = [(left, right), (right, left)]

@@ -182,7 +182,7 @@ impl Lister<'_> {
         let var = tree[func].params[param];
         let Some(name) = tree[var].name.as_ref().filter(|_| !analysis.escapes.variable(var).escapes) else { return };
         for (leak, derefs) in
-            analysis.escapes.leaks(tree, types, build, func, param).expect("every function is analysed")
+            analysis.escapes.leaks(tree, types, build, func, param, false).expect("every function is analysed")
         {
             let text = match leak {
                 Leak::Heap if derefs == 0 => format!("leaking param: {name}"),

@@ -235,14 +235,14 @@ impl Survey<'_> {
             ExprKind::Call { args, .. } if self.known.analysis.inlining.native_calls.contains(&id) => {
                 return args.iter().for_each(|arg| self.understand(*arg, self.exit(id.into())));
             }
-            ExprKind::Call { callee, args } => return self.call(callee, args),
+            ExprKind::Call { callee, args } => return self.call(id, callee, args),
             _ => {}
         }
         self.children(id.into(), 0);
     }
 
     /// A function that neither keeps nor writes to a slice can still look at its capacity.
-    fn call(&mut self, callee: &Callee, args: &[ExprId]) {
+    fn call(&mut self, id: ExprId, callee: &Callee, args: &[ExprId]) {
         let func = match callee {
             Callee::Static(named) => Some(named.func),
             Callee::Value(function) => {
@@ -252,10 +252,11 @@ impl Survey<'_> {
             Callee::Interface(_) | Callee::Constraint(_) => None,
         };
         let Known { types, build, analysis } = self.known;
+        let is_inlined = analysis.inlining.native_calls.contains(&id);
         for (at, arg) in args.iter().enumerate() {
             let leaks = func
                 .filter(|_| self.tree[*arg].var().is_some())
-                .and_then(|func| analysis.escapes.leaks(self.tree, types, build, func, at));
+                .and_then(|func| analysis.escapes.leaks(self.tree, types, build, func, at, is_inlined));
             match leaks {
                 Some(leaks) if leaks.is_empty() => self.understand(*arg, |slice| slice.capacity_matters = true),
                 _ => self.node((*arg).into()),

@@ -1,7 +1,7 @@
 //! Picks the recorded facts that hold for one instance of a library function.
 
 use super::Build;
-use crate::go::library::Routine;
+use crate::go::library::{ROUTINES, Routine};
 use crate::go::tree::{Callee, Dictionary, Expr, ExprKind, FuncId, Function, Tree};
 use crate::go::types::Types;
 use crate::runtime::Feature;
@@ -19,12 +19,21 @@ pub(super) fn works_on_pointers(tree: &Tree, types: &Types, func: FuncId, param:
 
 /// `sort.Ints` passes its slice on to an instance of `slices.Sort`. Where it is inlined, the compiler knows what that
 /// instance does with the slice only if the program asks for the same one.
-pub(super) fn own_instance_behind(tree: &Tree, types: &Types, func: FuncId, build: Build) -> Option<&'static Routine> {
+pub(super) fn sort_behind(
+    tree: &Tree,
+    types: &Types,
+    func: FuncId,
+    build: Build,
+    is_inlined: bool,
+) -> Option<&'static Routine> {
     let sorted = |function: &Function| types.underlying(tree[function.params[0]].ty);
     if !matches!(&*tree[func].name, "sort.Ints" | "sort.Strings" | "sort.Float64s")
         || !build.has(Feature::SortCallsSlices)
     {
         return None;
+    }
+    if !is_inlined {
+        return ROUTINES.get("slices.Sort");
     }
     let mut functions = (0..).map(FuncId).zip(&tree.functions);
     let (instance, _) =

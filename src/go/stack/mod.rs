@@ -3,7 +3,7 @@
 //! The passes are the compiler's own, in its order:
 //!
 //! ```text
-//! inline → loop_variables → dead_locals → escape → backings → leaving → order → buffers
+//! inline → loop_variables → dead_locals → escape → backings → leaving → order → buffers → namesakes
 //! ```
 
 mod backings;
@@ -17,6 +17,7 @@ mod leaving;
 mod library;
 mod linker;
 mod loop_variables;
+mod namesakes;
 mod order;
 mod outlook;
 mod reasons;
@@ -189,6 +190,7 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     let offers = buffers::offers(&tree, known, &leaving.appends);
     let explainer = Explainer { tree: &tree, known, backings: &backings, offers: &offers, leaving: &leaving };
     let explanations = if build.explains { explainer.all() } else { Vec::new() };
+    namesakes::merge(&mut tree, &analysis);
     program.tree = tree;
     let Analysis { inlining, dead, escapes, .. } = analysis;
     let (dangling, suspected) = (leaving.dangling, leaving.suspected);

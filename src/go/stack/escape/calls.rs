@@ -24,10 +24,11 @@ impl Escapes {
         build: Build,
         func: FuncId,
         param: usize,
+        is_inlined: bool,
     ) -> Option<Leaks> {
         let routine = tree[func]
             .routine()
-            .map(|routine| library::own_instance_behind(tree, types, func, build).unwrap_or(routine));
+            .map(|routine| library::sort_behind(tree, types, func, build, is_inlined).unwrap_or(routine));
         Some(
             match routine.and_then(|routine| {
                 Facts::of(routine, library::works_on_pointers(tree, types, func, param), build.target)
@@ -138,7 +139,7 @@ impl Flows<'_> {
     pub(super) fn parameter(&mut self, results: &[Sink], func: FuncId, param: usize, call: ExprId) -> Sink {
         let (span, name, is_inlined) =
             (self.tree[call].span, &self.tree[func].name, self.code.native_calls.contains(&call));
-        let Some(leaks) = self.found.leaks(self.tree, self.types, self.build, func, param) else {
+        let Some(leaks) = self.found.leaks(self.tree, self.types, self.build, func, param, is_inlined) else {
             return self.by(self.location(self.tree[func].params[param]).sink(), span, || Why::Passed(name.clone()));
         };
         let (func_called, span) = self.library_call.filter(|_| span == Span::default()).unwrap_or((func, span));

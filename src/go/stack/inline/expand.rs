@@ -10,14 +10,16 @@ use rustc_hash::FxHashSet;
 
 use super::Inliner;
 use crate::diagnostic::Span;
+use crate::go::stack::namesakes::Namesake;
 use crate::go::tree::{
     Callee, Class, Copied, Dictionary, ExprId, ExprKind, FuncId, FuncRef, InlinedCall, Label, Node, Renaming, Shaped,
     Stmt, StmtId, VarId,
 };
+use crate::runtime::Feature;
 
 impl Inliner<'_> {
     /// Gives the copied body.
-    pub(super) fn expand(&mut self, call: ExprId, callee: FuncId, asked_at: Option<Span>) -> StmtId {
+    pub(super) fn expand(&mut self, caller: FuncId, call: ExprId, callee: FuncId, asked_at: Option<Span>) -> StmtId {
         let ExprKind::Call { callee: named, args } = self.tree[call].kind.clone() else {
             unreachable!("only a call is inlined")
         };
@@ -37,6 +39,17 @@ impl Inliner<'_> {
             self.reshape(&renaming, &params, &args);
         }
         self.copied_literals.extend(&renaming.literals);
+        for outer in &renaming.literals {
+            let mut inner = Vec::new();
+            self.tree.walk_body(*outer, &mut |node| inner.extend(self.tree.literal_at(node)));
+            inner.into_iter().for_each(|literal| self.state(literal).made_in = Some(*outer));
+        }
+        // A literal's name tells whether it stands in another literal.
+        if self.build.has(Feature::SharedLiteralNames)
+            && self.tree[caller].is_literal() == self.tree[callee].is_literal()
+        {
+            self.note_namesakes(&renaming, &body);
+        }
 
         let mut setup = Vec::new();
         if let Callee::Value(function) = named {
@@ -72,6 +85,18 @@ impl Inliner<'_> {
         renaming.literals.iter().for_each(|literal| self.tree.walk_body(*literal, &mut note));
         self.overwrite(call, ExprKind::Inlined { setup, body, results });
         body
+    }
+
+    fn note_namesakes(&mut self, renaming: &Renaming, body: &[StmtId]) {
+        let (tree, namesakes) = (&*self.tree, &mut self.found.namesakes);
+        let mut outermost = FxHashSet::default();
+        body.iter().for_each(|stmt| tree.walk(*stmt, &mut |node| outermost.extend(tree.literal_at(node))));
+        for (from, to) in &renaming.exprs {
+            if let (Some(source), Some(copy)) = (tree.literal_at((*from).into()), tree.literal_at((*to).into())) {
+                let original = namesakes.get(&source).map_or(source, |namesake| namesake.original);
+                namesakes.insert(copy, Namesake { original, is_nested: !outermost.contains(&copy) });
+            }
+        }
     }
 
     /// Generic code that passes a `[]E` on asks for another instance than one that passes an `S`, and the compiler

@@ -14,6 +14,7 @@ pub(crate) use self::cost::Cost;
 use self::cost::Size;
 use self::verdict::{Target, Verdict};
 use super::call_graph::{self, Group};
+use super::namesakes::Namesake;
 use super::static_value::Tracer;
 use super::{Build, Outlook};
 use crate::diagnostic::{Kind, Result, Span};
@@ -34,6 +35,7 @@ pub(super) struct Inlining {
     /// For the copies of a library function's own appends and makes: the author's call that brought them.
     pub(super) asked_at: FxHashMap<ExprId, Span>,
     pub(super) costs: FxHashMap<FuncId, Cost>,
+    pub(super) namesakes: FxHashMap<FuncId, Namesake>,
 }
 
 impl Inlining {
@@ -287,7 +289,7 @@ impl Inliner<'_> {
         let asked_at = self.tree[target.func]
             .routine()
             .and([span].into_iter().chain(around).find(|span| *span != Span::default()));
-        let body = self.expand(call.expr, target.func, asked_at);
+        let body = self.expand(func, call.expr, target.func, asked_at);
         self.enclosing.push(Enclosing { callee: target.func, span, written, within: call.within });
         self.collect(func, body.into(), Some(self.enclosing.len() - 1));
         Ok(true)
