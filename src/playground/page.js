@@ -86,6 +86,7 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
     element.append(results);
     element.classList.add("sg-ready");
     state.textContent = words.authors;
+    state.dataset.note = "";
 
     /** @param {boolean} isOpen */
     function open(isOpen) {
@@ -157,7 +158,9 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
           if (input.value !== wanted) input.value = wanted;
         }
         compare.setAttribute("aria-pressed", String(editFor(written, "go").go === "all"));
-        if (isFull || isFormEdited() || element.classList.contains("sg-editing")) open(true);
+        // Another view may speak of lines that the page does not show.
+        const lacksCode = area && editFor(written, "show").show && !element.querySelector(":scope > pre");
+        if (isFull || lacksCode || isFormEdited() || element.classList.contains("sg-editing")) open(true);
       },
       wait() {
         results.setAttribute("aria-busy", "true");

@@ -11,8 +11,8 @@ pub(super) fn style_sheet() -> String {
 
 /// A style sheet or a script, without the lines that are comments.
 pub(crate) fn on_one_line(source: &str, joint: &str) -> String {
-    let is_code = |line: &&str| !line.is_empty() && !["/*", "//", "* ", "*/"].iter().any(|mark| line.starts_with(mark));
-    source.lines().map(str::trim).filter(is_code).collect::<Vec<_>>().join(joint)
+    let is_comment = |line: &str| line.starts_with("//") || line.starts_with("/*") && line.ends_with("*/");
+    source.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line)).collect::<Vec<_>>().join(joint)
 }
 
 pub(super) fn code(code: &str) -> String {

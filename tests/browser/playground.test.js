@@ -17,7 +17,7 @@ const CHAPTER = [
   "> - Nested:\n>\n>   ```slicegrow\n>   len = 2\n>   append = 3\n>   expect = [6]\n>   ```\n\n",
   go("playground=false fold=true", 'fmt.Println("fixed")\n// Output: fixed'),
 ].join("");
-const CHAPTERS = { "deep/er/a.md": CHAPTER, "b.md": go("playground=full", "fmt.Println(42)") };
+const CHAPTERS = { "deep/er/a.md": CHAPTER, "b.md": go("playground=full", "fmt.Println(42)"), "c.md": go("show=output", FIRST) };
 const root = makeBook(CHAPTERS);
 const [site, browser] = await Promise.all([serve(root), launch()]);
 const address = `${site}deep/er/a.html`;
@@ -73,6 +73,13 @@ test("all releases are compared in one click, and another view can be chosen", (
     await blockOf(page, 1).shows("The author's results");
   }));
 
+test("another view brings the code into sight", () =>
+  visit(browser, `${site}c.html`, async (page) => {
+    await blockOf(page, 0).control("show").selectOption("escape");
+    await blockOf(page, 0).shows("on line 2");
+    assert.ok(await blockOf(page, 0).control("code").isVisible());
+  }));
+
 test("an edit reaches later blocks and prose, breaks no claim, and Reset brings the author's back", () =>
   visit(browser, address, async (page) => {
     const [first, second, value] = [blockOf(page, 0), blockOf(page, 1), page.locator(".sg-value")];
@@ -116,7 +123,9 @@ test("the editor highlights, indents, undoes, and keeps neither the keyboard nor
   visit(browser, address, async (page) => {
     const [first, { keyboard }] = [blockOf(page, 0), page];
     const text = () => first.control("code").inputValue();
-    await first.type("");
+    await first.control("edit").click();
+    await keyboard.press("Control+a");
+    await keyboard.press("Delete");
     await keyboard.type("for range 2 {\nprint(\"s?/\")\n}");
     assert.equal(await text(), 'for range 2 {\n\tprint("s?/")\n}');
     assert.equal(await first.all.locator(".sg-editor .hljs-keyword").first().innerText(), "for");
@@ -237,6 +246,7 @@ test("an engine that fails to load leaves the author's results, and is tried aga
 test("each example of the full page runs", () =>
   visit(browser, `${site}b.html`, async (page) => {
     const only = blockOf(page, 0);
+    assert.equal(await page.locator(".nav-chapters:visible").count(), 0);
     const results = ["are the same cell", "2560", "Go 1.16–1.24", "Step 1 of", "lets its arguments escape", "keeps 1 MiB"];
     for (const [at, result] of results.entries()) {
       await only.control("example").selectOption(String(at));

@@ -108,10 +108,7 @@ impl Linker<'_> {
         let Stmt::Assign { values, .. } = &tree[*steps.first()?] else { return None };
         let &[result] = &values[..] else { return None };
         let can_stand = |(param, argument): (&VarId, &ExprId)| {
-            let mut uses = 0;
-            tree.walk(result, &mut |node| {
-                uses += usize::from(matches!(tree.kind_at(node), Some(ExprKind::Var(var)) if var == param))
-            });
+            let uses = uses_in(tree, result, *param);
             let spoils = |part: &Expr| self.has_effect(part) || uses > 1 && self.allocates(part);
             !self.known.analysis.inlining.usages.get(*param).addressed && !tree.any(*argument, &spoils)
         };
@@ -128,8 +125,24 @@ impl Linker<'_> {
         if !params.iter().zip(arguments).all(can_stand) || tree.any(result, &spoils) {
             return None;
         }
+        let unused = params.iter().zip(arguments).filter(|(param, _)| uses_in(tree, result, **param) == 0);
+        unused.for_each(|(_, argument)| self.drop_argument(*argument, result));
         self.arguments.extend(params.iter().copied().zip(arguments.iter().copied()));
         Some(result)
+    }
+
+    /// No code makes an argument that `result` does not use, provided that the linker can lay `result` out.
+    fn drop_argument(&mut self, argument: ExprId, result: ExprId) {
+        let tree = self.tree;
+        let is_sure = matches!(
+            tree[result].kind,
+            ExprKind::Const(_) | ExprKind::Zero | ExprKind::Literal { .. } | ExprKind::LiteralAddress { .. }
+        );
+        tree.walk(argument, &mut |node| match node {
+            Node::Expr(id) if is_sure => self.settle(id, Backing::Static),
+            Node::Expr(id) => _ = self.backings.entry(id).and_modify(|backings| backings.push(Backing::Static)),
+            Node::Stmt(_) => {}
+        });
     }
 
     fn allocates(&self, part: &Expr) -> bool {
@@ -187,6 +200,14 @@ impl Linker<'_> {
             | ExprKind::Sugar(_) => true,
         }
     }
+}
+
+fn uses_in(tree: &Tree, expr: ExprId, var: VarId) -> usize {
+    let mut uses = 0;
+    tree.walk(expr, &mut |node| {
+        uses += usize::from(matches!(tree.kind_at(node), Some(ExprKind::Var(used)) if *used == var))
+    });
+    uses
 }
 
 /// `if false {…}` leaves such a statement.
