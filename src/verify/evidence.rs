@@ -123,7 +123,7 @@ fn allocation(record: &str) -> Option<((u32, Allocator, u64), u64)> {
                 return Some(((line.parse().ok()?, allocator, bytes.checked_div(count)?), count));
             }
             // Older profiles drop the innermost caller, which is `main` itself for a `make` that a `copy` fills.
-            None if is_innermost && function.starts_with("main.init") => {
+            None if is_innermost && function.starts_with("main.init") && !RECORDED.is_match(file) => {
                 return Some(((0, Allocator::Other, bytes.checked_div(count)?), count));
             }
             // The program's allocation has only set off other work of the runtime's.

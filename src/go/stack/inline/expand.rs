@@ -36,7 +36,8 @@ impl Inliner<'_> {
             self.found.asked_at.extend(span.map(|span| (*copy, span)));
         }
         if matches!(named, Callee::Static(FuncRef { dictionary: Dictionary::Derived, .. })) {
-            self.reshape(&renaming, &params, &args);
+            let result = results.iter().zip([&call]).filter(|_| results.len() == 1);
+            self.reshape(&renaming, params.iter().zip(&args).chain(result));
         }
         self.copied_literals.extend(&renaming.literals);
         for outer in &renaming.literals {
@@ -99,13 +100,13 @@ impl Inliner<'_> {
         }
     }
 
-    /// Generic code that passes a `[]E` on asks for another instance than one that passes an `S`, and the compiler
+    /// Generic code that passes or takes a `[]E` asks for another instance than with an `S`, and the compiler
     /// keeps the temporaries of the two apart.
-    fn reshape(&mut self, renaming: &Renaming, params: &[VarId], args: &[ExprId]) {
+    fn reshape<'a>(&mut self, renaming: &Renaming, passed: impl Iterator<Item = (&'a VarId, &'a ExprId)>) {
         let other_shape = |(param, arg): (&VarId, &ExprId)| {
             self.tree[*param].shaped.filter(|own| self.tree[*arg].shaped.is_some_and(|given| given != *own))
         };
-        let other: FxHashSet<_> = params.iter().zip(args).filter_map(other_shape).collect();
+        let other: FxHashSet<_> = passed.filter_map(other_shape).collect();
         let reshape = |shaped: &mut Option<Shaped>| {
             *shaped = shaped.map(|own| if other.contains(&own) { Shaped(!own.0) } else { own })
         };
