@@ -125,11 +125,17 @@ impl Checker<'_> {
     }
 
     fn shaped(&mut self, written: Type, substitution: &Substitution<'_>) -> Shaped {
-        let spelling = self.shape_name(written, substitution);
-        Shaped(self.instances.shapes.insert_full(spelling).0 as u32)
+        let at = substitution.parameters.iter().position(|parameter| *parameter == written);
+        match at.map(|at| self.types.underlying(substitution.arguments[at])) {
+            Some(argument) if self.types.shape(argument).is_slice() => Shaped::of_parameter(argument),
+            _ => {
+                let spelling = self.shape_name(written, substitution);
+                Shaped::composed(self.instances.shapes.insert_full(spelling).0)
+            }
+        }
     }
 
-    /// Tells types apart as the compiler does, as far as slices of them can be told apart.
+    /// Tells types apart as the compiler does.
     fn shape_name(&self, ty: Type, substitution: &Substitution<'_>) -> String {
         match (substitution.parameters.iter().position(|parameter| *parameter == ty), self.types.shape(ty)) {
             (Some(at), Shape::Parameter(constraint)) => match self.types.underlying(substitution.arguments[at]) {
@@ -142,7 +148,7 @@ impl Checker<'_> {
             (_, shape) => {
                 let (outline, parts) = match self.types.named(ty) {
                     Some(named) => (named.name.to_string(), named.arguments.clone()),
-                    None => (format!("{:?}", std::mem::discriminant(shape)), shape.parts()),
+                    None => (format!("{:?}", shape.with_parts(&vec![Type::INT; shape.parts().len()])), shape.parts()),
                 };
                 let parts: Vec<_> = parts.into_iter().map(|part| self.shape_name(part, substitution)).collect();
                 format!("{outline}({})", parts.join(","))

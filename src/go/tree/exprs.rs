@@ -19,7 +19,24 @@ pub(crate) struct Expr {
 
 /// Numbers the types of generic code by shape: `[]T` is the same for `int` and `type Age int`, but is no `[]int`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Shaped(pub(crate) u32);
+pub(crate) struct Shaped(u32);
+
+impl Shaped {
+    /// Of a type parameter, by the underlying type of its argument.
+    pub(crate) fn of_parameter(underlying: Type) -> Self {
+        Self(2 * underlying.0)
+    }
+
+    /// Of any other type, by its number among those.
+    pub(crate) fn composed(number: usize) -> Self {
+        Self(2 * number as u32 + 1)
+    }
+
+    /// Of a type parameter whose argument is itself composed of shapes, as `[]E` is.
+    pub(crate) fn twin(self) -> Self {
+        Self(!self.0)
+    }
+}
 
 #[derive(Debug, Clone)]
 pub(crate) enum ExprKind {

@@ -58,8 +58,8 @@ func MaxFunc[S ~[]E, E any](list S, order func(E, E) int) E {
 		panic("slices.MaxFunc: empty list")
 	}
 	best := list[0]
-	for _, next := range list[1:] {
-		if order(next, best) > 0 {
+	for at := range list {
+		if next := list[at]; at > 0 && order(next, best) > 0 {
 			best = next
 		}
 	}
@@ -72,8 +72,8 @@ func MinFunc[S ~[]E, E any](list S, order func(E, E) int) E {
 		panic("slices.MinFunc: empty list")
 	}
 	best := list[0]
-	for _, next := range list[1:] {
-		if order(next, best) < 0 {
+	for at := range list {
+		if next := list[at]; at > 0 && order(next, best) < 0 {
 			best = next
 		}
 	}

@@ -108,7 +108,7 @@ impl Inliner<'_> {
         };
         let other: FxHashSet<_> = passed.filter_map(other_shape).collect();
         let reshape = |shaped: &mut Option<Shaped>| {
-            *shaped = shaped.map(|own| if other.contains(&own) { Shaped(!own.0) } else { own })
+            *shaped = shaped.map(|own| if other.contains(&own) { own.twin() } else { own })
         };
         renaming.exprs.iter().for_each(|(_, copy)| reshape(&mut self.tree[*copy].shaped));
         renaming.variables.values().for_each(|copy| reshape(&mut self.tree[*copy].shaped));

@@ -3,7 +3,7 @@
 use super::{Orderer, Pool};
 use crate::diagnostic::unsupported;
 use crate::go::syntax::BinaryOp;
-use crate::go::tree::{Builtin, Callee, Conversion, Expr, ExprId, ExprKind, Node, Part, Stmt, StmtId};
+use crate::go::tree::{Builtin, Callee, Conversion, Expr, ExprId, ExprKind, Node, Part, Shaped, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
@@ -184,18 +184,31 @@ impl Orderer<'_> {
         self.tree[id] = expr;
     }
 
-    /// `strconv.Quote` is `string(quote(make([]byte, …)))`. Its two temporaries change places among the free ones.
-    fn temporaries_inside(&mut self, call: ExprId) {
+    /// Some inlined library functions take two slices in one statement, as `append(s[:i], s[j:]...)` in `slices.Delete`
+    /// does. Those temporaries then change places among the free ones.
+    pub(super) fn temporaries_inside(&mut self, call: ExprId) {
         let ExprKind::Call { callee: Callee::Static(named), .. } = self.tree[call].kind else { return };
-        let (name, types) = (&self.tree[named.func].name, self.known.types);
-        let of_bytes = |(ty, shaped): &Pool| {
-            shaped.is_none() && !types.has_name(*ty) && *types.shape(*ty) == Shape::Slice(Type::BYTE)
-        };
-        let has_two = matches!(&**name, "strconv.Quote" | "strconv.QuoteToASCII")
-            || &**name == "strconv.FormatFloat" && !self.has(Feature::FormatsFloatsApart);
-        if has_two && let Some(pool) = self.free.keys().copied().find(of_bytes) {
-            self.scoped(|own| [own.temporary(pool), own.temporary(pool)]);
+        if !self.known.analysis.inlining.native_calls.contains(&call) {
+            return;
         }
+        let (name, types) = (&*self.tree[named.func].name, self.known.types);
+        let (ty, shaped) = match name {
+            "strconv.FormatFloat" if self.has(Feature::FormatsFloatsApart) => return,
+            "strconv.Quote" | "strconv.QuoteToASCII" | "strconv.FormatFloat" => {
+                let is_bytes = |ty: &Type| !types.has_name(*ty) && *types.shape(*ty) == Shape::Slice(Type::BYTE);
+                let mut plain =
+                    self.free.keys().filter_map(|pool| if let Pool::Of(ty, None) = pool { Some(*ty) } else { None });
+                let Some(bytes) = plain.find(is_bytes) else { return };
+                (bytes, None)
+            }
+            "slices.Concat" | "slices.Delete" | "slices.Grow" => {
+                let Expr { ty, shaped, .. } = self.tree[call];
+                let own = Shaped::of_parameter(types.underlying(ty));
+                (ty, Some(if shaped.is_some_and(|given| given != own) { own.twin() } else { own }))
+            }
+            _ => return,
+        };
+        self.scoped(|own| [own.temporary(ty, shaped), own.temporary(ty, shaped)]);
     }
 
     pub(super) fn inlined(&mut self, setup: &[StmtId], body: StmtId) {
@@ -207,7 +220,7 @@ impl Orderer<'_> {
     }
 
     fn logical(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
-        let result = self.temporary((self.tree[id].ty, None));
+        let result = self.temporary(self.tree[id].ty, None);
         let left = self.expr(left);
         let (mut then, right) = self.scoped(|own| own.apart(|own| own.expr(right)));
         if then.is_empty() && !self.has_effects {

@@ -40,7 +40,12 @@ pub(super) fn rewrite(tree: &mut Tree, known: Known<'_>) -> Result<()> {
 }
 
 /// A type as the compiler tells it from others.
-type Pool = (Type, Option<Shaped>);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Pool {
+    Of(Type, Option<Shaped>),
+    /// Slices of one shape are one type in generic code, whatever the type arguments are.
+    Slices(Shaped),
+}
 
 struct Orderer<'a> {
     tree: &'a mut Tree,
@@ -60,8 +65,10 @@ impl Orderer<'_> {
         self.known.build.has(feature)
     }
 
-    fn temporary(&mut self, pool: Pool) -> VarId {
-        let var = self.free.get_mut(&pool).and_then(Vec::pop).unwrap_or_else(|| self.tree.temporary(pool.0));
+    fn temporary(&mut self, ty: Type, shaped: Option<Shaped>) -> VarId {
+        let is_slice = self.known.types.shape(ty).is_slice();
+        let pool = shaped.filter(|_| is_slice).map_or(Pool::Of(ty, shaped), Pool::Slices);
+        let var = self.free.get_mut(&pool).and_then(Vec::pop).unwrap_or_else(|| self.tree.temporary(ty));
         self.in_use.push((pool, var));
         var
     }
@@ -96,7 +103,7 @@ impl Orderer<'_> {
 
     /// Evaluates `id` now, into a temporary.
     fn save(&mut self, id: ExprId) -> VarId {
-        let var = self.temporary((self.tree[id].ty, self.tree[id].shaped));
+        let var = self.temporary(self.tree[id].ty, self.tree[id].shaped);
         self.out.push(self.tree.define(var, id));
         var
     }

@@ -113,6 +113,7 @@ impl Orderer<'_> {
             }
             _ => {
                 self.scoped(|own| own.operands(id));
+                self.temporaries_inside(id);
                 Some(id)
             }
         }
@@ -181,7 +182,7 @@ impl Orderer<'_> {
                         }
                         _ => self.tree[*values].shaped,
                     };
-                    self.temporary((self.tree[*var].ty, shaped));
+                    self.temporary(self.tree[*var].ty, shaped);
                 }
                 None
             }
