@@ -265,6 +265,8 @@ pub enum Feature {
     OrderedMapLiterals,
     /// `defer` saves its operands one by one, until [`Self::DeferSavesTogether`].
     DeferSavesInTurn,
+    /// A deferred call of an interface's method is never made direct, until [`Self::DeferSavesTogether`].
+    DeferStaysDynamic,
     /// `defer` saves its operands as one assignment would.
     DeferSavesTogether,
     /// `var a, b = x, y` is one assignment, not two.

@@ -23,7 +23,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (17, &[SliceToArrayPointer, BareVariablesWait, InlinesLiteralMakers, LimitFitsTheStack, BuildLines, WritesNegativeRunes, UnsafeSlices]),
     (18, &[SmoothGrowth, Generics, AssignmentIsNoUse, InlinesRanges, DeferSavesInTurn, TracksMethodExpressions, TrimsWithoutClosure]),
     (19, &[PatternDefeatingSort, ShortDeleteEscape, DropsDeadClauses, CalleeFirst, RoundedBuffers, ClampedSplits, InlinesSelects]),
-    (20, &[LenInGrowthPanic, SliceToArray, ComparableInterfaces, SliceData, UnifiedCompiler, BoxesVariablesLate,
+    (20, &[DeferStaysDynamic, LenInGrowthPanic, SliceToArray, ComparableInterfaces, SliceData, UnifiedCompiler, BoxesVariablesLate,
            ParallelDeclarations, OrderedInlinedArguments, VastConstantSizes, JoinedErrors, BuilderAppendsRunes, ExplodesAnyBytes, RepeatOnceShares, NumErrorsClone]),
     (21, &[MinMaxClear, BetterInference, FreeLiteralBodies, FreeTypeOperands, StaticInlining, SettledNodes]),
     (22, &[MallocHeaders, ModernLoops, RangeOverInt, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions,

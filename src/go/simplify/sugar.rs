@@ -162,9 +162,17 @@ impl Simplifier<'_> {
     /// Puts a new variable in place of each operand of `id` that could change. A literal is built at the call.
     fn save_operands(&mut self, id: ExprId, saved: &mut Vec<(VarId, ExprId)>) {
         let mut expr = self.tree[id].clone();
+        // Older compilers analyse the call before they wrap it, and so see that a literal is called where it stands.
+        let called = match expr.kind {
+            ExprKind::Call { callee: Callee::Value(function), .. } if !self.target.has(Feature::DeferSavesTogether) => {
+                Some(function)
+            }
+            _ => None,
+        };
         expr.parts_mut(|part| {
             let Part::Expr(operand) = part else { return };
             match self.tree[*operand].kind {
+                ExprKind::Closure(_) if called == Some(*operand) => {}
                 ExprKind::Const(_) | ExprKind::Zero | ExprKind::Func(_) | ExprKind::New => {}
                 ExprKind::Literal { .. } => self.save_operands(*operand, saved),
                 _ => {

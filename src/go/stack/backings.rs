@@ -41,7 +41,9 @@ pub(super) fn decide(
     let is_early = known.build.has(Feature::Generics) && !known.build.has(Feature::UnifiedCompiler);
     let binds_generic_methods =
         is_early && known.analysis.functions.iter().any(|func| binds_generic_method(tree, *func));
-    let mut decider = Decider { tree, known, best, binds_generic_methods, decided: FxHashMap::default() };
+    let switches_on_types = tree.stmts.iter().any(|stmt| matches!(stmt, Stmt::TypeSwitch(_)));
+    let mut decider =
+        Decider { tree, known, best, binds_generic_methods, switches_on_types, decided: FxHashMap::default() };
     for func in &known.analysis.functions {
         tree.walk_body(*func, &mut |node| decider.node(*func, node));
         if matches!(tree[*func].origin, Origin::Initializer) {
@@ -65,6 +67,7 @@ struct Decider<'a> {
     best: Option<&'a FxHashMap<ExprId, Fate>>,
     /// The first compilers with generics make a function literal of such a value, and see through it.
     binds_generic_methods: bool,
+    switches_on_types: bool,
     decided: FxHashMap<ExprId, Backings>,
 }
 
@@ -127,8 +130,13 @@ impl Decider<'_> {
         if self.joins(id) && !best.escapes && best.mutated && self.tree.any(id, &is_empty) {
             backings.push(Backing::Buffer);
         }
-        if matches!(self.tree[id].kind, ExprKind::Literal { .. }) && !self.has(Feature::GraphEscapeAnalysis) {
-            // The old analysis loses track of some literals, and only their place can tell.
+        let may_be_lost = match self.tree[id].kind {
+            ExprKind::Literal { .. } => true,
+            ExprKind::Make { .. } => self.switches_on_types,
+            _ => false,
+        };
+        if may_be_lost && !self.has(Feature::GraphEscapeAnalysis) {
+            // The old analysis loses track of some arrays, and only their place can tell.
             backings.push(Backing::Stack);
         }
         backings.dedup();

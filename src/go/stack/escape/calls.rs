@@ -8,7 +8,7 @@ use crate::diagnostic::Span;
 use crate::go::library::{Facts, Leak};
 use crate::go::stack::static_value::{self, Origin};
 use crate::go::stack::{Build, library};
-use crate::go::tree::{Builtin, Callee, ExprId, ExprKind, FuncId, Source, Stmt, Tree, VarId};
+use crate::go::tree::{self, Builtin, Callee, ExprId, ExprKind, FuncId, Source, Stmt, Tree, VarId};
 use crate::go::types::Types;
 use crate::runtime::Feature;
 use crate::trace::Why;
@@ -110,10 +110,12 @@ impl Flows<'_> {
     fn callees(&mut self, function: ExprId) -> Callees {
         let tree = self.tree;
         let tracer = self.code.tracer(self.function).blind_from(Feature::TracksFunctionVariables);
+        let is_deferred = matches!(tree[self.function].origin, tree::Origin::Deferral);
+        let sees_variables = if is_deferred { Feature::DeferSavesTogether } else { Feature::UnifiedCompiler };
         match tracer.follow(function).origin {
             Origin::Expr(origin) => static_value::function_named(&tree[origin].kind)
                 .filter(|func| !tree[*func].is_method || self.build.has(Feature::TracksMethodExpressions))
-                .filter(|_| origin == function || self.trusts(Feature::UnifiedCompiler, function))
+                .filter(|_| origin == function || self.trusts(sees_variables, function))
                 .into_iter()
                 .collect(),
             Origin::Var(var) => {

@@ -8,7 +8,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Inliner;
-use crate::go::tree::{Callee, Conversion, Dictionary, Expr, ExprId, ExprKind, FuncId, FuncRef, Source, VarId};
+use crate::go::tree::{Callee, Conversion, Dictionary, Expr, ExprId, ExprKind, FuncId, FuncRef, Origin, Source, VarId};
 use crate::runtime::Feature;
 
 /// What an interface is known to hold.
@@ -25,6 +25,12 @@ impl Inliner<'_> {
     pub(super) fn devirtualize(&mut self, within: FuncId, call: ExprId) {
         let ExprKind::Call { callee: Callee::Interface(name), args } = &self.tree[call].kind else { return };
         let interface = args[0];
+        if matches!(self.tree[within].origin, Origin::Deferral)
+            && self.build.has(Feature::DeferStaysDynamic)
+            && !self.build.has(Feature::DeferSavesTogether)
+        {
+            return;
+        }
         let held = match self.tracer(within).value(interface) {
             _ if self.build.has(Feature::TracksConcreteTypes) => self.held_by(interface, &mut FxHashSet::default()),
             Some(ExprKind::Convert { how: Conversion::ToInterface, operand, .. }) => Held::Like(*operand),
@@ -39,6 +45,11 @@ impl Inliner<'_> {
             return;
         }
         let (name, mut args) = (name.clone(), args.clone());
+        // Older compilers may have passed this call before the code that tells the type came with an inlined one.
+        let is_late = self.state(within).is_copy || self.tracer(within).follow(interface).through_result;
+        if is_late && !self.build.has(Feature::InlinesToFixpoint) && !self.outlook.hopes(self.tree[call].span) {
+            return;
+        }
         let (selection, _) = self.types.method(ty, &name).expect("the type implements the interface");
         let declared = self.methods[&(ty, name.clone())].declared;
         let concrete = self.tree.add(Expr::new(ExprKind::Assert { interface, proven: true }, ty, self.tree[call].span));
