@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{capacities, go, markdown, refused, runs};
+use mdbook_slicegrow::Format;
+
+use crate::support::{capacities, go, markdown, page, refused, runs};
 
 const LARGE_MAP: &str = "m := map[int]int{}\nfor i := range 50 {\n\tm[i] = i % 7\n}\n";
 
@@ -114,6 +116,29 @@ fn a_long_sort_by_anything_but_an_order_of_its_elements_is_refused() {
             refused(&go("go=1.27", &code), "undecidable", "sort");
         }
     }
+}
+
+const LONG_SORT: &str =
+    "s := strings.Fields(\"q w e r t y u i o p a s d f\")\nsort.Slice(s, func(i, j int) bool {\nBODY\n})\nprint(s[0])";
+
+/// Go 1.27 makes 43 comparisons here, and the model finds the order with several times as many.
+#[test]
+fn the_arrays_of_a_long_sorts_comparisons_are_not_counted() {
+    let code = LONG_SORT.replace("BODY", "pair := append([]string(nil), s[i], s[j], \"\")\nreturn pair[0] < pair[1]");
+    for view in ["cost", "table", "chart", "explain", "escape", "memory", "steps"] {
+        refused(&go(&format!("show={view}"), &code), "undecidable", "which comparisons");
+    }
+    let run = &runs(&go("show=output", &code))[0];
+    assert_eq!((&run["output"], &run["growths_omitted"]), (&"a".into(), &"undecidable".into()));
+    assert_eq!(run.get("arrays"), None);
+}
+
+#[test]
+fn pictures_step_over_a_long_sorts_comparisons() {
+    let steps = |body| page(&go("show=steps", &LONG_SORT.replace("BODY", body)), Format::Html).matches("<svg").count();
+    assert_eq!(steps("a, b := s[i:], s[j:]\nreturn a[0] < b[0]"), steps("return s[i] < s[j]"));
+    let code = LONG_SORT.replace("BODY", "a := s[i:] // snapshot\nreturn a[0] < s[j]");
+    refused(&go("show=memory", &code), "undecidable", "which comparisons");
 }
 
 #[test]

@@ -74,6 +74,7 @@ impl Machine<'_> {
             (self.cx.recorder.current(), self.cx.output.len(), self.deferred.len(), self.tasks.len());
         let (observer, panics, addresses) =
             (self.observer.take(), std::mem::take(&mut self.panics), std::mem::take(&mut self.cx.addresses));
+        let rehearsals = self.cx.recorder.rehearsals;
         self.cx.recorder.switch(self.shown.len());
         self.cx.heap.start_journal();
         let seen = self.invoke(code, &args).and_then(|values| {
@@ -93,6 +94,7 @@ impl Machine<'_> {
         self.cx.end_loops(0);
         self.deferred.truncate(deferred);
         self.tasks.truncate(tasks);
+        self.cx.recorder.rehearsals = rehearsals;
         self.cx.recorder.switch(block);
         (self.observer, self.panics, self.cx.addresses) = (observer, panics, addresses);
         seen

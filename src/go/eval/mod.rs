@@ -43,6 +43,7 @@ use self::natives::Native;
 pub(super) use self::natives::all_paths as native_paths;
 use self::observer::Observer;
 use self::panics::Thrown;
+use self::recorder::Miscounted;
 use self::tasks::Task;
 use self::unwinding::{Deferred, Panic};
 use super::choices::Choices;
@@ -166,6 +167,7 @@ impl Machine<'_> {
             self.blocks[place.map_or(self.shown.len() - 1, |place| place.0)].frames = observer.take_frames();
         }
         let blocks = (0..self.shown.len()).map(|at| {
+            let all_arrays_known = self.cx.recorder.miscounted(at) == Miscounted::None;
             let ((slices, unnamed, coverage), block) =
                 (self.cx.recorder.finish(at), std::mem::take(&mut self.blocks[at]));
             let (output, [frames, steps], values) = (strings::lossy(&self.cx.outputs[at]), block.frames, block.values);
@@ -176,6 +178,7 @@ impl Machine<'_> {
                 slices,
                 unnamed,
                 coverage,
+                all_arrays_known,
                 output,
                 panic,
                 addresses,

@@ -32,6 +32,8 @@ pub(super) struct Recorder<'a> {
     clock: u64,
     /// The sites that were last looked for, by where they start.
     recent: [usize; 16],
+    /// How many long sorts are calling the program's functions, with other arguments and more often than Go would.
+    pub(super) rehearsals: usize,
 }
 
 #[derive(Default)]
@@ -40,6 +42,16 @@ struct Block {
     /// By site and slice: how many arrays, and the bytes copied into them.
     tallies: IndexMap<(usize, SliceNumber, Making), (u64, u64), FxBuildHasher>,
     growths: usize,
+    miscounted: Miscounted,
+}
+
+/// The arrays that were made during a rehearsal, whose real number is not known.
+#[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Miscounted {
+    #[default]
+    None,
+    Unnamed,
+    Named,
 }
 
 #[derive(Default)]
@@ -64,6 +76,7 @@ impl<'a> Recorder<'a> {
             reached: Vec::new(),
             clock: 0,
             recent: [0; 16],
+            rehearsals: 0,
         }
     }
 
@@ -126,6 +139,14 @@ impl<'a> Recorder<'a> {
         let slice = self.slice_number(site);
         let tally = self.blocks[self.current].tallies.entry((site, slice, making)).or_default();
         *tally = (tally.0 + 1, tally.1.saturating_add(copied));
+        if self.rehearsals > 0 {
+            let known = &mut self.blocks[self.current].miscounted;
+            *known = slice.map_or(Miscounted::Unnamed, |_| Miscounted::Named).max(*known);
+        }
+    }
+
+    pub(super) fn miscounted(&self, block: usize) -> Miscounted {
+        self.blocks[block].miscounted
     }
 
     pub(super) fn grew(&mut self, site: usize, growth: Growth, offered: Option<Offered>) {
@@ -154,7 +175,10 @@ impl<'a> Recorder<'a> {
     /// The slices that have a name, those that grew first; and the other arrays.
     pub(super) fn finish(&mut self, block: usize) -> (Vec<SliceHistory>, Vec<Arrays>, Coverage) {
         self.switch(self.current);
-        let Block { slices, mut tallies, growths } = std::mem::take(&mut self.blocks[block]);
+        let Block { slices, mut tallies, growths, miscounted } = std::mem::take(&mut self.blocks[block]);
+        if miscounted == Miscounted::Named {
+            return (Vec::new(), Vec::new(), Coverage::Undecided);
+        }
         let is_complete = growths <= limits::ROWS_PER_RUN;
         let (mut named, mut unnamed) = (vec![Vec::new(); slices.len()], Vec::new());
         tallies.sort_keys();

@@ -6,6 +6,7 @@ use super::slices::{element, swap};
 use super::{Arguments, Given, Rows};
 use crate::go::code::Item;
 use crate::go::eval::context::Context;
+use crate::go::eval::recorder::Miscounted;
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, Stop, prices};
 use crate::go::types::{Shape, Type};
@@ -43,12 +44,11 @@ pub(super) const ROWS: Rows = &[
     ("model.takeShuffled", |cx, args| {
         held(cx, args).and_then(|(item, slice)| args.give(cx.take_shuffled(item, slice)))
     }),
-    ("model.watch", |cx, args| args.give((cx.output.len(), cx.heap.start_watching()))),
-    ("model.unwatch", |cx, args| {
-        let had_effects =
-            cx.heap.stop_watching((args.cells(1)[0], args.int(2) == 1)) || cx.output.len() as i64 != args.int(0);
-        if had_effects || args.int(3) == 0 { Err(open_order(cx)) } else { args.give(()) }
+    ("model.watch", |cx, args| {
+        cx.recorder.rehearsals += 1;
+        args.give((cx.output.len(), cx.heap.start_watching()))
     }),
+    ("model.unwatch", unwatch),
 ];
 
 /// Go sorts no more than this by insertion, which is stable from Go 1.19, and before that up to half as many.
@@ -57,6 +57,29 @@ const BY_INSERTION: u64 = 12;
 fn open_order(cx: &Context<'_>) -> Stop {
     let hint = "use a stable sort, with a comparison that is a strict order of the elements and has no effects";
     cx.undecidable("the result depends on the steps that this release's sort takes", hint)
+}
+
+impl Context<'_> {
+    pub(in crate::go::eval) fn unknown_comparisons(&self) -> Stop {
+        let hint = "sort no more than 12 elements, or show only the output";
+        self.undecidable("the view depends on which comparisons this release's sort makes", hint)
+    }
+}
+
+fn unwatch(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    cx.recorder.rehearsals -= 1;
+    let had_effects =
+        cx.heap.stop_watching((args.cells(1)[0], args.int(2) == 1)) || cx.output.len() as i64 != args.int(0);
+    if had_effects || args.int(3) == 0 {
+        return Err(open_order(cx));
+    }
+    let block = cx.recorder.current();
+    let is_shown = cx.shown.get(block).is_some_and(|shown| match cx.recorder.miscounted(block) {
+        Miscounted::None => false,
+        Miscounted::Unnamed => shown.placements || shown.memory,
+        Miscounted::Named => shown.placements || shown.memory || shown.growths || shown.allocations,
+    });
+    if is_shown { Err(cx.unknown_comparisons()) } else { args.give(()) }
 }
 
 /// The slice in the first argument, which is an interface.

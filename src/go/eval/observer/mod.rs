@@ -103,6 +103,10 @@ impl<'a> Watch<'a> {
 
 impl<'a> Machine<'a> {
     pub(super) fn observe(&mut self, mark: &'a Mark, base: usize) -> Flow {
+        if self.cx.recorder.rehearsals > 0 {
+            let is_wanted = self.observer.is_some() && matches!(mark.moment, Moment::Snapshot(_));
+            return if is_wanted { Err(self.cx.unknown_comparisons()) } else { Ok(()) };
+        }
         let Some(mut observer) = self.observer.take() else { return Ok(()) };
         let observed = self.arrive(&mut observer, mark, base);
         self.observer = Some(observer);
