@@ -199,7 +199,8 @@ impl Generator {
 
     /// A statement that makes the call, and mostly keeps its results in old or new variables.
     pub(super) fn bind_results(&mut self, call: &str, results: &[Type]) -> String {
-        if results.is_empty() || self.chance(4) {
+        // A conversion and `len` can't stand alone.
+        if results.is_empty() || self.chance(4) && !call.starts_with("len(") && !call.starts_with('(') {
             return format!("{call}\n");
         }
         let old = results.iter().map(|ty| self.target(|place| place.ty == *ty && place.min_len == 0));
