@@ -362,7 +362,13 @@ pub(super) enum Other {
     /// What follows may allocate in ways that are not modelled.
     DoubtAllocations,
     RangeFault(Slot),
-    Defer(Slot),
+    /// Gives the number of the newest frame.
+    Frame,
+    /// Defers a call until the end of that frame, or of the newest.
+    Defer {
+        function: Slot,
+        frame: Option<Slot>,
+    },
     Panic(Slot),
     Recover,
     Print(Vec<(Type, Slot)>, bool),

@@ -203,6 +203,11 @@ pub enum Feature {
     TracksLiteralResults,
     /// A function literal that captures nothing is analysed as a function of its own.
     SeparateLiterals,
+    /// A literal that defers in a range over a function can be inlined, and its deferred calls then wait for the
+    /// caller's end, until [`Self::RangeDefersStay`].
+    InlinesRangeDefers,
+    /// No function that defers in a range over a function is inlined.
+    RangeDefersStay,
     /// A function literal that comes with an inlined call is named as the original is.
     SharedLiteralNames,
     /// A `make` may stay on the stack if only its capacity is a constant.

@@ -32,11 +32,11 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (23, &[RangeOverFunc, ClearedReplacedEnd, FileVersions, RoundedBuilders]),
     (24, &[ConcatenatedBytes, DetachedClones, GenericAliases, DropsDeadLocals, InlinesToFixpoint,
            InlinesSelfRecursion, CheapParameterCalls, SeparateLiterals, SmallStackVariables, StaticAssertions,
-           SavesLoopState, CheapRangeFaults]),
+           SavesLoopState, CheapRangeFaults, InlinesRangeDefers]),
     (25, &[MergesSmallVariables, LocalBuffers, MakeBuffers, ConcatenationBuffers, MakeSeesConstants, LenFollowsPointers,
            RangesOverLength, OwnEmptyMapPanic, InlinedSplitSeq]),
     (26, &[InitializerApart, ReturnedBuffers, NewOfValue, ShortPrintedFloats, FreeSliceBounds, TracksConcreteTypes, MakeSeesLengths,
-           EmptyValuesInRegisters, ProfiledAllocators, ChunkedReadAll, SignFirst]),
+           EmptyValuesInRegisters, ProfiledAllocators, ChunkedReadAll, SignFirst, RangeDefersStay]),
     (27, &[FormatsFloatsApart, RangeLeaves, FieldAddressesCount, TracksFunctionVariables, GenericMethods, PromotedKeys,
            FoldsGenericConstants, BytewiseFloats, SharedLiteralNames]),
 ];

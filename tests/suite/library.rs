@@ -141,6 +141,15 @@ fn pictures_step_over_a_long_sorts_comparisons() {
     refused(&go("show=memory", &code), "undecidable", "which comparisons");
 }
 
+/// These two releases inline the literal, and print `after` first.
+#[test]
+fn a_defer_that_an_inlined_literal_would_delay_is_refused() {
+    let code = "func() {\nfor range slices.Values([]int{1}) { defer println(1) }\n}()\nprintln(\"after\")";
+    for release in ["go=1.24", "go=1.25"] {
+        refused(&go(release, code), "unsupported", "too late");
+    }
+}
+
 #[test]
 fn small_variables_that_may_share_an_allocation_are_not_counted() {
     let code = "var p, q *int\nprint(int(testing.AllocsPerRun(1, func() { a, b := 1, 2; p, q = &a, &b })), p == q)";

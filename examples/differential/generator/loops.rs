@@ -43,14 +43,20 @@ impl Generator {
                 let binding = if mentions(&body, &i) { format!("{i} := ") } else { String::new() };
                 Some(("", format!("for {binding}range {limit} {{")))
             }),
-            (when(self.minor >= 23 && !mentions(&body, "defer"), 4), &|_| {
-let binding = if mentions(&body, &i) { format!("{i} := ") } else { String::new() };
-Some(("", format!("for {binding}range func(yield func(int) bool) {{\nfor n := 0; n < {limit} && yield(n); n++ {{\n}}\n}} {{")))
-}),
-(1, &|_| Some((&setup, format!("for {i} < {limit} {{\n{i}++")))),
+            (when(self.can_iterate(&body), 4), &|_| {
+                let binding = if mentions(&body, &i) { format!("{i} := ") } else { String::new() };
+                let turns = format!("for n := 0; n < {limit} && yield(n); n++ {{\n}}");
+                Some(("", format!("for {binding}range func(yield func(int) bool) {{\n{turns}\n}} {{")))
+            }),
+            (1, &|_| Some((&setup, format!("for {i} < {limit} {{\n{i}++")))),
             (1, &|_| Some((&setup, format!("for {{\nif {i} >= {limit} {{\nbreak\n}}\n{i}++")))),
         ]);
         Some((setup.to_owned(), format!("{opening}\n{body}}}\n")))
+    }
+
+    /// Go 1.24 and 1.25 may run a call that such a loop defers too late, which the model refuses.
+    fn can_iterate(&self, body: &str) -> bool {
+        self.minor >= 23 && !(matches!(self.minor, 24 | 25) && mentions(body, "defer"))
     }
 
     fn range_loop(&mut self, body: Body) -> Option<String> {
@@ -96,7 +102,7 @@ Some(("", format!("for {binding}range func(yield func(int) bool) {{\nfor n := 0;
             (false, true) => format!("_, {v} := "),
             (false, false) => String::new(),
         };
-        let iterates = self.minor >= 23 && operand.ty.is_slice() && !mentions(&body, "defer") && self.chance(25);
+        let iterates = self.can_iterate(&body) && operand.ty.is_slice() && self.chance(25);
         let over = if iterates { format!("slices.All({})", operand.text) } else { in_header(&operand.text) };
         Some(format!("for {binding}range {over} {{\n{body}}}\n"))
     }

@@ -246,12 +246,16 @@ impl Checker<'_> {
         if !matches!(written.kind, Written::Call(_)) {
             return Err(invalid(written.span, "defer needs a function call"));
         }
-        if self.context.breakable.iter().any(|enclosing| enclosing.calls_body) {
-            return Err(unsupported(written.span, "`defer` in the body of a range over a function"));
+        let may_move = self.context.in_literal
+            && self.target.has(Feature::InlinesRangeDefers)
+            && !self.target.has(Feature::RangeDefersStay);
+        if may_move && self.context.breakable.iter().any(|enclosing| enclosing.calls_body) {
+            let what = "`defer` in a range over a function inside a literal, which Go 1.24 and 1.25 may run too late";
+            return Err(unsupported(written.span, what).hint("put the loop in a declared function"));
         }
         let call = self.effect(written)?;
         let call = self.tree.add(call);
-        self.emit(Stmt::Defer { call }, out);
+        self.emit(Stmt::Defer { call, frame: None }, out);
         Ok(())
     }
 }

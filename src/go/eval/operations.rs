@@ -187,9 +187,10 @@ impl<'a> Machine<'a> {
                 &[]
             }
             Other::RangeFault(state) => return Err(cx.range_fault(cell(state))),
-            Other::Defer(function) => {
-                let function = cell(function);
-                return self.defer(function);
+            Other::Frame => &[self.frames.len() as u64 - 1],
+            Other::Defer { function, frame } => {
+                let (function, frame) = (cell(function), frame.as_ref().map(cell));
+                return self.defer(function, frame.map_or(self.frames.len() - 1, |frame| frame as usize));
             }
             Other::Panic(thrown) => return Err(cx.panic_with(pair(thrown))),
             Other::Recover => &self.recover()?,

@@ -28,10 +28,15 @@ pub(super) struct Panic {
 }
 
 impl Machine<'_> {
-    pub(super) fn defer(&mut self, function: Pointer) -> Flow {
-        self.deferred.push(Deferred { function, frame: self.frames.len() - 1, block: self.cx.recorder.current() });
+    pub(super) fn defer(&mut self, function: Pointer, frame: usize) -> Flow {
+        // An iterator's own deferred calls stay above those of the function that ranges over it.
+        let above = self.deferred.iter().rev().take_while(|call| call.frame > frame).count();
+        self.deferred
+            .insert(self.deferred.len() - above, Deferred { function, frame, block: self.cx.recorder.current() });
         self.cx.heap.doubt_allocations();
-        self.cx.reserve(2 * size_of_val(&self.deferred[..]) as u64).and_then(|()| self.cx.spend(prices::OBJECT))
+        self.cx
+            .reserve(2 * size_of_val(&self.deferred[..]) as u64)
+            .and_then(|()| self.cx.spend(prices::OBJECT + above as u64))
     }
 
     /// Starts the newest frame's next deferred call, if it has one. That returns to the instruction at `pc`.

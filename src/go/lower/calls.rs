@@ -62,6 +62,7 @@ impl Lowerer<'_> {
                 unreachable!("a select is lowered whole")
             }
             Builtin::RangeFault => Other::RangeFault(args[0]),
+            Builtin::Frame => Other::Frame,
             Builtin::StringData => Other::Address(AddressOp::StringData, args[0]),
             Builtin::SliceAt | Builtin::StringAt => Other::Address(AddressOp::View(ty, args[1]), args[0]),
             Builtin::Advance => Other::Address(AddressOp::Arithmetic(BinaryOp::Add, args[1]), args[0]),

@@ -49,7 +49,7 @@ impl Lowerer<'_> {
                 self.exits(*label).continues.push(jump);
             }
             Stmt::Return(values) => self.return_statement(values),
-            Stmt::Defer { call } => self.defer(*call),
+            Stmt::Defer { call, frame } => self.defer(*call, *frame),
             Stmt::CheckNil { interface } => {
                 let value = self.value(*interface);
                 self.check_interface(value, *interface);
@@ -151,7 +151,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn defer(&mut self, call: ExprId) {
+    fn defer(&mut self, call: ExprId, frame: Option<ExprId>) {
         let function = match self.tree[call].kind {
             ExprKind::Call { callee: Callee::Value(function), .. } => self.value(function),
             ExprKind::Call { callee: Callee::Static(named), .. } => {
@@ -163,6 +163,7 @@ impl Lowerer<'_> {
             }
             _ => unreachable!("any other call is wrapped in a literal"),
         };
-        self.other(0, Other::Defer(function));
+        let frame = frame.map(|frame| self.value(frame));
+        self.other(0, Other::Defer { function, frame });
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Lowerer;
 use super::places::Place;
 use crate::go::code::{CLOSURE_HEADER, Home, Instr, Other, Slot, Watched, static_pointer};
-use crate::go::tree::{ExprId, FuncId, Node, Stmt, VarId};
+use crate::go::tree::{ExprId, FuncId, Node, VarId};
 use crate::go::types::Type;
 use crate::runtime::Feature;
 use crate::trace::Residence;
@@ -21,11 +21,9 @@ impl Lowerer<'_> {
         let (tree, mut owned, mut locals) = (self.tree, FxHashMap::default(), Vec::new());
         tree.walk_body(func, &mut |node| {
             self.preset_operands(node);
+            self.unit.defers |= tree.defers_at(node);
             match node {
-                Node::Stmt(id) => {
-                    self.unit.defers |= matches!(tree[id], Stmt::Defer { .. });
-                    locals.extend(tree[id].defines());
-                }
+                Node::Stmt(id) => locals.extend(tree[id].defines()),
                 Node::Expr(id) => {
                     if let Some(offer) = self.plan.offers.get(&id) {
                         let slot = match offer.owner {

@@ -35,8 +35,17 @@ pub(super) fn is_over_function(stmt: &Stmt, tree: &Tree, types: &Types) -> bool 
 }
 
 pub(super) fn rewrite(tree: &mut Tree, types: &mut Types, target: Target, func: FuncId) {
-    let mut rewriter =
-        Rewriter { tree, types, target, func, loops: Vec::new(), labels: Vec::new(), next: None, jumps: Vec::new() };
+    let mut rewriter = Rewriter {
+        tree,
+        types,
+        target,
+        func,
+        loops: Vec::new(),
+        labels: Vec::new(),
+        next: None,
+        frame: None,
+        jumps: Vec::new(),
+    };
     rewriter.tree[func].body.clone().into_iter().for_each(|stmt| rewriter.stmt(stmt));
 }
 
@@ -62,6 +71,7 @@ struct Rewriter<'a> {
     /// The other statements that can be left, each with how many of `loops` are around it.
     labels: Vec<(Label, usize)>,
     next: Option<VarId>,
+    frame: Option<VarId>,
     jumps: Vec<Jump>,
 }
 
@@ -74,6 +84,7 @@ impl Rewriter<'_> {
                 return;
             }
             Stmt::Return(values) if !self.loops.is_empty() => return self.return_statement(id, values),
+            Stmt::Defer { call, .. } if !self.loops.is_empty() => return self.defer(id, call),
             Stmt::Break(label) => return self.jump(id, (label, false)),
             Stmt::Continue(label) => return self.jump(id, (label, true)),
             Stmt::For(each) => Some(each.label),
@@ -152,6 +163,11 @@ impl Rewriter<'_> {
         self.tree[id] = Stmt::Block(steps);
     }
 
+    fn defer(&mut self, id: StmtId, call: ExprId) {
+        let var = *self.frame.get_or_insert_with(|| self.tree.temporary(Type::INT));
+        self.tree[id] = Stmt::Defer { call, frame: Some(self.tree.mention(var, Span::default())) };
+    }
+
     fn code_of(&mut self, jump: Jump) -> i64 {
         self.jumps.extend((!self.jumps.contains(&jump)).then_some(jump));
         RETURN - 1 - self.jumps.iter().position(|known| *known == jump).expect("it is there") as i64
@@ -215,6 +231,11 @@ impl Rewriter<'_> {
         steps.extend([self.when(state, BinaryOp::Eq, RUNNING, fault), self.set(state, EXHAUSTED)]);
         let ended = self.loops.pop().expect("it was pushed");
         steps.extend(self.resume_jumps(&ended, span));
+        if let Some(var) = self.frame.take_if(|_| self.loops.is_empty()) {
+            let frame =
+                self.tree.synthesize(ExprKind::Builtin { builtin: Builtin::Frame, args: Vec::new() }, Type::INT);
+            steps.insert(0, self.tree.define(var, frame));
+        }
         steps.splice(
             ..0,
             self.next.take_if(|_| self.loops.is_empty()).map(|next| self.tree.add_stmt(Stmt::Declare(next))),

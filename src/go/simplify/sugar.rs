@@ -24,8 +24,8 @@ impl Simplifier<'_> {
         match node {
             Node::Expr(id) => self.expr(id),
             Node::Stmt(id) => {
-                if let Stmt::Defer { call } = self.tree[id] {
-                    self.defer(id, call);
+                if let Stmt::Defer { call, frame } = self.tree[id] {
+                    self.defer(id, call, frame);
                 }
             }
         }
@@ -122,7 +122,7 @@ impl Simplifier<'_> {
     }
 
     /// `defer f(x)` saves `x` now, and defers a literal that makes the call.
-    fn defer(&mut self, id: StmtId, call: ExprId) {
+    fn defer(&mut self, id: StmtId, call: ExprId, frame: Option<ExprId>) {
         let kind = &self.tree[call].kind;
         let through_interface = matches!(kind, ExprKind::Call { callee: Callee::Interface(_), .. });
         if let ExprKind::Call {
@@ -155,7 +155,7 @@ impl Simplifier<'_> {
         let call = self
             .tree
             .synthesize(ExprKind::Call { callee: Callee::Value(function), args: Vec::new() }, self.types.tuple(&[]));
-        steps.push(self.tree.add_stmt(Stmt::Defer { call }));
+        steps.push(self.tree.add_stmt(Stmt::Defer { call, frame }));
         self.tree[id] = Stmt::Block(steps);
     }
 

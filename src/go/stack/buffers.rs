@@ -10,7 +10,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Known;
-use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Node, Stmt, StmtId, Tree, VarId};
+use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Stmt, StmtId, Tree, VarId};
 use crate::runtime::{Buffer, Feature};
 use crate::trace::Why;
 
@@ -35,9 +35,7 @@ pub(super) fn offers(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, 
     let mut offers = Offers::default();
     for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(Feature::LocalBuffers)) {
         let mut defers = false;
-        tree.walk_body(*func, &mut |node| {
-            defers |= matches!(node, Node::Stmt(id) if matches!(tree[id], Stmt::Defer { .. }))
-        });
+        tree.walk_body(*func, &mut |node| defers |= tree.defers_at(node));
         Frame { tree, known, leaving, offers: &mut offers, taken: FxHashSet::default(), defers }
             .statements(&tree[*func].body, true);
     }

@@ -299,6 +299,8 @@ pub(crate) enum Builtin {
     },
     /// Panics for a function that has misused the body of a range over it.
     RangeFault,
+    /// Stands for the running call of this function, so that the bodies of its loops can defer until that ends.
+    Frame,
 }
 
 impl Conversion {

@@ -57,6 +57,8 @@ pub(crate) enum Stmt {
     /// After `simplify`, the call has no arguments and no results.
     Defer {
         call: ExprId,
+        /// In the body of a range over a function, the [`Builtin::Frame`](super::Builtin::Frame) that the call waits for.
+        frame: Option<ExprId>,
     },
     /// Panics if an interface is nil.
     CheckNil {

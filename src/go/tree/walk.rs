@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{
-    Callee, Clause, Element, Entry, Expr, ExprId, ExprKind, For, FuncId, Range, Stmt, StmtId, Sugar, Switch, Tree,
-    TypeClause, TypeSwitch,
+    Builtin, Callee, Clause, Element, Entry, Expr, ExprId, ExprKind, For, FuncId, Range, Stmt, StmtId, Sugar, Switch,
+    Tree, TypeClause, TypeSwitch,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -113,8 +113,8 @@ macro_rules! parts {
                     Self::Update { target, value, .. } => [target, value].map(E).into_iter().for_each(visit),
                     Self::Unpack { values: only, .. }
                     | Self::Eval(only)
-                    | Self::Defer { call: only }
                     | Self::CheckNil { interface: only } => visit(E(only)),
+                    Self::Defer { call, frame } => [call].into_iter().chain(frame).map(E).for_each(visit),
                     Self::Return(values) => values.into_iter().map(E).for_each(visit),
                     Self::Block(body) | Self::Breakable { body, .. } => body.into_iter().map(S).for_each(visit),
                     Self::If { condition, then, otherwise } => {
@@ -195,6 +195,14 @@ impl Tree {
         match self.kind_at(node) {
             Some(ExprKind::Closure(literal)) => Some(*literal),
             _ => None,
+        }
+    }
+
+    /// Whether the node makes its function one that has deferred calls.
+    pub(crate) fn defers_at(&self, node: Node) -> bool {
+        match node {
+            Node::Stmt(id) => matches!(self[id], Stmt::Defer { .. }),
+            Node::Expr(id) => matches!(self[id].kind, ExprKind::Builtin { builtin: Builtin::Frame, .. }),
         }
     }
 

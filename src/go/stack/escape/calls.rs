@@ -209,6 +209,7 @@ impl Flows<'_> {
                 | Builtin::Select { .. }
                 | Builtin::Offer
                 | Builtin::Await { .. }
+                | Builtin::Frame
                 | Builtin::RangeFault => NOWHERE,
             };
             self.expr(sink, *arg);

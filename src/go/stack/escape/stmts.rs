@@ -62,11 +62,14 @@ impl Flows<'_> {
                 results.iter().for_each(|result| self.graph[result.to].reassigned = true);
             }
             // A loop can defer any number of calls, so their records are on the heap.
-            Stmt::Defer { call } => {
+            Stmt::Defer { call, frame } => {
                 if let ExprKind::Call { callee: Callee::Value(function), .. } = tree[*call].kind {
                     let span = tree[function].span;
-                    let record =
-                        if self.loop_depth == 1 { NOWHERE } else { self.by(HEAP, span, || Why::DeferredInLoop) };
+                    let record = if self.loop_depth == 1 && frame.is_none() {
+                        NOWHERE
+                    } else {
+                        self.by(HEAP, span, || Why::DeferredInLoop)
+                    };
                     self.called(record, function);
                 }
             }

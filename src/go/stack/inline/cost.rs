@@ -338,6 +338,11 @@ impl Meter<'_, '_> {
                         self.forbid_before(Feature::InlinesPanics);
                     }
                     Builtin::Recover => self.extra = Cost::PROHIBITIVE,
+                    Builtin::Frame => {
+                        self.count(1);
+                        self.extra +=
+                            if self.has(Feature::RangeDefersStay) { Cost::PROHIBITIVE } else { Cost::exactly(CALL) };
+                    }
                     Builtin::RangeFault => {
                         self.count(1);
                         self.extra += Cost::exactly(if self.has(Feature::CheapRangeFaults) { 0 } else { CALL });

@@ -161,7 +161,7 @@ impl Inliner<'_> {
         let operands_of = match node {
             // The deferred call itself is never inlined.
             Node::Stmt(id) => {
-                if let Stmt::Defer { call } = self.tree[id] {
+                if let Stmt::Defer { call, .. } = self.tree[id] {
                     call.into()
                 } else {
                     node

@@ -72,7 +72,7 @@ impl Orderer<'_> {
             }),
             // Its temporaries stay taken to the end of the block.
             Stmt::Return(values) => self.list(values),
-            Stmt::Defer { call } => self.scoped(|own| own.operands(*call)),
+            Stmt::Defer { call, .. } => self.scoped(|own| own.operands(*call)),
             Stmt::CheckNil { interface } => *interface = self.scoped(|own| own.expr(*interface)),
         }
         self.tree[id] = stmt;
