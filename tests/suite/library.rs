@@ -118,6 +118,33 @@ fn a_long_sort_by_anything_but_an_order_of_its_elements_is_refused() {
     }
 }
 
+#[test]
+fn a_long_sort_by_methods_needs_a_swap_that_only_swaps() {
+    let program = |swap: &str| {
+        let methods =
+            "func (s T) Len() int { return len(s) }\nfunc (s T) Less(i, j int) bool { return s[i][0] < s[j][0] }";
+        let sort =
+            "var s T\nfor i := range 30 { s = append(s, [2]int{i * 7 % 30, i}) }\nsort.Sort(s)\nprint(s[1][1], swaps)";
+        go(
+            "",
+            &format!(
+                "type T [][2]int\nvar swaps int\n{methods}\nfunc (s T) Swap(i, j int) {{ {swap} }}\nfunc main() {{\n{sort}\n}}"
+            ),
+        )
+    };
+    assert_eq!(runs(&program("s[i], s[j] = s[j], s[i]"))[0]["output"], "130");
+    for swap in [
+        "s[i], s[j] = s[j], s[i]; swaps++",
+        "s[i], s[j] = s[j], s[i]; s[i][1]++",
+        "s[i], s[j] = s[j], s[i]; s[0][1] = 99",
+        "s[i], s[j] = s[j], s[i]; print(i)",
+        "s[i][0], s[j][0] = s[j][0], s[i][0]",
+        "s[i] = s[j]",
+    ] {
+        refused(&program(swap), "undecidable", "sort");
+    }
+}
+
 const LONG_SORT: &str =
     "s := strings.Fields(\"q w e r t y u i o p a s d f\")\nsort.Slice(s, func(i, j int) bool {\nBODY\n})\nprint(s[0])";
 

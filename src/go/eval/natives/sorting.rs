@@ -6,6 +6,7 @@ use super::slices::{element, swap};
 use super::{Arguments, Given, Rows};
 use crate::go::code::Item;
 use crate::go::eval::context::Context;
+use crate::go::eval::interfaces::{Interface, dynamic_type};
 use crate::go::eval::recorder::Miscounted;
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, Stop, prices};
@@ -14,6 +15,7 @@ use crate::runtime::Feature;
 
 pub(super) const ROWS: Rows = &[
     ("slices.Sort sort.Ints sort.Strings sort.Float64s", natural),
+    ("model.isSlice", |cx, args| args.give(held(cx, args).is_ok())),
     ("model.length", |cx, args| args.give(held(cx, args)?.1.len)),
     ("model.swap", |cx, args| {
         held(cx, args)
@@ -22,6 +24,12 @@ pub(super) const ROWS: Rows = &[
     ("model.arrange", |cx, args| {
         let ((item, slice), order) = (held(cx, args)?, cx.heap.read(args.slice(1).array, args.slice(1).len as usize));
         args.give(arrange(cx, item, slice, &order)?)
+    }),
+    ("model.duplicate", duplicate),
+    ("model.unmoved", |cx, args| {
+        let ((item, twin), (_, slice)) = (held(cx, args)?, slice_in(cx, args.pair(1))?);
+        let [a, b] = [twin, slice].map(|slice| element(cx, slice, args.int(2) as u64, item));
+        args.give(a? == b?)
     }),
     ("model.keys", |cx, args| args.give(keys(cx, held(cx, args)?.0.ty).count())),
     ("model.precedes", |cx, args| {
@@ -84,9 +92,21 @@ fn unwatch(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 
 /// The slice in the first argument, which is an interface.
 fn held(cx: &Context<'_>, args: Arguments<'_>) -> Flow<(Item, Slice)> {
-    let held = cx.unboxed(args.pair(0)).filter(|held| cx.types.shape(held.0).is_slice());
+    slice_in(cx, args.pair(0))
+}
+
+fn slice_in(cx: &Context<'_>, interface: Interface) -> Flow<(Item, Slice)> {
+    let held = cx.unboxed(interface).filter(|held| cx.types.shape(held.0).is_slice());
     let (ty, cells) = held.ok_or_else(|| cx.unsupported("sort.Slice on anything but a slice"))?;
     Ok((Item::of(cx.types.element(ty), cx.types), Slice::of(&cells)))
+}
+
+fn duplicate(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+    let ((item, slice), ty) = (held(cx, args)?, dynamic_type(args.pair(0)[0]).expect("it holds a slice"));
+    let (array, cells) = (cx.allocate(item.ty, slice.len)?, slice.len * u64::from(item.cells));
+    cx.spend(prices::PART * cells)?;
+    cx.heap.unseen(|heap| heap.copy(array, slice.array, cells, false));
+    args.give(cx.boxed(ty, &[array, slice.len, slice.len])?)
 }
 
 fn are_alike(cx: &Context<'_>, item: Item, slice: Slice, a: u64, b: u64) -> Flow<bool> {

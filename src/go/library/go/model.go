@@ -30,9 +30,14 @@ func reached(bytes []byte)
 // scratch gives an array that real Go does not make.
 func scratch(count int) []int
 
+func isSlice(value any) bool
 func length(slice any) int
 func swap(slice any, a, b int)
 func arrange(slice any, order []int)
+
+// duplicate copies a slice to an array that real Go does not make, and unmoved compares the two at one index.
+func duplicate(slice any) any
+func unmoved(twin, slice any, at int) bool
 
 // keys counts the numbers and strings that an element is, or starts with as fields. Key 2n is the nth of them rising,
 // and 2n+1 the same falling.

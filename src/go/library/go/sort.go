@@ -32,11 +32,43 @@ func SliceIsSorted(slice any, less func(int, int) bool) bool {
 func isShort(count int, stable bool) bool { return count <= 12 || stable && count <= 20 }
 
 func byMethods(data Interface, stable bool) {
-	count := data.Len()
-	if !isShort(count, stable) {
-		refuse("sorting more than 12 elements by their methods, or 20 with Stable; sort.Slice takes any number")
+	count, less := data.Len(), func(a, b int) bool { return data.Less(a, b) }
+	if isShort(count, stable) {
+		insert(count, stable, less, func(a, b int) { data.Swap(a, b) })
+		return
 	}
-	insert(count, stable, func(a, b int) bool { return data.Less(a, b) }, func(a, b int) { data.Swap(a, b) })
+	slice := data
+	for turned, is := slice.(*reverse); is; turned, is = slice.(*reverse) {
+		slice = turned.Interface
+	}
+	if !isSlice(slice) || length(slice) != count {
+		refuse("sorting more than 12 elements, or 20 with Stable, by the methods of anything but their slice")
+	}
+	confirmSwap(slice)
+	elements(slice, less, stable)
+}
+
+// confirmSwap tries Swap on a copy, and undoes each exchange. Anything else that it does leaves a trace.
+func confirmSwap(slice Interface) {
+	printed, outer, disturbed := watch()
+	sound := false
+	defer func() { unwatch(printed, outer, disturbed, sound) }()
+	twin, count := duplicate(slice).(Interface), length(slice)
+	for a := 0; a < count; a++ {
+		for _, b := range [...]int{a, (a + 1) % count, (a + count/2) % count} {
+			twin.Swap(a, b)
+			swap(twin, a, b)
+			if !unmoved(twin, slice, a) || !unmoved(twin, slice, b) {
+				return
+			}
+		}
+	}
+	for a := 0; a < count; a++ {
+		if !unmoved(twin, slice, a) {
+			return
+		}
+	}
+	sound = true
 }
 
 func insert(count int, stable bool, less func(int, int) bool, exchange func(int, int)) {
