@@ -33,19 +33,21 @@ func isShort(count int, stable bool) bool { return count <= 12 || stable && coun
 
 func byMethods(data Interface, stable bool) {
 	count, less := data.Len(), func(a, b int) bool { return data.Less(a, b) }
-	if isShort(count, stable) {
-		insert(count, stable, less, func(a, b int) { data.Swap(a, b) })
-		return
-	}
 	slice := data
 	for turned, is := slice.(*reverse); is; turned, is = slice.(*reverse) {
 		slice = turned.Interface
 	}
-	if !isSlice(slice) || length(slice) != count {
+	isWhole := isSlice(slice) && length(slice) == count
+	if isWhole && takeShuffled(slice) {
+		stable = false
+	} else if isShort(count, stable) {
+		insert(count, stable, less, func(a, b int) { data.Swap(a, b) })
+		return
+	} else if !isWhole {
 		refuse("sorting more than 12 elements, or 20 with Stable, by the methods of anything but their slice")
 	}
 	confirmSwap(slice)
-	elements(slice, less, stable)
+	reorder(slice, less, stable)
 }
 
 // confirmSwap tries Swap on a copy, and undoes each exchange. Anything else that it does leaves a trace.
@@ -92,6 +94,10 @@ func elements(slice any, less func(int, int) bool, stable bool) {
 		insert(count, stable, less, func(a, b int) { swap(slice, a, b) })
 		return
 	}
+	reorder(slice, less, stable)
+}
+
+func reorder(slice any, less func(int, int) bool, stable bool) {
 	order, ranks := onlyOrder(slice, less, stable)
 	arrange(slice, order)
 	confirm(ranks, less)
