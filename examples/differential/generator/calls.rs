@@ -199,8 +199,9 @@ impl Generator {
 
     /// A statement that makes the call, and mostly keeps its results in old or new variables.
     pub(super) fn bind_results(&mut self, call: &str, results: &[Type]) -> String {
-        // A conversion and `len` can't stand alone.
-        if results.is_empty() || self.chance(4) && !call.starts_with("len(") && !call.starts_with('(') {
+        // A conversion, an element and `len` can't stand alone.
+        let is_statement = call.ends_with(')') && !call.starts_with('(') && !call.starts_with("len(");
+        if results.is_empty() || self.chance(4) && is_statement {
             return format!("{call}\n");
         }
         let old = results.iter().map(|ty| self.target(|place| place.ty == *ty && place.min_len == 0));
