@@ -116,3 +116,17 @@ fn a_slice_that_grows_in_the_statement_that_returns_it_is_refused() {
     let code = "//go:noinline\nfunc g() ([]int, int) {\n\tvar s []int\n\tadd := func() int { s = append(s, 7); return 1 }\n\treturn s, add() + add()\n}\nfmt.Println(g())";
     refused(&go("go=1.26", code), "undecidable", "dead stack");
 }
+
+/// Real Go 1.22 to 1.24 make the call direct, and keep the array on the stack.
+#[test]
+fn an_interface_call_that_may_become_direct_has_no_certain_place() {
+    let code = "type row struct{ a, b int }
+type source interface{ items() []int }
+func (r row) items() []int { return make([]int, 3, 4) }
+func open() source { return row{} }
+fmt.Println(len(open().items()))";
+    for (release, place) in [("1.22", "unknown"), ("1.24", "stack")] {
+        let run = &runs(&go(&format!("go={release}"), code))[0];
+        assert_eq!(run["arrays"][0]["place"], place, "{release}");
+    }
+}

@@ -175,8 +175,8 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     let analysis = analyse(&mut tree, program, build, &mut outlook)?;
     let best = match (outlook.doubt(), untouched) {
         (None, _) => None,
-        (Some(_), Some(mut tree)) => {
-            Some(outlook::best_fates(&analysis, &analyse(&mut tree, program, build, &mut Outlook::hopeful())?))
+        (Some(_), Some(mut copy)) => {
+            Some(outlook::best_fates(&tree, &analysis, &analyse(&mut copy, program, build, &mut Outlook::hopeful())?))
         }
         (Some(span), None) => {
             let message = "the caller has about 5,000 nodes, the size from which the compiler inlines less";

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Analysis;
 use super::escape::Fate;
 use crate::diagnostic::Span;
-use crate::go::tree::ExprId;
+use crate::go::tree::{ExprId, Tree};
 
 pub(super) struct Outlook {
     is_hopeful: bool,
@@ -37,15 +37,17 @@ impl Outlook {
     }
 }
 
-/// For each allocation of the fearful tree, the best that becomes of it in any copy that more inlining makes.
-pub(super) fn best_fates(fearful: &Analysis, hopeful: &Analysis) -> FxHashMap<ExprId, Fate> {
+/// For each allocation of the fearful `tree`, the best that becomes of it in any copy that more inlining makes.
+pub(super) fn best_fates(tree: &Tree, fearful: &Analysis, hopeful: &Analysis) -> FxHashMap<ExprId, Fate> {
     let mut copies = FxHashMap::<_, Vec<_>>::default();
     for (id, fate) in &hopeful.escapes.fates {
         let (written, calls) = hopeful.inlining.provenance(*id);
         copies.entry(written).or_default().push((calls, *fate));
     }
     let best = |(id, fate): (&ExprId, &Fate)| {
-        let (written, calls) = fearful.inlining.provenance(*id);
+        let (written, mut calls) = fearful.inlining.provenance(*id);
+        // A call that is made direct no longer goes through the wrapper, which has no place in the source.
+        calls.retain(|call| tree[*call].span != Span::default());
         let alike =
             copies.get(&written).into_iter().flatten().filter(|copy| calls.iter().all(|call| copy.0.contains(call)));
         let better =
