@@ -130,3 +130,25 @@ fmt.Println(len(open().items()))";
         assert_eq!(run["arrays"][0]["place"], place, "{release}");
     }
 }
+
+/// On real Go 1.24, `testing.AllocsPerRun` counts as many, where the slice is kept in a package variable.
+#[test]
+fn the_cost_of_a_name_has_the_arrays_that_its_append_starts_from() {
+    let cases = [
+        ("s := append(make([]int, 0, 4), 1, 2)\nkept = s", 1),
+        ("s := append([]int{1, 2}, 3)\nkept = s", 2),
+        ("s := append(append([]int{1}, 2), 3)\nkept = s", 3),
+        ("s := append(make([]int, 2)[:1], 2, 3)\nkept = s", 2),
+        ("s := append(slices.Clone([]int{1, 2}), 3)\nkept = s", 2),
+        ("c := &struct{ items []int }{make([]int, 1)}\nc.items = append(c.items, 2)\nkept = c.items", 2),
+    ];
+    for (code, count) in cases {
+        let page = markdown(&go(
+            "go=1.24 show=cost",
+            &format!("package main\nimport \"slices\"\nvar kept = slices.Clip([]int(nil))\nfunc main() {{\n{code}\n}}"),
+        ));
+        let rows = page.lines().filter(|line| line.contains("Heap allocations"));
+        let counts: Vec<_> = rows.filter_map(|row| row.split('|').nth(2)?.trim().parse::<u32>().ok()).collect();
+        assert_eq!(counts, [count], "{code}");
+    }
+}

@@ -124,18 +124,11 @@ impl Checker<'_> {
         } else {
             self.variadic_elements(args, slice.ty, "argument to append")?
         };
-        self.name_slice(span, slice.span);
         let ty = slice.ty;
-        Ok(Expr::new(ExprKind::Append { slice: self.tree.add(slice), items: self.add_all(items), spread }, ty, span))
-    }
-
-    /// Has tables list what the expression at `maker` makes under the text at `name`.
-    pub(super) fn name_slice(&mut self, maker: Span, name: Span) {
-        if self.context.library.is_none() {
-            let (text, function) = (self.text(name).trim_start_matches('&').to_owned(), &self.context.name);
-            let name = if self.context.is_main || function.is_empty() { text } else { format!("{function}: {text}") };
-            self.slice_names.insert(maker, name.into());
-        }
+        let kind = ExprKind::Append { slice: self.tree.add(slice), items: self.add_all(items), spread };
+        let append = Expr::new(kind, ty, span);
+        self.name_append(&append);
+        Ok(append)
     }
 
     /// A slice of `element`, or a string where that is a byte.

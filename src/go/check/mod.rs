@@ -26,6 +26,7 @@ mod operators;
 mod package;
 mod scope;
 mod selectors;
+mod slice_names;
 mod statements;
 mod switches;
 mod termination;

@@ -166,15 +166,6 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn name_assigned_slice(&mut self, value: &Expr, target: Span) {
-        use ExprKind::*;
-        if matches!(value.kind, Append { .. } | Make { .. } | Literal { .. } | Convert { .. } | Call { .. } | Sugar(_))
-            && self.types.core(value.ty).is_slice()
-        {
-            self.name_slice(value.span, target);
-        }
-    }
-
     pub(super) fn define(&mut self, names: &[ast::Expr], values: Vec<Expr>, in_scope_at: usize) -> Result<Stmt> {
         let (mut targets, mut assigned, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         let mut declared = Vec::new();

@@ -1,0 +1,76 @@
+//! The names under which the views list the arrays that a program makes.
+//!
+//! ```go
+//! s := append(make([]int, 0, 1), 1, 2) // both arrays are those of s
+//! c := Cart{items: make([]int, 4)}     // this one is that of c.items
+//! ```
+
+use super::Checker;
+use crate::diagnostic::Span;
+use crate::go::syntax::ast::Name;
+use crate::go::tree::{Expr, ExprKind};
+
+impl Checker<'_> {
+    /// Lists what the expression at `maker` makes under the text at `name`.
+    pub(super) fn name_slice(&mut self, maker: Span, name: Span) {
+        self.list_arrays(vec![(maker, String::new())], name);
+    }
+
+    pub(super) fn name_assigned_slice(&mut self, value: &Expr, target: Span) {
+        let mut makers = Vec::new();
+        self.collect_makers(value, "", &mut makers);
+        self.list_arrays(makers, target);
+    }
+
+    /// Until it is assigned, an append goes by the name of what it starts from.
+    pub(super) fn name_append(&mut self, append: &Expr) {
+        let mut start = append;
+        while let ExprKind::Append { slice, .. } = start.kind {
+            start = &self.tree[slice];
+        }
+        self.name_assigned_slice(append, start.span);
+    }
+
+    /// The places that make the arrays of `value`, each with the fields that lead to its slice.
+    fn collect_makers(&self, value: &Expr, fields: &str, makers: &mut Vec<(Span, String)>) {
+        use ExprKind::*;
+        let is_slice = self.types.core(value.ty).is_slice();
+        if is_slice
+            && matches!(
+                value.kind,
+                Append { .. } | Make { .. } | Literal { .. } | Convert { .. } | Call { .. } | Sugar(_)
+            )
+        {
+            makers.push((value.span, fields.to_owned()));
+        }
+        match &value.kind {
+            Append { slice, .. } => {
+                let mut start = &self.tree[*slice];
+                while let Slice { base, .. } = start.kind {
+                    start = &self.tree[base];
+                }
+                self.collect_makers(start, fields, makers);
+            }
+            Convert { operand: inner, .. } if is_slice => self.collect_makers(&self.tree[*inner], fields, makers),
+            LiteralAddress { literal } => self.collect_makers(&self.tree[*literal], fields, makers),
+            Literal { elements } => {
+                let declared = self.types.fields(value.ty);
+                for element in elements.iter().take(declared.len()) {
+                    let fields = format!("{fields}.{}", declared[element.position as usize].name);
+                    self.collect_makers(&self.tree[element.value], &fields, makers);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn list_arrays(&mut self, makers: Vec<(Span, String)>, name: Span) {
+        if self.context.library.is_some() || makers.is_empty() {
+            return;
+        }
+        let (text, function) = (self.text(name).trim_start_matches('&').to_owned(), &self.context.name);
+        let name = if self.context.is_main || function.is_empty() { text } else { format!("{function}: {text}") };
+        let named = |(maker, fields): (Span, String)| (maker, Name::from(format!("{name}{fields}")));
+        self.slice_names.extend(makers.into_iter().filter(|maker| maker.0 != Span::default()).map(named));
+    }
+}
