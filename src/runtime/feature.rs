@@ -276,6 +276,10 @@ pub enum Feature {
     DeferSavesTogether,
     /// `var a, b = x, y` is one assignment, not two.
     ParallelDeclarations,
+    /// `f(g())` takes the results of `g` before it works out `f`, until [`Self::UnpacksInTurn`].
+    UnpacksArguments,
+    /// `f(g())` works out `f` first.
+    UnpacksInTurn,
     /// A function value or an interface that takes a call to work out is saved before it is called.
     CalleeFirst,
     /// The arguments of an inlined call are read in the same order as those of any other.

@@ -152,3 +152,17 @@ fn the_cost_of_a_name_has_the_arrays_that_its_append_starts_from() {
         assert_eq!(counts, [count], "{code}");
     }
 }
+
+/// Real Go prints 1 on 1.19, which saves the receiver before the call among the arguments, and 2 on 1.18 and 1.20.
+#[test]
+fn a_receiver_that_may_be_saved_is_refused_where_an_argument_changes_it() {
+    let code = "type cell struct{ n int }
+//go:noinline
+func (c cell) show(int) { fmt.Print(c.n) }
+s := []cell{{1}}
+s[len(s)-1].show(func() int { s[0].n = 2; return 0 }())";
+    refused(&go("go=1.19", code), "undecidable", "which comes first");
+    for release in ["go=1.18", "go=1.20"] {
+        assert_eq!(runs(&go(release, code))[0]["output"], "2", "{release}");
+    }
+}

@@ -22,7 +22,10 @@ impl Simplifier<'_> {
         }
         self.tree.children(node).into_iter().for_each(|child| self.desugar(child));
         match node {
-            Node::Expr(id) => self.expr(id),
+            Node::Expr(id) => {
+                self.unpack_before_callee(id);
+                self.expr(id);
+            }
             Node::Stmt(id) => {
                 if let Stmt::Defer { call, frame } = self.tree[id] {
                     self.defer(id, call, frame);
@@ -79,6 +82,36 @@ impl Simplifier<'_> {
             .filter(|_| self.target.has(Feature::RangesOverLength) && !self.tree.any(over, &Expr::is_written_as_call))
         {
             self.tree[over] = Expr::new(ExprKind::Const(Constant::int(len)), Type::INT, self.tree[over].span);
+        }
+    }
+
+    /// Some releases run `pair` before `open` in `open().Set(pair())` (Go's issue 50672), and before they read `e` in
+    /// `e.(T).Set(pair())`.
+    fn unpack_before_callee(&mut self, call: ExprId) {
+        if !self.target.has(Feature::UnpacksArguments) || self.target.has(Feature::UnpacksInTurn) {
+            return;
+        }
+        let ExprKind::Call { callee, args } = &self.tree[call].kind else { return };
+        let (callee, mut argument) = match (callee, &args[..]) {
+            (Callee::Value(function), [argument, ..]) => (*function, *argument),
+            (_, [receiver, argument, ..]) => (*receiver, *argument),
+            _ => return,
+        };
+        let (first, value) = loop {
+            argument = match &self.tree[argument].kind {
+                ExprKind::Convert { operand, .. } => *operand,
+                ExprKind::Literal { elements } if !elements.is_empty() => elements[0].value,
+                ExprKind::Sequence { first, value } if matches!(first[..], [only] if matches!(self.tree[only], Stmt::Unpack { .. })) =>
+                {
+                    break (first.clone(), *value);
+                }
+                _ => return,
+            };
+        };
+        let is_saved = self.target.has(Feature::CalleeFirst) && self.tree.any(callee, &Expr::is_written_as_call);
+        if !is_saved && !matches!(self.tree[callee].kind, ExprKind::Var(_) | ExprKind::Func(_) | ExprKind::Closure(_)) {
+            self.tree[argument].kind = self.tree[value].kind.clone();
+            self.tree[callee].kind = ExprKind::Sequence { first, value: self.tree.add(self.tree[callee].clone()) };
         }
     }
 

@@ -1,7 +1,7 @@
 //! Operands that are read early because the runtime wants their address, and those where the model can't tell.
 
 use super::Orderer;
-use crate::go::tree::{Class, Conversion, ExprId, ExprKind, Part, VarId};
+use crate::go::tree::{Callee, Class, Conversion, Expr, ExprId, ExprKind, Part, VarId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
@@ -89,12 +89,24 @@ impl Orderer<'_> {
         }
     }
 
-    /// Orders operands that some releases read each in its turn, and others after all calls.
-    pub(super) fn list_in_doubt(&mut self, list: &mut [ExprId]) {
+    /// How many of a call's first arguments an older compiler may read in their turn: all if it may inline the call.
+    pub(super) fn arguments_in_doubt(&self, callee: &Callee, args: &[ExprId]) -> usize {
+        let Callee::Static(named) = callee else { return args.len() };
+        let function = &self.tree[named.func];
+        if !function.noinline && !function.name.starts_with("fmt.") {
+            return args.len();
+        }
+        // `s[len(s)-1].Set(f())` saves its receiver and `T.Set(s[len(s)-1], f())` does not, and they are one tree.
+        let may_be_saved = function.is_method && self.has(Feature::CalleeFirst);
+        usize::from(may_be_saved && self.tree.any(args[0], &Expr::is_written_as_call))
+    }
+
+    /// Orders operands, of which the first `doubted` may be read each in its turn or after all calls.
+    pub(super) fn list_in_doubt(&mut self, list: &mut [ExprId], doubted: usize) {
         let last_effect = list.iter().rposition(|id| self.has_effect((*id).into()));
         for (at, id) in list.iter_mut().enumerate() {
             *id = self.expr(*id);
-            if Some(at) < last_effect {
+            if at < doubted && Some(at) < last_effect {
                 *id = self.read_twice(*id);
             }
         }

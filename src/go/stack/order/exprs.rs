@@ -159,8 +159,8 @@ impl Orderer<'_> {
                 if let Callee::Value(function) = callee {
                     *function = self.expr(*function);
                 }
-                let is_real = matches!(callee, Callee::Static(named) if self.tree[named.func].noinline || self.tree[named.func].name.starts_with("fmt."));
-                if is_real { self.list(args) } else { self.list_in_doubt(args) }
+                let doubted = self.arguments_in_doubt(callee, args);
+                self.list_in_doubt(args, doubted);
             }
             _ => expr.parts_mut(|part| match part {
                 Part::Expr(operand) => *operand = self.expr(*operand),
@@ -240,7 +240,7 @@ impl Orderer<'_> {
         let ExprKind::MapLiteral { entries } = self.tree[id].kind.clone() else { unreachable!("it is one") };
         if !self.has(Feature::OrderedMapLiterals) {
             let mut parts: Vec<_> = entries.iter().flat_map(|entry| [entry.key, entry.value]).collect();
-            self.list_in_doubt(&mut parts);
+            self.list_in_doubt(&mut parts, 2 * entries.len());
             let mut parts = parts.into_iter();
             self.tree[id].parts_mut(|part| {
                 if let Part::Expr(operand) = part {

@@ -27,7 +27,8 @@ impl Orderer<'_> {
                     ([target], [value]) if !*parallel => own.assign(target, value),
                     (targets, values) => {
                         targets.iter_mut().for_each(|target| *target = own.target(*target));
-                        if binds_arguments { own.list_in_doubt(values) } else { own.list(values) }
+                        let doubted = if binds_arguments { values.len() } else { 0 };
+                        own.list_in_doubt(values, doubted);
                     }
                 })
             }
