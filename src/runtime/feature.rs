@@ -254,6 +254,12 @@ pub enum Feature {
     // The order of evaluation.
     /// In `m[k] = v`, `v` is evaluated before the entry is made.
     MapValueFirst,
+    /// `x += f()` reads `x` after the call.
+    UpdateReadsLate,
+    /// `m[k], n = pair()` reads `m` and `k` after the call.
+    UnpacksBeforeEntries,
+    /// An inlined literal uses the variables that it captures by name, not through pointers.
+    InlinedCapturesAreNames,
     /// A key that is a string or a plain word needs no address, and so is read after the statement's calls.
     KeysByValue,
     /// `m[k] = append(m[k], f())` finds the map and the key once, before it calls `f`.
@@ -274,6 +280,8 @@ pub enum Feature {
     DeferStaysDynamic,
     /// `defer` saves its operands as one assignment would.
     DeferSavesTogether,
+    /// Any literal or `new` among the operands of `defer` is built at the call, and not only an argument that is a slice.
+    DeferBuildsLate,
     /// `var a, b = x, y` is one assignment, not two.
     ParallelDeclarations,
     /// `f(g())` takes the results of `g` before it works out `f`, until [`Self::UnpacksInTurn`].

@@ -166,3 +166,26 @@ s[len(s)-1].show(func() int { s[0].n = 2; return 0 }())";
         assert_eq!(runs(&go(release, code))[0]["output"], "2", "{release}");
     }
 }
+
+/// Real Go 1.8 writes to the old map, and 1.9 to the new one.
+#[test]
+fn an_entry_that_may_be_picked_before_the_call_is_refused_where_the_call_changes_the_map() {
+    let code = "m, n := map[int]int{}, 0
+pair := func() (int, int) { m = map[int]int{}; return 1, 7 }
+n, m[0] = pair()
+fmt.Print(n, m[0])";
+    refused(&go("go=1.8", code), "undecidable", "which comes first");
+    assert_eq!(runs(&go("go=1.9", code))[0]["output"], "1 7");
+}
+
+/// Real Go 1.16 prints `{2 2 2}`, as it inlines the literal, and 1.17 prints `{1 1 1}`.
+#[test]
+fn a_captured_variable_that_may_be_boxed_late_is_refused_where_a_call_changes_it() {
+    let code = "type triple struct{ a, b, c int }
+t := triple{1, 1, 1}
+change := func() int { t = triple{2, 2, 2}; return 0 }
+boxed, _ := func() (interface{}, int) { return t, change() }()
+fmt.Print(boxed)";
+    refused(&go("go=1.16", code), "undecidable", "which comes first");
+    assert_eq!(runs(&go("go=1.17", code))[0]["output"], "{1 1 1}");
+}

@@ -192,7 +192,7 @@ impl Simplifier<'_> {
         self.tree[id] = Stmt::Block(steps);
     }
 
-    /// Puts a new variable in place of each operand of `id` that could change. A literal is built at the call.
+    /// Puts a new variable in place of each operand of `id` that could change. A literal may be built at the call.
     fn save_operands(&mut self, id: ExprId, saved: &mut Vec<(VarId, ExprId)>) {
         let mut expr = self.tree[id].clone();
         // Older compilers analyse the call before they wrap it, and so see that a literal is called where it stands.
@@ -202,12 +202,16 @@ impl Simplifier<'_> {
             }
             _ => None,
         };
+        let builds_all_late = self.target.has(Feature::DeferBuildsLate);
+        let is_call = !matches!(expr.kind, ExprKind::Literal { .. });
         expr.parts_mut(|part| {
             let Part::Expr(operand) = part else { return };
+            let is_built_late = builds_all_late || is_call && self.types.shape(self.tree[*operand].ty).is_slice();
             match self.tree[*operand].kind {
                 ExprKind::Closure(_) if called == Some(*operand) => {}
-                ExprKind::Const(_) | ExprKind::Zero | ExprKind::Func(_) | ExprKind::New => {}
-                ExprKind::Literal { .. } => self.save_operands(*operand, saved),
+                ExprKind::Const(_) | ExprKind::Zero | ExprKind::Func(_) => {}
+                ExprKind::New if is_built_late => {}
+                ExprKind::Literal { .. } if is_built_late => self.save_operands(*operand, saved),
                 _ => {
                     let var = self.tree.temporary(self.tree[*operand].ty);
                     saved.push((var, *operand));

@@ -1,7 +1,7 @@
 //! Operands that are read early because the runtime wants their address, and those where the model can't tell.
 
 use super::Orderer;
-use crate::go::tree::{Callee, Class, Conversion, Expr, ExprId, ExprKind, Part, VarId};
+use crate::go::tree::{Callee, Class, Conversion, Expr, ExprId, ExprKind, Function, Part, VarId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
@@ -11,7 +11,20 @@ const LARGEST_FAST_ELEMENT: u64 = 128;
 impl Orderer<'_> {
     /// `id` if it has an address that the compiler will use, and else a copy.
     pub(super) fn with_address(&mut self, id: ExprId) -> ExprId {
-        if !self.has_effects || self.keeps_place(id) { id } else { self.copy(id) }
+        match !self.has_effects || self.keeps_place(id) {
+            true => id,
+            false if self.may_be_behind_pointer(id) => self.read_twice(id),
+            false => self.copy(id),
+        }
+    }
+
+    /// Where an older compiler inlines a literal, a captured variable is no bare name, and so is not copied.
+    fn may_be_behind_pointer(&self, id: ExprId) -> bool {
+        let Some(var) = self.tree[id].var().filter(|_| !self.has(Feature::InlinedCapturesAreNames)) else {
+            return false;
+        };
+        let is_around = |literal: &&Function| literal.span.range().contains(&self.tree[id].span.start);
+        self.tree.functions.iter().filter(is_around).any(|literal| literal.captures.contains(&var))
     }
 
     pub(super) fn keeps_place(&self, id: ExprId) -> bool {
@@ -108,6 +121,19 @@ impl Orderer<'_> {
             *id = self.expr(*id);
             if at < doubted && Some(at) < last_effect {
                 *id = self.read_twice(*id);
+            }
+        }
+    }
+
+    /// In `m[k], n = pair()`, the oldest compiler reads `m` and `k` before the call, unless it inlines it.
+    pub(super) fn entries_in_doubt(&mut self, targets: &[ExprId], values: &[ExprId]) {
+        let unpacks = matches!(values, [first, ..] if matches!(self.tree[*first].kind, ExprKind::Sequence { .. }));
+        if self.has(Feature::UnpacksBeforeEntries) || !unpacks {
+            return;
+        }
+        for target in targets {
+            if let ExprKind::MapIndex { map, key } = self.tree[*target].kind {
+                self.tree[*target].kind = ExprKind::MapIndex { map: self.read_twice(map), key: self.read_twice(key) };
             }
         }
     }

@@ -1,7 +1,8 @@
 //! The order of evaluation within each kind of statement.
 
 use super::Orderer;
-use crate::go::tree::{Builtin, Callee, ExprId, ExprKind, Node, Range, Stmt, StmtId, Switch, Tree, VarId};
+use crate::go::syntax::BinaryOp;
+use crate::go::tree::{Builtin, Callee, Expr, ExprId, ExprKind, Node, Part, Range, Stmt, StmtId, Switch, Tree, VarId};
 use crate::go::types::Shape;
 use crate::runtime::Feature;
 
@@ -27,10 +28,16 @@ impl Orderer<'_> {
                     ([target], [value]) if !*parallel => own.assign(target, value),
                     (targets, values) => {
                         targets.iter_mut().for_each(|target| *target = own.target(*target));
+                        own.entries_in_doubt(targets, values);
                         let doubted = if binds_arguments { values.len() } else { 0 };
                         own.list_in_doubt(values, doubted);
                     }
                 })
+            }
+            &mut Stmt::Update { op, target, value }
+                if !self.has(Feature::UpdateReadsLate) && self.has_effect(value.into()) =>
+            {
+                stmt = self.scoped(|own| own.early_update(op, target, value))
             }
             Stmt::Update { target, value, .. } => self.scoped(|own| {
                 (*target, *value) = (own.target(*target), own.expr(*value));
@@ -142,6 +149,32 @@ impl Orderer<'_> {
             _ => *value = self.assigned(*value, Some(*target)),
         }
         self.value_before_entry(*target, value);
+    }
+
+    /// `x += f()` as `old := x; x = old + f()`.
+    fn early_update(&mut self, op: BinaryOp, target: ExprId, value: ExprId) -> Stmt {
+        self.operands(target);
+        self.pin(target);
+        let current = self.tree.add(self.tree[target].clone());
+        let (left, right) = (self.copy(current), self.expr(value));
+        let span = self.tree[target].span.to(self.tree[value].span);
+        let new = self.tree.add(Expr::new(ExprKind::Binary { op, left, right }, self.tree[target].ty, span));
+        Stmt::Assign { targets: vec![target], values: vec![new], defines: Vec::new(), parallel: false }
+    }
+
+    /// Saves what picks the place, other than bare names.
+    fn pin(&mut self, place: ExprId) {
+        let mut expr = self.tree[place].clone();
+        let mut is_inside = match expr.kind {
+            ExprKind::Index { base, .. } => self.known.types.shape(self.tree[base].ty).is_array(),
+            ref other => matches!(other, ExprKind::Field { .. }),
+        };
+        expr.parts_mut(|part| match part {
+            Part::Expr(whole) if std::mem::take(&mut is_inside) => self.pin(*whole),
+            Part::Expr(operand) => *operand = self.cheap(*operand),
+            Part::Stmt(_) => unreachable!("a place holds no statement once it is ordered"),
+        });
+        self.tree[place] = expr;
     }
 
     /// In `m[k] = v`, a panic in `v` must come before the map has the entry.
