@@ -111,7 +111,7 @@ impl Simplifier<'_> {
         let is_saved = self.target.has(Feature::CalleeFirst) && self.tree.any(callee, &Expr::is_written_as_call);
         if !is_saved && !matches!(self.tree[callee].kind, ExprKind::Var(_) | ExprKind::Func(_) | ExprKind::Closure(_)) {
             self.tree[argument].kind = self.tree[value].kind.clone();
-            self.tree[callee].kind = ExprKind::Sequence { first, value: self.tree.add(self.tree[callee].clone()) };
+            self.tree.precede(callee, first);
         }
     }
 

@@ -116,6 +116,9 @@ impl Orderer<'_> {
 
     /// Orders operands, of which the first `doubted` may be read each in its turn or after all calls.
     pub(super) fn list_in_doubt(&mut self, list: &mut [ExprId], doubted: usize) {
+        if doubted == 0 {
+            return self.list(list);
+        }
         let last_effect = list.iter().rposition(|id| self.has_effect((*id).into()));
         for (at, id) in list.iter_mut().enumerate() {
             *id = self.expr(*id);

@@ -165,12 +165,9 @@ impl Orderer<'_> {
     /// Saves what picks the place, other than bare names.
     fn pin(&mut self, place: ExprId) {
         let mut expr = self.tree[place].clone();
-        let mut is_inside = match expr.kind {
-            ExprKind::Index { base, .. } => self.known.types.shape(self.tree[base].ty).is_array(),
-            ref other => matches!(other, ExprKind::Field { .. }),
-        };
+        let enclosing = self.tree.enclosing(&expr, self.known.types);
         expr.parts_mut(|part| match part {
-            Part::Expr(whole) if std::mem::take(&mut is_inside) => self.pin(*whole),
+            Part::Expr(whole) if Some(*whole) == enclosing => self.pin(*whole),
             Part::Expr(operand) => *operand = self.cheap(*operand),
             Part::Stmt(_) => unreachable!("a place holds no statement once it is ordered"),
         });
