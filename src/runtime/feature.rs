@@ -147,6 +147,10 @@ pub enum Feature {
     InlinesLoops,
     /// A function may be inlined though it has a function literal.
     InlinesLiteralMakers,
+    /// A call in an inlined body may go to a variable's first value, until [`Self::SeesInlinedAssignments`].
+    OverlooksInlinedAssignments,
+    /// A variable that an inlined body assigns to is known to change.
+    SeesInlinedAssignments,
     /// A function may be inlined though it has a `range` or a label.
     InlinesRanges,
     /// A function may be inlined though it has a `select`.

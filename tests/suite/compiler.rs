@@ -189,3 +189,19 @@ fmt.Print(boxed)";
     refused(&go("go=1.16", code), "undecidable", "which comes first");
     assert_eq!(runs(&go("go=1.17", code))[0]["output"], "{1 1 1}");
 }
+
+/// Real Go 1.16 to 1.18 print 1, and 1.15 and 1.19 print 2. Through a pointer, 1.17 and 1.18 print 1.
+#[test]
+fn a_call_of_a_reassigned_parameter_is_refused_where_inlining_may_miss_the_assignment() {
+    let code = "func call(get func() int) int { get = two; return get() }
+func two() int { return 2 }
+fmt.Print(call(func() int { return 1 }))";
+    for release in ["go=1.16", "go=1.18"] {
+        refused(&go(release, code), "undecidable", "first value");
+        refused(&go(release, &code.replace("get = two", "p := &get; *p = two")), "undecidable", "first value");
+        assert_eq!(runs(&go(release, &format!("//go:noinline\n{code}")))[0]["output"], "2", "{release}");
+    }
+    for release in ["go=1.15", "go=1.19"] {
+        assert_eq!(runs(&go(release, code))[0]["output"], "2", "{release}");
+    }
+}

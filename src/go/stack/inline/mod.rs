@@ -69,6 +69,7 @@ pub(super) fn inline(
     let groups = call_graph::bottom_up(tree, &roots, |func| build.keeps_with_parent(&tree[func]), |_| false);
     let found = Inlining { usages: Usages::of(tree, types, roots.iter().copied()), ..Inlining::default() };
     let mut inliner = Inliner {
+        written_variables: tree.variables.len(),
         tree,
         types,
         methods,
@@ -134,6 +135,8 @@ struct Inliner<'a> {
     outlook: &'a mut Outlook,
     found: Inlining,
     states: Vec<State>,
+    /// Any later variable came with an inlined call.
+    written_variables: usize,
     /// A call always inlines the callee as it was written.
     originals: Originals,
     enclosing: Vec<Enclosing>,
@@ -250,7 +253,10 @@ impl Inliner<'_> {
     }
 
     fn try_call(&mut self, func: FuncId, index: usize) -> Result<bool> {
-        let Some(target) = self.resolve(func, index) else { return Ok(false) };
+        let Some(target) = self.resolve(func, index) else {
+            let call = self.state(func).calls[index].expr;
+            return self.refuse_stale_callee(func, call).map(|()| false);
+        };
         let (call, size) = (self.state(func).calls[index], self.state(func).size.expect("a caller is measured"));
         let (span, called_once) = (self.tree[call.expr].span, self.state(target.func).callers == 1);
         let (_, mut verdict) = self.judge(target, self.is_big(size), called_once);

@@ -2,6 +2,7 @@
 
 use super::Inliner;
 use super::cost::{self, BUDGET, Cost, Size};
+use crate::diagnostic::{Kind, Result};
 use crate::go::library::Facts;
 use crate::go::stack::library;
 use crate::go::stack::static_value::{self, Origin as End};
@@ -95,6 +96,33 @@ impl Inliner<'_> {
         let sure = self.build.has(Feature::InlinesToFixpoint)
             || self.build.has(Feature::UnifiedCompiler) && !trail.through_result;
         Some(Target { func, seen: if sure { Verdict::Always } else { Verdict::Unsure } })
+    }
+
+    /// Inside an inlined body, some compilers overlook its assignments, and call what a variable held first.
+    pub(super) fn refuse_stale_callee(&self, caller: FuncId, call: ExprId) -> Result<()> {
+        let ExprKind::Call { callee: Callee::Value(function), .. } = self.tree[call].kind else { return Ok(()) };
+        if !self.build.has(Feature::OverlooksInlinedAssignments) || self.build.has(Feature::SeesInlinedAssignments) {
+            return Ok(());
+        }
+        let first_value = |end: &End| match *end {
+            End::Var(var) if var.0 as usize >= self.written_variables => {
+                let usage = self.found.usages.get(var);
+                let value = usage.definition.filter(|_| usage.reassigned || usage.addressed)?;
+                Some(self.tracer(caller).follow(value).origin)
+            }
+            _ => None,
+        };
+        match std::iter::successors(Some(self.tracer(caller).follow(function).origin), first_value).skip(1).last() {
+            Some(End::Expr(first)) if static_value::function_named(&self.tree[first].kind).is_some() => {
+                let release = self.build.target.release();
+                let message =
+                    format!("Go {release} may call this variable's first value, once it inlines the function");
+                Err(Kind::Undecidable
+                    .at(self.tree[function].span, message)
+                    .hint("put //go:noinline above the function that assigns to it, or choose Go 1.19 or later"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// What inlining `target` would add to the cost of `caller`, and whether the cost counts on that.
