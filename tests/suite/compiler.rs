@@ -205,3 +205,18 @@ fmt.Print(call(func() int { return 1 }))";
         assert_eq!(runs(&go(release, code))[0]["output"], "2", "{release}");
     }
 }
+
+/// Real Go 1.12 keeps the array on the stack, and 1.13 does not.
+#[test]
+fn what_a_literal_returns_has_no_certain_place_under_the_old_escape_analysis() {
+    let code = "type holder struct{ items []int }
+//go:noinline
+func size(h *holder) int {
+	get := func() []int { return h.items }
+	return len(get())
+}
+println(size(&holder{make([]int, 3, 36)}))";
+    for (release, place) in [("go=1.12", "unknown"), ("go=1.13", "heap")] {
+        assert_eq!(runs(&go(release, code))[0]["arrays"][0]["place"], place, "{release}");
+    }
+}

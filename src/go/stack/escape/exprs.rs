@@ -154,7 +154,9 @@ impl Flows<'_> {
         self.closures.push((literal, closure));
         self.allocations.push((id, closure));
         self.graph.parents.insert(literal, self.function);
-        if !called_on_the_spot && !self.build.has(Feature::TracksLiteralResults) {
+        // It may also follow the results of a literal that is not called where it stands.
+        let keeps_results = is_followed && !self.build.has(Feature::GraphEscapeAnalysis);
+        if !called_on_the_spot && !keeps_results && !self.build.has(Feature::TracksLiteralResults) {
             self.graph.lose_results.insert(literal);
         }
         if !self.build.keeps_with_parent(&self.tree[literal]) {
