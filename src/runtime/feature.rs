@@ -143,6 +143,8 @@ pub enum Feature {
     InlinesCallers,
     /// A function may be inlined though it is called by one that it calls.
     InlinesMutualRecursion,
+    /// All the functions of such a recursion are measured before a call in any of them is inlined.
+    MeasuresGroupsFirst,
     /// A function may be inlined though it has a `for`, a `break`, a type switch or a method value.
     InlinesLoops,
     /// A function may be inlined though it has a function literal.

@@ -83,11 +83,19 @@ pub(super) fn inline(
     };
     let functions = || groups.iter().flat_map(|group| &group.members).copied();
     functions().for_each(|func| inliner.collect_calls(func));
-    groups.iter().for_each(|group| inliner.measure_group(group));
+    if build.has(Feature::MeasuresGroupsFirst) {
+        groups.iter().for_each(|group| group.members.iter().for_each(|func| inliner.measure_member(group, *func)));
+    }
     for func in functions() {
         (0..inliner.state(func).calls.len()).for_each(|call| _ = inliner.resolve(func, call));
     }
-    groups.iter().try_for_each(|group| inliner.inline_group(&group.members))?;
+    for group in &groups {
+        for func in group.members.iter().filter(|_| !build.has(Feature::MeasuresGroupsFirst)) {
+            inliner.measure_member(group, *func);
+            inliner.inline_function(*func)?;
+        }
+        inliner.inline_group(&group.members)?;
+    }
     let sizes = (0..).map(FuncId).zip(&inliner.states).filter_map(|(func, state)| Some((func, state.size?.cost)));
     Ok(Inlining { costs: sizes.collect(), ..inliner.found })
 }
@@ -191,18 +199,14 @@ impl Inliner<'_> {
         }
     }
 
-    fn measure_group(&mut self, Group { members, recursive }: &Group) {
-        let declared = members.iter().filter(|func| !self.tree[**func].is_literal()).count();
-        let allows = if declared > 1 { Feature::InlinesMutualRecursion } else { Feature::InlinesSelfRecursion };
-        for func in members {
-            self.measure(*func);
-            if *recursive && !self.build.has(allows) {
-                let is_literal = self.tree[*func].is_literal();
-                // A literal is measured when a call of it is, whatever the group, and perhaps after inlining.
-                self.state(*func).size.iter_mut().for_each(|size| {
-                    size.cost = if is_literal { Cost::default().or(Cost::PROHIBITIVE) } else { Cost::PROHIBITIVE }
-                });
-            }
+    fn measure_member(&mut self, Group { members, recursive }: &Group, func: FuncId) {
+        self.measure(func);
+        let is_mutual = || members.iter().filter(|func| !self.tree[**func].is_literal()).nth(1).is_some();
+        let allows = || if is_mutual() { Feature::InlinesMutualRecursion } else { Feature::InlinesSelfRecursion };
+        if *recursive && !self.build.has(allows()) {
+            // A literal is measured when a call of it is, whatever the group, and perhaps after inlining.
+            let least = if self.tree[func].is_literal() { Cost::default() } else { Cost::PROHIBITIVE };
+            self.state(func).size.iter_mut().for_each(|size| size.cost = least.or(Cost::PROHIBITIVE));
         }
     }
 
