@@ -134,21 +134,15 @@ impl Frame<'_> {
     /// `s = append(s, v)` has code of its own, with no buffer, unless `s` is in registers.
     fn updates_in_memory(&self, target: ExprId, slice: ExprId) -> bool {
         let tree = self.tree;
-        // Any other part of the target is computed into a temporary, after which the two sides are no longer the same.
+        // Any other part is computed into a temporary, after which the two sides are no longer the same.
         let is_computed = |part: &Expr| {
             use ExprKind::{Const, Deref, Field, Index, PointerField, Var};
-            !matches!(
-                part.kind,
-                Var(_)
-                    | Const(_)
-                    | Field { .. }
-                    | PointerField { .. }
-                    | Deref { .. }
-                    | Index { .. }
-                    | ExprKind::Convert { how: Conversion::Identity, .. }
-            )
+            !matches!(part.kind, Var(_) | Const(_) | Field { .. } | PointerField { .. } | Deref { .. } | Index { .. })
         };
-        let stays = matches!(tree[target].kind, ExprKind::MapIndex { .. }) || !tree.any(target, &is_computed);
+        // The target has lost its idle conversions by then, but the slice has not.
+        let is_idle = |part: &Expr| matches!(part.kind, ExprKind::Convert { how: Conversion::Identity, .. });
+        let stays = matches!(tree[target].kind, ExprKind::MapIndex { .. })
+            || !tree.any(target, &|part| is_computed(part) && !is_idle(part)) && !tree.any(slice, &is_computed);
         let in_registers =
             |var| self.known.is_in_registers(tree, var) && !(self.defers && tree[var].class == Class::Result);
         tree.is_same(target, slice)
