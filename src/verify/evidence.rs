@@ -88,6 +88,10 @@ fn remark(line: &str) -> Option<(u32, String)> {
     let mut remark = String::new();
     found.expand(words, &mut remark);
     if let Some(function) = found.name("function") {
+        // The model gives the cost of a shape's code, and not of the wrapper that an instance has around it.
+        if remark.starts_with(" costs") && function.as_str().contains('[') && !function.as_str().contains("go.shape") {
+            return None;
+        }
         remark.insert_str(if remark.starts_with(' ') { 0 } else { remark.len() }, bare_name(function.as_str()));
     }
     Some((place.split(':').next()?.parse().ok()?, remark))

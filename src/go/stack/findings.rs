@@ -9,7 +9,7 @@ use super::Known;
 use super::inline::Cost;
 use crate::diagnostic::Span;
 use crate::go::library::Leak;
-use crate::go::tree::{Callee, Conversion, ExprId, ExprKind, FuncId, Node, Origin, Stmt, StmtId, Tree, VarId};
+use crate::go::tree::{Callee, Conversion, ExprId, ExprKind, FuncId, Node, Origin, Stmt, StmtId, Sugar, Tree, VarId};
 use crate::runtime::Feature;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -62,13 +62,15 @@ pub(super) struct Lists {
     escapes: Option<IndexSet<Finding>>,
 }
 
-pub(super) fn list(tree: &Tree, known: Known<'_>) -> Lists {
+/// The `separate` literals are functions of their own, which are compiled even where inlining has used them up.
+pub(super) fn list(tree: &Tree, known: Known<'_>, separate: &[FuncId]) -> Lists {
     let escapes = known.build.has(Feature::UnifiedCompiler).then(IndexSet::new);
     let compiled = known.analysis.functions.iter().copied().collect();
     let mut lister = Lister {
         tree,
         known,
         compiled,
+        listed: FxHashSet::default(),
         is_built: true,
         in_copy: false,
         literal: None,
@@ -86,6 +88,15 @@ pub(super) fn list(tree: &Tree, known: Known<'_>) -> Lists {
         lister.is_built = built.contains(&func);
         lister.in_initializer = matches!(tree[func].origin, Origin::Initializer);
         lister.function(func, false);
+    }
+    (lister.is_built, lister.in_initializer) = (true, false);
+    for literal in separate {
+        if !lister.listed.contains(literal) {
+            lister.function(*literal, false);
+        }
+    }
+    if !known.build.has(Feature::UnifiedCompiler) {
+        lister.method_values();
     }
     lister.lists
 }
@@ -118,6 +129,7 @@ struct Lister<'a> {
     tree: &'a Tree,
     known: Known<'a>,
     compiled: FxHashSet<FuncId>,
+    listed: FxHashSet<FuncId>,
     is_built: bool,
     /// Whether this is inside a literal that came with an inlined call.
     in_copy: bool,
@@ -138,9 +150,23 @@ impl Lister<'_> {
         self.lists.escapes.iter_mut().for_each(|escapes| _ = escapes.insert(finding.clone()));
     }
 
+    /// Older compilers report on the function that stands for `x.Method`, there or at the method, even in dead code.
+    fn method_values(&mut self) {
+        for expr in &self.tree.exprs {
+            let method = match &expr.kind {
+                ExprKind::MethodValue { method, .. } => *method,
+                ExprKind::Sugar(Sugar::Selection { method: Callee::Static(named), .. }) => Some(named.func),
+                _ => continue,
+            };
+            let declared = method.map(|method| self.tree[method].span);
+            declared.into_iter().chain([expr.span]).for_each(|span| self.inlining(span, Fact::Unknown, false));
+        }
+    }
+
     /// A literal that came with an inlined call keeps its own lines.
     fn function(&mut self, func: FuncId, is_copy: bool) {
         let function = &self.tree[func];
+        self.listed.insert(func);
         if function.span == Span::default() && function.is_literal() {
             return;
         }
@@ -264,7 +290,7 @@ impl Lister<'_> {
         let callee = &self.tree[callee];
         // A literal that is inlined where it stands leaves the tree, but the compiler may still report on it.
         let stands_here = callee.span.start >= span.start && callee.span.end <= span.end;
-        if callee.is_literal() && stands_here {
+        if stands_here && self.known.build.keeps_with_parent(callee) {
             self.inlining(callee.span, Fact::Unknown, false);
         }
         if matches!(callee.origin, Origin::LoopBody) {
@@ -304,11 +330,6 @@ impl Lister<'_> {
                     || types.named(self.tree[args[0]].ty).is_some_and(|named| named.package != "main") =>
             {
                 return self.inlining(span, Fact::Unknown, false);
-            }
-            // Older compilers report on the function that stands for it, here or at the method.
-            ExprKind::MethodValue { method, .. } if !build.has(Feature::UnifiedCompiler) => {
-                let declared = method.map(|method| self.tree[method].span);
-                return declared.into_iter().chain([span]).for_each(|span| self.inlining(span, Fact::Unknown, false));
             }
             ExprKind::Append { .. } if build.has(Feature::LocalBuffers) => "append",
             ExprKind::Make { .. } => "make",

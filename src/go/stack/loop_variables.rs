@@ -12,6 +12,8 @@
 //! }
 //! ```
 
+use indexmap::IndexMap;
+
 use crate::diagnostic::Span;
 use crate::go::constant::Constant;
 use crate::go::tree::{Class, ExprId, ExprKind, For, FuncId, Node, Range, Stmt, StmtId, Tree, Usages, VarId, Variable};
@@ -19,7 +21,7 @@ use crate::go::types::{Type, Types};
 
 pub(super) fn separate(tree: &mut Tree, types: &Types, usages: &mut Usages, roots: &[FuncId]) {
     let is_exposed = |var: &VarId| usages.get(*var).addressed || usages.get(*var).captured;
-    let mut loops = Vec::new();
+    let mut loops = IndexMap::new();
     for func in roots {
         tree.walk_nested(*func, &mut |node| {
             let Node::Stmt(id) = node else { return };

@@ -130,8 +130,15 @@ impl<'a> Known<'a> {
     }
 }
 
-fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlook) -> Result<Analysis> {
-    let (types, roots) = (&program.types, tree.roots());
+/// The functions `besides` are analysed even if nothing refers to them once calls are inlined.
+fn analyse(
+    tree: &mut Tree,
+    program: &Program,
+    build: Build,
+    outlook: &mut Outlook,
+    besides: &[FuncId],
+) -> Result<Analysis> {
+    let (types, roots) = (&program.types, [&tree.roots(), besides].concat());
     let mut inlining = inline::inline(tree, types, &program.methods, build, outlook)?;
     if build.has(Feature::ModernLoops) && !program.has_old_loops {
         loop_variables::separate(tree, types, &mut inlining.usages, &roots);
@@ -172,11 +179,12 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     // Only older compilers leave the model in doubt, but for a rare case that is refused.
     let untouched = (!build.has(Feature::LocalBuffers)).then(|| tree.clone());
     let mut outlook = Outlook::fearful();
-    let analysis = analyse(&mut tree, program, build, &mut outlook)?;
+    let analysis = analyse(&mut tree, program, build, &mut outlook, &[])?;
     let best = match (outlook.doubt(), untouched) {
         (None, _) => None,
         (Some(_), Some(mut copy)) => {
-            Some(outlook::best_fates(&tree, &analysis, &analyse(&mut copy, program, build, &mut Outlook::hopeful())?))
+            let hopeful = analyse(&mut copy, program, build, &mut Outlook::hopeful(), &[])?;
+            Some(outlook::best_fates(&tree, &analysis, &hopeful))
         }
         (Some(span), None) => {
             let message = "the caller has about 5,000 nodes, the size from which the compiler inlines less";
@@ -211,11 +219,16 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
 /// What `go build -gcflags=-m=2` would say of the program.
 pub(super) fn findings(program: &mut Program, build: Build) -> Result<Vec<Finding>> {
     let tree = std::mem::take(&mut program.tree);
+    let mut separate = Vec::new();
+    for func in tree.roots().into_iter().filter(|func| tree[*func].routine().is_none()) {
+        tree.walk_nested(func, &mut |node| separate.extend(tree.literal_at(node)));
+    }
+    separate.retain(|literal| !build.keeps_with_parent(&tree[*literal]));
     let mut each = Vec::new();
     for mut outlook in [Outlook::fearful(), Outlook::hopeful()] {
         let mut tree = tree.clone();
-        let analysis = analyse(&mut tree, program, build, &mut outlook)?;
-        each.push(findings::list(&tree, Known { types: &program.types, build, analysis: &analysis }));
+        let analysis = analyse(&mut tree, program, build, &mut outlook, &separate)?;
+        each.push(findings::list(&tree, Known { types: &program.types, build, analysis: &analysis }, &separate));
         if outlook.doubt().is_none() {
             break;
         }

@@ -60,8 +60,11 @@ impl Usages {
         roots: &[FuncId],
         is_gone: impl Fn(ExprId) -> bool,
     ) {
-        let (mut left, mut waiting) = (Self::default(), roots.to_vec());
+        let (mut left, mut waiting, mut seen) = (Self::default(), roots.to_vec(), FxHashSet::default());
         while let Some(func) = waiting.pop() {
+            if !seen.insert(func) {
+                continue;
+            }
             tree.walk_body(func, &mut |node| {
                 left.note(tree, types, node);
                 waiting.extend(tree.literal_at(node).filter(|_| !matches!(node, Node::Expr(id) if is_gone(id))));
