@@ -3,6 +3,7 @@
 use super::Lowerer;
 use crate::go::code::{AddressOp, ChannelOp, Instr, MapOp, Other, Slot, Target};
 use crate::go::syntax::BinaryOp;
+use crate::go::syntax::ast::Name;
 use crate::go::tree::{Builtin, Callee, ExprId};
 use crate::runtime::Feature;
 
@@ -11,14 +12,7 @@ impl Lowerer<'_> {
         let (callee, args) = match callee {
             Callee::Static(named) => (Target::Static(self.code_of(named.func) as u32), args),
             Callee::Value(function) => (Target::Value(self.value(*function)), args),
-            Callee::Constraint(name) if !self.types.shape(self.tree[args[0]].ty).is_interface() => (
-                Target::Static(self.code_of(self.program.methods[&(self.tree[args[0]].ty, name.clone())].direct) as u32),
-                args,
-            ),
-            Callee::Interface(name) | Callee::Constraint(name) => (
-                Target::Method(self.value(args[0]), self.executable.method_names.insert_full(name.clone()).0 as u32),
-                &args[1..],
-            ),
+            Callee::Interface(name) | Callee::Constraint(name) => self.method_call(name, args),
         };
         let at = self.slots(1);
         let results = self.reserve(self.tree[id].ty);
@@ -26,6 +20,23 @@ impl Lowerer<'_> {
         self.blame(self.tree[id].span);
         self.emit(Instr::Call { callee, at, forwards_recover: self.forwards_recover() });
         results
+    }
+
+    /// The method of the first of `args`, and the arguments that are left to pass.
+    fn method_call<'a>(&mut self, name: &Name, args: &'a [ExprId]) -> (Target, &'a [ExprId]) {
+        let ty = self.tree[args[0]].ty;
+        let interface = if self.types.shape(ty).is_interface() {
+            self.value(args[0])
+        } else {
+            let method = &self.program.methods[&(ty, name.clone())];
+            if !method.follows_pointer {
+                return (Target::Static(self.code_of(method.direct) as u32), args);
+            }
+            // Generic code panics for a nil pointer as an interface does.
+            let (pointer, to) = (self.value(args[0]), self.slots(2));
+            self.word_in_interface(pointer, ty, to)
+        };
+        (Target::Method(interface, self.executable.method_names.insert_full(name.clone()).0 as u32), &args[1..])
     }
 
     fn forwards_recover(&self) -> bool {

@@ -187,9 +187,7 @@ impl Lowerer<'_> {
             },
             Conversion::ToInterface if self.cells(source) == 1 => {
                 let to = self.granted(wish, ty);
-                self.emit(Instr::Move(to + 1, from));
-                self.emit(Instr::Const(to, type_cell(source)));
-                return to;
+                return self.word_in_interface(from, source, to);
             }
             Conversion::ToInterface => Other::Box(source, from),
             Conversion::ToString => Other::ToString(source, from),
@@ -204,6 +202,13 @@ impl Lowerer<'_> {
             Conversion::Identity | Conversion::Retype | Conversion::BetweenInterfaces => return from,
         };
         self.finish(id, other, wish)
+    }
+
+    /// Makes `to` an interface that holds a `source`, which takes one cell.
+    pub(super) fn word_in_interface(&mut self, value: Slot, source: Type, to: Slot) -> Slot {
+        self.emit(Instr::Move(to + 1, value));
+        self.emit(Instr::Const(to, type_cell(source)));
+        to
     }
 
     /// The value in an interface that is known to hold a `ty`.
