@@ -183,6 +183,8 @@ pub enum Feature {
     InlinesToFixpoint,
     /// A function that calls itself may be inlined.
     InlinesSelfRecursion,
+    /// A call is not inlined inside one with the same line and column.
+    RecursionByPosition,
     /// Calling a parameter or a captured variable costs 17, not 57.
     CheapParameterCalls,
     /// The checks in a range over a function cost no call.

@@ -37,7 +37,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (23, &[RangeOverFunc, ClearedReplacedEnd, FileVersions, RoundedBuilders]),
     (24, &[ConcatenatedBytes, DetachedClones, GenericAliases, DropsDeadLocals, InlinesToFixpoint,
            InlinesSelfRecursion, CheapParameterCalls, SeparateLiterals, SmallStackVariables, StaticAssertions,
-           SavesLoopState, CheapRangeFaults, InlinesRangeDefers]),
+           SavesLoopState, CheapRangeFaults, InlinesRangeDefers, RecursionByPosition]),
     (25, &[MergesSmallVariables, LocalBuffers, MakeBuffers, ConcatenationBuffers, MakeSeesConstants, LenFollowsPointers,
            RangesOverLength, OwnEmptyMapPanic, InlinedSplitSeq]),
     (26, &[InitializerApart, ReturnedBuffers, NewOfValue, ShortPrintedFloats, FreeSliceBounds, TracksConcreteTypes, MakeSeesLengths,

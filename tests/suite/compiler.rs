@@ -220,3 +220,18 @@ println(size(&holder{make([]int, 3, 36)}))";
         assert_eq!(runs(&go(release, code))[0]["arrays"][0]["place"], place, "{release}");
     }
 }
+
+/// Real Go 1.25 prints 4 for the short line, and 1 for the long one, where it does not inline the inner literal.
+#[test]
+fn nested_inlining_past_the_last_column_is_refused() {
+    let code = |comment: &str| {
+        format!(
+            "size := 0\n/* {comment} */ func() {{ size = cap(func() []int {{ return append([]int(nil), 1) }}()) }}()\nprintln(size)"
+        )
+    };
+    let long = "很长".repeat(45);
+    assert_eq!(runs(&go("go=1.25", &code("short")))[0]["output"], "4\n");
+    refused(&go("go=1.25", &code(&long)), "undecidable", "break the line");
+    assert_eq!(runs(&go("go=1.25", &code(&long).replace("*/ ", "*/\n")))[0]["output"], "4\n");
+    assert_eq!(runs(&go("go=1.23", &code(&long)))[0]["output"], "1\n");
+}

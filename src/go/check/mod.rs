@@ -44,6 +44,7 @@ pub(crate) use self::inquiries::Asked;
 use self::package::Global;
 use self::scope::{Local, Scope};
 use super::syntax::ast::{self, Name};
+use super::syntax::past_last_column;
 use super::tree::{Expr, ExprId, ExprKind, FuncId, Program, Stmt, StmtId, Tree};
 use super::types::{Type, Types, Unmeasurable};
 use crate::diagnostic::{Error, Kind, Result, Span, invalid};
@@ -86,8 +87,18 @@ pub(crate) fn check_program(
         checker.target.alike(),
     );
     let Checker {
-        types, tree, slice_names, runtime_error, omissions, unanswerable, renamed_types, steps, library, ..
+        types,
+        mut tree,
+        slice_names,
+        runtime_error,
+        omissions,
+        unanswerable,
+        renamed_types,
+        steps,
+        library,
+        ..
     } = checker;
+    tree.past_last_column = files.iter().flat_map(|file| past_last_column(source, file.span)).collect();
     let methods = HashMap::default();
     (
         entries.map(|entries| Program {

@@ -22,6 +22,7 @@ mod order;
 mod outlook;
 mod reasons;
 mod registers;
+mod separate;
 mod static_value;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,6 +35,7 @@ use self::inline::Inlining;
 use self::outlook::Outlook;
 use self::reasons::Explainer;
 pub(super) use self::reasons::Explanation;
+use self::separate::SeparateLiterals;
 use self::static_value::Tracer;
 use super::tree::{ExprId, ExprKind, FuncId, Function, Node, Origin, Program, Tree, Usages, VarId};
 use super::types::Types;
@@ -130,15 +132,15 @@ impl<'a> Known<'a> {
     }
 }
 
-/// The functions `besides` are analysed even if nothing refers to them once calls are inlined.
+/// The `separate` literals are analysed even if nothing refers to them once calls are inlined.
 fn analyse(
     tree: &mut Tree,
     program: &Program,
     build: Build,
     outlook: &mut Outlook,
-    besides: &[FuncId],
+    separate: &SeparateLiterals,
 ) -> Result<Analysis> {
-    let (types, roots) = (&program.types, [&tree.roots(), besides].concat());
+    let (types, roots) = (&program.types, [&tree.roots()[..], &separate.all].concat());
     let mut inlining = inline::inline(tree, types, &program.methods, build, outlook)?;
     if build.has(Feature::ModernLoops) && !program.has_old_loops {
         loop_variables::separate(tree, types, &mut inlining.usages, &roots);
@@ -146,7 +148,7 @@ fn analyse(
     for func in roots.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer)) {
         tree.walk_body(*func, &mut |node| {
             if let Node::Stmt(id) = node {
-                inlining.usages.of_initializer.extend(tree[id].defines());
+                inlining.usages.hidden_from_literals.extend(tree[id].defines());
             }
         });
     }
@@ -155,6 +157,7 @@ fn analyse(
     if dead.iter().any(|id| matches!(tree[*id].kind, ExprKind::Closure(_))) {
         inlining.usages.drop_assignments(tree, types, &roots, |id| dead.contains(&id));
     }
+    inlining.usages.hidden_from_literals.extend(separate.lost_variables(tree, &dead));
     let groups = call_graph::bottom_up(
         tree,
         &roots,
@@ -178,12 +181,12 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     let mut tree = std::mem::take(&mut program.tree);
     // Only older compilers leave the model in doubt, but for a rare case that is refused.
     let untouched = (!build.has(Feature::LocalBuffers)).then(|| tree.clone());
-    let mut outlook = Outlook::fearful();
-    let analysis = analyse(&mut tree, program, build, &mut outlook, &[])?;
+    let (mut outlook, none) = (Outlook::fearful(), SeparateLiterals::default());
+    let analysis = analyse(&mut tree, program, build, &mut outlook, &none)?;
     let best = match (outlook.doubt(), untouched) {
         (None, _) => None,
         (Some(_), Some(mut copy)) => {
-            let hopeful = analyse(&mut copy, program, build, &mut Outlook::hopeful(), &[])?;
+            let hopeful = analyse(&mut copy, program, build, &mut Outlook::hopeful(), &none)?;
             Some(outlook::best_fates(&tree, &analysis, &hopeful))
         }
         (Some(span), None) => {
@@ -219,16 +222,12 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
 /// What `go build -gcflags=-m=2` would say of the program.
 pub(super) fn findings(program: &mut Program, build: Build) -> Result<Vec<Finding>> {
     let tree = std::mem::take(&mut program.tree);
-    let mut separate = Vec::new();
-    for func in tree.roots().into_iter().filter(|func| tree[*func].routine().is_none()) {
-        tree.walk_nested(func, &mut |node| separate.extend(tree.literal_at(node)));
-    }
-    separate.retain(|literal| !build.keeps_with_parent(&tree[*literal]));
+    let separate = SeparateLiterals::of(&tree, build);
     let mut each = Vec::new();
     for mut outlook in [Outlook::fearful(), Outlook::hopeful()] {
         let mut tree = tree.clone();
         let analysis = analyse(&mut tree, program, build, &mut outlook, &separate)?;
-        each.push(findings::list(&tree, Known { types: &program.types, build, analysis: &analysis }, &separate));
+        each.push(findings::list(&tree, Known { types: &program.types, build, analysis: &analysis }, &separate.all));
         if outlook.doubt().is_none() {
             break;
         }

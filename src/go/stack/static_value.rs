@@ -36,8 +36,7 @@ pub(super) struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    /// From that release on, a literal does not see the assignments of the code that gives the package's variables
-    /// their values.
+    /// From that release on, a literal does not see the values of [`Usages::hidden_from_literals`].
     pub(super) fn blind_from(self, feature: Feature) -> Self {
         Self { is_blind: self.build.has(feature) && self.tree[self.within].is_literal(), ..self }
     }
@@ -78,7 +77,7 @@ impl Tracer<'_> {
     }
 
     pub(super) fn can_see(self, var: VarId) -> bool {
-        if self.is_blind && self.usages.of_initializer.contains(&var) {
+        if self.is_blind && self.usages.hidden_from_literals.contains(&var) {
             return false;
         }
         let function = &self.tree[self.within];

@@ -182,3 +182,13 @@ fn number_len(text: &str) -> usize {
     };
     (1..bytes.len()).find(|at| !belongs(*at)).unwrap_or(bytes.len())
 }
+
+/// The ends of the lines of `block` that may be past the compiler's last column, 255. An export indents a little.
+pub(crate) fn past_last_column(source: &str, block: Span) -> impl Iterator<Item = Span> {
+    const COUNTED: usize = 250;
+    let mut end = block.start;
+    source[block.range()].split_inclusive('\n').filter_map(move |line| {
+        end += line.len();
+        (line.len() > COUNTED).then(|| Span::new(end - line.len() + COUNTED, end - 1))
+    })
+}

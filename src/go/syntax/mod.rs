@@ -12,6 +12,6 @@ mod statements;
 mod token;
 mod types;
 
-pub(crate) use lexer::{Comment, names, number_literals, unqualified_names};
+pub(crate) use lexer::{Comment, names, number_literals, past_last_column, unqualified_names};
 pub(crate) use parser::{parse_expression, parse_expression_at, parse_file, parse_type, parse_type_at};
 pub(crate) use token::{BinaryOp, UnaryOp};

@@ -38,8 +38,9 @@ pub(crate) struct Usages {
     each: Vec<Usage>,
     /// Only of interfaces and functions.
     sources: FxHashMap<VarId, Vec<Source>>,
-    /// Those that inlining has put into the code that gives the package's variables their values.
-    pub(crate) of_initializer: FxHashSet<VarId>,
+    /// Those that inlining has put into the code that gives the package's variables their values, and those of
+    /// literals that it has used up.
+    pub(crate) hidden_from_literals: FxHashSet<VarId>,
 }
 
 impl Usages {

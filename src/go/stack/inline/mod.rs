@@ -162,6 +162,11 @@ impl Inliner<'_> {
         Tracer { tree: self.tree, usages: &self.found.usages, build: self.build, within, is_blind: false }
     }
 
+    /// The inlined calls that `call` came with, from the innermost.
+    fn around(&self, call: Call) -> impl Iterator<Item = &Enclosing> {
+        std::iter::successors(call.within, |at| self.enclosing[*at].within).map(|at| &self.enclosing[at])
+    }
+
     fn collect_calls(&mut self, func: FuncId) {
         for at in 0..self.tree[func].body.len() {
             self.collect(func, self.tree[func].body[at].into(), None);
@@ -264,13 +269,11 @@ impl Inliner<'_> {
         let (call, size) = (self.state(func).calls[index], self.state(func).size.expect("a caller is measured"));
         let (span, called_once) = (self.tree[call.expr].span, self.state(target.func).callers == 1);
         let (_, mut verdict) = self.judge(target, self.is_big(size), called_once);
-        let mut around =
-            std::iter::successors(call.within, |at| self.enclosing[*at].within).map(|at| &self.enclosing[at]);
         let original = std::iter::successors(Some(call.expr), |id| Some(self.found.copies.get(id)?.0))
             .last()
             .expect("it has itself");
         let written = self.tree.written_calls.get(&original).copied().unwrap_or(original);
-        let repeats = around.any(|outer| {
+        let repeats = self.around(call).any(|outer| {
             outer.callee == target.func || outer.span == span && (span != Span::default() || outer.written == written)
         });
         let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
@@ -291,11 +294,11 @@ impl Inliner<'_> {
             self.found.native_calls.insert(call.expr);
             return Ok(false);
         }
+        self.refuse_same_position(call, span)?;
         if self.tree.nodes() > 4 * limits::CODE_NODES {
             return Err(Kind::Limit.at(span, "the program is too large once its calls are inlined"));
         }
-        let around =
-            std::iter::successors(call.within, |at| self.enclosing[*at].within).map(|at| self.enclosing[at].span);
+        let around = self.around(call).map(|outer| outer.span);
         let asked_at = self.tree[target.func]
             .routine()
             .and([span].into_iter().chain(around).find(|span| *span != Span::default()));

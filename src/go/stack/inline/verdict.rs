@@ -1,8 +1,8 @@
 //! Whether a call is inlined.
 
-use super::Inliner;
 use super::cost::{self, BUDGET, Cost, Size};
-use crate::diagnostic::{Kind, Result};
+use super::{Call, Inliner};
+use crate::diagnostic::{Kind, Result, Span};
 use crate::go::library::Facts;
 use crate::go::stack::library;
 use crate::go::stack::static_value::{self, Origin as End};
@@ -123,6 +123,25 @@ impl Inliner<'_> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// The compiler takes a call for a recursion if it has the line and column of an inlined one around it.
+    pub(super) fn refuse_same_position(&self, call: Call, span: Span) -> Result<()> {
+        let ends = &self.tree.past_last_column;
+        let is_at = |end: &Span, call: Span| call.start <= end.end && end.start <= call.end;
+        let own = ends[ends.partition_point(|end| end.end < span.start)..].iter().take_while(|end| is_at(end, span));
+        let mut around = self.around(call).map(|outer| {
+            // A call is where its parenthesis is, so not inside the literal that it calls.
+            let callee = self.tree[outer.callee].span;
+            if callee.start == outer.span.start { Span::new(callee.end, outer.span.end) } else { outer.span }
+        });
+        if self.build.has(Feature::RecursionByPosition) && around.any(|outer| own.clone().any(|end| is_at(end, outer)))
+        {
+            return Err(Kind::Undecidable
+                .at(span, "so far along a line, the compiler can't tell this call from the one that leads to it")
+                .hint("break the line before the call"));
+        }
+        Ok(())
     }
 
     /// What inlining `target` would add to the cost of `caller`, and whether the cost counts on that.
