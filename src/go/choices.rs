@@ -9,6 +9,10 @@ pub(super) enum Question {
     MapOrder,
     /// Which of the ready cases a `select` takes.
     Case,
+    /// Whether an operand is read before a call in its statement.
+    Order,
+    /// Whether a package variable is copied as it is, or as it started.
+    FirstValue,
 }
 
 impl Question {
@@ -16,11 +20,19 @@ impl Question {
         let (doubt, fix) = match self {
             Self::Buffer => (
                 "where this release's compiler puts the slice, which hangs on what it inlines",
-                "put //go:noinline on the line above each function that makes or takes the slice, or choose go=\">=1.24\"",
+                "choose go=\">=1.24\"; from 1.13, //go:noinline above each function that makes or takes the slice may do",
             ),
             Self::Case => (
                 "which of several ready cases this select takes, which Go leaves to chance",
                 "have one case ready at a time",
+            ),
+            Self::Order => (
+                "whether this operand is read before or after a call in its statement, and Go does not say which comes first",
+                "make the call in a statement of its own",
+            ),
+            Self::FirstValue => (
+                "whether the compiler copies this variable's first value, which an earlier call has changed",
+                "make the copy in `func init`",
             ),
             Self::MapOrder => (
                 "the order of this map, which Go leaves to chance",

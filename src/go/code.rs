@@ -5,7 +5,7 @@
 //! function value, the results, the parameters and then everything else. It starts where its caller has laid those out.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::library::Routine;
 use super::stack::Backings;
@@ -56,6 +56,8 @@ pub(super) struct Executable {
     pub(super) sites: IndexSet<(Span, Type), FxBuildHasher>,
     /// Whether it adds or subtracts floats anywhere, which arm64 may fuse with a multiplication.
     pub(super) adds_floats: bool,
+    /// The operands that may be read before or after a call, so that it is not known when they panic.
+    pub(super) read_twice: FxHashSet<Span>,
 }
 
 #[derive(Clone, Copy)]

@@ -29,6 +29,8 @@ pub enum Feature {
     MallocHeaders,
     /// `println` prints floats in their shortest form.
     ShortPrintedFloats,
+    /// `defer f()` can recover if `f` is the value of a method that does.
+    MethodValuesRecover,
 
     // The toolchain.
     /// `go build` keeps what it has built.
@@ -260,11 +262,21 @@ pub enum Feature {
     FieldAddressesCount,
 
     // The order of evaluation.
+    /// The next package variable to get its value is the earliest that is ready, and not one that is needed first.
+    InitializesByReadiness,
+    /// `var y = x` is not given the first value of `x` once a call or an assignment may have changed that.
+    NoticesChangedVariables,
+    /// Nor once `x++` or `x += n` may have.
+    NoticesUpdatedVariables,
+    /// `&&` and `||` are evaluated in turn with the statement's calls, and not after them.
+    LogicInTurn,
+    /// In `i, a[i] = m[k]`, and with a receive or an assertion, `a[i]` is picked before `i` changes.
+    PicksBeforeFlags,
     /// In `m[k] = v`, `v` is evaluated before the entry is made.
     MapValueFirst,
     /// `x += f()` reads `x` after the call.
     UpdateReadsLate,
-    /// `m[k], n = pair()` reads `m` and `k` after the call.
+    /// `m[k], n = pair()` reads `m` and `k` after the call, and `i, a[i] = pair()` picks `a[i]` before `i` changes.
     UnpacksBeforeEntries,
     /// An inlined literal uses the variables that it captures by name, not through pointers.
     InlinedCapturesAreNames,

@@ -181,7 +181,9 @@ impl Toolchains {
         let program = folder.path().join("program.exe");
         let (status, log) = self.build(toolchain, question, &program)?;
         if !status.success() {
-            return if log.contains("profile.go:") || log.contains("early.go:") {
+            return if let Some(crash) = log.lines().find(|line| line.contains("internal compiler error")) {
+                Err(io::Error::other(crash))
+            } else if log.contains("profile.go:") || log.contains("early.go:") {
                 Err(io::Error::other("it declares a name that the heap profiler needs"))
             } else if log.contains("main.go:") || log.contains("main.main") || log.contains("main is undeclared") {
                 Ok(Real { outcome: Outcome::Rejected, evidence: None })

@@ -7,6 +7,7 @@ use super::panics::Thrown;
 use super::strings::lossy;
 use super::{Flow, Machine, Stop, fmt, prices};
 use crate::diagnostic::{Span, unsupported};
+use crate::go::choices::Question;
 use crate::go::code::Instr;
 use crate::go::types::Shape;
 
@@ -49,6 +50,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn start_panic(&mut self, thrown: Thrown) -> Flow {
+        if self.cx.executable.read_twice.contains(&self.cx.here) {
+            return Err(Stop::Refuse(Question::Order.refusal(self.cx.here)));
+        }
         self.cx.check_no_loop().and_then(|()| self.push_panic(thrown)).and_then(|()| self.unwind())
     }
 

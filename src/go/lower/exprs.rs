@@ -2,9 +2,9 @@
 
 use super::Lowerer;
 use super::places::Place;
-use crate::diagnostic::Kind;
+use crate::go::choices::Question;
 use crate::go::code::{Instr, MapOp, MapType, Number, Other, Slot, Static, static_pointer, type_cell};
-use crate::go::tree::{Conversion, Element, Entry, ExprId, ExprKind};
+use crate::go::tree::{Conversion, Doubt, Element, Entry, ExprId, ExprKind, Node};
 use crate::go::types::{Shape, Type};
 use crate::trace::Residence;
 
@@ -114,13 +114,17 @@ impl Lowerer<'_> {
                 self.statements(first);
                 return self.wished(*value, wish);
             }
-            ExprKind::ReadTwice { early, late } => {
-                let error = Kind::Undecidable
-                    .at(
-                        expr.span,
-                        "a call in this statement changes this operand, and Go does not say which comes first",
-                    )
-                    .hint("make the call in a statement of its own");
+            ExprKind::ReadTwice { early, late, doubt } => {
+                let error = match doubt {
+                    Doubt::Order => Question::Order,
+                    Doubt::FirstValue => Question::FirstValue,
+                }
+                .refusal(expr.span);
+                tree.walk(*late, &mut |node| {
+                    if let Node::Expr(part) = node {
+                        self.executable.read_twice.insert(tree[part].span);
+                    }
+                });
                 let (early, late) = (self.read_variable(*early), self.value(*late));
                 return self.other(late, Other::Agree(expr.ty, early, error));
             }

@@ -26,7 +26,7 @@ use super::syntax::ast::Name;
 use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, Tree, VarId};
 use super::types::{Type, Types};
 use crate::diagnostic::{Error, Result, Span};
-use crate::runtime::Target;
+use crate::runtime::{Feature, Target};
 
 /// `watched` gives every variable that the memory view may draw an address.
 pub(super) fn lower(program: &Program, plan: &Plan, target: Target, watched: bool) -> Result<Executable> {
@@ -129,7 +129,8 @@ impl Lowerer<'_> {
 
     fn function(&mut self, func: FuncId) -> Code {
         let function = &self.tree[func];
-        let is_transparent = matches!(function.origin, Origin::Wrapper | Origin::Deferral | Origin::Curried);
+        let is_transparent = matches!(function.origin, Origin::Wrapper | Origin::Deferral | Origin::Curried)
+            && (!function.binds_receiver || self.target.has(Feature::MethodValuesRecover));
         let (names, results) = (vec![function.name.clone()], function.results.clone());
         self.unit = Unit { top: 1, names, results, is_transparent, span: function.span, ..Unit::default() };
         let results: Vec<_> = function.results.iter().map(|var| self.reserve(self.tree[*var].ty)).collect();

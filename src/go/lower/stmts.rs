@@ -121,6 +121,9 @@ impl Lowerer<'_> {
             Some(place) => self.read(place, ty, None),
             None => self.value(target),
         };
+        if place.is_none() && !self.target.has(Feature::MapValueFirst) {
+            self.store(target, old);
+        }
         let operand = self.value(value);
         self.blame(self.tree[target].span.to(self.tree[value].span));
         self.check_shift(op, value, operand);

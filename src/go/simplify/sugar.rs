@@ -150,6 +150,7 @@ impl Simplifier<'_> {
             other => other,
         };
         let wrapper = self.method_wrapper(self.tree[receiver].ty, self.tree[id].ty, method.clone(), &[]);
+        self.tree[wrapper].binds_receiver = true;
         let method = if let Callee::Static(named) = method { Some(named.func) } else { None };
         ExprKind::MethodValue { receiver, method, wrapper }
     }
@@ -177,7 +178,7 @@ impl Simplifier<'_> {
         };
         if let Some(receiver) = variables.first().filter(|_| through_interface) {
             let interface = self.tree.mention(*receiver, self.tree[call].span);
-            steps.push(self.tree.add_stmt(Stmt::CheckNil { interface }));
+            steps.insert(if in_turn { 1 } else { steps.len() }, self.tree.add_stmt(Stmt::CheckNil { interface }));
         }
         let body = vec![self.tree.add_stmt(Stmt::Eval(call))];
         let literal = self

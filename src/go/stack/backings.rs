@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::Known;
 use super::escape::{self, Fate};
-use super::{Known, linker};
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Conversion, Expr, ExprId, ExprKind, FuncId, Node, Origin, Stmt, Tree};
@@ -46,9 +46,6 @@ pub(super) fn decide(
         Decider { tree, known, best, binds_generic_methods, switches_on_types, decided: FxHashMap::default() };
     for func in &known.analysis.functions {
         tree.walk_body(*func, &mut |node| decider.node(*func, node));
-        if matches!(tree[*func].origin, Origin::Initializer) {
-            linker::lay_out(tree, known, *func, &mut decider.decided);
-        }
     }
     decider.decided
 }

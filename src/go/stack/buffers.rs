@@ -10,7 +10,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Known;
+use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Stmt, StmtId, Tree, VarId};
+use crate::go::types::{Shape, Type};
 use crate::runtime::{Buffer, Feature};
 use crate::trace::Why;
 
@@ -73,9 +75,10 @@ impl Frame<'_> {
             Stmt::Assign { targets, values, .. } => {
                 targets.iter().zip(values).for_each(|(target, value)| self.assign(*target, *value))
             }
-            Stmt::If { then, otherwise, .. } => {
-                [then, otherwise].into_iter().for_each(|body| _ = self.statements(body, true))
-            }
+            Stmt::If { condition, then, otherwise } => match self.outcome(*condition) {
+                Some(outcome) => return self.statements(if outcome { then } else { otherwise }, true),
+                None => [then, otherwise].into_iter().for_each(|body| _ = self.statements(body, true)),
+            },
             Stmt::For(each) => {
                 each.condition.into_iter().for_each(|condition| self.in_place(condition));
                 [&each.body, &each.post].into_iter().for_each(|body| _ = self.statements(body, true));
@@ -100,6 +103,20 @@ impl Frame<'_> {
             | Stmt::Mark(_) => {}
         }
         true
+    }
+
+    /// A comparison of values with nothing in them has become a constant by now.
+    fn outcome(&self, condition: ExprId) -> Option<bool> {
+        let ExprKind::Binary { op, left, .. } = self.tree[condition].kind else { return None };
+        self.is_hollow(self.tree[left].ty).then_some(op == BinaryOp::Eq)
+    }
+
+    fn is_hollow(&self, ty: Type) -> bool {
+        match self.known.types.shape(ty) {
+            Shape::Array(len, element) => *len == 0 || *len == 1 && self.is_hollow(*element),
+            Shape::Struct(fields) => fields.iter().all(|field| &*field.name == "_"),
+            _ => false,
+        }
     }
 
     /// An expression that keeps its statements with it.

@@ -5,23 +5,59 @@
 //! var greeting = toBytes("hello") // as good as []byte("hello") from Go 1.21, so its capacity is 5
 //! ```
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Known;
 use super::backings::{Backing, Backings};
 use crate::go::syntax::BinaryOp;
-use crate::go::tree::{Builtin, Conversion, Expr, ExprId, ExprKind, FuncId, Node, Stmt, StmtId, Tree, VarId};
+use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Node, Origin, Stmt, StmtId, Tree, VarId};
 use crate::runtime::Feature;
 
-pub(super) fn lay_out(tree: &Tree, known: Known<'_>, initializer: FuncId, backings: &mut FxHashMap<ExprId, Backings>) {
-    let mut linker = Linker { tree, known, backings, arguments: FxHashMap::default() };
-    for stmt in &tree[initializer].body {
-        if let Stmt::Assign { values, .. } = &tree[*stmt]
-            && let [value] = values[..]
-        {
-            linker.value(value, false);
+/// What that means for the code that makes the rest.
+#[derive(Default)]
+pub(super) struct Layout {
+    /// What code makes of values that are laid out, in statements that have a call.
+    pub(super) parts: FxHashSet<ExprId>,
+    /// By statement, the reads of variables that may get the value that those started with.
+    pub(super) copies: FxHashMap<StmtId, Vec<(VarId, ExprId)>>,
+    pub(super) copied: FxHashSet<VarId>,
+    /// By statement, the reads of package variables in arguments that are put in place of parameters.
+    pub(super) substituted: FxHashMap<StmtId, Vec<ExprId>>,
+}
+
+/// Also settles the `backings` of what is laid out.
+pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<ExprId, Backings>) -> Layout {
+    let mut linker =
+        Linker { tree, known, backings, arguments: FxHashMap::default(), parts: Vec::new(), reads: Vec::new() };
+    let (mut layout, mut copyable, mut has_seen_change) = (Layout::default(), FxHashSet::default(), false);
+    let initializers =
+        known.analysis.functions.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer));
+    for stmt in initializers.flat_map(|func| &tree[*func].body) {
+        has_seen_change = has_seen_change || linker.shows_change(*stmt);
+        let Stmt::Assign { targets, values, .. } = &tree[*stmt] else { continue };
+        let (&[target], &[value]) = (&targets[..], &values[..]) else { continue };
+        linker.value(value, false);
+        let (parts, reads) = (std::mem::take(&mut linker.parts), std::mem::take(&mut linker.reads));
+        if tree.any(value, &|part| part.is_written_as_call() || matches!(part.kind, ExprKind::Inlined { .. })) {
+            layout.parts.extend(parts);
+            let mut substituted = Vec::new();
+            for argument in linker.arguments.values() {
+                tree.walk(*argument, &mut |node| substituted.extend(linker.global_at(node).map(|(_, read)| read)));
+            }
+            substituted.sort();
+            layout.substituted.insert(*stmt, substituted);
         }
+        linker.arguments.clear();
+        let copies = Vec::from_iter(reads.into_iter().filter(|(var, _)| copyable.contains(var) && !has_seen_change));
+        layout.copied.extend(copies.iter().map(|(var, _)| *var));
+        layout.copies.insert(*stmt, copies);
+        let is_computed = matches!(
+            tree[tree.unconverted(value)].kind,
+            ExprKind::Call { .. } | ExprKind::Inlined { .. } | ExprKind::Make { .. } | ExprKind::MapLiteral { .. }
+        );
+        copyable.extend(tree[target].var().filter(|_| !is_computed));
     }
+    layout
 }
 
 struct Linker<'a> {
@@ -30,6 +66,9 @@ struct Linker<'a> {
     backings: &'a mut FxHashMap<ExprId, Backings>,
     /// What stands for each parameter of the calls that are seen through.
     arguments: FxHashMap<VarId, ExprId>,
+    /// In the current statement: what code makes, and which of that is a package variable.
+    parts: Vec<ExprId>,
+    reads: Vec<(VarId, ExprId)>,
 }
 
 impl Linker<'_> {
@@ -37,9 +76,14 @@ impl Linker<'_> {
     fn value(&mut self, id: ExprId, is_part: bool) {
         let tree = self.tree;
         match &tree[id].kind {
-            ExprKind::Var(var) => {
-                self.arguments.get(var).copied().into_iter().for_each(|argument| self.value(argument, is_part))
-            }
+            ExprKind::Var(var) => match self.arguments.get(var) {
+                Some(argument) => self.value(*argument, is_part),
+                None => {
+                    self.reads.extend(self.global_at(id.into()));
+                    self.parts.extend(is_part.then_some(id));
+                }
+            },
+            ExprKind::Const(_) | ExprKind::Zero => {}
             ExprKind::Convert { how: Conversion::Identity | Conversion::Retype, operand, .. } => {
                 self.value(*operand, is_part)
             }
@@ -61,10 +105,12 @@ impl Linker<'_> {
                 self.value(*literal, true);
             }
             ExprKind::Inlined { setup, body, .. } if self.known.build.has(Feature::StaticInlining) => {
+                self.parts.extend(is_part.then_some(id));
                 self.see_through(setup, *body).into_iter().for_each(|result| self.value(result, is_part));
             }
             // Code makes this part, but with the arguments in place of the parameters.
             _ if is_part => tree.walk(id, &mut |node| {
+                self.parts.extend((node == Node::Expr(id)).then_some(id));
                 if let (Node::Expr(id), Some(ExprKind::Convert { how: Conversion::ToSlice, operand, .. })) =
                     (node, tree.kind_at(node))
                     && tree[*operand].constant().is_none()
@@ -75,6 +121,34 @@ impl Linker<'_> {
             }),
             _ => {}
         }
+    }
+
+    fn global_at(&self, node: Node) -> Option<(VarId, ExprId)> {
+        let Node::Expr(id) = node else { return None };
+        Some((self.tree[id].var().filter(|var| self.tree[*var].class == Class::Global)?, id))
+    }
+
+    /// Whether the compiler surely sees that `stmt` may change a package variable besides its own.
+    fn shows_change(&self, stmt: StmtId) -> bool {
+        let (tree, Known { types, build, analysis }) = (self.tree, self.known);
+        let is_global =
+            |id: &ExprId| tree.variable_around(*id, types).is_some_and(|var| tree[var].class == Class::Global);
+        let mut found = false;
+        tree.walk(stmt, &mut |node| {
+            found |= match node {
+                Node::Expr(id) => match tree[id].kind {
+                    ExprKind::Call { .. } => !analysis.inlining.native_calls.contains(&id),
+                    ExprKind::Append { .. } | ExprKind::Builtin { builtin: Builtin::Clear | Builtin::Copy, .. } => true,
+                    _ => false,
+                },
+                Node::Stmt(id) => match &tree[id] {
+                    Stmt::Assign { targets, .. } => id != stmt && targets.iter().any(is_global),
+                    Stmt::Update { target, .. } => is_global(target) && build.has(Feature::NoticesUpdatedVariables),
+                    _ => false,
+                },
+            }
+        });
+        found && build.has(Feature::NoticesChangedVariables)
     }
 
     fn settle(&mut self, id: ExprId, backing: Backing) {

@@ -3,7 +3,7 @@
 //! The passes are the compiler's own, in its order:
 //!
 //! ```text
-//! inline → loop_variables → dead_locals → escape → backings → leaving → order → buffers → namesakes
+//! inline → loop_variables → dead_locals → escape → backings → linker → leaving → order → buffers → namesakes
 //! ```
 
 mod backings;
@@ -195,9 +195,10 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
         }
     };
     let known = Known { types: &program.types, build, analysis: &analysis };
-    let backings = backings::decide(&tree, known, best.as_ref());
+    let mut backings = backings::decide(&tree, known, best.as_ref());
+    let layout = linker::lay_out(&tree, known, &mut backings);
     let leaving = leaving::find(&mut tree, known)?;
-    order::rewrite(&mut tree, known)?;
+    order::rewrite(&mut tree, known, &layout)?;
     let offers = buffers::offers(&tree, known, &leaving.appends);
     let explainer = Explainer { tree: &tree, known, backings: &backings, offers: &offers, leaving: &leaving };
     let explanations = if build.explains { explainer.all() } else { Vec::new() };

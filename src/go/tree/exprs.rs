@@ -156,12 +156,22 @@ pub(crate) enum ExprKind {
         body: StmtId,
         results: Vec<VarId>,
     },
-    /// An operand that old compilers may read early or late. It was read into `early` too, and both must agree.
+    /// An operand that the compiler may read early or late. It was read into `early` too, and both must agree.
     ReadTwice {
         early: VarId,
         late: ExprId,
+        doubt: Doubt,
     },
     Sugar(Sugar),
+}
+
+/// Why an operand is read twice.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Doubt {
+    /// It may be read before or after a call in its statement.
+    Order,
+    /// The linker may copy the value that a package variable starts with.
+    FirstValue,
 }
 
 /// What the source can say, and `simplify` rewrites.

@@ -138,6 +138,8 @@ pub(crate) struct Function {
     pub(crate) declares_types: bool,
     /// Whether an `if` with a constant condition is gone from the body, which the release's compiler only empties.
     pub(crate) has_emptied_branch: bool,
+    /// Whether it is the wrapper behind a value such as `x.Method`.
+    pub(crate) binds_receiver: bool,
     /// Generic code. The compiler builds it once for all types of one *shape*, such as all whose underlying type
     /// is `int`, and passes it a *dictionary* of what differs between them.
     pub(crate) shaped: bool,
@@ -171,7 +173,7 @@ pub(crate) enum Origin {
 impl Function {
     pub(crate) fn new(name: Name, span: Span, origin: Origin) -> Self {
         let (params, results, body, captures) = Default::default();
-        let [noinline, is_method, is_variadic, declares_types, has_emptied_branch, shaped] = [false; 6];
+        let [noinline, is_method, is_variadic, declares_types, has_emptied_branch, binds_receiver, shaped] = [false; 7];
         Self {
             name,
             span,
@@ -185,6 +187,7 @@ impl Function {
             is_variadic,
             declares_types,
             has_emptied_branch,
+            binds_receiver,
             shaped,
             effects: None,
         }

@@ -59,7 +59,7 @@ pub(super) const ROWS: Rows = &[
 
 fn allocations(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let counted = cx.heap.count_allocations(args.int(0) == 1);
-    let hint = "it counts arrays, variables, closures and `new`, but not strings, maps, interfaces, defers or fmt; show=cost lists the arrays alone";
+    let hint = "use show=cost, which lists the arrays alone; strings, maps, interfaces, defers and fmt are not counted, nor on older releases all that hangs on inlining";
     args.give(counted.ok_or_else(|| cx.undecidable("the function may allocate in a way that is not modelled", hint))?)
 }
 

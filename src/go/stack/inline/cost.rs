@@ -354,9 +354,12 @@ impl Meter<'_, '_> {
                     }
                     // With two targets, the temporaries are not forgiven.
                     Builtin::Await { has_flag } => self.own += 9 * i64::from(*has_flag) - 7,
-                    Builtin::Len
-                    | Builtin::Cap
-                    | Builtin::Copy
+                    // Older compilers put a node around a pointer to an array, though they never evaluate it.
+                    Builtin::Len | Builtin::Cap => {
+                        let is_pointer = types.shape(tree[args[0]].ty).is_pointer();
+                        self.count(u32::from(is_pointer && !self.has(Feature::LenFollowsPointers)))
+                    }
+                    Builtin::Copy
                     | Builtin::Clear
                     | Builtin::Delete
                     | Builtin::Min

@@ -290,11 +290,11 @@ impl Inliner<'_> {
         if verdict == Verdict::Never || verdict == Verdict::Unsure && !self.outlook.hopes(span) {
             return Ok(false);
         }
+        self.refuse_same_position(call, span)?;
         if self.tree[target.func].is_opaque() {
             self.found.native_calls.insert(call.expr);
             return Ok(false);
         }
-        self.refuse_same_position(call, span)?;
         if self.tree.nodes() > 4 * limits::CODE_NODES {
             return Err(Kind::Limit.at(span, "the program is too large once its calls are inlined"));
         }

@@ -1,7 +1,8 @@
 //! Operands that are read early because the runtime wants their address, and those where the model can't tell.
 
 use super::Orderer;
-use crate::go::tree::{Callee, Class, Conversion, Expr, ExprId, ExprKind, Function, Part, VarId};
+use crate::diagnostic::Kind;
+use crate::go::tree::{Callee, Class, Conversion, Doubt, Expr, ExprId, ExprKind, Function, Part, VarId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
@@ -141,6 +142,33 @@ impl Orderer<'_> {
         }
     }
 
+    /// In `i, a[i] = m[k]` and its kin, older compilers pick the later place once the earlier has its value.
+    pub(super) fn refuse_dependent_targets(&mut self, targets: &[ExprId]) {
+        let (tree, types) = (&*self.tree, self.known.types);
+        let is_in_memory = |var| !self.known.is_in_registers(tree, var);
+        for (at, later) in targets.iter().enumerate() {
+            let whole = tree.outermost(&tree[*later], types);
+            let depends_on = |earlier: &ExprId| {
+                let written = tree.variable_around(*earlier, types);
+                let is_changed = |part: &Expr| match part.kind {
+                    _ if std::ptr::eq(part, whole) => false,
+                    ExprKind::Var(var) => written.map_or(is_in_memory(var), |written| written == var),
+                    ExprKind::Index { .. }
+                    | ExprKind::MapIndex { .. }
+                    | ExprKind::Deref { .. }
+                    | ExprKind::PointerField { .. } => written.is_none_or(is_in_memory),
+                    _ => false,
+                };
+                !tree[*earlier].is_blank() && tree.any(*later, &is_changed)
+            };
+            if targets[..at].iter().any(depends_on) {
+                let message = "this release may pick this place after the statement has assigned to the one before it";
+                let error = Kind::Undecidable.at(tree[*later].span, message);
+                self.refusal.get_or_insert(error.hint("assign to new variables first, or choose Go 1.20 or later"));
+            }
+        }
+    }
+
     fn read_twice(&mut self, id: ExprId) -> ExprId {
         let mut expr = self.tree[id].clone();
         match expr.kind {
@@ -163,7 +191,7 @@ impl Orderer<'_> {
                 self.tree[id] = expr;
             }
             _ => {
-                expr.kind = ExprKind::ReadTwice { early: self.save(id), late: id };
+                expr.kind = ExprKind::ReadTwice { early: self.save(id), late: id, doubt: Doubt::Order };
                 return self.tree.add(expr);
             }
         }

@@ -29,6 +29,10 @@ impl Orderer<'_> {
 
     /// Like [`Self::expr`]. An operation whose result goes straight into `target` needs no temporary.
     pub(super) fn assigned(&mut self, id: ExprId, target: Option<ExprId>) -> ExprId {
+        if self.layout.parts.contains(&id) { self.part(id) } else { self.whole(id, target) }
+    }
+
+    pub(super) fn whole(&mut self, id: ExprId, target: Option<ExprId>) -> ExprId {
         let types = self.known.types;
         let to_name = target.is_some_and(|target| self.tree[target].var().is_some() || self.tree[target].is_blank());
         let stays = match self.tree[id].kind.clone() {
@@ -161,6 +165,10 @@ impl Orderer<'_> {
                 }
                 let doubted = self.arguments_in_doubt(callee, args);
                 self.list_in_doubt(args, doubted);
+                // An argument that still holds a call is worked out before the others are read.
+                for arg in args {
+                    *arg = if self.has_effect((*arg).into()) { self.copy(*arg) } else { *arg };
+                }
             }
             _ => expr.parts_mut(|part| match part {
                 Part::Expr(operand) => *operand = self.expr(*operand),
@@ -220,6 +228,11 @@ impl Orderer<'_> {
     }
 
     fn logical(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
+        if !self.has(Feature::LogicInTurn) {
+            let (left, right) = (self.expr(left), self.in_place(right, Self::expr));
+            self.tree[id].kind = ExprKind::Logical { op, left, right, parenthesized: false };
+            return id;
+        }
         let result = self.temporary(self.tree[id].ty, None);
         let left = self.expr(left);
         let (mut then, right) = self.scoped(|own| own.apart(|own| own.expr(right)));

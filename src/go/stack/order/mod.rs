@@ -10,20 +10,23 @@
 
 mod addresses;
 mod exprs;
+mod initializer;
 mod stmts;
 
 use rustc_hash::FxHashMap;
 
 use super::Known;
+use super::linker::Layout;
 use crate::diagnostic::{Error, Result};
-use crate::go::tree::{Expr, ExprId, ExprKind, Shaped, Stmt, StmtId, Tree, VarId};
+use crate::go::tree::{Expr, ExprId, ExprKind, Origin, Shaped, Stmt, StmtId, Tree, VarId};
 use crate::go::types::Type;
 use crate::runtime::Feature;
 
-pub(super) fn rewrite(tree: &mut Tree, known: Known<'_>) -> Result<()> {
+pub(super) fn rewrite(tree: &mut Tree, known: Known<'_>, layout: &Layout) -> Result<()> {
     let mut orderer = Orderer {
         tree,
         known,
+        layout,
         out: Vec::new(),
         in_use: Vec::new(),
         free: FxHashMap::default(),
@@ -34,7 +37,10 @@ pub(super) fn rewrite(tree: &mut Tree, known: Known<'_>) -> Result<()> {
     for func in &known.analysis.functions {
         orderer.free.clear();
         let body = std::mem::take(&mut orderer.tree[*func].body);
-        orderer.tree[*func].body = orderer.block(&body);
+        orderer.tree[*func].body = match orderer.tree[*func].origin {
+            Origin::Initializer => orderer.scoped(|own| own.apart(|own| own.initializer(&body)).0),
+            _ => orderer.block(&body),
+        };
     }
     orderer.refusal.map_or(Ok(()), Err)
 }
@@ -50,6 +56,7 @@ enum Pool {
 struct Orderer<'a> {
     tree: &'a mut Tree,
     known: Known<'a>,
+    layout: &'a Layout,
     out: Vec<StmtId>,
     in_use: Vec<(Pool, VarId)>,
     free: FxHashMap<Pool, Vec<VarId>>,

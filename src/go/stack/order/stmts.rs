@@ -27,6 +27,9 @@ impl Orderer<'_> {
                 self.scoped(|own| match (&mut targets[..], &mut values[..]) {
                     ([target], [value]) if !*parallel => own.assign(target, value),
                     (targets, values) => {
+                        if own.unpacked(values).is_some_and(|feature| !own.has(feature)) {
+                            own.refuse_dependent_targets(targets);
+                        }
                         targets.iter_mut().for_each(|target| *target = own.target(*target));
                         own.entries_in_doubt(targets, values);
                         let doubted = if binds_arguments { values.len() } else { 0 };
@@ -108,6 +111,20 @@ impl Orderer<'_> {
         found
     }
 
+    /// If `values` are those of one operation, the feature from which their targets are picked first.
+    fn unpacked(&self, values: &[ExprId]) -> Option<Feature> {
+        let mut first = *values.first()?;
+        while let ExprKind::Convert { operand, .. } = self.tree[first].kind {
+            first = operand;
+        }
+        let ExprKind::Sequence { first, .. } = &self.tree[first].kind else { return None };
+        let Stmt::Unpack { values, .. } = self.tree[*first.last()?] else { return None };
+        Some(match self.tree[values].kind {
+            ExprKind::Call { .. } | ExprKind::Inlined { .. } => Feature::UnpacksBeforeEntries,
+            _ => Feature::PicksBeforeFlags,
+        })
+    }
+
     /// What is left of an expression statement.
     fn effect(&mut self, id: ExprId) -> Option<ExprId> {
         match self.tree[id].kind.clone() {
@@ -176,7 +193,7 @@ impl Orderer<'_> {
 
     /// In `m[k] = v`, a panic in `v` must come before the map has the entry.
     fn value_before_entry(&mut self, target: ExprId, value: &mut ExprId) {
-        if !matches!(self.tree[target].kind, ExprKind::MapIndex { .. }) || !self.has(Feature::MapValueFirst) {
+        if !matches!(self.tree[target].kind, ExprKind::MapIndex { .. }) {
             return;
         }
         match self.tree[*value].kind.clone() {
@@ -184,7 +201,8 @@ impl Orderer<'_> {
                 items.iter_mut().for_each(|item| *item = self.cheap(*item));
                 self.tree[*value].kind = ExprKind::Append { slice, items, spread };
             }
-            _ => *value = self.cheap(*value),
+            _ if self.has(Feature::MapValueFirst) => *value = self.cheap(*value),
+            _ => {}
         }
     }
 
@@ -221,6 +239,10 @@ impl Orderer<'_> {
     }
 
     fn range(&mut self, range: &mut Range) {
+        let is_string = self.known.types.shape(self.tree[range.over].ty).is_string();
+        if is_string && !self.has(Feature::UnpacksBeforeEntries) {
+            self.refuse_dependent_targets(&Vec::from_iter(range.key.into_iter().chain(range.value)));
+        }
         range.over = self.expr(range.over);
         let wants_value = range.value.is_some_and(|value| !self.tree[value].is_blank());
         if wants_value && matches!(self.known.types.shape(self.tree[range.over].ty), Shape::Slice(_)) {
@@ -232,7 +254,7 @@ impl Orderer<'_> {
     }
 
     /// For an expression that is evaluated again and again, or perhaps not at all.
-    fn in_place(&mut self, id: ExprId, order: fn(&mut Self, ExprId) -> ExprId) -> ExprId {
+    pub(super) fn in_place(&mut self, id: ExprId, order: fn(&mut Self, ExprId) -> ExprId) -> ExprId {
         let (first, value) = self.apart(|own| order(own, id));
         if first.is_empty() {
             value
