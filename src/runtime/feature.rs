@@ -272,6 +272,8 @@ pub enum Feature {
     LogicInTurn,
     /// In `i, a[i] = m[k]`, and with a receive or an assertion, `a[i]` is picked before `i` changes.
     PicksBeforeFlags,
+    /// The calls in the targets of a `range` come before all that picks those places.
+    RangeTargetsInTurn,
     /// In `m[k] = v`, `v` is evaluated before the entry is made.
     MapValueFirst,
     /// `x += f()` reads `x` after the call.

@@ -30,7 +30,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
            ParallelDeclarations, UnpacksInTurn, OrderedInlinedArguments, VastConstantSizes, JoinedErrors, BuilderAppendsRunes, ExplodesAnyBytes, RepeatOnceShares, NumErrorsClone]),
     (21, &[MinMaxClear, BetterInference, FreeLiteralBodies, FreeTypeOperands, StaticInlining, SettledNodes,
            MeasuresGroupsFirst]),
-    (22, &[NoticesChangedVariables, MallocHeaders, ModernLoops, RangeOverInt, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions,
+    (22, &[RangeTargetsInTurn, NoticesChangedVariables, MallocHeaders, ModernLoops, RangeOverInt, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions,
            ClearedTails, CheckedEdits, AttachedClones, DropsUnreachableCode, InlinesDevirtualized,
            BoxesRegistersEarly, DeferSavesTogether, SortCallsSlices, AppendsToEntry, ShortJsonEscapes, GenericUnsafeSlices, InitializerFirst,
            DeferBuildsLate]),

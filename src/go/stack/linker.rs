@@ -5,6 +5,8 @@
 //! var greeting = toBytes("hello") // as good as []byte("hello") from Go 1.21, so its capacity is 5
 //! ```
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Known;
@@ -18,9 +20,10 @@ use crate::runtime::Feature;
 pub(super) struct Layout {
     /// What code makes of values that are laid out, in statements that have a call.
     pub(super) parts: FxHashSet<ExprId>,
-    /// By statement, the reads of variables that may get the value that those started with.
-    pub(super) copies: FxHashMap<StmtId, Vec<(VarId, ExprId)>>,
-    pub(super) copied: FxHashSet<VarId>,
+    /// By statement, the variables for which it may repeat their own statements, in place of reading them.
+    pub(super) copies: FxHashMap<StmtId, Vec<VarId>>,
+    /// For each of those, a read of it and of each variable that such a repetition would read.
+    pub(super) copied: FxHashMap<VarId, Vec<ExprId>>,
     /// By statement, the reads of package variables in arguments that are put in place of parameters.
     pub(super) substituted: FxHashMap<StmtId, Vec<ExprId>>,
 }
@@ -29,7 +32,8 @@ pub(super) struct Layout {
 pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<ExprId, Backings>) -> Layout {
     let mut linker =
         Linker { tree, known, backings, arguments: FxHashMap::default(), parts: Vec::new(), reads: Vec::new() };
-    let (mut layout, mut copyable, mut has_seen_change) = (Layout::default(), FxHashSet::default(), false);
+    let (mut layout, mut has_seen_change) = (Layout::default(), false);
+    let mut copyable = FxHashMap::<VarId, (ExprId, Vec<ExprId>)>::default();
     let initializers =
         known.analysis.functions.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer));
     for stmt in initializers.flat_map(|func| &tree[*func].body) {
@@ -48,14 +52,21 @@ pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<Ex
             layout.substituted.insert(*stmt, substituted);
         }
         linker.arguments.clear();
-        let copies = Vec::from_iter(reads.into_iter().filter(|(var, _)| copyable.contains(var) && !has_seen_change));
-        layout.copied.extend(copies.iter().map(|(var, _)| *var));
-        layout.copies.insert(*stmt, copies);
+        for (var, _) in reads.iter().filter(|_| !has_seen_change) {
+            if let Some((own, sources)) = copyable.get(var) {
+                layout.copies.entry(*stmt).or_default().push(*var);
+                layout.copied.entry(*var).or_insert_with(|| [*own].into_iter().chain(Vec::clone(sources)).collect());
+            }
+        }
         let is_computed = matches!(
             tree[tree.unconverted(value)].kind,
             ExprKind::Call { .. } | ExprKind::Inlined { .. } | ExprKind::Make { .. } | ExprKind::MapLiteral { .. }
         );
-        copyable.extend(tree[target].var().filter(|_| !is_computed));
+        if let Some(var) = tree[target].var().filter(|_| !is_computed) {
+            let behind = |(var, read): (VarId, ExprId)| copyable.get(&var).map_or(vec![read], |known| known.1.clone());
+            let sources: BTreeMap<_, _> = reads.into_iter().flat_map(behind).map(|id| (tree[id].var(), id)).collect();
+            copyable.insert(var, (target, sources.into_values().collect()));
+        }
     }
     layout
 }

@@ -129,17 +129,13 @@ impl Orderer<'_> {
         }
     }
 
-    /// In `m[k], n = pair()`, the oldest compiler reads `m` and `k` before the call, unless it inlines it.
-    pub(super) fn entries_in_doubt(&mut self, targets: &[ExprId], values: &[ExprId]) {
+    /// In `m[k], s[i] = pair()`, the oldest compiler reads the operands before the call, unless it inlines it.
+    pub(super) fn targets_in_doubt(&mut self, targets: &[ExprId], values: &[ExprId]) {
         let unpacks = matches!(values, [first, ..] if matches!(self.tree[*first].kind, ExprKind::Sequence { .. }));
         if self.has(Feature::UnpacksBeforeEntries) || !unpacks {
             return;
         }
-        for target in targets {
-            if let ExprKind::MapIndex { map, key } = self.tree[*target].kind {
-                self.tree[*target].kind = ExprKind::MapIndex { map: self.read_twice(map), key: self.read_twice(key) };
-            }
-        }
+        targets.iter().for_each(|target| self.pin(*target, Self::read_twice));
     }
 
     /// In `i, a[i] = m[k]` and its kin, older compilers pick the later place once the earlier has its value.
@@ -162,14 +158,18 @@ impl Orderer<'_> {
                 !tree[*earlier].is_blank() && tree.any(*later, &is_changed)
             };
             if targets[..at].iter().any(depends_on) {
-                let message = "this release may pick this place after the statement has assigned to the one before it";
-                let error = Kind::Undecidable.at(tree[*later].span, message);
-                self.refusal.get_or_insert(error.hint("assign to new variables first, or choose Go 1.20 or later"));
+                return self.refuse_target(*later);
             }
         }
     }
 
-    fn read_twice(&mut self, id: ExprId) -> ExprId {
+    pub(super) fn refuse_target(&mut self, target: ExprId) {
+        let message = "it is not known at which point of the statement this release picks this place";
+        let error = Kind::Undecidable.at(self.tree[target].span, message);
+        self.refusal.get_or_insert(error.hint("assign to new variables first, or choose Go 1.22 or later"));
+    }
+
+    pub(super) fn read_twice(&mut self, id: ExprId) -> ExprId {
         let mut expr = self.tree[id].clone();
         match expr.kind {
             ExprKind::Const(_)

@@ -165,9 +165,11 @@ impl Orderer<'_> {
                 }
                 let doubted = self.arguments_in_doubt(callee, args);
                 self.list_in_doubt(args, doubted);
-                // An argument that still holds a call is worked out before the others are read.
-                for arg in args {
-                    *arg = if self.has_effect((*arg).into()) { self.copy(*arg) } else { *arg };
+                // Arguments that still hold a call are worked out in turn, and the others before or after them.
+                if args.iter().any(|arg| self.has_effect((*arg).into())) {
+                    for arg in args {
+                        *arg = if self.has_effect((*arg).into()) { self.copy(*arg) } else { self.read_twice(*arg) };
+                    }
                 }
             }
             _ => expr.parts_mut(|part| match part {

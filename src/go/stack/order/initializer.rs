@@ -12,19 +12,18 @@ use crate::go::tree::{Doubt, ExprId, ExprKind, Stmt, StmtId, VarId};
 impl Orderer<'_> {
     /// Where the compiler reads a variable at another time than the program says, it must not have changed in between.
     pub(super) fn initializer(&mut self, body: &[StmtId]) {
-        let (layout, mut first_values) = (self.layout, FxHashMap::default());
+        let (layout, mut first_values) = (self.layout, FxHashMap::<VarId, Vec<(VarId, ExprId)>>::default());
         for stmt in body {
             let before = layout.substituted.get(stmt).into_iter().flatten();
             let before: Vec<_> = before.map(|read| (self.keep(*read), *read)).collect();
             let target = if let Stmt::Assign { targets, .. } = &self.tree[*stmt] { Some(targets[0]) } else { None };
             self.stmt(*stmt);
             before.into_iter().for_each(|(early, read)| self.compare(early, read, Doubt::Order));
-            for (var, read) in layout.copies.get(stmt).into_iter().flatten() {
-                first_values.get(var).into_iter().for_each(|early| self.compare(*early, *read, Doubt::FirstValue));
+            for (early, read) in layout.copies.get(stmt).into_iter().flatten().flat_map(|var| &first_values[var]) {
+                self.compare(*early, *read, Doubt::FirstValue);
             }
-            let copied = target.and_then(|target| Some((self.tree[target].var()?, target)));
-            if let Some((var, target)) = copied.filter(|(var, _)| layout.copied.contains(var)) {
-                first_values.insert(var, self.keep(target));
+            if let Some((var, reads)) = target.and_then(|id| layout.copied.get_key_value(&self.tree[id].var()?)) {
+                first_values.insert(*var, reads.iter().map(|read| (self.keep(*read), *read)).collect());
             }
         }
     }

@@ -13,7 +13,7 @@ mod exprs;
 mod initializer;
 mod stmts;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Known;
 use super::linker::Layout;
@@ -32,6 +32,7 @@ pub(super) fn rewrite(tree: &mut Tree, known: Known<'_>, layout: &Layout) -> Res
         free: FxHashMap::default(),
         has_effects: true,
         binds_arguments: false,
+        receipts: FxHashSet::default(),
         refusal: None,
     };
     for func in &known.analysis.functions {
@@ -64,6 +65,8 @@ struct Orderer<'a> {
     has_effects: bool,
     /// Whether the next statement gives an inlined call its arguments, in a release whose order for them is not known.
     binds_arguments: bool,
+    /// The assignments of what a select has received.
+    receipts: FxHashSet<StmtId>,
     refusal: Option<Error>,
 }
 

@@ -26,15 +26,7 @@ impl Orderer<'_> {
             Stmt::Assign { targets, values, parallel, .. } => {
                 self.scoped(|own| match (&mut targets[..], &mut values[..]) {
                     ([target], [value]) if !*parallel => own.assign(target, value),
-                    (targets, values) => {
-                        if own.unpacked(values).is_some_and(|feature| !own.has(feature)) {
-                            own.refuse_dependent_targets(targets);
-                        }
-                        targets.iter_mut().for_each(|target| *target = own.target(*target));
-                        own.entries_in_doubt(targets, values);
-                        let doubted = if binds_arguments { values.len() } else { 0 };
-                        own.list_in_doubt(values, doubted);
-                    }
+                    (targets, values) => own.assign_several(id, targets, values, binds_arguments),
                 })
             }
             &mut Stmt::Update { op, target, value }
@@ -70,6 +62,7 @@ impl Orderer<'_> {
             Stmt::Range(range) => self.scoped(|own| own.range(range)),
             Stmt::Switch(switch) => self.scoped(|own| {
                 let order = compiled_order(own.tree, switch);
+                own.receipts.extend(receipts(own.tree, switch));
                 switch.subject = switch.subject.map(|subject| own.expr(subject));
                 for clause in &mut switch.clauses {
                     clause.cases.iter_mut().for_each(|case| *case = own.in_place(*case, Self::expr));
@@ -168,10 +161,33 @@ impl Orderer<'_> {
         self.value_before_entry(*target, value);
     }
 
+    fn assign_several(&mut self, id: StmtId, targets: &mut [ExprId], values: &mut [ExprId], binds_arguments: bool) {
+        if self.unpacked(values).is_some_and(|feature| !self.has(feature)) {
+            self.refuse_dependent_targets(targets);
+        }
+        let has_received = self.receipts.contains(&id);
+        if has_received {
+            self.list(values);
+        }
+        targets.iter_mut().for_each(|target| *target = self.target(*target));
+        if !has_received {
+            self.targets_in_doubt(targets, values);
+            self.list_in_doubt(values, if binds_arguments { values.len() } else { 0 });
+        }
+        // Only a logical operation of the oldest compilers still holds a call.
+        let is_picked = |target: &&ExprId| self.tree[**target].var().is_none() && !self.tree[**target].is_blank();
+        if !self.has(Feature::LogicInTurn)
+            && let Some(target) = targets.iter().find(is_picked)
+            && values.iter().any(|value| self.has_effect((*value).into()))
+        {
+            self.refuse_target(*target);
+        }
+    }
+
     /// `x += f()` as `old := x; x = old + f()`.
     fn early_update(&mut self, op: BinaryOp, target: ExprId, value: ExprId) -> Stmt {
         self.operands(target);
-        self.pin(target);
+        self.pin(target, Self::cheap);
         let current = self.tree.add(self.tree[target].clone());
         let (left, right) = (self.copy(current), self.expr(value));
         let span = self.tree[target].span.to(self.tree[value].span);
@@ -179,13 +195,13 @@ impl Orderer<'_> {
         Stmt::Assign { targets: vec![target], values: vec![new], defines: Vec::new(), parallel: false }
     }
 
-    /// Saves what picks the place, other than bare names.
-    fn pin(&mut self, place: ExprId) {
+    /// Passes what picks the place through `save`.
+    pub(super) fn pin(&mut self, place: ExprId, save: fn(&mut Self, ExprId) -> ExprId) {
         let mut expr = self.tree[place].clone();
         let enclosing = self.tree.enclosing(&expr, self.known.types);
         expr.parts_mut(|part| match part {
-            Part::Expr(whole) if Some(*whole) == enclosing => self.pin(*whole),
-            Part::Expr(operand) => *operand = self.cheap(*operand),
+            Part::Expr(whole) if Some(*whole) == enclosing => self.pin(*whole, save),
+            Part::Expr(operand) => *operand = save(self, *operand),
             Part::Stmt(_) => unreachable!("a place holds no statement once it is ordered"),
         });
         self.tree[place] = expr;
@@ -239,9 +255,15 @@ impl Orderer<'_> {
     }
 
     fn range(&mut self, range: &mut Range) {
+        let targets = Vec::from_iter(range.key.into_iter().chain(range.value));
         let is_string = self.known.types.shape(self.tree[range.over].ty).is_string();
         if is_string && !self.has(Feature::UnpacksBeforeEntries) {
-            self.refuse_dependent_targets(&Vec::from_iter(range.key.into_iter().chain(range.value)));
+            self.refuse_dependent_targets(&targets);
+        }
+        if let Some(target) = targets.into_iter().find(|target| self.has_effect((*target).into()))
+            && !self.has(Feature::RangeTargetsInTurn)
+        {
+            self.refuse_target(target);
         }
         range.over = self.expr(range.over);
         let wants_value = range.value.is_some_and(|value| !self.tree[value].is_blank());
@@ -262,6 +284,21 @@ impl Orderer<'_> {
             self.tree.synthesize(ExprKind::Sequence { first, value }, self.tree[id].ty)
         }
     }
+}
+
+/// The assignments with which the clauses of a select take what it has received, before their targets are worked out.
+fn receipts(tree: &Tree, switch: &Switch) -> Vec<StmtId> {
+    let Some(ExprKind::Builtin { builtin: Builtin::Select { .. }, args }) = switch.subject.map(|id| &tree[id].kind)
+    else {
+        return Vec::new();
+    };
+    let receives = |case: &ExprId| matches!(tree[*case].kind, ExprKind::Builtin { builtin: Builtin::Await { .. }, .. });
+    let clauses = switch.clauses.iter().filter(|clause| !clause.cases.is_empty());
+    clauses
+        .zip(args)
+        .filter(|(_, case)| receives(case))
+        .filter_map(|(clause, _)| clause.body.first().copied())
+        .collect()
 }
 
 /// A switch is compiled as written. A select starts with its default, unless it has just one case. The sends follow,
