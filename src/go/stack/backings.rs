@@ -127,14 +127,15 @@ impl Decider<'_> {
         if self.joins(id) && !best.escapes && best.mutated && self.tree.any(id, &is_empty) {
             backings.push(Backing::Buffer);
         }
-        let may_be_lost = match self.tree[id].kind {
-            ExprKind::Literal { .. } => true,
-            ExprKind::Make { .. } => self.switches_on_types,
-            _ => false,
-        };
-        if may_be_lost && !self.has(Feature::GraphEscapeAnalysis) {
-            // The old analysis loses track of some arrays, and only their place can tell.
-            backings.push(Backing::Stack);
+        // The old analysis loses track of some arrays, and a later one overlooks that a deferred call builds a literal.
+        let is_literal = matches!(self.tree[id].kind, ExprKind::Literal { .. });
+        if (is_literal || self.switches_on_types) && !self.has(Feature::GraphEscapeAnalysis)
+            || matches!(self.tree[func].origin, Origin::Deferral) && !self.has(Feature::DeferSavesTogether)
+        {
+            backings.push(match self.tree[id].kind {
+                ExprKind::Make { .. } => Backing::Stack,
+                _ => self.backing(func, id, Fate { escapes: false, ..worst }),
+            });
         }
         backings.dedup();
         self.decided.insert(id, backings);

@@ -62,7 +62,7 @@ impl Flows<'_> {
                 }
                 self.stmt(*body);
                 self.library_call = outer;
-                let holds_pointers = |var: &&VarId| self.types.layout(tree[**var].ty).pointers;
+                let holds_pointers = |var: &&VarId| self.carries(tree[**var].ty);
                 let flows: SmallVec<[_; 2]> =
                     results.iter().zip(variables).filter(|(_, var)| holds_pointers(var)).collect();
                 return flows.into_iter().for_each(|(sink, var)| self.read(*sink, *var));
@@ -76,8 +76,7 @@ impl Flows<'_> {
         };
         let is_pending = |flows: &Self, func: FuncId| !tree[func].is_opaque() && !flows.found.leaks.contains_key(&func);
         for func in callees.iter().filter(|func| is_pending(self, **func)).copied().collect::<Callees>() {
-            let flows =
-                results.iter().zip(&tree[func].results).filter(|(_, var)| self.types.layout(tree[**var].ty).pointers);
+            let flows = results.iter().zip(&tree[func].results).filter(|(_, var)| self.carries(tree[**var].ty));
             flows.collect::<SmallVec<[_; 2]>>().into_iter().for_each(|(sink, var)| self.read(*sink, *var));
             // The old analysis is coarser in recursion, and with function literals.
             if !self.trusts(Feature::GraphEscapeAnalysis, id) {
@@ -157,6 +156,8 @@ impl Flows<'_> {
                 Leak::Result(at) => results.get(at).map(|result| self.by(*result, span, through)),
                 Leak::Held => results.first().map(|result| self.spill(*result, Role::Plain).sink()),
             };
+            // The old analysis only tells a parameter from all that it leads to.
+            let derefs = if self.is_coarse && leak == Leak::Heap { derefs.min(1) } else { derefs };
             sinks.extend(sink.map(|sink| sink.shifted(derefs)));
         }
         self.all_of(&sinks)
@@ -165,7 +166,7 @@ impl Flows<'_> {
     /// Where a slice goes whose elements are copied to an array that may be on the heap.
     fn copied_from(&mut self, source: ExprId) -> Sink {
         let ty = self.tree[source].ty;
-        let holds_pointers = self.types.shape(ty).is_slice() && self.types.layout(self.types.element(ty)).pointers;
+        let holds_pointers = self.types.shape(ty).is_slice() && self.carries(self.types.element(ty));
         if holds_pointers { self.by(HEAP.shifted(1), self.tree[source].span, || Why::Appended) } else { NOWHERE }
     }
 

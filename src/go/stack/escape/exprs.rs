@@ -2,6 +2,7 @@
 
 use super::Flows;
 use super::graph::{HEAP, NOWHERE, Role, Sink};
+use crate::diagnostic::Span;
 use crate::go::tree::{Class, Conversion, ExprId, ExprKind, FuncId, Node, VarId};
 use crate::go::types::Type;
 use crate::runtime::Feature;
@@ -11,7 +12,7 @@ impl Flows<'_> {
     pub(super) fn expr(&mut self, mut sink: Sink, id: ExprId) {
         let (tree, types) = (self.tree, self.types);
         let expr = &tree[id];
-        if sink.derefs >= 0 && !types.layout(expr.ty).pointers {
+        if sink.derefs >= 0 && !self.carries(expr.ty) {
             sink.to = NOWHERE.to;
         }
         match &expr.kind {
@@ -38,6 +39,9 @@ impl Flows<'_> {
                 self.expr(sink, *base);
                 [low, high, max].into_iter().flatten().for_each(|bound| self.discard(*bound));
             }
+            ExprKind::Unary { .. } | ExprKind::Binary { .. } if self.is_coarse && types.shape(expr.ty).is_number() => {
+                self.operands(sink, id)
+            }
             ExprKind::MapIndex { .. } | ExprKind::Unary { .. } | ExprKind::Binary { .. } | ExprKind::Logical { .. } => {
                 self.operands(NOWHERE, id)
             }
@@ -55,7 +59,9 @@ impl Flows<'_> {
                 let array = self.allocate(sink, id).sink();
                 // The old analysis takes the elements for one step nearer to the slice than they are.
                 let derefs = if self.trusts(Feature::GraphEscapeAnalysis, id) { 0 } else { -1 };
-                self.operands(Sink { derefs, ..array }, id);
+                // It may also pass the arguments of an inlined variadic call through variables that outlive all.
+                let is_variadic = expr.span == Span::default() && self.build.has(Feature::InlinesVariadics);
+                self.operands(if self.is_coarse && is_variadic { HEAP } else { Sink { derefs, ..array } }, id);
             }
             ExprKind::Literal { .. } => self.operands(sink, id),
             ExprKind::MapLiteral { .. } => {
@@ -126,7 +132,7 @@ impl Flows<'_> {
     /// Where the operand of a conversion goes.
     fn converted(&mut self, sink: Sink, id: ExprId, how: Conversion, from: Type) -> Sink {
         match how {
-            Conversion::ToInterface if !self.types.is_pointer_shaped(from) => self.spill(sink, Role::Plain).sink(),
+            Conversion::ToInterface if self.is_boxed(from) => self.spill(sink, Role::Box).sink(),
             Conversion::Identity
             | Conversion::Retype
             | Conversion::Number
@@ -144,7 +150,12 @@ impl Flows<'_> {
 
     /// Where an interface goes when the `ty` in it goes to `sink`.
     pub(super) fn unboxed(&self, sink: Sink, ty: Type) -> Sink {
-        if self.types.shape(ty).is_interface() || self.types.is_pointer_shaped(ty) { sink } else { sink.shifted(1) }
+        if self.types.shape(ty).is_interface() || !self.is_boxed(ty) { sink } else { sink.shifted(1) }
+    }
+
+    /// At best, the old analysis takes an interface for the value in it.
+    fn is_boxed(&self, ty: Type) -> bool {
+        !self.types.is_pointer_shaped(ty) && (self.is_coarse || self.build.has(Feature::GraphEscapeAnalysis))
     }
 
     pub(super) fn closure(&mut self, sink: Sink, id: ExprId, literal: FuncId, called_on_the_spot: bool) {

@@ -54,6 +54,8 @@ pub(super) enum Role {
     Plain,
     Parameter,
     Result(usize),
+    /// What an interface points to.
+    Box,
     /// The closure of this function literal.
     Literal(FuncId),
     /// [`MUTATOR`] or [`CALLEE`], which hold on to nothing.
@@ -189,6 +191,29 @@ impl Graph {
         Some(())
     }
 
+    /// The old analysis stops counting dereferences after two addresses. At worst, then, all escapes that leads in any
+    /// way to something that does.
+    ///
+    /// ```go
+    /// return &Pair{first: &Item{s[0]}} // lets s escape, though only a number is taken from it
+    /// ```
+    pub(super) fn flood(&mut self) {
+        let storage = (2..).map(Location).zip(&self.places[2..]);
+        let mut waiting =
+            Vec::from_iter(storage.filter(|(_, own)| own.escapes && own.role != Role::Box).map(|own| own.0));
+        let mut reached: FxHashSet<_> = waiting.iter().copied().collect();
+        while let Some(location) = waiting.pop() {
+            self.work += 1 + self[location].edges.len();
+            for (from, ..) in self[location].edges.clone() {
+                if self[from].addressed && !self[from].escapes {
+                    self.escape(from, |_| Vec::new());
+                }
+                self[from].leaks = Leaks::from_slice(&[(Leak::Heap, 0)]);
+                waiting.extend(reached.insert(from).then_some(from));
+            }
+        }
+    }
+
     /// Draws the conclusions from `location` flowing into `root`, and goes on to what flows into `location`.
     fn visit(
         &mut self,
@@ -281,7 +306,7 @@ impl Graph {
             Role::Result(_) => {
                 !self.encloses(held.function, holder.function) || self.lose_results.contains(&holder.function)
             }
-            Role::Plain | Role::Parameter | Role::Literal(_) => {
+            Role::Plain | Role::Box | Role::Parameter | Role::Literal(_) => {
                 holder.function == held.function && holder.loop_depth < held.loop_depth
                     || self.encloses(holder.function, held.function)
             }

@@ -23,7 +23,7 @@ use super::static_value::Tracer;
 use super::{Build, Outlook};
 use crate::diagnostic::{Kind, Result, Span};
 use crate::go::tree::{Class, ExprId, FuncId, InlinedCall, Origin, Tree, Usages, VarId};
-use crate::go::types::Types;
+use crate::go::types::{Type, Types};
 use crate::limits;
 use crate::runtime::Feature;
 use crate::trace::Why;
@@ -73,11 +73,14 @@ pub(super) struct Code<'a> {
     pub(super) usages: &'a Usages,
     pub(super) dead: &'a FxHashSet<ExprId>,
     pub(super) native_calls: &'a FxHashSet<ExprId>,
+    pub(super) perhaps_inlined: &'a FxHashSet<FuncId>,
 }
 
 pub(super) fn analyse(code: Code<'_>, groups: &[Group], outlook: &mut Outlook) -> Result<Escapes> {
     let Code { tree, types, build, .. } = code;
+    let is_coarse = !build.has(Feature::GraphEscapeAnalysis) && !outlook.hopes(Span::default());
     let mut flows = Flows {
+        is_coarse,
         code,
         tree,
         types,
@@ -97,7 +100,7 @@ pub(super) fn analyse(code: Code<'_>, groups: &[Group], outlook: &mut Outlook) -
     flows.graph.trails.is_on = build.explains;
     for group in groups {
         let message = "the function is too tangled to work out what escapes from it";
-        flows.group(&group.members).ok_or_else(|| Kind::Limit.at(tree[group.members[0]].span, message))?;
+        flows.group(group).ok_or_else(|| Kind::Limit.at(tree[group.members[0]].span, message))?;
     }
     Ok(Escapes { work: flows.graph.work, ..flows.found })
 }
@@ -109,6 +112,8 @@ struct Flows<'a> {
     types: &'a Types,
     build: Build,
     outlook: &'a mut Outlook,
+    /// Whether to assume the worst of the old analysis, which follows numbers as it does pointers.
+    is_coarse: bool,
     graph: Graph,
     found: Escapes,
     locations: Vec<Option<Location>>,
@@ -125,7 +130,7 @@ struct Flows<'a> {
 }
 
 impl Flows<'_> {
-    fn group(&mut self, members: &[FuncId]) -> Option<()> {
+    fn group(&mut self, Group { members, recursive }: &Group) -> Option<()> {
         let tree = self.tree;
         self.graph.reset(members[0]);
         for func in members {
@@ -133,12 +138,19 @@ impl Flows<'_> {
             tree[*func].params.iter().for_each(|var| _ = self.add_variable(*var, Role::Parameter));
             tree[*func].results.iter().enumerate().for_each(|(at, var)| _ = self.add_variable(*var, Role::Result(at)));
         }
+        // The old analysis does not follow the results of a recursion.
+        if self.is_coarse && *recursive {
+            members.iter().flat_map(|func| &tree[*func].results).for_each(|var| self.read(graph::HEAP, *var));
+        }
         let build = self.build;
         members.iter().filter(|func| !build.keeps_with_parent(&tree[**func])).for_each(|func| self.body(*func));
         for (literal, closure) in std::mem::take(&mut self.closures) {
             tree[literal].captures.iter().for_each(|var| self.capture(closure, literal, *var));
         }
         self.graph.solve(limits::ESCAPE_STEPS)?;
+        if self.is_coarse {
+            self.graph.flood();
+        }
         for func in members {
             let leaks = |var: &VarId| match self.types.layout(tree[*var].ty).pointers {
                 true => self.graph.leaks(self.location(*var)),
@@ -246,6 +258,11 @@ impl Flows<'_> {
                 junction.sink()
             }
         }
+    }
+
+    /// Whether a value of this type takes anything along.
+    fn carries(&self, ty: Type) -> bool {
+        self.is_coarse || self.types.layout(ty).pointers
     }
 
     /// Whether the compiler does at `id` what it surely does from the release with `feature` on.

@@ -108,6 +108,11 @@ impl Flows<'_> {
         let span = tree[id].span;
         let why = match tree[id].kind {
             ExprKind::Blank => return NOWHERE,
+            ExprKind::Var(var) if self.may_be_behind_pointer(var) => {
+                let (own, heap) = (self.location(var), self.by(HEAP, span, || Why::Stored));
+                self.graph[own].reassigned = true;
+                return self.all_of(&[own.sink(), heap]);
+            }
             ExprKind::Var(var) => match (tree[var].name.clone(), tree[var].class) {
                 (Some(name), Class::Global) => Why::Global(name),
                 (None, Class::Global) => Why::Stored,
@@ -138,10 +143,19 @@ impl Flows<'_> {
         self.by(HEAP, span, || why)
     }
 
+    /// An older compiler that inlines a literal assigns to the variables around it through pointers.
+    fn may_be_behind_pointer(&self, var: VarId) -> bool {
+        !self.build.has(Feature::InlinedCapturesAreNames)
+            && self.code.perhaps_inlined.contains(&self.function)
+            && self.tree[self.function].captures.contains(&var)
+    }
+
     fn range(&mut self, range: &Range) {
+        // The oldest compilers take what is ranged over for a part of the loop.
+        self.loop_depth += u32::from(self.is_coarse);
         let over = self.place(Role::Plain);
         self.expr(over.sink(), range.over);
-        self.loop_depth += 1;
+        self.loop_depth += u32::from(!self.is_coarse);
         let [key, value] = [range.key, range.value].map(|target| target.map_or(NOWHERE, |target| self.target(target)));
         self.graph.flow(value.shifted(i32::from(!self.types.shape(self.tree[range.over].ty).is_array())), over);
         [key, value].into_iter().for_each(|sink| self.graph[sink.to].reassigned = true);
@@ -151,7 +165,7 @@ impl Flows<'_> {
 
     fn type_switch(&mut self, switch: &TypeSwitch) {
         let variables = switch.clauses.iter().filter_map(|clause| clause.variable);
-        let holding = variables.filter(|var| self.types.layout(self.tree[*var].ty).pointers);
+        let holding = variables.filter(|var| self.carries(self.tree[*var].ty));
         let sinks: Sinks = holding.map(|var| self.unboxed(self.location(var).sink(), self.tree[var].ty)).collect();
         let sink = self.all_of(&sinks);
         self.expr(sink, switch.subject);

@@ -70,22 +70,26 @@ pub(super) struct Size {
 }
 
 pub(super) fn measure(inliner: &mut Inliner<'_>, func: FuncId) -> Size {
-    let mut meter = Meter { inliner, func, own: 0, nodes: 1, blocks: 0, extra: Cost::default() };
+    let mut meter =
+        Meter { inliner, func, own: 0, nodes: 1, blocks: 0, spared: 0, is_unknown: false, extra: Cost::default() };
     meter.body(func);
-    let Meter { inliner, own, nodes, blocks, mut extra, .. } = meter;
+    let Meter { inliner, own, nodes, blocks, spared, is_unknown, mut extra, .. } = meter;
     let (own, nodes) = (own as u32, nodes as u32);
     if inliner.build.has(Feature::SettledNodes) {
         return Size { cost: Cost::exactly(own) + extra, nodes: Cost { least: nodes, most: nodes + blocks } };
     }
     // Older front ends build other trees, which the model knows only this well.
-    let blurred = |count: u32| Cost { least: count * 2 / 3, most: count * 3 / 2 + 6 };
+    let blurred = |count: u32| Cost { least: count.saturating_sub(spared) * 2 / 3, most: count * 3 / 2 + 6 };
     let function = &inliner.tree[func];
     let is_unified = inliner.build.has(Feature::UnifiedCompiler);
     if function.declares_types && !is_unified || function.is_variadic && !inliner.build.has(Feature::InlinesVariadics) {
         extra = Cost::PROHIBITIVE;
     }
-    let cost =
-        if function.shaped && !is_unified { Cost::default().or(Cost::PROHIBITIVE) } else { blurred(own) + extra };
+    let cost = if (function.shaped || is_unknown) && !is_unified {
+        Cost::default().or(Cost::PROHIBITIVE)
+    } else {
+        blurred(own) + extra
+    };
     Size { cost, nodes: blurred(nodes) }
 }
 
@@ -97,6 +101,10 @@ struct Meter<'m, 'a> {
     nodes: i64,
     /// Blocks that may or may not be a node of the compiler's.
     blocks: u32,
+    /// Those for the temporaries of several values, which the oldest compilers go without.
+    spared: u32,
+    /// Whether it has generic code that the first compilers with generics build in their own way.
+    is_unknown: bool,
     /// What calls add, and whatever else is not one for a node.
     extra: Cost,
 }
@@ -159,7 +167,11 @@ impl Meter<'_, '_> {
                 self.count(1 + declarations);
                 (self.own, self.nodes) = (self.own - forgiven, self.nodes - forgiven);
             }
-            Stmt::Unpack { defines, .. } => self.count(1 + declarations + defines.len() as u32),
+            Stmt::Unpack { defines, .. } => {
+                let nodes = 1 + declarations + defines.len() as u32;
+                self.spared += if self.has(Feature::UnpacksArguments) { 0 } else { nodes + defines.len() as u32 };
+                self.count(nodes)
+            }
             Stmt::Eval(_) => {}
             Stmt::Update { .. } | Stmt::If { .. } | Stmt::Return(_) | Stmt::Continue(_) => self.count(1),
             Stmt::For(_) | Stmt::Break(_) => {
@@ -388,9 +400,7 @@ impl Meter<'_, '_> {
 
     /// The first compilers with generics make a literal of such a function, whose cost the model does not know.
     fn doubt_generic_value(&mut self, func: FuncId) {
-        if matches!(self.inliner.tree[func].origin, Origin::Wrapper) && !self.has(Feature::UnifiedCompiler) {
-            self.extra += Cost::default().or(Cost::PROHIBITIVE);
-        }
+        self.is_unknown |= matches!(self.inliner.tree[func].origin, Origin::Wrapper);
     }
 
     /// A method is named by its type and selector, which are free.

@@ -30,6 +30,8 @@ pub(super) struct Inlining {
     pub(super) usages: Usages,
     /// The calls of library functions that the compiler inlines, and that the model still runs as calls.
     pub(super) native_calls: FxHashSet<ExprId>,
+    /// The functions with a call that is left as it is, though the compiler may inline it.
+    pub(super) perhaps_inlined: FxHashSet<FuncId>,
     /// For an expression that inlining made: the one that it is a copy of, and the call that it came with.
     copies: FxHashMap<ExprId, (ExprId, ExprId)>,
     /// For the copies of a library function's own appends and makes: the author's call that brought them.
@@ -288,6 +290,7 @@ impl Inliner<'_> {
         // A later round can only find more callers, so the verdict stands.
         self.state(func).calls[index].done = true;
         if verdict == Verdict::Never || verdict == Verdict::Unsure && !self.outlook.hopes(span) {
+            self.found.perhaps_inlined.extend((verdict == Verdict::Unsure).then_some(target.func));
             return Ok(false);
         }
         self.refuse_same_position(call, span)?;
