@@ -62,6 +62,8 @@ impl Evidence {
 /// Patterns of the compiler's remarks, and what each is rewritten to. `function` loses its package, type and arguments.
 static REMARKS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     const FATE: &str = "(?<fate>escapes to heap|does not escape)$";
+    // Older compilers start with the function that something does not escape from.
+    const OWNER: &str = r"(?:[\w.(*)]+ )?";
     let patterns = [
         (r"^can inline (?<function>.+?) with cost (?<cost>\d+) as".to_owned(), " costs $cost"),
         (r"^cannot inline (?<function>.+?): function too complex: cost (?<cost>\d+)".to_owned(), " costs $cost"),
@@ -72,9 +74,10 @@ static REMARKS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
             "leaking param: $name to result $level",
         ),
         (format!("^append {FATE}"), "append $fate"),
-        (format!(r"^make\(.*\) {FATE}"), "make $fate"),
+        (format!(r"^{OWNER}make\(.*\) {FATE}"), "make $fate"),
         (format!(r"^.*\{{(?:\.\.\.)?\}} {FATE}"), "literal $fate"),
-        (format!(r"^(?:\(|go\.shape\.)\[\].*\) {FATE}"), "conversion $fate"),
+        (format!(r"^.*(?:[^c]|[^n]c) literal {FATE}"), "literal $fate"),
+        (format!(r"^{OWNER}(?:\(|go\.shape\.)\[\].*\) {FATE}"), "conversion $fate"),
     ];
     patterns
         .into_iter()
@@ -160,6 +163,17 @@ fn allocation(record: &str) -> Option<((u32, Allocator, u64), u64)> {
 #[cfg(test)]
 mod tests {
     use super::{Allocator, Evidence};
+
+    /// The lines are those of Go 1.12.
+    #[test]
+    fn the_places_of_arrays_are_read_in_the_words_of_old_compilers() {
+        let log = "./main.go:1:35: (*T).m []int literal does not escape
+./main.go:2:80: (*T).m make([]int, 0) does not escape
+./main.go:3:26: ([]byte)(s) escapes to heap
+./main.go:4:9: func literal escapes to heap";
+        let said = Vec::from_iter(Evidence::read(log, None).said.into_iter().map(|(_, text)| text));
+        assert_eq!(said, ["literal does not escape", "make does not escape", "conversion escapes to heap"]);
+    }
 
     /// The frames are those of Go 1.8, for an append in a `String` method.
     #[test]

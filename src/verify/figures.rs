@@ -38,6 +38,7 @@ pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target
                     || !sure && is_untold()
             }
             Fact::Says(text) => !sure || !counts(text) || said().any(|real| real == text),
+            Fact::Rather(text, other) => said().any(|real| real == text) || said().all(|real| real != other),
             Fact::Unknown => true,
         };
         if !holds {

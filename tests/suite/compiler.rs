@@ -235,3 +235,67 @@ fn nested_inlining_past_the_last_column_is_refused() {
     assert_eq!(runs(&go("go=1.25", &code(&long).replace("*/ ", "*/\n")))[0]["output"], "4\n");
     assert_eq!(runs(&go("go=1.23", &code(&long)))[0]["output"], "1\n");
 }
+
+/// Real Go prints 1 up to 1.22, and 2 from 1.23.
+#[test]
+fn a_copy_of_a_changed_package_variable_is_refused_where_it_may_be_of_the_first_value() {
+    let code = |copy: &str| {
+        format!(
+            "package main\nvar x = 1\nvar _ = bump()\n{copy}\nfunc bump() int {{ x++; return 0 }}\nfunc main() {{ println(y) }}"
+        )
+    };
+    for release in ["go=1.8", "go=1.22"] {
+        refused(&go(release, &code("var y = x")), "undecidable", "func init");
+        assert_eq!(runs(&go(release, &code("var y int\nfunc init() { y = x }")))[0]["output"], "2\n");
+    }
+    assert_eq!(runs(&go("go=1.23", &code("var y = x")))[0]["output"], "2\n");
+}
+
+/// Real Go 1.19 reads `z` again for `y`, and prints 1.
+#[test]
+fn a_copy_of_a_copy_is_refused_where_its_source_has_changed() {
+    let code = "package main
+var z int
+var x = z
+var _ = bump()
+var y = x
+func bump() int { z++; return 0 }
+func main() { println(y) }";
+    refused(&go("go=1.19", code), "undecidable", "first value");
+    assert_eq!(runs(&go("go=1.27", code))[0]["output"], "0\n");
+}
+
+/// Real Go 1.16 prints `[false true]`.
+#[test]
+fn a_place_that_hangs_on_an_earlier_target_is_refused_where_it_may_be_picked_late() {
+    let code = "seen, at := []bool{false, false}, 0\nat, seen[at] = map[int]int{0: 1}[0]\nfmt.Print(seen)";
+    refused(&go("go=1.16", code), "undecidable", "picks this place");
+    assert_eq!(runs(&go("go=1.22", code))[0]["output"], "[true false]");
+}
+
+/// Real Go 1.17 makes the call before it follows the pointer, and 1.15 does not.
+#[test]
+fn a_panic_in_an_operand_that_may_be_read_before_a_call_is_refused() {
+    let code = r#"type point struct{ x int }
+func (point) move(int) {}
+func loud() int { fmt.Print("call "); return 1 }
+defer func() { fmt.Print(recover() != nil) }()
+var p *point
+p.move(loud())"#;
+    refused(&go("go=1.17", code), "undecidable", "which comes first");
+    assert_eq!(runs(&go("go=1.27", code))[0]["output"], "call true");
+}
+
+/// On the first release of each case, real Go gives a capacity of 8.
+#[test]
+fn a_conversion_that_an_older_compiler_may_let_escape_is_refused() {
+    for (release, code) in [
+        ("go=1.13", "b := []byte(s)\nadd := func(c byte) { b = append(b, c) }\nadd('d')\nfmt.Print(cap(b))"),
+        ("go=1.11", "func first(v ...[]byte) int { return cap(v[0]) }\nfmt.Print(first([]byte(s)))"),
+        ("go=1.9", "for _, b := range [][]byte{[]byte(s)} { fmt.Print(cap(b)) }"),
+    ] {
+        let code = format!("s := \"abc\"\n{code}");
+        refused(&go(release, &code), "undecidable", "what it inlines");
+        assert_eq!(runs(&go("go=1.21", &code))[0]["output"], "32", "{code}");
+    }
+}

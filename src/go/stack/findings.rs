@@ -3,10 +3,10 @@
 use std::fmt;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Known;
 use super::inline::Cost;
+use super::{Backing, Backings, Known};
 use crate::diagnostic::Span;
 use crate::go::library::Leak;
 use crate::go::tree::{Callee, Conversion, ExprId, ExprKind, FuncId, Node, Origin, Stmt, StmtId, Sugar, Tree, VarId};
@@ -26,6 +26,8 @@ pub(crate) enum Fact {
     /// A function's name, and the least and the most that it costs.
     Costs(String, u32, u32),
     Says(String),
+    /// The first, and not the second. The compiler may say neither, or say it of another line.
+    Rather(String, String),
     /// The compiler reports on code here that is not the author's.
     Unknown,
 }
@@ -35,47 +37,52 @@ impl fmt::Display for Fact {
         match self {
             Self::Costs(name, least, most) if least == most => write!(f, "{name} costs {least}"),
             Self::Costs(name, least, most) => write!(f, "{name} costs {least} to {most}"),
-            Self::Says(text) => f.write_str(text),
+            Self::Says(text) | Self::Rather(text, _) => f.write_str(text),
             Self::Unknown => f.write_str("…"),
         }
     }
 }
 
-/// One list for each outlook. What only one has is not sure, and with two the escapes are not.
+/// One list for each outlook. What only one has is not sure, and with two only some arrays' places are.
 pub(super) fn merge(each: Vec<Lists>) -> Vec<Finding> {
     let mut merged: Vec<_> =
         each.iter().flat_map(|lists| &lists.inlining).cloned().collect::<IndexSet<_>>().into_iter().collect();
     merged.iter_mut().for_each(|finding| finding.sure &= each.iter().all(|lists| lists.inlining.contains(finding)));
     match &each[..] {
         [Lists { escapes: Some(escapes), .. }] => merged.extend(escapes.iter().cloned()),
-        _ => merged.push(Finding { span: Span::default(), fact: Fact::Says(NO_ESCAPES.to_owned()), sure: false }),
+        _ => {
+            merged.extend(each[0].places.iter().cloned());
+            merged.push(Finding { span: Span::default(), fact: Fact::Says(NO_ESCAPES.to_owned()), sure: false });
+        }
     }
     merged.sort_by_key(|finding| finding.span.start);
     merged
 }
 
-/// Stands in for all findings on escapes, where the model has only bounds for them.
+/// Stands in for the other findings on escapes, where the model has only bounds for them.
 pub(crate) const NO_ESCAPES: &str = "what escapes is not listed";
 
 pub(super) struct Lists {
     inlining: IndexSet<Finding>,
     escapes: Option<IndexSet<Finding>>,
+    /// The escapes of the arrays that have one place within the bounds.
+    places: IndexSet<Finding>,
 }
 
-/// The `separate` literals are functions of their own, which are compiled even where inlining has used them up.
-pub(super) fn list(tree: &Tree, known: Known<'_>, separate: &[FuncId]) -> Lists {
+pub(super) fn list(tree: &Tree, known: Known<'_>, backings: Option<&FxHashMap<ExprId, Backings>>) -> Lists {
     let escapes = known.build.has(Feature::UnifiedCompiler).then(IndexSet::new);
     let compiled = known.analysis.functions.iter().copied().collect();
     let mut lister = Lister {
         tree,
         known,
+        backings,
         compiled,
         listed: FxHashSet::default(),
         is_built: true,
         in_copy: false,
         literal: None,
         in_initializer: false,
-        lists: Lists { inlining: IndexSet::new(), escapes },
+        lists: Lists { inlining: IndexSet::new(), escapes, places: IndexSet::new() },
     };
     if !known.build.has(Feature::UnifiedCompiler) && tree.functions.iter().any(|function| function.shaped) {
         let end = tree.exprs.iter().map(|expr| expr.span.end).max().unwrap_or(0);
@@ -90,9 +97,9 @@ pub(super) fn list(tree: &Tree, known: Known<'_>, separate: &[FuncId]) -> Lists 
         lister.function(func, false);
     }
     (lister.is_built, lister.in_initializer) = (true, false);
-    for literal in separate {
+    for literal in &known.analysis.separate {
         if !lister.listed.contains(literal) {
-            lister.function(*literal, false);
+            lister.function(*literal, literal.0 as usize >= known.analysis.written);
         }
     }
     if !known.build.has(Feature::UnifiedCompiler) {
@@ -128,6 +135,7 @@ fn surely_built(tree: &Tree) -> FxHashSet<FuncId> {
 struct Lister<'a> {
     tree: &'a Tree,
     known: Known<'a>,
+    backings: Option<&'a FxHashMap<ExprId, Backings>>,
     compiled: FxHashSet<FuncId>,
     listed: FxHashSet<FuncId>,
     is_built: bool,
@@ -338,11 +346,21 @@ impl Lister<'_> {
             _ => return,
         };
         if let Some(fate) = analysis.escapes.fates.get(&id).filter(|_| expr.span != Span::default()) {
-            self.escape(
-                span,
-                format!("{what} {}", if fate.escapes { "escapes to heap" } else { "does not escape" }),
-                true,
-            );
+            let told = |escapes| format!("{what} {}", if escapes { "escapes to heap" } else { "does not escape" });
+            let agrees = |backing: &Backing| match backing {
+                Backing::Heap | Backing::RoundedHeap => fate.escapes,
+                Backing::Stack | Backing::Buffer => !fate.escapes,
+                Backing::StackIfSmall | Backing::BufferUnlessEmpty | Backing::Static | Backing::Borrowed => false,
+            };
+            let is_placed = self.backings.and_then(|all| all.get(&id)).is_some_and(|own| own.iter().all(agrees));
+            if is_placed && self.is_built && !self.in_initializer {
+                self.lists.places.insert(Finding {
+                    span,
+                    fact: Fact::Rather(told(fate.escapes), told(!fate.escapes)),
+                    sure: true,
+                });
+            }
+            self.escape(span, told(fate.escapes), true);
         }
     }
 }

@@ -116,6 +116,10 @@ struct Analysis {
     escapes: Escapes,
     /// Every function and literal that is compiled.
     functions: Vec<FuncId>,
+    /// The literals among them that are functions of their own, if those that never run are there too.
+    separate: Vec<FuncId>,
+    /// Any later function came with an inlined call.
+    written: usize,
 }
 
 /// What the passes after escape analysis read.
@@ -132,16 +136,15 @@ impl<'a> Known<'a> {
     }
 }
 
-/// The `separate` literals are analysed even if nothing refers to them once calls are inlined.
-fn analyse(
-    tree: &mut Tree,
-    program: &Program,
-    build: Build,
-    outlook: &mut Outlook,
-    separate: &SeparateLiterals,
-) -> Result<Analysis> {
-    let (types, roots) = (&program.types, [&tree.roots()[..], &separate.all].concat());
+/// Code that never runs is analysed only `in_full`.
+fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlook, in_full: bool) -> Result<Analysis> {
+    let (types, written) = (&program.types, tree.functions.len());
+    let mut separate = if in_full { SeparateLiterals::of(tree, build) } else { SeparateLiterals::default() };
     let mut inlining = inline::inline(tree, types, &program.methods, build, outlook)?;
+    if in_full {
+        separate.add_copies(tree, build, written);
+    }
+    let roots = [&tree.roots()[..], &separate.all].concat();
     if build.has(Feature::ModernLoops) && !program.has_old_loops {
         loop_variables::separate(tree, types, &mut inlining.usages, &roots);
     }
@@ -171,9 +174,11 @@ fn analyse(
         usages: &inlining.usages,
         dead: &dead,
         native_calls: &inlining.native_calls,
+        perhaps_inlined: &inlining.perhaps_inlined,
     };
     let escapes = escape::analyse(code, &groups, outlook)?;
-    Ok(Analysis { inlining, dead, escapes, functions: groups.into_iter().flat_map(|group| group.members).collect() })
+    let functions = groups.into_iter().flat_map(|group| group.members).collect();
+    Ok(Analysis { inlining, dead, escapes, functions, separate: separate.all, written })
 }
 
 /// Rewrites the program's tree into the statements that the compiler generates code for.
@@ -181,12 +186,12 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     let mut tree = std::mem::take(&mut program.tree);
     // Only older compilers leave the model in doubt, but for a rare case that is refused.
     let untouched = (!build.has(Feature::LocalBuffers)).then(|| tree.clone());
-    let (mut outlook, none) = (Outlook::fearful(), SeparateLiterals::default());
-    let analysis = analyse(&mut tree, program, build, &mut outlook, &none)?;
+    let mut outlook = Outlook::fearful();
+    let analysis = analyse(&mut tree, program, build, &mut outlook, false)?;
     let best = match (outlook.doubt(), untouched) {
         (None, _) => None,
         (Some(_), Some(mut copy)) => {
-            let hopeful = analyse(&mut copy, program, build, &mut Outlook::hopeful(), &none)?;
+            let hopeful = analyse(&mut copy, program, build, &mut Outlook::hopeful(), false)?;
             Some(outlook::best_fates(&tree, &analysis, &hopeful))
         }
         (Some(span), None) => {
@@ -223,15 +228,22 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
 /// What `go build -gcflags=-m=2` would say of the program.
 pub(super) fn findings(program: &mut Program, build: Build) -> Result<Vec<Finding>> {
     let tree = std::mem::take(&mut program.tree);
-    let separate = SeparateLiterals::of(&tree, build);
     let mut each = Vec::new();
     for mut outlook in [Outlook::fearful(), Outlook::hopeful()] {
         let mut tree = tree.clone();
-        let analysis = analyse(&mut tree, program, build, &mut outlook, &separate)?;
-        each.push(findings::list(&tree, Known { types: &program.types, build, analysis: &analysis }, &separate.all));
+        let analysis = analyse(&mut tree, program, build, &mut outlook, true)?;
+        each.push((tree, analysis));
         if outlook.doubt().is_none() {
             break;
         }
     }
-    Ok(findings::merge(each))
+    let (known, (tree, fearful)) = (|analysis| Known { types: &program.types, build, analysis }, &each[0]);
+    let best = each.get(1).map(|(_, hopeful)| outlook::best_fates(tree, fearful, hopeful));
+    let mut backings = backings::decide(tree, known(fearful), best.as_ref());
+    linker::lay_out(tree, known(fearful), &mut backings);
+    let lists = each
+        .iter()
+        .zip([Some(&backings), None])
+        .map(|((tree, analysis), backings)| findings::list(tree, known(analysis), backings));
+    Ok(findings::merge(lists.collect()))
 }

@@ -4,9 +4,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Build, call_graph};
-use crate::go::tree::{ExprId, FuncId, Node, Origin, Tree, VarId};
+use crate::go::tree::{ExprId, FuncId, Function, Node, Origin, Tree, VarId};
 
-/// Those that the author wrote.
 #[derive(Default)]
 pub(super) struct SeparateLiterals {
     pub(super) all: Vec<FuncId>,
@@ -15,9 +14,10 @@ pub(super) struct SeparateLiterals {
 }
 
 impl SeparateLiterals {
+    /// Those that the author wrote.
     pub(super) fn of(tree: &Tree, build: Build) -> Self {
         let mut found = Self::default();
-        let separate = |node| tree.literal_at(node).filter(|literal| !build.keeps_with_parent(&tree[*literal]));
+        let separate = |node| tree.literal_at(node).filter(|literal| is_separate(&tree[*literal], build));
         for func in tree.roots().into_iter().filter(|func| tree[*func].routine().is_none()) {
             tree.walk_nested(func, &mut |node| found.all.extend(separate(node)));
             if matches!(tree[func].origin, Origin::Initializer) {
@@ -25,6 +25,12 @@ impl SeparateLiterals {
             }
         }
         found
+    }
+
+    /// Adds those that came with inlined calls, which are the functions from the `first` on.
+    pub(super) fn add_copies(&mut self, tree: &Tree, build: Build, first: usize) {
+        let copies = (0..).map(FuncId).zip(&tree.functions).skip(first);
+        self.all.extend(copies.filter(|(_, function)| is_separate(function, build)).map(|(func, _)| func));
     }
 
     /// The compiler looks for a variable's value from the outermost function, which no longer leads to these.
@@ -45,4 +51,8 @@ impl SeparateLiterals {
         }
         lost
     }
+}
+
+fn is_separate(function: &Function, build: Build) -> bool {
+    matches!(function.origin, Origin::Literal) && !build.keeps_with_parent(function)
 }
