@@ -59,7 +59,7 @@ pub(super) const ROWS: Rows = &[
 
 fn allocations(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let counted = cx.heap.count_allocations(args.int(0) == 1);
-    let hint = "use show=cost, which lists the arrays alone; strings, maps, interfaces, defers and fmt are not counted, nor on older releases all that hangs on inlining";
+    let hint = "call the function without AllocsPerRun, and list its arrays with show=cost; strings, maps, interfaces, defers and fmt can't be counted, nor what hangs on an older release's inlining";
     args.give(counted.ok_or_else(|| cx.undecidable("the function may allocate in a way that is not modelled", hint))?)
 }
 
