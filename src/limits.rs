@@ -16,6 +16,8 @@ pub(crate) const CELLS_PER_VIEW: usize = 200_000;
 pub(crate) const TYPE_PARTS: usize = 1_000;
 /// Expressions and statements, once generic code is instantiated.
 pub(crate) const CODE_NODES: usize = 500_000;
+/// The reads of package variables that the linker may repeat for copies of others.
+pub(crate) const COPIED_VARIABLES: usize = 50_000;
 /// Edges that escape analysis follows.
 pub(crate) const ESCAPE_STEPS: usize = 50_000_000;
 /// One array or struct in a Go block.

@@ -299,3 +299,14 @@ fn a_conversion_that_an_older_compiler_may_let_escape_is_refused() {
         assert_eq!(runs(&go("go=1.21", &code))[0]["output"], "32", "{code}");
     }
 }
+
+#[test]
+fn many_copies_of_a_value_with_many_variables_in_it_meet_a_limit() {
+    let parts: Vec<_> = (0..300).map(|n| format!("part{n}")).collect();
+    let (parts, copies) = (parts.join(", "), (0..300).map(|n| format!("var copy{} = copy{n}\n", n + 1)));
+    let code = format!(
+        "package main\nvar {parts} int\nvar copy0 = []int{{{parts}}}\n{}func main() {{}}",
+        String::from_iter(copies)
+    );
+    refused(&go("go=1.19", &code), "limit", "copied too often");
+}

@@ -108,7 +108,7 @@ impl Checker<'_> {
             let message = "a method may be called through an interface before this variable has its whole value";
             return Err(Kind::Undecidable.at(all[*index].span, message).hint("declare it above the other variables"));
         }
-        order.sort_by_key(|index| !is_early(index));
+        order.sort_by_cached_key(|index| !is_early(index));
         Ok(())
     }
 

@@ -11,8 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Known;
 use super::backings::{Backing, Backings};
+use crate::diagnostic::{Kind, Result};
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Node, Origin, Stmt, StmtId, Tree, VarId};
+use crate::limits;
 use crate::runtime::Feature;
 
 /// What that means for the code that makes the rest.
@@ -29,10 +31,10 @@ pub(super) struct Layout {
 }
 
 /// Also settles the `backings` of what is laid out.
-pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<ExprId, Backings>) -> Layout {
+pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<ExprId, Backings>) -> Result<Layout> {
     let mut linker =
         Linker { tree, known, backings, arguments: FxHashMap::default(), parts: Vec::new(), reads: Vec::new() };
-    let (mut layout, mut has_seen_change) = (Layout::default(), false);
+    let (mut layout, mut has_seen_change, mut followed) = (Layout::default(), false, 0);
     let mut copyable = FxHashMap::<VarId, (ExprId, Vec<ExprId>)>::default();
     let initializers =
         known.analysis.functions.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer));
@@ -52,8 +54,15 @@ pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<Ex
             layout.substituted.insert(*stmt, substituted);
         }
         linker.arguments.clear();
-        for (var, _) in reads.iter().filter(|_| !has_seen_change) {
+        if has_seen_change {
+            continue;
+        }
+        for (var, read) in &reads {
             if let Some((own, sources)) = copyable.get(var) {
+                followed += sources.len();
+                if followed > limits::COPIED_VARIABLES {
+                    return Err(Kind::Limit.at(tree[*read].span, "the package's variables are copied too often"));
+                }
                 layout.copies.entry(*stmt).or_default().push(*var);
                 layout.copied.entry(*var).or_insert_with(|| [*own].into_iter().chain(Vec::clone(sources)).collect());
             }
@@ -68,7 +77,7 @@ pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<Ex
             copyable.insert(var, (target, sources.into_values().collect()));
         }
     }
-    layout
+    Ok(layout)
 }
 
 struct Linker<'a> {

@@ -201,7 +201,7 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     };
     let known = Known { types: &program.types, build, analysis: &analysis };
     let mut backings = backings::decide(&tree, known, best.as_ref());
-    let layout = linker::lay_out(&tree, known, &mut backings);
+    let layout = linker::lay_out(&tree, known, &mut backings)?;
     let leaving = leaving::find(&mut tree, known)?;
     order::rewrite(&mut tree, known, &layout)?;
     let offers = buffers::offers(&tree, known, &leaving.appends);
@@ -240,7 +240,7 @@ pub(super) fn findings(program: &mut Program, build: Build) -> Result<Vec<Findin
     let (known, (tree, fearful)) = (|analysis| Known { types: &program.types, build, analysis }, &each[0]);
     let best = each.get(1).map(|(_, hopeful)| outlook::best_fates(tree, fearful, hopeful));
     let mut backings = backings::decide(tree, known(fearful), best.as_ref());
-    linker::lay_out(tree, known(fearful), &mut backings);
+    linker::lay_out(tree, known(fearful), &mut backings)?;
     let lists = each
         .iter()
         .zip([Some(&backings), None])
