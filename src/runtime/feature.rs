@@ -175,6 +175,8 @@ pub enum Feature {
     Devirtualizes,
     /// Such a call may then be inlined.
     InlinesDevirtualized,
+    /// In generic code, the call in a method value such as `get().Method` may be inlined.
+    InlinesSavedReceivers,
     /// The inliner starts from the package's variables, which decides the order in a recursion.
     InitializerFirst,
     /// That type is also known for a variable that is assigned again, if always from the same type.

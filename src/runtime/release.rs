@@ -33,7 +33,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (22, &[RangeTargetsInTurn, NoticesChangedVariables, MallocHeaders, ModernLoops, RangeOverInt, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions,
            ClearedTails, CheckedEdits, AttachedClones, DropsUnreachableCode, InlinesDevirtualized,
            BoxesRegistersEarly, DeferSavesTogether, SortCallsSlices, AppendsToEntry, ShortJsonEscapes, GenericUnsafeSlices, InitializerFirst,
-           DeferBuildsLate]),
+           DeferBuildsLate, InlinesSavedReceivers]),
     (23, &[NoticesUpdatedVariables, RangeOverFunc, ClearedReplacedEnd, FileVersions, RoundedBuilders]),
     (24, &[ConcatenatedBytes, DetachedClones, GenericAliases, DropsDeadLocals, InlinesToFixpoint,
            InlinesSelfRecursion, CheapParameterCalls, SeparateLiterals, SmallStackVariables, StaticAssertions,

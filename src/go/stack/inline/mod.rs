@@ -196,6 +196,15 @@ impl Inliner<'_> {
         {
             self.state(func).calls[earlier..].iter_mut().for_each(|call| call.is_out_of_sight = true);
         }
+        if let Some(&ExprKind::Sequence { value, .. }) = self.tree.kind_at(node)
+            && self.tree.literal_at(value.into()).is_some_and(|func| matches!(self.tree[func].origin, Origin::Curried))
+            && !self.build.has(Feature::InlinesSavedReceivers)
+        {
+            let is_sure = self.build.has(Feature::UnifiedCompiler);
+            for call in &mut self.state(func).calls[earlier..] {
+                (call.is_out_of_sight, call.done) = (true, is_sure);
+            }
+        }
         if let Some(literal) = self.tree.literal_at(node) {
             self.state(literal).made_in = Some(func);
         }
