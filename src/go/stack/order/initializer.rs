@@ -19,10 +19,10 @@ impl Orderer<'_> {
             let target = if let Stmt::Assign { targets, .. } = &self.tree[*stmt] { Some(targets[0]) } else { None };
             self.stmt(*stmt);
             before.into_iter().for_each(|(early, read)| self.compare(early, read, Doubt::Order));
-            for (early, read) in layout.copies.get(stmt).into_iter().flatten().flat_map(|var| &first_values[var]) {
+            for (early, read) in layout.copies.of.get(stmt).into_iter().flatten().flat_map(|var| &first_values[var]) {
                 self.compare(*early, *read, Doubt::FirstValue);
             }
-            if let Some((var, reads)) = target.and_then(|id| layout.copied.get_key_value(&self.tree[id].var()?)) {
+            if let Some((var, reads)) = target.and_then(|id| layout.copies.reads.get_key_value(&self.tree[id].var()?)) {
                 first_values.insert(*var, reads.iter().map(|read| (self.keep(*read), *read)).collect());
             }
         }

@@ -5,16 +5,16 @@
 //! var greeting = toBytes("hello") // as good as []byte("hello") from Go 1.21, so its capacity is 5
 //! ```
 
-use std::collections::BTreeMap;
+mod copies;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::copies::Copies;
 use super::Known;
 use super::backings::{Backing, Backings};
-use crate::diagnostic::{Kind, Result};
+use crate::diagnostic::Result;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Node, Origin, Stmt, StmtId, Tree, VarId};
-use crate::limits;
 use crate::runtime::Feature;
 
 /// What that means for the code that makes the rest.
@@ -22,10 +22,7 @@ use crate::runtime::Feature;
 pub(super) struct Layout {
     /// What code makes of values that are laid out, in statements that have a call.
     pub(super) parts: FxHashSet<ExprId>,
-    /// By statement, the variables for which it may repeat their own statements, in place of reading them.
-    pub(super) copies: FxHashMap<StmtId, Vec<VarId>>,
-    /// For each of those, a read of it and of each variable that such a repetition would read.
-    pub(super) copied: FxHashMap<VarId, Vec<ExprId>>,
+    pub(super) copies: Copies,
     /// By statement, the reads of package variables in arguments that are put in place of parameters.
     pub(super) substituted: FxHashMap<StmtId, Vec<ExprId>>,
 }
@@ -34,12 +31,11 @@ pub(super) struct Layout {
 pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<ExprId, Backings>) -> Result<Layout> {
     let mut linker =
         Linker { tree, known, backings, arguments: FxHashMap::default(), parts: Vec::new(), reads: Vec::new() };
-    let (mut layout, mut has_seen_change, mut followed) = (Layout::default(), false, 0);
-    let mut copyable = FxHashMap::<VarId, (ExprId, Vec<ExprId>)>::default();
+    let (mut layout, mut has_seen_change) = (Layout::default(), false);
     let initializers =
         known.analysis.functions.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer));
     for stmt in initializers.flat_map(|func| &tree[*func].body) {
-        has_seen_change = has_seen_change || linker.shows_change(*stmt);
+        has_seen_change = has_seen_change || copies::shows_change(tree, known, *stmt);
         let Stmt::Assign { targets, values, .. } = &tree[*stmt] else { continue };
         let (&[target], &[value]) = (&targets[..], &values[..]) else { continue };
         linker.value(value, false);
@@ -54,27 +50,8 @@ pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<Ex
             layout.substituted.insert(*stmt, substituted);
         }
         linker.arguments.clear();
-        if has_seen_change {
-            continue;
-        }
-        for (var, read) in &reads {
-            if let Some((own, sources)) = copyable.get(var) {
-                followed += sources.len();
-                if followed > limits::COPIED_VARIABLES {
-                    return Err(Kind::Limit.at(tree[*read].span, "the package's variables are copied too often"));
-                }
-                layout.copies.entry(*stmt).or_default().push(*var);
-                layout.copied.entry(*var).or_insert_with(|| [*own].into_iter().chain(Vec::clone(sources)).collect());
-            }
-        }
-        let is_computed = matches!(
-            tree[tree.unconverted(value)].kind,
-            ExprKind::Call { .. } | ExprKind::Inlined { .. } | ExprKind::Make { .. } | ExprKind::MapLiteral { .. }
-        );
-        if let Some(var) = tree[target].var().filter(|_| !is_computed) {
-            let behind = |(var, read): (VarId, ExprId)| copyable.get(&var).map_or(vec![read], |known| known.1.clone());
-            let sources: BTreeMap<_, _> = reads.into_iter().flat_map(behind).map(|id| (tree[id].var(), id)).collect();
-            copyable.insert(var, (target, sources.into_values().collect()));
+        if !has_seen_change {
+            layout.copies.note(tree, (*stmt, target, value), reads)?;
         }
     }
     Ok(layout)
@@ -146,29 +123,6 @@ impl Linker<'_> {
     fn global_at(&self, node: Node) -> Option<(VarId, ExprId)> {
         let Node::Expr(id) = node else { return None };
         Some((self.tree[id].var().filter(|var| self.tree[*var].class == Class::Global)?, id))
-    }
-
-    /// Whether the compiler surely sees that `stmt` may change a package variable besides its own.
-    fn shows_change(&self, stmt: StmtId) -> bool {
-        let (tree, Known { types, build, analysis }) = (self.tree, self.known);
-        let is_global =
-            |id: &ExprId| tree.variable_around(*id, types).is_some_and(|var| tree[var].class == Class::Global);
-        let mut found = false;
-        tree.walk(stmt, &mut |node| {
-            found |= match node {
-                Node::Expr(id) => match tree[id].kind {
-                    ExprKind::Call { .. } => !analysis.inlining.native_calls.contains(&id),
-                    ExprKind::Append { .. } | ExprKind::Builtin { builtin: Builtin::Clear | Builtin::Copy, .. } => true,
-                    _ => false,
-                },
-                Node::Stmt(id) => match &tree[id] {
-                    Stmt::Assign { targets, .. } => id != stmt && targets.iter().any(is_global),
-                    Stmt::Update { target, .. } => is_global(target) && build.has(Feature::NoticesUpdatedVariables),
-                    _ => false,
-                },
-            }
-        });
-        found && build.has(Feature::NoticesChangedVariables)
     }
 
     fn settle(&mut self, id: ExprId, backing: Backing) {
