@@ -129,6 +129,8 @@ pub enum Feature {
     DropsDeadClauses,
     /// Dead code is dropped as the source is read: also after any `return`, and under `x && false`.
     DropsUnreachableCode,
+    /// A function literal does not capture a variable for a constant such as `len(array)`.
+    FoldsBeforeCapturing,
     /// `for i := range array` is a range over its length, and does not mention the array.
     RangesOverLength,
     /// Plain assignments to variables that nothing reads are dropped.
@@ -203,6 +205,8 @@ pub enum Feature {
     GraphEscapeAnalysis,
     /// Small variables without pointers that move to the heap together may share one allocation.
     MergesSmallVariables,
+    /// Escape analysis notes what is written through, and what is called.
+    TracksMutation,
     /// The receiver in `f := x.Method` escapes only if the method lets it.
     TracksMethodValues,
     /// A literal in the value of a package variable finds no constants in the variables around it.

@@ -5,7 +5,7 @@ use super::exprs::Operand;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
 use crate::go::syntax::ast;
-use crate::go::tree::{Builtin, Expr, ExprKind, Measure, Part, Sugar};
+use crate::go::tree::{Builtin, Expr, ExprKind, Measure, Node, Part, Sugar};
 use crate::go::types::{Shape, Type};
 use crate::runtime::{Feature, Release};
 
@@ -112,7 +112,10 @@ impl Checker<'_> {
                 self.at_address(builtin, args, span)
             }
             Predeclared::Plain(builtin) => self.other_builtin(builtin, args, &name, span),
-            Predeclared::Measure(what) => self.measurement(what, args.remove(0), span),
+            Predeclared::Measure(what) => {
+                self.note_folded(args[0].clone());
+                self.measurement(what, args.remove(0), span)
+            }
         }
     }
 
@@ -188,9 +191,22 @@ impl Checker<'_> {
                 .cannot(if builtin == Builtin::Len { "take the length of" } else { "take the capacity of" }, &value));
         }
         match self.known_length(&value).filter(|_| !self.has_call(&value)) {
-            Some(len) => self.constant_of(Constant::int(len), Type::INT, span),
+            Some(len) => {
+                self.note_folded(value);
+                self.constant_of(Constant::int(len), Type::INT, span)
+            }
             None => Ok(Expr::new(ExprKind::Builtin { builtin, args: self.add_all([value]) }, Type::INT, span)),
         }
+    }
+
+    fn note_folded(&mut self, operand: Expr) {
+        let (operand, mut reads) = (self.tree.add(operand), Vec::new());
+        self.tree.walk(operand, &mut |node| {
+            if let Node::Expr(id) = node {
+                reads.extend(self.tree[id].var().map(|var| (self.tree[id].span, var)));
+            }
+        });
+        self.tree.folded_reads.extend(reads);
     }
 
     fn extreme(&mut self, builtin: Builtin, args: Vec<Expr>, span: Span) -> Result<Expr> {

@@ -1,8 +1,8 @@
 //! The order in which a package's variables get their values.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
-use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Checker;
 use crate::diagnostic::{Kind, Result, Span, invalid};
@@ -11,6 +11,8 @@ use crate::go::tree::{
 };
 use crate::limits;
 use crate::runtime::Feature;
+
+type Variables = indexmap::IndexSet<VarId, FxBuildHasher>;
 
 pub(super) struct Initializer {
     /// Its place among the declarations.
@@ -24,7 +26,7 @@ pub(super) struct Initializer {
 #[derive(Default)]
 struct Reach {
     /// In the order of their first mentions.
-    variables: IndexSet<VarId>,
+    variables: Variables,
     /// Whether it may also call a method that it does not name.
     dispatches: bool,
 }
@@ -63,7 +65,7 @@ impl Checker<'_> {
     fn as_needed(&mut self, all: &[Initializer], forward: &[Vec<usize>]) -> Result<Vec<usize>> {
         let mut reordered = Vec::new();
         for initializer in all {
-            let mut variables = IndexSet::new();
+            let mut variables = Variables::default();
             for value in &initializer.values {
                 self.tree.walk(*value, &mut |node| variables.extend(self.tree.kind_at(node).and_then(variable)));
             }
@@ -108,7 +110,8 @@ impl Checker<'_> {
             let message = "a method may be called through an interface before this variable has its whole value";
             return Err(Kind::Undecidable.at(all[*index].span, message).hint("declare it above the other variables"));
         }
-        order.sort_by_cached_key(|index| !is_early(index));
+        let (early, late): (Vec<_>, Vec<_>) = order.iter().copied().partition(is_early);
+        order.copy_from_slice(&[early, late].concat());
         Ok(())
     }
 
@@ -129,7 +132,7 @@ impl Checker<'_> {
     }
 
     fn reach(&mut self, values: &[ExprId], functions: &[FuncId], span: Span) -> Result<Reach> {
-        let (tree, mut reach, mut seen) = (&self.tree, Reach::default(), HashSet::new());
+        let (tree, mut reach, mut seen) = (&self.tree, Reach::default(), FxHashSet::default());
         let body = |func: FuncId| tree[func].body.iter().map(|stmt| Node::Stmt(*stmt));
         let roots = values.iter().map(|value| Node::Expr(*value)).chain(functions.iter().flat_map(|func| body(*func)));
         let mut waiting: Vec<_> = roots.rev().collect();
@@ -171,15 +174,13 @@ fn variable(kind: &ExprKind) -> Option<VarId> {
     if let ExprKind::Var(var) = kind { Some(*var) } else { None }
 }
 
-/// For each initializer, those that give values to the variables that it has `mentioned`.
-fn needs<'a>(all: &[Initializer], mentioned: impl IntoIterator<Item = &'a IndexSet<VarId>>) -> Vec<Vec<usize>> {
-    let mut owners = HashMap::new();
+/// For each initializer, those that give values to the variables that it has `mentioned`. One may come twice.
+fn needs<'a>(all: &[Initializer], mentioned: impl IntoIterator<Item = &'a Variables>) -> Vec<Vec<usize>> {
+    let mut owners = FxHashMap::default();
     for (index, initializer) in all.iter().enumerate() {
         owners.extend(initializer.targets.iter().map(|var| (*var, index)));
     }
-    let needed = |variables: &IndexSet<VarId>| {
-        Vec::from_iter(variables.iter().filter_map(|var| owners.get(var).copied()).collect::<IndexSet<_>>())
-    };
+    let needed = |variables: &Variables| variables.iter().filter_map(|var| owners.get(var).copied()).collect();
     mentioned.into_iter().map(needed).collect()
 }
 

@@ -12,7 +12,7 @@ mod wrappers;
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{FuncId, Program, Tree, VarId};
+use super::tree::{FuncId, Origin, Program, Tree, VarId};
 use super::types::Types;
 use crate::runtime::Target;
 
@@ -46,6 +46,9 @@ impl Simplifier<'_> {
     fn function(&mut self, func: FuncId) {
         if self.has_iterators {
             iterators::rewrite(self.tree, self.types, self.target, func);
+        }
+        if matches!(self.tree[func].origin, Origin::Literal) {
+            self.tree[func].captures = captures::as_written(self.tree, func, self.target);
         }
         prune::function(self.tree, func, self.target);
         let body = std::mem::take(&mut self.tree[func].body);

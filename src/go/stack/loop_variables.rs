@@ -12,7 +12,7 @@
 //! }
 //! ```
 
-use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Span;
 use crate::go::constant::Constant;
@@ -21,7 +21,7 @@ use crate::go::types::{Type, Types};
 
 pub(super) fn separate(tree: &mut Tree, types: &Types, usages: &mut Usages, roots: &[FuncId]) {
     let is_exposed = |var: &VarId| usages.get(*var).addressed || usages.get(*var).captured;
-    let mut loops = IndexMap::new();
+    let (mut loops, mut seen) = (Vec::new(), FxHashSet::default());
     for func in roots {
         tree.walk_nested(*func, &mut |node| {
             let Node::Stmt(id) = node else { return };
@@ -31,7 +31,7 @@ pub(super) fn separate(tree: &mut Tree, types: &Types, usages: &mut Usages, root
                 _ => return,
             };
             exposed.retain(|var| outlasts_iteration(tree, types, node, *var, false));
-            loops.extend((!exposed.is_empty()).then_some((id, exposed)));
+            loops.extend((!exposed.is_empty() && seen.insert(id)).then_some((id, exposed)));
         });
     }
     for (id, exposed) in loops {

@@ -88,6 +88,8 @@ pub(crate) struct Tree {
     pub(crate) functions: Vec<Function>,
     /// For the calls in instances of the library's generic code, which have no span: the call as written.
     pub(crate) written_calls: FxHashMap<ExprId, ExprId>,
+    /// The variables in the operands of constants such as `len(array)`, each with its mention.
+    pub(crate) folded_reads: Vec<(Span, VarId)>,
     /// The ends of long lines, where the compiler no longer counts columns. In the order of the source.
     pub(crate) past_last_column: Vec<Span>,
     labels: u32,

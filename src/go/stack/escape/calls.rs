@@ -151,6 +151,7 @@ impl Flows<'_> {
             let sink = match leak {
                 Leak::Heap => Some(heap),
                 Leak::Held if !is_inlined => Some(heap),
+                Leak::Mutator | Leak::Callee if !self.build.has(Feature::TracksMutation) => None,
                 Leak::Mutator => Some(MUTATOR),
                 Leak::Callee => Some(CALLEE),
                 Leak::Result(at) => results.get(at).map(|result| self.by(*result, span, through)),
@@ -172,7 +173,9 @@ impl Flows<'_> {
 
     pub(super) fn append(&mut self, sink: Sink, id: ExprId, slice: ExprId, items: &[ExprId], spread: bool) {
         let copied = self.copied_from(slice);
-        let appended_to = self.all_of(&[sink, MUTATOR, copied]);
+        // A junction outlives the literals of its function, so it matters whether there is one.
+        let is_direct = copied.to == NOWHERE.to && !self.build.has(Feature::TracksMutation);
+        let appended_to = if is_direct { sink } else { self.all_of(&[sink, MUTATOR, copied]) };
         self.expr(appended_to, slice);
         for item in items {
             let element =

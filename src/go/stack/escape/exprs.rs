@@ -42,6 +42,10 @@ impl Flows<'_> {
             ExprKind::Unary { .. } | ExprKind::Binary { .. } if self.is_coarse && types.shape(expr.ty).is_number() => {
                 self.operands(sink, id)
             }
+            ExprKind::MapIndex { map, key } if self.is_coarse => {
+                self.expr(sink.shifted(1), *map);
+                self.discard(*key);
+            }
             ExprKind::MapIndex { .. } | ExprKind::Unary { .. } | ExprKind::Binary { .. } | ExprKind::Logical { .. } => {
                 self.operands(NOWHERE, id)
             }

@@ -6,9 +6,7 @@
 //! var y = x      // 1 up to Go 1.22
 //! ```
 
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Kind, Result};
 use crate::go::stack::Known;
@@ -50,8 +48,9 @@ impl Copies {
         );
         if let Some(var) = tree[target].var().filter(|_| !is_computed) {
             let behind = |(var, read)| self.copyable.get(&var).map_or(vec![read], |known| known.1.clone());
-            let sources: BTreeMap<_, _> = reads.into_iter().flat_map(behind).map(|id| (tree[id].var(), id)).collect();
-            self.copyable.insert(var, (target, sources.into_values().collect()));
+            let mut seen = FxHashSet::default();
+            let sources = reads.into_iter().flat_map(behind).filter(|id| seen.insert(*id)).collect();
+            self.copyable.insert(var, (target, sources));
         }
         Ok(())
     }

@@ -46,7 +46,6 @@ pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<Ex
             for argument in linker.arguments.values() {
                 tree.walk(*argument, &mut |node| substituted.extend(linker.global_at(node).map(|(_, read)| read)));
             }
-            substituted.sort();
             layout.substituted.insert(*stmt, substituted);
         }
         linker.arguments.clear();
@@ -102,22 +101,35 @@ impl Linker<'_> {
                 self.value(*literal, true);
             }
             ExprKind::Inlined { setup, body, .. } if self.known.build.has(Feature::StaticInlining) => {
-                self.parts.extend(is_part.then_some(id));
-                self.see_through(setup, *body).into_iter().for_each(|result| self.value(result, is_part));
-            }
-            // Code makes this part, but with the arguments in place of the parameters.
-            _ if is_part => tree.walk(id, &mut |node| {
-                self.parts.extend((node == Node::Expr(id)).then_some(id));
-                if let (Node::Expr(id), Some(ExprKind::Convert { how: Conversion::ToSlice, operand, .. })) =
-                    (node, tree.kind_at(node))
-                    && tree[*operand].constant().is_none()
-                    && self.is_constant(*operand)
-                {
-                    self.backings.entry(id).and_modify(|backings| backings.push(Backing::Heap));
+                match self.see_through(setup, *body) {
+                    Some(result) => {
+                        self.parts.extend(is_part.then_some(id));
+                        self.value(result, is_part);
+                    }
+                    None if is_part => self.computed_part(id),
+                    None => {}
                 }
-            }),
+            }
+            _ if is_part => self.computed_part(id),
             _ => {}
         }
+    }
+
+    /// Code makes this part, but with the arguments in place of the parameters, and they may be constants.
+    fn computed_part(&mut self, part: ExprId) {
+        let tree = self.tree;
+        self.parts.push(part);
+        tree.walk(part, &mut |node| {
+            let Node::Expr(id) = node else { return };
+            let (operand, backing) = match tree[id].kind {
+                ExprKind::Convert { how: Conversion::ToSlice, operand, .. } => (operand, Backing::Heap),
+                ExprKind::Make { len: Some(len), cap } => (cap.unwrap_or(len), Backing::Stack),
+                _ => return,
+            };
+            if tree[operand].constant().is_none() && self.is_constant(operand) {
+                self.backings.entry(id).and_modify(|backings| backings.push(backing));
+            }
+        });
     }
 
     fn global_at(&self, node: Node) -> Option<(VarId, ExprId)> {
@@ -133,7 +145,7 @@ impl Linker<'_> {
         match &self.tree[id].kind {
             ExprKind::Const(_) => true,
             ExprKind::Var(var) => self.arguments.get(var).is_some_and(|argument| self.is_constant(*argument)),
-            ExprKind::Binary { op: BinaryOp::Add, left, right } => self.is_constant(*left) && self.is_constant(*right),
+            ExprKind::Binary { left, right, .. } => self.is_constant(*left) && self.is_constant(*right),
             _ => false,
         }
     }
