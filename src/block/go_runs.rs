@@ -43,7 +43,7 @@ impl Plan<'_> {
             .filter(|_| position > chain.borrowed)
             .and_then(|shorter| attempt(shorter).ok())
             .unwrap_or_default();
-        results.sort_by_key(|result| result.0);
+        results.sort_by_cached_key(|result| result.0);
         let failed: Vec<_> = super::Job::Chain(chain.clone())
             .blocks()
             .into_iter()
@@ -323,7 +323,7 @@ impl<'p, 'a> Linked<'p, 'a> {
             .chain(snapshots.map(|(comment, _)| comment.span))
             .map(|span| self.joined.locate(span).1)
             .collect();
-        dropped.sort_by_key(|span| span.start);
+        dropped.sort_by_cached_key(|span| span.start);
         dropped
     }
 

@@ -69,7 +69,7 @@ impl Chapter {
         let mut blocks = values::find(&text, &outline, &self.escaped);
         blocks.extend(missed::find(&text, &outline, &self.escaped).into_iter().map(Found::missed));
         blocks.extend(outline.fences.into_iter().filter_map(|fence| fence.into_block(&text, &self.text)));
-        blocks.sort_by_key(|found| found.span.start);
+        blocks.sort_by_cached_key(|found| found.span.start);
         let mut outside = Vec::new();
         for Flaw { error, hides_blocks } in &self.flaws {
             let begun = blocks.partition_point(|found| found.span.start <= error.span.start);
@@ -79,7 +79,7 @@ impl Chapter {
             }
         }
         blocks.extend(outside);
-        blocks.sort_by_key(|found| found.span.start);
+        blocks.sort_by_cached_key(|found| found.span.start);
         blocks
     }
 }

@@ -34,7 +34,7 @@ struct Reach {
 impl Checker<'_> {
     pub(super) fn ordered_initializers(&mut self) -> Result<Vec<StmtId>> {
         let mut all = std::mem::take(&mut self.initializers);
-        all.sort_by_key(|initializer| initializer.order);
+        all.sort_by_cached_key(|initializer| initializer.order);
         let reach = |initializer: &Initializer| self.reach(&initializer.values, &[], initializer.span);
         let reaches = all.iter().map(reach).collect::<Result<Vec<_>>>()?;
         let needs = needs(&all, reaches.iter().map(|reach| &reach.variables));

@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
             }
         }
         file.decls.reverse();
-        file.outside.sort_by_key(|span| span.start);
+        file.outside.sort_by_cached_key(|span| span.start);
         body.into_iter().rev().collect()
     }
 

@@ -74,7 +74,7 @@ impl Scene<'_, '_> {
                 },
             });
         }
-        arrays.sort_by_key(|array| array.number);
+        arrays.sort_by_cached_key(|array| array.number);
         for reference in &mut self.references {
             if let Refers::Window(array, ..) | Refers::Substring(array, ..) | Refers::Element(array, _) =
                 &mut reference.refers

@@ -63,7 +63,7 @@ pub(super) fn inline(
 ) -> Result<Inlining> {
     let mut roots = tree.roots();
     // The compiler goes in the order of the source.
-    roots.sort_by_key(|func| match tree[*func].origin {
+    roots.sort_by_cached_key(|func| match tree[*func].origin {
         Origin::Initializer if build.has(Feature::InitializerFirst) => 0,
         Origin::Declared if !tree[*func].shaped => 1 + tree[*func].span.start,
         _ => usize::MAX,
