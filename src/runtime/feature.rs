@@ -302,7 +302,7 @@ pub enum Feature {
     BoxesRegistersEarly,
     /// A map literal is evaluated entry by entry.
     OrderedMapLiterals,
-    /// `defer` saves its operands one by one, until [`Self::DeferSavesTogether`].
+    /// `defer` becomes a literal before escape analysis. It saves its operands one by one, until [`Self::DeferSavesTogether`].
     DeferSavesInTurn,
     /// A deferred call of an interface's method is never made direct, until [`Self::DeferSavesTogether`].
     DeferStaysDynamic,

@@ -204,10 +204,12 @@ impl Simplifier<'_> {
             _ => None,
         };
         let builds_all_late = self.target.has(Feature::DeferBuildsLate);
-        let is_call = !matches!(expr.kind, ExprKind::Literal { .. });
+        let builds_slices_late =
+            self.target.has(Feature::DeferSavesInTurn) && !matches!(expr.kind, ExprKind::Literal { .. });
         expr.parts_mut(|part| {
             let Part::Expr(operand) = part else { return };
-            let is_built_late = builds_all_late || is_call && self.types.shape(self.tree[*operand].ty).is_slice();
+            let is_built_late =
+                builds_all_late || builds_slices_late && self.types.shape(self.tree[*operand].ty).is_slice();
             match self.tree[*operand].kind {
                 ExprKind::Closure(_) if called == Some(*operand) => {}
                 ExprKind::Const(_) | ExprKind::Zero | ExprKind::Func(_) => {}
