@@ -24,37 +24,49 @@ impl Pruner<'_> {
     /// Tells whether the statements end in a way that the compiler knows never to continue.
     fn list(&mut self, body: &mut Vec<StmtId>) -> bool {
         let last_label = body.iter().rposition(|stmt| matches!(self.tree[*stmt], Stmt::Labeled));
-        let (mut kept, mut ends) = (body.len(), false);
+        let (mut cut, mut ends) = (None, false);
         for (at, stmt) in body.iter().enumerate() {
-            if matches!(self.tree[*stmt], Stmt::Mark(_)) {
-                continue;
-            }
-            let is_branch = matches!(self.tree[*stmt], Stmt::If { .. });
-            ends = self.stmt(*stmt);
-            let cuts = self.target.has(Feature::DropsUnreachableCode)
-                || self.target.has(Feature::DropsDeadTails) && is_branch && matches!(self.tree[*stmt], Stmt::Block(_));
-            if ends && cuts && Some(at) > last_label {
-                kept = kept.min(at + 1);
+            if !matches!(self.tree[*stmt], Stmt::Mark(_)) {
+                ends = self.stmt(*stmt);
+                cut = cut.or((ends && Some(at) > last_label).then_some(at + 1));
             }
         }
-        body.truncate(kept);
-        ends
+        body.truncate(cut.unwrap_or(body.len()));
+        if self.target.has(Feature::DropsUnreachableCode) { ends } else { cut.is_some() }
     }
 
+    /// Whether the last of the statements, as it is written, is a `return` or a `panic`.
+    fn exits(&self, body: &[StmtId]) -> bool {
+        match body.iter().map(|stmt| &self.tree[*stmt]).rfind(|stmt| !matches!(stmt, Stmt::Mark(_))) {
+            Some(Stmt::Return(_)) => true,
+            Some(Stmt::Eval(effect)) => {
+                matches!(self.tree[*effect].kind, ExprKind::Builtin { builtin: Builtin::Panic, .. })
+            }
+            Some(Stmt::Block(inner)) => self.exits(inner),
+            _ => false,
+        }
+    }
+
+    /// Before Go 1.22 only a constant branch that [exits](Self::exits) counts as an end.
     fn stmt(&mut self, id: StmtId) -> bool {
+        let reads_source = self.target.has(Feature::DropsUnreachableCode);
+        if matches!(self.tree[id], Stmt::Return(_) | Stmt::Eval(_)) {
+            return reads_source && self.exits(&[id]);
+        }
         let mut stmt = std::mem::replace(&mut self.tree[id], Stmt::Labeled);
         let mut ends = false;
         match &mut stmt {
-            Stmt::Return(_) => ends = true,
-            Stmt::Eval(effect) => {
-                ends = matches!(self.tree[*effect].kind, ExprKind::Builtin { builtin: Builtin::Panic, .. })
-            }
             Stmt::Block(body) => ends = self.list(body),
             Stmt::If { condition, then, otherwise } => {
-                let (outcome, both) = (self.outcome(condition), [self.list(then), self.list(otherwise)]);
-                ends = (outcome == Some(false) || both[0]) && (outcome == Some(true) || both[1]);
+                let outcome = self.outcome(condition);
+                let exits = outcome.is_some_and(|outcome| self.exits(if outcome { then } else { otherwise }));
+                let both = [self.list(then), self.list(otherwise)];
+                ends = match reads_source {
+                    true => (outcome == Some(false) || both[0]) && (outcome == Some(true) || both[1]),
+                    false => exits && self.target.has(Feature::DropsDeadTails),
+                };
                 if let Some(outcome) = outcome.filter(|_| self.target.has(Feature::DropsDeadBranches)) {
-                    self.tree[self.func].has_emptied_branch = !self.target.has(Feature::DropsUnreachableCode);
+                    self.tree[self.func].has_emptied_branch = !reads_source;
                     let evaluated = self.tree[*condition].constant().is_none().then(|| self.discard(*condition));
                     stmt = Stmt::Block(
                         evaluated.into_iter().chain(if outcome { then } else { otherwise }.drain(..)).collect(),
@@ -63,7 +75,7 @@ impl Pruner<'_> {
             }
             Stmt::For(each) => {
                 self.list(&mut each.body);
-                if self.target.has(Feature::DropsUnreachableCode)
+                if reads_source
                     && let Some(condition) = &mut each.condition
                     && self.outcome(condition) == Some(false)
                 {
@@ -82,6 +94,8 @@ impl Pruner<'_> {
             Stmt::Declare(_)
             | Stmt::Assign { .. }
             | Stmt::Update { .. }
+            | Stmt::Eval(_)
+            | Stmt::Return(_)
             | Stmt::Labeled
             | Stmt::Break(_)
             | Stmt::Continue(_)
