@@ -96,10 +96,13 @@ pub(super) fn list(tree: &Tree, known: Known<'_>, backings: Option<&FxHashMap<Ex
         lister.in_initializer = matches!(tree[func].origin, Origin::Initializer);
         lister.function(func, false);
     }
-    (lister.is_built, lister.in_initializer) = (true, false);
+    lister.in_initializer = false;
     for literal in &known.analysis.separate {
         if !lister.listed.contains(literal) {
-            lister.function(*literal, literal.0 as usize >= known.analysis.written);
+            // A copy may be in a wrapper, on which the compiler is silent.
+            let is_copy = literal.0 as usize >= known.analysis.written;
+            lister.is_built = !is_copy;
+            lister.function(*literal, is_copy);
         }
     }
     if !known.build.has(Feature::UnifiedCompiler) {

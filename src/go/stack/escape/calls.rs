@@ -8,7 +8,7 @@ use crate::diagnostic::Span;
 use crate::go::library::{Facts, Leak};
 use crate::go::stack::static_value::{self, Origin};
 use crate::go::stack::{Build, library};
-use crate::go::tree::{self, Builtin, Callee, ExprId, ExprKind, FuncId, Source, Stmt, Tree, VarId};
+use crate::go::tree::{self, Builtin, Callee, Expr, ExprId, ExprKind, FuncId, Source, Stmt, Tree, VarId};
 use crate::go::types::Types;
 use crate::runtime::Feature;
 use crate::trace::Why;
@@ -83,9 +83,15 @@ impl Flows<'_> {
                 callees.clear();
             }
         }
+        let has_receiver = match callee {
+            Callee::Static(named) => tree[named.func].is_method,
+            Callee::Value(_) => false,
+            Callee::Interface(_) | Callee::Constraint(_) => true,
+        };
         if let Callee::Value(function) = callee {
             let loses_results = callees.is_empty() && results.iter().any(|sink| sink.to != NOWHERE.to);
-            self.called(if loses_results { CALLEE } else { NOWHERE }, *function);
+            let sink = self.saved_first(if loses_results { CALLEE } else { NOWHERE }, *function);
+            self.called(sink, *function);
         }
         for (at, arg) in args.iter().enumerate() {
             let sinks: SmallVec<[_; 1]> = callees.iter().map(|func| self.parameter(results, *func, at, id)).collect();
@@ -94,8 +100,23 @@ impl Flows<'_> {
             } else {
                 self.all_of(&sinks)
             };
+            let sink = if has_receiver && at == 0 { self.saved_first(sink, *arg) } else { sink };
             self.expr(sink, *arg);
         }
+    }
+
+    /// Go 1.19 saves a callee or a receiver that takes a call to work out, in a variable that outlives any loop.
+    pub(super) fn saved_first(&mut self, sink: Sink, callee: ExprId) -> Sink {
+        let is_call = |part: &Expr| part.is_written_as_call() || matches!(part.kind, ExprKind::Inlined { .. });
+        let may_be_saved = self.loop_depth > 1
+            && self.build.has(Feature::CalleeFirst)
+            && !self.build.has(Feature::UnifiedCompiler)
+            && self.tree.any(callee, &is_call);
+        if !may_be_saved || self.outlook.hopes(self.tree[callee].span) {
+            return sink;
+        }
+        let saved = self.graph.add(Role::Plain, self.function, 1);
+        self.all_of(&[sink, saved.sink()])
     }
 
     pub(super) fn called(&mut self, sink: Sink, function: ExprId) {

@@ -82,6 +82,9 @@ impl Flows<'_> {
         let (tree, dead) = (self.tree, self.code.dead);
         let pairs = || targets.iter().zip(values).filter(|(_, value)| !dead.contains(value));
         let mut sinks: Sinks = pairs().map(|(target, _)| self.target(*target)).collect();
+        if self.binding.is_some_and(|call| tree[call.callee].is_method) && !sinks.is_empty() {
+            sinks[0] = self.saved_first(sinks[0], values[0]);
+        }
         if let Some(call) = self.binding.take().filter(|call| tree[call.callee].routine().is_none()) {
             sinks
                 .iter_mut()
