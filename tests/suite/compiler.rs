@@ -267,10 +267,14 @@ func main() { println(y) }";
 
 /// Real Go 1.16 prints `[false true]`.
 #[test]
-fn a_place_that_hangs_on_an_earlier_target_is_refused_where_it_may_be_picked_late() {
+fn a_place_that_hangs_on_another_target_is_refused_where_it_may_be_picked_late() {
     let code = "seen, at := []bool{false, false}, 0\nat, seen[at] = map[int]int{0: 1}[0]\nfmt.Print(seen)";
     refused(&go("go=1.16", code), "undecidable", "picks this place");
     assert_eq!(runs(&go("go=1.22", code))[0]["output"], "[true false]");
+    let pair =
+        "//go:noinline\nfunc pair() (int, *int) { return 1, new(int) }\np := new(int)\n*p, p = pair()\nfmt.Print(*p)";
+    refused(&go("go=1.8", pair), "undecidable", "picks this place");
+    assert_eq!(runs(&go("go=1.9", pair))[0]["output"], "0");
 }
 
 /// Real Go 1.17 makes the call before it follows the pointer, and 1.15 does not.

@@ -138,14 +138,14 @@ impl Orderer<'_> {
         targets.iter().for_each(|target| self.pin(*target, Self::read_twice));
     }
 
-    /// In `i, a[i] = m[k]` and its kin, older compilers pick the later place once the earlier has its value.
+    /// In `i, a[i] = m[k]` and its kin, older compilers may pick one place once another has its value.
     pub(super) fn refuse_dependent_targets(&mut self, targets: &[ExprId]) {
         let (tree, types) = (&*self.tree, self.known.types);
         let is_in_memory = |var| !self.known.is_in_registers(tree, var);
-        for (at, later) in targets.iter().enumerate() {
-            let whole = tree.outermost(&tree[*later], types);
-            let depends_on = |earlier: &ExprId| {
-                let written = tree.variable_around(*earlier, types);
+        for target in targets {
+            let whole = tree.outermost(&tree[*target], types);
+            let depends_on = |other: &ExprId| {
+                let written = tree.variable_around(*other, types);
                 let is_changed = |part: &Expr| match part.kind {
                     _ if std::ptr::eq(part, whole) => false,
                     ExprKind::Var(var) => written.map_or(is_in_memory(var), |written| written == var),
@@ -155,10 +155,10 @@ impl Orderer<'_> {
                     | ExprKind::PointerField { .. } => written.is_none_or(is_in_memory),
                     _ => false,
                 };
-                !tree[*earlier].is_blank() && tree.any(*later, &is_changed)
+                !tree[*other].is_blank() && tree.any(*target, &is_changed)
             };
-            if targets[..at].iter().any(depends_on) {
-                return self.refuse_target(*later);
+            if targets.iter().filter(|other| *other != target).any(depends_on) {
+                return self.refuse_target(*target);
             }
         }
     }
