@@ -141,6 +141,8 @@ pub enum Feature {
     InlinesPanics,
     /// A variadic function may be inlined.
     InlinesVariadics,
+    /// Its arguments then go straight into their slice.
+    PacksInlinedVariadics,
     /// Into a function of 5,000 nodes only the cheapest are inlined.
     SparesBigCallers,
     /// A function may be inlined though it makes a call that is not.

@@ -24,7 +24,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (17, &[SliceToArrayPointer, BareVariablesWait, InlinesLiteralMakers, LimitFitsTheStack, BuildLines, WritesNegativeRunes,
            UnsafeSlices, InlinedCapturesAreNames]),
     (18, &[SmoothGrowth, Generics, AssignmentIsNoUse, InlinesRanges, DeferSavesInTurn, TracksMethodExpressions, TrimsWithoutClosure,
-           FoldsBeforeCapturing]),
+           FoldsBeforeCapturing, PacksInlinedVariadics]),
     (19, &[PatternDefeatingSort, ShortDeleteEscape, DropsDeadClauses, CalleeFirst, RoundedBuffers, ClampedSplits, InlinesSelects,
            SeesInlinedAssignments]),
     (20, &[PicksBeforeFlags, DeferStaysDynamic, LenInGrowthPanic, SliceToArray, ComparableInterfaces, SliceData, UnifiedCompiler, BoxesVariablesLate,

@@ -108,11 +108,15 @@ impl Flows<'_> {
     /// Go 1.19 saves a callee or a receiver that takes a call to work out, in a variable that outlives any loop.
     pub(super) fn saved_first(&mut self, sink: Sink, callee: ExprId) -> Sink {
         let is_call = |part: &Expr| part.is_written_as_call() || matches!(part.kind, ExprKind::Inlined { .. });
-        let may_be_saved = self.loop_depth > 1
-            && self.build.has(Feature::CalleeFirst)
+        let may_be_saved = self.build.has(Feature::CalleeFirst)
             && !self.build.has(Feature::UnifiedCompiler)
             && self.tree.any(callee, &is_call);
-        if !may_be_saved || self.outlook.hopes(self.tree[callee].span) {
+        if may_be_saved { self.perhaps_past_loops(sink, callee) } else { sink }
+    }
+
+    /// `sink`, and at worst also a variable for `id` that is declared outside any loop.
+    pub(super) fn perhaps_past_loops(&mut self, sink: Sink, id: ExprId) -> Sink {
+        if self.loop_depth == 1 || self.outlook.hopes(self.tree[id].span) {
             return sink;
         }
         let saved = self.graph.add(Role::Plain, self.function, 1);
@@ -181,6 +185,10 @@ impl Flows<'_> {
             // The old analysis only tells a parameter from all that it leads to.
             let derefs = if self.is_coarse && leak == Leak::Heap { derefs.min(1) } else { derefs };
             sinks.extend(sink.map(|sink| sink.shifted(derefs)));
+        }
+        // An inlined parameter is a variable of the caller's, so the argument counts as used.
+        if is_inlined {
+            sinks.push(self.place(Role::Plain).sink());
         }
         self.all_of(&sinks)
     }

@@ -63,9 +63,16 @@ impl Flows<'_> {
                 let array = self.allocate(sink, id).sink();
                 // The old analysis takes the elements for one step nearer to the slice than they are.
                 let derefs = if self.trusts(Feature::GraphEscapeAnalysis, id) { 0 } else { -1 };
-                // It may also pass the arguments of an inlined variadic call through variables that outlive all.
-                let is_variadic = expr.span == Span::default() && self.build.has(Feature::InlinesVariadics);
-                self.operands(if self.is_coarse && is_variadic { HEAP } else { Sink { derefs, ..array } }, id);
+                // Older compilers pass the arguments of an inlined variadic call through variables that outlive loops.
+                let is_passed = expr.span == Span::default()
+                    && self.build.has(Feature::InlinesVariadics)
+                    && !self.build.has(Feature::PacksInlinedVariadics);
+                let elements = match (Sink { derefs, ..array }) {
+                    _ if is_passed && self.is_coarse => HEAP,
+                    elements if is_passed => self.perhaps_past_loops(elements, id),
+                    elements => elements,
+                };
+                self.operands(elements, id);
             }
             ExprKind::Literal { .. } => self.operands(sink, id),
             ExprKind::MapLiteral { .. } => {
