@@ -22,6 +22,8 @@ pub(super) struct Leaving {
     pub(super) appends: FxHashMap<ExprId, Buffer>,
     /// For each of those, where its slice leaves, and the append that the move is recorded with.
     pub(super) exits: FxHashMap<ExprId, (Span, Span)>,
+    /// The new ids of the library's inlined calls that a move now precedes.
+    pub(super) preceded_calls: Vec<ExprId>,
     pub(super) dangling: FxHashSet<ExprId>,
     pub(super) suspected: Vec<GoBug>,
 }
@@ -59,7 +61,7 @@ pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Result<Leaving> {
             leaving.exits.extend(slice.appends.iter().map(|own| (*own, (exit_span, append))));
             let moving = tree.add_stmt(Stmt::MoveToHeap { slice: var, keeps_capacity: slice.capacity_matters, append });
             match exit {
-                Node::Expr(call) => _ = tree.precede(call, vec![moving]),
+                Node::Expr(call) => leaving.preceded_calls.push(tree.precede(call, vec![moving])),
                 Node::Stmt(id) => {
                     let own = tree.add_stmt(tree[id].clone());
                     tree[id] = Stmt::Block(vec![moving, own]);

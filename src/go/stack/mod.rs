@@ -187,7 +187,7 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     // Only older compilers leave the model in doubt, but for a rare case that is refused.
     let untouched = (!build.has(Feature::LocalBuffers)).then(|| tree.clone());
     let mut outlook = Outlook::fearful();
-    let analysis = analyse(&mut tree, program, build, &mut outlook, false)?;
+    let mut analysis = analyse(&mut tree, program, build, &mut outlook, false)?;
     let best = match (outlook.doubt(), untouched) {
         (None, _) => None,
         (Some(_), Some(mut copy)) => {
@@ -203,6 +203,8 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     let mut backings = backings::decide(&tree, known, best.as_ref());
     let layout = linker::lay_out(&tree, known, &mut backings)?;
     let leaving = leaving::find(&mut tree, known)?;
+    analysis.inlining.native_calls.extend(&leaving.preceded_calls);
+    let known = Known { types: &program.types, build, analysis: &analysis };
     order::rewrite(&mut tree, known, &layout)?;
     let offers = buffers::offers(&tree, known, &leaving.appends);
     let explainer = Explainer { tree: &tree, known, backings: &backings, offers: &offers, leaving: &leaving };
