@@ -212,7 +212,7 @@ test("the deepest nesting and the largest memory run, and one step more is refus
     const nestings = (depth) => [
       `print(${"(".repeat(depth)}701${")".repeat(depth)})`,
       `${"if true {".repeat(depth / 2)}print(702)${"}".repeat(depth / 2)}`,
-      `${"func() {".repeat(depth / 3)}print(703)${"}()".repeat(depth / 3)}`,
+      `${"func() {".repeat(depth / 3)}print(703)${"}()\n".repeat(depth / 3)}`,
       `var s ${"[]".repeat(depth)}int\nprint(704 + len(s))`,
       `n := 0\nprint(705${" + n".repeat(depth)})`,
     ];
