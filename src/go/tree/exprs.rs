@@ -354,6 +354,11 @@ impl Expr {
         )
     }
 
+    /// Like [`Self::is_written_as_call`], and also for a call that has been inlined since.
+    pub(crate) fn was_call(&self) -> bool {
+        self.is_written_as_call() || matches!(self.kind, ExprKind::Inlined { .. })
+    }
+
     pub(crate) fn is_blank(&self) -> bool {
         matches!(self.kind, ExprKind::Blank)
     }

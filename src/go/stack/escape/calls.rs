@@ -107,10 +107,9 @@ impl Flows<'_> {
 
     /// Go 1.19 saves a callee or a receiver that takes a call to work out, in a variable that outlives any loop.
     pub(super) fn saved_first(&mut self, sink: Sink, callee: ExprId) -> Sink {
-        let is_call = |part: &Expr| part.is_written_as_call() || matches!(part.kind, ExprKind::Inlined { .. });
         let may_be_saved = self.build.has(Feature::CalleeFirst)
             && !self.build.has(Feature::UnifiedCompiler)
-            && self.tree.any(callee, &is_call);
+            && self.tree.any(callee, &Expr::was_call);
         if may_be_saved { self.perhaps_past_loops(sink, callee) } else { sink }
     }
 

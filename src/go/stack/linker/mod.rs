@@ -40,7 +40,7 @@ pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<Ex
         let (&[target], &[value]) = (&targets[..], &values[..]) else { continue };
         linker.value(value, false);
         let (parts, reads) = (std::mem::take(&mut linker.parts), std::mem::take(&mut linker.reads));
-        if tree.any(value, &|part| part.is_written_as_call() || matches!(part.kind, ExprKind::Inlined { .. })) {
+        if tree.any(value, &Expr::was_call) {
             layout.parts.extend(parts);
             let mut substituted = Vec::new();
             for argument in linker.arguments.values() {

@@ -286,12 +286,17 @@ impl Orderer<'_> {
     }
 }
 
+/// The sends and receives of `switch`, if it is a select.
+fn select_cases<'a>(tree: &'a Tree, switch: &Switch) -> Option<&'a [ExprId]> {
+    match &tree[switch.subject?].kind {
+        ExprKind::Builtin { builtin: Builtin::Select { .. }, args } => Some(args),
+        _ => None,
+    }
+}
+
 /// The assignments with which the clauses of a select take what it has received, before their targets are worked out.
 fn receipts(tree: &Tree, switch: &Switch) -> Vec<StmtId> {
-    let Some(ExprKind::Builtin { builtin: Builtin::Select { .. }, args }) = switch.subject.map(|id| &tree[id].kind)
-    else {
-        return Vec::new();
-    };
+    let Some(args) = select_cases(tree, switch) else { return Vec::new() };
     let receives = |case: &ExprId| matches!(tree[*case].kind, ExprKind::Builtin { builtin: Builtin::Await { .. }, .. });
     let clauses = switch.clauses.iter().filter(|clause| !clause.cases.is_empty());
     clauses
@@ -305,10 +310,7 @@ fn receipts(tree: &Tree, switch: &Switch) -> Vec<StmtId> {
 /// and then the receives from last to first.
 fn compiled_order(tree: &Tree, switch: &Switch) -> Vec<usize> {
     let written = 0..switch.clauses.len();
-    let Some(ExprKind::Builtin { builtin: Builtin::Select { .. }, args }) = switch.subject.map(|id| &tree[id].kind)
-    else {
-        return written.collect();
-    };
+    let Some(args) = select_cases(tree, switch) else { return written.collect() };
     let (default, cases): (Vec<_>, Vec<_>) = written.partition(|at| switch.clauses[*at].cases.is_empty());
     if cases.len() == 1 {
         return [cases, default].concat();
