@@ -2,8 +2,8 @@
 
 use crate::diagnostic::{Error, Kind, Span};
 
-#[derive(Debug, Clone)]
-pub(super) enum Question {
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Question {
     /// Whether this conversion gets a stack buffer.
     Buffer,
     MapOrder,
@@ -16,7 +16,7 @@ pub(super) enum Question {
 }
 
 impl Question {
-    pub(super) fn refusal(&self, span: Span) -> Error {
+    pub(super) fn refusal(self, span: Span) -> Error {
         let (doubt, fix) = match self {
             Self::Buffer => (
                 "where this release's compiler puts the slice, which hangs on what it inlines",

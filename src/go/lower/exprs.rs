@@ -2,9 +2,8 @@
 
 use super::Lowerer;
 use super::places::Place;
-use crate::go::choices::Question;
 use crate::go::code::{Instr, MapOp, MapType, Number, Other, Slot, Static, static_pointer, type_cell};
-use crate::go::tree::{Conversion, Doubt, Element, Entry, ExprId, ExprKind, Node};
+use crate::go::tree::{Conversion, Element, Entry, ExprId, ExprKind, Node};
 use crate::go::types::{Shape, Type};
 use crate::trace::Residence;
 
@@ -115,11 +114,7 @@ impl Lowerer<'_> {
                 return self.wished(*value, wish);
             }
             ExprKind::ReadTwice { early, late, doubt } => {
-                let error = match doubt {
-                    Doubt::Order => Question::Order,
-                    Doubt::FirstValue => Question::FirstValue,
-                }
-                .refusal(expr.span);
+                let error = doubt.refusal(expr.span);
                 tree.walk(*late, &mut |node| {
                     if let Node::Expr(part) = node {
                         self.executable.read_twice.insert(tree[part].span);

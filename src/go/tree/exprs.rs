@@ -2,6 +2,7 @@
 
 use super::{ExprId, FuncId, StmtId, VarId};
 use crate::diagnostic::Span;
+use crate::go::choices::Question;
 use crate::go::constant::Constant;
 use crate::go::syntax::ast::Name;
 use crate::go::syntax::{BinaryOp, UnaryOp};
@@ -160,18 +161,9 @@ pub(crate) enum ExprKind {
     ReadTwice {
         early: VarId,
         late: ExprId,
-        doubt: Doubt,
+        doubt: Question,
     },
     Sugar(Sugar),
-}
-
-/// Why an operand is read twice.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Doubt {
-    /// It may be read before or after a call in its statement.
-    Order,
-    /// The linker may copy the value that a package variable starts with.
-    FirstValue,
 }
 
 /// What the source can say, and `simplify` rewrites.

@@ -2,7 +2,8 @@
 
 use super::Orderer;
 use crate::diagnostic::Kind;
-use crate::go::tree::{Callee, Class, Conversion, Doubt, Expr, ExprId, ExprKind, Function, Part, VarId};
+use crate::go::choices::Question;
+use crate::go::tree::{Callee, Class, Conversion, Expr, ExprId, ExprKind, Function, Part, VarId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
@@ -191,7 +192,7 @@ impl Orderer<'_> {
                 self.tree[id] = expr;
             }
             _ => {
-                expr.kind = ExprKind::ReadTwice { early: self.save(id), late: id, doubt: Doubt::Order };
+                expr.kind = ExprKind::ReadTwice { early: self.save(id), late: id, doubt: Question::Order };
                 return self.tree.add(expr);
             }
         }

@@ -7,7 +7,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Orderer;
-use crate::go::tree::{Doubt, ExprId, ExprKind, Stmt, StmtId, VarId};
+use crate::go::choices::Question;
+use crate::go::tree::{ExprId, ExprKind, Stmt, StmtId, VarId};
 
 impl Orderer<'_> {
     /// Where the compiler reads a variable at another time than the program says, it must not have changed in between.
@@ -18,9 +19,9 @@ impl Orderer<'_> {
             let before: Vec<_> = before.map(|read| (self.keep(*read), *read)).collect();
             let target = if let Stmt::Assign { targets, .. } = &self.tree[*stmt] { Some(targets[0]) } else { None };
             self.stmt(*stmt);
-            before.into_iter().for_each(|(early, read)| self.compare(early, read, Doubt::Order));
+            before.into_iter().for_each(|(early, read)| self.compare(early, read, Question::Order));
             for (early, read) in layout.copies.of.get(stmt).into_iter().flatten().flat_map(|var| &first_values[var]) {
-                self.compare(*early, *read, Doubt::FirstValue);
+                self.compare(*early, *read, Question::FirstValue);
             }
             if let Some((var, reads)) = target.and_then(|id| layout.copies.reads.get_key_value(&self.tree[id].var()?)) {
                 first_values.insert(*var, reads.iter().map(|read| (self.keep(*read), *read)).collect());
@@ -44,7 +45,7 @@ impl Orderer<'_> {
         var
     }
 
-    fn compare(&mut self, early: VarId, read: ExprId, doubt: Doubt) {
+    fn compare(&mut self, early: VarId, read: ExprId, doubt: Question) {
         let mut expr = self.tree[read].clone();
         expr.kind = ExprKind::ReadTwice { early, late: self.tree.add(expr.clone()), doubt };
         let comparison = self.tree.add(expr);
