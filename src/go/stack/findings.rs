@@ -193,7 +193,9 @@ impl Lister<'_> {
         let is_written =
             matches!(function.origin, Origin::Declared | Origin::Literal | Origin::LoopBody) && &*function.name != "_";
         let cost = self.known.analysis.inlining.costs.get(&func).copied();
-        if let Some(Cost { least, most }) = cost.filter(|cost| is_written && !is_copy && *cost != Cost::PROHIBITIVE) {
+        if let Some(Cost { least, most }) = cost.filter(|_| is_written && !is_copy) {
+            // Go 1.11 tells a cost even for a literal that it never inlines, so that one counts among those on its line.
+            let least = if least == Cost::PROHIBITIVE.least { 0 } else { least };
             let is_told = self.known.build.has(Feature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;
             self.inlining(
                 Span::new(function.span.start, function.span.start),
