@@ -28,7 +28,7 @@ impl Question {
             ),
             Self::Order => (
                 "whether this operand is read before or after a call in its statement, and Go does not say which comes first",
-                "make the call in a statement of its own",
+                "make the call in a statement of its own; for a package variable, do that in `func init`",
             ),
             Self::FirstValue => (
                 "whether the compiler copies this variable's first value, which an earlier call has changed",

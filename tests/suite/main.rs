@@ -9,6 +9,7 @@ mod compiler;
 mod escapes;
 mod files;
 mod go_blocks;
+mod hints;
 mod includes;
 mod install;
 mod languages;
