@@ -174,8 +174,10 @@ fn an_entry_that_may_be_picked_before_the_call_is_refused_where_the_call_changes
 pair := func() (int, int) { m = map[int]int{}; return 1, 7 }
 n, m[0] = pair()
 fmt.Print(n, m[0])";
-    refused(&go("go=1.8", code), "undecidable", "which comes first");
-    assert_eq!(runs(&go("go=1.9", code))[0]["output"], "1 7");
+    for code in [code, &code.replace("{}, 0", "{}, interface{}(0)")] {
+        refused(&go("go=1.8", code), "undecidable", "which comes first");
+        assert_eq!(runs(&go("go=1.9", code))[0]["output"], "1 7");
+    }
 }
 
 /// Real Go 1.16 prints `{2 2 2}`, as it inlines the literal, and 1.17 prints `{1 1 1}`.

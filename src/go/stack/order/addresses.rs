@@ -132,8 +132,7 @@ impl Orderer<'_> {
 
     /// In `m[k], s[i] = pair()`, the oldest compiler reads the operands before the call, unless it inlines it.
     pub(super) fn targets_in_doubt(&mut self, targets: &[ExprId], values: &[ExprId]) {
-        let unpacks = matches!(values, [first, ..] if matches!(self.tree[*first].kind, ExprKind::Sequence { .. }));
-        if self.has(Feature::UnpacksBeforeEntries) || !unpacks {
+        if self.has(Feature::UnpacksBeforeEntries) || self.unpacked(values).is_none() {
             return;
         }
         targets.iter().for_each(|target| self.pin(*target, Self::read_twice));

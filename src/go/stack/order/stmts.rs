@@ -105,7 +105,7 @@ impl Orderer<'_> {
     }
 
     /// If `values` are those of one operation, the feature from which their targets are picked first.
-    fn unpacked(&self, values: &[ExprId]) -> Option<Feature> {
+    pub(super) fn unpacked(&self, values: &[ExprId]) -> Option<Feature> {
         let mut first = *values.first()?;
         while let ExprKind::Convert { operand, .. } = self.tree[first].kind {
             first = operand;
