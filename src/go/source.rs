@@ -120,7 +120,7 @@ impl<'a> Source<'a> {
 
     fn simplified(&self, target: Target) -> Result<(Program, Build)> {
         let mut program = self.checked(target)?;
-        simplify::simplify(&mut program, target);
+        simplify::simplify(&mut program, target)?;
         Ok((program, Build { target, buffers: self.buffers, explains: self.shown.iter().any(|shown| shown.reasons) }))
     }
 

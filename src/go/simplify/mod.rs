@@ -14,9 +14,10 @@ use rustc_hash::FxHashMap;
 
 use super::tree::{FuncId, Origin, Program, Tree, VarId};
 use super::types::Types;
+use crate::diagnostic::{Error, Result};
 use crate::runtime::Target;
 
-pub(super) fn simplify(program: &mut Program, target: Target) {
+pub(super) fn simplify(program: &mut Program, target: Target) -> Result<()> {
     commuting::mark(&mut program.tree, &program.types);
     let has_iterators =
         program.tree.stmts.iter().any(|stmt| iterators::is_over_function(stmt, &program.tree, &program.types));
@@ -27,9 +28,12 @@ pub(super) fn simplify(program: &mut Program, target: Target) {
         target,
         unpacked: Vec::new(),
         instance_wrappers: FxHashMap::default(),
+        in_initializer: false,
+        refusal: None,
     };
     simplifier.tree.roots().into_iter().for_each(|func| simplifier.function(func));
     program.methods = simplifier.implementations();
+    simplifier.refusal.map_or(Ok(()), Err)
 }
 
 struct Simplifier<'a> {
@@ -40,6 +44,8 @@ struct Simplifier<'a> {
     /// The temporaries of the last call with several values.
     unpacked: Vec<VarId>,
     instance_wrappers: FxHashMap<FuncId, FuncId>,
+    in_initializer: bool,
+    refusal: Option<Error>,
 }
 
 impl Simplifier<'_> {
@@ -52,7 +58,9 @@ impl Simplifier<'_> {
         }
         prune::function(self.tree, func, self.target);
         let body = std::mem::take(&mut self.tree[func].body);
+        let outer = std::mem::replace(&mut self.in_initializer, matches!(self.tree[func].origin, Origin::Initializer));
         body.iter().for_each(|stmt| self.desugar((*stmt).into()));
+        self.in_initializer = outer;
         self.tree[func].body = body;
         if self.tree[func].is_literal() {
             self.tree[func].captures = captures::of(self.tree, func);

@@ -146,6 +146,9 @@ impl Simplifier<'_> {
             Callee::Constraint(_) | Callee::Static(FuncRef { dictionary: Dictionary::Derived, .. }) => {
                 return self.curried(id, method, Some(receiver));
             }
+            Callee::Static(named) if self.tree[named.func].shaped && !self.target.has(Feature::UnifiedCompiler) => {
+                return self.curried(id, method, Some(receiver));
+            }
             Callee::Static(named) => Callee::Static(self.callable(named.func)),
             other => other,
         };

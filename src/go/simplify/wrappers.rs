@@ -9,12 +9,14 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::{Simplifier, captures};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Kind, Span};
 use crate::go::syntax::ast::Name;
 use crate::go::tree::{
-    Callee, Class, Dictionary, ExprId, ExprKind, FuncId, FuncRef, Function, Implementation, Origin, Stmt, Variable,
+    Callee, Class, Dictionary, ExprId, ExprKind, FuncId, FuncRef, Function, Implementation, LARGEST_COPIED_CAPTURE,
+    Origin, Stmt, VarId, Variable,
 };
 use crate::go::types::{Member, Selection, Shape, Signature, Type};
+use crate::runtime::Feature;
 
 /// The methods that `fmt` and a panic look for.
 const TEXT_METHODS: [&str; 2] = ["Error", "String"];
@@ -61,7 +63,7 @@ impl Simplifier<'_> {
         if let Callee::Static(named) = &mut callee {
             named.dictionary = Dictionary::Captured;
         }
-        let saved = receiver.map(|value| (self.tree.temporary(self.tree[value].ty), value));
+        let saved = receiver.map(|value| (self.saved_receiver(self.tree[value].ty, span), value));
         let signature = self.signature(ty);
         let function = Function { shaped: true, ..Function::new("func".into(), span, Origin::Curried) };
         let literal = self.forwarding(function, &signature.params, &signature.results, callee, |own, args| {
@@ -70,6 +72,20 @@ impl Simplifier<'_> {
         self.tree[literal].captures = captures::of(self.tree, literal);
         let first = saved.map(|(var, value)| self.tree.define(var, value)).into_iter().collect();
         ExprKind::Sequence { first, value: self.tree.synthesize(ExprKind::Closure(literal), ty) }
+    }
+
+    /// The first compilers with generics have one variable for all iterations of a loop, which is seen where a literal
+    /// shares it. For the package, they set it after all the variables that are written.
+    fn saved_receiver(&mut self, ty: Type, span: Span) -> VarId {
+        if self.target.has(Feature::UnifiedCompiler) {
+            return self.tree.temporary(ty);
+        }
+        if self.in_initializer || self.types.layout(ty).size > LARGEST_COPIED_CAPTURE {
+            let message = "Go 1.18 and 1.19 may give this method value of generic code another receiver than this one";
+            let hint = "write a function literal that calls the method, or choose Go 1.20 or later";
+            self.refusal.get_or_insert(Kind::Undecidable.at(span, message).hint(hint));
+        }
+        self.tree.add_variable(Variable::unnamed(ty, Class::Carrier))
     }
 
     fn signature(&self, ty: Type) -> Signature {

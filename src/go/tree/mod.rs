@@ -119,9 +119,12 @@ pub(crate) enum Class {
     Parameter,
     Result,
     Local,
-    /// Takes a loop variable's value to the next iteration. It counts as declared outside all loops.
+    /// It counts as declared outside all loops, like the one that takes a loop variable's value to the next iteration.
     Carrier,
 }
+
+/// A literal keeps its own copy of a variable of up to this many bytes, if that never changes again.
+pub(crate) const LARGEST_COPIED_CAPTURE: u64 = 128;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Function {

@@ -22,14 +22,11 @@ use super::call_graph::Group;
 use super::static_value::Tracer;
 use super::{Build, Outlook};
 use crate::diagnostic::{Kind, Result, Span};
-use crate::go::tree::{Class, ExprId, FuncId, InlinedCall, Origin, Tree, Usages, VarId};
+use crate::go::tree::{Class, ExprId, FuncId, InlinedCall, LARGEST_COPIED_CAPTURE, Origin, Tree, Usages, VarId};
 use crate::go::types::{Type, Types};
 use crate::limits;
 use crate::runtime::Feature;
 use crate::trace::Why;
-
-/// A literal keeps its own copy of a variable of up to this many bytes, if that never changes again.
-const LARGEST_COPIED_CAPTURE: u64 = 128;
 
 /// What becomes of an allocation.
 #[derive(Debug, Clone, Copy, PartialEq)]
