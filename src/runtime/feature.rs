@@ -151,6 +151,8 @@ pub enum Feature {
     InlinesMutualRecursion,
     /// All the functions of such a recursion are measured before a call in any of them is inlined.
     MeasuresGroupsFirst,
+    /// So are all other functions, and a call that is made direct can be inlined wherever its method is declared.
+    MeasuresAllFirst,
     /// A function may be inlined though it has a `for`, a `break`, a type switch or a method value.
     InlinesLoops,
     /// A function may be inlined though it has a function literal.
@@ -173,6 +175,10 @@ pub enum Feature {
     SettledNodes,
     /// `T(1)` is a constant in each instance of generic code, and not a conversion.
     FoldsGenericConstants,
+    /// `unsafe.Sizeof(v) > 8` stays a comparison in an instance. The first unified compiler folds it.
+    KeepsInstanceOperations,
+    /// The wrapper of an instance passes a parameter without a name on, in place of a new variable.
+    ForwardsBlankParameters,
     /// A call in a package variable's value may be worked out by the linker.
     StaticInlining,
     /// A call of an interface's method becomes direct if the value's type is known.
@@ -209,6 +215,8 @@ pub enum Feature {
     MergesSmallVariables,
     /// Escape analysis notes what is written through, and what is called.
     TracksMutation,
+    /// It follows a parameter to seven results, up from four. [`Self::TracksMutation`] takes the room of two.
+    TracksSevenResults,
     /// The receiver in `f := x.Method` escapes only if the method lets it.
     TracksMethodValues,
     /// A literal in the value of a package variable finds no constants in the variables around it.

@@ -112,7 +112,8 @@ impl Checker<'_> {
     /// What assigning a value to another type takes.
     pub(super) fn assignment_conversion(&self, from: Type, to: Type) -> Conversion {
         match (self.types.shape(from), self.types.shape(to)) {
-            (Shape::Interface(from), Shape::Interface(to)) if from != to => Conversion::BetweenInterfaces,
+            // Each interface type has its own tables of methods, even if another has the same methods.
+            (Shape::Interface(from), Shape::Interface(_)) if !from.methods.is_empty() => Conversion::BetweenInterfaces,
             (from, Shape::Interface(_)) if !from.is_interface() => Conversion::ToInterface,
             _ => Conversion::Retype,
         }

@@ -175,10 +175,15 @@ impl Checker<'_> {
                     false => self.explicit_conversion(from, ty, span)?.expect("the constraints allow it"),
                 };
                 // Types that differ as written have different shapes.
-                *how = if again == Conversion::Identity && *how != again { Conversion::Retype } else { again };
+                *how = if again == Conversion::Identity && *how != again {
+                    self.assignment_conversion(from, ty)
+                } else {
+                    again
+                };
             }
             ExprKind::Sugar(Sugar::Unpack { types, .. }) => *types = self.substitute(*types, substitution)?,
             ExprKind::Sugar(Sugar::Measure { what, operand }) => {
+                // The conversion keeps it from counting as a constant until the release's compiler sees one.
                 let bytes = self.constant_of(self.measured(*what, &self.tree[*operand])?, ty, span)?;
                 kind = ExprKind::Convert { how: Conversion::Identity, operand: self.tree.add(bytes), implicit: true };
             }

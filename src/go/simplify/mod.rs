@@ -5,6 +5,7 @@
 
 mod captures;
 mod commuting;
+mod instance_constants;
 mod iterators;
 mod prune;
 mod sugar;
@@ -15,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::tree::{FuncId, Origin, Program, Tree, VarId};
 use super::types::Types;
 use crate::diagnostic::{Error, Result};
-use crate::runtime::Target;
+use crate::runtime::{Feature, Target};
 
 pub(super) fn simplify(program: &mut Program, target: Target) -> Result<()> {
     commuting::mark(&mut program.tree, &program.types);
@@ -56,7 +57,14 @@ impl Simplifier<'_> {
         if matches!(self.tree[func].origin, Origin::Literal) {
             self.tree[func].captures = captures::as_written(self.tree, func, self.target);
         }
-        prune::function(self.tree, func, self.target);
+        // Later compilers look for dead code in the generic source.
+        if self.target.has(Feature::DropsUnreachableCode) {
+            prune::function(self.tree, func, self.target);
+            instance_constants::fold(self.tree, self.types, func, self.target);
+        } else {
+            instance_constants::fold(self.tree, self.types, func, self.target);
+            prune::function(self.tree, func, self.target);
+        }
         let body = std::mem::take(&mut self.tree[func].body);
         let outer = std::mem::replace(&mut self.in_initializer, matches!(self.tree[func].origin, Origin::Initializer));
         body.iter().for_each(|stmt| self.desugar((*stmt).into()));

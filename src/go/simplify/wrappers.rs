@@ -32,11 +32,19 @@ impl Simplifier<'_> {
             return plain(*known);
         }
         let Function { name, params, results, is_method, noinline, .. } = self.tree[func].clone();
+        let is_blank = |var: &&VarId| self.tree[**var].name.as_deref().is_none_or(|name| name == "_");
+        let mut stand_ins = Vec::from_iter(params.iter().filter(is_blank).map(|var| self.tree[*var].ty));
+        stand_ins.retain(|_| !self.target.has(Feature::ForwardsBlankParameters));
         let [params, results] =
             [params, results].map(|list| list.iter().map(|var| self.tree[*var].ty).collect::<Vec<_>>());
         let callee = Callee::Static(FuncRef { func, dictionary: Dictionary::Static });
         let function = Function { is_method, noinline, ..Function::new(name, Span::default(), Origin::Wrapper) };
         let wrapper = self.forwarding(function, &params, &results, callee, |_, _| {});
+        for ty in stand_ins {
+            let declaration = Stmt::Declare(self.tree.temporary(ty));
+            let declaration = self.tree.add_stmt(declaration);
+            self.tree[wrapper].body.insert(0, declaration);
+        }
         self.instance_wrappers.insert(func, wrapper);
         plain(wrapper)
     }

@@ -150,7 +150,7 @@ impl Decider<'_> {
         let exact = if escapes { Backing::Heap } else { Backing::Stack };
         let Some(text) = self.converted(id) else {
             let is_variable = matches!(self.tree[id].kind, ExprKind::Make { .. })
-                && escape::constant_capacity(self.known.tracer(self.tree, func), id).is_none();
+                && escape::constant_capacity(self.known.tracer(self.tree, func), self.known.types, id).is_none();
             return match (is_variable && !escapes, self.known.build.buffers) {
                 (false, _) => exact,
                 (true, true) => Backing::StackIfSmall,

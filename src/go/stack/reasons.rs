@@ -118,7 +118,7 @@ impl Explainer<'_> {
         let way = self.known.analysis.escapes.causes.get(&id).map_or(&[][..], Vec::as_slice);
         if way == [Link::Size] && matches!(self.tree[id].kind, ExprKind::Make { .. }) {
             let size = self.known.types.layout(self.known.types.element(self.tree[id].ty)).size;
-            let cap = escape::constant_capacity(self.known.tracer(self.tree, within), id);
+            let cap = escape::constant_capacity(self.known.tracer(self.tree, within), self.known.types, id);
             return plain([cap.map_or(Why::VariableSize, |cap| Why::TooLarge { bytes: cap.saturating_mul(size) })]);
         }
         let mut reasons = Vec::new();

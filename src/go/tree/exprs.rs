@@ -242,7 +242,7 @@ pub(crate) enum Conversion {
     Retype,
     Number,
     ToInterface,
-    /// To an interface with other methods.
+    /// From an interface with methods to another interface type.
     BetweenInterfaces,
     /// From a rune, or a slice of bytes or runes.
     ToString,

@@ -13,9 +13,6 @@ use crate::go::library::Leak;
 use crate::go::tree::FuncId;
 use crate::trace::Why;
 
-/// The compiler's summary of a function tracks this many of its results.
-const TRACKED_RESULTS: usize = 5;
-
 /// A variable, an allocation, or a junction between them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Location(u32);
@@ -91,6 +88,8 @@ pub(super) struct Graph {
     pub(super) parents: FxHashMap<FuncId, FuncId>,
     /// The literals whose results go to callers that the analysis can't see.
     pub(super) lose_results: FxHashSet<FuncId>,
+    /// How many of a function's results the compiler's summary of it has room for.
+    pub(super) tracked_results: usize,
     /// Over all groups.
     pub(super) work: usize,
     pub(super) trails: Trails,
@@ -229,7 +228,7 @@ impl Graph {
         if self[location].role == Role::Parameter {
             let kept = match self[root] {
                 Place { role: Role::Result(at), escapes: false, function, .. }
-                    if at < TRACKED_RESULTS && function == self[location].function =>
+                    if at < self.tracked_results && function == self[location].function =>
                 {
                     Leak::Result(at)
                 }

@@ -95,6 +95,11 @@ pub(super) fn analyse(code: Code<'_>, groups: &[Group], outlook: &mut Outlook) -
         binding: None,
     };
     flows.graph.trails.is_on = build.explains;
+    flows.graph.tracked_results = match (build.has(Feature::TracksSevenResults), build.has(Feature::TracksMutation)) {
+        (false, _) => 4,
+        (true, false) => 7,
+        (true, true) => 5,
+    };
     for group in groups {
         let message = "the function is too tangled to work out what escapes from it";
         flows.group(group).ok_or_else(|| Kind::Limit.at(tree[group.members[0]].span, message))?;

@@ -3,6 +3,7 @@
 use super::Code;
 use crate::go::stack::static_value::Tracer;
 use crate::go::tree::{Builtin, Element, ExprId, ExprKind, FuncId, VarId};
+use crate::go::types::Types;
 use crate::runtime::Feature;
 
 const LARGEST_ALLOCATION: u64 = 64 << 10;
@@ -20,7 +21,7 @@ impl Code<'_> {
         match expr.kind {
             ExprKind::New | ExprKind::LiteralAddress { .. } => exceeds(size, LARGEST_ALLOCATION),
             ExprKind::Make { .. } => {
-                match (constant_capacity(self.tracer(within), id), LARGEST_ALLOCATION.checked_div(size)) {
+                match (constant_capacity(self.tracer(within), self.types, id), LARGEST_ALLOCATION.checked_div(size)) {
                     (Some(cap), Some(most)) => exceeds(cap, most),
                     (Some(_), None) => self.build.has(Feature::MakeBuffers),
                     (None, most) => most.is_none() || !self.build.has(Feature::MakeBuffers),
@@ -37,7 +38,7 @@ impl Code<'_> {
 /// n := 8
 /// s := make([]int, n) // as good as make([]int, 8) from Go 1.25
 /// ```
-pub(in crate::go::stack) fn constant_capacity(tracer: Tracer<'_>, make: ExprId) -> Option<u64> {
+pub(in crate::go::stack) fn constant_capacity(tracer: Tracer<'_>, types: &Types, make: ExprId) -> Option<u64> {
     let tracer = tracer.blind_from(Feature::InitializerApart);
     let ExprKind::Make { len, cap } = tracer.tree[make].kind else { return None };
     let size = cap.or(len)?;
@@ -50,7 +51,9 @@ pub(in crate::go::stack) fn constant_capacity(tracer: Tracer<'_>, make: ExprId) 
         ExprKind::Const(constant) => u64::try_from(i32::try_from(constant.to_i128()?).ok()?).ok(),
         ExprKind::Builtin { builtin: Builtin::Len, args } if tracer.build.has(Feature::MakeSeesLengths) => {
             match tracer.value(args[0])? {
-                ExprKind::Literal { elements } => Some(Element::extent(elements)),
+                ExprKind::Literal { elements } if types.shape(tracer.tree[args[0]].ty).is_slice() => {
+                    Some(Element::extent(elements))
+                }
                 _ => None,
             }
         }

@@ -52,6 +52,12 @@ impl Inliner<'_> {
         }
         let (selection, _) = self.types.method(ty, &name).expect("the type implements the interface");
         let declared = self.methods[&(ty, name.clone())].declared;
+        // The first compilers with generics analyse such a wrapper too late, so the call is as opaque as before.
+        if declared.is_some_and(|func| matches!(self.tree[func].origin, Origin::Wrapper))
+            && !self.build.has(Feature::UnifiedCompiler)
+        {
+            return;
+        }
         let concrete = self.tree.add(Expr::new(ExprKind::Assert { interface, proven: true }, ty, self.tree[call].span));
         args[0] = self.tree.receiver(concrete, &selection.path, declared, self.types);
         let callee = declared

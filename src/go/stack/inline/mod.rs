@@ -91,7 +91,13 @@ pub(super) fn inline(
     for func in functions() {
         (0..inliner.state(func).calls.len()).for_each(|call| _ = inliner.resolve(func, call));
     }
+    if !build.has(Feature::MeasuresAllFirst) {
+        for func in functions() {
+            inliner.state(func).awaits_turn = matches!(inliner.tree[func].origin, Origin::Declared | Origin::Wrapper);
+        }
+    }
     for group in &groups {
+        group.members.iter().for_each(|func| inliner.state(*func).awaits_turn = false);
         for func in group.members.iter().filter(|_| !build.has(Feature::MeasuresGroupsFirst)) {
             inliner.measure_member(group, *func);
             inliner.inline_function(*func)?;
@@ -127,6 +133,8 @@ struct Enclosing {
 struct State {
     size: Option<Size>,
     measuring: bool,
+    /// Whether the compiler has yet to measure it. Only a call that was made direct can reach it that early.
+    awaits_turn: bool,
     /// For a literal, the function that it now stands in.
     made_in: Option<FuncId>,
     /// How many calls are known to reach it.
@@ -289,6 +297,7 @@ impl Inliner<'_> {
         });
         let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
         if repeats
+            || self.state(target.func).awaits_turn
             || target.func == func && !self.build.has(Feature::InlinesSelfRecursion)
             || is_deferred && !self.build.has(Feature::DeferSavesTogether)
         {

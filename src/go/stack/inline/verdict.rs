@@ -104,6 +104,10 @@ impl Inliner<'_> {
         if !self.build.has(Feature::OverlooksInlinedAssignments) || self.build.has(Feature::SeesInlinedAssignments) {
             return Ok(());
         }
+        // The model of the library assigns to a function variable only to hide a call that the real one makes apart.
+        if self.tree[function].span == Span::default() {
+            return Ok(());
+        }
         let first_value = |end: &End| match *end {
             End::Var(var) if var.0 as usize >= self.written_variables => {
                 let usage = self.found.usages.get(var);
