@@ -9,9 +9,7 @@ use super::syntax::ast::{Entry, File};
 use crate::diagnostic::Span;
 
 pub(super) fn program(source: &str, files: &[File], omissions: &Omissions) -> String {
-    if let [File { package: Some(package), entry: Entry::Main(..), span, .. }] = files
-        && &*package.name == "main"
-    {
+    if let Some(span) = File::whole_program(files) {
         return source[span.range()].to_owned();
     }
     let text = Text::new(source, omissions);

@@ -99,6 +99,7 @@ pub(crate) fn check_program(
         ..
     } = checker;
     tree.past_last_column = files.iter().flat_map(|file| past_last_column(source, file.span)).collect();
+    tree.declared_last = entries.iter().flatten().last().copied().filter(|_| ast::File::whole_program(files).is_none());
     let methods = HashMap::default();
     (
         entries.map(|entries| Program {

@@ -331,6 +331,12 @@ impl Stmt {
 }
 
 impl File {
+    /// Where the text is, if these blocks are one program as the compiler takes it.
+    pub(crate) fn whole_program(files: &[Self]) -> Option<Span> {
+        let [Self { package: Some(package), entry: Entry::Main(..), span, .. }] = files else { return None };
+        (&*package.name == "main").then_some(*span)
+    }
+
     /// The statements that it adds to the program's `main`. Among other blocks, a `main` that returns or defers
     /// stays a function of its own.
     pub(crate) fn statements(&self, is_alone: bool) -> Option<&Block> {

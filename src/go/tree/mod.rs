@@ -92,6 +92,8 @@ pub(crate) struct Tree {
     pub(crate) folded_reads: Vec<(Span, VarId)>,
     /// The ends of long lines, where the compiler no longer counts columns. In the order of the source.
     pub(crate) past_last_column: Vec<Span>,
+    /// `main`, unless the author wrote a whole program: the one that is made of blocks ends with it.
+    pub(crate) declared_last: Option<FuncId>,
     labels: u32,
 }
 

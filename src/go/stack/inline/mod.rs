@@ -65,6 +65,7 @@ pub(super) fn inline(
     // The compiler goes in the order of the source.
     roots.sort_by_cached_key(|func| match tree[*func].origin {
         Origin::Initializer if build.has(Feature::InitializerFirst) => 0,
+        Origin::Declared if tree.declared_last == Some(*func) => usize::MAX - 1,
         Origin::Declared if !tree[*func].shaped => 1 + tree[*func].span.start,
         _ => usize::MAX,
     });
