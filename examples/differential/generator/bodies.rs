@@ -4,7 +4,7 @@ use super::Generator;
 use super::calls::Callee;
 use super::places::Place;
 use super::random::when;
-use super::text::list;
+use super::text::{list, mentions};
 use super::types::{Signature, Type};
 
 /// What is known inside the function being written.
@@ -56,11 +56,9 @@ impl Generator {
         frame.may_return = true;
         frame.loops.clear();
 
-        let parameters = names.iter().zip(signature.spelt_parameters()).map(|(name, ty)| format!("{name} {ty}"));
         let named_results =
             list(frame.result_names.iter().zip(&frame.results).map(|(name, ty)| format!("{name} {ty}")));
         let results = if named_results.is_empty() { signature.spelt_results() } else { format!(" ({named_results})") };
-        let heading = format!("({}){results}", list(parameters));
         let variables =
             frame.result_names.iter().zip(&signature.results).chain(names.iter().zip(&signature.parameters));
         let variables = variables.map(|(name, ty)| Place::given(name, ty)).collect();
@@ -78,6 +76,10 @@ impl Generator {
             })
         });
         self.frame = outer;
+        let has_blanks = self.chance(30);
+        let names = names.iter().map(|name| if has_blanks && !mentions(&body, name) { "_" } else { name });
+        let parameters = names.zip(signature.spelt_parameters()).map(|(name, ty)| format!("{name} {ty}"));
+        let heading = format!("({}){results}", list(parameters));
         ((heading, body), fuel)
     }
 

@@ -28,21 +28,28 @@ impl Generator {
     /// Declares an interface of one method, and that method for one or two types.
     pub(super) fn declare_interface(&mut self) -> Option<()> {
         let mut owners = self.named_types.clone();
-        owners.retain(|ty| !ty.is_generic() && embedded_in(ty).is_none());
+        owners.retain(|ty| embedded_in(ty).is_none());
         self.rng.shuffle(&mut owners);
         owners.truncate(self.pick(&[1, 1, 2]));
-        owners.first()?;
 
         let (name, method, results) = (self.package_name("I"), self.local_name("m"), self.result_types());
         let signature = Signature { fuel: METHOD_FUEL, ..self.signature(results) };
+        if !self.may_return_from_generic(&signature.results) {
+            owners.retain(|ty| !ty.is_generic());
+        }
+        owners.first()?;
         self.declare(&format!("type {name} interface{{ {method}{signature} }}"));
         let mut implementers = Vec::new();
         for owner in owners {
             let by_pointer = self.rng.bool();
             let receiver = if by_pointer { owner.pointer() } else { owner.clone() };
             let mut function = Function::new(method.clone(), Some(receiver), signature.clone());
-            self.declare_function(&mut function, &Vec::new(), Plan::Free);
+            let parameter = if let Type::Named(_, parameter) = &owner { parameter.as_deref().cloned() } else { None };
+            function.type_parameters.extend(parameter.clone());
+            let bindings = Vec::from_iter(parameter.map(|parameter| (parameter, self.pick(&[INT, Type::String]))));
+            self.declare_function(&mut function, &bindings, Plan::Free);
             self.functions.push(function);
+            let owner = owner.substitute(&bindings);
             let heirs = self.named_types.iter().filter(|ty| !ty.is_generic() && embedded_in(ty) == Some(owner.clone()));
             for ty in heirs.chain([&owner]) {
                 implementers.push(ty.pointer());
@@ -150,6 +157,9 @@ impl Generator {
         let (name, value) = (self.local_name("v"), self.value(&ty));
         let variable = Place::local(&name, &interface).read_only();
         let call = self.callee_in(&variable);
+        // An interface with the same methods is still another type.
+        let twin = self.interface_of(&interface).map(|own| format!("interface{{ {}{} }}", own.method, own.signature));
+        let value = twin.filter(|_| self.chance(20)).map_or(value.clone(), |twin| format!("{twin}({value})"));
         self.frame.scope.push(variable);
         self.frame.scope.push(Place::given(&format!("{name}.({ty})"), &ty).read_only());
         let call = call.and_then(|callee| self.call_statement(&callee)).unwrap_or_default();

@@ -78,7 +78,7 @@ pub(crate) fn program(seed: u64, minor: u8) -> Generated {
     let mut generator = Generator::new(seed, minor);
     generator.within_lines(PACKAGE_LINES, Generator::declare_package);
     generator.declare_start();
-    let mut declarations = text::indent(&generator.declarations);
+    let mut declarations = text::indent(&generator.declarations.concat());
     if minor >= 18 {
         declarations = declarations.replace("interface{}", "any");
     }
@@ -99,7 +99,7 @@ struct Generator {
     /// Whether calls may stand beside other operands. Before Go 1.20 the model refuses some, so few programs have them.
     mixes_effects: bool,
 
-    declarations: String,
+    declarations: Vec<String>,
     named_types: Vec<Type>,
     interfaces: Vec<Interface>,
     /// The type with a `String` method.
@@ -141,8 +141,10 @@ impl Generator {
     }
 
     fn declare(&mut self, declaration: &str) {
-        self.declarations += declaration;
-        self.declarations += "\n\n";
+        // The compiler reaches functions in the order of the source. Variables keep theirs, which is that of their values.
+        let moves = !declaration.starts_with("var") && self.chance(50);
+        let at = if moves { self.rng.usize(..=self.declarations.len()) } else { self.declarations.len() };
+        self.declarations.insert(at, format!("{declaration}\n\n"));
         self.count_lines(2);
     }
 
