@@ -177,8 +177,8 @@ pub enum Feature {
     FoldsGenericConstants,
     /// `unsafe.Sizeof(v) > 8` stays a comparison in an instance. The first unified compiler folds it.
     KeepsInstanceOperations,
-    /// The wrapper of an instance passes a parameter without a name on, in place of a new variable.
-    ForwardsBlankParameters,
+    /// A parameter without a name is a variable like any other, in an inlined call and in the wrapper of an instance.
+    NamesBlankParameters,
     /// A call in a package variable's value may be worked out by the linker.
     StaticInlining,
     /// A call of an interface's method becomes direct if the value's type is known.
@@ -217,6 +217,10 @@ pub enum Feature {
     TracksMutation,
     /// It follows a parameter to seven results, up from four. [`Self::TracksMutation`] takes the room of two.
     TracksSevenResults,
+    /// An argument does not escape for want of a name for its parameter.
+    TracksBlankParameters,
+    /// Nor does a receiver.
+    TracksBlankReceivers,
     /// The receiver in `f := x.Method` escapes only if the method lets it.
     TracksMethodValues,
     /// A literal in the value of a package variable finds no constants in the variables around it.

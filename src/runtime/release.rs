@@ -10,10 +10,11 @@ use super::Feature::{self, *};
 #[rustfmt::skip]
 const HISTORY: &[(u8, &[Feature])] = &[
     (8, &[]),
-    (9, &[TypeAliases, DropsDeadBranches, KeysByValue, BufferReslicesFirst, HeapPrefersLeft, UnpacksBeforeEntries]),
+    (9, &[TypeAliases, DropsDeadBranches, KeysByValue, BufferReslicesFirst, HeapPrefersLeft, UnpacksBeforeEntries,
+          TracksBlankParameters]),
     (10, &[CheckedGrowth, BuildCache, MapValueFirst, UpdateReadsLate, ClippedPieces, OnePassFields, ReadFromGrows, ClampedParsing]),
     (11, &[Wasm, SparseHeap, AppendOfMake, CountsRunes, DropsDeadTails, InlinesPanics, SparesBigCallers,
-           InlinesVariadics, FragileAliases, CopiedJson]),
+           InlinesVariadics, FragileAliases, CopiedJson, TracksBlankReceivers]),
     (12, &[LogicInTurn, CheckedLength, ExactConstantBytes, SortedMapPrinting, InlinesCallers, BoxesWordsLate, RecursiveAliases, EmptyMapsHash]),
     (13, &[InitializesByReadiness, IndexesInPanics, ModernNumbers, SignedShifts, WrappedErrors, OrderedMapLiterals, GraphEscapeAnalysis,
            BoxesSolePartsLate, QuotingPrepares, CopiesUnchangedCase, UnpacksArguments]),
@@ -34,7 +35,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (22, &[RangeTargetsInTurn, NoticesChangedVariables, MallocHeaders, ModernLoops, RangeOverInt, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions,
            ClearedTails, CheckedEdits, AttachedClones, DropsUnreachableCode, InlinesDevirtualized,
            BoxesRegistersEarly, DeferSavesTogether, SortCallsSlices, AppendsToEntry, ShortJsonEscapes, GenericUnsafeSlices, InitializerFirst,
-           DeferBuildsLate, InlinesSavedReceivers, TracksMutation, ForwardsBlankParameters]),
+           DeferBuildsLate, InlinesSavedReceivers, TracksMutation, NamesBlankParameters]),
     (23, &[NoticesUpdatedVariables, RangeOverFunc, ClearedReplacedEnd, FileVersions, RoundedBuilders, MeasuresAllFirst]),
     (24, &[ConcatenatedBytes, DetachedClones, GenericAliases, DropsDeadLocals, InlinesToFixpoint,
            InlinesSelfRecursion, CheapParameterCalls, SeparateLiterals, SmallStackVariables, StaticAssertions,

@@ -32,9 +32,9 @@ impl Simplifier<'_> {
             return plain(*known);
         }
         let Function { name, params, results, is_method, noinline, .. } = self.tree[func].clone();
-        let is_blank = |var: &&VarId| self.tree[**var].name.as_deref().is_none_or(|name| name == "_");
+        let is_blank = |var: &&VarId| self.tree[**var].is_blank();
         let mut stand_ins = Vec::from_iter(params.iter().filter(is_blank).map(|var| self.tree[*var].ty));
-        stand_ins.retain(|_| !self.target.has(Feature::ForwardsBlankParameters));
+        stand_ins.retain(|_| !self.target.has(Feature::NamesBlankParameters));
         let [params, results] =
             [params, results].map(|list| list.iter().map(|var| self.tree[*var].ty).collect::<Vec<_>>());
         let callee = Callee::Static(FuncRef { func, dictionary: Dictionary::Static });

@@ -110,6 +110,11 @@ pub(crate) struct Variable {
 }
 
 impl Variable {
+    /// Whether the code has no way to mention it.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.name.as_deref().is_none_or(|name| name == "_")
+    }
+
     pub(crate) fn unnamed(ty: Type, class: Class) -> Self {
         Self { name: None, ty, shaped: None, class, span: Span::default() }
     }
@@ -212,6 +217,11 @@ impl Function {
     /// Whether the compiler's passes know it by its recorded facts alone.
     pub(crate) fn is_opaque(&self) -> bool {
         self.routine().is_some_and(|routine| !routine.is_transparent)
+    }
+
+    /// Whether its parameters are as the author wrote them.
+    pub(crate) fn is_written(&self) -> bool {
+        matches!(self.origin, Origin::Declared | Origin::Literal)
     }
 
     pub(crate) fn is_literal(&self) -> bool {

@@ -52,8 +52,10 @@ impl Flows<'_> {
                 let Stmt::Breakable { inlined: Some(call), .. } = tree[*body] else {
                     unreachable!("inlining makes one")
                 };
+                // Any earlier one belongs to the call that gave the function.
+                let binding = setup.iter().rfind(|stmt| matches!(tree[**stmt], Stmt::Assign { parallel: true, .. }));
                 for stmt in setup {
-                    self.binding = Some(call).filter(|_| matches!(tree[*stmt], Stmt::Assign { parallel: true, .. }));
+                    self.binding = Some(call).filter(|_| binding == Some(stmt));
                     self.stmt(*stmt);
                 }
                 let outer = self.library_call;

@@ -140,6 +140,7 @@ impl Flows<'_> {
             tree[*func].params.iter().for_each(|var| _ = self.add_variable(*var, Role::Parameter));
             tree[*func].results.iter().enumerate().for_each(|(at, var)| _ = self.add_variable(*var, Role::Result(at)));
         }
+        members.iter().for_each(|func| self.lose_blank_parameters(*func, *recursive));
         // The old analysis does not follow the results of a recursion.
         if self.is_coarse && *recursive {
             members.iter().flat_map(|func| &tree[*func].results).for_each(|var| self.read(graph::HEAP, *var));
@@ -175,6 +176,21 @@ impl Flows<'_> {
                 .insert(id, Fate { escapes: self.graph[location].escapes, mutated: self.graph[location].mutated });
         }
         Some(())
+    }
+
+    /// The oldest compilers leave a parameter without a name out of the summary, which a recursion does not go by.
+    fn lose_blank_parameters(&mut self, func: FuncId, recursive: bool) {
+        let tree = self.tree;
+        let function = &tree[func];
+        for (at, var) in function.params.iter().enumerate().filter(|(_, var)| tree[**var].is_blank()) {
+            let is_receiver = function.is_method && at == 0;
+            let feature = if is_receiver { Feature::TracksBlankReceivers } else { Feature::TracksBlankParameters };
+            let is_in_doubt = recursive || function.is_literal();
+            if function.is_written() && !self.build.has(feature) && !(is_in_doubt && self.outlook.hopes(function.span))
+            {
+                self.read(graph::HEAP, *var);
+            }
+        }
     }
 
     fn body(&mut self, func: FuncId) {

@@ -66,9 +66,8 @@ impl Inliner<'_> {
             });
         }
         // With one `return` and no names, the results are defined there, and so have a value that can be followed.
-        let is_named = |var: &VarId| self.tree[*var].name.as_deref().is_some_and(|name| name != "_");
         let delayed = matches!(returns[..], [only] if matches!(&self.tree[only], Stmt::Return(values) if !values.is_empty()))
-            && !results.iter().any(is_named);
+            && results.iter().all(|var| self.tree[*var].is_blank());
         if !delayed {
             setup.extend(results.iter().map(|result| self.tree.add_stmt(Stmt::Declare(*result))));
         }
