@@ -221,6 +221,8 @@ pub enum Feature {
     TracksBlankParameters,
     /// Nor does a receiver.
     TracksBlankReceivers,
+    /// A remark on inlined code is on the line where the call's arguments start, and not at or after their end.
+    RemarksAtCalls,
     /// The receiver in `f := x.Method` escapes only if the method lets it.
     TracksMethodValues,
     /// A literal in the value of a package variable finds no constants in the variables around it.

@@ -11,7 +11,7 @@ use super::Feature::{self, *};
 const HISTORY: &[(u8, &[Feature])] = &[
     (8, &[]),
     (9, &[TypeAliases, DropsDeadBranches, KeysByValue, BufferReslicesFirst, HeapPrefersLeft, UnpacksBeforeEntries,
-          TracksBlankParameters]),
+          TracksBlankParameters, RemarksAtCalls]),
     (10, &[CheckedGrowth, BuildCache, MapValueFirst, UpdateReadsLate, ClippedPieces, OnePassFields, ReadFromGrows, ClampedParsing]),
     (11, &[Wasm, SparseHeap, AppendOfMake, CountsRunes, DropsDeadTails, InlinesPanics, SparesBigCallers,
            InlinesVariadics, FragileAliases, CopiedJson, TracksBlankReceivers]),

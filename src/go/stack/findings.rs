@@ -359,8 +359,9 @@ impl Lister<'_> {
             };
             let is_placed = self.backings.and_then(|all| all.get(&id)).is_some_and(|own| own.iter().all(agrees));
             if is_placed && self.is_built && !self.in_initializer {
+                let is_late = call.is_some() && !build.has(Feature::RemarksAtCalls);
                 self.lists.places.insert(Finding {
-                    span,
+                    span: if is_late { Span::new(span.end, span.end) } else { span },
                     fact: Fact::Rather(told(fate.escapes), told(!fate.escapes)),
                     sure: true,
                 });
