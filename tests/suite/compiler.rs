@@ -316,3 +316,15 @@ fn many_copies_of_a_value_with_many_variables_in_it_meet_a_limit() {
     );
     refused(&go("go=1.19", &code), "limit", "copied too often");
 }
+
+/// A line directive can change the language version. Real Go takes the other comments for plain ones.
+#[test]
+fn a_line_directive_is_refused() {
+    let program = |comment: &str| go("", &format!("package main\n{comment}\nfunc main() {{ print(1) }}"));
+    for directive in ["//line x.go:1", "//line 3: prints", "  /*line x.go:1:2*/"] {
+        assert_eq!(refused(&program(directive), "unsupported", "line directives").0, 3);
+    }
+    for comment in ["// line x.go:1", " //line 3: prints", "//line 3 prints", "/* line x.go:0 */"] {
+        assert_eq!(runs(&program(comment))[0]["output"], "1", "{comment}");
+    }
+}

@@ -1,4 +1,4 @@
-//! The `//go:` comments.
+//! The `//go:` and `//line` comments.
 
 use super::ast::{Constraint, Expr, ExprKind};
 use super::parser::{Parser, parse_expression};
@@ -35,7 +35,14 @@ impl Parser<'_> {
     /// Other directives change what the compiler does in ways that are not modelled.
     pub(super) fn check_directives(&self, constraint: Option<Constraint>) -> Result<()> {
         for comment in self.comments.iter().filter(|comment| constraint.is_none_or(|line| line.span != comment.span)) {
-            let word = self.source[comment.span.range()].split_whitespace().next().unwrap_or_default();
+            let text = &self.source[comment.span.range()];
+            let starts_line = self.source[..comment.span.start].chars().next_back().is_none_or(|last| last == '\n');
+            if (text.starts_with("//line ") && starts_line || text.starts_with("/*line ")) && text.contains(':') {
+                return Err(
+                    unsupported(comment.span, "line directives").hint("in a comment, put a space before `line`")
+                );
+            }
+            let word = text.split_whitespace().next().unwrap_or_default();
             if word == BUILD {
                 return Err(unsupported(
                     comment.span,
