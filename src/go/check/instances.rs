@@ -166,7 +166,13 @@ impl Checker<'_> {
             | ExprKind::Sugar(Sugar::Selection { method: Callee::Static(named), .. })
                 if named.dictionary == Dictionary::Derived =>
             {
+                let written = self.instances.of[&named.func].1.clone();
                 named.func = self.substitute_function(named.func, substitution)?;
+                let arguments = written.iter().zip(self.instances.of[&named.func].1.iter());
+                let composed = arguments
+                    .filter(|(written, _)| self.types.is_generic(**written) && self.types.shape(**written).is_slice())
+                    .map(|(_, argument)| Shaped::of_parameter(self.types.underlying(*argument)));
+                self.tree.composed_arguments.insert(id, composed.collect());
             }
             ExprKind::Convert { how, operand, implicit } => {
                 let from = self.tree[*operand].ty;

@@ -88,6 +88,8 @@ pub(crate) struct Tree {
     pub(crate) functions: Vec<Function>,
     /// For the calls in instances of the library's generic code, which have no span: the call as written.
     pub(crate) written_calls: FxHashMap<ExprId, ExprId>,
+    /// For a call in generic code, the shapes of the callee's type parameters that are given a type such as `[]E`.
+    pub(crate) composed_arguments: FxHashMap<ExprId, Vec<Shaped>>,
     /// The variables in the operands of constants such as `len(array)`, each with its mention.
     pub(crate) folded_reads: Vec<(Span, VarId)>,
     /// The ends of long lines, where the compiler no longer counts columns. In the order of the source.

@@ -157,7 +157,10 @@ impl Flows<'_> {
                     }
                     Source::Assignment { parallel: true, .. } | Source::Part { .. } | Source::Range => Some(None),
                 });
-                assigned.collect::<Option<_>>().unwrap_or_default()
+                let mut callees = assigned.collect::<Option<Callees>>().unwrap_or_default();
+                // A literal that was inlined has left the code, and only the copies of those in it remain.
+                callees.retain(|func| !tree[*func].is_literal() || self.reached.contains(func));
+                callees
             }
         }
     }

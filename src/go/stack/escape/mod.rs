@@ -89,6 +89,7 @@ pub(super) fn analyse(code: Code<'_>, groups: &[Group], outlook: &mut Outlook) -
         variables: Vec::new(),
         allocations: Vec::new(),
         closures: Vec::new(),
+        reached: FxHashSet::default(),
         function: FuncId(0),
         loop_depth: 0,
         library_call: None,
@@ -129,12 +130,15 @@ struct Flows<'a> {
     library_call: Option<(FuncId, Span)>,
     /// The inlined call that the next assignment gives its arguments.
     binding: Option<InlinedCall>,
+    /// The functions of this group and the earlier ones.
+    reached: FxHashSet<FuncId>,
 }
 
 impl Flows<'_> {
     fn group(&mut self, Group { members, recursive }: &Group) -> Option<()> {
         let tree = self.tree;
         self.graph.reset(members[0]);
+        self.reached.extend(members);
         for func in members {
             (self.function, self.loop_depth) = (*func, 1);
             tree[*func].params.iter().for_each(|var| _ = self.add_variable(*var, Role::Parameter));

@@ -37,7 +37,7 @@ impl Inliner<'_> {
         }
         if matches!(named, Callee::Static(FuncRef { dictionary: Dictionary::Derived, .. })) {
             let result = results.iter().zip([&call]).filter(|_| results.len() == 1);
-            self.reshape(&renaming, params.iter().zip(&args).chain(result));
+            self.reshape(&renaming, call, params.iter().zip(&args).chain(result));
         }
         self.copied_literals.extend(&renaming.literals);
         for outer in &renaming.literals {
@@ -101,11 +101,17 @@ impl Inliner<'_> {
 
     /// Generic code that passes or takes a `[]E` asks for another instance than with an `S`, and the compiler
     /// keeps the temporaries of the two apart.
-    fn reshape<'a>(&mut self, renaming: &Renaming, passed: impl Iterator<Item = (&'a VarId, &'a ExprId)>) {
+    fn reshape<'a>(
+        &mut self,
+        renaming: &Renaming,
+        call: ExprId,
+        passed: impl Iterator<Item = (&'a VarId, &'a ExprId)>,
+    ) {
         let other_shape = |(param, arg): (&VarId, &ExprId)| {
             self.tree[*param].shaped.filter(|own| self.tree[*arg].shaped.is_some_and(|given| given != *own))
         };
-        let other: FxHashSet<_> = passed.filter_map(other_shape).collect();
+        let composed = self.tree.composed_arguments.get(&self.found.original(call)).into_iter().flatten();
+        let other: FxHashSet<_> = passed.filter_map(other_shape).chain(composed.copied()).collect();
         let reshape = |shaped: &mut Option<Shaped>| {
             *shaped = shaped.map(|own| if other.contains(&own) { own.twin() } else { own })
         };

@@ -41,6 +41,10 @@ pub(super) struct Inlining {
 }
 
 impl Inlining {
+    fn original(&self, id: ExprId) -> ExprId {
+        self.copies.get(&id).map_or(id, |(original, _)| self.original(*original))
+    }
+
     /// The expression of the source that `id` is a copy of, and the calls in the source that brought it here, outermost
     /// first.
     pub(super) fn provenance(&self, mut id: ExprId) -> (ExprId, Vec<ExprId>) {
@@ -289,9 +293,7 @@ impl Inliner<'_> {
         let (call, size) = (self.state(func).calls[index], self.state(func).size.expect("a caller is measured"));
         let (span, called_once) = (self.tree[call.expr].span, self.state(target.func).callers == 1);
         let (_, mut verdict) = self.judge(target, self.is_big(size), called_once);
-        let original = std::iter::successors(Some(call.expr), |id| Some(self.found.copies.get(id)?.0))
-            .last()
-            .expect("it has itself");
+        let original = self.found.original(call.expr);
         let written = self.tree.written_calls.get(&original).copied().unwrap_or(original);
         let repeats = self.around(call).any(|outer| {
             outer.callee == target.func || outer.span == span && (span != Span::default() || outer.written == written)
