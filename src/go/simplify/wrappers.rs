@@ -32,9 +32,10 @@ impl Simplifier<'_> {
             return plain(*known);
         }
         let Function { name, params, results, is_method, noinline, .. } = self.tree[func].clone();
-        let is_blank = |var: &&VarId| self.tree[**var].is_blank();
-        let mut stand_ins = Vec::from_iter(params.iter().filter(is_blank).map(|var| self.tree[*var].ty));
-        stand_ins.retain(|_| !self.target.has(Feature::NamesBlankParameters));
+        // Older wrappers declare a variable to pass for a parameter without a name, which adds to their cost.
+        let needs_stand_in =
+            |var: &&VarId| !self.target.has(Feature::NamesBlankParameters) && self.tree[**var].is_blank();
+        let stand_ins = Vec::from_iter(params.iter().filter(needs_stand_in).map(|var| self.tree[*var].ty));
         let [params, results] =
             [params, results].map(|list| list.iter().map(|var| self.tree[*var].ty).collect::<Vec<_>>());
         let callee = Callee::Static(FuncRef { func, dictionary: Dictionary::Static });

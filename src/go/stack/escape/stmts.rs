@@ -85,9 +85,12 @@ impl Flows<'_> {
         if self.binding.is_some_and(|call| tree[call.callee].is_method) && !sinks.is_empty() {
             sinks[0] = self.saved_first(sinks[0], values[0]);
         }
-        if let Some(call) = self.binding.filter(|_| !self.build.has(Feature::NamesBlankParameters)) {
+        if let Some(call) = self.binding
+            && tree[call.callee].is_written()
+            && !self.build.has(Feature::NamesBlankParameters)
+        {
             let blanks = sinks.iter_mut().zip(&tree[call.callee].params).filter(|(_, var)| tree[**var].is_blank());
-            blanks.filter(|_| tree[call.callee].is_written()).for_each(|(sink, _)| *sink = NOWHERE);
+            blanks.for_each(|(sink, _)| *sink = NOWHERE);
         }
         if let Some(call) = self.binding.take().filter(|call| tree[call.callee].routine().is_none()) {
             sinks
