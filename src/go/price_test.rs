@@ -8,7 +8,7 @@ use regex::Regex;
 use strum::VariantNames;
 
 use super::code::{Instr, Other};
-use super::library::ROUTINES;
+use super::library::routines;
 use super::{Shown, Source};
 use crate::diagnostic::Kind;
 use crate::limits::Budget;
@@ -133,7 +133,7 @@ fn measure(code: &str, size: usize, turns: usize) -> [i64; 2] {
 #[test]
 fn nothing_is_free() {
     let mut rng = fastrand::Rng::with_seed(11);
-    assert!(library_calls().count() >= ROUTINES.values().filter(|routine| routine.since > 0).count());
+    assert!(library_calls().count() >= routines().filter(|routine| routine.since > 0).count());
     let is_free = |code: &String| {
         let size = 8 * rng.usize(2_000..4_000);
         let [once, more] = [1, 3].map(|turns| measure(code, size, turns));

@@ -12,9 +12,9 @@ use super::imports::refusal;
 use super::scope::Entity;
 use crate::diagnostic::{Error, Kind, Result, Span, closest, invalid};
 use crate::go::constant::Constant;
-use crate::go::library::{self, PACKAGES, Package, ROUTINES, Routine};
+use crate::go::library::{self, PACKAGES, Package, Routine, Variable};
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident};
-use crate::go::syntax::{parse_expression, parse_file, parse_type};
+use crate::go::syntax::{parse_expression, parse_file, parse_library_function, parse_type};
 use crate::go::tree::{Class, FuncId, Function, Origin, StmtId, Uses};
 use crate::go::types::{Interface, Method, Named, Shape, Type};
 use crate::runtime::Feature;
@@ -64,7 +64,8 @@ impl Checker<'_> {
     }
 
     fn library_member(&mut self, package: &'static str, path: &str, span: Span) -> Result<Option<Entity>> {
-        let (routine, builtin, constant) = (ROUTINES.get(path), Predeclared::from_name(path), library::constant(path));
+        let (routine, builtin, constant) =
+            (library::routine(path), Predeclared::from_name(path), library::constant(path));
         let definition = library::type_definition(path, |minor| self.target.is_at_least(minor));
         let since =
             routine.map(|routine| routine.since).or(builtin.map(Predeclared::since)).or(definition.map(|row| row.1));
@@ -85,7 +86,7 @@ impl Checker<'_> {
                 }
                 (.., Some((path, _, definition))) => checker.library_type(path, definition)?,
                 _ if path == "unsafe.Pointer" => Entity::Type(Type::UNSAFE_POINTER),
-                _ => return library::variable(path).map(|(ty, value)| checker.library_variable(ty, value)).transpose(),
+                _ => return library::variable(path).map(|variable| checker.library_variable(variable)).transpose(),
             }))
         })?;
         self.library.members.extend(entity.clone().map(|entity| (path.to_owned(), entity)));
@@ -123,7 +124,7 @@ impl Checker<'_> {
         }
     }
 
-    fn library_variable(&mut self, ty: &str, value: &str) -> Result<Entity> {
+    fn library_variable(&mut self, Variable { ty, value }: Variable) -> Result<Entity> {
         let (extent, ty) = (self.extent(), self.ty(&parse_type(ty)?)?);
         let (var, value) =
             (self.variable(None, ty, Class::Global), self.assigned(&parse_expression(value)?, ty, "a variable")?);
@@ -168,8 +169,7 @@ impl Checker<'_> {
         let definition = self.type_or_constraint(&parse_type(definition)?)?;
         self.types.define(ty, definition);
         let own = |routine: &'static Routine| Some((routine, routine.path.strip_prefix(path)?.strip_prefix('.')?));
-        for (routine, name) in ROUTINES
-            .values()
+        for (routine, name) in library::routines()
             .filter_map(own)
             .filter(|(routine, _)| self.target.is_at_least(routine.since) && !self.files.is_empty())
             .collect::<Vec<_>>()
@@ -241,8 +241,7 @@ fn parsed(declaration: &str) -> ast::File {
 
 fn declaration(routine: &'static Routine) -> Rc<ast::FuncDecl> {
     thread_local!(static PARSED: RefCell<FxHashMap<&'static str, Rc<ast::FuncDecl>>> = RefCell::default());
-    let parse =
-        || parsed(&format!("{}{}", routine.declaration, if routine.has_body { "" } else { " {}" })).funcs.remove(0);
+    let parse = || Rc::new(parse_library_function(routine.declaration).expect("the library is valid Go"));
     PARSED.with_borrow_mut(|all| all.entry(routine.path).or_insert_with(parse).clone())
 }
 
@@ -253,8 +252,10 @@ fn unknown_layout(span: Span, path: &str) -> Error {
 }
 
 fn with_suggestion(error: Error, path: &str) -> Error {
-    let known =
-        ROUTINES.values().filter(|routine| routine.since > 0).map(|routine| routine.path).chain(library::type_paths());
+    let known = library::routines()
+        .filter(|routine| routine.since > 0)
+        .map(|routine| routine.path)
+        .chain(library::type_paths());
     match closest(path, known).filter(|similar| strsim::levenshtein(similar, path) <= 2) {
         Some(similar) => error.hint(format!("did you mean `{similar}`?")),
         None => error,

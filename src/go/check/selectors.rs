@@ -4,7 +4,7 @@ use super::Checker;
 use super::exprs::Operand;
 use super::library::UNEXPORTED;
 use crate::diagnostic::{Error, Result, Span, closest, invalid, unsupported};
-use crate::go::library::ROUTINES;
+use crate::go::library;
 use crate::go::syntax::ast::{self, Ident};
 use crate::go::tree::{Callee, Expr, ExprKind, Sugar};
 use crate::go::types::{Member, Selection, Shape, Type};
@@ -93,7 +93,7 @@ impl Checker<'_> {
         let named = self.types.named(owner);
         let path = format!("{}.{}", self.types.name(owner), name.name);
         if let Some(Err(too_old)) =
-            ROUTINES.get(&*path).map(|routine| self.require_minor(routine.since, name.span, &path))
+            library::routine(&path).map(|routine| self.require_minor(routine.since, name.span, &path))
         {
             return too_old;
         }

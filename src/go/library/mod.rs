@@ -4,7 +4,7 @@ mod facts;
 mod routines;
 
 pub(crate) use self::facts::{Facts, Leak};
-pub(crate) use self::routines::{ROUTINES, Routine, variable};
+pub(crate) use self::routines::{Routine, Variable, routine, routines, variable};
 
 /// Constants as `(path, since, expression)`.
 #[rustfmt::skip]

@@ -11,7 +11,9 @@
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::go::syntax::{LibraryFunction, parse_library_file};
 
 const SOURCES: [&str; 19] = [
     include_str!("go/bytes.go"),
@@ -51,55 +53,81 @@ pub(crate) struct Routine {
 }
 
 impl Routine {
+    fn declared(package: &str, source: &'static str, function: &LibraryFunction) -> Self {
+        let name = &function.decl.name.name;
+        let path = match function.receiver_name() {
+            Some(receiver) => format!("{package}.{receiver}.{name}"),
+            None => format!("{package}.{name}"),
+        };
+        let mut comments = function.comments.iter().map(|comment| &source[comment.range()]);
+        Self {
+            path: path.leak(),
+            since: 0,
+            declaration: &source[function.span.range()],
+            has_body: function.has_body,
+            is_transparent: comments.any(|comment| comment == "//model:inline"),
+        }
+    }
+
     pub(crate) fn package(&self) -> &'static str {
         self.path.split('.').next().unwrap_or_default()
     }
 }
 
-/// Each package's name and text.
-fn sources() -> impl Iterator<Item = (&'static str, &'static str)> {
-    SOURCES.into_iter().filter_map(|text| Some((text.lines().find_map(|line| line.strip_prefix("package "))?, text)))
+/// A variable of a package, as the Go text of its type and of its value.
+#[derive(Clone, Copy)]
+pub(crate) struct Variable {
+    pub(crate) ty: &'static str,
+    pub(crate) value: &'static str,
 }
 
-fn written(package: &str, text: &'static str, start: usize) -> Routine {
-    let line = text[start..].lines().next().unwrap_or_default();
-    let len =
-        if line.ends_with('{') { text[start..].find("\n}").map_or(line.len(), |end| end + 2) } else { line.len() };
-    let (owner, rest) = match line["func ".len()..].strip_prefix('(').and_then(|rest| rest.split_once(") ")) {
-        Some((receiver, rest)) => (format!("{}.", receiver.rsplit([' ', '*']).next().unwrap_or_default()), rest),
-        None => (String::new(), &line["func ".len()..]),
-    };
-    let path = format!("{package}.{owner}{}", rest.split(['(', '[']).next().unwrap_or_default()).leak();
-    let (declaration, is_transparent) = (&text[start..start + len], text[..start].ends_with("//model:inline\n"));
-    Routine { path, since: 0, declaration, has_body: declaration.ends_with('}'), is_transparent }
+/// All that the library declares, by path.
+#[derive(Default)]
+struct Members {
+    routines: IndexMap<&'static str, Routine, FxBuildHasher>,
+    variables: FxHashMap<String, Variable>,
 }
 
-pub(crate) static ROUTINES: LazyLock<IndexMap<&str, Routine, FxBuildHasher>> = LazyLock::new(|| {
-    let own = sources()
-        .flat_map(|(package, text)| text.match_indices("\nfunc ").map(move |(at, _)| written(package, text, at + 1)));
-    let mut routines: IndexMap<_, _, _> = own.map(|routine| (routine.path, routine)).collect();
-    for line in include_str!("declarations.txt").lines() {
-        let [path, since, declaration] =
-            [0, 1, 2].map(|at| line.splitn(3, ' ').nth(at).expect("a line has three parts"));
-        let routine = routines.entry(path).or_insert(Routine {
-            path,
-            since: 0,
-            declaration,
-            has_body: false,
-            is_transparent: false,
-        });
-        routine.since = since.parse().expect("it is a minor number");
-    }
-    routines
+static MEMBERS: LazyLock<Members> = LazyLock::new(|| {
+    let mut members = Members::default();
+    SOURCES.into_iter().for_each(|source| members.add_file(source));
+    include_str!("declarations.txt").lines().for_each(|line| members.add_recorded(line));
+    members
 });
 
-/// A package's variable, as its type and its value.
-pub(crate) fn variable(path: &str) -> Option<(&'static str, &'static str)> {
-    let (package, name) = path.split_once('.')?;
-    let mut declarations = sources()
-        .find(|source| source.0 == package)?
-        .1
-        .lines()
-        .filter_map(|line| line.strip_prefix("var ")?.split_once(' '));
-    declarations.find(|declaration| declaration.0 == name)?.1.split_once(" = ")
+impl Members {
+    fn add_file(&mut self, source: &'static str) {
+        let file = parse_library_file(source).unwrap_or_else(|error| {
+            panic!("{}, in the library at: {:.60}", error.message, &source[error.span.start..])
+        });
+        let package = &source[file.package.range()];
+        for function in &file.functions {
+            let routine = Routine::declared(package, source, function);
+            self.routines.insert(routine.path, routine);
+        }
+        for variable in &file.variables {
+            let [name, ty, value] = [variable.name, variable.ty, variable.value].map(|span| &source[span.range()]);
+            self.variables.insert(format!("{package}.{name}"), Variable { ty, value });
+        }
+    }
+
+    /// Reads a line of `declarations.txt`.
+    fn add_recorded(&mut self, line: &'static str) {
+        let [path, since, declaration] =
+            [0, 1, 2].map(|at| line.splitn(3, ' ').nth(at).expect("a line has three parts"));
+        let native = Routine { path, since: 0, declaration, has_body: false, is_transparent: false };
+        self.routines.entry(path).or_insert(native).since = since.parse().expect("it is a minor number");
+    }
+}
+
+pub(crate) fn routines() -> impl Iterator<Item = &'static Routine> {
+    MEMBERS.routines.values()
+}
+
+pub(crate) fn routine(path: &str) -> Option<&'static Routine> {
+    MEMBERS.routines.get(path)
+}
+
+pub(crate) fn variable(path: &str) -> Option<Variable> {
+    MEMBERS.variables.get(path).copied()
 }

@@ -1,7 +1,7 @@
 //! Picks the recorded facts that hold for one instance of a library function.
 
 use super::Build;
-use crate::go::library::{ROUTINES, Routine};
+use crate::go::library::{self, Routine};
 use crate::go::tree::{Callee, Dictionary, Expr, ExprKind, FuncId, Function, Tree};
 use crate::go::types::Types;
 use crate::runtime::Feature;
@@ -33,7 +33,7 @@ pub(super) fn sort_behind(
         return None;
     }
     if !is_inlined {
-        return ROUTINES.get("slices.Sort");
+        return library::routine("slices.Sort");
     }
     let mut functions = (0..).map(FuncId).zip(&tree.functions);
     let (instance, _) =

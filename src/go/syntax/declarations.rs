@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::ast::{Decl, FuncDecl, Import, TypeSpec, ValueSpec};
+use super::ast::{Block, Decl, FuncDecl, Ident, Import, TypeSpec, ValueSpec};
 use super::literals;
 use super::parser::Parser;
 use super::token::TokenKind;
@@ -10,7 +10,7 @@ use crate::diagnostic::{Result, Span, invalid, unsupported};
 
 impl Parser<'_> {
     /// The comments on lines of their own between the last token and this one.
-    fn leading_comments(&self) -> impl Iterator<Item = Span> {
+    pub(super) fn leading_comments(&self) -> impl Iterator<Item = Span> {
         let after = self.at.checked_sub(1).map_or(0, |last| self.tokens[last].span.end);
         let first = self.comments.partition_point(|comment| comment.span.start < after);
         let before = self.comments[first..].iter().take_while(|comment| comment.span.start < self.token().span.start);
@@ -31,6 +31,18 @@ impl Parser<'_> {
     }
 
     pub(super) fn function(&mut self) -> Result<FuncDecl> {
+        let start = self.token().span;
+        self.function_with(|parser, name| {
+            // Releases differ on whether this one is allowed.
+            if parser.symbol() == ";" && name.is_blank() {
+                return Err(unsupported(parser.since(start), "a function with no body"));
+            }
+            parser.block()
+        })
+    }
+
+    /// Reads a function up to the end of its signature. `body` is told the function's name, and reads the rest.
+    pub(super) fn function_with(&mut self, body: impl FnOnce(&mut Self, &Ident) -> Result<Block>) -> Result<FuncDecl> {
         let is_noinline = |span: Span| self.source[span.range()].split_whitespace().next() == Some("//go:noinline");
         let noinline = self.leading_comments().any(is_noinline);
         let start = self.advance().span;
@@ -45,11 +57,8 @@ impl Parser<'_> {
         let name = self.ident()?;
         let type_params = if self.symbol() == "[" { self.type_parameters()? } else { Vec::new() };
         let signature = self.signature()?;
-        // Releases differ on whether this one is allowed.
-        if self.symbol() == ";" && name.is_blank() {
-            return Err(unsupported(self.since(start), "a function with no body"));
-        }
-        Ok(FuncDecl { name, receiver, type_params, signature, body: self.block()?, noinline })
+        let body = body(self, &name)?;
+        Ok(FuncDecl { name, receiver, type_params, signature, body, noinline })
     }
 
     pub(super) fn import(&mut self) -> Result<Import> {

@@ -43,7 +43,7 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(source: &'a str, start: usize) -> Result<Self> {
+    pub(super) fn new(source: &'a str, start: usize) -> Result<Self> {
         let lexer = lex(source, start)?;
         let (tokens, comments) = (lexer.tokens, lexer.comments);
         Ok(Self { source, tokens, comments, anchors: Vec::new(), at: 0, depth: 0, deepest: 0, in_header: false })
