@@ -35,7 +35,6 @@ pub(crate) use syntax::{Comment, parse_expression, parse_file, parse_type, unqua
 
 /// The library's exported functions and methods, in order, whether or not they are recorded yet.
 pub(crate) fn library_paths() -> Vec<&'static str> {
-    let written = library::routines().filter(|routine| routine.has_body).map(|routine| routine.path);
-    let is_exported = |path: &&str| path.split('.').skip(1).all(|name| name.starts_with(char::is_uppercase));
-    std::collections::BTreeSet::from_iter(written.chain(eval::native_paths()).filter(is_exported)).into_iter().collect()
+    let exported = library::routines().filter(|routine| routine.is_exported()).map(|routine| routine.path);
+    std::collections::BTreeSet::from_iter(exported).into_iter().collect()
 }

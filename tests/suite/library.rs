@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use mdbook_slicegrow::Format;
+use regex::Regex;
 
 use crate::support::{capacities, go, markdown, page, refused, runs};
 
@@ -100,6 +101,28 @@ fn the_manual_lists_the_librarys_functions() {
     };
     let listed: BTreeSet<_> = table.lines().flat_map(row).collect();
     assert_eq!(listed, mdbook_slicegrow::oracle::library_paths().into_iter().map(str::to_owned).collect());
+}
+
+/// `declarations.txt` has lines such as `slices.Clip 21 func Clip[S ~[]E, E any](S) (S)`, read from real toolchains.
+#[test]
+fn each_function_is_declared_with_its_real_signature() {
+    let line = Regex::new(r"^(\S+) \d+ func (?:\((\S+)\) )?(\w+)(\[.*?\])?\((.*)\) (\(.*\))$").unwrap();
+    let mut code = String::new();
+    for (number, recorded) in include_str!("../../src/go/library/declarations.txt").lines().enumerate() {
+        let parts = line.captures(recorded).unwrap();
+        let (path, name, params, results) = (&parts[1], &parts[3], &parts[5], &parts[6]);
+        let type_params = parts.get(4).map_or("", |list| list.as_str());
+        let assignment = if let Some(receiver) = parts.get(2).map(|receiver| receiver.as_str()) {
+            format!("var receiver {receiver}; var _ func({params}) {results} = receiver.{name}")
+        } else {
+            // This turns `[S ~[]E, E any]` into `[S, E]`.
+            let names: Vec<_> = type_params.split(", ").filter_map(|param| param.split(' ').next()).collect();
+            let arguments = if type_params.is_empty() { String::new() } else { format!("{}]", names.join(", ")) };
+            format!("var _ func({params}) {results} = {path}{arguments}")
+        };
+        code += &format!("func check{number}{type_params}() {{ {assignment} }}\n");
+    }
+    runs(&go("", &code));
 }
 
 #[test]

@@ -41,11 +41,8 @@ impl Checker<'_> {
             _ => (Callee::Value(self.tree.add(callee)), None),
         };
         let args: Vec<_> = receiver.into_iter().chain(self.add_all(args)).collect();
-        // The library grows what such a function is given first.
-        if let (Written::Selector(_, name), Some(first)) = (&call.callee.kind, args.first())
-            && ["Write", "Grow", "ReadFrom", "Fprint", "Append"].iter().any(|start| name.name.starts_with(start))
-        {
-            self.name_slice(span, self.tree[*first].span);
+        if let Some(grown) = self.grown_argument(&callee).and_then(|at| args.get(at)) {
+            self.name_slice(span, self.tree[*grown].span);
         }
         Ok(Expr::new(ExprKind::Call { callee, args }, self.types.tuple(&signature.results), span))
     }

@@ -7,13 +7,27 @@
 
 use super::Checker;
 use crate::diagnostic::Span;
+use crate::go::library;
 use crate::go::syntax::ast::Name;
-use crate::go::tree::{Expr, ExprKind};
+use crate::go::tree::{Callee, Expr, ExprKind};
 
 impl Checker<'_> {
     /// Lists what the expression at `maker` makes under the text at `name`.
     pub(super) fn name_slice(&mut self, maker: Span, name: Span) {
         self.list_arrays(vec![(maker, String::new())], name);
+    }
+
+    /// The number of the argument whose array the library may grow in a call of `callee`, as in `buffer.Write(p)`.
+    pub(super) fn grown_argument(&self, callee: &Callee) -> Option<usize> {
+        match callee {
+            // The name finds a library function also where generic code calls it and there is no instance yet.
+            Callee::Static(named) => library::routine(&self.tree[named.func].name)?.attributes.grows,
+            // The receiver may turn out to be any of the library's types that have this method.
+            Callee::Interface(name) | Callee::Constraint(name) => library::routines()
+                .filter(|routine| routine.is_method_named(name))
+                .find_map(|routine| routine.attributes.grows),
+            Callee::Value(_) => None,
+        }
     }
 
     pub(super) fn name_assigned_slice(&mut self, value: &Expr, target: Span) {

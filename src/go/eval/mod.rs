@@ -40,7 +40,6 @@ use self::calls::Frame;
 use self::context::Context;
 use self::inquiries::Inquiry;
 use self::natives::Native;
-pub(super) use self::natives::all_paths as native_paths;
 use self::observer::Observer;
 use self::panics::Thrown;
 use self::recorder::Miscounted;

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::calls::Callee;
 use super::context::Context;
 use super::heap::copy_cells;
-use super::natives::{self, Arguments};
+use super::natives::Arguments;
 use super::{Flow, Machine, Value, prices};
 
 /// Where `Resume` is in the code of a library function.
@@ -36,7 +36,7 @@ impl Machine<'_> {
         let (native, signature) = self.natives[number].zip(code.native.as_ref()).expect("it is written in Rust");
         let (results, cells) = self.stack[base + 1..].split_at_mut(code.result_cells as usize);
         let args = Arguments { cells, signature, results: Cell::from_mut(results).as_slice_of_cells() };
-        if self.cx.heap.is_counting() && !natives::allocates_as_modelled(signature.routine.path, self.cx.target) {
+        if self.cx.heap.is_counting() && !signature.routine.attributes.allocates_as_modelled(self.cx.target) {
             self.cx.heap.doubt_allocations();
         }
         let Some(task) = native(&mut self.cx, args)? else {

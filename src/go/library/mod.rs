@@ -1,8 +1,10 @@
 //! The part of the standard library that blocks may name: what each member is, and since when.
 
+mod attributes;
 mod facts;
 mod routines;
 
+pub(crate) use self::attributes::{Panics, Temporaries};
 pub(crate) use self::facts::{Facts, Leak};
 pub(crate) use self::routines::{Routine, Variable, routine, routines, variable};
 

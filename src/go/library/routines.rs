@@ -1,28 +1,35 @@
 //! The library's functions and variables.
 //!
-//! A function is declared once: by a body in `go/`, or else by a row in `eval/natives`. `scripts/record` then gets its
-//! signature and first release into `declarations.txt`, and what the compiler makes of it into `facts.txt`.
+//! A function is declared once, in its package's file in `go/`, with its [attributes](super::attributes). If it has no
+//! body there, a row in `eval/natives` is its body, as an assembly file is in Go's own library. `scripts/record` then
+//! gets its first release and real signature into `declarations.txt`, and what the compiler makes of it into
+//! `facts.txt`.
 //!
 //! The files in `go/` are Go with no imports. There, the name of a `Feature` is a constant, all packages' unexported
-//! names are in sight, and `model.go` has some primitives. The compiler's passes know a function by its facts alone,
-//! unless it is marked `//model:inline`. It needs that if inlining it can inline a function that it is given, or put an
-//! array on the caller's stack.
+//! names are in sight, and `model.go` has some primitives. The compiler's passes know a function by its facts and
+//! attributes alone, unless it is marked `//model:inline`. It needs that if inlining it can inline a function that it
+//! is given, or put an array on the caller's stack.
 
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::attributes::{self, Attributes};
 use crate::go::syntax::{LibraryFunction, parse_library_file};
 
-const SOURCES: [&str; 19] = [
+const SOURCES: [&str; 23] = [
+    include_str!("go/bits.go"),
     include_str!("go/bytes.go"),
+    include_str!("go/cmp.go"),
     include_str!("go/errors.go"),
     include_str!("go/fmt.go"),
     include_str!("go/heap.go"),
     include_str!("go/io.go"),
     include_str!("go/ioutil.go"),
+    include_str!("go/json.go"),
     include_str!("go/maps.go"),
+    include_str!("go/math.go"),
     include_str!("go/model.go"),
     include_str!("go/os.go"),
     include_str!("go/reflect.go"),
@@ -50,6 +57,7 @@ pub(crate) struct Routine {
     pub(crate) has_body: bool,
     /// Whether the compiler's passes see its body.
     pub(crate) is_transparent: bool,
+    pub(crate) attributes: Attributes,
 }
 
 impl Routine {
@@ -59,14 +67,31 @@ impl Routine {
             Some(receiver) => format!("{package}.{receiver}.{name}"),
             None => format!("{package}.{name}"),
         };
-        let mut comments = function.comments.iter().map(|comment| &source[comment.range()]);
+        let comments = || function.comments.iter().map(|comment| &source[comment.range()]);
+        let attributes = match comments().find_map(|comment| comment.strip_prefix(attributes::DIRECTIVE)) {
+            Some(text) => Attributes::parse(text),
+            None if name.starts_with(char::is_uppercase) => None,
+            None => Some(Attributes::OF_HELPER),
+        };
         Self {
+            attributes: attributes
+                .unwrap_or_else(|| panic!("{path} needs a valid `{}` comment", attributes::DIRECTIVE)),
             path: path.leak(),
             since: 0,
             declaration: &source[function.span.range()],
             has_body: function.has_body,
-            is_transparent: comments.any(|comment| comment == "//model:inline"),
+            is_transparent: comments().any(|comment| comment == "//model:inline"),
         }
+    }
+
+    /// A method counts as exported only if its type is too.
+    pub(crate) fn is_exported(&self) -> bool {
+        self.path.split('.').skip(1).all(|name| name.starts_with(char::is_uppercase))
+    }
+
+    /// Whether it is a method with this name, of any type.
+    pub(crate) fn is_method_named(&self, name: &str) -> bool {
+        self.path.split('.').nth(2) == Some(name)
     }
 
     pub(crate) fn package(&self) -> &'static str {
@@ -113,10 +138,9 @@ impl Members {
 
     /// Reads a line of `declarations.txt`.
     fn add_recorded(&mut self, line: &'static str) {
-        let [path, since, declaration] =
-            [0, 1, 2].map(|at| line.splitn(3, ' ').nth(at).expect("a line has three parts"));
-        let native = Routine { path, since: 0, declaration, has_body: false, is_transparent: false };
-        self.routines.entry(path).or_insert(native).since = since.parse().expect("it is a minor number");
+        let [path, since] = [0, 1].map(|at| line.split(' ').nth(at).expect("a line starts with a path and a release"));
+        let routine = self.routines.get_mut(path).unwrap_or_else(|| panic!("{path} is recorded but not declared"));
+        routine.since = since.parse().expect("it is a minor number");
     }
 }
 

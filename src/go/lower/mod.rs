@@ -151,7 +151,8 @@ impl Lowerer<'_> {
         }
         (self.unit.code.is_library, self.unit.code.effects) = (function.routine().is_some(), function.effects);
         self.lay_out_frame(func);
-        if function.is_opaque() && self.program.uses.allocation_counts {
+        let is_counted = function.routine().is_none_or(|routine| routine.attributes.allocates_as_modelled(self.target));
+        if !is_counted && self.program.uses.allocation_counts {
             self.other(0, Other::DoubtAllocations);
         }
         if self.unit.defers || function.results.iter().any(|var| self.tree[*var].name.is_some()) {

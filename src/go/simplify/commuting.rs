@@ -8,6 +8,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::go::library::Panics;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{
     Builtin, Callee, Conversion, Effects, ExprId, ExprKind, FuncId, Label, Moment, Node, Origin, Stmt, StmtId, Sugar,
@@ -446,11 +447,8 @@ impl<'a> Survey<'a> {
             }
             ExprKind::Call { callee: Callee::Static(named), args } => match tree[named.func].routine() {
                 Some(routine) => {
-                    let is_pure = ["strings.", "strconv.", "unicode.", "utf8.", "math.", "cmp.", "fmt.Sprint"]
-                        .iter()
-                        .any(|start| routine.path.starts_with(start));
-                    self.may_panic |= routine.path.ends_with("Repeat");
-                    (is_pure && args.iter().all(|arg| self.is_plain(*arg))).then_some(())?
+                    self.may_panic |= routine.attributes.panics == Panics::OnSomeArguments;
+                    (routine.attributes.is_pure && args.iter().all(|arg| self.is_plain(*arg))).then_some(())?
                 }
                 None => self.function(named.func)?,
             },

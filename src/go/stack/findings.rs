@@ -320,7 +320,8 @@ impl Lister<'_> {
             Fact::Says(format!("inlining call to {name}")),
             callee.routine().is_none() && !(callee.is_literal() && callee.span == Span::default()),
         );
-        if callee.routine().is_some_and(|routine| !routine.path.starts_with("fmt.Print")) {
+        // The compiler also reports on the inlined library code. The printing functions only pass their operands on.
+        if callee.routine().is_some_and(|routine| !matches!(routine.path, "fmt.Print" | "fmt.Printf" | "fmt.Println")) {
             self.inlining(span, Fact::Unknown, false);
         }
     }

@@ -1,4 +1,5 @@
-//! The library functions that are written in Rust. Each is one row, which gives its path and what it does.
+//! The bodies of the library functions that `library/go` declares without one. Each is a row, which gives the
+//! function's path and what it does.
 
 mod buffers;
 mod json;
@@ -26,7 +27,6 @@ use super::tasks::Task;
 use super::{Flow, Value};
 use crate::go::code::{Item, NativeCode};
 use crate::go::types::Type;
-use crate::runtime::{Feature, Target};
 
 pub(super) type Native = fn(&mut Context<'_>, Arguments<'_>) -> Flow<Given>;
 /// Several paths may share a row, with spaces between them.
@@ -49,10 +49,6 @@ const TABLES: [Rows; 14] = [
     text::ROWS,
 ];
 
-pub(in crate::go) fn all_paths() -> impl Iterator<Item = &'static str> {
-    all().map(|row| row.0)
-}
-
 fn all() -> impl Iterator<Item = (&'static str, Native)> {
     TABLES.into_iter().flatten().flat_map(|(paths, native)| paths.split(' ').map(|path| (path, *native)))
 }
@@ -60,39 +56,6 @@ fn all() -> impl Iterator<Item = (&'static str, Native)> {
 pub(super) fn named(path: &str) -> Native {
     static BY_PATH: LazyLock<FxHashMap<&str, Native>> = LazyLock::new(|| all().collect());
     *BY_PATH.get(path).unwrap_or_else(|| panic!("{path} has no row"))
-}
-
-/// Whether the real function makes nothing on the heap but the arrays and strings that ours does.
-pub(super) fn allocates_as_modelled(path: &str, target: Target) -> bool {
-    let (package, name) = path.split_once('.').expect("a path has a package");
-    // The first two may convert their bytes to a string, and the others make a function of their set.
-    if matches!(path, "utf8.RuneCount" | "bytes.Count")
-        || matches!(name, "Trim" | "TrimLeft" | "TrimRight") && !target.has(Feature::TrimsWithoutClosure)
-    {
-        return false;
-    }
-    let starts = [
-        "Builder.",
-        "Buffer.",
-        "Index",
-        "LastIndex",
-        "Contains",
-        "Has",
-        "Trim",
-        "Cut",
-        "Equal",
-        "Compare",
-        "Count",
-        "Split",
-        "Clone",
-        "Repeat",
-        "Append",
-    ];
-    matches!(package, "slices" | "cmp" | "math" | "unicode" | "utf8" | "model")
-        || name == "KeepAlive"
-        || matches!(package, "strings" | "bytes" | "strconv")
-            && starts.iter().any(|start| name.starts_with(start))
-            && name != "AppendFloat"
 }
 
 #[derive(Clone, Copy)]
@@ -216,4 +179,19 @@ fn new_bytes(cx: &mut Context<'_>, bytes: &[u8], appended: bool) -> Flow<Slice> 
     };
     cx.heap.store_bytes(slice.array, bytes);
     Ok(slice)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::go::library;
+
+    #[test]
+    fn the_rows_are_the_functions_declared_without_a_body() {
+        let mut rows: Vec<_> = super::all().map(|row| row.0).collect();
+        let mut declared: Vec<_> =
+            library::routines().filter(|routine| !routine.has_body).map(|routine| routine.path).collect();
+        rows.sort_unstable();
+        declared.sort_unstable();
+        assert_eq!(rows, declared);
+    }
 }

@@ -1,8 +1,12 @@
 package fmt
 
-func Fprint(w io.Writer, operands ...any) (int, error)   { return send(w, Sprint(operands...)) }
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+func Fprint(w io.Writer, operands ...any) (int, error) { return send(w, Sprint(operands...)) }
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
 func Fprintln(w io.Writer, operands ...any) (int, error) { return send(w, Sprintln(operands...)) }
 
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
 func Fprintf(w io.Writer, format string, operands ...any) (int, error) {
 	return send(w, Sprintf(format, operands...))
 }
@@ -15,6 +19,7 @@ func send(w io.Writer, text string) (int, error) {
 	return count, err
 }
 
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
 func Errorf(format string, operands ...any) error {
 	text, wrapped := wrapping(format, operands)
 	switch len(wrapped) {
@@ -30,7 +35,41 @@ func Errorf(format string, operands ...any) error {
 	return &wrapErrors{text, all}
 }
 
-func (e *wrapError) Error() string    { return e.msg }
-func (e *wrapError) Unwrap() error    { return e.err }
-func (e *wrapErrors) Error() string   { return e.msg }
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+func (e *wrapError) Error() string { return e.msg }
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+func (e *wrapError) Unwrap() error { return e.err }
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+func (e *wrapErrors) Error() string { return e.msg }
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
 func (e *wrapErrors) Unwrap() []error { return e.errs }
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+func Append([]byte, ...any) []byte
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+func Appendf([]byte, string, ...any) []byte
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+func Appendln([]byte, ...any) []byte
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+func Print(...any) (int, error)
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+func Printf(string, ...any) (int, error)
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+func Println(...any) (int, error)
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func Sprint(...any) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func Sprintf(string, ...any) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func Sprintln(...any) string

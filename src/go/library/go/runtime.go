@@ -1,4 +1,13 @@
 package runtime
 
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
 func (e *failure) Error() string { return e.text }
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
 func (e *failure) RuntimeError() {}
+
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+func GC()
+
+//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+func KeepAlive(any)

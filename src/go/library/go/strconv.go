@@ -3,10 +3,12 @@ package strconv
 var ErrSyntax error = errors.New("invalid syntax")
 var ErrRange error = errors.New("value out of range")
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func (e *NumError) Error() string {
 	return "strconv." + e.Func + ": parsing " + Quote(e.Num) + ": " + e.Err.Error()
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func (e *NumError) Unwrap() error { return e.Err }
 
 func failure(function, text string, status int) error {
@@ -22,26 +24,31 @@ func failure(function, text string, status int) error {
 	return nil
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Atoi(text string) (int, error) {
 	number, status := parseInteger(text, 10, 0, true)
 	return int(number), failure("Atoi", text, status)
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func ParseInt(text string, base, bits int) (int64, error) {
 	number, status := parseInteger(text, base, bits, true)
 	return int64(number), failure("ParseInt", text, status)
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func ParseUint(text string, base, bits int) (uint64, error) {
 	number, status := parseInteger(text, base, bits, false)
 	return number, failure("ParseUint", text, status)
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func ParseFloat(text string, bits int) (float64, error) {
 	number, status := parseFloat(text, bits)
 	return number, failure("ParseFloat", text, status)
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func ParseBool(text string) (bool, error) {
 	for at, spelling := range [...]string{"0", "f", "F", "false", "False", "FALSE", "1", "t", "T", "true", "True", "TRUE"} {
 		if text == spelling {
@@ -50,3 +57,57 @@ func ParseBool(text string) (bool, error) {
 	}
 	return false, failure("ParseBool", text, 1)
 }
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func AppendBool([]byte, bool) []byte
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=0
+func AppendFloat([]byte, float64, byte, int, int) []byte
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func AppendInt([]byte, int64, int) []byte
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func AppendQuote([]byte, string) []byte
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func AppendQuoteRune([]byte, rune) []byte
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func AppendQuoteRuneToASCII([]byte, rune) []byte
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func AppendQuoteToASCII([]byte, string) []byte
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func AppendUint([]byte, uint64, int) []byte
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func FormatBool(bool) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=bytes-before:FormatsFloatsApart grows=none
+func FormatFloat(float64, byte, int, int) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func FormatInt(int64, int) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func FormatUint(uint64, int) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func IsPrint(rune) bool
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func Itoa(int) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=bytes grows=none
+func Quote(string) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func QuoteRune(rune) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func QuoteRuneToASCII(rune) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=bytes grows=none
+func QuoteToASCII(string) string

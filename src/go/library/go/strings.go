@@ -3,6 +3,7 @@ package strings
 // Older compilers leave the loop in a helper. An assignment keeps the model from inlining the function there.
 //
 //model:inline
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IndexFunc(text string, wanted func(rune) bool) int {
 	if !CheapParameterCalls {
 		wanted = wanted
@@ -15,6 +16,7 @@ func IndexFunc(text string, wanted func(rune) bool) int {
 	return -1
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func LastIndexFunc(text string, wanted func(rune) bool) int {
 	for text != "" {
 		last, width := utf8.DecodeLastRuneInString(text)
@@ -26,9 +28,11 @@ func LastIndexFunc(text string, wanted func(rune) bool) int {
 }
 
 //model:inline
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func ContainsFunc(text string, wanted func(rune) bool) bool { return IndexFunc(text, wanted) != -1 }
 
 //model:inline
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func TrimLeftFunc(text string, goes func(rune) bool) string {
 	if !CheapParameterCalls {
 		goes = goes
@@ -41,6 +45,7 @@ func TrimLeftFunc(text string, goes func(rune) bool) string {
 	return ""
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func TrimRightFunc(text string, goes func(rune) bool) string {
 	for text != "" {
 		last, width := utf8.DecodeLastRuneInString(text)
@@ -52,6 +57,7 @@ func TrimRightFunc(text string, goes func(rune) bool) string {
 	return text
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func TrimFunc(text string, goes func(rune) bool) string {
 	return TrimRightFunc(TrimLeftFunc(text, goes), goes)
 }
@@ -72,6 +78,7 @@ func edges(text string, separates func(rune) bool) []int {
 	return found[:count+count%2]
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func FieldsFunc(text string, separates func(rune) bool) []string {
 	found := edges(text, separates)
 	fields := make([]string, len(found)/2)
@@ -81,6 +88,7 @@ func FieldsFunc(text string, separates func(rune) bool) []string {
 	return fields
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Map(change func(rune) rune, text string) string {
 	changed := ""
 	for at, next := range text {
@@ -98,6 +106,7 @@ func Map(change func(rune) rune, text string) string {
 }
 
 //model:inline
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Lines(text string) iter.Seq[string] {
 	return func(give func(string) bool) {
 		for more := true; more && text != ""; {
@@ -115,6 +124,7 @@ func Lines(text string) iter.Seq[string] {
 // SplitSeq has a helper as the real one does, since that delays when the compiler learns which function it gives.
 //
 //model:inline
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func SplitSeq(text, separator string) iter.Seq[string] { return piecesOf(text, separator) }
 
 // piecesOf calls give in the places and the order that the real one does, since only the first copy of an inlined give
@@ -149,6 +159,7 @@ func piecesOf(text, separator string) iter.Seq[string] {
 // FieldsSeq does so too.
 //
 //model:inline
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func FieldsSeq(text string) iter.Seq[string] {
 	return func(give func(string) bool) {
 		rest := TrimLeftFunc(text, unicode.IsSpace)
@@ -164,12 +175,19 @@ func FieldsSeq(text string) iter.Seq[string] {
 	}
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func NewReader(text string) *Reader { return &Reader{text, 0, -1} }
 
-func (r *Reader) Len() int          { return len(r.s) - int(r.i) }
-func (r *Reader) Size() int64       { return int64(len(r.s)) }
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func (r *Reader) Len() int { return len(r.s) - int(r.i) }
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func (r *Reader) Size() int64 { return int64(len(r.s)) }
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func (r *Reader) Reset(text string) { r.s, r.i = text, 0 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func (r *Reader) Read(into []byte) (int, error) {
 	if r.Len() == 0 {
 		return 0, io.EOF
@@ -179,6 +197,7 @@ func (r *Reader) Read(into []byte) (int, error) {
 	return count, nil
 }
 
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func (r *Reader) ReadByte() (byte, error) {
 	if r.Len() == 0 {
 		return 0, io.EOF
@@ -186,3 +205,141 @@ func (r *Reader) ReadByte() (byte, error) {
 	r.i++
 	return r.s[r.i-1], nil
 }
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func Clone(string) string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func Compare(string, string) int
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func Contains(string, string) bool
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func ContainsAny(string, string) bool
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func ContainsRune(string, rune) bool
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func Count(string, string) int
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func Cut(string, string) (string, string, bool)
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func CutLast(string, string) (string, string, bool)
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func CutPrefix(string, string) (string, bool)
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func CutSuffix(string, string) (string, bool)
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func EqualFold(string, string) bool
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func Fields(string) []string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func HasPrefix(string, string) bool
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func HasSuffix(string, string) bool
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func Index(string, string) int
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func IndexAny(string, string) int
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func IndexByte(string, byte) int
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func IndexRune(string, rune) int
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func Join([]string, string) string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func LastIndex(string, string) int
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func LastIndexAny(string, string) int
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func LastIndexByte(string, byte) int
+
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
+func Repeat(string, int) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func Replace(string, string, string, int) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func ReplaceAll(string, string, string) string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func Split(string, string) []string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func SplitAfter(string, string) []string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func SplitAfterN(string, string, int) []string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func SplitN(string, string, int) []string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func ToLower(string) string
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func ToUpper(string) string
+
+//model:attributes pure=yes panics=no allocations=modelled-since:TrimsWithoutClosure temporaries=none grows=none
+func Trim(string, string) string
+
+//model:attributes pure=yes panics=no allocations=modelled-since:TrimsWithoutClosure temporaries=none grows=none
+func TrimLeft(string, string) string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func TrimPrefix(string, string) string
+
+//model:attributes pure=yes panics=no allocations=modelled-since:TrimsWithoutClosure temporaries=none grows=none
+func TrimRight(string, string) string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func TrimSpace(string) string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func TrimSuffix(string, string) string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func (*Builder) Cap() int
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func (*Builder) Grow(int)
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func (*Builder) Len() int
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func (*Builder) Reset()
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func (*Builder) String() string
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func (*Builder) Write([]byte) (int, error)
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func (*Builder) WriteByte(byte) error
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func (*Builder) WriteRune(rune) (int, error)
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+func (*Builder) WriteString(string) (int, error)

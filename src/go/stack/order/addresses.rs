@@ -108,7 +108,8 @@ impl Orderer<'_> {
     pub(super) fn arguments_in_doubt(&self, callee: &Callee, args: &[ExprId]) -> usize {
         let Callee::Static(named) = callee else { return args.len() };
         let function = &self.tree[named.func];
-        if !function.noinline && !function.name.starts_with("fmt.") {
+        // The operands of `fmt` go into a slice before the call, so they are read alike whether or not it is inlined.
+        if !function.noinline && function.routine().is_none_or(|routine| routine.package() != "fmt") {
             return args.len();
         }
         // `s[len(s)-1].Set(f())` saves its receiver and `T.Set(s[len(s)-1], f())` does not, and they are one tree.

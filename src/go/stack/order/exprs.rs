@@ -2,6 +2,7 @@
 
 use super::{Orderer, Pool};
 use crate::diagnostic::unsupported;
+use crate::go::library::Temporaries;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Callee, Conversion, Expr, ExprId, ExprKind, Node, Part, Shaped, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
@@ -201,22 +202,23 @@ impl Orderer<'_> {
         if !self.known.analysis.inlining.native_calls.contains(&call) {
             return;
         }
-        let (name, types) = (&*self.tree[named.func].name, self.known.types);
-        let (ty, shaped) = match name {
-            "strconv.FormatFloat" if self.has(Feature::FormatsFloatsApart) => return,
-            "strconv.Quote" | "strconv.QuoteToASCII" | "strconv.FormatFloat" => {
+        let routine = self.tree[named.func].routine().expect("only a library function is inlined and still called");
+        let types = self.known.types;
+        let (ty, shaped) = match routine.attributes.temporaries {
+            Temporaries::None => return,
+            Temporaries::OfBytesBefore(feature) if self.has(feature) => return,
+            Temporaries::OfBytes | Temporaries::OfBytesBefore(_) => {
                 let is_bytes = |ty: &Type| !types.has_name(*ty) && *types.shape(*ty) == Shape::Slice(Type::BYTE);
                 let mut plain =
                     self.free.keys().filter_map(|pool| if let Pool::Of(ty, None) = pool { Some(*ty) } else { None });
                 let Some(bytes) = plain.find(is_bytes) else { return };
                 (bytes, None)
             }
-            "slices.Concat" | "slices.Delete" | "slices.Grow" => {
+            Temporaries::OfResult => {
                 let Expr { ty, shaped, .. } = self.tree[call];
                 let own = Shaped::of_parameter(types.underlying(ty));
                 (ty, Some(if shaped.is_some_and(|given| given != own) { own.twin() } else { own }))
             }
-            _ => return,
         };
         self.scoped(|own| [own.temporary(ty, shaped), own.temporary(ty, shaped)]);
     }
