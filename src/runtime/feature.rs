@@ -93,6 +93,8 @@ pub enum Feature {
     GenericAliases,
     /// `new(expression)`.
     NewOfValue,
+    /// A generic type's constraints may refer back to it, as in `type Adder[A Adder[A]] interface{ Add(A) A }`.
+    RecursiveConstraints,
     /// Methods with type parameters of their own.
     GenericMethods,
     /// Promoted fields as keys of struct literals.

@@ -43,7 +43,8 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (25, &[MergesSmallVariables, LocalBuffers, MakeBuffers, ConcatenationBuffers, MakeSeesConstants, LenFollowsPointers,
            RangesOverLength, OwnEmptyMapPanic, InlinedSplitSeq]),
     (26, &[InitializerApart, ReturnedBuffers, NewOfValue, ShortPrintedFloats, FreeSliceBounds, TracksConcreteTypes, MakeSeesLengths,
-           EmptyValuesInRegisters, ProfiledAllocators, ChunkedReadAll, SignFirst, RangeDefersStay]),
+           EmptyValuesInRegisters, ProfiledAllocators, ChunkedReadAll, SignFirst, RangeDefersStay,
+           RecursiveConstraints]),
     (27, &[FormatsFloatsApart, RangeLeaves, FieldAddressesCount, TracksFunctionVariables, GenericMethods, PromotedKeys,
            FoldsGenericConstants, BytewiseFloats, SharedLiteralNames]),
 ];
@@ -52,8 +53,8 @@ const HISTORY: &[(u8, &[Feature])] = &[
 const PATCHED_IN: &[(Feature, u8)] = &[(FieldAddressesCount, 2)];
 
 /// `HISTORY` turned around, so that asking about a feature is one look-up.
-const INTRODUCED: [u8; 192] = {
-    let mut introduced = [u8::MAX; 192];
+const INTRODUCED: [u8; 256] = {
+    let mut introduced = [u8::MAX; 256];
     let mut row = 0;
     while row < HISTORY.len() {
         let (minor, features) = HISTORY[row];

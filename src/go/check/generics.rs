@@ -27,22 +27,39 @@ impl GenericType {
     }
 }
 
+/// A generic type with its type arguments, and where the author asks for it.
+pub(super) struct TypeInstance {
+    /// The generic type's place among the checker's.
+    generic: usize,
+    arguments: Vec<Type>,
+    span: Span,
+}
+
 impl Checker<'_> {
     /// Declares type parameters in the current scope.
     pub(super) fn type_parameters(&mut self, groups: &[ast::Fields]) -> Result<Vec<Type>> {
+        let parameters = self.unconstrained_parameters(groups)?;
+        self.constrain(&parameters, groups)?;
+        Ok(parameters)
+    }
+
+    fn unconstrained_parameters(&mut self, groups: &[ast::Fields]) -> Result<Vec<Type>> {
         let mut parameters = Vec::new();
         for name in groups.iter().flat_map(|group| &group.names) {
             self.require(Feature::Generics, name.span, "a type parameter")?;
             parameters.push(self.types.declare_parameter(name.name.clone()));
             self.scope.declare(name, Entity::Type(parameters[parameters.len() - 1]))?;
         }
-        let constraints = self.constraints(groups)?;
-        for (parameter, constraint) in parameters.iter().zip(constraints) {
+        Ok(parameters)
+    }
+
+    fn constrain(&mut self, parameters: &[Type], groups: &[ast::Fields]) -> Result<()> {
+        for (parameter, constraint) in parameters.iter().zip(self.constraints(groups)?) {
             if let Shape::Interface(interface) = self.types.shape(constraint) {
                 self.types.constrain(*parameter, interface.clone());
             }
         }
-        Ok(parameters)
+        Ok(())
     }
 
     /// Each parameter's constraint as an interface type.
@@ -72,7 +89,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Runs `check` where the parameters stand for `arguments`, and has the arguments checked later.
+    /// Runs `check` where the parameters stand for `arguments`.
     fn bound<T>(
         &mut self,
         groups: &[ast::Fields],
@@ -89,12 +106,32 @@ impl Checker<'_> {
         let scope = Scope::inside(&if library.is_some() { self.scope.clone() } else { self.package_at(declared_at) });
         names.iter().zip(arguments).try_for_each(|(name, ty)| scope.declare(name, Entity::Type(*ty)))?;
         let context = Context { type_arguments: arguments.to_vec(), library, ..Context::default() };
-        self.in_context(scope, context, |checker| {
-            let checked = check(checker)?;
-            for (argument, constraint) in arguments.iter().zip(checker.constraints(groups)?) {
-                checker.postponed.push((Postponed::Satisfies(*argument, constraint), span));
-            }
-            Ok(checked)
+        self.in_context(scope, context, check)
+    }
+
+    /// Reads the constraints for these arguments. Whether the arguments satisfy them is checked when all types are
+    /// complete.
+    fn require_constraints(&mut self, groups: &[ast::Fields], arguments: &[Type], span: Span) -> Result<()> {
+        let constraints = self.bound(groups, arguments, span, |checker| checker.constraints(groups))?;
+        for (argument, constraint) in arguments.iter().zip(constraints) {
+            self.postponed.push((Postponed::Satisfies(*argument, constraint), span));
+        }
+        Ok(())
+    }
+
+    /// A constraint may name a type whose declaration is being read, so it waits until that is complete.
+    pub(super) fn check_type_arguments(&mut self, instance: TypeInstance) -> Result<()> {
+        if let Some(waiting) = &mut self.waiting_instances {
+            waiting.push(instance);
+            return Ok(());
+        }
+        let TypeInstance { generic, arguments, span } = instance;
+        let generic = self.generic_types[generic].clone();
+        // A constraint may ask for further instances, and those for more.
+        self.nested(span, |checker| {
+            checker.in_package(generic.library, span, |checker| {
+                checker.require_constraints(&generic.spec.params, &arguments, span)
+            })
         })
     }
 
@@ -118,8 +155,13 @@ impl Checker<'_> {
         );
         self.generic_types.push(generic.clone());
         announce(self, Entity::GenericType(index))?;
-        let parameters = self.scoped(|checker| checker.type_parameters(&spec.params))?;
-        self.instantiate_type(index, generic.parameters.get_or_init(|| parameters).clone(), spec.name.span)?;
+        let parameters = self.scoped(|checker| {
+            let parameters = checker.unconstrained_parameters(&spec.params)?;
+            // A constraint may name the type as written, whose methods are told from an instance's by these.
+            generic.parameters.get_or_init(|| parameters.clone());
+            checker.constrain(&parameters, &spec.params).map(|()| parameters)
+        })?;
+        self.instantiate_type(index, parameters, spec.name.span)?;
         Ok(Entity::GenericType(index))
     }
 
@@ -147,7 +189,7 @@ impl Checker<'_> {
         }
         let spec = self.generic_types[index].spec.clone();
         self.check_finite(self.generic_types[index].parameters.get().map_or(&[], Vec::as_slice), &key.1, span)?;
-        self.in_package(self.generic_types[index].library, span, |checker| {
+        let ty = self.in_package(self.generic_types[index].library, span, |checker| {
             let ty = checker.declare_named(&spec, index + 1, key.1.clone());
             checker.check_weight(ty, span)?;
             checker.type_instances.insert(key.clone(), ty);
@@ -156,7 +198,9 @@ impl Checker<'_> {
                     checker.define_named(ty, &spec, checker.context.library.is_none())
                 })
                 .map(|()| ty)
-        })
+        })?;
+        self.check_type_arguments(TypeInstance { generic: index, arguments: key.1, span })?;
+        Ok(ty)
     }
 
     pub(super) fn instantiate_function(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<FuncId> {
@@ -168,7 +212,9 @@ impl Checker<'_> {
         self.check_finite(&template.parameters, &key.1, span)?;
         let instantiate = |checker: &mut Self| {
             let Template { decl, routine, .. } = &*template;
-            checker.bound(&decl.type_params, &key.1, span, |checker| checker.instance(decl, None, *routine))
+            let instance =
+                checker.bound(&decl.type_params, &key.1, span, |checker| checker.instance(decl, None, *routine))?;
+            checker.require_constraints(&decl.type_params, &key.1, span).map(|()| instance)
         };
         let (func, _) = self.in_package(template.routine.map(Routine::package), span, instantiate)?;
         self.note_instance(func, Generic::Function(index), key.1.clone());

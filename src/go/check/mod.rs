@@ -9,6 +9,7 @@ mod calls;
 mod chain;
 mod channels;
 mod composites;
+mod constraint_cycles;
 mod control;
 mod declarations;
 mod dialect;
@@ -39,7 +40,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap as HashMap;
 
 use self::functions::{Body, Context, Template};
-use self::generics::GenericType;
+use self::generics::{GenericType, TypeInstance};
 pub(crate) use self::inquiries::Asked;
 use self::package::Global;
 use self::scope::{Local, Scope};
@@ -174,6 +175,8 @@ struct Checker<'a> {
     library: library::Library,
     generic_types: Vec<Rc<GenericType>>,
     type_instances: HashMap<(usize, Vec<Type>), Type>,
+    /// While a type of the package is being declared: the instances whose constraints are read once it is complete.
+    waiting_instances: Option<Vec<TypeInstance>>,
     templates: Vec<Rc<Template>>,
     instances: instances::Instances,
     function_instances: HashMap<(usize, Vec<Type>), FuncId>,
@@ -217,6 +220,7 @@ impl<'a> Checker<'a> {
             library: Default::default(),
             generic_types: Vec::new(),
             type_instances: HashMap::default(),
+            waiting_instances: None,
             templates: Vec::new(),
             instances: Default::default(),
             function_instances: HashMap::default(),

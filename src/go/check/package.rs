@@ -17,6 +17,12 @@ pub(super) struct Global {
     state: State,
 }
 
+impl Global {
+    pub(super) fn type_spec(&self) -> Option<Rc<ast::TypeSpec>> {
+        if let Source::Type(spec) = &self.source { Some(spec.clone()) } else { None }
+    }
+}
+
 #[derive(Clone)]
 enum Source {
     /// With the name's position in its spec.
@@ -41,6 +47,7 @@ impl Checker<'_> {
             self.function_bodies.push(func.body.span);
             self.attach_method(func)?;
         }
+        self.check_constraint_cycles()?;
         // A defined type may refer to itself through an alias, so it has to come before the alias.
         for index in 0..self.globals.len() {
             if matches!(&self.globals[index].source, Source::Type(spec) if !spec.alias) {
@@ -144,6 +151,10 @@ impl Checker<'_> {
             State::Waiting => global.state = State::Resolving,
         }
         let (source, declared_at) = (global.source.clone(), global.name.span);
+        let is_outermost_type = matches!(source, Source::Type(_)) && self.waiting_instances.is_none();
+        if is_outermost_type {
+            self.waiting_instances = Some(Vec::new());
+        }
         let entity = self.nested(span, |checker| {
             checker.in_context(checker.package_at(declared_at), Context::default(), |checker| match source {
                 Source::Const(spec, position) => checker.declared_constant(&spec, position),
@@ -154,8 +165,11 @@ impl Checker<'_> {
                     Ok(())
                 }),
             })
-        })?;
+        });
+        let waiting = self.waiting_instances.take_if(|_| is_outermost_type);
+        let entity = entity?;
         self.globals[index].state = State::Resolved(entity.clone());
+        waiting.into_iter().flatten().try_for_each(|instance| self.check_type_arguments(instance))?;
         Ok(entity)
     }
 

@@ -28,6 +28,40 @@ pub(crate) struct Expr {
 }
 
 impl Expr {
+    /// The names that it looks up in the scope around it, in order. The names of fields, methods and parameters are not
+    /// among them, and neither is anything in the elements of a literal or in the body of a function.
+    pub(crate) fn mentioned_names(&self) -> Vec<Ident> {
+        fn types_of(signature: &Signature) -> impl Iterator<Item = &Expr> {
+            signature.params.iter().chain(&signature.results).map(|group| &group.ty)
+        }
+        let parts: Vec<&Expr> = match &self.kind {
+            ExprKind::Name(_) => return self.ident().into_iter().collect(),
+            ExprKind::Number(_) | ExprKind::Rune(_) | ExprKind::String(_) => Vec::new(),
+            ExprKind::Paren(only)
+            | ExprKind::Selector(only, _)
+            | ExprKind::Unary(_, only)
+            | ExprKind::SliceType(only)
+            | ExprKind::ChanType(_, only) => vec![only],
+            ExprKind::Binary(_, first, second) | ExprKind::MapType(first, second) => vec![first, second],
+            ExprKind::Composite(ty, _) => ty.as_deref().into_iter().collect(),
+            ExprKind::Index(base, indexes) => [&**base].into_iter().chain(indexes).collect(),
+            ExprKind::Slice(base, bounds) => [&**base].into_iter().chain(bounds.iter().flatten()).collect(),
+            ExprKind::Assert(value, ty) => [&**value].into_iter().chain(ty.as_deref()).collect(),
+            ExprKind::Call(call) => [&call.callee].into_iter().chain(&call.args).collect(),
+            ExprKind::ArrayType(len, element) => len.as_deref().into_iter().chain([&**element]).collect(),
+            ExprKind::Func(signature, _) | ExprKind::FuncType(signature) => types_of(signature).collect(),
+            ExprKind::StructType(groups) => groups.iter().map(|group| &group.ty).collect(),
+            ExprKind::InterfaceType(items) => items
+                .iter()
+                .flat_map(|item| match item {
+                    InterfaceItem::Method(_, signature) => types_of(signature).collect(),
+                    InterfaceItem::Embedded(expr) => vec![expr],
+                })
+                .collect(),
+        };
+        parts.into_iter().flat_map(Expr::mentioned_names).collect()
+    }
+
     pub(crate) fn unparen(&self) -> &Expr {
         match &self.kind {
             ExprKind::Paren(inner) => inner.unparen(),

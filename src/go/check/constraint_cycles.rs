@@ -1,0 +1,77 @@
+//! Rejects a type parameter list that leads back to itself, as releases before Go 1.26 do (`validCycle` in
+//! `types2/decl.go`).
+//!
+//! ```go
+//! type Adder[A Adder[A]] interface{ Add(A) A }
+//! ```
+//!
+//! Go reads the package's types in the order of the source, and each one that a declaration names at once. The error is
+//! for a type parameter list that names a type whose declaration is still being read. So the order can matter: this is
+//! rejected, and accepted with the two lines swapped.
+//!
+//! ```go
+//! type Leaf struct{ up *Tree[[]Leaf] }
+//! type Tree[T ~[]Leaf] struct{ leaves T }
+//! ```
+//!
+//! The checker itself also reads a type's methods at once, which Go does not. That is why this is a pass of its own.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::Checker;
+use super::scope::Entity;
+use crate::diagnostic::Result;
+use crate::go::syntax::ast::{Ident, TypeSpec};
+use crate::runtime::Feature;
+
+/// The declarations that have been reached so far, by their numbers among the globals.
+#[derive(Default)]
+struct Progress {
+    started: FxHashSet<usize>,
+    finished: FxHashSet<usize>,
+}
+
+impl Checker<'_> {
+    pub(super) fn check_constraint_cycles(&mut self) -> Result<()> {
+        let types: Vec<_> =
+            (0..self.globals.len()).filter_map(|index| Some((index, self.globals[index].type_spec()?))).collect();
+        if types.iter().all(|(_, spec)| spec.params.is_empty()) {
+            return Ok(());
+        }
+        let mut progress = Progress::default();
+        for (index, spec) in types.iter().filter(|(_, spec)| !spec.alias) {
+            self.follow_declaration(*index, spec, &mut progress)?;
+        }
+        Ok(())
+    }
+
+    fn follow_declaration(&mut self, index: usize, spec: &TypeSpec, progress: &mut Progress) -> Result<()> {
+        if !progress.started.insert(index) {
+            return Ok(());
+        }
+        let constraints = spec.params.iter().map(|group| (&group.ty, true));
+        for (expr, is_constraint) in constraints.chain([(&spec.ty, false)]) {
+            for name in expr.mentioned_names() {
+                let Some((other, other_spec)) = self.global_type_named(&name, spec) else { continue };
+                if is_constraint && progress.started.contains(&other) && !progress.finished.contains(&other) {
+                    let what = format!("a constraint that refers back to {}", name.name);
+                    self.require_minor(Feature::RecursiveConstraints.since().minor(), name.span, &what)?;
+                }
+                self.nested(name.span, |checker| checker.follow_declaration(other, &other_spec, progress))?;
+            }
+        }
+        progress.finished.insert(index);
+        Ok(())
+    }
+
+    /// The type of the package that `name` stands for inside the declaration `within`.
+    fn global_type_named(&self, name: &Ident, within: &TypeSpec) -> Option<(usize, Rc<TypeSpec>)> {
+        if within.params.iter().flat_map(|group| &group.names).any(|parameter| parameter.name == name.name) {
+            return None;
+        }
+        let Entity::Global(index) = self.package_at(name.span).find(&name.name)?.entity else { return None };
+        Some((index, self.globals[index].type_spec()?))
+    }
+}
