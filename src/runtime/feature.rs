@@ -87,6 +87,9 @@ pub enum Feature {
     ModernLoops,
     /// `range n`.
     RangeOverInt,
+    /// A `switch` on a channel finds a case that is the same channel with another direction. The first unified compilers
+    /// convert both to `any`, where they differ by their types (Go's issue 67190; `switchStmt` in `noder/writer.go`).
+    SwitchesCompareChannels,
     /// `range` over a function.
     RangeOverFunc,
     /// `type A[T any] = B[T]`.

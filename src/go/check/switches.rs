@@ -7,8 +7,9 @@ use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident, StmtKind};
-use crate::go::tree::{Clause, Expr, ExprKind, Label, Stmt, StmtId, Switch, TypeClause, TypeSwitch};
+use crate::go::tree::{Clause, Conversion, Expr, ExprKind, Label, Stmt, StmtId, Switch, TypeClause, TypeSwitch};
 use crate::go::types::{Shape, Type};
+use crate::runtime::Feature;
 
 impl Checker<'_> {
     pub(super) fn switch(&mut self, switch: &ast::Switch, label: Label, out: &mut Vec<StmtId>) -> Result<()> {
@@ -68,6 +69,13 @@ impl Checker<'_> {
                 }
                 let stand_in = |ty| Expr::new(ExprKind::Zero, ty, case.span);
                 self.binary(BinaryOp::Eq, stand_in(subject_type), stand_in(value.ty), case.span)?;
+                if value.ty != subject_type && self.is_compared_directly(subject_type, value.ty) {
+                    value = self.around(value, subject_type, |operand| ExprKind::Convert {
+                        how: Conversion::Retype,
+                        operand,
+                        implicit: true,
+                    });
+                }
                 if !self.assignable(value.ty, subject_type) {
                     compared_as = self.types.any();
                 }
@@ -86,6 +94,30 @@ impl Checker<'_> {
             self.tree[*operand] = self.assign(self.tree[*operand].clone(), compared_as, "a switch")?;
         }
         Ok(Stmt::Switch(Box::new(Switch { label, subject, clauses })))
+    }
+
+    /// Whether a case is compared with the subject as `==` would compare them, whatever the other cases are.
+    ///
+    /// Otherwise one case that can't be assigned to the subject's type has them all converted to `any`, and values of
+    /// different types are then never equal. On Go 1.22 this prints nothing:
+    ///
+    /// ```go
+    /// jobs := make(chan int)
+    /// switch jobs {
+    /// case (<-chan int)(jobs):
+    ///     println("same")
+    /// }
+    /// ```
+    fn is_compared_directly(&self, subject: Type, case: Type) -> bool {
+        let types = &self.types;
+        if types.shape(subject).is_interface() || types.shape(case).is_interface() {
+            return false;
+        }
+        if self.target.has(Feature::UnifiedCompiler) {
+            types.shape(subject).is_channel() && self.target.has(Feature::SwitchesCompareChannels)
+        } else {
+            !types.is_generic(subject) && !types.is_generic(case)
+        }
     }
 
     fn type_switch(

@@ -10,7 +10,8 @@ use super::Inliner;
 use super::verdict::Verdict;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{
-    Builtin, Callee, Class, Conversion, Dictionary, Expr, ExprId, ExprKind, FuncId, FuncRef, Node, Origin, Stmt, StmtId,
+    Builtin, Callee, Class, Conversion, Dictionary, Expr, ExprId, ExprKind, FuncId, FuncRef, Node, Origin, Stmt,
+    StmtId, Switch,
 };
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
@@ -185,8 +186,10 @@ impl Meter<'_, '_> {
             Stmt::Switch(switch) => {
                 let (clauses, falls) =
                     (switch.clauses.len(), switch.clauses.iter().filter(|clause| clause.falls_through).count());
+                let spared = self.channels_in_interfaces(switch);
                 self.count(1 + clauses as u32);
                 self.free(falls as u32);
+                (self.own, self.nodes) = (self.own - spared, self.nodes - spared);
             }
             Stmt::TypeSwitch(switch) => {
                 let switch = switch.clone();
@@ -208,6 +211,21 @@ impl Meter<'_, '_> {
             Stmt::Breakable { .. } | Stmt::MoveToHeap { .. } => unreachable!("a function is measured before inlining"),
         }
         true
+    }
+
+    /// How many operands the checker has converted to `any`, in a switch on a channel with an interface among its cases.
+    /// The compiler does that only after inlining, so the conversions cost nothing.
+    fn channels_in_interfaces(&self, switch: &Switch) -> i64 {
+        let (tree, types) = (&*self.inliner.tree, self.inliner.types);
+        let converted = |id: &ExprId| match tree[*id].kind {
+            ExprKind::Convert { how, operand, implicit: true } if !how.is_free() => Some(tree[operand].ty),
+            _ => None,
+        };
+        let is_on_channel = switch.subject.as_ref().and_then(converted).is_some_and(|ty| types.shape(ty).is_channel());
+        if !is_on_channel || !self.has(Feature::SwitchesCompareChannels) {
+            return 0;
+        }
+        1 + switch.clauses.iter().flat_map(|clause| &clause.cases).filter_map(converted).count() as i64
     }
 
     fn starts_unpacking(&self, value: ExprId) -> bool {
