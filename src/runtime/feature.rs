@@ -341,7 +341,9 @@ pub enum Feature {
     CalleeFirst,
     /// The arguments of an inlined call are read in the same order as those of any other.
     OrderedInlinedArguments,
-    /// `len(*p())` follows the pointer.
+    /// `for i := range x.(*[2]int)` evaluates its operand as `len` would, though it needs only the array's length.
+    RangeEvaluatesArrays,
+    /// `len(*p())` follows the pointer, and so does a `range` that needs only that length.
     LenFollowsPointers,
     /// A constant size whose bytes overflow panics when it runs, and does not stop the compiler.
     VastConstantSizes,

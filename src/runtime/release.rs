@@ -31,7 +31,7 @@ const HISTORY: &[(u8, &[Feature])] = &[
     (20, &[PicksBeforeFlags, DeferStaysDynamic, LenInGrowthPanic, SliceToArray, ComparableInterfaces, SliceData, UnifiedCompiler, BoxesVariablesLate,
            ParallelDeclarations, UnpacksInTurn, OrderedInlinedArguments, VastConstantSizes, JoinedErrors, BuilderAppendsRunes, ExplodesAnyBytes, RepeatOnceShares, NumErrorsClone]),
     (21, &[MinMaxClear, BetterInference, FreeLiteralBodies, FreeTypeOperands, StaticInlining, SettledNodes,
-           MeasuresGroupsFirst, KeepsInstanceOperations]),
+           MeasuresGroupsFirst, KeepsInstanceOperations, RangeEvaluatesArrays]),
     (22, &[RangeTargetsInTurn, NoticesChangedVariables, MallocHeaders, ModernLoops, RangeOverInt, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions,
            ClearedTails, CheckedEdits, AttachedClones, DropsUnreachableCode, InlinesDevirtualized,
            BoxesRegistersEarly, DeferSavesTogether, SortCallsSlices, AppendsToEntry, ShortJsonEscapes, GenericUnsafeSlices, InitializerFirst,

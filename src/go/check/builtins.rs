@@ -356,7 +356,7 @@ impl Checker<'_> {
         }
     }
 
-    fn has_call(&self, expr: &Expr) -> bool {
+    pub(super) fn has_call(&self, expr: &Expr) -> bool {
         let mut found = expr.is_written_as_call();
         expr.parts(|part| {
             found |= matches!(part, Part::Expr(operand) if self.tree.any(*operand, &Expr::is_written_as_call))

@@ -134,6 +134,9 @@ impl Checker<'_> {
         if range.define && declared.is_empty() {
             return Err(invalid(range.targets[0].span, "no new variables on the left of :="));
         }
+        let is_string = self.types.shape(over.ty).is_string();
+        let constant_length =
+            self.known_length(&over).filter(|_| !is_string && range.targets.len() < 2 && !self.has_call(&over));
         let (over, targets) = (self.tree.add(over), self.add_all(targets.into_iter().take(range.targets.len())));
         let (key, value) = (targets.first().copied(), targets.get(1).copied());
         Ok(Box::new(Range {
@@ -143,6 +146,7 @@ impl Checker<'_> {
             value,
             defines: declared,
             turns: Turns::Ordered,
+            constant_length,
             body: self.block(&range.body)?,
         }))
     }

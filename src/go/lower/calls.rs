@@ -5,7 +5,6 @@ use crate::go::code::{AddressOp, ChannelOp, Instr, MapOp, Other, Slot, Target};
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::Name;
 use crate::go::tree::{Builtin, Callee, ExprId};
-use crate::runtime::Feature;
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, id: ExprId, callee: &Callee, args: &[ExprId]) -> Slot {
@@ -52,9 +51,7 @@ impl Lowerer<'_> {
         let array =
             if self.types.shape(operand_type).is_pointer() { self.types.element(operand_type) } else { operand_type };
         if let Some(len) = self.types.length(array).filter(|_| matches!(builtin, Builtin::Len | Builtin::Cap)) {
-            if self.target.has(Feature::LenFollowsPointers) {
-                self.value(operands[0]);
-            }
+            tree.evaluated_for_length(operands[0], self.target).into_iter().for_each(|part| _ = self.value(part));
             return self.constant(len);
         }
         let args: Vec<_> = operands.iter().map(|operand| self.value(*operand)).collect();

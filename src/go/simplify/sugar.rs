@@ -16,9 +16,10 @@ impl Simplifier<'_> {
     pub(super) fn desugar(&mut self, node: Node) {
         if let Node::Stmt(id) = node
             && let Stmt::Range(range) = &self.tree[id]
-            && range.value.is_none()
+            && let Some(len) = range.constant_length.filter(|_| self.target.has(Feature::RangesOverLength))
         {
-            self.length_in_place_of_array(range.over);
+            let over = range.over;
+            self.tree[over] = Expr::new(ExprKind::Const(Constant::int(len)), Type::INT, self.tree[over].span);
         }
         self.tree.children(node).into_iter().for_each(|child| self.desugar(child));
         match node {
@@ -73,16 +74,6 @@ impl Simplifier<'_> {
             },
             _ => return,
         };
-    }
-
-    fn length_in_place_of_array(&mut self, over: ExprId) {
-        let ty = self.tree[over].ty;
-        let len = self.types.length(if self.types.shape(ty).is_pointer() { self.types.element(ty) } else { ty });
-        if let Some(len) = len
-            .filter(|_| self.target.has(Feature::RangesOverLength) && !self.tree.any(over, &Expr::is_written_as_call))
-        {
-            self.tree[over] = Expr::new(ExprKind::Const(Constant::int(len)), Type::INT, self.tree[over].span);
-        }
     }
 
     /// Some releases run `pair` before `open` in `open().Set(pair())` (Go's issue 50672), and before they read `e` in

@@ -34,6 +34,29 @@ impl Tree {
         }
     }
 
+    /// What is evaluated of an array, or a pointer to one, when only its length is needed and that is no constant.
+    ///
+    /// Before Go 1.25 the compiler picks the place and never reads it (`safeExpr` in `walk/expr.go`). So only the second
+    /// of these panics there:
+    ///
+    /// ```go
+    /// _ = len(grid[farTooLarge()])
+    /// _ = len(grid[1/zero()])
+    /// ```
+    pub(crate) fn evaluated_for_length(&self, id: ExprId, target: Target) -> Vec<ExprId> {
+        let operands = match self[id].kind {
+            ExprKind::Var(_) | ExprKind::Const(_) => return Vec::new(),
+            _ if target.has(Feature::LenFollowsPointers) => return vec![id],
+            ExprKind::Field { base: operand, .. }
+            | ExprKind::PointerField { pointer: operand, .. }
+            | ExprKind::Deref { pointer: operand }
+            | ExprKind::Convert { how: Conversion::Identity, operand, .. } => vec![operand],
+            ExprKind::Index { base, index } => vec![base, index],
+            _ => return vec![id],
+        };
+        operands.into_iter().flat_map(|operand| self.evaluated_for_length(operand, target)).collect()
+    }
+
     /// The struct or array that `expr` is a field or element of.
     pub(crate) fn enclosing(&self, expr: &Expr, types: &Types) -> Option<ExprId> {
         match expr.kind {

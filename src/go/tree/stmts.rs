@@ -98,6 +98,9 @@ pub(crate) struct Range {
     pub(crate) defines: Vec<VarId>,
     pub(crate) body: Vec<StmtId>,
     pub(crate) turns: Turns,
+    /// The length of an array, if the language makes it a constant and leaves the operand unevaluated. That takes a
+    /// range without a second variable, an operand without a call, and a type that is no type parameter.
+    pub(crate) constant_length: Option<u64>,
 }
 
 /// Whether the order of the turns of a range over a map can matter.
