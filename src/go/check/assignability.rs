@@ -194,7 +194,8 @@ impl Checker<'_> {
             // A conversion rounds a float, even to its own type.
             (Shape::Float(_), Shape::Float(_)) => Conversion::Number,
             (Shape::Int(a), Shape::Int(b)) if a == b => Conversion::Retype,
-            _ if self.alike(from, to) => Conversion::Retype,
+            // An interface converts only to one that it implements, and there the tags in its methods' types count.
+            (_, to_shape) if !to_shape.is_interface() && self.alike(from, to) => Conversion::Retype,
             (Shape::Pointer(a), Shape::Pointer(b))
                 if !types.has_name(from) && !types.has_name(to) && self.alike(*a, *b) =>
             {
@@ -230,11 +231,10 @@ impl Checker<'_> {
                 .iter()
                 .map(|field| (&field.name, field.embedded, field.hidden))
                 .eq(y.iter().map(|field| (&field.name, field.embedded, field.hidden))),
-            (Shape::Array(x, _), Shape::Array(y, _)) => x == y,
-            (Shape::Pointer(_), Shape::Pointer(_))
-            | (Shape::Slice(_), Shape::Slice(_))
-            | (Shape::Map(..), Shape::Map(..)) => true,
-            _ => return self.types.underlying(a) == self.types.underlying(b),
+            _ if x.parts().is_empty() || x.parts().len() != y.parts().len() => {
+                return self.types.underlying(a) == self.types.underlying(b);
+            }
+            _ => x.with_parts(&y.parts()) == *y,
         };
         same_outline && x.parts().into_iter().zip(y.parts()).all(same_part)
     }

@@ -125,7 +125,7 @@ impl Checker<'_> {
         } else {
             // A type declared in a generic function is another for each of its instances.
             let arguments = self.context.type_arguments.clone();
-            let ty = self.declare_named(spec, 0, arguments);
+            let ty = self.declare_named(spec, 0, arguments, !global);
             self.context.declares_types = true;
             announce(self, Entity::Type(ty))?;
             self.define_named(ty, spec, global)?;
@@ -141,13 +141,20 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn declare_named(&mut self, spec: &ast::TypeSpec, origin: usize, arguments: Vec<Type>) -> Type {
+    pub(super) fn declare_named(
+        &mut self,
+        spec: &ast::TypeSpec,
+        origin: usize,
+        arguments: Vec<Type>,
+        is_local: bool,
+    ) -> Type {
         let name = spec.name.name.clone();
         let ty = self.types.declare(Named {
             name,
             package: self.context.library.unwrap_or("main"),
             origin,
             arguments,
+            is_local,
             methods: Default::default(),
         });
         self.renamed_types.extend((self.context.library.is_none() && self.is_renamed(spec.name.span)).then_some(ty));

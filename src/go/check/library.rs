@@ -163,6 +163,7 @@ impl Checker<'_> {
             package,
             origin: 0,
             arguments: Vec::new(),
+            is_local: false,
             methods: Default::default(),
         });
         self.library.members.insert(path.to_owned(), Entity::Type(ty));
@@ -227,6 +228,7 @@ impl Checker<'_> {
             package: "",
             origin: 0,
             arguments: Vec::new(),
+            is_local: false,
             methods: Default::default(),
         });
         self.types.define(ty, definition);

@@ -107,7 +107,9 @@ impl Checker<'_> {
                     return Err(invalid(name.span, format!("duplicate field {}", name.name)));
                 }
                 let hidden = self.context.library.is_some() && !name.name.starts_with(char::is_uppercase);
-                fields.push(Field { name: name.name, ty, embedded, hidden, tag: group.tag.clone() });
+                // An empty tag is the same as none.
+                let tag = group.tag.clone().filter(|tag| !tag.is_empty());
+                fields.push(Field { name: name.name, ty, embedded, hidden, tag });
             }
         }
         Ok(fields)

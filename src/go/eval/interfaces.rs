@@ -1,9 +1,10 @@
 //! Interface values: boxing, assertions and methods.
 
 use super::context::Context;
+use super::fmt::is_printable;
 use super::{Flow, Value, prices};
 use crate::go::code::type_cell;
-use crate::go::types::{Shape, Type};
+use crate::go::types::{Shape, Type, UNKNOWN_NUMBER};
 
 /// See [`type_cell`]. A nil one is zeros.
 pub(super) type Interface = [u64; 2];
@@ -79,7 +80,11 @@ impl Context<'_> {
         let local_to_generic_code =
             self.types.named(ty).is_some_and(|named| named.origin == 0 && !named.arguments.is_empty());
         let is_renamed = |renamed: &Type| name.contains(&self.types.runtime_name(*renamed));
+        // How a field's tag spells an unprintable character differs between releases.
+        let mut unusual = name.chars().filter(|rune| *rune > '~' && name.contains('"'));
         if name.contains("runtime.failure")
+            || name.contains(UNKNOWN_NUMBER)
+            || unusual.any(|rune| !matches!(is_printable(self, rune), Ok(true)))
             || name.contains("reflect.rtype")
             || local_to_generic_code
             || self.program.renamed_types.iter().any(is_renamed)

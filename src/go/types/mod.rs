@@ -13,6 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) use layout::{Layout, Unmeasurable};
 pub(crate) use members::{Member, Selection};
+pub(crate) use names::UNKNOWN_NUMBER;
 pub(crate) use shape::{Field, Int, Interface, Shape, Signature, Term};
 
 use super::syntax::ast::Name;
@@ -34,6 +35,8 @@ pub(crate) struct Named {
     /// Tells the instances of one generic declaration from those of another.
     pub(crate) origin: usize,
     pub(crate) arguments: Vec<Type>,
+    /// Whether a function declares it.
+    pub(crate) is_local: bool,
     pub(crate) methods: IndexMap<Name, Method, FxBuildHasher>,
 }
 
@@ -173,7 +176,14 @@ impl Types {
 
     /// A new type parameter, which allows any type until [`Self::constrain`].
     pub(crate) fn declare_parameter(&mut self, name: Name) -> Type {
-        let named = Named { name, package: "", origin: 0, arguments: Vec::new(), methods: IndexMap::default() };
+        let named = Named {
+            name,
+            package: "",
+            origin: 0,
+            arguments: Vec::new(),
+            is_local: false,
+            methods: IndexMap::default(),
+        };
         self.push(Shape::Parameter(Rc::default()), Some(Box::new(named)), &[])
     }
 

@@ -1,6 +1,10 @@
 //! How types are spelled.
 
-use super::{BASIC, Interface, Shape, Signature, Type, Types};
+use super::{BASIC, Field, Interface, Named, Shape, Signature, Type, Types};
+use crate::go::library::PACKAGES;
+
+/// Stands where the runtime's name of a type has a number that the model does not know.
+pub(crate) const UNKNOWN_NUMBER: &str = "·?";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
@@ -8,6 +12,12 @@ enum Style {
     Source,
     /// As `%T` prints it.
     Runtime,
+    /// As `%T` prints it inside type arguments, where it is the linker's name (`LinkString` in `types/fmt.go`):
+    ///
+    /// ```go
+    /// Box[struct{ n heap.Interface }] // main.Box[struct { main.n container/heap.Interface }]
+    /// ```
+    Linker,
 }
 
 impl Types {
@@ -24,10 +34,7 @@ impl Types {
             return if ty == Type::BYTE && style == Style::Source { "byte" } else { name }.to_owned();
         }
         if let Some(named) = self.named(ty) {
-            let bare = named.package.is_empty() || named.package == "main" && style == Style::Source;
-            let name = if bare { named.name.to_string() } else { format!("{}.{}", named.package, named.name) };
-            let arguments = self.spell_all(&named.arguments, style).join(",");
-            return if arguments.is_empty() { name } else { format!("{name}[{arguments}]") };
+            return self.spell_named(named, style);
         }
         let part = |ty: &Type| self.spell(*ty, style);
         match self.shape(ty) {
@@ -42,14 +49,51 @@ impl Types {
             Shape::Func(signature) => format!("func{}", self.spell_signature(signature, style)),
             Shape::Interface(interface) => self.spell_interface(interface, style),
             Shape::Struct(fields) => {
-                let fields = fields.iter().map(|field| {
-                    let name = if field.embedded { String::new() } else { format!("{} ", field.name) };
-                    let tag = field.tag.as_ref().map(|tag| format!(" {:?}", String::from_utf8_lossy(tag)));
-                    name + &part(&field.ty) + &tag.unwrap_or_default()
-                });
-                braces("struct", fields.collect(), style)
+                braces("struct", fields.iter().map(|field| self.spell_field(field, style)).collect(), style)
             }
             other => format!("({})", self.spell_all(&other.parts(), style).join(", ")),
+        }
+    }
+
+    fn spell_named(&self, named: &Named, style: Style) -> String {
+        let mut name = match (named.package, style) {
+            ("", _) | ("main", Style::Source) => named.name.to_string(),
+            (package, Style::Source | Style::Runtime) => format!("{package}.{}", named.name),
+            (package, Style::Linker) => {
+                let path = PACKAGES.iter().find(|known| known.name() == package).map_or(package, |known| known.path);
+                format!("{path}.{}", named.name)
+            }
+        };
+        if !named.arguments.is_empty() {
+            let inside = if style == Style::Source { style } else { Style::Linker };
+            name += &format!("[{}]", self.spell_all(&named.arguments, inside).join(","));
+        }
+        // The linker tells apart the types that functions declare by numbering them.
+        if named.is_local && style == Style::Linker {
+            name += UNKNOWN_NUMBER;
+        }
+        name
+    }
+
+    fn spell_field(&self, field: &Field, style: Style) -> String {
+        let is_exported = field.name.starts_with(char::is_uppercase);
+        let package = if style == Style::Linker && !is_exported { "main." } else { "" };
+        let (name, ty) = (format!("{package}{}", field.name), self.spell(field.ty, style));
+        // The linker leaves out an embedded field's name only if its type's name says the same.
+        let embedded = if self.has_name(field.ty) { field.ty } else { self.element(field.ty) };
+        let says_name = |named: &Named| {
+            named.name == field.name && named.arguments.is_empty() && (is_exported || named.package == "main")
+        };
+        let declaration = if !field.embedded {
+            format!("{name} {ty}")
+        } else if style == Style::Linker && !self.named(embedded).is_some_and(says_name) {
+            format!("{name} = {ty}")
+        } else {
+            ty
+        };
+        match &field.tag {
+            Some(tag) => format!("{declaration} {}", quoted(tag)),
+            None => declaration,
         }
     }
 
@@ -72,7 +116,7 @@ impl Types {
 
     fn spell_interface(&self, interface: &Interface, style: Style) -> String {
         let methods = interface.methods.iter().map(|(name, ty)| {
-            let qualified = style == Style::Runtime && !name.starts_with(char::is_uppercase);
+            let qualified = style != Style::Source && !name.starts_with(char::is_uppercase);
             format!("{}{name}{}", if qualified { "main." } else { "" }, &self.spell(*ty, style)["func".len()..])
         });
         let union = interface.terms.iter().map(|terms| {
@@ -83,8 +127,25 @@ impl Types {
     }
 }
 
+/// A tag as `strconv.Quote` writes it, provided that all its characters from U+007F on are printable.
+fn quoted(tag: &[u8]) -> String {
+    let mut text = String::from('"');
+    for chunk in tag.utf8_chunks() {
+        for rune in chunk.valid().chars() {
+            match rune {
+                '"' | '\\' => text.extend(['\\', rune]),
+                '\x07'..='\r' => text.extend(['\\', char::from(b"abtnvfr"[rune as usize - 7])]),
+                ..' ' => text += &format!("\\x{:02x}", u32::from(rune)),
+                _ => text.push(rune),
+            }
+        }
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+    }
+    text + "\""
+}
+
 fn braces(keyword: &str, items: Vec<String>, style: Style) -> String {
-    let space = if style == Style::Runtime { " " } else { "" };
+    let space = if style == Style::Source { "" } else { " " };
     if items.is_empty() {
         format!("{keyword}{space}{{}}")
     } else {
