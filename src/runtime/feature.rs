@@ -92,6 +92,9 @@ pub enum Feature {
     SwitchesCompareChannels,
     /// `range` over a function.
     RangeOverFunc,
+    /// Type arguments are inferred from the methods of a constraint that also has a core type, such as `K` from the `S`
+    /// of `S interface{ ~[]E; Key() K }` (`infer` in `types2/infer.go`).
+    InfersFromCoreAndMethods,
     /// `type A[T any] = B[T]`.
     GenericAliases,
     /// `new(expression)`.

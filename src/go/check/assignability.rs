@@ -79,15 +79,18 @@ impl Checker<'_> {
 
     pub(super) fn assignable(&self, from: Type, to: Type) -> bool {
         let types = &self.types;
-        let is_parameter = |ty| matches!(types.shape(ty), Shape::Parameter(_));
-        let same_shape =
-            |a, b| types.underlying(a) == types.underlying(b) || types.core(a) == *types.shape(b) && is_parameter(a);
-        let narrows =
-            matches!((types.core(from), types.core(to)), (Shape::Chan("chan", a), Shape::Chan(_, b)) if a == b);
-        from == to
-            || !(types.has_name(from) && types.has_name(to))
-                && (narrows || same_shape(from, to) || same_shape(to, from))
-            || types.implements(from, to)
+        if from == to || types.implements(from, to) {
+            return true;
+        }
+        if types.has_name(from) && types.has_name(to) {
+            return false;
+        }
+        // What holds for a type parameter must hold for each type that it may stand for.
+        match (types.terms(from), types.terms(to)) {
+            (Some(terms), _) => !terms.is_empty() && terms.iter().all(|term| self.assignable(term.ty, to)),
+            (_, Some(terms)) => !terms.is_empty() && terms.iter().all(|term| self.assignable(from, term.ty)),
+            (None, None) => types.underlying(from) == types.underlying(to) || types.narrows(from, to),
+        }
     }
 
     pub(super) fn assign(&mut self, mut value: Expr, to: Type, context: &str) -> Result<Expr> {

@@ -68,38 +68,45 @@ impl Checker<'_> {
         let parameters = inference.parameters;
         for at in (0..parameters.len()).cycle().take(parameters.len().pow(2)) {
             let Shape::Parameter(constraint) = self.types.shape(parameters[at]).clone() else { continue };
-            match (inference.found[at], constraint.terms.as_deref()) {
-                (Some(found), Some([only])) => self.unify(only.ty, found, inference),
-                (Some(found), _) if self.target.has(Feature::BetterInference) => {
-                    for (name, wanted) in &constraint.methods {
-                        self.types
-                            .method(found, name)
-                            .into_iter()
-                            .for_each(|got| self.unify(*wanted, got.1, inference));
+            let only = if let Some(&[only]) = constraint.terms.as_deref() { Some(only) } else { None };
+            if let Some(found) = inference.found[at] {
+                // In `S []E | Stack[E]` the core type is `[]E`.
+                let core = only.map(|only| only.ty).or(self.types.core_type(parameters[at]));
+                if let Some(core) = core {
+                    self.unify(core, found, inference);
+                }
+                let reads_methods =
+                    if core.is_some() { Feature::InfersFromCoreAndMethods } else { Feature::BetterInference };
+                for (name, wanted) in constraint.methods.iter().filter(|_| self.target.has(reads_methods)) {
+                    if let Some((_, got)) = self.types.method(found, name) {
+                        self.unify(*wanted, got, inference);
                     }
                 }
-                (None, Some([only])) if !only.tilde => {
-                    let mut unknown = parameters.iter().zip(&inference.found).filter(|pair| pair.1.is_none());
-                    if !unknown.any(|(parameter, _)| self.mentions(only.ty, *parameter)) {
-                        let known = parameters
-                            .iter()
-                            .zip(&inference.found)
-                            .map(|(parameter, found)| found.unwrap_or(*parameter));
-                        inference.found[at] =
-                            Some(self.substituted(only.ty, parameters, &known.collect::<Vec<_>>(), span)?);
-                    }
+            } else if let Some(only) = only.filter(|only| !only.tilde) {
+                let mut unknown = parameters.iter().zip(&inference.found).filter(|pair| pair.1.is_none());
+                if !unknown.any(|(parameter, _)| self.mentions(only.ty, *parameter)) {
+                    let known =
+                        parameters.iter().zip(&inference.found).map(|(parameter, found)| found.unwrap_or(*parameter));
+                    inference.found[at] =
+                        Some(self.substituted(only.ty, parameters, &known.collect::<Vec<_>>(), span)?);
                 }
-                _ => {}
             }
         }
         Ok(())
     }
 
+    /// Of two arguments for one type parameter, a later one decides if it says more: a declared type says more than
+    /// its underlying type, and a channel that goes one way more than one that goes both (`nify` in `types2/unify.go`).
+    fn says_more(&self, later: Type, earlier: Type) -> bool {
+        !self.types.has_name(earlier)
+            && (earlier == self.types.underlying(later)
+                || self.types.narrows(earlier, later) && self.target.has(Feature::BetterInference))
+    }
+
     /// Binds the parameters in `wanted` to the matching parts of `got`. A mismatch shows when arguments are checked.
     fn unify(&self, wanted: Type, got: Type, inference: &mut Inference<'_>) {
         if let Some(at) = inference.parameters.iter().position(|parameter| *parameter == wanted) {
-            let less_exact = |known: Type| !self.types.has_name(known) && known == self.types.underlying(got);
-            if inference.found[at].is_none_or(less_exact) {
+            if inference.found[at].is_none_or(|earlier| self.says_more(got, earlier)) {
                 inference.found[at] = Some(got);
             }
             return;

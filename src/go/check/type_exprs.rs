@@ -176,18 +176,57 @@ impl Checker<'_> {
 
     /// An interface, or a union of types read as one.
     pub(super) fn constraint(&mut self, expr: &ast::Expr) -> Result<Interface> {
-        let term = match &expr.kind {
-            Written::Binary(BinaryOp::Or, left, right) => {
-                let (left, right) = (self.constraint(left)?, self.constraint(right)?);
-                if [&left, &right].iter().any(|side| side.comparable || !side.methods.is_empty()) {
-                    return Err(invalid(expr.span, "a union cannot hold comparable or an interface with methods"));
-                }
-                let terms = left.terms.zip(right.terms).map(|(left, right)| [left, right].concat());
-                return Ok(Interface { terms, ..Interface::default() });
+        if !matches!(expr.kind, Written::Binary(BinaryOp::Or, ..)) {
+            let term = self.term(expr)?;
+            return self.term_as_interface(term, expr);
+        }
+        let (mut all, mut written) = (Some(Vec::new()), Vec::new());
+        for member in union_members(expr) {
+            let term = self.term(member)?;
+            let interface = self.term_as_interface(term, member)?;
+            if interface.comparable || !interface.methods.is_empty() {
+                return Err(invalid(expr.span, "a union cannot hold comparable or an interface with methods"));
             }
+            // Only an interface in a union may repeat what another member allows (`parseUnion` in `types2/union.go`).
+            // The rule is for the union as written, so `[]E | []int` stays valid where `E` is `int`.
+            if !self.types.shape(term.ty).is_interface() && self.is_as_written() {
+                if written.iter().any(|other| self.types.includes(*other, term) || self.types.includes(term, *other)) {
+                    return Err(invalid(member.span, format!("{} overlaps an earlier term", self.text(member.span))));
+                }
+                written.push(term);
+            }
+            all = all.zip(interface.terms).map(|(all, terms)| self.unite(all, terms));
+        }
+        Ok(Interface { terms: all, ..Interface::default() })
+    }
+
+    /// Whether no type parameter in sight stands for a type argument.
+    fn is_as_written(&self) -> bool {
+        let arguments = &self.context.type_arguments;
+        let is_own_parameter =
+            |(at, ty): (usize, &Type)| self.types.shape(*ty).is_parameter() && !arguments[..at].contains(ty);
+        arguments.iter().enumerate().all(is_own_parameter)
+    }
+
+    /// The terms of both lists, without those that another one includes.
+    fn unite(&self, mut all: Vec<Term>, added: Vec<Term>) -> Vec<Term> {
+        for term in added {
+            if !all.iter().any(|outer| self.types.includes(*outer, term)) {
+                all.retain(|inner| !self.types.includes(term, *inner));
+                all.push(term);
+            }
+        }
+        all
+    }
+
+    fn term(&mut self, expr: &ast::Expr) -> Result<Term> {
+        Ok(match &expr.kind {
             Written::Unary(UnaryOp::Tilde, inner) => Term { tilde: true, ty: self.ty(inner)? },
             _ => Term { tilde: false, ty: self.type_or_constraint(expr)? },
-        };
+        })
+    }
+
+    fn term_as_interface(&self, term: Term, expr: &ast::Expr) -> Result<Interface> {
         match self.types.shape(term.ty) {
             Shape::Interface(interface) if !term.tilde => Ok((**interface).clone()),
             Shape::Pending => Err(unsupported(expr.span, "an interface that embeds a type which refers back to it")),
@@ -200,5 +239,13 @@ impl Checker<'_> {
                 Ok(Interface { terms: Some(vec![term]), ..Interface::default() })
             }
         }
+    }
+}
+
+/// The operands of `a | b | c`, in order.
+fn union_members(expr: &ast::Expr) -> Vec<&ast::Expr> {
+    match &expr.kind {
+        Written::Binary(BinaryOp::Or, left, right) => [union_members(left), union_members(right)].concat(),
+        _ => vec![expr],
     }
 }

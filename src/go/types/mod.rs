@@ -228,16 +228,28 @@ impl Types {
         &self.entry(self.underlying(ty)).shape
     }
 
-    /// Like [`Self::shape`], but a type parameter shows the shape that all its types share, if they do.
+    /// Like [`Self::shape`], but a type parameter shows the shape of its [core type](Self::core_type), if it has one.
     pub(crate) fn core(&self, ty: Type) -> Shape {
-        match self.terms(ty) {
-            Some([first, rest @ ..])
-                if rest.iter().all(|term| self.underlying(term.ty) == self.underlying(first.ty)) =>
-            {
-                self.shape(first.ty).clone()
+        self.shape(self.core_type(ty).unwrap_or(ty)).clone()
+    }
+
+    /// The underlying type that all of a type parameter's types share (`commonUnder` in `types2/under.go`). A channel
+    /// that goes both ways also counts as one that goes one way, so `chan int | <-chan int` has `<-chan int`.
+    pub(crate) fn core_type(&self, parameter: Type) -> Option<Type> {
+        let mut underlying = self.terms(parameter)?.iter().map(|term| self.underlying(term.ty));
+        let first = underlying.next()?;
+        underlying.try_fold(first, |common, next| {
+            if common == next || self.narrows(next, common) {
+                Some(common)
+            } else {
+                self.narrows(common, next).then_some(next)
             }
-            _ => self.shape(ty).clone(),
-        }
+        })
+    }
+
+    /// Whether `from` is a channel that goes both ways, and `to` any channel of the same elements.
+    pub(crate) fn narrows(&self, from: Type, to: Type) -> bool {
+        matches!((self.shape(from), self.shape(to)), (Shape::Chan("chan", a), Shape::Chan(_, b)) if a == b)
     }
 
     /// The types that a type parameter may stand for, if they are listed.
