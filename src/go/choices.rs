@@ -20,7 +20,7 @@ impl Question {
         let (doubt, fix) = match self {
             Self::Buffer => (
                 "where this release's compiler puts the slice, which hangs on what it inlines",
-                "choose go=\">=1.24\"; from 1.13, //go:noinline above each function that makes or takes the slice may do",
+                "choose go=\">=1.21\"; from 1.13, //go:noinline above each function that makes or takes the slice may do",
             ),
             Self::Case => (
                 "which of several ready cases this select takes, which Go leaves to chance",

@@ -179,7 +179,7 @@ pub enum Feature {
     FreeLiteralBodies,
     /// A type among the operands of `make`, `new` or `case` costs nothing.
     FreeTypeOperands,
-    /// The compiler's tree has the very nodes that the model counts.
+    /// The compiler's tree has the very nodes that the model counts, and the model follows its inliner step by step.
     SettledNodes,
     /// `T(1)` is a constant in each instance of generic code, and not a conversion.
     FoldsGenericConstants,
@@ -201,8 +201,10 @@ pub enum Feature {
     TracksConcreteTypes,
     /// The compiler knows which function a variable holds, also inside a literal that captures it.
     TracksCapturedFunctions,
-    /// Inlining goes on until nothing changes, and prefers function literals, most of all those called once.
+    /// The inliner tries each call again until nothing changes, where it went over a function once.
     InlinesToFixpoint,
+    /// A function literal has a larger budget than a declared function, and a much larger one if it is called once.
+    PrefersLiterals,
     /// A function that calls itself may be inlined.
     InlinesSelfRecursion,
     /// A call is not inlined inside one with the same line and column.

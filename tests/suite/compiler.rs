@@ -81,7 +81,7 @@ fmt.Println(*p)";
     }
 }
 
-/// Real Go 1.16 prints 8 with the directive, and 1.24 prints 32 without it.
+/// Real Go 1.16 prints 8 with the directive, and 1.21 prints 32 without it.
 #[test]
 fn each_fix_in_the_hint_settles_an_old_compilers_inlining() {
     let code = "func bytesOf(s string) []byte {
@@ -94,7 +94,7 @@ b[0] = 1";
     let capacity = format!("{code}\nprint(cap(b))");
     refused(&go("go=1.16", &capacity), "undecidable", "//go:noinline");
     assert_eq!(runs(&go("go=1.16", &format!("//go:noinline\n{capacity}")))[0]["output"], "8");
-    assert_eq!(runs(&go("go=1.24", &capacity))[0]["output"], "32");
+    assert_eq!(runs(&go("go=1.21", &capacity))[0]["output"], "32");
     assert!(entry(&go("go=1.16", &format!("{code}\nprint(len(b))"))).get("error").is_none());
 }
 
@@ -117,15 +117,15 @@ fn a_slice_that_grows_in_the_statement_that_returns_it_is_refused() {
     refused(&go("go=1.26", code), "undecidable", "dead stack");
 }
 
-/// Real Go 1.22 to 1.24 make the call direct, and keep the array on the stack.
+/// Real Go 1.22 to 1.24 make the call direct and inline it, which keeps the array on the stack. 1.21 does not inline it.
 #[test]
-fn an_interface_call_that_may_become_direct_has_no_certain_place() {
+fn an_interface_call_on_the_result_of_an_inlined_call_becomes_direct() {
     let code = "type row struct{ a, b int }
 type source interface{ items() []int }
 func (r row) items() []int { return make([]int, 3, 4) }
 func open() source { return row{} }
 fmt.Println(len(open().items()))";
-    for (release, place) in [("1.22", "unknown"), ("1.24", "stack")] {
+    for (release, place) in [("1.21", "heap"), ("1.22", "stack"), ("1.24", "stack")] {
         let run = &runs(&go(&format!("go={release}"), code))[0];
         assert_eq!(run["arrays"][0]["place"], place, "{release}");
     }

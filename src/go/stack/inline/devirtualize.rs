@@ -47,7 +47,7 @@ impl Inliner<'_> {
         let (name, mut args) = (name.clone(), args.clone());
         // Older compilers may have passed this call before the code that tells the type came with an inlined one.
         let is_late = self.state(within).is_copy || self.tracer(within).follow(interface).through_result;
-        if is_late && !self.build.has(Feature::InlinesToFixpoint) && !self.outlook.hopes(self.tree[call].span) {
+        if is_late && !self.build.has(Feature::SettledNodes) && !self.outlook.hopes(self.tree[call].span) {
             return;
         }
         let (selection, _) = self.types.method(ty, &name).expect("the type implements the interface");

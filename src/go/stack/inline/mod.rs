@@ -1,10 +1,12 @@
 //! Puts the bodies of small functions in place of their calls, in the compiler's order (`inline/interleaved`).
 //!
-//! The order matters because a function literal has a larger budget while only one call of it is known.
+//! The order matters because a function literal has a larger budget while only one call of it is known. Go 1.21 and
+//! 1.22 have no such budget, but go over a function only once; see [`single_pass`].
 
 mod cost;
 mod devirtualize;
 mod expand;
+mod single_pass;
 mod verdict;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -91,9 +93,11 @@ pub(super) fn inline(
     let functions = || groups.iter().flat_map(|group| &group.members).copied();
     functions().for_each(|func| inliner.collect_calls(func));
     if build.has(Feature::MeasuresGroupsFirst) {
-        groups.iter().for_each(|group| group.members.iter().for_each(|func| inliner.measure_member(group, *func)));
+        groups.iter().for_each(|group| inliner.measure_group(group));
     }
-    for func in functions() {
+    // Go 1.21 to 1.23 count no callers, and make no call direct before it is its function's turn.
+    let looks_ahead = build.has(Feature::PrefersLiterals) || !build.has(Feature::SettledNodes);
+    for func in functions().filter(|_| looks_ahead) {
         (0..inliner.state(func).calls.len()).for_each(|call| _ = inliner.resolve(func, call));
     }
     if !build.has(Feature::MeasuresAllFirst) {
@@ -146,6 +150,8 @@ struct State {
     callers: usize,
     /// Those in its body, operands first.
     calls: Vec<Call>,
+    /// Whether it is a literal whose cost the compiler works out only when it finds a call of it.
+    is_measured_when_called: bool,
     /// Whether it is a literal that came with an inlined call.
     is_copy: bool,
 }
@@ -228,11 +234,26 @@ impl Inliner<'_> {
         }
     }
 
-    fn measure_member(&mut self, Group { members, recursive }: &Group, func: FuncId) {
-        self.measure(func);
+    /// Before Go 1.24 the compiler passes over a function that calls itself, and the literals in it (`CanInlineFuncs` in
+    /// `inline/inl.go`). It still measures such a literal when it meets a call of it.
+    fn measure_group(&mut self, group: &Group) {
+        group.members.iter().for_each(|func| self.measure_member(group, *func));
+        if self.is_passed_over(group) {
+            for func in &group.members {
+                self.state(*func).is_measured_when_called = self.tree[*func].is_literal();
+            }
+        }
+    }
+
+    fn is_passed_over(&self, Group { members, recursive }: &Group) -> bool {
         let is_mutual = || members.iter().filter(|func| !self.tree[**func].is_literal()).nth(1).is_some();
         let allows = || if is_mutual() { Feature::InlinesMutualRecursion } else { Feature::InlinesSelfRecursion };
-        if *recursive && !self.build.has(allows()) {
+        *recursive && !self.build.has(allows())
+    }
+
+    fn measure_member(&mut self, group: &Group, func: FuncId) {
+        self.measure(func);
+        if self.is_passed_over(group) {
             // A literal is measured when a call of it is, whatever the group, and perhaps after inlining.
             let least = if self.tree[func].is_literal() { Cost::default() } else { Cost::PROHIBITIVE };
             self.state(func).size.iter_mut().for_each(|size| size.cost = least.or(Cost::PROHIBITIVE));
@@ -255,21 +276,36 @@ impl Inliner<'_> {
     }
 
     fn inline_group(&mut self, members: &[FuncId]) -> Result<()> {
-        while members.iter().try_fold(false, |changed, func| self.inline_function(*func).map(|now| changed || now))? {}
-        if self.build.has(Feature::Devirtualizes) && !self.build.has(Feature::InlinesDevirtualized) {
-            for func in members {
-                self.state(*func).calls.clone().into_iter().for_each(|call| self.devirtualize(*func, call.expr));
-            }
+        if self.build.has(Feature::SettledNodes) && !self.build.has(Feature::InlinesToFixpoint) {
+            members.iter().try_for_each(|func| self.inline_in_single_pass(*func))?;
+        } else {
+            while members
+                .iter()
+                .try_fold(false, |changed, func| self.inline_function(*func).map(|now| changed || now))?
+            {}
         }
-        // From Go 1.24 the calls in a copied literal stay calls, unless the literal is inlined itself.
+        members.iter().for_each(|func| self.devirtualize_after_inlining(*func));
         let copied = std::mem::take(&mut self.copied_literals);
         copied.iter().for_each(|literal| self.state(*literal).is_copy = true);
-        if !self.build.has(Feature::InlinesToFixpoint) {
+        if !self.build.has(Feature::SettledNodes) {
             copied.iter().for_each(|literal| self.collect_calls(*literal));
             copied.iter().for_each(|literal| self.measure(*literal));
-            copied.iter().try_for_each(|literal| self.inline_group(&[*literal]))?;
+            return copied.iter().try_for_each(|literal| self.inline_group(&[*literal]));
+        }
+        // The inliner never comes to a copied literal, so its calls stay calls unless the literal is inlined itself.
+        for literal in copied.into_iter().filter(|_| !self.build.has(Feature::InlinesDevirtualized)).collect::<Vec<_>>()
+        {
+            self.collect_calls(literal);
+            self.devirtualize_after_inlining(literal);
         }
         Ok(())
+    }
+
+    /// Up to Go 1.21, making calls direct is a pass of its own over all functions and literals.
+    fn devirtualize_after_inlining(&mut self, func: FuncId) {
+        if self.build.has(Feature::Devirtualizes) && !self.build.has(Feature::InlinesDevirtualized) {
+            self.state(func).calls.clone().into_iter().for_each(|call| self.devirtualize(func, call.expr));
+        }
     }
 
     /// Tries each call once, then those that came with the inlined ones. Tells whether any was inlined.
@@ -295,8 +331,11 @@ impl Inliner<'_> {
         let (_, mut verdict) = self.judge(target, self.is_big(size), called_once);
         let original = self.found.original(call.expr);
         let written = self.tree.written_calls.get(&original).copied().unwrap_or(original);
+        // Go 1.21 to 1.23 ask only whether the callee is the same, so they inline all of `twice(twice(f))(x)`.
+        let stops_at_same_call = self.build.has(Feature::RecursionByPosition) || !self.build.has(Feature::SettledNodes);
         let repeats = self.around(call).any(|outer| {
-            outer.callee == target.func || outer.span == span && (span != Span::default() || outer.written == written)
+            let is_same_call = outer.span == span && (span != Span::default() || outer.written == written);
+            outer.callee == target.func || is_same_call && stops_at_same_call
         });
         let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
         if repeats
@@ -326,6 +365,8 @@ impl Inliner<'_> {
         let asked_at = self.tree[target.func]
             .routine()
             .and([span].into_iter().chain(around).find(|span| *span != Span::default()));
+        // From here on the caller's tree has inlined calls, which the model can't measure. Its cost stays in doubt.
+        self.state(func).is_measured_when_called = false;
         let body = self.expand(func, call.expr, target.func, asked_at);
         self.enclosing.push(Enclosing { callee: target.func, span, written, within: call.within });
         self.collect(func, body.into(), Some(self.enclosing.len() - 1));

@@ -93,8 +93,8 @@ impl Inliner<'_> {
         if self.tree[func].is_closure() && self.state(func).made_in != Some(caller) {
             return None;
         }
-        let sure = self.build.has(Feature::InlinesToFixpoint)
-            || self.build.has(Feature::UnifiedCompiler) && !trail.through_result;
+        let sure =
+            self.build.has(Feature::SettledNodes) || self.build.has(Feature::UnifiedCompiler) && !trail.through_result;
         Some(Target { func, seen: if sure { Verdict::Always } else { Verdict::Unsure } })
     }
 
@@ -168,10 +168,13 @@ impl Inliner<'_> {
         let function = &self.tree[target.func];
         let is_literal = function.is_literal();
         if is_literal || function.is_opaque() {
+            if std::mem::take(&mut self.state(target.func).is_measured_when_called) {
+                (self.state(target.func).size, self.state(target.func).measuring) = (None, false);
+            }
             self.measure(target.func);
         }
         let Some(Size { cost, .. }) = self.state(target.func).size else { return (Cost::PROHIBITIVE, Verdict::Never) };
-        let (usual, sparing) = match is_literal && self.build.has(Feature::InlinesToFixpoint) {
+        let (usual, sparing) = match is_literal && self.build.has(Feature::PrefersLiterals) {
             true if called_once => (CALLED_ONCE_BUDGET, CALLED_ONCE_BUDGET),
             true => (LITERAL_BUDGET, 2 * BIG_CALLER_BUDGET),
             false => (BUDGET, BIG_CALLER_BUDGET),
