@@ -122,15 +122,10 @@ impl Decider<'_> {
         let between = Fate { escapes: best.escapes, mutated: worst.mutated };
         let mut backings: Backings =
             [worst, between, best].into_iter().map(|fate| self.backing(func, id, fate)).collect();
-        // The compiler may drop an empty operand, and with it the concatenation.
-        let is_empty = |part: &Expr| matches!(part.constant(), Some(Constant::String(bytes)) if bytes.is_empty());
-        if self.joins(id) && !best.escapes && best.mutated && self.tree.any(id, &is_empty) {
-            backings.push(Backing::Buffer);
-        }
         // The old analysis loses track of some arrays, and a later one overlooks that a deferred call builds a literal.
         let is_literal = matches!(self.tree[id].kind, ExprKind::Literal { .. });
         if (is_literal || self.switches_on_types) && !self.has(Feature::GraphEscapeAnalysis)
-            || matches!(self.tree[func].origin, Origin::Deferral) && !self.has(Feature::DeferSavesTogether)
+            || matches!(self.tree[func].origin, Origin::Deferral) && !self.has(Feature::SettledNodes)
         {
             backings.push(match self.tree[id].kind {
                 ExprKind::Make { .. } => Backing::Stack,

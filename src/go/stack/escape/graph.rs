@@ -65,7 +65,7 @@ pub(super) type Leaks = SmallVec<[(Leak, i32); 2]>;
 #[derive(Clone)]
 pub(super) struct Place {
     role: Role,
-    function: FuncId,
+    pub(super) function: FuncId,
     pub(super) loop_depth: u32,
     /// What flows into it.
     edges: SmallVec<[(Location, i32, Trail); 2]>,

@@ -247,6 +247,7 @@ impl Flows<'_> {
     fn allocate(&mut self, sink: Sink, id: ExprId) -> Location {
         let storage = self.spill(sink, Role::Plain);
         self.allocations.push((id, storage));
+        self.move_out_of_deferral(storage);
         // Older compilers do not analyse the values of the package's variables.
         let is_unseen = matches!(self.tree[self.function].origin, Origin::Initializer)
             && !self.trusts(Feature::UnifiedCompiler, id);
@@ -256,6 +257,24 @@ impl Flows<'_> {
             });
         }
         storage
+    }
+
+    /// Go 1.21 analyses a deferred call where it is written, and only then wraps it in a literal (`goDeferStmt` in
+    /// `escape/call.go`). So a slice that the wrapper builds counts as one of the function around it:
+    ///
+    /// ```go
+    /// var kept []int
+    /// defer func(s []int) { kept = s }([]int{1}) // does not escape on 1.21, and does on 1.22
+    /// ```
+    fn move_out_of_deferral(&mut self, storage: Location) {
+        let is_wrapped_late = self.build.has(Feature::SettledNodes) && !self.build.has(Feature::DeferSavesTogether);
+        if is_wrapped_late
+            && matches!(self.tree[self.function].origin, Origin::Deferral)
+            && let Some(&(_, closure)) = self.closures.iter().rfind(|(literal, _)| *literal == self.function)
+        {
+            self.graph[storage].function = self.graph[closure].function;
+            self.graph[storage].loop_depth = self.graph[closure].loop_depth;
+        }
     }
 
     /// `sink`, with what the code at `span` does on the way there. The library's code is told as the call of it.
