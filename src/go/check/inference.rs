@@ -13,7 +13,20 @@ use crate::runtime::Feature;
 /// The type arguments found so far for a call.
 struct Inference<'a> {
     parameters: &'a [Type],
+    /// How many of the type arguments the call writes out.
+    given: usize,
     found: Vec<Option<Type>>,
+    /// Whether a later argument has replaced a type that an earlier one gave.
+    was_revised: bool,
+}
+
+/// Where a type that is already inferred may give way to one that [says more](Checker::says_more).
+#[derive(Clone, Copy, PartialEq)]
+enum Revision {
+    Nowhere,
+    /// Only for the whole type, as for `T` in `func(T)` and not in `func([]T)`.
+    Outermost,
+    Anywhere,
 }
 
 impl Checker<'_> {
@@ -31,8 +44,8 @@ impl Checker<'_> {
         if given.len() >= parameters.len() {
             return Ok(given.to_vec());
         }
-        let mut inference =
-            Inference { parameters, found: (0..parameters.len()).map(|at| given.get(at).copied()).collect() };
+        let found = (0..parameters.len()).map(|at| given.get(at).copied()).collect();
+        let mut inference = Inference { parameters, given: given.len(), found, was_revised: false };
         let fixed = signature.params.len() - usize::from(signature.variadic && !spread);
         let wanted = |at: usize| match signature.params.last() {
             Some(last) if at >= fixed => Some(self.types.element(*last)),
@@ -40,7 +53,11 @@ impl Checker<'_> {
         };
         let pairs: Vec<_> = args.iter().enumerate().filter_map(|(at, arg)| Some((wanted(at)?, arg.ty))).collect();
         for (wanted, got) in pairs.iter().filter(|pair| !pair.1.is_untyped()) {
-            self.unify(*wanted, *got, &mut inference);
+            self.unify(*wanted, *got, Revision::Outermost, &mut inference);
+        }
+        if inference.was_revised && self.target.release() == Feature::Generics.since() {
+            return Err(unsupported(span, "arguments of different types for one type parameter, on this release")
+                .hint("write out the type arguments"));
         }
         self.infer_from_constraints(&mut inference, span)?;
         for (parameter, found) in parameters.iter().zip(&mut inference.found) {
@@ -73,13 +90,14 @@ impl Checker<'_> {
                 // In `S []E | Stack[E]` the core type is `[]E`.
                 let core = only.map(|only| only.ty).or(self.types.core_type(parameters[at]));
                 if let Some(core) = core {
-                    self.unify(core, found, inference);
+                    let revises = self.target.has(Feature::BetterInference);
+                    self.unify(core, found, if revises { Revision::Anywhere } else { Revision::Nowhere }, inference);
                 }
                 let reads_methods =
                     if core.is_some() { Feature::InfersFromCoreAndMethods } else { Feature::BetterInference };
                 for (name, wanted) in constraint.methods.iter().filter(|_| self.target.has(reads_methods)) {
                     if let Some((_, got)) = self.types.method(found, name) {
-                        self.unify(*wanted, got, inference);
+                        self.unify(*wanted, got, Revision::Nowhere, inference);
                     }
                 }
             } else if let Some(only) = only.filter(|only| !only.tilde) {
@@ -98,16 +116,20 @@ impl Checker<'_> {
     /// Of two arguments for one type parameter, a later one decides if it says more: a declared type says more than
     /// its underlying type, and a channel that goes one way more than one that goes both (`nify` in `types2/unify.go`).
     fn says_more(&self, later: Type, earlier: Type) -> bool {
-        !self.types.has_name(earlier)
-            && (earlier == self.types.underlying(later)
-                || self.types.narrows(earlier, later) && self.target.has(Feature::BetterInference))
+        let types = &self.types;
+        let fits = earlier == types.underlying(later) || types.narrows(earlier, later);
+        later != earlier
+            && fits
+            && !types.has_name(earlier)
+            && (types.has_name(later) || self.target.has(Feature::BetterInference))
     }
 
     /// Binds the parameters in `wanted` to the matching parts of `got`. A mismatch shows when arguments are checked.
-    fn unify(&self, wanted: Type, got: Type, inference: &mut Inference<'_>) {
+    fn unify(&self, wanted: Type, got: Type, revision: Revision, inference: &mut Inference<'_>) {
         if let Some(at) = inference.parameters.iter().position(|parameter| *parameter == wanted) {
-            if inference.found[at].is_none_or(|earlier| self.says_more(got, earlier)) {
-                inference.found[at] = Some(got);
+            let may_revise = revision != Revision::Nowhere && at >= inference.given;
+            if inference.found[at].is_none_or(|earlier| may_revise && self.says_more(got, earlier)) {
+                inference.was_revised |= inference.found[at].replace(got).is_some();
             }
             return;
         }
@@ -127,8 +149,9 @@ impl Checker<'_> {
                 shape => (shape.parts(), self.types.core(got).parts()),
             },
         };
+        let inside = if revision == Revision::Anywhere { revision } else { Revision::Nowhere };
         for (wanted, got) in wanted_parts.into_iter().zip(got_parts) {
-            self.unify(wanted, got, inference);
+            self.unify(wanted, got, inside, inference);
         }
     }
 
