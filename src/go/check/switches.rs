@@ -87,6 +87,15 @@ impl Checker<'_> {
                 block.stmts.pop_if(|last| matches!(last.kind, StmtKind::Fallthrough) && !is_last).is_some();
             clauses.push(Clause { cases, body: self.block(&block)?, falls_through });
         }
+        // The compiler converts such a channel to an interface by its shape, which is not its type.
+        if compared_as != subject_type
+            && self.types.shape(subject_type).is_channel()
+            && self.types.is_generic(subject_type)
+            && self.target.has(Feature::SwitchesCompareChannels)
+        {
+            let span = subject.as_ref().map_or(Span::default(), |subject| subject.span);
+            return Err(unsupported(span, "a switch on a channel of a generic type with an interface among its cases"));
+        }
         let truth = || Expr::new(ExprKind::Const(Constant::Bool(true)), Type::BOOL, Span::default());
         let subject =
             subject.or_else(|| (compared_as != subject_type).then(truth)).map(|subject| self.tree.add(subject));

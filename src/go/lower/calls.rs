@@ -51,7 +51,9 @@ impl Lowerer<'_> {
         let array =
             if self.types.shape(operand_type).is_pointer() { self.types.element(operand_type) } else { operand_type };
         if let Some(len) = self.types.length(array).filter(|_| matches!(builtin, Builtin::Len | Builtin::Cap)) {
-            tree.evaluated_for_length(operands[0], self.target).into_iter().for_each(|part| _ = self.value(part));
+            tree.evaluated_for_length(operands[0], self.types, self.target)
+                .into_iter()
+                .for_each(|part| _ = self.value(part));
             return self.constant(len);
         }
         let args: Vec<_> = operands.iter().map(|operand| self.value(*operand)).collect();

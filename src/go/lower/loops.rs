@@ -114,7 +114,7 @@ impl Lowerer<'_> {
         let (base, len) = match self.types.length(array) {
             Some(len) if !wants_value => {
                 if self.target.has(Feature::RangeEvaluatesArrays) {
-                    let parts = self.tree.evaluated_for_length(range.over, self.target);
+                    let parts = self.tree.evaluated_for_length(range.over, self.types, self.target);
                     parts.into_iter().for_each(|part| _ = self.briefly(|own| own.value(part)));
                 }
                 (0, self.constant(len))

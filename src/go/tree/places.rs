@@ -43,18 +43,20 @@ impl Tree {
     /// _ = len(grid[farTooLarge()])
     /// _ = len(grid[1/zero()])
     /// ```
-    pub(crate) fn evaluated_for_length(&self, id: ExprId, target: Target) -> Vec<ExprId> {
+    pub(crate) fn evaluated_for_length(&self, id: ExprId, types: &Types, target: Target) -> Vec<ExprId> {
         let operands = match self[id].kind {
             ExprKind::Var(_) | ExprKind::Const(_) => return Vec::new(),
             _ if target.has(Feature::LenFollowsPointers) => return vec![id],
             ExprKind::Field { base: operand, .. }
             | ExprKind::PointerField { pointer: operand, .. }
-            | ExprKind::Deref { pointer: operand }
-            | ExprKind::Convert { how: Conversion::Identity, operand, .. } => vec![operand],
+            | ExprKind::Deref { pointer: operand } => vec![operand],
+            ExprKind::Convert { how: Conversion::Identity, operand, .. } if is_built_once(self[id].ty, types) => {
+                vec![operand]
+            }
             ExprKind::Index { base, index } => vec![base, index],
             _ => return vec![id],
         };
-        operands.into_iter().flat_map(|operand| self.evaluated_for_length(operand, target)).collect()
+        operands.into_iter().flat_map(|operand| self.evaluated_for_length(operand, types, target)).collect()
     }
 
     /// The struct or array that `expr` is a field or element of.
@@ -153,4 +155,11 @@ impl Tree {
                 _ => false,
             }
     }
+}
+
+/// Whether the compiler has one object for all mentions of the type. Only then does it drop a conversion to that type
+/// from itself.
+fn is_built_once(ty: Type, types: &Types) -> bool {
+    types.has_name(ty)
+        || matches!(*types.shape(ty), Shape::Pointer(part) | Shape::Slice(part) if is_built_once(part, types))
 }
