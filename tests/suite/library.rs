@@ -31,12 +31,26 @@ fn a_result_that_hangs_on_a_maps_order_is_refused() {
         "s := []int{1}\nn := 0\nfor k := range m { n += s[k] }",
         "s, i := make([]int, 50), 0\nfor k := range m { s[i] = k; i++ }\nprint(s[0])",
         "n := map[float64]int{}\nfor _, v := range m { n[0*float64(v-3)]++ }\nfmt.Print(n)",
+        "s, n := []int{0}, 0\nfor k := range m { n += slices.Index(s, 1); s[0] += k }\nprint(n)",
+        "s := []int{2, 1}\nfor k := range m { if k < 3 { slices.Reverse(s) } }\nprint(s[0])",
+        "var b strings.Builder\nfor k := range m { b.WriteByte(byte(k)) }\nprint(b.String())",
+        "for k := range m { if strconv.FormatInt(7, k) == \"7\" { break } }",
+        "type T int\nfunc (t T) String() string { print(int(t)); return \"\" }\nfor k := range m { _ = fmt.Sprint([]T{T(k)}) }",
         "print(slices.Collect(maps.Keys(m))[0])",
         "by := map[int]int{}\nfor v := range maps.Values(m) { by[v] = by[v]*2 + v }\nfor k := range maps.Keys(m) { print(k) }",
         "keys := slices.SortedFunc(maps.Keys(m), func(a, b int) int { return m[a] - m[b] })\nprint(keys[0])",
     ] {
         refused(&go("", &format!("{LARGE_MAP}{code}")), "undecidable", "the result depends on");
     }
+}
+
+#[test]
+fn the_growths_of_a_library_function_are_not_listed_in_a_maps_order() {
+    let code = format!(
+        "{LARGE_MAP}s, n := make([]int, 9), 0\nfor _, v := range m {{ t := slices.Clone(s[:v]); n += len(t) }}"
+    );
+    runs(&go("show=output", &code));
+    refused(&go("show=table", &code), "undecidable", "order of this map");
 }
 
 #[test]
@@ -88,6 +102,13 @@ fn views_show_the_librarys_arrays_under_the_authors_name() {
     }
     let page = markdown(&go("show=table,explain,cost,memory", "var b bytes.Buffer\nfmt.Fprint(&b, 12)"));
     assert!(page.contains("`b` · Go") && page.contains("asks for 64 bytes") && page.contains("b.buf"), "{page}");
+}
+
+#[test]
+fn a_buffer_that_is_written_to_has_its_arrays_under_its_own_name() {
+    let code = "var to bytes.Buffer\nfrom := bytes.NewBufferString(\"abc\")\nfrom.WriteTo(&to)";
+    let page = markdown(&go("show=table", code));
+    assert!(page.contains("`to` · Go") && !page.contains("`from` · Go"), "{page}");
 }
 
 #[test]

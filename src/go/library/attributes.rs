@@ -26,11 +26,14 @@ pub(crate) struct Attributes {
     pub(crate) grows: Option<usize>,
 }
 
-/// Whether the real function can panic, apart from what the functions and methods that it is given do.
+/// Whether the real function can panic on any release. A nil receiver counts. Running out of memory does not, and
+/// neither does calling a function that it is given.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Panics {
     /// `panics=no`.
     Never,
+    /// `panics=comparing`: only if it compares interfaces that hold slices, maps or functions.
+    WhenComparing,
     /// `panics=yes`.
     OnSomeArguments,
 }
@@ -88,6 +91,7 @@ impl Attributes {
         };
         let panics = match value("panics")? {
             "no" => Panics::Never,
+            "comparing" => Panics::WhenComparing,
             "yes" => Panics::OnSomeArguments,
             _ => return None,
         };

@@ -4,7 +4,7 @@ mod attributes;
 mod facts;
 mod routines;
 
-pub(crate) use self::attributes::{Panics, Temporaries};
+pub(crate) use self::attributes::{Attributes, Panics, Temporaries};
 pub(crate) use self::facts::{Facts, Leak};
 pub(crate) use self::routines::{Routine, Variable, routine, routines, variable};
 

@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::attributes::{self, Attributes};
+use super::attributes::{self, Allocations, Attributes};
 use crate::go::syntax::{LibraryFunction, parse_library_file};
 
 const SOURCES: [&str; 23] = [
@@ -73,15 +73,15 @@ impl Routine {
             None if name.starts_with(char::is_uppercase) => None,
             None => Some(Attributes::OF_HELPER),
         };
-        Self {
-            attributes: attributes
-                .unwrap_or_else(|| panic!("{path} needs a valid `{}` comment", attributes::DIRECTIVE)),
-            path: path.leak(),
-            since: 0,
-            declaration: &source[function.span.range()],
-            has_body: function.has_body,
-            is_transparent: comments().any(|comment| comment == "//model:inline"),
-        }
+        let attributes =
+            attributes.unwrap_or_else(|| panic!("{path} needs a valid `{}` comment", attributes::DIRECTIVE));
+        let is_transparent = comments().any(|comment| comment == "//model:inline");
+        assert!(
+            !is_transparent || attributes.allocations == Allocations::Modelled,
+            "once {path} is inlined its allocations are counted as the caller's, so they must be modelled"
+        );
+        let (declaration, has_body) = (&source[function.span.range()], function.has_body);
+        Self { path: path.leak(), since: 0, declaration, has_body, is_transparent, attributes }
     }
 
     /// A method counts as exported only if its type is too.

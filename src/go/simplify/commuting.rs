@@ -8,7 +8,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::go::library::Panics;
+use crate::go::library::{Attributes, Panics};
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{
     Builtin, Callee, Conversion, Effects, ExprId, ExprKind, FuncId, Label, Moment, Node, Origin, Stmt, StmtId, Sugar,
@@ -446,10 +446,7 @@ impl<'a> Survey<'a> {
                 return self.places(id, tree[id].ty).map(|places| self.reads.extend(places));
             }
             ExprKind::Call { callee: Callee::Static(named), args } => match tree[named.func].routine() {
-                Some(routine) => {
-                    self.may_panic |= routine.attributes.panics == Panics::OnSomeArguments;
-                    (routine.attributes.is_pure && args.iter().all(|arg| self.is_plain(*arg))).then_some(())?
-                }
+                Some(routine) => self.library_call(routine.attributes, id, args)?,
                 None => self.function(named.func)?,
             },
             ExprKind::Builtin { builtin: Builtin::Delete, args } => {
@@ -504,13 +501,39 @@ impl<'a> Survey<'a> {
         self.children(id)
     }
 
-    /// Whether a library function that is given it can neither follow a pointer nor call a method.
-    fn is_plain(&self, arg: ExprId) -> bool {
-        let ty = self.tree[arg].ty;
-        match &self.tree[arg].kind {
-            ExprKind::Sugar(Sugar::Variadic { elements }) => elements.iter().all(|element| self.is_plain(*element)),
-            ExprKind::Convert { how: Conversion::ToInterface, operand, .. } => self.is_plain(*operand),
-            _ => !self.types.may_hold_array(ty) && self.types.named(ty).is_none(),
+    fn library_call(&mut self, attributes: Attributes, call: ExprId, args: &[ExprId]) -> Option<()> {
+        attributes.is_pure.then_some(())?;
+        args.iter().try_for_each(|arg| self.plain_argument(*arg, false))?;
+        self.may_panic |= match attributes.panics {
+            // Plain arguments hold no interfaces.
+            Panics::Never | Panics::WhenComparing => false,
+            Panics::OnSomeArguments => true,
+        };
+        // A function such as `slices.Clone` appends, and the views would list those growths in the map's order.
+        let (tree, types) = (self.tree, self.types);
+        let gives_slice = types.values(tree[call].ty).into_iter().any(|ty| types.shape(ty).is_slice());
+        self.effects.interleaves |= gives_slice && args.iter().any(|arg| types.may_hold_array(tree[*arg].ty));
+        Some(())
+    }
+
+    /// Notes what a pure library function can read through `arg`, which must be a number, a string, a `bool` or a slice
+    /// of those. In an interface it must have no declared type either, since `fmt` would call that type's methods.
+    fn plain_argument(&mut self, arg: ExprId, is_in_interface: bool) -> Option<()> {
+        let (tree, types) = (self.tree, self.types);
+        match &tree[arg].kind {
+            ExprKind::Sugar(Sugar::Variadic { elements }) => {
+                elements.iter().try_for_each(|element| self.plain_argument(*element, is_in_interface))
+            }
+            ExprKind::Convert { how: Conversion::ToInterface, operand, .. } => self.plain_argument(*operand, true),
+            _ => {
+                let (ty, mut element) = (tree[arg].ty, tree[arg].ty);
+                if types.shape(ty).is_slice() {
+                    element = types.element(ty);
+                    self.reads.insert(self.memory(element));
+                }
+                let may_have_methods = types.named(ty).or(types.named(element)).is_some();
+                (!(types.may_hold_array(element) || is_in_interface && may_have_methods)).then_some(())
+            }
         }
     }
 }

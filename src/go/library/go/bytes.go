@@ -1,17 +1,17 @@
 package bytes
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IndexFunc(text []byte, wanted func(rune) bool) int { return strings.IndexFunc(view(text), wanted) }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func LastIndexFunc(text []byte, wanted func(rune) bool) int {
 	return strings.LastIndexFunc(view(text), wanted)
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func ContainsFunc(text []byte, wanted func(rune) bool) bool { return IndexFunc(text, wanted) != -1 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func TrimLeftFunc(text []byte, goes func(rune) bool) []byte {
 	if left := len(strings.TrimLeftFunc(view(text), goes)); left > 0 {
 		return text[len(text)-left:]
@@ -19,17 +19,17 @@ func TrimLeftFunc(text []byte, goes func(rune) bool) []byte {
 	return nil
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func TrimRightFunc(text []byte, goes func(rune) bool) []byte {
 	return text[:len(strings.TrimRightFunc(view(text), goes))]
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func TrimFunc(text []byte, goes func(rune) bool) []byte {
 	return TrimRightFunc(TrimLeftFunc(text, goes), goes)
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func FieldsFunc(text []byte, separates func(rune) bool) [][]byte {
 	found := strings.edges(view(text), separates)
 	fields := make([][]byte, len(found)/2)
@@ -43,11 +43,11 @@ func FieldsFunc(text []byte, separates func(rune) bool) [][]byte {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func NewBuffer(held []byte) *Buffer { return &Buffer{buf: held} }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func NewBufferString(held string) *Buffer { return &Buffer{buf: []byte(held)} }
 
 // prepare makes room to read into, as ReadFrom does.
@@ -59,7 +59,7 @@ func (b *Buffer) readLine(delimiter byte) ([]byte, bool)
 // readRune gives a width of 0 at the end.
 func (b *Buffer) readRune(wide bool) (rune, int)
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
 func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
 	for ended := false; !ended; {
 		b.prepare()
@@ -71,7 +71,7 @@ func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
 	return total, err
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=1
 func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
 	held, count := b.Len(), 0
 	var err error
@@ -89,7 +89,7 @@ func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
 	return int64(count), err
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (b *Buffer) Read(into []byte) (int, error) {
 	if b.Len() > 0 {
 		return copy(into, b.Next(len(into))), nil
@@ -100,7 +100,7 @@ func (b *Buffer) Read(into []byte) (int, error) {
 	return 0, io.EOF
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (b *Buffer) Peek(count int) ([]byte, error) {
 	if count > b.Len() {
 		return b.Bytes(), io.EOF
@@ -115,25 +115,25 @@ func ending(more bool) error {
 	return io.EOF
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (b *Buffer) ReadByte() (byte, error) {
 	next, width := b.readRune(false)
 	return byte(next), ending(width > 0)
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (b *Buffer) ReadRune() (rune, int, error) {
 	next, width := b.readRune(true)
 	return next, width, ending(width > 0)
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func (b *Buffer) ReadBytes(delimiter byte) ([]byte, error) {
 	line, found := b.readLine(delimiter)
 	return append([]byte(nil), line...), ending(found)
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func (b *Buffer) ReadString(delimiter byte) (string, error) {
 	line, found := b.readLine(delimiter)
 	return string(line), ending(found)
@@ -152,29 +152,29 @@ func (b *Buffer) unread(count int, method, read, oldRead string) error {
 	return errors.New("bytes.Buffer: " + method + ": previous operation was not " + read)
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func (b *Buffer) UnreadByte() error {
 	return b.unread(min(1, int(b.lastRead*b.lastRead)), "UnreadByte", "a successful read", "a read")
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func (b *Buffer) UnreadRune() error {
 	return b.unread(int(b.lastRead), "UnreadRune", "a successful ReadRune", "ReadRune")
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func NewReader(held []byte) *Reader { return &Reader{held, 0, -1} }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Len() int { return len(r.s) - int(r.i) }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Size() int64 { return int64(len(r.s)) }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Reset(held []byte) { r.s, r.i = held, 0 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Read(into []byte) (int, error) {
 	more := r.Len() > 0
 	count := copy(into, r.s[r.i:])
@@ -182,7 +182,7 @@ func (r *Reader) Read(into []byte) (int, error) {
 	return count, ending(more)
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) ReadByte() (byte, error) {
 	if r.Len() == 0 {
 		return 0, io.EOF
@@ -191,161 +191,161 @@ func (r *Reader) ReadByte() (byte, error) {
 	return r.s[r.i-1], nil
 }
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Clone([]byte) []byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Compare([]byte, []byte) int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Contains([]byte, []byte) bool
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func ContainsAny([]byte, string) bool
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func ContainsRune([]byte, rune) bool
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Count([]byte, []byte) int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Cut([]byte, []byte) ([]byte, []byte, bool)
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func CutLast([]byte, []byte) ([]byte, []byte, bool)
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func CutPrefix([]byte, []byte) ([]byte, bool)
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func CutSuffix([]byte, []byte) ([]byte, bool)
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Equal([]byte, []byte) bool
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func EqualFold([]byte, []byte) bool
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Fields([]byte) [][]byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func HasPrefix([]byte, []byte) bool
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func HasSuffix([]byte, []byte) bool
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Index([]byte, []byte) int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IndexAny([]byte, string) int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IndexByte([]byte, byte) int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IndexRune([]byte, rune) int
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Join([][]byte, []byte) []byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func LastIndex([]byte, []byte) int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func LastIndexAny([]byte, string) int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func LastIndexByte([]byte, byte) int
 
-//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func Repeat([]byte, int) []byte
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Replace([]byte, []byte, []byte, int) []byte
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func ReplaceAll([]byte, []byte, []byte) []byte
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Runes([]byte) []rune
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Split([]byte, []byte) [][]byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func SplitAfter([]byte, []byte) [][]byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func SplitAfterN([]byte, []byte, int) [][]byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func SplitN([]byte, []byte, int) [][]byte
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func ToLower([]byte) []byte
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func ToUpper([]byte) []byte
 
-//model:attributes pure=no panics=no allocations=modelled-since:TrimsWithoutClosure temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled-since:TrimsWithoutClosure temporaries=none grows=none
 func Trim([]byte, string) []byte
 
-//model:attributes pure=no panics=no allocations=modelled-since:TrimsWithoutClosure temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled-since:TrimsWithoutClosure temporaries=none grows=none
 func TrimLeft([]byte, string) []byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func TrimPrefix([]byte, []byte) []byte
 
-//model:attributes pure=no panics=no allocations=modelled-since:TrimsWithoutClosure temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled-since:TrimsWithoutClosure temporaries=none grows=none
 func TrimRight([]byte, string) []byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func TrimSpace([]byte) []byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func TrimSuffix([]byte, []byte) []byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (*Buffer) Available() int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (*Buffer) AvailableBuffer() []byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (*Buffer) Bytes() []byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (*Buffer) Cap() int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Buffer) Grow(int)
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (*Buffer) Len() int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (*Buffer) Next(int) []byte
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (*Buffer) Reset()
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func (*Buffer) String() string
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (*Buffer) Truncate(int)
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Buffer) Write([]byte) (int, error)
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Buffer) WriteByte(byte) error
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Buffer) WriteRune(rune) (int, error)
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Buffer) WriteString(string) (int, error)

@@ -1,14 +1,14 @@
 package errors
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func New(text string) error { return &errorString{text} }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (e *errorString) Error() string { return e.s }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Unwrap(err error) error {
 	if wrapper, wraps := err.(interface{ Unwrap() error }); wraps {
 		return wrapper.Unwrap()
@@ -31,7 +31,7 @@ func search(err error, matches func(error) bool) bool {
 	return search(Unwrap(err), matches)
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=comparing allocations=unknown temporaries=none grows=none
 func Is(err, target error) bool {
 	if err == nil || target == nil {
 		return err == target
@@ -42,7 +42,7 @@ func Is(err, target error) bool {
 	})
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func As(err error, target any) bool {
 	assign(target, nil)
 	return search(err, func(link error) bool {
@@ -51,7 +51,7 @@ func As(err error, target any) bool {
 	})
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Join(all ...error) error {
 	count := 0
 	for _, err := range all {
@@ -72,10 +72,10 @@ func Join(all ...error) error {
 	return &joinError{kept}
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (e *joinError) Unwrap() []error { return e.errs }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (e *joinError) Error() string {
 	text := e.errs[0].Error()
 	for _, err := range e.errs[1:] {

@@ -1,12 +1,12 @@
 package fmt
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
 func Fprint(w io.Writer, operands ...any) (int, error) { return send(w, Sprint(operands...)) }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
 func Fprintln(w io.Writer, operands ...any) (int, error) { return send(w, Sprintln(operands...)) }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
 func Fprintf(w io.Writer, format string, operands ...any) (int, error) {
 	return send(w, Sprintf(format, operands...))
 }
@@ -19,7 +19,7 @@ func send(w io.Writer, text string) (int, error) {
 	return count, err
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Errorf(format string, operands ...any) error {
 	text, wrapped := wrapping(format, operands)
 	switch len(wrapped) {
@@ -35,16 +35,16 @@ func Errorf(format string, operands ...any) error {
 	return &wrapErrors{text, all}
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (e *wrapError) Error() string { return e.msg }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (e *wrapError) Unwrap() error { return e.err }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (e *wrapErrors) Error() string { return e.msg }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (e *wrapErrors) Unwrap() []error { return e.errs }
 
 //model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0

@@ -4,7 +4,7 @@ var EOF error = errors.New("EOF")
 var ErrShortWrite error = errors.New("short write")
 var ErrUnexpectedEOF error = errors.New("unexpected EOF")
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
 func WriteString(w Writer, text string) (int, error) {
 	if own, takes := w.(interface{ WriteString(string) (int, error) }); takes {
 		return own.WriteString(text)
@@ -12,7 +12,7 @@ func WriteString(w Writer, text string) (int, error) {
 	return w.Write([]byte(text))
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func ReadFull(r Reader, into []byte) (count int, err error) {
 	for count < len(into) && err == nil {
 		more := 0
@@ -36,7 +36,7 @@ func readMore(r Reader, held []byte) ([]byte, bool, error) {
 	return held, err != nil, err
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func ReadAll(r Reader) ([]byte, error) {
 	if ChunkedReadAll {
 		return readChunks(r)

@@ -1,4 +1,4 @@
 package json
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Marshal(any) ([]byte, error)

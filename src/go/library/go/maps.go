@@ -1,7 +1,7 @@
 package maps
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func All[M ~map[K]V, K comparable, V any](table M) iter.Seq2[K, V] {
 	return func(give func(K, V) bool) {
 		for key, value := range table {
@@ -13,7 +13,7 @@ func All[M ~map[K]V, K comparable, V any](table M) iter.Seq2[K, V] {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Keys[M ~map[K]V, K comparable, V any](table M) iter.Seq[K] {
 	return func(give func(K) bool) {
 		for key := range table {
@@ -25,7 +25,7 @@ func Keys[M ~map[K]V, K comparable, V any](table M) iter.Seq[K] {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Values[M ~map[K]V, K comparable, V any](table M) iter.Seq[V] {
 	return func(give func(V) bool) {
 		for _, value := range table {
@@ -37,7 +37,7 @@ func Values[M ~map[K]V, K comparable, V any](table M) iter.Seq[V] {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func Insert[M ~map[K]V, K comparable, V any](table M, source iter.Seq2[K, V]) {
 	for key, value := range source {
 		table[key] = value
@@ -45,7 +45,7 @@ func Insert[M ~map[K]V, K comparable, V any](table M, source iter.Seq2[K, V]) {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func Collect[K comparable, V any](source iter.Seq2[K, V]) map[K]V {
 	table := map[K]V{}
 	Insert(table, source)
@@ -63,7 +63,7 @@ func DeleteFunc[M ~map[K]V, K comparable, V any](table M, goes func(K, V) bool) 
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=comparing allocations=modelled temporaries=none grows=none
 func EqualFunc[M ~map[K]V, N ~map[K]W, K comparable, V, W any](a M, b N, alike func(V, W) bool) bool {
 	if len(a) != len(b) {
 		return false
@@ -76,11 +76,11 @@ func EqualFunc[M ~map[K]V, N ~map[K]W, K comparable, V, W any](a M, b N, alike f
 	return true
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Clone[M ~map[K]V, K comparable, V any](M) M
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func Copy[M1 ~map[K]V, M2 ~map[K]V, K comparable, V any](M1, M2)
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=comparing allocations=modelled temporaries=none grows=none
 func Equal[M1 ~map[K]V, M2 ~map[K]V, K comparable, V comparable](M1, M2) bool

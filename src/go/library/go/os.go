@@ -6,7 +6,7 @@ var Stderr *File = &File{new(int)}
 //model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
 func Exit(code int) { exit(code) }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
 func (f *File) Write(bytes []byte) (int, error) {
 	if f != Stdout && f != Stderr {
 		refuse("files")
@@ -15,5 +15,5 @@ func (f *File) Write(bytes []byte) (int, error) {
 	return len(bytes), nil
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=0
+//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
 func (f *File) WriteString(text string) (int, error) { return f.Write(alias(text)) }

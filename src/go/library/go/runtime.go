@@ -1,9 +1,9 @@
 package runtime
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (e *failure) Error() string { return e.text }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func (e *failure) RuntimeError() {}
 
 //model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none

@@ -1,7 +1,7 @@
 package slices
 
 //model:inline
-//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func Repeat[S ~[]E, E any](part S, times int) S {
 	if times < 0 {
 		panic("cannot be negative")
@@ -18,13 +18,13 @@ func Repeat[S ~[]E, E any](part S, times int) S {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func ContainsFunc[S ~[]E, E any](list S, wanted func(E) bool) bool {
 	return -1 != IndexFunc(list, wanted)
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IndexFunc[S ~[]E, E any](list S, wanted func(E) bool) int {
 	at := 0
 	for at < len(list) && !wanted(list[at]) {
@@ -37,7 +37,7 @@ func IndexFunc[S ~[]E, E any](list S, wanted func(E) bool) int {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func EqualFunc[S ~[]E, T ~[]F, E, F any](a S, b T, alike func(E, F) bool) bool {
 	same := len(a) == len(b)
 	for at := 0; same && at < len(a); at++ {
@@ -47,7 +47,7 @@ func EqualFunc[S ~[]E, T ~[]F, E, F any](a S, b T, alike func(E, F) bool) bool {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func CompareFunc[S ~[]E, T ~[]F, E, F any](a S, b T, order func(E, F) int) int {
 	for at := 0; at < min(len(a), len(b)); at++ {
 		if sign := order(a[at], b[at]); sign != 0 {
@@ -58,7 +58,7 @@ func CompareFunc[S ~[]E, T ~[]F, E, F any](a S, b T, order func(E, F) int) int {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func MaxFunc[S ~[]E, E any](list S, order func(E, E) int) E {
 	if len(list) == 0 {
 		panic("slices.MaxFunc: empty list")
@@ -73,7 +73,7 @@ func MaxFunc[S ~[]E, E any](list S, order func(E, E) int) E {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func MinFunc[S ~[]E, E any](list S, order func(E, E) int) E {
 	if len(list) == 0 {
 		panic("slices.MinFunc: empty list")
@@ -88,7 +88,7 @@ func MinFunc[S ~[]E, E any](list S, order func(E, E) int) E {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IsSortedFunc[S ~[]E, E any](list S, order func(E, E) int) bool {
 	left := len(list)
 	for left > 1 && order(list[left-1], list[left-2]) >= 0 {
@@ -97,7 +97,7 @@ func IsSortedFunc[S ~[]E, E any](list S, order func(E, E) int) bool {
 	return left <= 1
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func BinarySearchFunc[S ~[]E, E, T any](list S, wanted T, order func(E, T) int) (int, bool) {
 	at := sort.Search(len(list), func(at int) bool { return order(list[at], wanted) >= 0 })
 	return at, at < len(list) && order(list[at], wanted) == 0
@@ -141,7 +141,7 @@ func SortStableFunc[S ~[]E, E any](list S, order func(E, E) int) {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func All[S ~[]E, E any](list S) iter.Seq2[int, E] {
 	return func(give func(int, E) bool) {
 		for at, next := range list {
@@ -153,7 +153,7 @@ func All[S ~[]E, E any](list S) iter.Seq2[int, E] {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Backward[S ~[]E, E any](list S) iter.Seq2[int, E] {
 	return func(give func(int, E) bool) {
 		for left := len(list); left > 0 && give(left-1, list[left-1]); left-- {
@@ -162,7 +162,7 @@ func Backward[S ~[]E, E any](list S) iter.Seq2[int, E] {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Values[S ~[]E, E any](list S) iter.Seq[E] {
 	return func(give func(E) bool) {
 		for _, next := range list {
@@ -174,7 +174,7 @@ func Values[S ~[]E, E any](list S) iter.Seq[E] {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func Chunk[S ~[]E, E any](list S, size int) iter.Seq[S] {
 	if size <= 0 {
 		panic("cannot be less than 1")
@@ -199,14 +199,14 @@ func AppendSeq[S ~[]E, E any](list S, source iter.Seq[E]) S {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Collect[E any](source iter.Seq[E]) []E {
 	// The conversion keeps the compiler from moving the slice to the heap where it is returned.
 	return AppendSeq([]E(nil), source)
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Sorted[E cmp.Ordered](source iter.Seq[E]) []E {
 	list := Collect(source)
 	Sort(list)
@@ -214,7 +214,7 @@ func Sorted[E cmp.Ordered](source iter.Seq[E]) []E {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func SortedFunc[E any](source iter.Seq[E], order func(E, E) int) []E {
 	list := Collect(source)
 	SortFunc(list, order)
@@ -222,59 +222,59 @@ func SortedFunc[E any](source iter.Seq[E], order func(E, E) int) []E {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func SortedStableFunc[E any](source iter.Seq[E], order func(E, E) int) []E {
 	list := Collect(source)
 	SortStableFunc(list, order)
 	return list
 }
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func BinarySearch[S ~[]E, E cmp.Ordered](S, E) (int, bool)
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Clip[S ~[]E, E any](S) S
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Clone[S ~[]E, E any](S) S
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=no panics=comparing allocations=modelled temporaries=none grows=none
 func Compact[S ~[]E, E comparable](S) S
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Compare[S ~[]E, E cmp.Ordered](S, S) int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=result grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=result grows=none
 func Concat[S ~[]E, E any](...S) S
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=comparing allocations=modelled temporaries=none grows=none
 func Contains[S ~[]E, E comparable](S, E) bool
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=result grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=result grows=none
 func Delete[S ~[]E, E any](S, int, int) S
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=comparing allocations=modelled temporaries=none grows=none
 func Equal[S ~[]E, E comparable](S, S) bool
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=result grows=0
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=result grows=0
 func Grow[S ~[]E, E any](S, int) S
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=comparing allocations=modelled temporaries=none grows=none
 func Index[S ~[]E, E comparable](S, E) int
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func Insert[S ~[]E, E any](S, int, ...E) S
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IsSorted[S ~[]E, E cmp.Ordered](S) bool
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func Max[S ~[]E, E cmp.Ordered](S) E
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func Min[S ~[]E, E cmp.Ordered](S) E
 
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func Replace[S ~[]E, E any](S, int, int, ...E) S
 
 //model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none

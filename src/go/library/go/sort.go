@@ -3,7 +3,7 @@
 package sort
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Search(count int, holds func(int) bool) int {
 	start := 0
 	for count > 0 {
@@ -17,19 +17,19 @@ func Search(count int, holds func(int) bool) int {
 	return start
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func Slice(slice any, less func(int, int) bool) { elements(slice, less, false) }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func SliceStable(slice any, less func(int, int) bool) { elements(slice, less, true) }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func Sort(data Interface) { byMethods(data, false) }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func Stable(data Interface) { byMethods(data, true) }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func SliceIsSorted(slice any, less func(int, int) bool) bool {
 	left := length(slice)
 	for left > 1 && !less(left-1, left-2) {
@@ -227,56 +227,56 @@ func merge(count int, less func(int, int) bool) []int {
 }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Reverse(inner Interface) Interface { return &reverse{inner} }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (r *reverse) Less(a, b int) bool { return r.Interface.Less(b, a) }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func (s IntSlice) Len() int { return len(s) }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (s IntSlice) Less(a, b int) bool { return s[a] < s[b] }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (s IntSlice) Swap(a, b int) { held := s[b]; s[b] = s[a]; s[a] = held }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func (s StringSlice) Len() int { return len(s) }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (s StringSlice) Less(a, b int) bool { return s[a] < s[b] }
 
 //model:inline
-//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (s StringSlice) Swap(a, b int) { held := s[b]; s[b] = s[a]; s[a] = held }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
 func Float64s([]float64)
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
 func Float64sAreSorted([]float64) bool
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
 func Ints([]int)
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
 func IntsAreSorted([]int) bool
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func SearchInts([]int, int) int
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func SearchStrings([]string, string) int
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
 func Strings([]string)
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
 func StringsAreSorted([]string) bool

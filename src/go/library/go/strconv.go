@@ -3,12 +3,12 @@ package strconv
 var ErrSyntax error = errors.New("invalid syntax")
 var ErrRange error = errors.New("value out of range")
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (e *NumError) Error() string {
 	return "strconv." + e.Func + ": parsing " + Quote(e.Num) + ": " + e.Err.Error()
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (e *NumError) Unwrap() error { return e.Err }
 
 func failure(function, text string, status int) error {
@@ -58,43 +58,43 @@ func ParseBool(text string) (bool, error) {
 	return false, failure("ParseBool", text, 1)
 }
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
 func AppendBool([]byte, bool) []byte
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
 func AppendFloat([]byte, float64, byte, int, int) []byte
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func AppendInt([]byte, int64, int) []byte
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
 func AppendQuote([]byte, string) []byte
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
 func AppendQuoteRune([]byte, rune) []byte
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
 func AppendQuoteRuneToASCII([]byte, rune) []byte
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
 func AppendQuoteToASCII([]byte, string) []byte
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func AppendUint([]byte, uint64, int) []byte
 
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func FormatBool(bool) string
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=bytes-before:FormatsFloatsApart grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=bytes-before:FormatsFloatsApart grows=none
 func FormatFloat(float64, byte, int, int) string
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func FormatInt(int64, int) string
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func FormatUint(uint64, int) string
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IsPrint(rune) bool
 
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none

@@ -16,7 +16,7 @@ func IndexFunc(text string, wanted func(rune) bool) int {
 	return -1
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func LastIndexFunc(text string, wanted func(rune) bool) int {
 	for text != "" {
 		last, width := utf8.DecodeLastRuneInString(text)
@@ -45,7 +45,7 @@ func TrimLeftFunc(text string, goes func(rune) bool) string {
 	return ""
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func TrimRightFunc(text string, goes func(rune) bool) string {
 	for text != "" {
 		last, width := utf8.DecodeLastRuneInString(text)
@@ -57,7 +57,7 @@ func TrimRightFunc(text string, goes func(rune) bool) string {
 	return text
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func TrimFunc(text string, goes func(rune) bool) string {
 	return TrimRightFunc(TrimLeftFunc(text, goes), goes)
 }
@@ -132,7 +132,10 @@ func SplitSeq(text, separator string) iter.Seq[string] { return piecesOf(text, s
 //
 //model:inline
 func piecesOf(text, separator string) iter.Seq[string] {
-	pieces := func(give func(string) bool) {
+	if !InlinedSplitSeq && separator == "" {
+		return charactersOf(text)
+	}
+	return func(give func(string) bool) {
 		for _, width := utf8.DecodeRuneInString(text); separator == "" && width > 0; _, width = utf8.DecodeRuneInString(text) {
 			if !give(text[:width]) {
 				return
@@ -150,13 +153,20 @@ func piecesOf(text, separator string) iter.Seq[string] {
 		}
 		give(text)
 	}
-	if !InlinedSplitSeq && separator == "" {
-		return pieces
-	}
-	return pieces
 }
 
-// FieldsSeq does so too.
+// charactersOf has a variable of its own for the rest of the text, which costs Go 1.24 one more allocation.
+//
+//model:inline
+func charactersOf(text string) iter.Seq[string] {
+	return func(give func(string) bool) {
+		for _, width := utf8.DecodeRuneInString(text); width > 0 && give(text[:width]); _, width = utf8.DecodeRuneInString(text) {
+			text = text[width:]
+		}
+	}
+}
+
+// FieldsSeq calls give in the places and the order that the real one does, as piecesOf does.
 //
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -178,16 +188,16 @@ func FieldsSeq(text string) iter.Seq[string] {
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func NewReader(text string) *Reader { return &Reader{text, 0, -1} }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Len() int { return len(r.s) - int(r.i) }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Size() int64 { return int64(len(r.s)) }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Reset(text string) { r.s, r.i = text, 0 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Read(into []byte) (int, error) {
 	if r.Len() == 0 {
 		return 0, io.EOF
@@ -197,7 +207,7 @@ func (r *Reader) Read(into []byte) (int, error) {
 	return count, nil
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) ReadByte() (byte, error) {
 	if r.Len() == 0 {
 		return 0, io.EOF
@@ -287,10 +297,10 @@ func Split(string, string) []string
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func SplitAfter(string, string) []string
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func SplitAfterN(string, string, int) []string
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func SplitN(string, string, int) []string
 
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
@@ -317,29 +327,29 @@ func TrimSpace(string) string
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func TrimSuffix(string, string) string
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (*Builder) Cap() int
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Builder) Grow(int)
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (*Builder) Len() int
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (*Builder) Reset()
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (*Builder) String() string
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Builder) Write([]byte) (int, error)
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Builder) WriteByte(byte) error
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Builder) WriteRune(rune) (int, error)
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Builder) WriteString(string) (int, error)

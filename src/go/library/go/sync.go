@@ -1,13 +1,13 @@
 package sync
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (m *Mutex) TryLock() bool {
 	was := m.state
 	m.state = 1
 	return was == 0
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (m *Mutex) Lock() {
 	if m.state != 0 {
 		block()
@@ -15,7 +15,7 @@ func (m *Mutex) Lock() {
 	m.state = 1
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (m *Mutex) Unlock() {
 	if m.state == 0 {
 		refuse("the fatal error of unlocking a mutex that is not locked")
@@ -23,31 +23,31 @@ func (m *Mutex) Unlock() {
 	m.state = 0
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (m *RWMutex) Unlock() { m.w.Unlock() }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (m *RWMutex) Lock() {
 	if m.w.Lock(); m.readers > 0 {
 		block()
 	}
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (m *RWMutex) RLock() {
 	if m.readers++; m.w.state != 0 {
 		block()
 	}
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (m *RWMutex) RUnlock() {
 	if m.readers--; m.readers < 0 {
 		refuse("the fatal error of unlocking a mutex that is not locked")
 	}
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func (o *Once) Do(work func()) {
 	if o.done == 0 {
 		o.m.Lock()

@@ -1,6 +1,6 @@
 package testing
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func AllocsPerRun(runs int, work func()) float64 {
 	work()
 	allocations(true)

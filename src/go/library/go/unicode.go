@@ -2,7 +2,7 @@ package unicode
 
 var Han *RangeTable = new(RangeTable)
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func Is(*RangeTable, rune) bool
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none

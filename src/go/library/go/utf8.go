@@ -1,7 +1,7 @@
 package utf8
 
 //model:inline
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=0
+//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
 func AppendRune(text []byte, next rune) []byte {
 	if 0 <= next && next < RuneSelf {
 		return append(text, byte(next))
@@ -21,7 +21,7 @@ func DecodeRune([]byte) (rune, int)
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func DecodeRuneInString(string) (rune, int)
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func EncodeRune([]byte, rune) int
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
