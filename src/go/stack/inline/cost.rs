@@ -384,10 +384,15 @@ impl Meter<'_, '_> {
                     }
                     // With two targets, the temporaries are not forgiven.
                     Builtin::Await { has_flag } => self.own += 9 * i64::from(*has_flag) - 7,
-                    // Older compilers put a node around a pointer to an array, though they never evaluate it.
+                    // Older compilers put a `*` before a pointer to an array, though they never evaluate it. Like any
+                    // other, it is free before a `&`.
                     Builtin::Len | Builtin::Cap => {
                         let is_pointer = types.shape(tree[args[0]].ty).is_pointer();
-                        self.count(u32::from(is_pointer && !self.has(Feature::LenFollowsPointers)))
+                        let nodes = u32::from(is_pointer && !self.has(Feature::LenFollowsPointers));
+                        match tree[tree.unconverted(args[0])].kind {
+                            ExprKind::Address { .. } => self.free(nodes),
+                            _ => self.count(nodes),
+                        }
                     }
                     Builtin::Copy
                     | Builtin::Clear
