@@ -21,7 +21,7 @@ use super::static_value::Tracer;
 use super::{Build, Outlook};
 use crate::diagnostic::{Kind, Result, Span};
 use crate::go::syntax::ast::Name;
-use crate::go::tree::{ExprId, ExprKind, FuncId, Implementation, Node, Origin, Originals, Stmt, Tree, Usages};
+use crate::go::tree::{Callee, ExprId, ExprKind, FuncId, Implementation, Node, Origin, Originals, Stmt, Tree, Usages};
 use crate::go::types::{Type, Types};
 use crate::limits;
 use crate::runtime::Feature;
@@ -105,6 +105,9 @@ pub(super) fn inline(
             inliner.state(func).awaits_turn = matches!(inliner.tree[func].origin, Origin::Declared | Origin::Wrapper);
         }
     }
+    if build.has(Feature::InlinesDevirtualized) && !build.has(Feature::MeasuresAllFirst) {
+        inliner.note_unknown_turns(&groups);
+    }
     for group in &groups {
         group.members.iter().for_each(|func| inliner.state(*func).awaits_turn = false);
         for func in group.members.iter().filter(|_| !build.has(Feature::MeasuresGroupsFirst)) {
@@ -144,6 +147,8 @@ struct State {
     measuring: bool,
     /// Whether the compiler has yet to measure it. Only a call that was made direct can reach it that early.
     awaits_turn: bool,
+    /// Whether it is among the last functions, whose order the model does not know.
+    has_unknown_turn: bool,
     /// For a literal, the function that it now stands in.
     made_in: Option<FuncId>,
     /// How many calls are known to reach it.
@@ -260,6 +265,33 @@ impl Inliner<'_> {
         }
     }
 
+    /// Go 1.22 inlines a call that it has made direct only if it has come to the method before. It comes last to the
+    /// instances of generic code that no declared function leads to, in an order that the model does not follow.
+    fn note_unknown_turns(&mut self, groups: &[Group]) {
+        let has_place_in_source = |func: &FuncId| {
+            matches!(self.tree[*func].origin, Origin::Declared | Origin::Initializer) && !self.tree[*func].shaped
+        };
+        let known = groups.iter().rposition(|group| group.members.iter().any(has_place_in_source));
+        for func in groups[known.map_or(0, |last| last + 1)..].iter().flat_map(|group| &group.members) {
+            self.state(*func).has_unknown_turn = true;
+        }
+    }
+
+    /// Whether the compiler has measured `callee` when it comes to `call` in `caller`.
+    fn is_measured_in_time(&mut self, caller: FuncId, call: ExprId, callee: FuncId) -> Verdict {
+        let as_written = self.originals.get(&call).map(|expr| &expr.kind);
+        let was_made_direct = matches!(as_written, Some(ExprKind::Call { callee: Callee::Interface(_), .. }));
+        let is_order_unknown = self.state(caller).has_unknown_turn && self.state(callee).has_unknown_turn;
+        let awaits_turn = self.state(callee).awaits_turn;
+        if is_order_unknown && (was_made_direct || awaits_turn) {
+            Verdict::Unsure
+        } else if awaits_turn {
+            Verdict::Never
+        } else {
+            Verdict::Always
+        }
+    }
+
     /// The function that a call reaches. The first time that is known, it counts as one of its callers.
     fn resolve(&mut self, func: FuncId, index: usize) -> Option<Target> {
         let call = self.state(func).calls[index];
@@ -276,13 +308,12 @@ impl Inliner<'_> {
     }
 
     fn inline_group(&mut self, members: &[FuncId]) -> Result<()> {
-        if self.build.has(Feature::SettledNodes) && !self.build.has(Feature::InlinesToFixpoint) {
-            members.iter().try_for_each(|func| self.inline_in_single_pass(*func))?;
+        if self.build.has(Feature::PrefersLiterals) || !self.build.has(Feature::SettledNodes) {
+            self.inline_to_fixpoint(members)?;
+        } else if self.build.has(Feature::InlinesToFixpoint) {
+            self.in_order_of_reading(members).into_iter().try_for_each(|func| self.inline_to_fixpoint(&[func]))?;
         } else {
-            while members
-                .iter()
-                .try_fold(false, |changed, func| self.inline_function(*func).map(|now| changed || now))?
-            {}
+            members.iter().try_for_each(|func| self.inline_in_single_pass(*func))?;
         }
         members.iter().for_each(|func| self.devirtualize_after_inlining(*func));
         let copied = std::mem::take(&mut self.copied_literals);
@@ -299,6 +330,27 @@ impl Inliner<'_> {
             self.devirtualize_after_inlining(literal);
         }
         Ok(())
+    }
+
+    fn inline_to_fixpoint(&mut self, functions: &[FuncId]) -> Result<()> {
+        while functions.iter().try_fold(false, |changed, func| self.inline_function(*func).map(|now| changed || now))? {
+        }
+        Ok(())
+    }
+
+    /// Go 1.23 finishes one function after another, in the order of the package's list. A declared function is there
+    /// before its literals, but an instance of generic code only after them (`readBodies` in `noder/unified.go`):
+    ///
+    /// ```go
+    /// func run[T any]() {
+    ///     f := maker()
+    ///     defer func() { f() }() // f() is not inlined, since maker() is not yet
+    /// }
+    /// ```
+    fn in_order_of_reading(&self, members: &[FuncId]) -> Vec<FuncId> {
+        let is_instance = |func: &FuncId| self.tree[*func].shaped && !self.tree[*func].is_literal();
+        let (instances, others): (Vec<_>, Vec<_>) = members.iter().copied().partition(is_instance);
+        [others, instances].concat()
     }
 
     /// Up to Go 1.21, making calls direct is a pass of its own over all functions and literals.
@@ -339,7 +391,6 @@ impl Inliner<'_> {
         });
         let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
         if repeats
-            || self.state(target.func).awaits_turn
             || target.func == func && !self.build.has(Feature::InlinesSelfRecursion)
             || is_deferred && !self.build.has(Feature::DeferSavesTogether)
         {
@@ -347,6 +398,7 @@ impl Inliner<'_> {
         } else if self.state(func).is_copy || call.is_out_of_sight {
             verdict = verdict.min(Verdict::Unsure);
         }
+        verdict = verdict.min(self.is_measured_in_time(func, call.expr, target.func));
         // A later round can only find more callers, so the verdict stands.
         self.state(func).calls[index].done = true;
         if verdict == Verdict::Never || verdict == Verdict::Unsure && !self.outlook.hopes(span) {
