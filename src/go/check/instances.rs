@@ -35,6 +35,8 @@ pub(super) struct Instances {
     /// By the type as written and the type arguments of the function that declares it.
     local_types: FxHashMap<(Type, Vec<Type>), Type>,
     shapes: IndexSet<String>,
+    /// By the code as written and the shapes of the type arguments.
+    first_with_shapes: FxHashMap<(FuncId, Vec<String>), FuncId>,
 }
 
 /// Type parameters, and what they stand for.
@@ -75,6 +77,9 @@ impl Checker<'_> {
                 (params, results, body, declares_types);
             let mut substitution =
                 Substitution { parameters: &parameters, arguments: &arguments, done: FxHashMap::default(), span };
+            let argument_shapes = parameters.iter().map(|ty| self.shape_name(*ty, &substitution)).collect();
+            let first = *self.instances.first_with_shapes.entry((written, argument_shapes)).or_insert(func);
+            self.tree[func].shares_code_with = Some(first).filter(|first| *first != func);
             // In the order of their numbers, so that the types get theirs alike on every machine.
             let mut variables: Vec<_> = renaming.variables.into_values().collect();
             variables.sort_unstable();

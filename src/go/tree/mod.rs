@@ -157,6 +157,9 @@ pub(crate) struct Function {
     /// Generic code. The compiler builds it once for all types of one *shape*, such as all whose underlying type
     /// is `int`, and passes it a *dictionary* of what differs between them.
     pub(crate) shaped: bool,
+    /// For an instance of generic code: the first instance with the same shapes, if that is another. The model has a
+    /// copy for each, where the compiler has one function.
+    pub(crate) shares_code_with: Option<FuncId>,
     /// Of a literal whose calls have the same result in any order.
     pub(crate) effects: Option<Effects>,
 }
@@ -203,6 +206,7 @@ impl Function {
             has_emptied_branch,
             binds_receiver,
             shaped,
+            shares_code_with: None,
             effects: None,
         }
     }

@@ -193,6 +193,16 @@ impl Inliner<'_> {
         std::iter::successors(call.within, |at| self.enclosing[*at].within).map(|at| &self.enclosing[at])
     }
 
+    /// Whether the compiler has one function for both. It does not inline a function inside an inlined call of itself,
+    /// so here it inlines only the outer call, if `Name` is a kind of `string`:
+    ///
+    /// ```go
+    /// apply(text, func(s string) int { return apply(Name(s), count) })
+    /// ```
+    fn is_same_function(&self, a: FuncId, b: FuncId) -> bool {
+        self.tree[a].shares_code_with.unwrap_or(a) == self.tree[b].shares_code_with.unwrap_or(b)
+    }
+
     fn collect_calls(&mut self, func: FuncId) {
         for at in 0..self.tree[func].body.len() {
             self.collect(func, self.tree[func].body[at].into(), None);
@@ -387,11 +397,11 @@ impl Inliner<'_> {
         let stops_at_same_call = self.build.has(Feature::RecursionByPosition) || !self.build.has(Feature::SettledNodes);
         let repeats = self.around(call).any(|outer| {
             let is_same_call = outer.span == span && (span != Span::default() || outer.written == written);
-            outer.callee == target.func || is_same_call && stops_at_same_call
+            self.is_same_function(outer.callee, target.func) || is_same_call && stops_at_same_call
         });
         let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
         if repeats
-            || target.func == func && !self.build.has(Feature::InlinesSelfRecursion)
+            || self.is_same_function(target.func, func) && !self.build.has(Feature::InlinesSelfRecursion)
             || is_deferred && !self.build.has(Feature::DeferSavesTogether)
         {
             verdict = Verdict::Never;
