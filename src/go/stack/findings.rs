@@ -229,7 +229,8 @@ impl Lister<'_> {
                 Leak::Result(_) => format!("leaking param: {name} to result level={derefs}"),
                 Leak::Mutator | Leak::Callee | Leak::Held => continue,
             };
-            self.escape(tree[var].span, text, !tree[func].shaped);
+            // The compiler is silent on generic code, and on a literal that inlining has copied into such code.
+            self.escape(tree[var].span, text, !tree[func].shaped && (func.0 as usize) < analysis.written);
         }
     }
 
