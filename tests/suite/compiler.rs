@@ -328,3 +328,29 @@ fn a_line_directive_is_refused() {
         assert_eq!(runs(&program(comment))[0]["output"], "1", "{comment}");
     }
 }
+
+/// Real Go prints `main.Box[main.Local·1]`, and writes U+007F as `\u007f` or `\x7f` by its release.
+#[test]
+fn a_type_name_that_the_model_cannot_spell_is_refused() {
+    for code in [
+        "type Box[T any] struct{}\nfunc main() {\ntype Local int\nfmt.Printf(\"%T\", Box[Local]{})\n}",
+        "fmt.Printf(\"%T\", struct{ N int \"\\x7f\" }{})",
+    ] {
+        refused(&go("", code), "unsupported", "printing the name");
+    }
+}
+
+/// Real Go 1.18 prints `[]int`, and later releases `main.Ints`.
+#[test]
+fn a_second_argument_with_a_declared_type_is_refused_on_the_first_release_with_generics() {
+    let code = "type Ints []int\nfunc last[T any](a, b T) T { return b }\nfmt.Printf(\"%T\", last([]int{}, Ints{}))";
+    refused(&go("go=1.18", code), "unsupported", "different types");
+    assert_eq!(runs(&go("go=1.19", code))[0]["output"], "main.Ints");
+}
+
+/// Real Go 1.23 misses the case, though the interface holds that very channel.
+#[test]
+fn a_switch_that_compares_a_generic_channel_with_an_interface_is_refused() {
+    let code = "func holds[T any](c chan T, x any) { switch c { case x: print(1) } }\nc := make(chan int)\nholds(c, c)";
+    refused(&go("go=1.23", code), "unsupported", "channel of a generic type");
+}
