@@ -184,7 +184,7 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
 /// Rewrites the program's tree into the statements that the compiler generates code for.
 pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     let mut tree = std::mem::take(&mut program.tree);
-    // Only older compilers leave the model in doubt, but for a rare case that is refused.
+    // From Go 1.25 the only doubt is whether a caller counts as big. That is refused, so no second analysis is needed.
     let untouched = (!build.has(Feature::LocalBuffers)).then(|| tree.clone());
     let mut outlook = Outlook::fearful();
     let mut analysis = analyse(&mut tree, program, build, &mut outlook, false)?;
