@@ -94,6 +94,16 @@ pub(super) fn measure(inliner: &mut Inliner<'_>, func: FuncId) -> Size {
     Size { cost, nodes: blurred(nodes) }
 }
 
+/// The nodes of the argument that passes a dictionary.
+fn dictionary_nodes(dictionary: Dictionary) -> u32 {
+    match dictionary {
+        Dictionary::None => 0,
+        Dictionary::Static => SYMBOL_ADDRESS,
+        Dictionary::Derived => DICTIONARY_ENTRY,
+        Dictionary::Captured => 1,
+    }
+}
+
 struct Meter<'m, 'a> {
     inliner: &'m mut Inliner<'a>,
     func: FuncId,
@@ -208,7 +218,9 @@ impl Meter<'_, '_> {
                 self.extra = Cost::PROHIBITIVE;
                 self.count(1);
             }
-            Stmt::Breakable { .. } | Stmt::MoveToHeap { .. } => unreachable!("a function is measured before inlining"),
+            // An inlined body has a mark before it and a label after it.
+            Stmt::Breakable { .. } => self.count(2),
+            Stmt::MoveToHeap { .. } => unreachable!("a function is measured before escape analysis"),
         }
         true
     }
@@ -331,6 +343,8 @@ impl Meter<'_, '_> {
             }
             ExprKind::Convert { how, .. } if how.is_free() => self.free(1),
             ExprKind::Convert { .. } => self.count(1),
+            // The assertion that makes a call direct names its type, and has no operands for it.
+            ExprKind::Assert { proven: true, .. } if self.has(Feature::SettledNodes) => self.count(1),
             &ExprKind::Assert { interface, .. } => {
                 let source = if tree[interface].shaped.is_some() { DICTIONARY_ENTRY } else { SYMBOL_ADDRESS };
                 self.count(1 + self.dynamic_type(id, interface).map_or(0, |fetch| source + fetch));
@@ -414,11 +428,24 @@ impl Meter<'_, '_> {
                 self.count(1);
             }
             ExprKind::Sequence { .. } => self.blocks += 1,
-            ExprKind::Inlined { .. } | ExprKind::ReadTwice { .. } | ExprKind::Sugar(_) => {
-                unreachable!("a function is measured after simplifying and before inlining")
+            ExprKind::Inlined { results, .. } => self.inlined_call(id, results.len() as u32),
+            ExprKind::ReadTwice { .. } | ExprKind::Sugar(_) => {
+                unreachable!("a function is measured after it is simplified and before it is ordered")
             }
         }
         true
+    }
+
+    /// Only a literal that is measured when it is called can have inlined calls in it by then. Such a call costs the
+    /// nodes that `unifiedInlineCall` in `noder/reader.go` has made of it.
+    fn inlined_call(&mut self, call: ExprId, results: u32) {
+        self.count(1 + results);
+        if let Some(ExprKind::Call { callee: Callee::Static(named), .. }) = self.inliner.before_inlining(call)
+            && named.dictionary != Dictionary::None
+        {
+            // The dictionary is one more parameter to declare and assign.
+            self.count(DECLARATION + 1 + dictionary_nodes(named.dictionary));
+        }
     }
 
     /// The first compilers with generics make a literal of such a function, whose cost the model does not know.
@@ -433,12 +460,7 @@ impl Meter<'_, '_> {
         } else {
             self.count(1)
         }
-        self.count(match named.dictionary {
-            Dictionary::None => 0,
-            Dictionary::Static => SYMBOL_ADDRESS,
-            Dictionary::Derived => DICTIONARY_ENTRY,
-            Dictionary::Captured => 1,
-        });
+        self.count(dictionary_nodes(named.dictionary));
     }
 
     fn literal(&mut self, literal: FuncId) {
@@ -484,7 +506,12 @@ impl Meter<'_, '_> {
         if !self.has(Feature::InlinesCallers) {
             real = Cost::PROHIBITIVE;
         }
-        let Some(target) = self.inliner.callee(self.func, call) else { return self.extra += real };
+        // The model keeps an inlined library function as a call, so it has no count of the nodes that bind it.
+        if self.inliner.found.native_calls.contains(&call) {
+            self.extra += Cost::default().or(Cost::PROHIBITIVE);
+        }
+        let repeats = self.inliner.repeating_calls.contains(&call);
+        let Some(target) = self.inliner.callee(self.func, call).filter(|_| !repeats) else { return self.extra += real };
         let (body, verdict) = self.inliner.weigh(target, self.func);
         self.extra += match verdict {
             Verdict::Always => body,

@@ -89,6 +89,7 @@ pub(super) fn inline(
         originals: Originals::default(),
         enclosing: Vec::new(),
         copied_literals: Vec::new(),
+        repeating_calls: FxHashSet::default(),
     };
     let functions = || groups.iter().flat_map(|group| &group.members).copied();
     functions().for_each(|func| inliner.collect_calls(func));
@@ -176,6 +177,8 @@ struct Inliner<'a> {
     enclosing: Vec<Enclosing>,
     /// The literals that came with inlined calls, and whose own calls have not been looked at.
     copied_literals: Vec<FuncId>,
+    /// The calls that stay calls because they came with an inlined call of the same function.
+    repeating_calls: FxHashSet<ExprId>,
 }
 
 impl Inliner<'_> {
@@ -201,6 +204,11 @@ impl Inliner<'_> {
     /// ```
     fn is_same_function(&self, a: FuncId, b: FuncId) -> bool {
         self.tree[a].shares_code_with.unwrap_or(a) == self.tree[b].shares_code_with.unwrap_or(b)
+    }
+
+    /// The call as it was before this pass made it direct or inlined it, if it has done either.
+    fn before_inlining(&self, call: ExprId) -> Option<&ExprKind> {
+        self.originals.get(&call).map(|expr| &expr.kind)
     }
 
     fn collect_calls(&mut self, func: FuncId) {
@@ -289,8 +297,8 @@ impl Inliner<'_> {
 
     /// Whether the compiler has measured `callee` when it comes to `call` in `caller`.
     fn is_measured_in_time(&mut self, caller: FuncId, call: ExprId, callee: FuncId) -> Verdict {
-        let as_written = self.originals.get(&call).map(|expr| &expr.kind);
-        let was_made_direct = matches!(as_written, Some(ExprKind::Call { callee: Callee::Interface(_), .. }));
+        let was_made_direct =
+            matches!(self.before_inlining(call), Some(ExprKind::Call { callee: Callee::Interface(_), .. }));
         let is_order_unknown = self.state(caller).has_unknown_turn && self.state(callee).has_unknown_turn;
         let awaits_turn = self.state(callee).awaits_turn;
         if is_order_unknown && (was_made_direct || awaits_turn) {
@@ -399,6 +407,7 @@ impl Inliner<'_> {
             let is_same_call = outer.span == span && (span != Span::default() || outer.written == written);
             self.is_same_function(outer.callee, target.func) || is_same_call && stops_at_same_call
         });
+        self.repeating_calls.extend(repeats.then_some(call.expr));
         let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
         if repeats
             || self.is_same_function(target.func, func) && !self.build.has(Feature::InlinesSelfRecursion)
@@ -427,8 +436,6 @@ impl Inliner<'_> {
         let asked_at = self.tree[target.func]
             .routine()
             .and([span].into_iter().chain(around).find(|span| *span != Span::default()));
-        // From here on the caller's tree has inlined calls, which the model can't measure. Its cost stays in doubt.
-        self.state(func).is_measured_when_called = false;
         let body = self.expand(func, call.expr, target.func, asked_at);
         self.enclosing.push(Enclosing { callee: target.func, span, written, within: call.within });
         self.collect(func, body.into(), Some(self.enclosing.len() - 1));
