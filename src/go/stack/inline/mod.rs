@@ -391,28 +391,37 @@ impl Inliner<'_> {
         Ok(changed)
     }
 
+    /// Whether the compiler takes `call` for a recursion. `written` is the call in the source that it is a copy of.
+    fn repeats(&self, call: Call, callee: FuncId, written: ExprId) -> bool {
+        // Go 1.21 to 1.23 ask only whether the callee is the same, so they inline all of `twice(twice(f))(x)`.
+        let stops_at_same_call = self.build.has(Feature::RecursionByPosition) || !self.build.has(Feature::SettledNodes);
+        let span = self.tree[call.expr].span;
+        self.around(call).any(|outer| {
+            let is_same_call = outer.span == span && (span != Span::default() || outer.written == written);
+            self.is_same_function(outer.callee, callee) || is_same_call && stops_at_same_call
+        })
+    }
+
     fn try_call(&mut self, func: FuncId, index: usize) -> Result<bool> {
         let Some(target) = self.resolve(func, index) else {
             let call = self.state(func).calls[index].expr;
             return self.refuse_stale_callee(func, call).map(|()| false);
         };
         let (call, size) = (self.state(func).calls[index], self.state(func).size.expect("a caller is measured"));
+        // Older compilers wrap a deferred call only after inlining, and never look at its callee.
+        let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
+        if is_deferred && !self.build.has(Feature::DeferSavesTogether) {
+            self.state(func).calls[index].done = true;
+            return Ok(false);
+        }
         let (span, called_once) = (self.tree[call.expr].span, self.state(target.func).callers == 1);
         let (_, mut verdict) = self.judge(target, self.is_big(size), called_once);
         let original = self.found.original(call.expr);
         let written = self.tree.written_calls.get(&original).copied().unwrap_or(original);
-        // Go 1.21 to 1.23 ask only whether the callee is the same, so they inline all of `twice(twice(f))(x)`.
-        let stops_at_same_call = self.build.has(Feature::RecursionByPosition) || !self.build.has(Feature::SettledNodes);
-        let repeats = self.around(call).any(|outer| {
-            let is_same_call = outer.span == span && (span != Span::default() || outer.written == written);
-            self.is_same_function(outer.callee, target.func) || is_same_call && stops_at_same_call
-        });
-        self.repeating_calls.extend(repeats.then_some(call.expr));
-        let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
-        if repeats
-            || self.is_same_function(target.func, func) && !self.build.has(Feature::InlinesSelfRecursion)
-            || is_deferred && !self.build.has(Feature::DeferSavesTogether)
-        {
+        if self.repeats(call, target.func, written) {
+            self.repeating_calls.insert(call.expr);
+            verdict = Verdict::Never;
+        } else if self.is_same_function(target.func, func) && !self.build.has(Feature::InlinesSelfRecursion) {
             verdict = Verdict::Never;
         } else if self.state(func).is_copy || call.is_out_of_sight {
             verdict = verdict.min(Verdict::Unsure);
