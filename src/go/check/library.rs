@@ -170,7 +170,7 @@ impl Checker<'_> {
         let definition = self.type_or_constraint(&parse_type(definition)?)?;
         self.types.define(ty, definition);
         let own = |routine: &'static Routine| Some((routine, routine.path.strip_prefix(path)?.strip_prefix('.')?));
-        for (routine, name) in library::routines()
+        for (routine, name) in library::routines_of(package)
             .filter_map(own)
             .filter(|(routine, _)| self.target.is_at_least(routine.since) && !self.files.is_empty())
             .collect::<Vec<_>>()

@@ -7,7 +7,7 @@
 //! func Repeat(string, int) string
 //! ```
 //!
-//! No attribute has a default, so the library does not load if a function with an exported name lacks one.
+//! No attribute has a default, so a package does not load if a function with an exported name lacks one.
 
 use crate::runtime::{Feature, Target};
 

@@ -6,7 +6,7 @@ mod routines;
 
 pub(crate) use self::attributes::{Attributes, Panics, Temporaries};
 pub(crate) use self::facts::{Facts, Leak};
-pub(crate) use self::routines::{Routine, Variable, routine, routines, variable};
+pub(crate) use self::routines::{Routine, Variable, routine, routines, routines_of, variable};
 
 /// Constants as `(path, since, expression)`.
 #[rustfmt::skip]

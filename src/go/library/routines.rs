@@ -10,7 +10,7 @@
 //! attributes alone, unless it is marked `//model:inline`. It needs that if inlining it can inline a function that it
 //! is given, or put an array on the caller's stack.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -18,30 +18,31 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::attributes::{self, Allocations, Attributes};
 use crate::go::syntax::{LibraryFunction, parse_library_file};
 
-const SOURCES: [&str; 23] = [
-    include_str!("go/bits.go"),
-    include_str!("go/bytes.go"),
-    include_str!("go/cmp.go"),
-    include_str!("go/errors.go"),
-    include_str!("go/fmt.go"),
-    include_str!("go/heap.go"),
-    include_str!("go/io.go"),
-    include_str!("go/ioutil.go"),
-    include_str!("go/json.go"),
-    include_str!("go/maps.go"),
-    include_str!("go/math.go"),
-    include_str!("go/model.go"),
-    include_str!("go/os.go"),
-    include_str!("go/reflect.go"),
-    include_str!("go/runtime.go"),
-    include_str!("go/slices.go"),
-    include_str!("go/sort.go"),
-    include_str!("go/strconv.go"),
-    include_str!("go/strings.go"),
-    include_str!("go/sync.go"),
-    include_str!("go/testing.go"),
-    include_str!("go/unicode.go"),
-    include_str!("go/utf8.go"),
+/// Each package's name and text.
+const SOURCES: [(&str, &str); 23] = [
+    ("bits", include_str!("go/bits.go")),
+    ("bytes", include_str!("go/bytes.go")),
+    ("cmp", include_str!("go/cmp.go")),
+    ("errors", include_str!("go/errors.go")),
+    ("fmt", include_str!("go/fmt.go")),
+    ("heap", include_str!("go/heap.go")),
+    ("io", include_str!("go/io.go")),
+    ("ioutil", include_str!("go/ioutil.go")),
+    ("json", include_str!("go/json.go")),
+    ("maps", include_str!("go/maps.go")),
+    ("math", include_str!("go/math.go")),
+    ("model", include_str!("go/model.go")),
+    ("os", include_str!("go/os.go")),
+    ("reflect", include_str!("go/reflect.go")),
+    ("runtime", include_str!("go/runtime.go")),
+    ("slices", include_str!("go/slices.go")),
+    ("sort", include_str!("go/sort.go")),
+    ("strconv", include_str!("go/strconv.go")),
+    ("strings", include_str!("go/strings.go")),
+    ("sync", include_str!("go/sync.go")),
+    ("testing", include_str!("go/testing.go")),
+    ("unicode", include_str!("go/unicode.go")),
+    ("utf8", include_str!("go/utf8.go")),
 ];
 
 /// A library function.
@@ -95,7 +96,7 @@ impl Routine {
     }
 
     pub(crate) fn package(&self) -> &'static str {
-        self.path.split('.').next().unwrap_or_default()
+        package_in(self.path)
     }
 }
 
@@ -106,52 +107,64 @@ pub(crate) struct Variable {
     pub(crate) value: &'static str,
 }
 
-/// All that the library declares, by path.
+/// All that one package declares, by path.
 #[derive(Default)]
 struct Members {
     routines: IndexMap<&'static str, Routine, FxBuildHasher>,
     variables: FxHashMap<String, Variable>,
 }
 
-static MEMBERS: LazyLock<Members> = LazyLock::new(|| {
-    let mut members = Members::default();
-    SOURCES.into_iter().for_each(|source| members.add_file(source));
-    include_str!("declarations.txt").lines().for_each(|line| members.add_recorded(line));
-    members
-});
-
 impl Members {
-    fn add_file(&mut self, source: &'static str) {
+    /// A package is parsed when it is first needed, since most programs use few.
+    fn of(package: &str) -> Option<&'static Self> {
+        static PARSED: [OnceLock<Members>; SOURCES.len()] = [const { OnceLock::new() }; SOURCES.len()];
+        let at = SOURCES.iter().position(|(name, _)| *name == package)?;
+        Some(PARSED[at].get_or_init(|| Self::parse(package, SOURCES[at].1)))
+    }
+
+    fn parse(package: &str, source: &'static str) -> Self {
         let file = parse_library_file(source).unwrap_or_else(|error| {
-            panic!("{}, in the library at: {:.60}", error.message, &source[error.span.start..])
+            panic!("{}, in package {package} at: {:.60}", error.message, &source[error.span.start..])
         });
-        let package = &source[file.package.range()];
+        assert_eq!(&source[file.package.range()], package, "a file is listed under its package's name");
+        let mut members = Self::default();
         for function in &file.functions {
             let routine = Routine::declared(package, source, function);
-            self.routines.insert(routine.path, routine);
+            members.routines.insert(routine.path, routine);
         }
         for variable in &file.variables {
             let [name, ty, value] = [variable.name, variable.ty, variable.value].map(|span| &source[span.range()]);
-            self.variables.insert(format!("{package}.{name}"), Variable { ty, value });
+            members.variables.insert(format!("{package}.{name}"), Variable { ty, value });
         }
+        let recorded = include_str!("declarations.txt").lines().filter(|line| package_in(line) == package);
+        recorded.for_each(|line| members.add_recorded(line));
+        members
     }
 
     /// Reads a line of `declarations.txt`.
-    fn add_recorded(&mut self, line: &'static str) {
+    fn add_recorded(&mut self, line: &str) {
         let [path, since] = [0, 1].map(|at| line.split(' ').nth(at).expect("a line starts with a path and a release"));
         let routine = self.routines.get_mut(path).unwrap_or_else(|| panic!("{path} is recorded but not declared"));
         routine.since = since.parse().expect("it is a minor number");
     }
 }
 
+fn package_in(path: &str) -> &str {
+    path.split_once('.').map_or(path, |(package, _)| package)
+}
+
 pub(crate) fn routines() -> impl Iterator<Item = &'static Routine> {
-    MEMBERS.routines.values()
+    SOURCES.into_iter().flat_map(|(package, _)| routines_of(package))
+}
+
+pub(crate) fn routines_of(package: &str) -> impl Iterator<Item = &'static Routine> + use<> {
+    Members::of(package).into_iter().flat_map(|members| members.routines.values())
 }
 
 pub(crate) fn routine(path: &str) -> Option<&'static Routine> {
-    MEMBERS.routines.get(path)
+    Members::of(package_in(path))?.routines.get(path)
 }
 
 pub(crate) fn variable(path: &str) -> Option<Variable> {
-    MEMBERS.variables.get(path).copied()
+    Members::of(package_in(path))?.variables.get(path).copied()
 }

@@ -65,11 +65,17 @@ pub(super) fn lex(source: &str, start: usize) -> Result<Lexer<'_>> {
 
 fn is_letter(c: char) -> bool {
     use Category::*;
-    c == '_'
-        || matches!(
-            get_general_category(c),
-            UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter
-        )
+    if c.is_ascii() {
+        return c == '_' || c.is_ascii_alphabetic();
+    }
+    matches!(
+        get_general_category(c),
+        UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter
+    )
+}
+
+fn is_digit(c: char) -> bool {
+    if c.is_ascii() { c.is_ascii_digit() } else { get_general_category(c) == Category::DecimalNumber }
 }
 
 impl<'a> Lexer<'a> {
@@ -100,7 +106,7 @@ impl<'a> Lexer<'a> {
                 self.push(TokenKind::Number, number_len(rest));
             }
             _ if is_letter(next) => {
-                let is_part = |c| is_letter(c) || get_general_category(c) == Category::DecimalNumber;
+                let is_part = |c| is_letter(c) || is_digit(c);
                 let word = &rest[..rest.find(|c| !is_part(c)).unwrap_or(rest.len())];
                 let keyword = KEYWORDS.iter().find(|keyword| **keyword == word);
                 self.push(keyword.map_or(TokenKind::Name, |keyword| TokenKind::Symbol(keyword)), word.len());
