@@ -75,6 +75,10 @@ impl Budget {
         STEPS_PER_BLOCK - self.steps.get()
     }
 
+    pub(crate) fn steps_left(&self) -> i64 {
+        self.steps.get()
+    }
+
     pub(crate) fn for_one_run(&self) -> i64 {
         self.steps.get().min(STEPS_PER_RUN)
     }

@@ -6,7 +6,7 @@ use super::plan::{Chain, Plan};
 use super::{Evaluated, Joined, Prepared, expectations, guarded};
 use crate::claims::{self, Claim, Form, Reader};
 use crate::diagnostic::{Error, Kind, Result, Span, invalid};
-use crate::go::{self, Answer, Entry, Inquiry, Ran, Shown, Source, comments};
+use crate::go::{self, Answer, Entry, Inquiry, Ran, Seen, Shown, Source, comments};
 use crate::limits::{self, Budget};
 use crate::runtime::Target;
 use crate::settings::{BlockKind, Need};
@@ -61,7 +61,7 @@ impl<'p, 'a> Linked<'p, 'a> {
             .map(|dependent| dependent.0)
             .filter(|block| plan.prepared(*block).kind == BlockKind::Value);
         let owners: Vec<_> = chain.members.iter().copied().chain(values).collect();
-        Self { plan, chain, joined: Joined::of(owners.iter().map(|block| plan.prepared(*block).code.text())), owners }
+        Self { plan, chain, joined: plan.joined(&owners), owners }
     }
 
     fn member(&self, position: usize) -> &'p Prepared<'a> {
@@ -138,10 +138,11 @@ impl<'p, 'a> Linked<'p, 'a> {
     fn rejected(&self, target: Target, error: &Error) -> Ran {
         let (last, span) = self.joined.locate(error.span);
         let code = &self.member(last).code;
-        let line_ends = code.text()[..span.start].match_indices('\n').filter(|(end, _)| !code.is_hidden(*end)).count();
+        let line =
+            (!code.is_hidden(span.start)).then(|| code.visible_starts(&[]).partition_point(|at| *at <= span.start));
         let mut blocks = vec![Run::empty(target); last + 1];
-        blocks[last].rejection = Some((line_ends + 1, error.message.clone()));
-        Ran { blocks, output: String::new(), panic: None, answers: Vec::new() }
+        blocks[last].rejection = Some((line, error.message.clone()));
+        Ran { blocks, output: String::new(), panic: None, blocks_begun: last + 1, answers: Vec::new() }
     }
 
     fn results(&self, budget: &Budget) -> std::result::Result<Results, Failure> {
@@ -149,7 +150,7 @@ impl<'p, 'a> Linked<'p, 'a> {
         let (mut source, claims) = match self.source() {
             Err(error) if self.is_meant(&error) => {
                 let runs: Vec<_> = targets.iter().map(|target| self.rejected(*target, &error)).collect();
-                return Ok(self.collect(None, &vec![Vec::new(); self.chain.members.len()], &[], runs));
+                return Ok(self.collect(None, &vec![Vec::new(); self.chain.members.len()], &[], runs, budget));
             }
             parsed => parsed.map_err(|error| self.failure(error))?,
         };
@@ -163,7 +164,7 @@ impl<'p, 'a> Linked<'p, 'a> {
         let (mut runs, mut refusals, is_readers) = (Vec::new(), Vec::new(), self.leader().book.is_readers);
         for target in &targets {
             let fail = |error: Error| self.failure(naming(error, *target, targets.len() > 1));
-            let ran = match source.run(*target, budget) {
+            let mut ran = match source.run(*target, budget) {
                 Err(error) if self.is_meant(&error) => self.rejected(*target, &error),
                 // A reader who compares releases learns most from those that refuse, but not from each running out of steps.
                 Err(error) if is_readers && error.kind != Kind::Limit => {
@@ -185,16 +186,32 @@ impl<'p, 'a> Linked<'p, 'a> {
                     fail(if is_go { error.hint("if that is the point, add the tag should_panic") } else { error }).1,
                 ));
             }
+            if let Some(position) = self.first_skipped(&source, &ran).filter(|_| !is_readers) {
+                let error = Kind::Expectation
+                    .at(
+                        self.member(position).block.head,
+                        "this block never runs, because an earlier one returns from `main`",
+                    )
+                    .hint("take the `return` out, or start a new chain here");
+                return Err((position, naming(error, *target, targets.len() > 1)));
+            }
+            self.note_departure(&mut ran, budget);
             runs.push(ran);
         }
         if let Some((_, error)) = refusals.pop_if(|_| runs.is_empty()) {
             return Err(self.failure(error));
         }
-        let mut results = self.collect(Some(&source), &claims, &inquiries, runs);
+        let mut results = self.collect(Some(&source), &claims, &inquiries, runs, budget);
         for evaluated in results.iter_mut().filter_map(|(_, result)| result.as_mut().ok()) {
             evaluated.refusals = refusals.iter().map(|(target, error)| (*target, error.message.clone())).collect();
         }
         Ok(results)
+    }
+
+    /// The position of the first block that has statements and that `main` never comes to, though it does not panic.
+    fn first_skipped(&self, source: &Source<'_>, ran: &Ran) -> Option<usize> {
+        let mut skipped = ran.blocks_begun..self.chain.members.len();
+        skipped.find(|position| ran.panic.is_none() && !only_declares(source, *position))
     }
 
     fn collect(
@@ -203,10 +220,14 @@ impl<'p, 'a> Linked<'p, 'a> {
         claims: &[Vec<Claim>],
         inquiries: &[Option<usize>],
         all: Vec<Ran>,
+        budget: &Budget,
     ) -> Results {
         let (mut by_member, mut answers) = (vec![Vec::new(); self.chain.members.len()], Vec::new());
-        let last_to_run =
-            all.iter().map(|ran| ran.panic.map_or(usize::MAX, |panic| panic.0)).max().unwrap_or(usize::MAX);
+        let first_skipped = |ran: &Ran| match ran.panic {
+            Some((position, _)) => position + 1,
+            None => source.and_then(|source| self.first_skipped(source, ran)).unwrap_or(usize::MAX),
+        };
+        let first_skipped = all.iter().map(first_skipped).max().unwrap_or(usize::MAX);
         for ran in all {
             ran.blocks.into_iter().zip(&mut by_member).for_each(|(run, runs)| runs.push(run));
             answers.push(ran.answers);
@@ -229,7 +250,8 @@ impl<'p, 'a> Linked<'p, 'a> {
             let (prepared, runs) = (self.plan.prepared(block), &by_member[position]);
             let evaluated = match inquiries.get(at).copied().flatten() {
                 Some(number) => {
-                    self.value(prepared, runs.iter().zip(&answers).map(|(run, answers)| (run.target, &answers[number])))
+                    let answers = runs.iter().zip(&answers).map(|(run, answers)| (run.target, &answers[number]));
+                    self.value(block, position, answers, budget)
                 }
                 None => expectations::check_output_block(prepared, runs)
                     .and_then(|()| self.evaluated(prepared, runs.clone(), listing(position))),
@@ -238,9 +260,7 @@ impl<'p, 'a> Linked<'p, 'a> {
         }
         for (position, mut runs) in by_member.into_iter().enumerate().skip(self.chain.borrowed) {
             let (prepared, claims) = (self.member(position), &claims[position][..]);
-            let only_declares = source.is_some_and(
-                |source| matches!(&source.file(position).entry, Entry::Statements(block) if block.only_declares()),
-            );
+            let only_declares = source.is_some_and(|source| only_declares(source, position));
             runs.iter_mut()
                 .filter(|_| only_declares && !prepared.settings.needs(Need::Values))
                 .for_each(|run| run.values = Some(Vec::new()));
@@ -250,13 +270,12 @@ impl<'p, 'a> Linked<'p, 'a> {
                 .filter(|(run, _)| run.rejection.is_none())
                 .map(|(run, answers)| (run, &answers[..]));
             if prepared.book.is_readers {
-                let has_run = (position <= last_to_run).then_some(()).ok_or_else(|| {
-                    invalid(prepared.block.head, "the program has panicked before it comes to this block")
-                });
-                results.push((
-                    self.chain.members[position],
-                    has_run.and_then(|()| self.evaluated(prepared, runs, listing(position))),
-                ));
+                let evaluated = if position < first_skipped {
+                    self.evaluated(prepared, runs, listing(position))
+                } else {
+                    Err(invalid(prepared.block.head, "the program has ended before it comes to this block"))
+                };
+                results.push((self.chain.members[position], evaluated));
                 continue;
             }
             let checked = expectations::check_claims(
@@ -296,6 +315,10 @@ impl<'p, 'a> Linked<'p, 'a> {
         };
         for run in runs {
             run.placements.retain(|placement| own(&placement.site).is_none_or(|at| !code.is_hidden(at)));
+            if let Some((Some(line), _)) = &mut run.rejection {
+                let start = code.visible_starts(&[])[*line - 1];
+                *line = starts.partition_point(|at| *at <= start);
+            }
             for quote in run.quotes_mut() {
                 quote.line =
                     own(quote).filter(|at| !code.is_hidden(*at)).map(|at| starts.partition_point(|start| *start <= at));
@@ -342,6 +365,9 @@ impl<'p, 'a> Linked<'p, 'a> {
                 return Err(self.placed(naming(go::unknown_place(unplaced.span), run.target, runs.len() > 1)));
             }
         }
+        if prepared.kind == BlockKind::Value && runs.iter().any(|run| !run.addresses.is_empty()) {
+            return Err(go::address_in_prose(prepared.block.head));
+        }
         if let Some(other) = runs
             .iter()
             .find(|run| prepared.kind == BlockKind::Value && !prepared.book.is_readers && run.output != runs[0].output)
@@ -353,22 +379,49 @@ impl<'p, 'a> Linked<'p, 'a> {
         Ok(prepared.evaluated(runs, vec![listing]))
     }
 
+    /// The value in prose that is the chapter's `block`, and comes after the member at `position`.
     fn value<'r>(
         &self,
-        prepared: &Prepared<'_>,
+        block: usize,
+        position: usize,
         answers: impl Iterator<Item = (Target, &'r Answer)>,
+        budget: &Budget,
     ) -> Result<Evaluated> {
+        let prepared = self.plan.prepared(block);
         let run = |(target, answer): (Target, &Answer)| {
+            let printed = || self.plan.printed_value(self.chain, position, block, target, budget);
+            if answer.writes_shared_bytes {
+                return Ok(Run { output: printed()?, ..Run::empty(target) });
+            }
             answer.error.clone().map_or(Ok(()), |error| Err(self.placed(error)))?;
             let turn = answer
                 .turns
                 .first()
                 .ok_or_else(|| invalid(prepared.block.head, "the program has ended before it comes to this value"))?;
-            let texts: Vec<_> = turn.values.iter().filter_map(|seen| seen.text.as_deref()).collect();
-            Ok(Run { output: texts.join(" ") + "\n", ..Run::empty(target) })
+            let output = printed_line(&turn.values);
+            let may_differ = !turn.values_if_read.is_empty() && printed_line(&turn.values_if_read) != output;
+            let output_if_printed = may_differ.then(printed).transpose()?.filter(|printed| *printed != output);
+            Ok(Run { output, output_if_printed, ..Run::empty(target) })
         };
         self.evaluated(prepared, answers.map(run).collect::<Result<_>>()?, Default::default())
     }
+
+    /// Tells the first own block of a side branch if it starts from another capacity than the page has shown.
+    fn note_departure(&self, ran: &mut Ran, budget: &Budget) {
+        let Some(own) = ran.blocks.get(self.chain.borrowed).filter(|own| own.rejection.is_none()) else { return };
+        let departure = self.plan.departure(self.chain, &ran.blocks[..self.chain.borrowed], own.target, budget);
+        ran.blocks[self.chain.borrowed].departure = departure;
+    }
+}
+
+/// As `fmt.Println` has them.
+fn printed_line(values: &[Seen]) -> String {
+    Vec::from_iter(values.iter().filter_map(|seen| seen.text.as_deref())).join(" ") + "\n"
+}
+
+/// Whether the block at `position` gives `main` nothing to do.
+fn only_declares(source: &Source<'_>, position: usize) -> bool {
+    matches!(&source.file(position).entry, Entry::Statements(block) if block.only_declares())
 }
 
 pub(super) fn naming(mut error: Error, target: Target, among_several: bool) -> Error {

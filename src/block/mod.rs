@@ -11,6 +11,7 @@ mod members;
 mod plan;
 mod probes;
 mod settings_runs;
+mod variants;
 mod written;
 
 pub(crate) use chain::Joined;

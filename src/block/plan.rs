@@ -32,6 +32,8 @@ pub(crate) struct Chain {
     pub(super) members: Vec<usize>,
     /// How many of the first members get their results from another chain.
     pub(super) borrowed: usize,
+    /// For a side branch, the job of that chain.
+    pub(super) origin: Option<usize>,
     /// The values in prose and the `output` blocks, each with the position of the member that it is about.
     pub(super) dependents: Vec<(usize, usize)>,
     /// The block whose releases count.
@@ -73,6 +75,7 @@ impl<'a> Plan<'a> {
             let members = planner.chain(job).members.clone();
             planner.plan.jobs.push(Job::Chain(Chain {
                 borrowed: members.len(),
+                origin: None,
                 members,
                 dependents: vec![(value, position)],
                 leader: value,
@@ -196,7 +199,7 @@ impl<'a> Planner<'a> {
         {
             return Err(invalid(name.span, format!("an earlier block has name={} too", name.value)));
         }
-        let mut members = Vec::new();
+        let mut origin = None;
         if let Some(earlier) = earlier? {
             let (before, (job, position)) =
                 (self.plan.prepared(earlier), self.places[earlier].expect("it has not failed"));
@@ -214,24 +217,27 @@ impl<'a> Planner<'a> {
                 self.places[at] = Some((job, position + 1));
                 return Ok(());
             }
-            members = self.chain(job).members[..=position].to_vec();
+            origin = Some((job, position));
         }
-        self.start_chain(at, members);
+        self.start_chain(at, origin);
         Ok(())
     }
 
-    fn start_chain(&mut self, at: usize, mut members: Vec<usize>) {
-        let borrowed = members.len();
+    /// Starts a chain with the block `at`. A side branch has an `origin`, which is the block that it goes on from.
+    fn start_chain(&mut self, at: usize, origin: Option<Place>) {
+        let mut members =
+            origin.map(|(job, position)| self.chain(job).members[..=position].to_vec()).unwrap_or_default();
+        let (borrowed, origin) = (members.len(), origin.map(|(job, _)| job));
         members.push(at);
         self.places[at] = Some((self.plan.jobs.len(), borrowed));
-        self.plan.jobs.push(Job::Chain(Chain { members, borrowed, dependents: Vec::new(), leader: at }));
+        self.plan.jobs.push(Job::Chain(Chain { members, borrowed, origin, dependents: Vec::new(), leader: at }));
     }
 
     fn add_value(&mut self, at: usize, prepared: &mut Prepared<'_>) {
         let names = go::unqualified_names(&prepared.block.body.text[prepared.expression.range()]);
         let seen = self.trunk.and_then(|trunk| Some((trunk, self.places[trunk]?)));
         let Some((trunk, place)) = seen.filter(|(_, place)| self.declares_any(place.0, &names)) else {
-            return self.start_chain(at, Vec::new());
+            return self.start_chain(at, None);
         };
         match prepared.settings.inherit(&self.plan.prepared(trunk).settings) {
             Some(_) => self.apart.push((at, place)),

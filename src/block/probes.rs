@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::go_runs::Linked;
 use super::plan::{Chain, Plan};
-use super::{Figures, Joined, Prepared};
+use super::{Figures, Prepared};
 use crate::diagnostic::{Error, Kind, Result};
-use crate::go::{self, Ran, Shown, Source};
+use crate::go::{self, Ran, Source};
 use crate::limits::Budget;
 use crate::runtime::{Feature, Target};
 use crate::settings::{BlockKind, Need};
@@ -123,18 +123,17 @@ impl Plan<'_> {
             .dependents
             .iter()
             .find(|dependent| dependent.0 == block && self.prepared(block).kind == BlockKind::Value)?;
-        let (value, mut members) = (self.prepared(block), chain.members.clone());
-        members.insert(position + 1, block);
-        let joined = Joined::of(members.iter().map(|member| self.prepared(*member).code.text()));
-        let pieces: Vec<_> = joined.pieces.iter().map(|piece| (*piece, Shown::default())).collect();
+        let (value, joined) = (self.prepared(block), self.joined(&chain.with_value(*position, block)));
         let probes = || {
-            let source = Source::parse(&joined.text, &pieces, value.settings.storage.is_empty())
-                .map_err(|error| error.placed(|_| value.block.head))?;
+            let source = self.plain_source(&joined, block).map_err(|error| error.placed(|_| value.block.head))?;
             let checked = |(at, target): (usize, Target)| {
                 let printed =
                     source.run(target, &Budget::whole()).ok().map(|mut ran| ran.blocks.remove(position + 1).output);
                 let probe = probe(&source, target, false);
-                let is_changed = shown.is_some_and(|runs| Some(&runs[at].output) != printed.as_ref());
+                let is_changed = shown.is_some_and(|runs| {
+                    let run = &runs[at];
+                    Some(run.output_if_printed.as_ref().unwrap_or(&run.output)) != printed.as_ref()
+                });
                 if is_changed {
                     Probe { expected: Err("printing the value would change it".to_owned()), ..probe }
                 } else {

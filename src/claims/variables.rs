@@ -69,7 +69,10 @@ fn list_len(text: &str) -> usize {
 
 /// Of a statement that runs several times, a claim may be about any.
 fn over_turns(turns: &[Turn], judge: impl Fn(&[Seen]) -> Option<Judgement>) -> Option<Judgement> {
-    let each: Vec<_> = turns.iter().filter_map(|turn| judge(&turn.values)).collect();
+    // A claim may state the capacity that a slice has, or the one that a print on its line would show.
+    let judge_either =
+        |turn: &Turn| judge(&turn.values_if_read).filter(|if_read| if_read.holds).or(judge(&turn.values));
+    let each: Vec<_> = turns.iter().filter_map(judge_either).collect();
     let varies = each.len() < turns.len() || each.iter().any(|judgement| judgement.actual != each[0].actual);
     each.iter().find(|judgement| judgement.holds).or(each.first()).map(|judgement| judgement.clone().doubted_if(varies))
 }

@@ -48,6 +48,13 @@ pub(crate) fn unknown_place(span: Span) -> Error {
     Question::Buffer.refusal(span)
 }
 
+/// A block's caption says that its addresses are made up, but a value in prose has no caption.
+pub(crate) fn address_in_prose(span: Span) -> Error {
+    Kind::Undecidable
+        .at(span, "this value has an address in it, which differs from run to run")
+        .hint("print it in a block, or compare two addresses with ==")
+}
+
 struct Choice {
     answer: usize,
     answers: usize,
@@ -81,6 +88,11 @@ impl Choices {
         }
         self.asked += 1;
         self.path[self.asked - 1].answer
+    }
+
+    /// Starts over with the same answers.
+    pub(super) fn repeat(&mut self) {
+        self.asked = 0;
     }
 
     /// Moves to the next combination, if one is left.

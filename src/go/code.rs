@@ -4,6 +4,8 @@
 //! (bytes, length) or interface (type, value), and three for a slice (array, length, capacity). A frame holds the
 //! function value, the results, the parameters and then everything else. It starts where its caller has laid those out.
 
+use std::ops::Range;
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -94,6 +96,17 @@ pub(super) struct Code {
     pub(super) effects: Option<Effects>,
     /// If memory is watched, the variables that a literal captures. Their homes are in its function value.
     pub(super) captures: Vec<Watched>,
+    /// If memory is watched, when each variable that can hold a pointer is live.
+    pub(super) live_ranges: Vec<LiveRange>,
+    /// The slots from this one on hold the operands of the statements under way, and no variables.
+    pub(super) first_operand: Slot,
+    pub(super) defers: bool,
+}
+
+/// The instructions from a variable's first mention to its last. Outside them, nothing reads it again.
+pub(super) struct LiveRange {
+    pub(super) instrs: Range<usize>,
+    pub(super) slots: Range<Slot>,
 }
 
 /// A library function that is written in Rust.
@@ -251,6 +264,7 @@ pub(super) struct Append {
     pub(super) items: Items,
     pub(super) item: Item,
     pub(super) offered: Option<Offered>,
+    pub(super) escapes: bool,
     pub(super) maker: Maker,
     /// An index into [`Executable::sites`], unless it is in the library.
     pub(super) site: Option<usize>,
@@ -327,6 +341,8 @@ pub(super) enum Other {
         item: Item,
         to: Slot,
         from: Slot,
+        /// Whether the author wrote it, and not the library.
+        is_written: bool,
     },
     Clear(Item, Slot),
     MoveToHeap {
@@ -375,8 +391,25 @@ pub(super) enum Other {
     Recover,
     Print(Vec<(Type, Slot)>, bool),
     Mark(Mark),
-    /// Ends the statement of the inquiry with this number. The code takes the cells from the slot on.
-    Answer(usize, Option<(usize, Slot)>),
+    /// A call of one of the author's functions returns. It was inlined this many calls deep into the running code.
+    Returns(usize),
+    /// Comes before an append of this many elements to a slice that has a [`Watched::cap_if_read`].
+    GrowAsIfRead {
+        item: Item,
+        slice: Slot,
+        items: Items,
+    },
+    /// Ends the statement of the inquiry with this number.
+    Answer(usize, Option<InquiryCall>),
+}
+
+/// The call that gives the values which an inquiry asks for.
+#[derive(Debug, Clone)]
+pub(super) struct InquiryCall {
+    pub(super) code: usize,
+    pub(super) args: Slot,
+    /// For each slice among the arguments that has a [`Watched::cap_if_read`]: its slot, and that one.
+    pub(super) caps_if_read: Vec<(Slot, Slot)>,
 }
 
 #[derive(Debug, Clone)]
@@ -473,12 +506,18 @@ pub(super) struct Mark {
     pub(super) moment: Moment,
     pub(super) in_loop: bool,
     pub(super) function: Name,
+    /// Whether that function is the body of a range over a function, which has the name of the function around it.
+    pub(super) is_in_loop_body: bool,
+    /// Whether that function has a slice among its parameters.
+    pub(super) takes_slice: bool,
     /// How many inlined calls enclose it.
     pub(super) inlined_depth: usize,
     pub(super) variables: Vec<Watched>,
     pub(super) operands: Vec<Name>,
     /// The slots with the slices that the loops around it range over.
     pub(super) ranged: Vec<(Slot, Type)>,
+    /// The slots from [`Code::first_operand`] up to this one are in use here.
+    pub(super) operands_end: Slot,
 }
 
 /// A variable that is looked at from outside.
@@ -488,6 +527,9 @@ pub(super) struct Watched {
     pub(super) ty: Type,
     pub(super) span: Span,
     pub(super) home: Home,
+    /// From Go 1.26, a slice can grow in another way once its function reads `cap` of it. For such a slice, this slot
+    /// has the capacity that it would then have.
+    pub(super) cap_if_read: Option<Slot>,
 }
 
 #[derive(Debug, Clone, Copy)]

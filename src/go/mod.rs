@@ -25,7 +25,7 @@ mod tree;
 mod types;
 mod utf8;
 
-pub(crate) use choices::unknown_place;
+pub(crate) use choices::{address_in_prose, unknown_place};
 pub(crate) use export::unparsed_program;
 pub(crate) use outcome::{Answer, Ran, Seen, Shown, Turn};
 pub(crate) use source::{Inquiry, Source};

@@ -28,6 +28,15 @@ pub(crate) struct Shown {
     pub(crate) values_if_silent: bool,
     /// The order of its lines of output does not count.
     pub(crate) unordered: bool,
+    /// For the oracle of the views: there may be any number of frames, of any size, and an array that a frame calls
+    /// garbage is taken away, so that a later use of it fails.
+    pub(crate) is_for_oracle: bool,
+}
+
+impl Shown {
+    pub(crate) fn has_frames(&self) -> bool {
+        self.memory || self.steps
+    }
 }
 
 /// One run of a chain of blocks.
@@ -38,6 +47,8 @@ pub(crate) struct Ran {
     pub(crate) output: String,
     /// For an uncaught panic: the block that was running, and where it arose.
     pub(crate) panic: Option<(usize, Span)>,
+    /// How many blocks `main` has come to before it ended.
+    pub(crate) blocks_begun: usize,
     /// By the inquiry's number.
     pub(crate) answers: Vec<Answer>,
 }
@@ -49,6 +60,9 @@ pub(crate) struct Answer {
     pub(crate) has_more_turns: bool,
     /// Why values are missing.
     pub(crate) error: Option<Error>,
+    /// Whether they are missing because the expression writes to a `[]byte(s)`. The program does not, so the compiler
+    /// has let that slice share the bytes of its string.
+    pub(crate) writes_shared_bytes: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -58,6 +72,9 @@ pub(crate) struct Turn {
     pub(crate) printed_until: usize,
     /// Empty after the first few turns.
     pub(crate) values: Vec<Seen>,
+    /// From Go 1.26 a slice can have another capacity once its function reads that. These are the values then, if the
+    /// expression has such a slice.
+    pub(crate) values_if_read: Vec<Seen>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -159,6 +159,6 @@ fn every_instruction_is_among_those_compared() {
             }
         }
     }
-    // The floor's code, an old release's check of operands, and what only a claim asks for.
-    assert_eq!(missing, BTreeSet::from(["Agree", "Answer", "Halt"]));
+    // The floor's code, an old release's check of operands, and what only a claim or a view asks for.
+    assert_eq!(missing, BTreeSet::from(["Agree", "Answer", "GrowAsIfRead", "Halt", "Returns"]));
 }

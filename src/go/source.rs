@@ -8,7 +8,7 @@ use super::code::Executable;
 use super::eval::{self, Environment};
 use super::outcome::{Answer, Ran, Shown};
 use super::stack::{self, Build, Explanation, Finding};
-use super::syntax::{BinaryOp, ast, parse_expression_at, parse_file};
+use super::syntax::{BinaryOp, ast, parse_chain, parse_expression_at};
 use super::tree::Program;
 use super::{comments, export, lower, simplify};
 use crate::diagnostic::{Kind, Result, Span};
@@ -63,9 +63,13 @@ impl<'a> Source<'a> {
     /// The blocks are parts of `text`, in order.
     pub(crate) fn parse(text: &'a str, blocks: &[(Span, Shown)], buffers: bool) -> Result<Self> {
         let (spans, mut shown): (Vec<_>, Vec<_>) = blocks.iter().cloned().unzip();
-        let files = spans.iter().map(|span| parse_file(text, *span)).collect::<Result<Vec<_>>>()?;
-        let mut watch = Watch { marks: shown.iter().any(|shown| shown.memory), ..Watch::default() };
+        let files = parse_chain(text, &spans)?;
+        let mut watch = Watch { marks: shown.iter().any(Shown::has_frames), ..Watch::default() };
         for (file, shown) in files.iter().zip(&mut shown) {
+            watch.picked.extend(shown.picked.iter().cloned());
+            if shown.has_frames() && shown.picked.is_empty() {
+                watch.end_of_unrestricted = file.span.end;
+            }
             let known = watch.snapshots.len();
             watch
                 .snapshots
@@ -133,7 +137,8 @@ impl<'a> Source<'a> {
     pub(super) fn compile(&self, target: Target, budget: &Budget) -> Result<Compiled> {
         let (mut program, build) = self.simplified(target)?;
         let plan = stack::plan(&mut program, build)?;
-        let executable = lower::lower(&program, &plan, target, self.watch.marks)?;
+        let values = self.shown.iter().any(|shown| shown.values || shown.values_if_silent);
+        let executable = lower::lower(&program, &plan, target, lower::Observed { frames: self.watch.marks, values })?;
         // Compiling counts too, or a large program on many targets could take long without running long.
         budget.spend(STEPS_PER_NODE * program.tree.nodes() as i64 + program.work + 4 * plan.work(), self.spans[0])?;
         Ok(Compiled { program, executable, target, suspected: plan.suspected, explanations: plan.explanations })

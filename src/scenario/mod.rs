@@ -11,7 +11,7 @@ use crate::runtime::{
     Append, Buffer, Element, Failure, Feature, Growth, Header, Rule, STACK_BUFFER_BYTES, Storage, Target,
 };
 use crate::settings::{Need, Settings};
-use crate::trace::{Arrays, Maker, Making, Move, Residence, Run, SliceHistory};
+use crate::trace::{Arrays, Circumstances, Maker, Making, Move, Residence, Run, SliceHistory};
 
 const DEFAULT_UNTIL: u64 = 2048;
 /// Larger elements are appended by way of `make`, so that the program needs no variable of their size.
@@ -107,12 +107,22 @@ impl Scenario<'_> {
             storage: self.storage,
             made: made.ok(),
             if_local: self.first_capacities_if_local(&progress.growths),
+            circumstances: self.circumstances(&progress.growths),
             growths: progress.growths,
             sequence: Vec::new(),
             end: progress.slice,
         };
         let output = program::output(&slice, self.settings.needs(Need::PrintedLayout));
         Ok(Run { slices: vec![slice], output, panic, ..Run::empty(self.target) })
+    }
+
+    fn circumstances(&self, growths: &[Growth]) -> Vec<Circumstances> {
+        let is_in_buffer = |at: usize| Residence::after(&growths[at]) == Residence::Stack;
+        let of_growth = |at: usize| Circumstances {
+            storage: self.storage,
+            leaves_buffer: at > 0 && is_in_buffer(at - 1) && !is_in_buffer(at),
+        };
+        (0..growths.len()).map(of_growth).collect()
     }
 
     fn arrays(&self, made: Option<Header>, growths: &[Growth], moved: Option<Move>) -> Vec<Arrays> {

@@ -35,14 +35,18 @@ pub(crate) enum Event {
     GrownInBuffer,
     /// The compiler copied a slice from the stack to the heap.
     LeftStack,
+    /// This many arrays that were drawn are still in use, but the picture has no room for them.
+    LeftOut(usize),
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Step {
     /// The package's variables.
-    pub(crate) globals: Vec<Value>,
+    pub(crate) globals: Vec<Variable>,
     /// Outermost first.
     pub(crate) calls: Vec<Call>,
+    /// How many calls between the first and the second of those are left out.
+    pub(crate) omitted_calls: usize,
     /// Since the step before.
     pub(crate) printed: String,
     /// Whether statements that ran since then have no step.
@@ -54,23 +58,56 @@ pub(crate) struct Step {
 pub(crate) struct Call {
     /// In recursion, with a number: `walk #2`.
     pub(crate) function: String,
-    /// The statement that it has come to.
-    pub(crate) at: Quote,
-    pub(crate) values: Vec<Value>,
+    /// Whether it is the body of a range over a function, which the iterator has called. It then has the name of the
+    /// call that has the loop.
+    pub(crate) is_loop_body: bool,
+    /// The statement that it has come to. The `main` of a fragment has none at its start and at its end.
+    pub(crate) at: Option<Quote>,
+    pub(crate) variables: Vec<Variable>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Variable {
+    pub(crate) value: Value,
+    /// Whether the step's statement has declared it or changed it.
+    pub(crate) changed: bool,
+}
+
+/// When a frame was taken, and so which changes it marks.
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Occasion {
-    /// Before any statement that the reader sees.
+    /// Before any statement that the reader sees. It marks nothing.
     Start,
+    /// After a statement of `main`. It marks all that the statement did.
     After,
-    /// One turn of a loop, in which a slice moved.
-    InLoop,
-    /// The named function has just been called by the statement.
-    Entered(String),
+    /// The same, for a statement of the named function.
     Inside(String),
-    /// The statement made a call that earlier frames have shown.
+    /// The same, for one iteration of a loop, whose other iterations may have no frames.
+    InLoop,
+    /// The same, for what an `if`, a `switch` or a loop does outside its body.
+    Header,
+    /// The same, for the call of a `defer` statement.
+    Deferred,
+    /// The statement has called the named function, which has done nothing yet.
+    Entered { function: String, takes_slice: bool },
+    /// The same, for the call of a `defer` statement.
+    EnteredDeferred(String),
+    /// The same, for the body of a range over a function, which its iterator calls.
+    EnteredLoopBody,
+    /// The statement has panicked.
+    Panicked,
+    /// The statement has made calls that earlier frames show. It marks what has happened since the last of those.
     Returned,
+    /// The loop has run up to the statement of the next frame. It marks what has happened since the frame before.
+    EarlierIterations,
+    /// The loop has ended, and earlier frames show some iterations. It marks what has happened since the last of those.
+    LaterIterations,
+}
+
+impl Occasion {
+    pub(crate) fn is_entry(&self) -> bool {
+        matches!(self, Self::Entered { .. } | Self::EnteredDeferred(_) | Self::EnteredLoopBody)
+    }
 }
 
 /// A variable, field or element that refers to an array.
@@ -83,8 +120,16 @@ pub(crate) struct Reference {
     /// Whether a variable of another call has.
     pub(crate) has_namesake: bool,
     pub(crate) refers: Refers,
-    /// Whether it is new, or differs from the frame before.
+    /// The capacity that the slice would have if its function read it, where that is another.
+    pub(crate) cap_if_read: Option<u64>,
+    /// Whether the frame's statement has made it or changed it.
     pub(crate) changed: bool,
+}
+
+impl Reference {
+    pub(crate) fn is_same_variable(&self, other: &Self) -> bool {
+        (&self.name, &self.scope) == (&other.name, &other.scope)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -102,7 +147,7 @@ pub(crate) enum Scope {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Refers {
     Nil,
-    /// A slice that is not nil but has no cells to point to: its capacity or its elements' size is zero.
+    /// A slice that is not nil but has no array: it was made with no capacity, or its elements have no size.
     Nothing(Header),
     /// A slice of the array with this number, from this index.
     Window(usize, u64, Header),
@@ -117,6 +162,14 @@ pub(crate) enum Refers {
 }
 
 impl Refers {
+    /// The number of the array that it leads into.
+    pub(crate) fn array_mut(&mut self) -> Option<&mut usize> {
+        match self {
+            Self::Window(array, ..) | Self::Substring(array, ..) | Self::Element(array, _) => Some(array),
+            Self::Nil | Self::Nothing(_) | Self::Text(..) | Self::Variable(_) => None,
+        }
+    }
+
     /// The array's number, and the indexes within the length.
     pub(crate) fn cells(&self) -> Option<(usize, Range<u64>)> {
         match *self {
@@ -147,6 +200,14 @@ pub(crate) struct Array {
     pub(crate) kept: Kept,
 }
 
+impl Array {
+    /// The same array, with nothing marked as new.
+    pub(crate) fn at_rest(&self) -> Self {
+        let cells = self.cells.iter().map(|cell| Cell { change: Change::None, ..cell.clone() }).collect();
+        Self { state: ArrayState::Unchanged, cells, ..self.clone() }
+    }
+}
+
 /// What an array keeps from being collected.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Kept {
@@ -160,12 +221,18 @@ pub(crate) struct Kept {
 pub(crate) enum ArrayState {
     New,
     Unchanged,
-    /// A slice has just moved out of it, but something else still leads to it.
+    /// A slice has just moved out of it, or no drawn variable leads to it, but something else does.
     StillInUse,
     /// Nothing leads to it any more.
     Garbage,
     /// The statement made it, and kept nothing that leads to it.
     Temporary,
+}
+
+impl ArrayState {
+    pub(crate) fn is_alive(self) -> bool {
+        !matches!(self, Self::Garbage | Self::Temporary)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -177,11 +244,19 @@ pub(crate) struct Cell {
     pub(crate) change: Change,
 }
 
+impl Cell {
+    pub(crate) fn is_written(&self) -> bool {
+        matches!(self.change, Change::Written(_))
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Change {
     None,
-    /// With what the frame before showed there, if that was different.
+    /// With what it held before, if that is known and was different.
     Written(Option<String>),
+    /// The cell is untouched, but it leads to something that was written. It read like this before.
+    Behind(String),
 }
 
 /// Elements that went from one array to another, or to another place in the same.
@@ -199,11 +274,25 @@ impl Frame {
     /// The same picture, with nothing marked as new.
     pub(crate) fn at_rest(&self) -> Self {
         let mut frame = Self { copies: Vec::new(), events: Vec::new(), operands: Vec::new(), ..self.clone() };
-        frame.variables.iter_mut().for_each(|reference| reference.changed = false);
-        frame.arrays.retain(|array| !matches!(array.state, ArrayState::Garbage | ArrayState::Temporary));
-        for array in &mut frame.arrays {
-            array.state = ArrayState::Unchanged;
-            array.cells.iter_mut().for_each(|cell| cell.change = Change::None);
+        for reference in &mut frame.variables {
+            reference.changed = false;
+        }
+        frame.arrays = self.arrays.iter().filter(|array| array.state.is_alive()).map(Array::at_rest).collect();
+        let Step { globals, calls, .. } = &mut frame.step;
+        for variable in globals.iter_mut().chain(calls.iter_mut().flat_map(|call| &mut call.variables)) {
+            variable.changed = false;
+        }
+        frame
+    }
+
+    /// The same picture, without the places of the arrays that `is_unknown` names by their numbers.
+    pub(crate) fn without_places(&self, is_unknown: impl Fn(usize) -> bool) -> Self {
+        let mut frame = self.clone();
+        for array in frame.arrays.iter_mut().filter(|array| is_unknown(array.number)) {
+            (array.residence, array.kept.itself) = (Residence::Unknown, None);
+        }
+        if self.arrays.iter().any(|array| is_unknown(array.number)) {
+            frame.arrays.iter_mut().for_each(|array| array.kept.through_elements = 0);
         }
         frame
     }

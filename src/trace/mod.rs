@@ -27,10 +27,14 @@ pub(crate) struct Run {
     pub(crate) bugs: Vec<GoBug>,
     /// Standard output and standard error, in the order written.
     pub(crate) output: String,
+    /// Where in `output` the block's deferred calls start to print, if later blocks of its chain have run before them.
+    pub(crate) deferred_output: Option<usize>,
     /// The text after `panic: `.
     pub(crate) panic: Option<String>,
     /// The made-up addresses of each object whose address was formatted.
     pub(crate) addresses: Vec<Range<u64>>,
+    /// Whether one of those objects may be on the stack, whose real addresses change when Go moves it.
+    pub(crate) has_stack_address: bool,
     /// Recorded only for the memory view.
     pub(crate) frames: Vec<Frame>,
     /// Recorded only for the stepper.
@@ -39,10 +43,23 @@ pub(crate) struct Run {
     pub(crate) placements: Vec<Placement>,
     /// The variables that the block set or changed. `None` unless they were asked for, and can be known.
     pub(crate) values: Option<Vec<Value>>,
-    /// On which visible line the compiler rejects a block that is meant to be rejected, and why.
-    pub(crate) rejection: Option<(usize, String)>,
+    /// On which line the compiler rejects a block that is meant to be rejected, unless the page hides it; and why.
+    pub(crate) rejection: Option<(Option<usize>, String)>,
     /// Whether the output's lines may come in another order.
     pub(crate) is_unordered: bool,
+    /// For a value in prose: what a print in its place would show, if reading a capacity there changes the value.
+    pub(crate) output_if_printed: Option<String>,
+    pub(crate) departure: Option<Departure>,
+}
+
+/// A side branch of a chain is compiled without the chain's later blocks, and so may start from another capacity than
+/// the page has shown.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Departure {
+    pub(crate) slice: Rc<str>,
+    /// What the slice last got in the blocks before the branch: when compiled with the branch, and in their own chain.
+    pub(crate) cap_in_branch: u64,
+    pub(crate) cap_in_chain: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -56,30 +73,35 @@ pub(crate) struct Value {
     pub(crate) is_nil: bool,
     /// What bytes or runes spell, if they are all visible characters.
     pub(crate) spelling: Option<String>,
+    /// The capacity that the slice would have if its function read it, where that is another.
+    pub(crate) cap_if_read: Option<u64>,
+    /// Some of the elements that the block has changed and that `text` leaves out, by their indexes.
+    pub(crate) changed_elements: Vec<(u64, String)>,
 }
 
 impl Run {
     /// One in which nothing happens.
     pub(crate) fn empty(target: Target) -> Self {
-        let (slices, unnamed, bugs, output, panic, addresses, frames, steps, placements, values, rejection) =
-            Default::default();
-        let (coverage, all_arrays_known, is_unordered) = (Coverage::Complete, true, false);
         Self {
             target,
-            slices,
-            coverage,
-            unnamed,
-            all_arrays_known,
-            bugs,
-            output,
-            panic,
-            addresses,
-            frames,
-            steps,
-            placements,
-            values,
-            rejection,
-            is_unordered,
+            slices: Vec::new(),
+            coverage: Coverage::Complete,
+            unnamed: Vec::new(),
+            all_arrays_known: true,
+            bugs: Vec::new(),
+            output: String::new(),
+            deferred_output: None,
+            panic: None,
+            addresses: Vec::new(),
+            has_stack_address: false,
+            frames: Vec::new(),
+            steps: Vec::new(),
+            placements: Vec::new(),
+            values: None,
+            rejection: None,
+            is_unordered: false,
+            output_if_printed: None,
+            departure: None,
         }
     }
 
@@ -88,7 +110,7 @@ impl Run {
     }
 
     pub(crate) fn quotes_mut(&mut self) -> impl Iterator<Item = &mut Quote> {
-        let calls = self.steps.iter_mut().flat_map(|frame| &mut frame.step.calls).map(|call| &mut call.at);
+        let calls = self.steps.iter_mut().flat_map(|frame| &mut frame.step.calls).flat_map(|call| &mut call.at);
         self.placements.iter_mut().flat_map(Placement::quotes_mut).chain(calls)
     }
 
@@ -135,6 +157,8 @@ pub(crate) struct SliceHistory {
     /// What the `make` of a settings block gave.
     pub(crate) made: Option<Header>,
     pub(crate) growths: Vec<Growth>,
+    /// One for each growth.
+    pub(crate) circumstances: Vec<Circumstances>,
     /// For the heap slice of a settings block: its first capacities if it were local, where those differ.
     pub(crate) if_local: Vec<u64>,
     /// In a Go block, each growth's place among those of all slices.
@@ -144,6 +168,16 @@ pub(crate) struct SliceHistory {
     pub(crate) arrays: Vec<Arrays>,
     /// The slice after the last operation that gave it an array or elements.
     pub(crate) end: Header,
+}
+
+/// What a growth's figures don't tell. One name can stand for several slices, such as those of two calls of a function,
+/// so these can differ from growth to growth.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Circumstances {
+    /// Where the compiler lets the slice live.
+    pub(crate) storage: Storage,
+    /// Whether the slice was in an append's stack buffer, and now goes to the heap.
+    pub(crate) leaves_buffer: bool,
 }
 
 impl SliceHistory {

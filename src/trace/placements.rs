@@ -1,6 +1,5 @@
 //! Where each `make`, literal, conversion and `append` puts its arrays, and why.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{Maker, Residence};
@@ -13,8 +12,8 @@ pub(crate) struct Placement {
     pub(crate) maker: Maker,
     /// The calls that it was inlined into. Empty if that makes no difference.
     pub(crate) calls: Vec<Quote>,
-    /// Where its arrays were in this run.
-    pub(crate) residences: BTreeSet<Residence>,
+    /// Where its arrays were in this run, in the order in which each place first got one.
+    pub(crate) residences: Vec<Residence>,
     /// Whether one was then copied from the stack to the heap.
     pub(crate) moves: bool,
     /// From the expression on.
@@ -103,7 +102,23 @@ pub(crate) enum Why {
     Spread,
     LargeElement,
     InMemory,
+    /// By an earlier append of the author's.
     BufferTaken,
+    /// By another inlined copy of this append.
+    BufferTakenByCopy,
+    /// By an append in an inlined library function.
+    BufferTakenByLibrary,
+
+    // Why an array went to the heap although there was room for one on the stack.
+    NotEmpty,
+    OutgrowsBuffer {
+        room: u64,
+    },
+    BufferUsed,
+    TooLargeForBuffer {
+        most: u64,
+    },
+    TextTooLong,
 }
 
 impl Placement {

@@ -105,8 +105,8 @@ impl Chart<'_> {
         for (number, (growths, end)) in self.courses.iter().enumerate() {
             let mut points = Vec::new();
             for (at, (old_cap, new)) in growths.iter().enumerate() {
-                // Where a slice starts over, so does its line.
-                if at > 0 && new.len <= growths[at - 1].1.len {
+                // Where a slice starts over or has been cut, its line starts anew.
+                if at > 0 && (new.len <= growths[at - 1].1.len || *old_cap != growths[at - 1].1.cap) {
                     plot.drawing.line(std::mem::take(&mut points), Ink::Series(number));
                 }
                 points.extend([*old_cap, new.cap].map(|cap| plot.at(new.len as f64, cap as f64)));

@@ -6,19 +6,16 @@ use super::document::{Heading, Item, Row, Table};
 use super::say;
 use super::series::Subject;
 use crate::runtime::{PAGE_BYTES, Rounding};
+use crate::trace::Residence;
 
 pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     let (language, settings) = (subject.language(), subject.context.settings);
     let whole = !subject.context.is_go && settings.append.is_none() && settings.until.is_none();
     let all = subject.series(|run, slice| {
-        let element = slice.element.growth;
-        let made = slice.made.map(|made| run.target.allocate(made.cap * element.size, element.pointers));
-        let roundings: Vec<_> = made
-            .into_iter()
-            .chain(slice.growths.iter().map(|growth| growth.allocation))
-            .map(|allocation| allocation.rounding)
-            .filter(|_| !whole)
-            .collect();
+        let on_heap = slice.arrays.iter().filter(|arrays| arrays.making.residence == Residence::Heap);
+        // An array's bytes have been rounded up already, with its header if it has one.
+        let roundings: Vec<_> =
+            on_heap.map(|arrays| run.target.allocate(arrays.making.bytes, false).rounding).filter(|_| !whole).collect();
         let touched: BTreeSet<_> = roundings
             .iter()
             .filter_map(|rounding| if let Rounding::Class(class) = rounding { Some(class.number) } else { None })

@@ -73,7 +73,10 @@ fn verdict(placement: &Placement, language: Language) -> String {
     match (has(Residence::Stack), has(Residence::Heap)) {
         _ if has(Residence::Unknown) => say!(language, escape.unknown),
         (true, false) if placement.moves => say!(language, escape.moved),
-        (true, true) if placement.maker == Maker::Append => say!(language, escape.stack_then_heap),
+        (true, true) if placement.maker == Maker::Append && placement.residences[0] == Residence::Stack => {
+            say!(language, escape.stack_then_heap)
+        }
+        (true, true) if placement.maker == Maker::Append => say!(language, escape.heap_then_stack),
         (true, true) => say!(language, escape.stack_or_heap),
         (true, false) => say!(language, escape.stack),
         (false, true) => say!(language, escape.heap),
@@ -138,6 +141,15 @@ fn words(reason: &Reason, language: Language) -> String {
         Why::Spread => say!(language, why.spread, dots = Code("...")),
         Why::LargeElement => say!(language, why.large_element, buffer),
         Why::InMemory => say!(language, why.in_memory),
-        Why::BufferTaken => say!(language, why.buffer_taken),
+        Why::BufferTaken => say!(language, why.buffer_taken, place),
+        Why::BufferTakenByCopy => say!(language, why.buffer_taken_by_copy),
+        Why::BufferTakenByLibrary => say!(language, why.buffer_taken_by_library),
+        Why::NotEmpty => say!(language, why.not_empty),
+        Why::OutgrowsBuffer { room } => say!(language, why.outgrows_buffer, buffer, room = language.elements(*room)),
+        Why::BufferUsed => say!(language, why.buffer_used),
+        Why::TooLargeForBuffer { most } => {
+            say!(language, why.too_large_for_buffer, buffer, most = language.elements(*most))
+        }
+        Why::TextTooLong => say!(language, why.text_too_long),
     }
 }

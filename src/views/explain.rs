@@ -13,11 +13,12 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     let language = subject.language();
     subject.context.check_size(subject.histories.iter().map(|(_, slice)| 6 * slice.growths.len()).sum())?;
     let all = subject.series(|run, slice| {
-        let (target, element, leaves) = (run.target, slice.element.growth, slice.storage == Storage::Returned);
+        let (target, element) = (run.target, slice.element.growth);
         let moves_after = |count| {
             slice.moves.iter().filter(move |moved| moved.after == count).map(|moved| worked_move(moved, language))
         };
-        let example = |(at, growth)| {
+        let example = |(at, growth): (usize, _)| {
+            let leaves = slice.circumstances[at].storage == Storage::Returned;
             [Example { language, target, element, leaves, growth }.worked()].into_iter().chain(moves_after(at + 1))
         };
         (

@@ -17,6 +17,8 @@ mod scale;
 mod series;
 mod table;
 
+use std::borrow::Cow;
+
 pub(crate) use document::Section;
 use document::{Figure, Item, Text};
 pub(crate) use page::Page;
@@ -41,23 +43,27 @@ struct Context<'a> {
 
 pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<Section>> {
     let Evaluated { settings, runs, code, kind, refusals } = evaluated;
-    let context = Context { language, settings, runs, is_go: *kind != BlockKind::Settings };
-    let mut sections = Vec::new();
+    let all = Context { language, settings, runs, is_go: *kind != BlockKind::Settings };
+    // A release that rejects the code has nothing to show but the compiler's message.
+    let compiled: Cow<'_, [Run]> = if runs.iter().any(|run| run.rejection.is_some()) {
+        runs.iter().filter(|run| run.rejection.is_none()).cloned().collect()
+    } else {
+        runs.into()
+    };
+    let context = Context { runs: &compiled, ..all };
+    let (mut sections, mut tells_failures) = (Vec::new(), false);
     for view in &settings.show.value {
         let figures = match view {
             View::Code => {
-                sections.extend(context.code(code));
+                sections.extend(all.code(code));
                 continue;
             }
-            _ if runs.iter().all(|run| run.rejection.is_some())
-                && sections.iter().any(|section| matches!(section, Section::Figure(_))) =>
-            {
-                continue;
+            View::Output | View::Outcome => {
+                tells_failures = true;
+                if *view == View::Output { vec![results::output(all)] } else { Vec::from_iter(results::outcome(all)) }
             }
-            _ if runs.iter().all(|run| run.rejection.is_some()) => vec![results::output(context)],
-            View::Output => vec![results::output(context)],
+            _ if compiled.is_empty() => continue,
             View::Values => vec![results::values(context)],
-            View::Outcome => Vec::from_iter(results::outcome(context)),
             View::Memory => memory::figures(context, None),
             View::Steps => memory::figures(context, code.first()),
             View::Escape => vec![escape::figure(context)?],
@@ -68,12 +74,14 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
             View::Layout => context.about_slices(|subject| Ok(layout::items(subject)))?,
             View::Chart => context.about_slices(chart::items)?,
         };
-        for figure in figures {
-            match sections.last_mut() {
-                Some(Section::Figure(last)) if last.caption == figure.caption => last.items.extend(figure.items),
-                _ => sections.push(Section::Figure(figure)),
-            }
-        }
+        add_figures(&mut sections, figures);
+    }
+    if settings.show.value.iter().any(|view| *view != View::Code) {
+        // These views of a settings block say at which length its append panics.
+        let tells_panic = |view: &View| matches!(view, View::Table | View::Explain | View::Cost | View::Chart);
+        tells_failures |= !all.is_go && settings.show.value.iter().any(tells_panic);
+        let failures = if tells_failures { Vec::new() } else { results::failures(all) };
+        add_remarks(&mut sections, all, failures.into_iter().chain(results::departures(all)).collect());
     }
     sections.extend(results::refusals(refusals, language).map(Section::Figure));
     // The author's words go before the first caption.
@@ -86,11 +94,30 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
             None => sections.push(Section::Figure(Figure {
                 items: Vec::new(),
                 words: Some(words.clone()),
-                caption: context.targets_caption(runs),
+                caption: all.targets_caption(runs),
             })),
         }
     }
     Ok(if settings.fold { folded(sections, say!(language, block.answer)) } else { sections })
+}
+
+/// Figures with the same caption become one.
+fn add_figures(sections: &mut Vec<Section>, figures: Vec<Figure>) {
+    for figure in figures {
+        match sections.last_mut() {
+            Some(Section::Figure(last)) if last.caption == figure.caption => last.items.extend(figure.items),
+            _ => sections.push(Section::Figure(figure)),
+        }
+    }
+}
+
+/// Remarks on the whole block go under its last figure.
+fn add_remarks(sections: &mut Vec<Section>, context: Context<'_>, remarks: Vec<Item>) {
+    match sections.last_mut() {
+        _ if remarks.is_empty() => {}
+        Some(Section::Figure(last)) if context.runs.len() == 1 => last.items.extend(remarks),
+        _ => add_figures(sections, vec![Figure::new(remarks, context.caption_of_all())]),
+    }
 }
 
 /// The code stays in sight, since it is the question.

@@ -5,13 +5,13 @@ use indexmap::{IndexMap, IndexSet};
 use super::document::Text;
 use super::say;
 use super::series::{Key, Series, Subject, keyed};
-use crate::runtime::{Feature, Growth, Release, Rule};
+use crate::runtime::{Feature, Release, Rule};
 use crate::trace::{Move, Run, SliceHistory};
 
 /// The first growth on the heap after a stack buffer, and the first that no longer doubles.
 pub(super) fn turning_points(slice: &SliceHistory) -> Vec<(Key, char)> {
-    let on_stack = |growth: &Growth| matches!(growth.rule, Rule::Stack(_));
-    let leaves_stack = keyed(slice).skip_while(|(_, growth)| !on_stack(growth)).find(|(_, growth)| !on_stack(growth));
+    let mut growths = keyed(slice).zip(&slice.circumstances);
+    let leaves_stack = growths.find(|(_, circumstances)| circumstances.leaves_buffer).map(|(growth, _)| growth);
     let slows = keyed(slice).find(|(_, growth)| matches!(growth.rule, Rule::Quarter | Rule::Smooth));
     leaves_stack.map(|turn| (turn.0, '‡')).into_iter().chain(slows.map(|turn| (turn.0, '†'))).collect()
 }
@@ -72,8 +72,16 @@ pub(super) fn endings<K>(subject: &Subject<'_>, series: &[Series<'_, K>]) -> Vec
 
 pub(super) fn ending(subject: &Subject<'_>, run: &Run, slice: &SliceHistory) -> Option<Text> {
     let (language, len, cap) = (subject.language(), slice.end.len, slice.end.cap);
-    let Some(panic) = run.panic.as_ref().filter(|_| !subject.context.is_go) else {
-        return slice.growths.is_empty().then(|| say!(language, notes.never_grows, len, cap).into());
+    // What a Go block does between its appends is not in the slice's history, so nothing can be said of that.
+    if subject.context.is_go {
+        return None;
+    }
+    let Some(panic) = &run.panic else {
+        return match slice.made {
+            _ if !slice.growths.is_empty() => None,
+            Some(made) if made.len == len => Some(say!(language, notes.never_appends, len, cap).into()),
+            _ => Some(say!(language, notes.never_grows, len, cap).into()),
+        };
     };
     let when =
         if slice.made.is_some() { say!(language, notes.append_panics, len) } else { say!(language, notes.make_panics) };

@@ -5,60 +5,109 @@ use std::hash::Hash;
 use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
-use super::document::{Figure, Item, Text};
+use super::document::{Code, Figure, Item, Text};
 use super::{Context, Language, say};
 use crate::runtime::{Release, Target};
-use crate::trace::{Run, Value};
+use crate::trace::{Departure, Run, Value};
 
 /// A longer line does not push the others' remarks further right.
 const WIDEST_ALIGNED: usize = 40;
 
-/// One item for each group of runs that `shown` finds alike.
+/// The items for each group of runs that `shown` finds alike. A group without any is left out.
 fn compared<'a, K: Hash + Eq>(
     context: Context<'a>,
     shown: impl Fn(&'a Run) -> K,
-    item: impl Fn(&Run) -> Item,
+    items: impl Fn(&Run) -> Vec<Item>,
 ) -> Vec<Item> {
     let groups = context.merged_runs(shown);
-    let labelled = |runs: &Vec<&Run>| {
-        (groups.len() > 1).then(|| Item::Heading(context.label(runs))).into_iter().chain([item(runs[0])])
-    };
-    groups.iter().flat_map(labelled).collect()
+    let mut all = Vec::new();
+    for runs in &groups {
+        let own = items(runs[0]);
+        if groups.len() > 1 && !own.is_empty() {
+            all.push(Item::Heading(context.label(runs)));
+        }
+        all.extend(own);
+    }
+    all
 }
 
 pub(super) fn output(context: Context<'_>) -> Figure {
     let language = context.language;
-    let items = compared(
-        context,
-        |run| (&run.output, &run.panic, &run.rejection),
-        |run| match run {
-            Run { rejection: Some((line, message)), .. } => Item::Output(say!(language, block.rejected, line, message)),
-            Run { output, panic: Some(panic), .. } => Item::Output(format!("{output}panic: {panic}\n")),
-            Run { output, .. } if output.is_empty() => Item::Note(say!(language, block.prints_nothing).into()),
-            Run { output, .. } => Item::Output(output.clone()),
-        },
-    );
-    let mut caption = context.caption_of_all();
-    if context.runs.iter().any(|run| !run.addresses.is_empty()) {
-        caption.push(say!(language, caption.made_up_addresses));
-    }
-    if context.runs.iter().any(|run| run.is_unordered) {
-        caption.push(say!(language, caption.any_order));
-    }
-    Figure::new(items, caption)
+    let items = |run: &Run| {
+        if let Some(rejection) = rejection(run, language) {
+            return vec![rejection];
+        }
+        let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n")).unwrap_or_default();
+        let (own, deferred) = run.output.split_at(run.deferred_output.unwrap_or(run.output.len()));
+        match (own.is_empty(), deferred.is_empty()) {
+            (true, true) if panic.is_empty() => vec![Item::Note(say!(language, block.prints_nothing).into())],
+            (_, true) => vec![Item::Output(format!("{own}{panic}"))],
+            (_, false) => {
+                let later =
+                    [Item::Note(say!(language, block.deferred).into()), Item::Output(format!("{deferred}{panic}"))];
+                (!own.is_empty()).then(|| Item::Output(own.to_owned())).into_iter().chain(later).collect()
+            }
+        }
+    };
+    let items = compared(context, |run| (&run.output, run.deferred_output, &run.panic, &run.rejection), items);
+    Figure::new(items, context.caption_of_all().and(caveats(context.runs, language)))
+}
+
+/// What a caption says of printed text that a reader's own run will not repeat exactly.
+pub(super) fn caveats<'r>(runs: impl IntoIterator<Item = &'r Run> + Clone, language: Language) -> String {
+    let any = |test: fn(&Run) -> bool| runs.clone().into_iter().any(test);
+    let caveats = [
+        (any(|run| !run.addresses.is_empty()), say!(language, caption.made_up_addresses)),
+        (any(|run| run.has_stack_address), say!(language, caption.stack_addresses)),
+        (any(|run| run.is_unordered), say!(language, caption.any_order)),
+    ];
+    caveats.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat).collect()
+}
+
+fn rejection(run: &Run, language: Language) -> Option<Item> {
+    let (line, message) = run.rejection.as_ref()?;
+    Some(Item::Output(match line {
+        Some(line) => say!(language, block.rejected, line, message),
+        None => say!(language, block.rejected_hidden, message),
+    }))
+}
+
+/// For a block that does not show its output: the runs that panic, or whose code does not compile.
+pub(super) fn failures(context: Context<'_>) -> Vec<Item> {
+    let language = context.language;
+    let items = |run: &Run| {
+        let panic = run.panic.as_ref().map(|panic| say!(language, block.panics, message = Code(panic)));
+        rejection(run, language).into_iter().chain(panic.map(|note| Item::Note(Text::with_code(&note)))).collect()
+    };
+    compared(context, |run| (&run.panic, &run.rejection), items)
+}
+
+/// Why a side branch starts from another capacity than the blocks that it goes on from have shown.
+pub(super) fn departures(context: Context<'_>) -> Vec<Item> {
+    let note = |Departure { slice, cap_in_branch, cap_in_chain }: &Departure| {
+        let note = say!(context.language, block.departs, name = Code(slice), own = cap_in_branch, other = cap_in_chain);
+        Item::Note(Text::with_code(&note))
+    };
+    compared(context, |run| &run.departure, |run| run.departure.iter().map(note).collect())
+}
+
+/// The note for a slice whose capacity depends on whether its function reads it.
+pub(super) fn cap_if_read(name: &str, cap: u64, language: Language) -> Text {
+    let print = format!("println(cap({name}))");
+    Text::with_code(&say!(language, notes.cap_if_read, print = Code(&print), cap, name = Code(name)))
 }
 
 pub(super) fn values(context: Context<'_>) -> Figure {
-    let items = compared(
-        context,
-        |run| &run.values,
-        |run| match run.values.as_deref() {
-            None => Item::Note(say!(context.language, values.cut_short).into()),
-            Some([]) => Item::Note(say!(context.language, values.none).into()),
-            Some(values) => Item::Output(lines(values, context.language)),
-        },
-    );
-    Figure::new(items, context.caption_of_all())
+    let language = context.language;
+    let items = |run: &Run| match run.values.as_deref() {
+        None => vec![Item::Note(say!(language, values.cut_short).into())],
+        Some([]) => vec![Item::Note(say!(language, values.none).into())],
+        Some(values) => {
+            let notes = values.iter().filter_map(|value| Some(cap_if_read(&value.name, value.cap_if_read?, language)));
+            [Item::Output(lines(values, language))].into_iter().chain(notes.map(Item::Note)).collect()
+        }
+    };
+    Figure::new(compared(context, |run| &run.values, items), context.caption_of_all())
 }
 
 /// Nothing, for a block that only declares.
@@ -86,13 +135,21 @@ pub(super) fn refusals(refusals: &[(Target, String)], language: Language) -> Opt
 
 /// A value in prose. Only a reader's can differ between its runs.
 pub(crate) fn in_prose(runs: &[Run], language: Language) -> String {
+    let text = |run: &Run| {
+        let text = run.output.trim_end_matches('\n');
+        match &run.output_if_printed {
+            Some(other) => say!(language, values.if_printed, text, other = other.trim_end_matches('\n')),
+            None => text.to_owned(),
+        }
+    };
     let mut by_value = IndexMap::<_, Vec<_>>::new();
-    runs.iter()
-        .for_each(|run| by_value.entry(run.output.trim_end_matches('\n')).or_default().push(run.target.release()));
+    for run in runs {
+        by_value.entry(text(run)).or_default().push(run.target.release());
+    }
     let is_alike = by_value.len() == 1;
-    let told = |(text, releases): (&str, _)| {
+    let told = |(text, releases): (String, _)| {
         if is_alike {
-            text.to_owned()
+            text
         } else {
             say!(language, punctuation.aside, text, aside = format!("Go {}", Release::list(releases)))
         }
@@ -106,11 +163,17 @@ fn lines(values: &[Value], language: Language) -> String {
     let width =
         remarked.map(|(equation, _)| equation.width()).filter(|width| *width <= WIDEST_ALIGNED).max().unwrap_or(0);
     let line = |(equation, value): (&String, &Value)| {
-        let Some(header) = value.header else { return format!("{equation}\n") };
-        let aside =
-            value.spelling.as_ref().map(|text| format!("\"{text}\"")).or(value.is_nil.then(|| "nil".to_owned()));
-        let remarks: Vec<_> =
-            [say!(language, values.header, len = header.len, cap = header.cap)].into_iter().chain(aside).collect();
+        let header = value.header.map(|header| say!(language, values.header, len = header.len, cap = header.cap));
+        let aside = value
+            .spelling
+            .as_ref()
+            .map(|text| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")))
+            .or(value.is_nil.then(|| "nil".to_owned()));
+        let elements = value.changed_elements.iter().map(|(index, text)| format!("{}[{index}] = {text}", value.name));
+        let remarks: Vec<_> = header.into_iter().chain(aside).chain(elements).collect();
+        if remarks.is_empty() {
+            return format!("{equation}\n");
+        }
         format!("{equation}{}  {}\n", " ".repeat(width.saturating_sub(equation.width())), remarks.join(", "))
     };
     equations.iter().zip(values).map(line).collect()

@@ -35,11 +35,13 @@ pub(super) fn keyed(slice: &SliceHistory) -> impl Iterator<Item = (Key, &Growth)
     })
 }
 
-fn storage_name(storage: Storage, Context { language, is_go, .. }: Context<'_>) -> String {
-    match storage {
-        Storage::Returned if is_go => say!(language, caption.leaves),
+fn storage_name(slice: &SliceHistory, Context { language, is_go, .. }: Context<'_>) -> String {
+    let is_mixed = slice.circumstances.iter().any(|growth| growth.storage != slice.storage);
+    match slice.storage {
         Storage::Heap => say!(language, caption.heap),
+        _ if is_mixed => say!(language, caption.mixed),
         Storage::Local => say!(language, caption.local),
+        Storage::Returned if is_go => say!(language, caption.leaves),
         Storage::Returned => say!(language, caption.returned),
     }
 }
@@ -163,9 +165,8 @@ impl<'a> Subject<'a> {
             let each = each.collect::<Vec<_>>().join(&say!(language, punctuation.semicolon));
             Text::code(format!("[]{name}")).and(say!(language, caption.elements_of, each))
         });
-        let storages = distinct(self.histories.iter().map(|(_, slice)| slice.storage))
-            .into_iter()
-            .map(|storage| storage_name(storage, self.context).into());
+        let storages = distinct(self.histories.iter().map(|(_, slice)| storage_name(slice, self.context)));
+        let storages = storages.into_iter().map(Text::from);
         let targets = self.context.targets_caption(self.histories.iter().map(|history| history.0));
         let parts = self
             .name

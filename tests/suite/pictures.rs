@@ -147,7 +147,7 @@ fn a_stepper_shows_the_first_turns_of_a_long_loop_and_brings_its_script_once() {
     let html = page(&go("show=steps", STEPPED).repeat(2), Format::Html);
     assert_says(
         &html,
-        &["Step 16 of 16", "i = 11", "!i = 12", "some iterations before it are left out", "&lt;end&gt;", "!<end>"],
+        &["Step 16 of 16", "i = 11", "!i = 12", "some steps before it are left out", "&lt;end&gt;", "!<end>"],
     );
     assert_eq!([html.matches("<script>").count(), html.matches("class=\"sg-still\"").count()], [1, 2]);
     assert!(!page(&go("show=memory", STEPPED), Format::Html).contains("<script>"));

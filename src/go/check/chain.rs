@@ -193,8 +193,8 @@ impl Checker<'_> {
         self.chain.entry.as_ref().is_some_and(|entry| std::ptr::eq(&entry.body, body))
     }
 
-    /// The body of `main`.
-    pub(super) fn chained_statements(&mut self, out: &mut Vec<StmtId>) -> Result<()> {
+    /// The statements of `main`. Its `body` is empty unless the author wrote the whole program in one block.
+    pub(super) fn chained_statements(&mut self, body: &ast::Block, out: &mut Vec<StmtId>) -> Result<()> {
         self.chain.main = Some(self.scope.clone());
         for (at, file) in self.files.iter().enumerate() {
             self.enter_block(at);
@@ -217,6 +217,7 @@ impl Checker<'_> {
                 })?,
                 (None, Entry::Statements(_)) => unreachable!("a fragment has statements"),
             }
+            self.mark_end_of(body, out);
             self.answer_inquiries(file.span, out);
             let declared = std::mem::take(&mut self.chain.variables);
             self.mark_with(start, Moment::Ends(at), declared, out);

@@ -14,6 +14,9 @@ pub(super) struct Breakable {
     pub(super) is_loop: bool,
     /// Whether it is a range over a function.
     pub(super) calls_body: bool,
+    span: Span,
+    /// How many of the variables that the memory view follows are in scope in its header.
+    visible_in_header: usize,
 }
 
 impl Checker<'_> {
@@ -73,7 +76,12 @@ impl Checker<'_> {
     pub(super) fn breakable(&mut self, stmt: &ast::Stmt, name: Option<Name>, out: &mut Vec<StmtId>) -> Result<()> {
         let label = self.tree.new_label();
         let is_loop = matches!(stmt.kind, StmtKind::For(_) | StmtKind::Range(_));
-        self.context.breakable.push(Breakable { label, name, is_loop, calls_body: false });
+        if is_loop {
+            self.mark(stmt.span, Moment::LoopStarts, out);
+        }
+        let (span, visible_in_header) = (stmt.span, self.context.visible.len());
+        self.context.breakable.push(Breakable { label, name, is_loop, calls_body: false, span, visible_in_header });
+        self.mark_header(label, out);
         self.scoped(|checker| match &stmt.kind {
             StmtKind::For(each) => checker.for_loop(each, label).map(|each| checker.emit(Stmt::For(each), out)),
             StmtKind::Range(range) => {
@@ -87,17 +95,33 @@ impl Checker<'_> {
         })?;
         self.context.breakable.pop();
         if is_loop {
-            self.mark(stmt.span, Moment::Looped, out);
+            self.mark(stmt.span, Moment::LoopEnded, out);
         }
         Ok(())
+    }
+
+    /// Marks that the header of the enclosing statement with this label runs next, if that is a loop.
+    pub(super) fn mark_header(&mut self, label: Label, out: &mut Vec<StmtId>) {
+        let found = self.context.breakable.iter().rfind(|enclosing| enclosing.label == label && enclosing.is_loop);
+        if let Some(enclosing) = found.filter(|_| self.is_watched()) {
+            let visible = self.context.visible[..enclosing.visible_in_header].to_vec();
+            self.mark_with(enclosing.span, Moment::LoopHeader, visible, out);
+        }
+    }
+
+    fn loop_body(&mut self, body: &ast::Block, label: Label) -> Result<Vec<StmtId>> {
+        let mut statements = self.block(body)?;
+        self.mark_header(label, &mut statements);
+        Ok(statements)
     }
 
     fn for_loop(&mut self, each: &ast::For, label: Label) -> Result<Box<For>> {
         let (mut init, mut post) = (Vec::new(), Vec::new());
         self.header_statement(each.init.as_ref(), each.body.span, &mut init)?;
+        self.context.breakable.last_mut().expect("it is this loop").visible_in_header = self.context.visible.len();
         let condition = each.condition.as_ref().map(|condition| self.condition(condition)).transpose()?;
         self.header_statement(each.post.as_ref(), each.body.span, &mut post)?;
-        Ok(Box::new(For { label, init, condition, post, body: self.block(&each.body)? }))
+        Ok(Box::new(For { label, init, condition, post, body: self.loop_body(&each.body, label)? }))
     }
 
     fn range_loop(&mut self, range: &ast::Range, label: Label) -> Result<Box<Range>> {
@@ -147,7 +171,7 @@ impl Checker<'_> {
             defines: declared,
             turns: Turns::Ordered,
             constant_length,
-            body: self.block(&range.body)?,
+            body: self.loop_body(&range.body, label)?,
         }))
     }
 

@@ -277,10 +277,13 @@ impl Checker<'_> {
         self.context.results.clone_from(&function.results);
         self.mark(function.span, Moment::Entered, &mut function.body);
         if self.is_entry(body) {
-            self.chained_statements(&mut function.body)
+            self.chained_statements(body, &mut function.body)?;
         } else {
-            self.statements(body, &mut function.body)
-        }?;
+            self.statements(body, &mut function.body)?;
+            if signature.results.is_empty() {
+                self.mark_end_of(body, &mut function.body);
+            }
+        }
         function.declares_types = self.context.declares_types;
         if let Some((label, _)) = self.context.labels.iter().find(|(_, used)| !used) {
             return Err(invalid(label.span, format!("label {} defined and not used", label.name)));

@@ -1,13 +1,13 @@
 //! The points at which the memory view looks at the program.
 
-use super::Checker;
+use super::{Checker, Watch};
 use crate::diagnostic::{Kind, Result, Span};
-use crate::go::syntax::ast::Ident;
+use crate::go::syntax::ast::{self, Ident};
 use crate::go::tree::{ExprKind, Mark, Moment, Node, Stmt, StmtId, VarId};
 use crate::limits;
 
 impl Checker<'_> {
-    fn is_watched(&self) -> bool {
+    pub(super) fn is_watched(&self) -> bool {
         self.watch.marks && self.context.library.is_none() && !self.is_inquiring
     }
 
@@ -20,6 +20,12 @@ impl Checker<'_> {
     pub(super) fn mark_with(&mut self, span: Span, moment: Moment, visible: Vec<VarId>, out: &mut Vec<StmtId>) {
         let in_loop = self.context.breakable.iter().any(|enclosing| enclosing.is_loop);
         self.emit(Stmt::Mark(Box::new(Mark { span, moment, visible, in_loop, operands: Vec::new() })), out);
+    }
+
+    /// Marks the closing brace of a function, where its deferred calls run. The `main` of a fragment has no brace.
+    pub(super) fn mark_end_of(&mut self, body: &ast::Block, out: &mut Vec<StmtId>) {
+        let brace = Span::new(body.span.end.saturating_sub(1), body.span.end);
+        self.mark(brace, Moment::BodyEnded, out);
     }
 
     /// Tells the mark that `statements` start with which integers the others slice or index by.
@@ -55,33 +61,46 @@ impl Checker<'_> {
         }
     }
 
-    /// Numbers and strings that are past the limit go unseen.
+    /// Past the limit, a variable goes unseen if it is a number or a string, or if `vars` has chosen others.
     pub(super) fn watch_variable(&mut self, var: VarId, ident: &Ident) -> Result<()> {
         if !self.is_watched() || ident.is_blank() {
             return Ok(());
         }
         let is_plain = |var: &VarId| !self.types.may_hold_array(self.tree[*var].ty);
-        if self.context.visible.iter().filter(|other| is_plain(other) == is_plain(&var)).count()
-            < limits::WATCHED_VARIABLES
-        {
+        let alike = self.context.visible.iter().filter(|other| is_plain(other) == is_plain(&var)).count();
+        let most = limits::WATCHED_VARIABLES * if self.watch.picks(&ident.name) { 2 } else { 1 };
+        if alike < most {
             self.context.visible.push(var);
-        } else if !is_plain(&var) {
+        } else if !is_plain(&var) && self.watch.draws(ident) {
             let message =
                 format!("the memory view follows at most {} variables of a function", limits::WATCHED_VARIABLES);
-            return Err(Kind::Limit.at(ident.span, message));
+            return Err(Kind::Limit.at(ident.span, message).hint("choose some with vars"));
         }
         Ok(())
     }
 
-    /// The memory view lets go of the oldest variables of a long chain.
+    /// The memory view lets go of the oldest variables of a long chain, unless `vars` names them.
     pub(super) fn forget_oldest(&mut self) {
         let mut counts = [0, 0];
         self.context.visible.reverse();
         self.context.visible.retain(|var| {
-            let count = &mut counts[usize::from(self.types.may_hold_array(self.tree[*var].ty))];
+            let variable = &self.tree[*var];
+            let count = &mut counts[usize::from(self.types.may_hold_array(variable.ty))];
             *count += 1;
-            *count <= limits::WATCHED_VARIABLES / 2
+            *count <= limits::WATCHED_VARIABLES / 2 || variable.name.as_ref().is_some_and(|name| self.watch.picks(name))
         });
         self.context.visible.reverse();
+    }
+}
+
+impl Watch {
+    /// Whether the `vars` of some block has this name.
+    fn picks(&self, name: &str) -> bool {
+        self.picked.contains(name)
+    }
+
+    /// Whether a picture would leave something out without the variable that is declared at `ident`.
+    fn draws(&self, ident: &Ident) -> bool {
+        self.picks(&ident.name) || ident.span.start < self.end_of_unrestricted
     }
 }

@@ -57,6 +57,10 @@ use crate::runtime::{Feature, Target};
 pub(crate) struct Watch {
     /// Whether to mark statements for the memory view.
     pub(crate) marks: bool,
+    /// The names in the blocks' `vars`.
+    pub(crate) picked: BTreeSet<String>,
+    /// Where the last block ends whose pictures have all variables.
+    pub(crate) end_of_unrestricted: usize,
     /// Where the `// snapshot` comments start, and their titles, in order.
     pub(crate) snapshots: Vec<(usize, Span)>,
     /// By the offset at which the statement or the block ends that they are about, each with its number.
@@ -185,7 +189,7 @@ struct Checker<'a> {
     initializers: Vec<init_order::Initializer>,
     error_type: Option<Type>,
     runtime_error: Option<Type>,
-    slice_names: HashMap<Span, Name>,
+    slice_names: HashMap<(Span, Option<Type>), Name>,
     omissions: Omissions,
     depth: usize,
     work: usize,

@@ -10,11 +10,22 @@ use crate::diagnostic::Span;
 use crate::go::library;
 use crate::go::syntax::ast::Name;
 use crate::go::tree::{Callee, Expr, ExprKind};
+use crate::go::types::{Shape, Type};
+
+/// An expression that makes arrays.
+struct Maker {
+    span: Span,
+    /// A library function may also make arrays of other elements for its own use, and those get no name. In generic
+    /// code the type is not known yet.
+    element: Option<Type>,
+    /// The fields that lead from the assigned value to its slice, as in `.items`.
+    fields: String,
+}
 
 impl Checker<'_> {
     /// Lists what the expression at `maker` makes under the text at `name`.
     pub(super) fn name_slice(&mut self, maker: Span, name: Span) {
-        self.list_arrays(vec![(maker, String::new())], name);
+        self.list_arrays(vec![Maker { span: maker, element: None, fields: String::new() }], name);
     }
 
     /// The number of the argument whose array the library may grow in a call of `callee`, as in `buffer.Write(p)`.
@@ -45,17 +56,19 @@ impl Checker<'_> {
         self.name_assigned_slice(append, start.span);
     }
 
-    /// The places that make the arrays of `value`, each with the fields that lead to its slice.
-    fn collect_makers(&self, value: &Expr, fields: &str, makers: &mut Vec<(Span, String)>) {
+    /// The places that make the arrays of `value`.
+    fn collect_makers(&self, value: &Expr, fields: &str, makers: &mut Vec<Maker>) {
         use ExprKind::*;
         let is_slice = self.types.core(value.ty).is_slice();
-        if is_slice
-            && matches!(
-                value.kind,
-                Append { .. } | Make { .. } | Literal { .. } | Convert { .. } | Call { .. } | Sugar(_)
-            )
+        let makes_arrays = matches!(
+            value.kind,
+            Append { .. } | Make { .. } | Literal { .. } | Convert { .. } | Call { .. } | Sugar(_)
+        );
+        if let Shape::Slice(element) = self.types.core(value.ty)
+            && makes_arrays
         {
-            makers.push((value.span, fields.to_owned()));
+            let element = Some(element).filter(|_| !self.types.is_generic(value.ty));
+            makers.push(Maker { span: value.span, element, fields: fields.to_owned() });
         }
         match &value.kind {
             Append { slice, .. } => {
@@ -78,13 +91,14 @@ impl Checker<'_> {
         }
     }
 
-    fn list_arrays(&mut self, makers: Vec<(Span, String)>, name: Span) {
+    fn list_arrays(&mut self, makers: Vec<Maker>, name: Span) {
         if self.context.library.is_some() || makers.is_empty() {
             return;
         }
         let (text, function) = (self.text(name).trim_start_matches('&').to_owned(), &self.context.name);
         let name = if self.context.is_main || function.is_empty() { text } else { format!("{function}: {text}") };
-        let named = |(maker, fields): (Span, String)| (maker, Name::from(format!("{name}{fields}")));
-        self.slice_names.extend(makers.into_iter().filter(|maker| maker.0 != Span::default()).map(named));
+        for Maker { span, element, fields } in makers.into_iter().filter(|maker| maker.span != Span::default()) {
+            self.slice_names.insert((span, element), Name::from(format!("{name}{fields}")));
+        }
     }
 }

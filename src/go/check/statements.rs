@@ -45,12 +45,15 @@ impl Checker<'_> {
                 checker.jump_target(label.as_ref(), false, stmt.span).map(|to| checker.emit(Stmt::Break(to), out))
             }
             StmtKind::Continue(label) => {
-                checker.jump_target(label.as_ref(), true, stmt.span).map(|to| checker.emit(Stmt::Continue(to), out))
+                let target = checker.jump_target(label.as_ref(), true, stmt.span)?;
+                checker.mark_header(target, out);
+                checker.emit(Stmt::Continue(target), out);
+                Ok(())
             }
             StmtKind::Goto(label) => Err(unsupported(stmt.span, format_args!("`goto {}`", label.name))),
             StmtKind::Fallthrough => Err(invalid(stmt.span, "fallthrough statement out of place")),
             StmtKind::Return(values) => checker.return_statement(values, stmt.span).map(|stmt| checker.emit(stmt, out)),
-            StmtKind::Defer(call) => checker.defer(call, out),
+            StmtKind::Defer(call) => checker.defer(call, out).map(|()| checker.mark(stmt.span, Moment::After, out)),
             _ => {
                 checker.simple_statement(stmt, stmt.span.end, out)?;
                 checker.name_operands(&out[first..]);

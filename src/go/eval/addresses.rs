@@ -136,6 +136,12 @@ impl Context<'_> {
         }
     }
 
+    /// Whether an address has been given out that may be on the stack.
+    pub(super) fn has_stack_address(&self) -> bool {
+        let mut objects = self.addresses.pointers().map(|pointer| self.heap.object(pointer));
+        objects.any(|object| !object.is_text && matches!(object.residence, Residence::Stack | Residence::Unknown))
+    }
+
     pub(super) fn unknown_address(&self) -> Stop {
         self.undecidable(
             "the result depends on an address, which differs from run to run",

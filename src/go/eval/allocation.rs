@@ -2,7 +2,7 @@
 
 use super::Flow;
 use super::context::Context;
-use super::heap::{Cells, Pointer, ZERO_BASE};
+use super::heap::{Cells, Pointer, Role, ZERO_BASE};
 use crate::go::code::Static;
 use crate::go::types::Type;
 use crate::limits;
@@ -16,7 +16,9 @@ impl Context<'_> {
         for object in &self.executable.statics {
             match object {
                 // Even a variable of size zero has to take its number.
-                Static::Variable(_, ty) => self.allocate_object(Residence::Static, *ty, 1)?,
+                Static::Variable(_, ty) => self
+                    .allocate_object(Residence::Static, *ty, 1)
+                    .inspect(|new| self.heap.set_role(*new, Role::Variable))?,
                 Static::Text(bytes) => self.allocate_bytes(bytes.to_vec())?,
                 Static::Function(code) => self.heap.add_words(vec![*code as u64, 0]),
             };
@@ -66,9 +68,13 @@ impl Context<'_> {
         Ok(text)
     }
 
+    pub(super) fn allocate_variable(&mut self, residence: Residence, ty: Type) -> Flow<Pointer> {
+        self.allocate_in(residence, ty, 1).inspect(|new| self.heap.set_role(*new, Role::Variable))
+    }
+
     /// A new variable that holds `value`.
     pub(super) fn allocate_value(&mut self, ty: Type, value: &[u64]) -> Flow<Pointer> {
-        let pointer = self.allocate(ty, 1)?;
+        let pointer = self.allocate_variable(Residence::Unknown, ty)?;
         self.heap.store(pointer, value);
         Ok(pointer)
     }

@@ -9,7 +9,7 @@ use crate::go::code::{ArraySource, Item};
 use crate::go::stack::Backing;
 use crate::go::utf8::runes;
 use crate::runtime::Header;
-use crate::trace::{Maker, Residence};
+use crate::trace::{Maker, Residence, Why};
 
 /// The elements in the stack buffer of a conversion.
 const BUFFER_ELEMENTS: u64 = 32;
@@ -62,7 +62,12 @@ impl Machine<'_> {
             (None, _) => return Ok(slice),
         };
         self.cx.record(site, maker, residence, source.item, cap, 0);
-        self.cx.place(source.id, residence, cap * source.item.growth.size);
+        let miss = match source.backings[picked] {
+            Backing::StackIfSmall => Some(Why::TooLargeForBuffer { most: source.item.growth.per_stack_buffer() }),
+            Backing::Buffer | Backing::BufferUnlessEmpty => Some(Why::TextTooLong),
+            Backing::Heap | Backing::RoundedHeap | Backing::Stack | Backing::Static | Backing::Borrowed => None,
+        };
+        self.cx.place(source.id, residence, cap * source.item.growth.size, miss);
         self.cx.recorder.reached(site, slice.header());
         Ok(slice)
     }

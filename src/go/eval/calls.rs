@@ -156,13 +156,17 @@ impl<'a> Machine<'a> {
     /// Frees what nothing leads to.
     #[inline]
     pub(super) fn collect_if_due(&mut self) -> Flow {
-        if self.cx.heap.is_due() && self.observer.is_none() && !self.is_inquiring() { self.collect() } else { Ok(()) }
+        if self.cx.heap.is_due() && !self.is_inquiring() { self.collect() } else { Ok(()) }
     }
 
     fn collect(&mut self) -> Flow {
         let mut held: Vec<_> =
             self.panics.iter().flat_map(|panic| panic.thrown.pointers()).chain(self.cx.addresses.pointers()).collect();
         self.tasks.iter().for_each(|(_, task)| task.hold(&mut held));
+        if let Some(observer) = &mut self.observer {
+            observer.note(&self.cx.heap.take_changes());
+            observer.hold(&mut held);
+        }
         // A callee's frame may end before its caller's, whose cells above that are all dead.
         let in_frames = &self.stack[..self.frames.last().map_or(0, Frame::end)];
         let statics = (0..self.cx.executable.statics.len()).map(static_pointer);
@@ -170,6 +174,9 @@ impl<'a> Machine<'a> {
             in_frames.iter().copied().chain(statics).chain(self.deferred.iter().map(|call| call.function)).chain(held);
         let (reached, work) = self.cx.heap.reachable(roots);
         self.cx.heap.sweep(&reached);
+        if let Some(observer) = &mut self.observer {
+            observer.forget_freed(&reached);
+        }
         self.cx.spend(prices::collected(work))
     }
 }

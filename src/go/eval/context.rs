@@ -57,7 +57,7 @@ impl<'a> Context<'a> {
         let Environment { program, target, shown, mended, choices, budget, .. } = environment;
         let (addresses, output, here, stack_bytes, implementations, text_methods) = Default::default();
         let (heap, recorder) = (
-            Heap::new(shown.iter().any(|shown| shown.memory), budget.memory, program.uses.addresses),
+            Heap::new(shown.iter().any(Shown::has_frames), budget.memory, program.uses.addresses),
             Recorder::new(program, executable, shown.len()),
         );
         let (types, outputs, fuel, steps) =

@@ -8,6 +8,7 @@ use super::slices::Slice;
 use super::strings::lossy;
 use crate::go::code::MapType;
 use crate::go::types::{Shape, Type};
+use crate::go::utf8::runes;
 use crate::runtime::Header;
 
 /// The most characters of a string that are shown.
@@ -34,15 +35,13 @@ impl Describer<'_, '_> {
             Shape::Int(_) => value[0].to_string(),
             Shape::Float(bits) => float_text(f64::from_bits(value[0]), bits, 'g', None),
             Shape::String => {
-                let text = lossy(&heap.bytes(value[0], value[1].min(LONGEST_STRING)))
-                    + if value[1] > LONGEST_STRING { "…" } else { "" };
-                let is_word = !text.is_empty() && text.chars().all(char::is_alphanumeric);
-                let escaped =
-                    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() });
-                if is_word && depth > 0 && !self.quotes_words {
-                    text
+                // One more character than fits is read, so that none is cut in half.
+                let bytes = heap.bytes(value[0], value[1].min(LONGEST_STRING + 4));
+                let is_word = std::str::from_utf8(&bytes).is_ok_and(|text| text.chars().all(char::is_alphanumeric));
+                if is_word && (1..=LONGEST_STRING).contains(&value[1]) && depth > 0 && !self.quotes_words {
+                    lossy(&bytes)
                 } else {
-                    format!("\"{}\"", escaped.collect::<String>())
+                    quoted(&bytes)
                 }
             }
             _ if depth > 2 => "…".to_owned(),
@@ -59,10 +58,16 @@ impl Describer<'_, '_> {
             }),
             _ if value[0] == 0 => "nil".to_owned(),
             Shape::Pointer(to) => format!("&{}", self.stored(to, value[0], depth + 1)),
-            Shape::Interface(_) => match dynamic_type(value[0]).expect("it is not nil") {
-                held if types.cells(held) == 1 => part(held, 1),
-                held => self.stored(held, value[1], depth + 1),
-            },
+            Shape::Interface(_) => {
+                let held = dynamic_type(value[0]).expect("it is not nil");
+                let text = if types.cells(held) == 1 { part(held, 1) } else { self.stored(held, value[1], depth + 1) };
+                // An interface that holds a nil pointer is not nil itself.
+                if text == "nil" && types.shape(held).has_nil() {
+                    format!("({})(nil)", types.name(held).replace("main.", ""))
+                } else {
+                    text
+                }
+            }
             Shape::Map(..) => self.entries(value[0], &MapType::of(ty, types), depth),
             Shape::Func(_) => "func".to_owned(),
             Shape::Chan(..) => "chan".to_owned(),
@@ -104,6 +109,23 @@ impl Describer<'_, '_> {
         entries.sort_by_cached_key(|[key, _]| (key.parse::<i128>().ok(), key.clone()));
         self.list("map[", entries.len() as u64, "]", |at| entries[at as usize].join(":"))
     }
+}
+
+/// The start of a string as a Go literal. A byte that is no part of a character is written as `\xff`.
+fn quoted(bytes: &[u8]) -> String {
+    let (mut text, mut at) = (String::from('"'), 0);
+    for (rune, len) in runes(bytes) {
+        match rune {
+            _ if at >= LONGEST_STRING as usize => return text + "…\"",
+            char::REPLACEMENT_CHARACTER if len == 1 => text += &format!("\\x{:02x}", bytes[at]),
+            '"' | '\\' | '\n' | '\r' | '\t' => text.extend(rune.escape_default()),
+            _ if rune.is_ascii_control() => text += &format!("\\x{:02x}", bytes[at]),
+            _ if rune.is_control() => text += &format!("\\u{:04x}", u32::from(rune)),
+            _ => text.push(rune),
+        }
+        at += len;
+    }
+    text + "\""
 }
 
 impl Context<'_> {

@@ -2,10 +2,13 @@
 
 use super::fmt::{Destination, Job};
 use super::interfaces::Interface;
+use super::slices::{Slice, cap_if_read};
 use super::strings::lossy;
 use super::tasks::{Step, Task};
 use super::{Flow, Machine, Stop, Value, prices};
 use crate::diagnostic::Kind;
+use crate::go::choices::address_in_prose;
+use crate::go::code::InquiryCall;
 use crate::go::outcome::{Answer, Seen, Turn};
 use crate::go::types::Shape;
 use crate::runtime::Header;
@@ -44,8 +47,8 @@ impl Machine<'_> {
         }
     }
 
-    /// `call` is the code that gives the values, and where its arguments are.
-    pub(super) fn answer(&mut self, number: usize, call: Option<(usize, usize)>) -> Flow {
+    /// The statement that the inquiry with this number is about has ended, in the frame at `base`.
+    pub(super) fn answer(&mut self, number: usize, call: Option<&InquiryCall>, base: usize) -> Flow {
         let turns = self.inquiries[number].answer.turns.len();
         if self.is_inquiring() || turns == MOST_TURNS {
             self.inquiries[number].answer.has_more_turns |= turns == MOST_TURNS;
@@ -55,21 +58,30 @@ impl Machine<'_> {
         self.cx.spend(prices::FORMATTED + (self.cx.output.len() - start) as u64)?;
         let (printed, printed_until) =
             (lossy(&self.cx.output[start..]), self.cx.outputs[self.cx.recorder.current()].len());
-        let values = match call.filter(|_| turns < TURNS_WITH_VALUES).map(|(code, args)| self.aside(number, code, args))
-        {
-            Some(Err(Stop::Refuse(error))) if !self.cx.is_spent() => {
-                self.inquiries[number].answer.error = Some(error);
-                Vec::new()
+        let mut turn = Turn { printed, printed_until, values: Vec::new(), values_if_read: Vec::new() };
+        if let Some(call) = call.filter(|_| turns < TURNS_WITH_VALUES) {
+            let cells = self.cx.executable.functions[call.code].param_cells as usize;
+            let args = self.stack[base + call.args as usize..][..cells].to_vec();
+            let mut args_if_read = args.clone();
+            for (slice, kept) in &call.caps_if_read {
+                let header = &mut args_if_read[(slice - call.args) as usize..];
+                header[2] = cap_if_read(Slice::of(header).header(), self.stack[base + *kept as usize]);
             }
-            values => values.transpose()?.unwrap_or_default(),
-        };
-        self.inquiries[number].answer.turns.push(Turn { printed, printed_until, values });
+            match self.aside(number, call.code, &args) {
+                Err(Stop::Refuse(error)) if !self.cx.is_spent() => self.inquiries[number].answer.error = Some(error),
+                values => turn.values = values?,
+            }
+            // Only the capacity is another, so an expression that slices up to it may fail. It then has no such value.
+            if args_if_read != args {
+                turn.values_if_read = self.aside(number, call.code, &args_if_read).unwrap_or_default();
+            }
+        }
+        self.inquiries[number].answer.turns.push(turn);
         Ok(())
     }
 
     /// Calls `code`, and then undoes all that it did.
-    fn aside(&mut self, number: usize, code: usize, args: usize) -> Flow<Vec<Seen>> {
-        let args = self.stack[args..][..self.cx.executable.functions[code].param_cells as usize].to_vec();
+    fn aside(&mut self, number: usize, code: usize, args: &[u64]) -> Flow<Vec<Seen>> {
         let (block, printed, deferred, tasks) =
             (self.cx.recorder.current(), self.cx.output.len(), self.deferred.len(), self.tasks.len());
         let (observer, panics, addresses) =
@@ -77,9 +89,11 @@ impl Machine<'_> {
         let rehearsals = self.cx.recorder.rehearsals;
         self.cx.recorder.switch(self.shown.len());
         self.cx.heap.start_journal();
-        let seen = self.invoke(code, &args).and_then(|values| {
+        let seen = self.invoke(code, args).and_then(|values| {
             values.chunks(2).map(|value| self.see([value[0], value[1]], self.inquiries[number].is_for_prose)).collect()
         });
+        let has_address = self.inquiries[number].is_for_prose && !self.cx.addresses.ranges().is_empty();
+        let seen = if has_address { Err(Stop::Refuse(address_in_prose(self.cx.here))) } else { seen };
         let seen = self.cx.check_faults().and(seen).or_else(|stop| {
             let stop = if let Stop::Exit = stop { self.cx.unsupported("os.Exit in a value") } else { stop };
             let span = self.panics.last().map_or(self.cx.here, |panic| panic.span);
@@ -88,7 +102,7 @@ impl Machine<'_> {
                 .or_else(|stop| if let Stop::Panic(_) = stop { Ok(String::new()) } else { Err(stop) })?;
             Err(Stop::Refuse(Kind::Expectation.at(span, format!("the program panics: {text}"))))
         });
-        self.cx.heap.undo_journal();
+        self.inquiries[number].answer.writes_shared_bytes |= self.cx.heap.undo_journal();
         self.cx.output.truncate(printed);
         self.cx.outputs[self.shown.len()].clear();
         self.cx.end_loops(0);

@@ -45,7 +45,7 @@ impl Context<'_> {
         };
         let shows = |effects: &Effects| {
             self.shown.get(self.recorder.current()).is_some_and(|shown| {
-                shown.memory && !effects.is_inert || (shown.growths || shown.allocations) && effects.interleaves
+                shown.has_frames() && !effects.is_inert || (shown.growths || shown.allocations) && effects.interleaves
             })
         };
         let may_stand = len > MOST_SHUFFLED || len > 1 && !self.choices.is_thorough;

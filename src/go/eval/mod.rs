@@ -32,6 +32,7 @@ mod slices;
 mod strings;
 mod tasks;
 mod unwinding;
+mod values;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -40,11 +41,13 @@ use self::calls::Frame;
 use self::context::Context;
 use self::inquiries::Inquiry;
 use self::natives::Native;
+pub(super) use self::observer::Growing;
 use self::observer::Observer;
 use self::panics::Thrown;
 use self::recorder::Miscounted;
 use self::tasks::Task;
 use self::unwinding::{Deferred, Panic};
+use self::values::Variables;
 use super::choices::Choices;
 use super::code::{Code, Executable, Instr};
 use super::outcome::{Ran, Shown};
@@ -85,9 +88,26 @@ pub(super) struct Environment<'a> {
 }
 
 pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Result<Ran, Error> {
+    let steps_before = environment.budget.steps_left();
+    let first = Environment { choices: &mut *environment.choices, ..environment };
+    let (ran, growing) = run_knowing(executable, first, &Growing::new())?;
+    if growing.is_empty() {
+        return Ok(ran);
+    }
+    // The frames inside loops need a second run. A program that is within the limits must stay so with those frames.
+    environment.budget.take(environment.budget.steps_left() - steps_before);
+    environment.choices.repeat();
+    run_knowing(executable, environment, &growing).map(|(ran, _)| ran)
+}
+
+/// Also gives the statements whose frames are missing because they were not known to be `growing`.
+fn run_knowing(
+    executable: &Executable,
+    environment: Environment<'_>,
+    growing: &Growing,
+) -> Result<(Ran, Growing), Error> {
     let Environment { explanations, source, spans, shown, inquiries, .. } = environment;
     let floor = Code { instrs: vec![Instr::Halt], spans: vec![Span::default()], ..Code::default() };
-    let (room, frames, deferred, panics, tasks, variables, picked) = Default::default();
     let mut machine = Machine {
         cx: Context::new(executable, Environment { choices: &mut *environment.choices, ..environment }),
         natives: executable
@@ -98,18 +118,22 @@ pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Resu
         floor: &floor,
         blocks: shown.iter().map(|_| Default::default()).collect(),
         inquiries: inquiries.iter().map(|is_for_prose| Inquiry::new(*is_for_prose)).collect(),
-        observer: shown.iter().any(|shown| shown.memory).then(|| Observer::new(source, environment.program, shown)),
+        observer: shown
+            .iter()
+            .any(Shown::has_frames)
+            .then(|| Observer::new(source, environment.program, shown, growing)),
         stack: calls::take_stack(),
-        room,
+        room: 0,
         has_small_frames: executable.functions.iter().all(|code| code.frame_cells <= u16::MAX.into()),
-        frames,
-        deferred,
-        panics,
-        tasks,
+        frames: Vec::new(),
+        deferred: Vec::new(),
+        panics: Vec::new(),
+        tasks: Vec::new(),
         spans,
         shown,
-        variables,
-        picked,
+        variables: Variables::default(),
+        has_reached_end: false,
+        picked: FxHashMap::default(),
     };
     let outcome = machine
         .cx
@@ -122,7 +146,7 @@ pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Resu
     }
     machine.cx.settle();
     calls::put_stack_back(machine.stack, machine.room);
-    ending
+    ending.map(|ran| (ran, machine.observer.as_ref().map(Observer::missed).unwrap_or_default()))
 }
 
 struct Machine<'a> {
@@ -143,7 +167,9 @@ struct Machine<'a> {
     spans: &'a [Span],
     shown: &'a [Shown],
     blocks: Vec<blocks::Block>,
-    variables: blocks::Variables<'a>,
+    variables: Variables<'a>,
+    /// Whether `main` has run the last block to its end.
+    has_reached_end: bool,
     inquiries: Vec<Inquiry>,
     /// The backing chosen for a conversion that is in doubt, by the calls that lead to it.
     picked: FxHashMap<Vec<(usize, usize)>, usize>,
@@ -153,6 +179,11 @@ struct Machine<'a> {
 impl Machine<'_> {
     fn finish(&mut self, outcome: Flow) -> Result<Ran, Error> {
         let place = self.panics.last().map(|panic| (panic.block, panic.span));
+        let outcome = match outcome {
+            Ok(()) if self.has_reached_end => self.take_values(self.shown.len() - 1),
+            Err(Stop::Exit) => self.observe_exit().and(Err(Stop::Exit)),
+            outcome => outcome,
+        };
         let ending = outcome.map(|()| None).or_else(|stop| self.uncaught(stop).map(Some));
         let panic = match self.cx.check_faults().and(ending) {
             Ok(panic) => panic,
@@ -162,14 +193,17 @@ impl Machine<'_> {
             Err(Stop::Panic(_)) => return Err(unsupported(self.cx.here, "a panic while printing a panic")),
         };
         let place = place.filter(|_| panic.is_some());
+        let blocks_begun = self.blocks.iter().filter(|block| block.has_begun).count();
         if let Some(observer) = &mut self.observer {
-            self.blocks[place.map_or(self.shown.len() - 1, |place| place.0)].frames = observer.take_frames();
+            self.blocks[blocks_begun.saturating_sub(1)].frames = observer.take_frames();
         }
         let blocks = (0..self.shown.len()).map(|at| {
             let all_arrays_known = self.cx.recorder.miscounted(at) == Miscounted::None;
             let ((slices, unnamed, coverage), block) =
                 (self.cx.recorder.finish(at), std::mem::take(&mut self.blocks[at]));
             let (output, [frames, steps], values) = (strings::lossy(&self.cx.outputs[at]), block.frames, block.values);
+            let deferred_output = block.deferred_output.filter(|start| *start < self.cx.outputs[at].len());
+            let deferred_output = deferred_output.map(|start| strings::lossy(&self.cx.outputs[at][..start]).len());
             let may_have_address = output.split(|c: char| !c.is_ascii_hexdigit()).any(|digits| digits.len() > 6);
             let addresses = if may_have_address { self.cx.addresses.ranges() } else { Vec::new() };
             let panic = panic.clone().filter(|_| place.is_some_and(|place| place.0 == at));
@@ -179,7 +213,9 @@ impl Machine<'_> {
                 coverage,
                 all_arrays_known,
                 output,
+                deferred_output,
                 panic,
+                has_stack_address: may_have_address && self.cx.has_stack_address(),
                 addresses,
                 frames,
                 steps,
@@ -188,6 +224,6 @@ impl Machine<'_> {
             }
         });
         let (blocks, answers) = (blocks.collect(), self.inquiries.drain(..).map(|inquiry| inquiry.answer).collect());
-        Ok(Ran { blocks, output: strings::lossy(&self.cx.output), panic: place, answers })
+        Ok(Ran { blocks, output: strings::lossy(&self.cx.output), panic: place, blocks_begun, answers })
     }
 }

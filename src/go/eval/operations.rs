@@ -115,7 +115,7 @@ impl<'a> Machine<'a> {
         let (pair, value) =
             (|slot: &Slot| [cell(slot), cell(&(slot + 1))], |slot: &Slot, ty: &Type| &from(slot)[..types.cells(*ty)]);
         let result: &[u64] = match other {
-            Other::New(ty, residence) => &[cx.allocate_in(*residence, *ty, 1)?],
+            Other::New(ty, residence) => &[cx.allocate_variable(*residence, *ty)?],
             Other::Reset { pointer, cells } => return cx.clear_cells(cell(pointer), (*cells).into()),
             Other::CheckNil(interface) if cell(interface) == 0 => return Err(cx.nil_dereference()),
             Other::CheckNil(_) => &[],
@@ -143,10 +143,10 @@ impl<'a> Machine<'a> {
                 let (len, cap) = (cell(len) as i64, cell(cap) as i64);
                 &self.make(source, len, cap)?.cells()
             }
-            Other::Copy { item, to, from } => {
+            Other::Copy { item, to, from, is_written } => {
                 let ([target, room], [source, len]) = (pair(to), pair(from));
-                if room < len || len == 0 {
-                    cx.heap.note(|| Change::Event(Event::ShortCopy(room, len)));
+                if *is_written && (room < len || len == 0) {
+                    cx.heap.note(|| Change::Event(Event::ShortCopy(room, len), target));
                 }
                 cx.copy_cells(target, source, room.min(len) * u64::from(item.cells), false)?;
                 &[room.min(len)]
@@ -198,9 +198,11 @@ impl<'a> Machine<'a> {
                 return fmt::builtin_print(cx, operands.iter().map(|(ty, slot)| (*ty, value(slot, ty))), *line);
             }
             Other::Mark(mark) => return self.pass(mark, base),
-            Other::Answer(number, call) => {
-                return self.answer(*number, call.map(|(code, args)| (code, base + args as usize)));
+            Other::Returns(inlined) => return self.observe_return(*inlined),
+            Other::GrowAsIfRead { item, slice, items } => {
+                &[cx.grow_as_if_read(*item, Slice::of(from(slice)).header(), frame[to], items.call(frame))]
             }
+            Other::Answer(number, call) => return self.answer(*number, call.as_ref(), base),
         };
         copy_cells(&mut self.stack[base + to..][..result.len()], result);
         Ok(())

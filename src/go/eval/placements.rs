@@ -2,25 +2,49 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
 use super::quote;
 use crate::diagnostic::Span;
+use crate::go::code::Append;
 use crate::go::stack::Explanation;
 use crate::go::tree::ExprId;
+use crate::runtime::{Buffer, Growth};
 use crate::trace::{Maker, Placement, Reason, Residence, Run, Why};
 
 /// By block and expression.
-pub(super) type Placed = FxHashMap<(usize, ExprId), BTreeSet<Residence>>;
+pub(super) type Placed = FxHashMap<(usize, ExprId), Places>;
+
+/// Where the arrays of one expression went.
+#[derive(Default, Clone)]
+pub(super) struct Places {
+    /// In the order in which each first got one.
+    residences: IndexSet<Residence>,
+    /// Why an array went to the heap although the compiler had set room aside on the stack.
+    misses: IndexSet<Why>,
+}
 
 impl Context<'_> {
-    pub(super) fn place(&mut self, id: ExprId, residence: Residence, bytes: u64) {
+    /// The expression `id` has made an array of this many bytes. `miss` is why that is not in its stack buffer.
+    pub(super) fn place(&mut self, id: ExprId, residence: Residence, bytes: u64, miss: Option<Why>) {
         let block = self.recorder.current();
         if bytes > 0 && self.shown.get(block).is_some_and(|shown| shown.reasons) {
-            self.placed.entry((block, id)).or_default().insert(residence);
+            let places = self.placed.entry((block, id)).or_default();
+            places.residences.insert(residence);
+            places.misses.extend(miss.filter(|_| residence == Residence::Heap));
         }
+    }
+
+    pub(super) fn place_growth(&mut self, append: &Append, growth: &Growth) {
+        let room = append.item.growth.per_stack_buffer();
+        let miss = append.offered.map(|offered| match offered.buffer {
+            Buffer::Whole if growth.old.len > 0 => Why::NotEmpty,
+            _ if growth.new.len > room => Why::OutgrowsBuffer { room },
+            _ => Why::BufferUsed,
+        });
+        self.place(append.id, Residence::after(growth), growth.new.cap * append.item.growth.size, miss);
     }
 
     /// Those that made an array in the `run` of the block with this number, and the others that are written `within` it.
@@ -39,13 +63,12 @@ impl Context<'_> {
         for copies in all.chunk_by(|a, b| span(a) == span(b)) {
             let (site, mut fates) = (span(&copies[0]), IndexMap::<_, Vec<_>>::new());
             for copy in copies {
-                if let Some(residences) = self.placed.get(&(block, copy.id)) {
-                    let moves = residences.contains(&Residence::Stack)
+                if let Some(places) = self.placed.get(&(block, copy.id)) {
+                    let moves = places.residences.contains(&Residence::Stack)
                         && copy.moves_with.is_some_and(|append| moved.contains(&append.start));
-                    fates
-                        .entry((residences.clone(), moves, told(&copy.reasons, site, source)))
-                        .or_default()
-                        .extend(copy.call);
+                    let reasons = told(&places.deciding(&copy.reasons), site, source);
+                    let residences = Vec::from_iter(places.residences.iter().copied());
+                    fates.entry((residences, moves, reasons)).or_default().extend(copy.call);
                 }
             }
             if fates.is_empty() && within.range().contains(&site.start) {
@@ -66,6 +89,16 @@ impl Context<'_> {
             }));
         }
         placements
+    }
+}
+
+impl Places {
+    /// The reasons for where the arrays really went. If none was on the stack, then the `compilers` reasons for the
+    /// room that it set aside there explain nothing.
+    fn deciding(&self, compilers: &[(Why, Span)]) -> Vec<(Why, Span)> {
+        let is_unused = !self.misses.is_empty() && !self.residences.contains(&Residence::Stack);
+        let misses = self.misses.iter().map(|miss| (miss.clone(), Span::default()));
+        compilers.iter().filter(|_| !is_unused).cloned().chain(misses).collect()
     }
 }
 

@@ -28,6 +28,8 @@ pub(super) const MEMBER: u64 = 100;
 pub(super) const WATCHED_WRITE: u64 = 80;
 pub(super) const WATCHED_STATEMENT: u64 = 60;
 pub(super) const FRAME: u64 = 20_000;
+/// A variable that a step lists with its value.
+pub(super) const LISTED_VALUE: u64 = 2_500;
 
 /// Bytes that are copied, cleared or compared in bulk.
 pub(super) fn moved(bytes: u64) -> u64 {

@@ -6,14 +6,14 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::diagnostic::Span;
-use crate::go::code::{Executable, Offered};
+use crate::go::code::Executable;
 use crate::go::element;
 use crate::go::syntax::ast::Name;
 use crate::go::tree::Program;
 use crate::go::types::Type;
 use crate::limits;
 use crate::runtime::{Growth, Header, Rule, Storage};
-use crate::trace::{Arrays, Coverage, Making, Move, Residence, SliceHistory};
+use crate::trace::{Arrays, Circumstances, Coverage, Making, Move, Residence, SliceHistory};
 
 /// A slice's place among those of its block. One without a name has none.
 type SliceNumber = Option<usize>;
@@ -58,6 +58,7 @@ pub(super) enum Miscounted {
 struct Slice {
     storage: Option<Storage>,
     growths: Vec<Growth>,
+    circumstances: Vec<Circumstances>,
     sequence: Vec<usize>,
     moves: Vec<Move>,
     end: Header,
@@ -114,7 +115,8 @@ impl<'a> Recorder<'a> {
         if let Some((_, slice)) = last.filter(|last| last.0 == self.current) {
             return slice;
         }
-        let slice = self.program.slice_names.get(span).map(|name| {
+        let names = &self.program.slice_names;
+        let slice = names.get(&(*span, Some(*element))).or_else(|| names.get(&(*span, None))).map(|name| {
             let entry = self.blocks[self.current].slices.entry((name.clone(), *element));
             let slice = entry.index();
             entry.or_default();
@@ -149,15 +151,14 @@ impl<'a> Recorder<'a> {
         self.blocks[block].miscounted
     }
 
-    pub(super) fn grew(&mut self, site: usize, growth: Growth, offered: Option<Offered>) {
+    pub(super) fn grew(&mut self, site: usize, growth: Growth, circumstances: Circumstances) {
         let place = self.blocks[self.current].growths;
         self.blocks[self.current].growths += 1;
         let Some(slice) = self.slice(site).filter(|_| place < limits::ROWS_PER_RUN) else { return };
-        if let Some(offered) =
-            offered.filter(|_| matches!(growth.rule, Rule::Stack(_)) && slice.storage != Some(Storage::Returned))
-        {
-            slice.storage = Some(if offered.leaves { Storage::Returned } else { Storage::Local });
+        if matches!(growth.rule, Rule::Stack(_)) && slice.storage != Some(Storage::Returned) {
+            slice.storage = Some(circumstances.storage);
         }
+        slice.circumstances.push(circumstances);
         slice.growths.push(growth);
         slice.sequence.push(place);
     }
@@ -196,7 +197,7 @@ impl<'a> Recorder<'a> {
             .zip(named)
             .filter(|((_, slice), arrays)| is_complete && arrays.len() + slice.growths.len() > 0);
         let history = |(((name, element), slice), arrays): (((Name, Type), Slice), Vec<Arrays>)| {
-            let Slice { storage, growths, sequence, moves, end } = slice;
+            let Slice { storage, growths, circumstances, sequence, moves, end } = slice;
             let stays = growths.is_empty() && arrays.iter().all(|arrays| arrays.making.residence == Residence::Stack);
             let storage = storage.unwrap_or(if stays { Storage::Local } else { Storage::Heap });
             let element = Rc::new(element::describe(&self.program.types, element));
@@ -207,6 +208,7 @@ impl<'a> Recorder<'a> {
                 made: None,
                 if_local: Vec::new(),
                 growths,
+                circumstances,
                 sequence,
                 moves,
                 arrays,

@@ -1,13 +1,13 @@
 //! Growing, moving and cutting slices. The capacities come from the growth engine.
 
 use super::context::Context;
-use super::heap::{Change, Pointer, ZERO_BASE};
+use super::heap::{Change, Pointer, Role, ZERO_BASE};
 use super::{Flow, Stop, prices};
 use crate::diagnostic::{Error, Kind, Span};
 use crate::go::code::{self, Item, Items, Reslice};
 use crate::limits;
-use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule};
-use crate::trace::{Event, GoBug, Maker, Making, Move, Residence};
+use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule, Storage};
+use crate::trace::{Circumstances, Event, GoBug, Maker, Making, Move, Residence};
 
 /// The capacity of a slice where Go has whatever lies in memory. Slicing leaves it as large.
 pub(super) const UNKNOWN_CAPACITY: u64 = 0x5A5A << 48;
@@ -56,7 +56,34 @@ impl Slice {
     }
 }
 
+impl Items {
+    pub(super) fn call(self, frame: &[u64]) -> Append {
+        match self {
+            Self::Listed(_, count) => Append::listed(count.into()),
+            Self::Spread(items) => Append::spread(frame[items as usize + 1]),
+            Self::Zeros(count) => Append::spread(frame[count as usize]),
+        }
+    }
+}
+
+/// The capacity that a slice would have if its function read it. The `kept` one is stale once the slice has been set
+/// to nil, and is missing before its first append.
+pub(super) fn cap_if_read(real: Header, kept: u64) -> u64 {
+    if real.len == 0 || kept < real.len { real.cap } else { kept }
+}
+
 impl Context<'_> {
+    /// The capacity after `call`, if the function read the slice's capacity. It would then take its stack buffer one
+    /// size class at a time.
+    pub(super) fn grow_as_if_read(&self, item: Item, real: Header, kept: u64, call: Append) -> u64 {
+        let old = Header { len: real.len, cap: cap_if_read(real, kept) };
+        match self.target.append(item.growth, old, Append { buffer: Some(Buffer::ByClass), ..call }) {
+            Ok(Some(growth)) => growth.new.cap,
+            // An append that is too large panics when it is really made, right after this.
+            Ok(None) | Err(_) => old.cap,
+        }
+    }
+
     pub(super) fn failure(&self, failure: Failure) -> Stop {
         match failure {
             Failure::Panic(message) => self.panic_text(message.to_owned()),
@@ -78,42 +105,32 @@ impl Context<'_> {
         let (old, item) = (Slice::of(&frame[append.slice as usize..]), append.item);
         self.check_capacity(old.cap)?;
         let site = append.site.unwrap_or_else(|| self.library_site(item));
-        let call = match append.items {
-            Items::Listed(_, count) => Append::listed(count.into()),
-            Items::Spread(items) => Append::spread(frame[items as usize + 1]),
-            Items::Zeros(count) => {
-                let count = frame[count as usize];
-                if (count as i64) < 0 {
-                    self.target.make(item.growth, count as i64, 0).map_err(|failure| self.failure(failure))?;
-                }
-                Append::spread(count)
-            }
-        };
+        let call = append.items.call(frame);
+        if matches!(append.items, Items::Zeros(_)) && (call.count as i64) < 0 {
+            self.target.make(item.growth, call.count as i64, 0).map_err(|failure| self.failure(failure))?;
+        }
         let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(item.cells));
         let new = if call.count <= old.cap - old.len {
             Slice { len: old.len + call.count, ..old }
         } else {
-            let (new, growth) = self.grow(
-                item,
-                old,
-                call,
-                append.offered.map(|offered| (offered.buffer, &mut frame[offered.slot as usize])),
-            )?;
+            let offered = append.offered.map(|offered| (offered.buffer, &mut frame[offered.slot as usize]));
+            let (new, growth) = self.grow(item, old, call, offered)?;
             self.record(site, append.maker, Residence::after(&growth), item, new.cap, growth.copied);
             if append.maker == Maker::Append && new.array != old.array {
                 self.heap.note(|| Change::Grew(new.array, old.array));
             }
             if append.maker == Maker::Append && old.cap > 0 {
-                self.heap.note(|| {
-                    Change::Event(if new.array == old.array {
-                        Event::GrownInBuffer
-                    } else {
-                        Event::Outgrown(new.len, old.cap)
-                    })
-                });
+                let event =
+                    if new.array == old.array { Event::GrownInBuffer } else { Event::Outgrown(new.len, old.cap) };
+                self.heap.note(|| Change::Event(event, new.array));
             }
-            self.place(append.id, Residence::after(&growth), new.cap * item.growth.size);
-            self.recorder.grew(site, growth, append.offered);
+            self.place_growth(append, &growth);
+            let storage = match append.offered {
+                Some(offered) if offered.leaves => Storage::Returned,
+                _ if append.escapes => Storage::Heap,
+                _ => Storage::Local,
+            };
+            self.record_growth(site, growth, old, storage);
             new
         };
         self.recorder.reached(site, new.header());
@@ -150,7 +167,7 @@ impl Context<'_> {
             let growth;
             (new, growth) = self.grow(item, slice, Append::spread(count), None)?;
             self.record(site, Maker::Library, Residence::Heap, item, new.cap, growth.copied);
-            self.recorder.grew(site, growth, None);
+            self.record_growth(site, growth, slice, Storage::Heap);
         }
         self.recorder.reached(site, new.header());
         Ok(new)
@@ -174,11 +191,8 @@ impl Context<'_> {
         let (array, site) = (self.allocate_in(Residence::Heap, item.ty, cap)?, self.library_site(item));
         let (new, allocation) = (Header { len, cap }, self.target.allocate(wanted, false));
         self.record(site, Maker::Library, Residence::Heap, item, cap, copied);
-        self.recorder.grew(
-            site,
-            Growth { old, new, rule: Rule::Library { rounded }, target: wanted, allocation, copied },
-            None,
-        );
+        let growth = Growth { old, new, rule: Rule::Library { rounded }, target: wanted, allocation, copied };
+        self.recorder.grew(site, growth, Circumstances { storage: Storage::Heap, leaves_buffer: false });
         self.recorder.reached(site, new);
         Ok(Slice { array, len: copied, cap })
     }
@@ -243,6 +257,7 @@ impl Context<'_> {
         // The language gives every growth a new array. The compiler's faults show only where it does not.
         if *address == 0 || self.mended {
             *address = self.allocate_in(Residence::Stack, item.ty, item.growth.per_stack_buffer())?;
+            self.heap.set_role(*address, Role::AppendBuffer);
         }
         Ok(*address)
     }
@@ -275,11 +290,11 @@ impl Context<'_> {
         let Header { len, cap } = moved.new;
         self.record(site, Maker::Move, Residence::Heap, item, cap, moved.copied);
         self.recorder.moved(site, moved);
-        self.heap.note(|| Change::Event(Event::LeftStack));
         if self.mended {
             return Ok(Slice { cap, ..old });
         }
         let array = if cap == 0 { ZERO_BASE } else { self.allocate_in(Residence::Heap, item.ty, cap)? };
+        self.heap.note(|| Change::Event(Event::LeftStack, array));
         let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(item.cells));
         self.copy_cells(array, old.array, moved.copied / item.growth.size * u64::from(item.cells), true)?;
         self.keep_shuffled(item, old, Slice { array, len, cap }, shuffled);
@@ -304,6 +319,12 @@ impl Context<'_> {
     /// The library function that is running makes its arrays at its call.
     pub(super) fn library_site(&mut self, item: Item) -> usize {
         self.recorder.site(self.here, item.ty)
+    }
+
+    fn record_growth(&mut self, site: usize, growth: Growth, old: Slice, storage: Storage) {
+        let leaves_buffer =
+            self.heap.object(old.array).role == Role::AppendBuffer && Residence::after(&growth) == Residence::Heap;
+        self.recorder.grew(site, growth, Circumstances { storage, leaves_buffer });
     }
 
     /// An array of size zero is none.

@@ -16,6 +16,8 @@ pub(super) struct Deferred {
     /// The number of the frame that deferred it, and the block that was running.
     frame: usize,
     block: usize,
+    /// The `defer` statement, if memory is watched and the author wrote it.
+    statement: Option<Span>,
 }
 
 pub(super) struct Panic {
@@ -32,8 +34,9 @@ impl Machine<'_> {
     pub(super) fn defer(&mut self, function: Pointer, frame: usize) -> Flow {
         // An iterator's own deferred calls stay above those of the function that ranges over it.
         let above = self.deferred.iter().rev().take_while(|call| call.frame > frame).count();
-        self.deferred
-            .insert(self.deferred.len() - above, Deferred { function, frame, block: self.cx.recorder.current() });
+        let statement = self.observer.as_ref().and_then(|observer| observer.statement_in(self.frames.len() - 1));
+        let call = Deferred { function, frame, block: self.cx.recorder.current(), statement };
+        self.deferred.insert(self.deferred.len() - above, call);
         self.cx.heap.doubt_allocations();
         self.cx
             .reserve(2 * size_of_val(&self.deferred[..]) as u64)
@@ -43,9 +46,15 @@ impl Machine<'_> {
     /// Starts the newest frame's next deferred call, if it has one. That returns to the instruction at `pc`.
     pub(super) fn call_deferred(&mut self, pc: usize) -> Flow<bool> {
         let top = self.frames.len() - 1;
-        let Some(call) = self.deferred.pop_if(|call| call.frame == top) else { return Ok(false) };
-        self.cx.recorder.switch(call.block);
+        let Some(next) = self.deferred.last().filter(|call| call.frame == top) else { return Ok(false) };
+        let statement = next.statement;
         self.frames[top].pc = pc;
+        self.observe_deferred_call(statement)?;
+        let call = self.deferred.pop().expect("it was just there");
+        if call.block != self.cx.recorder.current() {
+            self.blocks[call.block].deferred_output.get_or_insert(self.cx.outputs[call.block].len());
+        }
+        self.cx.recorder.switch(call.block);
         self.call_above(Callee::Value(call.function), &[]).map(|()| true)
     }
 
@@ -53,7 +62,10 @@ impl Machine<'_> {
         if self.cx.executable.read_twice.contains(&self.cx.here) {
             return Err(Stop::Refuse(Question::Order.refusal(self.cx.here)));
         }
-        self.cx.check_no_loop().and_then(|()| self.push_panic(thrown)).and_then(|()| self.unwind())
+        self.cx.check_no_loop()?;
+        self.push_panic(thrown)?;
+        self.observe_panic()?;
+        self.unwind()
     }
 
     fn push_panic(&mut self, thrown: Thrown) -> Flow {
@@ -87,7 +99,10 @@ impl Machine<'_> {
                 self.tasks.pop();
             }
             match self.call_deferred(code.instrs.len() - 1) {
-                Ok(false) if !std::ptr::eq(code, self.floor) => _ = self.frames.pop(),
+                Ok(false) if !std::ptr::eq(code, self.floor) => {
+                    self.observe_return(0)?;
+                    self.frames.pop();
+                }
                 Err(Stop::Panic(thrown)) => self.push_panic(*thrown)?,
                 outcome => return outcome.map(drop),
             }

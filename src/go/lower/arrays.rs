@@ -72,6 +72,7 @@ impl Lowerer<'_> {
         spread: bool,
         wish: Option<Slot>,
     ) -> Slot {
+        let cap_if_read = self.tree[slice].var().and_then(|var| self.unit.caps_if_read.get(&var).copied());
         let (expr, slice) = (&self.tree[id], self.value(slice));
         let items = match items {
             [more] if spread => match self.tree.zeros_appended(*more, self.types, self.target) {
@@ -88,6 +89,9 @@ impl Lowerer<'_> {
         });
         let (to, item) = (self.granted(wish, expr.ty), self.item(expr.ty));
         self.blame(expr.span);
+        if let Some(cap) = cap_if_read {
+            self.other(cap, Other::GrowAsIfRead { item, slice, items });
+        }
         let site = self.site_of(id, item.ty);
         self.emit(Instr::Append(Box::new(Append {
             id,
@@ -96,6 +100,7 @@ impl Lowerer<'_> {
             items,
             item,
             offered,
+            escapes: self.plan.escapes(id),
             maker: if expr.span == Span::default() { Maker::Library } else { Maker::Append },
             site,
         })));

@@ -1,10 +1,12 @@
 //! Calls of functions, methods and built-in functions.
 
 use super::Lowerer;
+use crate::diagnostic::{Span, invalid};
 use crate::go::code::{AddressOp, ChannelOp, Instr, MapOp, Other, Slot, Target};
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::Name;
 use crate::go::tree::{Builtin, Callee, ExprId};
+use crate::go::types::Shape;
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, id: ExprId, callee: &Callee, args: &[ExprId]) -> Slot {
@@ -39,7 +41,7 @@ impl Lowerer<'_> {
     }
 
     fn forwards_recover(&self) -> bool {
-        self.unit.is_transparent && self.unit.names.len() == 1
+        self.unit.is_transparent && self.unit.calls.len() == 1
     }
 
     pub(super) fn builtin(&mut self, id: ExprId, builtin: Builtin, operands: &[ExprId]) -> Slot {
@@ -82,7 +84,10 @@ impl Lowerer<'_> {
                 Other::CheckCapacity(args[0])
             }
             Builtin::Cap => return args[0] + 2,
-            Builtin::Copy => Other::Copy { item: self.item(operand_type), to: args[0], from: args[1] },
+            Builtin::Copy => {
+                let is_written = tree[id].span != Span::default();
+                Other::Copy { item: self.item(operand_type), to: args[0], from: args[1], is_written }
+            }
             Builtin::Clear => Other::Clear(self.item(operand_type), args[0]),
             Builtin::Delete => self.on_map(MapOp::Delete(args[1]), operand_type, args[0]),
             Builtin::Min | Builtin::Max => {
@@ -95,10 +100,17 @@ impl Lowerer<'_> {
             // `defer recover()` does not count as a call by the deferred function.
             Builtin::Recover if self.unit.is_transparent => return self.zero(ty, None),
             Builtin::Recover => Other::Recover,
-            Builtin::Print | Builtin::Println => Other::Print(
-                operands.iter().map(|operand| tree[*operand].ty).zip(args).collect(),
-                builtin == Builtin::Println,
-            ),
+            Builtin::Print | Builtin::Println => {
+                // A type parameter passes the checker, but the compiler can't print an array or a struct in its place.
+                let is_composite = |operand: &&ExprId| {
+                    matches!(self.types.shape(tree[**operand].ty), Shape::Array(..) | Shape::Struct(_))
+                };
+                if let Some(operand) = operands.iter().find(is_composite) {
+                    self.refuse(invalid(tree[*operand].span, "the built-in print can't print an array or a struct"));
+                }
+                let types = operands.iter().map(|operand| tree[*operand].ty);
+                Other::Print(types.zip(args).collect(), builtin == Builtin::Println)
+            }
         };
         self.compute(ty, other)
     }

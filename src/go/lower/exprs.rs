@@ -60,8 +60,9 @@ impl Lowerer<'_> {
                 self.emit(Instr::Const(to, static_pointer(id)));
                 return to;
             }
-            // Nothing reads it, and the compiler has dropped its body.
-            ExprKind::Closure(_) if self.plan.dead.contains(&id) => return self.zero(expr.ty, wish),
+            ExprKind::Closure(literal) if self.plan.dead.contains(&id) => {
+                return self.dropped_literal(id, *literal, wish);
+            }
             ExprKind::Closure(literal) => self.closure(id, *literal),
             ExprKind::MethodValue { receiver, method, wrapper } => {
                 let from = self.value(*receiver);

@@ -9,6 +9,12 @@ use crate::runtime::Feature;
 use crate::trace::Residence;
 
 impl Lowerer<'_> {
+    pub(super) fn looping(&mut self, label: Label, lower: impl FnOnce(&mut Self)) {
+        self.unit.liveness.start_loop(self.here());
+        self.breakable(label, lower);
+        self.unit.liveness.end_loop(self.here());
+    }
+
     fn leave_unless(&mut self, label: Label, condition: Slot) {
         let jump = self.emit(Instr::JumpIf(condition, false, 0));
         self.exits(label).breaks.push(jump);

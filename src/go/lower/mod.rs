@@ -7,6 +7,7 @@ mod calls;
 mod channels;
 mod constants;
 mod exprs;
+mod liveness;
 mod loops;
 mod marks;
 mod operators;
@@ -18,18 +19,26 @@ mod variables;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use self::liveness::Liveness;
 use super::code::{
     Code, Executable, Home, Instr, Item, MapOp, MapType, Method, NativeCode, Other, Pc, Slot, Static, StaticId, Watched,
 };
 use super::stack::Plan;
-use super::syntax::ast::Name;
 use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, Tree, VarId};
 use super::types::{Type, Types};
 use crate::diagnostic::{Error, Result, Span};
 use crate::runtime::{Feature, Target};
 
-/// `watched` gives every variable that the memory view may draw an address.
-pub(super) fn lower(program: &Program, plan: &Plan, target: Target, watched: bool) -> Result<Executable> {
+/// What the page looks at while the program runs.
+#[derive(Clone, Copy)]
+pub(super) struct Observed {
+    /// Whether it draws frames. Every variable that may be drawn then gets an address, so that writes to it are seen.
+    pub(super) frames: bool,
+    /// Whether it may list the values of variables at the end of a block.
+    pub(super) values: bool,
+}
+
+pub(super) fn lower(program: &Program, plan: &Plan, target: Target, observed: Observed) -> Result<Executable> {
     let (tree, types) = (&program.tree, &program.types);
     let mut lowerer = Lowerer {
         program,
@@ -37,8 +46,9 @@ pub(super) fn lower(program: &Program, plan: &Plan, target: Target, watched: boo
         types,
         plan,
         target,
-        watched,
+        watched: observed.frames,
         inquired: marks::inquired(tree),
+        sensitive_to_reads: marks::sensitive_to_reads(tree, plan, observed),
         executable: Executable::default(),
         functions: IndexSet::default(),
         globals: FxHashMap::default(),
@@ -54,6 +64,7 @@ pub(super) fn lower(program: &Program, plan: &Plan, target: Target, watched: boo
             ty: global.ty,
             span: global.span,
             home: Home::Static(id),
+            cap_if_read: None,
         }));
     }
     lowerer.executable.entries = program.entries.iter().map(|func| lowerer.code_of(*func)).collect();
@@ -65,11 +76,22 @@ pub(super) fn lower(program: &Program, plan: &Plan, target: Target, watched: boo
         let name = lowerer.executable.method_names.insert_full(name.clone()).0;
         lowerer.executable.methods.insert((*ty, name), method);
     }
-    while let Some(func) = lowerer.functions.get_index(lowerer.executable.functions.len()) {
-        let code = lowerer.function(*func);
+    while let Some(wanted) = lowerer.functions.get_index(lowerer.executable.functions.len()) {
+        let code = match *wanted {
+            Wanted::Function(func) => lowerer.function(func),
+            Wanted::DroppedLiteral(literal) => lowerer.dropped_literal_code(literal),
+        };
         lowerer.executable.functions.push(code);
     }
     lowerer.refusal.map_or(Ok(lowerer.executable), Err)
+}
+
+/// A function that some code refers to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Wanted {
+    Function(FuncId),
+    /// A function literal that the compiler drops, since nothing calls it or all its calls are inlined.
+    DroppedLiteral(FuncId),
 }
 
 /// The jumps that wait for a statement's end, or for its next iteration.
@@ -97,8 +119,11 @@ struct Unit {
     ranged: Vec<(Slot, Type)>,
     results: Vec<VarId>,
     returns: Vec<usize>,
-    /// The function's name, then those of the inlined calls around this point.
-    names: Vec<Name>,
+    /// The function itself, then the callees of the inlined calls around this point.
+    calls: Vec<FuncId>,
+    liveness: Liveness,
+    /// The slots of [`Watched::cap_if_read`].
+    caps_if_read: FxHashMap<VarId, Slot>,
     /// Whether it is the compiler's own, and so does not stand between a panic and a `recover`.
     is_transparent: bool,
     defers: bool,
@@ -113,9 +138,11 @@ struct Lowerer<'a> {
     target: Target,
     watched: bool,
     inquired: FxHashSet<VarId>,
+    /// The slices that need a [`Watched::cap_if_read`].
+    sensitive_to_reads: FxHashSet<VarId>,
     executable: Executable,
     /// Those that some code refers to, in the order of [`Executable::functions`].
-    functions: IndexSet<FuncId, FxBuildHasher>,
+    functions: IndexSet<Wanted, FxBuildHasher>,
     globals: FxHashMap<VarId, StaticId>,
     unit: Unit,
     /// The first construct met that can't be run.
@@ -124,15 +151,15 @@ struct Lowerer<'a> {
 
 impl Lowerer<'_> {
     fn code_of(&mut self, func: FuncId) -> usize {
-        self.functions.insert_full(func).0
+        self.functions.insert_full(Wanted::Function(func)).0
     }
 
     fn function(&mut self, func: FuncId) -> Code {
         let function = &self.tree[func];
         let is_transparent = matches!(function.origin, Origin::Wrapper | Origin::Deferral | Origin::Curried)
             && (!function.binds_receiver || self.target.has(Feature::MethodValuesRecover));
-        let (names, results) = (vec![function.name.clone()], function.results.clone());
-        self.unit = Unit { top: 1, names, results, is_transparent, span: function.span, ..Unit::default() };
+        let (calls, results) = (vec![func], function.results.clone());
+        self.unit = Unit { top: 1, calls, results, is_transparent, span: function.span, ..Unit::default() };
         let results: Vec<_> = function.results.iter().map(|var| self.reserve(self.tree[*var].ty)).collect();
         self.unit.code.result_cells = self.unit.top - 1;
         let params: Vec<_> = function.params.iter().map(|var| self.reserve(self.tree[*var].ty)).collect();
@@ -151,6 +178,7 @@ impl Lowerer<'_> {
         }
         (self.unit.code.is_library, self.unit.code.effects) = (function.routine().is_some(), function.effects);
         self.lay_out_frame(func);
+        (self.unit.code.first_operand, self.unit.code.defers) = (self.unit.top, self.unit.defers);
         let is_counted = function.routine().is_none_or(|routine| routine.attributes.allocates_as_modelled(self.target));
         if !is_counted && self.program.uses.allocation_counts {
             self.other(0, Other::DoubtAllocations);
@@ -171,10 +199,12 @@ impl Lowerer<'_> {
             let value = self.read_variable(*var);
             self.copy(slot, value, self.tree[*var].ty);
         }
+        self.mark_return();
         self.emit(Instr::Return);
         if self.unit.defers {
             self.emit(Instr::Unwind);
         }
+        self.unit.code.live_ranges = self.live_ranges();
         self.take_code()
     }
 

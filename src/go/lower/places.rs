@@ -140,11 +140,8 @@ impl Lowerer<'_> {
     pub(super) fn in_frame(&mut self, target: ExprId) -> Option<Slot> {
         match self.tree[target].kind {
             ExprKind::Var(var) => {
-                if let Home::Frame(slot) = self.unit.homes.get(&var)? {
-                    Some(*slot)
-                } else {
-                    None
-                }
+                self.mention(var);
+                if let Home::Frame(slot) = self.unit.homes.get(&var)? { Some(*slot) } else { None }
             }
             ExprKind::Field { base, index } => {
                 Some(self.in_frame(base)? + self.field_offset(self.tree[base].ty, index))

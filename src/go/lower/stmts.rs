@@ -38,8 +38,8 @@ impl Lowerer<'_> {
             Stmt::Block(body) => self.statements(body),
             Stmt::Breakable { label, inlined, body } => self.labelled(*label, *inlined, body),
             Stmt::If { condition, then, otherwise } => self.if_statement(*condition, then, otherwise),
-            Stmt::For(each) => self.breakable(each.label, |own| own.for_loop(each)),
-            Stmt::Range(range) => self.breakable(range.label, |own| own.range_loop(range)),
+            Stmt::For(each) => self.looping(each.label, |own| own.for_loop(each)),
+            Stmt::Range(range) => self.looping(range.label, |own| own.range_loop(range)),
             Stmt::Switch(switch) => self.breakable(switch.label, |own| own.switch(switch)),
             Stmt::TypeSwitch(switch) => self.breakable(switch.label, |own| own.type_switch(switch)),
             Stmt::Labeled => {}
@@ -60,13 +60,14 @@ impl Lowerer<'_> {
     }
 
     fn labelled(&mut self, label: Label, inlined: Option<InlinedCall>, body: &[StmtId]) {
-        let depth = self.unit.names.len();
-        if let Some(InlinedCall { callee, span }) = inlined {
-            self.blame(span);
-            self.unit.names.push(self.tree[callee].name.clone());
-        }
+        let Some(InlinedCall { callee, span }) = inlined else {
+            return self.breakable(label, |own| own.statements(body));
+        };
+        self.blame(span);
+        self.unit.calls.push(callee);
         self.breakable(label, |own| own.statements(body));
-        self.unit.names.truncate(depth);
+        self.mark_return();
+        self.unit.calls.pop();
     }
 
     pub(super) fn assign(&mut self, target: ExprId, value: ExprId, defines: &[VarId]) {
@@ -150,6 +151,7 @@ impl Lowerer<'_> {
             let jump = self.emit(Instr::Jump(0));
             self.unit.returns.push(jump);
         } else {
+            self.mark_return();
             self.emit(Instr::Return);
         }
     }

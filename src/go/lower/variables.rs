@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Lowerer;
 use super::places::Place;
-use crate::go::code::{CLOSURE_HEADER, Home, Instr, Other, Slot, Watched, static_pointer};
-use crate::go::tree::{ExprId, FuncId, Node, VarId};
+use super::{Lowerer, Wanted};
+use crate::go::code::{CLOSURE_HEADER, Code, Home, Instr, Other, Slot, Static, Watched, static_pointer};
+use crate::go::tree::{Class, ExprId, FuncId, Node, VarId};
 use crate::go::types::Type;
 use crate::runtime::Feature;
 use crate::trace::Residence;
@@ -31,6 +31,10 @@ impl Lowerer<'_> {
                             None => self.preset(&[0]),
                         };
                         self.unit.buffers.insert(id, slot);
+                        if let Some(owner) = offer.owner.filter(|owner| self.sensitive_to_reads.contains(owner)) {
+                            let slot = self.preset(&[0]);
+                            self.unit.caps_if_read.insert(owner, slot);
+                        }
                     }
                 }
             }
@@ -57,11 +61,16 @@ impl Lowerer<'_> {
             || self.plan.is_shared(var)
             || self.inquired.contains(&var)
             || self.cells(variable.ty) > LARGEST_IN_FRAME
-            || self.watched && variable.name.is_some() && self.types.may_hold_array(variable.ty)
+            || self.watched && self.may_be_drawn(var)
+    }
+
+    fn may_be_drawn(&self, var: VarId) -> bool {
+        self.tree[var].name.is_some() && self.types.may_be_drawn(self.tree[var].ty)
     }
 
     /// Brings a variable into being. One on the stack has the same address in every turn of a loop.
     pub(super) fn create(&mut self, var: VarId) {
+        self.mention(var);
         if let Home::Boxed(slot) = self.unit.homes[&var] {
             let residence = self.plan.residence(var);
             let exists = (residence == Residence::Stack).then(|| self.emit(Instr::JumpIf(slot, true, 0)));
@@ -93,6 +102,9 @@ impl Lowerer<'_> {
 
     /// Makes a variable of the value in `slot`, which nothing else may change from now on.
     pub(super) fn adopt(&mut self, var: VarId, slot: Slot) {
+        if self.tree[var].class != Class::Result {
+            self.mention(var);
+        }
         if self.needs_address(var) {
             self.create(var);
             self.write_variable(var, slot);
@@ -102,6 +114,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn variable(&mut self, var: VarId) -> Place {
+        self.mention(var);
         match self.unit.homes.get(&var) {
             Some(Home::Frame(slot)) => Place::Frame(*slot),
             Some(Home::Boxed(slot)) => Place::Memory(*slot, 0),
@@ -129,6 +142,7 @@ impl Lowerer<'_> {
         let slots: Vec<_> = captures.iter().map(|var| self.reserve(self.captured_as(*var))).collect();
         let cells = self.unit.top - from;
         for (var, to) in captures.iter().zip(slots) {
+            self.mention(*var);
             let held = match self.unit.homes[var] {
                 Home::Boxed(address) if self.plan.is_shared(*var) => address,
                 Home::Boxed(_) | Home::Frame(_) | Home::Static(_) => self.read_variable(*var),
@@ -139,17 +153,54 @@ impl Lowerer<'_> {
         Other::Closure { code: self.code_of(literal), bound: false, from, cells, residence }
     }
 
+    /// The value of a function literal that the compiler drops. The program never reads it, but to the reader the
+    /// variable holds a function, which keeps the variables that it captures.
+    pub(super) fn dropped_literal(&mut self, id: ExprId, literal: FuncId, wish: Option<Slot>) -> Slot {
+        let code = self.functions.insert_full(Wanted::DroppedLiteral(literal)).0;
+        let to = self.granted(wish, self.tree[id].ty);
+        if !self.watched {
+            let function = self.add_static(Static::Function(code));
+            self.emit(Instr::Const(to, static_pointer(function)));
+            return to;
+        }
+        let captures = self.drawn_captures(literal);
+        let from = self.slots(captures.len() as u32);
+        for (var, slot) in captures.iter().zip(from..) {
+            match self.unit.homes.get(var) {
+                Some(Home::Boxed(address)) => self.emit(Instr::Move(slot, *address)),
+                // The function around the literal may have been spared capturing the variable.
+                Some(Home::Frame(_) | Home::Static(_)) | None => self.emit(Instr::Const(slot, 0)),
+            };
+        }
+        let cells = captures.len() as u32;
+        self.other(to, Other::Closure { code, bound: false, from, cells, residence: Residence::Static })
+    }
+
+    /// It has no instructions, and only tells what the value from [`Self::dropped_literal`] holds.
+    pub(super) fn dropped_literal_code(&self, literal: FuncId) -> Code {
+        let captures = self.drawn_captures(literal).into_iter().zip(CLOSURE_HEADER..);
+        Code {
+            captures: captures.filter_map(|(var, at)| self.watched_at(var, Home::Boxed(at))).collect(),
+            ..Code::default()
+        }
+    }
+
+    fn drawn_captures(&self, literal: FuncId) -> Vec<VarId> {
+        self.tree[literal].captures.iter().copied().filter(|var| self.may_be_drawn(*var)).collect()
+    }
+
+    /// `None` for a variable without a name.
+    pub(super) fn watched_at(&self, var: VarId, home: Home) -> Option<Watched> {
+        let (variable, cap_if_read) = (&self.tree[var], self.unit.caps_if_read.get(&var).copied());
+        Some(Watched { name: variable.name.clone()?, ty: variable.ty, span: variable.span, home, cap_if_read })
+    }
+
     pub(super) fn receive_captures(&mut self, captures: &[VarId]) {
         let mut offset = CLOSURE_HEADER;
         for var in captures {
-            if let Some(name) = self.tree[*var].name.clone().filter(|_| self.watched) {
+            if self.watched {
                 let home = if self.plan.is_shared(*var) { Home::Boxed(offset) } else { Home::Frame(offset) };
-                self.unit.code.captures.push(Watched {
-                    name,
-                    ty: self.tree[*var].ty,
-                    span: self.tree[*var].span,
-                    home,
-                });
+                self.unit.code.captures.extend(self.watched_at(*var, home));
             }
             let held = self.read(Place::Memory(0, offset), self.captured_as(*var), None);
             offset += self.cells(self.captured_as(*var));

@@ -7,9 +7,10 @@
 //! s = append(s, 1) // cap 1
 //! ```
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Known;
+use crate::diagnostic::Span;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Stmt, StmtId, Tree, VarId};
 use crate::go::types::{Shape, Type};
@@ -30,7 +31,7 @@ pub(in crate::go) struct Offer {
 pub(super) struct Offers {
     pub(super) given: FxHashMap<ExprId, Offer>,
     /// Why the others have none, unless it is that they escape.
-    pub(super) denied: FxHashMap<ExprId, Why>,
+    pub(super) denied: FxHashMap<ExprId, (Why, Span)>,
 }
 
 pub(super) fn offers(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, Buffer>) -> Offers {
@@ -38,7 +39,7 @@ pub(super) fn offers(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, 
     for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(Feature::LocalBuffers)) {
         let mut defers = false;
         tree.walk_body(*func, &mut |node| defers |= tree.defers_at(node));
-        Frame { tree, known, leaving, offers: &mut offers, taken: FxHashSet::default(), defers }
+        Frame { tree, known, leaving, offers: &mut offers, taken: FxHashMap::default(), defers }
             .statements(&tree[*func].body, true);
     }
     offers
@@ -50,7 +51,8 @@ struct Frame<'a> {
     known: Known<'a>,
     leaving: &'a FxHashMap<ExprId, Buffer>,
     offers: &'a mut Offers,
-    taken: FxHashSet<VarId>,
+    /// The append that has got each variable's buffer.
+    taken: FxHashMap<VarId, ExprId>,
     defers: bool,
 }
 
@@ -131,6 +133,8 @@ impl Frame<'_> {
         let ExprKind::Append { slice, ref items, spread } = tree[append].kind else { return };
         let leaving = self.leaving.get(&append).copied();
         let (buffer, owner) = (leaving.unwrap_or(Buffer::Whole), tree[slice].var());
+        let taker = owner.filter(|_| buffer != Buffer::ByClass).and_then(|owner| self.taken.get(&owner));
+        let mut blamed = Span::default();
         let denial = if spread {
             Why::Spread
         } else if types.as_element(types.element(tree[append].ty)).per_stack_buffer() == 0 {
@@ -139,13 +143,21 @@ impl Frame<'_> {
             return;
         } else if self.updates_in_memory(target, slice) {
             Why::InMemory
-        } else if buffer != Buffer::ByClass && owner.is_some_and(|owner| !self.taken.insert(owner)) {
-            Why::BufferTaken
+        } else if let Some(taker) = taker {
+            match tree[*taker].span {
+                span if span == Span::default() => Why::BufferTakenByLibrary,
+                span if span == tree[append].span => Why::BufferTakenByCopy,
+                span => {
+                    blamed = span;
+                    Why::BufferTaken
+                }
+            }
         } else {
+            self.taken.extend(owner.filter(|_| buffer != Buffer::ByClass).map(|owner| (owner, append)));
             self.offers.given.insert(append, Offer { buffer, leaves: leaving.is_some(), owner });
             return;
         };
-        self.offers.denied.extend(self.known.build.explains.then_some((append, denial)));
+        self.offers.denied.extend(self.known.build.explains.then_some((append, (denial, blamed))));
     }
 
     /// `s = append(s, v)` has code of its own, with no buffer, unless `s` is in registers.

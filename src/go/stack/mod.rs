@@ -95,6 +95,10 @@ impl Plan {
         self.escapes.variable(var).shared
     }
 
+    pub(super) fn escapes(&self, id: ExprId) -> bool {
+        self.escapes.fates.get(&id).is_some_and(|fate| fate.escapes)
+    }
+
     pub(super) fn residence(&self, var: VarId) -> Residence {
         match (self.escapes.variable(var).escapes, self.doubted) {
             (false, _) => Residence::Stack,

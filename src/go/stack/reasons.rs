@@ -89,7 +89,7 @@ impl Explainer<'_> {
             _ if !build.buffers => plain([Why::BuffersOff]),
             (true, Some((exit, _)), _) => vec![(Why::Leaves { room }, *exit)],
             (true, None, _) => plain([Why::StaysLocal, Why::Buffer { room }]),
-            (false, _, Some(why)) => plain([why.clone()]),
+            (false, _, Some(denial)) => vec![denial.clone()],
             (false, _, None) => self.escape(within, id),
         }
     }

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::ast::{Block, Decl, Entry, File, FuncDecl, Stmt, StmtKind};
+use super::ast::{Block, Decl, Entry, File, FuncDecl, Ident, Name, Stmt, StmtKind};
 use super::parser::Parser;
 use super::token::TokenKind;
 use crate::diagnostic::{Result, Span, invalid};
 
 impl<'a> Parser<'a> {
-    pub(super) fn file(mut self, span: Span) -> Result<File> {
+    /// The blocks before it in its chain declare the `earlier` names.
+    pub(super) fn file(mut self, span: Span, earlier: &HashSet<Name>) -> Result<File> {
         let (constraint, first) = (self.build_constraint()?, self.token().span);
         let package =
             self.eat("package").then(|| self.ident().and_then(|name| self.expect(";").map(|()| name))).transpose()?;
@@ -50,7 +51,7 @@ impl<'a> Parser<'a> {
         }
         self.check_directives(constraint)?;
         let is_file = file.package.is_some() || main.is_some();
-        let stmts = self.put_outside(&mut file, stmts, is_file);
+        let stmts = self.put_outside(&mut file, stmts, is_file, earlier);
         if let Some(stray) = stmts.first().filter(|_| is_file) {
             return Err(invalid(stray.span, "syntax error: statement outside a function body"));
         }
@@ -60,8 +61,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Gives the statements that stay in `main`. Of a fragment, types go outside, and the constants that other
-    /// declarations use. So do the variables that they use, if there are only declarations.
-    fn put_outside(&self, file: &mut File, stmts: Vec<Stmt>, all: bool) -> Vec<Stmt> {
+    /// declarations use. If there are only declarations, so do the variables that those use. With a function among them
+    /// the block reads as the top level of a file, so its other variables go too, unless their values need something of
+    /// an `earlier` block: a package variable gets its value before that block has run.
+    fn put_outside(&self, file: &mut File, stmts: Vec<Stmt>, all: bool, earlier: &HashSet<Name>) -> Vec<Stmt> {
         let only_declares = stmts.iter().all(|stmt| matches!(stmt.kind, StmtKind::Decl(_)));
         let types =
             stmts.iter().filter(|stmt| matches!(stmt.kind, StmtKind::Decl(Decl::Type(_)))).map(|stmt| stmt.span);
@@ -74,12 +77,12 @@ impl<'a> Parser<'a> {
             let goes = |decl: &Decl| match decl {
                 Decl::Type(_) => true,
                 Decl::Const(_) => decl.names().iter().any(|name| used.contains(&*name.name)),
-                Decl::Var(_) => {
+                Decl::Var(specs) => {
+                    let is_used = |name: &&Ident| used.contains(&*name.name) && !parameters.contains(&*name.name);
+                    let mut values = specs.iter().flat_map(|spec| spec.values.iter()).map(|value| value.span);
+                    let needs_earlier = |value: Span| self.names_in(value).any(|name| earlier.contains(name));
                     only_declares
-                        && decl
-                            .names()
-                            .iter()
-                            .any(|name| used.contains(&*name.name) && !parameters.contains(&*name.name))
+                        && (decl.names().iter().any(is_used) || !file.funcs.is_empty() && !values.any(needs_earlier))
                 }
             };
             match stmt.kind {

@@ -15,5 +15,5 @@ mod types;
 
 pub(crate) use lexer::{Comment, names, number_literals, past_last_column, unqualified_names};
 pub(crate) use library::{LibraryFunction, parse_library_file, parse_library_function};
-pub(crate) use parser::{parse_expression, parse_expression_at, parse_file, parse_type, parse_type_at};
+pub(crate) use parser::{parse_chain, parse_expression, parse_expression_at, parse_file, parse_type, parse_type_at};
 pub(crate) use token::{BinaryOp, UnaryOp};

@@ -1,5 +1,7 @@
 //! The parser's state and entry points.
 
+use std::collections::HashSet;
+
 use super::ast::{Anchor, Expr, File, Ident};
 use super::lexer::{Comment, lex};
 use super::token::{Token, TokenKind};
@@ -8,7 +10,17 @@ use crate::limits;
 
 /// Parses the part of `source` at `span`.
 pub(crate) fn parse_file(source: &str, span: Span) -> Result<File> {
-    Parser::new(&source[..span.end], span.start)?.file(span)
+    Parser::new(&source[..span.end], span.start)?.file(span, &HashSet::new())
+}
+
+/// Parses the blocks of a chain, which are the parts of `source` at `spans`.
+pub(crate) fn parse_chain(source: &str, spans: &[Span]) -> Result<Vec<File>> {
+    let (mut files, mut earlier) = (Vec::<File>::new(), HashSet::new());
+    for span in spans {
+        earlier.extend(files.last().into_iter().flat_map(File::names));
+        files.push(Parser::new(&source[..span.end], span.start)?.file(*span, &earlier)?);
+    }
+    Ok(files)
 }
 
 pub(crate) fn parse_type(source: &str) -> Result<Expr> {

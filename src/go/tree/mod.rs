@@ -43,7 +43,7 @@ pub(crate) struct Program {
     /// The methods that are looked up by a value's type. `simplify` fills it.
     pub(crate) methods: FxHashMap<(Type, Name), Implementation>,
     /// What tables call the slice that the expression at a span makes.
-    pub(crate) slice_names: FxHashMap<Span, Name>,
+    pub(crate) slice_names: FxHashMap<(Span, Option<Type>), Name>,
     /// Stands for every error of the runtime, if the program can recover one.
     pub(crate) runtime_error: Option<Type>,
     /// Whether a `//go:build` line has all iterations of a loop share their variables.

@@ -176,10 +176,17 @@ pub(crate) struct Mark {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Moment {
+    /// A statement starts.
     Before,
+    /// A simple statement or a `defer` has ended.
     After,
-    /// A loop has ended.
-    Looped,
+    /// A loop starts.
+    LoopStarts,
+    /// The loop's header runs, before the first iteration or between two.
+    LoopHeader,
+    LoopEnded,
+    /// The body of a function without results has run to its closing brace, or a block of a chain to its end.
+    BodyEnded,
     /// A function has received its arguments.
     Entered,
     /// The author's `// snapshot` comment, with where its title is.

@@ -283,6 +283,11 @@ impl Types {
         !shape.is_ordered() && !shape.is_bool()
     }
 
+    /// Whether the memory view may draw something for a value of this type.
+    pub(crate) fn may_be_drawn(&self, ty: Type) -> bool {
+        self.may_hold_array(ty) || self.shape(ty).is_string()
+    }
+
     /// Whether an interface holds a value of this type in its own word, with no allocation.
     pub(crate) fn is_pointer_shaped(&self, ty: Type) -> bool {
         let layout = self.layout(ty);

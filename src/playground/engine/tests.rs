@@ -68,7 +68,7 @@ fn an_error_has_its_place_in_the_editors_units() {
 fn a_panic_is_a_result_and_ends_the_chain() {
     let answers = answers(&CHAIN, json!({ "0": { "code": "var s []int\ns[0] = 1" } }));
     assert_has(&answers["0"]["result"], "index out of range");
-    assert_has(&answers["1"]["problem"]["html"], "has panicked");
+    assert_has(&answers["1"]["problem"]["html"], "has ended");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::measures::LEFT;
 use crate::language::{Language, say};
-use crate::trace::{ArrayState, Change, Frame};
+use crate::trace::{ArrayState, Frame};
 use crate::views::document::Item;
 use crate::views::drawing::{Drawing, Face, Ink, rect};
 
@@ -18,7 +18,7 @@ pub(super) fn signs(frames: &[Frame], language: Language) -> Vec<(&'static str, 
     let signs = [
         (
             "written",
-            cells().any(|(.., cell)| cell.change != Change::None),
+            cells().any(|(.., cell)| cell.is_written()),
             Ink::Stressed(0),
             say!(language, memory_key.cell_written),
         ),

@@ -1,5 +1,6 @@
 //! `memory`: slice headers and the arrays that they point into, statement by statement.
 
+mod grouping;
 mod key;
 mod measures;
 mod notes;
@@ -8,28 +9,20 @@ mod plain;
 mod steps;
 mod words;
 
+use self::grouping::Group;
 use super::document::{Figure, Item, Text};
-use super::{Context, Language, say};
+use super::{Context, Language, results, say};
 use crate::block::Listing;
-use crate::trace::{Array, Cell, Frame, Occasion, Reference, Refers, Run};
+use crate::trace::{Array, Cell, Frame, Occasion, Reference, Refers};
 
 /// With the `code`, they are steppers.
 pub(super) fn figures(context: Context<'_>, code: Option<&Listing>) -> Vec<Figure> {
-    let is_alike = |a: &Run, b: &Run| {
-        a.frames == b.frames && (code.is_none() || (&a.steps, &a.output, &a.panic) == (&b.steps, &b.output, &b.panic))
-    };
-    let mut outcomes: Vec<&Run> = Vec::new();
-    for run in context.runs {
-        if !outcomes.iter().any(|known| is_alike(known, run)) {
-            outcomes.push(run);
-        }
-    }
-    let groups = context.merged_runs(|run| outcomes.iter().position(|known| is_alike(known, run)));
-    groups.iter().map(|runs| figure(context, runs, code, groups.len() > 1)).collect()
+    let groups = grouping::alike(context, code.is_some());
+    groups.iter().map(|group| figure(context, group, code, groups.len() > 1)).collect()
 }
 
-fn figure(context: Context<'_>, runs: &[&Run], code: Option<&Listing>, comparing: bool) -> Figure {
-    let (language, run) = (context.language, runs[0]);
+fn figure(context: Context<'_>, group: &Group<'_>, code: Option<&Listing>, comparing: bool) -> Figure {
+    let (language, runs, run) = (context.language, &group.runs, &*group.drawn);
     let mut items: Vec<_> = comparing.then(|| Item::Heading(context.label(runs))).into_iter().collect();
     let still = if run.frames.is_empty() {
         Item::Note(say!(language, memory.nothing_to_draw).into())
@@ -44,14 +37,15 @@ fn figure(context: Context<'_>, runs: &[&Run], code: Option<&Listing>, comparing
         pictured: vec![Item::Key(key::signs(&run.frames, language))],
         plain: vec![Item::Key(vec![("plain", Item::Note(plain::legend(language)))])],
     }));
-    Figure::new(
-        items,
-        if context.is_go || comparing {
-            context.targets_caption(runs.iter().copied())
-        } else {
-            context.caption_of_all()
-        },
-    )
+    let mut caption = if context.is_go || comparing {
+        context.targets_caption(runs.iter().copied())
+    } else {
+        context.caption_of_all()
+    };
+    if code.is_some() {
+        caption.push(results::caveats(runs.iter().copied(), language));
+    }
+    Figure::new(items, caption)
 }
 
 fn sequence(frames: &[Frame], language: Language) -> Item {

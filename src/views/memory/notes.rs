@@ -4,8 +4,9 @@ use indexmap::IndexSet;
 
 use super::{references, words};
 use crate::language::{Language, say};
-use crate::trace::{Array, ArrayState, Change, Event, Frame, Refers, Scope};
+use crate::trace::{Array, ArrayState, Event, Frame, Reference, Refers, Scope};
 use crate::views::document::{Code, Text};
+use crate::views::results;
 
 /// What is kept alive is told only when it has changed since the frame `before`.
 pub(super) fn of(frame: &Frame, before: Option<&Frame>, language: Language) -> Vec<Text> {
@@ -20,6 +21,7 @@ pub(super) fn of(frame: &Frame, before: Option<&Frame>, language: Language) -> V
         Event::Outgrown(len, cap) => say!(language, memory.outgrown, len, cap),
         Event::GrownInBuffer => say!(language, memory.grown_in_buffer),
         Event::LeftStack => say!(language, memory.left_stack),
+        Event::LeftOut(count) => say!(language, memory.left_out, count),
     };
     let mut notes: Vec<_> = frame.events.iter().map(event).collect();
     for array in &frame.arrays {
@@ -29,7 +31,13 @@ pub(super) fn of(frame: &Frame, before: Option<&Frame>, language: Language) -> V
             notes.extend(kept(frame, array, language));
         }
     }
-    notes.iter().map(|note| Text::with_code(note)).collect()
+    let is_news = |reference: &&Reference| {
+        let old = before.iter().flat_map(|frame| &frame.variables).find(|old| old.is_same_variable(reference));
+        old.is_none_or(|old| old.cap_if_read != reference.cap_if_read)
+    };
+    let if_read = |reference: &Reference| Some(results::cap_if_read(&reference.name, reference.cap_if_read?, language));
+    let if_read = frame.variables.iter().filter(is_news).filter_map(if_read);
+    notes.iter().map(|note| Text::with_code(note)).chain(if_read).collect()
 }
 
 /// Each with its scope, unless they share one.
@@ -72,7 +80,7 @@ fn shared_write(frame: &Frame, array: &Array, language: Language) -> Option<Stri
             language,
         )
     };
-    let written = array.cells.iter().filter(|cell| cell.change != Change::None && array.state != ArrayState::New);
+    let written = array.cells.iter().filter(|cell| cell.is_written() && array.state != ArrayState::New);
     let (cell, names) = written.map(|cell| (cell, names(cell.index))).find(|(_, names)| names.len() > 1)?;
     Some(say!(language, memory.same_cell, names = names.join(&say!(language, memory.and)), value = Code(&cell.text)))
 }

@@ -37,6 +37,10 @@ pub(super) fn frame(frame: &Frame, language: Language) -> String {
         for reference in references(frame, Some(array)) {
             let [start, len, cap] = window(&columns, reference);
             let stroke = |(at, width): (usize, &usize)| {
+                if at == start && start == cap {
+                    // A slice without capacity covers no cell, but still points at one.
+                    return padded("|", *width);
+                }
                 if (start..len).contains(&at) {
                     "="
                 } else if (len..cap).contains(&at) {
@@ -71,7 +75,8 @@ fn rows(array: &Array) -> [Vec<String>; 3] {
                 Change::Written(old) => {
                     [cell.index.to_string(), format!("{}*", cell.text), old.clone().unwrap_or_default()]
                 }
-                _ => [cell.index.to_string(), cell.text.clone(), String::new()],
+                Change::Behind(old) => [cell.index.to_string(), cell.text.clone(), old.clone()],
+                Change::None => [cell.index.to_string(), cell.text.clone(), String::new()],
             },
         };
         rows.iter_mut().zip(texts).for_each(|(row, text)| row.push(text));

@@ -3,7 +3,7 @@
 use super::{notes, picture, title, words};
 use crate::block::Listing;
 use crate::language::{Language, say};
-use crate::trace::{ArrayState, Change, Frame, Occasion, Run, Value};
+use crate::trace::{ArrayState, Call, Frame, Occasion, Run, Variable};
 use crate::views::document::{Item, Step, Stepper, Text};
 
 pub(super) fn stepper(run: &Run, code: &Listing, language: Language) -> Stepper {
@@ -16,11 +16,12 @@ pub(super) fn stepper(run: &Run, code: &Listing, language: Language) -> Stepper 
         let gap = if frame.step.follows_gap { say!(language, steps.after_gap) } else { String::new() };
         let title = match frame.occasion {
             _ if frame.title.is_some() || frame.statement.is_empty() => title(frame, language),
-            Occasion::Entered(_) => title(frame, language),
-            _ => Text::from(say!(language, steps.after)).and(title(frame, language)),
+            Occasion::After | Occasion::Inside(_) => {
+                Text::from(say!(language, steps.after)).and(title(frame, language))
+            }
+            _ => title(frame, language),
         };
-        let (title, calls, notes) =
-            (title.and(gap), calls(frame, before, language), notes::of(frame, before, language));
+        let (title, calls, notes) = (title.and(gap), calls(frame, language), notes::of(frame, before, language));
         let position = say!(language, steps.position, number = at + 1, count = frames.len());
         let changed = calls.iter().flat_map(|call| &call.1).filter(|value| value.1).map(|value| value.0.clone());
         let printed = (!frame.step.printed.is_empty())
@@ -31,8 +32,14 @@ pub(super) fn stepper(run: &Run, code: &Listing, language: Language) -> Stepper 
             .chain(changes(frame, language))
             .chain(notes.iter().map(Text::plain))
             .chain(printed);
-        let lines =
-            frame.step.calls.iter().filter(|_| frame.occasion != Occasion::Start).filter_map(|call| call.at.line);
+        // The last line is marked as the current one, so the callers' are left out if that is not in this block.
+        let is_here = frame.step.calls.last().and_then(|call| call.at.as_ref()?.line).is_some();
+        let lines = frame
+            .step
+            .calls
+            .iter()
+            .filter(|_| frame.occasion != Occasion::Start && is_here)
+            .filter_map(|call| call.at.as_ref()?.line);
         Step {
             news: Vec::from_iter(news).join(&say!(language, punctuation.semicolon)),
             position,
@@ -63,28 +70,40 @@ fn ending(run: &Run, language: Language) -> Option<Frame> {
     let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n"));
     let printed = run.output.get(shown..).unwrap_or_default().to_owned() + panic.as_deref().unwrap_or_default();
     let mut frame = run.steps.last().filter(|_| !printed.is_empty())?.at_rest();
-    frame.title = Some(if panic.is_some() { say!(language, steps.panics) } else { say!(language, steps.ends) });
+    frame.title = Some(match (&panic, run.deferred_output) {
+        (Some(_), _) => say!(language, steps.panics),
+        (None, Some(_)) => say!(language, steps.ends_later),
+        (None, None) => say!(language, steps.ends),
+    });
     (frame.occasion, frame.step.printed, frame.step.follows_gap) = (Occasion::Start, printed, false);
     Some(frame)
 }
 
 /// The variables by call.
-fn calls(frame: &Frame, before: Option<&Frame>, language: Language) -> Vec<(String, Vec<(String, bool)>)> {
-    fn groups(frame: &Frame) -> impl Iterator<Item = (Option<&String>, &Vec<Value>)> {
-        let globals = Some((None, &frame.step.globals)).filter(|(_, values)| !values.is_empty());
-        globals.into_iter().chain(frame.step.calls.iter().map(|call| (Some(&call.function), &call.values)))
-    }
-    let group = |(function, values): (Option<&String>, &Vec<Value>)| {
-        let old = before.and_then(|before| groups(before).find(|old| old.0 == function)).map(|old| old.1);
-        let line = |value: &Value| {
+fn calls(frame: &Frame, language: Language) -> Vec<(String, Vec<(String, bool)>)> {
+    let lines = |variables: &[Variable]| {
+        let line = |(at, Variable { value, changed }): (usize, &Variable)| {
             let text = format!("{} = {}", value.name, if value.is_nil { "nil" } else { &value.text });
             let header = value.header.map(|header| say!(language, values.header, len = header.len, cap = header.cap));
-            let text = header.map_or(text.clone(), |aside| say!(language, punctuation.aside, text, aside));
-            (text, before.is_some() && old.is_none_or(|old| !old.contains(value)))
+            let is_shadowed = variables[at + 1..].iter().any(|later| later.value.name == value.name);
+            let asides = Vec::from_iter(header.into_iter().chain(is_shadowed.then(|| say!(language, memory.shadowed))));
+            let aside = asides.join(&say!(language, punctuation.comma));
+            (if aside.is_empty() { text } else { say!(language, punctuation.aside, text, aside) }, *changed)
         };
-        (function.cloned().unwrap_or_else(|| say!(language, steps.package)), values.iter().map(line).collect())
+        variables.iter().enumerate().map(line).collect()
     };
-    groups(frame).map(group).collect()
+    let (step, mut groups) = (&frame.step, Vec::new());
+    if !step.globals.is_empty() {
+        groups.push((say!(language, steps.package), lines(&step.globals)));
+    }
+    for (at, Call { function, is_loop_body, variables, .. }) in step.calls.iter().enumerate() {
+        if at == 1 && step.omitted_calls > 0 {
+            groups.push((say!(language, steps.omitted_calls, count = step.omitted_calls), Vec::new()));
+        }
+        let name = if *is_loop_body { say!(language, steps.loop_body, function) } else { function.clone() };
+        groups.push((name, lines(variables)));
+    }
+    groups
 }
 
 /// What only the picture shows of a step.
@@ -93,7 +112,7 @@ fn changes(frame: &Frame, language: Language) -> impl Iterator<Item = String> {
         let name = words::name(array, language);
         let status = (array.state != ArrayState::Unchanged)
             .then(|| name.clone() + &say!(language, punctuation.colon) + &words::status(array, frame, false, language));
-        let written = array.cells.iter().filter(|cell| cell.change != Change::None && array.state != ArrayState::New);
+        let written = array.cells.iter().filter(|cell| cell.is_written() && array.state != ArrayState::New);
         status
             .into_iter()
             .chain(written.map(move |cell| say!(language, steps.written, name, index = cell.index, value = cell.text)))

@@ -113,7 +113,7 @@ pub(super) fn fields(reference: &Reference) -> Vec<(&'static str, Option<u64>)> 
 /// The second line of a cell.
 pub(super) fn gloss(cell: &Cell, language: Language) -> Option<String> {
     match &cell.change {
-        Change::Written(Some(old)) => Some(say!(language, memory.was, old)),
+        Change::Written(Some(old)) | Change::Behind(old) => Some(say!(language, memory.was, old)),
         _ => cell.character.map(String::from),
     }
 }
@@ -179,14 +179,26 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
 
 /// What follows a frame's statement in its title.
 pub(super) fn occasion(occasion: &Occasion, language: Language) -> String {
+    // A function literal has no name of its own.
+    let named = |function: &str| if function == "func" { say!(language, why.a_literal) } else { function.to_owned() };
     match occasion {
         Occasion::After => String::new(),
         Occasion::Start => say!(language, occasion.start),
+        Occasion::Inside(function) => say!(language, occasion.inside, function = named(function)),
         Occasion::InLoop => say!(language, occasion.in_loop),
-        Occasion::Entered(function) => {
-            say!(language, occasion.entered, function)
+        Occasion::Header => say!(language, occasion.header),
+        Occasion::Deferred => say!(language, occasion.deferred),
+        Occasion::Entered { function, takes_slice: true } => {
+            say!(language, occasion.entered_with_slice, function = named(function))
         }
-        Occasion::Inside(function) => say!(language, occasion.inside, function),
+        Occasion::Entered { function, takes_slice: false } => {
+            say!(language, occasion.entered, function = named(function))
+        }
+        Occasion::EnteredDeferred(function) => say!(language, occasion.entered_deferred, function = named(function)),
+        Occasion::EnteredLoopBody => say!(language, occasion.entered_loop_body),
+        Occasion::Panicked => say!(language, occasion.panicked),
         Occasion::Returned => say!(language, occasion.returned),
+        Occasion::EarlierIterations => say!(language, occasion.earlier_iterations),
+        Occasion::LaterIterations => say!(language, occasion.later_iterations),
     }
 }

@@ -1,6 +1,6 @@
 //! How an object's cells are stored.
 
-use std::hash::Hasher;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use hashbrown::HashTable;
@@ -162,6 +162,17 @@ impl Cells {
                 sparse.pages.get_mut(&page).into_iter().for_each(|page| page[within.clone()].fill(0))
             }),
             Self::Free | Self::Map(_) | Self::Shuffled(_) => unreachable!("it has no cells"),
+        }
+    }
+
+    pub(super) fn add_to(&self, hasher: &mut impl Hasher) {
+        match self {
+            Self::Words(words) => words.hash(hasher),
+            Self::Bytes(bytes) => bytes.hash(hasher),
+            Self::Sparse(sparse) => sparse.pages.iter().for_each(|page| page.hash(hasher)),
+            Self::Map(table) => table.cells.hash(hasher),
+            Self::Shuffled(shuffled) => shuffled.cells.add_to(hasher),
+            Self::Free => {}
         }
     }
 

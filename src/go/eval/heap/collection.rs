@@ -1,5 +1,7 @@
 //! Finds and frees the objects that nothing leads to.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::{Cells, Heap, Object, object_of};
 use crate::go::code::{FIRST_STATIC, POINTER_TAG};
 use crate::limits;
@@ -37,6 +39,17 @@ impl Heap {
             }
         }
         (reached, work)
+    }
+
+    /// A hash of `roots` and of all the objects that they lead to; and how many cells and objects that took a look at.
+    pub(in crate::go::eval) fn hash_reachable(&self, roots: &[u64]) -> (u64, u64) {
+        let ((reached, mut work), mut hasher) = (self.reachable(roots.iter().copied()), DefaultHasher::new());
+        roots.hash(&mut hasher);
+        for (object, _) in self.objects.iter().zip(reached).filter(|(_, is_reached)| *is_reached) {
+            object.cells.add_to(&mut hasher);
+            work += object.cells.bytes() / 8;
+        }
+        (hasher.finish(), work)
     }
 
     /// By their numbers.

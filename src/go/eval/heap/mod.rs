@@ -56,8 +56,19 @@ pub(super) struct Object {
     pub(super) holds_pointers: bool,
     /// Whether it is the bytes of a string, which real Go may share or protect.
     pub(super) is_text: bool,
+    pub(super) role: Role,
     /// How many objects were made before it.
     pub(super) birth: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// The array of a slice or a string, or cells that are no Go value.
+    Array,
+    /// One variable. The evaluator stores it as it would an array of one element.
+    Variable,
+    /// The 32 bytes on the stack that an append may use.
+    AppendBuffer,
 }
 
 impl Object {
@@ -84,7 +95,15 @@ pub(super) enum Change {
     },
     /// An append of the author's has moved a slice from the second array to the first.
     Grew(Pointer, Pointer),
-    Event(Event),
+    /// With a pointer into the array that it is about.
+    Event(Event, Pointer),
+}
+
+impl Change {
+    /// Whether a slice has got more capacity or another array.
+    pub(super) fn is_growth(&self) -> bool {
+        matches!(self, Self::Copied { moved: true, .. } | Self::Event(Event::GrownInBuffer, _))
+    }
 }
 
 /// What it takes to undo writes.
@@ -104,6 +123,8 @@ pub(super) struct Heap {
     next_collection: u64,
     next_untouched: u64,
     births: u64,
+    /// How many writes there have been. It counts all of them only while memory is observed.
+    writes: u64,
     /// What the heap may grow to by giving a sparse array all its cells.
     room: u64,
     /// A write to an object born before this is looked at.
@@ -129,42 +150,27 @@ pub(super) struct Heap {
 
 impl Heap {
     pub(super) fn new(observed: bool, room: u64, is_unsafe: bool) -> Self {
-        let (
-            bytes,
-            untouched,
-            births,
-            watched_before,
-            disturbed,
-            journal,
-            owed,
-            is_cramped,
-            is_wary,
-            fault,
-            allocations,
-        ) = Default::default();
-        let (next_collection, next_untouched, changes) =
-            (collection::FIRST_COLLECTION, limits::MEMORY_BYTES / 8, observed.then(Vec::new));
-        let (objects, free, guarded_before) = (Vec::with_capacity(32), Vec::new(), 0);
         let mut heap = Self {
-            objects,
-            free,
-            bytes,
-            untouched,
-            next_collection,
-            next_untouched,
-            births,
+            objects: Vec::with_capacity(32),
+            free: Vec::new(),
+            bytes: 0,
+            untouched: 0,
+            next_collection: collection::FIRST_COLLECTION,
+            next_untouched: limits::MEMORY_BYTES / 8,
+            births: 0,
+            writes: 0,
             room,
-            guarded_before,
-            watched_before,
-            disturbed,
-            journal,
-            changes,
-            owed,
-            is_cramped,
+            guarded_before: 0,
+            watched_before: 0,
+            disturbed: false,
+            journal: None,
+            changes: observed.then(Vec::new),
+            owed: Cell::new(0),
+            is_cramped: false,
             is_unsafe,
-            is_wary,
-            fault,
-            allocations,
+            is_wary: false,
+            fault: Cell::new(None),
+            allocations: Cell::new(None),
         };
         let first: [_; FIRST_STATIC] = [Cells::Free, Cells::Bytes(Vec::new())];
         first.into_iter().for_each(|cells| _ = heap.add(cells, Type::BYTE, 0, false, Residence::Unknown));
@@ -206,6 +212,10 @@ impl Heap {
         self.objects[object_of(bytes)].is_text = is_text;
     }
 
+    pub(super) fn set_role(&mut self, object: Pointer, role: Role) {
+        self.objects[object_of(object)].role = role;
+    }
+
     fn owe(&self, steps: u64) {
         self.owed.set(self.owed.get() + steps);
     }
@@ -222,7 +232,16 @@ impl Heap {
         holds_pointers: bool,
         residence: Residence,
     ) -> Pointer {
-        let object = Object { cells, element, count, residence, holds_pointers, is_text: false, birth: self.births };
+        let object = Object {
+            cells,
+            element,
+            count,
+            residence,
+            holds_pointers,
+            is_text: false,
+            role: Role::Array,
+            birth: self.births,
+        };
         let (bytes, untouched) = object.charge();
         (self.bytes, self.untouched, self.births) = (self.bytes + bytes, self.untouched + untouched, self.births + 1);
         self.owe(prices::OBJECT + prices::fresh(bytes));
@@ -266,9 +285,11 @@ impl Heap {
 
     pub(super) fn write<T>(&mut self, pointer: Pointer, write: impl FnOnce(&mut Object) -> T) -> T {
         let (number, object) = (object_of(pointer), &self.objects[object_of(pointer)]);
-        if object.is_text && self.is_unsafe {
+        // An inquiry can write to a `[]byte(s)` that shares the string's bytes because the program never does.
+        if object.is_text && self.is_unsafe || self.journal.is_some() && object.residence == Residence::Borrowed {
             self.fail(Fault::Text);
         }
+        self.writes += 1;
         self.disturbed |= object.birth < self.watched_before;
         if let Some(journal) = self
             .journal
@@ -308,14 +329,17 @@ impl Heap {
         self.guard();
     }
 
-    pub(super) fn undo_journal(&mut self) {
+    /// Tells whether any of the writes was to the bytes of a string that a slice shares.
+    pub(super) fn undo_journal(&mut self) -> bool {
         let Journal { saved, changes, .. } = self.journal.take().expect("it was started");
+        let has_written_text = saved.values().any(|old| old.residence == Residence::Borrowed);
         for (number, old) in saved {
             self.bytes -= old.cells.bytes();
             self.change(number, |object| *object = old);
         }
         self.changes = changes;
         self.guard();
+        has_written_text
     }
 
     /// Those since it was last called, while memory is observed.
@@ -527,6 +551,10 @@ impl Heap {
             changes.push(change());
             self.owe(prices::WATCHED_WRITE);
         }
+    }
+
+    pub(super) fn writes(&self) -> u64 {
+        self.writes
     }
 
     pub(super) fn births(&self) -> u64 {

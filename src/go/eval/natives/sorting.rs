@@ -84,8 +84,8 @@ fn unwatch(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let block = cx.recorder.current();
     let is_shown = cx.shown.get(block).is_some_and(|shown| match cx.recorder.miscounted(block) {
         Miscounted::None => false,
-        Miscounted::Unnamed => shown.placements || shown.memory,
-        Miscounted::Named => shown.placements || shown.memory || shown.growths || shown.allocations,
+        Miscounted::Unnamed => shown.placements || shown.has_frames(),
+        Miscounted::Named => shown.placements || shown.has_frames() || shown.growths || shown.allocations,
     });
     if is_shown { Err(cx.unknown_comparisons()) } else { args.give(()) }
 }

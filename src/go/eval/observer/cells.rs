@@ -2,52 +2,80 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use super::changes::Changes;
+use super::composition::Comparison;
 use super::scene::{ArrayKey, Scene};
 use crate::go::eval::describe::Describer;
-use crate::go::eval::heap::Pointer;
+use crate::go::eval::heap::{Pointer, object_of};
 use crate::go::types::Type;
-use crate::trace::{Array, ArrayState, Cell, Change, Refers, Residence};
+use crate::trace::{ArrayState, Cell, Change, Refers, Residence};
 
 /// How many cells are drawn, of up to three characters and of more. Those where a slice starts or ends always are.
 const MOST_CELLS: [usize; 2] = [16, 10];
 const LONGEST_TEXT: usize = 24;
 
+/// What a cell holds, for a later picture to compare with.
+#[derive(Clone)]
+pub(super) struct Content {
+    /// As it is drawn. That may be a character, or the name of a slice that is drawn elsewhere.
+    text: String,
+    /// Its value spelt out, with what its pointers lead to.
+    value: String,
+}
+
 impl Scene<'_, '_> {
+    /// The drawn cells of the array at `position`. It adds what they hold to `contents`.
     pub(super) fn cells(
         &self,
         position: usize,
-        changes: &Changes,
-        before: Option<&Array>,
+        Comparison { before, changes, .. }: Comparison<'_>,
         state: ArrayState,
+        contents: &mut FxHashMap<(ArrayKey, u64), Content>,
     ) -> Vec<Cell> {
         let key = *self.arrays.get_index(position).expect("it is in the scene").0;
         let stride = self.cx.types.cells(key.element) as u64;
         let indexes = self.indexes(position, changes);
         let spelt = self.spelt(position, key, &indexes);
-        // That all of a new array is written goes without saying.
+        // That a literal or a conversion fills its new array goes without saying. What an append writes does not.
         let whole = key.start..key.start + key.len * stride;
-        let is_filled = changes.written.gaps(&whole).next().is_none()
+        let is_initialized = matches!(state, ArrayState::New | ArrayState::Temporary)
+            && changes.written.gaps(&whole).next().is_none()
+            && !changes.growths.iter().any(|(new, _)| object_of(*new) == object_of(key.start))
             && !changes.copies.iter().any(|copy| copy.moved && whole.contains(&copy.to));
-        let is_marked =
-            state != ArrayState::Garbage && !(is_filled && matches!(state, ArrayState::New | ArrayState::Temporary));
-        let cell = |(at, index): (usize, &u64)| {
+        let mut cells = Vec::new();
+        for (at, index) in indexes.iter().copied().enumerate() {
             let place = key.start + index * stride..key.start + (index + 1) * stride;
-            let (text, character) = spelt
-                .as_ref()
-                .map_or_else(|| (shortened(self.text(key.element, place.start)), None), |spelt| spelt[at].clone());
-            let old = before.and_then(|array| array.cells.iter().find(|cell| cell.index == *index));
-            let carried = changes
-                .copies
-                .iter()
-                .rfind(|copy| copy.moved && spelt.is_none() && (copy.to..copy.to + copy.cells).contains(&place.start));
-            let carried = carried.map(|copy| shortened(self.text(key.element, copy.from + (place.start - copy.to))));
-            let was = old.map(|cell| cell.text.clone()).or(carried).filter(|old| *old != text);
-            let is_written = changes.written.overlaps(&place) || was.is_some() && changes.unseen.overlaps(&place);
-            let change = if is_marked && is_written { Change::Written(was) } else { Change::None };
-            Cell { index: *index, text, character, change }
-        };
-        indexes.iter().enumerate().map(cell).collect()
+            let (text, character) = match &spelt {
+                Some(spelt) => spelt[at].clone(),
+                None => (shortened(self.text(key.element, place.start)), None),
+            };
+            let now = Content { text: text.clone(), value: self.describer().stored(key.element, place.start, 0) };
+            let old = before.and_then(|before| {
+                before
+                    .contents
+                    .get(&(key, index))
+                    .or_else(|| before.contents.get(&self.origin(key, place.start, changes)?))
+            });
+            let was = old.filter(|old| old.value != now.value && old.text != now.text).map(|old| old.text.clone());
+            let change = match was {
+                _ if is_initialized => Change::None,
+                was if changes.written.overlaps(&place) => Change::Written(was),
+                Some(was) if !self.has_own_header(key.element, place.start) => Change::Behind(was),
+                _ => Change::None,
+            };
+            contents.insert((key, index), now);
+            cells.push(Cell { index, text, character, change });
+        }
+        cells
+    }
+
+    /// The array and the index that the element at `address` came from, if a slice has moved and brought it along.
+    fn origin(&self, key: ArrayKey, address: Pointer, changes: &Changes) -> Option<(ArrayKey, u64)> {
+        let brought =
+            changes.copies.iter().rfind(|copy| copy.moved && (copy.to..copy.to + copy.cells).contains(&address))?;
+        self.array_around(brought.from + (address - brought.to), key.element)
     }
 
     /// Cells that were just written are the last to be left out.
@@ -122,11 +150,23 @@ impl Scene<'_, '_> {
         indexes.iter().map(cell).collect::<Option<_>>().filter(|_| is_text)
     }
 
+    fn describer(&self) -> Describer<'_, '_> {
+        Describer { cx: self.cx, most_items: 5, quotes_words: true }
+    }
+
+    /// Whether the value at `address` is a slice that is drawn with a header of its own.
+    fn has_own_header(&self, ty: Type, address: Pointer) -> bool {
+        let is_slice = self.cx.types.shape(ty).is_slice() && self.cx.heap.read(address, 1)[0] != 0;
+        is_slice && self.names.contains_key(&(address, ty))
+    }
+
     /// A slice that has its own header in the picture goes by its name.
     fn text(&self, ty: Type, address: Pointer) -> String {
-        let is_drawn = self.cx.types.shape(ty).is_slice() && self.cx.heap.read(address, 1)[0] != 0;
-        let describer = Describer { cx: self.cx, most_items: 5, quotes_words: true };
-        self.names.get(&(address, ty)).filter(|_| is_drawn).cloned().unwrap_or_else(|| describer.stored(ty, address, 0))
+        if self.has_own_header(ty, address) {
+            self.names[&(address, ty)].clone()
+        } else {
+            self.describer().stored(ty, address, 0)
+        }
     }
 }
 

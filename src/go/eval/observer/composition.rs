@@ -1,116 +1,252 @@
-//! Makes a frame of a scene: adds the arrays that have just been left or dropped, and marks what is new.
+//! Makes a picture of a scene: adds the arrays that no drawn variable leads to, and marks what a statement has changed.
 
-use super::album::Album;
+use rustc_hash::FxHashMap;
+
+use super::cells::Content;
 use super::changes::{Changes, Transfer};
 use super::scene::{ArrayKey, Scene};
-use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Pointer, object_of};
-use crate::trace::{Array, ArrayState, Copied, Event, Frame, Occasion, Reference, Refers, Residence, Step};
+use crate::trace::{Array, ArrayState, Change, Copied, Event, Reference, Refers, Residence, Scope};
+
+/// How many arrays stay in the picture when no drawn variable leads to them any more, though something else does.
+const MOST_UNNAMED_ARRAYS: usize = 4;
+
+/// What a frame draws. Its arrays are numbered by their positions.
+#[derive(Clone)]
+pub(super) struct Picture {
+    pub(super) references: Vec<Reference>,
+    pub(super) arrays: Vec<Array>,
+    /// For each array, the birth of its object and where it is in that.
+    pub(super) keys: Vec<(u64, ArrayKey)>,
+    pub(super) copies: Vec<Copied>,
+    pub(super) events: Vec<Event>,
+    /// What the drawn cells hold, by their array and index.
+    pub(super) contents: FxHashMap<(ArrayKey, u64), Content>,
+    /// How many objects had been made.
+    births: u64,
+}
+
+/// What a picture's marks are relative to.
+#[derive(Clone, Copy)]
+pub(super) struct Comparison<'c> {
+    /// `None` for a picture without marks.
+    pub(super) before: Option<&'c Picture>,
+    /// What has happened since `before`.
+    pub(super) changes: &'c Changes,
+    /// The picture that the reader has seen last.
+    pub(super) last: Option<&'c Picture>,
+}
+
+impl Picture {
+    pub(super) fn is_empty(&self) -> bool {
+        self.references.is_empty() && self.arrays.is_empty()
+    }
+
+    /// The same picture with no marks, and without the arrays that nothing uses.
+    pub(super) fn at_rest(&self) -> Self {
+        let kept: Vec<_> = (0..self.arrays.len()).filter(|at| self.arrays[*at].state.is_alive()).collect();
+        let mut references = self.references.clone();
+        for reference in &mut references {
+            reference.changed = false;
+            if let Some(array) = reference.refers.array_mut() {
+                *array = kept.binary_search(array).expect("an array with a reference is alive");
+            }
+        }
+        Self {
+            references,
+            arrays: kept.iter().map(|at| self.arrays[*at].at_rest()).collect(),
+            keys: kept.iter().map(|at| self.keys[*at]).collect(),
+            copies: Vec::new(),
+            events: Vec::new(),
+            contents: self.contents.clone(),
+            births: self.births,
+        }
+    }
+
+    /// Whether an array that was in use `before` has become garbage.
+    pub(super) fn has_dropped_from(&self, before: &Self) -> bool {
+        let mut dropped = self.arrays.iter().zip(&self.keys).filter(|(array, _)| array.state == ArrayState::Garbage);
+        dropped.any(|(_, (_, key))| before.unnamed_arrays().any(|old| old == *key))
+    }
+
+    /// Whether anything is marked. Garbage does not count, since a variable that goes out of scope makes some too.
+    pub(super) fn shows_change(&self) -> bool {
+        self.events.iter().any(|event| matches!(event, Event::ShortCopy(..)))
+            || self.references.iter().any(|reference| reference.changed)
+            || self.arrays.iter().any(|array| {
+                matches!(array.state, ArrayState::New | ArrayState::Temporary)
+                    || array.cells.iter().any(|cell| cell.change != Change::None)
+            })
+    }
+
+    /// Whether a cell has been overwritten that lies within the length of several slices.
+    pub(super) fn shows_shared_write(&self) -> bool {
+        let sharers = |position: usize, index: u64| {
+            let windows = self.references.iter().filter_map(|reference| reference.refers.cells());
+            windows.filter(|(array, cells)| *array == position && cells.contains(&index)).count()
+        };
+        self.arrays.iter().enumerate().any(|(position, array)| {
+            let mut overwritten = array.cells.iter().filter(|cell| matches!(cell.change, Change::Written(Some(_))));
+            overwritten.any(|cell| sharers(position, cell.index) + usize::from(array.variable.is_some()) > 1)
+        })
+    }
+
+    /// The references of `before` that this picture lacks.
+    pub(super) fn lost_from<'p>(&'p self, before: &'p Self) -> impl Iterator<Item = &'p Reference> {
+        before.references.iter().filter(|old| !self.references.iter().any(|own| own.is_same_variable(old)))
+    }
+
+    /// Where `reference` leads, in a form that can be compared between pictures.
+    fn destination(&self, reference: &Reference) -> (Refers, Option<ArrayKey>) {
+        let mut refers = reference.refers.clone();
+        let key = refers.array_mut().map(|array| self.keys[std::mem::take(array)].1);
+        (refers, key)
+    }
+
+    /// The arrays in use that are neither a variable nor a string.
+    fn unnamed_arrays(&self) -> impl Iterator<Item = ArrayKey> {
+        let is_unnamed = |array: &Array| array.state.is_alive() && array.variable.is_none() && !array.is_text;
+        self.arrays.iter().zip(&self.keys).filter(move |(array, _)| is_unnamed(array)).map(|(_, (_, key))| *key)
+    }
+}
+
+/// Which objects are still in use, by their numbers.
+struct Reach {
+    /// A variable in scope, a deferred call or a loop leads to it.
+    surely: Vec<bool>,
+    /// One of those or an unnamed root does.
+    possibly: Vec<bool>,
+}
+
+impl Reach {
+    fn is_garbage(&self, pointer: Pointer) -> bool {
+        !self.possibly[object_of(pointer)]
+    }
+}
 
 impl Scene<'_, '_> {
     /// With how many cells and objects it looked at.
-    pub(super) fn compose(mut self, album: &mut Album, occasion: Occasion) -> (Frame, u64) {
-        let (reachable, mut work) = self.cx.heap.reachable(self.roots.iter().copied());
-        let (in_scope, previous) = (self.arrays.len(), album.previous().cloned());
-        let is_dropped = |pointer: Pointer| !reachable[object_of(pointer)];
-        // The result of one call may wait in no variable while the next begins.
-        let shows_temporaries = album.changes.is_brief() && !matches!(occasion, Occasion::Entered(_));
-        for (new, old) in album.changes.growths.iter().filter(|(new, _)| shows_temporaries && is_dropped(*new)) {
-            let is_picked = self.watch.shown.picked.is_empty()
-                || self.whole(*old).is_some_and(|old| self.arrays.contains_key(&old));
-            self.whole(*new).filter(|_| is_picked).into_iter().for_each(|key| _ = self.arrays.entry(key).or_default());
-        }
-        let births = album.births;
-        let is_fresh = |cx: &Context<'_>, key: &ArrayKey| cx.heap.object(key.start).birth >= births;
-        let cx = self.cx;
-        let copies = self.copies(&album.changes, |key| {
-            shows_temporaries
-                && is_fresh(cx, key)
-                && is_dropped(key.start)
-                && cx.heap.object(key.start).residence != Residence::Unknown
+    pub(super) fn compose(mut self, comparison: Comparison<'_>, unnamed_roots: Vec<u64>) -> (Picture, u64) {
+        let (heap, changes) = (&self.cx.heap, comparison.changes);
+        let (surely, sure_work) = heap.reachable(self.roots.iter().copied());
+        let (possibly, possible_work) = heap.reachable(self.roots.iter().copied().chain(unnamed_roots));
+        let (reach, mut work) = (Reach { surely, possibly }, sure_work + possible_work);
+        let births = comparison.before.map_or(heap.births(), |before| before.births);
+        let is_fresh = |pointer: Pointer| heap.object(pointer).birth >= births;
+
+        let with_references = self.arrays.len();
+        self.add_dropped_results(changes, &reach);
+        let copies = self.copies(changes, |key| {
+            changes.is_brief()
+                && is_fresh(key.start)
+                && reach.is_garbage(key.start)
+                && heap.object(key.start).residence != Residence::Unknown
         });
-        let was_in_use = |old: &&Array| {
-            !matches!(old.state, ArrayState::Garbage | ArrayState::Temporary) && old.variable.is_none() && !old.is_text
-        };
-        for old in previous.iter().flat_map(|frame| &frame.arrays).filter(was_in_use) {
-            if is_dropped(album.arrays[old.number].start) && !album.result_in_flight {
-                self.arrays.entry(album.arrays[old.number]).or_default();
-            }
-        }
-        let known = album.arrays.len();
-        // An array that is copied from is older than its copy, even if both appear here for the first time.
-        album.arrays.extend(copies.iter().filter_map(|copy| self.arrays.get_index(copy.from.0)).map(|entry| *entry.0));
-        let numbers: Vec<_> = self.arrays.keys().map(|key| album.arrays.insert_full(*key).0).collect();
-        album.lettered.extend(
-            self.arrays.values().zip(&numbers).filter(|(found, _)| found.variable.is_none()).map(|pair| pair.1),
-        );
-        let mut arrays = Vec::new();
+        let left_out = self.add_arrays_seen_before(comparison, &reach);
+
+        let (mut arrays, mut contents) = (Vec::new(), FxHashMap::default());
         for (position, (key, found)) in self.arrays.iter().enumerate() {
-            let (number, object) = (numbers[position], cx.heap.object(key.start));
-            let is_new = number >= known && is_fresh(cx, key);
-            let state = match position >= in_scope && is_dropped(key.start) {
-                true if is_new => ArrayState::Temporary,
-                true => ArrayState::Garbage,
-                false if copies.iter().any(|copy| copy.moved && copy.from.0 == position) => ArrayState::StillInUse,
-                false if is_new => ArrayState::New,
-                false => ArrayState::Unchanged,
+            let has_references = position < with_references;
+            let is_left = copies.iter().any(|copy| copy.moved && copy.from.0 == position);
+            let state = match (!has_references && reach.is_garbage(key.start), is_fresh(key.start)) {
+                (true, true) => ArrayState::Temporary,
+                (true, false) => ArrayState::Garbage,
+                (false, true) => ArrayState::New,
+                (false, false) if (is_left || !has_references) && reach.surely[object_of(key.start)] => {
+                    ArrayState::StillInUse
+                }
+                (false, false) => ArrayState::Unchanged,
             };
-            let before = previous.iter().flat_map(|frame| &frame.arrays).find(|array| array.number == number);
-            let in_use = self.in_use(position);
+            let has_slices = found.variable.is_none() && has_references;
             arrays.push(Array {
-                number,
-                letter: if found.variable.is_some() { 0 } else { album.lettered.range(..number).count() },
+                number: position,
+                letter: 0,
                 variable: found.variable.clone(),
-                element: cx.types.name(key.element),
+                element: self.cx.types.name(key.element),
                 len: key.len,
-                residence: object.residence,
+                residence: heap.object(key.start).residence,
                 is_text: self.is_text(position, *key),
                 state,
-                cells: self.cells(position, &album.changes, before, state),
-                kept: if found.variable.is_none() && position < in_scope {
-                    self.kept(*key, &in_use, &reachable, &mut work)
+                cells: self.cells(position, comparison, state, &mut contents),
+                kept: if has_slices {
+                    self.kept(*key, &self.in_use(position), &reach.surely, &mut work)
                 } else {
                     Default::default()
                 },
             });
         }
-        arrays.sort_by_cached_key(|array| array.number);
-        for reference in &mut self.references {
-            if let Refers::Window(array, ..) | Refers::Substring(array, ..) | Refers::Element(array, _) =
-                &mut reference.refers
-            {
-                *array = numbers[*array];
-            }
-            let is_same = |old: &Reference| {
-                (&old.name, &old.scope, &old.refers) == (&reference.name, &reference.scope, &reference.refers)
+        let mut events = self.events(changes);
+        events.extend((left_out > 0).then_some(Event::LeftOut(left_out)));
+        let keys = self.arrays.keys().map(|key| (heap.object(key.start).birth, *key)).collect();
+        let mut picture =
+            Picture { references: self.references, arrays, keys, copies, events, contents, births: heap.births() };
+        if let Some(before) = comparison.before {
+            let is_changed = |(reference, address): (&Reference, &Option<Pointer>)| {
+                let is_as_before = |old: &Reference| {
+                    old.is_same_variable(reference) && before.destination(old) == picture.destination(reference)
+                };
+                // A header in an element or a field can come into the picture, or get another name, and be untouched.
+                let is_touched = address.is_none_or(|header| is_fresh(header) || changes.written.contains(&header));
+                reference.scope != Scope::Range && is_touched && !before.references.iter().any(is_as_before)
             };
-            reference.changed = !previous.iter().flat_map(|frame| &frame.variables).any(is_same);
+            let changed: Vec<_> = picture.references.iter().zip(&self.addresses).map(is_changed).collect();
+            for (reference, changed) in picture.references.iter_mut().zip(changed) {
+                reference.changed = changed;
+            }
         }
-        let renumbered = |copy: Copied| Copied {
-            from: (numbers[copy.from.0], copy.from.1),
-            to: (numbers[copy.to.0], copy.to.1),
-            ..copy
+        (picture, work)
+    }
+
+    /// Adds the arrays that an append has made, and that the statement has kept nowhere.
+    fn add_dropped_results(&mut self, changes: &Changes, reach: &Reach) {
+        for (new, old) in changes.growths.iter().filter(|(new, _)| changes.is_brief() && reach.is_garbage(*new)) {
+            let is_picked = self.watch.shown.picked.is_empty() || self.is_drawn(*old);
+            if let Some(key) = self.whole(*new).filter(|_| is_picked) {
+                self.arrays.entry(key).or_default();
+            }
+        }
+    }
+
+    /// An array that the reader has seen stays until it is garbage, unless `vars` leaves out what holds it. Tells how
+    /// many there is no room for.
+    fn add_arrays_seen_before(&mut self, comparison: Comparison<'_>, reach: &Reach) -> usize {
+        let (mut staying, mut left_out) = (0, 0);
+        let seen: indexmap::IndexSet<_> =
+            comparison.last.into_iter().chain(comparison.before).flat_map(Picture::unnamed_arrays).collect();
+        for key in seen {
+            let is_garbage = reach.is_garbage(key.start);
+            if self.arrays.contains_key(&key) || !is_garbage && !self.watch.shown.picked.is_empty() {
+                continue;
+            }
+            if is_garbage || staying < MOST_UNNAMED_ARRAYS {
+                staying += usize::from(!is_garbage);
+                self.arrays.entry(key).or_default();
+            } else {
+                left_out += 1;
+            }
+        }
+        left_out
+    }
+
+    /// Those that are about a drawn array.
+    fn events(&self, changes: &Changes) -> Vec<Event> {
+        let is_told = |(event, array): &&(Event, Pointer)| match event {
+            // A slice with no room for the copy may have no array either.
+            Event::ShortCopy(0, _) => self.watch.shown.picked.is_empty() || self.is_drawn(*array),
+            _ => self.is_drawn(*array),
         };
-        // An event may be about a slice that is not drawn.
-        let is_told = |event: &&Event| match event {
-            Event::Outgrown(..) | Event::LeftStack => copies.iter().any(|copy| copy.moved),
-            Event::ShortCopy(..) | Event::GrownInBuffer => self.watch.shown.picked.is_empty(),
-        };
-        let mut events: Vec<_> =
-            album.changes.events.iter().filter(is_told).copied().filter(|_| album.changes.is_brief()).collect();
+        let told = changes.events.iter().filter(is_told).filter(|_| changes.is_brief());
+        let mut events: Vec<_> = told.map(|(event, _)| *event).collect();
         events.dedup();
-        let frame = Frame {
-            statement: String::new(),
-            title: None,
-            occasion,
-            operands: Vec::new(),
-            variables: self.references,
-            arrays,
-            copies: copies.into_iter().map(renumbered).collect(),
-            events,
-            step: Step::default(),
-        };
-        (frame, work)
+        events
+    }
+
+    fn is_drawn(&self, pointer: Pointer) -> bool {
+        self.arrays.keys().any(|key| self.holds(*key, pointer))
+    }
+
+    fn holds(&self, key: ArrayKey, pointer: Pointer) -> bool {
+        (key.start..key.start + key.len * self.cx.types.cells(key.element) as u64).contains(&pointer)
     }
 
     /// The object that `pointer` leads into, as an array.
@@ -129,19 +265,26 @@ impl Scene<'_, '_> {
     /// The copies into drawn arrays, by position. An array that a slice has left is drawn too, and so is a temporary.
     fn copies(&mut self, changes: &Changes, is_temporary: impl Fn(&ArrayKey) -> bool) -> Vec<Copied> {
         let (mut copies, drawn): (Vec<Copied>, _) = (Vec::new(), self.arrays.len());
-        let stride = |key: &ArrayKey| self.cx.types.cells(key.element) as u64;
         for Transfer { to, from, cells, moved } in changes.copies.iter().rev().copied() {
-            let holds = |(_, key): &(usize, ArrayKey)| (key.start..key.start + key.len * stride(key)).contains(&to);
-            let Some((target, key)) = self.arrays.keys().copied().enumerate().find(holds) else { continue };
+            // The cells of an array of arrays are also those of the inner arrays. The copy is drawn in the first that
+            // it fills whole elements of.
+            let fits = |key: &ArrayKey| {
+                let stride = self.cx.types.cells(key.element) as u64;
+                self.holds(*key, to)
+                    && self.holds(*key, to + cells - 1)
+                    && (to - key.start) % stride == 0
+                    && cells % stride == 0
+            };
+            let Some((target, key)) = self.arrays.keys().copied().enumerate().find(|(_, key)| fits(key)) else {
+                continue;
+            };
             let Some((source, start)) = self.array_around(from, key.element) else { continue };
             let is_left = moved && (target < drawn || changes.is_brief());
-            if from == to
-                || cells < stride(&key)
-                || !(is_left || self.arrays.contains_key(&source) || is_temporary(&source))
-            {
+            if from == to || !(is_left || self.arrays.contains_key(&source) || is_temporary(&source)) {
                 continue;
             }
-            let (count, at) = (cells / stride(&key), (to - key.start) / stride(&key));
+            let stride = self.cx.types.cells(key.element) as u64;
+            let (count, at) = (cells / stride, (to - key.start) / stride);
             let entry = self.arrays.entry(source);
             copies.insert(0, Copied { from: (entry.index(), start), to: (target, at), count, moved });
             entry.or_default().landmarks.extend([start, start + count - 1]);

@@ -1,36 +1,43 @@
-//! Watches a run for the memory view and the stepper.
+//! Watches a run, and takes the frames of the memory view and of the stepper.
+//!
+//! The checker puts a mark before and after each statement. At a mark the machine stops here, and the observer
+//! updates its [`CallStack`] and tells each view's [`Timeline`] which statement has started or ended. A timeline takes
+//! a picture when a statement starts, and another when it ends. The differences between the two are the frame's marks.
+//!
+//! Inside a loop, the memory view only has frames for statements that grow a slice. It is not known at the start of a
+//! statement that it will, and a picture for every statement would be too slow. So the first run only notes those
+//! statements, and the program is run again with that list.
 
-mod album;
+mod call_stack;
 mod cells;
 mod changes;
 mod composition;
+mod frames;
 mod retention;
+mod roots;
 mod scene;
+mod statements;
+mod timeline;
 mod variables;
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use self::album::{Album, Pace};
-use super::heap::Change;
-use super::strings::lossy;
-use super::{Flow, Machine, Stop, prices, quote};
-use crate::diagnostic::{Kind, Span};
+use self::call_stack::{CallStack, Depth};
+use self::statements::Ending;
+use self::timeline::{Pace, Part, Timeline, View};
+use super::heap::{Change, Pointer};
+use super::{Flow, Machine, prices};
+use crate::diagnostic::Span;
 use crate::go::code::Mark;
 use crate::go::outcome::Shown;
 use crate::go::syntax::number_literals;
 use crate::go::tree::{Moment, Program, Stmt};
-use crate::limits;
-use crate::trace::{Frame, Occasion};
+use crate::trace::Frame;
 
-/// A call under way, real or inlined, and the last mark that it passed.
-struct Activation<'a> {
-    /// Its real frame, and the inlined calls around it there.
-    depth: (usize, usize),
-    base: usize,
-    mark: &'a Mark,
-    /// The values of the integers that its statement slices by.
-    operands: Vec<(String, String)>,
-}
+/// The statements that grow a slice inside a loop. Each is known by how many marks the run had passed at its start.
+pub(in crate::go) type Growing = BTreeSet<u64>;
 
 /// What both views go by.
 struct Watch<'a> {
@@ -39,20 +46,22 @@ struct Watch<'a> {
     numbers: FxHashSet<u64>,
     /// The statements that a `// snapshot` follows.
     snapshots: FxHashSet<Span>,
-    hidden: Vec<Span>,
-    /// Of the block that is running.
+    /// The block that `main` has come to, and what is shown of it.
+    block: usize,
     shown: &'a Shown,
-    activations: Vec<Activation<'a>>,
+    calls: CallStack<'a>,
+    /// What an earlier run of the program has found.
+    growing: &'a Growing,
 }
 
 pub(super) struct Observer<'a> {
     watch: Watch<'a>,
-    /// For the memory view, and for the stepper.
-    albums: [Album; 2],
+    /// Of the memory view, and of the stepper.
+    timelines: [Timeline<'a>; 2],
 }
 
 impl<'a> Observer<'a> {
-    pub(super) fn new(source: &'a str, program: &Program, shown: &'a [Shown]) -> Self {
+    pub(super) fn new(source: &'a str, program: &Program, shown: &'a [Shown], growing: &'a Growing) -> Self {
         let snapshot = |stmt: &Stmt| match stmt {
             Stmt::Mark(mark) if matches!(mark.moment, Moment::Snapshot(_)) => Some(mark.span),
             _ => None,
@@ -61,176 +70,148 @@ impl<'a> Observer<'a> {
             source,
             numbers: number_literals(source).collect(),
             snapshots: program.tree.stmts.iter().filter_map(snapshot).collect(),
-            hidden: shown.iter().flat_map(|shown| shown.hidden.iter().copied()).collect(),
+            block: 0,
             shown: &shown[0],
-            activations: Vec::new(),
+            calls: CallStack::new(shown.iter().flat_map(|shown| shown.hidden.iter().copied()).collect()),
+            growing,
         };
-        let mut albums = <[Album; 2]>::default();
-        albums[1].is_stepper = true;
-        Self { watch, albums }
+        Self { watch, timelines: [Timeline::new(View::Memory), Timeline::new(View::Stepper)] }
     }
 
+    /// The frames of the memory view and of the stepper, for the block that has been running.
     pub(super) fn take_frames(&mut self) -> [Vec<Frame>; 2] {
-        self.albums.each_mut().map(Album::take_frames)
-    }
-}
-
-impl<'a> Watch<'a> {
-    /// The calls that the reader knows of. A chain's `main` may only call the one that the author wrote.
-    fn calls(&self) -> &[Activation<'a>] {
-        let is_idle = self.activations.len() > 1 && matches!(self.activations[0].mark.moment, Moment::Begins(_));
-        &self.activations[usize::from(is_idle)..]
+        self.timelines.each_mut().map(Timeline::take_frames)
     }
 
-    fn is_hidden(&self, mark: &Mark) -> bool {
-        let line = self.hidden.get(self.hidden.partition_point(|line| line.end <= mark.span.start));
-        line.is_some_and(|line| line.start <= mark.span.start)
+    /// The statements that should have had a frame, and got none because there was no picture of their start.
+    pub(super) fn missed(&self) -> Growing {
+        self.timelines.iter().flat_map(|timeline| &timeline.missed).copied().collect()
     }
 
-    /// What a frame at the current mark is about, and the call whose statement it quotes.
-    fn occasion(&self, album: &Album, in_loop: bool) -> (Occasion, &Activation<'a>) {
-        let calls = self.calls();
-        let own = calls.last().expect("a mark has arrived");
-        match (own.mark.moment, calls.iter().nth_back(1)) {
-            (Moment::Entered, Some(caller)) => (Occasion::Entered(own.mark.function.to_string()), caller),
-            _ if in_loop && album.pace == Some(Pace::News) => (Occasion::InLoop, own),
-            _ if album.depth > self.activations.len() => (Occasion::Returned, own),
-            (_, Some(_)) => (Occasion::Inside(own.mark.function.to_string()), own),
-            (_, None) => (Occasion::After, own),
+    /// The statement that the function in the frame with this number is running, if the author wrote that function.
+    pub(super) fn statement_in(&self, frame: usize) -> Option<Span> {
+        self.watch.calls.innermost().filter(|call| call.depth.frame == frame).map(|call| call.mark.span)
+    }
+
+    /// Hands the changes to memory to the statements under way.
+    pub(super) fn note(&mut self, changes: &[Change]) {
+        if changes.iter().any(Change::is_growth) {
+            self.watch.calls.note_growth();
+        }
+        for timeline in &mut self.timelines {
+            timeline.note(changes);
+        }
+    }
+
+    /// Adds the arrays that a later frame may show, which the collector must leave alone.
+    pub(super) fn hold(&self, held: &mut Vec<Pointer>) {
+        for timeline in &self.timelines {
+            timeline.hold(held);
+        }
+    }
+
+    /// The collector has freed the objects that it has not `reached`, so their numbers will be used again.
+    pub(super) fn forget_freed(&mut self, reached: &[bool]) {
+        for timeline in &mut self.timelines {
+            timeline.forget_freed(reached);
         }
     }
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn observe(&mut self, mark: &'a Mark, base: usize) -> Flow {
-        if self.cx.recorder.rehearsals > 0 {
-            let is_wanted = self.observer.is_some() && matches!(mark.moment, Moment::Snapshot(_));
-            return if is_wanted { Err(self.cx.unknown_comparisons()) } else { Ok(()) };
-        }
-        let Some(mut observer) = self.observer.take() else { return Ok(()) };
-        let observed = self.arrive(&mut observer, mark, base);
+    /// Calls `event` with the observer, if there is one. What a long sort does while it tries out a comparison is not
+    /// what real Go does, so that goes unseen.
+    fn with_observer(&mut self, event: impl FnOnce(&mut Self, &mut Observer<'a>) -> Flow) -> Flow {
+        let Some(mut observer) = self.observer.take_if(|_| self.cx.recorder.rehearsals == 0) else { return Ok(()) };
+        observer.note(&self.cx.heap.take_changes());
+        let outcome = self.cx.spend(prices::WATCHED_STATEMENT).and_then(|()| event(self, &mut observer));
         self.observer = Some(observer);
-        observed
+        outcome
     }
 
-    fn arrive(&mut self, Observer { watch, albums }: &mut Observer<'a>, mark: &'a Mark, base: usize) -> Flow {
-        let depth = (self.frames.len(), mark.inlined_depth);
-        let earlier = watch.activations.drain(watch.activations.partition_point(|outer| outer.depth < depth)..).next();
-        let operands = match earlier.filter(|earlier| earlier.depth == depth && earlier.mark.span == mark.span) {
-            Some(earlier) if mark.moment != Moment::Before => earlier.operands,
-            _ => self.operands(mark, base),
-        };
-        let (around, is_entry) = (watch.activations.len(), mark.moment == Moment::Entered);
-        watch.activations.push(Activation { depth, base, mark, operands });
-        for album in albums.iter_mut() {
-            album.entries.retain(|(call, _)| *call < around + usize::from(!is_entry));
-            if around + 1 < album.depth || is_entry && around + 1 == album.depth {
-                album.result_in_flight = is_entry;
-            }
+    /// Calls `event` for each view that the running block shows.
+    fn for_each_view(
+        &mut self,
+        observer: &mut Observer<'a>,
+        event: impl Fn(&mut Self, &Watch<'a>, &mut Timeline<'a>) -> Flow,
+    ) -> Flow {
+        for timeline in observer.timelines.iter_mut().filter(|timeline| timeline.pace.is_some()) {
+            event(self, &observer.watch, timeline)?;
         }
-        if let Moment::Begins(block) = mark.moment {
-            watch.shown = &self.shown[block];
-            self.cx.heap.take_changes();
-            return albums.iter_mut().try_for_each(|album| self.begin(watch, album));
-        }
-        if mark.moment == Moment::Before && !watch.snapshots.contains(&mark.span) {
-            return Ok(());
-        }
-        let changes = self.cx.heap.take_changes();
-        albums
-            .iter_mut()
-            .filter(|album| album.pace.is_some())
-            .try_for_each(|album| self.consider(watch, album, &changes))
-    }
-
-    fn begin(&mut self, watch: &Watch<'a>, album: &mut Album) -> Flow {
-        album.pace = match watch.shown {
-            shown if !if album.is_stepper { shown.steps } else { shown.memory } => return Ok(()),
-            Shown { snapshots: true, .. } => Some(Pace::Snapshots),
-            _ => Some(if album.is_stepper { Pace::Steps } else { Pace::News }),
-        };
-        self.look(watch, album)
-    }
-
-    /// Notes how things stand, for the next frame to differ from.
-    fn look(&mut self, watch: &Watch<'a>, album: &mut Album) -> Flow {
-        (album.last, album.changes) = Default::default();
-        album.entries.clear();
-        album.last = Some(self.frame(watch, album, Occasion::Start)?.at_rest());
-        (album.births, album.depth) = (self.cx.heap.births(), watch.activations.len());
         Ok(())
     }
 
-    fn consider(&mut self, watch: &Watch<'a>, album: &mut Album, changes: &[Change]) -> Flow {
-        self.cx.spend(prices::WATCHED_STATEMENT + watch.activations.len() as u64)?;
-        let calls = watch.calls();
-        let (mark, in_loop) = (calls[calls.len() - 1].mark, calls.iter().any(|call| call.mark.in_loop));
-        let moves = changes.iter().any(|change| matches!(change, Change::Copied { moved: true, .. }));
-        let is_inside = calls.len() > 1;
-        let is_unseen = is_inside && watch.shown.over_calls || calls.iter().any(|call| watch.is_hidden(call.mark));
-        let is_wanted = match (album.pace, mark.moment) {
-            (Some(Pace::Snapshots), Moment::Before) => return self.look(watch, album),
-            (Some(Pace::Snapshots), Moment::Snapshot(_)) if mark.span.range().is_empty() => {
-                self.look(watch, album).map(|()| true)?
-            }
-            (Some(Pace::Snapshots), moment) => matches!(moment, Moment::Snapshot(_)),
-            (_, Moment::Before | Moment::Snapshot(_)) => false,
-            (_, Moment::Entered) if !is_inside => false,
-            _ if is_unseen && !is_inside && !in_loop => return self.look(watch, album),
-            _ if is_unseen => false,
-            (Some(Pace::Steps), Moment::Looped) => album.has_gap && album.is_early_turn(mark.span),
-            (Some(Pace::Steps), _) => {
-                let is_early = album.is_early_turn(mark.span);
-                album.has_gap |= !is_early && !moves;
-                is_early || moves
-            }
-            (_, Moment::Entered) => !in_loop && !mark.variables.is_empty(),
-            _ => !in_loop || moves || watch.shown.over_calls && !album.changes.growths.is_empty(),
-        };
-        if is_wanted && in_loop && moves && (album.pace == Some(Pace::News) || album.has_gap) {
-            album.changes.pass_over();
+    /// The program has come to `mark`, in the frame at `base`.
+    pub(super) fn observe(&mut self, mark: &'a Mark, base: usize) -> Flow {
+        if self.cx.recorder.rehearsals > 0 && self.observer.is_some() && matches!(mark.moment, Moment::Snapshot(_)) {
+            return Err(self.cx.unknown_comparisons());
         }
-        changes.iter().for_each(|change| album.changes.add(change));
-        if is_wanted { self.draw(watch, album, in_loop) } else { Ok(()) }
+        self.with_observer(|machine, observer| {
+            let depth = Depth { frame: machine.frames.len() - 1, inlined: mark.inlined_depth };
+            let previous = observer.watch.calls.arrive(mark, base, depth);
+            if let Moment::Begins(block) = mark.moment {
+                (observer.watch.block, observer.watch.shown) = (block, &machine.shown[block]);
+                for timeline in &mut observer.timelines {
+                    timeline.pace = Pace::of(timeline.view, observer.watch.shown);
+                }
+                return Ok(());
+            }
+            machine.for_each_view(observer, |machine, watch, timeline| {
+                machine.pass_mark(watch, timeline, mark, previous)
+            })?;
+            observer.watch.calls.start_next_statement(observer.watch.shown.over_calls);
+            Ok(())
+        })
     }
 
-    fn draw(&mut self, watch: &Watch<'a>, album: &mut Album, in_loop: bool) -> Flow {
-        let (mark, depth) = (watch.activations[watch.activations.len() - 1].mark, watch.activations.len());
-        let (occasion, quoted) = watch.occasion(album, in_loop);
-        let mut frame = self.frame(watch, album, occasion)?;
-        (frame.statement, frame.operands) =
-            (quote::start(watch.source, quoted.mark.span).text, quoted.operands.clone());
-        if let Moment::Snapshot(title) = mark.moment {
-            frame.title = Some(watch.source[title.range()].to_owned()).filter(|title| !title.is_empty());
-        }
-        if album.is_stepper {
-            let output = &self.cx.outputs[self.cx.recorder.current()];
-            (frame.step.printed, frame.step.follows_gap) = (lossy(&output[album.printed..]), album.has_gap);
-            album.printed = output.len();
-        }
-        match album.pace {
-            Some(Pace::News) if !album.shows_news(&frame) => {
-                album.last = album.last.take().filter(|_| !album.entries.is_empty()).or(Some(frame))
-            }
-            Some(Pace::News) if mark.moment == Moment::Entered => album.entries.push((depth - 1, frame)),
-            Some(Pace::Steps) if album.frames.is_empty() => {
-                album.frames.extend(album.last.take());
-                album.keep(frame, depth);
-            }
-            _ => album.keep(frame, depth),
-        }
-        album.changes = Default::default();
-        if watch.calls().len() == 1 {
-            (album.births, album.depth) = (self.cx.heap.births(), depth);
-        }
-        let (view, most) =
-            if album.is_stepper { ("stepper", limits::DRAWN_STEPS) } else { ("memory view", limits::DRAWN_FRAMES) };
-        if album.frames.len() + album.entries.len() > most {
-            let error = Kind::Limit.at(mark.span, format!("the {view} would have more than {most} frames"));
-            return Err(Stop::Refuse(
-                error.hint("choose the frames with // snapshot comments, or have fewer with calls=over"),
-            ));
+    /// A call has returned that was `inlined` this many calls deep into the newest frame, and those inside it too.
+    pub(super) fn observe_return(&mut self, inlined: usize) -> Flow {
+        self.with_observer(|machine, observer| {
+            machine.leave(observer, Depth { frame: machine.frames.len() - 1, inlined })
+        })
+    }
+
+    fn leave(&mut self, observer: &mut Observer<'a>, depth: Depth) -> Flow {
+        while observer.watch.calls.innermost().is_some_and(|call| call.depth >= depth) {
+            self.for_each_view(observer, Self::leave_call)?;
+            observer.watch.calls.pop();
         }
         Ok(())
+    }
+
+    /// The newest frame is about to make a call that it has deferred, in the `statement` that the author wrote.
+    pub(super) fn observe_deferred_call(&mut self, statement: Option<Span>) -> Flow {
+        let Some(statement) = statement else { return Ok(()) };
+        self.with_observer(|machine, observer| {
+            machine.leave(observer, Depth { frame: machine.frames.len() - 1, inlined: 1 })?;
+            machine.for_each_view(observer, |machine, watch, timeline| {
+                machine.end_all_of_call(watch, timeline, Ending::Done)
+            })?;
+            observer.watch.calls.leave_loops();
+            machine.for_each_view(observer, |machine, watch, timeline| {
+                machine.start_statement(watch, timeline, statement, Part::DeferredCall)
+            })
+        })
+    }
+
+    /// The running statement has panicked.
+    pub(super) fn observe_panic(&mut self) -> Flow {
+        // Nothing runs after a panic that nothing can recover, so this is the last chance to draw the calls under way.
+        let is_final = self.deferred.is_empty() && self.tasks.is_empty();
+        self.with_observer(|machine, observer| {
+            machine.for_each_view(observer, |machine, watch, timeline| {
+                machine.end_statement(watch, timeline, Ending::Panic)?;
+                if is_final { machine.end_everything(watch, timeline, Ending::Panic) } else { Ok(()) }
+            })
+        })
+    }
+
+    /// The program has called `os.Exit`.
+    pub(super) fn observe_exit(&mut self) -> Flow {
+        self.with_observer(|machine, observer| {
+            machine.for_each_view(observer, |machine, watch, timeline| {
+                machine.end_everything(watch, timeline, Ending::Done)
+            })
+        })
     }
 }

@@ -11,7 +11,7 @@ use crate::go::code::{FIRST_STATIC, Home, MapType, Watched};
 use crate::go::eval::Value;
 use crate::go::eval::context::Context;
 use crate::go::eval::describe::Describer;
-use crate::go::eval::heap::{Pointer, object_of, offset_of};
+use crate::go::eval::heap::{Pointer, Role, object_of, offset_of};
 use crate::go::eval::interfaces::dynamic_type;
 use crate::go::eval::slices::Slice;
 use crate::go::types::{Shape, Type};
@@ -70,8 +70,10 @@ pub(super) struct Scene<'m, 'a> {
     pub(super) cx: &'m Context<'a>,
     pub(super) watch: &'m Watch<'a>,
     pub(super) roots: Vec<u64>,
-    /// Until the frame is composed, these number the arrays by their position in `arrays`.
+    /// These number the arrays by their position in `arrays`.
     pub(super) references: Vec<Reference>,
+    /// For each of them, its own address, if it is an element or a field.
+    pub(super) addresses: Vec<Option<Pointer>>,
     pub(super) arrays: IndexMap<ArrayKey, Found>,
     /// What the value of a type at an address is called.
     pub(super) names: FxHashMap<(Pointer, Type), String>,
@@ -81,6 +83,9 @@ pub(super) struct Scene<'m, 'a> {
     scope: Scope,
     is_shadowed: bool,
     has_namesake: bool,
+    cap_if_read: Option<u64>,
+    /// The address of the element or field that is being looked at.
+    address: Option<Pointer>,
     /// The slices whose elements beyond their length are yet to be looked at.
     spare: Vec<(Reference, Type, Slice)>,
     visits: usize,
@@ -88,39 +93,42 @@ pub(super) struct Scene<'m, 'a> {
 
 impl<'m, 'a> Scene<'m, 'a> {
     pub(super) fn new(cx: &'m Context<'a>, watch: &'m Watch<'a>, roots: Vec<u64>) -> Self {
-        let (references, arrays, names, in_scope) = Default::default();
         Self {
             cx,
             watch,
             roots,
-            references,
-            arrays,
-            names,
-            in_scope,
+            references: Vec::new(),
+            addresses: Vec::new(),
+            arrays: IndexMap::new(),
+            names: FxHashMap::default(),
+            in_scope: FxHashSet::default(),
             scope: Scope::Main,
             is_shadowed: false,
             has_namesake: false,
+            cap_if_read: None,
+            address: None,
             spare: Vec::new(),
             visits: 0,
         }
     }
 
-    /// The variables come in the order of their declarations, those of the innermost call last.
-    pub(super) fn add_variables(&mut self, variables: &[(&Scope, &Watched, Spot<'m>)]) {
-        self.in_scope.extend(variables.iter().map(|(_, variable, _)| variable.span));
+    /// The variables come in the order of their declarations, those of the innermost call last. Each has its
+    /// [`Reference::cap_if_read`].
+    pub(super) fn add_variables(&mut self, variables: &[(&Scope, &Watched, Spot<'m>, Option<u64>)]) {
+        self.in_scope.extend(variables.iter().map(|(_, variable, ..)| variable.span));
         let innermost: FxHashMap<_, _> =
-            variables.iter().enumerate().map(|(at, (_, variable, _))| (&variable.name, at)).collect();
+            variables.iter().enumerate().map(|(at, (_, variable, ..))| (&variable.name, at)).collect();
         let is_string = |variable: &Watched| self.cx.types.shape(variable.ty).is_string();
         // Strings come last, since they are left out where there is no room.
         for strings in [false, true] {
-            for (at, (scope, variable, spot)) in variables.iter().enumerate() {
+            for (at, (scope, variable, spot, cap_if_read)) in variables.iter().enumerate() {
                 if is_string(variable) == strings && self.watch.picks(&variable.name) {
                     let later =
                         variables[at + 1..=innermost[&variable.name]].iter().take(2 * limits::WATCHED_VARIABLES);
                     self.is_shadowed =
                         later.filter(|other| other.1.name == variable.name).any(|other| other.0 == *scope);
                     self.has_namesake = variables[innermost[&variable.name]].0 != *scope;
-                    self.scope = (*scope).clone();
+                    (self.scope, self.cap_if_read) = ((*scope).clone(), *cap_if_read);
                     self.visit(variable.name.to_string(), variable.ty, *spot, 0);
                 }
             }
@@ -129,18 +137,17 @@ impl<'m, 'a> Scene<'m, 'a> {
 
     /// What no variable's length leads to any more: the slices in spare elements, and those that loops range over.
     pub(super) fn add_leftovers(&mut self, ranged: &[(&'m [u64], Type)]) {
-        (self.is_shadowed, self.has_namesake) = (false, false);
+        (self.is_shadowed, self.has_namesake, self.cap_if_read) = (false, false, None);
         for (owner, element, slice) in std::mem::take(&mut self.spare) {
             let known = self.references.len();
             self.scope = owner.scope;
             self.nested(&format!("{}[:{}]", owner.name, slice.cap), element, slice.array, slice.cap, 1);
-            let spare = self.references.split_off(known);
-            self.references.extend(
-                spare
-                    .into_iter()
-                    .filter(|own| own.refers != Refers::Nil)
-                    .take(limits::DRAWN_SLICES.saturating_sub(known)),
-            );
+            let spare = self.references.split_off(known).into_iter().zip(self.addresses.split_off(known));
+            let drawn = spare.filter(|(own, _)| own.refers != Refers::Nil);
+            for (reference, address) in drawn.take(limits::DRAWN_SLICES.saturating_sub(known)) {
+                self.references.push(reference);
+                self.addresses.push(address);
+            }
         }
         self.scope = Scope::Range;
         for (header, ty) in ranged.iter().filter(|_| self.watch.shown.picked.is_empty()) {
@@ -160,7 +167,7 @@ impl<'m, 'a> Scene<'m, 'a> {
         }
     }
 
-    fn describer(&self) -> Describer<'m, 'a> {
+    fn key_describer(&self) -> Describer<'m, 'a> {
         Describer { cx: self.cx, most_items: 4, quotes_words: true }
     }
 
@@ -171,8 +178,10 @@ impl<'m, 'a> Scene<'m, 'a> {
             is_shadowed: self.is_shadowed,
             has_namesake: self.has_namesake,
             refers,
-            changed: true,
+            cap_if_read: self.cap_if_read.take(),
+            changed: false,
         });
+        self.addresses.push(self.address);
     }
 
     /// The array's position.
@@ -191,7 +200,9 @@ impl<'m, 'a> Scene<'m, 'a> {
         if depth > DEEPEST || is_full || types.cells(ty) == 0 || depth > 0 && !types.may_hold_array(ty) {
             return;
         }
+        self.address = None;
         if let Spot::At(address) = spot {
+            self.address = Some(address).filter(|_| depth > 0);
             if depth > 0 && self.names.contains_key(&(address, ty)) {
                 return;
             }
@@ -232,11 +243,12 @@ impl<'m, 'a> Scene<'m, 'a> {
         if self.cx.check_capacity(slice.cap).is_err() {
             return;
         }
-        let refers = match self.array_around(slice.array, element).filter(|_| slice.cap > 0) {
+        // Even with no capacity left, as in `s[:0:0]`, a slice points into its array and keeps it alive.
+        let refers = match self.array_around(slice.array, element) {
             _ if slice.array == 0 => Refers::Nil,
             None => Refers::Nothing(slice.header()),
             Some((key, start)) => {
-                let landmarks = [start, start + slice.len.max(1) - 1, start + slice.len, start + slice.cap - 1];
+                let landmarks = [start, start + slice.len.max(1) - 1, start + slice.len, start + slice.cap.max(1) - 1];
                 Refers::Window(self.mark(key, landmarks), start, slice.header())
             }
         };
@@ -260,7 +272,7 @@ impl<'m, 'a> Scene<'m, 'a> {
         let is_known = len > 0 && (self.is_static(bytes) || !self.cx.heap.object(bytes).is_text);
         let refers = match self.array_around(bytes, Type::BYTE).filter(|_| is_known) {
             Some((key, start)) => Refers::Substring(self.mark(key, [start, start + len - 1]), start, len),
-            None => Refers::Text(super::cells::shortened(self.describer().text(Type::STRING, cells, 0)), len),
+            None => Refers::Text(super::cells::shortened(self.key_describer().text(Type::STRING, cells, 0)), len),
         };
         self.refer(name, refers);
     }
@@ -284,7 +296,8 @@ impl<'m, 'a> Scene<'m, 'a> {
     fn map(&mut self, name: &str, ty: Type, map: Pointer, depth: usize) {
         let (cx, layout, value) = (self.cx, MapType::of(ty, self.cx.types), self.cx.types.element(ty));
         if cx.types.may_hold_array(value) && cx.map_len(map) <= LARGEST_MAP {
-            let keyed = |entry: &'m [u64]| (self.describer().text(layout.key, entry, 1), &entry[layout.key_cells..]);
+            let keyed =
+                |entry: &'m [u64]| (self.key_describer().text(layout.key, entry, 1), &entry[layout.key_cells..]);
             let mut entries: Vec<_> = cx.map_entries(&layout, map).map(keyed).collect();
             self.visits += entries.len();
             entries.sort_by_cached_key(|(key, _)| (key.parse::<i128>().ok(), key.clone()));
@@ -302,6 +315,7 @@ impl<'m, 'a> Scene<'m, 'a> {
         let outer = std::mem::replace(&mut self.scope, Scope::Closure(name));
         for variable in &code.captures {
             let spot = match variable.home {
+                Home::Boxed(at) if cells[at as usize] == 0 => continue,
                 Home::Boxed(at) => Spot::At(cells[at as usize]),
                 Home::Frame(at) if !self.in_scope.contains(&variable.span) => Spot::In(&cells[at as usize..]),
                 Home::Frame(_) | Home::Static(_) => continue,
@@ -318,7 +332,8 @@ impl<'m, 'a> Scene<'m, 'a> {
             return self.refer(name, Refers::Variable(known.clone()));
         }
         // A variable is an array of one to the evaluator, but not to the reader.
-        let is_array = |key: &ArrayKey| key.len > 1 || self.arrays.contains_key(key);
+        let object = self.cx.heap.object(pointer);
+        let is_array = |key: &ArrayKey| object.role != Role::Variable || key.element != object.element;
         let around = self.array_around(pointer, to).filter(|(key, _)| is_array(key)).or_else(|| {
             // A field of an element.
             let around = self.array_around(pointer, self.cx.heap.object(pointer).element);

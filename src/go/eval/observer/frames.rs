@@ -1,0 +1,151 @@
+//! Turns the picture of a statement into a frame of its view.
+
+use std::rc::Rc;
+
+use super::Watch;
+use super::changes::Changes;
+use super::timeline::{Draft, Pace, Part, Timeline, View};
+use crate::diagnostic::Kind;
+use crate::go::eval::strings::lossy;
+use crate::go::eval::{Flow, Machine, Stop, quote};
+use crate::limits;
+use crate::trace::{ArrayState, Call, Frame, Occasion, Residence, Step};
+
+impl<'a> Machine<'a> {
+    /// The frame that the innermost open statement would get now.
+    pub(super) fn draft(&mut self, watch: &Watch<'a>, timeline: &mut Timeline<'a>, occasion: Occasion) -> Flow<Draft> {
+        let mut state = self.changed_state(watch, timeline)?;
+        let open = timeline.open.last().expect("a statement is open");
+        let statement = quote::start(watch.source, open.span);
+        // The call is at its next mark by now, but the frame is about the statement before that.
+        let is_own = !occasion.is_entry() && open.calls == watch.calls.all().len();
+        if let Some(call) = state.step.calls.last_mut().filter(|_| is_own) {
+            call.at = Some(statement.clone());
+        }
+        mark_changed_values(&mut state.step, &open.before.step);
+        // A call may have changed an operand before the statement came to use it.
+        let is_sure = !open.has_made_calls
+            || open.part != Part::Statement
+            || self.operands(open.mark, open.base) == open.operands;
+        let operands = if is_sure { open.operands.clone() } else { Vec::new() };
+        Ok(Draft { state, span: open.span, statement: statement.text, title: None, occasion, operands })
+    }
+
+    /// Shows `draft`, after the frames that lead up to it.
+    pub(super) fn keep(&mut self, watch: &Watch<'a>, timeline: &mut Timeline<'a>, draft: Draft) -> Flow {
+        let is_first_step = timeline.pace == Some(Pace::Steps) && timeline.frames.is_empty();
+        let start = timeline.start.clone().filter(|_| is_first_step).map(Draft::at_start);
+        let lead_ins: Vec<_> = timeline.open.iter_mut().filter_map(|open| open.lead_in.take()).collect();
+        for open in timeline.open.iter_mut().filter(|_| timeline.pace != Some(Pace::Snapshots)) {
+            (open.before, open.changes, open.has_frames) = (draft.state.clone(), Changes::default(), true);
+        }
+        for mut draft in start.into_iter().chain(lead_ins).chain([draft]) {
+            if !watch.shown.is_for_oracle {
+                check_size(timeline, &draft)?;
+            }
+            if timeline.view == View::Stepper {
+                draft.state.step.printed = lossy(&self.cx.outputs[watch.block][timeline.printed..draft.state.printed]);
+                draft.state.step.follows_gap = std::mem::take(&mut timeline.has_gap);
+                timeline.printed = draft.state.printed;
+            }
+            timeline.add(draft);
+        }
+        if watch.shown.is_for_oracle {
+            self.revoke_garbage(timeline);
+        }
+        Ok(())
+    }
+
+    /// A stack buffer is left alone, because a later append may use it for a new array.
+    fn revoke_garbage(&mut self, timeline: &Timeline<'a>) {
+        let Some(picture) = &timeline.last else { return };
+        for (array, (_, key)) in picture.arrays.iter().zip(&picture.keys) {
+            if !array.state.is_alive() && array.residence != Residence::Stack {
+                self.cx.heap.revoke(key.start);
+            }
+        }
+    }
+}
+
+fn check_size(timeline: &Timeline<'_>, draft: &Draft) -> Flow {
+    let (view, most) = match timeline.view {
+        View::Memory => ("memory view", limits::DRAWN_FRAMES),
+        View::Stepper => ("stepper", limits::DRAWN_STEPS),
+    };
+    let picture = &draft.state.picture;
+    let error = if timeline.frames.len() == most {
+        Kind::Limit
+            .at(draft.span, format!("the {view} would have more than {most} frames"))
+            .hint("choose the frames with // snapshot comments, or have fewer with calls=over")
+    } else if picture.references.len() > limits::DRAWN_SLICES || picture.arrays.len() > 2 * limits::DRAWN_SLICES {
+        let most = limits::DRAWN_SLICES;
+        Kind::Limit
+            .at(draft.span, format!("the memory view draws at most {most} slices at a time; choose some with vars"))
+    } else {
+        return Ok(());
+    };
+    Err(Stop::Refuse(error))
+}
+
+/// Marks the variables of `step` that are new, or that had another value `before`.
+fn mark_changed_values(step: &mut Step, before: &Step) {
+    for variable in &mut step.globals {
+        variable.changed = !before.globals.iter().any(|old| old.value == variable.value);
+    }
+    let depth = |omitted_calls: usize, at: usize| if at == 0 { 0 } else { at + omitted_calls };
+    for (at, call) in step.calls.iter_mut().enumerate() {
+        let is_same_call = |(old_at, old): &(usize, &Call)| {
+            depth(before.omitted_calls, *old_at) == depth(step.omitted_calls, at) && old.function == call.function
+        };
+        let old = before.calls.iter().enumerate().find(is_same_call).map(|(_, old)| old);
+        for variable in &mut call.variables {
+            variable.changed = !old.iter().flat_map(|old| &old.variables).any(|old| old.value == variable.value);
+        }
+    }
+}
+
+impl Timeline<'_> {
+    /// Gives the arrays their numbers and letters. Those count only the arrays that are shown, oldest first.
+    pub(super) fn add(&mut self, draft: Draft) {
+        let Draft { state, statement, title, occasion, operands, .. } = draft;
+        let picture = Rc::clone(&state.picture);
+        let (mut arrays, mut numbers) = (picture.arrays.clone(), vec![0; picture.arrays.len()]);
+        let mut oldest_first = Vec::from_iter(0..arrays.len());
+        oldest_first.sort_by_cached_key(|at| picture.keys[*at].0);
+        for at in oldest_first {
+            let array = &mut arrays[at];
+            array.number = *self.numbers.entry(picture.keys[at]).or_insert(self.letters.len());
+            self.letters.resize(self.letters.len().max(array.number + 1), None);
+            if array.variable.is_none() {
+                let next_letter = self.letters.iter().flatten().count();
+                array.letter = *self.letters[array.number].get_or_insert(next_letter);
+            }
+            // If a stack buffer is used again after this, the reader sees another array.
+            if matches!(array.state, ArrayState::Garbage | ArrayState::Temporary) {
+                self.numbers.remove(&picture.keys[at]);
+            }
+            numbers[at] = array.number;
+        }
+        arrays.sort_by_cached_key(|array| array.number);
+        let (mut variables, mut copies) = (picture.references.clone(), picture.copies.clone());
+        for array in variables.iter_mut().filter_map(|reference| reference.refers.array_mut()) {
+            *array = numbers[*array];
+        }
+        for copy in &mut copies {
+            (copy.from.0, copy.to.0) = (numbers[copy.from.0], numbers[copy.to.0]);
+        }
+        let events = picture.events.clone();
+        self.frames.push(Frame {
+            statement,
+            title,
+            occasion,
+            operands,
+            variables,
+            arrays,
+            copies,
+            events,
+            step: state.step,
+        });
+        self.last = Some(picture);
+    }
+}

@@ -1,0 +1,46 @@
+//! What may keep an array alive besides the variables in scope.
+
+use crate::go::code::{Instr, Other};
+use crate::go::eval::Machine;
+use crate::go::eval::calls::Frame;
+
+impl Machine<'_> {
+    /// The cells that the program may still use, though the reader sees no variable for them: the compiler's
+    /// temporaries, the operands of the statements under way, and what the library and the panics hold. Some of them
+    /// may be dead already, so an array that only these lead to is called neither garbage nor still in use.
+    pub(super) fn unnamed_roots(&self) -> Vec<u64> {
+        let mut roots: Vec<_> = self.panics.iter().flat_map(|panic| panic.thrown.pointers()).collect();
+        for (_, task) in &self.tasks {
+            task.hold(&mut roots);
+        }
+        for frame in self.frames.iter().filter(|frame| !std::ptr::eq(frame.code, self.floor)) {
+            let (code, cells) = (frame.code, &self.stack[frame.base..frame.end()]);
+            let running = frame.pc.saturating_sub(1);
+            let live = code.live_ranges.iter().filter(|live| live.instrs.contains(&running));
+            roots.extend(live.flat_map(|live| &cells[live.slots.start as usize..live.slots.end as usize]));
+            // The first cell is the function value, with all that it captures. Results wait there for deferred calls.
+            roots.extend(&cells[..1 + if code.defers { code.result_cells as usize } else { 0 }]);
+            roots.extend(cells.get(code.first_operand as usize..operands_end(frame)).unwrap_or_default());
+        }
+        roots
+    }
+}
+
+/// The slots above this one hold only what finished statements have left there.
+fn operands_end(frame: &Frame<'_>) -> usize {
+    let instrs = &frame.code.instrs;
+    // A deferred call returns to the instruction that made it, so the frame's counter is still at that one.
+    if matches!(instrs.get(frame.pc), Some(Instr::RunDeferred | Instr::Unwind)) {
+        return 0;
+    }
+    (match &instrs[frame.pc.saturating_sub(1)] {
+        Instr::Call { at, .. } => *at,
+        Instr::RunDeferred => 0,
+        Instr::Other(_, other) => match &**other {
+            Other::Mark(mark) => mark.operands_end,
+            Other::Returns(_) => 0,
+            _ => frame.code.frame_cells,
+        },
+        _ => frame.code.frame_cells,
+    }) as usize
+}
