@@ -37,6 +37,9 @@ struct Options {
     /// A GOARCH
     #[arg(long, default_value = "amd64")]
     arch: String,
+    /// Check the pictures, values and call stacks of each program, in place of the compiler's decisions
+    #[arg(long)]
+    views: bool,
     /// Where to save each program that is wrong or refused, with the reason
     #[arg(long, default_value = "target/differential")]
     keep: PathBuf,
@@ -60,7 +63,11 @@ fn main() -> Result<ExitCode> {
         for batch in seeds.by_ref().take(options.programs as usize).collect::<Vec<_>>().chunks(BATCH) {
             let programs: Vec<_> =
                 batch.iter().map(|seed| (*seed, generator::program(*seed, release.minor()))).collect();
-            compare(&programs, &oracle, target, &options, &mut tally)?;
+            if options.views {
+                compare_views(&programs, &oracle, target, &options, &mut tally)?;
+            } else {
+                compare(&programs, &oracle, target, &options, &mut tally)?;
+            }
         }
         println!("{target}: {} exact, {} refused, {} wrong", tally.exact, tally.refused, tally.wrong);
         passed &= tally.wrong == 0 && f64::from(tally.refused) < MOST_REFUSED * options.programs as f64;
@@ -96,12 +103,6 @@ fn compare(
     options: &Options,
     tally: &mut Tally,
 ) -> Result<()> {
-    let save = |verdict: &str, seed: u64, source: &str, reason: &str| {
-        let path = options.keep.join(format!("{verdict}-{}-{}-{seed}", target.release(), target.arch()));
-        [("go", source), ("txt", reason)]
-            .iter()
-            .try_for_each(|(ending, text)| std::fs::write(format!("{}.{ending}", path.display()), text))
-    };
     let (whole, places) = file(programs);
     let ran = oracle.run(&whole, target).and_then(|ran| match ran.0.matches(SEPARATOR).count() == programs.len() {
         true => Ok(ran),
@@ -112,7 +113,7 @@ fn compare(
         // Old compilers crash on a few valid programs.
         (Err(reason), [(seed, _)]) => {
             eprintln!("{target} gives no answer for program {seed}: {reason}");
-            return Ok(save("unanswered", *seed, &whole, &reason)?);
+            return save(options, "unanswered", target, *seed, &whole, &reason);
         }
         (Err(_), _) => {
             return programs
@@ -122,22 +123,56 @@ fn compare(
     };
     for ((program, output), lines) in programs.iter().zip(output.split_inclusive(SEPARATOR)).zip(places) {
         let (source, own) = file(std::slice::from_ref(program));
-        let (verdict, count, reason) =
-            match oracle::judge(&source, target, output, &evidence.part(lines, own[0].start), own[0].clone()) {
-                Verdict::Exact => {
-                    tally.exact += 1;
-                    continue;
-                }
-                // What shares a file can differ, since the package's variables get their values in one function.
-                Verdict::Wrong(_) if programs.len() > 1 => {
-                    compare(std::slice::from_ref(program), oracle, target, options, tally)?;
-                    continue;
-                }
-                Verdict::Refused(reason) => ("refused", &mut tally.refused, reason),
-                Verdict::Wrong(reason) => ("wrong", &mut tally.wrong, reason),
-            };
-        *count += 1;
-        save(verdict, program.0, &source, &reason)?;
+        match oracle::judge(&source, target, output, &evidence.part(lines, own[0].start), own[0].clone()) {
+            // What shares a file can differ, since the package's variables get their values in one function.
+            Verdict::Wrong(_) if programs.len() > 1 => {
+                compare(std::slice::from_ref(program), oracle, target, options, tally)?
+            }
+            verdict => count(verdict, &source, program.0, target, options, tally)?,
+        }
     }
     Ok(())
+}
+
+/// Each program is built on its own, since the stacks of its calls start at `main`.
+fn compare_views(
+    programs: &[(u64, Generated)],
+    oracle: &Oracle,
+    target: Target,
+    options: &Options,
+    tally: &mut Tally,
+) -> Result<()> {
+    for (seed, program) in programs {
+        let source = program.alone(*seed);
+        count(oracle::views::judge_with(oracle, &source, target), &source, *seed, target, options, tally)?;
+    }
+    Ok(())
+}
+
+fn count(
+    verdict: Verdict,
+    source: &str,
+    seed: u64,
+    target: Target,
+    options: &Options,
+    tally: &mut Tally,
+) -> Result<()> {
+    match verdict {
+        Verdict::Exact => tally.exact += 1,
+        Verdict::Refused(reason) => {
+            tally.refused += 1;
+            save(options, "refused", target, seed, source, &reason)?;
+        }
+        Verdict::Wrong(reason) => {
+            tally.wrong += 1;
+            save(options, "wrong", target, seed, source, &reason)?;
+        }
+    }
+    Ok(())
+}
+
+fn save(options: &Options, verdict: &str, target: Target, seed: u64, source: &str, reason: &str) -> Result<()> {
+    let path = options.keep.join(format!("{verdict}-{}-{}-{seed}", target.release(), target.arch()));
+    std::fs::write(format!("{}.go", path.display()), source)?;
+    Ok(std::fs::write(format!("{}.txt", path.display()), reason)?)
 }

@@ -7,6 +7,7 @@ pub mod oracle;
 mod recording;
 mod toolchain;
 mod version;
+pub mod views;
 
 use std::collections::BTreeMap;
 use std::io::IsTerminal;

@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::path::Path;
 
 pub use super::evidence::Evidence;
+pub use super::views;
 use super::{Toolchains, figures};
 use crate::block::{self, Figures, Outcome};
-use crate::diagnostic::{Kind, Span};
+use crate::diagnostic::{Error, Kind, Span};
 use crate::go::{Shown, Source};
 use crate::host::Report;
 use crate::limits::Budget;
@@ -25,12 +26,29 @@ pub enum Verdict {
     Wrong(String),
 }
 
+impl Verdict {
+    /// The programs that are judged are valid Go.
+    pub(super) fn of_error(program: &str, error: &Error) -> Self {
+        let line = program[..error.span.start].matches('\n').count() + 1;
+        let text = format!("line {line}: {}: {}\n", error.kind.name(), error.message);
+        if matches!(error.kind, Kind::Invalid | Kind::Internal) { Self::Wrong(text) } else { Self::Refused(text) }
+    }
+}
+
 impl Oracle {
     /// The toolchain at a GOROOT, and its release.
     pub fn at(root: &Path) -> Result<(Self, Release), Report> {
         let toolchains = Toolchains::find(&[root.to_owned()])?;
         let release = toolchains.releases().next().expect("one was given");
         Ok((Self(toolchains), release))
+    }
+
+    /// What a program prints, whether or not it ends in a panic.
+    pub fn output(&self, program: &str, target: Target) -> Result<String, String> {
+        match self.0.answer(super::Question { program, target, heap_only: false, wants_evidence: false })?.outcome {
+            Outcome::Ran { output, .. } => Ok(output),
+            Outcome::Rejected => Err("the compiler rejects the program".to_owned()),
+        }
     }
 
     /// The output of a program that ends normally, and the evidence on it.
@@ -53,15 +71,7 @@ pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, l
     });
     let (mut predicted, run) = match modelled {
         Ok(modelled) => modelled,
-        Err(error) => {
-            let line = program[..error.span.start].matches('\n').count() + 1;
-            let text = format!("line {line}: {}: {}\n", error.kind.name(), error.message);
-            return if matches!(error.kind, Kind::Invalid | Kind::Internal) {
-                Verdict::Wrong(text)
-            } else {
-                Verdict::Refused(text)
-            };
-        }
+        Err(error) => return Verdict::of_error(program, &error),
     };
     predicted.findings.retain(|finding| lines.contains(finding.lines.start()) || *finding.lines.start() == 1);
     let real = Outcome::Ran { output: output.to_owned(), panic: None };

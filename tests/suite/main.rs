@@ -27,4 +27,5 @@ mod support;
 #[cfg(unix)]
 mod toolchains;
 mod translation;
+mod view_oracle;
 mod views;

@@ -4,6 +4,7 @@
 //! method or a closure on the spot when it wants to call one. `fuel` keeps programs short-running, `places` keeps
 //! them from panicking, and `observations` makes them print capacities without letting the slices escape.
 
+mod aliases;
 mod bodies;
 mod branches;
 mod building;
@@ -71,6 +72,15 @@ pub(crate) struct Generated {
     pub(crate) declarations: String,
     /// Exactly the packages that the declarations use.
     pub(crate) imports: BTreeSet<&'static str>,
+}
+
+impl Generated {
+    /// A file of its own, in which `main` has the statements of the function that starts the program for `seed`.
+    pub(crate) fn alone(&self, seed: u64) -> String {
+        let imports: String = self.imports.iter().map(|path| format!("{path:?};")).collect();
+        let declarations = self.declarations.replace(&format!("func start{seed}()"), "func main()");
+        format!("package main\n\nimport ({imports})\n\n{declarations}")
+    }
 }
 
 /// The program for `seed`, using only what Go 1.`minor` compiles.

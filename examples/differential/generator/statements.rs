@@ -89,6 +89,7 @@ impl Generator {
             (when(room, 7), &Self::function_variable),
             (when(room, 1), &Self::recursive_closure),
             (when(room, 3), &Self::defer),
+            (when(room, 8), &Self::aliasing_statements),
             (if self.interfaces.is_empty() { 1 } else { 12 }, &Self::known_interface),
             (when(room, 9), &Self::checked_assertion),
             (when(room, 9), &Self::type_switch),
