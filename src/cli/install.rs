@@ -64,7 +64,7 @@ pub(super) fn install(options: &Options) -> Result<String, Report> {
         );
     }
     // book.toml changes last, so that any failure leaves it as it was.
-    let draft = after.map(|after| Draft::replacing(&path, &after)).transpose()?;
+    let draft = after.map(|after| Draft::replacing(&path, Some(before.as_bytes()), &after)).transpose()?;
     account.extend(workflow.map(pages::Workflow::write).transpose()?);
     draft.map(Draft::commit).transpose()?;
     Ok(account)

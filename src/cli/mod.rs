@@ -151,8 +151,10 @@ fn verify_book(
         Some(file) => Authority::Recording(read_recording(file)?),
         None => Authority::Toolchains(Toolchains::find(go)?),
     };
+    let original = record.map(files::read_if_present).transpose()?.flatten();
     // What is no recording has no answers to keep.
-    let earlier = record.filter(|file| file.is_file()).and_then(|file| read_recording(file).ok()).unwrap_or_default();
+    let earlier = original.as_ref().and_then(|bytes| Recording::parse(str::from_utf8(bytes).ok()?).ok());
+    let earlier = earlier.unwrap_or_default();
     let findings = verify::verify(book, &authority, &earlier, compiler)?;
     print(&findings.text)?;
     match record {
@@ -161,7 +163,7 @@ fn verify_book(
         }
         Some(file) => {
             let text = findings.recording.to_text().map_err(|problem| Report::about(file.display(), problem))?;
-            files::replace(file, &text)?
+            files::replace(file, original.as_deref(), &text)?
         }
         None => {}
     }

@@ -31,7 +31,7 @@ pub(super) fn deploy(folder: &Path) -> Result<Option<String>, Report> {
 fn put(folder: &Path, digest: &str, text: &str) -> Result<String, Report> {
     let name = NAME.join(digest);
     if !folder.join(&name).exists() {
-        Draft::replacing(&folder.join(&name), text)?.commit()?;
+        Draft::replacing(&folder.join(&name), None, text)?.commit()?;
     }
     let cannot =
         |problem| Report::about(format_args!("cannot remove an old engine from {}", folder.display()), problem);

@@ -1,4 +1,4 @@
-//! Every file that a command writes is replaced whole or not at all.
+//! Every file that a command writes is replaced whole or not at all, and only if nobody has changed it meanwhile.
 
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
@@ -8,7 +8,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::support::{book_with_go, go, run_in, script};
+use crate::support::{book_with_go, folder, go, run_in, script};
 
 const RECORD: [&str; 5] = ["verify", "--go", "./go", "--record", "answers"];
 const PAGES: [&str; 6] = ["install", "--github-pages", "--from", "file:///plugin", "--rev", "0123456"];
@@ -111,4 +111,59 @@ fn a_recording_keeps_the_answers_of_toolchains_that_are_absent() {
     run_in(book.path(), &["verify", "--go", other.path().join("go").to_str().unwrap(), "--record", "answers"], "");
     let replayed = run_in(book.path(), &["verify", "--replay", "answers"], "").out;
     assert_eq!(replayed, "2 runs agree with real Go, 0 differ, 0 not checked\n");
+}
+
+#[test]
+fn adopting_leaves_an_article_that_is_saved_or_removed_meanwhile() {
+    let article = "```go\nprintln(1)\n```\n\n{{#include pipe}}\n";
+    for saved in [Some("The author's new text."), None] {
+        let articles = folder(&[("a.md", article), ("b.md", "```go\nprintln(2)\n```\n")]);
+        let at = |name: &str| articles.path().join(name);
+        assert!(Command::new("mkfifo").arg(at("pipe")).status().unwrap().success());
+        let finished = std::thread::scope(|scope| {
+            let audit = scope.spawn(|| run_in(articles.path(), &["audit", "--adopt", "a.md", "b.md"], ""));
+            // The pipe opens once the audit has read the article, and the audit waits until the pipe is closed.
+            let pipe = fs::File::options().write(true).open(at("pipe")).unwrap();
+            saved.map_or_else(|| fs::remove_file(at("a.md")), |text| fs::write(at("a.md"), text)).unwrap();
+            drop(pipe);
+            audit.join().unwrap()
+        });
+        assert!(finished.code == Some(1) && finished.err.contains("a.md changed while"), "{}", finished.err);
+        assert!(finished.err.contains("fences adopted: 1"), "{}", finished.err);
+        assert_eq!(fs::read_to_string(at("a.md")).ok().as_deref(), saved);
+        assert!(fs::read_to_string(at("b.md")).unwrap().contains("slicegrow"));
+    }
+}
+
+#[test]
+fn recording_leaves_a_file_that_is_saved_or_made_meanwhile() {
+    for existed in [true, false] {
+        let book = book();
+        let answers = book.path().join("answers");
+        if !existed {
+            fs::remove_file(&answers).unwrap();
+        }
+        script(&book.path().join("built"), &format!("echo 42; echo saved > '{}'", answers.display()));
+        let finished = run_in(book.path(), &RECORD, "");
+        assert!(finished.code == Some(1) && finished.err.contains("answers changed while"), "{}", finished.err);
+        assert_eq!(fs::read_to_string(answers).unwrap(), "saved\n");
+    }
+}
+
+#[test]
+fn installing_writes_nothing_if_one_of_its_files_is_saved_meanwhile() {
+    for name in ["book.toml", ".github/workflows/mdbook.yml"] {
+        let book = book();
+        let at = |name: &str| book.path().join(name);
+        fs::create_dir_all(at(".github/workflows")).unwrap();
+        // The command asks mdBook for its version after it has looked at both files.
+        script(&at("bin/mdbook"), &format!("echo saved > {name}"));
+        let mut expected = tree(book.path());
+        expected.insert(at(name), Some("saved\n".to_owned()));
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mdbook-slicegrow"));
+        let output = command.current_dir(&book).env("PATH", at("bin")).args(PAGES).output().unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(1) && error.contains(&format!("{name} changed while")), "{error}");
+        assert_eq!(tree(book.path()), expected);
+    }
 }

@@ -5,8 +5,8 @@ mod chains;
 mod claims;
 mod commands;
 mod compiler;
-#[cfg(unix)]
 mod escapes;
+#[cfg(unix)]
 mod files;
 mod go_blocks;
 mod hints;

@@ -96,7 +96,7 @@ fn adopt(path: &Path, source: &SourceMap, audit: &Audit) -> Result<usize, Report
         text.extend([&original[std::mem::replace(&mut copied, *at)..*at], tags]);
     }
     if !tags.is_empty() {
-        files::replace(path, &(text + &original[copied..]))?;
+        files::replace(path, Some(original.as_bytes()), &(text + &original[copied..]))?;
     }
     Ok(tags.len())
 }
