@@ -1,10 +1,9 @@
 //! The playground's engine, as a file among a book's sources. A preprocessor has no other way into the built site.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
-use super::Report;
-use super::files::Draft;
+use super::{Report, files, streams};
 
 /// A digest of its text, and the text.
 #[cfg(feature = "playground")]
@@ -15,53 +14,97 @@ const ENGINE: Option<(&str, &str)> = None;
 
 /// What stands around the digest in the file's name.
 pub(crate) const NAME: [&str; 2] = ["slicegrow-engine-", ".js"];
-const TEXT_START: &str = "self.slicegrowEngine = ";
+/// These two are as `build/engine.rs` writes them.
+const DIGEST_LEN: usize = 16;
+const TEXT_START: &[u8] = b"self.slicegrowEngine = ";
 pub(crate) const HOW_TO_INSTALL: &str = "run `rustup target add wasm32-unknown-unknown`, and then install the plugin again, from \
     its checkout with `cargo install --locked --features playground --path .` or else with `cargo install --locked --features \
     playground --git GIT_URL mdbook-slicegrow`";
 
 pub(crate) const IS_EMBEDDED: bool = ENGINE.is_some();
 
-/// Makes sure that `folder` has this engine and no older one. Gives its name.
+/// Makes sure that `folder` has this engine and no other. Gives its name.
 pub(super) fn deploy(folder: &Path) -> Result<Option<String>, Report> {
-    ENGINE.map(|(digest, text)| put(folder, digest, text)).transpose()
+    let Some((digest, text)) = ENGINE else { return Ok(None) };
+    let name = NAME.join(digest);
+    write_unless_intact(&folder.join(&name), text)?;
+    remove_engines(folder, Some(&name));
+    Ok(Some(name))
 }
 
-/// A file that is there already stays untouched, or `mdbook serve` would build again and again.
-fn put(folder: &Path, digest: &str, text: &str) -> Result<String, Report> {
-    let name = NAME.join(digest);
-    if !folder.join(&name).exists() {
-        Draft::replacing(&folder.join(&name), None, text)?.commit()?;
+/// An intact file stays untouched, because every write makes `mdbook serve` build again.
+fn write_unless_intact(path: &Path, text: &str) -> Result<(), Report> {
+    // Git may change the line break at the end, which is the only one.
+    let is_intact = |found: &[u8]| found.trim_ascii_end() == text.trim_ascii_end().as_bytes();
+    let found = files::read_if_present(path)?;
+    if found.as_deref().is_some_and(is_intact) {
+        return Ok(());
     }
-    let cannot =
-        |problem| Report::about(format_args!("cannot remove an old engine from {}", folder.display()), problem);
-    for entry in fs::read_dir(folder).map_err(cannot)? {
-        let path = entry.map_err(cannot)?.path();
-        let own = path.file_name().and_then(|own| own.to_str()?.strip_prefix(NAME[0])?.strip_suffix(NAME[1]));
-        let is_older = own.is_some_and(|own| {
-            own != digest && own.len() == digest.len() && own.bytes().all(|digit| digit.is_ascii_hexdigit())
-        });
-        if is_older && fs::read_to_string(&path).is_ok_and(|text| text.starts_with(TEXT_START)) {
-            fs::remove_file(path).map_err(cannot)?;
+    let written = files::replace(path, found.as_deref(), text);
+    // Another build of the same book may have written the file first.
+    if fs::read(path).is_ok_and(|found| is_intact(&found)) { Ok(()) } else { written }
+}
+
+/// Removes the engines that earlier builds left in `folder`, other than the one named `kept`, since mdBook would publish
+/// them. No page loads them, so one that can't be removed is only worth a warning.
+pub(super) fn remove_engines(folder: &Path, kept: Option<&str>) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let path = entry.path();
+        if entry.file_name().to_str() == kept || !is_engine(&path) {
+            continue;
+        }
+        match fs::remove_file(&path) {
+            // Another build of the same book may have removed the file first.
+            Err(problem) if problem.kind() != io::ErrorKind::NotFound => streams::tell_line(format_args!(
+                "warning: no page needs {}, but it is published because it cannot be removed: {problem}",
+                path.display()
+            )),
+            _ => {}
         }
     }
-    Ok(name)
+}
+
+/// Whether a build wrote this file. An author's file may have a similar name, so the text must fit too, as far as it goes.
+fn is_engine(path: &Path) -> bool {
+    let digest = path.file_name().and_then(|name| name.to_str()?.strip_prefix(NAME[0])?.strip_suffix(NAME[1]));
+    digest.is_some_and(|digest| digest.len() == DIGEST_LEN && digest.bytes().all(|digit| digit.is_ascii_hexdigit()))
+        && fs::read(path).is_ok_and(|text| text.starts_with(TEXT_START) || TEXT_START.starts_with(&text))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    const TEXT: &str = "self.slicegrowEngine = [\"AAAA\"];\n";
+
     #[test]
-    fn an_engine_is_written_once_and_only_our_older_ones_are_removed() {
+    fn a_damaged_engine_is_repaired_and_an_intact_one_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
-        let (engine, path) = (format!("{TEXT_START}\"\""), |digest: &str| folder.path().join(NAME.join(digest)));
-        for (digest, text) in [("0000", &*engine), ("1111", "the author's"), ("mine", &engine), ("2222", "as it was")] {
-            fs::write(path(digest), text).unwrap();
+        let path = folder.path().join("engine.js");
+        let checked_out = TEXT.replace('\n', "\r\n");
+        for (found, expected) in
+            [("", TEXT), (&TEXT[..26], TEXT), (&TEXT.replace('A', "B"), TEXT), (&checked_out, &checked_out)]
+        {
+            fs::write(&path, found).unwrap();
+            write_unless_intact(&path, TEXT).unwrap();
+            assert_eq!(fs::read_to_string(&path).unwrap(), expected);
         }
-        assert_eq!(put(folder.path(), "2222", &engine).unwrap(), "slicegrow-engine-2222.js");
-        assert_eq!(fs::read_to_string(path("2222")).unwrap(), "as it was");
-        put(folder.path(), "3333", &engine).unwrap();
-        assert_eq!(["0000", "1111", "mine", "3333"].map(|digest| path(digest).exists()), [false, true, true, true]);
+    }
+
+    #[test]
+    fn builds_that_run_at_once_all_succeed_and_leave_one_engine() {
+        let name = NAME.join("0123456789abcdef");
+        for _ in 0..10 {
+            let (folder, start) = (tempfile::tempdir().unwrap(), std::sync::Barrier::new(4));
+            fs::write(folder.path().join(NAME.join("0000000000000000")), TEXT).unwrap();
+            let build = || {
+                start.wait();
+                write_unless_intact(&folder.path().join(&name), TEXT).unwrap();
+                remove_engines(folder.path(), Some(&name));
+            };
+            std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(build)));
+            let left: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+            assert_eq!(left, [&*name]);
+        }
     }
 }

@@ -54,8 +54,15 @@ impl Pass {
         // A catalogue must hold the text that `mdbook-gettext` will meet in the HTML build.
         let format = if matches!(renderer, "html" | EXTRACTOR) { Format::Html } else { Format::Markdown };
         let book = Book::from_host(root, config)?;
-        let is_playable = book.config.playground.is_some() && renderer == "html";
-        let engine = is_playable.then(|| engine_file::deploy(&root.join(&book.config.src))).transpose()?.flatten();
+        let sources = root.join(&book.config.src);
+        let engine = match (renderer, book.config.playground) {
+            ("html", Some(_)) => engine_file::deploy(&sources)?,
+            ("html", None) => {
+                engine_file::remove_engines(&sources, None);
+                None
+            }
+            _ => None,
+        };
         Ok(Self { book, format, translation, engine })
     }
 

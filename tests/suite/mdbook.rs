@@ -167,3 +167,20 @@ fn diagram_cells_stay_out_of_the_search_index() {
         .unwrap();
     assert!(index.contains("findable") && !index.contains("7777") && !index.contains("color-mix"));
 }
+
+#[test]
+fn without_the_playground_no_engine_is_published_and_the_authors_files_are() {
+    let engine = "self.slicegrowEngine = [];";
+    let files = [
+        ("src/slicegrow-engine-0000000000000000.js", engine, false),
+        ("src/slicegrow-engine-1111111111111111.js", &engine[..7], false),
+        ("src/slicegrow-engine-2222222222222222.js", "the author's", true),
+        ("src/slicegrow-engine-copy.js", engine, true),
+    ];
+    let book = folder(&[("book.toml", CONFIG), SUMMARY, ("src/a.md", ""), ("src/b.md", "")]);
+    files.iter().for_each(|(name, text, _)| std::fs::write(book.path().join(name), text).unwrap());
+    build(book.path()).unwrap();
+    for (name, _, is_published) in files {
+        assert_eq!(book.path().join(name.replace("src/", "book/")).exists(), is_published, "{name}");
+    }
+}
