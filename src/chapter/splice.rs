@@ -39,11 +39,11 @@ pub(crate) fn process(
         (plan.evaluate_all(workers, show), engine.map(|engine| Playable::of(&plan, book, engine)));
     let mut page = Page::default();
     for (at, (Found { span, placement, block }, result)) in blocks.iter().zip(results).enumerate() {
-        let result = result.and_then(|shown| shown.on(&mut page, format, block.head));
+        let result = result.and_then(|shown| shown.on(&mut page, format, book, block.head));
         let playable = playable.as_mut().filter(|playable| result.is_ok() && playable.has(at));
         let result = result.unwrap_or_else(|error| match (describe(&error), placement) {
             (_, Placement::Value { .. }) => Shown::Value(format!("⚠ {}: {}", error.kind.name(), error.message)),
-            (text, _) => Shown::Sections(Rendered::of(&[Section::Error(text)], format)),
+            (text, _) => Shown::Sections(Rendered::of(&[Section::Error(text)], format, book)),
         });
         match (placement, result) {
             (Placement::Missed, Shown::Sections(errors)) => top += &(errors.on_page(&mut splicer.assets) + "\n"),

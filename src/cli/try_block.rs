@@ -13,7 +13,8 @@ pub(super) fn evaluate(arguments: &[String]) -> Result<String, Report> {
     let block = Block::of_info(&info);
     let sections = Plan::of([&block], &config)
         .evaluate_all(workers::side_by_side, |_, evaluated| {
-            views::sections(&evaluated?, config.language).map(|sections| Rendered::of(&sections, Format::Markdown))
+            views::sections(&evaluated?, config.language)
+                .map(|sections| Rendered::of(&sections, Format::Markdown, &config))
         })
         .remove(0);
     let sections = sections.map_err(|error| Report::of(&error, &SourceMap::of_text("arguments", &info)))?;

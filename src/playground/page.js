@@ -188,7 +188,7 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
   function replace(live, html) {
     const [wasOpen, step] = [live.parentElement?.querySelector(":not([hidden]) > * > details[open]"), live.querySelector("input")?.value];
     live.innerHTML = html;
-    live.querySelectorAll("code.language-go").forEach((code) => highlight(code, code.textContent ?? ""));
+    live.querySelectorAll("code.language-go, code.lang-go").forEach((code) => highlight(code, code.textContent ?? ""));
     live.querySelectorAll("details").forEach((fold) => (fold.open = Boolean(wasOpen)));
     if (step) live.querySelectorAll("input").forEach((slider) => Object.assign(slider, { value: step }).dispatchEvent(new Event("input")));
   }

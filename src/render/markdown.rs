@@ -21,13 +21,15 @@ pub(super) fn section(section: &Section, blocks: &mut Vec<String>) {
 }
 
 /// For mdBook's HTML renderer, which puts hidden lines behind its eye button. Their prefix is one that starts no
-/// other line, and it takes the place of the book's own, which a line of a raw string may start with.
-pub(super) fn code_with_hidden_lines(lines: &[(String, bool)]) -> String {
+/// other line. The fence also names that prefix if a visible line starts with `books_prefix`, as `~int | ~string` may,
+/// because mdBook would otherwise hide the line and strip its start.
+pub(super) fn code_with_hidden_lines(lines: &[(String, bool)], books_prefix: Option<&str>) -> String {
     let hashes = |line: &str| line.trim_start().bytes().take_while(|byte| *byte == b'#').count();
     let prefix = "#".repeat(1 + lines.iter().map(|(line, _)| hashes(line)).max().unwrap_or(0));
     let text: String =
         lines.iter().map(|(line, is_hidden)| format!("{}{line}\n", if *is_hidden { &prefix } else { "" })).collect();
-    let needs_prefix = lines.iter().any(|(_, is_hidden)| *is_hidden) || text.contains('`');
+    let looks_hidden = |line: &str| books_prefix.is_some_and(|prefix| line.trim_start().starts_with(prefix));
+    let needs_prefix = lines.iter().any(|(line, is_hidden)| *is_hidden || looks_hidden(line));
     fenced(&if needs_prefix { format!("go,hidelines={prefix}") } else { "go".to_owned() }, &text)
 }
 

@@ -12,6 +12,7 @@ pub(crate) use shown::Shown;
 
 use std::ops::Range;
 
+use crate::settings::BookConfig;
 use crate::views::Section;
 
 /// What a book's renderer can show.
@@ -54,14 +55,14 @@ impl Assets {
 }
 
 impl Rendered {
-    pub(crate) fn of(sections: &[Section], format: Format) -> Self {
+    pub(crate) fn of(sections: &[Section], format: Format, book: &BookConfig) -> Self {
         let (mut blocks, mut figures, mut code) = (Vec::new(), Vec::new(), Vec::new());
         for section in sections {
             match (section, format) {
                 (_, Format::Markdown) => markdown::section(section, &mut blocks),
                 (Section::Code(lines), Format::Html) => {
                     code.push(lines.iter().map(|(line, _)| format!("{line}\n")).collect());
-                    blocks.push(markdown::code_with_hidden_lines(lines));
+                    blocks.push(markdown::code_with_hidden_lines(lines, book.hidelines.as_deref()));
                 }
                 _ => {
                     let (start, figure) = (blocks.iter().map(|block| block.len() + 2).sum(), html::section(section));

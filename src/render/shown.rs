@@ -5,7 +5,7 @@ use crate::block::Evaluated;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::language::Language;
 use crate::limits;
-use crate::settings::BlockKind;
+use crate::settings::{BlockKind, BookConfig};
 use crate::views::{self, Page, Section};
 
 /// The sections are first a document, and then text.
@@ -25,13 +25,13 @@ impl Shown<Vec<Section>> {
     }
 
     /// As the next block of `page`. An error points at `head`.
-    pub(crate) fn on(self, page: &mut Page, format: Format, head: Span) -> Result<Shown<Rendered>> {
+    pub(crate) fn on(self, page: &mut Page, format: Format, book: &BookConfig, head: Span) -> Result<Shown<Rendered>> {
         let mut sections = match self {
             Self::Value(value) => return Ok(Shown::Value(value)),
             Self::Sections(sections) => sections,
         };
         page.declutter(&mut sections);
-        let rendered = Rendered::of(&sections, format);
+        let rendered = Rendered::of(&sections, format, book);
         if rendered.text.len() > limits::PAGE_BYTES {
             let message = format!("a block may put at most {} MiB on the page", limits::PAGE_BYTES >> 20);
             return Err(Kind::Limit.at(head, message).hint("show fewer views, releases or rows"));

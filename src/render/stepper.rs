@@ -31,7 +31,8 @@ pub(super) fn stepper(Stepper { code, steps, width, labels }: &Stepper) -> Marku
             div.sg-panes {
                 ol.sg-code {
                     @for (line, number) in code.iter().zip(1..) {
-                        li.sg-line[steps[0].lines.last() == Some(&number)] { code.language-go { (line) } } " "
+                        // The highlighter knows `lang-go`. With `language-go`, mdBook would apply the book's `hidelines`.
+                        li.sg-line[steps[0].lines.last() == Some(&number)] { code.lang-go { (line) } } " "
                     }
                 }
                 div.sg-pile.sg-pictures { @for (at, step) in numbered() { div.sg-now[at == 0] data-step=(at) { (items(&step.picture)) } } }

@@ -184,3 +184,19 @@ fn without_the_playground_no_engine_is_published_and_the_authors_files_are() {
         assert_eq!(book.path().join(name.replace("src/", "book/")).exists(), is_published, "{name}");
     }
 }
+
+#[test]
+fn the_books_hidelines_takes_nothing_from_a_visible_line() {
+    let config = format!("{CONFIG}[output.html.code.hidelines]\ngo = '~'");
+    let constraint = "type Key interface {\n\t~int | ~string\n}\ns := []int{1}";
+    for block in [
+        go("hidelines=!! show=code", constraint),
+        go("hidelines=!! show=steps", constraint),
+        go("show=code", "text := `\n~int | ~string`"),
+        go("show=steps", "text := `\n~int | ~string`"),
+    ] {
+        let book = folder(&[("book.toml", &config), SUMMARY, ("src/a.md", &block), ("src/b.md", "")]);
+        let page = build(book.path()).unwrap();
+        assert!(page.contains("~int | ~string") && !page.contains("class=\"boring\""), "{block}");
+    }
+}

@@ -181,8 +181,9 @@ fn answers(request: &Request) -> Vec<Answer> {
     let mut page = Page::default();
     let answer = |(at, evaluated): (usize, Result<_, Error>)| {
         let edited = &chapter[at];
-        let shown = evaluated
-            .and_then(|evaluated| Shown::of(&evaluated, book.language)?.on(&mut page, Format::Html, edited.block.head));
+        let shown = evaluated.and_then(|evaluated| {
+            Shown::of(&evaluated, book.language)?.on(&mut page, Format::Html, &book, edited.block.head)
+        });
         let result = shown.map(|shown| match shown {
             Shown::Value(text) => text,
             Shown::Sections(rendered) => rendered.in_place(edited.written.kind == Kind::Go),
