@@ -3,10 +3,12 @@
 mod code_blocks;
 mod fences;
 mod heads;
+mod live_values;
 mod missed;
 mod originals;
 mod outline;
 mod splice;
+mod surroundings;
 mod tidy;
 mod values;
 

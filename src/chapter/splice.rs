@@ -1,5 +1,7 @@
 //! Replaces byte ranges, so that everything outside a block stays as it is.
 
+use super::live_values::{self, LiveValue};
+use super::surroundings::Surroundings;
 use super::tidy::{line_start, tidied};
 use super::{Chapter, Found, Placement};
 use crate::block::{Evaluated, Plan, Workers, guarded};
@@ -9,9 +11,6 @@ use crate::playground::{Deployment, Playable};
 use crate::render::{self, Assets, Format, Rendered, Shown};
 use crate::settings::BookConfig;
 use crate::views::{Page, Section};
-
-/// How far back the start of a tag or of a link's address is looked for.
-const LONGEST_TAG: usize = 1_000;
 
 /// A failed block is replaced by what `describe` says of its error. With an `engine`, readers can change the others.
 pub(crate) fn process(
@@ -29,42 +28,52 @@ pub(crate) fn process(
     // mdBook must find the fences around our results where we found them.
     let chapter = &*tidied(&chapter.text);
     let newline = if chapter.find('\n').is_some_and(|at| chapter[..at].ends_with('\r')) { "\r\n" } else { "\n" };
-    let mut splicer = Splicer { chapter, format, newline, text: String::new(), copied: 0, assets: Assets::default() };
-    let mut top = String::new();
+    let mut splicer = Splicer { chapter, format, newline, text: String::new(), copied: 0, live_values: Vec::new() };
+    let (mut top, mut assets, surroundings) = (String::new(), Assets::default(), Surroundings::of(chapter));
+    let asides: Vec<_> = blocks.iter().map(|found| surroundings.aside(found.span.start)).collect();
     let show = |at: usize, evaluated: Result<Evaluated>| {
         guarded(blocks[at].block.head, || Shown::of(&evaluated?, book.language))
     };
     let plan = Plan::of(blocks.iter().map(|found| &found.block), book);
     let (results, mut playable) =
-        (plan.evaluate_all(workers, show), engine.map(|engine| Playable::of(&plan, book, engine)));
+        (plan.evaluate_all(workers, show), engine.map(|engine| Playable::of(&plan, &asides, book, engine)));
     let mut page = Page::default();
     for (at, (Found { span, placement, block }, result)) in blocks.iter().zip(results).enumerate() {
-        let result = result.and_then(|shown| shown.on(&mut page, format, book, block.head));
+        let result = result.and_then(|shown| shown.on(&mut page, asides[at], format, book, block.head));
         let playable = playable.as_mut().filter(|playable| result.is_ok() && playable.has(at));
         let result = result.unwrap_or_else(|error| match (describe(&error), placement) {
             (_, Placement::Value { .. }) => Shown::Value(format!("⚠ {}: {}", error.kind.name(), error.message)),
             (text, _) => Shown::Sections(Rendered::of(&[Section::Error(text)], format, book)),
         });
         match (placement, result) {
-            (Placement::Missed, Shown::Sections(errors)) => top += &(errors.on_page(&mut splicer.assets) + "\n"),
+            (Placement::Missed, Shown::Sections(errors)) => top += &(errors.on_page(&mut assets) + "\n"),
             _ if span.start < splicer.copied => {}
             (Placement::Value { in_html }, Shown::Value(value)) => {
                 splicer.value(*span, *in_html, &value, playable.map(|_| at))
             }
             (Placement::Fence(prefix), Shown::Sections(sections)) => {
-                let text = match playable {
+                // A page gets its styles and scripts only once, so they must not be lost with the block that brings them.
+                let may_be_dropped = surroundings.may_be_dropped(span.start);
+                let mut text = String::new();
+                let before_block = if may_be_dropped { &mut top } else { &mut text };
+                match playable {
                     Some(playable) => {
-                        splicer.assets.complete() + &playable.around(at, &sections.on_page(&mut splicer.assets))
+                        before_block.extend([assets.complete(), playable.take_assets()]);
+                        text += &playable.around(at, &sections.text);
                     }
-                    None => sections.on_page(&mut splicer.assets),
-                };
+                    None => {
+                        before_block.extend(may_be_dropped.then(|| sections.missing_assets(&mut assets)));
+                        text += &sections.on_page(&mut assets);
+                    }
+                }
                 splicer.sections(*span, prefix, text);
             }
             _ => unreachable!("only a value gives a value"),
         }
     }
-    splicer.text.insert_str(0, &top);
-    splicer.text + &chapter[splicer.copied..]
+    let mut text = live_values::with_elements(splicer.text + &chapter[splicer.copied..], &splicer.live_values);
+    text.insert_str(0, &top.replace('\n', newline));
+    text
 }
 
 struct Splicer<'a> {
@@ -73,7 +82,8 @@ struct Splicer<'a> {
     newline: &'static str,
     text: String,
     copied: usize,
-    assets: Assets,
+    /// The values in `text` that a reader's edits can change.
+    live_values: Vec<LiveValue>,
 }
 
 impl Splicer<'_> {
@@ -86,12 +96,6 @@ impl Splicer<'_> {
     /// One that a reader can change has its `place` among the blocks.
     fn value(&mut self, span: Span, in_html: bool, value: &str, place: Option<usize>) {
         self.cut(span);
-        // No element can stand in an attribute or in a link's address.
-        let line = &self.text[self.text.char_indices().nth_back(LONGEST_TAG).map_or(0, |(at, _)| at)..];
-        let is_open = |start: &str, end: &str| line.rfind(start) > line.rfind(end);
-        if let Some(place) = place.filter(|_| !(in_html && is_open("<", ">") || is_open("](", ")"))) {
-            return self.text += &Playable::around_value(place, &render::value(value, in_html, false));
-        }
         // Only so few characters can be the markers of the lists and quotes around a line.
         let opens_line = || {
             self.text
@@ -101,8 +105,15 @@ impl Splicer<'_> {
                 .find(|c| *c == '\n' || c.is_alphabetic())
                 .is_none_or(|c| c == '\n')
         };
-        let may_start_list = self.chapter[span.end..].starts_with(['.', ')']) && opens_line();
-        self.text += &render::value(value, in_html, may_start_list);
+        let is_number = !value.is_empty() && value.bytes().all(|byte| byte.is_ascii_digit());
+        let would_open_list = !in_html && is_number && self.chapter[span.end..].starts_with(['.', ')']) && opens_line();
+        let start = self.text.len();
+        self.text += &render::value(value, in_html);
+        self.live_values.extend(place.map(|place| LiveValue { place, range: start..self.text.len() }));
+        if would_open_list {
+            // This escapes the author's own `.` or `)`.
+            self.text.push('\\');
+        }
     }
 
     fn sections(&mut self, span: Span, prefix: &str, mut rendered: String) {

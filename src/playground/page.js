@@ -53,10 +53,14 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
       load() {},
       wait() {},
       show(answer) {
-        element.textContent = answer ? (answer.result ?? element.textContent) : authors;
-        element.classList.toggle("sg-yours", Boolean(answer));
-        element.classList.toggle("sg-stale", Boolean(answer?.problem));
-        element.title = answer ? words[answer.problem ? "stale" : linked.has(written.root) ? "linked" : "yours"] : "";
+        // mdBook copies headings into its sidebar, so a value may be on the page twice.
+        for (const copy of document.querySelectorAll(`.sg-value[data-block="${written.id}"]`)) {
+          copy.textContent = answer ? (answer.result ?? copy.textContent) : authors;
+          copy.classList.toggle("sg-yours", Boolean(answer));
+          copy.classList.toggle("sg-stale", Boolean(answer?.problem));
+          if (answer) copy.setAttribute("title", words[answer.problem ? "stale" : linked.has(written.root) ? "linked" : "yours"]);
+          else copy.removeAttribute("title");
+        }
       },
     };
   }

@@ -29,7 +29,8 @@ pub(crate) struct Playable {
 }
 
 impl Playable {
-    pub(crate) fn of(plan: &Plan<'_>, book: &BookConfig, engine: Deployment<'_>) -> Self {
+    /// `asides` has the [aside](crate::views::Page::part) of each of the chapter's blocks.
+    pub(crate) fn of(plan: &Plan<'_>, asides: &[Option<usize>], book: &BookConfig, engine: Deployment<'_>) -> Self {
         let members = plan.members();
         let is_open = |member: &&Member<'_>| {
             member.settings.playground != Playground::Off && !member.settings.show.value.is_empty()
@@ -50,7 +51,7 @@ impl Playable {
             "engine": engine.file,
             "root": "../".repeat(engine.depth),
             "book": describe(book),
-            "blocks": needed().map(written).collect::<Vec<_>>(),
+            "blocks": needed().map(|member| written(member, asides[member.place])).collect::<Vec<_>>(),
             "controls": controls::all(book.language),
             "words": controls::words(book.language),
             "examples": controls::examples(book.language, !full.is_empty()),
@@ -71,15 +72,20 @@ impl Playable {
         self.places.contains(&place)
     }
 
-    /// `blocks` are Markdown, and end in a line break.
-    pub(crate) fn around(&mut self, place: usize, blocks: &str) -> String {
-        let (assets, class) =
-            (std::mem::take(&mut self.assets), if self.full.contains(&place) { "sg-play sg-full" } else { "sg-play" });
-        format!("{assets}<div class=\"{class}\" data-block=\"{place}\">\n\n{blocks}\n</div>\n")
+    /// The playground's styles, data and script as Markdown blocks. A page needs them once, so later calls give nothing.
+    pub(crate) fn take_assets(&mut self) -> String {
+        std::mem::take(&mut self.assets)
     }
 
-    pub(crate) fn around_value(place: usize, value: &str) -> String {
-        format!("<span class=\"sg-value\" data-block=\"{place}\">{value}</span>")
+    /// `blocks` are Markdown, and end in a line break.
+    pub(crate) fn around(&self, place: usize, blocks: &str) -> String {
+        let class = if self.full.contains(&place) { "sg-play sg-full" } else { "sg-play" };
+        format!("<div class=\"{class}\" data-block=\"{place}\">\n\n{blocks}\n</div>\n")
+    }
+
+    /// The start and end tags by which the page's script finds a value in prose.
+    pub(crate) fn value_tags(place: usize, element: &str) -> [String; 2] {
+        [format!("<{element} class=\"sg-value\" data-block=\"{place}\">"), format!("</{element}>")]
     }
 }
 
@@ -93,7 +99,7 @@ pub(super) fn describe(book: &BookConfig) -> Book {
     }
 }
 
-pub(super) fn written(member: &Member<'_>) -> Written {
+pub(super) fn written(member: &Member<'_>, aside: Option<usize>) -> Written {
     let Member { place, block, tags, settings, root, leader, .. } = *member;
     let kind = match member.kind {
         BlockKind::Go => Kind::Go,
@@ -116,6 +122,7 @@ pub(super) fn written(member: &Member<'_>) -> Written {
         id: place,
         root,
         leader,
+        aside,
         kind,
         tags: tags.iter().filter(|tag| tag.0.is_some()).map(|tag| tag.1.to_owned()).collect(),
         settings: member

@@ -31,6 +31,8 @@ pub(super) struct Written {
     pub(super) id: usize,
     pub(super) root: usize,
     pub(super) leader: usize,
+    /// The [aside](crate::views::Page::part) that it stands in.
+    pub(super) aside: Option<usize>,
     pub(super) kind: Kind,
     pub(super) tags: Vec<String>,
     pub(super) settings: BTreeMap<String, String>,

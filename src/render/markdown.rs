@@ -121,8 +121,8 @@ fn without_block_marker(mut line: String) -> String {
     line
 }
 
-/// A value in prose. `would_open_list` is for one at the start of a line that a `.` or `)` follows.
-pub(crate) fn value(value: &str, in_html: bool, would_open_list: bool) -> String {
+/// A value in prose.
+pub(crate) fn value(value: &str, in_html: bool) -> String {
     let as_entity = |c: char| format!("&#{};", u32::from(c));
     if in_html {
         return value
@@ -131,10 +131,7 @@ pub(crate) fn value(value: &str, in_html: bool, would_open_list: bool) -> String
             .collect();
     }
     let text = without_block_marker(escaped(value));
-    // The backslash is for the author's own `.` or `)`.
-    let guard =
-        if would_open_list && !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) { "\\" } else { "" };
-    text.strip_prefix(' ').map_or_else(|| format!("{text}{guard}"), |rest| as_entity(' ') + rest)
+    text.strip_prefix(' ').map(|rest| as_entity(' ') + rest).unwrap_or(text)
 }
 
 fn table(table: &Table) -> String {

@@ -80,9 +80,15 @@ impl Rendered {
         code.chain(self.figures.iter().map(|range| self.text[range.clone()].to_owned())).collect::<Vec<_>>().join("\n")
     }
 
+    /// The styles and scripts that its figures need and the chapter lacks. They count as given from then on.
+    pub(crate) fn missing_assets(&self, assets: &mut Assets) -> String {
+        if self.figures.is_empty() { String::new() } else { assets.take(self.has_stepper) }
+    }
+
+    /// Its text, with the missing assets before the first figure.
     pub(crate) fn on_page(mut self, assets: &mut Assets) -> String {
         if let Some(at) = self.figures.first().map(|figure| figure.start) {
-            self.text.insert_str(at, &assets.take(self.has_stepper));
+            self.text.insert_str(at, &self.missing_assets(assets));
         }
         self.text
     }

@@ -24,13 +24,20 @@ impl Shown<Vec<Section>> {
         })
     }
 
-    /// As the next block of `page`. An error points at `head`.
-    pub(crate) fn on(self, page: &mut Page, format: Format, book: &BookConfig, head: Span) -> Result<Shown<Rendered>> {
+    /// As the next block of `page`, or of an [aside](Page::part) there. An error points at `head`.
+    pub(crate) fn on(
+        self,
+        page: &mut Page,
+        aside: Option<usize>,
+        format: Format,
+        book: &BookConfig,
+        head: Span,
+    ) -> Result<Shown<Rendered>> {
         let mut sections = match self {
             Self::Value(value) => return Ok(Shown::Value(value)),
             Self::Sections(sections) => sections,
         };
-        page.declutter(&mut sections);
+        page.part(aside).declutter(&mut sections);
         let rendered = Rendered::of(&sections, format, book);
         if rendered.text.len() > limits::PAGE_BYTES {
             let message = format!("a block may put at most {} MiB on the page", limits::PAGE_BYTES >> 20);

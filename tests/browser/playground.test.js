@@ -94,6 +94,19 @@ test("an edit reaches later blocks and prose, breaks no claim, and Reset brings 
     assert.equal(await second.control("code").inputValue(), "n := len(s)\nfmt.Println(n * 111)");
   }));
 
+test("values in a heading, in Chinese bold text and in SVG follow an edit, also if the first block is in a footnote", async () => {
+  const prose = '## Room for @\n\n容量是**@**个 ![room for @](x.png)\n\n<svg><text y="20">@</text><circle r="1"/></svg>\n';
+  const footnote = "Text[^n]\n\n[^n]: ```slicegrow\n    until = 2\n    ```\n\n";
+  const own = await serve(makeBook({ "a.md": `# A\n\n${footnote}${go("", FIRST)}${prose.replaceAll("@", "{{#slicegrow cap(s)}}")}` }));
+  await visit(browser, `${own}a.html`, async (page) => {
+    await blockOf(page, 0).type(FIRST.replace("1)", "1, 2, 3, 4, 5)"));
+    await sees(page.locator("main h2"), "Room for 6");
+    const texts = await Promise.all(["main strong", "main svg:has(circle[r='1']) text"].map((part) => page.locator(part).textContent()));
+    assert.deepEqual([...texts, await page.locator("main img").first().getAttribute("alt")], ["6", "6", "room for 4"]);
+    assert.deepEqual([...new Set(await page.locator(".sg-value").allTextContents())], ["6"]);
+  });
+});
+
 test("a settings block has fields, and a wrong one is marked", () =>
   visit(browser, address, async (page) => {
     const table = blockOf(page, 2);

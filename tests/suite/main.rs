@@ -1,5 +1,6 @@
 //! One test binary, with a module for each feature.
 
+mod asides;
 mod audit;
 mod chains;
 mod claims;

@@ -182,7 +182,13 @@ fn answers(request: &Request) -> Vec<Answer> {
     let answer = |(at, evaluated): (usize, Result<_, Error>)| {
         let edited = &chapter[at];
         let shown = evaluated.and_then(|evaluated| {
-            Shown::of(&evaluated, book.language)?.on(&mut page, Format::Html, &book, edited.block.head)
+            Shown::of(&evaluated, book.language)?.on(
+                &mut page,
+                edited.written.aside,
+                Format::Html,
+                &book,
+                edited.block.head,
+            )
         });
         let result = shown.map(|shown| match shown {
             Shown::Value(text) => text,

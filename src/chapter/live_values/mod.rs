@@ -1,0 +1,108 @@
+//! Puts an element around each value in prose that follows a reader's edits, so that the page's script can find it.
+//!
+//! The element must change nothing else on the page, and Markdown makes that hard: a tag can stop `**` from opening
+//! bold text, turn a quotation mark round, or break a link. So the chapter is first written with plain values, as it is
+//! without the playground. A value then gets its element only if the parser reads the chapter as it did before.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use mdbook_markdown::pulldown_cmark::html::push_html;
+use mdbook_markdown::{MarkdownOptions, new_cmark_parser};
+use regex::Regex;
+
+use super::surroundings::{Content, Surroundings};
+use crate::playground::Playable;
+
+/// Each trial parses the whole chapter. The values that are left after this many stay plain.
+const MOST_TRIALS: usize = 200;
+
+/// Shows nothing, but is punctuation to Markdown. Whether `**` or `~~` opens or closes depends on the characters on its two
+/// sides. It can do both between two letters, and also between two punctuation marks, but not between one of each. So
+/// `是**4**个` has to become `是<!-- -->**<span>4</span>**<!-- -->个`.
+const SPACER: &str = "<!-- -->";
+
+/// All that this file adds to a chapter. It matches some of the author's markup too, but alike before and after.
+static ADDITIONS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!(r#"</?t?span( class="sg-value"[^>]*)?>|{SPACER}"#)).expect("it is valid"));
+
+pub(super) struct LiveValue {
+    /// Its place among the chapter's blocks.
+    pub(super) place: usize,
+    /// Where its text is.
+    pub(super) range: Range<usize>,
+}
+
+/// What to insert for one value, each piece with its offset.
+type Insertions = Vec<(usize, String)>;
+
+/// The values are in the order of the chapter.
+pub(super) fn with_elements(chapter: String, values: &[LiveValue]) -> String {
+    if values.is_empty() {
+        return chapter;
+    }
+    let surroundings = Surroundings::of(&chapter);
+    let candidates: Vec<_> = values.iter().filter_map(|value| insertions(&chapter, &surroundings, value)).collect();
+    let expected = reading(&chapter);
+    // Nearly always all are harmless together. A group that is not is tried again in halves.
+    let (mut accepted, mut waiting) = (Vec::new(), vec![&candidates[..]]);
+    for _ in 0..MOST_TRIALS {
+        let Some(group) = waiting.pop() else { break };
+        if reading(&inserted(&chapter, accepted.iter().copied().chain(group))) == expected {
+            accepted.extend(group);
+        } else if group.len() > 1 {
+            let (first, second) = group.split_at(group.len() / 2);
+            waiting.extend([second, first]);
+        }
+    }
+    inserted(&chapter, accepted)
+}
+
+/// Nothing, if no element can stand where the value is.
+fn insertions(chapter: &str, surroundings: &Surroundings, value: &LiveValue) -> Option<Insertions> {
+    let element = match surroundings.content(&value.range) {
+        Content::Html => "span",
+        Content::SvgText => "tspan",
+        Content::SvgShapes | Content::TextOnly => return None,
+    };
+    let Range { start, end } = value.range;
+    let [start_tag, end_tag] = Playable::value_tags(value.place, element);
+    let mut insertions = vec![(start, start_tag), (end, end_tag)];
+    let text = &chapter[start..end];
+    if text.starts_with(char::is_alphanumeric) {
+        insertions
+            .extend(delimiters_before_letter(chapter[..start].chars().rev()).map(|len| (start - len, SPACER.into())));
+    }
+    if text.ends_with(char::is_alphanumeric) {
+        insertions.extend(delimiters_before_letter(chapter[end..].chars()).map(|len| (end + len, SPACER.into())));
+    }
+    Some(insertions)
+}
+
+/// The length of the run of `*` or `~` that `outwards` starts with, if a letter comes after that.
+fn delimiters_before_letter(mut outwards: impl Iterator<Item = char>) -> Option<usize> {
+    let delimiter = outwards.next().filter(|c| matches!(c, '*' | '~'))?;
+    let (more, beyond) = outwards.enumerate().find(|(_, c)| *c != delimiter)?;
+    beyond.is_alphanumeric().then_some(1 + more)
+}
+
+fn inserted<'a>(chapter: &str, values: impl IntoIterator<Item = &'a Insertions>) -> String {
+    let mut pieces: Vec<_> = values.into_iter().flatten().collect();
+    pieces.sort_by_key(|(at, _)| *at);
+    let (mut text, mut copied) = (String::new(), 0);
+    for (at, piece) in pieces {
+        text.extend([&chapter[copied..*at], piece]);
+        copied = *at;
+    }
+    text + &chapter[copied..]
+}
+
+/// The chapter as HTML, without the markup that this file adds.
+fn reading(chapter: &str) -> String {
+    let mut html = String::new();
+    push_html(&mut html, new_cmark_parser(chapter, &MarkdownOptions::default()));
+    ADDITIONS.replace_all(&html, "").into_owned()
+}
+
+#[cfg(test)]
+mod tests;
