@@ -3,17 +3,19 @@
 //! Most comments are prose, and prose must never fail a build. So a claim that does not hold counts as false only if
 //! it has the shape of what the program gave.
 
+mod markers;
 mod outputs;
+mod printed;
 mod reading;
+mod remarks;
 mod shapes;
 mod variables;
 
 pub(crate) use outputs::{is_in_other_order, is_whole_output};
 pub(crate) use reading::{Claim, Form, Reader, read};
 
-use self::reading::Marker;
 use self::shapes::Likeness;
-use crate::go::{Answer, Turn};
+use crate::go::Answer;
 use crate::trace::Run;
 
 /// One claim against one run.
@@ -51,7 +53,7 @@ pub(crate) fn judge<'r>(
                 Form::Expected(expected) => Some(cursor.judge(claim, expected, turns)),
                 Form::Equality { is_literal } => variables::judge_equality(claim, turns, is_literal),
                 Form::Statement if turns.iter().any(|turn| !turn.printed.is_empty()) => {
-                    Some(judge_printed(claim, turns, &run.output))
+                    Some(printed::judge(claim, turns, &run.output))
                 }
                 Form::Statement if claim.variable.is_some() => variables::judge_assigned(claim, turns),
                 Form::Statement | Form::Loose => outputs::judge_anywhere(claim, &run.output),
@@ -77,24 +79,4 @@ pub(crate) fn judge_text_block<'r>(text: &str, runs: impl Iterator<Item = &'r Ru
 /// What is plainly a claim on one release is a claim on all.
 fn unless_prose(judged: Vec<(&Run, Judgement)>) -> Vec<(&Run, Judgement)> {
     if judged.iter().any(|(_, judgement)| judgement.is_plain) { judged } else { Vec::new() }
-}
-
-fn judge_printed(claim: &Claim, turns: &[Turn], output: &str) -> Judgement {
-    let all: String = turns.iter().map(|turn| &*turn.printed).collect();
-    let likeness = |printed: &str| {
-        claim.readings().map(|text| shapes::compare(text, printed, claim)).max().unwrap_or(Likeness::Unrelated)
-    };
-    let until = output.get(..turns[turns.len() - 1].printed_until).unwrap_or(output);
-    let is_elsewhere = claim.marker != Marker::None && claim.is_below && {
-        outputs::ends_with_lines(until, &claim.text)
-            || claim.is_above_code && outputs::judge_anywhere(claim, output).is_some_and(|found| found.holds)
-    };
-    // What the statement's own calls print comes before what it prints itself.
-    let is_same =
-        |printed: &str| [printed, printed.lines().last().unwrap_or_default()].map(likeness).contains(&Likeness::Same);
-    let best = match turns.iter().any(|turn| is_same(&turn.printed)) || is_elsewhere {
-        true => Likeness::Same,
-        false => likeness(&all),
-    };
-    Judgement::of(best, all.trim()).doubted_if(claim.marker == Marker::None && claim.is_below && claim.is_above_code)
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Judgement;
-use super::reading::{Claim, Expected, Marker, Reader};
+use super::markers::Marker;
+use super::reading::{Claim, Expected, Reader};
 use super::shapes::{self, Likeness, items};
 use crate::go::Turn;
 use crate::trace::Run;

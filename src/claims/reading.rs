@@ -1,20 +1,10 @@
 //! Finds the comments that may be claims, and asks the program what they are about.
 
+use super::markers::{Marker, marker};
+use super::remarks::outside_brackets;
 use super::variables;
 use crate::diagnostic::Span;
 use crate::go::{Anchor, Comment, Entry, Inquiry, Source, comments, unqualified_names};
-
-/// Each with whether it counts as strong when a colon follows. The longer come first.
-#[rustfmt::skip]
-const MARKERS: [(&str, bool); 26] = [
-    ("unordered output", true), ("outputs", true), ("output", true), ("prints", true), ("printed", true),
-    ("print", false), ("result", false), ("=>", true), ("->", false), ("→", false),
-    ("输出结果", true), ("运行结果", true), ("打印结果", true), ("应该输出", false), ("输出", true), ("打印", true), ("结果", false),
-    ("輸出結果", true), ("執行結果", true), ("輸出", true), ("印出", true), ("列印", true), ("結果", false),
-    ("this prints", true), ("will print", true), ("it prints", true),
-];
-/// After a number, these make it a count of something, and no value.
-const MEASURE_WORDS: &str = "个個次倍字位号號行种種项項条條步到至和或比是为為表代值的";
 
 /// Who asks.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -22,15 +12,6 @@ pub(crate) enum Reader {
     Build,
     /// It also takes a value that prose follows, and a bare one on the line below.
     Audit,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Marker {
-    None,
-    /// A word such as `prints`, which a sentence may start with too.
-    Weak,
-    /// Such a word with a colon, or `=>`.
-    Strong,
 }
 
 /// `// Output:` on a line of its own, as in Go's examples.
@@ -80,62 +61,6 @@ impl Claim {
     /// Whether it has to hold on every release, and not just on one.
     pub(crate) fn is_marked(&self) -> bool {
         self.marker != Marker::None
-    }
-
-    /// The text, its first line, and the value that it starts with.
-    pub(super) fn readings(&self) -> impl Iterator<Item = &str> {
-        let first = self.text.lines().next().unwrap_or_default();
-        let follows_quote = move |at: usize| first[..at].ends_with('"') && first[at..].starts_with([';', '!']);
-        let ends = outside_brackets(first)
-            .filter(move |at| *at > 0 && (starts_prose(&first[*at..]) || follows_quote(*at)))
-            .take(4);
-        let values = ends.filter(|_| self.is_marked() || self.reader == Reader::Audit).map(|end| &first[..end]);
-        // `2、` and `2.` number a step.
-        let values = values.filter(|value| !value.trim_end().ends_with(['、', '.', '）']));
-        [&self.text, first].into_iter().chain(values).filter(|text| !text.trim().is_empty())
-    }
-}
-
-/// Whether `rest` is a remark that follows a value.
-pub(super) fn starts_prose(rest: &str) -> bool {
-    let words = rest.trim_start();
-    let is_delimited = words.starts_with([',', ';', '，', '；', '(', '（', '—', '。'])
-        || ["- ", "// ", "<-"].iter().any(|dash| words.starts_with(dash));
-    let is_chinese = words.starts_with(|c: char| c.is_alphabetic() && !c.is_ascii() && !MEASURE_WORDS.contains(c));
-    let goes_on = words.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(|c: char| c.is_ascii_digit());
-    is_chinese || is_delimited && !goes_on && words.contains(char::is_alphabetic)
-}
-
-/// The offsets in `text` that are in no brackets and no quotes.
-fn outside_brackets(text: &str) -> impl Iterator<Item = usize> {
-    let (mut open, mut quote) = (0usize, None);
-    text.char_indices().filter_map(move |(at, c)| {
-        let is_outside = open == 0 && quote.is_none();
-        match (quote, c) {
-            (Some(closing), _) => quote = Some(closing).filter(|closing| *closing != c),
-            (None, '"' | '\'' | '`') => quote = Some(c),
-            (None, '[' | '{' | '(') => open += 1,
-            (None, ']' | '}' | ')') => open = open.saturating_sub(1),
-            _ => {}
-        }
-        is_outside.then_some(at)
-    })
-}
-
-/// The marker that `text` starts with, and what follows it.
-fn marker(text: &str) -> (Marker, &'static str, &str) {
-    let starts = |word: &str| text.get(..word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word));
-    let is_whole = |word: &str| {
-        !word.ends_with(|c: char| c.is_ascii_alphabetic())
-            || !text[word.len()..].starts_with(|c: char| c.is_ascii_alphanumeric())
-    };
-    let Some((word, is_strong)) = MARKERS.into_iter().find(|(word, _)| starts(word) && is_whole(word)) else {
-        return (Marker::None, "", text);
-    };
-    let rest = text[word.len()..].trim_start_matches([' ', '\t']).trim_start_matches(['为', '為', '是']);
-    match rest.strip_prefix([':', '：']).or((word == "=>").then_some(rest)) {
-        Some(rest) => (if is_strong { Marker::Strong } else { Marker::Weak }, word, rest),
-        None => (Marker::Weak, word, rest),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Compares a comment with what was printed, as a reader would: by its numbers, words and brackets.
 
-use super::reading::{Claim, Marker};
+use super::markers::Marker;
+use super::reading::Claim;
 
 /// What a comment may call a figure that the program prints bare.
 const LABELS: [&str; 8] = ["len", "cap", "length", "capacity", "长度", "容量", "長度", "and"];

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::Judgement;
-use super::reading::{Claim, Marker, Reader};
+use super::markers::Marker;
+use super::reading::{Claim, Reader};
 use super::shapes::{self, Item, Likeness, items};
 use crate::go::{Seen, Turn};
 
@@ -53,7 +54,7 @@ pub(super) fn statements(text: &str, variable: &str, reader: Reader) -> Vec<(Sta
         rest = &figure[len..];
     }
     let ends = rest.trim_matches([' ', '\t', ')', '）', '.', '。']).is_empty();
-    found.retain(|_| ends || reader == Reader::Audit && super::reading::starts_prose(rest));
+    found.retain(|_| ends || reader == Reader::Audit && super::remarks::starts_prose(rest));
     found
 }
 
