@@ -1,37 +1,60 @@
 //! The words that mark a comment as a claim, such as `Output:` and `prints`.
 
-/// Each with whether it counts as strong when a colon follows. The longer come first.
-#[rustfmt::skip]
-const MARKERS: [(&str, bool); 26] = [
-    ("unordered output", true), ("outputs", true), ("output", true), ("prints", true), ("printed", true),
-    ("print", false), ("result", false), ("=>", true), ("->", false), ("→", false),
-    ("输出结果", true), ("运行结果", true), ("打印结果", true), ("应该输出", false), ("输出", true), ("打印", true), ("结果", false),
-    ("輸出結果", true), ("執行結果", true), ("輸出", true), ("印出", true), ("列印", true), ("結果", false),
-    ("this prints", true), ("will print", true), ("it prints", true),
-];
-
+/// How surely a comment's first word announces a result.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Marker {
     None,
-    /// A word such as `prints`, which a sentence may start with too.
+    /// A word such as `print` or `result`, which more often starts a sentence. What follows is a claim only if it has
+    /// the shape of the output.
     Weak,
-    /// Such a word with a colon, or `=>`.
+    /// A verb such as `prints`. Any value after it is a claim, but words may describe the output: `prints the length`.
+    Verb,
+    /// `Output:`, `=>` and the like. Words after it are a claim too.
     Strong,
 }
 
-/// The marker that `text` starts with, and what follows it.
+use Marker::{Strong, Verb, Weak};
+
+/// Each word with the marker that it is alone, and with a colon. A word comes before those that it starts with.
+#[rustfmt::skip]
+const MARKERS: [(&str, Marker, Marker); 30] = [
+    ("unordered output", Weak, Strong), ("outputs", Verb, Strong), ("output", Weak, Strong),
+    ("prints out", Verb, Strong), ("prints", Verb, Strong), ("printed", Verb, Strong), ("will print", Verb, Strong),
+    ("will output", Verb, Strong), ("print", Weak, Weak), ("result", Weak, Weak),
+    ("=>", Strong, Strong), ("->", Weak, Weak), ("→", Weak, Weak),
+    ("输出结果", Verb, Strong), ("运行结果", Verb, Strong), ("打印结果", Verb, Strong), ("应该输出", Weak, Weak),
+    ("打印输出", Verb, Strong), ("打印出", Verb, Strong), ("输出", Verb, Strong), ("打印", Weak, Strong), ("结果", Weak, Weak),
+    ("輸出結果", Verb, Strong), ("執行結果", Verb, Strong), ("輸出", Verb, Strong), ("印出", Verb, Strong),
+    ("列印出", Verb, Strong), ("列印", Weak, Strong), ("結果", Weak, Weak), ("應該輸出", Weak, Weak),
+];
+
+/// What may stand before a verb, as in `this still prints 3`.
+const LEAD_INS: [&str; 15] =
+    ["this ", "it ", "now ", "also ", "still ", "这里", "這裡", "此时", "此時", "仍然", "依然", "也", "将", "会", "會"];
+
+/// What may stand between a marker and its value, as in `output is 3`.
+const LINKS: [&str; 7] = ["is ", "=>", "->", "= ", "为", "為", "是"];
+
+/// The rest of `text`, if it starts with `word` in any letter case.
+pub(super) fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
+    text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word)).map(|(_, rest)| rest)
+}
+
+/// The marker that `text` starts with, its word, and what follows it.
 pub(super) fn marker(text: &str) -> (Marker, &'static str, &str) {
-    let starts = |word: &str| text.get(..word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word));
-    let is_whole = |word: &str| {
-        !word.ends_with(|c: char| c.is_ascii_alphabetic())
-            || !text[word.len()..].starts_with(|c: char| c.is_ascii_alphanumeric())
-    };
-    let Some((word, is_strong)) = MARKERS.into_iter().find(|(word, _)| starts(word) && is_whole(word)) else {
-        return (Marker::None, "", text);
-    };
-    let rest = text[word.len()..].trim_start_matches([' ', '\t']).trim_start_matches(['为', '為', '是']);
-    match rest.strip_prefix([':', '：']).or((word == "=>").then_some(rest)) {
-        Some(rest) => (if is_strong { Marker::Strong } else { Marker::Weak }, word, rest),
-        None => (Marker::Weak, word, rest),
+    let mut sentence = text;
+    while let Some(rest) = LEAD_INS.iter().find_map(|lead_in| after_word(sentence, lead_in)) {
+        sentence = rest;
     }
+    let has_lead_in = sentence.len() < text.len();
+    for (word, alone, with_colon) in MARKERS.into_iter().filter(|(_, alone, _)| !has_lead_in || *alone == Verb) {
+        let Some(rest) = after_word(sentence, word) else { continue };
+        if word.ends_with(|c: char| c.is_ascii_alphabetic()) && rest.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+            continue;
+        }
+        let rest = rest.trim_start_matches([' ', '\t']);
+        let rest = LINKS.iter().find_map(|link| rest.strip_prefix(link)).filter(|_| word != "=>").unwrap_or(rest);
+        return rest.strip_prefix([':', '：']).map_or((alone, word, rest), |rest| (with_colon, word, rest));
+    }
+    (Marker::None, "", text)
 }

@@ -1,9 +1,12 @@
 //! What authors say in comments that their code does, and whether it does.
 //!
-//! Most comments are prose, and prose must never fail a build. So a claim that does not hold counts as false only if
-//! it has the shape of what the program gave.
+//! Most comments are prose, and prose must never fail a build. So a comment without a marker counts as a false claim
+//! only if it has the shape of what the program gave. The stronger its marker, the less alike the two need be.
 
+mod comparison;
+mod descriptions;
 mod markers;
+mod measures;
 mod outputs;
 mod printed;
 mod reading;
@@ -49,12 +52,22 @@ pub(crate) fn judge<'r>(
         for (claim, judged) in claims.iter().zip(&mut judged) {
             let answer = claim.inquiry.map(|number| &answers[number]);
             let turns = answer.map_or(&[][..], |answer| &answer.turns);
+            let has_printed = turns.iter().any(|turn| !turn.printed.is_empty());
             let judgement = match claim.form {
                 Form::Expected(expected) => Some(cursor.judge(claim, expected, turns)),
                 Form::Equality { is_literal } => variables::judge_equality(claim, turns, is_literal),
-                Form::Statement if turns.iter().any(|turn| !turn.printed.is_empty()) => {
-                    Some(printed::judge(claim, turns, &run.output))
+                Form::Statement
+                    if has_printed || claim.arguments.is_some() && claim.is_marked() && !turns.is_empty() =>
+                {
+                    // `s = grow(s)` may print and assign, and the claim may be about either.
+                    let of_output = printed::judge(claim, turns, answers, &run.output);
+                    let of_variable = variables::judge_assigned(claim, turns);
+                    let is_better =
+                        |other: &Judgement| (other.holds, other.is_plain) > (of_output.holds, of_output.is_plain);
+                    of_variable.filter(is_better).or(Some(of_output))
                 }
+                Form::Deferred if turns.is_empty() => None,
+                Form::Deferred => printed::judge_deferred(claim, &run.output),
                 Form::Statement if claim.variable.is_some() => variables::judge_assigned(claim, turns),
                 Form::Statement | Form::Loose => outputs::judge_anywhere(claim, &run.output),
             };

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Judgement;
 use super::markers::Marker;
 use super::reading::{Claim, Expected, Reader};
 use super::shapes::{self, Likeness, items};
+use super::{Judgement, comparison};
 use crate::go::Turn;
 use crate::trace::Run;
 
@@ -67,7 +67,7 @@ pub(super) fn judge_anywhere(claim: &Claim, output: &str) -> Option<Judgement> {
     }
     let likeness = match claim.readings().any(|text| find(output, text, is_same_loosely).is_some()) {
         true => Likeness::Same,
-        false if claim.marker == Marker::Strong && claim.is_last => shapes::compare(&claim.text, output, claim),
+        false if claim.marker == Marker::Strong && claim.is_last => comparison::compare(&claim.text, output, claim),
         false => Likeness::Unrelated,
     };
     Some(Judgement::of(likeness, output.trim()))
@@ -98,7 +98,8 @@ impl<'o> Cursor<'o> {
         let is_lenient = claim.reader == Reader::Audit;
         let matches = |printed: &str| match expected.is_unordered {
             true => sorted(&claim.text) == sorted(printed),
-            false => is_whole_output(&claim.text, printed) || is_lenient && ends_with_lines(printed, &claim.text),
+            false if is_lenient && ends_with_lines(printed, &claim.text) => true,
+            false => spellings(claim).any(|text| is_whole_output(text, printed)),
         };
         let (actual, stop) = if expected.is_closing {
             let start = self.stops.iter().rfind(|start| matches(since(**start)));
@@ -106,8 +107,8 @@ impl<'o> Cursor<'o> {
         } else if claim.text.trim().is_empty() {
             ("", Some(self.expected_until))
         } else {
-            let found =
-                find(since(self.expected_until), &claim.text, if is_lenient { is_same_loosely } else { is_same_line });
+            let is_same = if is_lenient { is_same_loosely } else { is_same_line };
+            let found = spellings(claim).find_map(|text| find(since(self.expected_until), text, is_same));
             // One that stands above a statement is likely to be about that.
             let looks_ahead = claim.is_apart && claim.is_above_code;
             let own = turns.last().filter(|turn| !turn.printed.is_empty() && !looks_ahead);
@@ -124,11 +125,21 @@ impl<'o> Cursor<'o> {
             None if is_lenient && claim.text.split_whitespace().collect::<String>() == actual.trim() => {
                 Likeness::Unrelated
             }
-            None if is_lenient => compare_lines(&claim.text, actual).max(shapes::compare(&claim.text, actual, claim)),
+            None if is_lenient => {
+                compare_lines(&claim.text, actual).max(comparison::compare(&claim.text, actual, claim))
+            }
             None => Likeness::Differs,
         };
         Judgement::of(likeness, actual.trim())
     }
+}
+
+/// The exact texts that an `// Output:` on lines of its own may stand for. A value on one line may have a full stop or a
+/// remark after it, as in `[1 2].` and `3 (unchanged)`. After a word, those could be part of the text.
+fn spellings(claim: &Claim) -> impl Iterator<Item = &str> {
+    let is_value = |text: &&str| !claim.text.contains('\n') && !text.trim_end().ends_with(char::is_alphabetic);
+    let nil = (claim.text == "nil").then_some("<nil>");
+    [&*claim.text].into_iter().chain(claim.readings().filter(is_value)).chain(nil)
 }
 
 fn sorted(text: &str) -> Vec<&str> {

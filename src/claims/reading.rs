@@ -1,10 +1,13 @@
 //! Finds the comments that may be claims, and asks the program what they are about.
 
 use super::markers::{Marker, marker};
-use super::remarks::outside_brackets;
-use super::variables;
+use super::remarks::{outside_brackets, without_full_stop};
+use super::{measures, printed, variables};
 use crate::diagnostic::Span;
 use crate::go::{Anchor, Comment, Entry, Inquiry, Source, comments, unqualified_names};
+
+/// One comment asks the program no more questions than this.
+const MOST_PER_COMMENT: usize = 8;
 
 /// Who asks.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,6 +31,8 @@ pub(crate) enum Form {
     Expected(Expected),
     /// About what a statement prints or, if it prints nothing, assigns.
     Statement,
+    /// About the line that a deferred print prints.
+    Deferred,
     /// About something in the output.
     Loose,
     Equality {
@@ -49,6 +54,12 @@ pub(crate) struct Claim {
     /// The statement that it is about, and what that assigns to.
     pub(super) code: String,
     pub(super) variable: Option<String>,
+    /// If that statement is a call of a print function, its arguments other than string literals.
+    pub(super) arguments: Option<Vec<String>>,
+    /// The expressions whose length or capacity it may state, each with the inquiry that asks for its value.
+    pub(super) subjects: Vec<(String, usize)>,
+    /// Whether its text is a string in the program's data, which makes `prints apple` more than a description.
+    pub(super) is_in_data: bool,
     /// Whether it is on a line of its own, whether a statement starts right below it, and whether no code follows.
     pub(super) is_below: bool,
     pub(super) is_above_code: bool,
@@ -69,7 +80,9 @@ struct Place {
     comment: Comment,
     /// Where the code before it ends.
     code_end: usize,
+    /// The statement that ends there, and the first one to end after the comment.
     anchor: Option<Anchor>,
+    next: Option<Anchor>,
 }
 
 fn has_blank_line(text: &str) -> bool {
@@ -82,17 +95,15 @@ fn has_blank_line(text: &str) -> bool {
 pub(crate) fn read(source: &mut Source<'_>, block: usize, reader: Reader) -> Vec<Claim> {
     let (text, file) = (source.text, source.file(block));
     let (whole, has_examples) = (file.span, matches!(file.entry, Entry::Examples(_)));
+    let is_last_block = block + 1 == source.shown.len();
     let mut places: Vec<Place> = Vec::new();
     for comment in &file.comments {
         let start = places.last().map_or(whole.start, |last| last.comment.span.end);
         let code = text[start..comment.span.start].trim_end_matches(|c: char| c.is_whitespace() || c == ';');
         let code_end = places.last().filter(|_| code.is_empty()).map_or(start + code.len(), |last| last.code_end);
-        let ending = file.anchors[..file.anchors.partition_point(|anchor| anchor.span.end <= code_end)].last();
-        places.push(Place {
-            comment: *comment,
-            code_end,
-            anchor: ending.copied().filter(|anchor| anchor.span.end == code_end),
-        });
+        let (before, after) = file.anchors.split_at(file.anchors.partition_point(|anchor| anchor.span.end <= code_end));
+        let anchor = before.last().copied().filter(|anchor| anchor.span.end == code_end);
+        places.push(Place { comment: *comment, code_end, anchor, next: after.first().copied() });
     }
     let (mut claims, mut rest) = (Vec::new(), &places[..]);
     while let [place, later @ ..] = rest {
@@ -103,7 +114,8 @@ pub(crate) fn read(source: &mut Source<'_>, block: usize, reader: Reader) -> Vec
         let group = &rest
             [..1 + rest.windows(2).take_while(|pair| is_next_line(pair) && is_plain(&pair[1])).take(10_000).count()];
         let following = text[group[group.len() - 1].comment.span.end..whole.end].trim_start_matches([' ', '\t', '\r']);
-        let mut finder = Finder { source, text, whole, reader, following, has_examples, claims: &mut claims };
+        let claims = &mut claims;
+        let mut finder = Finder { source, text, whole, reader, following, has_examples, is_last_block, claims };
         rest = &later[if is_plain(place) { finder.comment(group) } else { 0 }..];
     }
     // Only the last can be about all of the output, unless each ends an example.
@@ -125,6 +137,7 @@ struct Finder<'f, 'a> {
     /// What comes after the comment and those right below it.
     following: &'a str,
     has_examples: bool,
+    is_last_block: bool,
     claims: &'f mut Vec<Claim>,
 }
 
@@ -139,13 +152,72 @@ impl<'a> Finder<'_, 'a> {
         text.strip_prefix("//").unwrap_or_else(|| &text[2..text.len() - 2])
     }
 
+    fn code(&self, statement: Anchor) -> &'a str {
+        &self.text[statement.span.range()]
+    }
+
+    /// The statement that a comment with this marker is about.
+    fn statement(&self, place: &Place, marker: Marker, is_apart: bool) -> Option<Anchor> {
+        let above = place.anchor.filter(|anchor| !anchor.is_deferred && anchor.span.start < anchor.span.end);
+        let is_print_below = |next: &Anchor| {
+            let between = self.text.get(place.comment.span.end..next.span.start);
+            between.is_some_and(|between| between.trim() == "" && !has_blank_line(between))
+                && printed::arguments(self.code(*next)).is_some()
+        };
+        // `// prints 5` on a line of its own announces the print below it, unless the line above may print too.
+        let may_print_above =
+            above.is_some_and(|above| !is_apart && self.code(above).ends_with([')', '}']) && above.assigned.is_none());
+        let may_announce = marker == Marker::Verb && !place.comment.trailing && !may_print_above;
+        place.next.filter(|next| may_announce && is_print_below(next)).or(above)
+    }
+
+    /// Whether the statement defers the print of a whole line, and that line will be in this block's output.
+    fn defers_line(&self, statement: Anchor) -> bool {
+        let Some(call) = self.code(statement).strip_prefix("defer ") else { return false };
+        // A later block of the chain may call the function that an indented statement is in.
+        let runs_here = self.is_last_block || !self.text[..statement.span.start].ends_with([' ', '\t']);
+        runs_here && printed::arguments(call).is_some() && (call.contains("ln(") || call.contains("\\n\""))
+    }
+
+    /// Whether the code has this string literal among its data, and not only in an import, a print or `statement`.
+    fn is_in_data(&self, said: &str, statement: &str) -> bool {
+        let literal = format!("\"{}\"", without_full_stop(said));
+        let is_data = |line: &str| {
+            let code = line.split("//").next().unwrap_or_default().trim();
+            code.contains(&literal) && code != literal && !code.starts_with("import") && !code.contains("Print")
+        };
+        let is_word_of_statement = statement.to_lowercase().contains(&without_full_stop(said).to_lowercase());
+        (!is_word_of_statement || said.len() == 1) && self.text.contains(&literal) && self.text.lines().any(is_data)
+    }
+
+    /// Asks for the slices whose length or capacity the comment beside a print may state.
+    fn subjects(&mut self, said: &'a str, statement: Anchor) -> Vec<(String, usize)> {
+        let (stated, mut subjects) = (measures::measures(said), Vec::new());
+        let Some(arguments) = printed::arguments(self.code(statement)).filter(|_| !stated.is_empty()) else {
+            return subjects;
+        };
+        let printed = arguments.into_iter().map(|own| measures::builtin_call(own).map_or(own, |(_, subject)| subject));
+        // A call might give another slice the second time.
+        for subject in
+            printed.chain(stated.iter().filter_map(|measure| measure.subject)).filter(|own| !own.contains('('))
+        {
+            if subjects.len() < MOST_PER_COMMENT && subjects.iter().all(|(known, _)| known != subject) {
+                let inquiry = self.source.inquire(statement.span.end, Inquiry::Value(self.span_of(subject)));
+                subjects.extend(inquiry.ok().map(|inquiry| (subject.to_owned(), inquiry)));
+            }
+        }
+        subjects
+    }
+
     /// Reads the first of a group of comments on consecutive lines. Tells how many more belong to it.
     fn comment(&mut self, group: &[Place]) -> usize {
-        let Place { comment, code_end, anchor } = group[0];
+        let Place { comment, code_end, .. } = group[0];
         let (marker, word, said) = marker(self.inside(comment).trim_start());
         let (said, is_below) = (said.trim(), !comment.trailing);
         let is_apart = has_blank_line(&self.text[code_end..comment.span.start]);
-        let anchor = anchor.filter(|anchor| !anchor.is_deferred && anchor.span.start < anchor.span.end);
+        let deferred = group[0].anchor.filter(|anchor| !is_below && self.defers_line(*anchor));
+        let anchor = deferred.or(self.statement(&group[0], marker, is_apart));
+        let code = anchor.map_or("", |anchor| self.code(anchor));
         let next_line =
             self.following.strip_prefix('\n').and_then(|rest| rest.lines().next()).unwrap_or_default().trim();
         let is_last = self.following.trim_matches(|c: char| c.is_whitespace() || c == '}').is_empty();
@@ -153,11 +225,14 @@ impl<'a> Finder<'_, 'a> {
             span: comment.span,
             said: self.span_of(said),
             text: said.to_owned(),
-            form: if anchor.is_some() { Form::Statement } else { Form::Loose },
+            form: deferred.map(|_| Form::Deferred).or(anchor.map(|_| Form::Statement)).unwrap_or(Form::Loose),
             reader: self.reader,
             marker,
             inquiry: None,
-            code: anchor.map_or("", |anchor| &self.text[anchor.span.range()]).to_owned(),
+            code: code.to_owned(),
+            arguments: printed::arguments(code).map(|all| all.into_iter().map(str::to_owned).collect()),
+            subjects: Vec::new(),
+            is_in_data: marker != Marker::None && said.contains(char::is_alphabetic) && self.is_in_data(said, code),
             variable: anchor.and_then(|anchor| anchor.assigned).map(|name| self.text[name.range()].to_owned()),
             is_below,
             is_above_code: is_below && !next_line.is_empty() && !next_line.starts_with('}'),
@@ -187,8 +262,12 @@ impl<'a> Finder<'_, 'a> {
             .variable
             .as_ref()
             .is_some_and(|name| !variables::statements(&claim.text, name, self.reader).is_empty());
-        if marker == Marker::None && !states_value && said.contains("==") {
+        // Beside a print, `cap == 3` is a labelled figure and no Go.
+        let labels_figure =
+            claim.arguments.is_some() && measures::measures(said).iter().any(|own| own.subject.is_none());
+        if marker == Marker::None && !states_value && !labels_figure && said.contains("==") {
             let after = anchor
+                .filter(|anchor| !anchor.is_deferred)
                 .map(|anchor| anchor.span.end)
                 .or((code_end == self.whole.start && is_last).then_some(self.whole.end));
             after
@@ -197,8 +276,8 @@ impl<'a> Finder<'_, 'a> {
                 .for_each(|after| self.equalities(&claim, said, after));
             return 0;
         }
-        let has_figure =
-            said.contains(|c: char| c.is_ascii_digit() || "[{\"“".contains(c)) || matches!(said, "true" | "false");
+        let has_figure = said.contains(|c: char| c.is_ascii_digit() || "[{\"“".contains(c))
+            || matches!(said, "true" | "false" | "<nil>");
         let may_be_printed = claim.code.ends_with([')', '}'])
             && claim.variable.is_none()
             && (self.reader == Reader::Audit || has_figure && !is_below);
@@ -211,6 +290,7 @@ impl<'a> Finder<'_, 'a> {
                 .filter(|_| !is_expected && (states_value || marker == Marker::Strong));
             let inquiry = asks_value.map_or(Inquiry::Output, Inquiry::Value);
             claim.inquiry = anchor.and_then(|anchor| self.source.inquire(anchor.span.end, inquiry).ok());
+            claim.subjects = anchor.filter(|_| !is_expected).map(|own| self.subjects(said, own)).unwrap_or_default();
             self.claims.push(claim);
         }
         more.len()
@@ -225,8 +305,10 @@ impl<'a> Finder<'_, 'a> {
                 .map(|word| (at, at + word.len()))
         };
         let mut start = 0;
-        for (end, next) in outside_brackets(said).filter_map(separator).chain([(said.len(), said.len())]).take(8) {
-            let piece = said[start.min(end)..end].trim();
+        for (end, next) in
+            outside_brackets(said).filter_map(separator).chain([(said.len(), said.len())]).take(MOST_PER_COMMENT)
+        {
+            let piece = without_full_stop(said[start.min(end)..end].trim());
             let span = self.span_of(piece);
             let Ok(inquiry) = self.source.inquire(after, Inquiry::Equality(span)) else { return };
             let right = piece.split_once("==").map_or("", |sides| sides.1.trim());

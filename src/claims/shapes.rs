@@ -1,10 +1,5 @@
-//! Compares a comment with what was printed, as a reader would: by its numbers, words and brackets.
+//! Reads a comment and an output as a reader would, as numbers, words and lists, and tells whether two have one shape.
 
-use super::markers::Marker;
-use super::reading::Claim;
-
-/// What a comment may call a figure that the program prints bare.
-const LABELS: [&str; 8] = ["len", "cap", "length", "capacity", "长度", "容量", "長度", "and"];
 /// Punctuation that a comment may add to what is printed.
 const NEUTRAL: &str = ",，、:：=\"'“”`[]{}";
 const DEEPEST: usize = 32;
@@ -121,11 +116,11 @@ fn are_lists_alike(claimed: &[Item<'_>], actual: &[Item<'_>]) -> bool {
     !is_description && (actual.is_empty() || claimed.iter().take(64).all(has_kin)) && !claimed.contains(&Word("_"))
 }
 
-fn words<'t>(items: &[Item<'t>]) -> impl Iterator<Item = &'t str> {
+pub(super) fn words<'t>(items: &[Item<'t>]) -> impl Iterator<Item = &'t str> {
     items.iter().filter_map(|item| if let Word(word) = item { Some(*word) } else { None })
 }
 
-fn figures<'t>(items: &[Item<'t>]) -> Vec<Item<'t>> {
+pub(super) fn figures<'t>(items: &[Item<'t>]) -> Vec<Item<'t>> {
     items.iter().filter(|item| !matches!(item, Word(_))).cloned().collect()
 }
 
@@ -141,57 +136,26 @@ pub(super) fn has_own_punctuation(claimed: &str, actual: &str) -> bool {
     claimed.char_indices().any(|(at, c)| is_foreign(c) && !is_in_number(at, c))
 }
 
-pub(super) fn compare(text: &str, printed: &str, claim: &Claim) -> Likeness {
-    let (text, printed) = (text.trim(), printed.trim());
-    let quoted = [('"', '"'), ('“', '”')].iter().find_map(|(open, close)| {
-        text.strip_prefix(*open)?.strip_suffix(*close).filter(|inside| !inside.contains(*close))
-    });
-    let text = quoted.unwrap_or(text);
-    let (claimed, actual) = (items(text), items(printed));
-    let is_marked = quoted.is_some() || claim.marker == Marker::Strong;
-    let ends_alike = is_marked
-        && actual.len() > claimed.len()
-        && printed.ends_with(text)
-        && claim.code.contains(printed[..printed.len() - text.len()].trim());
-    match claimed[..] {
-        _ if text == printed => Likeness::Same,
-        [] => Likeness::Unrelated,
-        _ if has_own_punctuation(text, printed)
-            && (claim.marker != Marker::Strong || text.contains("...") || text.contains('…')) =>
-        {
-            Likeness::Unrelated
-        }
-        _ if are_same(&claimed, &actual) || ends_alike => Likeness::Same,
-        _ => match by_figures(&claimed, &actual) {
-            // The number beside a fixed text tells when it is printed.
-            _ if !is_marked && words(&actual).next().is_some() && claim.code.contains(printed) => Likeness::Unrelated,
-            Likeness::Unrelated if is_marked && !is_description(&claimed, &actual, quoted.is_some()) => {
-                Likeness::Differs
-            }
-            likeness => likeness,
-        },
-    }
-}
-
-/// The comment may leave out the labels that are printed, or add its own.
-fn by_figures(claimed: &[Item<'_>], actual: &[Item<'_>]) -> Likeness {
-    let is_known = |word| actual.contains(&Word(word)) || LABELS.contains(&word.trim_end_matches(['为', '為', '是']));
-    let (own, real) = (figures(claimed), figures(actual));
-    let is_reordered = own.len() < claimed.len()
-        && own.iter().all(|figure| real.contains(figure))
-        && real.iter().all(|figure| own.contains(figure));
+pub(super) fn compare_figure(claimed: &Item<'_>, actual: &Item<'_>) -> Likeness {
+    let (claimed, actual) = (std::slice::from_ref(claimed), std::slice::from_ref(actual));
     match () {
-        _ if own.is_empty() || !words(claimed).all(is_known) => Likeness::Unrelated,
-        _ if are_same(&own, &real) => Likeness::Same,
-        _ if are_alike(claimed, actual) || are_alike(&own, &real) && !is_reordered => Likeness::Differs,
+        _ if are_same(claimed, actual) => Likeness::Same,
+        _ if are_alike(claimed, actual) => Likeness::Differs,
         _ => Likeness::Unrelated,
     }
 }
 
-/// Whether the words after a marker tell of the output, as in `// Output: the new length`.
-fn is_description(claimed: &[Item<'_>], actual: &[Item<'_>], is_quoted: bool) -> bool {
-    let foreign = words(claimed).filter(|word| !actual.contains(&Word(word)));
-    let foreign: usize = foreign.map(|word| if word.is_ascii() { 1 } else { word.chars().count().div_ceil(2) }).sum();
-    let has_script = |word: &str| words(actual).any(|real| real.is_ascii() == word.is_ascii());
-    foreign > 0 && !words(claimed).all(has_script) || foreign > 1 && claimed.len() != actual.len() && !is_quoted
+/// Whether the figures of `text` are as many as those printed, and of the same kinds.
+pub(super) fn has_shape_of(text: &str, printed: &str) -> bool {
+    let claimed = figures(&items(text));
+    !claimed.is_empty() && are_alike(&claimed, &figures(&items(printed)))
+}
+
+/// Whether `text` is some of the printed items in their order, or all of them with other brackets.
+pub(super) fn is_part_of(text: &str, printed: &str) -> bool {
+    let (claimed, actual) = (items(text), items(printed));
+    let mut rest = actual.iter();
+    let [flat_text, flat_printed] = [text, printed].map(|own| own.replace(['[', ']', '{', '}'], " "));
+    !claimed.is_empty()
+        && (claimed.iter().all(|item| rest.any(|real| real == item)) || items(&flat_text) == items(&flat_printed))
 }

@@ -2,56 +2,41 @@
 
 use std::ops::Range;
 
-use super::Judgement;
 use super::markers::Marker;
+use super::measures::{Kind, after_link, measure_at};
 use super::reading::{Claim, Reader};
 use super::shapes::{self, Item, Likeness, items};
+use super::{Judgement, comparison};
 use crate::go::{Seen, Turn};
-
-#[rustfmt::skip]
-const MEASURES: [(&str, Stated); 7] = [
-    ("length", Stated::Len), ("len", Stated::Len), ("长度", Stated::Len), ("長度", Stated::Len),
-    ("capacity", Stated::Cap), ("cap", Stated::Cap), ("容量", Stated::Cap),
-];
-const LINKS: [&str; 9] = ["==", "=", ":", "：", "is now", "is", "为", "為", "是"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stated {
-    Len,
-    Cap,
+    Measure(Kind),
     Elements,
 }
 
 /// What `text` says of `variable`, each with where its figure is. Nothing if it goes on in prose that `reader` minds.
 pub(super) fn statements(text: &str, variable: &str, reader: Reader) -> Vec<(Stated, Range<usize>)> {
     let (mut found, mut rest) = (Vec::new(), text);
-    let after_link = |text: &'_ str| {
-        text.len()
-            - LINKS.iter().find_map(|link| text.trim_start().strip_prefix(link)).unwrap_or(text).trim_start().len()
-    };
     loop {
         let next =
             rest.trim_start_matches([' ', '\t', ',', ';', '，', '；', '、', '(', '（']).trim_start_matches("and ");
-        let next = next
-            .strip_prefix(variable)
-            .filter(|after| !after.starts_with(|c: char| c.is_ascii_alphanumeric()))
-            .map_or(next, |after| &after[after_link(after)..]);
-        let measure =
-            MEASURES.iter().find(|(word, _)| next.get(..word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word)));
-        let (stated, figure, len) = match measure {
-            Some((word, stated)) => {
-                let after = &next[word.len()..];
-                let after = after.strip_prefix(&format!("({variable})")).unwrap_or(after);
-                let figure = &after[after_link(after)..];
-                (*stated, figure, figure.find(|c: char| !c.is_ascii_digit()).unwrap_or(figure.len()))
-            }
-            None => (Stated::Elements, next, list_len(next)),
+        let measure_of_variable = |from: &str| {
+            measure_at(text, text.len() - from.len()).filter(|own| own.subject.is_none_or(|name| name == variable))
         };
-        if len == 0 {
+        let after_name =
+            next.strip_prefix(variable).filter(|after| !after.starts_with(|c: char| c.is_ascii_alphanumeric()));
+        let next = after_name.map_or(next, after_link);
+        let start = text.len() - next.len();
+        let (stated, figure) = match measure_of_variable(next) {
+            Some(measure) => (Stated::Measure(measure.kind), measure.digits),
+            None => (Stated::Elements, start..start + list_len(next)),
+        };
+        if figure.is_empty() {
             break;
         }
-        found.push((stated, text.len() - figure.len()..text.len() - figure.len() + len));
-        rest = &figure[len..];
+        rest = &text[figure.end..];
+        found.push((stated, figure));
     }
     let ends = rest.trim_matches([' ', '\t', ')', '）', '.', '。']).is_empty();
     found.retain(|_| ends || reader == Reader::Audit && super::remarks::starts_prose(rest));
@@ -74,8 +59,10 @@ fn over_turns(turns: &[Turn], judge: impl Fn(&[Seen]) -> Option<Judgement>) -> O
     let judge_either =
         |turn: &Turn| judge(&turn.values_if_read).filter(|if_read| if_read.holds).or(judge(&turn.values));
     let each: Vec<_> = turns.iter().filter_map(judge_either).collect();
-    let varies = each.len() < turns.len() || each.iter().any(|judgement| judgement.actual != each[0].actual);
-    each.iter().find(|judgement| judgement.holds).or(each.first()).map(|judgement| judgement.clone().doubted_if(varies))
+    // Values are known only for the first few turns, and the claim may be about a later one.
+    let is_in_doubt = each.len() < turns.len();
+    let best = each.iter().find(|one| one.holds).or(each.iter().find(|one| one.is_plain)).or(each.first());
+    best.map(|judgement| judgement.clone().doubted_if(is_in_doubt))
 }
 
 pub(super) fn judge_assigned(claim: &Claim, turns: &[Turn]) -> Option<Judgement> {
@@ -84,10 +71,12 @@ pub(super) fn judge_assigned(claim: &Claim, turns: &[Turn]) -> Option<Judgement>
         let seen = values.first()?;
         if statements.is_empty() {
             let text = seen.text.as_ref().filter(|_| claim.marker == Marker::Strong)?;
-            return Some(Judgement::of(
-                claim.readings().map(|reading| shapes::compare(reading, text, claim)).max()?,
-                text,
-            ));
+            let compare = |reading: &str| match reading.trim() {
+                // A nil slice is shown as `[]`, but here nothing is printed.
+                "nil" if seen.is_nil => Likeness::Same,
+                _ => comparison::compare(reading, text, claim),
+            };
+            return Some(Judgement::of(claim.readings().map(compare).max()?, text));
         }
         let (mut actual, mut worst) = (claim.text.clone(), Likeness::Same);
         for (stated, figure) in statements.iter().rev() {
@@ -96,8 +85,7 @@ pub(super) fn judge_assigned(claim: &Claim, turns: &[Turn]) -> Option<Judgement>
                 (if said.parse() == Ok(real) { Likeness::Same } else { Likeness::Differs }, real.to_string())
             };
             let (likeness, real) = match stated {
-                Stated::Len => measured(seen.header?.len),
-                Stated::Cap => measured(seen.header?.cap),
+                Stated::Measure(kind) => measured(kind.of(seen.header?)),
                 Stated::Elements => match compare_elements(said, seen)? {
                     // `s[0:2] // [0, 2]` repeats the bounds.
                     (Likeness::Differs, real) if claim.code.contains(&said.replace(", ", ":").replace(',', ":")) => {

@@ -1,6 +1,6 @@
 //! Comments that state results, and comments that only look as if they did.
 
-use crate::support::{entry, go, markdown, refused, runs};
+use crate::support::{entries, entry, go, markdown, refused, runs};
 
 const SETUP: &str = "a := []int{1, 2, 3}\nb := []byte(\"road\")\nw := []string{\"c\", \"a\"}\n";
 
@@ -87,4 +87,40 @@ fn a_closing_comment_is_all_that_follows_an_earlier_one() {
 fn a_snapshot_may_have_a_title() {
     let shown = markdown(&go("show=code,memory", "s := []int{1}\ns[0] = 2 // snapshot: after the write"));
     assert!(shown.contains("after the write") && !shown.contains("snapshot"), "{shown}");
+}
+
+/// `s` is `[0 0]` with room for 3.
+const VARIABLES: &str = "a, s, w := []int{1, 2, 3}, make([]int, 2, 3), []string{\"apple\", \"pear\", \"苹果\", \"梨\"}\n\
+    var none []int\nvar err error\nshow := func(t []int) { fmt.Printf(\"len=%d cap=%d %v\\n\", len(t), cap(t), t) }\n";
+
+/// Each line of `table` is a block, in which `⏎` is a line break. Gives those whose error is not of this kind.
+fn unexpected(table: &str, kind: Option<&str>) -> Vec<String> {
+    let lines: Vec<_> = table.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let chapter: String = lines.iter().map(|line| go("", &format!("{VARIABLES}{}", line.replace('⏎', "\n")))).collect();
+    let results = lines.iter().zip(entries(&chapter));
+    let wrong = results.filter(|(_, entry)| entry["error"]["kind"].as_str() != kind);
+    wrong.map(|(line, entry)| format!("{line}  →  {}", entry["error"]["message"])).collect()
+}
+
+#[test]
+fn a_claim_holds_when_true_and_fails_when_false() {
+    // Each line has its true text and its false text as ‹true¦false›.
+    let table = include_str!("claims/true-and-false.txt");
+    let version = |is_true: bool| -> String {
+        let parts = table.split(['‹', '¦', '›']).zip([true, is_true, !is_true].into_iter().cycle());
+        parts.filter(|(_, is_kept)| *is_kept).map(|(part, _)| part).collect()
+    };
+    let wrong = [unexpected(&version(true), None), unexpected(&version(false), Some("expectation"))].concat();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn descriptions_and_partial_truths_do_not_stop_a_build() {
+    let wrong = unexpected(include_str!("claims/prose.txt"), None);
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn the_correction_of_a_label_keeps_the_label() {
+    refused(&block("", "fmt.Println(len(a)) // cap=4"), "expectation", "write: fmt.Println(len(a)) // cap=3");
 }
