@@ -6,6 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde_json::json;
 use tempfile::TempDir;
 
 use crate::support::{book_with_go, folder, go, run_in, script};
@@ -166,4 +167,17 @@ fn installing_writes_nothing_if_one_of_its_files_is_saved_meanwhile() {
         assert!(output.status.code() == Some(1) && error.contains(&format!("{name} changed while")), "{error}");
         assert_eq!(tree(book.path()), expected);
     }
+}
+
+#[test]
+fn an_old_engine_in_a_read_only_folder_does_not_fail_the_build() {
+    let book = folder(&[("src/slicegrow-engine-0000000000000000.js", "self.slicegrowEngine = [];")]);
+    let set_mode = |mode| fs::set_permissions(book.path().join("src"), Permissions::from_mode(mode)).unwrap();
+    let context = json!({ "root": book.path(), "renderer": "html", "mdbook_version": "0.5.4", "config": {} });
+    set_mode(0o555);
+    let finished = run_in(book.path(), &[], &json!([context, { "items": [] }]).to_string());
+    set_mode(0o755);
+    // Root may remove the file all the same.
+    let is_left = fs::read_dir(book.path().join("src")).unwrap().count() == 1;
+    assert_eq!((finished.code, finished.err.starts_with("warning")), (Some(0), is_left), "{}", finished.err);
 }
