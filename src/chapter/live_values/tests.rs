@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use scraper::{ElementRef, Html, Node, Selector};
 
 use crate::chapter::{Chapter, process};
-use crate::host::workers;
+use crate::limits::Budget;
 use crate::playground::Deployment;
 use crate::render::Format;
 use crate::settings::BookConfig;
@@ -43,15 +43,18 @@ const PIECES: [&str; 32] = [
     "[", "]", "(", ")", "!", "<", ">", "&", ";", "-", ".", "|",
 ];
 
+fn one_by_one(count: usize, work: &(dyn Fn(usize, &Budget) + Sync)) {
+    (0..count).for_each(|job| work(job, &Budget::whole()));
+}
+
 /// The page for some prose below a block. Its values take turns, from the one at `first_value`.
 fn page(prose: &str, first_value: usize, has_playground: bool, smart_punctuation: bool) -> Html {
     let mut values = VALUES.iter().cycle().skip(first_value).map(|value| format!("{{{{#slicegrow {value}}}}}"));
     let prose: String = prose.chars().map(|c| if c == '@' { values.next().unwrap() } else { c.into() }).collect();
     let chapter = Chapter::of(format!("{BLOCK}{prose}\n\nThe end.\n\n[4]: target\n"));
     let engine = has_playground.then_some(Deployment { file: "engine.js", depth: 0 });
-    let text = process(&chapter, &BookConfig::default(), Format::Html, engine, workers::side_by_side, |error| {
-        error.message.clone()
-    });
+    let text =
+        process(&chapter, &BookConfig::default(), Format::Html, engine, one_by_one, |error| error.message.clone());
     let (mut html, mut options) = (String::new(), MarkdownOptions::default());
     options.smart_punctuation = smart_punctuation;
     push_html(&mut html, new_cmark_parser(&text, &options));
