@@ -269,7 +269,8 @@ impl<'p, 'a> Linked<'p, 'a> {
                 .zip(&answers)
                 .filter(|(run, _)| run.rejection.is_none())
                 .map(|(run, answers)| (run, &answers[..]));
-            if prepared.book.is_readers {
+            // The engine only ever runs a reader's blocks. Saying so here keeps the judging of claims out of its file.
+            if prepared.book.is_readers || cfg!(not(feature = "host")) {
                 let evaluated = if position < first_skipped {
                     self.evaluated(prepared, runs, listing(position))
                 } else {
