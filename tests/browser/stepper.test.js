@@ -16,6 +16,11 @@ test("a book without the playground gets no file and no controls", () =>
     assert.equal(await page.locator(".sg-play, .sg-data").count(), 0);
   }));
 
+test("the stepper's code is highlighted as Go", () =>
+  visit(browser, `${site}a.html`, async (page) => {
+    assert.deepEqual(await page.locator(".sg-code .hljs-keyword").allTextContents().then((words) => words.filter((word) => word !== "int")), ["func", "return"]);
+  }));
+
 test("buttons, the slider and the keys move through the steps", () =>
   visit(browser, `${site}a.html`, async (page) => {
     const stepper = page.getByRole("group", { name: "step by step" });
