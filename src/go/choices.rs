@@ -71,11 +71,20 @@ pub(super) struct Choices {
     pub(super) is_thorough: bool,
     /// Whether one has stood for all.
     pub(super) was_hasty: bool,
+    /// Whether such a range has appended in place after its first iteration. A run in the opposite order then shows
+    /// whether another iteration reads that array.
+    pub(super) needs_reversal: bool,
+    /// Whether this is that run.
+    pub(super) reverses_maps: bool,
 }
 
 impl Choices {
     pub(super) fn thorough() -> Self {
         Self { is_thorough: true, ..Self::default() }
+    }
+
+    pub(super) fn reversed() -> Self {
+        Self { reverses_maps: true, ..Self::default() }
     }
 
     /// One of `answers` answers, counted from 0.

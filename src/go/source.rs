@@ -146,7 +146,10 @@ impl<'a> Source<'a> {
 
     pub(crate) fn run(&self, target: Target, budget: &Budget) -> Result<Ran> {
         let (compiled, mut choices) = (self.compile(target, budget)?, Choices::default());
-        let first = self.run_once(&compiled, false, &mut choices, budget);
+        let mut first = self.run_once(&compiled, false, &mut choices, budget);
+        if first.is_ok() && choices.needs_reversal {
+            first = self.run_once(&compiled, false, &mut Choices::reversed(), budget).and(first);
+        }
         let errors = first
             .as_ref()
             .map_or_else(|error| vec![error], |ran| ran.answers.iter().flat_map(|answer| &answer.error).collect());

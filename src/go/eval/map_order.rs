@@ -23,6 +23,8 @@ pub(super) struct Loop {
     span: Span,
     /// The elements that it has filled.
     filled: Option<Range<Pointer>>,
+    /// How many of its iterations have started.
+    iterations: usize,
 }
 
 impl Context<'_> {
@@ -59,11 +61,16 @@ impl Context<'_> {
             effects,
             span: self.here,
             filled: None,
+            iterations: 0,
         }));
         self.end_loops(self.loops.len());
         self.borrow(8 * (len * (ty.key_cells + 1)) as u64)?;
         let mut cells = vec![effects.is_some().into(), outer_loops, self.heap.object(map).count, len as u64];
-        cells.extend(self.map_entries(ty, map).flat_map(|entry| &entry[..ty.key_cells]));
+        let mut keys = Vec::from_iter(self.map_entries(ty, map).map(|entry| &entry[..ty.key_cells]));
+        if self.choices.reverses_maps {
+            keys.reverse();
+        }
+        cells.extend(keys.concat());
         Ok(self.heap.add_words(cells))
     }
 
@@ -82,6 +89,9 @@ impl Context<'_> {
                 self.end_loops(outer_loops as usize);
                 return Ok(Value::from_slice(&[0]));
             };
+            if let Some(own) = self.loops.get_mut(outer_loops as usize) {
+                own.iterations += 1;
+            }
             let picked = if any_order == 1 {
                 last
             } else {
@@ -152,6 +162,9 @@ impl Context<'_> {
         else {
             return;
         };
+        // From here on the array can't be read, but an earlier iteration may have read what this one overwrites.
+        let is_late = self.loops.iter().any(|each| each.effects.appends && each.iterations > 1);
+        self.choices.needs_reversal |= is_late && shuffled.is_none() && new.array == old.array;
         let in_new = |cell: usize| cell - offset_of(old.array) + offset_of(new.array);
         let start = shuffled.as_ref().map_or(offset_of(new.at(old.len, item)), |shuffled| in_new(shuffled.0.start));
         let end = shuffled
