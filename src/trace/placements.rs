@@ -102,12 +102,10 @@ pub(crate) enum Why {
     Spread,
     LargeElement,
     InMemory,
-    /// By an earlier append of the author's.
+    /// By an append that comes earlier in the code.
     BufferTaken,
     /// By another inlined copy of this append.
     BufferTakenByCopy,
-    /// By an append in an inlined library function.
-    BufferTakenByLibrary,
 
     // Why an array went to the heap although there was room for one on the stack.
     NotEmpty,

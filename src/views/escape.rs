@@ -62,8 +62,11 @@ pub(super) fn in_one_sentence(run: &Run, slice: &SliceHistory, language: Languag
             reasons
         )
     };
-    let own =
-        run.placements.iter().filter(|placement| placement.site.span == first && run.target.has(Feature::LocalBuffers));
+    let has_reason =
+        |placement: &Placement| known_reasons(placement).iter().any(|own| !matches!(own.why, Why::Assigned(_)));
+    let own = run.placements.iter().filter(|placement| {
+        placement.site.span == first && run.target.has(Feature::LocalBuffers) && has_reason(placement)
+    });
     let sentences: Vec<_> = own.map(sentence).collect();
     (!sentences.is_empty()).then(|| Text::with_code(&sentences.join(" ")))
 }
@@ -143,7 +146,6 @@ fn words(reason: &Reason, language: Language) -> String {
         Why::InMemory => say!(language, why.in_memory),
         Why::BufferTaken => say!(language, why.buffer_taken, place),
         Why::BufferTakenByCopy => say!(language, why.buffer_taken_by_copy),
-        Why::BufferTakenByLibrary => say!(language, why.buffer_taken_by_library),
         Why::NotEmpty => say!(language, why.not_empty),
         Why::OutgrowsBuffer { room } => say!(language, why.outgrows_buffer, buffer, room = language.elements(*room)),
         Why::BufferUsed => say!(language, why.buffer_used),

@@ -8,6 +8,7 @@ mod commands;
 mod compiler;
 mod escapes;
 #[cfg(unix)]
+mod faithful_views;
 mod files;
 mod go_blocks;
 mod hints;
@@ -22,6 +23,7 @@ mod missed;
 mod pictures;
 mod properties;
 mod real_go;
+mod sentences;
 mod settings;
 mod splicing;
 mod support;

@@ -2,19 +2,10 @@
 
 use mdbook_slicegrow::Format;
 
-use crate::support::{go, markdown, page, refused};
+use crate::support::{assert_says, go, markdown, page, refused};
 
 fn memory(code: &str) -> String {
     markdown(&go("go=1.24 show=memory", code))
-}
-
-#[track_caller]
-fn assert_says(page: &str, phrases: &[&str]) {
-    let words = page.split_whitespace().collect::<Vec<_>>().join(" ");
-    for phrase in phrases {
-        let (is_wanted, phrase) = phrase.strip_prefix('!').map_or((true, *phrase), |phrase| (false, phrase));
-        assert_eq!(words.contains(phrase), is_wanted, "{phrase:?} in\n{page}");
-    }
 }
 
 fn frames(page: &str) -> usize {

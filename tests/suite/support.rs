@@ -119,6 +119,16 @@ pub(crate) fn markdown(chapter: &str) -> String {
     render(chapter, Format::Markdown).unwrap_or_else(|report| panic!("{report}"))
 }
 
+/// Asserts that `page` has each phrase, and none that starts with `!`. All runs of space count as one.
+#[track_caller]
+pub(crate) fn assert_says(page: &str, phrases: &[&str]) {
+    let words = page.split_whitespace().collect::<Vec<_>>().join(" ");
+    for phrase in phrases {
+        let (is_wanted, phrase) = phrase.strip_prefix('!').map_or((true, *phrase), |phrase| (false, phrase));
+        assert_eq!(words.contains(phrase), is_wanted, "{phrase:?} in\n{page}");
+    }
+}
+
 /// What mdBook's own parser makes of the result.
 #[track_caller]
 pub(crate) fn page(chapter: &str, format: Format) -> String {

@@ -294,6 +294,7 @@ impl Context<'_> {
             return Ok(Slice { cap, ..old });
         }
         let array = if cap == 0 { ZERO_BASE } else { self.allocate_in(Residence::Heap, item.ty, cap)? };
+        self.heap.note(|| Change::Grew(array, old.array));
         self.heap.note(|| Change::Event(Event::LeftStack, array));
         let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(item.cells));
         self.copy_cells(array, old.array, moved.copied / item.growth.size * u64::from(item.cells), true)?;

@@ -144,14 +144,8 @@ impl Frame<'_> {
         } else if self.updates_in_memory(target, slice) {
             Why::InMemory
         } else if let Some(taker) = taker {
-            match tree[*taker].span {
-                span if span == Span::default() => Why::BufferTakenByLibrary,
-                span if span == tree[append].span => Why::BufferTakenByCopy,
-                span => {
-                    blamed = span;
-                    Why::BufferTaken
-                }
-            }
+            blamed = tree[*taker].span;
+            if blamed == tree[append].span { Why::BufferTakenByCopy } else { Why::BufferTaken }
         } else {
             self.taken.extend(owner.filter(|_| buffer != Buffer::ByClass).map(|owner| (owner, append)));
             self.offers.given.insert(append, Offer { buffer, leaves: leaving.is_some(), owner });

@@ -144,7 +144,9 @@ pub(super) fn value_faults(steps: &[Frame]) -> impl Iterator<Item = String> {
     steps.iter().filter_map(|step| {
         let expression = printed_expression(step)?;
         let ((stated, _), printed) = (statements(step).remove(expression)?, printed_value(step));
-        (stated != printed).then(|| format!("a step has {stated} for {expression}, but the program prints {printed}"))
+        // Before Go 1.26 the built-in print has a form of its own for a float, such as +6.400000e+001.
+        let is_same = stated == printed || printed.contains("e+") && stated.parse::<f64>().is_ok();
+        (!is_same).then(|| format!("a step has {stated} for {expression}, but the program prints {printed}"))
     })
 }
 
@@ -204,7 +206,10 @@ pub(super) fn prose_faults(probed: &str, output: &str, target: Target) -> Result
         for (turn, seen) in ran.answers[number].turns.iter().filter_map(|turn| Some((turn, turn.values.first()?))) {
             // `fmt` calls a value's `String` method, and the built-in print does not.
             let text = seen.text.as_deref().filter(|text| as_printed(text).is_some());
-            if text.is_some_and(|text| turn.printed != format!("@ {text}\n")) && !probed.contains(") String() string") {
+            if text.is_some_and(|text| turn.printed != format!("@ {text}\n"))
+                && !turn.printed.contains("e+")
+                && !probed.contains(") String() string")
+            {
                 faults.push(format!(
                     "prose has {text:?} for {}, but a print shows {:?}",
                     &probed[expression.range()],

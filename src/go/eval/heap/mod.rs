@@ -93,7 +93,7 @@ pub(super) enum Change {
         cells: u64,
         moved: bool,
     },
-    /// An append of the author's has moved a slice from the second array to the first.
+    /// An append of the author's, or a move to the heap, has taken a slice from the second array to the first.
     Grew(Pointer, Pointer),
     /// With a pointer into the array that it is about.
     Event(Event, Pointer),

@@ -207,7 +207,9 @@ impl Flows<'_> {
         let (location, size) = (self.location(var), self.types.layout(self.tree[var].ty).size);
         let shared = self.graph[location].addressed || self.graph[location].reassigned || size > LARGEST_COPIED_CAPTURE;
         self.found.variables[var.0 as usize].shared = shared;
-        let sink = self.by(closure.sink(), self.tree[literal].span, || Why::Captured);
+        // The reader knows nothing of the literals that the compiler makes, as for a `defer` or a loop's body.
+        let written = Some(self.tree[literal].span).filter(|_| self.tree[literal].is_written());
+        let sink = self.by(closure.sink(), written.unwrap_or_default(), || Why::Captured);
         self.graph.flow(sink.shifted(-i32::from(shared)), location);
     }
 

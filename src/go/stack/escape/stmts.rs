@@ -64,7 +64,9 @@ impl Flows<'_> {
             // A loop can defer any number of calls, so their records are on the heap.
             Stmt::Defer { call, frame } => {
                 if let ExprKind::Call { callee: Callee::Value(function), .. } = tree[*call].kind {
-                    let span = tree[function].span;
+                    // The literal that the compiler wraps around a call with arguments has the call's place.
+                    let span =
+                        tree.literal_at(function.into()).map_or(tree[function].span, |literal| tree[literal].span);
                     let record = if self.loop_depth == 1 && frame.is_none() {
                         NOWHERE
                     } else {

@@ -1,0 +1,181 @@
+//! Programs on which a view could easily say something false. Capacities and outputs are those that real Go prints.
+
+use mdbook_slicegrow::Format;
+
+use crate::support::{assert_says, go, markdown, page, refused, runs};
+
+fn memory(code: &str) -> String {
+    markdown(&go("show=memory", code))
+}
+
+fn last_frame(page: &str) -> &str {
+    page.rsplit_once("```text").unwrap().1
+}
+
+#[test]
+fn an_array_that_a_temporary_holds_is_no_garbage() {
+    let push = "s := []int{1, 2}\npush := func() int { s = append(s, 3); return 0 }\n";
+    assert_says(&memory(&format!("{push}fmt.Println(s[:2], push())")), &["array A", "!garbage", "!still in use"]);
+    assert_says(&memory(&format!("{push}fmt.Println(len(s), push())\nfmt.Println(s)")), &["now garbage"]);
+    let in_header = "s := []int{1}\ngrow := func() bool { s = append(s, 2); return len(s) < 3 }\n\
+        for old := s; grow(); { print(old[0]) }";
+    assert_says(memory(in_header).split_once("array B").unwrap().0, &["!no longer used", "!garbage"]);
+}
+
+#[test]
+fn a_pointer_or_a_slice_without_capacity_keeps_its_array_in_the_picture() {
+    let pointer = memory("s := []int{1}\np := &s[0]\ns = append(s, 2)\n*p = 55");
+    assert_says(last_frame(&pointer), &["value 55* was 1 p ===== pointer"]);
+    let empty = memory("s := []int{1}\nkept := s[:0:0]\ns = append(s, 2)\ns[0] = 3");
+    assert_says(last_frame(&empty), &["array A", "kept | len 0 cap 0"]);
+    assert_says(&empty, &["!no longer used"]);
+}
+
+#[test]
+fn what_an_append_writes_is_marked_in_a_new_array_too() {
+    assert_says(&memory("s := []int{1, 2}\nt := append(s[:0:0], s...)"), &["2 elements copied from A", "value 1* 2*"]);
+    assert_says(&memory("var s []int\ns = append(s, 7)\nfmt.Println(s)"), &["value 7* s"]);
+}
+
+#[test]
+fn every_write_outside_a_loop_has_a_frame() {
+    for code in [
+        "sort.Slice(s, func(i, j int) bool { return s[i] < s[j] })",
+        "defer sort.Ints(s)",
+        "if copy(s, []int{1, 2, 3}) == 0 { print(1) }",
+        "switch s[0], s[1], s[2] = 1, 2, 3; {}",
+        "for i := range s { s[i] = i + 1; if i == 2 { return } }",
+        "for i := range s { s[i] = i + 1; if i == 2 { os.Exit(0) } }",
+    ] {
+        assert_says(last_frame(&memory(&format!("s := []int{{3, 1, 2}}\n{code}"))), &["value 1* 2* 3* was 3 1 2"]);
+    }
+    let panics = go("should_panic show=memory", "s := []int{3, 1, 2}\nfor i := range 9 { s[i] = i + 1 }");
+    assert_says(&markdown(&panics), &["up to the panic", "value 1* 2* 3*", "index out of range"]);
+}
+
+#[test]
+fn a_frame_in_a_loop_marks_only_its_own_statement() {
+    let page = memory("s := make([]int, 0, 2)\nfor i := range 3 {\n\ts = append(s, i+1)\n}\nfmt.Println(s)");
+    assert_says(last_frame(&page), &["value 1 2 array B", "value 1 2 3* 0"]);
+}
+
+#[test]
+fn a_write_through_an_element_does_not_mark_the_element() {
+    let page = memory("type P struct{ x int }\nall := []*P{{1}}\nall[0].x = 2");
+    assert_says(last_frame(&page), &["value &{2} was &{1}", "!&{2}*"]);
+}
+
+#[test]
+fn a_call_that_has_returned_leaves_the_stack() {
+    let sorted = "type H []int\nfunc (h H) Len() int { return len(h) }\nfunc (h H) Less(i, j int) bool { return h[i] < h[j] }\n\
+        func (h H) Swap(i, j int) { h[i], h[j] = h[j], h[i] }\nsort.Sort(&H{2, 1})";
+    assert_says(&memory(sorted), &["h (in Swap)", "!in Len", "!in Less"]);
+}
+
+#[test]
+fn a_deferred_call_is_marked_under_the_closing_brace() {
+    let code = "func main() {\n\tx := 1\n\tdefer func() {\n\t\tx++\n\t}()\n\tx = 5\n}";
+    // Real Go's traceback in the deferred call has the lines 7 and 4.
+    assert_says(&page(&go("show=steps", code), Format::Html), &["data-lines=\"7 4\"", "!data-lines=\"6 4\""]);
+    assert_says(&markdown(&go("show=values", code)), &["x = 6"]);
+}
+
+#[test]
+fn watching_refuses_nothing_that_the_view_would_not_show() {
+    let fib = "func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }\ns := []int{fib(24)}";
+    assert_says(&memory(fib), &["value 46368"]);
+    let garbage = "s := []int{1}\nfor range 9000 { b := make([]byte, 1<<20); b[0] = 1 }\ns[0] = 2";
+    assert_says(&memory(garbage), &["value 2*"]);
+    let many: String = (0..100).map(|at| format!("v{at} := []int{{{at}}}\n")).collect();
+    assert_says(&markdown(&go("show=memory vars=v99", &many)), &["value 99"]);
+    let inside = "func f(n int, s []int) { if n > 0 { f(n-1, s) } else { s[0] = 2 } }\ns := []int{1}\nf(40, s)";
+    assert_says(&markdown(&go("show=memory calls=over", inside)), &["value 2*"]);
+}
+
+#[test]
+fn values_are_what_the_variables_hold() {
+    let code = "push := func() {}\npush()\nvar p *int\nvar e any = p\ns := \"a\\\"\\xff\"";
+    assert_says(
+        &markdown(&go("go=1.23,1.27 show=values", code)),
+        &["push = func", "e = (*int)(nil)", r#"s = "a\"\xff""#],
+    );
+    let set_up = go("show=none", "big := make([]int, 100)\nnested := [][]int{big}\nother := make([]int, 100)");
+    let chain = markdown(&(set_up + &go("continue show=values", "big[50] = 7")));
+    assert_says(&chain, &["big[50] = 7", "nested =", "!other"]);
+}
+
+#[test]
+fn a_capacity_that_a_print_would_change_says_so() {
+    let code = |claim: &str| format!("var s []int\ns = append(s, 1)\ns = append(s, 2) {claim}\n");
+    let chain = |claim: &str| {
+        go("show=values", &code(claim)) + "\nIt is {{#slicegrow cap(s)}}.\n" + &go("continue", "t := s\nprint(len(t))")
+    };
+    assert_says(&markdown(&chain("")), &["len 2, cap 4", "here would show 2", "It is 4 (a print here would show 2)"]);
+    for claim in ["// cap=2", "// cap=4", "// cap(s) == 2"] {
+        markdown(&chain(claim));
+    }
+    assert!(mdbook_slicegrow::render(&chain("// cap=3"), Format::Markdown).is_err());
+}
+
+#[test]
+fn a_value_in_prose_changes_no_string_and_has_no_address() {
+    let chain = go("show=none", "s := \"hello\"\nb := []byte(s)");
+    assert_says(
+        &markdown(&(chain + "\n{{#slicegrow string(append(b[:1], 'a')) + \" \" + s}} {{#slicegrow s}}")),
+        &["ha hello hello"],
+    );
+    refused("{{#slicegrow &[]int{1}[0]}}", "undecidable", "has an address");
+    let report = mdbook_slicegrow::render(&(go("", "s := []int{1}") + "\n{{#slicegrow &s[0]}}"), Format::Markdown);
+    assert!(report.unwrap_err().to_string().contains("has an address"));
+}
+
+#[test]
+fn a_block_that_is_never_reached_stops_the_build() {
+    let returns = go("", "if n := 1; n > 0 {\n\treturn\n}");
+    let report = mdbook_slicegrow::render(&(returns.clone() + &go("continue", "print(1)")), Format::Markdown);
+    assert!(report.unwrap_err().to_string().contains("error[expectation]: this block never runs"));
+    markdown(&(returns + &go("continue", "func unused() {}")));
+}
+
+#[test]
+fn variables_beside_functions_belong_to_the_package() {
+    let declarations = go("show=none", "var sink []int\nfunc fill() []int { return make([]int, 0, 1000) }");
+    assert_says(
+        &markdown(&(declarations + &go("continue show=escape", "sink = fill()"))),
+        &["package variable `sink`"],
+    );
+    let later = go("show=none", "a := []int{1, 2}") + &go("continue show=none", "var b = a[1:]\nfunc unused() {}");
+    assert_says(&markdown(&(later + &go("continue show=output", "fmt.Println(b)"))), &["[2]"]);
+}
+
+#[test]
+fn a_library_function_s_own_arrays_are_not_the_result_s() {
+    let code = "b, _ := io.ReadAll(strings.NewReader(strings.Repeat(\"x\", 3000)))";
+    assert_says(&markdown(&go("show=table", code)), &["`[]byte`", "![][]byte"]);
+}
+
+#[test]
+fn an_unknown_place_is_no_difference_between_releases() {
+    let page = markdown(&go("go=all show=memory", "s := []int{1, 2}\ns = append(s, 3, 4, 5)\nfmt.Println(s)"));
+    assert_says(&page, &["Go 1.8–1.27 · amd64", "!1.12", "!new, on the heap index 0 1 value 1 2 s"]);
+}
+
+#[test]
+fn a_release_that_rejects_the_code_has_no_picture() {
+    let page = markdown(&go("compile_fail go=1.20,1.21 show=memory,values", "s := []int{min(1, 2)}"));
+    assert_says(&page, &["value 1", "Go 1.20: ```text does not compile: line 1", "!no picture", "!does not run"]);
+}
+
+#[test]
+fn an_append_that_may_overwrite_what_another_iteration_reads_is_refused() {
+    let code = |read: &str, key: u32| {
+        format!(
+            "m := map[int]bool{{}}\nfor i := range 50 {{ m[i] = true }}\nt := []int{{1}}\ns, n := t[:0], 0\n\
+            for k := range m {{ n += {read}; if k == {key} {{ s = append(s, 7) }} }}\nfmt.Println(n, len(s))"
+        )
+    };
+    for key in [0, 25, 49] {
+        refused(&go("", &code("t[0]", key)), "undecidable", "order of this map");
+        assert_eq!(runs(&go("", &code("1", key)))[0]["output"], "50 1\n");
+    }
+}
