@@ -40,6 +40,9 @@ pub(crate) fn process(
     let mut page = Page::default();
     for (at, (Found { span, placement, block }, result)) in blocks.iter().zip(results).enumerate() {
         let result = result.and_then(|shown| shown.on(&mut page, asides[at], format, book, block.head));
+        if result.is_err() && matches!(placement, Placement::Fence(_)) {
+            page.part(asides[at]).note_error();
+        }
         let playable = playable.as_mut().filter(|playable| result.is_ok() && playable.has(at));
         let result = result.unwrap_or_else(|error| match (describe(&error), placement) {
             (_, Placement::Value { .. }) => Shown::Value(format!("⚠ {}: {}", error.kind.name(), error.message)),

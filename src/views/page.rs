@@ -24,6 +24,11 @@ impl Page {
         &mut self.aside.get_or_insert_with(entered).1
     }
 
+    /// An error stands in a block's place, so the next figure is too far from the last to go without its caption.
+    pub(crate) fn note_error(&mut self) {
+        self.caption = None;
+    }
+
     /// The sections come in the order of the page.
     pub(crate) fn declutter(&mut self, sections: &mut [Section]) {
         for section in sections {
