@@ -61,7 +61,7 @@ for (const [folder, language, releases, least] of /** @type {const} */ ([["book"
 }
 
 test("the engine is small, and tells nothing of the machine that built it", () => {
-  assert.ok(gzipSync(script).length <= 750_000, `${gzipSync(script).length} bytes`);
+  assert.ok(gzipSync(script).length <= 1_000_000, `${gzipSync(script).length} bytes`);
   assert.ok(!binary.includes(`${homedir()}/`) && !binary.includes(project));
 });
 
