@@ -14,16 +14,19 @@ const COUNT: &str = " defer leave(enter()); println(\"@\", depth);";
 
 /// The model can't list its calls, so its `here` is empty. Neither version is inlined, so both programs compile alike.
 const EMPTY_HERE: &str = "//go:noinline\nfunc here() {}\n";
-/// For real Go. It prints the calls under way as `@@ name:line name:line`, the innermost first.
+/// For real Go. It prints the program's own calls, and any panic among them, as `@@ name:line name:line`, the innermost first.
 const TRACING_HERE: &str = r#"//go:noinline
 func here() {
 	callers := make([]uintptr, 1000)
 	frames := tracer.CallersFrames(callers[:tracer.Callers(2, callers)])
 	print("@@")
+	_, own, _, _ := tracer.Caller(0)
 	for more := true; more; {
 		var frame tracer.Frame
 		frame, more = frames.Next()
-		print(" ", frame.Function, ":", frame.Line)
+		if frame.File == own || frame.Function == "runtime.gopanic" {
+			print(" ", frame.Function, ":", frame.Line)
+		}
 	}
 	println()
 }
@@ -131,8 +134,11 @@ fn traced_stack_faults(probed: &str, steps: &[Frame], real: &str) -> Faults {
         let function = call.function.split(" #").next().unwrap_or_default();
         let is_named = function == "func" || call.is_loop_body || name.trim_end_matches("[...]").ends_with(function);
         let lines = |at: &crate::trace::Quote| line_of(probed, at.span.start)..=line_of(probed, at.span.end);
-        // For a call through a value of a generic function, Go gives the line that made the value, such as `v := f[int]`.
-        let makes_value = probed.lines().nth(line - 1).is_some_and(|text| text.contains(":= f") && text.contains('['));
+        // For a call through a value of generic code, Go gives the line that made the value, such as `v := f[int]`.
+        let makes_value = probed.lines().nth(line - 1).is_some_and(|text| {
+            let statements = text.split("; ").filter(|statement| statement.contains(":= "));
+            statements.map(str::trim_end).any(|statement| !statement.ends_with([')', '{']))
+        });
         is_named && (makes_value || call.at.as_ref().is_some_and(|at| lines(at).contains(&line)))
     };
     let is_trace_of = |step: &Frame, trace: &[(&str, usize)]| {

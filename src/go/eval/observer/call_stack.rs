@@ -85,7 +85,8 @@ impl<'a> CallStack<'a> {
     /// Whether the statement at `span`, in the innermost call, can have a frame.
     pub(super) fn would_be_in_sight(&self, span: Span, over_calls: bool) -> bool {
         let is_hidden = self.is_on_hidden_line(span) || self.all.iter().nth_back(1).is_some_and(|call| call.is_hidden);
-        !is_hidden && !(over_calls && self.is_inside_call())
+        let is_stepped_over = over_calls && self.is_inside_call();
+        !is_hidden && !is_stepped_over
     }
 
     fn is_on_hidden_line(&self, span: Span) -> bool {

@@ -62,6 +62,8 @@ impl Scene<'_, '_> {
             let change = match was {
                 _ if is_initialized => Change::None,
                 was if changes.written.overlaps(&place) => Change::Written(was),
+                // A stack buffer that is used again loses the old elements beyond the slice's new length.
+                Some(was) if !self.cx.types.layout(key.element).pointers => Change::Written(Some(was)),
                 Some(was) if !self.has_own_header(key.element, place.start) => Change::Behind(was),
                 _ => Change::None,
             };

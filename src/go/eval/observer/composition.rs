@@ -272,8 +272,8 @@ impl Scene<'_, '_> {
                 let stride = self.cx.types.cells(key.element) as u64;
                 self.holds(*key, to)
                     && self.holds(*key, to + cells - 1)
-                    && (to - key.start) % stride == 0
-                    && cells % stride == 0
+                    && (to - key.start).is_multiple_of(stride)
+                    && cells.is_multiple_of(stride)
             };
             let Some((target, key)) = self.arrays.keys().copied().enumerate().find(|(_, key)| fits(key)) else {
                 continue;
