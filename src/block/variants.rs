@@ -3,6 +3,10 @@
 //! The compiler decides where a slice lives from all that its function does with it. So one more print, or one block
 //! fewer, can change a capacity further up.
 
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
 use super::Joined;
 use super::plan::{Chain, Job, Plan};
 use crate::diagnostic::Result;
@@ -66,21 +70,18 @@ impl Plan<'_> {
         // If that chain can't run, the build stops at one of its own blocks.
         let joined = self.joined(&origin.members);
         let shown = self.plain_source(&joined, origin.leader).and_then(|source| source.run(target, budget)).ok()?;
-        let mut seen = Vec::new();
-        for (own, other) in earlier.iter().zip(&shown.blocks).rev() {
-            for slice in own.slices.iter().filter(|slice| !seen.contains(&&slice.name)) {
-                if let Some(other) =
-                    other.slices.iter().find(|other| (&other.name, &other.element) == (&slice.name, &slice.element))
-                    && other.end.cap != slice.end.cap
-                {
-                    let (cap_in_branch, cap_in_chain) = (slice.end.cap, other.end.cap);
-                    return Some(Departure { slice: slice.name.clone()?, cap_in_branch, cap_in_chain });
-                }
-            }
-            seen.extend(own.slices.iter().map(|slice| &slice.name));
-        }
-        None
+        let (own, other) = (last_capacities(earlier), last_capacities(&shown.blocks[..earlier.len()]));
+        own.into_iter().find_map(|(slice, cap_in_branch)| {
+            let cap_in_chain = *other.get(&slice).filter(|cap| **cap != cap_in_branch)?;
+            Some(Departure { slice, cap_in_branch, cap_in_chain })
+        })
     }
+}
+
+/// The capacity that each slice has last got in these runs.
+fn last_capacities(runs: &[Run]) -> IndexMap<Rc<str>, u64> {
+    let slices = runs.iter().flat_map(|run| &run.slices);
+    slices.filter_map(|slice| Some((slice.name.clone()?, slice.end.cap))).collect()
 }
 
 impl Chain {

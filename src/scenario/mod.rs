@@ -111,6 +111,7 @@ impl Scenario<'_> {
             growths: progress.growths,
             sequence: Vec::new(),
             end: progress.slice,
+            ends_with_append: true,
         };
         let output = program::output(&slice, self.settings.needs(Need::PrintedLayout));
         Ok(Run { slices: vec![slice], output, panic, ..Run::empty(self.target) })

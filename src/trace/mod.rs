@@ -168,6 +168,8 @@ pub(crate) struct SliceHistory {
     pub(crate) arrays: Vec<Arrays>,
     /// The slice after the last operation that gave it an array or elements.
     pub(crate) end: Header,
+    /// Whether that was an append. After a `make`, other code fills the slice, and its final length is not known.
+    pub(crate) ends_with_append: bool,
 }
 
 /// What a growth's figures don't tell. One name can stand for several slices, such as those of two calls of a function,
@@ -187,7 +189,7 @@ impl SliceHistory {
     }
 
     pub(crate) fn has_cost(&self) -> bool {
-        self.grew() || self.arrays.iter().any(|arrays| arrays.making.maker == Maker::Make)
+        self.grew() || self.arrays.iter().any(|arrays| matches!(arrays.making.maker, Maker::Make | Maker::Library))
     }
 }
 

@@ -83,6 +83,8 @@ pub(crate) enum Why {
     },
 
     StaysLocal,
+    /// The compiler has copied a literal's array from the stack to the heap.
+    HandedOn,
     /// It would not stay if its function were called.
     Inlined,
     Linker,

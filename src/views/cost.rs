@@ -1,10 +1,10 @@
 //! `cost`: what growing costs, beside one `make` of the final length.
 
 use super::document::{Cell, Heading, Item, Row, Table, Text};
-use super::series::Subject;
+use super::series::{Subject, keyed};
 use super::{notes, say};
 use crate::runtime::Storage;
-use crate::trace::{Residence, Run, SliceHistory};
+use crate::trace::{Maker, Residence, Run, SliceHistory};
 
 /// Allocations, bytes allocated, bytes copied, the final length and capacity, and the unused elements and bytes.
 type Figures = [u128; 7];
@@ -12,22 +12,33 @@ type Figures = [u128; 7];
 pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     let (language, is_go) = (subject.language(), subject.context.is_go);
     let all = subject.series(|run, slice| (as_written(slice), by_one_make(run, slice), run.panic.is_some()));
-    let names = [
-        say!(language, cost.allocations),
-        say!(language, cost.bytes_allocated),
-        say!(language, cost.bytes_copied),
-        say!(language, cost.final_len),
-        say!(language, cost.final_cap),
-        say!(language, cost.unused_slots),
-        say!(language, cost.unused_bytes),
-    ];
+    let mut names =
+        vec![say!(language, cost.allocations), say!(language, cost.bytes_allocated), say!(language, cost.bytes_copied)];
+    let has_ending = subject.histories.iter().all(|(_, slice)| slice.ends_with_append);
+    if !is_go {
+        names.extend([
+            say!(language, cost.final_len),
+            say!(language, cost.final_cap),
+            say!(language, cost.unused_slots),
+            say!(language, cost.unused_bytes),
+        ]);
+    } else if has_ending {
+        names.extend([
+            say!(language, cost.last_len),
+            say!(language, cost.last_cap),
+            say!(language, cost.last_unused_slots),
+            say!(language, cost.last_unused_bytes),
+        ]);
+    }
     let mut table = Table {
         columns: vec![Heading::words("")],
         rows: names.into_iter().map(|name| Row::of([name])).collect(),
         ..Table::default()
     };
+    let has_baseline = has_ending && subject.histories.iter().all(|(_, slice)| is_one_slice(slice));
     // The column to compare with stands once, if it is the same for all.
-    let has_one_baseline = all.len() > 1 && all.iter().all(|series| series.shown.1 == all[0].shown.1);
+    let has_one_baseline = has_baseline && all.len() > 1 && all.iter().all(|series| series.shown.1 == all[0].shown.1);
+    let has_own_baselines = has_baseline && !has_one_baseline;
     let (own, baseline) = (
         if is_go { say!(language, cost.as_written) } else { say!(language, cost.by_append) },
         say!(language, cost.by_one_make),
@@ -35,11 +46,11 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     let mut columns = Vec::new();
     for series in &all {
         columns.push((&own, series.shown.0));
-        columns.extend((!has_one_baseline).then_some((&baseline, series.shown.1)));
+        columns.extend(has_own_baselines.then_some((&baseline, series.shown.1)));
     }
     columns.extend(has_one_baseline.then(|| (&baseline, all[0].shown.1)));
     if all.len() > 1 {
-        let groups = all.iter().map(|series| (series.label.clone(), 2 - usize::from(has_one_baseline)));
+        let groups = all.iter().map(|series| (series.label.clone(), 1 + usize::from(has_own_baselines)));
         table.groups = [(Text::default(), 1)]
             .into_iter()
             .chain(groups)
@@ -48,16 +59,24 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     }
     for (heading, figures) in columns {
         table.columns.push(Heading::figures(heading));
-        table.rows.iter_mut().zip(figures).for_each(|(row, figure)| row.cells.push(Cell::new(figure.to_string())));
+        for (row, figure) in table.rows.iter_mut().zip(figures) {
+            row.cells.push(Cell::new(figure.to_string()));
+        }
     }
     let may_be_local = is_go || subject.histories.iter().any(|(_, slice)| slice.storage == Storage::Local);
-    let caveat = may_be_local.then(|| say!(language, cost.small_make).into());
+    let caveat = (may_be_local && has_baseline).then(|| say!(language, cost.small_make).into());
     let scope = is_go.then(|| say!(language, cost.scope).into());
     let panics = all
         .iter()
         .filter(|series| series.shown.2)
         .filter_map(|series| notes::ending(subject, series.runs[0], series.slice));
     [Item::Table(table)].into_iter().chain(scope.into_iter().chain(caveat).chain(panics).map(Item::Note)).collect()
+}
+
+/// A name such as `rows[i]` stands for many slices, and one `make` can't take the place of them all.
+fn is_one_slice(slice: &SliceHistory) -> bool {
+    let starts = slice.arrays.iter().filter(|arrays| matches!(arrays.making.maker, Maker::Make | Maker::Literal));
+    starts.map(|arrays| arrays.count).sum::<u64>() <= 1 && keyed(slice).all(|((restarts, _), _)| restarts == 0)
 }
 
 fn as_written(slice: &SliceHistory) -> Figures {

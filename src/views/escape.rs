@@ -17,7 +17,23 @@ pub(super) fn figure(context: Context<'_>) -> Result<Figure> {
         items.extend(runs[0].placements.is_empty().then(|| Item::Note(say!(language, escape.nothing).into())));
         items.extend(runs[0].placements.iter().map(|placement| item(placement, language)));
     }
+    if context.runs.iter().flat_map(|run| &run.placements).any(has_earlier_reason) {
+        items.push(Item::Note(say!(language, escape.ignores_order).into()));
+    }
     Ok(Figure::new(items, context.caption_of_all()))
+}
+
+/// Whether the array is said to escape on a line above the one that makes it, as here:
+///
+/// ```go
+/// fmt.Println(s)
+/// s = append(s, 1)
+/// ```
+fn has_earlier_reason(placement: &Placement) -> bool {
+    let first = known_reasons(placement).iter().find(|reason| !matches!(reason.why, Why::Assigned(_)));
+    let line = first.filter(|_| placement.residences == [Residence::Heap]).and_then(|reason| reason.at.as_ref());
+    let is_about_buffer = first.is_some_and(|reason| matches!(reason.why, Why::BufferTaken | Why::BufferTakenByCopy));
+    !is_about_buffer && line.is_some_and(|line| line.span.end <= placement.site.span.start)
 }
 
 fn item(placement: &Placement, language: Language) -> Item {
@@ -132,6 +148,7 @@ fn words(reason: &Reason, language: Language) -> String {
             say!(language, why.small_variable_size, buffer, most = language.elements(*most))
         }
         Why::StaysLocal => say!(language, why.stays_local),
+        Why::HandedOn => say!(language, why.handed_on),
         Why::Inlined => say!(language, why.inlined, place),
         Why::Linker => say!(language, why.linker),
         Why::Borrowed => say!(language, why.borrowed),

@@ -165,7 +165,9 @@ impl<'a> Subject<'a> {
             let each = each.collect::<Vec<_>>().join(&say!(language, punctuation.semicolon));
             Text::code(format!("[]{name}")).and(say!(language, caption.elements_of, each))
         });
-        let storages = distinct(self.histories.iter().map(|(_, slice)| storage_name(slice, self.context)));
+        // Elements of size zero are neither on the stack nor on the heap.
+        let placed = self.histories.iter().filter(|(_, slice)| !self.context.is_go || slice.element.growth.size > 0);
+        let storages = distinct(placed.map(|(_, slice)| storage_name(slice, self.context)));
         let storages = storages.into_iter().map(Text::from);
         let targets = self.context.targets_caption(self.histories.iter().map(|history| history.0));
         let parts = self
@@ -174,7 +176,7 @@ impl<'a> Subject<'a> {
             .into_iter()
             .chain([targets])
             .chain(elements)
-            .chain([Text::joined(storages, " / ")]);
+            .chain(Some(Text::joined(storages, " / ")).filter(|text| !text.0.is_empty()));
         Text::joined(parts, " · ")
     }
 }

@@ -179,3 +179,87 @@ fn an_append_that_may_overwrite_what_another_iteration_reads_is_refused() {
         assert_eq!(runs(&go("", &code("1", key)))[0]["output"], "50 1\n");
     }
 }
+
+#[test]
+fn an_array_is_garbage_as_soon_as_its_statement_is_over() {
+    let code = "s := []int{1, 2}\ns = append(s[:1], append([]int{9}, s[1:]...)...)\ns = append(s[:1], s[2:]...)";
+    let page = memory(code);
+    assert_says(page.split("`s = append(s[:1], s[2:]").next().unwrap(), &["no longer used", "temporary"]);
+}
+
+#[test]
+fn a_call_that_panics_is_not_said_to_return() {
+    let boom = "func boom(s []int) {\n\tdefer print(1)\n\ts[0] = 2\n\ts[5] = 1\n}\n";
+    for (tags, code) in [("should_panic", "boom([]int{1})"), ("", "defer func() { recover() }()\nboom([]int{1})")] {
+        let html = page(&go(&format!("{tags} show=steps"), &format!("{boom}{code}")), Format::Html);
+        assert_says(&html, &["s[5] = 1</code> up to the panic", "!boom([]int{1})</code> after the call returns"]);
+    }
+}
+
+#[test]
+fn a_recovered_error_shows_its_text() {
+    let code = "var r any\nfunc() {\n\tdefer func() { r = recover() }()\n\t_ = []int{}[len(fmt.Sprint(r))]\n}()";
+    assert_says(
+        &markdown(&go("show=values", code)),
+        &["r = error(\"runtime error: index out of range [5] with length 0\")"],
+    );
+}
+
+#[test]
+fn growing_a_slice_s_capacity_leaves_its_length() {
+    let page = markdown(&go("show=cost", "s := make([]int, 3)\ns = slices.Grow(s, 10)"));
+    assert_says(&page, &["Len after the last append | 3 |", "Cap after the last append | 14 |"]);
+    let page = markdown(&go("show=cost", "s := []int{1, 2, 3}\ns = slices.Insert(s, 1, 9)"));
+    assert_says(&page, &["Bytes copied | 24 |", "Len after the last append | 4 |"]);
+}
+
+#[test]
+fn the_array_that_is_copied_to_the_heap_is_the_one_said_to_be() {
+    let page = markdown(&go(
+        "show=escape,cost",
+        "s := []int{1, 2, 3}\nfor i := range s {\n\tif i == 0 { s = append(s, 4) }\n}",
+    ));
+    assert_says(&page, &["on line 1: stack, then copied to the heap", "on line 3: stack**", "Bytes copied | 48 |"]);
+}
+
+#[test]
+fn an_append_in_a_deferred_literal_is_not_said_to_be_returned() {
+    let code =
+        "func f() []int {\n\ts := []int{1}\n\tdefer func() { s = append(s, 3) }()\n\treturn s\n}\nprint(len(f()))";
+    assert_says(
+        markdown(&go("show=escape", code)).split_once("append(s, 3)").unwrap().1,
+        &["function literal", "!returned from"],
+    );
+}
+
+#[test]
+fn a_slice_of_an_inner_array_is_drawn_on_that_element() {
+    let page = memory("var grid [2][3]int\nrow := grid[1][:]\nrow[0] = 7");
+    assert_says(&page, &["`grid[1][0]` and `row[0]` are the same cell", "!array A"]);
+}
+
+#[test]
+fn a_far_cell_has_its_old_value_too() {
+    assert_says(last_frame(&memory("s := make([]int, 100)\ns[50] = 7")), &["7*", "was 0"]);
+}
+
+#[test]
+fn garbage_is_drawn_once() {
+    let code = "func f(s []int) []int {\n\ts = append(s, 1)\n\treturn s\n}\n\
+        a := []int{0}\nb := make([]int, 1, 4)\nfmt.Println(len(f(a)), len(f(b)))";
+    assert_says(&memory(code), &["array C", "!array D"]);
+}
+
+#[test]
+fn a_change_of_a_nested_slice_s_capacity_is_a_change() {
+    let chain = go("show=none", "var stack struct{ items []int }")
+        + &go("continue show=values", "stack.items = make([]int, 0, 9)");
+    assert_says(&markdown(&chain), &["stack =", "!changes no variable"]);
+}
+
+#[test]
+fn a_side_branch_tells_of_another_capacity_from_any_earlier_block() {
+    let chain = go("", "var s []int\ns = append(s, 1)") + &go("continue name=second", "s = append(s, 2)");
+    let branch = go("from=second", "fmt.Println(s, cap(s))");
+    assert_says(&markdown(&(chain + &branch)), &["`s` has got cap 2 in those blocks, and not 4"]);
+}

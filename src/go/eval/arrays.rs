@@ -67,8 +67,8 @@ impl Machine<'_> {
             Backing::Buffer | Backing::BufferUnlessEmpty => Some(Why::TextTooLong),
             Backing::Heap | Backing::RoundedHeap | Backing::Stack | Backing::Static | Backing::Borrowed => None,
         };
-        self.cx.place(source.id, residence, cap * source.item.growth.size, miss);
-        self.cx.recorder.reached(site, slice.header());
+        self.cx.place(source.id, slice.array, residence, miss);
+        self.cx.recorder.started(site, slice.header());
         Ok(slice)
     }
 

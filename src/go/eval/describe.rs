@@ -60,6 +60,10 @@ impl Describer<'_, '_> {
             Shape::Pointer(to) => format!("&{}", self.stored(to, value[0], depth + 1)),
             Shape::Interface(_) => {
                 let held = dynamic_type(value[0]).expect("it is not nil");
+                // The model gives a runtime error the type of `errors.New`, which is not Go's, so only the text shows.
+                if self.cx.program.runtime_error == Some(held) && value[1] != 0 {
+                    return format!("error({})", self.stored(Type::STRING, value[1], 0));
+                }
                 let text = if types.cells(held) == 1 { part(held, 1) } else { self.stored(held, value[1], depth + 1) };
                 // An interface that holds a nil pointer is not nil itself.
                 if text == "nil" && types.shape(held).has_nil() {

@@ -142,7 +142,7 @@ fn run_knowing(
     let mut ending = machine.finish(outcome);
     for (at, run) in ending.iter_mut().flat_map(|ran| &mut ran.blocks).enumerate().filter(|(at, _)| shown[*at].reasons)
     {
-        run.placements = machine.cx.placements(at, run, spans[at], source, explanations);
+        run.placements = machine.cx.placements(at, spans[at], source, explanations);
     }
     machine.cx.settle();
     calls::put_stack_back(machine.stack, machine.room);

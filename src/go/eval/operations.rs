@@ -2,6 +2,7 @@
 
 use super::calls::{Callee, Frame};
 use super::heap::{Cells, Change, copy_cells};
+use super::observer::Ending;
 use super::slices::Slice;
 use super::{Flow, Machine, Stop, Value, dispatch, fmt, prices};
 use crate::diagnostic::Span;
@@ -198,7 +199,7 @@ impl<'a> Machine<'a> {
                 return fmt::builtin_print(cx, operands.iter().map(|(ty, slot)| (*ty, value(slot, ty))), *line);
             }
             Other::Mark(mark) => return self.pass(mark, base),
-            Other::Returns(inlined) => return self.observe_return(*inlined),
+            Other::Returns(inlined) => return self.observe_return(*inlined, Ending::Done),
             Other::GrowAsIfRead { item, slice, items } => {
                 &[cx.grow_as_if_read(*item, Slice::of(from(slice)).header(), frame[to], items.call(frame))]
             }

@@ -1,21 +1,25 @@
 //! Joins the compiler's reasons with where the arrays of a run really went.
 
-use std::collections::BTreeSet;
-
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
+use super::heap::{Pointer, ZERO_BASE, object_of};
 use super::quote;
 use crate::diagnostic::Span;
 use crate::go::code::Append;
 use crate::go::stack::Explanation;
 use crate::go::tree::ExprId;
 use crate::runtime::{Buffer, Growth};
-use crate::trace::{Maker, Placement, Reason, Residence, Run, Why};
+use crate::trace::{Maker, Placement, Reason, Residence, Why};
 
-/// By block and expression.
-pub(super) type Placed = FxHashMap<(usize, ExprId), Places>;
+#[derive(Default)]
+pub(super) struct Placed {
+    /// By block and expression.
+    places: FxHashMap<(usize, ExprId), Places>,
+    /// The expressions that have made or grown each array on the stack, by the number of its object, with its birth.
+    makers: FxHashMap<usize, (u64, IndexSet<ExprId>)>,
+}
 
 /// Where the arrays of one expression went.
 #[derive(Default, Clone)]
@@ -24,49 +28,63 @@ pub(super) struct Places {
     residences: IndexSet<Residence>,
     /// Why an array went to the heap although the compiler had set room aside on the stack.
     misses: IndexSet<Why>,
+    /// Whether the compiler has copied one from the stack to the heap.
+    has_moved: bool,
 }
 
 impl Context<'_> {
-    /// The expression `id` has made an array of this many bytes. `miss` is why that is not in its stack buffer.
-    pub(super) fn place(&mut self, id: ExprId, residence: Residence, bytes: u64, miss: Option<Why>) {
+    /// The expression `id` has made `array`. `miss` is why that is not in its stack buffer.
+    pub(super) fn place(&mut self, id: ExprId, array: Pointer, residence: Residence, miss: Option<Why>) {
         let block = self.recorder.current();
-        if bytes > 0 && self.shown.get(block).is_some_and(|shown| shown.reasons) {
-            let places = self.placed.entry((block, id)).or_default();
-            places.residences.insert(residence);
-            places.misses.extend(miss.filter(|_| residence == Residence::Heap));
+        if array == ZERO_BASE || !self.shown.get(block).is_some_and(|shown| shown.reasons) {
+            return;
+        }
+        let places = self.placed.places.entry((block, id)).or_default();
+        places.residences.insert(residence);
+        places.misses.extend(miss.filter(|_| residence == Residence::Heap));
+        if residence == Residence::Stack {
+            let (birth, makers) = self.placed.makers.entry(object_of(array)).or_default();
+            // The number of an object that has been freed is used again.
+            if std::mem::replace(birth, self.heap.object(array).birth) != *birth {
+                makers.clear();
+            }
+            makers.insert(id);
         }
     }
 
-    pub(super) fn place_growth(&mut self, append: &Append, growth: &Growth) {
+    /// The compiler copies `array` from the stack to the heap.
+    pub(super) fn place_move(&mut self, array: Pointer) {
+        let (block, birth) = (self.recorder.current(), self.heap.object(array).birth);
+        let makers = self.placed.makers.get(&object_of(array)).filter(|(known, _)| *known == birth);
+        for id in makers.into_iter().flat_map(|(_, makers)| makers) {
+            if let Some(places) = self.placed.places.get_mut(&(block, *id)) {
+                places.has_moved = true;
+            }
+        }
+    }
+
+    pub(super) fn place_growth(&mut self, append: &Append, growth: &Growth, array: Pointer) {
         let room = append.item.growth.per_stack_buffer();
         let miss = append.offered.map(|offered| match offered.buffer {
             Buffer::Whole if growth.old.len > 0 => Why::NotEmpty,
             _ if growth.new.len > room => Why::OutgrowsBuffer { room },
             _ => Why::BufferUsed,
         });
-        self.place(append.id, Residence::after(growth), growth.new.cap * append.item.growth.size, miss);
+        self.place(append.id, array, Residence::after(growth), miss);
     }
 
-    /// Those that made an array in the `run` of the block with this number, and the others that are written `within` it.
-    pub(super) fn placements(
-        &self,
-        block: usize,
-        run: &Run,
-        within: Span,
-        source: &str,
-        all: &[Explanation],
-    ) -> Vec<Placement> {
-        let moved: BTreeSet<_> =
-            run.arrays().filter(|arrays| arrays.making.maker == Maker::Move).map(|arrays| arrays.span.start).collect();
+    /// Those that made an array while the block with this number ran, and the others that are written `within` it.
+    pub(super) fn placements(&self, block: usize, within: Span, source: &str, all: &[Explanation]) -> Vec<Placement> {
         let span = |one: &Explanation| self.program.tree[one.id].span;
         let mut placements = Vec::new();
         for copies in all.chunk_by(|a, b| span(a) == span(b)) {
             let (site, mut fates) = (span(&copies[0]), IndexMap::<_, Vec<_>>::new());
             for copy in copies {
-                if let Some(places) = self.placed.get(&(block, copy.id)) {
-                    let moves = places.residences.contains(&Residence::Stack)
-                        && copy.moves_with.is_some_and(|append| moved.contains(&append.start));
-                    let reasons = told(&places.deciding(&copy.reasons), site, source);
+                if let Some(places) = self.placed.places.get(&(block, copy.id)) {
+                    let (moves, mut reasons) = (places.has_moved, places.deciding(&copy.reasons));
+                    // The reasons of an append say already that its slice is handed on.
+                    reasons.extend((moves && copy.maker != Maker::Append).then_some((Why::HandedOn, Span::default())));
+                    let reasons = told(&reasons, site, source);
                     let residences = Vec::from_iter(places.residences.iter().copied());
                     fates.entry((residences, moves, reasons)).or_default().extend(copy.call);
                 }

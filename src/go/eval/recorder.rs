@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::diagnostic::Span;
 use crate::go::code::Executable;
@@ -27,6 +27,8 @@ pub(super) struct Recorder<'a> {
     current: usize,
     /// For each site: when that block last gave its slice an array or elements, counted from 1, and the slice after that.
     ends: Vec<(u64, Header)>,
+    /// The sites that make a new slice, as opposed to those that append to one.
+    starting_sites: FxHashSet<usize>,
     /// The sites that have such a time.
     reached: Vec<usize>,
     clock: u64,
@@ -62,6 +64,7 @@ struct Slice {
     sequence: Vec<usize>,
     moves: Vec<Move>,
     end: Header,
+    ends_with_append: bool,
 }
 
 impl<'a> Recorder<'a> {
@@ -74,6 +77,7 @@ impl<'a> Recorder<'a> {
             blocks: (0..=blocks).map(|_| Block::default()).collect(),
             current: 0,
             ends: vec![Default::default(); executable.sites.len()],
+            starting_sites: FxHashSet::default(),
             reached: Vec::new(),
             clock: 0,
             recent: [0; 16],
@@ -104,7 +108,10 @@ impl<'a> Recorder<'a> {
         reached.sort_unstable_by_key(|site| self.ends[*site].0);
         for site in reached {
             let (_, header) = std::mem::take(&mut self.ends[site]);
-            self.slice(site).into_iter().for_each(|slice| slice.end = header);
+            let is_append = !self.starting_sites.contains(&site);
+            if let Some(slice) = self.slice(site) {
+                (slice.end, slice.ends_with_append) = (header, is_append);
+            }
         }
         self.current = block;
     }
@@ -137,6 +144,14 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    /// The same, for a `make`, a literal or a conversion.
+    pub(super) fn started(&mut self, site: usize, header: Header) {
+        if self.ends[site].0 == 0 {
+            self.starting_sites.insert(site);
+        }
+        self.reached(site, header);
+    }
+
     pub(super) fn made(&mut self, site: usize, making: Making, copied: u64) {
         let slice = self.slice_number(site);
         let tally = self.blocks[self.current].tallies.entry((site, slice, making)).or_default();
@@ -165,7 +180,6 @@ impl<'a> Recorder<'a> {
 
     /// Of several moves with no growth between them, the first stands for all.
     pub(super) fn moved(&mut self, site: usize, moved: Move) {
-        self.reached(site, moved.new);
         let Some(slice) = self.slice(site) else { return };
         let after = slice.growths.len();
         if slice.moves.last().is_none_or(|last| last.after < after) {
@@ -197,7 +211,7 @@ impl<'a> Recorder<'a> {
             .zip(named)
             .filter(|((_, slice), arrays)| is_complete && arrays.len() + slice.growths.len() > 0);
         let history = |(((name, element), slice), arrays): (((Name, Type), Slice), Vec<Arrays>)| {
-            let Slice { storage, growths, circumstances, sequence, moves, end } = slice;
+            let Slice { storage, growths, circumstances, sequence, moves, end, ends_with_append } = slice;
             let stays = growths.is_empty() && arrays.iter().all(|arrays| arrays.making.residence == Residence::Stack);
             let storage = storage.unwrap_or(if stays { Storage::Local } else { Storage::Heap });
             let element = Rc::new(element::describe(&self.program.types, element));
@@ -213,6 +227,7 @@ impl<'a> Recorder<'a> {
                 moves,
                 arrays,
                 end,
+                ends_with_append,
             }
         };
         let mut histories: Vec<_> = used.map(history).collect();

@@ -124,7 +124,7 @@ impl Context<'_> {
                     if new.array == old.array { Event::GrownInBuffer } else { Event::Outgrown(new.len, old.cap) };
                 self.heap.note(|| Change::Event(event, new.array));
             }
-            self.place_growth(append, &growth);
+            self.place_growth(append, &growth, new.array);
             let storage = match append.offered {
                 Some(offered) if offered.leaves => Storage::Returned,
                 _ if append.escapes => Storage::Heap,
@@ -147,12 +147,18 @@ impl Context<'_> {
 
     /// Makes room for `count` more elements as `append(slice, more...)` would, without writing them.
     pub(super) fn extend(&mut self, item: Item, slice: Slice, count: u64) -> Flow<Slice> {
+        self.extend_keeping(item, slice, count, 0)
+    }
+
+    /// The same, where `kept` of those elements are then copied from further back in the slice's old array.
+    pub(super) fn extend_keeping(&mut self, item: Item, slice: Slice, count: u64, kept: u64) -> Flow<Slice> {
         self.check_capacity(slice.cap)?;
-        if count <= slice.cap - slice.len {
-            return Ok(Slice { len: slice.len + count, ..slice });
+        let (site, mut new) = (self.library_site(item), Slice { len: slice.len.saturating_add(count), ..slice });
+        if count > slice.cap - slice.len {
+            let growth;
+            (new, growth) = self.grow(item, slice, Append::spread(count), None)?;
+            self.record(site, Maker::Library, Residence::Heap, item, new.cap, growth.copied + kept * item.growth.size);
         }
-        let ((new, growth), site) = (self.grow(item, slice, Append::spread(count), None)?, self.library_site(item));
-        self.record(site, Maker::Library, Residence::Heap, item, new.cap, growth.copied);
         self.recorder.reached(site, new.header());
         Ok(new)
     }
@@ -202,8 +208,9 @@ impl Context<'_> {
         self.regrow_for(Header::default(), count, count, true, count).map(|slice| Slice { len: 0, ..slice })
     }
 
-    pub(super) fn note_reached(&mut self, slice: Slice) {
-        let site = self.library_site(Item::BYTE);
+    /// The running library function leaves the slice that it has grown like this.
+    pub(super) fn note_reached(&mut self, item: Item, slice: Slice) {
+        let site = self.library_site(item);
         self.recorder.reached(site, slice.header());
     }
 
@@ -219,7 +226,7 @@ impl Context<'_> {
     pub(super) fn library_array(&mut self, item: Item, len: u64) -> Flow<Pointer> {
         let site = self.library_site(item);
         self.record(site, Maker::Library, Residence::Heap, item, len, 0);
-        self.recorder.reached(site, Header { len, cap: len });
+        self.recorder.started(site, Header { len, cap: len });
         self.allocate_in(Residence::Heap, item.ty, len)
     }
 
@@ -235,7 +242,7 @@ impl Context<'_> {
         let offered = offered.filter(|(buffer, address)| *buffer == Buffer::ByClass || **address == 0);
         let buffer = offered.as_ref().map(|offered| offered.0);
         let grown = self.target.append(item.growth, old.header(), Append { buffer, ..call });
-        let growth =
+        let mut growth =
             grown.and_then(|growth| growth.ok_or(Failure::Corrupt)).map_err(|failure| self.failure(failure))?;
         let array = match offered.filter(|_| matches!(growth.rule, Rule::Stack(_))) {
             Some((_, address)) => self.stack_buffer(item, address)?,
@@ -243,6 +250,8 @@ impl Context<'_> {
         };
         let new = Slice { array, len: growth.new.len, cap: growth.new.cap };
         if new.array != old.array {
+            // A slice can also come into its stack buffer from another array.
+            growth.copied = old.len * item.growth.size;
             self.copy_cells(new.array, old.array, old.len * u64::from(item.cells), true)?;
         }
         if growth.rule == Rule::Stack(Buffer::ByClass) {
@@ -290,6 +299,7 @@ impl Context<'_> {
         let Header { len, cap } = moved.new;
         self.record(site, Maker::Move, Residence::Heap, item, cap, moved.copied);
         self.recorder.moved(site, moved);
+        self.place_move(old.array);
         if self.mended {
             return Ok(Slice { cap, ..old });
         }

@@ -3,6 +3,7 @@
 use super::calls::Callee;
 use super::heap::Pointer;
 use super::interfaces::Interface;
+use super::observer::Ending;
 use super::panics::Thrown;
 use super::strings::lossy;
 use super::{Flow, Machine, Stop, fmt, prices};
@@ -49,7 +50,8 @@ impl Machine<'_> {
         let Some(next) = self.deferred.last().filter(|call| call.frame == top) else { return Ok(false) };
         let statement = next.statement;
         self.frames[top].pc = pc;
-        self.observe_deferred_call(statement)?;
+        let is_unwinding = matches!(self.frames[top].code.instrs[pc], Instr::Unwind);
+        self.observe_deferred_call(statement, if is_unwinding { Ending::Unwinding } else { Ending::Done })?;
         let call = self.deferred.pop().expect("it was just there");
         if call.block != self.cx.recorder.current() {
             self.blocks[call.block].deferred_output.get_or_insert(self.cx.outputs[call.block].len());
@@ -100,7 +102,7 @@ impl Machine<'_> {
             }
             match self.call_deferred(code.instrs.len() - 1) {
                 Ok(false) if !std::ptr::eq(code, self.floor) => {
-                    self.observe_return(0)?;
+                    self.observe_return(0, Ending::Unwinding)?;
                     self.frames.pop();
                 }
                 Err(Stop::Panic(thrown)) => self.push_panic(*thrown)?,

@@ -80,7 +80,7 @@ impl<'a> Machine<'a> {
         let base = self.variables.base;
         let value = self.value_of(variable, base);
         self.cx.spend(prices::FORMATTED * (2 + value.text.len() as u64 / 2))?;
-        if !is_compared || !value.text.contains('…') {
+        if !is_compared || !value.text.contains('…') && self.is_told_in_full(variable.ty) {
             return Ok(Snapshot { value, hash: None, cells: None });
         }
         let own = match variable.home {
@@ -94,6 +94,17 @@ impl<'a> Machine<'a> {
             (cells <= MOST_COMPARED_CELLS).then(|| self.cx.heap.read(start, cells as usize).into_vec())
         });
         Ok(Snapshot { value, hash: Some(hash), cells })
+    }
+
+    /// Whether a value's text and header say all that there is to say. That of a nested slice lacks its capacity.
+    fn is_told_in_full(&self, ty: Type) -> bool {
+        let types = self.cx.types;
+        let is_plain = |ty: Type| !types.layout(ty).pointers || types.shape(ty).is_string();
+        match *types.shape(ty) {
+            Shape::Slice(element) => is_plain(element),
+            Shape::Func(_) => true,
+            _ => is_plain(ty),
+        }
     }
 
     /// For a slice or an array in memory: its element type, its first element and its length.

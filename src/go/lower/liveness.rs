@@ -8,10 +8,10 @@
 //! ```
 //!
 //! A variable counts as live from its first mention in the code to its last, as in a linear-scan register allocator.
-//! That may be longer than it really is, but never shorter.
+//! That may be longer than it really is, but never shorter. The compiler uses one temporary for many statements, so
+//! each definition of a temporary starts a new range.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use crate::go::code::{Home, LiveRange};
@@ -19,7 +19,9 @@ use crate::go::tree::VarId;
 
 #[derive(Default)]
 pub(super) struct Liveness {
-    mentions: IndexMap<VarId, Mentions, FxBuildHasher>,
+    mentions: FxHashMap<VarId, Mentions>,
+    /// Of the earlier definitions of temporaries.
+    finished: Vec<(VarId, Mentions)>,
     /// Where each loop of the function ends, once that is known.
     loop_ends: Vec<usize>,
     /// The loops around the current instruction, outermost first: where each starts, and its index in `loop_ends`.
@@ -59,6 +61,18 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Has `lower` define `var`. If that is a temporary, what it has held until then is dead.
+    pub(super) fn defining(&mut self, var: VarId, lower: impl FnOnce(&mut Self)) {
+        if self.tree[var].name.is_some() {
+            return lower(self);
+        }
+        let liveness = &mut self.unit.liveness;
+        liveness.finished.extend(liveness.mentions.remove_entry(&var));
+        lower(self);
+        self.unit.liveness.mentions.remove(&var);
+        self.mention(var);
+    }
+
     /// Of the function that has just been lowered.
     pub(super) fn live_ranges(&self) -> Vec<LiveRange> {
         let liveness = &self.unit.liveness;
@@ -72,6 +86,11 @@ impl Lowerer<'_> {
             let end = mentions.last_loop.map_or(0, |index| liveness.loop_ends[index]).max(mentions.last + 1);
             Some(LiveRange { instrs: mentions.first..end, slots })
         };
-        liveness.mentions.iter().filter_map(live_range).collect()
+        liveness
+            .mentions
+            .iter()
+            .chain(liveness.finished.iter().map(|(var, mentions)| (var, mentions)))
+            .filter_map(live_range)
+            .collect()
     }
 }

@@ -17,8 +17,9 @@ impl Lowerer<'_> {
         let tree = self.tree;
         match &tree[id] {
             Stmt::Declare(var) => self.declare(*var),
-            Stmt::Assign { targets, values, defines, .. } => match (&targets[..], &values[..]) {
-                ([target], [value]) => self.assign(*target, *value, defines),
+            Stmt::Assign { targets, values, defines, .. } => match (&targets[..], &values[..], &defines[..]) {
+                ([target], [value], [var]) => self.defining(*var, |own| own.assign(*target, *value, defines)),
+                ([target], [value], _) => self.assign(*target, *value, defines),
                 _ => self.assign_in_parallel(targets, values, defines),
             },
             Stmt::Unpack { defines, values } => {

@@ -20,8 +20,8 @@ use crate::trace::GoBug;
 pub(super) struct Leaving {
     /// The appends of such slices, and how they use the buffer.
     pub(super) appends: FxHashMap<ExprId, Buffer>,
-    /// For each of those, where its slice leaves, and the append that the move is recorded with.
-    pub(super) exits: FxHashMap<ExprId, (Span, Span)>,
+    /// For each of those, where its slice leaves.
+    pub(super) exits: FxHashMap<ExprId, Span>,
     /// The new ids of the library's inlined calls that a move now precedes.
     pub(super) preceded_calls: Vec<ExprId>,
     pub(super) dangling: FxHashSet<ExprId>,
@@ -58,7 +58,7 @@ pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Result<Leaving> {
             leaving.suspected.extend(slice.ranged.then_some(GoBug::RangedBuffer));
             let append = tree[slice.appends[0]].span;
             let exit_span = first_written(tree, exit);
-            leaving.exits.extend(slice.appends.iter().map(|own| (*own, (exit_span, append))));
+            leaving.exits.extend(slice.appends.iter().map(|own| (*own, exit_span)));
             let moving = tree.add_stmt(Stmt::MoveToHeap { slice: var, keeps_capacity: slice.capacity_matters, append });
             match exit {
                 Node::Expr(call) => leaving.preceded_calls.push(tree.precede(call, vec![moving])),

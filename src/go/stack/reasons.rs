@@ -26,8 +26,6 @@ pub(in crate::go) struct Explanation {
     /// The outermost inlined call that brought it.
     pub(in crate::go) call: Option<Span>,
     pub(in crate::go) reasons: Reasons,
-    /// The append that a move of its slice to the heap is recorded with.
-    pub(in crate::go) moves_with: Option<Span>,
 }
 
 pub(super) struct Explainer<'a> {
@@ -75,7 +73,7 @@ impl Explainer<'_> {
         let is_saved_by_inlining = reasons.first().is_some_and(|reason| reason.0 == Why::StaysLocal)
             && analysis.escapes.causes.get(&written).is_some_and(|way| matches!(way.last(), Some(Link::Result(_))));
         reasons.splice(..0, call.filter(|_| is_saved_by_inlining).map(|call| (Why::Inlined, call)));
-        Some(Explanation { id, maker, call, reasons, moves_with: self.leaving.exits.get(&id).map(|exit| exit.1) })
+        Some(Explanation { id, maker, call, reasons })
     }
 
     fn room(&self, id: ExprId) -> u64 {
@@ -87,7 +85,7 @@ impl Explainer<'_> {
         match (self.offers.given.contains_key(&id), self.leaving.exits.get(&id), self.offers.denied.get(&id)) {
             _ if !build.has(Feature::LocalBuffers) => plain([Why::NoBuffersYet]),
             _ if !build.buffers => plain([Why::BuffersOff]),
-            (true, Some((exit, _)), _) => vec![(Why::Leaves { room }, *exit)],
+            (true, Some(exit), _) => vec![(Why::Leaves { room }, *exit)],
             (true, None, _) => plain([Why::StaysLocal, Why::Buffer { room }]),
             (false, _, Some(denial)) => vec![denial.clone()],
             (false, _, None) => self.escape(within, id),

@@ -32,13 +32,11 @@ pub(super) fn stepper(run: &Run, code: &Listing, language: Language) -> Stepper 
             .chain(changes(frame, language))
             .chain(notes.iter().map(Text::plain))
             .chain(printed);
-        // The last line is marked as the current one, so the callers' are left out if that is not in this block.
-        let is_here = frame.step.calls.last().and_then(|call| call.at.as_ref()?.line).is_some();
         let lines = frame
             .step
             .calls
             .iter()
-            .filter(|_| frame.occasion != Occasion::Start && is_here)
+            .filter(|_| frame.occasion != Occasion::Start)
             .filter_map(|call| call.at.as_ref()?.line);
         Step {
             news: Vec::from_iter(news).join(&say!(language, punctuation.semicolon)),

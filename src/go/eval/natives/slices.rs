@@ -72,7 +72,9 @@ fn grow(cx: &mut Context<'_>, item: Item, slice: Slice, count: i64) -> Flow<Slic
     let count = u64::try_from(count).map_err(|_| cx.panic_with_string("cannot be negative"))?;
     // The spare elements move along with the others.
     let grown = cx.extend(item, Slice { len: slice.cap, ..slice }, count.saturating_sub(slice.cap - slice.len))?;
-    Ok(Slice { len: slice.len, ..grown })
+    let grown = Slice { len: slice.len, ..grown };
+    cx.note_reached(item, grown);
+    Ok(grown)
 }
 
 fn concat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
@@ -144,7 +146,7 @@ fn splice(
     // The values may lie in the part that is about to shift.
     cx.borrow(8 * cells(values.len))?;
     let (inserted, kept) = (cx.heap.read(values.array, cells(values.len) as usize), slice.len - end);
-    let result = cx.extend(item, Slice { len: start, ..slice }, values.len.saturating_add(kept))?;
+    let result = cx.extend_keeping(item, Slice { len: start, ..slice }, values.len.saturating_add(kept), kept)?;
     if result.at(start + values.len, item) != slice.at(end, item) {
         cx.copy_cells(
             result.at(start + values.len, item),

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::changes::Changes;
 use super::composition::Comparison;
 use super::scene::{ArrayKey, Scene};
+use crate::go::eval::Value;
 use crate::go::eval::describe::Describer;
 use crate::go::eval::heap::{Pointer, object_of};
 use crate::go::types::Type;
@@ -16,9 +17,26 @@ use crate::trace::{ArrayState, Cell, Change, Refers, Residence};
 const MOST_CELLS: [usize; 2] = [16, 10];
 const LONGEST_TEXT: usize = 24;
 
-/// What a cell holds, for a later picture to compare with.
+/// Of a longer array, a picture keeps only the drawn cells for a later one to compare with.
+const MOST_KEPT_CELLS: u64 = 4096;
+
+/// What a picture's arrays hold, for a later picture to compare with.
+#[derive(Default)]
+pub(super) struct Contents {
+    /// By array and index.
+    drawn: FxHashMap<(ArrayKey, u64), Content>,
+    /// All cells of the arrays that are drawn in part, if they hold no pointers.
+    whole: FxHashMap<ArrayKey, Value>,
+}
+
+impl Contents {
+    pub(super) fn undrawn_cells(&self) -> usize {
+        self.whole.values().map(|cells| cells.len()).sum()
+    }
+}
+
 #[derive(Clone)]
-pub(super) struct Content {
+struct Content {
     /// As it is drawn. That may be a character, or the name of a slice that is drawn elsewhere.
     text: String,
     /// Its value spelt out, with what its pointers lead to.
@@ -32,7 +50,7 @@ impl Scene<'_, '_> {
         position: usize,
         Comparison { before, changes, .. }: Comparison<'_>,
         state: ArrayState,
-        contents: &mut FxHashMap<(ArrayKey, u64), Content>,
+        contents: &mut Contents,
     ) -> Vec<Cell> {
         let key = *self.arrays.get_index(position).expect("it is in the scene").0;
         let stride = self.cx.types.cells(key.element) as u64;
@@ -53,12 +71,10 @@ impl Scene<'_, '_> {
             };
             let now = Content { text: text.clone(), value: self.describer().stored(key.element, place.start, 0) };
             let old = before.and_then(|before| {
-                before
-                    .contents
-                    .get(&(key, index))
-                    .or_else(|| before.contents.get(&self.origin(key, place.start, changes)?))
+                let held = |(key, index)| self.held(&before.contents, key, index, spelt.is_some());
+                held((key, index)).or_else(|| held(self.origin(key, place.start, changes)?))
             });
-            let was = old.filter(|old| old.value != now.value && old.text != now.text).map(|old| old.text.clone());
+            let was = old.filter(|old| old.value != now.value && old.text != now.text).map(|old| old.text);
             let change = match was {
                 _ if is_initialized => Change::None,
                 was if changes.written.overlaps(&place) => Change::Written(was),
@@ -67,10 +83,28 @@ impl Scene<'_, '_> {
                 Some(was) if !self.has_own_header(key.element, place.start) => Change::Behind(was),
                 _ => Change::None,
             };
-            contents.insert((key, index), now);
+            contents.drawn.insert((key, index), now);
             cells.push(Cell { index, text, character, change });
         }
+        let is_plain = !self.cx.types.layout(key.element).pointers;
+        if is_plain && (indexes.len() as u64) < key.len && key.len * stride <= MOST_KEPT_CELLS {
+            contents.whole.insert(key, self.cx.heap.read(key.start, (key.len * stride) as usize));
+        }
         cells
+    }
+
+    /// What a cell held in an earlier picture. If that did not draw it, a letter is shown as one only if the array `is_text`.
+    fn held(&self, contents: &Contents, key: ArrayKey, index: u64, is_text: bool) -> Option<Content> {
+        if let Some(drawn) = contents.drawn.get(&(key, index)) {
+            return Some(drawn.clone());
+        }
+        let cells = &contents.whole.get(&key)?[index as usize * self.cx.types.cells(key.element)..];
+        let value = self.describer().text(key.element, cells, 0);
+        let letter = u8::try_from(cells[0]).ok().filter(|byte| is_text && byte.is_ascii_alphanumeric());
+        Some(Content {
+            text: letter.map_or_else(|| shortened(value.clone()), |byte| format!("'{}'", char::from(byte))),
+            value,
+        })
     }
 
     /// The array and the index that the element at `address` came from, if a slice has moved and brought it along.

@@ -1,11 +1,12 @@
 //! Makes a picture of a scene: adds the arrays that no drawn variable leads to, and marks what a statement has changed.
 
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
-use super::cells::Content;
+use super::cells::Contents;
 use super::changes::{Changes, Transfer};
-use super::scene::{ArrayKey, Scene};
+use super::scene::{ArrayKey, Found, Scene};
 use crate::go::eval::heap::{Pointer, object_of};
+use crate::go::types::Shape;
 use crate::trace::{Array, ArrayState, Change, Copied, Event, Reference, Refers, Residence, Scope};
 
 /// How many arrays stay in the picture when no drawn variable leads to them any more, though something else does.
@@ -20,8 +21,7 @@ pub(super) struct Picture {
     pub(super) keys: Vec<(u64, ArrayKey)>,
     pub(super) copies: Vec<Copied>,
     pub(super) events: Vec<Event>,
-    /// What the drawn cells hold, by their array and index.
-    pub(super) contents: FxHashMap<(ArrayKey, u64), Content>,
+    pub(super) contents: Rc<Contents>,
     /// How many objects had been made.
     births: u64,
 }
@@ -58,7 +58,7 @@ impl Picture {
             keys: kept.iter().map(|at| self.keys[*at]).collect(),
             copies: Vec::new(),
             events: Vec::new(),
-            contents: self.contents.clone(),
+            contents: Rc::clone(&self.contents),
             births: self.births,
         }
     }
@@ -134,6 +134,7 @@ impl Scene<'_, '_> {
         let births = comparison.before.map_or(heap.births(), |before| before.births);
         let is_fresh = |pointer: Pointer| heap.object(pointer).birth >= births;
 
+        self.name_inner_arrays();
         let with_references = self.arrays.len();
         self.add_dropped_results(changes, &reach);
         let copies = self.copies(changes, |key| {
@@ -144,7 +145,7 @@ impl Scene<'_, '_> {
         });
         let left_out = self.add_arrays_seen_before(comparison, &reach);
 
-        let (mut arrays, mut contents) = (Vec::new(), FxHashMap::default());
+        let (mut arrays, mut contents) = (Vec::new(), Contents::default());
         for (position, (key, found)) in self.arrays.iter().enumerate() {
             let has_references = position < with_references;
             let is_left = copies.iter().any(|copy| copy.moved && copy.from.0 == position);
@@ -178,6 +179,8 @@ impl Scene<'_, '_> {
         let mut events = self.events(changes);
         events.extend((left_out > 0).then_some(Event::LeftOut(left_out)));
         let keys = self.arrays.keys().map(|key| (heap.object(key.start).birth, *key)).collect();
+        work += contents.undrawn_cells() as u64;
+        let contents = Rc::new(contents);
         let mut picture =
             Picture { references: self.references, arrays, keys, copies, events, contents, births: heap.births() };
         if let Some(before) = comparison.before {
@@ -195,6 +198,35 @@ impl Scene<'_, '_> {
             }
         }
         (picture, work)
+    }
+
+    /// A slice such as `grid[1][:]` points into an element of another array. Without the name `grid[1]`, its array
+    /// would look like a copy.
+    fn name_inner_arrays(&mut self) {
+        for position in 0..self.arrays.len() {
+            let (inner, found) = self.arrays.get_index(position).expect("it is in the scene");
+            let name_in = |(outer_position, (outer, outer_found)): (usize, (&ArrayKey, &Found))| {
+                let is_element = *self.cx.types.shape(outer.element) == Shape::Array(inner.len, inner.element);
+                if !is_element || !self.holds(*outer, inner.start) {
+                    return None;
+                }
+                let index = (inner.start - outer.start) / self.cx.types.cells(outer.element) as u64;
+                let through_slice = |reference: &Reference| match reference.refers {
+                    Refers::Window(array, start, header)
+                        if array == outer_position && (start..start + header.len).contains(&index) =>
+                    {
+                        Some((format!("{}[{}]", reference.name, index - start), reference.scope.clone()))
+                    }
+                    _ => None,
+                };
+                let in_variable =
+                    outer_found.variable.as_ref().map(|(name, scope)| (format!("{name}[{index}]"), scope.clone()));
+                in_variable.or_else(|| self.references.iter().find_map(through_slice))
+            };
+            if found.variable.is_none() {
+                self.arrays[position].variable = self.arrays.iter().enumerate().find_map(name_in);
+            }
+        }
     }
 
     /// Adds the arrays that an append has made, and that the statement has kept nowhere.

@@ -25,7 +25,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use self::call_stack::{CallStack, Depth};
-use self::statements::Ending;
+pub(super) use self::statements::Ending;
 use self::timeline::{Pace, Part, Timeline, View};
 use super::heap::{Change, Pointer};
 use super::{Flow, Machine, prices};
@@ -124,7 +124,7 @@ impl<'a> Machine<'a> {
     fn with_observer(&mut self, event: impl FnOnce(&mut Self, &mut Observer<'a>) -> Flow) -> Flow {
         let Some(mut observer) = self.observer.take_if(|_| self.cx.recorder.rehearsals == 0) else { return Ok(()) };
         observer.note(&self.cx.heap.take_changes());
-        let outcome = self.cx.spend(prices::WATCHED_STATEMENT).and_then(|()| event(self, &mut observer));
+        let outcome = self.cx.spend(prices::WATCHED_MARK).and_then(|()| event(self, &mut observer));
         self.observer = Some(observer);
         outcome
     }
@@ -164,29 +164,28 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// A call has returned that was `inlined` this many calls deep into the newest frame, and those inside it too.
-    pub(super) fn observe_return(&mut self, inlined: usize) -> Flow {
+    /// A call is over that was `inlined` this many calls deep into the newest frame, and those inside it too.
+    pub(super) fn observe_return(&mut self, inlined: usize, ending: Ending) -> Flow {
         self.with_observer(|machine, observer| {
-            machine.leave(observer, Depth { frame: machine.frames.len() - 1, inlined })
+            machine.leave(observer, Depth { frame: machine.frames.len() - 1, inlined }, ending)
         })
     }
 
-    fn leave(&mut self, observer: &mut Observer<'a>, depth: Depth) -> Flow {
+    fn leave(&mut self, observer: &mut Observer<'a>, depth: Depth, ending: Ending) -> Flow {
         while observer.watch.calls.innermost().is_some_and(|call| call.depth >= depth) {
-            self.for_each_view(observer, Self::leave_call)?;
+            self.for_each_view(observer, |machine, watch, timeline| machine.leave_call(watch, timeline, ending))?;
             observer.watch.calls.pop();
         }
         Ok(())
     }
 
     /// The newest frame is about to make a call that it has deferred, in the `statement` that the author wrote.
-    pub(super) fn observe_deferred_call(&mut self, statement: Option<Span>) -> Flow {
+    pub(super) fn observe_deferred_call(&mut self, statement: Option<Span>, ending: Ending) -> Flow {
         let Some(statement) = statement else { return Ok(()) };
         self.with_observer(|machine, observer| {
-            machine.leave(observer, Depth { frame: machine.frames.len() - 1, inlined: 1 })?;
-            machine.for_each_view(observer, |machine, watch, timeline| {
-                machine.end_all_of_call(watch, timeline, Ending::Done)
-            })?;
+            machine.leave(observer, Depth { frame: machine.frames.len() - 1, inlined: 1 }, ending)?;
+            machine
+                .for_each_view(observer, |machine, watch, timeline| machine.end_all_of_call(watch, timeline, ending))?;
             observer.watch.calls.leave_loops();
             machine.for_each_view(observer, |machine, watch, timeline| {
                 machine.start_statement(watch, timeline, statement, Part::DeferredCall)

@@ -18,11 +18,14 @@ use crate::trace::Occasion;
 
 /// Why a statement is over.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Ending {
+pub(in crate::go::eval) enum Ending {
     Done,
     /// The next statement has started, so this one was the header of an `if`, a `switch` or a loop.
     Header,
+    /// It has panicked itself.
     Panic,
+    /// A panic is ending its function. That may come from one of its calls.
+    Unwinding,
 }
 
 impl<'a> Machine<'a> {
@@ -235,7 +238,9 @@ impl<'a> Machine<'a> {
                 timeline.close();
                 return Ok(());
             }
-            (_, Ending::Panic) => Occasion::Panicked,
+            // A deferred call that a panic has started may well have returned.
+            (Part::DeferredCall, Ending::Unwinding) => Occasion::Deferred,
+            (_, Ending::Panic | Ending::Unwinding) => Occasion::Panicked,
             (Part::Loop, _) if open.has_frames => Occasion::LaterIterations,
             (Part::DeferredCall, _) if !open.has_frames => Occasion::Deferred,
             (Part::Statement | Part::LoopHeader, Ending::Header) => Occasion::Header,
@@ -247,7 +252,7 @@ impl<'a> Machine<'a> {
             && match open.part {
                 Part::Loop => timeline.has_gap,
                 Part::DeferredCall => !open.has_frames || ending == Ending::Panic,
-                _ => ending != Ending::Header,
+                _ => matches!(ending, Ending::Done | Ending::Panic),
             };
         let is_simple = open.part == Part::Statement && ending != Ending::Header;
         let draft = self.draft(watch, timeline, occasion)?;
@@ -289,11 +294,11 @@ impl<'a> Machine<'a> {
 
     /// The innermost call returns. What its `return` has done shows in the frame of the caller's statement, where the
     /// result has a name.
-    pub(super) fn leave_call(&mut self, watch: &Watch<'a>, timeline: &mut Timeline<'a>) -> Flow {
+    pub(super) fn leave_call(&mut self, watch: &Watch<'a>, timeline: &mut Timeline<'a>, ending: Ending) -> Flow {
         let calls = watch.calls.all().len();
         let has_no_caller = calls == watch.calls.first_known() + 1;
         if has_no_caller || timeline.open_in(calls).is_some_and(|open| open.part == Part::DeferredCall) {
-            self.end_all_of_call(watch, timeline, Ending::Done)?;
+            self.end_all_of_call(watch, timeline, ending)?;
         }
         while timeline.open_in(calls).is_some() {
             timeline.close();

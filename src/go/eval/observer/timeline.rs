@@ -173,6 +173,12 @@ impl<'a> Timeline<'a> {
         runs.count <= MOST_STEPS_OF_A_STATEMENT || part == Part::LoopHeader && follows_step && !self.was_header_last()
     }
 
+    /// The picture that the reader will have seen just before the next frame.
+    pub(super) fn seen_last(&self) -> Option<&Picture> {
+        let lead_in = self.open.iter().rev().find_map(|open| open.lead_in.as_ref());
+        lead_in.map(|draft| &*draft.state.picture).or(self.last.as_deref())
+    }
+
     fn was_header_last(&self) -> bool {
         self.frames.last().is_some_and(|frame| frame.occasion == Occasion::Header)
     }

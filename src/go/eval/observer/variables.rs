@@ -69,8 +69,7 @@ impl<'a> Machine<'a> {
         let picture = match timeline.newest.take().filter(|newest| newest.0 == signature) {
             Some((_, picture)) => picture,
             None => {
-                let comparison =
-                    Comparison { before: None, changes: &Changes::default(), last: timeline.last.as_deref() };
+                let comparison = Comparison { before: None, changes: &Changes::default(), last: timeline.seen_last() };
                 Rc::new(self.picture(watch, comparison)?.at_rest())
             }
         };
@@ -90,7 +89,7 @@ impl<'a> Machine<'a> {
             return self.state(watch, timeline.view, Rc::clone(&open.before.picture));
         }
         let comparison =
-            Comparison { before: Some(&open.before.picture), changes: &open.changes, last: timeline.last.as_deref() };
+            Comparison { before: Some(&open.before.picture), changes: &open.changes, last: timeline.seen_last() };
         let picture = self.picture(watch, comparison)?;
         timeline.newest = Some((signature, Rc::new(picture.at_rest())));
         self.state(watch, timeline.view, Rc::new(picture))

@@ -162,7 +162,9 @@ impl Graph {
 
     /// Gives up, with `None`, once [`Self::work`] passes `budget`.
     pub(super) fn solve(&mut self, budget: usize) -> Option<()> {
-        let mut roots: VecDeque<_> = (1..self.places.len() as u32).map(Location).collect();
+        // The order changes only which of several ways to the heap is found first. This is that of `walkAll`.
+        let later = (CALLEE.to.0 + 1..self.places.len() as u32).rev().map(Location);
+        let mut roots: VecDeque<_> = [HEAP.to, CALLEE.to, MUTATOR.to].into_iter().chain(later).collect();
         self.places.iter_mut().for_each(|place| place.queued = true);
         let (mut searches, mut waiting) = (0, VecDeque::new());
         while let Some(root) = roots.pop_front() {
