@@ -112,6 +112,7 @@ impl Scenario<'_> {
             sequence: Vec::new(),
             end: progress.slice,
             ends_with_append: true,
+            greatest_len: progress.slice.len,
         };
         let output = program::output(&slice, self.settings.needs(Need::PrintedLayout));
         Ok(Run { slices: vec![slice], output, panic, ..Run::empty(self.target) })

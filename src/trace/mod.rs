@@ -170,6 +170,8 @@ pub(crate) struct SliceHistory {
     pub(crate) end: Header,
     /// Whether that was an append. After a `make`, other code fills the slice, and its final length is not known.
     pub(crate) ends_with_append: bool,
+    /// The greatest length that such an operation gave it.
+    pub(crate) greatest_len: u64,
 }
 
 /// What a growth's figures don't tell. One name can stand for several slices, such as those of two calls of a function,

@@ -1,4 +1,4 @@
-//! `cost`: what growing costs, beside one `make` of the final length.
+//! `cost`: what growing costs, beside one `make` that has room for all.
 
 use super::document::{Cell, Heading, Item, Row, Table, Text};
 use super::series::{Subject, keyed};
@@ -94,8 +94,9 @@ fn as_written(slice: &SliceHistory) -> Figures {
     ]
 }
 
+/// The `make` has room for the slice at its longest.
 fn by_one_make(run: &Run, slice: &SliceHistory) -> Figures {
-    let (element, len) = (slice.element.growth, slice.end.len);
-    let bytes = run.target.allocate(len * element.size, element.pointers).bytes;
-    [(bytes > 0).into(), bytes, 0, len, len, 0, 0].map(u128::from)
+    let (element, len, cap) = (slice.element.growth, slice.end.len, slice.greatest_len);
+    let bytes = run.target.allocate(cap * element.size, element.pointers).bytes;
+    [(bytes > 0).into(), bytes, 0, len, cap, cap - len, (cap - len) * element.size].map(u128::from)
 }

@@ -86,7 +86,10 @@ impl Example<'_> {
         if self.growth.copied > 0 {
             let (elements, bytes) =
                 (language.elements(self.growth.copied / self.element.size), language.bytes(self.growth.copied));
-            steps.push(say!(language, explain.copies, elements, bytes));
+            steps.push(match self.growth.rule {
+                Rule::Library { .. } => say!(language, explain.library_copies, bytes),
+                _ => say!(language, explain.copies, elements, bytes),
+            });
         }
         (title, steps)
     }

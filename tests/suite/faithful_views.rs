@@ -263,3 +263,66 @@ fn a_side_branch_tells_of_another_capacity_from_any_earlier_block() {
     let branch = go("from=second", "fmt.Println(s, cap(s))");
     assert_says(&markdown(&(chain + &branch)), &["`s` has got cap 2 in those blocks, and not 4"]);
 }
+
+#[test]
+fn the_closing_step_has_no_calls_that_have_returned() {
+    let code = "func cleanup() { print(1) }\ndefer cleanup()\ns := []int{1}\ns[5] = 1";
+    let html = page(&go("should_panic show=steps", code), Format::Html);
+    assert_says(html.rsplit_once("<dl").unwrap().1, &["!<dt>"]);
+}
+
+#[test]
+fn a_copy_of_a_pointer_leads_to_what_that_points_to() {
+    let code = "type Stack struct{ items []int }\nfunc (s *Stack) Push() { s.items = append(s.items, 1) }\nst := &Stack{}\nst.Push()";
+    assert_says(&memory(code), &["the variable *st itself", "!the variable st itself"]);
+}
+
+#[test]
+fn a_part_of_an_array_is_not_drawn_as_another_array() {
+    let left = memory("var grid [2][3]int\nrow := grid[0][:]\nrow = append(row, 7)\ngrid[0][0] = 9");
+    assert_says(&left, &["array A [6]int", "!array B"]);
+    assert_says(
+        &memory("items := make([]struct{ id int; last [2]int }, 2)\nh := items[1].last[:]"),
+        &["items[1].last [2]int", "!array B"],
+    );
+    assert_says(&memory("s := []int{1, 2, 3}\np := (*[2]int)(s[1:])"), &["p === pointer", "!*p [2]int"]);
+}
+
+#[test]
+fn bytes_that_go_does_not_clear_are_not_drawn_as_zeros() {
+    assert_says(last_frame(&memory("var b strings.Builder\nb.Grow(8)\nb.WriteByte('x')")), &["'x'* ? ?", "!was"]);
+}
+
+#[test]
+fn a_deferred_append_is_in_the_table_of_the_block_that_draws_it() {
+    let first = go("show=none", "s := []int{1}\ndefer func() { s = append(s, 2) }()");
+    assert_says(
+        &markdown(&(first + &go("continue show=values,table", "s[0] = 7"))),
+        &["s = [7 2]", "old cap", "!no append"],
+    );
+}
+
+#[test]
+fn one_make_has_room_for_the_slice_at_its_longest() {
+    let page =
+        markdown(&go("go=1.24 show=cost", "var s []int\ns = append(s, 1)\ns = append(s, 2)\ns = append(s[:0], 3)"));
+    assert_says(&page, &["Cap after the last append | 2 | 2 |"]);
+}
+
+#[test]
+fn a_map_s_order_is_refused_only_where_a_picture_would_show_it() {
+    for len in [3, 9] {
+        let filled = format!("m := map[int]int{{}}\n# for i := range {len} {{ m[i] = i }}\n");
+        for view in ["memory", "steps"] {
+            let sorted =
+                markdown(&go(&format!("show={view}"), &format!("{filled}keys := slices.Sorted(maps.Keys(m))")));
+            assert_says(&sorted, &["value 0", &format!("len {len} cap")]);
+        }
+        let collected =
+            format!("{filled}var keys []int\nfor k := range m {{\n\tkeys = append(keys, k)\n}}\nsort.Ints(keys)");
+        refused(&go("show=memory", &collected), "undecidable", "order of this map");
+        let summed = format!("{filled}s, sum := []int{{1}}, 0\nfor k := range m {{\n\tsum += k\n}}");
+        assert_says(&memory(&summed), &["value 1"]);
+        refused(&go("show=steps", &summed), "undecidable", "order of this map");
+    }
+}

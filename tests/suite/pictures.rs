@@ -83,7 +83,7 @@ fn slices_are_found_in_maps_interfaces_and_closures() {
 fn what_is_kept_alive_is_told() {
     assert_says(&memory("head := make([]byte, 1<<20)[:4]"), &["`head` uses 4 bytes, and keeps 1 MiB alive"]);
     let rows = "rows := [][]byte{make([]byte, 1024), make([]byte, 2048)}\nfmt.Sprint(rows)\n";
-    assert_says(&memory(&format!("{rows}rows = rows[:1]")), &["still point to 2 KiB", "rows[:2][1] ="]);
+    assert_says(&memory(&format!("{rows}rows = rows[:1]")), &["still point to at least 2 KiB", "rows[:2][1] ="]);
     assert_says(&memory(&format!("{rows}rows[1] = nil\nrows = rows[:1]")), &["!still point"]);
 }
 

@@ -35,9 +35,13 @@ pub(super) struct Context<'a> {
     pub(super) shown: &'a [Shown],
     /// The ranges under way that take a map's entries in one order for all.
     pub(super) loops: Vec<Loop>,
+    /// Whether there has been any such range. One that has no effects is not among `loops`.
+    pub(super) has_fixed_an_order: bool,
     pub(super) output: Vec<u8>,
     /// What each block has printed, and then what inquiries have.
     pub(super) outputs: Vec<Vec<u8>>,
+    /// The earlier block whose deferred call is running, once the last block is over.
+    pub(super) deferring_block: Option<usize>,
     /// The source of the instruction that is running or, if the author did not write that, of its caller.
     pub(super) here: Span,
     /// Whether to run as if the compiler had none of its known faults.
@@ -74,8 +78,10 @@ impl<'a> Context<'a> {
             addresses,
             shown,
             loops: Vec::new(),
+            has_fixed_an_order: false,
             output,
             outputs,
+            deferring_block: None,
             here,
             mended,
             fuel,
@@ -170,8 +176,16 @@ impl<'a> Context<'a> {
             return Err(self.limit(format!("the program prints more than {} KiB", limits::OUTPUT_BYTES >> 10)));
         }
         self.output.extend(bytes);
-        self.outputs[self.recorder.current()].extend(bytes);
+        let block = self.printing_block();
+        self.outputs[block].extend(bytes);
         Ok(())
+    }
+
+    /// The block that output and panics belong to. Those of a deferred call go to the block that has the `defer`, though
+    /// its arrays count for the last block, whose pictures and values show them.
+    pub(super) fn printing_block(&self) -> usize {
+        let current = self.recorder.current();
+        self.deferring_block.filter(|_| current < self.shown.len()).unwrap_or(current)
     }
 
     /// Accounts for one step into a value, which interfaces and slices can nest without end.

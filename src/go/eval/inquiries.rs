@@ -57,7 +57,7 @@ impl Machine<'_> {
         let start = self.inquiries[number].open.pop().unwrap_or(self.cx.output.len());
         self.cx.spend(prices::FORMATTED + (self.cx.output.len() - start) as u64)?;
         let (printed, printed_until) =
-            (lossy(&self.cx.output[start..]), self.cx.outputs[self.cx.recorder.current()].len());
+            (lossy(&self.cx.output[start..]), self.cx.outputs[self.cx.printing_block()].len());
         let mut turn = Turn { printed, printed_until, values: Vec::new(), values_if_read: Vec::new() };
         if let Some(call) = call.filter(|_| turns < TURNS_WITH_VALUES) {
             let cells = self.cx.executable.functions[call.code].param_cells as usize;
@@ -86,7 +86,7 @@ impl Machine<'_> {
             (self.cx.recorder.current(), self.cx.output.len(), self.deferred.len(), self.tasks.len());
         let (observer, panics, addresses) =
             (self.observer.take(), std::mem::take(&mut self.panics), std::mem::take(&mut self.cx.addresses));
-        let rehearsals = self.cx.recorder.rehearsals;
+        let (rehearsals, deferring_block) = (self.cx.recorder.rehearsals, self.cx.deferring_block);
         self.cx.recorder.switch(self.shown.len());
         self.cx.heap.start_journal();
         let seen = self.invoke(code, args).and_then(|values| {
@@ -108,7 +108,7 @@ impl Machine<'_> {
         self.cx.end_loops(0);
         self.deferred.truncate(deferred);
         self.tasks.truncate(tasks);
-        self.cx.recorder.rehearsals = rehearsals;
+        (self.cx.recorder.rehearsals, self.cx.deferring_block) = (rehearsals, deferring_block);
         self.cx.recorder.switch(block);
         (self.observer, self.panics, self.cx.addresses) = (observer, panics, addresses);
         seen

@@ -46,15 +46,16 @@ impl Context<'_> {
             }
         };
         let shows = |effects: &Effects| {
-            self.shown.get(self.recorder.current()).is_some_and(|shown| {
-                shown.has_frames() && !effects.is_inert || (shown.growths || shown.allocations) && effects.interleaves
-            })
+            self.shown
+                .get(self.recorder.current())
+                .is_some_and(|shown| (shown.growths || shown.allocations) && effects.interleaves)
         };
         let may_stand = len > MOST_SHUFFLED || len > 1 && !self.choices.is_thorough;
         let effects = effects.filter(|effects| may_stand && (has_key || !effects.needs_keys) && !shows(effects));
         if len > MOST_SHUFFLED && effects.is_none() {
             return Err(Stop::Refuse(Question::MapOrder.refusal(self.here)));
         }
+        self.has_fixed_an_order |= effects.is_some();
         self.choices.was_hasty |= effects.is_some() && len <= MOST_SHUFFLED;
         self.loops.extend(effects.filter(|effects| !effects.is_inert).map(|effects| Loop {
             map,
@@ -131,7 +132,7 @@ impl Context<'_> {
             .map_or(Ok(()), |each| Err(Stop::Refuse(Question::MapOrder.refusal(each.span))))
     }
 
-    /// Another order might have come to another panic.
+    /// Refuses what would come out differently in another order, such as a panic or a picture of one iteration.
     pub(super) fn check_no_loop(&self) -> Flow {
         self.check_loops(|_| true)
     }

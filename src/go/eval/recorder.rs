@@ -25,8 +25,8 @@ pub(super) struct Recorder<'a> {
     blocks: Vec<Block>,
     /// The number of the block that is running.
     current: usize,
-    /// For each site: when that block last gave its slice an array or elements, counted from 1, and the slice after that.
-    ends: Vec<(u64, Header)>,
+    /// For each site, in that block.
+    ends: Vec<End>,
     /// The sites that make a new slice, as opposed to those that append to one.
     starting_sites: FxHashSet<usize>,
     /// The sites that have such a time.
@@ -36,6 +36,16 @@ pub(super) struct Recorder<'a> {
     recent: [usize; 16],
     /// How many long sorts are calling the program's functions, with other arguments and more often than Go would.
     pub(super) rehearsals: usize,
+}
+
+/// The last time that a site gave its slice an array or elements.
+#[derive(Default, Clone, Copy)]
+struct End {
+    /// Counted from 1.
+    time: u64,
+    header: Header,
+    /// The greatest length at any of those times.
+    greatest_len: u64,
 }
 
 #[derive(Default)]
@@ -65,6 +75,7 @@ struct Slice {
     moves: Vec<Move>,
     end: Header,
     ends_with_append: bool,
+    greatest_len: u64,
 }
 
 impl<'a> Recorder<'a> {
@@ -105,12 +116,13 @@ impl<'a> Recorder<'a> {
     /// Another block starts to run.
     pub(super) fn switch(&mut self, block: usize) {
         let mut reached = std::mem::take(&mut self.reached);
-        reached.sort_unstable_by_key(|site| self.ends[*site].0);
+        reached.sort_unstable_by_key(|site| self.ends[*site].time);
         for site in reached {
-            let (_, header) = std::mem::take(&mut self.ends[site]);
+            let End { header, greatest_len, .. } = std::mem::take(&mut self.ends[site]);
             let is_append = !self.starting_sites.contains(&site);
             if let Some(slice) = self.slice(site) {
                 (slice.end, slice.ends_with_append) = (header, is_append);
+                slice.greatest_len = slice.greatest_len.max(greatest_len);
             }
         }
         self.current = block;
@@ -139,14 +151,16 @@ impl<'a> Recorder<'a> {
     #[inline(always)]
     pub(super) fn reached(&mut self, site: usize, header: Header) {
         self.clock += 1;
-        if std::mem::replace(&mut self.ends[site], (self.clock, header)).0 == 0 {
+        let end = &mut self.ends[site];
+        if end.time == 0 {
             self.reached.push(site);
         }
+        *end = End { time: self.clock, header, greatest_len: end.greatest_len.max(header.len) };
     }
 
     /// The same, for a `make`, a literal or a conversion.
     pub(super) fn started(&mut self, site: usize, header: Header) {
-        if self.ends[site].0 == 0 {
+        if self.ends[site].time == 0 {
             self.starting_sites.insert(site);
         }
         self.reached(site, header);
@@ -211,7 +225,7 @@ impl<'a> Recorder<'a> {
             .zip(named)
             .filter(|((_, slice), arrays)| is_complete && arrays.len() + slice.growths.len() > 0);
         let history = |(((name, element), slice), arrays): (((Name, Type), Slice), Vec<Arrays>)| {
-            let Slice { storage, growths, circumstances, sequence, moves, end, ends_with_append } = slice;
+            let Slice { storage, growths, circumstances, sequence, moves, end, ends_with_append, greatest_len } = slice;
             let stays = growths.is_empty() && arrays.iter().all(|arrays| arrays.making.residence == Residence::Stack);
             let storage = storage.unwrap_or(if stays { Storage::Local } else { Storage::Heap });
             let element = Rc::new(element::describe(&self.program.types, element));
@@ -228,6 +242,7 @@ impl<'a> Recorder<'a> {
                 arrays,
                 end,
                 ends_with_append,
+                greatest_len,
             }
         };
         let mut histories: Vec<_> = used.map(history).collect();

@@ -36,7 +36,7 @@ impl Machine<'_> {
         // An iterator's own deferred calls stay above those of the function that ranges over it.
         let above = self.deferred.iter().rev().take_while(|call| call.frame > frame).count();
         let statement = self.observer.as_ref().and_then(|observer| observer.statement_in(self.frames.len() - 1));
-        let call = Deferred { function, frame, block: self.cx.recorder.current(), statement };
+        let call = Deferred { function, frame, block: self.cx.printing_block(), statement };
         self.deferred.insert(self.deferred.len() - above, call);
         self.cx.heap.doubt_allocations();
         self.cx
@@ -53,10 +53,10 @@ impl Machine<'_> {
         let is_unwinding = matches!(self.frames[top].code.instrs[pc], Instr::Unwind);
         self.observe_deferred_call(statement, if is_unwinding { Ending::Unwinding } else { Ending::Done })?;
         let call = self.deferred.pop().expect("it was just there");
-        if call.block != self.cx.recorder.current() {
-            self.blocks[call.block].deferred_output.get_or_insert(self.cx.outputs[call.block].len());
+        self.cx.deferring_block = Some(call.block).filter(|block| *block != self.cx.recorder.current());
+        if let Some(block) = self.cx.deferring_block {
+            self.blocks[block].deferred_output.get_or_insert(self.cx.outputs[block].len());
         }
-        self.cx.recorder.switch(call.block);
         self.call_above(Callee::Value(call.function), &[]).map(|()| true)
     }
 
@@ -71,7 +71,7 @@ impl Machine<'_> {
     }
 
     fn push_panic(&mut self, thrown: Thrown) -> Flow {
-        let (frame, span, block) = (self.frames.len() - 1, self.cx.here, self.cx.recorder.current());
+        let (frame, span, block) = (self.frames.len() - 1, self.cx.here, self.cx.printing_block());
         self.panics.push(Panic { thrown, recovered: false, frame, span, block });
         self.cx.heap.doubt_allocations();
         self.cx.reserve(256 * self.panics.len() as u64).and_then(|()| self.cx.spend(prices::PANIC))

@@ -82,6 +82,10 @@ fn shared_write(frame: &Frame, array: &Array, language: Language) -> Option<Stri
     };
     let written = array.cells.iter().filter(|cell| cell.is_written() && array.state != ArrayState::New);
     let (cell, names) = written.map(|cell| (cell, names(cell.index))).find(|(_, names)| names.len() > 1)?;
+    // A cell that holds a drawn slice goes by the name of that, which is one of these names again.
+    if frame.variables.iter().any(|reference| reference.name == cell.text) {
+        return None;
+    }
     Some(say!(language, memory.same_cell, names = names.join(&say!(language, memory.and)), value = Code(&cell.text)))
 }
 

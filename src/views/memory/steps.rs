@@ -68,6 +68,10 @@ fn ending(run: &Run, language: Language) -> Option<Frame> {
     let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n"));
     let printed = run.output.get(shown..).unwrap_or_default().to_owned() + panic.as_deref().unwrap_or_default();
     let mut frame = run.steps.last().filter(|_| !printed.is_empty())?.at_rest();
+    // Unless the last step is the panic itself, the program has gone on since, and its calls and arrays are out of date.
+    if frame.occasion != Occasion::Panicked || panic.as_ref() != Some(&printed) {
+        (frame.variables, frame.arrays, frame.step) = (Vec::new(), Vec::new(), Default::default());
+    }
     frame.title = Some(match (&panic, run.deferred_output) {
         (Some(_), _) => say!(language, steps.panics),
         (None, Some(_)) => say!(language, steps.ends_later),

@@ -30,7 +30,9 @@ pub(super) fn ty(array: &Array) -> String {
 
 /// Where an array lives, and what has just happened to it.
 fn state(array: &Array, language: Language) -> Vec<String> {
-    let kind = array.variable.as_ref().map(|(_, scope)| match scope_of(scope, false, false, language) {
+    // An array in an interface, such as `x.([2]int)`, is a value and no variable.
+    let variable = array.variable.as_ref().filter(|(name, _)| !name.ends_with(')'));
+    let kind = variable.map(|(_, scope)| match scope_of(scope, false, false, language) {
         scope if scope.is_empty() => say!(language, memory.array_variable),
         scope => say!(language, memory.array_variable_in, scope),
     });

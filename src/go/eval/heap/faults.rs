@@ -55,6 +55,10 @@ impl Heap {
         });
     }
 
+    pub(in crate::go::eval) fn is_shuffled(&self, array: Pointer) -> bool {
+        matches!(self.object(array).cells, Cells::Shuffled(_))
+    }
+
     /// Undoes that, if all those cells are among these.
     pub(in crate::go::eval) fn unshuffle(&mut self, start: Pointer, cells: u64) -> Option<(Range<usize>, Span)> {
         let Cells::Shuffled(shuffled) = &self.object(start).cells else { return None };

@@ -69,6 +69,8 @@ pub(super) enum Role {
     Variable,
     /// The 32 bytes on the stack that an append may use.
     AppendBuffer,
+    /// An array that real Go does not clear, so that its unwritten bytes are whatever was there before.
+    Uncleared,
 }
 
 impl Object {

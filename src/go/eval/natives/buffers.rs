@@ -3,7 +3,7 @@
 use super::{Arguments, Given, NIL, Rows};
 use crate::go::code::Item;
 use crate::go::eval::context::Context;
-use crate::go::eval::heap::Pointer;
+use crate::go::eval::heap::{Pointer, Role};
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, prices};
 use crate::go::utf8::first_rune;
@@ -140,7 +140,9 @@ impl Builder {
         let bytes = if count <= old.cap - old.len {
             old
         } else {
-            cx.regrow(old.header(), old, 2 * old.cap + count, rounded, old.len + used)?
+            let grown = cx.regrow(old.header(), old, 2 * old.cap + count, rounded, old.len + used)?;
+            cx.heap.set_role(grown.array, Role::Uncleared);
+            grown
         };
         Ok(self.with(cx, bytes))
     }

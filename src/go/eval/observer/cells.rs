@@ -9,13 +9,14 @@ use super::composition::Comparison;
 use super::scene::{ArrayKey, Scene};
 use crate::go::eval::Value;
 use crate::go::eval::describe::Describer;
-use crate::go::eval::heap::{Pointer, object_of};
+use crate::go::eval::heap::{Pointer, Role, object_of};
 use crate::go::types::Type;
 use crate::trace::{ArrayState, Cell, Change, Refers, Residence};
 
 /// How many cells are drawn, of up to three characters and of more. Those where a slice starts or ends always are.
 const MOST_CELLS: [usize; 2] = [16, 10];
 const LONGEST_TEXT: usize = 24;
+const UNKNOWN_BYTE: &str = "?";
 
 /// Of a longer array, a picture keeps only the drawn cells for a later one to compare with.
 const MOST_KEPT_CELLS: u64 = 4096;
@@ -62,10 +63,11 @@ impl Scene<'_, '_> {
             && changes.written.gaps(&whole).next().is_none()
             && !changes.growths.iter().any(|(new, _)| object_of(*new) == object_of(key.start))
             && !changes.copies.iter().any(|copy| copy.moved && whole.contains(&copy.to));
-        let mut cells = Vec::new();
+        let (is_uncleared, mut cells) = (self.cx.heap.object(key.start).role == Role::Uncleared, Vec::new());
         for (at, index) in indexes.iter().copied().enumerate() {
             let place = key.start + index * stride..key.start + (index + 1) * stride;
             let (text, character) = match &spelt {
+                _ if is_uncleared && self.cx.heap.read(place.start, 1)[0] == 0 => (UNKNOWN_BYTE.to_owned(), None),
                 Some(spelt) => spelt[at].clone(),
                 None => (shortened(self.text(key.element, place.start)), None),
             };
@@ -74,7 +76,9 @@ impl Scene<'_, '_> {
                 let held = |(key, index)| self.held(&before.contents, key, index, spelt.is_some());
                 held((key, index)).or_else(|| held(self.origin(key, place.start, changes)?))
             });
-            let was = old.filter(|old| old.value != now.value && old.text != now.text).map(|old| old.text);
+            let was = old
+                .filter(|old| old.value != now.value && old.text != now.text && !(is_uncleared && old.value == "0"))
+                .map(|old| old.text);
             let change = match was {
                 _ if is_initialized => Change::None,
                 was if changes.written.overlaps(&place) => Change::Written(was),

@@ -6,7 +6,7 @@ use super::cells::Contents;
 use super::changes::{Changes, Transfer};
 use super::scene::{ArrayKey, Found, Scene};
 use crate::go::eval::heap::{Pointer, object_of};
-use crate::go::types::Shape;
+use crate::go::types::{Shape, Type};
 use crate::trace::{Array, ArrayState, Change, Copied, Event, Reference, Refers, Residence, Scope};
 
 /// How many arrays stay in the picture when no drawn variable leads to them any more, though something else does.
@@ -134,7 +134,6 @@ impl Scene<'_, '_> {
         let births = comparison.before.map_or(heap.births(), |before| before.births);
         let is_fresh = |pointer: Pointer| heap.object(pointer).birth >= births;
 
-        self.name_inner_arrays();
         let with_references = self.arrays.len();
         self.add_dropped_results(changes, &reach);
         let copies = self.copies(changes, |key| {
@@ -144,6 +143,7 @@ impl Scene<'_, '_> {
                 && heap.object(key.start).residence != Residence::Unknown
         });
         let left_out = self.add_arrays_seen_before(comparison, &reach);
+        self.name_inner_arrays();
 
         let (mut arrays, mut contents) = (Vec::new(), Contents::default());
         for (position, (key, found)) in self.arrays.iter().enumerate() {
@@ -206,21 +206,24 @@ impl Scene<'_, '_> {
         for position in 0..self.arrays.len() {
             let (inner, found) = self.arrays.get_index(position).expect("it is in the scene");
             let name_in = |(outer_position, (outer, outer_found)): (usize, (&ArrayKey, &Found))| {
-                let is_element = *self.cx.types.shape(outer.element) == Shape::Array(inner.len, inner.element);
-                if !is_element || !self.holds(*outer, inner.start) {
+                if outer == inner || !self.holds(*outer, inner.start) {
                     return None;
                 }
                 let index = (inner.start - outer.start) / self.cx.types.cells(outer.element) as u64;
+                let element = outer.start + index * self.cx.types.cells(outer.element) as u64;
+                let path = self.path_to(*inner, outer.element, element)?;
                 let through_slice = |reference: &Reference| match reference.refers {
                     Refers::Window(array, start, header)
                         if array == outer_position && (start..start + header.len).contains(&index) =>
                     {
-                        Some((format!("{}[{}]", reference.name, index - start), reference.scope.clone()))
+                        Some((format!("{}[{}]{path}", reference.name, index - start), reference.scope.clone()))
                     }
                     _ => None,
                 };
-                let in_variable =
-                    outer_found.variable.as_ref().map(|(name, scope)| (format!("{name}[{index}]"), scope.clone()));
+                let in_variable = outer_found
+                    .variable
+                    .as_ref()
+                    .map(|(name, scope)| (format!("{name}[{index}]{path}"), scope.clone()));
                 in_variable.or_else(|| self.references.iter().find_map(through_slice))
             };
             if found.variable.is_none() {
@@ -229,9 +232,36 @@ impl Scene<'_, '_> {
         }
     }
 
+    /// The fields and indexes that lead from the value of type `ty` at `start` to the array `inner` in it.
+    fn path_to(&self, inner: ArrayKey, ty: Type, start: Pointer) -> Option<String> {
+        let types = self.cx.types;
+        match *types.shape(ty) {
+            Shape::Array(len, element) if inner == (ArrayKey { start, element, len }) => Some(String::new()),
+            Shape::Array(_, element) => {
+                let index = (inner.start - start).checked_div(types.cells(element) as u64)?;
+                let rest = self.path_to(inner, element, start + index * types.cells(element) as u64)?;
+                Some(format!("[{index}]{rest}"))
+            }
+            Shape::Struct(ref fields) => {
+                let starts = types.offsets(ty).into_iter().map(|offset| start + offset.cells);
+                let (field, start) = fields
+                    .iter()
+                    .zip(starts)
+                    .filter(|(field, start)| *start <= inner.start && types.cells(field.ty) > 0)
+                    .last()?;
+                Some(format!(".{}{}", field.name, self.path_to(inner, field.ty, start)?))
+            }
+            _ => None,
+        }
+    }
+
     /// Adds the arrays that an append has made, and that the statement has kept nowhere.
     fn add_dropped_results(&mut self, changes: &Changes, reach: &Reach) {
-        for (new, old) in changes.growths.iter().filter(|(new, _)| changes.is_brief() && reach.is_garbage(*new)) {
+        for (new, old) in changes
+            .growths
+            .iter()
+            .filter(|(new, _)| changes.is_brief() && reach.is_garbage(*new) && !self.cx.heap.is_shuffled(*new))
+        {
             let is_picked = self.watch.shown.picked.is_empty() || self.is_drawn(*old);
             if let Some(key) = self.whole(*new).filter(|_| is_picked) {
                 self.arrays.entry(key).or_default();
@@ -247,7 +277,10 @@ impl Scene<'_, '_> {
             comparison.last.into_iter().chain(comparison.before).flat_map(Picture::unnamed_arrays).collect();
         for key in seen {
             let is_garbage = reach.is_garbage(key.start);
-            if self.arrays.contains_key(&key) || !is_garbage && !self.watch.shown.picked.is_empty() {
+            if self.arrays.contains_key(&key)
+                || self.cx.heap.is_shuffled(key.start)
+                || !is_garbage && !self.watch.shown.picked.is_empty()
+            {
                 continue;
             }
             if is_garbage || staying < MOST_UNNAMED_ARRAYS {
@@ -312,7 +345,11 @@ impl Scene<'_, '_> {
             };
             let Some((source, start)) = self.array_around(from, key.element) else { continue };
             let is_left = moved && (target < drawn || changes.is_brief());
-            if from == to || !(is_left || self.arrays.contains_key(&source) || is_temporary(&source)) {
+            // What a range over a map has collected can't be drawn, since its order is left to chance.
+            if from == to
+                || self.cx.heap.is_shuffled(from)
+                || !(is_left || self.arrays.contains_key(&source) || is_temporary(&source))
+            {
                 continue;
             }
             let stride = self.cx.types.cells(key.element) as u64;

@@ -33,6 +33,7 @@ impl<'a> Machine<'a> {
 
     /// Shows `draft`, after the frames that lead up to it.
     pub(super) fn keep(&mut self, watch: &Watch<'a>, timeline: &mut Timeline<'a>, draft: Draft) -> Flow {
+        self.cx.check_no_loop()?;
         let is_first_step = timeline.pace == Some(Pace::Steps) && timeline.frames.is_empty();
         let start = timeline.start.clone().filter(|_| is_first_step).map(Draft::at_start);
         let lead_ins: Vec<_> = timeline.open.iter_mut().filter_map(|open| open.lead_in.take()).collect();

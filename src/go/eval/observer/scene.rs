@@ -77,6 +77,8 @@ pub(super) struct Scene<'m, 'a> {
     pub(super) arrays: IndexMap<ArrayKey, Found>,
     /// What the value of a type at an address is called.
     pub(super) names: FxHashMap<(Pointer, Type), String>,
+    /// The structs among those that go by the name of a pointer to them, as Go's `p.field` lets them.
+    pointed_to: FxHashSet<(Pointer, Type)>,
     /// Where the variables in scope are declared.
     in_scope: FxHashSet<Span>,
     /// Of the variable that is being followed.
@@ -101,6 +103,7 @@ impl<'m, 'a> Scene<'m, 'a> {
             addresses: Vec::new(),
             arrays: IndexMap::new(),
             names: FxHashMap::default(),
+            pointed_to: FxHashSet::default(),
             in_scope: FxHashSet::default(),
             scope: Scope::Main,
             is_shadowed: false,
@@ -329,7 +332,8 @@ impl<'m, 'a> Scene<'m, 'a> {
         let types = self.cx.types;
         let leads_to_arrays = types.may_hold_array(to);
         if let Some(known) = self.names.get(&(pointer, to)).filter(|_| leads_to_arrays) {
-            return self.refer(name, Refers::Variable(known.clone()));
+            let star = if self.pointed_to.contains(&(pointer, to)) { "*" } else { "" };
+            return self.refer(name, Refers::Variable(format!("{star}{known}")));
         }
         // A variable is an array of one to the evaluator, but not to the reader.
         let object = self.cx.heap.object(pointer);
@@ -339,13 +343,20 @@ impl<'m, 'a> Scene<'m, 'a> {
             let around = self.array_around(pointer, self.cx.heap.object(pointer).element);
             around.filter(|(key, _)| pointer != 0 && is_array(key) && !leads_to_arrays)
         });
+        // A slice that is converted to a pointer to an array shares only some of its own array's elements.
+        let around = around.or_else(|| {
+            let Shape::Array(len, element) = *types.shape(to) else { return None };
+            self.array_around(pointer, element).filter(|(key, _)| *key != ArrayKey { start: pointer, element, len })
+        });
         match around {
             Some((key, index)) => {
                 let position = self.mark(key, [index]);
                 self.refer(name, Refers::Element(position, index));
             }
             None if pointer != 0 && leads_to_arrays => {
-                let name = if types.fields(to).is_empty() { format!("*{name}") } else { name };
+                let is_struct = !types.fields(to).is_empty();
+                self.pointed_to.extend(is_struct.then_some((pointer, to)));
+                let name = if is_struct { name } else { format!("*{name}") };
                 self.visit(name, to, Spot::At(pointer), depth + 1);
             }
             None => {}

@@ -119,6 +119,9 @@ impl<'a> Machine<'a> {
             Some(Pace::Snapshots) | None => return Ok(()),
         };
         let will_grow = part != Part::Loop && watch.growing.contains(&watch.calls.marks_passed());
+        if will_grow {
+            self.cx.check_no_loop()?;
+        }
         if !is_usual && !will_grow {
             timeline.has_gap |= part == Part::LoopHeader;
             return Ok(());
@@ -200,7 +203,7 @@ impl<'a> Machine<'a> {
         if let Some(header) = timeline.open.iter_mut().rfind(is_header) {
             header.has_run_body = true;
         }
-        if is_exact && watch.calls.is_in_sight(watch.shown.over_calls) {
+        if is_exact && !self.cx.has_fixed_an_order && watch.calls.is_in_sight(watch.shown.over_calls) {
             let draft = self.draft(watch, timeline, Occasion::EnteredLoopBody)?;
             if draft.state.picture.shows_change() {
                 self.keep(watch, timeline, draft)?;
@@ -261,7 +264,12 @@ impl<'a> Machine<'a> {
         let has_lost =
             is_simple && picture.lost_from(&open.before.picture).any(|lost| lost.changed || !open.has_frames);
         let has_dropped = is_simple && !open.has_frames && picture.has_dropped_from(&open.before.picture);
-        if is_step || has_lost || has_dropped || picture.shows_change() {
+        // A header's step would show the keys of a map in the one order that stands for all.
+        let is_in_fixed_order =
+            self.cx.has_fixed_an_order && ending == Ending::Header && timeline.pace == Some(Pace::Steps);
+        if is_in_fixed_order {
+            timeline.has_gap |= picture.shows_change();
+        } else if is_step || has_lost || has_dropped || picture.shows_change() {
             self.keep(watch, timeline, draft)?;
         }
         timeline.close();
