@@ -196,6 +196,7 @@ impl<'p, 'a> Linked<'p, 'a> {
                 return Err((position, naming(error, *target, targets.len() > 1)));
             }
             self.note_departure(&mut ran, budget);
+            self.note_earlier_deferred_output(&mut ran);
             runs.push(ran);
         }
         if let Some((_, error)) = refusals.pop_if(|_| runs.is_empty()) {
@@ -412,6 +413,15 @@ impl<'p, 'a> Linked<'p, 'a> {
         let Some(own) = ran.blocks.get(self.chain.borrowed).filter(|own| own.rejection.is_none()) else { return };
         let departure = self.plan.departure(self.chain, &ran.blocks[..self.chain.borrowed], own.target, budget);
         ran.blocks[self.chain.borrowed].departure = departure;
+    }
+
+    /// The blocks that a side branch goes on from show what they print in their own chain. So what their deferred calls
+    /// print at the end of the branch has to stand under the branch.
+    fn note_earlier_deferred_output(&self, ran: &mut Ran) {
+        let Some(last) = ran.blocks_begun.checked_sub(1).filter(|last| *last >= self.chain.borrowed) else { return };
+        let latest_first = ran.blocks[..self.chain.borrowed].iter().rev();
+        let printed = latest_first.filter_map(|run| Some(&run.output[run.deferred_output?..])).collect();
+        ran.blocks[last].earlier_deferred_output = printed;
     }
 }
 

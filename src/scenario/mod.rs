@@ -113,6 +113,7 @@ impl Scenario<'_> {
             end: progress.slice,
             ends_with_append: true,
             greatest_len: progress.slice.len,
+            was_cut: false,
         };
         let output = program::output(&slice, self.settings.needs(Need::PrintedLayout));
         Ok(Run { slices: vec![slice], output, panic, ..Run::empty(self.target) })

@@ -29,6 +29,8 @@ pub(crate) struct Run {
     pub(crate) output: String,
     /// Where in `output` the block's deferred calls start to print, if later blocks of its chain have run before them.
     pub(crate) deferred_output: Option<usize>,
+    /// For the end of a side branch: what the calls print that the blocks before the branch have deferred.
+    pub(crate) earlier_deferred_output: String,
     /// The text after `panic: `.
     pub(crate) panic: Option<String>,
     /// The made-up addresses of each object whose address was formatted.
@@ -91,6 +93,7 @@ impl Run {
             bugs: Vec::new(),
             output: String::new(),
             deferred_output: None,
+            earlier_deferred_output: String::new(),
             panic: None,
             addresses: Vec::new(),
             has_stack_address: false,
@@ -172,6 +175,8 @@ pub(crate) struct SliceHistory {
     pub(crate) ends_with_append: bool,
     /// The greatest length that such an operation gave it.
     pub(crate) greatest_len: u64,
+    /// Whether it was appended to with less capacity than its array had, as after `s = s[1:]`.
+    pub(crate) was_cut: bool,
 }
 
 /// What a growth's figures don't tell. One name can stand for several slices, such as those of two calls of a function,

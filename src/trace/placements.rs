@@ -10,6 +10,8 @@ use crate::diagnostic::Span;
 pub(crate) struct Placement {
     pub(crate) site: Quote,
     pub(crate) maker: Maker,
+    /// The names of its element types, of which generic code can have several.
+    pub(crate) elements: Vec<String>,
     /// The calls that it was inlined into. Empty if that makes no difference.
     pub(crate) calls: Vec<Quote>,
     /// Where its arrays were in this run, in the order in which each place first got one.

@@ -35,7 +35,8 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
         rows: names.into_iter().map(|name| Row::of([name])).collect(),
         ..Table::default()
     };
-    let has_baseline = has_ending && subject.histories.iter().all(|(_, slice)| is_one_slice(slice));
+    // A queue gives up capacity at its front, so it would outgrow a `make` of its greatest length too.
+    let has_baseline = has_ending && subject.histories.iter().all(|(_, slice)| is_one_slice(slice) && !slice.was_cut);
     // The column to compare with stands once, if it is the same for all.
     let has_one_baseline = has_baseline && all.len() > 1 && all.iter().all(|series| series.shown.1 == all[0].shown.1);
     let has_own_baselines = has_baseline && !has_one_baseline;

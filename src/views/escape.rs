@@ -36,16 +36,24 @@ fn has_earlier_reason(placement: &Placement) -> bool {
     !is_about_buffer && line.is_some_and(|line| line.span.end <= placement.site.span.start)
 }
 
-fn item(placement: &Placement, language: Language) -> Item {
-    let quoted =
-        |quote: &Quote| say!(language, escape.quoted, code = Code(&quote.text), place = place(Some(quote), language));
-    let (site, verdict) = (quoted(&placement.site), verdict(placement, language));
-    let calls = Vec::from_iter(placement.calls.iter().map(quoted)).join(&say!(language, punctuation.between_items));
-    let title = if calls.is_empty() {
+fn quoted(quote: &Quote, language: Language) -> String {
+    say!(language, escape.quoted, code = Code(&quote.text), place = place(Some(quote), language))
+}
+
+/// Where the arrays of `site` are, and for which calls if that matters.
+fn title(site: &str, placement: &Placement, language: Language) -> String {
+    let verdict = verdict(placement, language);
+    let calls = Vec::from_iter(placement.calls.iter().map(|call| quoted(call, language)));
+    if calls.is_empty() {
         say!(language, escape.title, site, verdict)
     } else {
+        let calls = calls.join(&say!(language, punctuation.between_items));
         say!(language, escape.inlined_title, site, calls, verdict)
-    };
+    }
+}
+
+fn item(placement: &Placement, language: Language) -> Item {
+    let title = title(&quoted(&placement.site, language), placement, language);
     let step = |reason: &Reason| {
         let is_elsewhere = |line: &&Quote| !line.span.range().contains(&placement.site.span.start);
         let line = reason
@@ -70,18 +78,16 @@ pub(super) fn in_one_sentence(run: &Run, slice: &SliceHistory, language: Languag
         let reasons = known_reasons(placement).iter().filter(|reason| !matches!(reason.why, Why::Assigned(_)));
         let reasons =
             Vec::from_iter(reasons.map(|reason| words(reason, language))).join(&say!(language, punctuation.semicolon));
-        say!(
-            language,
-            escape.sentence,
-            site = Code(&placement.site.text),
-            verdict = verdict(placement, language),
-            reasons
-        )
+        let title = title(&Code(&placement.site.text).to_string(), placement, language);
+        say!(language, escape.sentence, title, reasons)
     };
     let has_reason =
         |placement: &Placement| known_reasons(placement).iter().any(|own| !matches!(own.why, Why::Assigned(_)));
     let own = run.placements.iter().filter(|placement| {
-        placement.site.span == first && run.target.has(Feature::LocalBuffers) && has_reason(placement)
+        placement.site.span == first
+            && placement.elements.contains(&slice.element.name)
+            && run.target.has(Feature::LocalBuffers)
+            && has_reason(placement)
     });
     let sentences: Vec<_> = own.map(sentence).collect();
     (!sentences.is_empty()).then(|| Text::with_code(&sentences.join(" ")))

@@ -39,17 +39,28 @@ pub(super) fn output(context: Context<'_>) -> Figure {
         }
         let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n")).unwrap_or_default();
         let (own, deferred) = run.output.split_at(run.deferred_output.unwrap_or(run.output.len()));
-        match (own.is_empty(), deferred.is_empty()) {
-            (true, true) if panic.is_empty() => vec![Item::Note(say!(language, block.prints_nothing).into())],
-            (_, true) => vec![Item::Output(format!("{own}{panic}"))],
-            (_, false) => {
-                let later =
-                    [Item::Note(say!(language, block.deferred).into()), Item::Output(format!("{deferred}{panic}"))];
-                (!own.is_empty()).then(|| Item::Output(own.to_owned())).into_iter().chain(later).collect()
-            }
+        let parts = [
+            (None, own),
+            (Some(say!(language, block.deferred)), deferred),
+            (Some(say!(language, block.deferred_earlier)), &run.earlier_deferred_output),
+        ];
+        let mut items = Vec::new();
+        for (note, text) in parts.into_iter().filter(|(_, text)| !text.is_empty()) {
+            items.extend(note.map(|note| Item::Note(note.into())));
+            items.push(Item::Output(text.to_owned()));
         }
+        match items.last_mut() {
+            Some(Item::Output(text)) => text.push_str(&panic),
+            _ if panic.is_empty() => items.push(Item::Note(say!(language, block.prints_nothing).into())),
+            _ => items.push(Item::Output(panic)),
+        }
+        items
     };
-    let items = compared(context, |run| (&run.output, run.deferred_output, &run.panic, &run.rejection), items);
+    let items = compared(
+        context,
+        |run| (&run.output, run.deferred_output, &run.earlier_deferred_output, &run.panic, &run.rejection),
+        items,
+    );
     Figure::new(items, context.caption_of_all().and(caveats(context.runs, language)))
 }
 
@@ -112,7 +123,8 @@ pub(super) fn values(context: Context<'_>) -> Figure {
 
 /// Nothing, for a block that only declares.
 pub(super) fn outcome(context: Context<'_>) -> Option<Figure> {
-    let silent = |run: &Run| run.values.as_ref().filter(|_| run.output.is_empty() && run.panic.is_none()).map(Vec::len);
+    let is_silent = |run: &Run| run.output.is_empty() && run.earlier_deferred_output.is_empty() && run.panic.is_none();
+    let silent = |run: &Run| run.values.as_ref().filter(|_| is_silent(run)).map(Vec::len);
     match context.runs.iter().map(silent).sum::<Option<usize>>() {
         None => Some(output(context)),
         Some(0) => None,

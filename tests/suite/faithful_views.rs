@@ -326,3 +326,58 @@ fn a_map_s_order_is_refused_only_where_a_picture_would_show_it() {
         refused(&go("show=steps", &summed), "undecidable", "order of this map");
     }
 }
+
+#[test]
+fn a_variable_that_only_points_elsewhere_has_changed() {
+    for (first, second, line) in [
+        ("s := []int{1, 2, 3}", "s = slices.Clone(s)", "s = [1 2 3]"),
+        ("f := func() int { return 1 }", "f = func() int { return 2 }", "f = "),
+    ] {
+        let page = markdown(&(go("show=none", first) + &go("continue show=values", second)));
+        assert_says(page.rsplit_once("```text").unwrap().1, &[line]);
+    }
+}
+
+#[test]
+fn a_side_branch_shows_what_earlier_deferred_calls_print_after_it() {
+    let first = go("", "s := []int{1, 2, 3}\ndefer fmt.Println(s)");
+    let page = markdown(&(first + &go("continue should_panic", "s[0] = 9\ns[5] = 1")));
+    assert_says(&page, &["[1 2 3]", "[9 2 3] panic: runtime error"]);
+}
+
+#[test]
+fn the_marks_of_sorted_keys_do_not_depend_on_the_map_s_order() {
+    for entries in ["1: 0, 2: 0, 3: 0", "3: 0, 2: 0, 1: 0"] {
+        let code = format!("m := map[int]int{{{entries}}}\nkeys := slices.Sorted(maps.Keys(m))");
+        assert_says(&memory(&code), &["value 1* 2* 3*"]);
+    }
+}
+
+#[test]
+fn each_instance_of_a_generic_function_is_explained_by_its_own_reasons() {
+    let code = "func twice[T any](v T) int {\n\tvar out []T\n\tout = append(out, v, v)\n\treturn cap(out)\n}\n\
+        print(twice(\"a\"), twice(byte(1)))";
+    let page = markdown(&go("show=explain", code));
+    let (strings, bytes) = page.split_once("`[]string`").unwrap();
+    assert_says(strings, &["room for 2 elements", "!room for 32 elements"]);
+    assert_says(bytes, &["room for 32 elements", "!room for 2 elements"]);
+}
+
+#[test]
+fn one_make_is_not_offered_to_a_slice_that_gives_up_capacity() {
+    for code in [
+        "q := []int{1}\nq = q[1:]\nq = append(q, 2, 3)",
+        "var q []int\nq = append(q, 1, 2, 3, 4, 5)\nq = q[1:]\nq = append(q, 6)",
+        "q := make([]int, 2, 8)\nq = append(q[:2:2], 3)",
+    ] {
+        assert_says(&markdown(&go("show=cost", code)), &["Heap allocations", "!one make"]);
+    }
+    let returned = "//go:noinline\nfunc f() []int {\n\tvar s []int\n\tfor i := range 3 { s = append(s, i) }\n\treturn s\n}\nprint(len(f()))";
+    assert_says(&markdown(&go("show=cost", returned)), &["one make"]);
+}
+
+#[test]
+fn a_place_on_the_stack_that_is_used_again_is_not_drawn_with_its_old_contents() {
+    let page = memory("for _, w := range []string{\"ab\", \"c\"} {\n\tk := []byte(w)\n\tk[0] -= 32 // snapshot\n}");
+    assert_says(last_frame(&page), &["'C'*", "!'A'"]);
+}

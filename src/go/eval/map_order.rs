@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::calls::unbound_code;
 use super::context::Context;
-use super::heap::{Pointer, ZERO_BASE, object_of, offset_of};
+use super::heap::{Change, Pointer, ZERO_BASE, object_of, offset_of};
 use super::slices::Slice;
 use super::{Flow, Stop, Value, prices};
 use crate::diagnostic::Span;
@@ -180,6 +180,12 @@ impl Context<'_> {
 
     /// Tells whether the slice was in a map's order. It is about to be sorted.
     pub(super) fn take_shuffled(&mut self, item: Item, slice: Slice) -> bool {
-        self.heap.unshuffle(slice.array, slice.len * u64::from(item.cells)).is_some()
+        let cells = slice.len * u64::from(item.cells);
+        let was_shuffled = self.heap.unshuffle(slice.array, cells).is_some();
+        // Which elements the sort moves is left to chance, so a picture marks them all.
+        if was_shuffled {
+            self.heap.note(|| Change::Wrote(slice.array, cells));
+        }
+        was_shuffled
     }
 }

@@ -10,6 +10,7 @@ use crate::diagnostic::Span;
 use crate::go::code::Append;
 use crate::go::stack::Explanation;
 use crate::go::tree::ExprId;
+use crate::go::types::Shape;
 use crate::runtime::{Buffer, Growth};
 use crate::trace::{Maker, Placement, Reason, Residence, Why};
 
@@ -78,7 +79,7 @@ impl Context<'_> {
         let span = |one: &Explanation| self.program.tree[one.id].span;
         let mut placements = Vec::new();
         for copies in all.chunk_by(|a, b| span(a) == span(b)) {
-            let (site, mut fates) = (span(&copies[0]), IndexMap::<_, Vec<_>>::new());
+            let (site, mut fates) = (span(&copies[0]), IndexMap::<_, (Vec<_>, Vec<_>)>::new());
             for copy in copies {
                 if let Some(places) = self.placed.places.get(&(block, copy.id)) {
                     let (moves, mut reasons) = (places.has_moved, places.deciding(&copy.reasons));
@@ -86,19 +87,25 @@ impl Context<'_> {
                     reasons.extend((moves && copy.maker != Maker::Append).then_some((Why::HandedOn, Span::default())));
                     let reasons = told(&reasons, site, source);
                     let residences = Vec::from_iter(places.residences.iter().copied());
-                    fates.entry((residences, moves, reasons)).or_default().extend(copy.call);
+                    let (calls, elements) = fates.entry((residences, moves, reasons)).or_default();
+                    calls.extend(copy.call);
+                    if let Shape::Slice(element) = *self.types.shape(self.program.tree[copy.id].ty) {
+                        elements.push(self.types.name(element));
+                    }
                 }
             }
             if fates.is_empty() && within.range().contains(&site.start) {
-                fates.insert(Default::default(), Vec::new());
+                fates.insert(Default::default(), Default::default());
             }
             let differ = fates.len() > 1;
-            placements.extend(fates.into_iter().map(|((residences, moves, reasons), mut calls)| {
+            placements.extend(fates.into_iter().map(|((residences, moves, reasons), (mut calls, mut elements))| {
                 calls.dedup();
+                elements.dedup();
                 let calls = calls.into_iter().filter(|_| differ).map(|call| quote::start(source, call)).collect();
                 Placement {
                     site: quote::start(source, site),
                     maker: copies[0].maker,
+                    elements,
                     calls,
                     residences,
                     moves,

@@ -76,6 +76,12 @@ struct Slice {
     end: Header,
     ends_with_append: bool,
     greatest_len: u64,
+    /// The capacities of its latest array, and of the one before that.
+    latest_cap: Option<u64>,
+    previous_cap: Option<u64>,
+    /// That of the array which it last left for the heap. Its last append may have come before that move.
+    cap_before_move: Option<u64>,
+    was_cut: bool,
 }
 
 impl<'a> Recorder<'a> {
@@ -166,7 +172,10 @@ impl<'a> Recorder<'a> {
         self.reached(site, header);
     }
 
-    pub(super) fn made(&mut self, site: usize, making: Making, copied: u64) {
+    pub(super) fn made(&mut self, site: usize, making: Making, cap: u64, copied: u64) {
+        if let Some(slice) = self.slice(site) {
+            slice.previous_cap = slice.latest_cap.replace(cap);
+        }
         let slice = self.slice_number(site);
         let tally = self.blocks[self.current].tallies.entry((site, slice, making)).or_default();
         *tally = (tally.0 + 1, tally.1.saturating_add(copied));
@@ -187,6 +196,7 @@ impl<'a> Recorder<'a> {
         if matches!(growth.rule, Rule::Stack(_)) && slice.storage != Some(Storage::Returned) {
             slice.storage = Some(circumstances.storage);
         }
+        slice.was_cut |= slice.previous_cap.is_some_and(|cap| cap != growth.old.cap);
         slice.circumstances.push(circumstances);
         slice.growths.push(growth);
         slice.sequence.push(place);
@@ -195,6 +205,7 @@ impl<'a> Recorder<'a> {
     /// Of several moves with no growth between them, the first stands for all.
     pub(super) fn moved(&mut self, site: usize, moved: Move) {
         let Some(slice) = self.slice(site) else { return };
+        slice.cap_before_move = slice.previous_cap;
         let after = slice.growths.len();
         if slice.moves.last().is_none_or(|last| last.after < after) {
             slice.moves.push(Move { after, ..moved });
@@ -225,7 +236,10 @@ impl<'a> Recorder<'a> {
             .zip(named)
             .filter(|((_, slice), arrays)| is_complete && arrays.len() + slice.growths.len() > 0);
         let history = |(((name, element), slice), arrays): (((Name, Type), Slice), Vec<Arrays>)| {
-            let Slice { storage, growths, circumstances, sequence, moves, end, ends_with_append, greatest_len } = slice;
+            let ends_whole = [slice.latest_cap, slice.cap_before_move].contains(&Some(slice.end.cap));
+            let was_cut = slice.was_cut || slice.latest_cap.is_some() && !ends_whole;
+            let Slice { storage, growths, circumstances, sequence, moves, end, ends_with_append, greatest_len, .. } =
+                slice;
             let stays = growths.is_empty() && arrays.iter().all(|arrays| arrays.making.residence == Residence::Stack);
             let storage = storage.unwrap_or(if stays { Storage::Local } else { Storage::Heap });
             let element = Rc::new(element::describe(&self.program.types, element));
@@ -243,6 +257,7 @@ impl<'a> Recorder<'a> {
                 end,
                 ends_with_append,
                 greatest_len,
+                was_cut,
             }
         };
         let mut histories: Vec<_> = used.map(history).collect();

@@ -350,7 +350,7 @@ impl Context<'_> {
     ) {
         if cap * item.growth.size > 0 {
             self.fuel.set(self.fuel.get() - prices::RECORD as i64);
-            self.recorder.made(site, Making::new(maker, residence, self.target, item.growth, cap), copied);
+            self.recorder.made(site, Making::new(maker, residence, self.target, item.growth, cap), cap, copied);
         }
     }
 

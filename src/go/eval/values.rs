@@ -30,6 +30,8 @@ pub(super) struct Variables<'a> {
 #[derive(PartialEq)]
 struct Snapshot {
     value: Value,
+    /// Where a slice or a function points, with the birth of that object. A clone differs from its original only here.
+    target: Option<(Pointer, u64)>,
     /// If the value's text leaves something out: a hash of all that the variable holds and leads to.
     hash: Option<u64>,
     /// In that case also the cells of a slice or an array, unless there are too many.
@@ -80,8 +82,11 @@ impl<'a> Machine<'a> {
         let base = self.variables.base;
         let value = self.value_of(variable, base);
         self.cx.spend(prices::FORMATTED * (2 + value.text.len() as u64 / 2))?;
+        let points = matches!(self.cx.types.shape(variable.ty), Shape::Slice(_) | Shape::Func(_));
+        let target = points.then(|| self.first_cells(variable, base)[0]);
+        let target = target.map(|pointer| (pointer, self.cx.heap.object(pointer).birth));
         if !is_compared || !value.text.contains('…') && self.is_told_in_full(variable.ty) {
-            return Ok(Snapshot { value, hash: None, cells: None });
+            return Ok(Snapshot { value, target, hash: None, cells: None });
         }
         let own = match variable.home {
             Home::Frame(slot) => self.stack[base + slot as usize..][..self.cx.types.cells(variable.ty)].to_vec(),
@@ -93,7 +98,7 @@ impl<'a> Machine<'a> {
             let cells = len * self.cx.types.cells(element) as u64;
             (cells <= MOST_COMPARED_CELLS).then(|| self.cx.heap.read(start, cells as usize).into_vec())
         });
-        Ok(Snapshot { value, hash: Some(hash), cells })
+        Ok(Snapshot { value, target, hash: Some(hash), cells })
     }
 
     /// Whether a value's text and header say all that there is to say. That of a nested slice lacks its capacity.

@@ -279,6 +279,7 @@ impl Scene<'_, '_> {
             let is_garbage = reach.is_garbage(key.start);
             if self.arrays.contains_key(&key)
                 || self.cx.heap.is_shuffled(key.start)
+                || is_garbage && self.may_be_overwritten(key)
                 || !is_garbage && !self.watch.shown.picked.is_empty()
             {
                 continue;
@@ -291,6 +292,17 @@ impl Scene<'_, '_> {
             }
         }
         left_out
+    }
+
+    /// Each iteration of a loop uses the same place on the stack, so the next one's array may be where this one was.
+    fn may_be_overwritten(&self, old: ArrayKey) -> bool {
+        let object = |key: &ArrayKey| self.cx.heap.object(key.start);
+        let is_successor = |key: &ArrayKey| {
+            (key.element, key.len) == (old.element, old.len)
+                && object(key).residence == Residence::Stack
+                && object(key).birth > object(&old).birth
+        };
+        object(&old).residence == Residence::Stack && self.arrays.keys().any(is_successor)
     }
 
     /// Those that are about a drawn array.
