@@ -247,8 +247,7 @@ impl Scene<'_, '_> {
                 let (field, start) = fields
                     .iter()
                     .zip(starts)
-                    .filter(|(field, start)| *start <= inner.start && types.cells(field.ty) > 0)
-                    .last()?;
+                    .rfind(|(field, start)| *start <= inner.start && types.cells(field.ty) > 0)?;
                 Some(format!(".{}{}", field.name, self.path_to(inner, field.ty, start)?))
             }
             _ => None,
