@@ -381,3 +381,10 @@ fn a_place_on_the_stack_that_is_used_again_is_not_drawn_with_its_old_contents() 
     let page = memory("for _, w := range []string{\"ab\", \"c\"} {\n\tk := []byte(w)\n\tk[0] -= 32 // snapshot\n}");
     assert_says(last_frame(&page), &["'C'*", "!'A'"]);
 }
+
+#[test]
+fn a_slice_in_a_linked_list_has_a_reason_to_escape() {
+    let code = "type L struct { vals []int; next *L }\nvar head *L\nfor i := range 2 { head = &L{[]int{i}, head} }\n\
+        head.next.vals = append(head.next.vals, 5)\nhead = head.next\nfmt.Println(head.vals)";
+    assert_says(&markdown(&go("show=escape", code)), &["on line 3: heap** 1. "]);
+}

@@ -273,9 +273,10 @@ impl Graph {
             let (from, more, trail) = self[location].edges[at];
             let source = &mut self[from];
             if !source.escapes && (source.reached.0 != search || source.reached.1 > derefs + more) {
+                let is_first = source.reached.0 != search;
                 source.reached = (search, derefs + more);
                 waiting.push_back((from, derefs + more));
-                self.trails.reach(from, location, trail);
+                self.trails.reach(from, location, trail, is_first);
             }
         }
     }

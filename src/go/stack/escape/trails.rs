@@ -41,6 +41,8 @@ pub(super) struct Trails {
     links: Vec<(Link, Trail)>,
     /// For each location that the current search has reached, the edge that led there.
     reached_by: FxHashMap<Location, (Location, Trail)>,
+    /// The edge that led there first. Unlike the latest edges, these never make a circle.
+    first_reached_by: FxHashMap<Location, (Location, Trail)>,
     /// Why each location escapes, and why each parameter leaks.
     pub(super) causes: FxHashMap<Location, Vec<Link>>,
     pub(super) leaks: FxHashMap<Location, Vec<Link>>,
@@ -58,9 +60,10 @@ impl Trails {
         Sink { trail: Trail(self.links.len() as u32), ..sink }
     }
 
-    pub(super) fn reach(&mut self, location: Location, from: Location, trail: Trail) {
+    pub(super) fn reach(&mut self, location: Location, from: Location, trail: Trail, is_first: bool) {
         if self.is_on {
             self.reached_by.insert(location, (from, trail));
+            self.first_reached_by.extend(is_first.then_some((location, (from, trail))));
         }
     }
 
@@ -83,9 +86,13 @@ impl Trails {
         work: &mut usize,
     ) -> Vec<Link> {
         let (mut way, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
-        // A variable that holds its own address makes a circle.
-        while location != root && seen.insert(location) {
-            let (next, trail) = self.reached_by[&location];
+        let mut edges = &self.reached_by;
+        while location != root {
+            // The nodes of a linked list hold each other's addresses, which makes a circle.
+            if !seen.insert(location) {
+                edges = &self.first_reached_by;
+            }
+            let (next, trail) = edges[&location];
             way.extend(self.links(trail));
             location = next;
         }
