@@ -260,7 +260,7 @@ test("each example of the full page runs", () =>
   visit(browser, `${site}b.html`, async (page) => {
     const only = blockOf(page, 0);
     assert.equal(await page.locator(".nav-chapters:visible").count(), 0);
-    const results = ["are the same cell", "2560", "Go 1.16–1.24", "Step 1 of", "lets its arguments escape", "keeps 1 MiB"];
+    const results = ["are the same cell", "2560", "Go 1.16–1.24", "Step 1 of", "lets it escape", "keeps 1 MiB"];
     for (const [at, result] of results.entries()) {
       await only.control("example").selectOption(String(at));
       await only.shows(result);

@@ -190,6 +190,9 @@ fn answers(request: &Request) -> Vec<Answer> {
                 edited.block.head,
             )
         });
+        if shown.is_err() && edited.written.kind != Kind::Value {
+            page.part(edited.written.aside).note_error();
+        }
         let result = shown.map(|shown| match shown {
             Shown::Value(text) => text,
             Shown::Sections(rendered) => rendered.in_place(edited.written.kind == Kind::Go),
