@@ -103,3 +103,10 @@ fn garbage_is_collected_and_live_data_is_not() {
                 sum := 0\nfor i := 0; list != nil; list, i = list.next, i+1 {\n\tsum += int(list.data[0]) + m[i][0]\n}\nprint(sum)";
     assert_eq!(runs(&go("", code))[0]["output"], "6000");
 }
+
+#[test]
+fn a_range_over_a_nil_pointer_to_an_empty_array_is_refused_where_go_panics() {
+    let code = "var p *[0]int\nfor i, v := range p { println(i, v) }\nprintln(\"done\")";
+    refused(&go("go=1.9", code), "unsupported", "pointer to an empty array");
+    assert_eq!(runs(&go("go=1.10", code))[0]["output"], "done\n");
+}

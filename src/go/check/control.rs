@@ -158,6 +158,12 @@ impl Checker<'_> {
         if range.define && declared.is_empty() {
             return Err(invalid(range.targets[0].span, "no new variables on the left of :="));
         }
+        // Before Go 1.10, such a loop panics on a nil pointer although it reads no element.
+        let points_to_no_elements =
+            matches!(self.types.core(over.ty), Shape::Pointer(_)) && self.known_length(&over) == Some(0);
+        if points_to_no_elements && !targets[1].is_blank() && self.target.release().minor() < 10 {
+            return Err(unsupported(over.span, "a range over a pointer to an empty array on this release"));
+        }
         let is_string = self.types.shape(over.ty).is_string();
         let constant_length =
             self.known_length(&over).filter(|_| !is_string && range.targets.len() < 2 && !self.has_call(&over));
