@@ -30,7 +30,7 @@ pub(super) fn figure(context: Context<'_>) -> Result<Figure> {
 /// s = append(s, 1)
 /// ```
 fn has_earlier_reason(placement: &Placement) -> bool {
-    let first = known_reasons(placement).iter().find(|reason| !matches!(reason.why, Why::Assigned(_)));
+    let first = reasons_without_assignments(placement).next();
     let line = first.filter(|_| placement.residences == [Residence::Heap]).and_then(|reason| reason.at.as_ref());
     let is_about_buffer = first.is_some_and(|reason| matches!(reason.why, Why::BufferTaken | Why::BufferTakenByCopy));
     !is_about_buffer && line.is_some_and(|line| line.span.end <= placement.site.span.start)
@@ -70,24 +70,27 @@ fn known_reasons(placement: &Placement) -> &[Reason] {
     if placement.residences.contains(&Residence::Unknown) { &[] } else { &placement.reasons }
 }
 
+/// An assignment only shows the way that a slice takes. It does not decide where the array goes.
+fn reasons_without_assignments(placement: &Placement) -> impl Iterator<Item = &Reason> {
+    known_reasons(placement).iter().filter(|reason| !matches!(reason.why, Why::Assigned(_)))
+}
+
 /// Why the first append that grows `slice` does so where it does. A release without buffers leaves nothing to explain.
 pub(super) fn in_one_sentence(run: &Run, slice: &SliceHistory, language: Language) -> Option<Text> {
     let appends = slice.arrays.iter().filter(|arrays| arrays.making.maker == Maker::Append);
     let first = appends.map(|arrays| arrays.span).min_by_key(|span| span.start)?;
     let sentence = |placement: &Placement| {
-        let reasons = known_reasons(placement).iter().filter(|reason| !matches!(reason.why, Why::Assigned(_)));
+        let reasons = reasons_without_assignments(placement);
         let reasons =
             Vec::from_iter(reasons.map(|reason| words(reason, language))).join(&say!(language, punctuation.semicolon));
         let title = title(&Code(&placement.site.text).to_string(), placement, language);
         say!(language, escape.sentence, title, reasons)
     };
-    let has_reason =
-        |placement: &Placement| known_reasons(placement).iter().any(|own| !matches!(own.why, Why::Assigned(_)));
     let own = run.placements.iter().filter(|placement| {
         placement.site.span == first
             && placement.elements.contains(&slice.element.name)
             && run.target.has(Feature::LocalBuffers)
-            && has_reason(placement)
+            && reasons_without_assignments(placement).next().is_some()
     });
     let sentences: Vec<_> = own.map(sentence).collect();
     (!sentences.is_empty()).then(|| Text::with_code(&sentences.join(" ")))

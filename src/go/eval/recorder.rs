@@ -25,11 +25,11 @@ pub(super) struct Recorder<'a> {
     blocks: Vec<Block>,
     /// The number of the block that is running.
     current: usize,
-    /// For each site, in that block.
+    /// For each site, the last time that it gave its slice an array or elements in the running block.
     ends: Vec<End>,
     /// The sites that make a new slice, as opposed to those that append to one.
     starting_sites: FxHashSet<usize>,
-    /// The sites that have such a time.
+    /// The sites that have given their slice an array or elements in the running block.
     reached: Vec<usize>,
     clock: u64,
     /// The sites that were last looked for, by where they start.
@@ -44,7 +44,7 @@ struct End {
     /// Counted from 1.
     time: u64,
     header: Header,
-    /// The greatest length at any of those times.
+    /// The greatest length that the site has given its slice in the running block.
     greatest_len: u64,
 }
 
@@ -79,7 +79,8 @@ struct Slice {
     /// The capacities of its latest array, and of the one before that.
     latest_cap: Option<u64>,
     previous_cap: Option<u64>,
-    /// That of the array which it last left for the heap. Its last append may have come before that move.
+    /// The capacity of the stack array that the slice last left for the heap. If no append follows that move, `end`
+    /// still has this capacity.
     cap_before_move: Option<u64>,
     was_cut: bool,
 }
@@ -164,7 +165,7 @@ impl<'a> Recorder<'a> {
         *end = End { time: self.clock, header, greatest_len: end.greatest_len.max(header.len) };
     }
 
-    /// The same, for a `make`, a literal or a conversion.
+    /// Notes that a `make`, a literal or a conversion at `site` has made a new slice with this header.
     pub(super) fn started(&mut self, site: usize, header: Header) {
         if self.ends[site].time == 0 {
             self.starting_sites.insert(site);
@@ -173,10 +174,11 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn made(&mut self, site: usize, making: Making, cap: u64, copied: u64) {
-        if let Some(slice) = self.slice(site) {
-            slice.previous_cap = slice.latest_cap.replace(cap);
-        }
         let slice = self.slice_number(site);
+        if let Some(number) = slice {
+            let named = &mut self.blocks[self.current].slices[number];
+            named.previous_cap = named.latest_cap.replace(cap);
+        }
         let tally = self.blocks[self.current].tallies.entry((site, slice, making)).or_default();
         *tally = (tally.0 + 1, tally.1.saturating_add(copied));
         if self.rehearsals > 0 {
