@@ -8,7 +8,7 @@ use crate::block::{Evaluated, Plan, Workers, guarded};
 use crate::diagnostic::{Error, Result, Span};
 use crate::limits;
 use crate::playground::{Deployment, Playable};
-use crate::render::{self, Assets, Format, Rendered, Shown};
+use crate::render::{self, Assets, Format, Position, Rendered, Shown};
 use crate::settings::BookConfig;
 use crate::views::{Page, Section};
 
@@ -39,10 +39,9 @@ pub(crate) fn process(
         (plan.evaluate_all(workers, show), engine.map(|engine| Playable::of(&plan, &asides, book, engine)));
     let mut page = Page::default();
     for (at, (Found { span, placement, block }, result)) in blocks.iter().zip(results).enumerate() {
-        let result = result.and_then(|shown| shown.on(&mut page, asides[at], format, book, block.head));
-        if result.is_err() && matches!(placement, Placement::Fence(_)) {
-            page.part(asides[at]).note_error();
-        }
+        let position =
+            Position { aside: asides[at], head: block.head, is_fence: matches!(placement, Placement::Fence(_)) };
+        let result = Shown::on(result, &mut page, position, format, book);
         let playable = playable.as_mut().filter(|playable| result.is_ok() && playable.has(at));
         let result = result.unwrap_or_else(|error| match (describe(&error), placement) {
             (_, Placement::Value { .. }) => Shown::Value(format!("⚠ {}: {}", error.kind.name(), error.message)),

@@ -8,7 +8,7 @@ mod svg;
 
 pub(crate) use html::on_one_line;
 pub(crate) use markdown::value;
-pub(crate) use shown::Shown;
+pub(crate) use shown::{Position, Shown};
 
 use std::ops::Range;
 

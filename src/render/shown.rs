@@ -14,6 +14,17 @@ pub(crate) enum Shown<T> {
     Sections(T),
 }
 
+/// Where a block stands in its chapter.
+#[derive(Clone, Copy)]
+pub(crate) struct Position {
+    /// The [aside](Page::part) that it is in, if any.
+    pub(crate) aside: Option<usize>,
+    /// What an error about the whole block points at.
+    pub(crate) head: Span,
+    /// Whether it is a fenced block, and not a value in prose.
+    pub(crate) is_fence: bool,
+}
+
 impl Shown<Vec<Section>> {
     pub(crate) fn of(evaluated: &Evaluated, language: Language) -> Result<Self> {
         Ok(match evaluated.kind {
@@ -24,14 +35,27 @@ impl Shown<Vec<Section>> {
         })
     }
 
-    /// As the next block of `page`, or of an [aside](Page::part) there. An error points at `head`.
+    /// Renders a block's `result` as the next thing on `page`.
     pub(crate) fn on(
-        self,
+        result: Result<Self>,
         page: &mut Page,
-        aside: Option<usize>,
+        position: Position,
         format: Format,
         book: &BookConfig,
-        head: Span,
+    ) -> Result<Shown<Rendered>> {
+        let rendered = result.and_then(|shown| shown.rendered(page, position, format, book));
+        if rendered.is_err() && position.is_fence {
+            page.part(position.aside).note_error();
+        }
+        rendered
+    }
+
+    fn rendered(
+        self,
+        page: &mut Page,
+        Position { aside, head, .. }: Position,
+        format: Format,
+        book: &BookConfig,
     ) -> Result<Shown<Rendered>> {
         let mut sections = match self {
             Self::Value(value) => return Ok(Shown::Value(value)),

@@ -76,13 +76,41 @@ struct Slice {
     end: Header,
     ends_with_append: bool,
     greatest_len: u64,
-    /// The capacities of its latest array, and of the one before that.
+    cuts: Cuts,
+}
+
+/// Finds out whether a slice has given up some of its array, as `q = q[1:]` and `s = s[:n:n]` do. The recorder does not
+/// see those statements. It sees that the slice has less capacity than its array had when it was made.
+#[derive(Default)]
+struct Cuts {
+    /// The capacities of the slice's latest array, and of the one before that.
     latest_cap: Option<u64>,
     previous_cap: Option<u64>,
-    /// The capacity of the stack array that the slice last left for the heap. If no append follows that move, `end`
-    /// still has this capacity.
+    /// The capacity of the stack array that the slice last left for the heap. If no append follows that move, the
+    /// slice's last recorded header still has this capacity.
     cap_before_move: Option<u64>,
-    was_cut: bool,
+    was_cut_before_growth: bool,
+}
+
+impl Cuts {
+    fn note_array(&mut self, cap: u64) {
+        self.previous_cap = self.latest_cap.replace(cap);
+    }
+
+    /// The latest array is that of a growth from `old_cap`.
+    fn note_growth(&mut self, old_cap: u64) {
+        self.was_cut_before_growth |= self.previous_cap.is_some_and(|cap| cap != old_cap);
+    }
+
+    /// The latest array is that of a move to the heap.
+    fn note_move(&mut self) {
+        self.cap_before_move = self.previous_cap;
+    }
+
+    fn was_cut(&self, final_cap: u64) -> bool {
+        let ends_whole = [self.latest_cap, self.cap_before_move].contains(&Some(final_cap));
+        self.was_cut_before_growth || self.latest_cap.is_some() && !ends_whole
+    }
 }
 
 impl<'a> Recorder<'a> {
@@ -176,8 +204,7 @@ impl<'a> Recorder<'a> {
     pub(super) fn made(&mut self, site: usize, making: Making, cap: u64, copied: u64) {
         let slice = self.slice_number(site);
         if let Some(number) = slice {
-            let named = &mut self.blocks[self.current].slices[number];
-            named.previous_cap = named.latest_cap.replace(cap);
+            self.blocks[self.current].slices[number].cuts.note_array(cap);
         }
         let tally = self.blocks[self.current].tallies.entry((site, slice, making)).or_default();
         *tally = (tally.0 + 1, tally.1.saturating_add(copied));
@@ -198,7 +225,7 @@ impl<'a> Recorder<'a> {
         if matches!(growth.rule, Rule::Stack(_)) && slice.storage != Some(Storage::Returned) {
             slice.storage = Some(circumstances.storage);
         }
-        slice.was_cut |= slice.previous_cap.is_some_and(|cap| cap != growth.old.cap);
+        slice.cuts.note_growth(growth.old.cap);
         slice.circumstances.push(circumstances);
         slice.growths.push(growth);
         slice.sequence.push(place);
@@ -207,7 +234,7 @@ impl<'a> Recorder<'a> {
     /// Of several moves with no growth between them, the first stands for all.
     pub(super) fn moved(&mut self, site: usize, moved: Move) {
         let Some(slice) = self.slice(site) else { return };
-        slice.cap_before_move = slice.previous_cap;
+        slice.cuts.note_move();
         let after = slice.growths.len();
         if slice.moves.last().is_none_or(|last| last.after < after) {
             slice.moves.push(Move { after, ..moved });
@@ -238,8 +265,7 @@ impl<'a> Recorder<'a> {
             .zip(named)
             .filter(|((_, slice), arrays)| is_complete && arrays.len() + slice.growths.len() > 0);
         let history = |(((name, element), slice), arrays): (((Name, Type), Slice), Vec<Arrays>)| {
-            let ends_whole = [slice.latest_cap, slice.cap_before_move].contains(&Some(slice.end.cap));
-            let was_cut = slice.was_cut || slice.latest_cap.is_some() && !ends_whole;
+            let was_cut = slice.cuts.was_cut(slice.end.cap);
             let Slice { storage, growths, circumstances, sequence, moves, end, ends_with_append, greatest_len, .. } =
                 slice;
             let stays = growths.is_empty() && arrays.iter().all(|arrays| arrays.making.residence == Residence::Stack);

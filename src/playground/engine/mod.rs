@@ -11,7 +11,7 @@ use crate::diagnostic::{Error, Span};
 use crate::go::element::NamedType;
 use crate::language::{Language, say};
 use crate::limits::Budget;
-use crate::render::{Format, Shown};
+use crate::render::{Format, Position, Shown};
 use crate::runtime::Arch;
 use crate::settings::BookConfig;
 use crate::views::Page;
@@ -181,18 +181,10 @@ fn answers(request: &Request) -> Vec<Answer> {
     let mut page = Page::default();
     let answer = |(at, evaluated): (usize, Result<_, Error>)| {
         let edited = &chapter[at];
-        let shown = evaluated.and_then(|evaluated| {
-            Shown::of(&evaluated, book.language)?.on(
-                &mut page,
-                edited.written.aside,
-                Format::Html,
-                &book,
-                edited.block.head,
-            )
-        });
-        if shown.is_err() && edited.written.kind != Kind::Value {
-            page.part(edited.written.aside).note_error();
-        }
+        let (aside, is_fence) = (edited.written.aside, edited.written.kind != Kind::Value);
+        let shown = evaluated.and_then(|evaluated| Shown::of(&evaluated, book.language));
+        let position = Position { aside, head: edited.block.head, is_fence };
+        let shown = Shown::on(shown, &mut page, position, Format::Html, &book);
         let result = shown.map(|shown| match shown {
             Shown::Value(text) => text,
             Shown::Sections(rendered) => rendered.in_place(edited.written.kind == Kind::Go),
