@@ -25,6 +25,8 @@ pub(crate) const VALUE_BYTES: u64 = 64 << 20;
 /// `go/eval/prices.rs` says what a step is. A fuzzer gets fewer, or it would spend its time in endless loops.
 pub(crate) const STEPS_PER_RUN: i64 = if cfg!(fuzzing) { 2_000_000 } else { 1_000_000_000 };
 const STEPS_PER_BLOCK: i64 = STEPS_PER_RUN / 4 * 5;
+/// What the memory view and the stepper may spend on following a block, over all its runs.
+const WATCHING_STEPS: i64 = STEPS_PER_RUN * 3;
 pub(crate) const CALL_DEPTH: usize = 100_000;
 /// What the evaluator itself takes for a program's live objects, and for its frames.
 pub(crate) const MEMORY_BYTES: u64 = 512 << 20;
@@ -50,9 +52,17 @@ pub(crate) const DRAWN_SLICES: usize = 24;
 /// What a block has left for all its runs.
 pub(crate) struct Budget {
     steps: Cell<i64>,
+    watching_steps: Cell<i64>,
     /// Less than the limit while other blocks run beside it.
     pub(crate) memory: u64,
     is_cramped: Cell<bool>,
+}
+
+/// What a [`Budget`] had left at some point.
+#[derive(Clone, Copy)]
+pub(crate) struct StepsLeft {
+    steps: i64,
+    watching_steps: i64,
 }
 
 impl Budget {
@@ -61,12 +71,12 @@ impl Budget {
     }
 
     pub(crate) fn with_memory(memory: u64) -> Self {
-        Self { steps: STEPS_PER_BLOCK.into(), memory, is_cramped: false.into() }
+        Self { steps: STEPS_PER_BLOCK.into(), watching_steps: WATCHING_STEPS.into(), memory, is_cramped: false.into() }
     }
 
     /// For another block, in the same memory.
     pub(crate) fn renew(&self) -> &Self {
-        self.steps.set(STEPS_PER_BLOCK);
+        self.restore(StepsLeft { steps: STEPS_PER_BLOCK, watching_steps: WATCHING_STEPS });
         self
     }
 
@@ -75,8 +85,23 @@ impl Budget {
         STEPS_PER_BLOCK - self.steps.get()
     }
 
-    pub(crate) fn steps_left(&self) -> i64 {
-        self.steps.get()
+    pub(crate) fn left(&self) -> StepsLeft {
+        StepsLeft { steps: self.steps.get(), watching_steps: self.watching_steps.get() }
+    }
+
+    pub(crate) fn restore(&self, left: StepsLeft) {
+        self.steps.set(left.steps);
+        self.watching_steps.set(left.watching_steps);
+    }
+
+    pub(crate) fn spend_on_watching(&self, steps: u64, span: Span) -> Result<()> {
+        self.watching_steps.set(self.watching_steps.get().saturating_sub_unsigned(steps));
+        if self.watching_steps.get() >= 0 {
+            return Ok(());
+        }
+        Err(Kind::Limit
+            .at(span, "the program runs more statements than the memory view and the stepper can follow")
+            .hint("if no loop is endless, use smaller numbers, or leave memory and steps out of show"))
     }
 
     pub(crate) fn for_one_run(&self) -> i64 {

@@ -388,3 +388,29 @@ fn a_slice_in_a_linked_list_has_a_reason_to_escape() {
         head.next.vals = append(head.next.vals, 5)\nhead = head.next\nfmt.Println(head.vals)";
     assert_says(&markdown(&go("show=escape", code)), &["on line 3: heap** 1. "]);
 }
+
+#[test]
+fn watching_a_program_takes_none_of_its_steps() {
+    let fib = "func fib(n int) int {\n\tif n < 2 {\n\t\treturn n\n\t}\n\treturn fib(n-1) + fib(n-2)\n}\n";
+    assert_says(&memory(&format!("{fib}s := []int{{0}}\ns[0] = fib(30)")), &["832040*"]);
+    refused(&go("show=memory", "s := []int{0}\nfor {\n\ts[0]++\n}"), "limit", "leave memory and steps out of show");
+}
+
+#[test]
+fn what_an_init_function_writes_has_a_frame() {
+    let code = "var s = []int{1, 2}\nfunc init() { s[0] = 7 }\nfunc main() { s[1] = 8 }";
+    assert_says(&memory(code), &["`s[0] = 7` inside init", "7* 2 was 1", "7 8* was 2"]);
+}
+
+#[test]
+fn the_stepper_says_when_it_leaves_out_the_start_of_a_loop_body() {
+    let code =
+        "rows := [][]int{{1}, {2, 3}}\nfor range 7 {\n\tfor _, row := range slices.All(rows) {\n\t\trow = row\n\t}\n}";
+    let page = page(&go("show=steps", code), Format::Html);
+    let count = |news: &str| page.matches(news).count();
+    // Each step of the body follows either the step that sets `row`, or a note that steps are left out.
+    assert_eq!(
+        count("After row = row"),
+        count("s body;") + count("After row = row (some steps before it are left out)")
+    );
+}

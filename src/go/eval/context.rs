@@ -120,6 +120,12 @@ impl<'a> Context<'a> {
         if self.fuel.get() >= 0 { Ok(()) } else { self.refuel() }
     }
 
+    /// Pays for work that only the memory view and the stepper need. It has a budget of its own, so that choosing one of
+    /// those views leaves the program all its steps.
+    pub(super) fn spend_on_watching(&self, steps: u64) -> Flow {
+        self.budget.spend_on_watching(steps, self.here).map_err(Stop::Refuse)
+    }
+
     #[cold]
     fn refuel(&self) -> Flow {
         self.check_faults()?;
@@ -139,6 +145,9 @@ impl<'a> Context<'a> {
                 "this reaches memory outside its array, or bytes that a Write was only lent",
                 "stay within the array, and copy what Write is given",
             ),
+            Fault::Garbage => {
+                Stop::Refuse(Kind::Internal.at(self.here, "this uses an array that a picture has called garbage"))
+            }
             Fault::Text => self.undecidable(
                 "this writes to the bytes of a string, which Go may share or protect",
                 "convert the string with []byte(s)",

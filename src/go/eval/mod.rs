@@ -88,14 +88,14 @@ pub(super) struct Environment<'a> {
 }
 
 pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Result<Ran, Error> {
-    let steps_before = environment.budget.steps_left();
+    let budget_before = environment.budget.left();
     let first = Environment { choices: &mut *environment.choices, ..environment };
     let (ran, growing) = run_knowing(executable, first, &Growing::new())?;
     if growing.is_empty() {
         return Ok(ran);
     }
     // The frames inside loops need a second run. A program that is within the limits must stay so with those frames.
-    environment.budget.take(environment.budget.steps_left() - steps_before);
+    environment.budget.restore(budget_before);
     environment.choices.repeat();
     run_knowing(executable, environment, &growing).map(|(ran, _)| ran)
 }

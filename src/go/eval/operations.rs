@@ -16,7 +16,9 @@ use crate::trace::{Event, Maker};
 impl<'a> Machine<'a> {
     pub(super) fn run_slowly(&mut self, instr: &'a Instr, base: usize) -> Flow {
         self.collect_if_due()?;
-        self.cx.spend(prices::SLOW_INSTRUCTION)?;
+        // A mark is no part of the program, so the observer pays for it.
+        let is_mark = matches!(instr, Instr::Other(_, other) if matches!(**other, Other::Mark(_) | Other::Returns(_)));
+        self.cx.spend(if is_mark { 0 } else { prices::SLOW_INSTRUCTION })?;
         let (cx, frame, top) = (&mut self.cx, &mut self.stack[base..], self.frames.len() - 1);
         let at = |slot: &Slot| *slot as usize;
         let cells = |slot: &Slot, count: &u32| at(slot)..at(slot) + *count as usize;

@@ -26,7 +26,7 @@ pub(super) const FORMATTED: u64 = 50;
 pub(super) const MEMBER: u64 = 100;
 /// For the memory view: a write, a mark between statements, and a frame besides what it looks at.
 pub(super) const WATCHED_WRITE: u64 = 80;
-pub(super) const WATCHED_MARK: u64 = 15;
+pub(super) const WATCHED_MARK: u64 = 20;
 pub(super) const FRAME: u64 = 20_000;
 /// A variable that a step lists with its value.
 pub(super) const LISTED_VALUE: u64 = 2_500;

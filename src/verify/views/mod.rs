@@ -9,7 +9,7 @@ mod stacks;
 
 use super::oracle::{Oracle, Verdict};
 use crate::block;
-use crate::diagnostic::{Error, Span};
+use crate::diagnostic::{Error, Kind, Span};
 use crate::go::{Shown, Source};
 use crate::limits::Budget;
 use crate::runtime::Target;
@@ -49,11 +49,7 @@ fn faults(program: &str, target: Target) -> Result<Faults, Verdict> {
     let plain = run(program, target, Shown::default()).map_err(|error| Verdict::of_error(program, &error))?;
     let mut faults = Faults::new();
     let mut viewed = |name: &str, shown: Shown| {
-        let viewed =
-            run(program, target, shown).map_err(|error| match error.message.contains("outside its array") {
-                true => Verdict::Wrong(format!("{name} calls an array garbage that is used again: {error:?}\n")),
-                false => Verdict::of_error(program, &error),
-            })?;
+        let viewed = run(program, target, shown).map_err(|error| refusal_by_view(name, program, &error))?;
         if (&viewed.output, &viewed.panic) != (&plain.output, &plain.panic) || !viewed.arrays().eq(plain.arrays()) {
             faults.push(format!("showing {name} changes the output or the arrays"));
         }
@@ -77,6 +73,16 @@ fn faults(program: &str, target: Target) -> Result<Faults, Verdict> {
     faults.extend(probes::value_faults(&probed_run.steps).chain(frames::marks_of_prints(&probed_run.steps)));
     faults.extend(probes::prose_faults(&probed, &probed_run.output, target)?);
     Ok(faults)
+}
+
+/// The verdict on a view that refuses a program which runs without it. It may do so only because what it would show is
+/// undecidable, as a picture inside a range over a map is, or too large.
+fn refusal_by_view(view: &str, program: &str, error: &Error) -> Verdict {
+    match Verdict::of_error(program, error) {
+        Verdict::Refused(reason) if matches!(error.kind, Kind::Undecidable | Kind::Limit) => Verdict::Refused(reason),
+        Verdict::Refused(reason) | Verdict::Wrong(reason) => Verdict::Wrong(format!("only with {view}: {reason}")),
+        Verdict::Exact => unreachable!("an error is never exact"),
+    }
 }
 
 /// Counted from 1.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cells::Shuffled;
-use super::{Cells, Heap, Pointer, object_of, offset_of};
+use super::{Cells, Heap, Pointer, Role, object_of, offset_of};
 use crate::diagnostic::Span;
 
 /// More steps than any tank of fuel holds.
@@ -12,6 +12,8 @@ pub(in crate::go::eval) const ALARM: u64 = 1 << 40;
 #[derive(Clone, Copy)]
 pub(in crate::go::eval) enum Fault {
     Outside,
+    /// A use of an array that a picture has called garbage. Only the views' oracle looks for this.
+    Garbage,
     /// A write to the bytes of a string.
     Text,
     Shuffled(Span),
@@ -35,15 +37,22 @@ impl Heap {
         let own = &self.object(start).cells;
         let is_inside = (offset_of(start) as u64).saturating_add(cells) <= own.len() as u64;
         if !is_inside {
-            self.fail(if let Cells::Shuffled(shuffled) = own {
-                Fault::Shuffled(shuffled.span)
-            } else {
-                Fault::Outside
+            self.fail(match own {
+                Cells::Shuffled(shuffled) => Fault::Shuffled(shuffled.span),
+                _ if self.object(start).role == Role::Garbage => Fault::Garbage,
+                _ => Fault::Outside,
             });
         }
         is_inside
     }
 
+    /// Revokes an array that a picture has called garbage. A later use of it shows that the picture was wrong.
+    pub(in crate::go::eval) fn revoke_garbage(&mut self, array: Pointer) {
+        self.set_role(array, Role::Garbage);
+        self.revoke(array);
+    }
+
+    /// Empties an array, so that any later use of it is a fault.
     pub(in crate::go::eval) fn revoke(&mut self, array: Pointer) {
         self.change(object_of(array), |object| object.cells = Cells::Bytes(Vec::new()));
     }

@@ -71,6 +71,8 @@ pub(super) enum Role {
     AppendBuffer,
     /// An array that real Go does not clear, so that its unwritten bytes are whatever was there before.
     Uncleared,
+    /// An array that [`Heap::revoke_garbage`] has emptied.
+    Garbage,
 }
 
 impl Object {
@@ -551,7 +553,6 @@ impl Heap {
     pub(super) fn note(&mut self, change: impl FnOnce() -> Change) {
         if let Some(changes) = &mut self.changes {
             changes.push(change());
-            self.owe(prices::WATCHED_WRITE);
         }
     }
 

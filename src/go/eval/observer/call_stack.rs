@@ -32,6 +32,13 @@ pub(super) struct Activation<'a> {
     is_hidden: bool,
 }
 
+impl Activation<'_> {
+    /// Whether it is a call of an `init` function, which the runtime makes before `main`.
+    pub(super) fn is_init(&self) -> bool {
+        &*self.mark.function == "init"
+    }
+}
+
 /// What a call has done since its last mark.
 #[derive(Clone, Copy)]
 pub(super) struct Statement {

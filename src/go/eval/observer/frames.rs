@@ -62,7 +62,7 @@ impl<'a> Machine<'a> {
         let Some(picture) = &timeline.last else { return };
         for (array, (_, key)) in picture.arrays.iter().zip(&picture.keys) {
             if !array.state.is_alive() && array.residence != Residence::Stack {
-                self.cx.heap.revoke(key.start);
+                self.cx.heap.revoke_garbage(key.start);
             }
         }
     }

@@ -24,7 +24,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use self::call_stack::{CallStack, Depth};
+use self::call_stack::{Activation, CallStack, Depth};
 pub(super) use self::statements::Ending;
 use self::timeline::{Pace, Part, Timeline, View};
 use super::heap::{Change, Pointer};
@@ -78,6 +78,14 @@ impl<'a> Observer<'a> {
         Self { watch, timelines: [Timeline::new(View::Memory), Timeline::new(View::Stepper)] }
     }
 
+    /// From here on, the frames are those that the block with this number shows.
+    fn begin(&mut self, block: usize, shown: &'a Shown) {
+        (self.watch.block, self.watch.shown) = (block, shown);
+        for timeline in &mut self.timelines {
+            timeline.pace = Pace::of(timeline.view, shown);
+        }
+    }
+
     /// The frames of the memory view and of the stepper, for the block that has been running.
     pub(super) fn take_frames(&mut self) -> [Vec<Frame>; 2] {
         self.timelines.each_mut().map(Timeline::take_frames)
@@ -123,8 +131,10 @@ impl<'a> Machine<'a> {
     /// what real Go does, so that goes unseen.
     fn with_observer(&mut self, event: impl FnOnce(&mut Self, &mut Observer<'a>) -> Flow) -> Flow {
         let Some(mut observer) = self.observer.take_if(|_| self.cx.recorder.rehearsals == 0) else { return Ok(()) };
-        observer.note(&self.cx.heap.take_changes());
-        let outcome = self.cx.spend(prices::WATCHED_MARK).and_then(|()| event(self, &mut observer));
+        let changes = self.cx.heap.take_changes();
+        observer.note(&changes);
+        let price = prices::WATCHED_MARK + prices::WATCHED_WRITE * changes.len() as u64;
+        let outcome = self.cx.spend_on_watching(price).and_then(|()| event(self, &mut observer));
         self.observer = Some(observer);
         outcome
     }
@@ -150,11 +160,12 @@ impl<'a> Machine<'a> {
             let depth = Depth { frame: machine.frames.len() - 1, inlined: mark.inlined_depth };
             let previous = observer.watch.calls.arrive(mark, base, depth);
             if let Moment::Begins(block) = mark.moment {
-                (observer.watch.block, observer.watch.shown) = (block, &machine.shown[block]);
-                for timeline in &mut observer.timelines {
-                    timeline.pace = Pace::of(timeline.view, observer.watch.shown);
-                }
+                observer.begin(block, &machine.shown[block]);
                 return Ok(());
+            }
+            // The `init` of a later block runs before the first block too, so its frames would be out of order.
+            if machine.cx.recorder.current() == 0 && observer.watch.calls.innermost().is_some_and(Activation::is_init) {
+                observer.begin(0, &machine.shown[0]);
             }
             machine.for_each_view(observer, |machine, watch, timeline| {
                 machine.pass_mark(watch, timeline, mark, previous)

@@ -203,11 +203,17 @@ impl<'a> Machine<'a> {
         if let Some(header) = timeline.open.iter_mut().rfind(is_header) {
             header.has_run_body = true;
         }
-        if is_exact && !self.cx.has_fixed_an_order && watch.calls.is_in_sight(watch.shown.over_calls) {
-            let draft = self.draft(watch, timeline, Occasion::EnteredLoopBody)?;
-            if draft.state.picture.shows_change() {
-                self.keep(watch, timeline, draft)?;
-            }
+        if !watch.calls.is_in_sight(watch.shown.over_calls) {
+            return Ok(());
+        }
+        if !is_exact || self.cx.has_fixed_an_order {
+            // The loop's variables get new values here, and no step shows that.
+            timeline.has_gap |= timeline.pace == Some(Pace::Steps);
+            return Ok(());
+        }
+        let draft = self.draft(watch, timeline, Occasion::EnteredLoopBody)?;
+        if draft.state.picture.shows_change() {
+            self.keep(watch, timeline, draft)?;
         }
         Ok(())
     }
@@ -325,7 +331,7 @@ impl Open<'_> {
 impl Watch<'_> {
     /// Where the running statement is, as its frame's title tells it.
     fn place(&self) -> Occasion {
-        match self.calls.innermost().filter(|_| self.calls.is_inside_call()) {
+        match self.calls.innermost().filter(|call| self.calls.is_inside_call() || call.is_init()) {
             Some(call) => Occasion::Inside(call.mark.function.to_string()),
             None => Occasion::After,
         }

@@ -59,7 +59,7 @@ impl<'a> Machine<'a> {
             let drawn = call.mark.variables.iter().filter(|variable| self.cx.types.may_be_drawn(variable.ty));
             variables.extend(drawn.map(|variable| (at, variable.span, self.address_of(variable, call.base))));
         }
-        self.cx.spend(prices::PART * (watch.calls.all().len() + variables.len()) as u64)?;
+        self.cx.spend_on_watching(prices::PART * (watch.calls.all().len() + variables.len()) as u64)?;
         Ok(Signature { writes: self.cx.heap.writes(), variables })
     }
 
@@ -98,7 +98,7 @@ impl<'a> Machine<'a> {
     fn state(&self, watch: &Watch<'a>, view: View, picture: Rc<Picture>) -> Flow<State> {
         let step = if view == View::Stepper { self.step(watch) } else { Step::default() };
         let listed = step.calls.iter().map(|call| call.variables.len()).sum::<usize>() + step.globals.len();
-        self.cx.spend(prices::LISTED_VALUE * listed as u64)?;
+        self.cx.spend_on_watching(prices::LISTED_VALUE * listed as u64)?;
         Ok(State { picture, step, printed: self.cx.outputs[watch.block].len() })
     }
 
@@ -129,7 +129,7 @@ impl<'a> Machine<'a> {
         let (picture, looked_at) = scene.compose(comparison, self.unnamed_roots());
         let live_ranges: usize = self.frames.iter().map(|frame| frame.code.live_ranges.len()).sum();
         let work = prices::collected(looked_at + live_ranges as u64) + prices::FORMATTED * spots.len() as u64;
-        self.cx.spend(prices::FRAME + work).map(|()| picture)
+        self.cx.spend_on_watching(prices::FRAME + work).map(|()| picture)
     }
 
     fn step(&self, watch: &Watch<'a>) -> Step {
