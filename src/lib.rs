@@ -3,8 +3,8 @@
 //! Data flows one way, and both kinds of block meet at a trace:
 //!
 //! ```text
-//! host → chapter → settings → block ┬ scenario ──────────────────────┬→ trace → views → render → chapter
-//!                                   └ go: syntax, check, stack, eval ┘
+//! host → chapter → settings → block ┬ scenario ───────────────────────────┬→ trace → views → render → chapter
+//!                                   └ go: syntax, check, middle_end, eval ┘
 //! ```
 //!
 //! Both stand on [`runtime`], the growth engine, which is public. Only `host`, `verify` and [`cli`] do any I/O.

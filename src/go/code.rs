@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::library::Routine;
-use super::stack::Backings;
+use super::middle_end::Backings;
 use super::syntax::BinaryOp;
 use super::syntax::ast::Name;
 use super::tree::{Effects, ExprId, Moment, VarId};

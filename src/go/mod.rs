@@ -1,7 +1,7 @@
 //! The Go front end and evaluator.
 //!
 //! ```text
-//! syntax → check → tree → simplify → stack → lower → code → eval → Run
+//! syntax → check → tree → simplify → middle_end → lower → code → eval → Run
 //! ```
 
 mod check;
@@ -14,12 +14,12 @@ mod eval;
 mod export;
 mod library;
 mod lower;
+mod middle_end;
 mod outcome;
 #[cfg(test)]
 mod price_test;
 mod simplify;
 mod source;
-mod stack;
 mod syntax;
 mod tree;
 mod types;
@@ -27,9 +27,9 @@ mod utf8;
 
 pub(crate) use choices::{address_in_prose, unknown_place};
 pub(crate) use export::unparsed_program;
+pub(crate) use middle_end::{Fact, NO_ESCAPES};
 pub(crate) use outcome::{Answer, Ran, Seen, Shown, Turn};
 pub(crate) use source::{Inquiry, Source};
-pub(crate) use stack::{Fact, NO_ESCAPES};
 pub(crate) use syntax::ast::{Anchor, Entry};
 pub(crate) use syntax::{Comment, parse_expression, parse_file, parse_type, unqualified_names};
 

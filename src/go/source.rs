@@ -6,8 +6,8 @@ use super::check::{Asked, Watch, check_program};
 use super::choices::Choices;
 use super::code::Executable;
 use super::eval::{self, Environment};
+use super::middle_end::{self, Build, Explanation, Finding};
 use super::outcome::{Answer, Ran, Shown};
-use super::stack::{self, Build, Explanation, Finding};
 use super::syntax::{BinaryOp, ast, parse_chain, parse_expression_at};
 use super::tree::Program;
 use super::{comments, export, lower, simplify};
@@ -131,12 +131,12 @@ impl<'a> Source<'a> {
     /// What the compiler would say of its inlining and escape analysis.
     pub(crate) fn findings(&self, target: Target) -> Result<Vec<Finding>> {
         let (mut program, build) = self.simplified(target)?;
-        stack::findings(&mut program, build)
+        middle_end::findings(&mut program, build)
     }
 
     pub(super) fn compile(&self, target: Target, budget: &Budget) -> Result<Compiled> {
         let (mut program, build) = self.simplified(target)?;
-        let plan = stack::plan(&mut program, build)?;
+        let plan = middle_end::plan(&mut program, build)?;
         let values = self.shown.iter().any(|shown| shown.values || shown.values_if_silent);
         let executable = lower::lower(&program, &plan, target, lower::Observed { frames: self.watch.marks, values })?;
         // Compiling counts too, or a large program on many targets could take long without running long.

@@ -18,7 +18,7 @@ impl Checker<'_> {
         let element = self.ty(element)?;
         let elements = self.indexed_elements(element, None, elements)?;
         let array = self.make_type(Shape::Array(Element::extent(&elements), element), ty.span)?;
-        Ok(Expr::new(ExprKind::Literal { elements }, array, span))
+        Ok(Expr::new(ExprKind::Composite { elements }, array, span))
     }
 
     fn composite(&mut self, ty: Type, elements: &[Keyed], span: Span) -> Result<Expr> {
@@ -31,7 +31,7 @@ impl Checker<'_> {
             }
             _ => return Err(invalid(span, format!("invalid composite literal type {}", self.types.name(ty)))),
         };
-        Ok(Expr::new(ExprKind::Literal { elements }, ty, span))
+        Ok(Expr::new(ExprKind::Composite { elements }, ty, span))
     }
 
     /// An element or key, which may leave out its type.
@@ -40,7 +40,7 @@ impl Checker<'_> {
         self.nested(expr.span, |checker| match checker.types.core(ty) {
             Shape::Pointer(to) => {
                 let literal = checker.composite(to, elements, expr.span)?;
-                Ok(checker.around(literal, ty, |literal| ExprKind::LiteralAddress { literal }))
+                Ok(checker.around(literal, ty, |literal| ExprKind::CompositeAddress { literal }))
             }
             _ => checker.composite(ty, elements, expr.span),
         })

@@ -243,7 +243,7 @@ impl Checker<'_> {
         let ty = self.make_type(shape, span)?;
         let (type_arguments, is_main) = (self.context.type_arguments.clone(), self.context.is_main);
         let mut function =
-            Function { shaped: !type_arguments.is_empty(), ..Function::new("func".into(), span, Origin::Literal) };
+            Function { shaped: !type_arguments.is_empty(), ..Function::new("func".into(), span, Origin::FuncLiteral) };
         let (name, first_variable, iota) = (self.context.name.clone(), self.tree.variables.len(), self.context.iota);
         let context = Context {
             type_arguments,

@@ -102,7 +102,7 @@ impl Checker<'_> {
             let Initializer { targets, values, .. } = &all[**index];
             let has_parts = |value: &ExprId| {
                 let kind = &self.tree[self.tree.unconverted(*value)].kind;
-                matches!(kind, ExprKind::Literal { .. } | ExprKind::LiteralAddress { .. } | ExprKind::Var(_))
+                matches!(kind, ExprKind::Composite { .. } | ExprKind::CompositeAddress { .. } | ExprKind::Var(_))
             };
             targets.iter().any(|var| used.contains(var)) && values.iter().any(has_parts) && !is_early(index)
         };
@@ -122,8 +122,8 @@ impl Checker<'_> {
             ExprKind::Address { place } => {
                 self.tree[*place].var().is_some_and(|var| self.tree[var].class == Class::Global)
             }
-            ExprKind::Literal { elements } => elements.iter().all(|element| self.is_laid_out(element.value)),
-            ExprKind::LiteralAddress { literal } => self.is_laid_out(*literal),
+            ExprKind::Composite { elements } => elements.iter().all(|element| self.is_laid_out(element.value)),
+            ExprKind::CompositeAddress { literal } => self.is_laid_out(*literal),
             ExprKind::Convert { how, operand, .. } => {
                 (how.is_free() || *how == Conversion::ToInterface) && self.is_laid_out(*operand)
             }

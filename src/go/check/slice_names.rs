@@ -62,7 +62,7 @@ impl Checker<'_> {
         let is_slice = self.types.core(value.ty).is_slice();
         let makes_arrays = matches!(
             value.kind,
-            Append { .. } | Make { .. } | Literal { .. } | Convert { .. } | Call { .. } | Sugar(_)
+            Append { .. } | Make { .. } | Composite { .. } | Convert { .. } | Call { .. } | Sugar(_)
         );
         if let Shape::Slice(element) = self.types.core(value.ty)
             && makes_arrays
@@ -79,8 +79,8 @@ impl Checker<'_> {
                 self.collect_makers(start, fields, makers);
             }
             Convert { operand: inner, .. } if is_slice => self.collect_makers(&self.tree[*inner], fields, makers),
-            LiteralAddress { literal } => self.collect_makers(&self.tree[*literal], fields, makers),
-            Literal { elements } => {
+            CompositeAddress { literal } => self.collect_makers(&self.tree[*literal], fields, makers),
+            Composite { elements } => {
                 let declared = self.types.fields(value.ty);
                 for element in elements.iter().take(declared.len()) {
                     let fields = format!("{fields}.{}", declared[element.position as usize].name);

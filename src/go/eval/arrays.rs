@@ -6,7 +6,7 @@ use super::slices::Slice;
 use super::{Flow, Machine, prices};
 use crate::go::choices::Question;
 use crate::go::code::{ArraySource, Item};
-use crate::go::stack::Backing;
+use crate::go::middle_end::Backing;
 use crate::go::utf8::runes;
 use crate::runtime::Header;
 use crate::trace::{Maker, Residence, Why};

@@ -8,7 +8,7 @@ use super::heap::{Pointer, ZERO_BASE, object_of};
 use super::quote;
 use crate::diagnostic::Span;
 use crate::go::code::Append;
-use crate::go::stack::Explanation;
+use crate::go::middle_end::Explanation;
 use crate::go::tree::ExprId;
 use crate::go::types::Shape;
 use crate::runtime::{Buffer, Growth};

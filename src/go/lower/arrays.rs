@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::places::Place;
 use crate::diagnostic::Span;
 use crate::go::code::{Append, ArraySource, ChannelOp, Instr, Items, MapOp, Offered, Other, Reslice, Slot};
-use crate::go::stack::Backing;
+use crate::go::middle_end::Backing;
 use crate::go::tree::{Element, ExprId, VarId};
 use crate::go::types::{Shape, Type};
 use crate::trace::{Maker, Residence};

@@ -92,16 +92,16 @@ impl Lowerer<'_> {
                 self.emit(Instr::CheckType(value, tree[*interface].ty, expr.ty));
                 return self.unboxed(value, expr.ty, wish);
             }
-            ExprKind::Literal { elements } if self.types.shape(expr.ty).is_slice() => {
+            ExprKind::Composite { elements } if self.types.shape(expr.ty).is_slice() => {
                 return self.slice_literal(id, elements);
             }
-            ExprKind::Literal { elements } => {
+            ExprKind::Composite { elements } => {
                 let to = self.zero(expr.ty, None);
                 self.fill(Place::Frame(to), expr.ty, elements);
                 return to;
             }
             ExprKind::MapLiteral { entries } => return self.map_literal(expr.ty, entries),
-            ExprKind::LiteralAddress { literal } => {
+            ExprKind::CompositeAddress { literal } => {
                 let value = self.value(*literal);
                 return self.boxed(value, tree[*literal].ty, self.residence(id));
             }

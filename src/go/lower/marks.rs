@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::places::Place;
 use super::{Lowerer, Observed};
 use crate::go::code::{self, InquiryCall, Other};
-use crate::go::stack::Plan;
+use crate::go::middle_end::Plan;
 use crate::go::tree::{FuncId, Mark, Moment, Origin, Stmt, Tree, VarId};
 use crate::runtime::Buffer;
 

@@ -23,7 +23,7 @@ use self::liveness::Liveness;
 use super::code::{
     Code, Executable, Home, Instr, Item, MapOp, MapType, Method, NativeCode, Other, Pc, Slot, Static, StaticId, Watched,
 };
-use super::stack::Plan;
+use super::middle_end::Plan;
 use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, Tree, VarId};
 use super::types::{Type, Types};
 use crate::diagnostic::{Error, Result, Span};

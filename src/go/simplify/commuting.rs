@@ -47,7 +47,7 @@ pub(super) fn mark(tree: &mut Tree, types: &Types) {
     }
     for func in (0..tree.functions.len() as u32).map(FuncId).filter(|_| relays) {
         let mut survey = Survey::new(tree, types, &addressed, None, &[], None);
-        let is_inert = matches!(tree[func].origin, Origin::Literal)
+        let is_inert = matches!(tree[func].origin, Origin::FuncLiteral)
             && survey.function(func).is_some()
             && survey.writes.is_empty()
             && !survey.may_panic;
@@ -492,8 +492,8 @@ impl<'a> Survey<'a> {
             | ExprKind::Unary { .. }
             | ExprKind::Logical { .. }
             | ExprKind::Convert { .. }
-            | ExprKind::Literal { .. }
-            | ExprKind::LiteralAddress { .. }
+            | ExprKind::Composite { .. }
+            | ExprKind::CompositeAddress { .. }
             | ExprKind::New
             | ExprKind::Sequence { .. }
             | ExprKind::Sugar(_) => {}

@@ -54,7 +54,7 @@ impl Simplifier<'_> {
         if self.has_iterators {
             iterators::rewrite(self.tree, self.types, self.target, func);
         }
-        if matches!(self.tree[func].origin, Origin::Literal) {
+        if matches!(self.tree[func].origin, Origin::FuncLiteral) {
             self.tree[func].captures = captures::as_written(self.tree, func, self.target);
         }
         // Later compilers look for dead code in the generic source.
@@ -70,7 +70,7 @@ impl Simplifier<'_> {
         body.iter().for_each(|stmt| self.desugar((*stmt).into()));
         self.in_initializer = outer;
         self.tree[func].body = body;
-        if self.tree[func].is_literal() {
+        if self.tree[func].is_func_literal() {
             self.tree[func].captures = captures::of(self.tree, func);
         }
     }

@@ -59,7 +59,7 @@ impl Simplifier<'_> {
                     if elements.is_empty() {
                         ExprKind::Zero
                     } else {
-                        ExprKind::Literal { elements: Element::listed(elements) }
+                        ExprKind::Composite { elements: Element::listed(elements) }
                     }
                 }
                 Sugar::NewOf { value } => {
@@ -91,7 +91,7 @@ impl Simplifier<'_> {
         let (first, value) = loop {
             argument = match &self.tree[argument].kind {
                 ExprKind::Convert { operand, .. } => *operand,
-                ExprKind::Literal { elements } if !elements.is_empty() => elements[0].value,
+                ExprKind::Composite { elements } if !elements.is_empty() => elements[0].value,
                 ExprKind::Sequence { first, value } if matches!(first[..], [only] if matches!(self.tree[only], Stmt::Unpack { .. })) =>
                 {
                     break (first.clone(), *value);
@@ -128,7 +128,7 @@ impl Simplifier<'_> {
             let rune = |(rune, _)| self.tree.synthesize(ExprKind::Const(Constant::int(u32::from(rune))), element);
             let mut elements = Element::listed(utf8::runes(&text).map(rune));
             elements.iter_mut().for_each(|element| element.keyed = true);
-            self.tree[conversion].kind = ExprKind::Literal { elements };
+            self.tree[conversion].kind = ExprKind::Composite { elements };
         }
     }
 
@@ -199,7 +199,7 @@ impl Simplifier<'_> {
         };
         let builds_all_late = self.target.has(Feature::DeferBuildsLate);
         let builds_slices_late =
-            self.target.has(Feature::DeferSavesInTurn) && !matches!(expr.kind, ExprKind::Literal { .. });
+            self.target.has(Feature::DeferSavesInTurn) && !matches!(expr.kind, ExprKind::Composite { .. });
         expr.parts_mut(|part| {
             let Part::Expr(operand) = part else { return };
             let is_built_late =
@@ -208,7 +208,7 @@ impl Simplifier<'_> {
                 ExprKind::Closure(_) if called == Some(*operand) => {}
                 ExprKind::Const(_) | ExprKind::Zero | ExprKind::Func(_) => {}
                 ExprKind::New if is_built_late => {}
-                ExprKind::Literal { .. } if is_built_late => self.save_operands(*operand, saved),
+                ExprKind::Composite { .. } if is_built_late => self.save_operands(*operand, saved),
                 _ => {
                     let var = self.tree.temporary(self.tree[*operand].ty);
                     saved.push((var, *operand));

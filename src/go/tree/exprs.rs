@@ -114,14 +114,14 @@ pub(crate) enum ExprKind {
         proven: bool,
     },
     /// A struct, array or slice literal.
-    Literal {
+    Composite {
         elements: Vec<Element>,
     },
     MapLiteral {
         entries: Vec<Entry>,
     },
     /// `&T{…}`.
-    LiteralAddress {
+    CompositeAddress {
         literal: ExprId,
     },
     /// `new(T)`.

@@ -167,7 +167,7 @@ pub(crate) struct Function {
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Origin {
     Declared,
-    Literal,
+    FuncLiteral,
     Library(&'static Routine),
     /// Gives the package's variables their values.
     Initializer,
@@ -227,16 +227,16 @@ impl Function {
 
     /// Whether its parameters are as the author wrote them.
     pub(crate) fn is_written(&self) -> bool {
-        matches!(self.origin, Origin::Declared | Origin::Literal)
+        matches!(self.origin, Origin::Declared | Origin::FuncLiteral)
     }
 
-    pub(crate) fn is_literal(&self) -> bool {
-        matches!(self.origin, Origin::Literal | Origin::LoopBody | Origin::Deferral | Origin::Curried)
+    pub(crate) fn is_func_literal(&self) -> bool {
+        matches!(self.origin, Origin::FuncLiteral | Origin::LoopBody | Origin::Deferral | Origin::Curried)
     }
 
     /// Whether it is a literal that needs something from the function around it, be it only the dictionary.
     pub(crate) fn is_closure(&self) -> bool {
-        self.is_literal() && (self.shaped || !self.captures.is_empty())
+        self.is_func_literal() && (self.shaped || !self.captures.is_empty())
     }
 }
 
@@ -322,7 +322,7 @@ impl Tree {
         let is_root = |function: &Function| match function.origin {
             Origin::Declared | Origin::Initializer | Origin::Prelude | Origin::Wrapper | Origin::Inquiry => true,
             Origin::Library(_) => !function.body.is_empty(),
-            Origin::Literal | Origin::LoopBody | Origin::Deferral | Origin::Curried | Origin::Template => false,
+            Origin::FuncLiteral | Origin::LoopBody | Origin::Deferral | Origin::Curried | Origin::Template => false,
         };
         (0..).map(FuncId).zip(&self.functions).filter(|(_, function)| is_root(function)).map(|(id, _)| id).collect()
     }

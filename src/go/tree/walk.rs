@@ -58,7 +58,7 @@ macro_rules! parts {
                     | ExprKind::Unary { operand: only, .. }
                     | ExprKind::Convert { operand: only, .. }
                     | ExprKind::Assert { interface: only, .. }
-                    | ExprKind::LiteralAddress { literal: only }
+                    | ExprKind::CompositeAddress { literal: only }
                     | ExprKind::ReadTwice { late: only, .. }
                     | ExprKind::Sugar(
                         Sugar::Selection { receiver: only, .. }
@@ -75,7 +75,7 @@ macro_rules! parts {
                     ExprKind::Slice { base, low, high, max } => {
                         [base].into_iter().chain([low, high, max].into_iter().flatten()).map(E).for_each(visit)
                     }
-                    ExprKind::Literal { elements } => elements.into_iter().for_each(|Element { value, .. }| visit(E(value))),
+                    ExprKind::Composite { elements } => elements.into_iter().for_each(|Element { value, .. }| visit(E(value))),
                     ExprKind::MapLiteral { entries } => {
                         entries.into_iter().flat_map(|Entry { key, value }| [key, value]).map(E).for_each(visit)
                     }

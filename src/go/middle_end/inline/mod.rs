@@ -263,13 +263,13 @@ impl Inliner<'_> {
         group.members.iter().for_each(|func| self.measure_member(group, *func));
         if self.is_passed_over(group) {
             for func in &group.members {
-                self.state(*func).is_measured_when_called = self.tree[*func].is_literal();
+                self.state(*func).is_measured_when_called = self.tree[*func].is_func_literal();
             }
         }
     }
 
     fn is_passed_over(&self, Group { members, recursive }: &Group) -> bool {
-        let is_mutual = || members.iter().filter(|func| !self.tree[**func].is_literal()).nth(1).is_some();
+        let is_mutual = || members.iter().filter(|func| !self.tree[**func].is_func_literal()).nth(1).is_some();
         let allows = || if is_mutual() { Feature::InlinesMutualRecursion } else { Feature::InlinesSelfRecursion };
         *recursive && !self.build.has(allows())
     }
@@ -278,7 +278,7 @@ impl Inliner<'_> {
         self.measure(func);
         if self.is_passed_over(group) {
             // A literal is measured when a call of it is, whatever the group, and perhaps after inlining.
-            let least = if self.tree[func].is_literal() { Cost::default() } else { Cost::PROHIBITIVE };
+            let least = if self.tree[func].is_func_literal() { Cost::default() } else { Cost::PROHIBITIVE };
             self.state(func).size.iter_mut().for_each(|size| size.cost = least.or(Cost::PROHIBITIVE));
         }
     }
@@ -366,7 +366,7 @@ impl Inliner<'_> {
     /// }
     /// ```
     fn in_order_of_reading(&self, members: &[FuncId]) -> Vec<FuncId> {
-        let is_instance = |func: &FuncId| self.tree[*func].shaped && !self.tree[*func].is_literal();
+        let is_instance = |func: &FuncId| self.tree[*func].shaped && !self.tree[*func].is_func_literal();
         let (instances, others): (Vec<_>, Vec<_>) = members.iter().copied().partition(is_instance);
         [others, instances].concat()
     }

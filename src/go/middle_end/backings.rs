@@ -123,7 +123,7 @@ impl Decider<'_> {
         let mut backings: Backings =
             [worst, between, best].into_iter().map(|fate| self.backing(func, id, fate)).collect();
         // The old analysis loses track of some arrays, and a later one overlooks that a deferred call builds a literal.
-        let is_literal = matches!(self.tree[id].kind, ExprKind::Literal { .. });
+        let is_literal = matches!(self.tree[id].kind, ExprKind::Composite { .. });
         if (is_literal || self.switches_on_types) && !self.has(Feature::GraphEscapeAnalysis)
             || matches!(self.tree[func].origin, Origin::Deferral) && !self.has(Feature::SettledNodes)
         {

@@ -38,7 +38,7 @@ pub(super) struct Tracer<'a> {
 impl Tracer<'_> {
     /// From that release on, a literal does not see the values of [`Usages::hidden_from_literals`].
     pub(super) fn blind_from(self, feature: Feature) -> Self {
-        Self { is_blind: self.build.has(feature) && self.tree[self.within].is_literal(), ..self }
+        Self { is_blind: self.build.has(feature) && self.tree[self.within].is_func_literal(), ..self }
     }
 
     pub(super) fn follow(self, id: ExprId) -> Trail {

@@ -189,7 +189,7 @@ impl Flows<'_> {
         for (at, var) in function.params.iter().enumerate().filter(|(_, var)| tree[**var].is_blank()) {
             let is_receiver = function.is_method && at == 0;
             let feature = if is_receiver { Feature::TracksBlankReceivers } else { Feature::TracksBlankParameters };
-            let is_in_doubt = recursive || function.is_literal();
+            let is_in_doubt = recursive || function.is_func_literal();
             if function.is_written() && !self.build.has(feature) && !(is_in_doubt && self.outlook.hopes(function.span))
             {
                 self.read(graph::HEAP, *var);

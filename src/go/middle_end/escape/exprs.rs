@@ -59,7 +59,7 @@ impl Flows<'_> {
                 self.expr(sink, *operand);
             }
             ExprKind::Assert { interface, .. } => self.expr(self.unboxed(sink, expr.ty), *interface),
-            ExprKind::Literal { .. } if types.shape(expr.ty).is_slice() => {
+            ExprKind::Composite { .. } if types.shape(expr.ty).is_slice() => {
                 let array = self.allocate(sink, id).sink();
                 // The old analysis takes the elements for one step nearer to the slice than they are.
                 let derefs = if self.trusts(Feature::GraphEscapeAnalysis, id) { 0 } else { -1 };
@@ -74,12 +74,12 @@ impl Flows<'_> {
                 };
                 self.operands(elements, id);
             }
-            ExprKind::Literal { .. } => self.operands(sink, id),
+            ExprKind::Composite { .. } => self.operands(sink, id),
             ExprKind::MapLiteral { .. } => {
                 let entries = self.by(HEAP, expr.span, || Why::InMap);
                 self.operands(entries, id)
             }
-            ExprKind::LiteralAddress { .. } | ExprKind::New => {
+            ExprKind::CompositeAddress { .. } | ExprKind::New => {
                 let storage = self.allocate(sink, id);
                 self.operands(storage.sink(), id);
             }

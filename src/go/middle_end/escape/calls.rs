@@ -6,8 +6,8 @@ use super::graph::{CALLEE, HEAP, Leaks, MUTATOR, NOWHERE, Role, Sink};
 use super::{Escapes, Flows, Link};
 use crate::diagnostic::Span;
 use crate::go::library::{Facts, Leak};
-use crate::go::stack::static_value::{self, Origin};
-use crate::go::stack::{Build, library};
+use crate::go::middle_end::static_value::{self, Origin};
+use crate::go::middle_end::{Build, library};
 use crate::go::tree::{self, Builtin, Callee, Expr, ExprId, ExprKind, FuncId, Source, Stmt, Tree, VarId};
 use crate::go::types::Types;
 use crate::runtime::Feature;
@@ -17,7 +17,7 @@ type Callees = SmallVec<[FuncId; 1]>;
 
 impl Escapes {
     /// Where `func` sends a parameter. `None` while its group is being analysed.
-    pub(in crate::go::stack) fn leaks(
+    pub(in crate::go::middle_end) fn leaks(
         &self,
         tree: &Tree,
         types: &Types,
@@ -159,7 +159,7 @@ impl Flows<'_> {
                 });
                 let mut callees = assigned.collect::<Option<Callees>>().unwrap_or_default();
                 // A literal that was inlined has left the code, and only the copies of those in it remain.
-                callees.retain(|func| !tree[*func].is_literal() || self.reached.contains(func));
+                callees.retain(|func| !tree[*func].is_func_literal() || self.reached.contains(func));
                 callees
             }
         }

@@ -92,11 +92,11 @@ impl Linker<'_> {
             ExprKind::Convert { how: Conversion::ToInterface, operand, .. } if tree[*operand].shaped.is_none() => {
                 self.value(*operand, true)
             }
-            ExprKind::Literal { elements } => {
+            ExprKind::Composite { elements } => {
                 self.settle(id, Backing::Static);
                 elements.iter().for_each(|element| self.value(element.value, true));
             }
-            ExprKind::LiteralAddress { literal } => {
+            ExprKind::CompositeAddress { literal } => {
                 self.settle(id, Backing::Static);
                 self.value(*literal, true);
             }
@@ -196,7 +196,7 @@ impl Linker<'_> {
         let tree = self.tree;
         let is_sure = matches!(
             tree[result].kind,
-            ExprKind::Const(_) | ExprKind::Zero | ExprKind::Literal { .. } | ExprKind::LiteralAddress { .. }
+            ExprKind::Const(_) | ExprKind::Zero | ExprKind::Composite { .. } | ExprKind::CompositeAddress { .. }
         );
         tree.walk(argument, &mut |node| match node {
             Node::Expr(id) if is_sure => self.settle(id, Backing::Static),
@@ -207,13 +207,13 @@ impl Linker<'_> {
 
     fn allocates(&self, part: &Expr) -> bool {
         match part.kind {
-            ExprKind::Literal { .. } => self.known.types.shape(part.ty).is_slice(),
+            ExprKind::Composite { .. } => self.known.types.shape(part.ty).is_slice(),
             _ => matches!(
                 part.kind,
                 ExprKind::Make { .. }
                     | ExprKind::MapLiteral { .. }
                     | ExprKind::New
-                    | ExprKind::LiteralAddress { .. }
+                    | ExprKind::CompositeAddress { .. }
                     | ExprKind::Convert { how: Conversion::ToSlice, .. }
             ),
         }
@@ -231,9 +231,9 @@ impl Linker<'_> {
             | ExprKind::Address { .. }
             | ExprKind::Unary { .. }
             | ExprKind::Logical { .. }
-            | ExprKind::Literal { .. }
+            | ExprKind::Composite { .. }
             | ExprKind::MapLiteral { .. }
-            | ExprKind::LiteralAddress { .. }
+            | ExprKind::CompositeAddress { .. }
             | ExprKind::New => false,
             ExprKind::Func(named) => self.tree[named.func].is_method,
             ExprKind::Binary { op, right, .. } => {

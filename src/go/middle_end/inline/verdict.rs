@@ -4,8 +4,8 @@ use super::cost::{self, BUDGET, Cost, Size};
 use super::{Call, Inliner};
 use crate::diagnostic::{Kind, Result, Span};
 use crate::go::library::Facts;
-use crate::go::stack::library;
-use crate::go::stack::static_value::{self, Origin as End};
+use crate::go::middle_end::library;
+use crate::go::middle_end::static_value::{self, Origin as End};
 use crate::go::tree::{Callee, ExprId, ExprKind, FuncId};
 use crate::runtime::Feature;
 
@@ -166,7 +166,7 @@ impl Inliner<'_> {
     /// The cost of `target`, and whether it is inlined into a caller that may be `big`.
     pub(super) fn judge(&mut self, target: Target, big: Verdict, called_once: bool) -> (Cost, Verdict) {
         let function = &self.tree[target.func];
-        let is_literal = function.is_literal();
+        let is_literal = function.is_func_literal();
         if is_literal || function.is_opaque() {
             if std::mem::take(&mut self.state(target.func).is_measured_when_called) {
                 (self.state(target.func).size, self.state(target.func).measuring) = (None, false);

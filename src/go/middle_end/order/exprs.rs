@@ -130,8 +130,8 @@ impl Orderer<'_> {
             | ExprKind::Unary { .. }
             | ExprKind::Binary { .. }
             | ExprKind::Convert { .. }
-            | ExprKind::Literal { .. }
-            | ExprKind::LiteralAddress { .. } => {
+            | ExprKind::Composite { .. }
+            | ExprKind::CompositeAddress { .. } => {
                 self.operands(id);
                 true
             }
@@ -285,7 +285,7 @@ impl Orderer<'_> {
     fn is_static(&self, id: ExprId) -> bool {
         !self.tree.any(id, &|part| match part.kind {
             ExprKind::Const(_) | ExprKind::Zero | ExprKind::Convert { how: Conversion::ToInterface, .. } => false,
-            ExprKind::Literal { .. } => self.known.types.shape(part.ty).is_slice(),
+            ExprKind::Composite { .. } => self.known.types.shape(part.ty).is_slice(),
             _ => true,
         })
     }
@@ -298,7 +298,7 @@ impl Orderer<'_> {
                 let from = self.tree[*operand].ty;
                 types.shape(from).is_slice() && types.underlying(types.element(from)) == Type::BYTE
             }
-            ExprKind::Literal { elements } => elements.iter().any(|element| self.borrows_bytes(element.value)),
+            ExprKind::Composite { elements } => elements.iter().any(|element| self.borrows_bytes(element.value)),
             _ => false,
         }
     }

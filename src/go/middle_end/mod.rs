@@ -64,7 +64,7 @@ impl Build {
 
     /// Whether `function` is a literal that is analysed as a part of the function around it.
     fn keeps_with_parent(self, function: &Function) -> bool {
-        if self.has(Feature::SeparateLiterals) { function.is_closure() } else { function.is_literal() }
+        if self.has(Feature::SeparateLiterals) { function.is_closure() } else { function.is_func_literal() }
     }
 }
 

@@ -179,8 +179,8 @@ impl Orderer<'_> {
             | ExprKind::Closure(_)
             | ExprKind::ReadTwice { .. } => {}
             // Building these twice would give two addresses, so it is their parts that are compared.
-            ExprKind::Literal { .. }
-            | ExprKind::LiteralAddress { .. }
+            ExprKind::Composite { .. }
+            | ExprKind::CompositeAddress { .. }
             | ExprKind::MapLiteral { .. }
             | ExprKind::MethodValue { .. }
             | ExprKind::Convert { how: Conversion::ToInterface | Conversion::Identity | Conversion::Retype, .. } => {

@@ -178,20 +178,20 @@ impl Lister<'_> {
     fn function(&mut self, func: FuncId, is_copy: bool) {
         let function = &self.tree[func];
         self.listed.insert(func);
-        if function.span == Span::default() && function.is_literal() {
+        if function.span == Span::default() && function.is_func_literal() {
             return;
         }
 
         // The compiler also reports on the wrappers of generic code, and on a literal before it drops it.
-        if function.shaped && !function.is_literal()
+        if function.shaped && !function.is_func_literal()
             || !self.compiled.contains(&func)
             || matches!(function.origin, Origin::Curried)
-            || self.in_initializer && function.is_literal() && !self.known.build.has(Feature::SeparateLiterals)
+            || self.in_initializer && function.is_func_literal() && !self.known.build.has(Feature::SeparateLiterals)
         {
             self.inlining(function.span, Fact::Unknown, false);
         }
-        let is_written =
-            matches!(function.origin, Origin::Declared | Origin::Literal | Origin::LoopBody) && &*function.name != "_";
+        let is_written = matches!(function.origin, Origin::Declared | Origin::FuncLiteral | Origin::LoopBody)
+            && &*function.name != "_";
         let cost = self.known.analysis.inlining.costs.get(&func).copied();
         if let Some(Cost { least, most }) = cost.filter(|_| is_written && !is_copy) {
             // Go 1.11 tells a cost even for a literal that it never inlines, so that one counts among those on its line.
@@ -199,19 +199,19 @@ impl Lister<'_> {
             let is_told = self.known.build.has(Feature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;
             self.inlining(
                 Span::new(function.span.start, function.span.start),
-                Fact::Costs(if function.is_literal() { "func" } else { &function.name }.to_owned(), least, most),
+                Fact::Costs(if function.is_func_literal() { "func" } else { &function.name }.to_owned(), least, most),
                 is_told,
             );
         }
         if self.compiled.contains(&func) {
             function.params.iter().chain(&function.results).for_each(|var| self.variable(*var, None));
             (0..function.params.len())
-                .filter(|_| is_written && (!function.shaped || function.is_literal()))
+                .filter(|_| is_written && (!function.shaped || function.is_func_literal()))
                 .for_each(|param| self.leaks(func, param));
         }
         let call = matches!(function.origin, Origin::Curried).then_some(function.span);
         let outer = (self.in_copy, self.literal);
-        (self.in_copy, self.literal) = (is_copy, function.is_literal().then_some(function.span));
+        (self.in_copy, self.literal) = (is_copy, function.is_func_literal().then_some(function.span));
         function.body.iter().for_each(|stmt| self.node((*stmt).into(), call));
         (self.in_copy, self.literal) = outer;
     }
@@ -319,7 +319,7 @@ impl Lister<'_> {
         self.inlining(
             span,
             Fact::Says(format!("inlining call to {name}")),
-            callee.routine().is_none() && !(callee.is_literal() && callee.span == Span::default()),
+            callee.routine().is_none() && !(callee.is_func_literal() && callee.span == Span::default()),
         );
         // The compiler also reports on the inlined library code. The printing functions only pass their operands on.
         if callee.routine().is_some_and(|routine| !matches!(routine.path, "fmt.Print" | "fmt.Printf" | "fmt.Println")) {
@@ -348,7 +348,7 @@ impl Lister<'_> {
             }
             ExprKind::Append { .. } if build.has(Feature::LocalBuffers) => "append",
             ExprKind::Make { .. } => "make",
-            ExprKind::Literal { .. } => "literal",
+            ExprKind::Composite { .. } => "literal",
             ExprKind::Convert { how: Conversion::ToSlice, .. } if !types.has_name(expr.ty) => "conversion",
             _ => return,
         };

@@ -12,7 +12,7 @@ const MOST_LINKS: usize = 12;
 
 /// One stretch of the way from an array to what makes it escape.
 #[derive(Debug, Clone, PartialEq)]
-pub(in crate::go::stack) enum Link {
+pub(in crate::go::middle_end) enum Link {
     Said(Why, Span),
     /// The way goes on from this parameter.
     Argument {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::Inliner;
 use crate::diagnostic::Span;
-use crate::go::stack::namesakes::Namesake;
+use crate::go::middle_end::namesakes::Namesake;
 use crate::go::tree::{
     Callee, Class, Copied, Dictionary, ExprId, ExprKind, FuncId, FuncRef, InlinedCall, Label, Node, Renaming, Shaped,
     Stmt, StmtId, VarId,
@@ -47,7 +47,7 @@ impl Inliner<'_> {
         }
         // A literal's name tells whether it stands in another literal.
         if self.build.has(Feature::SharedLiteralNames)
-            && self.tree[caller].is_literal() == self.tree[callee].is_literal()
+            && self.tree[caller].is_func_literal() == self.tree[callee].is_func_literal()
         {
             self.note_namesakes(&renaming, &body);
         }

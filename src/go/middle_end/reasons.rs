@@ -62,7 +62,7 @@ impl Explainer<'_> {
         let maker = match expr.kind {
             _ if expr.span == Span::default() || !types.shape(expr.ty).is_slice() => return None,
             ExprKind::Make { .. } => Maker::Make,
-            ExprKind::Literal { .. } => Maker::Literal,
+            ExprKind::Composite { .. } => Maker::Literal,
             ExprKind::Convert { how: Conversion::ToSlice, .. } => Maker::Conversion,
             ExprKind::Append { .. } => Maker::Append,
             _ => return None,
@@ -160,7 +160,7 @@ impl Explainer<'_> {
             _ if function.noinline => Why::Noinline(name),
             Cost::PROHIBITIVE => Why::NotInlinable(name),
             Cost { least, most } if least != most => return None,
-            Cost { most, .. } if most > BUDGET && !function.is_literal() => {
+            Cost { most, .. } if most > BUDGET && !function.is_func_literal() => {
                 Why::OverBudget { function: name, cost: most, budget: BUDGET }
             }
             Cost { .. } => Why::NotInlinedHere(name),

@@ -9,17 +9,17 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Kind, Result};
-use crate::go::stack::Known;
+use crate::go::middle_end::Known;
 use crate::go::tree::{Builtin, Class, ExprId, ExprKind, Node, Stmt, StmtId, Tree, VarId};
 use crate::limits;
 use crate::runtime::Feature;
 
 #[derive(Default)]
-pub(in crate::go::stack) struct Copies {
+pub(in crate::go::middle_end) struct Copies {
     /// By statement, the variables for which it may repeat their own statements, in place of reading them.
-    pub(in crate::go::stack) of: FxHashMap<StmtId, Vec<VarId>>,
+    pub(in crate::go::middle_end) of: FxHashMap<StmtId, Vec<VarId>>,
     /// For each of those, a read of it and of each variable that such a repetition would read.
-    pub(in crate::go::stack) reads: FxHashMap<VarId, Vec<ExprId>>,
+    pub(in crate::go::middle_end) reads: FxHashMap<VarId, Vec<ExprId>>,
     /// The same two for every variable that could be copied.
     copyable: FxHashMap<VarId, (ExprId, Vec<ExprId>)>,
     followed: usize,

@@ -16,7 +16,7 @@ use crate::go::tree::{
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
-pub(in crate::go::stack) const BUDGET: u32 = 80;
+pub(in crate::go::middle_end) const BUDGET: u32 = 80;
 const CALL: u32 = 57;
 const CALL_OF_PARAMETER: u32 = 17;
 const LITERAL: u32 = 15;
@@ -287,7 +287,7 @@ impl Meter<'_, '_> {
             | ExprKind::MapIndex { .. }
             | ExprKind::Unary { .. }
             | ExprKind::Logical { .. }
-            | ExprKind::LiteralAddress { .. }
+            | ExprKind::CompositeAddress { .. }
             | ExprKind::Append { .. } => self.count(1),
             // A map with no size is given the size 0.
             ExprKind::Make { len, .. } => self.count(1 + u32::from(len.is_none())),
@@ -349,7 +349,7 @@ impl Meter<'_, '_> {
                 let source = if tree[interface].shaped.is_some() { DICTIONARY_ENTRY } else { SYMBOL_ADDRESS };
                 self.count(1 + self.dynamic_type(id, interface).map_or(0, |fetch| source + fetch));
             }
-            ExprKind::Literal { elements } => {
+            ExprKind::Composite { elements } => {
                 let shape = types.shape(expr.ty);
                 let keys = match shape {
                     Shape::Struct(_) => elements.len(),

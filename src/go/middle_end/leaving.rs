@@ -195,7 +195,7 @@ impl Survey<'_> {
         let is_target = |slice: ExprId| tree[target].var().is_some() && tree[slice].var() == tree[target].var();
         match tree[value].kind {
             ExprKind::Zero => self.understand(target, |_| {}),
-            ExprKind::Literal { .. } => self.understand(target, |slice| slice.capacity_matters = true),
+            ExprKind::Composite { .. } => self.understand(target, |slice| slice.capacity_matters = true),
             ExprKind::Slice { base, max: None, .. } if is_target(base) => {
                 self.understand(target, |slice| slice.capacity_matters = true);
                 return self.children(value.into(), 1);

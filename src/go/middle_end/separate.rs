@@ -54,5 +54,5 @@ impl SeparateLiterals {
 }
 
 fn is_separate(function: &Function, build: Build) -> bool {
-    matches!(function.origin, Origin::Literal) && !build.keeps_with_parent(function)
+    matches!(function.origin, Origin::FuncLiteral) && !build.keeps_with_parent(function)
 }

@@ -1,7 +1,7 @@
 //! What goes to the heap for its size alone (`HeapAllocReason`).
 
 use super::Code;
-use crate::go::stack::static_value::Tracer;
+use crate::go::middle_end::static_value::Tracer;
 use crate::go::tree::{Builtin, Element, ExprId, ExprKind, FuncId, VarId};
 use crate::go::types::Types;
 use crate::runtime::Feature;
@@ -19,7 +19,7 @@ impl Code<'_> {
         let size = self.types.layout(self.types.element(expr.ty)).size;
         let exceeds = |amount: u64, limit: u64| amount > limit || amount == limit && !at_limit_fits;
         match expr.kind {
-            ExprKind::New | ExprKind::LiteralAddress { .. } => exceeds(size, LARGEST_ALLOCATION),
+            ExprKind::New | ExprKind::CompositeAddress { .. } => exceeds(size, LARGEST_ALLOCATION),
             ExprKind::Make { .. } => {
                 match (constant_capacity(self.tracer(within), self.types, id), LARGEST_ALLOCATION.checked_div(size)) {
                     (Some(cap), Some(most)) => exceeds(cap, most),
@@ -38,7 +38,7 @@ impl Code<'_> {
 /// n := 8
 /// s := make([]int, n) // as good as make([]int, 8) from Go 1.25
 /// ```
-pub(in crate::go::stack) fn constant_capacity(tracer: Tracer<'_>, types: &Types, make: ExprId) -> Option<u64> {
+pub(in crate::go::middle_end) fn constant_capacity(tracer: Tracer<'_>, types: &Types, make: ExprId) -> Option<u64> {
     let tracer = tracer.blind_from(Feature::InitializerApart);
     let ExprKind::Make { len, cap } = tracer.tree[make].kind else { return None };
     let size = cap.or(len)?;
@@ -51,7 +51,7 @@ pub(in crate::go::stack) fn constant_capacity(tracer: Tracer<'_>, types: &Types,
         ExprKind::Const(constant) => u64::try_from(i32::try_from(constant.to_i128()?).ok()?).ok(),
         ExprKind::Builtin { builtin: Builtin::Len, args } if tracer.build.has(Feature::MakeSeesLengths) => {
             match tracer.value(args[0])? {
-                ExprKind::Literal { elements } if types.shape(tracer.tree[args[0]].ty).is_slice() => {
+                ExprKind::Composite { elements } if types.shape(tracer.tree[args[0]].ty).is_slice() => {
                     Some(Element::extent(elements))
                 }
                 _ => None,
