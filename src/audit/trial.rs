@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Error, Kind, Result, Span};
 use crate::go::{Ran, Shown, Source};
 use crate::host::workers;
 use crate::limits;
-use crate::runtime::{Arch, Feature, Release, Target};
+use crate::runtime::{Arch, LibraryFeature, Release, Target};
 
 /// A block that has run.
 pub(super) struct Tried {
@@ -149,7 +149,7 @@ impl<'a> Trial<'a> {
                     (holding(&judged), judged.iter().filter(|(release, _)| self.releases.contains(release)));
                 let (release, judgement) = own.max_by_key(|(release, judgement)| (judgement.holds, *release))?.clone();
                 if holds_on.is_empty() && claims::is_in_other_order(text, &judgement.actual) {
-                    holds_on.extend(Release::all().filter(|release| !release.has(Feature::SortedMapPrinting)));
+                    holds_on.extend(Release::all().filter(|release| !release.has(LibraryFeature::SortedMapPrinting)));
                 }
                 let verdict = if judgement.holds {
                     Verdict::Holds

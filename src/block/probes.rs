@@ -10,7 +10,7 @@ use super::{Figures, Prepared};
 use crate::diagnostic::{Error, Kind, Result};
 use crate::go::{self, Ran, Source};
 use crate::limits::Budget;
-use crate::runtime::{Feature, Target};
+use crate::runtime::{BackingFeature, Target};
 use crate::settings::{BlockKind, Need};
 use crate::trace::Run;
 
@@ -174,7 +174,7 @@ fn probe(source: &Source<'_>, target: Target, with_figures: bool) -> Probe {
     };
     let target = if target != patched && results(target) == results(patched) { patched } else { target };
     let probe = Probe {
-        heap_only: !source.buffers && target.has(Feature::LocalBuffers),
+        heap_only: !source.buffers && target.has(BackingFeature::LocalBuffers),
         ..bare(target, source.export(target))
     };
     let figures =

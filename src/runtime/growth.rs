@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Allocation, Feature, Release, Target};
+use super::{Allocation, BackingFeature, Feature, Release, Target};
 
 /// The size of the buffer that the compiler may give a slice on the stack.
 pub const STACK_BUFFER_BYTES: u64 = 32;
@@ -59,8 +59,8 @@ impl Storage {
     /// The stack buffer that `release` gives such a slice.
     pub fn buffer(self, release: Release) -> Option<Buffer> {
         match self {
-            Self::Local if release.has(Feature::LocalBuffers) => Some(Buffer::Whole),
-            Self::Returned if release.has(Feature::ReturnedBuffers) => Some(Buffer::ByClass),
+            Self::Local if release.has(BackingFeature::LocalBuffers) => Some(Buffer::Whole),
+            Self::Returned if release.has(BackingFeature::ReturnedBuffers) => Some(Buffer::ByClass),
             _ => None,
         }
     }

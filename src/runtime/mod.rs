@@ -14,14 +14,15 @@
 //! The engine assumes that the machine has the memory: it reports Go's panics, never "out of memory".
 
 mod allocation;
-mod feature;
+mod features;
 mod growth;
 mod release;
 mod size_class;
 mod target;
 
 pub use allocation::{Allocation, PAGE_BYTES, Rounding};
-pub use feature::Feature;
+pub(crate) use features::*;
+pub use features::{Behaviour, Feature, LanguageFeature, LibraryFeature, Releases};
 pub use growth::{Append, Buffer, Element, Failure, Growth, Header, Rule, STACK_BUFFER_BYTES, Storage};
 pub use release::{Release, UnknownRelease};
 pub use size_class::SizeClass;

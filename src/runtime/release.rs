@@ -1,94 +1,19 @@
-//! The releases, and everything that differs between them.
+//! The releases that the model covers, and their names. `features` says how they differ.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
-use std::sync::LazyLock;
 
-use super::Feature::{self, *};
+use super::{Behaviour, Figure};
 
-/// Each release's minor number and what it introduced. A new release is a new row.
-#[rustfmt::skip]
-const HISTORY: &[(u8, &[Feature])] = &[
-    (8, &[]),
-    (9, &[TypeAliases, DropsDeadBranches, KeysByValue, BufferReslicesFirst, HeapPrefersLeft, UnpacksBeforeEntries,
-          TracksBlankParameters, RemarksAtCalls]),
-    (10, &[CheckedGrowth, BuildCache, MapValueFirst, UpdateReadsLate, ClippedPieces, OnePassFields, ReadFromGrows, ClampedParsing]),
-    (11, &[Wasm, SparseHeap, AppendOfMake, CountsRunes, DropsDeadTails, InlinesPanics, SparesBigCallers,
-           InlinesVariadics, FragileAliases, CopiedJson, TracksBlankReceivers]),
-    (12, &[LogicInTurn, CheckedLength, ExactConstantBytes, SortedMapPrinting, InlinesCallers, BoxesWordsLate, RecursiveAliases, EmptyMapsHash]),
-    (13, &[InitializesByReadiness, IndexesInPanics, ModernNumbers, SignedShifts, WrappedErrors, OrderedMapLiterals, GraphEscapeAnalysis,
-           BoxesSolePartsLate, QuotingPrepares, CopiesUnchangedCase, UnpacksArguments]),
-    (14, &[OverlappingInterfaces, IotaInLiterals, AppendOfMakeOfAnyInt, TracksSevenResults]),
-    (15, &[InlinesMutualRecursion, MakeOfVariableLength, TracksMethodValues]),
-    (16, &[MethodValuesRecover, TellsAssignedVariables, ThresholdOnCapacity, Class24, InlinesLoops, Devirtualizes, NoticesBuildLines, ReadAllInIo,
-           OverlooksInlinedAssignments]),
-    (17, &[SliceToArrayPointer, BareVariablesWait, InlinesLiteralMakers, LimitFitsTheStack, BuildLines, WritesNegativeRunes,
-           UnsafeSlices, InlinedCapturesAreNames]),
-    (18, &[SmoothGrowth, Generics, AssignmentIsNoUse, InlinesRanges, DeferSavesInTurn, TracksMethodExpressions, TrimsWithoutClosure,
-           FoldsBeforeCapturing, PacksInlinedVariadics]),
-    (19, &[PatternDefeatingSort, ShortDeleteEscape, DropsDeadClauses, CalleeFirst, RoundedBuffers, ClampedSplits, InlinesSelects,
-           SeesInlinedAssignments]),
-    (20, &[PicksBeforeFlags, DeferStaysDynamic, LenInGrowthPanic, SliceToArray, ComparableInterfaces, SliceData, UnifiedCompiler, BoxesVariablesLate,
-           ParallelDeclarations, UnpacksInTurn, OrderedInlinedArguments, VastConstantSizes, JoinedErrors, BuilderAppendsRunes, ExplodesAnyBytes, RepeatOnceShares, NumErrorsClone]),
-    (21, &[MinMaxClear, BetterInference, FreeLiteralBodies, FreeTypeOperands, StaticInlining, SettledNodes,
-           MeasuresGroupsFirst, KeepsInstanceOperations, RangeEvaluatesArrays]),
-    (22, &[RangeTargetsInTurn, NoticesChangedVariables, MallocHeaders, ModernLoops, RangeOverInt, ZeroCopyBytes, TracksLiteralResults, TracksCapturedFunctions,
-           ClearedTails, CheckedEdits, AttachedClones, DropsUnreachableCode, InlinesDevirtualized,
-           BoxesRegistersEarly, DeferSavesTogether, SortCallsSlices, AppendsToEntry, ShortJsonEscapes, GenericUnsafeSlices, InitializerFirst,
-           DeferBuildsLate, InlinesSavedReceivers, TracksMutation, NamesBlankParameters]),
-    (23, &[NoticesUpdatedVariables, RangeOverFunc, ClearedReplacedEnd, FileVersions, RoundedBuilders, MeasuresAllFirst,
-           SwitchesCompareChannels, InlinesToFixpoint]),
-    (24, &[ConcatenatedBytes, DetachedClones, GenericAliases, DropsDeadLocals, PrefersLiterals,
-           InlinesSelfRecursion, CheapParameterCalls, SeparateLiterals, SmallStackVariables, StaticAssertions,
-           SavesLoopState, CheapRangeFaults, InlinesRangeDefers, RecursionByPosition,
-           InfersFromCoreAndMethods]),
-    (25, &[MergesSmallVariables, LocalBuffers, MakeBuffers, ConcatenationBuffers, MakeSeesConstants, LenFollowsPointers,
-           RangesOverLength, OwnEmptyMapPanic, InlinedSplitSeq]),
-    (26, &[InitializerApart, ReturnedBuffers, NewOfValue, ShortPrintedFloats, FreeSliceBounds, TracksConcreteTypes, MakeSeesLengths,
-           EmptyValuesInRegisters, ProfiledAllocators, ChunkedReadAll, SignFirst, RangeDefersStay,
-           RecursiveConstraints]),
-    (27, &[FormatsFloatsApart, RangeLeaves, FieldAddressesCount, TracksFunctionVariables, GenericMethods, PromotedKeys,
-           FoldsGenericConstants, BytewiseFloats, SharedLiteralNames]),
-];
+/// The minor numbers of the releases that the model covers.
+const MINORS: RangeInclusive<u8> = 8..=27;
 
-/// The features that came with a later patch of their release than its first.
-const PATCHED_IN: &[(Feature, u8)] = &[(FieldAddressesCount, 2)];
-
-/// `HISTORY` turned around, so that asking about a feature is one look-up.
-const INTRODUCED: [u8; 256] = {
-    let mut introduced = [u8::MAX; 256];
-    let mut row = 0;
-    while row < HISTORY.len() {
-        let (minor, features) = HISTORY[row];
-        let mut index = 0;
-        while index < features.len() {
-            introduced[features[index] as usize] = minor;
-            index += 1;
-        }
-        row += 1;
-    }
-    introduced
-};
+/// The patches that changed a behaviour, as `(minor, patch)`. All other patches behave like the one before them.
+const CHANGING_PATCHES: &[(u8, u8)] = &[(27, 2)];
 
 /// Stands for the newest patch of a release, and all that behave like it.
 const LAST_PATCH: u8 = u8::MAX;
-
-impl Feature {
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        static ALL: LazyLock<Vec<(String, Feature)>> = LazyLock::new(|| {
-            HISTORY.iter().flat_map(|row| row.1).map(|feature| (format!("{feature:?}"), *feature)).collect()
-        });
-        name.starts_with(char::is_uppercase)
-            .then(|| ALL.iter().find(|known| known.0 == name))
-            .flatten()
-            .map(|known| known.1)
-    }
-
-    /// The first release that has this feature.
-    pub fn since(self) -> Release {
-        Release::of(INTRODUCED[self as usize])
-    }
-}
 
 /// A Go release such as 1.22. A patch number is kept only if that patch behaves unlike the newest, as 1.27.0 does.
 ///
@@ -108,21 +33,38 @@ pub struct Release {
 
 impl Release {
     /// The oldest release that the model covers.
-    pub const OLDEST: Self = Self::of(HISTORY[0].0);
+    pub const OLDEST: Self = Self::of(*MINORS.start());
     /// The newest release that the model covers.
-    pub const NEWEST: Self = Self::of(HISTORY[HISTORY.len() - 1].0);
+    pub const NEWEST: Self = Self::of(*MINORS.end());
 
-    const fn of(minor: u8) -> Self {
+    /// The newest patch of Go 1.`minor`.
+    pub(super) const fn of(minor: u8) -> Self {
         Self { minor, patch: LAST_PATCH }
+    }
+
+    /// Go 1.`minor`.0, for the start of a range of releases.
+    pub(super) const fn first_patch_of(minor: u8) -> Self {
+        assert!(*MINORS.start() <= minor && minor <= *MINORS.end(), "the model does not cover this release");
+        Self { minor, patch: 0 }
+    }
+
+    /// A patch that changed a behaviour, for the start of a range of releases.
+    pub(super) const fn later_patch(minor: u8, patch: u8) -> Self {
+        let mut at = 0;
+        while CHANGING_PATCHES[at].0 != minor || CHANGING_PATCHES[at].1 != patch {
+            at += 1;
+            assert!(at < CHANGING_PATCHES.len(), "add this patch to CHANGING_PATCHES");
+        }
+        Self { minor, patch }
     }
 
     /// Every release that the model covers, oldest first.
     pub fn all() -> impl Iterator<Item = Self> {
-        HISTORY.iter().map(|(minor, _)| Self::of(*minor))
+        MINORS.map(Self::of)
     }
 
     /// The 22 of 1.22.
-    pub fn minor(self) -> u8 {
+    pub const fn minor(self) -> u8 {
         self.minor
     }
 
@@ -132,10 +74,13 @@ impl Release {
     }
 
     /// Whether this release behaves as `feature` describes.
-    pub fn has(self, feature: Feature) -> bool {
-        let since = feature.since().minor;
-        let comes_later = |(patched, patch): &(Feature, u8)| *patched == feature && self.patch < *patch;
-        self.minor > since || self.minor == since && !PATCHED_IN.iter().any(comes_later)
+    pub fn has(self, feature: impl Behaviour) -> bool {
+        feature.releases().contains(self)
+    }
+
+    /// The value that `figure` has in this release.
+    pub(crate) fn figure<T: Copy>(self, figure: Figure<T>) -> T {
+        figure.changes.iter().rfind(|(minor, _)| *minor <= self.minor).map_or(figure.at_first, |(_, value)| *value)
     }
 
     /// Names releases as runs, such as "1.8–1.15, 1.18".
@@ -181,7 +126,7 @@ impl FromStr for Release {
             let (oldest, newest) = (Self::OLDEST, Self::NEWEST);
             UnknownRelease(format!("Go {name} is not known: the oldest known is {oldest} and the newest is {newest}"))
         })?;
-        let differs = PATCHED_IN.iter().any(|(feature, first)| feature.since() == release && patch < *first);
+        let differs = CHANGING_PATCHES.iter().any(|(minor, changing)| *minor == release.minor && patch < *changing);
         Ok(if differs { Self { patch, ..release } } else { release })
     }
 }

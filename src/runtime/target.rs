@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Feature, Release};
+use super::{Behaviour, Feature, Release};
 
 /// A `GOARCH`. The operating system is Linux, or JavaScript for `wasm`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -92,7 +92,7 @@ impl Target {
     }
 
     /// Whether the release behaves as `feature` describes.
-    pub fn has(self, feature: Feature) -> bool {
+    pub fn has(self, feature: impl Behaviour) -> bool {
         self.release.has(feature)
     }
 

@@ -3,7 +3,7 @@
 //! A name that it uses must be among `RESERVED` in `settings/book.rs`.
 
 use super::Scenario;
-use crate::runtime::{Feature, Header, Storage};
+use crate::runtime::{Header, LanguageFeature, Storage};
 use crate::settings::Need;
 use crate::trace::SliceHistory;
 
@@ -33,7 +33,7 @@ impl Scenario<'_> {
             "package main".to_owned(),
             imports.iter().map(|path| format!("import \"{path}\"")).collect::<Vec<_>>().join("\n"),
         ];
-        if self.element.uses_any && !self.target.has(Feature::Generics) {
+        if self.element.uses_any && !self.target.has(LanguageFeature::Generics) {
             sections.push("type any interface{}".to_owned());
         }
         sections.extend(

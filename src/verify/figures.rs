@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::evidence::{Allocator, Evidence};
 use crate::block::{Figures, Predicted};
 use crate::go::{Fact, NO_ESCAPES};
-use crate::runtime::{Feature, Target};
+use crate::runtime::{Target, ToolchainFeature};
 use crate::trace::{Maker, Residence};
 
 /// The runtime packs smaller arrays without pointers into blocks of this size, and profiles only the blocks.
@@ -13,7 +13,7 @@ const TINY_BLOCK: u64 = 16;
 
 /// One line for each difference. Unless `in_full`, only those about where arrays are.
 pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target, in_full: bool) -> Vec<String> {
-    let mut differences = heap_differences(figures, evidence, target.has(Feature::ProfiledAllocators));
+    let mut differences = heap_differences(figures, evidence, target.has(ToolchainFeature::ProfiledAllocators));
     let tells_place = |text: &str| {
         text.ends_with("escapes to heap") || text.ends_with("does not escape") || text.starts_with("moved to")
     };

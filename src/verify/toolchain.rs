@@ -16,7 +16,7 @@ use super::version::Version;
 use super::{Answer, Question, Real};
 use crate::block::Outcome;
 use crate::host::Report;
-use crate::runtime::{Arch, Feature, Release};
+use crate::runtime::{Arch, Release, ToolchainFeature};
 
 const OUTPUT: &str = "output.txt";
 const PROFILE: &str = "profile.txt";
@@ -221,7 +221,7 @@ impl Toolchains {
         build.current_dir(folder).env("GOARCH", arch.name()).envs((arch == Arch::Wasm).then_some(("GOOS", "js")));
         build.args(["build", "-ldflags=-s -w", "-o"]).arg(program);
         build.arg(format!("-gcflags={}", flags.into_iter().flatten().collect::<Vec<_>>().join(" ")));
-        let packages = (!target.has(Feature::BuildCache) && arch.name() != toolchain.version.arch)
+        let packages = (!target.has(ToolchainFeature::BuildCache) && arch.name() != toolchain.version.arch)
             .then(|| self.packages.lock().ok())
             .flatten();
         if let Some(packages) = &packages {

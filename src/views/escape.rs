@@ -3,7 +3,7 @@
 use super::document::{Code, Figure, Item, Text};
 use super::{Context, Language, say};
 use crate::diagnostic::Result;
-use crate::runtime::{Feature, STACK_BUFFER_BYTES};
+use crate::runtime::{BackingFeature, STACK_BUFFER_BYTES};
 use crate::trace::{Maker, Placement, Quote, Reason, Residence, Run, SliceHistory, Why};
 
 pub(super) fn figure(context: Context<'_>) -> Result<Figure> {
@@ -89,7 +89,7 @@ pub(super) fn in_one_sentence(run: &Run, slice: &SliceHistory, language: Languag
     let own = run.placements.iter().filter(|placement| {
         placement.site.span == first
             && placement.elements.contains(&slice.element.name)
-            && run.target.has(Feature::LocalBuffers)
+            && run.target.has(BackingFeature::LocalBuffers)
             && reasons_without_assignments(placement).next().is_some()
     });
     let sentences: Vec<_> = own.map(sentence).collect();
@@ -120,7 +120,7 @@ fn place(quote: Option<&Quote>, language: Language) -> String {
 
 fn words(reason: &Reason, language: Language) -> String {
     let place = place(reason.at.as_ref(), language);
-    let (since, buffer) = (Feature::LocalBuffers.since(), STACK_BUFFER_BYTES);
+    let (since, buffer) = (BackingFeature::LocalBuffers.since(), STACK_BUFFER_BYTES);
     let named =
         |function: &str| if function == "func" { say!(language, why.a_literal) } else { Code(function).to_string() };
     match &reason.why {
@@ -152,7 +152,7 @@ fn words(reason: &Reason, language: Language) -> String {
         Why::NotInlinedHere(function) => say!(language, why.not_inlined_here, function = named(function)),
         Why::TooLarge { bytes: 0x1_0000 } => say!(language, why.at_the_limit),
         Why::TooLarge { bytes } => say!(language, why.too_large, bytes = language.bytes(*bytes)),
-        Why::VariableSize => say!(language, why.variable_size, since = Feature::MakeBuffers.since()),
+        Why::VariableSize => say!(language, why.variable_size, since = BackingFeature::MakeBuffers.since()),
         Why::SmallVariableSize { most } => {
             say!(language, why.small_variable_size, buffer, most = language.elements(*most))
         }

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::document::Text;
 use super::say;
 use super::series::{Key, Series, Subject, keyed};
-use crate::runtime::{Feature, Release, Rule};
+use crate::runtime::{BackingFeature, Feature, Release, Rule};
 use crate::trace::{Move, Run, SliceHistory};
 
 /// The first growth on the heap after a stack buffer, and the first that no longer doubles.
@@ -94,7 +94,8 @@ fn prefixed(subject: &Subject<'_>, label: &Text, needed: bool, note: Text) -> Te
 
 /// What a reader's own experiment would print instead.
 pub(super) fn local_note(subject: &Subject<'_>) -> Option<Text> {
-    let (language, settings, since) = (subject.language(), subject.context.settings, Feature::LocalBuffers.since());
+    let (language, settings, since) =
+        (subject.language(), subject.context.settings, BackingFeature::LocalBuffers.since());
     let case = |series: Series<'_, &Vec<u64>>| {
         let capacities = series
             .shown

@@ -6,7 +6,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::ast;
 use crate::go::tree::{Conversion, Expr, ExprKind, Part};
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::{FrontEndFeature, LanguageFeature};
 
 impl Checker<'_> {
     /// The constant as a value of `ty`, rounded if that is a float.
@@ -155,7 +155,7 @@ impl Checker<'_> {
         if value.ty.is_untyped() {
             // A constant keeps its own type where that holds it, and an instance converts it.
             let keeps_type = shape.is_parameter()
-                && !self.target.has(Feature::FoldsGenericConstants)
+                && !self.target.has(FrontEndFeature::FoldsGenericConstants)
                 && value.constant().is_some()
                 && self.can_be(&value, value.ty.defaulted());
             value = match self.can_be(&value, to) {
@@ -209,11 +209,11 @@ impl Checker<'_> {
             (Shape::Slice(element), Shape::String) if is_text(element) => Conversion::ToString,
             (Shape::String, Shape::Slice(element)) if is_text(element) => Conversion::ToSlice,
             (Shape::Slice(a), Shape::Array(_, b)) if a == b => {
-                self.require(Feature::SliceToArray, span, "converting a slice to an array")?;
+                self.require(LanguageFeature::SliceToArray, span, "converting a slice to an array")?;
                 Conversion::ToArray
             }
             (Shape::Slice(a), Shape::Pointer(array)) if matches!(types.shape(*array), Shape::Array(_, b) if a == b) => {
-                self.require(Feature::SliceToArrayPointer, span, "converting a slice to an array pointer")?;
+                self.require(LanguageFeature::SliceToArrayPointer, span, "converting a slice to an array pointer")?;
                 Conversion::ToArrayPointer
             }
             (Shape::UnsafePointer, other) | (other, Shape::UnsafePointer)

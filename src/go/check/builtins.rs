@@ -7,7 +7,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::ast;
 use crate::go::tree::{Builtin, Expr, ExprKind, Measure, Node, Part, Sugar};
 use crate::go::types::{Shape, Type};
-use crate::runtime::{Feature, Release};
+use crate::runtime::{LanguageFeature, Release};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Predeclared {
@@ -50,9 +50,11 @@ impl Predeclared {
 
     pub(super) fn since(self) -> u8 {
         let release = match self {
-            Self::Plain(Builtin::Min | Builtin::Max | Builtin::Clear) => Feature::MinMaxClear.since(),
-            Self::Plain(Builtin::SliceData | Builtin::StringAt | Builtin::StringData) => Feature::SliceData.since(),
-            Self::Plain(Builtin::SliceAt | Builtin::Advance) => Feature::UnsafeSlices.since(),
+            Self::Plain(Builtin::Min | Builtin::Max | Builtin::Clear) => LanguageFeature::MinMaxClear.since(),
+            Self::Plain(Builtin::SliceData | Builtin::StringAt | Builtin::StringData) => {
+                LanguageFeature::SliceData.since()
+            }
+            Self::Plain(Builtin::SliceAt | Builtin::Advance) => LanguageFeature::UnsafeSlices.since(),
             _ => Release::OLDEST,
         };
         release.minor()
@@ -100,7 +102,7 @@ impl Checker<'_> {
         if matches!(builtin, Predeclared::Plain(Builtin::SliceAt | Builtin::SliceData))
             && matches!(self.types.shape(args[0].ty), Shape::Parameter(_))
         {
-            self.require(Feature::GenericUnsafeSlices, span, &format!("{name} of a type parameter"))?;
+            self.require(LanguageFeature::GenericUnsafeSlices, span, &format!("{name} of a type parameter"))?;
         }
         match builtin {
             Predeclared::Append => self.append(args, call.spread, span),
@@ -147,7 +149,7 @@ impl Checker<'_> {
         let (ty, kind) = match self.operand(arg)? {
             Operand::Type(ty) => (ty, ExprKind::New),
             operand => {
-                self.require(Feature::NewOfValue, arg.span, "new(value)")?;
+                self.require(LanguageFeature::NewOfValue, arg.span, "new(value)")?;
                 let value = self.single(operand, arg.span)?;
                 let value = self.defaulted(value)?;
                 (value.ty, ExprKind::Sugar(Sugar::NewOf { value: self.tree.add(value) }))

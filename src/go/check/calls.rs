@@ -6,7 +6,7 @@ use crate::diagnostic::{Result, Span, invalid};
 use crate::go::syntax::ast::{self, ExprKind as Written};
 use crate::go::tree::{Builtin, Callee, Dictionary, Expr, ExprKind, Sugar};
 use crate::go::types::{Shape, Signature, Type};
-use crate::runtime::Feature;
+use crate::runtime::{EscapeFeature, LanguageFeature};
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, call: &ast::Call, span: Span) -> Result<Expr> {
@@ -33,7 +33,8 @@ impl Checker<'_> {
             // Older compilers take any method expression for one.
             ExprKind::Func(named)
                 if !self.tree[named.func].is_method
-                    || named.dictionary == Dictionary::None && self.target.has(Feature::TracksMethodExpressions) =>
+                    || named.dictionary == Dictionary::None
+                        && self.target.has(EscapeFeature::TracksMethodExpressions) =>
             {
                 (Callee::Static(named), None)
             }
@@ -79,7 +80,7 @@ impl Checker<'_> {
                 return self.value(written).map(|_| Vec::new());
             };
             self.require(
-                Feature::BetterInference,
+                LanguageFeature::BetterInference,
                 written.span,
                 "passing a generic function without its type arguments",
             )?;

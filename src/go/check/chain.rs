@@ -14,7 +14,7 @@ use super::scope::{Binding, Entity, Scope};
 use crate::diagnostic::{Result, Span, invalid};
 use crate::go::syntax::ast::{self, Entry, Ident, Name};
 use crate::go::tree::{Callee, Expr, ExprKind, Moment, Stmt, StmtId, VarId};
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 /// A `//go:build` line can't ask for an older language than this.
 const OLDEST_FILE_VERSION: u8 = 21;
@@ -56,15 +56,15 @@ impl Checker<'_> {
     pub(super) fn choose_language(&mut self) -> Result<()> {
         let Some(line) = self.files[0].constraint else { return Ok(()) };
         if !line.has_old_form_too
-            && self.target.has(Feature::NoticesBuildLines)
-            && !self.target.has(Feature::BuildLines)
+            && self.target.has(LanguageFeature::NoticesBuildLines)
+            && !self.target.has(LanguageFeature::BuildLines)
         {
             return Err(invalid(
                 line.span,
                 format!("Go {} needs a `// +build` line beside this one", self.target.release()),
             ));
         }
-        if let Some(version) = line.version.filter(|_| self.target.has(Feature::FileVersions)) {
+        if let Some(version) = line.version.filter(|_| self.target.has(LanguageFeature::FileVersions)) {
             self.require_minor(version, line.span, "this file")?;
             self.language = Some(version.max(OLDEST_FILE_VERSION));
         }

@@ -7,7 +7,7 @@ use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::syntax::ast::{self, ExprKind as Written, Keyed};
 use crate::go::tree::{Conversion, Element, Entry, Expr, ExprKind};
 use crate::go::types::{Field, Member, Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
     pub(super) fn typed_composite(&mut self, ty: &ast::Expr, elements: &[Keyed], span: Span) -> Result<Expr> {
@@ -107,7 +107,7 @@ impl Checker<'_> {
         }
         let promoted =
             self.types.select(ty, &name).is_some_and(|selection| matches!(selection.member, Member::Field(_)));
-        Err(if promoted && self.target.has(Feature::PromotedKeys) {
+        Err(if promoted && self.target.has(LanguageFeature::PromotedKeys) {
             unsupported(key.span, "a promoted field as a key in a struct literal")
         } else {
             invalid(

@@ -24,7 +24,7 @@ use super::Checker;
 use super::scope::Entity;
 use crate::diagnostic::Result;
 use crate::go::syntax::ast::{Ident, TypeSpec};
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 /// The declarations that have been reached so far, by their numbers among the globals.
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl Checker<'_> {
                 let Some((other, other_spec)) = self.global_type_named(&name, spec) else { continue };
                 if is_constraint && progress.started.contains(&other) && !progress.finished.contains(&other) {
                     let what = format!("a constraint that refers back to {}", name.name);
-                    self.require_minor(Feature::RecursiveConstraints.since().minor(), name.span, &what)?;
+                    self.require_minor(LanguageFeature::RecursiveConstraints.since().minor(), name.span, &what)?;
                 }
                 self.nested(name.span, |checker| checker.follow_declaration(other, &other_spec, progress))?;
             }

@@ -5,7 +5,7 @@ use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::syntax::ast::{self, Ident, Name, StmtKind};
 use crate::go::tree::{Expr, ExprId, ExprKind, For, Label, Moment, Range, Stmt, StmtId, Turns};
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 /// An enclosing loop or switch.
 pub(super) struct Breakable {
@@ -189,12 +189,12 @@ impl Checker<'_> {
             Shape::String => vec![Type::INT, Type::RUNE],
             Shape::Map(key, value) => vec![key, value],
             Shape::Int(_) => {
-                self.require(Feature::RangeOverInt, over.span, "range over an integer")?;
+                self.require(LanguageFeature::RangeOverInt, over.span, "range over an integer")?;
                 vec![over.ty]
             }
             Shape::Chan("chan" | "<-chan", element) => vec![element],
             Shape::Func(iterator) => {
-                self.require(Feature::RangeOverFunc, over.span, "range over a function")?;
+                self.require(LanguageFeature::RangeOverFunc, over.span, "range over a function")?;
                 match (&iterator.params[..], iterator.params.first().map(|body| self.types.core(*body))) {
                     ([_], Some(Shape::Func(body))) if body.variadic => {
                         return Err(unsupported(over.span, "a variadic yield function"));

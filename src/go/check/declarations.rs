@@ -9,7 +9,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::ast::{self, Decl, Ident};
 use crate::go::tree::{Expr, ExprKind, Stmt, StmtId};
 use crate::go::types::{Named, Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::{FrontEndFeature, LanguageFeature};
 
 impl Checker<'_> {
     pub(super) fn local_declaration(&mut self, decl: &Decl, span: Span, out: &mut Vec<StmtId>) -> Result<()> {
@@ -45,7 +45,7 @@ impl Checker<'_> {
         }
         if values.is_empty() {
             declared.into_iter().for_each(|var| self.emit(Stmt::Declare(var), out));
-        } else if !self.target.has(Feature::ParallelDeclarations) && values.len() == spec.values.len() {
+        } else if !self.target.has(FrontEndFeature::ParallelDeclarations) && values.len() == spec.values.len() {
             // Older compilers parse `var a, b = x, y` as two statements.
             for (target, value) in targets.into_iter().zip(values) {
                 let declared = target.var().into_iter().collect();
@@ -107,15 +107,15 @@ impl Checker<'_> {
         announce: impl FnOnce(&mut Self, Entity) -> Result<()>,
     ) -> Result<Entity> {
         if spec.alias {
-            self.require(Feature::TypeAliases, spec.name.span, "a type alias")?;
+            self.require(LanguageFeature::TypeAliases, spec.name.span, "a type alias")?;
         }
         if !spec.params.is_empty() {
             return self.generic_type(spec, global, announce);
         }
         let ty = if spec.alias {
             let ty = self.type_or_constraint(&spec.ty)?;
-            if self.target.has(Feature::FragileAliases)
-                && !self.target.has(Feature::RecursiveAliases)
+            if self.target.has(LanguageFeature::FragileAliases)
+                && !self.target.has(LanguageFeature::RecursiveAliases)
                 && self.awaits_definition(ty)
             {
                 return Err(unsupported(spec.name.span, "an alias of a type that refers back to it, on this release"));

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use crate::runtime::{Arch, Feature, Release, Target};
+use crate::runtime::{Arch, Behaviour, Release, Target};
 
 pub(super) struct Dialect {
     target: Target,
@@ -26,8 +26,10 @@ impl Dialect {
         is_reached
     }
 
-    pub(super) fn has(&self, feature: Feature) -> bool {
-        let has = self.is_at_least(feature.since().minor());
+    pub(super) fn has(&self, feature: impl Behaviour) -> bool {
+        let releases = feature.releases();
+        let has = self.is_at_least(releases.first().minor())
+            && releases.last().is_none_or(|last| !self.is_at_least(last.minor() + 1));
         assert_eq!(has, self.target.has(feature), "no patch changes the language");
         has
     }

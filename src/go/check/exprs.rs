@@ -9,7 +9,7 @@ use crate::go::library::Package;
 use crate::go::syntax::ast::{self, ExprKind as Written};
 use crate::go::tree::{Expr, ExprKind, FuncId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 pub(super) enum Operand {
     Value(Expr),
@@ -55,7 +55,7 @@ impl Checker<'_> {
         match &expr.kind {
             Written::Number(number) => {
                 if number.modern {
-                    self.require(Feature::ModernNumbers, span, "this way of writing a number")?;
+                    self.require(LanguageFeature::ModernNumbers, span, "this way of writing a number")?;
                 }
                 let ty = if number.is_float { Type::UNTYPED_FLOAT } else { Type::UNTYPED_INT };
                 self.constant_of(Constant::Number(number.value.clone().into()), ty, span)

@@ -12,7 +12,7 @@ use crate::go::syntax::UnaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident, Name};
 use crate::go::tree::{Class, Expr, ExprKind, FuncId, Function, Moment, Origin, VarId};
 use crate::go::types::{Method, Shape, Signature, Type};
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 /// What the checker knows about the code around the current point.
 #[derive(Default)]
@@ -109,7 +109,7 @@ impl Checker<'_> {
         let Some(receiver) = decl.receiver.as_ref().map(Receiver::of).transpose()? else { return Ok(()) };
         let Some(named) = self.types.named(owner) else { return Ok(()) };
         if !decl.type_params.is_empty() {
-            self.require(Feature::GenericMethods, span, "a method with type parameters")?;
+            self.require(LanguageFeature::GenericMethods, span, "a method with type parameters")?;
             return Err(unsupported(span, "methods with type parameters of their own"));
         }
         if matches!(self.types.shape(owner), Shape::Pointer(_) | Shape::Interface(_))

@@ -12,7 +12,7 @@ use crate::go::library::Routine;
 use crate::go::syntax::ast;
 use crate::go::tree::FuncId;
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 /// A generic type, as written.
 pub(super) struct GenericType {
@@ -46,7 +46,7 @@ impl Checker<'_> {
     fn unconstrained_parameters(&mut self, groups: &[ast::Fields]) -> Result<Vec<Type>> {
         let mut parameters = Vec::new();
         for name in groups.iter().flat_map(|group| &group.names) {
-            self.require(Feature::Generics, name.span, "a type parameter")?;
+            self.require(LanguageFeature::Generics, name.span, "a type parameter")?;
             parameters.push(self.types.declare_parameter(name.name.clone()));
             self.scope.declare(name, Entity::Type(parameters[parameters.len() - 1]))?;
         }
@@ -79,7 +79,7 @@ impl Checker<'_> {
                     && self.types.shape(ty).is_interface()
                     && self.types.satisfies(ty, interface) =>
             {
-                self.require(Feature::ComparableInterfaces, span, "an interface as a comparable type argument")
+                self.require(LanguageFeature::ComparableInterfaces, span, "an interface as a comparable type argument")
             }
             Shape::Interface(interface) if !self.types.satisfies(ty, interface) => {
                 let wanted = if interface.comparable { "comparable".to_owned() } else { self.types.name(constraint) };
@@ -142,7 +142,7 @@ impl Checker<'_> {
         announce: impl FnOnce(&mut Self, Entity) -> Result<()>,
     ) -> Result<Entity> {
         self.require(
-            if spec.alias { Feature::GenericAliases } else { Feature::Generics },
+            if spec.alias { LanguageFeature::GenericAliases } else { LanguageFeature::Generics },
             spec.name.span,
             "this generic type",
         )?;

@@ -8,7 +8,7 @@ use super::functions::Template;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::tree::Expr;
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 /// The type arguments found so far for a call.
 struct Inference<'a> {
@@ -55,7 +55,7 @@ impl Checker<'_> {
         for (wanted, got) in pairs.iter().filter(|pair| !pair.1.is_untyped()) {
             self.unify(*wanted, *got, Revision::Outermost, &mut inference);
         }
-        if inference.was_revised && self.target.release() == Feature::Generics.since() {
+        if inference.was_revised && self.target.release() == LanguageFeature::Generics.since() {
             return Err(unsupported(span, "arguments of different types for one type parameter, on this release")
                 .hint("write out the type arguments"));
         }
@@ -64,7 +64,7 @@ impl Checker<'_> {
             let constants = pairs.iter().filter(|pair| pair.0 == *parameter && pair.1 != Type::NIL).map(|pair| pair.1);
             let kinds: BTreeSet<_> = constants.map(|ty| ty.0).collect();
             if found.is_none() && kinds.len() > 1 {
-                self.require(Feature::BetterInference, span, "inferring a type from constants of mixed kinds")?;
+                self.require(LanguageFeature::BetterInference, span, "inferring a type from constants of mixed kinds")?;
             }
             let kind = kinds.last().map(|widest| Type(*widest));
             *found = found.or(kind.map(Type::defaulted));
@@ -90,11 +90,14 @@ impl Checker<'_> {
                 // In `S []E | Stack[E]` the core type is `[]E`.
                 let core = only.map(|only| only.ty).or(self.types.core_type(parameters[at]));
                 if let Some(core) = core {
-                    let revises = self.target.has(Feature::BetterInference);
+                    let revises = self.target.has(LanguageFeature::BetterInference);
                     self.unify(core, found, if revises { Revision::Anywhere } else { Revision::Nowhere }, inference);
                 }
-                let reads_methods =
-                    if core.is_some() { Feature::InfersFromCoreAndMethods } else { Feature::BetterInference };
+                let reads_methods = if core.is_some() {
+                    LanguageFeature::InfersFromCoreAndMethods
+                } else {
+                    LanguageFeature::BetterInference
+                };
                 for (name, wanted) in constraint.methods.iter().filter(|_| self.target.has(reads_methods)) {
                     if let Some((_, got)) = self.types.method(found, name) {
                         self.unify(*wanted, got, Revision::Nowhere, inference);
@@ -121,7 +124,7 @@ impl Checker<'_> {
         later != earlier
             && fits
             && !types.has_name(earlier)
-            && (types.has_name(later) || self.target.has(Feature::BetterInference))
+            && (types.has_name(later) || self.target.has(LanguageFeature::BetterInference))
     }
 
     /// Binds the parameters in `wanted` to the matching parts of `got`. A mismatch shows when arguments are checked.

@@ -10,7 +10,7 @@ use crate::go::tree::{
     Callee, Class, Conversion, Expr, ExprId, ExprKind, FuncId, Function, Node, Origin, Stmt, StmtId, Sugar, VarId,
 };
 use crate::limits;
-use crate::runtime::Feature;
+use crate::runtime::OrderFeature;
 
 type Variables = indexmap::IndexSet<VarId, FxBuildHasher>;
 
@@ -41,7 +41,7 @@ impl Checker<'_> {
         let mut order = by_readiness(&needs)
             .map_err(|stuck| invalid(all[stuck].span, "initialization cycle: this variable depends on itself"))?;
         // Looking at the release only where it matters keeps one checked program good for many.
-        if !order.is_sorted() && !self.target.has(Feature::InitializesByReadiness) {
+        if !order.is_sorted() && !self.target.has(OrderFeature::InitializesByReadiness) {
             order = self.as_needed(&all, &needs)?;
         }
         if let Some(first) = order.iter().position(|index| reaches[*index].dispatches) {

@@ -17,7 +17,7 @@ use crate::go::syntax::ast::{self, ExprKind as Written, Ident};
 use crate::go::syntax::{parse_expression, parse_file, parse_library_function, parse_type};
 use crate::go::tree::{Class, FuncId, Function, Origin, StmtId, Uses};
 use crate::go::types::{Interface, Method, Named, Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::LibraryFeature;
 
 /// Comes before the name of an unexported method, so that only the library can spell it.
 pub(super) const UNEXPORTED: &str = "·";
@@ -50,7 +50,7 @@ impl Checker<'_> {
 
     /// A name in the library's own code that neither it nor the language declares.
     pub(super) fn library_name(&mut self, name: &str, span: Span) -> Result<Option<Entity>> {
-        if let Some(feature) = Feature::named(name) {
+        if let Some(feature) = LibraryFeature::named(name) {
             return Ok(Some(Entity::Const(Constant::Bool(self.target.has(feature)), Type::UNTYPED_BOOL)));
         }
         let package =

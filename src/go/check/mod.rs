@@ -50,7 +50,7 @@ use super::tree::{Expr, ExprId, ExprKind, FuncId, Program, Stmt, StmtId, Tree};
 use super::types::{Type, Types, Unmeasurable};
 use crate::diagnostic::{Error, Kind, Result, Span, invalid};
 use crate::limits;
-use crate::runtime::{Feature, Target};
+use crate::runtime::{LanguageFeature, Target};
 
 /// What the caller wants to watch.
 #[derive(Debug, Clone, Default)]
@@ -88,7 +88,7 @@ pub(crate) fn check_program(
     let mut checker = Checker::new(source, files, target, watch);
     let entries = checker.package().and_then(|entries| checker.check_postponed().map(|()| entries));
     let (has_old_loops, alike) = (
-        checker.language.is_some_and(|language| language < Feature::ModernLoops.since().minor()),
+        checker.language.is_some_and(|language| language < LanguageFeature::ModernLoops.since().minor()),
         checker.target.alike(),
     );
     let Checker {
@@ -270,7 +270,7 @@ impl<'a> Checker<'a> {
         out.push(self.tree.add_stmt(stmt));
     }
 
-    fn require(&self, feature: Feature, span: Span, what: &str) -> Result<()> {
+    fn require(&self, feature: LanguageFeature, span: Span, what: &str) -> Result<()> {
         self.require_language(feature.since().minor(), span, what)
     }
 

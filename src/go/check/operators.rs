@@ -9,7 +9,7 @@ use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::tree::{Expr, ExprKind};
 use crate::go::types::{Shape, Type};
 use crate::limits;
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 /// The compiler's own bound on an untyped integer.
 const INTEGER_BITS: u64 = 512;
@@ -194,7 +194,7 @@ impl Checker<'_> {
             return Err(self.cannot("shift by", &count));
         }
         if matches!(self.types.shape(count.ty), Shape::Int(int) if int.signed) {
-            self.require(Feature::SignedShifts, count.span, "a signed shift count")?;
+            self.require(LanguageFeature::SignedShifts, count.span, "a signed shift count")?;
         }
         let (Some(constant), Some(by)) = (value.constant(), count.constant()) else {
             // An untyped value keeps waiting for the type that its context will give it.

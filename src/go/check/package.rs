@@ -9,7 +9,7 @@ use super::scope::Entity;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::syntax::ast::{self, Decl, Ident};
 use crate::go::tree::{Class, FuncId, Function, Origin, VarId};
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 pub(super) struct Global {
     source: Source,
@@ -188,7 +188,7 @@ impl Checker<'_> {
             targets.push(var);
         }
         let own = targets[position - positions.start];
-        if !values.is_empty() || self.target.has(Feature::BareVariablesWait) {
+        if !values.is_empty() || self.target.has(LanguageFeature::BareVariablesWait) {
             names.iter().zip(&values).for_each(|(name, value)| self.name_assigned_slice(value, name.span));
             let values = self.add_all(values);
             self.initializers.push(Initializer { order: index, span: names[0].span, targets, values });

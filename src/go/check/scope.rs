@@ -13,7 +13,7 @@ use crate::go::library::{PACKAGES, Package};
 use crate::go::syntax::ast::{Ident, Name};
 use crate::go::tree::{Class, Expr, ExprKind, FuncId, VarId, Variable};
 use crate::go::types::{Interface, Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 #[derive(Clone)]
 pub(super) enum Entity {
@@ -174,7 +174,7 @@ impl Checker<'_> {
 
         // As an element type `any` is a spelling, which the exported program supplies where it must.
         if name == "comparable" || name == "any" && !self.files.is_empty() {
-            self.require(Feature::Generics, span, &format!("`{name}`"))?;
+            self.require(LanguageFeature::Generics, span, &format!("`{name}`"))?;
         }
         Ok(match name {
             "true" | "false" => Entity::Const(Constant::Bool(name == "true"), Type::UNTYPED_BOOL),
@@ -189,7 +189,7 @@ impl Checker<'_> {
             "iota" => {
                 let iota =
                     self.context.iota.ok_or_else(|| invalid(span, "cannot use iota outside a constant declaration"))?;
-                if self.context.in_literal && !self.target.has(Feature::IotaInLiterals) {
+                if self.context.in_literal && !self.target.has(LanguageFeature::IotaInLiterals) {
                     return Err(unsupported(span, "iota inside a function literal on this release"));
                 }
                 Entity::Const(Constant::int(iota), Type::UNTYPED_INT)

@@ -10,7 +10,7 @@ use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, StmtKind};
 use crate::go::tree::{Builtin, Expr, ExprKind, Moment, Stmt, StmtId, VarId};
 use crate::go::types::Type;
-use crate::runtime::Feature;
+use crate::runtime::{InlinerFeature, LanguageFeature};
 
 impl Checker<'_> {
     /// Checks a block's statements in the current scope.
@@ -133,8 +133,8 @@ impl Checker<'_> {
                 return Ok(Expr::new(ExprKind::Blank, Type::NIL, expr.span));
             }
             if let Entity::Var(var) = self.lookup(&name.name, name.span)? {
-                self.locals[var.0 as usize].used |=
-                    (var.0 as usize) < self.context.first_variable && !self.target.has(Feature::AssignmentIsNoUse);
+                self.locals[var.0 as usize].used |= (var.0 as usize) < self.context.first_variable
+                    && !self.target.has(LanguageFeature::AssignmentIsNoUse);
                 return Ok(self.read(var, expr.span));
             }
         }
@@ -241,8 +241,8 @@ impl Checker<'_> {
             return Err(invalid(written.span, "defer needs a function call"));
         }
         let may_move = self.context.in_literal
-            && self.target.has(Feature::InlinesRangeDefers)
-            && !self.target.has(Feature::RangeDefersStay);
+            && self.target.has(InlinerFeature::InlinesRangeDefers)
+            && !self.target.has(InlinerFeature::RangeDefersStay);
         if may_move && self.context.breakable.iter().any(|enclosing| enclosing.calls_body) {
             let what = "`defer` in a range over a function inside a literal, which Go 1.24 and 1.25 may run too late";
             return Err(unsupported(written.span, what).hint("put the loop in a declared function"));

@@ -9,7 +9,7 @@ use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident, StmtKind};
 use crate::go::tree::{Clause, Conversion, Expr, ExprKind, Label, Stmt, StmtId, Switch, TypeClause, TypeSwitch};
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::{LanguageFeature, ToolchainFeature};
 
 impl Checker<'_> {
     pub(super) fn switch(&mut self, switch: &ast::Switch, label: Label, out: &mut Vec<StmtId>) -> Result<()> {
@@ -91,7 +91,7 @@ impl Checker<'_> {
         if compared_as != subject_type
             && self.types.shape(subject_type).is_channel()
             && self.types.is_generic(subject_type)
-            && self.target.has(Feature::SwitchesCompareChannels)
+            && self.target.has(LanguageFeature::SwitchesCompareChannels)
         {
             let span = subject.as_ref().map_or(Span::default(), |subject| subject.span);
             return Err(unsupported(span, "a switch on a channel of a generic type with an interface among its cases"));
@@ -122,8 +122,8 @@ impl Checker<'_> {
         if types.shape(subject).is_interface() || types.shape(case).is_interface() {
             return false;
         }
-        if self.target.has(Feature::UnifiedCompiler) {
-            types.shape(subject).is_channel() && self.target.has(Feature::SwitchesCompareChannels)
+        if self.target.has(ToolchainFeature::UnifiedCompiler) {
+            types.shape(subject).is_channel() && self.target.has(LanguageFeature::SwitchesCompareChannels)
         } else {
             !types.is_generic(subject) && !types.is_generic(case)
         }

@@ -10,7 +10,7 @@ use crate::go::syntax::ast::{self, ExprKind as Written, Ident, InterfaceItem};
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::types::{Field, Interface, Shape, Signature, Term, Type};
 use crate::limits;
-use crate::runtime::Feature;
+use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
     /// A type that values can have.
@@ -159,7 +159,8 @@ impl Checker<'_> {
             };
             for (name, ty) in added {
                 let previous = methods.insert(name.clone(), ty);
-                if previous.is_some_and(|other| other != ty || !self.target.has(Feature::OverlappingInterfaces)) {
+                if previous.is_some_and(|other| other != ty || !self.target.has(LanguageFeature::OverlappingInterfaces))
+                {
                     return Err(invalid(span, format!("duplicate method {name}")));
                 }
             }
@@ -235,7 +236,7 @@ impl Checker<'_> {
                 Err(invalid(expr.span, "invalid use of ~: the type must be its own underlying type"))
             }
             _ => {
-                self.require(Feature::Generics, expr.span, "a type constraint")?;
+                self.require(LanguageFeature::Generics, expr.span, "a type constraint")?;
                 Ok(Interface { terms: Some(vec![term]), ..Interface::default() })
             }
         }

@@ -6,7 +6,7 @@ use super::{Flow, Stop, prices};
 use crate::diagnostic::{Error, Kind, Span};
 use crate::go::code::{self, Item, Items, Reslice};
 use crate::limits;
-use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule, Storage};
+use crate::runtime::{Append, Buffer, Failure, Growth, Header, LanguageFeature, Rule, Storage};
 use crate::trace::{Circumstances, Event, GoBug, Maker, Making, Move, Residence};
 
 /// The capacity of a slice where Go has whatever lies in memory. Slicing leaves it as large.
@@ -358,8 +358,11 @@ impl Context<'_> {
         if slice.len >= len {
             return Ok(slice.array);
         }
-        let kind =
-            if self.target.has(Feature::SliceToArray) { "array or pointer to array" } else { "pointer to array" };
+        let kind = if self.target.has(LanguageFeature::SliceToArray) {
+            "array or pointer to array"
+        } else {
+            "pointer to array"
+        };
         Err(self.runtime_error(&format!("cannot convert slice with length {} to {kind} with length {len}", slice.len)))
     }
 }

@@ -9,7 +9,7 @@
 //!
 //! No attribute has a default, so a package does not load if a function with an exported name lacks one.
 
-use crate::runtime::{Feature, Target};
+use crate::runtime::{LibraryFeature, Target};
 
 pub(super) const DIRECTIVE: &str = "//model:attributes ";
 
@@ -44,7 +44,7 @@ pub(crate) enum Allocations {
     /// `allocations=modelled`.
     Modelled,
     /// `allocations=modelled-since:Feature`.
-    ModelledSince(Feature),
+    ModelledSince(LibraryFeature),
     /// `allocations=unknown`.
     Unknown,
 }
@@ -66,7 +66,7 @@ pub(crate) enum Temporaries {
     /// `temporaries=bytes`.
     OfBytes,
     /// `temporaries=bytes-before:Feature`.
-    OfBytesBefore(Feature),
+    OfBytesBefore(LibraryFeature),
 }
 
 impl Attributes {
@@ -98,13 +98,13 @@ impl Attributes {
         let allocations = match value("allocations")? {
             "modelled" => Allocations::Modelled,
             "unknown" => Allocations::Unknown,
-            other => Allocations::ModelledSince(Feature::named(other.strip_prefix("modelled-since:")?)?),
+            other => Allocations::ModelledSince(LibraryFeature::named(other.strip_prefix("modelled-since:")?)?),
         };
         let temporaries = match value("temporaries")? {
             "none" => Temporaries::None,
             "result" => Temporaries::OfResult,
             "bytes" => Temporaries::OfBytes,
-            other => Temporaries::OfBytesBefore(Feature::named(other.strip_prefix("bytes-before:")?)?),
+            other => Temporaries::OfBytesBefore(LibraryFeature::named(other.strip_prefix("bytes-before:")?)?),
         };
         let grows = match value("grows")? {
             "none" => None,

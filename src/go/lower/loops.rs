@@ -5,7 +5,7 @@ use crate::go::code::{Instr, MapOp, Order, Other, Pc, Slot};
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Callee, ExprKind, For, Label, Node, Range, Stmt, StmtId, Turns};
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::OrderFeature;
 use crate::trace::Residence;
 
 impl Lowerer<'_> {
@@ -119,7 +119,7 @@ impl Lowerer<'_> {
         let array = if shape.is_pointer() { self.types.element(over.ty) } else { over.ty };
         let (base, len) = match self.types.length(array) {
             Some(len) if !wants_value => {
-                if self.target.has(Feature::RangeEvaluatesArrays) {
+                if self.target.has(OrderFeature::RangeEvaluatesArrays) {
                     let parts = self.tree.evaluated_for_length(range.over, self.types, self.target);
                     parts.into_iter().for_each(|part| _ = self.briefly(|own| own.value(part)));
                 }

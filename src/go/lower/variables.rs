@@ -7,7 +7,7 @@ use super::{Lowerer, Wanted};
 use crate::go::code::{CLOSURE_HEADER, Code, Home, Instr, Other, Slot, Static, Watched, static_pointer};
 use crate::go::tree::{Class, ExprId, FuncId, Node, VarId};
 use crate::go::types::Type;
-use crate::runtime::Feature;
+use crate::runtime::BackingFeature;
 use crate::trace::Residence;
 
 /// Larger variables get storage of their own, which keeps frames small.
@@ -80,7 +80,7 @@ impl Lowerer<'_> {
             let may_merge = residence == Residence::Heap && !layout.pointers && layout.size < MERGED_BYTES;
             if may_merge
                 && self.program.uses.allocation_counts
-                && self.target.has(Feature::MergesSmallVariables)
+                && self.target.has(BackingFeature::MergesSmallVariables)
                 && std::mem::replace(&mut self.unit.has_small_heap_variable, true)
             {
                 self.other(0, Other::DoubtAllocations);

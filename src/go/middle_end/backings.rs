@@ -9,7 +9,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Conversion, Expr, ExprId, ExprKind, FuncId, Node, Origin, Stmt, Tree};
 use crate::go::types::Type;
-use crate::runtime::Feature;
+use crate::runtime::{BackingFeature, Behaviour, EscapeFeature, LanguageFeature, ToolchainFeature};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::go) enum Backing {
@@ -38,7 +38,7 @@ pub(super) fn decide(
     known: Known<'_>,
     best: Option<&FxHashMap<ExprId, Fate>>,
 ) -> FxHashMap<ExprId, Backings> {
-    let is_early = known.build.has(Feature::Generics) && !known.build.has(Feature::UnifiedCompiler);
+    let is_early = known.build.has(LanguageFeature::Generics) && !known.build.has(ToolchainFeature::UnifiedCompiler);
     let binds_generic_methods =
         is_early && known.analysis.functions.iter().any(|func| binds_generic_method(tree, *func));
     let switches_on_types = tree.stmts.iter().any(|stmt| matches!(stmt, Stmt::TypeSwitch(_)));
@@ -69,7 +69,7 @@ struct Decider<'a> {
 }
 
 impl Decider<'_> {
-    fn has(&self, feature: Feature) -> bool {
+    fn has(&self, feature: impl Behaviour) -> bool {
         self.known.build.has(feature)
     }
 
@@ -99,7 +99,7 @@ impl Decider<'_> {
             }
             Node::Expr(id) => match &self.tree[id].kind {
                 ExprKind::Builtin { builtin: Builtin::Len, args } => {
-                    Some(args[0]).filter(|slice| !self.gives_bytes(*slice) && self.has(Feature::CountsRunes))
+                    Some(args[0]).filter(|slice| !self.gives_bytes(*slice) && self.has(BackingFeature::CountsRunes))
                 }
                 ExprKind::Append { .. } | ExprKind::Address { .. } => None,
                 _ => return self.allocation(func, id),
@@ -116,7 +116,8 @@ impl Decider<'_> {
             return;
         };
         // The first compilers with generics inline them in ways that the model does not follow.
-        let is_untracked = self.tree[func].shaped && !self.has(Feature::UnifiedCompiler) || self.binds_generic_methods;
+        let is_untracked =
+            self.tree[func].shaped && !self.has(ToolchainFeature::UnifiedCompiler) || self.binds_generic_methods;
         let best =
             if is_untracked { Fate { escapes: false, ..worst } } else { self.best.map_or(worst, |best| best[&id]) };
         let between = Fate { escapes: best.escapes, mutated: worst.mutated };
@@ -124,8 +125,8 @@ impl Decider<'_> {
             [worst, between, best].into_iter().map(|fate| self.backing(func, id, fate)).collect();
         // The old analysis loses track of some arrays, and a later one overlooks that a deferred call builds a literal.
         let is_literal = matches!(self.tree[id].kind, ExprKind::Composite { .. });
-        if (is_literal || self.switches_on_types) && !self.has(Feature::GraphEscapeAnalysis)
-            || matches!(self.tree[func].origin, Origin::Deferral) && !self.has(Feature::SettledNodes)
+        if (is_literal || self.switches_on_types) && !self.has(EscapeFeature::GraphEscapeAnalysis)
+            || matches!(self.tree[func].origin, Origin::Deferral) && !self.has(ToolchainFeature::SettledNodes)
         {
             backings.push(match self.tree[id].kind {
                 ExprKind::Make { .. } => Backing::Stack,
@@ -138,7 +139,7 @@ impl Decider<'_> {
 
     fn joins(&self, id: ExprId) -> bool {
         let is_sum = |text: ExprId| matches!(self.tree[text].kind, ExprKind::Binary { op: BinaryOp::Add, .. });
-        self.converted(id).is_some_and(is_sum) && self.gives_bytes(id) && self.has(Feature::ConcatenatedBytes)
+        self.converted(id).is_some_and(is_sum) && self.gives_bytes(id) && self.has(BackingFeature::ConcatenatedBytes)
     }
 
     fn backing(&self, func: FuncId, id: ExprId, Fate { escapes, mutated }: Fate) -> Backing {
@@ -152,14 +153,14 @@ impl Decider<'_> {
                 (true, false) => Backing::Heap,
             };
         };
-        let constant = self.tree[text].constant().filter(|_| self.has(Feature::ExactConstantBytes));
+        let constant = self.tree[text].constant().filter(|_| self.has(BackingFeature::ExactConstantBytes));
         match constant {
-            _ if !mutated && self.gives_bytes(id) && self.has(Feature::ZeroCopyBytes) => Backing::Borrowed,
+            _ if !mutated && self.gives_bytes(id) && self.has(BackingFeature::ZeroCopyBytes) => Backing::Borrowed,
             Some(Constant::String(bytes)) if bytes.len() > 64 << 10 => Backing::Heap,
             Some(_) => exact,
             None if escapes => Backing::RoundedHeap,
             None if !self.joins(id) => Backing::Buffer,
-            None if self.has(Feature::ConcatenationBuffers) => Backing::BufferUnlessEmpty,
+            None if self.has(BackingFeature::ConcatenationBuffers) => Backing::BufferUnlessEmpty,
             None => Backing::RoundedHeap,
         }
     }

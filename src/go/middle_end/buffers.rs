@@ -14,7 +14,7 @@ use crate::diagnostic::Span;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Stmt, StmtId, Tree, VarId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::{Buffer, Feature};
+use crate::runtime::{BackingFeature, Buffer};
 use crate::trace::Why;
 
 /// The stack buffer that an append may use.
@@ -36,7 +36,7 @@ pub(super) struct Offers {
 
 pub(super) fn offers(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, Buffer>) -> Offers {
     let mut offers = Offers::default();
-    for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(Feature::LocalBuffers)) {
+    for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(BackingFeature::LocalBuffers)) {
         let mut defers = false;
         tree.walk_body(*func, &mut |node| defers |= tree.defers_at(node));
         Frame { tree, known, leaving, offers: &mut offers, taken: FxHashMap::default(), defers }

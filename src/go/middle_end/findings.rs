@@ -10,7 +10,7 @@ use super::{Backing, Backings, Known};
 use crate::diagnostic::Span;
 use crate::go::library::Leak;
 use crate::go::tree::{Callee, Conversion, ExprId, ExprKind, FuncId, Node, Origin, Stmt, StmtId, Sugar, Tree, VarId};
-use crate::runtime::Feature;
+use crate::runtime::{BackingFeature, EscapeFeature, ToolchainFeature};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Finding {
@@ -70,7 +70,7 @@ pub(super) struct Lists {
 }
 
 pub(super) fn list(tree: &Tree, known: Known<'_>, backings: Option<&FxHashMap<ExprId, Backings>>) -> Lists {
-    let escapes = known.build.has(Feature::UnifiedCompiler).then(IndexSet::new);
+    let escapes = known.build.has(ToolchainFeature::UnifiedCompiler).then(IndexSet::new);
     let compiled = known.analysis.functions.iter().copied().collect();
     let mut lister = Lister {
         tree,
@@ -84,7 +84,7 @@ pub(super) fn list(tree: &Tree, known: Known<'_>, backings: Option<&FxHashMap<Ex
         in_initializer: false,
         lists: Lists { inlining: IndexSet::new(), escapes, places: IndexSet::new() },
     };
-    if !known.build.has(Feature::UnifiedCompiler) && tree.functions.iter().any(|function| function.shaped) {
+    if !known.build.has(ToolchainFeature::UnifiedCompiler) && tree.functions.iter().any(|function| function.shaped) {
         let end = tree.exprs.iter().map(|expr| expr.span.end).max().unwrap_or(0);
         lister.inlining(Span::new(0, end), Fact::Unknown, false);
     }
@@ -105,7 +105,7 @@ pub(super) fn list(tree: &Tree, known: Known<'_>, backings: Option<&FxHashMap<Ex
             lister.function(*literal, is_copy);
         }
     }
-    if !known.build.has(Feature::UnifiedCompiler) {
+    if !known.build.has(ToolchainFeature::UnifiedCompiler) {
         lister.method_values();
     }
     lister.lists
@@ -186,7 +186,9 @@ impl Lister<'_> {
         if function.shaped && !function.is_func_literal()
             || !self.compiled.contains(&func)
             || matches!(function.origin, Origin::Curried)
-            || self.in_initializer && function.is_func_literal() && !self.known.build.has(Feature::SeparateLiterals)
+            || self.in_initializer
+                && function.is_func_literal()
+                && !self.known.build.has(EscapeFeature::SeparateLiterals)
         {
             self.inlining(function.span, Fact::Unknown, false);
         }
@@ -196,7 +198,7 @@ impl Lister<'_> {
         if let Some(Cost { least, most }) = cost.filter(|_| is_written && !is_copy) {
             // Go 1.11 tells a cost even for a literal that it never inlines, so that one counts among those on its line.
             let least = if least == Cost::PROHIBITIVE.least { 0 } else { least };
-            let is_told = self.known.build.has(Feature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;
+            let is_told = self.known.build.has(ToolchainFeature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;
             self.inlining(
                 Span::new(function.span.start, function.span.start),
                 Fact::Costs(if function.is_func_literal() { "func" } else { &function.name }.to_owned(), least, most),
@@ -346,7 +348,7 @@ impl Lister<'_> {
             {
                 return self.inlining(span, Fact::Unknown, false);
             }
-            ExprKind::Append { .. } if build.has(Feature::LocalBuffers) => "append",
+            ExprKind::Append { .. } if build.has(BackingFeature::LocalBuffers) => "append",
             ExprKind::Make { .. } => "make",
             ExprKind::Composite { .. } => "literal",
             ExprKind::Convert { how: Conversion::ToSlice, .. } if !types.has_name(expr.ty) => "conversion",
@@ -361,7 +363,7 @@ impl Lister<'_> {
             };
             let is_placed = self.backings.and_then(|all| all.get(&id)).is_some_and(|own| own.iter().all(agrees));
             if is_placed && self.is_built && !self.in_initializer {
-                let is_late = call.is_some() && !build.has(Feature::RemarksAtCalls);
+                let is_late = call.is_some() && !build.has(EscapeFeature::RemarksAtCalls);
                 self.lists.places.insert(Finding {
                     span: if is_late { Span::new(span.end, span.end) } else { span },
                     fact: Fact::Rather(told(fate.escapes), told(!fate.escapes)),

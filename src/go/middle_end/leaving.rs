@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::Known;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::go::tree::{Builtin, Callee, Class, ExprId, ExprKind, FuncId, Node, Stmt, Tree, VarId};
-use crate::runtime::{Buffer, Feature};
+use crate::runtime::{BackingFeature, Buffer};
 use crate::trace::GoBug;
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub(super) struct Leaving {
 /// Also puts the moves into the tree.
 pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Result<Leaving> {
     let mut leaving = Leaving::default();
-    for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(Feature::ReturnedBuffers)) {
+    for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(BackingFeature::ReturnedBuffers)) {
         let mut survey = Survey { tree, known, func: *func, slices: IndexMap::default(), loop_depth: 0 };
         tree[*func].body.iter().for_each(|stmt| survey.node((*stmt).into()));
         for (var, slice) in survey.slices {
@@ -161,7 +161,9 @@ impl Survey<'_> {
                 let over =
                     if let Stmt::Range(range) = &tree[id] { tree[range.over].var().map(|_| range.over) } else { None };
                 match over {
-                    Some(over) if self.known.build.has(Feature::RangeLeaves) => self.understand(over, self.exit(node)),
+                    Some(over) if self.known.build.has(BackingFeature::RangeLeaves) => {
+                        self.understand(over, self.exit(node))
+                    }
                     Some(over) => self.understand(over, |slice| slice.ranged = true),
                     None => {}
                 }
@@ -226,7 +228,7 @@ impl Survey<'_> {
                 return self.understand(args[0], |slice| slice.capacity_matters |= *builtin == Builtin::Cap);
             }
             ExprKind::Address { place } => {
-                let counts = self.known.build.has(Feature::FieldAddressesCount)
+                let counts = self.known.build.has(BackingFeature::FieldAddressesCount)
                     || tree.enclosing(&tree[*place], types).is_none();
                 match tree.slice_around(*place, types).and_then(|slice| self.slice(tree[slice].var()?)) {
                     Some(slice) if counts => slice.ruled_out = true,

@@ -4,7 +4,7 @@ use super::Build;
 use crate::go::library::{self, Routine};
 use crate::go::tree::{Callee, Dictionary, Expr, ExprKind, FuncId, Function, Tree};
 use crate::go::types::Types;
-use crate::runtime::Feature;
+use crate::runtime::LibraryFeature;
 
 /// Whether the elements that a parameter of `func` stands for hold pointers.
 pub(super) fn works_on_pointers(tree: &Tree, types: &Types, func: FuncId, param: usize) -> bool {
@@ -28,7 +28,7 @@ pub(super) fn sort_behind(
 ) -> Option<&'static Routine> {
     let sorted = |function: &Function| types.underlying(tree[function.params[0]].ty);
     if !matches!(&*tree[func].name, "sort.Ints" | "sort.Strings" | "sort.Float64s")
-        || !build.has(Feature::SortCallsSlices)
+        || !build.has(LibraryFeature::SortCallsSlices)
     {
         return None;
     }

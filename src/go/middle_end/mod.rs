@@ -40,7 +40,7 @@ use self::static_value::Tracer;
 use super::tree::{ExprId, ExprKind, FuncId, Function, Node, Origin, Program, Tree, Usages, VarId};
 use super::types::Types;
 use crate::diagnostic::{Kind, Result, Span};
-use crate::runtime::{Feature, Target};
+use crate::runtime::{BackingFeature, Behaviour, EscapeFeature, FrontEndFeature, LanguageFeature, Target};
 use crate::trace::{GoBug, Residence};
 
 /// How a program is compiled.
@@ -54,17 +54,17 @@ pub(super) struct Build {
 }
 
 impl Build {
-    fn has(self, feature: Feature) -> bool {
+    fn has(self, feature: impl Behaviour) -> bool {
         self.target.has(feature)
     }
 
-    fn has_buffers(self, kind: Feature) -> bool {
+    fn has_buffers(self, kind: impl Behaviour) -> bool {
         self.buffers && self.has(kind)
     }
 
     /// Whether `function` is a literal that is analysed as a part of the function around it.
     fn keeps_with_parent(self, function: &Function) -> bool {
-        if self.has(Feature::SeparateLiterals) { function.is_closure() } else { function.is_func_literal() }
+        if self.has(EscapeFeature::SeparateLiterals) { function.is_closure() } else { function.is_func_literal() }
     }
 }
 
@@ -149,7 +149,7 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
         separate.add_copies(tree, build, written);
     }
     let roots = [&tree.roots()[..], &separate.all].concat();
-    if build.has(Feature::ModernLoops) && !program.has_old_loops {
+    if build.has(LanguageFeature::ModernLoops) && !program.has_old_loops {
         loop_variables::separate(tree, types, &mut inlining.usages, &roots);
     }
     for func in roots.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer)) {
@@ -159,8 +159,11 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
             }
         });
     }
-    let dead =
-        if build.has(Feature::DropsDeadLocals) { dead_locals::dead_values(tree, &roots) } else { FxHashSet::default() };
+    let dead = if build.has(FrontEndFeature::DropsDeadLocals) {
+        dead_locals::dead_values(tree, &roots)
+    } else {
+        FxHashSet::default()
+    };
     if dead.iter().any(|id| matches!(tree[*id].kind, ExprKind::Closure(_))) {
         inlining.usages.drop_assignments(tree, types, &roots, |id| dead.contains(&id));
     }
@@ -189,7 +192,7 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
 pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     let mut tree = std::mem::take(&mut program.tree);
     // From Go 1.25 the only doubt is whether a caller counts as big. That is refused, so no second analysis is needed.
-    let untouched = (!build.has(Feature::LocalBuffers)).then(|| tree.clone());
+    let untouched = (!build.has(BackingFeature::LocalBuffers)).then(|| tree.clone());
     let mut outlook = Outlook::fearful();
     let mut analysis = analyse(&mut tree, program, build, &mut outlook, false)?;
     let best = match (outlook.doubt(), untouched) {

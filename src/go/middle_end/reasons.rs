@@ -11,7 +11,7 @@ use super::leaving::Leaving;
 use crate::diagnostic::Span;
 use crate::go::constant::Constant;
 use crate::go::tree::{Conversion, ExprId, ExprKind, FuncId, Node, Tree};
-use crate::runtime::Feature;
+use crate::runtime::BackingFeature;
 use crate::trace::{Maker, Why};
 
 /// How many calls deep the way of an argument is told.
@@ -83,7 +83,7 @@ impl Explainer<'_> {
     fn of_append(&self, within: FuncId, id: ExprId) -> Reasons {
         let (build, room) = (self.known.build, self.room(id));
         match (self.offers.given.contains_key(&id), self.leaving.exits.get(&id), self.offers.denied.get(&id)) {
-            _ if !build.has(Feature::LocalBuffers) => plain([Why::NoBuffersYet]),
+            _ if !build.has(BackingFeature::LocalBuffers) => plain([Why::NoBuffersYet]),
             _ if !build.buffers => plain([Why::BuffersOff]),
             (true, Some(exit), _) => vec![(Why::Leaves { room }, *exit)],
             (true, None, _) => plain([Why::StaysLocal, Why::Buffer { room }]),

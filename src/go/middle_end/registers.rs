@@ -3,7 +3,7 @@
 use super::Known;
 use crate::go::tree::{Class, Tree, VarId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::BackingFeature;
 
 /// The most words, and the most fields.
 const MOST_PARTS: u64 = 4;
@@ -19,7 +19,7 @@ impl Known<'_> {
     fn fits_registers(self, ty: Type) -> bool {
         let size = self.types.layout(ty).size;
         match self.types.shape(ty) {
-            _ if size == 0 && self.build.has(Feature::EmptyValuesInRegisters) => true,
+            _ if size == 0 && self.build.has(BackingFeature::EmptyValuesInRegisters) => true,
             _ if size > MOST_PARTS * self.build.target.arch().word() => false,
             Shape::Array(len, element) => *len <= 1 && self.fits_registers(*element),
             Shape::Struct(fields) => {

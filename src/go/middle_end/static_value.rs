@@ -8,7 +8,7 @@
 
 use super::Build;
 use crate::go::tree::{self, ExprId, ExprKind, FuncId, Source, Tree, Usages, VarId};
-use crate::runtime::Feature;
+use crate::runtime::{Behaviour, InlinerFeature, ToolchainFeature};
 
 /// Where the trail ends.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ pub(super) struct Tracer<'a> {
 
 impl Tracer<'_> {
     /// From that release on, a literal does not see the values of [`Usages::hidden_from_literals`].
-    pub(super) fn blind_from(self, feature: Feature) -> Self {
+    pub(super) fn blind_from(self, feature: impl Behaviour) -> Self {
         Self { is_blind: self.build.has(feature) && self.tree[self.within].is_func_literal(), ..self }
     }
 
@@ -71,7 +71,8 @@ impl Tracer<'_> {
 
     /// Older front ends can also see through one of several results.
     fn inlined_result_in(self, var: VarId) -> Option<VarId> {
-        let sources = self.usages.sources(self.tree, var).filter(|_| !self.build.has(Feature::UnifiedCompiler))?;
+        let sources =
+            self.usages.sources(self.tree, var).filter(|_| !self.build.has(ToolchainFeature::UnifiedCompiler))?;
         let &[Source::Part { values, index }] = sources else { return None };
         if let ExprKind::Inlined { results, .. } = &self.tree[values].kind { Some(results[index]) } else { None }
     }
@@ -83,7 +84,7 @@ impl Tracer<'_> {
         let function = &self.tree[self.within];
         // Older releases analyse a deferred call before they wrap it in a literal.
         let is_deferral = matches!(function.origin, tree::Origin::Deferral);
-        self.build.has(Feature::TracksCapturedFunctions) || is_deferral || !function.captures.contains(&var)
+        self.build.has(InlinerFeature::TracksCapturedFunctions) || is_deferral || !function.captures.contains(&var)
     }
 
     /// The expression that `id` always has the value of.

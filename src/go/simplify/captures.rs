@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::diagnostic::Span;
 use crate::go::tree::{Class, ExprKind, FuncId, Node, Tree, VarId};
-use crate::runtime::{Feature, Target};
+use crate::runtime::{FrontEndFeature, Target};
 
 /// The literals inside it must already know theirs. It keeps those that it has.
 pub(super) fn of(tree: &Tree, literal: FuncId) -> Vec<VarId> {
@@ -25,7 +25,7 @@ pub(super) fn of(tree: &Tree, literal: FuncId) -> Vec<VarId> {
 /// Those that older compilers note as they read the literal, before they drop dead code and fold constants.
 pub(super) fn as_written(tree: &Tree, literal: FuncId, target: Target) -> Vec<VarId> {
     let mut used = Vec::new();
-    if !target.has(Feature::DropsUnreachableCode) {
+    if !target.has(FrontEndFeature::DropsUnreachableCode) {
         tree.walk_nested(literal, &mut |node| {
             if let Some(ExprKind::Var(var)) = tree.kind_at(node) {
                 used.push(*var);
@@ -33,7 +33,7 @@ pub(super) fn as_written(tree: &Tree, literal: FuncId, target: Target) -> Vec<Va
         });
     }
     let is_inside = |span: Span| tree[literal].span.range().contains(&span.start);
-    if !target.has(Feature::FoldsBeforeCapturing) {
+    if !target.has(FrontEndFeature::FoldsBeforeCapturing) {
         used.extend(tree.folded_reads.iter().filter(|(span, _)| is_inside(*span)).map(|(_, var)| var));
     }
     used.retain(|var| {

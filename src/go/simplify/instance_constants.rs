@@ -4,13 +4,14 @@ use crate::go::constant::Constant;
 use crate::go::syntax::UnaryOp;
 use crate::go::tree::{Builtin, Conversion, Expr, ExprId, ExprKind, FuncId, Node, Tree};
 use crate::go::types::{Shape, Types};
-use crate::runtime::{Feature, Target};
+use crate::runtime::{FrontEndFeature, Target, ToolchainFeature};
 
 pub(super) fn fold(tree: &mut Tree, types: &Types, func: FuncId, target: Target) {
     if !tree[func].shaped {
         return;
     }
-    let folds_operations = target.has(Feature::UnifiedCompiler) && !target.has(Feature::KeepsInstanceOperations);
+    let folds_operations =
+        target.has(ToolchainFeature::UnifiedCompiler) && !target.has(FrontEndFeature::KeepsInstanceOperations);
     let mut nodes = Vec::new();
     tree.walk_body(func, &mut |node| nodes.push(node));
     // In reverse, operands come first.

@@ -19,7 +19,7 @@ use crate::go::tree::{
     Origin, Range, Stmt, StmtId, Sugar, Tree, Turns, VarId, Variable,
 };
 use crate::go::types::{Shape, Type, Types};
-use crate::runtime::{Feature, Target};
+use crate::runtime::{FrontEndFeature, Target};
 
 /// The values of `state`. `eval/panics.rs` has the text for each.
 const DONE: i64 = 0;
@@ -258,7 +258,7 @@ impl Rewriter<'_> {
                 body.push(self.tree.assign(target, value));
             }
         }
-        let (saves, running) = (self.target.has(Feature::SavesLoopState), self.set(state, RUNNING));
+        let (saves, running) = (self.target.has(FrontEndFeature::SavesLoopState), self.set(state, RUNNING));
         let tested = if saves { self.tree.temporary(Type::INT) } else { state };
         let [before, told] = [state, tested].map(|var| self.tree.mention(var, Span::default()));
         let fault = self.fault(told, span);

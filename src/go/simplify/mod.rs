@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::tree::{FuncId, Origin, Program, Tree, VarId};
 use super::types::Types;
 use crate::diagnostic::{Error, Result};
-use crate::runtime::{Feature, Target};
+use crate::runtime::{FrontEndFeature, Target};
 
 pub(super) fn simplify(program: &mut Program, target: Target) -> Result<()> {
     commuting::mark(&mut program.tree, &program.types);
@@ -58,7 +58,7 @@ impl Simplifier<'_> {
             self.tree[func].captures = captures::as_written(self.tree, func, self.target);
         }
         // Later compilers look for dead code in the generic source.
-        if self.target.has(Feature::DropsUnreachableCode) {
+        if self.target.has(FrontEndFeature::DropsUnreachableCode) {
             prune::function(self.tree, func, self.target);
             instance_constants::fold(self.tree, self.types, func, self.target);
         } else {

@@ -6,7 +6,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Clause, ExprId, ExprKind, FuncId, Stmt, StmtId, Switch, Tree};
 use crate::go::types::Type;
-use crate::runtime::{Feature, Target};
+use crate::runtime::{FrontEndFeature, Target};
 
 pub(super) fn function(tree: &mut Tree, func: FuncId, target: Target) {
     let mut body = std::mem::take(&mut tree[func].body);
@@ -32,7 +32,7 @@ impl Pruner<'_> {
             }
         }
         body.truncate(cut.unwrap_or(body.len()));
-        if self.target.has(Feature::DropsUnreachableCode) { ends } else { cut.is_some() }
+        if self.target.has(FrontEndFeature::DropsUnreachableCode) { ends } else { cut.is_some() }
     }
 
     /// Whether the last of the statements, as it is written, is a `return` or a `panic`.
@@ -49,7 +49,7 @@ impl Pruner<'_> {
 
     /// Before Go 1.22 only a constant branch that [exits](Self::exits) counts as an end.
     fn stmt(&mut self, id: StmtId) -> bool {
-        let reads_source = self.target.has(Feature::DropsUnreachableCode);
+        let reads_source = self.target.has(FrontEndFeature::DropsUnreachableCode);
         if matches!(self.tree[id], Stmt::Return(_) | Stmt::Eval(_)) {
             return reads_source && self.exits(&[id]);
         }
@@ -63,9 +63,9 @@ impl Pruner<'_> {
                 let both = [self.list(then), self.list(otherwise)];
                 ends = match reads_source {
                     true => (outcome == Some(false) || both[0]) && (outcome == Some(true) || both[1]),
-                    false => exits && self.target.has(Feature::DropsDeadTails),
+                    false => exits && self.target.has(FrontEndFeature::DropsDeadTails),
                 };
-                if let Some(outcome) = outcome.filter(|_| self.target.has(Feature::DropsDeadBranches)) {
+                if let Some(outcome) = outcome.filter(|_| self.target.has(FrontEndFeature::DropsDeadBranches)) {
                     self.tree[self.func].has_emptied_branch = !reads_source;
                     let evaluated = self.tree[*condition].constant().is_none().then(|| self.discard(*condition));
                     stmt = Stmt::Block(
@@ -122,13 +122,13 @@ impl Pruner<'_> {
     /// if (debug && len(s) > 0) {}  // overlooked from Go 1.22
     /// ```
     fn outcome(&mut self, condition: &mut ExprId) -> Option<bool> {
-        let reads_source = self.target.has(Feature::DropsUnreachableCode);
+        let reads_source = self.target.has(FrontEndFeature::DropsUnreachableCode);
         let (op, mut left, mut right, parenthesized) = match self.tree[*condition].kind {
             ExprKind::Const(Constant::Bool(value)) => return Some(value),
             ExprKind::Logical { op, left, right, parenthesized } => (op, left, right, parenthesized),
             _ => return None,
         };
-        if reads_source && parenthesized || !self.target.has(Feature::DropsDeadTails) {
+        if reads_source && parenthesized || !self.target.has(FrontEndFeature::DropsDeadTails) {
             return None;
         }
         let settles = op == BinaryOp::OrOr;
@@ -148,7 +148,7 @@ impl Pruner<'_> {
     fn switch(&mut self, switch: &mut Switch) {
         let truth = Constant::Bool(true);
         let subject = switch.subject.map_or(Some(&truth), |subject| self.tree[subject].constant());
-        let Some(subject) = subject.filter(|_| self.target.has(Feature::DropsDeadClauses)) else { return };
+        let Some(subject) = subject.filter(|_| self.target.has(FrontEndFeature::DropsDeadClauses)) else { return };
         let mut cases =
             switch.clauses.iter().enumerate().flat_map(|(at, clause)| clause.cases.iter().map(move |case| (at, *case)));
         let chosen = match cases.find(|(_, case)| self.tree[*case].constant().is_none_or(|case| case == subject)) {
@@ -159,7 +159,7 @@ impl Pruner<'_> {
         if chosen.is_some_and(|(at, _)| switch.clauses[at].falls_through) {
             return;
         }
-        let keeps_test = !self.target.has(Feature::DropsUnreachableCode);
+        let keeps_test = !self.target.has(FrontEndFeature::DropsUnreachableCode);
         let matched = chosen.and_then(|(_, case)| case).filter(|_| keeps_test);
         let test = matched.map(|_| self.tree.synthesize(ExprKind::Const(Constant::Bool(true)), Type::BOOL));
         let kept = chosen.map(|(at, _)| Clause { cases: test.into_iter().collect(), ..switch.clauses.swap_remove(at) });

@@ -9,14 +9,14 @@ use crate::go::tree::{
 };
 use crate::go::types::Type;
 use crate::go::utf8;
-use crate::runtime::Feature;
+use crate::runtime::{FrontEndFeature, ToolchainFeature};
 
 impl Simplifier<'_> {
     /// Operands first.
     pub(super) fn desugar(&mut self, node: Node) {
         if let Node::Stmt(id) = node
             && let Stmt::Range(range) = &self.tree[id]
-            && let Some(len) = range.constant_length.filter(|_| self.target.has(Feature::RangesOverLength))
+            && let Some(len) = range.constant_length.filter(|_| self.target.has(FrontEndFeature::RangesOverLength))
         {
             let over = range.over;
             self.tree[over] = Expr::new(ExprKind::Const(Constant::int(len)), Type::INT, self.tree[over].span);
@@ -79,7 +79,7 @@ impl Simplifier<'_> {
     /// Some releases run `pair` before `open` in `open().Set(pair())` (Go's issue 50672), and before they read `e` in
     /// `e.(T).Set(pair())`.
     fn unpack_before_callee(&mut self, call: ExprId) {
-        if !self.target.has(Feature::UnpacksArguments) || self.target.has(Feature::UnpacksInTurn) {
+        if !self.target.has(FrontEndFeature::UnpacksArguments) || self.target.has(FrontEndFeature::UnpacksInTurn) {
             return;
         }
         let ExprKind::Call { callee, args } = &self.tree[call].kind else { return };
@@ -99,7 +99,8 @@ impl Simplifier<'_> {
                 _ => return,
             };
         };
-        let is_saved = self.target.has(Feature::CalleeFirst) && self.tree.any(callee, &Expr::is_written_as_call);
+        let is_saved =
+            self.target.has(FrontEndFeature::CalleeFirst) && self.tree.any(callee, &Expr::is_written_as_call);
         if !is_saved && !matches!(self.tree[callee].kind, ExprKind::Var(_) | ExprKind::Func(_) | ExprKind::Closure(_)) {
             self.tree[argument].kind = self.tree[value].kind.clone();
             self.tree.precede(callee, first);
@@ -111,7 +112,7 @@ impl Simplifier<'_> {
         let is_call = |part: &Expr| {
             matches!(part.kind, ExprKind::Call { .. } | ExprKind::Append { .. } | ExprKind::Builtin { .. })
         };
-        if self.target.has(Feature::CalleeFirst) && self.tree.any(callee, &is_call) {
+        if self.target.has(FrontEndFeature::CalleeFirst) && self.tree.any(callee, &is_call) {
             let (saved, value) = (self.tree.temporary(self.tree[callee].ty), self.tree.add(self.tree[callee].clone()));
             let first = vec![self.tree.define(saved, value)];
             let value = self.tree.add(Expr { kind: ExprKind::Var(saved), ..self.tree[callee] });
@@ -137,7 +138,9 @@ impl Simplifier<'_> {
             Callee::Constraint(_) | Callee::Static(FuncRef { dictionary: Dictionary::Derived, .. }) => {
                 return self.curried(id, method, Some(receiver));
             }
-            Callee::Static(named) if self.tree[named.func].shaped && !self.target.has(Feature::UnifiedCompiler) => {
+            Callee::Static(named)
+                if self.tree[named.func].shaped && !self.target.has(ToolchainFeature::UnifiedCompiler) =>
+            {
                 return self.curried(id, method, Some(receiver));
             }
             Callee::Static(named) => Callee::Static(self.callable(named.func)),
@@ -165,7 +168,8 @@ impl Simplifier<'_> {
         let mut saved = Vec::new();
         self.save_operands(call, &mut saved);
         let (variables, values): (Vec<_>, Vec<_>) = saved.iter().copied().unzip();
-        let in_turn = self.target.has(Feature::DeferSavesInTurn) && !self.target.has(Feature::DeferSavesTogether);
+        let in_turn =
+            self.target.has(FrontEndFeature::DeferSavesInTurn) && !self.target.has(FrontEndFeature::DeferSavesTogether);
         let mut steps: Vec<_> = match in_turn || saved.is_empty() {
             true => saved.into_iter().map(|(var, value)| self.tree.define(var, value)).collect(),
             false => vec![self.tree.assign_all(&variables, values, true)],
@@ -192,14 +196,16 @@ impl Simplifier<'_> {
         let mut expr = self.tree[id].clone();
         // Older compilers analyse the call before they wrap it, and so see that a literal is called where it stands.
         let called = match expr.kind {
-            ExprKind::Call { callee: Callee::Value(function), .. } if !self.target.has(Feature::DeferSavesTogether) => {
+            ExprKind::Call { callee: Callee::Value(function), .. }
+                if !self.target.has(FrontEndFeature::DeferSavesTogether) =>
+            {
                 Some(function)
             }
             _ => None,
         };
-        let builds_all_late = self.target.has(Feature::DeferBuildsLate);
+        let builds_all_late = self.target.has(FrontEndFeature::DeferBuildsLate);
         let builds_slices_late =
-            self.target.has(Feature::DeferSavesInTurn) && !matches!(expr.kind, ExprKind::Composite { .. });
+            self.target.has(FrontEndFeature::DeferSavesInTurn) && !matches!(expr.kind, ExprKind::Composite { .. });
         expr.parts_mut(|part| {
             let Part::Expr(operand) = part else { return };
             let is_built_late =

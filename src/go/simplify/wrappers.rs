@@ -16,7 +16,7 @@ use crate::go::tree::{
     Origin, Stmt, VarId, Variable,
 };
 use crate::go::types::{Member, Selection, Shape, Signature, Type};
-use crate::runtime::Feature;
+use crate::runtime::{FrontEndFeature, ToolchainFeature};
 
 /// The methods that `fmt` and a panic look for.
 const TEXT_METHODS: [&str; 2] = ["Error", "String"];
@@ -34,7 +34,7 @@ impl Simplifier<'_> {
         let Function { name, params, results, is_method, noinline, .. } = self.tree[func].clone();
         // Older wrappers declare a variable to pass for a parameter without a name, which adds to their cost.
         let needs_stand_in =
-            |var: &&VarId| !self.target.has(Feature::NamesBlankParameters) && self.tree[**var].is_blank();
+            |var: &&VarId| !self.target.has(FrontEndFeature::NamesBlankParameters) && self.tree[**var].is_blank();
         let stand_ins = Vec::from_iter(params.iter().filter(needs_stand_in).map(|var| self.tree[*var].ty));
         let [params, results] =
             [params, results].map(|list| list.iter().map(|var| self.tree[*var].ty).collect::<Vec<_>>());
@@ -86,7 +86,7 @@ impl Simplifier<'_> {
     /// The first compilers with generics have one variable for all iterations of a loop, which is seen where a literal
     /// shares it. For the package, they set it after all the variables that are written.
     fn saved_receiver(&mut self, ty: Type, span: Span) -> VarId {
-        if self.target.has(Feature::UnifiedCompiler) {
+        if self.target.has(ToolchainFeature::UnifiedCompiler) {
             return self.tree.temporary(ty);
         }
         if self.in_initializer || self.types.layout(ty).size > LARGEST_COPIED_CAPTURE {

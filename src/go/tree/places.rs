@@ -3,7 +3,7 @@
 use super::{Conversion, Expr, ExprId, ExprKind, FuncId, Tree, VarId};
 use crate::diagnostic::Span;
 use crate::go::types::{Shape, Type, Types};
-use crate::runtime::{Feature, Target};
+use crate::runtime::{BackingFeature, InlinerFeature, OrderFeature, Target, ToolchainFeature};
 
 impl Tree {
     /// Looks through conversions that change nothing but the type.
@@ -46,7 +46,7 @@ impl Tree {
     pub(crate) fn evaluated_for_length(&self, id: ExprId, types: &Types, target: Target) -> Vec<ExprId> {
         let operands = match self[id].kind {
             ExprKind::Var(_) | ExprKind::Const(_) => return Vec::new(),
-            _ if target.has(Feature::LenFollowsPointers) => return vec![id],
+            _ if target.has(OrderFeature::LenFollowsPointers) => return vec![id],
             ExprKind::Field { base: operand, .. }
             | ExprKind::PointerField { pointer: operand, .. }
             | ExprKind::Deref { pointer: operand } => vec![operand],
@@ -91,8 +91,9 @@ impl Tree {
         let ExprKind::Make { len: Some(len), cap: None } = self[spread].kind else { return None };
         let fits = self[len].constant().is_some()
             || self[len].ty == Type::INT
-            || target.has(Feature::AppendOfMakeOfAnyInt) && types.layout(self[len].ty).size <= target.arch().word();
-        (fits && target.has(Feature::AppendOfMake)).then_some(len)
+            || target.has(BackingFeature::AppendOfMakeOfAnyInt)
+                && types.layout(self[len].ty).size <= target.arch().word();
+        (fits && target.has(BackingFeature::AppendOfMake)).then_some(len)
     }
 
     /// Whether the compiler takes the type of `asserted` as an operand when it looks for it in `interface`.
@@ -107,7 +108,9 @@ impl Tree {
         let has_methods = matches!(types.shape(interface.ty), Shape::Interface(of) if !of.methods.is_empty());
         asserted.shaped.is_some()
             || has_methods && interface.shaped.is_some() && !types.shape(asserted.ty).is_interface()
-            || has_methods && target.has(Feature::UnifiedCompiler) && !target.has(Feature::StaticAssertions)
+            || has_methods
+                && target.has(ToolchainFeature::UnifiedCompiler)
+                && !target.has(InlinerFeature::StaticAssertions)
     }
 
     /// The `h` of `h.Data`, if that points to one of `reflect`'s headers. The compiler takes the field for a pointer.

@@ -5,7 +5,7 @@ use crate::go::eval::interfaces::{Interface, dynamic_type};
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Shape;
 use crate::go::utf8::runes;
-use crate::runtime::Feature;
+use crate::runtime::LibraryFeature;
 
 const WIDEST: usize = 10_000;
 
@@ -102,7 +102,7 @@ impl Printer<'_, '_> {
             self.write(format!("%!{verb}(MISSING)"));
             return Ok(None);
         };
-        if verb == 'w' && self.cx.target.has(Feature::WrappedErrors) {
+        if verb == 'w' && self.cx.target.has(LibraryFeature::WrappedErrors) {
             let is_error = dynamic_type(operand[0])
                 .map(|ty| self.cx.text_methods(ty))
                 .transpose()?
@@ -110,7 +110,7 @@ impl Printer<'_, '_> {
             if !(matches!(self.job.destination, Destination::Wrapping) && is_error) {
                 return Err(self.cx.unsupported("%w on anything but an error in fmt.Errorf"));
             }
-            if !self.job.wrapped.is_empty() && !self.cx.target.has(Feature::JoinedErrors) {
+            if !self.job.wrapped.is_empty() && !self.cx.target.has(LibraryFeature::JoinedErrors) {
                 return Err(self.cx.unsupported("a second %w before Go 1.20"));
             }
             if self.job.wrapped.insert(input.next, operand).is_some() {

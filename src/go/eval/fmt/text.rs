@@ -6,7 +6,7 @@ use super::Printer;
 use crate::go::eval::context::Context;
 use crate::go::eval::{Flow, prices};
 use crate::go::utf8::runes;
-use crate::runtime::Feature;
+use crate::runtime::LibraryFeature;
 
 /// Blocks whose characters were all assigned before the oldest release, or lie in no release's tables.
 fn is_settled(rune: char) -> bool {
@@ -82,7 +82,7 @@ impl Printer<'_, '_> {
                     _ if rune == quote || rune == '\\' => format!("\\{rune}"),
                     7..=13 => format!("\\{}", char::from(b"abtnvfr"[code as usize - 7])),
                     _ if (rune.is_ascii() || !self.job.spec.plus) && is_printable(self.cx, rune)? => rune.to_string(),
-                    0x7F if !self.cx.target.has(Feature::ShortDeleteEscape) => "\\u007f".to_owned(),
+                    0x7F if !self.cx.target.has(LibraryFeature::ShortDeleteEscape) => "\\u007f".to_owned(),
                     _ if rune.is_ascii() => format!("\\x{code:02x}"),
                     ..=0xFFFF => format!("\\u{code:04x}"),
                     _ => format!("\\U{code:08x}"),

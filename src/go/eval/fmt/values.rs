@@ -7,7 +7,7 @@ use crate::go::eval::heap::Pointer;
 use crate::go::eval::interfaces::Interface;
 use crate::go::eval::{Flow, Value, prices};
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::LibraryFeature;
 
 /// A value that is to be printed.
 pub(super) struct Item {
@@ -270,7 +270,7 @@ impl Printer<'_, '_> {
             return Ok(());
         }
         let len = self.cx.map_len(map);
-        if len > 1 && !self.cx.target.has(Feature::SortedMapPrinting) {
+        if len > 1 && !self.cx.target.has(LibraryFeature::SortedMapPrinting) {
             return Err(self.cx.undecidable("before Go 1.12 fmt prints a map in random order", "print it key by key"));
         }
         self.cx.borrow(8 * (len * (4 + ty.key_cells + ty.value_cells)) as u64)?;

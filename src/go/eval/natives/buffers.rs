@@ -7,7 +7,7 @@ use crate::go::eval::heap::{Pointer, Role};
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, prices};
 use crate::go::utf8::first_rune;
-use crate::runtime::Feature;
+use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[
     ("strings.Builder.Len", |cx, args| args.give(Builder::open(cx, args, false)?.bytes.len)),
@@ -32,7 +32,7 @@ pub(super) const ROWS: Rows = &[
     }),
     ("strings.Builder.WriteRune", |cx, args| {
         let (own, rune) = (Builder::open(cx, args, true)?, rune(cx, args)?);
-        let own = if rune.is_ascii() || cx.target.has(Feature::BuilderAppendsRunes) {
+        let own = if rune.is_ascii() || cx.target.has(LibraryFeature::BuilderAppendsRunes) {
             own
         } else {
             own.grow(cx, WIDEST_RUNE, rune.len_utf8() as u64)?
@@ -86,7 +86,7 @@ fn count(cx: &mut Context<'_>, args: Arguments<'_>, owner: &str) -> Flow<u64> {
 }
 
 fn rune(cx: &Context<'_>, args: Arguments<'_>) -> Flow<char> {
-    if args.int(1) < 0 && !cx.target.has(Feature::WritesNegativeRunes) {
+    if args.int(1) < 0 && !cx.target.has(LibraryFeature::WritesNegativeRunes) {
         return Err(cx.unsupported("WriteRune of a negative number before Go 1.17"));
     }
     Ok(args.rune(1).unwrap_or(char::REPLACEMENT_CHARACTER))
@@ -136,7 +136,7 @@ impl Builder {
 
     /// Makes room for `count` bytes, of which `used` are about to be written.
     fn grow(self, cx: &mut Context<'_>, count: u64, used: u64) -> Flow<Self> {
-        let (old, rounded) = (self.bytes, cx.target.has(Feature::RoundedBuilders));
+        let (old, rounded) = (self.bytes, cx.target.has(LibraryFeature::RoundedBuilders));
         let bytes = if count <= old.cap - old.len {
             old
         } else {
@@ -237,7 +237,7 @@ impl Buffer {
         if self.unread().len == 0 && self.read > 0 {
             self.reset();
         }
-        let (Slice { array, len, cap }, rounded) = (self.bytes, cx.target.has(Feature::RoundedBuffers));
+        let (Slice { array, len, cap }, rounded) = (self.bytes, cx.target.has(LibraryFeature::RoundedBuffers));
         match self.own_array {
             _ if count <= cap - len => {}
             Some(array) if self.bytes.array == 0 && count <= FIRST_BUFFER => {
@@ -257,7 +257,7 @@ impl Buffer {
 
     /// Gives the address of the new bytes.
     fn lengthen(&mut self, cx: &mut Context<'_>, count: u64, used: u64) -> Flow<Pointer> {
-        if count > self.spare().cap || !cx.target.has(Feature::BufferReslicesFirst) {
+        if count > self.spare().cap || !cx.target.has(LibraryFeature::BufferReslicesFirst) {
             self.grow(cx, count, used)?;
         }
         (self.bytes.len, self.last_read) = (self.bytes.len + used, 0);
@@ -267,7 +267,7 @@ impl Buffer {
 
     fn prepare(&mut self, cx: &mut Context<'_>) -> Flow {
         self.last_read = 0;
-        if cx.target.has(Feature::ReadFromGrows) {
+        if cx.target.has(LibraryFeature::ReadFromGrows) {
             return self.grow(cx, SMALLEST_READ, 0);
         }
         if self.unread().len == 0 {

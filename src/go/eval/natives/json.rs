@@ -11,7 +11,7 @@ use crate::go::eval::{Flow, prices};
 use crate::go::types::{Field, Shape, Type};
 use crate::go::utf8::runes;
 use crate::limits;
-use crate::runtime::Feature;
+use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[("json.Marshal", marshal)];
 
@@ -21,7 +21,10 @@ fn marshal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let text = encoder.out;
 
     let slice = new_bytes(cx, &text, true)?;
-    args.give((if cx.target.has(Feature::CopiedJson) { slice } else { Slice { cap: UNKNOWN_CAPACITY, ..slice } }, NIL))
+    args.give((
+        if cx.target.has(LibraryFeature::CopiedJson) { slice } else { Slice { cap: UNKNOWN_CAPACITY, ..slice } },
+        NIL,
+    ))
 }
 
 struct Encoder<'e, 'a> {
@@ -191,7 +194,7 @@ impl Encoder<'_, '_> {
             match rune {
                 '"' | '\\' => self.write(format_args!("\\{rune}")),
                 '\n' | '\r' | '\t' => self.write(rune.escape_default()),
-                '\x08' | '\x0c' if self.cx.target.has(Feature::ShortJsonEscapes) => {
+                '\x08' | '\x0c' if self.cx.target.has(LibraryFeature::ShortJsonEscapes) => {
                     self.write(if rune == '\x08' { "\\b" } else { "\\f" })
                 }
                 char::REPLACEMENT_CHARACTER if width == 1 => {

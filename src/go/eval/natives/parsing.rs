@@ -4,7 +4,7 @@ use super::runes::decoded;
 use super::{Arguments, Given, Rows};
 use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
-use crate::runtime::Feature;
+use crate::runtime::{LanguageFeature, LibraryFeature};
 
 pub(super) const ROWS: Rows = &[("model.parseInteger", integer), ("model.parseFloat", float)];
 
@@ -21,8 +21,8 @@ fn integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     };
     let (base, digits) = match (args.int(1), digits) {
         (0, [b'0', b'x', rest @ ..]) if !rest.is_empty() => (16, rest),
-        (0, [b'0', b'b', rest @ ..]) if !rest.is_empty() && cx.target.has(Feature::ModernNumbers) => (2, rest),
-        (0, [b'0', b'o', rest @ ..]) if !rest.is_empty() && cx.target.has(Feature::ModernNumbers) => (8, rest),
+        (0, [b'0', b'b', rest @ ..]) if !rest.is_empty() && cx.target.has(LanguageFeature::ModernNumbers) => (2, rest),
+        (0, [b'0', b'o', rest @ ..]) if !rest.is_empty() && cx.target.has(LanguageFeature::ModernNumbers) => (8, rest),
         (0, [b'0', ..]) => (8, digits),
         (0, _) => (10, digits),
         (base, _) => (base, digits),
@@ -37,7 +37,7 @@ fn integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     args.give(match (digits.is_empty() || values().count() < digits.len(), magnitude > most) {
         (true, true) => return Err(cx.unsupported("parsing a number that is both too large and misspelt")),
         (true, false) => (0, BAD_SYNTAX),
-        (false, true) if !signed && !cx.target.has(Feature::ClampedParsing) => (u64::MAX, OUT_OF_RANGE),
+        (false, true) if !signed && !cx.target.has(LibraryFeature::ClampedParsing) => (u64::MAX, OUT_OF_RANGE),
         (false, true) => (number(most), OUT_OF_RANGE),
         (false, false) => (number(magnitude), GOOD),
     })

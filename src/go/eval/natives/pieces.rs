@@ -10,7 +10,7 @@ use crate::go::eval::context::Context;
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, Value};
 use crate::go::utf8::{first_rune, runes};
-use crate::runtime::Feature;
+use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[
     ("strings.TrimPrefix bytes.TrimPrefix", |cx, args| args.give(without_end(cx, args, false)?.0)),
@@ -98,7 +98,7 @@ fn give_all(
     pieces: impl Iterator<Item = (Range<usize>, bool)>,
 ) -> Flow<Given> {
     let (whole, item, clips) =
-        (Whole::of(cx, args), Item::of(args.ty(0), cx.types), cx.target.has(Feature::ClippedPieces));
+        (Whole::of(cx, args), Item::of(args.ty(0), cx.types), cx.target.has(LibraryFeature::ClippedPieces));
     let mut all = Slice { array: cx.library_array(item, cap)?, len: 0, cap };
     let mut batch = Vec::new();
     for (range, clipped) in pieces {
@@ -117,14 +117,14 @@ fn give_all(
 fn split(cx: &mut Context<'_>, args: Arguments<'_>, keeps_separator: bool, most: i64) -> Flow<Given> {
     let (len, width, limit) = (args.pair(0)[1] as usize, args.pair(1)[1] as usize, usize::try_from(most).ok());
     let clamped =
-        |room: usize, most: usize| if cx.target.has(Feature::ClampedSplits) { room.min(most) } else { room } as u64;
+        |room: usize, most: usize| if cx.target.has(LibraryFeature::ClampedSplits) { room.min(most) } else { room } as u64;
     if most == 0 {
         return args.give(Slice::default());
     }
     let found = matches(cx, args, limit.map_or(usize::MAX, |limit| limit - usize::from(width > 0)))?;
     if width == 0 {
         if args.is_string(cx, 0)
-            && !cx.target.has(Feature::ExplodesAnyBytes)
+            && !cx.target.has(LibraryFeature::ExplodesAnyBytes)
             && str::from_utf8(&decoded(cx, args)?).is_err()
         {
             return Err(cx.unsupported("splitting text that is not UTF-8 into characters before Go 1.20"));
@@ -151,8 +151,8 @@ fn fields(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let (text, mut edges, mut at) = (decoded(cx, args)?, Vec::new(), 0);
     if !text.is_ascii()
         && args.is_string(cx, 0)
-        && cx.target.has(Feature::BufferReslicesFirst)
-        && !cx.target.has(Feature::OnePassFields)
+        && cx.target.has(LibraryFeature::BufferReslicesFirst)
+        && !cx.target.has(LibraryFeature::OnePassFields)
     {
         return Err(cx.unsupported("strings.Fields on text outside ASCII in Go 1.9"));
     }

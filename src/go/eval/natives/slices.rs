@@ -7,7 +7,7 @@ use crate::go::eval::heap::ZERO_BASE;
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, Value, prices};
 use crate::go::syntax::BinaryOp;
-use crate::runtime::Feature;
+use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[
     ("slices.Clip", |_, args| args.give(Slice { cap: args.slice(0).len, ..args.slice(0) })),
@@ -62,8 +62,7 @@ fn append_all(cx: &mut Context<'_>, item: Item, slice: Slice, more: Slice) -> Fl
 
 fn clone(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let slice = args.slice(0);
-    let keeps_pointer =
-        slice.array == 0 || cx.target.has(Feature::AttachedClones) && !cx.target.has(Feature::DetachedClones);
+    let keeps_pointer = slice.array == 0 || cx.target.has(LibraryFeature::AttachedClones);
     let empty = Slice { array: if keeps_pointer && slice.len == 0 { slice.array } else { ZERO_BASE }, len: 0, cap: 0 };
     args.give(append_all(cx, args.item(cx, 0), empty, slice)?)
 }
@@ -95,7 +94,7 @@ fn concat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 
 fn insert(cx: &mut Context<'_>, args: Arguments<'_>, values: Slice) -> Flow<Given> {
     let (item, slice, at) = (args.item(cx, 0), args.slice(0), args.int(1));
-    if cx.target.has(Feature::CheckedEdits) {
+    if cx.target.has(LibraryFeature::CheckedEdits) {
         cx.cut(slice, at, slice.len as i64, None, item.cells)?;
     } else if values.len == 0 {
         return args.give(slice);
@@ -107,7 +106,7 @@ fn insert(cx: &mut Context<'_>, args: Arguments<'_>, values: Slice) -> Flow<Give
         cx.cut(slice, low, high, None, item.cells)?;
         return Err(cx.unsupported("this slices.Insert past the length in Go 1.21"));
     }
-    splice(cx, args, [at as u64; 2], values, Feature::ClearedTails)
+    splice(cx, args, [at as u64; 2], values, LibraryFeature::ClearedTails)
 }
 
 fn delete(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
@@ -116,10 +115,10 @@ fn delete(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
         slice,
         args.int(1),
         args.int(2),
-        cx.target.has(Feature::CheckedEdits).then_some(slice.len as i64),
+        cx.target.has(LibraryFeature::CheckedEdits).then_some(slice.len as i64),
         item.cells,
     )?;
-    splice(cx, args, [1, 2].map(|at| args.int(at) as u64), Slice::default(), Feature::ClearedTails)
+    splice(cx, args, [1, 2].map(|at| args.int(at) as u64), Slice::default(), LibraryFeature::ClearedTails)
 }
 
 fn replace(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
@@ -128,7 +127,8 @@ fn replace(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     if args.int(1) == args.int(2) {
         return insert(cx, args, args.slice(3));
     }
-    let clears = if args.int(2) as u64 == slice.len { Feature::ClearedReplacedEnd } else { Feature::ClearedTails };
+    let clears =
+        if args.int(2) as u64 == slice.len { LibraryFeature::ClearedReplacedEnd } else { LibraryFeature::ClearedTails };
     splice(cx, args, [1, 2].map(|at| args.int(at) as u64), args.slice(3), clears)
 }
 
@@ -138,7 +138,7 @@ fn splice(
     args: Arguments<'_>,
     [start, end]: [u64; 2],
     values: Slice,
-    clears: Feature,
+    clears: LibraryFeature,
 ) -> Flow<Given> {
     let (item, slice) = (args.item(cx, 0), args.slice(0));
     let cells = |count: u64| count * u64::from(item.cells);
@@ -159,7 +159,7 @@ fn splice(
     drop_tail(cx, item, slice, result.len, clears).and_then(|()| args.give(result))
 }
 
-fn drop_tail(cx: &mut Context<'_>, item: Item, slice: Slice, len: u64, clears: Feature) -> Flow {
+fn drop_tail(cx: &mut Context<'_>, item: Item, slice: Slice, len: u64, clears: LibraryFeature) -> Flow {
     let dropped = if cx.target.has(clears) { slice.len.saturating_sub(len) } else { 0 };
     cx.clear_cells(slice.at(len, item), dropped * u64::from(item.cells))
 }
@@ -174,7 +174,8 @@ fn compact(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
         }
         kept += u64::from(!goes);
     }
-    drop_tail(cx, item, slice, kept, Feature::ClearedTails).and_then(|()| args.give(Slice { len: kept, ..slice }))
+    drop_tail(cx, item, slice, kept, LibraryFeature::ClearedTails)
+        .and_then(|()| args.give(Slice { len: kept, ..slice }))
 }
 
 fn reverse(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {

@@ -11,7 +11,7 @@ use crate::go::eval::recorder::Miscounted;
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, Stop, prices};
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[
     ("slices.Sort sort.Ints sort.Strings sort.Float64s", natural),
@@ -165,7 +165,8 @@ fn natural(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let order = order_by(cx, item, slice, (item.ty, 0, false))?;
     // Only floats can be tied and yet differ.
     let is_stable = !was_shuffled
-        && slice.len <= if cx.target.has(Feature::PatternDefeatingSort) { BY_INSERTION } else { BY_INSERTION / 2 };
+        && slice.len
+            <= if cx.target.has(LibraryFeature::PatternDefeatingSort) { BY_INSERTION } else { BY_INSERTION / 2 };
     for pair in order.windows(2).filter(|_| !is_stable && matches!(cx.types.shape(item.ty), Shape::Float(_))) {
         let [a, b] = [0, 1].map(|at| element(cx, slice, pair[at], item));
         if cx.compare(item.ty, &a?, &b?)?.is_eq() && !are_alike(cx, item, slice, pair[0], pair[1])? {

@@ -6,7 +6,7 @@ use crate::go::eval::fmt::{float_text, quoted};
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Type;
-use crate::runtime::{Feature, STACK_BUFFER_BYTES};
+use crate::runtime::{BackingFeature, LibraryFeature, STACK_BUFFER_BYTES};
 use crate::trace::Residence;
 
 pub(super) const ROWS: Rows = &[
@@ -20,7 +20,8 @@ pub(super) const ROWS: Rows = &[
     ("strconv.AppendBool", |cx, args| append(cx, args, args.slice(0), [&*(args.int(1) == 1).to_string()])),
     ("strconv.AppendInt strconv.AppendUint", |cx, args| {
         let number = integer(cx, args, 1)?;
-        let (sign, digits) = number.split_at((number.starts_with('-') && cx.target.has(Feature::SignFirst)).into());
+        let (sign, digits) =
+            number.split_at((number.starts_with('-') && cx.target.has(LibraryFeature::SignFirst)).into());
         append(cx, args, args.slice(0), [sign, digits])
     }),
     ("strconv.AppendFloat", append_float),
@@ -87,7 +88,7 @@ fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
         Some(mark) => {
             ((start + 2).min(mark)..text[..mark].trim_end_matches('0').len().max(start + 2).min(mark), mark + 2)
         }
-        None if cx.target.has(Feature::BytewiseFloats) => (0..0, text.len()),
+        None if cx.target.has(LibraryFeature::BytewiseFloats) => (0..0, text.len()),
         None => (
             start..text.trim_end_matches(['0', '.']).len().min(text.find('.').unwrap_or(text.len())).max(start),
             text.len(),
@@ -97,8 +98,8 @@ fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     // In Go 1.26 the append of a minus sign to nothing has a stack buffer, which the text then leaves.
     let has_buffer = args.slice(0).cap == 0
         && start == 1
-        && cx.target.has(Feature::ReturnedBuffers)
-        && !cx.target.has(Feature::BytewiseFloats);
+        && cx.target.has(BackingFeature::ReturnedBuffers)
+        && !cx.target.has(LibraryFeature::BytewiseFloats);
     let first = match has_buffer {
         true if text.len() as u64 <= STACK_BUFFER_BYTES => return append(cx, args, args.slice(0), [&*text]),
         true => Slice {
@@ -123,7 +124,10 @@ fn quote(cx: &mut Context<'_>, args: Arguments<'_>, at: usize) -> Flow<String> {
 fn append_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let (text, mut start) = (quote(cx, args, 1)?, args.slice(0));
     cx.check_capacity(start.cap)?;
-    if args.is_string(cx, 1) && start.cap - start.len < args.pair(1)[1] && cx.target.has(Feature::QuotingPrepares) {
+    if args.is_string(cx, 1)
+        && start.cap - start.len < args.pair(1)[1]
+        && cx.target.has(LibraryFeature::QuotingPrepares)
+    {
         start = cx.regrow(start.header(), start, start.len + args.pair(1)[1] + 2, false, start.len)?;
     }
     let mut is_escaped = false;

@@ -11,7 +11,7 @@ use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Type;
 use crate::go::utf8::{last_rune, runes};
-use crate::runtime::Feature;
+use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[
     ("bytes.Equal", |cx, args| args.give(cx.equal(Type::STRING, args.cells(0), args.cells(1))?)),
@@ -151,7 +151,7 @@ fn repeat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let package = args.signature.routine.package();
     let times =
         u64::try_from(args.int(1)).map_err(|_| cx.panic_with_string(&format!("{package}: negative Repeat count")))?;
-    if times == 1 && args.is_string(cx, 0) && cx.target.has(Feature::RepeatOnceShares) {
+    if times == 1 && args.is_string(cx, 0) && cx.target.has(LibraryFeature::RepeatOnceShares) {
         return args.give(args.pair(0));
     }
     cx.borrow(args.pair(0)[1].saturating_mul(times))?;
@@ -196,7 +196,8 @@ fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, upper: bool) -> Flow<G
         if !text.is_ascii() {
             return Err(cx.unsupported("changing the case of bytes outside ASCII"));
         }
-        let is_copied = changed.as_bytes() == &*text && !text.is_empty() && cx.target.has(Feature::CopiesUnchangedCase);
+        let is_copied =
+            changed.as_bytes() == &*text && !text.is_empty() && cx.target.has(LibraryFeature::CopiesUnchangedCase);
         return give_new(cx, args, 0, changed.into_bytes(), is_copied);
     }
     args.give(if changed.as_bytes() == &*text { args.pair(0) } else { cx.new_string(changed.into_bytes())? })

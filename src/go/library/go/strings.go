@@ -5,7 +5,7 @@ package strings
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IndexFunc(text string, wanted func(rune) bool) int {
-	if !CheapParameterCalls {
+	if !InlinedFuncArguments {
 		wanted = wanted
 	}
 	for at, next := range text {
@@ -34,7 +34,7 @@ func ContainsFunc(text string, wanted func(rune) bool) bool { return IndexFunc(t
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func TrimLeftFunc(text string, goes func(rune) bool) string {
-	if !CheapParameterCalls {
+	if !InlinedFuncArguments {
 		goes = goes
 	}
 	for at, next := range text {

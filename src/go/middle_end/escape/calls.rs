@@ -10,7 +10,7 @@ use crate::go::middle_end::static_value::{self, Origin};
 use crate::go::middle_end::{Build, library};
 use crate::go::tree::{self, Builtin, Callee, Expr, ExprId, ExprKind, FuncId, Source, Stmt, Tree, VarId};
 use crate::go::types::Types;
-use crate::runtime::Feature;
+use crate::runtime::{EscapeFeature, FrontEndFeature, ToolchainFeature};
 use crate::trace::Why;
 
 type Callees = SmallVec<[FuncId; 1]>;
@@ -81,7 +81,7 @@ impl Flows<'_> {
             let flows = results.iter().zip(&tree[func].results).filter(|(_, var)| self.carries(tree[**var].ty));
             flows.collect::<SmallVec<[_; 2]>>().into_iter().for_each(|(sink, var)| self.read(*sink, *var));
             // The old analysis is coarser in recursion, and with function literals.
-            if !self.trusts(Feature::GraphEscapeAnalysis, id) {
+            if !self.trusts(EscapeFeature::GraphEscapeAnalysis, id) {
                 callees.clear();
             }
         }
@@ -109,8 +109,8 @@ impl Flows<'_> {
 
     /// Go 1.19 saves a callee or a receiver that takes a call to work out, in a variable that outlives any loop.
     pub(super) fn saved_first(&mut self, sink: Sink, callee: ExprId) -> Sink {
-        let may_be_saved = self.build.has(Feature::CalleeFirst)
-            && !self.build.has(Feature::UnifiedCompiler)
+        let may_be_saved = self.build.has(FrontEndFeature::CalleeFirst)
+            && !self.build.has(ToolchainFeature::UnifiedCompiler)
             && self.tree.any(callee, &Expr::was_call);
         if may_be_saved { self.perhaps_past_loops(sink, callee) } else { sink }
     }
@@ -134,17 +134,20 @@ impl Flows<'_> {
     /// All that `function` can be, or nothing if that is not known.
     fn callees(&mut self, function: ExprId) -> Callees {
         let tree = self.tree;
-        let tracer = self.code.tracer(self.function).blind_from(Feature::TracksFunctionVariables);
+        let tracer = self.code.tracer(self.function).blind_from(EscapeFeature::TracksFunctionVariables);
         let is_deferred = matches!(tree[self.function].origin, tree::Origin::Deferral);
-        let sees_variables = if is_deferred { Feature::DeferSavesTogether } else { Feature::UnifiedCompiler };
+        let sees_variables = |flows: &mut Self| match is_deferred {
+            true => flows.trusts(FrontEndFeature::DeferSavesTogether, function),
+            false => flows.trusts(ToolchainFeature::UnifiedCompiler, function),
+        };
         match tracer.follow(function).origin {
             Origin::Expr(origin) => static_value::function_named(&tree[origin].kind)
-                .filter(|func| !tree[*func].is_method || self.build.has(Feature::TracksMethodExpressions))
-                .filter(|_| origin == function || self.trusts(sees_variables, function))
+                .filter(|func| !tree[*func].is_method || self.build.has(EscapeFeature::TracksMethodExpressions))
+                .filter(|_| origin == function || sees_variables(self))
                 .into_iter()
                 .collect(),
             Origin::Var(var) => {
-                let is_tracked = self.build.has(Feature::TracksFunctionVariables) && tracer.can_see(var);
+                let is_tracked = self.build.has(EscapeFeature::TracksFunctionVariables) && tracer.can_see(var);
                 let sources = self.code.usages.sources(tree, var).filter(|_| is_tracked);
                 let assigned = sources.into_iter().flatten().filter_map(|source| match source {
                     Source::Assignment { value, parallel: false } if matches!(tree[*value].kind, ExprKind::Zero) => {
@@ -180,7 +183,7 @@ impl Flows<'_> {
             let sink = match leak {
                 Leak::Heap => Some(heap),
                 Leak::Held if !is_inlined => Some(heap),
-                Leak::Mutator | Leak::Callee if !self.build.has(Feature::TracksMutation) => None,
+                Leak::Mutator | Leak::Callee if !self.build.has(EscapeFeature::TracksMutation) => None,
                 Leak::Mutator => Some(MUTATOR),
                 Leak::Callee => Some(CALLEE),
                 Leak::Result(at) => results.get(at).map(|result| self.by(*result, span, through)),
@@ -207,7 +210,7 @@ impl Flows<'_> {
     pub(super) fn append(&mut self, sink: Sink, id: ExprId, slice: ExprId, items: &[ExprId], spread: bool) {
         let copied = self.copied_from(slice);
         // A junction outlives the literals of its function, so it matters whether there is one.
-        let is_direct = copied.to == NOWHERE.to && !self.build.has(Feature::TracksMutation);
+        let is_direct = copied.to == NOWHERE.to && !self.build.has(EscapeFeature::TracksMutation);
         let appended_to = if is_direct { sink } else { self.all_of(&[sink, MUTATOR, copied]) };
         self.expr(appended_to, slice);
         for item in items {

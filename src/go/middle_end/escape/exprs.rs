@@ -5,7 +5,7 @@ use super::graph::{HEAP, NOWHERE, Role, Sink};
 use crate::diagnostic::Span;
 use crate::go::tree::{Class, Conversion, ExprId, ExprKind, FuncId, Node, VarId};
 use crate::go::types::Type;
-use crate::runtime::Feature;
+use crate::runtime::{BackingFeature, EscapeFeature, InlinerFeature};
 use crate::trace::Why;
 
 impl Flows<'_> {
@@ -26,7 +26,7 @@ impl Flows<'_> {
             }
             ExprKind::Address { place } => {
                 // For a release that overlooks such a pointer into a stack buffer: does the pointer escape?
-                if !self.build.has(Feature::FieldAddressesCount) && tree.slice_around(*place, types).is_some() {
+                if !self.build.has(BackingFeature::FieldAddressesCount) && tree.slice_around(*place, types).is_some() {
                     self.allocate(sink, id);
                 }
                 self.expr(sink.shifted(-1), *place);
@@ -62,11 +62,11 @@ impl Flows<'_> {
             ExprKind::Composite { .. } if types.shape(expr.ty).is_slice() => {
                 let array = self.allocate(sink, id).sink();
                 // The old analysis takes the elements for one step nearer to the slice than they are.
-                let derefs = if self.trusts(Feature::GraphEscapeAnalysis, id) { 0 } else { -1 };
+                let derefs = if self.trusts(EscapeFeature::GraphEscapeAnalysis, id) { 0 } else { -1 };
                 // Older compilers pass the arguments of an inlined variadic call through variables that outlive loops.
                 let is_passed = expr.span == Span::default()
-                    && self.build.has(Feature::InlinesVariadics)
-                    && !self.build.has(Feature::PacksInlinedVariadics);
+                    && self.build.has(InlinerFeature::InlinesVariadics)
+                    && !self.build.has(InlinerFeature::PacksInlinedVariadics);
                 let elements = match (Sink { derefs, ..array }) {
                     _ if is_passed && self.is_coarse => HEAP,
                     elements if is_passed => self.perhaps_past_loops(elements, id),
@@ -166,19 +166,20 @@ impl Flows<'_> {
 
     /// At best, the old analysis takes an interface for the value in it.
     fn is_boxed(&self, ty: Type) -> bool {
-        !self.types.is_pointer_shaped(ty) && (self.is_coarse || self.build.has(Feature::GraphEscapeAnalysis))
+        !self.types.is_pointer_shaped(ty) && (self.is_coarse || self.build.has(EscapeFeature::GraphEscapeAnalysis))
     }
 
     pub(super) fn closure(&mut self, sink: Sink, id: ExprId, literal: FuncId, called_on_the_spot: bool) {
         // The old analysis lets a literal's results lead to all that it captures and is given.
-        let is_followed = self.build.has(Feature::GraphEscapeAnalysis) || self.outlook.hopes(self.tree[literal].span);
+        let is_followed =
+            self.build.has(EscapeFeature::GraphEscapeAnalysis) || self.outlook.hopes(self.tree[literal].span);
         let closure = self.spill(if is_followed { sink } else { HEAP }, Role::Literal(literal));
         self.closures.push((literal, closure));
         self.allocations.push((id, closure));
         self.graph.parents.insert(literal, self.function);
         // It may also follow the results of a literal that is not called where it stands.
-        let keeps_results = is_followed && !self.build.has(Feature::GraphEscapeAnalysis);
-        if !called_on_the_spot && !keeps_results && !self.build.has(Feature::TracksLiteralResults) {
+        let keeps_results = is_followed && !self.build.has(EscapeFeature::GraphEscapeAnalysis);
+        if !called_on_the_spot && !keeps_results && !self.build.has(EscapeFeature::TracksLiteralResults) {
             self.graph.lose_results.insert(literal);
         }
         if !self.build.keeps_with_parent(&self.tree[literal]) {
@@ -200,7 +201,7 @@ impl Flows<'_> {
         let closure = self.spill(sink, Role::Plain).sink();
         let unknown = self.by(HEAP, self.tree[id].span, || Why::PassedToUnknown);
         let parameter = method
-            .filter(|_| self.build.has(Feature::TracksMethodValues))
+            .filter(|_| self.build.has(EscapeFeature::TracksMethodValues))
             .map_or(unknown, |method| self.parameter(&vec![unknown; self.tree[method].results.len()], method, 0, id));
         let both = self.all_of(&[parameter, closure]);
         self.expr(both, receiver);

@@ -25,7 +25,7 @@ use crate::diagnostic::{Kind, Result, Span};
 use crate::go::tree::{Class, ExprId, FuncId, InlinedCall, LARGEST_COPIED_CAPTURE, Origin, Tree, Usages, VarId};
 use crate::go::types::{Type, Types};
 use crate::limits;
-use crate::runtime::Feature;
+use crate::runtime::{Behaviour, EscapeFeature, FrontEndFeature, TRACKED_RESULTS, ToolchainFeature};
 use crate::trace::Why;
 
 /// What becomes of an allocation.
@@ -75,7 +75,7 @@ pub(super) struct Code<'a> {
 
 pub(super) fn analyse(code: Code<'_>, groups: &[Group], outlook: &mut Outlook) -> Result<Escapes> {
     let Code { tree, types, build, .. } = code;
-    let is_coarse = !build.has(Feature::GraphEscapeAnalysis) && !outlook.hopes(Span::default());
+    let is_coarse = !build.has(EscapeFeature::GraphEscapeAnalysis) && !outlook.hopes(Span::default());
     let mut flows = Flows {
         is_coarse,
         code,
@@ -96,11 +96,7 @@ pub(super) fn analyse(code: Code<'_>, groups: &[Group], outlook: &mut Outlook) -
         binding: None,
     };
     flows.graph.trails.is_on = build.explains;
-    flows.graph.tracked_results = match (build.has(Feature::TracksSevenResults), build.has(Feature::TracksMutation)) {
-        (false, _) => 4,
-        (true, false) => 7,
-        (true, true) => 5,
-    };
+    flows.graph.tracked_results = build.target.release().figure(TRACKED_RESULTS);
     for group in groups {
         let message = "the function is too tangled to work out what escapes from it";
         flows.group(group).ok_or_else(|| Kind::Limit.at(tree[group.members[0]].span, message))?;
@@ -188,7 +184,8 @@ impl Flows<'_> {
         let function = &tree[func];
         for (at, var) in function.params.iter().enumerate().filter(|(_, var)| tree[**var].is_blank()) {
             let is_receiver = function.is_method && at == 0;
-            let feature = if is_receiver { Feature::TracksBlankReceivers } else { Feature::TracksBlankParameters };
+            let feature =
+                if is_receiver { EscapeFeature::TracksBlankReceivers } else { EscapeFeature::TracksBlankParameters };
             let is_in_doubt = recursive || function.is_func_literal();
             if function.is_written() && !self.build.has(feature) && !(is_in_doubt && self.outlook.hopes(function.span))
             {
@@ -252,7 +249,7 @@ impl Flows<'_> {
         self.move_out_of_deferral(storage);
         // Older compilers do not analyse the values of the package's variables.
         let is_unseen = matches!(self.tree[self.function].origin, Origin::Initializer)
-            && !self.trusts(Feature::UnifiedCompiler, id);
+            && !self.trusts(ToolchainFeature::UnifiedCompiler, id);
         if is_unseen || self.code.is_too_large(self.function, id) {
             self.graph.escape(storage, |_| {
                 vec![if is_unseen { Link::Said(Why::Initializer, Span::default()) } else { Link::Size }]
@@ -269,7 +266,8 @@ impl Flows<'_> {
     /// defer func(s []int) { kept = s }([]int{1}) // does not escape on 1.21, and does on 1.22
     /// ```
     fn move_out_of_deferral(&mut self, storage: Location) {
-        let is_wrapped_late = self.build.has(Feature::SettledNodes) && !self.build.has(Feature::DeferSavesTogether);
+        let is_wrapped_late =
+            self.build.has(ToolchainFeature::SettledNodes) && !self.build.has(FrontEndFeature::DeferSavesTogether);
         if is_wrapped_late
             && matches!(self.tree[self.function].origin, Origin::Deferral)
             && let Some(&(_, closure)) = self.closures.iter().rfind(|(literal, _)| *literal == self.function)
@@ -309,7 +307,7 @@ impl Flows<'_> {
     }
 
     /// Whether the compiler does at `id` what it surely does from the release with `feature` on.
-    fn trusts(&mut self, feature: Feature, id: ExprId) -> bool {
+    fn trusts(&mut self, feature: impl Behaviour, id: ExprId) -> bool {
         self.build.has(feature) || self.outlook.hopes(self.tree[id].span)
     }
 }

@@ -7,7 +7,7 @@ use super::graph::{HEAP, MUTATOR, NOWHERE, Role, Sink};
 use crate::go::tree::{
     Builtin, Callee, Class, Conversion, ExprId, ExprKind, Range, Stmt, StmtId, Tree, TypeSwitch, VarId,
 };
-use crate::runtime::Feature;
+use crate::runtime::{EscapeFeature, FrontEndFeature, OrderFeature};
 use crate::trace::Why;
 
 type Sinks = SmallVec<[Sink; 4]>;
@@ -89,7 +89,7 @@ impl Flows<'_> {
         }
         if let Some(call) = self.binding
             && tree[call.callee].is_written()
-            && !self.build.has(Feature::NamesBlankParameters)
+            && !self.build.has(FrontEndFeature::NamesBlankParameters)
         {
             let blanks = sinks.iter_mut().zip(&tree[call.callee].params).filter(|(_, var)| tree[**var].is_blank());
             blanks.for_each(|(sink, _)| *sink = NOWHERE);
@@ -105,7 +105,7 @@ impl Flows<'_> {
                 continue;
             }
             let is_ignored =
-                is_self_assignment(tree, *target, *value) && self.trusts(Feature::GraphEscapeAnalysis, *value);
+                is_self_assignment(tree, *target, *value) && self.trusts(EscapeFeature::GraphEscapeAnalysis, *value);
             self.expr(if is_ignored { NOWHERE } else { *sink }, *value);
         }
         // The change counts after the values, one of which may be a literal that captures the target.
@@ -157,7 +157,7 @@ impl Flows<'_> {
 
     /// An older compiler that inlines a literal assigns to the variables around it through pointers.
     fn may_be_behind_pointer(&self, var: VarId) -> bool {
-        !self.build.has(Feature::InlinedCapturesAreNames)
+        !self.build.has(OrderFeature::InlinedCapturesAreNames)
             && self.code.perhaps_inlined.contains(&self.function)
             && self.tree[self.function].captures.contains(&var)
     }

@@ -14,7 +14,7 @@ use crate::go::tree::{
     StmtId, Switch,
 };
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::{Behaviour, FrontEndFeature, InlinerFeature, LanguageFeature, OrderFeature, ToolchainFeature};
 
 pub(in crate::go::middle_end) const BUDGET: u32 = 80;
 const CALL: u32 = 57;
@@ -76,14 +76,16 @@ pub(super) fn measure(inliner: &mut Inliner<'_>, func: FuncId) -> Size {
     meter.body(func);
     let Meter { inliner, own, nodes, blocks, spared, is_unknown, mut extra, .. } = meter;
     let (own, nodes) = (own as u32, nodes as u32);
-    if inliner.build.has(Feature::SettledNodes) {
+    if inliner.build.has(ToolchainFeature::SettledNodes) {
         return Size { cost: Cost::exactly(own) + extra, nodes: Cost { least: nodes, most: nodes + blocks } };
     }
     // Older front ends build other trees, which the model knows only this well.
     let blurred = |count: u32| Cost { least: count.saturating_sub(spared) * 2 / 3, most: count * 3 / 2 + 6 };
     let function = &inliner.tree[func];
-    let is_unified = inliner.build.has(Feature::UnifiedCompiler);
-    if function.declares_types && !is_unified || function.is_variadic && !inliner.build.has(Feature::InlinesVariadics) {
+    let is_unified = inliner.build.has(ToolchainFeature::UnifiedCompiler);
+    if function.declares_types && !is_unified
+        || function.is_variadic && !inliner.build.has(InlinerFeature::InlinesVariadics)
+    {
         extra = Cost::PROHIBITIVE;
     }
     let cost = if (function.shaped || is_unknown) && !is_unified {
@@ -121,7 +123,7 @@ struct Meter<'m, 'a> {
 }
 
 impl Meter<'_, '_> {
-    fn has(&self, feature: Feature) -> bool {
+    fn has(&self, feature: impl Behaviour) -> bool {
         self.inliner.build.has(feature)
     }
 
@@ -140,7 +142,7 @@ impl Meter<'_, '_> {
         self.nodes += i64::from(nodes);
     }
 
-    fn forbid_before(&mut self, feature: Feature) {
+    fn forbid_before(&mut self, feature: impl Behaviour) {
         if !self.has(feature) {
             self.extra = Cost::PROHIBITIVE;
         }
@@ -180,17 +182,18 @@ impl Meter<'_, '_> {
             }
             Stmt::Unpack { defines, .. } => {
                 let nodes = 1 + declarations + defines.len() as u32;
-                self.spared += if self.has(Feature::UnpacksArguments) { 0 } else { nodes + defines.len() as u32 };
+                self.spared +=
+                    if self.has(FrontEndFeature::UnpacksArguments) { 0 } else { nodes + defines.len() as u32 };
                 self.count(nodes)
             }
             Stmt::Eval(_) => {}
             Stmt::Update { .. } | Stmt::If { .. } | Stmt::Return(_) | Stmt::Continue(_) => self.count(1),
             Stmt::For(_) | Stmt::Break(_) => {
-                self.forbid_before(Feature::InlinesLoops);
+                self.forbid_before(InlinerFeature::InlinesLoops);
                 self.count(1);
             }
             Stmt::Range(_) | Stmt::Labeled => {
-                self.forbid_before(Feature::InlinesRanges);
+                self.forbid_before(InlinerFeature::InlinesRanges);
                 self.count(1 + declarations);
             }
             Stmt::Switch(switch) => {
@@ -203,7 +206,7 @@ impl Meter<'_, '_> {
             }
             Stmt::TypeSwitch(switch) => {
                 let switch = switch.clone();
-                self.forbid_before(Feature::InlinesLoops);
+                self.forbid_before(InlinerFeature::InlinesLoops);
                 let named = u32::from(switch.clauses.iter().any(|clause| clause.variable.is_some()));
                 self.count(2 + named + (1 + named) * switch.clauses.len() as u32);
                 self.node(switch.subject.into());
@@ -234,7 +237,7 @@ impl Meter<'_, '_> {
             _ => None,
         };
         let is_on_channel = switch.subject.as_ref().and_then(converted).is_some_and(|ty| types.shape(ty).is_channel());
-        if !is_on_channel || !self.has(Feature::SwitchesCompareChannels) {
+        if !is_on_channel || !self.has(LanguageFeature::SwitchesCompareChannels) {
             return 0;
         }
         1 + switch.clauses.iter().flat_map(|clause| &clause.cases).filter_map(converted).count() as i64
@@ -251,7 +254,7 @@ impl Meter<'_, '_> {
     }
 
     fn type_operand(&mut self) {
-        if self.has(Feature::FreeTypeOperands) { self.free(1) } else { self.count(1) }
+        if self.has(InlinerFeature::FreeTypeOperands) { self.free(1) } else { self.count(1) }
     }
 
     /// The nodes that fetch the type of `asserted`, if it is an operand when it is looked for in `interface`.
@@ -298,7 +301,7 @@ impl Meter<'_, '_> {
             &ExprKind::Closure(literal) => self.literal(literal),
             &ExprKind::MethodValue { method, .. } => {
                 method.into_iter().for_each(|method| self.doubt_generic_value(method));
-                self.forbid_before(Feature::InlinesLoops);
+                self.forbid_before(InlinerFeature::InlinesLoops);
                 self.count(1);
                 self.own += 1;
             }
@@ -328,7 +331,7 @@ impl Meter<'_, '_> {
                         if tree[base].var().is_some() && tree[args[0]].var() == tree[base].var())
                 });
                 self.count(1);
-                if self.has(Feature::FreeSliceBounds) {
+                if self.has(InlinerFeature::FreeSliceBounds) {
                     self.own -= i64::from(from_start) + 2 * i64::from(to_end);
                 }
             }
@@ -344,7 +347,7 @@ impl Meter<'_, '_> {
             ExprKind::Convert { how, .. } if how.is_free() => self.free(1),
             ExprKind::Convert { .. } => self.count(1),
             // The assertion that makes a call direct names its type, and has no operands for it.
-            ExprKind::Assert { proven: true, .. } if self.has(Feature::SettledNodes) => self.count(1),
+            ExprKind::Assert { proven: true, .. } if self.has(ToolchainFeature::SettledNodes) => self.count(1),
             &ExprKind::Assert { interface, .. } => {
                 let source = if tree[interface].shaped.is_some() { DICTIONARY_ENTRY } else { SYMBOL_ADDRESS };
                 self.count(1 + self.dynamic_type(id, interface).map_or(0, |fetch| source + fetch));
@@ -379,22 +382,25 @@ impl Meter<'_, '_> {
                 match builtin {
                     Builtin::Panic => {
                         self.own += i64::from(!boxes(args[0]));
-                        self.forbid_before(Feature::InlinesPanics);
+                        self.forbid_before(InlinerFeature::InlinesPanics);
                     }
                     Builtin::Recover => self.extra = Cost::PROHIBITIVE,
                     Builtin::Frame => {
                         self.count(1);
-                        self.extra +=
-                            if self.has(Feature::RangeDefersStay) { Cost::PROHIBITIVE } else { Cost::exactly(CALL) };
+                        self.extra += if self.has(InlinerFeature::RangeDefersStay) {
+                            Cost::PROHIBITIVE
+                        } else {
+                            Cost::exactly(CALL)
+                        };
                     }
                     Builtin::RangeFault => {
                         self.count(1);
-                        self.extra += Cost::exactly(if self.has(Feature::CheapRangeFaults) { 0 } else { CALL });
+                        self.extra += Cost::exactly(if self.has(InlinerFeature::CheapRangeFaults) { 0 } else { CALL });
                     }
                     // A `select` has none of the nodes that make a `switch` of it here.
                     Builtin::Select { .. } => {
                         self.own -= 1 + args.len() as i64;
-                        self.forbid_before(Feature::InlinesSelects);
+                        self.forbid_before(InlinerFeature::InlinesSelects);
                     }
                     // With two targets, the temporaries are not forgiven.
                     Builtin::Await { has_flag } => self.own += 9 * i64::from(*has_flag) - 7,
@@ -402,7 +408,7 @@ impl Meter<'_, '_> {
                     // other, it is free before a `&`.
                     Builtin::Len | Builtin::Cap => {
                         let is_pointer = types.shape(tree[args[0]].ty).is_pointer();
-                        let nodes = u32::from(is_pointer && !self.has(Feature::LenFollowsPointers));
+                        let nodes = u32::from(is_pointer && !self.has(OrderFeature::LenFollowsPointers));
                         match tree[tree.unconverted(args[0])].kind {
                             ExprKind::Address { .. } => self.free(nodes),
                             _ => self.count(nodes),
@@ -464,7 +470,7 @@ impl Meter<'_, '_> {
     }
 
     fn literal(&mut self, literal: FuncId) {
-        self.forbid_before(Feature::InlinesLiteralMakers);
+        self.forbid_before(InlinerFeature::InlinesLiteralMakers);
         self.count(1);
         self.extra += Cost::exactly(LITERAL);
         let tree = &*self.inliner.tree;
@@ -475,7 +481,7 @@ impl Meter<'_, '_> {
             });
             self.count(DECLARATION + 2 + DICTIONARY_ENTRY + u32::from(is_method));
         }
-        if !self.has(Feature::FreeLiteralBodies) {
+        if !self.has(InlinerFeature::FreeLiteralBodies) {
             let outer = (self.nodes, std::mem::replace(&mut self.func, literal));
             self.body(literal);
             (self.nodes, self.func) = outer;
@@ -503,7 +509,7 @@ impl Meter<'_, '_> {
                 }
             }
         }
-        if !self.has(Feature::InlinesCallers) {
+        if !self.has(InlinerFeature::InlinesCallers) {
             real = Cost::PROHIBITIVE;
         }
         // The model keeps an inlined library function as a call, so it has no count of the nodes that bind it.
@@ -521,6 +527,6 @@ impl Meter<'_, '_> {
     }
 
     fn call_of_parameter(&self) -> Cost {
-        Cost::exactly(if self.has(Feature::CheapParameterCalls) { CALL_OF_PARAMETER } else { CALL })
+        Cost::exactly(if self.has(InlinerFeature::CheapParameterCalls) { CALL_OF_PARAMETER } else { CALL })
     }
 }

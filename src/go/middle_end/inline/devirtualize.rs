@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::Inliner;
 use crate::go::tree::{Callee, Conversion, Dictionary, Expr, ExprId, ExprKind, FuncId, FuncRef, Origin, Source, VarId};
-use crate::runtime::Feature;
+use crate::runtime::{FrontEndFeature, InlinerFeature, ToolchainFeature};
 
 /// What an interface is known to hold.
 #[derive(Clone, Copy)]
@@ -26,13 +26,15 @@ impl Inliner<'_> {
         let ExprKind::Call { callee: Callee::Interface(name), args } = &self.tree[call].kind else { return };
         let interface = args[0];
         if matches!(self.tree[within].origin, Origin::Deferral)
-            && self.build.has(Feature::DeferStaysDynamic)
-            && !self.build.has(Feature::DeferSavesTogether)
+            && self.build.has(InlinerFeature::DeferStaysDynamic)
+            && !self.build.has(FrontEndFeature::DeferSavesTogether)
         {
             return;
         }
         let held = match self.tracer(within).value(interface) {
-            _ if self.build.has(Feature::TracksConcreteTypes) => self.held_by(interface, &mut FxHashSet::default()),
+            _ if self.build.has(InlinerFeature::TracksConcreteTypes) => {
+                self.held_by(interface, &mut FxHashSet::default())
+            }
             Some(ExprKind::Convert { how: Conversion::ToInterface, operand, .. }) => Held::Like(*operand),
             _ => Held::Unknown,
         };
@@ -47,14 +49,14 @@ impl Inliner<'_> {
         let (name, mut args) = (name.clone(), args.clone());
         // Older compilers may have passed this call before the code that tells the type came with an inlined one.
         let is_late = self.state(within).is_copy || self.tracer(within).follow(interface).through_result;
-        if is_late && !self.build.has(Feature::SettledNodes) && !self.outlook.hopes(self.tree[call].span) {
+        if is_late && !self.build.has(ToolchainFeature::SettledNodes) && !self.outlook.hopes(self.tree[call].span) {
             return;
         }
         let (selection, _) = self.types.method(ty, &name).expect("the type implements the interface");
         let declared = self.methods[&(ty, name.clone())].declared;
         // The first compilers with generics analyse such a wrapper too late, so the call is as opaque as before.
         if declared.is_some_and(|func| matches!(self.tree[func].origin, Origin::Wrapper))
-            && !self.build.has(Feature::UnifiedCompiler)
+            && !self.build.has(ToolchainFeature::UnifiedCompiler)
         {
             return;
         }

@@ -15,7 +15,7 @@ use crate::go::tree::{
     Callee, Class, Copied, Dictionary, ExprId, ExprKind, FuncId, FuncRef, InlinedCall, Label, Node, Renaming, Shaped,
     Stmt, StmtId, VarId,
 };
-use crate::runtime::Feature;
+use crate::runtime::EscapeFeature;
 
 impl Inliner<'_> {
     /// Gives the copied body.
@@ -46,7 +46,7 @@ impl Inliner<'_> {
             inner.into_iter().for_each(|literal| self.state(literal).made_in = Some(*outer));
         }
         // A literal's name tells whether it stands in another literal.
-        if self.build.has(Feature::SharedLiteralNames)
+        if self.build.has(EscapeFeature::SharedLiteralNames)
             && self.tree[caller].is_func_literal() == self.tree[callee].is_func_literal()
         {
             self.note_namesakes(&renaming, &body);

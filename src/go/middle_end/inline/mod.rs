@@ -24,7 +24,7 @@ use crate::go::syntax::ast::Name;
 use crate::go::tree::{Callee, ExprId, ExprKind, FuncId, Implementation, Node, Origin, Originals, Stmt, Tree, Usages};
 use crate::go::types::{Type, Types};
 use crate::limits;
-use crate::runtime::Feature;
+use crate::runtime::{FrontEndFeature, InlinerFeature, ToolchainFeature};
 
 /// What inlining leaves for the later passes.
 #[derive(Default)]
@@ -70,7 +70,7 @@ pub(super) fn inline(
     let mut roots = tree.roots();
     // The compiler goes in the order of the source.
     roots.sort_by_cached_key(|func| match tree[*func].origin {
-        Origin::Initializer if build.has(Feature::InitializerFirst) => 0,
+        Origin::Initializer if build.has(InlinerFeature::InitializerFirst) => 0,
         Origin::Declared if tree.declared_last == Some(*func) => usize::MAX - 1,
         Origin::Declared if !tree[*func].shaped => 1 + tree[*func].span.start,
         _ => usize::MAX,
@@ -93,25 +93,25 @@ pub(super) fn inline(
     };
     let functions = || groups.iter().flat_map(|group| &group.members).copied();
     functions().for_each(|func| inliner.collect_calls(func));
-    if build.has(Feature::MeasuresGroupsFirst) {
+    if build.has(InlinerFeature::MeasuresGroupsFirst) {
         groups.iter().for_each(|group| inliner.measure_group(group));
     }
     // Go 1.21 to 1.23 count no callers, and make no call direct before it is its function's turn.
-    let looks_ahead = build.has(Feature::PrefersLiterals) || !build.has(Feature::SettledNodes);
+    let looks_ahead = build.has(InlinerFeature::PrefersLiterals) || !build.has(ToolchainFeature::SettledNodes);
     for func in functions().filter(|_| looks_ahead) {
         (0..inliner.state(func).calls.len()).for_each(|call| _ = inliner.resolve(func, call));
     }
-    if !build.has(Feature::MeasuresAllFirst) {
+    if !build.has(InlinerFeature::MeasuresAllFirst) {
         for func in functions() {
             inliner.state(func).awaits_turn = matches!(inliner.tree[func].origin, Origin::Declared | Origin::Wrapper);
         }
     }
-    if build.has(Feature::InlinesDevirtualized) && !build.has(Feature::MeasuresAllFirst) {
+    if build.has(InlinerFeature::InlinesDevirtualized) && !build.has(InlinerFeature::MeasuresAllFirst) {
         inliner.note_unknown_turns(&groups);
     }
     for group in &groups {
         group.members.iter().for_each(|func| inliner.state(*func).awaits_turn = false);
-        for func in group.members.iter().filter(|_| !build.has(Feature::MeasuresGroupsFirst)) {
+        for func in group.members.iter().filter(|_| !build.has(InlinerFeature::MeasuresGroupsFirst)) {
             inliner.measure_member(group, *func);
             inliner.inline_function(*func)?;
         }
@@ -234,15 +234,15 @@ impl Inliner<'_> {
         if let Node::Stmt(id) = node
             && let Stmt::Block(steps) = &self.tree[id]
             && steps.last().is_some_and(|last| matches!(self.tree[*last], Stmt::Defer { .. }))
-            && !self.build.has(Feature::DeferSavesInTurn)
+            && !self.build.has(FrontEndFeature::DeferSavesInTurn)
         {
             self.state(func).calls[earlier..].iter_mut().for_each(|call| call.is_out_of_sight = true);
         }
         if let Some(&ExprKind::Sequence { value, .. }) = self.tree.kind_at(node)
             && self.tree.literal_at(value.into()).is_some_and(|func| matches!(self.tree[func].origin, Origin::Curried))
-            && !self.build.has(Feature::InlinesSavedReceivers)
+            && !self.build.has(InlinerFeature::InlinesSavedReceivers)
         {
-            let is_sure = self.build.has(Feature::UnifiedCompiler);
+            let is_sure = self.build.has(ToolchainFeature::UnifiedCompiler);
             for call in &mut self.state(func).calls[earlier..] {
                 (call.is_out_of_sight, call.done) = (true, is_sure);
             }
@@ -251,8 +251,8 @@ impl Inliner<'_> {
             self.state(literal).made_in = Some(func);
         }
         if let (Node::Expr(expr), Some(ExprKind::Call { .. })) = (node, self.tree.kind_at(node)) {
-            let is_out_of_sight =
-                !self.build.has(Feature::UnifiedCompiler) && (matches!(self.tree[func].origin, Origin::Initializer));
+            let is_out_of_sight = !self.build.has(ToolchainFeature::UnifiedCompiler)
+                && (matches!(self.tree[func].origin, Origin::Initializer));
             self.state(func).calls.push(Call { expr, within, target: None, is_out_of_sight, done: false });
         }
     }
@@ -270,7 +270,8 @@ impl Inliner<'_> {
 
     fn is_passed_over(&self, Group { members, recursive }: &Group) -> bool {
         let is_mutual = || members.iter().filter(|func| !self.tree[**func].is_func_literal()).nth(1).is_some();
-        let allows = || if is_mutual() { Feature::InlinesMutualRecursion } else { Feature::InlinesSelfRecursion };
+        let allows =
+            || if is_mutual() { InlinerFeature::InlinesMutualRecursion } else { InlinerFeature::InlinesSelfRecursion };
         *recursive && !self.build.has(allows())
     }
 
@@ -316,7 +317,7 @@ impl Inliner<'_> {
         if call.done || call.target.is_some() {
             return call.target.filter(|_| !call.done);
         }
-        if self.build.has(Feature::InlinesDevirtualized) {
+        if self.build.has(InlinerFeature::InlinesDevirtualized) {
             self.devirtualize(func, call.expr);
         }
         let target = self.callee(func, call.expr)?;
@@ -326,9 +327,9 @@ impl Inliner<'_> {
     }
 
     fn inline_group(&mut self, members: &[FuncId]) -> Result<()> {
-        if self.build.has(Feature::PrefersLiterals) || !self.build.has(Feature::SettledNodes) {
+        if self.build.has(InlinerFeature::PrefersLiterals) || !self.build.has(ToolchainFeature::SettledNodes) {
             self.inline_to_fixpoint(members)?;
-        } else if self.build.has(Feature::InlinesToFixpoint) {
+        } else if self.build.has(InlinerFeature::InlinesToFixpoint) {
             self.in_order_of_reading(members).into_iter().try_for_each(|func| self.inline_to_fixpoint(&[func]))?;
         } else {
             members.iter().try_for_each(|func| self.inline_in_single_pass(*func))?;
@@ -336,13 +337,14 @@ impl Inliner<'_> {
         members.iter().for_each(|func| self.devirtualize_after_inlining(*func));
         let copied = std::mem::take(&mut self.copied_literals);
         copied.iter().for_each(|literal| self.state(*literal).is_copy = true);
-        if !self.build.has(Feature::SettledNodes) {
+        if !self.build.has(ToolchainFeature::SettledNodes) {
             copied.iter().for_each(|literal| self.collect_calls(*literal));
             copied.iter().for_each(|literal| self.measure(*literal));
             return copied.iter().try_for_each(|literal| self.inline_group(&[*literal]));
         }
         // The inliner never comes to a copied literal, so its calls stay calls unless the literal is inlined itself.
-        for literal in copied.into_iter().filter(|_| !self.build.has(Feature::InlinesDevirtualized)).collect::<Vec<_>>()
+        for literal in
+            copied.into_iter().filter(|_| !self.build.has(InlinerFeature::InlinesDevirtualized)).collect::<Vec<_>>()
         {
             self.collect_calls(literal);
             self.devirtualize_after_inlining(literal);
@@ -373,7 +375,7 @@ impl Inliner<'_> {
 
     /// Up to Go 1.21, making calls direct is a pass of its own over all functions and literals.
     fn devirtualize_after_inlining(&mut self, func: FuncId) {
-        if self.build.has(Feature::Devirtualizes) && !self.build.has(Feature::InlinesDevirtualized) {
+        if self.build.has(InlinerFeature::Devirtualizes) && !self.build.has(InlinerFeature::InlinesDevirtualized) {
             self.state(func).calls.clone().into_iter().for_each(|call| self.devirtualize(func, call.expr));
         }
     }
@@ -394,7 +396,8 @@ impl Inliner<'_> {
     /// Whether the compiler takes `call` for a recursion. `written` is the call in the source that it is a copy of.
     fn repeats(&self, call: Call, callee: FuncId, written: ExprId) -> bool {
         // Go 1.21 to 1.23 ask only whether the callee is the same, so they inline all of `twice(twice(f))(x)`.
-        let stops_at_same_call = self.build.has(Feature::RecursionByPosition) || !self.build.has(Feature::SettledNodes);
+        let stops_at_same_call =
+            self.build.has(InlinerFeature::RecursionByPosition) || !self.build.has(ToolchainFeature::SettledNodes);
         let span = self.tree[call.expr].span;
         self.around(call).any(|outer| {
             let is_same_call = outer.span == span && (span != Span::default() || outer.written == written);
@@ -410,7 +413,7 @@ impl Inliner<'_> {
         let (call, size) = (self.state(func).calls[index], self.state(func).size.expect("a caller is measured"));
         // Older compilers wrap a deferred call only after inlining, and never look at its callee.
         let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
-        if is_deferred && !self.build.has(Feature::DeferSavesTogether) {
+        if is_deferred && !self.build.has(FrontEndFeature::DeferSavesTogether) {
             self.state(func).calls[index].done = true;
             return Ok(false);
         }
@@ -421,7 +424,7 @@ impl Inliner<'_> {
         if self.repeats(call, target.func, written) {
             self.repeating_calls.insert(call.expr);
             verdict = Verdict::Never;
-        } else if self.is_same_function(target.func, func) && !self.build.has(Feature::InlinesSelfRecursion) {
+        } else if self.is_same_function(target.func, func) && !self.build.has(InlinerFeature::InlinesSelfRecursion) {
             verdict = Verdict::Never;
         } else if self.state(func).is_copy || call.is_out_of_sight {
             verdict = verdict.min(Verdict::Unsure);

@@ -7,7 +7,7 @@ use crate::go::library::Facts;
 use crate::go::middle_end::library;
 use crate::go::middle_end::static_value::{self, Origin as End};
 use crate::go::tree::{Callee, ExprId, ExprKind, FuncId};
-use crate::runtime::Feature;
+use crate::runtime::{InlinerFeature, ToolchainFeature};
 
 /// A function literal has twice the budget, or ten times if it is called once.
 const LITERAL_BUDGET: u32 = 2 * BUDGET;
@@ -93,15 +93,17 @@ impl Inliner<'_> {
         if self.tree[func].is_closure() && self.state(func).made_in != Some(caller) {
             return None;
         }
-        let sure =
-            self.build.has(Feature::SettledNodes) || self.build.has(Feature::UnifiedCompiler) && !trail.through_result;
+        let sure = self.build.has(ToolchainFeature::SettledNodes)
+            || self.build.has(ToolchainFeature::UnifiedCompiler) && !trail.through_result;
         Some(Target { func, seen: if sure { Verdict::Always } else { Verdict::Unsure } })
     }
 
     /// Inside an inlined body, some compilers overlook its assignments, and call what a variable held first.
     pub(super) fn refuse_stale_callee(&self, caller: FuncId, call: ExprId) -> Result<()> {
         let ExprKind::Call { callee: Callee::Value(function), .. } = self.tree[call].kind else { return Ok(()) };
-        if !self.build.has(Feature::OverlooksInlinedAssignments) || self.build.has(Feature::SeesInlinedAssignments) {
+        if !self.build.has(InlinerFeature::OverlooksInlinedAssignments)
+            || self.build.has(InlinerFeature::SeesInlinedAssignments)
+        {
             return Ok(());
         }
         // The model of the library assigns to a function variable only to hide a call that the real one makes apart.
@@ -139,7 +141,8 @@ impl Inliner<'_> {
             let callee = self.tree[outer.callee].span;
             if callee.start == outer.span.start { Span::new(callee.end, outer.span.end) } else { outer.span }
         });
-        if self.build.has(Feature::RecursionByPosition) && around.any(|outer| own.clone().any(|end| is_at(end, outer)))
+        if self.build.has(InlinerFeature::RecursionByPosition)
+            && around.any(|outer| own.clone().any(|end| is_at(end, outer)))
         {
             return Err(Kind::Undecidable
                 .at(span, "so far along a line, the compiler can't tell this call from the one that leads to it")
@@ -156,7 +159,7 @@ impl Inliner<'_> {
 
     pub(super) fn is_big(&self, size: Size) -> Verdict {
         match Verdict::within(size.nodes, BIG_CALLER - 1) {
-            _ if !self.build.has(Feature::SparesBigCallers) => Verdict::Never,
+            _ if !self.build.has(InlinerFeature::SparesBigCallers) => Verdict::Never,
             Verdict::Always => Verdict::Never,
             Verdict::Unsure => Verdict::Unsure,
             Verdict::Never => Verdict::Always,
@@ -174,7 +177,7 @@ impl Inliner<'_> {
             self.measure(target.func);
         }
         let Some(Size { cost, .. }) = self.state(target.func).size else { return (Cost::PROHIBITIVE, Verdict::Never) };
-        let (usual, sparing) = match is_literal && self.build.has(Feature::PrefersLiterals) {
+        let (usual, sparing) = match is_literal && self.build.has(InlinerFeature::PrefersLiterals) {
             true if called_once => (CALLED_ONCE_BUDGET, CALLED_ONCE_BUDGET),
             true => (LITERAL_BUDGET, 2 * BIG_CALLER_BUDGET),
             false => (BUDGET, BIG_CALLER_BUDGET),

@@ -12,7 +12,7 @@ use crate::diagnostic::{Kind, Result};
 use crate::go::middle_end::Known;
 use crate::go::tree::{Builtin, Class, ExprId, ExprKind, Node, Stmt, StmtId, Tree, VarId};
 use crate::limits;
-use crate::runtime::Feature;
+use crate::runtime::OrderFeature;
 
 #[derive(Default)]
 pub(in crate::go::middle_end) struct Copies {
@@ -69,10 +69,10 @@ pub(super) fn shows_change(tree: &Tree, Known { types, build, analysis }: Known<
             },
             Node::Stmt(id) => match &tree[id] {
                 Stmt::Assign { targets, .. } => id != stmt && targets.iter().any(is_global),
-                Stmt::Update { target, .. } => is_global(target) && build.has(Feature::NoticesUpdatedVariables),
+                Stmt::Update { target, .. } => is_global(target) && build.has(OrderFeature::NoticesUpdatedVariables),
                 _ => false,
             },
         }
     });
-    found && build.has(Feature::NoticesChangedVariables)
+    found && build.has(OrderFeature::NoticesChangedVariables)
 }

@@ -6,7 +6,7 @@ use crate::go::library::Temporaries;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Callee, Conversion, Expr, ExprId, ExprKind, Node, Part, Shaped, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::Feature;
+use crate::runtime::OrderFeature;
 
 impl Orderer<'_> {
     /// Emits what comes first, and gives what is left of `id`.
@@ -160,7 +160,7 @@ impl Orderer<'_> {
                 self.check_size(items[0]);
                 self.operands(items[0]);
             }
-            ExprKind::Call { callee, args } if !self.has(Feature::OrderedInlinedArguments) => {
+            ExprKind::Call { callee, args } if !self.has(OrderFeature::OrderedInlinedArguments) => {
                 if let Callee::Value(function) = callee {
                     *function = self.expr(*function);
                 }
@@ -225,14 +225,14 @@ impl Orderer<'_> {
 
     pub(super) fn inlined(&mut self, setup: &[StmtId], body: StmtId) {
         for stmt in setup {
-            self.binds_arguments = !self.has(Feature::OrderedInlinedArguments);
+            self.binds_arguments = !self.has(OrderFeature::OrderedInlinedArguments);
             self.stmt(*stmt);
         }
         self.stmt(body);
     }
 
     fn logical(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
-        if !self.has(Feature::LogicInTurn) {
+        if !self.has(OrderFeature::LogicInTurn) {
             let (left, right) = (self.expr(left), self.in_place(right, Self::expr));
             self.tree[id].kind = ExprKind::Logical { op, left, right, parenthesized: false };
             return id;
@@ -255,7 +255,7 @@ impl Orderer<'_> {
     /// The entries that are constants go in first, and then the others, each as an assignment of its own.
     fn map_literal(&mut self, id: ExprId) -> ExprId {
         let ExprKind::MapLiteral { entries } = self.tree[id].kind.clone() else { unreachable!("it is one") };
-        if !self.has(Feature::OrderedMapLiterals) {
+        if !self.has(OrderFeature::OrderedMapLiterals) {
             let mut parts: Vec<_> = entries.iter().flat_map(|entry| [entry.key, entry.value]).collect();
             self.list_in_doubt(&mut parts, 2 * entries.len());
             let mut parts = parts.into_iter();
@@ -307,7 +307,7 @@ impl Orderer<'_> {
         let (types, target) = (self.known.types, self.known.build.target);
         let len = self.tree.zeros_appended(make, types, target).and_then(|len| self.tree[len].constant()?.to_i128());
         let bytes = len.map_or(0, |len| len * i128::from(types.layout(types.element(self.tree[make].ty)).size));
-        if bytes > target.arch().max_int().into() && !self.has(Feature::VastConstantSizes) {
+        if bytes > target.arch().max_int().into() && !self.has(OrderFeature::VastConstantSizes) {
             self.refusal.get_or_insert(unsupported(
                 self.tree[make].span,
                 "a constant size that overflows in this release's compiler",

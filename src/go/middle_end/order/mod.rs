@@ -20,7 +20,7 @@ use super::linker::Layout;
 use crate::diagnostic::{Error, Result};
 use crate::go::tree::{Expr, ExprId, ExprKind, Origin, Shaped, Stmt, StmtId, Tree, VarId};
 use crate::go::types::Type;
-use crate::runtime::Feature;
+use crate::runtime::Behaviour;
 
 pub(super) fn rewrite(tree: &mut Tree, known: Known<'_>, layout: &Layout) -> Result<()> {
     let mut orderer = Orderer {
@@ -71,7 +71,7 @@ struct Orderer<'a> {
 }
 
 impl Orderer<'_> {
-    fn has(&self, feature: Feature) -> bool {
+    fn has(&self, feature: impl Behaviour) -> bool {
         self.known.build.has(feature)
     }
 

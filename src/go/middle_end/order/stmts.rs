@@ -4,7 +4,7 @@ use super::Orderer;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Callee, Expr, ExprId, ExprKind, Node, Part, Range, Stmt, StmtId, Switch, Tree, VarId};
 use crate::go::types::Shape;
-use crate::runtime::Feature;
+use crate::runtime::OrderFeature;
 
 impl Orderer<'_> {
     pub(super) fn statements(&mut self, body: &[StmtId]) {
@@ -30,7 +30,7 @@ impl Orderer<'_> {
                 })
             }
             &mut Stmt::Update { op, target, value }
-                if !self.has(Feature::UpdateReadsLate) && self.has_effect(value.into()) =>
+                if !self.has(OrderFeature::UpdateReadsLate) && self.has_effect(value.into()) =>
             {
                 stmt = self.scoped(|own| own.early_update(op, target, value))
             }
@@ -88,7 +88,7 @@ impl Orderer<'_> {
     fn may_change_operands(&self, id: StmtId) -> bool {
         // The oldest compilers make a map's entry before they read the value.
         let makes_entry = |target: &ExprId| matches!(self.tree[*target].kind, ExprKind::MapIndex { .. });
-        let mut found = !self.has(Feature::MapValueFirst)
+        let mut found = !self.has(OrderFeature::MapValueFirst)
             && matches!(&self.tree[id], Stmt::Assign { targets, .. } if targets.iter().any(makes_entry));
         let is_single = matches!(&self.tree[id], Stmt::Eval(_))
             || matches!(&self.tree[id], Stmt::Assign { targets, .. } if matches!(targets[..], [only] if self.tree[only].var().is_some()));
@@ -105,7 +105,7 @@ impl Orderer<'_> {
     }
 
     /// If `values` are those of one operation, the feature from which their targets are picked first.
-    pub(super) fn unpacked(&self, values: &[ExprId]) -> Option<Feature> {
+    pub(super) fn unpacked(&self, values: &[ExprId]) -> Option<OrderFeature> {
         let mut first = *values.first()?;
         while let ExprKind::Convert { operand, .. } = self.tree[first].kind {
             first = operand;
@@ -113,8 +113,8 @@ impl Orderer<'_> {
         let ExprKind::Sequence { first, .. } = &self.tree[first].kind else { return None };
         let Stmt::Unpack { values, .. } = self.tree[*first.last()?] else { return None };
         Some(match self.tree[values].kind {
-            ExprKind::Call { .. } | ExprKind::Inlined { .. } => Feature::UnpacksBeforeEntries,
-            _ => Feature::PicksBeforeFlags,
+            ExprKind::Call { .. } | ExprKind::Inlined { .. } => OrderFeature::UnpacksBeforeEntries,
+            _ => OrderFeature::PicksBeforeFlags,
         })
     }
 
@@ -143,7 +143,7 @@ impl Orderer<'_> {
     }
 
     fn assign(&mut self, target: &mut ExprId, value: &mut ExprId) {
-        let appends_to_entry = self.has(Feature::AppendsToEntry)
+        let appends_to_entry = self.has(OrderFeature::AppendsToEntry)
             && matches!(self.tree[*target].kind, ExprKind::MapIndex { .. })
             && matches!(self.tree[*value].kind, ExprKind::Append { slice, .. } if self.tree.is_same(*target, slice));
         *target = self.target(*target);
@@ -176,7 +176,7 @@ impl Orderer<'_> {
         }
         // Only a logical operation of the oldest compilers still holds a call.
         let is_picked = |target: &&ExprId| self.tree[**target].var().is_none() && !self.tree[**target].is_blank();
-        if !self.has(Feature::LogicInTurn)
+        if !self.has(OrderFeature::LogicInTurn)
             && let Some(target) = targets.iter().find(is_picked)
             && values.iter().any(|value| self.has_effect((*value).into()))
         {
@@ -217,7 +217,7 @@ impl Orderer<'_> {
                 items.iter_mut().for_each(|item| *item = self.cheap(*item));
                 self.tree[*value].kind = ExprKind::Append { slice, items, spread };
             }
-            _ if self.has(Feature::MapValueFirst) => *value = self.cheap(*value),
+            _ if self.has(OrderFeature::MapValueFirst) => *value = self.cheap(*value),
             _ => {}
         }
     }
@@ -257,11 +257,11 @@ impl Orderer<'_> {
     fn range(&mut self, range: &mut Range) {
         let targets = Vec::from_iter(range.key.into_iter().chain(range.value));
         let is_string = self.known.types.shape(self.tree[range.over].ty).is_string();
-        if is_string && !self.has(Feature::UnpacksBeforeEntries) {
+        if is_string && !self.has(OrderFeature::UnpacksBeforeEntries) {
             self.refuse_dependent_targets(&targets);
         }
         if let Some(target) = targets.into_iter().find(|target| self.has_effect((*target).into()))
-            && !self.has(Feature::RangeTargetsInTurn)
+            && !self.has(OrderFeature::RangeTargetsInTurn)
         {
             self.refuse_target(target);
         }

@@ -1,0 +1,13 @@
+//! The behaviours in which compilers differ, with one file for each pass that asks about them.
+
+mod backing;
+mod escape;
+mod front_end;
+mod inliner;
+mod order;
+
+pub(crate) use self::backing::*;
+pub(crate) use self::escape::*;
+pub(crate) use self::front_end::*;
+pub(crate) use self::inliner::*;
+pub(crate) use self::order::*;
