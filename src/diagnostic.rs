@@ -58,8 +58,10 @@ impl Kind {
         }
     }
 
-    pub(crate) fn at(self, span: Span, message: impl Into<String>) -> Error {
-        Box::new(Diagnostic { kind: self, span, message: message.into(), hint: None, others: Vec::new() })
+    /// An error about code that the author did not write has no `span`, and points at the start of the text.
+    pub(crate) fn at(self, span: impl Into<Option<Span>>, message: impl Into<String>) -> Error {
+        let span = span.into().unwrap_or_default();
+        Box::new(Diagnostic { kind: self, span, message: message.into(), hint: None, cause: None, others: Vec::new() })
     }
 }
 
@@ -69,8 +71,17 @@ pub(crate) struct Diagnostic {
     pub(crate) span: Span,
     pub(crate) message: String,
     pub(crate) hint: Option<String>,
+    pub(crate) cause: Option<Cause>,
     /// Independent errors found in the same pass.
     pub(crate) others: Vec<Diagnostic>,
+}
+
+/// What has gone wrong, for the errors that other code reacts to. That code must not read an error's message, whose
+/// wording may change.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Cause {
+    /// The name at the error's span is not declared.
+    UndefinedName,
 }
 
 /// Boxed, so that deeply recursive passes keep small frames.
@@ -105,12 +116,19 @@ pub(crate) fn fail_on(errors: Vec<Error>) -> Result<()> {
     Err(first)
 }
 
-pub(crate) fn invalid(span: Span, message: impl Into<String>) -> Error {
+pub(crate) fn invalid(span: impl Into<Option<Span>>, message: impl Into<String>) -> Error {
     Kind::Invalid.at(span, message)
 }
 
+/// Go's error for a `name` that is not declared.
+pub(crate) fn undefined(span: Span, name: &str) -> Error {
+    let mut error = invalid(span, format!("undefined: {name}"));
+    error.cause = Some(Cause::UndefinedName);
+    error
+}
+
 /// `what` names a piece of valid Go, such as "goroutines".
-pub(crate) fn unsupported(span: Span, what: impl std::fmt::Display) -> Error {
+pub(crate) fn unsupported(span: impl Into<Option<Span>>, what: impl std::fmt::Display) -> Error {
     Kind::Unsupported
         .at(span, format!("slicegrow does not support {what}"))
         .hint("the manual's page \"The Go subset\" lists what runs")

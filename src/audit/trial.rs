@@ -6,7 +6,7 @@ use super::examples::{Example, Output};
 use super::{Checked, Finding, Verdict};
 use crate::block::{Joined, guarded};
 use crate::claims::{self, Claim, Judgement, Reader};
-use crate::diagnostic::{Diagnostic, Error, Kind, Result, Span};
+use crate::diagnostic::{Cause, Diagnostic, Error, Kind, Result, Span};
 use crate::go::{Ran, Shown, Source};
 use crate::host::workers;
 use crate::limits;
@@ -41,7 +41,7 @@ impl Tried {
 pub(super) fn run(members: &[&Example], wanted: &[bool], release: Release) -> std::result::Result<Vec<Tried>, Failure> {
     let joined = Joined::of(members.iter().map(|member| member.code.text()));
     let failure = |error: Error| {
-        let is_undefined = |error: &&Diagnostic| error.message.starts_with("undefined: ");
+        let is_undefined = |error: &&Diagnostic| error.cause == Some(Cause::UndefinedName);
         let lacks = error.all().find(is_undefined).map(|error| joined.text[error.span.range()].to_owned());
         Failure {
             member: joined.locate(error.span).0,

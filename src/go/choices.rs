@@ -16,7 +16,7 @@ pub(crate) enum Question {
 }
 
 impl Question {
-    pub(super) fn refusal(self, span: Span) -> Error {
+    pub(super) fn refusal(self, span: impl Into<Option<Span>>) -> Error {
         let (doubt, fix) = match self {
             Self::Buffer => (
                 "where this release's compiler puts the slice, which hangs on what it inlines",

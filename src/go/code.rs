@@ -81,7 +81,7 @@ pub(super) enum Static {
 #[derive(Default)]
 pub(super) struct Code {
     pub(super) instrs: Vec<Instr>,
-    pub(super) spans: Vec<Span>,
+    pub(super) spans: Vec<Option<Span>>,
     pub(super) result_cells: u32,
     pub(super) param_cells: u32,
     pub(super) frame_cells: u32,
@@ -525,7 +525,7 @@ pub(super) struct Mark {
 pub(super) struct Watched {
     pub(super) name: Name,
     pub(super) ty: Type,
-    pub(super) span: Span,
+    pub(super) span: Option<Span>,
     pub(super) home: Home,
     /// From Go 1.26, a slice can grow in another way once its function reads `cap` of it. For such a slice, this slot
     /// has the capacity that it would then have.

@@ -4,6 +4,7 @@
 //! syntax → check → tree → simplify → middle_end → lower → code → eval → Run
 //! ```
 
+mod certainty;
 mod check;
 mod choices;
 mod code;

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use super::certainty::keep_what_is_certain;
 use super::check::{Asked, Watch, check_program};
 use super::choices::Choices;
 use super::code::Executable;
@@ -14,7 +15,7 @@ use super::{comments, export, lower, simplify};
 use crate::diagnostic::{Kind, Result, Span};
 use crate::limits::{self, Budget};
 use crate::runtime::{Arch, Target};
-use crate::trace::{Coverage, GoBug, Run, SliceHistory};
+use crate::trace::GoBug;
 
 /// What compiling one expression or statement costs.
 const STEPS_PER_NODE: i64 = 400;
@@ -172,7 +173,9 @@ impl<'a> Source<'a> {
             };
             let other = other.ok_or_else(|| choices.refusal())?;
             for ((run, other), shown) in ran.blocks.iter_mut().zip(&other.blocks).zip(&self.shown) {
-                keep_what_is_certain(run, other, shown).ok_or_else(|| choices.refusal())?;
+                if !keep_what_is_certain(run, other, shown) {
+                    return Err(choices.refusal());
+                }
             }
             for (answer, _) in ran.answers.iter_mut().zip(&other.answers).filter(|(answer, other)| answer != other) {
                 *answer = Answer { error: Some(choices.refusal()), ..Answer::default() };
@@ -214,33 +217,4 @@ impl<'a> Source<'a> {
 fn surely_prints(text: &str, file: &ast::File) -> bool {
     let mut statements = file.statements(true).into_iter().flat_map(|block| &block.stmts);
     statements.any(|stmt| ["fmt.Println(", "println("].iter().any(|call| text[stmt.span.range()].starts_with(call)))
-}
-
-/// Drops from `run` what differs in another possibility. `None` if the page would show it.
-fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &Shown) -> Option<()> {
-    fn sorted(output: &str) -> Vec<&str> {
-        let mut lines: Vec<_> = output.lines().collect();
-        lines.sort_unstable();
-        lines
-    }
-    let costed = |run| Run::slices_that(run, SliceHistory::has_cost);
-    let grown = |run| {
-        Run::slices_that(run, SliceHistory::grew)
-            .map(|slice| (&slice.name, slice.storage, &slice.growths, &slice.moves, &slice.sequence, slice.end))
-    };
-    let (same_growths, same_values) = (grown(run).eq(grown(other)), run.values == other.values);
-    let looks_alike = (run.output == other.output || shown.unordered && sorted(&run.output) == sorted(&other.output))
-        && (&run.panic, &run.frames, &run.steps) == (&other.panic, &other.frames, &other.steps)
-        && (!shown.growths || same_growths)
-        && (!shown.values || same_values)
-        && (!shown.placements || run.placements == other.placements)
-        && (!shown.allocations || costed(run).eq(costed(other)));
-    run.is_unordered |= run.output != other.output;
-    run.all_arrays_known &= other.slices == run.slices && other.unnamed == run.unnamed;
-    run.placements.retain(|placement| other.placements.contains(placement));
-    run.values.take_if(|_| !same_values);
-    if !same_growths {
-        (run.slices, run.coverage) = (Vec::new(), Coverage::Undecided);
-    }
-    looks_alike.then_some(())
 }

@@ -328,7 +328,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn measured(&self, what: Measure, value: &Expr) -> Result<Constant> {
-        let layout = self.measure(value.ty, value.span)?;
+        let layout = self.measure(value.ty, value.span.unwrap_or_default())?;
         Ok(Constant::int(match what {
             Measure::Size => layout.size,
             Measure::Alignment => layout.align,

@@ -42,7 +42,7 @@ impl Checker<'_> {
         let (mut offers, mut clauses) = (Vec::new(), Vec::new());
         for clause in written {
             let (number, mut body) =
-                (Expr::new(ExprKind::Const(Constant::int(offers.len())), Type::INT, Span::default()), Vec::new());
+                (Expr::new(ExprKind::Const(Constant::int(offers.len())), Type::INT, None), Vec::new());
             self.scoped(|checker| {
                 offers.extend(
                     clause
@@ -91,7 +91,7 @@ impl Checker<'_> {
         let (ty, value, nothing) = (value.ty, self.tree.add(value), self.types.tuple(&[]));
         let saving = ExprKind::Sequence {
             first: vec![self.tree.define(saved, value)],
-            value: self.tree.mention(saved, channel.span),
+            value: self.tree.mention(saved, Some(channel.span)),
         };
         Ok(self.operation(
             Builtin::Await { has_flag: targets.len() == 2 },

@@ -167,8 +167,10 @@ impl Checker<'_> {
             Some(routine) => Origin::Library(routine),
             None => Origin::Declared,
         };
-        let (name, span) =
-            routine.map_or((decl.name.name.clone(), decl.name.span), |routine| (routine.path.into(), Span::default()));
+        let (name, span) = routine.map_or(
+            (decl.name.name.clone(), Some(decl.name.span).filter(|span| !span.range().is_empty())),
+            |routine| (routine.path.into(), None),
+        );
         let mut function = Function {
             noinline: decl.noinline,
             is_method: receiver.is_some(),
@@ -242,8 +244,10 @@ impl Checker<'_> {
         let shape = Shape::Func(Rc::new(self.signature(signature)?));
         let ty = self.make_type(shape, span)?;
         let (type_arguments, is_main) = (self.context.type_arguments.clone(), self.context.is_main);
-        let mut function =
-            Function { shaped: !type_arguments.is_empty(), ..Function::new("func".into(), span, Origin::FuncLiteral) };
+        let mut function = Function {
+            shaped: !type_arguments.is_empty(),
+            ..Function::new("func".into(), Some(span), Origin::FuncLiteral)
+        };
         let (name, first_variable, iota) = (self.context.name.clone(), self.tree.variables.len(), self.context.iota);
         let context = Context {
             type_arguments,
@@ -275,7 +279,8 @@ impl Checker<'_> {
         function.results = self.parameters(written.results.iter(), &signature.results, Class::Result)?;
         function.is_variadic = signature.variadic;
         self.context.results.clone_from(&function.results);
-        self.mark(function.span, Moment::Entered, &mut function.body);
+        // The `main` that is made of blocks has no place in the source, and its mark then quotes nothing.
+        self.mark(function.span.unwrap_or_default(), Moment::Entered, &mut function.body);
         if self.is_entry(body) {
             self.chained_statements(body, &mut function.body)?;
         } else {

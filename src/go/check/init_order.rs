@@ -53,7 +53,7 @@ impl Checker<'_> {
             body.extend(self.preparation(*span));
             if !values.is_empty() {
                 let (parallel, values) = (targets.len() > 1, std::mem::take(values));
-                let targets = targets.iter().map(|var| self.tree.mention(*var, *span)).collect();
+                let targets = targets.iter().map(|var| self.tree.mention(*var, Some(*span))).collect();
                 self.emit(Stmt::Assign { parallel, targets, values, defines: Vec::new() }, &mut body);
             }
         }

@@ -67,8 +67,8 @@ impl Checker<'_> {
     pub(super) fn fill_instances(&mut self) -> Result<()> {
         while let Some(func) = self.instances.unfilled.pop_front() {
             let (generic, arguments) = self.instances.of[&func].clone();
-            let (written, parameters) = self.as_written(&generic, self.tree[func].span)?;
-            let span = self.tree[written].span;
+            let (written, parameters) = self.as_written(&generic, self.tree[func].span.unwrap_or_default())?;
+            let span = self.tree[written].span.unwrap_or_default();
             let mut renaming = Renaming::default();
             let Copied { params, results, body } = renaming.copy_code(&mut self.tree, &Originals::default(), written);
             let declares_types = self.tree[written].declares_types;
@@ -183,7 +183,9 @@ impl Checker<'_> {
                 let from = self.tree[*operand].ty;
                 let again = match implicit {
                     true => self.assignment_conversion(from, ty),
-                    false => self.explicit_conversion(from, ty, span)?.expect("the constraints allow it"),
+                    false => {
+                        self.explicit_conversion(from, ty, span.unwrap_or_default())?.expect("the constraints allow it")
+                    }
                 };
                 // Types that differ as written have different shapes.
                 *how = if again == Conversion::Identity && *how != again {
@@ -195,7 +197,8 @@ impl Checker<'_> {
             ExprKind::Sugar(Sugar::Unpack { types, .. }) => *types = self.substitute(*types, substitution)?,
             ExprKind::Sugar(Sugar::Measure { what, operand }) => {
                 // The conversion keeps it from counting as a constant until the release's compiler sees one.
-                let bytes = self.constant_of(self.measured(*what, &self.tree[*operand])?, ty, span)?;
+                let bytes =
+                    self.constant_of(self.measured(*what, &self.tree[*operand])?, ty, span.unwrap_or_default())?;
                 kind = ExprKind::Convert { how: Conversion::Identity, operand: self.tree.add(bytes), implicit: true };
             }
             _ => {}

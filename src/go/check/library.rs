@@ -10,7 +10,7 @@ use super::builtins::Predeclared;
 use super::functions::Context;
 use super::imports::refusal;
 use super::scope::Entity;
-use crate::diagnostic::{Error, Kind, Result, Span, closest, invalid};
+use crate::diagnostic::{Error, Kind, Result, Span, closest, undefined};
 use crate::go::constant::Constant;
 use crate::go::library::{self, PACKAGES, Package, Routine, Variable};
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident};
@@ -38,7 +38,7 @@ impl Checker<'_> {
     pub(super) fn package_member(&mut self, package: &Package, member: &Ident) -> Result<Entity> {
         let (path, span) = (format!("{}.{}", package.name(), member.name), member.span);
         if !member.name.starts_with(char::is_uppercase) && self.context.library.is_none() {
-            return Err(with_suggestion(invalid(span, format!("undefined: {path}")), &path));
+            return Err(with_suggestion(undefined(span, &path), &path));
         }
         let unknown = if self.files.is_empty() {
             unknown_layout
@@ -116,10 +116,10 @@ impl Checker<'_> {
 
     /// What has been added since is the library's, and so has no place in the author's text.
     pub(super) fn forget_places(&mut self, Extent([exprs, variables, functions]): Extent) {
-        self.tree.exprs[exprs..].iter_mut().for_each(|expr| expr.span = Span::default());
-        self.tree.functions[functions..].iter_mut().for_each(|function| function.span = Span::default());
+        self.tree.exprs[exprs..].iter_mut().for_each(|expr| expr.span = None);
+        self.tree.functions[functions..].iter_mut().for_each(|function| function.span = None);
         for variable in &mut self.tree.variables[variables..] {
-            variable.span = Span::default();
+            variable.span = None;
             variable.name.take_if(|_| variable.class != Class::Result);
         }
     }
@@ -139,7 +139,7 @@ impl Checker<'_> {
         Some(self.tree.add_function(Function {
             body,
             noinline: true,
-            ..Function::new("init".into(), Span::default(), Origin::Prelude)
+            ..Function::new("init".into(), None, Origin::Prelude)
         }))
     }
 

@@ -270,8 +270,8 @@ impl<'a> Checker<'a> {
         out.push(self.tree.add_stmt(stmt));
     }
 
-    fn require(&self, feature: LanguageFeature, span: Span, what: &str) -> Result<()> {
-        self.require_language(feature.since().minor(), span, what)
+    fn require(&self, feature: LanguageFeature, span: impl Into<Option<Span>>, what: &str) -> Result<()> {
+        self.require_language(feature.since().minor(), span.into().unwrap_or_default(), what)
     }
 
     fn require_language(&self, since: u8, span: Span, what: &str) -> Result<()> {
@@ -296,8 +296,8 @@ impl<'a> Checker<'a> {
     }
 
     /// The author's text, shortened to fit in a message.
-    fn text(&self, span: Span) -> String {
-        let text = self.source.get(span.range()).unwrap_or_default();
+    fn text(&self, span: impl Into<Option<Span>>) -> String {
+        let text = span.into().and_then(|span| self.source.get(span.range())).unwrap_or_default();
         let short: String = text.chars().take_while(|c| *c != '\n').take(48).collect();
         if short.len() < text.len() { short + "…" } else { short }
     }

@@ -70,7 +70,7 @@ impl Checker<'_> {
             UnaryOp::Tilde => return Err(invalid(span, "cannot use ~ outside a type constraint")),
             _ => self.arithmetic_unary(op, value, span)?,
         };
-        Ok(Operand::Value(Expr { span, ..result }))
+        Ok(Operand::Value(Expr { span: Some(span), ..result }))
     }
 
     fn arithmetic_unary(&mut self, op: UnaryOp, value: Expr, span: Span) -> Result<Expr> {

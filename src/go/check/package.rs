@@ -69,12 +69,11 @@ impl Checker<'_> {
         self.check_imports_used()?;
         let main = main.expect("a program is given a main if it has none");
         for init in &inits {
-            let mark = self.preparation(self.tree[*init].span);
+            let mark = self.preparation(self.tree[*init].span.expect("the author wrote init"));
             self.tree[*init].body.splice(..0, mark);
         }
         let body = self.ordered_initializers()?;
-        let initializer =
-            Function { body, noinline: true, ..Function::new("init".into(), Span::default(), Origin::Initializer) };
+        let initializer = Function { body, noinline: true, ..Function::new("init".into(), None, Origin::Initializer) };
         Ok(self.prelude().into_iter().chain([self.tree.add_function(initializer)]).chain(inits).chain([main]).collect())
     }
 
@@ -183,7 +182,7 @@ impl Checker<'_> {
         let mut targets: Vec<VarId> = Vec::new();
         for ((name, ty), other) in names.iter().zip(types).zip(positions.clone()) {
             let var = self.variable(Some(name.name.clone()), ty, Class::Global);
-            self.tree[var].span = name.span;
+            self.tree[var].span = Some(name.span);
             self.globals[index - position + other].state = State::Resolved(Entity::Var(var));
             targets.push(var);
         }

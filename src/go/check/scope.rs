@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap as HashMap;
 
 use super::builtins::Predeclared;
 use super::{Checker, chain};
-use crate::diagnostic::{Error, Result, Span, closest, invalid, unsupported};
+use crate::diagnostic::{Error, Result, Span, closest, invalid, undefined, unsupported};
 use crate::go::constant::Constant;
 use crate::go::library::{PACKAGES, Package};
 use crate::go::syntax::ast::{Ident, Name};
@@ -121,7 +121,7 @@ impl Checker<'_> {
     pub(super) fn declare_local(&mut self, ident: &Ident, ty: Type, in_scope_at: usize) -> Result<VarId> {
         let var = self.variable(Some(ident.name.clone()), ty, Class::Local);
         self.locals[var.0 as usize] = Local { used: ident.is_blank(), in_scope_at };
-        self.tree[var].span = ident.span;
+        self.tree[var].span = Some(ident.span);
         self.declare(ident, Entity::Var(var))?;
         self.watch_variable(var, ident)?;
         Ok(var)
@@ -137,10 +137,11 @@ impl Checker<'_> {
             let Some(name) = variable.name.as_ref().filter(|_| !std::mem::replace(&mut local.used, true)) else {
                 continue;
             };
-            if chain::file_at(self.files, variable.span).is_some_and(|file| file.package.is_some()) {
-                return Err(invalid(variable.span, format!("declared and not used: {name}")));
+            let Some(span) = variable.span else { continue };
+            if chain::file_at(self.files, span).is_some_and(|file| file.package.is_some()) {
+                return Err(invalid(span, format!("declared and not used: {name}")));
             }
-            self.omissions.unused.insert((local.in_scope_at, variable.span.end, name.clone()));
+            self.omissions.unused.insert((local.in_scope_at, span.end, name.clone()));
         }
         Ok(())
     }
@@ -205,7 +206,7 @@ impl Checker<'_> {
         if name == "_" {
             return invalid(span, "cannot use _ as a value or type");
         }
-        let error = invalid(span, format!("undefined: {name}"));
+        let error = undefined(span, name);
         let mut known = self.scope.all_names();
         known.sort();
         let similar = closest(name, known.iter().map(|name| &**name).chain(COMMON_NAMES)).filter(|_| name.len() > 2);

@@ -47,7 +47,7 @@ impl Checker<'_> {
             base = self.field(base, index);
         }
         let (callee, ty) = match selection.member {
-            Member::Field(index) => return Ok(Expr { span, ..self.field(base, index) }),
+            Member::Field(index) => return Ok(Expr { span: Some(span), ..self.field(base, index) }),
             Member::Abstract(ty) if self.types.shape(base.ty).is_parameter() => {
                 (Callee::Constraint(name.name.clone()), ty)
             }

@@ -14,7 +14,7 @@ use crate::go::types::{Shape, Type};
 
 /// An expression that makes arrays.
 struct Maker {
-    span: Span,
+    span: Option<Span>,
     /// A library function may also make arrays of other elements for its own use, and those get no name. In generic
     /// code the type is not known yet.
     element: Option<Type>,
@@ -24,8 +24,8 @@ struct Maker {
 
 impl Checker<'_> {
     /// Lists what the expression at `maker` makes under the text at `name`.
-    pub(super) fn name_slice(&mut self, maker: Span, name: Span) {
-        self.list_arrays(vec![Maker { span: maker, element: None, fields: String::new() }], name);
+    pub(super) fn name_slice(&mut self, maker: Span, name: impl Into<Option<Span>>) {
+        self.list_arrays(vec![Maker { span: Some(maker), element: None, fields: String::new() }], name);
     }
 
     /// The number of the argument whose array the library may grow in a call of `callee`, as in `buffer.Write(p)`.
@@ -41,7 +41,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn name_assigned_slice(&mut self, value: &Expr, target: Span) {
+    pub(super) fn name_assigned_slice(&mut self, value: &Expr, target: impl Into<Option<Span>>) {
         let mut makers = Vec::new();
         self.collect_makers(value, "", &mut makers);
         self.list_arrays(makers, target);
@@ -91,13 +91,14 @@ impl Checker<'_> {
         }
     }
 
-    fn list_arrays(&mut self, makers: Vec<Maker>, name: Span) {
+    fn list_arrays(&mut self, makers: Vec<Maker>, name: impl Into<Option<Span>>) {
         if self.context.library.is_some() || makers.is_empty() {
             return;
         }
         let (text, function) = (self.text(name).trim_start_matches('&').to_owned(), &self.context.name);
         let name = if self.context.is_main || function.is_empty() { text } else { format!("{function}: {text}") };
-        for Maker { span, element, fields } in makers.into_iter().filter(|maker| maker.span != Span::default()) {
+        for Maker { span, element, fields } in makers {
+            let Some(span) = span else { continue };
             self.slice_names.insert((span, element), Name::from(format!("{name}{fields}")));
         }
     }

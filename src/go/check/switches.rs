@@ -93,10 +93,10 @@ impl Checker<'_> {
             && self.types.is_generic(subject_type)
             && self.target.has(LanguageFeature::SwitchesCompareChannels)
         {
-            let span = subject.as_ref().map_or(Span::default(), |subject| subject.span);
+            let span = subject.as_ref().and_then(|subject| subject.span);
             return Err(unsupported(span, "a switch on a channel of a generic type with an interface among its cases"));
         }
-        let truth = || Expr::new(ExprKind::Const(Constant::Bool(true)), Type::BOOL, Span::default());
+        let truth = || Expr::new(ExprKind::Const(Constant::Bool(true)), Type::BOOL, None);
         let subject =
             subject.or_else(|| (compared_as != subject_type).then(truth)).map(|subject| self.tree.add(subject));
         for operand in subject.iter().chain(clauses.iter().flat_map(|clause| &clause.cases)) {

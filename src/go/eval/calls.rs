@@ -39,7 +39,7 @@ pub(super) struct Frame<'a> {
 
 impl Frame<'_> {
     /// Of the instruction that is running.
-    pub(super) fn span(&self) -> Span {
+    pub(super) fn span(&self) -> Option<Span> {
         self.code.spans[self.pc.max(1) - 1]
     }
 

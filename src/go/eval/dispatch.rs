@@ -6,7 +6,6 @@ use super::heap::{Cells, Pointer, copy_cells, object_of};
 use super::maps::give_entry;
 use super::slices::Slice;
 use super::{Flow, Machine, Stop, prices};
-use crate::diagnostic::Span;
 use crate::go::code::{Indexed, Instr, Items, MapType, Slot, Target, type_cell};
 use crate::go::syntax::BinaryOp;
 
@@ -24,8 +23,7 @@ impl<'a> Machine<'a> {
             if matches!(instr, Instr::Halt) {
                 return Ok(());
             }
-            let mut spans = self.frames.iter().rev().map(Frame::span);
-            self.cx.here = spans.find(|span| *span != Span::default()).unwrap_or_default();
+            self.cx.here = self.frames.iter().rev().find_map(Frame::span).unwrap_or_default();
             match self.run_slowly(instr, base) {
                 Err(Stop::Panic(thrown)) => self.start_panic(*thrown)?,
                 outcome => outcome?,

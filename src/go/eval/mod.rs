@@ -107,7 +107,7 @@ fn run_knowing(
     growing: &Growing,
 ) -> Result<(Ran, Growing), Error> {
     let Environment { explanations, source, spans, shown, inquiries, .. } = environment;
-    let floor = Code { instrs: vec![Instr::Halt], spans: vec![Span::default()], ..Code::default() };
+    let floor = Code { instrs: vec![Instr::Halt], spans: vec![None], ..Code::default() };
     let mut machine = Machine {
         cx: Context::new(executable, Environment { choices: &mut *environment.choices, ..environment }),
         natives: executable

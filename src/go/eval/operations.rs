@@ -5,7 +5,6 @@ use super::heap::{Cells, Change, copy_cells};
 use super::observer::Ending;
 use super::slices::Slice;
 use super::{Flow, Machine, Stop, Value, dispatch, fmt, prices};
-use crate::diagnostic::Span;
 use crate::go::code::{Indexed, Instr, Other, Slot, Target};
 use crate::go::constant::holds;
 use crate::go::syntax::BinaryOp;
@@ -82,13 +81,13 @@ impl<'a> Machine<'a> {
             }
             Instr::Append(append) => {
                 // The body of a loop of the library's may be called from the author's iterator.
-                let callers = self
+                let mut callers = self
                     .frames
                     .iter()
                     .rev()
                     .take_while(|_| append.site.is_none())
                     .skip_while(|frame| !frame.code.is_library);
-                cx.here = callers.map(Frame::span).find(|span| *span != Span::default()).unwrap_or(cx.here);
+                cx.here = callers.find_map(Frame::span).unwrap_or(cx.here);
                 cx.append(append, frame)?
             }
             Instr::RunDeferred => _ = self.call_deferred(self.frames[top].pc - 1)?,

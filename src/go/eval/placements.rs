@@ -76,7 +76,7 @@ impl Context<'_> {
 
     /// Those that made an array while the block with this number ran, and the others that are written `within` it.
     pub(super) fn placements(&self, block: usize, within: Span, source: &str, all: &[Explanation]) -> Vec<Placement> {
-        let span = |one: &Explanation| self.program.tree[one.id].span;
+        let span = |one: &Explanation| one.site;
         let mut placements = Vec::new();
         for copies in all.chunk_by(|a, b| span(a) == span(b)) {
             let (site, mut fates) = (span(&copies[0]), IndexMap::<_, (Vec<_>, Vec<_>)>::new());
@@ -84,7 +84,7 @@ impl Context<'_> {
                 if let Some(places) = self.placed.places.get(&(block, copy.id)) {
                     let (moves, mut reasons) = (places.has_moved, places.deciding(&copy.reasons));
                     // The reasons of an append say already that its slice is handed on.
-                    reasons.extend((moves && copy.maker != Maker::Append).then_some((Why::HandedOn, Span::default())));
+                    reasons.extend((moves && copy.maker != Maker::Append).then_some((Why::HandedOn, None)));
                     let reasons = told(&reasons, site, source);
                     let residences = Vec::from_iter(places.residences.iter().copied());
                     let (calls, elements) = fates.entry((residences, moves, reasons)).or_default();
@@ -120,17 +120,17 @@ impl Context<'_> {
 impl Places {
     /// The reasons for where the arrays really went. If none was on the stack, then the `compilers` reasons for the
     /// room that it set aside there explain nothing.
-    fn deciding(&self, compilers: &[(Why, Span)]) -> Vec<(Why, Span)> {
+    fn deciding(&self, compilers: &[(Why, Option<Span>)]) -> Vec<(Why, Option<Span>)> {
         let is_unused = !self.misses.is_empty() && !self.residences.contains(&Residence::Stack);
-        let misses = self.misses.iter().map(|miss| (miss.clone(), Span::default()));
+        let misses = self.misses.iter().map(|miss| (miss.clone(), None));
         compilers.iter().filter(|_| !is_unused).cloned().chain(misses).collect()
     }
 }
 
 /// An assignment is left out where its line is told anyway.
-fn told(reasons: &[(Why, Span)], site: Span, source: &str) -> Vec<Reason> {
-    let line = |span: Span| (span != Span::default()).then(|| quote::line(source, span));
-    let (mut told, mut seen) = (Vec::new(), vec![line(site)]);
+fn told(reasons: &[(Why, Option<Span>)], site: Span, source: &str) -> Vec<Reason> {
+    let line = |span: Option<Span>| span.map(|span| quote::line(source, span));
+    let (mut told, mut seen) = (Vec::new(), vec![line(Some(site))]);
     for (why, span) in reasons {
         let reason = Reason { why: why.clone(), at: line(*span) };
         if !(matches!(why, Why::Assigned(_)) && seen.contains(&reason.at) || told.contains(&reason)) {

@@ -49,7 +49,7 @@ impl<'a> Machine<'a> {
 
     /// Adds those that `block` declares. `mark` is at its end.
     pub(super) fn add_variables(&mut self, block: usize, mark: &'a Mark, base: usize) {
-        let own = |global: &&Watched| self.spans[block].range().contains(&global.span.start);
+        let own = |global: &&Watched| global.span.is_some_and(|span| self.spans[block].range().contains(&span.start));
         for variable in self.cx.executable.globals.iter().filter(own).chain(&mark.variables) {
             self.variables.by_name.insert(variable.name.clone(), (variable, None));
         }
@@ -171,7 +171,7 @@ impl<'a> Machine<'a> {
         let header = self.cx.header_of(ty, &start);
         Value {
             name: variable.name.to_string(),
-            span: variable.span,
+            span: variable.span.unwrap_or_default(),
             text,
             header,
             is_nil: header.is_some() && start[0] == 0,

@@ -17,8 +17,7 @@ impl Lowerer<'_> {
 
     /// Unless it is in a library function that is not inlined.
     fn site_of(&mut self, id: ExprId, element: Type) -> Option<usize> {
-        let span =
-            Some(self.tree[id].span).filter(|span| *span != Span::default()).or(self.plan.asked_at.get(&id).copied());
+        let span = self.tree[id].span.or(self.plan.asked_at.get(&id).copied());
         span.map(|span| self.site(span, element))
     }
 
@@ -29,7 +28,7 @@ impl Lowerer<'_> {
             id,
             item,
             backings: self.plan.backings[&id].clone(),
-            is_written: self.tree[id].span != Span::default(),
+            is_written: self.tree[id].span.is_some(),
             site,
         }
     }
@@ -101,7 +100,7 @@ impl Lowerer<'_> {
             item,
             offered,
             escapes: self.plan.escapes(id),
-            maker: if expr.span == Span::default() { Maker::Library } else { Maker::Append },
+            maker: if expr.span.is_none() { Maker::Library } else { Maker::Append },
             site,
         })));
         to

@@ -1,7 +1,7 @@
 //! Calls of functions, methods and built-in functions.
 
 use super::Lowerer;
-use crate::diagnostic::{Span, invalid};
+use crate::diagnostic::invalid;
 use crate::go::code::{AddressOp, ChannelOp, Instr, MapOp, Other, Slot, Target};
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::Name;
@@ -85,7 +85,7 @@ impl Lowerer<'_> {
             }
             Builtin::Cap => return args[0] + 2,
             Builtin::Copy => {
-                let is_written = tree[id].span != Span::default();
+                let is_written = tree[id].span.is_some();
                 Other::Copy { item: self.item(operand_type), to: args[0], from: args[1], is_written }
             }
             Builtin::Clear => Other::Clear(self.item(operand_type), args[0]),

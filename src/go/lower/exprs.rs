@@ -118,7 +118,7 @@ impl Lowerer<'_> {
                 let error = doubt.refusal(expr.span);
                 tree.walk(*late, &mut |node| {
                     if let Node::Expr(part) = node {
-                        self.executable.read_twice.insert(tree[part].span);
+                        self.executable.read_twice.extend(tree[part].span);
                     }
                 });
                 let (early, late) = (self.read_variable(*early), self.value(*late));

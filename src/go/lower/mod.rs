@@ -127,7 +127,7 @@ struct Unit {
     /// Whether it is the compiler's own, and so does not stand between a panic and a `recover`.
     is_transparent: bool,
     defers: bool,
-    span: Span,
+    span: Option<Span>,
 }
 
 struct Lowerer<'a> {
@@ -250,10 +250,8 @@ impl Lowerer<'_> {
     }
 
     /// What follows is blamed on `span`, if the author wrote that.
-    fn blame(&mut self, span: Span) {
-        if span != Span::default() {
-            self.unit.span = span;
-        }
+    fn blame(&mut self, span: impl Into<Option<Span>>) {
+        self.unit.span = span.into().or(self.unit.span);
     }
 
     fn emit(&mut self, instr: Instr) -> usize {

@@ -127,7 +127,7 @@ impl Lowerer<'_> {
             self.store(target, old);
         }
         let operand = self.value(value);
-        self.blame(self.tree[target].span.to(self.tree[value].span));
+        self.blame(self.tree.span_from(target, value));
         self.check_shift(op, value, operand);
         let new = self.operate(op, ty, old, operand, in_frame);
         match place {

@@ -31,7 +31,7 @@ pub(in crate::go) struct Offer {
 pub(super) struct Offers {
     pub(super) given: FxHashMap<ExprId, Offer>,
     /// Why the others have none, unless it is that they escape.
-    pub(super) denied: FxHashMap<ExprId, (Why, Span)>,
+    pub(super) denied: FxHashMap<ExprId, (Why, Option<Span>)>,
 }
 
 pub(super) fn offers(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, Buffer>) -> Offers {
@@ -134,7 +134,7 @@ impl Frame<'_> {
         let leaving = self.leaving.get(&append).copied();
         let (buffer, owner) = (leaving.unwrap_or(Buffer::Whole), tree[slice].var());
         let taker = owner.filter(|_| buffer != Buffer::ByClass).and_then(|owner| self.taken.get(&owner));
-        let mut blamed = Span::default();
+        let mut blamed = None;
         let denial = if spread {
             Why::Spread
         } else if types.as_element(types.element(tree[append].ty)).per_stack_buffer() == 0 {

@@ -85,7 +85,7 @@ pub(super) fn list(tree: &Tree, known: Known<'_>, backings: Option<&FxHashMap<Ex
         lists: Lists { inlining: IndexSet::new(), escapes, places: IndexSet::new() },
     };
     if !known.build.has(ToolchainFeature::UnifiedCompiler) && tree.functions.iter().any(|function| function.shaped) {
-        let end = tree.exprs.iter().map(|expr| expr.span.end).max().unwrap_or(0);
+        let end = tree.exprs.iter().map(|expr| reported_at(expr.span).end).max().unwrap_or(0);
         lister.inlining(Span::new(0, end), Fact::Unknown, false);
     }
     let built = surely_built(tree);
@@ -135,6 +135,11 @@ fn surely_built(tree: &Tree) -> FxHashSet<FuncId> {
     built
 }
 
+/// A finding about code that the author did not write is put at the start of the program.
+fn reported_at(span: Option<Span>) -> Span {
+    span.unwrap_or_default()
+}
+
 struct Lister<'a> {
     tree: &'a Tree,
     known: Known<'a>,
@@ -152,11 +157,13 @@ struct Lister<'a> {
 }
 
 impl Lister<'_> {
-    fn inlining(&mut self, span: Span, fact: Fact, sure: bool) {
+    fn inlining(&mut self, span: impl Into<Option<Span>>, fact: Fact, sure: bool) {
+        let span = reported_at(span.into());
         self.lists.inlining.insert(Finding { span, fact, sure: sure && self.is_built });
     }
 
-    fn escape(&mut self, span: Span, text: String, sure: bool) {
+    fn escape(&mut self, span: Option<Span>, text: String, sure: bool) {
+        let span = reported_at(span);
         let finding = Finding { span, fact: Fact::Says(text), sure: sure && self.is_built && !self.in_initializer };
         self.lists.escapes.iter_mut().for_each(|escapes| _ = escapes.insert(finding.clone()));
     }
@@ -178,7 +185,7 @@ impl Lister<'_> {
     fn function(&mut self, func: FuncId, is_copy: bool) {
         let function = &self.tree[func];
         self.listed.insert(func);
-        if function.span == Span::default() && function.is_func_literal() {
+        if function.span.is_none() && function.is_func_literal() {
             return;
         }
 
@@ -200,7 +207,7 @@ impl Lister<'_> {
             let least = if least == Cost::PROHIBITIVE.least { 0 } else { least };
             let is_told = self.known.build.has(ToolchainFeature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;
             self.inlining(
-                Span::new(function.span.start, function.span.start),
+                Span::new(reported_at(function.span).start, reported_at(function.span).start),
                 Fact::Costs(if function.is_func_literal() { "func" } else { &function.name }.to_owned(), least, most),
                 is_told,
             );
@@ -211,9 +218,9 @@ impl Lister<'_> {
                 .filter(|_| is_written && (!function.shaped || function.is_func_literal()))
                 .for_each(|param| self.leaks(func, param));
         }
-        let call = matches!(function.origin, Origin::Curried).then_some(function.span);
+        let call = matches!(function.origin, Origin::Curried).then_some(reported_at(function.span));
         let outer = (self.in_copy, self.literal);
-        (self.in_copy, self.literal) = (is_copy, function.is_func_literal().then_some(function.span));
+        (self.in_copy, self.literal) = (is_copy, function.is_func_literal().then_some(reported_at(function.span)));
         function.body.iter().for_each(|stmt| self.node((*stmt).into(), call));
         (self.in_copy, self.literal) = outer;
     }
@@ -242,7 +249,7 @@ impl Lister<'_> {
             .as_ref()
             .filter(|name| !matches!(&***name, "_" | "#") && self.known.analysis.escapes.variable(var).escapes)
         {
-            self.escape(call.unwrap_or(self.tree[var].span), format!("moved to heap: {name}"), true);
+            self.escape(call.or(self.tree[var].span), format!("moved to heap: {name}"), true);
         }
     }
 
@@ -255,18 +262,18 @@ impl Lister<'_> {
                 let mut end = 0;
                 tree.walk(id, &mut |node| {
                     if let Node::Expr(part) = node {
-                        end = end.max(tree[part].span.end)
+                        end = end.max(reported_at(tree[part].span).end)
                     }
                 });
-                tree[id]
-                    .defines()
-                    .for_each(|var| self.variable(var, call.or(Some(Span::new(tree[var].span.start, end)))));
+                tree[id].defines().for_each(|var| {
+                    self.variable(var, call.or(Some(Span::new(reported_at(tree[var].span).start, end))))
+                });
             }
             Node::Stmt(id) => tree[id].defines().for_each(|var| self.variable(var, call)),
             Node::Expr(id) => {
                 if let ExprKind::Inlined { setup, body, .. } = &tree[id].kind {
                     // The arguments are the caller's code, but the parameters are the callee's.
-                    let inside = Some(call.unwrap_or(tree[id].span));
+                    let inside = Some(reported_at(call.or(tree[id].span)));
                     for stmt in setup {
                         let binds = matches!(tree[*stmt], Stmt::Declare(_) | Stmt::Assign { parallel: true, .. });
                         tree[*stmt].defines().for_each(|var| self.variable(var, if binds { inside } else { call }));
@@ -295,23 +302,23 @@ impl Lister<'_> {
         let Stmt::Breakable { inlined: Some(inlined), .. } = self.tree[body] else {
             unreachable!("inlining makes one")
         };
-        self.inlines(inlined.callee, call.unwrap_or(inlined.span));
+        self.inlines(inlined.callee, reported_at(call.or(inlined.span)));
         // The call in such a literal is reported where the generic function is named.
         let callee = &self.tree[inlined.callee];
-        let call = if matches!(callee.origin, Origin::Curried) { Some(callee.span) } else { call };
+        let call = if matches!(callee.origin, Origin::Curried) { Some(reported_at(callee.span)) } else { call };
         self.tree.children(body).into_iter().for_each(|child| self.node(child, call));
     }
 
     fn inlines(&mut self, callee: FuncId, span: Span) {
         let callee = &self.tree[callee];
         // A literal that is inlined where it stands leaves the tree, but the compiler may still report on it.
-        let stands_here = callee.span.start >= span.start && callee.span.end <= span.end;
+        let stands_here = reported_at(callee.span).start >= span.start && reported_at(callee.span).end <= span.end;
         if stands_here && self.known.build.keeps_with_parent(callee) {
             self.inlining(callee.span, Fact::Unknown, false);
         }
         if matches!(callee.origin, Origin::LoopBody) {
             // A method's wrapper has a copy of the literal around the loop, in which nothing is inlined.
-            self.inlining(self.literal.unwrap_or(callee.span), Fact::Unknown, false);
+            self.inlining(self.literal.or(callee.span), Fact::Unknown, false);
         }
         let name = if matches!(callee.origin, Origin::LoopBody) {
             "func"
@@ -321,7 +328,7 @@ impl Lister<'_> {
         self.inlining(
             span,
             Fact::Says(format!("inlining call to {name}")),
-            callee.routine().is_none() && !(callee.is_func_literal() && callee.span == Span::default()),
+            callee.routine().is_none() && !(callee.is_func_literal() && callee.span.is_none()),
         );
         // The compiler also reports on the inlined library code. The printing functions only pass their operands on.
         if callee.routine().is_some_and(|routine| !matches!(routine.path, "fmt.Print" | "fmt.Printf" | "fmt.Println")) {
@@ -331,7 +338,7 @@ impl Lister<'_> {
 
     fn expr(&mut self, id: ExprId, call: Option<Span>) {
         let (expr, Known { types, build, analysis }) = (&self.tree[id], self.known);
-        let span = call.unwrap_or(expr.span);
+        let span = reported_at(call.or(expr.span));
         let what = match &expr.kind {
             ExprKind::Closure(literal) => return self.function(*literal, call.is_some() || self.in_copy),
             ExprKind::Call { callee, .. } if analysis.inlining.native_calls.contains(&id) => {
@@ -354,7 +361,7 @@ impl Lister<'_> {
             ExprKind::Convert { how: Conversion::ToSlice, .. } if !types.has_name(expr.ty) => "conversion",
             _ => return,
         };
-        if let Some(fate) = analysis.escapes.fates.get(&id).filter(|_| expr.span != Span::default()) {
+        if let Some(fate) = analysis.escapes.fates.get(&id).filter(|_| expr.span.is_some()) {
             let told = |escapes| format!("{what} {}", if escapes { "escapes to heap" } else { "does not escape" });
             let agrees = |backing: &Backing| match backing {
                 Backing::Heap | Backing::RoundedHeap => fate.escapes,
@@ -370,7 +377,7 @@ impl Lister<'_> {
                     sure: true,
                 });
             }
-            self.escape(span, told(fate.escapes), true);
+            self.escape(Some(span), told(fate.escapes), true);
         }
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Leaving {
     /// The appends of such slices, and how they use the buffer.
     pub(super) appends: FxHashMap<ExprId, Buffer>,
     /// For each of those, where its slice leaves.
-    pub(super) exits: FxHashMap<ExprId, Span>,
+    pub(super) exits: FxHashMap<ExprId, Option<Span>>,
     /// The new ids of the library's inlined calls that a move now precedes.
     pub(super) preceded_calls: Vec<ExprId>,
     pub(super) dangling: FxHashSet<ExprId>,
@@ -56,7 +56,7 @@ pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Result<Leaving> {
             leaving.dangling.extend(slice.field_addresses.iter().filter(|id| known.analysis.escapes.fates[id].escapes));
             leaving.suspected.extend((!slice.field_addresses.is_empty()).then_some(GoBug::FieldAddress));
             leaving.suspected.extend(slice.ranged.then_some(GoBug::RangedBuffer));
-            let append = tree[slice.appends[0]].span;
+            let append = tree[slice.appends[0]].span.unwrap_or_default();
             let exit_span = first_written(tree, exit);
             leaving.exits.extend(slice.appends.iter().map(|own| (*own, exit_span)));
             let moving = tree.add_stmt(Stmt::MoveToHeap { slice: var, keeps_capacity: slice.capacity_matters, append });
@@ -73,15 +73,10 @@ pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Result<Leaving> {
 }
 
 /// A statement has no span of its own.
-fn first_written(tree: &Tree, node: Node) -> Span {
+fn first_written(tree: &Tree, node: Node) -> Option<Span> {
     match node {
-        Node::Expr(id) if tree[id].span != Span::default() => tree[id].span,
-        _ => tree
-            .children(node)
-            .into_iter()
-            .map(|child| first_written(tree, child))
-            .find(|span| *span != Span::default())
-            .unwrap_or_default(),
+        Node::Expr(id) if tree[id].span.is_some() => tree[id].span,
+        _ => tree.children(node).into_iter().find_map(|child| first_written(tree, child)),
     }
 }
 

@@ -14,7 +14,6 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::Span;
 use crate::go::constant::Constant;
 use crate::go::tree::{Class, ExprId, ExprKind, For, FuncId, Node, Range, Stmt, StmtId, Tree, Usages, VarId, Variable};
 use crate::go::types::{Type, Types};
@@ -42,7 +41,7 @@ pub(super) fn separate(tree: &mut Tree, types: &Types, usages: &mut Usages, root
         let mut stmt = std::mem::replace(&mut tree[id], Stmt::Labeled);
         let mut copies = Vec::new();
         for (var, carrier) in &carriers {
-            let [target, value] = [var, carrier].map(|var| tree.mention(*var, Span::default()));
+            let [target, value] = [var, carrier].map(|var| tree.mention(*var, None));
             // The compiler still takes the range for what defines its variables, so the copy counts as a change.
             match stmt {
                 Stmt::Range(_) => copies.extend([tree.add_stmt(Stmt::Declare(*var)), tree.assign(target, value)]),
@@ -107,7 +106,7 @@ fn rewrite_for(tree: &mut Tree, each: &mut For, carriers: &[(VarId, VarId)], mut
     if !each.post.is_empty() {
         let first = tree.temporary(Type::BOOL);
         let [yes, no] = [true, false].map(|value| tree.synthesize(ExprKind::Const(Constant::Bool(value)), Type::BOOL));
-        let [condition, target] = [(); 2].map(|()| tree.mention(first, Span::default()));
+        let [condition, target] = [(); 2].map(|()| tree.mention(first, None));
         each.init.push(tree.define(first, yes));
         let (then, otherwise) = (vec![tree.assign(target, no)], std::mem::take(&mut each.post));
         body.push(tree.add_stmt(Stmt::If { condition, then, otherwise }));
@@ -122,7 +121,7 @@ fn rewrite_for(tree: &mut Tree, each: &mut For, carriers: &[(VarId, VarId)], mut
     continues.into_iter().for_each(|id| tree[id] = Stmt::Break(label));
     body.push(iteration);
     for (var, carrier) in carriers {
-        let [target, value] = [carrier, var].map(|var| tree.mention(*var, Span::default()));
+        let [target, value] = [carrier, var].map(|var| tree.mention(*var, None));
         body.push(tree.assign(target, value));
     }
     each.body = body;

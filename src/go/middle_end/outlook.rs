@@ -26,8 +26,8 @@ impl Outlook {
     }
 
     /// Whether to assume the best at a point where the model is unsure.
-    pub(super) fn hopes(&mut self, span: Span) -> bool {
-        self.doubt.get_or_insert(span);
+    pub(super) fn hopes(&mut self, span: Option<Span>) -> bool {
+        self.doubt.get_or_insert(span.unwrap_or_default());
         self.is_hopeful
     }
 
@@ -47,7 +47,7 @@ pub(super) fn best_fates(tree: &Tree, fearful: &Analysis, hopeful: &Analysis) ->
     let best = |(id, fate): (&ExprId, &Fate)| {
         let (written, mut calls) = fearful.inlining.provenance(*id);
         // A call that is made direct no longer goes through the wrapper, which has no place in the source.
-        calls.retain(|call| tree[*call].span != Span::default());
+        calls.retain(|call| tree[*call].span.is_some());
         let alike =
             copies.get(&written).into_iter().flatten().filter(|copy| calls.iter().all(|call| copy.0.contains(call)));
         let better =

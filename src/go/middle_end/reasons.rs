@@ -17,11 +17,13 @@ use crate::trace::{Maker, Why};
 /// How many calls deep the way of an argument is told.
 const DEEPEST: usize = 4;
 
-type Reasons = Vec<(Why, Span)>;
+type Reasons = Vec<(Why, Option<Span>)>;
 
 /// Of one copy of an expression.
 pub(in crate::go) struct Explanation {
     pub(in crate::go) id: ExprId,
+    /// Where the author wrote the expression.
+    pub(crate) site: Span,
     pub(in crate::go) maker: Maker,
     /// The outermost inlined call that brought it.
     pub(in crate::go) call: Option<Span>,
@@ -47,20 +49,14 @@ impl Explainer<'_> {
                 }
             });
         }
-        all.sort_by_key(|one| {
-            (
-                self.tree[one.id].span.end,
-                std::cmp::Reverse(self.tree[one.id].span.start),
-                one.call.map(|call| call.start),
-            )
-        });
+        all.sort_by_key(|one| (one.site.end, std::cmp::Reverse(one.site.start), one.call.map(|call| call.start)));
         all
     }
 
     fn explain(&self, within: FuncId, id: ExprId) -> Option<Explanation> {
         let (expr, Known { types, analysis, .. }) = (&self.tree[id], self.known);
         let maker = match expr.kind {
-            _ if expr.span == Span::default() || !types.shape(expr.ty).is_slice() => return None,
+            _ if expr.span.is_none() || !types.shape(expr.ty).is_slice() => return None,
             ExprKind::Make { .. } => Maker::Make,
             ExprKind::Composite { .. } => Maker::Literal,
             ExprKind::Convert { how: Conversion::ToSlice, .. } => Maker::Conversion,
@@ -68,12 +64,12 @@ impl Explainer<'_> {
             _ => return None,
         };
         let (written, calls) = analysis.inlining.provenance(id);
-        let call = calls.iter().map(|call| self.tree[*call].span).find(|span| *span != Span::default());
+        let call = calls.iter().find_map(|call| self.tree[*call].span);
         let mut reasons = if maker == Maker::Append { self.of_append(within, id) } else { self.of_array(within, id) };
         let is_saved_by_inlining = reasons.first().is_some_and(|reason| reason.0 == Why::StaysLocal)
             && analysis.escapes.causes.get(&written).is_some_and(|way| matches!(way.last(), Some(Link::Result(_))));
-        reasons.splice(..0, call.filter(|_| is_saved_by_inlining).map(|call| (Why::Inlined, call)));
-        Some(Explanation { id, maker, call, reasons })
+        reasons.splice(..0, call.filter(|_| is_saved_by_inlining).map(|call| (Why::Inlined, Some(call))));
+        Some(Explanation { id, site: expr.span?, maker, call, reasons })
     }
 
     fn room(&self, id: ExprId) -> u64 {
@@ -128,7 +124,7 @@ impl Explainer<'_> {
         for link in way {
             match *link {
                 Link::Said(ref why, span) => reasons.push((why.clone(), span)),
-                Link::Size => reasons.push((Why::InLargeValue, Span::default())),
+                Link::Size => reasons.push((Why::InLargeValue, None)),
                 Link::Argument { func, span, .. } if self.tree[func].routine().is_some() => {
                     reasons.push((Why::PassedToLibrary(self.tree[func].name.clone()), span));
                 }
@@ -145,9 +141,9 @@ impl Explainer<'_> {
                 }
                 Link::Result(func) => {
                     if !matches!(reasons.last(), Some((Why::Returned(_), _))) {
-                        reasons.push((Why::Returned(self.tree[func].name.clone()), Span::default()));
+                        reasons.push((Why::Returned(self.tree[func].name.clone()), None));
                     }
-                    reasons.extend(self.why_not_inlined(func).map(|why| (why, Span::default())));
+                    reasons.extend(self.why_not_inlined(func).map(|why| (why, None)));
                 }
             }
         }
@@ -170,5 +166,5 @@ impl Explainer<'_> {
 
 /// Reasons that lie in the expression itself.
 fn plain(reasons: impl IntoIterator<Item = Why>) -> Reasons {
-    reasons.into_iter().map(|why| (why, Span::default())).collect()
+    reasons.into_iter().map(|why| (why, None)).collect()
 }

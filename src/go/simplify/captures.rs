@@ -32,12 +32,10 @@ pub(super) fn as_written(tree: &Tree, literal: FuncId, target: Target) -> Vec<Va
             }
         });
     }
-    let is_inside = |span: Span| tree[literal].span.range().contains(&span.start);
+    let is_inside = |span: Option<Span>| tree[literal].surrounds(span);
     if !target.has(FrontEndFeature::FoldsBeforeCapturing) {
         used.extend(tree.folded_reads.iter().filter(|(span, _)| is_inside(*span)).map(|(_, var)| var));
     }
-    used.retain(|var| {
-        tree[*var].class != Class::Global && tree[*var].span != Span::default() && !is_inside(tree[*var].span)
-    });
+    used.retain(|var| tree[*var].class != Class::Global && tree[*var].span.is_some() && !is_inside(tree[*var].span));
     used
 }

@@ -106,7 +106,7 @@ impl Rewriter<'_> {
     }
 
     fn set(&mut self, var: VarId, value: i64) -> StmtId {
-        let (target, value) = (self.tree.mention(var, Span::default()), self.number(value));
+        let (target, value) = (self.tree.mention(var, None), self.number(value));
         self.tree.assign(target, value)
     }
 
@@ -115,12 +115,12 @@ impl Rewriter<'_> {
     }
 
     fn when(&mut self, var: VarId, op: BinaryOp, value: i64, then: Vec<StmtId>) -> StmtId {
-        let (left, right) = (self.tree.mention(var, Span::default()), self.number(value));
+        let (left, right) = (self.tree.mention(var, None), self.number(value));
         let condition = self.tree.synthesize(ExprKind::Binary { op, left, right }, Type::BOOL);
         self.tree.add_stmt(Stmt::If { condition, then, otherwise: Vec::new() })
     }
 
-    fn fault(&mut self, state: ExprId, span: Span) -> Vec<StmtId> {
+    fn fault(&mut self, state: ExprId, span: Option<Span>) -> Vec<StmtId> {
         let call = self.tree.add(Expr::new(
             ExprKind::Builtin { builtin: Builtin::RangeFault, args: vec![state] },
             self.types.tuple(&[]),
@@ -150,7 +150,7 @@ impl Rewriter<'_> {
                 self.tree[*result].name =
                     self.tree[*result].name.take().filter(|name| &**name != "_").or(Some("#".into()))
             });
-            let targets = results.iter().map(|result| self.tree.mention(*result, Span::default())).collect();
+            let targets = results.iter().map(|result| self.tree.mention(*result, None)).collect();
             steps.push(self.tree.add_stmt(Stmt::Assign {
                 targets,
                 parallel: values.len() > 1,
@@ -165,7 +165,7 @@ impl Rewriter<'_> {
 
     fn defer(&mut self, id: StmtId, call: ExprId) {
         let var = *self.frame.get_or_insert_with(|| self.tree.temporary(Type::INT));
-        self.tree[id] = Stmt::Defer { call, frame: Some(self.tree.mention(var, Span::default())) };
+        self.tree[id] = Stmt::Defer { call, frame: Some(self.tree.mention(var, None)) };
     }
 
     fn code_of(&mut self, jump: Jump) -> i64 {
@@ -208,7 +208,7 @@ impl Rewriter<'_> {
         let wanted = self.types.shape(self.tree[range.over].ty).parts()[0];
         let (ty, literal) = (self.types.underlying(wanted), self.literal(&range, state, wanted));
         let (body, closure) = (self.tree.temporary(ty), self.tree.add(Expr::new(ExprKind::Closure(literal), ty, span)));
-        let mut argument = self.tree.mention(body, Span::default());
+        let mut argument = self.tree.mention(body, None);
         if ty != wanted {
             argument = self
                 .tree
@@ -254,13 +254,13 @@ impl Rewriter<'_> {
             self.tree[param].class = Class::Parameter;
             params.push(param);
             if let Some(target) = target.filter(|_| range.defines.is_empty()) {
-                let value = self.tree.mention(param, Span::default());
+                let value = self.tree.mention(param, None);
                 body.push(self.tree.assign(target, value));
             }
         }
         let (saves, running) = (self.target.has(FrontEndFeature::SavesLoopState), self.set(state, RUNNING));
         let tested = if saves { self.tree.temporary(Type::INT) } else { state };
-        let [before, told] = [state, tested].map(|var| self.tree.mention(var, Span::default()));
+        let [before, told] = [state, tested].map(|var| self.tree.mention(var, None));
         let fault = self.fault(told, span);
         let check = self.when(tested, BinaryOp::Ne, READY, fault);
         body.extend(if saves { vec![self.tree.define(tested, before), running, check] } else { vec![check, running] });
@@ -302,7 +302,7 @@ impl Rewriter<'_> {
     }
 
     /// What follows the call of a loop that has `ended`.
-    fn resume_jumps(&mut self, ended: &Loop, span: Span) -> Vec<StmtId> {
+    fn resume_jumps(&mut self, ended: &Loop, span: Option<Span>) -> Vec<StmtId> {
         let (mut steps, depth) = (Vec::new(), 2 * self.loops.len() as i64);
         let mut check = |own: &mut Self, op, value, clears: bool, then: &[StmtId]| {
             let next = own.next();

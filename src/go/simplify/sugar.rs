@@ -1,7 +1,6 @@
 //! Spells out what the compiler's front end does.
 
 use super::{Simplifier, captures};
-use crate::diagnostic::Span;
 use crate::go::constant::Constant;
 use crate::go::tree::{
     Callee, Conversion, Dictionary, Element, Expr, ExprId, ExprKind, FuncRef, Function, Node, Origin, Part, Stmt,
@@ -55,7 +54,7 @@ impl Simplifier<'_> {
                 }
                 Sugar::Unpacked { index } => ExprKind::Var(self.unpacked[index]),
                 Sugar::Variadic { elements } => {
-                    self.tree[id].span = Span::default();
+                    self.tree[id].span = None;
                     if elements.is_empty() {
                         ExprKind::Zero
                     } else {

@@ -39,7 +39,7 @@ impl Simplifier<'_> {
         let [params, results] =
             [params, results].map(|list| list.iter().map(|var| self.tree[*var].ty).collect::<Vec<_>>());
         let callee = Callee::Static(FuncRef { func, dictionary: Dictionary::Static });
-        let function = Function { is_method, noinline, ..Function::new(name, Span::default(), Origin::Wrapper) };
+        let function = Function { is_method, noinline, ..Function::new(name, None, Origin::Wrapper) };
         let wrapper = self.forwarding(function, &params, &results, callee, |_, _| {});
         for ty in stand_ins {
             let declaration = Stmt::Declare(self.tree.temporary(ty));
@@ -54,7 +54,7 @@ impl Simplifier<'_> {
     pub(super) fn method_wrapper(&mut self, receiver: Type, ty: Type, method: Callee, path: &[usize]) -> FuncId {
         let signature = self.signature(ty);
         let declared = if let Callee::Static(named) = method { Some(named.func) } else { None };
-        let function = Function { noinline: true, ..Function::new(Name::default(), Span::default(), Origin::Wrapper) };
+        let function = Function { noinline: true, ..Function::new(Name::default(), None, Origin::Wrapper) };
         self.forwarding(
             function,
             &[&[receiver], &signature.params[..]].concat(),
@@ -85,7 +85,7 @@ impl Simplifier<'_> {
 
     /// The first compilers with generics have one variable for all iterations of a loop, which is seen where a literal
     /// shares it. For the package, they set it after all the variables that are written.
-    fn saved_receiver(&mut self, ty: Type, span: Span) -> VarId {
+    fn saved_receiver(&mut self, ty: Type, span: Option<Span>) -> VarId {
         if self.target.has(ToolchainFeature::UnifiedCompiler) {
             return self.tree.temporary(ty);
         }
@@ -115,7 +115,7 @@ impl Simplifier<'_> {
             types.iter().map(|ty| self.tree.add_variable(Variable::unnamed(*ty, class))).collect()
         };
         (function.params, function.results) = (declare(params, Class::Parameter), declare(results, Class::Result));
-        let mut args = function.params.iter().map(|param| self.tree.mention(*param, Span::default())).collect();
+        let mut args = function.params.iter().map(|param| self.tree.mention(*param, None)).collect();
         adjust(self, &mut args);
         let call = self.tree.synthesize(ExprKind::Call { callee, args }, self.types.tuple(results));
         let body = match results.len() {
@@ -123,7 +123,7 @@ impl Simplifier<'_> {
             1 => vec![Stmt::Return(vec![call])],
             _ => {
                 let defines: Vec<_> = results.iter().map(|ty| self.tree.temporary(*ty)).collect();
-                let values = defines.iter().map(|var| self.tree.mention(*var, Span::default())).collect();
+                let values = defines.iter().map(|var| self.tree.mention(*var, None)).collect();
                 vec![Stmt::Unpack { defines, values: call }, Stmt::Return(values)]
             }
         };

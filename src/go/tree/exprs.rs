@@ -14,8 +14,8 @@ pub(crate) struct Expr {
     pub(crate) ty: Type,
     /// In an instance of generic code, the type as the compiler sees it, if it depends on a type parameter.
     pub(crate) shaped: Option<Shaped>,
-    /// Empty for what the author did not write.
-    pub(crate) span: Span,
+    /// `None` for what the author did not write: the compiler has made it, or it is the library's.
+    pub(crate) span: Option<Span>,
 }
 
 /// Numbers the types of generic code by shape: `[]T` is the same for `int` and `type Age int`, but is no `[]int`.
@@ -325,8 +325,8 @@ impl Element {
 }
 
 impl Expr {
-    pub(crate) fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
-        Self { kind, ty, shaped: None, span }
+    pub(crate) fn new(kind: ExprKind, ty: Type, span: impl Into<Option<Span>>) -> Self {
+        Self { kind, ty, shaped: None, span: span.into() }
     }
 
     pub(crate) fn constant(&self) -> Option<&Constant> {

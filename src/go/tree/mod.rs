@@ -91,7 +91,7 @@ pub(crate) struct Tree {
     /// For a call in generic code, the shapes of the callee's type parameters that are given a type such as `[]E`.
     pub(crate) composed_arguments: FxHashMap<ExprId, Vec<Shaped>>,
     /// The variables in the operands of constants such as `len(array)`, each with its mention.
-    pub(crate) folded_reads: Vec<(Span, VarId)>,
+    pub(crate) folded_reads: Vec<(Option<Span>, VarId)>,
     /// The ends of long lines, where the compiler no longer counts columns. In the order of the source.
     pub(crate) past_last_column: Vec<Span>,
     /// `main`, unless the author wrote a whole program: the one that is made of blocks ends with it.
@@ -107,8 +107,8 @@ pub(crate) struct Variable {
     /// As [`Expr::shaped`].
     pub(crate) shaped: Option<Shaped>,
     pub(crate) class: Class,
-    /// Of its name where it is declared.
-    pub(crate) span: Span,
+    /// Of its name where it is declared. `None` if the author did not declare it.
+    pub(crate) span: Option<Span>,
 }
 
 impl Variable {
@@ -118,7 +118,7 @@ impl Variable {
     }
 
     pub(crate) fn unnamed(ty: Type, class: Class) -> Self {
-        Self { name: None, ty, shaped: None, class, span: Span::default() }
+        Self { name: None, ty, shaped: None, class, span: None }
     }
 }
 
@@ -138,7 +138,8 @@ pub(crate) const LARGEST_COPIED_CAPTURE: u64 = 128;
 #[derive(Debug, Clone)]
 pub(crate) struct Function {
     pub(crate) name: Name,
-    pub(crate) span: Span,
+    /// `None` if the author did not write it.
+    pub(crate) span: Option<Span>,
     pub(crate) origin: Origin,
     /// A method's receiver comes first.
     pub(crate) params: Vec<VarId>,
@@ -188,7 +189,7 @@ pub(crate) enum Origin {
 }
 
 impl Function {
-    pub(crate) fn new(name: Name, span: Span, origin: Origin) -> Self {
+    pub(crate) fn new(name: Name, span: Option<Span>, origin: Origin) -> Self {
         let (params, results, body, captures) = Default::default();
         let [noinline, is_method, is_variadic, declares_types, has_emptied_branch, binds_receiver, shaped] = [false; 7];
         Self {
@@ -209,6 +210,11 @@ impl Function {
             shares_code_with: None,
             effects: None,
         }
+    }
+
+    /// Whether the author wrote the code at `span` inside this function.
+    pub(crate) fn surrounds(&self, span: Option<Span>) -> bool {
+        self.span.zip(span).is_some_and(|(own, span)| own.range().contains(&span.start))
     }
 
     pub(crate) fn routine(&self) -> Option<&'static Routine> {
@@ -283,19 +289,19 @@ impl Tree {
     }
 
     /// A mention of `var`.
-    pub(crate) fn mention(&mut self, var: VarId, span: Span) -> ExprId {
+    pub(crate) fn mention(&mut self, var: VarId, span: Option<Span>) -> ExprId {
         self.add(Expr::new(ExprKind::Var(var), self[var].ty, span))
     }
 
     /// `var := value`.
     pub(crate) fn define(&mut self, var: VarId, value: ExprId) -> StmtId {
-        let targets = vec![self.mention(var, Span::default())];
+        let targets = vec![self.mention(var, None)];
         self.add_stmt(Stmt::Assign { targets, values: vec![value], defines: vec![var], parallel: false })
     }
 
     /// `variables := values`, or with `=` if they are not `new`.
     pub(crate) fn assign_all(&mut self, variables: &[VarId], values: Vec<ExprId>, new: bool) -> StmtId {
-        let targets = variables.iter().map(|var| self.mention(*var, Span::default())).collect();
+        let targets = variables.iter().map(|var| self.mention(*var, None)).collect();
         let defines = if new { variables.to_vec() } else { Vec::new() };
         self.add_stmt(Stmt::Assign { targets, values, defines, parallel: true })
     }
@@ -307,7 +313,15 @@ impl Tree {
 
     /// An expression that the author did not write.
     pub(crate) fn synthesize(&mut self, kind: ExprKind, ty: Type) -> ExprId {
-        self.add(Expr::new(kind, ty, Span::default()))
+        self.add(Expr::new(kind, ty, None))
+    }
+
+    /// The source from the start of `first` to the end of `last`, as far as the author wrote them.
+    pub(crate) fn span_from(&self, first: ExprId, last: ExprId) -> Option<Span> {
+        match (self[first].span, self[last].span) {
+            (Some(first), Some(last)) => Some(first.to(last)),
+            (first, last) => first.or(last),
+        }
     }
 
     /// Has `id` run `first` before it gives its value, which moves to the node that this returns.

@@ -1,7 +1,6 @@
 //! Questions about expressions that name a place in memory.
 
 use super::{Conversion, Expr, ExprId, ExprKind, FuncId, Tree, VarId};
-use crate::diagnostic::Span;
 use crate::go::types::{Shape, Type, Types};
 use crate::runtime::{BackingFeature, InlinerFeature, OrderFeature, Target, ToolchainFeature};
 
@@ -20,7 +19,7 @@ impl Tree {
             Shape::Pointer(owner) => (*owner, ExprKind::PointerField { pointer: base, index }),
             _ => (self[base].ty, ExprKind::Field { base, index }),
         };
-        Expr::new(kind, types.fields(owner)[index].ty, Span::default())
+        Expr::new(kind, types.fields(owner)[index].ty, None)
     }
 
     /// What `method` is given in `base.M()`, where embedded fields lead to it along `path`. An interface's is `None`.

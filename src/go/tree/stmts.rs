@@ -77,7 +77,7 @@ pub(crate) enum Stmt {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct InlinedCall {
     pub(crate) callee: FuncId,
-    pub(crate) span: Span,
+    pub(crate) span: Option<Span>,
 }
 
 #[derive(Debug, Clone)]

@@ -80,7 +80,7 @@ pub(super) struct Scene<'m, 'a> {
     /// The structs among those that go by the name of a pointer to them, as Go's `p.field` lets them.
     pointed_to: FxHashSet<(Pointer, Type)>,
     /// Where the variables in scope are declared.
-    in_scope: FxHashSet<Span>,
+    in_scope: FxHashSet<Option<Span>>,
     /// Of the variable that is being followed.
     scope: Scope,
     is_shadowed: bool,

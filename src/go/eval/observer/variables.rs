@@ -25,12 +25,12 @@ pub(super) struct Signature {
     /// How many writes the heap had seen.
     writes: u64,
     /// For each variable that may be drawn: the index of its call, where it is declared, and its address.
-    variables: Vec<(usize, Span, Option<Pointer>)>,
+    variables: Vec<(usize, Option<Span>, Option<Pointer>)>,
 }
 
 impl<'a> Machine<'a> {
     fn globals(&self) -> impl Iterator<Item = &'a Watched> + use<'a> {
-        self.cx.executable.globals.iter().filter(|global| global.span != Span::default())
+        self.cx.executable.globals.iter().filter(|global| global.span.is_some())
     }
 
     /// `None` for one that is yet to be made.

@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::graph::{CALLEE, HEAP, Leaks, MUTATOR, NOWHERE, Role, Sink};
 use super::{Escapes, Flows, Link};
-use crate::diagnostic::Span;
 use crate::go::library::{Facts, Leak};
 use crate::go::middle_end::static_value::{self, Origin};
 use crate::go::middle_end::{Build, library};
@@ -59,7 +58,7 @@ impl Flows<'_> {
                     self.stmt(*stmt);
                 }
                 let outer = self.library_call;
-                if tree[call.callee].routine().is_some() && call.span != Span::default() {
+                if tree[call.callee].routine().is_some() && call.span.is_some() {
                     self.library_call = Some((call.callee, call.span));
                 }
                 self.stmt(*body);
@@ -175,7 +174,7 @@ impl Flows<'_> {
         let Some(leaks) = self.found.leaks(self.tree, self.types, self.build, func, param, is_inlined) else {
             return self.by(self.location(self.tree[func].params[param]).sink(), span, || Why::Passed(name.clone()));
         };
-        let (func_called, span) = self.library_call.filter(|_| span == Span::default()).unwrap_or((func, span));
+        let (func_called, span) = self.library_call.filter(|_| span.is_none()).unwrap_or((func, span));
         let heap = self.graph.trails.by(HEAP, || Some(Link::Argument { func: func_called, param, span }));
         let mut sinks = SmallVec::<[_; 2]>::new();
         for (leak, derefs) in leaks {

@@ -2,7 +2,6 @@
 
 use super::Flows;
 use super::graph::{HEAP, NOWHERE, Role, Sink};
-use crate::diagnostic::Span;
 use crate::go::tree::{Class, Conversion, ExprId, ExprKind, FuncId, Node, VarId};
 use crate::go::types::Type;
 use crate::runtime::{BackingFeature, EscapeFeature, InlinerFeature};
@@ -64,7 +63,7 @@ impl Flows<'_> {
                 // The old analysis takes the elements for one step nearer to the slice than they are.
                 let derefs = if self.trusts(EscapeFeature::GraphEscapeAnalysis, id) { 0 } else { -1 };
                 // Older compilers pass the arguments of an inlined variadic call through variables that outlive loops.
-                let is_passed = expr.span == Span::default()
+                let is_passed = expr.span.is_none()
                     && self.build.has(InlinerFeature::InlinesVariadics)
                     && !self.build.has(InlinerFeature::PacksInlinedVariadics);
                 let elements = match (Sink { derefs, ..array }) {

@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::trails::{Link, Trail, Trails};
-use crate::diagnostic::Span;
 use crate::go::library::Leak;
 use crate::go::tree::FuncId;
 use crate::trace::Why;
@@ -286,10 +285,8 @@ impl Graph {
         let end = match &self[root] {
             Place { escapes: true, .. } => None,
             Place { role: Role::Result(_), function, .. } => Some(Link::Result(*function)),
-            holder if holder.function == self[location].function => {
-                Some(Link::Said(Why::OutlivesTurn, Span::default()))
-            }
-            _ => Some(Link::Said(Why::OutlivesLiteral, Span::default())),
+            holder if holder.function == self[location].function => Some(Link::Said(Why::OutlivesTurn, None)),
+            _ => Some(Link::Said(Why::OutlivesLiteral, None)),
         };
         self.trails.to_root(location, root, end, &mut self.work)
     }

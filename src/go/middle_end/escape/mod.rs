@@ -75,7 +75,7 @@ pub(super) struct Code<'a> {
 
 pub(super) fn analyse(code: Code<'_>, groups: &[Group], outlook: &mut Outlook) -> Result<Escapes> {
     let Code { tree, types, build, .. } = code;
-    let is_coarse = !build.has(EscapeFeature::GraphEscapeAnalysis) && !outlook.hopes(Span::default());
+    let is_coarse = !build.has(EscapeFeature::GraphEscapeAnalysis) && !outlook.hopes(None);
     let mut flows = Flows {
         is_coarse,
         code,
@@ -123,7 +123,7 @@ struct Flows<'a> {
     function: FuncId,
     loop_depth: u32,
     /// The author's call of the library, if its inlined body is being looked at.
-    library_call: Option<(FuncId, Span)>,
+    library_call: Option<(FuncId, Option<Span>)>,
     /// The inlined call that the next assignment gives its arguments.
     binding: Option<InlinedCall>,
     /// The functions of this group and the earlier ones.
@@ -205,8 +205,8 @@ impl Flows<'_> {
         let shared = self.graph[location].addressed || self.graph[location].reassigned || size > LARGEST_COPIED_CAPTURE;
         self.found.variables[var.0 as usize].shared = shared;
         // The reader knows nothing of the literals that the compiler makes, as for a `defer` or a loop's body.
-        let written = Some(self.tree[literal].span).filter(|_| self.tree[literal].is_written());
-        let sink = self.by(closure.sink(), written.unwrap_or_default(), || Why::Captured);
+        let written = self.tree[literal].span.filter(|_| self.tree[literal].is_written());
+        let sink = self.by(closure.sink(), written, || Why::Captured);
         self.graph.flow(sink.shifted(-i32::from(shared)), location);
     }
 
@@ -251,9 +251,8 @@ impl Flows<'_> {
         let is_unseen = matches!(self.tree[self.function].origin, Origin::Initializer)
             && !self.trusts(ToolchainFeature::UnifiedCompiler, id);
         if is_unseen || self.code.is_too_large(self.function, id) {
-            self.graph.escape(storage, |_| {
-                vec![if is_unseen { Link::Said(Why::Initializer, Span::default()) } else { Link::Size }]
-            });
+            self.graph
+                .escape(storage, |_| vec![if is_unseen { Link::Said(Why::Initializer, None) } else { Link::Size }]);
         }
         storage
     }
@@ -278,9 +277,9 @@ impl Flows<'_> {
     }
 
     /// `sink`, with what the code at `span` does on the way there. The library's code is told as the call of it.
-    fn by(&mut self, sink: Sink, span: Span, why: impl FnOnce() -> Why) -> Sink {
+    fn by(&mut self, sink: Sink, span: Option<Span>, why: impl FnOnce() -> Why) -> Sink {
         self.graph.trails.by(sink, || match self.library_call {
-            _ if span != Span::default() => Some(Link::Said(why(), span)),
+            _ if span.is_some() => Some(Link::Said(why(), span)),
             Some((func, call)) if sink.to == graph::HEAP.to => {
                 Some(Link::Said(Why::PassedToLibrary(self.tree[func].name.clone()), call))
             }

@@ -13,12 +13,12 @@ const MOST_LINKS: usize = 12;
 /// One stretch of the way from an array to what makes it escape.
 #[derive(Debug, Clone, PartialEq)]
 pub(in crate::go::middle_end) enum Link {
-    Said(Why, Span),
+    Said(Why, Option<Span>),
     /// The way goes on from this parameter.
     Argument {
         func: FuncId,
         param: usize,
-        span: Span,
+        span: Option<Span>,
     },
     /// It ends in a result of this function.
     Result(FuncId),

@@ -72,7 +72,7 @@ pub(super) fn inline(
     roots.sort_by_cached_key(|func| match tree[*func].origin {
         Origin::Initializer if build.has(InlinerFeature::InitializerFirst) => 0,
         Origin::Declared if tree.declared_last == Some(*func) => usize::MAX - 1,
-        Origin::Declared if !tree[*func].shaped => 1 + tree[*func].span.start,
+        Origin::Declared if !tree[*func].shaped => 1 + tree[*func].span.map_or(0, |span| span.start),
         _ => usize::MAX,
     });
     let groups = call_graph::bottom_up(tree, &roots, |func| build.keeps_with_parent(&tree[func]), |_| false);
@@ -136,7 +136,7 @@ struct Call {
 /// An inlined call.
 struct Enclosing {
     callee: FuncId,
-    span: Span,
+    span: Option<Span>,
     /// Tells where a call is that has no span.
     written: ExprId,
     within: Option<usize>,
@@ -400,7 +400,7 @@ impl Inliner<'_> {
             self.build.has(InlinerFeature::RecursionByPosition) || !self.build.has(ToolchainFeature::SettledNodes);
         let span = self.tree[call.expr].span;
         self.around(call).any(|outer| {
-            let is_same_call = outer.span == span && (span != Span::default() || outer.written == written);
+            let is_same_call = outer.span == span && (span.is_some() || outer.written == written);
             self.is_same_function(outer.callee, callee) || is_same_call && stops_at_same_call
         })
     }
@@ -445,9 +445,7 @@ impl Inliner<'_> {
             return Err(Kind::Limit.at(span, "the program is too large once its calls are inlined"));
         }
         let around = self.around(call).map(|outer| outer.span);
-        let asked_at = self.tree[target.func]
-            .routine()
-            .and([span].into_iter().chain(around).find(|span| *span != Span::default()));
+        let asked_at = self.tree[target.func].routine().and([span].into_iter().chain(around).flatten().next());
         let body = self.expand(func, call.expr, target.func, asked_at);
         self.enclosing.push(Enclosing { callee: target.func, span, written, within: call.within });
         self.collect(func, body.into(), Some(self.enclosing.len() - 1));

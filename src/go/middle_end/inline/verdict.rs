@@ -107,7 +107,7 @@ impl Inliner<'_> {
             return Ok(());
         }
         // The model of the library assigns to a function variable only to hide a call that the real one makes apart.
-        if self.tree[function].span == Span::default() {
+        if self.tree[function].span.is_none() {
             return Ok(());
         }
         let first_value = |end: &End| match *end {
@@ -132,14 +132,16 @@ impl Inliner<'_> {
     }
 
     /// The compiler takes a call for a recursion if it has the line and column of an inlined one around it.
-    pub(super) fn refuse_same_position(&self, call: Call, span: Span) -> Result<()> {
+    pub(super) fn refuse_same_position(&self, call: Call, span: Option<Span>) -> Result<()> {
+        let Some(span) = span else { return Ok(()) };
         let ends = &self.tree.past_last_column;
         let is_at = |end: &Span, call: Span| call.start <= end.end && end.start <= call.end;
         let own = ends[ends.partition_point(|end| end.end < span.start)..].iter().take_while(|end| is_at(end, span));
-        let mut around = self.around(call).map(|outer| {
+        let mut around = self.around(call).filter_map(|outer| {
             // A call is where its parenthesis is, so not inside the literal that it calls.
-            let callee = self.tree[outer.callee].span;
-            if callee.start == outer.span.start { Span::new(callee.end, outer.span.end) } else { outer.span }
+            let call = outer.span?;
+            let callee = self.tree[outer.callee].span.filter(|callee| callee.start == call.start);
+            Some(callee.map_or(call, |callee| Span::new(callee.end, call.end)))
         });
         if self.build.has(InlinerFeature::RecursionByPosition)
             && around.any(|outer| own.clone().any(|end| is_at(end, outer)))

@@ -25,7 +25,7 @@ impl Orderer<'_> {
         let Some(var) = self.tree[id].var().filter(|_| !self.has(OrderFeature::InlinedCapturesAreNames)) else {
             return false;
         };
-        let is_around = |literal: &&Function| literal.span.range().contains(&self.tree[id].span.start);
+        let is_around = |literal: &&Function| literal.surrounds(self.tree[id].span);
         self.tree.functions.iter().filter(is_around).any(|literal| literal.captures.contains(&var))
     }
 

@@ -190,7 +190,7 @@ impl Orderer<'_> {
         self.pin(target, Self::cheap);
         let current = self.tree.add(self.tree[target].clone());
         let (left, right) = (self.copy(current), self.expr(value));
-        let span = self.tree[target].span.to(self.tree[value].span);
+        let span = self.tree.span_from(target, value);
         let new = self.tree.add(Expr::new(ExprKind::Binary { op, left, right }, self.tree[target].ty, span));
         Stmt::Assign { targets: vec![target], values: vec![new], defines: Vec::new(), parallel: false }
     }

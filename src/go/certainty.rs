@@ -1,0 +1,81 @@
+//! Compares two runs of one block that differ in something the model can't decide, such as the order of a map.
+//!
+//! Real Go may give either run, so the page may only state what is true of both. See [`choices`](super::choices).
+
+use super::outcome::Shown;
+use crate::trace::{Coverage, Run, SliceHistory};
+
+/// Drops from `run` whatever differs in the `other` run. Returns false if the page would show such a difference, in
+/// which case the block has to be refused.
+pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &Shown) -> bool {
+    // This names every field, so that a new one does not compile until it is dealt with here.
+    let Run {
+        slices,
+        unnamed,
+        output,
+        deferred_output,
+        panic,
+        has_stack_address,
+        frames,
+        steps,
+        placements,
+        values,
+        // Both runs have the same target.
+        target: _,
+        // These two say how complete `slices` and `unnamed` are, which are compared themselves.
+        coverage: _,
+        all_arrays_known: _,
+        // Made-up addresses only serve to find them in the output, which is compared itself.
+        addresses: _,
+        // These are filled in after all runs have been compared.
+        bugs: _,
+        earlier_deferred_output: _,
+        rejection: _,
+        is_unordered: _,
+        output_if_printed: _,
+        departure: _,
+    } = other;
+
+    let same_output = run.output == *output || shown.unordered && sorted_lines(&run.output) == sorted_lines(output);
+    let same_growths = have_same_growths(run, other);
+    let same_values = run.values == *values;
+    let same_costs =
+        || Run::slices_that(run, SliceHistory::has_cost).eq(Run::slices_that(other, SliceHistory::has_cost));
+    let looks_alike = same_output
+        && run.deferred_output == *deferred_output
+        && run.panic == *panic
+        && run.frames == *frames
+        && run.steps == *steps
+        && (!shown.growths || same_growths)
+        && (!shown.values || same_values)
+        && (!shown.placements || run.placements == *placements)
+        && (!shown.allocations || same_costs());
+
+    run.is_unordered |= run.output != *output;
+    run.has_stack_address |= has_stack_address;
+    run.all_arrays_known &= run.slices == *slices && run.unnamed == *unnamed;
+    run.placements.retain(|placement| placements.contains(placement));
+    if !same_values {
+        run.values = None;
+    }
+    if !same_growths {
+        run.slices.clear();
+        run.coverage = Coverage::Undecided;
+    }
+    looks_alike
+}
+
+fn sorted_lines(output: &str) -> Vec<&str> {
+    let mut lines: Vec<_> = output.lines().collect();
+    lines.sort_unstable();
+    lines
+}
+
+/// Whether the tables of growths would be the same for both runs.
+fn have_same_growths(one: &Run, other: &Run) -> bool {
+    let growths = |run| {
+        Run::slices_that(run, SliceHistory::grew)
+            .map(|slice| (&slice.name, slice.storage, &slice.growths, &slice.moves, &slice.sequence, slice.end))
+    };
+    growths(one).eq(growths(other))
+}
