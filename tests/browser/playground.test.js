@@ -157,9 +157,9 @@ test("the editor highlights, indents, undoes, and keeps neither the keyboard nor
   }));
 
 for (const [language, edit, yours, answer] of [
-  ["en", "Edit", "Your results", "cell outside every len"],
-  ["zh-CN", "编辑", "你的结果", "不在任何 len 之内的格子"],
-  ["zh-TW", "編輯", "你的結果", "不在任何 len 之內的格子"],
+  ["en", "Edit", "Your results", "cell outside every slice's length"],
+  ["zh-CN", "编辑", "你的结果", "不在任何切片长度之内的格子"],
+  ["zh-TW", "編輯", "你的結果", "不在任何切片長度之內的格子"],
 ]) {
   test(`a phone with an input method edits a book in ${language}`, async () => {
     const phone = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
@@ -194,7 +194,7 @@ test("a link carries an edit, as text and with a label", async () => {
   await visit(browser, link, async (page) => {
     const first = blockOf(page, 0);
     await first.shows("onerror=document.title=1>] 切片");
-    await first.shows("From a link: this is not the author's");
+    await first.shows("From a link: not the author's version");
     assert.deepEqual([await first.control("code").inputValue(), await first.control("go").inputValue(), await page.locator("main img").count()], [code, "1.20", 0]);
   });
   const forged = Buffer.from(JSON.stringify([0, { 0: { go: "<b>", caption: "x", code: 5 }, 4: { code: "print(1)" } }])).toString("base64url");

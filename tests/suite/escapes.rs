@@ -28,7 +28,7 @@ fn lines_are_counted_as_the_reader_sees_them() {
 fn explain_has_the_reason_in_one_sentence() {
     let page = markdown(&go("show=explain", "var s []int\ns = append(s, 1)\nfmt.Println(s)"));
     assert!(
-        page.contains("`append(s, 1)`: heap. Why: passed to `fmt.Println` on line 3, which lets it escape."),
+        page.contains("`append(s, 1)`: heap. Why: it is passed to `fmt.Println` on line 3, which lets it escape."),
         "{page}"
     );
 }

@@ -50,7 +50,7 @@ fn every_write_outside_a_loop_has_a_frame() {
         assert_says(last_frame(&memory(&format!("s := []int{{3, 1, 2}}\n{code}"))), &["value 1* 2* 3* was 3 1 2"]);
     }
     let panics = go("should_panic show=memory", "s := []int{3, 1, 2}\nfor i := range 9 { s[i] = i + 1 }");
-    assert_says(&markdown(&panics), &["up to the panic", "value 1* 2* 3*", "index out of range"]);
+    assert_says(&markdown(&panics), &["up to the point where it panics", "value 1* 2* 3*", "index out of range"]);
 }
 
 #[test]
@@ -192,7 +192,10 @@ fn a_call_that_panics_is_not_said_to_return() {
     let boom = "func boom(s []int) {\n\tdefer print(1)\n\ts[0] = 2\n\ts[5] = 1\n}\n";
     for (tags, code) in [("should_panic", "boom([]int{1})"), ("", "defer func() { recover() }()\nboom([]int{1})")] {
         let html = page(&go(&format!("{tags} show=steps"), &format!("{boom}{code}")), Format::Html);
-        assert_says(&html, &["s[5] = 1</code> up to the panic", "!boom([]int{1})</code> after the call returns"]);
+        assert_says(
+            &html,
+            &["s[5] = 1</code> up to the point where it panics", "!boom([]int{1})</code> after the call returns"],
+        );
     }
 }
 
@@ -261,7 +264,7 @@ fn a_change_of_a_nested_slice_s_capacity_is_a_change() {
 fn a_side_branch_tells_of_another_capacity_from_any_earlier_block() {
     let chain = go("", "var s []int\ns = append(s, 1)") + &go("continue name=second", "s = append(s, 2)");
     let branch = go("from=second", "fmt.Println(s, cap(s))");
-    assert_says(&markdown(&(chain + &branch)), &["`s` has got cap 2 in those blocks, and not 4"]);
+    assert_says(&markdown(&(chain + &branch)), &["give `s` cap 2, and not the 4"]);
 }
 
 #[test]
@@ -298,7 +301,7 @@ fn a_deferred_append_is_in_the_table_of_the_block_that_draws_it() {
     let first = go("show=none", "s := []int{1}\ndefer func() { s = append(s, 2) }()");
     assert_says(
         &markdown(&(first + &go("continue show=values,table", "s[0] = 7"))),
-        &["s = [7 2]", "old cap", "!no append"],
+        &["s = [7 2]", "old cap", "!No append"],
     );
 }
 
@@ -359,8 +362,8 @@ fn each_instance_of_a_generic_function_is_explained_by_its_own_reasons() {
         print(twice(\"a\"), twice(byte(1)))";
     let page = markdown(&go("show=explain", code));
     let (strings, bytes) = page.split_once("`[]string`").unwrap();
-    assert_says(strings, &["room for 2 elements", "!room for 32 elements"]);
-    assert_says(bytes, &["room for 32 elements", "!room for 2 elements"]);
+    assert_says(strings, &["holds 2 elements", "!holds 32 elements"]);
+    assert_says(bytes, &["holds 32 elements", "!holds 2 elements"]);
 }
 
 #[test]

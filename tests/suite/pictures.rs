@@ -50,7 +50,7 @@ fn a_dropped_result_an_empty_copy_and_a_temporary_have_frames() {
         &[
             "array B [4]int: temporary, on the heap, 2 elements copied from A",
             "value 1 2 10* 0",
-            "A length of 3 does not fit in cap 2",
+            "The new length, 3, is more than the capacity, 2",
         ],
     );
     assert_says(&memory("from := []int{1, 2}\nvar to []int\ncopy(to, from)"), &["`copy` copies 0 elements"]);
@@ -81,7 +81,10 @@ fn slices_are_found_in_maps_interfaces_and_closures() {
 
 #[test]
 fn what_is_kept_alive_is_told() {
-    assert_says(&memory("head := make([]byte, 1<<20)[:4]"), &["`head` uses 4 bytes, and keeps 1 MiB alive"]);
+    assert_says(
+        &memory("head := make([]byte, 1<<20)[:4]"),
+        &["`head` uses only 4 bytes of the array, but keeps all 1 MiB from being freed"],
+    );
     let rows = "rows := [][]byte{make([]byte, 1024), make([]byte, 2048)}\nfmt.Sprint(rows)\n";
     assert_says(&memory(&format!("{rows}rows = rows[:1]")), &["still point to at least 2 KiB", "rows[:2][1] ="]);
     assert_says(&memory(&format!("{rows}rows[1] = nil\nrows = rows[:1]")), &["!still point"]);
