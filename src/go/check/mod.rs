@@ -3,35 +3,15 @@
 //!
 //! Generic code is checked once, as written. `instances.rs` then copies it for each set of type arguments.
 
-mod assignability;
-mod builtins;
-mod calls;
 mod chain;
-mod channels;
-mod composites;
-mod constraint_cycles;
-mod control;
 mod declarations;
 mod dialect;
-mod exprs;
-mod functions;
+mod expressions;
 mod generics;
-mod imports;
-mod inference;
-mod init_order;
-mod inquiries;
-mod instances;
-mod library;
-mod marks;
-mod operators;
-mod package;
+mod initialization;
+mod instrumentation;
 mod scope;
-mod selectors;
-mod slice_names;
 mod statements;
-mod switches;
-mod termination;
-mod type_exprs;
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -39,10 +19,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap as HashMap;
 
-use self::functions::{Body, Context, Template};
+use self::declarations::functions::{Body, Context, Template};
+use self::declarations::package::Global;
 use self::generics::{GenericType, TypeInstance};
-pub(crate) use self::inquiries::Asked;
-use self::package::Global;
+pub(crate) use self::instrumentation::inquiries::Asked;
 use self::scope::{Local, Scope};
 use super::syntax::ast::{self, Name};
 use super::syntax::past_last_column;
@@ -173,20 +153,20 @@ struct Checker<'a> {
     globals: Vec<Global>,
     /// By where the name of their type is declared.
     methods: HashMap<Span, Vec<Rc<ast::FuncDecl>>>,
-    imports: Vec<imports::Import>,
+    imports: Vec<declarations::imports::Import>,
     /// Those of the declared functions.
     function_bodies: Vec<Span>,
-    library: library::Library,
+    library: declarations::library::Library,
     generic_types: Vec<Rc<GenericType>>,
     type_instances: HashMap<(usize, Vec<Type>), Type>,
     /// While a type of the package is being declared: the instances whose constraints are read once it is complete.
     waiting_instances: Option<Vec<TypeInstance>>,
     templates: Vec<Rc<Template>>,
-    instances: instances::Instances,
+    instances: generics::instances::Instances,
     function_instances: HashMap<(usize, Vec<Type>), FuncId>,
     unchecked: VecDeque<Body>,
     postponed: Vec<(Postponed, Span)>,
-    initializers: Vec<init_order::Initializer>,
+    initializers: Vec<initialization::Initializer>,
     error_type: Option<Type>,
     runtime_error: Option<Type>,
     slice_names: HashMap<(Span, Option<Type>), Name>,

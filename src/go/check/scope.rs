@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap as HashMap;
 
-use super::builtins::Predeclared;
+use super::expressions::builtins::Predeclared;
 use super::{Checker, chain};
 use crate::diagnostic::{Error, Result, Span, closest, invalid, undefined, unsupported};
 use crate::go::constant::Constant;

@@ -1,10 +1,15 @@
 //! Statement lists and simple statements.
 
+pub(super) mod channels;
+pub(super) mod control;
+pub(super) mod switches;
+pub(super) mod termination;
+
 use std::collections::HashSet;
 
-use super::Checker;
-use super::scope::Entity;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::check::Checker;
+use crate::go::check::scope::Entity;
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, StmtKind};
@@ -14,7 +19,7 @@ use crate::runtime::{InlinerFeature, LanguageFeature};
 
 impl Checker<'_> {
     /// Checks a block's statements in the current scope.
-    pub(super) fn statements(&mut self, block: &ast::Block, out: &mut Vec<StmtId>) -> Result<()> {
+    pub(crate) fn statements(&mut self, block: &ast::Block, out: &mut Vec<StmtId>) -> Result<()> {
         let mut previous = Span::new(block.span.start, block.span.start);
         for stmt in &block.stmts {
             self.snapshot(previous, stmt.span.start, out);
@@ -25,13 +30,13 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn block(&mut self, block: &ast::Block) -> Result<Vec<StmtId>> {
+    pub(crate) fn block(&mut self, block: &ast::Block) -> Result<Vec<StmtId>> {
         let mut out = Vec::new();
         self.scoped(|checker| checker.statements(block, &mut out))?;
         Ok(out)
     }
 
-    pub(super) fn statement(&mut self, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
+    pub(crate) fn statement(&mut self, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
         let first = out.len();
         self.mark(stmt.span, Moment::Before, out);
         self.nested(stmt.span, |checker| match &stmt.kind {
@@ -64,7 +69,7 @@ impl Checker<'_> {
     }
 
     /// The variables that it declares can be used at the offset `in_scope_at`.
-    pub(super) fn simple_statement(
+    pub(crate) fn simple_statement(
         &mut self,
         stmt: &ast::Stmt,
         in_scope_at: usize,
@@ -90,11 +95,11 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn targets(&mut self, written: &[ast::Expr]) -> Result<Vec<Expr>> {
+    pub(crate) fn targets(&mut self, written: &[ast::Expr]) -> Result<Vec<Expr>> {
         written.iter().map(|target| self.target(target)).collect()
     }
 
-    pub(super) fn assign_each(&mut self, mut targets: Vec<Expr>, values: Vec<Expr>) -> Result<Stmt> {
+    pub(crate) fn assign_each(&mut self, mut targets: Vec<Expr>, values: Vec<Expr>) -> Result<Stmt> {
         let values = targets
             .iter_mut()
             .zip(values)
@@ -127,7 +132,7 @@ impl Checker<'_> {
     }
 
     /// The left side of an assignment. Naming a variable there does not use it.
-    pub(super) fn target(&mut self, expr: &ast::Expr) -> Result<Expr> {
+    pub(crate) fn target(&mut self, expr: &ast::Expr) -> Result<Expr> {
         if let Some(name) = expr.unparen().ident() {
             if name.is_blank() {
                 return Ok(Expr::new(ExprKind::Blank, Type::NIL, expr.span));
@@ -157,7 +162,7 @@ impl Checker<'_> {
         Ok(value)
     }
 
-    pub(super) fn assignment(&mut self, targets: Vec<Expr>, values: Vec<Expr>, defines: Vec<VarId>) -> Stmt {
+    pub(crate) fn assignment(&mut self, targets: Vec<Expr>, values: Vec<Expr>, defines: Vec<VarId>) -> Stmt {
         for (target, value) in targets.iter().zip(&values).filter(|(target, _)| !target.is_blank()) {
             self.name_assigned_slice(value, target.span);
         }
@@ -169,7 +174,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn define(&mut self, names: &[ast::Expr], values: Vec<Expr>, in_scope_at: usize) -> Result<Stmt> {
+    pub(crate) fn define(&mut self, names: &[ast::Expr], values: Vec<Expr>, in_scope_at: usize) -> Result<Stmt> {
         let (mut targets, mut assigned, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         let mut declared = Vec::new();
         let again_before = self.redeclares_before(names, &values);

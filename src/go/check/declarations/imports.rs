@@ -1,13 +1,13 @@
 //! Imports, written or implied.
 
-use super::Checker;
-use super::chain::file_at;
-use super::scope::{Binding, Entity};
 use crate::diagnostic::{Error, Result, Span, invalid, unsupported};
+use crate::go::check::Checker;
+use crate::go::check::chain::file_at;
+use crate::go::check::scope::{Binding, Entity};
 use crate::go::library::{self, PACKAGES, Package};
 use crate::go::syntax::ast::{self, Ident, Name};
 
-pub(super) struct Import {
+pub(crate) struct Import {
     package: &'static Package,
     alias: Option<Name>,
     span: Span,
@@ -15,7 +15,7 @@ pub(super) struct Import {
 }
 
 impl Checker<'_> {
-    pub(super) fn import(&mut self, import: &ast::Import) -> Result<()> {
+    pub(crate) fn import(&mut self, import: &ast::Import) -> Result<()> {
         let package = PACKAGES.iter().find(|package| package.path == import.path);
         let package =
             package.ok_or_else(|| refusal(import.span, format_args!("package {:?}", import.path), &import.path))?;
@@ -33,7 +33,7 @@ impl Checker<'_> {
         self.package.declare(&name, Entity::Import(self.imports.len() - 1))
     }
 
-    pub(super) fn use_import(&mut self, index: usize) -> &'static Package {
+    pub(crate) fn use_import(&mut self, index: usize) -> &'static Package {
         let import = &mut self.imports[index];
         if !self.is_inquiring && !std::mem::replace(&mut import.used, true) {
             self.omissions.imports.insert((import.package.path, import.alias.clone()));
@@ -41,14 +41,14 @@ impl Checker<'_> {
         import.package
     }
 
-    pub(super) fn check_imports_used(&self) -> Result<()> {
+    pub(crate) fn check_imports_used(&self) -> Result<()> {
         match self.imports.iter().find(|import| !import.used && self.is_strict(import.span)) {
             Some(unused) => Err(invalid(unused.span, format!("{:?} imported and not used", unused.package.path))),
             None => Ok(()),
         }
     }
 
-    pub(super) fn implied_package(&mut self, name: &str, span: Span) -> Result<Option<&'static Package>> {
+    pub(crate) fn implied_package(&mut self, name: &str, span: Span) -> Result<Option<&'static Package>> {
         let package = PACKAGES.iter().find(|package| package.name() == name);
 
         if !self.files.is_empty()
@@ -80,12 +80,12 @@ impl Checker<'_> {
     }
 
     /// For what has a layout but does not run.
-    pub(super) fn layout_only(&self, span: Span, what: impl std::fmt::Display) -> Result<()> {
+    pub(crate) fn layout_only(&self, span: Span, what: impl std::fmt::Display) -> Result<()> {
         if self.files.is_empty() { Ok(()) } else { Err(unsupported(span, what)) }
     }
 }
 
 /// For a package or a member that is not modelled.
-pub(super) fn refusal(span: Span, what: impl std::fmt::Display, path: &str) -> Error {
+pub(crate) fn refusal(span: Span, what: impl std::fmt::Display, path: &str) -> Error {
     library::alternative(path).into_iter().fold(unsupported(span, what), |error, hint| error.hint(hint))
 }

@@ -3,7 +3,7 @@
 use crate::go::syntax::ast::{self, ExprKind as Written, StmtKind};
 
 /// Whether the statements end in a terminating statement, as the language defines it.
-pub(super) fn ends(stmts: &[ast::Stmt], panic_is_builtin: bool) -> bool {
+pub(crate) fn ends(stmts: &[ast::Stmt], panic_is_builtin: bool) -> bool {
     let last = stmts.iter().rfind(|stmt| !matches!(stmt.kind, StmtKind::Empty));
     last.is_some_and(|last| terminates(last, None, panic_is_builtin))
 }

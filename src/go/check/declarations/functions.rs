@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::control::Breakable;
-use super::instances::Generic;
-use super::scope::{Entity, Scope};
-use super::{Checker, termination};
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::check::Checker;
+use crate::go::check::generics::instances::Generic;
+use crate::go::check::scope::{Entity, Scope};
+use crate::go::check::statements::control::Breakable;
+use crate::go::check::statements::termination;
 use crate::go::library::Routine;
 use crate::go::syntax::UnaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident, Name};
@@ -16,36 +17,36 @@ use crate::runtime::LanguageFeature;
 
 /// What the checker knows about the code around the current point.
 #[derive(Default)]
-pub(super) struct Context {
-    pub(super) results: Vec<VarId>,
-    pub(super) breakable: Vec<Breakable>,
-    pub(super) labels: Vec<(Ident, bool)>,
+pub(crate) struct Context {
+    pub(crate) results: Vec<VarId>,
+    pub(crate) breakable: Vec<Breakable>,
+    pub(crate) labels: Vec<(Ident, bool)>,
     /// The function's variables in scope that the memory view draws.
-    pub(super) visible: Vec<VarId>,
-    pub(super) iota: Option<usize>,
+    pub(crate) visible: Vec<VarId>,
+    pub(crate) iota: Option<usize>,
     /// In a function literal, the variables before this one are from outside.
-    pub(super) first_variable: usize,
-    pub(super) declares_types: bool,
-    pub(super) type_arguments: Vec<Type>,
+    pub(crate) first_variable: usize,
+    pub(crate) declares_types: bool,
+    pub(crate) type_arguments: Vec<Type>,
     /// The function's name, which tables put before those of its variables.
-    pub(super) name: Name,
-    pub(super) is_main: bool,
-    pub(super) in_literal: bool,
+    pub(crate) name: Name,
+    pub(crate) is_main: bool,
+    pub(crate) in_literal: bool,
     /// The package, in the library's own code.
-    pub(super) library: Option<&'static str>,
+    pub(crate) library: Option<&'static str>,
 }
 
 /// A generic function, as written.
-pub(super) struct Template {
-    pub(super) decl: Rc<ast::FuncDecl>,
-    pub(super) routine: Option<&'static Routine>,
-    pub(super) parameters: Vec<Type>,
-    pub(super) signature: Signature,
-    pub(super) written: FuncId,
+pub(crate) struct Template {
+    pub(crate) decl: Rc<ast::FuncDecl>,
+    pub(crate) routine: Option<&'static Routine>,
+    pub(crate) parameters: Vec<Type>,
+    pub(crate) signature: Signature,
+    pub(crate) written: FuncId,
 }
 
 /// A function whose body is still to be checked.
-pub(super) struct Body {
+pub(crate) struct Body {
     func: FuncId,
     decl: Rc<ast::FuncDecl>,
     scope: Rc<Scope>,
@@ -53,14 +54,14 @@ pub(super) struct Body {
     library: Option<&'static str>,
 }
 
-pub(super) struct Receiver {
-    pub(super) base: Ident,
+pub(crate) struct Receiver {
+    pub(crate) base: Ident,
     pointer: bool,
     type_parameters: Vec<Ident>,
 }
 
 impl Receiver {
-    pub(super) fn of(field: &ast::Fields) -> Result<Self> {
+    pub(crate) fn of(field: &ast::Fields) -> Result<Self> {
         let (ty, pointer) = match &field.ty.unparen().kind {
             Written::Unary(UnaryOp::Star, inner) => (inner.unparen(), true),
             _ => (field.ty.unparen(), false),
@@ -74,7 +75,7 @@ impl Receiver {
 }
 
 impl Checker<'_> {
-    pub(super) fn in_context<T>(
+    pub(crate) fn in_context<T>(
         &mut self,
         scope: Rc<Scope>,
         context: Context,
@@ -86,7 +87,7 @@ impl Checker<'_> {
         checked
     }
 
-    pub(super) fn function(&mut self, decl: Rc<ast::FuncDecl>, routine: Option<&'static Routine>) -> Result<Entity> {
+    pub(crate) fn function(&mut self, decl: Rc<ast::FuncDecl>, routine: Option<&'static Routine>) -> Result<Entity> {
         if decl.type_params.is_empty() {
             let (func, _) = self.instance(&decl, None, routine)?;
             self.check_later(func, &decl, Vec::new());
@@ -104,7 +105,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn method(&mut self, owner: Type, decl: &Rc<ast::FuncDecl>) -> Result<()> {
+    pub(crate) fn method(&mut self, owner: Type, decl: &Rc<ast::FuncDecl>) -> Result<()> {
         let (name, span) = (&decl.name.name, decl.name.span);
         let Some(receiver) = decl.receiver.as_ref().map(Receiver::of).transpose()? else { return Ok(()) };
         let Some(named) = self.types.named(owner) else { return Ok(()) };
@@ -152,7 +153,7 @@ impl Checker<'_> {
     }
 
     /// Adds a function whose type parameters the current scope binds. Also gives its type without the receiver.
-    pub(super) fn instance(
+    pub(crate) fn instance(
         &mut self,
         decl: &Rc<ast::FuncDecl>,
         receiver: Option<Type>,
@@ -185,14 +186,14 @@ impl Checker<'_> {
         Ok((self.add_function(function, ty), own_type))
     }
 
-    pub(super) fn add_function(&mut self, function: Function, ty: Type) -> FuncId {
+    pub(crate) fn add_function(&mut self, function: Function, ty: Type) -> FuncId {
         self.function_types.resize(self.tree.functions.len(), Type::NIL);
         self.function_types.push(ty);
         self.tree.add_function(function)
     }
 
     /// Has the body checked in the current scope, once all declarations are known.
-    pub(super) fn check_later(&mut self, func: FuncId, decl: &Rc<ast::FuncDecl>, type_arguments: Vec<Type>) {
+    pub(crate) fn check_later(&mut self, func: FuncId, decl: &Rc<ast::FuncDecl>, type_arguments: Vec<Type>) {
         let is_written = self.tree[func]
             .routine()
             .map_or(self.context.library.is_none() || !decl.body.stmts.is_empty(), |routine| routine.has_body);
@@ -207,7 +208,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn check_bodies(&mut self) -> Result<()> {
+    pub(crate) fn check_bodies(&mut self) -> Result<()> {
         while let Some(body) = self
             .unchecked
             .pop_front()
@@ -235,7 +236,7 @@ impl Checker<'_> {
         self.check_used(first_variable)
     }
 
-    pub(super) fn function_literal(
+    pub(crate) fn function_literal(
         &mut self,
         signature: &ast::Signature,
         body: &ast::Block,

@@ -2,23 +2,23 @@
 
 use std::rc::Rc;
 
-use super::Checker;
-use super::functions::Context;
-use super::init_order::Initializer;
-use super::scope::Entity;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::check::Checker;
+use crate::go::check::declarations::functions::Context;
+use crate::go::check::initialization::Initializer;
+use crate::go::check::scope::Entity;
 use crate::go::syntax::ast::{self, Decl, Ident};
 use crate::go::tree::{Class, FuncId, Function, Origin, VarId};
 use crate::runtime::LanguageFeature;
 
-pub(super) struct Global {
+pub(crate) struct Global {
     source: Source,
     name: Ident,
     state: State,
 }
 
 impl Global {
-    pub(super) fn type_spec(&self) -> Option<Rc<ast::TypeSpec>> {
+    pub(crate) fn type_spec(&self) -> Option<Rc<ast::TypeSpec>> {
         if let Source::Type(spec) = &self.source { Some(spec.clone()) } else { None }
     }
 }
@@ -40,7 +40,7 @@ enum State {
 
 impl Checker<'_> {
     /// Checks the whole program, and gives the functions that run it.
-    pub(super) fn package(&mut self) -> Result<Vec<FuncId>> {
+    pub(crate) fn package(&mut self) -> Result<Vec<FuncId>> {
         self.choose_language()?;
         let entry = self.collect_files()?;
         for func in self.files.iter().flat_map(|file| &file.funcs) {
@@ -84,7 +84,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn collect(&mut self, decl: &Decl) -> Result<()> {
+    pub(crate) fn collect(&mut self, decl: &Decl) -> Result<()> {
         match decl {
             Decl::Type(specs) => {
                 specs.iter().try_for_each(|spec| self.add_global(&spec.name, Source::Type(spec.clone())))
@@ -102,7 +102,7 @@ impl Checker<'_> {
     }
 
     /// Gives its number among the globals, unless it is a method.
-    pub(super) fn collect_function(&mut self, func: &Rc<ast::FuncDecl>) -> Result<Option<usize>> {
+    pub(crate) fn collect_function(&mut self, func: &Rc<ast::FuncDecl>) -> Result<Option<usize>> {
         func.receiver
             .is_none()
             .then(|| self.add_global(&func.name, Source::Func(func.clone())).map(|()| self.globals.len() - 1))
@@ -111,7 +111,7 @@ impl Checker<'_> {
 
     fn attach_method(&mut self, func: &Rc<ast::FuncDecl>) -> Result<()> {
         let Some(receiver) = &func.receiver else { return Ok(()) };
-        let base = super::functions::Receiver::of(receiver)?.base;
+        let base = crate::go::check::declarations::functions::Receiver::of(receiver)?.base;
         let binding = self.package_at(base.span).find(&base.name);
         binding.iter().for_each(|binding| self.note_mention(binding, base.span));
         let source = match binding.map(|binding| binding.entity) {
@@ -140,7 +140,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn resolve_global(&mut self, index: usize, span: Span) -> Result<Entity> {
+    pub(crate) fn resolve_global(&mut self, index: usize, span: Span) -> Result<Entity> {
         let global = &mut self.globals[index];
         match &global.state {
             State::Resolved(entity) => return Ok(entity.clone()),

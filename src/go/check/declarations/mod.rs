@@ -1,10 +1,16 @@
 //! Declarations of constants, variables and types, at package level or in a function.
 
+pub(super) mod functions;
+pub(super) mod imports;
+pub(super) mod library;
+pub(super) mod package;
+pub(super) mod type_exprs;
+
 use std::rc::Rc;
 
-use super::scope::Entity;
-use super::{Checker, Postponed};
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::check::scope::Entity;
+use crate::go::check::{Checker, Postponed};
 use crate::go::constant::Constant;
 use crate::go::syntax::ast::{self, Decl, Ident};
 use crate::go::tree::{Expr, ExprKind, Stmt, StmtId};
@@ -12,7 +18,7 @@ use crate::go::types::{Named, Shape, Type};
 use crate::runtime::{FrontEndFeature, LanguageFeature};
 
 impl Checker<'_> {
-    pub(super) fn local_declaration(&mut self, decl: &Decl, span: Span, out: &mut Vec<StmtId>) -> Result<()> {
+    pub(crate) fn local_declaration(&mut self, decl: &Decl, span: Span, out: &mut Vec<StmtId>) -> Result<()> {
         match decl {
             Decl::Const(specs) => specs.iter().try_for_each(|spec| {
                 let constants = (0..spec.names.len()).map(|position| self.declared_constant(spec, position));
@@ -60,7 +66,7 @@ impl Checker<'_> {
     }
 
     /// The types and values that `var names ty = values` gives.
-    pub(super) fn initial_values(
+    pub(crate) fn initial_values(
         &mut self,
         names: &[Ident],
         ty: Option<&ast::Expr>,
@@ -76,7 +82,7 @@ impl Checker<'_> {
         Ok((values.iter().map(|value| value.ty).collect(), values))
     }
 
-    pub(super) fn declared_constant(&mut self, spec: &ast::ValueSpec, position: usize) -> Result<Entity> {
+    pub(crate) fn declared_constant(&mut self, spec: &ast::ValueSpec, position: usize) -> Result<Entity> {
         if spec.values.len() != spec.names.len() {
             return Err(invalid(spec.names[position].span, "a constant declaration needs one value for each name"));
         }
@@ -91,7 +97,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn constant(&mut self, expr: &ast::Expr) -> Result<(Constant, Type)> {
+    pub(crate) fn constant(&mut self, expr: &ast::Expr) -> Result<(Constant, Type)> {
         let value = self.value(expr)?;
         match value.kind {
             ExprKind::Const(constant) => Ok((constant, value.ty)),
@@ -100,7 +106,7 @@ impl Checker<'_> {
     }
 
     /// `announce` gets the type before its definition is read, which may refer to it.
-    pub(super) fn declared_type(
+    pub(crate) fn declared_type(
         &mut self,
         spec: &Rc<ast::TypeSpec>,
         global: bool,
@@ -141,7 +147,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn declare_named(
+    pub(crate) fn declare_named(
         &mut self,
         spec: &ast::TypeSpec,
         origin: usize,
@@ -161,7 +167,7 @@ impl Checker<'_> {
         ty
     }
 
-    pub(super) fn define_named(&mut self, ty: Type, spec: &ast::TypeSpec, global: bool) -> Result<()> {
+    pub(crate) fn define_named(&mut self, ty: Type, spec: &ast::TypeSpec, global: bool) -> Result<()> {
         let definition = self.type_or_constraint(&spec.ty)?;
         match self.types.shape(definition) {
             Shape::Pending if definition == ty => {

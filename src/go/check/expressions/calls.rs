@@ -1,15 +1,15 @@
 //! Calls, and lists of values.
 
-use super::Checker;
-use super::exprs::Operand;
 use crate::diagnostic::{Result, Span, invalid};
+use crate::go::check::Checker;
+use crate::go::check::expressions::Operand;
 use crate::go::syntax::ast::{self, ExprKind as Written};
 use crate::go::tree::{Builtin, Callee, Dictionary, Expr, ExprKind, Sugar};
 use crate::go::types::{Shape, Signature, Type};
 use crate::runtime::{EscapeFeature, LanguageFeature};
 
 impl Checker<'_> {
-    pub(super) fn call(&mut self, call: &ast::Call, span: Span) -> Result<Expr> {
+    pub(crate) fn call(&mut self, call: &ast::Call, span: Span) -> Result<Expr> {
         let (callee, args) = match (self.operand(&call.callee)?, &call.args[..]) {
             (Operand::Builtin(builtin), _) => return self.builtin(builtin, call, span),
             (Operand::Type(ty), [arg]) if !call.spread => {
@@ -93,12 +93,12 @@ impl Checker<'_> {
         Ok(args)
     }
 
-    pub(super) fn arguments(&mut self, call: &ast::Call) -> Result<Vec<Expr>> {
+    pub(crate) fn arguments(&mut self, call: &ast::Call) -> Result<Vec<Expr>> {
         if call.spread { call.args.iter().map(|arg| self.value(arg)).collect() } else { self.value_list(&call.args) }
     }
 
     /// The values of a list, which may be one call with several results.
-    pub(super) fn value_list(&mut self, exprs: &[ast::Expr]) -> Result<Vec<Expr>> {
+    pub(crate) fn value_list(&mut self, exprs: &[ast::Expr]) -> Result<Vec<Expr>> {
         let [only] = exprs else { return exprs.iter().map(|expr| self.value(expr)).collect() };
         let value = self.values(only)?;
         if self.types.values(value.ty).len() > 1 {
@@ -110,12 +110,12 @@ impl Checker<'_> {
     }
 
     /// The `count` values on the right of an assignment.
-    pub(super) fn right_side(&mut self, exprs: &[ast::Expr], count: usize) -> Result<Vec<Expr>> {
+    pub(crate) fn right_side(&mut self, exprs: &[ast::Expr], count: usize) -> Result<Vec<Expr>> {
         let values = self.value_list(exprs)?;
         self.spread_over(values, count, exprs)
     }
 
-    pub(super) fn spread_over(
+    pub(crate) fn spread_over(
         &mut self,
         mut values: Vec<Expr>,
         count: usize,
@@ -178,7 +178,7 @@ impl Checker<'_> {
         args.into_iter().zip(&signature.params).map(|(arg, ty)| self.assign(arg, *ty, &context)).collect()
     }
 
-    pub(super) fn variadic_elements(&mut self, values: Vec<Expr>, slice: Type, context: &str) -> Result<Vec<Expr>> {
+    pub(crate) fn variadic_elements(&mut self, values: Vec<Expr>, slice: Type, context: &str) -> Result<Vec<Expr>> {
         let element = self.types.element(slice);
         let assign = |value: Expr| {
             let (whole, span) = (self.assignable(value.ty.defaulted(), slice), value.span);

@@ -1,8 +1,8 @@
 //! Calls of the built-in functions, and of those in `unsafe`.
 
-use super::Checker;
-use super::exprs::Operand;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::check::Checker;
+use crate::go::check::expressions::Operand;
 use crate::go::constant::Constant;
 use crate::go::syntax::ast;
 use crate::go::tree::{Builtin, Expr, ExprKind, Measure, Node, Part, Sugar};
@@ -10,7 +10,7 @@ use crate::go::types::{Shape, Type};
 use crate::runtime::{LanguageFeature, Release};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Predeclared {
+pub(crate) enum Predeclared {
     Plain(Builtin),
     Append,
     New,
@@ -19,7 +19,7 @@ pub(super) enum Predeclared {
 }
 
 impl Predeclared {
-    pub(super) fn from_name(name: &str) -> Option<Self> {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
         Some(match name {
             "append" => Self::Append,
             "new" => Self::New,
@@ -48,7 +48,7 @@ impl Predeclared {
         })
     }
 
-    pub(super) fn since(self) -> u8 {
+    pub(crate) fn since(self) -> u8 {
         let release = match self {
             Self::Plain(Builtin::Min | Builtin::Max | Builtin::Clear) => LanguageFeature::MinMaxClear.since(),
             Self::Plain(Builtin::SliceData | Builtin::StringAt | Builtin::StringData) => {
@@ -76,7 +76,7 @@ impl Predeclared {
 }
 
 impl Checker<'_> {
-    pub(super) fn builtin_named(&self, name: &str, span: Span) -> Result<Option<Predeclared>> {
+    pub(crate) fn builtin_named(&self, name: &str, span: Span) -> Result<Option<Predeclared>> {
         match (name, Predeclared::from_name(name)) {
             ("complex" | "real" | "imag", _) => Err(unsupported(span, "complex numbers")),
 
@@ -85,7 +85,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn builtin(&mut self, builtin: Predeclared, call: &ast::Call, span: Span) -> Result<Expr> {
+    pub(crate) fn builtin(&mut self, builtin: Predeclared, call: &ast::Call, span: Span) -> Result<Expr> {
         let takes_type = matches!(builtin, Predeclared::New | Predeclared::Make);
         let mut args = if takes_type { Vec::new() } else { self.arguments(call)? };
         let (count, (fewest, most)) = (args.len().max(call.args.len()), builtin.arity());
@@ -327,7 +327,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn measured(&self, what: Measure, value: &Expr) -> Result<Constant> {
+    pub(crate) fn measured(&self, what: Measure, value: &Expr) -> Result<Constant> {
         let layout = self.measure(value.ty, value.span.unwrap_or_default())?;
         Ok(Constant::int(match what {
             Measure::Size => layout.size,
@@ -358,7 +358,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn has_call(&self, expr: &Expr) -> bool {
+    pub(crate) fn has_call(&self, expr: &Expr) -> bool {
         let mut found = expr.is_written_as_call();
         expr.parts(|part| {
             found |= matches!(part, Part::Expr(operand) if self.tree.any(*operand, &Expr::is_written_as_call))

@@ -1,7 +1,7 @@
 //! Sending, receiving and `select`.
 
-use super::Checker;
 use crate::diagnostic::{Result, Span, invalid};
+use crate::go::check::Checker;
 use crate::go::constant::Constant;
 use crate::go::syntax::UnaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, StmtKind};
@@ -13,7 +13,7 @@ impl Checker<'_> {
         Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span)
     }
 
-    pub(super) fn send(
+    pub(crate) fn send(
         &mut self,
         builtin: Builtin,
         channel: &ast::Expr,
@@ -28,14 +28,14 @@ impl Checker<'_> {
         Ok(self.operation(builtin, [channel, value], nothing, span))
     }
 
-    pub(super) fn receive(&mut self, channel: Expr, span: Span) -> Result<Expr> {
+    pub(crate) fn receive(&mut self, channel: Expr, span: Span) -> Result<Expr> {
         let Shape::Chan("chan" | "<-chan", element) = self.types.core(channel.ty) else {
             return Err(self.cannot("receive from", &channel));
         };
         Ok(self.operation(Builtin::Receive, [channel], element, span))
     }
 
-    pub(super) fn select(&mut self, written: &[ast::Communication], label: Label, span: Span) -> Result<Stmt> {
+    pub(crate) fn select(&mut self, written: &[ast::Communication], label: Label, span: Span) -> Result<Stmt> {
         if let Some(second) = written.iter().filter(|clause| clause.case.is_none()).nth(1) {
             return Err(invalid(second.body.span, "multiple defaults in a select"));
         }

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::Checker;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::check::Checker;
 use crate::go::syntax::ast::{self, ExprKind as Written, Keyed};
 use crate::go::tree::{Conversion, Element, Entry, Expr, ExprKind};
 use crate::go::types::{Field, Member, Shape, Type};
 use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
-    pub(super) fn typed_composite(&mut self, ty: &ast::Expr, elements: &[Keyed], span: Span) -> Result<Expr> {
+    pub(crate) fn typed_composite(&mut self, ty: &ast::Expr, elements: &[Keyed], span: Span) -> Result<Expr> {
         let Written::ArrayType(None, element) = &ty.kind else {
             let ty = self.ty(ty)?;
             return self.composite(ty, elements, span);

@@ -1,35 +1,35 @@
 //! The points at which the memory view looks at the program.
 
-use super::{Checker, Watch};
 use crate::diagnostic::{Kind, Result, Span};
+use crate::go::check::{Checker, Watch};
 use crate::go::syntax::ast::{self, Ident};
 use crate::go::tree::{ExprKind, Mark, Moment, Node, Stmt, StmtId, VarId};
 use crate::limits;
 
 impl Checker<'_> {
-    pub(super) fn is_watched(&self) -> bool {
+    pub(crate) fn is_watched(&self) -> bool {
         self.watch.marks && self.context.library.is_none() && !self.is_inquiring
     }
 
-    pub(super) fn mark(&mut self, span: Span, moment: Moment, out: &mut Vec<StmtId>) {
+    pub(crate) fn mark(&mut self, span: Span, moment: Moment, out: &mut Vec<StmtId>) {
         if self.is_watched() {
             self.mark_with(span, moment, self.context.visible.clone(), out);
         }
     }
 
-    pub(super) fn mark_with(&mut self, span: Span, moment: Moment, visible: Vec<VarId>, out: &mut Vec<StmtId>) {
+    pub(crate) fn mark_with(&mut self, span: Span, moment: Moment, visible: Vec<VarId>, out: &mut Vec<StmtId>) {
         let in_loop = self.context.breakable.iter().any(|enclosing| enclosing.is_loop);
         self.emit(Stmt::Mark(Box::new(Mark { span, moment, visible, in_loop, operands: Vec::new() })), out);
     }
 
     /// Marks the closing brace of a function, where its deferred calls run. The `main` of a fragment has no brace.
-    pub(super) fn mark_end_of(&mut self, body: &ast::Block, out: &mut Vec<StmtId>) {
+    pub(crate) fn mark_end_of(&mut self, body: &ast::Block, out: &mut Vec<StmtId>) {
         let brace = Span::new(body.span.end.saturating_sub(1), body.span.end);
         self.mark(brace, Moment::BodyEnded, out);
     }
 
     /// Tells the mark that `statements` start with which integers the others slice or index by.
-    pub(super) fn name_operands(&mut self, statements: &[StmtId]) {
+    pub(crate) fn name_operands(&mut self, statements: &[StmtId]) {
         let (tree, mut names) = (&self.tree, indexmap::IndexSet::new());
         let Some((mark, rest)) = statements.split_first().filter(|_| self.is_watched()) else { return };
         let mut note = |node: Node| {
@@ -51,7 +51,7 @@ impl Checker<'_> {
     }
 
     /// Marks the `// snapshot` between the statement at `after` and the offset `before`, if there is one.
-    pub(super) fn snapshot(&mut self, after: Span, before: usize, out: &mut Vec<StmtId>) {
+    pub(crate) fn snapshot(&mut self, after: Span, before: usize, out: &mut Vec<StmtId>) {
         let later = &self.watch.snapshots[self.watch.snapshots.partition_point(|(at, _)| *at < after.end)..];
         // In a fragment, whole functions can stand between two statements of main.
         let is_elsewhere =
@@ -62,7 +62,7 @@ impl Checker<'_> {
     }
 
     /// Past the limit, a variable goes unseen if it is a number or a string, or if `vars` has chosen others.
-    pub(super) fn watch_variable(&mut self, var: VarId, ident: &Ident) -> Result<()> {
+    pub(crate) fn watch_variable(&mut self, var: VarId, ident: &Ident) -> Result<()> {
         if !self.is_watched() || ident.is_blank() {
             return Ok(());
         }
@@ -80,7 +80,7 @@ impl Checker<'_> {
     }
 
     /// The memory view lets go of the oldest variables of a long chain, unless `vars` names them.
-    pub(super) fn forget_oldest(&mut self) {
+    pub(crate) fn forget_oldest(&mut self) {
         let mut counts = [0, 0];
         self.context.visible.reverse();
         self.context.visible.retain(|var| {

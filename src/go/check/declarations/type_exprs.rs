@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
-use super::exprs::Operand;
-use super::{Checker, Postponed};
 use crate::diagnostic::{Error, Kind, Result, Span, invalid, unsupported};
+use crate::go::check::expressions::Operand;
+use crate::go::check::{Checker, Postponed};
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident, InterfaceItem};
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::types::{Field, Interface, Shape, Signature, Term, Type};
@@ -14,7 +14,7 @@ use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
     /// A type that values can have.
-    pub(super) fn ty(&mut self, expr: &ast::Expr) -> Result<Type> {
+    pub(crate) fn ty(&mut self, expr: &ast::Expr) -> Result<Type> {
         let ty = self.type_or_constraint(expr)?;
         match self.types.shape(ty) {
             Shape::Interface(interface) if interface.terms.is_some() || interface.comparable => {
@@ -24,7 +24,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn type_or_constraint(&mut self, expr: &ast::Expr) -> Result<Type> {
+    pub(crate) fn type_or_constraint(&mut self, expr: &ast::Expr) -> Result<Type> {
         match self.operand(expr)? {
             Operand::Type(ty) => Ok(ty),
             Operand::GenericType(_) => {
@@ -35,7 +35,7 @@ impl Checker<'_> {
     }
 
     /// Interns a type that the author's code gives rise to.
-    pub(super) fn make_type(&mut self, shape: Shape, span: Span) -> Result<Type> {
+    pub(crate) fn make_type(&mut self, shape: Shape, span: Span) -> Result<Type> {
         let is_aggregate = matches!(shape, Shape::Array(..) | Shape::Struct(_));
         let ty = self.types.intern(shape);
         self.check_weight(ty, span)?;
@@ -45,14 +45,14 @@ impl Checker<'_> {
         Ok(ty)
     }
 
-    pub(super) fn check_weight(&self, ty: Type, span: Span) -> Result<()> {
+    pub(crate) fn check_weight(&self, ty: Type, span: Span) -> Result<()> {
         if self.types.weight(ty) <= limits::TYPE_PARTS {
             return Ok(());
         }
         Err(Kind::Limit.at(span, format!("a type may have at most {} parts", limits::TYPE_PARTS)))
     }
 
-    pub(super) fn type_literal(&mut self, expr: &ast::Expr) -> Result<Type> {
+    pub(crate) fn type_literal(&mut self, expr: &ast::Expr) -> Result<Type> {
         let shape = match &expr.kind {
             Written::SliceType(element) => Shape::Slice(self.ty(element)?),
             Written::ArrayType(Some(len), element) => Shape::Array(self.array_length(len)?, self.ty(element)?),
@@ -77,7 +77,7 @@ impl Checker<'_> {
             .ok_or_else(|| invalid(expr.span, format!("invalid array length {constant}")))
     }
 
-    pub(super) fn signature(&mut self, signature: &ast::Signature) -> Result<Signature> {
+    pub(crate) fn signature(&mut self, signature: &ast::Signature) -> Result<Signature> {
         let mut seen = HashSet::new();
         let names = signature.params.iter().chain(&signature.results).flat_map(|group| &group.names);
         if let Some(twice) = names.filter(|name| !name.is_blank()).find(|name| !seen.insert(&name.name)) {
@@ -127,7 +127,7 @@ impl Checker<'_> {
         name.ok_or_else(|| self.cannot_embed(written.span))
     }
 
-    pub(super) fn check_embeddable(&self, ty: Type, pointer: bool, span: Span) -> Result<()> {
+    pub(crate) fn check_embeddable(&self, ty: Type, pointer: bool, span: Span) -> Result<()> {
         match self.types.shape(ty) {
             Shape::Pointer(_) | Shape::UnsafePointer | Shape::Parameter(_) => Err(self.cannot_embed(span)),
             Shape::Interface(_) if pointer => Err(self.cannot_embed(span)),
@@ -176,7 +176,7 @@ impl Checker<'_> {
     }
 
     /// An interface, or a union of types read as one.
-    pub(super) fn constraint(&mut self, expr: &ast::Expr) -> Result<Interface> {
+    pub(crate) fn constraint(&mut self, expr: &ast::Expr) -> Result<Interface> {
         if !matches!(expr.kind, Written::Binary(BinaryOp::Or, ..)) {
             let term = self.term(expr)?;
             return self.term_as_interface(term, expr);

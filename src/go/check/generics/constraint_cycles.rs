@@ -20,9 +20,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::Checker;
-use super::scope::Entity;
 use crate::diagnostic::Result;
+use crate::go::check::Checker;
+use crate::go::check::scope::Entity;
 use crate::go::syntax::ast::{Ident, TypeSpec};
 use crate::runtime::LanguageFeature;
 
@@ -34,7 +34,7 @@ struct Progress {
 }
 
 impl Checker<'_> {
-    pub(super) fn check_constraint_cycles(&mut self) -> Result<()> {
+    pub(crate) fn check_constraint_cycles(&mut self) -> Result<()> {
         let types: Vec<_> =
             (0..self.globals.len()).filter_map(|index| Some((index, self.globals[index].type_spec()?))).collect();
         if types.iter().all(|(_, spec)| spec.params.is_empty()) {

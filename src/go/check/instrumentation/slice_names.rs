@@ -5,8 +5,8 @@
 //! c := Cart{items: make([]int, 4)}     // this one is that of c.items
 //! ```
 
-use super::Checker;
 use crate::diagnostic::Span;
+use crate::go::check::Checker;
 use crate::go::library;
 use crate::go::syntax::ast::Name;
 use crate::go::tree::{Callee, Expr, ExprKind};
@@ -24,12 +24,12 @@ struct Maker {
 
 impl Checker<'_> {
     /// Lists what the expression at `maker` makes under the text at `name`.
-    pub(super) fn name_slice(&mut self, maker: Span, name: impl Into<Option<Span>>) {
+    pub(crate) fn name_slice(&mut self, maker: Span, name: impl Into<Option<Span>>) {
         self.list_arrays(vec![Maker { span: Some(maker), element: None, fields: String::new() }], name);
     }
 
     /// The number of the argument whose array the library may grow in a call of `callee`, as in `buffer.Write(p)`.
-    pub(super) fn grown_argument(&self, callee: &Callee) -> Option<usize> {
+    pub(crate) fn grown_argument(&self, callee: &Callee) -> Option<usize> {
         match callee {
             // The name finds a library function also where generic code calls it and there is no instance yet.
             Callee::Static(named) => library::routine(&self.tree[named.func].name)?.attributes.grows,
@@ -41,14 +41,14 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn name_assigned_slice(&mut self, value: &Expr, target: impl Into<Option<Span>>) {
+    pub(crate) fn name_assigned_slice(&mut self, value: &Expr, target: impl Into<Option<Span>>) {
         let mut makers = Vec::new();
         self.collect_makers(value, "", &mut makers);
         self.list_arrays(makers, target);
     }
 
     /// Until it is assigned, an append goes by the name of what it starts from.
-    pub(super) fn name_append(&mut self, append: &Expr) {
+    pub(crate) fn name_append(&mut self, append: &Expr) {
         let mut start = append;
         while let ExprKind::Append { slice, .. } = start.kind {
             start = &self.tree[slice];

@@ -1,13 +1,17 @@
 //! Type parameters: declaring them, and the types and signatures that arguments give.
 
+pub(super) mod constraint_cycles;
+pub(super) mod inference;
+pub(super) mod instances;
+
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::functions::{Context, Template};
-use super::instances::Generic;
-use super::scope::{Entity, Scope};
-use super::{Checker, Postponed};
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::check::declarations::functions::{Context, Template};
+use crate::go::check::generics::instances::Generic;
+use crate::go::check::scope::{Entity, Scope};
+use crate::go::check::{Checker, Postponed};
 use crate::go::library::Routine;
 use crate::go::syntax::ast;
 use crate::go::tree::FuncId;
@@ -15,20 +19,20 @@ use crate::go::types::{Shape, Type};
 use crate::runtime::LanguageFeature;
 
 /// A generic type, as written.
-pub(super) struct GenericType {
+pub(crate) struct GenericType {
     spec: Rc<ast::TypeSpec>,
     library: Option<&'static str>,
-    pub(super) parameters: OnceCell<Vec<Type>>,
+    pub(crate) parameters: OnceCell<Vec<Type>>,
 }
 
 impl GenericType {
-    pub(super) fn is_as_written(&self, arguments: &[Type]) -> bool {
+    pub(crate) fn is_as_written(&self, arguments: &[Type]) -> bool {
         self.parameters.get().is_some_and(|parameters| parameters == arguments)
     }
 }
 
 /// A generic type with its type arguments, and where the author asks for it.
-pub(super) struct TypeInstance {
+pub(crate) struct TypeInstance {
     /// The generic type's place among the checker's.
     generic: usize,
     arguments: Vec<Type>,
@@ -37,7 +41,7 @@ pub(super) struct TypeInstance {
 
 impl Checker<'_> {
     /// Declares type parameters in the current scope.
-    pub(super) fn type_parameters(&mut self, groups: &[ast::Fields]) -> Result<Vec<Type>> {
+    pub(crate) fn type_parameters(&mut self, groups: &[ast::Fields]) -> Result<Vec<Type>> {
         let parameters = self.unconstrained_parameters(groups)?;
         self.constrain(&parameters, groups)?;
         Ok(parameters)
@@ -72,7 +76,7 @@ impl Checker<'_> {
         Ok(constraints)
     }
 
-    pub(super) fn check_satisfies(&self, ty: Type, constraint: Type, span: Span) -> Result<()> {
+    pub(crate) fn check_satisfies(&self, ty: Type, constraint: Type, span: Span) -> Result<()> {
         match self.types.shape(constraint) {
             Shape::Interface(interface)
                 if interface.comparable
@@ -120,7 +124,7 @@ impl Checker<'_> {
     }
 
     /// A constraint may name a type whose declaration is being read, so it waits until that is complete.
-    pub(super) fn check_type_arguments(&mut self, instance: TypeInstance) -> Result<()> {
+    pub(crate) fn check_type_arguments(&mut self, instance: TypeInstance) -> Result<()> {
         if let Some(waiting) = &mut self.waiting_instances {
             waiting.push(instance);
             return Ok(());
@@ -135,7 +139,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn generic_type(
+    pub(crate) fn generic_type(
         &mut self,
         spec: &Rc<ast::TypeSpec>,
         global: bool,
@@ -177,12 +181,12 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn mentions(&self, ty: Type, parameter: Type) -> bool {
+    pub(crate) fn mentions(&self, ty: Type, parameter: Type) -> bool {
         let parts = self.types.named(ty).map_or_else(|| self.types.shape(ty).parts(), |named| named.arguments.clone());
         ty == parameter || parts.into_iter().any(|part| self.mentions(part, parameter))
     }
 
-    pub(super) fn instantiate_type(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<Type> {
+    pub(crate) fn instantiate_type(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<Type> {
         let key = (index, arguments);
         if let Some(known) = self.type_instances.get(&key) {
             return Ok(*known);
@@ -203,7 +207,7 @@ impl Checker<'_> {
         Ok(ty)
     }
 
-    pub(super) fn instantiate_function(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<FuncId> {
+    pub(crate) fn instantiate_function(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<FuncId> {
         let key = (index, arguments);
         if let Some(known) = self.function_instances.get(&key) {
             return Ok(*known);

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::Checker;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::check::Checker;
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident, StmtKind};
@@ -12,7 +12,7 @@ use crate::go::types::{Shape, Type};
 use crate::runtime::{LanguageFeature, ToolchainFeature};
 
 impl Checker<'_> {
-    pub(super) fn switch(&mut self, switch: &ast::Switch, label: Label, out: &mut Vec<StmtId>) -> Result<()> {
+    pub(crate) fn switch(&mut self, switch: &ast::Switch, label: Label, out: &mut Vec<StmtId>) -> Result<()> {
         let first_body = switch.clauses.first().map(|clause| clause.body.span).unwrap_or_default();
         self.header_statement(switch.init.as_ref(), first_body, out)?;
         if let Some(second) = switch.clauses.iter().filter(|clause| clause.cases.is_empty()).nth(1) {

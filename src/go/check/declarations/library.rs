@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Checker;
-use super::builtins::Predeclared;
-use super::functions::Context;
-use super::imports::refusal;
-use super::scope::Entity;
 use crate::diagnostic::{Error, Kind, Result, Span, closest, undefined};
+use crate::go::check::Checker;
+use crate::go::check::declarations::functions::Context;
+use crate::go::check::declarations::imports::refusal;
+use crate::go::check::expressions::builtins::Predeclared;
+use crate::go::check::scope::Entity;
 use crate::go::constant::Constant;
 use crate::go::library::{self, PACKAGES, Package, Routine, Variable};
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident};
@@ -20,22 +20,22 @@ use crate::go::types::{Interface, Method, Named, Shape, Type};
 use crate::runtime::LibraryFeature;
 
 /// Comes before the name of an unexported method, so that only the library can spell it.
-pub(super) const UNEXPORTED: &str = "·";
+pub(crate) const UNEXPORTED: &str = "·";
 
 #[derive(Default)]
-pub(super) struct Library {
+pub(crate) struct Library {
     members: FxHashMap<String, Entity>,
     /// The methods whose bodies nothing has asked for.
     dormant: Vec<(FuncId, &'static Routine)>,
     prelude: Vec<StmtId>,
-    pub(super) uses: Uses,
+    pub(crate) uses: Uses,
 }
 
 /// How many expressions, variables and functions there are.
-pub(super) struct Extent([usize; 3]);
+pub(crate) struct Extent([usize; 3]);
 
 impl Checker<'_> {
-    pub(super) fn package_member(&mut self, package: &Package, member: &Ident) -> Result<Entity> {
+    pub(crate) fn package_member(&mut self, package: &Package, member: &Ident) -> Result<Entity> {
         let (path, span) = (format!("{}.{}", package.name(), member.name), member.span);
         if !member.name.starts_with(char::is_uppercase) && self.context.library.is_none() {
             return Err(with_suggestion(undefined(span, &path), &path));
@@ -49,7 +49,7 @@ impl Checker<'_> {
     }
 
     /// A name in the library's own code that neither it nor the language declares.
-    pub(super) fn library_name(&mut self, name: &str, span: Span) -> Result<Option<Entity>> {
+    pub(crate) fn library_name(&mut self, name: &str, span: Span) -> Result<Option<Entity>> {
         if let Some(feature) = LibraryFeature::named(name) {
             return Ok(Some(Entity::Const(Constant::Bool(self.target.has(feature)), Type::UNTYPED_BOOL)));
         }
@@ -95,7 +95,7 @@ impl Checker<'_> {
 
     /// Checks a declaration of the author's or else of a `library` package, which sees none of the author's names and
     /// whose errors point at `span`.
-    pub(super) fn in_package<T>(
+    pub(crate) fn in_package<T>(
         &mut self,
         library: Option<&'static str>,
         span: Span,
@@ -110,12 +110,12 @@ impl Checker<'_> {
         checked.map_err(|error| error.placed(|_| span))
     }
 
-    pub(super) fn extent(&self) -> Extent {
+    pub(crate) fn extent(&self) -> Extent {
         Extent([self.tree.exprs.len(), self.tree.variables.len(), self.tree.functions.len()])
     }
 
     /// What has been added since is the library's, and so has no place in the author's text.
-    pub(super) fn forget_places(&mut self, Extent([exprs, variables, functions]): Extent) {
+    pub(crate) fn forget_places(&mut self, Extent([exprs, variables, functions]): Extent) {
         self.tree.exprs[exprs..].iter_mut().for_each(|expr| expr.span = None);
         self.tree.functions[functions..].iter_mut().for_each(|function| function.span = None);
         for variable in &mut self.tree.variables[variables..] {
@@ -134,7 +134,7 @@ impl Checker<'_> {
         Ok(Entity::Var(var))
     }
 
-    pub(super) fn prelude(&mut self) -> Option<FuncId> {
+    pub(crate) fn prelude(&mut self) -> Option<FuncId> {
         let body = Some(std::mem::take(&mut self.library.prelude)).filter(|body| !body.is_empty())?;
         Some(self.tree.add_function(Function {
             body,
@@ -143,7 +143,7 @@ impl Checker<'_> {
         }))
     }
 
-    pub(super) fn make_runtime_error(&mut self, span: Span) -> Result<()> {
+    pub(crate) fn make_runtime_error(&mut self, span: Span) -> Result<()> {
         if let Some(Entity::Type(named)) = self.library_member("runtime", "runtime.failure", span)? {
             self.runtime_error = Some(self.types.intern(Shape::Pointer(named)));
         }
@@ -189,7 +189,7 @@ impl Checker<'_> {
     }
 
     /// Has the bodies checked of those of the library's methods that are `wanted`. Tells whether there were any.
-    pub(super) fn wake(&mut self, wanted: impl Fn(FuncId, &Routine) -> bool) -> bool {
+    pub(crate) fn wake(&mut self, wanted: impl Fn(FuncId, &Routine) -> bool) -> bool {
         let woken: Vec<_> = self.library.dormant.extract_if(.., |(func, routine)| wanted(*func, routine)).collect();
         for (func, routine) in &woken {
             let check = |checker: &mut Self| {
@@ -202,7 +202,7 @@ impl Checker<'_> {
     }
 
     /// Those that `fmt` or an interface may ask for.
-    pub(super) fn wake_wanted_methods(&mut self) -> bool {
+    pub(crate) fn wake_wanted_methods(&mut self) -> bool {
         let mut names = vec![ast::Name::from("Error"), "String".into()];
         for ty in self.types.all().take_while(|_| !self.library.dormant.is_empty()) {
             if let Shape::Interface(interface) | Shape::Parameter(interface) = self.types.shape(ty) {
@@ -212,7 +212,7 @@ impl Checker<'_> {
         self.wake(|_, routine| names.iter().any(|name| routine.path.rsplit('.').next() == Some(name)))
     }
 
-    pub(super) fn error_type(&mut self) -> Type {
+    pub(crate) fn error_type(&mut self) -> Type {
         if let Some(known) = self.error_type {
             return known;
         }
@@ -222,7 +222,7 @@ impl Checker<'_> {
         *self.error_type.insert(error)
     }
 
-    pub(super) fn predeclared_named(&mut self, name: &str, definition: Type) -> Type {
+    pub(crate) fn predeclared_named(&mut self, name: &str, definition: Type) -> Type {
         let ty = self.types.declare(Named {
             name: name.into(),
             package: "",

@@ -1,19 +1,19 @@
 //! `if`, loops and labels.
 
-use super::Checker;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::check::Checker;
 use crate::go::syntax::ast::{self, Ident, Name, StmtKind};
 use crate::go::tree::{Expr, ExprId, ExprKind, For, Label, Moment, Range, Stmt, StmtId, Turns};
 use crate::go::types::{Shape, Type};
 use crate::runtime::LanguageFeature;
 
 /// An enclosing loop or switch.
-pub(super) struct Breakable {
+pub(crate) struct Breakable {
     label: Label,
     name: Option<Name>,
-    pub(super) is_loop: bool,
+    pub(crate) is_loop: bool,
     /// Whether it is a range over a function.
-    pub(super) calls_body: bool,
+    pub(crate) calls_body: bool,
     span: Span,
     /// How many of the variables that the memory view follows are in scope in its header.
     visible_in_header: usize,
@@ -29,7 +29,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn header_statement(
+    pub(crate) fn header_statement(
         &mut self,
         stmt: Option<&ast::Stmt>,
         body: Span,
@@ -38,7 +38,7 @@ impl Checker<'_> {
         stmt.map_or(Ok(()), |stmt| self.simple_statement(stmt, body.start + 1, out))
     }
 
-    pub(super) fn if_statement(&mut self, branch: &ast::If, out: &mut Vec<StmtId>) -> Result<()> {
+    pub(crate) fn if_statement(&mut self, branch: &ast::If, out: &mut Vec<StmtId>) -> Result<()> {
         self.header_statement(branch.init.as_ref(), branch.then.span, out)?;
         let condition = self.condition(&branch.condition)?;
         let (then, mut otherwise) = (self.block(&branch.then)?, Vec::new());
@@ -49,7 +49,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub(super) fn labeled(&mut self, label: &Ident, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
+    pub(crate) fn labeled(&mut self, label: &Ident, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
         if !label.is_blank() && self.context.labels.iter().any(|(other, _)| other.name == label.name) {
             return Err(invalid(label.span, format!("label {} already defined", label.name)));
         }
@@ -63,7 +63,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn jump_target(&mut self, name: Option<&Ident>, needs_loop: bool, span: Span) -> Result<Label> {
+    pub(crate) fn jump_target(&mut self, name: Option<&Ident>, needs_loop: bool, span: Span) -> Result<Label> {
         let wanted = name.map(|name| &name.name);
         let suits = |enclosing: &&Breakable| {
             (enclosing.is_loop || !needs_loop) && (wanted.is_none() || enclosing.name.as_ref() == wanted)
@@ -73,7 +73,7 @@ impl Checker<'_> {
         label.ok_or_else(|| invalid(span, format!("`{}` is not inside a statement that it can leave", self.text(span))))
     }
 
-    pub(super) fn breakable(&mut self, stmt: &ast::Stmt, name: Option<Name>, out: &mut Vec<StmtId>) -> Result<()> {
+    pub(crate) fn breakable(&mut self, stmt: &ast::Stmt, name: Option<Name>, out: &mut Vec<StmtId>) -> Result<()> {
         let label = self.tree.new_label();
         let is_loop = matches!(stmt.kind, StmtKind::For(_) | StmtKind::Range(_));
         if is_loop {
@@ -101,7 +101,7 @@ impl Checker<'_> {
     }
 
     /// Marks that the header of the enclosing statement with this label runs next, if that is a loop.
-    pub(super) fn mark_header(&mut self, label: Label, out: &mut Vec<StmtId>) {
+    pub(crate) fn mark_header(&mut self, label: Label, out: &mut Vec<StmtId>) {
         let found = self.context.breakable.iter().rfind(|enclosing| enclosing.label == label && enclosing.is_loop);
         if let Some(enclosing) = found.filter(|_| self.is_watched()) {
             let visible = self.context.visible[..enclosing.visible_in_header].to_vec();

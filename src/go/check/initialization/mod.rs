@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::Checker;
 use crate::diagnostic::{Kind, Result, Span, invalid};
+use crate::go::check::Checker;
 use crate::go::tree::{
     Callee, Class, Conversion, Expr, ExprId, ExprKind, FuncId, Function, Node, Origin, Stmt, StmtId, Sugar, VarId,
 };
@@ -14,12 +14,12 @@ use crate::runtime::OrderFeature;
 
 type Variables = indexmap::IndexSet<VarId, FxBuildHasher>;
 
-pub(super) struct Initializer {
+pub(crate) struct Initializer {
     /// Its place among the declarations.
-    pub(super) order: usize,
-    pub(super) span: Span,
-    pub(super) targets: Vec<VarId>,
-    pub(super) values: Vec<ExprId>,
+    pub(crate) order: usize,
+    pub(crate) span: Span,
+    pub(crate) targets: Vec<VarId>,
+    pub(crate) values: Vec<ExprId>,
 }
 
 /// What some code leads to, itself or through the functions that it names.
@@ -32,7 +32,7 @@ struct Reach {
 }
 
 impl Checker<'_> {
-    pub(super) fn ordered_initializers(&mut self) -> Result<Vec<StmtId>> {
+    pub(crate) fn ordered_initializers(&mut self) -> Result<Vec<StmtId>> {
         let mut all = std::mem::take(&mut self.initializers);
         all.sort_by_cached_key(|initializer| initializer.order);
         let reach = |initializer: &Initializer| self.reach(&initializer.values, &[], initializer.span);

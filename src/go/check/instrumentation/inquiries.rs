@@ -3,8 +3,8 @@
 
 use indexmap::IndexMap;
 
-use super::Checker;
 use crate::diagnostic::{Result, Span, unsupported};
+use crate::go::check::Checker;
 use crate::go::syntax::ast;
 use crate::go::tree::{Class, ExprId, ExprKind, FuncId, Function, Moment, Origin, Stmt, StmtId, VarId};
 use crate::go::types::Shape;
@@ -24,14 +24,14 @@ impl Checker<'_> {
         self.watch.inquiries.range((end, 0)..(end + 1, 0)).filter(move |_| is_own).map(|(key, asked)| (key.1, asked))
     }
 
-    pub(super) fn inquired_statement(&mut self, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
+    pub(crate) fn inquired_statement(&mut self, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
         for number in self.inquiries_at(stmt.span.end).map(|inquiry| inquiry.0).collect::<Vec<_>>() {
             self.mark_with(stmt.span, Moment::Opens(number), Vec::new(), out);
         }
         self.statement(stmt, out).map(|()| self.answer_inquiries(stmt.span, out))
     }
 
-    pub(super) fn answer_inquiries(&mut self, after: Span, out: &mut Vec<StmtId>) {
+    pub(crate) fn answer_inquiries(&mut self, after: Span, out: &mut Vec<StmtId>) {
         for (number, asked) in
             self.inquiries_at(after.end).map(|(number, asked)| (number, asked.clone())).collect::<Vec<_>>()
         {

@@ -1,8 +1,8 @@
 //! Unary and binary operators, and the folding of constants.
 
-use super::Checker;
-use super::exprs::Operand;
 use crate::diagnostic::{Error, Kind, Result, Span, invalid};
+use crate::go::check::Checker;
+use crate::go::check::expressions::Operand;
 use crate::go::constant::Constant;
 use crate::go::syntax::ast::{self, ExprKind as Written};
 use crate::go::syntax::{BinaryOp, UnaryOp};
@@ -18,7 +18,7 @@ const FRACTION_BITS: u64 = 4096;
 
 impl Checker<'_> {
     /// A constant of type `ty`, if it fits.
-    pub(super) fn constant_of(&self, constant: Constant, ty: Type, span: Span) -> Result<Expr> {
+    pub(crate) fn constant_of(&self, constant: Constant, ty: Type, span: Span) -> Result<Expr> {
         // A string stays in memory, and a fraction is reduced by a greatest common divisor.
         let bits = constant.bits().min(8 * limits::BLOCK_BYTES as u64);
         let steps = if constant.number().is_some_and(|number| !number.is_integer()) { bits * bits / 8 } else { bits };
@@ -44,7 +44,7 @@ impl Checker<'_> {
         Ok(Expr::new(ExprKind::Const(constant), ty, span))
     }
 
-    pub(super) fn unary(&mut self, op: UnaryOp, written: &ast::Expr, span: Span) -> Result<Operand> {
+    pub(crate) fn unary(&mut self, op: UnaryOp, written: &ast::Expr, span: Span) -> Result<Operand> {
         let value = match self.operand(written)? {
             Operand::Type(ty) if op == UnaryOp::Star => {
                 return self.make_type(Shape::Pointer(ty), span).map(Operand::Type);
@@ -98,7 +98,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr, span: Span) -> Result<Expr> {
+    pub(crate) fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr, span: Span) -> Result<Expr> {
         if op.is_shift() {
             return self.shift(op, left, right, span);
         }
@@ -145,7 +145,7 @@ impl Checker<'_> {
     }
 
     /// Gives two operands one type.
-    pub(super) fn match_types(&mut self, left: Expr, right: Expr, comparing: bool, span: Span) -> Result<(Expr, Expr)> {
+    pub(crate) fn match_types(&mut self, left: Expr, right: Expr, comparing: bool, span: Span) -> Result<(Expr, Expr)> {
         let (a, b) = (left.ty, right.ty);
         let numbers = self.types.shape(a).is_number() && self.types.shape(b).is_number();
         let common = match (a.is_untyped(), b.is_untyped()) {

@@ -1,7 +1,7 @@
 //! Giving a value another type: implicitly in assignments, or by a conversion.
 
-use super::Checker;
 use crate::diagnostic::{Error, Result, Span, invalid};
+use crate::go::check::Checker;
 use crate::go::constant::Constant;
 use crate::go::syntax::ast;
 use crate::go::tree::{Conversion, Expr, ExprKind, Part};
@@ -10,7 +10,7 @@ use crate::runtime::{FrontEndFeature, LanguageFeature};
 
 impl Checker<'_> {
     /// The constant as a value of `ty`, rounded if that is a float.
-    pub(super) fn represent(&self, constant: &Constant, ty: Type) -> Option<Constant> {
+    pub(crate) fn represent(&self, constant: &Constant, ty: Type) -> Option<Constant> {
         match (constant, self.types.shape(ty)) {
             (Constant::Bool(_), Shape::Bool) | (Constant::String(_), Shape::String) => Some(constant.clone()),
             (_, Shape::Int(int)) => constant.fits(*int).then(|| constant.clone()),
@@ -20,7 +20,7 @@ impl Checker<'_> {
     }
 
     /// Whether an untyped value can have the type `ty`.
-    pub(super) fn can_be(&self, value: &Expr, ty: Type) -> bool {
+    pub(crate) fn can_be(&self, value: &Expr, ty: Type) -> bool {
         if value.ty == Type::NIL {
             return self.types.is(ty, Shape::has_nil);
         }
@@ -57,7 +57,7 @@ impl Checker<'_> {
     }
 
     /// The value where no type is asked for.
-    pub(super) fn defaulted(&mut self, value: Expr) -> Result<Expr> {
+    pub(crate) fn defaulted(&mut self, value: Expr) -> Result<Expr> {
         if value.ty == Type::NIL {
             return Err(invalid(value.span, "use of untyped nil"));
         }
@@ -65,19 +65,19 @@ impl Checker<'_> {
         self.assign(value, ty, "this expression")
     }
 
-    pub(super) fn assign_or_default(&mut self, value: Expr, ty: Option<Type>, context: &str) -> Result<Expr> {
+    pub(crate) fn assign_or_default(&mut self, value: Expr, ty: Option<Type>, context: &str) -> Result<Expr> {
         match ty {
             Some(ty) => self.assign(value, ty, context),
             None => self.defaulted(value),
         }
     }
 
-    pub(super) fn assigned(&mut self, expr: &ast::Expr, ty: Type, context: &str) -> Result<Expr> {
+    pub(crate) fn assigned(&mut self, expr: &ast::Expr, ty: Type, context: &str) -> Result<Expr> {
         let value = self.value(expr)?;
         self.assign(value, ty, context)
     }
 
-    pub(super) fn assignable(&self, from: Type, to: Type) -> bool {
+    pub(crate) fn assignable(&self, from: Type, to: Type) -> bool {
         let types = &self.types;
         if from == to || types.implements(from, to) {
             return true;
@@ -93,7 +93,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn assign(&mut self, mut value: Expr, to: Type, context: &str) -> Result<Expr> {
+    pub(crate) fn assign(&mut self, mut value: Expr, to: Type, context: &str) -> Result<Expr> {
         let to_interface = self.types.shape(to).is_interface();
         if value.ty.is_untyped() {
             let ty = if to_interface && value.ty != Type::NIL { value.ty.defaulted() } else { to };
@@ -113,7 +113,7 @@ impl Checker<'_> {
     }
 
     /// What assigning a value to another type takes.
-    pub(super) fn assignment_conversion(&self, from: Type, to: Type) -> Conversion {
+    pub(crate) fn assignment_conversion(&self, from: Type, to: Type) -> Conversion {
         match (self.types.shape(from), self.types.shape(to)) {
             // Each interface type has its own tables of methods, even if another has the same methods.
             (Shape::Interface(from), Shape::Interface(_)) if !from.methods.is_empty() => Conversion::BetweenInterfaces,
@@ -138,7 +138,7 @@ impl Checker<'_> {
     }
 
     /// `to(value)`.
-    pub(super) fn convert(&mut self, mut value: Expr, to: Type, span: Span) -> Result<Expr> {
+    pub(crate) fn convert(&mut self, mut value: Expr, to: Type, span: Span) -> Result<Expr> {
         let refuse = |checker: &Self, value: &Expr| {
             invalid(span, format!("cannot convert {} to type {}", checker.describe(value), checker.types.name(to)))
         };
@@ -175,7 +175,7 @@ impl Checker<'_> {
     }
 
     /// What `to(value)` takes, if it is allowed. For a type parameter, each instance asks again.
-    pub(super) fn explicit_conversion(&self, from: Type, to: Type, span: Span) -> Result<Option<Conversion>> {
+    pub(crate) fn explicit_conversion(&self, from: Type, to: Type, span: Span) -> Result<Option<Conversion>> {
         if self.assignable(from, to) && !matches!(self.types.shape(to), Shape::Float(_)) {
             return Ok(Some(if from == to { Conversion::Identity } else { self.assignment_conversion(from, to) }));
         }

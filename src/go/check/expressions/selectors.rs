@@ -1,16 +1,16 @@
 //! `x.name`: package members, fields and methods.
 
-use super::Checker;
-use super::exprs::Operand;
-use super::library::UNEXPORTED;
 use crate::diagnostic::{Error, Result, Span, closest, invalid, unsupported};
+use crate::go::check::Checker;
+use crate::go::check::declarations::library::UNEXPORTED;
+use crate::go::check::expressions::Operand;
 use crate::go::library;
 use crate::go::syntax::ast::{self, Ident};
 use crate::go::tree::{Callee, Expr, ExprKind, Sugar};
 use crate::go::types::{Member, Selection, Shape, Type};
 
 impl Checker<'_> {
-    pub(super) fn selector(&mut self, base: &ast::Expr, name: &Ident, span: Span) -> Result<Operand> {
+    pub(crate) fn selector(&mut self, base: &ast::Expr, name: &Ident, span: Span) -> Result<Operand> {
         match self.operand(base)? {
             Operand::Package(package) => {
                 let member = self.package_member(package, name)?;
@@ -83,7 +83,7 @@ impl Checker<'_> {
         Expr { span, ..self.tree.field(base, index, &self.types) }
     }
 
-    pub(super) fn address(&mut self, place: Expr) -> Expr {
+    pub(crate) fn address(&mut self, place: Expr) -> Expr {
         let ty = self.types.intern(Shape::Pointer(place.ty));
         self.around(place, ty, |place| ExprKind::Address { place })
     }

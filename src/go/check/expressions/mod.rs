@@ -1,9 +1,16 @@
 //! Expressions: what kind of thing each one is, and indexing and slicing.
 
-use super::Checker;
-use super::builtins::Predeclared;
-use super::scope::Entity;
+pub(super) mod assignability;
+pub(super) mod builtins;
+pub(super) mod calls;
+pub(super) mod composites;
+pub(super) mod operators;
+pub(super) mod selectors;
+
 use crate::diagnostic::{Error, Result, Span, invalid, unsupported};
+use crate::go::check::Checker;
+use crate::go::check::expressions::builtins::Predeclared;
+use crate::go::check::scope::Entity;
 use crate::go::constant::Constant;
 use crate::go::library::Package;
 use crate::go::syntax::ast::{self, ExprKind as Written};
@@ -11,7 +18,7 @@ use crate::go::tree::{Expr, ExprKind, FuncId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::LanguageFeature;
 
-pub(super) enum Operand {
+pub(crate) enum Operand {
     Value(Expr),
     Type(Type),
     GenericType(usize),
@@ -22,7 +29,7 @@ pub(super) enum Operand {
 }
 
 impl Checker<'_> {
-    pub(super) fn operand(&mut self, expr: &ast::Expr) -> Result<Operand> {
+    pub(crate) fn operand(&mut self, expr: &ast::Expr) -> Result<Operand> {
         self.nested(expr.span, |checker| match &expr.kind {
             Written::Name(name) => {
                 let entity = checker.lookup(name, expr.span)?;
@@ -80,7 +87,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn entity_operand(&mut self, entity: Entity, span: Span) -> Operand {
+    pub(crate) fn entity_operand(&mut self, entity: Entity, span: Span) -> Operand {
         match entity {
             Entity::Const(constant, ty) => Operand::Value(Expr::new(ExprKind::Const(constant), ty, span)),
             Entity::Var(var) => {
@@ -99,17 +106,17 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn function_value(&self, func: FuncId, span: Span) -> Expr {
+    pub(crate) fn function_value(&self, func: FuncId, span: Span) -> Expr {
         Expr::new(ExprKind::Func(self.func_ref(func)), self.function_types[func.0 as usize], span)
     }
 
     /// An expression with exactly one value.
-    pub(super) fn value(&mut self, expr: &ast::Expr) -> Result<Expr> {
+    pub(crate) fn value(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let operand = self.operand(expr)?;
         self.single(operand, expr.span)
     }
 
-    pub(super) fn single(&mut self, operand: Operand, span: Span) -> Result<Expr> {
+    pub(crate) fn single(&mut self, operand: Operand, span: Span) -> Result<Expr> {
         let value = self.values_of(operand, span)?;
         match self.types.shape(value.ty) {
             Shape::Tuple(values) if values.is_empty() => {
@@ -123,7 +130,7 @@ impl Checker<'_> {
     }
 
     /// An expression with any number of values.
-    pub(super) fn values(&mut self, expr: &ast::Expr) -> Result<Expr> {
+    pub(crate) fn values(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let operand = self.operand(expr)?;
         self.values_of(operand, expr.span)
     }
@@ -147,7 +154,7 @@ impl Checker<'_> {
         Err(invalid(span, format!("{} {problem}", self.text(span))))
     }
 
-    pub(super) fn interface_value(&mut self, expr: &ast::Expr) -> Result<Expr> {
+    pub(crate) fn interface_value(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let value = self.value(expr)?;
         if self.types.shape(value.ty).is_interface() {
             return Ok(value);
@@ -155,7 +162,7 @@ impl Checker<'_> {
         Err(invalid(expr.span, format!("{} is not an interface", self.describe(&value))))
     }
 
-    pub(super) fn check_assertable(&self, value: &Expr, asserted: Type, span: Span) -> Result<()> {
+    pub(crate) fn check_assertable(&self, value: &Expr, asserted: Type, span: Span) -> Result<()> {
         if matches!(self.types.shape(asserted), Shape::Interface(_) | Shape::Parameter(_))
             || self.types.implements(asserted, value.ty)
         {
@@ -195,12 +202,12 @@ impl Checker<'_> {
     }
 
     /// Whether all that the type can stand for are strings and slices of bytes.
-    pub(super) fn is_bytes(&self, ty: Type) -> bool {
+    pub(crate) fn is_bytes(&self, ty: Type) -> bool {
         self.types.is(ty, |shape| matches!(shape, Shape::String | Shape::Slice(Type::BYTE)))
     }
 
     /// The length of an array, of one that a pointer leads to, or of a constant string.
-    pub(super) fn known_length(&self, value: &Expr) -> Option<u64> {
+    pub(crate) fn known_length(&self, value: &Expr) -> Option<u64> {
         match (value.constant(), self.types.shape(value.ty)) {
             (Some(Constant::String(bytes)), _) => Some(bytes.len() as u64),
             (_, Shape::Pointer(to)) => self.types.length(*to),
@@ -229,7 +236,7 @@ impl Checker<'_> {
     }
 
     /// An integer that, if it is constant, lies from zero to below `end`.
-    pub(super) fn index_value(&mut self, expr: &ast::Expr, end: Option<u64>) -> Result<Expr> {
+    pub(crate) fn index_value(&mut self, expr: &ast::Expr, end: Option<u64>) -> Result<Expr> {
         let mut index = self.value(expr)?;
         if index.ty.is_untyped() && self.types.shape(index.ty).is_number() {
             index = self.assign(index, Type::INT, "index")?;
@@ -277,7 +284,7 @@ impl Checker<'_> {
     }
 
     /// The error for a value whose type does not allow `action`.
-    pub(super) fn cannot(&self, action: &str, value: &Expr) -> Error {
+    pub(crate) fn cannot(&self, action: &str, value: &Expr) -> Error {
         if self.types.terms(value.ty).is_some() && matches!(self.types.core(value.ty), Shape::Parameter(_)) {
             return unsupported(value.span, format_args!("this use of a type parameter with several underlying types"));
         }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::Checker;
-use super::functions::Template;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::check::Checker;
+use crate::go::check::declarations::functions::Template;
 use crate::go::tree::Expr;
 use crate::go::types::{Shape, Type};
 use crate::runtime::LanguageFeature;
@@ -31,7 +31,7 @@ enum Revision {
 
 impl Checker<'_> {
     /// Completes the `given` type arguments from a call's arguments.
-    pub(super) fn infer(
+    pub(crate) fn infer(
         &mut self,
         index: usize,
         given: &[Type],

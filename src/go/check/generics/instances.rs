@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::Checker;
 use crate::diagnostic::{Kind, Result, Span};
+use crate::go::check::Checker;
 use crate::go::syntax::ast::Name;
 use crate::go::tree::{
     Callee, Conversion, Copied, Dictionary, ExprId, ExprKind, FuncId, FuncRef, Originals, Renaming, Shaped, Sugar,
@@ -18,7 +18,7 @@ use crate::limits;
 
 /// What a function is an instance of.
 #[derive(Clone)]
-pub(super) enum Generic {
+pub(crate) enum Generic {
     /// By its place among the checker's templates.
     Function(usize),
     Method {
@@ -28,7 +28,7 @@ pub(super) enum Generic {
 }
 
 #[derive(Default)]
-pub(super) struct Instances {
+pub(crate) struct Instances {
     /// Each with its type arguments.
     of: FxHashMap<FuncId, (Generic, Vec<Type>)>,
     unfilled: VecDeque<FuncId>,
@@ -48,14 +48,14 @@ struct Substitution<'a> {
 }
 
 impl Checker<'_> {
-    pub(super) fn note_instance(&mut self, func: FuncId, generic: Generic, arguments: Vec<Type>) {
+    pub(crate) fn note_instance(&mut self, func: FuncId, generic: Generic, arguments: Vec<Type>) {
         if !arguments.iter().any(|ty| self.types.is_generic(*ty)) && self.tree[func].native().is_none() {
             self.instances.unfilled.push_back(func);
         }
         self.instances.of.insert(func, (generic, arguments));
     }
 
-    pub(super) fn func_ref(&self, func: FuncId) -> FuncRef {
+    pub(crate) fn func_ref(&self, func: FuncId) -> FuncRef {
         let dictionary = match self.instances.of.get(&func) {
             None => Dictionary::None,
             Some((_, arguments)) if arguments.iter().any(|ty| self.types.is_generic(*ty)) => Dictionary::Derived,
@@ -64,7 +64,7 @@ impl Checker<'_> {
         FuncRef { func, dictionary }
     }
 
-    pub(super) fn fill_instances(&mut self) -> Result<()> {
+    pub(crate) fn fill_instances(&mut self) -> Result<()> {
         while let Some(func) = self.instances.unfilled.pop_front() {
             let (generic, arguments) = self.instances.of[&func].clone();
             let (written, parameters) = self.as_written(&generic, self.tree[func].span.unwrap_or_default())?;
@@ -219,7 +219,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn substituted(
+    pub(crate) fn substituted(
         &mut self,
         ty: Type,
         parameters: &[Type],
