@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::diagnostic::Result;
-use crate::go::{Fact, Shown, Source};
+use crate::go::{Remark, Shown, Source};
 use crate::runtime::Target;
 use crate::trace::{Making, Run};
 
@@ -20,7 +20,7 @@ pub(crate) struct Figures {
 /// A finding, by its lines in the program.
 pub(crate) struct Predicted {
     pub(crate) lines: RangeInclusive<u32>,
-    pub(crate) fact: Fact,
+    pub(crate) remark: Remark,
     pub(crate) sure: bool,
 }
 
@@ -32,7 +32,7 @@ impl Figures {
         let findings = Source::whole(program, Shown::default(), buffers)?.findings(target)?.into_iter();
         let findings = findings.map(|found| Predicted {
             lines: line(found.span.start)..=line(found.span.end),
-            fact: found.fact,
+            remark: found.remark,
             sure: found.sure,
         });
         Ok(Self { findings: findings.collect(), has_every_make: true, ..Self::of_arrays(runs) })
@@ -45,7 +45,7 @@ impl Figures {
         for (line, number) in program.lines().zip(1..) {
             let indent = &line[..line.len() - line.trim_start().len()];
             while let Some(finding) = findings.next_if(|finding| *finding.lines.start() <= number) {
-                text += &format!("{indent}// {}\n", finding.fact);
+                text += &format!("{indent}// {}\n", finding.remark);
             }
             text += &format!("{line}\n");
         }
@@ -57,7 +57,7 @@ impl Figures {
             .iter()
             .all(|run| run.all_arrays_known)
             .then(|| runs.iter().flat_map(Run::arrays).map(|arrays| (arrays.making, arrays.count)).collect());
-        let anything = Predicted { lines: 1..=u32::MAX - 1, fact: Fact::Unknown, sure: false };
+        let anything = Predicted { lines: 1..=u32::MAX - 1, remark: Remark::Unpredictable, sure: false };
         Self { findings: vec![anything], arrays, has_every_make: false, shows_costs: false }
     }
 }

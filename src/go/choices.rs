@@ -68,22 +68,22 @@ pub(super) struct Choices {
     path: Vec<Choice>,
     asked: usize,
     /// Whether every order of a small map is tried, even where one might stand for all.
-    pub(super) is_thorough: bool,
+    pub(super) tries_all_map_orders: bool,
     /// Whether one has stood for all.
-    pub(super) was_hasty: bool,
+    pub(super) skipped_map_orders: bool,
     /// Whether such a range has appended in place after its first iteration. A run in the opposite order then shows
     /// whether another iteration reads that array.
-    pub(super) needs_reversal: bool,
+    pub(super) needs_reversed_run: bool,
     /// Whether this is that run.
     pub(super) reverses_maps: bool,
 }
 
 impl Choices {
-    pub(super) fn thorough() -> Self {
-        Self { is_thorough: true, ..Self::default() }
+    pub(super) fn with_all_map_orders() -> Self {
+        Self { tries_all_map_orders: true, ..Self::default() }
     }
 
-    pub(super) fn reversed() -> Self {
+    pub(super) fn with_reversed_maps() -> Self {
         Self { reverses_maps: true, ..Self::default() }
     }
 

@@ -28,7 +28,7 @@ mod utf8;
 
 pub(crate) use choices::{address_in_prose, unknown_place};
 pub(crate) use export::unparsed_program;
-pub(crate) use middle_end::{Fact, NO_ESCAPES};
+pub(crate) use middle_end::{NO_ESCAPES, Remark};
 pub(crate) use outcome::{Answer, Ran, Seen, Shown, Turn};
 pub(crate) use source::{Inquiry, Source};
 pub(crate) use syntax::ast::{Anchor, Entry};

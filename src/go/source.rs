@@ -148,14 +148,14 @@ impl<'a> Source<'a> {
     pub(crate) fn run(&self, target: Target, budget: &Budget) -> Result<Ran> {
         let (compiled, mut choices) = (self.compile(target, budget)?, Choices::default());
         let mut first = self.run_once(&compiled, false, &mut choices, budget);
-        if first.is_ok() && choices.needs_reversal {
-            first = self.run_once(&compiled, false, &mut Choices::reversed(), budget).and(first);
+        if first.is_ok() && choices.needs_reversed_run {
+            first = self.run_once(&compiled, false, &mut Choices::with_reversed_maps(), budget).and(first);
         }
         let errors = first
             .as_ref()
             .map_or_else(|error| vec![error], |ran| ran.answers.iter().flat_map(|answer| &answer.error).collect());
-        if choices.was_hasty && errors.iter().any(|error| error.kind == Kind::Undecidable) {
-            choices = Choices::thorough();
+        if choices.skipped_map_orders && errors.iter().any(|error| error.kind == Kind::Undecidable) {
+            choices = Choices::with_all_map_orders();
             let again = self.run_once(&compiled, false, &mut choices, budget);
             return self.try_the_rest(compiled, again?, choices, budget);
         }
@@ -182,9 +182,9 @@ impl<'a> Source<'a> {
             }
         }
         if !compiled.suspected.is_empty() {
-            let mended = self.run_once(&compiled, true, &mut Choices::thorough(), budget)?;
-            for (run, mended) in ran.blocks.iter_mut().zip(mended.blocks) {
-                if (&mended.output, &mended.panic, &mended.values) != (&run.output, &run.panic, &run.values) {
+            let correct = self.run_once(&compiled, true, &mut Choices::with_all_map_orders(), budget)?;
+            for (run, correct) in ran.blocks.iter_mut().zip(correct.blocks) {
+                if (&correct.output, &correct.panic, &correct.values) != (&run.output, &run.panic, &run.values) {
                     run.bugs.clone_from(&compiled.suspected);
                 }
             }
@@ -193,7 +193,13 @@ impl<'a> Source<'a> {
         Ok(ran)
     }
 
-    fn run_once(&self, compiled: &Compiled, mended: bool, choices: &mut Choices, budget: &Budget) -> Result<Ran> {
+    fn run_once(
+        &self,
+        compiled: &Compiled,
+        avoids_compiler_bugs: bool,
+        choices: &mut Choices,
+        budget: &Budget,
+    ) -> Result<Ran> {
         let (Compiled { program, executable, target, explanations, .. }, Self { text, spans, shown, inquiries, .. }) =
             (compiled, self);
         eval::run(
@@ -206,7 +212,7 @@ impl<'a> Source<'a> {
                 spans,
                 shown,
                 inquiries,
-                mended,
+                avoids_compiler_bugs,
                 choices,
                 budget,
             },

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::evidence::{Allocator, Evidence};
 use crate::block::{Figures, Predicted};
-use crate::go::{Fact, NO_ESCAPES};
+use crate::go::{NO_ESCAPES, Remark};
 use crate::runtime::{Target, ToolchainFeature};
 use crate::trace::{Maker, Residence};
 
@@ -18,18 +18,18 @@ pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target
         text.ends_with("escapes to heap") || text.ends_with("does not escape") || text.starts_with("moved to")
     };
     let counts = |text: &str| in_full || tells_place(text);
-    for Predicted { lines, fact, sure } in &figures.findings {
+    for Predicted { lines, remark, sure } in &figures.findings {
         let said = || {
             evidence.said.range((*lines.start(), String::new())..(lines.end() + 1, String::new())).map(|said| &said.1)
         };
-        let holds = match fact {
-            Fact::Costs(name, least, most) => {
+        let holds = match remark {
+            Remark::Cost(name, least, most) => {
                 let costs: Vec<u32> =
                     said().filter_map(|text| text.strip_prefix(name)?.strip_prefix(" costs ")?.parse().ok()).collect();
                 // Literals on one line can't be told apart, so only their number shows that one is left out.
                 let is_untold = || {
                     let is_alike = |other: &&Predicted| {
-                        other.lines == *lines && matches!(&other.fact, Fact::Costs(other, ..) if other == name)
+                        other.lines == *lines && matches!(&other.remark, Remark::Cost(other, ..) if other == name)
                     };
                     figures.findings.iter().filter(is_alike).count() > costs.len()
                 };
@@ -37,20 +37,20 @@ pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target
                     || costs.iter().any(|cost| (least..=most).contains(&cost))
                     || !sure && is_untold()
             }
-            Fact::Says(text) => !sure || !counts(text) || said().any(|real| real == text),
-            Fact::Rather(text, other) => said().any(|real| real == text) || said().all(|real| real != other),
-            Fact::Unknown => true,
+            Remark::Text(text) => !sure || !counts(text) || said().any(|real| real == text),
+            Remark::NotContradicted(text, other) => said().any(|real| real == text) || said().all(|real| real != other),
+            Remark::Unpredictable => true,
         };
         if !holds {
             differences.push(format!(
-                "line {}: the model finds `{fact}`, and the compiler says {:?}",
+                "line {}: the model finds `{remark}`, and the compiler says {:?}",
                 lines.start(),
                 said().collect::<Vec<_>>()
             ));
         }
     }
     let lists_escapes =
-        figures.findings.iter().all(|finding| !matches!(&finding.fact, Fact::Says(text) if text == NO_ESCAPES));
+        figures.findings.iter().all(|finding| !matches!(&finding.remark, Remark::Text(text) if text == NO_ESCAPES));
     // The compiler has the same words for a slice and for the interface that it is put in, so those may be extra.
     let demands = |text: &str| {
         let is_about_escape =
@@ -60,7 +60,8 @@ pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target
     for (line, text) in evidence.said.iter().filter(|(_, text)| counts(text) && demands(text)) {
         let explains = |finding: &Predicted| {
             finding.lines.contains(line)
-                && (finding.fact == Fact::Unknown || matches!(&finding.fact, Fact::Says(own) if own == text))
+                && (finding.remark == Remark::Unpredictable
+                    || matches!(&finding.remark, Remark::Text(own) if own == text))
         };
         if !figures.findings.iter().any(explains) {
             differences.push(format!("line {line}: the compiler says `{text}`, and the model does not"));

@@ -45,7 +45,7 @@ pub(super) struct Context<'a> {
     /// The source of the instruction that is running or, if the author did not write that, of its caller.
     pub(super) here: Span,
     /// Whether to run as if the compiler had none of its known faults.
-    pub(super) mended: bool,
+    pub(super) avoids_compiler_bugs: bool,
     /// The steps left of the current tank, and those left when it was filled.
     pub(super) fuel: Cell<i64>,
     steps: Cell<i64>,
@@ -58,7 +58,7 @@ pub(super) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub(super) fn new(executable: &'a Executable, environment: Environment<'a>) -> Self {
-        let Environment { program, target, shown, mended, choices, budget, .. } = environment;
+        let Environment { program, target, shown, avoids_compiler_bugs, choices, budget, .. } = environment;
         let (addresses, output, here, stack_bytes, implementations, text_methods) = Default::default();
         let (heap, recorder) = (
             Heap::new(shown.iter().any(Shown::has_frames), budget.memory, program.uses.addresses),
@@ -83,7 +83,7 @@ impl<'a> Context<'a> {
             outputs,
             deferring_block: None,
             here,
-            mended,
+            avoids_compiler_bugs,
             fuel,
             steps,
             budget,

@@ -50,13 +50,13 @@ impl Context<'_> {
                 .get(self.recorder.current())
                 .is_some_and(|shown| (shown.growths || shown.allocations) && effects.interleaves)
         };
-        let may_stand = len > MOST_SHUFFLED || len > 1 && !self.choices.is_thorough;
+        let may_stand = len > MOST_SHUFFLED || len > 1 && !self.choices.tries_all_map_orders;
         let effects = effects.filter(|effects| may_stand && (has_key || !effects.needs_keys) && !shows(effects));
         if len > MOST_SHUFFLED && effects.is_none() {
             return Err(Stop::Refuse(Question::MapOrder.refusal(self.here)));
         }
         self.has_fixed_an_order |= effects.is_some();
-        self.choices.was_hasty |= effects.is_some() && len <= MOST_SHUFFLED;
+        self.choices.skipped_map_orders |= effects.is_some() && len <= MOST_SHUFFLED;
         self.loops.extend(effects.filter(|effects| !effects.is_inert).map(|effects| Loop {
             map,
             effects,
@@ -165,7 +165,7 @@ impl Context<'_> {
         };
         // From here on the array can't be read, but an earlier iteration may have read what this one overwrites.
         let is_late = self.loops.iter().any(|each| each.effects.appends && each.iterations > 1);
-        self.choices.needs_reversal |= is_late && shuffled.is_none() && new.array == old.array;
+        self.choices.needs_reversed_run |= is_late && shuffled.is_none() && new.array == old.array;
         let in_new = |cell: usize| cell - offset_of(old.array) + offset_of(new.array);
         let start = shuffled.as_ref().map_or(offset_of(new.at(old.len, item)), |shuffled| in_new(shuffled.0.start));
         let end = shuffled

@@ -82,7 +82,7 @@ pub(super) struct Environment<'a> {
     /// For each inquiry, whether it is for a value in prose.
     pub(super) inquiries: &'a [bool],
     /// Whether to run as if the compiler had none of its known faults.
-    pub(super) mended: bool,
+    pub(super) avoids_compiler_bugs: bool,
     pub(super) choices: &'a mut Choices,
     pub(super) budget: &'a Budget,
 }

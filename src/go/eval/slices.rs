@@ -264,7 +264,7 @@ impl Context<'_> {
     /// It is made on first use.
     fn stack_buffer(&mut self, item: Item, address: &mut Pointer) -> Flow<Pointer> {
         // The language gives every growth a new array. The compiler's faults show only where it does not.
-        if *address == 0 || self.mended {
+        if *address == 0 || self.avoids_compiler_bugs {
             *address = self.allocate_in(Residence::Stack, item.ty, item.growth.per_stack_buffer())?;
             self.heap.set_role(*address, Role::AppendBuffer);
         }
@@ -300,7 +300,7 @@ impl Context<'_> {
         self.record(site, Maker::Move, Residence::Heap, item, cap, moved.copied);
         self.recorder.moved(site, moved);
         self.place_move(old.array);
-        if self.mended {
+        if self.avoids_compiler_bugs {
             return Ok(Slice { cap, ..old });
         }
         let array = if cap == 0 { ZERO_BASE } else { self.allocate_in(Residence::Heap, item.ty, cap)? };

@@ -16,29 +16,29 @@ use crate::runtime::{BackingFeature, EscapeFeature, ToolchainFeature};
 pub(crate) struct Finding {
     /// For inlined code, that of the outermost call.
     pub(crate) span: Span,
-    pub(crate) fact: Fact,
+    pub(crate) remark: Remark,
     /// Otherwise the compiler may or may not say it.
     pub(crate) sure: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Fact {
+pub(crate) enum Remark {
     /// A function's name, and the least and the most that it costs.
-    Costs(String, u32, u32),
-    Says(String),
+    Cost(String, u32, u32),
+    Text(String),
     /// The first, and not the second. The compiler may say neither, or say it of another line.
-    Rather(String, String),
+    NotContradicted(String, String),
     /// The compiler reports on code here that is not the author's.
-    Unknown,
+    Unpredictable,
 }
 
-impl fmt::Display for Fact {
+impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Costs(name, least, most) if least == most => write!(f, "{name} costs {least}"),
-            Self::Costs(name, least, most) => write!(f, "{name} costs {least} to {most}"),
-            Self::Says(text) | Self::Rather(text, _) => f.write_str(text),
-            Self::Unknown => f.write_str("…"),
+            Self::Cost(name, least, most) if least == most => write!(f, "{name} costs {least}"),
+            Self::Cost(name, least, most) => write!(f, "{name} costs {least} to {most}"),
+            Self::Text(text) | Self::NotContradicted(text, _) => f.write_str(text),
+            Self::Unpredictable => f.write_str("…"),
         }
     }
 }
@@ -52,7 +52,7 @@ pub(super) fn merge(each: Vec<Lists>) -> Vec<Finding> {
         [Lists { escapes: Some(escapes), .. }] => merged.extend(escapes.iter().cloned()),
         _ => {
             merged.extend(each[0].places.iter().cloned());
-            merged.push(Finding { span: Span::default(), fact: Fact::Says(NO_ESCAPES.to_owned()), sure: false });
+            merged.push(Finding { span: Span::default(), remark: Remark::Text(NO_ESCAPES.to_owned()), sure: false });
         }
     }
     merged.sort_by_key(|finding| finding.span.start);
@@ -86,7 +86,7 @@ pub(super) fn list(tree: &Tree, known: Known<'_>, backings: Option<&FxHashMap<Ex
     };
     if !known.build.has(ToolchainFeature::UnifiedCompiler) && tree.functions.iter().any(|function| function.shaped) {
         let end = tree.exprs.iter().map(|expr| reported_at(expr.span).end).max().unwrap_or(0);
-        lister.inlining(Span::new(0, end), Fact::Unknown, false);
+        lister.inlining(Span::new(0, end), Remark::Unpredictable, false);
     }
     let built = surely_built(tree);
     for func in
@@ -157,14 +157,14 @@ struct Lister<'a> {
 }
 
 impl Lister<'_> {
-    fn inlining(&mut self, span: impl Into<Option<Span>>, fact: Fact, sure: bool) {
+    fn inlining(&mut self, span: impl Into<Option<Span>>, remark: Remark, sure: bool) {
         let span = reported_at(span.into());
-        self.lists.inlining.insert(Finding { span, fact, sure: sure && self.is_built });
+        self.lists.inlining.insert(Finding { span, remark, sure: sure && self.is_built });
     }
 
     fn escape(&mut self, span: Option<Span>, text: String, sure: bool) {
         let span = reported_at(span);
-        let finding = Finding { span, fact: Fact::Says(text), sure: sure && self.is_built && !self.in_initializer };
+        let finding = Finding { span, remark: Remark::Text(text), sure: sure && self.is_built && !self.in_initializer };
         self.lists.escapes.iter_mut().for_each(|escapes| _ = escapes.insert(finding.clone()));
     }
 
@@ -177,7 +177,7 @@ impl Lister<'_> {
                 _ => continue,
             };
             let declared = method.map(|method| self.tree[method].span);
-            declared.into_iter().chain([expr.span]).for_each(|span| self.inlining(span, Fact::Unknown, false));
+            declared.into_iter().chain([expr.span]).for_each(|span| self.inlining(span, Remark::Unpredictable, false));
         }
     }
 
@@ -197,7 +197,7 @@ impl Lister<'_> {
                 && function.is_func_literal()
                 && !self.known.build.has(EscapeFeature::SeparateLiterals)
         {
-            self.inlining(function.span, Fact::Unknown, false);
+            self.inlining(function.span, Remark::Unpredictable, false);
         }
         let is_written = matches!(function.origin, Origin::Declared | Origin::FuncLiteral | Origin::LoopBody)
             && &*function.name != "_";
@@ -208,7 +208,7 @@ impl Lister<'_> {
             let is_told = self.known.build.has(ToolchainFeature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;
             self.inlining(
                 Span::new(reported_at(function.span).start, reported_at(function.span).start),
-                Fact::Costs(if function.is_func_literal() { "func" } else { &function.name }.to_owned(), least, most),
+                Remark::Cost(if function.is_func_literal() { "func" } else { &function.name }.to_owned(), least, most),
                 is_told,
             );
         }
@@ -314,11 +314,11 @@ impl Lister<'_> {
         // A literal that is inlined where it stands leaves the tree, but the compiler may still report on it.
         let stands_here = reported_at(callee.span).start >= span.start && reported_at(callee.span).end <= span.end;
         if stands_here && self.known.build.keeps_with_parent(callee) {
-            self.inlining(callee.span, Fact::Unknown, false);
+            self.inlining(callee.span, Remark::Unpredictable, false);
         }
         if matches!(callee.origin, Origin::LoopBody) {
             // A method's wrapper has a copy of the literal around the loop, in which nothing is inlined.
-            self.inlining(self.literal.or(callee.span), Fact::Unknown, false);
+            self.inlining(self.literal.or(callee.span), Remark::Unpredictable, false);
         }
         let name = if matches!(callee.origin, Origin::LoopBody) {
             "func"
@@ -327,12 +327,12 @@ impl Lister<'_> {
         };
         self.inlining(
             span,
-            Fact::Says(format!("inlining call to {name}")),
+            Remark::Text(format!("inlining call to {name}")),
             callee.routine().is_none() && !(callee.is_func_literal() && callee.span.is_none()),
         );
         // The compiler also reports on the inlined library code. The printing functions only pass their operands on.
         if callee.routine().is_some_and(|routine| !matches!(routine.path, "fmt.Print" | "fmt.Printf" | "fmt.Println")) {
-            self.inlining(span, Fact::Unknown, false);
+            self.inlining(span, Remark::Unpredictable, false);
         }
     }
 
@@ -345,7 +345,7 @@ impl Lister<'_> {
                 return if let Callee::Static(named) = callee {
                     self.inlines(named.func, span)
                 } else {
-                    self.inlining(span, Fact::Unknown, false)
+                    self.inlining(span, Remark::Unpredictable, false)
                 };
             }
             // The compiler may know what the library has put into one of its interfaces.
@@ -353,7 +353,7 @@ impl Lister<'_> {
                 if &**method == "Unwrap"
                     || types.named(self.tree[args[0]].ty).is_some_and(|named| named.package != "main") =>
             {
-                return self.inlining(span, Fact::Unknown, false);
+                return self.inlining(span, Remark::Unpredictable, false);
             }
             ExprKind::Append { .. } if build.has(BackingFeature::LocalBuffers) => "append",
             ExprKind::Make { .. } => "make",
@@ -373,7 +373,7 @@ impl Lister<'_> {
                 let is_late = call.is_some() && !build.has(EscapeFeature::RemarksAtCalls);
                 self.lists.places.insert(Finding {
                     span: if is_late { Span::new(span.end, span.end) } else { span },
-                    fact: Fact::Rather(told(fate.escapes), told(!fate.escapes)),
+                    remark: Remark::NotContradicted(told(fate.escapes), told(!fate.escapes)),
                     sure: true,
                 });
             }

@@ -30,7 +30,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) use self::backings::{Backing, Backings};
 pub(super) use self::buffers::Offer;
 use self::escape::Escapes;
-pub(crate) use self::findings::{Fact, Finding, NO_ESCAPES};
+pub(crate) use self::findings::{Finding, NO_ESCAPES, Remark};
 use self::inline::Inlining;
 use self::outlook::Outlook;
 use self::reasons::Explainer;
