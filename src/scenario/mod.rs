@@ -8,7 +8,7 @@ use crate::diagnostic::{Result, Span, invalid};
 use crate::go::element::Resolved;
 use crate::limits;
 use crate::runtime::{
-    Append, BackingFeature, Buffer, Element, Failure, Growth, Header, Rule, STACK_BUFFER_BYTES, Storage, Target,
+    Append, Buffer, Element, Failure, Growth, Header, OldBacking, Rule, STACK_BUFFER_BYTES, Storage, Target,
 };
 use crate::settings::{Need, Settings};
 use crate::trace::{Arrays, Circumstances, Maker, Making, Move, Residence, Run, SliceHistory};
@@ -174,7 +174,7 @@ impl Scenario<'_> {
             let call = calls.totals.partition_point(|total| *total <= room % calls.per_round());
             let count = calls.totals[call] - calls.before(call);
             progress.slice.len = start + room - room % calls.per_round() + calls.before(call);
-            if !self.is_listed(count) && !self.target.has(BackingFeature::AppendOfMake) {
+            if !self.is_listed(count) && self.target.has(OldBacking::MakesAppendedZeros) {
                 self.target.make(self.item(), count as i64, count as i64)?;
             }
             let growth = self.target.append(

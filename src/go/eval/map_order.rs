@@ -48,16 +48,17 @@ impl Context<'_> {
         let shows = |effects: &Effects| {
             self.shown
                 .get(self.recorder.current())
-                .is_some_and(|shown| (shown.growths || shown.allocations) && effects.interleaves)
+                .is_some_and(|shown| (shown.growths || shown.allocations) && effects.interleaves_growths)
         };
         let may_stand = len > MOST_SHUFFLED || len > 1 && !self.choices.tries_all_map_orders;
-        let effects = effects.filter(|effects| may_stand && (has_key || !effects.needs_keys) && !shows(effects));
+        let effects =
+            effects.filter(|effects| may_stand && (has_key || !effects.needs_distinct_keys) && !shows(effects));
         if len > MOST_SHUFFLED && effects.is_none() {
             return Err(Stop::Refuse(Question::MapOrder.refusal(self.here)));
         }
         self.has_fixed_an_order |= effects.is_some();
         self.choices.skipped_map_orders |= effects.is_some() && len <= MOST_SHUFFLED;
-        self.loops.extend(effects.filter(|effects| !effects.is_inert).map(|effects| Loop {
+        self.loops.extend(effects.filter(|effects| !effects.only_searches).map(|effects| Loop {
             map,
             effects,
             span: self.here,
@@ -121,8 +122,9 @@ impl Context<'_> {
 
     pub(super) fn end_loops(&mut self, kept: usize) {
         self.loops.truncate(kept);
-        self.heap
-            .be_wary(self.loops.iter().any(|each| each.effects.appends || each.effects.fills || each.effects.strays));
+        self.heap.be_wary(
+            self.loops.iter().any(|each| each.effects.appends || each.effects.fills || each.effects.writes_other_keys),
+        );
     }
 
     fn check_loops(&self, is_broken: impl Fn(&Loop) -> bool) -> Flow {
@@ -143,7 +145,9 @@ impl Context<'_> {
 
     /// Before a write to `map`, which `replaces` a value with another.
     pub(super) fn check_write(&self, map: Pointer, replaces: bool) -> Flow {
-        self.check_loops(|each| each.effects.strays && each.map == map || each.effects.sets && replaces)
+        self.check_loops(|each| {
+            each.effects.writes_other_keys && each.map == map || each.effects.sets_other_keys && replaces
+        })
     }
 
     pub(super) fn store_element(&mut self, to: Pointer, value: &[u64]) -> Flow {

@@ -70,14 +70,14 @@ impl Lowerer<'_> {
             Builtin::Close => self.on_channel(ChannelOp::Close, operand_type, args[0]),
             Builtin::Send => self.on_channel(ChannelOp::Send(args[1]), operand_type, args[0]),
             Builtin::Receive => return self.receive(operand_type, args[0]),
-            Builtin::Select { .. } | Builtin::Offer | Builtin::Await { .. } => {
+            Builtin::Select { .. } | Builtin::SendCase | Builtin::ReceiveCase { .. } => {
                 unreachable!("a select is lowered whole")
             }
-            Builtin::RangeFault => Other::RangeFault(args[0]),
-            Builtin::Frame => Other::Frame,
+            Builtin::PanicRangeState => Other::RangeFault(args[0]),
+            Builtin::DeferFrame => Other::Frame,
             Builtin::StringData => Other::Address(AddressOp::StringData, args[0]),
-            Builtin::SliceAt | Builtin::StringAt => Other::Address(AddressOp::View(ty, args[1]), args[0]),
-            Builtin::Advance => Other::Address(AddressOp::Arithmetic(BinaryOp::Add, args[1]), args[0]),
+            Builtin::UnsafeSlice | Builtin::UnsafeString => Other::Address(AddressOp::View(ty, args[1]), args[0]),
+            Builtin::UnsafeAdd => Other::Address(AddressOp::Arithmetic(BinaryOp::Add, args[1]), args[0]),
             Builtin::SliceData => return args[0],
             Builtin::Len => return args[0] + 1,
             Builtin::Cap if self.program.uses.unknown_capacities || self.program.uses.addresses => {

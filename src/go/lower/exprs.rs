@@ -101,7 +101,7 @@ impl Lowerer<'_> {
                 return to;
             }
             ExprKind::MapLiteral { entries } => return self.map_literal(expr.ty, entries),
-            ExprKind::CompositeAddress { literal } => {
+            ExprKind::CompositeAddress { composite: literal } => {
                 let value = self.value(*literal);
                 return self.boxed(value, tree[*literal].ty, self.residence(id));
             }

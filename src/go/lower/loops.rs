@@ -3,9 +3,9 @@
 use super::Lowerer;
 use crate::go::code::{Instr, MapOp, Order, Other, Pc, Slot};
 use crate::go::syntax::BinaryOp;
-use crate::go::tree::{Callee, ExprKind, For, Label, Node, Range, Stmt, StmtId, Turns};
+use crate::go::tree::{Callee, ExprKind, For, IterationOrder, Label, Node, Range, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::OrderFeature;
+use crate::runtime::OldOrder;
 use crate::trace::Residence;
 
 impl Lowerer<'_> {
@@ -75,10 +75,10 @@ impl Lowerer<'_> {
     /// The slice that the loop does nothing but collect into, if the next statement sorts it.
     fn order(&mut self, range: &Range) -> Order {
         let (tree, mut relay) = (self.tree, None);
-        match range.turns {
-            Turns::Ordered => return Order::Known(None),
-            Turns::Commuting(effects) => return Order::Known(Some(effects)),
-            Turns::Relayed => {}
+        match range.iteration_order {
+            IterationOrder::MayMatter => return Order::Known(None),
+            IterationOrder::Commutes(effects) => return Order::Known(Some(effects)),
+            IterationOrder::UpToCallee => {}
         }
         // The first call in the body is that of the function, inlined or not.
         for stmt in &range.body {
@@ -119,7 +119,7 @@ impl Lowerer<'_> {
         let array = if shape.is_pointer() { self.types.element(over.ty) } else { over.ty };
         let (base, len) = match self.types.length(array) {
             Some(len) if !wants_value => {
-                if self.target.has(OrderFeature::RangeEvaluatesArrays) {
+                if !self.target.has(OldOrder::RangeSkipsArrayOperand) {
                     let parts = self.tree.evaluated_for_length(range.over, self.types, self.target);
                     parts.into_iter().for_each(|part| _ = self.briefly(|own| own.value(part)));
                 }

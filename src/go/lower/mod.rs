@@ -156,7 +156,7 @@ impl Lowerer<'_> {
 
     fn function(&mut self, func: FuncId) -> Code {
         let function = &self.tree[func];
-        let is_transparent = matches!(function.origin, Origin::Wrapper | Origin::Deferral | Origin::Curried)
+        let is_transparent = matches!(function.origin, Origin::Wrapper | Origin::DeferWrapper | Origin::Curried)
             && (!function.binds_receiver || self.target.has(Feature::MethodValuesRecover));
         let (calls, results) = (vec![func], function.results.clone());
         self.unit = Unit { top: 1, calls, results, is_transparent, span: function.span, ..Unit::default() };

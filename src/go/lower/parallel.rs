@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::Lowerer;
 use crate::go::code::Slot;
 use crate::go::tree::{Class, Conversion, ExprId, ExprKind, Node, VarId};
-use crate::runtime::OrderFeature;
+use crate::runtime::OldOrder;
 use crate::trace::Residence;
 
 /// What the assignments so far may have changed.
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
                 Some(var) if self.tree[var].class == Class::Result && self.unit.defers => written.result = true,
                 Some(var) if !self.is_in_memory(var) => {
                     written.variables.insert(var);
-                    written.memory |= !self.target.has(OrderFeature::TellsAssignedVariables);
+                    written.memory |= self.target.has(OldOrder::VariablesCountAsMemory);
                 }
                 _ => written.memory = true,
             }

@@ -5,7 +5,7 @@ use crate::go::code::{Home, Instr, MapOp, Other};
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Callee, ExprId, ExprKind, InlinedCall, Label, Stmt, StmtId, VarId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::OrderFeature;
+use crate::runtime::OldOrder;
 use crate::trace::Residence;
 
 impl Lowerer<'_> {
@@ -86,7 +86,7 @@ impl Lowerer<'_> {
             return;
         }
         if matches!(tree[target].kind, ExprKind::MapIndex { .. })
-            && !self.target.has(OrderFeature::MapValueFirst)
+            && self.target.has(OldOrder::MakesEntryBeforeValue)
             && tree[value].var().is_none()
         {
             let as_it_is = self.value(target);
@@ -123,7 +123,7 @@ impl Lowerer<'_> {
             Some(place) => self.read(place, ty, None),
             None => self.value(target),
         };
-        if place.is_none() && !self.target.has(OrderFeature::MapValueFirst) {
+        if place.is_none() && self.target.has(OldOrder::MakesEntryBeforeValue) {
             self.store(target, old);
         }
         let operand = self.value(value);

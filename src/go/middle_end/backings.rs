@@ -9,7 +9,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Conversion, Expr, ExprId, ExprKind, FuncId, Node, Origin, Stmt, Tree};
 use crate::go::types::Type;
-use crate::runtime::{BackingFeature, Behaviour, EscapeFeature, LanguageFeature, ToolchainFeature};
+use crate::runtime::{BackingFeature, Behaviour, OldBacking};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::go) enum Backing {
@@ -38,7 +38,7 @@ pub(super) fn decide(
     known: Known<'_>,
     best: Option<&FxHashMap<ExprId, Fate>>,
 ) -> FxHashMap<ExprId, Backings> {
-    let is_early = known.build.has(LanguageFeature::Generics) && !known.build.has(ToolchainFeature::UnifiedCompiler);
+    let is_early = known.build.has(OldBacking::SeesThroughGenericMethodValues);
     let binds_generic_methods =
         is_early && known.analysis.functions.iter().any(|func| binds_generic_method(tree, *func));
     let switches_on_types = tree.stmts.iter().any(|stmt| matches!(stmt, Stmt::TypeSwitch(_)));
@@ -99,7 +99,7 @@ impl Decider<'_> {
             }
             Node::Expr(id) => match &self.tree[id].kind {
                 ExprKind::Builtin { builtin: Builtin::Len, args } => {
-                    Some(args[0]).filter(|slice| !self.gives_bytes(*slice) && self.has(BackingFeature::CountsRunes))
+                    Some(args[0]).filter(|slice| !self.gives_bytes(*slice) && !self.has(OldBacking::MakesRunesToCount))
                 }
                 ExprKind::Append { .. } | ExprKind::Address { .. } => None,
                 _ => return self.allocation(func, id),
@@ -117,7 +117,7 @@ impl Decider<'_> {
         };
         // The first compilers with generics inline them in ways that the model does not follow.
         let is_untracked =
-            self.tree[func].shaped && !self.has(ToolchainFeature::UnifiedCompiler) || self.binds_generic_methods;
+            self.tree[func].shaped && self.has(OldBacking::InlinesGenericCodeDifferently) || self.binds_generic_methods;
         let best =
             if is_untracked { Fate { escapes: false, ..worst } } else { self.best.map_or(worst, |best| best[&id]) };
         let between = Fate { escapes: best.escapes, mutated: worst.mutated };
@@ -125,8 +125,9 @@ impl Decider<'_> {
             [worst, between, best].into_iter().map(|fate| self.backing(func, id, fate)).collect();
         // The old analysis loses track of some arrays, and a later one overlooks that a deferred call builds a literal.
         let is_literal = matches!(self.tree[id].kind, ExprKind::Composite { .. });
-        if (is_literal || self.switches_on_types) && !self.has(EscapeFeature::GraphEscapeAnalysis)
-            || matches!(self.tree[func].origin, Origin::Deferral) && !self.has(ToolchainFeature::SettledNodes)
+        if (is_literal || self.switches_on_types) && self.has(OldBacking::LosesTrackOfArrays)
+            || matches!(self.tree[func].origin, Origin::DeferWrapper)
+                && self.has(OldBacking::MayKeepDeferredOperandsOnStack)
         {
             backings.push(match self.tree[id].kind {
                 ExprKind::Make { .. } => Backing::Stack,
@@ -153,7 +154,7 @@ impl Decider<'_> {
                 (true, false) => Backing::Heap,
             };
         };
-        let constant = self.tree[text].constant().filter(|_| self.has(BackingFeature::ExactConstantBytes));
+        let constant = self.tree[text].constant().filter(|_| !self.has(OldBacking::RoundsConstantBytes));
         match constant {
             _ if !mutated && self.gives_bytes(id) && self.has(BackingFeature::ZeroCopyBytes) => Backing::Borrowed,
             Some(Constant::String(bytes)) if bytes.len() > 64 << 10 => Backing::Heap,

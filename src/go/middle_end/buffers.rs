@@ -19,7 +19,7 @@ use crate::trace::Why;
 
 /// The stack buffer that an append may use.
 #[derive(Debug, Clone, Copy)]
-pub(in crate::go) struct Offer {
+pub(in crate::go) struct AppendBuffer {
     pub(in crate::go) buffer: Buffer,
     /// Whether the slice moves to the heap when it leaves.
     pub(in crate::go) leaves: bool,
@@ -28,14 +28,14 @@ pub(in crate::go) struct Offer {
 }
 
 #[derive(Default)]
-pub(super) struct Offers {
-    pub(super) given: FxHashMap<ExprId, Offer>,
+pub(super) struct AppendBuffers {
+    pub(super) given: FxHashMap<ExprId, AppendBuffer>,
     /// Why the others have none, unless it is that they escape.
     pub(super) denied: FxHashMap<ExprId, (Why, Option<Span>)>,
 }
 
-pub(super) fn offers(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, Buffer>) -> Offers {
-    let mut offers = Offers::default();
+pub(super) fn assign(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, Buffer>) -> AppendBuffers {
+    let mut offers = AppendBuffers::default();
     for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(BackingFeature::LocalBuffers)) {
         let mut defers = false;
         tree.walk_body(*func, &mut |node| defers |= tree.defers_at(node));
@@ -50,7 +50,7 @@ struct Frame<'a> {
     tree: &'a Tree,
     known: Known<'a>,
     leaving: &'a FxHashMap<ExprId, Buffer>,
-    offers: &'a mut Offers,
+    offers: &'a mut AppendBuffers,
     /// The append that has got each variable's buffer.
     taken: FxHashMap<VarId, ExprId>,
     defers: bool,
@@ -148,7 +148,7 @@ impl Frame<'_> {
             if blamed == tree[append].span { Why::BufferTakenByCopy } else { Why::BufferTaken }
         } else {
             self.taken.extend(owner.filter(|_| buffer != Buffer::ByClass).map(|owner| (owner, append)));
-            self.offers.given.insert(append, Offer { buffer, leaves: leaving.is_some(), owner });
+            self.offers.given.insert(append, AppendBuffer { buffer, leaves: leaving.is_some(), owner });
             return;
         };
         self.offers.denied.extend(self.known.build.explains.then_some((append, (denial, blamed))));

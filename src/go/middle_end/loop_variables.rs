@@ -36,7 +36,7 @@ pub(super) fn separate(tree: &mut Tree, types: &Types, usages: &mut Usages, root
     for (id, exposed) in loops {
         let carriers: Vec<_> = exposed
             .into_iter()
-            .map(|var| (var, tree.add_variable(Variable::unnamed(tree[var].ty, Class::Carrier))))
+            .map(|var| (var, tree.add_variable(Variable::unnamed(tree[var].ty, Class::OutsideLoops))))
             .collect();
         let mut stmt = std::mem::replace(&mut tree[id], Stmt::Labeled);
         let mut copies = Vec::new();

@@ -3,7 +3,7 @@
 //! The passes are the compiler's own, in its order:
 //!
 //! ```text
-//! inline → loop_variables → dead_locals → escape → backings → linker → leaving → order → buffers → namesakes
+//! inline → loop_variables → dead_locals → escape → backings → static_init → leaving → order → buffers → namesakes
 //! ```
 
 mod backings;
@@ -15,7 +15,6 @@ mod findings;
 mod inline;
 mod leaving;
 mod library;
-mod linker;
 mod loop_variables;
 mod namesakes;
 mod order;
@@ -23,12 +22,13 @@ mod outlook;
 mod reasons;
 mod registers;
 mod separate;
+mod static_init;
 mod static_value;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use self::backings::{Backing, Backings};
-pub(super) use self::buffers::Offer;
+pub(super) use self::buffers::AppendBuffer;
 use self::escape::Escapes;
 pub(crate) use self::findings::{Finding, NO_ESCAPES, Remark};
 use self::inline::Inlining;
@@ -76,7 +76,7 @@ pub(super) struct Plan {
     /// For each `make`, literal, conversion and `new`.
     pub(super) backings: FxHashMap<ExprId, Backings>,
     /// For the appends that have a stack buffer.
-    pub(super) offers: FxHashMap<ExprId, Offer>,
+    pub(super) offers: FxHashMap<ExprId, AppendBuffer>,
     /// Addresses that escape, and that the compiler overlooks may point into a stack buffer.
     pub(super) dangling: FxHashSet<ExprId>,
     /// The faults of this release's compiler that the program may run into.
@@ -155,7 +155,7 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
     for func in roots.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer)) {
         tree.walk_body(*func, &mut |node| {
             if let Node::Stmt(id) = node {
-                inlining.usages.hidden_from_literals.extend(tree[id].defines());
+                inlining.usages.hidden_from_func_literals.extend(tree[id].defines());
             }
         });
     }
@@ -167,7 +167,7 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
     if dead.iter().any(|id| matches!(tree[*id].kind, ExprKind::Closure(_))) {
         inlining.usages.drop_assignments(tree, types, &roots, |id| dead.contains(&id));
     }
-    inlining.usages.hidden_from_literals.extend(separate.lost_variables(tree, &dead));
+    inlining.usages.hidden_from_func_literals.extend(separate.lost_variables(tree, &dead));
     let groups = call_graph::bottom_up(
         tree,
         &roots,
@@ -208,12 +208,12 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     };
     let known = Known { types: &program.types, build, analysis: &analysis };
     let mut backings = backings::decide(&tree, known, best.as_ref());
-    let layout = linker::lay_out(&tree, known, &mut backings)?;
+    let layout = static_init::lay_out(&tree, known, &mut backings)?;
     let leaving = leaving::find(&mut tree, known)?;
     analysis.inlining.native_calls.extend(&leaving.preceded_calls);
     let known = Known { types: &program.types, build, analysis: &analysis };
     order::rewrite(&mut tree, known, &layout)?;
-    let offers = buffers::offers(&tree, known, &leaving.appends);
+    let offers = buffers::assign(&tree, known, &leaving.appends);
     let explainer = Explainer { tree: &tree, known, backings: &backings, offers: &offers, leaving: &leaving };
     let explanations = if build.explains { explainer.all() } else { Vec::new() };
     namesakes::merge(&mut tree, &analysis);
@@ -249,7 +249,7 @@ pub(super) fn findings(program: &mut Program, build: Build) -> Result<Vec<Findin
     let (known, (tree, fearful)) = (|analysis| Known { types: &program.types, build, analysis }, &each[0]);
     let best = each.get(1).map(|(_, hopeful)| outlook::best_fates(tree, fearful, hopeful));
     let mut backings = backings::decide(tree, known(fearful), best.as_ref());
-    linker::lay_out(tree, known(fearful), &mut backings)?;
+    static_init::lay_out(tree, known(fearful), &mut backings)?;
     let lists = each
         .iter()
         .zip([Some(&backings), None])

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Known;
 use super::backings::{Backing, Backings};
-use super::buffers::Offers;
+use super::buffers::AppendBuffers;
 use super::escape::{self, Link};
 use super::inline::{BUDGET, Cost};
 use super::leaving::Leaving;
@@ -34,7 +34,7 @@ pub(super) struct Explainer<'a> {
     pub(super) tree: &'a Tree,
     pub(super) known: Known<'a>,
     pub(super) backings: &'a FxHashMap<ExprId, Backings>,
-    pub(super) offers: &'a Offers,
+    pub(super) offers: &'a AppendBuffers,
     pub(super) leaving: &'a Leaving,
 }
 

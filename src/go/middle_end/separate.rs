@@ -17,7 +17,7 @@ impl SeparateLiterals {
     /// Those that the author wrote.
     pub(super) fn of(tree: &Tree, build: Build) -> Self {
         let mut found = Self::default();
-        let separate = |node| tree.literal_at(node).filter(|literal| is_separate(&tree[*literal], build));
+        let separate = |node| tree.func_literal_at(node).filter(|literal| is_separate(&tree[*literal], build));
         for func in tree.roots().into_iter().filter(|func| tree[*func].routine().is_none()) {
             tree.walk_nested(func, &mut |node| found.all.extend(separate(node)));
             if matches!(tree[func].origin, Origin::Initializer) {

@@ -36,7 +36,7 @@ pub(super) struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    /// From that release on, a literal does not see the values of [`Usages::hidden_from_literals`].
+    /// From that release on, a literal does not see the values of [`Usages::hidden_from_func_literals`].
     pub(super) fn blind_from(self, feature: impl Behaviour) -> Self {
         Self { is_blind: self.build.has(feature) && self.tree[self.within].is_func_literal(), ..self }
     }
@@ -78,12 +78,12 @@ impl Tracer<'_> {
     }
 
     pub(super) fn can_see(self, var: VarId) -> bool {
-        if self.is_blind && self.usages.hidden_from_literals.contains(&var) {
+        if self.is_blind && self.usages.hidden_from_func_literals.contains(&var) {
             return false;
         }
         let function = &self.tree[self.within];
         // Older releases analyse a deferred call before they wrap it in a literal.
-        let is_deferral = matches!(function.origin, tree::Origin::Deferral);
+        let is_deferral = matches!(function.origin, tree::Origin::DeferWrapper);
         self.build.has(InlinerFeature::TracksCapturedFunctions) || is_deferral || !function.captures.contains(&var)
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::diagnostic::Span;
 use crate::go::tree::{Class, ExprKind, FuncId, Node, Tree, VarId};
-use crate::runtime::{FrontEndFeature, Target};
+use crate::runtime::{FrontEndFeature, OldFrontEnd, Target};
 
 /// The literals inside it must already know theirs. It keeps those that it has.
 pub(super) fn of(tree: &Tree, literal: FuncId) -> Vec<VarId> {
@@ -33,7 +33,7 @@ pub(super) fn as_written(tree: &Tree, literal: FuncId, target: Target) -> Vec<Va
         });
     }
     let is_inside = |span: Option<Span>| tree[literal].surrounds(span);
-    if !target.has(FrontEndFeature::FoldsBeforeCapturing) {
+    if target.has(OldFrontEnd::CapturesBeforeFolding) {
         used.extend(tree.folded_reads.iter().filter(|(span, _)| is_inside(*span)).map(|(_, var)| var));
     }
     used.retain(|var| tree[*var].class != Class::Global && tree[*var].span.is_some() && !is_inside(tree[*var].span));

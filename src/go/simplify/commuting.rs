@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::go::library::{Attributes, Panics};
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{
-    Builtin, Callee, Conversion, Effects, ExprId, ExprKind, FuncId, Label, Moment, Node, Origin, Stmt, StmtId, Sugar,
-    Tree, Turns, VarId,
+    Builtin, Callee, Conversion, Effects, ExprId, ExprKind, FuncId, IterationOrder, Label, Moment, Node, Origin, Stmt,
+    StmtId, Sugar, Tree, VarId,
 };
 use crate::go::types::{Shape, Type, Types};
 
@@ -42,17 +42,21 @@ pub(super) fn mark(tree: &mut Tree, types: &Types) {
             .effects(&range.body)
             .filter(|_| !assigns_outside);
         let Stmt::Range(range) = &mut tree[id] else { unreachable!("it was one") };
-        range.turns = if is_library { Turns::Relayed } else { effects.map_or(Turns::Ordered, Turns::Commuting) };
+        range.iteration_order = if is_library {
+            IterationOrder::UpToCallee
+        } else {
+            effects.map_or(IterationOrder::MayMatter, IterationOrder::Commutes)
+        };
         relays |= is_library;
     }
     for func in (0..tree.functions.len() as u32).map(FuncId).filter(|_| relays) {
         let mut survey = Survey::new(tree, types, &addressed, None, &[], None);
-        let is_inert = matches!(tree[func].origin, Origin::FuncLiteral)
+        let only_searches = matches!(tree[func].origin, Origin::FuncLiteral)
             && survey.function(func).is_some()
             && survey.writes.is_empty()
             && !survey.may_panic;
         let reads_maps = survey.reads.iter().any(|place| matches!(place, Place::Entry(_) | Place::OwnEntry(_)));
-        tree[func].effects = (is_inert && !reads_maps).then_some(Effects { is_inert, ..Effects::default() });
+        tree[func].effects = (only_searches && !reads_maps).then_some(Effects { only_searches, ..Effects::default() });
     }
 }
 
@@ -141,9 +145,9 @@ impl<'a> Survey<'a> {
                 .chain(self.writes.keys().filter(|other| *other != written))
                 .any(|other| clash(written, other))
         };
-        let is_inert = self.loose_writes == 0 && !self.may_panic && self.exits <= 1;
-        (self.writes.keys().all(is_unseen) && (self.exits == 0 || is_inert))
-            .then_some(Effects { is_inert, ..self.effects })
+        let only_searches = self.loose_writes == 0 && !self.may_panic && self.exits <= 1;
+        (self.writes.keys().all(is_unseen) && (self.exits == 0 || only_searches))
+            .then_some(Effects { only_searches, ..self.effects })
     }
 
     fn function(&mut self, func: FuncId) -> Option<()> {
@@ -338,7 +342,7 @@ impl<'a> Survey<'a> {
             ExprKind::Append { slice, items, spread: false }
                 if items.len() == 1 && is_target(slice) && !self.is_own(target) =>
             {
-                self.effects.interleaves |=
+                self.effects.interleaves_growths |=
                     std::mem::replace(&mut self.effects.appends, true) || tree[target].var().is_none();
                 (Some(Change::Append), items[0])
             }
@@ -414,8 +418,8 @@ impl<'a> Survey<'a> {
 
     fn change(&mut self, place: Place, change: Option<Change>) -> Option<()> {
         self.loose_writes += 1;
-        self.effects.needs_keys |= matches!(place, Place::OwnEntry(_));
-        self.effects.strays |= matches!(place, Place::Entry(_));
+        self.effects.needs_distinct_keys |= matches!(place, Place::OwnEntry(_));
+        self.effects.writes_other_keys |= matches!(place, Place::Entry(_));
         // Of two keys that are equal and yet differ, as 0 and -0 do, the last stays.
         if let Place::Entry(map) = place
             && let Shape::Map(key, _) = *self.types.shape(map)
@@ -425,7 +429,7 @@ impl<'a> Survey<'a> {
             return None;
         }
         let change = if let Place::OwnEntry(_) = place { Change::Set } else { change? };
-        self.effects.sets |= matches!((place, change), (Place::Entry(_), Change::Set));
+        self.effects.sets_other_keys |= matches!((place, change), (Place::Entry(_), Change::Set));
         let is_alike = match (*self.writes.entry(place).or_insert(change), change) {
             (Change::Operation(a), Change::Operation(b)) => a == b,
             (Change::Constant(a), Change::Constant(b)) => self.tree.is_same(a, b),
@@ -512,7 +516,7 @@ impl<'a> Survey<'a> {
         // A function such as `slices.Clone` appends, and the views would list those growths in the map's order.
         let (tree, types) = (self.tree, self.types);
         let gives_slice = types.values(tree[call].ty).into_iter().any(|ty| types.shape(ty).is_slice());
-        self.effects.interleaves |= gives_slice && args.iter().any(|arg| types.may_hold_array(tree[*arg].ty));
+        self.effects.interleaves_growths |= gives_slice && args.iter().any(|arg| types.may_hold_array(tree[*arg].ty));
         Some(())
     }
 

@@ -4,14 +4,13 @@ use crate::go::constant::Constant;
 use crate::go::syntax::UnaryOp;
 use crate::go::tree::{Builtin, Conversion, Expr, ExprId, ExprKind, FuncId, Node, Tree};
 use crate::go::types::{Shape, Types};
-use crate::runtime::{FrontEndFeature, Target, ToolchainFeature};
+use crate::runtime::{OldFrontEnd, Target};
 
 pub(super) fn fold(tree: &mut Tree, types: &Types, func: FuncId, target: Target) {
     if !tree[func].shaped {
         return;
     }
-    let folds_operations =
-        target.has(ToolchainFeature::UnifiedCompiler) && !target.has(FrontEndFeature::KeepsInstanceOperations);
+    let folds_operations = target.has(OldFrontEnd::FoldsInstanceOperations);
     let mut nodes = Vec::new();
     tree.walk_body(func, &mut |node| nodes.push(node));
     // In reverse, operands come first.

@@ -15,8 +15,8 @@ use crate::diagnostic::Span;
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{
-    Builtin, Callee, Class, Conversion, Dictionary, Expr, ExprId, ExprKind, FuncId, Function, Label, Moment, Node,
-    Origin, Range, Stmt, StmtId, Sugar, Tree, Turns, VarId, Variable,
+    Builtin, Callee, Class, Conversion, Dictionary, Expr, ExprId, ExprKind, FuncId, Function, IterationOrder, Label,
+    Moment, Node, Origin, Range, Stmt, StmtId, Sugar, Tree, VarId, Variable,
 };
 use crate::go::types::{Shape, Type, Types};
 use crate::runtime::{FrontEndFeature, Target};
@@ -122,7 +122,7 @@ impl Rewriter<'_> {
 
     fn fault(&mut self, state: ExprId, span: Option<Span>) -> Vec<StmtId> {
         let call = self.tree.add(Expr::new(
-            ExprKind::Builtin { builtin: Builtin::RangeFault, args: vec![state] },
+            ExprKind::Builtin { builtin: Builtin::PanicRangeState, args: vec![state] },
             self.types.tuple(&[]),
             span,
         ));
@@ -233,7 +233,7 @@ impl Rewriter<'_> {
         steps.extend(self.resume_jumps(&ended, span));
         if let Some(var) = self.frame.take_if(|_| self.loops.is_empty()) {
             let frame =
-                self.tree.synthesize(ExprKind::Builtin { builtin: Builtin::Frame, args: Vec::new() }, Type::INT);
+                self.tree.synthesize(ExprKind::Builtin { builtin: Builtin::DeferFrame, args: Vec::new() }, Type::INT);
             steps.insert(0, self.tree.define(var, frame));
         }
         steps.splice(
@@ -269,8 +269,10 @@ impl Rewriter<'_> {
         let results = vec![
             self.tree.add_variable(Variable { name: Some("#".into()), ..Variable::unnamed(Type::BOOL, Class::Result) }),
         ];
-        let (outer, effects) =
-            (&self.tree[self.func], if let Turns::Commuting(effects) = range.turns { Some(effects) } else { None });
+        let (outer, effects) = (
+            &self.tree[self.func],
+            if let IterationOrder::Commutes(effects) = range.iteration_order { Some(effects) } else { None },
+        );
         self.tree.add_function(Function {
             params,
             results,

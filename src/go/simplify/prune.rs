@@ -6,7 +6,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Clause, ExprId, ExprKind, FuncId, Stmt, StmtId, Switch, Tree};
 use crate::go::types::Type;
-use crate::runtime::{FrontEndFeature, Target};
+use crate::runtime::{FrontEndFeature, OldFrontEnd, Target};
 
 pub(super) fn function(tree: &mut Tree, func: FuncId, target: Target) {
     let mut body = std::mem::take(&mut tree[func].body);
@@ -63,9 +63,9 @@ impl Pruner<'_> {
                 let both = [self.list(then), self.list(otherwise)];
                 ends = match reads_source {
                     true => (outcome == Some(false) || both[0]) && (outcome == Some(true) || both[1]),
-                    false => exits && self.target.has(FrontEndFeature::DropsDeadTails),
+                    false => exits && !self.target.has(OldFrontEnd::KeepsDeadTails),
                 };
-                if let Some(outcome) = outcome.filter(|_| self.target.has(FrontEndFeature::DropsDeadBranches)) {
+                if let Some(outcome) = outcome.filter(|_| !self.target.has(OldFrontEnd::KeepsDeadBranches)) {
                     self.tree[self.func].has_emptied_branch = !reads_source;
                     let evaluated = self.tree[*condition].constant().is_none().then(|| self.discard(*condition));
                     stmt = Stmt::Block(
@@ -128,7 +128,7 @@ impl Pruner<'_> {
             ExprKind::Logical { op, left, right, parenthesized } => (op, left, right, parenthesized),
             _ => return None,
         };
-        if reads_source && parenthesized || !self.target.has(FrontEndFeature::DropsDeadTails) {
+        if reads_source && parenthesized || self.target.has(OldFrontEnd::KeepsDeadTails) {
             return None;
         }
         let settles = op == BinaryOp::OrOr;
@@ -148,7 +148,7 @@ impl Pruner<'_> {
     fn switch(&mut self, switch: &mut Switch) {
         let truth = Constant::Bool(true);
         let subject = switch.subject.map_or(Some(&truth), |subject| self.tree[subject].constant());
-        let Some(subject) = subject.filter(|_| self.target.has(FrontEndFeature::DropsDeadClauses)) else { return };
+        let Some(subject) = subject.filter(|_| !self.target.has(OldFrontEnd::KeepsDeadClauses)) else { return };
         let mut cases =
             switch.clauses.iter().enumerate().flat_map(|(at, clause)| clause.cases.iter().map(move |case| (at, *case)));
         let chosen = match cases.find(|(_, case)| self.tree[*case].constant().is_none_or(|case| case == subject)) {

@@ -8,7 +8,7 @@ use crate::go::tree::{
 };
 use crate::go::types::Type;
 use crate::go::utf8;
-use crate::runtime::{FrontEndFeature, ToolchainFeature};
+use crate::runtime::{FrontEndFeature, OldFrontEnd};
 
 impl Simplifier<'_> {
     /// Operands first.
@@ -78,7 +78,7 @@ impl Simplifier<'_> {
     /// Some releases run `pair` before `open` in `open().Set(pair())` (Go's issue 50672), and before they read `e` in
     /// `e.(T).Set(pair())`.
     fn unpack_before_callee(&mut self, call: ExprId) {
-        if !self.target.has(FrontEndFeature::UnpacksArguments) || self.target.has(FrontEndFeature::UnpacksInTurn) {
+        if !self.target.has(OldFrontEnd::UnpacksBeforeCallee) {
             return;
         }
         let ExprKind::Call { callee, args } = &self.tree[call].kind else { return };
@@ -99,7 +99,7 @@ impl Simplifier<'_> {
             };
         };
         let is_saved =
-            self.target.has(FrontEndFeature::CalleeFirst) && self.tree.any(callee, &Expr::is_written_as_call);
+            !self.target.has(OldFrontEnd::LeavesCalleeInPlace) && self.tree.any(callee, &Expr::is_written_as_call);
         if !is_saved && !matches!(self.tree[callee].kind, ExprKind::Var(_) | ExprKind::Func(_) | ExprKind::Closure(_)) {
             self.tree[argument].kind = self.tree[value].kind.clone();
             self.tree.precede(callee, first);
@@ -111,7 +111,7 @@ impl Simplifier<'_> {
         let is_call = |part: &Expr| {
             matches!(part.kind, ExprKind::Call { .. } | ExprKind::Append { .. } | ExprKind::Builtin { .. })
         };
-        if self.target.has(FrontEndFeature::CalleeFirst) && self.tree.any(callee, &is_call) {
+        if !self.target.has(OldFrontEnd::LeavesCalleeInPlace) && self.tree.any(callee, &is_call) {
             let (saved, value) = (self.tree.temporary(self.tree[callee].ty), self.tree.add(self.tree[callee].clone()));
             let first = vec![self.tree.define(saved, value)];
             let value = self.tree.add(Expr { kind: ExprKind::Var(saved), ..self.tree[callee] });
@@ -138,7 +138,7 @@ impl Simplifier<'_> {
                 return self.curried(id, method, Some(receiver));
             }
             Callee::Static(named)
-                if self.tree[named.func].shaped && !self.target.has(ToolchainFeature::UnifiedCompiler) =>
+                if self.tree[named.func].shaped && self.target.has(OldFrontEnd::CurriesGenericMethodValues) =>
             {
                 return self.curried(id, method, Some(receiver));
             }
@@ -167,8 +167,7 @@ impl Simplifier<'_> {
         let mut saved = Vec::new();
         self.save_operands(call, &mut saved);
         let (variables, values): (Vec<_>, Vec<_>) = saved.iter().copied().unzip();
-        let in_turn =
-            self.target.has(FrontEndFeature::DeferSavesInTurn) && !self.target.has(FrontEndFeature::DeferSavesTogether);
+        let in_turn = self.target.has(FrontEndFeature::DeferSavesOneByOne);
         let mut steps: Vec<_> = match in_turn || saved.is_empty() {
             true => saved.into_iter().map(|(var, value)| self.tree.define(var, value)).collect(),
             false => vec![self.tree.assign_all(&variables, values, true)],
@@ -178,9 +177,10 @@ impl Simplifier<'_> {
             steps.insert(if in_turn { 1 } else { steps.len() }, self.tree.add_stmt(Stmt::CheckNil { interface }));
         }
         let body = vec![self.tree.add_stmt(Stmt::Eval(call))];
-        let literal = self
-            .tree
-            .add_function(Function { body, ..Function::new("func".into(), self.tree[call].span, Origin::Deferral) });
+        let literal = self.tree.add_function(Function {
+            body,
+            ..Function::new("func".into(), self.tree[call].span, Origin::DeferWrapper)
+        });
         self.tree[literal].captures = captures::of(self.tree, literal);
         let function = self.tree.synthesize(ExprKind::Closure(literal), self.types.function(Vec::new(), Vec::new()));
         let call = self
@@ -196,15 +196,15 @@ impl Simplifier<'_> {
         // Older compilers analyse the call before they wrap it, and so see that a literal is called where it stands.
         let called = match expr.kind {
             ExprKind::Call { callee: Callee::Value(function), .. }
-                if !self.target.has(FrontEndFeature::DeferSavesTogether) =>
+                if !self.target.has(FrontEndFeature::WrapsDeferBeforeInlining) =>
             {
                 Some(function)
             }
             _ => None,
         };
         let builds_all_late = self.target.has(FrontEndFeature::DeferBuildsLate);
-        let builds_slices_late =
-            self.target.has(FrontEndFeature::DeferSavesInTurn) && !matches!(expr.kind, ExprKind::Composite { .. });
+        let builds_slices_late = !self.target.has(OldFrontEnd::WrapsDeferAfterEscapeAnalysis)
+            && !matches!(expr.kind, ExprKind::Composite { .. });
         expr.parts_mut(|part| {
             let Part::Expr(operand) = part else { return };
             let is_built_late =

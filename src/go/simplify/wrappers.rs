@@ -16,7 +16,7 @@ use crate::go::tree::{
     Origin, Stmt, VarId, Variable,
 };
 use crate::go::types::{Member, Selection, Shape, Signature, Type};
-use crate::runtime::{FrontEndFeature, ToolchainFeature};
+use crate::runtime::{FrontEndFeature, OldFrontEnd};
 
 /// The methods that `fmt` and a panic look for.
 const TEXT_METHODS: [&str; 2] = ["Error", "String"];
@@ -86,7 +86,7 @@ impl Simplifier<'_> {
     /// The first compilers with generics have one variable for all iterations of a loop, which is seen where a literal
     /// shares it. For the package, they set it after all the variables that are written.
     fn saved_receiver(&mut self, ty: Type, span: Option<Span>) -> VarId {
-        if self.target.has(ToolchainFeature::UnifiedCompiler) {
+        if !self.target.has(OldFrontEnd::CurriesGenericMethodValues) {
             return self.tree.temporary(ty);
         }
         if self.in_initializer || self.types.layout(ty).size > LARGEST_COPIED_CAPTURE {
@@ -94,7 +94,7 @@ impl Simplifier<'_> {
             let hint = "write a function literal that calls the method, or choose Go 1.20 or later";
             self.refusal.get_or_insert(Kind::Undecidable.at(span, message).hint(hint));
         }
-        self.tree.add_variable(Variable::unnamed(ty, Class::Carrier))
+        self.tree.add_variable(Variable::unnamed(ty, Class::OutsideLoops))
     }
 
     fn signature(&self, ty: Type) -> Signature {

@@ -11,7 +11,7 @@ pub(crate) struct Renaming {
     pub(crate) variables: FxHashMap<VarId, VarId>,
     /// Each expression with its copy, operands first.
     pub(crate) exprs: Vec<(ExprId, ExprId)>,
-    pub(crate) literals: Vec<FuncId>,
+    pub(crate) func_literals: Vec<FuncId>,
 }
 
 /// Expressions that a pass has overwritten, as they were before.
@@ -95,7 +95,7 @@ impl Renaming {
                 self.copy_code(tree, originals, *literal);
             function.captures.iter_mut().for_each(|var| self.rename(var));
             *literal = tree.add_function(function);
-            self.literals.push(*literal);
+            self.func_literals.push(*literal);
         }
         let copy = tree.add(expr);
         self.exprs.push((id, copy));

@@ -34,7 +34,7 @@ impl Shaped {
     }
 
     /// Of a type parameter whose argument is itself composed of shapes, as `[]E` is.
-    pub(crate) fn twin(self) -> Self {
+    pub(crate) fn with_composed_argument(self) -> Self {
         Self(!self.0)
     }
 }
@@ -122,7 +122,7 @@ pub(crate) enum ExprKind {
     },
     /// `&T{…}`.
     CompositeAddress {
-        literal: ExprId,
+        composite: ExprId,
     },
     /// `new(T)`.
     New,
@@ -283,9 +283,9 @@ pub(crate) enum Builtin {
     /// `unsafe`'s `SliceData`, `StringData`, `Slice`, `String` and `Add`.
     SliceData,
     StringData,
-    SliceAt,
-    StringAt,
-    Advance,
+    UnsafeSlice,
+    UnsafeString,
+    UnsafeAdd,
     Send,
     Receive,
     Close,
@@ -294,15 +294,15 @@ pub(crate) enum Builtin {
         has_default: bool,
     },
     /// A case of that, which sends if it is chosen.
-    Offer,
+    SendCase,
     /// One whose clause then receives.
-    Await {
-        has_flag: bool,
+    ReceiveCase {
+        comma_ok: bool,
     },
     /// Panics for a function that has misused the body of a range over it.
-    RangeFault,
+    PanicRangeState,
     /// Stands for the running call of this function, so that the bodies of its loops can defer until that ends.
-    Frame,
+    DeferFrame,
 }
 
 impl Conversion {

@@ -129,7 +129,7 @@ pub(crate) enum Class {
     Result,
     Local,
     /// It counts as declared outside all loops, like the one that takes a loop variable's value to the next iteration.
-    Carrier,
+    OutsideLoops,
 }
 
 /// A literal keeps its own copy of a variable of up to this many bytes, if that never changes again.
@@ -173,7 +173,7 @@ pub(crate) enum Origin {
     /// Gives the package's variables their values.
     Initializer,
     /// Gives those of the library theirs.
-    Prelude,
+    LibraryInitializer,
     /// The literal that the compiler makes of the body of a range over a function.
     LoopBody,
     /// Generic code as written, or a signature that only such code names. Only its instances run.
@@ -181,7 +181,7 @@ pub(crate) enum Origin {
     /// A function of the compiler's that passes its arguments on to another.
     Wrapper,
     /// A literal of the compiler's that makes a deferred call.
-    Deferral,
+    DeferWrapper,
     /// A literal of the compiler's that stands for a generic function or method named in generic code.
     Curried,
     /// Works out the values of an inquiry. It is no part of the program.
@@ -237,7 +237,7 @@ impl Function {
     }
 
     pub(crate) fn is_func_literal(&self) -> bool {
-        matches!(self.origin, Origin::FuncLiteral | Origin::LoopBody | Origin::Deferral | Origin::Curried)
+        matches!(self.origin, Origin::FuncLiteral | Origin::LoopBody | Origin::DeferWrapper | Origin::Curried)
     }
 
     /// Whether it is a literal that needs something from the function around it, be it only the dictionary.
@@ -334,9 +334,11 @@ impl Tree {
     /// The functions that are compiled, other than literals.
     pub(crate) fn roots(&self) -> Vec<FuncId> {
         let is_root = |function: &Function| match function.origin {
-            Origin::Declared | Origin::Initializer | Origin::Prelude | Origin::Wrapper | Origin::Inquiry => true,
+            Origin::Declared | Origin::Initializer | Origin::LibraryInitializer | Origin::Wrapper | Origin::Inquiry => {
+                true
+            }
             Origin::Library(_) => !function.body.is_empty(),
-            Origin::FuncLiteral | Origin::LoopBody | Origin::Deferral | Origin::Curried | Origin::Template => false,
+            Origin::FuncLiteral | Origin::LoopBody | Origin::DeferWrapper | Origin::Curried | Origin::Template => false,
         };
         (0..).map(FuncId).zip(&self.functions).filter(|(_, function)| is_root(function)).map(|(id, _)| id).collect()
     }

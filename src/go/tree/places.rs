@@ -2,7 +2,7 @@
 
 use super::{Conversion, Expr, ExprId, ExprKind, FuncId, Tree, VarId};
 use crate::go::types::{Shape, Type, Types};
-use crate::runtime::{BackingFeature, InlinerFeature, OrderFeature, Target, ToolchainFeature};
+use crate::runtime::{FrontEndFeature, OldBacking, OrderFeature, Target};
 
 impl Tree {
     /// Looks through conversions that change nothing but the type.
@@ -90,9 +90,8 @@ impl Tree {
         let ExprKind::Make { len: Some(len), cap: None } = self[spread].kind else { return None };
         let fits = self[len].constant().is_some()
             || self[len].ty == Type::INT
-            || target.has(BackingFeature::AppendOfMakeOfAnyInt)
-                && types.layout(self[len].ty).size <= target.arch().word();
-        (fits && target.has(BackingFeature::AppendOfMake)).then_some(len)
+            || !target.has(OldBacking::AppendOfMakeNeedsInt) && types.layout(self[len].ty).size <= target.arch().word();
+        (fits && !target.has(OldBacking::MakesAppendedZeros)).then_some(len)
     }
 
     /// Whether the compiler takes the type of `asserted` as an operand when it looks for it in `interface`.
@@ -107,9 +106,7 @@ impl Tree {
         let has_methods = matches!(types.shape(interface.ty), Shape::Interface(of) if !of.methods.is_empty());
         asserted.shaped.is_some()
             || has_methods && interface.shaped.is_some() && !types.shape(asserted.ty).is_interface()
-            || has_methods
-                && target.has(ToolchainFeature::UnifiedCompiler)
-                && !target.has(InlinerFeature::StaticAssertions)
+            || has_methods && target.has(FrontEndFeature::DynamicAssertionsWithMethods)
     }
 
     /// The `h` of `h.Data`, if that points to one of `reflect`'s headers. The compiler takes the field for a pointer.

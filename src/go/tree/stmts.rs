@@ -57,7 +57,7 @@ pub(crate) enum Stmt {
     /// After `simplify`, the call has no arguments and no results.
     Defer {
         call: ExprId,
-        /// In the body of a range over a function, the [`Builtin::Frame`](super::Builtin::Frame) that the call waits for.
+        /// In the body of a range over a function, the [`Builtin::DeferFrame`](super::Builtin::DeferFrame) that the call waits for.
         frame: Option<ExprId>,
     },
     /// Panics if an interface is nil.
@@ -97,7 +97,7 @@ pub(crate) struct Range {
     pub(crate) value: Option<ExprId>,
     pub(crate) defines: Vec<VarId>,
     pub(crate) body: Vec<StmtId>,
-    pub(crate) turns: Turns,
+    pub(crate) iteration_order: IterationOrder,
     /// The length of an array, if the language makes it a constant and leaves the operand unevaluated. That takes a
     /// range without a second variable, an operand without a call, and a type that is no type parameter.
     pub(crate) constant_length: Option<u64>,
@@ -105,30 +105,30 @@ pub(crate) struct Range {
 
 /// Whether the order of the turns of a range over a map can matter.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Turns {
-    Ordered,
-    Commuting(Effects),
+pub(crate) enum IterationOrder {
+    MayMatter,
+    Commutes(Effects),
     /// The library passes each entry on to a function, whose own effects decide.
-    Relayed,
+    UpToCallee,
 }
 
 /// What is left to check, while it runs, of code that has the same result in any order.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Effects {
     /// It changes nothing but where it leaves the loop, and can't panic.
-    pub(crate) is_inert: bool,
+    pub(crate) only_searches: bool,
     /// It appends, so that the elements are in the map's order.
     pub(crate) appends: bool,
     /// It fills the elements of a slice one after another, to the same effect.
     pub(crate) fills: bool,
     /// It appends to several slices, whose growths then come in that order too.
-    pub(crate) interleaves: bool,
+    pub(crate) interleaves_growths: bool,
     /// It counts on its first variable being another in each turn.
-    pub(crate) needs_keys: bool,
+    pub(crate) needs_distinct_keys: bool,
     /// It writes to a map at another key than that, which must not be the map of the range.
-    pub(crate) strays: bool,
+    pub(crate) writes_other_keys: bool,
     /// It sets such an entry, and must not set it again.
-    pub(crate) sets: bool,
+    pub(crate) sets_other_keys: bool,
 }
 
 #[derive(Debug, Clone)]

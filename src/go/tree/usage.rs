@@ -40,7 +40,7 @@ pub(crate) struct Usages {
     sources: FxHashMap<VarId, Vec<Source>>,
     /// Those that inlining has put into the code that gives the package's variables their values, and those of
     /// literals that it has used up.
-    pub(crate) hidden_from_literals: FxHashSet<VarId>,
+    pub(crate) hidden_from_func_literals: FxHashSet<VarId>,
 }
 
 impl Usages {
@@ -68,7 +68,7 @@ impl Usages {
             }
             tree.walk_body(func, &mut |node| {
                 left.note(tree, types, node);
-                waiting.extend(tree.literal_at(node).filter(|_| !matches!(node, Node::Expr(id) if is_gone(id))));
+                waiting.extend(tree.func_literal_at(node).filter(|_| !matches!(node, Node::Expr(id) if is_gone(id))));
             });
         }
         (0..).map(VarId).zip(&mut self.each).for_each(|(var, usage)| usage.reassigned &= left.get(var).reassigned);

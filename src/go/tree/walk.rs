@@ -58,7 +58,7 @@ macro_rules! parts {
                     | ExprKind::Unary { operand: only, .. }
                     | ExprKind::Convert { operand: only, .. }
                     | ExprKind::Assert { interface: only, .. }
-                    | ExprKind::CompositeAddress { literal: only }
+                    | ExprKind::CompositeAddress { composite: only }
                     | ExprKind::ReadTwice { late: only, .. }
                     | ExprKind::Sugar(
                         Sugar::Selection { receiver: only, .. }
@@ -194,11 +194,11 @@ impl Tree {
     pub(crate) fn walk_nested(&self, func: FuncId, visit: &mut dyn FnMut(Node)) {
         self.walk_body(func, &mut |node| {
             visit(node);
-            self.literal_at(node).into_iter().for_each(|literal| self.walk_nested(literal, visit));
+            self.func_literal_at(node).into_iter().for_each(|literal| self.walk_nested(literal, visit));
         });
     }
 
-    pub(crate) fn literal_at(&self, node: Node) -> Option<FuncId> {
+    pub(crate) fn func_literal_at(&self, node: Node) -> Option<FuncId> {
         match self.kind_at(node) {
             Some(ExprKind::Closure(literal)) => Some(*literal),
             _ => None,
@@ -209,7 +209,7 @@ impl Tree {
     pub(crate) fn defers_at(&self, node: Node) -> bool {
         match node {
             Node::Stmt(id) => matches!(self[id], Stmt::Defer { .. }),
-            Node::Expr(id) => matches!(self[id].kind, ExprKind::Builtin { builtin: Builtin::Frame, .. }),
+            Node::Expr(id) => matches!(self[id].kind, ExprKind::Builtin { builtin: Builtin::DeferFrame, .. }),
         }
     }
 

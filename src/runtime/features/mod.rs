@@ -80,7 +80,6 @@ const fn between(first: u8, last: u8) -> Releases {
 }
 
 /// All releases up to Go 1.`last`, and that one too.
-#[expect(dead_code)]
 const fn until(last: u8) -> Releases {
     between(Release::OLDEST.minor(), last)
 }

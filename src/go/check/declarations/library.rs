@@ -139,7 +139,7 @@ impl Checker<'_> {
         Some(self.tree.add_function(Function {
             body,
             noinline: true,
-            ..Function::new("init".into(), None, Origin::Prelude)
+            ..Function::new("init".into(), None, Origin::LibraryInitializer)
         }))
     }
 

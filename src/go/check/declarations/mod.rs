@@ -15,7 +15,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::ast::{self, Decl, Ident};
 use crate::go::tree::{Expr, ExprKind, Stmt, StmtId};
 use crate::go::types::{Named, Shape, Type};
-use crate::runtime::{FrontEndFeature, LanguageFeature};
+use crate::runtime::{LanguageFeature, OldFrontEnd};
 
 impl Checker<'_> {
     pub(crate) fn local_declaration(&mut self, decl: &Decl, span: Span, out: &mut Vec<StmtId>) -> Result<()> {
@@ -51,7 +51,7 @@ impl Checker<'_> {
         }
         if values.is_empty() {
             declared.into_iter().for_each(|var| self.emit(Stmt::Declare(var), out));
-        } else if !self.target.has(FrontEndFeature::ParallelDeclarations) && values.len() == spec.values.len() {
+        } else if self.target.has(OldFrontEnd::SplitsDeclarations) && values.len() == spec.values.len() {
             // Older compilers parse `var a, b = x, y` as two statements.
             for (target, value) in targets.into_iter().zip(values) {
                 let declared = target.var().into_iter().collect();

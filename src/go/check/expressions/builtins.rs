@@ -36,9 +36,9 @@ impl Predeclared {
             "print" => Self::Plain(Builtin::Print),
             "println" => Self::Plain(Builtin::Println),
             "close" => Self::Plain(Builtin::Close),
-            "unsafe.Add" => Self::Plain(Builtin::Advance),
-            "unsafe.Slice" => Self::Plain(Builtin::SliceAt),
-            "unsafe.String" => Self::Plain(Builtin::StringAt),
+            "unsafe.Add" => Self::Plain(Builtin::UnsafeAdd),
+            "unsafe.Slice" => Self::Plain(Builtin::UnsafeSlice),
+            "unsafe.String" => Self::Plain(Builtin::UnsafeString),
             "unsafe.StringData" => Self::Plain(Builtin::StringData),
             "unsafe.SliceData" => Self::Plain(Builtin::SliceData),
             "unsafe.Sizeof" => Self::Measure(Measure::Size),
@@ -51,10 +51,10 @@ impl Predeclared {
     pub(crate) fn since(self) -> u8 {
         let release = match self {
             Self::Plain(Builtin::Min | Builtin::Max | Builtin::Clear) => LanguageFeature::MinMaxClear.since(),
-            Self::Plain(Builtin::SliceData | Builtin::StringAt | Builtin::StringData) => {
+            Self::Plain(Builtin::SliceData | Builtin::UnsafeString | Builtin::StringData) => {
                 LanguageFeature::SliceData.since()
             }
-            Self::Plain(Builtin::SliceAt | Builtin::Advance) => LanguageFeature::UnsafeSlices.since(),
+            Self::Plain(Builtin::UnsafeSlice | Builtin::UnsafeAdd) => LanguageFeature::UnsafeSlices.since(),
             _ => Release::OLDEST,
         };
         release.minor()
@@ -67,9 +67,9 @@ impl Predeclared {
             Self::Plain(Builtin::Print | Builtin::Println) => (0, usize::MAX),
             Self::Append | Self::Plain(Builtin::Min | Builtin::Max) => (1, usize::MAX),
             Self::Make => (1, 3),
-            Self::Plain(Builtin::Copy | Builtin::Delete | Builtin::SliceAt | Builtin::StringAt | Builtin::Advance) => {
-                (2, 2)
-            }
+            Self::Plain(
+                Builtin::Copy | Builtin::Delete | Builtin::UnsafeSlice | Builtin::UnsafeString | Builtin::UnsafeAdd,
+            ) => (2, 2),
             _ => (1, 1),
         }
     }
@@ -99,7 +99,7 @@ impl Checker<'_> {
                 format!("{} arguments for {name}", if count < fewest { "not enough" } else { "too many" }),
             ));
         }
-        if matches!(builtin, Predeclared::Plain(Builtin::SliceAt | Builtin::SliceData))
+        if matches!(builtin, Predeclared::Plain(Builtin::UnsafeSlice | Builtin::SliceData))
             && matches!(self.types.shape(args[0].ty), Shape::Parameter(_))
         {
             self.require(LanguageFeature::GenericUnsafeSlices, span, &format!("{name} of a type parameter"))?;
@@ -110,7 +110,7 @@ impl Checker<'_> {
             Predeclared::Make => self.make(&call.args, span),
             Predeclared::Plain(builtin @ (Builtin::Len | Builtin::Cap)) => self.length(builtin, args.remove(0), span),
             Predeclared::Plain(builtin @ (Builtin::Min | Builtin::Max)) => self.extreme(builtin, args, span),
-            Predeclared::Plain(builtin @ (Builtin::SliceAt | Builtin::StringAt | Builtin::Advance)) => {
+            Predeclared::Plain(builtin @ (Builtin::UnsafeSlice | Builtin::UnsafeString | Builtin::UnsafeAdd)) => {
                 self.at_address(builtin, args, span)
             }
             Predeclared::Plain(builtin) => self.other_builtin(builtin, args, &name, span),
@@ -279,14 +279,14 @@ impl Checker<'_> {
     fn at_address(&mut self, builtin: Builtin, mut args: Vec<Expr>, span: Span) -> Result<Expr> {
         let (count, pointer) = (args.remove(1), args.remove(0));
         let (wanted, ty) = match (builtin, self.types.core(pointer.ty)) {
-            (Builtin::Advance, _) => (Type::UNSAFE_POINTER, Type::UNSAFE_POINTER),
-            (Builtin::StringAt, _) => (self.types.intern(Shape::Pointer(Type::BYTE)), Type::STRING),
+            (Builtin::UnsafeAdd, _) => (Type::UNSAFE_POINTER, Type::UNSAFE_POINTER),
+            (Builtin::UnsafeString, _) => (self.types.intern(Shape::Pointer(Type::BYTE)), Type::STRING),
             (_, Shape::Pointer(element)) => (pointer.ty, self.types.intern(Shape::Slice(element))),
             _ => return Err(self.cannot("make a slice at", &pointer)),
         };
         let count = if count.ty.is_untyped() { self.assign(count, Type::INT, "this call")? } else { count };
-        let is_negative =
-            builtin != Builtin::Advance && count.constant().and_then(Constant::to_i128).is_some_and(|count| count < 0);
+        let is_negative = builtin != Builtin::UnsafeAdd
+            && count.constant().and_then(Constant::to_i128).is_some_and(|count| count < 0);
         if is_negative || !self.types.is(count.ty, Shape::is_integer) {
             return Err(self.cannot("count by", &count));
         }

@@ -40,7 +40,7 @@ impl Checker<'_> {
         self.nested(expr.span, |checker| match checker.types.core(ty) {
             Shape::Pointer(to) => {
                 let literal = checker.composite(to, elements, expr.span)?;
-                Ok(checker.around(literal, ty, |literal| ExprKind::CompositeAddress { literal }))
+                Ok(checker.around(literal, ty, |literal| ExprKind::CompositeAddress { composite: literal }))
             }
             _ => checker.composite(ty, elements, expr.span),
         })

@@ -59,7 +59,7 @@ impl Checker<'_> {
             UnaryOp::Address => {
                 let pointer = self.make_type(Shape::Pointer(value.ty), span)?;
                 if matches!(written.unparen().kind, Written::Composite(..)) {
-                    self.around(value, pointer, |literal| ExprKind::CompositeAddress { literal })
+                    self.around(value, pointer, |literal| ExprKind::CompositeAddress { composite: literal })
                 } else if self.tree.is_addressable(&value, &self.types) {
                     self.address(value)
                 } else {

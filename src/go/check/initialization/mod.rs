@@ -10,7 +10,7 @@ use crate::go::tree::{
     Callee, Class, Conversion, Expr, ExprId, ExprKind, FuncId, Function, Node, Origin, Stmt, StmtId, Sugar, VarId,
 };
 use crate::limits;
-use crate::runtime::OrderFeature;
+use crate::runtime::OldOrder;
 
 type Variables = indexmap::IndexSet<VarId, FxBuildHasher>;
 
@@ -41,7 +41,7 @@ impl Checker<'_> {
         let mut order = by_readiness(&needs)
             .map_err(|stuck| invalid(all[stuck].span, "initialization cycle: this variable depends on itself"))?;
         // Looking at the release only where it matters keeps one checked program good for many.
-        if !order.is_sorted() && !self.target.has(OrderFeature::InitializesByReadiness) {
+        if !order.is_sorted() && self.target.has(OldOrder::InitializesDepthFirst) {
             order = self.as_needed(&all, &needs)?;
         }
         if let Some(first) = order.iter().position(|index| reaches[*index].dispatches) {
@@ -123,7 +123,7 @@ impl Checker<'_> {
                 self.tree[*place].var().is_some_and(|var| self.tree[var].class == Class::Global)
             }
             ExprKind::Composite { elements } => elements.iter().all(|element| self.is_laid_out(element.value)),
-            ExprKind::CompositeAddress { literal } => self.is_laid_out(*literal),
+            ExprKind::CompositeAddress { composite: literal } => self.is_laid_out(*literal),
             ExprKind::Convert { how, operand, .. } => {
                 (how.is_free() || *how == Conversion::ToInterface) && self.is_laid_out(*operand)
             }

@@ -79,7 +79,7 @@ impl Checker<'_> {
                 self.collect_makers(start, fields, makers);
             }
             Convert { operand: inner, .. } if is_slice => self.collect_makers(&self.tree[*inner], fields, makers),
-            CompositeAddress { literal } => self.collect_makers(&self.tree[*literal], fields, makers),
+            CompositeAddress { composite: literal } => self.collect_makers(&self.tree[*literal], fields, makers),
             Composite { elements } => {
                 let declared = self.types.fields(value.ty);
                 for element in elements.iter().take(declared.len()) {

@@ -67,7 +67,7 @@ impl Checker<'_> {
     /// Gives the case. One that receives saves its channel, and starts its clause with `v, ok := <-saved`.
     fn communication(&mut self, case: &ast::Stmt, in_scope_at: usize, body: &mut Vec<StmtId>) -> Result<Expr> {
         let (targets, values) = match &case.kind {
-            StmtKind::Send(channel, value) => return self.send(Builtin::Offer, channel, value, case.span),
+            StmtKind::Send(channel, value) => return self.send(Builtin::SendCase, channel, value, case.span),
             StmtKind::Expr(only) => (&[][..], std::slice::from_ref(only)),
             StmtKind::Define(targets, values) | StmtKind::Assign(targets, values) => (&targets[..], &values[..]),
             _ => (&[][..], &[][..]),
@@ -94,7 +94,7 @@ impl Checker<'_> {
             value: self.tree.mention(saved, Some(channel.span)),
         };
         Ok(self.operation(
-            Builtin::Await { has_flag: targets.len() == 2 },
+            Builtin::ReceiveCase { comma_ok: targets.len() == 2 },
             [Expr::new(saving, ty, channel.span)],
             nothing,
             case.span,

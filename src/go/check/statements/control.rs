@@ -3,7 +3,7 @@
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::check::Checker;
 use crate::go::syntax::ast::{self, Ident, Name, StmtKind};
-use crate::go::tree::{Expr, ExprId, ExprKind, For, Label, Moment, Range, Stmt, StmtId, Turns};
+use crate::go::tree::{Expr, ExprId, ExprKind, For, IterationOrder, Label, Moment, Range, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::LanguageFeature;
 
@@ -175,7 +175,7 @@ impl Checker<'_> {
             key,
             value,
             defines: declared,
-            turns: Turns::Ordered,
+            iteration_order: IterationOrder::MayMatter,
             constant_length,
             body: self.loop_body(&range.body, label)?,
         }))

@@ -9,7 +9,7 @@ use crate::go::middle_end::static_value::{self, Origin};
 use crate::go::middle_end::{Build, library};
 use crate::go::tree::{self, Builtin, Callee, Expr, ExprId, ExprKind, FuncId, Source, Stmt, Tree, VarId};
 use crate::go::types::Types;
-use crate::runtime::{EscapeFeature, FrontEndFeature, ToolchainFeature};
+use crate::runtime::{EscapeFeature, FrontEndFeature, OldFrontEnd, ToolchainFeature};
 use crate::trace::Why;
 
 type Callees = SmallVec<[FuncId; 1]>;
@@ -108,9 +108,8 @@ impl Flows<'_> {
 
     /// Go 1.19 saves a callee or a receiver that takes a call to work out, in a variable that outlives any loop.
     pub(super) fn saved_first(&mut self, sink: Sink, callee: ExprId) -> Sink {
-        let may_be_saved = self.build.has(FrontEndFeature::CalleeFirst)
-            && !self.build.has(ToolchainFeature::UnifiedCompiler)
-            && self.tree.any(callee, &Expr::was_call);
+        let may_be_saved =
+            self.build.has(OldFrontEnd::SavesCalleeOutsideLoops) && self.tree.any(callee, &Expr::was_call);
         if may_be_saved { self.perhaps_past_loops(sink, callee) } else { sink }
     }
 
@@ -134,9 +133,9 @@ impl Flows<'_> {
     fn callees(&mut self, function: ExprId) -> Callees {
         let tree = self.tree;
         let tracer = self.code.tracer(self.function).blind_from(EscapeFeature::TracksFunctionVariables);
-        let is_deferred = matches!(tree[self.function].origin, tree::Origin::Deferral);
+        let is_deferred = matches!(tree[self.function].origin, tree::Origin::DeferWrapper);
         let sees_variables = |flows: &mut Self| match is_deferred {
-            true => flows.trusts(FrontEndFeature::DeferSavesTogether, function),
+            true => flows.trusts(FrontEndFeature::WrapsDeferBeforeInlining, function),
             false => flows.trusts(ToolchainFeature::UnifiedCompiler, function),
         };
         match tracer.follow(function).origin {
@@ -227,15 +226,15 @@ impl Flows<'_> {
             let sink = match builtin {
                 Builtin::Copy if at == 1 => self.copied_from(*arg),
                 Builtin::Copy | Builtin::Clear => MUTATOR,
-                Builtin::Send | Builtin::Offer if at == 1 => self.by(HEAP, self.tree[*arg].span, || Why::Sent),
+                Builtin::Send | Builtin::SendCase if at == 1 => self.by(HEAP, self.tree[*arg].span, || Why::Sent),
                 Builtin::Panic => self.by(HEAP, self.tree[*arg].span, || Why::Panicked),
                 Builtin::Min
                 | Builtin::Max
                 | Builtin::SliceData
                 | Builtin::StringData
-                | Builtin::SliceAt
-                | Builtin::StringAt
-                | Builtin::Advance => result,
+                | Builtin::UnsafeSlice
+                | Builtin::UnsafeString
+                | Builtin::UnsafeAdd => result,
                 Builtin::Len
                 | Builtin::Cap
                 | Builtin::Delete
@@ -246,10 +245,10 @@ impl Flows<'_> {
                 | Builtin::Receive
                 | Builtin::Close
                 | Builtin::Select { .. }
-                | Builtin::Offer
-                | Builtin::Await { .. }
-                | Builtin::Frame
-                | Builtin::RangeFault => NOWHERE,
+                | Builtin::SendCase
+                | Builtin::ReceiveCase { .. }
+                | Builtin::DeferFrame
+                | Builtin::PanicRangeState => NOWHERE,
             };
             self.expr(sink, *arg);
         }

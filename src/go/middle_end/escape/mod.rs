@@ -223,7 +223,7 @@ impl Flows<'_> {
 
     fn declare(&mut self, var: VarId) {
         let location = self.add_variable(var, Role::Plain);
-        if self.tree[var].class == Class::Carrier {
+        if self.tree[var].class == Class::OutsideLoops {
             self.graph[location].loop_depth = 1;
         }
         if self.code.is_too_large_a_variable(var) {
@@ -265,10 +265,10 @@ impl Flows<'_> {
     /// defer func(s []int) { kept = s }([]int{1}) // does not escape on 1.21, and does on 1.22
     /// ```
     fn move_out_of_deferral(&mut self, storage: Location) {
-        let is_wrapped_late =
-            self.build.has(ToolchainFeature::SettledNodes) && !self.build.has(FrontEndFeature::DeferSavesTogether);
+        let is_wrapped_late = self.build.has(ToolchainFeature::SettledNodes)
+            && !self.build.has(FrontEndFeature::WrapsDeferBeforeInlining);
         if is_wrapped_late
-            && matches!(self.tree[self.function].origin, Origin::Deferral)
+            && matches!(self.tree[self.function].origin, Origin::DeferWrapper)
             && let Some(&(_, closure)) = self.closures.iter().rfind(|(literal, _)| *literal == self.function)
         {
             self.graph[storage].function = self.graph[closure].function;

@@ -7,7 +7,7 @@ use super::graph::{HEAP, MUTATOR, NOWHERE, Role, Sink};
 use crate::go::tree::{
     Builtin, Callee, Class, Conversion, ExprId, ExprKind, Range, Stmt, StmtId, Tree, TypeSwitch, VarId,
 };
-use crate::runtime::{EscapeFeature, FrontEndFeature, OrderFeature};
+use crate::runtime::{EscapeFeature, FrontEndFeature, OldOrder};
 use crate::trace::Why;
 
 type Sinks = SmallVec<[Sink; 4]>;
@@ -66,7 +66,7 @@ impl Flows<'_> {
                 if let ExprKind::Call { callee: Callee::Value(function), .. } = tree[*call].kind {
                     // The literal that the compiler wraps around a call with arguments has the call's place.
                     let span =
-                        tree.literal_at(function.into()).map_or(tree[function].span, |literal| tree[literal].span);
+                        tree.func_literal_at(function.into()).map_or(tree[function].span, |literal| tree[literal].span);
                     let record = if self.loop_depth == 1 && frame.is_none() {
                         NOWHERE
                     } else {
@@ -157,7 +157,7 @@ impl Flows<'_> {
 
     /// An older compiler that inlines a literal assigns to the variables around it through pointers.
     fn may_be_behind_pointer(&self, var: VarId) -> bool {
-        !self.build.has(OrderFeature::InlinedCapturesAreNames)
+        self.build.has(OldOrder::InlinesCapturesAsPointers)
             && self.code.perhaps_inlined.contains(&self.function)
             && self.tree[self.function].captures.contains(&var)
     }

@@ -14,7 +14,7 @@ use crate::go::tree::{
     StmtId, Switch,
 };
 use crate::go::types::{Shape, Type};
-use crate::runtime::{Behaviour, FrontEndFeature, InlinerFeature, LanguageFeature, OrderFeature, ToolchainFeature};
+use crate::runtime::{Behaviour, InlinerFeature, LanguageFeature, OldFrontEnd, OrderFeature, ToolchainFeature};
 
 pub(in crate::go::middle_end) const BUDGET: u32 = 80;
 const CALL: u32 = 57;
@@ -183,7 +183,7 @@ impl Meter<'_, '_> {
             Stmt::Unpack { defines, .. } => {
                 let nodes = 1 + declarations + defines.len() as u32;
                 self.spared +=
-                    if self.has(FrontEndFeature::UnpacksArguments) { 0 } else { nodes + defines.len() as u32 };
+                    if !self.has(OldFrontEnd::UnpacksAfterInlining) { 0 } else { nodes + defines.len() as u32 };
                 self.count(nodes)
             }
             Stmt::Eval(_) => {}
@@ -385,7 +385,7 @@ impl Meter<'_, '_> {
                         self.forbid_before(InlinerFeature::InlinesPanics);
                     }
                     Builtin::Recover => self.extra = Cost::PROHIBITIVE,
-                    Builtin::Frame => {
+                    Builtin::DeferFrame => {
                         self.count(1);
                         self.extra += if self.has(InlinerFeature::RangeDefersStay) {
                             Cost::PROHIBITIVE
@@ -393,7 +393,7 @@ impl Meter<'_, '_> {
                             Cost::exactly(CALL)
                         };
                     }
-                    Builtin::RangeFault => {
+                    Builtin::PanicRangeState => {
                         self.count(1);
                         self.extra += Cost::exactly(if self.has(InlinerFeature::CheapRangeFaults) { 0 } else { CALL });
                     }
@@ -403,7 +403,7 @@ impl Meter<'_, '_> {
                         self.forbid_before(InlinerFeature::InlinesSelects);
                     }
                     // With two targets, the temporaries are not forgiven.
-                    Builtin::Await { has_flag } => self.own += 9 * i64::from(*has_flag) - 7,
+                    Builtin::ReceiveCase { comma_ok } => self.own += 9 * i64::from(*comma_ok) - 7,
                     // Older compilers put a `*` before a pointer to an array, though they never evaluate it. Like any
                     // other, it is free before a `&`.
                     Builtin::Len | Builtin::Cap => {
@@ -423,13 +423,13 @@ impl Meter<'_, '_> {
                     | Builtin::Println
                     | Builtin::SliceData
                     | Builtin::StringData
-                    | Builtin::SliceAt
-                    | Builtin::StringAt
-                    | Builtin::Advance
+                    | Builtin::UnsafeSlice
+                    | Builtin::UnsafeString
+                    | Builtin::UnsafeAdd
                     | Builtin::Send
                     | Builtin::Receive
                     | Builtin::Close
-                    | Builtin::Offer => {}
+                    | Builtin::SendCase => {}
                 }
                 self.count(1);
             }

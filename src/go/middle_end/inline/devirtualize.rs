@@ -25,9 +25,9 @@ impl Inliner<'_> {
     pub(super) fn devirtualize(&mut self, within: FuncId, call: ExprId) {
         let ExprKind::Call { callee: Callee::Interface(name), args } = &self.tree[call].kind else { return };
         let interface = args[0];
-        if matches!(self.tree[within].origin, Origin::Deferral)
+        if matches!(self.tree[within].origin, Origin::DeferWrapper)
             && self.build.has(InlinerFeature::DeferStaysDynamic)
-            && !self.build.has(FrontEndFeature::DeferSavesTogether)
+            && !self.build.has(FrontEndFeature::WrapsDeferBeforeInlining)
         {
             return;
         }

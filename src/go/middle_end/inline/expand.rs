@@ -39,10 +39,10 @@ impl Inliner<'_> {
             let result = results.iter().zip([&call]).filter(|_| results.len() == 1);
             self.reshape(&renaming, call, params.iter().zip(&args).chain(result));
         }
-        self.copied_literals.extend(&renaming.literals);
-        for outer in &renaming.literals {
+        self.copied_literals.extend(&renaming.func_literals);
+        for outer in &renaming.func_literals {
             let mut inner = Vec::new();
-            self.tree.walk_body(*outer, &mut |node| inner.extend(self.tree.literal_at(node)));
+            self.tree.walk_body(*outer, &mut |node| inner.extend(self.tree.func_literal_at(node)));
             inner.into_iter().for_each(|literal| self.state(literal).made_in = Some(*outer));
         }
         // A literal's name tells whether it stands in another literal.
@@ -82,7 +82,7 @@ impl Inliner<'_> {
         setup[first_new..].iter().for_each(|stmt| self.found.usages.note(self.tree, self.types, (*stmt).into()));
         let mut note = |node| self.found.usages.note(self.tree, self.types, node);
         self.tree.walk(body, &mut note);
-        renaming.literals.iter().for_each(|literal| self.tree.walk_body(*literal, &mut note));
+        renaming.func_literals.iter().for_each(|literal| self.tree.walk_body(*literal, &mut note));
         self.overwrite(call, ExprKind::Inlined { setup, body, results });
         body
     }
@@ -90,9 +90,11 @@ impl Inliner<'_> {
     fn note_namesakes(&mut self, renaming: &Renaming, body: &[StmtId]) {
         let (tree, namesakes) = (&*self.tree, &mut self.found.namesakes);
         let mut outermost = FxHashSet::default();
-        body.iter().for_each(|stmt| tree.walk(*stmt, &mut |node| outermost.extend(tree.literal_at(node))));
+        body.iter().for_each(|stmt| tree.walk(*stmt, &mut |node| outermost.extend(tree.func_literal_at(node))));
         for (from, to) in &renaming.exprs {
-            if let (Some(source), Some(copy)) = (tree.literal_at((*from).into()), tree.literal_at((*to).into())) {
+            if let (Some(source), Some(copy)) =
+                (tree.func_literal_at((*from).into()), tree.func_literal_at((*to).into()))
+            {
                 let original = namesakes.get(&source).map_or(source, |namesake| namesake.original);
                 namesakes.insert(copy, Namesake { original, is_nested: !outermost.contains(&copy) });
             }
@@ -113,7 +115,7 @@ impl Inliner<'_> {
         let composed = self.tree.composed_arguments.get(&self.found.original(call)).into_iter().flatten();
         let other: FxHashSet<_> = passed.filter_map(other_shape).chain(composed.copied()).collect();
         let reshape = |shaped: &mut Option<Shaped>| {
-            *shaped = shaped.map(|own| if other.contains(&own) { own.twin() } else { own })
+            *shaped = shaped.map(|own| if other.contains(&own) { own.with_composed_argument() } else { own })
         };
         renaming.exprs.iter().for_each(|(_, copy)| reshape(&mut self.tree[*copy].shaped));
         renaming.variables.values().for_each(|copy| reshape(&mut self.tree[*copy].shaped));

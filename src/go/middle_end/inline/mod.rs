@@ -24,7 +24,7 @@ use crate::go::syntax::ast::Name;
 use crate::go::tree::{Callee, ExprId, ExprKind, FuncId, Implementation, Node, Origin, Originals, Stmt, Tree, Usages};
 use crate::go::types::{Type, Types};
 use crate::limits;
-use crate::runtime::{FrontEndFeature, InlinerFeature, ToolchainFeature};
+use crate::runtime::{FrontEndFeature, InlinerFeature, OldFrontEnd, ToolchainFeature};
 
 /// What inlining leaves for the later passes.
 #[derive(Default)]
@@ -234,12 +234,15 @@ impl Inliner<'_> {
         if let Node::Stmt(id) = node
             && let Stmt::Block(steps) = &self.tree[id]
             && steps.last().is_some_and(|last| matches!(self.tree[*last], Stmt::Defer { .. }))
-            && !self.build.has(FrontEndFeature::DeferSavesInTurn)
+            && self.build.has(OldFrontEnd::WrapsDeferAfterEscapeAnalysis)
         {
             self.state(func).calls[earlier..].iter_mut().for_each(|call| call.is_out_of_sight = true);
         }
         if let Some(&ExprKind::Sequence { value, .. }) = self.tree.kind_at(node)
-            && self.tree.literal_at(value.into()).is_some_and(|func| matches!(self.tree[func].origin, Origin::Curried))
+            && self
+                .tree
+                .func_literal_at(value.into())
+                .is_some_and(|func| matches!(self.tree[func].origin, Origin::Curried))
             && !self.build.has(InlinerFeature::InlinesSavedReceivers)
         {
             let is_sure = self.build.has(ToolchainFeature::UnifiedCompiler);
@@ -247,7 +250,7 @@ impl Inliner<'_> {
                 (call.is_out_of_sight, call.done) = (true, is_sure);
             }
         }
-        if let Some(literal) = self.tree.literal_at(node) {
+        if let Some(literal) = self.tree.func_literal_at(node) {
             self.state(literal).made_in = Some(func);
         }
         if let (Node::Expr(expr), Some(ExprKind::Call { .. })) = (node, self.tree.kind_at(node)) {
@@ -412,8 +415,8 @@ impl Inliner<'_> {
         };
         let (call, size) = (self.state(func).calls[index], self.state(func).size.expect("a caller is measured"));
         // Older compilers wrap a deferred call only after inlining, and never look at its callee.
-        let is_deferred = matches!(self.tree[func].origin, Origin::Deferral) && call.within.is_none();
-        if is_deferred && !self.build.has(FrontEndFeature::DeferSavesTogether) {
+        let is_deferred = matches!(self.tree[func].origin, Origin::DeferWrapper) && call.within.is_none();
+        if is_deferred && !self.build.has(FrontEndFeature::WrapsDeferBeforeInlining) {
             self.state(func).calls[index].done = true;
             return Ok(false);
         }

@@ -5,7 +5,7 @@ use crate::diagnostic::Kind;
 use crate::go::choices::Question;
 use crate::go::tree::{Callee, Class, Conversion, Expr, ExprId, ExprKind, Function, Part, VarId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::{FrontEndFeature, OrderFeature};
+use crate::runtime::{OldFrontEnd, OldOrder, OrderFeature};
 
 /// The largest element of a map whose key may be passed by value.
 const LARGEST_FAST_ELEMENT: u64 = 128;
@@ -22,7 +22,7 @@ impl Orderer<'_> {
 
     /// Where an older compiler inlines a literal, a captured variable is no bare name, and so is not copied.
     fn may_be_behind_pointer(&self, id: ExprId) -> bool {
-        let Some(var) = self.tree[id].var().filter(|_| !self.has(OrderFeature::InlinedCapturesAreNames)) else {
+        let Some(var) = self.tree[id].var().filter(|_| self.has(OldOrder::InlinesCapturesAsPointers)) else {
             return false;
         };
         let is_around = |literal: &&Function| literal.surrounds(self.tree[id].span);
@@ -35,7 +35,7 @@ impl Orderer<'_> {
         let in_registers =
             |var: VarId| matches!(tree[var].class, Class::Local) && self.known.is_in_registers(tree, var);
         let stays = tree.is_addressable(&tree[id], types)
-            && (self.has(OrderFeature::BoxesVariablesLate) || !tree[id].var().is_some_and(is_local))
+            && (!self.has(OldOrder::CopiesLocalsForAddress) || !tree[id].var().is_some_and(is_local))
             && !(self.has(OrderFeature::BoxesRegistersEarly)
                 && tree.variable_around(id, types).is_some_and(in_registers));
         stays || tree[id].constant().is_some()
@@ -44,7 +44,7 @@ impl Orderer<'_> {
     /// The operand of a conversion to an interface.
     pub(super) fn boxed(&mut self, id: ExprId) -> ExprId {
         let ty = self.tree[id].ty;
-        let by_value = self.has(OrderFeature::BoxesWordsLate) && (self.is_word(ty) || self.is_header(ty));
+        let by_value = !self.has(OldOrder::BoxesWordsByAddress) && (self.is_word(ty) || self.is_header(ty));
         if by_value { id } else { self.with_address(id) }
     }
 
@@ -56,7 +56,7 @@ impl Orderer<'_> {
     }
 
     fn is_header(&self, ty: Type) -> bool {
-        let looks_inside = self.has(OrderFeature::BoxesSolePartsLate);
+        let looks_inside = !self.has(OldOrder::BoxesSolePartsByAddress);
         match self.known.types.shape(ty) {
             Shape::String | Shape::Slice(_) => true,
             Shape::Array(1, only) => looks_inside && self.is_header(*only),
@@ -68,7 +68,7 @@ impl Orderer<'_> {
     /// Strings, and keys of 4 or 8 plain bytes, are passed by value.
     fn is_key_passed_by_value(&self, map: ExprId, key: ExprId) -> bool {
         let (types, ty) = (self.known.types, self.tree[key].ty);
-        self.has(OrderFeature::KeysByValue)
+        !self.has(OldOrder::PassesKeysByAddress)
             && types.layout(types.element(self.tree[map].ty)).size <= LARGEST_FAST_ELEMENT
             && (*types.shape(ty) == Shape::String || matches!(types.layout(ty).size, 4 | 8) && self.is_plain_memory(ty))
     }
@@ -114,7 +114,7 @@ impl Orderer<'_> {
             return args.len();
         }
         // `s[len(s)-1].Set(f())` saves its receiver and `T.Set(s[len(s)-1], f())` does not, and they are one tree.
-        let may_be_saved = function.is_method && self.has(FrontEndFeature::CalleeFirst);
+        let may_be_saved = function.is_method && !self.has(OldFrontEnd::LeavesCalleeInPlace);
         usize::from(may_be_saved && self.tree.any(args[0], &Expr::is_written_as_call))
     }
 
@@ -134,7 +134,7 @@ impl Orderer<'_> {
 
     /// In `m[k], s[i] = pair()`, the oldest compiler reads the operands before the call, unless it inlines it.
     pub(super) fn targets_in_doubt(&mut self, targets: &[ExprId], values: &[ExprId]) {
-        if self.has(OrderFeature::UnpacksBeforeEntries) || self.unpacked(values).is_none() {
+        if !self.has(OldOrder::AssignsResultsOneByOne) || self.unpacked(values).is_none() {
             return;
         }
         targets.iter().for_each(|target| self.pin(*target, Self::read_twice));

@@ -6,7 +6,7 @@ use crate::go::library::Temporaries;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Callee, Conversion, Expr, ExprId, ExprKind, Node, Part, Shaped, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::OrderFeature;
+use crate::runtime::OldOrder;
 
 impl Orderer<'_> {
     /// Emits what comes first, and gives what is left of `id`.
@@ -75,7 +75,7 @@ impl Orderer<'_> {
                 self.operands(id);
                 false
             }
-            ExprKind::Builtin { builtin: builtin @ Builtin::Offer, mut args } => {
+            ExprKind::Builtin { builtin: builtin @ Builtin::SendCase, mut args } => {
                 for arg in &mut args {
                     *arg = self.expr(*arg);
                     let is_temporary = self.in_use.iter().any(|(_, own)| self.tree[*arg].var() == Some(*own));
@@ -88,10 +88,10 @@ impl Orderer<'_> {
                 builtin:
                     Builtin::SliceData
                     | Builtin::StringData
-                    | Builtin::SliceAt
-                    | Builtin::StringAt
-                    | Builtin::Advance
-                    | Builtin::Await { .. },
+                    | Builtin::UnsafeSlice
+                    | Builtin::UnsafeString
+                    | Builtin::UnsafeAdd
+                    | Builtin::ReceiveCase { .. },
                 ..
             } => {
                 self.operands(id);
@@ -160,7 +160,7 @@ impl Orderer<'_> {
                 self.check_size(items[0]);
                 self.operands(items[0]);
             }
-            ExprKind::Call { callee, args } if !self.has(OrderFeature::OrderedInlinedArguments) => {
+            ExprKind::Call { callee, args } if self.has(OldOrder::UnorderedInlinedArguments) => {
                 if let Callee::Value(function) = callee {
                     *function = self.expr(*function);
                 }
@@ -217,7 +217,7 @@ impl Orderer<'_> {
             Temporaries::OfResult => {
                 let Expr { ty, shaped, .. } = self.tree[call];
                 let own = Shaped::of_parameter(types.underlying(ty));
-                (ty, Some(if shaped.is_some_and(|given| given != own) { own.twin() } else { own }))
+                (ty, Some(if shaped.is_some_and(|given| given != own) { own.with_composed_argument() } else { own }))
             }
         };
         self.scoped(|own| [own.temporary(ty, shaped), own.temporary(ty, shaped)]);
@@ -225,14 +225,14 @@ impl Orderer<'_> {
 
     pub(super) fn inlined(&mut self, setup: &[StmtId], body: StmtId) {
         for stmt in setup {
-            self.binds_arguments = !self.has(OrderFeature::OrderedInlinedArguments);
+            self.binds_arguments = self.has(OldOrder::UnorderedInlinedArguments);
             self.stmt(*stmt);
         }
         self.stmt(body);
     }
 
     fn logical(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
-        if !self.has(OrderFeature::LogicInTurn) {
+        if self.has(OldOrder::EvaluatesLogicLast) {
             let (left, right) = (self.expr(left), self.in_place(right, Self::expr));
             self.tree[id].kind = ExprKind::Logical { op, left, right, parenthesized: false };
             return id;
@@ -255,7 +255,7 @@ impl Orderer<'_> {
     /// The entries that are constants go in first, and then the others, each as an assignment of its own.
     fn map_literal(&mut self, id: ExprId) -> ExprId {
         let ExprKind::MapLiteral { entries } = self.tree[id].kind.clone() else { unreachable!("it is one") };
-        if !self.has(OrderFeature::OrderedMapLiterals) {
+        if self.has(OldOrder::UnorderedMapLiterals) {
             let mut parts: Vec<_> = entries.iter().flat_map(|entry| [entry.key, entry.value]).collect();
             self.list_in_doubt(&mut parts, 2 * entries.len());
             let mut parts = parts.into_iter();
@@ -307,7 +307,7 @@ impl Orderer<'_> {
         let (types, target) = (self.known.types, self.known.build.target);
         let len = self.tree.zeros_appended(make, types, target).and_then(|len| self.tree[len].constant()?.to_i128());
         let bytes = len.map_or(0, |len| len * i128::from(types.layout(types.element(self.tree[make].ty)).size));
-        if bytes > target.arch().max_int().into() && !self.has(OrderFeature::VastConstantSizes) {
+        if bytes > target.arch().max_int().into() && self.has(OldOrder::RejectsHugeConstantSizes) {
             self.refusal.get_or_insert(unsupported(
                 self.tree[make].span,
                 "a constant size that overflows in this release's compiler",

@@ -16,7 +16,7 @@ mod stmts;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Known;
-use super::linker::Layout;
+use super::static_init::Layout;
 use crate::diagnostic::{Error, Result};
 use crate::go::tree::{Expr, ExprId, ExprKind, Origin, Shaped, Stmt, StmtId, Tree, VarId};
 use crate::go::types::Type;

@@ -4,7 +4,7 @@ use super::Orderer;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Callee, Expr, ExprId, ExprKind, Node, Part, Range, Stmt, StmtId, Switch, Tree, VarId};
 use crate::go::types::Shape;
-use crate::runtime::OrderFeature;
+use crate::runtime::{OldOrder, OrderFeature};
 
 impl Orderer<'_> {
     pub(super) fn statements(&mut self, body: &[StmtId]) {
@@ -30,7 +30,7 @@ impl Orderer<'_> {
                 })
             }
             &mut Stmt::Update { op, target, value }
-                if !self.has(OrderFeature::UpdateReadsLate) && self.has_effect(value.into()) =>
+                if self.has(OldOrder::UpdateReadsEarly) && self.has_effect(value.into()) =>
             {
                 stmt = self.scoped(|own| own.early_update(op, target, value))
             }
@@ -88,7 +88,7 @@ impl Orderer<'_> {
     fn may_change_operands(&self, id: StmtId) -> bool {
         // The oldest compilers make a map's entry before they read the value.
         let makes_entry = |target: &ExprId| matches!(self.tree[*target].kind, ExprKind::MapIndex { .. });
-        let mut found = !self.has(OrderFeature::MapValueFirst)
+        let mut found = self.has(OldOrder::MakesEntryBeforeValue)
             && matches!(&self.tree[id], Stmt::Assign { targets, .. } if targets.iter().any(makes_entry));
         let is_single = matches!(&self.tree[id], Stmt::Eval(_))
             || matches!(&self.tree[id], Stmt::Assign { targets, .. } if matches!(targets[..], [only] if self.tree[only].var().is_some()));
@@ -105,7 +105,7 @@ impl Orderer<'_> {
     }
 
     /// If `values` are those of one operation, the feature from which their targets are picked first.
-    pub(super) fn unpacked(&self, values: &[ExprId]) -> Option<OrderFeature> {
+    pub(super) fn unpacked(&self, values: &[ExprId]) -> Option<OldOrder> {
         let mut first = *values.first()?;
         while let ExprKind::Convert { operand, .. } = self.tree[first].kind {
             first = operand;
@@ -113,8 +113,8 @@ impl Orderer<'_> {
         let ExprKind::Sequence { first, .. } = &self.tree[first].kind else { return None };
         let Stmt::Unpack { values, .. } = self.tree[*first.last()?] else { return None };
         Some(match self.tree[values].kind {
-            ExprKind::Call { .. } | ExprKind::Inlined { .. } => OrderFeature::UnpacksBeforeEntries,
-            _ => OrderFeature::PicksBeforeFlags,
+            ExprKind::Call { .. } | ExprKind::Inlined { .. } => OldOrder::AssignsResultsOneByOne,
+            _ => OldOrder::AssignsCommaOkOneByOne,
         })
     }
 
@@ -162,7 +162,7 @@ impl Orderer<'_> {
     }
 
     fn assign_several(&mut self, id: StmtId, targets: &mut [ExprId], values: &mut [ExprId], binds_arguments: bool) {
-        if self.unpacked(values).is_some_and(|feature| !self.has(feature)) {
+        if self.unpacked(values).is_some_and(|feature| self.has(feature)) {
             self.refuse_dependent_targets(targets);
         }
         let has_received = self.receipts.contains(&id);
@@ -176,7 +176,7 @@ impl Orderer<'_> {
         }
         // Only a logical operation of the oldest compilers still holds a call.
         let is_picked = |target: &&ExprId| self.tree[**target].var().is_none() && !self.tree[**target].is_blank();
-        if !self.has(OrderFeature::LogicInTurn)
+        if self.has(OldOrder::EvaluatesLogicLast)
             && let Some(target) = targets.iter().find(is_picked)
             && values.iter().any(|value| self.has_effect((*value).into()))
         {
@@ -217,7 +217,7 @@ impl Orderer<'_> {
                 items.iter_mut().for_each(|item| *item = self.cheap(*item));
                 self.tree[*value].kind = ExprKind::Append { slice, items, spread };
             }
-            _ if self.has(OrderFeature::MapValueFirst) => *value = self.cheap(*value),
+            _ if !self.has(OldOrder::MakesEntryBeforeValue) => *value = self.cheap(*value),
             _ => {}
         }
     }
@@ -257,7 +257,7 @@ impl Orderer<'_> {
     fn range(&mut self, range: &mut Range) {
         let targets = Vec::from_iter(range.key.into_iter().chain(range.value));
         let is_string = self.known.types.shape(self.tree[range.over].ty).is_string();
-        if is_string && !self.has(OrderFeature::UnpacksBeforeEntries) {
+        if is_string && self.has(OldOrder::StringRangeAssignsOneByOne) {
             self.refuse_dependent_targets(&targets);
         }
         if let Some(target) = targets.into_iter().find(|target| self.has_effect((*target).into()))
@@ -297,7 +297,8 @@ fn select_cases<'a>(tree: &'a Tree, switch: &Switch) -> Option<&'a [ExprId]> {
 /// The assignments with which the clauses of a select take what it has received, before their targets are worked out.
 fn receipts(tree: &Tree, switch: &Switch) -> Vec<StmtId> {
     let Some(args) = select_cases(tree, switch) else { return Vec::new() };
-    let receives = |case: &ExprId| matches!(tree[*case].kind, ExprKind::Builtin { builtin: Builtin::Await { .. }, .. });
+    let receives =
+        |case: &ExprId| matches!(tree[*case].kind, ExprKind::Builtin { builtin: Builtin::ReceiveCase { .. }, .. });
     let clauses = switch.clauses.iter().filter(|clause| !clause.cases.is_empty());
     clauses
         .zip(args)
@@ -318,6 +319,6 @@ fn compiled_order(tree: &Tree, switch: &Switch) -> Vec<usize> {
     let (sends, receives): (Vec<_>, Vec<_>) = cases
         .into_iter()
         .zip(args)
-        .partition(|(_, case)| matches!(tree[**case].kind, ExprKind::Builtin { builtin: Builtin::Offer, .. }));
+        .partition(|(_, case)| matches!(tree[**case].kind, ExprKind::Builtin { builtin: Builtin::SendCase, .. }));
     default.into_iter().chain(sends.into_iter().chain(receives.into_iter().rev()).map(|(at, _)| at)).collect()
 }

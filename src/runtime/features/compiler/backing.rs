@@ -8,18 +8,6 @@ features! {
         /// Small variables without pointers that move to the heap together may share one allocation.
         MergesSmallVariables: since(25), "TODO";
 
-        /// `append(s, make([]T, n)...)` makes no second slice.
-        AppendOfMake: since(11), "TODO";
-
-        /// It does so also if `n` is no `int`.
-        AppendOfMakeOfAnyInt: since(14), "TODO";
-
-        /// `len([]rune(s))` makes no slice.
-        CountsRunes: since(11), "TODO";
-
-        /// `[]byte("constant")` has exactly the constant's length.
-        ExactConstantBytes: since(12), "TODO";
-
         /// A `[]byte(s)` that is never written to shares the string's bytes.
         ZeroCopyBytes: since(22), "TODO";
 

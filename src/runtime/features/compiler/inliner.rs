@@ -89,9 +89,6 @@ features! {
         /// The checks in a range over a function cost no call.
         CheapRangeFaults: since(24), "TODO";
 
-        /// An assertion on an interface with methods is as simple an operation as one on `any`.
-        StaticAssertions: since(24), "TODO";
-
         /// The bounds in `s[0:len(s)]` cost nothing.
         FreeSliceBounds: since(26), "TODO";
 
@@ -102,7 +99,7 @@ features! {
         /// No function that defers in a range over a function is inlined.
         RangeDefersStay: since(26), "TODO";
 
-        /// A deferred call of an interface's method is never made direct, until `DeferSavesTogether`.
+        /// A deferred call of an interface's method is never made direct, until `WrapsDeferBeforeInlining`.
         DeferStaysDynamic: since(20), "TODO";
     }
 }

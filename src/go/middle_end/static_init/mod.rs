@@ -15,7 +15,7 @@ use super::backings::{Backing, Backings};
 use crate::diagnostic::Result;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Node, Origin, Stmt, StmtId, Tree, VarId};
-use crate::runtime::OrderFeature;
+use crate::runtime::OldOrder;
 
 /// What that means for the code that makes the rest.
 #[derive(Default)]
@@ -96,11 +96,11 @@ impl Linker<'_> {
                 self.settle(id, Backing::Static);
                 elements.iter().for_each(|element| self.value(element.value, true));
             }
-            ExprKind::CompositeAddress { literal } => {
+            ExprKind::CompositeAddress { composite: literal } => {
                 self.settle(id, Backing::Static);
                 self.value(*literal, true);
             }
-            ExprKind::Inlined { setup, body, .. } if self.known.build.has(OrderFeature::StaticInlining) => {
+            ExprKind::Inlined { setup, body, .. } if !self.known.build.has(OldOrder::NoStaticInlining) => {
                 match self.see_through(setup, *body) {
                     Some(result) => {
                         self.parts.extend(is_part.then_some(id));
