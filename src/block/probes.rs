@@ -43,6 +43,13 @@ pub(crate) struct Probe {
     pub(crate) figures: Option<Figures>,
 }
 
+impl Probe {
+    /// The program as one of the model's passes leaves it. An error's span is in [`Self::program`].
+    pub(crate) fn text_after(&self, pass: go::Pass) -> Result<String> {
+        go::Source::whole(&self.program, Default::default(), !self.heap_only)?.text_after(pass, self.target)
+    }
+}
+
 impl Outcome {
     pub(crate) fn of(run: &Run) -> Self {
         Self::Ran { output: run.output.clone(), panic: run.panic.clone() }

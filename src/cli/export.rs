@@ -6,10 +6,11 @@ use indexmap::IndexMap;
 
 use crate::block::Plan;
 use crate::diagnostic::Span;
+use crate::go::Pass;
 use crate::host::{Report, SourceMap, streams};
 
 /// The program of the block at `FILE:LINE` or `FILE:LINE:COLUMN`. Where its lists give several, the first.
-pub(super) fn program(place: &str, compiler: bool) -> Result<String, Report> {
+pub(super) fn program(place: &str, compiler: bool, after: Option<Pass>) -> Result<String, Report> {
     fn split_number(text: &str) -> Option<(&str, usize)> {
         text.rsplit_once(':').and_then(|(before, number)| Some((before, number.parse().ok()?)))
     }
@@ -47,6 +48,9 @@ pub(super) fn program(place: &str, compiler: bool) -> Result<String, Report> {
     }
     if probes.iter().any(|probe| probe.heap_only) {
         streams::tell_line("note: for storage=heap on Go 1.25 or later, build with -gcflags=-d=variablemakehash=qn");
+    }
+    if let Some(pass) = after {
+        return probe.text_after(pass).map_err(|error| Report::about(place, &error.message));
     }
     match (&probe.figures, &probe.expected) {
         _ if !compiler => Ok((*program).clone()),

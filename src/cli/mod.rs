@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::go::Pass;
 use crate::host::{self, Book, Report, SourceMap, files, protocol, streams};
 use crate::render::Format;
 use crate::runtime::Release;
@@ -63,6 +64,9 @@ enum Command {
         /// Print what the compiler makes of each line instead: costs, inlined calls and escapes
         #[arg(long)]
         compiler: bool,
+        /// Print the program as one of the model's passes leaves it instead, for debugging
+        #[arg(long, value_name = "PASS", conflicts_with = "compiler")]
+        after: Option<Pass>,
         /// Any line of the block. FILE:LINE:COLUMN picks among several values on one line
         #[arg(value_name = "FILE:LINE")]
         place: String,
@@ -117,7 +121,7 @@ fn run(command: Option<Command>) -> Result<ExitCode, Report> {
         Some(Command::Install(options)) => print(&install::install(&options)?),
         Some(Command::Audit(options)) => audit::run(&options).map(exit_code),
         Some(Command::Try { settings }) => print(&try_block::evaluate(&settings)?),
-        Some(Command::Export { compiler, place }) => print(&export::program(&place, compiler)?),
+        Some(Command::Export { compiler, after, place }) => print(&export::program(&place, compiler, after)?),
         Some(Command::Render { json: false, file }) => {
             let (source, config) = chapter(&file)?;
             print(&host::render_source(&source, &config, Format::Markdown)?)

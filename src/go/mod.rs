@@ -17,6 +17,7 @@ mod library;
 mod lower;
 mod middle_end;
 mod outcome;
+mod pass;
 #[cfg(test)]
 mod price_test;
 mod simplify;
@@ -30,6 +31,7 @@ pub(crate) use choices::{address_in_prose, unknown_place};
 pub(crate) use export::unparsed_program;
 pub(crate) use middle_end::{NO_ESCAPES, Remark};
 pub(crate) use outcome::{Answer, Ran, Seen, Shown, Turn};
+pub(crate) use pass::Pass;
 pub(crate) use source::{Inquiry, Source};
 pub(crate) use syntax::ast::{Anchor, Entry};
 pub(crate) use syntax::{Comment, parse_expression, parse_file, parse_type, unqualified_names};

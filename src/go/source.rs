@@ -11,7 +11,8 @@ use super::middle_end::{self, Build, Explanation, Finding};
 use super::outcome::{Answer, Ran, Shown};
 use super::syntax::{BinaryOp, ast, parse_chain, parse_expression_at};
 use super::tree::Program;
-use super::{comments, export, lower, simplify};
+use super::tree::dump::{Notes, dump};
+use super::{Pass, comments, export, lower, simplify};
 use crate::diagnostic::{Kind, Result, Span};
 use crate::limits::{self, Budget};
 use crate::runtime::{Arch, Target};
@@ -133,6 +134,19 @@ impl<'a> Source<'a> {
     pub(crate) fn findings(&self, target: Target) -> Result<Vec<Finding>> {
         let (mut program, build) = self.simplified(target)?;
         middle_end::findings(&mut program, build)
+    }
+
+    /// The program as `pass` leaves it, in text that looks like Go.
+    pub(crate) fn text_after(&self, pass: Pass, target: Target) -> Result<String> {
+        let program = match pass {
+            Pass::Check => self.checked(target)?,
+            Pass::Simplify => self.simplified(target)?.0,
+            _ => {
+                let (mut program, build) = self.simplified(target)?;
+                return middle_end::text_after(pass, &mut program, build);
+            }
+        };
+        Ok(dump(&program.tree, &program.types, &Notes::default()))
     }
 
     pub(super) fn compile(&self, target: Target, budget: &Budget) -> Result<Compiled> {

@@ -20,6 +20,7 @@ mod library;
 mod limits;
 mod mdbook;
 mod missed;
+mod passes;
 mod pictures;
 mod properties;
 mod real_go;

@@ -10,6 +10,7 @@ mod backings;
 mod buffers;
 mod call_graph;
 mod dead_locals;
+mod dump;
 mod escape;
 mod findings;
 mod inline;
@@ -29,6 +30,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use self::backings::{Backing, Backings};
 pub(super) use self::buffers::AppendBuffer;
+pub(super) use self::dump::text_after;
+use self::dump::{AfterPass, Decisions};
 use self::escape::Escapes;
 pub(crate) use self::findings::{Finding, NO_ESCAPES, Remark};
 use self::inline::Inlining;
@@ -37,6 +40,7 @@ use self::reasons::Explainer;
 pub(super) use self::reasons::Explanation;
 use self::separate::SeparateLiterals;
 use self::static_value::Tracer;
+use super::Pass;
 use super::tree::{ExprId, ExprKind, FuncId, Function, Node, Origin, Program, Tree, Usages, VarId};
 use super::types::Types;
 use crate::diagnostic::{Kind, Result, Span};
@@ -141,10 +145,18 @@ impl<'a> Known<'a> {
 }
 
 /// Code that never runs is analysed only `in_full`.
-fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlook, in_full: bool) -> Result<Analysis> {
+fn analyse(
+    tree: &mut Tree,
+    program: &Program,
+    build: Build,
+    outlook: &mut Outlook,
+    in_full: bool,
+    after: AfterPass<'_>,
+) -> Result<Analysis> {
     let (types, written) = (&program.types, tree.functions.len());
     let mut separate = if in_full { SeparateLiterals::of(tree, build) } else { SeparateLiterals::default() };
     let mut inlining = inline::inline(tree, types, &program.methods, build, outlook)?;
+    after(Pass::Inline, tree, Decisions::Inlining(&inlining));
     if in_full {
         separate.add_copies(tree, build, written);
     }
@@ -152,6 +164,7 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
     if build.has(LanguageFeature::ModernLoops) && !program.has_old_loops {
         loop_variables::separate(tree, types, &mut inlining.usages, &roots);
     }
+    after(Pass::LoopVariables, tree, Decisions::None);
     for func in roots.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer)) {
         tree.walk_body(*func, &mut |node| {
             if let Node::Stmt(id) = node {
@@ -164,6 +177,7 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
     } else {
         FxHashSet::default()
     };
+    after(Pass::DeadLocals, tree, Decisions::DeadValues(&dead));
     if dead.iter().any(|id| matches!(tree[*id].kind, ExprKind::Closure(_))) {
         inlining.usages.drop_assignments(tree, types, &roots, |id| dead.contains(&id));
     }
@@ -184,21 +198,27 @@ fn analyse(tree: &mut Tree, program: &Program, build: Build, outlook: &mut Outlo
         perhaps_inlined: &inlining.perhaps_inlined,
     };
     let escapes = escape::analyse(code, &groups, outlook)?;
+    after(Pass::Escape, tree, Decisions::Escapes(&escapes));
     let functions = groups.into_iter().flat_map(|group| group.members).collect();
     Ok(Analysis { inlining, dead, escapes, functions, separate: separate.all, written })
 }
 
 /// Rewrites the program's tree into the statements that the compiler generates code for.
 pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
+    plan_with(program, build, &mut |_, _, _| {})
+}
+
+/// Like [`plan`], and calls `after` when each pass is done.
+fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Result<Plan> {
     let mut tree = std::mem::take(&mut program.tree);
     // From Go 1.25 the only doubt is whether a caller counts as big. That is refused, so no second analysis is needed.
     let untouched = (!build.has(BackingFeature::LocalBuffers)).then(|| tree.clone());
     let mut outlook = Outlook::fearful();
-    let mut analysis = analyse(&mut tree, program, build, &mut outlook, false)?;
+    let mut analysis = analyse(&mut tree, program, build, &mut outlook, false, after)?;
     let best = match (outlook.doubt(), untouched) {
         (None, _) => None,
         (Some(_), Some(mut copy)) => {
-            let hopeful = analyse(&mut copy, program, build, &mut Outlook::hopeful(), false)?;
+            let hopeful = analyse(&mut copy, program, build, &mut Outlook::hopeful(), false, after)?;
             Some(outlook::best_fates(&tree, &analysis, &hopeful))
         }
         (Some(span), None) => {
@@ -208,12 +228,17 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
     };
     let known = Known { types: &program.types, build, analysis: &analysis };
     let mut backings = backings::decide(&tree, known, best.as_ref());
+    after(Pass::Backings, &tree, Decisions::Backings(&backings));
     let layout = static_init::lay_out(&tree, known, &mut backings)?;
+    after(Pass::StaticInit, &tree, Decisions::Backings(&backings));
     let leaving = leaving::find(&mut tree, known)?;
+    after(Pass::Leaving, &tree, Decisions::None);
     analysis.inlining.native_calls.extend(&leaving.preceded_calls);
     let known = Known { types: &program.types, build, analysis: &analysis };
     order::rewrite(&mut tree, known, &layout)?;
+    after(Pass::Order, &tree, Decisions::None);
     let offers = buffers::assign(&tree, known, &leaving.appends);
+    after(Pass::Buffers, &tree, Decisions::Buffers(&offers));
     let explainer = Explainer { tree: &tree, known, backings: &backings, offers: &offers, leaving: &leaving };
     let explanations = if build.explains { explainer.all() } else { Vec::new() };
     namesakes::merge(&mut tree, &analysis);
@@ -240,7 +265,7 @@ pub(super) fn findings(program: &mut Program, build: Build) -> Result<Vec<Findin
     let mut each = Vec::new();
     for mut outlook in [Outlook::fearful(), Outlook::hopeful()] {
         let mut tree = tree.clone();
-        let analysis = analyse(&mut tree, program, build, &mut outlook, true)?;
+        let analysis = analyse(&mut tree, program, build, &mut outlook, true, &mut |_, _, _| {})?;
         each.push((tree, analysis));
         if outlook.doubt().is_none() {
             break;

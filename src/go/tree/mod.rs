@@ -3,6 +3,7 @@
 //! Nodes live in one [`Tree`] and are known by their ids, so a pass keeps what it learns in tables of its own.
 
 mod copy;
+pub(crate) mod dump;
 mod exprs;
 mod places;
 mod stmts;
