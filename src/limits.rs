@@ -55,7 +55,7 @@ pub(crate) struct Budget {
     watching_steps: Cell<i64>,
     /// Less than the limit while other blocks run beside it.
     pub(crate) memory: u64,
-    is_cramped: Cell<bool>,
+    was_short_of_memory: Cell<bool>,
 }
 
 /// What a [`Budget`] had left at some point.
@@ -71,7 +71,12 @@ impl Budget {
     }
 
     pub(crate) fn with_memory(memory: u64) -> Self {
-        Self { steps: STEPS_PER_BLOCK.into(), watching_steps: WATCHING_STEPS.into(), memory, is_cramped: false.into() }
+        Self {
+            steps: STEPS_PER_BLOCK.into(),
+            watching_steps: WATCHING_STEPS.into(),
+            memory,
+            was_short_of_memory: false.into(),
+        }
     }
 
     /// For another block, in the same memory.
@@ -117,13 +122,13 @@ impl Budget {
         if self.steps.get() < 0 { Err(too_many_steps(span)) } else { Ok(()) }
     }
 
-    pub(crate) fn cramp(&self) {
-        self.is_cramped.set(true);
+    pub(crate) fn note_memory_shortage(&self) {
+        self.was_short_of_memory.set(true);
     }
 
     /// Whether the whole of the memory might have given other results.
-    pub(crate) fn is_cramped(&self) -> bool {
-        self.is_cramped.get()
+    pub(crate) fn was_short_of_memory(&self) -> bool {
+        self.was_short_of_memory.get()
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Checked, Finding, Verdict};
 use crate::block::{Joined, guarded};
 use crate::claims::{self, Claim, Judgement, Reader};
 use crate::diagnostic::{Cause, Diagnostic, Error, Kind, Result, Span};
-use crate::go::{Ran, Shown, Source};
+use crate::go::{ChainRun, ShownViews, Source};
 use crate::host::workers;
 use crate::limits;
 use crate::runtime::{Arch, LibraryFeature, Release, Target};
@@ -73,7 +73,7 @@ impl<'a> Trial<'a> {
             return Err(limits::too_long(*long));
         }
         let (settings, blocks) =
-            (members[0].settings(), Vec::from_iter(joined.pieces.iter().map(|piece| (*piece, Shown::default()))));
+            (members[0].settings(), Vec::from_iter(joined.pieces.iter().map(|piece| (*piece, ShownViews::default()))));
         let mut source =
             Source::parse(&joined.text, &blocks, settings.is_none_or(|settings| settings.storage.is_empty()))?;
         let is_judged = |at: usize| wanted[at] && members[at].settings().is_none_or(|settings| settings.claims);
@@ -95,20 +95,20 @@ impl<'a> Trial<'a> {
         })
     }
 
-    fn run(&self, release: Release, arch: Arch) -> Result<Ran> {
+    fn run(&self, release: Release, arch: Arch) -> Result<ChainRun> {
         let target =
             Target::new(release, arch).map_err(|never| Kind::Invalid.at(Span::default(), never.to_string()))?;
         workers::within_memory(|budget| self.source.run(target, budget))
     }
 
-    fn others(&self, arch: Arch, known: Option<Release>) -> impl Iterator<Item = Ran> {
+    fn others(&self, arch: Arch, known: Option<Release>) -> impl Iterator<Item = ChainRun> {
         Release::all()
             .filter(move |release| Some(*release) != known)
             .filter_map(move |release| self.run(release, arch).ok())
     }
 
     /// For each claim of a member, and then for the text below it.
-    fn judge(&self, member: usize, all: &[Ran]) -> Vec<Judged> {
+    fn judge(&self, member: usize, all: &[ChainRun]) -> Vec<Judged> {
         let reached = || all.iter().filter(|ran| ran.panic.is_none_or(|(panicking, _)| member <= panicking));
         let mut judged =
             claims::judge(&self.claims[member], reached().map(|ran| (&ran.blocks[member], &ran.answers[..])));

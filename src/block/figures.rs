@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::diagnostic::Result;
-use crate::go::{Remark, Shown, Source};
+use crate::go::{Remark, ShownViews, Source};
 use crate::runtime::Target;
 use crate::trace::{Making, Run};
 
@@ -29,7 +29,7 @@ impl Figures {
     pub(crate) fn of(program: &str, target: Target, runs: &[Run], buffers: bool) -> Result<Self> {
         let line_ends: Vec<_> = program.match_indices('\n').map(|end| end.0).collect();
         let line = |at: usize| line_ends.partition_point(|end| *end < at) as u32 + 1;
-        let findings = Source::whole(program, Shown::default(), buffers)?.findings(target)?.into_iter();
+        let findings = Source::whole(program, ShownViews::default(), buffers)?.findings(target)?.into_iter();
         let findings = findings.map(|found| Predicted {
             lines: line(found.span.start)..=line(found.span.end),
             remark: found.remark,

@@ -6,7 +6,7 @@ use super::plan::{Chain, Plan};
 use super::{Evaluated, Joined, Prepared, expectations, guarded};
 use crate::claims::{self, Claim, Form, Reader};
 use crate::diagnostic::{Error, Kind, Result, Span, invalid};
-use crate::go::{self, Answer, Entry, Inquiry, Ran, Seen, Shown, Source, comments};
+use crate::go::{self, Answer, ChainRun, Entry, InquiredValue, Inquiry, ShownViews, Source, comments};
 use crate::limits::{self, Budget};
 use crate::runtime::Target;
 use crate::settings::{BlockKind, Need};
@@ -100,7 +100,7 @@ impl<'p, 'a> Linked<'p, 'a> {
         let shown = |(position, viewers): (usize, Vec<&Prepared<'_>>)| {
             let drawer = viewers.iter().map(|viewer| &viewer.settings).find(|settings| settings.needs(Need::Frames));
             let needs = |need| viewers.iter().any(|viewer| viewer.settings.needs(need));
-            Shown {
+            ShownViews {
                 growths: needs(Need::Growths),
                 allocations: needs(Need::Allocations),
                 placements: needs(Need::Placements),
@@ -117,7 +117,7 @@ impl<'p, 'a> Linked<'p, 'a> {
                     .collect(),
                 values: needs(Need::Values),
                 values_if_silent: needs(Need::ValuesIfSilent),
-                ..Shown::default()
+                ..ShownViews::default()
             }
         };
         let blocks: Vec<_> =
@@ -135,14 +135,14 @@ impl<'p, 'a> Linked<'p, 'a> {
             && self.joined.locate(error.span).0 == last
     }
 
-    fn rejected(&self, target: Target, error: &Error) -> Ran {
+    fn rejected(&self, target: Target, error: &Error) -> ChainRun {
         let (last, span) = self.joined.locate(error.span);
         let code = &self.member(last).code;
         let line =
             (!code.is_hidden(span.start)).then(|| code.visible_starts(&[]).partition_point(|at| *at <= span.start));
         let mut blocks = vec![Run::empty(target); last + 1];
         blocks[last].rejection = Some((line, error.message.clone()));
-        Ran { blocks, output: String::new(), panic: None, blocks_begun: last + 1, answers: Vec::new() }
+        ChainRun { blocks, output: String::new(), panic: None, blocks_begun: last + 1, answers: Vec::new() }
     }
 
     fn results(&self, budget: &Budget) -> std::result::Result<Results, Failure> {
@@ -210,7 +210,7 @@ impl<'p, 'a> Linked<'p, 'a> {
     }
 
     /// The position of the first block that has statements and that `main` never comes to, though it does not panic.
-    fn first_skipped(&self, source: &Source<'_>, ran: &Ran) -> Option<usize> {
+    fn first_skipped(&self, source: &Source<'_>, ran: &ChainRun) -> Option<usize> {
         let mut skipped = ran.blocks_begun..self.chain.members.len();
         skipped.find(|position| ran.panic.is_none() && !only_declares(source, *position))
     }
@@ -220,11 +220,11 @@ impl<'p, 'a> Linked<'p, 'a> {
         source: Option<&Source<'_>>,
         claims: &[Vec<Claim>],
         inquiries: &[Option<usize>],
-        all: Vec<Ran>,
+        all: Vec<ChainRun>,
         budget: &Budget,
     ) -> Results {
         let (mut by_member, mut answers) = (vec![Vec::new(); self.chain.members.len()], Vec::new());
-        let first_skipped = |ran: &Ran| match ran.panic {
+        let first_skipped = |ran: &ChainRun| match ran.panic {
             Some((position, _)) => position + 1,
             None => source.and_then(|source| self.first_skipped(source, ran)).unwrap_or(usize::MAX),
         };
@@ -397,7 +397,7 @@ impl<'p, 'a> Linked<'p, 'a> {
             }
             answer.error.clone().map_or(Ok(()), |error| Err(self.placed(error)))?;
             let turn = answer
-                .turns
+                .executions
                 .first()
                 .ok_or_else(|| invalid(prepared.block.head, "the program has ended before it comes to this value"))?;
             let output = printed_line(&turn.values);
@@ -409,7 +409,7 @@ impl<'p, 'a> Linked<'p, 'a> {
     }
 
     /// Tells the first own block of a side branch if it starts from another capacity than the page has shown.
-    fn note_departure(&self, ran: &mut Ran, budget: &Budget) {
+    fn note_departure(&self, ran: &mut ChainRun, budget: &Budget) {
         let Some(own) = ran.blocks.get(self.chain.borrowed).filter(|own| own.rejection.is_none()) else { return };
         let departure = self.plan.departure(self.chain, &ran.blocks[..self.chain.borrowed], own.target, budget);
         ran.blocks[self.chain.borrowed].departure = departure;
@@ -417,7 +417,7 @@ impl<'p, 'a> Linked<'p, 'a> {
 
     /// The blocks that a side branch goes on from show what they print in their own chain. So what their deferred calls
     /// print at the end of the branch has to stand under the branch.
-    fn note_earlier_deferred_output(&self, ran: &mut Ran) {
+    fn note_earlier_deferred_output(&self, ran: &mut ChainRun) {
         let Some(last) = ran.blocks_begun.checked_sub(1).filter(|last| *last >= self.chain.borrowed) else { return };
         let latest_first = ran.blocks[..self.chain.borrowed].iter().rev();
         let printed = latest_first.filter_map(|run| Some(&run.output[run.deferred_output?..])).collect();
@@ -426,7 +426,7 @@ impl<'p, 'a> Linked<'p, 'a> {
 }
 
 /// As `fmt.Println` has them.
-fn printed_line(values: &[Seen]) -> String {
+fn printed_line(values: &[InquiredValue]) -> String {
     Vec::from_iter(values.iter().filter_map(|seen| seen.text.as_deref())).join(" ") + "\n"
 }
 

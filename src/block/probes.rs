@@ -8,7 +8,7 @@ use super::go_runs::Linked;
 use super::plan::{Chain, Plan};
 use super::{Figures, Prepared};
 use crate::diagnostic::{Error, Kind, Result};
-use crate::go::{self, Ran, Source};
+use crate::go::{self, ChainRun, Source};
 use crate::limits::Budget;
 use crate::runtime::{BackingFeature, Target};
 use crate::settings::{BlockKind, Need};
@@ -55,7 +55,7 @@ impl Outcome {
         Self::Ran { output: run.output.clone(), panic: run.panic.clone() }
     }
 
-    pub(crate) fn of_chain(ran: &Ran) -> Self {
+    pub(crate) fn of_chain(ran: &ChainRun) -> Self {
         Self::Ran { output: ran.output.clone(), panic: ran.blocks.iter().find_map(|run| run.panic.clone()) }
     }
 }
@@ -184,8 +184,9 @@ fn probe(source: &Source<'_>, target: Target, with_figures: bool) -> Probe {
         heap_only: !source.buffers && target.has(BackingFeature::LocalBuffers),
         ..bare(target, source.export(target))
     };
-    let figures =
-        |ran: &Ran| with_figures.then(|| Figures::of(&probe.program, target, &ran.blocks, source.buffers)).transpose();
+    let figures = |ran: &ChainRun| {
+        with_figures.then(|| Figures::of(&probe.program, target, &ran.blocks, source.buffers)).transpose()
+    };
     match run_on(target).and_then(|ran| Ok((figures(&ran)?, ran))) {
         Ok((mut figures, ran)) => {
             figures.iter_mut().for_each(|figures| figures.shows_costs = source.shown.iter().any(|shown| shown.reasons));

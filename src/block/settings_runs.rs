@@ -2,7 +2,7 @@
 
 use super::{Evaluated, Listing, Prepared, expectations};
 use crate::diagnostic::{Kind, Result};
-use crate::go::{Shown, Source, element};
+use crate::go::{ShownViews, Source, element};
 use crate::limits::{self, Budget};
 use crate::scenario::{Calls, Scenario};
 use crate::settings::Need;
@@ -43,7 +43,7 @@ impl Prepared<'_> {
                     .at(self.block.head, format!("a block's runs may have {} rows in all", limits::ROWS_PER_BLOCK)));
             }
             if let Some(program) = code.last().filter(|_| self.settings.needs(Need::Frames)) {
-                let shown = Shown { memory: true, ..Shown::default() };
+                let shown = ShownViews { memory: true, ..ShownViews::default() };
                 let evaluated = Source::whole(program, shown, true).and_then(|source| source.run(run.target, budget));
                 run.frames =
                     evaluated.map_err(|error| error.placed(|_| self.settings.show.span))?.blocks.remove(0).frames;

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use super::Joined;
 use super::plan::{Chain, Job, Plan};
 use crate::diagnostic::Result;
-use crate::go::{Shown, Source};
+use crate::go::{ShownViews, Source};
 use crate::limits::Budget;
 use crate::runtime::Target;
 use crate::trace::{Departure, Maker, Run};
@@ -23,7 +23,7 @@ impl Plan<'_> {
 
     /// The program of `joined`, with nothing watched. It has the settings of the block `leader`.
     pub(super) fn plain_source<'j>(&self, joined: &'j Joined, leader: usize) -> Result<Source<'j>> {
-        let pieces: Vec<_> = joined.pieces.iter().map(|piece| (*piece, Shown::default())).collect();
+        let pieces: Vec<_> = joined.pieces.iter().map(|piece| (*piece, ShownViews::default())).collect();
         Source::parse(&joined.text, &pieces, self.prepared(leader).settings.storage.is_empty())
     }
 

@@ -51,7 +51,7 @@ pub(crate) fn judge<'r>(
         let mut cursor = outputs::Cursor::new(&run.output);
         for (claim, judged) in claims.iter().zip(&mut judged) {
             let answer = claim.inquiry.map(|number| &answers[number]);
-            let turns = answer.map_or(&[][..], |answer| &answer.turns);
+            let turns = answer.map_or(&[][..], |answer| &answer.executions);
             let has_printed = turns.iter().any(|turn| !turn.printed.is_empty());
             let judgement = match claim.form {
                 Form::Expected(expected) => Some(cursor.judge(claim, expected, turns)),
@@ -71,8 +71,8 @@ pub(crate) fn judge<'r>(
                 Form::Statement if claim.variable.is_some() => variables::judge_assigned(claim, turns),
                 Form::Statement | Form::Loose => outputs::judge_anywhere(claim, &run.output),
             };
-            let judgement =
-                judgement.map(|judgement| judgement.doubted_if(answer.is_some_and(|answer| answer.has_more_turns)));
+            let judgement = judgement
+                .map(|judgement| judgement.doubted_if(answer.is_some_and(|answer| answer.has_more_executions)));
             if let (Some(Judgement { holds: true, .. }), Some(last)) =
                 (&judgement, turns.last().filter(|turn| !turn.printed.is_empty()))
             {

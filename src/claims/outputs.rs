@@ -6,7 +6,7 @@ use super::markers::Marker;
 use super::reading::{Claim, Expected, Reader};
 use super::shapes::{self, Likeness, items};
 use super::{Judgement, comparison};
-use crate::go::Turn;
+use crate::go::Execution;
 use crate::trace::Run;
 
 fn lines(text: &str) -> Vec<&str> {
@@ -92,7 +92,7 @@ impl<'o> Cursor<'o> {
     }
 
     /// A closing comment is all of the output, or all that follows an earlier claim. Any other is a part, in order.
-    pub(super) fn judge(&mut self, claim: &Claim, expected: Expected, turns: &[Turn]) -> Judgement {
+    pub(super) fn judge(&mut self, claim: &Claim, expected: Expected, turns: &[Execution]) -> Judgement {
         let end = turns.last().filter(|_| expected.ends_example).map_or(self.output.len(), |turn| turn.printed_until);
         let since = |start: usize| self.output.get(start..end).unwrap_or_default();
         let is_lenient = claim.reader == Reader::Audit;

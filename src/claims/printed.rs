@@ -6,7 +6,7 @@ use super::reading::Claim;
 use super::remarks::outside_brackets;
 use super::shapes::{self, Likeness};
 use super::{Judgement, comparison, outputs};
-use crate::go::{Answer, Turn};
+use crate::go::{Answer, Execution};
 use crate::runtime::Header;
 
 /// What stands before the arguments that a call prints.
@@ -26,7 +26,7 @@ pub(super) fn arguments(code: &str) -> Option<Vec<&str>> {
 }
 
 /// `turns` are the times that the statement ran, and `output` is all that its block printed.
-pub(super) fn judge(claim: &Claim, turns: &[Turn], answers: &[Answer], output: &str) -> Judgement {
+pub(super) fn judge(claim: &Claim, turns: &[Execution], answers: &[Answer], output: &str) -> Judgement {
     let all: String = turns.iter().map(|turn| &*turn.printed).collect();
     let readings: Vec<_> = claim.readings().collect();
     // A claim may be about all the turns together, or about any one of them.
@@ -79,7 +79,7 @@ fn judge_reading(text: &str, claim: &Claim, printed: &str, headers: &[(&str, Hea
 fn headers<'c>(claim: &'c Claim, answers: &[Answer], turn: usize) -> Vec<(&'c str, Header)> {
     let mut headers = Vec::new();
     for (subject, inquiry) in &claim.subjects {
-        let Some(turn) = answers[*inquiry].turns.get(turn) else { continue };
+        let Some(turn) = answers[*inquiry].executions.get(turn) else { continue };
         let values = turn.values.iter().chain(&turn.values_if_read);
         headers.extend(values.filter_map(|seen| Some((&**subject, seen.header?))));
     }
@@ -87,7 +87,7 @@ fn headers<'c>(claim: &'c Claim, answers: &[Answer], turn: usize) -> Vec<(&'c st
 }
 
 /// A marked comment on a line of its own may be about several statements above it, or about the one below.
-fn is_printed_nearby(claim: &Claim, turns: &[Turn], output: &str) -> bool {
+fn is_printed_nearby(claim: &Claim, turns: &[Execution], output: &str) -> bool {
     let until = turns.last().and_then(|turn| output.get(..turn.printed_until)).unwrap_or(output);
     claim.is_marked()
         && claim.is_below

@@ -7,7 +7,7 @@ use super::measures::{Kind, after_link, measure_at};
 use super::reading::{Claim, Reader};
 use super::shapes::{self, Item, Likeness, items};
 use super::{Judgement, comparison};
-use crate::go::{Seen, Turn};
+use crate::go::{Execution, InquiredValue};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stated {
@@ -54,10 +54,10 @@ fn list_len(text: &str) -> usize {
 }
 
 /// Of a statement that runs several times, a claim may be about any.
-fn over_turns(turns: &[Turn], judge: impl Fn(&[Seen]) -> Option<Judgement>) -> Option<Judgement> {
+fn over_turns(turns: &[Execution], judge: impl Fn(&[InquiredValue]) -> Option<Judgement>) -> Option<Judgement> {
     // A claim may state the capacity that a slice has, or the one that a print on its line would show.
     let judge_either =
-        |turn: &Turn| judge(&turn.values_if_read).filter(|if_read| if_read.holds).or(judge(&turn.values));
+        |turn: &Execution| judge(&turn.values_if_read).filter(|if_read| if_read.holds).or(judge(&turn.values));
     let each: Vec<_> = turns.iter().filter_map(judge_either).collect();
     // Values are known only for the first few turns, and the claim may be about a later one.
     let is_in_doubt = each.len() < turns.len();
@@ -65,7 +65,7 @@ fn over_turns(turns: &[Turn], judge: impl Fn(&[Seen]) -> Option<Judgement>) -> O
     best.map(|judgement| judgement.clone().doubted_if(is_in_doubt))
 }
 
-pub(super) fn judge_assigned(claim: &Claim, turns: &[Turn]) -> Option<Judgement> {
+pub(super) fn judge_assigned(claim: &Claim, turns: &[Execution]) -> Option<Judgement> {
     let statements = statements(&claim.text, claim.variable.as_deref()?, claim.reader);
     let judged = over_turns(turns, |values| {
         let seen = values.first()?;
@@ -104,7 +104,7 @@ pub(super) fn judge_assigned(claim: &Claim, turns: &[Turn]) -> Option<Judgement>
     judged.map(|judgement| judgement.doubted_if(claim.is_below && claim.is_above_code && claim.marker == Marker::None))
 }
 
-fn compare_elements(said: &str, seen: &Seen) -> Option<(Likeness, String)> {
+fn compare_elements(said: &str, seen: &InquiredValue) -> Option<(Likeness, String)> {
     let (header, claimed) = (seen.header?, items(said));
     let spelt = seen
         .spelling
@@ -130,7 +130,7 @@ fn compare_elements(said: &str, seen: &Seen) -> Option<(Likeness, String)> {
 }
 
 /// Unless its right side `is_literal`, the comment may mean that two slices share an array, or be a condition.
-pub(super) fn judge_equality(claim: &Claim, turns: &[Turn], is_literal: bool) -> Option<Judgement> {
+pub(super) fn judge_equality(claim: &Claim, turns: &[Execution], is_literal: bool) -> Option<Judgement> {
     let (left_text, right_text) = claim.text.split_once("==")?;
     over_turns(turns, |values| {
         let [left, right] = values else { return None };
@@ -142,7 +142,7 @@ pub(super) fn judge_equality(claim: &Claim, turns: &[Turn], is_literal: bool) ->
 }
 
 /// The value as Go, in the style of the `example` that the author wrote.
-fn written_like(example: &str, seen: &Seen, text: &str) -> String {
+fn written_like(example: &str, seen: &InquiredValue, text: &str) -> String {
     let quote = example.chars().find(|c| matches!(c, '"' | '\'')).map(String::from).unwrap_or_default();
     let quoted = |item: &str| format!("{quote}{item}{quote}");
     let Some(((ty, _), list)) =

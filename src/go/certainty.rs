@@ -2,12 +2,12 @@
 //!
 //! Real Go may give either run, so the page may only state what is true of both. See [`choices`](super::choices).
 
-use super::outcome::Shown;
+use super::outcome::ShownViews;
 use crate::trace::{Coverage, Run, SliceHistory};
 
 /// Drops from `run` whatever differs in the `other` run. Returns false if the page would show such a difference, in
 /// which case the block has to be refused.
-pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &Shown) -> bool {
+pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &ShownViews) -> bool {
     // This names every field, so that a new one does not compile until it is dealt with here.
     let Run {
         slices,

@@ -160,12 +160,12 @@ pub(super) enum Instr {
         cells: u32,
     },
     /// The same for a slice whose elements take one cell, with an index that is signed.
-    LoadItem {
+    LoadSliceCell {
         to: Slot,
         slice: Slot,
         index: Slot,
     },
-    StoreItem {
+    StoreSliceCell {
         slice: Slot,
         index: Slot,
         from: Slot,
@@ -188,7 +188,7 @@ pub(super) enum Instr {
     JumpIfLess(Slot, Slot, bool, Pc),
     JumpIfEqual(Slot, Slot, bool, Pc),
     /// An `Add` to the counter, and the `JumpIfLess` of the counter that follows it.
-    Step {
+    AddAndLoop {
         counter: Slot,
         by: Slot,
         limit: Slot,
@@ -199,7 +199,7 @@ pub(super) enum Instr {
     CheckType(Slot, Type, Type),
     /// The callee's frame starts at `at`.
     Call {
-        callee: Target,
+        callee: CallTarget,
         at: Slot,
         forwards_recover: bool,
     },
@@ -233,7 +233,7 @@ pub(super) enum Instr {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Target {
+pub(super) enum CallTarget {
     Static(u32),
     Value(Slot),
     /// Of the interface in this slot, by its index in [`Executable::method_names`].
@@ -242,17 +242,17 @@ pub(super) enum Target {
 
 /// A slice's element type, with its size to Go and to the evaluator.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Item {
+pub(super) struct ElementType {
     pub(super) ty: Type,
-    pub(super) growth: Element,
+    pub(super) layout: Element,
     pub(super) cells: u32,
 }
 
-impl Item {
-    pub(super) const BYTE: Self = Self { ty: Type::BYTE, growth: Element { size: 1, pointers: false }, cells: 1 };
+impl ElementType {
+    pub(super) const BYTE: Self = Self { ty: Type::BYTE, layout: Element { size: 1, pointers: false }, cells: 1 };
 
     pub(super) fn of(ty: Type, types: &Types) -> Self {
-        Self { ty, growth: types.as_element(ty), cells: types.cells(ty).try_into().unwrap_or(u32::MAX) }
+        Self { ty, layout: types.as_element(ty), cells: types.cells(ty).try_into().unwrap_or(u32::MAX) }
     }
 }
 
@@ -261,9 +261,9 @@ pub(super) struct Append {
     pub(super) id: ExprId,
     pub(super) to: Slot,
     pub(super) slice: Slot,
-    pub(super) items: Items,
-    pub(super) item: Item,
-    pub(super) offered: Option<Offered>,
+    pub(super) appended: Appended,
+    pub(super) elem: ElementType,
+    pub(super) offered: Option<OfferedBuffer>,
     pub(super) escapes: bool,
     pub(super) maker: Maker,
     /// An index into [`Executable::sites`], unless it is in the library.
@@ -271,7 +271,7 @@ pub(super) struct Append {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Items {
+pub(super) enum Appended {
     /// This many, side by side in the frame.
     Listed(Slot, u32),
     /// Those of a slice or string.
@@ -282,7 +282,7 @@ pub(super) enum Items {
 
 /// The stack buffer that an append may use.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Offered {
+pub(super) struct OfferedBuffer {
     pub(super) buffer: Buffer,
     /// Whether the slice moves to the heap when it leaves.
     pub(super) leaves: bool,
@@ -294,7 +294,7 @@ pub(super) struct Offered {
 #[derive(Debug, Clone)]
 pub(super) struct ArraySource {
     pub(super) id: ExprId,
-    pub(super) item: Item,
+    pub(super) elem: ElementType,
     pub(super) backings: Backings,
     pub(super) is_written: bool,
     /// An index into [`Executable::sites`], if the author wrote it or the call that brought it.
@@ -316,7 +316,7 @@ pub(super) enum Other {
     /// Refuses a pointer into a stack buffer.
     CheckOffStack(Slot),
     /// A slice of this many zero values.
-    Literal(ArraySource, u64),
+    SliceLiteral(ArraySource, u64),
     /// Copies a value from one address to another.
     CopyValue {
         to: Slot,
@@ -330,23 +330,23 @@ pub(super) enum Other {
     Strings(BinaryOp, Slot, Slot),
     Equal(Type, Slot, Slot),
     /// Fails with the error unless the value here equals the one in the slot.
-    Agree(Type, Slot, Error),
-    Extreme(BinaryOp, Type, Slot, Slot),
+    CheckSameValue(Type, Slot, Error),
+    MinMax(BinaryOp, Type, Slot, Slot),
     Make {
         source: ArraySource,
         len: Slot,
         cap: Slot,
     },
     Copy {
-        item: Item,
+        elem: ElementType,
         to: Slot,
         from: Slot,
         /// Whether the author wrote it, and not the library.
         is_written: bool,
     },
-    Clear(Item, Slot),
+    Clear(ElementType, Slot),
     MoveToHeap {
-        item: Item,
+        elem: ElementType,
         keeps_capacity: bool,
         site: usize,
     },
@@ -368,20 +368,20 @@ pub(super) enum Other {
         residence: Residence,
     },
     Map(MapOp, MapType, Slot),
-    Channel(ChannelOp, Item, Slot),
+    Channel(ChannelOp, ElementType, Slot),
     /// The number of a case that is ready, or one past the last if there is a default. A case that sends has its value.
     Select {
-        cases: Vec<(Slot, Item, Option<Slot>)>,
+        cases: Vec<(Slot, ElementType, Option<Slot>)>,
         has_default: bool,
     },
     Address(AddressOp, Slot),
     /// Refuses the slice in this slot if its capacity is not known.
     CheckCapacity(Slot),
     /// What follows may allocate in ways that are not modelled.
-    DoubtAllocations,
+    StopCountingAllocations,
     RangeFault(Slot),
     /// Gives the number of the newest frame.
-    Frame,
+    FrameNumber,
     /// Defers a call until the end of that frame, or of the newest.
     Defer {
         function: Slot,
@@ -395,9 +395,9 @@ pub(super) enum Other {
     Returns(usize),
     /// Comes before an append of this many elements to a slice that has a [`Watched::cap_if_read`].
     GrowAsIfRead {
-        item: Item,
+        elem: ElementType,
         slice: Slot,
-        items: Items,
+        appended: Appended,
     },
     /// Ends the statement of the inquiry with this number.
     Answer(usize, Option<InquiryCall>),
@@ -455,16 +455,16 @@ pub(super) enum MapOp {
     Clear,
     Delete(Slot),
     /// Panics as a write under this key would.
-    Admit(Slot),
+    CheckWritable(Slot),
     /// An iterator, and whether the range has a key.
-    Iterate(Order, bool),
+    Iterate(MapOrder, bool),
     /// From the iterator in this slot: whether there is more, the key and the value.
     Next(Slot),
 }
 
 /// Whether a range over a map may take its entries in any order.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Order {
+pub(super) enum MapOrder {
     Known(Option<Effects>),
     /// It passes them to the function in this slot.
     OfFunction(Slot),
@@ -496,7 +496,7 @@ pub(super) enum AddressOp {
     /// The slice that it points to, which may be a string.
     Header,
     /// `unsafe.Slice` or `String`, with this type and length.
-    View(Type, Slot),
+    SliceOrString(Type, Slot),
     StringData,
 }
 
@@ -542,12 +542,12 @@ pub(super) enum Home {
 }
 
 impl Indexed {
-    /// The slots of the slice and the index, for [`Instr::LoadItem`].
-    pub(super) fn as_item(self, cells: u32, unsigned: bool) -> Option<(Slot, Slot)> {
+    /// The slots of the slice and the index, for [`Instr::LoadSliceCell`].
+    pub(super) fn as_slice_cell(self, cells: u32, unsigned: bool) -> Option<(Slot, Slot)> {
         (self.len == self.array + 1 && self.stride == 1 && cells == 1 && !unsigned).then_some((self.array, self.index))
     }
 
-    pub(super) fn of_item(slice: Slot, index: Slot) -> Self {
+    pub(super) fn of_slice_cell(slice: Slot, index: Slot) -> Self {
         Self { array: slice, len: slice + 1, index, stride: 1, offset: 0 }
     }
 }

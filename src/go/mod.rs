@@ -30,7 +30,7 @@ mod utf8;
 pub(crate) use choices::{address_in_prose, unknown_place};
 pub(crate) use export::unparsed_program;
 pub(crate) use middle_end::{NO_ESCAPES, Remark};
-pub(crate) use outcome::{Answer, Ran, Seen, Shown, Turn};
+pub(crate) use outcome::{Answer, ChainRun, Execution, InquiredValue, ShownViews};
 pub(crate) use pass::Pass;
 pub(crate) use source::{Inquiry, Source};
 pub(crate) use syntax::ast::{Anchor, Entry};

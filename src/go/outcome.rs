@@ -6,7 +6,7 @@ use crate::trace::Run;
 
 /// What a reader will see of a block besides its output, and so what all possibilities must agree on.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Shown {
+pub(crate) struct ShownViews {
     pub(crate) growths: bool,
     pub(crate) allocations: bool,
     /// Where each array is, and why.
@@ -33,7 +33,7 @@ pub(crate) struct Shown {
     pub(crate) is_for_oracle: bool,
 }
 
-impl Shown {
+impl ShownViews {
     pub(crate) fn has_frames(&self) -> bool {
         self.memory || self.steps
     }
@@ -41,7 +41,7 @@ impl Shown {
 
 /// One run of a chain of blocks.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Ran {
+pub(crate) struct ChainRun {
     /// What each block did.
     pub(crate) blocks: Vec<Run>,
     pub(crate) output: String,
@@ -56,8 +56,8 @@ pub(crate) struct Ran {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Answer {
     /// One for each time that the statement ran to its end, up to a limit.
-    pub(crate) turns: Vec<Turn>,
-    pub(crate) has_more_turns: bool,
+    pub(crate) executions: Vec<Execution>,
+    pub(crate) has_more_executions: bool,
     /// Why values are missing.
     pub(crate) error: Option<Error>,
     /// Whether they are missing because the expression writes to a `[]byte(s)`. The program does not, so the compiler
@@ -66,19 +66,19 @@ pub(crate) struct Answer {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Turn {
+pub(crate) struct Execution {
     pub(crate) printed: String,
     /// How many bytes the running block had printed by then, these included.
     pub(crate) printed_until: usize,
     /// Empty after the first few turns.
-    pub(crate) values: Vec<Seen>,
+    pub(crate) values: Vec<InquiredValue>,
     /// From Go 1.26 a slice can have another capacity once its function reads that. These are the values then, if the
     /// expression has such a slice.
-    pub(crate) values_if_read: Vec<Seen>,
+    pub(crate) values_if_read: Vec<InquiredValue>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Seen {
+pub(crate) struct InquiredValue {
     /// As `fmt.Print` has it. `None` for a long list, unless the text was asked for in full.
     pub(crate) text: Option<String>,
     /// Of a slice or an array.

@@ -9,7 +9,7 @@ use strum::VariantNames;
 
 use super::code::{Instr, Other};
 use super::library::routines;
-use super::{Shown, Source};
+use super::{ShownViews, Source};
 use crate::diagnostic::Kind;
 use crate::limits::Budget;
 use crate::runtime::{Arch, Release, Target};
@@ -120,7 +120,7 @@ fn program(code: &str, size: usize, turns: usize) -> String {
 fn measure(code: &str, size: usize, turns: usize) -> [i64; 2] {
     let (text, budget, target) =
         (program(code, size, turns), Budget::whole(), Target::new(Release::NEWEST, Arch::Amd64).unwrap());
-    let source = Source::whole(&text, Shown::default(), true).unwrap();
+    let source = Source::whole(&text, ShownViews::default(), true).unwrap();
     LENT.set(0);
     let allocated = allocation_counter::measure(|| {
         let error =
@@ -151,7 +151,8 @@ fn every_instruction_is_among_those_compared() {
         .map(|(release, arch)| Target::new(release.parse().unwrap(), arch).unwrap());
     for (code, target) in INSTRUCTIONS.iter().flat_map(|code| targets.map(|target| (code, target))) {
         let text = program(code, 100, 1);
-        let compiled = Source::whole(&text, Shown::default(), true).unwrap().compile(target, &Budget::whole()).unwrap();
+        let compiled =
+            Source::whole(&text, ShownViews::default(), true).unwrap().compile(target, &Budget::whole()).unwrap();
         for instr in compiled.executable.functions.iter().flat_map(|code| &code.instrs) {
             missing.remove(<&str>::from(instr));
             if let Instr::Other(_, other) = instr {
@@ -160,5 +161,5 @@ fn every_instruction_is_among_those_compared() {
         }
     }
     // The floor's code, an old release's check of operands, and what only a claim or a view asks for.
-    assert_eq!(missing, BTreeSet::from(["Agree", "Answer", "GrowAsIfRead", "Halt", "Returns"]));
+    assert_eq!(missing, BTreeSet::from(["CheckSameValue", "Answer", "GrowAsIfRead", "Halt", "Returns"]));
 }

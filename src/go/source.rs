@@ -8,7 +8,7 @@ use super::choices::Choices;
 use super::code::Executable;
 use super::eval::{self, Environment};
 use super::middle_end::{self, Build, Explanation, Finding};
-use super::outcome::{Answer, Ran, Shown};
+use super::outcome::{Answer, ChainRun, ShownViews};
 use super::syntax::{BinaryOp, ast, parse_chain, parse_expression_at};
 use super::tree::Program;
 use super::tree::dump::{Notes, dump};
@@ -26,7 +26,7 @@ pub(crate) struct Source<'a> {
     pub(crate) text: &'a str,
     files: Vec<ast::File>,
     spans: Vec<Span>,
-    pub(crate) shown: Vec<Shown>,
+    pub(crate) shown: Vec<ShownViews>,
     watch: Watch,
     /// For each inquiry, whether it is for a value in prose.
     inquiries: Vec<bool>,
@@ -58,15 +58,15 @@ pub(super) struct Compiled {
 
 impl<'a> Source<'a> {
     /// A program on its own.
-    pub(crate) fn whole(text: &'a str, shown: Shown, buffers: bool) -> Result<Self> {
+    pub(crate) fn whole(text: &'a str, shown: ShownViews, buffers: bool) -> Result<Self> {
         Self::parse(text, &[(Span::new(0, text.len()), shown)], buffers)
     }
 
     /// The blocks are parts of `text`, in order.
-    pub(crate) fn parse(text: &'a str, blocks: &[(Span, Shown)], buffers: bool) -> Result<Self> {
+    pub(crate) fn parse(text: &'a str, blocks: &[(Span, ShownViews)], buffers: bool) -> Result<Self> {
         let (spans, mut shown): (Vec<_>, Vec<_>) = blocks.iter().cloned().unzip();
         let files = parse_chain(text, &spans)?;
-        let mut watch = Watch { marks: shown.iter().any(Shown::has_frames), ..Watch::default() };
+        let mut watch = Watch { marks: shown.iter().any(ShownViews::has_frames), ..Watch::default() };
         for (file, shown) in files.iter().zip(&mut shown) {
             watch.picked.extend(shown.picked.iter().cloned());
             if shown.has_frames() && shown.picked.is_empty() {
@@ -159,7 +159,7 @@ impl<'a> Source<'a> {
         Ok(Compiled { program, executable, target, suspected: plan.suspected, explanations: plan.explanations })
     }
 
-    pub(crate) fn run(&self, target: Target, budget: &Budget) -> Result<Ran> {
+    pub(crate) fn run(&self, target: Target, budget: &Budget) -> Result<ChainRun> {
         let (compiled, mut choices) = (self.compile(target, budget)?, Choices::default());
         let mut first = self.run_once(&compiled, false, &mut choices, budget);
         if first.is_ok() && choices.needs_reversed_run {
@@ -176,7 +176,13 @@ impl<'a> Source<'a> {
         self.try_the_rest(compiled, first?, choices, budget)
     }
 
-    fn try_the_rest(&self, compiled: Compiled, mut ran: Ran, mut choices: Choices, budget: &Budget) -> Result<Ran> {
+    fn try_the_rest(
+        &self,
+        compiled: Compiled,
+        mut ran: ChainRun,
+        mut choices: Choices,
+        budget: &Budget,
+    ) -> Result<ChainRun> {
         for tried in 1.. {
             if !choices.advance() {
                 break;
@@ -213,7 +219,7 @@ impl<'a> Source<'a> {
         avoids_compiler_bugs: bool,
         choices: &mut Choices,
         budget: &Budget,
-    ) -> Result<Ran> {
+    ) -> Result<ChainRun> {
         let (Compiled { program, executable, target, explanations, .. }, Self { text, spans, shown, inquiries, .. }) =
             (compiled, self);
         eval::run(

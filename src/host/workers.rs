@@ -31,7 +31,7 @@ pub(crate) fn within_memory<T>(work: impl Fn(&Budget) -> T) -> T {
     static WHOLE: Mutex<()> = Mutex::new(());
     let share = Budget::with_memory(limits::MEMORY_BYTES / 2 / rayon::current_num_threads() as u64);
     let outcome = work(&share);
-    if !share.is_cramped() {
+    if !share.was_short_of_memory() {
         return outcome;
     }
     drop(outcome);

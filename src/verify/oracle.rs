@@ -8,7 +8,7 @@ pub use super::views;
 use super::{Toolchains, figures};
 use crate::block::{self, Figures, Outcome};
 use crate::diagnostic::{Error, Kind, Span};
-use crate::go::{Shown, Source};
+use crate::go::{ShownViews, Source};
 use crate::host::Report;
 use crate::limits::Budget;
 use crate::runtime::{Release, Target};
@@ -65,7 +65,7 @@ impl Oracle {
 /// Runs the model on `program`. The `evidence` is that on `lines` of it.
 pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, lines: Range<u32>) -> Verdict {
     let modelled = block::guarded(Span::default(), || {
-        let source = Source::whole(program, Shown::default(), true)?;
+        let source = Source::whole(program, ShownViews::default(), true)?;
         let run = source.run(target, &Budget::whole())?.blocks.remove(0);
         Ok((Figures::of(program, target, std::slice::from_ref(&run), true)?, run))
     });

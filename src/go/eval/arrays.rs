@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::slices::Slice;
 use super::{Flow, Machine, prices};
 use crate::go::choices::Question;
-use crate::go::code::{ArraySource, Item};
+use crate::go::code::{ArraySource, ElementType};
 use crate::go::middle_end::Backing;
 use crate::go::utf8::runes;
 use crate::runtime::Header;
@@ -18,12 +18,12 @@ const CALLERS_TOLD_APART: usize = 8;
 
 impl Machine<'_> {
     pub(super) fn make(&mut self, source: &ArraySource, len: i64, cap: i64) -> Flow<Slice> {
-        let header = self.cx.target.make(source.item.growth, len, cap).map_err(|failure| self.cx.failure(failure))?;
+        let header = self.cx.target.make(source.elem.layout, len, cap).map_err(|failure| self.cx.failure(failure))?;
         self.new_slice(source, if source.is_written { Maker::Make } else { Maker::Library }, header)
     }
 
     pub(super) fn convert_to_slice(&mut self, source: &ArraySource, text: [u64; 2]) -> Flow<Slice> {
-        let to_bytes = source.item.growth.size == 1;
+        let to_bytes = source.elem.layout.size == 1;
         if !to_bytes {
             self.cx.borrow(16 * text[1]).and_then(|()| self.cx.spend(prices::decoded(text[1])))?;
         }
@@ -45,7 +45,7 @@ impl Machine<'_> {
 
     pub(super) fn new_slice(&mut self, source: &ArraySource, maker: Maker, wanted: Header) -> Flow<Slice> {
         let outcomes: SmallVec<[_; 4]> =
-            source.backings.iter().map(|backing| self.outcome(*backing, source.item, wanted.cap)).collect();
+            source.backings.iter().map(|backing| self.outcome(*backing, source.elem, wanted.cap)).collect();
         let picked = if outcomes.iter().all(|outcome| outcome.0 == outcomes[0].0) {
             0
         } else {
@@ -54,16 +54,16 @@ impl Machine<'_> {
         let (cap, residence) = outcomes[picked];
         let is_sure = outcomes.iter().all(|outcome| outcome.0 != cap || outcome.1 == residence);
         let residence = if is_sure { residence } else { Residence::Unknown };
-        let slice = Slice { array: self.cx.allocate_in(residence, source.item.ty, cap)?, len: wanted.len, cap };
+        let slice = Slice { array: self.cx.allocate_in(residence, source.elem.ty, cap)?, len: wanted.len, cap };
         let site = match (source.site, maker) {
             (Some(site), _) => site,
-            (None, Maker::Library) => self.cx.library_site(source.item),
+            (None, Maker::Library) => self.cx.library_site(source.elem),
             // The slice behind a variadic parameter is the compiler's own.
             (None, _) => return Ok(slice),
         };
-        self.cx.record(site, maker, residence, source.item, cap, 0);
+        self.cx.record(site, maker, residence, source.elem, cap, 0);
         let miss = match source.backings[picked] {
-            Backing::StackIfSmall => Some(Why::TooLargeForBuffer { most: source.item.growth.per_stack_buffer() }),
+            Backing::StackIfSmall => Some(Why::TooLargeForBuffer { most: source.elem.layout.per_stack_buffer() }),
             Backing::Buffer | Backing::BufferUnlessEmpty => Some(Why::TextTooLong),
             Backing::Heap | Backing::RoundedHeap | Backing::Stack | Backing::Static | Backing::Borrowed => None,
         };
@@ -73,17 +73,17 @@ impl Machine<'_> {
     }
 
     /// The capacity and the place of an array for `count` elements.
-    fn outcome(&self, backing: Backing, item: Item, count: u64) -> (u64, Residence) {
+    fn outcome(&self, backing: Backing, elem: ElementType, count: u64) -> (u64, Residence) {
         match backing {
             Backing::Stack => (count, Residence::Stack),
-            Backing::StackIfSmall if (1..=item.growth.per_stack_buffer()).contains(&count) => (count, Residence::Stack),
+            Backing::StackIfSmall if (1..=elem.layout.per_stack_buffer()).contains(&count) => (count, Residence::Stack),
             Backing::Heap | Backing::StackIfSmall => (count, Residence::Heap),
             Backing::BufferUnlessEmpty if count == 0 => (0, Residence::Stack),
             Backing::Buffer | Backing::BufferUnlessEmpty if count <= BUFFER_ELEMENTS => {
                 (BUFFER_ELEMENTS, Residence::Stack)
             }
             Backing::RoundedHeap | Backing::Buffer | Backing::BufferUnlessEmpty => {
-                (self.cx.target.rounded_capacity(item.growth, count), Residence::Heap)
+                (self.cx.target.rounded_capacity(elem.layout, count), Residence::Heap)
             }
             Backing::Static => (count, Residence::Static),
             Backing::Borrowed => (count, Residence::Borrowed),

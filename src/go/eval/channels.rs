@@ -5,7 +5,7 @@ use super::context::Context;
 use super::heap::Pointer;
 use super::{Flow, Stop, Value, prices};
 use crate::go::choices::Question;
-use crate::go::code::{ChannelOp, Item, Slot};
+use crate::go::code::{ChannelOp, ElementType, Slot};
 
 const HEADER: u64 = 4;
 
@@ -26,23 +26,23 @@ impl Context<'_> {
     pub(super) fn channel_operation(
         &mut self,
         op: ChannelOp,
-        item: Item,
+        elem: ElementType,
         channel: Pointer,
         frame: &[u64],
     ) -> Flow<Value> {
-        let ChannelOp::New = op else { return self.use_channel(op, item, channel, frame) };
+        let ChannelOp::New = op else { return self.use_channel(op, elem, channel, frame) };
         if (channel as i64) < 0 {
             return Err(self.unsupported("a channel of negative size"));
         }
-        let cells = channel.saturating_mul(item.cells.into()).saturating_add(HEADER);
+        let cells = channel.saturating_mul(elem.cells.into()).saturating_add(HEADER);
         self.reserve(cells.saturating_mul(8))?;
         let mut words = vec![0; cells as usize];
         words[0] = channel;
         Ok(Value::from_slice(&[self.heap.add_words(words)]))
     }
 
-    fn use_channel(&mut self, op: ChannelOp, item: Item, channel: Pointer, frame: &[u64]) -> Flow<Value> {
-        let ([cap, len, oldest, closed], cells) = (self.state(channel), item.cells as usize);
+    fn use_channel(&mut self, op: ChannelOp, elem: ElementType, channel: Pointer, frame: &[u64]) -> Flow<Value> {
+        let ([cap, len, oldest, closed], cells) = (self.state(channel), elem.cells as usize);
         let place = |at: u64| channel + HEADER + at % cap * cells as u64;
         let (state, result) = match op {
             ChannelOp::New => unreachable!("it has no channel yet"),
@@ -72,7 +72,7 @@ impl Context<'_> {
 
     pub(super) fn select(
         &mut self,
-        cases: &[(Slot, Item, Option<Slot>)],
+        cases: &[(Slot, ElementType, Option<Slot>)],
         has_default: bool,
         frame: &[u64],
     ) -> Flow<u64> {
@@ -85,8 +85,8 @@ impl Context<'_> {
         let Some(&chosen) = ready.get(self.choices.pick(ready.len(), Question::Case, self.here)) else {
             return if has_default { Ok(cases.len() as u64) } else { Err(self.deadlock()) };
         };
-        let (channel, item, sent) = cases[chosen];
-        sent.map(|sent| self.use_channel(ChannelOp::Send(sent), item, frame[channel as usize], frame)).transpose()?;
+        let (channel, elem, sent) = cases[chosen];
+        sent.map(|sent| self.use_channel(ChannelOp::Send(sent), elem, frame[channel as usize], frame)).transpose()?;
         Ok(chosen as u64)
     }
 }

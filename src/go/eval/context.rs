@@ -13,7 +13,7 @@ use super::{Environment, Flow, Stop, prices};
 use crate::diagnostic::{Kind, Span, unsupported};
 use crate::go::choices::{Choices, Question};
 use crate::go::code::Executable;
-use crate::go::outcome::Shown;
+use crate::go::outcome::ShownViews;
 use crate::go::tree::Program;
 use crate::go::types::{Type, Types};
 use crate::limits::{self, Budget};
@@ -32,7 +32,7 @@ pub(super) struct Context<'a> {
     pub(super) recorder: Recorder<'a>,
     pub(super) placed: Placed,
     pub(super) addresses: Addresses,
-    pub(super) shown: &'a [Shown],
+    pub(super) shown: &'a [ShownViews],
     /// The ranges under way that take a map's entries in one order for all.
     pub(super) loops: Vec<Loop>,
     /// Whether there has been any such range. One that has no effects is not among `loops`.
@@ -61,7 +61,7 @@ impl<'a> Context<'a> {
         let Environment { program, target, shown, avoids_compiler_bugs, choices, budget, .. } = environment;
         let (addresses, output, here, stack_bytes, implementations, text_methods) = Default::default();
         let (heap, recorder) = (
-            Heap::new(shown.iter().any(Shown::has_frames), budget.memory, program.uses.addresses),
+            Heap::new(shown.iter().any(ShownViews::has_frames), budget.memory, program.uses.addresses),
             Recorder::new(program, executable, shown.len()),
         );
         let (types, outputs, fuel, steps) =
@@ -96,8 +96,8 @@ impl<'a> Context<'a> {
     /// Takes what the run has spent from the block's budget.
     pub(super) fn settle(&self) {
         self.budget.take(self.budget.for_one_run() - self.steps.get() + TANK - self.fuel.get());
-        if self.heap.is_cramped {
-            self.budget.cramp();
+        if self.heap.was_short_of_memory {
+            self.budget.note_memory_shortage();
         }
     }
 
@@ -164,13 +164,17 @@ impl<'a> Context<'a> {
     #[inline]
     pub(super) fn reserve(&self, bytes: u64) -> Flow {
         let needed = (self.heap.in_use() + self.stack_bytes).saturating_add(bytes);
-        if needed <= self.budget.memory && !self.heap.is_cramped { Ok(()) } else { Err(self.out_of_memory(needed)) }
+        if needed <= self.budget.memory && !self.heap.was_short_of_memory {
+            Ok(())
+        } else {
+            Err(self.out_of_memory(needed))
+        }
     }
 
     #[cold]
     fn out_of_memory(&self, needed: u64) -> Stop {
         if needed <= limits::MEMORY_BYTES {
-            self.budget.cramp();
+            self.budget.note_memory_shortage();
         }
         self.limit(format!("the program needs more than {} MiB of memory", limits::MEMORY_BYTES >> 20))
     }

@@ -6,7 +6,7 @@ use super::heap::{Cells, Pointer, copy_cells, object_of};
 use super::maps::give_entry;
 use super::slices::Slice;
 use super::{Flow, Machine, Stop, prices};
-use crate::go::code::{Indexed, Instr, Items, MapType, Slot, Target, type_cell};
+use crate::go::code::{Appended, CallTarget, Indexed, Instr, MapType, Slot, type_cell};
 use crate::go::syntax::BinaryOp;
 
 /// Values of more cells than this are left to the slow path, which charges by size.
@@ -121,10 +121,10 @@ impl<'a> Machine<'a> {
                 Instr::StoreElement { ref element, from, cells, .. } => {
                     store!(address!(element), from, cells)
                 }
-                Instr::LoadItem { to, slice, index } if cell!(index) < cell!(slice, 1) => {
+                Instr::LoadSliceCell { to, slice, index } if cell!(index) < cell!(slice, 1) => {
                     load!(to, cell!(slice) + cell!(index), 1)
                 }
-                Instr::StoreItem { slice, index, from } if cell!(index) < cell!(slice, 1) => {
+                Instr::StoreSliceCell { slice, index, from } if cell!(index) < cell!(slice, 1) => {
                     store!(cell!(slice) + cell!(index), from, 1)
                 }
                 Instr::MapGet { to, map, key, ref ty } if ty.is_small() => {
@@ -170,7 +170,7 @@ impl<'a> Machine<'a> {
                     jump_if!(((cell!(a) as i64) < cell!(b) as i64) == when, target)
                 }
                 Instr::JumpIfEqual(a, b, when, target) => jump_if!((cell!(a) == cell!(b)) == when, target),
-                Instr::Step { counter, by, limit, target } if fuel >= 0 => {
+                Instr::AddAndLoop { counter, by, limit, target } if fuel >= 0 => {
                     let next = cell!(counter).wrapping_add(cell!(by));
                     cell!(counter) = next;
                     if (next as i64) < cell!(limit) as i64 {
@@ -195,8 +195,8 @@ impl<'a> Machine<'a> {
                 }
                 Instr::Append(ref append) => {
                     let old = Slice::of(&cells!(append.slice, 3));
-                    let (Items::Listed(item, 1), Some(site)) = (append.items, append.site) else { break instr };
-                    store!(sure!((old.len < old.cap).then(|| old.at(old.len, append.item))), item, append.item.cells);
+                    let (Appended::Listed(elem, 1), Some(site)) = (append.appended, append.site) else { break instr };
+                    store!(sure!((old.len < old.cap).then(|| old.at(old.len, append.elem))), elem, append.elem.cells);
                     let new = Slice { len: old.len + 1, ..old };
                     cx.recorder.reached(site, new.header());
                     cells!(append.to, 3).copy_from_slice(&new.cells());
@@ -204,9 +204,9 @@ impl<'a> Machine<'a> {
                 }
                 Instr::Call { callee, at: start, .. } if fuel >= 0 => {
                     let (code, closure) = match callee {
-                        Target::Static(code) => (code as usize, 0),
-                        Target::Value(slot) => (sure!(calls::unbound_code(&cx.heap, cell!(slot))), cell!(slot)),
-                        Target::Method(..) => break instr,
+                        CallTarget::Static(code) => (code as usize, 0),
+                        CallTarget::Value(slot) => (sure!(calls::unbound_code(&cx.heap, cell!(slot))), cell!(slot)),
+                        CallTarget::Method(..) => break instr,
                     };
                     let code = &cx.executable.functions[code];
                     sure!(calls::has_room(frames, room, base + start as usize, code).then_some(()));
@@ -223,12 +223,12 @@ impl<'a> Machine<'a> {
                 }
                 Instr::MoveCells(..)
                 | Instr::Zero(..)
-                | Instr::LoadItem { .. }
-                | Instr::StoreItem { .. }
+                | Instr::LoadSliceCell { .. }
+                | Instr::StoreSliceCell { .. }
                 | Instr::MapGet { .. }
                 | Instr::MapSet { .. }
                 | Instr::Offset(..)
-                | Instr::Step { .. }
+                | Instr::AddAndLoop { .. }
                 | Instr::CheckShift(_)
                 | Instr::CheckType(..)
                 | Instr::Call { .. }

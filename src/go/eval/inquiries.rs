@@ -9,7 +9,7 @@ use super::{Flow, Machine, Stop, Value, prices};
 use crate::diagnostic::Kind;
 use crate::go::choices::address_in_prose;
 use crate::go::code::InquiryCall;
-use crate::go::outcome::{Answer, Seen, Turn};
+use crate::go::outcome::{Answer, Execution, InquiredValue};
 use crate::go::types::Shape;
 use crate::runtime::Header;
 
@@ -40,7 +40,7 @@ impl Machine<'_> {
 
     pub(super) fn open_inquiry(&mut self, number: usize) {
         if !self.is_inquiring()
-            && !self.inquiries[number].answer.has_more_turns
+            && !self.inquiries[number].answer.has_more_executions
             && self.inquiries[number].open.len() < MOST_TURNS
         {
             self.inquiries[number].open.push(self.cx.output.len());
@@ -49,16 +49,16 @@ impl Machine<'_> {
 
     /// The statement that the inquiry with this number is about has ended, in the frame at `base`.
     pub(super) fn answer(&mut self, number: usize, call: Option<&InquiryCall>, base: usize) -> Flow {
-        let turns = self.inquiries[number].answer.turns.len();
+        let turns = self.inquiries[number].answer.executions.len();
         if self.is_inquiring() || turns == MOST_TURNS {
-            self.inquiries[number].answer.has_more_turns |= turns == MOST_TURNS;
+            self.inquiries[number].answer.has_more_executions |= turns == MOST_TURNS;
             return Ok(());
         }
         let start = self.inquiries[number].open.pop().unwrap_or(self.cx.output.len());
         self.cx.spend(prices::FORMATTED + (self.cx.output.len() - start) as u64)?;
         let (printed, printed_until) =
             (lossy(&self.cx.output[start..]), self.cx.outputs[self.cx.printing_block()].len());
-        let mut turn = Turn { printed, printed_until, values: Vec::new(), values_if_read: Vec::new() };
+        let mut turn = Execution { printed, printed_until, values: Vec::new(), values_if_read: Vec::new() };
         if let Some(call) = call.filter(|_| turns < TURNS_WITH_VALUES) {
             let cells = self.cx.executable.functions[call.code].param_cells as usize;
             let args = self.stack[base + call.args as usize..][..cells].to_vec();
@@ -76,12 +76,12 @@ impl Machine<'_> {
                 turn.values_if_read = self.aside(number, call.code, &args_if_read).unwrap_or_default();
             }
         }
-        self.inquiries[number].answer.turns.push(turn);
+        self.inquiries[number].answer.executions.push(turn);
         Ok(())
     }
 
     /// Calls `code`, and then undoes all that it did.
-    fn aside(&mut self, number: usize, code: usize, args: &[u64]) -> Flow<Vec<Seen>> {
+    fn aside(&mut self, number: usize, code: usize, args: &[u64]) -> Flow<Vec<InquiredValue>> {
         let (block, printed, deferred, tasks) =
             (self.cx.recorder.current(), self.cx.output.len(), self.deferred.len(), self.tasks.len());
         let (observer, panics, addresses) =
@@ -125,7 +125,7 @@ impl Machine<'_> {
         Ok(job.out)
     }
 
-    fn see(&mut self, value: Interface, in_full: bool) -> Flow<Seen> {
+    fn see(&mut self, value: Interface, in_full: bool) -> Flow<InquiredValue> {
         let held = self.cx.unboxed(value);
         let header = held.as_ref().and_then(|(ty, cells)| {
             self.cx.header_of(*ty, cells).or(self.cx.types.length(*ty).map(|len| Header { len, cap: len }))
@@ -134,6 +134,12 @@ impl Machine<'_> {
         let text = (in_full || is_short).then(|| self.sprint(value)).transpose()?.map(|text| lossy(&text));
         let is_nil = held.as_ref().is_none_or(|(ty, cells)| self.cx.types.shape(*ty).has_nil() && cells[0] == 0);
         let is_float = held.as_ref().is_some_and(|(ty, _)| matches!(self.cx.types.shape(*ty), Shape::Float(_)));
-        Ok(Seen { text, header, is_nil, is_float, spelling: held.and_then(|(ty, cells)| self.cx.spelling(ty, &cells)) })
+        Ok(InquiredValue {
+            text,
+            header,
+            is_nil,
+            is_float,
+            spelling: held.and_then(|(ty, cells)| self.cx.spelling(ty, &cells)),
+        })
     }
 }

@@ -10,7 +10,7 @@ use super::slices::Slice;
 use super::{Flow, Stop, Value, prices};
 use crate::diagnostic::Span;
 use crate::go::choices::Question;
-use crate::go::code::{Item, MapType, Order};
+use crate::go::code::{ElementType, MapOrder, MapType};
 use crate::go::tree::Effects;
 
 /// The orders of more entries than this are too many to try.
@@ -34,14 +34,14 @@ impl Context<'_> {
         &mut self,
         ty: &MapType,
         map: Pointer,
-        order: Order,
+        order: MapOrder,
         has_key: bool,
         frame: &[u64],
     ) -> Flow<Pointer> {
         let (len, outer_loops) = (self.map_len(map), self.loops.len() as u64);
         let effects = match order {
-            Order::Known(effects) => effects,
-            Order::OfFunction(slot) => {
+            MapOrder::Known(effects) => effects,
+            MapOrder::OfFunction(slot) => {
                 unbound_code(&self.heap, frame[slot as usize]).and_then(|code| self.executable.functions[code].effects)
             }
         };
@@ -160,7 +160,13 @@ impl Context<'_> {
     }
 
     /// After `old`, of which these cells were `shuffled`, has become `new`.
-    pub(super) fn keep_shuffled(&mut self, item: Item, old: Slice, new: Slice, shuffled: Option<(Range<usize>, Span)>) {
+    pub(super) fn keep_shuffled(
+        &mut self,
+        elem: ElementType,
+        old: Slice,
+        new: Slice,
+        shuffled: Option<(Range<usize>, Span)>,
+    ) {
         let appending =
             self.loops.iter().find(|each| each.effects.appends).map(|each| each.span).filter(|_| new.len > old.len);
         let Some(span) = shuffled.as_ref().map(|shuffled| shuffled.1).or(appending).filter(|_| new.array != ZERO_BASE)
@@ -171,11 +177,11 @@ impl Context<'_> {
         let is_late = self.loops.iter().any(|each| each.effects.appends && each.iterations > 1);
         self.choices.needs_reversed_run |= is_late && shuffled.is_none() && new.array == old.array;
         let in_new = |cell: usize| cell - offset_of(old.array) + offset_of(new.array);
-        let start = shuffled.as_ref().map_or(offset_of(new.at(old.len, item)), |shuffled| in_new(shuffled.0.start));
+        let start = shuffled.as_ref().map_or(offset_of(new.at(old.len, elem)), |shuffled| in_new(shuffled.0.start));
         let end = shuffled
             .as_ref()
             .filter(|_| appending.is_none())
-            .map_or(offset_of(new.at(new.len, item)), |shuffled| in_new(shuffled.0.end));
+            .map_or(offset_of(new.at(new.len, elem)), |shuffled| in_new(shuffled.0.end));
         self.heap.shuffle(new.array, (start..end, span));
         if let Some(shuffled) = shuffled.filter(|_| object_of(old.array) != object_of(new.array)) {
             self.heap.shuffle(old.array, shuffled);
@@ -183,8 +189,8 @@ impl Context<'_> {
     }
 
     /// Tells whether the slice was in a map's order. It is about to be sorted.
-    pub(super) fn take_shuffled(&mut self, item: Item, slice: Slice) -> bool {
-        let cells = slice.len * u64::from(item.cells);
+    pub(super) fn take_shuffled(&mut self, elem: ElementType, slice: Slice) -> bool {
+        let cells = slice.len * u64::from(elem.cells);
         let was_shuffled = self.heap.unshuffle(slice.array, cells).is_some();
         // Which elements the sort moves is left to chance, so a picture marks them all.
         if was_shuffled {

@@ -71,7 +71,7 @@ impl Context<'_> {
             MapOp::New => result.push(self.new_map(ty)?),
             MapOp::Len => result.push(self.map_len(map) as u64),
             MapOp::Delete(slot) => self.delete(ty, map, key(slot))?,
-            MapOp::Admit(slot) => _ = self.find_to_write(ty, map, key(slot))?,
+            MapOp::CheckWritable(slot) => _ = self.find_to_write(ty, map, key(slot))?,
             MapOp::Clear => self.change_table(map, 0, |table| *table = Table::default()),
             MapOp::Iterate(order, has_key) => result.push(self.iterator(ty, map, order, has_key, frame)?),
             MapOp::Next(iterator) => result = self.next_entry(ty, map, frame[iterator as usize])?,

@@ -51,7 +51,7 @@ use self::values::Variables;
 use super::choices::Choices;
 use super::code::{Code, Executable, Instr};
 use super::middle_end::Explanation;
-use super::outcome::{Ran, Shown};
+use super::outcome::{ChainRun, ShownViews};
 use super::tree::Program;
 use crate::diagnostic::{Error, Span, unsupported};
 use crate::limits::Budget;
@@ -78,7 +78,7 @@ pub(super) struct Environment<'a> {
     pub(super) target: Target,
     /// For each block: where it is, and what is shown of it.
     pub(super) spans: &'a [Span],
-    pub(super) shown: &'a [Shown],
+    pub(super) shown: &'a [ShownViews],
     /// For each inquiry, whether it is for a value in prose.
     pub(super) inquiries: &'a [bool],
     /// Whether to run as if the compiler had none of its known faults.
@@ -87,7 +87,7 @@ pub(super) struct Environment<'a> {
     pub(super) budget: &'a Budget,
 }
 
-pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Result<Ran, Error> {
+pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Result<ChainRun, Error> {
     let budget_before = environment.budget.left();
     let first = Environment { choices: &mut *environment.choices, ..environment };
     let (ran, growing) = run_knowing(executable, first, &Growing::new())?;
@@ -105,7 +105,7 @@ fn run_knowing(
     executable: &Executable,
     environment: Environment<'_>,
     growing: &Growing,
-) -> Result<(Ran, Growing), Error> {
+) -> Result<(ChainRun, Growing), Error> {
     let Environment { explanations, source, spans, shown, inquiries, .. } = environment;
     let floor = Code { instrs: vec![Instr::Halt], spans: vec![None], ..Code::default() };
     let mut machine = Machine {
@@ -120,7 +120,7 @@ fn run_knowing(
         inquiries: inquiries.iter().map(|is_for_prose| Inquiry::new(*is_for_prose)).collect(),
         observer: shown
             .iter()
-            .any(Shown::has_frames)
+            .any(ShownViews::has_frames)
             .then(|| Observer::new(source, environment.program, shown, growing)),
         stack: calls::take_stack(),
         room: 0,
@@ -165,7 +165,7 @@ struct Machine<'a> {
     /// The library functions that wait for a call of theirs, each with the number of its frame.
     tasks: Vec<(usize, Box<dyn Task>)>,
     spans: &'a [Span],
-    shown: &'a [Shown],
+    shown: &'a [ShownViews],
     blocks: Vec<blocks::Block>,
     variables: Variables<'a>,
     /// Whether `main` has run the last block to its end.
@@ -177,7 +177,7 @@ struct Machine<'a> {
 }
 
 impl Machine<'_> {
-    fn finish(&mut self, outcome: Flow) -> Result<Ran, Error> {
+    fn finish(&mut self, outcome: Flow) -> Result<ChainRun, Error> {
         let place = self.panics.last().map(|panic| (panic.block, panic.span));
         let outcome = match outcome {
             Ok(()) if self.has_reached_end => self.take_values(self.shown.len() - 1),
@@ -224,6 +224,6 @@ impl Machine<'_> {
             }
         });
         let (blocks, answers) = (blocks.collect(), self.inquiries.drain(..).map(|inquiry| inquiry.answer).collect());
-        Ok(Ran { blocks, output: strings::lossy(&self.cx.output), panic: place, blocks_begun, answers })
+        Ok(ChainRun { blocks, output: strings::lossy(&self.cx.output), panic: place, blocks_begun, answers })
     }
 }

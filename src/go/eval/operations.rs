@@ -5,7 +5,7 @@ use super::heap::{Cells, Change, copy_cells};
 use super::observer::Ending;
 use super::slices::Slice;
 use super::{Flow, Machine, Stop, Value, dispatch, fmt, prices};
-use crate::go::code::{Indexed, Instr, Other, Slot, Target};
+use crate::go::code::{CallTarget, Indexed, Instr, Other, Slot};
 use crate::go::constant::holds;
 use crate::go::syntax::BinaryOp;
 use crate::go::types::Type;
@@ -49,9 +49,9 @@ impl<'a> Machine<'a> {
             Instr::StoreElement { element, from, cells: count, unsigned } => {
                 address(element, unsigned).and_then(|to| cx.store_element(to, &frame[cells(from, count)]))?
             }
-            Instr::LoadItem { to, slice, index } => address(&Indexed::of_item(*slice, *index), &false)
+            Instr::LoadSliceCell { to, slice, index } => address(&Indexed::of_slice_cell(*slice, *index), &false)
                 .map(|from| cx.heap.load(from, &mut frame[cells(to, &1)]))?,
-            Instr::StoreItem { slice, index, from } => address(&Indexed::of_item(*slice, *index), &false)
+            Instr::StoreSliceCell { slice, index, from } => address(&Indexed::of_slice_cell(*slice, *index), &false)
                 .and_then(|to| cx.store_element(to, &frame[cells(from, &1)]))?,
             Instr::MapGet { to, map, key, ty } => cx.get(ty, frame[at(map)], frame, at(key), at(to))?,
             Instr::MapSet { map, key, from, ty } => {
@@ -68,12 +68,12 @@ impl<'a> Machine<'a> {
             | Instr::JumpIf(..)
             | Instr::JumpIfLess(..)
             | Instr::JumpIfEqual(..)
-            | Instr::Step { .. } => self.frames[top].pc -= 1,
+            | Instr::AddAndLoop { .. } => self.frames[top].pc -= 1,
             Instr::Call { callee, at: start, .. } => {
                 let callee = match callee {
-                    Target::Static(code) => Callee::Code(*code as usize),
-                    Target::Value(slot) => Callee::Value(frame[at(slot)]),
-                    Target::Method(slot, name) => {
+                    CallTarget::Static(code) => Callee::Code(*code as usize),
+                    CallTarget::Value(slot) => Callee::Value(frame[at(slot)]),
+                    CallTarget::Method(slot, name) => {
                         Callee::Method([frame[at(slot)], frame[at(slot) + 1]], *name as usize)
                     }
                 };
@@ -123,7 +123,7 @@ impl<'a> Machine<'a> {
             Other::CheckNil(_) => &[],
             Other::CheckOffStack(pointer) => return cx.check_off_stack(cell(pointer)),
             Other::CheckUnfused(bits, a, b) => return cx.check_unfused(*bits, cell(a), cell(b)),
-            Other::Literal(source, len) => {
+            Other::SliceLiteral(source, len) => {
                 &self.new_slice(source, Maker::Literal, Header { len: *len, cap: *len })?.cells()
             }
             Other::CopyValue { to, from, cells } => return cx.copy_cells(cell(to), cell(from), (*cells).into(), false),
@@ -134,31 +134,31 @@ impl<'a> Machine<'a> {
             }
             Other::Strings(op, a, b) => &[holds(*op, cx.order(Type::STRING, from(a), from(b))?).into()],
             Other::Equal(ty, a, b) => &[cx.equal(*ty, from(a), from(b))?.into()],
-            Other::Agree(ty, early, error) => {
+            Other::CheckSameValue(ty, early, error) => {
                 let (early, late) = (value(early, ty), value(&(to as Slot), ty));
                 cx.spend(prices::moved(8 * early.len() as u64))?;
                 let agree = early == late || types.shape(*ty).is_string() && cx.equal(*ty, early, late)?;
                 return if agree { Ok(()) } else { Err(Stop::Refuse(error.clone())) };
             }
-            Other::Extreme(op, ty, a, b) => &Value::from_slice(cx.extreme(*op, *ty, value(a, ty), value(b, ty))?),
+            Other::MinMax(op, ty, a, b) => &Value::from_slice(cx.extreme(*op, *ty, value(a, ty), value(b, ty))?),
             Other::Make { source, len, cap } => {
                 let (len, cap) = (cell(len) as i64, cell(cap) as i64);
                 &self.make(source, len, cap)?.cells()
             }
-            Other::Copy { item, to, from, is_written } => {
+            Other::Copy { elem, to, from, is_written } => {
                 let ([target, room], [source, len]) = (pair(to), pair(from));
                 if *is_written && (room < len || len == 0) {
                     cx.heap.note(|| Change::Event(Event::ShortCopy(room, len), target));
                 }
-                cx.copy_cells(target, source, room.min(len) * u64::from(item.cells), false)?;
+                cx.copy_cells(target, source, room.min(len) * u64::from(elem.cells), false)?;
                 &[room.min(len)]
             }
-            Other::Clear(item, slice) => {
-                return cx.clear_cells(cell(slice), cell(&(slice + 1)) * u64::from(item.cells));
+            Other::Clear(elem, slice) => {
+                return cx.clear_cells(cell(slice), cell(&(slice + 1)) * u64::from(elem.cells));
             }
-            Other::MoveToHeap { item, keeps_capacity, site } => {
+            Other::MoveToHeap { elem, keeps_capacity, site } => {
                 let older_objects = self.frames[self.frames.len() - 1].older_objects;
-                &cx.move_to_heap(*item, Slice::of(&frame[to..]), *keeps_capacity, *site, older_objects)?.cells()
+                &cx.move_to_heap(*elem, Slice::of(&frame[to..]), *keeps_capacity, *site, older_objects)?.cells()
             }
             Other::ArrayOf(slice, len) => &[cx.array_of(Slice::of(from(slice)), *len)?],
             Other::ToString(ty, operand) => &cx.convert_to_string(*ty, from(operand))?,
@@ -180,16 +180,16 @@ impl<'a> Machine<'a> {
                 )]
             }
             Other::Map(op, ty, map) => &cx.map_operation(*op, ty, cell(map), frame)?,
-            Other::Channel(op, item, channel) => &cx.channel_operation(*op, *item, cell(channel), frame)?,
+            Other::Channel(op, elem, channel) => &cx.channel_operation(*op, *elem, cell(channel), frame)?,
             Other::Select { cases, has_default } => &[cx.select(cases, *has_default, frame)?],
             Other::Address(op, operand) => &cx.address_operation(*op, from(operand), frame)?,
             Other::CheckCapacity(slice) => &[cx.check_capacity(from(slice)[2]).map(|()| from(slice)[2])?],
-            Other::DoubtAllocations => {
+            Other::StopCountingAllocations => {
                 cx.heap.doubt_allocations();
                 &[]
             }
             Other::RangeFault(state) => return Err(cx.range_fault(cell(state))),
-            Other::Frame => &[self.frames.len() as u64 - 1],
+            Other::FrameNumber => &[self.frames.len() as u64 - 1],
             Other::Defer { function, frame } => {
                 let (function, frame) = (cell(function), frame.as_ref().map(cell));
                 return self.defer(function, frame.map_or(self.frames.len() - 1, |frame| frame as usize));
@@ -201,8 +201,8 @@ impl<'a> Machine<'a> {
             }
             Other::Mark(mark) => return self.pass(mark, base),
             Other::Returns(inlined) => return self.observe_return(*inlined, Ending::Done),
-            Other::GrowAsIfRead { item, slice, items } => {
-                &[cx.grow_as_if_read(*item, Slice::of(from(slice)).header(), frame[to], items.call(frame))]
+            Other::GrowAsIfRead { elem, slice, appended } => {
+                &[cx.grow_as_if_read(*elem, Slice::of(from(slice)).header(), frame[to], appended.call(frame))]
             }
             Other::Answer(number, call) => return self.answer(*number, call.as_ref(), base),
         };

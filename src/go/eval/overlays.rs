@@ -152,7 +152,7 @@ impl Context<'_> {
                     .chain(ends_early.then_some(UNKNOWN_CAPACITY))
                     .collect()
             }
-            AddressOp::View(ty, len) => {
+            AddressOp::SliceOrString(ty, len) => {
                 let view =
                     Value::from_slice(&[value[0], frame[len as usize], frame[len as usize]][..self.types.cells(ty)]);
                 if view[1] > i32::MAX as u64 || view[0] == 0 && view[1] > 0 {

@@ -65,7 +65,7 @@ impl Context<'_> {
     }
 
     pub(super) fn place_growth(&mut self, append: &Append, growth: &Growth, array: Pointer) {
-        let room = append.item.growth.per_stack_buffer();
+        let room = append.elem.layout.per_stack_buffer();
         let miss = append.offered.map(|offered| match offered.buffer {
             Buffer::Whole if growth.old.len > 0 => Why::NotEmpty,
             _ if growth.new.len > room => Why::OutgrowsBuffer { room },

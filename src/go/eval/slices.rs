@@ -4,7 +4,7 @@ use super::context::Context;
 use super::heap::{Change, Pointer, Role, ZERO_BASE};
 use super::{Flow, Stop, prices};
 use crate::diagnostic::{Error, Kind, Span};
-use crate::go::code::{self, Item, Items, Reslice};
+use crate::go::code::{self, Appended, ElementType, Reslice};
 use crate::limits;
 use crate::runtime::{Append, Buffer, Failure, Growth, Header, LanguageFeature, Rule, Storage};
 use crate::trace::{Circumstances, Event, GoBug, Maker, Making, Move, Residence};
@@ -39,8 +39,8 @@ impl Slice {
         [self.array, self.len, self.cap]
     }
 
-    pub(super) fn at(self, index: u64, item: Item) -> Pointer {
-        self.array + index * u64::from(item.cells)
+    pub(super) fn at(self, index: u64, elem: ElementType) -> Pointer {
+        self.array + index * u64::from(elem.cells)
     }
 
     /// `array[low:high:max]`, unless that is out of range.
@@ -56,11 +56,11 @@ impl Slice {
     }
 }
 
-impl Items {
+impl Appended {
     pub(super) fn call(self, frame: &[u64]) -> Append {
         match self {
             Self::Listed(_, count) => Append::listed(count.into()),
-            Self::Spread(items) => Append::spread(frame[items as usize + 1]),
+            Self::Spread(appended) => Append::spread(frame[appended as usize + 1]),
             Self::Zeros(count) => Append::spread(frame[count as usize]),
         }
     }
@@ -75,9 +75,9 @@ pub(super) fn cap_if_read(real: Header, kept: u64) -> u64 {
 impl Context<'_> {
     /// The capacity after `call`, if the function read the slice's capacity. It would then take its stack buffer one
     /// size class at a time.
-    pub(super) fn grow_as_if_read(&self, item: Item, real: Header, kept: u64, call: Append) -> u64 {
+    pub(super) fn grow_as_if_read(&self, elem: ElementType, real: Header, kept: u64, call: Append) -> u64 {
         let old = Header { len: real.len, cap: cap_if_read(real, kept) };
-        match self.target.append(item.growth, old, Append { buffer: Some(Buffer::ByClass), ..call }) {
+        match self.target.append(elem.layout, old, Append { buffer: Some(Buffer::ByClass), ..call }) {
             Ok(Some(growth)) => growth.new.cap,
             // An append that is too large panics when it is really made, right after this.
             Ok(None) | Err(_) => old.cap,
@@ -102,20 +102,20 @@ impl Context<'_> {
     }
 
     pub(super) fn append(&mut self, append: &code::Append, frame: &mut [u64]) -> Flow {
-        let (old, item) = (Slice::of(&frame[append.slice as usize..]), append.item);
+        let (old, elem) = (Slice::of(&frame[append.slice as usize..]), append.elem);
         self.check_capacity(old.cap)?;
-        let site = append.site.unwrap_or_else(|| self.library_site(item));
-        let call = append.items.call(frame);
-        if matches!(append.items, Items::Zeros(_)) && (call.count as i64) < 0 {
-            self.target.make(item.growth, call.count as i64, 0).map_err(|failure| self.failure(failure))?;
+        let site = append.site.unwrap_or_else(|| self.library_site(elem));
+        let call = append.appended.call(frame);
+        if matches!(append.appended, Appended::Zeros(_)) && (call.count as i64) < 0 {
+            self.target.make(elem.layout, call.count as i64, 0).map_err(|failure| self.failure(failure))?;
         }
-        let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(item.cells));
+        let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(elem.cells));
         let new = if call.count <= old.cap - old.len {
             Slice { len: old.len + call.count, ..old }
         } else {
             let offered = append.offered.map(|offered| (offered.buffer, &mut frame[offered.slot as usize]));
-            let (new, growth) = self.grow(item, old, call, offered)?;
-            self.record(site, append.maker, Residence::after(&growth), item, new.cap, growth.copied);
+            let (new, growth) = self.grow(elem, old, call, offered)?;
+            self.record(site, append.maker, Residence::after(&growth), elem, new.cap, growth.copied);
             if append.maker == Maker::Append && new.array != old.array {
                 self.heap.note(|| Change::Grew(new.array, old.array));
             }
@@ -134,30 +134,30 @@ impl Context<'_> {
             new
         };
         self.recorder.reached(site, new.header());
-        let (end, cells) = (new.at(old.len, item), call.count * u64::from(item.cells));
-        match append.items {
-            Items::Listed(items, _) => self.heap.store(end, &frame[items as usize..][..cells as usize]),
-            Items::Spread(items) => self.heap.copy(end, frame[items as usize], cells, false),
-            Items::Zeros(_) => self.heap.clear(end, cells),
+        let (end, cells) = (new.at(old.len, elem), call.count * u64::from(elem.cells));
+        match append.appended {
+            Appended::Listed(appended, _) => self.heap.store(end, &frame[appended as usize..][..cells as usize]),
+            Appended::Spread(appended) => self.heap.copy(end, frame[appended as usize], cells, false),
+            Appended::Zeros(_) => self.heap.clear(end, cells),
         }
-        self.keep_shuffled(item, old, new, shuffled);
+        self.keep_shuffled(elem, old, new, shuffled);
         frame[append.to as usize..][..3].copy_from_slice(&new.cells());
         self.reserve(0)
     }
 
     /// Makes room for `count` more elements as `append(slice, more...)` would, without writing them.
-    pub(super) fn extend(&mut self, item: Item, slice: Slice, count: u64) -> Flow<Slice> {
-        self.extend_keeping(item, slice, count, 0)
+    pub(super) fn extend(&mut self, elem: ElementType, slice: Slice, count: u64) -> Flow<Slice> {
+        self.extend_keeping(elem, slice, count, 0)
     }
 
     /// The same, where `kept` of those elements are then copied from further back in the slice's old array.
-    pub(super) fn extend_keeping(&mut self, item: Item, slice: Slice, count: u64, kept: u64) -> Flow<Slice> {
+    pub(super) fn extend_keeping(&mut self, elem: ElementType, slice: Slice, count: u64, kept: u64) -> Flow<Slice> {
         self.check_capacity(slice.cap)?;
-        let (site, mut new) = (self.library_site(item), Slice { len: slice.len.saturating_add(count), ..slice });
+        let (site, mut new) = (self.library_site(elem), Slice { len: slice.len.saturating_add(count), ..slice });
         if count > slice.cap - slice.len {
             let growth;
-            (new, growth) = self.grow(item, slice, Append::spread(count), None)?;
-            self.record(site, Maker::Library, Residence::Heap, item, new.cap, growth.copied + kept * item.growth.size);
+            (new, growth) = self.grow(elem, slice, Append::spread(count), None)?;
+            self.record(site, Maker::Library, Residence::Heap, elem, new.cap, growth.copied + kept * elem.layout.size);
         }
         self.recorder.reached(site, new.header());
         Ok(new)
@@ -166,13 +166,13 @@ impl Context<'_> {
     /// The same, and tables list the growth.
     #[inline]
     pub(super) fn lengthen(&mut self, slice: Slice, count: u64) -> Flow<Slice> {
-        let item = Item::BYTE;
-        let (site, mut new) = (self.library_site(item), Slice { len: slice.len + count, ..slice });
+        let elem = ElementType::BYTE;
+        let (site, mut new) = (self.library_site(elem), Slice { len: slice.len + count, ..slice });
         self.check_capacity(slice.cap)?;
         if count > slice.cap - slice.len {
             let growth;
-            (new, growth) = self.grow(item, slice, Append::spread(count), None)?;
-            self.record(site, Maker::Library, Residence::Heap, item, new.cap, growth.copied);
+            (new, growth) = self.grow(elem, slice, Append::spread(count), None)?;
+            self.record(site, Maker::Library, Residence::Heap, elem, new.cap, growth.copied);
             self.record_growth(site, growth, slice, Storage::Heap);
         }
         self.recorder.reached(site, new.header());
@@ -191,12 +191,12 @@ impl Context<'_> {
     }
 
     fn regrow_for(&mut self, old: Header, copied: u64, wanted: u64, rounded: bool, len: u64) -> Flow<Slice> {
-        let item = Item::BYTE;
+        let elem = ElementType::BYTE;
         self.reserve(wanted.saturating_sub(limits::UNTOUCHED_BYTES)).and_then(|()| self.spend(prices::GROWTH))?;
-        let cap = if rounded { self.target.rounded_capacity(item.growth, wanted) } else { wanted };
-        let (array, site) = (self.allocate_in(Residence::Heap, item.ty, cap)?, self.library_site(item));
+        let cap = if rounded { self.target.rounded_capacity(elem.layout, wanted) } else { wanted };
+        let (array, site) = (self.allocate_in(Residence::Heap, elem.ty, cap)?, self.library_site(elem));
         let (new, allocation) = (Header { len, cap }, self.target.allocate(wanted, false));
-        self.record(site, Maker::Library, Residence::Heap, item, cap, copied);
+        self.record(site, Maker::Library, Residence::Heap, elem, cap, copied);
         let growth = Growth { old, new, rule: Rule::Library { rounded }, target: wanted, allocation, copied };
         self.recorder.grew(site, growth, Circumstances { storage: Storage::Heap, leaves_buffer: false });
         self.recorder.reached(site, new);
@@ -209,8 +209,8 @@ impl Context<'_> {
     }
 
     /// The running library function leaves the slice that it has grown like this.
-    pub(super) fn note_reached(&mut self, item: Item, slice: Slice) {
-        let site = self.library_site(item);
+    pub(super) fn note_reached(&mut self, elem: ElementType, slice: Slice) {
+        let site = self.library_site(elem);
         self.recorder.reached(site, slice.header());
     }
 
@@ -223,17 +223,17 @@ impl Context<'_> {
     }
 
     /// What a library function makes with `make`.
-    pub(super) fn library_array(&mut self, item: Item, len: u64) -> Flow<Pointer> {
-        let site = self.library_site(item);
-        self.record(site, Maker::Library, Residence::Heap, item, len, 0);
+    pub(super) fn library_array(&mut self, elem: ElementType, len: u64) -> Flow<Pointer> {
+        let site = self.library_site(elem);
+        self.record(site, Maker::Library, Residence::Heap, elem, len, 0);
         self.recorder.started(site, Header { len, cap: len });
-        self.allocate_in(Residence::Heap, item.ty, len)
+        self.allocate_in(Residence::Heap, elem.ty, len)
     }
 
     /// Moves a slice that is too small to its new array. A buffer comes with the cell that holds its address.
     fn grow(
         &mut self,
-        item: Item,
+        elem: ElementType,
         old: Slice,
         call: Append,
         offered: Option<(Buffer, &mut Pointer)>,
@@ -241,31 +241,31 @@ impl Context<'_> {
         self.spend(prices::GROWTH)?;
         let offered = offered.filter(|(buffer, address)| *buffer == Buffer::ByClass || **address == 0);
         let buffer = offered.as_ref().map(|offered| offered.0);
-        let grown = self.target.append(item.growth, old.header(), Append { buffer, ..call });
+        let grown = self.target.append(elem.layout, old.header(), Append { buffer, ..call });
         let mut growth =
             grown.and_then(|growth| growth.ok_or(Failure::Corrupt)).map_err(|failure| self.failure(failure))?;
         let array = match offered.filter(|_| matches!(growth.rule, Rule::Stack(_))) {
-            Some((_, address)) => self.stack_buffer(item, address)?,
-            None => self.allocate_in(Residence::Heap, item.ty, growth.new.cap)?,
+            Some((_, address)) => self.stack_buffer(elem, address)?,
+            None => self.allocate_in(Residence::Heap, elem.ty, growth.new.cap)?,
         };
         let new = Slice { array, len: growth.new.len, cap: growth.new.cap };
         if new.array != old.array {
             // A slice can also come into its stack buffer from another array.
-            growth.copied = old.len * item.growth.size;
-            self.copy_cells(new.array, old.array, old.len * u64::from(item.cells), true)?;
+            growth.copied = old.len * elem.layout.size;
+            self.copy_cells(new.array, old.array, old.len * u64::from(elem.cells), true)?;
         }
         if growth.rule == Rule::Stack(Buffer::ByClass) {
             // The buffer may hold elements from before the slice was cut short.
-            self.heap.unseen(|heap| heap.clear(new.at(new.len, item), (new.cap - new.len) * u64::from(item.cells)));
+            self.heap.unseen(|heap| heap.clear(new.at(new.len, elem), (new.cap - new.len) * u64::from(elem.cells)));
         }
         Ok((new, growth))
     }
 
     /// It is made on first use.
-    fn stack_buffer(&mut self, item: Item, address: &mut Pointer) -> Flow<Pointer> {
+    fn stack_buffer(&mut self, elem: ElementType, address: &mut Pointer) -> Flow<Pointer> {
         // The language gives every growth a new array. The compiler's faults show only where it does not.
         if *address == 0 || self.avoids_compiler_bugs {
-            *address = self.allocate_in(Residence::Stack, item.ty, item.growth.per_stack_buffer())?;
+            *address = self.allocate_in(Residence::Stack, elem.ty, elem.layout.per_stack_buffer())?;
             self.heap.set_role(*address, Role::AppendBuffer);
         }
         Ok(*address)
@@ -285,7 +285,7 @@ impl Context<'_> {
     /// Moves a slice whose array is in the running function's own frame, which came after `older_objects`.
     pub(super) fn move_to_heap(
         &mut self,
-        item: Item,
+        elem: ElementType,
         old: Slice,
         keeps_capacity: bool,
         site: usize,
@@ -295,20 +295,20 @@ impl Context<'_> {
         if object.residence != Residence::Stack || object.birth < older_objects {
             return Ok(old);
         }
-        let moved = Move::new(self.target, item.growth, old.header(), keeps_capacity);
+        let moved = Move::new(self.target, elem.layout, old.header(), keeps_capacity);
         let Header { len, cap } = moved.new;
-        self.record(site, Maker::Move, Residence::Heap, item, cap, moved.copied);
+        self.record(site, Maker::Move, Residence::Heap, elem, cap, moved.copied);
         self.recorder.moved(site, moved);
         self.place_move(old.array);
         if self.avoids_compiler_bugs {
             return Ok(Slice { cap, ..old });
         }
-        let array = if cap == 0 { ZERO_BASE } else { self.allocate_in(Residence::Heap, item.ty, cap)? };
+        let array = if cap == 0 { ZERO_BASE } else { self.allocate_in(Residence::Heap, elem.ty, cap)? };
         self.heap.note(|| Change::Grew(array, old.array));
         self.heap.note(|| Change::Event(Event::LeftStack, array));
-        let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(item.cells));
-        self.copy_cells(array, old.array, moved.copied / item.growth.size * u64::from(item.cells), true)?;
-        self.keep_shuffled(item, old, Slice { array, len, cap }, shuffled);
+        let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(elem.cells));
+        self.copy_cells(array, old.array, moved.copied / elem.layout.size * u64::from(elem.cells), true)?;
+        self.keep_shuffled(elem, old, Slice { array, len, cap }, shuffled);
         Ok(Slice { array, len, cap })
     }
 
@@ -328,8 +328,8 @@ impl Context<'_> {
     }
 
     /// The library function that is running makes its arrays at its call.
-    pub(super) fn library_site(&mut self, item: Item) -> usize {
-        self.recorder.site(self.here, item.ty)
+    pub(super) fn library_site(&mut self, elem: ElementType) -> usize {
+        self.recorder.site(self.here, elem.ty)
     }
 
     fn record_growth(&mut self, site: usize, growth: Growth, old: Slice, storage: Storage) {
@@ -344,13 +344,13 @@ impl Context<'_> {
         site: usize,
         maker: Maker,
         residence: Residence,
-        item: Item,
+        elem: ElementType,
         cap: u64,
         copied: u64,
     ) {
-        if cap * item.growth.size > 0 {
+        if cap * elem.layout.size > 0 {
             self.fuel.set(self.fuel.get() - prices::RECORD as i64);
-            self.recorder.made(site, Making::new(maker, residence, self.target, item.growth, cap), cap, copied);
+            self.recorder.made(site, Making::new(maker, residence, self.target, elem.layout, cap), cap, copied);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::places::Place;
 use crate::diagnostic::Span;
-use crate::go::code::{Append, ArraySource, ChannelOp, Instr, Items, MapOp, Offered, Other, Reslice, Slot};
+use crate::go::code::{Append, Appended, ArraySource, ChannelOp, Instr, MapOp, OfferedBuffer, Other, Reslice, Slot};
 use crate::go::middle_end::Backing;
 use crate::go::tree::{Element, ExprId, VarId};
 use crate::go::types::{Shape, Type};
@@ -22,11 +22,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn source(&mut self, id: ExprId) -> ArraySource {
-        let item = self.item(self.tree[id].ty);
-        let site = self.site_of(id, item.ty);
+        let elem = self.element_type(self.tree[id].ty);
+        let site = self.site_of(id, elem.ty);
         ArraySource {
             id,
-            item,
+            elem,
             backings: self.plan.backings[&id].clone(),
             is_written: self.tree[id].span.is_some(),
             site,
@@ -58,7 +58,7 @@ impl Lowerer<'_> {
     pub(super) fn slice_literal(&mut self, id: ExprId, elements: &[Element]) -> Slot {
         let (ty, source) = (self.tree[id].ty, self.source(id));
         self.blame(self.tree[id].span);
-        let slice = self.compute(ty, Other::Literal(source, Element::extent(elements)));
+        let slice = self.compute(ty, Other::SliceLiteral(source, Element::extent(elements)));
         self.fill(Place::Memory(slice, 0), ty, elements);
         slice
     }
@@ -67,37 +67,37 @@ impl Lowerer<'_> {
         &mut self,
         id: ExprId,
         slice: ExprId,
-        items: &[ExprId],
+        appended: &[ExprId],
         spread: bool,
         wish: Option<Slot>,
     ) -> Slot {
         let cap_if_read = self.tree[slice].var().and_then(|var| self.unit.caps_if_read.get(&var).copied());
         let (expr, slice) = (&self.tree[id], self.value(slice));
-        let items = match items {
+        let appended = match appended {
             [more] if spread => match self.tree.zeros_appended(*more, self.types, self.target) {
-                Some(count) => Items::Zeros(self.value(count)),
-                None => Items::Spread(self.value(*more)),
+                Some(count) => Appended::Zeros(self.value(count)),
+                None => Appended::Spread(self.value(*more)),
             },
-            [only] => Items::Listed(self.value(*only), 1),
-            _ => Items::Listed(self.row(items), items.len() as u32),
+            [only] => Appended::Listed(self.value(*only), 1),
+            _ => Appended::Listed(self.row(appended), appended.len() as u32),
         };
-        let offered = self.plan.offers.get(&id).map(|offer| Offered {
+        let offered = self.plan.offers.get(&id).map(|offer| OfferedBuffer {
             buffer: offer.buffer,
             leaves: offer.leaves,
             slot: self.unit.buffers[&id],
         });
-        let (to, item) = (self.granted(wish, expr.ty), self.item(expr.ty));
+        let (to, elem) = (self.granted(wish, expr.ty), self.element_type(expr.ty));
         self.blame(expr.span);
         if let Some(cap) = cap_if_read {
-            self.other(cap, Other::GrowAsIfRead { item, slice, items });
+            self.other(cap, Other::GrowAsIfRead { elem, slice, appended });
         }
-        let site = self.site_of(id, item.ty);
+        let site = self.site_of(id, elem.ty);
         self.emit(Instr::Append(Box::new(Append {
             id,
             to,
             slice,
-            items,
-            item,
+            appended,
+            elem,
             offered,
             escapes: self.plan.escapes(id),
             maker: if expr.span.is_none() { Maker::Library } else { Maker::Append },
@@ -129,7 +129,7 @@ impl Lowerer<'_> {
         // A string has no capacity, so the pointer of an empty piece stays put.
         let end = if shape.is_string() { high.unwrap_or(len) } else { cap };
         let bounds = [low.unwrap_or_else(|| self.constant(0)), high.unwrap_or(len), max.unwrap_or(end)];
-        let (stride, to) = (self.item(self.tree[id].ty).cells, self.granted(wish, self.tree[id].ty));
+        let (stride, to) = (self.element_type(self.tree[id].ty).cells, self.granted(wish, self.tree[id].ty));
         self.blame(self.tree[id].span);
         if shape.is_slice() && high.is_some() && self.program.uses.addresses {
             self.compute(Type::INT, Other::CheckCapacity(value));
@@ -144,9 +144,9 @@ impl Lowerer<'_> {
 
     /// The move is recorded with `append`, and so under the slice's name.
     pub(super) fn move_to_heap(&mut self, var: VarId, keeps_capacity: bool, append: Span) {
-        let (slice, item) = (self.read_variable(var), self.item(self.tree[var].ty));
-        let site = self.site(append, item.ty);
-        self.other(slice, Other::MoveToHeap { item, keeps_capacity, site });
+        let (slice, elem) = (self.read_variable(var), self.element_type(self.tree[var].ty));
+        let site = self.site(append, elem.ty);
+        self.other(slice, Other::MoveToHeap { elem, keeps_capacity, site });
         self.write_variable(var, slice);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use crate::diagnostic::invalid;
-use crate::go::code::{AddressOp, ChannelOp, Instr, MapOp, Other, Slot, Target};
+use crate::go::code::{AddressOp, CallTarget, ChannelOp, Instr, MapOp, Other, Slot};
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::Name;
 use crate::go::tree::{Builtin, Callee, ExprId};
@@ -11,8 +11,8 @@ use crate::go::types::Shape;
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, id: ExprId, callee: &Callee, args: &[ExprId]) -> Slot {
         let (callee, args) = match callee {
-            Callee::Static(named) => (Target::Static(self.code_of(named.func) as u32), args),
-            Callee::Value(function) => (Target::Value(self.value(*function)), args),
+            Callee::Static(named) => (CallTarget::Static(self.code_of(named.func) as u32), args),
+            Callee::Value(function) => (CallTarget::Value(self.value(*function)), args),
             Callee::Interface(name) | Callee::Constraint(name) => self.method_call(name, args),
         };
         let at = self.slots(1);
@@ -24,20 +24,20 @@ impl Lowerer<'_> {
     }
 
     /// The method of the first of `args`, and the arguments that are left to pass.
-    fn method_call<'a>(&mut self, name: &Name, args: &'a [ExprId]) -> (Target, &'a [ExprId]) {
+    fn method_call<'a>(&mut self, name: &Name, args: &'a [ExprId]) -> (CallTarget, &'a [ExprId]) {
         let ty = self.tree[args[0]].ty;
         let interface = if self.types.shape(ty).is_interface() {
             self.value(args[0])
         } else {
             let method = &self.program.methods[&(ty, name.clone())];
             if !method.follows_pointer {
-                return (Target::Static(self.code_of(method.direct) as u32), args);
+                return (CallTarget::Static(self.code_of(method.direct) as u32), args);
             }
             // Generic code panics for a nil pointer as an interface does.
             let (pointer, to) = (self.value(args[0]), self.slots(2));
             self.word_in_interface(pointer, ty, to)
         };
-        (Target::Method(interface, self.executable.method_names.insert_full(name.clone()).0 as u32), &args[1..])
+        (CallTarget::Method(interface, self.executable.method_names.insert_full(name.clone()).0 as u32), &args[1..])
     }
 
     fn forwards_recover(&self) -> bool {
@@ -74,9 +74,9 @@ impl Lowerer<'_> {
                 unreachable!("a select is lowered whole")
             }
             Builtin::PanicRangeState => Other::RangeFault(args[0]),
-            Builtin::DeferFrame => Other::Frame,
+            Builtin::DeferFrame => Other::FrameNumber,
             Builtin::StringData => Other::Address(AddressOp::StringData, args[0]),
-            Builtin::UnsafeSlice | Builtin::UnsafeString => Other::Address(AddressOp::View(ty, args[1]), args[0]),
+            Builtin::UnsafeSlice | Builtin::UnsafeString => Other::Address(AddressOp::SliceOrString(ty, args[1]), args[0]),
             Builtin::UnsafeAdd => Other::Address(AddressOp::Arithmetic(BinaryOp::Add, args[1]), args[0]),
             Builtin::SliceData => return args[0],
             Builtin::Len => return args[0] + 1,
@@ -86,15 +86,15 @@ impl Lowerer<'_> {
             Builtin::Cap => return args[0] + 2,
             Builtin::Copy => {
                 let is_written = tree[id].span.is_some();
-                Other::Copy { item: self.item(operand_type), to: args[0], from: args[1], is_written }
+                Other::Copy { elem: self.element_type(operand_type), to: args[0], from: args[1], is_written }
             }
-            Builtin::Clear => Other::Clear(self.item(operand_type), args[0]),
+            Builtin::Clear => Other::Clear(self.element_type(operand_type), args[0]),
             Builtin::Delete => self.on_map(MapOp::Delete(args[1]), operand_type, args[0]),
             Builtin::Min | Builtin::Max => {
                 let op = if builtin == Builtin::Min { BinaryOp::Lt } else { BinaryOp::Gt };
                 return args[1..]
                     .iter()
-                    .fold(args[0], |best, next| self.compute(ty, Other::Extreme(op, ty, best, *next)));
+                    .fold(args[0], |best, next| self.compute(ty, Other::MinMax(op, ty, best, *next)));
             }
             Builtin::Panic => Other::Panic(args[0]),
             // `defer recover()` does not count as a call by the deferred function.

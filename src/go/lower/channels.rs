@@ -7,12 +7,12 @@ use crate::go::types::Type;
 
 impl Lowerer<'_> {
     pub(super) fn on_channel(&self, op: ChannelOp, ty: Type, channel: Slot) -> Other {
-        Other::Channel(op, self.item(ty), channel)
+        Other::Channel(op, self.element_type(ty), channel)
     }
 
     /// The value, and after it the flag.
     pub(super) fn receive(&mut self, ty: Type, channel: Slot) -> Slot {
-        let to = self.slots(self.item(ty).cells.saturating_add(1));
+        let to = self.slots(self.element_type(ty).cells.saturating_add(1));
         self.other(to, self.on_channel(ChannelOp::Receive, ty, channel))
     }
 
@@ -20,7 +20,7 @@ impl Lowerer<'_> {
         let tree = self.tree;
         let case = |case: &ExprId| {
             let ExprKind::Builtin { args, .. } = &tree[*case].kind else { unreachable!("a case stays as it is") };
-            (self.value(args[0]), self.item(tree[args[0]].ty), args.get(1).map(|sent| self.value(*sent)))
+            (self.value(args[0]), self.element_type(tree[args[0]].ty), args.get(1).map(|sent| self.value(*sent)))
         };
         let cases = cases.iter().map(case).collect();
         self.blame(tree[id].span);

@@ -122,7 +122,7 @@ impl Lowerer<'_> {
                     }
                 });
                 let (early, late) = (self.read_variable(*early), self.value(*late));
-                return self.other(late, Other::Agree(expr.ty, early, error));
+                return self.other(late, Other::CheckSameValue(expr.ty, early, error));
             }
             ExprKind::Blank | ExprKind::Inlined { .. } | ExprKind::Sugar(_) => {
                 unreachable!("ordering leaves no such value")
@@ -171,7 +171,7 @@ impl Lowerer<'_> {
             && self.program.uses.allocation_counts
             && !self.types.is_pointer_shaped(source)
         {
-            self.other(0, Other::DoubtAllocations);
+            self.other(0, Other::StopCountingAllocations);
         }
         let length = |array| self.types.length(array).expect("it is converted to an array");
         let other = match how {

@@ -1,7 +1,7 @@
 //! Loops.
 
 use super::Lowerer;
-use crate::go::code::{Instr, MapOp, Order, Other, Pc, Slot};
+use crate::go::code::{Instr, MapOp, MapOrder, Other, Pc, Slot};
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Callee, ExprKind, For, IterationOrder, Label, Node, Range, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
@@ -39,7 +39,7 @@ impl Lowerer<'_> {
             && let Instr::Add(to, from, by) = *step
             && [to, from] == [*counter; 2]
         {
-            *step = Instr::Step { counter: to, by, limit: *limit, target: *target };
+            *step = Instr::AddAndLoop { counter: to, by, limit: *limit, target: *target };
         }
     }
 
@@ -73,11 +73,11 @@ impl Lowerer<'_> {
     }
 
     /// The slice that the loop does nothing but collect into, if the next statement sorts it.
-    fn order(&mut self, range: &Range) -> Order {
+    fn order(&mut self, range: &Range) -> MapOrder {
         let (tree, mut relay) = (self.tree, None);
         match range.iteration_order {
-            IterationOrder::MayMatter => return Order::Known(None),
-            IterationOrder::Commutes(effects) => return Order::Known(Some(effects)),
+            IterationOrder::MayMatter => return MapOrder::Known(None),
+            IterationOrder::Commutes(effects) => return MapOrder::Known(Some(effects)),
             IterationOrder::UpToCallee => {}
         }
         // The first call in the body is that of the function, inlined or not.
@@ -96,9 +96,9 @@ impl Lowerer<'_> {
         }
         match relay {
             Some(Err(function)) if tree[function].var().is_some_and(|var| self.unit.homes.contains_key(&var)) => {
-                Order::OfFunction(self.value(function))
+                MapOrder::OfFunction(self.value(function))
             }
-            relay => Order::Known(relay.and_then(Result::ok).and_then(|callee| tree[callee].effects)),
+            relay => MapOrder::Known(relay.and_then(Result::ok).and_then(|callee| tree[callee].effects)),
         }
     }
 
@@ -106,7 +106,7 @@ impl Lowerer<'_> {
         let (over, channel, start) = (&self.tree[range.over], self.saved(range.over), self.here());
         self.blame(over.span);
         let received = self.receive(over.ty, channel);
-        self.leave_unless(range.label, received + self.item(over.ty).cells);
+        self.leave_unless(range.label, received + self.element_type(over.ty).cells);
         self.range_iteration(range, [received, 0]);
         self.emit(Instr::Jump(start as Pc));
     }

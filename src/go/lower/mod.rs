@@ -21,7 +21,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::liveness::Liveness;
 use super::code::{
-    Code, Executable, Home, Instr, Item, MapOp, MapType, Method, NativeCode, Other, Pc, Slot, Static, StaticId, Watched,
+    Code, ElementType, Executable, Home, Instr, MapOp, MapType, Method, NativeCode, Other, Pc, Slot, Static, StaticId,
+    Watched,
 };
 use super::middle_end::Plan;
 use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, Tree, VarId};
@@ -181,7 +182,7 @@ impl Lowerer<'_> {
         (self.unit.code.first_operand, self.unit.code.defers) = (self.unit.top, self.unit.defers);
         let is_counted = function.routine().is_none_or(|routine| routine.attributes.allocates_as_modelled(self.target));
         if !is_counted && self.program.uses.allocation_counts {
-            self.other(0, Other::DoubtAllocations);
+            self.other(0, Other::StopCountingAllocations);
         }
         if self.unit.defers || function.results.iter().any(|var| self.tree[*var].name.is_some()) {
             self.emit(Instr::Zero(1, self.unit.code.result_cells));
@@ -216,9 +217,9 @@ impl Lowerer<'_> {
         self.types.layout(ty).cells.try_into().unwrap_or(u32::MAX)
     }
 
-    fn item(&self, slice: Type) -> Item {
+    fn element_type(&self, slice: Type) -> ElementType {
         let ty = if self.types.shape(slice).is_string() { Type::BYTE } else { self.types.element(slice) };
-        Item::of(ty, self.types)
+        ElementType::of(ty, self.types)
     }
 
     /// A frame too large to count is refused when it is called.

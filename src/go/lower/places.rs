@@ -43,8 +43,8 @@ impl Lowerer<'_> {
             }
             Place::Element(element, unsigned) => {
                 let to = self.granted(wish, ty);
-                self.emit(match element.as_item(self.cells(ty), unsigned) {
-                    Some((slice, index)) => Instr::LoadItem { to, slice, index },
+                self.emit(match element.as_slice_cell(self.cells(ty), unsigned) {
+                    Some((slice, index)) => Instr::LoadSliceCell { to, slice, index },
                     None => Instr::LoadElement(unsigned, to, element, self.cells(ty)),
                 });
                 self.check_loaded(ty, to)
@@ -56,8 +56,8 @@ impl Lowerer<'_> {
         match place {
             Place::Frame(slot) => self.copy(slot, from, ty),
             Place::Element(element, unsigned) => {
-                _ = self.emit(match element.as_item(self.cells(ty), unsigned) {
-                    Some((slice, index)) => Instr::StoreItem { slice, index, from },
+                _ = self.emit(match element.as_slice_cell(self.cells(ty), unsigned) {
+                    Some((slice, index)) => Instr::StoreSliceCell { slice, index, from },
                     None => Instr::StoreElement { element, from, cells: self.cells(ty), unsigned },
                 })
             }

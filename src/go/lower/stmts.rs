@@ -109,7 +109,7 @@ impl Lowerer<'_> {
         {
             let (ty, map, key) = (self.tree[map].ty, self.value(map), self.value(key));
             self.blame(self.tree[target].span);
-            self.other(0, self.on_map(MapOp::Admit(key), ty, map));
+            self.other(0, self.on_map(MapOp::CheckWritable(key), ty, map));
         }
     }
 

@@ -83,7 +83,7 @@ impl Lowerer<'_> {
                 && self.target.has(BackingFeature::MergesSmallVariables)
                 && std::mem::replace(&mut self.unit.has_small_heap_variable, true)
             {
-                self.other(0, Other::DoubtAllocations);
+                self.other(0, Other::StopCountingAllocations);
             }
         }
     }

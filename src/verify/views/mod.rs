@@ -10,7 +10,7 @@ mod stacks;
 use super::oracle::{Oracle, Verdict};
 use crate::block;
 use crate::diagnostic::{Error, Kind, Span};
-use crate::go::{Shown, Source};
+use crate::go::{ShownViews, Source};
 use crate::limits::Budget;
 use crate::runtime::Target;
 use crate::trace::Run;
@@ -18,13 +18,13 @@ use crate::trace::Run;
 /// What a check has found wrong, one sentence for each fault.
 type Faults = Vec<String>;
 
-fn run(program: &str, target: Target, shown: Shown) -> Result<Run, Error> {
+fn run(program: &str, target: Target, shown: ShownViews) -> Result<Run, Error> {
     let ran = block::guarded(Span::default(), || Source::whole(program, shown, true)?.run(target, &Budget::whole()));
     ran.map(|mut ran| ran.blocks.remove(0))
 }
 
-fn stepper() -> Shown {
-    Shown { steps: true, is_for_oracle: true, ..Shown::default() }
+fn stepper() -> ShownViews {
+    ShownViews { steps: true, is_for_oracle: true, ..ShownViews::default() }
 }
 
 /// Has real Go confirm the prints that [`judge`] relies on, and compares the steps' call stacks with its own.
@@ -46,22 +46,23 @@ fn verdict(faults: Result<Faults, Verdict>) -> Verdict {
 }
 
 fn faults(program: &str, target: Target) -> Result<Faults, Verdict> {
-    let plain = run(program, target, Shown::default()).map_err(|error| Verdict::of_error(program, &error))?;
+    let plain = run(program, target, ShownViews::default()).map_err(|error| Verdict::of_error(program, &error))?;
     let mut faults = Faults::new();
-    let mut viewed = |name: &str, shown: Shown| {
+    let mut viewed = |name: &str, shown: ShownViews| {
         let viewed = run(program, target, shown).map_err(|error| refusal_by_view(name, program, &error))?;
         if (&viewed.output, &viewed.panic) != (&plain.output, &plain.panic) || !viewed.arrays().eq(plain.arrays()) {
             faults.push(format!("showing {name} changes the output or the arrays"));
         }
         Ok(viewed)
     };
-    let memory = viewed("memory", Shown { memory: true, is_for_oracle: true, ..Shown::default() })?;
+    let memory = viewed("memory", ShownViews { memory: true, is_for_oracle: true, ..ShownViews::default() })?;
     let steps = viewed("steps", stepper())?.steps;
     viewed(
         "memory with calls=over",
-        Shown { memory: true, over_calls: true, is_for_oracle: true, ..Shown::default() },
+        ShownViews { memory: true, over_calls: true, is_for_oracle: true, ..ShownViews::default() },
     )?;
-    let values = viewed("values and escape", Shown { values: true, reasons: true, ..Shown::default() })?.values;
+    let values =
+        viewed("values and escape", ShownViews { values: true, reasons: true, ..ShownViews::default() })?.values;
 
     faults.extend(frames::unmarked_changes(&memory.frames, false).chain(frames::unmarked_changes(&steps, true)));
     faults.extend(frames::dropped_arrays(&memory.frames).chain(frames::dropped_arrays(&steps)));

@@ -13,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Faults, Verdict, line_of, run, with_insertions};
 use crate::diagnostic::Span;
-use crate::go::{Inquiry, Shown, Source};
+use crate::go::{Inquiry, ShownViews, Source};
 use crate::limits::Budget;
 use crate::runtime::Target;
 use crate::trace::{Frame, Occasion, Refers, Scope, Value};
@@ -127,7 +127,7 @@ pub(super) fn add(program: &str, steps: &[Frame], after_print: &str, target: Tar
     loop {
         let probed = with_insertions(program, &insertions);
         let Err(error) =
-            Source::whole(&probed, Shown::default(), true).and_then(|source| source.run(target, &Budget::whole()))
+            Source::whole(&probed, ShownViews::default(), true).and_then(|source| source.run(target, &Budget::whole()))
         else {
             return probed;
         };
@@ -185,7 +185,7 @@ pub(super) fn capacity_faults(program: &str, steps: &[Frame], target: Target) ->
 /// program's `output`, not even one that overwrites a slice.
 pub(super) fn prose_faults(probed: &str, output: &str, target: Target) -> Result<Faults, Verdict> {
     let refused = |error| Verdict::of_error(probed, &error);
-    let (mut source, mut asked) = (Source::whole(probed, Shown::default(), true).map_err(refused)?, Vec::new());
+    let (mut source, mut asked) = (Source::whole(probed, ShownViews::default(), true).map_err(refused)?, Vec::new());
     for (start, _) in probed.match_indices(PRINT) {
         let (expression, mut open) = (start + PRINT.len(), 1);
         let mut closes = |c: char| {
@@ -203,7 +203,8 @@ pub(super) fn prose_faults(probed: &str, output: &str, target: Target) -> Result
     let ran = source.run(target, &Budget::whole()).map_err(refused)?;
     let mut faults = Vec::from_iter((ran.output != output).then(|| "values in prose change the output".to_owned()));
     for (expression, number) in asked {
-        for (turn, seen) in ran.answers[number].turns.iter().filter_map(|turn| Some((turn, turn.values.first()?))) {
+        for (turn, seen) in ran.answers[number].executions.iter().filter_map(|turn| Some((turn, turn.values.first()?)))
+        {
             // `fmt` calls a value's `String` method, and the built-in print does not.
             let text = seen.text.as_deref().filter(|text| as_printed(text).is_some());
             if text.is_some_and(|text| turn.printed != format!("@ {text}\n"))

@@ -59,7 +59,7 @@ pub(super) fn depth_faults(program: &str, steps: &[Frame], output: &str, target:
     let counts = Vec::from_iter(bodies(program).into_iter().map(|body| (body, COUNT.to_owned())));
     let counting = with_insertions(program, &counts) + COUNTER;
     let hidden = vec![(counting.len() - COUNTER.len()..counting.len()).into()];
-    let counted = run(&counting, target, crate::go::Shown { hidden, ..stepper() })
+    let counted = run(&counting, target, crate::go::ShownViews { hidden, ..stepper() })
         .map_err(|error| Verdict::of_error(&counting, &error))?;
     let mut faults = Faults::new();
     for step in counted.steps.iter().filter(|step| printed_expression(step).is_some() && step.step.omitted_calls == 0) {

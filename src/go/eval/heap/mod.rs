@@ -142,7 +142,7 @@ pub(super) struct Heap {
     /// The steps that are yet to be paid.
     owed: Cell<u64>,
     /// Whether it had to keep an array sparse for lack of `room`.
-    pub(super) is_cramped: bool,
+    pub(super) was_short_of_memory: bool,
     /// Whether the program may hold any pointer as any type.
     is_unsafe: bool,
     /// Whether every write is to leave the inner loop.
@@ -170,7 +170,7 @@ impl Heap {
             journal: None,
             changes: observed.then(Vec::new),
             owed: Cell::new(0),
-            is_cramped: false,
+            was_short_of_memory: false,
             is_unsafe,
             is_wary: false,
             fault: Cell::new(None),
@@ -315,7 +315,7 @@ impl Heap {
     /// Gives a sparse array all its cells, if there is room.
     fn fill_in(&mut self, number: usize) {
         let needed = self.bytes + self.objects[number].charge().1;
-        self.is_cramped |= self.room < needed && needed <= limits::MEMORY_BYTES;
+        self.was_short_of_memory |= self.room < needed && needed <= limits::MEMORY_BYTES;
         if let Cells::Sparse(sparse) = &self.objects[number].cells
             && needed <= self.room
         {

@@ -1,7 +1,7 @@
 //! `strings.Builder` and `bytes.Buffer`.
 
 use super::{Arguments, Given, NIL, Rows};
-use crate::go::code::Item;
+use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Pointer, Role};
 use crate::go::eval::slices::Slice;
@@ -261,7 +261,7 @@ impl Buffer {
             self.grow(cx, count, used)?;
         }
         (self.bytes.len, self.last_read) = (self.bytes.len + used, 0);
-        cx.note_reached(Item::BYTE, self.bytes);
+        cx.note_reached(ElementType::BYTE, self.bytes);
         Ok(self.bytes.array + self.bytes.len - used)
     }
 

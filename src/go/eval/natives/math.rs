@@ -83,11 +83,11 @@ fn power(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 }
 
 fn first_set(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
-    let (item, list) = (args.item(cx, 0), args.slice(0));
-    let zero = Value::from_elem(0, item.cells as usize);
+    let (elem, list) = (args.element_type(cx, 0), args.slice(0));
+    let zero = Value::from_elem(0, elem.cells as usize);
     for at in 0..list.len {
-        let value = element(cx, list, at, item)?;
-        if !cx.equal(item.ty, &value, &zero)? {
+        let value = element(cx, list, at, elem)?;
+        if !cx.equal(elem.ty, &value, &zero)? {
             return args.give(value);
         }
     }

@@ -25,7 +25,7 @@ use super::context::Context;
 use super::slices::Slice;
 use super::tasks::Task;
 use super::{Flow, Value};
-use crate::go::code::{Item, NativeCode};
+use crate::go::code::{ElementType, NativeCode};
 use crate::go::types::Type;
 
 pub(super) type Native = fn(&mut Context<'_>, Arguments<'_>) -> Flow<Given>;
@@ -92,8 +92,8 @@ impl<'c> Arguments<'c> {
         Slice::of(self.cells(at))
     }
 
-    fn item(self, cx: &Context<'_>, at: usize) -> Item {
-        Item::of(cx.types.element(self.ty(at)), cx.types)
+    fn element_type(self, cx: &Context<'_>, at: usize) -> ElementType {
+        ElementType::of(cx.types.element(self.ty(at)), cx.types)
     }
 
     #[inline(always)]
@@ -171,11 +171,11 @@ const NIL: [u64; 2] = [0, 0];
 
 /// A function's own new slice of these bytes, from `make` or, if it is `appended`, from appending them to nothing.
 fn new_bytes(cx: &mut Context<'_>, bytes: &[u8], appended: bool) -> Flow<Slice> {
-    let (item, len) = (Item::BYTE, bytes.len() as u64);
+    let (elem, len) = (ElementType::BYTE, bytes.len() as u64);
     let slice = if appended {
-        cx.extend(item, Slice::default(), len)?
+        cx.extend(elem, Slice::default(), len)?
     } else {
-        Slice { array: cx.library_array(item, len)?, len, cap: len }
+        Slice { array: cx.library_array(elem, len)?, len, cap: len }
     };
     cx.heap.store_bytes(slice.array, bytes);
     Ok(slice)

@@ -42,7 +42,7 @@ pub(super) const ROWS: Rows = &[
     }),
     ("model.gather", |cx, args| args.give(cx.gather(args.int(0) as u64)?)),
     ("model.reached", |cx, args| {
-        cx.note_reached(args.item(cx, 0), args.slice(0));
+        cx.note_reached(args.element_type(cx, 0), args.slice(0));
         args.give(())
     }),
     ("model.scratch", |cx, args| {

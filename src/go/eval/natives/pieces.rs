@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::runes::decoded;
 use super::text::{find_rune, has_at_end, in_set, index, matches};
 use super::{Arguments, Given, Rows};
-use crate::go::code::Item;
+use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, Value};
@@ -97,20 +97,20 @@ fn give_all(
     cap: u64,
     pieces: impl Iterator<Item = (Range<usize>, bool)>,
 ) -> Flow<Given> {
-    let (whole, item, clips) =
-        (Whole::of(cx, args), Item::of(args.ty(0), cx.types), cx.target.has(LibraryFeature::ClippedPieces));
-    let mut all = Slice { array: cx.library_array(item, cap)?, len: 0, cap };
+    let (whole, elem, clips) =
+        (Whole::of(cx, args), ElementType::of(args.ty(0), cx.types), cx.target.has(LibraryFeature::ClippedPieces));
+    let mut all = Slice { array: cx.library_array(elem, cap)?, len: 0, cap };
     let mut batch = Vec::new();
     for (range, clipped) in pieces {
         batch.extend_from_slice(&whole.piece(range, clipped && clips));
         all.len += 1;
         if batch.len() > BATCH_CELLS {
-            cx.heap.store(all.at(all.len, item) - batch.len() as u64, &batch);
+            cx.heap.store(all.at(all.len, elem) - batch.len() as u64, &batch);
             batch.clear();
             cx.reserve(0)?;
         }
     }
-    cx.heap.store(all.at(all.len, item) - batch.len() as u64, &batch);
+    cx.heap.store(all.at(all.len, elem) - batch.len() as u64, &batch);
     args.give(all)
 }
 

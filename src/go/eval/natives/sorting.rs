@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::slices::{element, swap};
 use super::{Arguments, Given, Rows};
-use crate::go::code::Item;
+use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::interfaces::{Interface, dynamic_type};
 use crate::go::eval::recorder::Miscounted;
@@ -19,38 +19,38 @@ pub(super) const ROWS: Rows = &[
     ("model.length", |cx, args| args.give(held(cx, args)?.1.len)),
     ("model.swap", |cx, args| {
         held(cx, args)
-            .and_then(|(item, slice)| args.give(swap(cx, item, slice, args.int(1) as u64, args.int(2) as u64)?))
+            .and_then(|(elem, slice)| args.give(swap(cx, elem, slice, args.int(1) as u64, args.int(2) as u64)?))
     }),
     ("model.arrange", |cx, args| {
-        let ((item, slice), order) = (held(cx, args)?, cx.heap.read(args.slice(1).array, args.slice(1).len as usize));
-        args.give(arrange(cx, item, slice, &order)?)
+        let ((elem, slice), order) = (held(cx, args)?, cx.heap.read(args.slice(1).array, args.slice(1).len as usize));
+        args.give(arrange(cx, elem, slice, &order)?)
     }),
     ("model.duplicate", duplicate),
     ("model.unmoved", |cx, args| {
-        let ((item, twin), (_, slice)) = (held(cx, args)?, slice_in(cx, args.pair(1))?);
-        let [a, b] = [twin, slice].map(|slice| element(cx, slice, args.int(2) as u64, item));
+        let ((elem, twin), (_, slice)) = (held(cx, args)?, slice_in(cx, args.pair(1))?);
+        let [a, b] = [twin, slice].map(|slice| element(cx, slice, args.int(2) as u64, elem));
         args.give(a? == b?)
     }),
     ("model.keys", |cx, args| args.give(keys(cx, held(cx, args)?.0.ty).count())),
     ("model.precedes", |cx, args| {
-        let (item, slice) = held(cx, args)?;
-        let [a, b] = [2, 3].map(|at| element(cx, slice, args.int(at) as u64, item));
-        let (ty, offset, falls) = key(cx, args, item);
+        let (elem, slice) = held(cx, args)?;
+        let [a, b] = [2, 3].map(|at| element(cx, slice, args.int(at) as u64, elem));
+        let (ty, offset, falls) = key(cx, args, elem);
         args.give(
             cx.compare(ty, &a?[offset..], &b?[offset..])? == if falls { Ordering::Greater } else { Ordering::Less },
         )
     }),
     ("model.orderBy", |cx, args| {
-        let (item, slice) = held(cx, args)?;
-        let order = order_by(cx, item, slice, key(cx, args, item))?;
+        let (elem, slice) = held(cx, args)?;
+        let order = order_by(cx, elem, slice, key(cx, args, elem))?;
         args.give(Slice { array: cx.heap.add_words(order), len: slice.len, cap: slice.len })
     }),
     ("model.alike", |cx, args| {
         held(cx, args)
-            .and_then(|(item, slice)| args.give(are_alike(cx, item, slice, args.int(1) as u64, args.int(2) as u64)?))
+            .and_then(|(elem, slice)| args.give(are_alike(cx, elem, slice, args.int(1) as u64, args.int(2) as u64)?))
     }),
     ("model.takeShuffled", |cx, args| {
-        held(cx, args).and_then(|(item, slice)| args.give(cx.take_shuffled(item, slice)))
+        held(cx, args).and_then(|(elem, slice)| args.give(cx.take_shuffled(elem, slice)))
     }),
     ("model.watch", |cx, args| {
         cx.recorder.rehearsals += 1;
@@ -91,36 +91,36 @@ fn unwatch(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 }
 
 /// The slice in the first argument, which is an interface.
-fn held(cx: &Context<'_>, args: Arguments<'_>) -> Flow<(Item, Slice)> {
+fn held(cx: &Context<'_>, args: Arguments<'_>) -> Flow<(ElementType, Slice)> {
     slice_in(cx, args.pair(0))
 }
 
-fn slice_in(cx: &Context<'_>, interface: Interface) -> Flow<(Item, Slice)> {
+fn slice_in(cx: &Context<'_>, interface: Interface) -> Flow<(ElementType, Slice)> {
     let held = cx.unboxed(interface).filter(|held| cx.types.shape(held.0).is_slice());
     let (ty, cells) = held.ok_or_else(|| cx.unsupported("sort.Slice on anything but a slice"))?;
-    Ok((Item::of(cx.types.element(ty), cx.types), Slice::of(&cells)))
+    Ok((ElementType::of(cx.types.element(ty), cx.types), Slice::of(&cells)))
 }
 
 fn duplicate(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
-    let ((item, slice), ty) = (held(cx, args)?, dynamic_type(args.pair(0)[0]).expect("it holds a slice"));
-    let (array, cells) = (cx.allocate(item.ty, slice.len)?, slice.len * u64::from(item.cells));
+    let ((elem, slice), ty) = (held(cx, args)?, dynamic_type(args.pair(0)[0]).expect("it holds a slice"));
+    let (array, cells) = (cx.allocate(elem.ty, slice.len)?, slice.len * u64::from(elem.cells));
     cx.spend(prices::PART * cells)?;
     cx.heap.unseen(|heap| heap.copy(array, slice.array, cells, false));
     args.give(cx.boxed(ty, &[array, slice.len, slice.len])?)
 }
 
-fn are_alike(cx: &Context<'_>, item: Item, slice: Slice, a: u64, b: u64) -> Flow<bool> {
-    let (a, b) = (element(cx, slice, a, item)?, element(cx, slice, b, item)?);
-    Ok(a == b || cx.types.shape(item.ty).is_string() && cx.equal(item.ty, &a, &b)?)
+fn are_alike(cx: &Context<'_>, elem: ElementType, slice: Slice, a: u64, b: u64) -> Flow<bool> {
+    let (a, b) = (element(cx, slice, a, elem)?, element(cx, slice, b, elem)?);
+    Ok(a == b || cx.types.shape(elem.ty).is_string() && cx.equal(elem.ty, &a, &b)?)
 }
 
 /// Puts the elements that were at `order` side by side.
-fn arrange(cx: &mut Context<'_>, item: Item, slice: Slice, order: &[u64]) -> Flow {
-    let cells = item.cells as usize;
+fn arrange(cx: &mut Context<'_>, elem: ElementType, slice: Slice, order: &[u64]) -> Flow {
+    let cells = elem.cells as usize;
     cx.borrow(8 * slice.len * (1 + cells as u64)).and_then(|()| cx.spend(prices::PART * slice.len))?;
     let unsorted = cx.heap.read(slice.array, slice.len as usize * cells);
     let moved = order.iter().zip(0..).filter(|(from, to)| *from != to);
-    moved.for_each(|(from, to)| cx.heap.store(slice.at(to, item), &unsorted[*from as usize * cells..][..cells]));
+    moved.for_each(|(from, to)| cx.heap.store(slice.at(to, elem), &unsorted[*from as usize * cells..][..cells]));
     Ok(())
 }
 
@@ -137,14 +137,14 @@ fn keys<'a>(cx: &Context<'a>, ty: Type) -> impl Iterator<Item = (Type, usize)> +
     [(ty, 0)].into_iter().chain(fields).filter(|(ty, _)| types.shape(*ty).is_ordered())
 }
 
-fn key(cx: &Context<'_>, args: Arguments<'_>, item: Item) -> Key {
-    let (ty, offset) = keys(cx, item.ty).nth(args.int(1) as usize / 2).expect("it is one of them");
+fn key(cx: &Context<'_>, args: Arguments<'_>, elem: ElementType) -> Key {
+    let (ty, offset) = keys(cx, elem.ty).nth(args.int(1) as usize / 2).expect("it is one of them");
     (ty, offset, args.int(1) % 2 == 1)
 }
 
 /// The positions in stable order.
-fn order_by(cx: &Context<'_>, item: Item, slice: Slice, (ty, offset, falls): Key) -> Flow<Vec<u64>> {
-    let cells = item.cells as usize;
+fn order_by(cx: &Context<'_>, elem: ElementType, slice: Slice, (ty, offset, falls): Key) -> Flow<Vec<u64>> {
+    let cells = elem.cells as usize;
     cx.borrow((32 + 8 * cells as u64) * slice.len).and_then(|()| cx.spend(2 * prices::sorted(slice.len)))?;
     let (values, mut order) = (cx.heap.read(slice.array, slice.len as usize * cells), Vec::from_iter(0..slice.len));
     let value = |at: &u64| &values[*at as usize * cells + offset..];
@@ -160,18 +160,18 @@ fn order_by(cx: &Context<'_>, item: Item, slice: Slice, (ty, offset, falls): Key
 }
 
 fn natural(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
-    let (item, slice) = (args.item(cx, 0), args.slice(0));
-    let was_shuffled = cx.take_shuffled(item, slice);
-    let order = order_by(cx, item, slice, (item.ty, 0, false))?;
+    let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
+    let was_shuffled = cx.take_shuffled(elem, slice);
+    let order = order_by(cx, elem, slice, (elem.ty, 0, false))?;
     // Only floats can be tied and yet differ.
     let is_stable = !was_shuffled
         && slice.len
             <= if cx.target.has(LibraryFeature::PatternDefeatingSort) { BY_INSERTION } else { BY_INSERTION / 2 };
-    for pair in order.windows(2).filter(|_| !is_stable && matches!(cx.types.shape(item.ty), Shape::Float(_))) {
-        let [a, b] = [0, 1].map(|at| element(cx, slice, pair[at], item));
-        if cx.compare(item.ty, &a?, &b?)?.is_eq() && !are_alike(cx, item, slice, pair[0], pair[1])? {
+    for pair in order.windows(2).filter(|_| !is_stable && matches!(cx.types.shape(elem.ty), Shape::Float(_))) {
+        let [a, b] = [0, 1].map(|at| element(cx, slice, pair[at], elem));
+        if cx.compare(elem.ty, &a?, &b?)?.is_eq() && !are_alike(cx, elem, slice, pair[0], pair[1])? {
             return Err(open_order(cx));
         }
     }
-    args.give(arrange(cx, item, slice, &order)?)
+    args.give(arrange(cx, elem, slice, &order)?)
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::runes::{decoded, in_case};
 use super::{Arguments, Given, Rows, new_bytes};
-use crate::go::code::Item;
+use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, prices};
@@ -134,12 +134,13 @@ fn give_new(cx: &mut Context<'_>, args: Arguments<'_>, like: usize, text: Vec<u8
 }
 
 fn join(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
-    let (parts, item, separator, mut joined) = (args.slice(0), args.item(cx, 0), cx.text(args.cells(1))?, Vec::new());
+    let (parts, elem, separator, mut joined) =
+        (args.slice(0), args.element_type(cx, 0), cx.text(args.cells(1))?, Vec::new());
     if parts.len == 1 && args.is_string(cx, 1) {
         return args.give(cx.heap.read(parts.array, 2));
     }
     for at in 0..parts.len {
-        let part = cx.heap.read(parts.at(at, item), 2);
+        let part = cx.heap.read(parts.at(at, elem), 2);
         cx.reserve(2 * (joined.len() + separator.len()) as u64 + 2 * part[1])?;
         joined.extend(if at > 0 { &*separator } else { &[] });
         joined.extend(&*cx.text(&part)?);
@@ -206,7 +207,8 @@ fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, upper: bool) -> Flow<G
 fn to_runes(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     cx.borrow(16 * args.pair(0)[1])?;
     let cells: Vec<u64> = runes(&decoded(cx, args)?).map(|(rune, _)| rune.into()).collect();
-    let (len, array) = (cells.len() as u64, cx.library_array(Item::of(Type::RUNE, cx.types), cells.len() as u64)?);
+    let (len, array) =
+        (cells.len() as u64, cx.library_array(ElementType::of(Type::RUNE, cx.types), cells.len() as u64)?);
     cx.heap.store(array, &cells);
     args.give(Slice { array, len, cap: len })
 }

@@ -31,7 +31,7 @@ use super::heap::{Change, Pointer};
 use super::{Flow, Machine, prices};
 use crate::diagnostic::Span;
 use crate::go::code::Mark;
-use crate::go::outcome::Shown;
+use crate::go::outcome::ShownViews;
 use crate::go::syntax::number_literals;
 use crate::go::tree::{Moment, Program, Stmt};
 use crate::trace::Frame;
@@ -48,7 +48,7 @@ struct Watch<'a> {
     snapshots: FxHashSet<Span>,
     /// The block that `main` has come to, and what is shown of it.
     block: usize,
-    shown: &'a Shown,
+    shown: &'a ShownViews,
     calls: CallStack<'a>,
     /// What an earlier run of the program has found.
     growing: &'a Growing,
@@ -61,7 +61,7 @@ pub(super) struct Observer<'a> {
 }
 
 impl<'a> Observer<'a> {
-    pub(super) fn new(source: &'a str, program: &Program, shown: &'a [Shown], growing: &'a Growing) -> Self {
+    pub(super) fn new(source: &'a str, program: &Program, shown: &'a [ShownViews], growing: &'a Growing) -> Self {
         let snapshot = |stmt: &Stmt| match stmt {
             Stmt::Mark(mark) if matches!(mark.moment, Moment::Snapshot(_)) => Some(mark.span),
             _ => None,
@@ -79,7 +79,7 @@ impl<'a> Observer<'a> {
     }
 
     /// From here on, the frames are those that the block with this number shows.
-    fn begin(&mut self, block: usize, shown: &'a Shown) {
+    fn begin(&mut self, block: usize, shown: &'a ShownViews) {
         (self.watch.block, self.watch.shown) = (block, shown);
         for timeline in &mut self.timelines {
             timeline.pace = Pace::of(timeline.view, shown);

@@ -12,7 +12,7 @@ use super::variables::Signature;
 use crate::diagnostic::Span;
 use crate::go::code::Mark;
 use crate::go::eval::heap::{Change, Pointer};
-use crate::go::outcome::Shown;
+use crate::go::outcome::ShownViews;
 use crate::trace::{Frame, Occasion, Step};
 
 /// After so many steps of its own, a statement gets one only when it grows a slice.
@@ -37,7 +37,7 @@ pub(super) enum Pace {
 
 impl Pace {
     /// `None` if the block does not show the view.
-    pub(super) fn of(view: View, shown: &Shown) -> Option<Self> {
+    pub(super) fn of(view: View, shown: &ShownViews) -> Option<Self> {
         let (is_shown, usual) = match view {
             View::Memory => (shown.memory, Self::Changes),
             View::Stepper => (shown.steps, Self::Steps),
