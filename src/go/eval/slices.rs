@@ -6,7 +6,7 @@ use super::{Flow, Stop, prices};
 use crate::diagnostic::{Error, Kind, Span};
 use crate::go::code::{self, Appended, ElementType, Reslice};
 use crate::limits;
-use crate::runtime::{Append, Buffer, Failure, Growth, Header, LanguageFeature, Rule, Storage};
+use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule, Storage};
 use crate::trace::{Circumstances, Event, GoBug, Maker, Making, Move, Residence};
 
 /// The capacity of a slice where Go has whatever lies in memory. Slicing leaves it as large.
@@ -358,7 +358,7 @@ impl Context<'_> {
         if slice.len >= len {
             return Ok(slice.array);
         }
-        let kind = if self.target.has(LanguageFeature::SliceToArray) {
+        let kind = if self.target.has(Feature::ConversionPanicNamesArrays) {
             "array or pointer to array"
         } else {
             "pointer to array"

@@ -113,5 +113,20 @@ features! {
 
         /// `strings.IndexFunc` and `TrimLeftFunc` are cheap enough to be inlined together with the function that they get.
         InlinedFuncArguments: since(24), "TODO";
+
+        /// With a base of 0, `strconv.ParseInt` and `ParseUint` accept the prefixes `0b` and `0o`. Before, `"0b1"` was
+        /// a syntax error.
+        ParsesBasePrefixes: since(13), "strconv/atoi.go: ParseUint";
+
+        /// `fmt` prints 5 as `0b101` for `%#b`, and as `0o5` for `%O`. Before, `%O` was not a verb.
+        PrintsBasePrefixes: since(13), "fmt/format.go: fmtInteger";
+
+        /// For text outside ASCII, `strings.Fields` appends the fields to a slice whose capacity is only an estimate.
+        /// Other releases make a slice of exactly the right length.
+        FieldsEstimatesCapacity: between(9, 9), "strings/strings.go: Fields";
+
+        /// `strconv.AppendFloat(nil, -1.5, ...)` builds its text in a stack buffer, which the append of the minus sign
+        /// gets. The text moves to the heap when it is returned, or when it outgrows the buffer.
+        NegativeFloatsUseStackBuffer: between(26, 26), "internal/strconv/ftoa.go: fmtF";
     }
 }

@@ -47,5 +47,9 @@ features! {
 
         /// `GOARCH=wasm`.
         Wasm: since(11), "TODO";
+
+        /// The panic of `(*[4]int)(s)` for a short `s` says "to array or pointer to array". Before, it said only "to
+        /// pointer to array".
+        ConversionPanicNamesArrays: since(20), "runtime/error.go: boundsErrorFmts";
     }
 }

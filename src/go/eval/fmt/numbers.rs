@@ -3,7 +3,7 @@
 use super::{Printer, Spec};
 use crate::go::eval::strings::rune_from;
 use crate::go::eval::{Flow, prices};
-use crate::runtime::LanguageFeature;
+use crate::runtime::LibraryFeature;
 
 /// The digits and exponent of a magnitude: `decimals` of them after the first, or else the fewest that read back.
 fn decimal(magnitude: f64, bits: u8, decimals: Option<usize>) -> (String, i32) {
@@ -99,7 +99,7 @@ impl Printer<'_, '_> {
             'v' if self.job.spec.go_syntax && !signed => ("0x", format!("{magnitude:x}")),
             'v' | 'd' => ("", magnitude.to_string()),
             'b' if !sharp => ("", format!("{magnitude:b}")),
-            'b' | 'O' if !self.cx.target.has(LanguageFeature::ModernNumbers) || sharp && verb == 'O' => {
+            'b' | 'O' if !self.cx.target.has(LibraryFeature::PrintsBasePrefixes) || sharp && verb == 'O' => {
                 return Err(self.cx.unsupported("this prefix for a binary or octal number"));
             }
             'b' => ("0b", format!("{magnitude:b}")),

@@ -4,7 +4,7 @@ use super::runes::decoded;
 use super::{Arguments, Given, Rows};
 use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
-use crate::runtime::{LanguageFeature, LibraryFeature};
+use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[("model.parseInteger", integer), ("model.parseFloat", float)];
 
@@ -21,8 +21,12 @@ fn integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     };
     let (base, digits) = match (args.int(1), digits) {
         (0, [b'0', b'x', rest @ ..]) if !rest.is_empty() => (16, rest),
-        (0, [b'0', b'b', rest @ ..]) if !rest.is_empty() && cx.target.has(LanguageFeature::ModernNumbers) => (2, rest),
-        (0, [b'0', b'o', rest @ ..]) if !rest.is_empty() && cx.target.has(LanguageFeature::ModernNumbers) => (8, rest),
+        (0, [b'0', b'b', rest @ ..]) if !rest.is_empty() && cx.target.has(LibraryFeature::ParsesBasePrefixes) => {
+            (2, rest)
+        }
+        (0, [b'0', b'o', rest @ ..]) if !rest.is_empty() && cx.target.has(LibraryFeature::ParsesBasePrefixes) => {
+            (8, rest)
+        }
         (0, [b'0', ..]) => (8, digits),
         (0, _) => (10, digits),
         (base, _) => (base, digits),

@@ -149,11 +149,7 @@ fn split(cx: &mut Context<'_>, args: Arguments<'_>, keeps_separator: bool, most:
 
 fn fields(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     let (text, mut edges, mut at) = (decoded(cx, args)?, Vec::new(), 0);
-    if !text.is_ascii()
-        && args.is_string(cx, 0)
-        && cx.target.has(LibraryFeature::BufferReslicesFirst)
-        && !cx.target.has(LibraryFeature::OnePassFields)
-    {
+    if !text.is_ascii() && args.is_string(cx, 0) && cx.target.has(LibraryFeature::FieldsEstimatesCapacity) {
         return Err(cx.unsupported("strings.Fields on text outside ASCII in Go 1.9"));
     }
     cx.borrow(text.len() as u64 * 8)?;

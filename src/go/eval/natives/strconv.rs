@@ -6,7 +6,7 @@ use crate::go::eval::fmt::{float_text, quoted};
 use crate::go::eval::slices::Slice;
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Type;
-use crate::runtime::{BackingFeature, LibraryFeature, STACK_BUFFER_BYTES};
+use crate::runtime::{LibraryFeature, STACK_BUFFER_BYTES};
 use crate::trace::Residence;
 
 pub(super) const ROWS: Rows = &[
@@ -96,10 +96,8 @@ fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     };
     let pieces = characters(&text[..run.start]).chain([&text[run.clone()]]).chain(characters(&text[run.end..exponent]));
     // In Go 1.26 the append of a minus sign to nothing has a stack buffer, which the text then leaves.
-    let has_buffer = args.slice(0).cap == 0
-        && start == 1
-        && cx.target.has(BackingFeature::ReturnedBuffers)
-        && !cx.target.has(LibraryFeature::BytewiseFloats);
+    let has_buffer =
+        args.slice(0).cap == 0 && start == 1 && cx.target.has(LibraryFeature::NegativeFloatsUseStackBuffer);
     let first = match has_buffer {
         true if text.len() as u64 <= STACK_BUFFER_BYTES => return append(cx, args, args.slice(0), [&*text]),
         true => Slice {
