@@ -4,11 +4,11 @@ use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
-use super::addresses::Addresses;
 use super::heap::{ALARM, Fault, Heap};
-use super::map_order::Loop;
-use super::placements::Placed;
-use super::recorder::Recorder;
+use super::recording::arrays::Recorder;
+use super::recording::placements::Placed;
+use super::values::addresses::Addresses;
+use super::values::map_order::Loop;
 use super::{Environment, Flow, Stop, prices};
 use crate::diagnostic::{Kind, Span, unsupported};
 use crate::go::choices::{Choices, Question};
@@ -53,7 +53,7 @@ pub(super) struct Context<'a> {
     pub(super) stack_bytes: u64,
     /// Whether a type implements an interface, and the method that gives its text.
     pub(super) implementations: FxHashMap<(Type, Type), bool>,
-    pub(super) text_methods: FxHashMap<Type, super::interfaces::TextMethods>,
+    pub(super) text_methods: FxHashMap<Type, super::values::interfaces::TextMethods>,
 }
 
 impl<'a> Context<'a> {

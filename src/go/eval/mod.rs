@@ -2,52 +2,32 @@
 //!
 //! [`Machine`] has the calls under way. All else is in its [`Context`], which is all that a library function sees.
 
-mod addresses;
-mod allocation;
-mod arithmetic;
-mod arrays;
-mod blocks;
-mod calls;
-mod channels;
 mod context;
-mod describe;
-mod dispatch;
-mod equality;
 mod fmt;
 mod heap;
-mod inquiries;
-mod interfaces;
-mod map_order;
-mod maps;
+mod machine;
 mod natives;
 mod observer;
-mod operations;
-mod overlays;
-mod panics;
-mod placements;
 mod prices;
-mod quote;
-mod recorder;
-mod slices;
-mod strings;
-mod tasks;
-mod unwinding;
+mod recording;
 mod values;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::calls::Frame;
 use self::context::Context;
-use self::inquiries::Inquiry;
+use self::machine::calls::{self, Frame};
+use self::machine::tasks::Task;
+use self::machine::unwinding::{Deferred, Panic};
 use self::natives::Native;
 pub(super) use self::observer::Growing;
 use self::observer::Observer;
-use self::panics::Thrown;
-use self::recorder::Miscounted;
-use self::tasks::Task;
-use self::unwinding::{Deferred, Panic};
-use self::values::Variables;
+use self::recording::arrays::Miscounted;
+use self::recording::blocks;
+use self::recording::inquiries::Inquiry;
+use self::recording::variables::Variables;
+use self::values::panics::Thrown;
+use self::values::strings;
 use super::choices::Choices;
 use super::code::{Code, Executable, Instr};
 use super::middle_end::Explanation;

@@ -76,7 +76,9 @@ impl Lowerer<'_> {
             Builtin::PanicRangeState => Other::RangeFault(args[0]),
             Builtin::DeferFrame => Other::FrameNumber,
             Builtin::StringData => Other::Address(AddressOp::StringData, args[0]),
-            Builtin::UnsafeSlice | Builtin::UnsafeString => Other::Address(AddressOp::SliceOrString(ty, args[1]), args[0]),
+            Builtin::UnsafeSlice | Builtin::UnsafeString => {
+                Other::Address(AddressOp::SliceOrString(ty, args[1]), args[0])
+            }
             Builtin::UnsafeAdd => Other::Address(AddressOp::Arithmetic(BinaryOp::Add, args[1]), args[0]),
             Builtin::SliceData => return args[0],
             Builtin::Len => return args[0] + 1,

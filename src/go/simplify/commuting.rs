@@ -4,7 +4,7 @@
 //! for k, v := range m { sum += v; seen[k] = true; keys = append(keys, k) }
 //! ```
 //!
-//! Outside its own variables, a turn may only add to what no turn reads. `eval/map_order.rs` checks the rest.
+//! Outside its own variables, a turn may only add to what no turn reads. `eval/values/map_order.rs` checks the rest.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

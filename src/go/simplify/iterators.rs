@@ -21,7 +21,7 @@ use crate::go::tree::{
 use crate::go::types::{Shape, Type, Types};
 use crate::runtime::{FrontEndFeature, Target};
 
-/// The values of `state`. `eval/panics.rs` has the text for each.
+/// The values of `state`. `eval/values/panics.rs` has the text for each.
 const DONE: i64 = 0;
 const READY: i64 = 1;
 const RUNNING: i64 = 2;

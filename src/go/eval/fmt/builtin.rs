@@ -6,7 +6,7 @@ use crate::go::eval::{Flow, prices};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
-pub(in crate::go::eval) fn builtin_print<'v>(
+pub(crate) fn builtin_print<'v>(
     cx: &mut Context<'_>,
     operands: impl Iterator<Item = (Type, &'v [u64])>,
     line: bool,

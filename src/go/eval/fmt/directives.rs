@@ -1,7 +1,7 @@
 //! Format strings.
 
 use super::{Destination, Printer, Spec, Work};
-use crate::go::eval::interfaces::{Interface, dynamic_type};
+use crate::go::eval::values::interfaces::{Interface, dynamic_type};
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Shape;
 use crate::go::utf8::runes;

@@ -1,7 +1,7 @@
 //! Integers and floats. Each function tells whether it knew the verb.
 
 use super::{Printer, Spec};
-use crate::go::eval::strings::rune_from;
+use crate::go::eval::values::strings::rune_from;
 use crate::go::eval::{Flow, prices};
 use crate::runtime::LibraryFeature;
 
@@ -30,7 +30,7 @@ fn positional(digits: &str, exponent: i32) -> String {
 }
 
 /// A float in the format `e`, `f` or `g`, as `strconv.FormatFloat` gives it.
-pub(in crate::go::eval) fn float_text(value: f64, bits: u8, format: char, precision: Option<usize>) -> String {
+pub(crate) fn float_text(value: f64, bits: u8, format: char, precision: Option<usize>) -> String {
     if !value.is_finite() {
         return if value.is_nan() {
             "NaN"

@@ -15,7 +15,7 @@ fn is_settled(rune: char) -> bool {
         | 0x4E00..=0x9FD5 | 0xAC00..=0xD7A3 | 0xE000..=0xF8FF | 0xFE00..=0x10000 | 0x1F300..=0x1F6C5 | 0x1F910..=0x1F91E)
 }
 
-pub(in crate::go::eval) fn category(cx: &Context<'_>, rune: char) -> Flow<Category> {
+pub(crate) fn category(cx: &Context<'_>, rune: char) -> Flow<Category> {
     if is_settled(rune) {
         return Ok(get_general_category(rune));
     }
@@ -25,7 +25,7 @@ pub(in crate::go::eval) fn category(cx: &Context<'_>, rune: char) -> Flow<Catego
     )))
 }
 
-pub(in crate::go::eval) fn is_printable(cx: &Context<'_>, rune: char) -> Flow<bool> {
+pub(crate) fn is_printable(cx: &Context<'_>, rune: char) -> Flow<bool> {
     Ok(rune == ' ' || !category(cx, rune)?.abbreviation().starts_with(['C', 'Z']))
 }
 

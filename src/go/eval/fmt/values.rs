@@ -2,9 +2,9 @@
 
 use super::{Printer, Work};
 use crate::go::code::MapType;
-use crate::go::eval::calls::Callee;
 use crate::go::eval::heap::Pointer;
-use crate::go::eval::interfaces::Interface;
+use crate::go::eval::machine::calls::Callee;
+use crate::go::eval::values::interfaces::Interface;
 use crate::go::eval::{Flow, Value, prices};
 use crate::go::types::{Shape, Type};
 use crate::runtime::LibraryFeature;

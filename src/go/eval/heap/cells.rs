@@ -12,7 +12,7 @@ pub(super) const PAGE: usize = 512;
 
 #[derive(Default, Clone)]
 #[repr(u8)]
-pub(in crate::go::eval) enum Cells {
+pub(crate) enum Cells {
     #[default]
     Free,
     Words(Vec<u64>),
@@ -26,7 +26,7 @@ pub(in crate::go::eval) enum Cells {
 }
 
 #[derive(Clone)]
-pub(in crate::go::eval) struct Shuffled {
+pub(crate) struct Shuffled {
     pub(super) cells: Cells,
     /// Those that are in the order of the range over a map at `span`.
     pub(super) range: Range<usize>,
@@ -34,7 +34,7 @@ pub(in crate::go::eval) struct Shuffled {
 }
 
 #[derive(Clone)]
-pub(in crate::go::eval) struct Sparse {
+pub(crate) struct Sparse {
     pub(super) len: usize,
     pub(super) bytewise: bool,
     /// Those that hold more than zeros, by their numbers.
@@ -42,12 +42,12 @@ pub(in crate::go::eval) struct Sparse {
 }
 
 #[derive(Default, Clone)]
-pub(in crate::go::eval) struct Table {
+pub(crate) struct Table {
     /// The entries' numbers.
-    pub(in crate::go::eval) index: HashTable<u32>,
-    pub(in crate::go::eval) hashes: Vec<u64>,
+    pub(crate) index: HashTable<u32>,
+    pub(crate) hashes: Vec<u64>,
     /// Each entry's key and value.
-    pub(in crate::go::eval) cells: Vec<u64>,
+    pub(crate) cells: Vec<u64>,
 }
 
 /// The pieces of a range that lie in one page each: the page's number, and where in the page.
@@ -59,7 +59,7 @@ pub(super) fn pieces(range: Range<usize>) -> impl DoubleEndedIterator<Item = (us
 impl Table {
     /// Of a key whose cells tell all.
     #[inline(always)]
-    pub(in crate::go::eval) fn hash_of(key: &[u64]) -> u64 {
+    pub(crate) fn hash_of(key: &[u64]) -> u64 {
         let mut hasher = FxHasher::default();
         key.iter().for_each(|cell| hasher.write_u64(*cell));
         hasher.finish()
@@ -67,7 +67,7 @@ impl Table {
 
     /// Where the entry with a key of one such cell starts.
     #[inline(always)]
-    pub(in crate::go::eval) fn find_word(&self, key: u64, stride: usize) -> Option<usize> {
+    pub(crate) fn find_word(&self, key: u64, stride: usize) -> Option<usize> {
         self.index
             .find(Self::hash_of(&[key]), |number| self.cells[*number as usize * stride] == key)
             .map(|number| *number as usize * stride)
@@ -75,11 +75,11 @@ impl Table {
 }
 
 impl Cells {
-    pub(in crate::go::eval) fn zeroed(len: usize, bytewise: bool) -> Self {
+    pub(crate) fn zeroed(len: usize, bytewise: bool) -> Self {
         if bytewise { Self::Bytes(vec![0; len]) } else { Self::Words(vec![0; len]) }
     }
 
-    pub(in crate::go::eval) fn sparse(len: usize, bytewise: bool) -> Self {
+    pub(crate) fn sparse(len: usize, bytewise: bool) -> Self {
         Self::Sparse(Box::new(Sparse { len, bytewise, pages: FxHashMap::default() }))
     }
 
@@ -190,7 +190,7 @@ impl Cells {
 
 /// A string's or a slice's few cells are not worth a call of `memcpy`.
 #[inline(always)]
-pub(in crate::go::eval) fn copy_cells(to: &mut [u64], from: &[u64]) {
+pub(crate) fn copy_cells(to: &mut [u64], from: &[u64]) {
     match (to, from) {
         ([], _) => {}
         ([a], [x]) => *a = *x,

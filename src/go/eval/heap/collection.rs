@@ -10,16 +10,12 @@ pub(super) const FIRST_COLLECTION: u64 = 4 << 20;
 
 impl Heap {
     /// For each object, whether `roots` lead to it; and how many cells and objects that took a look at.
-    pub(in crate::go::eval) fn reachable(&self, roots: impl IntoIterator<Item = u64>) -> (Vec<bool>, u64) {
+    pub(crate) fn reachable(&self, roots: impl IntoIterator<Item = u64>) -> (Vec<bool>, u64) {
         self.reachable_around(roots, 0)
     }
 
     /// The same, without looking into the object with this number.
-    pub(in crate::go::eval) fn reachable_around(
-        &self,
-        roots: impl IntoIterator<Item = u64>,
-        closed: usize,
-    ) -> (Vec<bool>, u64) {
+    pub(crate) fn reachable_around(&self, roots: impl IntoIterator<Item = u64>, closed: usize) -> (Vec<bool>, u64) {
         let (mut reached, mut waiting, mut work) =
             (vec![false; self.objects.len()], Vec::new(), self.objects.len() as u64);
         reached[closed] = true;
@@ -42,7 +38,7 @@ impl Heap {
     }
 
     /// A hash of `roots` and of all the objects that they lead to; and how many cells and objects that took a look at.
-    pub(in crate::go::eval) fn hash_reachable(&self, roots: &[u64]) -> (u64, u64) {
+    pub(crate) fn hash_reachable(&self, roots: &[u64]) -> (u64, u64) {
         let ((reached, mut work), mut hasher) = (self.reachable(roots.iter().copied()), DefaultHasher::new());
         roots.hash(&mut hasher);
         for (object, _) in self.objects.iter().zip(reached).filter(|(_, is_reached)| *is_reached) {
@@ -53,15 +49,15 @@ impl Heap {
     }
 
     /// By their numbers.
-    pub(in crate::go::eval) fn objects(&self) -> &[Object] {
+    pub(crate) fn objects(&self) -> &[Object] {
         &self.objects
     }
 
-    pub(in crate::go::eval) fn is_due(&self) -> bool {
+    pub(crate) fn is_due(&self) -> bool {
         self.bytes >= self.next_collection || self.untouched >= self.next_untouched
     }
 
-    pub(in crate::go::eval) fn sweep(&mut self, reached: &[bool]) {
+    pub(crate) fn sweep(&mut self, reached: &[bool]) {
         for number in (FIRST_STATIC..self.objects.len()).rev() {
             if !reached[number] && !matches!(self.objects[number].cells, Cells::Free) {
                 self.change(number, |object| object.cells = Cells::Free);

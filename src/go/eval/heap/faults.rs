@@ -7,10 +7,10 @@ use super::{Cells, Heap, Pointer, Role, object_of, offset_of};
 use crate::diagnostic::Span;
 
 /// More steps than any tank of fuel holds.
-pub(in crate::go::eval) const ALARM: u64 = 1 << 40;
+pub(crate) const ALARM: u64 = 1 << 40;
 
 #[derive(Clone, Copy)]
-pub(in crate::go::eval) enum Fault {
+pub(crate) enum Fault {
     Outside,
     /// A use of an array that a picture has called garbage. Only the views' oracle looks for this.
     Garbage,
@@ -28,7 +28,7 @@ impl Heap {
         }
     }
 
-    pub(in crate::go::eval) fn take_fault(&self) -> Option<Fault> {
+    pub(crate) fn take_fault(&self) -> Option<Fault> {
         self.fault.take()
     }
 
@@ -47,29 +47,29 @@ impl Heap {
     }
 
     /// Revokes an array that a picture has called garbage. A later use of it shows that the picture was wrong.
-    pub(in crate::go::eval) fn revoke_garbage(&mut self, array: Pointer) {
+    pub(crate) fn revoke_garbage(&mut self, array: Pointer) {
         self.set_role(array, Role::Garbage);
         self.revoke(array);
     }
 
     /// Empties an array, so that any later use of it is a fault.
-    pub(in crate::go::eval) fn revoke(&mut self, array: Pointer) {
+    pub(crate) fn revoke(&mut self, array: Pointer) {
         self.change(object_of(array), |object| object.cells = Cells::Bytes(Vec::new()));
     }
 
     /// Takes the array's cells in `range` to be in the order of the map at `span`.
-    pub(in crate::go::eval) fn shuffle(&mut self, array: Pointer, (range, span): (Range<usize>, Span)) {
+    pub(crate) fn shuffle(&mut self, array: Pointer, (range, span): (Range<usize>, Span)) {
         self.write(array, |object| {
             object.cells = Cells::Shuffled(Box::new(Shuffled { cells: std::mem::take(&mut object.cells), range, span }))
         });
     }
 
-    pub(in crate::go::eval) fn is_shuffled(&self, array: Pointer) -> bool {
+    pub(crate) fn is_shuffled(&self, array: Pointer) -> bool {
         matches!(self.object(array).cells, Cells::Shuffled(_))
     }
 
     /// Undoes that, if all those cells are among these.
-    pub(in crate::go::eval) fn unshuffle(&mut self, start: Pointer, cells: u64) -> Option<(Range<usize>, Span)> {
+    pub(crate) fn unshuffle(&mut self, start: Pointer, cells: u64) -> Option<(Range<usize>, Span)> {
         let Cells::Shuffled(shuffled) = &self.object(start).cells else { return None };
         let (range, span) = (shuffled.range.clone(), shuffled.span);
         (offset_of(start) <= range.start && range.end as u64 <= offset_of(start) as u64 + cells).then_some(())?;

@@ -4,7 +4,7 @@ use super::{Arguments, Given, NIL, Rows};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Pointer, Role};
-use crate::go::eval::slices::Slice;
+use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{Flow, prices};
 use crate::go::utf8::first_rune;
 use crate::runtime::LibraryFeature;

@@ -6,7 +6,7 @@ use super::{Arguments, Given, NIL, Rows, new_bytes};
 use crate::go::code::MapType;
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::float_text;
-use crate::go::eval::slices::{Slice, UNKNOWN_CAPACITY};
+use crate::go::eval::values::slices::{Slice, UNKNOWN_CAPACITY};
 use crate::go::eval::{Flow, prices};
 use crate::go::types::{Field, Shape, Type};
 use crate::go::utf8::runes;

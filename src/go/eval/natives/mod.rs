@@ -22,8 +22,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
-use super::slices::Slice;
-use super::tasks::Task;
+use super::machine::tasks::Task;
+use super::values::slices::Slice;
 use super::{Flow, Value};
 use crate::go::code::{ElementType, NativeCode};
 use crate::go::types::Type;

@@ -2,9 +2,9 @@
 
 use super::{Arguments, Given, Rows};
 use crate::go::eval::context::Context;
-use crate::go::eval::interfaces::dynamic_type;
-use crate::go::eval::slices::{Slice, UNKNOWN_CAPACITY};
-use crate::go::eval::strings::lossy;
+use crate::go::eval::values::interfaces::dynamic_type;
+use crate::go::eval::values::slices::{Slice, UNKNOWN_CAPACITY};
+use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Stop};
 use crate::go::types::{Shape, Type};
 

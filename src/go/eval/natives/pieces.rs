@@ -7,7 +7,7 @@ use super::text::{find_rune, has_at_end, in_set, index, matches};
 use super::{Arguments, Given, Rows};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
-use crate::go::eval::slices::Slice;
+use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{Flow, Value};
 use crate::go::utf8::{first_rune, runes};
 use crate::runtime::LibraryFeature;

@@ -4,7 +4,7 @@ use super::{Arguments, Given, Rows, start};
 use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::{Destination, Job};
-use crate::go::eval::interfaces::Interface;
+use crate::go::eval::values::interfaces::Interface;
 
 pub(super) const ROWS: Rows = &[
     ("fmt.Print", |cx, args| print(cx, args, false, Destination::Output)),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Arguments, Given, Rows};
 use crate::go::code::{MapType, type_cell};
 use crate::go::eval::context::Context;
-use crate::go::eval::interfaces::dynamic_type;
+use crate::go::eval::values::interfaces::dynamic_type;
 use crate::go::eval::{Flow, Value, prices};
 use crate::go::library::KINDS;
 use crate::go::types::{Shape, Type};

@@ -4,7 +4,7 @@ use super::{Arguments, Given, Rows};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::ZERO_BASE;
-use crate::go::eval::slices::Slice;
+use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{Flow, Value, prices};
 use crate::go::syntax::BinaryOp;
 use crate::runtime::LibraryFeature;

@@ -6,9 +6,9 @@ use super::slices::{element, swap};
 use super::{Arguments, Given, Rows};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
-use crate::go::eval::interfaces::{Interface, dynamic_type};
-use crate::go::eval::recorder::Miscounted;
-use crate::go::eval::slices::Slice;
+use crate::go::eval::recording::arrays::Miscounted;
+use crate::go::eval::values::interfaces::{Interface, dynamic_type};
+use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{Flow, Stop, prices};
 use crate::go::types::{Shape, Type};
 use crate::runtime::LibraryFeature;
@@ -68,7 +68,7 @@ fn open_order(cx: &Context<'_>) -> Stop {
 }
 
 impl Context<'_> {
-    pub(in crate::go::eval) fn unknown_comparisons(&self) -> Stop {
+    pub(crate) fn unknown_comparisons(&self) -> Stop {
         let hint = "sort no more than 12 elements, or show only the output";
         self.undecidable("the view depends on which comparisons this release's sort makes", hint)
     }

@@ -3,7 +3,7 @@
 use super::{Arguments, Given, Rows};
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::{float_text, quoted};
-use crate::go::eval::slices::Slice;
+use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Type;
 use crate::runtime::{LibraryFeature, STACK_BUFFER_BYTES};

@@ -7,7 +7,7 @@ use super::runes::{decoded, in_case};
 use super::{Arguments, Given, Rows, new_bytes};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
-use crate::go::eval::slices::Slice;
+use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Type;
 use crate::go::utf8::{last_rune, runes};

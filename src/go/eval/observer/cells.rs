@@ -8,8 +8,8 @@ use super::changes::Changes;
 use super::composition::Comparison;
 use super::scene::{ArrayKey, Scene};
 use crate::go::eval::Value;
-use crate::go::eval::describe::Describer;
 use crate::go::eval::heap::{Pointer, Role, object_of};
+use crate::go::eval::recording::describe::Describer;
 use crate::go::types::Type;
 use crate::trace::{ArrayState, Cell, Change, Refers, Residence};
 

@@ -6,8 +6,9 @@ use super::Watch;
 use super::changes::Changes;
 use super::timeline::{Draft, Pace, Part, Timeline, View};
 use crate::diagnostic::Kind;
-use crate::go::eval::strings::lossy;
-use crate::go::eval::{Flow, Machine, Stop, quote};
+use crate::go::eval::recording::quote;
+use crate::go::eval::values::strings::lossy;
+use crate::go::eval::{Flow, Machine, Stop};
 use crate::limits;
 use crate::trace::{ArrayState, Call, Frame, Occasion, Residence, Step};
 

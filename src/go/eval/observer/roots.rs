@@ -2,7 +2,7 @@
 
 use crate::go::code::{Instr, Other};
 use crate::go::eval::Machine;
-use crate::go::eval::calls::Frame;
+use crate::go::eval::machine::calls::Frame;
 
 impl Machine<'_> {
     /// The cells that the program may still use, though the reader sees no variable for them: the compiler's

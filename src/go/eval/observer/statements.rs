@@ -18,7 +18,7 @@ use crate::trace::Occasion;
 
 /// Why a statement is over.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::go::eval) enum Ending {
+pub(crate) enum Ending {
     Done,
     /// The next statement has started, so this one was the header of an `if`, a `switch` or a loop.
     Header,

@@ -1,16 +1,16 @@
 //! Memory that is seen as another type through an `unsafe.Pointer`. That is followed word for word: a header's words
 //! may be taken as pointers and integers, and all else only as what it is.
 
-use super::context::Context;
-use super::heap::{Pointer, offset_of};
-use super::slices::{UNKNOWN_CAPACITY, is_known};
-use super::{Flow, Stop, Value, prices};
 use crate::go::code::AddressOp;
+use crate::go::eval::context::Context;
+use crate::go::eval::heap::{Pointer, offset_of};
+use crate::go::eval::values::slices::{UNKNOWN_CAPACITY, is_known};
+use crate::go::eval::{Flow, Stop, Value, prices};
 use crate::go::types::{Shape, Type};
 
 /// What a cell holds.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Word {
+pub(crate) enum Word {
     Pointer,
     /// A length or a capacity.
     Size,
@@ -21,7 +21,7 @@ pub(super) enum Word {
 
 impl Context<'_> {
     /// Where a cell of an array of `ty` lies in Go's layout, and what it is.
-    pub(super) fn word_at(&self, ty: Type, cell: u64) -> (u64, Word) {
+    pub(crate) fn word_at(&self, ty: Type, cell: u64) -> (u64, Word) {
         let (types, layout) = (self.types, self.types.layout(ty));
         let Some(index) = cell.checked_div(layout.cells) else { return (0, Word::Other(ty, 0)) };
         let (cell, word) = (cell % layout.cells, self.target.arch().word());
@@ -129,7 +129,7 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn address_operation(&self, op: AddressOp, value: &[u64], frame: &[u64]) -> Flow<Value> {
+    pub(crate) fn address_operation(&self, op: AddressOp, value: &[u64], frame: &[u64]) -> Flow<Value> {
         Ok(match op {
             AddressOp::Arithmetic(op, other) => {
                 Value::from_slice(&[self.address_arithmetic(op, value[0], frame[other as usize])?])

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::slices::Slice;
-use super::{Flow, Machine, prices};
 use crate::go::choices::Question;
 use crate::go::code::{ArraySource, ElementType};
+use crate::go::eval::values::slices::Slice;
+use crate::go::eval::{Flow, Machine, prices};
 use crate::go::middle_end::Backing;
 use crate::go::utf8::runes;
 use crate::runtime::Header;
@@ -17,12 +17,12 @@ const BUFFER_ELEMENTS: u64 = 32;
 const CALLERS_TOLD_APART: usize = 8;
 
 impl Machine<'_> {
-    pub(super) fn make(&mut self, source: &ArraySource, len: i64, cap: i64) -> Flow<Slice> {
+    pub(crate) fn make(&mut self, source: &ArraySource, len: i64, cap: i64) -> Flow<Slice> {
         let header = self.cx.target.make(source.elem.layout, len, cap).map_err(|failure| self.cx.failure(failure))?;
         self.new_slice(source, if source.is_written { Maker::Make } else { Maker::Library }, header)
     }
 
-    pub(super) fn convert_to_slice(&mut self, source: &ArraySource, text: [u64; 2]) -> Flow<Slice> {
+    pub(crate) fn convert_to_slice(&mut self, source: &ArraySource, text: [u64; 2]) -> Flow<Slice> {
         let to_bytes = source.elem.layout.size == 1;
         if !to_bytes {
             self.cx.borrow(16 * text[1]).and_then(|()| self.cx.spend(prices::decoded(text[1])))?;
@@ -43,7 +43,7 @@ impl Machine<'_> {
         self.cx.reserve(0).map(|()| slice)
     }
 
-    pub(super) fn new_slice(&mut self, source: &ArraySource, maker: Maker, wanted: Header) -> Flow<Slice> {
+    pub(crate) fn new_slice(&mut self, source: &ArraySource, maker: Maker, wanted: Header) -> Flow<Slice> {
         let outcomes: SmallVec<[_; 4]> =
             source.backings.iter().map(|backing| self.outcome(*backing, source.elem, wanted.cap)).collect();
         let picked = if outcomes.iter().all(|outcome| outcome.0 == outcomes[0].0) {

@@ -1,22 +1,22 @@
 //! Keeps apart what each block of a chain does.
 
-use super::{Flow, Machine};
 use crate::go::code::Mark;
+use crate::go::eval::{Flow, Machine};
 use crate::go::tree::Moment;
 use crate::trace::{Frame, Value};
 
 #[derive(Default)]
-pub(super) struct Block {
-    pub(super) has_begun: bool,
+pub(crate) struct Block {
+    pub(crate) has_begun: bool,
     /// For the memory view, and for the stepper.
-    pub(super) frames: [Vec<Frame>; 2],
-    pub(super) values: Option<Vec<Value>>,
+    pub(crate) frames: [Vec<Frame>; 2],
+    pub(crate) values: Option<Vec<Value>>,
     /// Where in its output the calls start that it has deferred, if those ran after a later block.
-    pub(super) deferred_output: Option<usize>,
+    pub(crate) deferred_output: Option<usize>,
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn pass(&mut self, mark: &'a Mark, base: usize) -> Flow {
+    pub(crate) fn pass(&mut self, mark: &'a Mark, base: usize) -> Flow {
         match mark.moment {
             Moment::Prepares(block) => self.cx.recorder.switch(block),
             Moment::Opens(number) => self.open_inquiry(number),

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use super::context::Context;
-use super::heap::{Pointer, ZERO_BASE, object_of, offset_of};
-use super::{Flow, Stop, arithmetic, prices};
+use crate::go::eval::context::Context;
+use crate::go::eval::heap::{Pointer, ZERO_BASE, object_of, offset_of};
+use crate::go::eval::values::arithmetic;
+use crate::go::eval::{Flow, Stop, prices};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::Int;
 use crate::runtime::Arch;
@@ -17,21 +18,21 @@ const SMALL_STACK: u64 = 4 << 10;
 
 /// Each object's addresses, given out when the first of them is printed.
 #[derive(Default)]
-pub(super) struct Addresses(IndexMap<usize, (Pointer, Range<u64>)>);
+pub(crate) struct Addresses(IndexMap<usize, (Pointer, Range<u64>)>);
 
 impl Addresses {
-    pub(super) fn ranges(&self) -> Vec<Range<u64>> {
+    pub(crate) fn ranges(&self) -> Vec<Range<u64>> {
         self.0.values().map(|(_, range)| range.clone()).collect()
     }
 
     /// These objects stay alive, so that no other one takes over their number.
-    pub(super) fn pointers(&self) -> impl Iterator<Item = Pointer> {
+    pub(crate) fn pointers(&self) -> impl Iterator<Item = Pointer> {
         self.0.values().map(|(pointer, _)| *pointer)
     }
 }
 
 impl Context<'_> {
-    pub(super) fn address(&mut self, pointer: Pointer) -> u64 {
+    pub(crate) fn address(&mut self, pointer: Pointer) -> u64 {
         if pointer == 0 {
             return 0;
         }
@@ -50,12 +51,12 @@ impl Context<'_> {
     }
 
     /// Whether a `uintptr` holds a pointer.
-    pub(super) fn is_address(&self, cell: u64) -> bool {
+    pub(crate) fn is_address(&self, cell: u64) -> bool {
         self.program.uses.addresses && self.heap.holds(cell)
     }
 
     /// Where it points within its object, in Go's layout.
-    pub(super) fn bytes_before(&self, pointer: Pointer) -> u64 {
+    pub(crate) fn bytes_before(&self, pointer: Pointer) -> u64 {
         self.word_at(self.heap.object(pointer).element, offset_of(pointer) as u64).0
     }
 
@@ -84,7 +85,7 @@ impl Context<'_> {
         })
     }
 
-    pub(super) fn address_arithmetic(&self, op: BinaryOp, a: u64, b: u64) -> Flow<u64> {
+    pub(crate) fn address_arithmetic(&self, op: BinaryOp, a: u64, b: u64) -> Flow<u64> {
         let bits = 8 * self.target.arch().word() as u8;
         let (word, signed) = (Int { bits, signed: false }, |cell: u64| Int { bits, signed: true }.wrap(cell) as i64);
         let plain = |a, b| {
@@ -123,7 +124,7 @@ impl Context<'_> {
     }
 
     /// What has no size may be anywhere, and equal strings may share their bytes.
-    pub(super) fn check_comparable(&self, a: u64, b: u64) -> Flow {
+    pub(crate) fn check_comparable(&self, a: u64, b: u64) -> Flow {
         let may_be_shared = || {
             object_of(a) != object_of(b)
                 && [a, b].iter().all(|text| self.heap.object(*text).is_text)
@@ -137,12 +138,12 @@ impl Context<'_> {
     }
 
     /// Whether an address has been given out that may be on the stack.
-    pub(super) fn has_stack_address(&self) -> bool {
+    pub(crate) fn has_stack_address(&self) -> bool {
         let mut objects = self.addresses.pointers().map(|pointer| self.heap.object(pointer));
         objects.any(|object| !object.is_text && matches!(object.residence, Residence::Stack | Residence::Unknown))
     }
 
-    pub(super) fn unknown_address(&self) -> Stop {
+    pub(crate) fn unknown_address(&self) -> Stop {
         self.undecidable(
             "the result depends on an address, which differs from run to run",
             "print the address as a uintptr, or subtract two in one array",

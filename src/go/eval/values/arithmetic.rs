@@ -1,17 +1,17 @@
 //! Numbers. Integers are held extended to 64 bits, and every float as a `float64`.
 
-use super::Flow;
-use super::context::Context;
 use crate::go::code::Number;
 use crate::go::constant::holds;
+use crate::go::eval::Flow;
+use crate::go::eval::context::Context;
 use crate::go::syntax::BinaryOp::{self, *};
 use crate::go::types::Int;
 
-pub(super) const INT64: Int = Int { bits: 64, signed: true };
+pub(crate) const INT64: Int = Int { bits: 64, signed: true };
 
 /// `None` for a division by zero.
 #[inline(always)]
-pub(super) fn integer(op: BinaryOp, int: Int, a: u64, b: u64) -> Option<u64> {
+pub(crate) fn integer(op: BinaryOp, int: Int, a: u64, b: u64) -> Option<u64> {
     let exact = match op {
         Add => a.wrapping_add(b),
         Sub => a.wrapping_sub(b),
@@ -34,7 +34,7 @@ pub(super) fn integer(op: BinaryOp, int: Int, a: u64, b: u64) -> Option<u64> {
 }
 
 #[inline(always)]
-pub(super) fn compare(op: BinaryOp, signed: bool, a: u64, b: u64) -> bool {
+pub(crate) fn compare(op: BinaryOp, signed: bool, a: u64, b: u64) -> bool {
     holds(op, Some(if signed { (a as i64).cmp(&(b as i64)) } else { a.cmp(&b) }))
 }
 
@@ -43,7 +43,7 @@ fn rounded(value: f64, bits: u8) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn float(op: BinaryOp, bits: u8, a: u64, b: u64) -> u64 {
+pub(crate) fn float(op: BinaryOp, bits: u8, a: u64, b: u64) -> u64 {
     let (a, b) = (f64::from_bits(a), f64::from_bits(b));
     let exact = match op {
         Add => a + b,
@@ -56,7 +56,7 @@ pub(super) fn float(op: BinaryOp, bits: u8, a: u64, b: u64) -> u64 {
 }
 
 impl Context<'_> {
-    pub(super) fn check_unfused(&self, bits: u8, a: u64, b: u64) -> Flow {
+    pub(crate) fn check_unfused(&self, bits: u8, a: u64, b: u64) -> Flow {
         let [product, a, b] = [float(Mul, bits, a, b), a, b].map(f64::from_bits);
         if self.executable.adds_floats && a.mul_add(b, -product) != 0.0 {
             let message =
@@ -66,7 +66,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub(super) fn convert_number(&self, from: Number, to: Number, value: u64) -> Flow<u64> {
+    pub(crate) fn convert_number(&self, from: Number, to: Number, value: u64) -> Flow<u64> {
         Ok(match (from, to) {
             (Number::Int(_), Number::Int(int)) => int.wrap(value),
             (Number::Float(_), Number::Float(bits)) => rounded(f64::from_bits(value), bits).to_bits(),

@@ -1,22 +1,22 @@
 //! The inner loop. It runs the usual case of the usual instructions, and leaves all else to `operations`.
 
-use super::arithmetic::{self, INT64};
-use super::calls::{self, Frame};
-use super::heap::{Cells, Pointer, copy_cells, object_of};
-use super::maps::give_entry;
-use super::slices::Slice;
-use super::{Flow, Machine, Stop, prices};
 use crate::go::code::{Appended, CallTarget, Indexed, Instr, MapType, Slot, type_cell};
+use crate::go::eval::heap::{Cells, Pointer, copy_cells, object_of};
+use crate::go::eval::machine::calls::{self, Frame};
+use crate::go::eval::values::arithmetic::{self, INT64};
+use crate::go::eval::values::maps::give_entry;
+use crate::go::eval::values::slices::Slice;
+use crate::go::eval::{Flow, Machine, Stop, prices};
 use crate::go::syntax::BinaryOp;
 
 /// Values of more cells than this are left to the slow path, which charges by size.
 const SMALL: u32 = 8;
 /// The cells that a slot of 16 bits, and a small value there, can reach. The stack always has so many above a frame.
-pub(super) const WINDOW: usize = (1 << 16) + SMALL as usize;
+pub(crate) const WINDOW: usize = (1 << 16) + SMALL as usize;
 
 impl<'a> Machine<'a> {
     /// Runs until the newest floor is reached. A panic that gets there is left in `panics`.
-    pub(super) fn run(&mut self) -> Flow {
+    pub(crate) fn run(&mut self) -> Flow {
         loop {
             let (instr, base) =
                 if self.has_small_frames { self.run_plain::<true>() } else { self.run_plain::<false>() };
@@ -248,7 +248,7 @@ impl<'a> Machine<'a> {
 
 /// `None` if the index is out of range.
 #[inline(always)]
-pub(super) fn address(element: &Indexed, cell: impl Fn(Slot) -> u64) -> Option<Pointer> {
+pub(crate) fn address(element: &Indexed, cell: impl Fn(Slot) -> u64) -> Option<Pointer> {
     let index = cell(element.index);
     (index < cell(element.len))
         .then(|| cell(element.array) + index * u64::from(element.stride) + u64::from(element.offset))

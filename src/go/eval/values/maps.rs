@@ -4,30 +4,30 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
-use super::context::Context;
-use super::heap::{Cells, Pointer, Table, copy_cells};
+use crate::go::eval::context::Context;
+use crate::go::eval::heap::{Cells, Pointer, Table, copy_cells};
 
-use super::panics::Thrown;
-use super::{Flow, Stop, Value, prices};
+use crate::go::eval::values::panics::Thrown;
+use crate::go::eval::{Flow, Stop, Value, prices};
 use crate::runtime::Feature;
 
 use crate::go::code::{MapOp, MapType, Slot};
 use crate::trace::Residence;
 
 impl MapType {
-    pub(super) fn stride(&self) -> usize {
+    pub(crate) fn stride(&self) -> usize {
         self.key_cells + self.value_cells
     }
 
     /// The cells of a key and its value.
-    pub(super) fn entry<'t>(&self, table: &'t Table, number: usize) -> &'t [u64] {
+    pub(crate) fn entry<'t>(&self, table: &'t Table, number: usize) -> &'t [u64] {
         &table.cells[number * self.stride()..][..self.stride()]
     }
 }
 
 /// A value, and whether there was one.
 #[inline(always)]
-pub(super) fn give_entry(found: Option<&[u64]>, into: &mut [u64]) {
+pub(crate) fn give_entry(found: Option<&[u64]>, into: &mut [u64]) {
     let (flag, value) = into.split_last_mut().expect("there is a flag");
     *flag = found.is_some().into();
     match found {
@@ -38,7 +38,7 @@ pub(super) fn give_entry(found: Option<&[u64]>, into: &mut [u64]) {
 
 impl Context<'_> {
     /// `None` for a nil map.
-    pub(super) fn table(&self, map: Pointer) -> Option<&Table> {
+    pub(crate) fn table(&self, map: Pointer) -> Option<&Table> {
         if let Cells::Map(table) = &self.heap.object(map).cells { Some(table) } else { None }
     }
 
@@ -51,21 +51,21 @@ impl Context<'_> {
         });
     }
 
-    pub(super) fn map_len(&self, map: Pointer) -> usize {
+    pub(crate) fn map_len(&self, map: Pointer) -> usize {
         self.table(map).map_or(0, |table| table.hashes.len())
     }
 
-    pub(super) fn map_entries<'c>(&'c self, ty: &MapType, map: Pointer) -> impl Iterator<Item = &'c [u64]> {
+    pub(crate) fn map_entries<'c>(&'c self, ty: &MapType, map: Pointer) -> impl Iterator<Item = &'c [u64]> {
         self.table(map)
             .into_iter()
             .flat_map(move |table| (0..table.hashes.len()).map(move |number| ty.entry(table, number)))
     }
 
-    pub(super) fn new_map(&mut self, ty: &MapType) -> Flow<Pointer> {
+    pub(crate) fn new_map(&mut self, ty: &MapType) -> Flow<Pointer> {
         self.reserve(0).map(|()| self.heap.add(Cells::Map(Box::default()), ty.ty, 0, true, Residence::Unknown))
     }
 
-    pub(super) fn map_operation(&mut self, op: MapOp, ty: &MapType, map: Pointer, frame: &[u64]) -> Flow<Value> {
+    pub(crate) fn map_operation(&mut self, op: MapOp, ty: &MapType, map: Pointer, frame: &[u64]) -> Flow<Value> {
         let (key, mut result) = (|slot: Slot| &frame[slot as usize..][..ty.key_cells], Value::new());
         match op {
             MapOp::New => result.push(self.new_map(ty)?),
@@ -119,14 +119,14 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn get(&self, ty: &MapType, map: Pointer, frame: &mut [u64], key: usize, to: usize) -> Flow {
+    pub(crate) fn get(&self, ty: &MapType, map: Pointer, frame: &mut [u64], key: usize, to: usize) -> Flow {
         let found = self.look_up(ty, map, &frame[key..][..ty.key_cells])?;
         give_entry(found.map(|entry| &entry[ty.key_cells..]), &mut frame[to..][..=ty.value_cells]);
         self.spend(prices::moved(8 * ty.value_cells as u64))
     }
 
     /// The cells of the key and its value.
-    pub(super) fn look_up(&self, ty: &MapType, map: Pointer, key: &[u64]) -> Flow<Option<&[u64]>> {
+    pub(crate) fn look_up(&self, ty: &MapType, map: Pointer, key: &[u64]) -> Flow<Option<&[u64]>> {
         Ok(self.entry_number(ty, map, key)?.zip(self.table(map)).map(|(number, table)| ty.entry(table, number)))
     }
 
@@ -137,7 +137,7 @@ impl Context<'_> {
         self.find(ty, map, key)
     }
 
-    pub(super) fn insert(&mut self, ty: &MapType, map: Pointer, key: &[u64], value: &[u64]) -> Flow {
+    pub(crate) fn insert(&mut self, ty: &MapType, map: Pointer, key: &[u64], value: &[u64]) -> Flow {
         let (hash, found) = self.find_to_write(ty, map, key)?;
         self.check_write(
             map,

@@ -1,41 +1,41 @@
 //! Interface values: boxing, assertions and methods.
 
-use super::context::Context;
-use super::fmt::is_printable;
-use super::{Flow, Value, prices};
 use crate::go::code::type_cell;
+use crate::go::eval::context::Context;
+use crate::go::eval::fmt::is_printable;
+use crate::go::eval::{Flow, Value, prices};
 use crate::go::types::{Shape, Type, UNKNOWN_NUMBER};
 
 /// See [`type_cell`]. A nil one is zeros.
-pub(super) type Interface = [u64; 2];
+pub(crate) type Interface = [u64; 2];
 
 /// The methods of a type that `fmt` looks for.
 #[derive(Clone, Copy)]
-pub(super) struct TextMethods {
+pub(crate) struct TextMethods {
     /// `Error` or else `String`, by its index among the methods' names.
-    pub(super) text: Option<usize>,
-    pub(super) is_error: bool,
-    pub(super) has_format: bool,
-    pub(super) has_go_string: bool,
+    pub(crate) text: Option<usize>,
+    pub(crate) is_error: bool,
+    pub(crate) has_format: bool,
+    pub(crate) has_go_string: bool,
 }
 
-pub(super) fn dynamic_type(cell: u64) -> Option<Type> {
+pub(crate) fn dynamic_type(cell: u64) -> Option<Type> {
     cell.checked_sub(1).map(|ty| Type(ty as u32))
 }
 
 impl Context<'_> {
-    pub(super) fn boxed(&mut self, ty: Type, value: &[u64]) -> Flow<Interface> {
+    pub(crate) fn boxed(&mut self, ty: Type, value: &[u64]) -> Flow<Interface> {
         Ok([type_cell(ty), if let [only] = value { *only } else { self.allocate_value(ty, value)? }])
     }
 
-    pub(super) fn unboxed(&self, [ty, value]: Interface) -> Option<(Type, Value)> {
+    pub(crate) fn unboxed(&self, [ty, value]: Interface) -> Option<(Type, Value)> {
         dynamic_type(ty).map(|ty| match self.types.cells(ty) {
             1 => (ty, Value::from_slice(&[value])),
             cells => (ty, self.heap.read(value, cells)),
         })
     }
 
-    pub(super) fn new_error(&mut self, text: Vec<u8>) -> Flow<Interface> {
+    pub(crate) fn new_error(&mut self, text: Vec<u8>) -> Flow<Interface> {
         let ty = self.program.runtime_error.ok_or_else(|| self.unsupported("this error value"))?;
         let text = self.new_string(text)?;
         let error = self.allocate_value(self.types.element(ty), &text)?;
@@ -43,7 +43,7 @@ impl Context<'_> {
     }
 
     /// Whether an interface with this first cell holds a value that implements `interface`.
-    pub(super) fn implements(&mut self, cell: u64, interface: Type) -> Flow<bool> {
+    pub(crate) fn implements(&mut self, cell: u64, interface: Type) -> Flow<bool> {
         let Some(held) = dynamic_type(cell) else { return Ok(false) };
         if !self.implementations.contains_key(&(held, interface)) {
             self.spend(prices::MEMBER * self.types.weight(interface) as u64)?;
@@ -71,7 +71,7 @@ impl Context<'_> {
     }
 
     /// The name that the runtime has for a type. Those of its own errors are not modelled.
-    pub(super) fn type_name(&self, ty: Type) -> Flow<String> {
+    pub(crate) fn type_name(&self, ty: Type) -> Flow<String> {
         let name = self.types.runtime_name(ty);
         self.spend(
             (prices::FORMATTED * self.types.weight(ty) as u64 + name.len() as u64)
@@ -95,7 +95,7 @@ impl Context<'_> {
     }
 
     /// Panics unless an interface of type `from`, with this first cell, holds what implements `ty`.
-    pub(super) fn assert(&mut self, from: Type, cell: u64, ty: Type) -> Flow {
+    pub(crate) fn assert(&mut self, from: Type, cell: u64, ty: Type) -> Flow {
         if self.types.shape(ty).is_interface() && self.implements(cell, ty)? {
             return Ok(());
         }
@@ -117,7 +117,7 @@ impl Context<'_> {
     }
 
     /// The code of an interface value's method, and the receiver to call it with.
-    pub(super) fn method_of(&self, interface: Interface, name: usize) -> Flow<(usize, Value)> {
+    pub(crate) fn method_of(&self, interface: Interface, name: usize) -> Flow<(usize, Value)> {
         self.spend(prices::PART)?;
         let Some((ty, receiver)) = self.unboxed(interface) else { return Err(self.nil_dereference()) };
         let method = self.executable.methods[&(ty, name)];
@@ -132,11 +132,11 @@ impl Context<'_> {
     }
 
     /// The index of a method's name. No type has one that lacks it, so any will do for a call on nil.
-    pub(super) fn method_named(&self, name: &str) -> usize {
+    pub(crate) fn method_named(&self, name: &str) -> usize {
         self.executable.method_names.get_index_of(name).unwrap_or(usize::MAX)
     }
 
-    pub(super) fn text_methods(&mut self, ty: Type) -> Flow<TextMethods> {
+    pub(crate) fn text_methods(&mut self, ty: Type) -> Flow<TextMethods> {
         if let Some(known) = self.text_methods.get(&ty) {
             return Ok(*known);
         }

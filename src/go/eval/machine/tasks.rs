@@ -2,17 +2,17 @@
 
 use std::cell::Cell;
 
-use super::calls::Callee;
-use super::context::Context;
-use super::heap::copy_cells;
-use super::natives::Arguments;
-use super::{Flow, Machine, Value, prices};
+use crate::go::eval::context::Context;
+use crate::go::eval::heap::copy_cells;
+use crate::go::eval::machine::calls::Callee;
+use crate::go::eval::natives::Arguments;
+use crate::go::eval::{Flow, Machine, Value, prices};
 
 /// Where `Resume` is in the code of a library function.
 const RESUME: usize = 1;
 
 /// A library function that is under way.
-pub(super) trait Task {
+pub(crate) trait Task {
     /// Goes on. `results` start with those of the call that it asked for, if it did.
     fn resume(&mut self, cx: &mut Context<'_>, results: &[u64]) -> Flow<Step>;
 
@@ -23,13 +23,13 @@ pub(super) trait Task {
     fn hold(&self, held: &mut Vec<u64>);
 }
 
-pub(super) enum Step {
+pub(crate) enum Step {
     Call(Callee, Value),
     Done(Value),
 }
 
 impl Machine<'_> {
-    pub(super) fn start_native(&mut self, base: usize) -> Flow {
+    pub(crate) fn start_native(&mut self, base: usize) -> Flow {
         let code = self.frames[self.frames.len() - 1].code;
         let number =
             (std::ptr::from_ref(code).addr() - self.cx.executable.functions.as_ptr().addr()) / size_of_val(code);
@@ -47,7 +47,7 @@ impl Machine<'_> {
         self.resume(base)
     }
 
-    pub(super) fn resume(&mut self, base: usize) -> Flow {
+    pub(crate) fn resume(&mut self, base: usize) -> Flow {
         let top = self.frames.len() - 1;
         self.frames[top].pc = RESUME;
         let results = self.stack.get(self.frames[top].end() + 1..).unwrap_or_default();

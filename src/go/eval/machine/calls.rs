@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 
-use super::dispatch::WINDOW;
-use super::heap::{Heap, Pointer, copy_cells};
-use super::interfaces::Interface;
-use super::{Flow, Machine, Stop, Value, prices};
 use crate::diagnostic::Span;
 use crate::go::code::{CLOSURE_HEADER, Code, static_pointer};
+use crate::go::eval::heap::{Heap, Pointer, copy_cells};
+use crate::go::eval::machine::dispatch::WINDOW;
+use crate::go::eval::values::interfaces::Interface;
+use crate::go::eval::{Flow, Machine, Stop, Value, prices};
 use crate::limits;
 
 thread_local! {
@@ -15,12 +15,12 @@ thread_local! {
     static SPARE_STACK: Cell<Vec<u64>> = const { Cell::new(Vec::new()) };
 }
 
-pub(super) fn take_stack() -> Vec<u64> {
+pub(crate) fn take_stack() -> Vec<u64> {
     Some(SPARE_STACK.take()).filter(|stack| !stack.is_empty()).unwrap_or_else(|| vec![0; WINDOW + WINDOW / 16])
 }
 
 /// Only its first `room` cells have been written to.
-pub(super) fn put_stack_back(mut stack: Vec<u64>, room: usize) {
+pub(crate) fn put_stack_back(mut stack: Vec<u64>, room: usize) {
     if room < WINDOW {
         stack[..room].fill(0);
         SPARE_STACK.set(stack);
@@ -28,28 +28,28 @@ pub(super) fn put_stack_back(mut stack: Vec<u64>, room: usize) {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Frame<'a> {
-    pub(super) code: &'a Code,
+pub(crate) struct Frame<'a> {
+    pub(crate) code: &'a Code,
     /// The next instruction. The inner loop updates it before anything that may look.
-    pub(super) pc: usize,
-    pub(super) base: usize,
+    pub(crate) pc: usize,
+    pub(crate) base: usize,
     /// How many objects had been made when it was called.
-    pub(super) older_objects: u64,
+    pub(crate) older_objects: u64,
 }
 
 impl Frame<'_> {
     /// Of the instruction that is running.
-    pub(super) fn span(&self) -> Option<Span> {
+    pub(crate) fn span(&self) -> Option<Span> {
         self.code.spans[self.pc.max(1) - 1]
     }
 
-    pub(super) fn end(&self) -> usize {
+    pub(crate) fn end(&self) -> usize {
         self.base + self.code.frame_cells as usize
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Callee {
+pub(crate) enum Callee {
     Code(usize),
     Value(Pointer),
     /// By its index among the methods' names.
@@ -58,23 +58,23 @@ pub(super) enum Callee {
 
 /// The code of a function value that is not nil, and has no receiver.
 #[inline(always)]
-pub(super) fn unbound_code(heap: &Heap, function: Pointer) -> Option<usize> {
+pub(crate) fn unbound_code(heap: &Heap, function: Pointer) -> Option<usize> {
     if let [code, 0, ..] = heap.words(function) { Some(*code as usize) } else { None }
 }
 
 #[inline(always)]
-pub(super) fn has_room(frames: &[Frame<'_>], room: usize, base: usize, code: &Code) -> bool {
+pub(crate) fn has_room(frames: &[Frame<'_>], room: usize, base: usize, code: &Code) -> bool {
     frames.len() <= limits::CALL_DEPTH && base + code.frame_cells as usize <= room
 }
 
 #[inline(always)]
-pub(super) fn price(code: &Code) -> u64 {
+pub(crate) fn price(code: &Code) -> u64 {
     prices::CALL + prices::moved(8 * code.preset.len() as u64)
 }
 
 /// `cells` start at the frame's base.
 #[inline(always)]
-pub(super) fn enter<'a>(frames: &mut Vec<Frame<'a>>, cells: &mut [u64], frame: Frame<'a>, closure: Pointer) {
+pub(crate) fn enter<'a>(frames: &mut Vec<Frame<'a>>, cells: &mut [u64], frame: Frame<'a>, closure: Pointer) {
     let Code { result_cells, param_cells, preset, .. } = frame.code;
     cells[0] = closure;
     copy_cells(&mut cells[(1 + result_cells + param_cells) as usize..][..preset.len()], preset);
@@ -83,11 +83,11 @@ pub(super) fn enter<'a>(frames: &mut Vec<Frame<'a>>, cells: &mut [u64], frame: F
 
 impl<'a> Machine<'a> {
     /// Calls a function to its end, from outside the program. After a panic, that is the last of `panics`.
-    pub(super) fn invoke(&mut self, code: usize, args: &[u64]) -> Flow<Value> {
+    pub(crate) fn invoke(&mut self, code: usize, args: &[u64]) -> Flow<Value> {
         self.invoke_callee(Callee::Code(code), args)
     }
 
-    pub(super) fn invoke_callee(&mut self, callee: Callee, args: &[u64]) -> Flow<Value> {
+    pub(crate) fn invoke_callee(&mut self, callee: Callee, args: &[u64]) -> Flow<Value> {
         let (frames, base, panics) = (self.frames.len(), self.frames.last().map_or(0, Frame::end), self.panics.len());
         self.frames.push(Frame { code: self.floor, pc: 0, base, older_objects: 0 });
         let outcome = self.call(callee, base, Some(args)).and_then(|code| self.run().map(|()| code));
@@ -100,12 +100,12 @@ impl<'a> Machine<'a> {
     }
 
     /// Starts a call above the newest frame.
-    pub(super) fn call_above(&mut self, callee: Callee, args: &[u64]) -> Flow {
+    pub(crate) fn call_above(&mut self, callee: Callee, args: &[u64]) -> Flow {
         self.call(callee, self.frames.last().map_or(0, Frame::end), Some(args)).map(drop)
     }
 
     /// Pushes the callee's frame at `base`. Without `args` they are there already, with no room for a receiver.
-    pub(super) fn call(&mut self, callee: Callee, base: usize, args: Option<&[u64]>) -> Flow<&'a Code> {
+    pub(crate) fn call(&mut self, callee: Callee, base: usize, args: Option<&[u64]>) -> Flow<&'a Code> {
         let (code, closure, receiver) = match callee {
             Callee::Code(code) => (code, 0, Value::new()),
             Callee::Value(function) => {
@@ -155,7 +155,7 @@ impl<'a> Machine<'a> {
 
     /// Frees what nothing leads to.
     #[inline]
-    pub(super) fn collect_if_due(&mut self) -> Flow {
+    pub(crate) fn collect_if_due(&mut self) -> Flow {
         if self.cx.heap.is_due() && !self.is_inquiring() { self.collect() } else { Ok(()) }
     }
 

@@ -1,12 +1,12 @@
 //! Short texts for values, much like `%v`, but without calling the program's methods.
 
-use super::context::Context;
-use super::fmt::float_text;
-use super::heap::Pointer;
-use super::interfaces::dynamic_type;
-use super::slices::Slice;
-use super::strings::lossy;
 use crate::go::code::MapType;
+use crate::go::eval::context::Context;
+use crate::go::eval::fmt::float_text;
+use crate::go::eval::heap::Pointer;
+use crate::go::eval::values::interfaces::dynamic_type;
+use crate::go::eval::values::slices::Slice;
+use crate::go::eval::values::strings::lossy;
 use crate::go::types::{Shape, Type};
 use crate::go::utf8::runes;
 use crate::runtime::Header;
@@ -17,15 +17,15 @@ const LONGEST_STRING: u64 = 96;
 const LONGEST_SPELLING: u64 = 64;
 
 #[derive(Clone, Copy)]
-pub(super) struct Describer<'m, 'a> {
-    pub(super) cx: &'m Context<'a>,
+pub(crate) struct Describer<'m, 'a> {
+    pub(crate) cx: &'m Context<'a>,
     /// Of a list that is longer, the start and the last are shown.
-    pub(super) most_items: u64,
-    pub(super) quotes_words: bool,
+    pub(crate) most_items: u64,
+    pub(crate) quotes_words: bool,
 }
 
 impl Describer<'_, '_> {
-    pub(super) fn text(self, ty: Type, value: &[u64], depth: usize) -> String {
+    pub(crate) fn text(self, ty: Type, value: &[u64], depth: usize) -> String {
         let (types, heap) = (self.cx.types, &self.cx.heap);
         let part = |ty: Type, at: u64| self.text(ty, &value[at as usize..], depth + 1);
         match *types.shape(ty) {
@@ -80,7 +80,7 @@ impl Describer<'_, '_> {
     }
 
     /// Of the value at `address`.
-    pub(super) fn stored(self, ty: Type, address: Pointer, depth: usize) -> String {
+    pub(crate) fn stored(self, ty: Type, address: Pointer, depth: usize) -> String {
         let types = self.cx.types;
         match *types.shape(ty) {
             Shape::Array(len, element) if depth <= 2 => self
@@ -134,12 +134,12 @@ fn quoted(bytes: &[u8]) -> String {
 
 impl Context<'_> {
     /// Of a slice.
-    pub(super) fn header_of(&self, ty: Type, value: &[u64]) -> Option<Header> {
+    pub(crate) fn header_of(&self, ty: Type, value: &[u64]) -> Option<Header> {
         (self.types.shape(ty).is_slice() && self.check_capacity(value[2]).is_ok()).then(|| Slice::of(value).header())
     }
 
     /// The characters in a short slice of bytes or runes, if all are visible.
-    pub(super) fn spelling(&self, ty: Type, value: &[u64]) -> Option<String> {
+    pub(crate) fn spelling(&self, ty: Type, value: &[u64]) -> Option<String> {
         let len =
             self.header_of(ty, value).map(|header| header.len).filter(|len| (1..=LONGEST_SPELLING).contains(len))?;
         let text = match self.types.underlying(self.types.element(ty)) {

@@ -6,7 +6,7 @@ use crate::trace::Quote;
 const MOST_CHARACTERS: usize = 160;
 
 /// The first line of what is at `span`.
-pub(super) fn start(source: &str, span: Span) -> Quote {
+pub(crate) fn start(source: &str, span: Span) -> Quote {
     let whole = &source[span.range()];
     let end = whole.char_indices().enumerate().find(|(count, (_, c))| *c == '\n' || *count == MOST_CHARACTERS);
     let text = match end.map(|(_, (end, _))| whole[..end].trim_end()) {
@@ -18,7 +18,7 @@ pub(super) fn start(source: &str, span: Span) -> Quote {
 }
 
 /// The line that `span` starts on, without a comment at its end.
-pub(super) fn line(source: &str, span: Span) -> Quote {
+pub(crate) fn line(source: &str, span: Span) -> Quote {
     let first = source[..span.start].rfind('\n').map_or(0, |end| end + 1);
     let whole = source[first..].lines().next().unwrap_or_default();
     let code =

@@ -18,7 +18,7 @@ use crate::trace::{Arrays, Circumstances, Coverage, Making, Move, Residence, Sli
 /// A slice's place among those of its block. One without a name has none.
 type SliceNumber = Option<usize>;
 
-pub(super) struct Recorder<'a> {
+pub(crate) struct Recorder<'a> {
     program: &'a Program,
     /// Each place in the source that makes arrays of a type, and the block that last used it, with its slice there.
     sites: IndexMap<(Span, Type), Option<(usize, SliceNumber)>, FxBuildHasher>,
@@ -35,7 +35,7 @@ pub(super) struct Recorder<'a> {
     /// The sites that were last looked for, by where they start.
     recent: [usize; 16],
     /// How many long sorts are calling the program's functions, with other arguments and more often than Go would.
-    pub(super) rehearsals: usize,
+    pub(crate) rehearsals: usize,
 }
 
 /// The last time that a site gave its slice an array or elements.
@@ -59,7 +59,7 @@ struct Block {
 
 /// The arrays that were made during a rehearsal, whose real number is not known.
 #[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Miscounted {
+pub(crate) enum Miscounted {
     #[default]
     None,
     Unnamed,
@@ -115,7 +115,7 @@ impl Cuts {
 
 impl<'a> Recorder<'a> {
     /// What happens in the block numbered `blocks` is dropped.
-    pub(super) fn new(program: &'a Program, executable: &Executable, blocks: usize) -> Self {
+    pub(crate) fn new(program: &'a Program, executable: &Executable, blocks: usize) -> Self {
         let sites = executable.sites.iter().map(|site| (*site, None)).collect();
         Self {
             program,
@@ -131,7 +131,7 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    pub(super) fn site(&mut self, span: Span, element: Type) -> usize {
+    pub(crate) fn site(&mut self, span: Span, element: Type) -> usize {
         let recent = &mut self.recent[span.start % 16];
         if self.sites.get_index(*recent).is_some_and(|(key, _)| *key == (span, element)) {
             return *recent;
@@ -144,12 +144,12 @@ impl<'a> Recorder<'a> {
         site
     }
 
-    pub(super) fn current(&self) -> usize {
+    pub(crate) fn current(&self) -> usize {
         self.current
     }
 
     /// Another block starts to run.
-    pub(super) fn switch(&mut self, block: usize) {
+    pub(crate) fn switch(&mut self, block: usize) {
         let mut reached = std::mem::take(&mut self.reached);
         reached.sort_unstable_by_key(|site| self.ends[*site].time);
         for site in reached {
@@ -184,7 +184,7 @@ impl<'a> Recorder<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn reached(&mut self, site: usize, header: Header) {
+    pub(crate) fn reached(&mut self, site: usize, header: Header) {
         self.clock += 1;
         let end = &mut self.ends[site];
         if end.time == 0 {
@@ -194,14 +194,14 @@ impl<'a> Recorder<'a> {
     }
 
     /// Notes that a `make`, a literal or a conversion at `site` has made a new slice with this header.
-    pub(super) fn started(&mut self, site: usize, header: Header) {
+    pub(crate) fn started(&mut self, site: usize, header: Header) {
         if self.ends[site].time == 0 {
             self.starting_sites.insert(site);
         }
         self.reached(site, header);
     }
 
-    pub(super) fn made(&mut self, site: usize, making: Making, cap: u64, copied: u64) {
+    pub(crate) fn made(&mut self, site: usize, making: Making, cap: u64, copied: u64) {
         let slice = self.slice_number(site);
         if let Some(number) = slice {
             self.blocks[self.current].slices[number].cuts.note_array(cap);
@@ -214,11 +214,11 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    pub(super) fn miscounted(&self, block: usize) -> Miscounted {
+    pub(crate) fn miscounted(&self, block: usize) -> Miscounted {
         self.blocks[block].miscounted
     }
 
-    pub(super) fn grew(&mut self, site: usize, growth: Growth, circumstances: Circumstances) {
+    pub(crate) fn grew(&mut self, site: usize, growth: Growth, circumstances: Circumstances) {
         let place = self.blocks[self.current].growths;
         self.blocks[self.current].growths += 1;
         let Some(slice) = self.slice(site).filter(|_| place < limits::ROWS_PER_RUN) else { return };
@@ -232,7 +232,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Of several moves with no growth between them, the first stands for all.
-    pub(super) fn moved(&mut self, site: usize, moved: Move) {
+    pub(crate) fn moved(&mut self, site: usize, moved: Move) {
         let Some(slice) = self.slice(site) else { return };
         slice.cuts.note_move();
         let after = slice.growths.len();
@@ -242,7 +242,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// The slices that have a name, those that grew first; and the other arrays.
-    pub(super) fn finish(&mut self, block: usize) -> (Vec<SliceHistory>, Vec<Arrays>, Coverage) {
+    pub(crate) fn finish(&mut self, block: usize) -> (Vec<SliceHistory>, Vec<Arrays>, Coverage) {
         self.switch(self.current);
         let Block { slices, mut tallies, growths, miscounted } = std::mem::take(&mut self.blocks[block]);
         if miscounted == Miscounted::Named {

@@ -1,16 +1,16 @@
 //! Channels, with one goroutine. Their cells are the capacity, the length, where the oldest value is, whether it is
 //! closed, and then the values.
 
-use super::context::Context;
-use super::heap::Pointer;
-use super::{Flow, Stop, Value, prices};
 use crate::go::choices::Question;
 use crate::go::code::{ChannelOp, ElementType, Slot};
+use crate::go::eval::context::Context;
+use crate::go::eval::heap::Pointer;
+use crate::go::eval::{Flow, Stop, Value, prices};
 
 const HEADER: u64 = 4;
 
 impl Context<'_> {
-    pub(super) fn deadlock(&self) -> Stop {
+    pub(crate) fn deadlock(&self) -> Stop {
         let Stop::Refuse(error) = self.unsupported("waiting for another goroutine") else {
             unreachable!("it is a refusal")
         };
@@ -23,7 +23,7 @@ impl Context<'_> {
         self.heap.words(channel).first_chunk().copied().unwrap_or_default()
     }
 
-    pub(super) fn channel_operation(
+    pub(crate) fn channel_operation(
         &mut self,
         op: ChannelOp,
         elem: ElementType,
@@ -70,7 +70,7 @@ impl Context<'_> {
         Ok(result)
     }
 
-    pub(super) fn select(
+    pub(crate) fn select(
         &mut self,
         cases: &[(Slot, ElementType, Option<Slot>)],
         has_default: bool,

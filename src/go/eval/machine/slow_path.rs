@@ -1,19 +1,20 @@
 //! The instructions, and the cases of them, that the inner loop leaves.
 
-use super::calls::{Callee, Frame};
-use super::heap::{Cells, Change, copy_cells};
-use super::observer::Ending;
-use super::slices::Slice;
-use super::{Flow, Machine, Stop, Value, dispatch, fmt, prices};
 use crate::go::code::{CallTarget, Indexed, Instr, Other, Slot};
 use crate::go::constant::holds;
+use crate::go::eval::heap::{Cells, Change, copy_cells};
+use crate::go::eval::machine::calls::{Callee, Frame};
+use crate::go::eval::machine::dispatch;
+use crate::go::eval::observer::Ending;
+use crate::go::eval::values::slices::Slice;
+use crate::go::eval::{Flow, Machine, Stop, Value, fmt, prices};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::Type;
 use crate::runtime::Header;
 use crate::trace::{Event, Maker};
 
 impl<'a> Machine<'a> {
-    pub(super) fn run_slowly(&mut self, instr: &'a Instr, base: usize) -> Flow {
+    pub(crate) fn run_slowly(&mut self, instr: &'a Instr, base: usize) -> Flow {
         self.collect_if_due()?;
         // A mark is no part of the program, so the observer pays for it.
         let is_mark = matches!(instr, Instr::Other(_, other) if matches!(**other, Other::Mark(_) | Other::Returns(_)));

@@ -1,9 +1,9 @@
 //! Allocation within the memory limit.
 
-use super::Flow;
-use super::context::Context;
-use super::heap::{Cells, Pointer, Role, ZERO_BASE};
 use crate::go::code::Static;
+use crate::go::eval::Flow;
+use crate::go::eval::context::Context;
+use crate::go::eval::heap::{Cells, Pointer, Role, ZERO_BASE};
 use crate::go::types::Type;
 use crate::limits;
 use crate::trace::Residence;
@@ -12,7 +12,7 @@ use crate::trace::Residence;
 const LARGEST_DENSE: u64 = 256 << 10;
 
 impl Context<'_> {
-    pub(super) fn create_statics(&mut self) -> Flow {
+    pub(crate) fn create_statics(&mut self) -> Flow {
         for object in &self.executable.statics {
             match object {
                 // Even a variable of size zero has to take its number.
@@ -27,11 +27,11 @@ impl Context<'_> {
     }
 
     /// A zeroed array that no view tells the place of.
-    pub(super) fn allocate(&mut self, element: Type, count: u64) -> Flow<Pointer> {
+    pub(crate) fn allocate(&mut self, element: Type, count: u64) -> Flow<Pointer> {
         self.allocate_in(Residence::Unknown, element, count)
     }
 
-    pub(super) fn allocate_in(&mut self, residence: Residence, element: Type, count: u64) -> Flow<Pointer> {
+    pub(crate) fn allocate_in(&mut self, residence: Residence, element: Type, count: u64) -> Flow<Pointer> {
         if count == 0 || self.types.cells(element) == 0 {
             Ok(ZERO_BASE)
         } else {
@@ -60,7 +60,7 @@ impl Context<'_> {
         Ok(self.heap.add(cells, element, count, layout.pointers, residence))
     }
 
-    pub(super) fn allocate_bytes(&mut self, bytes: Vec<u8>) -> Flow<Pointer> {
+    pub(crate) fn allocate_bytes(&mut self, bytes: Vec<u8>) -> Flow<Pointer> {
         let len = bytes.len() as u64;
         self.reserve(len)?;
         let text = self.heap.add(Cells::Bytes(bytes), Type::BYTE, len, false, Residence::Unknown);
@@ -68,12 +68,12 @@ impl Context<'_> {
         Ok(text)
     }
 
-    pub(super) fn allocate_variable(&mut self, residence: Residence, ty: Type) -> Flow<Pointer> {
+    pub(crate) fn allocate_variable(&mut self, residence: Residence, ty: Type) -> Flow<Pointer> {
         self.allocate_in(residence, ty, 1).inspect(|new| self.heap.set_role(*new, Role::Variable))
     }
 
     /// A new variable that holds `value`.
-    pub(super) fn allocate_value(&mut self, ty: Type, value: &[u64]) -> Flow<Pointer> {
+    pub(crate) fn allocate_value(&mut self, ty: Type, value: &[u64]) -> Flow<Pointer> {
         let pointer = self.allocate_variable(Residence::Unknown, ty)?;
         self.heap.store(pointer, value);
         Ok(pointer)

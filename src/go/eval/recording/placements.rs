@@ -3,11 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use super::context::Context;
-use super::heap::{Pointer, ZERO_BASE, object_of};
-use super::quote;
 use crate::diagnostic::Span;
 use crate::go::code::Append;
+use crate::go::eval::context::Context;
+use crate::go::eval::heap::{Pointer, ZERO_BASE, object_of};
+use crate::go::eval::recording::quote;
 use crate::go::middle_end::Explanation;
 use crate::go::tree::ExprId;
 use crate::go::types::Shape;
@@ -15,7 +15,7 @@ use crate::runtime::{Buffer, Growth};
 use crate::trace::{Maker, Placement, Reason, Residence, Why};
 
 #[derive(Default)]
-pub(super) struct Placed {
+pub(crate) struct Placed {
     /// By block and expression.
     places: FxHashMap<(usize, ExprId), Places>,
     /// The expressions that have made or grown each array on the stack, by the number of its object, with its birth.
@@ -24,7 +24,7 @@ pub(super) struct Placed {
 
 /// Where the arrays of one expression went.
 #[derive(Default, Clone)]
-pub(super) struct Places {
+pub(crate) struct Places {
     /// In the order in which each first got one.
     residences: IndexSet<Residence>,
     /// Why an array went to the heap although the compiler had set room aside on the stack.
@@ -35,7 +35,7 @@ pub(super) struct Places {
 
 impl Context<'_> {
     /// The expression `id` has made `array`. `miss` is why that is not in its stack buffer.
-    pub(super) fn place(&mut self, id: ExprId, array: Pointer, residence: Residence, miss: Option<Why>) {
+    pub(crate) fn place(&mut self, id: ExprId, array: Pointer, residence: Residence, miss: Option<Why>) {
         let block = self.recorder.current();
         if array == ZERO_BASE || !self.shown.get(block).is_some_and(|shown| shown.reasons) {
             return;
@@ -54,7 +54,7 @@ impl Context<'_> {
     }
 
     /// The compiler copies `array` from the stack to the heap.
-    pub(super) fn place_move(&mut self, array: Pointer) {
+    pub(crate) fn place_move(&mut self, array: Pointer) {
         let (block, birth) = (self.recorder.current(), self.heap.object(array).birth);
         let makers = self.placed.makers.get(&object_of(array)).filter(|(known, _)| *known == birth);
         for id in makers.into_iter().flat_map(|(_, makers)| makers) {
@@ -64,7 +64,7 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn place_growth(&mut self, append: &Append, growth: &Growth, array: Pointer) {
+    pub(crate) fn place_growth(&mut self, append: &Append, growth: &Growth, array: Pointer) {
         let room = append.elem.layout.per_stack_buffer();
         let miss = append.offered.map(|offered| match offered.buffer {
             Buffer::Whole if growth.old.len > 0 => Why::NotEmpty,
@@ -75,7 +75,7 @@ impl Context<'_> {
     }
 
     /// Those that made an array while the block with this number ran, and the others that are written `within` it.
-    pub(super) fn placements(&self, block: usize, within: Span, source: &str, all: &[Explanation]) -> Vec<Placement> {
+    pub(crate) fn placements(&self, block: usize, within: Span, source: &str, all: &[Explanation]) -> Vec<Placement> {
         let span = |one: &Explanation| one.site;
         let mut placements = Vec::new();
         for copies in all.chunk_by(|a, b| span(a) == span(b)) {

@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::describe::Describer;
-use super::heap::Pointer;
-use super::slices::{self, Slice};
-use super::{Flow, Machine, prices};
 use crate::go::code::{Home, Mark, Watched, static_pointer};
+use crate::go::eval::heap::Pointer;
+use crate::go::eval::recording::describe::Describer;
+use crate::go::eval::values::slices::{self, Slice};
+use crate::go::eval::{Flow, Machine, prices};
 use crate::go::syntax::ast::Name;
 use crate::go::types::{Shape, Type};
 use crate::trace::Value;
@@ -20,7 +20,7 @@ const MOST_NAMED_ELEMENTS: usize = 3;
 
 /// The variables of the package and of `main`.
 #[derive(Default)]
-pub(super) struct Variables<'a> {
+pub(crate) struct Variables<'a> {
     /// Each with what it held at the end of the block before, if that was looked at.
     by_name: IndexMap<Name, (&'a Watched, Option<Snapshot>)>,
     /// Where the frame of `main` starts on the machine's stack.
@@ -39,7 +39,7 @@ struct Snapshot {
 }
 
 impl<'a> Machine<'a> {
-    pub(super) fn address_of(&self, variable: &Watched, base: usize) -> Option<Pointer> {
+    pub(crate) fn address_of(&self, variable: &Watched, base: usize) -> Option<Pointer> {
         match variable.home {
             Home::Frame(_) => None,
             Home::Boxed(slot) => Some(self.stack[base + slot as usize]),
@@ -48,7 +48,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Adds those that `block` declares. `mark` is at its end.
-    pub(super) fn add_variables(&mut self, block: usize, mark: &'a Mark, base: usize) {
+    pub(crate) fn add_variables(&mut self, block: usize, mark: &'a Mark, base: usize) {
         let own = |global: &&Watched| global.span.is_some_and(|span| self.spans[block].range().contains(&span.start));
         for variable in self.cx.executable.globals.iter().filter(own).chain(&mark.variables) {
             self.variables.by_name.insert(variable.name.clone(), (variable, None));
@@ -57,7 +57,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Gives `block` its values, if it shows them, and keeps them for the next block to compare with.
-    pub(super) fn take_values(&mut self, block: usize) -> Flow {
+    pub(crate) fn take_values(&mut self, block: usize) -> Flow {
         let is_shown =
             self.shown[block].values || self.shown[block].values_if_silent && self.cx.outputs[block].is_empty();
         let is_needed_next = self.shown.get(block + 1).is_some_and(|next| next.values || next.values_if_silent);
@@ -143,7 +143,7 @@ impl<'a> Machine<'a> {
     }
 
     /// As many of its cells as a slice header has, or all if it has fewer.
-    fn first_cells(&self, variable: &Watched, base: usize) -> super::Value {
+    fn first_cells(&self, variable: &Watched, base: usize) -> crate::go::eval::Value {
         let count = self.cx.types.cells(variable.ty).min(3);
         match variable.home {
             Home::Frame(slot) => self.stack[base + slot as usize..][..count].into(),
@@ -153,13 +153,13 @@ impl<'a> Machine<'a> {
     }
 
     /// The capacity that the slice would have if its function read it, where that is another.
-    pub(super) fn cap_if_read(&self, variable: &Watched, base: usize) -> Option<u64> {
+    pub(crate) fn cap_if_read(&self, variable: &Watched, base: usize) -> Option<u64> {
         let kept = self.stack[base + variable.cap_if_read? as usize];
         let real = Slice::of(&self.first_cells(variable, base)).header();
         Some(slices::cap_if_read(real, kept)).filter(|cap| *cap != real.cap)
     }
 
-    pub(super) fn value_of(&self, variable: &Watched, base: usize) -> Value {
+    pub(crate) fn value_of(&self, variable: &Watched, base: usize) -> Value {
         let (ty, start) = (variable.ty, self.first_cells(variable, base));
         let text = match variable.home {
             Home::Frame(slot) => {

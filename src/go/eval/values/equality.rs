@@ -5,9 +5,9 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
-use super::context::Context;
-use super::{Flow, prices};
 use crate::go::constant::holds;
+use crate::go::eval::context::Context;
+use crate::go::eval::{Flow, prices};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::{Shape, Type, Types};
 
@@ -27,7 +27,7 @@ fn compared_parts(types: &Types, ty: Type) -> impl Iterator<Item = (Type, usize)
 
 impl Context<'_> {
     /// The order of two numbers or strings. A NaN has none.
-    pub(super) fn order(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Option<Ordering>> {
+    pub(crate) fn order(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Option<Ordering>> {
         Ok(match self.types.shape(ty) {
             Shape::String => {
                 let shared = a[1].min(b[1]);
@@ -40,12 +40,12 @@ impl Context<'_> {
     }
 
     /// `cmp.Compare`: a NaN comes before every number.
-    pub(super) fn compare(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Ordering> {
+    pub(crate) fn compare(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Ordering> {
         Ok(self.order(ty, a, b)?.unwrap_or_else(|| f64::from_bits(b[0]).is_nan().cmp(&f64::from_bits(a[0]).is_nan())))
     }
 
     /// `min` for [`BinaryOp::Lt`], and `max` for [`BinaryOp::Gt`].
-    pub(super) fn extreme<'v>(&self, op: BinaryOp, ty: Type, a: &'v [u64], b: &'v [u64]) -> Flow<&'v [u64]> {
+    pub(crate) fn extreme<'v>(&self, op: BinaryOp, ty: Type, a: &'v [u64], b: &'v [u64]) -> Flow<&'v [u64]> {
         let order = match (self.types.shape(ty), [a, b].map(|value| f64::from_bits(value[0]))) {
             (Shape::Float(_), [x, y]) if x.is_nan() || y.is_nan() => return Ok(if x.is_nan() { a } else { b }),
             (Shape::Float(_), [x, y]) => Some(y.total_cmp(&x)),
@@ -54,7 +54,7 @@ impl Context<'_> {
         Ok(if holds(op, order) { b } else { a })
     }
 
-    pub(super) fn equal(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<bool> {
+    pub(crate) fn equal(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<bool> {
         self.equal_within(ty, a, b, 0)
     }
 
@@ -92,7 +92,7 @@ impl Context<'_> {
     }
 
     /// Of a map's key.
-    pub(super) fn hash(&self, ty: Type, key: &[u64], hasher: &mut FxHasher, depth: usize) -> Flow {
+    pub(crate) fn hash(&self, ty: Type, key: &[u64], hasher: &mut FxHasher, depth: usize) -> Flow {
         self.descend(depth)?;
         match self.types.shape(ty) {
             Shape::Struct(_) | Shape::Array(..) => compared_parts(self.types, ty)
@@ -118,7 +118,7 @@ impl Context<'_> {
     }
 
     /// A stable sort that stops at the first failure, which the standard library's can't.
-    pub(super) fn sort_by<T: Copy>(&self, items: &mut [T], order: &impl Fn(&T, &T) -> Flow<Ordering>) -> Flow {
+    pub(crate) fn sort_by<T: Copy>(&self, items: &mut [T], order: &impl Fn(&T, &T) -> Flow<Ordering>) -> Flow {
         if items.len() < 2 {
             return Ok(());
         }
@@ -135,7 +135,7 @@ impl Context<'_> {
     }
 
     /// The order in which `fmt` prints map keys.
-    pub(super) fn key_order(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Ordering> {
+    pub(crate) fn key_order(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Ordering> {
         self.spend(prices::PART)?;
         match self.types.shape(ty) {
             Shape::Struct(_) | Shape::Array(..) => {

@@ -2,47 +2,47 @@
 
 use std::borrow::Cow;
 
-use super::context::Context;
-use super::{Flow, prices};
+use crate::go::eval::context::Context;
+use crate::go::eval::{Flow, prices};
 use crate::go::types::{Shape, Type};
 use crate::go::utf8::first_rune;
 
 /// Output as a terminal shows it.
-pub(super) fn lossy(bytes: &[u8]) -> String {
+pub(crate) fn lossy(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
-pub(super) fn rune_from(code: u64) -> char {
+pub(crate) fn rune_from(code: u64) -> char {
     u32::try_from(code).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
 impl Context<'_> {
     /// The bytes of a string, or of a slice of bytes.
     #[inline]
-    pub(super) fn text(&self, cells: &[u64]) -> Flow<Cow<'_, [u8]>> {
+    pub(crate) fn text(&self, cells: &[u64]) -> Flow<Cow<'_, [u8]>> {
         self.spend(prices::ACCESS + prices::moved(cells[1])).and_then(|()| self.unpaid_text(cells))
     }
 
     /// For a function that may stop early, and pays for what it has looked at.
     #[inline]
-    pub(super) fn unpaid_text(&self, cells: &[u64]) -> Flow<Cow<'_, [u8]>> {
+    pub(crate) fn unpaid_text(&self, cells: &[u64]) -> Flow<Cow<'_, [u8]>> {
         match self.heap.lying_bytes(cells[0], cells[1]) {
             Some(bytes) => Ok(bytes.into()),
             None => self.borrow(cells[1]).map(|()| self.heap.bytes(cells[0], cells[1])),
         }
     }
 
-    pub(super) fn new_string(&mut self, bytes: Vec<u8>) -> Flow<[u64; 2]> {
+    pub(crate) fn new_string(&mut self, bytes: Vec<u8>) -> Flow<[u64; 2]> {
         let len = bytes.len() as u64;
         Ok([if len == 0 { 0 } else { self.allocate_bytes(bytes)? }, len])
     }
 
     /// One whose bytes real Go surely makes anew.
-    pub(super) fn own_string(&mut self, bytes: Vec<u8>) -> Flow<[u64; 2]> {
+    pub(crate) fn own_string(&mut self, bytes: Vec<u8>) -> Flow<[u64; 2]> {
         self.new_string(bytes).inspect(|[text, _]| self.heap.mark_text(*text, false))
     }
 
-    pub(super) fn concatenate(&mut self, a: [u64; 2], b: [u64; 2]) -> Flow<[u64; 2]> {
+    pub(crate) fn concatenate(&mut self, a: [u64; 2], b: [u64; 2]) -> Flow<[u64; 2]> {
         if a[1] == 0 || b[1] == 0 {
             return Ok(if a[1] == 0 { b } else { a });
         }
@@ -50,12 +50,12 @@ impl Context<'_> {
         self.own_string([self.text(&a)?, self.text(&b)?].concat())
     }
 
-    pub(super) fn decode_at(&self, [text, len]: [u64; 2], offset: u64) -> [u64; 2] {
+    pub(crate) fn decode_at(&self, [text, len]: [u64; 2], offset: u64) -> [u64; 2] {
         let next = first_rune(&self.heap.bytes(text + offset, (len - offset).min(4)));
         next.map_or([0, len], |(rune, width)| [rune.into(), offset + width as u64])
     }
 
-    pub(super) fn convert_to_string(&mut self, ty: Type, value: &[u64]) -> Flow<[u64; 2]> {
+    pub(crate) fn convert_to_string(&mut self, ty: Type, value: &[u64]) -> Flow<[u64; 2]> {
         let bytes = match self.types.shape(ty) {
             Shape::Slice(element) if self.types.layout(*element).size == 1 => {
                 self.reserve(value[1])?;

@@ -3,21 +3,21 @@
 
 use std::ops::Range;
 
-use super::calls::unbound_code;
-use super::context::Context;
-use super::heap::{Change, Pointer, ZERO_BASE, object_of, offset_of};
-use super::slices::Slice;
-use super::{Flow, Stop, Value, prices};
 use crate::diagnostic::Span;
 use crate::go::choices::Question;
 use crate::go::code::{ElementType, MapOrder, MapType};
+use crate::go::eval::context::Context;
+use crate::go::eval::heap::{Change, Pointer, ZERO_BASE, object_of, offset_of};
+use crate::go::eval::machine::calls::unbound_code;
+use crate::go::eval::values::slices::Slice;
+use crate::go::eval::{Flow, Stop, Value, prices};
 use crate::go::tree::Effects;
 
 /// The orders of more entries than this are too many to try.
 const MOST_SHUFFLED: usize = 6;
 
 /// A range whose turns commute if they stay within their effects.
-pub(super) struct Loop {
+pub(crate) struct Loop {
     map: Pointer,
     effects: Effects,
     span: Span,
@@ -30,7 +30,7 @@ pub(super) struct Loop {
 impl Context<'_> {
     /// Its cells are: whether any order will do, how many other loops are under way, the map's insertions so far, how
     /// many keys are left, and the keys.
-    pub(super) fn iterator(
+    pub(crate) fn iterator(
         &mut self,
         ty: &MapType,
         map: Pointer,
@@ -76,7 +76,7 @@ impl Context<'_> {
         Ok(self.heap.add_words(cells))
     }
 
-    pub(super) fn next_entry(&mut self, ty: &MapType, map: Pointer, iterator: Pointer) -> Flow<Value> {
+    pub(crate) fn next_entry(&mut self, ty: &MapType, map: Pointer, iterator: Pointer) -> Flow<Value> {
         let (key_cells, keys) = (ty.key_cells as u64, iterator + 4);
         loop {
             let [any_order, outer_loops, insertions, left] = [0, 1, 2, 3].map(|at| self.heap.words(iterator)[at]);
@@ -120,7 +120,7 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn end_loops(&mut self, kept: usize) {
+    pub(crate) fn end_loops(&mut self, kept: usize) {
         self.loops.truncate(kept);
         self.heap.be_wary(
             self.loops.iter().any(|each| each.effects.appends || each.effects.fills || each.effects.writes_other_keys),
@@ -135,22 +135,22 @@ impl Context<'_> {
     }
 
     /// Refuses what would come out differently in another order, such as a panic or a picture of one iteration.
-    pub(super) fn check_no_loop(&self) -> Flow {
+    pub(crate) fn check_no_loop(&self) -> Flow {
         self.check_loops(|_| true)
     }
 
-    pub(super) fn in_map_order(&self, stop: Stop) -> Stop {
+    pub(crate) fn in_map_order(&self, stop: Stop) -> Stop {
         if let Stop::Panic(_) = stop { Stop::Refuse(Question::MapOrder.refusal(self.here)) } else { stop }
     }
 
     /// Before a write to `map`, which `replaces` a value with another.
-    pub(super) fn check_write(&self, map: Pointer, replaces: bool) -> Flow {
+    pub(crate) fn check_write(&self, map: Pointer, replaces: bool) -> Flow {
         self.check_loops(|each| {
             each.effects.writes_other_keys && each.map == map || each.effects.sets_other_keys && replaces
         })
     }
 
-    pub(super) fn store_element(&mut self, to: Pointer, value: &[u64]) -> Flow {
+    pub(crate) fn store_element(&mut self, to: Pointer, value: &[u64]) -> Flow {
         self.check_loops(|each| each.filled.as_ref().is_some_and(|filled| filled.end != to))?;
         if let Some(each) = self.loops.iter_mut().find(|each| each.effects.fills && !value.is_empty()) {
             each.filled.get_or_insert(to..to).end += value.len() as u64;
@@ -160,7 +160,7 @@ impl Context<'_> {
     }
 
     /// After `old`, of which these cells were `shuffled`, has become `new`.
-    pub(super) fn keep_shuffled(
+    pub(crate) fn keep_shuffled(
         &mut self,
         elem: ElementType,
         old: Slice,
@@ -189,7 +189,7 @@ impl Context<'_> {
     }
 
     /// Tells whether the slice was in a map's order. It is about to be sorted.
-    pub(super) fn take_shuffled(&mut self, elem: ElementType, slice: Slice) -> bool {
+    pub(crate) fn take_shuffled(&mut self, elem: ElementType, slice: Slice) -> bool {
         let cells = slice.len * u64::from(elem.cells);
         let was_shuffled = self.heap.unshuffle(slice.array, cells).is_some();
         // Which elements the sort moves is left to chance, so a picture marks them all.

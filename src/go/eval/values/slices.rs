@@ -1,19 +1,19 @@
 //! Growing, moving and cutting slices. The capacities come from the growth engine.
 
-use super::context::Context;
-use super::heap::{Change, Pointer, Role, ZERO_BASE};
-use super::{Flow, Stop, prices};
 use crate::diagnostic::{Error, Kind, Span};
 use crate::go::code::{self, Appended, ElementType, Reslice};
+use crate::go::eval::context::Context;
+use crate::go::eval::heap::{Change, Pointer, Role, ZERO_BASE};
+use crate::go::eval::{Flow, Stop, prices};
 use crate::limits;
 use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule, Storage};
 use crate::trace::{Circumstances, Event, GoBug, Maker, Making, Move, Residence};
 
 /// The capacity of a slice where Go has whatever lies in memory. Slicing leaves it as large.
-pub(super) const UNKNOWN_CAPACITY: u64 = 0x5A5A << 48;
+pub(crate) const UNKNOWN_CAPACITY: u64 = 0x5A5A << 48;
 
 #[inline(always)]
-pub(super) fn is_known(cap: u64) -> bool {
+pub(crate) fn is_known(cap: u64) -> bool {
     cap.abs_diff(UNKNOWN_CAPACITY) >> 40 > 0
 }
 
@@ -24,40 +24,40 @@ fn unknown_capacity(span: Span) -> Error {
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Slice {
-    pub(super) array: Pointer,
-    pub(super) len: u64,
-    pub(super) cap: u64,
+pub(crate) struct Slice {
+    pub(crate) array: Pointer,
+    pub(crate) len: u64,
+    pub(crate) cap: u64,
 }
 
 impl Slice {
-    pub(super) fn of(cells: &[u64]) -> Self {
+    pub(crate) fn of(cells: &[u64]) -> Self {
         Self { array: cells[0], len: cells[1], cap: cells[2] }
     }
 
-    pub(super) fn cells(self) -> [u64; 3] {
+    pub(crate) fn cells(self) -> [u64; 3] {
         [self.array, self.len, self.cap]
     }
 
-    pub(super) fn at(self, index: u64, elem: ElementType) -> Pointer {
+    pub(crate) fn at(self, index: u64, elem: ElementType) -> Pointer {
         self.array + index * u64::from(elem.cells)
     }
 
     /// `array[low:high:max]`, unless that is out of range.
     #[inline(always)]
-    pub(super) fn cut(array: Pointer, cap: u64, [low, high, max]: [u64; 3], stride: u32) -> Option<Self> {
+    pub(crate) fn cut(array: Pointer, cap: u64, [low, high, max]: [u64; 3], stride: u32) -> Option<Self> {
         // With no capacity left the pointer stays put, so that it can't point past the array.
         let start = || if max == low { array } else { array + low * u64::from(stride) };
         (low <= high && high <= max && max <= cap).then(|| Self { array: start(), len: high - low, cap: max - low })
     }
 
-    pub(super) fn header(self) -> Header {
+    pub(crate) fn header(self) -> Header {
         Header { len: self.len, cap: self.cap }
     }
 }
 
 impl Appended {
-    pub(super) fn call(self, frame: &[u64]) -> Append {
+    pub(crate) fn call(self, frame: &[u64]) -> Append {
         match self {
             Self::Listed(_, count) => Append::listed(count.into()),
             Self::Spread(appended) => Append::spread(frame[appended as usize + 1]),
@@ -68,14 +68,14 @@ impl Appended {
 
 /// The capacity that a slice would have if its function read it. The `kept` one is stale once the slice has been set
 /// to nil, and is missing before its first append.
-pub(super) fn cap_if_read(real: Header, kept: u64) -> u64 {
+pub(crate) fn cap_if_read(real: Header, kept: u64) -> u64 {
     if real.len == 0 || kept < real.len { real.cap } else { kept }
 }
 
 impl Context<'_> {
     /// The capacity after `call`, if the function read the slice's capacity. It would then take its stack buffer one
     /// size class at a time.
-    pub(super) fn grow_as_if_read(&self, elem: ElementType, real: Header, kept: u64, call: Append) -> u64 {
+    pub(crate) fn grow_as_if_read(&self, elem: ElementType, real: Header, kept: u64, call: Append) -> u64 {
         let old = Header { len: real.len, cap: cap_if_read(real, kept) };
         match self.target.append(elem.layout, old, Append { buffer: Some(Buffer::ByClass), ..call }) {
             Ok(Some(growth)) => growth.new.cap,
@@ -84,24 +84,24 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn failure(&self, failure: Failure) -> Stop {
+    pub(crate) fn failure(&self, failure: Failure) -> Stop {
         match failure {
             Failure::Panic(message) => self.panic_text(message.to_owned()),
             Failure::Corrupt => Stop::Refuse(limits::corrupt_slice(self.here, self.target)),
         }
     }
 
-    pub(super) fn copy_cells(&mut self, to: Pointer, from: Pointer, cells: u64, moved: bool) -> Flow {
+    pub(crate) fn copy_cells(&mut self, to: Pointer, from: Pointer, cells: u64, moved: bool) -> Flow {
         self.heap.copy(to, from, cells, moved);
         self.reserve(0)
     }
 
-    pub(super) fn clear_cells(&mut self, start: Pointer, cells: u64) -> Flow {
+    pub(crate) fn clear_cells(&mut self, start: Pointer, cells: u64) -> Flow {
         self.heap.clear(start, cells);
         self.spend(0)
     }
 
-    pub(super) fn append(&mut self, append: &code::Append, frame: &mut [u64]) -> Flow {
+    pub(crate) fn append(&mut self, append: &code::Append, frame: &mut [u64]) -> Flow {
         let (old, elem) = (Slice::of(&frame[append.slice as usize..]), append.elem);
         self.check_capacity(old.cap)?;
         let site = append.site.unwrap_or_else(|| self.library_site(elem));
@@ -146,12 +146,12 @@ impl Context<'_> {
     }
 
     /// Makes room for `count` more elements as `append(slice, more...)` would, without writing them.
-    pub(super) fn extend(&mut self, elem: ElementType, slice: Slice, count: u64) -> Flow<Slice> {
+    pub(crate) fn extend(&mut self, elem: ElementType, slice: Slice, count: u64) -> Flow<Slice> {
         self.extend_keeping(elem, slice, count, 0)
     }
 
     /// The same, where `kept` of those elements are then copied from further back in the slice's old array.
-    pub(super) fn extend_keeping(&mut self, elem: ElementType, slice: Slice, count: u64, kept: u64) -> Flow<Slice> {
+    pub(crate) fn extend_keeping(&mut self, elem: ElementType, slice: Slice, count: u64, kept: u64) -> Flow<Slice> {
         self.check_capacity(slice.cap)?;
         let (site, mut new) = (self.library_site(elem), Slice { len: slice.len.saturating_add(count), ..slice });
         if count > slice.cap - slice.len {
@@ -165,7 +165,7 @@ impl Context<'_> {
 
     /// The same, and tables list the growth.
     #[inline]
-    pub(super) fn lengthen(&mut self, slice: Slice, count: u64) -> Flow<Slice> {
+    pub(crate) fn lengthen(&mut self, slice: Slice, count: u64) -> Flow<Slice> {
         let elem = ElementType::BYTE;
         let (site, mut new) = (self.library_site(elem), Slice { len: slice.len + count, ..slice });
         self.check_capacity(slice.cap)?;
@@ -179,13 +179,13 @@ impl Context<'_> {
         Ok(new)
     }
 
-    pub(super) fn append_bytes(&mut self, slice: Slice, bytes: &[u8]) -> Flow<Slice> {
+    pub(crate) fn append_bytes(&mut self, slice: Slice, bytes: &[u8]) -> Flow<Slice> {
         self.lengthen(slice, bytes.len() as u64)
             .inspect(|longer| self.heap.store_bytes(longer.array + slice.len, bytes))
     }
 
     /// Copies `held`, which ends `old`, into an array whose size the library has chosen. Tables list that with `len`.
-    pub(super) fn regrow(&mut self, old: Header, held: Slice, wanted: u64, rounded: bool, len: u64) -> Flow<Slice> {
+    pub(crate) fn regrow(&mut self, old: Header, held: Slice, wanted: u64, rounded: bool, len: u64) -> Flow<Slice> {
         let new = self.regrow_for(old, held.len, wanted, rounded, len)?;
         self.copy_cells(new.array, held.array, held.len, true).map(|()| new)
     }
@@ -204,17 +204,17 @@ impl Context<'_> {
     }
 
     /// An array for `count` bytes that are about to be copied into it.
-    pub(super) fn gather(&mut self, count: u64) -> Flow<Slice> {
+    pub(crate) fn gather(&mut self, count: u64) -> Flow<Slice> {
         self.regrow_for(Header::default(), count, count, true, count).map(|slice| Slice { len: 0, ..slice })
     }
 
     /// The running library function leaves the slice that it has grown like this.
-    pub(super) fn note_reached(&mut self, elem: ElementType, slice: Slice) {
+    pub(crate) fn note_reached(&mut self, elem: ElementType, slice: Slice) {
         let site = self.library_site(elem);
         self.recorder.reached(site, slice.header());
     }
 
-    pub(super) fn check_capacity(&self, cap: u64) -> Flow {
+    pub(crate) fn check_capacity(&self, cap: u64) -> Flow {
         if is_known(cap) || !self.program.uses.unknown_capacities && !self.program.uses.addresses {
             Ok(())
         } else {
@@ -223,7 +223,7 @@ impl Context<'_> {
     }
 
     /// What a library function makes with `make`.
-    pub(super) fn library_array(&mut self, elem: ElementType, len: u64) -> Flow<Pointer> {
+    pub(crate) fn library_array(&mut self, elem: ElementType, len: u64) -> Flow<Pointer> {
         let site = self.library_site(elem);
         self.record(site, Maker::Library, Residence::Heap, elem, len, 0);
         self.recorder.started(site, Header { len, cap: len });
@@ -271,7 +271,7 @@ impl Context<'_> {
         Ok(*address)
     }
 
-    pub(super) fn check_off_stack(&self, pointer: Pointer) -> Flow {
+    pub(crate) fn check_off_stack(&self, pointer: Pointer) -> Flow {
         if self.heap.object(pointer).residence != Residence::Stack {
             return Ok(());
         }
@@ -283,7 +283,7 @@ impl Context<'_> {
     }
 
     /// Moves a slice whose array is in the running function's own frame, which came after `older_objects`.
-    pub(super) fn move_to_heap(
+    pub(crate) fn move_to_heap(
         &mut self,
         elem: ElementType,
         old: Slice,
@@ -312,7 +312,7 @@ impl Context<'_> {
         Ok(Slice { array, len, cap })
     }
 
-    pub(super) fn reslice_panic(&self, reslice: &Reslice, frame: &[u64]) -> Stop {
+    pub(crate) fn reslice_panic(&self, reslice: &Reslice, frame: &[u64]) -> Stop {
         let bounds = [0, 1, 2].map(|at| {
             let cell = frame[if at == 2 && !reslice.has_max { reslice.cap } else { reslice.bounds[at] } as usize];
             if reslice.unsigned[at] { i128::from(cell) } else { i128::from(cell as i64) }
@@ -321,14 +321,14 @@ impl Context<'_> {
     }
 
     /// `slice[low:high:max]`, in a library function.
-    pub(super) fn cut(&self, slice: Slice, low: i64, high: i64, max: Option<i64>, stride: u32) -> Flow<Slice> {
+    pub(crate) fn cut(&self, slice: Slice, low: i64, high: i64, max: Option<i64>, stride: u32) -> Flow<Slice> {
         let bounds = [low, high, max.unwrap_or(slice.cap as i64)];
         let cut = Slice::cut(slice.array, slice.cap, bounds.map(|bound| bound as u64), stride);
         cut.ok_or_else(|| self.slice_panic(bounds.map(i128::from), max.is_some(), slice.cap, true))
     }
 
     /// The library function that is running makes its arrays at its call.
-    pub(super) fn library_site(&mut self, elem: ElementType) -> usize {
+    pub(crate) fn library_site(&mut self, elem: ElementType) -> usize {
         self.recorder.site(self.here, elem.ty)
     }
 
@@ -339,7 +339,7 @@ impl Context<'_> {
     }
 
     /// An array of size zero is none.
-    pub(super) fn record(
+    pub(crate) fn record(
         &mut self,
         site: usize,
         maker: Maker,
@@ -354,7 +354,7 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn array_of(&mut self, slice: Slice, len: u64) -> Flow<Pointer> {
+    pub(crate) fn array_of(&mut self, slice: Slice, len: u64) -> Flow<Pointer> {
         if slice.len >= len {
             return Ok(slice.array);
         }

@@ -1,14 +1,14 @@
 //! The runtime's panics.
 
-use super::context::Context;
-use super::heap::{Pointer, object_of};
-use super::interfaces::Interface;
-use super::{Flow, Stop};
+use crate::go::eval::context::Context;
+use crate::go::eval::heap::{Pointer, object_of};
+use crate::go::eval::values::interfaces::Interface;
+use crate::go::eval::{Flow, Stop};
 use crate::go::types::Type;
 use crate::runtime::Feature;
 
 #[derive(Clone)]
-pub(super) enum Thrown {
+pub(crate) enum Thrown {
     /// What was passed to `panic`.
     Value(Interface),
     /// One of the runtime's own errors, which has only its text.
@@ -16,32 +16,32 @@ pub(super) enum Thrown {
 }
 
 impl Thrown {
-    pub(super) fn pointers(&self) -> Interface {
+    pub(crate) fn pointers(&self) -> Interface {
         if let Self::Value(value) = self { *value } else { [0, 0] }
     }
 }
 
 impl Context<'_> {
-    pub(super) fn panic_text(&self, text: String) -> Stop {
+    pub(crate) fn panic_text(&self, text: String) -> Stop {
         Stop::Panic(Thrown::Runtime(text).into())
     }
 
-    pub(super) fn runtime_error(&self, text: &str) -> Stop {
+    pub(crate) fn runtime_error(&self, text: &str) -> Stop {
         self.panic_text(format!("runtime error: {text}"))
     }
 
-    pub(super) fn panic_with(&self, value: [u64; 2]) -> Stop {
+    pub(crate) fn panic_with(&self, value: [u64; 2]) -> Stop {
         if value[0] == 0 { self.unsupported("panic(nil)") } else { Stop::Panic(Thrown::Value(value).into()) }
     }
 
     /// A library function's `panic("…")`.
-    pub(super) fn panic_with_string(&mut self, text: &str) -> Stop {
+    pub(crate) fn panic_with_string(&mut self, text: &str) -> Stop {
         let value = self.new_string(text.into()).and_then(|text| self.boxed(Type::STRING, &text));
         value.map_or_else(|stop| stop, |value| self.panic_with(value))
     }
 
     /// By the state of a range over a function, as `simplify/iterators.rs` numbers them.
-    pub(super) fn range_fault(&self, state: u64) -> Stop {
+    pub(crate) fn range_fault(&self, state: u64) -> Stop {
         let what = match state {
             0 => "continued iteration after function for loop body returned false",
             2 => "continued iteration after loop body panic",
@@ -51,12 +51,12 @@ impl Context<'_> {
         self.runtime_error(&format!("range function {what}"))
     }
 
-    pub(super) fn nil_dereference(&self) -> Stop {
+    pub(crate) fn nil_dereference(&self) -> Stop {
         self.runtime_error("invalid memory address or nil pointer dereference")
     }
 
     #[inline]
-    pub(super) fn check_not_nil(&self, pointer: Pointer) -> Flow {
+    pub(crate) fn check_not_nil(&self, pointer: Pointer) -> Flow {
         if object_of(pointer) == 0 { Err(self.nil_dereference()) } else { Ok(()) }
     }
 
@@ -65,7 +65,7 @@ impl Context<'_> {
         self.runtime_error(&format!("{what} out of range{detail}"))
     }
 
-    pub(super) fn index_panic(&self, index: u64, unsigned: bool, len: u64) -> Stop {
+    pub(crate) fn index_panic(&self, index: u64, unsigned: bool, len: u64) -> Stop {
         let negative = !unsigned && (index as i64) < 0;
         self.bounds_panic(
             "index",
@@ -74,7 +74,7 @@ impl Context<'_> {
     }
 
     /// The bounds are checked from the last to the first.
-    pub(super) fn slice_panic(&self, [i, j, k]: [i128; 3], has_max: bool, cap: u64, of_slice: bool) -> Stop {
+    pub(crate) fn slice_panic(&self, [i, j, k]: [i128; 3], has_max: bool, cap: u64, of_slice: bool) -> Stop {
         let within = |bound: i128, end: i128| (0..=end).contains(&bound);
         let whole = format!("with {} {cap}", if of_slice { "capacity" } else { "length" });
         let (bound, if_negative, otherwise) = match has_max {

@@ -1,19 +1,19 @@
 //! Deferred calls, panics under way, and `recover`.
 
-use super::calls::Callee;
-use super::heap::Pointer;
-use super::interfaces::Interface;
-use super::observer::Ending;
-use super::panics::Thrown;
-use super::strings::lossy;
-use super::{Flow, Machine, Stop, fmt, prices};
 use crate::diagnostic::{Span, unsupported};
 use crate::go::choices::Question;
 use crate::go::code::Instr;
+use crate::go::eval::heap::Pointer;
+use crate::go::eval::machine::calls::Callee;
+use crate::go::eval::observer::Ending;
+use crate::go::eval::values::interfaces::Interface;
+use crate::go::eval::values::panics::Thrown;
+use crate::go::eval::values::strings::lossy;
+use crate::go::eval::{Flow, Machine, Stop, fmt, prices};
 use crate::go::types::Shape;
 
-pub(super) struct Deferred {
-    pub(super) function: Pointer,
+pub(crate) struct Deferred {
+    pub(crate) function: Pointer,
     /// The number of the frame that deferred it, and the block that was running.
     frame: usize,
     block: usize,
@@ -21,18 +21,18 @@ pub(super) struct Deferred {
     statement: Option<Span>,
 }
 
-pub(super) struct Panic {
-    pub(super) thrown: Thrown,
+pub(crate) struct Panic {
+    pub(crate) thrown: Thrown,
     recovered: bool,
     /// The number of the frame that it has come down to.
     frame: usize,
-    pub(super) span: Span,
+    pub(crate) span: Span,
     /// The block that was running.
-    pub(super) block: usize,
+    pub(crate) block: usize,
 }
 
 impl Machine<'_> {
-    pub(super) fn defer(&mut self, function: Pointer, frame: usize) -> Flow {
+    pub(crate) fn defer(&mut self, function: Pointer, frame: usize) -> Flow {
         // An iterator's own deferred calls stay above those of the function that ranges over it.
         let above = self.deferred.iter().rev().take_while(|call| call.frame > frame).count();
         let statement = self.observer.as_ref().and_then(|observer| observer.statement_in(self.frames.len() - 1));
@@ -45,7 +45,7 @@ impl Machine<'_> {
     }
 
     /// Starts the newest frame's next deferred call, if it has one. That returns to the instruction at `pc`.
-    pub(super) fn call_deferred(&mut self, pc: usize) -> Flow<bool> {
+    pub(crate) fn call_deferred(&mut self, pc: usize) -> Flow<bool> {
         let top = self.frames.len() - 1;
         let Some(next) = self.deferred.last().filter(|call| call.frame == top) else { return Ok(false) };
         let statement = next.statement;
@@ -60,7 +60,7 @@ impl Machine<'_> {
         self.call_above(Callee::Value(call.function), &[]).map(|()| true)
     }
 
-    pub(super) fn start_panic(&mut self, thrown: Thrown) -> Flow {
+    pub(crate) fn start_panic(&mut self, thrown: Thrown) -> Flow {
         if self.cx.executable.read_twice.contains(&self.cx.here) {
             return Err(Stop::Refuse(Question::Order.refusal(self.cx.here)));
         }
@@ -83,7 +83,7 @@ impl Machine<'_> {
     }
 
     /// Goes on with the newest panic, until there is a deferred call to make or it has reached the floor.
-    pub(super) fn unwind(&mut self) -> Flow {
+    pub(crate) fn unwind(&mut self) -> Flow {
         loop {
             let (top, newest) = (self.frames.len() - 1, self.panics.len() - 1);
             let code = self.frames[top].code;
@@ -112,7 +112,7 @@ impl Machine<'_> {
     }
 
     /// Only a function that a panic has called can stop it. The compiler's own wrappers don't count.
-    pub(super) fn recover(&mut self) -> Flow<Interface> {
+    pub(crate) fn recover(&mut self) -> Flow<Interface> {
         let passes_on = |at: &usize| {
             let frame = &self.frames[*at];
             matches!(frame.code.instrs[..frame.pc].last(), Some(Instr::Call { forwards_recover: true, .. }))
@@ -132,7 +132,7 @@ impl Machine<'_> {
     }
 
     /// What the runtime prints after `panic: `, if that is why the program has stopped.
-    pub(super) fn uncaught(&mut self, stop: Stop) -> Flow<String> {
+    pub(crate) fn uncaught(&mut self, stop: Stop) -> Flow<String> {
         let Stop::Panic(thrown) = stop else { return Err(stop) };
         let span = self.panics.last().map_or(self.cx.here, |panic| panic.span);
         let refuse = |what| Err(Stop::Refuse(unsupported(span, what)));

@@ -1,14 +1,14 @@
 //! Answers questions about the running program, and leaves it as it was.
 
-use super::fmt::{Destination, Job};
-use super::interfaces::Interface;
-use super::slices::{Slice, cap_if_read};
-use super::strings::lossy;
-use super::tasks::{Step, Task};
-use super::{Flow, Machine, Stop, Value, prices};
 use crate::diagnostic::Kind;
 use crate::go::choices::address_in_prose;
 use crate::go::code::InquiryCall;
+use crate::go::eval::fmt::{Destination, Job};
+use crate::go::eval::machine::tasks::{Step, Task};
+use crate::go::eval::values::interfaces::Interface;
+use crate::go::eval::values::slices::{Slice, cap_if_read};
+use crate::go::eval::values::strings::lossy;
+use crate::go::eval::{Flow, Machine, Stop, Value, prices};
 use crate::go::outcome::{Answer, Execution, InquiredValue};
 use crate::go::types::Shape;
 use crate::runtime::Header;
@@ -19,8 +19,8 @@ const TURNS_WITH_VALUES: usize = 16;
 const LONGEST_CLAIMED_LIST: u64 = 1000;
 
 #[derive(Default)]
-pub(super) struct Inquiry {
-    pub(super) answer: Answer,
+pub(crate) struct Inquiry {
+    pub(crate) answer: Answer,
     /// Whether it is for a value in prose, which needs the text in full.
     is_for_prose: bool,
     /// How much had been printed when each run of the statement started that has not ended.
@@ -28,17 +28,17 @@ pub(super) struct Inquiry {
 }
 
 impl Inquiry {
-    pub(super) fn new(is_for_prose: bool) -> Self {
+    pub(crate) fn new(is_for_prose: bool) -> Self {
         Self { is_for_prose, ..Self::default() }
     }
 }
 
 impl Machine<'_> {
-    pub(super) fn is_inquiring(&self) -> bool {
+    pub(crate) fn is_inquiring(&self) -> bool {
         self.cx.recorder.current() == self.shown.len()
     }
 
-    pub(super) fn open_inquiry(&mut self, number: usize) {
+    pub(crate) fn open_inquiry(&mut self, number: usize) {
         if !self.is_inquiring()
             && !self.inquiries[number].answer.has_more_executions
             && self.inquiries[number].open.len() < MOST_TURNS
@@ -48,7 +48,7 @@ impl Machine<'_> {
     }
 
     /// The statement that the inquiry with this number is about has ended, in the frame at `base`.
-    pub(super) fn answer(&mut self, number: usize, call: Option<&InquiryCall>, base: usize) -> Flow {
+    pub(crate) fn answer(&mut self, number: usize, call: Option<&InquiryCall>, base: usize) -> Flow {
         let turns = self.inquiries[number].answer.executions.len();
         if self.is_inquiring() || turns == MOST_TURNS {
             self.inquiries[number].answer.has_more_executions |= turns == MOST_TURNS;
