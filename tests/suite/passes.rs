@@ -63,7 +63,7 @@ fn dead_locals_finds_a_function_literal_whose_call_was_inlined() {
 #[test]
 fn escape_marks_allocations_variables_and_parameters() {
     let code = "var kept *int\n//go:noinline\nfunc keep(p *int, s []int) []int { kept = p; return s }\n\
-        n := 1\nlocal := keep(&n, make([]int, 2))\nkept = &make([]int, len(local))[0]";
+        func main() {\nn := 1\nlocal := keep(&n, make([]int, 2))\nkept = &make([]int, len(local))[0]\n}";
     assert_snapshot!(after("escape", "1.24", code));
 }
 
@@ -89,7 +89,8 @@ fn leaving_moves_a_slice_to_the_heap_where_it_is_returned() {
 
 #[test]
 fn order_runs_calls_before_it_reads_variables() {
-    let code = "var n int\n//go:noinline\nfunc next() int { n++; return n }\ns := []int{0, 0}\ns[n] = n + next()";
+    let code = "var n int\n//go:noinline\nfunc next() int { n++; return n }\n\
+        func main() { s := []int{0, 0}; s[n] = n + next() }";
     assert_snapshot!(after("order", "1.24", code));
 }
 

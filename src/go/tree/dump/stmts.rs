@@ -8,6 +8,7 @@ impl Printer<'_> {
     pub(super) fn stmt(&mut self, id: StmtId) -> String {
         match &self.tree[id] {
             Stmt::Declare(var) => format!("var {}", self.typed_declarations(&[*var])),
+            Stmt::Assign { targets, .. } if targets.is_empty() => String::new(),
             Stmt::Assign { targets, values, defines, .. } => {
                 format!("{} {}", self.left_side(targets, defines), self.list(values))
             }
