@@ -7,8 +7,8 @@ mod claims;
 mod commands;
 mod compiler;
 mod escapes;
-#[cfg(unix)]
 mod faithful_views;
+#[cfg(unix)]
 mod files;
 mod go_blocks;
 mod hints;
@@ -24,6 +24,7 @@ mod passes;
 mod pictures;
 mod properties;
 mod real_go;
+mod recorded;
 mod sentences;
 mod settings;
 mod splicing;

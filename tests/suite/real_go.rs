@@ -1,18 +1,6 @@
-//! The model against real toolchains: their recorded answers, and figures that published articles give.
+//! The model against figures from real Go that published articles give.
 
-use crate::support::{capacities, go, markdown, run, runs, settings};
-
-#[test]
-fn every_recorded_answer_is_reproduced() {
-    let finished = run(&["verify", "--compiler", "--replay", "tests/recorded/answers.jsonl", "tests/recorded"], "");
-    let agreeing: u32 = finished.out.split(' ').next().unwrap().parse().unwrap_or(0);
-    assert!(
-        finished.out.ends_with(" 0 differ, 0 not checked\n") && agreeing > 1000,
-        "run scripts/record?\n{}{}",
-        finished.out,
-        finished.err
-    );
-}
+use crate::support::{capacities, go, markdown, runs, settings};
 
 fn grows_to(body: &str) -> Vec<u64> {
     capacities(&runs(&settings(body))[0])
