@@ -1,18 +1,31 @@
-//! `make` and `append`.
+//! What `make` and `append` do to a slice's length and capacity.
+//!
+//! An append that does not fit gets its new capacity in two steps, as in `growslice` in `runtime/slice.go`. First a
+//! [`Rule`] chooses a target capacity, such as twice the old one. Then the allocator rounds the target's size up, and
+//! the slice gets as many elements as fit in the result.
+//!
+//! ```go
+//! s := make([]int, 2)    // capacity 2
+//! s = append(s, 1, 2, 3) // the target is 5, whose 40 bytes are rounded up to 48: capacity 6
+//! ```
 
 use std::fmt;
 
-use super::{Allocation, BackingFeature, Feature, Release, Target};
+use super::{Allocation, BackingFeature, DOUBLING_THRESHOLD, Feature, Release, Target};
 
-/// The size of the buffer that the compiler may give a slice on the stack.
+/// The size of the buffer on the stack that the compiler may give a slice as its first array.
 pub const STACK_BUFFER_BYTES: u64 = 32;
+
+/// The elements that [`Rule::Smooth`] adds on top of a quarter. They are three quarters of the threshold of 256, so
+/// that a slice of exactly that capacity still doubles.
+const SMOOTH_GROWTH_EXTRA: u64 = 192;
 
 /// All that growth needs to know about an element type.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Element {
     /// `unsafe.Sizeof` of one element.
     pub size: u64,
-    /// Whether it holds a pointer anywhere, as strings, slices and maps do.
+    /// Whether an element holds a pointer anywhere, as strings, slices and maps do.
     pub pointers: bool,
 }
 
@@ -35,11 +48,11 @@ pub struct Header {
 /// Where the compiler lets a slice live.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Storage {
-    /// It escapes, as a printed or package-level slice does.
+    /// The slice escapes to the heap, as a printed or package-level slice does.
     Heap,
-    /// It never leaves its function.
+    /// The slice never leaves its function.
     Local,
-    /// It leaves its function at one point, and the function reads its capacity.
+    /// The slice leaves its function at one point, such as a `return`, and the function reads its capacity.
     Returned,
 }
 
@@ -47,7 +60,7 @@ impl Storage {
     /// Every kind of storage.
     pub const ALL: [Self; 3] = [Self::Heap, Self::Local, Self::Returned];
 
-    /// The value of the `storage` setting.
+    /// The word that selects this kind in a block's `storage` setting.
     pub fn name(self) -> &'static str {
         match self {
             Self::Heap => "heap",
@@ -56,7 +69,7 @@ impl Storage {
         }
     }
 
-    /// The stack buffer that `release` gives such a slice.
+    /// How an append to a slice with this storage uses a stack buffer in `release`, if it uses one at all.
     pub fn buffer(self, release: Release) -> Option<Buffer> {
         match self {
             Self::Local if release.has(BackingFeature::LocalBuffers) => Some(Buffer::Whole),
@@ -69,30 +82,30 @@ impl Storage {
 /// How an append uses a stack buffer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Buffer {
-    /// An empty slice gets all of it at once.
+    /// An append to an empty slice gets the whole buffer as its capacity at once.
     Whole,
-    /// The slice gets one size class of it at a time.
+    /// The slice stays in the buffer, and its capacity grows from one size class to the next.
     ByClass,
 }
 
 /// One call of `append`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Append {
-    /// How many elements it adds.
+    /// How many elements the call adds.
     pub count: u64,
-    /// Whether it is `append(s, t...)`, which never uses a stack buffer.
+    /// Whether the call has the form `append(s, t...)`, which never uses a stack buffer.
     pub spread: bool,
-    /// The stack buffer on offer.
+    /// How the call may use a stack buffer, or `None` if the compiler has given it none.
     pub buffer: Option<Buffer>,
 }
 
 impl Append {
-    /// `append(s, a, b, c)` on the heap.
+    /// A call such as `append(s, a, b, c)` that lists `count` elements and has no stack buffer.
     pub fn listed(count: u64) -> Self {
         Self { count, spread: false, buffer: None }
     }
 
-    /// `append(s, t...)`.
+    /// A call `append(s, t...)` in which `t` has `count` elements.
     pub fn spread(count: u64) -> Self {
         Self { count, spread: true, buffer: None }
     }
@@ -101,46 +114,47 @@ impl Append {
 /// How the target capacity was chosen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Rule {
-    /// No `append`: a library function has chosen the target.
+    /// A library function, such as `Buffer.Grow`, has chosen the target without calling `append`.
     Library {
         /// Whether the slice keeps the whole of its size class.
         rounded: bool,
     },
-    /// The new length, because doubling is too little.
+    /// The target is the new length, because twice the old capacity is too little.
     Needed,
-    /// The new length, because the usual rule overflows `int`.
+    /// The target is the new length, because the usual rule overflows `int`.
     Overflow,
-    /// Twice the old capacity.
+    /// The target is twice the old capacity.
     Double,
-    /// A quarter more, until it fits.
+    /// The capacity grows by a quarter, again and again until the new length fits.
     Quarter,
-    /// A quarter and 192 more, until it fits.
+    /// The capacity grows by a quarter plus 192 elements, again and again until the new length fits.
     Smooth,
-    /// The new length, because the elements have no size.
+    /// The target is the new length, because the elements have no size.
     ZeroSize,
-    /// No heap yet: the elements go in a stack buffer.
+    /// The elements go in a stack buffer, so nothing is taken from the heap.
     Stack(Buffer),
 }
 
 impl Rule {
     /// The capacity after one step of [`Rule::Quarter`] or [`Rule::Smooth`].
     pub fn step(self, cap: u64) -> u64 {
-        cap + (cap + if self == Self::Smooth { 768 } else { 0 }) / 4
+        let extra = if self == Self::Smooth { SMOOTH_GROWTH_EXTRA } else { 0 };
+        cap + cap / 4 + extra
     }
 }
 
 /// An append that did not fit, with every figure on the way to the new capacity.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Growth {
-    /// The slice before.
+    /// The slice's length and capacity before the append.
     pub old: Header,
-    /// The slice after.
+    /// The slice's length and capacity after the append.
     pub new: Header,
     /// How `target` was chosen.
     pub rule: Rule,
     /// The capacity asked for, before rounding.
     pub target: u64,
-    /// What the heap gave.
+    /// The block of memory that the heap gave for the new array.
     pub allocation: Allocation,
     /// The bytes copied from the old array.
     pub copied: u64,
@@ -167,14 +181,14 @@ impl fmt::Display for Failure {
 impl std::error::Error for Failure {}
 
 impl Release {
-    /// The size from which a slice no longer doubles.
+    /// The number of elements from which `append` no longer doubles a slice.
     pub fn threshold(self) -> u64 {
-        if self.has(Feature::SmoothGrowth) { 256 } else { 1024 }
+        self.figure(DOUBLING_THRESHOLD)
     }
 }
 
 impl Target {
-    /// `make([]T, len, cap)`.
+    /// The slice that `make([]T, len, cap)` returns, or its panic.
     ///
     /// ```
     /// use mdbook_slicegrow::runtime::{Arch, Element, Failure, Release, Target};
@@ -193,7 +207,7 @@ impl Target {
         Ok(Header { len, cap: cap.ok_or(Failure::Panic("runtime error: makeslice: cap out of range"))? })
     }
 
-    /// Appends to a slice. `None` means that the elements fit.
+    /// How the slice `old` grows in one call of `append`. `None` means that the new elements fit in its capacity.
     ///
     /// ```
     /// use mdbook_slicegrow::runtime::{Append, Arch, Element, Header, Storage, Target};
@@ -219,20 +233,21 @@ impl Target {
         if element.size == 0 {
             return off_heap(Rule::ZeroSize, len, len);
         }
-        let room = element.per_stack_buffer();
-        match call.buffer.filter(|_| !call.spread && len <= room) {
-            Some(Buffer::Whole) if old.len == 0 => off_heap(Rule::Stack(Buffer::Whole), room, room),
+        let buffer_cap = element.per_stack_buffer();
+        match call.buffer.filter(|_| !call.spread && len <= buffer_cap) {
+            Some(Buffer::Whole) if old.len == 0 => off_heap(Rule::Stack(Buffer::Whole), buffer_cap, buffer_cap),
             Some(Buffer::ByClass) => off_heap(Rule::Stack(Buffer::ByClass), len, self.rounded_capacity(element, len)),
             _ => self.grow_on_heap(element, old, len).map(Some),
         }
     }
 
-    /// How many elements fit in the allocation that `len` of them would get.
+    /// The capacity of an array for `len` elements, once the allocator has rounded its size up.
     pub fn rounded_capacity(self, element: Element, len: u64) -> u64 {
         let allocation = self.allocate(len.saturating_mul(element.size), element.pointers);
         allocation.usable().checked_div(element.size).unwrap_or(len)
     }
 
+    /// Moves the slice to a new array on the heap that holds at least `len` elements.
     fn grow_on_heap(self, element: Element, old: Header, len: u64) -> Result<Growth, Failure> {
         let (rule, target) = self.choose_target(old, len)?;
         let Some(requested) = target.checked_mul(element.size).filter(|bytes| *bytes <= self.arch().max_uintptr())
@@ -241,8 +256,9 @@ impl Target {
         };
         let allocation = self.allocate(requested, element.pointers);
         let cap = allocation.usable() / element.size;
-        let judged = if self.has(Feature::CheckedGrowth) { allocation.bytes } else { cap * element.size };
-        if judged > self.max_allocation() {
+        // Without `CheckedGrowth`, the runtime compares only the bytes of whole elements with the limit.
+        let checked_bytes = if self.has(Feature::CheckedGrowth) { allocation.bytes } else { cap * element.size };
+        if checked_bytes > self.max_allocation() {
             return Err(self.growth_panic());
         }
         if cap > self.arch().max_int() {
@@ -251,6 +267,8 @@ impl Target {
         Ok(Growth { old, new: Header { len, cap }, rule, target, allocation, copied: old.len * element.size })
     }
 
+    /// The capacity that an append to the length `len` asks the allocator for, and the rule that gave it. This follows
+    /// `nextslicecap` in `runtime/slice.go`.
     fn choose_target(self, old: Header, len: u64) -> Result<(Rule, u64), Failure> {
         let max_int = self.arch().max_int();
         let doubled = old.cap * 2;
@@ -260,8 +278,8 @@ impl Target {
         if doubled > max_int {
             return Ok((Rule::Overflow, len));
         }
-        let measured = if self.has(Feature::ThresholdOnCapacity) { old.cap } else { old.len };
-        if measured < self.release().threshold() {
+        let old_size = if self.has(Feature::ThresholdOnCapacity) { old.cap } else { old.len };
+        if old_size < self.release().threshold() {
             return Ok((Rule::Double, doubled));
         }
         let rule = if self.has(Feature::SmoothGrowth) { Rule::Smooth } else { Rule::Quarter };
@@ -276,6 +294,7 @@ impl Target {
         }
     }
 
+    /// The panic of an append that asks for more than one allocation can hold.
     fn growth_panic(self) -> Failure {
         Failure::Panic(if self.has(Feature::LenInGrowthPanic) {
             "runtime error: growslice: len out of range"

@@ -1,5 +1,8 @@
 //! The growth engine: what `make` and `append` do in each Go release.
 //!
+//! A [`Target`] is a release with an architecture. Its methods take a slice's length and capacity and give the new
+//! ones, with every figure on the way. No elements are stored.
+//!
 //! ```
 //! use mdbook_slicegrow::runtime::{Append, Arch, Element, Header, Release, Target};
 //!

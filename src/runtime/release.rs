@@ -12,7 +12,7 @@ const MINORS: RangeInclusive<u8> = 8..=27;
 /// The patches that changed a behaviour, as `(minor, patch)`. All other patches behave like the one before them.
 const CHANGING_PATCHES: &[(u8, u8)] = &[(27, 2)];
 
-/// Stands for the newest patch of a release, and all that behave like it.
+/// The patch number that stands for the newest patch of a release, and for all patches that behave like it.
 const LAST_PATCH: u8 = u8::MAX;
 
 /// A Go release such as 1.22. A patch number is kept only if that patch behaves unlike the newest, as 1.27.0 does.
@@ -48,7 +48,7 @@ impl Release {
         Self { minor, patch: 0 }
     }
 
-    /// A patch that changed a behaviour, for the start of a range of releases.
+    /// Go 1.`minor`.`patch`, for a range of releases that starts at a patch. It must be one of [`CHANGING_PATCHES`].
     pub(super) const fn later_patch(minor: u8, patch: u8) -> Self {
         let mut at = 0;
         while CHANGING_PATCHES[at].0 != minor || CHANGING_PATCHES[at].1 != patch {
@@ -63,12 +63,12 @@ impl Release {
         MINORS.map(Self::of)
     }
 
-    /// The 22 of 1.22.
+    /// The minor number, which is 22 for Go 1.22.
     pub const fn minor(self) -> u8 {
         self.minor
     }
 
-    /// The newest patch of the same release.
+    /// The newest patch with the same minor number, such as 1.27 for 1.27.0.
     pub fn patched(self) -> Self {
         Self::of(self.minor)
     }
@@ -83,7 +83,7 @@ impl Release {
         figure.changes.iter().rfind(|(minor, _)| *minor <= self.minor).map_or(figure.at_first, |(_, value)| *value)
     }
 
-    /// Names releases as runs, such as "1.8–1.15, 1.18".
+    /// Writes a set of releases as text, with consecutive ones joined into ranges: "1.8–1.15, 1.18".
     pub(crate) fn list(releases: impl IntoIterator<Item = Self>) -> String {
         let mut releases: Vec<_> = releases.into_iter().collect();
         releases.sort();
@@ -126,12 +126,13 @@ impl FromStr for Release {
             let (oldest, newest) = (Self::OLDEST, Self::NEWEST);
             UnknownRelease(format!("Go {name} is not known: the oldest known is {oldest} and the newest is {newest}"))
         })?;
+        // The patch number matters only if a later patch of the same release changed a behaviour.
         let differs = CHANGING_PATCHES.iter().any(|(minor, changing)| *minor == release.minor && patch < *changing);
         Ok(if differs { Self { patch, ..release } } else { release })
     }
 }
 
-/// The text names no release that the model covers.
+/// The error for a text that names no release that the model covers.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct UnknownRelease(String);
 

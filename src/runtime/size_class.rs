@@ -2,7 +2,8 @@
 
 use super::{Feature, PAGE_BYTES, Release};
 
-/// Object bytes and pages per span, as the Go runtime has them from 1.16.
+/// Each size class as `(bytes in one object, pages in one span)`, as the runtime has them from Go 1.16. Earlier
+/// releases lack the class of 24 bytes. Source: `runtime/sizeclasses.go`.
 #[rustfmt::skip]
 const CLASSES: [(u16, u8); 67] = [
     (8, 1), (16, 1), (24, 1), (32, 1), (48, 1), (64, 1), (80, 1), (96, 1), (112, 1),
@@ -26,7 +27,7 @@ const CLASSES: [(u16, u8); 67] = [
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SizeClass {
-    /// Its place in the release's table, from 1.
+    /// The position of this class in the release's table of classes, counted from 1.
     pub number: u8,
     /// The bytes in one object.
     pub bytes: u64,
@@ -35,7 +36,7 @@ pub struct SizeClass {
 }
 
 impl SizeClass {
-    /// How many whole objects the span's bytes divide into.
+    /// How many objects of this class fit in one span.
     pub fn objects(self) -> u64 {
         self.span / self.bytes
     }

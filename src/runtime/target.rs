@@ -47,6 +47,7 @@ impl Arch {
         self.max_uintptr() >> 1
     }
 
+    /// The largest `uintptr`.
     pub(super) fn max_uintptr(self) -> u64 {
         u64::MAX >> (64 - 8 * self.word())
     }
@@ -66,7 +67,7 @@ pub struct Target {
 }
 
 impl Target {
-    /// Pairs a release with an architecture, unless the port came later.
+    /// Pairs a release with an architecture. Fails if that release could not build for it yet.
     ///
     /// ```
     /// use mdbook_slicegrow::runtime::{Arch, Release, Target};
@@ -96,7 +97,8 @@ impl Target {
         self.release.has(feature)
     }
 
-    /// The most bytes that `make` or `append` asks for before it panics.
+    /// The size in bytes of the largest array that `make` or `append` can ask for without a panic. This is `maxAlloc`
+    /// in `runtime/malloc.go`.
     pub fn max_allocation(self) -> u64 {
         match self.arch {
             Arch::I386 | Arch::Arm => (1 << 32) - 1,
@@ -113,7 +115,7 @@ impl fmt::Display for Target {
     }
 }
 
-/// The release had no port to the architecture.
+/// The error for a release that is older than Go's port to the architecture.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct NeverExisted {
     release: Release,

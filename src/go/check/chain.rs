@@ -55,10 +55,7 @@ impl Checker<'_> {
 
     pub(super) fn choose_language(&mut self) -> Result<()> {
         let Some(line) = self.files[0].constraint else { return Ok(()) };
-        if !line.has_old_form_too
-            && self.target.has(LanguageFeature::NoticesBuildLines)
-            && !self.target.has(LanguageFeature::BuildLines)
-        {
+        if !line.has_old_form_too && self.target.has(LanguageFeature::BuildLinesNeedOldForm) {
             return Err(invalid(
                 line.span,
                 format!("Go {} needs a `// +build` line beside this one", self.target.release()),

@@ -1,4 +1,7 @@
 //! What the standard library does in some releases and not in others.
+//!
+//! The library's Go files in `go/library/go` use the names of these variants as boolean constants, so a variant that
+//! seems unused in Rust may be used there.
 
 use super::{between, features, since};
 
@@ -6,127 +9,159 @@ features! {
     /// What the standard library does in some releases and not in others.
     #[non_exhaustive]
     pub enum LibraryFeature {
-        /// `fmt` prints maps in key order.
-        SortedMapPrinting: since(12), "TODO";
+        /// `fmt` prints a map in the order of its keys. Without this, the order is random.
+        SortedMapPrinting: since(12), "fmt/print.go: printValue";
 
-        /// `%w` in `fmt.Errorf`.
-        WrappedErrors: since(13), "TODO";
+        /// `fmt.Errorf` has the verb `%w`, which wraps an error. Without this, `%w` is printed as a bad verb.
+        WrappedErrors: since(13), "fmt/errors.go: Errorf";
 
-        /// `sort` uses pattern-defeating quicksort.
-        PatternDefeatingSort: since(19), "TODO";
-
-        /// Quoting writes U+007F as `\x7f`.
-        ShortDeleteEscape: since(19), "TODO";
-
-        /// `slices.Delete` and its kin zero the elements they drop.
-        ClearedTails: since(22), "TODO";
-
-        /// `sort.Ints` and its kin call `slices.Sort`.
-        SortCallsSlices: since(22), "TODO";
-
-        /// `slices.Insert` and `Delete` check their indexes against the length before anything else.
-        CheckedEdits: since(22), "TODO";
-
-        /// `slices.Clone` of an empty slice points at the original array.
-        AttachedClones: between(22, 23), "TODO";
-
-        /// `slices.Replace` zeroes the tail also when the replaced part ends the slice.
-        ClearedReplacedEnd: since(23), "TODO";
-
-        /// A write to a drained `bytes.Buffer` goes on at its end while there is room.
-        BufferReslicesFirst: since(9), "TODO";
-
-        /// The pieces that `bytes.Split` and `Fields` give have no spare capacity.
-        ClippedPieces: since(10), "TODO";
-
-        /// `FieldsFunc` asks about each rune once, and `strings.Fields` makes its slice in one go.
-        OnePassFields: since(10), "TODO";
-
-        /// `Buffer.ReadFrom` makes room as a write does.
-        ReadFromGrows: since(10), "TODO";
-
-        /// `json.Marshal` gives a copy of its buffer.
-        CopiedJson: since(11), "TODO";
-
-        /// `strconv.AppendQuote` first makes room for the text.
-        QuotingPrepares: since(13), "TODO";
-
-        /// `ReadAll` appends, where it used a `bytes.Buffer`.
-        ReadAllInIo: since(16), "TODO";
-
-        /// `WriteRune` takes a negative number for U+FFFD.
-        WritesNegativeRunes: since(17), "TODO";
-
-        /// A `bytes.Buffer` keeps the whole of its size class.
-        RoundedBuffers: since(19), "TODO";
-
-        /// `SplitN` makes no more room than the text could need.
-        ClampedSplits: since(19), "TODO";
-
-        /// An error can wrap several.
-        JoinedErrors: since(20), "TODO";
-
-        /// `Builder.WriteRune` appends, where it first made room for four bytes.
-        BuilderAppendsRunes: since(20), "TODO";
-
-        /// JSON has `\b` and `\f`.
-        ShortJsonEscapes: since(22), "TODO";
-
-        /// `Builder.Grow` keeps the whole of its size class.
-        RoundedBuilders: since(23), "TODO";
-
-        /// `io.ReadAll` reads into chunks, and copies them once at the end.
-        ChunkedReadAll: since(26), "TODO";
-
-        /// `strconv.AppendInt` appends a minus sign by itself.
-        SignFirst: since(26), "TODO";
-
-        /// `ParseUint` gives the largest number of its size, and not of 64 bits, for one that is too large.
-        ClampedParsing: since(10), "TODO";
-
-        /// Of two equal children, `container/heap` takes the left.
-        HeapPrefersLeft: since(9), "TODO";
-
-        /// `bytes.ToUpper` appends text that has no lower case to nothing.
-        CopiesUnchangedCase: since(13), "TODO";
-
-        /// `Trim` and its kin allocate nothing for their set of characters.
-        TrimsWithoutClosure: since(18), "TODO";
-
-        /// `strconv.FormatFloat` makes its buffer in a function that is not inlined.
-        FormatsFloatsApart: since(27), "TODO";
-
-        /// `strings.Split` into characters keeps bytes that are not UTF-8.
-        ExplodesAnyBytes: since(20), "TODO";
-
-        /// `strings.Repeat(s, 1)` is `s` itself.
-        RepeatOnceShares: since(20), "TODO";
-
-        /// A `strconv.NumError` has a copy of the text.
-        NumErrorsClone: since(20), "TODO";
-
-        /// The iterator of `strings.SplitSeq` can be inlined.
-        InlinedSplitSeq: since(25), "TODO";
-
-        /// `strconv.AppendFloat` appends the digits before the point one by one.
-        BytewiseFloats: since(27), "TODO";
-
-        /// `strings.IndexFunc` and `TrimLeftFunc` are cheap enough to be inlined together with the function that they get.
-        InlinedFuncArguments: since(24), "TODO";
-
-        /// With a base of 0, `strconv.ParseInt` and `ParseUint` accept the prefixes `0b` and `0o`. Before, `"0b1"` was
-        /// a syntax error.
+        /// With a base of 0, `strconv.ParseInt` and `ParseUint` accept the prefixes `0b` and `0o`. Without this,
+        /// `"0b1"` is a syntax error.
         ParsesBasePrefixes: since(13), "strconv/atoi.go: ParseUint";
 
-        /// `fmt` prints 5 as `0b101` for `%#b`, and as `0o5` for `%O`. Before, `%O` was not a verb.
+        /// `fmt` prints 5 as `0b101` for `%#b`, and as `0o5` for `%O`. Without this, `%O` is not a verb.
         PrintsBasePrefixes: since(13), "fmt/format.go: fmtInteger";
 
-        /// For text outside ASCII, `strings.Fields` appends the fields to a slice whose capacity is only an estimate.
-        /// Other releases make a slice of exactly the right length.
+        /// `sort.Sort` and `sort.Slice` use pattern-defeating quicksort, which sorts up to 12 elements by insertion
+        /// alone. Without this, such a short input first gets a pass that compares elements 6 places apart.
+        PatternDefeatingSort: since(19), "sort/sort.go: Sort";
+
+        /// `strconv.Quote` and `%q` write the character U+007F as `\x7f`. Without this, they write `\u007f`.
+        ShortDeleteEscape: since(19), "strconv/quote.go: appendEscapedRune";
+
+        /// The functions of `slices` that shorten a slice, such as `Delete` and `Compact`, zero the elements between
+        /// the new length and the old one. Without this, those elements keep their values.
+        ClearedTails: since(22), "slices/slices.go: Delete";
+
+        /// `sort.Ints`, `sort.Strings` and `sort.Float64s` call `slices.Sort`. Without this, they put the slice in a
+        /// `sort.Interface`, which allocates.
+        SortCallsSlices: since(22), "sort/sort_impl_go121.go: intsImpl";
+
+        /// `slices.Insert` and `slices.Delete` start by checking their indexes against the slice's length. Without
+        /// this, an index past the length panics later and with other numbers, or not at all.
+        CheckedEdits: since(22), "slices/slices.go: Insert, Delete";
+
+        /// `slices.Clone` of an empty slice that is not nil points at the original array, and so keeps it alive.
+        AttachedClones: between(22, 23), "slices/slices.go: Clone";
+
+        /// `slices.Replace` zeroes the elements that it drops even when the replaced part reaches the end of the slice.
+        ClearedReplacedEnd: since(23), "slices/slices.go: Replace";
+
+        /// A write to a `bytes.Buffer` that has been read to its end goes on after the old bytes, if it fits in the
+        /// capacity. Without this, the buffer first starts again from the beginning of its array.
+        BufferReslicesFirst: since(9), "bytes/buffer.go: tryGrowByReslice";
+
+        /// The errors of `Buffer.UnreadByte` and `Buffer.UnreadRune` say that the previous operation was not "a
+        /// successful" read. Without this, they lack the word "successful".
+        UnreadErrorsSaySuccessful: since(9), "bytes/buffer.go: UnreadByte";
+
+        /// The pieces that `bytes.Split` and `bytes.Fields` cut out have no spare capacity. Without this, appending to
+        /// a piece overwrites what follows it in the input.
+        ClippedPieces: since(10), "bytes/bytes.go: genSplit";
+
+        /// `strings.Fields` builds its result with `append` if the text is not all ASCII, so the result can have spare
+        /// capacity. In other releases the capacity equals the length.
         FieldsEstimatesCapacity: between(9, 9), "strings/strings.go: Fields";
 
-        /// `strconv.AppendFloat(nil, -1.5, ...)` builds its text in a stack buffer, which the append of the minus sign
-        /// gets. The text moves to the heap when it is returned, or when it outgrows the buffer.
+        /// `strings.FieldsFunc` and `bytes.FieldsFunc` call their function once for each rune. Without this, they go
+        /// through the text twice, first to count the fields.
+        OnePassFields: since(10), "strings/strings.go: FieldsFunc";
+
+        /// `Buffer.ReadFrom` grows the buffer by the same rule as `Buffer.Write`. Without this, it has its own rule.
+        ReadFromGrows: since(10), "bytes/buffer.go: ReadFrom";
+
+        /// `json.Marshal` returns a copy of its buffer. Without this, it returns the buffer itself, whose capacity
+        /// depends on how the encoder filled it.
+        CopiedJson: since(11), "encoding/json/encode.go: Marshal";
+
+        /// `strconv.AppendQuote` first moves to an array that is large enough for the text, if the spare capacity is
+        /// too small. Without this, the slice grows as the characters are appended.
+        QuotingPrepares: since(13), "strconv/quote.go: appendQuotedWith";
+
+        /// `ioutil.ReadAll` calls `io.ReadAll`, which grows a slice of its own. Without this, it reads into a
+        /// `bytes.Buffer`.
+        ReadAllInIo: since(16), "io/ioutil/ioutil.go: ReadAll";
+
+        /// `Buffer.WriteRune` and `Builder.WriteRune` write U+FFFD for a negative rune. Without this, they write its
+        /// lowest byte.
+        WritesNegativeRunes: since(17), "bytes/buffer.go: WriteRune";
+
+        /// When a `bytes.Buffer` grows, its capacity is rounded up to the allocation's size class. Without this, the
+        /// capacity is exactly what the buffer asked for.
+        RoundedBuffers: since(19), "bytes/buffer.go: growSlice";
+
+        /// The result of `SplitN(text, separator, n)` has a capacity of at most `len(text) + 1`. Without this, its
+        /// capacity is `n`, however large that is.
+        ClampedSplits: since(19), "strings/strings.go: genSplit";
+
+        /// An error can wrap several others: `fmt.Errorf` takes more than one `%w`, and `errors.Is` and `errors.As`
+        /// follow a method `Unwrap() []error`.
+        JoinedErrors: since(20), "errors/wrap.go: Is";
+
+        /// `Builder.WriteRune` appends just the rune's bytes. Without this, a rune outside ASCII first makes the
+        /// builder grow if fewer than four bytes are free.
+        BuilderAppendsRunes: since(20), "strings/builder.go: WriteRune";
+
+        /// `json.Marshal` writes backspace and form feed as `\b` and `\f`. Without this, it writes `\u0008` and
+        /// `\u000c`.
+        ShortJsonEscapes: since(22), "encoding/json/encode.go: appendString";
+
+        /// `Builder.Grow` rounds the new capacity up to the allocation's size class. Without this, the capacity is
+        /// exactly what the builder asked for.
+        RoundedBuilders: since(23), "runtime/slice.go: bytealg_MakeNoZero";
+
+        /// `io.ReadAll` reads into a list of chunks, and copies them into one slice at the end. Without this, it grows
+        /// one slice with `append`.
+        ChunkedReadAll: since(26), "io/io.go: ReadAll";
+
+        /// `strconv.AppendInt` appends the minus sign and the digits of a negative number in two steps, so the slice
+        /// can grow twice. Without this, it appends them together.
+        SignFirst: since(26), "internal/strconv/itoa.go: AppendInt";
+
+        /// For a number that is too large, `strconv.ParseUint` returns the largest value of the size that was asked
+        /// for, such as 255 for 8 bits. Without this, it returns the largest `uint64`.
+        ClampedParsing: since(10), "strconv/atoi.go: ParseUint";
+
+        /// When `container/heap` moves an item down and its two children are equal, it takes the left one. Without
+        /// this, it takes the right one.
+        HeapPrefersLeft: since(9), "container/heap/heap.go: down";
+
+        /// `bytes.ToUpper` and `bytes.ToLower` copy a text that needs no change with `append`, so the copy's capacity
+        /// is rounded up to a size class. Without this, its capacity equals its length.
+        CopiesUnchangedCase: since(13), "bytes/bytes.go: ToUpper";
+
+        /// `Trim`, `TrimLeft` and `TrimRight` allocate nothing. Without this, they make a closure for the set of
+        /// characters to remove, which may be allocated.
+        TrimsWithoutClosure: since(18), "strings/strings.go: Trim";
+
+        /// `strconv.FormatFloat` is too large to inline, so its buffer stays out of the caller. Without this, inlining
+        /// it adds temporaries of type `[]byte` to the caller.
+        FormatsFloatsApart: since(27), "internal/strconv/ftoa.go: FormatFloat";
+
+        /// `strings.Split(text, "")` keeps bytes that are not valid UTF-8. Without this, it replaces them with U+FFFD.
+        ExplodesAnyBytes: since(20), "strings/strings.go: explode";
+
+        /// `strings.Repeat(s, 1)` returns `s` itself. Without this, it returns a copy.
+        RepeatOnceShares: since(20), "strings/strings.go: Repeat";
+
+        /// A `strconv.NumError` holds a copy of the text that could not be parsed. Without this, it shares the text's
+        /// bytes.
+        NumErrorsClone: since(20), "strconv/atoi.go: syntaxError";
+
+        /// `strings.SplitSeq` always returns the same function literal, which the compiler can therefore inline.
+        /// Without this, it returns another one for an empty separator.
+        InlinedSplitSeq: since(25), "strings/iter.go: splitSeq";
+
+        /// `strconv.AppendFloat` appends the digits before the decimal point one at a time, so the slice can grow
+        /// several times. Without this, it appends the significant ones together.
+        BytewiseFloats: since(27), "internal/strconv/ftoa.go: fmtEFG";
+
+        /// When `strconv.AppendFloat` appends a negative number to a slice with no capacity, it builds the text in a
+        /// stack buffer and moves it to the heap on return.
         NegativeFloatsUseStackBuffer: between(26, 26), "internal/strconv/ftoa.go: fmtF";
+
+        /// The loop behind `strings.IndexFunc` and `strings.TrimLeftFunc` is cheap enough to inline, so the function
+        /// that they are given can be inlined too. Without this, the loop stays in the helper `indexFunc`.
+        InlinedFuncArguments: since(24), "inline/inl.go: inlineParamCallCost";
     }
 }

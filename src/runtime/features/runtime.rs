@@ -1,55 +1,76 @@
 //! What the runtime does in some releases and not in others.
 
-use super::{features, since};
+use super::{Figure, features, since};
 
 features! {
     /// What the runtime does in some releases and not in others.
     #[non_exhaustive]
     pub enum Feature {
-        /// `growslice` notices when its own arithmetic overflows.
-        CheckedGrowth: since(10), "TODO";
+        /// `growslice` notices when the new capacity, or its size in bytes, overflows. Without this, `append` can
+        /// return a corrupt slice.
+        CheckedGrowth: since(10), "runtime/slice.go: growslice";
 
-        /// The largest 64-bit allocation is 2⁴⁸ bytes, up from 2³⁹ − 1.
-        SparseHeap: since(11), "TODO";
+        /// On 64-bit systems, one allocation may have up to 2⁴⁸ bytes. Without this, the limit is 2³⁹ − 1.
+        SparseHeap: since(11), "runtime/malloc.go: maxAlloc";
 
-        /// `append(s, v)` panics when the length overflows.
-        CheckedLength: since(12), "TODO";
+        /// `append(s, v)` panics when the new length overflows `int`. Without this, the length becomes negative.
+        CheckedLength: since(12), "gc/ssa.go: append";
 
-        /// Bounds panics name their indexes.
-        IndexesInPanics: since(13), "TODO";
+        /// A panic for a bad index or bound gives the numbers, as in `index out of range [5] with length 3`. Without
+        /// this, it says only `index out of range`.
+        IndexesInPanics: since(13), "runtime/error.go: boundsError";
 
-        /// Looking into an empty map panics for a key that can't be hashed.
-        EmptyMapsHash: since(12), "TODO";
+        /// Looking up a key that can't be hashed panics even if the map is empty. Without this, the key is not found.
+        ///
+        /// ```go
+        /// m := map[any]int{}
+        /// _ = m[[]int{1}]
+        /// ```
+        EmptyMapsHash: since(12), "runtime/map.go: mapaccess1";
 
-        /// That panic has a text of its own.
-        OwnEmptyMapPanic: since(25), "TODO";
+        /// Looking up an unhashable key in an empty map panics with `hash of unhashable type: []int`. Without this,
+        /// the text is the same as for any other map: `runtime error: hash of unhashable type []int`.
+        OwnEmptyMapPanic: since(25), "internal/runtime/maps/map.go: unhashableTypeError";
 
-        /// The doubling test reads the old capacity, not the old length.
-        ThresholdOnCapacity: since(16), "TODO";
+        /// `append` doubles a slice whose capacity is below the threshold. Without this, it is the slice's length that
+        /// is compared with the threshold.
+        ThresholdOnCapacity: since(16), "runtime/slice.go: growslice";
 
-        /// The 24-byte size class.
-        Class24: since(16), "TODO";
+        /// The allocator has a size class of 24 bytes. Without it, a request for 17 to 24 bytes gets 32.
+        Class24: since(16), "runtime/sizeclasses.go: class_to_size";
 
-        /// Doubling ends at 256 and eases towards a quarter.
-        SmoothGrowth: since(18), "TODO";
+        /// A slice that is too large to double grows by a quarter plus 192 elements, so that the growth factor falls
+        /// gradually from 2 to 1.25. Without this, it grows by a quarter.
+        SmoothGrowth: since(18), "runtime/slice.go: growslice";
 
-        /// `growslice` panics say "len", not "cap".
-        LenInGrowthPanic: since(20), "TODO";
+        /// An `append` that asks for too much panics with `growslice: len out of range`. Without this, the text says
+        /// `cap` in place of `len`.
+        LenInGrowthPanic: since(20), "runtime/slice.go: growslice";
 
-        /// Larger arrays that hold pointers give 8 bytes to a header.
-        MallocHeaders: since(22), "TODO";
+        /// Converting a slice that is too short panics with a text that says `to array or pointer to array`. Without
+        /// this, it says `to pointer to array`.
+        ConversionPanicNamesArrays: since(20), "runtime/error.go: boundsError";
 
-        /// `println` prints floats in their shortest form.
-        ShortPrintedFloats: since(26), "TODO";
+        /// The allocator puts an 8-byte header before an array that holds pointers, if the array is larger than 512
+        /// bytes (128 on 32-bit systems) and has a size class. That leaves less of the class for the elements.
+        MallocHeaders: since(22), "runtime/msize.go: roundupsize";
 
-        /// `defer f()` can recover if `f` is the value of a method that does.
-        MethodValuesRecover: since(16), "TODO";
+        /// The built-in `println` prints 1.5 as `1.5`. Without this, it prints `+1.500000e+000`.
+        ShortPrintedFloats: since(26), "runtime/print.go: printfloat64";
 
-        /// `GOARCH=wasm`.
-        Wasm: since(11), "TODO";
+        /// A method that is deferred through a method value can recover from a panic. Without this, its `recover`
+        /// returns nil.
+        ///
+        /// ```go
+        /// f := guard.Recover
+        /// defer f()
+        /// ```
+        MethodValuesRecover: since(16), "gc/closure.go: typecheckpartialcall";
 
-        /// The panic of `(*[4]int)(s)` for a short `s` says "to array or pointer to array". Before, it said only "to
-        /// pointer to array".
-        ConversionPanicNamesArrays: since(20), "runtime/error.go: boundsErrorFmts";
+        /// Programs can be built for `GOARCH=wasm`.
+        Wasm: since(11), "runtime/rt0_js_wasm.s";
     }
 }
+
+/// The number of elements from which `append` no longer doubles a slice. Source: `runtime/slice.go: growslice`.
+pub(crate) const DOUBLING_THRESHOLD: Figure<u64> = Figure { at_first: 1024, changes: &[(18, 256)] };

@@ -120,10 +120,7 @@ impl Checker<'_> {
         }
         let ty = if spec.alias {
             let ty = self.type_or_constraint(&spec.ty)?;
-            if self.target.has(LanguageFeature::FragileAliases)
-                && !self.target.has(LanguageFeature::RecursiveAliases)
-                && self.awaits_definition(ty)
-            {
+            if self.target.has(LanguageFeature::FragileAliases) && self.awaits_definition(ty) {
                 return Err(unsupported(spec.name.span, "an alias of a type that refers back to it, on this release"));
             }
             announce(self, Entity::Type(ty))?;

@@ -55,7 +55,7 @@ impl Checker<'_> {
         for (wanted, got) in pairs.iter().filter(|pair| !pair.1.is_untyped()) {
             self.unify(*wanted, *got, Revision::Outermost, &mut inference);
         }
-        if inference.was_revised && self.target.release() == LanguageFeature::Generics.since() {
+        if inference.was_revised && self.target.has(LanguageFeature::InfersFromFirstArgument) {
             return Err(unsupported(span, "arguments of different types for one type parameter, on this release")
                 .hint("write out the type arguments"));
         }

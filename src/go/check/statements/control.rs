@@ -5,7 +5,7 @@ use crate::go::check::Checker;
 use crate::go::syntax::ast::{self, Ident, Name, StmtKind};
 use crate::go::tree::{Expr, ExprId, ExprKind, For, IterationOrder, Label, Moment, Range, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::LanguageFeature;
+use crate::runtime::{LanguageFeature, OldChecker};
 
 /// An enclosing loop or switch.
 pub(crate) struct Breakable {
@@ -161,7 +161,7 @@ impl Checker<'_> {
         // Before Go 1.10, such a loop panics on a nil pointer although it reads no element.
         let points_to_no_elements =
             matches!(self.types.core(over.ty), Shape::Pointer(_)) && self.known_length(&over) == Some(0);
-        if points_to_no_elements && !targets[1].is_blank() && self.target.release().minor() < 10 {
+        if points_to_no_elements && !targets[1].is_blank() && self.target.has(OldChecker::RangeAddressesFirstElement) {
             return Err(unsupported(over.span, "a range over a pointer to an empty array on this release"));
         }
         let is_string = self.types.shape(over.ty).is_string();

@@ -9,7 +9,7 @@ use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident, StmtKind};
 use crate::go::tree::{Clause, Conversion, Expr, ExprKind, Label, Stmt, StmtId, Switch, TypeClause, TypeSwitch};
 use crate::go::types::{Shape, Type};
-use crate::runtime::{LanguageFeature, ToolchainFeature};
+use crate::runtime::{LanguageFeature, OldChecker};
 
 impl Checker<'_> {
     pub(crate) fn switch(&mut self, switch: &ast::Switch, label: Label, out: &mut Vec<StmtId>) -> Result<()> {
@@ -122,7 +122,7 @@ impl Checker<'_> {
         if types.shape(subject).is_interface() || types.shape(case).is_interface() {
             return false;
         }
-        if self.target.has(ToolchainFeature::UnifiedCompiler) {
+        if !self.target.has(OldChecker::ComparesSwitchCasesSeparately) {
             types.shape(subject).is_channel() && self.target.has(LanguageFeature::SwitchesCompareChannels)
         } else {
             !types.is_generic(subject) && !types.is_generic(case)

@@ -146,7 +146,7 @@ func (b *Buffer) unread(count int, method, read, oldRead string) error {
 		}
 		return nil
 	}
-	if !BufferReslicesFirst {
+	if !UnreadErrorsSaySuccessful {
 		read = oldRead
 	}
 	return errors.New("bytes.Buffer: " + method + ": previous operation was not " + read)
