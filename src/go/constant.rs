@@ -1,4 +1,5 @@
-//! Exact arithmetic on constants.
+//! The values of Go's constants, and arithmetic on them. Numbers are exact fractions of any size, so `1.0 / 3 * 3` is
+//! 1.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -11,7 +12,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use super::syntax::BinaryOp;
 use super::types::Int;
 
-/// A constant's value. Its type says whether a number counts as an integer.
+/// The value of a constant, without its type. `2` and `2.0` are the same value here.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Constant {
     Bool(bool),
@@ -28,6 +29,7 @@ impl Constant {
         if let Self::Number(number) = self { Some(number) } else { None }
     }
 
+    /// The value, if it is a whole number.
     pub(crate) fn integer(&self) -> Option<&BigInt> {
         self.number().filter(|number| number.is_integer()).map(BigRational::numer)
     }
@@ -40,31 +42,35 @@ impl Constant {
         self.number().is_some_and(Zero::is_zero)
     }
 
+    /// Whether the value is a whole number in the range of the integer type `int`.
     pub(crate) fn fits(&self, int: Int) -> bool {
         self.to_i128().is_some_and(|value| int.holds(value))
     }
 
-    /// The nearest float of this many bits, unless it overflows.
+    /// The nearest float of 32 or 64 `bits`. `None` means that the value is too large for it, or is not a number.
     pub(crate) fn to_float(&self, bits: u8) -> Option<f64> {
         let exact = self.number()?;
         let mut nearest = exact.to_f64()?;
         if bits == 32 {
-            // Rounding twice is harmless once an inexact first result is made odd.
+            // Rounding to 64 bits and then to 32 could go wrong near a tie. It can't if an inexact 64-bit result is
+            // first moved to its neighbour with an odd last bit, which is known as rounding to odd.
             let order = exact.cmp(&BigRational::from_float(nearest)?);
             if order != Ordering::Equal && nearest.to_bits() & 1 == 0 {
                 nearest = if order == Ordering::Greater { nearest.next_up() } else { nearest.next_down() };
             }
             nearest = f64::from(nearest as f32);
         }
-        // Constants have no negative zero.
+        // Adding zero turns -0.0 into 0.0, because Go's constants have no negative zero.
         nearest.is_finite().then_some(nearest + 0.0)
     }
 
+    /// The value rounded to a float of 32 or 64 `bits`, as a constant again.
     pub(crate) fn rounded(&self, bits: u8) -> Option<Self> {
         BigRational::from_float(self.to_float(bits)?).map(|number| Self::Number(Rc::new(number)))
     }
 
-    /// Applies an operator that suits the operands. `integers` makes division truncate.
+    /// Computes `self op other`. The caller has checked that the operator is defined for the operands. With `integers`,
+    /// division drops the remainder. `None` means a division by zero, or a shift count that is out of range.
     pub(crate) fn apply(&self, op: BinaryOp, other: &Self, integers: bool) -> Option<Self> {
         use BinaryOp::*;
         if op.is_comparison() {
@@ -93,7 +99,7 @@ impl Constant {
         })
     }
 
-    /// How many bits it takes to hold.
+    /// Roughly how many bits the value takes. For a fraction, that is the longer of its numerator and its denominator.
     pub(crate) fn bits(&self) -> u64 {
         match self {
             Self::Bool(_) => 1,
@@ -103,7 +109,7 @@ impl Constant {
     }
 }
 
-/// Whether a comparison holds for operands in this order. `None` is the order of a NaN.
+/// Whether the comparison `op` is true of two operands that are in this `order`. `None` means that one of them is NaN.
 pub(crate) fn holds(op: BinaryOp, order: Option<Ordering>) -> bool {
     let Some(order) = order else { return op == BinaryOp::Ne };
     match op {

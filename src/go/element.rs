@@ -1,4 +1,6 @@
-//! Describes an element type for the views: from a type expression, or from a checked program.
+//! Describes the element type of a slice for the views: its name, its size, and where its fields and pointers lie.
+//!
+//! The type comes from a settings block's `elem`, which [`resolve`] parses and checks, or from a checked program.
 
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
@@ -11,10 +13,13 @@ use crate::diagnostic::{Result, Span};
 use crate::runtime::Target;
 use crate::trace::{ElementType, Part};
 
-/// More fields than this are not listed one by one.
+/// Once a type has this many parts, a nested struct is listed as one part and not field by field.
 const MOST_PARTS: usize = 256;
 
-/// A type that the book names.
+/// The positions of the pointers in a part are worked out only if it has at most this many bytes.
+const LARGEST_PART_WITH_POINTER_OFFSETS: u64 = 256;
+
+/// A type that the book defines under `[preprocessor.slicegrow.types]`, as Go text.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct NamedType {
     pub(crate) name: String,
@@ -24,12 +29,17 @@ pub(crate) struct NamedType {
 /// An element type, with what a Go program needs in order to name it.
 pub(crate) struct Resolved {
     pub(crate) element: Rc<ElementType>,
+    /// The paths of the packages that the type mentions.
     pub(crate) imports: BTreeSet<&'static str>,
+    /// The book's types that the type mentions, directly or through one another.
     pub(crate) declarations: Vec<NamedType>,
+    /// Whether the type mentions the predeclared `any`, which a program must declare itself before Go 1.18.
     pub(crate) uses_any: bool,
 }
 
-/// Resolves `text`. An error inside a named type covers all of `text`, and says which type it is in.
+/// Parses and checks the Go type `text`, which may mention the book's `named` types.
+///
+/// An error in the definition of a named type has the span of all of `text`, and its message says which type it is in.
 pub(crate) fn resolve(text: &str, named: &[NamedType], target: Target) -> Result<Resolved> {
     let ty = parse_type_at(text, 0)?;
     let mut mentioned: HashSet<&str> = names(text).collect();
@@ -38,7 +48,9 @@ pub(crate) fn resolve(text: &str, named: &[NamedType], target: Target) -> Result
         mentioned.extend(names(&next.definition));
         used.push(next);
     }
-    let (mut source, mut specs) = (text.to_owned(), Vec::new());
+    // The definitions are put after `text`, so that the span of an error tells which of them it is in.
+    let mut source = text.to_owned();
+    let mut specs = Vec::new();
     for NamedType { name, definition } in &used {
         let start = source.len();
         source += definition;
@@ -52,6 +64,7 @@ pub(crate) fn resolve(text: &str, named: &[NamedType], target: Target) -> Result
         }
         error
     })?;
+    // The author's own spelling is kept as the name, unless it has line breaks, comments or a closing semicolon.
     let name = if text.contains(['\n', '/']) || text.trim_end().ends_with(';') {
         types.name(ty)
     } else {
@@ -59,27 +72,30 @@ pub(crate) fn resolve(text: &str, named: &[NamedType], target: Target) -> Result
     };
     Ok(Resolved {
         element: Rc::new(ElementType { name, ..describe(&types, ty) }),
-        imports: omissions.imports.into_iter().map(|import| import.0).collect(),
+        imports: omissions.imports.into_iter().map(|(path, _)| path).collect(),
         declarations: used.into_iter().cloned().collect(),
         uses_any: mentioned.contains("any") && named.iter().all(|named| named.name != "any"),
     })
 }
 
+/// Describes a type of a checked program.
 pub(super) fn describe(types: &Types, ty: Type) -> ElementType {
     let mut parts = Vec::new();
     list_parts(types, ty, String::new(), 0, &mut parts);
     ElementType { name: types.name(ty), growth: types.as_element(ty), align: types.layout(ty).align, parts }
 }
 
-/// Lists the fields of structs, nested ones too while there is room. Any other type is one part.
+/// Adds the parts of a value of type `ty` that starts at the byte `offset`. A struct's parts are those of its fields,
+/// and any other type is one part. `path` names the value, as in `address.city`, and is empty for the whole element.
 fn list_parts(types: &Types, ty: Type, path: String, offset: u64, parts: &mut Vec<Part>) {
-    let (fields, layout) = (types.fields(ty), types.layout(ty));
-    // A library's type is opened only when it is the element itself, whose fields are the subject.
+    let fields = types.fields(ty);
+    let layout = types.layout(ty);
+    // A library struct such as `time.Time` is shown field by field only if it is the whole element, and not a field.
     let opaque =
         !path.is_empty() && (fields.iter().any(|field| field.hidden) || parts.len() + fields.len() > MOST_PARTS);
     if fields.is_empty() || opaque {
-        let pointer_words = if layout.size <= 256 { pointer_offsets(types, ty) } else { Vec::new() };
-        let (size, pointers) = (layout.size, layout.pointers);
+        let pointer_words =
+            if layout.size <= LARGEST_PART_WITH_POINTER_OFFSETS { pointer_offsets(types, ty) } else { Vec::new() };
         let words: &[_] = match types.shape(ty) {
             Shape::Slice(_) => &["ptr", "len", "cap"],
             Shape::String => &["ptr", "len"],
@@ -91,9 +107,9 @@ fn list_parts(types: &Types, ty: Type, path: String, offset: u64, parts: &mut Ve
             path,
             ty: types.name(ty),
             offset,
-            size,
+            size: layout.size,
             align: layout.align,
-            pointers,
+            pointers: layout.pointers,
             pointer_words,
             words,
         });

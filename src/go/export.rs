@@ -1,4 +1,18 @@
-//! Spells blocks out as one whole program.
+//! Writes the blocks of a chain out as one whole program that real Go can compile.
+//!
+//! A fragment leaves out things that Go requires, and the checker lists them as [`Omissions`]. They are added here. The
+//! block `s := []int{1}`, followed by the block `s := "a"; n := 1; fmt.Println(s)`, becomes:
+//!
+//! ```go
+//! package main
+//!
+//! import "fmt"
+//!
+//! func main() {
+//!     s := []int{1}; if false { _ = s }
+//!     s_2 := "a"; n := 1; if false { _ = n }; fmt.Println(s_2)
+//! }
+//! ```
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -8,41 +22,59 @@ use super::syntax;
 use super::syntax::ast::{Entry, File};
 use crate::diagnostic::Span;
 
+/// The whole program for the blocks `files`, which are parts of `source`.
 pub(super) fn program(source: &str, files: &[File], omissions: &Omissions) -> String {
     if let Some(span) = File::whole_program(files) {
         return source[span.range()].to_owned();
     }
     let text = Text::new(source, omissions);
-    let (mut declarations, mut body) = (String::new(), String::new());
+    let mut declarations = String::new();
+    let mut body = String::new();
     for file in files {
-        let statements = file.statements(files.len() == 1);
-        let main =
-            if let Entry::Main(_, whole) = file.entry { Some(whole).filter(|_| statements.is_some()) } else { None };
-        declarations
-            .extend(file.outside.iter().filter(|span| Some(**span) != main).map(|span| text.of(*span) + "\n\n"));
+        let has_statements = file.statements(files.len() == 1).is_some();
+        for span in &file.package_level {
+            // A `main` whose statements are copied into the program's `main` is not declared a second time.
+            let is_copied_main = has_statements && matches!(file.entry, Entry::Main(_, main) if main == *span);
+            if !is_copied_main {
+                declarations += &(text.of(*span) + "\n\n");
+            }
+        }
         let call = |name: Span| format!("\t{}()\n", text.of(name));
         body += &match &file.entry {
             Entry::Statements(_) => indented(&text.between_declarations(file)),
-            Entry::Main(main, _) if statements.is_none() => call(main.name.span),
+            Entry::Main(main, _) if !has_statements => call(main.name.span),
             Entry::Main(main, _) => {
-                let inside = text.of(Span::new(main.body.span.start + 1, main.body.span.end - 1));
-                format!("{}\n", inside.trim_end().trim_start_matches('\n'))
+                let inside_braces = text.of(Span::new(main.body.span.start + 1, main.body.span.end - 1));
+                format!("{}\n", inside_braces.trim_end().trim_start_matches('\n'))
             }
             Entry::Examples(names) => names.iter().map(|name| call(name.span)).collect(),
         };
     }
-    let constraint = files[0].constraint.map(|line| {
-        let old_form = if line.has_old_form_too { "// +build ignore\n" } else { "" };
-        format!("{}\n{old_form}\n", &source[line.span.range()])
-    });
-    let imports = omissions.imports.iter().map(|(path, alias)| {
-        format!("import {}\"{path}\"\n", alias.as_ref().map_or(String::new(), |alias| format!("{alias} ")))
-    });
-    let imports: String = imports.chain((!omissions.imports.is_empty()).then(|| "\n".to_owned())).collect();
-    format!("{}package main\n\n{imports}{declarations}func main() {{\n{body}}}\n", constraint.unwrap_or_default())
+    let build_lines = match files[0].constraint {
+        Some(line) if line.has_old_form_too => format!("{}\n// +build ignore\n\n", &source[line.span.range()]),
+        Some(line) => format!("{}\n\n", &source[line.span.range()]),
+        None => String::new(),
+    };
+    format!("{build_lines}package main\n\n{}{declarations}func main() {{\n{body}}}\n", import_lines(omissions))
 }
 
-/// For code that does not parse. The compiler is to reject it for what the author wrote.
+/// The program's imports, with an empty line after them if there are any.
+fn import_lines(omissions: &Omissions) -> String {
+    let mut lines = String::new();
+    for (path, alias) in &omissions.imports {
+        lines += &match alias {
+            Some(alias) => format!("import {alias} \"{path}\"\n"),
+            None => format!("import \"{path}\"\n"),
+        };
+    }
+    if !lines.is_empty() {
+        lines.push('\n');
+    }
+    lines
+}
+
+/// Wraps code that does not parse in a package clause and a `main`, as far as it lacks them. The real compiler then
+/// rejects it for the author's mistake, and not for being a fragment.
 pub(crate) fn unparsed_program(code: &str) -> String {
     let starts = |word: &str| code.lines().any(|line| line.starts_with(word));
     match (starts("package "), starts("func ")) {
@@ -52,7 +84,8 @@ pub(crate) fn unparsed_program(code: &str) -> String {
     }
 }
 
-/// The checker stops at its first error, so the packages that later code names are added here.
+/// Adds an import for each package that `source` seems to use. This is for code that fails to check, where the checker
+/// stopped at the first error and so did not see the packages that later code names.
 pub(super) fn add_named_packages(source: &str, omissions: &mut Omissions) {
     let named: HashSet<_> = syntax::names(source).collect();
     let is_used = |name: &str| named.contains(name) && source.contains(&format!("{name}."));
@@ -61,34 +94,46 @@ pub(super) fn add_named_packages(source: &str, omissions: &mut Omissions) {
     );
 }
 
+/// `code` with a tab before each line, to be the body of a function.
 fn indented(code: &str) -> String {
-    // A tab inside a raw string would become part of it.
+    // Code with a raw string is not indented, because a tab inside the string would become part of it.
     let indent = if code.contains('`') { "" } else { "\t" };
     let line = |line: &str| if line.is_empty() { "\n".to_owned() } else { format!("{indent}{line}\n") };
     code.trim_matches('\n').lines().map(line).collect()
 }
 
-/// The source, with what has to be added to it.
+/// A suffix such as `_2` for each declaration that has to be renamed, by the offset at which its name ends. The new
+/// names differ from each other and from all names in `source`.
+fn suffixes_for_renamed(source: &str, omissions: &Omissions) -> BTreeMap<usize, String> {
+    let mut taken: HashSet<String> = syntax::names(source).map(str::to_owned).collect();
+    let mut last_numbers = BTreeMap::new();
+    let mut suffixes = BTreeMap::new();
+    for end in omissions.renamed.values().copied().collect::<BTreeSet<_>>() {
+        let name = source[..end].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        let number = last_numbers.entry(name).or_insert(1);
+        *number += 1;
+        while !taken.insert(format!("{name}_{number}")) {
+            *number += 1;
+        }
+        suffixes.insert(end, format!("_{number}"));
+    }
+    suffixes
+}
+
+/// The source of the blocks, together with the pieces of text that the exported program inserts in it.
 struct Text<'a> {
     source: &'a str,
-    /// By the offset that it goes at.
+    /// Each piece of text, by the offset in `source` at which it is inserted.
     additions: BTreeMap<usize, String>,
 }
 
 impl<'a> Text<'a> {
     fn new(source: &'a str, omissions: &Omissions) -> Self {
-        let mut taken: HashSet<String> = syntax::names(source).map(str::to_owned).collect();
-        let (mut suffixes, mut last) = (BTreeMap::new(), BTreeMap::new());
-        for end in omissions.renamed.values().copied().collect::<BTreeSet<_>>() {
-            let name = source[..end].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-            let number = last.entry(name).or_insert(1);
-            *number =
-                (*number + 1..).find(|number| taken.insert(format!("{name}_{number}"))).expect("some number is free");
-            suffixes.insert(end, format!("_{number}"));
-        }
+        let suffixes = suffixes_for_renamed(source, omissions);
         let mut additions: BTreeMap<_, _> =
             omissions.renamed.iter().map(|(end, declared)| (*end, suffixes[declared].clone())).collect();
-        // The compiler drops these uses before it analyses anything.
+        // Go rejects an unused variable, so each gets a use under `if false`. The compiler drops that branch early, so
+        // the use changes none of its decisions.
         for (at, declared, name) in &omissions.unused {
             let used = format!("if false {{ _ = {name}{} }}", suffixes.get(declared).map_or("", String::as_str));
             let opens_block = source[..*at].ends_with(['{', ':']);
@@ -97,8 +142,10 @@ impl<'a> Text<'a> {
         Self { source, additions }
     }
 
+    /// The text at `span` with its additions. One at the very end of the span is included, and one at its start is not.
     fn of(&self, span: Span) -> String {
-        let (mut text, mut copied) = (String::new(), span.start);
+        let mut text = String::new();
+        let mut copied = span.start;
         for (at, addition) in self.additions.range(span.start + 1..span.end.max(span.start) + 1) {
             text.extend([&self.source[copied..*at], addition]);
             copied = *at;
@@ -106,8 +153,10 @@ impl<'a> Text<'a> {
         text + &self.source[copied..span.end]
     }
 
+    /// The text of a fragment without its header and its package-level declarations, which leaves the statements of
+    /// `main`.
     fn between_declarations(&self, file: &File) -> String {
-        let gaps = || file.header.iter().chain(&file.outside);
+        let gaps = || file.header.iter().chain(&file.package_level);
         let starts = [file.span.start].into_iter().chain(gaps().map(|span| span.end));
         let ends = gaps().map(|span| span.start).chain([file.span.end]);
         starts.zip(ends).map(|(start, end)| self.of(Span::new(start, end))).collect::<String>().replace('\u{feff}', "")

@@ -1,6 +1,9 @@
-//! Go's reading of bytes as text. Every invalid byte is one U+FFFD.
+//! Decodes UTF-8 as Go does: each byte that is not part of a valid sequence is read as one U+FFFD of width 1.
 
-/// The first rune, with its width.
+/// The most bytes that one rune takes in UTF-8.
+const LONGEST_RUNE: usize = 4;
+
+/// The first rune of `text` and its width in bytes, or `None` if the text is empty.
 #[inline(always)]
 pub(super) fn first_rune(text: &[u8]) -> Option<(char, usize)> {
     if text.first()?.is_ascii() {
@@ -9,17 +12,23 @@ pub(super) fn first_rune(text: &[u8]) -> Option<(char, usize)> {
     wide_rune(text)
 }
 
+/// The slow path of [`first_rune`], for a text that does not start with an ASCII character.
 fn wide_rune(text: &[u8]) -> Option<(char, usize)> {
-    let rune = text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next();
+    let rune = text[..text.len().min(LONGEST_RUNE)].utf8_chunks().next()?.valid().chars().next();
     Some(rune.map_or((char::REPLACEMENT_CHARACTER, 1), |rune| (rune, rune.len_utf8())))
 }
 
+/// The last rune of `text` and its width in bytes, or `None` if the text is empty.
 pub(super) fn last_rune(text: &[u8]) -> Option<(char, usize)> {
     let ending = |width: usize| first_rune(&text[text.len() - width..]).filter(|rune| rune.1 == width);
-    (2..=text.len().min(4)).chain((1..=text.len()).take(1)).find_map(ending)
+    if text.is_empty() {
+        return None;
+    }
+    // Any byte decodes with a width of 1, if only as U+FFFD, so that width is tried last.
+    (2..=text.len().min(LONGEST_RUNE)).find_map(ending).or_else(|| ending(1))
 }
 
-/// Each with its width.
+/// The runes of `text`, each with its width in bytes.
 pub(super) fn runes(mut text: &[u8]) -> impl Iterator<Item = (char, usize)> {
     std::iter::from_fn(
         #[inline(always)]

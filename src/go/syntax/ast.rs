@@ -1,4 +1,7 @@
-//! The syntax tree. Types are expressions too, since only names tell `a[b]` and `*c` apart.
+//! The syntax tree, which has the code as it was written.
+//!
+//! Types are expressions too, because the parser can't tell the two apart: whether `a[b]` is an element or a generic
+//! type, and whether `*c` is a dereference or a pointer type, depends on what the names stand for.
 
 use std::rc::Rc;
 
@@ -9,6 +12,7 @@ use crate::diagnostic::Span;
 
 pub(crate) type Name = Rc<str>;
 
+/// A name, with the position where it is written.
 #[derive(Debug, Clone)]
 pub(crate) struct Ident {
     pub(crate) name: Name,
@@ -28,8 +32,9 @@ pub(crate) struct Expr {
 }
 
 impl Expr {
-    /// The names that it looks up in the scope around it, in order. The names of fields, methods and parameters are not
-    /// among them, and neither is anything in the elements of a literal or in the body of a function.
+    /// The names that this expression looks up in the scope around it, in order. The names of fields, methods and
+    /// parameters are not among them. The elements of a composite literal and the body of a function literal are not
+    /// searched.
     pub(crate) fn mentioned_names(&self) -> Vec<Ident> {
         fn types_of(signature: &Signature) -> impl Iterator<Item = &Expr> {
             signature.params.iter().chain(&signature.results).map(|group| &group.ty)
@@ -62,6 +67,7 @@ impl Expr {
         parts.into_iter().flat_map(Expr::mentioned_names).collect()
     }
 
+    /// This expression without any parentheses around it.
     pub(crate) fn unparen(&self) -> &Expr {
         match &self.kind {
             ExprKind::Paren(inner) => inner.unparen(),
@@ -69,6 +75,7 @@ impl Expr {
         }
     }
 
+    /// This expression as an identifier, if it is nothing but a name.
     pub(crate) fn ident(&self) -> Option<Ident> {
         match &self.kind {
             ExprKind::Name(name) => Some(Ident { name: name.clone(), span: self.span }),
@@ -83,39 +90,44 @@ pub(crate) enum ExprKind {
     Number(Box<Number>),
     Rune(char),
     String(Rc<[u8]>),
-    /// A literal inside another may leave its type out.
+    /// A composite literal, with its type and its elements. One inside another may leave out its type, as the inner one
+    /// of `[][]int{{1}}` does.
     Composite(Option<Box<Expr>>, Vec<Keyed>),
+    /// A function literal.
     Func(Rc<Signature>, Rc<Block>),
     Paren(Box<Expr>),
     Selector(Box<Expr>, Ident),
-    /// An index, or type arguments.
+    /// An index such as `s[i]`, or type arguments such as `Pair[int, string]`.
     Index(Box<Expr>, Vec<Expr>),
-    /// The low, high and max bounds.
+    /// A slice expression `s[low:high:max]`, with those three bounds in order. Any of them may be left out.
     Slice(Box<Expr>, Box<[Option<Expr>; 3]>),
-    /// `x.(T)`, or with no type `x.(type)`.
+    /// The type assertion `x.(T)`, or `x.(type)` if the type is `None`.
     Assert(Box<Expr>, Option<Box<Expr>>),
     Call(Box<Call>),
     Unary(UnaryOp, Box<Expr>),
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
-    /// With no length, `[...]T`.
+    /// The type `[N]T`, with its length and its element type. The length is `None` in `[...]T`.
     ArrayType(Option<Box<Expr>>, Box<Expr>),
     SliceType(Box<Expr>),
     MapType(Box<Expr>, Box<Expr>),
-    /// The text before the element type, such as `<-chan`.
+    /// A channel type, with its direction (`"chan"`, `"<-chan"` or `"chan<-"`) and its element type.
     ChanType(&'static str, Box<Expr>),
     FuncType(Rc<Signature>),
     StructType(Vec<Fields>),
     InterfaceType(Vec<InterfaceItem>),
 }
 
+/// A number literal, with its exact value.
 #[derive(Debug, Clone)]
 pub(crate) struct Number {
     pub(crate) value: BigRational,
+    /// Whether it is written with a point or an exponent, which makes even `1.0` an untyped float.
     pub(crate) is_float: bool,
-    /// Whether it is written in a form that Go 1.13 added.
+    /// Whether the number is written in a form that Go 1.13 added, such as `0b1` or `1_000`.
     pub(crate) modern: bool,
 }
 
+/// An element of a composite literal: `key: value`, or only `value`.
 #[derive(Debug, Clone)]
 pub(crate) struct Keyed {
     pub(crate) key: Option<Expr>,
@@ -126,14 +138,17 @@ pub(crate) struct Keyed {
 pub(crate) struct Call {
     pub(crate) callee: Expr,
     pub(crate) args: Vec<Expr>,
+    /// Whether the last argument is followed by `...`.
     pub(crate) spread: bool,
 }
 
-/// Names that share a type: struct fields, parameters or type parameters. No names means embedded or unnamed.
+/// A group of struct fields, parameters or type parameters that share a type, such as `a, b int`. An embedded field or
+/// an unnamed parameter is a group with no names.
 #[derive(Debug, Clone)]
 pub(crate) struct Fields {
     pub(crate) names: Vec<Ident>,
     pub(crate) ty: Expr,
+    /// The tag of a struct field, such as `json:"id"`.
     pub(crate) tag: Option<Rc<[u8]>>,
 }
 
@@ -148,7 +163,7 @@ pub(crate) enum InterfaceItem {
 pub(crate) struct Signature {
     pub(crate) params: Vec<Fields>,
     pub(crate) results: Vec<Fields>,
-    /// Whether the last parameter is `...T`. Its `ty` is `T`.
+    /// Whether the last parameter is `...T`. The `ty` of that parameter is then `T`, and not `[]T`.
     pub(crate) variadic: bool,
 }
 
@@ -169,9 +184,10 @@ pub(crate) enum StmtKind {
     Empty,
     Expr(Expr),
     Decl(Decl),
+    /// A short variable declaration, `names := values`.
     Define(Vec<Expr>, Vec<Expr>),
     Assign(Vec<Expr>, Vec<Expr>),
-    /// `x += y`, or with no right side `x++`.
+    /// An assignment such as `x += y`. With no right side, it is `x++` or `x--`.
     Update(BinaryOp, Expr, Option<Box<Expr>>),
     Block(Block),
     If(Box<If>),
@@ -208,7 +224,9 @@ pub(crate) struct For {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Range {
+    /// The key and the value before `range`. There may be fewer than two.
     pub(crate) targets: Vec<Expr>,
+    /// Whether the targets are declared with `:=`, and not assigned with `=`.
     pub(crate) define: bool,
     pub(crate) over: Expr,
     pub(crate) body: Block,
@@ -217,23 +235,24 @@ pub(crate) struct Range {
 #[derive(Debug, Clone)]
 pub(crate) struct Switch {
     pub(crate) init: Option<Stmt>,
-    /// The value switched on, or a type switch's guard.
+    /// The value that is switched on, or the `v := x.(type)` of a type switch.
     pub(crate) subject: Option<Stmt>,
     pub(crate) clauses: Vec<Clause>,
 }
 
+/// One `case` or `default` of a `switch`.
 #[derive(Debug, Clone)]
 pub(crate) struct Clause {
-    /// Empty for `default`.
+    /// The values or types after `case`. The list is empty for `default`.
     pub(crate) cases: Vec<Expr>,
-    /// Its span starts at the colon.
+    /// The clause's statements. Their span starts at the colon.
     pub(crate) body: Block,
 }
 
-/// A clause of a `select`.
+/// One `case` or `default` of a `select`.
 #[derive(Debug, Clone)]
 pub(crate) struct Communication {
-    /// `None` for `default`.
+    /// The send or receive statement after `case`, or `None` for `default`.
     pub(crate) case: Option<Stmt>,
     pub(crate) body: Block,
 }
@@ -245,19 +264,24 @@ pub(crate) enum Decl {
     Type(Vec<Rc<TypeSpec>>),
 }
 
-/// One line of a `const` or `var`. A constant that repeats the line above has a copy of its type and values.
+/// One line of a `const` or `var` declaration. A constant with no value repeats the line above it, so the parser gives
+/// it that line's type and values.
 #[derive(Debug, Clone)]
 pub(crate) struct ValueSpec {
     pub(crate) names: Vec<Ident>,
     pub(crate) ty: Option<Rc<Expr>>,
     pub(crate) values: Rc<[Expr]>,
+    /// The position of this line in its group, which is the value of `iota` in a constant declaration.
     pub(crate) iota: usize,
 }
 
+/// The declaration of one type.
 #[derive(Debug, Clone)]
 pub(crate) struct TypeSpec {
     pub(crate) name: Ident,
+    /// The type parameters, if the type is generic.
     pub(crate) params: Vec<Fields>,
+    /// Whether it is an alias, `type A = B`.
     pub(crate) alias: bool,
     pub(crate) ty: Expr,
 }
@@ -269,6 +293,7 @@ pub(crate) struct FuncDecl {
     pub(crate) type_params: Vec<Fields>,
     pub(crate) signature: Signature,
     pub(crate) body: Block,
+    /// Whether a `//go:noinline` comment stands above the function.
     pub(crate) noinline: bool,
 }
 
@@ -279,12 +304,12 @@ pub(crate) struct Import {
     pub(crate) span: Span,
 }
 
-/// What runs of a block's code.
+/// The code that runs when a block runs.
 #[derive(Debug, Clone)]
 pub(crate) enum Entry {
-    /// Those of a fragment, which may be none.
+    /// The statements of a fragment, which is a block with no `func main`. There may be none.
     Statements(Block),
-    /// `func main`, and where its whole declaration is.
+    /// The block's `func main`, with the span of its whole declaration.
     Main(Rc<FuncDecl>, Span),
     /// The `Example…` functions of a file that has nothing else to run.
     Examples(Vec<Ident>),
@@ -294,36 +319,40 @@ pub(crate) enum Entry {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Constraint {
     pub(crate) span: Span,
-    /// The minor number of the oldest release that it allows, if it names one.
+    /// The minor number of the oldest release that the line allows, such as 21 for `//go:build go1.21`.
     pub(crate) version: Option<u8>,
+    /// Whether the file also has a `// +build` line, the form that came before `//go:build`.
     pub(crate) has_old_form_too: bool,
 }
 
-/// A statement that a comment can be about.
+/// A statement that a comment beside it can make a claim about, as in `n := len(s) // 3`.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Anchor {
     pub(crate) span: Span,
-    /// The one variable or field that it assigns to, or to an element of.
+    /// Where the statement names its target, if it assigns to just one. For `s[i] = v`, that is the `s`.
     pub(crate) assigned: Option<Span>,
+    /// Whether it is a `defer` statement.
     pub(crate) is_deferred: bool,
 }
 
-/// The code of one block.
+/// The parsed code of one block of the book, which is a whole Go file or a fragment.
 #[derive(Debug, Clone)]
 pub(crate) struct File {
     pub(crate) span: Span,
     pub(crate) constraint: Option<Constraint>,
-    /// With a package clause the compiler's rules hold. Without, imports are implied and variables may go unused.
+    /// The name in the package clause. A block that has this clause must follow all of Go's rules. In one without it,
+    /// imports are implied and variables may go unused.
     pub(crate) package: Option<Ident>,
     pub(crate) imports: Vec<Import>,
+    /// The constants, variables and types that are declared at package level.
     pub(crate) decls: Vec<Decl>,
     pub(crate) funcs: Vec<Rc<FuncDecl>>,
     pub(crate) entry: Entry,
-    /// Where the constraint, the package clause and the imports are.
+    /// The spans of the `//go:build` line, the package clause and the imports.
     pub(crate) header: Vec<Span>,
-    /// Where each of `decls` and `funcs` is, in order, with the comments above it.
-    pub(crate) outside: Vec<Span>,
-    /// By their ends.
+    /// The spans of all that is in `decls` and `funcs`, in order. A function's span includes the comments above it.
+    pub(crate) package_level: Vec<Span>,
+    /// Every statement of the block, nested ones too, in the order in which they end.
     pub(crate) anchors: Vec<Anchor>,
     pub(crate) comments: Vec<Comment>,
 }
@@ -338,7 +367,7 @@ impl Decl {
 }
 
 impl Block {
-    /// Whether it gives no variable a value.
+    /// Whether the statements only declare things, and give no variable a value.
     pub(crate) fn only_declares(&self) -> bool {
         self.stmts.iter().all(|stmt| match &stmt.kind {
             StmtKind::Decl(Decl::Var(specs)) => specs.iter().all(|spec| spec.values.is_empty()),
@@ -348,41 +377,46 @@ impl Block {
 }
 
 impl Stmt {
-    /// Whether it returns or defers, outside any function literal.
-    fn minds_function_end(&self) -> bool {
-        let in_block = |block: &Block| block.stmts.iter().any(Self::minds_function_end);
+    /// Whether this statement is or contains a `return` or a `defer`, outside any function literal.
+    fn returns_or_defers(&self) -> bool {
+        let in_block = |block: &Block| block.stmts.iter().any(Self::returns_or_defers);
         match &self.kind {
             StmtKind::Block(block) => in_block(block),
-            StmtKind::If(branch) => in_block(&branch.then) || branch.otherwise.iter().any(Self::minds_function_end),
+            StmtKind::If(branch) => in_block(&branch.then) || branch.otherwise.iter().any(Self::returns_or_defers),
             StmtKind::For(each) => in_block(&each.body),
             StmtKind::Range(range) => in_block(&range.body),
             StmtKind::Switch(switch) => switch.clauses.iter().any(|clause| in_block(&clause.body)),
             StmtKind::Select(clauses) => clauses.iter().any(|clause| in_block(&clause.body)),
-            StmtKind::Labeled(_, inner) => inner.minds_function_end(),
+            StmtKind::Labeled(_, inner) => inner.returns_or_defers(),
             kind => matches!(kind, StmtKind::Return(_) | StmtKind::Defer(_)),
         }
     }
 }
 
 impl File {
-    /// Where the text is, if these blocks are one program as the compiler takes it.
+    /// The span of the program, if `files` are a single block that Go could compile as it stands: one with `package
+    /// main` and `func main`.
     pub(crate) fn whole_program(files: &[Self]) -> Option<Span> {
         let [Self { package: Some(package), entry: Entry::Main(..), span, .. }] = files else { return None };
         (&*package.name == "main").then_some(*span)
     }
 
-    /// The statements that it adds to the program's `main`. Among other blocks, a `main` that returns or defers
-    /// stays a function of its own.
+    /// The statements that this block adds to the `main` of the whole program. `is_alone` says that the program has no
+    /// other blocks.
+    ///
+    /// `None` means that the block runs by calling functions instead. That is so for `Example` functions, and for a
+    /// `main` that returns or defers while other blocks are chained to it.
     pub(crate) fn statements(&self, is_alone: bool) -> Option<&Block> {
         match &self.entry {
             Entry::Statements(block) => Some(block),
             Entry::Main(main, _) => {
-                Some(&main.body).filter(|body| is_alone || !body.stmts.iter().any(Stmt::minds_function_end))
+                Some(&main.body).filter(|body| is_alone || !body.stmts.iter().any(Stmt::returns_or_defers))
             }
             Entry::Examples(_) => None,
         }
     }
 
+    /// The names that this block declares at package level, other than `_`, `init` and `main`.
     pub(crate) fn package_names(&self) -> impl Iterator<Item = &Name> {
         let functions = self.funcs.iter().filter(|func| func.receiver.is_none()).map(|func| &func.name);
         self.decls
@@ -393,7 +427,7 @@ impl File {
             .filter(|name| !matches!(&***name, "_" | "init" | "main"))
     }
 
-    /// All that it declares for later blocks to use.
+    /// The names that this block declares for later blocks to use, at package level or directly in `main`.
     pub(crate) fn names(&self) -> impl Iterator<Item = Name> {
         let declared = |stmt: &Stmt| match &stmt.kind {
             StmtKind::Decl(decl) => decl.names().into_iter().cloned().collect(),

@@ -1,4 +1,4 @@
-//! Declarations.
+//! Parses declarations of functions, imports, constants, variables and types.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use super::token::TokenKind;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 
 impl Parser<'_> {
-    /// The comments on lines of their own between the last token and this one.
+    /// The comments that stand on lines of their own between the previous token and the current one.
     pub(super) fn leading_comments(&self) -> impl Iterator<Item = Span> {
         let after = self.at.checked_sub(1).map_or(0, |last| self.tokens[last].span.end);
         let first = self.comments.partition_point(|comment| comment.span.start < after);
@@ -17,23 +17,27 @@ impl Parser<'_> {
         before.filter(|comment| !comment.trailing).map(|comment| comment.span)
     }
 
+    /// The span at which the next declaration starts: its first leading comment, or else its first token. Comments that
+    /// belong to the file's `header`, such as a `//go:build` line, are not counted.
     pub(super) fn with_leading_comments(&self, header: &[Span]) -> Span {
         let after = header.last().map_or(0, |last| last.end);
         self.leading_comments().find(|comment| comment.start >= after).unwrap_or(self.token().span)
     }
 
-    /// Tells `func name(` and `func (r T) name(` from a function literal.
+    /// Whether a function or method declaration starts here. A fragment can also have a statement that starts with
+    /// `func`, namely a function literal, but that has no name before its parameters.
     pub(super) fn starts_function_declaration(&self) -> bool {
-        let name = if self.symbol_at(1) == "(" { self.past_brackets(1) } else { 1 };
+        let has_receiver = self.symbol_at(1) == "(";
+        let name = if has_receiver { self.past_brackets(1) } else { 1 };
         self.symbol() == "func"
             && self.peek(name).kind == TokenKind::Name
-            && (name == 1 || matches!(self.symbol_at(name + 1), "(" | "["))
+            && (!has_receiver || matches!(self.symbol_at(name + 1), "(" | "["))
     }
 
     pub(super) fn function(&mut self) -> Result<FuncDecl> {
         let start = self.token().span;
         self.function_with(|parser, name| {
-            // Releases differ on whether this one is allowed.
+            // Some releases accept `func _()` without a body and others don't, so it is refused and not called invalid.
             if parser.symbol() == ";" && name.is_blank() {
                 return Err(unsupported(parser.since(start), "a function with no body"));
             }
@@ -41,7 +45,8 @@ impl Parser<'_> {
         })
     }
 
-    /// Reads a function up to the end of its signature. `body` is told the function's name, and reads the rest.
+    /// Reads a function up to the end of its signature, and then calls `body` with the function's name to read the
+    /// rest.
     pub(super) fn function_with(&mut self, body: impl FnOnce(&mut Self, &Ident) -> Result<Block>) -> Result<FuncDecl> {
         let is_noinline = |span: Span| self.source[span.range()].split_whitespace().next() == Some("//go:noinline");
         let noinline = self.leading_comments().any(is_noinline);
@@ -74,7 +79,8 @@ impl Parser<'_> {
         Ok(Import { alias, path, span: token.span })
     }
 
-    /// One spec, or several in parentheses. `spec` is told its position.
+    /// Reads what follows a keyword such as `const`: one line, or several in parentheses. `spec` reads one line, and is
+    /// given its position in the group.
     pub(super) fn group<T>(&mut self, mut spec: impl FnMut(&mut Self, usize) -> Result<T>) -> Result<Vec<T>> {
         if !self.eat("(") {
             return Ok(vec![spec(self, 0)?]);
@@ -83,6 +89,7 @@ impl Parser<'_> {
         self.list(";", ")", |parser| spec(parser, positions.next().unwrap_or_default()))
     }
 
+    /// Reads a `const`, `var` or `type` declaration.
     pub(super) fn declaration(&mut self) -> Result<Decl> {
         if self.eat("type") {
             return self.group(|parser, _| parser.type_spec().map(Rc::new)).map(Decl::Type);
@@ -93,20 +100,29 @@ impl Parser<'_> {
         let specs = self.group(|parser, iota| {
             let names = parser.comma_separated(Self::ident)?;
             let ty = if matches!(parser.symbol(), "=" | ";" | ")") { None } else { Some(Rc::new(parser.ty()?)) };
-            let (ty, values) = match &previous {
-                _ if parser.eat("=") => (ty, parser.comma_separated(Self::expr)?.into()),
-                Some(previous) if constant && ty.is_none() => (previous.ty.clone(), previous.values.clone()),
-                _ if !constant && ty.is_some() => (ty, Rc::default()),
-                _ => return Err(parser.expected(if constant { "`=`" } else { "a type or `=`" })),
+            let (ty, values) = if parser.eat("=") {
+                (ty, parser.comma_separated(Self::expr)?.into())
+            } else if let Some(previous) = &previous
+                && constant
+                && ty.is_none()
+            {
+                // A constant with neither a type nor a value repeats those of the line above.
+                (previous.ty.clone(), previous.values.clone())
+            } else if !constant && ty.is_some() {
+                (ty, Rc::default())
+            } else {
+                return Err(parser.expected(if constant { "`=`" } else { "a type or `=`" }));
             };
-            Ok(previous.insert(Rc::new(ValueSpec { names, ty, values, iota })).clone())
+            let spec = Rc::new(ValueSpec { names, ty, values, iota });
+            previous = Some(spec.clone());
+            Ok(spec)
         })?;
         Ok(if constant { Decl::Const(specs) } else { Decl::Var(specs) })
     }
 
     fn type_spec(&mut self) -> Result<TypeSpec> {
         let name = self.ident()?;
-        // `[T any]` opens type parameters, while `[N]` and `[N * 2]` open an array type.
+        // After a type's name, `[T any]` opens type parameters, while `[N]` and `[N * 2]` open an array type.
         let generic = self.symbol() == "["
             && self.peek(1).kind == TokenKind::Name
             && (self.starts_type(2) && !matches!(self.symbol_at(2), "*" | "(")

@@ -1,4 +1,4 @@
-//! Expressions.
+//! Parses expressions.
 
 use std::rc::Rc;
 
@@ -13,16 +13,17 @@ impl Parser<'_> {
         self.binary(1)
     }
 
-    fn binary(&mut self, weakest: u8) -> Result<Expr> {
-        let outside = std::mem::replace(&mut self.deepest, self.depth);
+    /// Reads operands that are joined by binary operators of at least `min_precedence`.
+    fn binary(&mut self, min_precedence: u8) -> Result<Expr> {
+        let deepest_outside = std::mem::replace(&mut self.deepest, self.depth);
         let mut left = self.unary()?;
-        while let Some(op) = BinaryOp::from_symbol(self.symbol()).filter(|op| op.precedence() >= weakest) {
+        while let Some(op) = BinaryOp::from_symbol(self.symbol()).filter(|op| op.precedence() >= min_precedence) {
             self.advance();
-            self.sink_operand()?;
+            self.deepen_left_operand()?;
             let right = self.nested(|parser| parser.binary(op.precedence() + 1))?;
             left = Expr { span: left.span.to(right.span), kind: ExprKind::Binary(op, Box::new(left), Box::new(right)) };
         }
-        self.deepest = self.deepest.max(outside);
+        self.deepest = self.deepest.max(deepest_outside);
         Ok(left)
     }
 
@@ -34,18 +35,20 @@ impl Parser<'_> {
         Ok(Expr { kind: ExprKind::Unary(op, Box::new(operand)), span: self.since(start) })
     }
 
+    /// Reads an operand and all that follows it: selectors, indexes, calls and the braces of a composite literal.
     fn primary(&mut self) -> Result<Expr> {
         let mut expr = self.operand()?;
-        while matches!(self.symbol(), "." | "[" | "(") || self.symbol() == "{" && self.opens_literal(&expr) {
+        while matches!(self.symbol(), "." | "[" | "(") || self.symbol() == "{" && self.opens_composite(&expr) {
             let start = expr.span;
-            self.sink_operand()?;
+            self.deepen_left_operand()?;
             let kind = self.nested(|parser| parser.suffix(expr))?;
             expr = Expr { kind, span: self.since(start) };
         }
         Ok(expr)
     }
 
-    fn opens_literal(&self, ty: &Expr) -> bool {
+    /// Whether a `{` after `ty` opens a composite literal. In `if x == limit {` it opens the body of the `if`.
+    fn opens_composite(&self, ty: &Expr) -> bool {
         match ty.kind {
             ExprKind::Name(_) | ExprKind::Selector(..) | ExprKind::Index(..) => !self.in_header,
             ExprKind::ArrayType(..) | ExprKind::SliceType(_) | ExprKind::MapType(..) | ExprKind::StructType(_) => true,
@@ -74,6 +77,7 @@ impl Parser<'_> {
         Ok(Expr { kind, span })
     }
 
+    /// Reads a type, or a function literal if the type is a function type with a body after it.
     fn type_or_function(&mut self) -> Result<Expr> {
         let ty = self.ty()?;
         match ty.kind {
@@ -85,6 +89,7 @@ impl Parser<'_> {
         }
     }
 
+    /// Reads one selector, assertion, index, call or list of composite elements that follows `base`.
     fn suffix(&mut self, base: Expr) -> Result<ExprKind> {
         let opener = self.symbol();
         self.advance();
@@ -114,6 +119,7 @@ impl Parser<'_> {
         Ok(ExprKind::Call(Box::new(Call { callee, args, spread })))
     }
 
+    /// Reads what follows the `[` after `base`: an index, type arguments, or the bounds of a slice.
     fn index_or_slice(&mut self, base: Box<Expr>) -> Result<ExprKind> {
         let mut bounds = Box::new([None, None, None]);
         if self.symbol() != ":" {
@@ -143,6 +149,7 @@ impl Parser<'_> {
         Ok(ExprKind::Slice(base, bounds))
     }
 
+    /// Reads one element of a composite literal, with its key if it has one.
     fn keyed(&mut self) -> Result<Keyed> {
         let first = self.element()?;
         Ok(if self.eat(":") {
@@ -152,6 +159,7 @@ impl Parser<'_> {
         })
     }
 
+    /// Reads a key or a value in a composite literal. It may be a composite literal without its type, such as `{1, 2}`.
     fn element(&mut self) -> Result<Expr> {
         let start = self.token().span;
         if !self.eat("{") {

@@ -1,4 +1,4 @@
-//! Splits source into tokens and comments.
+//! Splits source into tokens and comments, and adds the semicolons that Go infers at the ends of lines.
 
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
@@ -6,29 +6,34 @@ use super::token::{KEYWORDS, PUNCTUATION, Token, TokenKind};
 use crate::diagnostic::{Error, Result, Span, invalid};
 use crate::punctuation;
 
-/// A comment, with its `//` or `/* */`.
+/// Go allows this character only at the very start of a file.
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// A comment. Its span includes the `//`, or the `/*` and `*/`.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Comment {
     pub(crate) span: Span,
-    /// Whether code stands before it on its line.
+    /// Whether there is code before the comment on its line.
     pub(crate) trailing: bool,
 }
 
 pub(super) struct Lexer<'a> {
     source: &'a str,
+    /// The offset of the next byte to read.
     at: usize,
+    /// Whether the current line has had a token yet.
     line_has_code: bool,
     pub(super) tokens: Vec<Token>,
     pub(super) comments: Vec<Comment>,
 }
 
-/// The identifiers in `source`, or none if it does not lex.
+/// The identifiers in `source`. If it can't be split into tokens, there are none.
 pub(crate) fn names(source: &str) -> impl Iterator<Item = &str> {
     let tokens = lex(source, 0).map(|lexer| lexer.tokens).unwrap_or_default();
     tokens.into_iter().filter(|token| token.kind == TokenKind::Name).map(|token| &source[token.span.range()])
 }
 
-/// The integers that `source` spells out in decimal or hexadecimal.
+/// The values of the decimal and hexadecimal integer literals in `source`.
 pub(crate) fn number_literals(source: &str) -> impl Iterator<Item = u64> {
     let tokens = lex(source, 0).map(|lexer| lexer.tokens).unwrap_or_default();
     let texts =
@@ -38,7 +43,7 @@ pub(crate) fn number_literals(source: &str) -> impl Iterator<Item = u64> {
     })
 }
 
-/// Like [`names`], without those that follow a dot.
+/// The identifiers in `source` that do not follow a dot: `fmt` and `x`, but not `Println`, in `fmt.Println(x)`.
 pub(crate) fn unqualified_names(source: &str) -> Vec<&str> {
     let tokens = lex(source, 0).map(|lexer| lexer.tokens).unwrap_or_default();
     let is_selected = |at: usize| at > 0 && tokens[at - 1].kind == TokenKind::Symbol(".");
@@ -48,12 +53,12 @@ pub(crate) fn unqualified_names(source: &str) -> Vec<&str> {
         .collect()
 }
 
-/// Reads `source` from the offset `start` on.
+/// Splits `source`, from the offset `start` to its end, into tokens and comments.
 pub(super) fn lex(source: &str, start: usize) -> Result<Lexer<'_>> {
-    let at = source.len() - source[start..].trim_start_matches('\u{feff}').len();
+    let at = source.len() - source[start..].trim_start_matches(BYTE_ORDER_MARK).len();
     let mut lexer = Lexer { source, at, line_has_code: false, tokens: Vec::new(), comments: Vec::new() };
-    if let Some(stray) = source[at..].find(['\0', '\u{feff}']) {
-        return Err(lexer.stray_character(at + stray));
+    if let Some(offset) = source[at..].find(['\0', BYTE_ORDER_MARK]) {
+        return Err(lexer.invalid_character(at + offset));
     }
     while let Some(next) = lexer.rest().chars().next() {
         lexer.scan(next)?;
@@ -83,6 +88,7 @@ impl<'a> Lexer<'a> {
         &self.source[self.at..]
     }
 
+    /// Reads the token, comment or white space that starts with the character `next`.
     fn scan(&mut self, next: char) -> Result<()> {
         let rest = self.rest();
         match next {
@@ -93,13 +99,16 @@ impl<'a> Lexer<'a> {
             ' ' | '\t' | '\r' => self.at += 1,
             '/' if rest.starts_with("//") => self.comment(rest.find('\n').unwrap_or(rest.len())),
             '/' if rest.starts_with("/*") => {
-                let len = rest[2..].find("*/").ok_or_else(|| self.unterminated("comment"))? + 4;
+                let len = rest[2..].find("*/").ok_or_else(|| self.unterminated("comment"))? + "/**/".len();
                 if rest[..len].contains('\n') {
                     self.end_line();
                 }
                 self.comment(len);
             }
-            '`' => self.push(TokenKind::String, rest[1..].find('`').ok_or_else(|| self.unterminated("string"))? + 2),
+            '`' => {
+                let inside = rest[1..].find('`').ok_or_else(|| self.unterminated("string"))?;
+                self.push(TokenKind::String, inside + "``".len());
+            }
             '"' => self.push(TokenKind::String, quoted_len(rest).ok_or_else(|| self.unterminated("string"))?),
             '\'' => self.push(TokenKind::Rune, quoted_len(rest).ok_or_else(|| self.unterminated("rune literal"))?),
             _ if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) => {
@@ -113,13 +122,14 @@ impl<'a> Lexer<'a> {
             }
             _ => {
                 let symbol = PUNCTUATION.iter().find(|symbol| rest.starts_with(**symbol));
-                let symbol = symbol.ok_or_else(|| self.stray_character(self.at))?;
+                let symbol = symbol.ok_or_else(|| self.invalid_character(self.at))?;
                 self.push(TokenKind::Symbol(symbol), symbol.len());
             }
         }
         Ok(())
     }
 
+    /// Adds a token for the next `len` bytes.
     fn push(&mut self, kind: TokenKind, len: usize) {
         self.tokens.push(Token { kind, span: Span::new(self.at, self.at + len) });
         self.at += len;
@@ -131,7 +141,7 @@ impl<'a> Lexer<'a> {
         self.at += len;
     }
 
-    /// Adds the semicolon that a line end stands for, right after the last token.
+    /// Ends a line. If its last token can end a statement, this adds a semicolon with an empty span after that token.
     fn end_line(&mut self) {
         self.line_has_code = false;
         let Some(last) = self.tokens.last() else { return };
@@ -150,11 +160,12 @@ impl<'a> Lexer<'a> {
         invalid(Span::new(self.at, self.at + 1), format!("{what} not terminated"))
     }
 
-    fn stray_character(&self, at: usize) -> Error {
-        let stray = self.source[at..].chars().next().unwrap_or_default();
-        let span = Span::new(at, at + stray.len_utf8());
-        let error = invalid(span, format!("invalid character U+{:04X} {stray:?}", u32::from(stray)));
-        if punctuation::ascii_twin(stray).is_none() {
+    /// The error for the character at the offset `at`. For punctuation such as `，`, the hint has the line in ASCII.
+    fn invalid_character(&self, at: usize) -> Error {
+        let character = self.source[at..].chars().next().unwrap_or_default();
+        let span = Span::new(at, at + character.len_utf8());
+        let error = invalid(span, format!("invalid character U+{:04X} {character:?}", u32::from(character)));
+        if punctuation::ascii_twin(character).is_none() {
             return error;
         }
         let start = self.source[..at].rfind('\n').map_or(0, |newline| newline + 1);
@@ -163,7 +174,8 @@ impl<'a> Lexer<'a> {
     }
 }
 
-/// The length of the one-line literal that `text` opens, with both quotes.
+/// The length of the string or rune literal at the start of `text`, with both quotes. `None` means that it is not
+/// closed on its line.
 fn quoted_len(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
     let mut at = 1;
@@ -177,7 +189,8 @@ fn quoted_len(text: &str) -> Option<usize> {
     }
 }
 
-/// Takes all that could belong to a number; `literals` judges it.
+/// The length of the number literal at the start of `text`. This takes every character that could belong to a number,
+/// and leaves it to `literals::number` to reject a malformed one.
 fn number_len(text: &str) -> usize {
     let bytes = text.as_bytes();
     let exponent = if text.starts_with("0x") || text.starts_with("0X") { b'p' } else { b'e' };
@@ -189,12 +202,20 @@ fn number_len(text: &str) -> usize {
     (1..bytes.len()).find(|at| !belongs(*at)).unwrap_or(bytes.len())
 }
 
-/// The ends of the lines of `block` that may be past the compiler's last column, 255. An export indents a little.
-pub(crate) fn past_last_column(source: &str, block: Span) -> impl Iterator<Item = Span> {
-    const COUNTED: usize = 250;
-    let mut end = block.start;
-    source[block.range()].split_inclusive('\n').filter_map(move |line| {
-        end += line.len();
-        (line.len() > COUNTED).then(|| Span::new(end - line.len() + COUNTED, end - 1))
-    })
+/// The compiler stops counting columns at 255 (`colMax` in `cmd/internal/src/pos.go`). This is a little less, because
+/// the exported program indents a block's lines.
+const COLUMNS_SURELY_COUNTED: usize = 250;
+
+/// The parts of the long lines in `block` that may lie past the last column that the compiler counts. The compiler
+/// can't tell two positions apart there.
+pub(crate) fn past_last_column(source: &str, block: Span) -> Vec<Span> {
+    let mut parts = Vec::new();
+    let mut start = block.start;
+    for line in source[block.range()].split_inclusive('\n') {
+        if line.len() > COLUMNS_SURELY_COUNTED {
+            parts.push(Span::new(start + COLUMNS_SURELY_COUNTED, start + line.len() - 1));
+        }
+        start += line.len();
+    }
+    parts
 }

@@ -1,28 +1,30 @@
-//! The files of the embedded library. Unlike an author's code, they may declare a function without a body.
+//! Parses the files of the embedded library, in `go/library/go`. Unlike an author's code, they may declare a function
+//! without a body.
 
 use super::ast::{Block, Decl, Expr, ExprKind, FuncDecl, Name};
 use super::parser::Parser;
 use super::token::TokenKind;
 use crate::diagnostic::{Result, Span, invalid};
 
-/// What one file declares, and where.
+/// The declarations of one library file. All spans are ranges of that file's text.
 pub(crate) struct LibraryFile {
+    /// The span of the name in the package clause.
     pub(crate) package: Span,
     pub(crate) functions: Vec<LibraryFunction>,
     pub(crate) variables: Vec<LibraryVariable>,
 }
 
 pub(crate) struct LibraryFunction {
-    /// Its body is empty if none is written.
+    /// The parsed declaration. If the function is declared without a body, the body here is empty.
     pub(crate) decl: FuncDecl,
     pub(crate) has_body: bool,
-    /// From `func` to the end of the declaration.
+    /// The span from `func` to the end of the declaration.
     pub(crate) span: Span,
-    /// The comments on the lines above it.
+    /// The comments on the lines above the function, which hold its `//model:` directives.
     pub(crate) comments: Vec<Span>,
 }
 
-/// The three parts of `var name ty = value`.
+/// The spans of the three parts of `var name ty = value`.
 pub(crate) struct LibraryVariable {
     pub(crate) name: Span,
     pub(crate) ty: Span,

@@ -7,9 +7,12 @@ use num_traits::Pow;
 use super::ast::{ExprKind, Number};
 use crate::diagnostic::{Kind, Result, Span, invalid, unsupported};
 
+/// The most characters in a number literal. Values are kept exactly, so a longer one would be slow to work with.
 const MAX_DIGITS: usize = 400;
+/// The largest exponent in a number literal, either way. It is enough for the smallest `float64`, `0x1p-1074`.
 const MAX_EXPONENT: i32 = 1200;
 
+/// The exact value of the number literal `text`.
 pub(super) fn number(text: &str, span: Span) -> Result<ExprKind> {
     let malformed = || invalid(span, format!("`{text}` is not a valid number"));
     if text.len() > MAX_DIGITS {
@@ -27,8 +30,9 @@ pub(super) fn number(text: &str, span: Span) -> Result<ExprKind> {
     };
     let is_digit = |byte: Option<&u8>| byte.is_some_and(|byte| char::from(*byte).is_digit(radix.max(10)));
     let bytes = body.as_bytes();
-    let separates = |at: usize| (at == 0 || is_digit(bytes.get(at - 1))) && is_digit(bytes.get(at + 1));
-    if !body.match_indices('_').all(|(at, _)| separates(at)) {
+    // An underscore must stand between two digits, or between a prefix such as `0x` and a digit.
+    let is_between_digits = |at: usize| (at == 0 || is_digit(bytes.get(at - 1))) && is_digit(bytes.get(at + 1));
+    if !body.match_indices('_').all(|(at, _)| is_between_digits(at)) {
         return Err(malformed());
     }
     let body = body.replace('_', "");
@@ -37,6 +41,7 @@ pub(super) fn number(text: &str, span: Span) -> Result<ExprKind> {
         None => (&body[..], None),
     };
     let is_float = exponent.is_some() || mantissa.contains('.');
+    // A float is decimal, or else hexadecimal with an exponent.
     if is_float && !(radix == 10 || radix == 16 && exponent.is_some()) {
         return Err(malformed());
     }
@@ -44,17 +49,20 @@ pub(super) fn number(text: &str, span: Span) -> Result<ExprKind> {
         return Err(Kind::Limit.at(span, format!("an exponent may be at most {MAX_EXPONENT}")));
     }
     let modern = text.contains('_') || radix < 10 || radix == 16 && is_float;
+    // An integer with a leading zero, such as `0755`, is octal.
     let radix = if radix == 10 && !is_float && body.starts_with('0') { 8 } else { radix };
     let digits = BigInt::parse_bytes(mantissa.replace('.', "").as_bytes(), radix).ok_or_else(malformed)?;
     let mut value = BigRational::from_integer(digits);
     if is_float {
-        let places = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len() as i32);
-        let (base, places) = if radix == 16 { (2, places * 4) } else { (10, places) };
-        value *= Pow::pow(BigRational::from_integer(base.into()), exponent.unwrap_or(0) - places);
+        let fraction_digits = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len() as i32);
+        // The exponent of a hexadecimal float is a power of 2, and each digit after the point counts as 4 bits.
+        let (base, shift) = if radix == 16 { (2, fraction_digits * 4) } else { (10, fraction_digits) };
+        value *= Pow::pow(BigRational::from_integer(base.into()), exponent.unwrap_or(0) - shift);
     }
     Ok(ExprKind::Number(Box::new(Number { value, is_float, modern })))
 }
 
+/// The value of the rune literal `text`, which includes its quotes.
 pub(super) fn rune(text: &str, span: Span) -> Result<ExprKind> {
     match unescape(text, span)?[..] {
         [Piece::Byte(byte)] => Ok(ExprKind::Rune(byte.into())),
@@ -63,6 +71,7 @@ pub(super) fn rune(text: &str, span: Span) -> Result<ExprKind> {
     }
 }
 
+/// The bytes of the string literal `text`, which includes its quotes.
 pub(super) fn string(text: &str, span: Span) -> Result<Vec<u8>> {
     if text.starts_with('`') {
         return Ok(text[1..text.len() - 1].replace('\r', "").into_bytes());
@@ -77,12 +86,15 @@ pub(super) fn string(text: &str, span: Span) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// What one character or escape sequence in quotes stands for. `\xff` is one byte, but `\u00ff` is a character that
+/// takes two.
 #[derive(Clone, Copy)]
 enum Piece {
     Byte(u8),
     Char(char),
 }
 
+/// Decodes all that stands between the quotes of `quoted`.
 fn unescape(quoted: &str, span: Span) -> Result<Vec<Piece>> {
     let quote = char::from(quoted.as_bytes()[0]);
     let mut chars = quoted[1..quoted.len() - 1].chars();
@@ -94,6 +106,7 @@ fn unescape(quoted: &str, span: Span) -> Result<Vec<Piece>> {
     Ok(pieces)
 }
 
+/// Reads the escape sequence that follows a backslash. `None` means that it is not valid between these quotes.
 fn escape(chars: &mut std::str::Chars<'_>, quote: char) -> Option<Piece> {
     let first = chars.next()?;
     let mut digits = |start: u32, count, radix| {
@@ -105,7 +118,7 @@ fn escape(chars: &mut std::str::Chars<'_>, quote: char) -> Option<Piece> {
         'u' => Piece::Char(char::from_u32(digits(0, 4, 16)?)?),
         'U' => Piece::Char(char::from_u32(digits(0, 8, 16)?)?),
         _ if first == quote || first == '\\' => Piece::Char(first),
-        // These seven letters stand for the codes 7 to 13, in this order.
+        // The escapes `\a`, `\b`, `\t`, `\n`, `\v`, `\f` and `\r` stand for the codes 7 to 13, in this order.
         _ => Piece::Byte(7 + "abtnvfr".find(first)? as u8),
     })
 }

@@ -1,4 +1,14 @@
-//! Go source to a syntax tree. The parser accepts the newest grammar; the checker knows what each release lacks.
+//! Turns Go source into a syntax tree.
+//!
+//! The `lexer` splits the text into tokens, and a recursive-descent `parser` builds the nodes of [`ast`] from them. The
+//! parser's methods are spread over one file for each part of the grammar: `files`, `declarations`, `statements`,
+//! `expressions` and `types`.
+//!
+//! - The parser accepts the newest grammar on every release. It is the checker that reports what a release lacks.
+//! - Besides a whole Go file, it accepts a *fragment*: statements and declarations with no `package` clause or `func
+//!   main`.
+//! - It rejects code that nests deeper than `limits::NESTING`, so later passes can recurse over the tree safely.
+//! - Every span is a range of bytes in the text that was parsed, and parsing stops at the first error.
 
 pub(crate) mod ast;
 mod declarations;

@@ -1,4 +1,4 @@
-//! The parser's state and entry points.
+//! The parser's entry points, its state, and the helpers with which the other files read tokens.
 
 use std::collections::HashSet;
 
@@ -8,17 +8,20 @@ use super::token::{Token, TokenKind};
 use crate::diagnostic::{Error, Result, Span, invalid};
 use crate::limits;
 
-/// Parses the part of `source` at `span`.
+/// Parses the block that is the part of `source` at `span`.
 pub(crate) fn parse_file(source: &str, span: Span) -> Result<File> {
     Parser::new(&source[..span.end], span.start)?.file(span, &HashSet::new())
 }
 
 /// Parses the blocks of a chain, which are the parts of `source` at `spans`.
 pub(crate) fn parse_chain(source: &str, spans: &[Span]) -> Result<Vec<File>> {
-    let (mut files, mut earlier) = (Vec::<File>::new(), HashSet::new());
+    let mut files: Vec<File> = Vec::new();
+    let mut earlier_names = HashSet::new();
     for span in spans {
-        earlier.extend(files.last().into_iter().flat_map(File::names));
-        files.push(Parser::new(&source[..span.end], span.start)?.file(*span, &earlier)?);
+        if let Some(previous) = files.last() {
+            earlier_names.extend(previous.names());
+        }
+        files.push(Parser::new(&source[..span.end], span.start)?.file(*span, &earlier_names)?);
     }
     Ok(files)
 }
@@ -44,13 +47,16 @@ pub(super) struct Parser<'a> {
     pub(super) source: &'a str,
     pub(super) tokens: Vec<Token>,
     pub(super) comments: Vec<Comment>,
+    /// The statements read so far, for [`File::anchors`].
     pub(super) anchors: Vec<Anchor>,
+    /// The index of the current token.
     pub(super) at: usize,
-    /// How deep the tree is at this point. Every later pass recurses that deep.
+    /// How deep in the tree the node is that is being read. It is limited, because every later pass recurses that deep.
     pub(super) depth: usize,
-    /// The greatest depth reached inside the expression being read.
+    /// The depth of the deepest node so far in the expression that is being read.
     pub(super) deepest: usize,
-    /// In the header of an `if`, `for` or `switch`, where `T {` opens the body and not a literal.
+    /// Whether the parser is in the header of an `if`, `for` or `switch`. There, the brace in `T {` opens the body and
+    /// not a composite literal.
     pub(super) in_header: bool,
 }
 
@@ -61,6 +67,7 @@ impl<'a> Parser<'a> {
         Ok(Self { source, tokens, comments, anchors: Vec::new(), at: 0, depth: 0, deepest: 0, in_header: false })
     }
 
+    /// Reads one expression or type with `parse`, and fails if anything follows it.
     fn whole(mut self, parse: fn(&mut Self) -> Result<Expr>) -> Result<Expr> {
         let expr = parse(&mut self)?;
         self.eat(";");
@@ -71,11 +78,13 @@ impl<'a> Parser<'a> {
         self.peek(0)
     }
 
+    /// The token that is `ahead` places after the current one. Past the end of the input, that is the `End` token.
     pub(super) fn peek(&self, ahead: usize) -> Token {
         self.tokens[(self.at + ahead).min(self.tokens.len() - 1)]
     }
 
-    /// The symbol `ahead` tokens on, or "" for any other token.
+    /// The keyword or punctuation that is `ahead` places after the current token, or `""` if that token is of another
+    /// kind.
     pub(super) fn symbol_at(&self, ahead: usize) -> &'static str {
         if let TokenKind::Symbol(symbol) = self.peek(ahead).kind { symbol } else { "" }
     }
@@ -88,12 +97,14 @@ impl<'a> Parser<'a> {
         &self.source[token.span.range()]
     }
 
+    /// Moves past the current token, and returns it.
     pub(super) fn advance(&mut self) -> Token {
         let token = self.token();
         self.at = (self.at + 1).min(self.tokens.len() - 1);
         token
     }
 
+    /// Moves past the current token if it is `symbol`, and says whether it was.
     pub(super) fn eat(&mut self, symbol: &str) -> bool {
         let found = self.symbol() == symbol;
         self.at += usize::from(found);
@@ -112,11 +123,12 @@ impl<'a> Parser<'a> {
         Ok(Ident { name: self.text(token).into(), span: token.span })
     }
 
-    /// From `start` to the end of the last token read.
+    /// The span from `start` to the end of the last token that was read.
     pub(super) fn since(&self, start: Span) -> Span {
         Span::new(start.start, self.tokens[self.at.saturating_sub(1)].span.end.max(start.start))
     }
 
+    /// The syntax error for finding the current token where `what` should be.
     pub(super) fn expected(&self, what: &str) -> Error {
         let token = self.token();
         let found = match (token.kind, self.text(token)) {
@@ -128,7 +140,7 @@ impl<'a> Parser<'a> {
         invalid(token.span, format!("syntax error: unexpected {found}, expected {what}"))
     }
 
-    /// Reads something one level down the tree.
+    /// Runs `parse` for a node one level further down the tree, and fails if that is too deep.
     pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
         self.deepest = self.deepest.max(self.depth);
@@ -140,12 +152,14 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    /// Notes that the expression read so far has become the operand of a new one, as in `a+b+c` or `a.b.c`.
-    pub(super) fn sink_operand(&mut self) -> Result<()> {
+    /// Notes that the expression read so far becomes the left operand of a new one, as `a+b` does in `a+b+c`. That
+    /// makes the tree one level deeper although the parser does not recurse.
+    pub(super) fn deepen_left_operand(&mut self) -> Result<()> {
         self.deepest += 1;
         if self.deepest > limits::NESTING { Err(limits::too_deep(self.token().span)) } else { Ok(()) }
     }
 
+    /// Runs `parse` with [`Self::in_header`] set as given.
     pub(super) fn with_header<T>(&mut self, in_header: bool, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = std::mem::replace(&mut self.in_header, in_header);
         let parsed = parse(self);
@@ -180,7 +194,8 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    /// How far ahead the token is that follows the bracket opened `ahead` tokens on.
+    /// Skips from the opening bracket that is `ahead` places after the current token to its closing bracket, and
+    /// returns how far ahead the token after that is.
     pub(super) fn past_brackets(&self, mut ahead: usize) -> usize {
         let mut open = 0;
         loop {

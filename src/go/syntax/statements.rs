@@ -1,4 +1,4 @@
-//! Statements.
+//! Parses statements.
 
 use super::BinaryOp;
 use super::ast::{
@@ -32,7 +32,11 @@ impl Parser<'_> {
         let start = self.token().span;
         let kind = self.nested(Self::statement_kind)?;
         let span = self.since(start);
-        self.anchors.push(Anchor { span, assigned: assigned(&kind), is_deferred: matches!(kind, StmtKind::Defer(_)) });
+        self.anchors.push(Anchor {
+            span,
+            assigned: assigned_target(&kind),
+            is_deferred: matches!(kind, StmtKind::Defer(_)),
+        });
         Ok(Stmt { kind, span })
     }
 
@@ -77,6 +81,7 @@ impl Parser<'_> {
         self.finish_simple_statement(left)
     }
 
+    /// Reads the rest of a simple statement whose first expressions, `left`, have been read.
     fn finish_simple_statement(&mut self, mut left: Vec<Expr>) -> Result<Stmt> {
         let start = left[0].span;
         let update = self.symbol().strip_suffix('=').and_then(BinaryOp::from_symbol);
@@ -101,7 +106,7 @@ impl Parser<'_> {
         Ok(Stmt { kind, span: self.since(start) })
     }
 
-    /// The part of a header before the next `;` or `{`.
+    /// Reads the part of an `if`, `for` or `switch` header before the next `;` or `{`, which may be empty.
     fn header_part(&mut self) -> Result<Option<Stmt>> {
         if matches!(self.symbol(), ";" | "{") {
             return Ok(None);
@@ -109,7 +114,7 @@ impl Parser<'_> {
         self.with_header(true, Self::simple_statement).map(Some)
     }
 
-    /// `init; subject` or just `subject`.
+    /// Reads the header of an `if` or `switch`, and returns its init statement and the part after that.
     fn header(&mut self) -> Result<(Option<Stmt>, Option<Stmt>)> {
         let first = self.header_part()?;
         Ok(if self.eat(";") { (first, self.header_part()?) } else { (None, first) })
@@ -184,9 +189,15 @@ impl Parser<'_> {
         Ok(StmtKind::Select(clauses))
     }
 
-    /// What follows `case`, unless it is the `default`, and the body.
+    /// Reads one clause of a `switch` or `select`. Returns what `case` read after the keyword, or `None` for `default`,
+    /// and the clause's body.
     fn clause<T>(&mut self, case: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Option<T>, Block)> {
-        let case = (!self.eat("default")).then(|| self.expect("case").and_then(|()| case(self))).transpose()?;
+        let case = if self.eat("default") {
+            None
+        } else {
+            self.expect("case")?;
+            Some(case(self)?)
+        };
         let colon = self.token().span;
         self.expect(":")?;
         Ok((case, Block { stmts: self.statements()?, span: self.since(colon) }))
@@ -200,7 +211,8 @@ fn as_condition(stmt: Stmt) -> Result<Expr> {
     }
 }
 
-fn assigned(kind: &StmtKind) -> Option<Span> {
+/// Where the statement names its target, if it assigns to just one. For `s[i] = v`, that is the `s`.
+fn assigned_target(kind: &StmtKind) -> Option<Span> {
     let target = match kind {
         StmtKind::Decl(decl @ Decl::Var(_)) => {
             return if let [only] = decl.names()[..] { Some(only.span) } else { None };

@@ -1,4 +1,4 @@
-//! Tokens and operators.
+//! The kinds of token, and the unary and binary operators.
 
 use crate::diagnostic::Span;
 
@@ -8,8 +8,9 @@ pub(super) enum TokenKind {
     Number,
     Rune,
     String,
-    /// A keyword or punctuation. A line end that closes a statement is the symbol `;`.
+    /// A keyword or punctuation. The end of a line that ends a statement is the symbol `;`.
     Symbol(&'static str),
+    /// The end of the input.
     End,
 }
 
@@ -26,7 +27,7 @@ pub(super) const KEYWORDS: [&str; 25] = [
     "var",
 ];
 
-/// Longest first, so that the first match is the right one.
+/// Go's operators and punctuation. The longest come first, so that `<<=` is not read as `<<` or `<`.
 #[rustfmt::skip]
 pub(super) const PUNCTUATION: [&str; 48] = [
     "<<=", ">>=", "&^=", "...", "&&", "||", "<-", "++", "--", "==", "!=", "<=", ">=", ":=", "+=", "-=", "*=", "/=",
@@ -39,11 +40,13 @@ pub(crate) enum UnaryOp {
     Plus,
     Negate,
     Not,
+    /// `^x`, which flips every bit.
     Complement,
     Address,
-    /// A dereference, or a pointer type.
+    /// `*x`, which is a dereference or a pointer type.
     Star,
     Receive,
+    /// `~T` in a type constraint.
     Tilde,
 }
 
@@ -88,7 +91,7 @@ pub(crate) enum BinaryOp {
 
 use BinaryOp::*;
 
-/// Each operator with its symbol and precedence, in the enum's order.
+/// Each binary operator with its symbol and precedence. The order is that of the enum, whose values index this table.
 #[rustfmt::skip]
 const BINARY: [(BinaryOp, &str, u8); 19] = [
     (OrOr, "||", 1), (AndAnd, "&&", 2),
@@ -99,7 +102,7 @@ const BINARY: [(BinaryOp, &str, u8); 19] = [
 
 impl BinaryOp {
     pub(super) fn from_symbol(symbol: &str) -> Option<Self> {
-        BINARY.iter().find(|entry| entry.1 == symbol).map(|entry| entry.0)
+        BINARY.iter().find(|(_, known, _)| *known == symbol).map(|(op, ..)| *op)
     }
 
     pub(crate) fn symbol(self) -> &'static str {
@@ -111,11 +114,11 @@ impl BinaryOp {
     }
 
     pub(crate) fn is_comparison(self) -> bool {
-        self.precedence() == 3
+        matches!(self, Eq | Ne | Lt | Le | Gt | Ge)
     }
 
     pub(crate) fn is_logical(self) -> bool {
-        self.precedence() < 3
+        matches!(self, OrOr | AndAnd)
     }
 
     pub(crate) fn is_shift(self) -> bool {

@@ -1,4 +1,4 @@
-//! Type expressions and signatures.
+//! Parses types and function signatures.
 
 use std::rc::Rc;
 
@@ -8,14 +8,18 @@ use super::token::TokenKind;
 use super::{BinaryOp, UnaryOp, literals};
 use crate::diagnostic::{Result, invalid};
 
-/// One comma-separated entry of a parameter list, before names are told from types.
+/// One comma-separated entry of a parameter list. Only the whole list tells whether a lone `a` is a name, as in `(a, b
+/// int)`, or a type, as in `(a, b)`.
 struct Parameter {
+    /// The parameter's name if `second` is there, and otherwise a name or a type.
     first: Expr,
+    /// The type that follows a name.
     second: Option<Expr>,
     variadic: bool,
 }
 
 impl Parser<'_> {
+    /// Whether the token that is `ahead` places after the current one can be the first of a type.
     pub(super) fn starts_type(&self, ahead: usize) -> bool {
         let symbol = self.symbol_at(ahead);
         self.peek(ahead).kind == TokenKind::Name
@@ -38,6 +42,7 @@ impl Parser<'_> {
         self.ty().map(Box::new)
     }
 
+    /// Reads a type such as `int`, `bytes.Buffer` or `Stack[int]`.
     fn type_name(&mut self) -> Result<Expr> {
         let name = self.ident()?;
         let mut ty = Expr { kind: ExprKind::Name(name.name), span: name.span };
@@ -51,6 +56,7 @@ impl Parser<'_> {
         Ok(ty)
     }
 
+    /// Reads a type that does not start with a name, such as `[]int` or `struct{}`.
     fn type_literal(&mut self) -> Result<ExprKind> {
         let opener = self.symbol();
         self.advance();
@@ -90,7 +96,7 @@ impl Parser<'_> {
         })
     }
 
-    /// Whether the name here is followed by its type, and is not itself the start of one.
+    /// Whether the current token is a name with a type after it, as in `a []int`. In `List[int]` it is part of a type.
     fn name_precedes_type(&self) -> bool {
         self.token().kind == TokenKind::Name
             && match self.symbol_at(1) {
@@ -120,7 +126,7 @@ impl Parser<'_> {
         self.constraint().map(InterfaceItem::Embedded)
     }
 
-    /// A union such as `~int | string`, nested to the right.
+    /// Reads a type, or a union such as `~int | string`. `a | b | c` is read as `a | (b | c)`.
     fn constraint(&mut self) -> Result<Expr> {
         let start = self.token().span;
         let term = if self.eat("~") {
@@ -157,7 +163,7 @@ impl Parser<'_> {
         Ok(Signature { params, results, variadic })
     }
 
-    /// Results or a receiver, where `...` has no place.
+    /// Reads a list of results or a receiver, which is a parameter list in which `...` is not allowed.
     pub(super) fn plain_parameters(&mut self) -> Result<Vec<Fields>> {
         let start = self.token().span;
         match self.parameters()? {
@@ -166,6 +172,7 @@ impl Parser<'_> {
         }
     }
 
+    /// Reads a parameter list in parentheses. Returns its groups, and whether the last parameter is variadic.
     fn parameters(&mut self) -> Result<(Vec<Fields>, bool)> {
         self.expect("(")?;
         let entries = self.list(",", ")", |parser| {
@@ -177,10 +184,14 @@ impl Parser<'_> {
             Ok(Parameter { variadic: parser.eat("..."), first: parser.ty()?, second: None })
         })?;
         let named = entries.iter().any(|entry| entry.second.is_some());
-        let (count, variadic) = (entries.len(), entries.last().is_some_and(|entry| entry.variadic));
-        let (mut groups, mut names) = (Vec::new(), Vec::new());
+        let count = entries.len();
+        let variadic = entries.last().is_some_and(|entry| entry.variadic);
+        let mut groups = Vec::new();
+        // These names are still waiting for the type that ends their group.
+        let mut names = Vec::new();
         for (index, entry) in entries.into_iter().enumerate() {
-            let (span, last) = (entry.first.span, index + 1 == count);
+            let span = entry.first.span;
+            let last = index + 1 == count;
             if entry.variadic && !(last && names.is_empty()) {
                 return Err(invalid(span, "only the last parameter can use ..."));
             }

@@ -1,4 +1,14 @@
-//! Go's types. They are interned, so identical types are equal handles.
+//! Go's types.
+//!
+//! A [`Type`] is a small handle into the [`Types`] of one program. Types without a name are interned, so two types are
+//! identical in Go's sense exactly if their handles are equal. Each declared type gets a handle of its own.
+//!
+//! ```go
+//! type Row []int // Row has a `Named`. Its underlying type is []int, whose `Shape` is `Slice(int)`.
+//! ```
+//!
+//! `shape` says what a type is made of, `layout` how large it is, `members` which fields and methods it has, and
+//! `names` how it is printed.
 
 mod layout;
 mod members;
@@ -19,6 +29,7 @@ pub(crate) use shape::{Field, Int, Interface, Shape, Signature, Term};
 use super::syntax::ast::Name;
 use crate::runtime::Arch;
 
+/// A handle for a type, which is its position in the program's [`Types`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Type(pub(crate) u32);
 
@@ -26,55 +37,93 @@ pub(crate) struct Type(pub(crate) u32);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct FuncId(pub(crate) u32);
 
-/// What a declared type has beyond its shape.
+/// The name, package and methods of a declared type, or the name of a type parameter.
 #[derive(Debug, Clone)]
 pub(crate) struct Named {
     pub(crate) name: Name,
-    /// Empty for predeclared types and type parameters.
+    /// The name of the package that declares the type. It is empty for predeclared types and type parameters.
     pub(crate) package: &'static str,
-    /// Tells the instances of one generic declaration from those of another.
-    pub(crate) origin: usize,
+    /// For an instance such as `Stack[int]`, the number that the checker gave the generic type `Stack`.
+    pub(crate) instance_of: Option<usize>,
+    /// The type arguments of an instance. A type that is declared inside a generic function has those of the function.
     pub(crate) arguments: Vec<Type>,
-    /// Whether a function declares it.
+    /// Whether the type is declared inside a function.
     pub(crate) is_local: bool,
     pub(crate) methods: IndexMap<Name, Method, FxBuildHasher>,
 }
 
+impl Named {
+    /// A type at the top level of `package` that is not generic and has no methods yet.
+    pub(crate) fn new(name: Name, package: &'static str) -> Self {
+        Self { name, package, instance_of: None, arguments: Vec::new(), is_local: false, methods: IndexMap::default() }
+    }
+}
+
+/// A method that is declared for a named type.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Method {
     pub(crate) func: FuncId,
-    /// Its type without the receiver.
+    /// The method's type, without its receiver.
     pub(crate) ty: Type,
     pub(crate) pointer_receiver: bool,
 }
 
+/// What [`Types`] keeps for one type.
 #[derive(Clone)]
 struct Entry {
-    /// Only an entry that is its own underlying type has a meaningful shape.
+    /// The type's shape, if it is its own underlying type. For a declared type, read the entry of `underlying`.
     shape: Shape,
     underlying: Type,
     named: Option<Box<Named>>,
-    /// How many types its name spells out. Bounding this bounds every walk over a type's parts.
+    /// How many types are written in the type's name: 1 for `int`, and 4 for `map[string][]int`. The checker limits
+    /// this, which limits every walk over a type's parts.
     weight: usize,
+    /// Whether the type is or mentions a type parameter.
     generic: bool,
+    /// The type's layout, once it has been measured.
     layout: Cell<Option<Layout>>,
 }
 
-/// The predeclared types in handle order. A width of 0 is the architecture's word.
-#[rustfmt::skip]
-const BASIC: [(&str, Shape); 25] = {
-    const fn int(bits: u8, signed: bool) -> Shape { Shape::Int(Int { bits, signed }) }
-    [
-        ("untyped bool", Shape::Bool), ("untyped string", Shape::String), ("untyped nil", Shape::Nil),
-        ("untyped int", int(64, true)), ("untyped rune", int(32, true)), ("untyped float", Shape::Float(64)),
-        ("bool", Shape::Bool), ("string", Shape::String), ("int", int(0, true)), ("int32", int(32, true)),
-        ("float64", Shape::Float(64)), ("uint8", int(8, false)), ("uint", int(0, false)), ("uintptr", int(0, false)),
-        ("unsafe.Pointer", Shape::UnsafePointer), ("int8", int(8, true)), ("int16", int(16, true)),
-        ("int64", int(64, true)), ("uint16", int(16, false)), ("uint32", int(32, false)), ("uint64", int(64, false)),
-        ("float32", Shape::Float(32)), ("complex64", Shape::Complex(64)), ("complex128", Shape::Complex(128)),
-        ("invalid type", Shape::Pending),
-    ]
-};
+/// The width in [`BASIC`] of an integer type that is as wide as the architecture's word.
+const WORD_BITS: u8 = 0;
+
+const fn signed(bits: u8) -> Shape {
+    Shape::Int(Int { bits, signed: true })
+}
+
+const fn unsigned(bits: u8) -> Shape {
+    Shape::Int(Int { bits, signed: false })
+}
+
+/// The types that every program starts with. A type's position here is its handle, which the constants of [`Type`]
+/// repeat. The untyped kinds come first, and the numeric ones among them are in order from narrowest to widest.
+const BASIC: [(&str, Shape); 25] = [
+    ("untyped bool", Shape::Bool),
+    ("untyped string", Shape::String),
+    ("untyped nil", Shape::Nil),
+    ("untyped int", signed(64)),
+    ("untyped rune", signed(32)),
+    ("untyped float", Shape::Float(64)),
+    ("bool", Shape::Bool),
+    ("string", Shape::String),
+    ("int", signed(WORD_BITS)),
+    ("int32", signed(32)),
+    ("float64", Shape::Float(64)),
+    ("uint8", unsigned(8)),
+    ("uint", unsigned(WORD_BITS)),
+    ("uintptr", unsigned(WORD_BITS)),
+    ("unsafe.Pointer", Shape::UnsafePointer),
+    ("int8", signed(8)),
+    ("int16", signed(16)),
+    ("int64", signed(64)),
+    ("uint16", unsigned(16)),
+    ("uint32", unsigned(32)),
+    ("uint64", unsigned(64)),
+    ("float32", Shape::Float(32)),
+    ("complex64", Shape::Complex(64)),
+    ("complex128", Shape::Complex(128)),
+    ("invalid type", Shape::Pending),
+];
 
 impl Type {
     pub(crate) const UNTYPED_BOOL: Self = Self(0);
@@ -93,21 +142,25 @@ impl Type {
     pub(crate) const UINTPTR: Self = Self(13);
     pub(crate) const UNSAFE_POINTER: Self = Self(14);
     pub(crate) const INT64: Self = Self(17);
+    /// The underlying type of a named type whose declaration is still being read.
     const PENDING: Self = Self(24);
 
+    /// The basic type with this name, such as `int` or `byte`.
     pub(crate) fn predeclared(name: &str) -> Option<Self> {
         match name {
             "byte" => Some(Self::BYTE),
             "rune" => Some(Self::RUNE),
-            _ => BASIC.iter().position(|basic| basic.0 == name).map(|index| Self(index as u32)),
+            _ => BASIC.iter().position(|(known, _)| *known == name).map(|index| Self(index as u32)),
         }
     }
 
+    /// Whether it is the type of an untyped constant, of an untyped boolean or of `nil`.
     pub(crate) fn is_untyped(self) -> bool {
         self.0 < Self::BOOL.0
     }
 
-    /// The type that an untyped value takes when nothing asks for another.
+    /// The type that an untyped value takes when nothing asks for another, such as `int` for `1`. Any other type is
+    /// returned as it is.
     pub(crate) fn defaulted(self) -> Self {
         match self {
             Self::UNTYPED_BOOL => Self::BOOL,
@@ -132,7 +185,7 @@ impl Types {
     pub(crate) fn new(arch: Arch) -> Self {
         let mut types = Self { arch, entries: Vec::with_capacity(64), interned: FxHashMap::default() };
         for (_, mut shape) in BASIC {
-            if let Shape::Int(Int { bits: bits @ 0, .. }) = &mut shape {
+            if let Shape::Int(Int { bits: bits @ WORD_BITS, .. }) = &mut shape {
                 *bits = arch.word() as u8 * 8;
             }
             types.push(shape, None, &[]);
@@ -140,6 +193,7 @@ impl Types {
         types
     }
 
+    /// Adds a new type. `parts` are the types that are written in its name.
     fn push(&mut self, shape: Shape, named: Option<Box<Named>>, parts: &[Type]) -> Type {
         let ty = Type(self.entries.len() as u32);
         let weight = parts.iter().fold(1usize, |sum, part| sum.saturating_add(self.weight(*part)));
@@ -152,6 +206,7 @@ impl Types {
         &self.entries[ty.0 as usize]
     }
 
+    /// The one type without a name that has this shape.
     pub(crate) fn intern(&mut self, shape: Shape) -> Type {
         if let Some(known) = self.interned.get(&shape) {
             return *known;
@@ -161,7 +216,8 @@ impl Types {
         ty
     }
 
-    /// A new named type, pending until [`Self::define`].
+    /// Adds a named type. Its shape is [`Shape::Pending`] until [`Self::define`] is called, so that its definition can
+    /// refer to it.
     pub(crate) fn declare(&mut self, named: Named) -> Type {
         let arguments = named.arguments.clone();
         let ty = self.push(Shape::Pending, Some(Box::new(named)), &arguments);
@@ -169,21 +225,15 @@ impl Types {
         ty
     }
 
+    /// Completes `type named definition`, by giving `named` the underlying type of `definition`.
     pub(crate) fn define(&mut self, named: Type, definition: Type) {
         let underlying = self.underlying(definition);
         self.entries[named.0 as usize].underlying = underlying;
     }
 
-    /// A new type parameter, which allows any type until [`Self::constrain`].
+    /// Adds a type parameter. It allows any type until [`Self::constrain`] is called.
     pub(crate) fn declare_parameter(&mut self, name: Name) -> Type {
-        let named = Named {
-            name,
-            package: "",
-            origin: 0,
-            arguments: Vec::new(),
-            is_local: false,
-            methods: IndexMap::default(),
-        };
+        let named = Named::new(name, "");
         self.push(Shape::Parameter(Rc::default()), Some(Box::new(named)), &[])
     }
 
@@ -205,16 +255,17 @@ impl Types {
         self.entry(ty).named.as_deref()
     }
 
-    /// Whether it is a predeclared type, a declared type or a type parameter.
+    /// Whether `ty` is a predeclared type, a declared type or a type parameter, as opposed to one such as `[]int`.
     pub(crate) fn has_name(&self, ty: Type) -> bool {
         ty.0 < Type::PENDING.0 || self.named(ty).is_some()
     }
 
+    /// How many types are written in the name of `ty`: 1 for `int`, and 4 for `map[string][]int`.
     pub(crate) fn weight(&self, ty: Type) -> usize {
         self.entry(ty).weight
     }
 
-    /// Whether it mentions a type parameter.
+    /// Whether `ty` is or mentions a type parameter, as `T` and `[]T` do.
     pub(crate) fn is_generic(&self, ty: Type) -> bool {
         self.entry(ty).generic
     }
@@ -233,8 +284,9 @@ impl Types {
         self.shape(self.core_type(ty).unwrap_or(ty)).clone()
     }
 
-    /// The underlying type that all of a type parameter's types share (`commonUnder` in `types2/under.go`). A channel
-    /// that goes both ways also counts as one that goes one way, so `chan int | <-chan int` has `<-chan int`.
+    /// The underlying type that all types allowed for a type parameter have in common, if there is one (`commonUnder`
+    /// in `types2/under.go`). A two-way channel also counts as a one-way channel, so the core type of `chan int |
+    /// <-chan int` is `<-chan int`.
     pub(crate) fn core_type(&self, parameter: Type) -> Option<Type> {
         let mut underlying = self.terms(parameter)?.iter().map(|term| self.underlying(term.ty));
         let first = underlying.next()?;
@@ -247,17 +299,18 @@ impl Types {
         })
     }
 
-    /// Whether `from` is a channel that goes both ways, and `to` any channel of the same elements.
+    /// Whether `from` is a two-way channel, and `to` a channel of any direction with the same element type.
     pub(crate) fn narrows(&self, from: Type, to: Type) -> bool {
         matches!((self.shape(from), self.shape(to)), (Shape::Chan("chan", a), Shape::Chan(_, b)) if a == b)
     }
 
-    /// The types that a type parameter may stand for, if they are listed.
+    /// The types that the type parameter `ty` may stand for, if its constraint lists them, as `~int | string` does.
     pub(crate) fn terms(&self, ty: Type) -> Option<&[Term]> {
         if let Shape::Parameter(constraint) = self.shape(ty) { constraint.terms.as_deref() } else { None }
     }
 
-    /// Whether `test` holds for the type or, if it is a type parameter, for all that it may stand for.
+    /// Whether `test` holds for the shape of `ty`. For a type parameter, it must hold for every type that the
+    /// constraint lists.
     pub(crate) fn is(&self, ty: Type, test: impl Fn(&Shape) -> bool) -> bool {
         match self.terms(ty) {
             Some(terms) => !terms.is_empty() && terms.iter().all(|term| test(self.shape(term.ty))),
@@ -265,7 +318,8 @@ impl Types {
         }
     }
 
-    /// The element of a slice, array, map or channel, or what a pointer points to. Any other type is its own.
+    /// The element type of a slice, array, map or channel, or the type that a pointer points to. Any other type is
+    /// returned as it is.
     pub(crate) fn element(&self, ty: Type) -> Type {
         match self.core(ty) {
             Shape::Pointer(element)
@@ -277,7 +331,8 @@ impl Types {
         }
     }
 
-    /// Whether a value can be, hold or lead to an array that slices share.
+    /// Whether a value of this type might be, contain or point to an array. Only numbers, strings and bools are ruled
+    /// out.
     pub(crate) fn may_hold_array(&self, ty: Type) -> bool {
         let shape = self.shape(ty);
         !shape.is_ordered() && !shape.is_bool()
@@ -288,13 +343,13 @@ impl Types {
         self.may_hold_array(ty) || self.shape(ty).is_string()
     }
 
-    /// Whether an interface holds a value of this type in its own word, with no allocation.
+    /// Whether a value of this type is just one pointer, which an interface holds directly and without an allocation.
     pub(crate) fn is_pointer_shaped(&self, ty: Type) -> bool {
         let layout = self.layout(ty);
         layout.pointers && layout.cells == 1
     }
 
-    /// The length of an array.
+    /// The length of an array type, or `None` for any other type.
     pub(crate) fn length(&self, array: Type) -> Option<u64> {
         if let Shape::Array(len, _) = self.shape(array) { Some(*len) } else { None }
     }
@@ -303,15 +358,17 @@ impl Types {
         self.intern(Shape::Func(Rc::new(Signature { params, results, variadic: false })))
     }
 
+    /// The fields of a struct type. Any other type has none.
     pub(crate) fn fields(&self, ty: Type) -> &[Field] {
         if let Shape::Struct(fields) = self.shape(ty) { fields } else { &[] }
     }
 
-    /// The types of the values that an expression of this type gives.
+    /// The types of the values that an expression of type `ty` gives: those of a tuple, or else `ty` alone.
     pub(crate) fn values(&self, ty: Type) -> Vec<Type> {
         if let Shape::Tuple(values) = self.shape(ty) { values.to_vec() } else { vec![ty] }
     }
 
+    /// The type of a call with these results. A single result is not wrapped in a tuple.
     pub(crate) fn tuple(&mut self, values: &[Type]) -> Type {
         if let [only] = values { *only } else { self.intern(Shape::Tuple(values.into())) }
     }

@@ -1,18 +1,20 @@
-//! How types are spelled.
+//! Writes types as text: as an author would for messages and views, and as the runtime does for `%T` and panics.
 
 use super::{BASIC, Field, Interface, Named, Shape, Signature, Type, Types};
 use crate::go::library::PACKAGES;
 
-/// Stands where the runtime's name of a type has a number that the model does not know.
+/// Stands for the number in a name such as `main.Box[main.item·1]`, which the compiler gives to a type that is declared
+/// in a function. The model does not know that number, so the evaluator refuses to print such a name.
 pub(crate) const UNKNOWN_NUMBER: &str = "·?";
 
+/// The ways in which a type can be written.
 #[derive(Clone, Copy, PartialEq)]
 enum Style {
-    /// As an author writes it.
+    /// As an author writes the type, such as `[]byte` or `Point`.
     Source,
-    /// As `%T` prints it.
+    /// As `%T` prints the type, such as `[]uint8` or `main.Point`.
     Runtime,
-    /// As `%T` prints it inside type arguments, where it is the linker's name (`LinkString` in `types/fmt.go`):
+    /// As `%T` prints a type argument, for which it uses the linker's name (`LinkString` in `types/fmt.go`):
     ///
     /// ```go
     /// Box[struct{ n heap.Interface }] // main.Box[struct { main.n container/heap.Interface }]
@@ -21,10 +23,12 @@ enum Style {
 }
 
 impl Types {
+    /// The type as an author writes it, such as `[]byte`.
     pub(crate) fn name(&self, ty: Type) -> String {
         self.spell(ty, Style::Source)
     }
 
+    /// The type as `%T` prints it, such as `[]uint8`.
     pub(crate) fn runtime_name(&self, ty: Type) -> String {
         self.spell(ty, Style::Runtime)
     }
@@ -43,6 +47,7 @@ impl Types {
             Shape::Array(len, element) => format!("[{len}]{}", part(element)),
             Shape::Map(key, value) => format!("map[{}]{}", part(key), part(value)),
             Shape::Chan(direction, element) => match part(element) {
+                // Without parentheses, `chan <-chan int` would be read as `chan<- (chan int)`.
                 inner if *direction == "chan" && inner.starts_with('<') => format!("chan ({inner})"),
                 inner => format!("{direction} {inner}"),
             },
@@ -68,7 +73,7 @@ impl Types {
             let inside = if style == Style::Source { style } else { Style::Linker };
             name += &format!("[{}]", self.spell_all(&named.arguments, inside).join(","));
         }
-        // The linker tells apart the types that functions declare by numbering them.
+        // Two functions may each declare a type with this name, so the linker's name for it ends in a number.
         if named.is_local && style == Style::Linker {
             name += UNKNOWN_NUMBER;
         }
@@ -78,15 +83,16 @@ impl Types {
     fn spell_field(&self, field: &Field, style: Style) -> String {
         let is_exported = field.name.starts_with(char::is_uppercase);
         let package = if style == Style::Linker && !is_exported { "main." } else { "" };
-        let (name, ty) = (format!("{package}{}", field.name), self.spell(field.ty, style));
-        // The linker leaves out an embedded field's name only if its type's name says the same.
+        let name = format!("{package}{}", field.name);
+        let ty = self.spell(field.ty, style);
+        // The linker writes an embedded field as `name = type`, unless the field's name follows from the type's name.
         let embedded = if self.has_name(field.ty) { field.ty } else { self.element(field.ty) };
-        let says_name = |named: &Named| {
+        let implies_field_name = |named: &Named| {
             named.name == field.name && named.arguments.is_empty() && (is_exported || named.package == "main")
         };
         let declaration = if !field.embedded {
             format!("{name} {ty}")
-        } else if style == Style::Linker && !self.named(embedded).is_some_and(says_name) {
+        } else if style == Style::Linker && !self.named(embedded).is_some_and(implies_field_name) {
             format!("{name} = {ty}")
         } else {
             ty
@@ -127,13 +133,14 @@ impl Types {
     }
 }
 
-/// A tag as `strconv.Quote` writes it, provided that all its characters from U+007F on are printable.
+/// A field's tag in quotes, as `strconv.Quote` writes it. Characters from U+007F on are taken to be printable.
 fn quoted(tag: &[u8]) -> String {
     let mut text = String::from('"');
     for chunk in tag.utf8_chunks() {
         for rune in chunk.valid().chars() {
             match rune {
                 '"' | '\\' => text.extend(['\\', rune]),
+                // The codes 7 to 13 have the escapes `\a`, `\b`, `\t`, `\n`, `\v`, `\f` and `\r`.
                 '\x07'..='\r' => text.extend(['\\', char::from(b"abtnvfr"[rune as usize - 7])]),
                 ..' ' => text += &format!("\\x{:02x}", u32::from(rune)),
                 _ => text.push(rune),
@@ -144,6 +151,7 @@ fn quoted(tag: &[u8]) -> String {
     text + "\""
 }
 
+/// Writes `struct{ … }` or `interface{ … }` around `items`. The runtime puts a space before the brace.
 fn braces(keyword: &str, items: Vec<String>, style: Style) -> String {
     let space = if style == Style::Source { "" } else { " " };
     if items.is_empty() {

@@ -13,37 +13,47 @@ pub(crate) struct Int {
 }
 
 impl Int {
+    /// Whether `value` is in the range of this integer type.
     pub(crate) fn holds(self, value: i128) -> bool {
-        let bits = self.bits - u8::from(self.signed);
-        (if self.signed { -(1i128 << bits) } else { 0 }..1 << bits).contains(&value)
+        let end = 1i128 << (self.bits - u8::from(self.signed));
+        let start = if self.signed { -end } else { 0 };
+        (start..end).contains(&value)
     }
 
-    /// Wraps `value` to this width, and extends it to 64 bits again by its sign.
+    /// Cuts `value` down to this type's width, as overflow does. The result is sign-extended to 64 bits if the type is
+    /// signed.
     pub(crate) fn wrap(self, value: u64) -> u64 {
         let unused = 64 - u32::from(self.bits);
         if self.signed { ((value << unused) as i64 >> unused) as u64 } else { value << unused >> unused }
     }
 }
 
+/// The structure of an underlying type: which kind of type it is, and which types it is made of.
+///
+/// This is not the "shape" by which Go's compiler groups the instances of generic code. That one is `tree::Shaped`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
     Bool,
     Int(Int),
-    /// Floats and complex numbers, by their bits.
+    /// A float, with its size in bits.
     Float(u8),
+    /// A complex number, with its size in bits. It has a layout, but programs can't compute with it.
     Complex(u8),
     String,
     UnsafePointer,
+    /// The type of an untyped `nil`.
     Nil,
     Pointer(Type),
     Slice(Type),
+    /// An array, with its length and its element type.
     Array(u64, Type),
     Map(Type, Type),
+    /// A channel, with its direction (`"chan"`, `"<-chan"` or `"chan<-"`) and its element type.
     Chan(&'static str, Type),
     Func(Rc<Signature>),
     Struct(Rc<[Field]>),
     Interface(Rc<Interface>),
-    /// What a call gives, unless it is one value.
+    /// The results of a call that has none, or more than one.
     Tuple(Rc<[Type]>),
     /// A type parameter, with its constraint.
     Parameter(Rc<Interface>),
@@ -53,7 +63,7 @@ pub(crate) enum Shape {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Signature {
-    /// A variadic function's last parameter is its slice.
+    /// The types of the parameters. For `...T`, the last one is `[]T`.
     pub(crate) params: Vec<Type>,
     pub(crate) results: Vec<Type>,
     pub(crate) variadic: bool,
@@ -64,20 +74,23 @@ pub(crate) struct Field {
     pub(crate) name: Name,
     pub(crate) ty: Type,
     pub(crate) embedded: bool,
-    /// Unexported, and declared in another package.
+    /// Whether the field is an unexported one of a library type, which the author's code can't name.
     pub(crate) hidden: bool,
     pub(crate) tag: Option<Rc<[u8]>>,
 }
 
+/// An interface type, or the constraint of a type parameter.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Interface {
-    /// Sorted by name.
+    /// Each method's name and type, sorted by name. The methods of embedded interfaces are included.
     pub(crate) methods: Vec<(Name, Type)>,
-    /// The types that a constraint allows. `None` allows all.
+    /// The union of types that a constraint allows, such as `~int | string`. `None` allows all types.
     pub(crate) terms: Option<Vec<Term>>,
+    /// Whether the constraint is or embeds `comparable`.
     pub(crate) comparable: bool,
 }
 
+/// One member of a union in a constraint: `T`, or with `tilde` set, `~T`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Term {
     pub(crate) tilde: bool,
@@ -85,7 +98,7 @@ pub(crate) struct Term {
 }
 
 impl Shape {
-    /// The types that it is directly made of.
+    /// The types that this shape is directly made of, such as the key and the value of a map.
     pub(crate) fn parts(&self) -> Vec<Type> {
         match self {
             Self::Pointer(part) | Self::Slice(part) | Self::Array(_, part) | Self::Chan(_, part) => vec![*part],
@@ -101,7 +114,7 @@ impl Shape {
         }
     }
 
-    /// The same shape, made of `parts` in the order of [`Self::parts`].
+    /// This shape with its parts replaced by `parts`, which are in the order of [`Self::parts`].
     pub(crate) fn with_parts(&self, parts: &[Type]) -> Self {
         match self {
             Self::Pointer(_) => Self::Pointer(parts[0]),
@@ -119,8 +132,10 @@ impl Shape {
             Self::Interface(interface) => {
                 let mut interface = (**interface).clone();
                 let terms = interface.terms.iter_mut().flatten().map(|term| &mut term.ty);
-                let places = interface.methods.iter_mut().map(|method| &mut method.1).chain(terms);
-                places.zip(parts).for_each(|(place, ty)| *place = *ty);
+                let methods = interface.methods.iter_mut().map(|(_, ty)| ty);
+                for (old, new) in methods.chain(terms).zip(parts) {
+                    *old = *new;
+                }
                 Self::Interface(Rc::new(interface))
             }
             Self::Tuple(_) => Self::Tuple(parts.into()),
@@ -160,6 +175,7 @@ impl Shape {
         matches!(self, Self::String)
     }
 
+    /// Whether values of this shape can be compared with `<`.
     pub(crate) fn is_ordered(&self) -> bool {
         self.is_number() || self.is_string()
     }
@@ -176,6 +192,7 @@ impl Shape {
         matches!(self, Self::Interface(_))
     }
 
+    /// Whether `nil` is a value of this shape.
     pub(crate) fn has_nil(&self) -> bool {
         use Shape::*;
         matches!(self, Pointer(_) | UnsafePointer | Slice(_) | Map(..) | Chan(..) | Func(_) | Interface(_))

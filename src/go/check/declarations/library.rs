@@ -158,14 +158,7 @@ impl Checker<'_> {
             };
             return self.generic_type(&specs[0], true, |_, _| Ok(()));
         }
-        let ty = self.types.declare(Named {
-            name: name.into(),
-            package,
-            origin: 0,
-            arguments: Vec::new(),
-            is_local: false,
-            methods: Default::default(),
-        });
+        let ty = self.types.declare(Named::new(name.into(), package));
         self.library.members.insert(path.to_owned(), Entity::Type(ty));
         let definition = self.type_or_constraint(&parse_type(definition)?)?;
         self.types.define(ty, definition);
@@ -223,14 +216,7 @@ impl Checker<'_> {
     }
 
     pub(crate) fn predeclared_named(&mut self, name: &str, definition: Type) -> Type {
-        let ty = self.types.declare(Named {
-            name: name.into(),
-            package: "",
-            origin: 0,
-            arguments: Vec::new(),
-            is_local: false,
-            methods: Default::default(),
-        });
+        let ty = self.types.declare(Named::new(name.into(), ""));
         self.types.define(ty, definition);
         ty
     }

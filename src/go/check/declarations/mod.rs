@@ -128,7 +128,7 @@ impl Checker<'_> {
         } else {
             // A type declared in a generic function is another for each of its instances.
             let arguments = self.context.type_arguments.clone();
-            let ty = self.declare_named(spec, 0, arguments, !global);
+            let ty = self.declare_named(spec, None, arguments, !global);
             self.context.declares_types = true;
             announce(self, Entity::Type(ty))?;
             self.define_named(ty, spec, global)?;
@@ -147,7 +147,7 @@ impl Checker<'_> {
     pub(crate) fn declare_named(
         &mut self,
         spec: &ast::TypeSpec,
-        origin: usize,
+        instance_of: Option<usize>,
         arguments: Vec<Type>,
         is_local: bool,
     ) -> Type {
@@ -155,7 +155,7 @@ impl Checker<'_> {
         let ty = self.types.declare(Named {
             name,
             package: self.context.library.unwrap_or("main"),
-            origin,
+            instance_of,
             arguments,
             is_local,
             methods: Default::default(),

@@ -140,7 +140,7 @@ impl Checker<'_> {
             return;
         }
         let (wanted_parts, got_parts) = match (self.types.named(wanted), self.types.named(got)) {
-            (Some(wanted), Some(got)) if wanted.origin == got.origin => {
+            (Some(wanted), Some(got)) if wanted.instance_of == got.instance_of => {
                 (wanted.arguments.clone(), got.arguments.clone())
             }
             _ => match self.types.shape(wanted) {

@@ -114,7 +114,8 @@ impl Checker<'_> {
         Ok(match generic {
             Generic::Function(index) => (self.templates[*index].written, self.templates[*index].parameters.clone()),
             Generic::Method { owner, name } => {
-                let index = self.types.named(*owner).expect("a method's owner has a name").origin - 1;
+                let index =
+                    self.types.named(*owner).expect("a method's owner has a name").instance_of.expect("it is generic");
                 let parameters = self.generic_types[index].parameters.get().expect("all types are declared").clone();
                 let written = self.instantiate_type(index, parameters.clone(), span)?;
                 (self.declared_method(written, name), parameters)
@@ -246,7 +247,7 @@ impl Checker<'_> {
         let result = match self.types.named(ty).cloned() {
             Some(named) => {
                 let arguments = self.substitute_all(named.arguments.clone(), substitution)?;
-                match named.origin.checked_sub(1) {
+                match named.instance_of {
                     Some(index) => self.instantiate_type(index, arguments, substitution.span)?,
                     None => self.local_type(ty, Named { arguments, ..named }, substitution)?,
                 }

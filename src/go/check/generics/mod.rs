@@ -194,7 +194,7 @@ impl Checker<'_> {
         let spec = self.generic_types[index].spec.clone();
         self.check_finite(self.generic_types[index].parameters.get().map_or(&[], Vec::as_slice), &key.1, span)?;
         let ty = self.in_package(self.generic_types[index].library, span, |checker| {
-            let ty = checker.declare_named(&spec, index + 1, key.1.clone(), false);
+            let ty = checker.declare_named(&spec, Some(index), key.1.clone(), false);
             checker.check_weight(ty, span)?;
             checker.type_instances.insert(key.clone(), ty);
             checker

@@ -78,7 +78,7 @@ impl Context<'_> {
                 * (1 + self.program.renamed_types.len() as u64),
         )?;
         let local_to_generic_code =
-            self.types.named(ty).is_some_and(|named| named.origin == 0 && !named.arguments.is_empty());
+            self.types.named(ty).is_some_and(|named| named.instance_of.is_none() && !named.arguments.is_empty());
         let is_renamed = |renamed: &Type| name.contains(&self.types.runtime_name(*renamed));
         // How a field's tag spells an unprintable character differs between releases.
         let mut unusual = name.chars().filter(|rune| *rune > '~' && name.contains('"'));
