@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use crate::diagnostic::Result;
 use crate::go::{Remark, ShownViews, Source};
 use crate::runtime::Target;
-use crate::trace::{Making, Run};
+use crate::trace::{ArrayKind, Run};
 
 pub(crate) struct Figures {
     pub(crate) findings: Vec<Predicted>,
     /// With how many of each. `None` if that varies from run to run.
-    pub(crate) arrays: Option<Vec<(Making, u64)>>,
+    pub(crate) arrays: Option<Vec<(ArrayKind, u64)>>,
     /// The program of a settings block may make arrays that are only appended from.
     pub(crate) has_every_make: bool,
     /// Whether the page may tell what a function costs to inline.
@@ -56,7 +56,7 @@ impl Figures {
         let arrays = runs
             .iter()
             .all(|run| run.all_arrays_known)
-            .then(|| runs.iter().flat_map(Run::arrays).map(|arrays| (arrays.making, arrays.count)).collect());
+            .then(|| runs.iter().flat_map(Run::arrays).map(|arrays| (arrays.kind, arrays.count)).collect());
         let anything = Predicted { lines: 1..=u32::MAX - 1, remark: Remark::Unpredictable, sure: false };
         Self { findings: vec![anything], arrays, has_every_make: false, shows_costs: false }
     }

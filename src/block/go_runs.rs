@@ -195,7 +195,7 @@ impl<'p, 'a> Linked<'p, 'a> {
                     .hint("take the `return` out, or start a new chain here");
                 return Err((position, naming(error, *target, targets.len() > 1)));
             }
-            self.note_departure(&mut ran, budget);
+            self.note_capacity_mismatch(&mut ran, budget);
             self.note_earlier_deferred_output(&mut ran);
             runs.push(ran);
         }
@@ -362,7 +362,7 @@ impl<'p, 'a> Linked<'p, 'a> {
             }
             let costed = run.slices_that(SliceHistory::has_cost).filter(|_| prepared.settings.needs(Need::Allocations));
             if let Some(unplaced) =
-                costed.flat_map(|slice| &slice.arrays).find(|arrays| arrays.making.residence == Residence::Unknown)
+                costed.flat_map(|slice| &slice.arrays).find(|arrays| arrays.kind.residence == Residence::Unknown)
             {
                 return Err(self.placed(naming(go::unknown_place(unplaced.span), run.target, runs.len() > 1)));
             }
@@ -409,10 +409,11 @@ impl<'p, 'a> Linked<'p, 'a> {
     }
 
     /// Tells the first own block of a side branch if it starts from another capacity than the page has shown.
-    fn note_departure(&self, ran: &mut ChainRun, budget: &Budget) {
+    fn note_capacity_mismatch(&self, ran: &mut ChainRun, budget: &Budget) {
         let Some(own) = ran.blocks.get(self.chain.borrowed).filter(|own| own.rejection.is_none()) else { return };
-        let departure = self.plan.departure(self.chain, &ran.blocks[..self.chain.borrowed], own.target, budget);
-        ran.blocks[self.chain.borrowed].departure = departure;
+        let capacity_mismatch =
+            self.plan.capacity_mismatch(self.chain, &ran.blocks[..self.chain.borrowed], own.target, budget);
+        ran.blocks[self.chain.borrowed].capacity_mismatch = capacity_mismatch;
     }
 
     /// The blocks that a side branch goes on from show what they print in their own chain. So what their deferred calls

@@ -13,7 +13,7 @@ use crate::diagnostic::Result;
 use crate::go::{ShownViews, Source};
 use crate::limits::Budget;
 use crate::runtime::Target;
-use crate::trace::{Departure, Maker, Run};
+use crate::trace::{CapacityMismatch, Maker, Run};
 
 impl Plan<'_> {
     /// The code of these blocks of the chapter as one text.
@@ -44,16 +44,16 @@ impl Plan<'_> {
 
     /// The first slice that has another capacity in the `earlier` runs of a side `branch`, which are those of the
     /// blocks that it goes on from, than the page shows for those blocks.
-    pub(super) fn departure(
+    pub(super) fn capacity_mismatch(
         &self,
         branch: &Chain,
         earlier: &[Run],
         target: Target,
         budget: &Budget,
-    ) -> Option<Departure> {
+    ) -> Option<CapacityMismatch> {
         // The capacity of a literal or a `make` is the same wherever its array is.
         let may_differ =
-            |run: &Run| run.arrays().any(|arrays| !matches!(arrays.making.maker, Maker::Literal | Maker::Make));
+            |run: &Run| run.arrays().any(|arrays| !matches!(arrays.kind.maker, Maker::Composite | Maker::Make));
         let Job::Chain(origin) = &self.jobs[branch.origin.filter(|_| earlier.iter().any(may_differ))?] else {
             unreachable!("a branch starts from a chain")
         };
@@ -73,7 +73,7 @@ impl Plan<'_> {
         let (own, other) = (last_capacities(earlier), last_capacities(&shown.blocks[..earlier.len()]));
         own.into_iter().find_map(|(slice, cap_in_branch)| {
             let cap_in_chain = *other.get(&slice).filter(|cap| **cap != cap_in_branch)?;
-            Some(Departure { slice, cap_in_branch, cap_in_chain })
+            Some(CapacityMismatch { slice, cap_in_branch, cap_in_chain })
         })
     }
 }

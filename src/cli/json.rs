@@ -87,8 +87,8 @@ fn run(run: &Run, kind: BlockKind) -> Value {
     entry
 }
 
-fn arrays(variable: Option<&Rc<str>>, Arrays { making, count, .. }: &Arrays) -> Value {
-    let [by, place] =
-        [format!("{:?}", making.maker), format!("{:?}", making.residence)].map(|name| name.to_lowercase());
-    json!({ "variable": variable, "by": by, "place": place, "bytes": making.bytes, "count": count })
+fn arrays(variable: Option<&Rc<str>>, Arrays { kind, count, .. }: &Arrays) -> Value {
+    let by = kind.maker.name();
+    let place = kind.residence.name();
+    json!({ "variable": variable, "by": by, "place": place, "bytes": kind.bytes, "count": count })
 }

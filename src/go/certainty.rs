@@ -33,7 +33,7 @@ pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &ShownView
         rejection: _,
         is_unordered: _,
         output_if_printed: _,
-        departure: _,
+        capacity_mismatch: _,
     } = other;
 
     let same_output = run.output == *output || shown.unordered && sorted_lines(&run.output) == sorted_lines(output);

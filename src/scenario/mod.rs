@@ -11,7 +11,7 @@ use crate::runtime::{
     Append, Buffer, Element, Failure, Growth, Header, OldBacking, Rule, STACK_BUFFER_BYTES, Storage, Target,
 };
 use crate::settings::{Need, Settings};
-use crate::trace::{Arrays, Circumstances, Maker, Making, Move, Residence, Run, SliceHistory};
+use crate::trace::{ArrayKind, Arrays, Circumstances, Maker, Move, Residence, Run, SliceHistory};
 
 const DEFAULT_UNTIL: u64 = 2048;
 /// Larger elements are appended by way of `make`, so that the program needs no variable of their size.
@@ -135,7 +135,7 @@ impl Scenario<'_> {
         let moved = moved.map(|moved| (Maker::Move, Residence::Heap, moved.new.cap, moved.copied));
         let tally = |(maker, residence, cap, copied)| Arrays {
             span: self.span,
-            making: Making::new(maker, residence, self.target, self.item(), cap),
+            kind: ArrayKind::new(maker, residence, self.target, self.item(), cap),
             count: 1,
             copied,
         };

@@ -118,7 +118,7 @@ pub(crate) struct Reference {
     /// Whether a variable of an inner block has its name.
     pub(crate) is_shadowed: bool,
     /// Whether a variable of another call has.
-    pub(crate) has_namesake: bool,
+    pub(crate) shares_name_with_other_call: bool,
     pub(crate) refers: Refers,
     /// The capacity that the slice would have if its function read it, where that is another.
     pub(crate) cap_if_read: Option<u64>,
@@ -148,9 +148,9 @@ pub(crate) enum Scope {
 pub(crate) enum Refers {
     Nil,
     /// A slice that is not nil but has no array: it was made with no capacity, or its elements have no size.
-    Nothing(Header),
+    SliceWithoutArray(Header),
     /// A slice of the array with this number, from this index.
-    Window(usize, u64, Header),
+    Slice(usize, u64, Header),
     /// A string in that array, from this index and of this length.
     Substring(usize, u64, u64),
     /// A string that is empty, or whose bytes Go may or may not share with others: its text and its length.
@@ -165,19 +165,19 @@ impl Refers {
     /// The number of the array that it leads into.
     pub(crate) fn array_mut(&mut self) -> Option<&mut usize> {
         match self {
-            Self::Window(array, ..) | Self::Substring(array, ..) | Self::Element(array, _) => Some(array),
-            Self::Nil | Self::Nothing(_) | Self::Text(..) | Self::Variable(_) => None,
+            Self::Slice(array, ..) | Self::Substring(array, ..) | Self::Element(array, _) => Some(array),
+            Self::Nil | Self::SliceWithoutArray(_) | Self::Text(..) | Self::Variable(_) => None,
         }
     }
 
     /// The array's number, and the indexes within the length.
     pub(crate) fn cells(&self) -> Option<(usize, Range<u64>)> {
         match *self {
-            Self::Window(array, start, Header { len, .. }) | Self::Substring(array, start, len) => {
+            Self::Slice(array, start, Header { len, .. }) | Self::Substring(array, start, len) => {
                 Some((array, start..start + len))
             }
             Self::Element(array, index) => Some((array, index..index + 1)),
-            Self::Nil | Self::Nothing(_) | Self::Text(..) | Self::Variable(_) => None,
+            Self::Nil | Self::SliceWithoutArray(_) | Self::Text(..) | Self::Variable(_) => None,
         }
     }
 }
@@ -197,12 +197,12 @@ pub(crate) struct Array {
     pub(crate) state: ArrayState,
     /// The cells that matter, by rising index.
     pub(crate) cells: Vec<Cell>,
-    pub(crate) kept: Kept,
+    pub(crate) retained: Retained,
 }
 
 impl Array {
     /// The same array, with nothing marked as new.
-    pub(crate) fn at_rest(&self) -> Self {
+    pub(crate) fn without_highlights(&self) -> Self {
         let cells = self.cells.iter().map(|cell| Cell { change: Change::None, ..cell.clone() }).collect();
         Self { state: ArrayState::Unchanged, cells, ..self.clone() }
     }
@@ -210,7 +210,7 @@ impl Array {
 
 /// What an array keeps from being collected.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Kept {
+pub(crate) struct Retained {
     /// The bytes within some length, and all its bytes, if those are far more.
     pub(crate) itself: Option<(u64, u64)>,
     /// The bytes on the heap that only its elements outside every length lead to.
@@ -256,7 +256,7 @@ pub(crate) enum Change {
     /// With what it held before, if that is known and was different.
     Written(Option<String>),
     /// The cell is untouched, but it leads to something that was written. It read like this before.
-    Behind(String),
+    Indirect(String),
 }
 
 /// Elements that went from one array to another, or to another place in the same.
@@ -272,12 +272,13 @@ pub(crate) struct Copied {
 
 impl Frame {
     /// The same picture, with nothing marked as new.
-    pub(crate) fn at_rest(&self) -> Self {
+    pub(crate) fn without_highlights(&self) -> Self {
         let mut frame = Self { copies: Vec::new(), events: Vec::new(), operands: Vec::new(), ..self.clone() };
         for reference in &mut frame.variables {
             reference.changed = false;
         }
-        frame.arrays = self.arrays.iter().filter(|array| array.state.is_alive()).map(Array::at_rest).collect();
+        frame.arrays =
+            self.arrays.iter().filter(|array| array.state.is_alive()).map(Array::without_highlights).collect();
         let Step { globals, calls, .. } = &mut frame.step;
         for variable in globals.iter_mut().chain(calls.iter_mut().flat_map(|call| &mut call.variables)) {
             variable.changed = false;
@@ -286,13 +287,13 @@ impl Frame {
     }
 
     /// The same picture, without the places of the arrays that `is_unknown` names by their numbers.
-    pub(crate) fn without_places(&self, is_unknown: impl Fn(usize) -> bool) -> Self {
+    pub(crate) fn without_residences(&self, is_unknown: impl Fn(usize) -> bool) -> Self {
         let mut frame = self.clone();
         for array in frame.arrays.iter_mut().filter(|array| is_unknown(array.number)) {
-            (array.residence, array.kept.itself) = (Residence::Unknown, None);
+            (array.residence, array.retained.itself) = (Residence::Unknown, None);
         }
         if self.arrays.iter().any(|array| is_unknown(array.number)) {
-            frame.arrays.iter_mut().for_each(|array| array.kept.through_elements = 0);
+            frame.arrays.iter_mut().for_each(|array| array.retained.through_elements = 0);
         }
         frame
     }

@@ -51,13 +51,13 @@ pub(crate) struct Run {
     pub(crate) is_unordered: bool,
     /// For a value in prose: what a print in its place would show, if reading a capacity there changes the value.
     pub(crate) output_if_printed: Option<String>,
-    pub(crate) departure: Option<Departure>,
+    pub(crate) capacity_mismatch: Option<CapacityMismatch>,
 }
 
 /// A side branch of a chain is compiled without the chain's later blocks, and so may start from another capacity than
 /// the page has shown.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Departure {
+pub(crate) struct CapacityMismatch {
     pub(crate) slice: Rc<str>,
     /// What the slice last got in the blocks before the branch: when compiled with the branch, and in their own chain.
     pub(crate) cap_in_branch: u64,
@@ -104,7 +104,7 @@ impl Run {
             rejection: None,
             is_unordered: false,
             output_if_printed: None,
-            departure: None,
+            capacity_mismatch: None,
         }
     }
 
@@ -196,7 +196,7 @@ impl SliceHistory {
     }
 
     pub(crate) fn has_cost(&self) -> bool {
-        self.grew() || self.arrays.iter().any(|arrays| matches!(arrays.making.maker, Maker::Make | Maker::Library))
+        self.grew() || self.arrays.iter().any(|arrays| matches!(arrays.kind.maker, Maker::Make | Maker::Library))
     }
 }
 
@@ -204,14 +204,14 @@ impl SliceHistory {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Arrays {
     pub(crate) span: Span,
-    pub(crate) making: Making,
+    pub(crate) kind: ArrayKind,
     pub(crate) count: u64,
     /// The bytes that came along from older arrays, in all.
     pub(crate) copied: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Making {
+pub(crate) struct ArrayKind {
     pub(crate) maker: Maker,
     pub(crate) residence: Residence,
     /// What each array takes from the heap, if it is there.
@@ -220,7 +220,7 @@ pub(crate) struct Making {
     pub(crate) is_tiny: bool,
 }
 
-impl Making {
+impl ArrayKind {
     pub(crate) fn new(maker: Maker, residence: Residence, target: Target, element: Element, cap: u64) -> Self {
         let on_heap = matches!(residence, Residence::Heap | Residence::Unknown);
         let requested = if on_heap { cap * element.size } else { 0 };
@@ -232,12 +232,26 @@ impl Making {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Maker {
     Make,
-    Literal,
+    Composite,
     Conversion,
     Append,
     /// A slice leaves its stack buffer.
     Move,
     Library,
+}
+
+impl Maker {
+    /// The name that JSON output uses.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Make => "make",
+            Self::Composite => "literal",
+            Self::Conversion => "conversion",
+            Self::Append => "append",
+            Self::Move => "move",
+            Self::Library => "library",
+        }
+    }
 }
 
 /// A slice is copied from the stack to the heap where it is returned or assigned.
@@ -303,6 +317,17 @@ pub(crate) enum Residence {
 }
 
 impl Residence {
+    /// The name that JSON output uses.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Unknown => "unknown",
+            Self::Stack => "stack",
+            Self::Heap => "heap",
+            Self::Static => "static",
+            Self::Borrowed => "borrowed",
+        }
+    }
+
     pub(crate) fn after(growth: &Growth) -> Self {
         if matches!(growth.rule, Rule::Stack(_)) { Self::Stack } else { Self::Heap }
     }

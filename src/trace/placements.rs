@@ -59,8 +59,8 @@ pub(crate) enum Why {
     Sent,
     Panicked,
     DeferredInLoop,
-    OutlivesTurn,
-    OutlivesLiteral,
+    OutlivesIteration,
+    OutlivesFuncLiteral,
     InLargeValue,
     /// An older compiler does not look at the values of the package's variables.
     Initializer,
@@ -81,25 +81,25 @@ pub(crate) enum Why {
     },
     VariableSize,
     SmallVariableSize {
-        most: u64,
+        capacity: u64,
     },
 
     StaysLocal,
     /// The compiler has copied a literal's array from the stack to the heap.
-    HandedOn,
+    MovedToHeap,
     /// It would not stay if its function were called.
     Inlined,
-    Linker,
+    StaticData,
     Borrowed,
     ConversionBuffer,
     Concatenation,
 
     // The buffer of an `append`.
     Buffer {
-        room: u64,
+        capacity: u64,
     },
-    Leaves {
-        room: u64,
+    BufferUntilMove {
+        capacity: u64,
     },
     NoBuffersYet,
     BuffersOff,
@@ -114,11 +114,11 @@ pub(crate) enum Why {
     // Why an array went to the heap although there was room for one on the stack.
     NotEmpty,
     OutgrowsBuffer {
-        room: u64,
+        capacity: u64,
     },
     BufferUsed,
     TooLargeForBuffer {
-        most: u64,
+        capacity: u64,
     },
     TextTooLong,
 }

@@ -75,18 +75,18 @@ fn heap_differences(figures: &Figures, evidence: &Evidence, names_allocators: bo
     let (Some(arrays), Some(heap)) = (&figures.arrays, &evidence.heap) else { return Vec::new() };
     // By size and allocator: the least and the most that the model expects, and the real count.
     let mut counts = BTreeMap::<(u64, Allocator), [u64; 3]>::new();
-    for (making, count) in arrays.iter().filter(|(making, _)| making.bytes > 0) {
-        let allocator = match making.maker {
+    for (kind, count) in arrays.iter().filter(|(kind, _)| kind.bytes > 0) {
+        let allocator = match kind.maker {
             Maker::Make => Allocator::Make,
-            Maker::Literal => Allocator::Other,
+            Maker::Composite => Allocator::Other,
             Maker::Conversion => Allocator::Conversion,
             Maker::Append => Allocator::Append,
             Maker::Move => Allocator::Move,
             Maker::Library => Allocator::Library,
         };
         let [least, most, _] =
-            counts.entry((if making.is_tiny { TINY_BLOCK } else { making.bytes }, allocator)).or_default();
-        *least += if making.is_tiny || making.residence == Residence::Unknown { 0 } else { *count };
+            counts.entry((if kind.is_tiny { TINY_BLOCK } else { kind.bytes }, allocator)).or_default();
+        *least += if kind.is_tiny || kind.residence == Residence::Unknown { 0 } else { *count };
         *most += count;
     }
     heap.iter().for_each(|(_, allocator, bytes, count)| counts.entry((*bytes, *allocator)).or_default()[2] += count);

@@ -12,10 +12,10 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     let (language, settings) = (subject.language(), subject.context.settings);
     let whole = !subject.context.is_go && settings.append.is_none() && settings.until.is_none();
     let all = subject.series(|run, slice| {
-        let on_heap = slice.arrays.iter().filter(|arrays| arrays.making.residence == Residence::Heap);
+        let on_heap = slice.arrays.iter().filter(|arrays| arrays.kind.residence == Residence::Heap);
         // An array's bytes have been rounded up already, with its header if it has one.
         let roundings: Vec<_> =
-            on_heap.map(|arrays| run.target.allocate(arrays.making.bytes, false).rounding).filter(|_| !whole).collect();
+            on_heap.map(|arrays| run.target.allocate(arrays.kind.bytes, false).rounding).filter(|_| !whole).collect();
         let touched: BTreeSet<_> = roundings
             .iter()
             .filter_map(|rounding| if let Rounding::Class(class) = rounding { Some(class.number) } else { None })

@@ -76,17 +76,17 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
 
 /// A name such as `rows[i]` stands for many slices, and one `make` can't take the place of them all.
 fn is_one_slice(slice: &SliceHistory) -> bool {
-    let starts = slice.arrays.iter().filter(|arrays| matches!(arrays.making.maker, Maker::Make | Maker::Literal));
+    let starts = slice.arrays.iter().filter(|arrays| matches!(arrays.kind.maker, Maker::Make | Maker::Composite));
     starts.map(|arrays| arrays.count).sum::<u64>() <= 1 && keyed(slice).all(|((restarts, _), _)| restarts == 0)
 }
 
 fn as_written(slice: &SliceHistory) -> Figures {
     let (element, end) = (slice.element.growth, slice.end);
-    let on_heap = || slice.arrays.iter().filter(|arrays| arrays.making.residence == Residence::Heap);
+    let on_heap = || slice.arrays.iter().filter(|arrays| arrays.kind.residence == Residence::Heap);
     let unused = end.cap - end.len;
     [
         on_heap().map(|arrays| u128::from(arrays.count)).sum(),
-        on_heap().map(|arrays| u128::from(arrays.count) * u128::from(arrays.making.bytes)).sum(),
+        on_heap().map(|arrays| u128::from(arrays.count) * u128::from(arrays.kind.bytes)).sum(),
         slice.arrays.iter().map(|arrays| u128::from(arrays.copied)).sum(),
         end.len.into(),
         end.cap.into(),

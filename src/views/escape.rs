@@ -77,7 +77,7 @@ fn reasons_without_assignments(placement: &Placement) -> impl Iterator<Item = &R
 
 /// Why the first append that grows `slice` does so where it does. A release without buffers leaves nothing to explain.
 pub(super) fn in_one_sentence(run: &Run, slice: &SliceHistory, language: Language) -> Option<Text> {
-    let appends = slice.arrays.iter().filter(|arrays| arrays.making.maker == Maker::Append);
+    let appends = slice.arrays.iter().filter(|arrays| arrays.kind.maker == Maker::Append);
     let first = appends.map(|arrays| arrays.span).min_by_key(|span| span.start)?;
     let sentence = |placement: &Placement| {
         let reasons = reasons_without_assignments(placement);
@@ -138,8 +138,8 @@ fn words(reason: &Reason, language: Language) -> String {
         Why::Sent => say!(language, why.sent, place),
         Why::Panicked => say!(language, why.panicked, place),
         Why::DeferredInLoop => say!(language, why.deferred_in_loop, place),
-        Why::OutlivesTurn => say!(language, why.outlives_turn),
-        Why::OutlivesLiteral => say!(language, why.outlives_literal),
+        Why::OutlivesIteration => say!(language, why.outlives_turn),
+        Why::OutlivesFuncLiteral => say!(language, why.outlives_literal),
         Why::InLargeValue => say!(language, why.in_large_value, place),
         Why::Initializer => say!(language, why.initializer),
         Why::OverBudget { function, cost, budget } => {
@@ -153,18 +153,20 @@ fn words(reason: &Reason, language: Language) -> String {
         Why::TooLarge { bytes: 0x1_0000 } => say!(language, why.at_the_limit),
         Why::TooLarge { bytes } => say!(language, why.too_large, bytes = language.bytes(*bytes)),
         Why::VariableSize => say!(language, why.variable_size, since = BackingFeature::MakeBuffers.since()),
-        Why::SmallVariableSize { most } => {
+        Why::SmallVariableSize { capacity: most } => {
             say!(language, why.small_variable_size, buffer, most = language.elements(*most))
         }
         Why::StaysLocal => say!(language, why.stays_local),
-        Why::HandedOn => say!(language, why.handed_on),
+        Why::MovedToHeap => say!(language, why.handed_on),
         Why::Inlined => say!(language, why.inlined, place),
-        Why::Linker => say!(language, why.linker),
+        Why::StaticData => say!(language, why.linker),
         Why::Borrowed => say!(language, why.borrowed),
         Why::ConversionBuffer => say!(language, why.conversion_buffer),
         Why::Concatenation => say!(language, why.concatenation),
-        Why::Buffer { room } => say!(language, why.buffer, buffer, room = language.elements(*room)),
-        Why::Leaves { room } => say!(language, why.leaves, place, buffer, room = language.elements(*room)),
+        Why::Buffer { capacity: room } => say!(language, why.buffer, buffer, room = language.elements(*room)),
+        Why::BufferUntilMove { capacity: room } => {
+            say!(language, why.leaves, place, buffer, room = language.elements(*room))
+        }
         Why::NoBuffersYet => say!(language, why.no_buffers_yet, since),
         Why::BuffersOff => say!(language, why.buffers_off, setting = Code("storage=heap")),
         Why::Spread => say!(language, why.spread, dots = Code("...")),
@@ -173,9 +175,11 @@ fn words(reason: &Reason, language: Language) -> String {
         Why::BufferTaken => say!(language, why.buffer_taken, place),
         Why::BufferTakenByCopy => say!(language, why.buffer_taken_by_copy),
         Why::NotEmpty => say!(language, why.not_empty),
-        Why::OutgrowsBuffer { room } => say!(language, why.outgrows_buffer, buffer, room = language.elements(*room)),
+        Why::OutgrowsBuffer { capacity: room } => {
+            say!(language, why.outgrows_buffer, buffer, room = language.elements(*room))
+        }
         Why::BufferUsed => say!(language, why.buffer_used),
-        Why::TooLargeForBuffer { most } => {
+        Why::TooLargeForBuffer { capacity: most } => {
             say!(language, why.too_large_for_buffer, buffer, most = language.elements(*most))
         }
         Why::TextTooLong => say!(language, why.text_too_long),

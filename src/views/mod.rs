@@ -81,7 +81,7 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
         let tells_panic = |view: &View| matches!(view, View::Table | View::Explain | View::Cost | View::Chart);
         tells_failures |= !all.is_go && settings.show.value.iter().any(tells_panic);
         let failures = if tells_failures { Vec::new() } else { results::failures(all) };
-        add_remarks(&mut sections, all, failures.into_iter().chain(results::departures(all)).collect());
+        add_remarks(&mut sections, all, failures.into_iter().chain(results::capacity_mismatches(all)).collect());
     }
     sections.extend(results::refusals(refusals, language).map(Section::Figure));
     // The author's words go before the first caption.

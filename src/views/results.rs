@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::document::{Code, Figure, Item, Text};
 use super::{Context, Language, say};
 use crate::runtime::{Release, Target};
-use crate::trace::{Departure, Run, Value};
+use crate::trace::{CapacityMismatch, Run, Value};
 
 /// A longer line does not push the others' remarks further right.
 const WIDEST_ALIGNED: usize = 40;
@@ -94,12 +94,12 @@ pub(super) fn failures(context: Context<'_>) -> Vec<Item> {
 }
 
 /// Why a side branch starts from another capacity than the blocks that it goes on from have shown.
-pub(super) fn departures(context: Context<'_>) -> Vec<Item> {
-    let note = |Departure { slice, cap_in_branch, cap_in_chain }: &Departure| {
+pub(super) fn capacity_mismatches(context: Context<'_>) -> Vec<Item> {
+    let note = |CapacityMismatch { slice, cap_in_branch, cap_in_chain }: &CapacityMismatch| {
         let note = say!(context.language, block.departs, name = Code(slice), own = cap_in_branch, other = cap_in_chain);
         Item::Note(Text::with_code(&note))
     };
-    compared(context, |run| &run.departure, |run| run.departure.iter().map(note).collect())
+    compared(context, |run| &run.capacity_mismatch, |run| run.capacity_mismatch.iter().map(note).collect())
 }
 
 /// The note for a slice whose capacity depends on whether its function reads it.

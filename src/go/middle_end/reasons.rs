@@ -58,7 +58,7 @@ impl Explainer<'_> {
         let maker = match expr.kind {
             _ if expr.span.is_none() || !types.shape(expr.ty).is_slice() => return None,
             ExprKind::Make { .. } => Maker::Make,
-            ExprKind::Composite { .. } => Maker::Literal,
+            ExprKind::Composite { .. } => Maker::Composite,
             ExprKind::Convert { how: Conversion::ToSlice, .. } => Maker::Conversion,
             ExprKind::Append { .. } => Maker::Append,
             _ => return None,
@@ -81,8 +81,8 @@ impl Explainer<'_> {
         match (self.offers.given.contains_key(&id), self.leaving.exits.get(&id), self.offers.denied.get(&id)) {
             _ if !build.has(BackingFeature::LocalBuffers) => plain([Why::NoBuffersYet]),
             _ if !build.buffers => plain([Why::BuffersOff]),
-            (true, Some(exit), _) => vec![(Why::Leaves { room }, *exit)],
-            (true, None, _) => plain([Why::StaysLocal, Why::Buffer { room }]),
+            (true, Some(exit), _) => vec![(Why::BufferUntilMove { capacity: room }, *exit)],
+            (true, None, _) => plain([Why::StaysLocal, Why::Buffer { capacity: room }]),
             (false, _, Some(denial)) => vec![denial.clone()],
             (false, _, None) => self.escape(within, id),
         }
@@ -92,9 +92,9 @@ impl Explainer<'_> {
         let escapes = self.known.analysis.escapes.fates.get(&id).is_some_and(|fate| fate.escapes);
         match self.backings.get(&id).map(|backings| backings[0]) {
             None | Some(Backing::Borrowed) => plain([Why::Borrowed]),
-            Some(Backing::Static) => plain([Why::Linker]),
+            Some(Backing::Static) => plain([Why::StaticData]),
             Some(Backing::Stack) => plain([Why::StaysLocal]),
-            Some(Backing::StackIfSmall) => plain([Why::StaysLocal, Why::SmallVariableSize { most: self.room(id) }]),
+            Some(Backing::StackIfSmall) => plain([Why::StaysLocal, Why::SmallVariableSize { capacity: self.room(id) }]),
             Some(Backing::Buffer | Backing::BufferUnlessEmpty) => plain([Why::StaysLocal, Why::ConversionBuffer]),
             Some(Backing::Heap | Backing::RoundedHeap) if escapes => self.escape(within, id),
             Some(Backing::RoundedHeap) => plain([Why::Concatenation]),

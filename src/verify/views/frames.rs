@@ -46,7 +46,7 @@ pub(super) fn unmarked_changes(frames: &[Frame], are_steps: bool) -> impl Iterat
             Change::None => old.text == new.text,
             Change::Written(None) => true,
             Change::Written(Some(was)) => *was == old.text && *was != new.text,
-            Change::Behind(_) => false,
+            Change::Indirect(_) => false,
         };
         let cells = common_cells(before, frame).filter(move |pair| !is_right(pair));
         let cells = cells.map(|(old, new)| format!("`{}` has {new:?} after {old:?}", frame.statement));

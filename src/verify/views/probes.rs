@@ -86,10 +86,10 @@ fn statements(step: &Frame) -> BTreeMap<String, (String, String)> {
                 Refers::Element(..) if index == 0 && array.element == "int" => {
                     state(format!("*{name}"), value, format!("{name} != nil"))
                 }
-                Refers::Window(_, _, header) if index >= header.len && index < header.cap => {
+                Refers::Slice(_, _, header) if index >= header.len && index < header.cap => {
                     state(format!("{name}[:cap({name})][{index}]"), value, format!("cap({name}) > {index}"))
                 }
-                Refers::Window(..) | Refers::Substring(..) if within.contains(&cell.index) => {
+                Refers::Slice(..) | Refers::Substring(..) if within.contains(&cell.index) => {
                     state(format!("{name}[{index}]"), value, format!("len({name}) > {index}"))
                 }
                 _ => None,

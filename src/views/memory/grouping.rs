@@ -57,7 +57,7 @@ fn common_frames(a: &[Frame], b: &[Frame]) -> Option<Vec<Frame>> {
     let unknown: BTreeSet<_> =
         arrays.filter(|array| array.residence == Residence::Unknown).map(|array| array.number).collect();
     let known = |frames: &[Frame]| {
-        Vec::from_iter(frames.iter().map(|frame| frame.without_places(|number| unknown.contains(&number))))
+        Vec::from_iter(frames.iter().map(|frame| frame.without_residences(|number| unknown.contains(&number))))
     };
     Some(known(a)).filter(|frames| *frames == known(b))
 }

@@ -103,7 +103,7 @@ fn column_of(columns: &[Column<'_>], index: u64) -> usize {
 /// The columns where a reference starts, where its length ends and where its capacity ends.
 fn window(columns: &[Column<'_>], reference: &Reference) -> [usize; 3] {
     let (start, len, cap) = match reference.refers {
-        Refers::Window(_, start, header) => (start, header.len, header.cap),
+        Refers::Slice(_, start, header) => (start, header.len, header.cap),
         Refers::Substring(_, start, len) => (start, len, len),
         Refers::Element(_, index) => (index, 1, 1),
         _ => return [0; 3],

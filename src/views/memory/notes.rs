@@ -27,7 +27,7 @@ pub(super) fn of(frame: &Frame, before: Option<&Frame>, language: Language) -> V
     for array in &frame.arrays {
         notes.extend(shared_write(frame, array, language));
         let old = before.iter().flat_map(|frame| &frame.arrays).find(|old| old.number == array.number);
-        if old.is_none_or(|old| old.kept != array.kept) {
+        if old.is_none_or(|old| old.retained != array.retained) {
             notes.extend(kept(frame, array, language));
         }
     }
@@ -99,13 +99,13 @@ fn kept(frame: &Frame, array: &Array, language: Language) -> impl Iterator<Item 
     let names =
         listed(references(frame, Some(array)).map(|own| (own.name.clone(), &own.scope, own.is_shadowed)), language);
     let (several, names) = (names.len() > 1, names.join(&say!(language, memory.and)));
-    let itself = array.kept.itself.map(|(used, whole)| (size(used), size(whole))).map(|(used, whole)| {
+    let itself = array.retained.itself.map(|(used, whole)| (size(used), size(whole))).map(|(used, whole)| {
         if several {
             say!(language, memory.keep, names, used, whole)
         } else {
             say!(language, memory.keeps, names, used, whole)
         }
     });
-    let bytes = Some(array.kept.through_elements).filter(|bytes| *bytes > 0).map(size);
+    let bytes = Some(array.retained.through_elements).filter(|bytes| *bytes > 0).map(size);
     itself.into_iter().chain(bytes.map(|bytes| say!(language, memory.elements_keep, names, bytes)))
 }

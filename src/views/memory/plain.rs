@@ -75,7 +75,7 @@ fn rows(array: &Array) -> [Vec<String>; 3] {
                 Change::Written(old) => {
                     [cell.index.to_string(), format!("{}*", cell.text), old.clone().unwrap_or_default()]
                 }
-                Change::Behind(old) => [cell.index.to_string(), cell.text.clone(), old.clone()],
+                Change::Indirect(old) => [cell.index.to_string(), cell.text.clone(), old.clone()],
                 Change::None => [cell.index.to_string(), cell.text.clone(), String::new()],
             },
         };

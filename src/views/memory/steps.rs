@@ -67,7 +67,7 @@ fn ending(run: &Run, language: Language) -> Option<Frame> {
     let shown: usize = run.steps.iter().map(|frame| frame.step.printed.len()).sum();
     let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n"));
     let printed = run.output.get(shown..).unwrap_or_default().to_owned() + panic.as_deref().unwrap_or_default();
-    let mut frame = run.steps.last().filter(|_| !printed.is_empty())?.at_rest();
+    let mut frame = run.steps.last().filter(|_| !printed.is_empty())?.without_highlights();
     // Unless the last step is the panic itself, the program has gone on since, and its calls and arrays are out of date.
     if frame.occasion != Occasion::Panicked || panic.as_ref() != Some(&printed) {
         (frame.variables, frame.arrays, frame.step) = (Vec::new(), Vec::new(), Default::default());

@@ -87,7 +87,7 @@ pub(super) fn scope_of(scope: &Scope, is_shadowed: bool, tells_main: bool, langu
 }
 
 pub(super) fn scope(reference: &Reference, language: Language) -> String {
-    scope_of(&reference.scope, reference.is_shadowed, reference.has_namesake, language)
+    scope_of(&reference.scope, reference.is_shadowed, reference.shares_name_with_other_call, language)
 }
 
 /// Its name, and its scope if that is not `main`.
@@ -102,7 +102,7 @@ pub(super) fn title(reference: &Reference, language: Language) -> String {
 pub(super) fn fields(reference: &Reference) -> Vec<(&'static str, Option<u64>)> {
     let (len, cap) = match reference.refers {
         Refers::Nil => (Some(0), Some(0)),
-        Refers::Nothing(header) | Refers::Window(_, _, header) => (Some(header.len), Some(header.cap)),
+        Refers::SliceWithoutArray(header) | Refers::Slice(_, _, header) => (Some(header.len), Some(header.cap)),
         Refers::Substring(_, _, len) | Refers::Text(_, len) => (Some(len), None),
         Refers::Element(..) | Refers::Variable(_) => (None, None),
     };
@@ -115,7 +115,7 @@ pub(super) fn fields(reference: &Reference) -> Vec<(&'static str, Option<u64>)> 
 /// The second line of a cell.
 pub(super) fn gloss(cell: &Cell, language: Language) -> Option<String> {
     match &cell.change {
-        Change::Written(Some(old)) | Change::Behind(old) => Some(say!(language, memory.was, old)),
+        Change::Written(Some(old)) | Change::Indirect(old) => Some(say!(language, memory.was, old)),
         _ => cell.character.map(String::from),
     }
 }
@@ -131,8 +131,8 @@ pub(super) fn contents(reference: &Reference, language: Language) -> String {
 pub(super) fn destination(reference: &Reference, language: Language) -> String {
     match &reference.refers {
         Refers::Nil => say!(language, memory.nil),
-        Refers::Nothing(header) if header.cap == 0 => say!(language, memory.empty),
-        Refers::Nothing(_) => say!(language, memory.zero_size),
+        Refers::SliceWithoutArray(header) if header.cap == 0 => say!(language, memory.empty),
+        Refers::SliceWithoutArray(_) => say!(language, memory.zero_size),
         Refers::Text(text, _) => text.clone(),
         Refers::Variable(name) => say!(language, memory.variable_itself, name),
         _ => String::new(),
@@ -145,7 +145,7 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
     let about = |reference: &Reference| {
         let (name, contents) = (title(reference, language), contents(reference, language));
         match reference.refers {
-            Refers::Window(_, start, _) | Refers::Substring(_, start, _) | Refers::Element(_, start) => {
+            Refers::Slice(_, start, _) | Refers::Substring(_, start, _) | Refers::Element(_, start) => {
                 say!(language, memory.points_at, name, contents, start)
             }
             _ => {

@@ -125,7 +125,7 @@ impl<'a> Machine<'a> {
             Other::CheckOffStack(pointer) => return cx.check_off_stack(cell(pointer)),
             Other::CheckUnfused(bits, a, b) => return cx.check_unfused(*bits, cell(a), cell(b)),
             Other::SliceLiteral(source, len) => {
-                &self.new_slice(source, Maker::Literal, Header { len: *len, cap: *len })?.cells()
+                &self.new_slice(source, Maker::Composite, Header { len: *len, cap: *len })?.cells()
             }
             Other::CopyValue { to, from, cells } => return cx.copy_cells(cell(to), cell(from), (*cells).into(), false),
             Other::Convert(from, to, number) => &[cx.convert_number(*from, *to, cell(number))?],

@@ -84,7 +84,7 @@ impl Scene<'_, '_> {
                 was if changes.written.overlaps(&place) => Change::Written(was),
                 // A stack buffer that is used again loses the old elements beyond the slice's new length.
                 Some(was) if !self.cx.types.layout(key.element).pointers => Change::Written(Some(was)),
-                Some(was) if !self.has_own_header(key.element, place.start) => Change::Behind(was),
+                Some(was) if !self.has_own_header(key.element, place.start) => Change::Indirect(was),
                 _ => Change::None,
             };
             contents.drawn.insert((key, index), now);

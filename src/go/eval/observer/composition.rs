@@ -43,7 +43,7 @@ impl Picture {
     }
 
     /// The same picture with no marks, and without the arrays that nothing uses.
-    pub(super) fn at_rest(&self) -> Self {
+    pub(super) fn without_highlights(&self) -> Self {
         let kept: Vec<_> = (0..self.arrays.len()).filter(|at| self.arrays[*at].state.is_alive()).collect();
         let mut references = self.references.clone();
         for reference in &mut references {
@@ -54,7 +54,7 @@ impl Picture {
         }
         Self {
             references,
-            arrays: kept.iter().map(|at| self.arrays[*at].at_rest()).collect(),
+            arrays: kept.iter().map(|at| self.arrays[*at].without_highlights()).collect(),
             keys: kept.iter().map(|at| self.keys[*at]).collect(),
             copies: Vec::new(),
             events: Vec::new(),
@@ -169,7 +169,7 @@ impl Scene<'_, '_> {
                 is_text: self.is_text(position, *key),
                 state,
                 cells: self.cells(position, comparison, state, &mut contents),
-                kept: if has_slices {
+                retained: if has_slices {
                     self.kept(*key, &self.in_use(position), &reach.surely, &mut work)
                 } else {
                     Default::default()
@@ -213,7 +213,7 @@ impl Scene<'_, '_> {
                 let element = outer.start + index * self.cx.types.cells(outer.element) as u64;
                 let path = self.path_to(*inner, outer.element, element)?;
                 let through_slice = |reference: &Reference| match reference.refers {
-                    Refers::Window(array, start, header)
+                    Refers::Slice(array, start, header)
                         if array == outer_position && (start..start + header.len).contains(&index) =>
                     {
                         Some((format!("{}[{}]{path}", reference.name, index - start), reference.scope.clone()))

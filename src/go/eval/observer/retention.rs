@@ -5,7 +5,7 @@ use rangemap::RangeSet;
 use super::scene::{ArrayKey, Scene};
 use crate::go::eval::heap::{Object, object_of};
 use crate::go::types::Type;
-use crate::trace::{Kept, Residence};
+use crate::trace::{Residence, Retained};
 
 /// It takes this many unused bytes, and four times as many as are used, to be worth a remark.
 const LEAST_WASTE: u64 = 256;
@@ -32,7 +32,7 @@ impl Scene<'_, '_> {
         }
     }
 
-    pub(super) fn kept(&self, key: ArrayKey, in_use: &RangeSet<u64>, reachable: &[bool], work: &mut u64) -> Kept {
+    pub(super) fn kept(&self, key: ArrayKey, in_use: &RangeSet<u64>, reachable: &[bool], work: &mut u64) -> Retained {
         let (heap, layout) = (&self.cx.heap, self.cx.types.layout(key.element));
         let (object, used) = (heap.object(key.start), in_use.iter().map(|cells| cells.end - cells.start).sum::<u64>());
         let whole = self.heap_bytes(object);
@@ -41,7 +41,7 @@ impl Scene<'_, '_> {
         // With some variables left out, the elements outside the drawn lengths may well be in use.
         let is_plain = (object.element, object.count) == (key.element, key.len) && self.watch.shown.picked.is_empty();
         if !layout.pointers || !is_plain || used == key.len || used * layout.cells > MOST_FOLLOWED {
-            return Kept { itself, through_elements: 0 };
+            return Retained { itself, through_elements: 0 };
         }
         let words = in_use.iter().flat_map(|cells| {
             heap.read(key.start + cells.start * layout.cells, ((cells.end - cells.start) * layout.cells) as usize)
@@ -53,6 +53,6 @@ impl Scene<'_, '_> {
             .iter()
             .zip(reachable.iter().zip(needed))
             .filter(|(_, (is_reached, is_needed))| **is_reached && !is_needed);
-        Kept { itself, through_elements: lingering.map(|(object, _)| self.heap_bytes(object)).sum() }
+        Retained { itself, through_elements: lingering.map(|(object, _)| self.heap_bytes(object)).sum() }
     }
 }

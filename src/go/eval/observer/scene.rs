@@ -84,7 +84,7 @@ pub(super) struct Scene<'m, 'a> {
     /// Of the variable that is being followed.
     scope: Scope,
     is_shadowed: bool,
-    has_namesake: bool,
+    shares_name_with_other_call: bool,
     cap_if_read: Option<u64>,
     /// The address of the element or field that is being looked at.
     address: Option<Pointer>,
@@ -107,7 +107,7 @@ impl<'m, 'a> Scene<'m, 'a> {
             in_scope: FxHashSet::default(),
             scope: Scope::Main,
             is_shadowed: false,
-            has_namesake: false,
+            shares_name_with_other_call: false,
             cap_if_read: None,
             address: None,
             spare: Vec::new(),
@@ -130,7 +130,7 @@ impl<'m, 'a> Scene<'m, 'a> {
                         variables[at + 1..=innermost[&variable.name]].iter().take(2 * limits::WATCHED_VARIABLES);
                     self.is_shadowed =
                         later.filter(|other| other.1.name == variable.name).any(|other| other.0 == *scope);
-                    self.has_namesake = variables[innermost[&variable.name]].0 != *scope;
+                    self.shares_name_with_other_call = variables[innermost[&variable.name]].0 != *scope;
                     (self.scope, self.cap_if_read) = ((*scope).clone(), *cap_if_read);
                     self.visit(variable.name.to_string(), variable.ty, *spot, 0);
                 }
@@ -140,7 +140,7 @@ impl<'m, 'a> Scene<'m, 'a> {
 
     /// What no variable's length leads to any more: the slices in spare elements, and those that loops range over.
     pub(super) fn add_leftovers(&mut self, ranged: &[(&'m [u64], Type)]) {
-        (self.is_shadowed, self.has_namesake, self.cap_if_read) = (false, false, None);
+        (self.is_shadowed, self.shares_name_with_other_call, self.cap_if_read) = (false, false, None);
         for (owner, element, slice) in std::mem::take(&mut self.spare) {
             let known = self.references.len();
             self.scope = owner.scope;
@@ -179,7 +179,7 @@ impl<'m, 'a> Scene<'m, 'a> {
             name,
             scope: self.scope.clone(),
             is_shadowed: self.is_shadowed,
-            has_namesake: self.has_namesake,
+            shares_name_with_other_call: self.shares_name_with_other_call,
             refers,
             cap_if_read: self.cap_if_read.take(),
             changed: false,
@@ -249,10 +249,10 @@ impl<'m, 'a> Scene<'m, 'a> {
         // Even with no capacity left, as in `s[:0:0]`, a slice points into its array and keeps it alive.
         let refers = match self.array_around(slice.array, element) {
             _ if slice.array == 0 => Refers::Nil,
-            None => Refers::Nothing(slice.header()),
+            None => Refers::SliceWithoutArray(slice.header()),
             Some((key, start)) => {
                 let landmarks = [start, start + slice.len.max(1) - 1, start + slice.len, start + slice.cap.max(1) - 1];
-                Refers::Window(self.mark(key, landmarks), start, slice.header())
+                Refers::Slice(self.mark(key, landmarks), start, slice.header())
             }
         };
         self.refer(name.clone(), refers);

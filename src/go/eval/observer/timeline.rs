@@ -225,7 +225,7 @@ impl<'a> Timeline<'a> {
 
 impl Draft {
     pub(super) fn at_start(state: State) -> Self {
-        let state = State { picture: Rc::new(state.picture.at_rest()), ..state };
+        let state = State { picture: Rc::new(state.picture.without_highlights()), ..state };
         Self {
             state,
             span: Span::default(),

@@ -71,7 +71,7 @@ impl<'a> Machine<'a> {
             Some((_, picture)) => picture,
             None => {
                 let comparison = Comparison { before: None, changes: &Changes::default(), last: timeline.seen_last() };
-                Rc::new(self.picture(watch, comparison)?.at_rest())
+                Rc::new(self.picture(watch, comparison)?.without_highlights())
             }
         };
         timeline.newest = Some((signature, Rc::clone(&picture)));
@@ -92,7 +92,7 @@ impl<'a> Machine<'a> {
         let comparison =
             Comparison { before: Some(&open.before.picture), changes: &open.changes, last: timeline.seen_last() };
         let picture = self.picture(watch, comparison)?;
-        timeline.newest = Some((signature, Rc::new(picture.at_rest())));
+        timeline.newest = Some((signature, Rc::new(picture.without_highlights())));
         self.state(watch, timeline.view, Rc::new(picture))
     }
 

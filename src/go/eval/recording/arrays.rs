@@ -13,7 +13,7 @@ use crate::go::tree::Program;
 use crate::go::types::Type;
 use crate::limits;
 use crate::runtime::{Growth, Header, Rule, Storage};
-use crate::trace::{Arrays, Circumstances, Coverage, Making, Move, Residence, SliceHistory};
+use crate::trace::{ArrayKind, Arrays, Circumstances, Coverage, Move, Residence, SliceHistory};
 
 /// A slice's place among those of its block. One without a name has none.
 type SliceNumber = Option<usize>;
@@ -52,7 +52,7 @@ struct End {
 struct Block {
     slices: IndexMap<(Name, Type), Slice, FxBuildHasher>,
     /// By site and slice: how many arrays, and the bytes copied into them.
-    tallies: IndexMap<(usize, SliceNumber, Making), (u64, u64), FxBuildHasher>,
+    tallies: IndexMap<(usize, SliceNumber, ArrayKind), (u64, u64), FxBuildHasher>,
     growths: usize,
     miscounted: Miscounted,
 }
@@ -201,7 +201,7 @@ impl<'a> Recorder<'a> {
         self.reached(site, header);
     }
 
-    pub(crate) fn made(&mut self, site: usize, making: Making, cap: u64, copied: u64) {
+    pub(crate) fn made(&mut self, site: usize, making: ArrayKind, cap: u64, copied: u64) {
         let slice = self.slice_number(site);
         if let Some(number) = slice {
             self.blocks[self.current].slices[number].cuts.note_array(cap);
@@ -255,7 +255,7 @@ impl<'a> Recorder<'a> {
             let (&(span, _), _) = self.sites.get_index(site).expect("a site stays");
             slice.filter(|_| is_complete).map_or(&mut unnamed, |slice| &mut named[slice]).push(Arrays {
                 span,
-                making,
+                kind: making,
                 count,
                 copied,
             });
@@ -268,7 +268,7 @@ impl<'a> Recorder<'a> {
             let was_cut = slice.cuts.was_cut(slice.end.cap);
             let Slice { storage, growths, circumstances, sequence, moves, end, ends_with_append, greatest_len, .. } =
                 slice;
-            let stays = growths.is_empty() && arrays.iter().all(|arrays| arrays.making.residence == Residence::Stack);
+            let stays = growths.is_empty() && arrays.iter().all(|arrays| arrays.kind.residence == Residence::Stack);
             let storage = storage.unwrap_or(if stays { Storage::Local } else { Storage::Heap });
             let element = Rc::new(element::describe(&self.program.types, element));
             SliceHistory {

@@ -68,7 +68,7 @@ impl Context<'_> {
         let room = append.elem.layout.per_stack_buffer();
         let miss = append.offered.map(|offered| match offered.buffer {
             Buffer::Whole if growth.old.len > 0 => Why::NotEmpty,
-            _ if growth.new.len > room => Why::OutgrowsBuffer { room },
+            _ if growth.new.len > room => Why::OutgrowsBuffer { capacity: room },
             _ => Why::BufferUsed,
         });
         self.place(append.id, array, Residence::after(growth), miss);
@@ -84,7 +84,7 @@ impl Context<'_> {
                 if let Some(places) = self.placed.places.get(&(block, copy.id)) {
                     let (moves, mut reasons) = (places.has_moved, places.deciding(&copy.reasons));
                     // The reasons of an append say already that its slice is handed on.
-                    reasons.extend((moves && copy.maker != Maker::Append).then_some((Why::HandedOn, None)));
+                    reasons.extend((moves && copy.maker != Maker::Append).then_some((Why::MovedToHeap, None)));
                     let reasons = told(&reasons, site, source);
                     let residences = Vec::from_iter(places.residences.iter().copied());
                     let (calls, elements) = fates.entry((residences, moves, reasons)).or_default();

@@ -63,7 +63,7 @@ impl Machine<'_> {
         };
         self.cx.record(site, maker, residence, source.elem, cap, 0);
         let miss = match source.backings[picked] {
-            Backing::StackIfSmall => Some(Why::TooLargeForBuffer { most: source.elem.layout.per_stack_buffer() }),
+            Backing::StackIfSmall => Some(Why::TooLargeForBuffer { capacity: source.elem.layout.per_stack_buffer() }),
             Backing::Buffer | Backing::BufferUnlessEmpty => Some(Why::TextTooLong),
             Backing::Heap | Backing::RoundedHeap | Backing::Stack | Backing::Static | Backing::Borrowed => None,
         };

@@ -7,7 +7,7 @@ use crate::go::eval::heap::{Change, Pointer, Role, ZERO_BASE};
 use crate::go::eval::{Flow, Stop, prices};
 use crate::limits;
 use crate::runtime::{Append, Buffer, Failure, Feature, Growth, Header, Rule, Storage};
-use crate::trace::{Circumstances, Event, GoBug, Maker, Making, Move, Residence};
+use crate::trace::{ArrayKind, Circumstances, Event, GoBug, Maker, Move, Residence};
 
 /// The capacity of a slice where Go has whatever lies in memory. Slicing leaves it as large.
 pub(crate) const UNKNOWN_CAPACITY: u64 = 0x5A5A << 48;
@@ -350,7 +350,7 @@ impl Context<'_> {
     ) {
         if cap * elem.layout.size > 0 {
             self.fuel.set(self.fuel.get() - prices::RECORD as i64);
-            self.recorder.made(site, Making::new(maker, residence, self.target, elem.layout, cap), cap, copied);
+            self.recorder.made(site, ArrayKind::new(maker, residence, self.target, elem.layout, cap), cap, copied);
         }
     }
 

@@ -285,8 +285,8 @@ impl Graph {
         let end = match &self[root] {
             Place { escapes: true, .. } => None,
             Place { role: Role::Result(_), function, .. } => Some(Link::Result(*function)),
-            holder if holder.function == self[location].function => Some(Link::Said(Why::OutlivesTurn, None)),
-            _ => Some(Link::Said(Why::OutlivesLiteral, None)),
+            holder if holder.function == self[location].function => Some(Link::Said(Why::OutlivesIteration, None)),
+            _ => Some(Link::Said(Why::OutlivesFuncLiteral, None)),
         };
         self.trails.to_root(location, root, end, &mut self.work)
     }
