@@ -1,4 +1,4 @@
-//! What the passes need to know of a library function without looking into it.
+//! What the passes need to know about a library function without looking into it.
 //!
 //! One comment above the function's declaration in `go/` gives every attribute, in this order:
 //!
@@ -7,16 +7,29 @@
 //! func Repeat(string, int) string
 //! ```
 //!
-//! No attribute has a default, so a package does not load if a function with an exported name lacks one.
+//! No attribute has a default, so a package does not load if a function with an exported name lacks one. To choose the
+//! values, read the real function in both the oldest and the newest release that has it.
+//!
+//! | Attribute | The question that it answers | What the answer is used for | If in doubt |
+//! |---|---|---|---|
+//! | `pure` | Does the function change nothing and print nothing? | A range over a map that calls it may not depend on the map's order | `no` |
+//! | `panics` | Can some arguments make it panic? | The same: a panic would show which key came first | `yes` |
+//! | `allocations` | Does our body allocate exactly what the real one does? | `testing.AllocsPerRun` refuses to count otherwise | `unknown` |
+//! | `temporaries` | Once inlined, does it take two slice temporaries in one statement? | That decides which later append gets a stack buffer | `none`, as for nearly all |
+//! | `grows` | Which argument's array may it replace with a larger one? | The views list the new array under that argument's name | `none` |
+//!
+//! The types below list the values that each attribute can have.
 
 use crate::runtime::{LibraryFeature, Target};
 
+/// The start of the comment that gives a function's attributes.
 pub(super) const DIRECTIVE: &str = "//model:attributes ";
 
+/// The values from one `//model:attributes` comment.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Attributes {
-    /// `pure=yes` or `no`: whether the function only reads what its arguments lead to, and changes nothing. A pure
-    /// function may still call the functions and methods that it is given, and may give a new array.
+    /// `pure=yes` or `pure=no`: whether the function only reads its arguments and what they point to. A pure function
+    /// may still call the functions and methods that it is given, and may return a new array.
     pub(crate) is_pure: bool,
     pub(crate) panics: Panics,
     pub(crate) allocations: Allocations,
@@ -26,52 +39,55 @@ pub(crate) struct Attributes {
     pub(crate) grows: Option<usize>,
 }
 
-/// Whether the real function can panic on any release. A nil receiver counts. Running out of memory does not, and
-/// neither does calling a function that it is given.
+/// Whether the real function can panic on any release. A panic for a nil receiver counts. Running out of memory does
+/// not count, and neither does a panic in a function that it is given.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Panics {
-    /// `panics=no`.
+    /// `panics=no`: no arguments make the function panic.
     Never,
-    /// `panics=comparing`: only if it compares interfaces that hold slices, maps or functions.
+    /// `panics=comparing`: the function panics only if it compares interfaces that hold slices, maps or functions.
     WhenComparing,
-    /// `panics=yes`.
+    /// `panics=yes`: some arguments make the function panic, as a negative count does for `strings.Repeat`.
     OnSomeArguments,
 }
 
-/// Whether the real function allocates just what the model's does, so that `testing.AllocsPerRun` can count on it.
+/// Whether the model's version of a function makes exactly the allocations of the real one, so that
+/// `testing.AllocsPerRun` can count them.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Allocations {
-    /// `allocations=modelled`.
+    /// `allocations=modelled`: the allocations are the same on every release.
     Modelled,
-    /// `allocations=modelled-since:Feature`.
+    /// `allocations=modelled-since:Feature`: they are the same on the releases that have this `LibraryFeature`.
     ModelledSince(LibraryFeature),
-    /// `allocations=unknown`.
+    /// `allocations=unknown`: they may differ, so a count that includes this function is refused.
     Unknown,
 }
 
-/// The type of which the real function, once it is inlined, takes two temporaries in one statement.
+/// Whether the real function, once it is inlined, takes two temporaries of one slice type in a single statement.
 ///
-/// That swaps the two in the caller's list of free temporaries, which decides whether a later append has a stack buffer.
-/// `slices.Delete` does it in a statement like this one:
+/// The compiler keeps a list of free temporaries for each type, and such a statement swaps the first two of that list
+/// in the caller. A stack buffer belongs to a temporary, so this decides whether a later append in the caller gets one.
+/// `slices.Delete` has such a statement:
 ///
 /// ```go
 /// s = append(s[:i], s[j:]...)
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Temporaries {
-    /// `temporaries=none`.
+    /// `temporaries=none`: the function is never inlined, or has no such statement.
     None,
-    /// `temporaries=result`: the slice type that the function returns.
+    /// `temporaries=result`: the two temporaries have the slice type that the function returns.
     OfResult,
-    /// `temporaries=bytes`.
+    /// `temporaries=bytes`: the two temporaries have the type `[]byte`.
     OfBytes,
-    /// `temporaries=bytes-before:Feature`.
+    /// `temporaries=bytes-before:Feature`: as `bytes`, but only on the releases that lack this `LibraryFeature`.
     OfBytesBefore(LibraryFeature),
 }
 
 impl Attributes {
-    /// Only the library can call a function with an unexported name, so the attributes of its callers cover it. In
-    /// particular, it is they that say whether its allocations can be counted.
+    /// The attributes of a helper, which is a function with an unexported name and no comment of its own. Only the
+    /// library can call it, so it is the attributes of its exported callers that count. Its allocations are called
+    /// modelled so that it does not overrule them.
     pub(super) const OF_HELPER: Self = Self {
         is_pure: false,
         panics: Panics::OnSomeArguments,
@@ -80,7 +96,8 @@ impl Attributes {
         grows: None,
     };
 
-    /// Reads what follows the [`DIRECTIVE`]. Gives `None` unless it has every attribute, and nothing else.
+    /// Reads the text that follows the [`DIRECTIVE`]. Returns `None` unless that has every attribute in order, and
+    /// nothing else.
     pub(super) fn parse(text: &str) -> Option<Self> {
         let mut words = text.split(' ');
         let mut value = |key: &str| words.next()?.strip_prefix(key)?.strip_prefix('=');
@@ -110,9 +127,13 @@ impl Attributes {
             "none" => None,
             number => Some(number.parse().ok()?),
         };
-        words.next().is_none().then_some(Self { is_pure, panics, allocations, temporaries, grows })
+        if words.next().is_some() {
+            return None;
+        }
+        Some(Self { is_pure, panics, allocations, temporaries, grows })
     }
 
+    /// Whether the model's version of the function makes exactly the allocations that the real one makes on `target`.
     pub(crate) fn allocates_as_modelled(self, target: Target) -> bool {
         match self.allocations {
             Allocations::Modelled => true,

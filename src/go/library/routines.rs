@@ -1,14 +1,42 @@
-//! The library's functions and variables.
+//! Loads the library's functions and variables from the Go files in `go/`. A function or method is called a *routine*
+//! here, to tell it from a function of the program's tree.
 //!
-//! A function is declared once, in its package's file in `go/`, with its [attributes](super::attributes). If it has no
-//! body there, a row in `eval/natives` is its body, as an assembly file is in Go's own library. `scripts/record` then
-//! gets its first release and real signature into `declarations.txt`, and what the compiler makes of it into
-//! `facts.txt`.
+//! # Adding a function
 //!
-//! The files in `go/` are Go with no imports. There, the name of a `Feature` is a constant, all packages' unexported
-//! names are in sight, and `model.go` has some primitives. The compiler's passes know a function by its facts and
-//! attributes alone, unless it is marked `//model:inline`. It needs that if inlining it can inline a function that it
-//! is given, or put an array on the caller's stack.
+//! 1. Declare it in its package's file in `go/`, with the real signature and a comment that gives its
+//!    [attributes](super::attributes). A new package also needs a row in [`SOURCES`] and one in `packages.rs`.
+//! 2. Give it a body. Either write that in Go, or leave it out and add a row with the function's path to a table in
+//!    `eval/natives`, which implements it in Rust. Use Go if the function calls a function that it is given.
+//! 3. Add a block that calls it to `tests/recorded/src/library.md`, and add its name to the table in
+//!    `book/go-subset.md`.
+//! 4. Run `scripts/record`. That asks each real toolchain about the function. It writes the first release and the real
+//!    signature to `declarations.txt`, the inlining cost and the escapes to `facts.txt`, and the block's real output to
+//!    the recording that the tests replay. Until then, the function seems to exist in every release, and the compiler's
+//!    passes know nothing about it.
+//!
+//! ```go
+//! //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//! func ContainsFunc(text []byte, wanted func(rune) bool) bool { return IndexFunc(text, wanted) != -1 }
+//!
+//! //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
+//! func Repeat([]byte, int) []byte // its body is the row "bytes.Repeat" in eval/natives
+//! ```
+//!
+//! # The Go in those files
+//!
+//! The bodies are our own, and not copies of Go's. They are ordinary Go, with these differences:
+//!
+//! - There are no imports. Every package can be named, and so can its unexported functions and fields.
+//! - The primitives in `go/model.go` can be called without their package's name.
+//! - The name of a `LibraryFeature` is a boolean constant, as in `if ClearedTails { … }`.
+//! - Constants and types are not declared there, but in `definitions.rs`.
+//!
+//! # Inlining
+//!
+//! The compiler's passes normally don't look into a library function. They know it only by its attributes and its
+//! recorded facts. A function that is marked `//model:inline` is different: wherever the real one is inlined, the
+//! passes inline the body from `go/`. Mark a function that way if inlining it can inline a function that it is given,
+//! or can put an array on the caller's stack. Its body must then make the same allocations as the real one.
 
 use std::sync::OnceLock;
 
@@ -18,7 +46,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::attributes::{self, Allocations, Attributes};
 use crate::go::syntax::{LibraryFunction, parse_library_file};
 
-/// Each package's name and text.
+/// The name of each package that has functions or variables, and the text of its Go file.
 const SOURCES: [(&str, &str); 23] = [
     ("bits", include_str!("go/bits.go")),
     ("bytes", include_str!("go/bytes.go")),
@@ -45,23 +73,26 @@ const SOURCES: [(&str, &str); 23] = [
     ("utf8", include_str!("go/utf8.go")),
 ];
 
-/// A library function.
+/// A function or method of the library.
 #[derive(Debug)]
 pub(crate) struct Routine {
-    /// `package.Name`, or `package.Type.Method`.
+    /// The full name, such as `strings.Repeat` or `bytes.Buffer.Len`.
     pub(crate) path: &'static str,
-    /// The minor number of its first release.
+    /// The minor number of the first release that has the function. It is 0 for one that is not in `declarations.txt`,
+    /// such as a helper that only the library calls.
     pub(crate) since: u8,
-    /// From `func` on.
+    /// The Go text of the declaration, from `func` to its end.
     pub(crate) declaration: &'static str,
-    /// With none, `eval::natives` holds what it does.
+    /// Whether the body is written in Go. If not, a row in `eval::natives` implements the function.
     pub(crate) has_body: bool,
-    /// Whether the compiler's passes see its body.
+    /// Whether it is marked `//model:inline`, so that the compiler's passes analyse and inline its body.
     pub(crate) is_transparent: bool,
     pub(crate) attributes: Attributes,
 }
 
 impl Routine {
+    /// Reads the path and the directives of a `function` that was parsed from `source`. Panics if the directives are
+    /// not valid, since that is a mistake in this crate.
     fn declared(package: &str, source: &'static str, function: &LibraryFunction) -> Self {
         let name = &function.decl.name.name;
         let path = match function.receiver_name() {
@@ -81,11 +112,11 @@ impl Routine {
             !is_transparent || attributes.allocations == Allocations::Modelled,
             "once {path} is inlined its allocations are counted as the caller's, so they must be modelled"
         );
-        let (declaration, has_body) = (&source[function.span.range()], function.has_body);
-        Self { path: path.leak(), since: 0, declaration, has_body, is_transparent, attributes }
+        let declaration = &source[function.span.range()];
+        Self { path: path.leak(), since: 0, declaration, has_body: function.has_body, is_transparent, attributes }
     }
 
-    /// A method counts as exported only if its type is too.
+    /// Whether an author can name the function. A method counts as exported only if its type is exported too.
     pub(crate) fn is_exported(&self) -> bool {
         self.path.split('.').skip(1).all(|name| name.starts_with(char::is_uppercase))
     }
@@ -100,14 +131,14 @@ impl Routine {
     }
 }
 
-/// A variable of a package, as the Go text of its type and of its value.
+/// A package variable of the library, such as `io.EOF`, as the Go text of its type and of its initial value.
 #[derive(Clone, Copy)]
 pub(crate) struct Variable {
     pub(crate) ty: &'static str,
     pub(crate) value: &'static str,
 }
 
-/// All that one package declares, by path.
+/// The functions and variables that one package declares, by their paths.
 #[derive(Default)]
 struct Members {
     routines: IndexMap<&'static str, Routine, FxBuildHasher>,
@@ -115,7 +146,7 @@ struct Members {
 }
 
 impl Members {
-    /// A package is parsed when it is first needed, since most programs use few.
+    /// The members of `package`. Its file is parsed on first use, since most programs need only a few packages.
     fn of(package: &str) -> Option<&'static Self> {
         static PARSED: [OnceLock<Members>; SOURCES.len()] = [const { OnceLock::new() }; SOURCES.len()];
         let at = SOURCES.iter().position(|(name, _)| *name == package)?;
@@ -136,23 +167,26 @@ impl Members {
             let [name, ty, value] = [variable.name, variable.ty, variable.value].map(|span| &source[span.range()]);
             members.variables.insert(format!("{package}.{name}"), Variable { ty, value });
         }
-        let recorded = include_str!("declarations.txt").lines().filter(|line| package_in(line) == package);
-        recorded.for_each(|line| members.add_recorded(line));
+        for line in include_str!("declarations.txt").lines().filter(|line| package_in(line) == package) {
+            members.read_first_release(line);
+        }
         members
     }
 
-    /// Reads a line of `declarations.txt`.
-    fn add_recorded(&mut self, line: &str) {
+    /// Takes a function's first release from its line in `declarations.txt`, such as `bits.Len 9 func Len(uint) (int)`.
+    fn read_first_release(&mut self, line: &str) {
         let [path, since] = [0, 1].map(|at| line.split(' ').nth(at).expect("a line starts with a path and a release"));
         let routine = self.routines.get_mut(path).unwrap_or_else(|| panic!("{path} is recorded but not declared"));
         routine.since = since.parse().expect("it is a minor number");
     }
 }
 
+/// The name of the package at the start of `path`.
 fn package_in(path: &str) -> &str {
     path.split_once('.').map_or(path, |(package, _)| package)
 }
 
+/// All functions and methods of the library. This parses every package.
 pub(crate) fn routines() -> impl Iterator<Item = &'static Routine> {
     SOURCES.into_iter().flat_map(|(package, _)| routines_of(package))
 }

@@ -1,7 +1,7 @@
 //! Writes types as text: as an author would for messages and views, and as the runtime does for `%T` and panics.
 
 use super::{BASIC, Field, Interface, Named, Shape, Signature, Type, Types};
-use crate::go::library::PACKAGES;
+use crate::go::library::package_named;
 
 /// Stands for the number in a name such as `main.Box[main.item·1]`, which the compiler gives to a type that is declared
 /// in a function. The model does not know that number, so the evaluator refuses to print such a name.
@@ -65,7 +65,7 @@ impl Types {
             ("", _) | ("main", Style::Source) => named.name.to_string(),
             (package, Style::Source | Style::Runtime) => format!("{package}.{}", named.name),
             (package, Style::Linker) => {
-                let path = PACKAGES.iter().find(|known| known.name() == package).map_or(package, |known| known.path);
+                let path = package_named(package).map_or(package, |known| known.path);
                 format!("{path}.{}", named.name)
             }
         };

@@ -54,7 +54,7 @@ impl Checker<'_> {
         if !self.files.is_empty()
             && !self.is_strict(span)
             && package.is_none()
-            && library::is_other_package(name)
+            && library::is_standard_package(name)
             && self.is_selected_from(span)
         {
             return Err(unsupported(span, format_args!("package {name}")));

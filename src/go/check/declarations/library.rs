@@ -67,10 +67,12 @@ impl Checker<'_> {
         let (routine, builtin, constant) =
             (library::routine(path), Predeclared::from_name(path), library::constant(path));
         let definition = library::type_definition(path, |minor| self.target.is_at_least(minor));
-        let since =
-            routine.map(|routine| routine.since).or(builtin.map(Predeclared::since)).or(definition.map(|row| row.1));
+        let since = routine
+            .map(|routine| routine.since)
+            .or(builtin.map(Predeclared::since))
+            .or(definition.map(|row| row.since));
         since
-            .or(constant.as_ref().map(|constant| constant.0))
+            .or(constant.as_ref().map(|constant| constant.since))
             .map_or(Ok(()), |since| self.require_minor(since, span, path))?;
         if let Some(known) = self.library.members.get(path) {
             return Ok(Some(known.clone()));
@@ -81,10 +83,10 @@ impl Checker<'_> {
             Ok(Some(match (routine, builtin, constant, definition) {
                 (Some(routine), ..) => checker.function(declaration(routine), Some(routine))?,
                 (_, Some(builtin), ..) => Entity::Builtin(builtin),
-                (_, _, Some((_, value)), _) => {
-                    checker.constant(&parse_expression(&value)?).map(|(value, ty)| Entity::Const(value, ty))?
+                (_, _, Some(constant), _) => {
+                    checker.constant(&parse_expression(&constant.value)?).map(|(value, ty)| Entity::Const(value, ty))?
                 }
-                (.., Some((path, _, definition))) => checker.library_type(path, definition)?,
+                (.., Some(library::Definition { path, text, .. })) => checker.library_type(path, text)?,
                 _ if path == "unsafe.Pointer" => Entity::Type(Type::UNSAFE_POINTER),
                 _ => return library::variable(path).map(|variable| checker.library_variable(variable)).transpose(),
             }))

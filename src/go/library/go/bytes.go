@@ -12,29 +12,29 @@ func LastIndexFunc(text []byte, wanted func(rune) bool) int {
 func ContainsFunc(text []byte, wanted func(rune) bool) bool { return IndexFunc(text, wanted) != -1 }
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func TrimLeftFunc(text []byte, goes func(rune) bool) []byte {
-	if left := len(strings.TrimLeftFunc(view(text), goes)); left > 0 {
+func TrimLeftFunc(text []byte, remove func(rune) bool) []byte {
+	if left := len(strings.TrimLeftFunc(view(text), remove)); left > 0 {
 		return text[len(text)-left:]
 	}
 	return nil
 }
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func TrimRightFunc(text []byte, goes func(rune) bool) []byte {
-	return text[:len(strings.TrimRightFunc(view(text), goes))]
+func TrimRightFunc(text []byte, remove func(rune) bool) []byte {
+	return text[:len(strings.TrimRightFunc(view(text), remove))]
 }
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func TrimFunc(text []byte, goes func(rune) bool) []byte {
-	return TrimRightFunc(TrimLeftFunc(text, goes), goes)
+func TrimFunc(text []byte, remove func(rune) bool) []byte {
+	return TrimRightFunc(TrimLeftFunc(text, remove), remove)
 }
 
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func FieldsFunc(text []byte, separates func(rune) bool) [][]byte {
-	found := strings.edges(view(text), separates)
-	fields := make([][]byte, len(found)/2)
+	bounds := strings.fieldBounds(view(text), separates)
+	fields := make([][]byte, len(bounds)/2)
 	for at := range fields {
-		fields[at] = text[found[2*at]:found[2*at+1]]
+		fields[at] = text[bounds[2*at]:bounds[2*at+1]]
 		if ClippedPieces {
 			fields[at] = fields[at][:len(fields[at]):len(fields[at])]
 		}
@@ -44,19 +44,21 @@ func FieldsFunc(text []byte, separates func(rune) bool) [][]byte {
 
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func NewBuffer(held []byte) *Buffer { return &Buffer{buf: held} }
+func NewBuffer(contents []byte) *Buffer { return &Buffer{buf: contents} }
 
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func NewBufferString(held string) *Buffer { return &Buffer{buf: []byte(held)} }
+func NewBufferString(contents string) *Buffer { return &Buffer{buf: []byte(contents)} }
 
-// prepare makes room to read into, as ReadFrom does.
+// prepare grows the buffer until it has as much spare capacity as the real ReadFrom wants before each read.
 func (b *Buffer) prepare()
 
-// readLine is ReadBytes with no copy. The flag says that the delimiter was there.
+// readLine reads up to and including the delimiter, and returns that part of the buffer without copying it. The second
+// result says whether the delimiter was found.
 func (b *Buffer) readLine(delimiter byte) ([]byte, bool)
 
-// readRune gives a width of 0 at the end.
+// readRune reads one rune if wide is set, and otherwise one byte. It returns the value and its width, which is 0 at the
+// end of the buffer.
 func (b *Buffer) readRune(wide bool) (rune, int)
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
@@ -73,15 +75,15 @@ func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=1
 func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
-	held, count := b.Len(), 0
+	pending, count := b.Len(), 0
 	var err error
-	if b.lastRead = 0; held > 0 {
+	if b.lastRead = 0; pending > 0 {
 		count, err = w.Write(b.Bytes())
 	}
-	if count > held {
+	if count > pending {
 		panic("bytes.Buffer.WriteTo: invalid Write count")
 	}
-	if b.off += count; err == nil && count < held {
+	if b.off += count; err == nil && count < pending {
 		err = io.ErrShortWrite
 	} else if err == nil {
 		b.Reset()
@@ -108,7 +110,8 @@ func (b *Buffer) Peek(count int) ([]byte, error) {
 	return b.buf[b.off : b.off+count], nil
 }
 
-func ending(more bool) error {
+// eofUnless returns nil if there was more to read, and otherwise io.EOF.
+func eofUnless(more bool) error {
 	if more {
 		return nil
 	}
@@ -118,27 +121,29 @@ func ending(more bool) error {
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (b *Buffer) ReadByte() (byte, error) {
 	next, width := b.readRune(false)
-	return byte(next), ending(width > 0)
+	return byte(next), eofUnless(width > 0)
 }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (b *Buffer) ReadRune() (rune, int, error) {
 	next, width := b.readRune(true)
-	return next, width, ending(width > 0)
+	return next, width, eofUnless(width > 0)
 }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func (b *Buffer) ReadBytes(delimiter byte) ([]byte, error) {
 	line, found := b.readLine(delimiter)
-	return append([]byte(nil), line...), ending(found)
+	return append([]byte(nil), line...), eofUnless(found)
 }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func (b *Buffer) ReadString(delimiter byte) (string, error) {
 	line, found := b.readLine(delimiter)
-	return string(line), ending(found)
+	return string(line), eofUnless(found)
 }
 
+// unread steps back by count bytes. If count is not positive, it returns the error of the named method, which names the
+// operation that should have come before: read on newer releases, and oldRead on the oldest.
 func (b *Buffer) unread(count int, method, read, oldRead string) error {
 	if count > 0 {
 		if b.lastRead = 0; b.off >= count {
@@ -154,6 +159,7 @@ func (b *Buffer) unread(count int, method, read, oldRead string) error {
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func (b *Buffer) UnreadByte() error {
+	// lastRead is the width of the last rune read, or -1 after any other read, or 0. So this is 1 after any read.
 	return b.unread(min(1, int(b.lastRead*b.lastRead)), "UnreadByte", "a successful read", "a read")
 }
 
@@ -163,7 +169,7 @@ func (b *Buffer) UnreadRune() error {
 }
 
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
-func NewReader(held []byte) *Reader { return &Reader{held, 0, -1} }
+func NewReader(contents []byte) *Reader { return &Reader{contents, 0, -1} }
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Len() int { return len(r.s) - int(r.i) }
@@ -172,14 +178,14 @@ func (r *Reader) Len() int { return len(r.s) - int(r.i) }
 func (r *Reader) Size() int64 { return int64(len(r.s)) }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
-func (r *Reader) Reset(held []byte) { r.s, r.i = held, 0 }
+func (r *Reader) Reset(contents []byte) { r.s, r.i = contents, 0 }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Read(into []byte) (int, error) {
 	more := r.Len() > 0
 	count := copy(into, r.s[r.i:])
 	r.i += int64(count)
-	return count, ending(more)
+	return count, eofUnless(more)
 }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none

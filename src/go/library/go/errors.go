@@ -16,7 +16,7 @@ func Unwrap(err error) error {
 	return nil
 }
 
-// search tries err, and then all that it wraps.
+// search reports whether matches is true of err, or of any error that err wraps directly or indirectly.
 func search(err error, matches func(error) bool) bool {
 	if err == nil || matches(err) {
 		return err != nil
@@ -37,17 +37,18 @@ func Is(err, target error) bool {
 		return err == target
 	}
 	return search(err, func(link error) bool {
-		own, decides := link.(interface{ Is(error) bool })
-		return isComparable(target) && link == target || decides && own.Is(target)
+		own, hasMethod := link.(interface{ Is(error) bool })
+		return isComparable(target) && link == target || hasMethod && own.Is(target)
 	})
 }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func As(err error, target any) bool {
+	// With a nil error, assign only checks that the target is valid.
 	assign(target, nil)
 	return search(err, func(link error) bool {
-		own, decides := link.(interface{ As(any) bool })
-		return assign(target, link) || decides && own.As(target)
+		own, hasMethod := link.(interface{ As(any) bool })
+		return assign(target, link) || hasMethod && own.As(target)
 	})
 }
 
@@ -62,6 +63,7 @@ func Join(all ...error) error {
 	if count == 0 {
 		return nil
 	}
+	// The slice has exactly the capacity of the real one. It is filled from its end, so that count can be the index.
 	kept := make([]error, count)
 	for at := len(all) - 1; at >= 0; at-- {
 		if all[at] != nil {

@@ -1,18 +1,19 @@
 package fmt
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
-func Fprint(w io.Writer, operands ...any) (int, error) { return send(w, Sprint(operands...)) }
+func Fprint(w io.Writer, operands ...any) (int, error) { return writeText(w, Sprint(operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
-func Fprintln(w io.Writer, operands ...any) (int, error) { return send(w, Sprintln(operands...)) }
+func Fprintln(w io.Writer, operands ...any) (int, error) { return writeText(w, Sprintln(operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
 func Fprintf(w io.Writer, format string, operands ...any) (int, error) {
-	return send(w, Sprintf(format, operands...))
+	return writeText(w, Sprintf(format, operands...))
 }
 
-// The real bytes are in a buffer that fmt goes on to use for other calls.
-func send(w io.Writer, text string) (int, error) {
+// writeText passes text to w as the real fmt does. There the bytes are in a buffer that later calls use again, so their
+// capacity is not known and w must not keep them. lend and revoke refuse a program that relies on either.
+func writeText(w io.Writer, text string) (int, error) {
 	lent := lend(text)
 	count, err := w.Write(lent)
 	revoke(lent)
@@ -30,6 +31,7 @@ func Errorf(format string, operands ...any) error {
 	}
 	var all []error
 	for _, err := range wrapped {
+		// An append with ... never gets a stack buffer, so this slice grows on the heap as the real one does.
 		all = append(all, []error{err.(error)}...)
 	}
 	return &wrapErrors{text, all}

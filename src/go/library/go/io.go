@@ -6,7 +6,7 @@ var ErrUnexpectedEOF error = errors.New("unexpected EOF")
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
 func WriteString(w Writer, text string) (int, error) {
-	if own, takes := w.(interface{ WriteString(string) (int, error) }); takes {
+	if own, hasMethod := w.(interface{ WriteString(string) (int, error) }); hasMethod {
 		return own.WriteString(text)
 	}
 	return w.Write([]byte(text))
@@ -27,13 +27,14 @@ func ReadFull(r Reader, into []byte) (count int, err error) {
 	return count, err
 }
 
-// readMore fills what it can of the spare capacity. The flag says that the reader has ended.
-func readMore(r Reader, held []byte) ([]byte, bool, error) {
-	count, err := r.Read(held[len(held):cap(held)])
-	if held = held[:len(held)+count]; err == EOF {
-		return held, true, nil
+// readMore reads once into the spare capacity of buffer, and returns the longer slice. The second result says that the
+// reader has ended or failed. io.EOF is not returned as an error.
+func readMore(r Reader, buffer []byte) ([]byte, bool, error) {
+	count, err := r.Read(buffer[len(buffer):cap(buffer)])
+	if buffer = buffer[:len(buffer)+count]; err == EOF {
+		return buffer, true, nil
 	}
-	return held, err != nil, err
+	return buffer, err != nil, err
 }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
@@ -41,29 +42,32 @@ func ReadAll(r Reader) ([]byte, error) {
 	if ChunkedReadAll {
 		return readChunks(r)
 	}
-	held := regrow(nil, 512, false)
+	// The real ReadAll starts with a capacity of 512 bytes.
+	buffer := regrow(nil, 512, false)
 	for {
-		longer, ended, err := readMore(r, held)
-		if held = longer; ended {
-			reached(held)
-			return held, err
+		longer, ended, err := readMore(r, buffer)
+		if buffer = longer; ended {
+			reached(buffer)
+			return buffer, err
 		}
-		if len(held) == cap(held) {
-			held = append(held, "\x00"...)[:len(held)]
+		if len(buffer) == cap(buffer) {
+			// Appending one byte grows the array by append's usual rule. The form with ... never gets a stack buffer.
+			buffer = append(buffer, "\x00"...)[:len(buffer)]
 		}
 	}
 }
 
-// readChunks copies nothing until the end, and then everything once.
+// readChunks is ReadAll from Go 1.26. It reads into a chunk of 512 bytes, then into one of 256, and then into chunks
+// that are each half as large again. At the end it copies them all into one slice.
 func readChunks(r Reader) ([]byte, error) {
-	full, chunk, total := make([][]byte, 0, 4), regrow(nil, 512, false), 0
+	fullChunks, chunk, total := make([][]byte, 0, 4), regrow(nil, 512, false), 0
 	for size := 256; ; {
 		longer, ended, err := readMore(r, chunk)
 		chunk = longer
 		if ended && total > 0 {
 			last := chunk
 			chunk = gather(total + len(last))
-			for _, part := range full {
+			for _, part := range fullChunks {
 				chunk = append(chunk, part...)
 			}
 			chunk = append(chunk, last...)
@@ -72,8 +76,9 @@ func readChunks(r Reader) ([]byte, error) {
 			reached(chunk)
 			return chunk, err
 		}
+		// A chunk counts as full once less than a sixteenth of it is free.
 		if cap(chunk)-len(chunk) < cap(chunk)/16 {
-			full, total = append(full, chunk), total+len(chunk)
+			fullChunks, total = append(fullChunks, chunk), total+len(chunk)
 			chunk, size = regrow(nil, size, true), size+size/2
 		}
 	}

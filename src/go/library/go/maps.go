@@ -3,9 +3,9 @@ package maps
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func All[M ~map[K]V, K comparable, V any](table M) iter.Seq2[K, V] {
-	return func(give func(K, V) bool) {
+	return func(yield func(K, V) bool) {
 		for key, value := range table {
-			if !give(key, value) {
+			if !yield(key, value) {
 				break
 			}
 		}
@@ -15,9 +15,9 @@ func All[M ~map[K]V, K comparable, V any](table M) iter.Seq2[K, V] {
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Keys[M ~map[K]V, K comparable, V any](table M) iter.Seq[K] {
-	return func(give func(K) bool) {
+	return func(yield func(K) bool) {
 		for key := range table {
-			if !give(key) {
+			if !yield(key) {
 				break
 			}
 		}
@@ -27,9 +27,9 @@ func Keys[M ~map[K]V, K comparable, V any](table M) iter.Seq[K] {
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Values[M ~map[K]V, K comparable, V any](table M) iter.Seq[V] {
-	return func(give func(V) bool) {
+	return func(yield func(V) bool) {
 		for _, value := range table {
-			if !give(value) {
+			if !yield(value) {
 				break
 			}
 		}
@@ -54,9 +54,9 @@ func Collect[K comparable, V any](source iter.Seq2[K, V]) map[K]V {
 
 //model:inline
 //model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
-func DeleteFunc[M ~map[K]V, K comparable, V any](table M, goes func(K, V) bool) {
+func DeleteFunc[M ~map[K]V, K comparable, V any](table M, remove func(K, V) bool) {
 	for key, value := range table {
-		if goes(key, value) {
+		if remove(key, value) {
 			delete(table, key)
 		}
 	}
@@ -64,12 +64,12 @@ func DeleteFunc[M ~map[K]V, K comparable, V any](table M, goes func(K, V) bool) 
 
 //model:inline
 //model:attributes pure=yes panics=comparing allocations=modelled temporaries=none grows=none
-func EqualFunc[M ~map[K]V, N ~map[K]W, K comparable, V, W any](a M, b N, alike func(V, W) bool) bool {
+func EqualFunc[M ~map[K]V, N ~map[K]W, K comparable, V, W any](a M, b N, equal func(V, W) bool) bool {
 	if len(a) != len(b) {
 		return false
 	}
 	for key, own := range a {
-		if other, found := b[key]; !(found && alike(own, other)) {
+		if other, found := b[key]; !(found && equal(own, other)) {
 			return false
 		}
 	}

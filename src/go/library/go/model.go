@@ -1,74 +1,110 @@
-// Package model is what the other files here may use besides Go and the names of features. All of it is written in Rust.
+// Package model has the primitives that the other files here need besides plain Go. They may call these without the
+// package's name, and an author can't call them at all. Each is implemented in Rust, by a row in eval/natives.
 package model
 
-// refuse stops the run as unsupported.
+// refuse stops the run with the error that slicegrow does not support what the text describes.
 func refuse(what string)
 
-// block stops the run, since nothing could ever wake the one goroutine.
+// block stops the run as a deadlock, since nothing could ever wake the only goroutine.
 func block()
 
+// write adds text to the program's output.
 func write(text []byte)
+
+// exit ends the program at once, as os.Exit does.
 func exit(code int)
 
-// view and alias share their operand's bytes.
+// view returns a string that shares the bytes of the slice, without copying them.
 func view(bytes []byte) string
+
+// alias returns a slice that shares the bytes of the string, without copying them.
 func alias(text string) []byte
 
-// lend gives a copy whose capacity is not known, and that must not be used after revoke.
+// lend returns a copy of text that stands for a reusable buffer of the real library. Its capacity is not known, so a
+// program that depends on that is refused.
 func lend(text string) []byte
+
+// revoke takes back a slice from lend. A program that uses the slice afterwards is refused.
 func revoke(lent []byte)
 
-// regrow copies held into an array for at least wanted bytes, or for exactly so many unless it is rounded.
-func regrow(held []byte, wanted int, rounded bool) []byte
+// regrow copies old into a new array with a capacity of wanted bytes, and records that as a growth for the views. If
+// rounded is set, the capacity is rounded up to the size class.
+func regrow(old []byte, wanted int, rounded bool) []byte
 
-// gather is regrow for an array that this many bytes are then copied into.
+// gather returns an empty slice with a new array for at least count bytes. The views are told that count bytes are
+// copied into it, which the caller then does.
 func gather(count int) []byte
 
-// reached tells the views what became of a slice that the library has grown.
+// reached tells the views the final length and capacity of a slice that the library has grown.
 func reached(bytes []byte)
 
-// scratch gives an array that real Go does not make.
+// scratch returns count zeros for the model's own use. Real Go makes no such array, so no view shows it.
 func scratch(count int) []int
 
+// isSlice reports whether value holds a slice.
 func isSlice(value any) bool
+
+// length returns the length of the slice that its argument holds.
 func length(slice any) int
+
+// swap exchanges the elements at a and b.
 func swap(slice any, a, b int)
+
+// arrange rearranges the slice, so that the element that was at order[i] ends up at i.
 func arrange(slice any, order []int)
 
-// duplicate copies a slice to an array that real Go does not make, and unmoved compares the two at one index.
+// duplicate returns a copy of the slice, with the same type. Real Go makes no such array, so no view shows it.
 func duplicate(slice any) any
-func unmoved(twin, slice any, at int) bool
 
-// keys counts the numbers and strings that an element is, or starts with as fields. Key 2n is the nth of them rising,
-// and 2n+1 the same falling.
+// unmoved reports whether a copy from duplicate still has the same element as the original slice at one index.
+func unmoved(copied, slice any, at int) bool
+
+// keys returns how many sort keys the slice's elements have. A key is the element itself if that is a number or a
+// string, or else such a field among the first few of a struct.
 func keys(slice any) int
+
+// precedes reports whether the element at a comes before the one at b by a key. Here key 2n means the nth of those that
+// keys counts in ascending order, and key 2n+1 means the same one in descending order.
 func precedes(slice any, key, a, b int) bool
+
+// orderBy returns the positions of the slice's elements, sorted stably by a key. The key is numbered as for precedes.
 func orderBy(slice any, key int) []int
 
-// alike tells whether nothing can tell two elements apart.
+// alike reports whether the elements at a and b are identical, so that no program could notice if they were swapped.
 func alike(slice any, a, b int) bool
 
-// watch starts to look out for effects, and unwatch stops the run if there were any, or if the sort is not sound.
+// watch starts to look out for side effects, which are output and writes to memory that already exists. Its three
+// results only save the state from before, and must be passed on to unwatch.
 func watch() (int, int, bool)
+
+// unwatch ends what watch started. It refuses the run if there was a side effect in between, or if sound is false,
+// which means that the sort's result is not certain.
 func unwatch(printed, outer int, disturbed, sound bool)
 
-// takeShuffled tells whether the slice is in a map's order, which it then counts as no longer being.
+// takeShuffled reports whether the slice's elements are in the random order of a range over a map. It also clears that
+// mark, because the caller is about to sort them.
 func takeShuffled(slice any) bool
 
-// allocations counts those since it was called with start.
+// allocations(true) starts to count heap allocations, and allocations(false) returns how many there have been since.
 func allocations(start bool) int
 
-// wrapping is Sprintf, and also gives the operands of %w.
+// wrapping formats like Sprintf, and also returns the operands of the %w verbs.
 func wrapping(format string, operands []any) (string, []any)
 
+// isComparable reports whether the dynamic type of value can be compared with ==.
 func isComparable(value any) bool
 
-// assign stores err where target points, if it fits there.
+// assign stores err in the variable that target points to, if err's type fits that variable, and reports whether it
+// did. It refuses the run if target is not valid for errors.As.
 func assign(target any, err error) bool
 
-// The status of these is 0, 1 for bad syntax, or 2 for a number out of range.
+// parseInteger parses text as strconv.ParseInt does, or as ParseUint if signed is false. Its second result is 0 for
+// success, 1 for bad syntax, or 2 for a number that is out of range.
 func parseInteger(text string, base, bits int, signed bool) (uint64, int)
+
+// parseFloat parses text as strconv.ParseFloat does. Its second result is 0 for success, 1 for bad syntax, or 2 for a
+// number that is out of range.
 func parseFloat(text string, bits int) (float64, int)
 
-// typeOf gives the number of the value's type, plus one.
+// typeOf returns the number of the dynamic type of value in the model's table of types, plus one.
 func typeOf(value any) uintptr

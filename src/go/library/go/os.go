@@ -1,5 +1,6 @@
 package os
 
+// A File has a single pointer, like the real one. The model tells the two standard files by their addresses.
 var Stdout *File = &File{new(int)}
 var Stderr *File = &File{new(int)}
 

@@ -1,3 +1,4 @@
+// An rtype is the number of a type in the model's own table, plus one. It stands for the real *rtype behind a Type.
 package reflect
 
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
@@ -29,6 +30,7 @@ func (t rtype) Len() int
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func (t rtype) Comparable() bool
 
+// element is the part of Elem that is written in Rust. Elem puts its result in the interface Type.
 func (t rtype) element() rtype
 
 //model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none

@@ -1,3 +1,5 @@
+// The one type failure stands for all of the runtime's own error types. It is what recover returns after a panic such
+// as an index out of range.
 package runtime
 
 //model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none

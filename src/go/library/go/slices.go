@@ -38,10 +38,10 @@ func IndexFunc[S ~[]E, E any](list S, wanted func(E) bool) int {
 
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func EqualFunc[S ~[]E, T ~[]F, E, F any](a S, b T, alike func(E, F) bool) bool {
+func EqualFunc[S ~[]E, T ~[]F, E, F any](a S, b T, equal func(E, F) bool) bool {
 	same := len(a) == len(b)
 	for at := 0; same && at < len(a); at++ {
-		same = alike(a[at], b[at])
+		same = equal(a[at], b[at])
 	}
 	return same
 }
@@ -104,19 +104,20 @@ func BinarySearchFunc[S ~[]E, E, T any](list S, wanted T, order func(E, T) int) 
 }
 
 //model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
-func DeleteFunc[S ~[]E, E any](list S, goes func(E) bool) S {
-	return retain(list, func(at int) bool { return goes(list[at]) })
+func DeleteFunc[S ~[]E, E any](list S, remove func(E) bool) S {
+	return removeWhere(list, func(at int) bool { return remove(list[at]) })
 }
 
 //model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
-func CompactFunc[S ~[]E, E any](list S, alike func(E, E) bool) S {
-	return retain(list, func(at int) bool { return at > 0 && alike(list[at], list[at-1]) })
+func CompactFunc[S ~[]E, E any](list S, equal func(E, E) bool) S {
+	return removeWhere(list, func(at int) bool { return at > 0 && equal(list[at], list[at-1]) })
 }
 
-func retain[S ~[]E, E any](list S, goes func(int) bool) S {
+// removeWhere drops the elements at whose index remove is true, and moves the others forward in the same array.
+func removeWhere[S ~[]E, E any](list S, remove func(int) bool) S {
 	kept := 0
 	for at := range list {
-		if goes(at) {
+		if remove(at) {
 			continue
 		}
 		if kept < at {
@@ -132,20 +133,20 @@ func retain[S ~[]E, E any](list S, goes func(int) bool) S {
 
 //model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
 func SortFunc[S ~[]E, E any](list S, order func(E, E) int) {
-	sort.elements(list, func(a, b int) bool { return order(list[a], list[b]) < 0 }, false)
+	sort.sortSlice(list, func(a, b int) bool { return order(list[a], list[b]) < 0 }, false)
 }
 
 //model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
 func SortStableFunc[S ~[]E, E any](list S, order func(E, E) int) {
-	sort.elements(list, func(a, b int) bool { return order(list[a], list[b]) < 0 }, true)
+	sort.sortSlice(list, func(a, b int) bool { return order(list[a], list[b]) < 0 }, true)
 }
 
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func All[S ~[]E, E any](list S) iter.Seq2[int, E] {
-	return func(give func(int, E) bool) {
+	return func(yield func(int, E) bool) {
 		for at, next := range list {
-			if !give(at, next) {
+			if !yield(at, next) {
 				break
 			}
 		}
@@ -155,8 +156,8 @@ func All[S ~[]E, E any](list S) iter.Seq2[int, E] {
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Backward[S ~[]E, E any](list S) iter.Seq2[int, E] {
-	return func(give func(int, E) bool) {
-		for left := len(list); left > 0 && give(left-1, list[left-1]); left-- {
+	return func(yield func(int, E) bool) {
+		for left := len(list); left > 0 && yield(left-1, list[left-1]); left-- {
 		}
 	}
 }
@@ -164,9 +165,9 @@ func Backward[S ~[]E, E any](list S) iter.Seq2[int, E] {
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Values[S ~[]E, E any](list S) iter.Seq[E] {
-	return func(give func(E) bool) {
+	return func(yield func(E) bool) {
 		for _, next := range list {
-			if !give(next) {
+			if !yield(next) {
 				break
 			}
 		}
@@ -179,10 +180,10 @@ func Chunk[S ~[]E, E any](list S, size int) iter.Seq[S] {
 	if size <= 0 {
 		panic("cannot be less than 1")
 	}
-	return func(give func(S) bool) {
+	return func(yield func(S) bool) {
 		for start, end := 0, 0; end < len(list); start = end {
 			end += min(size, len(list)-start)
-			if !give(list[start:end:end]) {
+			if !yield(list[start:end:end]) {
 				break
 			}
 		}
@@ -201,7 +202,8 @@ func AppendSeq[S ~[]E, E any](list S, source iter.Seq[E]) S {
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Collect[E any](source iter.Seq[E]) []E {
-	// The conversion keeps the compiler from moving the slice to the heap where it is returned.
+	// The nil slice is passed as a conversion and not in a variable, as the real Collect does. With a variable, the
+	// compiler could give it a stack buffer and move it to the heap at the return, which gives other capacities.
 	return AppendSeq([]E(nil), source)
 }
 

@@ -1,5 +1,11 @@
-// Go sorts short inputs by insertion, which is followed here call for call. For longer ones only the result is known,
-// and only if no other order could also be called sorted.
+// Sorting by a comparison that the program supplies.
+//
+// Go sorts a short input by insertion. The model does the same, with the very same calls of less and Swap.
+//
+// For a longer input, each release has its own algorithm, which the model does not follow. It works out the result in
+// its own way, and accepts it only if every correct sort must give that result: the comparison is a strict order
+// without side effects, and any tied elements are identical or the sort is stable. Otherwise the run is refused. The
+// extra calls that this takes are made between watch and unwatch, which refuse the run if a call has any effect.
 package sort
 
 //model:inline
@@ -18,16 +24,16 @@ func Search(count int, holds func(int) bool) int {
 }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
-func Slice(slice any, less func(int, int) bool) { elements(slice, less, false) }
+func Slice(slice any, less func(int, int) bool) { sortSlice(slice, less, false) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
-func SliceStable(slice any, less func(int, int) bool) { elements(slice, less, true) }
+func SliceStable(slice any, less func(int, int) bool) { sortSlice(slice, less, true) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
-func Sort(data Interface) { byMethods(data, false) }
+func Sort(data Interface) { sortInterface(data, false) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
-func Stable(data Interface) { byMethods(data, true) }
+func Stable(data Interface) { sortInterface(data, true) }
 
 //model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func SliceIsSorted(slice any, less func(int, int) bool) bool {
@@ -38,51 +44,60 @@ func SliceIsSorted(slice any, less func(int, int) bool) bool {
 	return left <= 1
 }
 
+// isShort reports whether Go sorts this many elements by insertion alone. That is up to 12 for Sort, and up to 20 for
+// Stable.
 func isShort(count int, stable bool) bool { return count <= 12 || stable && count <= 20 }
 
-func byMethods(data Interface, stable bool) {
+// sortInterface is Sort and Stable. A long input can be sorted only if data is itself the slice, possibly inside
+// Reverse.
+func sortInterface(data Interface, stable bool) {
 	count, less := data.Len(), func(a, b int) bool { return data.Less(a, b) }
 	slice := data
-	for turned, is := slice.(*reverse); is; turned, is = slice.(*reverse) {
-		slice = turned.Interface
+	for reversed, is := slice.(*reverse); is; reversed, is = slice.(*reverse) {
+		slice = reversed.Interface
 	}
 	isWhole := isSlice(slice) && length(slice) == count
+	// If the slice is in a map's random order, even a stable sort leaves tied elements in a random order.
 	if isWhole && takeShuffled(slice) {
 		stable = false
 	} else if isShort(count, stable) {
-		insert(count, stable, less, func(a, b int) { data.Swap(a, b) })
+		insertionSort(count, stable, less, func(a, b int) { data.Swap(a, b) })
 		return
 	} else if !isWhole {
 		refuse("sorting more than 12 elements, or 20 with Stable, by the methods of anything but their slice")
 	}
-	confirmSwap(slice)
-	reorder(slice, less, stable)
+	checkSwap(slice)
+	sortLong(slice, less, stable)
 }
 
-// confirmSwap tries Swap on a copy, and undoes each exchange. Anything else that it does leaves a trace.
-func confirmSwap(slice Interface) {
+// checkSwap refuses the run unless the slice's Swap method just exchanges two elements, since sortLong moves the
+// elements without calling it. It calls Swap on a copy and undoes each exchange, after which the copy must be
+// unchanged.
+func checkSwap(slice Interface) {
 	printed, outer, disturbed := watch()
 	sound := false
 	defer func() { unwatch(printed, outer, disturbed, sound) }()
-	twin, count := duplicate(slice).(Interface), length(slice)
+	trial, count := duplicate(slice).(Interface), length(slice)
 	for a := 0; a < count; a++ {
 		for _, b := range [...]int{a, (a + 1) % count, (a + count/2) % count} {
-			twin.Swap(a, b)
-			swap(twin, a, b)
-			if !unmoved(twin, slice, a) || !unmoved(twin, slice, b) {
+			trial.Swap(a, b)
+			swap(trial, a, b)
+			if !unmoved(trial, slice, a) || !unmoved(trial, slice, b) {
 				return
 			}
 		}
 	}
 	for a := 0; a < count; a++ {
-		if !unmoved(twin, slice, a) {
+		if !unmoved(trial, slice, a) {
 			return
 		}
 	}
 	sound = true
 }
 
-func insert(count int, stable bool, less func(int, int) bool, exchange func(int, int)) {
+// insertionSort sorts a short input with the same calls of less and exchange that Go makes.
+func insertionSort(count int, stable bool, less func(int, int) bool, exchange func(int, int)) {
+	// Before Go 1.19, an unstable sort starts with one pass over the pairs of elements that are 6 places apart.
 	for at := 6; at < count && !stable && !PatternDefeatingSort; at++ {
 		if less(at, at-6) {
 			exchange(at, at-6)
@@ -95,44 +110,51 @@ func insert(count int, stable bool, less func(int, int) bool, exchange func(int,
 	}
 }
 
-func elements(slice any, less func(int, int) bool, stable bool) {
+// sortSlice sorts a slice by less, for sort.Slice, slices.SortFunc and their stable forms.
+func sortSlice(slice any, less func(int, int) bool, stable bool) {
 	count := length(slice)
+	// If the slice is in a map's random order, even a stable sort leaves tied elements in a random order.
 	if takeShuffled(slice) {
 		stable = false
 	} else if isShort(count, stable) {
-		insert(count, stable, less, func(a, b int) { swap(slice, a, b) })
+		insertionSort(count, stable, less, func(a, b int) { swap(slice, a, b) })
 		return
 	}
-	reorder(slice, less, stable)
+	sortLong(slice, less, stable)
 }
 
-func reorder(slice any, less func(int, int) bool, stable bool) {
-	order, ranks := onlyOrder(slice, less, stable)
+// sortLong puts the slice in the one order that every correct sort gives, or refuses the run if there is no such order.
+func sortLong(slice any, less func(int, int) bool, stable bool) {
+	order, ranks := findOnlyOrder(slice, less, stable)
 	arrange(slice, order)
-	confirm(ranks, less)
+	checkOrder(ranks, less)
 }
 
-func confirm(ranks []int, less func(int, int) bool) {
+// checkOrder refuses the run unless less agrees with the ranks, now that the elements have moved.
+func checkOrder(ranks []int, less func(int, int) bool) {
 	printed, outer, disturbed := watch()
 	sound := false
 	defer func() { unwatch(printed, outer, disturbed, sound) }()
-	sound = follows(ranks, less)
+	sound = agreesWithRanks(ranks, less)
 }
 
-func onlyOrder(slice any, less func(int, int) bool, stable bool) ([]int, []int) {
+// findOnlyOrder returns the elements' present positions in sorted order, and the rank of each in that order. It refuses
+// the run if another order would be just as sorted.
+func findOnlyOrder(slice any, less func(int, int) bool, stable bool) ([]int, []int) {
 	printed, outer, disturbed := watch()
 	sound := false
 	defer func() { unwatch(printed, outer, disturbed, sound) }()
-	order, ranks := guess(slice, less), scratch(length(slice))
-	if sound = order != nil && rank(order, ranks, slice, less, stable); !sound {
-		order = merge(length(slice), less)
-		sound = rank(order, ranks, slice, less, stable)
+	order, ranks := guessOrder(slice, less), scratch(length(slice))
+	if sound = order != nil && rankIfOnlyOrder(order, ranks, slice, less, stable); !sound {
+		order = mergeSort(length(slice), less)
+		sound = rankIfOnlyOrder(order, ranks, slice, less, stable)
 	}
 	return order, ranks
 }
 
-// rank tells whether no other order could be called sorted. It gives tied neighbours the same rank.
-func rank(order, ranks []int, slice any, less func(int, int) bool, stable bool) bool {
+// rankIfOnlyOrder reports whether order is sorted and is the only result that a correct sort can give. It fills ranks
+// with numbers that rise along the order, and are equal for tied neighbours.
+func rankIfOnlyOrder(order, ranks []int, slice any, less func(int, int) bool, stable bool) bool {
 	for at := 1; at < len(order); at++ {
 		a, b := order[at-1], order[at]
 		if less(b, a) {
@@ -148,10 +170,11 @@ func rank(order, ranks []int, slice any, less func(int, int) bool, stable bool) 
 	return true
 }
 
-// follows asks again, now that the elements have moved. That finds a comparison that reads another slice, and one that
-// is not an order, such as a difference that overflows. It tries all pairs of 100 elements that are spread evenly, and
-// each element with a distant one.
-func follows(ranks []int, less func(int, int) bool) bool {
+// agreesWithRanks reports whether less still agrees with the ranks after the elements have moved. That catches a
+// comparison that reads another slice, and one that is not an order, such as a difference that overflows. Trying all
+// pairs would take too long. So it tries all pairs among 100 evenly spread elements, and then pairs each element with
+// the one half the slice away.
+func agreesWithRanks(ranks []int, less func(int, int) bool) bool {
 	count := len(ranks)
 	spread := min(100, count)
 	for first := 0; first < spread; first++ {
@@ -171,9 +194,10 @@ func follows(ranks []int, less func(int, int) bool) bool {
 	return true
 }
 
-// guess gives the order by a field that some neighbours are compared by. Most sorts are by one, and checking an order
-// takes far fewer calls than finding it.
-func guess(slice any, less func(int, int) bool) []int {
+// guessOrder returns the positions in the order of one field, if less compares the first 24 pairs of neighbours just as
+// that field does. Otherwise it returns nil. Most sorts are by one field, and checking a guessed order takes far fewer
+// calls of less than sorting does.
+func guessOrder(slice any, less func(int, int) bool) []int {
 	samples := min(24, length(slice)-1)
 	for key := 0; key < 2*keys(slice); key++ {
 		at := 0
@@ -187,8 +211,8 @@ func guess(slice any, less func(int, int) bool) []int {
 	return nil
 }
 
-// merge gives the positions in stable order.
-func merge(count int, less func(int, int) bool) []int {
+// mergeSort returns the positions from 0 to count-1 in the stable order that less gives. It moves no elements.
+func mergeSort(count int, less func(int, int) bool) []int {
 	order, merged := scratch(count), scratch(count)
 	for at := range order {
 		order[at] = at

@@ -11,7 +11,9 @@ func (e *NumError) Error() string {
 //model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (e *NumError) Unwrap() error { return e.Err }
 
-func failure(function, text string, status int) error {
+// numError turns the status from parseInteger or parseFloat into the error that the named function returns: nil for 0,
+// a syntax error for 1, and a range error for 2.
+func numError(function, text string, status int) error {
 	if status != 0 && NumErrorsClone {
 		text = strings.Clone(text)
 	}
@@ -27,35 +29,36 @@ func failure(function, text string, status int) error {
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func Atoi(text string) (int, error) {
 	number, status := parseInteger(text, 10, 0, true)
-	return int(number), failure("Atoi", text, status)
+	return int(number), numError("Atoi", text, status)
 }
 
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func ParseInt(text string, base, bits int) (int64, error) {
 	number, status := parseInteger(text, base, bits, true)
-	return int64(number), failure("ParseInt", text, status)
+	return int64(number), numError("ParseInt", text, status)
 }
 
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func ParseUint(text string, base, bits int) (uint64, error) {
 	number, status := parseInteger(text, base, bits, false)
-	return number, failure("ParseUint", text, status)
+	return number, numError("ParseUint", text, status)
 }
 
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func ParseFloat(text string, bits int) (float64, error) {
 	number, status := parseFloat(text, bits)
-	return number, failure("ParseFloat", text, status)
+	return number, numError("ParseFloat", text, status)
 }
 
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func ParseBool(text string) (bool, error) {
+	// The first six spellings mean false, and the other six mean true.
 	for at, spelling := range [...]string{"0", "f", "F", "false", "False", "FALSE", "1", "t", "T", "true", "True", "TRUE"} {
 		if text == spelling {
 			return at >= 6, nil
 		}
 	}
-	return false, failure("ParseBool", text, 1)
+	return false, numError("ParseBool", text, 1)
 }
 
 //model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0

@@ -1,11 +1,11 @@
 package strings
 
-// Older compilers leave the loop in a helper. An assignment keeps the model from inlining the function there.
-//
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IndexFunc(text string, wanted func(rune) bool) int {
 	if !InlinedFuncArguments {
+		// This assignment does nothing when it runs. It keeps the model from inlining the calls of wanted below,
+		// since a variable that is assigned may hold any function. The real loop is then in a helper that is not inlined.
 		wanted = wanted
 	}
 	for at, next := range text {
@@ -33,12 +33,14 @@ func ContainsFunc(text string, wanted func(rune) bool) bool { return IndexFunc(t
 
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func TrimLeftFunc(text string, goes func(rune) bool) string {
+func TrimLeftFunc(text string, remove func(rune) bool) string {
 	if !InlinedFuncArguments {
-		goes = goes
+		// This assignment does nothing when it runs. It keeps the model from inlining the calls of remove below,
+		// since a variable that is assigned may hold any function. The real loop is then in a helper that is not inlined.
+		remove = remove
 	}
 	for at, next := range text {
-		if !goes(next) {
+		if !remove(next) {
 			return text[at:]
 		}
 	}
@@ -46,10 +48,10 @@ func TrimLeftFunc(text string, goes func(rune) bool) string {
 }
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func TrimRightFunc(text string, goes func(rune) bool) string {
+func TrimRightFunc(text string, remove func(rune) bool) string {
 	for text != "" {
 		last, width := utf8.DecodeLastRuneInString(text)
-		if !goes(last) {
+		if !remove(last) {
 			break
 		}
 		text = text[:len(text)-width]
@@ -58,32 +60,34 @@ func TrimRightFunc(text string, goes func(rune) bool) string {
 }
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func TrimFunc(text string, goes func(rune) bool) string {
-	return TrimRightFunc(TrimLeftFunc(text, goes), goes)
+func TrimFunc(text string, remove func(rune) bool) string {
+	return TrimRightFunc(TrimLeftFunc(text, remove), remove)
 }
 
-// edges gives where each field starts and ends.
-func edges(text string, separates func(rune) bool) []int {
-	found, count := scratch(len(text)+1), 0
+// fieldBounds returns the offsets at which the fields of text start and end, in pairs.
+func fieldBounds(text string, separates func(rune) bool) []int {
+	bounds, count := scratch(len(text)+1), 0
+	// Old releases go through the text twice, and a program can see the calls of separates.
 	for passes := 0; passes < 1 || passes < 2 && !OnePassFields; passes++ {
 		count = 0
 		for at, next := range text {
+			// An odd count means that a field is open. So this is where a field starts or ends.
 			if separates(next) == (count%2 == 1) {
-				found[count] = at
+				bounds[count] = at
 				count++
 			}
 		}
 	}
-	found[count] = len(text)
-	return found[:count+count%2]
+	bounds[count] = len(text)
+	return bounds[:count+count%2]
 }
 
 //model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
 func FieldsFunc(text string, separates func(rune) bool) []string {
-	found := edges(text, separates)
-	fields := make([]string, len(found)/2)
+	bounds := fieldBounds(text, separates)
+	fields := make([]string, len(bounds)/2)
 	for at := range fields {
-		fields[at] = text[found[2*at]:found[2*at+1]]
+		fields[at] = text[bounds[2*at]:bounds[2*at+1]]
 	}
 	return fields
 }
@@ -108,7 +112,7 @@ func Map(change func(rune) rune, text string) string {
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Lines(text string) iter.Seq[string] {
-	return func(give func(string) bool) {
+	return func(yield func(string) bool) {
 		for more := true; more && text != ""; {
 			end := IndexByte(text, '\n') + 1
 			if end == 0 {
@@ -116,28 +120,30 @@ func Lines(text string) iter.Seq[string] {
 			}
 			line := text[:end]
 			text = text[end:]
-			more = give(line)
+			more = yield(line)
 		}
 	}
 }
 
-// SplitSeq has a helper as the real one does, since that delays when the compiler learns which function it gives.
+// SplitSeq gets its iterator from a helper, as the real one does. That matters, because the compiler learns which
+// function is returned only after it has inlined the helper too.
 //
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func SplitSeq(text, separator string) iter.Seq[string] { return piecesOf(text, separator) }
 
-// piecesOf calls give in the places and the order that the real one does, since only the first copy of an inlined give
-// has stack buffers. With two returns, the compiler can't tell which function it gives.
+// piecesOf returns the iterator of SplitSeq. It has three calls of yield in the same order as the real one, because the
+// caller's loop body is inlined at each call, and only its first copy gets stack buffers.
 //
 //model:inline
 func piecesOf(text, separator string) iter.Seq[string] {
+	// Go 1.24 has a second return here, so its compiler can't tell which function is returned and does not inline it.
 	if !InlinedSplitSeq && separator == "" {
 		return charactersOf(text)
 	}
-	return func(give func(string) bool) {
+	return func(yield func(string) bool) {
 		for _, width := utf8.DecodeRuneInString(text); separator == "" && width > 0; _, width = utf8.DecodeRuneInString(text) {
-			if !give(text[:width]) {
+			if !yield(text[:width]) {
 				return
 			}
 			text = text[width:]
@@ -146,41 +152,43 @@ func piecesOf(text, separator string) iter.Seq[string] {
 			return
 		}
 		for piece, rest, found := Cut(text, separator); found; piece, rest, found = Cut(text, separator) {
-			if !give(piece) {
+			if !yield(piece) {
 				return
 			}
 			text = rest
 		}
-		give(text)
+		yield(text)
 	}
 }
 
-// charactersOf has a variable of its own for the rest of the text, which costs Go 1.24 one more allocation.
+// charactersOf returns the iterator for an empty separator in Go 1.24. It is a separate function, as the real one is,
+// so that its own text variable is captured and costs one more allocation.
 //
 //model:inline
 func charactersOf(text string) iter.Seq[string] {
-	return func(give func(string) bool) {
-		for _, width := utf8.DecodeRuneInString(text); width > 0 && give(text[:width]); _, width = utf8.DecodeRuneInString(text) {
+	return func(yield func(string) bool) {
+		for _, width := utf8.DecodeRuneInString(text); width > 0 && yield(text[:width]); _, width = utf8.DecodeRuneInString(text) {
 			text = text[width:]
 		}
 	}
 }
 
-// FieldsSeq calls give in the places and the order that the real one does, as piecesOf does.
+// FieldsSeq has two calls of yield in the same order as the real one, because the caller's loop body is inlined at each
+// call, and only its first copy gets stack buffers.
 //
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func FieldsSeq(text string) iter.Seq[string] {
-	return func(give func(string) bool) {
+	return func(yield func(string) bool) {
 		rest := TrimLeftFunc(text, unicode.IsSpace)
 		for end := IndexFunc(rest, unicode.IsSpace); end >= 0; end = IndexFunc(rest, unicode.IsSpace) {
-			if !give(rest[:end]) {
+			if !yield(rest[:end]) {
 				return
 			}
 			rest = TrimLeftFunc(rest[end:], unicode.IsSpace)
 		}
 		if rest != "" {
-			give(rest)
+			yield(rest)
 		}
 	}
 }

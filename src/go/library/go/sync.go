@@ -1,3 +1,4 @@
+// A program has only one goroutine here. So a lock is just a flag or a count, and waiting for one is a deadlock.
 package sync
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none

@@ -1,5 +1,6 @@
 package unicode
 
+// Han is the only table that the model has, so it needs no contents. Is, which is written in Rust, knows its ranges.
 var Han *RangeTable = new(RangeTable)
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none

@@ -3,6 +3,8 @@ package utf8
 //model:inline
 //model:attributes pure=no panics=no allocations=modelled temporaries=none grows=0
 func AppendRune(text []byte, next rune) []byte {
+	// Like the real one, this appends an ASCII byte by a plain append, which can get a stack buffer in the caller. An
+	// append with ... can't get one.
 	if 0 <= next && next < RuneSelf {
 		return append(text, byte(next))
 	}

@@ -1,0 +1,91 @@
+//! The packages of the standard library that blocks may name, and advice about those that they may not.
+
+/// A package that blocks may name.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Package {
+    /// The import path, such as `unicode/utf8`.
+    pub(crate) path: &'static str,
+    /// The minor number of the first release that has the package.
+    pub(crate) since: u8,
+    /// Whether Go blocks may use the package. If not, it may only be named in the `elem` of a settings block, which
+    /// needs no more than a type's layout.
+    pub(crate) runs: bool,
+}
+
+impl Package {
+    const fn runnable(path: &'static str, since: u8) -> Self {
+        Self { path, since, runs: true }
+    }
+
+    const fn types_only(path: &'static str, since: u8) -> Self {
+        Self { path, since, runs: false }
+    }
+
+    /// The name by which code refers to the package, such as `utf8`.
+    pub(crate) fn name(&self) -> &'static str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+/// Every package that blocks may name, with the minor number of its first release.
+pub(crate) const PACKAGES: &[Package] = &[
+    Package::runnable("bytes", 8),
+    Package::runnable("cmp", 21),
+    Package::runnable("container/heap", 8),
+    Package::runnable("encoding/json", 8),
+    Package::runnable("errors", 8),
+    Package::runnable("fmt", 8),
+    Package::runnable("io", 8),
+    Package::runnable("io/ioutil", 8),
+    Package::runnable("iter", 23),
+    Package::runnable("maps", 21),
+    Package::runnable("math", 8),
+    Package::runnable("math/bits", 9),
+    Package::runnable("os", 8),
+    Package::runnable("reflect", 8),
+    Package::runnable("runtime", 8),
+    Package::runnable("slices", 21),
+    Package::runnable("sort", 8),
+    Package::runnable("strconv", 8),
+    Package::runnable("strings", 8),
+    Package::runnable("sync", 8),
+    Package::runnable("testing", 8),
+    Package::runnable("unicode", 8),
+    Package::runnable("unicode/utf8", 8),
+    Package::runnable("unsafe", 8),
+    Package::types_only("bufio", 8),
+    Package::types_only("context", 8),
+    Package::types_only("database/sql", 8),
+    Package::types_only("log", 8),
+    Package::types_only("math/big", 8),
+    Package::types_only("math/rand", 8),
+    Package::types_only("net", 8),
+    Package::types_only("net/http", 8),
+    Package::types_only("regexp", 8),
+    Package::types_only("sync/atomic", 8),
+    Package::types_only("time", 8),
+];
+
+/// The package of [`PACKAGES`] that code refers to by this name.
+pub(crate) fn package_named(name: &str) -> Option<&'static Package> {
+    PACKAGES.iter().find(|package| package.name() == name)
+}
+
+/// Whether Go's real standard library has a package with this name, whether or not it is modelled.
+pub(crate) fn is_standard_package(name: &str) -> bool {
+    include_str!("packages.txt").split_whitespace().any(|known| known == name)
+}
+
+/// A hint at what to use in place of the unsupported package or member `path`, if there is a good replacement.
+pub(crate) fn alternative(path: &str) -> Option<&'static str> {
+    let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| path.starts_with(prefix));
+    if starts_with_any(&["runtime.MemStats", "runtime.ReadMemStats", "testing.B", "time"]) {
+        Some("to measure code, use show=cost for its allocations and copied bytes, or call testing.AllocsPerRun")
+    } else if starts_with_any(&["rand", "math/rand"]) {
+        Some("use fixed numbers, or a formula such as x = x * 48271 % 2147483647")
+    } else if starts_with_any(&["log"]) {
+        Some("package log prints the current time, which differs from run to run; use fmt.Println")
+    } else {
+        None
+    }
+}
