@@ -17,7 +17,7 @@ impl Lowerer<'_> {
 
     /// Unless it is in a library function that is not inlined.
     fn site_of(&mut self, id: ExprId, element: Type) -> Option<usize> {
-        let span = self.tree[id].span.or(self.plan.asked_at.get(&id).copied());
+        let span = self.tree[id].span.or(self.plan.library_call_sites.get(&id).copied());
         span.map(|span| self.site(span, element))
     }
 

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Known;
-use super::escape::{self, Fate};
+use super::PassInput;
+use super::escape::{self, EscapeState};
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Conversion, Expr, ExprId, ExprKind, FuncId, Node, Origin, Stmt, Tree};
@@ -35,16 +35,16 @@ pub(in crate::go) type Backings = SmallVec<[Backing; 4]>;
 /// `best` has the fates under a hopeful outlook, if there was any doubt.
 pub(super) fn decide(
     tree: &Tree,
-    known: Known<'_>,
-    best: Option<&FxHashMap<ExprId, Fate>>,
+    input: PassInput<'_>,
+    best: Option<&FxHashMap<ExprId, EscapeState>>,
 ) -> FxHashMap<ExprId, Backings> {
-    let is_early = known.build.has(OldBacking::SeesThroughGenericMethodValues);
+    let is_early = input.build.has(OldBacking::SeesThroughGenericMethodValues);
     let binds_generic_methods =
-        is_early && known.analysis.functions.iter().any(|func| binds_generic_method(tree, *func));
+        is_early && input.analysis.functions.iter().any(|func| binds_generic_method(tree, *func));
     let switches_on_types = tree.stmts.iter().any(|stmt| matches!(stmt, Stmt::TypeSwitch(_)));
     let mut decider =
-        Decider { tree, known, best, binds_generic_methods, switches_on_types, decided: FxHashMap::default() };
-    for func in &known.analysis.functions {
+        Decider { tree, input, best, binds_generic_methods, switches_on_types, decided: FxHashMap::default() };
+    for func in &input.analysis.functions {
         tree.walk_body(*func, &mut |node| decider.node(*func, node));
     }
     decider.decided
@@ -60,8 +60,8 @@ fn binds_generic_method(tree: &Tree, func: FuncId) -> bool {
 
 struct Decider<'a> {
     tree: &'a Tree,
-    known: Known<'a>,
-    best: Option<&'a FxHashMap<ExprId, Fate>>,
+    input: PassInput<'a>,
+    best: Option<&'a FxHashMap<ExprId, EscapeState>>,
     /// The first compilers with generics make a function literal of such a value, and see through it.
     binds_generic_methods: bool,
     switches_on_types: bool,
@@ -70,11 +70,11 @@ struct Decider<'a> {
 
 impl Decider<'_> {
     fn has(&self, feature: impl Behaviour) -> bool {
-        self.known.build.has(feature)
+        self.input.build.has(feature)
     }
 
     fn gives_bytes(&self, id: ExprId) -> bool {
-        let types = self.known.types;
+        let types = self.input.types;
         types.underlying(types.element(self.tree[id].ty)) == Type::BYTE
     }
 
@@ -111,16 +111,19 @@ impl Decider<'_> {
     }
 
     fn allocation(&mut self, func: FuncId, id: ExprId) {
-        let Some(&worst) = self.known.analysis.escapes.fates.get(&id).filter(|_| !self.decided.contains_key(&id))
+        let Some(&worst) = self.input.analysis.escapes.allocations.get(&id).filter(|_| !self.decided.contains_key(&id))
         else {
             return;
         };
         // The first compilers with generics inline them in ways that the model does not follow.
         let is_untracked =
             self.tree[func].shaped && self.has(OldBacking::InlinesGenericCodeDifferently) || self.binds_generic_methods;
-        let best =
-            if is_untracked { Fate { escapes: false, ..worst } } else { self.best.map_or(worst, |best| best[&id]) };
-        let between = Fate { escapes: best.escapes, mutated: worst.mutated };
+        let best = if is_untracked {
+            EscapeState { escapes: false, ..worst }
+        } else {
+            self.best.map_or(worst, |best| best[&id])
+        };
+        let between = EscapeState { escapes: best.escapes, mutated: worst.mutated };
         let mut backings: Backings =
             [worst, between, best].into_iter().map(|fate| self.backing(func, id, fate)).collect();
         // The old analysis loses track of some arrays, and a later one overlooks that a deferred call builds a literal.
@@ -131,7 +134,7 @@ impl Decider<'_> {
         {
             backings.push(match self.tree[id].kind {
                 ExprKind::Make { .. } => Backing::Stack,
-                _ => self.backing(func, id, Fate { escapes: false, ..worst }),
+                _ => self.backing(func, id, EscapeState { escapes: false, ..worst }),
             });
         }
         backings.dedup();
@@ -143,12 +146,12 @@ impl Decider<'_> {
         self.converted(id).is_some_and(is_sum) && self.gives_bytes(id) && self.has(BackingFeature::ConcatenatedBytes)
     }
 
-    fn backing(&self, func: FuncId, id: ExprId, Fate { escapes, mutated }: Fate) -> Backing {
+    fn backing(&self, func: FuncId, id: ExprId, EscapeState { escapes, mutated }: EscapeState) -> Backing {
         let exact = if escapes { Backing::Heap } else { Backing::Stack };
         let Some(text) = self.converted(id) else {
             let is_variable = matches!(self.tree[id].kind, ExprKind::Make { .. })
-                && escape::constant_capacity(self.known.tracer(self.tree, func), self.known.types, id).is_none();
-            return match (is_variable && !escapes, self.known.build.buffers) {
+                && escape::constant_capacity(self.input.static_values(self.tree, func), self.input.types, id).is_none();
+            return match (is_variable && !escapes, self.input.build.buffers) {
                 (false, _) => exact,
                 (true, true) => Backing::StackIfSmall,
                 (true, false) => Backing::Heap,

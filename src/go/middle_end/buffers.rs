@@ -9,7 +9,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Known;
+use super::PassInput;
 use crate::diagnostic::Span;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Class, Conversion, Expr, ExprId, ExprKind, Stmt, StmtId, Tree, VarId};
@@ -34,12 +34,12 @@ pub(super) struct AppendBuffers {
     pub(super) denied: FxHashMap<ExprId, (Why, Option<Span>)>,
 }
 
-pub(super) fn assign(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, Buffer>) -> AppendBuffers {
+pub(super) fn assign(tree: &Tree, input: PassInput<'_>, leaving: &FxHashMap<ExprId, Buffer>) -> AppendBuffers {
     let mut offers = AppendBuffers::default();
-    for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(BackingFeature::LocalBuffers)) {
+    for func in input.analysis.functions.iter().filter(|_| input.build.has_buffers(BackingFeature::LocalBuffers)) {
         let mut defers = false;
         tree.walk_body(*func, &mut |node| defers |= tree.defers_at(node));
-        Frame { tree, known, leaving, offers: &mut offers, taken: FxHashMap::default(), defers }
+        Frame { tree, input, leaving, offers: &mut offers, taken: FxHashMap::default(), defers }
             .statements(&tree[*func].body, true);
     }
     offers
@@ -48,7 +48,7 @@ pub(super) fn assign(tree: &Tree, known: Known<'_>, leaving: &FxHashMap<ExprId, 
 /// The function whose code is being generated.
 struct Frame<'a> {
     tree: &'a Tree,
-    known: Known<'a>,
+    input: PassInput<'a>,
     leaving: &'a FxHashMap<ExprId, Buffer>,
     offers: &'a mut AppendBuffers,
     /// The append that has got each variable's buffer.
@@ -114,7 +114,7 @@ impl Frame<'_> {
     }
 
     fn is_hollow(&self, ty: Type) -> bool {
-        match self.known.types.shape(ty) {
+        match self.input.types.shape(ty) {
             Shape::Array(len, element) => *len == 0 || *len == 1 && self.is_hollow(*element),
             Shape::Struct(fields) => fields.iter().all(|field| &*field.name == "_"),
             _ => false,
@@ -129,7 +129,7 @@ impl Frame<'_> {
     }
 
     fn assign(&mut self, target: ExprId, append: ExprId) {
-        let (tree, types) = (self.tree, self.known.types);
+        let (tree, types) = (self.tree, self.input.types);
         let ExprKind::Append { slice, ref items, spread } = tree[append].kind else { return };
         let leaving = self.leaving.get(&append).copied();
         let (buffer, owner) = (leaving.unwrap_or(Buffer::Whole), tree[slice].var());
@@ -139,7 +139,7 @@ impl Frame<'_> {
             Why::Spread
         } else if types.as_element(types.element(tree[append].ty)).per_stack_buffer() == 0 {
             Why::LargeElement
-        } else if items.is_empty() || leaving.is_none() && self.known.analysis.escapes.fates[&append].escapes {
+        } else if items.is_empty() || leaving.is_none() && self.input.analysis.escapes.allocations[&append].escapes {
             return;
         } else if self.updates_in_memory(target, slice) {
             Why::InMemory
@@ -151,7 +151,7 @@ impl Frame<'_> {
             self.offers.given.insert(append, AppendBuffer { buffer, leaves: leaving.is_some(), owner });
             return;
         };
-        self.offers.denied.extend(self.known.build.explains.then_some((append, (denial, blamed))));
+        self.offers.denied.extend(self.input.build.explains.then_some((append, (denial, blamed))));
     }
 
     /// `s = append(s, v)` has code of its own, with no buffer, unless `s` is in registers.
@@ -167,9 +167,9 @@ impl Frame<'_> {
         let stays = matches!(tree[target].kind, ExprKind::MapIndex { .. })
             || !tree.any(target, &|part| is_computed(part) && !is_idle(part)) && !tree.any(slice, &is_computed);
         let in_registers =
-            |var| self.known.is_in_registers(tree, var) && !(self.defers && tree[var].class == Class::Result);
+            |var| self.input.is_in_registers(tree, var) && !(self.defers && tree[var].class == Class::Result);
         tree.is_same(target, slice)
             && stays
-            && !tree.variable_around(target, self.known.types).is_some_and(in_registers)
+            && !tree.variable_around(target, self.input.types).is_some_and(in_registers)
     }
 }

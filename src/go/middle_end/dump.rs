@@ -75,7 +75,7 @@ fn cost_note(cost: Cost) -> String {
 
 fn escape_notes(escapes: &Escapes, tree: &Tree, types: &Types, build: Build) -> Notes {
     let mut notes = Notes::default();
-    for (id, fate) in &escapes.fates {
+    for (id, fate) in &escapes.allocations {
         notes.exprs.insert(*id, if fate.escapes { "escapes" } else { "does not escape" }.to_owned());
     }
     for (func, function) in (0..).map(FuncId).zip(&tree.functions).filter(|(_, function)| function.is_written()) {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inline::Cost;
-use super::{Backing, Backings, Known};
+use super::{Backing, Backings, PassInput};
 use crate::diagnostic::Span;
 use crate::go::library::Leak;
 use crate::go::tree::{Callee, Conversion, ExprId, ExprKind, FuncId, Node, Origin, Stmt, StmtId, Sugar, Tree, VarId};
@@ -69,12 +69,12 @@ pub(super) struct Lists {
     places: IndexSet<Finding>,
 }
 
-pub(super) fn list(tree: &Tree, known: Known<'_>, backings: Option<&FxHashMap<ExprId, Backings>>) -> Lists {
-    let escapes = known.build.has(ToolchainFeature::UnifiedCompiler).then(IndexSet::new);
-    let compiled = known.analysis.functions.iter().copied().collect();
+pub(super) fn list(tree: &Tree, input: PassInput<'_>, backings: Option<&FxHashMap<ExprId, Backings>>) -> Lists {
+    let escapes = input.build.has(ToolchainFeature::UnifiedCompiler).then(IndexSet::new);
+    let compiled = input.analysis.functions.iter().copied().collect();
     let mut lister = Lister {
         tree,
-        known,
+        input,
         backings,
         compiled,
         listed: FxHashSet::default(),
@@ -84,7 +84,7 @@ pub(super) fn list(tree: &Tree, known: Known<'_>, backings: Option<&FxHashMap<Ex
         in_initializer: false,
         lists: Lists { inlining: IndexSet::new(), escapes, places: IndexSet::new() },
     };
-    if !known.build.has(ToolchainFeature::UnifiedCompiler) && tree.functions.iter().any(|function| function.shaped) {
+    if !input.build.has(ToolchainFeature::UnifiedCompiler) && tree.functions.iter().any(|function| function.shaped) {
         let end = tree.exprs.iter().map(|expr| reported_at(expr.span).end).max().unwrap_or(0);
         lister.inlining(Span::new(0, end), Remark::Unpredictable, false);
     }
@@ -97,15 +97,15 @@ pub(super) fn list(tree: &Tree, known: Known<'_>, backings: Option<&FxHashMap<Ex
         lister.function(func, false);
     }
     lister.in_initializer = false;
-    for literal in &known.analysis.separate {
+    for literal in &input.analysis.separate {
         if !lister.listed.contains(literal) {
             // A copy may be in a wrapper, on which the compiler is silent.
-            let is_copy = literal.0 as usize >= known.analysis.written;
+            let is_copy = literal.0 as usize >= input.analysis.written;
             lister.is_built = !is_copy;
             lister.function(*literal, is_copy);
         }
     }
-    if !known.build.has(ToolchainFeature::UnifiedCompiler) {
+    if !input.build.has(ToolchainFeature::UnifiedCompiler) {
         lister.method_values();
     }
     lister.lists
@@ -142,7 +142,7 @@ fn reported_at(span: Option<Span>) -> Span {
 
 struct Lister<'a> {
     tree: &'a Tree,
-    known: Known<'a>,
+    input: PassInput<'a>,
     backings: Option<&'a FxHashMap<ExprId, Backings>>,
     compiled: FxHashSet<FuncId>,
     listed: FxHashSet<FuncId>,
@@ -195,17 +195,17 @@ impl Lister<'_> {
             || matches!(function.origin, Origin::Curried)
             || self.in_initializer
                 && function.is_func_literal()
-                && !self.known.build.has(EscapeFeature::SeparateLiterals)
+                && !self.input.build.has(EscapeFeature::SeparateLiterals)
         {
             self.inlining(function.span, Remark::Unpredictable, false);
         }
         let is_written = matches!(function.origin, Origin::Declared | Origin::FuncLiteral | Origin::LoopBody)
             && &*function.name != "_";
-        let cost = self.known.analysis.inlining.costs.get(&func).copied();
+        let cost = self.input.analysis.inlining.costs.get(&func).copied();
         if let Some(Cost { least, most }) = cost.filter(|_| is_written && !is_copy) {
             // Go 1.11 tells a cost even for a literal that it never inlines, so that one counts among those on its line.
             let least = if least == Cost::PROHIBITIVE.least { 0 } else { least };
-            let is_told = self.known.build.has(ToolchainFeature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;
+            let is_told = self.input.build.has(ToolchainFeature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;
             self.inlining(
                 Span::new(reported_at(function.span).start, reported_at(function.span).start),
                 Remark::Cost(if function.is_func_literal() { "func" } else { &function.name }.to_owned(), least, most),
@@ -226,7 +226,7 @@ impl Lister<'_> {
     }
 
     fn leaks(&mut self, func: FuncId, param: usize) {
-        let (tree, Known { types, build, analysis }) = (self.tree, self.known);
+        let (tree, PassInput { types, build, analysis }) = (self.tree, self.input);
         let var = tree[func].params[param];
         let Some(name) = tree[var].name.as_ref().filter(|_| !analysis.escapes.variable(var).escapes) else { return };
         for (leak, derefs) in
@@ -247,7 +247,7 @@ impl Lister<'_> {
         if let Some(name) = self.tree[var]
             .name
             .as_ref()
-            .filter(|name| !matches!(&***name, "_" | "#") && self.known.analysis.escapes.variable(var).escapes)
+            .filter(|name| !matches!(&***name, "_" | "#") && self.input.analysis.escapes.variable(var).escapes)
         {
             self.escape(call.or(self.tree[var].span), format!("moved to heap: {name}"), true);
         }
@@ -313,7 +313,7 @@ impl Lister<'_> {
         let callee = &self.tree[callee];
         // A literal that is inlined where it stands leaves the tree, but the compiler may still report on it.
         let stands_here = reported_at(callee.span).start >= span.start && reported_at(callee.span).end <= span.end;
-        if stands_here && self.known.build.keeps_with_parent(callee) {
+        if stands_here && self.input.build.keeps_with_parent(callee) {
             self.inlining(callee.span, Remark::Unpredictable, false);
         }
         if matches!(callee.origin, Origin::LoopBody) {
@@ -337,11 +337,11 @@ impl Lister<'_> {
     }
 
     fn expr(&mut self, id: ExprId, call: Option<Span>) {
-        let (expr, Known { types, build, analysis }) = (&self.tree[id], self.known);
+        let (expr, PassInput { types, build, analysis }) = (&self.tree[id], self.input);
         let span = reported_at(call.or(expr.span));
         let what = match &expr.kind {
             ExprKind::Closure(literal) => return self.function(*literal, call.is_some() || self.in_copy),
-            ExprKind::Call { callee, .. } if analysis.inlining.native_calls.contains(&id) => {
+            ExprKind::Call { callee, .. } if analysis.inlining.inlined_opaque_calls.contains(&id) => {
                 return if let Callee::Static(named) = callee {
                     self.inlines(named.func, span)
                 } else {
@@ -361,7 +361,7 @@ impl Lister<'_> {
             ExprKind::Convert { how: Conversion::ToSlice, .. } if !types.has_name(expr.ty) => "conversion",
             _ => return,
         };
-        if let Some(fate) = analysis.escapes.fates.get(&id).filter(|_| expr.span.is_some()) {
+        if let Some(fate) = analysis.escapes.allocations.get(&id).filter(|_| expr.span.is_some()) {
             let told = |escapes| format!("{what} {}", if escapes { "escapes to heap" } else { "does not escape" });
             let agrees = |backing: &Backing| match backing {
                 Backing::Heap | Backing::RoundedHeap => fate.escapes,

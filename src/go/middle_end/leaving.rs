@@ -10,7 +10,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::Known;
+use super::PassInput;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::go::tree::{Builtin, Callee, Class, ExprId, ExprKind, FuncId, Node, Stmt, Tree, VarId};
 use crate::runtime::{BackingFeature, Buffer};
@@ -29,10 +29,10 @@ pub(super) struct Leaving {
 }
 
 /// Also puts the moves into the tree.
-pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Result<Leaving> {
+pub(super) fn find(tree: &mut Tree, input: PassInput<'_>) -> Result<Leaving> {
     let mut leaving = Leaving::default();
-    for func in known.analysis.functions.iter().filter(|_| known.build.has_buffers(BackingFeature::ReturnedBuffers)) {
-        let mut survey = Survey { tree, known, func: *func, slices: IndexMap::default(), loop_depth: 0 };
+    for func in input.analysis.functions.iter().filter(|_| input.build.has_buffers(BackingFeature::ReturnedBuffers)) {
+        let mut survey = Survey { tree, input, func: *func, slices: IndexMap::default(), loop_depth: 0 };
         tree[*func].body.iter().for_each(|stmt| survey.node((*stmt).into()));
         for (var, slice) in survey.slices {
             let Some(exit) = slice.exit.filter(|_| !slice.ruled_out && slice.weight >= 2) else { continue };
@@ -44,7 +44,7 @@ pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Result<Leaving> {
                 if let Some(append) = late {
                     let message = format!(
                         "Go {} moves this slice to the heap before the same statement appends to it, so it may read a dead stack",
-                        known.build.target.release()
+                        input.build.target.release()
                     );
                     return Err(Kind::Undecidable
                         .at(tree[*append].span, message)
@@ -53,7 +53,9 @@ pub(super) fn find(tree: &mut Tree, known: Known<'_>) -> Result<Leaving> {
             }
             let buffer = if slice.capacity_matters { Buffer::ByClass } else { Buffer::Whole };
             leaving.appends.extend(slice.appends.iter().map(|append| (*append, buffer)));
-            leaving.dangling.extend(slice.field_addresses.iter().filter(|id| known.analysis.escapes.fates[id].escapes));
+            leaving
+                .dangling
+                .extend(slice.field_addresses.iter().filter(|id| input.analysis.escapes.allocations[id].escapes));
             leaving.suspected.extend((!slice.field_addresses.is_empty()).then_some(GoBug::FieldAddress));
             leaving.suspected.extend(slice.ranged.then_some(GoBug::RangedBuffer));
             let append = tree[slice.appends[0]].span.unwrap_or_default();
@@ -97,7 +99,7 @@ struct Slice {
 
 struct Survey<'a> {
     tree: &'a Tree,
-    known: Known<'a>,
+    input: PassInput<'a>,
     func: FuncId,
     slices: IndexMap<VarId, Slice, FxBuildHasher>,
     loop_depth: u32,
@@ -105,7 +107,7 @@ struct Survey<'a> {
 
 impl Survey<'_> {
     fn slice(&mut self, var: VarId) -> Option<&mut Slice> {
-        let (types, variable) = (self.known.types, &self.tree[var]);
+        let (types, variable) = (self.input.types, &self.tree[var]);
         let is_own = variable.class != Class::Global && !self.tree[self.func].captures.contains(&var);
         let fits =
             types.shape(variable.ty).is_slice() && types.as_element(types.element(variable.ty)).per_stack_buffer() > 0;
@@ -143,7 +145,7 @@ impl Survey<'_> {
         tree[id].defines().for_each(|var| self.slice(var).into_iter().for_each(|slice| slice.loop_depth = loop_depth));
         match &tree[id] {
             Stmt::Assign { targets, values, .. } => {
-                let pairs = targets.iter().zip(values).filter(|(_, value)| !self.known.analysis.dead.contains(value));
+                let pairs = targets.iter().zip(values).filter(|(_, value)| !self.input.analysis.dead.contains(value));
                 pairs.collect::<Vec<_>>().into_iter().for_each(|(target, value)| self.assign(*target, *value, node));
             }
             Stmt::Return(values) => {
@@ -156,7 +158,7 @@ impl Survey<'_> {
                 let over =
                     if let Stmt::Range(range) = &tree[id] { tree[range.over].var().map(|_| range.over) } else { None };
                 match over {
-                    Some(over) if self.known.build.has(BackingFeature::RangeLeaves) => {
+                    Some(over) if self.input.build.has(BackingFeature::RangeLeaves) => {
                         self.understand(over, self.exit(node))
                     }
                     Some(over) => self.understand(over, |slice| slice.ranged = true),
@@ -210,7 +212,7 @@ impl Survey<'_> {
     }
 
     fn expr(&mut self, id: ExprId) {
-        let (tree, types) = (self.tree, self.known.types);
+        let (tree, types) = (self.tree, self.input.types);
         match &tree[id].kind {
             ExprKind::Var(var) => self.rule_out(*var),
             ExprKind::Closure(literal) => tree[*literal].captures.iter().for_each(|var| self.rule_out(*var)),
@@ -223,7 +225,7 @@ impl Survey<'_> {
                 return self.understand(args[0], |slice| slice.capacity_matters |= *builtin == Builtin::Cap);
             }
             ExprKind::Address { place } => {
-                let counts = self.known.build.has(BackingFeature::FieldAddressesCount)
+                let counts = self.input.build.has(BackingFeature::FieldAddressesCount)
                     || tree.enclosing(&tree[*place], types).is_none();
                 match tree.slice_around(*place, types).and_then(|slice| self.slice(tree[slice].var()?)) {
                     Some(slice) if counts => slice.ruled_out = true,
@@ -231,7 +233,7 @@ impl Survey<'_> {
                     None => {}
                 }
             }
-            ExprKind::Call { args, .. } if self.known.analysis.inlining.native_calls.contains(&id) => {
+            ExprKind::Call { args, .. } if self.input.analysis.inlining.inlined_opaque_calls.contains(&id) => {
                 return args.iter().for_each(|arg| self.understand(*arg, self.exit(id.into())));
             }
             ExprKind::Call { callee, args } => return self.call(id, callee, args),
@@ -246,12 +248,12 @@ impl Survey<'_> {
             Callee::Static(named) => Some(named.func),
             Callee::Value(function) => {
                 self.node((*function).into());
-                self.known.tracer(self.tree, self.func).function(*function)
+                self.input.static_values(self.tree, self.func).function(*function)
             }
             Callee::Interface(_) | Callee::Constraint(_) => None,
         };
-        let Known { types, build, analysis } = self.known;
-        let is_inlined = analysis.inlining.native_calls.contains(&id);
+        let PassInput { types, build, analysis } = self.input;
+        let is_inlined = analysis.inlining.inlined_opaque_calls.contains(&id);
         for (at, arg) in args.iter().enumerate() {
             let leaks = func
                 .filter(|_| self.tree[*arg].var().is_some())

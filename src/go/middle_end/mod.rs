@@ -39,7 +39,7 @@ use self::outlook::Outlook;
 use self::reasons::Explainer;
 pub(super) use self::reasons::Explanation;
 use self::separate::SeparateLiterals;
-use self::static_value::Tracer;
+use self::static_value::StaticValues;
 use super::Pass;
 use super::tree::{ExprId, ExprKind, FuncId, Function, Node, Origin, Program, Tree, Usages, VarId};
 use super::types::Types;
@@ -86,7 +86,7 @@ pub(super) struct Plan {
     /// The faults of this release's compiler that the program may run into.
     pub(super) suspected: Vec<GoBug>,
     /// The author's call, for an append or a `make` of an inlined library function.
-    pub(super) asked_at: FxHashMap<ExprId, Span>,
+    pub(super) library_call_sites: FxHashMap<ExprId, Span>,
     /// Empty unless the build explains.
     pub(super) explanations: Vec<Explanation>,
     escapes: Escapes,
@@ -100,7 +100,7 @@ impl Plan {
     }
 
     pub(super) fn escapes(&self, id: ExprId) -> bool {
-        self.escapes.fates.get(&id).is_some_and(|fate| fate.escapes)
+        self.escapes.allocations.get(&id).is_some_and(|fate| fate.escapes)
     }
 
     pub(super) fn residence(&self, var: VarId) -> Residence {
@@ -132,15 +132,15 @@ struct Analysis {
 
 /// What the passes after escape analysis read.
 #[derive(Clone, Copy)]
-struct Known<'a> {
+struct PassInput<'a> {
     types: &'a Types,
     build: Build,
     analysis: &'a Analysis,
 }
 
-impl<'a> Known<'a> {
-    fn tracer(self, tree: &'a Tree, within: FuncId) -> Tracer<'a> {
-        Tracer { tree, usages: &self.analysis.inlining.usages, build: self.build, within, is_blind: false }
+impl<'a> PassInput<'a> {
+    fn static_values(self, tree: &'a Tree, within: FuncId) -> StaticValues<'a> {
+        StaticValues { tree, usages: &self.analysis.inlining.usages, build: self.build, within, is_blind: false }
     }
 }
 
@@ -194,7 +194,7 @@ fn analyse(
         build,
         usages: &inlining.usages,
         dead: &dead,
-        native_calls: &inlining.native_calls,
+        inlined_opaque_calls: &inlining.inlined_opaque_calls,
         perhaps_inlined: &inlining.perhaps_inlined,
     };
     let escapes = escape::analyse(code, &groups, outlook)?;
@@ -226,20 +226,20 @@ fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Resul
             return Err(Kind::Undecidable.at(span, message).hint("split the calling function"));
         }
     };
-    let known = Known { types: &program.types, build, analysis: &analysis };
-    let mut backings = backings::decide(&tree, known, best.as_ref());
+    let input = PassInput { types: &program.types, build, analysis: &analysis };
+    let mut backings = backings::decide(&tree, input, best.as_ref());
     after(Pass::Backings, &tree, Decisions::Backings(&backings));
-    let layout = static_init::lay_out(&tree, known, &mut backings)?;
+    let layout = static_init::lay_out(&tree, input, &mut backings)?;
     after(Pass::StaticInit, &tree, Decisions::Backings(&backings));
-    let leaving = leaving::find(&mut tree, known)?;
+    let leaving = leaving::find(&mut tree, input)?;
     after(Pass::Leaving, &tree, Decisions::None);
-    analysis.inlining.native_calls.extend(&leaving.preceded_calls);
-    let known = Known { types: &program.types, build, analysis: &analysis };
-    order::rewrite(&mut tree, known, &layout)?;
+    analysis.inlining.inlined_opaque_calls.extend(&leaving.preceded_calls);
+    let input = PassInput { types: &program.types, build, analysis: &analysis };
+    order::rewrite(&mut tree, input, &layout)?;
     after(Pass::Order, &tree, Decisions::None);
-    let offers = buffers::assign(&tree, known, &leaving.appends);
+    let offers = buffers::assign(&tree, input, &leaving.appends);
     after(Pass::Buffers, &tree, Decisions::Buffers(&offers));
-    let explainer = Explainer { tree: &tree, known, backings: &backings, offers: &offers, leaving: &leaving };
+    let explainer = Explainer { tree: &tree, input, backings: &backings, offers: &offers, leaving: &leaving };
     let explanations = if build.explains { explainer.all() } else { Vec::new() };
     namesakes::merge(&mut tree, &analysis);
     program.tree = tree;
@@ -253,7 +253,7 @@ fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Resul
         explanations,
         dangling,
         suspected,
-        asked_at: inlining.asked_at,
+        library_call_sites: inlining.library_call_sites,
         escapes,
         doubted: best.is_some(),
     })
@@ -271,13 +271,13 @@ pub(super) fn findings(program: &mut Program, build: Build) -> Result<Vec<Findin
             break;
         }
     }
-    let (known, (tree, fearful)) = (|analysis| Known { types: &program.types, build, analysis }, &each[0]);
+    let (input, (tree, fearful)) = (|analysis| PassInput { types: &program.types, build, analysis }, &each[0]);
     let best = each.get(1).map(|(_, hopeful)| outlook::best_fates(tree, fearful, hopeful));
-    let mut backings = backings::decide(tree, known(fearful), best.as_ref());
-    static_init::lay_out(tree, known(fearful), &mut backings)?;
+    let mut backings = backings::decide(tree, input(fearful), best.as_ref());
+    static_init::lay_out(tree, input(fearful), &mut backings)?;
     let lists = each
         .iter()
         .zip([Some(&backings), None])
-        .map(|((tree, analysis), backings)| findings::list(tree, known(analysis), backings));
+        .map(|((tree, analysis), backings)| findings::list(tree, input(analysis), backings));
     Ok(findings::merge(lists.collect()))
 }

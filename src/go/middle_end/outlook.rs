@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Analysis;
-use super::escape::Fate;
+use super::escape::EscapeState;
 use crate::diagnostic::Span;
 use crate::go::tree::{ExprId, Tree};
 
@@ -38,21 +38,23 @@ impl Outlook {
 }
 
 /// For each allocation of the fearful `tree`, the best that becomes of it in any copy that more inlining makes.
-pub(super) fn best_fates(tree: &Tree, fearful: &Analysis, hopeful: &Analysis) -> FxHashMap<ExprId, Fate> {
+pub(super) fn best_fates(tree: &Tree, fearful: &Analysis, hopeful: &Analysis) -> FxHashMap<ExprId, EscapeState> {
     let mut copies = FxHashMap::<_, Vec<_>>::default();
-    for (id, fate) in &hopeful.escapes.fates {
+    for (id, fate) in &hopeful.escapes.allocations {
         let (written, calls) = hopeful.inlining.provenance(*id);
         copies.entry(written).or_default().push((calls, *fate));
     }
-    let best = |(id, fate): (&ExprId, &Fate)| {
+    let best = |(id, fate): (&ExprId, &EscapeState)| {
         let (written, mut calls) = fearful.inlining.provenance(*id);
         // A call that is made direct no longer goes through the wrapper, which has no place in the source.
         calls.retain(|call| tree[*call].span.is_some());
         let alike =
             copies.get(&written).into_iter().flatten().filter(|copy| calls.iter().all(|call| copy.0.contains(call)));
-        let better =
-            |a: Fate, (_, b): &(_, Fate)| Fate { escapes: a.escapes && b.escapes, mutated: a.mutated && b.mutated };
+        let better = |a: EscapeState, (_, b): &(_, EscapeState)| EscapeState {
+            escapes: a.escapes && b.escapes,
+            mutated: a.mutated && b.mutated,
+        };
         (*id, alike.fold(*fate, better))
     };
-    fearful.escapes.fates.iter().map(best).collect()
+    fearful.escapes.allocations.iter().map(best).collect()
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Known;
+use super::PassInput;
 use super::backings::{Backing, Backings};
 use super::buffers::AppendBuffers;
 use super::escape::{self, Link};
@@ -32,7 +32,7 @@ pub(in crate::go) struct Explanation {
 
 pub(super) struct Explainer<'a> {
     pub(super) tree: &'a Tree,
-    pub(super) known: Known<'a>,
+    pub(super) input: PassInput<'a>,
     pub(super) backings: &'a FxHashMap<ExprId, Backings>,
     pub(super) offers: &'a AppendBuffers,
     pub(super) leaving: &'a Leaving,
@@ -42,7 +42,7 @@ impl Explainer<'_> {
     /// In the order of the source.
     pub(super) fn all(&self) -> Vec<Explanation> {
         let mut all = Vec::new();
-        for func in &self.known.analysis.functions {
+        for func in &self.input.analysis.functions {
             self.tree.walk_body(*func, &mut |node| {
                 if let Node::Expr(id) = node {
                     all.extend(self.explain(*func, id));
@@ -54,7 +54,7 @@ impl Explainer<'_> {
     }
 
     fn explain(&self, within: FuncId, id: ExprId) -> Option<Explanation> {
-        let (expr, Known { types, analysis, .. }) = (&self.tree[id], self.known);
+        let (expr, PassInput { types, analysis, .. }) = (&self.tree[id], self.input);
         let maker = match expr.kind {
             _ if expr.span.is_none() || !types.shape(expr.ty).is_slice() => return None,
             ExprKind::Make { .. } => Maker::Make,
@@ -73,11 +73,11 @@ impl Explainer<'_> {
     }
 
     fn room(&self, id: ExprId) -> u64 {
-        self.known.types.as_element(self.known.types.element(self.tree[id].ty)).per_stack_buffer()
+        self.input.types.as_element(self.input.types.element(self.tree[id].ty)).per_stack_buffer()
     }
 
     fn of_append(&self, within: FuncId, id: ExprId) -> Reasons {
-        let (build, room) = (self.known.build, self.room(id));
+        let (build, room) = (self.input.build, self.room(id));
         match (self.offers.given.contains_key(&id), self.leaving.exits.get(&id), self.offers.denied.get(&id)) {
             _ if !build.has(BackingFeature::LocalBuffers) => plain([Why::NoBuffersYet]),
             _ if !build.buffers => plain([Why::BuffersOff]),
@@ -89,7 +89,7 @@ impl Explainer<'_> {
     }
 
     fn of_array(&self, within: FuncId, id: ExprId) -> Reasons {
-        let escapes = self.known.analysis.escapes.fates.get(&id).is_some_and(|fate| fate.escapes);
+        let escapes = self.input.analysis.escapes.allocations.get(&id).is_some_and(|fate| fate.escapes);
         match self.backings.get(&id).map(|backings| backings[0]) {
             None | Some(Backing::Borrowed) => plain([Why::Borrowed]),
             Some(Backing::Static) => plain([Why::StaticData]),
@@ -109,10 +109,10 @@ impl Explainer<'_> {
     }
 
     fn escape(&self, within: FuncId, id: ExprId) -> Reasons {
-        let way = self.known.analysis.escapes.causes.get(&id).map_or(&[][..], Vec::as_slice);
+        let way = self.input.analysis.escapes.causes.get(&id).map_or(&[][..], Vec::as_slice);
         if way == [Link::Size] && matches!(self.tree[id].kind, ExprKind::Make { .. }) {
-            let size = self.known.types.layout(self.known.types.element(self.tree[id].ty)).size;
-            let cap = escape::constant_capacity(self.known.tracer(self.tree, within), self.known.types, id);
+            let size = self.input.types.layout(self.input.types.element(self.tree[id].ty)).size;
+            let cap = escape::constant_capacity(self.input.static_values(self.tree, within), self.input.types, id);
             return plain([cap.map_or(Why::VariableSize, |cap| Why::TooLarge { bytes: cap.saturating_mul(size) })]);
         }
         let mut reasons = Vec::new();
@@ -130,7 +130,7 @@ impl Explainer<'_> {
                 }
                 Link::Argument { func, param, span } => {
                     let (name, inside) =
-                        (self.tree[func].name.clone(), self.known.analysis.escapes.leak_causes.get(&(func, param)));
+                        (self.tree[func].name.clone(), self.input.analysis.escapes.leak_causes.get(&(func, param)));
                     match inside.filter(|_| depth < DEEPEST) {
                         Some(inside) => {
                             reasons.push((Why::Passed(name), span));
@@ -152,7 +152,7 @@ impl Explainer<'_> {
     /// Nothing, where the model has only bounds that leave it open.
     fn why_not_inlined(&self, func: FuncId) -> Option<Why> {
         let (function, name) = (&self.tree[func], self.tree[func].name.clone());
-        Some(match *self.known.analysis.inlining.costs.get(&func)? {
+        Some(match *self.input.analysis.inlining.costs.get(&func)? {
             _ if function.noinline => Why::Noinline(name),
             Cost::PROHIBITIVE => Why::NotInlinable(name),
             Cost { least, most } if least != most => return None,

@@ -1,6 +1,6 @@
 //! Which variables the compiler keeps in registers (`canSSA`).
 
-use super::Known;
+use super::PassInput;
 use crate::go::tree::{Class, Tree, VarId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::BackingFeature;
@@ -8,7 +8,7 @@ use crate::runtime::BackingFeature;
 /// The most words, and the most fields.
 const MOST_PARTS: u64 = 4;
 
-impl Known<'_> {
+impl PassInput<'_> {
     /// A function that defers keeps its results in memory besides.
     pub(super) fn is_in_registers(self, tree: &Tree, var: VarId) -> bool {
         let has_address =

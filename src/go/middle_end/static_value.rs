@@ -27,7 +27,7 @@ pub(super) struct Trail {
 
 /// What the compiler knows inside one function.
 #[derive(Clone, Copy)]
-pub(super) struct Tracer<'a> {
+pub(super) struct StaticValues<'a> {
     pub(super) tree: &'a Tree,
     pub(super) usages: &'a Usages,
     pub(super) build: Build,
@@ -35,7 +35,7 @@ pub(super) struct Tracer<'a> {
     pub(super) is_blind: bool,
 }
 
-impl Tracer<'_> {
+impl StaticValues<'_> {
     /// From that release on, a literal does not see the values of [`Usages::hidden_from_func_literals`].
     pub(super) fn blind_from(self, feature: impl Behaviour) -> Self {
         Self { is_blind: self.build.has(feature) && self.tree[self.within].is_func_literal(), ..self }

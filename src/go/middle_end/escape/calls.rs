@@ -132,7 +132,7 @@ impl Flows<'_> {
     /// All that `function` can be, or nothing if that is not known.
     fn callees(&mut self, function: ExprId) -> Callees {
         let tree = self.tree;
-        let tracer = self.code.tracer(self.function).blind_from(EscapeFeature::TracksFunctionVariables);
+        let tracer = self.code.static_values(self.function).blind_from(EscapeFeature::TracksFunctionVariables);
         let is_deferred = matches!(tree[self.function].origin, tree::Origin::DeferWrapper);
         let sees_variables = |flows: &mut Self| match is_deferred {
             true => flows.trusts(FrontEndFeature::WrapsDeferBeforeInlining, function),
@@ -169,7 +169,7 @@ impl Flows<'_> {
     /// Where an argument goes when the results of `func` go to `results`.
     pub(super) fn parameter(&mut self, results: &[Sink], func: FuncId, param: usize, call: ExprId) -> Sink {
         let (span, name, is_inlined) =
-            (self.tree[call].span, &self.tree[func].name, self.code.native_calls.contains(&call));
+            (self.tree[call].span, &self.tree[func].name, self.code.inlined_opaque_calls.contains(&call));
         let Some(leaks) = self.found.leaks(self.tree, self.types, self.build, func, param, is_inlined) else {
             return self.by(self.location(self.tree[func].params[param]).sink(), span, || Why::Passed(name.clone()));
         };

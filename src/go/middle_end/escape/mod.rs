@@ -19,7 +19,7 @@ use self::graph::{Graph, Leaks, Location, Role, Sink};
 pub(super) use self::sizes::constant_capacity;
 pub(super) use self::trails::Link;
 use super::call_graph::Group;
-use super::static_value::Tracer;
+use super::static_value::StaticValues;
 use super::{Build, Outlook};
 use crate::diagnostic::{Kind, Result, Span};
 use crate::go::tree::{Class, ExprId, FuncId, InlinedCall, LARGEST_COPIED_CAPTURE, Origin, Tree, Usages, VarId};
@@ -30,7 +30,7 @@ use crate::trace::Why;
 
 /// What becomes of an allocation.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Fate {
+pub(super) struct EscapeState {
     pub(super) escapes: bool,
     pub(super) mutated: bool,
 }
@@ -44,7 +44,7 @@ pub(super) struct VariableFate {
 
 #[derive(Default)]
 pub(super) struct Escapes {
-    pub(super) fates: FxHashMap<ExprId, Fate>,
+    pub(super) allocations: FxHashMap<ExprId, EscapeState>,
     variables: Vec<VariableFate>,
     /// For each parameter of each function.
     leaks: FxHashMap<FuncId, Vec<Leaks>>,
@@ -69,7 +69,7 @@ pub(super) struct Code<'a> {
     pub(super) build: Build,
     pub(super) usages: &'a Usages,
     pub(super) dead: &'a FxHashSet<ExprId>,
-    pub(super) native_calls: &'a FxHashSet<ExprId>,
+    pub(super) inlined_opaque_calls: &'a FxHashSet<ExprId>,
     pub(super) perhaps_inlined: &'a FxHashSet<FuncId>,
 }
 
@@ -171,9 +171,10 @@ impl Flows<'_> {
         }
         for (id, location) in self.allocations.drain(..) {
             self.found.causes.extend(self.graph.trails.causes.remove(&location).map(|way| (id, way)));
-            self.found
-                .fates
-                .insert(id, Fate { escapes: self.graph[location].escapes, mutated: self.graph[location].mutated });
+            self.found.allocations.insert(
+                id,
+                EscapeState { escapes: self.graph[location].escapes, mutated: self.graph[location].mutated },
+            );
         }
         Some(())
     }
@@ -312,7 +313,7 @@ impl Flows<'_> {
 }
 
 impl<'a> Code<'a> {
-    fn tracer(self, within: FuncId) -> Tracer<'a> {
-        Tracer { tree: self.tree, usages: self.usages, build: self.build, within, is_blind: false }
+    fn static_values(self, within: FuncId) -> StaticValues<'a> {
+        StaticValues { tree: self.tree, usages: self.usages, build: self.build, within, is_blind: false }
     }
 }

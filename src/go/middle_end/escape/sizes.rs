@@ -1,7 +1,7 @@
 //! What goes to the heap for its size alone (`HeapAllocReason`).
 
 use super::Code;
-use crate::go::middle_end::static_value::Tracer;
+use crate::go::middle_end::static_value::StaticValues;
 use crate::go::tree::{Builtin, Element, ExprId, ExprKind, FuncId, VarId};
 use crate::go::types::Types;
 use crate::runtime::{BackingFeature, EscapeFeature, LARGEST_STACK_VARIABLE};
@@ -21,7 +21,10 @@ impl Code<'_> {
         match expr.kind {
             ExprKind::New | ExprKind::CompositeAddress { .. } => exceeds(size, LARGEST_ALLOCATION),
             ExprKind::Make { .. } => {
-                match (constant_capacity(self.tracer(within), self.types, id), LARGEST_ALLOCATION.checked_div(size)) {
+                match (
+                    constant_capacity(self.static_values(within), self.types, id),
+                    LARGEST_ALLOCATION.checked_div(size),
+                ) {
                     (Some(cap), Some(most)) => exceeds(cap, most),
                     (Some(_), None) => self.build.has(BackingFeature::MakeBuffers),
                     (None, most) => most.is_none() || !self.build.has(BackingFeature::MakeBuffers),
@@ -38,7 +41,11 @@ impl Code<'_> {
 /// n := 8
 /// s := make([]int, n) // as good as make([]int, 8) from Go 1.25
 /// ```
-pub(in crate::go::middle_end) fn constant_capacity(tracer: Tracer<'_>, types: &Types, make: ExprId) -> Option<u64> {
+pub(in crate::go::middle_end) fn constant_capacity(
+    tracer: StaticValues<'_>,
+    types: &Types,
+    make: ExprId,
+) -> Option<u64> {
     let tracer = tracer.blind_from(EscapeFeature::InitializerApart);
     let ExprKind::Make { len, cap } = tracer.tree[make].kind else { return None };
     let size = cap.or(len)?;

@@ -513,7 +513,7 @@ impl Meter<'_, '_> {
             real = Cost::PROHIBITIVE;
         }
         // The model keeps an inlined library function as a call, so it has no count of the nodes that bind it.
-        if self.inliner.found.native_calls.contains(&call) {
+        if self.inliner.found.inlined_opaque_calls.contains(&call) {
             self.extra += Cost::default().or(Cost::PROHIBITIVE);
         }
         let repeats = self.inliner.repeating_calls.contains(&call);

@@ -31,7 +31,7 @@ impl Inliner<'_> {
         {
             return;
         }
-        let held = match self.tracer(within).value(interface) {
+        let held = match self.static_values(within).value(interface) {
             _ if self.build.has(InlinerFeature::TracksConcreteTypes) => {
                 self.held_by(interface, &mut FxHashSet::default())
             }
@@ -48,7 +48,7 @@ impl Inliner<'_> {
         }
         let (name, mut args) = (name.clone(), args.clone());
         // Older compilers may have passed this call before the code that tells the type came with an inlined one.
-        let is_late = self.state(within).is_copy || self.tracer(within).follow(interface).through_result;
+        let is_late = self.state(within).is_copy || self.static_values(within).follow(interface).through_result;
         if is_late && !self.build.has(ToolchainFeature::SettledNodes) && !self.outlook.hopes(self.tree[call].span) {
             return;
         }

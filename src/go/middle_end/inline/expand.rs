@@ -19,7 +19,13 @@ use crate::runtime::EscapeFeature;
 
 impl Inliner<'_> {
     /// Gives the copied body.
-    pub(super) fn expand(&mut self, caller: FuncId, call: ExprId, callee: FuncId, asked_at: Option<Span>) -> StmtId {
+    pub(super) fn expand(
+        &mut self,
+        caller: FuncId,
+        call: ExprId,
+        callee: FuncId,
+        library_call_sites: Option<Span>,
+    ) -> StmtId {
         let ExprKind::Call { callee: named, args } = self.tree[call].kind.clone() else {
             unreachable!("only a call is inlined")
         };
@@ -32,8 +38,8 @@ impl Inliner<'_> {
             .iter()
             .filter(|(_, copy)| matches!(self.tree[*copy].kind, ExprKind::Append { .. } | ExprKind::Make { .. }))
         {
-            let span = self.found.asked_at.get(original).copied().or(asked_at);
-            self.found.asked_at.extend(span.map(|span| (*copy, span)));
+            let span = self.found.library_call_sites.get(original).copied().or(library_call_sites);
+            self.found.library_call_sites.extend(span.map(|span| (*copy, span)));
         }
         if matches!(named, Callee::Static(FuncRef { dictionary: Dictionary::Derived, .. })) {
             let result = results.iter().zip([&call]).filter(|_| results.len() == 1);

@@ -17,7 +17,7 @@ use self::cost::Size;
 use self::verdict::{Target, Verdict};
 use super::call_graph::{self, Group};
 use super::namesakes::Namesake;
-use super::static_value::Tracer;
+use super::static_value::StaticValues;
 use super::{Build, Outlook};
 use crate::diagnostic::{Kind, Result, Span};
 use crate::go::syntax::ast::Name;
@@ -31,13 +31,13 @@ use crate::runtime::{FrontEndFeature, InlinerFeature, OldFrontEnd, ToolchainFeat
 pub(super) struct Inlining {
     pub(super) usages: Usages,
     /// The calls of library functions that the compiler inlines, and that the model still runs as calls.
-    pub(super) native_calls: FxHashSet<ExprId>,
+    pub(super) inlined_opaque_calls: FxHashSet<ExprId>,
     /// The functions with a call that is left as it is, though the compiler may inline it.
     pub(super) perhaps_inlined: FxHashSet<FuncId>,
     /// For an expression that inlining made: the one that it is a copy of, and the call that it came with.
     copies: FxHashMap<ExprId, (ExprId, ExprId)>,
     /// For the copies of a library function's own appends and makes: the author's call that brought them.
-    pub(super) asked_at: FxHashMap<ExprId, Span>,
+    pub(super) library_call_sites: FxHashMap<ExprId, Span>,
     pub(super) costs: FxHashMap<FuncId, Cost>,
     pub(super) namesakes: FxHashMap<FuncId, Namesake>,
 }
@@ -187,8 +187,8 @@ impl Inliner<'_> {
         &mut self.states[func.0 as usize]
     }
 
-    fn tracer(&self, within: FuncId) -> Tracer<'_> {
-        Tracer { tree: self.tree, usages: &self.found.usages, build: self.build, within, is_blind: false }
+    fn static_values(&self, within: FuncId) -> StaticValues<'_> {
+        StaticValues { tree: self.tree, usages: &self.found.usages, build: self.build, within, is_blind: false }
     }
 
     /// The inlined calls that `call` came with, from the innermost.
@@ -441,15 +441,16 @@ impl Inliner<'_> {
         }
         self.refuse_same_position(call, span)?;
         if self.tree[target.func].is_opaque() {
-            self.found.native_calls.insert(call.expr);
+            self.found.inlined_opaque_calls.insert(call.expr);
             return Ok(false);
         }
         if self.tree.nodes() > 4 * limits::CODE_NODES {
             return Err(Kind::Limit.at(span, "the program is too large once its calls are inlined"));
         }
         let around = self.around(call).map(|outer| outer.span);
-        let asked_at = self.tree[target.func].routine().and([span].into_iter().chain(around).flatten().next());
-        let body = self.expand(func, call.expr, target.func, asked_at);
+        let library_call_sites =
+            self.tree[target.func].routine().and([span].into_iter().chain(around).flatten().next());
+        let body = self.expand(func, call.expr, target.func, library_call_sites);
         self.enclosing.push(Enclosing { callee: target.func, span, written, within: call.within });
         self.collect(func, body.into(), Some(self.enclosing.len() - 1));
         Ok(true)

@@ -86,7 +86,7 @@ impl Inliner<'_> {
             ExprKind::Call { callee: Callee::Value(function), .. } => function,
             _ => return None,
         };
-        let trail = self.tracer(caller).follow(function);
+        let trail = self.static_values(caller).follow(function);
         let End::Expr(origin) = trail.origin else { return None };
         let func = static_value::function_named(&self.tree[origin].kind)?;
         // What a closure captured is in the frame that made it.
@@ -114,11 +114,14 @@ impl Inliner<'_> {
             End::Var(var) if var.0 as usize >= self.written_variables => {
                 let usage = self.found.usages.get(var);
                 let value = usage.definition.filter(|_| usage.reassigned || usage.addressed)?;
-                Some(self.tracer(caller).follow(value).origin)
+                Some(self.static_values(caller).follow(value).origin)
             }
             _ => None,
         };
-        match std::iter::successors(Some(self.tracer(caller).follow(function).origin), first_value).skip(1).last() {
+        match std::iter::successors(Some(self.static_values(caller).follow(function).origin), first_value)
+            .skip(1)
+            .last()
+        {
             Some(End::Expr(first)) if static_value::function_named(&self.tree[first].kind).is_some() => {
                 let release = self.build.target.release();
                 let message =

@@ -30,10 +30,10 @@ impl Orderer<'_> {
     }
 
     pub(super) fn keeps_place(&self, id: ExprId) -> bool {
-        let (tree, types) = (&*self.tree, self.known.types);
+        let (tree, types) = (&*self.tree, self.input.types);
         let is_local = |var: VarId| !matches!(tree[var].class, Class::Global);
         let in_registers =
-            |var: VarId| matches!(tree[var].class, Class::Local) && self.known.is_in_registers(tree, var);
+            |var: VarId| matches!(tree[var].class, Class::Local) && self.input.is_in_registers(tree, var);
         let stays = tree.is_addressable(&tree[id], types)
             && (!self.has(OldOrder::CopiesLocalsForAddress) || !tree[id].var().is_some_and(is_local))
             && !(self.has(OrderFeature::BoxesRegistersEarly)
@@ -49,15 +49,15 @@ impl Orderer<'_> {
     }
 
     fn is_word(&self, ty: Type) -> bool {
-        let layout = self.known.types.layout(ty);
+        let layout = self.input.types.layout(ty);
         matches!(layout.size, 2 | 4 | 8)
-            && layout.align == layout.size.min(self.known.build.target.arch().word())
+            && layout.align == layout.size.min(self.input.build.target.arch().word())
             && !layout.pointers
     }
 
     fn is_header(&self, ty: Type) -> bool {
         let looks_inside = !self.has(OldOrder::BoxesSolePartsByAddress);
-        match self.known.types.shape(ty) {
+        match self.input.types.shape(ty) {
             Shape::String | Shape::Slice(_) => true,
             Shape::Array(1, only) => looks_inside && self.is_header(*only),
             Shape::Struct(fields) => looks_inside && fields.len() == 1 && self.is_header(fields[0].ty),
@@ -67,7 +67,7 @@ impl Orderer<'_> {
 
     /// Strings, and keys of 4 or 8 plain bytes, are passed by value.
     fn is_key_passed_by_value(&self, map: ExprId, key: ExprId) -> bool {
-        let (types, ty) = (self.known.types, self.tree[key].ty);
+        let (types, ty) = (self.input.types, self.tree[key].ty);
         !self.has(OldOrder::PassesKeysByAddress)
             && types.layout(types.element(self.tree[map].ty)).size <= LARGEST_FAST_ELEMENT
             && (*types.shape(ty) == Shape::String || matches!(types.layout(ty).size, 4 | 8) && self.is_plain_memory(ty))
@@ -75,7 +75,7 @@ impl Orderer<'_> {
 
     /// Whether the key is passed as another type than its own, so that even a variable is no longer a bare name.
     pub(super) fn is_key_converted(&self, map: ExprId, key: ExprId) -> bool {
-        let (types, expr) = (self.known.types, &self.tree[key]);
+        let (types, expr) = (self.input.types, &self.tree[key]);
         let is_runtimes_own =
             expr.shaped.is_none() && matches!(&*types.name(expr.ty), "string" | "uint32" | "uint64" | "unsafe.Pointer");
         self.is_key_passed_by_value(map, key)
@@ -85,7 +85,7 @@ impl Orderer<'_> {
     }
 
     pub(super) fn key(&mut self, map: ExprId, key: ExprId) -> ExprId {
-        match self.known.types.shape(self.tree[key].ty) {
+        match self.input.types.shape(self.tree[key].ty) {
             _ if !self.is_key_passed_by_value(map, key) => self.with_address(key),
             Shape::Struct(_) | Shape::Array(..) if self.has_effects => self.copy(key),
             _ => key,
@@ -94,7 +94,7 @@ impl Orderer<'_> {
 
     /// Whether values are equal exactly when their bytes are.
     fn is_plain_memory(&self, ty: Type) -> bool {
-        let types = self.known.types;
+        let types = self.input.types;
         match types.shape(ty) {
             Shape::Array(_, element) => self.is_plain_memory(*element),
             Shape::Struct(fields) => {
@@ -142,8 +142,8 @@ impl Orderer<'_> {
 
     /// In `i, a[i] = m[k]` and its kin, older compilers may pick one place once another has its value.
     pub(super) fn refuse_dependent_targets(&mut self, targets: &[ExprId]) {
-        let (tree, types) = (&*self.tree, self.known.types);
-        let is_in_memory = |var| !self.known.is_in_registers(tree, var);
+        let (tree, types) = (&*self.tree, self.input.types);
+        let is_in_memory = |var| !self.input.is_in_registers(tree, var);
         for target in targets {
             let whole = tree.outermost(&tree[*target], types);
             let depends_on = |other: &ExprId| {

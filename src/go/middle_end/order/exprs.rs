@@ -34,7 +34,7 @@ impl Orderer<'_> {
     }
 
     pub(super) fn whole(&mut self, id: ExprId, target: Option<ExprId>) -> ExprId {
-        let types = self.known.types;
+        let types = self.input.types;
         let to_name = target.is_some_and(|target| self.tree[target].var().is_some() || self.tree[target].is_blank());
         let stays = match self.tree[id].kind.clone() {
             ExprKind::Const(_)
@@ -59,7 +59,7 @@ impl Orderer<'_> {
             }
             ExprKind::Logical { op, left, right, .. } => return self.logical(id, op, left, right),
             ExprKind::MapLiteral { .. } => return self.map_literal(id),
-            ExprKind::Call { .. } if self.known.analysis.inlining.native_calls.contains(&id) => {
+            ExprKind::Call { .. } if self.input.analysis.inlining.inlined_opaque_calls.contains(&id) => {
                 // An inlined call has a result variable of its own.
                 self.scoped(|own| own.operands(id));
                 self.temporaries_inside(id);
@@ -112,7 +112,7 @@ impl Orderer<'_> {
             }
             ExprKind::Assert { interface, proven } => {
                 let is_dynamic =
-                    !proven && self.tree.is_dynamic_assertion(id, interface, types, self.known.build.target);
+                    !proven && self.tree.is_dynamic_assertion(id, interface, types, self.input.build.target);
                 self.operands(id);
                 is_dynamic || types.is_pointer_shaped(self.tree[id].ty)
             }
@@ -144,7 +144,7 @@ impl Orderer<'_> {
 
     /// Orders the operands of `id` from left to right, and leaves the operation itself.
     pub(super) fn operands(&mut self, id: ExprId) {
-        let (types, mut expr) = (self.known.types, self.tree[id].clone());
+        let (types, mut expr) = (self.input.types, self.tree[id].clone());
         match &mut expr.kind {
             ExprKind::Slice { base, low, high, max } => {
                 *base = self.expr(*base);
@@ -154,7 +154,7 @@ impl Orderer<'_> {
                 }
             }
             ExprKind::Append { slice, items, spread: true }
-                if self.tree.zeros_appended(items[0], types, self.known.build.target).is_some() =>
+                if self.tree.zeros_appended(items[0], types, self.input.build.target).is_some() =>
             {
                 *slice = self.expr(*slice);
                 self.check_size(items[0]);
@@ -199,11 +199,11 @@ impl Orderer<'_> {
     /// does. Those temporaries then change places among the free ones.
     pub(super) fn temporaries_inside(&mut self, call: ExprId) {
         let ExprKind::Call { callee: Callee::Static(named), .. } = self.tree[call].kind else { return };
-        if !self.known.analysis.inlining.native_calls.contains(&call) {
+        if !self.input.analysis.inlining.inlined_opaque_calls.contains(&call) {
             return;
         }
         let routine = self.tree[named.func].routine().expect("only a library function is inlined and still called");
-        let types = self.known.types;
+        let types = self.input.types;
         let (ty, shaped) = match routine.attributes.temporaries {
             Temporaries::None => return,
             Temporaries::OfBytesBefore(feature) if self.has(feature) => return,
@@ -285,14 +285,14 @@ impl Orderer<'_> {
     fn is_static(&self, id: ExprId) -> bool {
         !self.tree.any(id, &|part| match part.kind {
             ExprKind::Const(_) | ExprKind::Zero | ExprKind::Convert { how: Conversion::ToInterface, .. } => false,
-            ExprKind::Composite { .. } => self.known.types.shape(part.ty).is_slice(),
+            ExprKind::Composite { .. } => self.input.types.shape(part.ty).is_slice(),
             _ => true,
         })
     }
 
     /// `m[string(b)]` looks the bytes up without copying them, and so does it at once.
     fn borrows_bytes(&self, key: ExprId) -> bool {
-        let types = self.known.types;
+        let types = self.input.types;
         match &self.tree[key].kind {
             ExprKind::Convert { how: Conversion::ToString, operand, .. } => {
                 let from = self.tree[*operand].ty;
@@ -304,7 +304,7 @@ impl Orderer<'_> {
     }
 
     fn check_size(&mut self, make: ExprId) {
-        let (types, target) = (self.known.types, self.known.build.target);
+        let (types, target) = (self.input.types, self.input.build.target);
         let len = self.tree.zeros_appended(make, types, target).and_then(|len| self.tree[len].constant()?.to_i128());
         let bytes = len.map_or(0, |len| len * i128::from(types.layout(types.element(self.tree[make].ty)).size));
         if bytes > target.arch().max_int().into() && self.has(OldOrder::RejectsHugeConstantSizes) {

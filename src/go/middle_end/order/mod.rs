@@ -15,17 +15,17 @@ mod stmts;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Known;
+use super::PassInput;
 use super::static_init::Layout;
 use crate::diagnostic::{Error, Result};
 use crate::go::tree::{Expr, ExprId, ExprKind, Origin, Shaped, Stmt, StmtId, Tree, VarId};
 use crate::go::types::Type;
 use crate::runtime::Behaviour;
 
-pub(super) fn rewrite(tree: &mut Tree, known: Known<'_>, layout: &Layout) -> Result<()> {
+pub(super) fn rewrite(tree: &mut Tree, input: PassInput<'_>, layout: &Layout) -> Result<()> {
     let mut orderer = Orderer {
         tree,
-        known,
+        input,
         layout,
         out: Vec::new(),
         in_use: Vec::new(),
@@ -35,7 +35,7 @@ pub(super) fn rewrite(tree: &mut Tree, known: Known<'_>, layout: &Layout) -> Res
         receipts: FxHashSet::default(),
         refusal: None,
     };
-    for func in &known.analysis.functions {
+    for func in &input.analysis.functions {
         orderer.free.clear();
         let body = std::mem::take(&mut orderer.tree[*func].body);
         orderer.tree[*func].body = match orderer.tree[*func].origin {
@@ -56,7 +56,7 @@ enum Pool {
 
 struct Orderer<'a> {
     tree: &'a mut Tree,
-    known: Known<'a>,
+    input: PassInput<'a>,
     layout: &'a Layout,
     out: Vec<StmtId>,
     in_use: Vec<(Pool, VarId)>,
@@ -72,11 +72,11 @@ struct Orderer<'a> {
 
 impl Orderer<'_> {
     fn has(&self, feature: impl Behaviour) -> bool {
-        self.known.build.has(feature)
+        self.input.build.has(feature)
     }
 
     fn temporary(&mut self, ty: Type, shaped: Option<Shaped>) -> VarId {
-        let is_slice = self.known.types.shape(ty).is_slice();
+        let is_slice = self.input.types.shape(ty).is_slice();
         let pool = shaped.filter(|_| is_slice).map_or(Pool::Of(ty, shaped), Pool::Slices);
         let var = self.free.get_mut(&pool).and_then(Vec::pop).unwrap_or_else(|| self.tree.temporary(ty));
         self.in_use.push((pool, var));

@@ -198,7 +198,7 @@ impl Orderer<'_> {
     /// Passes what picks the place through `save`.
     pub(super) fn pin(&mut self, place: ExprId, save: fn(&mut Self, ExprId) -> ExprId) {
         let mut expr = self.tree[place].clone();
-        let enclosing = self.tree.enclosing(&expr, self.known.types);
+        let enclosing = self.tree.enclosing(&expr, self.input.types);
         expr.parts_mut(|part| match part {
             Part::Expr(whole) if Some(*whole) == enclosing => self.pin(*whole, save),
             Part::Expr(operand) => *operand = save(self, *operand),
@@ -256,7 +256,7 @@ impl Orderer<'_> {
 
     fn range(&mut self, range: &mut Range) {
         let targets = Vec::from_iter(range.key.into_iter().chain(range.value));
-        let is_string = self.known.types.shape(self.tree[range.over].ty).is_string();
+        let is_string = self.input.types.shape(self.tree[range.over].ty).is_string();
         if is_string && self.has(OldOrder::StringRangeAssignsOneByOne) {
             self.refuse_dependent_targets(&targets);
         }
@@ -267,7 +267,7 @@ impl Orderer<'_> {
         }
         range.over = self.expr(range.over);
         let wants_value = range.value.is_some_and(|value| !self.tree[value].is_blank());
-        if wants_value && matches!(self.known.types.shape(self.tree[range.over].ty), Shape::Slice(_)) {
+        if wants_value && matches!(self.input.types.shape(self.tree[range.over].ty), Shape::Slice(_)) {
             range.over = self.copy(range.over);
         }
         range.key = range.key.map(|key| self.in_place(key, Self::target));

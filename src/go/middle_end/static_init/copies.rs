@@ -9,7 +9,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Kind, Result};
-use crate::go::middle_end::Known;
+use crate::go::middle_end::PassInput;
 use crate::go::tree::{Builtin, Class, ExprId, ExprKind, Node, Stmt, StmtId, Tree, VarId};
 use crate::limits;
 use crate::runtime::OrderFeature;
@@ -57,13 +57,13 @@ impl Copies {
 }
 
 /// Whether the compiler surely sees that `stmt` may change a package variable besides its own. It then copies no more.
-pub(super) fn shows_change(tree: &Tree, Known { types, build, analysis }: Known<'_>, stmt: StmtId) -> bool {
+pub(super) fn shows_change(tree: &Tree, PassInput { types, build, analysis }: PassInput<'_>, stmt: StmtId) -> bool {
     let is_global = |id: &ExprId| tree.variable_around(*id, types).is_some_and(|var| tree[var].class == Class::Global);
     let mut found = false;
     tree.walk(stmt, &mut |node| {
         found |= match node {
             Node::Expr(id) => match tree[id].kind {
-                ExprKind::Call { .. } => !analysis.inlining.native_calls.contains(&id),
+                ExprKind::Call { .. } => !analysis.inlining.inlined_opaque_calls.contains(&id),
                 ExprKind::Append { .. } | ExprKind::Builtin { builtin: Builtin::Clear | Builtin::Copy, .. } => true,
                 _ => false,
             },

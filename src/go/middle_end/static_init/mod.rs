@@ -10,7 +10,7 @@ mod copies;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::copies::Copies;
-use super::Known;
+use super::PassInput;
 use super::backings::{Backing, Backings};
 use crate::diagnostic::Result;
 use crate::go::syntax::BinaryOp;
@@ -28,14 +28,14 @@ pub(super) struct Layout {
 }
 
 /// Also settles the `backings` of what is laid out.
-pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<ExprId, Backings>) -> Result<Layout> {
+pub(super) fn lay_out(tree: &Tree, input: PassInput<'_>, backings: &mut FxHashMap<ExprId, Backings>) -> Result<Layout> {
     let mut linker =
-        Linker { tree, known, backings, arguments: FxHashMap::default(), parts: Vec::new(), reads: Vec::new() };
+        Linker { tree, input, backings, arguments: FxHashMap::default(), parts: Vec::new(), reads: Vec::new() };
     let (mut layout, mut has_seen_change) = (Layout::default(), false);
     let initializers =
-        known.analysis.functions.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer));
+        input.analysis.functions.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer));
     for stmt in initializers.flat_map(|func| &tree[*func].body) {
-        has_seen_change = has_seen_change || copies::shows_change(tree, known, *stmt);
+        has_seen_change = has_seen_change || copies::shows_change(tree, input, *stmt);
         let Stmt::Assign { targets, values, .. } = &tree[*stmt] else { continue };
         let (&[target], &[value]) = (&targets[..], &values[..]) else { continue };
         linker.value(value, false);
@@ -58,7 +58,7 @@ pub(super) fn lay_out(tree: &Tree, known: Known<'_>, backings: &mut FxHashMap<Ex
 
 struct Linker<'a> {
     tree: &'a Tree,
-    known: Known<'a>,
+    input: PassInput<'a>,
     backings: &'a mut FxHashMap<ExprId, Backings>,
     /// What stands for each parameter of the calls that are seen through.
     arguments: FxHashMap<VarId, ExprId>,
@@ -85,7 +85,7 @@ impl Linker<'_> {
             }
             ExprKind::Convert { how: Conversion::ToSlice, operand, .. }
                 if self.is_constant(*operand)
-                    && self.known.types.layout(self.known.types.element(tree[id].ty)).size == 1 =>
+                    && self.input.types.layout(self.input.types.element(tree[id].ty)).size == 1 =>
             {
                 self.settle(id, Backing::Static)
             }
@@ -100,7 +100,7 @@ impl Linker<'_> {
                 self.settle(id, Backing::Static);
                 self.value(*literal, true);
             }
-            ExprKind::Inlined { setup, body, .. } if !self.known.build.has(OldOrder::NoStaticInlining) => {
+            ExprKind::Inlined { setup, body, .. } if !self.input.build.has(OldOrder::NoStaticInlining) => {
                 match self.see_through(setup, *body) {
                     Some(result) => {
                         self.parts.extend(is_part.then_some(id));
@@ -170,12 +170,12 @@ impl Linker<'_> {
         let can_stand = |(param, argument): (&VarId, &ExprId)| {
             let uses = uses_in(tree, result, *param);
             let spoils = |part: &Expr| self.has_effect(part) || uses > 1 && self.allocates(part);
-            !self.known.analysis.inlining.usages.get(*param).addressed && !tree.any(*argument, &spoils)
+            !self.input.analysis.inlining.usages.get(*param).addressed && !tree.any(*argument, &spoils)
         };
         let spoils = |part: &Expr| match part.kind {
             ExprKind::Closure(literal) => tree[literal].is_closure(),
             ExprKind::Convert { how: Conversion::Number, operand, .. } => {
-                let is_integer = |ty| self.known.types.shape(ty).is_integer();
+                let is_integer = |ty| self.input.types.shape(ty).is_integer();
                 let argument = |var| params.iter().position(|param| *param == var).map(|at| arguments[at]);
                 tree[operand].var().and_then(argument).is_some_and(|argument| self.is_constant(argument))
                     && !(is_integer(part.ty) && is_integer(tree[operand].ty))
@@ -207,7 +207,7 @@ impl Linker<'_> {
 
     fn allocates(&self, part: &Expr) -> bool {
         match part.kind {
-            ExprKind::Composite { .. } => self.known.types.shape(part.ty).is_slice(),
+            ExprKind::Composite { .. } => self.input.types.shape(part.ty).is_slice(),
             _ => matches!(
                 part.kind,
                 ExprKind::Make { .. }
@@ -241,7 +241,7 @@ impl Linker<'_> {
             }
             ExprKind::Convert { how, .. } => matches!(how, Conversion::ToArray | Conversion::ToArrayPointer),
             ExprKind::Make { len, .. } => {
-                self.known.types.shape(part.ty).is_slice() || len.is_some_and(|len| is_zero(len) != Some(true))
+                self.input.types.shape(part.ty).is_slice() || len.is_some_and(|len| is_zero(len) != Some(true))
             }
             ExprKind::Builtin { builtin, .. } => !matches!(builtin, Builtin::Len | Builtin::Cap),
             ExprKind::Closure(_)
