@@ -1,23 +1,28 @@
-//! Copies code, as inlining and instantiating generic code do.
+//! Copies the body of a function, for inlining it and for instantiating generic code.
+//!
+//! The copy gets new variables for all that the function declares, and keeps referring to those from outside. It keeps
+//! its labels, so a label is not unique in the tree.
 
 use rustc_hash::FxHashMap;
 
 use super::{Class, Expr, ExprId, ExprKind, FuncId, Part, Stmt, StmtId, Tree, VarId};
 
-/// What one copy has made so far.
+/// Makes one copy of a function, and records which new node stands for which old one.
 #[derive(Default)]
 pub(crate) struct Renaming {
-    /// From each variable that the code declares to its copy.
+    /// Maps each variable that the function declares to its copy.
     pub(crate) variables: FxHashMap<VarId, VarId>,
-    /// Each expression with its copy, operands first.
+    /// Each expression with its copy. Operands come before the expressions that use them.
     pub(crate) exprs: Vec<(ExprId, ExprId)>,
+    /// The copies of the function literals, inner ones first.
     pub(crate) func_literals: Vec<FuncId>,
 }
 
-/// Expressions that a pass has overwritten, as they were before.
+/// Expressions that a pass has overwritten, as they were before. A copy is made from these, so that it has the calls
+/// that the inliner has since replaced in the original.
 pub(crate) type Originals = FxHashMap<ExprId, Expr>;
 
-/// The parameters, results and body of a function.
+/// The parameters, results and body of the copy of a function.
 pub(crate) struct Copied {
     pub(crate) params: Vec<VarId>,
     pub(crate) results: Vec<VarId>,
@@ -27,18 +32,25 @@ pub(crate) struct Copied {
 impl Renaming {
     pub(crate) fn copy_code(&mut self, tree: &mut Tree, originals: &Originals, func: FuncId) -> Copied {
         let function = &tree[func];
-        let (mut params, mut results, mut body) =
-            (function.params.clone(), function.results.clone(), function.body.clone());
-        params.iter_mut().chain(&mut results).for_each(|var| self.declare(tree, var));
-        body.iter_mut().for_each(|stmt| *stmt = self.stmt(tree, originals, *stmt));
+        let mut params = function.params.clone();
+        let mut results = function.results.clone();
+        let mut body = function.body.clone();
+        for var in params.iter_mut().chain(&mut results) {
+            self.declare(tree, var);
+        }
+        for stmt in &mut body {
+            *stmt = self.stmt(tree, originals, *stmt);
+        }
         Copied { params, results, body }
     }
 
+    /// Replaces `var` with its copy, which is made at the first declaration.
     fn declare(&mut self, tree: &mut Tree, var: &mut VarId) {
         debug_assert_ne!(tree[*var].class, Class::Global);
         *var = *self.variables.entry(*var).or_insert_with(|| tree.add_variable(tree[*var].clone()));
     }
 
+    /// Replaces `var` with its copy, unless it is declared outside the function and so has none.
     fn rename(&self, var: &mut VarId) {
         *var = self.variables.get(var).copied().unwrap_or(*var);
     }
@@ -55,16 +67,26 @@ impl Renaming {
         match &mut stmt {
             Stmt::Declare(var) => self.declare(tree, var),
             Stmt::Assign { defines, .. } | Stmt::Unpack { defines, .. } => {
-                defines.iter_mut().for_each(|var| self.declare(tree, var))
+                for var in defines {
+                    self.declare(tree, var);
+                }
             }
-            Stmt::Range(range) => range.defines.iter_mut().for_each(|var| self.declare(tree, var)),
-            Stmt::TypeSwitch(switch) => switch
-                .clauses
-                .iter_mut()
-                .flat_map(|clause| &mut clause.variable)
-                .for_each(|var| self.declare(tree, var)),
-            Stmt::Mark(mark) => mark.visible.iter_mut().for_each(|var| self.rename(var)),
-            Stmt::MoveToHeap { .. } => unreachable!("code is not copied once its slices are placed"),
+            Stmt::Range(range) => {
+                for var in &mut range.defines {
+                    self.declare(tree, var);
+                }
+            }
+            Stmt::TypeSwitch(switch) => {
+                for var in switch.clauses.iter_mut().flat_map(|clause| &mut clause.variable) {
+                    self.declare(tree, var);
+                }
+            }
+            Stmt::Mark(mark) => {
+                for var in &mut mark.visible {
+                    self.rename(var);
+                }
+            }
+            Stmt::MoveToHeap { .. } => unreachable!("no function is copied after the pass that adds these"),
             Stmt::Update { .. }
             | Stmt::Eval(_)
             | Stmt::Block(_)
@@ -89,13 +111,15 @@ impl Renaming {
         if let ExprKind::Var(var) = &mut expr.kind {
             self.rename(var);
         }
-        if let ExprKind::Closure(literal) = &mut expr.kind {
-            let mut function = tree[*literal].clone();
+        if let ExprKind::Closure(func_literal) = &mut expr.kind {
+            let mut function = tree[*func_literal].clone();
             Copied { params: function.params, results: function.results, body: function.body } =
-                self.copy_code(tree, originals, *literal);
-            function.captures.iter_mut().for_each(|var| self.rename(var));
-            *literal = tree.add_function(function);
-            self.func_literals.push(*literal);
+                self.copy_code(tree, originals, *func_literal);
+            for var in &mut function.captures {
+                self.rename(var);
+            }
+            *func_literal = tree.add_function(function);
+            self.func_literals.push(*func_literal);
         }
         let copy = tree.add(expr);
         self.exprs.push((id, copy));

@@ -1,4 +1,4 @@
-//! Expressions.
+//! The expressions of the tree.
 
 use super::{ExprId, FuncId, StmtId, VarId};
 use crate::diagnostic::Span;
@@ -12,28 +12,33 @@ use crate::go::types::Type;
 pub(crate) struct Expr {
     pub(crate) kind: ExprKind,
     pub(crate) ty: Type,
-    /// In an instance of generic code, the type as the compiler sees it, if it depends on a type parameter.
+    /// In an instance of generic code, the shape of the expression's type, if that depends on a type parameter.
     pub(crate) shaped: Option<Shaped>,
-    /// `None` for what the author did not write: the compiler has made it, or it is the library's.
+    /// Where the expression is written. `None` if the compiler made it, or if it is in the library.
     pub(crate) span: Option<Span>,
 }
 
-/// Numbers the types of generic code by shape: `[]T` is the same for `int` and `type Age int`, but is no `[]int`.
+/// Identifies a type of generic code as the compiler sees it, with shapes in place of the type parameters. `[]T` has
+/// the same number for `T = int` and for `type Age int`, but is another type than a plain `[]int`.
+///
+/// Type parameters get even numbers, and other types odd ones, so that the two never collide.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Shaped(u32);
 
 impl Shaped {
-    /// Of a type parameter, by the underlying type of its argument.
+    /// The shape of a type parameter whose argument has this underlying type.
     pub(crate) fn of_parameter(underlying: Type) -> Self {
         Self(2 * underlying.0)
     }
 
-    /// Of any other type, by its number among those.
+    /// The shape of a type that is built from type parameters, such as `[]T`. `number` counts such types.
     pub(crate) fn composed(number: usize) -> Self {
         Self(2 * number as u32 + 1)
     }
 
-    /// Of a type parameter whose argument is itself composed of shapes, as `[]E` is.
+    /// The shape that this type parameter has if its argument is itself built from shapes. With `E = int`, the compiler
+    /// tells the `S` of `Sort[[]E]` from that of `Sort[[]int]`. Inverting the bits gives a number that no other shape
+    /// has.
     pub(crate) fn with_composed_argument(self) -> Self {
         Self(!self.0)
     }
@@ -47,31 +52,36 @@ pub(crate) enum ExprKind {
     /// `_` as the target of an assignment.
     Blank,
     Var(VarId),
+    /// A declared function or method, used as a value.
     Func(FuncRef),
+    /// A function literal, whether or not it captures anything.
     Closure(FuncId),
-    /// `receiver.M`. Calling it calls `wrapper` with the receiver first. `method` is unknown for an interface.
+    /// `receiver.M`, used as a value. Calling the value calls `wrapper` with the receiver as its first argument.
+    /// `method` is `None` if the receiver is an interface.
     MethodValue {
         receiver: ExprId,
         method: Option<FuncId>,
         wrapper: FuncId,
     },
-    /// `base.f`, of a struct.
+    /// `base.f`, where `base` is a struct and `f` is its field with the number `index`.
     Field {
         base: ExprId,
         index: usize,
     },
-    /// `pointer.f`, which the compiler tells from `(*pointer).f`.
+    /// `pointer.f`. The compiler has another node for this than for `(*pointer).f`.
     PointerField {
         pointer: ExprId,
         index: usize,
     },
+    /// `*pointer`.
     Deref {
         pointer: ExprId,
     },
+    /// `&place`, for anything but a composite literal.
     Address {
         place: ExprId,
     },
-    /// Of an array, slice or string.
+    /// `base[index]`, where `base` is an array, a slice or a string.
     Index {
         base: ExprId,
         index: ExprId,
@@ -80,7 +90,7 @@ pub(crate) enum ExprKind {
         map: ExprId,
         key: ExprId,
     },
-    /// Of a slice, string or pointer to an array.
+    /// `base[low:high:max]`, where `base` is a slice, a string or a pointer to an array.
     Slice {
         base: ExprId,
         low: Option<ExprId>,
@@ -96,19 +106,22 @@ pub(crate) enum ExprKind {
         left: ExprId,
         right: ExprId,
     },
-    /// `&&` or `||`. The compiler does not look for constants inside parentheses.
+    /// `left && right` or `left || right`. Whether it is `parenthesized` matters because some compilers don't look for
+    /// constant conditions inside parentheses.
     Logical {
         op: BinaryOp,
         left: ExprId,
         right: ExprId,
         parenthesized: bool,
     },
+    /// `T(operand)`. It is `implicit` if the source does not spell it out, as when a value is assigned to an interface.
     Convert {
         how: Conversion,
         operand: ExprId,
         implicit: bool,
     },
-    /// `interface.(T)`. The compiler puts a `proven` one before a method call whose receiver it knows.
+    /// `interface.(T)`. It is `proven` if the compiler has added it to devirtualize a method call, and so knows that
+    /// the interface holds a `T` unless it is nil.
     Assert {
         interface: ExprId,
         proven: bool,
@@ -126,17 +139,17 @@ pub(crate) enum ExprKind {
     },
     /// `new(T)`.
     New,
-    /// Of a slice, a map or a channel.
+    /// `make(T, len, cap)`, for a slice, a map or a channel.
     Make {
         len: Option<ExprId>,
         cap: Option<ExprId>,
     },
-    /// A method's receiver is the first argument.
+    /// A call of a function or method. A method's receiver is the first argument.
     Call {
         callee: Callee,
         args: Vec<ExprId>,
     },
-    /// With `spread`, the one item is a slice or string.
+    /// `append(slice, items…)`. With `spread` it is `append(slice, more...)`, and the one item is a slice or a string.
     Append {
         slice: ExprId,
         items: Vec<ExprId>,
@@ -151,13 +164,16 @@ pub(crate) enum ExprKind {
         first: Vec<StmtId>,
         value: ExprId,
     },
-    /// A call whose body stands in its place. `setup` assigns the parameters, and `body` the results.
+    /// An inlined call. `setup` assigns the arguments to the parameters, `body` assigns the `results`, and those are
+    /// the call's value.
     Inlined {
         setup: Vec<StmtId>,
         body: StmtId,
         results: Vec<VarId>,
     },
-    /// An operand that the compiler may read early or late. It was read into `early` too, and both must agree.
+    /// An operand that the compiler may read before or after a call, where the model can't tell which. An earlier
+    /// statement has read it into `early`, and `late` reads it again. If the two values differ, the program is refused
+    /// with the message of `doubt`.
     ReadTwice {
         early: VarId,
         late: ExprId,
@@ -166,37 +182,25 @@ pub(crate) enum ExprKind {
     Sugar(Sugar),
 }
 
-/// What the source can say, and `simplify` rewrites.
+/// Shorthand that the checker leaves as it is written, and `simplify` spells out. No later pass sees it.
 #[derive(Debug, Clone)]
 pub(crate) enum Sugar {
-    /// `receiver.M`, not called.
-    Selection {
-        receiver: ExprId,
-        method: Callee,
-    },
-    /// The first value of a call with several, or of `v, ok`. The others follow as [`Self::Unpacked`].
-    Unpack {
-        values: ExprId,
-        types: Type,
-    },
-    Unpacked {
-        index: usize,
-    },
+    /// `receiver.M`, used as a value and not called.
+    Selection { receiver: ExprId, method: Callee },
+    /// The first value of `values`, which is a call with several results or a comma-ok expression. `types` is the tuple
+    /// of all their types. The other values follow in the same list, as [`Self::Unpacked`].
+    Unpack { values: ExprId, types: Type },
+    /// The value at `index` of the nearest [`Self::Unpack`] before it.
+    Unpacked { index: usize },
     /// The arguments that make up a variadic parameter.
-    Variadic {
-        elements: Vec<ExprId>,
-    },
+    Variadic { elements: Vec<ExprId> },
     /// `new(value)`.
-    NewOf {
-        value: ExprId,
-    },
+    NewOf { value: ExprId },
     /// `unsafe.Sizeof` and its kin, where the answer depends on a type parameter.
-    Measure {
-        what: Measure,
-        operand: ExprId,
-    },
+    Measure { what: Measure, operand: ExprId },
 }
 
+/// Which of `unsafe.Sizeof`, `unsafe.Alignof` and `unsafe.Offsetof` is called.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Measure {
     Size,
@@ -204,7 +208,7 @@ pub(crate) enum Measure {
     Offset,
 }
 
-/// A declared function or method, as code names it.
+/// A reference to a declared function or method, with the dictionary to pass if it is generic.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct FuncRef {
     pub(crate) func: FuncId,
@@ -214,19 +218,22 @@ pub(crate) struct FuncRef {
 /// Where generic code gets the dictionary that it is called with.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Dictionary {
-    /// The code is not generic.
+    /// The function is not generic, and takes no dictionary.
     None,
-    /// The type arguments are known: `Map[int]`.
+    /// The type arguments are known, as in `Map[int]`, so the dictionary is a constant.
     Static,
-    /// It is an entry of the caller's own: `Map[T]`.
+    /// The type arguments depend on the caller's, as in `Map[T]`, so the dictionary is an entry in the caller's own.
     Derived,
-    /// A literal captured it.
+    /// The call is in a function literal that has captured the dictionary.
     Captured,
 }
 
+/// What a call calls.
 #[derive(Debug, Clone)]
 pub(crate) enum Callee {
+    /// A declared function or method.
     Static(FuncRef),
+    /// A function value.
     Value(ExprId),
     /// A method of an interface.
     Interface(Name),
@@ -234,39 +241,46 @@ pub(crate) enum Callee {
     Constraint(Name),
 }
 
+/// What a conversion does to its operand.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Conversion {
-    /// To the type that the operand already has.
+    /// Converts to the type that the operand already has.
     Identity,
-    /// To another type with the same representation.
+    /// Converts to another type with the same representation, as `Celsius(f)` does.
     Retype,
+    /// Converts between numeric types.
     Number,
     ToInterface,
-    /// From an interface with methods to another interface type.
+    /// Converts an interface with methods to another interface type.
     BetweenInterfaces,
-    /// From a rune, or a slice of bytes or runes.
+    /// Converts a rune, or a slice of bytes or runes, to a string.
     ToString,
-    /// From a string, to bytes or runes.
+    /// Converts a string to a slice of bytes or runes.
     ToSlice,
+    /// Converts a slice to an array.
     ToArray,
+    /// Converts a slice to a pointer to an array.
     ToArrayPointer,
 }
 
+/// One element of a struct, array or slice literal.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Element {
-    /// The field's number, or the index.
+    /// The number of the struct's field, or the index in the array.
     pub(crate) position: u64,
-    /// Whether the author wrote the position out.
+    /// Whether the element has a key, as in `{x: 1}` or `{3: 1}`.
     pub(crate) keyed: bool,
     pub(crate) value: ExprId,
 }
 
+/// One `key: value` of a map literal.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Entry {
     pub(crate) key: ExprId,
     pub(crate) value: ExprId,
 }
 
+/// The built-in functions other than `append`, `make` and `new`, and other operations that have the form of a call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Builtin {
     Len,
@@ -280,40 +294,47 @@ pub(crate) enum Builtin {
     Recover,
     Print,
     Println,
-    /// `unsafe`'s `SliceData`, `StringData`, `Slice`, `String` and `Add`.
+    /// `unsafe.SliceData`.
     SliceData,
+    /// `unsafe.StringData`.
     StringData,
     UnsafeSlice,
     UnsafeString,
     UnsafeAdd,
+    /// `channel <- value`.
     Send,
+    /// `<-channel`.
     Receive,
     Close,
-    /// The subject of the `switch` that a `select` is. Its operands are the cases, and it gives the number of one that is ready.
+    /// A `select` statement is a `switch` with this as its subject. The operands are the [`Self::SendCase`]s and
+    /// [`Self::ReceiveCase`]s, and the value is the number of one that is ready.
     Select {
         has_default: bool,
     },
-    /// A case of that, which sends if it is chosen.
+    /// `case channel <- value` of a `select`. The value is sent if the case is chosen.
     SendCase,
-    /// One whose clause then receives.
+    /// `case <-channel` of a `select`, which only waits. The receive itself is the first statement of the clause.
+    /// `comma_ok` is set for `case v, ok := <-channel`.
     ReceiveCase {
         comma_ok: bool,
     },
-    /// Panics for a function that has misused the body of a range over it.
+    /// Panics because an iterator has misused the body of a range over it, for example by calling it after a `break`.
+    /// The operand is the loop's state (`panicrangestate` in Go's runtime).
     PanicRangeState,
-    /// Stands for the running call of this function, so that the bodies of its loops can defer until that ends.
+    /// Gives a token for the running call of this function. The body of a range over a function uses it to defer a call
+    /// until that function returns (`deferrangefunc` in Go's runtime).
     DeferFrame,
 }
 
 impl Conversion {
-    /// Whether the compiler generates no code for it.
+    /// Whether the conversion changes only the type, so that the compiler generates no code for it.
     pub(crate) fn is_free(self) -> bool {
         matches!(self, Self::Identity | Self::Retype)
     }
 }
 
 impl Element {
-    /// The elements of a literal that lists `values` with no keys.
+    /// The elements of a composite literal that lists `values` with no keys.
     pub(crate) fn listed(values: impl IntoIterator<Item = ExprId>) -> Vec<Self> {
         (0..).zip(values).map(|(position, value)| Self { position, keyed: false, value }).collect()
     }
@@ -337,7 +358,8 @@ impl Expr {
         if let ExprKind::Var(var) = self.kind { Some(var) } else { None }
     }
 
-    /// Whether it keeps the length of an array from being a constant. A conversion does not.
+    /// Whether the expression is a call of a function, built-in or not. A conversion does not count. The length of an
+    /// array is a constant only if its operand has no such call.
     pub(crate) fn is_written_as_call(&self) -> bool {
         use ExprKind::{Append, Builtin, Call, Make, New};
         matches!(
@@ -346,7 +368,7 @@ impl Expr {
         )
     }
 
-    /// Like [`Self::is_written_as_call`], and also for a call that has been inlined since.
+    /// Whether the expression is a call in the source, even if it has been inlined since.
     pub(crate) fn was_call(&self) -> bool {
         self.is_written_as_call() || matches!(self.kind, ExprKind::Inlined { .. })
     }

@@ -1,4 +1,4 @@
-//! Statements.
+//! The statements of the tree.
 
 use super::{ExprId, FuncId, StmtId, VarId};
 use crate::diagnostic::Span;
@@ -13,27 +13,34 @@ pub(crate) struct Label(pub(super) u32);
 pub(crate) enum Stmt {
     /// `var x T`.
     Declare(VarId),
-    /// One value for each target. `defines` are the targets that come into being here. The compiler has one
-    /// kind of statement for a single target and a `parallel` one for several, which it also uses for its own.
+    /// `targets = values`, with one value for each target. `defines` are the variables that the statement declares, as
+    /// `:=` does.
+    ///
+    /// `parallel` tells the compiler's node for several targets (`OAS2`) from the one for a single target (`OAS`). They
+    /// differ in cost and order, and the compiler also uses the first for some single assignments that it makes itself.
     Assign {
         targets: Vec<ExprId>,
         values: Vec<ExprId>,
         defines: Vec<VarId>,
         parallel: bool,
     },
-    /// Defines one temporary for each value of a call, or of `v, ok`.
+    /// `t1, t2 := values`, where `values` is a call with several results or a comma-ok expression such as `m[k]`. The
+    /// variables are temporaries.
     Unpack {
         defines: Vec<VarId>,
         values: ExprId,
     },
+    /// `target op= value`, which also stands for `target++` and `target--`.
     Update {
         op: BinaryOp,
         target: ExprId,
         value: ExprId,
     },
+    /// An expression statement.
     Eval(ExprId),
     Block(Vec<StmtId>),
-    /// A block that [`Self::Break`] can leave. It is the body of the call `inlined`, if that is set.
+    /// A block that [`Self::Break`] can leave. If `inlined` is set, the block is the body of that inlined call, and
+    /// each `return` in it has become a `break`.
     Breakable {
         label: Label,
         inlined: Option<InlinedCall>,
@@ -48,38 +55,43 @@ pub(crate) enum Stmt {
     Range(Box<Range>),
     Switch(Box<Switch>),
     TypeSwitch(Box<TypeSwitch>),
-    /// Where the author wrote a label.
+    /// Marks where the author wrote a label. It does nothing, so passes also use it as a placeholder while they have
+    /// taken a statement out of the tree.
     Labeled,
     Break(Label),
     Continue(Label),
-    /// With no values, the result variables as they stand.
+    /// `return values`. If there are no values, the function returns its result variables as they are.
     Return(Vec<ExprId>),
-    /// After `simplify`, the call has no arguments and no results.
+    /// `defer call`. After `simplify`, the call has no arguments and no results.
     Defer {
         call: ExprId,
-        /// In the body of a range over a function, the [`Builtin::DeferFrame`](super::Builtin::DeferFrame) that the call waits for.
+        /// In the body of a range over a function: the [`Builtin::DeferFrame`](super::Builtin::DeferFrame) of the
+        /// function around the loop, whose return runs the call.
         frame: Option<ExprId>,
     },
     /// Panics if an interface is nil.
     CheckNil {
         interface: ExprId,
     },
-    /// Copies a slice from its stack buffer to the heap. `append` is one of those that fill the buffer.
+    /// Copies a slice from its stack buffer to the heap, if it is still in the buffer. `append` is the span of one of
+    /// the appends that fill the buffer, under which the move is recorded.
     MoveToHeap {
         slice: VarId,
         keeps_capacity: bool,
         append: Span,
     },
-    /// A point at which the program is looked at. It has no effect on the program.
+    /// A point at which the page can look at the running program. It has no effect on the program.
     Mark(Box<Mark>),
 }
 
+/// The function that an inlined call calls, and where the call is written.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct InlinedCall {
     pub(crate) callee: FuncId,
     pub(crate) span: Option<Span>,
 }
 
+/// `for init; condition; post { body }`.
 #[derive(Debug, Clone)]
 pub(crate) struct For {
     pub(crate) label: Label,
@@ -89,59 +101,72 @@ pub(crate) struct For {
     pub(crate) body: Vec<StmtId>,
 }
 
+/// `for key, value := range over { body }`.
 #[derive(Debug, Clone)]
 pub(crate) struct Range {
     pub(crate) label: Label,
     pub(crate) over: ExprId,
     pub(crate) key: Option<ExprId>,
     pub(crate) value: Option<ExprId>,
+    /// The variables that the loop declares. It is empty for `for key, value = range`.
     pub(crate) defines: Vec<VarId>,
     pub(crate) body: Vec<StmtId>,
     pub(crate) iteration_order: IterationOrder,
-    /// The length of an array, if the language makes it a constant and leaves the operand unevaluated. That takes a
-    /// range without a second variable, an operand without a call, and a type that is no type parameter.
+    /// The length of the array, if the language makes it a constant and leaves `over` unevaluated. That holds if the
+    /// loop has no second variable, `over` has no call in it, and its type is not a type parameter.
     pub(crate) constant_length: Option<u64>,
 }
 
-/// Whether the order of the turns of a range over a map can matter.
+/// Whether the order of the iterations can change the result of a range over a map or a function. `simplify/commuting/`
+/// works it out.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum IterationOrder {
+    /// The order may change the result.
     MayMatter,
+    /// Every order gives the same result, as long as the loop passes the checks that these effects call for.
     Commutes(Effects),
-    /// The library passes each entry on to a function, whose own effects decide.
+    /// The loop is in the library, as in `maps.Keys`, and passes each entry on to a function. The
+    /// [`effects`](super::Function::effects) of that function decide.
     UpToCallee,
 }
 
-/// What is left to check, while it runs, of code that has the same result in any order.
+/// What a loop does whose iterations commute. The evaluator reads this to know what is left to check at run time.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Effects {
-    /// It changes nothing but where it leaves the loop, and can't panic.
+    /// The loop can't panic, and changes nothing except just before it exits, as in
+    /// `if v == x { found = true; break }`. It needs no checks.
     pub(crate) only_searches: bool,
-    /// It appends, so that the elements are in the map's order.
+    /// The loop appends to a slice. The new elements are in the map's order, so they can't be read until they are
+    /// sorted.
     pub(crate) appends: bool,
-    /// It fills the elements of a slice one after another, to the same effect.
+    /// The loop fills a slice with `s[i] = k; i++`. Those elements are in the map's order, so they can't be read until
+    /// they are sorted.
     pub(crate) fills: bool,
-    /// It appends to several slices, whose growths then come in that order too.
+    /// The loop may grow several slices, so a view that lists the growths would list them in the map's order.
     pub(crate) interleaves_growths: bool,
-    /// It counts on its first variable being another in each turn.
+    /// The loop writes to `other[k]`, where `k` is its first variable. That commutes only if `k` differs in each
+    /// iteration.
     pub(crate) needs_distinct_keys: bool,
-    /// It writes to a map at another key than that, which must not be the map of the range.
+    /// The loop writes to a map at some other key than its own, as `count[v]++` does. That map must not be the one that
+    /// it ranges over.
     pub(crate) writes_other_keys: bool,
-    /// It sets such an entry, and must not set it again.
+    /// The loop assigns to a map at some other key than its own, as `inverse[v] = k` does. It must not replace one
+    /// value there with another.
     pub(crate) sets_other_keys: bool,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Switch {
     pub(crate) label: Label,
-    /// With none, the cases are conditions.
+    /// The value that the cases are compared with. If there is none, the cases are conditions.
     pub(crate) subject: Option<ExprId>,
     pub(crate) clauses: Vec<Clause>,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Clause {
-    /// Empty for `default`.
+    /// The types after `case`, each as its zero value. For `case nil` that is the untyped nil. The list is empty for
+    /// `default`.
     pub(crate) cases: Vec<ExprId>,
     pub(crate) body: Vec<StmtId>,
     pub(crate) falls_through: bool,
@@ -163,17 +188,20 @@ pub(crate) struct TypeClause {
     pub(crate) body: Vec<StmtId>,
 }
 
+/// A point at which the page can look at the running program, to draw a frame or to answer an inquiry.
 #[derive(Debug, Clone)]
 pub(crate) struct Mark {
     /// The statement that has just run or, before a call, is running.
     pub(crate) span: Span,
     pub(crate) moment: Moment,
+    /// The variables that can be looked at here.
     pub(crate) visible: Vec<VarId>,
     pub(crate) in_loop: bool,
-    /// Before a statement: the integer variables that it slices or indexes by.
+    /// For a mark before a statement: the names of the integer variables that the statement slices or indexes by.
     pub(crate) operands: Vec<Name>,
 }
 
+/// What is happening at a [`Mark`].
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Moment {
     /// A statement starts.
@@ -189,22 +217,23 @@ pub(crate) enum Moment {
     BodyEnded,
     /// A function has received its arguments.
     Entered,
-    /// The author's `// snapshot` comment, with where its title is.
+    /// The program has reached a `// snapshot` comment. The span is that of the comment's title.
     Snapshot(Span),
-    /// `main` comes to the statements of the block with this number.
+    /// `main` has reached the statements of the chain's block with this number.
     Begins(usize),
-    /// They are done. The variables are those that they declared.
+    /// The statements of the block with this number have ended. The visible variables are those that they declared.
     Ends(usize),
-    /// A part of that block runs before `main`.
+    /// Code of the block with this number is about to run before `main`, such as the value of a package variable.
     Prepares(usize),
-    /// The statement starts that the inquiry with this number is about.
+    /// The statement that the inquiry with this number asks about is starting.
     Opens(usize),
-    /// It is done. The function takes the variables, or their addresses, and gives the values that were asked for.
+    /// The statement that the inquiry with this number asks about has ended. The function takes the visible variables,
+    /// or their addresses, and returns the values that were asked for.
     Answers(usize, Option<FuncId>),
 }
 
 impl Stmt {
-    /// The variables that this statement itself brings into being.
+    /// The variables that this statement itself declares, without those of the statements inside it.
     pub(crate) fn defines(&self) -> impl Iterator<Item = VarId> {
         let (listed, clauses): (&[VarId], &[TypeClause]) = match self {
             Self::Declare(var) => (std::slice::from_ref(var), &[]),

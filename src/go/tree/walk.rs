@@ -1,4 +1,4 @@
-//! Visits the parts of nodes, in the order in which the compiler does.
+//! Visits the nodes of the tree. A node's children come in the order in which the compiler visits them.
 
 use smallvec::SmallVec;
 
@@ -7,6 +7,7 @@ use super::{
     Tree, TypeClause, TypeSwitch,
 };
 
+/// An expression or a statement.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Node {
     Expr(ExprId),
@@ -25,17 +26,18 @@ impl From<StmtId> for Node {
     }
 }
 
-/// A node's reference to one directly below it.
+/// A node's reference to one of its children. `E` and `S` are shared or mutable references to the child's id.
 pub(crate) enum Part<E, S> {
     Expr(E),
     Stmt(S),
 }
 
-/// One definition serves shared and mutable access.
+/// Defines the method `$name` of [`Expr`] and [`Stmt`], which visits a node's children. It is a macro so that one list
+/// of children serves both `parts`, with shared references, and `parts_mut`, with mutable ones.
 macro_rules! parts {
     ($name:ident, $($access:tt)+) => {
         impl Expr {
-            /// A function literal's body is not among them.
+            /// Calls `visit` with each child of the expression. The body of a function literal is not a child.
             pub(crate) fn $name(
                 $($access)+ self,
                 mut visit: impl FnMut(Part<$($access)+ ExprId, $($access)+ StmtId>),
@@ -97,6 +99,7 @@ macro_rules! parts {
         }
 
         impl Stmt {
+            /// Calls `visit` with each expression and statement directly inside the statement.
             pub(crate) fn $name(
                 $($access)+ self,
                 mut visit: impl FnMut(Part<$($access)+ ExprId, $($access)+ StmtId>),
@@ -154,8 +157,9 @@ parts!(parts, &);
 parts!(parts_mut, &mut);
 
 impl Tree {
+    /// Calls `visit` with each child of `node`.
     pub(crate) fn each_child(&self, node: impl Into<Node>, mut visit: impl FnMut(Node)) {
-        // The engine's size has a limit, so there all callers share one copy of the walk.
+        // The build for the browser has a size limit, so there all callers share one copy of `each_part`.
         #[cfg(target_family = "wasm")]
         let mut visit: &mut dyn FnMut(Node) = &mut visit;
         self.each_part(node.into(), &mut visit);
@@ -172,7 +176,7 @@ impl Tree {
         }
     }
 
-    /// For a pass that changes the tree as it goes.
+    /// The children of `node` as a list, for a pass that changes the tree while it goes through them.
     pub(crate) fn children(&self, node: impl Into<Node>) -> SmallVec<[Node; 8]> {
         let mut children = SmallVec::new();
         self.each_child(node, |child| children.push(child));
@@ -186,26 +190,33 @@ impl Tree {
         self.each_child(node, |child| self.walk(child, visit));
     }
 
+    /// Calls [`Self::walk`] for each statement of the function.
     pub(crate) fn walk_body(&self, func: FuncId, visit: &mut impl FnMut(Node)) {
-        self[func].body.iter().for_each(|stmt| self.walk(*stmt, visit));
+        for stmt in &self[func].body {
+            self.walk(*stmt, visit);
+        }
     }
 
-    /// Like [`Self::walk_body`], and into function literals too.
+    /// Visits every node of the function, and of the function literals inside it.
     pub(crate) fn walk_nested(&self, func: FuncId, visit: &mut dyn FnMut(Node)) {
         self.walk_body(func, &mut |node| {
             visit(node);
-            self.func_literal_at(node).into_iter().for_each(|literal| self.walk_nested(literal, visit));
+            if let Some(func_literal) = self.func_literal_at(node) {
+                self.walk_nested(func_literal, visit);
+            }
         });
     }
 
+    /// The function, if `node` is a function literal.
     pub(crate) fn func_literal_at(&self, node: Node) -> Option<FuncId> {
         match self.kind_at(node) {
-            Some(ExprKind::Closure(literal)) => Some(*literal),
+            Some(ExprKind::Closure(func_literal)) => Some(*func_literal),
             _ => None,
         }
     }
 
-    /// Whether the node makes its function one that has deferred calls.
+    /// Whether `node` gives its function deferred calls: it is a `defer`, or it lets the body of a range over a
+    /// function defer calls there.
     pub(crate) fn defers_at(&self, node: Node) -> bool {
         match node {
             Node::Stmt(id) => matches!(self[id], Stmt::Defer { .. }),
@@ -213,6 +224,7 @@ impl Tree {
         }
     }
 
+    /// The kind of expression that `node` is, or `None` if it is a statement.
     pub(crate) fn kind_at(&self, node: Node) -> Option<&ExprKind> {
         if let Node::Expr(id) = node { Some(&self[id].kind) } else { None }
     }

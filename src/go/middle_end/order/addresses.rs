@@ -36,7 +36,7 @@ impl Orderer<'_> {
             |var: VarId| matches!(tree[var].class, Class::Local) && self.input.is_in_registers(tree, var);
         let stays = tree.is_addressable(&tree[id], types)
             && (!self.has(OldOrder::CopiesLocalsForAddress) || !tree[id].var().is_some_and(is_local))
-            && !(self.has(OrderFeature::BoxesRegistersEarly)
+            && !(self.has(OrderFeature::CopiesRegistersForAddress)
                 && tree.variable_around(id, types).is_some_and(in_registers));
         stays || tree[id].constant().is_some()
     }

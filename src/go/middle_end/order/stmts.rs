@@ -261,7 +261,7 @@ impl Orderer<'_> {
             self.refuse_dependent_targets(&targets);
         }
         if let Some(target) = targets.into_iter().find(|target| self.has_effect((*target).into()))
-            && !self.has(OrderFeature::RangeTargetsInTurn)
+            && !self.has(OrderFeature::RangeTargetCallsComeFirst)
         {
             self.refuse_target(target);
         }

@@ -1,32 +1,39 @@
-//! What only compilers before Go 1.21 do.
+//! Where only the compilers before Go 1.21 put a backing array.
 
 use crate::runtime::features::{between, features, until};
 
 features! {
-    /// What only compilers before Go 1.21 do.
+    /// Where only the compilers before Go 1.21 put a backing array. None of it holds for today's Go.
     pub(crate) enum OldBacking {
-        /// Not yet so: `append(s, make([]T, n)...)` makes no second slice.
-        MakesAppendedZeros: until(10), "TODO";
+        /// `append(s, make([]T, n)...)` really makes the second slice. Later compilers extend `s` with zeros.
+        MakesAppendedZeros: until(10), "gc/walk.go: isAppendOfMake";
 
-        /// Not yet so: It does so also if `n` is no `int`.
-        AppendOfMakeNeedsInt: until(13), "TODO";
+        /// `append(s, make([]T, n)...)` makes the second slice unless `n` is a constant or an `int`. Later compilers
+        /// skip it for any integer type that fits in a word.
+        AppendOfMakeNeedsInt: until(13), "gc/walk.go: isAppendOfMake";
 
-        /// Not yet so: `len([]rune(s))` makes no slice.
-        MakesRunesToCount: until(10), "TODO";
+        /// `len([]rune(s))` makes the slice of runes. Later compilers only count them.
+        MakesRunesToCount: until(10), "gc/walk.go: isRuneCount";
 
-        /// Not yet so: `[]byte("constant")` has exactly the constant's length.
-        RoundsConstantBytes: until(11), "TODO";
+        /// `[]byte("hello")` is converted like any other string, so its capacity is that of a stack buffer or a size
+        /// class. Later compilers make an array of exactly 5 bytes.
+        RoundsConstantBytes: until(11), "gc/walk.go: walkexpr, for OSTR2BYTES";
 
-        /// See where it is asked about.
-        SeesThroughGenericMethodValues: between(18, 19), "TODO";
+        /// A method value of a generic type, such as `stack.Push`, is a function literal whose calls the compiler can
+        /// inline. So a value may stay on the stack that escapes in later releases.
+        SeesThroughGenericMethodValues: between(18, 19), "noder/stencil.go: buildClosure";
 
-        /// See where it is asked about.
-        InlinesGenericCodeDifferently: until(19), "TODO";
+        /// Generic code is instantiated by another front end than today's, and is inlined by rules that the model does
+        /// not follow. So any value in it may stay on the stack. This matters only from Go 1.18, the first release with
+        /// generics.
+        InlinesGenericCodeDifferently: until(19), "noder/stencil.go: scanForGenCalls";
 
-        /// See where it is asked about.
-        MayKeepDeferredOperandsOnStack: until(20), "TODO";
+        /// The slice in `defer f([]int{x})` may stay on the stack where the model's escape analysis says that it
+        /// escapes, since the compiler does not analyse it as a part of the deferred call's wrapper.
+        MayKeepDeferredOperandsOnStack: until(20), "tests/recorded/src/compiler.md";
 
-        /// See where it is asked about.
-        LosesTrackOfArrays: until(12), "TODO";
+        /// The old escape analysis misses some flows, of composite literals and through type switches. It may then keep
+        /// an array on the stack that later compilers put on the heap.
+        LosesTrackOfArrays: until(12), "tests/recorded/src/compiler.md";
     }
 }

@@ -1,62 +1,81 @@
-//! What only compilers before Go 1.21 do.
+//! The orders of evaluation and initialization that only compilers before Go 1.21 have.
 
 use crate::runtime::features::{features, until};
 
 features! {
-    /// What only compilers before Go 1.21 do.
+    /// The orders of evaluation and initialization that only compilers before Go 1.21 have. None of it holds for
+    /// today's Go.
     pub(crate) enum OldOrder {
-        /// Not yet so: A call in a package variable's value may be worked out by the linker.
-        NoStaticInlining: until(20), "TODO";
+        /// `var b = toBytes("hello")` always runs the call when the program starts. Later compilers work out an inlined
+        /// call at compile time if the function is a single `return`.
+        NoStaticInlining: until(20), "base/flag.go: InlStaticInit";
 
-        /// Not yet so: In `a, b = x, s[i]`, assigning to a variable is no reason to read `s[i]` first.
-        VariablesCountAsMemory: until(15), "TODO";
+        /// In `a, b = x, s[i]`, assigning to the variable `a` counts as a write to memory, so `s[i]` is read before it.
+        /// Later compilers see that `a` can't change `s[i]`.
+        VariablesCountAsMemory: until(15), "gc/walk.go: aliased";
 
-        /// Not yet so: The next package variable to get its value is the earliest that is ready, and not one that is needed first.
-        InitializesDepthFirst: until(12), "TODO";
+        /// Package variables are initialized in the order of their declarations, each right after those that it needs.
+        /// Later compilers always take the earliest variable that is ready, as the language specifies.
+        InitializesDepthFirst: until(12), "gc/sinit.go: init1";
 
-        /// Not yet so: `&&` and `||` are evaluated in turn with the statement's calls, and not after them.
-        EvaluatesLogicLast: until(11), "TODO";
+        /// In `use(a && f(), g())`, the `&&` is evaluated after the statement's other calls, so `g` runs before `f`.
+        /// Later compilers turn it into an `if` statement, in order with those calls.
+        EvaluatesLogicLast: until(11), "gc/order.go: expr, for OANDAND";
 
-        /// Not yet so: In `i, a[i] = m[k]`, and with a receive or an assertion, `a[i]` is picked before `i` changes.
-        AssignsCommaOkOneByOne: until(19), "TODO";
+        /// `i, a[i] = m[k]` may assign `i` before it evaluates the index in `a[i]`, and likewise with a receive or a
+        /// type assertion. Go 1.16 does so. The model follows the other order, in which the index comes first, only
+        /// from Go 1.20.
+        AssignsCommaOkOneByOne: until(19), "gc/order.go: okAs2";
 
-        /// Not yet so: In `m[k] = v`, `v` is evaluated before the entry is made.
-        MakesEntryBeforeValue: until(9), "TODO";
+        /// `m[k] = v` adds the entry before it evaluates `v`, so the map has the entry even if `v` panics. Later
+        /// compilers evaluate `v` first.
+        MakesEntryBeforeValue: until(9), "gc/order.go: ordermapassign";
 
-        /// Not yet so: `x += f()` reads `x` after the call.
-        UpdateReadsEarly: until(9), "TODO";
+        /// `x += f()` reads `x` before the call. Later compilers read it after the call.
+        UpdateReadsEarly: until(9), "gc/order.go: orderstmt, for OASOP";
 
-        /// Not yet so: `m[k], n = pair()` reads `m` and `k` after the call, and `i, a[i] = pair()` picks `a[i]` before `i` changes.
-        AssignsResultsOneByOne: until(8), "TODO";
+        /// `m[k], n = pair()` reads `m` and `k` before the call, and `i, a[i] = pair()` may assign `i` before it
+        /// evaluates the index. Later compilers put the results in temporaries, and then assign them together.
+        AssignsResultsOneByOne: until(8), "gc/order.go: orderas2";
 
-        /// Not yet so: An inlined literal uses the variables that it captures by name, not through pointers.
-        InlinesCapturesAsPointers: until(16), "TODO";
+        /// The inlined body of a function literal reaches a variable that it captures by reference through a pointer,
+        /// as `*px`. Later compilers use the variable `x` itself.
+        InlinesCapturesAsPointers: until(16), "gc/inl.go: mkinlcall";
 
-        /// Not yet so: A key that is a string or a plain word needs no address, and so is read after the statement's calls.
-        PassesKeysByAddress: until(8), "TODO";
+        /// Every map key is passed to the runtime by address, so in `use(m[k+1], f())` the key is copied before the
+        /// call. Later compilers pass strings and plain words by value, and read them after the call.
+        PassesKeysByAddress: until(8), "gc/order.go: ordermapkeytemp";
 
-        /// Not yet so: A number, string or slice that goes into an interface is read after the statement's calls.
-        BoxesWordsByAddress: until(11), "TODO";
+        /// A number, string or slice that goes into an interface is passed by address, so `fmt.Println(n+1, f())` reads
+        /// `n` before the call. Later compilers pass it by value, and read `n` after the call.
+        BoxesWordsByAddress: until(11), "gc/walk.go: convFuncName";
 
-        /// Not yet so: So is a struct or array whose one part is a string or slice.
-        BoxesSolePartsByAddress: until(12), "TODO";
+        /// A struct or array with nothing but one string or slice in it goes into an interface by address, and so may
+        /// be copied before the statement's calls. Later compilers pass it by value, after those calls.
+        BoxesSolePartsByAddress: until(12), "gc/walk.go: convFuncName";
 
-        /// Not yet so: So is a local variable of any other type.
-        CopiesLocalsForAddress: until(19), "TODO";
+        /// Where the runtime needs an operand's address, any local variable is copied first. So for an array `a`,
+        /// `fmt.Println(a, f())` reads `a` before the call. Later compilers can pass the variable's own address.
+        CopiesLocalsForAddress: until(19), "walk/order.go: addrTemp";
 
-        /// Not yet so: A map literal is evaluated entry by entry.
-        UnorderedMapLiterals: until(12), "TODO";
+        /// In `map[int]int{1: n, 2: f()}`, `n` may be read before or after the call. Later compilers assign the entries
+        /// one by one, in order.
+        UnorderedMapLiterals: until(12), "gc/order.go: expr, for OMAPLIT";
 
-        /// Not yet so: The arguments of an inlined call are read in the same order as those of any other.
-        UnorderedInlinedArguments: until(19), "TODO";
+        /// In `add(n, f())`, whether `n` is read before or after `f` runs may depend on whether `add` is inlined. From
+        /// Go 1.20 it is read after the call either way.
+        UnorderedInlinedArguments: until(19), "gc/inl.go: mkinlcall";
 
-        /// Not yet so: `for i := range x.(*[2]int)` evaluates its operand as `len` would, though it needs only the array's length.
-        RangeSkipsArrayOperand: until(20), "TODO";
+        /// `for i := range x.(*[2]int)` needs only the array's length, and skips the assertion, so it can't panic.
+        /// Later compilers evaluate the operand as they do for `len`.
+        RangeSkipsArrayOperand: until(20), "tests/recorded/src/operands.md";
 
-        /// Not yet so: A constant size whose bytes overflow panics when it runs, and does not stop the compiler.
-        RejectsHugeConstantSizes: until(19), "TODO";
+        /// `append(s, make([]int64, 1<<61)...)` does not compile, because the size in bytes overflows an `int`. With
+        /// later compilers it panics when it runs.
+        RejectsHugeConstantSizes: until(19), "walk/assign.go: extendSlice";
 
-        /// See where it is asked about.
-        StringRangeAssignsOneByOne: until(8), "TODO";
+        /// `for i, a[i] = range text` assigns `i` before it evaluates the index in `a[i]`. Later compilers assign both
+        /// targets together.
+        StringRangeAssignsOneByOne: until(8), "gc/range.go: walkrange";
     }
 }

@@ -1,11 +1,11 @@
-//! Questions about expressions that name a place in memory.
+//! Questions about expressions that several passes ask, most of them about which memory an expression refers to.
 
-use super::{Conversion, Expr, ExprId, ExprKind, FuncId, Tree, VarId};
+use super::{Conversion, Expr, ExprId, ExprKind, FuncId, Tree, VarId, old_compilers};
 use crate::go::types::{Shape, Type, Types};
 use crate::runtime::{FrontEndFeature, OldBacking, OrderFeature, Target};
 
 impl Tree {
-    /// Looks through conversions that change nothing but the type.
+    /// The expression under any conversions around `id` that change nothing but the type.
     pub(crate) fn unconverted(&self, id: ExprId) -> ExprId {
         match self[id].kind {
             ExprKind::Convert { how, operand, .. } if how.is_free() => self.unconverted(operand),
@@ -13,7 +13,7 @@ impl Tree {
         }
     }
 
-    /// A field of the struct that `base` is or points to.
+    /// An expression for the field with the number `index` of the struct that `base` is or points to.
     pub(crate) fn field(&self, base: ExprId, index: usize, types: &Types) -> Expr {
         let (owner, kind) = match types.shape(self[base].ty) {
             Shape::Pointer(owner) => (*owner, ExprKind::PointerField { pointer: base, index }),
@@ -22,7 +22,8 @@ impl Tree {
         Expr::new(kind, types.fields(owner)[index].ty, None)
     }
 
-    /// What `method` is given in `base.M()`, where embedded fields lead to it along `path`. An interface's is `None`.
+    /// Builds the receiver for the call `base.M()`. It selects the embedded fields along `path`, and adds the `*` or
+    /// `&` that `method` needs. `method` is `None` if `M` belongs to an interface.
     pub(crate) fn receiver(&mut self, base: ExprId, path: &[usize], method: Option<FuncId>, types: &Types) -> ExprId {
         let owner = path.iter().fold(base, |base, index| self.add(self.field(base, *index, types)));
         let wanted = method.map_or(self[owner].ty, |method| self[self[method].params[0]].ty);
@@ -33,10 +34,11 @@ impl Tree {
         }
     }
 
-    /// What is evaluated of an array, or a pointer to one, when only its length is needed and that is no constant.
+    /// The parts of `id` that are evaluated when only its length is needed, where `id` is an array or a pointer to one
+    /// and that length is not a constant.
     ///
-    /// Before Go 1.25 the compiler picks the place and never reads it (`safeExpr` in `walk/expr.go`). So only the second
-    /// of these panics there:
+    /// Before Go 1.25 the compiler evaluates the operands that locate the array, and never reads the array itself
+    /// (`safeExpr` in `walk/expr.go`). So only the second of these panics there:
     ///
     /// ```go
     /// _ = len(grid[farTooLarge()])
@@ -67,7 +69,8 @@ impl Tree {
         }
     }
 
-    /// The `a` of `a.b[i].c`, as long as no pointer or slice is followed.
+    /// Strips fields and array indexes from `expr`, to give the `a` of `a.b[i].c`. It stops at a pointer or a slice,
+    /// which leads to other memory (`OuterValue` in `ir/node.go`).
     pub(crate) fn outermost<'a>(&'a self, expr: &'a Expr, types: &Types) -> &'a Expr {
         self.enclosing(expr, types).map_or(expr, |base| self.outermost(&self[base], types))
     }
@@ -77,7 +80,7 @@ impl Tree {
         self.outermost(&self[place], types).var()
     }
 
-    /// The `s` of `s[i].a[j]`, if that is a slice.
+    /// The slice that `place` is an element of, or a part of an element: the `s` of `s[i].a[j]`.
     pub(crate) fn slice_around(&self, place: ExprId, types: &Types) -> Option<ExprId> {
         match self.outermost(&self[place], types).kind {
             ExprKind::Index { base, .. } if types.shape(self[base].ty).is_slice() => Some(base),
@@ -85,16 +88,16 @@ impl Tree {
         }
     }
 
-    /// The `n` of `append(s, make([]T, n)...)`, if the compiler appends zeros there and makes nothing.
+    /// If `spread` is the `make([]T, n)` of `append(s, make([]T, n)...)`, and the compiler just extends `s` with zeros,
+    /// gives `n` (`isAppendOfMake` in `walk/assign.go`).
     pub(crate) fn zeros_appended(&self, spread: ExprId, types: &Types, target: Target) -> Option<ExprId> {
         let ExprKind::Make { len: Some(len), cap: None } = self[spread].kind else { return None };
-        let fits = self[len].constant().is_some()
-            || self[len].ty == Type::INT
-            || !target.has(OldBacking::AppendOfMakeNeedsInt) && types.layout(self[len].ty).size <= target.arch().word();
-        (fits && !target.has(OldBacking::MakesAppendedZeros)).then_some(len)
+        let fits_in_word = self[len].constant().is_some() || types.layout(self[len].ty).size <= target.arch().word();
+        (fits_in_word && !old_compilers::makes_appended_zeros(&self[len], target)).then_some(len)
     }
 
-    /// Whether the compiler takes the type of `asserted` as an operand when it looks for it in `interface`.
+    /// Whether a type assertion or a type switch on `interface` takes the type of `asserted` as an operand, such as an
+    /// entry of the dictionary. Otherwise the type is a fixed part of the operation (`exprType` in `noder/reader.go`).
     pub(crate) fn is_dynamic_assertion(
         &self,
         asserted: ExprId,
@@ -109,7 +112,8 @@ impl Tree {
             || has_methods && target.has(FrontEndFeature::DynamicAssertionsWithMethods)
     }
 
-    /// The `h` of `h.Data`, if that points to one of `reflect`'s headers. The compiler takes the field for a pointer.
+    /// If `id` is `h.Data`, where `h` points to a `reflect.SliceHeader` or `StringHeader`, gives `h`. The field is a
+    /// `uintptr`, but the compiler treats it as a pointer (`IsReflectHeaderDataField` in `ir/expr.go`).
     pub(crate) fn header_behind(&self, id: ExprId, types: &Types) -> Option<ExprId> {
         let ExprKind::PointerField { pointer, index: 0 } = self[id].kind else { return None };
         types
@@ -118,6 +122,7 @@ impl Tree {
             .then_some(pointer)
     }
 
+    /// Whether Go allows `&expr`, leaving composite literals aside.
     pub(crate) fn is_addressable(&self, expr: &Expr, types: &Types) -> bool {
         match self.outermost(expr, types).kind {
             ExprKind::Var(_) | ExprKind::Deref { .. } | ExprKind::PointerField { .. } => true,
@@ -126,7 +131,8 @@ impl Tree {
         }
     }
 
-    /// Whether the compiler can tell that both give the same, and that evaluating either has no effect.
+    /// Whether the compiler can tell that `a` and `b` are the same expression, and one without side effects, as both
+    /// sides of `s[i].x = s[i].x` are (`SameSafeExpr` in `ir/expr.go`).
     pub(crate) fn is_same(&self, a: ExprId, b: ExprId) -> bool {
         use ExprKind::*;
         let (a, b) = (&self[self.unconverted(a)], &self[self.unconverted(b)]);
@@ -156,8 +162,8 @@ impl Tree {
     }
 }
 
-/// Whether the compiler has one object for all mentions of the type. Only then does it drop a conversion to that type
-/// from itself.
+/// Whether the compiler has one object for all mentions of the type, as it has for a named type and not for `[2]int`.
+/// It drops a conversion from a type to itself only if both are the same object.
 fn is_built_once(ty: Type, types: &Types) -> bool {
     types.has_name(ty)
         || matches!(*types.shape(ty), Shape::Pointer(part) | Shape::Slice(part) if is_built_once(part, types))
