@@ -1,50 +1,34 @@
-//! What is a constant only in an instance of generic code, such as `unsafe.Sizeof(v)`.
+//! Folds what is a constant only in an instance of generic code.
+//!
+//! ```go
+//! func size[T any](v T) uintptr { return unsafe.Sizeof(v) } // size[int] returns the constant 8
+//! ```
+//!
+//! The checker has already put the number in place of `unsafe.Sizeof(v)`. What is left is the implicit conversion
+//! around it, which the compiler does not have and which would add to the inlining cost.
 
-use crate::go::constant::Constant;
-use crate::go::syntax::UnaryOp;
-use crate::go::tree::{Builtin, Conversion, Expr, ExprId, ExprKind, FuncId, Node, Tree};
-use crate::go::types::{Shape, Types};
-use crate::runtime::{OldFrontEnd, Target};
+use super::old_compilers;
+use crate::go::tree::{Conversion, ExprKind, FuncId, Node, Tree};
+use crate::go::types::Types;
+use crate::runtime::Target;
 
 pub(super) fn fold(tree: &mut Tree, types: &Types, func: FuncId, target: Target) {
     if !tree[func].shaped {
         return;
     }
-    let folds_operations = target.has(OldFrontEnd::FoldsInstanceOperations);
     let mut nodes = Vec::new();
     tree.walk_body(func, &mut |node| nodes.push(node));
-    // In reverse, operands come first.
+    // The walk lists parents first, so in reverse each operand is folded before the operation that uses it.
     for node in nodes.into_iter().rev() {
         let Node::Expr(id) = node else { continue };
         let constant = match tree[id].kind {
             ExprKind::Convert { how: Conversion::Identity, operand, implicit: true } => {
                 tree[operand].constant().cloned()
             }
-            _ if folds_operations => operation(tree, types, id),
-            _ => None,
+            _ => old_compilers::fold_operation(tree, types, id, target),
         };
-        constant.into_iter().for_each(|constant| tree[id].kind = ExprKind::Const(constant));
-    }
-}
-
-/// Arithmetic is left alone, because it may overflow.
-fn operation(tree: &Tree, types: &Types, id: ExprId) -> Option<Constant> {
-    match &tree[id].kind {
-        ExprKind::Binary { op, left, right, .. } if op.is_comparison() => {
-            tree[*left].constant()?.apply(*op, tree[*right].constant()?, false)
+        if let Some(constant) = constant {
+            tree[id].kind = ExprKind::Const(constant);
         }
-        ExprKind::Unary { op: UnaryOp::Not, operand } => {
-            Some(Constant::Bool(*tree[*operand].constant()? == Constant::Bool(false)))
-        }
-        ExprKind::Convert { operand, .. } if tree[id].shaped.is_none() => {
-            let Shape::Int(int) = types.shape(tree[id].ty) else { return None };
-            tree[*operand].constant().filter(|constant| constant.fits(*int)).cloned()
-        }
-        ExprKind::Builtin { builtin: Builtin::Len | Builtin::Cap, args }
-            if !tree.any(args[0], &Expr::is_written_as_call) =>
-        {
-            types.length(tree[args[0]].ty).map(Constant::int)
-        }
-        _ => None,
     }
 }

@@ -1,5 +1,23 @@
-//! Turns the checker's tree into the one that a release's compiler analyses: dead code gone, [`Sugar`] spelled out,
-//! and wrappers made for the methods that are looked up at run time.
+//! Turns the checker's tree, which is faithful to the source, into the tree that a release's compiler analyses.
+//!
+//! | Step | Job |
+//! |---|---|
+//! | [`commuting`] | Finds the loops over a map that give the same result in any order |
+//! | [`iterators`] | Turns a range over a function into a call of that function |
+//! | [`prune`] | Drops dead code |
+//! | [`instance_constants`] | Folds what is constant only in an instance of generic code |
+//! | [`sugar`] | Spells out shorthand, such as variadic arguments and `defer f(x)` |
+//! | [`captures`] | Lists the variables that each function literal captures |
+//! | [`wrappers`] | Makes the functions that pass calls on, for method values and interfaces |
+//!
+//! Afterwards, no function that is compiled has a [`Sugar`] or a range over a function in it, a deferred call has no
+//! arguments, and every function literal knows its captures. The nodes must be the compiler's own, and not just
+//! equivalent ones, because the inliner counts them.
+//!
+//! ```go
+//! if debug { log(s) } // dropped, if debug is the constant false
+//! defer use(1, n)     // with a variadic use, becomes t := n; defer func() { use([]int{1, t}) }()
+//! ```
 //!
 //! [`Sugar`]: super::tree::Sugar
 
@@ -7,6 +25,7 @@ mod captures;
 mod commuting;
 mod instance_constants;
 mod iterators;
+mod old_compilers;
 mod prune;
 mod sugar;
 mod wrappers;
@@ -18,6 +37,7 @@ use super::types::Types;
 use crate::diagnostic::{Error, Result};
 use crate::runtime::{FrontEndFeature, Target};
 
+/// Simplifies every function of the program, and fills in its table of methods.
 pub(super) fn simplify(program: &mut Program, target: Target) -> Result<()> {
     commuting::mark(&mut program.tree, &program.types);
     let has_iterators =
@@ -32,7 +52,9 @@ pub(super) fn simplify(program: &mut Program, target: Target) -> Result<()> {
         in_initializer: false,
         refusal: None,
     };
-    simplifier.tree.roots().into_iter().for_each(|func| simplifier.function(func));
+    for func in simplifier.tree.roots() {
+        simplifier.function(func);
+    }
     program.methods = simplifier.implementations();
     simplifier.refusal.map_or(Ok(()), Err)
 }
@@ -41,15 +63,20 @@ struct Simplifier<'a> {
     tree: &'a mut Tree,
     types: &'a mut Types,
     target: Target,
+    /// Whether the program has a range over a function anywhere.
     has_iterators: bool,
-    /// The temporaries of the last call with several values.
+    /// The temporaries that hold the values of the last `Sugar::Unpack`, for the `Sugar::Unpacked` nodes after it.
     unpacked: Vec<VarId>,
+    /// The wrapper that has been made for each instance of generic code, by the instance.
     instance_wrappers: FxHashMap<FuncId, FuncId>,
+    /// Whether the current function is the one that gives the package's variables their values.
     in_initializer: bool,
+    /// The first reason found why the program can't be run on this release.
     refusal: Option<Error>,
 }
 
 impl Simplifier<'_> {
+    /// Simplifies one function, and the function literals inside it.
     fn function(&mut self, func: FuncId) {
         if self.has_iterators {
             iterators::rewrite(self.tree, self.types, self.target, func);
@@ -57,7 +84,7 @@ impl Simplifier<'_> {
         if matches!(self.tree[func].origin, Origin::FuncLiteral) {
             self.tree[func].captures = captures::as_written(self.tree, func, self.target);
         }
-        // Later compilers look for dead code in the generic source.
+        // From Go 1.22 the compiler looks for dead code in the generic source, before an instance has its constants.
         if self.target.has(FrontEndFeature::DropsUnreachableCode) {
             prune::function(self.tree, func, self.target);
             instance_constants::fold(self.tree, self.types, func, self.target);
@@ -67,7 +94,9 @@ impl Simplifier<'_> {
         }
         let body = std::mem::take(&mut self.tree[func].body);
         let outer = std::mem::replace(&mut self.in_initializer, matches!(self.tree[func].origin, Origin::Initializer));
-        body.iter().for_each(|stmt| self.desugar((*stmt).into()));
+        for stmt in &body {
+            self.desugar((*stmt).into());
+        }
         self.in_initializer = outer;
         self.tree[func].body = body;
         if self.tree[func].is_func_literal() {

@@ -1,38 +1,68 @@
-//! Drops the code that a release's compiler sees can never run. What it overlooks still costs, and lets slices escape.
+//! Drops the code that a release's compiler sees can never run.
 //!
-//! From Go 1.22 the rules are those of `noder/writer.go`, and before that of `deadcode`.
+//! The pass must drop exactly what the compiler drops, because dead code that stays still counts against inlining, and
+//! can make a slice escape. From Go 1.22 the rules are those of `stmts` and `staticBool` in `noder/writer.go`, and
+//! before that those of `deadcode/deadcode.go`.
+//!
+//! ```go
+//! const debug = false
+//! if debug { keep = s } // dropped, so s does not escape
+//! return
+//! keep = s              // dropped from Go 1.22; before that, s escapes here
+//! ```
+//!
+//! Statements are never dropped up to the last label in their list, since the compiler assumes that a jump may reach
+//! it.
 
+use super::old_compilers::{self, KeptDeadCode};
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Clause, ExprId, ExprKind, FuncId, Stmt, StmtId, Switch, Tree};
 use crate::go::types::Type;
-use crate::runtime::{FrontEndFeature, OldFrontEnd, Target};
+use crate::runtime::{FrontEndFeature, Target};
 
+/// Drops the dead code of `func`, but not that of the function literals inside it.
 pub(super) fn function(tree: &mut Tree, func: FuncId, target: Target) {
     let mut body = std::mem::take(&mut tree[func].body);
-    Pruner { tree, func, target }.list(&mut body);
+    let drops_unreachable = target.has(FrontEndFeature::DropsUnreachableCode);
+    Pruner { tree, func, drops_unreachable, kept: old_compilers::kept_dead_code(target) }.list(&mut body);
     tree[func].body = body;
 }
 
 struct Pruner<'a> {
     tree: &'a mut Tree,
     func: FuncId,
-    target: Target,
+    /// Whether the rules are those from Go 1.22, which also drop what follows any `return` or `panic`.
+    drops_unreachable: bool,
+    kept: KeptDeadCode,
+}
+
+/// The clause that a `switch` on a constant runs, by its index.
+#[derive(Clone, Copy)]
+enum Choice {
+    Case(usize),
+    Default(usize),
+    /// No case matches, and there is no `default`.
+    Nothing,
 }
 
 impl Pruner<'_> {
-    /// Tells whether the statements end in a way that the compiler knows never to continue.
+    /// Prunes a list of statements, and returns whether the compiler knows that control never reaches its end.
     fn list(&mut self, body: &mut Vec<StmtId>) -> bool {
         let last_label = body.iter().rposition(|stmt| matches!(self.tree[*stmt], Stmt::Labeled));
-        let (mut cut, mut ends) = (None, false);
+        let mut live_len = None;
+        let mut last_terminates = false;
         for (at, stmt) in body.iter().enumerate() {
-            if !matches!(self.tree[*stmt], Stmt::Mark(_)) {
-                ends = self.stmt(*stmt);
-                cut = cut.or((ends && Some(at) > last_label).then_some(at + 1));
+            if matches!(self.tree[*stmt], Stmt::Mark(_)) {
+                continue;
+            }
+            last_terminates = self.stmt(*stmt);
+            if last_terminates && live_len.is_none() && last_label.is_none_or(|label| label < at) {
+                live_len = Some(at + 1);
             }
         }
-        body.truncate(cut.unwrap_or(body.len()));
-        if self.target.has(FrontEndFeature::DropsUnreachableCode) { ends } else { cut.is_some() }
+        body.truncate(live_len.unwrap_or(body.len()));
+        if self.drops_unreachable { last_terminates } else { live_len.is_some() }
     }
 
     /// Whether the last of the statements, as it is written, is a `return` or a `panic`.
@@ -47,39 +77,34 @@ impl Pruner<'_> {
         }
     }
 
-    /// Before Go 1.22 only a constant branch that [exits](Self::exits) counts as an end.
+    /// Prunes one statement, and returns whether the compiler knows that control never gets past it. Before Go 1.22 it
+    /// knows that only of a constant `if` whose chosen branch [exits](Self::exits).
     fn stmt(&mut self, id: StmtId) -> bool {
-        let reads_source = self.target.has(FrontEndFeature::DropsUnreachableCode);
         if matches!(self.tree[id], Stmt::Return(_) | Stmt::Eval(_)) {
-            return reads_source && self.exits(&[id]);
+            return self.drops_unreachable && self.exits(&[id]);
         }
         let mut stmt = std::mem::replace(&mut self.tree[id], Stmt::Labeled);
-        let mut ends = false;
+        let mut terminates = false;
         match &mut stmt {
-            Stmt::Block(body) => ends = self.list(body),
+            Stmt::Block(body) => terminates = self.list(body),
             Stmt::If { condition, then, otherwise } => {
                 let outcome = self.outcome(condition);
-                let exits = outcome.is_some_and(|outcome| self.exits(if outcome { then } else { otherwise }));
-                let both = [self.list(then), self.list(otherwise)];
-                ends = match reads_source {
-                    true => (outcome == Some(false) || both[0]) && (outcome == Some(true) || both[1]),
-                    false => exits && !self.target.has(OldFrontEnd::KeepsDeadTails),
-                };
-                if let Some(outcome) = outcome.filter(|_| !self.target.has(OldFrontEnd::KeepsDeadBranches)) {
-                    self.tree[self.func].has_emptied_branch = !reads_source;
-                    let evaluated = self.tree[*condition].constant().is_none().then(|| self.discard(*condition));
-                    stmt = Stmt::Block(
-                        evaluated.into_iter().chain(if outcome { then } else { otherwise }.drain(..)).collect(),
-                    );
+                terminates = self.branches(outcome, then, otherwise);
+                if let Some(outcome) = outcome
+                    && !self.kept.branches
+                {
+                    let chosen = if outcome { then } else { otherwise };
+                    stmt = self.only_branch(*condition, std::mem::take(chosen));
                 }
             }
             Stmt::For(each) => {
                 self.list(&mut each.body);
-                if reads_source
+                if self.drops_unreachable
                     && let Some(condition) = &mut each.condition
                     && self.outcome(condition) == Some(false)
                 {
-                    (each.body, each.post) = Default::default();
+                    each.body.clear();
+                    each.post.clear();
                     if self.tree[*condition].constant().is_some() {
                         stmt = Stmt::Block(std::mem::take(&mut each.init));
                     }
@@ -87,10 +112,16 @@ impl Pruner<'_> {
             }
             Stmt::Range(range) => _ = self.list(&mut range.body),
             Stmt::Switch(switch) => {
-                switch.clauses.iter_mut().for_each(|clause| _ = self.list(&mut clause.body));
+                for clause in &mut switch.clauses {
+                    self.list(&mut clause.body);
+                }
                 self.switch(switch);
             }
-            Stmt::TypeSwitch(switch) => switch.clauses.iter_mut().for_each(|clause| _ = self.list(&mut clause.body)),
+            Stmt::TypeSwitch(switch) => {
+                for clause in &mut switch.clauses {
+                    self.list(&mut clause.body);
+                }
+            }
             Stmt::Declare(_)
             | Stmt::Assign { .. }
             | Stmt::Update { .. }
@@ -106,64 +137,106 @@ impl Pruner<'_> {
             }
         }
         self.tree[id] = stmt;
-        ends
+        terminates
     }
 
-    /// `_ = value`.
-    fn discard(&mut self, value: ExprId) -> StmtId {
-        let blank = self.tree.synthesize(ExprKind::Blank, self.tree[value].ty);
-        self.tree.assign(blank, value)
+    /// Prunes both branches of an `if` whose condition has this `outcome`, and returns whether the compiler knows that
+    /// control never gets past the `if`.
+    fn branches(&mut self, outcome: Option<bool>, then: &mut Vec<StmtId>, otherwise: &mut Vec<StmtId>) -> bool {
+        let chosen_exits = outcome.is_some_and(|outcome| self.exits(if outcome { then } else { otherwise }));
+        let then_terminates = self.list(then);
+        let otherwise_terminates = self.list(otherwise);
+        match outcome {
+            _ if !self.drops_unreachable => chosen_exits && !self.kept.tails,
+            Some(true) => then_terminates,
+            Some(false) => otherwise_terminates,
+            None => then_terminates && otherwise_terminates,
+        }
     }
 
-    /// The outcome of a condition, if the compiler sees it. Operands that cannot matter are dropped.
+    /// The block that replaces an `if` of which only the branch `chosen` can run. A condition such as `f() && false` is
+    /// still evaluated, as `_ = f() && false`.
+    fn only_branch(&mut self, condition: ExprId, mut chosen: Vec<StmtId>) -> Stmt {
+        self.tree[self.func].has_emptied_branch = !self.drops_unreachable;
+        if self.tree[condition].constant().is_none() {
+            let blank = self.tree.synthesize(ExprKind::Blank, self.tree[condition].ty);
+            chosen.insert(0, self.tree.assign(blank, condition));
+        }
+        Stmt::Block(chosen)
+    }
+
+    /// The value of a condition, if the compiler can tell it. It also drops the operands of `&&` and `||` that can't
+    /// matter.
     ///
     /// ```go
-    /// if debug && len(s) > 0 {}    // seen, with a constant `debug`
-    /// if (debug && len(s) > 0) {}  // overlooked from Go 1.22
+    /// if debug && len(s) > 0 {}   // known to be false, if debug is the constant false
+    /// if (debug && len(s) > 0) {} // not known from Go 1.22, which does not look inside parentheses
     /// ```
     fn outcome(&mut self, condition: &mut ExprId) -> Option<bool> {
-        let reads_source = self.target.has(FrontEndFeature::DropsUnreachableCode);
         let (op, mut left, mut right, parenthesized) = match self.tree[*condition].kind {
             ExprKind::Const(Constant::Bool(value)) => return Some(value),
             ExprKind::Logical { op, left, right, parenthesized } => (op, left, right, parenthesized),
             _ => return None,
         };
-        if reads_source && parenthesized || self.target.has(OldFrontEnd::KeepsDeadTails) {
+        if self.drops_unreachable && parenthesized || self.kept.tails {
             return None;
         }
-        let settles = op == BinaryOp::OrOr;
-        let (first, second) = (self.outcome(&mut left), self.outcome(&mut right));
+        // An operand with this value decides the whole condition: true for `||`, and false for `&&`.
+        let deciding = op == BinaryOp::OrOr;
+        let left_outcome = self.outcome(&mut left);
+        let right_outcome = self.outcome(&mut right);
         self.tree[*condition].kind = ExprKind::Logical { op, left, right, parenthesized };
-        if first == Some(settles) {
+        if left_outcome == Some(deciding) {
             *condition = left;
-            return first;
+            return left_outcome;
         }
-        if self.tree[left].constant().is_some() || first.is_some() && !reads_source {
+        // `true && x` is just `x`.
+        if self.tree[left].constant().is_some() || left_outcome.is_some() && !self.drops_unreachable {
             *condition = right;
         }
-        second.filter(|second| first.is_some() || reads_source && *second == settles)
+        // From Go 1.22, `x && false` is known to be false too.
+        let right_decides = self.drops_unreachable && right_outcome == Some(deciding);
+        if left_outcome.is_some() || right_decides { right_outcome } else { None }
     }
 
-    /// Where constants pick the clause, only that one stays.
+    /// If constants decide which clause of `switch` runs, drops all other clauses.
     fn switch(&mut self, switch: &mut Switch) {
-        let truth = Constant::Bool(true);
-        let subject = switch.subject.map_or(Some(&truth), |subject| self.tree[subject].constant());
-        let Some(subject) = subject.filter(|_| !self.target.has(OldFrontEnd::KeepsDeadClauses)) else { return };
-        let mut cases =
-            switch.clauses.iter().enumerate().flat_map(|(at, clause)| clause.cases.iter().map(move |case| (at, *case)));
-        let chosen = match cases.find(|(_, case)| self.tree[*case].constant().is_none_or(|case| case == subject)) {
-            Some((_, case)) if self.tree[case].constant().is_none() => return,
-            Some((at, case)) => Some((at, Some(case))),
-            None => switch.clauses.iter().position(|clause| clause.cases.is_empty()).map(|at| (at, None)),
-        };
-        if chosen.is_some_and(|(at, _)| switch.clauses[at].falls_through) {
+        if self.kept.clauses {
             return;
         }
-        let keeps_test = !self.target.has(FrontEndFeature::DropsUnreachableCode);
-        let matched = chosen.and_then(|(_, case)| case).filter(|_| keeps_test);
-        let test = matched.map(|_| self.tree.synthesize(ExprKind::Const(Constant::Bool(true)), Type::BOOL));
-        let kept = chosen.map(|(at, _)| Clause { cases: test.into_iter().collect(), ..switch.clauses.swap_remove(at) });
-        switch.clauses = kept.into_iter().collect();
-        switch.subject = switch.subject.filter(|_| keeps_test && test.is_none());
+        let Some(choice) = self.choice(switch) else { return };
+        let mut chosen = match choice {
+            Choice::Case(at) | Choice::Default(at) if switch.clauses[at].falls_through => return,
+            Choice::Case(at) | Choice::Default(at) => {
+                Some(Clause { cases: Vec::new(), ..switch.clauses.swap_remove(at) })
+            }
+            Choice::Nothing => None,
+        };
+        // What is left must have as many nodes as the compiler's, since they count against inlining. From Go 1.22 that
+        // is `switch { default: }`. Before, a matching case or else the subject stays.
+        if self.drops_unreachable {
+            switch.subject = None;
+        } else if let (Choice::Case(_), Some(clause)) = (choice, &mut chosen) {
+            clause.cases.push(self.tree.synthesize(ExprKind::Const(Constant::Bool(true)), Type::BOOL));
+            switch.subject = None;
+        }
+        switch.clauses = chosen.into_iter().collect();
+    }
+
+    /// The clause that `switch` runs, if its subject and all cases up to the matching one are constants.
+    fn choice(&self, switch: &Switch) -> Option<Choice> {
+        let subject = match switch.subject {
+            Some(subject) => self.tree[subject].constant()?,
+            None => &Constant::Bool(true),
+        };
+        for (at, clause) in switch.clauses.iter().enumerate() {
+            for case in &clause.cases {
+                if self.tree[*case].constant()? == subject {
+                    return Some(Choice::Case(at));
+                }
+            }
+        }
+        let default = switch.clauses.iter().position(|clause| clause.cases.is_empty());
+        Some(default.map_or(Choice::Nothing, Choice::Default))
     }
 }

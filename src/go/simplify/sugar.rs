@@ -1,6 +1,18 @@
-//! Spells out what the compiler's front end does.
+//! Spells out shorthand, with the same statements as the compiler's front end.
+//!
+//! ```go
+//! sum(1, 2)    // becomes sum([]int{1, 2}), for a variadic sum
+//! use(pair())  // becomes t1, t2 := pair(); use(t1, t2)
+//! pick()(x)    // becomes f := pick(); f(x)
+//! new(x + 1)   // becomes t := x + 1; &t
+//! []rune("ab") // becomes []rune{0: 'a', 1: 'b'}
+//! defer use(x) // becomes t := x; defer func() { use(t) }()
+//! ```
+//!
+//! Statements that come out of an expression stay with it, in an [`ExprKind::Sequence`], until the order of evaluation
+//! is fixed.
 
-use super::{Simplifier, captures};
+use super::{Simplifier, captures, old_compilers};
 use crate::go::constant::Constant;
 use crate::go::tree::{
     Callee, Conversion, Dictionary, Element, Expr, ExprId, ExprKind, FuncRef, Function, Node, Origin, Part, Stmt,
@@ -8,10 +20,10 @@ use crate::go::tree::{
 };
 use crate::go::types::Type;
 use crate::go::utf8;
-use crate::runtime::{FrontEndFeature, OldFrontEnd};
+use crate::runtime::FrontEndFeature;
 
 impl Simplifier<'_> {
-    /// Operands first.
+    /// Rewrites `node` and everything below it, operands first.
     pub(super) fn desugar(&mut self, node: Node) {
         if let Node::Stmt(id) = node
             && let Stmt::Range(range) = &self.tree[id]
@@ -20,10 +32,12 @@ impl Simplifier<'_> {
             let over = range.over;
             self.tree[over] = Expr::new(ExprKind::Const(Constant::int(len)), Type::INT, self.tree[over].span);
         }
-        self.tree.children(node).into_iter().for_each(|child| self.desugar(child));
+        for child in self.tree.children(node) {
+            self.desugar(child);
+        }
         match node {
             Node::Expr(id) => {
-                self.unpack_before_callee(id);
+                self.old_unpack_before_callee(id);
                 self.expr(id);
             }
             Node::Stmt(id) => {
@@ -37,7 +51,7 @@ impl Simplifier<'_> {
     fn expr(&mut self, id: ExprId) {
         let span = self.tree[id].span;
         self.tree[id].kind = match &self.tree[id].kind {
-            &ExprKind::Closure(literal) => return self.function(literal),
+            &ExprKind::Closure(func_literal) => return self.function(func_literal),
             &ExprKind::Func(named) if named.dictionary == Dictionary::Derived => {
                 self.curried(id, Callee::Static(named), None)
             }
@@ -63,7 +77,8 @@ impl Simplifier<'_> {
                 }
                 Sugar::NewOf { value } => {
                     let copy = self.tree.temporary(self.tree[value].ty);
-                    let (first, place) = (vec![self.tree.define(copy, value)], self.tree.mention(copy, span));
+                    let first = vec![self.tree.define(copy, value)];
+                    let place = self.tree.mention(copy, span);
                     ExprKind::Sequence {
                         first,
                         value: self.tree.synthesize(ExprKind::Address { place }, self.tree[id].ty),
@@ -75,51 +90,22 @@ impl Simplifier<'_> {
         };
     }
 
-    /// Some releases run `pair` before `open` in `open().Set(pair())` (Go's issue 50672), and before they read `e` in
-    /// `e.(T).Set(pair())`.
-    fn unpack_before_callee(&mut self, call: ExprId) {
-        if !self.target.has(OldFrontEnd::UnpacksBeforeCallee) {
-            return;
-        }
-        let ExprKind::Call { callee, args } = &self.tree[call].kind else { return };
-        let (callee, mut argument) = match (callee, &args[..]) {
-            (Callee::Value(function), [argument, ..]) => (*function, *argument),
-            (_, [receiver, argument, ..]) => (*receiver, *argument),
-            _ => return,
-        };
-        let (first, value) = loop {
-            argument = match &self.tree[argument].kind {
-                ExprKind::Convert { operand, .. } => *operand,
-                ExprKind::Composite { elements } if !elements.is_empty() => elements[0].value,
-                ExprKind::Sequence { first, value } if matches!(first[..], [only] if matches!(self.tree[only], Stmt::Unpack { .. })) =>
-                {
-                    break (first.clone(), *value);
-                }
-                _ => return,
-            };
-        };
-        let is_saved =
-            !self.target.has(OldFrontEnd::LeavesCalleeInPlace) && self.tree.any(callee, &Expr::is_written_as_call);
-        if !is_saved && !matches!(self.tree[callee].kind, ExprKind::Var(_) | ExprKind::Func(_) | ExprKind::Closure(_)) {
-            self.tree[argument].kind = self.tree[value].kind.clone();
-            self.tree.precede(callee, first);
-        }
-    }
-
-    /// `pick()(x)` is `f := pick(); f(x)`.
+    /// Rewrites `pick()(x)` to `f := pick(); f(x)`, if the function value or interface `callee` has a call in it
+    /// (`RewriteNonNameCall` in `typecheck/typecheck.go`).
     fn save_callee(&mut self, callee: ExprId) {
         let is_call = |part: &Expr| {
             matches!(part.kind, ExprKind::Call { .. } | ExprKind::Append { .. } | ExprKind::Builtin { .. })
         };
-        if !self.target.has(OldFrontEnd::LeavesCalleeInPlace) && self.tree.any(callee, &is_call) {
-            let (saved, value) = (self.tree.temporary(self.tree[callee].ty), self.tree.add(self.tree[callee].clone()));
+        if !old_compilers::leaves_callee_in_place(self.target) && self.tree.any(callee, &is_call) {
+            let saved = self.tree.temporary(self.tree[callee].ty);
+            let value = self.tree.add(self.tree[callee].clone());
             let first = vec![self.tree.define(saved, value)];
             let value = self.tree.add(Expr { kind: ExprKind::Var(saved), ..self.tree[callee] });
             self.tree[callee].kind = ExprKind::Sequence { first, value };
         }
     }
 
-    /// `[]rune("ab")` is the literal `[]rune{0: 'a', 1: 'b'}`.
+    /// Rewrites `[]rune("ab")` to the slice literal `[]rune{0: 'a', 1: 'b'}`. It leaves any other conversion alone.
     fn runes_of_constant(&mut self, conversion: ExprId, operand: ExprId) {
         let element = self.types.element(self.tree[conversion].ty);
         if let Some(Constant::String(text)) = self.tree[operand].constant().cloned()
@@ -127,19 +113,21 @@ impl Simplifier<'_> {
         {
             let rune = |(rune, _)| self.tree.synthesize(ExprKind::Const(Constant::int(u32::from(rune))), element);
             let mut elements = Element::listed(utf8::runes(&text).map(rune));
-            elements.iter_mut().for_each(|element| element.keyed = true);
+            for element in &mut elements {
+                element.keyed = true;
+            }
             self.tree[conversion].kind = ExprKind::Composite { elements };
         }
     }
 
+    /// What the method value `receiver.M` becomes: a function literal if it needs the dictionary of the generic code
+    /// around it, and otherwise a [`ExprKind::MethodValue`] with its wrapper.
     fn method_value(&mut self, id: ExprId, receiver: ExprId, method: Callee) -> ExprKind {
         let method = match method {
             Callee::Constraint(_) | Callee::Static(FuncRef { dictionary: Dictionary::Derived, .. }) => {
                 return self.curried(id, method, Some(receiver));
             }
-            Callee::Static(named)
-                if self.tree[named.func].shaped && self.target.has(OldFrontEnd::CurriesGenericMethodValues) =>
-            {
+            Callee::Static(named) if old_compilers::curries_method_value(&self.tree[named.func], self.target) => {
                 return self.curried(id, method, Some(receiver));
             }
             Callee::Static(named) => Callee::Static(self.callable(named.func)),
@@ -151,7 +139,8 @@ impl Simplifier<'_> {
         ExprKind::MethodValue { receiver, method, wrapper }
     }
 
-    /// `defer f(x)` saves `x` now, and defers a literal that makes the call.
+    /// Rewrites `defer f(x)` to `t := x; defer func() { f(t) }()` (`normalizeGoDeferCall` in `typecheck/stmt.go`). A
+    /// call that has no arguments and no results stays as it is.
     fn defer(&mut self, id: StmtId, call: ExprId, frame: Option<ExprId>) {
         let kind = &self.tree[call].kind;
         let through_interface = matches!(kind, ExprKind::Call { callee: Callee::Interface(_), .. });
@@ -167,22 +156,25 @@ impl Simplifier<'_> {
         let mut saved = Vec::new();
         self.save_operands(call, &mut saved);
         let (variables, values): (Vec<_>, Vec<_>) = saved.iter().copied().unzip();
-        let in_turn = self.target.has(FrontEndFeature::DeferSavesOneByOne);
-        let mut steps: Vec<_> = match in_turn || saved.is_empty() {
-            true => saved.into_iter().map(|(var, value)| self.tree.define(var, value)).collect(),
-            false => vec![self.tree.assign_all(&variables, values, true)],
+        let one_by_one = self.target.has(FrontEndFeature::DeferSavesOneByOne);
+        let mut steps: Vec<_> = if one_by_one || saved.is_empty() {
+            saved.into_iter().map(|(var, value)| self.tree.define(var, value)).collect()
+        } else {
+            vec![self.tree.assign_all(&variables, values, true)]
         };
-        if let Some(receiver) = variables.first().filter(|_| through_interface) {
+        // `defer w.Close()` panics at once if the interface is nil, right after the first statement has saved it.
+        if through_interface && let Some(receiver) = variables.first() {
             let interface = self.tree.mention(*receiver, self.tree[call].span);
-            steps.insert(if in_turn { 1 } else { steps.len() }, self.tree.add_stmt(Stmt::CheckNil { interface }));
+            steps.insert(1, self.tree.add_stmt(Stmt::CheckNil { interface }));
         }
         let body = vec![self.tree.add_stmt(Stmt::Eval(call))];
-        let literal = self.tree.add_function(Function {
+        let func_literal = self.tree.add_function(Function {
             body,
             ..Function::new("func".into(), self.tree[call].span, Origin::DeferWrapper)
         });
-        self.tree[literal].captures = captures::of(self.tree, literal);
-        let function = self.tree.synthesize(ExprKind::Closure(literal), self.types.function(Vec::new(), Vec::new()));
+        self.tree[func_literal].captures = captures::of(self.tree, func_literal);
+        let function =
+            self.tree.synthesize(ExprKind::Closure(func_literal), self.types.function(Vec::new(), Vec::new()));
         let call = self
             .tree
             .synthesize(ExprKind::Call { callee: Callee::Value(function), args: Vec::new() }, self.types.tuple(&[]));
@@ -190,10 +182,13 @@ impl Simplifier<'_> {
         self.tree[id] = Stmt::Block(steps);
     }
 
-    /// Puts a new variable in place of each operand of `id` that could change. A literal may be built at the call.
+    /// Replaces each operand of the deferred call `id` with a new temporary, and adds the temporary and its value to
+    /// `saved`. Constants stay. A composite literal that the release builds late stays too, and its elements are saved
+    /// instead.
     fn save_operands(&mut self, id: ExprId, saved: &mut Vec<(VarId, ExprId)>) {
         let mut expr = self.tree[id].clone();
-        // Older compilers analyse the call before they wrap it, and so see that a literal is called where it stands.
+        // Before Go 1.22, escape analysis sees `defer func(n int) {…}(x)` before it is wrapped, and so knows which
+        // function is called. The function literal stays in the call, so that the model knows it too.
         let called = match expr.kind {
             ExprKind::Call { callee: Callee::Value(function), .. }
                 if !self.target.has(FrontEndFeature::WrapsDeferBeforeInlining) =>
@@ -203,7 +198,7 @@ impl Simplifier<'_> {
             _ => None,
         };
         let builds_all_late = self.target.has(FrontEndFeature::DeferBuildsLate);
-        let builds_slices_late = !self.target.has(OldFrontEnd::WrapsDeferAfterEscapeAnalysis)
+        let builds_slices_late = !old_compilers::builds_deferred_slices_early(self.target)
             && !matches!(expr.kind, ExprKind::Composite { .. });
         expr.parts_mut(|part| {
             let Part::Expr(operand) = part else { return };

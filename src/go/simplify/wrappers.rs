@@ -1,7 +1,13 @@
-//! The functions that the compiler makes to pass a call on. They matter because it inlines into them:
+//! Makes the wrappers, which are the functions that the compiler generates to pass a call on to another.
+//!
+//! - An instance of generic code that is used as a value gets a wrapper that adds the dictionary.
+//! - A method value such as `team.IDs` gets a wrapper that adds the receiver.
+//! - A method that is called through an interface gets a wrapper that finds the receiver in the interface's value.
+//!
+//! Wrappers matter because the compiler inlines into them, and an inlined body may get other stack buffers:
 //!
 //! ```go
-//! get := team.IDs // calling get runs a copy of IDs, whose named result is then a plain variable
+//! get := team.IDs // calling get runs an inlined copy of IDs, in which a named result is an ordinary variable
 //! ```
 
 use std::collections::BTreeSet;
@@ -9,20 +15,20 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::{Simplifier, captures};
-use crate::diagnostic::{Kind, Span};
+
 use crate::go::syntax::ast::Name;
 use crate::go::tree::{
-    Callee, Class, Dictionary, ExprId, ExprKind, FuncId, FuncRef, Function, Implementation, LARGEST_COPIED_CAPTURE,
-    Origin, Stmt, VarId, Variable,
+    Callee, Class, Dictionary, ExprId, ExprKind, FuncId, FuncRef, Function, Implementation, Origin, Stmt, Variable,
 };
 use crate::go::types::{Member, Selection, Shape, Signature, Type};
-use crate::runtime::{FrontEndFeature, OldFrontEnd};
+use crate::runtime::FrontEndFeature;
 
-/// The methods that `fmt` and a panic look for.
+/// The methods that `fmt` and the message of a panic call, even if no interface in the program has them.
 const TEXT_METHODS: [&str; 2] = ["Error", "String"];
 
 impl Simplifier<'_> {
-    /// `func` as something that needs no dictionary to be called.
+    /// A function that does what `func` does and needs no dictionary. That is `func` itself, or for generic code a
+    /// wrapper that passes the dictionary (`callShaped` in `noder/reader.go`).
     pub(super) fn callable(&mut self, func: FuncId) -> FuncRef {
         let plain = |func| FuncRef { func, dictionary: Dictionary::None };
         if !self.tree[func].shaped {
@@ -32,16 +38,19 @@ impl Simplifier<'_> {
             return plain(*known);
         }
         let Function { name, params, results, is_method, noinline, .. } = self.tree[func].clone();
-        // Older wrappers declare a variable to pass for a parameter without a name, which adds to their cost.
-        let needs_stand_in =
-            |var: &&VarId| !self.target.has(FrontEndFeature::NamesBlankParameters) && self.tree[**var].is_blank();
-        let stand_ins = Vec::from_iter(params.iter().filter(needs_stand_in).map(|var| self.tree[*var].ty));
-        let [params, results] =
-            [params, results].map(|list| list.iter().map(|var| self.tree[*var].ty).collect::<Vec<_>>());
+        // Before Go 1.22, a wrapper declares a zero value to pass for each blank parameter, which adds to its cost.
+        let mut blank_types = Vec::new();
+        if !self.target.has(FrontEndFeature::NamesBlankParameters) {
+            blank_types.extend(
+                params.iter().map(|var| &self.tree[*var]).filter(|param| param.is_blank()).map(|param| param.ty),
+            );
+        }
+        let params: Vec<_> = params.iter().map(|var| self.tree[*var].ty).collect();
+        let results: Vec<_> = results.iter().map(|var| self.tree[*var].ty).collect();
         let callee = Callee::Static(FuncRef { func, dictionary: Dictionary::Static });
         let function = Function { is_method, noinline, ..Function::new(name, None, Origin::Wrapper) };
         let wrapper = self.forwarding(function, &params, &results, callee, |_, _| {});
-        for ty in stand_ins {
+        for ty in blank_types {
             let declaration = Stmt::Declare(self.tree.temporary(ty));
             let declaration = self.tree.add_stmt(declaration);
             self.tree[wrapper].body.insert(0, declaration);
@@ -50,51 +59,44 @@ impl Simplifier<'_> {
         plain(wrapper)
     }
 
-    /// Takes a `receiver` and the parameters of the function type `ty`, and calls the method that `path` leads to.
+    /// Makes a wrapper whose parameters are a `receiver` and then those of the function type `ty`. It selects the
+    /// receiver's embedded fields along `path`, and calls `method` on the result.
     pub(super) fn method_wrapper(&mut self, receiver: Type, ty: Type, method: Callee, path: &[usize]) -> FuncId {
         let signature = self.signature(ty);
         let declared = if let Callee::Static(named) = method { Some(named.func) } else { None };
         let function = Function { noinline: true, ..Function::new(Name::default(), None, Origin::Wrapper) };
-        self.forwarding(
-            function,
-            &[&[receiver], &signature.params[..]].concat(),
-            &signature.results,
-            method,
-            |own, args| {
-                args[0] = own.tree.receiver(args[0], path, declared, own.types);
-            },
-        )
+        let params = [&[receiver], &signature.params[..]].concat();
+        self.forwarding(function, &params, &signature.results, method, |this, args| {
+            args[0] = this.tree.receiver(args[0], path, declared, this.types);
+        })
     }
 
-    /// A literal for the function value `id`, which holds on to its dictionary and to any receiver.
+    /// Replaces the generic function or method value `id` with a function literal that captures the dictionary and any
+    /// receiver, and calls `callee` (`syntheticClosure` in `noder/reader.go`).
+    ///
+    /// ```go
+    /// push := stack.Push // in generic code, becomes t := stack; push := func(v T) { t.Push(v) }
+    /// ```
     pub(super) fn curried(&mut self, id: ExprId, mut callee: Callee, receiver: Option<ExprId>) -> ExprKind {
         let (ty, span) = (self.tree[id].ty, self.tree[id].span);
         if let Callee::Static(named) = &mut callee {
             named.dictionary = Dictionary::Captured;
         }
-        let saved = receiver.map(|value| (self.saved_receiver(self.tree[value].ty, span), value));
+        let saved = receiver.map(|value| {
+            let ty = self.tree[value].ty;
+            let var = self.old_receiver_variable(ty, span).unwrap_or_else(|| self.tree.temporary(ty));
+            (var, value)
+        });
         let signature = self.signature(ty);
         let function = Function { shaped: true, ..Function::new("func".into(), span, Origin::Curried) };
-        let literal = self.forwarding(function, &signature.params, &signature.results, callee, |own, args| {
-            args.splice(..0, saved.map(|(var, _)| own.tree.mention(var, span)));
+        let func_literal = self.forwarding(function, &signature.params, &signature.results, callee, |this, args| {
+            if let Some((var, _)) = saved {
+                args.insert(0, this.tree.mention(var, span));
+            }
         });
-        self.tree[literal].captures = captures::of(self.tree, literal);
+        self.tree[func_literal].captures = captures::of(self.tree, func_literal);
         let first = saved.map(|(var, value)| self.tree.define(var, value)).into_iter().collect();
-        ExprKind::Sequence { first, value: self.tree.synthesize(ExprKind::Closure(literal), ty) }
-    }
-
-    /// The first compilers with generics have one variable for all iterations of a loop, which is seen where a literal
-    /// shares it. For the package, they set it after all the variables that are written.
-    fn saved_receiver(&mut self, ty: Type, span: Option<Span>) -> VarId {
-        if !self.target.has(OldFrontEnd::CurriesGenericMethodValues) {
-            return self.tree.temporary(ty);
-        }
-        if self.in_initializer || self.types.layout(ty).size > LARGEST_COPIED_CAPTURE {
-            let message = "Go 1.18 and 1.19 may give this method value of generic code another receiver than this one";
-            let hint = "write a function literal that calls the method, or choose Go 1.20 or later";
-            self.refusal.get_or_insert(Kind::Undecidable.at(span, message).hint(hint));
-        }
-        self.tree.add_variable(Variable::unnamed(ty, Class::OutsideLoops))
+        ExprKind::Sequence { first, value: self.tree.synthesize(ExprKind::Closure(func_literal), ty) }
     }
 
     fn signature(&self, ty: Type) -> Signature {
@@ -102,7 +104,8 @@ impl Simplifier<'_> {
         (**signature).clone()
     }
 
-    /// Gives `function` a body that returns what `callee` does. `adjust` may change the arguments.
+    /// Adds `function` to the tree, with parameters and results of these types and the body `return callee(params…)`.
+    /// `adjust` may change the call's arguments.
     fn forwarding(
         &mut self,
         mut function: Function,
@@ -114,7 +117,8 @@ impl Simplifier<'_> {
         let mut declare = |types: &[Type], class| -> Vec<_> {
             types.iter().map(|ty| self.tree.add_variable(Variable::unnamed(*ty, class))).collect()
         };
-        (function.params, function.results) = (declare(params, Class::Parameter), declare(results, Class::Result));
+        function.params = declare(params, Class::Parameter);
+        function.results = declare(results, Class::Result);
         let mut args = function.params.iter().map(|param| self.tree.mention(*param, None)).collect();
         adjust(self, &mut args);
         let call = self.tree.synthesize(ExprKind::Call { callee, args }, self.types.tuple(results));
@@ -131,26 +135,32 @@ impl Simplifier<'_> {
         self.tree.add_function(function)
     }
 
-    /// Of every type, the methods that an interface, a constraint or `fmt` can ask for.
+    /// Builds the table of the methods that can be looked up at run time. For each type, those are the methods whose
+    /// name appears in some interface or constraint, or that `fmt` looks for.
     pub(super) fn implementations(&mut self) -> FxHashMap<(Type, Name), Implementation> {
         let mut wanted: BTreeSet<Name> = BTreeSet::new();
-        let mut owners = Vec::new();
+        // Each type that has methods, with their names. A type with embedded fields has `None`, since it may have any.
+        let mut owners: Vec<(Type, Option<Vec<Name>>)> = Vec::new();
         for ty in self.types.all() {
-            let base = if self.types.shape(ty).is_pointer() { self.types.element(ty) } else { ty };
-            let embeds = self.types.fields(base).iter().any(|field| field.embedded);
-            let own = self.types.named(base).map(|named| &named.methods).filter(|methods| !methods.is_empty());
             if let Shape::Interface(interface) | Shape::Parameter(interface) = self.types.shape(ty) {
                 wanted.extend(interface.methods.iter().map(|method| method.0.clone()));
-            } else if !self.types.is_generic(ty) && (embeds || own.is_some()) {
-                owners.push((ty, own.filter(|_| !embeds).map(|methods| methods.keys().cloned().collect::<Vec<_>>())));
+                continue;
+            }
+            if self.types.is_generic(ty) {
+                continue;
+            }
+            let base = if self.types.shape(ty).is_pointer() { self.types.element(ty) } else { ty };
+            if self.types.fields(base).iter().any(|field| field.embedded) {
+                owners.push((ty, None));
+            } else if let Some(named) = self.types.named(base).filter(|named| !named.methods.is_empty()) {
+                owners.push((ty, Some(named.methods.keys().cloned().collect())));
             }
         }
-        wanted.extend(TEXT_METHODS.into_iter().filter(|_| !owners.is_empty()).map(Name::from));
+        wanted.extend(TEXT_METHODS.map(Name::from));
         let mut found = FxHashMap::default();
-        for (ty, own) in owners {
-            for name in
-                own.unwrap_or_else(|| wanted.iter().cloned().collect()).into_iter().filter(|name| wanted.contains(name))
-            {
+        for (ty, declared) in owners {
+            let candidates = declared.unwrap_or_else(|| wanted.iter().cloned().collect());
+            for name in candidates.into_iter().filter(|name| wanted.contains(name)) {
                 if let Some((selection, method_type)) = self.types.method(ty, &name) {
                     found.insert((ty, name.clone()), self.implementation(ty, name, &selection, method_type));
                 }
@@ -159,12 +169,14 @@ impl Simplifier<'_> {
         found
     }
 
+    /// The functions that run for the method `name` of `ty`, with a new wrapper where one is needed.
     fn implementation(&mut self, ty: Type, name: Name, selection: &Selection, method_type: Type) -> Implementation {
         let declared =
             if let Member::Method(method) = selection.member { Some(self.callable(method.func)) } else { None };
-        let own = declared.map(|named| named.func).filter(|_| selection.path.is_empty());
-        let exact = own.filter(|func| self.tree[self.tree[*func].params[0]].ty == ty);
-        // An interface holds a pointer, so a method of any larger value is reached through a wrapper.
+        let unpromoted = declared.map(|named| named.func).filter(|_| selection.path.is_empty());
+        // `exact` is the method itself, if its receiver has the very type `ty`.
+        let exact = unpromoted.filter(|func| self.tree[self.tree[*func].params[0]].ty == ty);
+        // An interface holds one pointer, so a method whose receiver is anything else is reached through a wrapper.
         let through_interface = exact.filter(|_| self.types.is_pointer_shaped(ty)).unwrap_or_else(|| {
             self.method_wrapper(
                 ty,
@@ -177,7 +189,7 @@ impl Simplifier<'_> {
             direct: exact.unwrap_or(through_interface),
             through_interface,
             declared: declared.map(|named| named.func),
-            follows_pointer: own.is_some() && exact.is_none(),
+            follows_pointer: unpromoted.is_some() && exact.is_none(),
         }
     }
 }

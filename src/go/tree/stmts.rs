@@ -165,8 +165,7 @@ pub(crate) struct Switch {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Clause {
-    /// The types after `case`, each as its zero value. For `case nil` that is the untyped nil. The list is empty for
-    /// `default`.
+    /// The expressions after `case`. The list is empty for `default`.
     pub(crate) cases: Vec<ExprId>,
     pub(crate) body: Vec<StmtId>,
     pub(crate) falls_through: bool,
@@ -181,7 +180,8 @@ pub(crate) struct TypeSwitch {
 
 #[derive(Debug, Clone)]
 pub(crate) struct TypeClause {
-    /// The zero value of each type, which for `case nil` is the untyped one. Empty for `default`.
+    /// The types after `case`, each as its zero value. For `case nil` that is the untyped nil. The list is empty for
+    /// `default`.
     pub(crate) cases: Vec<ExprId>,
     /// The `v` of `switch v := x.(type)`. Each clause has its own.
     pub(crate) variable: Option<VarId>,
