@@ -2,7 +2,7 @@
 
 use super::{Conversion, Expr, ExprId, ExprKind, FuncId, Tree, VarId, old_compilers};
 use crate::go::types::{Shape, Type, Types};
-use crate::runtime::{FrontEndFeature, OldBacking, OrderFeature, Target};
+use crate::runtime::{FrontEndFeature, OrderFeature, Target};
 
 impl Tree {
     /// The expression under any conversions around `id` that change nothing but the type.
