@@ -1,4 +1,4 @@
-//! The playground's engine, as WebAssembly.
+//! The playground's engine: a WebAssembly program that answers the requests of a page's script. `build/engine.rs` builds it.
 #![no_main]
 
 wasm_minimal_protocol::initiate_protocol!();

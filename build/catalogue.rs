@@ -1,12 +1,13 @@
-//! One file of `locales/`, and what makes it complete.
+//! Reads one file of `locales/`, and checks that it has the same messages and placeholders as the English one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 
+/// The messages of one language.
 pub(crate) struct Catalogue {
-    /// The values of `book.language` that choose it.
+    /// The values of `book.language` that choose this language.
     pub(crate) tags: Vec<String>,
-    /// The texts by section and name.
+    /// The text of each message, by its section and then by its key.
     pub(crate) sections: BTreeMap<String, BTreeMap<String, String>>,
 }
 
@@ -17,30 +18,55 @@ impl Catalogue {
         Ok(Self { tags: tags.try_into()?, sections: table.try_into()? })
     }
 
+    /// The text of each message, by its full name, such as `memory.was`.
     fn messages(&self) -> BTreeMap<String, &str> {
-        let sections = self.sections.iter();
-        sections
-            .flat_map(|(section, texts)| texts.iter().map(move |(name, text)| (format!("{section}.{name}"), &**text)))
-            .collect()
+        let mut messages = BTreeMap::new();
+        for (section, texts) in &self.sections {
+            for (key, text) in texts {
+                messages.insert(format!("{section}.{key}"), text.as_str());
+            }
+        }
+        messages
     }
 
-    /// Each way in which its messages differ from the English ones.
+    /// An error message for each message of this catalogue that is missing, is not in the English catalogue, or has other
+    /// placeholders than the English one.
     pub(crate) fn faults(&self, english: &Self) -> Vec<String> {
-        let (own, english) = (self.messages(), english.messages());
-        let wrong = english.iter().filter_map(|(key, original)| match own.get(key).map(|text| placeholders(text)) {
-            None => Some(format!("{key} is missing")),
-            Some(None) => Some(format!("{key} has a brace that is not part of a placeholder such as {{count}}")),
-            Some(names) => (names != placeholders(original))
-                .then(|| format!("{key} must have the same placeholders as {original:?}")),
-        });
-        let spare = own.keys().filter(|key| !english.contains_key(*key));
-        wrong.chain(spare.map(|key| format!("{key} is not among the English messages"))).collect()
+        let own = self.messages();
+        let english = english.messages();
+        let mut faults = Vec::new();
+        for (key, original) in &english {
+            match own.get(key).map(|text| placeholders(text)) {
+                None => faults.push(format!("{key} is missing")),
+                Some(None) => {
+                    faults.push(format!("{key} has a brace that is not part of a placeholder such as {{count}}"))
+                }
+                Some(names) if names != placeholders(original) => {
+                    faults.push(format!("{key} must have the same placeholders as {original:?}"));
+                }
+                Some(_) => {}
+            }
+        }
+        for key in own.keys().filter(|key| !english.contains_key(*key)) {
+            faults.push(format!("{key} is not among the English messages"));
+        }
+        faults
     }
 }
 
-/// The names in braces, unless a brace holds no name or has no partner.
+/// The names of the placeholders in `text`, such as `count` in `{count} bytes`. Returns `None` if the text has a brace that
+/// is not part of a well-formed placeholder.
 pub(crate) fn placeholders(text: &str) -> Option<BTreeSet<&str>> {
-    let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-    let names = text.split('{').skip(1).map(|piece| Some(piece.split_once('}')?.0).filter(|name| is_name(name)));
-    names.collect::<Option<_>>().filter(|_| text.matches('{').count() == text.matches('}').count())
+    if text.matches('{').count() != text.matches('}').count() {
+        return None;
+    }
+    let mut names = BTreeSet::new();
+    for after_brace in text.split('{').skip(1) {
+        let (name, _) = after_brace.split_once('}')?;
+        if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
+            return None;
+        }
+        names.insert(name);
+    }
+    Some(names)
 }

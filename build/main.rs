@@ -1,5 +1,7 @@
-//! Compiles `locales/*.toml` for `src/language.rs`, so that a message costs one `format!` and a misused one does not
-//! compile. With the feature `playground`, it also builds the engine.
+//! The build script. It turns the messages in `locales/*.toml` into Rust code, which `src/language.rs` includes. A message
+//! then costs one `format!` at run time, and a use of it with the wrong placeholders does not compile.
+//!
+//! With the feature `playground`, the script also builds the WebAssembly engine. See `engine.rs`.
 
 mod catalogue;
 #[cfg(feature = "playground")]
@@ -14,7 +16,7 @@ use catalogue::{Catalogue, placeholders};
 
 const ENGLISH: &str = "en";
 
-/// By the stem of the file's name.
+/// The catalogue of each language, by the name of its file without `.toml`.
 type Catalogues = BTreeMap<String, Catalogue>;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -27,27 +29,31 @@ fn main() -> Result<(), Box<dyn Error>> {
         catalogues.insert(stem.to_owned(), catalogue.map_err(|problem| format!("locales/{file}: {problem}"))?);
     }
     let english = catalogues.get(ENGLISH).ok_or("locales/en.toml is missing")?;
-    let faults: Vec<_> = catalogues
-        .iter()
-        .flat_map(|(stem, catalogue)| catalogue.faults(english).into_iter().map(move |fault| (stem, fault)))
-        .collect();
-    if faults.is_empty() {
+    let mut has_faults = false;
+    for (stem, catalogue) in &catalogues {
+        for fault in catalogue.faults(english) {
+            println!("cargo::error=locales/{stem}.toml: {fault}");
+            has_faults = true;
+        }
+    }
+    if !has_faults {
         let code = languages(&catalogues) + &messages(&catalogues);
         fs::write(Path::new(&std::env::var("OUT_DIR")?).join("locales.rs"), code)?;
     }
-    faults.iter().for_each(|(stem, fault)| println!("cargo::error=locales/{stem}.toml: {fault}"));
     #[cfg(feature = "playground")]
     engine::pack(Path::new(&std::env::var("OUT_DIR")?))?;
     Ok(())
 }
 
+/// The variant of `Language` for a file of `locales/`. For example, `zh-Hans` gives `ZhHans`.
 fn variant(stem: &str) -> String {
     stem[..1].to_uppercase() + &stem[1..].replace(['-', '_'], "")
 }
 
-/// The enum `Language`, and `TAGS`.
+/// Generates the enum `Language`, and the list `TAGS`, which pairs each language tag with its variant.
 fn languages(catalogues: &Catalogues) -> String {
-    let (mut variants, mut tags) = (String::new(), String::new());
+    let mut variants = String::new();
+    let mut tags = String::new();
     for (stem, catalogue) in catalogues {
         variants += &format!("{}{},", if stem == ENGLISH { "#[default] " } else { "" }, variant(stem));
         tags.extend(catalogue.tags.iter().map(|tag| format!("({tag:?}, Language::{}),", variant(stem))));
@@ -59,7 +65,8 @@ fn languages(catalogues: &Catalogues) -> String {
     )
 }
 
-/// A module for each section, with a struct for each message whose fields are its placeholders.
+/// Generates a module for each section of the catalogues, with a struct for each message. The struct's fields are the
+/// message's placeholders, and its method `say` gives the text in a language.
 fn messages(catalogues: &Catalogues) -> String {
     let mut code = String::new();
     for (section, texts) in &catalogues[ENGLISH].sections {
@@ -68,16 +75,17 @@ fn messages(catalogues: &Catalogues) -> String {
             let names = Vec::from_iter(placeholders(text).into_iter().flatten());
             let fields: String =
                 names.iter().map(|name| format!("pub(crate) {name}: &'a dyn std::fmt::Display,")).collect();
-            let (declared, elided) = if names.is_empty() { ("", "") } else { ("<'a>", "<'_>") };
+            let (lifetime, elided_lifetime) = if names.is_empty() { ("", "") } else { ("<'a>", "<'_>") };
             let arm = |(stem, catalogue): (&String, &Catalogue)| {
                 let text = &catalogue.sections[section][name];
                 let value = if names.is_empty() { "String::from" } else { "format!" };
                 format!("Language::{} => {value}({text:?}),\n", variant(stem))
             };
-            let (names, arms) = (names.join(", "), catalogues.iter().map(arm).collect::<String>());
+            let arms: String = catalogues.iter().map(arm).collect();
+            let names = names.join(", ");
             code += &format!(
-                "pub(crate) struct {name}{declared} {{ {fields} }}
-                impl {name}{elided} {{
+                "pub(crate) struct {name}{lifetime} {{ {fields} }}
+                impl {name}{elided_lifetime} {{
                     pub(crate) fn say(self, language: Language) -> String {{
                         let Self {{ {names} }} = self;
                         match language {{ {arms} }}

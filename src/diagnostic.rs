@@ -1,4 +1,7 @@
-//! Errors as data. Low layers give the message, callers place it, and the host prints it.
+//! Errors as data.
+//!
+//! The code that finds an error gives it a message, and a span in the text that this code was given, such as one block.
+//! Each caller then converts the span to its own larger text with [`Diagnostic::placed`]. Only `host` prints errors.
 
 use std::ops::Range;
 
@@ -14,11 +17,12 @@ impl Span {
         Self { start, end }
     }
 
-    /// From the start of this span to the end of `last`.
+    /// The span from the start of this one to the end of `last`.
     pub(crate) fn to(self, last: Span) -> Self {
         Self::new(self.start, last.end)
     }
 
+    /// The same span, moved `by` bytes towards the end of the text.
     pub(crate) fn shifted(self, by: usize) -> Self {
         Self::new(self.start + by, self.end + by)
     }
@@ -34,15 +38,20 @@ impl From<Range<usize>> for Span {
     }
 }
 
-/// Why a block has no result.
+/// The kind of reason for which a block has no result. An error's first line names it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
+    /// The code or the settings are wrong.
     Invalid,
+    /// The code is valid Go, but uses something that the model does not implement.
     Unsupported,
+    /// The result depends on something that the model can't know, such as the order of a map.
     Undecidable,
+    /// The block needs more work, memory or space on the page than is allowed.
     Limit,
+    /// A result differs from what the author said it would be, as in a claim or the setting `expect`.
     Expectation,
-    /// A fault of slicegrow's own.
+    /// The plugin itself has a bug.
     Internal,
 }
 
@@ -58,21 +67,24 @@ impl Kind {
         }
     }
 
-    /// An error about code that the author did not write has no `span`, and points at the start of the text.
+    /// Makes an error of this kind. Code that the author did not write has no `span`, so an error about such code points
+    /// at the start of the text.
     pub(crate) fn at(self, span: impl Into<Option<Span>>, message: impl Into<String>) -> Error {
         let span = span.into().unwrap_or_default();
         Box::new(Diagnostic { kind: self, span, message: message.into(), hint: None, cause: None, others: Vec::new() })
     }
 }
 
+/// An error, with all that is needed to show it to the author.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Diagnostic {
     pub(crate) kind: Kind,
     pub(crate) span: Span,
     pub(crate) message: String,
+    /// Advice on how to fix the error.
     pub(crate) hint: Option<String>,
     pub(crate) cause: Option<Cause>,
-    /// Independent errors found in the same pass.
+    /// Further errors that were found together with this one, so that the author can fix them all at once.
     pub(crate) others: Vec<Diagnostic>,
 }
 
@@ -84,7 +96,8 @@ pub(crate) enum Cause {
     UndefinedName,
 }
 
-/// Boxed, so that deeply recursive passes keep small frames.
+/// The error type of the whole crate. It is boxed to keep a `Result` small, which saves stack space in the passes that
+/// recurse deeply.
 pub(crate) type Error = Box<Diagnostic>;
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -94,15 +107,17 @@ impl Diagnostic {
         self
     }
 
-    /// Moves the error into the coordinates of an enclosing text.
-    pub(crate) fn placed(mut self: Box<Self>, place: impl Fn(Span) -> Span) -> Error {
-        self.span = place(self.span);
+    /// Converts the spans of this error and its `others` with `convert`, usually from offsets in a block to offsets in the
+    /// text that contains the block.
+    pub(crate) fn placed(mut self: Box<Self>, convert: impl Fn(Span) -> Span) -> Error {
+        self.span = convert(self.span);
         for other in &mut self.others {
-            other.span = place(other.span);
+            other.span = convert(other.span);
         }
         self
     }
 
+    /// This error, followed by the others that were found with it.
     pub(crate) fn all(&self) -> impl Iterator<Item = &Diagnostic> {
         std::iter::once(self).chain(&self.others)
     }
@@ -127,23 +142,28 @@ pub(crate) fn undefined(span: Span, name: &str) -> Error {
     error
 }
 
-/// `what` names a piece of valid Go, such as "goroutines".
+/// The error for valid Go that the model does not implement. `what` names the construct, such as "goroutines".
 pub(crate) fn unsupported(span: impl Into<Option<Span>>, what: impl std::fmt::Display) -> Error {
     Kind::Unsupported
         .at(span, format!("slicegrow does not support {what}"))
         .hint("the manual's page \"The Go subset\" lists what runs")
 }
 
-/// The candidate that `typed` is most likely a slip for.
+/// A word of more bytes than this is not compared with any candidate, since no name is that long and comparing is slow.
+const LONGEST_MISSPELLING: usize = 64;
+/// A misspelling may have one wrong, missing, extra or swapped character for every this many characters of the right word.
+const CHARACTERS_PER_TYPO: usize = 4;
+
+/// The candidate that `typed` is most likely a misspelling of, for a "did you mean" hint. Letter case is ignored.
 pub(crate) fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if typed.len() > 64 {
+    if typed.len() > LONGEST_MISSPELLING {
         return None;
     }
     let typed = typed.to_lowercase();
     candidates
         .into_iter()
         .map(|candidate| (strsim::damerau_levenshtein(&typed, &candidate.to_lowercase()), candidate))
-        .filter(|(distance, candidate)| *distance <= candidate.chars().count().div_ceil(4))
+        .filter(|(distance, candidate)| *distance <= candidate.chars().count().div_ceil(CHARACTERS_PER_TYPO))
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, candidate)| candidate)
 }

@@ -1,9 +1,15 @@
-//! The languages of labels and captions. Each is one file in `locales/`, which `build/` turns into code.
+//! The human languages in which views write their labels, captions and sentences.
+//!
+//! Each language is one file in `locales/`. The build script turns those files into the code that is included here: the enum
+//! `Language`, the list `TAGS`, and a struct for each message. Use a message through [`say!`].
 
 include!(concat!(env!("OUT_DIR"), "/locales.rs"));
 
-/// A message of the catalogue, with a value for each of its placeholders: `say!(language, memory.was, old)`, or
-/// `say!(language, classes.whole_pages, page = PAGE_BYTES)`.
+/// Gives a message from `locales/` as a `String` in the given language. The message is named by its section and key, and
+/// is followed by a value for each of its placeholders. A missing or unknown placeholder does not compile.
+///
+/// Write `say!(language, classes.whole_pages, page = PAGE_BYTES)`, or just `say!(language, memory.was, old)` if a variable
+/// has the placeholder's name.
 macro_rules! say {
     (@value $name:ident) => { $name };
     (@value $name:ident $value:expr) => { $value };
@@ -15,22 +21,32 @@ macro_rules! say {
 pub(crate) use say;
 
 impl Language {
-    /// From `book.language`. The tag loses its last part until a catalogue lists it, so `zh-Hans-HK` is `zh-Hans`.
+    /// The language for a tag such as the one in `book.language`. If no file in `locales/` lists the tag, its last part is
+    /// dropped until one does, so `zh-Hans-HK` is read as `zh-Hans`. An unknown tag gives English.
     pub(crate) fn from_tag(tag: &str) -> Self {
-        let tag = tag.trim().replace(['_', '.', '@'], "-");
-        let mut shortened = std::iter::successors(Some(&*tag), |tag| Some(tag.rsplit_once('-')?.0));
-        let listed = shortened.find_map(|tag| TAGS.iter().find(|listed| listed.0.eq_ignore_ascii_case(tag)));
-        listed.map_or(Self::default(), |listed| listed.1)
+        let normalized = tag.trim().replace(['_', '.', '@'], "-");
+        let mut tag = normalized.as_str();
+        loop {
+            if let Some((_, language)) = TAGS.iter().find(|(listed, _)| listed.eq_ignore_ascii_case(tag)) {
+                return *language;
+            }
+            let Some((shorter, _)) = tag.rsplit_once('-') else { return Self::default() };
+            tag = shorter;
+        }
     }
 
+    /// A tag that [`Self::from_tag`] reads as this language.
     pub(crate) fn tag(self) -> &'static str {
-        TAGS.iter().find(|listed| listed.1 == self).expect("each language has a tag").0
+        let (tag, _) = TAGS.iter().find(|(_, language)| *language == self).expect("each language has a tag");
+        tag
     }
 
+    /// A number of bytes with its unit, such as "1 byte" or "8 bytes".
     pub(crate) fn bytes(self, count: u64) -> String {
         if count == 1 { say!(self, count.one_byte) } else { say!(self, count.bytes, count) }
     }
 
+    /// A number of elements with its unit, such as "1 element" or "8 elements".
     pub(crate) fn elements(self, count: u64) -> String {
         if count == 1 { say!(self, count.one_element) } else { say!(self, count.elements, count) }
     }

@@ -1,4 +1,18 @@
-//! What a settings block describes: one slice and a loop of appends. Its meaning is the program in [`program`].
+//! Computes the run of a settings block, which describes one slice and a loop of appends to it.
+//!
+//! For example, the settings `append = [1, 2]` and `until = 100` stand for this loop:
+//!
+//! ```go
+//! for len(s) < 100 {
+//!     s = append(s, v)
+//!     s = append(s, v, v)
+//! }
+//! ```
+//!
+//! No Go code is run. Appends that fit change nothing but the length, so the computation jumps straight from one growth to the
+//! next, and a loop of a billion appends costs only as much as its growths.
+//!
+//! [`program`] writes the Go program that the block stands for. The results here must be exactly what that program gives.
 
 mod program;
 
@@ -13,49 +27,67 @@ use crate::runtime::{
 use crate::settings::{Need, Settings};
 use crate::trace::{ArrayKind, Arrays, Circumstances, Maker, Move, Residence, Run, SliceHistory};
 
+/// The length at which the loop stops, if the block sets neither `append` nor `until`.
 const DEFAULT_UNTIL: u64 = 2048;
-/// Larger elements are appended by way of `make`, so that the program needs no variable of their size.
+/// The size in bytes of the largest element that the program passes to `append` one by one. It appends larger elements with
+/// `append(s, make([]T, n)...)`, so that it needs no variable of their size.
 const LARGEST_LISTED: u64 = 1024;
+/// How many capacities are listed in the note that tells how the slice would grow if it did not escape.
+const CAPACITIES_IF_LOCAL: usize = 4;
 
-/// The appends of one round of the loop.
+/// The calls of `append` that one iteration of the loop makes, and when the loop stops.
 pub(crate) struct Calls {
-    /// For each call, how many elements the round has added once it is done.
+    /// The running total of appended elements after each call. For `append = [1, 2, 4]` this is `[1, 3, 7]`.
     totals: Vec<u64>,
+    /// The loop goes on while the slice is shorter than this. With `None`, the calls are made just once.
     until: Option<u64>,
 }
 
 impl Calls {
     pub(crate) fn of(settings: &Settings) -> Self {
         let counts = settings.append.as_ref().map_or(&[1][..], |append| &append.value);
-        let running_total = |total: &mut u64, count: &u64| {
-            *total = total.saturating_add(*count);
-            Some(*total)
+        let mut totals = Vec::new();
+        let mut total: u64 = 0;
+        for count in counts {
+            total = total.saturating_add(*count);
+            totals.push(total);
+        }
+        let until = match settings.until {
+            Some(until) => Some(until.value),
+            None if settings.append.is_none() => Some(DEFAULT_UNTIL),
+            None => None,
         };
-        let totals = counts.iter().scan(0, running_total).collect();
-        let until = settings.until.map(|until| until.value).or(settings.append.is_none().then_some(DEFAULT_UNTIL));
         Self { totals, until }
     }
 
-    fn before(&self, call: usize) -> u64 {
-        call.checked_sub(1).map_or(0, |previous| self.totals[previous])
+    /// How many elements an iteration has appended before it makes the call with this index.
+    fn appended_before(&self, call: usize) -> u64 {
+        if call == 0 { 0 } else { self.totals[call - 1] }
     }
 
-    fn per_round(&self) -> u64 {
-        self.before(self.totals.len())
+    /// How many elements the call with this index appends.
+    fn appended_by(&self, call: usize) -> u64 {
+        self.totals[call] - self.appended_before(call)
+    }
+
+    /// How many elements one whole iteration appends.
+    fn per_iteration(&self) -> u64 {
+        self.appended_before(self.totals.len())
     }
 }
 
+/// A settings block with one of the element types, targets and storages that it compares.
 pub(crate) struct Scenario<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) calls: &'a Calls,
     pub(crate) element: &'a Resolved,
     pub(crate) target: Target,
     pub(crate) storage: Storage,
-    /// Where errors point that no one setting is to blame for.
+    /// The span for errors that are about the whole block, and not about one of its settings.
     pub(crate) span: Span,
 }
 
-/// The growths so far, and the slice after them.
+/// The growths that have been computed so far, and the slice's header after them.
 #[derive(Default)]
 struct Progress {
     slice: Header,
@@ -63,16 +95,19 @@ struct Progress {
 }
 
 impl Scenario<'_> {
+    /// The element's size, and whether it holds pointers.
     fn item(&self) -> Element {
         self.element.element.growth
     }
 
+    /// The length and capacity that the slice is made with.
     fn start(&self) -> Header {
         let len = self.settings.len.map_or(0, |len| len.value);
         Header { len, cap: self.settings.cap.map_or(len, |cap| cap.value) }
     }
 
-    /// Whether the program lists this many elements, as opposed to spreading a slice of them.
+    /// Whether the program appends `count` elements by listing them, as in `append(s, v, v)`, and not by spreading a slice.
+    /// Only a listed append can use a stack buffer, so every count that could fit in such a buffer is listed.
     fn is_listed(&self, count: u64) -> bool {
         count <= STACK_BUFFER_BYTES && self.item().size <= LARGEST_LISTED
     }
@@ -93,7 +128,8 @@ impl Scenario<'_> {
             Err(Failure::Panic(message)) => Some(message.to_owned()),
             Err(Failure::Corrupt) => return Err(limits::corrupt_slice(self.span, self.target)),
         };
-        // The program returns its slice, and reads its capacity.
+        // A slice that ends in this kind of stack buffer is one that the program returns, so it is then moved to the heap.
+        // The move keeps the capacity, because the program calls `cap` on the slice.
         let in_buffer = progress.growths.last().is_some_and(|last| last.rule == Rule::Stack(Buffer::ByClass));
         let moved = in_buffer.then(|| Move {
             after: progress.growths.len(),
@@ -128,79 +164,89 @@ impl Scenario<'_> {
         (0..growths.len()).map(of_growth).collect()
     }
 
+    /// Every array that the slice has had: the one from its `make`, one for each growth, and the one that it was moved to.
     fn arrays(&self, made: Option<Header>, growths: &[Growth], moved: Option<Move>) -> Vec<Arrays> {
-        let made = made.map(|made| (Maker::Make, Residence::Heap, made.cap, 0));
-        let grown =
-            growths.iter().map(|growth| (Maker::Append, Residence::after(growth), growth.new.cap, growth.copied));
-        let moved = moved.map(|moved| (Maker::Move, Residence::Heap, moved.new.cap, moved.copied));
-        let tally = |(maker, residence, cap, copied)| Arrays {
-            span: self.span,
-            kind: ArrayKind::new(maker, residence, self.target, self.item(), cap),
-            count: 1,
-            copied,
+        let mut arrays = Vec::new();
+        let mut add = |maker, residence, cap: u64, copied| {
+            // Go allocates nothing for an array of size zero.
+            if cap * self.item().size > 0 {
+                let kind = ArrayKind::new(maker, residence, self.target, self.item(), cap);
+                arrays.push(Arrays { span: self.span, kind, count: 1, copied });
+            }
         };
-        made.into_iter().chain(grown).chain(moved).filter(|array| array.2 * self.item().size > 0).map(tally).collect()
+        if let Some(made) = made {
+            add(Maker::Make, Residence::Heap, made.cap, 0);
+        }
+        for growth in growths {
+            add(Maker::Append, Residence::after(growth), growth.new.cap, growth.copied);
+        }
+        if let Some(moved) = moved {
+            add(Maker::Move, Residence::Heap, moved.new.cap, moved.copied);
+        }
+        arrays
     }
 
-    /// The compiler rejects a length that does not fit an `int`.
+    /// Rejects a `len`, `cap` or `append` that does not fit in the target's `int`, as Go's compiler would.
     fn check_constants(&self) -> Result<()> {
         let Settings { len, cap, append, .. } = self.settings;
-        let counts = append.iter().filter_map(|append| Some((*append.value.iter().max()?, append.span)));
-        match len
-            .iter()
-            .chain(cap)
-            .map(|given| (given.value, given.span))
-            .chain(counts)
-            .find(|given| given.0 > self.target.arch().max_int())
-        {
-            Some((value, span)) => Err(invalid(span, format!("{value} overflows int on {}", self.target.arch()))),
-            None => Ok(()),
+        let sizes = len.iter().chain(cap).map(|given| (given.value, given.span));
+        let largest_count = append.iter().filter_map(|append| Some((*append.value.iter().max()?, append.span)));
+        for (value, span) in sizes.chain(largest_count) {
+            if value > self.target.arch().max_int() {
+                return Err(invalid(span, format!("{value} overflows int on {}", self.target.arch())));
+            }
         }
+        Ok(())
     }
 
-    /// Goes from growth to growth, and stops after `most` of them.
+    /// Computes the loop's growths into `progress`, skipping all the appends that fit. It stops early after `max_growths`,
+    /// and fails where the program would panic.
     fn append_all(
         &self,
         progress: &mut Progress,
         buffer: Option<Buffer>,
-        most: usize,
+        max_growths: usize,
     ) -> std::result::Result<(), Failure> {
-        let (calls, start) = (self.calls, progress.slice.len);
-        let rounds = calls.until.map_or(1, |until| until.saturating_sub(start).div_ceil(calls.per_round()));
-        let end = start.saturating_add(rounds.saturating_mul(calls.per_round()));
-        while progress.slice.cap < end && progress.growths.len() < most {
-            // The first call that does not fit.
-            let room = progress.slice.cap - start;
-            let call = calls.totals.partition_point(|total| *total <= room % calls.per_round());
-            let count = calls.totals[call] - calls.before(call);
-            progress.slice.len = start + room - room % calls.per_round() + calls.before(call);
-            if !self.is_listed(count) && self.target.has(OldBacking::MakesAppendedZeros) {
+        let calls = self.calls;
+        let first_len = progress.slice.len;
+        let iterations = calls.until.map_or(1, |until| until.saturating_sub(first_len).div_ceil(calls.per_iteration()));
+        let final_len = first_len.saturating_add(iterations.saturating_mul(calls.per_iteration()));
+        while progress.slice.cap < final_len && progress.growths.len() < max_growths {
+            // Skip the whole iterations that fit in the capacity. In the space that they leave, find the first call of the
+            // next iteration that does not fit.
+            let space_left = (progress.slice.cap - first_len) % calls.per_iteration();
+            let call = calls.totals.partition_point(|total| *total <= space_left);
+            progress.slice.len = progress.slice.cap - space_left + calls.appended_before(call);
+
+            let count = calls.appended_by(call);
+            let spread = !self.is_listed(count);
+            // Older compilers really call the `make` in `append(s, make([]T, n)...)`, so that call is the first to panic.
+            if spread && self.target.has(OldBacking::MakesAppendedZeros) {
                 self.target.make(self.item(), count as i64, count as i64)?;
             }
-            let growth = self.target.append(
-                self.item(),
-                progress.slice,
-                Append { count, spread: !self.is_listed(count), buffer },
-            )?;
-            progress.slice = growth.map_or(progress.slice, |growth| growth.new);
-            progress.growths.extend(growth);
+            if let Some(growth) = self.target.append(self.item(), progress.slice, Append { count, spread, buffer })? {
+                progress.slice = growth.new;
+                progress.growths.push(growth);
+            }
         }
-        progress.slice.len = end;
+        progress.slice.len = final_len;
         Ok(())
     }
 
+    /// The first capacities that a slice on the heap would get if it did not escape, which is what a reader who tries the
+    /// appends may see. The list is empty if they are the same as `on_heap`, or if the block shows the local case anyway.
     fn first_capacities_if_local(&self, on_heap: &[Growth]) -> Vec<u64> {
         let buffer = Storage::Local.buffer(self.target.release());
         if buffer.is_none() || self.storage != Storage::Heap || self.settings.storage.contains(&Storage::Local) {
             return Vec::new();
         }
         let mut local = Progress { slice: self.start(), growths: Vec::new() };
-        let capacities = |growths: &[Growth]| growths.iter().take(4).map(|growth| growth.new.cap).collect::<Vec<_>>();
-        let _ = self.append_all(&mut local, buffer, 4);
-        if on_heap.is_empty() || capacities(&local.growths) == capacities(on_heap) {
-            Vec::new()
-        } else {
-            capacities(&local.growths)
-        }
+        // If an append panics, the growths before it are still worth listing.
+        let _ = self.append_all(&mut local, buffer, CAPACITIES_IF_LOCAL);
+        let first_capacities = |growths: &[Growth]| -> Vec<u64> {
+            growths.iter().take(CAPACITIES_IF_LOCAL).map(|growth| growth.new.cap).collect()
+        };
+        let if_local = first_capacities(&local.growths);
+        if on_heap.is_empty() || if_local == first_capacities(on_heap) { Vec::new() } else { if_local }
     }
 }

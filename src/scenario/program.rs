@@ -1,25 +1,30 @@
-//! The Go program that a settings block stands for, and what that prints.
+//! Writes the Go program that a settings block stands for, and the output that this program prints.
 //!
-//! A name that it uses must be among `RESERVED` in `settings/book.rs`.
+//! The `code` view shows the program, and `verify` runs it with real Go. Every name that the program uses must be listed in
+//! `RESERVED` in `settings/book.rs`, so that a book can't give the same name to one of its own types.
 
 use super::Scenario;
 use crate::runtime::{Header, LanguageFeature, Storage};
 use crate::settings::Need;
 use crate::trace::SliceHistory;
 
+/// What the program prints: a line for each growth, after a line with the element's size and alignment if `with_layout`.
 pub(super) fn output(slice: &SliceHistory, with_layout: bool) -> String {
-    let element = &slice.element;
-    let layout = with_layout.then(|| format!("size {}, align {}\n", element.growth.size, element.align));
-    let growths = slice
-        .growths
-        .iter()
-        .map(|growth| format!("len {}: cap {} -> {}\n", growth.new.len, growth.old.cap, growth.new.cap));
-    layout.into_iter().chain(growths).collect()
+    let mut output = String::new();
+    if with_layout {
+        output += &format!("size {}, align {}\n", slice.element.growth.size, slice.element.align);
+    }
+    for growth in &slice.growths {
+        output += &format!("len {}: cap {} -> {}\n", growth.new.len, growth.old.cap, growth.new.cap);
+    }
+    output
 }
 
 impl Scenario<'_> {
+    /// The source of a whole Go program that makes the appends and prints each growth.
     pub(crate) fn program(&self) -> String {
-        let (ty, Header { len, cap }) = (&self.element.element.name, self.start());
+        let ty = &self.element.element.name;
+        let Header { len, cap } = self.start();
         let mut imports = self.element.imports.clone();
         let mut main = Vec::new();
         imports.insert("fmt");
@@ -43,7 +48,9 @@ impl Scenario<'_> {
         match self.storage {
             Storage::Heap => {
                 sections.push(format!("// A package-level slice always grows on the heap.\nvar s []{ty}"));
-                main.extend((cap > 0).then(|| format!("s = make([]{ty}, {len}, {cap})")));
+                if cap > 0 {
+                    main.push(format!("s = make([]{ty}, {len}, {cap})"));
+                }
                 main.extend(self.appends());
             }
             Storage::Local => main.extend(own_slice.into_iter().chain(self.appends())),
@@ -67,41 +74,59 @@ impl Scenario<'_> {
         sections.join("\n\n")
     }
 
+    /// The statements that append to `s`, with the loop around them and the declarations that they need.
     fn appends(&self) -> Vec<String> {
-        let (ty, calls) = (&self.element.element.name, self.calls);
-        let counts = || (0..calls.totals.len()).map(|call| calls.totals[call] - calls.before(call));
-        let mut round = Vec::new();
-        // Before 1.20 the compiler rejects a constant count whose bytes overflow.
-        let is_vast = |count: u64| count.saturating_mul(self.item().size) > self.target.arch().max_int();
-        for (call, count) in counts().enumerate() {
-            round.extend(is_vast(count).then(|| format!("more = {count}")));
-            let items = match count {
-                _ if self.is_listed(count) => vec!["v"; count as usize].join(", "),
-                _ if is_vast(count) => format!("make([]{ty}, more)..."),
-                _ => format!("make([]{ty}, {count})..."),
+        let ty = &self.element.element.name;
+        let max_int = self.target.arch().max_int();
+        let counts: Vec<u64> = (0..self.calls.totals.len()).map(|call| self.calls.appended_by(call)).collect();
+        // Before Go 1.20 the compiler rejects a `make` with a constant count whose size in bytes overflows an `int`. Such a
+        // count is put in the variable `more`, so that the program compiles and then panics.
+        let overflows = |count: u64| count.saturating_mul(self.item().size) > max_int;
+
+        let mut iteration = Vec::new();
+        for (call, &count) in counts.iter().enumerate() {
+            if overflows(count) {
+                iteration.push(format!("more = {count}"));
+            }
+            let items = if self.is_listed(count) {
+                vec!["v"; count as usize].join(", ")
+            } else if overflows(count) {
+                format!("make([]{ty}, more)...")
+            } else {
+                format!("make([]{ty}, {count})...")
             };
-            let declares = if call == 0 { ":=" } else { "=" };
-            round.extend([
-                format!("before {declares} cap(s)"),
+            let operator = if call == 0 { ":=" } else { "=" };
+            iteration.extend([
+                format!("before {operator} cap(s)"),
                 format!("s = append(s, {items})"),
                 "report(len(s), before, cap(s))".to_owned(),
             ]);
         }
-        // The compiler gives a returned slice its buffer only if it sees a loop or a second append.
-        let until = calls.until.or((self.storage == Storage::Returned).then_some(1));
-        let statements = match until {
-            Some(until) if until > self.target.arch().max_int() => {
-                vec![format!("for int64(len(s)) < {until} {}", block(&round))]
+
+        let mut statements = Vec::new();
+        if counts.iter().any(|count| self.is_listed(*count)) {
+            statements.push(format!("var v {ty}"));
+        }
+        if counts.iter().any(|count| overflows(*count)) {
+            statements.push("var more int".to_owned());
+        }
+        match self.calls.until {
+            Some(until) if until > max_int => {
+                statements.push(format!("for int64(len(s)) < {until} {}", block(&iteration)))
             }
-            Some(until) => vec![format!("for len(s) < {until} {}", block(&round))],
-            None => round,
-        };
-        let value = counts().any(|count| self.is_listed(count)).then(|| format!("var v {ty}"));
-        let count = counts().any(is_vast).then(|| "var more int".to_owned());
-        value.into_iter().chain(count).chain(statements).collect()
+            Some(until) => statements.push(format!("for len(s) < {until} {}", block(&iteration))),
+            // The compiler gives a returned slice a stack buffer only if it sees a loop or a second append, so the calls go
+            // in a loop that runs once.
+            None if self.storage == Storage::Returned => {
+                statements.push(format!("for len(s) < 1 {}", block(&iteration)))
+            }
+            None => statements.extend(iteration),
+        }
+        statements
     }
 }
 
+/// Puts `statements` between braces, indented by one tab.
 fn block(statements: &[String]) -> String {
     let lines = statements.iter().flat_map(|statement| statement.lines()).map(|line| format!("\t{line}\n"));
     format!("{{\n{}}}", lines.collect::<String>())
