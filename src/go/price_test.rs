@@ -14,7 +14,7 @@ use crate::diagnostic::Kind;
 use crate::limits::Budget;
 use crate::runtime::{Arch, Release, Target};
 
-thread_local!(pub(super) static LENT: Cell<u64> = const { Cell::new(0) });
+thread_local!(pub(super) static UNPAID_BYTES: Cell<u64> = const { Cell::new(0) });
 
 /// Copying is charged a step for 16 bytes, and a function may do that a few times over.
 const MOST_BYTES_PER_STEP: i64 = 100;
@@ -121,13 +121,13 @@ fn measure(code: &str, size: usize, turns: usize) -> [i64; 2] {
     let (text, budget, target) =
         (program(code, size, turns), Budget::whole(), Target::new(Release::NEWEST, Arch::Amd64).unwrap());
     let source = Source::whole(&text, ShownViews::default(), true).unwrap();
-    LENT.set(0);
+    UNPAID_BYTES.set(0);
     let allocated = allocation_counter::measure(|| {
         let error =
             source.run(target, &budget).err().filter(|error| matches!(error.kind, Kind::Invalid | Kind::Internal));
         assert!(error.is_none(), "{code}: {error:?}");
     });
-    [budget.spent(), (allocated.bytes_total + LENT.get()) as i64]
+    [budget.spent(), (allocated.bytes_total + UNPAID_BYTES.get()) as i64]
 }
 
 #[test]

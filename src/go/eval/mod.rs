@@ -1,209 +1,123 @@
-//! The evaluator. It has no way to reach files, the network or a clock.
+//! The evaluator, which runs the instructions of `go/code.rs` and records what the views need.
 //!
-//! [`Machine`] has the calls under way. All else is in its [`Context`], which is all that a library function sees.
+//! | Part | Job |
+//! |---|---|
+//! | [`machine`] | The call stack, and the loop that runs instructions |
+//! | [`context`] | Holds the rest of a run's state. It is all that a library function can see |
+//! | [`values`] | How Go's values are represented, and the operations on them. Read its header first |
+//! | [`heap`] | The objects that pointers lead to, and the garbage collector |
+//! | [`natives`], [`fmt`] | The library functions that are written in Rust |
+//! | [`meter`], [`prices`] | The limits on steps and memory, and what each kind of work costs |
+//! | [`recording`], [`observer`] | What is noted for the views |
+//!
+//! Three things hold throughout:
+//!
+//! - A run is deterministic, and can't reach files, the network or a clock. Where Go leaves something to chance, the
+//!   evaluator either asks [`Choices`], so that every answer gets tried, or refuses the program.
+//! - All work is paid for in steps, and memory is checked against its limit, so any program ends in bounded time.
+//!   `go/price_test.rs` tests that no instruction or library function is free.
+//! - The evaluator does not decide whether an array is on Go's stack or on Go's heap. The compiler's passes have put
+//!   that in the instructions, and the evaluator keeps it as a label on the array.
 
 mod context;
 mod fmt;
 mod heap;
 mod machine;
+mod meter;
 mod natives;
 mod observer;
 mod prices;
 mod recording;
 mod values;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::context::Context;
-use self::machine::calls::{self, Frame};
-use self::machine::tasks::Task;
-use self::machine::unwinding::{Deferred, Panic};
-use self::natives::Native;
+use self::machine::Machine;
 pub(super) use self::observer::Growing;
 use self::observer::Observer;
-use self::recording::arrays::Miscounted;
-use self::recording::blocks;
-use self::recording::inquiries::Inquiry;
-use self::recording::variables::Variables;
 use self::values::panics::Thrown;
-use self::values::strings;
 use super::choices::Choices;
 use super::code::{Code, Executable, Instr};
 use super::middle_end::Explanation;
 use super::outcome::{ChainRun, ShownViews};
 use super::tree::Program;
-use crate::diagnostic::{Error, Span, unsupported};
+use crate::diagnostic::{Error, Span};
 use crate::limits::Budget;
 use crate::runtime::Target;
-use crate::trace::Run;
 
-/// Why execution stops going forward.
+/// Why the program does not go on to its next instruction.
 enum Stop {
+    /// The Go program panics. It may still recover.
     Panic(Box<Thrown>),
+    /// The model can't give a result that is certain to be Go's, or has reached a limit. This ends the run.
     Refuse(Error),
-    /// `os.Exit`.
+    /// The program has called `os.Exit`.
     Exit,
 }
 
+/// The result of anything that can panic or be refused.
 type Flow<T = ()> = Result<T, Stop>;
-/// The cells of a value.
+
+/// An owned copy of the cells of one Go value. See [`values`] for what the cells mean.
 type Value = SmallVec<[u64; 4]>;
 
-/// What one run needs besides its code.
+/// What one run needs besides its instructions.
 pub(super) struct Environment<'a> {
     pub(super) program: &'a Program,
+    /// The compiler's reasons for where it puts each array. Empty unless a view shows them.
     pub(super) explanations: &'a [Explanation],
     pub(super) source: &'a str,
     pub(super) target: Target,
-    /// For each block: where it is, and what is shown of it.
+    /// Where each block of the chain is in `source`.
     pub(super) spans: &'a [Span],
+    /// The views that each block of the chain shows.
     pub(super) shown: &'a [ShownViews],
-    /// For each inquiry, whether it is for a value in prose.
+    /// For each inquiry, whether it computes a value in prose. Otherwise it checks a claim.
     pub(super) inquiries: &'a [bool],
-    /// Whether to run as if the compiler had none of its known faults.
+    /// Whether to run as if Go's compiler had none of its known bugs.
     pub(super) avoids_compiler_bugs: bool,
     pub(super) choices: &'a mut Choices,
     pub(super) budget: &'a Budget,
 }
 
+/// Runs a program, with the current answers of `environment.choices`.
 pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Result<ChainRun, Error> {
     let budget_before = environment.budget.left();
     let first = Environment { choices: &mut *environment.choices, ..environment };
-    let (ran, growing) = run_knowing(executable, first, &Growing::new())?;
+    let (ran, growing) = run_once(executable, first, &Growing::new())?;
     if growing.is_empty() {
         return Ok(ran);
     }
-    // The frames inside loops need a second run. A program that is within the limits must stay so with those frames.
+    // The memory view draws a statement in a loop only if it grows a slice, and that is known only afterwards. So the
+    // program is run again with the list of those statements. The first run is refunded, so that a program which is
+    // within the limits stays within them when it is drawn.
     environment.budget.restore(budget_before);
     environment.choices.repeat();
-    run_knowing(executable, environment, &growing).map(|(ran, _)| ran)
+    run_once(executable, environment, &growing).map(|(ran, _)| ran)
 }
 
-/// Also gives the statements whose frames are missing because they were not known to be `growing`.
-fn run_knowing(
+/// Runs the program from start to end. `growing` lists the statements in loops that are known to grow a slice. The
+/// second result lists those that did so without being listed, and whose frames are therefore missing.
+fn run_once(
     executable: &Executable,
     environment: Environment<'_>,
     growing: &Growing,
 ) -> Result<(ChainRun, Growing), Error> {
-    let Environment { explanations, source, spans, shown, inquiries, .. } = environment;
-    let floor = Code { instrs: vec![Instr::Halt], spans: vec![None], ..Code::default() };
-    let mut machine = Machine {
-        cx: Context::new(executable, Environment { choices: &mut *environment.choices, ..environment }),
-        natives: executable
-            .functions
-            .iter()
-            .map(|code| code.native.as_ref().map(|native| natives::named(native.routine.path)))
-            .collect(),
-        floor: &floor,
-        blocks: shown.iter().map(|_| Default::default()).collect(),
-        inquiries: inquiries.iter().map(|is_for_prose| Inquiry::new(*is_for_prose)).collect(),
-        observer: shown
-            .iter()
-            .any(ShownViews::has_frames)
-            .then(|| Observer::new(source, environment.program, shown, growing)),
-        stack: calls::take_stack(),
-        room: 0,
-        has_small_frames: executable.functions.iter().all(|code| code.frame_cells <= u16::MAX.into()),
-        frames: Vec::new(),
-        deferred: Vec::new(),
-        panics: Vec::new(),
-        tasks: Vec::new(),
-        spans,
-        shown,
-        variables: Variables::default(),
-        has_reached_end: false,
-        picked: FxHashMap::default(),
-    };
-    let outcome = machine
-        .cx
-        .create_statics()
-        .and_then(|()| executable.entries.iter().try_for_each(|entry| machine.invoke(*entry, &[]).map(drop)));
-    let mut ending = machine.finish(outcome);
-    for (at, run) in ending.iter_mut().flat_map(|ran| &mut ran.blocks).enumerate().filter(|(at, _)| shown[*at].reasons)
-    {
-        run.placements = machine.cx.placements(at, spans[at], source, explanations);
-    }
-    machine.cx.settle();
-    calls::put_stack_back(machine.stack, machine.room);
-    ending.map(|ran| (ran, machine.observer.as_ref().map(Observer::missed).unwrap_or_default()))
-}
+    let Environment { explanations, source, spans, shown, .. } = environment;
+    let sentinel = Code { instrs: vec![Instr::Halt], spans: vec![None], ..Code::default() };
+    let environment = Environment { choices: &mut *environment.choices, ..environment };
+    let mut machine = Machine::new(executable, environment, &sentinel, growing);
 
-struct Machine<'a> {
-    cx: Context<'a>,
-    /// For each function that is written in Rust.
-    natives: Vec<Option<Native>>,
-    /// The code of the frame that [`Self::invoke`] puts below its call.
-    floor: &'a Code,
-    stack: Vec<u64>,
-    /// How many of its cells the frames may take.
-    room: usize,
-    has_small_frames: bool,
-    frames: Vec<Frame<'a>>,
-    deferred: Vec<Deferred>,
-    panics: Vec<Panic>,
-    /// The library functions that wait for a call of theirs, each with the number of its frame.
-    tasks: Vec<(usize, Box<dyn Task>)>,
-    spans: &'a [Span],
-    shown: &'a [ShownViews],
-    blocks: Vec<blocks::Block>,
-    variables: Variables<'a>,
-    /// Whether `main` has run the last block to its end.
-    has_reached_end: bool,
-    inquiries: Vec<Inquiry>,
-    /// The backing chosen for a conversion that is in doubt, by the calls that lead to it.
-    picked: FxHashMap<Vec<(usize, usize)>, usize>,
-    observer: Option<Observer<'a>>,
-}
-
-impl Machine<'_> {
-    fn finish(&mut self, outcome: Flow) -> Result<ChainRun, Error> {
-        let place = self.panics.last().map(|panic| (panic.block, panic.span));
-        let outcome = match outcome {
-            Ok(()) if self.has_reached_end => self.take_values(self.shown.len() - 1),
-            Err(Stop::Exit) => self.observe_exit().and(Err(Stop::Exit)),
-            outcome => outcome,
-        };
-        let ending = outcome.map(|()| None).or_else(|stop| self.uncaught(stop).map(Some));
-        let panic = match self.cx.check_faults().and(ending) {
-            Ok(panic) => panic,
-            Err(Stop::Exit) if self.cx.recorder.current() + 1 == self.shown.len() => None,
-            Err(Stop::Exit) => return Err(unsupported(self.cx.here, "os.Exit before the last block of a chain")),
-            Err(Stop::Refuse(error)) => return Err(error),
-            Err(Stop::Panic(_)) => return Err(unsupported(self.cx.here, "a panic while printing a panic")),
-        };
-        let place = place.filter(|_| panic.is_some());
-        let blocks_begun = self.blocks.iter().filter(|block| block.has_begun).count();
-        if let Some(observer) = &mut self.observer {
-            self.blocks[blocks_begun.saturating_sub(1)].frames = observer.take_frames();
-        }
-        let blocks = (0..self.shown.len()).map(|at| {
-            let all_arrays_known = self.cx.recorder.miscounted(at) == Miscounted::None;
-            let ((slices, unnamed, coverage), block) =
-                (self.cx.recorder.finish(at), std::mem::take(&mut self.blocks[at]));
-            let (output, [frames, steps], values) = (strings::lossy(&self.cx.outputs[at]), block.frames, block.values);
-            let deferred_output = block.deferred_output.filter(|start| *start < self.cx.outputs[at].len());
-            let deferred_output = deferred_output.map(|start| strings::lossy(&self.cx.outputs[at][..start]).len());
-            let may_have_address = output.split(|c: char| !c.is_ascii_hexdigit()).any(|digits| digits.len() > 6);
-            let addresses = if may_have_address { self.cx.addresses.ranges() } else { Vec::new() };
-            let panic = panic.clone().filter(|_| place.is_some_and(|place| place.0 == at));
-            Run {
-                slices,
-                unnamed,
-                coverage,
-                all_arrays_known,
-                output,
-                deferred_output,
-                panic,
-                has_stack_address: may_have_address && self.cx.has_stack_address(),
-                addresses,
-                frames,
-                steps,
-                values,
-                ..Run::empty(self.cx.target)
+    let outcome = machine.run_program();
+    let mut result = machine.finish(outcome);
+    if let Ok(ran) = &mut result {
+        for (block, run) in ran.blocks.iter_mut().enumerate() {
+            if shown[block].reasons {
+                run.placements = machine.cx.placements(block, spans[block], source, explanations);
             }
-        });
-        let (blocks, answers) = (blocks.collect(), self.inquiries.drain(..).map(|inquiry| inquiry.answer).collect());
-        Ok(ChainRun { blocks, output: strings::lossy(&self.cx.output), panic: place, blocks_begun, answers })
+        }
     }
+    machine.cx.charge_budget();
+    machine::calls::put_stack_back(machine.stack, machine.usable_cells);
+    result.map(|ran| (ran, machine.observer.as_ref().map(Observer::missed).unwrap_or_default()))
 }

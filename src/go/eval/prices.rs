@@ -67,7 +67,7 @@ pub(super) fn collected(count: u64) -> u64 {
 }
 
 /// The factor for all other steps in a heap of this size, where the processor may have to wait for each read.
-pub(super) fn crowding(bytes: u64) -> u64 {
+pub(super) fn cache_miss_factor(bytes: u64) -> u64 {
     match bytes >> 20 {
         ..12 => 1,
         12..48 => 4,

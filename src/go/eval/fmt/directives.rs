@@ -61,9 +61,9 @@ impl Printer<'_, '_> {
         }
         self.job.spec = Spec::default();
         if !input.reordered && input.next < input.operands.len() {
-            self.then([Work::Write(")")]);
+            self.do_next([Work::Write(")")]);
             for (at, extra) in input.operands[input.next..].iter().enumerate().rev() {
-                self.then([Work::Write(if at == 0 { "%!(EXTRA " } else { ", " }), Work::Typed(*extra)]);
+                self.do_next([Work::Write(if at == 0 { "%!(EXTRA " } else { ", " }), Work::Typed(*extra)]);
             }
         }
         self.cx.spend(prices::decoded(input.format.len() as u64))

@@ -51,10 +51,10 @@ enum Work {
     Plain(Item),
     List(Box<List>),
     Format(Box<Input>),
-    /// A wrong verb has been reported. The flag is what `complaining` was before.
-    Complained(bool),
+    /// A wrong verb has been reported. The flag is what `in_bad_verb` was before.
+    EndBadVerb(bool),
     /// A method's result is awaited, for this verb. The flag says that its receiver is a nil pointer.
-    Text(char, bool),
+    MethodResult(char, bool),
 }
 
 /// Where the text goes.
@@ -81,7 +81,7 @@ pub(super) struct Job {
     wrapped: BTreeMap<usize, Interface>,
     spec: Spec,
     /// While a wrong verb is reported, methods are not called.
-    complaining: bool,
+    in_bad_verb: bool,
 }
 
 struct Printer<'p, 'a> {
@@ -148,8 +148,8 @@ impl Task for Job {
                 Work::Plain(item) => printer.plain(item)?,
                 Work::List(list) => printer.next_in(list)?,
                 Work::Format(input) => printer.format(input)?,
-                Work::Complained(outer) => printer.job.complaining = outer,
-                Work::Text(verb, _) => {
+                Work::EndBadVerb(outer) => printer.job.in_bad_verb = outer,
+                Work::MethodResult(verb, _) => {
                     let text = printer.owned_text(results)?;
                     printer.string(&text, verb)?;
                 }
@@ -160,7 +160,7 @@ impl Task for Job {
 
     fn catch(&mut self, cx: &mut Context<'_>) -> Flow<bool> {
         match self.work.pop() {
-            Some(Work::Text(_, true)) if self.spec.width.is_none() => {
+            Some(Work::MethodResult(_, true)) if self.spec.width.is_none() => {
                 self.out.extend(b"<nil>");
                 Ok(true)
             }
@@ -168,14 +168,14 @@ impl Task for Job {
         }
     }
 
-    fn hold(&self, held: &mut Vec<u64>) {
+    fn add_roots(&self, held: &mut Vec<u64>) {
         for work in &self.work {
             match work {
                 Work::Operand(operand, _) | Work::Typed(operand) => held.extend(operand),
                 Work::Value(item) | Work::Plain(item) => held.extend(&item.cells),
                 Work::List(list) => held.extend(&list.whole.cells),
                 Work::Format(input) => held.extend(input.operands.iter().flatten()),
-                Work::Write(_) | Work::Complained(_) | Work::Text(..) => {}
+                Work::Write(_) | Work::EndBadVerb(_) | Work::MethodResult(..) => {}
             }
         }
     }
@@ -198,12 +198,12 @@ impl Printer<'_, '_> {
     }
 
     /// Has `works` done next, in their order.
-    fn then<const N: usize>(&mut self, works: [Work; N]) {
+    fn do_next<const N: usize>(&mut self, works: [Work; N]) {
         self.job.work.extend(works.into_iter().rev());
     }
 
     fn owned_text(&self, cells: &[u64]) -> Flow<Vec<u8>> {
-        self.cx.borrow(3 * cells[1]).and_then(|()| self.cx.text(cells)).map(|text| text.into_owned())
+        self.cx.reserve_scratch(3 * cells[1]).and_then(|()| self.cx.text(cells)).map(|text| text.into_owned())
     }
 
     /// Writes `text` in the directive's width, which counts runes.

@@ -9,14 +9,14 @@ use crate::go::utf8::runes;
 use crate::runtime::LibraryFeature;
 
 /// Blocks whose characters were all assigned before the oldest release, or lie in no release's tables.
-fn is_settled(rune: char) -> bool {
+fn is_same_in_all_releases(rune: char) -> bool {
     matches!(u32::from(rune),
         0..=0x294 | 0x296..=0x52F | 0x1E00..=0x209F | 0x20A0..=0x20BE | 0x2100..=0x23FE | 0x2460..=0x2B4F | 0x3000..=0x30FF | 0x3400..=0x4DB5
         | 0x4E00..=0x9FD5 | 0xAC00..=0xD7A3 | 0xE000..=0xF8FF | 0xFE00..=0x10000 | 0x1F300..=0x1F6C5 | 0x1F910..=0x1F91E)
 }
 
 pub(crate) fn category(cx: &Context<'_>, rune: char) -> Flow<Category> {
-    if is_settled(rune) {
+    if is_same_in_all_releases(rune) {
         return Ok(get_general_category(rune));
     }
     Err(cx.unsupported(format_args!(

@@ -45,7 +45,7 @@ impl Printer<'_, '_> {
             return if matches!(verb, 'v' | 'T') {
                 self.pad("<nil>")
             } else {
-                self.complain(verb, "", Work::Typed(operand))
+                self.report_bad_verb(verb, "", Work::Typed(operand))
             };
         };
         match (verb, self.cx.types.shape(ty)) {
@@ -54,8 +54,8 @@ impl Printer<'_, '_> {
             ('p', Shape::Pointer(_) | Shape::UnsafePointer | Shape::Slice(_) | Shape::Map(..) | Shape::Chan(..)) => {
                 _ = self.pointer(ty, cells[0], 'p')?
             }
-            ('p', _) => self.wrong_verb(Item::operand(ty, cells, verb))?,
-            _ => self.then([Work::Value(Item::operand(ty, cells, verb))]),
+            ('p', _) => self.bad_verb(Item::operand(ty, cells, verb))?,
+            _ => self.do_next([Work::Value(Item::operand(ty, cells, verb))]),
         }
         Ok(())
     }
@@ -64,36 +64,36 @@ impl Printer<'_, '_> {
         match self.cx.unboxed(operand) {
             Some((ty, cells)) => {
                 self.write(self.cx.type_name(ty)? + "=");
-                self.then([Work::Value(Item::operand(ty, cells, 'v'))]);
+                self.do_next([Work::Value(Item::operand(ty, cells, 'v'))]);
             }
             None => self.write("<nil>"),
         }
         Ok(())
     }
 
-    fn complain(&mut self, verb: char, lead: &str, about: Work) -> Flow {
+    fn report_bad_verb(&mut self, verb: char, lead: &str, about: Work) -> Flow {
         self.write(format!("%!{verb}({lead}"));
-        let outer = std::mem::replace(&mut self.job.complaining, true);
-        self.then([about, Work::Complained(outer), Work::Write(")")]);
+        let outer = std::mem::replace(&mut self.job.in_bad_verb, true);
+        self.do_next([about, Work::EndBadVerb(outer), Work::Write(")")]);
         self.cx.spend(prices::FORMATTED)
     }
 
-    fn wrong_verb(&mut self, item: Item) -> Flow {
+    fn bad_verb(&mut self, item: Item) -> Flow {
         let lead = self.cx.type_name(item.ty)? + "=";
-        self.complain(item.verb, &lead, Work::Plain(Item { verb: 'v', depth: 0, exported: false, ..item }))
+        self.report_bad_verb(item.verb, &lead, Work::Plain(Item { verb: 'v', depth: 0, exported: false, ..item }))
     }
 
     /// Gives the method that has the value's text, if that is to be called.
     pub(super) fn value(&mut self, item: Item) -> Flow<Option<Callee>> {
         let (shape, go_syntax) = (self.cx.types.shape(item.ty), self.job.spec.go_syntax);
-        if item.exported && !self.job.complaining && !shape.is_interface() {
+        if item.exported && !self.job.in_bad_verb && !shape.is_interface() {
             let methods = self.cx.text_methods(item.ty)?;
             if methods.has_format || go_syntax && methods.has_go_string {
                 return Err(self.cx.unsupported("GoString and Format methods"));
             }
             if let Some(name) = methods.text.filter(|_| !go_syntax && matches!(item.verb, 'v' | 's' | 'x' | 'X' | 'q'))
             {
-                self.then([Work::Text(item.verb, shape.is_pointer() && item.cells[0] == 0)]);
+                self.do_next([Work::MethodResult(item.verb, shape.is_pointer() && item.cells[0] == 0)]);
                 return Ok(Some(Callee::Method(self.cx.boxed(item.ty, &item.cells)?, name)));
             }
         }
@@ -102,8 +102,8 @@ impl Printer<'_, '_> {
 
     pub(super) fn plain(&mut self, item: Item) -> Flow {
         let (types, Item { ty, verb, depth, .. }, cells) = (self.cx.types, &item, &item.cells);
-        self.cx.descend(*depth)?;
-        self.cx.borrow(8 * cells.len() as u64).and_then(|()| self.cx.spend(prices::FORMATTED))?;
+        self.cx.visit_part(*depth)?;
+        self.cx.reserve_scratch(8 * cells.len() as u64).and_then(|()| self.cx.spend(prices::FORMATTED))?;
         let is_composite =
             |ty| matches!(types.shape(ty), Shape::Struct(_) | Shape::Slice(_) | Shape::Array(..) | Shape::Map(..));
         let known = match *types.shape(*ty) {
@@ -128,7 +128,10 @@ impl Printer<'_, '_> {
             Shape::Map(..) => return self.entries(item),
             Shape::Pointer(to) if *depth == 0 && cells[0] != 0 && is_composite(to) => {
                 self.cx.reserve(8 * types.cells(to) as u64)?;
-                self.then([Work::Write("&"), Work::Value(item.part(to, self.cx.heap.read(cells[0], types.cells(to))))]);
+                self.do_next([
+                    Work::Write("&"),
+                    Work::Value(item.part(to, self.cx.heap.read(cells[0], types.cells(to)))),
+                ]);
                 true
             }
             Shape::Func(_) if cells[0] != 0 => return Err(self.cx.unsupported("printing a function's address")),
@@ -137,12 +140,12 @@ impl Printer<'_, '_> {
             }
             _ => false,
         };
-        if known { Ok(()) } else { self.wrong_verb(item) }
+        if known { Ok(()) } else { self.bad_verb(item) }
     }
 
     fn interface(&mut self, item: &Item) -> Flow {
         match self.cx.unboxed([item.cells[0], item.cells[1]]) {
-            Some((held, cells)) => self.then([Work::Value(item.part(held, cells))]),
+            Some((held, cells)) => self.do_next([Work::Value(item.part(held, cells))]),
             None if self.job.spec.go_syntax => self.write(self.cx.type_name(item.ty)? + "(nil)"),
             None => self.write("<nil>"),
         }
@@ -182,7 +185,7 @@ impl Printer<'_, '_> {
     fn open(&mut self, name: &str, brackets: [&'static str; 2], len: u64, whole: Item) -> Flow {
         let [opening, closing] = if self.job.spec.go_syntax { ["{", "}"] } else { brackets };
         self.job.out.extend([name, opening].iter().flat_map(|text| text.bytes()));
-        self.then([Work::List(Box::new(List { whole, len, next: 0, offset: 0, closing }))]);
+        self.do_next([Work::List(Box::new(List { whole, len, next: 0, offset: 0, closing }))]);
         Ok(())
     }
 
@@ -219,8 +222,8 @@ impl Printer<'_, '_> {
             Shape::Map(key, value) => (Some(take(key)), take(value)),
             _ => (None, self.field(take(types.fields(whole.ty)[at as usize].ty), whole.ty, at as usize)?),
         };
-        self.then([Work::Value(part), Work::List(list)]);
-        key.into_iter().for_each(|key| self.then([Work::Value(key), Work::Write(":")]));
+        self.do_next([Work::Value(part), Work::List(list)]);
+        key.into_iter().for_each(|key| self.do_next([Work::Value(key), Work::Write(":")]));
         Ok(())
     }
 
@@ -273,7 +276,7 @@ impl Printer<'_, '_> {
         if len > 1 && !self.cx.target.has(LibraryFeature::SortedMapPrinting) {
             return Err(self.cx.undecidable("before Go 1.12 fmt prints a map in random order", "print it key by key"));
         }
-        self.cx.borrow(8 * (len * (4 + ty.key_cells + ty.value_cells)) as u64)?;
+        self.cx.reserve_scratch(8 * (len * (4 + ty.key_cells + ty.value_cells)) as u64)?;
         let mut entries: Vec<_> = self.cx.map_entries(&ty, map).collect();
         self.cx.sort_by(&mut entries, &|a, b| self.cx.key_order(ty.key, a, b))?;
         let cells = entries.into_iter().flatten().copied().collect();

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::diagnostic::Span;
 
-pub(super) const PAGE: usize = 512;
+pub(super) const PAGE_CELLS: usize = 512;
 
 #[derive(Default, Clone)]
 #[repr(u8)]
@@ -38,7 +38,7 @@ pub(crate) struct Sparse {
     pub(super) len: usize,
     pub(super) bytewise: bool,
     /// Those that hold more than zeros, by their numbers.
-    pub(super) pages: FxHashMap<usize, Box<[u64; PAGE]>>,
+    pub(super) pages: FxHashMap<usize, Box<[u64; PAGE_CELLS]>>,
 }
 
 #[derive(Default, Clone)]
@@ -52,8 +52,10 @@ pub(crate) struct Table {
 
 /// The pieces of a range that lie in one page each: the page's number, and where in the page.
 pub(super) fn pieces(range: Range<usize>) -> impl DoubleEndedIterator<Item = (usize, Range<usize>)> {
-    let within = move |page: usize| range.start.saturating_sub(page * PAGE)..(range.end - page * PAGE).min(PAGE);
-    (range.start / PAGE..range.end.div_ceil(PAGE)).map(move |page| (page, within(page)))
+    let within = move |page: usize| {
+        range.start.saturating_sub(page * PAGE_CELLS)..(range.end - page * PAGE_CELLS).min(PAGE_CELLS)
+    };
+    (range.start / PAGE_CELLS..range.end.div_ceil(PAGE_CELLS)).map(move |page| (page, within(page)))
 }
 
 impl Table {
@@ -99,7 +101,7 @@ impl Cells {
             Self::Shuffled(shuffled) => return shuffled.cells.bytes(),
             Self::Words(words) => 8 * words.len(),
             Self::Bytes(bytes) => bytes.len(),
-            Self::Sparse(sparse) => (8 * PAGE + 32) * sparse.pages.len(),
+            Self::Sparse(sparse) => (8 * PAGE_CELLS + 32) * sparse.pages.len(),
             Self::Map(table) => {
                 128 + 8 * (table.cells.capacity() + table.hashes.capacity()) + table.index.allocation_size()
             }
@@ -150,7 +152,7 @@ impl Cells {
         let Self::Sparse(sparse) = self else { return assert!(self.store_plain(at, value), "the cells are there") };
         for (page, within) in pieces(at..at + value.len()) {
             let piece = value.split_off(..within.len()).expect("the pieces make up the whole");
-            sparse.pages.entry(page).or_insert_with(|| Box::new([0; PAGE]))[within].copy_from_slice(piece);
+            sparse.pages.entry(page).or_insert_with(|| Box::new([0; PAGE_CELLS]))[within].copy_from_slice(piece);
         }
     }
 

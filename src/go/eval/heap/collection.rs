@@ -6,7 +6,7 @@ use super::{Cells, Heap, Object, object_of};
 use crate::go::code::{FIRST_STATIC, POINTER_TAG};
 use crate::limits;
 
-pub(super) const FIRST_COLLECTION: u64 = 4 << 20;
+pub(super) const SMALLEST_COLLECTED_HEAP: u64 = 4 << 20;
 
 impl Heap {
     /// For each object, whether `roots` lead to it; and how many cells and objects that took a look at.
@@ -53,19 +53,20 @@ impl Heap {
         &self.objects
     }
 
-    pub(crate) fn is_due(&self) -> bool {
+    pub(crate) fn is_collection_due(&self) -> bool {
         self.bytes >= self.next_collection || self.untouched >= self.next_untouched
     }
 
     pub(crate) fn sweep(&mut self, reached: &[bool]) {
         for number in (FIRST_STATIC..self.objects.len()).rev() {
             if !reached[number] && !matches!(self.objects[number].cells, Cells::Free) {
-                self.change(number, |object| object.cells = Cells::Free);
+                self.resize_object(number, |object| object.cells = Cells::Free);
                 self.free.push(number);
             }
         }
-        self.next_collection =
-            (self.bytes * 2).clamp(FIRST_COLLECTION, limits::MEMORY_BYTES).min(self.bytes + limits::MEMORY_BYTES / 8);
+        self.next_collection = (self.bytes * 2)
+            .clamp(SMALLEST_COLLECTED_HEAP, limits::MEMORY_BYTES)
+            .min(self.bytes + limits::MEMORY_BYTES / 8);
         self.next_untouched = self.untouched + limits::MEMORY_BYTES / 8;
     }
 }

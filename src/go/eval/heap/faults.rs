@@ -7,15 +7,15 @@ use super::{Cells, Heap, Pointer, Role, object_of, offset_of};
 use crate::diagnostic::Span;
 
 /// More steps than any tank of fuel holds.
-pub(crate) const ALARM: u64 = 1 << 40;
+pub(crate) const STEPS_TO_FORCE_CHECK: u64 = 1 << 40;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Fault {
-    Outside,
+    OutOfBounds,
     /// A use of an array that a picture has called garbage. Only the views' oracle looks for this.
     Garbage,
     /// A write to the bytes of a string.
-    Text,
+    WriteToString,
     Shuffled(Span),
 }
 
@@ -24,7 +24,7 @@ impl Heap {
     pub(super) fn fail(&self, fault: Fault) {
         if self.fault.get().is_none() {
             self.fault.set(Some(fault));
-            self.owe(ALARM);
+            self.owe(STEPS_TO_FORCE_CHECK);
         }
     }
 
@@ -33,14 +33,14 @@ impl Heap {
     }
 
     #[inline]
-    pub(super) fn reaches(&self, start: Pointer, cells: u64) -> bool {
+    pub(super) fn check_bounds(&self, start: Pointer, cells: u64) -> bool {
         let own = &self.object(start).cells;
         let is_inside = (offset_of(start) as u64).saturating_add(cells) <= own.len() as u64;
         if !is_inside {
             self.fail(match own {
                 Cells::Shuffled(shuffled) => Fault::Shuffled(shuffled.span),
                 _ if self.object(start).role == Role::Garbage => Fault::Garbage,
-                _ => Fault::Outside,
+                _ => Fault::OutOfBounds,
             });
         }
         is_inside
@@ -54,7 +54,7 @@ impl Heap {
 
     /// Empties an array, so that any later use of it is a fault.
     pub(crate) fn revoke(&mut self, array: Pointer) {
-        self.change(object_of(array), |object| object.cells = Cells::Bytes(Vec::new()));
+        self.resize_object(object_of(array), |object| object.cells = Cells::Bytes(Vec::new()));
     }
 
     /// Takes the array's cells in `range` to be in the order of the map at `span`.

@@ -10,9 +10,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use self::cells::PAGE;
+use self::cells::PAGE_CELLS;
 pub(super) use self::cells::{Cells, Table, copy_cells};
-pub(super) use self::faults::{ALARM, Fault};
+pub(super) use self::faults::{Fault, STEPS_TO_FORCE_CHECK};
 use super::{Value, prices};
 pub(super) use crate::go::code::Pointer;
 use crate::go::code::{FIRST_STATIC, POINTER_TAG};
@@ -23,9 +23,9 @@ use crate::trace::{Event, Residence};
 /// Where everything of size zero lives.
 pub(super) const ZERO_BASE: Pointer = POINTER_TAG | 1 << 32;
 /// What an object costs besides its cells.
-const OVERHEAD: u64 = 128;
+const OBJECT_OVERHEAD_BYTES: u64 = 128;
 /// A sparse array gets all its cells once one in this many of its pages is written.
-const SPARSEST: usize = 64;
+const PAGES_PER_WRITTEN_PAGE: usize = 64;
 
 pub(super) fn object_of(pointer: Pointer) -> usize {
     (pointer >> 32) as usize & 0xFF_FFFF
@@ -35,15 +35,15 @@ pub(super) fn offset_of(pointer: Pointer) -> usize {
     pointer as u32 as usize
 }
 
-fn span_of(start: Pointer, cells: u64) -> Range<usize> {
+fn cell_range(start: Pointer, cells: u64) -> Range<usize> {
     offset_of(start)..offset_of(start) + cells as usize
 }
 
 /// Bytes that the caller has to pay for looking at. The test of the prices counts them.
 #[inline(always)]
-fn hand_out(_bytes: usize) {
+fn count_unpaid_bytes(_bytes: usize) {
     #[cfg(test)]
-    crate::go::price_test::LENT.set(crate::go::price_test::LENT.get() + _bytes as u64);
+    crate::go::price_test::UNPAID_BYTES.set(crate::go::price_test::UNPAID_BYTES.get() + _bytes as u64);
 }
 
 #[derive(Clone)]
@@ -77,13 +77,13 @@ pub(super) enum Role {
 
 impl Object {
     /// What it takes, and what it would take besides if it had all its cells.
-    fn charge(&self) -> (u64, u64) {
+    fn footprint(&self) -> (u64, u64) {
         match &self.cells {
             Cells::Free => (0, 0),
             Cells::Sparse(sparse) => {
-                (OVERHEAD + self.cells.bytes(), sparse.len as u64 * if sparse.bytewise { 1 } else { 8 })
+                (OBJECT_OVERHEAD_BYTES + self.cells.bytes(), sparse.len as u64 * if sparse.bytewise { 1 } else { 8 })
             }
-            cells => (OVERHEAD + cells.bytes(), 0),
+            cells => (OBJECT_OVERHEAD_BYTES + cells.bytes(), 0),
         }
     }
 }
@@ -130,12 +130,12 @@ pub(super) struct Heap {
     /// How many writes there have been. It counts all of them only while memory is observed.
     writes: u64,
     /// What the heap may grow to by giving a sparse array all its cells.
-    room: u64,
+    memory_limit: u64,
     /// A write to an object born before this is looked at.
     guarded_before: u64,
-    /// A write to an object born before this sets `disturbed`.
+    /// A write to an object born before this sets `saw_watched_write`.
     watched_before: u64,
-    disturbed: bool,
+    saw_watched_write: bool,
     journal: Option<Journal>,
     /// Kept only while memory is observed.
     changes: Option<Vec<Change>>,
@@ -146,61 +146,61 @@ pub(super) struct Heap {
     /// Whether the program may hold any pointer as any type.
     is_unsafe: bool,
     /// Whether every write is to leave the inner loop.
-    is_wary: bool,
+    guards_all_writes: bool,
     fault: Cell<Option<Fault>>,
     /// What real Go has allocated since counting began, while that is known.
     allocations: Cell<Option<u64>>,
 }
 
 impl Heap {
-    pub(super) fn new(observed: bool, room: u64, is_unsafe: bool) -> Self {
+    pub(super) fn new(observed: bool, memory_limit: u64, is_unsafe: bool) -> Self {
         let mut heap = Self {
             objects: Vec::with_capacity(32),
             free: Vec::new(),
             bytes: 0,
             untouched: 0,
-            next_collection: collection::FIRST_COLLECTION,
+            next_collection: collection::SMALLEST_COLLECTED_HEAP,
             next_untouched: limits::MEMORY_BYTES / 8,
             births: 0,
             writes: 0,
-            room,
+            memory_limit,
             guarded_before: 0,
             watched_before: 0,
-            disturbed: false,
+            saw_watched_write: false,
             journal: None,
             changes: observed.then(Vec::new),
             owed: Cell::new(0),
             was_short_of_memory: false,
             is_unsafe,
-            is_wary: false,
+            guards_all_writes: false,
             fault: Cell::new(None),
             allocations: Cell::new(None),
         };
         let first: [_; FIRST_STATIC] = [Cells::Free, Cells::Bytes(Vec::new())];
         first.into_iter().for_each(|cells| _ = heap.add(cells, Type::BYTE, 0, false, Residence::Unknown));
-        heap.guard();
+        heap.update_write_barrier();
         heap
     }
 
-    fn guard(&mut self) {
+    fn update_write_barrier(&mut self) {
         let journalled = self.journal.as_ref().map_or(0, |journal| journal.births);
-        self.guarded_before = if self.changes.is_some() || self.is_unsafe || self.is_wary {
+        self.guarded_before = if self.changes.is_some() || self.is_unsafe || self.guards_all_writes {
             u64::MAX
         } else {
             self.watched_before.max(journalled)
         };
     }
 
-    pub(super) fn be_wary(&mut self, is_wary: bool) {
-        self.is_wary = is_wary;
-        self.guard();
+    pub(super) fn guard_all_writes(&mut self, guards_all_writes: bool) {
+        self.guards_all_writes = guards_all_writes;
+        self.update_write_barrier();
     }
 
-    pub(super) fn doubt_allocations(&self) {
+    pub(super) fn stop_counting_allocations(&self) {
         self.allocations.set(None);
     }
 
-    pub(super) fn is_counting(&self) -> bool {
+    pub(super) fn is_counting_allocations(&self) -> bool {
         self.allocations.get().is_some()
     }
 
@@ -246,7 +246,7 @@ impl Heap {
             role: Role::Array,
             birth: self.births,
         };
-        let (bytes, untouched) = object.charge();
+        let (bytes, untouched) = object.footprint();
         (self.bytes, self.untouched, self.births) = (self.bytes + bytes, self.untouched + untouched, self.births + 1);
         self.owe(prices::OBJECT + prices::fresh(bytes));
         self.allocations.set(
@@ -273,15 +273,15 @@ impl Heap {
     }
 
     /// Whether the cell is a pointer to an object.
-    pub(super) fn holds(&self, cell: u64) -> bool {
+    pub(super) fn is_pointer(&self, cell: u64) -> bool {
         cell & 0xFF << 56 == POINTER_TAG && (1..self.objects.len()).contains(&object_of(cell))
     }
 
     /// Keeps the count of bytes.
-    fn change<T>(&mut self, number: usize, change: impl FnOnce(&mut Object) -> T) -> T {
-        let before = self.objects[number].charge();
+    fn resize_object<T>(&mut self, number: usize, change: impl FnOnce(&mut Object) -> T) -> T {
+        let before = self.objects[number].footprint();
         let changed = change(&mut self.objects[number]);
-        let after = self.objects[number].charge();
+        let after = self.objects[number].footprint();
         (self.bytes, self.untouched) = (self.bytes + after.0 - before.0, self.untouched + after.1 - before.1);
         self.owe(prices::fresh(after.0.saturating_sub(before.0)));
         changed
@@ -291,10 +291,10 @@ impl Heap {
         let (number, object) = (object_of(pointer), &self.objects[object_of(pointer)]);
         // An inquiry can write to a `[]byte(s)` that shares the string's bytes because the program never does.
         if object.is_text && self.is_unsafe || self.journal.is_some() && object.residence == Residence::Borrowed {
-            self.fail(Fault::Text);
+            self.fail(Fault::WriteToString);
         }
         self.writes += 1;
-        self.disturbed |= object.birth < self.watched_before;
+        self.saw_watched_write |= object.birth < self.watched_before;
         if let Some(journal) = self
             .journal
             .as_mut()
@@ -304,33 +304,32 @@ impl Heap {
             self.bytes += object.cells.bytes();
             self.owe(prices::fresh(object.cells.bytes()));
         }
-        let written = self.change(number, write);
-        if matches!(&self.objects[number].cells, Cells::Sparse(sparse) if sparse.pages.len() > 2 + sparse.len / PAGE / SPARSEST)
+        let written = self.resize_object(number, write);
+        if matches!(&self.objects[number].cells, Cells::Sparse(sparse) if sparse.pages.len() > 2 + sparse.len / PAGE_CELLS / PAGES_PER_WRITTEN_PAGE)
         {
-            self.fill_in(number);
+            self.make_dense(number);
         }
         written
     }
 
     /// Gives a sparse array all its cells, if there is room.
-    fn fill_in(&mut self, number: usize) {
-        let needed = self.bytes + self.objects[number].charge().1;
-        self.was_short_of_memory |= self.room < needed && needed <= limits::MEMORY_BYTES;
+    fn make_dense(&mut self, number: usize) {
+        let needed = self.bytes + self.objects[number].footprint().1;
+        self.was_short_of_memory |= self.memory_limit < needed && needed <= limits::MEMORY_BYTES;
         if let Cells::Sparse(sparse) = &self.objects[number].cells
-            && needed <= self.room
+            && needed <= self.memory_limit
         {
             let mut cells = Cells::zeroed(sparse.len, sparse.bytewise);
-            sparse
-                .pages
-                .iter()
-                .for_each(|(page, words)| cells.store(page * PAGE, &words[..PAGE.min(sparse.len - page * PAGE)]));
-            self.change(number, |object| object.cells = cells);
+            sparse.pages.iter().for_each(|(page, words)| {
+                cells.store(page * PAGE_CELLS, &words[..PAGE_CELLS.min(sparse.len - page * PAGE_CELLS)])
+            });
+            self.resize_object(number, |object| object.cells = cells);
         }
     }
 
     pub(super) fn start_journal(&mut self) {
         self.journal = Some(Journal { births: self.births, saved: FxHashMap::default(), changes: self.changes.take() });
-        self.guard();
+        self.update_write_barrier();
     }
 
     /// Tells whether any of the writes was to the bytes of a string that a slice shares.
@@ -339,10 +338,10 @@ impl Heap {
         let has_written_text = saved.values().any(|old| old.residence == Residence::Borrowed);
         for (number, old) in saved {
             self.bytes -= old.cells.bytes();
-            self.change(number, |object| *object = old);
+            self.resize_object(number, |object| *object = old);
         }
         self.changes = changes;
-        self.guard();
+        self.update_write_barrier();
         has_written_text
     }
 
@@ -352,14 +351,14 @@ impl Heap {
     }
 
     /// The memory view does not see what `write` does.
-    pub(super) fn unseen(&mut self, write: impl FnOnce(&mut Self)) {
+    pub(super) fn unobserved(&mut self, write: impl FnOnce(&mut Self)) {
         let changes = self.changes.take();
         write(self);
         self.changes = changes;
     }
 
     /// A slice now shares the bytes of the string at `text`.
-    pub(super) fn lend(&mut self, text: Pointer) {
+    pub(super) fn mark_borrowed(&mut self, text: Pointer) {
         let residence = &mut self.objects[object_of(text)].residence;
         if *residence == Residence::Unknown {
             *residence = Residence::Borrowed;
@@ -368,17 +367,18 @@ impl Heap {
 
     /// Starts to look out for writes to the objects that exist now. Gives what [`Self::stop_watching`] needs.
     pub(super) fn start_watching(&mut self) -> (u64, bool) {
-        let outer = (std::mem::replace(&mut self.watched_before, self.births), std::mem::take(&mut self.disturbed));
-        self.guard();
+        let outer =
+            (std::mem::replace(&mut self.watched_before, self.births), std::mem::take(&mut self.saw_watched_write));
+        self.update_write_barrier();
         outer
     }
 
     /// Tells whether there was such a write.
     pub(super) fn stop_watching(&mut self, (outer, was_disturbed): (u64, bool)) -> bool {
-        let disturbed = self.disturbed;
-        (self.watched_before, self.disturbed) = (outer, was_disturbed || disturbed);
-        self.guard();
-        disturbed
+        let saw_watched_write = self.saw_watched_write;
+        (self.watched_before, self.saw_watched_write) = (outer, was_disturbed || saw_watched_write);
+        self.update_write_barrier();
+        saw_watched_write
     }
 
     pub(super) fn words(&self, pointer: Pointer) -> &[u64] {
@@ -409,7 +409,7 @@ impl Heap {
     pub(super) fn load(&self, from: Pointer, into: &mut [u64]) {
         self.owe(prices::ACCESS + prices::moved(8 * into.len() as u64));
         if !into.is_empty() && !self.load_plain(from, into) {
-            if self.reaches(from, into.len() as u64) {
+            if self.check_bounds(from, into.len() as u64) {
                 self.object(from).cells.load(offset_of(from), into)
             } else {
                 into.fill(0)
@@ -425,14 +425,14 @@ impl Heap {
     }
 
     /// The cells where they lie, if they are words. The caller pays.
-    pub(super) fn lying_words(&self, from: Pointer, cells: u64) -> Option<&[u64]> {
-        self.words(from).get(span_of(from, cells)).inspect(|words| hand_out(8 * words.len()))
+    pub(super) fn words_in_place(&self, from: Pointer, cells: u64) -> Option<&[u64]> {
+        self.words(from).get(cell_range(from, cells)).inspect(|words| count_unpaid_bytes(8 * words.len()))
     }
 
     #[inline(always)]
-    pub(super) fn lying_bytes(&self, from: Pointer, len: u64) -> Option<&[u8]> {
+    pub(super) fn bytes_in_place(&self, from: Pointer, len: u64) -> Option<&[u8]> {
         if let Cells::Bytes(bytes) = &self.object(from).cells {
-            bytes.get(span_of(from, len)).inspect(|bytes| hand_out(bytes.len()))
+            bytes.get(cell_range(from, len)).inspect(|bytes| count_unpaid_bytes(bytes.len()))
         } else {
             None
         }
@@ -440,12 +440,13 @@ impl Heap {
 
     /// The contents of a string or of a slice of bytes. The caller pays for looking at them.
     pub(super) fn bytes(&self, from: Pointer, len: u64) -> Cow<'_, [u8]> {
-        if let Some(bytes) = self.lying_bytes(from, len) {
+        if let Some(bytes) = self.bytes_in_place(from, len) {
             return bytes.into();
         }
         let mut bytes = Vec::with_capacity(len as usize);
-        for start in (0..len).step_by(PAGE) {
-            bytes.extend(self.read(from + start, PAGE.min((len - start) as usize)).iter().map(|cell| *cell as u8));
+        for start in (0..len).step_by(PAGE_CELLS) {
+            bytes
+                .extend(self.read(from + start, PAGE_CELLS.min((len - start) as usize)).iter().map(|cell| *cell as u8));
         }
         bytes.into()
     }
@@ -453,24 +454,24 @@ impl Heap {
     #[inline]
     pub(super) fn store(&mut self, to: Pointer, value: &[u64]) {
         self.owe(prices::ACCESS + prices::moved(8 * value.len() as u64));
-        if !value.is_empty() && !self.store_plain(to, value) && self.reaches(to, value.len() as u64) {
+        if !value.is_empty() && !self.store_plain(to, value) && self.check_bounds(to, value.len() as u64) {
             self.write(to, |object| object.cells.store(offset_of(to), value));
             self.note(|| Change::Wrote(to, value.len() as u64));
         }
     }
 
     pub(super) fn store_bytes(&mut self, to: Pointer, text: &[u8]) {
-        if text.is_empty() || !self.reaches(to, text.len() as u64) {
+        if text.is_empty() || !self.check_bounds(to, text.len() as u64) {
             return;
         }
         self.owe(prices::ACCESS + prices::moved(text.len() as u64));
         if let Some(Cells::Bytes(bytes)) = self.unguarded(to) {
-            return bytes[span_of(to, text.len() as u64)].copy_from_slice(text);
+            return bytes[cell_range(to, text.len() as u64)].copy_from_slice(text);
         }
         self.write(to, |object| {
-            for (at, piece) in text.chunks(PAGE).enumerate() {
+            for (at, piece) in text.chunks(PAGE_CELLS).enumerate() {
                 let words = Vec::from_iter(piece.iter().map(|byte| u64::from(*byte)));
-                object.cells.store(offset_of(to) + at * PAGE, &words);
+                object.cells.store(offset_of(to) + at * PAGE_CELLS, &words);
             }
         });
         self.note(|| Change::Wrote(to, text.len() as u64));
@@ -483,8 +484,8 @@ impl Heap {
                 + match &self.object(pointer).cells {
                     Cells::Bytes(_) => prices::moved(cells),
                     Cells::Sparse(sparse) => {
-                        cells / PAGE as u64 * prices::PAGE
-                            + prices::moved(8 * cells.min((PAGE * sparse.pages.len()) as u64))
+                        cells / PAGE_CELLS as u64 * prices::PAGE
+                            + prices::moved(8 * cells.min((PAGE_CELLS * sparse.pages.len()) as u64))
                     }
                     _ => prices::moved(8 * cells),
                 },
@@ -492,9 +493,9 @@ impl Heap {
     }
 
     pub(super) fn clear(&mut self, to: Pointer, cells: u64) {
-        if cells > 0 && self.reaches(to, cells) {
+        if cells > 0 && self.check_bounds(to, cells) {
             self.pay_for(to, cells);
-            self.write(to, |object| object.cells.clear(span_of(to, cells)));
+            self.write(to, |object| object.cells.clear(cell_range(to, cells)));
             self.note(|| Change::Wrote(to, cells));
         }
     }
@@ -502,7 +503,7 @@ impl Heap {
     /// The ranges may overlap. `moved` is for a slice that goes to a new array.
     pub(super) fn copy(&mut self, to: Pointer, from: Pointer, cells: u64, moved: bool) {
         self.note(|| Change::Copied { to, from, cells, moved });
-        if cells == 0 || !self.reaches(from, cells) || !self.reaches(to, cells) {
+        if cells == 0 || !self.check_bounds(from, cells) || !self.check_bounds(to, cells) {
             return;
         }
         self.pay_for(from, cells);
@@ -511,11 +512,11 @@ impl Heap {
         }
         if matches!(self.object(to).cells, Cells::Sparse(_))
             && !matches!(self.object(from).cells, Cells::Sparse(_))
-            && cells as usize > self.object(to).cells.len() / SPARSEST
+            && cells as usize > self.object(to).cells.len() / PAGES_PER_WRITTEN_PAGE
         {
-            self.fill_in(object_of(to));
+            self.make_dense(object_of(to));
         }
-        let (target, source) = (span_of(to, cells), span_of(from, cells));
+        let (target, source) = (cell_range(to, cells), cell_range(from, cells));
         match self
             .objects
             .get_disjoint_mut([object_of(to), object_of(from)])
@@ -533,18 +534,18 @@ impl Heap {
     }
 
     fn copy_by_pages(&mut self, to: Pointer, from: Pointer, cells: u64) {
-        let mut pieces = cells::pieces(span_of(from, cells));
+        let mut pieces = cells::pieces(cell_range(from, cells));
         while let Some((page, within)) = if to > from { pieces.next_back() } else { pieces.next() } {
-            let (skipped, len) = ((page * PAGE + within.start - offset_of(from)) as u64, within.len());
+            let (skipped, len) = ((page * PAGE_CELLS + within.start - offset_of(from)) as u64, within.len());
             let is_blank =
                 matches!(&self.object(from).cells, Cells::Sparse(sparse) if !sparse.pages.contains_key(&page));
             let piece = (!is_blank).then(|| self.read(from + skipped, len));
-            self.unseen(|heap| match piece {
+            self.unobserved(|heap| match piece {
                 Some(piece) => heap.store(to + skipped, &piece),
                 None => heap.clear(to + skipped, len as u64),
             });
             // The run is refused once this returns.
-            if self.bytes > self.room {
+            if self.bytes > self.memory_limit {
                 return;
             }
         }

@@ -19,10 +19,10 @@ pub(crate) fn take_stack() -> Vec<u64> {
     Some(SPARE_STACK.take()).filter(|stack| !stack.is_empty()).unwrap_or_else(|| vec![0; WINDOW + WINDOW / 16])
 }
 
-/// Only its first `room` cells have been written to.
-pub(crate) fn put_stack_back(mut stack: Vec<u64>, room: usize) {
-    if room < WINDOW {
-        stack[..room].fill(0);
+/// Only its first `usable_cells` cells have been written to.
+pub(crate) fn put_stack_back(mut stack: Vec<u64>, usable_cells: usize) {
+    if usable_cells < WINDOW {
+        stack[..usable_cells].fill(0);
         SPARE_STACK.set(stack);
     }
 }
@@ -63,8 +63,8 @@ pub(crate) fn unbound_code(heap: &Heap, function: Pointer) -> Option<usize> {
 }
 
 #[inline(always)]
-pub(crate) fn has_room(frames: &[Frame<'_>], room: usize, base: usize, code: &Code) -> bool {
-    frames.len() <= limits::CALL_DEPTH && base + code.frame_cells as usize <= room
+pub(crate) fn frame_fits(frames: &[Frame<'_>], usable_cells: usize, base: usize, code: &Code) -> bool {
+    frames.len() <= limits::CALL_DEPTH && base + code.frame_cells as usize <= usable_cells
 }
 
 #[inline(always)]
@@ -89,7 +89,7 @@ impl<'a> Machine<'a> {
 
     pub(crate) fn invoke_callee(&mut self, callee: Callee, args: &[u64]) -> Flow<Value> {
         let (frames, base, panics) = (self.frames.len(), self.frames.last().map_or(0, Frame::end), self.panics.len());
-        self.frames.push(Frame { code: self.floor, pc: 0, base, older_objects: 0 });
+        self.frames.push(Frame { code: self.sentinel, pc: 0, base, older_objects: 0 });
         let outcome = self.call(callee, base, Some(args)).and_then(|code| self.run().map(|()| code));
         self.frames.truncate(frames);
         let results = outcome?.result_cells as usize;
@@ -122,8 +122,8 @@ impl<'a> Machine<'a> {
             }
         };
         let code = &self.cx.executable.functions[code];
-        if !has_room(&self.frames, self.room, base, code) {
-            self.make_room(base + code.frame_cells as usize)?;
+        if !frame_fits(&self.frames, self.usable_cells, base, code) {
+            self.grow_stack(base + code.frame_cells as usize)?;
         }
         let params = &mut self.stack[base + 1 + code.result_cells as usize..][..code.param_cells as usize];
         match args {
@@ -138,31 +138,31 @@ impl<'a> Machine<'a> {
         Ok(code)
     }
 
-    fn make_room(&mut self, cells: usize) -> Flow {
+    fn grow_stack(&mut self, cells: usize) -> Flow {
         if self.frames.len() > limits::CALL_DEPTH {
             return Err(self.cx.limit(format!("calls nest more than {} deep", limits::CALL_DEPTH)));
         }
-        let room = self.room.max(cells + (cells / 2).clamp(64, 1 << 20));
+        let usable_cells = self.usable_cells.max(cells + (cells / 2).clamp(64, 1 << 20));
         // Growing may hold the old cells and the new at once.
-        self.cx.borrow(8 * room as u64)?;
-        if room + WINDOW > self.stack.len() {
-            self.stack.reserve_exact(room + WINDOW - self.stack.len());
-            self.stack.resize(room + WINDOW, 0);
+        self.cx.reserve_scratch(8 * usable_cells as u64)?;
+        if usable_cells + WINDOW > self.stack.len() {
+            self.stack.reserve_exact(usable_cells + WINDOW - self.stack.len());
+            self.stack.resize(usable_cells + WINDOW, 0);
         }
-        (self.room, self.cx.stack_bytes) = (room, 8 * room as u64);
+        (self.usable_cells, self.cx.meter.stack_bytes) = (usable_cells, 8 * usable_cells as u64);
         Ok(())
     }
 
     /// Frees what nothing leads to.
     #[inline]
     pub(crate) fn collect_if_due(&mut self) -> Flow {
-        if self.cx.heap.is_due() && !self.is_inquiring() { self.collect() } else { Ok(()) }
+        if self.cx.heap.is_collection_due() && !self.is_inquiring() { self.collect() } else { Ok(()) }
     }
 
     fn collect(&mut self) -> Flow {
         let mut held: Vec<_> =
             self.panics.iter().flat_map(|panic| panic.thrown.pointers()).chain(self.cx.addresses.pointers()).collect();
-        self.tasks.iter().for_each(|(_, task)| task.hold(&mut held));
+        self.tasks.iter().for_each(|(_, task)| task.add_roots(&mut held));
         if let Some(observer) = &mut self.observer {
             observer.note(&self.cx.heap.take_changes());
             observer.hold(&mut held);

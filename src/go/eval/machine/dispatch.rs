@@ -4,27 +4,27 @@ use crate::go::code::{Appended, CallTarget, Indexed, Instr, MapType, Slot, type_
 use crate::go::eval::heap::{Cells, Pointer, copy_cells, object_of};
 use crate::go::eval::machine::calls::{self, Frame};
 use crate::go::eval::values::arithmetic::{self, INT64};
-use crate::go::eval::values::maps::give_entry;
+use crate::go::eval::values::maps::write_lookup_result;
 use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{Flow, Machine, Stop, prices};
 use crate::go::syntax::BinaryOp;
 
 /// Values of more cells than this are left to the slow path, which charges by size.
-const SMALL: u32 = 8;
+const MOST_FAST_CELLS: u32 = 8;
 /// The cells that a slot of 16 bits, and a small value there, can reach. The stack always has so many above a frame.
-pub(crate) const WINDOW: usize = (1 << 16) + SMALL as usize;
+pub(crate) const WINDOW: usize = (1 << 16) + MOST_FAST_CELLS as usize;
 
 impl<'a> Machine<'a> {
     /// Runs until the newest floor is reached. A panic that gets there is left in `panics`.
     pub(crate) fn run(&mut self) -> Flow {
         loop {
             let (instr, base) =
-                if self.has_small_frames { self.run_plain::<true>() } else { self.run_plain::<false>() };
+                if self.has_small_frames { self.run_fast_path::<true>() } else { self.run_fast_path::<false>() };
             if matches!(instr, Instr::Halt) {
                 return Ok(());
             }
             self.cx.here = self.frames.iter().rev().find_map(Frame::span).unwrap_or_default();
-            match self.run_slowly(instr, base) {
+            match self.run_slow_path(instr, base) {
                 Err(Stop::Panic(thrown)) => self.start_panic(*thrown)?,
                 outcome => outcome?,
             }
@@ -33,14 +33,15 @@ impl<'a> Machine<'a> {
 
     /// Gives the first instruction that it can't run, and where that one's frame starts.
     ///
-    /// If all frames are `SHORT`, slots are cut to 16 bits and a frame to a window, so that no index needs a check.
+    /// If all frames are `SMALL_FRAMES`, slots are cut to 16 bits and a frame to a window, so that no index needs a check.
     #[inline(always)]
-    fn run_plain<const SHORT: bool>(&mut self) -> (&'a Instr, usize) {
-        let (room, stack, frames, cx) = (self.room, &mut self.stack[..], &mut self.frames, &mut self.cx);
-        let window = |base: usize, len: usize| base..if SHORT { base + WINDOW } else { len };
-        let (len, at) = (stack.len(), |slot: Slot| if SHORT { usize::from(slot as u16) } else { slot as usize });
-        let Frame { code, mut base, pc, .. } = *frames.last().expect("there is a floor");
-        let (mut instrs, mut frame, mut fuel) = (&code.instrs[..], &mut stack[window(base, len)], cx.fuel.get());
+    fn run_fast_path<const SMALL_FRAMES: bool>(&mut self) -> (&'a Instr, usize) {
+        let (usable_cells, stack, frames, cx) =
+            (self.usable_cells, &mut self.stack[..], &mut self.frames, &mut self.cx);
+        let window = |base: usize, len: usize| base..if SMALL_FRAMES { base + WINDOW } else { len };
+        let (len, at) = (stack.len(), |slot: Slot| if SMALL_FRAMES { usize::from(slot as u16) } else { slot as usize });
+        let Frame { code, mut base, pc, .. } = *frames.last().expect("there is a sentinel frame");
+        let (mut instrs, mut frame, mut fuel) = (&code.instrs[..], &mut stack[window(base, len)], cx.meter.fuel.get());
         let mut rest = instrs[pc..].iter();
         let stopped = loop {
             let instr = rest.next().expect("code ends in a jump");
@@ -58,7 +59,7 @@ impl<'a> Machine<'a> {
                     frame[at($slot)..at($slot) + $count as usize]
                 };
             }
-            macro_rules! sure {
+            macro_rules! or_slow_path {
                 ($option:expr) => {{
                     let Some(value) = $option else { break instr };
                     value
@@ -66,13 +67,13 @@ impl<'a> Machine<'a> {
             }
             macro_rules! address {
                 ($element:expr) => {
-                    sure!(address($element, |slot| cell!(slot)))
+                    or_slow_path!(address($element, |slot| cell!(slot)))
                 };
             }
             macro_rules! jump_if {
                 ($condition:expr, $target:expr) => {
                     if $condition {
-                        sure!((fuel >= 0).then_some(()));
+                        or_slow_path!((fuel >= 0).then_some(()));
                         rest = instrs[$target as usize..].iter();
                     }
                 };
@@ -82,9 +83,9 @@ impl<'a> Machine<'a> {
                     let address = $address;
                     let is_done = match $count {
                         1 => cx.heap.load_plain(address, std::slice::from_mut(&mut cell!($to))),
-                        count => count <= SMALL && cx.heap.load_plain(address, &mut cells!($to, count)),
+                        count => count <= MOST_FAST_CELLS && cx.heap.load_plain(address, &mut cells!($to, count)),
                     };
-                    sure!(is_done.then_some(()));
+                    or_slow_path!(is_done.then_some(()));
                     fuel -= 1;
                 }};
             }
@@ -93,9 +94,9 @@ impl<'a> Machine<'a> {
                     let address = $address;
                     let is_done = match $count {
                         1 => cx.heap.store_plain(address, &[cell!($from)]),
-                        count => count <= SMALL && cx.heap.store_plain(address, &cells!($from, count)),
+                        count => count <= MOST_FAST_CELLS && cx.heap.store_plain(address, &cells!($from, count)),
                     };
-                    sure!(is_done.then_some(()));
+                    or_slow_path!(is_done.then_some(()));
                     fuel -= 1;
                 }};
             }
@@ -106,12 +107,12 @@ impl<'a> Machine<'a> {
                 Instr::MoveCells(to, from, 3) => {
                     (cell!(to), cell!(to, 1), cell!(to, 2)) = (cell!(from), cell!(from, 1), cell!(from, 2))
                 }
-                Instr::MoveCells(to, from, count @ ..=SMALL) => {
+                Instr::MoveCells(to, from, count @ ..=MOST_FAST_CELLS) => {
                     frame.copy_within(at(from)..at(from) + count as usize, at(to));
                     fuel -= 2;
                 }
-                Instr::Zero(to, count @ ..=SMALL) => {
-                    copy_cells(&mut cells!(to, count), &[0; SMALL as usize][..count as usize])
+                Instr::Zero(to, count @ ..=MOST_FAST_CELLS) => {
+                    copy_cells(&mut cells!(to, count), &[0; MOST_FAST_CELLS as usize][..count as usize])
                 }
                 Instr::Load(to, pointer, offset, count) => load!(to, cell!(pointer) + u64::from(offset), count),
                 Instr::Store { pointer, offset, from, cells } => {
@@ -128,16 +129,16 @@ impl<'a> Machine<'a> {
                     store!(cell!(slice) + cell!(index), from, 1)
                 }
                 Instr::MapGet { to, map, key, ref ty } if ty.is_small() => {
-                    let table = sure!(cx.table(cell!(map)));
+                    let table = or_slow_path!(cx.table(cell!(map)));
                     let found = table
                         .find_word(cell!(key), ty.stride())
                         .map(|start| &table.cells[start + 1..][..ty.value_cells]);
-                    give_entry(found, &mut cells!(to, ty.value_cells + 1));
+                    write_lookup_result(found, &mut cells!(to, ty.value_cells + 1));
                     fuel -= prices::MAP_ACCESS as i64;
                 }
                 Instr::MapSet { map, key, from, ref ty } if ty.is_small() => {
                     let Some(Cells::Map(table)) = cx.heap.unguarded(cell!(map)) else { break instr };
-                    let start = sure!(table.find_word(cell!(key), ty.stride()));
+                    let start = or_slow_path!(table.find_word(cell!(key), ty.stride()));
                     copy_cells(&mut table.cells[start + 1..][..ty.value_cells], &cells!(from, ty.value_cells));
                     fuel -= prices::MAP_ACCESS as i64;
                 }
@@ -146,14 +147,14 @@ impl<'a> Machine<'a> {
                 }
                 Instr::Element(to, ref element, _) => cell!(to) = address!(element),
                 Instr::Arithmetic(to, op, int, a, b) => {
-                    cell!(to) = sure!(arithmetic::integer(op, int, cell!(a), cell!(b)));
+                    cell!(to) = or_slow_path!(arithmetic::integer(op, int, cell!(a), cell!(b)));
                     fuel -= 1;
                 }
                 Instr::Add(to, a, b) => cell!(to) = cell!(a).wrapping_add(cell!(b)),
                 Instr::Subtract(to, a, b) => cell!(to) = cell!(a).wrapping_sub(cell!(b)),
                 Instr::Multiply(to, a, b) => cell!(to) = cell!(a).wrapping_mul(cell!(b)),
                 Instr::Remainder(to, a, b) => {
-                    cell!(to) = sure!(arithmetic::integer(BinaryOp::Rem, INT64, cell!(a), cell!(b)));
+                    cell!(to) = or_slow_path!(arithmetic::integer(BinaryOp::Rem, INT64, cell!(a), cell!(b)));
                     fuel -= prices::DIVISION as i64;
                 }
                 Instr::Float(to, op, bits, a, b) => {
@@ -182,7 +183,7 @@ impl<'a> Machine<'a> {
                 Instr::CheckShift(count) if cell!(count) as i64 >= 0 => {}
                 Instr::CheckType(interface, _, ty) if cell!(interface) == type_cell(ty) => {}
                 Instr::Reslice(to, ref reslice) => {
-                    let cut = sure!(Slice::cut(
+                    let cut = or_slow_path!(Slice::reslice(
                         cell!(reslice.array),
                         cell!(reslice.cap),
                         reslice.bounds.map(|bound| cell!(bound)),
@@ -196,28 +197,34 @@ impl<'a> Machine<'a> {
                 Instr::Append(ref append) => {
                     let old = Slice::of(&cells!(append.slice, 3));
                     let (Appended::Listed(elem, 1), Some(site)) = (append.appended, append.site) else { break instr };
-                    store!(sure!((old.len < old.cap).then(|| old.at(old.len, append.elem))), elem, append.elem.cells);
+                    store!(
+                        or_slow_path!((old.len < old.cap).then(|| old.at(old.len, append.elem))),
+                        elem,
+                        append.elem.cells
+                    );
                     let new = Slice { len: old.len + 1, ..old };
-                    cx.recorder.reached(site, new.header());
+                    cx.recorder.note_header(site, new.header());
                     cells!(append.to, 3).copy_from_slice(&new.cells());
                     fuel -= prices::APPEND as i64;
                 }
                 Instr::Call { callee, at: start, .. } if fuel >= 0 => {
                     let (code, closure) = match callee {
                         CallTarget::Static(code) => (code as usize, 0),
-                        CallTarget::Value(slot) => (sure!(calls::unbound_code(&cx.heap, cell!(slot))), cell!(slot)),
+                        CallTarget::Value(slot) => {
+                            (or_slow_path!(calls::unbound_code(&cx.heap, cell!(slot))), cell!(slot))
+                        }
                         CallTarget::Method(..) => break instr,
                     };
                     let code = &cx.executable.functions[code];
-                    sure!(calls::has_room(frames, room, base + start as usize, code).then_some(()));
-                    frames.last_mut().expect("there is a floor").pc = instrs.len() - rest.len();
+                    or_slow_path!(calls::frame_fits(frames, usable_cells, base + start as usize, code).then_some(()));
+                    frames.last_mut().expect("there is a sentinel frame").pc = instrs.len() - rest.len();
                     (base, instrs, fuel) = (base + start as usize, &code.instrs, fuel - calls::price(code) as i64);
                     (frame, rest) = (&mut stack[window(base, len)], instrs.iter());
                     calls::enter(frames, frame, Frame { code, pc: 0, base, older_objects: cx.heap.births() }, closure);
                 }
                 Instr::Return => {
                     frames.pop();
-                    let caller = frames.last().expect("there is a floor");
+                    let caller = frames.last().expect("there is a sentinel frame");
                     (base, instrs) = (caller.base, &caller.code.instrs);
                     (frame, rest) = (&mut stack[window(base, len)], instrs[caller.pc..].iter());
                 }
@@ -240,8 +247,8 @@ impl<'a> Machine<'a> {
                 | Instr::Other(..) => break instr,
             }
         };
-        frames.last_mut().expect("there is a floor").pc = instrs.len() - rest.len();
-        cx.fuel.set(fuel);
+        frames.last_mut().expect("there is a sentinel frame").pc = instrs.len() - rest.len();
+        cx.meter.fuel.set(fuel);
         (stopped, base)
     }
 }
@@ -256,6 +263,6 @@ pub(crate) fn address(element: &Indexed, cell: impl Fn(Slot) -> u64) -> Option<P
 
 impl MapType {
     fn is_small(&self) -> bool {
-        self.is_bitwise && self.key_cells == 1 && self.value_cells < SMALL as usize
+        self.is_bitwise && self.key_cells == 1 && self.value_cells < MOST_FAST_CELLS as usize
     }
 }

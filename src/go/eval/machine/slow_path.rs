@@ -14,7 +14,7 @@ use crate::runtime::Header;
 use crate::trace::{Event, Maker};
 
 impl<'a> Machine<'a> {
-    pub(crate) fn run_slowly(&mut self, instr: &'a Instr, base: usize) -> Flow {
+    pub(crate) fn run_slow_path(&mut self, instr: &'a Instr, base: usize) -> Flow {
         self.collect_if_due()?;
         // A mark is no part of the program, so the observer pays for it.
         let is_mark = matches!(instr, Instr::Other(_, other) if matches!(**other, Other::Mark(_) | Other::Returns(_)));
@@ -54,15 +54,18 @@ impl<'a> Machine<'a> {
                 .map(|from| cx.heap.load(from, &mut frame[cells(to, &1)]))?,
             Instr::StoreSliceCell { slice, index, from } => address(&Indexed::of_slice_cell(*slice, *index), &false)
                 .and_then(|to| cx.store_element(to, &frame[cells(from, &1)]))?,
-            Instr::MapGet { to, map, key, ty } => cx.get(ty, frame[at(map)], frame, at(key), at(to))?,
-            Instr::MapSet { map, key, from, ty } => {
-                cx.insert(ty, frame[at(map)], &frame[at(key)..][..ty.key_cells], &frame[at(from)..][..ty.value_cells])?
-            }
+            Instr::MapGet { to, map, key, ty } => cx.map_get(ty, frame[at(map)], frame, at(key), at(to))?,
+            Instr::MapSet { map, key, from, ty } => cx.map_insert(
+                ty,
+                frame[at(map)],
+                &frame[at(key)..][..ty.key_cells],
+                &frame[at(from)..][..ty.value_cells],
+            )?,
             Instr::Offset(..) => return Err(cx.nil_dereference()),
             Instr::Element(_, element, unsigned) => return address(element, unsigned).map(drop),
             Instr::Arithmetic(..) | Instr::Remainder(..) => return Err(cx.runtime_error("integer divide by zero")),
             Instr::CheckShift(_) => return Err(cx.runtime_error("negative shift amount")),
-            Instr::CheckType(interface, from, ty) => cx.assert(*from, frame[at(interface)], *ty)?,
+            Instr::CheckType(interface, from, ty) => cx.assert_type(*from, frame[at(interface)], *ty)?,
             Instr::Reslice(_, reslice) => return Err(cx.reslice_panic(reslice, frame)),
             // These are left only when it is time to look at the limits.
             Instr::Jump(_)
@@ -95,7 +98,7 @@ impl<'a> Machine<'a> {
             Instr::Unwind => self.unwind()?,
             Instr::Native => self.start_native(base)?,
             Instr::Resume => self.resume(base)?,
-            Instr::Other(to, other) => self.other(at(to), other, base)?,
+            Instr::Other(to, other) => self.run_other(at(to), other, base)?,
             Instr::Const(..)
             | Instr::Move(..)
             | Instr::Add(..)
@@ -112,7 +115,7 @@ impl<'a> Machine<'a> {
 
     /// Runs `other` in the frame at `base`, and puts its result in the slot `to`.
     #[inline(always)]
-    fn other(&mut self, to: usize, other: &'a Other, base: usize) -> Flow {
+    fn run_other(&mut self, to: usize, other: &'a Other, base: usize) -> Flow {
         let (types, cx, frame) = (self.cx.types, &mut self.cx, &self.stack[base..]);
         let (cell, from) = (|slot: &Slot| frame[*slot as usize], |slot: &Slot| &frame[*slot as usize..]);
         let (pair, value) =
@@ -141,7 +144,7 @@ impl<'a> Machine<'a> {
                 let agree = early == late || types.shape(*ty).is_string() && cx.equal(*ty, early, late)?;
                 return if agree { Ok(()) } else { Err(Stop::Refuse(error.clone())) };
             }
-            Other::MinMax(op, ty, a, b) => &Value::from_slice(cx.extreme(*op, *ty, value(a, ty), value(b, ty))?),
+            Other::MinMax(op, ty, a, b) => &Value::from_slice(cx.min_or_max(*op, *ty, value(a, ty), value(b, ty))?),
             Other::Make { source, len, cap } => {
                 let (len, cap) = (cell(len) as i64, cell(cap) as i64);
                 &self.make(source, len, cap)?.cells()
@@ -186,7 +189,7 @@ impl<'a> Machine<'a> {
             Other::Address(op, operand) => &cx.address_operation(*op, from(operand), frame)?,
             Other::CheckCapacity(slice) => &[cx.check_capacity(from(slice)[2]).map(|()| from(slice)[2])?],
             Other::StopCountingAllocations => {
-                cx.heap.doubt_allocations();
+                cx.heap.stop_counting_allocations();
                 &[]
             }
             Other::RangeFault(state) => return Err(cx.range_fault(cell(state))),
@@ -200,7 +203,7 @@ impl<'a> Machine<'a> {
             Other::Print(operands, line) => {
                 return fmt::builtin_print(cx, operands.iter().map(|(ty, slot)| (*ty, value(slot, ty))), *line);
             }
-            Other::Mark(mark) => return self.pass(mark, base),
+            Other::Mark(mark) => return self.reach_mark(mark, base),
             Other::Returns(inlined) => return self.observe_return(*inlined, Ending::Done),
             Other::GrowAsIfRead { elem, slice, appended } => {
                 &[cx.grow_as_if_read(*elem, Slice::of(from(slice)).header(), frame[to], appended.call(frame))]

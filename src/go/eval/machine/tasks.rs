@@ -20,7 +20,7 @@ pub(crate) trait Task {
     fn catch(&mut self, cx: &mut Context<'_>) -> Flow<bool>;
 
     /// Adds the cells that may be pointers, for the collector.
-    fn hold(&self, held: &mut Vec<u64>);
+    fn add_roots(&self, held: &mut Vec<u64>);
 }
 
 pub(crate) enum Step {
@@ -36,8 +36,9 @@ impl Machine<'_> {
         let (native, signature) = self.natives[number].zip(code.native.as_ref()).expect("it is written in Rust");
         let (results, cells) = self.stack[base + 1..].split_at_mut(code.result_cells as usize);
         let args = Arguments { cells, signature, results: Cell::from_mut(results).as_slice_of_cells() };
-        if self.cx.heap.is_counting() && !signature.routine.attributes.allocates_as_modelled(self.cx.target) {
-            self.cx.heap.doubt_allocations();
+        if self.cx.heap.is_counting_allocations() && !signature.routine.attributes.allocates_as_modelled(self.cx.target)
+        {
+            self.cx.heap.stop_counting_allocations();
         }
         let Some(task) = native(&mut self.cx, args)? else {
             self.frames.pop();

@@ -38,7 +38,7 @@ impl Machine<'_> {
         let statement = self.observer.as_ref().and_then(|observer| observer.statement_in(self.frames.len() - 1));
         let call = Deferred { function, frame, block: self.cx.printing_block(), statement };
         self.deferred.insert(self.deferred.len() - above, call);
-        self.cx.heap.doubt_allocations();
+        self.cx.heap.stop_counting_allocations();
         self.cx
             .reserve(2 * size_of_val(&self.deferred[..]) as u64)
             .and_then(|()| self.cx.spend(prices::OBJECT + above as u64))
@@ -53,9 +53,9 @@ impl Machine<'_> {
         let is_unwinding = matches!(self.frames[top].code.instrs[pc], Instr::Unwind);
         self.observe_deferred_call(statement, if is_unwinding { Ending::Unwinding } else { Ending::Done })?;
         let call = self.deferred.pop().expect("it was just there");
-        self.cx.deferring_block = Some(call.block).filter(|block| *block != self.cx.recorder.current());
-        if let Some(block) = self.cx.deferring_block {
-            self.blocks[block].deferred_output.get_or_insert(self.cx.outputs[block].len());
+        self.cx.output.deferring_block = Some(call.block).filter(|block| *block != self.cx.recorder.current_block());
+        if let Some(block) = self.cx.output.deferring_block {
+            self.blocks[block].deferred_output.get_or_insert(self.cx.output.by_block[block].len());
         }
         self.call_above(Callee::Value(call.function), &[]).map(|()| true)
     }
@@ -64,7 +64,7 @@ impl Machine<'_> {
         if self.cx.executable.read_twice.contains(&self.cx.here) {
             return Err(Stop::Refuse(Question::Order.refusal(self.cx.here)));
         }
-        self.cx.check_no_loop()?;
+        self.cx.refuse_in_commuting_loop()?;
         self.push_panic(thrown)?;
         self.observe_panic()?;
         self.unwind()
@@ -73,7 +73,7 @@ impl Machine<'_> {
     fn push_panic(&mut self, thrown: Thrown) -> Flow {
         let (frame, span, block) = (self.frames.len() - 1, self.cx.here, self.cx.printing_block());
         self.panics.push(Panic { thrown, recovered: false, frame, span, block });
-        self.cx.heap.doubt_allocations();
+        self.cx.heap.stop_counting_allocations();
         self.cx.reserve(256 * self.panics.len() as u64).and_then(|()| self.cx.spend(prices::PANIC))
     }
 
@@ -101,7 +101,7 @@ impl Machine<'_> {
                 self.tasks.pop();
             }
             match self.call_deferred(code.instrs.len() - 1) {
-                Ok(false) if !std::ptr::eq(code, self.floor) => {
+                Ok(false) if !std::ptr::eq(code, self.sentinel) => {
                     self.observe_return(0, Ending::Unwinding)?;
                     self.frames.pop();
                 }
@@ -132,7 +132,7 @@ impl Machine<'_> {
     }
 
     /// What the runtime prints after `panic: `, if that is why the program has stopped.
-    pub(crate) fn uncaught(&mut self, stop: Stop) -> Flow<String> {
+    pub(crate) fn uncaught_panic_text(&mut self, stop: Stop) -> Flow<String> {
         let Stop::Panic(thrown) = stop else { return Err(stop) };
         let span = self.panics.last().map_or(self.cx.here, |panic| panic.span);
         let refuse = |what| Err(Stop::Refuse(unsupported(span, what)));

@@ -1,6 +1,6 @@
 //! `strings.Builder` and `bytes.Buffer`.
 
-use super::{Arguments, Given, NIL, Rows};
+use super::{Arguments, NIL, PendingTask, Rows};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Pointer, Role};
@@ -93,17 +93,17 @@ fn rune(cx: &Context<'_>, args: Arguments<'_>) -> Flow<char> {
 }
 
 #[inline(always)]
-fn write_text(cx: &mut Context<'_>, args: Arguments<'_>, end: Pointer) -> Flow<Given> {
+fn write_text(cx: &mut Context<'_>, args: Arguments<'_>, end: Pointer) -> Flow<PendingTask> {
     let [text, len] = args.pair(1);
     cx.copy_cells(end, text, len, false).and_then(|()| args.give((len, NIL)))
 }
 
-fn write_byte(cx: &mut Context<'_>, args: Arguments<'_>, end: Pointer) -> Flow<Given> {
+fn write_byte(cx: &mut Context<'_>, args: Arguments<'_>, end: Pointer) -> Flow<PendingTask> {
     cx.heap.store(end, &args.cells(1)[..1]);
     args.give(NIL)
 }
 
-fn write_rune(cx: &mut Context<'_>, args: Arguments<'_>, rune: char, end: Pointer) -> Flow<Given> {
+fn write_rune(cx: &mut Context<'_>, args: Arguments<'_>, rune: char, end: Pointer) -> Flow<PendingTask> {
     cx.heap.store_bytes(end, rune.encode_utf8(&mut [0; 4]).as_bytes());
     args.give((rune.len_utf8(), NIL))
 }
@@ -119,7 +119,7 @@ impl Builder {
     #[inline(always)]
     fn open(cx: &mut Context<'_>, args: Arguments<'_>, to_write: bool) -> Flow<Self> {
         let address = args.cells(0)[0];
-        let cells = match cx.heap.lying_words(address, 4) {
+        let cells = match cx.heap.words_in_place(address, 4) {
             Some(&[own, array, len, cap]) => [own, array, len, cap],
             _ => cx.check_not_nil(address).map(|()| cx.heap.read(address, 4).into_inner().expect("four fit"))?,
         };
@@ -149,7 +149,7 @@ impl Builder {
 
     /// Gives the address of the new bytes.
     fn lengthen(self, cx: &mut Context<'_>, count: u64) -> Flow<Pointer> {
-        let longer = cx.lengthen(self.bytes, count)?;
+        let longer = cx.extend_bytes(self.bytes, count)?;
         Ok(self.with(cx, longer).bytes.array + self.bytes.len)
     }
 }
@@ -193,7 +193,7 @@ impl Buffer {
     }
 
     fn from(&self, start: u64) -> Slice {
-        Slice::cut(self.bytes.array, self.bytes.cap, [start, self.bytes.len, self.bytes.cap], 1)
+        Slice::reslice(self.bytes.array, self.bytes.cap, [start, self.bytes.len, self.bytes.cap], 1)
             .expect("it is within the length")
     }
 
@@ -280,7 +280,7 @@ impl Buffer {
     fn next(&mut self, cx: &Context<'_>, count: i64) -> Flow<Slice> {
         let (start, end) = (self.read as i64, self.read as i64 + count.min(self.unread().len as i64));
         self.last_read = if end > start { OTHER_READ } else { 0 };
-        cx.cut(self.bytes, start, end, None, 1).inspect(|_| self.read = end as u64)
+        cx.reslice(self.bytes, start, end, None, 1).inspect(|_| self.read = end as u64)
     }
 
     fn line(&mut self, cx: &Context<'_>, delimiter: u8) -> Flow<(Slice, bool)> {

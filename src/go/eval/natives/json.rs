@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Arguments, Given, NIL, Rows, new_bytes};
+use super::{Arguments, NIL, PendingTask, Rows, new_bytes};
 use crate::go::code::MapType;
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::float_text;
@@ -15,7 +15,7 @@ use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[("json.Marshal", marshal)];
 
-fn marshal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn marshal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let mut encoder = Encoder { cx, out: Vec::new() };
     encoder.value(args.ty(0), args.cells(0), 0)?;
     let text = encoder.out;
@@ -60,13 +60,13 @@ impl Encoder<'_, '_> {
 
     fn value(&mut self, ty: Type, cells: &[u64], depth: usize) -> Flow {
         let (cx, types) = (self.cx, self.cx.types);
-        cx.descend(depth).and_then(|()| cx.spend(prices::FORMATTED))?;
+        cx.visit_part(depth).and_then(|()| cx.spend(prices::FORMATTED))?;
         if self.out.len() > limits::FORMATTED_BYTES {
             return Err(cx.limit(format!("one call of Marshal may give at most {} MiB", limits::FORMATTED_BYTES >> 20)));
         }
         self.check_plain(ty)?;
         let stored = |ty: Type, at: u64| {
-            cx.borrow(8 * types.cells(ty) as u64)
+            cx.reserve_scratch(8 * types.cells(ty) as u64)
                 .map(|()| cx.heap.read(cells[0] + at * types.cells(ty) as u64, types.cells(ty)))
         };
         match *types.shape(ty) {
@@ -84,7 +84,7 @@ impl Encoder<'_, '_> {
                 .into_iter()
                 .try_for_each(|(held, value)| self.value(held, &value, depth + 1))?,
             Shape::Slice(element) if types.underlying(element) == Type::BYTE => {
-                self.check_plain(element).and_then(|()| cx.borrow(2 * cells[1]))?;
+                self.check_plain(element).and_then(|()| cx.reserve_scratch(2 * cells[1]))?;
                 self.write(format_args!(
                     "\"{}\"",
                     base64::display::Base64Display::new(&cx.text(cells)?, &base64::prelude::BASE64_STANDARD)
@@ -174,7 +174,7 @@ impl Encoder<'_, '_> {
                 Shape::Int(_) => entry[0].to_string().into_bytes(),
                 _ => cx.text(entry)?.into_owned(),
             };
-            cx.borrow((64 + name.len() as u64) * 8)?;
+            cx.reserve_scratch((64 + name.len() as u64) * 8)?;
             members.push((name, cx.types.element(ty.ty), &entry[ty.key_cells..]));
         }
         members.sort_unstable_by(|a, b| a.0.cmp(&b.0));
@@ -188,7 +188,9 @@ impl Encoder<'_, '_> {
     }
 
     fn string(&mut self, text: &[u8]) -> Flow {
-        self.cx.borrow(12 * text.len() as u64).and_then(|()| self.cx.spend(4 * prices::decoded(text.len() as u64)))?;
+        self.cx
+            .reserve_scratch(12 * text.len() as u64)
+            .and_then(|()| self.cx.spend(4 * prices::decoded(text.len() as u64)))?;
         self.write('"');
         for (rune, width) in runes(text) {
             match rune {

@@ -1,6 +1,6 @@
 //! The functions of package `maps` that call nothing, and whose result no order can change.
 
-use super::{Arguments, Given, Rows};
+use super::{Arguments, PendingTask, Rows};
 use crate::go::code::MapType;
 use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
@@ -19,12 +19,12 @@ fn copy_into(cx: &mut Context<'_>, args: Arguments<'_>, to: Pointer, from: usize
     let (ty, from) = (MapType::of(args.ty(from), cx.types), args.cells(from)[0]);
     for number in 0..cx.map_len(from) {
         let entry = ty.entry(cx.table(from).expect("it has entries"), number).to_vec();
-        cx.insert(&ty, to, &entry[..ty.key_cells], &entry[ty.key_cells..])?;
+        cx.map_insert(&ty, to, &entry[..ty.key_cells], &entry[ty.key_cells..])?;
     }
     Ok(())
 }
 
-fn equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (ty, a, b) = (MapType::of(args.ty(0), cx.types), args.cells(0)[0], args.cells(1)[0]);
     let mut are_equal = cx.map_len(a) == cx.map_len(b);
     // It goes on after a difference, since another order might have come to a panic first.
@@ -32,7 +32,7 @@ fn equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
         let other = cx.look_up(&ty, b, &own[..ty.key_cells])?;
         let compared = other
             .map_or(Ok(false), |other| cx.equal(cx.types.element(ty.ty), &own[ty.key_cells..], &other[ty.key_cells..]));
-        are_equal &= compared.map_err(|stop| cx.in_map_order(stop))?;
+        are_equal &= compared.map_err(|stop| cx.refuse_if_panic(stop))?;
     }
     args.give(are_equal)
 }

@@ -1,7 +1,7 @@
 //! Packages `math`, `math/bits` and `cmp`.
 
 use super::slices::element;
-use super::{Arguments, Given, Rows};
+use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::context::Context;
 use crate::go::eval::{Flow, Value};
 use crate::go::syntax::BinaryOp;
@@ -19,8 +19,8 @@ pub(super) const ROWS: Rows = &[
     ("math.Abs", |_, args| args.give(args.float(0).abs())),
     ("math.Ceil", |_, args| args.give(args.float(0).ceil())),
     ("math.Floor", |_, args| args.give(args.float(0).floor())),
-    ("math.Max", |cx, args| extreme(cx, args, BinaryOp::Gt, f64::INFINITY)),
-    ("math.Min", |cx, args| extreme(cx, args, BinaryOp::Lt, f64::NEG_INFINITY)),
+    ("math.Max", |cx, args| min_or_max(cx, args, BinaryOp::Gt, f64::INFINITY)),
+    ("math.Min", |cx, args| min_or_max(cx, args, BinaryOp::Lt, f64::NEG_INFINITY)),
     ("math.Round", |_, args| args.give(args.float(0).round())),
     ("math.RoundToEven", |_, args| args.give(args.float(0).round_ties_even())),
     ("math.Trunc", |_, args| args.give(args.float(0).trunc())),
@@ -40,12 +40,12 @@ pub(super) const ROWS: Rows = &[
 ];
 
 /// Ports differ on whether the `furthest` value beats a NaN.
-fn extreme(cx: &Context<'_>, args: Arguments<'_>, op: BinaryOp, furthest: f64) -> Flow<Given> {
+fn min_or_max(cx: &Context<'_>, args: Arguments<'_>, op: BinaryOp, furthest: f64) -> Flow<PendingTask> {
     let both = [args.float(0), args.float(1)];
     if both.contains(&furthest) && both.iter().any(|value| value.is_nan()) {
         return Err(cx.unsupported(format_args!("{} of NaN and an infinity", args.path())));
     }
-    args.give(cx.extreme(op, Type::FLOAT64, args.cells(0), args.cells(1))?[0])
+    args.give(cx.min_or_max(op, Type::FLOAT64, args.cells(0), args.cells(1))?[0])
 }
 
 fn no_nan(cx: &Context<'_>, value: f64) -> Flow<f64> {
@@ -57,7 +57,7 @@ fn no_nan(cx: &Context<'_>, value: f64) -> Flow<f64> {
 }
 
 /// Go multiplies step by step, so its result is known where no step rounds.
-fn power(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn power(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (base, exponent) = (args.float(0), args.float(1));
     let whole =
         |value: f64| Some(value as i64).filter(|whole| *whole as f64 == value && whole.unsigned_abs() < 1 << 53);
@@ -82,7 +82,7 @@ fn power(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     })?)
 }
 
-fn first_set(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn first_set(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, list) = (args.element_type(cx, 0), args.slice(0));
     let zero = Value::from_elem(0, elem.cells as usize);
     for at in 0..list.len {

@@ -28,7 +28,7 @@ use super::{Flow, Value};
 use crate::go::code::{ElementType, NativeCode};
 use crate::go::types::Type;
 
-pub(super) type Native = fn(&mut Context<'_>, Arguments<'_>) -> Flow<Given>;
+pub(super) type Native = fn(&mut Context<'_>, Arguments<'_>) -> Flow<PendingTask>;
 /// Several paths may share a row, with spaces between them.
 type Rows = &'static [(&'static str, Native)];
 
@@ -97,7 +97,7 @@ impl<'c> Arguments<'c> {
     }
 
     #[inline(always)]
-    fn give(self, results: impl Results) -> Flow<Given> {
+    fn give(self, results: impl Results) -> Flow<PendingTask> {
         assert!(results.write(self.results).is_empty(), "{} gives all its results", self.path());
         Ok(None)
     }
@@ -118,7 +118,7 @@ impl<'c> Arguments<'c> {
 }
 
 /// A task, if the function has yet to give its results.
-pub(super) type Given = Option<Box<dyn Task>>;
+pub(super) type PendingTask = Option<Box<dyn Task>>;
 
 /// What a function can give.
 trait Results {
@@ -126,7 +126,7 @@ trait Results {
     fn write(self, cells: &[Cell<u64>]) -> &[Cell<u64>];
 }
 
-fn start(task: impl Task + 'static) -> Flow<Given> {
+fn start(task: impl Task + 'static) -> Flow<PendingTask> {
     Ok(Some(Box::new(task)))
 }
 

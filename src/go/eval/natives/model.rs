@@ -1,6 +1,6 @@
 //! The primitives of `library/go/model.go`, and what does nothing that a program can see.
 
-use super::{Arguments, Given, Rows};
+use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::context::Context;
 use crate::go::eval::values::interfaces::dynamic_type;
 use crate::go::eval::values::slices::{Slice, UNKNOWN_CAPACITY};
@@ -13,7 +13,7 @@ pub(super) const ROWS: Rows = &[
     ("model.refuse", |cx, args| Err(cx.unsupported(lossy(&cx.text(args.cells(0))?)))),
     ("model.block", |cx, _| Err(cx.deadlock())),
     ("model.write", |cx, args| {
-        cx.borrow(args.slice(0).len)?;
+        cx.reserve_scratch(args.slice(0).len)?;
         let text = cx.text(args.cells(0))?.into_owned();
         cx.print(&text)?;
         args.give(())
@@ -57,14 +57,14 @@ pub(super) const ROWS: Rows = &[
     ("model.typeOf", |_, args| args.give(args.cells(0)[0])),
 ];
 
-fn allocations(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn allocations(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let counted = cx.heap.count_allocations(args.int(0) == 1);
     let hint = "call the function without AllocsPerRun, and list its arrays with show=cost; strings, maps, interfaces, defers and fmt can't be counted, nor what hangs on an older release's inlining";
     args.give(counted.ok_or_else(|| cx.undecidable("the function may allocate in a way that is not modelled", hint))?)
 }
 
 /// With a nil error it only checks the target.
-fn assign(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn assign(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let ([pointer, address], error) = (args.pair(0), args.pair(1));
     let wanted =
         dynamic_type(pointer).and_then(|ty| if let Shape::Pointer(to) = cx.types.shape(ty) { Some(*to) } else { None });

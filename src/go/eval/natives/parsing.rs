@@ -1,7 +1,7 @@
 //! What `strconv`'s parsers make of a text. `library/go/strconv.go` turns the status into an error.
 
 use super::runes::decoded;
-use super::{Arguments, Given, Rows};
+use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
 use crate::runtime::LibraryFeature;
@@ -12,7 +12,7 @@ const GOOD: u64 = 0;
 const BAD_SYNTAX: u64 = 1;
 const OUT_OF_RANGE: u64 = 2;
 
-fn integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (text, signed) = (decoded(cx, args)?.to_ascii_lowercase(), args.int(3) == 1);
     let bits = if args.int(2) == 0 { 8 * cx.target.arch().word() as i64 } else { args.int(2) };
     let (negative, digits) = match &text[..] {
@@ -47,7 +47,7 @@ fn integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     })
 }
 
-fn float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let text = String::from_utf8_lossy(&decoded(cx, args)?).to_ascii_lowercase();
     if text.contains('_') || text.trim_start_matches(['+', '-']).starts_with("0x") || text.len() > 700 {
         return Err(cx.unsupported("parsing a float that is hexadecimal, has `_`, or is this long"));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::runes::decoded;
 use super::text::{find_rune, has_at_end, in_set, index, matches};
-use super::{Arguments, Given, Rows};
+use super::{Arguments, PendingTask, Rows};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::values::slices::Slice;
@@ -54,9 +54,13 @@ impl Whole {
     #[inline(always)]
     fn piece(self, range: Range<usize>, clipped: bool) -> Value {
         let (Slice { array, cap, .. }, end) = (self.slice, range.end as u64);
-        let cut =
-            Slice::cut(array, cap, [range.start as u64, end, if clipped || self.cells == 2 { end } else { cap }], 1)
-                .expect("it is a part");
+        let cut = Slice::reslice(
+            array,
+            cap,
+            [range.start as u64, end, if clipped || self.cells == 2 { end } else { cap }],
+            1,
+        )
+        .expect("it is a part");
         Value::from_buf_and_len([cut.array, cut.len, cut.cap, 0], self.cells)
     }
 
@@ -71,14 +75,19 @@ fn without_end(cx: &Context<'_>, args: Arguments<'_>, last: bool) -> Flow<(Value
     Ok((whole.piece(if last { 0..whole.len() - cut } else { cut..whole.len() }, false), found))
 }
 
-fn cut(cx: &Context<'_>, args: Arguments<'_>, last: bool) -> Flow<Given> {
+fn cut(cx: &Context<'_>, args: Arguments<'_>, last: bool) -> Flow<PendingTask> {
     let (whole, found) = (Whole::of(cx, args), index(cx, args, last)?);
     let after = found.map_or(whole.nil(), |at| whole.piece(at + args.pair(1)[1] as usize..whole.len(), false));
     args.give((whole.piece(0..found.unwrap_or(whole.len()), false), (after, found.is_some())))
 }
 
 /// What is trimmed away from the left is nil.
-fn trim(cx: &Context<'_>, args: Arguments<'_>, [left, right]: [bool; 2], goes: impl Fn(char) -> bool) -> Flow<Given> {
+fn trim(
+    cx: &Context<'_>,
+    args: Arguments<'_>,
+    [left, right]: [bool; 2],
+    goes: impl Fn(char) -> bool,
+) -> Flow<PendingTask> {
     let (whole, kept) = (Whole::of(cx, args), |last| find_rune(cx, args, last, |rune| !goes(rune)));
     let Some(start) = (if left { kept(false)? } else { Some(0) }) else { return args.give(whole.nil()) };
     let text = cx.unpaid_text(args.cells(0))?;
@@ -96,7 +105,7 @@ fn give_all(
     args: Arguments<'_>,
     cap: u64,
     pieces: impl Iterator<Item = (Range<usize>, bool)>,
-) -> Flow<Given> {
+) -> Flow<PendingTask> {
     let (whole, elem, clips) =
         (Whole::of(cx, args), ElementType::of(args.ty(0), cx.types), cx.target.has(LibraryFeature::ClippedPieces));
     let mut all = Slice { array: cx.library_array(elem, cap)?, len: 0, cap };
@@ -114,7 +123,7 @@ fn give_all(
     args.give(all)
 }
 
-fn split(cx: &mut Context<'_>, args: Arguments<'_>, keeps_separator: bool, most: i64) -> Flow<Given> {
+fn split(cx: &mut Context<'_>, args: Arguments<'_>, keeps_separator: bool, most: i64) -> Flow<PendingTask> {
     let (len, width, limit) = (args.pair(0)[1] as usize, args.pair(1)[1] as usize, usize::try_from(most).ok());
     let clamped =
         |room: usize, most: usize| if cx.target.has(LibraryFeature::ClampedSplits) { room.min(most) } else { room } as u64;
@@ -147,12 +156,12 @@ fn split(cx: &mut Context<'_>, args: Arguments<'_>, keeps_separator: bool, most:
     give_all(cx, args, cap, (0..=found.len()).map(|at| (start(at)..end(at), at < found.len())))
 }
 
-fn fields(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn fields(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (text, mut edges, mut at) = (decoded(cx, args)?, Vec::new(), 0);
     if !text.is_ascii() && args.is_string(cx, 0) && cx.target.has(LibraryFeature::FieldsEstimatesCapacity) {
         return Err(cx.unsupported("strings.Fields on text outside ASCII in Go 1.9"));
     }
-    cx.borrow(text.len() as u64 * 8)?;
+    cx.reserve_scratch(text.len() as u64 * 8)?;
     for (rune, width) in runes(&text).chain([(' ', 0)]) {
         if rune.is_whitespace() == (edges.len() % 2 == 1) {
             edges.push(at as u32);

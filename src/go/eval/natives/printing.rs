@@ -1,6 +1,6 @@
 //! Package `fmt`.
 
-use super::{Arguments, Given, Rows, start};
+use super::{Arguments, PendingTask, Rows, start};
 use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::{Destination, Job};
@@ -23,16 +23,16 @@ pub(super) const ROWS: Rows = &[
 fn operands(cx: &Context<'_>, args: Arguments<'_>) -> Flow<Vec<Interface>> {
     let list = args.slice(args.signature.params.len() - 1);
 
-    cx.borrow(256 * (1 + list.len))?;
+    cx.reserve_scratch(256 * (1 + list.len))?;
     Ok(cx.heap.read(list.array, 2 * list.len as usize).chunks(2).map(|pair| [pair[0], pair[1]]).collect())
 }
 
-fn print(cx: &Context<'_>, args: Arguments<'_>, line: bool, destination: Destination) -> Flow<Given> {
+fn print(cx: &Context<'_>, args: Arguments<'_>, line: bool, destination: Destination) -> Flow<PendingTask> {
     start(Job::print(cx, &operands(cx, args)?, line, destination))
 }
 
-fn format(cx: &Context<'_>, args: Arguments<'_>, destination: Destination) -> Flow<Given> {
+fn format(cx: &Context<'_>, args: Arguments<'_>, destination: Destination) -> Flow<PendingTask> {
     let format = args.cells(args.signature.params.len() - 2);
-    cx.borrow(3 * format[1])?;
+    cx.reserve_scratch(3 * format[1])?;
     start(Job::format(cx.text(format)?.into_owned(), operands(cx, args)?, destination))
 }

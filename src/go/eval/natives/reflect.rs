@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Arguments, Given, Rows};
+use super::{Arguments, PendingTask, Rows};
 use crate::go::code::{MapType, type_cell};
 use crate::go::eval::context::Context;
 use crate::go::eval::values::interfaces::dynamic_type;
@@ -43,7 +43,7 @@ fn described(args: Arguments<'_>) -> Type {
     dynamic_type(args.cells(0)[0]).expect("nil has no rtype")
 }
 
-fn name(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn name(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let whole = if cx.types.has_name(described(args)) { cx.type_name(described(args))? } else { String::new() };
     args.give(cx.new_string(whole.split_once('.').map_or(&*whole, |parts| parts.1).into())?)
 }
@@ -67,7 +67,7 @@ fn kind(cx: &Context<'_>, ty: Type) -> Option<usize> {
     Some(KINDS.iter().position(|kind| kind.eq_ignore_ascii_case(name)).expect("each type has a kind"))
 }
 
-fn deep_equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn deep_equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (types, mut seen) = (cx.types, FxHashSet::default());
 
     let mut waiting = vec![(args.ty(0), Value::from_slice(&args.pair(0)), Value::from_slice(&args.pair(1)))];
@@ -91,7 +91,7 @@ fn deep_equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
             Shape::Pointer(_) | Shape::Slice(_) | Shape::Map(..) if !is_new() => {}
             Shape::Pointer(to) => waiting.push(stored(to, 0)?),
             Shape::Slice(element) => {
-                cx.borrow(a[1].saturating_mul(128 + 16 * types.cells(element) as u64))?;
+                cx.reserve_scratch(a[1].saturating_mul(128 + 16 * types.cells(element) as u64))?;
                 (0..a[1]).rev().try_for_each(|at| {
                     stored(element, at * types.cells(element) as u64).map(|pair| waiting.push(pair))
                 })?
@@ -108,7 +108,7 @@ fn deep_equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
             Shape::Interface(_) => waiting
                 .extend(cx.unboxed([a[0], a[1]]).zip(cx.unboxed([b[0], b[1]])).map(|((ty, a), (_, b))| (ty, a, b))),
             Shape::Array(len, element) if !types.layout(ty).bitwise => {
-                cx.borrow(len.saturating_mul(128))?;
+                cx.reserve_scratch(len.saturating_mul(128))?;
                 waiting.extend((0..len as usize).map(|at| part(element, at * types.cells(element))))
             }
             Shape::Struct(ref fields) => waiting.extend(

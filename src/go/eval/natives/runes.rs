@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use unicode_general_category::get_general_category;
 
-use super::{Arguments, Given, Rows};
+use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::{category, is_printable};
 use crate::go::eval::{Flow, prices};
@@ -63,7 +63,7 @@ fn end<'c>(cx: &'c Context<'_>, args: Arguments<'_>, last: bool) -> Flow<Cow<'c,
     cx.text(&[if last { text + len.saturating_sub(4) } else { text }, len.min(4)])
 }
 
-fn encode(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn encode(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (into, rune) = (args.slice(0), args.rune(1).unwrap_or(char::REPLACEMENT_CHARACTER));
     if rune.len_utf8() as u64 > into.len {
         return Err(cx.index_panic(rune.len_utf8() as u64 - 1, false, into.len));
@@ -72,7 +72,7 @@ fn encode(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     args.give(rune.len_utf8())
 }
 
-fn is_in(cx: &Context<'_>, args: Arguments<'_>, wanted: &str) -> Flow<Given> {
+fn is_in(cx: &Context<'_>, args: Arguments<'_>, wanted: &str) -> Flow<PendingTask> {
     args.give(
         args.rune(0)
             .map(|rune| category(cx, rune))
@@ -82,7 +82,7 @@ fn is_in(cx: &Context<'_>, args: Arguments<'_>, wanted: &str) -> Flow<Given> {
 }
 
 /// `unicode.Han` is the only table that there is.
-fn is_han(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn is_han(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     cx.check_not_nil(args.cells(0)[0])?;
     args.rune(1).map(|rune| category(cx, rune)).transpose()?;
     args.give(matches!(args.int(1), 0x3005 | 0x3007 | 0x3021..=0x3029 | 0x3038..=0x303B | 0x3400..=0x9FFF))

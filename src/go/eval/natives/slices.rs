@@ -1,6 +1,6 @@
 //! Package `slices`, other than its sorts.
 
-use super::{Arguments, Given, Rows};
+use super::{Arguments, PendingTask, Rows};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::ZERO_BASE;
@@ -31,8 +31,8 @@ pub(super) const ROWS: Rows = &[
     ("slices.Index", |cx, args| args.give(index(cx, args)?)),
     ("slices.Equal", equal),
     ("slices.Compare", compare),
-    ("slices.Max", |cx, args| extreme(cx, args, BinaryOp::Gt)),
-    ("slices.Min", |cx, args| extreme(cx, args, BinaryOp::Lt)),
+    ("slices.Max", |cx, args| min_or_max(cx, args, BinaryOp::Gt)),
+    ("slices.Min", |cx, args| min_or_max(cx, args, BinaryOp::Lt)),
     ("slices.IsSorted sort.Float64sAreSorted sort.IntsAreSorted sort.StringsAreSorted", is_sorted),
     ("slices.BinarySearch", |cx, args| args.give(search(cx, args)?)),
     ("sort.SearchInts sort.SearchStrings", |cx, args| args.give(search(cx, args)?.0)),
@@ -60,7 +60,7 @@ fn append_all(cx: &mut Context<'_>, elem: ElementType, slice: Slice, more: Slice
     Ok(longer)
 }
 
-fn clone(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn clone(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let slice = args.slice(0);
     let keeps_pointer = slice.array == 0 || cx.target.has(LibraryFeature::AttachedClones);
     let empty = Slice { array: if keeps_pointer && slice.len == 0 { slice.array } else { ZERO_BASE }, len: 0, cap: 0 };
@@ -76,7 +76,7 @@ fn grow(cx: &mut Context<'_>, elem: ElementType, slice: Slice, count: i64) -> Fl
     Ok(grown)
 }
 
-fn concat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn concat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (list, outer) = (args.slice(0), args.element_type(cx, 0));
     let (elem, part) = (ElementType::of(cx.types.element(outer.ty), cx.types), |cx: &Context<'_>, at| {
         element(cx, list, at, outer).map(|part| Slice::of(&part))
@@ -92,10 +92,10 @@ fn concat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     args.give((0..list.len).try_fold(whole, |whole, at| append_all(cx, elem, whole, part(cx, at)?))?)
 }
 
-fn insert(cx: &mut Context<'_>, args: Arguments<'_>, values: Slice) -> Flow<Given> {
+fn insert(cx: &mut Context<'_>, args: Arguments<'_>, values: Slice) -> Flow<PendingTask> {
     let (elem, slice, at) = (args.element_type(cx, 0), args.slice(0), args.int(1));
     if cx.target.has(LibraryFeature::CheckedEdits) {
-        cx.cut(slice, at, slice.len as i64, None, elem.cells)?;
+        cx.reslice(slice, at, slice.len as i64, None, elem.cells)?;
     } else if values.len == 0 {
         return args.give(slice);
     } else if at as u64 > slice.len {
@@ -103,15 +103,15 @@ fn insert(cx: &mut Context<'_>, args: Arguments<'_>, values: Slice) -> Flow<Give
         let fits = slice.len + values.len <= slice.cap;
         let (low, high) =
             if fits { (at.wrapping_add(values.len as i64), (slice.len + values.len) as i64) } else { (0, at) };
-        cx.cut(slice, low, high, None, elem.cells)?;
+        cx.reslice(slice, low, high, None, elem.cells)?;
         return Err(cx.unsupported("this slices.Insert past the length in Go 1.21"));
     }
     splice(cx, args, [at as u64; 2], values, LibraryFeature::ClearedTails)
 }
 
-fn delete(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn delete(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
-    cx.cut(
+    cx.reslice(
         slice,
         args.int(1),
         args.int(2),
@@ -121,9 +121,9 @@ fn delete(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     splice(cx, args, [1, 2].map(|at| args.int(at) as u64), Slice::default(), LibraryFeature::ClearedTails)
 }
 
-fn replace(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn replace(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
-    cx.cut(slice, args.int(1), args.int(2), None, elem.cells)?;
+    cx.reslice(slice, args.int(1), args.int(2), None, elem.cells)?;
     if args.int(1) == args.int(2) {
         return insert(cx, args, args.slice(3));
     }
@@ -139,12 +139,12 @@ fn splice(
     [start, end]: [u64; 2],
     values: Slice,
     clears: LibraryFeature,
-) -> Flow<Given> {
+) -> Flow<PendingTask> {
     let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
     let cells = |count: u64| count * u64::from(elem.cells);
-    cx.cut(slice, end as i64, slice.len as i64, None, elem.cells)?;
+    cx.reslice(slice, end as i64, slice.len as i64, None, elem.cells)?;
     // The values may lie in the part that is about to shift.
-    cx.borrow(8 * cells(values.len))?;
+    cx.reserve_scratch(8 * cells(values.len))?;
     let (inserted, kept) = (cx.heap.read(values.array, cells(values.len) as usize), slice.len - end);
     let result = cx.extend_keeping(elem, Slice { len: start, ..slice }, values.len.saturating_add(kept), kept)?;
     if result.at(start + values.len, elem) != slice.at(end, elem) {
@@ -164,7 +164,7 @@ fn drop_tail(cx: &mut Context<'_>, elem: ElementType, slice: Slice, len: u64, cl
     cx.clear_cells(slice.at(len, elem), dropped * u64::from(elem.cells))
 }
 
-fn compact(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn compact(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, slice, mut kept) = (args.element_type(cx, 0), args.slice(0), 0);
     for at in 0..slice.len {
         let value = element(cx, slice, at, elem)?;
@@ -178,7 +178,7 @@ fn compact(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
         .and_then(|()| args.give(Slice { len: kept, ..slice }))
 }
 
-fn reverse(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn reverse(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
     args.give((0..slice.len / 2).try_for_each(|at| swap(cx, elem, slice, at, slice.len - 1 - at))?)
 }
@@ -186,7 +186,7 @@ fn reverse(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 fn index(cx: &Context<'_>, args: Arguments<'_>) -> Flow<Option<usize>> {
     let (elem, slice, wanted) = (args.element_type(cx, 0), args.slice(0), args.cells(1));
     if let Some(words) =
-        cx.heap.lying_words(slice.array, slice.len).filter(|_| elem.cells == 1 && cx.types.layout(elem.ty).bitwise)
+        cx.heap.words_in_place(slice.array, slice.len).filter(|_| elem.cells == 1 && cx.types.layout(elem.ty).bitwise)
     {
         let found = words.iter().position(|word| *word == wanted[0]);
         return cx.spend(prices::moved(8 * found.unwrap_or(words.len()) as u64)).map(|()| found);
@@ -194,7 +194,7 @@ fn index(cx: &Context<'_>, args: Arguments<'_>) -> Flow<Option<usize>> {
     Ok(first(slice.len, |at| cx.equal(elem.ty, wanted, &element(cx, slice, at, elem)?))?.map(|at| at as usize))
 }
 
-fn equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, a, b) = (args.element_type(cx, 0), args.slice(0), args.slice(1));
     args.give(
         a.len == b.len
@@ -203,23 +203,23 @@ fn equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     )
 }
 
-fn compare(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn compare(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, a, b) = (args.element_type(cx, 0), args.slice(0), args.slice(1));
     let order = |at| cx.compare(elem.ty, &element(cx, a, at, elem)?, &element(cx, b, at, elem)?);
     args.give(first(a.len.min(b.len), |at| Ok(order(at)?.is_ne()))?.map_or(Ok(a.len.cmp(&b.len)), order)?)
 }
 
-fn extreme(cx: &mut Context<'_>, args: Arguments<'_>, op: BinaryOp) -> Flow<Given> {
+fn min_or_max(cx: &mut Context<'_>, args: Arguments<'_>, op: BinaryOp) -> Flow<PendingTask> {
     let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
     if slice.len == 0 {
         return Err(cx.panic_with_string(&format!("{}: empty list", args.path())));
     }
     let better =
-        |best: Value, at| Ok(Value::from_slice(cx.extreme(op, elem.ty, &best, &element(cx, slice, at, elem)?)?));
+        |best: Value, at| Ok(Value::from_slice(cx.min_or_max(op, elem.ty, &best, &element(cx, slice, at, elem)?)?));
     args.give((1..slice.len).try_fold(element(cx, slice, 0, elem)?, better)?)
 }
 
-fn is_sorted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn is_sorted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
     let descends =
         |at| Ok(cx.compare(elem.ty, &element(cx, slice, at + 1, elem)?, &element(cx, slice, at, elem)?)?.is_lt());

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::slices::{element, swap};
-use super::{Arguments, Given, Rows};
+use super::{Arguments, PendingTask, Rows};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::recording::arrays::Miscounted;
@@ -53,8 +53,8 @@ pub(super) const ROWS: Rows = &[
         held(cx, args).and_then(|(elem, slice)| args.give(cx.take_shuffled(elem, slice)))
     }),
     ("model.watch", |cx, args| {
-        cx.recorder.rehearsals += 1;
-        args.give((cx.output.len(), cx.heap.start_watching()))
+        cx.recorder.trial_sorts += 1;
+        args.give((cx.output.all.len(), cx.heap.start_watching()))
     }),
     ("model.unwatch", unwatch),
 ];
@@ -74,14 +74,14 @@ impl Context<'_> {
     }
 }
 
-fn unwatch(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
-    cx.recorder.rehearsals -= 1;
+fn unwatch(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
+    cx.recorder.trial_sorts -= 1;
     let had_effects =
-        cx.heap.stop_watching((args.cells(1)[0], args.int(2) == 1)) || cx.output.len() as i64 != args.int(0);
+        cx.heap.stop_watching((args.cells(1)[0], args.int(2) == 1)) || cx.output.all.len() as i64 != args.int(0);
     if had_effects || args.int(3) == 0 {
         return Err(open_order(cx));
     }
-    let block = cx.recorder.current();
+    let block = cx.recorder.current_block();
     let is_shown = cx.shown.get(block).is_some_and(|shown| match cx.recorder.miscounted(block) {
         Miscounted::None => false,
         Miscounted::Unnamed => shown.placements || shown.has_frames(),
@@ -101,11 +101,11 @@ fn slice_in(cx: &Context<'_>, interface: Interface) -> Flow<(ElementType, Slice)
     Ok((ElementType::of(cx.types.element(ty), cx.types), Slice::of(&cells)))
 }
 
-fn duplicate(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn duplicate(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let ((elem, slice), ty) = (held(cx, args)?, dynamic_type(args.pair(0)[0]).expect("it holds a slice"));
     let (array, cells) = (cx.allocate(elem.ty, slice.len)?, slice.len * u64::from(elem.cells));
     cx.spend(prices::PART * cells)?;
-    cx.heap.unseen(|heap| heap.copy(array, slice.array, cells, false));
+    cx.heap.unobserved(|heap| heap.copy(array, slice.array, cells, false));
     args.give(cx.boxed(ty, &[array, slice.len, slice.len])?)
 }
 
@@ -117,7 +117,7 @@ fn are_alike(cx: &Context<'_>, elem: ElementType, slice: Slice, a: u64, b: u64) 
 /// Puts the elements that were at `order` side by side.
 fn arrange(cx: &mut Context<'_>, elem: ElementType, slice: Slice, order: &[u64]) -> Flow {
     let cells = elem.cells as usize;
-    cx.borrow(8 * slice.len * (1 + cells as u64)).and_then(|()| cx.spend(prices::PART * slice.len))?;
+    cx.reserve_scratch(8 * slice.len * (1 + cells as u64)).and_then(|()| cx.spend(prices::PART * slice.len))?;
     let unsorted = cx.heap.read(slice.array, slice.len as usize * cells);
     let moved = order.iter().zip(0..).filter(|(from, to)| *from != to);
     moved.for_each(|(from, to)| cx.heap.store(slice.at(to, elem), &unsorted[*from as usize * cells..][..cells]));
@@ -145,7 +145,7 @@ fn key(cx: &Context<'_>, args: Arguments<'_>, elem: ElementType) -> Key {
 /// The positions in stable order.
 fn order_by(cx: &Context<'_>, elem: ElementType, slice: Slice, (ty, offset, falls): Key) -> Flow<Vec<u64>> {
     let cells = elem.cells as usize;
-    cx.borrow((32 + 8 * cells as u64) * slice.len).and_then(|()| cx.spend(2 * prices::sorted(slice.len)))?;
+    cx.reserve_scratch((32 + 8 * cells as u64) * slice.len).and_then(|()| cx.spend(2 * prices::sorted(slice.len)))?;
     let (values, mut order) = (cx.heap.read(slice.array, slice.len as usize * cells), Vec::from_iter(0..slice.len));
     let value = |at: &u64| &values[*at as usize * cells + offset..];
     match cx.types.shape(ty) {
@@ -159,7 +159,7 @@ fn order_by(cx: &Context<'_>, elem: ElementType, slice: Slice, (ty, offset, fall
     Ok(order)
 }
 
-fn natural(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn natural(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
     let was_shuffled = cx.take_shuffled(elem, slice);
     let order = order_by(cx, elem, slice, (elem.ty, 0, false))?;

@@ -1,6 +1,6 @@
 //! The functions of `strconv` that give text. Those that append do so in the pieces that Go does, which decides the capacity.
 
-use super::{Arguments, Given, Rows};
+use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::{float_text, quoted};
 use crate::go::eval::values::slices::Slice;
@@ -32,7 +32,7 @@ pub(super) const ROWS: Rows = &[
 ];
 
 #[inline(always)]
-fn text(cx: &mut Context<'_>, args: Arguments<'_>, text: String) -> Flow<Given> {
+fn text(cx: &mut Context<'_>, args: Arguments<'_>, text: String) -> Flow<PendingTask> {
     cx.spend(prices::decoded(text.len() as u64))?;
     args.give(cx.new_string(text.into_bytes())?)
 }
@@ -42,7 +42,7 @@ fn append<'t>(
     args: Arguments<'_>,
     start: Slice,
     pieces: impl IntoIterator<Item = &'t str>,
-) -> Flow<Given> {
+) -> Flow<PendingTask> {
     args.give(pieces.into_iter().try_fold(start, |slice, piece| {
         cx.spend(prices::LIBRARY_CALL).and_then(|()| cx.append_bytes(slice, piece.as_bytes()))
     })?)
@@ -80,7 +80,7 @@ fn float(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> {
 }
 
 /// All goes in byte by byte, but for one run of significant digits and the digits of an exponent.
-fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let text = float(cx, args, 1)?;
     let start = usize::from(text.starts_with('-'));
     let (run, exponent) = match text.find(['e', 'E']) {
@@ -112,14 +112,14 @@ fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 
 fn quote(cx: &mut Context<'_>, args: Arguments<'_>, at: usize) -> Flow<String> {
     let (text, quote) = match args.is_string(cx, at) {
-        true => (cx.borrow(args.pair(at)[1]).and_then(|()| cx.text(args.cells(at)))?.into_owned(), '"'),
+        true => (cx.reserve_scratch(args.pair(at)[1]).and_then(|()| cx.text(args.cells(at)))?.into_owned(), '"'),
         false => (args.rune(at).unwrap_or(char::REPLACEMENT_CHARACTER).to_string().into_bytes(), '\''),
     };
     quoted(cx, &text, quote, args.path().ends_with("ASCII"))
 }
 
 /// A character at a time, but for the letter of an escape, which goes in with its backslash.
-fn append_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn append_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (text, mut start) = (quote(cx, args, 1)?, args.slice(0));
     cx.check_capacity(start.cap)?;
     if args.is_string(cx, 1)

@@ -4,7 +4,7 @@ use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::runes::{decoded, in_case};
-use super::{Arguments, Given, Rows, new_bytes};
+use super::{Arguments, PendingTask, Rows, new_bytes};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::values::slices::Slice;
@@ -37,7 +37,8 @@ pub(super) const ROWS: Rows = &[
     ("strings.HasPrefix bytes.HasPrefix", |cx, args| args.give(has_at_end(cx, args, false)?)),
     ("strings.HasSuffix bytes.HasSuffix", |cx, args| args.give(has_at_end(cx, args, true)?)),
     ("strings.Clone", |cx, args| {
-        cx.borrow(args.pair(0)[1]).and_then(|()| args.give(cx.own_string(cx.text(args.cells(0))?.into_owned())?))
+        cx.reserve_scratch(args.pair(0)[1])
+            .and_then(|()| args.give(cx.new_unshared_string(cx.text(args.cells(0))?.into_owned())?))
     }),
     ("strings.Join bytes.Join", join),
     ("strings.Repeat bytes.Repeat", repeat),
@@ -110,7 +111,7 @@ pub(super) fn has_at_end(cx: &Context<'_>, args: Arguments<'_>, last: bool) -> F
     Ok(own <= len && cx.equal(Type::STRING, &[if last { text + len - own } else { text }, own], args.cells(1))?)
 }
 
-fn equal_fold(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn equal_fold(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     cx.spend(4 * prices::decoded(args.pair(0)[1] + args.pair(1)[1]))?;
     let (a, b) = (cx.text(args.cells(0))?, cx.text(args.cells(1))?);
     let folded = |rune| {
@@ -129,11 +130,17 @@ fn equal_fold(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
 }
 
 /// As a string, or as a slice if that is what the argument at `like` is.
-fn give_new(cx: &mut Context<'_>, args: Arguments<'_>, like: usize, text: Vec<u8>, appended: bool) -> Flow<Given> {
+fn give_new(
+    cx: &mut Context<'_>,
+    args: Arguments<'_>,
+    like: usize,
+    text: Vec<u8>,
+    appended: bool,
+) -> Flow<PendingTask> {
     if args.is_string(cx, like) { args.give(cx.new_string(text)?) } else { args.give(new_bytes(cx, &text, appended)?) }
 }
 
-fn join(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn join(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (parts, elem, separator, mut joined) =
         (args.slice(0), args.element_type(cx, 0), cx.text(args.cells(1))?, Vec::new());
     if parts.len == 1 && args.is_string(cx, 1) {
@@ -148,26 +155,26 @@ fn join(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
     give_new(cx, args, 1, joined, parts.len == 1)
 }
 
-fn repeat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
+fn repeat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let package = args.signature.routine.package();
     let times =
         u64::try_from(args.int(1)).map_err(|_| cx.panic_with_string(&format!("{package}: negative Repeat count")))?;
     if times == 1 && args.is_string(cx, 0) && cx.target.has(LibraryFeature::RepeatOnceShares) {
         return args.give(args.pair(0));
     }
-    cx.borrow(args.pair(0)[1].saturating_mul(times))?;
+    cx.reserve_scratch(args.pair(0)[1].saturating_mul(times))?;
     let repeated = cx.text(args.cells(0))?.repeat(times as usize);
     give_new(cx, args, 0, repeated, false)
 }
 
-fn replace(cx: &mut Context<'_>, args: Arguments<'_>, most: usize) -> Flow<Given> {
+fn replace(cx: &mut Context<'_>, args: Arguments<'_>, most: usize) -> Flow<PendingTask> {
     let found = matches(cx, args, most)?;
     if args.is_string(cx, 0) && (found.is_empty() || cx.text(args.cells(1))? == cx.text(args.cells(2))?) {
         return args.give(args.pair(0));
     }
     let (text, width, new) = (cx.text(args.cells(0))?, args.pair(1)[1] as usize, cx.text(args.cells(2))?);
     let len = (text.len() - found.len() * width) as u64 + found.len() as u64 * new.len() as u64;
-    cx.borrow(len + 4 * found.len() as u64)?;
+    cx.reserve_scratch(len + 4 * found.len() as u64)?;
     let (mut replaced, mut copied) = (Vec::with_capacity(len as usize), 0);
     for at in found.iter().map(|at| *at as usize) {
         replaced.extend(&text[std::mem::replace(&mut copied, at + width)..at]);
@@ -177,8 +184,8 @@ fn replace(cx: &mut Context<'_>, args: Arguments<'_>, most: usize) -> Flow<Given
     give_new(cx, args, 0, replaced, found.is_empty())
 }
 
-fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, upper: bool) -> Flow<Given> {
-    cx.borrow(2 * args.pair(0)[1])?;
+fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, upper: bool) -> Flow<PendingTask> {
+    cx.reserve_scratch(2 * args.pair(0)[1])?;
     let text = decoded(cx, args)?;
     let changed = match str::from_utf8(&text) {
         Ok(ascii) if ascii.is_ascii() => {
@@ -204,8 +211,8 @@ fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, upper: bool) -> Flow<G
     args.give(if changed.as_bytes() == &*text { args.pair(0) } else { cx.new_string(changed.into_bytes())? })
 }
 
-fn to_runes(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<Given> {
-    cx.borrow(16 * args.pair(0)[1])?;
+fn to_runes(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
+    cx.reserve_scratch(16 * args.pair(0)[1])?;
     let cells: Vec<u64> = runes(&decoded(cx, args)?).map(|(rune, _)| rune.into()).collect();
     let (len, array) =
         (cells.len() as u64, cx.library_array(ElementType::of(Type::RUNE, cx.types), cells.len() as u64)?);

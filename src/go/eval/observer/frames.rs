@@ -34,7 +34,7 @@ impl<'a> Machine<'a> {
 
     /// Shows `draft`, after the frames that lead up to it.
     pub(super) fn keep(&mut self, watch: &Watch<'a>, timeline: &mut Timeline<'a>, draft: Draft) -> Flow {
-        self.cx.check_no_loop()?;
+        self.cx.refuse_in_commuting_loop()?;
         let is_first_step = timeline.pace == Some(Pace::Steps) && timeline.frames.is_empty();
         let start = timeline.start.clone().filter(|_| is_first_step).map(Draft::at_start);
         let lead_ins: Vec<_> = timeline.open.iter_mut().filter_map(|open| open.lead_in.take()).collect();
@@ -46,7 +46,8 @@ impl<'a> Machine<'a> {
                 check_size(timeline, &draft)?;
             }
             if timeline.view == View::Stepper {
-                draft.state.step.printed = lossy(&self.cx.outputs[watch.block][timeline.printed..draft.state.printed]);
+                draft.state.step.printed =
+                    lossy(&self.cx.output.by_block[watch.block][timeline.printed..draft.state.printed]);
                 draft.state.step.follows_gap = std::mem::take(&mut timeline.has_gap);
                 timeline.printed = draft.state.printed;
             }

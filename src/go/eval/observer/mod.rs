@@ -130,7 +130,7 @@ impl<'a> Machine<'a> {
     /// Calls `event` with the observer, if there is one. What a long sort does while it tries out a comparison is not
     /// what real Go does, so that goes unseen.
     fn with_observer(&mut self, event: impl FnOnce(&mut Self, &mut Observer<'a>) -> Flow) -> Flow {
-        let Some(mut observer) = self.observer.take_if(|_| self.cx.recorder.rehearsals == 0) else { return Ok(()) };
+        let Some(mut observer) = self.observer.take_if(|_| self.cx.recorder.trial_sorts == 0) else { return Ok(()) };
         let changes = self.cx.heap.take_changes();
         observer.note(&changes);
         let price = prices::WATCHED_MARK + prices::WATCHED_WRITE * changes.len() as u64;
@@ -153,7 +153,7 @@ impl<'a> Machine<'a> {
 
     /// The program has come to `mark`, in the frame at `base`.
     pub(super) fn observe(&mut self, mark: &'a Mark, base: usize) -> Flow {
-        if self.cx.recorder.rehearsals > 0 && self.observer.is_some() && matches!(mark.moment, Moment::Snapshot(_)) {
+        if self.cx.recorder.trial_sorts > 0 && self.observer.is_some() && matches!(mark.moment, Moment::Snapshot(_)) {
             return Err(self.cx.unknown_comparisons());
         }
         self.with_observer(|machine, observer| {
@@ -164,7 +164,9 @@ impl<'a> Machine<'a> {
                 return Ok(());
             }
             // The `init` of a later block runs before the first block too, so its frames would be out of order.
-            if machine.cx.recorder.current() == 0 && observer.watch.calls.innermost().is_some_and(Activation::is_init) {
+            if machine.cx.recorder.current_block() == 0
+                && observer.watch.calls.innermost().is_some_and(Activation::is_init)
+            {
                 observer.begin(0, &machine.shown[0]);
             }
             machine.for_each_view(observer, |machine, watch, timeline| {

@@ -11,9 +11,9 @@ impl Machine<'_> {
     pub(super) fn unnamed_roots(&self) -> Vec<u64> {
         let mut roots: Vec<_> = self.panics.iter().flat_map(|panic| panic.thrown.pointers()).collect();
         for (_, task) in &self.tasks {
-            task.hold(&mut roots);
+            task.add_roots(&mut roots);
         }
-        for frame in self.frames.iter().filter(|frame| !std::ptr::eq(frame.code, self.floor)) {
+        for frame in self.frames.iter().filter(|frame| !std::ptr::eq(frame.code, self.sentinel)) {
             let (code, cells) = (frame.code, &self.stack[frame.base..frame.end()]);
             let running = frame.pc.saturating_sub(1);
             let live = code.live_ranges.iter().filter(|live| live.instrs.contains(&running));

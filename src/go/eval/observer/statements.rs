@@ -120,7 +120,7 @@ impl<'a> Machine<'a> {
         };
         let will_grow = part != Part::Loop && watch.growing.contains(&watch.calls.marks_passed());
         if will_grow {
-            self.cx.check_no_loop()?;
+            self.cx.refuse_in_commuting_loop()?;
         }
         if !is_usual && !will_grow {
             timeline.has_gap |= part == Part::LoopHeader;
@@ -206,7 +206,7 @@ impl<'a> Machine<'a> {
         if !watch.calls.is_in_sight(watch.shown.over_calls) {
             return Ok(());
         }
-        if !is_exact || self.cx.has_fixed_an_order {
+        if !is_exact || self.cx.map_ranges.has_fixed_an_order {
             // The loop's variables get new values here, and no step shows that.
             timeline.has_gap |= timeline.pace == Some(Pace::Steps);
             return Ok(());
@@ -272,7 +272,7 @@ impl<'a> Machine<'a> {
         let has_dropped = is_simple && !open.has_frames && picture.has_dropped_from(&open.before.picture);
         // A header's step would show the keys of a map in the one order that stands for all.
         let is_in_fixed_order =
-            self.cx.has_fixed_an_order && ending == Ending::Header && timeline.pace == Some(Pace::Steps);
+            self.cx.map_ranges.has_fixed_an_order && ending == Ending::Header && timeline.pace == Some(Pace::Steps);
         if is_in_fixed_order {
             timeline.has_gap |= picture.shows_change();
         } else if is_step || has_lost || has_dropped || picture.shows_change() {

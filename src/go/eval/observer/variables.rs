@@ -100,7 +100,7 @@ impl<'a> Machine<'a> {
         let step = if view == View::Stepper { self.step(watch) } else { Step::default() };
         let listed = step.calls.iter().map(|call| call.variables.len()).sum::<usize>() + step.globals.len();
         self.cx.spend_on_watching(prices::LISTED_VALUE * listed as u64)?;
-        Ok(State { picture, step, printed: self.cx.outputs[watch.block].len() })
+        Ok(State { picture, step, printed: self.cx.output.by_block[watch.block].len() })
     }
 
     fn picture(&self, watch: &Watch<'a>, comparison: Comparison<'_>) -> Flow<Picture> {

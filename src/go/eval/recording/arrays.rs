@@ -22,25 +22,25 @@ pub(crate) struct Recorder<'a> {
     program: &'a Program,
     /// Each place in the source that makes arrays of a type, and the block that last used it, with its slice there.
     sites: IndexMap<(Span, Type), Option<(usize, SliceNumber)>, FxBuildHasher>,
-    blocks: Vec<Block>,
+    blocks: Vec<BlockRecord>,
     /// The number of the block that is running.
     current: usize,
     /// For each site, the last time that it gave its slice an array or elements in the running block.
-    ends: Vec<End>,
+    last_headers: Vec<LastHeader>,
     /// The sites that make a new slice, as opposed to those that append to one.
     starting_sites: FxHashSet<usize>,
     /// The sites that have given their slice an array or elements in the running block.
-    reached: Vec<usize>,
+    used_sites: Vec<usize>,
     clock: u64,
     /// The sites that were last looked for, by where they start.
     recent: [usize; 16],
     /// How many long sorts are calling the program's functions, with other arguments and more often than Go would.
-    pub(crate) rehearsals: usize,
+    pub(crate) trial_sorts: usize,
 }
 
 /// The last time that a site gave its slice an array or elements.
 #[derive(Default, Clone, Copy)]
-struct End {
+struct LastHeader {
     /// Counted from 1.
     time: u64,
     header: Header,
@@ -49,8 +49,8 @@ struct End {
 }
 
 #[derive(Default)]
-struct Block {
-    slices: IndexMap<(Name, Type), Slice, FxBuildHasher>,
+struct BlockRecord {
+    slices: IndexMap<(Name, Type), SliceRecord, FxBuildHasher>,
     /// By site and slice: how many arrays, and the bytes copied into them.
     tallies: IndexMap<(usize, SliceNumber, ArrayKind), (u64, u64), FxBuildHasher>,
     growths: usize,
@@ -67,7 +67,7 @@ pub(crate) enum Miscounted {
 }
 
 #[derive(Default)]
-struct Slice {
+struct SliceRecord {
     storage: Option<Storage>,
     growths: Vec<Growth>,
     circumstances: Vec<Circumstances>,
@@ -120,14 +120,14 @@ impl<'a> Recorder<'a> {
         Self {
             program,
             sites,
-            blocks: (0..=blocks).map(|_| Block::default()).collect(),
+            blocks: (0..=blocks).map(|_| BlockRecord::default()).collect(),
             current: 0,
-            ends: vec![Default::default(); executable.sites.len()],
+            last_headers: vec![Default::default(); executable.sites.len()],
             starting_sites: FxHashSet::default(),
-            reached: Vec::new(),
+            used_sites: Vec::new(),
             clock: 0,
             recent: [0; 16],
-            rehearsals: 0,
+            trial_sorts: 0,
         }
     }
 
@@ -139,21 +139,21 @@ impl<'a> Recorder<'a> {
         let entry = self.sites.entry((span, element));
         let site = entry.index();
         entry.or_default();
-        self.ends.resize(self.sites.len(), Default::default());
+        self.last_headers.resize(self.sites.len(), Default::default());
         *recent = site;
         site
     }
 
-    pub(crate) fn current(&self) -> usize {
+    pub(crate) fn current_block(&self) -> usize {
         self.current
     }
 
     /// Another block starts to run.
-    pub(crate) fn switch(&mut self, block: usize) {
-        let mut reached = std::mem::take(&mut self.reached);
-        reached.sort_unstable_by_key(|site| self.ends[*site].time);
-        for site in reached {
-            let End { header, greatest_len, .. } = std::mem::take(&mut self.ends[site]);
+    pub(crate) fn switch_to_block(&mut self, block: usize) {
+        let mut used_sites = std::mem::take(&mut self.used_sites);
+        used_sites.sort_unstable_by_key(|site| self.last_headers[*site].time);
+        for site in used_sites {
+            let LastHeader { header, greatest_len, .. } = std::mem::take(&mut self.last_headers[site]);
             let is_append = !self.starting_sites.contains(&site);
             if let Some(slice) = self.slice(site) {
                 (slice.end, slice.ends_with_append) = (header, is_append);
@@ -179,36 +179,36 @@ impl<'a> Recorder<'a> {
         last.insert((self.current, slice)).1
     }
 
-    fn slice(&mut self, site: usize) -> Option<&mut Slice> {
+    fn slice(&mut self, site: usize) -> Option<&mut SliceRecord> {
         self.slice_number(site).map(|slice| &mut self.blocks[self.current].slices[slice])
     }
 
     #[inline(always)]
-    pub(crate) fn reached(&mut self, site: usize, header: Header) {
+    pub(crate) fn note_header(&mut self, site: usize, header: Header) {
         self.clock += 1;
-        let end = &mut self.ends[site];
+        let end = &mut self.last_headers[site];
         if end.time == 0 {
-            self.reached.push(site);
+            self.used_sites.push(site);
         }
-        *end = End { time: self.clock, header, greatest_len: end.greatest_len.max(header.len) };
+        *end = LastHeader { time: self.clock, header, greatest_len: end.greatest_len.max(header.len) };
     }
 
     /// Notes that a `make`, a literal or a conversion at `site` has made a new slice with this header.
-    pub(crate) fn started(&mut self, site: usize, header: Header) {
-        if self.ends[site].time == 0 {
+    pub(crate) fn note_new_slice(&mut self, site: usize, header: Header) {
+        if self.last_headers[site].time == 0 {
             self.starting_sites.insert(site);
         }
-        self.reached(site, header);
+        self.note_header(site, header);
     }
 
-    pub(crate) fn made(&mut self, site: usize, making: ArrayKind, cap: u64, copied: u64) {
+    pub(crate) fn note_array(&mut self, site: usize, kind: ArrayKind, cap: u64, copied: u64) {
         let slice = self.slice_number(site);
         if let Some(number) = slice {
             self.blocks[self.current].slices[number].cuts.note_array(cap);
         }
-        let tally = self.blocks[self.current].tallies.entry((site, slice, making)).or_default();
+        let tally = self.blocks[self.current].tallies.entry((site, slice, kind)).or_default();
         *tally = (tally.0 + 1, tally.1.saturating_add(copied));
-        if self.rehearsals > 0 {
+        if self.trial_sorts > 0 {
             let known = &mut self.blocks[self.current].miscounted;
             *known = slice.map_or(Miscounted::Unnamed, |_| Miscounted::Named).max(*known);
         }
@@ -218,21 +218,21 @@ impl<'a> Recorder<'a> {
         self.blocks[block].miscounted
     }
 
-    pub(crate) fn grew(&mut self, site: usize, growth: Growth, circumstances: Circumstances) {
-        let place = self.blocks[self.current].growths;
+    pub(crate) fn note_growth(&mut self, site: usize, growth: Growth, circumstances: Circumstances) {
+        let position = self.blocks[self.current].growths;
         self.blocks[self.current].growths += 1;
-        let Some(slice) = self.slice(site).filter(|_| place < limits::ROWS_PER_RUN) else { return };
+        let Some(slice) = self.slice(site).filter(|_| position < limits::ROWS_PER_RUN) else { return };
         if matches!(growth.rule, Rule::Stack(_)) && slice.storage != Some(Storage::Returned) {
             slice.storage = Some(circumstances.storage);
         }
         slice.cuts.note_growth(growth.old.cap);
         slice.circumstances.push(circumstances);
         slice.growths.push(growth);
-        slice.sequence.push(place);
+        slice.sequence.push(position);
     }
 
     /// Of several moves with no growth between them, the first stands for all.
-    pub(crate) fn moved(&mut self, site: usize, moved: Move) {
+    pub(crate) fn note_move(&mut self, site: usize, moved: Move) {
         let Some(slice) = self.slice(site) else { return };
         slice.cuts.note_move();
         let after = slice.growths.len();
@@ -243,19 +243,19 @@ impl<'a> Recorder<'a> {
 
     /// The slices that have a name, those that grew first; and the other arrays.
     pub(crate) fn finish(&mut self, block: usize) -> (Vec<SliceHistory>, Vec<Arrays>, Coverage) {
-        self.switch(self.current);
-        let Block { slices, mut tallies, growths, miscounted } = std::mem::take(&mut self.blocks[block]);
+        self.switch_to_block(self.current);
+        let BlockRecord { slices, mut tallies, growths, miscounted } = std::mem::take(&mut self.blocks[block]);
         if miscounted == Miscounted::Named {
             return (Vec::new(), Vec::new(), Coverage::Undecided);
         }
         let is_complete = growths <= limits::ROWS_PER_RUN;
         let (mut named, mut unnamed) = (vec![Vec::new(); slices.len()], Vec::new());
         tallies.sort_keys();
-        for ((site, slice, making), (count, copied)) in tallies {
+        for ((site, slice, kind), (count, copied)) in tallies {
             let (&(span, _), _) = self.sites.get_index(site).expect("a site stays");
             slice.filter(|_| is_complete).map_or(&mut unnamed, |slice| &mut named[slice]).push(Arrays {
                 span,
-                kind: making,
+                kind,
                 count,
                 copied,
             });
@@ -264,10 +264,19 @@ impl<'a> Recorder<'a> {
             .into_iter()
             .zip(named)
             .filter(|((_, slice), arrays)| is_complete && arrays.len() + slice.growths.len() > 0);
-        let history = |(((name, element), slice), arrays): (((Name, Type), Slice), Vec<Arrays>)| {
+        let history = |(((name, element), slice), arrays): (((Name, Type), SliceRecord), Vec<Arrays>)| {
             let was_cut = slice.cuts.was_cut(slice.end.cap);
-            let Slice { storage, growths, circumstances, sequence, moves, end, ends_with_append, greatest_len, .. } =
-                slice;
+            let SliceRecord {
+                storage,
+                growths,
+                circumstances,
+                sequence,
+                moves,
+                end,
+                ends_with_append,
+                greatest_len,
+                ..
+            } = slice;
             let stays = growths.is_empty() && arrays.iter().all(|arrays| arrays.kind.residence == Residence::Stack);
             let storage = storage.unwrap_or(if stays { Storage::Local } else { Storage::Heap });
             let element = Rc::new(element::describe(&self.program.types, element));

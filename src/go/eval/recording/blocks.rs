@@ -16,14 +16,14 @@ pub(crate) struct Block {
 }
 
 impl<'a> Machine<'a> {
-    pub(crate) fn pass(&mut self, mark: &'a Mark, base: usize) -> Flow {
+    pub(crate) fn reach_mark(&mut self, mark: &'a Mark, base: usize) -> Flow {
         match mark.moment {
-            Moment::Prepares(block) => self.cx.recorder.switch(block),
+            Moment::Prepares(block) => self.cx.recorder.switch_to_block(block),
             Moment::Opens(number) => self.open_inquiry(number),
             Moment::Ends(block) => return self.end_block(block, mark, base),
             Moment::Begins(block) => {
                 self.blocks[block].has_begun = true;
-                self.cx.recorder.switch(block);
+                self.cx.recorder.switch_to_block(block);
                 return self.observe(mark, base);
             }
             Moment::Before

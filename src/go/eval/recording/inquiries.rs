@@ -13,8 +13,8 @@ use crate::go::outcome::{Answer, Execution, InquiredValue};
 use crate::go::types::Shape;
 use crate::runtime::Header;
 
-const MOST_TURNS: usize = 4096;
-const TURNS_WITH_VALUES: usize = 16;
+const MOST_EXECUTIONS: usize = 4096;
+const EXECUTIONS_WITH_VALUES: usize = 16;
 /// No comment spells out a longer list.
 const LONGEST_CLAIMED_LIST: u64 = 1000;
 
@@ -35,31 +35,31 @@ impl Inquiry {
 
 impl Machine<'_> {
     pub(crate) fn is_inquiring(&self) -> bool {
-        self.cx.recorder.current() == self.shown.len()
+        self.cx.recorder.current_block() == self.shown.len()
     }
 
     pub(crate) fn open_inquiry(&mut self, number: usize) {
         if !self.is_inquiring()
             && !self.inquiries[number].answer.has_more_executions
-            && self.inquiries[number].open.len() < MOST_TURNS
+            && self.inquiries[number].open.len() < MOST_EXECUTIONS
         {
-            self.inquiries[number].open.push(self.cx.output.len());
+            self.inquiries[number].open.push(self.cx.output.all.len());
         }
     }
 
     /// The statement that the inquiry with this number is about has ended, in the frame at `base`.
     pub(crate) fn answer(&mut self, number: usize, call: Option<&InquiryCall>, base: usize) -> Flow {
-        let turns = self.inquiries[number].answer.executions.len();
-        if self.is_inquiring() || turns == MOST_TURNS {
-            self.inquiries[number].answer.has_more_executions |= turns == MOST_TURNS;
+        let executions = self.inquiries[number].answer.executions.len();
+        if self.is_inquiring() || executions == MOST_EXECUTIONS {
+            self.inquiries[number].answer.has_more_executions |= executions == MOST_EXECUTIONS;
             return Ok(());
         }
-        let start = self.inquiries[number].open.pop().unwrap_or(self.cx.output.len());
-        self.cx.spend(prices::FORMATTED + (self.cx.output.len() - start) as u64)?;
+        let start = self.inquiries[number].open.pop().unwrap_or(self.cx.output.all.len());
+        self.cx.spend(prices::FORMATTED + (self.cx.output.all.len() - start) as u64)?;
         let (printed, printed_until) =
-            (lossy(&self.cx.output[start..]), self.cx.outputs[self.cx.printing_block()].len());
-        let mut turn = Execution { printed, printed_until, values: Vec::new(), values_if_read: Vec::new() };
-        if let Some(call) = call.filter(|_| turns < TURNS_WITH_VALUES) {
+            (lossy(&self.cx.output.all[start..]), self.cx.output.by_block[self.cx.printing_block()].len());
+        let mut execution = Execution { printed, printed_until, values: Vec::new(), values_if_read: Vec::new() };
+        if let Some(call) = call.filter(|_| executions < EXECUTIONS_WITH_VALUES) {
             let cells = self.cx.executable.functions[call.code].param_cells as usize;
             let args = self.stack[base + call.args as usize..][..cells].to_vec();
             let mut args_if_read = args.clone();
@@ -67,30 +67,35 @@ impl Machine<'_> {
                 let header = &mut args_if_read[(slice - call.args) as usize..];
                 header[2] = cap_if_read(Slice::of(header).header(), self.stack[base + *kept as usize]);
             }
-            match self.aside(number, call.code, &args) {
-                Err(Stop::Refuse(error)) if !self.cx.is_spent() => self.inquiries[number].answer.error = Some(error),
-                values => turn.values = values?,
+            match self.call_and_undo(number, call.code, &args) {
+                Err(Stop::Refuse(error)) if !self.cx.meter.is_exhausted() => {
+                    self.inquiries[number].answer.error = Some(error)
+                }
+                values => execution.values = values?,
             }
             // Only the capacity is another, so an expression that slices up to it may fail. It then has no such value.
             if args_if_read != args {
-                turn.values_if_read = self.aside(number, call.code, &args_if_read).unwrap_or_default();
+                execution.values_if_read = self.call_and_undo(number, call.code, &args_if_read).unwrap_or_default();
             }
         }
-        self.inquiries[number].answer.executions.push(turn);
+        self.inquiries[number].answer.executions.push(execution);
         Ok(())
     }
 
     /// Calls `code`, and then undoes all that it did.
-    fn aside(&mut self, number: usize, code: usize, args: &[u64]) -> Flow<Vec<InquiredValue>> {
+    fn call_and_undo(&mut self, number: usize, code: usize, args: &[u64]) -> Flow<Vec<InquiredValue>> {
         let (block, printed, deferred, tasks) =
-            (self.cx.recorder.current(), self.cx.output.len(), self.deferred.len(), self.tasks.len());
+            (self.cx.recorder.current_block(), self.cx.output.all.len(), self.deferred.len(), self.tasks.len());
         let (observer, panics, addresses) =
             (self.observer.take(), std::mem::take(&mut self.panics), std::mem::take(&mut self.cx.addresses));
-        let (rehearsals, deferring_block) = (self.cx.recorder.rehearsals, self.cx.deferring_block);
-        self.cx.recorder.switch(self.shown.len());
+        let (trial_sorts, deferring_block) = (self.cx.recorder.trial_sorts, self.cx.output.deferring_block);
+        self.cx.recorder.switch_to_block(self.shown.len());
         self.cx.heap.start_journal();
         let seen = self.invoke(code, args).and_then(|values| {
-            values.chunks(2).map(|value| self.see([value[0], value[1]], self.inquiries[number].is_for_prose)).collect()
+            values
+                .chunks(2)
+                .map(|value| self.inspect([value[0], value[1]], self.inquiries[number].is_for_prose))
+                .collect()
         });
         let has_address = self.inquiries[number].is_for_prose && !self.cx.addresses.ranges().is_empty();
         let seen = if has_address { Err(Stop::Refuse(address_in_prose(self.cx.here))) } else { seen };
@@ -98,18 +103,18 @@ impl Machine<'_> {
             let stop = if let Stop::Exit = stop { self.cx.unsupported("os.Exit in a value") } else { stop };
             let span = self.panics.last().map_or(self.cx.here, |panic| panic.span);
             let text = self
-                .uncaught(stop)
+                .uncaught_panic_text(stop)
                 .or_else(|stop| if let Stop::Panic(_) = stop { Ok(String::new()) } else { Err(stop) })?;
             Err(Stop::Refuse(Kind::Expectation.at(span, format!("the program panics: {text}"))))
         });
         self.inquiries[number].answer.writes_shared_bytes |= self.cx.heap.undo_journal();
-        self.cx.output.truncate(printed);
-        self.cx.outputs[self.shown.len()].clear();
+        self.cx.output.all.truncate(printed);
+        self.cx.output.by_block[self.shown.len()].clear();
         self.cx.end_loops(0);
         self.deferred.truncate(deferred);
         self.tasks.truncate(tasks);
-        (self.cx.recorder.rehearsals, self.cx.deferring_block) = (rehearsals, deferring_block);
-        self.cx.recorder.switch(block);
+        (self.cx.recorder.trial_sorts, self.cx.output.deferring_block) = (trial_sorts, deferring_block);
+        self.cx.recorder.switch_to_block(block);
         (self.observer, self.panics, self.cx.addresses) = (observer, panics, addresses);
         seen
     }
@@ -125,7 +130,7 @@ impl Machine<'_> {
         Ok(job.out)
     }
 
-    fn see(&mut self, value: Interface, in_full: bool) -> Flow<InquiredValue> {
+    fn inspect(&mut self, value: Interface, in_full: bool) -> Flow<InquiredValue> {
         let held = self.cx.unboxed(value);
         let header = held.as_ref().and_then(|(ty, cells)| {
             self.cx.header_of(*ty, cells).or(self.cx.types.length(*ty).map(|len| Header { len, cap: len }))

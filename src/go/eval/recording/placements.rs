@@ -15,16 +15,16 @@ use crate::runtime::{Buffer, Growth};
 use crate::trace::{Maker, Placement, Reason, Residence, Why};
 
 #[derive(Default)]
-pub(crate) struct Placed {
+pub(crate) struct PlacementLog {
     /// By block and expression.
-    places: FxHashMap<(usize, ExprId), Places>,
+    destinations: FxHashMap<(usize, ExprId), Destinations>,
     /// The expressions that have made or grown each array on the stack, by the number of its object, with its birth.
     makers: FxHashMap<usize, (u64, IndexSet<ExprId>)>,
 }
 
 /// Where the arrays of one expression went.
 #[derive(Default, Clone)]
-pub(crate) struct Places {
+pub(crate) struct Destinations {
     /// In the order in which each first got one.
     residences: IndexSet<Residence>,
     /// Why an array went to the heap although the compiler had set room aside on the stack.
@@ -35,16 +35,16 @@ pub(crate) struct Places {
 
 impl Context<'_> {
     /// The expression `id` has made `array`. `miss` is why that is not in its stack buffer.
-    pub(crate) fn place(&mut self, id: ExprId, array: Pointer, residence: Residence, miss: Option<Why>) {
-        let block = self.recorder.current();
+    pub(crate) fn log_placement(&mut self, id: ExprId, array: Pointer, residence: Residence, miss: Option<Why>) {
+        let block = self.recorder.current_block();
         if array == ZERO_BASE || !self.shown.get(block).is_some_and(|shown| shown.reasons) {
             return;
         }
-        let places = self.placed.places.entry((block, id)).or_default();
-        places.residences.insert(residence);
-        places.misses.extend(miss.filter(|_| residence == Residence::Heap));
+        let destinations = self.placement_log.destinations.entry((block, id)).or_default();
+        destinations.residences.insert(residence);
+        destinations.misses.extend(miss.filter(|_| residence == Residence::Heap));
         if residence == Residence::Stack {
-            let (birth, makers) = self.placed.makers.entry(object_of(array)).or_default();
+            let (birth, makers) = self.placement_log.makers.entry(object_of(array)).or_default();
             // The number of an object that has been freed is used again.
             if std::mem::replace(birth, self.heap.object(array).birth) != *birth {
                 makers.clear();
@@ -54,24 +54,24 @@ impl Context<'_> {
     }
 
     /// The compiler copies `array` from the stack to the heap.
-    pub(crate) fn place_move(&mut self, array: Pointer) {
-        let (block, birth) = (self.recorder.current(), self.heap.object(array).birth);
-        let makers = self.placed.makers.get(&object_of(array)).filter(|(known, _)| *known == birth);
+    pub(crate) fn log_move_to_heap(&mut self, array: Pointer) {
+        let (block, birth) = (self.recorder.current_block(), self.heap.object(array).birth);
+        let makers = self.placement_log.makers.get(&object_of(array)).filter(|(known, _)| *known == birth);
         for id in makers.into_iter().flat_map(|(_, makers)| makers) {
-            if let Some(places) = self.placed.places.get_mut(&(block, *id)) {
-                places.has_moved = true;
+            if let Some(destinations) = self.placement_log.destinations.get_mut(&(block, *id)) {
+                destinations.has_moved = true;
             }
         }
     }
 
-    pub(crate) fn place_growth(&mut self, append: &Append, growth: &Growth, array: Pointer) {
+    pub(crate) fn log_growth_placement(&mut self, append: &Append, growth: &Growth, array: Pointer) {
         let room = append.elem.layout.per_stack_buffer();
         let miss = append.offered.map(|offered| match offered.buffer {
             Buffer::Whole if growth.old.len > 0 => Why::NotEmpty,
             _ if growth.new.len > room => Why::OutgrowsBuffer { capacity: room },
             _ => Why::BufferUsed,
         });
-        self.place(append.id, array, Residence::after(growth), miss);
+        self.log_placement(append.id, array, Residence::after(growth), miss);
     }
 
     /// Those that made an array while the block with this number ran, and the others that are written `within` it.
@@ -81,12 +81,12 @@ impl Context<'_> {
         for copies in all.chunk_by(|a, b| span(a) == span(b)) {
             let (site, mut fates) = (span(&copies[0]), IndexMap::<_, (Vec<_>, Vec<_>)>::new());
             for copy in copies {
-                if let Some(places) = self.placed.places.get(&(block, copy.id)) {
-                    let (moves, mut reasons) = (places.has_moved, places.deciding(&copy.reasons));
+                if let Some(destinations) = self.placement_log.destinations.get(&(block, copy.id)) {
+                    let (moves, mut reasons) = (destinations.has_moved, destinations.deciding(&copy.reasons));
                     // The reasons of an append say already that its slice is handed on.
                     reasons.extend((moves && copy.maker != Maker::Append).then_some((Why::MovedToHeap, None)));
                     let reasons = told(&reasons, site, source);
-                    let residences = Vec::from_iter(places.residences.iter().copied());
+                    let residences = Vec::from_iter(destinations.residences.iter().copied());
                     let (calls, elements) = fates.entry((residences, moves, reasons)).or_default();
                     calls.extend(copy.call);
                     if let Shape::Slice(element) = *self.types.shape(self.program.tree[copy.id].ty) {
@@ -117,7 +117,7 @@ impl Context<'_> {
     }
 }
 
-impl Places {
+impl Destinations {
     /// The reasons for where the arrays really went. If none was on the stack, then the `compilers` reasons for the
     /// room that it set aside there explain nothing.
     fn deciding(&self, compilers: &[(Why, Option<Span>)]) -> Vec<(Why, Option<Span>)> {

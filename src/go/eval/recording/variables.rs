@@ -59,7 +59,7 @@ impl<'a> Machine<'a> {
     /// Gives `block` its values, if it shows them, and keeps them for the next block to compare with.
     pub(crate) fn take_values(&mut self, block: usize) -> Flow {
         let is_shown =
-            self.shown[block].values || self.shown[block].values_if_silent && self.cx.outputs[block].is_empty();
+            self.shown[block].values || self.shown[block].values_if_silent && self.cx.output.by_block[block].is_empty();
         let is_needed_next = self.shown.get(block + 1).is_some_and(|next| next.values || next.values_if_silent);
         if !is_shown && !is_needed_next {
             return Ok(());

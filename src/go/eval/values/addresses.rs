@@ -52,7 +52,7 @@ impl Context<'_> {
 
     /// Whether a `uintptr` holds a pointer.
     pub(crate) fn is_address(&self, cell: u64) -> bool {
-        self.program.uses.addresses && self.heap.holds(cell)
+        self.program.uses.addresses && self.heap.is_pointer(cell)
     }
 
     /// Where it points within its object, in Go's layout.
@@ -97,7 +97,7 @@ impl Context<'_> {
         };
         // A stack that has grown has moved.
         let stays =
-            |pointer| self.heap.object(pointer).residence != Residence::Stack || self.stack_bytes <= SMALL_STACK;
+            |pointer| self.heap.object(pointer).residence != Residence::Stack || self.meter.stack_bytes <= SMALL_STACK;
         let is_inside = |pointer| {
             self.heap.object(pointer).count * self.types.cells(self.heap.object(pointer).element) as u64
                 > offset_of(pointer) as u64
@@ -128,7 +128,7 @@ impl Context<'_> {
         let may_be_shared = || {
             object_of(a) != object_of(b)
                 && [a, b].iter().all(|text| self.heap.object(*text).is_text)
-                && self.heap.lying_bytes(a, 1) == self.heap.lying_bytes(b, 1)
+                && self.heap.bytes_in_place(a, 1) == self.heap.bytes_in_place(b, 1)
         };
         if self.is_address(a) && self.is_address(b) && ([a, b].contains(&ZERO_BASE) || may_be_shared()) {
             Err(self.unknown_address())

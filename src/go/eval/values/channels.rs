@@ -53,20 +53,20 @@ impl Context<'_> {
             ChannelOp::Close => ([cap, len, oldest, 1], Value::new()),
             ChannelOp::Send(_) if closed == 1 => return Err(self.panic_text("send on closed channel".to_owned())),
             ChannelOp::Send(value) if len < cap => {
-                self.heap.unseen(|heap| heap.store(place(oldest + len), &frame[value as usize..][..cells]));
+                self.heap.unobserved(|heap| heap.store(place(oldest + len), &frame[value as usize..][..cells]));
                 ([cap, len + 1, oldest, 0], Value::new())
             }
             ChannelOp::Receive if len > 0 => {
                 let value = self.heap.read(place(oldest), cells).into_iter().chain([1]).collect();
-                self.heap.unseen(|heap| heap.clear(place(oldest), cells as u64));
+                self.heap.unobserved(|heap| heap.clear(place(oldest), cells as u64));
                 ([cap, len - 1, (oldest + 1) % cap, closed], value)
             }
             ChannelOp::Receive if closed == 1 => {
-                return self.borrow(8 * cells as u64).map(|()| Value::from_elem(0, cells + 1));
+                return self.reserve_scratch(8 * cells as u64).map(|()| Value::from_elem(0, cells + 1));
             }
             ChannelOp::Send(_) | ChannelOp::Receive => return Err(self.deadlock()),
         };
-        self.heap.unseen(|heap| heap.store(channel, &state));
+        self.heap.unobserved(|heap| heap.store(channel, &state));
         Ok(result)
     }
 

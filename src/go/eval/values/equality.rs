@@ -45,7 +45,7 @@ impl Context<'_> {
     }
 
     /// `min` for [`BinaryOp::Lt`], and `max` for [`BinaryOp::Gt`].
-    pub(crate) fn extreme<'v>(&self, op: BinaryOp, ty: Type, a: &'v [u64], b: &'v [u64]) -> Flow<&'v [u64]> {
+    pub(crate) fn min_or_max<'v>(&self, op: BinaryOp, ty: Type, a: &'v [u64], b: &'v [u64]) -> Flow<&'v [u64]> {
         let order = match (self.types.shape(ty), [a, b].map(|value| f64::from_bits(value[0]))) {
             (Shape::Float(_), [x, y]) if x.is_nan() || y.is_nan() => return Ok(if x.is_nan() { a } else { b }),
             (Shape::Float(_), [x, y]) => Some(y.total_cmp(&x)),
@@ -59,7 +59,7 @@ impl Context<'_> {
     }
 
     fn equal_within(&self, ty: Type, a: &[u64], b: &[u64], depth: usize) -> Flow<bool> {
-        self.descend(depth)?;
+        self.visit_part(depth)?;
         let layout = self.types.layout(ty);
         match self.types.shape(ty) {
             _ if layout.bitwise => self
@@ -93,7 +93,7 @@ impl Context<'_> {
 
     /// Of a map's key.
     pub(crate) fn hash(&self, ty: Type, key: &[u64], hasher: &mut FxHasher, depth: usize) -> Flow {
-        self.descend(depth)?;
+        self.visit_part(depth)?;
         match self.types.shape(ty) {
             Shape::Struct(_) | Shape::Array(..) => compared_parts(self.types, ty)
                 .try_for_each(|(part, at)| self.hash(part, &key[at..], hasher, depth + 1))?,

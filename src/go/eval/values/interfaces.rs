@@ -1,5 +1,7 @@
 //! Interface values: boxing, assertions and methods.
 
+use rustc_hash::FxHashMap;
+
 use crate::go::code::type_cell;
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::is_printable;
@@ -45,11 +47,15 @@ impl Context<'_> {
     /// Whether an interface with this first cell holds a value that implements `interface`.
     pub(crate) fn implements(&mut self, cell: u64, interface: Type) -> Flow<bool> {
         let Some(held) = dynamic_type(cell) else { return Ok(false) };
-        if !self.implementations.contains_key(&(held, interface)) {
+        if !self.method_cache.implementations.contains_key(&(held, interface)) {
             self.spend(prices::MEMBER * self.types.weight(interface) as u64)?;
             self.check_methods_known(held, interface)?;
         }
-        Ok(*self.implementations.entry((held, interface)).or_insert_with(|| self.types.implements(held, interface)))
+        Ok(*self
+            .method_cache
+            .implementations
+            .entry((held, interface))
+            .or_insert_with(|| self.types.implements(held, interface)))
     }
 
     /// The library's readers and files have more methods than the model.
@@ -95,7 +101,7 @@ impl Context<'_> {
     }
 
     /// Panics unless an interface of type `from`, with this first cell, holds what implements `ty`.
-    pub(crate) fn assert(&mut self, from: Type, cell: u64, ty: Type) -> Flow {
+    pub(crate) fn assert_type(&mut self, from: Type, cell: u64, ty: Type) -> Flow {
         if self.types.shape(ty).is_interface() && self.implements(cell, ty)? {
             return Ok(());
         }
@@ -137,7 +143,7 @@ impl Context<'_> {
     }
 
     pub(crate) fn text_methods(&mut self, ty: Type) -> Flow<TextMethods> {
-        if let Some(known) = self.text_methods.get(&ty) {
+        if let Some(known) = self.method_cache.text_methods.get(&ty) {
             return Ok(*known);
         }
         let types = self.types;
@@ -153,7 +159,15 @@ impl Context<'_> {
             has_format,
             has_go_string,
         };
-        self.text_methods.insert(ty, found);
+        self.method_cache.text_methods.insert(ty, found);
         self.spend(4 * prices::MEMBER).map(|()| found)
     }
+}
+
+/// Remembers what has been found out about the methods of types, since searching a method set is slow.
+#[derive(Default)]
+pub(crate) struct MethodCache {
+    /// Whether the first type implements the second, which is an interface.
+    implementations: FxHashMap<(Type, Type), bool>,
+    text_methods: FxHashMap<Type, TextMethods>,
 }

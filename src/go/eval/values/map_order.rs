@@ -14,10 +14,19 @@ use crate::go::eval::{Flow, Stop, Value, prices};
 use crate::go::tree::Effects;
 
 /// The orders of more entries than this are too many to try.
-const MOST_SHUFFLED: usize = 6;
+const MOST_PERMUTED_ENTRIES: usize = 6;
+
+/// The state of the ranges over maps that take one order in place of all orders.
+#[derive(Default)]
+pub(crate) struct MapRanges {
+    /// Those of the ranges that are under way and have effects to check, with the innermost last.
+    pub(crate) loops: Vec<CommutingLoop>,
+    /// Whether the run has had any such range so far, with or without effects.
+    pub(crate) has_fixed_an_order: bool,
+}
 
 /// A range whose turns commute if they stay within their effects.
-pub(crate) struct Loop {
+pub(crate) struct CommutingLoop {
     map: Pointer,
     effects: Effects,
     span: Span,
@@ -30,7 +39,7 @@ pub(crate) struct Loop {
 impl Context<'_> {
     /// Its cells are: whether any order will do, how many other loops are under way, the map's insertions so far, how
     /// many keys are left, and the keys.
-    pub(crate) fn iterator(
+    pub(crate) fn new_map_iterator(
         &mut self,
         ty: &MapType,
         map: Pointer,
@@ -38,7 +47,7 @@ impl Context<'_> {
         has_key: bool,
         frame: &[u64],
     ) -> Flow<Pointer> {
-        let (len, outer_loops) = (self.map_len(map), self.loops.len() as u64);
+        let (len, outer_loops) = (self.map_len(map), self.map_ranges.loops.len() as u64);
         let effects = match order {
             MapOrder::Known(effects) => effects,
             MapOrder::OfFunction(slot) => {
@@ -47,26 +56,26 @@ impl Context<'_> {
         };
         let shows = |effects: &Effects| {
             self.shown
-                .get(self.recorder.current())
+                .get(self.recorder.current_block())
                 .is_some_and(|shown| (shown.growths || shown.allocations) && effects.interleaves_growths)
         };
-        let may_stand = len > MOST_SHUFFLED || len > 1 && !self.choices.tries_all_map_orders;
+        let may_stand = len > MOST_PERMUTED_ENTRIES || len > 1 && !self.choices.tries_all_map_orders;
         let effects =
             effects.filter(|effects| may_stand && (has_key || !effects.needs_distinct_keys) && !shows(effects));
-        if len > MOST_SHUFFLED && effects.is_none() {
+        if len > MOST_PERMUTED_ENTRIES && effects.is_none() {
             return Err(Stop::Refuse(Question::MapOrder.refusal(self.here)));
         }
-        self.has_fixed_an_order |= effects.is_some();
-        self.choices.skipped_map_orders |= effects.is_some() && len <= MOST_SHUFFLED;
-        self.loops.extend(effects.filter(|effects| !effects.only_searches).map(|effects| Loop {
+        self.map_ranges.has_fixed_an_order |= effects.is_some();
+        self.choices.skipped_map_orders |= effects.is_some() && len <= MOST_PERMUTED_ENTRIES;
+        self.map_ranges.loops.extend(effects.filter(|effects| !effects.only_searches).map(|effects| CommutingLoop {
             map,
             effects,
             span: self.here,
             filled: None,
             iterations: 0,
         }));
-        self.end_loops(self.loops.len());
-        self.borrow(8 * (len * (ty.key_cells + 1)) as u64)?;
+        self.end_loops(self.map_ranges.loops.len());
+        self.reserve_scratch(8 * (len * (ty.key_cells + 1)) as u64)?;
         let mut cells = vec![effects.is_some().into(), outer_loops, self.heap.object(map).count, len as u64];
         let mut keys = Vec::from_iter(self.map_entries(ty, map).map(|entry| &entry[..ty.key_cells]));
         if self.choices.reverses_maps {
@@ -85,13 +94,15 @@ impl Context<'_> {
                 return Err(self.undecidable(message, "add them to another map"));
             }
             let Some(last) = left.checked_sub(1) else {
-                if let Some(Loop { filled: Some(filled), span, .. }) = self.loops.get(outer_loops as usize) {
+                if let Some(CommutingLoop { filled: Some(filled), span, .. }) =
+                    self.map_ranges.loops.get(outer_loops as usize)
+                {
                     self.heap.shuffle(filled.start, (offset_of(filled.start)..offset_of(filled.end), *span));
                 }
                 self.end_loops(outer_loops as usize);
                 return Ok(Value::from_slice(&[0]));
             };
-            if let Some(own) = self.loops.get_mut(outer_loops as usize) {
+            if let Some(own) = self.map_ranges.loops.get_mut(outer_loops as usize) {
                 own.iterations += 1;
             }
             let picked = if any_order == 1 {
@@ -100,7 +111,7 @@ impl Context<'_> {
                 self.choices.pick(left as usize, Question::MapOrder, self.here) as u64
             };
             let key = self.heap.read(keys + picked * key_cells, ty.key_cells);
-            self.heap.unseen(|heap| {
+            self.heap.unobserved(|heap| {
                 heap.copy(keys + picked * key_cells, keys + last * key_cells, key_cells, false);
                 heap.store(iterator + 3, &[last]);
             });
@@ -121,30 +132,34 @@ impl Context<'_> {
     }
 
     pub(crate) fn end_loops(&mut self, kept: usize) {
-        self.loops.truncate(kept);
-        self.heap.be_wary(
-            self.loops.iter().any(|each| each.effects.appends || each.effects.fills || each.effects.writes_other_keys),
+        self.map_ranges.loops.truncate(kept);
+        self.heap.guard_all_writes(
+            self.map_ranges
+                .loops
+                .iter()
+                .any(|each| each.effects.appends || each.effects.fills || each.effects.writes_other_keys),
         );
     }
 
-    fn check_loops(&self, is_broken: impl Fn(&Loop) -> bool) -> Flow {
-        self.loops
+    fn check_loops(&self, is_broken: impl Fn(&CommutingLoop) -> bool) -> Flow {
+        self.map_ranges
+            .loops
             .iter()
             .find(|each| is_broken(each))
             .map_or(Ok(()), |each| Err(Stop::Refuse(Question::MapOrder.refusal(each.span))))
     }
 
     /// Refuses what would come out differently in another order, such as a panic or a picture of one iteration.
-    pub(crate) fn check_no_loop(&self) -> Flow {
+    pub(crate) fn refuse_in_commuting_loop(&self) -> Flow {
         self.check_loops(|_| true)
     }
 
-    pub(crate) fn in_map_order(&self, stop: Stop) -> Stop {
+    pub(crate) fn refuse_if_panic(&self, stop: Stop) -> Stop {
         if let Stop::Panic(_) = stop { Stop::Refuse(Question::MapOrder.refusal(self.here)) } else { stop }
     }
 
     /// Before a write to `map`, which `replaces` a value with another.
-    pub(crate) fn check_write(&self, map: Pointer, replaces: bool) -> Flow {
+    pub(crate) fn check_map_write(&self, map: Pointer, replaces: bool) -> Flow {
         self.check_loops(|each| {
             each.effects.writes_other_keys && each.map == map || each.effects.sets_other_keys && replaces
         })
@@ -152,7 +167,7 @@ impl Context<'_> {
 
     pub(crate) fn store_element(&mut self, to: Pointer, value: &[u64]) -> Flow {
         self.check_loops(|each| each.filled.as_ref().is_some_and(|filled| filled.end != to))?;
-        if let Some(each) = self.loops.iter_mut().find(|each| each.effects.fills && !value.is_empty()) {
+        if let Some(each) = self.map_ranges.loops.iter_mut().find(|each| each.effects.fills && !value.is_empty()) {
             each.filled.get_or_insert(to..to).end += value.len() as u64;
         }
         self.heap.store(to, value);
@@ -167,14 +182,19 @@ impl Context<'_> {
         new: Slice,
         shuffled: Option<(Range<usize>, Span)>,
     ) {
-        let appending =
-            self.loops.iter().find(|each| each.effects.appends).map(|each| each.span).filter(|_| new.len > old.len);
+        let appending = self
+            .map_ranges
+            .loops
+            .iter()
+            .find(|each| each.effects.appends)
+            .map(|each| each.span)
+            .filter(|_| new.len > old.len);
         let Some(span) = shuffled.as_ref().map(|shuffled| shuffled.1).or(appending).filter(|_| new.array != ZERO_BASE)
         else {
             return;
         };
         // From here on the array can't be read, but an earlier iteration may have read what this one overwrites.
-        let is_late = self.loops.iter().any(|each| each.effects.appends && each.iterations > 1);
+        let is_late = self.map_ranges.loops.iter().any(|each| each.effects.appends && each.iterations > 1);
         self.choices.needs_reversed_run |= is_late && shuffled.is_none() && new.array == old.array;
         let in_new = |cell: usize| cell - offset_of(old.array) + offset_of(new.array);
         let start = shuffled.as_ref().map_or(offset_of(new.at(old.len, elem)), |shuffled| in_new(shuffled.0.start));

@@ -27,7 +27,7 @@ impl MapType {
 
 /// A value, and whether there was one.
 #[inline(always)]
-pub(crate) fn give_entry(found: Option<&[u64]>, into: &mut [u64]) {
+pub(crate) fn write_lookup_result(found: Option<&[u64]>, into: &mut [u64]) {
     let (flag, value) = into.split_last_mut().expect("there is a flag");
     *flag = found.is_some().into();
     match found {
@@ -73,7 +73,7 @@ impl Context<'_> {
             MapOp::Delete(slot) => self.delete(ty, map, key(slot))?,
             MapOp::CheckWritable(slot) => _ = self.find_to_write(ty, map, key(slot))?,
             MapOp::Clear => self.change_table(map, 0, |table| *table = Table::default()),
-            MapOp::Iterate(order, has_key) => result.push(self.iterator(ty, map, order, has_key, frame)?),
+            MapOp::Iterate(order, has_key) => result.push(self.new_map_iterator(ty, map, order, has_key, frame)?),
             MapOp::Next(iterator) => result = self.next_entry(ty, map, frame[iterator as usize])?,
         }
         Ok(result)
@@ -119,9 +119,9 @@ impl Context<'_> {
         }
     }
 
-    pub(crate) fn get(&self, ty: &MapType, map: Pointer, frame: &mut [u64], key: usize, to: usize) -> Flow {
+    pub(crate) fn map_get(&self, ty: &MapType, map: Pointer, frame: &mut [u64], key: usize, to: usize) -> Flow {
         let found = self.look_up(ty, map, &frame[key..][..ty.key_cells])?;
-        give_entry(found.map(|entry| &entry[ty.key_cells..]), &mut frame[to..][..=ty.value_cells]);
+        write_lookup_result(found.map(|entry| &entry[ty.key_cells..]), &mut frame[to..][..=ty.value_cells]);
         self.spend(prices::moved(8 * ty.value_cells as u64))
     }
 
@@ -137,15 +137,15 @@ impl Context<'_> {
         self.find(ty, map, key)
     }
 
-    pub(crate) fn insert(&mut self, ty: &MapType, map: Pointer, key: &[u64], value: &[u64]) -> Flow {
+    pub(crate) fn map_insert(&mut self, ty: &MapType, map: Pointer, key: &[u64], value: &[u64]) -> Flow {
         let (hash, found) = self.find_to_write(ty, map, key)?;
-        self.check_write(
+        self.check_map_write(
             map,
             found.zip(self.table(map)).is_some_and(|(number, table)| {
-                !self.loops.is_empty() && ty.entry(table, number)[ty.key_cells..] != *value
+                !self.map_ranges.loops.is_empty() && ty.entry(table, number)[ty.key_cells..] != *value
             }),
         )?;
-        self.heap.doubt_allocations();
+        self.heap.stop_counting_allocations();
         if found.is_none() {
             let is_full = self.table(map).is_some_and(|table| table.cells.len() + ty.stride() > table.cells.capacity());
             self.reserve(if is_full { 16 * ((self.map_len(map) + 2) * (ty.stride() + 2)) as u64 } else { 0 })?;

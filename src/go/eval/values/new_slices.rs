@@ -18,21 +18,22 @@ const CALLERS_TOLD_APART: usize = 8;
 
 impl Machine<'_> {
     pub(crate) fn make(&mut self, source: &ArraySource, len: i64, cap: i64) -> Flow<Slice> {
-        let header = self.cx.target.make(source.elem.layout, len, cap).map_err(|failure| self.cx.failure(failure))?;
+        let header =
+            self.cx.target.make(source.elem.layout, len, cap).map_err(|failure| self.cx.allocation_failure(failure))?;
         self.new_slice(source, if source.is_written { Maker::Make } else { Maker::Library }, header)
     }
 
     pub(crate) fn convert_to_slice(&mut self, source: &ArraySource, text: [u64; 2]) -> Flow<Slice> {
         let to_bytes = source.elem.layout.size == 1;
         if !to_bytes {
-            self.cx.borrow(16 * text[1]).and_then(|()| self.cx.spend(prices::decoded(text[1])))?;
+            self.cx.reserve_scratch(16 * text[1]).and_then(|()| self.cx.spend(prices::decoded(text[1])))?;
         }
         let decoded: Vec<u64> =
             if to_bytes { Vec::new() } else { runes(&self.cx.text(&text)?).map(|(rune, _)| rune.into()).collect() };
         let len = if to_bytes { text[1] } else { decoded.len() as u64 };
         let slice = self.new_slice(source, Maker::Conversion, Header { len, cap: len })?;
         if to_bytes && len > 0 && self.cx.heap.object(slice.array).residence == Residence::Borrowed {
-            self.cx.heap.lend(text[0]);
+            self.cx.heap.mark_borrowed(text[0]);
             return Ok(Slice { array: text[0], ..slice });
         }
         if to_bytes {
@@ -61,14 +62,14 @@ impl Machine<'_> {
             // The slice behind a variadic parameter is the compiler's own.
             (None, _) => return Ok(slice),
         };
-        self.cx.record(site, maker, residence, source.elem, cap, 0);
+        self.cx.record_array(site, maker, residence, source.elem, cap, 0);
         let miss = match source.backings[picked] {
             Backing::StackIfSmall => Some(Why::TooLargeForBuffer { capacity: source.elem.layout.per_stack_buffer() }),
             Backing::Buffer | Backing::BufferUnlessEmpty => Some(Why::TextTooLong),
             Backing::Heap | Backing::RoundedHeap | Backing::Stack | Backing::Static | Backing::Borrowed => None,
         };
-        self.cx.place(source.id, slice.array, residence, miss);
-        self.cx.recorder.started(site, slice.header());
+        self.cx.log_placement(source.id, slice.array, residence, miss);
+        self.cx.recorder.note_new_slice(site, slice.header());
         Ok(slice)
     }
 
@@ -99,6 +100,9 @@ impl Machine<'_> {
             .take(CALLERS_TOLD_APART)
             .map(|frame| (std::ptr::from_ref(frame.code).addr(), frame.pc));
         let span = self.cx.here;
-        *self.picked.entry(calls.collect()).or_insert_with(|| self.cx.choices.pick(backings, Question::Buffer, span))
+        *self
+            .picked_backings
+            .entry(calls.collect())
+            .or_insert_with(|| self.cx.choices.pick(backings, Question::Buffer, span))
     }
 }

@@ -4,7 +4,7 @@
 use crate::go::code::AddressOp;
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Pointer, offset_of};
-use crate::go::eval::values::slices::{UNKNOWN_CAPACITY, is_known};
+use crate::go::eval::values::slices::{UNKNOWN_CAPACITY, is_known_capacity};
 use crate::go::eval::{Flow, Stop, Value, prices};
 use crate::go::types::{Shape, Type};
 
@@ -73,7 +73,7 @@ impl Context<'_> {
         if pointer == 0 || cells == 0 {
             return Ok(());
         }
-        if !self.heap.holds(pointer) {
+        if !self.heap.is_pointer(pointer) {
             return Err(self.unknown_address());
         }
         let (object, start) = (self.heap.object(pointer), offset_of(pointer) as u64);
@@ -105,18 +105,21 @@ impl Context<'_> {
         let (types, shape) = (self.types, self.types.shape(ty));
         self.spend(prices::PART)?;
         match *shape {
-            Shape::UnsafePointer if value[0] != 0 && !self.heap.holds(value[0]) => Err(self.unknown_address()),
+            Shape::UnsafePointer if value[0] != 0 && !self.heap.is_pointer(value[0]) => Err(self.unknown_address()),
             Shape::Pointer(to) => self.check_overlay(value[0], to, 1),
             Shape::Slice(_) | Shape::String => {
                 let (element, cap) =
                     if shape.is_string() { (Type::BYTE, value[1]) } else { (types.element(ty), value[2]) };
-                if value[1] > cap || is_known(cap) && cap > self.target.arch().max_int() || value[0] == 0 && cap > 0 {
+                if value[1] > cap
+                    || is_known_capacity(cap) && cap > self.target.arch().max_int()
+                    || value[0] == 0 && cap > 0
+                {
                     return Err(self.undecidable(
                         "this header is not valid, so Go does not say what it does",
                         "keep 0 <= Len <= Cap, and set Data",
                     ));
                 }
-                self.check_overlay(value[0], element, if is_known(cap) { cap } else { value[1] })
+                self.check_overlay(value[0], element, if is_known_capacity(cap) { cap } else { value[1] })
             }
             Shape::Array(len, element) if types.layout(ty).pointers => {
                 (0..len as usize).try_for_each(|at| self.check_value(element, &value[at * types.cells(element)..]))

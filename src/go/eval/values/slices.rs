@@ -13,7 +13,7 @@ use crate::trace::{ArrayKind, Circumstances, Event, GoBug, Maker, Move, Residenc
 pub(crate) const UNKNOWN_CAPACITY: u64 = 0x5A5A << 48;
 
 #[inline(always)]
-pub(crate) fn is_known(cap: u64) -> bool {
+pub(crate) fn is_known_capacity(cap: u64) -> bool {
     cap.abs_diff(UNKNOWN_CAPACITY) >> 40 > 0
 }
 
@@ -45,7 +45,7 @@ impl Slice {
 
     /// `array[low:high:max]`, unless that is out of range.
     #[inline(always)]
-    pub(crate) fn cut(array: Pointer, cap: u64, [low, high, max]: [u64; 3], stride: u32) -> Option<Self> {
+    pub(crate) fn reslice(array: Pointer, cap: u64, [low, high, max]: [u64; 3], stride: u32) -> Option<Self> {
         // With no capacity left the pointer stays put, so that it can't point past the array.
         let start = || if max == low { array } else { array + low * u64::from(stride) };
         (low <= high && high <= max && max <= cap).then(|| Self { array: start(), len: high - low, cap: max - low })
@@ -84,7 +84,7 @@ impl Context<'_> {
         }
     }
 
-    pub(crate) fn failure(&self, failure: Failure) -> Stop {
+    pub(crate) fn allocation_failure(&self, failure: Failure) -> Stop {
         match failure {
             Failure::Panic(message) => self.panic_text(message.to_owned()),
             Failure::Corrupt => Stop::Refuse(limits::corrupt_slice(self.here, self.target)),
@@ -107,7 +107,7 @@ impl Context<'_> {
         let site = append.site.unwrap_or_else(|| self.library_site(elem));
         let call = append.appended.call(frame);
         if matches!(append.appended, Appended::Zeros(_)) && (call.count as i64) < 0 {
-            self.target.make(elem.layout, call.count as i64, 0).map_err(|failure| self.failure(failure))?;
+            self.target.make(elem.layout, call.count as i64, 0).map_err(|failure| self.allocation_failure(failure))?;
         }
         let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(elem.cells));
         let new = if call.count <= old.cap - old.len {
@@ -115,7 +115,7 @@ impl Context<'_> {
         } else {
             let offered = append.offered.map(|offered| (offered.buffer, &mut frame[offered.slot as usize]));
             let (new, growth) = self.grow(elem, old, call, offered)?;
-            self.record(site, append.maker, Residence::after(&growth), elem, new.cap, growth.copied);
+            self.record_array(site, append.maker, Residence::after(&growth), elem, new.cap, growth.copied);
             if append.maker == Maker::Append && new.array != old.array {
                 self.heap.note(|| Change::Grew(new.array, old.array));
             }
@@ -124,7 +124,7 @@ impl Context<'_> {
                     if new.array == old.array { Event::GrownInBuffer } else { Event::Outgrown(new.len, old.cap) };
                 self.heap.note(|| Change::Event(event, new.array));
             }
-            self.place_growth(append, &growth, new.array);
+            self.log_growth_placement(append, &growth, new.array);
             let storage = match append.offered {
                 Some(offered) if offered.leaves => Storage::Returned,
                 _ if append.escapes => Storage::Heap,
@@ -133,7 +133,7 @@ impl Context<'_> {
             self.record_growth(site, growth, old, storage);
             new
         };
-        self.recorder.reached(site, new.header());
+        self.recorder.note_header(site, new.header());
         let (end, cells) = (new.at(old.len, elem), call.count * u64::from(elem.cells));
         match append.appended {
             Appended::Listed(appended, _) => self.heap.store(end, &frame[appended as usize..][..cells as usize]),
@@ -157,30 +157,37 @@ impl Context<'_> {
         if count > slice.cap - slice.len {
             let growth;
             (new, growth) = self.grow(elem, slice, Append::spread(count), None)?;
-            self.record(site, Maker::Library, Residence::Heap, elem, new.cap, growth.copied + kept * elem.layout.size);
+            self.record_array(
+                site,
+                Maker::Library,
+                Residence::Heap,
+                elem,
+                new.cap,
+                growth.copied + kept * elem.layout.size,
+            );
         }
-        self.recorder.reached(site, new.header());
+        self.recorder.note_header(site, new.header());
         Ok(new)
     }
 
     /// The same, and tables list the growth.
     #[inline]
-    pub(crate) fn lengthen(&mut self, slice: Slice, count: u64) -> Flow<Slice> {
+    pub(crate) fn extend_bytes(&mut self, slice: Slice, count: u64) -> Flow<Slice> {
         let elem = ElementType::BYTE;
         let (site, mut new) = (self.library_site(elem), Slice { len: slice.len + count, ..slice });
         self.check_capacity(slice.cap)?;
         if count > slice.cap - slice.len {
             let growth;
             (new, growth) = self.grow(elem, slice, Append::spread(count), None)?;
-            self.record(site, Maker::Library, Residence::Heap, elem, new.cap, growth.copied);
+            self.record_array(site, Maker::Library, Residence::Heap, elem, new.cap, growth.copied);
             self.record_growth(site, growth, slice, Storage::Heap);
         }
-        self.recorder.reached(site, new.header());
+        self.recorder.note_header(site, new.header());
         Ok(new)
     }
 
     pub(crate) fn append_bytes(&mut self, slice: Slice, bytes: &[u8]) -> Flow<Slice> {
-        self.lengthen(slice, bytes.len() as u64)
+        self.extend_bytes(slice, bytes.len() as u64)
             .inspect(|longer| self.heap.store_bytes(longer.array + slice.len, bytes))
     }
 
@@ -196,10 +203,10 @@ impl Context<'_> {
         let cap = if rounded { self.target.rounded_capacity(elem.layout, wanted) } else { wanted };
         let (array, site) = (self.allocate_in(Residence::Heap, elem.ty, cap)?, self.library_site(elem));
         let (new, allocation) = (Header { len, cap }, self.target.allocate(wanted, false));
-        self.record(site, Maker::Library, Residence::Heap, elem, cap, copied);
+        self.record_array(site, Maker::Library, Residence::Heap, elem, cap, copied);
         let growth = Growth { old, new, rule: Rule::Library { rounded }, target: wanted, allocation, copied };
-        self.recorder.grew(site, growth, Circumstances { storage: Storage::Heap, leaves_buffer: false });
-        self.recorder.reached(site, new);
+        self.recorder.note_growth(site, growth, Circumstances { storage: Storage::Heap, leaves_buffer: false });
+        self.recorder.note_header(site, new);
         Ok(Slice { array, len: copied, cap })
     }
 
@@ -211,11 +218,11 @@ impl Context<'_> {
     /// The running library function leaves the slice that it has grown like this.
     pub(crate) fn note_reached(&mut self, elem: ElementType, slice: Slice) {
         let site = self.library_site(elem);
-        self.recorder.reached(site, slice.header());
+        self.recorder.note_header(site, slice.header());
     }
 
     pub(crate) fn check_capacity(&self, cap: u64) -> Flow {
-        if is_known(cap) || !self.program.uses.unknown_capacities && !self.program.uses.addresses {
+        if is_known_capacity(cap) || !self.program.uses.unknown_capacities && !self.program.uses.addresses {
             Ok(())
         } else {
             Err(Stop::Refuse(unknown_capacity(self.here)))
@@ -225,8 +232,8 @@ impl Context<'_> {
     /// What a library function makes with `make`.
     pub(crate) fn library_array(&mut self, elem: ElementType, len: u64) -> Flow<Pointer> {
         let site = self.library_site(elem);
-        self.record(site, Maker::Library, Residence::Heap, elem, len, 0);
-        self.recorder.started(site, Header { len, cap: len });
+        self.record_array(site, Maker::Library, Residence::Heap, elem, len, 0);
+        self.recorder.note_new_slice(site, Header { len, cap: len });
         self.allocate_in(Residence::Heap, elem.ty, len)
     }
 
@@ -242,8 +249,9 @@ impl Context<'_> {
         let offered = offered.filter(|(buffer, address)| *buffer == Buffer::ByClass || **address == 0);
         let buffer = offered.as_ref().map(|offered| offered.0);
         let grown = self.target.append(elem.layout, old.header(), Append { buffer, ..call });
-        let mut growth =
-            grown.and_then(|growth| growth.ok_or(Failure::Corrupt)).map_err(|failure| self.failure(failure))?;
+        let mut growth = grown
+            .and_then(|growth| growth.ok_or(Failure::Corrupt))
+            .map_err(|failure| self.allocation_failure(failure))?;
         let array = match offered.filter(|_| matches!(growth.rule, Rule::Stack(_))) {
             Some((_, address)) => self.stack_buffer(elem, address)?,
             None => self.allocate_in(Residence::Heap, elem.ty, growth.new.cap)?,
@@ -256,7 +264,7 @@ impl Context<'_> {
         }
         if growth.rule == Rule::Stack(Buffer::ByClass) {
             // The buffer may hold elements from before the slice was cut short.
-            self.heap.unseen(|heap| heap.clear(new.at(new.len, elem), (new.cap - new.len) * u64::from(elem.cells)));
+            self.heap.unobserved(|heap| heap.clear(new.at(new.len, elem), (new.cap - new.len) * u64::from(elem.cells)));
         }
         Ok((new, growth))
     }
@@ -297,9 +305,9 @@ impl Context<'_> {
         }
         let moved = Move::new(self.target, elem.layout, old.header(), keeps_capacity);
         let Header { len, cap } = moved.new;
-        self.record(site, Maker::Move, Residence::Heap, elem, cap, moved.copied);
-        self.recorder.moved(site, moved);
-        self.place_move(old.array);
+        self.record_array(site, Maker::Move, Residence::Heap, elem, cap, moved.copied);
+        self.recorder.note_move(site, moved);
+        self.log_move_to_heap(old.array);
         if self.avoids_compiler_bugs {
             return Ok(Slice { cap, ..old });
         }
@@ -321,9 +329,9 @@ impl Context<'_> {
     }
 
     /// `slice[low:high:max]`, in a library function.
-    pub(crate) fn cut(&self, slice: Slice, low: i64, high: i64, max: Option<i64>, stride: u32) -> Flow<Slice> {
+    pub(crate) fn reslice(&self, slice: Slice, low: i64, high: i64, max: Option<i64>, stride: u32) -> Flow<Slice> {
         let bounds = [low, high, max.unwrap_or(slice.cap as i64)];
-        let cut = Slice::cut(slice.array, slice.cap, bounds.map(|bound| bound as u64), stride);
+        let cut = Slice::reslice(slice.array, slice.cap, bounds.map(|bound| bound as u64), stride);
         cut.ok_or_else(|| self.slice_panic(bounds.map(i128::from), max.is_some(), slice.cap, true))
     }
 
@@ -335,11 +343,11 @@ impl Context<'_> {
     fn record_growth(&mut self, site: usize, growth: Growth, old: Slice, storage: Storage) {
         let leaves_buffer =
             self.heap.object(old.array).role == Role::AppendBuffer && Residence::after(&growth) == Residence::Heap;
-        self.recorder.grew(site, growth, Circumstances { storage, leaves_buffer });
+        self.recorder.note_growth(site, growth, Circumstances { storage, leaves_buffer });
     }
 
     /// An array of size zero is none.
-    pub(crate) fn record(
+    pub(crate) fn record_array(
         &mut self,
         site: usize,
         maker: Maker,
@@ -349,8 +357,13 @@ impl Context<'_> {
         copied: u64,
     ) {
         if cap * elem.layout.size > 0 {
-            self.fuel.set(self.fuel.get() - prices::RECORD as i64);
-            self.recorder.made(site, ArrayKind::new(maker, residence, self.target, elem.layout, cap), cap, copied);
+            self.meter.charge(prices::RECORD);
+            self.recorder.note_array(
+                site,
+                ArrayKind::new(maker, residence, self.target, elem.layout, cap),
+                cap,
+                copied,
+            );
         }
     }
 

@@ -26,9 +26,9 @@ impl Context<'_> {
     /// For a function that may stop early, and pays for what it has looked at.
     #[inline]
     pub(crate) fn unpaid_text(&self, cells: &[u64]) -> Flow<Cow<'_, [u8]>> {
-        match self.heap.lying_bytes(cells[0], cells[1]) {
+        match self.heap.bytes_in_place(cells[0], cells[1]) {
             Some(bytes) => Ok(bytes.into()),
-            None => self.borrow(cells[1]).map(|()| self.heap.bytes(cells[0], cells[1])),
+            None => self.reserve_scratch(cells[1]).map(|()| self.heap.bytes(cells[0], cells[1])),
         }
     }
 
@@ -38,7 +38,7 @@ impl Context<'_> {
     }
 
     /// One whose bytes real Go surely makes anew.
-    pub(crate) fn own_string(&mut self, bytes: Vec<u8>) -> Flow<[u64; 2]> {
+    pub(crate) fn new_unshared_string(&mut self, bytes: Vec<u8>) -> Flow<[u64; 2]> {
         self.new_string(bytes).inspect(|[text, _]| self.heap.mark_text(*text, false))
     }
 
@@ -47,7 +47,7 @@ impl Context<'_> {
             return Ok(if a[1] == 0 { b } else { a });
         }
         self.reserve(a[1] + b[1])?;
-        self.own_string([self.text(&a)?, self.text(&b)?].concat())
+        self.new_unshared_string([self.text(&a)?, self.text(&b)?].concat())
     }
 
     pub(crate) fn decode_at(&self, [text, len]: [u64; 2], offset: u64) -> [u64; 2] {
@@ -62,12 +62,12 @@ impl Context<'_> {
                 self.text(value)?.into_owned()
             }
             Shape::Slice(_) => {
-                self.borrow(12 * value[1]).and_then(|()| self.spend(prices::decoded(value[1])))?;
+                self.reserve_scratch(12 * value[1]).and_then(|()| self.spend(prices::decoded(value[1])))?;
                 self.heap.read(value[0], value[1] as usize).into_iter().map(rune_from).collect::<String>().into_bytes()
             }
             _ => rune_from(value[0]).to_string().into_bytes(),
         };
         // Strings of one byte come from a table.
-        if bytes.len() > 1 { self.own_string(bytes) } else { self.new_string(bytes) }
+        if bytes.len() > 1 { self.new_unshared_string(bytes) } else { self.new_string(bytes) }
     }
 }
