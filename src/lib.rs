@@ -7,7 +7,8 @@
 //!                                   └ go: syntax, check, middle_end, eval ┘
 //! ```
 //!
-//! Both stand on [`runtime`], the growth engine, which is public. Only `host`, `verify` and [`cli`] do any I/O.
+//! Both kinds use [`runtime`], the public model of how Go's runtime grows a slice. Only `host`, `verify` and [`cli`] do
+//! any I/O.
 //!
 //! [`Slicegrow`] is the preprocessor for programs that drive mdBook themselves, and [`render`] does one chapter:
 //!
@@ -17,9 +18,10 @@
 //! # Ok::<(), mdbook_slicegrow::Report>(())
 //! ```
 
-// These macros panic on a closed pipe; `host::streams` does not.
+// `println!` and `eprintln!` panic on a closed pipe, so all output goes through `host::streams`.
 #![warn(clippy::print_stdout, clippy::print_stderr)]
-// The engine is a part of the same source, and the linker drops the rest.
+// Without the feature `host`, this crate is the browser's engine. It uses only a part of the code, and the linker drops
+// the rest.
 #![cfg_attr(not(feature = "host"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "host")]

@@ -1,18 +1,23 @@
-//! Stops the build where what the author says about a block is not what it does.
+//! Checks what the author says about a block against what the block does, and stops the build if the two differ.
+//!
+//! An author can say things with the settings `expect` and `vars`, with the tags `should_panic` and `compile_fail`,
+//! with comments that state results (claims), and with the text of an `output` block.
 
 use std::cell::LazyCell;
 
 use super::Prepared;
-use super::go_runs::naming;
+use super::go_runs::with_target_named;
 use crate::claims::{self, Claim, Form, Judgement};
 use crate::diagnostic::{Error, Kind, Result, closest, fail_on, invalid};
 use crate::go::{Answer, unqualified_names};
 use crate::settings::{Settings, Tags};
 use crate::trace::Run;
 
-/// The lines of output that a hint quotes.
+/// A hint quotes at most this many lines of the program's output.
 const QUOTED_LINES: usize = 20;
 
+/// Checks the capacities that a settings block lists under `expect`. If the slice never grows, the list may be empty or
+/// hold the one capacity that the slice has.
 pub(super) fn check_capacities(settings: &Settings, runs: &[Run]) -> Result<()> {
     let Some(expect) = &settings.expect else { return Ok(()) };
     for run in runs {
@@ -30,16 +35,18 @@ pub(super) fn check_capacities(settings: &Settings, runs: &[Run]) -> Result<()> 
     Ok(())
 }
 
-/// `code` is that of the whole chain.
+/// Checks that each name under `vars` occurs in `code`, which is the code of the block's whole chain.
 pub(super) fn check_vars(settings: &Settings, code: &str) -> Result<()> {
     let names = LazyCell::new(|| unqualified_names(code));
     let Some(unknown) = settings.vars.iter().find(|name| !names.contains(&&*name.value)) else { return Ok(()) };
     let error = invalid(unknown.span, format!("the code has no variable `{}`", unknown.value));
-    Err(closest(&unknown.value, names.iter().copied())
-        .into_iter()
-        .fold(error, |error, meant| error.hint(format!("did you mean `{meant}`?"))))
+    match closest(&unknown.value, names.iter().copied()) {
+        Some(meant) => Err(error.hint(format!("did you mean `{meant}`?"))),
+        None => Err(error),
+    }
 }
 
+/// Checks that a block with the tag `should_panic` or `compile_fail` fails in that way on at least one target.
 pub(super) fn check_tags(tags: Tags, runs: &[Run]) -> Result<()> {
     if let Some(tag) = tags.should_panic.filter(|_| runs.iter().all(|run| run.panic.is_none())) {
         return Err(Kind::Expectation.at(tag, "the block is marked should_panic, but it does not panic"));
@@ -52,21 +59,25 @@ pub(super) fn check_tags(tags: Tags, runs: &[Run]) -> Result<()> {
     }
 }
 
-/// A marked claim must hold in every run, and any other in one. The errors' spans are in `code`.
+/// Checks the comments that state results. The spans of the errors are in `code`.
+///
+/// A claim that is marked as one, such as `// Output: 4`, must hold on every target. An ordinary comment such as `// 4`
+/// need hold on only one, because an author who compares releases writes it for one of them.
 pub(super) fn check_claims<'r>(
     code: &str,
     claims: &[Claim],
     runs: impl Iterator<Item = (&'r Run, &'r [Answer])>,
-    several: bool,
+    has_several_targets: bool,
 ) -> Result<()> {
     let error = |(claim, judged): (&Claim, Vec<(&Run, Judgement)>)| {
-        let is_settled = !claim.is_marked() && judged.iter().any(|(_, judgement)| judgement.holds);
-        let (run, judgement) = judged.iter().find(|(_, judgement)| !judgement.holds && !is_settled)?;
-        Some(naming(false_claim(code, claim, &judgement.actual), run.target, several))
+        let is_accepted = !claim.is_marked() && judged.iter().any(|(_, judgement)| judgement.holds);
+        let (run, judgement) = judged.iter().find(|(_, judgement)| !judgement.holds && !is_accepted)?;
+        Some(with_target_named(false_claim(code, claim, &judgement.actual), run.target, has_several_targets))
     };
     fail_on(claims.iter().zip(claims::judge(claims, runs)).filter_map(error).collect())
 }
 
+/// The error for a claim that does not hold. Its hint gives the corrected comment.
 fn false_claim(code: &str, claim: &Claim, actual: &str) -> Error {
     let message = match claim.form {
         Form::Expected(expected) if !expected.is_closing => {
@@ -85,13 +96,12 @@ fn false_claim(code: &str, claim: &Claim, actual: &str) -> Error {
         return error.hint(format!("the program prints:\n// Output:{comment}"));
     }
     let before = code[..claim.said.start].rsplit('\n').next().unwrap_or_default().trim_start();
-    let (after, quote) = (
-        code[claim.said.end..].lines().next().unwrap_or_default(),
-        if claim.text.starts_with('"') && !actual.starts_with('"') { "\"" } else { "" },
-    );
+    let after = code[claim.said.end..].lines().next().unwrap_or_default();
+    let quote = if claim.text.starts_with('"') && !actual.starts_with('"') { "\"" } else { "" };
     error.hint(format!("write: {before}{quote}{actual}{quote}{after}"))
 }
 
+/// A message that names the first line in which the `claimed` and the `printed` output differ.
 fn first_difference(claimed: &str, printed: &str, claimant: &str) -> String {
     let [claimed, printed] = [claimed, printed].map(|text| text.trim().lines().map(str::trim_end).collect::<Vec<_>>());
     let at = (0..claimed.len().max(printed.len())).find(|at| claimed.get(*at) != printed.get(*at)).unwrap_or(0);
@@ -100,27 +110,27 @@ fn first_difference(claimed: &str, printed: &str, claimant: &str) -> String {
     format!("line {} of the output is {real}, but {claimant} says {said}", at + 1)
 }
 
-/// The text in an `output` block, if it has any, is all of the output, and may go on with the panic.
+/// Checks the text that the author wrote in an `output` block. An empty block states nothing, and is filled in.
+///
+/// The text must be the program's whole output. If the program panics, the text may go on with the `panic:` line.
+/// Anything after that line, such as a pasted stack trace, is not checked.
 pub(super) fn check_output_block(prepared: &Prepared<'_>, runs: &[Run]) -> Result<()> {
     let text = &prepared.block.body.text;
-    for run in runs.iter().filter(|run| {
-        prepared.settings.claims && !prepared.book.is_readers && !text.trim().is_empty() && run.rejection.is_none()
-    }) {
-        let panic_line = run
-            .panic
-            .as_ref()
-            .and(text.find("panic: "))
-            .map(|at| text[at..].find('\n').map_or(text.len(), |len| at + len));
-        let actual = format!(
-            "{}{}",
-            run.output,
-            panic_line.and(run.panic.as_ref()).map(|panic| format!("panic: {panic}")).unwrap_or_default()
-        );
-        let claimed = &text[..panic_line.unwrap_or(text.len())];
+    if !prepared.settings.claims || prepared.book.is_readers || text.trim().is_empty() {
+        return Ok(());
+    }
+    for run in runs.iter().filter(|run| run.rejection.is_none()) {
+        let (claimed, actual) = match (&run.panic, text.find("panic: ")) {
+            (Some(panic), Some(start)) => {
+                let line_end = text[start..].find('\n').map_or(text.len(), |len| start + len);
+                (&text[..line_end], format!("{}panic: {panic}", run.output))
+            }
+            _ => (&text[..], run.output.clone()),
+        };
         if !claims::is_whole_output(claimed, &actual) {
             let error = Kind::Expectation.at(prepared.block.head, first_difference(claimed, &actual, "this block"));
             let lines: Vec<_> = actual.lines().take(QUOTED_LINES).collect();
-            return Err(naming(error, run.target, runs.len() > 1)
+            return Err(with_target_named(error, run.target, runs.len() > 1)
                 .hint(format!("leave the block empty, or write:\n{}", lines.join("\n"))));
         }
     }

@@ -1,4 +1,7 @@
-//! Turns a fault of ours inside one block into an error at that block, so that the others are still reported.
+//! Turns a Rust panic during the evaluation of one block into an error at that block.
+//!
+//! Such a panic is a bug in slicegrow. Catching it tells the author which block to report, and lets the build still
+//! report the errors of the other blocks.
 
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
@@ -7,10 +10,12 @@ use std::sync::Once;
 use crate::diagnostic::{Kind, Result, Span};
 
 thread_local! {
-    /// `Some` while a block is being evaluated, with what its panic said.
+    /// This is `Some` while this thread evaluates a block. The panic hook then stores the panic's message here and
+    /// prints nothing.
     static CAUGHT: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
+/// Calls `evaluate`. If it panics, returns an internal error that points at `block`.
 pub(crate) fn guarded<T>(block: Span, evaluate: impl FnOnce() -> Result<T>) -> Result<T> {
     static HOOKED: Once = Once::new();
     HOOKED.call_once(|| {

@@ -1,20 +1,26 @@
-//! A Go block's code: what runs, and what the page shows.
+//! The two forms of a Go block's code: the text that runs, and the listing that the page shows.
+//!
+//! They differ in hidden lines, which run but which the page folds away, and in comments that the page drops.
 
 use std::ops::Range;
 
 use super::Mapped;
 use crate::diagnostic::Span;
 
-/// What runs of a block, which always ends in a line break.
+/// The text before and after the expression of a value in prose, which makes it a statement.
+const PRINT_START: &str = "fmt.Println(";
+const PRINT_END: &str = ")\n";
+
+/// The text of a block that runs. It includes the hidden lines without their prefix, and always ends in a line break.
 #[derive(Default)]
 pub(crate) struct Code {
-    /// Mapped to the block's body.
+    /// The text, with the position of each part of it in the block's body.
     pub(crate) mapped: Mapped,
-    /// The hidden lines.
+    /// The byte ranges of the hidden lines in the text, in order.
     hidden: Vec<Range<usize>>,
 }
 
-/// Lines of Go, each with whether it is hidden.
+/// The lines of Go that the page shows. A line's flag is true if the line is hidden until the reader asks to see it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Listing(pub(crate) Vec<(String, bool)>);
 
@@ -24,7 +30,9 @@ impl Listing {
     }
 }
 
-/// What goes on past the end of a line.
+/// The token that is still open at the end of a line. Only raw strings and `/* */` comments can span lines in Go.
+///
+/// A line inside a raw string is never a hidden line, even if it starts with `#`.
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
     Nothing,
@@ -33,6 +41,7 @@ enum Open {
 }
 
 impl Open {
+    /// Given that `self` is open at the start of `line`, returns the token that is open at its end.
     fn after(mut self, line: &str) -> Self {
         let (mut chars, mut quote) = (line.chars().peekable(), None);
         while let Some(c) = chars.next() {
@@ -54,7 +63,8 @@ impl Open {
 }
 
 impl Code {
-    /// A hidden line starts with `prefix`, or with none with `#` and a space.
+    /// Reads a block's body. A line is hidden if it starts with `prefix`, which is the `hidelines` setting. Without
+    /// that setting, a line is hidden if it starts with `#` and a space.
     pub(crate) fn of(body: &str, prefix: Option<&str>) -> Self {
         let (mut code, mut open, mut at) = (Self::default(), Open::Nothing, 0);
         for line in body.split_inclusive('\n') {
@@ -83,13 +93,18 @@ impl Code {
         code
     }
 
-    /// A value in prose, which is `body` from `start` on, as the fragment that prints it.
+    /// Wraps a value in prose as the statement `fmt.Println(expression)`. The expression is `body` from `start` on.
     pub(crate) fn printing(body: &str, start: usize) -> Self {
         let (mut code, expression) = (Self::default(), body[start..].trim_end());
-        code.mapped.push("fmt.Println(", Span::new(start, start));
+        code.mapped.push(PRINT_START, Span::new(start, start));
         code.mapped.push(expression, Span::new(start, start + expression.len()));
-        code.mapped.push(")\n", Span::new(body.len(), body.len()));
+        code.mapped.push(PRINT_END, Span::new(body.len(), body.len()));
         code
+    }
+
+    /// Given the span of a statement from [`Self::printing`], returns the span of the expression inside it.
+    pub(crate) fn printed_expression(statement: Span) -> Span {
+        Span::new(statement.start + PRINT_START.len(), statement.end - PRINT_END.len())
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -104,8 +119,8 @@ impl Code {
         self.hidden.get(self.hidden.partition_point(|line| line.end <= at)).is_some_and(|line| line.contains(&at))
     }
 
-    /// Where each line starts, and its text without the comments at `dropped`, which are in order. A line that holds
-    /// nothing else is left out.
+    /// Yields the offset and the text of each line, without the comments in `dropped`, which must be in order. A line
+    /// that holds nothing but a dropped comment is skipped.
     fn lines(&self, dropped: &[Span]) -> impl Iterator<Item = (usize, &str)> {
         let mut end = 0;
         self.text().split_inclusive('\n').filter_map(move |line| {
@@ -120,11 +135,12 @@ impl Code {
         })
     }
 
-    /// Where the lines start that the reader sees.
+    /// The offset of each line that the reader sees. The index of a line in this list gives its number on the page.
     pub(crate) fn visible_starts(&self, dropped: &[Span]) -> Vec<usize> {
         self.lines(dropped).map(|(at, _)| at).filter(|at| !self.is_hidden(*at)).collect()
     }
 
+    /// The listing for the page, without the comments in `dropped` and without blank lines at its end.
     pub(crate) fn listing(&self, dropped: &[Span]) -> Listing {
         let mut lines: Vec<_> = self.lines(dropped).map(|(at, line)| (line.to_owned(), self.is_hidden(at))).collect();
         while lines.pop_if(|(last, _)| last.trim().is_empty()).is_some() {}

@@ -1,15 +1,19 @@
-//! Text that was gathered from pieces of a chapter, with the way back.
+//! Text that was put together from pieces of another text, and that remembers where each piece came from.
+//!
+//! A block's body is not one range of its chapter, because Markdown strips the `> ` or the indentation from each of its
+//! lines. An error in the body must still point at the right column of the chapter.
 
 use crate::diagnostic::Span;
 
 #[derive(Default)]
 pub(crate) struct Mapped {
     pub(crate) text: String,
-    /// Where each piece starts in `text`, and where it came from.
+    /// For each piece, its offset in `text` and its span in the text that it came from.
     pieces: Vec<(usize, Span)>,
 }
 
 impl Mapped {
+    /// Text that stands unchanged at the offset `at` of the original.
     pub(crate) fn verbatim(text: &str, at: usize) -> Self {
         let mut mapped = Self::default();
         mapped.push(text, Span::new(at, at + text.len()));
@@ -21,7 +25,7 @@ impl Mapped {
         self.text += text;
     }
 
-    /// The same text, mapped on through the text that it was gathered from.
+    /// Given that this text came from `outer`, returns the same text mapped to the original of `outer`.
     pub(crate) fn within(&self, outer: &Self) -> Self {
         let mut mapped = Self::default();
         for line in self.text.split_inclusive('\n') {
@@ -31,11 +35,12 @@ impl Mapped {
         mapped
     }
 
-    /// Where the last piece ended in the chapter.
+    /// The offset in the original at which the last piece ends.
     pub(crate) fn end(&self) -> Option<usize> {
         self.pieces.last().map(|piece| piece.1.end)
     }
 
+    /// Translates a span of this text into a span of the original.
     pub(crate) fn locate(&self, span: Span) -> Span {
         let locate = |at: usize, piece: usize| {
             self.pieces

@@ -1,55 +1,83 @@
-//! How a chapter's blocks hang together, for running some of them again.
+//! Describes how a chapter's blocks depend on each other.
+//!
+//! The playground needs this to run again just those blocks whose results a reader's edit can change.
 
 use super::{Block, Job, Plan};
 use crate::settings::{BlockKind, Entry, Settings, Tags};
 
-/// A block that has been read. Other blocks are named by their place in the chapter.
+/// A block whose settings were read without an error. Blocks are identified by their index in the chapter.
 pub(crate) struct Member<'p> {
-    pub(crate) place: usize,
+    pub(crate) index: usize,
     pub(crate) block: &'p Block,
     pub(crate) kind: BlockKind,
     pub(crate) tags: Tags,
     pub(crate) entries: &'p [Entry],
     pub(crate) settings: &'p Settings,
-    /// What runs of a Go block.
+    /// The code that runs, with its hidden lines. It is empty for a block that is not Go.
     pub(crate) code: &'p str,
-    /// The first of all the blocks that it goes on from.
+    /// The first block of the program that this block is part of. A side branch has the root of the chain that it
+    /// branches from.
     pub(crate) root: usize,
-    /// The one of those that chooses its releases.
+    /// The block whose `go` and `arch` settings apply to this block.
     pub(crate) leader: usize,
 }
 
 impl Plan<'_> {
-    /// In order, without the values in prose that see no chain.
+    /// The chapter's blocks in order. A value in prose that uses no block's variables is left out, since no edit can
+    /// change it.
     pub(crate) fn members(&self) -> Vec<Member<'_>> {
-        let mut kin = vec![None::<(usize, usize)>; self.blocks.len()];
+        #[derive(Clone, Copy)]
+        struct Ancestors {
+            root: usize,
+            leader: usize,
+        }
+
+        let mut ancestors = vec![None::<Ancestors>; self.blocks.len()];
         for job in &self.jobs {
-            let (root, leader) = match job {
-                Job::Alone(block) => (*block, *block),
+            let found = match job {
+                Job::Alone(block) => Ancestors { root: *block, leader: *block },
                 Job::Chain(chain) => {
-                    let earlier = chain.members[..chain.borrowed].last().and_then(|block| kin[*block]);
-                    let inherits = !self.prepared(chain.leader).settings.names_targets();
-                    (chain.members[0], earlier.filter(|_| inherits).map_or(chain.leader, |(_, leader)| leader))
+                    let branched_from = chain.members[..chain.shared].last().and_then(|block| ancestors[*block]);
+                    let leader = match branched_from {
+                        Some(earlier) if !self.prepared(chain.leader).settings.names_targets() => earlier.leader,
+                        _ => chain.leader,
+                    };
+                    Ancestors { root: chain.members[0], leader }
                 }
             };
-            job.blocks().into_iter().for_each(|block| kin[block] = Some((root, leader)));
+            for block in job.blocks() {
+                ancestors[block] = Some(found);
+            }
         }
-        let member = |(place, (root, leader)): (usize, (usize, usize))| {
-            let own = self.blocks[place].as_ref().ok().filter(|own| own.kind != BlockKind::Value || root != place)?;
-            let (block, kind, tags, entries, settings, code) =
-                (own.block, own.kind, own.tags, &own.entries, &own.settings, own.code.text());
-            Some(Member { place, block, kind, tags, entries, settings, code, root, leader })
-        };
-        kin.into_iter().map(|kin| kin.expect("each block has a job")).enumerate().filter_map(member).collect()
+        let mut members = Vec::new();
+        for (index, found) in ancestors.into_iter().enumerate() {
+            let Ancestors { root, leader } = found.expect("each block has a job");
+            let Ok(prepared) = &self.blocks[index] else { continue };
+            if prepared.kind == BlockKind::Value && root == index {
+                continue;
+            }
+            members.push(Member {
+                index,
+                block: prepared.block,
+                kind: prepared.kind,
+                tags: prepared.tags,
+                entries: &prepared.entries,
+                settings: &prepared.settings,
+                code: prepared.code.text(),
+                root,
+                leader,
+            });
+        }
+        members
     }
 }
 
 impl Job {
-    /// Whether its results can change with the code or the releases of `block`.
-    pub(crate) fn runs(&self, block: impl Fn(usize) -> bool) -> bool {
+    /// Whether the job runs the code of any block for which `is_wanted` returns true.
+    pub(crate) fn runs(&self, is_wanted: impl Fn(usize) -> bool) -> bool {
         match self {
-            Self::Alone(own) => block(*own),
-            Self::Chain(chain) => chain.members.iter().copied().any(block),
+            Self::Alone(own) => is_wanted(*own),
+            Self::Chain(chain) => chain.members.iter().copied().any(is_wanted),
         }
     }
 }

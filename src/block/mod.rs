@@ -1,26 +1,37 @@
-//! Evaluates a chapter's blocks: reads their settings, joins them into chains, makes their runs and checks their claims.
+//! Evaluates a chapter's blocks.
+//!
+//! 1. `plan` reads each block's settings and groups the blocks into jobs. Go blocks that continue each other form a
+//! chain, which runs as one program.
+//! 2. A job runs once for each target, which is a release and an architecture. `settings_runs` does this for a settings
+//! block, and `go_runs` for a chain.
+//! 3. `go_results` hands each block of a chain its share of the runs, and `expectations` checks what the author says
+//! about them.
+//!
+//! `probes` turns the same jobs into whole Go programs, for the commands `export` and `verify`.
 
-mod chain;
+mod chain_program;
 mod expectations;
-mod figures;
+mod go_results;
 mod go_runs;
 mod guard;
+mod joined;
 mod listing;
 mod mapped;
 mod members;
 mod plan;
+mod predictions;
 mod probes;
 mod settings_runs;
 mod variants;
 mod written;
 
-pub(crate) use chain::Joined;
-pub(crate) use figures::{Figures, Predicted};
 pub(crate) use guard::guarded;
+pub(crate) use joined::Joined;
 pub(crate) use listing::{Code, Listing};
 pub(crate) use mapped::Mapped;
 pub(crate) use members::Member;
 pub(crate) use plan::{Job, Plan, Workers};
+pub(crate) use predictions::{PredictedRemark, Predictions};
 pub(crate) use probes::{Outcome, Probe};
 pub(crate) use written::Block;
 
@@ -31,27 +42,29 @@ use crate::runtime::Target;
 use crate::settings::{BlockKind, BookConfig, Entry, Info, Settings, Tags, leading_settings, toml_entries};
 use crate::trace::Run;
 
-/// A block whose settings have been read.
+/// A block whose settings have been read and whose code is ready to be parsed.
 struct Prepared<'a> {
     block: &'a Block,
     book: &'a BookConfig,
     kind: BlockKind,
     tags: Tags,
+    /// The settings as the author wrote them, before the book's defaults were applied.
     entries: Vec<Entry>,
     settings: Settings,
     code: Code,
-    /// Of a value in prose, in the block's body.
+    /// For a value in prose, the part of the block's body that is the Go expression.
     expression: Span,
 }
 
-/// A block's results.
+/// A block's results, which the views turn into tables and pictures.
 pub(crate) struct Evaluated {
     pub(crate) kind: BlockKind,
     pub(crate) settings: Settings,
     pub(crate) runs: Vec<Run>,
     /// The Go source to show: one for a Go block, or one for each run of a settings block that shows code.
     pub(crate) code: Vec<Listing>,
-    /// For a reader's block: the targets that have no run, and why.
+    /// The targets on which the model refused the block, each with the reason. Only a reader's edited block can have
+    /// these, because a refusal of an author's block stops the build.
     pub(crate) refusals: Vec<(Target, String)>,
 }
 
@@ -64,8 +77,8 @@ impl<'a> Prepared<'a> {
         if body.len() + block.info.len() > limits::BLOCK_BYTES {
             return Err(limits::too_long(block.head));
         }
-        let (in_info, in_body) =
-            (|span: Span| span.shifted(block.head.end - block.info.len()), |span| block.body.locate(span));
+        let in_info = |span: Span| span.shifted(block.head.end - block.info.len());
+        let in_body = |span| block.body.locate(span);
         let (kind, tags, mut entries, start) = if block.is_value {
             let (entries, start) = leading_settings(body).map_err(|error| error.placed(in_body))?;
             (BlockKind::Value, Tags::default(), entries.into_iter().map(|entry| entry.placed(in_body)).collect(), start)
@@ -94,17 +107,25 @@ impl<'a> Prepared<'a> {
         Evaluated { kind: self.kind, settings: self.settings.clone(), runs, code, refusals: Vec::new() }
     }
 
-    /// A reader may pick a pair that never existed, along with some that did.
+    /// The targets to run the block on.
+    ///
+    /// A pair that never existed, such as Go 1.8 on wasm, is an error for an author. A reader who compares releases
+    /// gets the pairs that do exist, if there are any.
     fn targets(&self) -> Result<Vec<Target>> {
+        let error = match self.settings.targets() {
+            Err(error) if self.book.is_readers => error,
+            targets => return targets,
+        };
         let Settings { go, arch, .. } = &self.settings;
-        let existing =
-            go.value.iter().flat_map(|release| arch.value.iter().filter_map(|arch| Target::new(*release, *arch).ok()));
-        self.settings.targets().or_else(|error| {
-            Some(Vec::from_iter(existing)).filter(|some| self.book.is_readers && !some.is_empty()).ok_or(error)
-        })
+        let existing: Vec<_> = go
+            .value
+            .iter()
+            .flat_map(|release| arch.value.iter().filter_map(|arch| Target::new(*release, *arch).ok()))
+            .collect();
+        if existing.is_empty() { Err(error) } else { Ok(existing) }
     }
 
-    /// Where a span of the code is in the chapter.
+    /// Translates a span of the block's code into a span of the chapter.
     fn in_chapter(&self, span: Span) -> Span {
         self.block.body.locate(self.code.mapped.locate(span))
     }

@@ -1,4 +1,14 @@
 //! Works out which of a chapter's blocks run together.
+//!
+//! A Go block starts a chain. A later block with the tag `continue` joins that chain, and the two run as one program. A
+//! side branch is a block that goes on from an earlier block without joining its chain, because it has `from=`,
+//! `should_panic` or `compile_fail`. It gets a chain of its own, which repeats the earlier blocks:
+//!
+//! ```text
+//! block 0: name=setup      job 0: members [0, 1]
+//! block 1: continue
+//! block 2: from=setup      job 1: members [0, 2], of which the first is shared with job 0
+//! ```
 
 use std::sync::Mutex;
 
@@ -10,34 +20,45 @@ use crate::go;
 use crate::limits::Budget;
 use crate::settings::{BlockKind, BookConfig, Info};
 
-/// A chapter's blocks, and the work that they make. Blocks are known by their place in the chapter.
+/// A chapter's blocks, and the jobs that evaluate them. A block is identified by its index in the chapter.
 pub(crate) struct Plan<'a> {
     pub(super) blocks: Vec<Result<Prepared<'a>>>,
     pub(crate) jobs: Vec<Job>,
 }
 
-/// Calls the function for each number below the count, in any order. It may call it again with a larger budget.
+/// Runs jobs, in parallel where the host has threads. It is given the number of jobs and a function, and calls that
+/// function with each job's index, in any order. It may call the function again for the same job with a larger budget.
 pub(crate) type Workers = fn(usize, &(dyn Fn(usize, &Budget) + Sync));
 
-/// Work that depends on no other. Each block gets its results from exactly one job.
+/// A unit of work that does not depend on any other. Each block gets its results from exactly one job.
 pub(crate) enum Job {
-    /// A settings block, or one that has failed already.
+    /// A settings block, or a block whose settings already gave an error.
     Alone(usize),
     Chain(Chain),
 }
 
-/// Go blocks that are one program.
+/// Go blocks that run as one program.
 #[derive(Clone)]
 pub(crate) struct Chain {
+    /// The blocks whose code makes up the program, in order.
     pub(super) members: Vec<usize>,
-    /// How many of the first members get their results from another chain.
-    pub(super) borrowed: usize,
-    /// For a side branch, the job of that chain.
+    /// How many of the first members are shared with another chain. They run here too, but the page shows their results
+    /// from that other chain.
+    pub(super) shared: usize,
+    /// For a side branch, the index of the job that it shares its first members with.
     pub(super) origin: Option<usize>,
-    /// The values in prose and the `output` blocks, each with the position of the member that it is about.
-    pub(super) dependents: Vec<(usize, usize)>,
-    /// The block whose releases count.
+    pub(super) dependents: Vec<Dependent>,
+    /// The block whose `go`, `arch` and `storage` settings apply to the chain.
     pub(super) leader: usize,
+}
+
+/// A value in prose or an `output` block. It adds no code to its chain, and shows results of one of the chain's
+/// members.
+#[derive(Clone, Copy)]
+pub(super) struct Dependent {
+    pub(super) block: usize,
+    /// The position in [`Chain::members`] of the block that it follows or whose output it shows.
+    pub(super) position: usize,
 }
 
 impl Job {
@@ -45,14 +66,14 @@ impl Job {
         matches!(self, Self::Chain(chain) if !chain.dependents.is_empty())
     }
 
-    /// The blocks that it gives results for.
+    /// The blocks that get their results from this job.
     pub(crate) fn blocks(&self) -> Vec<usize> {
         match self {
             Self::Alone(block) => vec![*block],
-            Self::Chain(chain) => chain.members[chain.borrowed..]
+            Self::Chain(chain) => chain.members[chain.shared..]
                 .iter()
                 .copied()
-                .chain(chain.dependents.iter().map(|dependent| dependent.0))
+                .chain(chain.dependents.iter().map(|dependent| dependent.block))
                 .collect(),
         }
     }
@@ -62,22 +83,25 @@ impl<'a> Plan<'a> {
     pub(crate) fn of(blocks: impl IntoIterator<Item = &'a Block>, book: &'a BookConfig) -> Self {
         let mut planner = Planner {
             plan: Self { blocks: Vec::new(), jobs: Vec::new() },
-            places: Vec::new(),
+            memberships: Vec::new(),
             named: FxHashMap::default(),
-            last: None,
-            trunk: None,
+            last_go_block: None,
+            last_of_main_line: None,
             declared: FxHashMap::default(),
-            apart: Vec::new(),
+            values_with_own_targets: Vec::new(),
         };
-        blocks.into_iter().for_each(|block| planner.add(block, book));
-        // A value with releases of its own still sees the whole chain.
-        for (value, (job, position)) in std::mem::take(&mut planner.apart) {
+        for block in blocks {
+            planner.add(block, book);
+        }
+        // A value that names its own releases needs a run of its own. That run must include the later members of
+        // the chain too, because code further down can change where a slice lives.
+        for (value, Membership { job, position }) in std::mem::take(&mut planner.values_with_own_targets) {
             let members = planner.chain(job).members.clone();
             planner.plan.jobs.push(Job::Chain(Chain {
-                borrowed: members.len(),
+                shared: members.len(),
                 origin: None,
                 members,
-                dependents: vec![(value, position)],
+                dependents: vec![Dependent { block: value, position }],
                 leader: value,
             }));
         }
@@ -88,7 +112,7 @@ impl<'a> Plan<'a> {
         self.blocks[block].as_ref().expect("a block that has failed is in no chain")
     }
 
-    /// Each result with its block.
+    /// Runs one job. Returns the index and the result of each block that the job is for.
     pub(crate) fn evaluate(&self, job: &Job, budget: &Budget) -> Vec<(usize, Result<Evaluated>)> {
         match job {
             Job::Alone(block) => {
@@ -102,7 +126,8 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// What `finish` makes of each block's results, in the order of the blocks.
+    /// Runs all jobs, and passes each block's result to `finish` on the worker's thread. Returns the values from
+    /// `finish` in the order of the blocks.
     pub(crate) fn evaluate_all<T: Send>(
         &self,
         workers: Workers,
@@ -118,30 +143,47 @@ impl<'a> Plan<'a> {
         all.into_iter().map(|one| one.into_inner().ok().flatten().expect("each block has a job")).collect()
     }
 
-    /// They have figures if a block shows any, or if those are wanted `in_any_case`.
-    pub(crate) fn probes(&self, job: &Job, in_any_case: bool) -> Result<Vec<Probe>> {
+    /// The job as whole Go programs, one for each run. A program comes with [`Predictions`](super::Predictions) if a
+    /// block shows more than output, or if `always_predict` is set.
+    pub(crate) fn probes(&self, job: &Job, always_predict: bool) -> Result<Vec<Probe>> {
         let first = self.blocks[job.blocks()[0]].as_ref().map_err(Clone::clone)?;
         guarded(first.block.head, || match job {
-            Job::Alone(_) => first.settings_probes(in_any_case),
-            Job::Chain(chain) => self.chain_probes(chain, in_any_case),
+            Job::Alone(_) => first.settings_probes(always_predict),
+            Job::Chain(chain) => self.chain_probes(chain, always_predict),
         })
     }
 }
 
-/// A job, and a position among its members.
-type Place = (usize, usize);
+/// Says which chain a Go block belongs to, and where in it.
+#[derive(Clone, Copy)]
+struct Membership {
+    job: usize,
+    position: usize,
+}
 
+/// The names that the first members of a chain declare.
+#[derive(Default)]
+struct DeclaredNames {
+    members_read: usize,
+    names: FxHashSet<String>,
+}
+
+/// Builds a [`Plan`] from a chapter's blocks, one block at a time.
 struct Planner<'a> {
     plan: Plan<'a>,
-    /// Of each Go block that has not failed.
-    places: Vec<Option<Place>>,
+    /// By block. It is `None` for a block that is not Go, and for a block that has an error.
+    memberships: Vec<Option<Membership>>,
+    /// The blocks that have a `name=` setting, by that name.
     named: FxHashMap<String, usize>,
-    /// The last Go block, and the last that is no side branch.
-    last: Option<usize>,
-    trunk: Option<usize>,
-    /// For a chain that values have asked about: how many members were read, and the names that they declare.
-    declared: FxHashMap<usize, (usize, FxHashSet<String>)>,
-    apart: Vec<(usize, Place)>,
+    /// An `output` block shows the output of this block, unless it has `from=`.
+    last_go_block: Option<usize>,
+    /// The last Go block that is not meant to panic or to be rejected. `continue` and values in prose go on from it.
+    last_of_main_line: Option<usize>,
+    /// By job. It is filled in only when a value in prose asks, and kept so that no block is parsed twice for it.
+    declared: FxHashMap<usize, DeclaredNames>,
+    /// The values in prose that use a chain's variables but name other releases than the chain. Each comes with the
+    /// member that it follows.
+    values_with_own_targets: Vec<(usize, Membership)>,
 }
 
 impl<'a> Planner<'a> {
@@ -152,7 +194,7 @@ impl<'a> Planner<'a> {
 
     fn add(&mut self, block: &'a Block, book: &'a BookConfig) {
         let at = self.plan.blocks.len();
-        self.places.push(None);
+        self.memberships.push(None);
         let prepared = guarded(block.head, || Prepared::new(block, book)).and_then(|mut prepared| {
             match prepared.kind {
                 BlockKind::Settings => self.plan.jobs.push(Job::Alone(at)),
@@ -162,30 +204,38 @@ impl<'a> Planner<'a> {
             }
             Ok(prepared)
         });
-        self.plan.jobs.extend(prepared.is_err().then_some(Job::Alone(at)));
-        // One that has failed still counts, so that those after it fail for its reason.
+        if prepared.is_err() {
+            self.plan.jobs.push(Job::Alone(at));
+        }
+        // A Go block with an error still counts as the last one. A block that continues it then gets the same error,
+        // and is not joined to some earlier block by mistake.
         let read = prepared.as_ref().map(|prepared| (prepared.kind, prepared.tags)).ok();
         if let Some((BlockKind::Go, tags)) =
             read.or_else(|| Info::parse(&block.info).ok().map(|info| (info.kind, info.tags)))
         {
-            (self.last, self.trunk) = (Some(at), if tags.is_side_branch() { self.trunk } else { Some(at) });
+            self.last_go_block = Some(at);
+            if !tags.is_side_branch() {
+                self.last_of_main_line = Some(at);
+            }
         }
         self.plan.blocks.push(prepared);
     }
 
-    /// The block that `from` names, or else `usual`.
-    fn earlier(&self, prepared: &Prepared<'_>, usual: Option<usize>, blamed: Span) -> Result<usize> {
+    /// Finds the block that `prepared` goes on from, which is the one that its `from=` names, or else `default`. If
+    /// there is no such block, the error points at `blamed`.
+    fn earlier(&self, prepared: &Prepared<'_>, default: Option<usize>, blamed: Span) -> Result<usize> {
         let block = match &prepared.settings.from {
-            None => usual
+            None => default
                 .ok_or_else(|| invalid(blamed, "no Go block before this one in the chapter can be gone on from"))?,
             Some(from) => *self.named.get(&from.value).ok_or_else(|| {
                 let error =
                     invalid(from.span, format!("no block before this one in the chapter has name={}", from.value));
                 let mut names: Vec<_> = self.named.keys().map(String::as_str).collect();
                 names.sort_unstable();
-                closest(&from.value, names)
-                    .into_iter()
-                    .fold(error, |error, meant| error.hint(format!("write: from={meant}")))
+                match closest(&from.value, names) {
+                    Some(meant) => error.hint(format!("write: from={meant}")),
+                    None => error,
+                }
             })?,
         };
         self.plan.blocks[block].as_ref().map(|_| block).map_err(Clone::clone)
@@ -193,7 +243,8 @@ impl<'a> Planner<'a> {
 
     fn add_go(&mut self, at: usize, prepared: &mut Prepared<'_>) -> Result<()> {
         let (tags, from) = (prepared.tags, prepared.settings.from.as_ref().map(|from| from.span));
-        let earlier = tags.continues.or(from).map(|blamed| self.earlier(prepared, self.trunk, blamed)).transpose();
+        let earlier =
+            tags.continues.or(from).map(|blamed| self.earlier(prepared, self.last_of_main_line, blamed)).transpose();
         if let Some(name) = &prepared.settings.name
             && self.named.insert(name.value.clone(), at).is_some()
         {
@@ -201,8 +252,8 @@ impl<'a> Planner<'a> {
         }
         let mut origin = None;
         if let Some(earlier) = earlier? {
-            let (before, (job, position)) =
-                (self.plan.prepared(earlier), self.places[earlier].expect("it has not failed"));
+            let before = self.plan.prepared(earlier);
+            let Membership { job, position } = self.memberships[earlier].expect("the earlier block has no error");
             if let Some(from) = from.filter(|_| before.tags.is_side_branch()) {
                 return Err(invalid(from, "nothing can go on from a block that panics or does not compile"));
             }
@@ -214,61 +265,66 @@ impl<'a> Planner<'a> {
                     return Err(invalid(own, "the first block of a chain sets go, arch and storage").hint(hint));
                 }
                 self.chain(job).members.push(at);
-                self.places[at] = Some((job, position + 1));
+                self.memberships[at] = Some(Membership { job, position: position + 1 });
                 return Ok(());
             }
-            origin = Some((job, position));
+            origin = Some(Membership { job, position });
         }
         self.start_chain(at, origin);
         Ok(())
     }
 
     /// Starts a chain with the block `at`. A side branch has an `origin`, which is the block that it goes on from.
-    fn start_chain(&mut self, at: usize, origin: Option<Place>) {
-        let mut members =
-            origin.map(|(job, position)| self.chain(job).members[..=position].to_vec()).unwrap_or_default();
-        let (borrowed, origin) = (members.len(), origin.map(|(job, _)| job));
+    fn start_chain(&mut self, at: usize, origin: Option<Membership>) {
+        let mut members = match origin {
+            Some(origin) => self.chain(origin.job).members[..=origin.position].to_vec(),
+            None => Vec::new(),
+        };
+        let shared = members.len();
         members.push(at);
-        self.places[at] = Some((self.plan.jobs.len(), borrowed));
-        self.plan.jobs.push(Job::Chain(Chain { members, borrowed, origin, dependents: Vec::new(), leader: at }));
+        self.memberships[at] = Some(Membership { job: self.plan.jobs.len(), position: shared });
+        let origin = origin.map(|origin| origin.job);
+        self.plan.jobs.push(Job::Chain(Chain { members, shared, origin, dependents: Vec::new(), leader: at }));
     }
 
+    /// A value in prose that uses a name from the current chain is evaluated inside that chain. Any other value is a
+    /// program of its own.
     fn add_value(&mut self, at: usize, prepared: &mut Prepared<'_>) {
         let names = go::unqualified_names(&prepared.block.body.text[prepared.expression.range()]);
-        let seen = self.trunk.and_then(|trunk| Some((trunk, self.places[trunk]?)));
-        let Some((trunk, place)) = seen.filter(|(_, place)| self.declares_any(place.0, &names)) else {
+        let before = self.last_of_main_line.and_then(|block| Some((block, self.memberships[block]?)));
+        let Some((block, membership)) = before.filter(|(_, membership)| self.declares_any(membership.job, &names))
+        else {
             return self.start_chain(at, None);
         };
-        match prepared.settings.inherit(&self.plan.prepared(trunk).settings) {
-            Some(_) => self.apart.push((at, place)),
-            None => self.chain(place.0).dependents.push((at, place.1)),
+        let has_own_targets = prepared.settings.inherit(&self.plan.prepared(block).settings).is_some();
+        if has_own_targets {
+            self.values_with_own_targets.push((at, membership));
+        } else {
+            self.chain(membership.job).dependents.push(Dependent { block: at, position: membership.position });
         }
     }
 
+    /// Whether the members that the chain has so far declare any of `names`.
     fn declares_any(&mut self, job: usize, names: &[&str]) -> bool {
         let Job::Chain(chain) = &self.plan.jobs[job] else { unreachable!("a Go block is in a chain") };
-        let (read, declared) = self.declared.entry(job).or_default();
-        for member in &chain.members[std::mem::replace(read, chain.members.len())..] {
+        let declared = self.declared.entry(job).or_default();
+        for member in &chain.members[declared.members_read..] {
             let code = self.plan.prepared(*member).code.text();
-            declared.extend(
-                go::parse_file(code, Span::new(0, code.len()))
-                    .iter()
-                    .flat_map(|file| file.names())
-                    .map(|name| name.to_string()),
-            );
+            if let Ok(file) = go::parse_file(code, Span::new(0, code.len())) {
+                declared.names.extend(file.names().into_iter().map(|name| name.to_string()));
+            }
         }
-        names.iter().any(|name| declared.contains(*name))
+        declared.members_read = chain.members.len();
+        names.iter().any(|name| declared.names.contains(*name))
     }
 
     fn add_output(&mut self, at: usize, prepared: &mut Prepared<'_>) -> Result<()> {
-        let earlier = self.earlier(prepared, self.last, prepared.block.head)?;
-        let (source, (job, position)) = (
-            self.plan.blocks[earlier].as_mut().expect("it has not failed"),
-            self.places[earlier].expect("it has not failed"),
-        );
+        let earlier = self.earlier(prepared, self.last_go_block, prepared.block.head)?;
+        let source = self.plan.blocks[earlier].as_mut().expect("the earlier block has no error");
+        let Membership { job, position } = self.memberships[earlier].expect("the earlier block has no error");
         source.settings.leave_results_to_later();
         prepared.settings.inherit(&source.settings);
-        self.chain(job).dependents.push((at, position));
+        self.chain(job).dependents.push(Dependent { block: at, position });
         Ok(())
     }
 }

@@ -1,12 +1,13 @@
-//! A block as whole Go programs, each with what the model says of it, for `export` and `verify`.
+//! Turns a block into probes for the commands `export` and `verify`. A probe is a whole Go program together with the
+//! results that the model predicts for it.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::go_runs::Linked;
-use super::plan::{Chain, Plan};
-use super::{Figures, Prepared};
+use super::chain_program::ChainProgram;
+use super::plan::{Chain, Dependent, Plan};
+use super::{Predictions, Prepared};
 use crate::diagnostic::{Error, Kind, Result};
 use crate::go::{self, ChainRun, Source};
 use crate::limits::Budget;
@@ -14,10 +15,12 @@ use crate::runtime::{BackingFeature, Target};
 use crate::settings::{BlockKind, Need};
 use crate::trace::Run;
 
-/// A real run of a settings block with larger arrays than this would strain the machine.
+/// `verify` does not run a settings block whose array is larger than this many bytes, to spare the machine's memory.
 const LARGEST_REAL_ARRAY: u64 = 512 << 20;
-const MOST_REAL_APPENDS: u64 = 1 << 30;
+/// `verify` does not run a settings block with `until` that appends more elements than this, because it takes too long.
+const MAX_REAL_APPENDS: u64 = 1 << 30;
 
+/// What a program does, as far as it can be seen from outside.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Outcome {
@@ -32,19 +35,20 @@ pub(crate) enum Outcome {
 pub(crate) struct Probe {
     pub(crate) target: Target,
     pub(crate) program: String,
-    /// Whether the compiler must be told to give appends no stack buffers.
+    /// Whether the block has `storage=heap`. The real compiler must then be told to give appends no stack buffers.
     pub(crate) heap_only: bool,
-    /// What the model says, or why a real run can't be compared with it.
+    /// The outcome that the model predicts, or the reason why a real run can't be compared with the model.
     pub(crate) expected: std::result::Result<Outcome, String>,
+    /// The byte ranges of the predicted output that are addresses. A real run may print any address there.
     pub(crate) addresses: Vec<Range<u64>>,
     /// Whether the lines of the output may come in any order.
     pub(crate) is_unordered: bool,
-    /// If they are to be checked.
-    pub(crate) figures: Option<Figures>,
+    /// The compiler's decisions and the arrays that the model predicts. This is `None` if only the outcome is checked.
+    pub(crate) predictions: Option<Predictions>,
 }
 
 impl Probe {
-    /// The program as one of the model's passes leaves it. An error's span is in [`Self::program`].
+    /// Dumps the program as it is after one of the model's passes. An error's span is in [`Self::program`].
     pub(crate) fn text_after(&self, pass: go::Pass) -> Result<String> {
         go::Source::whole(&self.program, Default::default(), !self.heap_only)?.text_after(pass, self.target)
     }
@@ -61,15 +65,16 @@ impl Outcome {
 }
 
 impl Prepared<'_> {
-    pub(super) fn settings_probes(&self, in_any_case: bool) -> Result<Vec<Probe>> {
-        let with_figures = in_any_case || self.settings.needs(Need::Growths) || self.settings.needs(Need::Frames);
+    pub(super) fn settings_probes(&self, always_predict: bool) -> Result<Vec<Probe>> {
+        let with_predictions =
+            always_predict || self.settings.needs(Need::Growths) || self.settings.needs(Need::Frames);
         let mut probes = Vec::new();
         self.each_scenario(|scenario| {
             let run = scenario.run()?;
             let (end, size) = (run.slices[0].end, run.slices[0].element.growth.size);
             let appends = end.len - run.slices[0].made.map_or(0, |made| made.len);
             let too_large = end.cap.saturating_mul(size) > LARGEST_REAL_ARRAY
-                || appends > MOST_REAL_APPENDS && self.settings.until.is_some();
+                || appends > MAX_REAL_APPENDS && self.settings.until.is_some();
             let expected = if too_large {
                 Err(format!("a real run needs an array of more than {} MiB", LARGEST_REAL_ARRAY >> 20))
             } else {
@@ -82,7 +87,7 @@ impl Prepared<'_> {
                 expected,
                 addresses: Vec::new(),
                 is_unordered: false,
-                figures: with_figures.then(|| Figures::of_arrays(std::slice::from_ref(&run))),
+                predictions: with_predictions.then(|| Predictions::of_arrays(std::slice::from_ref(&run))),
             });
             Ok(())
         })?;
@@ -91,34 +96,39 @@ impl Prepared<'_> {
 }
 
 impl Plan<'_> {
-    pub(super) fn chain_probes(&self, chain: &Chain, in_any_case: bool) -> Result<Vec<Probe>> {
-        let linked = Linked::new(self, chain);
-        let (settings, source) = (&linked.leader().settings, linked.source().map(|parsed| parsed.0));
+    pub(super) fn chain_probes(&self, chain: &Chain, always_predict: bool) -> Result<Vec<Probe>> {
+        let program = ChainProgram::new(self, chain);
+        let (settings, source) = (&program.leader().settings, program.source().map(|parsed| parsed.0));
         let mut probes = Vec::new();
-        for target in settings.targets()?.into_iter().filter(|_| chain.borrowed < chain.members.len()) {
+        for target in settings.targets()?.into_iter().filter(|_| chain.shared < chain.members.len()) {
             probes.push(match &source {
                 Ok(source) => probe(
                     source,
                     target,
-                    in_any_case || source.shown.iter().any(|shown| shown.growths || shown.memory || shown.reasons),
+                    always_predict || source.shown.iter().any(|shown| shown.growths || shown.memory || shown.reasons),
                 ),
-                // What the model rejects is handed to the compiler as it stands.
+                // The model could not parse the chain. If the faulty block is a whole program or is meant to fail, its
+                // text goes to the real compiler unchanged, which should reject it too.
                 Err(error) => {
-                    let (piece, _) = linked.joined.locate(error.span);
-                    let code = &linked.joined.text[linked.joined.pieces[piece].range()];
+                    let (piece, _) = program.joined.locate(error.span);
+                    let code = &program.joined.text[program.joined.pieces[piece].range()];
                     if !code.trim_start().starts_with("package ")
                         && self.prepared(chain.members[piece]).tags.compile_fail.is_none()
                     {
-                        return Err(linked.placed(error.clone()));
+                        return Err(program.locate_in_chapter(error.clone()));
                     }
-                    Probe { expected: expected_after(error), ..bare(target, go::unparsed_program(code)) }
+                    Probe { expected: expected_after(error), ..rejection_probe(target, go::unparsed_program(code)) }
                 }
             });
         }
         Ok(probes)
     }
 
-    /// The chain with a line that prints the value in prose `block`, if that is one which sees a chain.
+    /// Probes for the value in prose `block`: its chain, with a line added that prints the value. Returns `None` if the
+    /// block is not a value that depends on this job's chain.
+    ///
+    /// `shown` holds the runs that the page shows for the value. A probe whose added line would print something else,
+    /// because the print itself makes a slice escape, is marked as not comparable.
     pub(crate) fn value_probes(
         &self,
         job: &super::Job,
@@ -126,10 +136,10 @@ impl Plan<'_> {
         shown: Option<&[Run]>,
     ) -> Option<Result<Vec<Probe>>> {
         let super::Job::Chain(chain) = job else { return None };
-        let (_, position) = chain
+        let Dependent { position, .. } = chain
             .dependents
             .iter()
-            .find(|dependent| dependent.0 == block && self.prepared(block).kind == BlockKind::Value)?;
+            .find(|dependent| dependent.block == block && self.prepared(block).kind == BlockKind::Value)?;
         let (value, joined) = (self.prepared(block), self.joined(&chain.with_value(*position, block)));
         let probes = || {
             let source = self.plain_source(&joined, block).map_err(|error| error.placed(|_| value.block.head))?;
@@ -153,7 +163,8 @@ impl Plan<'_> {
     }
 }
 
-fn bare(target: Target, program: String) -> Probe {
+/// A probe that expects the compiler to reject `program`, and predicts nothing else.
+fn rejection_probe(target: Target, program: String) -> Probe {
     Probe {
         target,
         program,
@@ -161,10 +172,11 @@ fn bare(target: Target, program: String) -> Probe {
         expected: Ok(Outcome::Rejected),
         addresses: Vec::new(),
         is_unordered: false,
-        figures: None,
+        predictions: None,
     }
 }
 
+/// What to expect of real Go when the model gave `error`. Only an error about invalid Go predicts an outcome.
 fn expected_after(error: &Error) -> std::result::Result<Outcome, String> {
     match error.kind {
         Kind::Invalid => Ok(Outcome::Rejected),
@@ -172,9 +184,10 @@ fn expected_after(error: &Error) -> std::result::Result<Outcome, String> {
     }
 }
 
-fn probe(source: &Source<'_>, target: Target, with_figures: bool) -> Probe {
+fn probe(source: &Source<'_>, target: Target, with_predictions: bool) -> Probe {
     let run_on = |target| source.run(target, &Budget::whole());
-    // Any patch of a release can answer for an early one, unless that one's faults touch the program.
+    // A target can name an early patch of a release, such as 1.22.0, to show a bug that a later patch fixed. If the bug
+    // does not affect this program, the probe asks for the latest patch, which is the one that people have installed.
     let patched = Target::new(target.release().patched(), target.arch()).expect("it has the same ports");
     let results = |target| {
         run_on(target).map(|ran| ran.blocks.into_iter().map(|run| Run { target: patched, ..run }).collect::<Vec<_>>())
@@ -182,14 +195,16 @@ fn probe(source: &Source<'_>, target: Target, with_figures: bool) -> Probe {
     let target = if target != patched && results(target) == results(patched) { patched } else { target };
     let probe = Probe {
         heap_only: !source.buffers && target.has(BackingFeature::LocalBuffers),
-        ..bare(target, source.export(target))
+        ..rejection_probe(target, source.export(target))
     };
-    let figures = |ran: &ChainRun| {
-        with_figures.then(|| Figures::of(&probe.program, target, &ran.blocks, source.buffers)).transpose()
+    let predictions = |ran: &ChainRun| {
+        with_predictions.then(|| Predictions::of(&probe.program, target, &ran.blocks, source.buffers)).transpose()
     };
-    match run_on(target).and_then(|ran| Ok((figures(&ran)?, ran))) {
-        Ok((mut figures, ran)) => {
-            figures.iter_mut().for_each(|figures| figures.shows_costs = source.shown.iter().any(|shown| shown.reasons));
+    match run_on(target).and_then(|ran| Ok((predictions(&ran)?, ran))) {
+        Ok((mut predictions, ran)) => {
+            if let Some(predictions) = &mut predictions {
+                predictions.shows_costs = source.shown.iter().any(|shown| shown.reasons);
+            }
             let addresses = ran
                 .blocks
                 .iter()
@@ -201,7 +216,7 @@ fn probe(source: &Source<'_>, target: Target, with_figures: bool) -> Probe {
                 expected: Ok(Outcome::of_chain(&ran)),
                 addresses,
                 is_unordered: ran.blocks.iter().any(|run| run.is_unordered),
-                figures,
+                predictions,
                 ..probe
             }
         }

@@ -1,4 +1,5 @@
-//! The runs of a settings block: one for each combination of its lists.
+//! Runs a settings block. Its settings can be lists, and there is one run for each combination of release,
+//! architecture, element type and storage.
 
 use super::{Evaluated, Listing, Prepared, expectations};
 use crate::diagnostic::{Kind, Result};
@@ -6,6 +7,9 @@ use crate::go::{ShownViews, Source, element};
 use crate::limits::{self, Budget};
 use crate::scenario::{Calls, Scenario};
 use crate::settings::Need;
+
+/// A block's size is limited in table rows. This many bytes of generated program count as one row.
+const PROGRAM_BYTES_PER_ROW: usize = 64;
 
 impl Prepared<'_> {
     pub(super) fn each_scenario(&self, mut visit: impl FnMut(&Scenario<'_>) -> Result<()>) -> Result<()> {
@@ -36,12 +40,14 @@ impl Prepared<'_> {
             rows += run.slices[0].growths.len() + run.slices[0].element.parts.len();
             if self.settings.needs(Need::Program) {
                 code.push(scenario.program());
-                rows += code[code.len() - 1].len() / 64;
+                rows += code[code.len() - 1].len() / PROGRAM_BYTES_PER_ROW;
             }
             if rows > limits::ROWS_PER_BLOCK {
                 return Err(Kind::Limit
                     .at(self.block.head, format!("a block's runs may have {} rows in all", limits::ROWS_PER_BLOCK)));
             }
+            // A scenario only computes capacities. Pictures need the elements too, so they come from a run of the
+            // equivalent program.
             if let Some(program) = code.last().filter(|_| self.settings.needs(Need::Frames)) {
                 let shown = ShownViews { memory: true, ..ShownViews::default() };
                 let evaluated = Source::whole(program, shown, true).and_then(|source| source.run(run.target, budget));

@@ -1,7 +1,8 @@
-//! Runs a chain as another program than the page's, to tell the reader where the two differ.
+//! Runs a variant of a chain, with one print added or other blocks at its end, to tell the reader where the results
+//! differ.
 //!
-//! The compiler decides where a slice lives from all that its function does with it. So one more print, or one block
-//! fewer, can change a capacity further up.
+//! The compiler decides where a slice lives from everything that its function does with it. So one more print, or one
+//! block fewer, can change a capacity further up in the program.
 
 use std::rc::Rc;
 
@@ -16,18 +17,19 @@ use crate::runtime::Target;
 use crate::trace::{CapacityMismatch, Maker, Run};
 
 impl Plan<'_> {
-    /// The code of these blocks of the chapter as one text.
+    /// Joins the code of these blocks of the chapter into one text.
     pub(super) fn joined(&self, blocks: &[usize]) -> Joined {
         Joined::of(blocks.iter().map(|block| self.prepared(*block).code.text()))
     }
 
-    /// The program of `joined`, with nothing watched. It has the settings of the block `leader`.
+    /// Parses `joined` as a program that records nothing for any view. It takes its `storage` from the block `leader`.
     pub(super) fn plain_source<'j>(&self, joined: &'j Joined, leader: usize) -> Result<Source<'j>> {
         let pieces: Vec<_> = joined.pieces.iter().map(|piece| (*piece, ShownViews::default())).collect();
         Source::parse(&joined.text, &pieces, self.prepared(leader).settings.storage.is_empty())
     }
 
-    /// What `chain` prints for the value in prose `block`, when a print of it follows the member at `position`.
+    /// Runs `chain` with a statement that prints the value in prose `block` after the member at `position`. Returns the
+    /// text that this statement prints.
     pub(super) fn printed_value(
         &self,
         chain: &Chain,
@@ -42,8 +44,10 @@ impl Plan<'_> {
         Ok(ran.blocks.swap_remove(position + 1).output)
     }
 
-    /// The first slice that has another capacity in the `earlier` runs of a side `branch`, which are those of the
-    /// blocks that it goes on from, than the page shows for those blocks.
+    /// Finds a slice whose capacity at the start of a side `branch` is not the capacity that the page showed earlier.
+    ///
+    /// `earlier` holds the branch's own runs of the blocks that it shares with its origin. The page shows those blocks
+    /// as they run in the origin, where they are followed by other code.
     pub(super) fn capacity_mismatch(
         &self,
         branch: &Chain,
@@ -51,14 +55,15 @@ impl Plan<'_> {
         target: Target,
         budget: &Budget,
     ) -> Option<CapacityMismatch> {
-        // The capacity of a literal or a `make` is the same wherever its array is.
+        // A composite literal or a `make` has the same capacity on the stack and on the heap, so only other arrays can
+        // differ.
         let may_differ =
             |run: &Run| run.arrays().any(|arrays| !matches!(arrays.kind.maker, Maker::Composite | Maker::Make));
         let Job::Chain(origin) = &self.jobs[branch.origin.filter(|_| earlier.iter().any(may_differ))?] else {
             unreachable!("a branch starts from a chain")
         };
         let settings = &self.prepared(origin.leader).settings;
-        let is_on_page = origin.dependents.iter().any(|(_, position)| *position < earlier.len())
+        let is_on_page = origin.dependents.iter().any(|dependent| dependent.position < earlier.len())
             || origin.members[..earlier.len()]
                 .iter()
                 .any(|block| !self.prepared(*block).settings.show.value.is_empty());
@@ -67,7 +72,7 @@ impl Plan<'_> {
         if !is_on_page || !is_comparable {
             return None;
         }
-        // If that chain can't run, the build stops at one of its own blocks.
+        // An error is ignored here. If the origin can't run, the build stops at one of the origin's own blocks.
         let joined = self.joined(&origin.members);
         let shown = self.plain_source(&joined, origin.leader).and_then(|source| source.run(target, budget)).ok()?;
         let (own, other) = (last_capacities(earlier), last_capacities(&shown.blocks[..earlier.len()]));
@@ -78,14 +83,14 @@ impl Plan<'_> {
     }
 }
 
-/// The capacity that each slice has last got in these runs.
+/// The capacity of each named slice at the end of these runs.
 fn last_capacities(runs: &[Run]) -> IndexMap<Rc<str>, u64> {
     let slices = runs.iter().flat_map(|run| &run.slices);
     slices.filter_map(|slice| Some((slice.name.clone()?, slice.end.cap))).collect()
 }
 
 impl Chain {
-    /// Its members, with the value in prose `block` after the one at `position`.
+    /// The chain's members, with the value in prose `block` inserted after the member at `position`.
     pub(super) fn with_value(&self, position: usize, block: usize) -> Vec<usize> {
         [&self.members[..=position], &[block], &self.members[position + 1..]].concat()
     }

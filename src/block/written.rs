@@ -5,17 +5,20 @@ use crate::diagnostic::{Error, Span};
 
 /// A fenced block, or a `{{#slicegrow …}}` in prose.
 pub(crate) struct Block {
-    /// The opening fence with its info string, or the whole of a value.
+    /// The span in the chapter at which errors about the whole block point. It is the opening fence with its info
+    /// string, or the whole `{{#slicegrow …}}`.
     pub(crate) head: Span,
+    /// The text after the backticks of the opening fence, such as `go slicegrow show=table`.
     pub(crate) info: String,
     pub(crate) body: Mapped,
     pub(crate) is_value: bool,
-    /// Why it can't be read at all, such as a fence that is never closed.
+    /// An error that was found while the block was located, such as a fence that is never closed. The block is then not
+    /// evaluated.
     pub(crate) flaw: Option<Error>,
 }
 
 impl Block {
-    /// A block that is only an info string. Its spans count from the start of that.
+    /// A block with an info string and an empty body. Its spans count from the start of the info string.
     pub(crate) fn of_info(info: &str) -> Self {
         let head = Span::new(0, info.len());
         Self { head, info: info.to_owned(), body: Mapped::default(), is_value: false, flaw: None }

@@ -1,12 +1,12 @@
-//! Every code block of a text, whoever it is meant for.
+//! Finds every code block of a Markdown text, whether or not it has the tag `slicegrow`. `audit` starts from these.
 
 use super::outline::Outline;
 use super::tidy::{self, line_start};
 use crate::block::Mapped;
 use crate::diagnostic::Span;
 
-/// Tabs, admonitions and the like don't nest deeper than this.
-const DEEPEST: usize = 4;
+/// How many levels of indentation are searched for fences. Real pages don't nest their tabs and admonitions deeper.
+const MAX_INDENT_LEVELS: usize = 4;
 
 pub(crate) struct CodeBlock {
     pub(crate) span: Span,
@@ -14,11 +14,14 @@ pub(crate) struct CodeBlock {
     pub(crate) head: Option<Span>,
     pub(crate) info: String,
     pub(crate) body: Mapped,
-    /// Whether mdBook sees it as a closed fence.
+    /// Whether mdBook reads the block as a fence that is properly closed. Only such a block can be given our tags.
     pub(crate) is_sound: bool,
 }
 
-/// In order. Other site generators indent fences under `!!! note`, which to mdBook makes them part of a code block.
+/// Returns the code blocks of `text` in order.
+///
+/// Other site generators indent fences, for example under `!!! note`. To mdBook such a fence is only text inside an
+/// indented code block, so indented blocks are searched for fences too.
 pub(crate) fn code_blocks(text: &str) -> Vec<CodeBlock> {
     at_depth(text, 0)
 }
@@ -29,7 +32,7 @@ fn at_depth(original: &str, depth: usize) -> Vec<CodeBlock> {
     let mut blocks: Vec<_> = outline.fences.into_iter().map(|fence| fence.into_code_block(&text, original)).collect();
     for (span, body) in outline.indented {
         let holds_fence = |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
-        if depth == DEEPEST || !body.text.lines().any(holds_fence) {
+        if depth == MAX_INDENT_LEVELS || !body.text.lines().any(holds_fence) {
             let span = Span::new(line_start(&text, span.start), span.end);
             blocks.push(CodeBlock { span, head: None, info: String::new(), body, is_sound: false });
             continue;

@@ -1,4 +1,4 @@
-//! Fenced blocks, and the ways in which one fails to end where its author meant it to.
+//! Fenced code blocks, and the errors for a fence that does not end where its author meant it to.
 
 use super::tidy::{self, is_blank, line_start, lines, odd_blank};
 use super::{CodeBlock, Found, Placement};
@@ -8,11 +8,13 @@ use crate::settings::{meant_info, mentions_slicegrow};
 
 pub(super) struct Fence {
     pub(super) span: Span,
+    /// The opening line, from the first backtick to the end of the info string.
     head: Span,
-    /// The backticks or tildes that open it.
+    /// The run of backticks or tildes that opens the block.
     marker: String,
     pub(super) info: String,
-    /// With Markdown's escapes and entities resolved, as other tools have it.
+    /// The info string with Markdown's escapes and entities resolved. This is the form that `mdbook-gettext` writes
+    /// back.
     pub(super) unescaped_info: String,
     pub(super) body: Mapped,
 }
@@ -26,23 +28,25 @@ impl Fence {
         Some(Self { span, head, marker, info, unescaped_info, body: Mapped::verbatim("", head.end) })
     }
 
+    /// Whether the info string has the tag `slicegrow`, or a misspelling of it.
     pub(super) fn is_ours(&self) -> bool {
         mentions_slicegrow(&self.info) || meant_info(&self.info).is_some()
     }
 
-    /// Where the closing fence is.
+    /// The offset of the closing fence, or `None` if the block is never closed.
     fn closing(&self, chapter: &str) -> Option<usize> {
         let after_body = chapter.get(self.body.end().unwrap_or_default()..self.span.end).unwrap_or_default();
         after_body.find(['`', '~']).map(|at| self.span.end - after_body.len() + at)
     }
 
-    /// Why the block runs on past its intended end, if it does.
+    /// Returns an error if the block runs on past the line at which its author meant it to end.
     pub(super) fn overrun(&self, chapter: &str) -> Option<Error> {
         let marker = &self.marker;
         let unclosed = |message| {
             invalid(self.head, message).hint(format!("after the block's last line, write a line with only: {marker}"))
         };
-        // Tildes can start a line of a raw string in Go, or of some output.
+        // A line of tildes inside the block may be part of a Go raw string or of some output. So it counts as the
+        // opening of another block only if it has our tags.
         let is_opening = |info: &str| marker.starts_with('`') || meant_info(info).is_some();
         for (at, line) in lines(&self.body.text).filter(|line| !line.1.starts_with("    ") && !line.1.starts_with('\t'))
         {
@@ -66,7 +70,7 @@ impl Fence {
         Some(error.hint(format!("write: {}{}", self.marker, meant.info)))
     }
 
-    /// `chapter` is the tidied text of `original`.
+    /// The span of the opening line in `original`. `chapter` is the text that [`tidy::tidied`] made from `original`.
     fn head_in(&self, chapter: &str, original: &str) -> Span {
         self.head.shifted(tidy::shift(chapter, original, self.head.range()))
     }
@@ -76,14 +80,16 @@ impl Fence {
         CodeBlock { span: self.span, head, info: self.info, body: self.body, is_sound }
     }
 
-    /// Nothing, if the fence is not ours.
+    /// Turns the fence into a block to evaluate. Returns `None` if the fence is meant for another tool.
     pub(super) fn into_block(self, chapter: &str, original: &str) -> Option<Found> {
         if !self.is_ours() {
             return None;
         }
         let closing = self.closing(chapter);
         let before = |at| &chapter[line_start(chapter, at)..at];
-        // The opening line's own prefix serves, unless it holds the marker of a list item or a footnote.
+        // Each line of the results must start with the prefix that keeps it inside the enclosing lists and quotes. The
+        // text before the opening fence is that prefix, unless it holds a marker such as `- ` or `[^note]:`. Then the
+        // text before the closing fence is used.
         let prefix = match before(self.span.start) {
             plain if plain.chars().all(|c| matches!(c, '>' | ' ' | '\t')) => plain,
             _ => closing.map_or("", before),

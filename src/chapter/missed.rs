@@ -1,4 +1,7 @@
-//! Blocks that an author meant, but that Markdown reads as something else.
+//! Finds blocks that an author meant to write, but that Markdown reads as something else.
+//!
+//! For example, a fence that is typed with `···` or indented too far is no fence to Markdown. Its block would appear on
+//! the page as plain text, and nothing in it would be checked. Each such block is an error that names the cause.
 
 use std::ops::Range;
 
@@ -9,27 +12,29 @@ use super::values;
 use crate::diagnostic::{Error, Span, invalid};
 use crate::settings::{Meant, meant_info, mentions_slicegrow};
 
-/// Backticks and tildes, and what other keyboards and input methods type in their place.
+/// Backticks and tildes, and the characters that other keyboards and input methods type in their place.
 const MARKS: [char; 9] = ['`', '~', '｀', '～', '·', '´', '\'', '‘', '’'];
 
 /// A line that looks like the opening of a block.
 struct Opening<'a> {
-    /// From the marker to the end of the line.
+    /// It runs from the marker to the end of the line.
     span: Span,
-    /// What stands before the marker.
+    /// The text of the line before the marker, which is the run of backticks or of their lookalikes.
     lead: &'a str,
     marker: &'a str,
     info: &'a str,
     meant: Meant,
 }
 
+/// Returns an error for each missed block. `escaped` is [`Chapter::escaped`](super::Chapter::escaped).
 pub(super) fn find(chapter: &str, outline: &Outline, escaped: &[usize]) -> Vec<Error> {
     let (mut errors, mut prose_start) = (Vec::new(), 0);
     let mut openings = lines(chapter).filter_map(|(at, line)| Opening::on(line, at, meant_as_ours)).peekable();
     for fence in outline.fences.iter().map(Some).chain([None]) {
         let (start, end) = fence.map_or((usize::MAX, usize::MAX), |fence| (fence.span.start, fence.span.end));
         let overrun = fence.filter(|fence| !fence.is_ours()).and_then(|fence| fence.overrun(chapter));
-        // The line that was to close a missed block opens a new one instead.
+        // When Markdown misses the opening of a block, it takes the closing line for the opening of a new block, which
+        // has no info string and is never closed.
         let is_stray_end = overrun.is_some() && fence.is_some_and(|fence| fence.info.is_empty());
         let above = std::iter::from_fn(|| openings.next_if(|opening| opening.span.start < start));
         let missed: Vec<_> = above.filter(|opening| opening.is_meant(outline, is_stray_end)).collect();
@@ -44,7 +49,8 @@ pub(super) fn find(chapter: &str, outline: &Outline, escaped: &[usize]) -> Vec<E
     errors
 }
 
-/// Why Markdown did not read the last line in `prose` that looks like the opening of anyone's fence.
+/// Finds the last line in `prose` that looks like the opening of a fence in any language, and returns an error that
+/// says why Markdown did not read it as one.
 fn unread_opening(chapter: &str, prose: Range<usize>, outline: &Outline) -> Option<Error> {
     let as_typed = |info: &str| Some(Meant { info: info.to_owned(), has_other_words: false });
     let openings =
@@ -53,7 +59,8 @@ fn unread_opening(chapter: &str, prose: Range<usize>, outline: &Outline) -> Opti
     (!last.info.is_empty()).then(|| last.error(outline))
 }
 
-/// Another's fence that is not closed is our concern only if it takes in blocks or values of ours.
+/// Returns the `overrun` error of an unclosed `fence` without our tags, but only if that fence swallows one of our
+/// blocks or values. Otherwise the mistake is not our concern.
 fn swallowed(
     chapter: &str,
     escaped: &[usize],
@@ -70,13 +77,15 @@ fn swallowed(
     Some(overrun)
 }
 
+/// Reads an info string that has the tag `slicegrow`, or a misspelling of it.
 fn meant_as_ours(tags: &str) -> Option<Meant> {
     meant_info(tags)
         .or_else(|| mentions_slicegrow(tags).then(|| Meant { info: tags.to_owned(), has_other_words: true }))
 }
 
 impl<'a> Opening<'a> {
-    /// `read` gives what its tags mean, or nothing to pass the line over.
+    /// Reads `line`, which starts at the offset `at`, as an opening. `read` interprets its info string, and returns
+    /// `None` if the line is of no interest.
     fn on(line: &'a str, at: usize, read: impl Fn(&str) -> Option<Meant>) -> Option<Self> {
         let is_marker =
             |rest: &str| rest.starts_with("``") || rest.chars().take(3).filter(|c| MARKS.contains(c)).count() == 3;
@@ -88,11 +97,12 @@ impl<'a> Opening<'a> {
         Some(Self { span, lead, marker, info: info.trim_start(), meant })
     }
 
+    /// Whether the marker is three or more real backticks, or three or more real tildes.
     fn has_true_marker(&self) -> bool {
         self.marker.len() >= 3 && ['`', '~'].iter().any(|mark| self.marker.chars().all(|c| c == *mark))
     }
 
-    /// Whether only the marks of lists, quotes and footnotes, or an HTML tag, stand before it.
+    /// Whether the marker starts its line, apart from the markers of lists, quotes and footnotes, or an HTML tag.
     fn starts_line(&self) -> bool {
         let lead = self.lead.trim_matches(is_blank);
         lead.ends_with('>')
@@ -100,20 +110,24 @@ impl<'a> Opening<'a> {
             || lead.chars().all(|c| is_blank(c) || c.is_ascii_digit() || ">-*+:.)".contains(c))
     }
 
-    /// As opposed to an example, or a mention in prose. Within a line it counts only if a stray end follows.
+    /// Whether the author meant this line to open a block. It is not meant if it is an example inside code, or if a
+    /// sentence only mentions the tags. A marker in the middle of a line is meant only if a stray closing fence follows
+    /// it.
     fn is_meant(&self, outline: &Outline, has_stray_end: bool) -> bool {
         let is_example = match holding(&outline.code_spans, self.span.start) {
-            // A span that ends within a quoted value is an accident.
+            // Markdown may read the marker as the start of a code span. That is a deliberate example if the span ends
+            // on this line, unless it ends at a backtick inside a quoted setting.
             Some(code) if code.start == self.span.start => {
                 let before_end = self.info.split(self.marker).next().unwrap_or_default();
                 code.end <= self.span.end && ['"', '\''].iter().all(|quote| before_end.matches(*quote).count() % 2 == 0)
             }
-            _ => outline.is_literal(self.span.start),
+            _ => outline.is_verbatim(self.span.start),
         };
         let is_sentence = self.meant.has_other_words && !(self.has_true_marker() && self.starts_line());
         !is_example && !is_sentence && (self.starts_line() || has_stray_end)
     }
 
+    /// The error that says why Markdown did not read this line as a fence, and how to write it.
     fn error(&self, outline: &Outline) -> Error {
         let marker = if self.info.contains('`') {
             "~~~"

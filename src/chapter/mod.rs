@@ -1,10 +1,13 @@
-//! A chapter in, and the same chapter out with each block replaced by its results.
+//! Finds the blocks in a chapter's Markdown, and replaces each block by its results.
+//!
+//! [`Chapter::blocks`] finds fences (`fences`), values in prose (`values`) and blocks that Markdown misses (`missed`).
+//! [`process`] has them evaluated and splices the results in. All text outside the blocks stays byte for byte as it is.
 
 mod code_blocks;
 mod fences;
-mod heads;
 mod live_values;
 mod missed;
+mod opening_lines;
 mod originals;
 mod outline;
 mod splice;
@@ -19,35 +22,40 @@ pub(crate) use splice::process;
 use crate::block::{Block, Mapped};
 use crate::diagnostic::{Error, Span};
 
-/// A chapter's text with its includes expanded, and what that text no longer shows.
+/// A chapter's text with its includes expanded, together with facts about the author's file that the text no longer
+/// shows.
 #[derive(Default)]
 pub(crate) struct Chapter {
     pub(crate) text: String,
-    /// Where a `{{` has lost the backslash that its author wrote, in rising order.
+    /// The offsets, in rising order, of each `{{` that the author escaped as `\{{`. mdBook has removed the backslash,
+    /// but the text must still not be read as a value.
     pub(crate) escaped: Vec<usize>,
     pub(crate) flaws: Vec<Flaw>,
 }
 
-/// Something that went wrong before the text reached us. It fails the block that it lies in.
+/// An error from before the text reached us, such as an include that mdBook could not read. It fails the block that it
+/// lies in.
 pub(crate) struct Flaw {
     pub(crate) error: Error,
-    /// Whether it also stands in the place of blocks, and so is an error outside any.
+    /// Whether the missing text may have held blocks. The flaw is then an error even if it lies outside every block.
     pub(crate) hides_blocks: bool,
 }
 
-/// A block, and how it sits in its chapter.
+/// A block, and the part of the chapter that its results replace.
 pub(crate) struct Found {
     pub(crate) block: Block,
     pub(crate) span: Span,
     placement: Placement,
 }
 
+/// The Markdown context of a block, which decides how its results must be written.
 enum Placement {
-    /// With what continues the enclosing lists and quotes on a new line.
+    /// A fenced block. The string is the prefix, such as `> `, that keeps a new line inside the enclosing lists and
+    /// quotes.
     Fence(String),
-    /// In raw HTML, Markdown's escapes mean nothing.
+    /// A value in prose. Inside raw HTML its text must not use Markdown's escapes, which mean nothing there.
     Value { in_html: bool },
-    /// Markdown sees no block there, so the text stays and the error goes at the top of the page.
+    /// A block that Markdown does not see as one. Its text stays, and its error goes at the top of the page.
     Missed,
 }
 
@@ -64,7 +72,8 @@ impl Chapter {
         Self { text, ..Self::default() }
     }
 
-    /// The blocks in order, found as mdBook's own parser finds fences. Each that was meant but missed has a flaw.
+    /// Returns the blocks in order. Fences are found with mdBook's own parser. A block that the author meant but that
+    /// the parser misses is returned with a flaw.
     pub(crate) fn blocks(&self) -> Vec<Found> {
         let text = tidy::tidied(&self.text);
         let outline = Outline::of(&text);
@@ -77,7 +86,8 @@ impl Chapter {
             let begun = blocks.partition_point(|found| found.span.start <= error.span.start);
             match blocks[..begun].last_mut().filter(|found| error.span.start < found.span.end) {
                 Some(found) => found.block.flaw = Some(error.clone()),
-                None => outside.extend(hides_blocks.then(|| Found::missed(error.clone()))),
+                None if *hides_blocks => outside.push(Found::missed(error.clone())),
+                None => {}
             }
         }
         blocks.extend(outside);

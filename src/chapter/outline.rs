@@ -1,4 +1,4 @@
-//! What mdBook's own parser makes of a chapter.
+//! Runs mdBook's own Markdown parser over a chapter, and records where the code and the raw HTML are.
 
 use std::ops::Range;
 
@@ -9,23 +9,24 @@ use super::fences::Fence;
 use crate::block::Mapped;
 use crate::diagnostic::Span;
 
-/// Each list is in the order of the text.
+/// The parts of a chapter that are not ordinary prose. Each list is in the order of the text.
 #[derive(Default)]
 pub(super) struct Outline {
     /// Every fenced block, whether ours or not.
     pub(super) fences: Vec<Fence>,
+    /// Every indented code block, with its text.
     pub(super) indented: Vec<(Span, Mapped)>,
-    /// Fenced and indented blocks.
+    /// The byte ranges of all code blocks, both fenced and indented.
     pub(super) code_blocks: Vec<Range<usize>>,
     pub(super) code_spans: Vec<Range<usize>>,
     pub(super) html: Vec<Range<usize>>,
-    /// The blocks in `html` that run on for lack of this end.
+    /// The blocks in `html` that run to the end of the chapter, each with the end tag that it lacks.
     pub(super) unclosed_html: Vec<(Range<usize>, &'static str)>,
-    /// The comments and code elements in `html`.
-    literal_html: Vec<Range<usize>>,
+    /// The parts of `html` that are comments or `<code>`, `<pre>` or `<script>` elements.
+    verbatim_html: Vec<Range<usize>>,
 }
 
-/// The one of some ordered `ranges` that holds `at`.
+/// Finds the range that contains the offset `at`. `ranges` must be in order and must not overlap.
 pub(super) fn holding(ranges: &[Range<usize>], at: usize) -> Option<&Range<usize>> {
     ranges.get(ranges.partition_point(|range| range.end <= at)).filter(|range| range.contains(&at))
 }
@@ -45,11 +46,9 @@ impl Outline {
                 Event::Text(text) => {
                     let indented =
                         outline.indented.last_mut().filter(|(span, _)| range.start < span.end).map(|(_, body)| body);
-                    open.as_mut()
-                        .map(|fence| &mut fence.body)
-                        .or(indented)
-                        .into_iter()
-                        .for_each(|body| body.push(&text, range.clone().into()));
+                    if let Some(body) = open.as_mut().map(|fence| &mut fence.body).or(indented) {
+                        body.push(&text, range.into());
+                    }
                 }
                 Event::End(TagEnd::CodeBlock) => outline.fences.extend(open.take()),
                 Event::Code(_) => outline.code_spans.push(range),
@@ -58,7 +57,7 @@ impl Outline {
                         Some(end) if matches!(event, Event::Start(_)) => {
                             outline.unclosed_html.push((range.clone(), end))
                         }
-                        _ => outline.literal_html.extend(literal_parts(chapter, range.clone())),
+                        _ => outline.verbatim_html.extend(verbatim_parts(chapter, range.clone())),
                     }
                     outline.html.push(range);
                 }
@@ -68,13 +67,15 @@ impl Outline {
         outline
     }
 
-    /// Whether the text at this offset is shown as typed, or commented out.
-    pub(super) fn is_literal(&self, at: usize) -> bool {
-        [&self.code_blocks, &self.code_spans, &self.literal_html].iter().any(|ranges| holding(ranges, at).is_some())
+    /// Whether the text at this offset is code or a comment. A `{{#slicegrow …}}` there is only an example, and is not
+    /// evaluated.
+    pub(super) fn is_verbatim(&self, at: usize) -> bool {
+        [&self.code_blocks, &self.code_spans, &self.verbatim_html].iter().any(|ranges| holding(ranges, at).is_some())
     }
 }
 
-/// A blank line does not end these kinds of HTML block, so one that lacks its end takes the rest of the chapter.
+/// Returns the end tag that this HTML block lacks, if it is of a kind that a blank line does not end. Such a block
+/// swallows the rest of the chapter.
 fn missing_end(html: &str) -> Option<&'static str> {
     let html = html.trim_start().to_ascii_lowercase();
     let ends_name = |rest: &str| rest.starts_with(|c: char| c == '>' || c.is_whitespace());
@@ -88,7 +89,8 @@ fn missing_end(html: &str) -> Option<&'static str> {
         .filter(|end| !html.contains(end))
 }
 
-fn literal_parts(chapter: &str, html: Range<usize>) -> Vec<Range<usize>> {
+/// Finds the comments and the `<code>`, `<pre>` and `<script>` elements in the part `html` of the chapter.
+fn verbatim_parts(chapter: &str, html: Range<usize>) -> Vec<Range<usize>> {
     let (mut parts, mut end) = (Vec::new(), html.start);
     for at in chapter.get(html.clone()).unwrap_or_default().match_indices('<').map(|(at, _)| html.start + at) {
         let kinds = [("<!--", "-->"), ("<code", "</code"), ("<pre", "</pre"), ("<script", "</script")];

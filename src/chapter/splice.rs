@@ -1,4 +1,5 @@
-//! Replaces byte ranges, so that everything outside a block stays as it is.
+//! Replaces each block of a chapter by its results. Only the blocks' byte ranges are touched, so all other text stays
+//! as it is.
 
 use super::live_values::{self, LiveValue};
 use super::surroundings::Surroundings;
@@ -12,7 +13,10 @@ use crate::render::{self, Assets, Format, Position, Rendered, Shown};
 use crate::settings::BookConfig;
 use crate::views::{Page, Section};
 
-/// A failed block is replaced by what `describe` says of its error. With an `engine`, readers can change the others.
+/// Evaluates the chapter's blocks, and returns its text with the results spliced in.
+///
+/// A block that fails is replaced by the text that `describe` gives for its error. If `engine` is given, the other
+/// blocks get the playground's controls.
 pub(crate) fn process(
     chapter: &Chapter,
     book: &BookConfig,
@@ -25,7 +29,7 @@ pub(crate) fn process(
     if blocks.is_empty() {
         return chapter.text.clone();
     }
-    // mdBook must find the fences around our results where we found them.
+    // The output starts from the tidied text, so that mdBook finds the remaining fences at the same places as we did.
     let chapter = &*tidied(&chapter.text);
     let newline = if chapter.find('\n').is_some_and(|at| chapter[..at].ends_with('\r')) { "\r\n" } else { "\n" };
     let mut splicer = Splicer { chapter, format, newline, text: String::new(), copied: 0, live_values: Vec::new() };
@@ -35,8 +39,8 @@ pub(crate) fn process(
         guarded(blocks[at].block.head, || Shown::of(&evaluated?, book.language))
     };
     let plan = Plan::of(blocks.iter().map(|found| &found.block), book);
-    let (results, mut playable) =
-        (plan.evaluate_all(workers, show), engine.map(|engine| Playable::of(&plan, &asides, book, engine)));
+    let results = plan.evaluate_all(workers, show);
+    let mut playable = engine.map(|engine| Playable::of(&plan, &asides, book, engine));
     let mut page = Page::default();
     for (at, (Found { span, placement, block }, result)) in blocks.iter().zip(results).enumerate() {
         let position =
@@ -54,7 +58,8 @@ pub(crate) fn process(
                 splicer.value(*span, *in_html, &value, playable.map(|_| at))
             }
             (Placement::Fence(prefix), Shown::Sections(sections)) => {
-                // A page gets its styles and scripts only once, so they must not be lost with the block that brings them.
+                // The first block on a page brings the styles and scripts for all blocks. If mdBook may drop this
+                // block, as it does an unused footnote, they go at the top of the page instead.
                 let may_be_dropped = surroundings.may_be_dropped(span.start);
                 let mut text = String::new();
                 let before_block = if may_be_dropped { &mut top } else { &mut text };
@@ -64,7 +69,9 @@ pub(crate) fn process(
                         text += &playable.around(at, &sections.text);
                     }
                     None => {
-                        before_block.extend(may_be_dropped.then(|| sections.missing_assets(&mut assets)));
+                        if may_be_dropped {
+                            *before_block += &sections.missing_assets(&mut assets);
+                        }
                         text += &sections.on_page(&mut assets);
                     }
                 }
@@ -78,27 +85,32 @@ pub(crate) fn process(
     text
 }
 
+/// Builds the output by copying the chapter from left to right, with results in place of the blocks.
 struct Splicer<'a> {
     chapter: &'a str,
     format: Format,
     newline: &'static str,
+    /// The output so far.
     text: String,
+    /// The offset in `chapter` up to which the text has been copied or replaced.
     copied: usize,
     /// The values in `text` that a reader's edits can change.
     live_values: Vec<LiveValue>,
 }
 
 impl Splicer<'_> {
-    /// Copies the text up to `span`, and goes on after it.
+    /// Copies the chapter up to the start of `span`, and skips the span itself.
     fn cut(&mut self, span: Span) {
         self.text += &self.chapter[self.copied..span.start];
         self.copied = span.end;
     }
 
-    /// One that a reader can change has its `place` among the blocks.
-    fn value(&mut self, span: Span, in_html: bool, value: &str, place: Option<usize>) {
+    /// Replaces a value in prose by its text. `live_index` is the value's index among the blocks, if a reader's edit
+    /// can change it.
+    fn value(&mut self, span: Span, in_html: bool, value: &str, live_index: Option<usize>) {
         self.cut(span);
-        // Only so few characters can be the markers of the lists and quotes around a line.
+        // A number at the start of a line, followed by `.` or `)`, would begin a numbered list. Markers of lists and
+        // quotes may come before it, and the limit on nesting bounds how far back to look for a letter.
         let opens_line = || {
             self.text
                 .chars()
@@ -111,24 +123,28 @@ impl Splicer<'_> {
         let would_open_list = !in_html && is_number && self.chapter[span.end..].starts_with(['.', ')']) && opens_line();
         let start = self.text.len();
         self.text += &render::value(value, in_html);
-        self.live_values.extend(place.map(|place| LiveValue { place, range: start..self.text.len() }));
+        if let Some(index) = live_index {
+            self.live_values.push(LiveValue { index, range: start..self.text.len() });
+        }
         if would_open_list {
-            // This escapes the author's own `.` or `)`.
+            // The backslash escapes the `.` or `)` that follows in the author's text.
             self.text.push('\\');
         }
     }
 
+    /// Replaces a fenced block by its `rendered` results, with `prefix` before every line but the first.
     fn sections(&mut self, span: Span, prefix: &str, mut rendered: String) {
         self.cut(span);
         let line = line_start(self.chapter, span.start);
         let above = self.chapter[..line].lines().next_back().unwrap_or_default();
-        // A table or a caption would otherwise join the paragraph above.
+        // Markdown results need a blank line above them, or a table or a caption would join the paragraph before it.
         let follows_text =
             self.chapter[line..span.start] == *prefix && !above.trim_matches(['>', ' ', '\t']).is_empty();
         if follows_text && self.format == Format::Markdown {
             rendered.insert(0, '\n');
         }
-        // After `>` the parser takes one space for itself, which must not be the first of a line of code.
+        // Markdown removes one space after a quote's `>`. Adding that space here preserves the indentation of a line of
+        // code.
         let prefix = if prefix.ends_with('>') { format!("{prefix} ") } else { prefix.to_owned() };
         for (at, line) in rendered.split('\n').enumerate() {
             if at > 0 {

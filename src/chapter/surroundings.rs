@@ -1,4 +1,5 @@
-//! What stands around a place in a chapter: a footnote, a formula, or elements that the author wrote as raw HTML.
+//! Works out what encloses an offset in a chapter: a footnote, a formula, or elements that the author wrote as raw
+//! HTML.
 //!
 //! That decides whether a reader is sure to see a block, and whether an element may be put around a value in prose.
 
@@ -11,7 +12,8 @@ use regex::bytes::Regex;
 
 use super::outline::holding;
 
-/// A comment, a declaration, a character reference or a tag, in lower case. What is never closed runs to the end.
+/// Matches an HTML comment, declaration, character reference or tag in text that is in lower case. Markup that is never
+/// closed matches up to the end of the text.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?sx-u)
           <!-- .*? (?: --> | \z )
@@ -22,22 +24,23 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("it is valid")
 });
 
-/// What MathJax typesets: `\\( … \\)`, `\\[ … \\]` and `$$ … $$`, each within one paragraph.
+/// Matches the formulas that MathJax typesets, which are `\\( … \\)`, `\\[ … \\]` and `$$ … $$` within one paragraph.
 static FORMULA: LazyLock<Regex> = LazyLock::new(|| {
     let inside = r"(?:[^\n]|\n[^\r\n])*?\n?";
     Regex::new(&format!(r"(?-u)\\\({inside}\\\)|\\\\\[{inside}\\\\\]|\$\${inside}\$\$")).expect("it is valid")
 });
 
-/// The elements that have no end tag.
+/// The HTML elements that have no end tag.
 const VOID_ELEMENTS: [&str; 13] =
     ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"];
-/// The elements in which a browser sees no tags, up to their own end tag.
+/// The HTML elements whose content a browser reads as plain text, even if it looks like tags.
 const RAW_TEXT_ELEMENTS: [&str; 9] =
     ["iframe", "noembed", "noframes", "noscript", "script", "style", "textarea", "title", "xmp"];
-/// The other elements in which one of ours would be dropped, would do nothing, or would end the author's.
+/// More elements that can't hold the playground's `<span>`. A browser would drop it, ignore it, or end the author's
+/// element at it.
 const CLOSED_ELEMENTS: [&str; 4] = ["datalist", "math", "select", "template"];
 
-/// Which elements can stand at a place.
+/// The kind of content that HTML allows at some offset of a chapter.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) enum Content {
     #[default]
@@ -45,12 +48,12 @@ pub(super) enum Content {
     /// Inside `<svg>`, but outside its `<text>`.
     SvgShapes,
     SvgText,
-    /// No element can, as in an attribute, a link's address, an image's description or a `<textarea>`.
+    /// Only text is allowed, as in an attribute, a link's address, an image's description or a `<textarea>`.
     TextOnly,
 }
 
 impl Content {
-    /// What can stand in an element of this name, if the element itself stands in `self`.
+    /// The content that is allowed inside an element called `name`, given that the element itself stands in `self`.
     fn inside(self, name: &str) -> Self {
         match (self, name) {
             _ if RAW_TEXT_ELEMENTS.contains(&name) || CLOSED_ELEMENTS.contains(&name) => Self::TextOnly,
@@ -62,29 +65,31 @@ impl Content {
     }
 }
 
-/// What the raw HTML before a place has left open there.
+/// The state of the author's raw HTML at some offset of a chapter.
 #[derive(Clone, Copy, Default)]
 struct Nesting {
-    /// Where the innermost element starts.
+    /// The offset of the start tag of the innermost open element, if any element is open.
     element: Option<usize>,
     content: Content,
 }
 
-/// Each list is in the order of the text.
+/// The parts of a chapter that can enclose a block or a value. Each list is in the order of the text.
 #[derive(Default)]
 pub(super) struct Surroundings {
     footnotes: Vec<Range<usize>>,
     formulas: Vec<Range<usize>>,
-    /// The text and raw HTML that go into the page as they are, and so not into an attribute.
+    /// The ranges of text and of HTML blocks that are copied into the body of the page. Text that becomes an attribute,
+    /// such as an image's description, is not among them.
     text: Vec<Range<usize>>,
-    /// Each offset at which the nesting changes, with the nesting from there on.
+    /// Each offset at which the nesting changes, with the nesting that holds from there on.
     nestings: Vec<(usize, Nesting)>,
 }
 
 impl Surroundings {
     pub(super) fn of(chapter: &str) -> Self {
         let (mut found, mut open_images) = (Self::default(), 0);
-        // The chapter with all but its raw HTML blanked out, so that offsets stay as they are.
+        // `html` is a copy of the chapter in which everything but raw HTML is replaced by spaces, so its offsets are
+        // the chapter's.
         let mut html = vec![b' '; chapter.len()];
         for (event, range) in new_cmark_parser(chapter, &MarkdownOptions::default()).into_offset_iter() {
             match event {
@@ -97,7 +102,9 @@ impl Surroundings {
                 Event::Text(_) => found.text.push(range),
                 Event::Html(_) | Event::InlineHtml(_) => {
                     html[range.clone()].copy_from_slice(&chapter.as_bytes()[range.clone()]);
-                    found.text.extend(matches!(event, Event::Html(_)).then_some(range));
+                    if matches!(event, Event::Html(_)) {
+                        found.text.push(range);
+                    }
                 }
                 _ => {}
             }
@@ -113,8 +120,9 @@ impl Surroundings {
         self.nestings[..begun].last().map_or(Nesting::default(), |(_, nesting)| *nesting)
     }
 
-    /// Where the aside starts that holds this offset. An aside is a part of the page that a reader may not see, or not in
-    /// this order: a footnote, which mdBook moves to the end, or an element of the author's, such as `<details>`.
+    /// If this offset is inside an aside, returns the offset at which the aside starts. An aside is a part of the page
+    /// that a reader may not see, or may see out of order: a footnote, which mdBook moves to the end, or an element of
+    /// the author's, such as `<details>`.
     pub(super) fn aside(&self, at: usize) -> Option<usize> {
         holding(&self.footnotes, at).map(|footnote| footnote.start).max(self.nesting(at).element)
     }
@@ -125,9 +133,10 @@ impl Surroundings {
         holding(&self.footnotes, at).is_some() || self.nesting(at).content != Content::Html
     }
 
-    /// Which elements can stand around this part of the chapter.
+    /// The kind of content that is allowed around this part of the chapter.
     pub(super) fn content(&self, part: &Range<usize>) -> Content {
-        // The part may be empty, or start with a backslash that is no text, so it is enough that it touches some text.
+        // The part may be empty, or may start with a backslash, which the parser does not report as text. So the part
+        // counts as text if it touches any.
         let next_text = self.text.get(self.text.partition_point(|text| text.end < part.start));
         let is_text = next_text.is_some_and(|text| text.start <= part.end);
         if is_text && holding(&self.formulas, part.start).is_none() {
@@ -138,7 +147,8 @@ impl Surroundings {
     }
 }
 
-/// Follows the tags of some HTML in lower case. An end tag closes all that was opened after its start tag.
+/// Follows the tags of `html`, which must be in lower case, and returns each offset at which the nesting changes. An
+/// end tag also closes every element that was opened after its start tag.
 fn nestings(html: &[u8]) -> Vec<(usize, Nesting)> {
     let innermost = |open: &[(&str, Nesting)]| open.last().map_or(Nesting::default(), |(_, nesting)| *nesting);
     let (mut nestings, mut open, mut next) = (Vec::new(), Vec::new(), 0);

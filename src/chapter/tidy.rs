@@ -1,10 +1,12 @@
-//! Undoes the ways of saving a file that would hide its fences from the parser. Every line keeps its offset.
+//! Removes line endings and invisible characters that would hide a fence from the Markdown parser. Every line keeps its
+//! offset, so errors still point at the right line.
 
 use std::borrow::Cow;
 
 const BOM: &str = "\u{feff}";
 
-/// Lone CRs become LFs. The byte order mark of an included file, if a fence follows it, becomes spaces after that.
+/// Replaces each CR that no LF follows by an LF, and removes a byte order mark before a fence. Such a mark comes from
+/// an included file. Spaces are added at the end of its line to keep the line's length.
 pub(super) fn tidied(chapter: &str) -> Cow<'_, str> {
     let is_lone = |at: usize| !chapter[at + 1..].starts_with('\n');
     if !chapter.contains(BOM) && !chapter.match_indices('\r').any(|(at, _)| is_lone(at)) {
@@ -23,7 +25,8 @@ pub(super) fn tidied(chapter: &str) -> Cow<'_, str> {
     lines.collect::<String>().into()
 }
 
-/// How much further right a fence's line is in the chapter than in its tidied text.
+/// How many bytes further right a fence's opening `line` is in the chapter than in the tidied text. The two differ if a
+/// byte order mark was removed before the fence.
 pub(super) fn shift(tidied: &str, chapter: &str, line: std::ops::Range<usize>) -> usize {
     if chapter.get(line.clone()) == Some(&tidied[line]) { 0 } else { BOM.len() }
 }
@@ -32,12 +35,12 @@ pub(super) fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind('\n').map_or(0, |newline| newline + 1)
 }
 
-/// Each line with its offset, and without its end.
+/// Yields the offset and the text of each line, without its line ending.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.lines().map(move |line| (line.as_ptr().addr() - text.as_ptr().addr(), line))
 }
 
-/// The name of a blank that Markdown does not take for a space.
+/// If `c` looks like a space, or like nothing, but is not a plain space, returns its name for an error message.
 pub(super) fn odd_blank(c: char) -> Option<String> {
     let name = match c {
         '\t' => "a tab",

@@ -1,4 +1,4 @@
-//! `{{#slicegrow …}}` in prose.
+//! Finds the values in prose, which are written `{{#slicegrow expression}}`.
 
 use super::outline::{Outline, holding};
 use super::{Found, Placement};
@@ -8,7 +8,7 @@ use crate::settings::resembles_name;
 
 const OPENING: &str = "{{#slicegrow";
 
-/// The braces and the name.
+/// The `{{#slicegrow` that starts a value, or a misspelling of it.
 pub(super) struct Opening {
     pub(super) span: Span,
     is_misspelt: bool,
@@ -23,22 +23,25 @@ fn opening(chapter: &str, at: usize) -> Option<Opening> {
     let is_exact = chapter[at..].starts_with("{{")
         && rest.trim_start_matches(' ').strip_prefix('#').is_some_and(|rest| rest.starts_with(name))
         && name.eq_ignore_ascii_case("slicegrow");
-    // Without an expression it would be some template's variable.
+    // A similar name counts as a misspelling only if an expression follows. Otherwise it may be a variable of another
+    // template language.
     let has_expression = || after.starts_with(char::is_whitespace) && !after.trim_start().starts_with('}');
     (is_exact || resembles_name(name) && has_expression()).then_some(Opening { span, is_misspelt: !is_exact })
 }
 
-/// All of them, whether in code or not.
+/// Yields every opening in the chapter, including those inside code.
 pub(super) fn openings(chapter: &str) -> impl Iterator<Item = Opening> {
     chapter.match_indices(['{', '｛']).filter_map(|(at, _)| opening(chapter, at))
 }
 
-/// `escaped` are the places that have already lost their backslash.
+/// Whether the author wrote a backslash before the opening at `at`. `escaped` lists the offsets at which mdBook has
+/// already removed it.
 pub(super) fn is_escaped(chapter: &str, escaped: &[usize], at: usize) -> bool {
     chapter[..at].ends_with('\\') || escaped.binary_search(&at).is_ok()
 }
 
-/// The value that `text` starts with, and its length there. Of one that is not closed, the opening alone.
+/// Reads the value at the start of `text`. Returns it with its line breaks replaced by spaces, and the number of bytes
+/// that it takes up in `text`. If the value is never closed, returns only its opening.
 pub(super) fn on_one_line(text: &str) -> (String, usize) {
     let start = opening(text, 0).map_or(0, |opening| opening.span.end);
     match expression(text, start) {
@@ -47,12 +50,12 @@ pub(super) fn on_one_line(text: &str) -> (String, usize) {
     }
 }
 
-/// The values outside code, HTML comments and escapes.
+/// Finds the values to evaluate, which are those that are not escaped and not inside code or an HTML comment.
 pub(super) fn find(chapter: &str, outline: &Outline, escaped: &[usize]) -> Vec<Found> {
     let (mut values, mut end) = (Vec::new(), 0);
     for Opening { span: name, is_misspelt } in openings(chapter) {
         let (at, start) = (name.start, name.end);
-        if at < end || is_escaped(chapter, escaped, at) || outline.is_literal(at) {
+        if at < end || is_escaped(chapter, escaped, at) || outline.is_verbatim(at) {
             continue;
         }
         let next_code = outline.code_blocks.get(outline.code_blocks.partition_point(|range| range.start < start));
@@ -76,14 +79,16 @@ pub(super) fn find(chapter: &str, outline: &Outline, escaped: &[usize]) -> Vec<F
     values
 }
 
-/// Reads up to the `}}` that no Go brace or string accounts for, or else to the end of the paragraph.
+/// Reads a value's expression from `start` up to the first `}}` that is not part of a Go string or of a pair of Go
+/// braces. Returns the expression, and whether that `}}` was found before the end of the paragraph.
 fn expression(chapter: &str, start: usize) -> (Mapped, bool) {
     let (mut body, mut copied) = (Mapped::default(), start);
     let (mut braces, mut quote, mut at) = (0usize, None, start);
     let closed = loop {
         let rest = &chapter[at..];
         let Some(c) = rest.chars().next() else { break false };
-        // A wrapped line goes on after its quote markers, and a table's `\|` is a bar.
+        // Some Markdown inside the value is not part of the expression. A line break and the `>` markers after it
+        // become one space, and the `\|` that a table needs becomes `|`.
         let (skipped, instead) = match c {
             '\n' | '\r' => {
                 let next_line = rest.strip_prefix("\r\n").unwrap_or(&rest[1..]).trim_start_matches([' ', '\t', '>']);

@@ -1,4 +1,4 @@
-//! `export`.
+//! The `export` command, which prints a block as a whole Go program.
 
 use std::path::Path;
 
@@ -9,7 +9,8 @@ use crate::diagnostic::Span;
 use crate::go::Pass;
 use crate::host::{Report, SourceMap, streams};
 
-/// The program of the block at `FILE:LINE` or `FILE:LINE:COLUMN`. Where its lists give several, the first.
+/// Returns the program of the block at `place`, which is `FILE:LINE` or `FILE:LINE:COLUMN`. If the block's lists of
+/// settings give several programs, returns the first.
 pub(super) fn program(place: &str, compiler: bool, after: Option<Pass>) -> Result<String, Report> {
     fn split_number(text: &str) -> Option<(&str, usize)> {
         text.rsplit_once(':').and_then(|(before, number)| Some((before, number.parse().ok()?)))
@@ -37,7 +38,9 @@ pub(super) fn program(place: &str, compiler: bool, after: Option<Pass>) -> Resul
     let probes = plan.value_probes(job, block, None).unwrap_or_else(|| plan.probes(job, compiler));
     let probes = probes.map_err(|error| Report::of(&error, &source))?;
     let mut programs = IndexMap::new();
-    probes.iter().for_each(|probe| _ = programs.entry(&probe.program).or_insert(probe));
+    for probe in &probes {
+        programs.entry(&probe.program).or_insert(probe);
+    }
     let (program, probe) = programs.first().ok_or_else(|| Report::about(place, "the block has no runs"))?;
     if programs.len() > 1 {
         streams::tell_line(format_args!(
@@ -52,15 +55,16 @@ pub(super) fn program(place: &str, compiler: bool, after: Option<Pass>) -> Resul
     if let Some(pass) = after {
         return probe.text_after(pass).map_err(|error| Report::about(place, &error.message));
     }
-    match (&probe.figures, &probe.expected) {
+    match (&probe.predictions, &probe.expected) {
         _ if !compiler => Ok((*program).clone()),
-        (Some(figures), _) => Ok(figures.annotate(program)),
+        (Some(predictions), _) => Ok(predictions.annotate(program)),
         (None, Err(reason)) => Err(Report::about(place, reason)),
         (None, Ok(_)) => Err(Report::about(place, "the compiler rejects it")),
     }
 }
 
-/// Whether the block is on this line of the chapter's own file, and ends at or after this column.
+/// Whether `block` covers this line of the chapter's own file, and ends at or after this column. Of several values on
+/// one line, this picks the first one that is not left of the column.
 fn reaches(block: Span, source: &SourceMap, line: usize, column: usize) -> bool {
     let [first, last] = [block.start, block.end.saturating_sub(1)].map(|at| source.locate(Span::new(at, at)));
     first.file == source.name() && first.line <= line && (line, column) <= (last.line, last.column)

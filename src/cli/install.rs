@@ -1,4 +1,4 @@
-//! `install`: adds the plugin to `book.toml`.
+//! The `install` command, which adds the plugin to `book.toml` and keeps the rest of that file exactly as it is.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ use crate::host::files::{self, Draft};
 use crate::host::{Book, Report, engine_file};
 use crate::runtime::Release;
 
-/// The byte order mark, which `toml_edit` drops.
+/// The byte order mark. `toml_edit` drops it, so it is put back after editing.
 const MARK: char = '\u{feff}';
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub(super) struct Options {
     rev: Option<String>,
 }
 
-/// Gives an account of what it did.
+/// Runs the command, and returns the text that tells the user what was done.
 pub(super) fn install(options: &Options) -> Result<String, Report> {
     let path = options.dir.join("book.toml");
     if !path.is_file() {
@@ -58,24 +58,23 @@ pub(super) fn install(options: &Options) -> Result<String, Report> {
     if options.playground {
         let pattern = book.config.src.join(engine_file::NAME.join("*"));
         account += &format!("note: each build makes sure of {}, which you may add to .gitignore\n", pattern.display());
-        account.extend(
-            (!engine_file::IS_EMBEDDED)
-                .then(|| format!("next: this binary has no playground, so {}\n", engine_file::HOW_TO_INSTALL)),
-        );
+        if !engine_file::IS_EMBEDDED {
+            account += &format!("next: this binary has no playground, so {}\n", engine_file::HOW_TO_INSTALL);
+        }
     }
-    // book.toml changes last, so that any failure leaves it as it was.
+    // The new book.toml is put in place last, so that a failure to write the workflow leaves it as it was.
     let draft = after.map(|after| Draft::replacing(&path, Some(before.as_bytes()), &after)).transpose()?;
     account.extend(workflow.map(pages::Workflow::write).transpose()?);
     draft.map(Draft::commit).transpose()?;
     Ok(account)
 }
 
-/// The new text of `book.toml`, unless it needs no change.
+/// Returns the text of `book.toml` with the plugin's table complete, or `None` if it needs no change.
 fn with_plugin(original: &str, document: &DocumentMut, playground: bool) -> Result<Option<String>, &'static str> {
     let (mark, text) = original.split_at(if original.starts_with(MARK) { MARK.len_utf8() } else { 0 });
     let own = |item: &Item| item.get("slicegrow").is_some();
     let edited = if document.get("preprocessor").is_none_or(|all| all.is_table() && !own(all)) {
-        // Added as text: `toml_edit` would put the table above the last table's closing comments.
+        // The new table is appended as text, because `toml_edit` would put it above the comments that end the file.
         let gap = text.lines().last().is_some_and(|line| !line.trim().is_empty()).then_some("");
         let table = completed(DocumentMut::new(), playground)?;
         text.lines().chain(gap).chain(table.lines()).collect::<Vec<_>>().join("\n")
@@ -84,7 +83,8 @@ fn with_plugin(original: &str, document: &DocumentMut, playground: bool) -> Resu
         if edited == unedited {
             return Ok(None);
         }
-        // `toml_edit` gathers dotted keys that lie apart.
+        // `toml_edit` moves dotted keys of one table next to each other. If it would reorder the author's lines, the
+        // file is left alone.
         if !unedited.trim_start_matches(MARK).lines().eq(text.lines()) {
             return Err("editing it would rearrange other lines; set `after = [\"links\"]` and `go` in \
                         `preprocessor.slicegrow` yourself");
@@ -94,7 +94,7 @@ fn with_plugin(original: &str, document: &DocumentMut, playground: bool) -> Resu
     Ok(Some(mark.to_owned() + &with_line_ends_of(text, edited.trim_start_matches(MARK))))
 }
 
-/// The document's text, with whatever the plugin's table lacks.
+/// Adds the keys that `[preprocessor.slicegrow]` lacks to the document, and returns its text.
 fn completed(mut document: DocumentMut, playground: bool) -> Result<String, &'static str> {
     let mut implicit = Table::new();
     implicit.set_implicit(true);
@@ -113,7 +113,8 @@ fn completed(mut document: DocumentMut, playground: bool) -> Result<String, &'st
     if !has_links(after) {
         after.push("links");
     }
-    // Without a pin, upgrading the plugin would change the book's numbers under its text.
+    // The release is pinned. Otherwise an upgrade of the plugin would change the book's numbers while its text stays
+    // the same.
     own.entry("go").or_insert(value(Release::NEWEST.to_string()));
     if playground {
         let setting = own
@@ -128,7 +129,8 @@ fn completed(mut document: DocumentMut, playground: bool) -> Result<String, &'st
     Ok(document.to_string())
 }
 
-/// `toml_edit` writes `\n`. Here an unchanged line keeps its own end, and a new one takes the first line's.
+/// Restores the original's line endings, since `toml_edit` always writes `\n`. An unchanged line keeps its own ending,
+/// and a new line gets the ending of the file's first line.
 fn with_line_ends_of(original: &str, edited: &str) -> String {
     let whole: Vec<_> = original.split_inclusive('\n').collect();
     let usual = if whole.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };

@@ -1,4 +1,4 @@
-//! `render --json`.
+//! Writes the output of `render --json`, whose format the manual describes.
 
 use std::io::{self, Write};
 use std::rc::Rc;
@@ -13,11 +13,11 @@ use crate::runtime::Header;
 use crate::settings::{BlockKind, BookConfig};
 use crate::trace::{Arrays, Coverage, Run};
 
-/// Writes one entry for each block, each on its own line. Tells whether all blocks have results.
+/// Writes a JSON array with one entry for each block, each on its own line. Returns true if no block has an error.
 pub(super) fn write_blocks(source: &SourceMap, config: &BookConfig, out: &mut dyn Write) -> io::Result<bool> {
     let found = source.chapter.blocks();
     let results =
-        Plan::of(found.iter().map(|found| &found.block), config).evaluate_all(workers::side_by_side, |_, evaluated| {
+        Plan::of(found.iter().map(|found| &found.block), config).evaluate_all(workers::in_parallel, |_, evaluated| {
             evaluated.map(|evaluated| {
                 evaluated.runs.iter().map(|one| run(one, evaluated.kind).to_string()).collect::<Vec<_>>().join(",")
             })
@@ -54,7 +54,9 @@ fn run(run: &Run, kind: BlockKind) -> Value {
     growths.sort_by_key(|growth| growth.0);
     let growths = growths.into_iter().map(|(_, slice, growth)| {
         let mut entry = json!({ "len": growth.new.len, "old_cap": growth.old.cap, "cap": growth.new.cap, "bytes": growth.allocation.bytes, "target": growth.target });
-        slice.name.iter().for_each(|name| entry["variable"] = json!(name));
+        if let Some(name) = &slice.name {
+            entry["variable"] = json!(name);
+        }
         entry
     });
     let (go, arch) = (run.target.release().to_string(), run.target.arch().name());

@@ -1,4 +1,4 @@
-//! The command line.
+//! Parses the command line, and starts the command that it names.
 
 mod audit;
 mod export;
@@ -136,7 +136,7 @@ fn run(command: Option<Command>) -> Result<ExitCode, Report> {
     }
 }
 
-/// A chapter, with the settings of the book that it lies in.
+/// Reads a chapter's file, and the settings of the book that the file is in. The name `-` means standard input.
 fn chapter(file: &Path) -> Result<(SourceMap, BookConfig), Report> {
     if file == Path::new("-") {
         return Ok((SourceMap::of_text("<stdin>", &streams::input()?), BookConfig::default()));
@@ -156,7 +156,7 @@ fn verify_book(
         None => Authority::Toolchains(Toolchains::find(go)?),
     };
     let original = record.map(files::read_if_present).transpose()?.flatten();
-    // What is no recording has no answers to keep.
+    // Answers in an existing recording are kept. If the file is not a valid recording, the new one starts empty.
     let earlier = original.as_ref().and_then(|bytes| Recording::parse(str::from_utf8(bytes).ok()?).ok());
     let earlier = earlier.unwrap_or_default();
     let findings = verify::verify(book, &authority, &earlier, compiler)?;

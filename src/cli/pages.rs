@@ -1,4 +1,4 @@
-//! The GitHub Pages workflow that `install` writes.
+//! Makes the GitHub Actions workflow that `install --github-pages` writes, by filling in the template `pages.yml`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,16 +9,17 @@ use crate::host::files::Draft;
 use crate::host::{Book, Report, display_name, streams};
 
 const TEMPLATE: &str = include_str!("pages.yml");
-/// The newest of each series, for a computer that has no mdBook to ask.
+/// The newest version of each mdBook series. The workflow pins one of them if `mdbook` is not installed on this
+/// computer.
 const MDBOOK_0_4: &str = "0.4.52";
 const MDBOOK_0_5: &str = "0.5.4";
 const FILE: &str = ".github/workflows/mdbook.yml";
 
 pub(super) struct Workflow {
     path: PathBuf,
-    /// Nothing, if the file exists.
+    /// The workflow's text. It is `None` if the file already exists, since that file is never overwritten.
     text: Option<String>,
-    /// What the author should know about it.
+    /// Lines to print after the file is written, such as a reminder to install another plugin.
     notes: String,
 }
 
@@ -26,6 +27,7 @@ fn git(folder: &Path, args: &[&str]) -> Option<String> {
     output_of(Command::new("git").current_dir(folder).env("GIT_TERMINAL_PROMPT", "0").args(args))
 }
 
+/// Runs a command and returns what it prints, or `None` if it fails or prints nothing.
 fn output_of(command: &mut Command) -> Option<String> {
     let output = command.output().ok()?;
     String::from_utf8(output.stdout)
@@ -34,7 +36,8 @@ fn output_of(command: &mut Command) -> Option<String> {
         .filter(|text| output.status.success() && !text.is_empty())
 }
 
-/// A YAML string. The workflow hands it to commands only through variables, so it stays text there too.
+/// Writes `text` as a YAML string. The workflow passes such strings to its commands only through environment variables,
+/// so the shell does not interpret them either.
 fn quoted(text: &str) -> Result<String, Report> {
     if text.contains("${{") || text.contains(char::is_control) {
         return Err(Report::about(
@@ -56,7 +59,8 @@ impl Workflow {
         }
         let folder = display_name(&root, repository);
         let (mdbook, mut notes) = (installed_mdbook(&root), String::new());
-        // 0.4's `init` wrote this key, and 0.5 rejects it.
+        // `mdbook init` of 0.4 wrote the key `multilingual`, which 0.5 rejects. A book that has it must be built with
+        // 0.4.
         let is_old = config.get("book").is_some_and(|book| book.get("multilingual").is_some());
         let guess = if is_old { MDBOOK_0_4 } else { MDBOOK_0_5 };
         if mdbook.is_none() {
@@ -73,7 +77,7 @@ impl Workflow {
             ("BOOK", if folder.is_empty() { "." } else { &folder }),
             ("SITE", &site(&root, repository, config)?),
         ];
-        // The template's text and the names of its gaps take turns.
+        // A placeholder in the template is written `@@NAME@@`, so every second piece of the split is a name.
         let fill = |(at, piece): (usize, &str)| {
             values
                 .iter()
@@ -96,21 +100,21 @@ impl Workflow {
     }
 }
 
-/// The version that the author builds with.
+/// The version of the `mdbook` on this computer, which is the one that the author builds with.
 fn installed_mdbook(folder: &Path) -> Option<String> {
     let printed = output_of(Command::new("mdbook").current_dir(folder).arg("--version"))?;
     let version = printed.split_whitespace().nth(1)?.trim_start_matches('v');
     semver::Version::parse(version).ok().map(|version| version.to_string())
 }
 
-/// The preprocessors and renderers that neither mdBook nor the workflow brings.
+/// The preprocessors and renderers in `book.toml` that are not part of mdBook and that the workflow does not install.
 fn other_plugins(config: &DocumentMut) -> impl Iterator<Item = &str> {
     let tables = ["preprocessor", "output"].into_iter().filter_map(|kind| config.get(kind)?.as_table_like());
     let names = tables.flat_map(|table| table.iter().map(|plugin| plugin.0));
     names.filter(|name| !["links", "index", "slicegrow", "html", "markdown"].contains(name))
 }
 
-/// The workflow is committed, so a token in the URL would be published.
+/// Refuses a URL that holds a user name or a token. The workflow is committed, so the token would be published.
 fn check_url(url: &str) -> Result<(), Report> {
     let (scheme, rest) = url
         .split_once("://")
@@ -122,7 +126,8 @@ fn check_url(url: &str) -> Result<(), Report> {
     Ok(())
 }
 
-/// What `cargo install --rev` is given. It finds commits and tags but no branches, so a branch becomes its commit.
+/// Chooses the revision for the workflow's `cargo install --rev`. Cargo accepts a commit or a tag there but not a
+/// branch, so a branch is replaced by its current commit.
 fn pin(folder: &Path, url: &str, rev: Option<&str>) -> Result<String, Report> {
     let is_commit = |rev: &str| rev.len() >= 7 && rev.bytes().all(|byte| byte.is_ascii_hexdigit());
     if let Some(commit) = rev.filter(|rev| is_commit(rev)) {
@@ -142,22 +147,25 @@ fn pin(folder: &Path, url: &str, rev: Option<&str>) -> Result<String, Report> {
     found.map(str::to_owned).ok_or_else(|| Report::about("--rev", format_args!("{url} has no tag or branch `{name}`")))
 }
 
-/// The branch that GitHub lets deploy: the remote's default if git knows it, or else the current one.
+/// The branch whose pushes should publish the book. It is the remote's default branch if git knows that, because GitHub
+/// by default lets only that branch deploy. Otherwise it is the current branch.
 fn branch_filter(repository: &Path) -> String {
     let target = |name, prefix| Some(git(repository, &["symbolic-ref", name])?.strip_prefix(prefix)?.to_owned());
     let branch = target("refs/remotes/origin/HEAD", "refs/remotes/origin/").or_else(|| target("HEAD", "refs/heads/"));
-    // GitHub reads a pattern here. Git allows no other of its special characters in a name.
+    // GitHub reads the name as a pattern, so `+` and `!` are escaped. Git does not allow the other special characters
+    // in a branch's name.
     branch.as_deref().unwrap_or("main").replace('+', "\\+").replace('!', "\\!")
 }
 
-/// Where mdBook puts the HTML, from the repository's root.
+/// The folder in which mdBook puts the HTML, relative to the repository's root.
 fn site(root: &Path, repository: &Path, config: &DocumentMut) -> Result<String, Report> {
     let build_dir =
         config.get("build").and_then(|build| build.get("build-dir")).and_then(Item::as_str).unwrap_or("book");
     if Path::new(build_dir).has_root() {
         return Err(Report::about("`build-dir` names a folder of this computer", "make it relative to book.toml"));
     }
-    // With several renderers, each has a folder. The workflow's `site-url` turns HTML on even if book.toml does not.
+    // With several renderers, mdBook gives each a subfolder. HTML is always one of them, because the workflow sets
+    // `output.html.site-url`.
     let outputs = config.get("output").and_then(Item::as_table_like);
     let several = outputs.is_some_and(|outputs| outputs.iter().any(|(name, _)| name != "html"));
     Ok(display_name(&root.join(build_dir).join(if several { "html" } else { "" }), repository))

@@ -1,4 +1,4 @@
-//! Finds a book and its settings, on disk or in what mdBook sends.
+//! Finds a book's root and reads its settings, either from `book.toml` or from the configuration that mdBook sends.
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +20,7 @@ fn parse(name: &str, text: &str) -> Result<BookConfig, Report> {
     BookConfig::parse(text).map_err(|error| Report::of(&error, &SourceMap::of_text(name, text)))
 }
 
+/// Like [`parse`], but also refuses `playground = true` if this binary has no engine to publish.
 fn parse_for_build(name: &str, text: &str) -> Result<BookConfig, Report> {
     let config = parse(name, text)?;
     let Some(span) = config.playground.filter(|_| !engine_file::IS_EMBEDDED) else { return Ok(config) };
@@ -34,21 +35,23 @@ impl Book {
         Ok(Self { root: root.to_owned(), config: parse("book.toml", &read(&root.join("book.toml"))?)? })
     }
 
-    /// The book that a file lies in or, if there is none, the defaults.
+    /// Opens the book that contains `file`. If no folder above the file has a `book.toml`, gives the default settings.
     pub(crate) fn around(file: &Path) -> Result<Self, Report> {
         let absolute = std::path::absolute(file).map_err(|problem| Report::about(file.display(), problem))?;
         let root = absolute.ancestors().skip(1).find(|folder| folder.join("book.toml").is_file());
         root.map_or(Ok(Self { root: PathBuf::new(), config: BookConfig::default() }), Self::open)
     }
 
-    /// `config` is mdBook's own, which `MDBOOK_…` variables or a calling program may have changed.
+    /// Reads the settings from the `config` that mdBook passes to a preprocessor. It can differ from `book.toml`,
+    /// because `MDBOOK_…` variables or a calling program may have changed it.
     pub(super) fn from_host(root: &Path, config: &Value) -> Result<Self, Report> {
         let relevant = |config: &Value| {
             without_nulls(json!({ "preprocessor": { "slicegrow": config["preprocessor"]["slicegrow"] } }))
         };
         let text = read(&root.join("book.toml")).unwrap_or_default();
         let on_disk = toml::from_str::<Value>(&text).unwrap_or_default();
-        // The file's own text has the positions for errors, and the last digit of an unquoted 1.20.
+        // If the settings are those of the file, the file's own text is parsed. Only that text has positions for
+        // errors, and tells an unquoted 1.20 from 1.2.
         let mut own = if relevant(&on_disk) == relevant(config) {
             parse_for_build("book.toml", &text)?
         } else {
@@ -62,11 +65,13 @@ impl Book {
         Ok(Self { root: root.to_owned(), config: own })
     }
 
+    /// Reads a chapter with its includes, and prints a warning for each include that can't be read.
     pub(crate) fn source(&self, chapter: &Path) -> Result<SourceMap, Report> {
-        self.source_in_silence(chapter).map(SourceMap::with_warnings)
+        self.source_without_warnings(chapter).map(SourceMap::with_warnings)
     }
 
-    pub(super) fn source_in_silence(&self, chapter: &Path) -> Result<SourceMap, Report> {
+    /// Reads a chapter with its includes, and prints nothing. During a build, mdBook prints those warnings itself.
+    pub(super) fn source_without_warnings(&self, chapter: &Path) -> Result<SourceMap, Report> {
         SourceMap::of_file(&self.root.join(&self.config.src).join(chapter), &self.root)
     }
 
@@ -91,6 +96,7 @@ impl Book {
     }
 }
 
+/// Removes the entries whose value is null, which TOML can't express.
 fn without_nulls(value: Value) -> Value {
     match value {
         Value::Object(table) => table
@@ -102,7 +108,8 @@ fn without_nulls(value: Value) -> Value {
     }
 }
 
-/// 1.10 and 1.20 arrive as the numbers 1.1 and 1.2, which name no release that is covered.
+/// Restores the releases 1.10 and 1.20, which arrive as the JSON numbers 1.1 and 1.2 if they were written without
+/// quotes. This is safe because no release before 1.8 is supported.
 fn with_release_names(mut config: Value) -> Value {
     let Some(go) = config.pointer_mut("/preprocessor/slicegrow/go") else { return config };
     for release in if let Value::Array(list) = go { &mut list[..] } else { std::slice::from_mut(go) } {

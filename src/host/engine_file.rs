@@ -1,20 +1,21 @@
-//! The playground's engine, as a file among a book's sources. A preprocessor has no other way into the built site.
+//! Writes the playground's engine into the book's source folder, from where mdBook copies it to the site. A
+//! preprocessor has no other way to add a file to the built site.
 
 use std::path::Path;
 use std::{fs, io};
 
 use super::{Report, files, streams};
 
-/// A digest of its text, and the text.
+/// The digest and the text of the engine's script. It is `None` in a binary that was built without the playground.
 #[cfg(feature = "playground")]
 const ENGINE: Option<(&str, &str)> =
     Some((env!("SLICEGROW_ENGINE_DIGEST"), include_str!(concat!(env!("OUT_DIR"), "/engine.js"))));
 #[cfg(not(feature = "playground"))]
 const ENGINE: Option<(&str, &str)> = None;
 
-/// What stands around the digest in the file's name.
+/// The parts of the engine's file name before and after the digest.
 pub(crate) const NAME: [&str; 2] = ["slicegrow-engine-", ".js"];
-/// These two are as `build/engine.rs` writes them.
+/// The length of the digest in the file's name. This and [`TEXT_START`] must match what `build/engine.rs` writes.
 const DIGEST_LEN: usize = 16;
 const TEXT_START: &[u8] = b"self.slicegrowEngine = ";
 pub(crate) const HOW_TO_INSTALL: &str = "run `rustup target add wasm32-unknown-unknown`, and then install the plugin again, from \
@@ -23,7 +24,7 @@ pub(crate) const HOW_TO_INSTALL: &str = "run `rustup target add wasm32-unknown-u
 
 pub(crate) const IS_EMBEDDED: bool = ENGINE.is_some();
 
-/// Makes sure that `folder` has this engine and no other. Gives its name.
+/// Makes sure that `folder` has this binary's engine and no older one. Returns the name of the engine's file.
 pub(super) fn deploy(folder: &Path) -> Result<Option<String>, Report> {
     let Some((digest, text)) = ENGINE else { return Ok(None) };
     let name = NAME.join(digest);
@@ -32,9 +33,10 @@ pub(super) fn deploy(folder: &Path) -> Result<Option<String>, Report> {
     Ok(Some(name))
 }
 
-/// An intact file stays untouched, because every write makes `mdbook serve` build again.
+/// Writes the file unless it already has this text. Every write under the source folder makes `mdbook serve` build
+/// again, so writing each time would never stop.
 fn write_unless_intact(path: &Path, text: &str) -> Result<(), Report> {
-    // Git may change the line break at the end, which is the only one.
+    // The script is one line. Git may have changed its line ending on checkout, which does no harm.
     let is_intact = |found: &[u8]| found.trim_ascii_end() == text.trim_ascii_end().as_bytes();
     let found = files::read_if_present(path)?;
     if found.as_deref().is_some_and(is_intact) {
@@ -64,7 +66,8 @@ pub(super) fn remove_engines(folder: &Path, kept: Option<&str>) {
     }
 }
 
-/// Whether a build wrote this file. An author's file may have a similar name, so the text must fit too, as far as it goes.
+/// Whether a build wrote this file. An author's file may have a similar name, so the text must also start as an engine
+/// does. A file that was cut short within that start counts too.
 fn is_engine(path: &Path) -> bool {
     let digest = path.file_name().and_then(|name| name.to_str()?.strip_prefix(NAME[0])?.strip_suffix(NAME[1]));
     digest.is_some_and(|digest| digest.len() == DIGEST_LEN && digest.bytes().all(|digit| digit.is_ascii_hexdigit()))
@@ -102,7 +105,11 @@ mod tests {
                 write_unless_intact(&folder.path().join(&name), TEXT).unwrap();
                 remove_engines(folder.path(), Some(&name));
             };
-            std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(build)));
+            std::thread::scope(|scope| {
+                for _ in 0..4 {
+                    scope.spawn(build);
+                }
+            });
             let left: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
             assert_eq!(left, [&*name]);
         }

@@ -1,4 +1,4 @@
-//! The part of a file that one of mdBook's links stands for.
+//! Cuts out the part of a file that a link such as `{{#include file.go:2:5}}` selects, exactly as mdBook does.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -9,17 +9,18 @@ static ANCHOR: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     ["ANCHOR", "ANCHOR_END"].map(|marker| Regex::new(&format!(r"{marker}:\s*([-\w]+)")).expect("it is valid"))
 });
 
+/// Text that was taken from one file, with the position in the file of each piece of it.
 pub(super) struct Excerpt {
-    /// The file's number in the source map.
+    /// The file's index in the source map.
     pub(super) file: usize,
     pub(super) text: String,
-    /// Where each unbroken piece starts, in `text` and in the file.
+    /// For each run of text that is contiguous in the file, its offset in `text` and its offset in the file.
     starts: Vec<(usize, usize)>,
 }
 
-/// What follows a file's name and a colon: `2`, `2:5`, `2:`, `:5` or an anchor's name.
+/// The part of a link after the file's name and a colon: `2`, `2:5`, `2:`, `:5` or an anchor's name.
 enum Selection<'a> {
-    /// Counted from 0.
+    /// A range of lines, counted from 0.
     Lines(Range<usize>),
     Anchor(&'a str),
 }
@@ -37,7 +38,7 @@ impl<'a> Selection<'a> {
     }
 }
 
-/// The names of the anchors that a line opens and closes.
+/// The name after `ANCHOR:` and the name after `ANCHOR_END:`, if the line has them.
 fn anchors(line: &str) -> [Option<&str>; 2] {
     ANCHOR.each_ref().map(|marker| Some(marker.captures(line)?.get(1)?.as_str()))
 }
@@ -47,13 +48,14 @@ impl Excerpt {
         Self { file, text: String::new(), starts: vec![(0, 0)] }
     }
 
-    /// mdBook drops the byte order mark of a chapter, though not of an included file.
+    /// A whole chapter. mdBook drops the byte order mark of a chapter, although it keeps that of an included file.
     pub(super) fn chapter(file: usize, text: &str) -> Self {
         let mut excerpt = Self::empty(file);
         excerpt.push(text.strip_prefix('\u{feff}').unwrap_or(text), text);
         excerpt
     }
 
+    /// The lines that an `{{#include}}` selects.
     pub(super) fn selected(file: usize, text: &str, selection: &str) -> Self {
         let plain = |line| ("", line);
         match Selection::parse(selection) {
@@ -68,7 +70,7 @@ impl Excerpt {
         }
     }
 
-    /// The lines that are not selected stay, behind a `#`.
+    /// The lines of a `{{#rustdoc_include}}`. Lines that are not selected are kept, but hidden by a `# ` before them.
     pub(super) fn for_rustdoc(file: usize, text: &str, selection: &str) -> Self {
         let (selection, mut is_inside) = (Selection::parse(selection), false);
         let lines = text.lines().enumerate().filter_map(|(at, line)| {
@@ -88,6 +90,7 @@ impl Excerpt {
         Self::of_lines(file, text, lines)
     }
 
+    /// The fenced block that mdBook makes for a `{{#playground}}` link.
     pub(super) fn playground(file: usize, text: &str, attributes: &[&str]) -> Self {
         let mut excerpt = Self::empty(file);
         excerpt.text = format!("```{}\n", [&["rust"], attributes].concat().join(","));
@@ -96,7 +99,7 @@ impl Excerpt {
         excerpt
     }
 
-    /// Each line comes with what to put before it.
+    /// Joins `lines` of the file's `whole` text. Each line is given as a prefix to add and the line itself.
     fn of_lines<'a>(file: usize, whole: &'a str, lines: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
         let mut excerpt = Self::empty(file);
         for (at, (lead, line)) in lines.enumerate() {
@@ -106,7 +109,7 @@ impl Excerpt {
         excerpt
     }
 
-    /// `part` is a slice of `whole`, the file's text.
+    /// Appends `part`, which must be a slice of `whole`, the file's text. Its address gives its offset in the file.
     fn push(&mut self, part: &str, whole: &str) {
         let start = (self.text.len(), part.as_ptr().addr() - whole.as_ptr().addr());
         if self.starts.last().is_none_or(|last| last.1 + start.0 - last.0 != start.1) {
@@ -115,7 +118,8 @@ impl Excerpt {
         self.text += part;
     }
 
-    /// The pieces of this range of the text, each with its start in the file. An empty range has one.
+    /// Splits a range of the text into pieces that are contiguous in the file, and yields each with its offset in the
+    /// file. An empty range yields one empty piece.
     pub(super) fn pieces(&self, range: Range<usize>) -> impl Iterator<Item = (&str, usize)> {
         let first = self.starts.partition_point(|start| start.0 <= range.start) - 1;
         let last = self.starts.partition_point(|start| start.0 < range.end).max(first + 1);

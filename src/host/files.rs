@@ -12,7 +12,8 @@ pub(crate) fn read(path: &Path) -> Result<String, Report> {
     fs::read_to_string(path).map_err(cannot_read(path))
 }
 
-/// The bytes of a file that a command may go on to replace. `None` if there is no file yet, or only a pipe or a device.
+/// Reads a file that a command may later replace. Returns `None` if there is no such file, or if the path is a pipe or
+/// a device.
 pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Report> {
     path.is_file().then(|| fs::read(path)).transpose().map_err(cannot_read(path))
 }
@@ -25,9 +26,11 @@ fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Report {
     move |problem| Report::about(format_args!("cannot write {}", path.display()), problem)
 }
 
-/// Puts `text` in place of `original`, which is what the command read there, or `None` if it found no file.
+/// Replaces the file's contents by `text`. `original` is the content that the command read earlier, or `None` if it
+/// found no file. If the file no longer matches that, nothing is written.
 pub(crate) fn replace(path: &Path, original: Option<&[u8]>, text: &str) -> Result<(), Report> {
-    // A pipe or a device has no contents to lose, and a file must not take its place.
+    // A pipe or a device, such as `/dev/stdout`, is written to directly. It has no contents to lose, and must not be
+    // replaced by a file.
     if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
         return fs::write(path, text).map_err(cannot_write(path));
     }
@@ -45,21 +48,25 @@ fn check_unchanged(path: &Path, original: Option<&[u8]>) -> Result<(), Report> {
     ))
 }
 
-/// A file's text, safely on disk under a temporary name. Dropping it leaves everything as it was.
+/// The new text of a file, written to disk under a temporary name. [`Draft::commit`] puts it in place. If the draft is
+/// dropped instead, nothing changes.
 pub(crate) struct Draft<'a> {
     temporary: NamedTempFile,
     path: PathBuf,
-    /// What the file held when the command read it. `None` for a file that did not exist.
+    /// The content that the command read from the file, or `None` if the file did not exist.
     original: Option<&'a [u8]>,
 }
 
 impl<'a> Draft<'a> {
-    /// For the file that `path` leads to, with that file's mode and owner.
+    /// Makes a draft that will replace the file at `path`, with that file's mode and owner. If `path` is a symbolic
+    /// link, the file that it points at is replaced.
     pub(crate) fn replacing(path: &Path, original: Option<&'a [u8]>, text: &str) -> Result<Self, Report> {
-        // A command that writes several files learns of a change here, before it has committed any of them.
+        // Checking here as well as at the commit lets a command that writes several files stop before it has changed
+        // any of them.
         check_unchanged(path, original)?;
         let draft = || {
-            // A rename would get round a read-only mode, so the file is first opened as if to write to it.
+            // Renaming over a file succeeds even if the file is read-only. Opening it for writing first makes a
+            // read-only file an error.
             let old = match File::options().write(true).open(path) {
                 Err(problem) if problem.kind() == io::ErrorKind::NotFound => None,
                 opened => Some(opened?.metadata()?),
@@ -71,7 +78,7 @@ impl<'a> Draft<'a> {
         draft().map_err(cannot_write(path))
     }
 
-    /// For a file that must not exist yet. Its folders are made only when it is committed.
+    /// Makes a draft of a file that must not exist yet. Its missing folders are made only when the draft is committed.
     pub(crate) fn creating(path: &Path, text: &str) -> Result<Self, Report> {
         let folder = path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
         let temporary = written(folder, text, None).map_err(cannot_write(path))?;
@@ -80,7 +87,8 @@ impl<'a> Draft<'a> {
 
     pub(crate) fn commit(self) -> Result<(), Report> {
         let Self { temporary, path, original } = self;
-        // Editors take no locks, so the best that can be done is to compare right before the rename.
+        // Editors don't lock the files that they save. Comparing right before the rename keeps the chance of losing a
+        // save as small as possible.
         check_unchanged(&path, original)?;
         let persisted = if original.is_some() {
             temporary.persist(&path)
@@ -92,7 +100,8 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Unlike `canonicalize`, this follows a link to a file that is yet to be made. Opening `path` has ruled out a loop.
+/// Follows symbolic links to the final path. Unlike `canonicalize`, this works if the final file does not exist yet.
+/// The caller has opened `path`, which would have failed if the links formed a loop.
 fn behind_links(mut path: PathBuf) -> PathBuf {
     while let Ok(target) = fs::read_link(&path) {
         path.set_file_name(target);
@@ -100,15 +109,17 @@ fn behind_links(mut path: PathBuf) -> PathBuf {
     path
 }
 
+/// Writes `text` to a new temporary file in `folder`. The file gets the mode and owner in `like`, if that is given.
 fn written(folder: &Path, text: &str, like: Option<&fs::Metadata>) -> io::Result<NamedTempFile> {
-    // `create_new` gives a new file the usual mode, where `tempfile`'s own would be private.
+    // `tempfile` would make the file readable only by its owner. `File::create_new` gives it the usual mode.
     let temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     let mut file = temporary.as_file();
     if let Some(old) = like {
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away, and only a group's members may give it that group.
+            // Failures are ignored, because only root may change a file's owner, and only a member of a group may give
+            // it that group.
             _ = fchown(file, None, Some(old.gid())).and_then(|()| fchown(file, Some(old.uid()), None));
         }
         file.set_permissions(old.permissions())?;

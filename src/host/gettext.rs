@@ -1,25 +1,27 @@
-//! Where this run stands among the tools of mdbook-i18n-helpers.
+//! Works out whether mdbook-i18n-helpers has translated the chapters that we receive, or is about to extract messages
+//! from them.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use serde_json::Value;
 
-/// The renderer that gathers a book's messages.
+/// The name of the renderer that extracts a book's messages for translators.
 pub(super) const EXTRACTOR: &str = "xgettext";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Translation {
-    /// The text is the author's.
+    /// The text is as the author wrote it.
     Absent,
     /// `mdbook-gettext` has rewritten the text.
     Done,
-    /// The text is on its way to the catalogue, which must have blocks and values as they were written.
+    /// The text goes to the message extractor next. It must be left unchanged, so that the catalogue has the blocks and
+    /// values as the author wrote them.
     Extracting,
 }
 
 impl Translation {
-    /// `config` is mdBook's own.
+    /// `config` is the whole configuration that mdBook passes to a preprocessor.
     pub(super) fn of(root: &Path, config: &Value, renderer: &str) -> Self {
         let (all, gettext) = (&config["preprocessor"], &config["preprocessor"]["gettext"]);
         let catalogue = |language| root.join(gettext["po-dir"].as_str().unwrap_or("po")).join(format!("{language}.po"));
@@ -36,7 +38,10 @@ impl Translation {
     }
 }
 
-/// mdBook runs preprocessors in rounds, each once all that it must follow have run, and by name within a round.
+/// Whether mdBook runs `gettext` before `slicegrow`.
+///
+/// mdBook runs preprocessors in rounds. A preprocessor's round is the first one after all those that `before` and
+/// `after` make it follow. Within a round they run in the order of their names, which puts `gettext` first.
 fn is_gettext_first(preprocessors: &Value) -> bool {
     let mut orders = Vec::new();
     for (name, table) in preprocessors.as_object().into_iter().flatten() {
@@ -46,7 +51,8 @@ fn is_gettext_first(preprocessors: &Value) -> bool {
         orders.extend(others("after").map(|earlier| (earlier, &**name)));
     }
     let mut rounds = HashMap::<&str, usize>::new();
-    // No chain is longer than all the orders together.
+    // Each pass over the constraints moves a preprocessor behind its predecessors. As many passes as there are
+    // constraints settle even the longest chain.
     for (earlier, later) in orders.iter().flat_map(|_| &orders) {
         let round = rounds.get(later).copied().unwrap_or(0).max(rounds.get(earlier).map_or(1, |round| round + 1));
         rounds.insert(later, round);

@@ -1,4 +1,4 @@
-//! Expands `{{#include …}}` and its kin as mdBook does, but remembers where each line came from.
+//! Expands `{{#include …}}` and mdBook's other links as mdBook does, and records which file each line came from.
 
 use std::collections::HashMap;
 use std::io;
@@ -13,25 +13,27 @@ use super::excerpt::Excerpt;
 use crate::chapter::Flaw;
 use crate::diagnostic::{Kind, Result, Span, invalid};
 
-/// mdBook's own limit.
-const DEEPEST: usize = 10;
-/// These stop a file that includes itself several times over.
-const MOST_INCLUDES: usize = 10_000;
-const MOST_BYTES: usize = 64 << 20;
+/// mdBook expands includes only this many levels deep.
+const MAX_DEPTH: usize = 10;
+/// A file that includes itself several times grows exponentially. This limit and [`MAX_BYTES`] stop that early.
+const MAX_INCLUDES: usize = 10_000;
+const MAX_BYTES: usize = 64 << 20;
 
-/// As in mdBook, an escaped link reaches to the last `}}` on its line, and has no space before its `#`.
+/// Matches a link or an escaped link, by mdBook's rules. An escaped link reaches to the last `}}` on its line, and has
+/// no space before its `#`.
 static LINK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\\[{]{2}#.*[}]{2}|[{]{2}\s*#([0-9A-Z_a-z]+)\s+([^}]+)[}]{2}").expect("it is valid"));
 
-/// The error's place is in `map`, which then holds the text up to there.
+/// Adds the chapter at `path`, whose content is `text`, to `map` with its includes expanded. After an error, `map`
+/// holds the text up to the error, so that the error's span can be located in it.
 pub(super) fn expand_file(map: &mut SourceMap, path: &Path, text: String, root: &Path) -> Result<()> {
     let file = map.add_file(display_name(path, root), text);
     let excerpt = Excerpt::chapter(file, &map.files[file].text);
-    let mut expander = Expander { map, root, files: HashMap::new(), includes: 0, has_met_bottom: false };
+    let mut expander = Expander { map, root, files: HashMap::new(), includes: 0, has_reported_depth: false };
     expander.expand(&excerpt, path.parent().unwrap_or(root), 0)
 }
 
-/// The path from `root`, with `/` between its parts and no `..` that can be avoided.
+/// The path relative to `root` as messages show it, with `/` between its parts and with `..` resolved where possible.
 pub(crate) fn display_name(path: &Path, root: &Path) -> String {
     let mut plain = PathBuf::new();
     for part in path.strip_prefix(root).unwrap_or(path).components().filter(|part| *part != Component::CurDir) {
@@ -43,10 +45,11 @@ pub(crate) fn display_name(path: &Path, root: &Path) -> String {
 struct Expander<'a> {
     map: &'a mut SourceMap,
     root: &'a Path,
-    /// Each included file's number in the map.
+    /// The index in the map of each file that has been read, so that no file is read twice.
     files: HashMap<PathBuf, usize>,
     includes: usize,
-    has_met_bottom: bool,
+    /// Whether the error about includes that nest too deep has been reported. It is reported only once.
+    has_reported_depth: bool,
 }
 
 enum Link<'a> {
@@ -55,7 +58,8 @@ enum Link<'a> {
     File(&'a str, Shape<'a>),
 }
 
-/// With the lines or the anchor that follow the name, or a playground's attributes.
+/// The kind of link that includes a file. It holds the lines or the anchor after the file's name, or else the
+/// attributes of a playground.
 enum Shape<'a> {
     Plain(&'a str),
     Rustdoc(&'a str),
@@ -63,7 +67,7 @@ enum Shape<'a> {
 }
 
 impl<'a> Link<'a> {
-    /// Nothing, if the link is another preprocessor's.
+    /// Interprets a match of [`LINK`]. Returns `None` if the link is meant for another preprocessor.
     fn of(parts: &regex::Captures<'a>) -> Option<Self> {
         let Some((kind, arguments)) = parts.get(1).zip(parts.get(2)) else { return Some(Self::Escaped) };
         let mut words = arguments.as_str().split_whitespace();
@@ -90,7 +94,7 @@ impl Expander<'_> {
             copied = range.end;
             match link {
                 Link::File(name, shape) => self.include(excerpt, range, &folder.join(name), &shape, depth)?,
-                Link::Escaped if depth < DEEPEST => {
+                Link::Escaped if depth < MAX_DEPTH => {
                     let span = self.copy(excerpt, range.start + 1..range.end);
                     self.map.chapter.escaped.push(span.start);
                 }
@@ -110,8 +114,8 @@ impl Expander<'_> {
         depth: usize,
     ) -> Result<()> {
         self.includes += 1;
-        if self.includes > MOST_INCLUDES || self.map.chapter.text.len() > MOST_BYTES {
-            let message = format!("a chapter may have {MOST_INCLUDES} includes and {} MiB", MOST_BYTES >> 20);
+        if self.includes > MAX_INCLUDES || self.map.chapter.text.len() > MAX_BYTES {
+            let message = format!("a chapter may have {MAX_INCLUDES} includes and {} MiB", MAX_BYTES >> 20);
             return Err(Kind::Limit.at(self.copy(from, link), message).hint("check whether a file includes itself"));
         }
         match self.read(path) {
@@ -119,13 +123,13 @@ impl Expander<'_> {
                 let span = self.copy(from, link);
                 self.map.chapter.flaws.push(unreadable(span, path, self.root, &problem));
             }
-            // mdBook drops the link.
-            Ok(_) if depth == DEEPEST => {
+            // At its depth limit, mdBook removes the link and includes nothing.
+            Ok(_) if depth == MAX_DEPTH => {
                 let span = self.copy(from, link.start..link.start);
-                if !std::mem::replace(&mut self.has_met_bottom, true) {
+                if !std::mem::replace(&mut self.has_reported_depth, true) {
                     let error = invalid(
                         span,
-                        format!("includes nest more than {DEEPEST} deep, as when a file includes itself"),
+                        format!("includes nest more than {MAX_DEPTH} deep, as when a file includes itself"),
                     );
                     self.map.chapter.flaws.push(Flaw { error, hides_blocks: false });
                 }
@@ -152,22 +156,25 @@ impl Expander<'_> {
         Ok(file)
     }
 
-    /// Gives where the copy is in the chapter.
+    /// Appends this range of the excerpt to the chapter, and returns its span in the chapter.
     fn copy(&mut self, excerpt: &Excerpt, range: Range<usize>) -> Span {
         let start = self.map.chapter.text.len();
-        excerpt.pieces(range).for_each(|(text, start_in_file)| self.map.push(text, excerpt.file, start_in_file));
+        for (text, start_in_file) in excerpt.pieces(range) {
+            self.map.push(text, excerpt.file, start_in_file);
+        }
         Span::new(start, self.map.chapter.text.len())
     }
 }
 
-/// mdBook logs this, leaves the link as it is and carries on.
+/// The flaw for an include that can't be read. mdBook only logs such an error, and leaves the link in the text.
 fn unreadable(link: Span, path: &Path, root: &Path, problem: &io::Error) -> Flaw {
     let name = display_name(path, root);
     if problem.kind() != io::ErrorKind::InvalidData {
         return Flaw { error: invalid(link, format!("cannot include {name}: {problem}")), hides_blocks: false };
     }
     let error = invalid(link, format!("cannot include {name}, because it is not UTF-8")).hint("save it as UTF-8");
-    // The letters of the tag are the same bytes in GBK and Big5, and have zeros between them in UTF-16.
+    // The file hides blocks if it has the word `slicegrow`. That word has the same bytes in GBK and Big5 as in ASCII,
+    // and in UTF-16 it has zero bytes between its letters.
     let letters: Vec<_> = std::fs::read(path).unwrap_or_default().into_iter().filter(|byte| *byte != 0).collect();
     Flaw { error, hides_blocks: letters.windows(9).any(|word| word.eq_ignore_ascii_case(b"slicegrow")) }
 }

@@ -1,4 +1,4 @@
-//! Everything between the outside world and a chapter's text: mdBook, files and error reports.
+//! Connects the library to the outside world: mdBook's protocol, files, threads and error reports.
 
 mod config;
 pub(crate) mod engine_file;
@@ -30,7 +30,7 @@ pub fn render(chapter: &str, format: Format) -> Result<String, Report> {
 
 pub(crate) fn render_source(source: &SourceMap, config: &BookConfig, format: Format) -> Result<String, Report> {
     let mut report = Report::default();
-    let text = chapter::process(&source.chapter, config, format, None, workers::side_by_side, |error| {
+    let text = chapter::process(&source.chapter, config, format, None, workers::in_parallel, |error| {
         report.add(error, source)
     });
     report.or_ok(text)

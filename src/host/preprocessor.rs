@@ -1,4 +1,4 @@
-//! Processes a book's chapters, for mdBook as a library and as a program alike.
+//! Processes all chapters of a book. It serves both a program that uses mdBook as a library and the `mdbook` command.
 
 use std::cell::LazyCell;
 use std::path::{Component, Path, PathBuf};
@@ -30,7 +30,7 @@ impl Preprocessor for Slicegrow {
             chapters.push((std::mem::take(&mut chapter.content), chapter.source_path.clone()))
         });
         workers::in_pool(|| {
-            Pass::new(root, &config, renderer)?
+            BookRun::new(root, &config, renderer)?
                 .run(chapters.iter_mut().map(|(content, path)| (content, path.take())).collect())
         })?;
         let mut contents = chapters.into_iter();
@@ -39,19 +39,20 @@ impl Preprocessor for Slicegrow {
     }
 }
 
-/// One pass over a book.
-pub(super) struct Pass {
+/// The settings for one run of the preprocessor. mdBook runs it once for each renderer.
+pub(super) struct BookRun {
     book: Book,
     format: Format,
     translation: Translation,
-    /// The name of the playground's file.
+    /// The name of the engine's file, if the book has the playground and is rendered as HTML.
     engine: Option<String>,
 }
 
-impl Pass {
+impl BookRun {
     pub(super) fn new(root: &Path, config: &Value, renderer: &str) -> Result<Self, Report> {
         let translation = Translation::of(root, config, renderer);
-        // A catalogue must hold the text that `mdbook-gettext` will meet in the HTML build.
+        // The extractor counts as HTML, because its catalogue must hold the text that `mdbook-gettext` later meets in
+        // the HTML build.
         let format = if matches!(renderer, "html" | EXTRACTOR) { Format::Html } else { Format::Markdown };
         let book = Book::from_host(root, config)?;
         let sources = root.join(&book.config.src);
@@ -66,7 +67,8 @@ impl Pass {
         Ok(Self { book, format, translation, engine })
     }
 
-    /// Each chapter comes with its file, unless another plugin made it.
+    /// Replaces the blocks in each chapter's text. A chapter comes with the path of its file, unless another plugin
+    /// generated it.
     pub(super) fn run(&self, chapters: Vec<(&mut String, Option<PathBuf>)>) -> Result<(), Report> {
         if self.translation == Translation::Extracting {
             return Ok(());
@@ -84,9 +86,10 @@ impl Pass {
     }
 
     fn chapter(&self, content: &mut String, path: Option<&Path>) -> Report {
-        let on_disk = || path.and_then(|path| self.book.source_in_silence(path).ok());
+        let on_disk = || path.and_then(|path| self.book.source_without_warnings(path).ok());
         let is_translated = self.translation == Translation::Done;
-        // Without a translation, only values and links can have lost something on the way here.
+        // The author's file is read to recover what earlier preprocessors changed. Without a translation they change
+        // only text in `{{ }}`, so other chapters are not read again.
         let chapter = match (is_translated || content.contains("{{")).then(on_disk).flatten() {
             Some(written) if written.chapter.text == *content => written.chapter,
             Some(written) => written.chapter.as_received(content, is_translated),
@@ -101,7 +104,7 @@ impl Pass {
             path.components().filter(|part| matches!(part, Component::Normal(_))).count().saturating_sub(1)
         });
         let engine = self.engine.as_deref().map(|file| Deployment { file, depth });
-        *content = chapter::process(&chapter, &self.book.config, self.format, engine, workers::side_by_side, |error| {
+        *content = chapter::process(&chapter, &self.book.config, self.format, engine, workers::in_parallel, |error| {
             report.add(error, &source)
         });
         report

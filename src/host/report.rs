@@ -1,4 +1,4 @@
-//! Errors as the author reads them.
+//! Formats errors for the terminal, each with its file, its line of source and its hint.
 
 use std::fmt;
 
@@ -8,20 +8,22 @@ use indexmap::IndexSet;
 use super::SourceMap;
 use crate::diagnostic::{Diagnostic, Error};
 
-/// Text that an author wrote is cut to this many characters in a message.
+/// A message or a hint is cut after this many characters, because it may quote a long text of the author's.
 const LONGEST_MESSAGE: usize = 2_000;
-/// A line of more bytes is not quoted, since each of its errors would cost the whole line's time.
+/// A line of source that is longer than this many bytes is not quoted. It may have many errors, and quoting it for each
+/// would take quadratic time.
 const LONGEST_LINE: usize = 4_000;
 
 /// Everything that went wrong, each with its file, line and column, ready to print.
 #[derive(Debug, Default)]
 pub struct Report {
-    /// The blocks that go on from one that fails have its error too, which is told once.
+    /// This is a set because the blocks that continue a failed block all get its error, which should be printed only
+    /// once.
     messages: IndexSet<String>,
 }
 
 impl Report {
-    /// A problem that has no place in a file.
+    /// A report of a problem that has no position in a file.
     pub(crate) fn about(subject: impl fmt::Display, problem: impl fmt::Display) -> Self {
         Self { messages: [format!("error: {subject}: {problem}")].into() }
     }
@@ -32,7 +34,7 @@ impl Report {
         report
     }
 
-    /// Gives the text that it added.
+    /// Adds an error to the report, and returns its formatted text.
     pub(crate) fn add(&mut self, error: &Error, source: &SourceMap) -> String {
         let own: Vec<_> = error.all().map(|diagnostic| describe(diagnostic, source)).collect();
         self.messages.extend(own.iter().cloned());

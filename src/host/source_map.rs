@@ -1,4 +1,4 @@
-//! The way from an offset in a chapter back to the file and line that the author wrote.
+//! Maps an offset in a chapter's expanded text to the file and the line that the author wrote.
 
 use std::ops::Range;
 use std::path::Path;
@@ -16,7 +16,7 @@ pub(super) struct File {
     line_starts: Vec<usize>,
 }
 
-/// Some text of the chapter that is a copy of some text of a file.
+/// A part of the chapter's text that was copied from a file. It reaches to the start of the next segment.
 #[derive(Clone, Copy)]
 struct Segment {
     start: usize,
@@ -24,7 +24,7 @@ struct Segment {
     start_in_file: usize,
 }
 
-/// A chapter's text with its includes expanded.
+/// A chapter's text with its includes expanded, and the origin of each part of that text.
 #[derive(Default)]
 pub(crate) struct SourceMap {
     pub(crate) chapter: Chapter,
@@ -32,12 +32,14 @@ pub(crate) struct SourceMap {
     segments: Vec<Segment>,
 }
 
-pub(crate) struct Place<'a> {
+/// A position in one of the author's files.
+pub(crate) struct Position<'a> {
     pub(crate) file: &'a str,
     /// Lines and columns count from 1, and columns count characters.
     pub(crate) line: usize,
     pub(crate) column: usize,
     pub(super) line_text: &'a str,
+    /// The bytes of `line_text` that an error underlines.
     pub(super) within_line: Range<usize>,
 }
 
@@ -49,7 +51,7 @@ impl SourceMap {
         map
     }
 
-    /// Files are named from `root`.
+    /// Reads a chapter and expands its includes. Messages will name files by their path relative to `root`.
     pub(crate) fn of_file(path: &Path, root: &Path) -> Result<Self, Report> {
         let mut map = Self::default();
         match includes::expand_file(&mut map, path, read(path)?, root) {
@@ -58,10 +60,10 @@ impl SourceMap {
         }
     }
 
-    /// Says which links could not be followed, as mdBook itself would.
+    /// Prints a warning for each include that could not be read, as mdBook itself would.
     pub(crate) fn with_warnings(self) -> Self {
         for Flaw { error, .. } in self.chapter.flaws.iter().filter(|flaw| !flaw.hides_blocks) {
-            let Place { file, line, .. } = self.locate(error.span);
+            let Position { file, line, .. } = self.locate(error.span);
             streams::tell_line(format_args!("warning: {file}:{line}: {}", error.message));
         }
         self
@@ -74,7 +76,7 @@ impl SourceMap {
         self.files.len() - 1
     }
 
-    /// Adds text that comes from this place in a file.
+    /// Appends text that was copied from this offset of this file.
     pub(super) fn push(&mut self, text: &str, file: usize, start_in_file: usize) {
         self.segments.push(Segment { start: self.chapter.text.len(), file, start_in_file });
         self.chapter.text += text;
@@ -93,13 +95,15 @@ impl SourceMap {
         self.segments[self.segments.partition_point(|segment| segment.start <= at).saturating_sub(1)]
     }
 
-    /// Where a byte of the chapter is in its own file, unless it comes from another.
+    /// Translates an offset in the chapter's text to an offset in the chapter's own file. Returns `None` if that byte
+    /// comes from an included file.
     pub(crate) fn own_offset(&self, at: usize) -> Option<usize> {
         let segment = self.segment_at(at);
         (segment.file == 0).then(|| segment.start_in_file + at - segment.start)
     }
 
-    /// The map for `actual`: the same chapter, after mdBook and other preprocessors have had it.
+    /// Makes a map for `actual`, which is this chapter after mdBook and other preprocessors have changed it. The two
+    /// texts are compared line by line. A changed line is mapped to the start of the line that it replaced.
     pub(super) fn aligned(self, actual: &str) -> Self {
         let [ours, theirs] =
             [&self.chapter.text[..], actual].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
@@ -128,7 +132,7 @@ impl SourceMap {
         Self { chapter: Chapter::of(actual.to_owned()), files: self.files, segments }
     }
 
-    pub(crate) fn locate(&self, span: Span) -> Place<'_> {
+    pub(crate) fn locate(&self, span: Span) -> Position<'_> {
         let segment = self.segment_at(span.start);
         let file = &self.files[segment.file];
         let at = (segment.start_in_file + span.start.saturating_sub(segment.start)).min(file.text.len());
@@ -141,7 +145,7 @@ impl SourceMap {
         let boundary =
             |at: usize| (0..=at.min(line_text.len())).rfind(|at| line_text.is_char_boundary(*at)).unwrap_or(0);
         let within_line = boundary(offset)..boundary(offset + span.range().len());
-        Place {
+        Position {
             file: &file.name,
             line,
             column: line_text[..within_line.start].chars().count() + 1,

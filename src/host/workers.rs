@@ -1,4 +1,5 @@
-//! Runs blocks on all cores, in no more memory than one block may take and half of that again.
+//! Runs blocks on all cores, while it keeps their total memory within one and a half times the limit for a single
+//! block.
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -8,15 +9,17 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::Report;
 use crate::limits::{self, Budget};
 
-/// The passes over Go code recurse as deep as the nesting limit allows, and a caller's own stack may be small.
+/// The stack size of each worker. The passes over Go code recurse as deep as the nesting limit allows, and the stack of
+/// the calling thread may be too small for that.
 const STACK_BYTES: usize = 8 << 20;
-const MOST_THREADS: usize = 16;
+const MAX_THREADS: usize = 16;
 
-/// Runs `work` where the other functions here, and `rayon`, have a thread for each core.
+/// Runs `work` in a thread pool with one thread for each core. The other functions of this file, and `rayon`, then use
+/// that pool.
 pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> Result<T, Report> + Send) -> Result<T, Report> {
     static POOL: OnceLock<Result<ThreadPool, String>> = OnceLock::new();
     let pool = POOL.get_or_init(|| {
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
         ThreadPoolBuilder::new()
             .num_threads(threads)
             .stack_size(STACK_BYTES)
@@ -26,7 +29,8 @@ pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> Result<T, Report> + Send) 
     pool.as_ref().map_err(|problem| Report::about("cannot start a thread", problem))?.install(work)
 }
 
-/// Tries `work` with a share of the memory. What needs more waits its turn, and starts again with all of it.
+/// Runs `work` with a small share of the memory limit. If that is not enough, runs it again with the whole limit. Only
+/// one thread at a time may do that.
 pub(crate) fn within_memory<T>(work: impl Fn(&Budget) -> T) -> T {
     static WHOLE: Mutex<()> = Mutex::new(());
     let share = Budget::with_memory(limits::MEMORY_BYTES / 2 / rayon::current_num_threads() as u64);
@@ -39,6 +43,7 @@ pub(crate) fn within_memory<T>(work: impl Fn(&Budget) -> T) -> T {
     work(&Budget::whole())
 }
 
-pub(crate) fn side_by_side(count: usize, work: &(dyn Fn(usize, &Budget) + Sync)) {
+/// Runs `count` jobs in parallel. This is the host's [`Workers`](crate::block::Workers).
+pub(crate) fn in_parallel(count: usize, work: &(dyn Fn(usize, &Budget) + Sync)) {
     (0..count).into_par_iter().with_max_len(1).for_each(|job| within_memory(|budget| work(job, budget)));
 }

@@ -1,4 +1,5 @@
-//! The controls that the page's script puts around a block. Each has the name of the edit that it makes.
+//! The HTML of the controls that the page's script puts around a block. A control's `name` attribute is the key under
+//! which the script sends its value to the engine.
 
 use maud::{Markup, html};
 use serde_json::{Value, json};
@@ -7,13 +8,14 @@ use super::protocol::{FIELDS, Kind};
 use crate::language::{Language, say};
 use crate::runtime::{Arch, Release, Storage};
 
-/// For each kind of block.
+/// The controls for each kind of block, as a JSON object of HTML strings.
 pub(super) fn all(language: Language) -> Value {
     let [go, settings, output] =
         [Kind::Go, Kind::Settings, Kind::Output].map(|kind| controls(kind, language).into_string());
     json!({ "go": go, "settings": settings, "output": output })
 }
 
+/// The texts that the page's script shows, in the book's language.
 pub(super) fn words(language: Language) -> Value {
     json!({
         "authors": say!(language, playground.authors),
@@ -28,7 +30,7 @@ pub(super) fn words(language: Language) -> Value {
     })
 }
 
-/// Each is a title and the edits that it makes.
+/// The examples that a full-page playground offers. Each is a title, and the edits that choosing it makes.
 pub(super) fn examples(language: Language, are_wanted: bool) -> Value {
     let all = [
         (say!(language, example.sharing), "memory", "", include_str!("examples/sharing.txt")),

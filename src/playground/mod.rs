@@ -1,7 +1,7 @@
 //! Lets a reader change a page's blocks.
 //!
-//! The build puts each block's source into the page. The page's script sends those back, with the reader's edits, to
-//! this very crate as WebAssembly, and shows what it answers.
+//! The build puts each block's source into the page. The page's script sends that source and the reader's edits to the
+//! engine, which is this crate compiled to WebAssembly, and shows the results that come back.
 
 mod controls;
 mod engine;

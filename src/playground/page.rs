@@ -1,4 +1,4 @@
-//! What the build adds to a page for the playground.
+//! The styles, data, script and wrapping elements that the build adds to a page for the playground.
 
 use std::collections::BTreeSet;
 
@@ -11,20 +11,22 @@ use crate::render::on_one_line;
 use crate::runtime::Release;
 use crate::settings::{BlockKind, BookConfig, Entry, Playground};
 
-/// Where the engine is.
+/// Tells a page where to load the engine from.
 #[derive(Clone, Copy)]
 pub(crate) struct Deployment<'a> {
-    /// At the top of the site.
+    /// The name of the engine's file, which is in the top folder of the site.
     pub(crate) file: &'a str,
-    /// How many folders below that the page is.
+    /// How many folders deep the page is, counted from the top folder of the site.
     pub(crate) depth: usize,
 }
 
+/// The playground's part of one page.
 pub(crate) struct Playable {
-    /// The places of the blocks that follow a reader's changes, and of those that fill the page.
-    places: BTreeSet<usize>,
+    /// The indexes of the blocks and values that follow a reader's changes.
+    live: BTreeSet<usize>,
+    /// The indexes of the blocks that have `playground=full`.
     full: BTreeSet<usize>,
-    /// What comes before the first of them.
+    /// The styles, data and script, which go before the first live block.
     assets: String,
 }
 
@@ -41,22 +43,24 @@ impl Playable {
             .filter(|member| member.kind != BlockKind::Value)
             .map(|member| member.root)
             .collect();
-        // A fixed block's source stays out of the page, unless another needs it: it may hold the answer to a quiz.
+        // The source of a block with `playground=false` may hold the answer to a quiz. So it goes into the page only if
+        // a live block of the same program needs it.
         let needed = || members.iter().filter(|member| roots.contains(&member.root));
         let full: BTreeSet<_> = needed()
             .filter(|member| member.settings.playground == Playground::Full)
-            .map(|member| member.place)
+            .map(|member| member.index)
             .collect();
         let data = json!({
             "engine": engine.file,
             "root": "../".repeat(engine.depth),
             "book": describe(book),
-            "blocks": needed().map(|member| written(member, asides[member.place])).collect::<Vec<_>>(),
+            "blocks": needed().map(|member| written(member, asides[member.index])).collect::<Vec<_>>(),
             "controls": controls::all(book.language),
             "words": controls::words(book.language),
             "examples": controls::examples(book.language, !full.is_empty()),
         });
-        // These can only stand in strings. They could end the element, or look like another preprocessor's markup.
+        // In the JSON, `<` could end the script element and `{{` could look like another preprocessor's markup. Both
+        // can occur only inside strings, so they are written as escapes.
         let data = data.to_string().replace('<', "\\u003c").replace("{{", "{\\u007b");
         let style = on_one_line(include_str!("playground.css"), "");
         let script = [include_str!("runner.js"), include_str!("editor.js"), include_str!("page.js")]
@@ -65,11 +69,12 @@ impl Playable {
         let assets = format!(
             "<style>{style}</style>\n\n<script type=\"application/json\" class=\"sg-data\">{data}</script>\n\n<script>{{{script}}}</script>\n\n"
         );
-        Self { places: needed().filter(is_open).map(|member| member.place).collect(), full, assets }
+        Self { live: needed().filter(is_open).map(|member| member.index).collect(), full, assets }
     }
 
-    pub(crate) fn has(&self, place: usize) -> bool {
-        self.places.contains(&place)
+    /// Whether the block with this index follows a reader's changes.
+    pub(crate) fn has(&self, index: usize) -> bool {
+        self.live.contains(&index)
     }
 
     /// The playground's styles, data and script as Markdown blocks. A page needs them once, so later calls give nothing.
@@ -77,15 +82,16 @@ impl Playable {
         std::mem::take(&mut self.assets)
     }
 
-    /// `blocks` are Markdown, and end in a line break.
-    pub(crate) fn around(&self, place: usize, blocks: &str) -> String {
-        let class = if self.full.contains(&place) { "sg-play sg-full" } else { "sg-play" };
-        format!("<div class=\"{class}\" data-block=\"{place}\">\n\n{blocks}\n</div>\n")
+    /// Wraps a block's results in the element by which the page's script finds them. `blocks` must be Markdown that
+    /// ends in a line break.
+    pub(crate) fn around(&self, index: usize, blocks: &str) -> String {
+        let class = if self.full.contains(&index) { "sg-play sg-full" } else { "sg-play" };
+        format!("<div class=\"{class}\" data-block=\"{index}\">\n\n{blocks}\n</div>\n")
     }
 
     /// The start and end tags by which the page's script finds a value in prose.
-    pub(crate) fn value_tags(place: usize, element: &str) -> [String; 2] {
-        [format!("<{element} class=\"sg-value\" data-block=\"{place}\">"), format!("</{element}>")]
+    pub(crate) fn value_tags(index: usize, element: &str) -> [String; 2] {
+        [format!("<{element} class=\"sg-value\" data-block=\"{index}\">"), format!("</{element}>")]
     }
 }
 
@@ -100,7 +106,7 @@ pub(super) fn describe(book: &BookConfig) -> Book {
 }
 
 pub(super) fn written(member: &Member<'_>, aside: Option<usize>) -> Written {
-    let Member { place, block, tags, settings, root, leader, .. } = *member;
+    let Member { index, block, tags, settings, root, leader, .. } = *member;
     let kind = match member.kind {
         BlockKind::Go => Kind::Go,
         BlockKind::Settings => Kind::Settings,
@@ -109,7 +115,8 @@ pub(super) fn written(member: &Member<'_>, aside: Option<usize>) -> Written {
     };
     let tags = [(tags.continues, "continue"), (tags.should_panic, "should_panic"), (tags.compile_fail, "compile_fail")];
     let setting = |entry: &Entry| {
-        // Commas between ranges would make one range of them.
+        // `go` is written as the list of its releases. Joining the author's items with commas would turn two ranges,
+        // such as `<1.9` and `>1.26`, into one.
         let items: Vec<_> = match &*entry.key {
             "go" => settings.go.value.iter().map(Release::to_string).collect(),
             _ => entry.items.iter().map(|item| item.value.clone()).collect(),
@@ -119,7 +126,7 @@ pub(super) fn written(member: &Member<'_>, aside: Option<usize>) -> Written {
     let arches = Vec::from_iter(settings.arch.value.iter().map(|arch| arch.name())).join(", ");
     let body = if matches!(kind, Kind::Go | Kind::Value) { block.body.text.clone() } else { String::new() };
     Written {
-        id: place,
+        id: index,
         root,
         leader,
         aside,

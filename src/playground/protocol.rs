@@ -1,12 +1,14 @@
-//! What the build leaves in a page, and the page's script hands on to the engine. Both ends are always of one build.
+//! The data that the build puts in a page, and that the page's script passes on to the engine. A page and its engine
+//! always come from the same build, so this format needs no version.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// The settings that a reader of a settings block has fields for.
+/// The settings for which a settings block offers the reader an input field.
 pub(super) const FIELDS: [&str; 6] = ["elem", "len", "cap", "append", "until", "storage"];
 
+/// The book's settings that the engine needs.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Book {
     pub(super) go: Vec<String>,
@@ -25,20 +27,23 @@ pub(super) enum Kind {
     Value,
 }
 
+/// A block as the author wrote it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Written {
-    /// Its place in the chapter, and those of the blocks that [`Member`](crate::block::Member) names.
+    /// The block's index in the chapter. `root` and `leader` are such indexes too, and [`Member`](crate::block::Member)
+    /// explains them.
     pub(super) id: usize,
     pub(super) root: usize,
     pub(super) leader: usize,
-    /// The [aside](crate::views::Page::part) that it stands in.
+    /// The [aside](crate::views::Page::part) that the block stands in, if any.
     pub(super) aside: Option<usize>,
     pub(super) kind: Kind,
     pub(super) tags: Vec<String>,
     pub(super) settings: BTreeMap<String, String>,
     pub(super) body: String,
-    /// What the editor starts with, where that is not the body.
+    /// The text that the editor starts with, if it differs from `body`. It does if the block has hidden lines, which
+    /// the editor shows without their prefix.
     pub(super) code: Option<String>,
-    /// What the pickers say while they are as the author set them.
+    /// The labels of the release and architecture pickers while the reader has not changed them.
     pub(super) labels: BTreeMap<String, String>,
 }

@@ -1,4 +1,4 @@
-//! `[preprocessor.slicegrow]` in `book.toml`.
+//! Reads the settings for a whole book from `book.toml`. Most are in the table `[preprocessor.slicegrow]`.
 
 use std::path::PathBuf;
 
@@ -14,9 +14,11 @@ use crate::runtime::{Arch, Release, Target};
 const KEYS: [&str; 5] = ["go", "arch", "on-error", "types", "playground"];
 /// The keys that mdBook itself reads from a preprocessor's table.
 const HOST_KEYS: [&str; 6] = ["command", "before", "after", "renderer", "renderers", "optional"];
-/// A type of one of these names would clash with the program that a settings block stands for.
+/// The names that the author can't give to a type under `types`. The Go program that is generated for a settings block
+/// uses them for other things.
 const RESERVED: &str = "s v before more report build kept main init fmt unsafe _ append make len cap int int64 new";
 
+/// What happens when a block has an error: the build fails, or the page shows the error in place of the block.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum OnError {
     Fail,
@@ -30,13 +32,13 @@ pub(crate) struct BookConfig {
     pub(crate) on_error: OnError,
     pub(crate) types: Vec<NamedType>,
     pub(crate) language: Language,
-    /// What `[output.html.code.hidelines]` says for Go.
+    /// The prefix of a hidden line in Go code, if `[output.html.code.hidelines]` sets one.
     pub(crate) hidelines: Option<String>,
-    /// The folder of the chapters, from the book's root.
+    /// The folder of the chapters, relative to the book's root.
     pub(crate) src: PathBuf,
-    /// Where the author turns the playground on.
+    /// The span of the value `true` in `playground = true`. It is `None` if the playground is off.
     pub(crate) playground: Option<Span>,
-    /// Whether the blocks are as a reader has changed them, so that what the author says of them need not hold.
+    /// Whether the blocks hold a reader's edits in the playground. The author's claims and tags are then not checked.
     pub(crate) is_readers: bool,
 }
 

@@ -1,4 +1,4 @@
-//! One `key = value`, wherever it was written, and the ways to read its value.
+//! One `key = value` setting as it was written, in TOML or in an info string, and the ways to read its value.
 
 use super::Placed;
 use crate::diagnostic::{Error, Result, Span, closest, invalid};
@@ -8,17 +8,21 @@ use crate::punctuation::ascii_twin;
 pub(crate) struct Entry {
     pub(crate) key: String,
     pub(crate) key_span: Span,
-    /// One item, or those of a TOML array. Numbers keep the author's own digits.
+    /// The value as text. There is one item for each element of a TOML array, and otherwise one item. A number such as
+    /// `1.20` keeps the author's own digits.
     pub(crate) items: Vec<Placed<String>>,
     pub(crate) span: Span,
-    /// Whether it is a line of TOML, and not a word after the tags.
+    /// Whether the entry is a line of TOML. Otherwise it is a `key=value` word in an info string. A hint must use the
+    /// same syntax.
     pub(crate) is_toml: bool,
 }
 
 impl Entry {
-    /// Moves it into the coordinates of an enclosing text.
+    /// Translates each of the entry's spans with `place`, for example from the info string to the chapter.
     pub(crate) fn placed(mut self, place: impl Fn(Span) -> Span) -> Self {
-        self.items.iter_mut().for_each(|item| item.span = place(item.span));
+        for item in &mut self.items {
+            item.span = place(item.span);
+        }
         Self { key_span: place(self.key_span), span: place(self.span), ..self }
     }
 
@@ -33,13 +37,13 @@ impl Entry {
                 format!("write: {key}={value}")
             };
         }
-        match &items.iter().map(|item| super::toml_text::literal(key, item)).collect::<Vec<_>>()[..] {
+        match &items.iter().map(|item| super::toml_text::toml_value(key, item)).collect::<Vec<_>>()[..] {
             [only] => format!("write: {key} = {only}"),
             several => format!("write: {key} = [{}]", several.join(", ")),
         }
     }
 
-    /// Shows the entry with ASCII punctuation, if it has any other.
+    /// If the value has full-width or curly punctuation, adds a hint to `error` that shows the entry in ASCII.
     pub(super) fn with_ascii_hint(&self, error: Error) -> Error {
         if !self.items.iter().any(|item| item.value.chars().any(|c| ascii_twin(c).is_some())) {
             return error;
@@ -49,7 +53,8 @@ impl Entry {
         }))
     }
 
-    /// The items, each split at its commas. A Go type has none outside its brackets.
+    /// Reads the value as a list, by splitting each item at its commas. Commas inside brackets don't count, so a Go
+    /// type such as `struct{ a, b int }` stays whole.
     pub(super) fn list(&self) -> Result<Vec<Placed<&str>>> {
         let mut pieces = Vec::new();
         for item in &self.items {
@@ -65,7 +70,9 @@ impl Entry {
                     } else {
                         item.span
                     };
-                    pieces.extend((!value.is_empty()).then_some(Placed { value, span }));
+                    if !value.is_empty() {
+                        pieces.push(Placed { value, span });
+                    }
                     start = at + 1;
                 }
             }
@@ -73,6 +80,7 @@ impl Entry {
         if pieces.is_empty() { Err(invalid(self.span, format!("`{}` needs a value", self.key))) } else { Ok(pieces) }
     }
 
+    /// Reads the value as one piece of text, which may be empty.
     pub(super) fn only(&self) -> Result<&str> {
         match &self.items[..] {
             [only] => Ok(&only.value),
@@ -80,6 +88,7 @@ impl Entry {
         }
     }
 
+    /// Reads the value as one piece of text that is not empty.
     pub(super) fn word(&self) -> Result<String> {
         let word = Some(self.only()?).filter(|word| !word.trim().is_empty());
         word.map(str::to_owned).ok_or_else(|| invalid(self.key_span, format!("`{}` needs a value", self.key)))
@@ -92,6 +101,7 @@ impl Entry {
         )
     }
 
+    /// Reads the value as a list of whole numbers, none of them below `least`.
     pub(super) fn numbers(&self, least: u64) -> Result<Placed<Vec<u64>>> {
         let number = |item: Placed<&str>| {
             let number = item.value.replace('_', "").parse::<i64>().ok().and_then(|number| u64::try_from(number).ok());
@@ -110,7 +120,8 @@ impl Entry {
         }
     }
 
-    /// The items as some of `choices`, each once. `synonyms` are what people type for them.
+    /// Reads the value as a list of names from `choices`, and drops repeats. `synonyms` pairs a wrong name that people
+    /// often type with the right one, which the error's hint then gives.
     pub(super) fn choices<T: Copy + PartialEq>(
         &self,
         choices: &[(&str, T)],

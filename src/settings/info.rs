@@ -1,4 +1,4 @@
-//! A fence's info string: tags, then `key=value` words.
+//! Parses a fence's info string, which holds tags and `key=value` settings, as in `go,slicegrow,continue show=table`.
 
 use super::{BlockKind, Entry, Placed};
 use crate::diagnostic::{Result, Span, closest, invalid};
@@ -7,7 +7,7 @@ use crate::punctuation::{ascii_twin, to_ascii};
 const TAGS: [&str; 9] =
     ["slicegrow", "go", "golang", "toml", "text", "output", "continue", "should_panic", "compile_fail"];
 
-/// Where each is written, if it is.
+/// The tags that change how a Go block runs. Each field is the span of the tag, or `None` if the block lacks it.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Tags {
     pub(crate) continues: Option<Span>,
@@ -22,7 +22,8 @@ impl Tags {
         Self { continues, should_panic, compile_fail }
     }
 
-    /// Whether a chain goes on without the block.
+    /// Whether the block is meant to panic or not to compile. A later `continue` then skips it, and goes on from the
+    /// block before it.
     pub(crate) fn is_side_branch(self) -> bool {
         self.should_panic.or(self.compile_fail).is_some()
     }
@@ -38,7 +39,8 @@ fn is_separator(c: char) -> bool {
     c == ',' || c.is_whitespace()
 }
 
-/// Whether `slicegrow` is one of the tags, even between the wrong kind of comma.
+/// Whether `slicegrow` is one of the tags. Full-width commas count as separators here, so that such a block gets an
+/// error and is not ignored.
 pub(crate) fn mentions_slicegrow(info: &str) -> bool {
     let mut rest = info;
     while let Some(start) = rest.find(|c| !is_separator(ascii_twin(c).unwrap_or(c))) {
@@ -96,9 +98,10 @@ impl Info {
             let error = invalid(tag, format!("`{}` is for Go blocks", &text[tag.range()]));
             return Err(if info.kind == BlockKind::Settings { error.hint("add the tag go") } else { error });
         }
-        should_panic
-            .and(compile_fail)
-            .map_or(Ok(info), |tag| Err(invalid(tag, "code that does not compile can't panic")))
+        match should_panic.and(compile_fail) {
+            Some(tag) => Err(invalid(tag, "code that does not compile can't panic")),
+            None => Ok(info),
+        }
     }
 }
 
@@ -114,7 +117,8 @@ fn tag_hint(unknown: &str, info: &Info) -> String {
     }
 }
 
-/// The settings before the expression of a value in prose, and where that starts.
+/// Reads the settings at the start of a value in prose, as in `go=1.17 cap(s)`. Returns them with the offset at which
+/// the expression starts.
 pub(crate) fn leading_settings(text: &str) -> Result<(Vec<Entry>, usize)> {
     let (mut words, mut entries) = (Words::of(text), Vec::new());
     while words.skip(char::is_whitespace)
@@ -125,6 +129,7 @@ pub(crate) fn leading_settings(text: &str) -> Result<(Vec<Entry>, usize)> {
     Ok((entries, words.at))
 }
 
+/// A cursor over the tags and settings of an info string.
 pub(super) struct Words<'a> {
     text: &'a str,
     at: usize,
@@ -139,7 +144,7 @@ impl<'a> Words<'a> {
         &self.text[self.at..]
     }
 
-    /// Tells whether anything is left.
+    /// Moves past the characters for which `skipped` is true, and returns whether any text is left.
     pub(super) fn skip(&mut self, skipped: impl Fn(char) -> bool) -> bool {
         self.take_until(|c| !skipped(c));
         self.at < self.text.len()
@@ -151,7 +156,7 @@ impl<'a> Words<'a> {
         Placed { value, span: Span::new(self.at - value.len(), self.at) }
     }
 
-    /// Reads `key=` if that comes next.
+    /// If the next text is `key=`, moves past it and returns the key.
     fn key(&mut self) -> Option<Placed<&'a str>> {
         let start = self.at;
         let key = self.take_until(|c| !c.is_alphanumeric() && !"_-".contains(c));
@@ -161,20 +166,21 @@ impl<'a> Words<'a> {
         is_key.then_some(key)
     }
 
+    /// If the next text is a `key=value` setting, moves past it and returns it.
     pub(super) fn entry(&mut self) -> Result<Option<Entry>> {
         let Some(key) = self.key() else { return Ok(None) };
         self.skip(char::is_whitespace);
         let (start, mut pieces) = (self.at, Vec::new());
         loop {
             pieces.push(self.value()?);
-            // A comma continues the list, unless a tag or another setting follows it.
+            // After a comma, the value goes on as a list, unless the next word is a tag or another setting.
             let mut ahead = Words { at: self.at + 1, ..*self };
             let continues =
                 self.rest().starts_with(',') && ahead.skip(char::is_whitespace) && Words { ..ahead }.key().is_none();
             let next = Some(ahead.at)
                 .filter(|_| continues)
                 .map(|at| Words { at, ..ahead }.take_until(is_separator).value.to_lowercase());
-            // `output` is a view too.
+            // `output` is both a tag and a view. After `show=` it is the view.
             if next.is_none_or(|next| TAGS.contains(&&*next) && (next != "output" || key.value != "show")) {
                 break;
             }
@@ -188,6 +194,7 @@ impl<'a> Words<'a> {
         Ok(Some(Entry { key: key.value.to_owned(), key_span: key.span, items: vec![item], span, is_toml: false }))
     }
 
+    /// Reads one item of a value. It is either a word, or text in quotes, where a backslash escapes the quote.
     fn value(&mut self) -> Result<Placed<String>> {
         let Some(quote) = self.rest().chars().next().filter(|c| matches!(c, '"' | '\'')) else {
             let bare = self.take_until(is_separator);

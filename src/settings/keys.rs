@@ -1,4 +1,4 @@
-//! The keys, and the values that each takes.
+//! The keys of a block's settings, the values that each key takes, and the kinds of block that it applies to.
 
 use super::{BlockKind, Column, Entry, Placed, Playground, Settings, View, releases};
 use crate::diagnostic::{Error, Result, Span, closest, invalid};
@@ -38,9 +38,12 @@ const KEYS: [(&str, Key); 20] = [
     ("playground", Key::Playground),
 ];
 
-/// Among more entries than this some must be wrong, so later ones need not be read.
-pub(super) const MOST_ENTRIES: usize = 2 * KEYS.len();
+/// At most this many of a block's entries are read. Each key may be set only once, so a longer list already has errors
+/// to report.
+pub(super) const MAX_ENTRIES: usize = 2 * KEYS.len();
 
+/// Pairs a wrong key that people often type with the right one. The wrong key is an error whose hint gives the right
+/// one.
 #[rustfmt::skip]
 const KEY_SYNONYMS: [(&str, &str); 17] = [
     ("type", "elem"), ("element", "elem"), ("types", "elem"), ("version", "go"), ("release", "go"), ("go_version", "go"),
@@ -151,7 +154,7 @@ impl Key {
         KEYS.iter().find(|key| key.0 == name).map(|key| key.1)
     }
 
-    /// What to do instead, if this kind of block does not take the key.
+    /// If the key does not apply to this kind of block, returns a hint that says what to do instead.
     fn misplaced_in(self, kind: BlockKind) -> Option<&'static str> {
         use BlockKind::{Go, Output, Settings, Value};
         match (self, kind) {
@@ -172,7 +175,7 @@ impl Key {
         }
     }
 
-    /// Whether TOML has its values in quotes.
+    /// Whether the key's values are strings in TOML, so that a hint must put them in quotes.
     pub(super) fn takes_text(self) -> bool {
         match self {
             Self::Go
@@ -199,7 +202,7 @@ impl Key {
     }
 }
 
-/// The one of `keys` that `typed` stands for.
+/// Guesses which of `keys` the author meant by `typed`, from the synonyms or else by similar spelling.
 fn meant_among<'a>(typed: &str, keys: &[&'a str]) -> Option<&'a str> {
     let synonym =
         KEY_SYNONYMS.iter().find(|synonym| synonym.0.eq_ignore_ascii_case(typed) && keys.contains(&synonym.1));
@@ -233,7 +236,8 @@ fn elements(entry: &Entry) -> Result<Vec<Placed<String>>> {
 }
 
 impl Placed<String> {
-    /// Where a part of the text was written: exactly, unless escapes make the two differ.
+    /// Translates a span within the value's text to the place where it was written. If escapes make the text differ
+    /// from what was written, returns the span of the whole value.
     pub(crate) fn locate(&self, part: Span) -> Span {
         if self.span.range().len() == self.value.len() { part.shifted(self.span.start) } else { self.span }
     }

@@ -1,18 +1,21 @@
-//! What an author can set, in `book.toml`, in an info string or in a settings block.
+//! Reads what an author can set: in `book.toml`, in a fence's info string, or in the TOML of a settings block.
+//!
+//! Each source is first read into [`Entry`] values, which keep their spans for errors. [`Settings::new`] checks the
+//! entries of one block and fills in the defaults.
 
 mod book;
 mod entry;
 mod info;
 mod keys;
+mod misspellings;
 mod releases;
-mod slips;
 mod toml_text;
 mod view;
 
 pub(crate) use book::{BookConfig, OnError};
 pub(crate) use entry::Entry;
 pub(crate) use info::{Info, Tags, leading_settings, mentions_slicegrow};
-pub(crate) use slips::{Meant, meant_info, resembles_name};
+pub(crate) use misspellings::{Meant, meant_info, resembles_name};
 pub(crate) use toml_text::entries as toml_entries;
 pub(crate) use view::{Need, View};
 
@@ -22,14 +25,16 @@ use crate::runtime::{Arch, NeverExisted, Release, Storage, Target};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum BlockKind {
+    /// A block of TOML that describes one slice, such as `elem = "int"` and `until = 100`.
     Settings,
     Go,
-    /// `{{#slicegrow …}}` in prose.
+    /// A `{{#slicegrow …}}` in prose.
     Value,
-    /// The results of a Go block further up.
+    /// A block with the tag `output`, which shows the results of an earlier Go block.
     Output,
 }
 
+/// A column of the `table` view.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Column {
     Len,
@@ -49,18 +54,18 @@ pub(crate) enum Column {
 pub(crate) enum Playground {
     Off,
     Inline,
-    /// It fills the page, with its editor open and examples to start from.
+    /// The block fills the page, with its editor open and with examples to start from.
     Full,
 }
 
-/// A value, and where the author wrote it.
+/// A setting's value, with the span at which the author wrote it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Placed<T> {
     pub(crate) value: T,
     pub(crate) span: Span,
 }
 
-/// One block's settings, with defaults filled in.
+/// One block's settings, with defaults filled in. Most fields are named after their keys, which the manual describes.
 #[derive(Debug, Clone)]
 pub(crate) struct Settings {
     pub(crate) go: Placed<Vec<Release>>,
@@ -70,7 +75,8 @@ pub(crate) struct Settings {
     pub(crate) cap: Option<Placed<u64>>,
     pub(crate) append: Option<Placed<Vec<u64>>>,
     pub(crate) until: Option<Placed<u64>>,
-    /// Empty where a Go block works it out.
+    /// This is empty for a Go block, unless it has `storage=heap`, because the model of the compiler decides where each
+    /// slice lives.
     pub(crate) storage: Vec<Storage>,
     pub(crate) show: Placed<Vec<View>>,
     pub(crate) columns: Option<Vec<Column>>,
@@ -79,20 +85,30 @@ pub(crate) struct Settings {
     pub(crate) fold: bool,
     pub(crate) name: Option<Placed<String>>,
     pub(crate) from: Option<Placed<String>>,
-    /// What starts a hidden line, if not `# `.
+    /// The prefix of a hidden line, if it is not the default `# `.
     pub(crate) hidelines: Option<String>,
     pub(crate) claims: bool,
-    /// The variables to draw. Empty for all.
+    /// The variables to draw. If the list is empty, all variables are drawn.
     pub(crate) vars: Vec<Placed<String>>,
-    /// Whether a call gets one frame, and none inside.
+    /// Whether the block has `calls=over`. The pictures then show the state after each call, and nothing inside the
+    /// call.
     pub(crate) over_calls: bool,
     pub(crate) playground: Playground,
-    /// Where the block itself sets `go`, `arch`, `storage` and `show`.
-    given: [Option<Span>; 4],
+    given: Given,
+}
+
+/// The spans of the settings that a block sets itself. A setting that is `None` here has its default or is
+/// inherited.
+#[derive(Debug, Clone, Copy)]
+struct Given {
+    go: Option<Span>,
+    arch: Option<Span>,
+    storage: Option<Span>,
+    show: Option<Span>,
 }
 
 impl Settings {
-    /// Errors that no one setting is to blame for point at `whole`.
+    /// Checks a block's entries and fills in the defaults. An error that is not about a single entry points at `whole`.
     pub(crate) fn new(kind: BlockKind, entries: &[Entry], book: &BookConfig, whole: Span) -> Result<Self> {
         let is_go = kind != BlockKind::Settings;
         let show = match kind {
@@ -100,8 +116,9 @@ impl Settings {
             BlockKind::Go | BlockKind::Value => vec![View::Code, View::Outcome],
             BlockKind::Output => vec![View::Outcome],
         };
-        let given = ["go", "arch", "storage", "show"]
-            .map(|key| entries.iter().find(|entry| entry.key == key).map(|entry| entry.span));
+        let span_of = |key: &str| entries.iter().find(|entry| entry.key == key).map(|entry| entry.span);
+        let given =
+            Given { go: span_of("go"), arch: span_of("arch"), storage: span_of("storage"), show: span_of("show") };
         let mut settings = Self {
             go: Placed { value: book.go.clone(), span: whole },
             arch: Placed { value: book.arch.clone(), span: whole },
@@ -126,7 +143,7 @@ impl Settings {
             given,
         };
         let mut errors = Vec::new();
-        for (at, entry) in entries.iter().enumerate().take(keys::MOST_ENTRIES) {
+        for (at, entry) in entries.iter().enumerate().take(keys::MAX_ENTRIES) {
             if entries[..at].iter().any(|earlier| earlier.key == entry.key) {
                 errors.push(invalid(entry.key_span, format!("`{}` is set twice", entry.key)));
             } else {
@@ -138,6 +155,7 @@ impl Settings {
         Ok(settings)
     }
 
+    /// Checks the rules that involve more than one setting.
     fn check_together(&self, whole: Span) -> Result<()> {
         let runs = [self.go.value.len(), self.arch.value.len(), self.elem.len(), self.storage.len().max(1)];
         let runs: usize = runs.iter().product();
@@ -157,7 +175,8 @@ impl Settings {
         }
     }
 
-    /// Takes `go`, `arch` and `storage` from `earlier`, unless the block sets them. Tells where it sets one otherwise.
+    /// Copies `go`, `arch` and `storage` from `earlier`, except for those that this block sets itself. If the block
+    /// sets one of them to another value than `earlier` has, returns the span of that setting.
     pub(crate) fn inherit(&mut self, earlier: &Self) -> Option<Span> {
         fn take<T: Clone + PartialEq>(given: Option<Span>, own: &mut T, earlier: &T) -> Option<Span> {
             if given.is_none() {
@@ -165,29 +184,30 @@ impl Settings {
             }
             given.filter(|_| own != earlier)
         }
-        let [go, arch, storage, _] = self.given;
-        let (go, arch) =
-            (take(go, &mut self.go.value, &earlier.go.value), take(arch, &mut self.arch.value, &earlier.arch.value));
-        take(storage, &mut self.storage, &earlier.storage).or(go).or(arch)
+        let go = take(self.given.go, &mut self.go.value, &earlier.go.value);
+        let arch = take(self.given.arch, &mut self.arch.value, &earlier.arch.value);
+        take(self.given.storage, &mut self.storage, &earlier.storage).or(go).or(arch)
     }
 
     /// Whether the block itself sets `go`.
     pub(crate) fn names_releases(&self) -> bool {
-        self.given[0].is_some()
+        self.given.go.is_some()
     }
 
-    /// Whether it sets `go` or `arch`.
+    /// Whether the block itself sets `go` or `arch`.
     pub(crate) fn names_targets(&self) -> bool {
-        self.given[0].or(self.given[1]).is_some()
+        self.given.go.is_some() || self.given.arch.is_some()
     }
 
-    /// A block further down shows the results, so by default this one shows only its code.
+    /// Makes the block show only its code, unless it sets `show`. This is for a block whose results a later `output`
+    /// block shows.
     pub(crate) fn leave_results_to_later(&mut self) {
-        if self.given[3].is_none() {
+        if self.given.show.is_none() {
             self.show.value = vec![View::Code];
         }
     }
 
+    /// Every pair of one of the releases and one of the architectures. A pair that never existed is an error.
     pub(crate) fn targets(&self) -> Result<Vec<Target>> {
         let pairs =
             self.go.value.iter().flat_map(|release| self.arch.value.iter().map(|arch| Target::new(*release, *arch)));

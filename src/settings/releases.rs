@@ -1,4 +1,4 @@
-//! The `go` key: releases, ranges of them, `all` and `latest`.
+//! Reads the value of the `go` key, which lists releases, ranges of releases, `all` or `latest`.
 
 use semver::{Version, VersionReq};
 
@@ -16,11 +16,12 @@ pub(super) fn read(entry: &Entry) -> Result<Vec<Release>> {
         entry.items.iter().any(|item| item.span.start <= a.span.start && b.span.end <= item.span.end)
     };
     let mut releases = Vec::new();
-    // In `">=1.18, <1.22"` the comma joins the halves of one range.
+    // A comma usually separates items, but in `">=1.18, <1.22"` it joins the two bounds of one range.
     for group in items.chunk_by(|a, b| is_comparison(a.value) && is_comparison(b.value) && one_string(a, b)) {
         let text = group.iter().map(|item| item.value).collect::<Vec<_>>().join(", ");
         let named = named(&text).map_err(|message| {
             let error = invalid(group[0].span.to(group[group.len() - 1].span), message);
+            // Tools that read `1.20` as a number turn it into `1.2`, so the author may mean the release with a 0 added.
             match format!("{text}0").parse::<Release>() {
                 Ok(meant) => error.hint(entry.corrected("go", |item| item.replacen(&text, &meant.to_string(), 1))),
                 Err(_) => {
@@ -37,6 +38,7 @@ pub(super) fn read(entry: &Entry) -> Result<Vec<Release>> {
     Ok(releases)
 }
 
+/// The releases that one item of the list names.
 fn named(text: &str) -> std::result::Result<Vec<Release>, String> {
     let release = |text: &str| text.parse::<Release>().map_err(|unknown| unknown.to_string());
     let releases: Vec<_> = match (&*text.to_lowercase(), text.split_once(['-', '–'])) {
@@ -46,6 +48,7 @@ fn named(text: &str) -> std::result::Result<Vec<Release>, String> {
             let spaced = lower.replace("go", "").replace(", ", ",").replace(" <", ",<").replace(" >", ",>");
             let range = VersionReq::parse(&spaced)
                 .map_err(|problem| format!("`{text}` is not a range of releases: {problem}"))?;
+            // A release matches the range if one of its patches does. Only the patches next to a bound can decide that.
             let patches = || {
                 range
                     .comparators

@@ -1,4 +1,4 @@
-//! Reads TOML into entries, and corrects lines that are not quite TOML.
+//! Reads TOML into entries. For a line that is not valid TOML, the error's hint gives the corrected line.
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -15,7 +15,8 @@ pub(crate) fn entries(text: &str) -> Result<Vec<Entry>> {
     })
 }
 
-/// Gives the key that belongs in a corrected line, which depends on what the TOML is for.
+/// Maps a key as it was typed to the key that a corrected line should have. A settings block and `book.toml` have
+/// different keys.
 type MeantKey = fn(&str) -> &str;
 
 pub(super) fn parse(text: &str, meant_key: MeantKey) -> Result<DeTable<'_>> {
@@ -52,7 +53,8 @@ fn item(value: &Spanned<DeValue<'_>>, text: &str) -> Result<Placed<String>> {
             Placed { value: decimal.unwrap_or_else(|_| text[span.range()].to_owned()), span }
         }
         DeValue::Array(_) | DeValue::Table(_) => return Err(invalid(span, "a setting is one value or a flat list")),
-        // TOML would read 1.20 as 1.2.
+        // A float or a boolean keeps the text that the author wrote, because parsing would turn the release 1.20 into
+        // 1.2.
         _ => Placed { value: text[span.range()].to_owned(), span },
     })
 }
@@ -81,13 +83,13 @@ fn syntax_error(problem: &toml::de::Error, text: &str, meant_key: MeantKey) -> E
     }
 }
 
-/// The line that the author most likely meant.
+/// Guesses the valid line of TOML that the author meant by `line`.
 fn corrected(line: &str, meant_key: MeantKey) -> Option<String> {
     let line = punctuation::to_ascii(line);
     let (key, value) = line.trim().split_once(['=', ':']).or_else(|| line.trim().split_once(' '))?;
     let (key, value) = (meant_key(key.trim()), value.split(" #").next()?.trim());
     let is_toml = |value: &str| DeValue::parse(value).is_ok();
-    let plain = |value: &str| literal(key, value.trim().trim_matches(['"', '\'']));
+    let plain = |value: &str| toml_value(key, value.trim().trim_matches(['"', '\'']));
     let value = match value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         _ if is_toml(value) && !value.starts_with(|c: char| c.is_ascii_digit()) => value.to_owned(),
         Some(list) => format!("[{}]", list.split(',').map(plain).collect::<Vec<_>>().join(", ")),
@@ -100,8 +102,8 @@ fn corrected(line: &str, meant_key: MeantKey) -> Option<String> {
     Some(format!("{key} = {value}")).filter(|line| DeTable::parse(line).is_ok())
 }
 
-/// `text` as the TOML value of `key`.
-pub(super) fn literal(key: &str, text: &str) -> String {
+/// Writes `text` as a TOML value for `key`. It gets quotes, unless the key takes numbers or booleans.
+pub(super) fn toml_value(key: &str, text: &str) -> String {
     let is_bare = keys::Key::named(key).is_some_and(|key| !key.takes_text()) && DeValue::parse(text).is_ok();
     if is_bare { text.to_owned() } else { toml::Value::from(text).to_string() }
 }

@@ -1,4 +1,4 @@
-//! The views, and what each needs of a block's runs.
+//! The views that `show=` can name, and what each view needs a run to record.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum View {
@@ -14,34 +14,36 @@ pub(crate) enum View {
     Code,
     Output,
     Values,
-    /// The default for Go: the output or, if there is none, the values.
+    /// The default view of a Go block. It shows the output or, if the block prints nothing, the values.
     Outcome,
 }
 
-/// Work that a block does only for a view that asks for it.
+/// Something that a run records or does only if one of the block's views needs it, because it costs time or can be
+/// refused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Need {
-    /// Every growth of every slice.
+    /// Record each growth of each slice.
     Growths,
-    /// Every array of the slices that grow or come from `make`, with its place.
+    /// Record each array of the slices that grow or come from `make`, and whether it is on the stack or the heap.
     Allocations,
-    /// Where each array is, and why.
+    /// Record where each array lives and why. The block is refused if the model does not know.
     Placements,
-    /// The same, as far as it can be known.
+    /// Record where each array lives and why, as far as the model knows.
     Reasons,
-    /// The slices and arrays after each statement.
+    /// Record pictures of the slices and their arrays as the statements change them.
     Frames,
-    /// The same after every statement, with all variables.
+    /// Record a picture after every statement, with all variables.
     Steps,
-    /// The Go program that a settings block stands for.
+    /// Generate the Go program that is equivalent to a settings block.
     Program,
-    /// That program also prints its element's size and alignment, so that `verify` checks them.
+    /// Make the generated program also print its element's size and alignment, so that `verify` checks them.
     PrintedLayout,
-    /// The page has the output, so the code goes without its closing `// Output:` comment.
+    /// Leave a closing `// Output:` comment out of the listing, because the page shows the real output.
     OutputOnPage,
-    /// The variables that a block sets or changes.
+    /// Record the variables that the block sets or changes.
     Values,
-    /// The same, but only if it prints nothing and they can be known.
+    /// Record the variables that the block sets or changes, but only if it prints nothing and their values can be
+    /// known.
     ValuesIfSilent,
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::evidence::{Allocator, Evidence};
-use crate::block::{Figures, Predicted};
+use crate::block::{PredictedRemark, Predictions};
 use crate::go::{NO_ESCAPES, Remark};
 use crate::runtime::{Target, ToolchainFeature};
 use crate::trace::{Maker, Residence};
@@ -12,13 +12,13 @@ use crate::trace::{Maker, Residence};
 const TINY_BLOCK: u64 = 16;
 
 /// One line for each difference. Unless `in_full`, only those about where arrays are.
-pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target, in_full: bool) -> Vec<String> {
+pub(super) fn differences(figures: &Predictions, evidence: &Evidence, target: Target, in_full: bool) -> Vec<String> {
     let mut differences = heap_differences(figures, evidence, target.has(ToolchainFeature::ProfiledAllocators));
     let tells_place = |text: &str| {
         text.ends_with("escapes to heap") || text.ends_with("does not escape") || text.starts_with("moved to")
     };
     let counts = |text: &str| in_full || tells_place(text);
-    for Predicted { lines, remark, sure } in &figures.findings {
+    for PredictedRemark { lines, remark, sure } in &figures.findings {
         let said = || {
             evidence.said.range((*lines.start(), String::new())..(lines.end() + 1, String::new())).map(|said| &said.1)
         };
@@ -28,7 +28,7 @@ pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target
                     said().filter_map(|text| text.strip_prefix(name)?.strip_prefix(" costs ")?.parse().ok()).collect();
                 // Literals on one line can't be told apart, so only their number shows that one is left out.
                 let is_untold = || {
-                    let is_alike = |other: &&Predicted| {
+                    let is_alike = |other: &&PredictedRemark| {
                         other.lines == *lines && matches!(&other.remark, Remark::Cost(other, ..) if other == name)
                     };
                     figures.findings.iter().filter(is_alike).count() > costs.len()
@@ -58,7 +58,7 @@ pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target
         text.starts_with("inlining call") || lists_escapes && is_about_escape
     };
     for (line, text) in evidence.said.iter().filter(|(_, text)| counts(text) && demands(text)) {
-        let explains = |finding: &Predicted| {
+        let explains = |finding: &PredictedRemark| {
             finding.lines.contains(line)
                 && (finding.remark == Remark::Unpredictable
                     || matches!(&finding.remark, Remark::Text(own) if own == text))
@@ -71,7 +71,7 @@ pub(super) fn differences(figures: &Figures, evidence: &Evidence, target: Target
 }
 
 /// Unless the profile `names_allocators`, it can only show that the arrays which the model puts on the heap are there.
-fn heap_differences(figures: &Figures, evidence: &Evidence, names_allocators: bool) -> Vec<String> {
+fn heap_differences(figures: &Predictions, evidence: &Evidence, names_allocators: bool) -> Vec<String> {
     let (Some(arrays), Some(heap)) = (&figures.arrays, &evidence.heap) else { return Vec::new() };
     // By size and allocator: the least and the most that the model expects, and the real count.
     let mut counts = BTreeMap::<(u64, Allocator), [u64; 3]>::new();

@@ -49,7 +49,7 @@ impl<'a> Question<'a> {
             target: probe.target,
             program: &probe.program,
             heap_only: probe.heap_only,
-            wants_evidence: probe.figures.is_some(),
+            wants_evidence: probe.predictions.is_some(),
         }
     }
 }
@@ -102,7 +102,7 @@ pub(crate) fn verify(
                     &case.probe.addresses,
                     case.probe.is_unordered,
                 ));
-                if let Some((figures, evidence)) = case.probe.figures.as_ref().zip(real.evidence.as_ref()) {
+                if let Some((figures, evidence)) = case.probe.predictions.as_ref().zip(real.evidence.as_ref()) {
                     differences.extend(
                         figures::differences(figures, evidence, case.probe.target, compiler)
                             .iter()

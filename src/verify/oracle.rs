@@ -6,7 +6,7 @@ use std::path::Path;
 pub use super::evidence::Evidence;
 pub use super::views;
 use super::{Toolchains, figures};
-use crate::block::{self, Figures, Outcome};
+use crate::block::{self, Outcome, Predictions};
 use crate::diagnostic::{Error, Kind, Span};
 use crate::go::{ShownViews, Source};
 use crate::host::Report;
@@ -67,7 +67,7 @@ pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, l
     let modelled = block::guarded(Span::default(), || {
         let source = Source::whole(program, ShownViews::default(), true)?;
         let run = source.run(target, &Budget::whole())?.blocks.remove(0);
-        Ok((Figures::of(program, target, std::slice::from_ref(&run), true)?, run))
+        Ok((Predictions::of(program, target, std::slice::from_ref(&run), true)?, run))
     });
     let (mut predicted, run) = match modelled {
         Ok(modelled) => modelled,

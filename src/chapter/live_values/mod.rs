@@ -14,29 +14,35 @@ use regex::Regex;
 use super::surroundings::{Content, Surroundings};
 use crate::playground::Playable;
 
-/// Each trial parses the whole chapter. The values that are left after this many stay plain.
-const MOST_TRIALS: usize = 200;
+/// Each trial parses the whole chapter, so their number is limited. Values that are still undecided after this many
+/// trials get no element.
+const MAX_TRIALS: usize = 200;
 
-/// Shows nothing, but is punctuation to Markdown. Whether `**` or `~~` opens or closes depends on the characters on its two
-/// sides. It can do both between two letters, and also between two punctuation marks, but not between one of each. So
-/// `是**4**个` has to become `是<!-- -->**<span>4</span>**<!-- -->个`.
+/// An empty comment, which shows nothing but counts as punctuation to Markdown.
+///
+/// Whether `**` or `~~` opens or closes emphasis depends on the characters on its two sides. It can do both between two
+/// letters, and also between two punctuation marks, but not between one of each. So `是**4**个` has to become `是<!--
+/// -->**<span>4</span>**<!-- -->个`.
 const SPACER: &str = "<!-- -->";
 
-/// All that this file adds to a chapter. It matches some of the author's markup too, but alike before and after.
+/// Matches all the markup that this file adds to a chapter. It also matches the author's own `<span>` tags, which is
+/// harmless because they are removed from both of the readings that are compared.
 static ADDITIONS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!(r#"</?t?span( class="sg-value"[^>]*)?>|{SPACER}"#)).expect("it is valid"));
 
+/// A value in prose that a reader's edit of a block can change.
 pub(super) struct LiveValue {
-    /// Its place among the chapter's blocks.
-    pub(super) place: usize,
-    /// Where its text is.
+    /// The value's index among the chapter's blocks.
+    pub(super) index: usize,
+    /// The byte range of the value's text in the chapter, after the results were spliced in.
     pub(super) range: Range<usize>,
 }
 
-/// What to insert for one value, each piece with its offset.
+/// The pieces of markup to insert for one value, each with its offset in the chapter.
 type Insertions = Vec<(usize, String)>;
 
-/// The values are in the order of the chapter.
+/// Returns the chapter with an element around each value that can safely have one. `values` must be in the order of the
+/// chapter.
 pub(super) fn with_elements(chapter: String, values: &[LiveValue]) -> String {
     if values.is_empty() {
         return chapter;
@@ -44,9 +50,10 @@ pub(super) fn with_elements(chapter: String, values: &[LiveValue]) -> String {
     let surroundings = Surroundings::of(&chapter);
     let candidates: Vec<_> = values.iter().filter_map(|value| insertions(&chapter, &surroundings, value)).collect();
     let expected = reading(&chapter);
-    // Nearly always all are harmless together. A group that is not is tried again in halves.
+    // Nearly always, inserting all the elements at once leaves the page unchanged. If a group of elements does change
+    // it, each half of the group is tried separately.
     let (mut accepted, mut waiting) = (Vec::new(), vec![&candidates[..]]);
-    for _ in 0..MOST_TRIALS {
+    for _ in 0..MAX_TRIALS {
         let Some(group) = waiting.pop() else { break };
         if reading(&inserted(&chapter, accepted.iter().copied().chain(group))) == expected {
             accepted.extend(group);
@@ -58,7 +65,7 @@ pub(super) fn with_elements(chapter: String, values: &[LiveValue]) -> String {
     inserted(&chapter, accepted)
 }
 
-/// Nothing, if no element can stand where the value is.
+/// The markup that puts an element around `value`. Returns `None` where no element can stand, as in an attribute.
 fn insertions(chapter: &str, surroundings: &Surroundings, value: &LiveValue) -> Option<Insertions> {
     let element = match surroundings.content(&value.range) {
         Content::Html => "span",
@@ -66,7 +73,7 @@ fn insertions(chapter: &str, surroundings: &Surroundings, value: &LiveValue) -> 
         Content::SvgShapes | Content::TextOnly => return None,
     };
     let Range { start, end } = value.range;
-    let [start_tag, end_tag] = Playable::value_tags(value.place, element);
+    let [start_tag, end_tag] = Playable::value_tags(value.index, element);
     let mut insertions = vec![(start, start_tag), (end, end_tag)];
     let text = &chapter[start..end];
     if text.starts_with(char::is_alphanumeric) {
@@ -79,7 +86,8 @@ fn insertions(chapter: &str, surroundings: &Surroundings, value: &LiveValue) -> 
     Some(insertions)
 }
 
-/// The length of the run of `*` or `~` that `outwards` starts with, if a letter comes after that.
+/// `outwards` yields the characters next to a value, going away from it. If they are a run of `*` or `~` followed by a
+/// letter, returns the length of that run.
 fn delimiters_before_letter(mut outwards: impl Iterator<Item = char>) -> Option<usize> {
     let delimiter = outwards.next().filter(|c| matches!(c, '*' | '~'))?;
     let (more, beyond) = outwards.enumerate().find(|(_, c)| *c != delimiter)?;
@@ -97,7 +105,7 @@ fn inserted<'a>(chapter: &str, values: impl IntoIterator<Item = &'a Insertions>)
     text + &chapter[copied..]
 }
 
-/// The chapter as HTML, without the markup that this file adds.
+/// Renders the chapter as HTML, and removes the markup that this file adds.
 fn reading(chapter: &str) -> String {
     let mut html = String::new();
     push_html(&mut html, new_cmark_parser(chapter, &MarkdownOptions::default()));

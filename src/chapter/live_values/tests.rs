@@ -1,4 +1,5 @@
-//! Apart from its controls, a page reads the same with the playground on and off. A browser's parser is the judge.
+//! Tests that, apart from its controls, a page reads the same with the playground on and off. The pages are compared
+//! after an HTML5 parser has read them, as a browser would.
 
 use mdbook_markdown::pulldown_cmark::html::push_html;
 use mdbook_markdown::{MarkdownOptions, new_cmark_parser};
@@ -17,7 +18,7 @@ use crate::settings::BookConfig;
 const BLOCK: &str = "```go,slicegrow show=code\ns, w := make([]int, 1, 4), []string{\"\", \"字\", \" a*b \"}\n```\n\n";
 const VALUES: [&str; 7] = ["cap(s)", "len(s)", "s", "-len(s)", "w[0]", "w[1]", "w[2]"];
 
-/// The places in which a value follows a reader's edits. `@` stands for the value.
+/// Pieces of Markdown in which a value must follow a reader's edits. `@` stands for the value.
 #[rustfmt::skip]
 const LIVE: [&str; 32] = [
     "@", "a @ b", "@.", "@) a", "容量是**@**个", "是*@*个", "是***@***个", "是~~@~~个", "**容量 @**个", "是**@ 个**", "a _@_ b",
@@ -27,7 +28,7 @@ const LIVE: [&str; 32] = [
     "<svg><foreignObject><b>@</b></foreignObject></svg>", "a <textarea><svg></textarea> @", "a <svg/> \\[@\\]",
 ];
 
-/// The places in which no element can stand.
+/// Pieces of Markdown in which no element can stand around the value `@`, so that it must stay plain text.
 #[rustfmt::skip]
 const PLAIN: [&str; 23] = [
     "![@](x)", "![a **@**](x)", "[a](x@)", "[a](x(1)@)", "[a](x '(1) @')", "[a][b]\n\n[b]: x '@'", "[@]", "[a][@]",
@@ -37,17 +38,20 @@ const PLAIN: [&str; 23] = [
     "\\\\( n = @ \\\\)", "$$\nn = @\n$$", "<div>&#6@;</div>",
 ];
 
-/// What may stand next to a value or between two places.
+/// The fragments from which the property test builds the text around values.
 const PIECES: [&str; 32] = [
     "@", "@", "@", "@", "*", "**", "_", "__", "~~", "\"", "'", "a", "中", "。", "（", " ", " ", "\n", "\n\n", "\n\n",
     "[", "]", "(", ")", "!", "<", ">", "&", ";", "-", ".", "|",
 ];
 
 fn one_by_one(count: usize, work: &(dyn Fn(usize, &Budget) + Sync)) {
-    (0..count).for_each(|job| work(job, &Budget::whole()));
+    for job in 0..count {
+        work(job, &Budget::whole());
+    }
 }
 
-/// The page for some prose below a block. Its values take turns, from the one at `first_value`.
+/// Builds a page with `prose` below [`BLOCK`]. Each `@` becomes the next of [`VALUES`], starting at the index
+/// `first_value`.
 fn page(prose: &str, first_value: usize, has_playground: bool, smart_punctuation: bool) -> Html {
     let mut values = VALUES.iter().cycle().skip(first_value).map(|value| format!("{{{{#slicegrow {value}}}}}"));
     let prose: String = prose.chars().map(|c| if c == '@' { values.next().unwrap() } else { c.into() }).collect();
@@ -61,7 +65,8 @@ fn page(prose: &str, first_value: usize, has_playground: bool, smart_punctuation
     Html::parse_fragment(&html)
 }
 
-/// The elements, attributes and text inside `parent`, without comments and without the playground's own elements.
+/// Writes out the elements, attributes and text inside `parent`, without comments and without the playground's own
+/// elements.
 fn reading(parent: ElementRef<'_>) -> String {
     let read = |(node, element): (&Node, Option<ElementRef<'_>>)| match element {
         Some(own) if matches!(own.attr("class"), Some("sg-value" | "sg-play")) => reading(own),
@@ -95,7 +100,9 @@ fn a_value_follows_edits_wherever_an_element_can_stand() {
     for (places, expected) in [(&LIVE[..], &["4"][..]), (&PLAIN, &[])] {
         for prose in places {
             assert_eq!(live_values(prose), expected, "{prose:?}");
-            (0..VALUES.len()).for_each(|value| assert_reads_the_same(prose, value, true));
+            for value in 0..VALUES.len() {
+                assert_reads_the_same(prose, value, true);
+            }
         }
     }
 }

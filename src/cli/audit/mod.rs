@@ -1,4 +1,5 @@
-//! `audit`.
+//! The `audit` command. It finds the Markdown files, audits them in parallel, and with `--adopt` adds tags to their
+//! fences.
 
 mod report;
 
@@ -32,7 +33,7 @@ pub(super) struct Options {
     paths: Vec<PathBuf>,
 }
 
-/// Tells whether nothing is stale or wrong, and every file could be read and written.
+/// Runs the command. Returns true if no claim is stale or wrong, and every file could be read and written.
 pub(super) fn run(options: &Options) -> Result<bool, Report> {
     let (paths, mut problems) = markdown_files(&options.paths);
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} blocks").expect("the template is valid");
@@ -47,11 +48,20 @@ pub(super) fn run(options: &Options) -> Result<bool, Report> {
     progress.finish_and_clear();
     let (mut audited, mut adopted) = (Vec::new(), 0);
     for (path, result) in paths.iter().zip(results) {
-        let outcome = result.and_then(|file| {
-            audited.push(file);
-            audited.last().filter(|_| options.adopt).map_or(Ok(0), |(source, audit)| adopt(path, source, audit))
-        });
-        outcome.map_or_else(|problem| problems.push(problem), |fences| adopted += fences);
+        let file = match result {
+            Ok(file) => file,
+            Err(problem) => {
+                problems.push(problem);
+                continue;
+            }
+        };
+        if options.adopt {
+            match adopt(path, &file.0, &file.1) {
+                Ok(fences) => adopted += fences,
+                Err(problem) => problems.push(problem),
+            }
+        }
+        audited.push(file);
     }
     let entries = report::entries(&audited);
     streams::output(|out| {
@@ -60,11 +70,14 @@ pub(super) fn run(options: &Options) -> Result<bool, Report> {
     if options.adopt {
         streams::tell_line(format_args!("fences adopted: {adopted}"));
     }
-    problems.iter().for_each(streams::tell_line);
+    for problem in &problems {
+        streams::tell_line(problem);
+    }
     Ok(problems.is_empty() && !entries.iter().any(report::Entry::is_alarm))
 }
 
-/// A file that is named is taken whatever it is called or `.gitignore` says.
+/// Lists the Markdown files under `roots`, and the errors met on the way. A file that is named on the command line is
+/// always included, whatever its extension is and even if `.gitignore` lists it.
 fn markdown_files(roots: &[PathBuf]) -> (Vec<PathBuf>, Vec<Report>) {
     let (mut paths, mut problems, mut seen) = (Vec::new(), Vec::new(), std::collections::HashSet::new());
     for root in roots {
@@ -87,7 +100,8 @@ fn markdown_files(roots: &[PathBuf]) -> (Vec<PathBuf>, Vec<Report>) {
     (paths, problems)
 }
 
-/// Tells how many fences got tags. A fence in an included file is left to that file's own turn.
+/// Writes the tags that the audit chose into the file, and returns how many fences got tags. A fence that comes from an
+/// included file is skipped here. It gets its tags when that file is audited itself.
 fn adopt(path: &Path, source: &SourceMap, audit: &Audit) -> Result<usize, Report> {
     let own_end = |fence: &Span| source.own_offset(fence.end - 1).map(|last| last + 1);
     let tags: Vec<_> = audit.tags.iter().filter_map(|(fence, tags)| Some((own_end(fence)?, tags))).collect();

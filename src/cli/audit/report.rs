@@ -1,4 +1,4 @@
-//! What `audit` prints.
+//! Writes the report of `audit`, as text or as JSON.
 
 use std::io::{self, Write};
 
@@ -10,8 +10,9 @@ use crate::host::SourceMap;
 use crate::runtime::Release;
 
 const VERDICTS: [&str; 4] = ["holds", "stale", "wrong", "skipped"];
-/// The lines of a claim or an output that are quoted, and the characters of each.
+/// The report quotes at most this many lines of a claim or of an output.
 const QUOTED_LINES: usize = 12;
+/// A quoted line is cut after this many characters.
 const QUOTED_WIDTH: usize = 200;
 
 pub(super) struct Entry<'a> {
@@ -35,7 +36,7 @@ impl Entry<'_> {
     }
 }
 
-/// What several files include is told once.
+/// Lists the findings of all files. A finding in a file that several others include is listed only once.
 pub(super) fn entries(files: &[(SourceMap, Audit)]) -> Vec<Entry<'_>> {
     let mut entries = IndexMap::new();
     for (source, finding) in
@@ -71,7 +72,8 @@ pub(super) fn write_json(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Resu
     writeln!(out, "[{}]", Vec::from_iter(entries.iter().map(line)).join(",\n "))
 }
 
-/// On the same line, or indented below it. Nothing in it can steer a terminal.
+/// Formats `text` to follow a colon: on the same line if it is one line, and otherwise indented below. Control
+/// characters are escaped, so that an audited file can't send commands to the terminal.
 fn quoted(text: &str) -> String {
     let shown = |c: char| if c.is_control() && c != '\t' { c.escape_default().to_string() } else { c.to_string() };
     let cut = |line: &str| {
@@ -81,10 +83,11 @@ fn quoted(text: &str) -> String {
             .chain(line.chars().nth(QUOTED_WIDTH).map(|_| "…".to_owned()))
             .collect::<String>()
     };
-    match Vec::from_iter(
-        text.lines().take(QUOTED_LINES).map(cut).chain(text.lines().nth(QUOTED_LINES).map(|_| "…".to_owned())),
-    )[..]
-    {
+    let mut lines: Vec<_> = text.lines().take(QUOTED_LINES).map(cut).collect();
+    if text.lines().nth(QUOTED_LINES).is_some() {
+        lines.push("…".to_owned());
+    }
+    match lines[..] {
         [] => " nothing".to_owned(),
         [ref only] => format!(" {only}"),
         ref lines => lines.iter().flat_map(|line| ["\n        ", line]).collect(),

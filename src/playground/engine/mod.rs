@@ -1,4 +1,6 @@
-//! Runs a page's blocks as a reader has changed them.
+//! The playground's engine, which runs a page's blocks with a reader's edits applied.
+//!
+//! It rebuilds the blocks from the page's data, and then evaluates and renders them with the same code as the build.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,17 +21,18 @@ use crate::views::Page;
 #[derive(Deserialize)]
 struct Request {
     book: Book,
-    /// With each block, all that it goes on from.
+    /// The blocks to run. With each block come all the blocks that it continues.
     blocks: Vec<Written>,
-    /// By a block's id and a control's name. Releases and architectures are the leader's.
+    /// The reader's edits, by a block's id and then by a control's name. A change of release or architecture is stored
+    /// under the id of the block's leader.
     edits: BTreeMap<usize, BTreeMap<String, String>>,
 }
 
-/// For each block that an edit may have changed.
+/// The new result of one block. The engine gives one for each block that an edit may have changed.
 #[derive(Serialize)]
 struct Answer {
     id: usize,
-    /// HTML, or the text of a value in prose.
+    /// The block's HTML, or the text of a value in prose. It is `None` if there is a problem.
     result: Option<String>,
     problem: Option<Problem>,
 }
@@ -37,20 +40,24 @@ struct Answer {
 #[derive(Serialize)]
 struct Problem {
     html: String,
-    /// In the editor's text, counted as a script counts.
+    /// The start and end of the error in the editor's text. They count UTF-16 code units, as JavaScript does.
     range: Option<[usize; 2]>,
+    /// The name of the setting that is at fault, so that the script can mark its field.
     field: Option<String>,
 }
 
-/// A block as the reader has it, in a chapter of nothing but blocks.
+/// A block with the reader's edits applied. Its spans are offsets in an imaginary chapter that holds only the blocks,
+/// one after another.
 struct Edited<'r> {
     written: &'r Written,
     block: Block,
+    /// The key and the span of each setting in the block's info string.
     settings: Vec<(&'r str, Span)>,
-    /// Whether its body is what the editor holds.
+    /// Whether the block's body is exactly the text in the editor, so that an error's position can be marked there.
     is_in_editor: bool,
-    /// Whether its run may differ from the author's, and whether only its views do.
+    /// Whether the reader changed the code or a setting that can change the run.
     runs_anew: bool,
+    /// Whether the reader chose another view.
     shows_anew: bool,
 }
 
@@ -59,6 +66,7 @@ impl Request {
         Some(self.edits.get(&id)?.get(name)?)
     }
 
+    /// Applies the reader's edits to a block, which starts at the offset `start` of the imaginary chapter.
     fn edited<'r>(&'r self, written: &'r Written, start: usize) -> Edited<'r> {
         let (tag, own): (_, &[&str]) = match written.kind {
             Kind::Go => ("go", &["go", "arch", "show"]),
@@ -158,7 +166,7 @@ fn config(book: &Book) -> BookConfig {
     }
 }
 
-/// From the JSON that a page's script sends, to the JSON that it expects.
+/// Takes the JSON request that a page's script sends, and returns the JSON answer.
 pub fn respond(request: &[u8]) -> Result<Vec<u8>, serde_json::Error> {
     serde_json::to_vec(&answers(&serde_json::from_slice(request)?))
 }
@@ -167,12 +175,13 @@ fn answers(request: &Request) -> Vec<Answer> {
     let (book, chapter) = (config(&request.book), request.chapter());
     let (plan, budget) = (Plan::of(chapter.iter().map(|edited| &edited.block), &book), Budget::whole());
     let mut wanted: BTreeSet<_> = (0..chapter.len()).filter(|at| chapter[*at].shows_anew).collect();
-    // A value whose variable is gone has left its chain.
-    let has_left = |at: usize| chapter[at].written.kind == Kind::Value;
+    // Every value in prose is evaluated again. If an edit removed its variable, the value is no longer part of the
+    // edited chain, but it must still be updated.
+    let is_value = |at: usize| chapter[at].written.kind == Kind::Value;
     wanted.extend(
         plan.jobs
             .iter()
-            .filter(|job| job.runs(|at| chapter[at].runs_anew || has_left(at)))
+            .filter(|job| job.runs(|at| chapter[at].runs_anew || is_value(at)))
             .flat_map(|job| job.blocks()),
     );
     let jobs = plan.jobs.iter().filter(|job| job.blocks().iter().any(|at| wanted.contains(at)));

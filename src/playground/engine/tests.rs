@@ -4,7 +4,8 @@ use super::super::page::{describe, written};
 use crate::block::{Block, Mapped, Plan};
 use crate::settings::BookConfig;
 
-/// The answers by id, for blocks that are each an info string and a body. A value in prose has no info string.
+/// Runs the engine on blocks that are each given as an info string and a body, and returns its answers by id. An empty
+/// info string makes the block a value in prose.
 fn answers(blocks: &[(&str, &str)], edits: Value) -> Value {
     let block = |(info, body): &(&str, &str)| Block {
         body: Mapped::verbatim(body, 0),
@@ -75,7 +76,9 @@ fn a_panic_is_a_result_and_ends_the_chain() {
 fn a_field_stays_one_value_and_gets_its_own_error() {
     let block = [("slicegrow", "go = ['<1.9', '>1.26']\nlen = 2\nappend = 3\nexpect = [6]")];
     let changed = answers(&block, json!({ "0": { "len": "512", "append": "1" } }));
-    ["Go 1.8", "Go 1.27", ">1024<", ">848<"].iter().for_each(|phrase| assert_has(&changed["0"]["result"], phrase));
+    for phrase in ["Go 1.8", "Go 1.27", ">1024<", ">848<"] {
+        assert_has(&changed["0"]["result"], phrase);
+    }
     let smuggled = answers(&block, json!({ "0": { "len": "1\" caption=\"<b>" } }));
     assert_eq!(smuggled["0"]["problem"]["field"], "len");
 }

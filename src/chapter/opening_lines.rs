@@ -1,11 +1,15 @@
-//! Gives our fences back their opening lines, which `mdbook-gettext` writes with backticks and without escapes.
+//! Repairs the opening lines of our fences in a translated chapter.
+//!
+//! `mdbook-gettext` rewrites every fence with backticks, and resolves the escapes in its info string. That breaks a
+//! setting which holds a backtick or a backslash, such as a `caption`.
 
 use std::collections::HashMap;
 
 use super::outline::Outline;
 use crate::settings::mentions_slicegrow;
 
-/// What stands before a line's backticks, those, and the rest. The rewriting starts every fence on a new line.
+/// Splits a fence's line into its prefix, its backticks and its info string. A list marker can't be part of the prefix,
+/// because `mdbook-gettext` starts every fence on a new line.
 fn fence_line(line: &str) -> Option<(&str, &str, &str)> {
     let rest = line.trim_start_matches([' ', '>']);
     let info = rest.trim_start_matches('`');
@@ -13,11 +17,12 @@ fn fence_line(line: &str) -> Option<(&str, &str, &str)> {
     (marker.len() >= 3).then_some((lead, marker, info.trim_end()))
 }
 
-/// `written` is the author's chapter, and `received` is its translation.
+/// Returns the translated chapter `received`, with the info strings of the author's chapter `written`.
 pub(super) fn restored(written: &str, received: &str) -> String {
     let fences = Outline::of(written).fences;
     let infos: HashMap<_, _> = fences.iter().map(|fence| (&*fence.unescaped_info, &*fence.info)).collect();
-    // Tildes allow any info string, and no line of code may have as many.
+    // A fence of tildes allows any info string. It must be longer than every run of tildes in the chapter, so that no
+    // line of code closes it.
     let tildes = "~".repeat(received.split(|c| c != '~').map(str::len).max().unwrap_or(0).max(2) + 1);
     let (mut text, mut open) = (String::new(), None);
     for line in received.split_inclusive('\n') {

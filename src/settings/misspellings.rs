@@ -1,15 +1,20 @@
-//! Tags that were meant as ours: misspelt, or in another tool's syntax.
+//! Recognises an info string that was meant to have the tag `slicegrow`, but misspells it or uses another tool's
+//! syntax.
+//!
+//! Examples are `go,slicegorw` and `{.go .slicegrow}`. Such a block would go unchecked, so it is an error whose hint
+//! gives the right line.
 
 use super::info::Words;
 use crate::punctuation::ascii_twin;
 
 const NAME: &str = "slicegrow";
+/// A word that starts like this, such as `slicegrow_2`, is some other name and not a misspelling.
 const LONGER_NAME: &str = "slicegrow_";
-/// What may be glued to the name, as in `go-slicegrow`.
+/// The words that an author may join to the name with punctuation, as in `go-slicegrow`.
 const NEIGHBOURS: [&str; 10] =
     ["go", "golang", "toml", "mdbook", "language", "should", "panic", "continue", "compile", "fail"];
 
-/// Whether `word` is the plugin's name, give or take two letters. `slicegrow_2` is a name of its own.
+/// Whether `word` differs from `slicegrow` by at most two edits, such as a missing or a swapped letter.
 pub(crate) fn resembles_name(word: &str) -> bool {
     word.len().abs_diff(NAME.len()) <= 2
         && !word.starts_with(LONGER_NAME)
@@ -19,7 +24,8 @@ pub(crate) fn resembles_name(word: &str) -> bool {
 /// An info string as its author most likely meant it.
 pub(crate) struct Meant {
     pub(crate) info: String,
-    /// Whether it had words that are neither tags nor settings, as a sentence would.
+    /// Whether the typed text had words that are neither tags nor settings. It may then be a sentence and not an info
+    /// string.
     pub(crate) has_other_words: bool,
 }
 
@@ -28,7 +34,8 @@ fn is_separator(c: char) -> bool {
     c.is_whitespace() || ",;:{}()[]|".contains(c)
 }
 
-/// Nothing, unless the text starts with one of our tags and has the plugin's name or a slip for it.
+/// Corrects an info string. Returns `None` unless the text starts with one of our tags, and has the word `slicegrow` or
+/// a misspelling of it.
 pub(crate) fn meant_info(text: &str) -> Option<Meant> {
     let (mut tags, mut settings) = (Vec::new(), String::new());
     let mut words = Words::of(text);
@@ -39,7 +46,7 @@ pub(crate) fn meant_info(text: &str) -> Option<Meant> {
             continue;
         }
         let mut setting = &rest[..rest.len() - words.rest().len()];
-        // As in `slicegrow=true`.
+        // The name may be written as a setting, as in `slicegrow=true`.
         if let Some((key, _)) = setting.split_once('=').filter(|parts| resembles_name(parts.0)) {
             tags.push(key);
             continue;
@@ -47,7 +54,8 @@ pub(crate) fn meant_info(text: &str) -> Option<Meant> {
         if setting.matches('}').count() > setting.matches('{').count() {
             setting = setting.trim_end_matches('}');
         }
-        // A misspelt tag after a comma reads as one more item of the value.
+        // In `go=1.22,slicegorw` the misspelt tag was read as a second item of the setting's value, so it is split off
+        // again.
         if let Some((before, tag)) = setting.rsplit_once(',').filter(|parts| parts.1.chars().all(char::is_alphabetic))
             && resembles_name(tag)
         {
@@ -59,7 +67,7 @@ pub(crate) fn meant_info(text: &str) -> Option<Meant> {
     // An empty part stands for a word that is neither a tag nor our name.
     let parts: Vec<_> = tags.into_iter().flat_map(|word| parts(word).unwrap_or(vec![String::new()])).collect();
     let is_tag = |part: &String| NEIGHBOURS.contains(&&**part);
-    // The name may have fallen in two, as in `slice-grow`.
+    // The name may be split into two parts, as in `slice-grow`.
     let name = [1, 2].into_iter().find_map(|len| {
         let start =
             parts.windows(len).position(|pieces| !pieces.iter().any(is_tag) && resembles_name(&pieces.concat()))?;
@@ -75,7 +83,8 @@ pub(crate) fn meant_info(text: &str) -> Option<Meant> {
     })
 }
 
-/// A word in lower case, split at its punctuation. Nothing for `slicegrow-notes`, `slicegrow.go` or `slices.Grow`.
+/// Splits a word at its punctuation, and puts the parts in lower case. Returns `None` for a word that resembles the
+/// name but means something else, such as `slicegrow-notes`, `slicegrow.go` or `slices.Grow`.
 fn parts(word: &str) -> Option<Vec<String>> {
     let word = word.chars().map(|c| ascii_twin(c).unwrap_or(c)).collect::<String>().to_lowercase();
     let parts = word.replace("goslice", "go-slice");

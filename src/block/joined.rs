@@ -1,11 +1,12 @@
-//! The code of several blocks as one text, with the way back.
+//! The code of several blocks joined into one text, which remembers where each block's code is.
 
 use crate::diagnostic::Span;
 
+/// The blocks of a chain are parsed as one program. This is that program's text.
 #[derive(Default)]
 pub(crate) struct Joined {
     pub(crate) text: String,
-    /// Where each piece is in `text`.
+    /// Where each block's code is in `text`, in the order in which the blocks were joined.
     pub(crate) pieces: Vec<Span>,
 }
 
@@ -19,8 +20,10 @@ impl Joined {
         joined
     }
 
-    /// The number of the piece that `span` starts in, and where it is in that. The end of a piece is the place of an
-    /// error that the piece is cut short.
+    /// Returns the index of the piece in which `span` starts, and the span relative to the start of that piece.
+    ///
+    /// An empty span on the border between two pieces belongs to the earlier piece. The parser reports a block that is
+    /// cut short with such a span, and the error must point at that block and not at the next one.
     pub(crate) fn locate(&self, span: Span) -> (usize, Span) {
         let is_before = |piece: &Span| piece.end < span.start || piece.end == span.start && span.start < span.end;
         let at = self.pieces.partition_point(is_before).min(self.pieces.len() - 1);

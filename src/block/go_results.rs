@@ -1,0 +1,251 @@
+//! Splits the runs of a chain into a result for each of its blocks, and checks each result.
+
+use std::cell::LazyCell;
+
+use super::chain_program::ChainProgram;
+use super::go_runs::{only_declares, with_target_named};
+use super::plan::Dependent;
+use super::{Evaluated, Listing, Prepared, expectations};
+use crate::claims::{Claim, Form};
+use crate::diagnostic::{Result, Span, invalid};
+use crate::go::{self, Answer, ChainRun, InquiredValue, Source, comments};
+use crate::limits::{self, Budget};
+use crate::runtime::Target;
+use crate::settings::{BlockKind, Need};
+use crate::trace::{Coverage, Quote, Residence, Run, SliceHistory};
+
+/// The index in the chapter and the result of each block that a job is for.
+pub(super) type Results = Vec<(usize, Result<Evaluated>)>;
+
+/// Everything that running a chain has produced.
+pub(super) struct ChainRuns<'s> {
+    /// The parsed program. It is `None` if a `compile_fail` block has a syntax error.
+    pub(super) source: Option<&'s Source<'s>>,
+    /// The claims in the comments of each member.
+    pub(super) claims: Vec<Vec<Claim>>,
+    /// For each dependent that is a value in prose, its index in [`ChainRun::answers`].
+    pub(super) inquiries: Vec<Option<usize>>,
+    /// One run for each target.
+    pub(super) runs: Vec<ChainRun>,
+}
+
+impl ChainProgram<'_, '_> {
+    pub(super) fn results(&self, chain_runs: ChainRuns<'_>, budget: &Budget) -> Results {
+        let ChainRuns { source, claims, inquiries, runs } = chain_runs;
+        let first_unreached = self.first_unreached(source, &runs);
+        let mut runs_by_member = vec![Vec::new(); self.chain.members.len()];
+        let mut answers_by_target = Vec::new();
+        for ran in runs {
+            for (run, runs) in ran.blocks.into_iter().zip(&mut runs_by_member) {
+                runs.push(run);
+            }
+            answers_by_target.push(ran.answers);
+        }
+        let showing = self.showing_blocks();
+        let mut dropped = Vec::new();
+        for (position, runs) in runs_by_member.iter_mut().enumerate() {
+            for values in runs.iter_mut().filter_map(|run| run.values.as_mut()) {
+                values.retain(|value| self.is_visible_to_reader(position, value.span, &value.name));
+            }
+            dropped.push(self.dropped_comments(source, position, &claims[position], &showing[position]));
+            self.number_lines(position, &dropped[position], runs);
+        }
+        let listing = |position: usize| self.member(position).code.listing(&dropped[position]);
+
+        let mut results = Vec::new();
+        for (at, dependent) in self.chain.dependents.iter().enumerate() {
+            let (prepared, runs) = (self.plan.prepared(dependent.block), &runs_by_member[dependent.position]);
+            let evaluated = match inquiries.get(at).copied().flatten() {
+                Some(number) => {
+                    let answers =
+                        runs.iter().zip(&answers_by_target).map(|(run, answers)| (run.target, &answers[number]));
+                    self.value_in_prose(*dependent, answers, budget)
+                }
+                None => expectations::check_output_block(prepared, runs)
+                    .and_then(|()| self.evaluated(prepared, runs.clone(), listing(dependent.position))),
+            };
+            results.push((dependent.block, evaluated));
+        }
+        for (position, mut runs) in runs_by_member.into_iter().enumerate().skip(self.chain.shared) {
+            let prepared = self.member(position);
+            // A block that prints nothing shows its values by default. A block of declarations shows them only on request.
+            if source.is_some_and(|source| only_declares(source, position)) && !prepared.settings.needs(Need::Values) {
+                for run in &mut runs {
+                    run.values = Some(Vec::new());
+                }
+            }
+            // The browser's engine is built without the feature `host`, and only ever runs a reader's blocks. Testing for
+            // the feature here lets the compiler leave the checking of claims out of the engine, which makes it smaller.
+            let checked = if !prepared.book.is_readers && cfg!(feature = "host") {
+                self.check_expectations(prepared, &claims[position], &runs, &answers_by_target)
+            } else if position >= first_unreached {
+                Err(invalid(prepared.block.head, "the program has ended before it comes to this block"))
+            } else {
+                Ok(())
+            };
+            let evaluated = checked.and_then(|()| self.evaluated(prepared, runs, listing(position)));
+            results.push((self.chain.members[position], evaluated));
+        }
+        results
+    }
+
+    /// The position of the first member that no target reaches, because of a panic or a `return`. It is `usize::MAX` if
+    /// some target reaches every member.
+    fn first_unreached(&self, source: Option<&Source<'_>>, runs: &[ChainRun]) -> usize {
+        let in_run = |ran: &ChainRun| match ran.panic {
+            Some((position, _)) => position + 1,
+            None => source.and_then(|source| self.first_skipped(source, ran)).unwrap_or(usize::MAX),
+        };
+        runs.iter().map(in_run).max().unwrap_or(usize::MAX)
+    }
+
+    /// Checks a member's claims and tags against its runs.
+    fn check_expectations(
+        &self,
+        member: &Prepared<'_>,
+        claims: &[Claim],
+        runs: &[Run],
+        answers_by_target: &[Vec<Answer>],
+    ) -> Result<()> {
+        let claims = if member.settings.claims { claims } else { &[] };
+        let compiled = runs.iter().zip(answers_by_target).filter(|(run, _)| run.rejection.is_none());
+        let compiled = compiled.map(|(run, answers)| (run, &answers[..]));
+        expectations::check_claims(&self.joined.text, claims, compiled, runs.len() > 1)
+            .map_err(|error| self.locate_in_chapter(error))?;
+        expectations::check_tags(member.tags, runs)
+    }
+
+    /// Whether the `values` view of the member at `position` may list the variable `name`. A variable that the member
+    /// declares on a hidden line is listed only if the member's visible code mentions it.
+    fn is_visible_to_reader(&self, position: usize, declared: Span, name: &str) -> bool {
+        let (owner, span) = self.joined.locate(declared);
+        let code = &self.member(position).code;
+        if owner != position || !code.is_hidden(span.start) {
+            return true;
+        }
+        let offset_of = |mention: &str| mention.as_ptr().addr() - code.text().as_ptr().addr();
+        go::unqualified_names(code.text()).iter().any(|mention| *mention == name && !code.is_hidden(offset_of(mention)))
+    }
+
+    /// Gives each piece of code that the runs quote the number of its line in the listing on the page. Hidden lines and
+    /// the lines of `dropped` comments are not counted. Placements on hidden lines are removed.
+    fn number_lines(&self, position: usize, dropped: &[Span], runs: &mut [Run]) {
+        let code = &self.member(position).code;
+        let starts = LazyCell::new(|| code.visible_starts(dropped));
+        let offset_in_member = |quote: &Quote| {
+            let (owner, span) = self.joined.locate(quote.span);
+            (owner == position).then_some(span.start)
+        };
+        for run in runs {
+            run.placements.retain(|placement| offset_in_member(&placement.site).is_none_or(|at| !code.is_hidden(at)));
+            if let Some((Some(line), _)) = &mut run.rejection {
+                let start = code.visible_starts(&[])[*line - 1];
+                *line = starts.partition_point(|at| *at <= start);
+            }
+            for quote in run.quotes_mut() {
+                let visible_offset = offset_in_member(quote).filter(|at| !code.is_hidden(*at));
+                quote.line = visible_offset.map(|at| starts.partition_point(|start| *start <= at));
+            }
+        }
+    }
+
+    /// The comments that the listing leaves out, in order. These are `// snapshot` comments, and a closing `// Output:`
+    /// comment if the page shows the real output below the code anyway.
+    fn dropped_comments(
+        &self,
+        source: Option<&Source<'_>>,
+        position: usize,
+        claims: &[Claim],
+        showing: &[&Prepared<'_>],
+    ) -> Vec<Span> {
+        let shows_output = self.member(position).settings.claims
+            && showing.iter().any(|block| block.settings.needs(Need::OutputOnPage));
+        let closing = claims
+            .iter()
+            .filter(|claim| shows_output && matches!(claim.form, Form::Expected(expected) if expected.is_closing));
+        let snapshots =
+            source.into_iter().flat_map(|source| comments::snapshots(source.text, &source.file(position).comments));
+        let mut dropped: Vec<_> = closing
+            .map(|claim| claim.span)
+            .chain(snapshots.map(|(comment, _)| comment.span))
+            .map(|span| self.joined.locate(span).1)
+            .collect();
+        dropped.sort_by_cached_key(|span| span.start);
+        dropped
+    }
+
+    /// Makes the result of a block from its runs, or refuses if the runs lack something that the block's views need.
+    fn evaluated(&self, prepared: &Prepared<'_>, runs: Vec<Run>, listing: Listing) -> Result<Evaluated> {
+        if !prepared.book.is_readers {
+            expectations::check_vars(&prepared.settings, &self.joined.text)?;
+        }
+        for run in &runs {
+            if run.coverage == Coverage::TooMany && prepared.settings.needs(Need::Growths) {
+                return Err(limits::too_many_rows(prepared.settings.show.span));
+            }
+            if prepared.settings.needs(Need::Allocations) {
+                let mut arrays = run.slices_that(SliceHistory::has_cost).flat_map(|slice| &slice.arrays);
+                if let Some(unknown) = arrays.find(|arrays| arrays.kind.residence == Residence::Unknown) {
+                    let error = with_target_named(go::unknown_place(unknown.span), run.target, runs.len() > 1);
+                    return Err(self.locate_in_chapter(error));
+                }
+            }
+        }
+        if prepared.kind == BlockKind::Value {
+            check_value_is_unique(prepared, &runs)?;
+        }
+        Ok(prepared.evaluated(runs, vec![listing]))
+    }
+
+    /// Makes the result of a value in prose from the answer that each target gave for its expression.
+    fn value_in_prose<'r>(
+        &self,
+        Dependent { block, position }: Dependent,
+        answers: impl Iterator<Item = (Target, &'r Answer)>,
+        budget: &Budget,
+    ) -> Result<Evaluated> {
+        let prepared = self.plan.prepared(block);
+        let run = |(target, answer): (Target, &Answer)| {
+            let printed = || self.plan.printed_value(self.chain, position, block, target, budget);
+            // The expression can't be evaluated without disturbing the chain, so the value comes from a separate run.
+            if answer.writes_shared_bytes {
+                return Ok(Run { output: printed()?, ..Run::empty(target) });
+            }
+            if let Some(error) = &answer.error {
+                return Err(self.locate_in_chapter(error.clone()));
+            }
+            let execution = answer
+                .executions
+                .first()
+                .ok_or_else(|| invalid(prepared.block.head, "the program has ended before it comes to this value"))?;
+            let output = printed_line(&execution.values);
+            // Reading a capacity can change how the compiler treats the slice. If a reader who adds the print would see
+            // another number, the page gives that number too.
+            let may_differ = !execution.values_if_read.is_empty() && printed_line(&execution.values_if_read) != output;
+            let output_if_printed = may_differ.then(printed).transpose()?.filter(|printed| *printed != output);
+            Ok(Run { output, output_if_printed, ..Run::empty(target) })
+        };
+        self.evaluated(prepared, answers.map(run).collect::<Result<_>>()?, Listing::default())
+    }
+}
+
+/// A sentence has space for only one value. So a value in prose must not contain an address, which differs from run to
+/// run, and an author's value must be the same on all of its targets.
+fn check_value_is_unique(value: &Prepared<'_>, runs: &[Run]) -> Result<()> {
+    if runs.iter().any(|run| !run.addresses.is_empty()) {
+        return Err(go::address_in_prose(value.block.head));
+    }
+    if !value.book.is_readers
+        && let Some(other) = runs.iter().find(|run| run.output != runs[0].output)
+    {
+        let [first, other] = [&runs[0], other].map(|run| format!("{} with {}", run.output.trim_end(), run.target));
+        let error = invalid(value.block.head, format!("this value is {first} but {other}"));
+        return Err(error.hint("name one release and one arch before the expression"));
+    }
+    Ok(())
+}
+
+/// The line that `fmt.Println` prints for these values.
+fn printed_line(values: &[InquiredValue]) -> String {
+    Vec::from_iter(values.iter().filter_map(|value| value.text.as_deref())).join(" ") + "\n"
+}
