@@ -1,6 +1,6 @@
-// A plain text area over a coloured copy of its text, so that undo, input methods and phones work as they do anywhere.
+// The editor is a plain text area over a coloured copy of its text, so undo, input methods and phones work as usual.
 
-/** With the highlighter that mdBook ships. @param {Element} code @param {string} text */
+/** Shows `text` in `code`, coloured by the highlighter that mdBook ships. @param {Element} code @param {string} text */
 function highlight(code, text) {
   const { hljs } = /** @type {any} */ (self);
   code.classList.add("hljs");
@@ -13,7 +13,7 @@ function highlight(code, text) {
 function editor(area) {
   const [colours, marks] = [.../** @type {Element} */ (area.parentElement).children];
   let isLeaving = false;
-  /** Unlike an assignment, this can be undone. @param {string} text */
+  /** Types `text` at the selection. Unlike an assignment to the area's value, this can be undone. @param {string} text */
   const type = (text) => document.execCommand(text ? "insertText" : "delete", false, text);
 
   /** @param {(line: string) => string} change */
@@ -44,7 +44,7 @@ function editor(area) {
     else if (area.selectionStart < area.selectionEnd) changeLines((line) => `\t${line}`);
     else type("\t");
   });
-  // A phone's keyboard tells no keys.
+  // A phone's keyboard does not report which key was pressed, so this looks at the input itself.
   area.addEventListener("beforeinput", (event) => {
     const line = lineSoFar();
     if (event.isComposing) return;
@@ -63,7 +63,7 @@ function editor(area) {
     mark(range) {
       marks.textContent = "";
       if (!range) return;
-      // What is missing has no width, so the mark goes on the character before it.
+      // An error about missing text has an empty range, so the mark goes on the character before it.
       const start = range[0] < range[1] && area.value[range[0]] !== "\n" ? range[0] : Math.max(0, area.value.slice(0, range[0]).trimEnd().length - 1);
       marks.append(area.value.slice(0, start), Object.assign(document.createElement("mark"), { textContent: area.value.slice(start, Math.max(range[1], start + 1)) }));
     },

@@ -1,4 +1,4 @@
-// Moves a reader's edits to the engine, and its answers into the page.
+// Sends a reader's edits to the engine, and puts the engine's answers into the page.
 
 /** @typedef {Record<string, string>} Edit */
 /** @typedef {{ id: number, root: number, leader: number, kind: string, body: string, code: string | null, settings: Edit, labels: Edit }} Written */
@@ -14,7 +14,7 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
   const { load, run } = runner((typeof path_to_root === "string" ? path_to_root : root) + engine);
   /** @type {Record<number, Edit>} */
   const edits = {};
-  /** The roots whose edits came with a link, and those that wait for their results. */
+  /** Programs, each by the id of its first block: those whose edits came from a link, and those that wait for results. */
   const [linked, waiting] = [new Set(), new Set()];
   /** @type {Part[]} */
   const parts = [];
@@ -26,7 +26,7 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
   const editFor = (written, name) => (edits[name === "go" || name === "arch" ? written.leader : written.id] ??= {});
   let latest = 0;
 
-  /** What was running for another root is cancelled too, and so runs again afterwards. @param {number} id */
+  /** Runs the program of block `id`. That cancels any run of another program, which is started again afterwards. @param {number} id */
   async function update(id) {
     const turn = ++latest;
     const queue = [id, ...[...waiting].filter((other) => other !== id)];
@@ -81,7 +81,7 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
     for (const input of inputs.filter((one) => one instanceof HTMLSelectElement && one.name !== "show")) {
       input.children[0].textContent = written.labels[input.name] ?? written.settings[input.name] ?? "heap";
     }
-    // The author's code stays above the results, and gives way to the editor.
+    // The author's code stays above the results until the editor opens in its place.
     const results = Object.assign(document.createElement("div"), { className: "sg-results" });
     const own = Object.assign(document.createElement("div"), { className: "sg-authors" });
     own.append(...[...element.children].filter((child) => !area || child.localName !== "pre"));
@@ -116,7 +116,7 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
     const buttons = {
       compare: () => change({ go: editFor(written, "go").go === "all" ? "" : "all" }),
       edit() {
-        // Results must not stand under code that did not give them.
+        // The editor can't be closed while the code is edited, or the results would stand under the author's code.
         open(form.hidden || isFormEdited() || isFull);
         /** @type {HTMLElement} */ (form.querySelector("textarea, input")).focus();
         load().catch(() => {});
@@ -142,7 +142,7 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
       });
       input.addEventListener("compositionend", () => change({ [input.name]: input.value }));
     }
-    // mdBook takes the arrow keys and some letters for itself.
+    // mdBook uses the arrow keys and some letters as shortcuts, so keys typed here must not reach it.
     [bar, form].forEach((part) => part?.addEventListener("keydown", (event) => event.stopPropagation()));
     if (isFull) {
       example.hidden = false;
@@ -162,7 +162,7 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
           if (input.value !== wanted) input.value = wanted;
         }
         compare.setAttribute("aria-pressed", String(editFor(written, "go").go === "all"));
-        // Another view may speak of lines that the page does not show.
+        // If the author hid the code, the editor opens to show it, because the chosen view may refer to its lines.
         const lacksCode = area && editFor(written, "show").show && !element.querySelector(":scope > pre");
         if (isFull || lacksCode || isFormEdited() || element.classList.contains("sg-editing")) open(true);
       },
@@ -173,7 +173,7 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
       show(answer) {
         if (!answer) live.replaceChildren();
         if (typeof answer?.result === "string") replace(live, answer.result);
-        // Until the reader has a good result, the last one is the author's.
+        // Until an edit has run without an error, the result on the page is still the author's.
         own.hidden = Boolean(answer) && (answer?.result !== null || own.hidden);
         problem.innerHTML = answer?.problem?.html ?? "";
         text?.mark(answer?.problem?.range ?? null);
@@ -188,7 +188,7 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
     };
   }
 
-  /** An open fold stays open, and a stepper at its step. @param {HTMLElement} live @param {string} html */
+  /** Replaces a block's results. An open fold stays open, and a stepper stays at its step. @param {HTMLElement} live @param {string} html */
   function replace(live, html) {
     const [wasOpen, step] = [live.parentElement?.querySelector(":not([hidden]) > * > details[open]"), live.querySelector("input")?.value];
     live.innerHTML = html;
@@ -231,6 +231,6 @@ function playground({ engine, root, book, blocks, controls, words, examples }) {
 
 addEventListener("DOMContentLoaded", () => {
   const all = document.querySelectorAll("script.sg-data");
-  // print.html has several chapters, and is for paper.
+  // print.html joins several chapters for printing, so it gets no controls.
   if (all.length === 1) playground(JSON.parse(all[0].textContent ?? ""));
 });

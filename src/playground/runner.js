@@ -5,7 +5,7 @@
 /** @typedef {{ id: number, result: string | null, problem: Problem | null }} Answer */
 /** @typedef {(request: object) => Promise<Answer[] | null>} Run */
 
-/** Both of the programs take bytes and give bytes. @param {WebAssembly.Module} module */
+/** Wraps the engine or its unpacker, each of which takes bytes and returns bytes, as a function. @param {WebAssembly.Module} module */
 async function instantiate(module) {
   let [request, reply] = [new Uint8Array(), new Uint8Array()];
   const host = {
@@ -25,7 +25,7 @@ async function instantiate(module) {
   return { memory, call };
 }
 
-/** With the function above, the worker's whole script. */
+/** The worker's entry point. The worker's script is the source of this function and of `instantiate`. */
 function serve() {
   /** @type {ReturnType<typeof instantiate>} */
   let engine;
@@ -44,7 +44,7 @@ function fromBase64(text) {
   return bytes;
 }
 
-/** A script is all that a page on disk may load. @param {string} address @returns {Promise<WebAssembly.Module>} */
+/** Loads the engine through a script element, because a page that is opened from disk may not fetch files. @param {string} address @returns {Promise<WebAssembly.Module>} */
 async function loadEngine(address) {
   const script = Object.assign(document.createElement("script"), { src: address });
   await new Promise((onload, onerror) => document.head.append(Object.assign(script, { onload, onerror })));

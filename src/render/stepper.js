@@ -1,8 +1,8 @@
 // Moves the steppers of a page. It is inlined on one line, so each comment must have a line of its own.
-// The listeners are the window's, so they serve steppers that come later too, and run before mdBook's own.
+// The listeners are on the window, so they also serve steppers that are added later, and run before mdBook's own.
 (() => {
   const root = document.documentElement;
-  // print.html has a copy for each chapter.
+  // print.html has a copy of this script for each chapter, and only the first may add listeners.
   if (root.hasAttribute("data-sg-steps")) return;
   root.setAttribute("data-sg-steps", "");
 

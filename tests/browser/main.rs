@@ -47,7 +47,9 @@ fn problems(book: &str, pages: &[&str], extra_style: &str) -> Vec<String> {
         "--dump-dom",
     ]);
     // Chromium refuses to start as root with its sandbox on.
-    chromium.args(Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n").then_some("--no-sandbox"));
+    if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n") {
+        chromium.arg("--no-sandbox");
+    }
     let output = chromium
         .arg(format!("--user-data-dir={}", profile.path().display()))
         .arg(&harness)

@@ -1,4 +1,5 @@
-//! What a page gets only once must not be lost with a block that mdBook drops or moves, or that a reader never opens.
+//! A page gets its styles, scripts and legends only once. These tests check that they are not lost with a block that
+//! mdBook drops or moves, or that a reader never opens.
 
 use crate::mdbook::build;
 use crate::support::{folder, go};

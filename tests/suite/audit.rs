@@ -1,4 +1,4 @@
-//! `audit`, on Markdown that knows nothing of us.
+//! Tests of the `audit` command, on Markdown that has none of our tags.
 
 use std::fs;
 

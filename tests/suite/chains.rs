@@ -1,11 +1,12 @@
-//! One example across many blocks, and what the reader sees of each. `tests/recorded` has their real answers.
+//! Tests of chains: which blocks run together, and what the page shows for each. Real Go's answers for chains are in
+//! `tests/recorded`.
 
 use mdbook_slicegrow::Format;
 use serde_json::json;
 
 use crate::support::{capacities, entries, folder, go, markdown, page, refused, run, run_in, runs};
 
-/// What each block prints, or the kind of its error.
+/// For each block, the text that it prints or else the kind of its error.
 fn outputs(blocks: &[String]) -> Vec<String> {
     let text = |entry: &serde_json::Value| {
         entry["runs"][0]["output"].as_str().or(entry["error"]["kind"].as_str()).unwrap().trim_end().to_owned()

@@ -1,4 +1,4 @@
-//! Comments that state results, and comments that only look as if they did.
+//! Tests of comments that state results, and of comments that look like such claims but are prose.
 
 use crate::support::{entries, entry, go, markdown, refused, runs};
 
@@ -10,7 +10,7 @@ fn block(info: &str, line: &str) -> String {
 
 #[test]
 fn each_form_holds_when_true_and_is_corrected_when_false() {
-    // `@` stands for the figure.
+    // In each line, `@` is replaced first by the right text and then by the wrong one.
     for (line, right, wrong) in [
         ("fmt.Println(a[1]) // Output: @", "2", "3"),
         ("fmt.Println(a[1]) // prints @", "2", "3"),
@@ -89,11 +89,12 @@ fn a_snapshot_may_have_a_title() {
     assert!(shown.contains("after the write") && !shown.contains("snapshot"), "{shown}");
 }
 
-/// `s` is `[0 0]` with room for 3.
+/// The variables that the lines under test can use. `s` is `[0 0]` with a capacity of 3.
 const VARIABLES: &str = "a, s, w := []int{1, 2, 3}, make([]int, 2, 3), []string{\"apple\", \"pear\", \"苹果\", \"梨\"}\n\
     var none []int\nvar err error\nshow := func(t []int) { fmt.Printf(\"len=%d cap=%d %v\\n\", len(t), cap(t), t) }\n";
 
-/// Each line of `table` is a block, in which `⏎` is a line break. Gives those whose error is not of this kind.
+/// Runs each line of `table` as a block, with `⏎` as a line break. Returns the lines whose error is not of the given
+/// `kind`, where `None` means no error.
 fn unexpected(table: &str, kind: Option<&str>) -> Vec<String> {
     let lines: Vec<_> = table.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let chapter: String = lines.iter().map(|line| go("", &format!("{VARIABLES}{}", line.replace('⏎', "\n")))).collect();

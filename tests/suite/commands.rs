@@ -1,4 +1,4 @@
-//! `try`, `render`, `export` and `verify`.
+//! Tests of the commands `try`, `render`, `export` and `verify`.
 
 use std::process::Command;
 
@@ -80,7 +80,8 @@ fn verify_reports_differences_and_what_it_could_not_check() {
 
 #[test]
 fn a_reader_that_stops_listening_changes_no_exit_code() {
-    // The error comes after more output than any buffer holds.
+    // The good blocks print more than a pipe's buffer holds, so the pipe is closed before the command reaches the
+    // error.
     let good = settings("go = 'all'").repeat(20);
     let book = folder(&[
         ("book.toml", ""),

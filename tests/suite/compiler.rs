@@ -1,4 +1,5 @@
-//! What the views say of the compiler's decisions. `tests/recorded` holds real Go's answers for the same programs.
+//! Tests of what the model says about the compiler's decisions, and of where it refuses to say. Real Go's answers for
+//! the same programs are in `tests/recorded`.
 
 use serde_json::json;
 
@@ -8,7 +9,8 @@ const EXTRACT: &str = "//go:noinline
 func extract(n int) []int { var s []int; for i := range n { s = append(s, i) }; return s }
 fmt.Println(cap(extract(3)))";
 
-/// The write through `p` is lost where the compiler overlooks it.
+/// A program that writes to a slice's element through the pointer `p`. A compiler that overlooks that pointer moves the
+/// slice, and the write is lost.
 const FIELD_ADDRESS: &str = "type point struct{ x int }
 //go:noinline
 func build() []point {
@@ -81,7 +83,7 @@ fmt.Println(*p)";
     }
 }
 
-/// Real Go 1.16 prints 8 with the directive, and 1.21 prints 32 without it.
+/// Real Go 1.16 prints 8 if `bytesOf` has `//go:noinline`, and 1.21 prints 32 if it does not.
 #[test]
 fn each_fix_in_the_hint_settles_an_old_compilers_inlining() {
     let code = "func bytesOf(s string) []byte {
@@ -117,7 +119,8 @@ fn a_slice_that_grows_in_the_statement_that_returns_it_is_refused() {
     refused(&go("go=1.26", code), "undecidable", "dead stack");
 }
 
-/// Real Go 1.22 to 1.24 make the call direct and inline it, which keeps the array on the stack. 1.21 does not inline it.
+/// Real Go 1.22 to 1.24 turn `open().items()` into a direct call and inline it, which keeps the array on the stack. Go
+/// 1.21 does not inline it.
 #[test]
 fn an_interface_call_on_the_result_of_an_inlined_call_becomes_direct() {
     let code = "type row struct{ a, b int }
@@ -131,7 +134,7 @@ fmt.Println(len(open().items()))";
     }
 }
 
-/// On real Go 1.24, `testing.AllocsPerRun` counts as many, where the slice is kept in a package variable.
+/// The expected counts are those that `testing.AllocsPerRun` gives on real Go 1.24.
 #[test]
 fn the_cost_of_a_name_has_the_arrays_that_its_append_starts_from() {
     let cases = [
@@ -153,7 +156,8 @@ fn the_cost_of_a_name_has_the_arrays_that_its_append_starts_from() {
     }
 }
 
-/// Real Go prints 1 on 1.19, which saves the receiver before the call among the arguments, and 2 on 1.18 and 1.20.
+/// Real Go 1.19 prints 1, because it copies the receiver before it makes the call in the argument. Go 1.18 and 1.20
+/// print 2.
 #[test]
 fn a_receiver_that_may_be_saved_is_refused_where_an_argument_changes_it() {
     let code = "type cell struct{ n int }
@@ -180,7 +184,7 @@ fmt.Print(n, m[0])";
     }
 }
 
-/// Real Go 1.16 prints `{2 2 2}`, as it inlines the literal, and 1.17 prints `{1 1 1}`.
+/// Real Go 1.16 inlines the function literal and prints `{2 2 2}`. Go 1.17 prints `{1 1 1}`.
 #[test]
 fn a_captured_variable_that_may_be_boxed_late_is_refused_where_a_call_changes_it() {
     let code = "type triple struct{ a, b, c int }
@@ -192,7 +196,8 @@ fmt.Print(boxed)";
     assert_eq!(runs(&go("go=1.17", code))[0]["output"], "{1 1 1}");
 }
 
-/// Real Go 1.16 to 1.18 print 1, and 1.15 and 1.19 print 2. Through a pointer, 1.17 and 1.18 print 1.
+/// Real Go 1.16 to 1.18 print 1, while 1.15 and 1.19 print 2. If the parameter is assigned through a pointer, only 1.17
+/// and 1.18 print 1.
 #[test]
 fn a_call_of_a_reassigned_parameter_is_refused_where_inlining_may_miss_the_assignment() {
     let code = "func call(get func() int) int { get = two; return get() }
@@ -223,7 +228,8 @@ println(size(&holder{make([]int, 3, 36)}))";
     }
 }
 
-/// Real Go 1.25 prints 4 for the short line, and 1 for the long one, where it does not inline the inner literal.
+/// Real Go 1.25 prints 4 for the short line. For the long line it prints 1, because it does not inline the inner
+/// function literal.
 #[test]
 fn nested_inlining_past_the_last_column_is_refused() {
     let code = |comment: &str| {
@@ -253,7 +259,7 @@ fn a_copy_of_a_changed_package_variable_is_refused_where_it_may_be_of_the_first_
     assert_eq!(runs(&go("go=1.23", &code("var y = x")))[0]["output"], "2\n");
 }
 
-/// Real Go 1.19 reads `z` again for `y`, and prints 1.
+/// Real Go 1.19 initializes `y` by reading `z` again, and so prints 1.
 #[test]
 fn a_copy_of_a_copy_is_refused_where_its_source_has_changed() {
     let code = "package main
@@ -279,7 +285,7 @@ fn a_place_that_hangs_on_another_target_is_refused_where_it_may_be_picked_late()
     assert_eq!(runs(&go("go=1.9", pair))[0]["output"], "0");
 }
 
-/// Real Go 1.17 makes the call before it follows the pointer, and 1.15 does not.
+/// Real Go 1.17 calls `loud` before it dereferences the nil pointer. Go 1.15 dereferences it first.
 #[test]
 fn a_panic_in_an_operand_that_may_be_read_before_a_call_is_refused() {
     let code = r#"type point struct{ x int }
@@ -292,7 +298,7 @@ p.move(loud())"#;
     assert_eq!(runs(&go("go=1.27", code))[0]["output"], "call true");
 }
 
-/// On the first release of each case, real Go gives a capacity of 8.
+/// Real Go gives a capacity of 8 for each of these cases, on the release that the case names.
 #[test]
 fn a_conversion_that_an_older_compiler_may_let_escape_is_refused() {
     for (release, code) in [
@@ -317,7 +323,8 @@ fn many_copies_of_a_value_with_many_variables_in_it_meet_a_limit() {
     refused(&go("go=1.19", &code), "limit", "copied too often");
 }
 
-/// A line directive can change the language version. Real Go takes the other comments for plain ones.
+/// A `//line` directive can change the language version, so it is refused. Real Go treats the other comments here as
+/// ordinary ones.
 #[test]
 fn a_line_directive_is_refused() {
     let program = |comment: &str| go("", &format!("package main\n{comment}\nfunc main() {{ print(1) }}"));
@@ -329,7 +336,8 @@ fn a_line_directive_is_refused() {
     }
 }
 
-/// Real Go prints `main.Box[main.Local·1]`, and writes U+007F as `\u007f` or `\x7f` by its release.
+/// Real Go prints the type's name as `main.Box[main.Local·1]`. It quotes U+007F as `\u007f` or as `\x7f`, depending on
+/// the release.
 #[test]
 fn a_type_name_that_the_model_cannot_spell_is_refused() {
     for code in [
@@ -348,7 +356,7 @@ fn a_second_argument_with_a_declared_type_is_refused_on_the_first_release_with_g
     assert_eq!(runs(&go("go=1.19", code))[0]["output"], "main.Ints");
 }
 
-/// Real Go 1.23 misses the case, though the interface holds that very channel.
+/// Real Go 1.23 does not take this `case`, although the interface holds the same channel.
 #[test]
 fn a_switch_that_compares_a_generic_channel_with_an_interface_is_refused() {
     let code = "func holds[T any](c chan T, x any) { switch c { case x: print(1) } }\nc := make(chan int)\nholds(c, c)";

@@ -1,4 +1,5 @@
-//! The reasons of the `escape` view. `tests/recorded/src/escapes.md` has real Go confirm the verdicts and the costs.
+//! Tests of the reasons that the `escape` view gives. Real Go confirms the verdicts and the costs in
+//! `tests/recorded/src/escapes.md`.
 
 use insta::assert_snapshot;
 

@@ -37,7 +37,8 @@ fn mode(path: PathBuf) -> u32 {
 
 #[test]
 fn a_full_disk_leaves_everything_as_it_was() {
-    // One block of 512 bytes holds book.toml and a Go program, but no workflow and no long output.
+    // The limit on a file's size is in blocks of 512 bytes. One block is enough for book.toml and a Go program, but not
+    // for a workflow or a long output.
     for (blocks, args) in [(0, &PAGES[..1]), (0, &PAGES), (1, &PAGES), (1, &RECORD)] {
         let book = book();
         script(&book.path().join("built"), "printf '%500s' 42");
@@ -123,7 +124,8 @@ fn adopting_leaves_an_article_that_is_saved_or_removed_meanwhile() {
         assert!(Command::new("mkfifo").arg(at("pipe")).status().unwrap().success());
         let finished = std::thread::scope(|scope| {
             let audit = scope.spawn(|| run_in(articles.path(), &["audit", "--adopt", "a.md", "b.md"], ""));
-            // The pipe opens once the audit has read the article, and the audit waits until the pipe is closed.
+            // Opening the pipe returns only once the audit has read the article, and the audit then waits until the
+            // pipe is closed. That leaves time to change the article.
             let pipe = fs::File::options().write(true).open(at("pipe")).unwrap();
             saved.map_or_else(|| fs::remove_file(at("a.md")), |text| fs::write(at("a.md"), text)).unwrap();
             drop(pipe);
@@ -157,7 +159,7 @@ fn installing_writes_nothing_if_one_of_its_files_is_saved_meanwhile() {
         let book = book();
         let at = |name: &str| book.path().join(name);
         fs::create_dir_all(at(".github/workflows")).unwrap();
-        // The command asks mdBook for its version after it has looked at both files.
+        // The fake `mdbook` changes the file. `install` runs it to learn the version, after it has read both files.
         script(&at("bin/mdbook"), &format!("echo saved > {name}"));
         let mut expected = tree(book.path());
         expected.insert(at(name), Some("saved\n".to_owned()));
@@ -177,7 +179,7 @@ fn an_old_engine_in_a_read_only_folder_does_not_fail_the_build() {
     set_mode(0o555);
     let finished = run_in(book.path(), &[], &json!([context, { "items": [] }]).to_string());
     set_mode(0o755);
-    // Root may remove the file all the same.
+    // If the test runs as root, the file can be removed despite the read-only folder, and then no warning is due.
     let is_left = fs::read_dir(book.path().join("src")).unwrap().count() == 1;
     assert_eq!((finished.code, finished.err.starts_with("warning")), (Some(0), is_left), "{}", finished.err);
 }

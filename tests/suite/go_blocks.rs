@@ -1,4 +1,5 @@
-//! What surrounds the running of Go: claims, refusals and traces. `real_go` checks the answers themselves.
+//! Tests of a Go block's errors, refusals and JSON. The numbers themselves are checked in `real_go.rs` and
+//! `recorded.rs`.
 
 use crate::support::{capacities, go, markdown, refused, runs};
 

@@ -1,4 +1,5 @@
-//! Each hint settles its refusal. Real Go's answers for the settled blocks are in `tests/recorded`.
+//! Tests that following the hint of a refusal makes the block build. Real Go's answers for the changed blocks are in
+//! `tests/recorded`.
 
 use crate::support::{entries, go, refused, runs};
 

@@ -1,4 +1,5 @@
-//! mdBook's links, as `render` expands them and as the plugin meets what is left of them.
+//! Tests of `{{#include}}` and mdBook's other links, both where `render` expands them and where mdBook has done so
+//! first.
 
 use std::path::Path;
 
@@ -20,7 +21,7 @@ fn book(chapter: &str) -> TempDir {
     ])
 }
 
-/// What mdBook's own `links` makes of the chapter.
+/// Expands the chapter with mdBook's own `links` preprocessor, whose result ours must match.
 fn by_mdbook(root: &Path) -> String {
     std::fs::write(root.join("book.toml"), "[output.markdown]").unwrap();
     MDBook::load(root).unwrap().build().unwrap();
@@ -97,7 +98,7 @@ fn an_include_that_cannot_be_read_is_named() {
             assert!(error.contains(cause) && error.contains("--> src/a.md:2:1"), "{error}");
         }
     }
-    // With no block at stake, it is mdBook's affair.
+    // If the unreadable file holds no block, the plugin only warns, as mdBook does.
     let book = book("text\n{{#include part}}");
     std::fs::write(book.path().join("src/part"), gbk).unwrap();
     let rendered = run_in(book.path(), &["render", "src/a.md"], "");

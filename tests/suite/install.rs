@@ -53,7 +53,8 @@ impl Folder {
         fs::read_to_string(self.path(file)).unwrap()
     }
 
-    /// Git sees neither the user's settings nor, under a hook, the user's repository, and can reach only files.
+    /// Runs a program in this folder. Its environment hides the user's git settings and repository, and lets git reach
+    /// only local files.
     fn run(&self, program: &str, args: &[&str]) -> Outcome {
         let mut command = Command::new(program);
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_")) {
@@ -101,7 +102,8 @@ fn assert_line(text: &str, line: &str) {
     assert!(text.lines().any(|candidate| candidate.trim() == line), "no line {line:?} in:\n{text}");
 }
 
-/// `NEWEST` in `after` stands for the last release that `--version` names.
+/// Asserts that `install` turns one `book.toml` into another. `NEWEST` in `after` stands for the last release that
+/// `--version` names.
 #[track_caller]
 fn assert_edit(before: &str, after: &str) {
     let book = Folder::with("book.toml", before);
@@ -114,7 +116,7 @@ fn assert_edit(before: &str, after: &str) {
     assert!(!book.path(".github").exists());
 }
 
-/// Gives all of the error.
+/// Asserts that `install` fails with `reason` in its error, and returns the whole error text.
 #[track_caller]
 fn assert_refused(config: &str, args: &[&str], reason: &str) -> String {
     let book = Folder::repository("book.toml", config);

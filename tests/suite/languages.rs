@@ -1,4 +1,4 @@
-//! The catalogues in `locales/`.
+//! Tests of the translated texts in `locales/`.
 
 #[path = "../../build/catalogue.rs"]
 mod catalogue;

@@ -1,4 +1,4 @@
-//! Data flows one way.
+//! Tests that the imports between the crate's modules follow the flow of data, and never point back.
 
 use std::path::Path;
 
@@ -20,7 +20,7 @@ fn no_modules_of_the_crate_import_each_other() {
     let mut edges = Vec::new();
     for (from, path) in paths.iter().enumerate() {
         for rest in text_under(path).split("crate::").skip(1) {
-            // Either one path, or several in braces.
+            // An import names either one path, or several paths in braces.
             let list = rest.strip_prefix('{').and_then(|list| list.split(';').next());
             for import in list.map_or(vec![rest], |list| list.split(',').collect()) {
                 let first = import.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next();

@@ -1,4 +1,5 @@
-//! What the library refuses and shows. What it computes is in `tests/recorded`.
+//! Tests of where the standard library is refused, and of how its calls appear in views. Its results are checked in
+//! `tests/recorded`.
 
 use std::collections::BTreeSet;
 
@@ -91,7 +92,8 @@ fn what_go_leaves_to_chance_is_refused() {
 
 #[test]
 fn views_show_the_librarys_arrays_under_the_authors_name() {
-    // Real Go: Builder.Grow(9) gives 9 and 16, and ReadAll of 512 bytes 896 and 512.
+    // On real Go 1.21 and 1.27, `Builder.Grow(9)` gives the capacities 9 and 16, and `ReadAll` of 512 bytes gives 896
+    // and 512.
     let builder = runs(&go("go=1.21,1.27 show=table", "var b strings.Builder\nb.Grow(9)"));
     assert_eq!(builder.iter().map(capacities).collect::<Vec<_>>(), [[9], [16]]);
     let all = runs(&go("go=1.21 show=table", "data, _ := io.ReadAll(bytes.NewReader(make([]byte, 512)))"));
@@ -192,7 +194,8 @@ fn a_long_sort_by_methods_needs_a_swap_that_only_swaps() {
 const LONG_SORT: &str =
     "s := strings.Fields(\"q w e r t y u i o p a s d f\")\nsort.Slice(s, func(i, j int) bool {\nBODY\n})\nprint(s[0])";
 
-/// Go 1.27 makes 43 comparisons here, and the model finds the order with several times as many.
+/// Go 1.27 makes 43 comparisons here. The model finds the same order with several times as many, so it must not count
+/// what the comparisons allocate.
 #[test]
 fn the_arrays_of_a_long_sorts_comparisons_are_not_counted() {
     let code = LONG_SORT.replace("BODY", "pair := append([]string(nil), s[i], s[j], \"\")\nreturn pair[0] < pair[1]");
@@ -212,7 +215,7 @@ fn pictures_step_over_a_long_sorts_comparisons() {
     refused(&go("show=memory", &code), "undecidable", "which comparisons");
 }
 
-/// These two releases inline the literal, and print `after` first.
+/// Real Go 1.24 and 1.25 inline the function literal, which delays its deferred call, and print `after` first.
 #[test]
 fn a_defer_that_an_inlined_literal_would_delay_is_refused() {
     let code = "func() {\nfor range slices.Values([]int{1}) { defer println(1) }\n}()\nprintln(\"after\")";

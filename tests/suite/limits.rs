@@ -1,4 +1,4 @@
-//! Large input is answered or refused, and never crashes.
+//! Tests that very large input gets a result or a refusal, and never crashes the plugin.
 
 use crate::support::{capacities, go, refused, run, runs, settings};
 

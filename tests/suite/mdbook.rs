@@ -1,4 +1,4 @@
-//! mdBook as the host: over its protocol, and as a library.
+//! Tests with mdBook as the host, both over its JSON protocol and as a library.
 
 use std::path::Path;
 
@@ -70,7 +70,7 @@ fn an_unquoted_release_keeps_its_zero() {
     let book =
         folder(&[("book.toml", &format!("{CONFIG}go = 1.20")), SUMMARY, ("src/a.md", &settings("")), ("src/b.md", "")]);
     assert!(build(book.path()).unwrap().contains("Go 1.20 · amd64"));
-    // As from MDBOOK_PREPROCESSOR__SLICEGROW__GO=1.10.
+    // mdBook sends this configuration for MDBOOK_PREPROCESSOR__SLICEGROW__GO=1.10.
     let overridden = preprocess(
         book.path(),
         "0.4.52",
@@ -178,7 +178,9 @@ fn without_the_playground_no_engine_is_published_and_the_authors_files_are() {
         ("src/slicegrow-engine-copy.js", engine, true),
     ];
     let book = folder(&[("book.toml", CONFIG), SUMMARY, ("src/a.md", ""), ("src/b.md", "")]);
-    files.iter().for_each(|(name, text, _)| std::fs::write(book.path().join(name), text).unwrap());
+    for (name, text, _) in &files {
+        std::fs::write(book.path().join(name), text).unwrap();
+    }
     build(book.path()).unwrap();
     for (name, _, is_published) in files {
         assert_eq!(book.path().join(name.replace("src/", "book/")).exists(), is_published, "{name}");

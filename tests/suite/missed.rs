@@ -1,4 +1,5 @@
-//! A block that its author meant either runs, or stops the build with its place, its cause and the corrected line.
+//! Tests of blocks that Markdown does not read as blocks. Each must stop the build with its position, its cause and the
+//! corrected line.
 
 use mdbook_slicegrow::{Format, render};
 
@@ -7,7 +8,7 @@ use crate::support::{folder, markdown, page, refused, run};
 
 const GOOD: &str = "```slicegrow\nuntil = 2\n```\n";
 
-/// The chapter has this one error, at this line and column.
+/// Asserts that the chapter has exactly one error, at this line and column.
 #[track_caller]
 fn assert_stops(chapter: &str, place: (u64, u64), cause: &str, fix: &str) {
     for chapter in [chapter.to_owned(), chapter.replace('\n', "\r\n"), chapter.replace('\n', "\r")] {
@@ -25,7 +26,8 @@ fn a_fence_that_html_runs_into() {
         ("> <div>\n> ", (2, 3)),
         ("<details><summary>答案</summary>", (1, 31)),
     ] {
-        // The blank line ends the HTML, so that the closing fence opens a block.
+        // In the second case the blank line ends the HTML, so Markdown takes the closing fence for the opening of a
+        // block.
         for code in ["print(1)", "print(1)\n\nprint(2)"] {
             let chapter = format!("{before}```go,slicegrow\n{code}\n```\n</details>\n");
             assert_stops(&chapter, place, "HTML before it", "blank line, and then write: ```go,slicegrow");

@@ -12,7 +12,8 @@ fn after(pass: &str, release: &str, code: &str) -> String {
     finished.out
 }
 
-/// Dead code, a call with two results, a variadic call, a method value and a `defer` with an operand.
+/// A program with the things that the simplifier rewrites: dead code, a call with two results, a variadic call, a
+/// method value and a `defer` with an operand.
 const SHORTHAND: &str = "
 type counter struct{ n int }
 func (c *counter) add(steps ...int) { c.n += len(steps) }

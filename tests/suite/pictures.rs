@@ -1,4 +1,4 @@
-//! What the memory view and the stepper draw, read from their text.
+//! Tests of what the memory view and the stepper draw. They read the pictures' text, not their pixels.
 
 use mdbook_slicegrow::Format;
 
@@ -117,7 +117,7 @@ fn a_page_has_its_legend_once_and_repeats_no_caption() {
     let (block, other) = (go("show=memory", "s := []int{1}\ns[0] = 2"), go("go=1.20", "print(1)"));
     let html = page(&[&*block, &block, &other, &block].concat(), Format::Html);
     assert_eq!([html.matches("data-text=\"cell just written").count(), html.matches("<figcaption>").count()], [1, 3]);
-    // A reader need not open a fold.
+    // A reader may never open a folded block, so later blocks must not rely on its legend.
     let folded = go("show=memory fold=true", "s := []int{1}\ns[0] = 2");
     let html = page(&[folded, block].concat(), Format::Html);
     assert_eq!([html.matches("data-text=\"cell just written").count(), html.matches("<figcaption>").count()], [2, 2]);

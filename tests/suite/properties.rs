@@ -1,4 +1,4 @@
-//! Seeded properties.
+//! Property tests of slice growth and of whole chapters. Their seeds are fixed, so every run tries the same cases.
 
 use mdbook_slicegrow::runtime::{Append, Arch, Element, Header, Release, Storage, Target};
 use mdbook_slicegrow::{Format, render};
@@ -18,7 +18,7 @@ fn targets() -> impl Strategy<Value = Target> {
     )
 }
 
-/// Numbers of every magnitude.
+/// Generates numbers whose sizes range over all orders of magnitude.
 fn magnitudes() -> impl Strategy<Value = u64> {
     (any::<u64>(), 1..64u32).prop_map(|(bits, dropped)| bits >> dropped)
 }
@@ -60,7 +60,8 @@ proptest! {
         }
     }
 
-    /// Two independent routes: skipping from growth to growth, and running the program append by append.
+    /// A settings block skips from one growth to the next, while its equivalent program runs every append. Both must
+    /// give the same result.
     #[test]
     fn a_settings_block_prints_what_its_program_prints(
         release in select(Release::all().collect::<Vec<_>>()), size in 1..40u32, storage in select(&Storage::ALL[..]), calls in vec(1..40u32, 1..4), until in 0..300u32,

@@ -1,4 +1,4 @@
-//! The model against figures from real Go that published articles give.
+//! Tests the model against figures from real Go that published articles give.
 
 use crate::support::{capacities, go, markdown, runs, settings};
 

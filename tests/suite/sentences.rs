@@ -12,7 +12,8 @@ use crate::support::page;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Table {
-    /// Sections and messages that name something and state nothing.
+    /// The sections and messages that are only labels, such as a column's heading. They state nothing, so they need no
+    /// condition.
     labels: Vec<String>,
     sentences: BTreeMap<String, BTreeMap<String, Sentence>>,
     chapters: BTreeMap<String, String>,
@@ -22,10 +23,10 @@ struct Table {
 #[serde(deny_unknown_fields)]
 struct Sentence {
     when: String,
-    /// The chapter in which the condition holds, and one like it in which it fails.
+    /// A chapter in which the condition holds. The next field is a similar chapter in which it fails.
     holds: String,
     fails: String,
-    /// What to look for, if the message alone is too short to be told from others.
+    /// The text to look for on the page, if the message alone is too short to be told apart from others.
     text: Option<String>,
 }
 

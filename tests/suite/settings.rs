@@ -1,4 +1,4 @@
-//! Settings as people type them.
+//! Tests of settings as people really type them, mistakes included.
 
 use serde_json::Value;
 

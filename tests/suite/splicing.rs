@@ -1,4 +1,5 @@
-//! Blocks in their surroundings, and the faults that users of other plugins report.
+//! Tests that results are spliced in correctly inside lists, quotes and other Markdown, where other mdBook plugins are
+//! known to go wrong.
 
 use mdbook_slicegrow::{Format, render};
 

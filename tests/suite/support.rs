@@ -1,4 +1,4 @@
-//! Ways to run the product.
+//! Helpers that run the plugin and check its results, for all the test modules.
 
 use std::io::Write;
 use std::path::Path;
@@ -52,12 +52,14 @@ pub(crate) fn folder(files: &[(&str, &str)]) -> TempDir {
 /// Writes a shell script that stands in for a program.
 #[cfg(unix)]
 pub(crate) fn script(path: &Path, body: &str) {
-    // Another test's child would inherit our handle to the file, and then it could not be run.
+    // A shell writes the file. If this process opened it, a child that another test starts could inherit the open
+    // handle, and running the script would fail with "text file busy".
     let write = r#"mkdir -p "${0%/*}" && printf '#!/bin/sh\n%s\n' "$1" > "$0" && chmod +x "$0""#;
     assert!(Command::new("sh").args(["-c", write]).arg(path).arg(body).status().unwrap().success());
 }
 
-/// A book with this chapter, and a `./go` that gives its `version` and whose `build` copies the file `built`.
+/// Makes a book with this chapter, and a fake `./go` in it. The fake prints `version`, and its `build` copies the file
+/// `built` as the program.
 #[cfg(unix)]
 pub(crate) fn book_with_go(chapter: &str, version: &str) -> TempDir {
     let book = folder(&[("book.toml", ""), ("src/SUMMARY.md", "- [A](a.md)"), ("src/a.md", chapter)]);
@@ -99,7 +101,8 @@ pub(crate) fn capacities(run: &Value) -> Vec<u64> {
     run["growths"].as_array().unwrap().iter().map(|growth| growth["cap"].as_u64().unwrap()).collect()
 }
 
-/// Asserts the error's kind, and that its message or hint has `words`. Gives its line and column.
+/// Asserts that the block's error has this kind, and that its message or hint contains `words`. Returns the error's
+/// line and column.
 #[track_caller]
 pub(crate) fn refused(chapter: &str, kind: &str, words: &str) -> (u64, u64) {
     let entry = entry(chapter);
@@ -119,7 +122,8 @@ pub(crate) fn markdown(chapter: &str) -> String {
     render(chapter, Format::Markdown).unwrap_or_else(|report| panic!("{report}"))
 }
 
-/// Asserts that `page` has each phrase, and none that starts with `!`. All runs of space count as one.
+/// Asserts that `page` contains each phrase. A phrase that starts with `!` must be absent instead. Any run of white
+/// space counts as one space.
 #[track_caller]
 pub(crate) fn assert_says(page: &str, phrases: &[&str]) {
     let words = page.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -129,7 +133,7 @@ pub(crate) fn assert_says(page: &str, phrases: &[&str]) {
     }
 }
 
-/// What mdBook's own parser makes of the result.
+/// Renders the plugin's result to HTML with mdBook's own Markdown parser.
 #[track_caller]
 pub(crate) fn page(chapter: &str, format: Format) -> String {
     let (spliced, mut html) = (render(chapter, format).unwrap_or_else(|report| panic!("{report}")), String::new());

@@ -1,4 +1,4 @@
-//! `verify` with the toolchains of other distributions and computers, played by shell scripts.
+//! Tests of `verify` with unusual toolchains, such as a distribution's patched Go. Shell scripts play the toolchains.
 
 use std::path::Path;
 

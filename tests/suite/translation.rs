@@ -1,4 +1,5 @@
-//! Books under mdbook-i18n-helpers, with text as its tools hand it over. `.ci/translation` runs the real ones.
+//! Tests of translated books, with chapters as the tools of mdbook-i18n-helpers hand them over. `.ci/translation` runs
+//! the real tools.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,5 @@
-//! The oracle of the views, on generated programs. `examples/differential` has real Go confirm its prints and stacks.
+//! Runs the oracle of the views on generated programs, without real Go. `examples/differential --views` runs it with
+//! real Go.
 
 #[path = "../../examples/differential/generator/mod.rs"]
 mod generator;

@@ -1,4 +1,4 @@
-//! What each view says, as Markdown.
+//! Tests of the text that each view writes, in its Markdown form.
 
 use insta::assert_snapshot;
 use mdbook_slicegrow::Format;
