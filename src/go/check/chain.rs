@@ -1,4 +1,7 @@
-//! Joins blocks into one program. Their statements make up `main`, and a later block may declare a name again.
+//! Joins the blocks of a chain into one program. A chain is a Go block together with the blocks that continue it.
+//!
+//! The blocks' statements make up `main`, in order. Unlike in Go, a later block may declare a name again. The new
+//! declaration hides the old one from there on, and gets another name when the program is exported:
 //!
 //! ```go
 //! s := []int{1}      // the first block
@@ -16,25 +19,30 @@ use crate::go::syntax::ast::{self, Entry, Ident, Name};
 use crate::go::tree::{Callee, Expr, ExprKind, Moment, Stmt, StmtId, VarId};
 use crate::runtime::LanguageFeature;
 
-/// A `//go:build` line can't ask for an older language than this.
+/// A `//go:build go1.N` line with a smaller `N` selects the language of Go 1.21 (`initFiles` in `types2/check.go`).
 const OLDEST_FILE_VERSION: u8 = 21;
 
+/// What the checker knows about the blocks, and about the one that it is in.
 #[derive(Default)]
 pub(super) struct Chain {
     /// The names that the blocks before the current one declare.
     earlier: FxHashSet<Name>,
-    /// Where the current block starts.
+    /// The offset at which the current block starts.
     start: usize,
-    /// For each block, the package as its code sees it.
+    /// For each block, the package scope that its code sees. A block that redeclares a name gets a new scope.
     packages: Vec<Rc<Scope>>,
-    /// By where its name is, the number among the globals of each block's own `main`.
+    /// The `func main` of each block that is called rather than merged: its index among the globals, by its name's
+    /// span.
     mains: FxHashMap<Span, usize>,
+    /// The `main` of the whole program.
     entry: Option<Rc<ast::FuncDecl>>,
-    /// The scope of `main`, and the variables that the current block has declared in it.
+    /// The outermost scope of that `main`.
     main: Option<Rc<Scope>>,
+    /// The variables that the current block has declared in the outermost scope of `main`.
     variables: Vec<VarId>,
 }
 
+/// The index of the block that contains `span`.
 fn position(files: &[ast::File], span: Span) -> usize {
     files.partition_point(|file| file.span.end <= span.start)
 }
@@ -44,15 +52,17 @@ pub(super) fn file_at(files: &[ast::File], span: Span) -> Option<&ast::File> {
 }
 
 impl Checker<'_> {
-    /// Whether imports must be written out there.
-    pub(super) fn is_strict(&self, span: Span) -> bool {
-        !self.is_inquiring && file_at(self.files, span).is_some_and(|file| file.package.is_some())
+    /// Whether the code at `span` is in a block with a `package` clause, where imports must be written and used.
+    pub(super) fn requires_imports(&self, span: Span) -> bool {
+        !self.inquiries.is_active && file_at(self.files, span).is_some_and(|file| file.package.is_some())
     }
 
+    /// The package scope as the block that contains `span` sees it.
     pub(super) fn package_at(&self, span: Span) -> Rc<Scope> {
         self.chain.packages.get(position(self.files, span)).unwrap_or(&self.package).clone()
     }
 
+    /// Selects the version of the language from the first block's `//go:build` line, if it has one.
     pub(super) fn choose_language(&mut self) -> Result<()> {
         let Some(line) = self.files[0].constraint else { return Ok(()) };
         if !line.has_old_form_too && self.target.has(LanguageFeature::BuildLinesNeedOldForm) {
@@ -68,16 +78,16 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Declares all that is outside `main`, and gives the number of `main` among the globals.
+    /// Declares the package-level names of all blocks. Returns the index of the program's `main` among the globals.
     pub(super) fn collect_files(&mut self) -> Result<usize> {
         let (files, mut entry) = (self.files, None);
         for (at, file) in files.iter().enumerate() {
             self.enter_block(at);
             let mut package = self.chain.packages.last().unwrap_or(&self.package).clone();
             if file.package_names().any(|name| self.chain.earlier.contains(name)) {
-                let again =
+                let redeclared =
                     if Rc::ptr_eq(&package, &self.package) { Default::default() } else { package.names.clone() };
-                package = Rc::new(Scope { parent: Some(self.package.clone()).into(), names: again });
+                package = Rc::new(Scope { parent: Some(self.package.clone()).into(), names: redeclared });
             }
             self.chain.packages.push(package);
             file.imports.iter().try_for_each(|import| self.import(import))?;
@@ -91,7 +101,7 @@ impl Checker<'_> {
                 } else if file.statements(false).is_none() {
                     let global = self.collect_function(func)?.expect("main is no method");
                     self.chain.mains.insert(func.name.span, global);
-                    self.omissions.renamed.insert(func.name.span.end, func.name.span.end);
+                    self.export.note_renamed(func.name.span, func.name.span);
                 }
             }
         }
@@ -113,6 +123,7 @@ impl Checker<'_> {
         Ok(entry.expect("main is no method"))
     }
 
+    /// Makes block number `at` the current one. Blocks must be entered in order, starting from 0.
     fn enter_block(&mut self, at: usize) {
         match at.checked_sub(1) {
             Some(before) => self.chain.earlier.extend(self.files[before].names()),
@@ -121,54 +132,63 @@ impl Checker<'_> {
         self.chain.start = self.files[at].span.start;
     }
 
+    /// Declares a name in `scope`, where it may replace a declaration from an earlier block.
     fn bind(&mut self, scope: &Scope, ident: &Ident, entity: Entity) -> Result<()> {
-        let again_from = self.chain.earlier.contains(&ident.name).then_some(self.chain.start);
-        self.omissions.renamed.extend(again_from.map(|_| (ident.span.end, ident.span.end)));
-        scope.bind(ident, entity, again_from)
+        if !self.chain.earlier.contains(&ident.name) {
+            return scope.declare(ident, entity);
+        }
+        self.export.note_renamed(ident.span, ident.span);
+        scope.bind(ident, entity, Some(self.chain.start))
     }
 
+    /// Declares a package-level name. A name that is new to the chain is visible in all blocks, even earlier ones.
     pub(super) fn declare_global(&mut self, ident: &Ident, entity: Entity) -> Result<()> {
         let scope =
             if self.chain.earlier.contains(&ident.name) { self.package_at(ident.span) } else { self.package.clone() };
         self.bind(&scope, ident, entity)
     }
 
-    fn is_in_main_itself(&self) -> bool {
+    /// Whether the current scope is the outermost one of `main`, which the blocks share.
+    fn is_in_outermost_scope_of_main(&self) -> bool {
         self.chain.main.as_ref().is_some_and(|main| Rc::ptr_eq(main, &self.scope))
     }
 
     /// Declares a name in the current scope.
     pub(super) fn declare(&mut self, ident: &Ident, entity: Entity) -> Result<()> {
-        if !self.is_in_main_itself() {
+        if !self.is_in_outermost_scope_of_main() {
             return self.scope.declare(ident, entity);
         }
-        self.forget(&ident.name);
+        self.stop_watching(&ident.name);
         if let (Entity::Var(var), false) = (&entity, ident.is_blank()) {
             self.chain.variables.push(*var);
         }
         self.bind(&self.scope.clone(), ident, entity)
     }
 
-    fn forget(&mut self, name: &Name) {
+    /// Stops the memory view from drawing the variables called `name`, which a new declaration hides.
+    fn stop_watching(&mut self, name: &Name) {
         self.context.visible.retain(|var| self.tree[*var].name.as_ref() != Some(name));
     }
 
+    /// Records a mention of a redeclared name at `span`, which export has to rename along with its declaration.
     pub(super) fn note_mention(&mut self, binding: &Binding, span: Span) {
-        if binding.is_again && !self.is_inquiring {
-            self.omissions.renamed.insert(span.end, binding.span.end);
+        if binding.is_redeclaration && !self.inquiries.is_active {
+            self.export.note_renamed(span, binding.span);
         }
     }
 
-    /// Whether the exported program has another name or another package for what is declared at `name`.
+    /// Whether export changes the name that is declared at `name`, or moves it from another package into `main`.
     pub(super) fn is_renamed(&self, name: Span) -> bool {
         let package = file_at(self.files, name).and_then(|file| file.package.as_ref());
-        self.omissions.renamed.contains_key(&name.end) || package.is_some_and(|package| &*package.name != "main")
+        self.export.is_renamed(name) || package.is_some_and(|package| &*package.name != "main")
     }
 
-    /// In `names := values`, a name that was declared before this offset is a new variable. Where the statement is
-    /// valid Go as it stands, none is.
+    /// Decides whether `names := values` replaces variables of earlier blocks, or assigns to them as Go would.
+    ///
+    /// Returns an offset: a name that was declared before it becomes a new variable. The offset is 0, so that nothing
+    /// is replaced, if the statement is valid Go as it stands. Otherwise it is the start of the current block.
     pub(super) fn redeclares_before(&self, names: &[ast::Expr], values: &[Expr]) -> usize {
-        if self.chain.start == 0 || !self.is_in_main_itself() {
+        if self.chain.start == 0 || !self.is_in_outermost_scope_of_main() {
             return 0;
         }
         let named = names
@@ -176,21 +196,24 @@ impl Checker<'_> {
             .zip(values)
             .filter_map(|(name, value)| Some((name.ident().filter(|name| !name.is_blank())?, value)));
         let old: Vec<_> = named.map(|(name, value)| (self.scope.own(&name.name), value)).collect();
-        let takes = |(old, value): &(Option<Binding>, &Expr)| match old.as_ref().map(|old| &old.entity) {
+        let accepts_value = |(old, value): &(Option<Binding>, &Expr)| match old.as_ref().map(|old| &old.entity) {
             Some(Entity::Var(var)) => {
                 self.assignable(value.ty.defaulted(), self.tree[*var].ty)
                     || value.ty.is_untyped() && self.can_be(value, self.tree[*var].ty)
             }
             other => other.is_none(),
         };
-        if old.iter().any(|(old, _)| old.is_none()) && old.iter().all(takes) { 0 } else { self.chain.start }
+        let is_valid_go = old.iter().any(|(old, _)| old.is_none()) && old.iter().all(accepts_value);
+        if is_valid_go { 0 } else { self.chain.start }
     }
 
+    /// Whether `body` is that of the whole program's `main`.
     pub(super) fn is_entry(&self, body: &ast::Block) -> bool {
         self.chain.entry.as_ref().is_some_and(|entry| std::ptr::eq(&entry.body, body))
     }
 
-    /// The statements of `main`. Its `body` is empty unless the author wrote the whole program in one block.
+    /// Checks the statements of all blocks as the body of `main`, with a mark where each block begins and ends. The
+    /// written `body` is empty unless the program is a single block with its own `func main`.
     pub(super) fn chained_statements(&mut self, body: &ast::Block, out: &mut Vec<StmtId>) -> Result<()> {
         self.chain.main = Some(self.scope.clone());
         for (at, file) in self.files.iter().enumerate() {
@@ -198,9 +221,9 @@ impl Checker<'_> {
             self.scope.parent.replace(Some(self.chain.packages[at].clone()));
             for name in file.package_names() {
                 self.scope.names.borrow_mut().remove(name);
-                self.forget(name);
+                self.stop_watching(name);
             }
-            self.forget_oldest();
+            self.stop_watching_oldest();
             let start = Span::new(file.span.start, file.span.start);
             self.mark_with(start, Moment::Begins(at), self.context.visible.clone(), out);
             match (file.statements(self.files.len() == 1), &file.entry) {
@@ -222,6 +245,7 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// Emits a call, without arguments, of a block's own `main` or of one of its `Example` functions.
     fn call_by_name(&mut self, entity: Entity, span: Span, out: &mut Vec<StmtId>) {
         let Entity::Func(func) = entity else { unreachable!("it was declared as a function") };
         let kind = ExprKind::Call { callee: Callee::Static(self.func_ref(func)), args: Vec::new() };
@@ -229,8 +253,9 @@ impl Checker<'_> {
         self.emit(Stmt::Eval(call), out);
     }
 
-    /// Tells which block the code at `span` belongs to, which runs before `main`.
-    pub(super) fn preparation(&mut self, span: Span) -> Vec<StmtId> {
+    /// The mark to put ahead of code that runs before `main`, such as an `init` function at `span`. The mark tells the
+    /// evaluator which block that code belongs to. A program of one block needs none.
+    pub(super) fn mark_before_main(&mut self, span: Span) -> Vec<StmtId> {
         let mut marks = Vec::new();
         if self.files.len() > 1 {
             self.mark_with(span, Moment::Prepares(position(self.files, span)), Vec::new(), &mut marks);

@@ -1,64 +1,70 @@
-//! The type checker. It turns syntax into a [`tree`](super::tree) that is faithful to the source, and rejects what
-//! the release's compiler would.
+//! The type checker. It turns syntax into a typed [`tree`](super::tree), and rejects what the release's compiler would.
 //!
-//! Generic code is checked once, as written. `instances.rs` then copies it for each set of type arguments.
+//! The tree is faithful to the source: dead code stays, and shorthand such as a variadic call is kept as
+//! [`Sugar`](super::tree::Sugar) for `simplify` to spell out. But names are resolved, constants are folded, and
+//! implicit conversions and dereferences become nodes:
+//!
+//! ```go
+//! var x any = p.n + 2*3 // the value becomes Convert(Binary(+, PointerField(p, n), Const(6)))
+//! ```
+//!
+//! Checking stops at the first error. `Checker::package` goes through these steps:
+//!
+//! 1. Collect the package-level names of all blocks (`chain.rs`).
+//! 2. Resolve each package-level declaration when it is first needed, and queue the function bodies (`declarations/`).
+//! 3. Check the bodies (`statements/`, `expressions/`). Generic code is checked once, as written.
+//! 4. Copy generic code for each set of type arguments (`generics/instances.rs`).
+//! 5. Sort the initializers of the package's variables (`initialization.rs`).
+//!
+//! Along the way, `instrumentation/` adds the statements through which views and claims watch the program, and
+//! `export_notes.rs` collects what it takes to write the blocks out as one Go file.
 
+mod budget;
 mod chain;
 mod declarations;
 mod dialect;
+mod export_notes;
 mod expressions;
 mod generics;
 mod initialization;
 mod instrumentation;
+mod old_compilers;
+mod postponed;
 mod scope;
 mod statements;
 
-use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap as HashMap;
+use rustc_hash::FxHashMap;
 
-use self::declarations::functions::{Body, Context, Template};
-use self::declarations::package::Global;
-use self::generics::{GenericType, TypeInstance};
+use self::budget::Budget;
+use self::chain::Chain;
+use self::declarations::Declarations;
+use self::declarations::functions::FunctionContext;
+use self::declarations::library::Library;
+use self::dialect::Dialect;
+use self::export_notes::ExportNotes;
+pub(crate) use self::export_notes::Omissions;
+use self::generics::Generics;
+use self::generics::instances::Instances;
+pub(crate) use self::instrumentation::Watch;
 pub(crate) use self::instrumentation::inquiries::Asked;
+use self::instrumentation::inquiries::Inquiries;
+use self::instrumentation::marks::Snapshots;
+use self::instrumentation::slice_names::SliceNames;
+use self::postponed::Postponed;
 use self::scope::{Local, Scope};
-use super::syntax::ast::{self, Name};
-use super::syntax::past_last_column;
+use super::syntax::{ast, past_last_column};
 use super::tree::{Expr, ExprId, ExprKind, FuncId, Program, Stmt, StmtId, Tree};
-use super::types::{Type, Types, Unmeasurable};
-use crate::diagnostic::{Error, Kind, Result, Span, invalid};
+use super::types::{Layout, Type, Types, Unmeasurable};
+use crate::diagnostic::{Error, Result, Span, invalid};
 use crate::limits;
 use crate::runtime::{LanguageFeature, Target};
 
-/// What the caller wants to watch.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Watch {
-    /// Whether to mark statements for the memory view.
-    pub(crate) marks: bool,
-    /// The names in the blocks' `vars`.
-    pub(crate) picked: BTreeSet<String>,
-    /// Where the last block ends whose pictures have all variables.
-    pub(crate) end_of_unrestricted: usize,
-    /// Where the `// snapshot` comments start, and their titles, in order.
-    pub(crate) snapshots: Vec<(usize, Span)>,
-    /// By the offset at which the statement or the block ends that they are about, each with its number.
-    pub(crate) inquiries: BTreeMap<(usize, usize), Asked>,
-}
+/// An error message quotes at most this many characters of the author's code.
+const LONGEST_QUOTE: usize = 48;
 
-/// What blocks leave out, and a whole program must spell out.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Omissions {
-    /// Each with the name that the author gave it.
-    pub(crate) imports: BTreeSet<(&'static str, Option<Name>)>,
-    /// An offset where a statement could use an unused variable, and where its name is declared.
-    pub(crate) unused: BTreeSet<(usize, usize, Name)>,
-    /// By its end, each mention of a name that is declared again; and where that declaration ends.
-    pub(crate) renamed: BTreeMap<usize, usize>,
-}
-
-/// `files` are the blocks of a chain. The omissions are those found before any error.
+/// Checks the program whose blocks are `files`. If there is an error, the omissions are those found up to that point.
 pub(crate) fn check_program(
     files: &[ast::File],
     source: &str,
@@ -67,45 +73,12 @@ pub(crate) fn check_program(
 ) -> (Result<Program>, Omissions) {
     let mut checker = Checker::new(source, files, target, watch);
     let entries = checker.package().and_then(|entries| checker.check_postponed().map(|()| entries));
-    let (has_old_loops, alike) = (
-        checker.language.is_some_and(|language| language < LanguageFeature::ModernLoops.since().minor()),
-        checker.target.alike(),
-    );
-    let Checker {
-        types,
-        mut tree,
-        slice_names,
-        runtime_error,
-        omissions,
-        unanswerable,
-        renamed_types,
-        steps,
-        library,
-        ..
-    } = checker;
-    tree.past_last_column = files.iter().flat_map(|file| past_last_column(source, file.span)).collect();
-    tree.declared_last = entries.iter().flatten().last().copied().filter(|_| ast::File::whole_program(files).is_none());
-    let methods = HashMap::default();
-    (
-        entries.map(|entries| Program {
-            types,
-            tree,
-            entries,
-            methods,
-            slice_names,
-            runtime_error,
-            has_old_loops,
-            alike,
-            unanswerable,
-            renamed_types,
-            work: steps.get(),
-            uses: library.uses,
-        }),
-        omissions,
-    )
+    let omissions = std::mem::take(&mut checker.export.omissions);
+    (entries.map(|entries| checker.into_program(entries)), omissions)
 }
 
-/// Resolves a type on its own, beside `declared` ones. Spans are offsets into `source`.
+/// Resolves a type without a program around it, such as the element type of a settings block. The type may mention the
+/// `declared` types. All spans are offsets into `source`.
 pub(crate) fn check_type(
     ty: &ast::Expr,
     declared: &[Rc<ast::TypeSpec>],
@@ -117,64 +90,46 @@ pub(crate) fn check_type(
     checker.collect(&ast::Decl::Type(declared.to_vec()))?;
     let ty = checker.ty(ty)?;
     checker.check_postponed()?;
-    Ok((checker.types, ty, checker.omissions))
+    Ok((checker.types, ty, checker.export.omissions))
 }
 
-/// A check that has to wait until all types are complete.
-enum Postponed {
-    Measurable(Type),
-    MapKey(Type),
-    Satisfies(Type, Type),
-    /// The type of an embedded field, and whether the field is a pointer to it.
-    Embeddable(Type, bool),
-}
-
+/// The state of checking one program. Each file of this module adds the methods for its part of the language.
 struct Checker<'a> {
     source: &'a str,
-    target: dialect::Dialect,
-    /// With none, only a type is wanted, so nothing has to be able to run.
+    target: Dialect,
+    /// The blocks of the chain. There are none if only a type is being resolved.
     files: &'a [ast::File],
-    /// The minor number that a `//go:build` line gives the language.
+    /// The minor version of the language that a `//go:build go1.N` line selects.
     language: Option<u8>,
-    chain: chain::Chain,
-    is_inquiring: bool,
-    unanswerable: HashMap<usize, Error>,
-    renamed_types: Vec<Type>,
-    watch: &'a Watch,
+
+    // The program that is being built.
     types: Types,
     tree: Tree,
-    /// What is known of each variable's use, in step with the tree's.
+    /// Whether each variable has been used, indexed by its `VarId`.
     locals: Vec<Local>,
-    /// Each function's type, a method's with its receiver first.
+    /// The type of each function, indexed by its `FuncId`. A method has its receiver as the first parameter.
     function_types: Vec<Type>,
+
+    // The point in the source that checking has reached.
     package: Rc<Scope>,
     scope: Rc<Scope>,
-    context: Context,
-    globals: Vec<Global>,
-    /// By where the name of their type is declared.
-    methods: HashMap<Span, Vec<Rc<ast::FuncDecl>>>,
-    imports: Vec<declarations::imports::Import>,
-    /// Those of the declared functions.
-    function_bodies: Vec<Span>,
-    library: declarations::library::Library,
-    generic_types: Vec<Rc<GenericType>>,
-    type_instances: HashMap<(usize, Vec<Type>), Type>,
-    /// While a type of the package is being declared: the instances whose constraints are read once it is complete.
-    waiting_instances: Option<Vec<TypeInstance>>,
-    templates: Vec<Rc<Template>>,
-    instances: generics::instances::Instances,
-    function_instances: HashMap<(usize, Vec<Type>), FuncId>,
-    unchecked: VecDeque<Body>,
+    context: FunctionContext,
+    chain: Chain,
+
+    // The declarations that are known so far, and the checks that remain.
+    declarations: Declarations,
+    library: Library,
+    generics: Generics,
+    instances: Instances,
     postponed: Vec<(Postponed, Span)>,
-    initializers: Vec<initialization::Initializer>,
-    error_type: Option<Type>,
-    runtime_error: Option<Type>,
-    slice_names: HashMap<(Span, Option<Type>), Name>,
-    omissions: Omissions,
-    depth: usize,
-    work: usize,
-    /// Those spent on constants.
-    steps: Cell<i64>,
+    budget: Budget,
+
+    // Work that the checker does for views, claims and export, and that a Go compiler does not do.
+    watch: &'a Watch,
+    snapshots: Snapshots<'a>,
+    inquiries: Inquiries,
+    slice_names: SliceNames,
+    export: ExportNotes,
 }
 
 impl<'a> Checker<'a> {
@@ -182,57 +137,67 @@ impl<'a> Checker<'a> {
         let package = Rc::new(Scope::default());
         Self {
             source,
-            target: dialect::Dialect::new(target),
+            target: Dialect::new(target),
             files,
             language: None,
-            chain: Default::default(),
-            is_inquiring: false,
-            unanswerable: HashMap::default(),
-            renamed_types: Vec::new(),
-            watch,
             types: Types::new(target.arch()),
             tree: Tree::default(),
             locals: Vec::new(),
             function_types: Vec::new(),
             scope: package.clone(),
             package,
-            context: Context::default(),
-            globals: Vec::new(),
-            methods: HashMap::default(),
-            imports: Vec::new(),
-            function_bodies: Vec::new(),
-            library: Default::default(),
-            generic_types: Vec::new(),
-            type_instances: HashMap::default(),
-            waiting_instances: None,
-            templates: Vec::new(),
-            instances: Default::default(),
-            function_instances: HashMap::default(),
-            unchecked: VecDeque::new(),
+            context: FunctionContext::default(),
+            chain: Chain::default(),
+            declarations: Declarations::default(),
+            library: Library::default(),
+            generics: Generics::default(),
+            instances: Instances::default(),
             postponed: Vec::new(),
-            initializers: Vec::new(),
-            error_type: None,
-            runtime_error: None,
-            slice_names: HashMap::default(),
-            omissions: Omissions::default(),
-            depth: 0,
-            work: 0,
-            steps: Cell::new(0),
+            budget: Budget::default(),
+            watch,
+            snapshots: Snapshots::new(&watch.snapshots, files),
+            inquiries: Inquiries::default(),
+            slice_names: SliceNames::default(),
+            export: ExportNotes::default(),
         }
     }
 
-    /// Goes one level deeper. Declarations that refer to each other nest like expressions do.
+    /// The checked program, which runs by calling the functions in `entries` in order.
+    fn into_program(self, entries: Vec<FuncId>) -> Program {
+        let mut tree = self.tree;
+        tree.past_last_column = self.files.iter().flat_map(|file| past_last_column(self.source, file.span)).collect();
+        if ast::File::whole_program(self.files).is_none() {
+            tree.declared_last = entries.last().copied();
+        }
+        Program {
+            types: self.types,
+            tree,
+            entries,
+            methods: FxHashMap::default(),
+            slice_names: self.slice_names,
+            runtime_error: self.library.runtime_error,
+            has_old_loops: self
+                .language
+                .is_some_and(|language| language < LanguageFeature::ModernLoops.since().minor()),
+            alike: self.target.alike(),
+            unanswerable: self.inquiries.unanswerable,
+            renamed_types: self.export.renamed_types,
+            work: self.budget.constant_steps(),
+            uses: self.library.uses,
+        }
+    }
+
+    /// Whether the checker was started by [`check_type`]. The type then only needs a layout, and nothing has to run.
+    fn is_type_only(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    /// Runs `check` one level of recursion deeper, within the limits on depth and work. A level is a nested expression
+    /// or statement, or a declaration that another one refers to.
     fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.work += 1;
-        if self.work > limits::CODE_NODES {
-            return Err(Kind::Limit.at(span, "the program is too large once its generic code is instantiated"));
-        }
-        if self.depth > 2 * limits::NESTING {
-            return Err(limits::too_deep(span));
-        }
-        self.depth += 1;
+        self.budget.enter(span)?;
         let checked = check(self);
-        self.depth -= 1;
+        self.budget.leave();
         checked
     }
 
@@ -240,8 +205,8 @@ impl<'a> Checker<'a> {
         exprs.into_iter().map(|expr| self.tree.add(expr)).collect()
     }
 
-    /// An expression whose only operand is `operand`, and that the author did not write out.
-    fn around(&mut self, operand: Expr, ty: Type, kind: impl FnOnce(ExprId) -> ExprKind) -> Expr {
+    /// Builds an expression of type `ty` around `operand`, such as an implicit conversion. It gets the operand's span.
+    fn wrap(&mut self, operand: Expr, ty: Type, kind: impl FnOnce(ExprId) -> ExprKind) -> Expr {
         let span = operand.span;
         Expr::new(kind(self.tree.add(operand)), ty, span)
     }
@@ -250,10 +215,12 @@ impl<'a> Checker<'a> {
         out.push(self.tree.add_stmt(stmt));
     }
 
+    /// Fails unless the code at `span` may use `feature`. The message calls the construct `what`.
     fn require(&self, feature: LanguageFeature, span: impl Into<Option<Span>>, what: &str) -> Result<()> {
         self.require_language(feature.since().minor(), span.into().unwrap_or_default(), what)
     }
 
+    /// Fails unless both the release and the file's `//go:build` line allow the language of Go 1.`since`.
     fn require_language(&self, since: u8, span: Span, what: &str) -> Result<()> {
         self.require_minor(since, span, what)?;
         let Some(language) = self.language.filter(|language| *language < since && self.context.library.is_none())
@@ -266,6 +233,7 @@ impl<'a> Checker<'a> {
         ))
     }
 
+    /// Fails if the release is older than Go 1.`since`. The model's library code may use any feature on any release.
     fn require_minor(&self, since: u8, span: Span, what: &str) -> Result<()> {
         if self.context.library.is_some() || self.target.is_at_least(since) {
             return Ok(());
@@ -275,13 +243,14 @@ impl<'a> Checker<'a> {
             .hint(format!("write go=\">=1.{since}\" to leave out the older releases")))
     }
 
-    /// The author's text, shortened to fit in a message.
+    /// The author's text at `span`, cut to one short line so that it fits in a message.
     fn text(&self, span: impl Into<Option<Span>>) -> String {
         let text = span.into().and_then(|span| self.source.get(span.range())).unwrap_or_default();
-        let short: String = text.chars().take_while(|c| *c != '\n').take(48).collect();
+        let short: String = text.chars().take_while(|c| *c != '\n').take(LONGEST_QUOTE).collect();
         if short.len() < text.len() { short + "…" } else { short }
     }
 
+    /// An expression with its type, as a message shows it: `x (type int)`.
     fn describe(&self, expr: &Expr) -> String {
         match expr.ty {
             Type::NIL => "nil".to_owned(),
@@ -290,7 +259,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn measure(&self, ty: Type, span: Span) -> Result<super::types::Layout> {
+    /// The size and alignment of `ty`, or an error at `span` if the type contains itself or is too large or too deep.
+    fn measure(&self, ty: Type, span: Span) -> Result<Layout> {
         self.types.measure(ty).map_err(|problem| self.unmeasurable(problem, ty, span))
     }
 
@@ -301,26 +271,5 @@ impl<'a> Checker<'a> {
             Unmeasurable::TooLarge => invalid(span, format!("type {name} is too large for {}", self.target.arch())),
             Unmeasurable::TooDeep => limits::too_deep(span),
         }
-    }
-
-    fn check_postponed(&mut self) -> Result<()> {
-        for (check, span) in std::mem::take(&mut self.postponed) {
-            match check {
-                Postponed::Measurable(ty) => {
-                    if self.measure(ty, span)?.size > limits::VALUE_BYTES && !self.files.is_empty() {
-                        let message =
-                            format!("a type in a Go block may take at most {} MiB", limits::VALUE_BYTES >> 20);
-                        return Err(Kind::Limit.at(span, message));
-                    }
-                }
-                Postponed::MapKey(ty) if !self.measure(ty, span)?.comparable => {
-                    return Err(invalid(span, format!("invalid map key type {}", self.types.name(ty))));
-                }
-                Postponed::MapKey(_) => {}
-                Postponed::Embeddable(ty, pointer) => self.check_embeddable(ty, pointer, span)?,
-                Postponed::Satisfies(ty, constraint) => self.check_satisfies(ty, constraint, span)?,
-            }
-        }
-        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Names and what they stand for.
+//! Scopes: what each name stands for, and whether each variable is used.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -15,15 +15,19 @@ use crate::go::tree::{Class, Expr, ExprKind, FuncId, VarId, Variable};
 use crate::go::types::{Interface, Shape, Type};
 use crate::runtime::LanguageFeature;
 
+/// What a name stands for.
 #[derive(Clone)]
 pub(super) enum Entity {
     Const(Constant, Type),
     Var(VarId),
     Type(Type),
-    /// Indexes into the checker's tables.
+    /// A generic type, by its index in `Generics::types`.
     GenericType(usize),
+    /// A generic function, by its index in `Generics::templates`.
     GenericFunc(usize),
+    /// A package-level declaration that may not be resolved yet, by its index in `Declarations::globals`.
     Global(usize),
+    /// An import, by its index in `Declarations::imports`.
     Import(usize),
     Func(FuncId),
     Builtin(Predeclared),
@@ -31,13 +35,14 @@ pub(super) enum Entity {
     Nil,
 }
 
+/// The declaration of a name in a scope.
 #[derive(Clone)]
 pub(super) struct Binding {
     pub(super) entity: Entity,
-    /// Of its name.
+    /// The span of the name in its declaration.
     pub(super) span: Span,
-    /// Whether an earlier block declared the name too.
-    pub(super) is_again: bool,
+    /// Whether an earlier block of the chain declared the name too.
+    pub(super) is_redeclaration: bool,
 }
 
 #[derive(Default)]
@@ -51,10 +56,12 @@ impl Scope {
         Rc::new(Self { parent: Some(parent.clone()).into(), names: RefCell::default() })
     }
 
+    /// Looks `name` up in this scope only.
     pub(super) fn own(&self, name: &str) -> Option<Binding> {
         self.names.borrow().get(name).cloned()
     }
 
+    /// Looks `name` up in this scope and then in the enclosing ones.
     pub(super) fn find(&self, name: &str) -> Option<Binding> {
         self.own(name).or_else(|| self.parent.borrow().as_ref()?.find(name))
     }
@@ -69,14 +76,15 @@ impl Scope {
         self.bind(ident, entity, None)
     }
 
-    /// With `again_from`, it takes the place of anything of its name that is declared before that offset.
-    pub(super) fn bind(&self, ident: &Ident, entity: Entity, again_from: Option<usize>) -> Result<()> {
+    /// Declares a name, which must be new to this scope. The exception is for chains: if `replaces_before` is given, the
+    /// name replaces a declaration that comes before that offset.
+    pub(super) fn bind(&self, ident: &Ident, entity: Entity, replaces_before: Option<usize>) -> Result<()> {
         if ident.is_blank() {
             return Ok(());
         }
-        let binding = Binding { entity, span: ident.span, is_again: again_from.is_some() };
+        let binding = Binding { entity, span: ident.span, is_redeclaration: replaces_before.is_some() };
         match self.names.borrow_mut().insert(ident.name.clone(), binding) {
-            Some(old) if Some(old.span.start) >= again_from => {
+            Some(old) if Some(old.span.start) >= replaces_before => {
                 Err(invalid(ident.span, format!("{} redeclared in this block", ident.name)))
             }
             _ => Ok(()),
@@ -84,20 +92,22 @@ impl Scope {
     }
 }
 
-/// How a variable is used.
+/// What the check for unused variables knows about a variable.
 #[derive(Clone)]
 pub(super) struct Local {
     pub(super) used: bool,
-    /// An offset just inside its scope, where a statement could be added.
+    /// An offset in the variable's scope at which export can add `_ = name` if the variable is unused.
     pub(super) in_scope_at: usize,
 }
 
+/// The predeclared names that a "did you mean" hint may suggest.
 const COMMON_NAMES: [&str; 16] = [
     "append", "copy", "len", "cap", "make", "int", "int32", "int64", "uint8", "uint64", "byte", "rune", "bool",
     "string", "float32", "float64",
 ];
 
 impl Checker<'_> {
+    /// Runs `check` in a new scope inside the current one.
     pub(super) fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let visible = self.context.visible.len();
         let checked = self.within(Scope::inside(&self.scope), check);
@@ -105,6 +115,7 @@ impl Checker<'_> {
         checked
     }
 
+    /// Runs `check` with `scope` as the current scope.
     pub(super) fn within<T>(&mut self, scope: Rc<Scope>, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = std::mem::replace(&mut self.scope, scope);
         let checked = check(self);
@@ -112,12 +123,13 @@ impl Checker<'_> {
         checked
     }
 
-    /// A variable that needs no use: a parameter or a package's variable.
+    /// Adds a variable to the tree without declaring it in a scope. It is never reported as unused.
     pub(super) fn variable(&mut self, name: Option<Name>, ty: Type, class: Class) -> VarId {
         self.locals.resize(self.tree.variables.len() + 1, Local { used: true, in_scope_at: 0 });
         self.tree.add_variable(Variable { name, ..Variable::unnamed(ty, class) })
     }
 
+    /// Declares a local variable in the current scope. See [`Local::in_scope_at`] for the offset.
     pub(super) fn declare_local(&mut self, ident: &Ident, ty: Type, in_scope_at: usize) -> Result<VarId> {
         let var = self.variable(Some(ident.name.clone()), ty, Class::Local);
         self.locals[var.0 as usize] = Local { used: ident.is_blank(), in_scope_at };
@@ -127,11 +139,13 @@ impl Checker<'_> {
         Ok(var)
     }
 
+    /// The expression that mentions `var`. This does not count as a use.
     pub(super) fn read(&self, var: VarId, span: Span) -> Expr {
         Expr::new(ExprKind::Var(var), self.tree[var].ty, span)
     }
 
-    /// Reports the unused among the variables from number `first` on.
+    /// Looks for unused variables among those with ids from `first` on. One in a block with a `package` clause is an
+    /// error, as in Go. Any other is allowed, and noted so that export can add a use.
     pub(super) fn check_used(&mut self, first: usize) -> Result<()> {
         for (local, variable) in self.locals.iter_mut().zip(&self.tree.variables).skip(first) {
             let Some(name) = variable.name.as_ref().filter(|_| !std::mem::replace(&mut local.used, true)) else {
@@ -141,19 +155,23 @@ impl Checker<'_> {
             if chain::file_at(self.files, span).is_some_and(|file| file.package.is_some()) {
                 return Err(invalid(span, format!("declared and not used: {name}")));
             }
-            self.omissions.unused.insert((local.in_scope_at, span.end, name.clone()));
+            self.export.omissions.unused.insert((local.in_scope_at, span.end, name.clone()));
         }
         Ok(())
     }
 
+    /// What the program has declared `name` to be at this point, without resolving it or counting it as used.
     pub(super) fn declared(&self, name: &str) -> Option<Entity> {
         self.scope.find(name).map(|binding| binding.entity)
     }
 
-    /// Never gives [`Entity::Global`] or [`Entity::Import`]: it resolves them.
+    /// Resolves a mention of `name`. The result is never an [`Entity::Global`] or an [`Entity::Import`]: those are
+    /// replaced by what they stand for.
     pub(super) fn lookup(&mut self, name: &str, span: Span) -> Result<Entity> {
         let binding = self.scope.find(name);
-        binding.iter().for_each(|binding| self.note_mention(binding, span));
+        if let Some(binding) = &binding {
+            self.note_mention(binding, span);
+        }
         match binding.map(|binding| binding.entity) {
             Some(Entity::Global(index)) => self.resolve_global(index, span),
             Some(Entity::Import(index)) => Ok(Entity::Package(self.use_import(index))),
@@ -162,10 +180,12 @@ impl Checker<'_> {
         }
     }
 
+    /// Resolves a name that is in no scope: a predeclared name, a name of the library's, or a package without an
+    /// import.
     fn predeclared(&mut self, name: &str, span: Span) -> Result<Entity> {
         if let Some(ty) = Type::predeclared(name) {
             if matches!(self.types.shape(ty), Shape::Complex(_)) {
-                self.layout_only(span, "complex numbers")?;
+                self.refuse_in_program(span, "complex numbers")?;
             }
             return Ok(Entity::Type(ty));
         }
@@ -173,8 +193,8 @@ impl Checker<'_> {
             return Ok(Entity::Builtin(builtin));
         }
 
-        // As an element type `any` is a spelling, which the exported program supplies where it must.
-        if name == "comparable" || name == "any" && !self.files.is_empty() {
+        // An element type may say `any` on every release, because the exported program declares it where needed.
+        if name == "comparable" || name == "any" && !self.is_type_only() {
             self.require(LanguageFeature::Generics, span, &format!("`{name}`"))?;
         }
         Ok(match name {
@@ -190,7 +210,7 @@ impl Checker<'_> {
             "iota" => {
                 let iota =
                     self.context.iota.ok_or_else(|| invalid(span, "cannot use iota outside a constant declaration"))?;
-                if self.context.in_literal && !self.target.has(LanguageFeature::IotaInLiterals) {
+                if self.context.in_func_literal && !self.target.has(LanguageFeature::IotaInLiterals) {
                     return Err(unsupported(span, "iota inside a function literal on this release"));
                 }
                 Entity::Const(Constant::int(iota), Type::UNTYPED_INT)
@@ -213,11 +233,11 @@ impl Checker<'_> {
         match (PACKAGES.iter().find(|package| package.name() == name), similar) {
             (Some(package), _) => error.hint(format!("add: import \"{}\"", package.path)),
             (_, Some(similar)) => error.hint(format!("did you mean `{similar}`?")),
-            _ if self.files.is_empty() => error.hint("define it under [preprocessor.slicegrow.types] in book.toml"),
-            _ if self.context.is_main && !self.is_strict(span) && self.files.len() == 1 => error.hint(
+            _ if self.is_type_only() => error.hint("define it under [preprocessor.slicegrow.types] in book.toml"),
+            _ if self.context.is_main && !self.requires_imports(span) && self.files.len() == 1 => error.hint(
                 "to go on from the block above, add the tag `continue`; to set it up unseen, start a line with `# `",
             ),
-            _ if !self.is_strict(span) && !self.context.is_main => error.hint(
+            _ if !self.requires_imports(span) && !self.context.is_main => error.hint(
                 "a fragment's variables belong to main; for package-level ones, put the statements in `func main()`",
             ),
             _ => error,

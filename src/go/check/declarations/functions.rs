@@ -6,7 +6,7 @@ use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::check::Checker;
 use crate::go::check::generics::instances::Generic;
 use crate::go::check::scope::{Entity, Scope};
-use crate::go::check::statements::control::Breakable;
+use crate::go::check::statements::control::{Breakable, DeclaredLabel};
 use crate::go::check::statements::termination;
 use crate::go::library::Routine;
 use crate::go::syntax::UnaryOp;
@@ -15,33 +15,41 @@ use crate::go::tree::{Class, Expr, ExprKind, FuncId, Function, Moment, Origin, V
 use crate::go::types::{Method, Shape, Signature, Type};
 use crate::runtime::LanguageFeature;
 
-/// What the checker knows about the code around the current point.
+/// What the checker knows about the function, or the package-level declaration, that it is in.
 #[derive(Default)]
-pub(crate) struct Context {
+pub(crate) struct FunctionContext {
     pub(crate) results: Vec<VarId>,
+    /// The enclosing statements that `break` can leave, outermost first.
     pub(crate) breakable: Vec<Breakable>,
-    pub(crate) labels: Vec<(Ident, bool)>,
-    /// The function's variables in scope that the memory view draws.
+    /// The function's labels so far.
+    pub(crate) labels: Vec<DeclaredLabel>,
+    /// The function's variables that are in scope and that the memory view draws, oldest first.
     pub(crate) visible: Vec<VarId>,
+    /// The value of `iota`, inside a constant declaration.
     pub(crate) iota: Option<usize>,
-    /// In a function literal, the variables before this one are from outside.
+    /// In a function literal, the first `VarId` of its own. Variables with smaller ids are declared outside it.
     pub(crate) first_variable: usize,
+    /// Whether the body declares a type that is not an alias.
     pub(crate) declares_types: bool,
+    /// What the type parameters in scope stand for. In generic code as written, these are the parameters themselves.
     pub(crate) type_arguments: Vec<Type>,
-    /// The function's name, which tables put before those of its variables.
+    /// The name of the enclosing declared function. Tables put it before the names of slices, as in `grow: s`.
     pub(crate) name: Name,
     pub(crate) is_main: bool,
-    pub(crate) in_literal: bool,
-    /// The package, in the library's own code.
+    pub(crate) in_func_literal: bool,
+    /// The package's name if this is code of the model's standard library, and `None` in the author's code.
     pub(crate) library: Option<&'static str>,
 }
 
-/// A generic function, as written.
+/// A generic function as written, from which its instances are made.
 pub(crate) struct Template {
     pub(crate) decl: Rc<ast::FuncDecl>,
+    /// The library function that this is, unless the author wrote it.
     pub(crate) routine: Option<&'static Routine>,
+    /// The type parameters.
     pub(crate) parameters: Vec<Type>,
     pub(crate) signature: Signature,
+    /// The function that holds the checked body, which each instance copies.
     pub(crate) written: FuncId,
 }
 
@@ -54,6 +62,7 @@ pub(crate) struct Body {
     library: Option<&'static str>,
 }
 
+/// The parts of a method's receiver type. For `*Stack[T]`, the base is `Stack` and the type parameter is `T`.
 pub(crate) struct Receiver {
     pub(crate) base: Ident,
     pointer: bool,
@@ -75,10 +84,11 @@ impl Receiver {
 }
 
 impl Checker<'_> {
+    /// Runs `check` in another scope and function, and then returns to the current ones.
     pub(crate) fn in_context<T>(
         &mut self,
         scope: Rc<Scope>,
-        context: Context,
+        context: FunctionContext,
         check: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let outer = std::mem::replace(&mut self.context, context);
@@ -87,9 +97,10 @@ impl Checker<'_> {
         checked
     }
 
+    /// Declares a package-level function and queues its body. `routine` is given for a function of the library.
     pub(crate) fn function(&mut self, decl: Rc<ast::FuncDecl>, routine: Option<&'static Routine>) -> Result<Entity> {
         if decl.type_params.is_empty() {
-            let (func, _) = self.instance(&decl, None, routine)?;
+            let (func, _) = self.declare_function(&decl, None, routine)?;
             self.check_later(func, &decl, Vec::new());
             return Ok(Entity::Func(func));
         }
@@ -97,14 +108,16 @@ impl Checker<'_> {
             let parameters = checker.type_parameters(&decl.type_params)?;
             let signature = checker.signature(&decl.signature)?;
             let outer = std::mem::replace(&mut checker.context.type_arguments, parameters.clone());
-            let (written, _) = checker.instance(&decl, None, routine)?;
+            let (written, _) = checker.declare_function(&decl, None, routine)?;
             checker.context.type_arguments = outer;
             checker.check_later(written, &decl, parameters.clone());
-            checker.templates.push(Rc::new(Template { decl, routine, parameters, signature, written }));
-            Ok(Entity::GenericFunc(checker.templates.len() - 1))
+            checker.generics.templates.push(Rc::new(Template { decl, routine, parameters, signature, written }));
+            Ok(Entity::GenericFunc(checker.generics.templates.len() - 1))
         })
     }
 
+    /// Adds a method to the type `owner`. For a generic type this happens once for each instance, but the body is
+    /// checked only for the type as written.
     pub(crate) fn method(&mut self, owner: Type, decl: &Rc<ast::FuncDecl>) -> Result<()> {
         let (name, span) = (&decl.name.name, decl.name.span);
         let Some(receiver) = decl.receiver.as_ref().map(Receiver::of).transpose()? else { return Ok(()) };
@@ -134,10 +147,10 @@ impl Checker<'_> {
         }
         let receiver_type = if receiver.pointer { self.types.intern(Shape::Pointer(owner)) } else { owner };
         let is_written = type_arguments.is_empty()
-            || self.generic_types.iter().any(|generic| generic.is_as_written(&type_arguments));
-        let context = Context { type_arguments: type_arguments.clone(), ..Context::default() };
+            || self.generics.types.iter().any(|generic| generic.is_as_written(&type_arguments));
+        let context = FunctionContext { type_arguments: type_arguments.clone(), ..FunctionContext::default() };
         let (func, ty) = self.in_context(scope, context, |checker| {
-            let (func, ty) = checker.instance(decl, Some(receiver_type), None)?;
+            let (func, ty) = checker.declare_function(decl, Some(receiver_type), None)?;
             if is_written {
                 checker.check_later(func, decl, type_arguments.clone());
             }
@@ -152,8 +165,9 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Adds a function whose type parameters the current scope binds. Also gives its type without the receiver.
-    pub(crate) fn instance(
+    /// Adds a function to the tree, without its body. Any type parameters must be bound in the current scope. Returns
+    /// the function, and its type without the receiver.
+    pub(crate) fn declare_function(
         &mut self,
         decl: &Rc<ast::FuncDecl>,
         receiver: Option<Type>,
@@ -192,13 +206,14 @@ impl Checker<'_> {
         self.tree.add_function(function)
     }
 
-    /// Has the body checked in the current scope, once all declarations are known.
+    /// Queues a function's body, to be checked in the current scope once all declarations are known. Library functions
+    /// that are implemented in Rust have no body, and are skipped.
     pub(crate) fn check_later(&mut self, func: FuncId, decl: &Rc<ast::FuncDecl>, type_arguments: Vec<Type>) {
         let is_written = self.tree[func]
             .routine()
             .map_or(self.context.library.is_none() || !decl.body.stmts.is_empty(), |routine| routine.has_body);
         if is_written {
-            self.unchecked.push_back(Body {
+            self.declarations.unchecked.push_back(Body {
                 func,
                 decl: decl.clone(),
                 scope: self.scope.clone(),
@@ -208,12 +223,13 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks all queued bodies, which may queue more, and then copies generic code for its instances.
     pub(crate) fn check_bodies(&mut self) -> Result<()> {
-        while let Some(body) = self
-            .unchecked
-            .pop_front()
-            .or_else(|| self.wake_wanted_methods().then(|| self.unchecked.pop_front()).flatten())
-        {
+        loop {
+            if self.declarations.unchecked.is_empty() {
+                self.queue_indirectly_called_methods();
+            }
+            let Some(body) = self.declarations.unchecked.pop_front() else { break };
             self.check_body(body)?;
         }
         self.check_postponed()?;
@@ -223,15 +239,15 @@ impl Checker<'_> {
     fn check_body(&mut self, Body { func, decl, scope, type_arguments, library }: Body) -> Result<()> {
         let name = decl.name.name.clone();
         let is_main = &*name == "main" && decl.receiver.is_none();
-        let context = Context { type_arguments, name, is_main, library, ..Context::default() };
+        let context = FunctionContext { type_arguments, name, is_main, library, ..FunctionContext::default() };
         let (ty, mut function) = (self.function_types[func.0 as usize], self.tree[func].clone());
-        let (first_variable, extent) = (self.tree.variables.len(), self.extent());
+        let (first_variable, start) = (self.tree.variables.len(), self.node_counts());
         self.in_context(Scope::inside(&scope), context, |checker| {
-            checker.fill(&mut function, ty, decl.receiver.as_ref(), &decl.signature, &decl.body)
+            checker.check_parameters_and_body(&mut function, ty, decl.receiver.as_ref(), &decl.signature, &decl.body)
         })?;
         self.tree[func] = function;
         if library.is_some() {
-            self.forget_places(extent);
+            self.erase_spans_since(start);
         }
         self.check_used(first_variable)
     }
@@ -250,23 +266,24 @@ impl Checker<'_> {
             ..Function::new("func".into(), Some(span), Origin::FuncLiteral)
         };
         let (name, first_variable, iota) = (self.context.name.clone(), self.tree.variables.len(), self.context.iota);
-        let context = Context {
+        let context = FunctionContext {
             type_arguments,
             name,
             is_main,
             first_variable,
             iota,
-            in_literal: true,
+            in_func_literal: true,
             library: self.context.library,
-            ..Context::default()
+            ..FunctionContext::default()
         };
         self.in_context(Scope::inside(&self.scope), context, |checker| {
-            checker.fill(&mut function, ty, None, signature, body)
+            checker.check_parameters_and_body(&mut function, ty, None, signature, body)
         })?;
         Ok(Expr::new(ExprKind::Closure(self.add_function(function, ty)), ty, span))
     }
 
-    fn fill(
+    /// Declares the parameters and results of `function`, which has the type `ty`, and checks its body.
+    fn check_parameters_and_body(
         &mut self,
         function: &mut Function,
         ty: Type,
@@ -280,7 +297,7 @@ impl Checker<'_> {
         function.results = self.parameters(written.results.iter(), &signature.results, Class::Result)?;
         function.is_variadic = signature.variadic;
         self.context.results.clone_from(&function.results);
-        // The `main` that is made of blocks has no place in the source, and its mark then quotes nothing.
+        // A `main` that is made of blocks has no span. Its mark gets an empty one, so that views quote no code.
         self.mark(function.span.unwrap_or_default(), Moment::Entered, &mut function.body);
         if self.is_entry(body) {
             self.chained_statements(body, &mut function.body)?;
@@ -291,7 +308,7 @@ impl Checker<'_> {
             }
         }
         function.declares_types = self.context.declares_types;
-        if let Some((label, _)) = self.context.labels.iter().find(|(_, used)| !used) {
+        if let Some(DeclaredLabel { name: label, .. }) = self.context.labels.iter().find(|label| !label.used) {
             return Err(invalid(label.span, format!("label {} defined and not used", label.name)));
         }
         if !signature.results.is_empty() && !termination::ends(&body.stmts, self.declared("panic").is_none()) {
@@ -300,6 +317,7 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// Declares a variable for each parameter or result. Unlike local variables, these may stay unused.
     fn parameters<'g>(
         &mut self,
         groups: impl Iterator<Item = &'g ast::Fields>,

@@ -6,16 +6,37 @@ pub(super) mod library;
 pub(super) mod package;
 pub(super) mod type_exprs;
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
+use self::functions::Body;
+use self::imports::Import;
+use self::package::Global;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::go::check::initialization::Initializer;
 use crate::go::check::scope::Entity;
-use crate::go::check::{Checker, Postponed};
+use crate::go::check::{Checker, Postponed, old_compilers};
 use crate::go::constant::Constant;
 use crate::go::syntax::ast::{self, Decl, Ident};
 use crate::go::tree::{Expr, ExprKind, Stmt, StmtId};
 use crate::go::types::{Named, Shape, Type};
-use crate::runtime::{LanguageFeature, OldFrontEnd};
+use crate::runtime::LanguageFeature;
+
+/// The package-level declarations of the program.
+#[derive(Default)]
+pub(super) struct Declarations {
+    /// The constants, variables, types and functions, in the order in which they were collected.
+    pub(super) globals: Vec<Global>,
+    /// The methods of each type, by the span of the name in the type's declaration.
+    methods: FxHashMap<Span, Vec<Rc<ast::FuncDecl>>>,
+    imports: Vec<Import>,
+    /// The function bodies that are still to be checked.
+    unchecked: VecDeque<Body>,
+    /// The initializers of the variables that have been resolved.
+    pub(super) initializers: Vec<Initializer>,
+}
 
 impl Checker<'_> {
     pub(crate) fn local_declaration(&mut self, decl: &Decl, span: Span, out: &mut Vec<StmtId>) -> Result<()> {
@@ -32,6 +53,7 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks one spec of a `var` declaration in a function. The declaration ends at the offset `end`.
     fn local_variables(&mut self, spec: &ast::ValueSpec, end: usize, out: &mut Vec<StmtId>) -> Result<()> {
         let (types, mut values) = self.initial_values(&spec.names, spec.ty.as_deref(), &spec.values)?;
         let (mut targets, mut declared) = (Vec::new(), Vec::new());
@@ -50,9 +72,10 @@ impl Checker<'_> {
             targets.push(self.read(var, name.span));
         }
         if values.is_empty() {
-            declared.into_iter().for_each(|var| self.emit(Stmt::Declare(var), out));
-        } else if self.target.has(OldFrontEnd::SplitsDeclarations) && values.len() == spec.values.len() {
-            // Older compilers parse `var a, b = x, y` as two statements.
+            for var in declared {
+                self.emit(Stmt::Declare(var), out);
+            }
+        } else if old_compilers::splits_declarations(&self.target) && values.len() == spec.values.len() {
             for (target, value) in targets.into_iter().zip(values) {
                 let declared = target.var().into_iter().collect();
                 let assignment = self.assignment(vec![target], vec![value], declared);
@@ -65,7 +88,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// The types and values that `var names ty = values` gives.
+    /// Checks `var names ty = values`. Returns each variable's type, and the values converted to those types.
     pub(crate) fn initial_values(
         &mut self,
         names: &[Ident],
@@ -82,13 +105,14 @@ impl Checker<'_> {
         Ok((values.iter().map(|value| value.ty).collect(), values))
     }
 
+    /// Evaluates the constant whose name is at `position` in `spec`.
     pub(crate) fn declared_constant(&mut self, spec: &ast::ValueSpec, position: usize) -> Result<Entity> {
         if spec.values.len() != spec.names.len() {
             return Err(invalid(spec.names[position].span, "a constant declaration needs one value for each name"));
         }
-        let outer = (self.context.iota.replace(spec.iota), std::mem::take(&mut self.context.in_literal));
+        let outer = (self.context.iota.replace(spec.iota), std::mem::take(&mut self.context.in_func_literal));
         let (constant, own_type) = self.constant(&spec.values[position])?;
-        (self.context.iota, self.context.in_literal) = outer;
+        (self.context.iota, self.context.in_func_literal) = outer;
         let Some(ty) = &spec.ty else { return Ok(Entity::Const(constant, own_type)) };
         let (span, ty) = (spec.values[position].span, self.ty(ty)?);
         match self.assign(Expr::new(ExprKind::Const(constant), own_type, span), ty, "constant declaration")?.kind {
@@ -97,6 +121,7 @@ impl Checker<'_> {
         }
     }
 
+    /// The value and type of an expression that must be constant.
     pub(crate) fn constant(&mut self, expr: &ast::Expr) -> Result<(Constant, Type)> {
         let value = self.value(expr)?;
         match value.kind {
@@ -105,7 +130,8 @@ impl Checker<'_> {
         }
     }
 
-    /// `announce` gets the type before its definition is read, which may refer to it.
+    /// Checks a type declaration. `announce` is called to bind the name. Except for an alias, that happens before the
+    /// definition is read, so that `type Node struct{ next *Node }` can refer to itself.
     pub(crate) fn declared_type(
         &mut self,
         spec: &Rc<ast::TypeSpec>,
@@ -126,7 +152,7 @@ impl Checker<'_> {
             announce(self, Entity::Type(ty))?;
             ty
         } else {
-            // A type declared in a generic function is another for each of its instances.
+            // A type that is declared in a generic function is a different type in each instance of the function.
             let arguments = self.context.type_arguments.clone();
             let ty = self.declare_named(spec, None, arguments, !global);
             self.context.declares_types = true;
@@ -137,6 +163,7 @@ impl Checker<'_> {
         Ok(Entity::Type(ty))
     }
 
+    /// Whether `ty` is a declared type whose definition is still being read, or is built from one, as `*Node` is.
     fn awaits_definition(&self, ty: Type) -> bool {
         match self.types.shape(ty) {
             Shape::Pending => true,
@@ -144,6 +171,7 @@ impl Checker<'_> {
         }
     }
 
+    /// Creates a named type that has no definition yet. `instance_of` is the index of its generic type, if it has one.
     pub(crate) fn declare_named(
         &mut self,
         spec: &ast::TypeSpec,
@@ -160,10 +188,13 @@ impl Checker<'_> {
             is_local,
             methods: Default::default(),
         });
-        self.renamed_types.extend((self.context.library.is_none() && self.is_renamed(spec.name.span)).then_some(ty));
+        if self.context.library.is_none() && self.is_renamed(spec.name.span) {
+            self.export.renamed_types.push(ty);
+        }
         ty
     }
 
+    /// Reads the definition of the named type `ty`. If the type is `global`, its methods are declared too.
     pub(crate) fn define_named(&mut self, ty: Type, spec: &ast::TypeSpec, global: bool) -> Result<()> {
         let definition = self.type_or_constraint(&spec.ty)?;
         match self.types.shape(definition) {
@@ -175,7 +206,7 @@ impl Checker<'_> {
             _ => self.types.define(ty, definition),
         }
         self.postponed.push((Postponed::Measurable(ty), spec.name.span));
-        let methods = self.methods.get(&spec.name.span).filter(|_| global).cloned();
+        let methods = self.declarations.methods.get(&spec.name.span).filter(|_| global).cloned();
         methods.unwrap_or_default().iter().try_for_each(|method| self.method(ty, method))
     }
 }

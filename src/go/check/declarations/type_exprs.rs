@@ -13,7 +13,7 @@ use crate::limits;
 use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
-    /// A type that values can have.
+    /// Resolves a type that values can have, which rules out constraints such as `~int | string`.
     pub(crate) fn ty(&mut self, expr: &ast::Expr) -> Result<Type> {
         let ty = self.type_or_constraint(expr)?;
         match self.types.shape(ty) {
@@ -34,7 +34,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Interns a type that the author's code gives rise to.
+    /// Interns a type, within the limit on its parts. The size of an array or struct is checked later.
     pub(crate) fn make_type(&mut self, shape: Shape, span: Span) -> Result<Type> {
         let is_aggregate = matches!(shape, Shape::Array(..) | Shape::Struct(_));
         let ty = self.types.intern(shape);
@@ -45,6 +45,7 @@ impl Checker<'_> {
         Ok(ty)
     }
 
+    /// Fails if `ty` is made of too many types. A few aliases or instances can double the count at each step.
     pub(crate) fn check_weight(&self, ty: Type, span: Span) -> Result<()> {
         if self.types.weight(ty) <= limits::TYPE_PARTS {
             return Ok(());
@@ -52,6 +53,7 @@ impl Checker<'_> {
         Err(Kind::Limit.at(span, format!("a type may have at most {} parts", limits::TYPE_PARTS)))
     }
 
+    /// Resolves a type that is written out, such as `[]int` or `struct{ x int }`.
     pub(crate) fn type_literal(&mut self, expr: &ast::Expr) -> Result<Type> {
         let shape = match &expr.kind {
             Written::SliceType(element) => Shape::Slice(self.ty(element)?),
@@ -90,6 +92,7 @@ impl Checker<'_> {
         Ok(Signature { params, results: self.group_types(&signature.results)?, variadic: signature.variadic })
     }
 
+    /// One type for each parameter or result, so that `a, b int` gives `int` twice.
     fn group_types(&mut self, groups: &[ast::Fields]) -> Result<Vec<Type>> {
         let mut types = Vec::new();
         for group in groups {
@@ -107,7 +110,7 @@ impl Checker<'_> {
                     return Err(invalid(name.span, format!("duplicate field {}", name.name)));
                 }
                 let hidden = self.context.library.is_some() && !name.name.starts_with(char::is_uppercase);
-                // An empty tag is the same as none.
+                // A field with an empty tag is identical to one without a tag.
                 let tag = group.tag.clone().filter(|tag| !tag.is_empty());
                 fields.push(Field { name: name.name, ty, embedded, hidden, tag });
             }
@@ -115,6 +118,7 @@ impl Checker<'_> {
         Ok(fields)
     }
 
+    /// The name of the embedded field that is `written` with the type `ty`: `List` for `*pkg.List[int]`.
     fn embedded_name(&mut self, written: &ast::Expr, ty: Type) -> Result<Ident> {
         let (name, pointer) = match &written.kind {
             Written::Unary(UnaryOp::Star, inner) => (&**inner, true),
@@ -168,6 +172,7 @@ impl Checker<'_> {
         Ok(Interface { methods: methods.into_iter().collect(), ..whole })
     }
 
+    /// The terms that both lists allow. `None` stands for all types.
     fn intersect(&self, a: Option<Vec<Term>>, b: Option<Vec<Term>>) -> Option<Vec<Term>> {
         let (Some(a), Some(b)) = (&a, &b) else { return a.or(b) };
         let within = |terms: &[Term], term: Term| terms.iter().any(|outer| self.types.includes(*outer, term));
@@ -175,7 +180,8 @@ impl Checker<'_> {
         Some(from_a.chain(b.iter().filter(|term| within(a, **term) && !a.contains(term))).copied().collect())
     }
 
-    /// An interface, or a union of types read as one.
+    /// Resolves a constraint or an embedded element of an interface. A union such as `~int | string` is short for the
+    /// interface that holds only that union.
     pub(crate) fn constraint(&mut self, expr: &ast::Expr) -> Result<Interface> {
         if !matches!(expr.kind, Written::Binary(BinaryOp::Or, ..)) {
             let term = self.term(expr)?;
@@ -201,7 +207,8 @@ impl Checker<'_> {
         Ok(Interface { terms: all, ..Interface::default() })
     }
 
-    /// Whether no type parameter in sight stands for a type argument.
+    /// Whether this is code as written, and not a constraint or definition that is read again for an instance. In code
+    /// as written, the type arguments are distinct type parameters.
     fn is_as_written(&self) -> bool {
         let arguments = &self.context.type_arguments;
         let is_own_parameter =
@@ -209,7 +216,7 @@ impl Checker<'_> {
         arguments.iter().enumerate().all(is_own_parameter)
     }
 
-    /// The terms of both lists, without those that another one includes.
+    /// The union of two lists of terms, without redundant ones: `int` is dropped beside `~int`.
     fn unite(&self, mut all: Vec<Term>, added: Vec<Term>) -> Vec<Term> {
         for term in added {
             if !all.iter().any(|outer| self.types.includes(*outer, term)) {

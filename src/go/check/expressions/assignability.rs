@@ -1,4 +1,6 @@
-//! Giving a value another type: implicitly in assignments, or by a conversion.
+//! Gives a value another type, implicitly in an assignment or explicitly in a conversion.
+//!
+//! The rules follow `assignableTo` in `types2/operand.go` and `convertibleTo` in `types2/conversions.go`.
 
 use crate::diagnostic::{Error, Result, Span, invalid};
 use crate::go::check::Checker;
@@ -9,7 +11,7 @@ use crate::go::types::{Shape, Type};
 use crate::runtime::{FrontEndFeature, LanguageFeature};
 
 impl Checker<'_> {
-    /// The constant as a value of `ty`, rounded if that is a float.
+    /// The constant as a value of `ty`, rounded if `ty` is a float type. Returns `None` if `ty` can't represent it.
     pub(crate) fn represent(&self, constant: &Constant, ty: Type) -> Option<Constant> {
         match (constant, self.types.shape(ty)) {
             (Constant::Bool(_), Shape::Bool) | (Constant::String(_), Shape::String) => Some(constant.clone()),
@@ -30,7 +32,7 @@ impl Checker<'_> {
         if let Some(constant) = value.constant() {
             return self.represent(constant, ty).is_some();
         }
-        // What remains is built from comparisons, or from shifts of constants.
+        // An untyped value that is not constant is built from comparisons, or from shifts such as `1 << n`.
         let shape = self.types.shape(ty);
         let mut suits = if value.ty == Type::UNTYPED_BOOL { shape.is_bool() } else { shape.is_integer() };
         value.parts(|part| {
@@ -41,7 +43,7 @@ impl Checker<'_> {
         suits
     }
 
-    /// Gives an untyped value a type that it can have.
+    /// Gives the type `ty` to an untyped value and its untyped operands. [`Self::can_be`] must hold.
     fn typed_as(&mut self, mut value: Expr, ty: Type) -> Expr {
         if let Some(represented) = value.constant().and_then(|constant| self.represent(constant, ty)) {
             value.kind = ExprKind::Const(represented);
@@ -56,7 +58,7 @@ impl Checker<'_> {
         Expr { ty, ..value }
     }
 
-    /// The value where no type is asked for.
+    /// Gives an untyped value its default type, as `x := 1` makes an `int`. A typed value stays as it is.
     pub(crate) fn defaulted(&mut self, value: Expr) -> Result<Expr> {
         if value.ty == Type::NIL {
             return Err(invalid(value.span, "use of untyped nil"));
@@ -72,6 +74,7 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks `expr` and then [assigns](Self::assign) it to the type `ty`.
     pub(crate) fn assigned(&mut self, expr: &ast::Expr, ty: Type, context: &str) -> Result<Expr> {
         let value = self.value(expr)?;
         self.assign(value, ty, context)
@@ -85,7 +88,7 @@ impl Checker<'_> {
         if types.has_name(from) && types.has_name(to) {
             return false;
         }
-        // What holds for a type parameter must hold for each type that it may stand for.
+        // A type parameter is assignable only if every type that its constraint lists is.
         match (types.terms(from), types.terms(to)) {
             (Some(terms), _) => !terms.is_empty() && terms.iter().all(|term| self.assignable(term.ty, to)),
             (_, Some(terms)) => !terms.is_empty() && terms.iter().all(|term| self.assignable(from, term.ty)),
@@ -93,6 +96,8 @@ impl Checker<'_> {
         }
     }
 
+    /// Converts `value` as an assignment to a variable of type `to` does. If it can't be assigned, the error names the
+    /// `context`, as in "cannot use x as int in return statement".
     pub(crate) fn assign(&mut self, mut value: Expr, to: Type, context: &str) -> Result<Expr> {
         let to_interface = self.types.shape(to).is_interface();
         if value.ty.is_untyped() {
@@ -109,13 +114,13 @@ impl Checker<'_> {
             return Err(self.mismatch(&value, to, context));
         }
         let how = self.assignment_conversion(value.ty, to);
-        Ok(self.around(value, to, |operand| ExprKind::Convert { how, operand, implicit: true }))
+        Ok(self.wrap(value, to, |operand| ExprKind::Convert { how, operand, implicit: true }))
     }
 
-    /// What assigning a value to another type takes.
+    /// The implicit conversion that assigning a value of type `from` to a variable of type `to` needs.
     pub(crate) fn assignment_conversion(&self, from: Type, to: Type) -> Conversion {
         match (self.types.shape(from), self.types.shape(to)) {
-            // Each interface type has its own tables of methods, even if another has the same methods.
+            // Each interface type has its own itabs (method tables), even if another interface has the same methods.
             (Shape::Interface(from), Shape::Interface(_)) if !from.methods.is_empty() => Conversion::BetweenInterfaces,
             (from, Shape::Interface(_)) if !from.is_interface() => Conversion::ToInterface,
             _ => Conversion::Retype,
@@ -137,7 +142,7 @@ impl Checker<'_> {
         invalid(value.span, reason.map_or(message.clone(), |reason| format!("{message} ({reason})")))
     }
 
-    /// `to(value)`.
+    /// Checks the conversion `to(value)`.
     pub(crate) fn convert(&mut self, mut value: Expr, to: Type, span: Span) -> Result<Expr> {
         let refuse = |checker: &Self, value: &Expr| {
             invalid(span, format!("cannot convert {} to type {}", checker.describe(value), checker.types.name(to)))
@@ -153,7 +158,8 @@ impl Checker<'_> {
             return Ok(Expr::new(ExprKind::Const(converted.ok_or_else(|| refuse(self, &value))?), to, span));
         }
         if value.ty.is_untyped() {
-            // A constant keeps its own type where that holds it, and an instance converts it.
+            // In `T(1)` for a type parameter `T`, compilers that don't fold this give the constant its default type if
+            // it fits, and convert it in each instance.
             let keeps_type = shape.is_parameter()
                 && !self.target.has(FrontEndFeature::FoldsGenericConstants)
                 && value.constant().is_some()
@@ -174,7 +180,8 @@ impl Checker<'_> {
         Ok(Expr::new(ExprKind::Convert { how, operand: self.tree.add(value), implicit: false }, to, span))
     }
 
-    /// What `to(value)` takes, if it is allowed. For a type parameter, each instance asks again.
+    /// The kind of conversion from `from` to `to`, or `None` if it is not allowed. With a type parameter, every type
+    /// that its constraint lists must convert, and the kind is worked out again for each instance.
     pub(crate) fn explicit_conversion(&self, from: Type, to: Type, span: Span) -> Result<Option<Conversion>> {
         if self.assignable(from, to) && !matches!(self.types.shape(to), Shape::Float(_)) {
             return Ok(Some(if from == to { Conversion::Identity } else { self.assignment_conversion(from, to) }));
@@ -197,10 +204,10 @@ impl Checker<'_> {
             // A conversion rounds a float, even to its own type.
             (Shape::Float(_), Shape::Float(_)) => Conversion::Number,
             (Shape::Int(a), Shape::Int(b)) if a == b => Conversion::Retype,
-            // An interface converts only to one that it implements, and there the tags in its methods' types count.
-            (_, to_shape) if !to_shape.is_interface() && self.alike(from, to) => Conversion::Retype,
+            // Struct tags are ignored, except for an interface: only a type that implements it exactly converts to it.
+            (_, to_shape) if !to_shape.is_interface() && self.identical_ignoring_tags(from, to) => Conversion::Retype,
             (Shape::Pointer(a), Shape::Pointer(b))
-                if !types.has_name(from) && !types.has_name(to) && self.alike(*a, *b) =>
+                if !types.has_name(from) && !types.has_name(to) && self.identical_ignoring_tags(*a, *b) =>
             {
                 Conversion::Retype
             }
@@ -225,11 +232,12 @@ impl Checker<'_> {
         }))
     }
 
-    /// Whether the underlying types are identical but for their fields' tags.
-    fn alike(&self, a: Type, b: Type) -> bool {
-        let same_part = |(a, b)| a == b || !self.types.has_name(a) && !self.types.has_name(b) && self.alike(a, b);
+    /// Whether the underlying types of `a` and `b` are identical if struct tags are ignored.
+    fn identical_ignoring_tags(&self, a: Type, b: Type) -> bool {
+        let same_part =
+            |(a, b)| a == b || !self.types.has_name(a) && !self.types.has_name(b) && self.identical_ignoring_tags(a, b);
         let (x, y) = (self.types.shape(a), self.types.shape(b));
-        let same_outline = match (x, y) {
+        let same_structure = match (x, y) {
             (Shape::Struct(x), Shape::Struct(y)) => x
                 .iter()
                 .map(|field| (&field.name, field.embedded, field.hidden))
@@ -239,6 +247,6 @@ impl Checker<'_> {
             }
             _ => x.with_parts(&y.parts()) == *y,
         };
-        same_outline && x.parts().into_iter().zip(y.parts()).all(same_part)
+        same_structure && x.parts().into_iter().zip(y.parts()).all(same_part)
     }
 }

@@ -1,4 +1,4 @@
-//! Calls of the built-in functions, and of those in `unsafe`.
+//! Calls of the built-in functions, and of the functions of package `unsafe`.
 
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::check::Checker;
@@ -9,8 +9,10 @@ use crate::go::tree::{Builtin, Expr, ExprKind, Measure, Node, Part, Sugar};
 use crate::go::types::{Shape, Type};
 use crate::runtime::{LanguageFeature, Release};
 
+/// A built-in function, or a function of package `unsafe`.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Predeclared {
+    /// A function whose call becomes an [`ExprKind::Builtin`]. The other variants have nodes of their own.
     Plain(Builtin),
     Append,
     New,
@@ -48,6 +50,7 @@ impl Predeclared {
         })
     }
 
+    /// The minor version of the first release that has this function.
     pub(crate) fn since(self) -> u8 {
         let release = match self {
             Self::Plain(Builtin::Min | Builtin::Max | Builtin::Clear) => LanguageFeature::MinMaxClear.since(),
@@ -60,7 +63,7 @@ impl Predeclared {
         release.minor()
     }
 
-    /// The fewest and the most arguments.
+    /// The smallest and the largest number of arguments that a call may have.
     fn arity(self) -> (usize, usize) {
         match self {
             Self::Plain(Builtin::Recover) => (0, 0),
@@ -109,9 +112,9 @@ impl Checker<'_> {
             Predeclared::New => self.new_value(&call.args[0], span),
             Predeclared::Make => self.make(&call.args, span),
             Predeclared::Plain(builtin @ (Builtin::Len | Builtin::Cap)) => self.length(builtin, args.remove(0), span),
-            Predeclared::Plain(builtin @ (Builtin::Min | Builtin::Max)) => self.extreme(builtin, args, span),
+            Predeclared::Plain(builtin @ (Builtin::Min | Builtin::Max)) => self.min_or_max(builtin, args, span),
             Predeclared::Plain(builtin @ (Builtin::UnsafeSlice | Builtin::UnsafeString | Builtin::UnsafeAdd)) => {
-                self.at_address(builtin, args, span)
+                self.unsafe_from_pointer(builtin, args, span)
             }
             Predeclared::Plain(builtin) => self.other_builtin(builtin, args, &name, span),
             Predeclared::Measure(what) => {
@@ -136,7 +139,8 @@ impl Checker<'_> {
         Ok(append)
     }
 
-    /// A slice of `element`, or a string where that is a byte.
+    /// Checks `source` in `append(s, source...)` or `copy(s, source)`. It must be a slice of `element`, or may be a
+    /// string if `element` is `byte`.
     fn source_of_elements(&mut self, source: Expr, element: Type, context: &str) -> Result<Expr> {
         if element == Type::BYTE && self.is_bytes(source.ty) || self.types.core(source.ty) == Shape::Slice(element) {
             return self.defaulted(source);
@@ -150,7 +154,7 @@ impl Checker<'_> {
             Operand::Type(ty) => (ty, ExprKind::New),
             operand => {
                 self.require(LanguageFeature::NewOfValue, arg.span, "new(value)")?;
-                let value = self.single(operand, arg.span)?;
+                let value = self.single_value(operand, arg.span)?;
                 let value = self.defaulted(value)?;
                 (value.ty, ExprKind::Sugar(Sugar::NewOf { value: self.tree.add(value) }))
             }
@@ -180,15 +184,17 @@ impl Checker<'_> {
         Err(invalid(span, format!("cannot make {}: {problem}", self.types.name(ty))))
     }
 
+    /// Checks `len(value)` or `cap(value)`. For a constant string, or an array whose expression has no call, the result
+    /// is a constant.
     fn length(&mut self, builtin: Builtin, value: Expr, span: Span) -> Result<Expr> {
         let value = self.defaulted(value)?;
-        let has_it = |shape: &Shape| match shape {
+        let has_length = |shape: &Shape| match shape {
             Shape::Pointer(to) => self.types.shape(*to).is_array(),
             Shape::Slice(_) | Shape::Array(..) | Shape::Chan(..) => true,
             Shape::String | Shape::Map(..) => builtin == Builtin::Len,
             _ => false,
         };
-        if !self.types.is(value.ty, has_it) {
+        if !self.types.is(value.ty, has_length) {
             return Err(self
                 .cannot(if builtin == Builtin::Len { "take the length of" } else { "take the capacity of" }, &value));
         }
@@ -201,6 +207,8 @@ impl Checker<'_> {
         }
     }
 
+    /// Records the variables in an operand that is folded away, such as `a` in the constant `len(a)`. Old compilers
+    /// still make a function literal capture them.
     fn note_folded(&mut self, operand: Expr) {
         let (operand, mut reads) = (self.tree.add(operand), Vec::new());
         self.tree.walk(operand, &mut |node| {
@@ -211,7 +219,7 @@ impl Checker<'_> {
         self.tree.folded_reads.extend(reads);
     }
 
-    fn extreme(&mut self, builtin: Builtin, args: Vec<Expr>, span: Span) -> Result<Expr> {
+    fn min_or_max(&mut self, builtin: Builtin, args: Vec<Expr>, span: Span) -> Result<Expr> {
         let mut widest = args[0].clone();
         for arg in &args[1..] {
             widest = self.match_types(widest, arg.clone(), false, span)?.0;
@@ -275,8 +283,8 @@ impl Checker<'_> {
         Ok(Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span))
     }
 
-    /// `unsafe.Slice`, `String` and `Add`.
-    fn at_address(&mut self, builtin: Builtin, mut args: Vec<Expr>, span: Span) -> Result<Expr> {
+    /// Checks a call of `unsafe.Slice`, `unsafe.String` or `unsafe.Add`, which all take a pointer and an integer.
+    fn unsafe_from_pointer(&mut self, builtin: Builtin, mut args: Vec<Expr>, span: Span) -> Result<Expr> {
         let (count, pointer) = (args.remove(1), args.remove(0));
         let (wanted, ty) = match (builtin, self.types.core(pointer.ty)) {
             (Builtin::UnsafeAdd, _) => (Type::UNSAFE_POINTER, Type::UNSAFE_POINTER),
@@ -295,7 +303,8 @@ impl Checker<'_> {
         Ok(Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span))
     }
 
-    /// `unsafe.Sizeof`, `Alignof` and `Offsetof`.
+    /// Checks a call of `unsafe.Sizeof`, `unsafe.Alignof` or `unsafe.Offsetof`. The result is a constant unless the
+    /// size depends on a type parameter.
     fn measurement(&mut self, what: Measure, value: Expr, span: Span) -> Result<Expr> {
         let value = self.defaulted(value)?;
         let measured = match value.kind {
@@ -316,6 +325,7 @@ impl Checker<'_> {
         self.constant_of(self.measured(what, &value)?, Type::UINTPTR, span)
     }
 
+    /// Whether the size of `ty` depends on a type parameter, as that of `[2]T` does and that of `[]T` does not.
     fn has_variable_size(&self, ty: Type) -> bool {
         match self.types.shape(ty) {
             _ if !self.types.is_generic(ty) => false,
@@ -327,6 +337,7 @@ impl Checker<'_> {
         }
     }
 
+    /// The size, alignment or offset of `value`, whose type must have a fixed size.
     pub(crate) fn measured(&self, what: Measure, value: &Expr) -> Result<Constant> {
         let layout = self.measure(value.ty, value.span.unwrap_or_default())?;
         Ok(Constant::int(match what {
@@ -336,7 +347,7 @@ impl Checker<'_> {
         }))
     }
 
-    /// Where a selected field starts in the struct that the author named.
+    /// The offset of `f` in `x` for the selector `x.f`. For a promoted field, the embedded fields' offsets are added.
     fn offset(&self, field: &Expr) -> Result<u64> {
         let (ExprKind::Field { base, index } | ExprKind::PointerField { pointer: base, index }) = field.kind else {
             return Err(invalid(field.span, "unsafe.Offsetof needs a field, such as x.f"));
@@ -345,7 +356,7 @@ impl Checker<'_> {
         let own =
             self.types.offsets(if through_pointer { self.types.element(owner.ty) } else { owner.ty })[index].bytes;
         match owner.kind {
-            // A step that the author did not write has the span of its own operand.
+            // The implicit selection of an embedded field is recognized by having the same span as its operand.
             ExprKind::Field { base, .. } | ExprKind::PointerField { pointer: base, .. }
                 if owner.span == self.tree[base].span =>
             {
@@ -358,6 +369,7 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether `expr` or one of its operands is written as a call. Go then evaluates the operand of `len(expr)`.
     pub(crate) fn has_call(&self, expr: &Expr) -> bool {
         let mut found = expr.is_written_as_call();
         expr.parts(|part| {

@@ -1,12 +1,12 @@
 //! Calls, and lists of values.
 
 use crate::diagnostic::{Result, Span, invalid};
-use crate::go::check::Checker;
 use crate::go::check::expressions::Operand;
+use crate::go::check::{Checker, old_compilers};
 use crate::go::syntax::ast::{self, ExprKind as Written};
 use crate::go::tree::{Builtin, Callee, Dictionary, Expr, ExprKind, Sugar};
 use crate::go::types::{Shape, Signature, Type};
-use crate::runtime::{EscapeFeature, LanguageFeature};
+use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
     pub(crate) fn call(&mut self, call: &ast::Call, span: Span) -> Result<Expr> {
@@ -23,18 +23,18 @@ impl Checker<'_> {
                 let func = self.instantiate_function(index, types, span)?;
                 (self.function_value(func, call.callee.span), args)
             }
-            (operand, _) => (self.single(operand, call.callee.span)?, self.function_arguments(call)?),
+            (operand, _) => (self.single_value(operand, call.callee.span)?, self.function_arguments(call)?),
         };
         let Shape::Func(signature) = self.types.core(callee.ty) else { return Err(self.cannot("call", &callee)) };
         let args = self.with_generic_functions(args, &signature, call)?;
         let args = self.bind_arguments(&signature, args, call, span)?;
         let (callee, receiver) = match callee.kind {
-            // A method expression of a generic type is a function value, even where it is called.
-            // Older compilers take any method expression for one.
+            // A method expression of a generic type, such as `Stack[int].Len`, is a function value even where it is
+            // called at once. Other functions and methods are called directly.
             ExprKind::Func(named)
                 if !self.tree[named.func].is_method
                     || named.dictionary == Dictionary::None
-                        && self.target.has(EscapeFeature::TracksMethodExpressions) =>
+                        && !old_compilers::calls_method_expressions_indirectly(&self.target) =>
             {
                 (Callee::Static(named), None)
             }
@@ -48,7 +48,8 @@ impl Checker<'_> {
         Ok(Expr::new(ExprKind::Call { callee, args }, self.types.tuple(&signature.results), span))
     }
 
-    /// Leaves a gap for each generic function that is passed by name, until the parameter's type is known.
+    /// Checks the arguments of a call. A generic function that is passed without type arguments, as in
+    /// `slices.SortFunc(s, cmp.Compare)`, gets a blank placeholder, which [`Self::with_generic_functions`] replaces.
     fn function_arguments(&mut self, call: &ast::Call) -> Result<Vec<Expr>> {
         if !call.args.iter().any(|arg| self.generic_function_named(arg).is_some()) {
             return self.arguments(call);
@@ -60,6 +61,7 @@ impl Checker<'_> {
         call.args.iter().map(argument).collect()
     }
 
+    /// The index of the generic function that `arg` names, if `arg` is only a name such as `Max` or `cmp.Compare`.
     fn generic_function_named(&mut self, arg: &ast::Expr) -> Option<usize> {
         let name = if let Written::Selector(package, _) = &arg.kind { package } else { arg };
         match name.ident().and_then(|_| self.operand(arg).ok()) {
@@ -68,6 +70,8 @@ impl Checker<'_> {
         }
     }
 
+    /// Replaces each placeholder in `args` by an instance of its generic function. The type arguments are inferred from
+    /// the function type that the parameter has in `signature`.
     fn with_generic_functions(
         &mut self,
         mut args: Vec<Expr>,
@@ -97,7 +101,7 @@ impl Checker<'_> {
         if call.spread { call.args.iter().map(|arg| self.value(arg)).collect() } else { self.value_list(&call.args) }
     }
 
-    /// The values of a list, which may be one call with several results.
+    /// Checks a list of expressions. A single call with several results, as in `f(g())`, gives one value per result.
     pub(crate) fn value_list(&mut self, exprs: &[ast::Expr]) -> Result<Vec<Expr>> {
         let [only] = exprs else { return exprs.iter().map(|expr| self.value(expr)).collect() };
         let value = self.values(only)?;
@@ -105,16 +109,18 @@ impl Checker<'_> {
             let types = value.ty;
             Ok(self.unpack(value, types))
         } else {
-            Ok(vec![self.single(Operand::Value(value), only.span)?])
+            Ok(vec![self.single_value(Operand::Value(value), only.span)?])
         }
     }
 
-    /// The `count` values on the right of an assignment.
+    /// Checks the right side of an assignment that has `count` targets.
     pub(crate) fn right_side(&mut self, exprs: &[ast::Expr], count: usize) -> Result<Vec<Expr>> {
         let values = self.value_list(exprs)?;
         self.spread_over(values, count, exprs)
     }
 
+    /// Makes sure that there are `count` values. With two targets, `m[k]`, `x.(T)` and `<-ch` give a second, boolean
+    /// value. `exprs` is the syntax of the values, for the error.
     pub(crate) fn spread_over(
         &mut self,
         mut values: Vec<Expr>,
@@ -143,6 +149,7 @@ impl Checker<'_> {
         Ok(values)
     }
 
+    /// Splits an expression that gives the tuple `types` into one expression per value. The first one evaluates it.
     fn unpack(&mut self, several: Expr, types: Type) -> Vec<Expr> {
         let (span, values) = (several.span, self.tree.add(several));
         let value = |(index, ty)| {
@@ -152,7 +159,7 @@ impl Checker<'_> {
         self.types.values(types).into_iter().enumerate().map(value).collect()
     }
 
-    /// One argument for each parameter: those of a variadic one become a slice.
+    /// Converts each argument to its parameter's type. The arguments of a variadic parameter are gathered in one slice.
     fn bind_arguments(
         &mut self,
         signature: &Signature,
@@ -178,6 +185,7 @@ impl Checker<'_> {
         args.into_iter().zip(&signature.params).map(|(arg, ty)| self.assign(arg, *ty, &context)).collect()
     }
 
+    /// Converts each of `values` to the element type of `slice`. The error for a whole slice suggests adding `...`.
     pub(crate) fn variadic_elements(&mut self, values: Vec<Expr>, slice: Type, context: &str) -> Result<Vec<Expr>> {
         let element = self.types.element(slice);
         let assign = |value: Expr| {

@@ -10,6 +10,7 @@ use crate::go::types::{Field, Member, Shape, Type};
 use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
+    /// Checks a composite literal whose type is written out. The type of `[...]T{}` gets its length from the elements.
     pub(crate) fn typed_composite(&mut self, ty: &ast::Expr, elements: &[Keyed], span: Span) -> Result<Expr> {
         let Written::ArrayType(None, element) = &ty.kind else {
             let ty = self.ty(ty)?;
@@ -34,18 +35,20 @@ impl Checker<'_> {
         Ok(Expr::new(ExprKind::Composite { elements }, ty, span))
     }
 
-    /// An element or key, which may leave out its type.
+    /// Checks an element or key of type `ty`. If that is a composite literal, it may leave out its type and its `&`, as
+    /// in `[]*Point{{1, 2}}`.
     fn element(&mut self, expr: &ast::Expr, ty: Type) -> Result<Expr> {
         let Written::Composite(None, elements) = &expr.kind else { return self.assigned(expr, ty, "a literal") };
         self.nested(expr.span, |checker| match checker.types.core(ty) {
             Shape::Pointer(to) => {
-                let literal = checker.composite(to, elements, expr.span)?;
-                Ok(checker.around(literal, ty, |literal| ExprKind::CompositeAddress { composite: literal }))
+                let composite = checker.composite(to, elements, expr.span)?;
+                Ok(checker.wrap(composite, ty, |composite| ExprKind::CompositeAddress { composite }))
             }
             _ => checker.composite(ty, elements, expr.span),
         })
     }
 
+    /// Checks the elements, of type `ty`, of a composite literal for a slice or for an array of length `len`.
     fn indexed_elements(&mut self, ty: Type, len: Option<u64>, elements: &[Keyed]) -> Result<Vec<Element>> {
         let (mut checked, mut seen) = (Vec::new(), HashSet::new());
         let mut next = 0;
@@ -96,6 +99,7 @@ impl Checker<'_> {
         Ok(checked)
     }
 
+    /// Whether `field` is an unexported field of a library type, and the current code is the author's.
     fn is_hidden(&self, field: &Field) -> bool {
         field.hidden && self.context.library.is_none()
     }

@@ -1,4 +1,4 @@
-//! Expressions: what kind of thing each one is, and indexing and slicing.
+//! Expressions. This file finds out what an expression denotes, and checks indexing, slicing and type assertions.
 
 pub(super) mod assignability;
 pub(super) mod builtins;
@@ -18,11 +18,13 @@ use crate::go::tree::{Expr, ExprKind, FuncId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::LanguageFeature;
 
+/// What an expression denotes. The syntax alone does not tell: `a[b]` may be a value, a type or a generic function.
 pub(crate) enum Operand {
     Value(Expr),
     Type(Type),
+    /// A generic type without its type arguments, by its index in `Generics::types`.
     GenericType(usize),
-    /// With the type arguments given so far.
+    /// A generic function, by its index in `Generics::templates`, with the type arguments that are written out.
     GenericFunc(usize, Vec<Type>),
     Builtin(Predeclared),
     Package(&'static Package),
@@ -56,7 +58,7 @@ impl Checker<'_> {
         })
     }
 
-    /// An expression that can only be a value.
+    /// Checks an expression whose syntax shows that it is a value, such as a call or a number.
     fn plain_value(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let span = expr.span;
         match &expr.kind {
@@ -87,11 +89,12 @@ impl Checker<'_> {
         }
     }
 
+    /// The operand for a mention of `entity` at `span`. A variable now counts as used, unless an inquiry mentions it.
     pub(crate) fn entity_operand(&mut self, entity: Entity, span: Span) -> Operand {
         match entity {
             Entity::Const(constant, ty) => Operand::Value(Expr::new(ExprKind::Const(constant), ty, span)),
             Entity::Var(var) => {
-                self.locals[var.0 as usize].used |= !self.is_inquiring;
+                self.locals[var.0 as usize].used |= !self.inquiries.is_active;
                 Operand::Value(self.read(var, span))
             }
             Entity::Func(func) => Operand::Value(self.function_value(func, span)),
@@ -110,13 +113,14 @@ impl Checker<'_> {
         Expr::new(ExprKind::Func(self.func_ref(func)), self.function_types[func.0 as usize], span)
     }
 
-    /// An expression with exactly one value.
+    /// Checks an expression that must have exactly one value.
     pub(crate) fn value(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let operand = self.operand(expr)?;
-        self.single(operand, expr.span)
+        self.single_value(operand, expr.span)
     }
 
-    pub(crate) fn single(&mut self, operand: Operand, span: Span) -> Result<Expr> {
+    /// The value of `operand`, which must have exactly one.
+    pub(crate) fn single_value(&mut self, operand: Operand, span: Span) -> Result<Expr> {
         let value = self.values_of(operand, span)?;
         match self.types.shape(value.ty) {
             Shape::Tuple(values) if values.is_empty() => {
@@ -129,7 +133,7 @@ impl Checker<'_> {
         }
     }
 
-    /// An expression with any number of values.
+    /// Checks an expression that may have any number of values. Unless there is exactly one, its type is a tuple.
     pub(crate) fn values(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let operand = self.operand(expr)?;
         self.values_of(operand, expr.span)
@@ -162,6 +166,7 @@ impl Checker<'_> {
         Err(invalid(expr.span, format!("{} is not an interface", self.describe(&value))))
     }
 
+    /// Fails if the interface `value` can never hold the type `asserted`.
     pub(crate) fn check_assertable(&self, value: &Expr, asserted: Type, span: Span) -> Result<()> {
         if matches!(self.types.shape(asserted), Shape::Interface(_) | Shape::Parameter(_))
             || self.types.implements(asserted, value.ty)
@@ -184,29 +189,29 @@ impl Checker<'_> {
             }
             (Operand::GenericFunc(index, given), _) if given.is_empty() => Ok(Operand::GenericFunc(index, types()?)),
             (operand, [index]) => {
-                let base = self.single(operand, base.span)?;
+                let base = self.single_value(operand, base.span)?;
                 self.index(base, index, span).map(Operand::Value)
             }
             _ => Err(invalid(span, "more than one index")),
         }
     }
 
-    /// Looks through a pointer to an array, as indexing does.
+    /// Dereferences `value` if it is a pointer to an array, since `p[i]` is short for `(*p)[i]`.
     fn through_array_pointer(&mut self, value: Expr) -> Expr {
         match self.types.core(value.ty) {
             Shape::Pointer(array) if self.types.shape(array).is_array() => {
-                self.around(value, array, |pointer| ExprKind::Deref { pointer })
+                self.wrap(value, array, |pointer| ExprKind::Deref { pointer })
             }
             _ => value,
         }
     }
 
-    /// Whether all that the type can stand for are strings and slices of bytes.
+    /// Whether `ty` is a string, a `[]byte`, or a type parameter that allows only those, as `~string | ~[]byte` does.
     pub(crate) fn is_bytes(&self, ty: Type) -> bool {
         self.types.is(ty, |shape| matches!(shape, Shape::String | Shape::Slice(Type::BYTE)))
     }
 
-    /// The length of an array, of one that a pointer leads to, or of a constant string.
+    /// The length of `value` if it is an array, a pointer to an array, or a constant string.
     pub(crate) fn known_length(&self, value: &Expr) -> Option<u64> {
         match (value.constant(), self.types.shape(value.ty)) {
             (Some(Constant::String(bytes)), _) => Some(bytes.len() as u64),
@@ -235,7 +240,7 @@ impl Checker<'_> {
         Ok(Expr::new(ExprKind::Index { base: self.tree.add(base), index: self.tree.add(index) }, element, span))
     }
 
-    /// An integer that, if it is constant, lies from zero to below `end`.
+    /// Checks an index or a size, which must be an integer. A constant must be at least 0 and less than `end`.
     pub(crate) fn index_value(&mut self, expr: &ast::Expr, end: Option<u64>) -> Result<Expr> {
         let mut index = self.value(expr)?;
         if index.ty.is_untyped() && self.types.shape(index.ty).is_number() {

@@ -11,21 +11,18 @@ use crate::go::types::{Shape, Type};
 use crate::limits;
 use crate::runtime::LanguageFeature;
 
-/// The compiler's own bound on an untyped integer.
+/// The most bits that Go allows an untyped integer constant (`overflow` in `types2/const.go`).
 const INTEGER_BITS: u64 = 512;
-/// Beyond this the compiler no longer computes fractions exactly.
+/// Go rounds a constant fraction whose numerator or denominator needs more bits than this (`maxExp` in
+/// `go/constant/value.go`). The model only computes exactly, so it refuses such a fraction.
 const FRACTION_BITS: u64 = 4096;
+/// The largest count that Go allows in a constant shift (`shiftBound` in `types2/expr.go`).
+const LARGEST_SHIFT: i128 = 1074;
 
 impl Checker<'_> {
-    /// A constant of type `ty`, if it fits.
+    /// The expression for a constant of type `ty`. Fails if the constant overflows the type, or exceeds a limit.
     pub(crate) fn constant_of(&self, constant: Constant, ty: Type, span: Span) -> Result<Expr> {
-        // A string stays in memory, and a fraction is reduced by a greatest common divisor.
-        let bits = constant.bits().min(8 * limits::BLOCK_BYTES as u64);
-        let steps = if constant.number().is_some_and(|number| !number.is_integer()) { bits * bits / 8 } else { bits };
-        self.steps.set(self.steps.get() + steps as i64);
-        if self.steps.get() > limits::STEPS_PER_RUN {
-            return Err(Kind::Limit.at(span, "working out the program's constants takes too many steps"));
-        }
+        self.budget.charge_constant(&constant, span)?;
         let constant = match (&constant, ty) {
             (Constant::String(bytes), _) if bytes.len() > limits::BLOCK_BYTES => {
                 return Err(Kind::Limit.at(span, "a constant string may be at most as long as a block"));
@@ -49,17 +46,17 @@ impl Checker<'_> {
             Operand::Type(ty) if op == UnaryOp::Star => {
                 return self.make_type(Shape::Pointer(ty), span).map(Operand::Type);
             }
-            operand => self.single(operand, written.span)?,
+            operand => self.single_value(operand, written.span)?,
         };
         let result = match op {
             UnaryOp::Star => match self.types.core(value.ty) {
-                Shape::Pointer(to) => self.around(value, to, |pointer| ExprKind::Deref { pointer }),
+                Shape::Pointer(to) => self.wrap(value, to, |pointer| ExprKind::Deref { pointer }),
                 _ => return Err(self.cannot("dereference", &value)),
             },
             UnaryOp::Address => {
                 let pointer = self.make_type(Shape::Pointer(value.ty), span)?;
                 if matches!(written.unparen().kind, Written::Composite(..)) {
-                    self.around(value, pointer, |literal| ExprKind::CompositeAddress { composite: literal })
+                    self.wrap(value, pointer, |composite| ExprKind::CompositeAddress { composite })
                 } else if self.tree.is_addressable(&value, &self.types) {
                     self.address(value)
                 } else {
@@ -94,7 +91,7 @@ impl Checker<'_> {
         });
         match folded {
             Some(constant) => self.constant_of(constant, ty, span),
-            None => Ok(self.around(value, ty, |operand| ExprKind::Unary { op, operand })),
+            None => Ok(self.wrap(value, ty, |operand| ExprKind::Unary { op, operand })),
         }
     }
 
@@ -144,13 +141,15 @@ impl Checker<'_> {
         invalid(span, format!("operator {} is not defined on {}", op.symbol(), self.describe(operand)))
     }
 
-    /// Gives two operands one type.
+    /// Converts the operands of a binary operator to one type. An untyped operand takes the other's type. When
+    /// `comparing`, it is enough that one operand is assignable to the other's type.
     pub(crate) fn match_types(&mut self, left: Expr, right: Expr, comparing: bool, span: Span) -> Result<(Expr, Expr)> {
         let (a, b) = (left.ty, right.ty);
         let numbers = self.types.shape(a).is_number() && self.types.shape(b).is_number();
         let common = match (a.is_untyped(), b.is_untyped()) {
             _ if a == b => return Ok((left, right)),
             (true, true) if numbers => {
+                // The untyped kinds are numbered in the order integer, rune, float, and the later kind wins.
                 let widest = if a.0 > b.0 { a } else { b };
                 return Ok((Expr { ty: widest, ..left }, Expr { ty: widest, ..right }));
             }
@@ -197,7 +196,7 @@ impl Checker<'_> {
             self.require(LanguageFeature::SignedShifts, count.span, "a signed shift count")?;
         }
         let (Some(constant), Some(by)) = (value.constant(), count.constant()) else {
-            // An untyped value keeps waiting for the type that its context will give it.
+            // In `1 << n` the result stays untyped until its context gives it a type, as `var x uint8 = 1 << n` does.
             let ty = value.ty;
             return Ok(Expr::new(
                 ExprKind::Binary { op, left: self.tree.add(value), right: self.tree.add(count) },
@@ -205,7 +204,7 @@ impl Checker<'_> {
                 span,
             ));
         };
-        let shifted = constant.apply(op, by, true).filter(|_| by.to_i128() <= Some(1074));
+        let shifted = constant.apply(op, by, true).filter(|_| by.to_i128() <= Some(LARGEST_SHIFT));
         let shifted = shifted.ok_or_else(|| invalid(count.span, "invalid shift count"))?;
         if value.ty == Type::UNTYPED_FLOAT {
             value.ty = Type::UNTYPED_INT;

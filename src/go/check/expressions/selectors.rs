@@ -1,4 +1,4 @@
-//! `x.name`: package members, fields and methods.
+//! Selectors of the form `x.name`: members of packages, fields and methods.
 
 use crate::diagnostic::{Error, Result, Span, closest, invalid, unsupported};
 use crate::go::check::Checker;
@@ -18,25 +18,28 @@ impl Checker<'_> {
             }
             Operand::Type(ty) => self.method_expression(ty, name, span).map(Operand::Value),
             operand => {
-                let base = self.single(operand, base.span)?;
+                let base = self.single_value(operand, base.span)?;
                 self.member(base, name, span).map(Operand::Value)
             }
         }
     }
 
+    /// Checks a method expression such as `(*Stack).Push`, whose value takes the receiver as its first argument.
     fn method_expression(&mut self, ty: Type, name: &Ident, span: Span) -> Result<Expr> {
         let (selection, _) = self.types.method(ty, &name.name).ok_or_else(|| self.no_member(ty, name))?;
         match selection.member {
             Member::Method(method)
                 if self.types.shape(self.function_types[method.func.0 as usize]).parts()[0] == ty =>
             {
-                self.wake(|func, _| func == method.func);
+                self.queue_library_methods(|func, _| func == method.func);
                 Ok(self.function_value(method.func, span))
             }
             _ => Err(unsupported(span, "a method expression whose type is not the method's own receiver")),
         }
     }
 
+    /// Selects a field or a method of the value `base`. The implicit steps become nodes: the embedded fields on the
+    /// way, and the `&` or `*` that gives a method the kind of receiver it declares.
     fn member(&mut self, mut base: Expr, name: &Ident, span: Span) -> Result<Expr> {
         let selection = self
             .types
@@ -56,21 +59,21 @@ impl Checker<'_> {
                 let is_pointer = matches!(self.types.shape(base.ty), Shape::Pointer(_));
                 if is_pointer && !method.pointer_receiver {
                     let ty = self.types.element(base.ty);
-                    base = self.around(base, ty, |pointer| ExprKind::Deref { pointer });
+                    base = self.wrap(base, ty, |pointer| ExprKind::Deref { pointer });
                 } else if !is_pointer && method.pointer_receiver {
                     if !self.tree.is_addressable(&base, &self.types) {
                         return Err(self.cannot(&format!("call pointer method {} on", name.name), &base));
                     }
                     base = self.address(base);
                 }
-                self.wake(|func, _| func == method.func);
+                self.queue_library_methods(|func, _| func == method.func);
                 (Callee::Static(self.func_ref(method.func)), method.ty)
             }
         };
         Ok(Expr::new(ExprKind::Sugar(Sugar::Selection { receiver: self.tree.add(base), method: callee }), ty, span))
     }
 
-    /// A member that only the library's own code can name.
+    /// Finds an unexported field or method of a library type. Outside the library's own code, this finds nothing.
     fn unexported(&self, ty: Type, name: &str) -> Option<Selection> {
         self.context.library?;
         let field = self.types.fields(self.types.element(ty)).iter().position(|field| &*field.name == name);
@@ -83,11 +86,14 @@ impl Checker<'_> {
         Expr { span, ..self.tree.field(base, index, &self.types) }
     }
 
-    pub(crate) fn address(&mut self, place: Expr) -> Expr {
-        let ty = self.types.intern(Shape::Pointer(place.ty));
-        self.around(place, ty, |place| ExprKind::Address { place })
+    /// The expression `&operand`.
+    pub(crate) fn address(&mut self, operand: Expr) -> Expr {
+        let ty = self.types.intern(Shape::Pointer(operand.ty));
+        self.wrap(operand, ty, |place| ExprKind::Address { place })
     }
 
+    /// The error for a selector that finds nothing. A library type may have the member in real Go, so there the error
+    /// says that the member is too new or not modelled.
     fn no_member(&self, ty: Type, name: &Ident) -> Error {
         let owner = if let Shape::Pointer(to) = self.types.shape(ty) { *to } else { ty };
         let named = self.types.named(owner);

@@ -5,16 +5,17 @@
 //! type Adder[A Adder[A]] interface{ Add(A) A }
 //! ```
 //!
-//! Go reads the package's types in the order of the source, and each one that a declaration names at once. The error is
-//! for a type parameter list that names a type whose declaration is still being read. So the order can matter: this is
-//! rejected, and accepted with the two lines swapped.
+//! Go reads the package's types in source order, and reads a type at once when a declaration mentions it. It reports a
+//! cycle if a type parameter list mentions a type whose declaration is still being read. So the order can matter. Go
+//! rejects the following, and accepts it with the two lines swapped:
 //!
 //! ```go
 //! type Leaf struct{ up *Tree[[]Leaf] }
 //! type Tree[T ~[]Leaf] struct{ leaves T }
 //! ```
 //!
-//! The checker itself also reads a type's methods at once, which Go does not. That is why this is a pass of its own.
+//! This is a pass of its own because the checker reads declarations in another order than Go: it reads the signatures
+//! of a type's methods along with the type.
 
 use std::rc::Rc;
 
@@ -26,7 +27,7 @@ use crate::go::check::scope::Entity;
 use crate::go::syntax::ast::{Ident, TypeSpec};
 use crate::runtime::LanguageFeature;
 
-/// The declarations that have been reached so far, by their numbers among the globals.
+/// The type declarations that the walk has entered and left so far, by their indexes among the globals.
 #[derive(Default)]
 struct Progress {
     started: FxHashSet<usize>,
@@ -35,8 +36,9 @@ struct Progress {
 
 impl Checker<'_> {
     pub(crate) fn check_constraint_cycles(&mut self) -> Result<()> {
-        let types: Vec<_> =
-            (0..self.globals.len()).filter_map(|index| Some((index, self.globals[index].type_spec()?))).collect();
+        let types: Vec<_> = (0..self.declarations.globals.len())
+            .filter_map(|index| Some((index, self.declarations.globals[index].type_spec()?)))
+            .collect();
         if types.iter().all(|(_, spec)| spec.params.is_empty()) {
             return Ok(());
         }
@@ -66,12 +68,12 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// The type of the package that `name` stands for inside the declaration `within`.
+    /// The package-level type that `name` stands for inside the declaration `within`, with its index among the globals.
     fn global_type_named(&self, name: &Ident, within: &TypeSpec) -> Option<(usize, Rc<TypeSpec>)> {
         if within.params.iter().flat_map(|group| &group.names).any(|parameter| parameter.name == name.name) {
             return None;
         }
         let Entity::Global(index) = self.package_at(name.span).find(&name.name)?.entity else { return None };
-        Some((index, self.globals[index].type_spec()?))
+        Some((index, self.declarations.globals[index].type_spec()?))
     }
 }

@@ -1,4 +1,12 @@
-//! Infers type arguments from a call's arguments.
+//! Infers type arguments from a call's arguments, in the same steps as `infer` in `types2/infer.go`.
+//!
+//! ```go
+//! func Pad[S ~[]E, E, N any](s S, n N) S
+//! Pad([]string{"a"}, 2)
+//! ```
+//!
+//! Typed arguments come first, and give `S` = `[]string`. The constraints then give `E` = `string`. Last, a type
+//! parameter that has only untyped constants takes their default type, so `N` = `int`.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -20,17 +28,18 @@ struct Inference<'a> {
     was_revised: bool,
 }
 
-/// Where a type that is already inferred may give way to one that [says more](Checker::says_more).
+/// Where an inferred type may be replaced by a [more specific](Checker::is_more_specific) one that is found later.
 #[derive(Clone, Copy, PartialEq)]
 enum Revision {
     Nowhere,
-    /// Only for the whole type, as for `T` in `func(T)` and not in `func([]T)`.
+    /// Only where the type parameter is the whole type of a parameter: in `func(T)`, but not in `func([]T)`.
     Outermost,
     Anywhere,
 }
 
 impl Checker<'_> {
-    /// Completes the `given` type arguments from a call's arguments.
+    /// Returns all type arguments for a call of generic function number `index`: the `given` ones, and the rest as
+    /// inferred from `args`. `spread` tells whether the call ends in `...`.
     pub(crate) fn infer(
         &mut self,
         index: usize,
@@ -39,7 +48,7 @@ impl Checker<'_> {
         spread: bool,
         span: Span,
     ) -> Result<Vec<Type>> {
-        let template = self.templates[index].clone();
+        let template = self.generics.templates[index].clone();
         let Template { parameters, signature, decl, routine, .. } = &*template;
         if given.len() >= parameters.len() {
             return Ok(given.to_vec());
@@ -80,9 +89,11 @@ impl Checker<'_> {
         complete.collect()
     }
 
-    /// Finds `E` once `S` of `S ~[]E` is known, `P` of `P *T` once `T` is, and `V` of `G Getter[V]` once `G` is.
+    /// Infers type arguments from those that are known, by their constraints. In `S ~[]E`, `S` gives `E`. In `P *T`,
+    /// `T` gives `P`. In `G Getter[V]`, the methods of `G` give `V`.
     fn infer_from_constraints(&mut self, inference: &mut Inference<'_>, span: Span) -> Result<()> {
         let parameters = inference.parameters;
+        // Each round may find a type that the next round needs, so there are as many rounds as type parameters.
         for at in (0..parameters.len()).cycle().take(parameters.len().pow(2)) {
             let Shape::Parameter(constraint) = self.types.shape(parameters[at]).clone() else { continue };
             let only = if let Some(&[only]) = constraint.terms.as_deref() { Some(only) } else { None };
@@ -116,9 +127,9 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Of two arguments for one type parameter, a later one decides if it says more: a declared type says more than
-    /// its underlying type, and a channel that goes one way more than one that goes both (`nify` in `types2/unify.go`).
-    fn says_more(&self, later: Type, earlier: Type) -> bool {
+    /// Whether the type `later` replaces `earlier` when both are found for one type parameter. A declared type replaces
+    /// its underlying type, and a one-way channel replaces a two-way channel (`nify` in `types2/unify.go`).
+    fn is_more_specific(&self, later: Type, earlier: Type) -> bool {
         let types = &self.types;
         let fits = earlier == types.underlying(later) || types.narrows(earlier, later);
         later != earlier
@@ -127,11 +138,12 @@ impl Checker<'_> {
             && (types.has_name(later) || self.target.has(LanguageFeature::BetterInference))
     }
 
-    /// Binds the parameters in `wanted` to the matching parts of `got`. A mismatch shows when arguments are checked.
+    /// Binds the type parameters in `wanted` to the matching parts of `got`. A mismatch is ignored here, and reported
+    /// later, when the arguments are assigned to the instance's parameters.
     fn unify(&self, wanted: Type, got: Type, revision: Revision, inference: &mut Inference<'_>) {
         if let Some(at) = inference.parameters.iter().position(|parameter| *parameter == wanted) {
             let may_revise = revision != Revision::Nowhere && at >= inference.given;
-            if inference.found[at].is_none_or(|earlier| may_revise && self.says_more(got, earlier)) {
+            if inference.found[at].is_none_or(|earlier| may_revise && self.is_more_specific(got, earlier)) {
                 inference.was_revised |= inference.found[at].replace(got).is_some();
             }
             return;
@@ -158,7 +170,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Unifying a method that names a generic type could go round in circles.
+    /// Whether `ty` mentions an instance of a generic type. Unification skips an interface's method with such a type,
+    /// because a method like `Next() Iter[T]` would lead back to the interface forever.
     fn names_generic_type(&self, ty: Type) -> bool {
         match self.types.named(ty) {
             Some(named) => !named.arguments.is_empty(),

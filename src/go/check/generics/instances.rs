@@ -1,53 +1,60 @@
 //! Gives each instance of generic code its body: a copy of the code as written, with the type arguments put in.
 //!
-//! The compiler does the same, so a value such as `len(a)` that is no constant as written is none in an instance.
+//! The compiler does not check an instance again either. So with `a` of type `T ~[3]int`, `len(a)` is not a constant in
+//! the code as written, and does not become one in an instance.
+//!
+//! The compiler builds one function for all type arguments of the same *shape*, which is roughly the underlying type.
+//! The model makes a copy for every list of type arguments, and records the shapes for the later passes.
 
 use std::collections::VecDeque;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Kind, Result, Span};
+use crate::diagnostic::{Result, Span};
 use crate::go::check::Checker;
 use crate::go::syntax::ast::Name;
 use crate::go::tree::{
     Callee, Conversion, Copied, Dictionary, ExprId, ExprKind, FuncId, FuncRef, Originals, Renaming, Shaped, Sugar,
 };
 use crate::go::types::{Member, Named, Shape, Type};
-use crate::limits;
 
-/// What a function is an instance of.
+/// The generic function or method that a function is an instance of.
 #[derive(Clone)]
 pub(crate) enum Generic {
-    /// By its place among the checker's templates.
+    /// A generic function, by its index in `Generics::templates`.
     Function(usize),
-    Method {
-        owner: Type,
-        name: Name,
-    },
+    /// A method of `owner`, which is an instance of a generic type.
+    Method { owner: Type, name: Name },
 }
 
+/// The instances of generic functions and methods, and the state of copying their bodies.
 #[derive(Default)]
 pub(crate) struct Instances {
-    /// Each with its type arguments.
+    /// For each instance, what it is an instance of, and its type arguments.
     of: FxHashMap<FuncId, (Generic, Vec<Type>)>,
+    /// The instances whose bodies are still to be copied.
     unfilled: VecDeque<FuncId>,
-    /// By the type as written and the type arguments of the function that declares it.
+    /// The copies of types that generic functions declare, by the type as written and the function's type arguments.
     local_types: FxHashMap<(Type, Vec<Type>), Type>,
+    /// The names of the shapes seen so far. A name's position is its number in [`Shaped::composed`].
     shapes: IndexSet<String>,
-    /// By the code as written and the shapes of the type arguments.
+    /// The first instance of each function as written, for each list of shapes that its type arguments have.
     first_with_shapes: FxHashMap<(FuncId, Vec<String>), FuncId>,
 }
 
-/// Type parameters, and what they stand for.
+/// Type parameters, and the types that replace them.
 struct Substitution<'a> {
     parameters: &'a [Type],
     arguments: &'a [Type],
+    /// The results so far, so that a type is substituted only once.
     done: FxHashMap<Type, Type>,
     span: Span,
 }
 
 impl Checker<'_> {
+    /// Records that `func` is an instance. It is queued to get a body, unless it is implemented in Rust or its type
+    /// arguments still contain type parameters.
     pub(crate) fn note_instance(&mut self, func: FuncId, generic: Generic, arguments: Vec<Type>) {
         if !arguments.iter().any(|ty| self.types.is_generic(*ty)) && self.tree[func].native().is_none() {
             self.instances.unfilled.push_back(func);
@@ -55,6 +62,8 @@ impl Checker<'_> {
         self.instances.of.insert(func, (generic, arguments));
     }
 
+    /// A mention of `func`, with the kind of dictionary that it needs. If the type arguments contain type parameters,
+    /// the dictionary is derived from that of the enclosing generic code.
     pub(crate) fn func_ref(&self, func: FuncId) -> FuncRef {
         let dictionary = match self.instances.of.get(&func) {
             None => Dictionary::None,
@@ -64,6 +73,7 @@ impl Checker<'_> {
         FuncRef { func, dictionary }
     }
 
+    /// Gives all queued instances their bodies. A body may mention further instances, which join the queue.
     pub(crate) fn fill_instances(&mut self) -> Result<()> {
         while let Some(func) = self.instances.unfilled.pop_front() {
             let (generic, arguments) = self.instances.of[&func].clone();
@@ -80,7 +90,7 @@ impl Checker<'_> {
             let argument_shapes = parameters.iter().map(|ty| self.shape_name(*ty, &substitution)).collect();
             let first = *self.instances.first_with_shapes.entry((written, argument_shapes)).or_insert(func);
             self.tree[func].shares_code_with = Some(first).filter(|first| *first != func);
-            // In the order of their numbers, so that the types get theirs alike on every machine.
+            // Types are numbered as they are made, so a fixed order of variables gives the same numbers everywhere.
             let mut variables: Vec<_> = renaming.variables.into_values().collect();
             variables.sort_unstable();
             let mut shapes = FxHashMap::default();
@@ -102,21 +112,21 @@ impl Checker<'_> {
                 }
                 self.specialize(copy, &mut substitution)?;
             }
-            if self.work + self.tree.nodes() > 2 * limits::CODE_NODES {
-                return Err(Kind::Limit.at(span, "the program is too large once its generic code is instantiated"));
-            }
+            self.budget.check_instances(self.tree.nodes(), span)?;
         }
         Ok(())
     }
 
-    /// The code as written, and its type parameters.
+    /// The function that holds the checked body of `generic` as written, and its type parameters.
     fn as_written(&mut self, generic: &Generic, span: Span) -> Result<(FuncId, Vec<Type>)> {
         Ok(match generic {
-            Generic::Function(index) => (self.templates[*index].written, self.templates[*index].parameters.clone()),
+            Generic::Function(index) => {
+                (self.generics.templates[*index].written, self.generics.templates[*index].parameters.clone())
+            }
             Generic::Method { owner, name } => {
                 let index =
                     self.types.named(*owner).expect("a method's owner has a name").instance_of.expect("it is generic");
-                let parameters = self.generic_types[index].parameters.get().expect("all types are declared").clone();
+                let parameters = self.generics.types[index].parameters.get().expect("all types are declared").clone();
                 let written = self.instantiate_type(index, parameters.clone(), span)?;
                 (self.declared_method(written, name), parameters)
             }
@@ -130,6 +140,7 @@ impl Checker<'_> {
         }
     }
 
+    /// The number of the shape that the type `written` has in this instance.
     fn shaped(&mut self, written: Type, substitution: &Substitution<'_>) -> Shaped {
         let at = substitution.parameters.iter().position(|parameter| *parameter == written);
         match at.map(|at| self.types.underlying(substitution.arguments[at])) {
@@ -141,7 +152,9 @@ impl Checker<'_> {
         }
     }
 
-    /// Tells types apart as the compiler does.
+    /// A text that is the same for two types of generic code exactly if the compiler gives them one shape. A type
+    /// argument counts by its underlying type, and all pointers are alike unless the constraint lists types (`Shapify`
+    /// in `noder/reader.go`).
     fn shape_name(&self, ty: Type, substitution: &Substitution<'_>) -> String {
         match (substitution.parameters.iter().position(|parameter| *parameter == ty), self.types.shape(ty)) {
             (Some(at), Shape::Parameter(constraint)) => match self.types.underlying(substitution.arguments[at]) {
@@ -162,7 +175,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Works out again what depends on the types of `id` and its operands.
+    /// Updates the parts of the copied expression `id` that depend on the type arguments: the value of a constant, the
+    /// instance that is called, the kind of a conversion, and the result of `unsafe.Sizeof`.
     fn specialize(&mut self, id: ExprId, substitution: &mut Substitution<'_>) -> Result<()> {
         let (mut kind, ty, span) = (self.tree[id].kind.clone(), self.tree[id].ty, self.tree[id].span);
         match &mut kind {
@@ -188,7 +202,8 @@ impl Checker<'_> {
                         self.explicit_conversion(from, ty, span.unwrap_or_default())?.expect("the constraints allow it")
                     }
                 };
-                // Types that differ as written have different shapes.
+                // Two types that differ as written have different shapes, so the conversion stays even if this instance
+                // makes them the same type.
                 *how = if again == Conversion::Identity && *how != again {
                     self.assignment_conversion(from, ty)
                 } else {
@@ -197,7 +212,8 @@ impl Checker<'_> {
             }
             ExprKind::Sugar(Sugar::Unpack { types, .. }) => *types = self.substitute(*types, substitution)?,
             ExprKind::Sugar(Sugar::Measure { what, operand }) => {
-                // The conversion keeps it from counting as a constant until the release's compiler sees one.
+                // Whether the result counts as a constant depends on the release. The conversion around it leaves that
+                // decision to `simplify`.
                 let bytes =
                     self.constant_of(self.measured(*what, &self.tree[*operand])?, ty, span.unwrap_or_default())?;
                 kind = ExprKind::Convert { how: Conversion::Identity, operand: self.tree.add(bytes), implicit: true };
@@ -208,6 +224,7 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// The instance that `func` becomes when the type parameters in its type arguments are replaced.
     fn substitute_function(&mut self, func: FuncId, substitution: &mut Substitution<'_>) -> Result<FuncId> {
         match self.instances.of[&func].clone() {
             (Generic::Function(index), arguments) => {
@@ -220,6 +237,7 @@ impl Checker<'_> {
         }
     }
 
+    /// `ty` with each of the type `parameters` replaced by the matching one of `arguments`.
     pub(crate) fn substituted(
         &mut self,
         ty: Type,
@@ -262,7 +280,7 @@ impl Checker<'_> {
         Ok(result)
     }
 
-    /// A type that a generic function declares is another for each of its instances.
+    /// This instance's copy of the type `written`, which a generic function declares in its body.
     fn local_type(&mut self, written: Type, named: Named, substitution: &mut Substitution<'_>) -> Result<Type> {
         let key = (written, named.arguments.clone());
         if let Some(known) = self.instances.local_types.get(&key) {

@@ -1,4 +1,4 @@
-//! Type parameters: declaring them, and the types and signatures that arguments give.
+//! Declares generic types and type parameters, and instantiates generic types and the signatures of generic functions.
 
 pub(super) mod constraint_cycles;
 pub(super) mod inference;
@@ -7,8 +7,10 @@ pub(super) mod instances;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use crate::diagnostic::{Result, Span, invalid, unsupported};
-use crate::go::check::declarations::functions::{Context, Template};
+use crate::go::check::declarations::functions::{FunctionContext, Template};
 use crate::go::check::generics::instances::Generic;
 use crate::go::check::scope::{Entity, Scope};
 use crate::go::check::{Checker, Postponed};
@@ -18,14 +20,30 @@ use crate::go::tree::FuncId;
 use crate::go::types::{Shape, Type};
 use crate::runtime::LanguageFeature;
 
-/// A generic type, as written.
+/// The generic declarations that have been resolved, and the instances that have been asked for.
+#[derive(Default)]
+pub(super) struct Generics {
+    pub(super) types: Vec<Rc<GenericType>>,
+    pub(super) templates: Vec<Rc<Template>>,
+    /// The instances of generic types, by the index in `types` and the type arguments.
+    type_instances: FxHashMap<(usize, Vec<Type>), Type>,
+    /// The instances of generic functions, by the index in `templates` and the type arguments.
+    function_instances: FxHashMap<(usize, Vec<Type>), FuncId>,
+    /// `Some` while a package-level type is being declared. It collects the instances whose constraints must not be
+    /// read until that declaration is complete.
+    pub(super) waiting_instances: Option<Vec<TypeInstance>>,
+}
+
+/// A generic type as written, from which its instances are made.
 pub(crate) struct GenericType {
     spec: Rc<ast::TypeSpec>,
+    /// The package that declares it, if it is a type of the library.
     library: Option<&'static str>,
     pub(crate) parameters: OnceCell<Vec<Type>>,
 }
 
 impl GenericType {
+    /// Whether `arguments` are the type's own parameters, as in `Stack[T]` inside a method of `Stack`.
     pub(crate) fn is_as_written(&self, arguments: &[Type]) -> bool {
         self.parameters.get().is_some_and(|parameters| parameters == arguments)
     }
@@ -33,7 +51,7 @@ impl GenericType {
 
 /// A generic type with its type arguments, and where the author asks for it.
 pub(crate) struct TypeInstance {
-    /// The generic type's place among the checker's.
+    /// The index in `Generics::types`.
     generic: usize,
     arguments: Vec<Type>,
     span: Span,
@@ -47,6 +65,7 @@ impl Checker<'_> {
         Ok(parameters)
     }
 
+    /// Declares the names of type parameters. All come before any constraint, since `[S ~[]E, E any]` refers ahead.
     fn unconstrained_parameters(&mut self, groups: &[ast::Fields]) -> Result<Vec<Type>> {
         let mut parameters = Vec::new();
         for name in groups.iter().flat_map(|group| &group.names) {
@@ -66,7 +85,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Each parameter's constraint as an interface type.
+    /// Resolves the constraint of each type parameter to an interface type.
     fn constraints(&mut self, groups: &[ast::Fields]) -> Result<Vec<Type>> {
         let mut constraints = Vec::new();
         for group in groups {
@@ -93,8 +112,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Runs `check` where the parameters stand for `arguments`.
-    fn bound<T>(
+    /// Runs `check` in a scope where the type parameters that `groups` declare stand for `arguments`.
+    fn with_type_arguments<T>(
         &mut self,
         groups: &[ast::Fields],
         arguments: &[Type],
@@ -109,29 +128,30 @@ impl Checker<'_> {
         let declared_at = names.first().map_or(span, |name| name.span);
         let scope = Scope::inside(&if library.is_some() { self.scope.clone() } else { self.package_at(declared_at) });
         names.iter().zip(arguments).try_for_each(|(name, ty)| scope.declare(name, Entity::Type(*ty)))?;
-        let context = Context { type_arguments: arguments.to_vec(), library, ..Context::default() };
+        let context = FunctionContext { type_arguments: arguments.to_vec(), library, ..FunctionContext::default() };
         self.in_context(scope, context, check)
     }
 
     /// Reads the constraints for these arguments. Whether the arguments satisfy them is checked when all types are
     /// complete.
     fn require_constraints(&mut self, groups: &[ast::Fields], arguments: &[Type], span: Span) -> Result<()> {
-        let constraints = self.bound(groups, arguments, span, |checker| checker.constraints(groups))?;
+        let constraints = self.with_type_arguments(groups, arguments, span, |checker| checker.constraints(groups))?;
         for (argument, constraint) in arguments.iter().zip(constraints) {
             self.postponed.push((Postponed::Satisfies(*argument, constraint), span));
         }
         Ok(())
     }
 
-    /// A constraint may name a type whose declaration is being read, so it waits until that is complete.
+    /// Has the type arguments of an instance checked against their constraints. While a package-level type is being
+    /// declared, this is put off, because a constraint may mention that incomplete type.
     pub(crate) fn check_type_arguments(&mut self, instance: TypeInstance) -> Result<()> {
-        if let Some(waiting) = &mut self.waiting_instances {
+        if let Some(waiting) = &mut self.generics.waiting_instances {
             waiting.push(instance);
             return Ok(());
         }
         let TypeInstance { generic, arguments, span } = instance;
-        let generic = self.generic_types[generic].clone();
-        // A constraint may ask for further instances, and those for more.
+        let generic = self.generics.types[generic].clone();
+        // Reading a constraint may instantiate further types without end, so it counts as a level of nesting.
         self.nested(span, |checker| {
             checker.in_package(generic.library, span, |checker| {
                 checker.require_constraints(&generic.spec.params, &arguments, span)
@@ -139,6 +159,7 @@ impl Checker<'_> {
         })
     }
 
+    /// Declares a generic type. `announce` binds its name before the constraints and the definition are read.
     pub(crate) fn generic_type(
         &mut self,
         spec: &Rc<ast::TypeSpec>,
@@ -154,14 +175,15 @@ impl Checker<'_> {
             return Err(unsupported(spec.name.span, "generic aliases, or generic types inside functions"));
         }
         let (index, generic) = (
-            self.generic_types.len(),
+            self.generics.types.len(),
             Rc::new(GenericType { spec: spec.clone(), library: self.context.library, parameters: OnceCell::new() }),
         );
-        self.generic_types.push(generic.clone());
+        self.generics.types.push(generic.clone());
         announce(self, Entity::GenericType(index))?;
         let parameters = self.scoped(|checker| {
             let parameters = checker.unconstrained_parameters(&spec.params)?;
-            // A constraint may name the type as written, whose methods are told from an instance's by these.
+            // Store the parameters first. A constraint may mention the type as written, as in `Adder[A Adder[A]]`, and
+            // `is_as_written` needs them to recognize it.
             generic.parameters.get_or_init(|| parameters.clone());
             checker.constrain(&parameters, &spec.params).map(|()| parameters)
         })?;
@@ -169,7 +191,8 @@ impl Checker<'_> {
         Ok(Entity::GenericType(index))
     }
 
-    /// Generic code may not use itself with a type that is built from its own parameter, which would never end.
+    /// Fails if generic code instantiates itself with a type that is built from its own parameter, as when `F[T]` calls
+    /// `F[[]T]`. Such code would need infinitely many instances.
     fn check_finite(&self, parameters: &[Type], arguments: &[Type], span: Span) -> Result<()> {
         if parameters
             .iter()
@@ -181,24 +204,26 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// Whether the type parameter `parameter` occurs in `ty`.
     pub(crate) fn mentions(&self, ty: Type, parameter: Type) -> bool {
         let parts = self.types.named(ty).map_or_else(|| self.types.shape(ty).parts(), |named| named.arguments.clone());
         ty == parameter || parts.into_iter().any(|part| self.mentions(part, parameter))
     }
 
+    /// The instance of generic type number `index` for these type arguments. It is made on the first request.
     pub(crate) fn instantiate_type(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<Type> {
         let key = (index, arguments);
-        if let Some(known) = self.type_instances.get(&key) {
+        if let Some(known) = self.generics.type_instances.get(&key) {
             return Ok(*known);
         }
-        let spec = self.generic_types[index].spec.clone();
-        self.check_finite(self.generic_types[index].parameters.get().map_or(&[], Vec::as_slice), &key.1, span)?;
-        let ty = self.in_package(self.generic_types[index].library, span, |checker| {
+        let spec = self.generics.types[index].spec.clone();
+        self.check_finite(self.generics.types[index].parameters.get().map_or(&[], Vec::as_slice), &key.1, span)?;
+        let ty = self.in_package(self.generics.types[index].library, span, |checker| {
             let ty = checker.declare_named(&spec, Some(index), key.1.clone(), false);
             checker.check_weight(ty, span)?;
-            checker.type_instances.insert(key.clone(), ty);
+            checker.generics.type_instances.insert(key.clone(), ty);
             checker
-                .bound(&spec.params, &key.1, span, |checker| {
+                .with_type_arguments(&spec.params, &key.1, span, |checker| {
                     checker.define_named(ty, &spec, checker.context.library.is_none())
                 })
                 .map(|()| ty)
@@ -207,22 +232,24 @@ impl Checker<'_> {
         Ok(ty)
     }
 
+    /// The instance of generic function number `index` for these type arguments. Its body is copied later.
     pub(crate) fn instantiate_function(&mut self, index: usize, arguments: Vec<Type>, span: Span) -> Result<FuncId> {
         let key = (index, arguments);
-        if let Some(known) = self.function_instances.get(&key) {
+        if let Some(known) = self.generics.function_instances.get(&key) {
             return Ok(*known);
         }
-        let template = self.templates[index].clone();
+        let template = self.generics.templates[index].clone();
         self.check_finite(&template.parameters, &key.1, span)?;
         let instantiate = |checker: &mut Self| {
             let Template { decl, routine, .. } = &*template;
-            let instance =
-                checker.bound(&decl.type_params, &key.1, span, |checker| checker.instance(decl, None, *routine))?;
+            let instance = checker.with_type_arguments(&decl.type_params, &key.1, span, |checker| {
+                checker.declare_function(decl, None, *routine)
+            })?;
             checker.require_constraints(&decl.type_params, &key.1, span).map(|()| instance)
         };
         let (func, _) = self.in_package(template.routine.map(Routine::package), span, instantiate)?;
         self.note_instance(func, Generic::Function(index), key.1.clone());
-        self.function_instances.insert(key, func);
+        self.generics.function_instances.insert(key, func);
         Ok(func)
     }
 }

@@ -13,6 +13,7 @@ impl Checker<'_> {
         Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span)
     }
 
+    /// Checks `channel <- value`. `builtin` tells whether it is a statement or a case of a `select`.
     pub(crate) fn send(
         &mut self,
         builtin: Builtin,
@@ -35,16 +36,18 @@ impl Checker<'_> {
         Ok(self.operation(Builtin::Receive, [channel], element, span))
     }
 
+    /// Checks a `select`. It becomes a switch on [`Builtin::Select`], which takes the cases' channel operations and
+    /// returns the number of the case that it chose.
     pub(crate) fn select(&mut self, written: &[ast::Communication], label: Label, span: Span) -> Result<Stmt> {
         if let Some(second) = written.iter().filter(|clause| clause.case.is_none()).nth(1) {
             return Err(invalid(second.body.span, "multiple defaults in a select"));
         }
-        let (mut offers, mut clauses) = (Vec::new(), Vec::new());
+        let (mut operations, mut clauses) = (Vec::new(), Vec::new());
         for clause in written {
             let (number, mut body) =
-                (Expr::new(ExprKind::Const(Constant::int(offers.len())), Type::INT, None), Vec::new());
+                (Expr::new(ExprKind::Const(Constant::int(operations.len())), Type::INT, None), Vec::new());
             self.scoped(|checker| {
-                offers.extend(
+                operations.extend(
                     clause
                         .case
                         .as_ref()
@@ -59,12 +62,17 @@ impl Checker<'_> {
                 falls_through: false,
             });
         }
-        let subject =
-            self.operation(Builtin::Select { has_default: offers.len() < written.len() }, offers, Type::INT, span);
+        let subject = self.operation(
+            Builtin::Select { has_default: operations.len() < written.len() },
+            operations,
+            Type::INT,
+            span,
+        );
         Ok(Stmt::Switch(Box::new(Switch { label, subject: Some(self.tree.add(subject)), clauses })))
     }
 
-    /// Gives the case. One that receives saves its channel, and starts its clause with `v, ok := <-saved`.
+    /// Checks one case of a `select`, and returns its channel operation. A case that receives saves its channel in a
+    /// temporary, and adds `v, ok := <-saved` to `body` as the clause's first statement.
     fn communication(&mut self, case: &ast::Stmt, in_scope_at: usize, body: &mut Vec<StmtId>) -> Result<Expr> {
         let (targets, values) = match &case.kind {
             StmtKind::Send(channel, value) => return self.send(Builtin::SendCase, channel, value, case.span),

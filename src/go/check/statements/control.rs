@@ -1,21 +1,29 @@
 //! `if`, loops and labels.
 
 use crate::diagnostic::{Result, Span, invalid, unsupported};
-use crate::go::check::Checker;
+use crate::go::check::{Checker, old_compilers};
 use crate::go::syntax::ast::{self, Ident, Name, StmtKind};
 use crate::go::tree::{Expr, ExprId, ExprKind, For, IterationOrder, Label, Moment, Range, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::{LanguageFeature, OldChecker};
+use crate::runtime::LanguageFeature;
 
-/// An enclosing loop or switch.
+/// A label in the current function.
+pub(crate) struct DeclaredLabel {
+    pub(crate) name: Ident,
+    /// Whether a `break` or `continue` has named it.
+    pub(crate) used: bool,
+}
+
+/// An enclosing statement that `break` can leave: a loop, a `switch` or a `select`.
 pub(crate) struct Breakable {
     label: Label,
+    /// The label that the author gave the statement, if any.
     name: Option<Name>,
     pub(crate) is_loop: bool,
-    /// Whether it is a range over a function.
+    /// Whether the statement is a range over a function, which calls the loop's body.
     pub(crate) calls_body: bool,
     span: Span,
-    /// How many of the variables that the memory view follows are in scope in its header.
+    /// How many of `FunctionContext::visible` are in scope in the statement's header.
     visible_in_header: usize,
 }
 
@@ -29,6 +37,7 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks the init or post statement, if any, of an `if`, `for` or `switch` whose body is at `body`.
     pub(crate) fn header_statement(
         &mut self,
         stmt: Option<&ast::Stmt>,
@@ -50,10 +59,10 @@ impl Checker<'_> {
     }
 
     pub(crate) fn labeled(&mut self, label: &Ident, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
-        if !label.is_blank() && self.context.labels.iter().any(|(other, _)| other.name == label.name) {
+        if !label.is_blank() && self.context.labels.iter().any(|other| other.name.name == label.name) {
             return Err(invalid(label.span, format!("label {} already defined", label.name)));
         }
-        self.context.labels.push((label.clone(), label.is_blank()));
+        self.context.labels.push(DeclaredLabel { name: label.clone(), used: label.is_blank() });
         self.emit(Stmt::Labeled, out);
         match stmt.kind {
             StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) | StmtKind::Select(_) => {
@@ -63,16 +72,20 @@ impl Checker<'_> {
         }
     }
 
+    /// The statement that a `break` or `continue` with the optional label `name` refers to. `continue` needs a loop.
     pub(crate) fn jump_target(&mut self, name: Option<&Ident>, needs_loop: bool, span: Span) -> Result<Label> {
         let wanted = name.map(|name| &name.name);
         let suits = |enclosing: &&Breakable| {
             (enclosing.is_loop || !needs_loop) && (wanted.is_none() || enclosing.name.as_ref() == wanted)
         };
         let label = self.context.breakable.iter().rfind(suits).map(|enclosing| enclosing.label);
-        self.context.labels.iter_mut().filter(|label| Some(&label.0.name) == wanted).for_each(|label| label.1 = true);
+        for declared in &mut self.context.labels {
+            declared.used |= Some(&declared.name.name) == wanted;
+        }
         label.ok_or_else(|| invalid(span, format!("`{}` is not inside a statement that it can leave", self.text(span))))
     }
 
+    /// Checks a loop, a `switch` or a `select`, which has the author's label `name` if there is one.
     pub(crate) fn breakable(&mut self, stmt: &ast::Stmt, name: Option<Name>, out: &mut Vec<StmtId>) -> Result<()> {
         let label = self.tree.new_label();
         let is_loop = matches!(stmt.kind, StmtKind::For(_) | StmtKind::Range(_));
@@ -100,7 +113,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Marks that the header of the enclosing statement with this label runs next, if that is a loop.
+    /// If the enclosing statement with this label is a loop, emits the mark that says that its header runs next.
     pub(crate) fn mark_header(&mut self, label: Label, out: &mut Vec<StmtId>) {
         let found = self.context.breakable.iter().rfind(|enclosing| enclosing.label == label && enclosing.is_loop);
         if let Some(enclosing) = found.filter(|_| self.is_watched()) {
@@ -132,10 +145,11 @@ impl Checker<'_> {
                 *target = self.target(written)?;
             }
         }
+        // In `for i = range 10`, the untyped constant takes the type of `i`.
         let counter = Some(targets[0].ty).filter(|ty| over.ty.is_untyped() && self.types.shape(*ty).is_integer());
         let counter = counter.filter(|_| self.types.shape(over.ty).is_integer());
         let over = self.assign_or_default(over, counter, "range")?;
-        let yielded = self.yielded(&over)?;
+        let yielded = self.iteration_types(&over)?;
         self.context.breakable.last_mut().expect("it is this loop").calls_body =
             matches!(self.types.core(over.ty), Shape::Func(_));
         if let Some(extra) = range.targets.get(yielded.len()) {
@@ -158,12 +172,13 @@ impl Checker<'_> {
         if range.define && declared.is_empty() {
             return Err(invalid(range.targets[0].span, "no new variables on the left of :="));
         }
-        // Before Go 1.10, such a loop panics on a nil pointer although it reads no element.
         let points_to_no_elements =
             matches!(self.types.core(over.ty), Shape::Pointer(_)) && self.known_length(&over) == Some(0);
-        if points_to_no_elements && !targets[1].is_blank() && self.target.has(OldChecker::RangeAddressesFirstElement) {
+        if points_to_no_elements && !targets[1].is_blank() && old_compilers::range_addresses_first_element(&self.target)
+        {
             return Err(unsupported(over.span, "a range over a pointer to an empty array on this release"));
         }
+        // With at most a key, a range over an array does not evaluate the array, unless its expression has a call.
         let is_string = self.types.shape(over.ty).is_string();
         let constant_length =
             self.known_length(&over).filter(|_| !is_string && range.targets.len() < 2 && !self.has_call(&over));
@@ -181,8 +196,8 @@ impl Checker<'_> {
         }))
     }
 
-    /// The types of the key and, if there is one, the value.
-    fn yielded(&self, over: &Expr) -> Result<Vec<Type>> {
+    /// The types of the values that each iteration of `range over` gives: at most a key and a value.
+    fn iteration_types(&self, over: &Expr) -> Result<Vec<Type>> {
         Ok(match self.types.core(over.ty) {
             Shape::Slice(element) | Shape::Array(_, element) => vec![Type::INT, element],
             Shape::Pointer(array) if self.types.shape(array).is_array() => vec![Type::INT, self.types.element(array)],

@@ -30,6 +30,7 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// Checks a block's statements in a new scope.
     pub(crate) fn block(&mut self, block: &ast::Block) -> Result<Vec<StmtId>> {
         let mut out = Vec::new();
         self.scoped(|checker| checker.statements(block, &mut out))?;
@@ -68,7 +69,8 @@ impl Checker<'_> {
         })
     }
 
-    /// The variables that it declares can be used at the offset `in_scope_at`.
+    /// Checks an assignment, a declaration, a send or an expression statement. `in_scope_at` is an offset at which the
+    /// variables that it declares are in scope.
     pub(crate) fn simple_statement(
         &mut self,
         stmt: &ast::Stmt,
@@ -83,7 +85,7 @@ impl Checker<'_> {
             StmtKind::Send(channel, value) => {
                 self.send(Builtin::Send, channel, value, stmt.span).map(|send| Stmt::Eval(self.tree.add(send)))?
             }
-            StmtKind::Expr(expr) => self.effect(expr).map(|effect| Stmt::Eval(self.tree.add(effect)))?,
+            StmtKind::Expr(expr) => self.expression_statement(expr).map(|effect| Stmt::Eval(self.tree.add(effect)))?,
             StmtKind::Update(op, target, value) => self.update(*op, target, value.as_deref(), stmt.span)?,
             StmtKind::Assign(targets, values) => {
                 let targets = self.targets(targets)?;
@@ -108,8 +110,8 @@ impl Checker<'_> {
         Ok(self.assignment(targets, values, Vec::new()))
     }
 
-    /// An expression that may stand as a statement.
-    fn effect(&mut self, expr: &ast::Expr) -> Result<Expr> {
+    /// Checks an expression that is used as a statement, which only a receive and most calls may be.
+    fn expression_statement(&mut self, expr: &ast::Expr) -> Result<Expr> {
         use Builtin::*;
         let value = self.values(expr)?;
         if matches!(
@@ -131,7 +133,8 @@ impl Checker<'_> {
         })
     }
 
-    /// The left side of an assignment. Naming a variable there does not use it.
+    /// Checks a target on the left of an assignment. Assigning to a variable does not count as using it, except that
+    /// old releases count an assignment inside a function literal to a variable from outside.
     pub(crate) fn target(&mut self, expr: &ast::Expr) -> Result<Expr> {
         if let Some(name) = expr.unparen().ident() {
             if name.is_blank() {
@@ -156,12 +159,14 @@ impl Checker<'_> {
         }
     }
 
+    /// Converts `value` to the type of `target`. A blank target instead takes the value's type.
     fn value_for(&mut self, target: &mut Expr, value: Expr) -> Result<Expr> {
         let value = self.assign_or_default(value, Some(target.ty).filter(|_| !target.is_blank()), "assignment")?;
         target.ty = value.ty;
         Ok(value)
     }
 
+    /// Builds an assignment from checked targets and values. `defines` lists the variables that it declares.
     pub(crate) fn assignment(&mut self, targets: Vec<Expr>, values: Vec<Expr>, defines: Vec<VarId>) -> Stmt {
         for (target, value) in targets.iter().zip(&values).filter(|(target, _)| !target.is_blank()) {
             self.name_assigned_slice(value, target.span);
@@ -174,17 +179,18 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks `names := values`, where the values are already checked.
     pub(crate) fn define(&mut self, names: &[ast::Expr], values: Vec<Expr>, in_scope_at: usize) -> Result<Stmt> {
         let (mut targets, mut assigned, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         let mut declared = Vec::new();
-        let again_before = self.redeclares_before(names, &values);
+        let replaces_before = self.redeclares_before(names, &values);
         for (written, value) in names.iter().zip(values) {
             let name =
                 written.ident().ok_or_else(|| invalid(written.span, "only names can stand on the left of :="))?;
             if !name.is_blank() && !seen.insert(name.name.clone()) {
                 return Err(invalid(name.span, format!("{} repeated on the left of :=", name.name)));
             }
-            if name.is_blank() || self.scope.own(&name.name).is_some_and(|old| old.span.start >= again_before) {
+            if name.is_blank() || self.scope.own(&name.name).is_some_and(|old| old.span.start >= replaces_before) {
                 let mut target = self.target(written)?;
                 assigned.push(self.value_for(&mut target, value)?);
                 targets.push(target);
@@ -202,6 +208,7 @@ impl Checker<'_> {
         Ok(self.assignment(targets, assigned, declared))
     }
 
+    /// Checks `target op= value`. Without a value, the statement is `target++` or `target--`.
     fn update(&mut self, op: BinaryOp, target: &ast::Expr, value: Option<&ast::Expr>, span: Span) -> Result<Stmt> {
         let place = self.value(target)?;
         self.check_assignable_place(&place)?;
@@ -245,14 +252,14 @@ impl Checker<'_> {
         if !matches!(written.kind, Written::Call(_)) {
             return Err(invalid(written.span, "defer needs a function call"));
         }
-        let may_move = self.context.in_literal
+        let may_move = self.context.in_func_literal
             && self.target.has(InlinerFeature::InlinesRangeDefers)
             && !self.target.has(InlinerFeature::RangeDefersStay);
         if may_move && self.context.breakable.iter().any(|enclosing| enclosing.calls_body) {
             let what = "`defer` in a range over a function inside a literal, which Go 1.24 and 1.25 may run too late";
             return Err(unsupported(written.span, what).hint("put the loop in a declared function"));
         }
-        let call = self.effect(written)?;
+        let call = self.expression_statement(written)?;
         let call = self.tree.add(call);
         self.emit(Stmt::Defer { call, frame: None }, out);
         Ok(())

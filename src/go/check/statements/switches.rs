@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::{Result, Span, invalid, unsupported};
-use crate::go::check::Checker;
+use crate::go::check::{Checker, old_compilers};
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident, StmtKind};
 use crate::go::tree::{Clause, Conversion, Expr, ExprKind, Label, Stmt, StmtId, Switch, TypeClause, TypeSwitch};
 use crate::go::types::{Shape, Type};
-use crate::runtime::{LanguageFeature, OldChecker};
+use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
     pub(crate) fn switch(&mut self, switch: &ast::Switch, label: Label, out: &mut Vec<StmtId>) -> Result<()> {
@@ -46,6 +46,8 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// Checks an expression switch. The subject and all cases are converted to one type: that of the subject, or `any`
+    /// if some case is not assignable to it.
     fn value_switch(&mut self, switch: &ast::Switch, label: Label, subject: Option<Expr>) -> Result<Stmt> {
         if let Some(subject) = &subject
             && matches!(self.types.core(subject.ty), Shape::Slice(_) | Shape::Map(..) | Shape::Func(_))
@@ -70,7 +72,7 @@ impl Checker<'_> {
                 let stand_in = |ty| Expr::new(ExprKind::Zero, ty, case.span);
                 self.binary(BinaryOp::Eq, stand_in(subject_type), stand_in(value.ty), case.span)?;
                 if value.ty != subject_type && self.is_compared_directly(subject_type, value.ty) {
-                    value = self.around(value, subject_type, |operand| ExprKind::Convert {
+                    value = self.wrap(value, subject_type, |operand| ExprKind::Convert {
                         how: Conversion::Retype,
                         operand,
                         implicit: true,
@@ -87,7 +89,8 @@ impl Checker<'_> {
                 block.stmts.pop_if(|last| matches!(last.kind, StmtKind::Fallthrough) && !is_last).is_some();
             clauses.push(Clause { cases, body: self.block(&block)?, falls_through });
         }
-        // The compiler converts such a channel to an interface by its shape, which is not its type.
+        // The compiler would put such a channel in an interface with its shape type, and not its real type. The model
+        // does not follow that.
         if compared_as != subject_type
             && self.types.shape(subject_type).is_channel()
             && self.types.is_generic(subject_type)
@@ -122,10 +125,10 @@ impl Checker<'_> {
         if types.shape(subject).is_interface() || types.shape(case).is_interface() {
             return false;
         }
-        if !self.target.has(OldChecker::ComparesSwitchCasesSeparately) {
-            types.shape(subject).is_channel() && self.target.has(LanguageFeature::SwitchesCompareChannels)
-        } else {
+        if old_compilers::compares_switch_cases_separately(&self.target) {
             !types.is_generic(subject) && !types.is_generic(case)
+        } else {
+            types.shape(subject).is_channel() && self.target.has(LanguageFeature::SwitchesCompareChannels)
         }
     }
 
@@ -166,13 +169,16 @@ impl Checker<'_> {
         if let Some(name) = name.filter(|name| name.is_blank() || bound.is_empty()) {
             return Err(invalid(name.span, format!("declared and not used: {}", name.name)));
         }
-        // One use in any clause counts for all.
+        // Each clause has its own copy of the variable, and a use in any clause counts for all. If there is no use,
+        // only the first copy is reported.
         let used = bound.iter().any(|var| self.locals[var.0 as usize].used);
-        bound.iter().enumerate().for_each(|(at, var)| self.locals[var.0 as usize].used = used || at > 0);
+        for (at, var) in bound.iter().enumerate() {
+            self.locals[var.0 as usize].used = used || at > 0;
+        }
         Ok(Stmt::TypeSwitch(Box::new(TypeSwitch { label, subject: self.tree.add(subject), clauses })))
     }
 
-    /// `None` for `case nil`.
+    /// Resolves the type in a case of a type switch. Returns `None` for `case nil`.
     fn case_type(&mut self, subject: &Expr, case: &ast::Expr) -> Result<Option<Type>> {
         if case.unparen().ident().is_some_and(|name| &*name.name == "nil") && self.declared("nil").is_none() {
             return Ok(None);

@@ -1,8 +1,10 @@
-//! Whether control can run off the end of some statements.
+//! Decides whether a function's body can run off its end, for the error "missing return". This follows `isTerminating`
+//! in `types2/return.go`.
 
 use crate::go::syntax::ast::{self, ExprKind as Written, StmtKind};
 
-/// Whether the statements end in a terminating statement, as the language defines it.
+/// Whether `stmts` end in a terminating statement, as Go's specification defines it. A call of `panic` is one only if
+/// `panic_is_builtin`, which means that the program has not declared that name.
 pub(crate) fn ends(stmts: &[ast::Stmt], panic_is_builtin: bool) -> bool {
     let last = stmts.iter().rfind(|stmt| !matches!(stmt.kind, StmtKind::Empty));
     last.is_some_and(|last| terminates(last, None, panic_is_builtin))
@@ -32,7 +34,8 @@ fn terminates(stmt: &ast::Stmt, label: Option<&str>, panic_is_builtin: bool) -> 
     }
 }
 
-/// Whether a `break` leaves the statement with this label. A bare one does while that statement is `innermost`.
+/// Whether `stmts` contain a `break` that leaves the enclosing statement, whose label is `label`. A `break` without a
+/// label counts only if `innermost`, which means that no other loop, `switch` or `select` lies in between.
 fn breaks(stmts: &[ast::Stmt], label: Option<&str>, innermost: bool) -> bool {
     stmts.iter().any(|stmt| match &stmt.kind {
         StmtKind::Break(name) => name.as_ref().map_or(innermost, |name| Some(&*name.name) == label),
