@@ -1,7 +1,7 @@
-//! The operations that make, grow, cut or move a slice.
+//! The operations that make, grow, reslice or move a slice.
 
 use super::Lowerer;
-use super::places::Place;
+use super::storage::Storage;
 use crate::diagnostic::Span;
 use crate::go::code::{Append, Appended, ArraySource, ChannelOp, Instr, MapOp, OfferedBuffer, Other, Reslice, Slot};
 use crate::go::middle_end::Backing;
@@ -10,18 +10,20 @@ use crate::go::types::{Shape, Type};
 use crate::trace::{Maker, Residence};
 
 impl Lowerer<'_> {
-    /// The number under which the arrays made at `span` are recorded.
+    /// The index in `Executable::sites` under which the trace records the arrays that the source at `span` makes.
     fn site(&mut self, span: Span, element: Type) -> usize {
         self.executable.sites.insert_full((span, element)).0
     }
 
-    /// Unless it is in a library function that is not inlined.
+    /// The site of the expression `id`. In an inlined library function, that is the site of the author's call. In a
+    /// library function that is not inlined, there is none.
     fn site_of(&mut self, id: ExprId, element: Type) -> Option<usize> {
         let span = self.tree[id].span.or(self.plan.library_call_sites.get(&id).copied());
         span.map(|span| self.site(span, element))
     }
 
-    pub(super) fn source(&mut self, id: ExprId) -> ArraySource {
+    /// Describes the array that `id` makes, where `id` is a `make`, a slice literal or a conversion from a string.
+    pub(super) fn array_source(&mut self, id: ExprId) -> ArraySource {
         let elem = self.element_type(self.tree[id].ty);
         let site = self.site_of(id, elem.ty);
         ArraySource {
@@ -33,7 +35,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Of a `new`, `&T{…}` or a closure.
+    /// Where the value that `id` allocates lives. `id` is a `new`, an `&T{…}` or a function literal.
     pub(super) fn residence(&self, id: ExprId) -> Residence {
         match self.plan.backings.get(&id).map_or(&[][..], |backings| backings) {
             [Backing::Heap] => Residence::Heap,
@@ -43,10 +45,13 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Evaluates the operands of a `make`, and gives the operation that makes the slice, channel or map.
     pub(super) fn make(&mut self, id: ExprId, len: Option<ExprId>, cap: Option<ExprId>) -> Other {
         let (ty, len) = (self.tree[id].ty, len.map(|len| self.value(len)));
         match len.filter(|_| self.types.shape(ty).is_slice()) {
-            Some(len) => Other::Make { len, cap: cap.map_or(len, |cap| self.value(cap)), source: self.source(id) },
+            Some(len) => {
+                Other::Make { len, cap: cap.map_or(len, |cap| self.value(cap)), source: self.array_source(id) }
+            }
             None if self.types.shape(ty).is_channel() => {
                 let cap = len.unwrap_or_else(|| self.constant(0));
                 self.on_channel(ChannelOp::New, ty, cap)
@@ -56,22 +61,23 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn slice_literal(&mut self, id: ExprId, elements: &[Element]) -> Slot {
-        let (ty, source) = (self.tree[id].ty, self.source(id));
-        self.blame(self.tree[id].span);
+        let (ty, source) = (self.tree[id].ty, self.array_source(id));
+        self.set_span(self.tree[id].span);
         let slice = self.compute(ty, Other::SliceLiteral(source, Element::extent(elements)));
-        self.fill(Place::Memory(slice, 0), ty, elements);
+        self.fill(Storage::Memory(slice, 0), ty, elements);
         slice
     }
 
+    /// Lowers `append(slice, appended…)`, with the stack buffer that the compiler gave it, if any.
     pub(super) fn append(
         &mut self,
         id: ExprId,
         slice: ExprId,
         appended: &[ExprId],
         spread: bool,
-        wish: Option<Slot>,
+        destination: Option<Slot>,
     ) -> Slot {
-        let cap_if_read = self.tree[slice].var().and_then(|var| self.unit.caps_if_read.get(&var).copied());
+        let cap_if_read = self.tree[slice].var().and_then(|var| self.current.caps_if_read.get(&var).copied());
         let (expr, slice) = (&self.tree[id], self.value(slice));
         let appended = match appended {
             [more] if spread => match self.tree.zeros_appended(*more, self.types, self.target) {
@@ -79,17 +85,17 @@ impl Lowerer<'_> {
                 None => Appended::Spread(self.value(*more)),
             },
             [only] => Appended::Listed(self.value(*only), 1),
-            _ => Appended::Listed(self.row(appended), appended.len() as u32),
+            _ => Appended::Listed(self.consecutive_values(appended), appended.len() as u32),
         };
         let offered = self.plan.offers.get(&id).map(|offer| OfferedBuffer {
             buffer: offer.buffer,
             leaves: offer.leaves,
-            slot: self.unit.buffers[&id],
+            slot: self.current.buffers[&id],
         });
-        let (to, elem) = (self.granted(wish, expr.ty), self.element_type(expr.ty));
-        self.blame(expr.span);
+        let (to, elem) = (self.result_slots(destination, expr.ty), self.element_type(expr.ty));
+        self.set_span(expr.span);
         if let Some(cap) = cap_if_read {
-            self.other(cap, Other::GrowAsIfRead { elem, slice, appended });
+            self.emit_other(cap, Other::GrowAsIfRead { elem, slice, appended });
         }
         let site = self.site_of(id, elem.ty);
         self.emit(Instr::Append(Box::new(Append {
@@ -106,31 +112,34 @@ impl Lowerer<'_> {
         to
     }
 
+    /// Lowers `base[low:high:max]`, where `base` is a slice, a pointer to an array or a string.
     pub(super) fn reslice(
         &mut self,
         id: ExprId,
         base: ExprId,
         bounds: [Option<ExprId>; 3],
-        wish: Option<Slot>,
+        destination: Option<Slot>,
     ) -> Slot {
         let (shape, value) = (self.types.shape(self.tree[base].ty), self.value(base));
         let [array, len, cap] = match shape {
             Shape::Slice(_) => [value, value + 1, value + 2],
             Shape::Pointer(array) => {
-                self.blame(self.tree[id].span);
+                self.set_span(self.tree[id].span);
                 let len = self.constant(self.types.length(*array).expect("only an array is sliced through a pointer"));
                 [self.offset(value, 0), len, len]
             }
             _ => [value, value + 1, value + 1],
         };
-        let (unsigned, has_max) =
-            (bounds.map(|bound| bound.is_some_and(|bound| self.is_unsigned(self.tree[bound].ty))), bounds[2].is_some());
+        let unsigned = bounds.map(|bound| bound.is_some_and(|bound| self.is_unsigned(self.tree[bound].ty)));
+        let has_max = bounds[2].is_some();
         let [low, high, max] = bounds.map(|bound| bound.map(|bound| self.value(bound)));
-        // A string has no capacity, so the pointer of an empty piece stays put.
+        // Reslicing does not advance the pointer if no capacity is left. A string has no capacity, so for a string that
+        // applies when the result is empty.
         let end = if shape.is_string() { high.unwrap_or(len) } else { cap };
         let bounds = [low.unwrap_or_else(|| self.constant(0)), high.unwrap_or(len), max.unwrap_or(end)];
-        let (stride, to) = (self.element_type(self.tree[id].ty).cells, self.granted(wish, self.tree[id].ty));
-        self.blame(self.tree[id].span);
+        let (stride, to) =
+            (self.element_type(self.tree[id].ty).cells, self.result_slots(destination, self.tree[id].ty));
+        self.set_span(self.tree[id].span);
         if shape.is_slice() && high.is_some() && self.program.uses.addresses {
             self.compute(Type::INT, Other::CheckCapacity(value));
         }
@@ -142,11 +151,12 @@ impl Lowerer<'_> {
         to
     }
 
-    /// The move is recorded with `append`, and so under the slice's name.
+    /// Copies the slice in `var` from its stack buffer to the heap. The trace records the move at the site of `append`,
+    /// so that tables list it under the slice's name.
     pub(super) fn move_to_heap(&mut self, var: VarId, keeps_capacity: bool, append: Span) {
         let (slice, elem) = (self.read_variable(var), self.element_type(self.tree[var].ty));
         let site = self.site(append, elem.ty);
-        self.other(slice, Other::MoveToHeap { elem, keeps_capacity, site });
+        self.emit_other(slice, Other::MoveToHeap { elem, keeps_capacity, site });
         self.write_variable(var, slice);
     }
 }

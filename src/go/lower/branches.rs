@@ -1,13 +1,14 @@
 //! Conditions, `if` and both kinds of `switch`.
 
-use super::{Exits, Lowerer};
+use super::{Exits, Lowerer, UNPATCHED};
 use crate::go::code::{Instr, Other, Slot, type_cell};
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::tree::{ExprId, ExprKind, Label, StmtId, Switch, TypeSwitch};
 use crate::go::types::Type;
 
 impl Lowerer<'_> {
-    /// Gives the jumps that are taken if `condition` comes out as `when`.
+    /// Emits code that jumps if `condition` evaluates to `when`, and otherwise goes on. Returns the jumps, for the
+    /// caller to patch.
     pub(super) fn jump_if(&mut self, condition: ExprId, when: bool) -> Vec<usize> {
         match &self.tree[condition].kind {
             ExprKind::Unary { op: UnaryOp::Not, operand } => self.jump_if(*operand, !when),
@@ -19,30 +20,35 @@ impl Lowerer<'_> {
                 [self.jump_if(*left, when), self.jump_if(*right, when)].concat()
             }
             ExprKind::Logical { left, right, .. } => {
-                let (settled, jumps) = (self.jump_if(*left, !when), self.jump_if(*right, when));
-                self.land_all(settled);
+                // If `left` alone decides the result, it decides against jumping, so `right` is skipped.
+                let skips_right = self.jump_if(*left, !when);
+                let jumps = self.jump_if(*right, when);
+                self.patch_all_to_here(skips_right);
                 jumps
             }
-            ExprKind::Binary { op, left, right } if op.is_comparison() => vec![self.briefly(|own| {
-                let (ty, a, b) = own.operands(condition, *left, *right);
-                own.jump_on(*op, ty, a, b, when)
+            ExprKind::Binary { op, left, right } if op.is_comparison() => vec![self.with_scratch_slots(|this| {
+                let (ty, a, b) = this.operands(condition, *left, *right);
+                this.jump_on(*op, ty, a, b, when)
             })],
             _ => {
-                let value = self.briefly(|own| own.value(condition));
-                vec![self.emit(Instr::JumpIf(value, when, 0))]
+                let value = self.with_scratch_slots(|this| this.value(condition));
+                vec![self.emit(Instr::JumpIf(value, when, UNPATCHED))]
             }
         }
     }
 
-    pub(super) fn land_all(&mut self, jumps: Vec<usize>) {
-        jumps.into_iter().for_each(|jump| self.land(jump));
+    /// Points each of `jumps` at the next instruction.
+    pub(super) fn patch_all_to_here(&mut self, jumps: Vec<usize>) {
+        for jump in jumps {
+            self.patch_to_here(jump);
+        }
     }
 
-    /// The value of `&&` or `||`.
-    pub(super) fn truth(&mut self, condition: ExprId) -> Slot {
-        let (to, fails) = (self.starting_as(0), self.jump_if(condition, false));
+    /// Computes an `&&` or `||` whose result is needed as a `bool`, and not only to branch on.
+    pub(super) fn logical_value(&mut self, condition: ExprId) -> Slot {
+        let (to, fails) = (self.writable_constant(0), self.jump_if(condition, false));
         self.emit(Instr::Const(to, 1));
-        self.land_all(fails);
+        self.patch_all_to_here(fails);
         to
     }
 
@@ -50,41 +56,46 @@ impl Lowerer<'_> {
         let mut skips = self.jump_if(condition, false);
         self.statements(then);
         if !otherwise.is_empty() {
-            let end = vec![self.emit(Instr::Jump(0))];
-            self.land_all(std::mem::replace(&mut skips, end));
+            let end = vec![self.emit(Instr::Jump(UNPATCHED))];
+            self.patch_all_to_here(std::mem::replace(&mut skips, end));
             self.statements(otherwise);
         }
-        self.land_all(skips);
+        self.patch_all_to_here(skips);
     }
 
+    /// Runs `lower` to emit a statement that `break` can leave, and then points those breaks at its end.
     pub(super) fn breakable(&mut self, label: Label, lower: impl FnOnce(&mut Self)) {
-        self.unit.exits.push(Exits { label, breaks: Vec::new(), continues: Vec::new() });
+        self.current.exits.push(Exits { label, breaks: Vec::new(), continues: Vec::new() });
         lower(self);
-        let exits = self.unit.exits.pop().expect("it was just pushed");
-        self.land_all(exits.breaks);
+        let exits = self.current.exits.pop().expect("it was just pushed");
+        self.patch_all_to_here(exits.breaks);
     }
 
+    /// The unpatched jumps of the enclosing statement that has this label.
     pub(super) fn exits(&mut self, label: Label) -> &mut Exits {
-        self.unit.exits.iter_mut().rfind(|exits| exits.label == label).expect("a jump is inside what it leaves")
+        self.current.exits.iter_mut().rfind(|exits| exits.label == label).expect("a jump is inside what it leaves")
     }
 
-    pub(super) fn leave(&mut self, label: Label) {
-        let jump = self.emit(Instr::Jump(0));
+    /// Emits a `break` out of the statement that has this label.
+    pub(super) fn emit_break(&mut self, label: Label) {
+        let jump = self.emit(Instr::Jump(UNPATCHED));
         self.exits(label).breaks.push(jump);
     }
 
-    /// For each clause, the jumps that lead to it. `test` gives those for one case.
+    /// Emits the tests of a `switch`, and returns for each clause the jumps that lead to its body. `test` emits the
+    /// test for one case. If no case matches, the code jumps to the `default` clause or out of the statement.
     fn dispatch<'c>(
         &mut self,
         label: Label,
         clauses: impl Iterator<Item = &'c [ExprId]>,
         mut test: impl FnMut(&mut Self, ExprId) -> Vec<usize>,
     ) -> Vec<Vec<usize>> {
-        let mut entries: Vec<Vec<_>> =
-            clauses.map(|cases| cases.iter().flat_map(|case| self.briefly(|own| test(own, *case))).collect()).collect();
+        let mut entries: Vec<Vec<_>> = clauses
+            .map(|cases| cases.iter().flat_map(|case| self.with_scratch_slots(|this| test(this, *case))).collect())
+            .collect();
         match entries.iter_mut().find(|jumps| jumps.is_empty()) {
-            Some(default) => default.push(self.emit(Instr::Jump(0))),
-            None => self.leave(label),
+            Some(default) => default.push(self.emit(Instr::Jump(UNPATCHED))),
+            None => self.emit_break(label),
         }
         entries
     }
@@ -92,28 +103,30 @@ impl Lowerer<'_> {
     pub(super) fn switch(&mut self, switch: &Switch) {
         let subject = switch.subject.map(|subject| (subject, self.saved(subject)));
         let entries =
-            self.dispatch(switch.label, switch.clauses.iter().map(|clause| &clause.cases[..]), |own, case| {
-                let Some((subject, slot)) = subject else { return own.jump_if(case, true) };
-                let (value, ty) = (own.value(case), own.operand_type(subject, case));
-                own.blame(own.tree[case].span);
-                vec![own.jump_on(BinaryOp::Eq, ty, slot, value, true)]
+            self.dispatch(switch.label, switch.clauses.iter().map(|clause| &clause.cases[..]), |this, case| {
+                let Some((subject, slot)) = subject else { return this.jump_if(case, true) };
+                let (value, ty) = (this.value(case), this.operand_type(subject, case));
+                this.set_span(this.tree[case].span);
+                vec![this.jump_on(BinaryOp::Eq, ty, slot, value, true)]
             });
         for (clause, jumps) in switch.clauses.iter().zip(entries) {
-            self.land_all(jumps);
+            self.patch_all_to_here(jumps);
             self.statements(&clause.body);
             if !clause.falls_through {
-                self.leave(switch.label);
+                self.emit_break(switch.label);
             }
         }
     }
 
+    /// Emits a jump that is taken if `interface.(ty)` succeeds, or if it fails when `when` is false. The type
+    /// [`Type::NIL`] stands for `case nil`.
     pub(super) fn jump_if_holds(&mut self, interface: Slot, ty: Type, when: bool) -> usize {
         let instr = match ty {
-            Type::NIL => Instr::JumpIf(interface, !when, 0),
+            Type::NIL => Instr::JumpIf(interface, !when, UNPATCHED),
             _ if self.types.shape(ty).is_interface() => {
-                Instr::JumpIf(self.compute(Type::BOOL, Other::Implements(ty, interface)), when, 0)
+                Instr::JumpIf(self.compute(Type::BOOL, Other::Implements(ty, interface)), when, UNPATCHED)
             }
-            _ => Instr::JumpIfEqual(interface, self.constant(type_cell(ty)), when, 0),
+            _ => Instr::JumpIfEqual(interface, self.constant(type_cell(ty)), when, UNPATCHED),
         };
         self.emit(instr)
     }
@@ -121,18 +134,18 @@ impl Lowerer<'_> {
     pub(super) fn type_switch(&mut self, switch: &TypeSwitch) {
         let subject = self.saved(switch.subject);
         let entries =
-            self.dispatch(switch.label, switch.clauses.iter().map(|clause| &clause.cases[..]), |own, case| {
-                vec![own.jump_if_holds(subject, own.tree[case].ty, true)]
+            self.dispatch(switch.label, switch.clauses.iter().map(|clause| &clause.cases[..]), |this, case| {
+                vec![this.jump_if_holds(subject, this.tree[case].ty, true)]
             });
         for (clause, jumps) in switch.clauses.iter().zip(entries) {
-            self.land_all(jumps);
+            self.patch_all_to_here(jumps);
             if let Some(var) = clause.variable {
                 let value = self.unboxed(subject, self.tree[var].ty, None);
                 self.create(var);
                 self.write_variable(var, value);
             }
             self.statements(&clause.body);
-            self.leave(switch.label);
+            self.emit_break(switch.label);
         }
     }
 }

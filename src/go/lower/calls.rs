@@ -9,21 +9,24 @@ use crate::go::tree::{Builtin, Callee, ExprId};
 use crate::go::types::Shape;
 
 impl Lowerer<'_> {
+    /// Lowers a call, and returns the first slot of its results.
     pub(super) fn call(&mut self, id: ExprId, callee: &Callee, args: &[ExprId]) -> Slot {
         let (callee, args) = match callee {
             Callee::Static(named) => (CallTarget::Static(self.code_of(named.func) as u32), args),
             Callee::Value(function) => (CallTarget::Value(self.value(*function)), args),
             Callee::Interface(name) | Callee::Constraint(name) => self.method_call(name, args),
         };
-        let at = self.slots(1);
+        // The callee's frame starts here: one slot for the function value, then the results, then the arguments.
+        let at = self.reserve_cells(1);
         let results = self.reserve(self.tree[id].ty);
-        self.briefly(|own| own.row(args));
-        self.blame(self.tree[id].span);
+        self.with_scratch_slots(|this| this.consecutive_values(args));
+        self.set_span(self.tree[id].span);
         self.emit(Instr::Call { callee, at, forwards_recover: self.forwards_recover() });
         results
     }
 
-    /// The method of the first of `args`, and the arguments that are left to pass.
+    /// Finds the target for a call of the method `name` of an interface or a type parameter. The receiver is `args[0]`.
+    /// Also returns the arguments that are left to pass, since a call through an interface passes the receiver itself.
     fn method_call<'a>(&mut self, name: &Name, args: &'a [ExprId]) -> (CallTarget, &'a [ExprId]) {
         let ty = self.tree[args[0]].ty;
         let interface = if self.types.shape(ty).is_interface() {
@@ -33,15 +36,18 @@ impl Lowerer<'_> {
             if !method.follows_pointer {
                 return (CallTarget::Static(self.code_of(method.direct) as u32), args);
             }
-            // Generic code panics for a nil pointer as an interface does.
-            let (pointer, to) = (self.value(args[0]), self.slots(2));
+            // The type argument is `*T` and the method's receiver is `T`. The call goes through an interface, because a
+            // nil pointer gives the same panic in both cases.
+            let (pointer, to) = (self.value(args[0]), self.reserve_cells(2));
             self.word_in_interface(pointer, ty, to)
         };
         (CallTarget::Method(interface, self.executable.method_names.insert_full(name.clone()).0 as u32), &args[1..])
     }
 
+    /// Whether a call from here counts, for `recover`, as made by this function's own caller. That holds in a wrapper
+    /// that the compiler made, except in the body of a call that is inlined into it.
     fn forwards_recover(&self) -> bool {
-        self.unit.is_transparent && self.unit.calls.len() == 1
+        self.current.is_transparent && self.current.calls.len() == 1
     }
 
     pub(super) fn builtin(&mut self, id: ExprId, builtin: Builtin, operands: &[ExprId]) -> Slot {
@@ -53,15 +59,15 @@ impl Lowerer<'_> {
         let array =
             if self.types.shape(operand_type).is_pointer() { self.types.element(operand_type) } else { operand_type };
         if let Some(len) = self.types.length(array).filter(|_| matches!(builtin, Builtin::Len | Builtin::Cap)) {
-            tree.evaluated_for_length(operands[0], self.types, self.target)
-                .into_iter()
-                .for_each(|part| _ = self.value(part));
+            for part in tree.evaluated_for_length(operands[0], self.types, self.target) {
+                self.value(part);
+            }
             return self.constant(len);
         }
         let args: Vec<_> = operands.iter().map(|operand| self.value(*operand)).collect();
         let (is_map, is_channel) =
             (self.types.shape(operand_type).is_map(), self.types.shape(operand_type).is_channel());
-        self.blame(tree[id].span);
+        self.set_span(tree[id].span);
         let other = match builtin {
             Builtin::Len if is_map => self.on_map(MapOp::Len, operand_type, args[0]),
             Builtin::Clear if is_map => self.on_map(MapOp::Clear, operand_type, args[0]),
@@ -80,6 +86,7 @@ impl Lowerer<'_> {
                 Other::Address(AddressOp::SliceOrString(ty, args[1]), args[0])
             }
             Builtin::UnsafeAdd => Other::Address(AddressOp::Arithmetic(BinaryOp::Add, args[1]), args[0]),
+            // The cells of a slice are its array, its length and its capacity.
             Builtin::SliceData => return args[0],
             Builtin::Len => return args[0] + 1,
             Builtin::Cap if self.program.uses.unknown_capacities || self.program.uses.addresses => {
@@ -99,11 +106,13 @@ impl Lowerer<'_> {
                     .fold(args[0], |best, next| self.compute(ty, Other::MinMax(op, ty, best, *next)));
             }
             Builtin::Panic => Other::Panic(args[0]),
-            // `defer recover()` does not count as a call by the deferred function.
-            Builtin::Recover if self.unit.is_transparent => return self.zero(ty, None),
+            // `defer recover()` is wrapped in a function literal, but Go does not count it as a call by a deferred
+            // function, so it recovers nothing.
+            Builtin::Recover if self.current.is_transparent => return self.zero(ty, None),
             Builtin::Recover => Other::Recover,
             Builtin::Print | Builtin::Println => {
-                // A type parameter passes the checker, but the compiler can't print an array or a struct in its place.
+                // The checker accepts an operand whose type is a type parameter. The compiler then rejects an instance
+                // in which that type is an array or a struct.
                 let is_composite = |operand: &&ExprId| {
                     matches!(self.types.shape(tree[**operand].ty), Shape::Array(..) | Shape::Struct(_))
                 };

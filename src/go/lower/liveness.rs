@@ -1,7 +1,7 @@
 //! Finds when each variable of a function is live, so that the memory view can tell what is garbage.
 //!
-//! The variables in scope are not all that keeps an array. Here a temporary of the compiler's holds the old array of
-//! `s` while `push` runs:
+//! An array can be kept alive by more than the variables in scope. Here a temporary of the compiler holds the old array
+//! of `s` while `push` runs:
 //!
 //! ```go
 //! fmt.Println(s[:2], push())
@@ -17,12 +17,13 @@ use super::Lowerer;
 use crate::go::code::{Home, LiveRange};
 use crate::go::tree::VarId;
 
+/// Where the function that is being lowered mentions each variable. Positions are indexes of instructions.
 #[derive(Default)]
 pub(super) struct Liveness {
     mentions: FxHashMap<VarId, Mentions>,
-    /// Of the earlier definitions of temporaries.
+    /// The mentions that belong to earlier definitions of a temporary, which has been defined again since.
     finished: Vec<(VarId, Mentions)>,
-    /// Where each loop of the function ends, once that is known.
+    /// Where each loop of the function ends. For a loop that is still open, this is where it starts.
     loop_ends: Vec<usize>,
     /// The loops around the current instruction, outermost first: where each starts, and its index in `loop_ends`.
     open_loops: Vec<(usize, usize)>,
@@ -31,7 +32,8 @@ pub(super) struct Liveness {
 struct Mentions {
     first: usize,
     last: usize,
-    /// The last loop that mentions the variable from inside. Its next iteration may read the variable again.
+    /// The last loop that mentions the variable and starts after its first mention, as an index into `loop_ends`. The
+    /// next iteration may read the variable again, so it is live until that loop ends.
     last_loop: Option<usize>,
 }
 
@@ -50,10 +52,10 @@ impl Liveness {
 impl Lowerer<'_> {
     /// Notes that the next instruction reads or writes `var`.
     pub(super) fn mention(&mut self, var: VarId) {
-        if !self.watched {
+        if !self.draws_frames {
             return;
         }
-        let (at, liveness) = (self.here(), &mut self.unit.liveness);
+        let (at, liveness) = (self.here(), &mut self.current.liveness);
         let mentions = liveness.mentions.entry(var).or_insert(Mentions { first: at, last: at, last_loop: None });
         mentions.last = at;
         if let Some((_, index)) = liveness.open_loops.iter().find(|(start, _)| *start >= mentions.first) {
@@ -61,24 +63,25 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Has `lower` define `var`. If that is a temporary, what it has held until then is dead.
+    /// Runs `lower` to emit the definition of `var`. If `var` is a temporary, its earlier value is dead from here on,
+    /// and a new live range starts after the definition.
     pub(super) fn defining(&mut self, var: VarId, lower: impl FnOnce(&mut Self)) {
         if self.tree[var].name.is_some() {
             return lower(self);
         }
-        let liveness = &mut self.unit.liveness;
+        let liveness = &mut self.current.liveness;
         liveness.finished.extend(liveness.mentions.remove_entry(&var));
         lower(self);
-        self.unit.liveness.mentions.remove(&var);
+        self.current.liveness.mentions.remove(&var);
         self.mention(var);
     }
 
-    /// Of the function that has just been lowered.
+    /// The live ranges in the function that has just been lowered, for the variables whose slots can hold a pointer.
     pub(super) fn live_ranges(&self) -> Vec<LiveRange> {
-        let liveness = &self.unit.liveness;
+        let liveness = &self.current.liveness;
         let live_range = |(var, mentions): (&VarId, &Mentions)| {
             let ty = self.tree[*var].ty;
-            let slots = match *self.unit.homes.get(var)? {
+            let slots = match *self.current.homes.get(var)? {
                 Home::Boxed(address) => address..address + 1,
                 Home::Frame(first) if self.types.layout(ty).pointers => first..first + self.cells(ty),
                 Home::Frame(_) | Home::Static(_) => return None,

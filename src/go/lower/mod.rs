@@ -1,4 +1,31 @@
-//! Turns a planned program into [`code`](super::code). Its expressions have no effects left but the outermost.
+//! Turns the tree, as the middle end leaves it, into the [instructions](super::code) that the evaluator runs.
+//!
+//! The instructions are those of a register machine. A value is a row of 64-bit *cells*, and a *slot* is the position
+//! of a cell in the function's frame. A frame is laid out like this:
+//!
+//! ```text
+//! function value | results | parameters | preset constants and addresses | local variables | operands
+//! ```
+//!
+//! The operands are reserved like a stack, and are free again after each statement. For example, `total += s[i] * 2`
+//! becomes:
+//!
+//! ```text
+//! LoadSliceCell  t1 = s[i]
+//! Multiply       t2 = t1 * two      (two is a preset slot)
+//! Add            total = total + t2
+//! ```
+//!
+//! Lowering relies on two things:
+//!
+//! - The [`Plan`] has the compiler's decisions, such as what escapes and which appends have a stack buffer. A variable
+//!   that Go keeps on the stack may still get storage outside the evaluator's frame, but the trace reports what the
+//!   plan says.
+//! - The order pass has moved calls out of the expressions around them and into statements of their own. So an operand
+//!   can be read from a variable's own slots, with no copy.
+//!
+//! A jump is emitted before its target is known, with the target [`UNPATCHED`], and is patched later. A function is
+//! lowered only if it is an entry point, if it is in the table of methods, or if lowered code refers to it.
 
 mod addresses;
 mod arrays;
@@ -10,15 +37,17 @@ mod exprs;
 mod liveness;
 mod loops;
 mod marks;
+mod old_compilers;
 mod operators;
 mod parallel;
-mod places;
 mod stmts;
+mod storage;
 mod variables;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use self::constants::ConstantCells;
 use self::liveness::Liveness;
 use super::code::{
     Code, ElementType, Executable, Home, Instr, MapOp, MapType, Method, NativeCode, Other, Pc, Slot, Static, StaticId,
@@ -30,15 +59,30 @@ use super::types::{Type, Types};
 use crate::diagnostic::{Error, Result, Span};
 use crate::runtime::{Feature, Target};
 
+/// The target of a jump until [`Lowerer::patch`] sets the real one.
+const UNPATCHED: Pc = 0;
+
+/// The slot that holds the function value being called. A closure finds its captured variables through it.
+const FUNCTION_VALUE: Slot = 0;
+
+/// The first slot of a function's results, which follow the function value.
+const FIRST_RESULT: Slot = 1;
+
+/// The count of a frame's cells stops here, so that arithmetic on slots can't overflow. The evaluator refuses to call a
+/// function with a frame that large.
+const MOST_FRAME_CELLS: u32 = 1 << 30;
+
 /// What the page looks at while the program runs.
 #[derive(Clone, Copy)]
 pub(super) struct Observed {
-    /// Whether it draws frames. Every variable that may be drawn then gets an address, so that writes to it are seen.
+    /// Whether the page draws frames. Every variable that may be drawn then gets an address, so that writes to it are
+    /// seen.
     pub(super) frames: bool,
-    /// Whether it may list the values of variables at the end of a block.
+    /// Whether the page may list the values of variables at the end of a block.
     pub(super) values: bool,
 }
 
+/// Lowers the whole program. It fails with the first construct that the model can't run.
 pub(super) fn lower(program: &Program, plan: &Plan, target: Target, observed: Observed) -> Result<Executable> {
     let (tree, types) = (&program.tree, &program.types);
     let mut lowerer = Lowerer {
@@ -47,13 +91,13 @@ pub(super) fn lower(program: &Program, plan: &Plan, target: Target, observed: Ob
         types,
         plan,
         target,
-        watched: observed.frames,
+        draws_frames: observed.frames,
         inquired: marks::inquired(tree),
         sensitive_to_reads: marks::sensitive_to_reads(tree, plan, observed),
         executable: Executable::default(),
         functions: IndexSet::default(),
         globals: FxHashMap::default(),
-        unit: Unit::default(),
+        current: FunctionState::default(),
         refusal: None,
     };
     for (var, global) in (0..).map(VarId).zip(&tree.variables).filter(|(_, variable)| variable.class == Class::Global) {
@@ -77,57 +121,67 @@ pub(super) fn lower(program: &Program, plan: &Plan, target: Target, observed: Ob
         let name = lowerer.executable.method_names.insert_full(name.clone()).0;
         lowerer.executable.methods.insert((*ty, name), method);
     }
-    while let Some(wanted) = lowerer.functions.get_index(lowerer.executable.functions.len()) {
-        let code = match *wanted {
-            Wanted::Function(func) => lowerer.function(func),
-            Wanted::DroppedLiteral(literal) => lowerer.dropped_literal_code(literal),
+    // Lowering a function adds the functions that it refers to, so the list grows while it is worked off.
+    while let Some(referenced) = lowerer.functions.get_index(lowerer.executable.functions.len()) {
+        let code = match *referenced {
+            Referenced::Function(func) => lowerer.function(func),
+            Referenced::DroppedFuncLiteral(func_literal) => lowerer.dropped_func_literal_code(func_literal),
         };
         lowerer.executable.functions.push(code);
     }
     lowerer.refusal.map_or(Ok(lowerer.executable), Err)
 }
 
-/// A function that some code refers to.
+/// A function that lowered code refers to, and that so needs a [`Code`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Wanted {
+enum Referenced {
     Function(FuncId),
     /// A function literal that the compiler drops, since nothing calls it or all its calls are inlined.
-    DroppedLiteral(FuncId),
+    DroppedFuncLiteral(FuncId),
 }
 
-/// The jumps that wait for a statement's end, or for its next iteration.
+/// The unpatched jumps out of one loop, `switch` or block.
 struct Exits {
     label: Label,
     breaks: Vec<usize>,
     continues: Vec<usize>,
 }
 
-/// The function being lowered.
+/// The state of the function that is being lowered.
 #[derive(Default)]
-struct Unit {
+struct FunctionState {
     code: Code,
+    /// Where each variable of the function is stored.
     homes: FxHashMap<VarId, Home>,
     /// The first free slot.
     top: Slot,
-    /// Where the operands of an assignment's targets are, which were evaluated before anything was assigned.
-    pinned: FxHashMap<ExprId, Slot>,
-    /// For each append with a stack buffer, the slot that holds its address.
+    /// The operands of an assignment's targets that were evaluated before anything was assigned, such as the `i` of `i,
+    /// a[i] = 1, 2`. Each has the slot with its saved value.
+    saved_operands: FxHashMap<ExprId, Slot>,
+    /// For each append with a stack buffer, the slot that holds the buffer's address.
     buffers: FxHashMap<ExprId, Slot>,
-    /// The slots that hold a constant from the start, by its cells.
-    constants: FxHashMap<[u64; 2], Slot>,
+    /// The slot of each preset constant.
+    constants: FxHashMap<ConstantCells, Slot>,
+    /// Whether the function has already put a variable on the heap that is small enough to share its allocation.
     has_small_heap_variable: bool,
+    /// The statements around this point that `break` can leave, outermost first.
     exits: Vec<Exits>,
+    /// The slices whose elements the loops around this point range over. They keep their arrays alive.
     ranged: Vec<(Slot, Type)>,
     results: Vec<VarId>,
+    /// The unpatched jumps from `return` statements to the function's epilogue.
     returns: Vec<usize>,
     /// The function itself, then the callees of the inlined calls around this point.
     calls: Vec<FuncId>,
     liveness: Liveness,
-    /// The slots of [`Watched::cap_if_read`].
+    /// For each slice variable that needs one, the slot of its [`Watched::cap_if_read`].
     caps_if_read: FxHashMap<VarId, Slot>,
-    /// Whether it is the compiler's own, and so does not stand between a panic and a `recover`.
+    /// Whether the function is a wrapper that the compiler made. `recover` works only in a function that is deferred
+    /// directly, and such wrappers don't count as standing in between.
     is_transparent: bool,
+    /// Whether the function has a `defer` statement.
     defers: bool,
+    /// The source that the next instructions are attributed to, if they panic or are refused.
     span: Option<Span>,
 }
 
@@ -137,22 +191,25 @@ struct Lowerer<'a> {
     types: &'a Types,
     plan: &'a Plan,
     target: Target,
-    watched: bool,
+    /// Whether the page draws frames; see [`Observed::frames`].
+    draws_frames: bool,
+    /// The variables that an inquiry takes by address.
     inquired: FxHashSet<VarId>,
     /// The slices that need a [`Watched::cap_if_read`].
     sensitive_to_reads: FxHashSet<VarId>,
     executable: Executable,
-    /// Those that some code refers to, in the order of [`Executable::functions`].
-    functions: IndexSet<Wanted, FxBuildHasher>,
+    /// The functions that lowered code refers to, in the order of [`Executable::functions`].
+    functions: IndexSet<Referenced, FxBuildHasher>,
     globals: FxHashMap<VarId, StaticId>,
-    unit: Unit,
-    /// The first construct met that can't be run.
+    current: FunctionState,
+    /// The error for the first construct that the model can't run.
     refusal: Option<Error>,
 }
 
 impl Lowerer<'_> {
+    /// The index of `func` in [`Executable::functions`]. The function is queued for lowering if it is new.
     fn code_of(&mut self, func: FuncId) -> usize {
-        self.functions.insert_full(Wanted::Function(func)).0
+        self.functions.insert_full(Referenced::Function(func)).0
     }
 
     fn function(&mut self, func: FuncId) -> Code {
@@ -160,40 +217,56 @@ impl Lowerer<'_> {
         let is_transparent = matches!(function.origin, Origin::Wrapper | Origin::DeferWrapper | Origin::Curried)
             && (!function.binds_receiver || self.target.has(Feature::MethodValuesRecover));
         let (calls, results) = (vec![func], function.results.clone());
-        self.unit = Unit { top: 1, calls, results, is_transparent, span: function.span, ..Unit::default() };
+        self.current = FunctionState {
+            top: FIRST_RESULT,
+            calls,
+            results,
+            is_transparent,
+            span: function.span,
+            ..FunctionState::default()
+        };
         let results: Vec<_> = function.results.iter().map(|var| self.reserve(self.tree[*var].ty)).collect();
-        self.unit.code.result_cells = self.unit.top - 1;
+        self.current.code.result_cells = self.current.top - FIRST_RESULT;
+        let first_param = self.current.top;
         let params: Vec<_> = function.params.iter().map(|var| self.reserve(self.tree[*var].ty)).collect();
-        self.unit.code.param_cells = self.unit.top - 1 - self.unit.code.result_cells;
+        self.current.code.param_cells = self.current.top - first_param;
         if let Some(routine) = function.native() {
-            let first = 1 + self.unit.code.result_cells;
             let params = function
                 .params
                 .iter()
                 .zip(params)
-                .map(|(var, slot)| (self.tree[*var].ty, (slot - first) as usize))
+                .map(|(var, slot)| (self.tree[*var].ty, (slot - first_param) as usize))
                 .collect();
-            self.unit.code.native = Some(NativeCode { routine, params });
-            [Instr::Native, Instr::Resume].into_iter().for_each(|instr| _ = self.emit(instr));
+            self.current.code.native = Some(NativeCode { routine, params });
+            self.emit(Instr::Native);
+            self.emit(Instr::Resume);
             return self.take_code();
         }
-        (self.unit.code.is_library, self.unit.code.effects) = (function.routine().is_some(), function.effects);
+        self.current.code.is_library = function.routine().is_some();
+        self.current.code.effects = function.effects;
         self.lay_out_frame(func);
-        (self.unit.code.first_operand, self.unit.code.defers) = (self.unit.top, self.unit.defers);
+        self.current.code.first_operand = self.current.top;
+        self.current.code.defers = self.current.defers;
         let is_counted = function.routine().is_none_or(|routine| routine.attributes.allocates_as_modelled(self.target));
         if !is_counted && self.program.uses.allocation_counts {
-            self.other(0, Other::StopCountingAllocations);
+            self.emit_effect(Other::StopCountingAllocations);
         }
-        if self.unit.defers || function.results.iter().any(|var| self.tree[*var].name.is_some()) {
-            self.emit(Instr::Zero(1, self.unit.code.result_cells));
+        // Results need zeroing only if they can be seen before a `return` sets them: by name, or after a recovered
+        // panic.
+        if self.current.defers || function.results.iter().any(|var| self.tree[*var].name.is_some()) {
+            self.emit(Instr::Zero(FIRST_RESULT, self.current.code.result_cells));
         }
         self.receive_captures(&function.captures);
-        let own = function.results.iter().zip(&results).chain(function.params.iter().zip(&params));
-        own.for_each(|(var, slot)| self.adopt(*var, *slot));
+        for (var, slot) in function.results.iter().zip(&results).chain(function.params.iter().zip(&params)) {
+            self.bind(*var, *slot);
+        }
         self.statements(&function.body);
-        self.unit.code.exit = self.here();
-        std::mem::take(&mut self.unit.returns).into_iter().for_each(|jump| self.land(jump));
-        if self.unit.defers {
+
+        // The epilogue runs the deferred calls, and copies any result that lives outside the frame back into it.
+        self.current.code.exit = self.here();
+        let returns = std::mem::take(&mut self.current.returns);
+        self.patch_all_to_here(returns);
+        if self.current.defers {
             self.emit(Instr::RunDeferred);
         }
         for (var, slot) in function.results.iter().zip(results) {
@@ -202,17 +275,18 @@ impl Lowerer<'_> {
         }
         self.mark_return();
         self.emit(Instr::Return);
-        if self.unit.defers {
+        if self.current.defers {
             self.emit(Instr::Unwind);
         }
-        self.unit.code.live_ranges = self.live_ranges();
+        self.current.code.live_ranges = self.live_ranges();
         self.take_code()
     }
 
     fn take_code(&mut self) -> Code {
-        Code { frame_cells: self.unit.code.frame_cells.max(1), ..std::mem::take(&mut self.unit.code) }
+        Code { frame_cells: self.current.code.frame_cells.max(1), ..std::mem::take(&mut self.current.code) }
     }
 
+    /// How many cells a value of type `ty` takes.
     fn cells(&self, ty: Type) -> u32 {
         self.types.layout(ty).cells.try_into().unwrap_or(u32::MAX)
     }
@@ -222,23 +296,24 @@ impl Lowerer<'_> {
         ElementType::of(ty, self.types)
     }
 
-    /// A frame too large to count is refused when it is called.
-    fn slots(&mut self, count: u32) -> Slot {
-        let first = self.unit.top;
-        self.unit.top = first.saturating_add(count).min(1 << 30);
-        self.unit.code.frame_cells = self.unit.code.frame_cells.max(self.unit.top);
+    /// Reserves `count` slots at the top of the frame, and returns the first.
+    fn reserve_cells(&mut self, count: u32) -> Slot {
+        let first = self.current.top;
+        self.current.top = first.saturating_add(count).min(MOST_FRAME_CELLS);
+        self.current.code.frame_cells = self.current.code.frame_cells.max(self.current.top);
         first
     }
 
+    /// Reserves the slots for a value of type `ty`, and returns the first.
     fn reserve(&mut self, ty: Type) -> Slot {
-        self.slots(self.cells(ty))
+        self.reserve_cells(self.cells(ty))
     }
 
-    /// The slots that `lower` takes are free again after it.
-    fn briefly<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let top = self.unit.top;
+    /// Runs `lower`, and then frees the slots that it has reserved.
+    fn with_scratch_slots<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let top = self.current.top;
         let lowered = lower(self);
-        self.unit.top = top;
+        self.current.top = top;
         lowered
     }
 
@@ -246,30 +321,39 @@ impl Lowerer<'_> {
         self.executable.statics.insert_full(object).0
     }
 
+    /// The index that the next instruction will have.
     fn here(&self) -> usize {
-        self.unit.code.instrs.len()
+        self.current.code.instrs.len()
     }
 
-    /// What follows is blamed on `span`, if the author wrote that.
-    fn blame(&mut self, span: impl Into<Option<Span>>) {
-        self.unit.span = span.into().or(self.unit.span);
+    /// Attributes the next instructions to `span`. Code that the author did not write has no span, and keeps the
+    /// previous one.
+    fn set_span(&mut self, span: impl Into<Option<Span>>) {
+        self.current.span = span.into().or(self.current.span);
     }
 
+    /// Appends an instruction, and returns its index.
     fn emit(&mut self, instr: Instr) -> usize {
-        self.unit.code.instrs.push(instr);
-        self.unit.code.spans.push(self.unit.span);
+        self.current.code.instrs.push(instr);
+        self.current.code.spans.push(self.current.span);
         self.here() - 1
     }
 
-    fn other(&mut self, to: Slot, other: Other) -> Slot {
+    /// Emits the operation `other` with its result in the slots at `to`, and returns `to`.
+    fn emit_other(&mut self, to: Slot, other: Other) -> Slot {
         self.emit(Instr::Other(to, Box::new(other)));
         to
     }
 
-    /// Emits `other` with a new place for its result.
+    /// Emits an operation that has no result.
+    fn emit_effect(&mut self, other: Other) {
+        self.emit(Instr::Other(0, Box::new(other)));
+    }
+
+    /// Emits the operation `other` with new slots for its result, which has the type `ty`.
     fn compute(&mut self, ty: Type, other: Other) -> Slot {
         let to = self.reserve(ty);
-        self.other(to, other)
+        self.emit_other(to, other)
     }
 
     fn copy(&mut self, to: Slot, from: Slot, ty: Type) {
@@ -281,24 +365,27 @@ impl Lowerer<'_> {
         }
     }
 
+    /// The operation `op` on `map`, whose type is `ty`.
     fn on_map(&self, op: MapOp, ty: Type, map: Slot) -> Other {
         Other::Map(op, MapType::of(ty, self.types), map)
     }
 
     /// Points an earlier jump at the next instruction.
-    fn land(&mut self, jump: usize) {
-        self.aim(jump, self.here());
+    fn patch_to_here(&mut self, jump: usize) {
+        self.patch(jump, self.here());
     }
 
-    fn aim(&mut self, jump: usize, target: usize) {
+    /// Points the jump at index `jump` at the instruction at index `target`.
+    fn patch(&mut self, jump: usize, target: usize) {
         let (Instr::Jump(to) | Instr::JumpIf(.., to) | Instr::JumpIfLess(.., to) | Instr::JumpIfEqual(.., to)) =
-            &mut self.unit.code.instrs[jump]
+            &mut self.current.code.instrs[jump]
         else {
-            unreachable!("only a jump lands")
+            unreachable!("only a jump is patched")
         };
         *to = target as Pc;
     }
 
+    /// Makes lowering fail with `error`, unless it has met an earlier one.
     fn refuse(&mut self, error: Error) {
         self.refusal.get_or_insert(error);
     }

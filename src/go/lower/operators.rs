@@ -1,6 +1,6 @@
 //! Unary and binary operators.
 
-use super::Lowerer;
+use super::{Lowerer, UNPATCHED};
 use crate::diagnostic::Kind;
 use crate::go::code::{AddressOp, Instr, Other, Slot};
 use crate::go::syntax::{BinaryOp, UnaryOp};
@@ -8,10 +8,13 @@ use crate::go::tree::{ExprId, ExprKind};
 use crate::go::types::{Int, Shape, Type};
 use crate::runtime::Arch;
 
+/// The sign bit of a float. The evaluator stores a `float32` as a `float64`, so the bit is the same for both.
 const FLOAT_SIGN: u64 = 1 << 63;
 
 impl Lowerer<'_> {
-    pub(super) fn unary(&mut self, op: UnaryOp, operand: ExprId, wish: Option<Slot>) -> Slot {
+    /// Lowers a unary operator as a binary one with a constant: `-x` as `0 - x`, `^x` as an exclusive or with all ones,
+    /// and `!x` as `false == x`.
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: ExprId, destination: Option<Slot>) -> Slot {
         let (ty, value) = (self.tree[operand].ty, self.value(operand));
         let (op, ty, other) = match (op, self.types.shape(ty)) {
             (UnaryOp::Negate, Shape::Float(_)) => (BinaryOp::Xor, Type::INT64, FLOAT_SIGN),
@@ -21,16 +24,23 @@ impl Lowerer<'_> {
             _ => return value,
         };
         let other = self.constant(other);
-        self.operate(op, ty, other, value, wish)
+        self.operate(op, ty, other, value, destination)
     }
 
-    pub(super) fn binary(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId, wish: Option<Slot>) -> Slot {
+    pub(super) fn binary(
+        &mut self,
+        id: ExprId,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        destination: Option<Slot>,
+    ) -> Slot {
         let (ty, a, b) = self.operands(id, left, right);
         self.check_shift(op, right, b);
-        self.operate(op, ty, a, b, wish)
+        self.operate(op, ty, a, b, destination)
     }
 
-    /// With the type whose operator applies.
+    /// Evaluates the operands of the binary expression `id`. Returns the type to apply the operator at, and both slots.
     pub(super) fn operands(&mut self, id: ExprId, left: ExprId, right: ExprId) -> (Type, Slot, Slot) {
         let has_nil = self.types.shape(self.tree[left].ty).has_nil();
         let [a, b] = [left, right].map(|operand| {
@@ -40,28 +50,30 @@ impl Lowerer<'_> {
                 self.value(operand)
             }
         });
-        self.blame(self.tree[id].span);
+        self.set_span(self.tree[id].span);
         let ty = self.operand_type(left, right);
         if self.program.uses.addresses && matches!(self.types.shape(ty), Shape::Pointer(_) | Shape::UnsafePointer) {
-            self.other(0, Other::Address(AddressOp::CheckComparable(b), a));
+            self.emit_effect(Other::Address(AddressOp::CheckComparable(b), a));
         }
         (ty, a, b)
     }
 
-    /// The first cell of anything that can be nil tells whether it is.
+    /// The type at which to compare or combine `left` and `right`. A comparison with `nil` is done as one of integers,
+    /// because the first cell of a slice, an interface or any such value is zero exactly if the value is nil.
     pub(super) fn operand_type(&mut self, left: ExprId, right: ExprId) -> Type {
         let (ty, is_nil) = (self.tree[left].ty, |id: ExprId| matches!(self.tree[id].kind, ExprKind::Zero));
         match self.types.shape(ty) {
             shape if shape.has_nil() && (is_nil(left) || is_nil(right)) => return Type::INT64,
             Shape::Pointer(to) if self.types.layout(*to).size == 0 => {
                 let message = "Go does not say whether pointers to values of size zero are equal";
-                self.refuse(Kind::Undecidable.at(self.unit.span, message).hint("give the type a field"));
+                self.refuse(Kind::Undecidable.at(self.current.span, message).hint("give the type a field"));
             }
             _ => {}
         }
         ty
     }
 
+    /// If `op` is a shift whose count can be negative, emits the check that panics for a negative count.
     pub(super) fn check_shift(&mut self, op: BinaryOp, count: ExprId, slot: Slot) {
         if op.is_shift() && !self.is_unsigned(self.tree[count].ty) && self.tree[count].constant().is_none() {
             self.emit(Instr::CheckShift(slot));
@@ -69,8 +81,15 @@ impl Lowerer<'_> {
     }
 
     /// Applies an operator to two operands of type `ty`.
-    pub(super) fn operate(&mut self, op: BinaryOp, ty: Type, left: Slot, right: Slot, wish: Option<Slot>) -> Slot {
-        let to = self.granted(wish, if op.is_comparison() { Type::BOOL } else { ty });
+    pub(super) fn operate(
+        &mut self,
+        op: BinaryOp,
+        ty: Type,
+        left: Slot,
+        right: Slot,
+        destination: Option<Slot>,
+    ) -> Slot {
+        let to = self.result_slots(destination, if op.is_comparison() { Type::BOOL } else { ty });
         let instr = match (self.types.shape(ty), op) {
             _ if self.may_be_address(ty) => {
                 Instr::Other(to, Box::new(Other::Address(AddressOp::Arithmetic(op, right), left)))
@@ -86,12 +105,13 @@ impl Lowerer<'_> {
             (Shape::Float(bits), _) => {
                 self.executable.adds_floats |= matches!(op, BinaryOp::Add | BinaryOp::Sub);
                 if op == BinaryOp::Mul && self.target.arch() == Arch::Arm64 {
-                    self.other(0, Other::CheckUnfused(*bits, left, right));
+                    self.emit_effect(Other::CheckUnfused(*bits, left, right));
                 }
                 Instr::Float(to, op, *bits, left, right)
             }
             (Shape::String, _) => Instr::Other(to, Box::new(Other::Strings(op, left, right))),
             _ => {
+                // Any other type has only `==` and `!=`. Both are computed as `equal(left, right) op true`.
                 let (equal, truth) = (self.compute(Type::BOOL, Other::Equal(ty, left, right)), self.constant(1));
                 Instr::Compare(to, op, false, equal, truth)
             }
@@ -100,20 +120,24 @@ impl Lowerer<'_> {
         to
     }
 
-    /// Gives the jump that is taken if a comparison comes out as `when`.
+    /// Emits a jump that is taken if the comparison `left op right` evaluates to `when`, and returns it for patching.
     pub(super) fn jump_on(&mut self, op: BinaryOp, ty: Type, left: Slot, right: Slot, when: bool) -> usize {
         let shape = self.types.shape(ty);
         let is_word = matches!(shape, Shape::Int(_) | Shape::Bool | Shape::Pointer(_)) && !self.may_be_address(ty);
+        // `JumpIfLess` compares cells as signed numbers, which is right for every integer type but a 64-bit unsigned
+        // one.
         let is_signed_enough = is_word && *shape != Shape::Int(Int { bits: 64, signed: false });
         let instr = match op {
-            BinaryOp::Eq | BinaryOp::Ne if is_word => Instr::JumpIfEqual(left, right, when == (op == BinaryOp::Eq), 0),
+            BinaryOp::Eq | BinaryOp::Ne if is_word => {
+                Instr::JumpIfEqual(left, right, when == (op == BinaryOp::Eq), UNPATCHED)
+            }
             BinaryOp::Lt | BinaryOp::Ge if is_signed_enough => {
-                Instr::JumpIfLess(left, right, when == (op == BinaryOp::Lt), 0)
+                Instr::JumpIfLess(left, right, when == (op == BinaryOp::Lt), UNPATCHED)
             }
             BinaryOp::Gt | BinaryOp::Le if is_signed_enough => {
-                Instr::JumpIfLess(right, left, when == (op == BinaryOp::Gt), 0)
+                Instr::JumpIfLess(right, left, when == (op == BinaryOp::Gt), UNPATCHED)
             }
-            _ => Instr::JumpIf(self.operate(op, ty, left, right, None), when, 0),
+            _ => Instr::JumpIf(self.operate(op, ty, left, right, None), when, UNPATCHED),
         };
         self.emit(instr)
     }

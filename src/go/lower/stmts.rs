@@ -1,16 +1,17 @@
 //! Statements other than branches and loops.
 
-use super::Lowerer;
+use super::{Lowerer, UNPATCHED, old_compilers};
 use crate::go::code::{Home, Instr, MapOp, Other};
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Callee, ExprId, ExprKind, InlinedCall, Label, Stmt, StmtId, VarId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::OldOrder;
 use crate::trace::Residence;
 
 impl Lowerer<'_> {
     pub(super) fn statements(&mut self, body: &[StmtId]) {
-        body.iter().for_each(|stmt| self.briefly(|own| own.stmt(*stmt)));
+        for stmt in body {
+            self.with_scratch_slots(|this| this.stmt(*stmt));
+        }
     }
 
     fn stmt(&mut self, id: StmtId) {
@@ -18,7 +19,7 @@ impl Lowerer<'_> {
         match &tree[id] {
             Stmt::Declare(var) => self.declare(*var),
             Stmt::Assign { targets, values, defines, .. } => match (&targets[..], &values[..], &defines[..]) {
-                ([target], [value], [var]) => self.defining(*var, |own| own.assign(*target, *value, defines)),
+                ([target], [value], [var]) => self.defining(*var, |this| this.assign(*target, *value, defines)),
                 ([target], [value], _) => self.assign(*target, *value, defines),
                 _ => self.assign_in_parallel(targets, values, defines),
             },
@@ -26,7 +27,7 @@ impl Lowerer<'_> {
                 let mut next = if matches!(tree[*values].kind, ExprKind::Call { .. }) {
                     self.value(*values)
                 } else {
-                    self.with_flag(*values)
+                    self.comma_ok(*values)
                 };
                 for var in defines {
                     self.create(*var);
@@ -39,14 +40,14 @@ impl Lowerer<'_> {
             Stmt::Block(body) => self.statements(body),
             Stmt::Breakable { label, inlined, body } => self.labelled(*label, *inlined, body),
             Stmt::If { condition, then, otherwise } => self.if_statement(*condition, then, otherwise),
-            Stmt::For(each) => self.looping(each.label, |own| own.for_loop(each)),
-            Stmt::Range(range) => self.looping(range.label, |own| own.range_loop(range)),
-            Stmt::Switch(switch) => self.breakable(switch.label, |own| own.switch(switch)),
-            Stmt::TypeSwitch(switch) => self.breakable(switch.label, |own| own.type_switch(switch)),
+            Stmt::For(each) => self.looping(each.label, |this| this.for_loop(each)),
+            Stmt::Range(range) => self.looping(range.label, |this| this.range_loop(range)),
+            Stmt::Switch(switch) => self.breakable(switch.label, |this| this.switch(switch)),
+            Stmt::TypeSwitch(switch) => self.breakable(switch.label, |this| this.type_switch(switch)),
             Stmt::Labeled => {}
-            Stmt::Break(label) => self.leave(*label),
+            Stmt::Break(label) => self.emit_break(*label),
             Stmt::Continue(label) => {
-                let jump = self.emit(Instr::Jump(0));
+                let jump = self.emit(Instr::Jump(UNPATCHED));
                 self.exits(*label).continues.push(jump);
             }
             Stmt::Return(values) => self.return_statement(values),
@@ -60,97 +61,107 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Lowers a block that `break` can leave, which may be the body of an inlined call.
     fn labelled(&mut self, label: Label, inlined: Option<InlinedCall>, body: &[StmtId]) {
         let Some(InlinedCall { callee, span }) = inlined else {
-            return self.breakable(label, |own| own.statements(body));
+            return self.breakable(label, |this| this.statements(body));
         };
-        self.blame(span);
-        self.unit.calls.push(callee);
-        self.breakable(label, |own| own.statements(body));
+        self.set_span(span);
+        self.current.calls.push(callee);
+        self.breakable(label, |this| this.statements(body));
         self.mark_return();
-        self.unit.calls.pop();
+        self.current.calls.pop();
     }
 
+    /// Lowers `target = value`, and creates the variables in `defines` once the value is known.
     pub(super) fn assign(&mut self, target: ExprId, value: ExprId, defines: &[VarId]) {
         let (tree, ty) = (self.tree, self.tree[value].ty);
         if let Some(slot) = self.in_frame(target) {
             return self.value_into(value, slot);
         }
-        // An array goes straight from place to place, so that the memory view can tell where it came from.
-        let is_in_memory = |own: &mut Self, id| tree.is_addressable(&tree[id], own.types) && own.in_frame(id).is_none();
+        // An array is copied straight from one address to the other, and not through the frame, so that the memory view
+        // can tell where it came from.
+        let is_in_memory =
+            |this: &mut Self, id| tree.is_addressable(&tree[id], this.types) && this.in_frame(id).is_none();
         if self.types.shape(ty).is_array() && is_in_memory(self, target) && is_in_memory(self, value) {
             let from = self.address(value);
-            defines.iter().for_each(|var| self.create(*var));
+            for var in defines {
+                self.create(*var);
+            }
             let to = self.address(target);
-            self.other(0, Other::CopyValue { to, from, cells: self.cells(ty) });
+            self.emit_effect(Other::CopyValue { to, from, cells: self.cells(ty) });
             return;
         }
-        if matches!(tree[target].kind, ExprKind::MapIndex { .. })
-            && self.target.has(OldOrder::MakesEntryBeforeValue)
-            && tree[value].var().is_none()
+        self.old_add_entry_before_value(target, value);
+        // `m[k] = append(m[k], v)` looks up its key only once, as `m[k]++` does.
+        if let ExprKind::Append { slice, .. } = tree[value].kind
+            && matches!(tree[slice].kind, ExprKind::MapIndex { .. })
         {
-            let as_it_is = self.value(target);
-            self.store(target, as_it_is);
-        }
-        if matches!(tree[value].kind, ExprKind::Append { slice, .. } if matches!(tree[slice].kind, ExprKind::MapIndex { .. }))
-        {
-            self.admit_key(target);
+            self.check_key_for_write(target);
         }
         let value = self.value(value);
-        defines.iter().for_each(|var| self.create(*var));
+        for var in defines {
+            self.create(*var);
+        }
         self.store(target, value);
     }
 
-    /// `m[k]++` looks its key up once, to write. With a key that can't be hashed, a read would panic in another way.
-    fn admit_key(&mut self, target: ExprId) {
+    /// If `target` is `m[k]` and the key may hold a value that can't be hashed, emits a check that panics as a write to
+    /// `m[k]` would. Go compiles `m[k]++` to a single look-up for writing. The evaluator reads the entry first, and
+    /// that read would panic with another message.
+    fn check_key_for_write(&mut self, target: ExprId) {
         if let ExprKind::MapIndex { map, key } = self.tree[target].kind
             && matches!(self.types.shape(self.tree[key].ty), Shape::Interface(_) | Shape::Struct(_) | Shape::Array(..))
             && self.types.layout(self.tree[key].ty).pointers
         {
             let (ty, map, key) = (self.tree[map].ty, self.value(map), self.value(key));
-            self.blame(self.tree[target].span);
-            self.other(0, self.on_map(MapOp::CheckWritable(key), ty, map));
+            self.set_span(self.tree[target].span);
+            self.emit_effect(self.on_map(MapOp::CheckWritable(key), ty, map));
         }
     }
 
+    /// Lowers `target op= value`.
     fn update(&mut self, op: BinaryOp, target: ExprId, value: ExprId) {
         let (ty, in_frame) = (self.tree[target].ty, self.in_frame(target));
-        let place = (!matches!(self.tree[target].kind, ExprKind::MapIndex { .. })).then(|| self.place(target));
+        // An entry of a map has no address, so it is looked up once to read and once to write.
+        let storage = (!matches!(self.tree[target].kind, ExprKind::MapIndex { .. })).then(|| self.storage_of(target));
+        // For `/=` and `%=`, which may panic, Go too reads the entry before it writes.
         if !matches!(op, BinaryOp::Div | BinaryOp::Rem) {
-            self.admit_key(target);
+            self.check_key_for_write(target);
         }
-        let old = match place {
-            Some(place) => self.read(place, ty, None),
+        let old = match storage {
+            Some(storage) => self.read(storage, ty, None),
             None => self.value(target),
         };
-        if place.is_none() && self.target.has(OldOrder::MakesEntryBeforeValue) {
+        if storage.is_none() && old_compilers::adds_entry_before_value(self.target) {
             self.store(target, old);
         }
         let operand = self.value(value);
-        self.blame(self.tree.span_from(target, value));
+        self.set_span(self.tree.span_from(target, value));
         self.check_shift(op, value, operand);
         let new = self.operate(op, ty, old, operand, in_frame);
-        match place {
-            Some(place) => self.write(place, new, ty),
+        match storage {
+            Some(storage) => self.write(storage, new, ty),
             None => self.store(target, new),
         }
     }
 
     fn return_statement(&mut self, values: &[ExprId]) {
-        let results = self.unit.results.clone();
-        match (values, results.first().map(|result| self.unit.homes[result])) {
+        let results = self.current.results.clone();
+        match (values, results.first().map(|result| self.current.homes[result])) {
             ([only], Some(Home::Frame(slot))) => self.value_into(*only, slot),
             _ => {
-                let mut next = self.row(values);
+                let mut next = self.consecutive_values(values);
                 for (result, value) in results.iter().zip(values) {
                     self.write_variable(*result, next);
                     next += self.cells(self.tree[*value].ty);
                 }
             }
         }
-        if self.unit.defers || results.iter().any(|result| matches!(self.unit.homes[result], Home::Boxed(_))) {
-            let jump = self.emit(Instr::Jump(0));
-            self.unit.returns.push(jump);
+        // The epilogue is needed only to run deferred calls, or to copy results back into the frame.
+        if self.current.defers || results.iter().any(|result| matches!(self.current.homes[result], Home::Boxed(_))) {
+            let jump = self.emit(Instr::Jump(UNPATCHED));
+            self.current.returns.push(jump);
         } else {
             self.mark_return();
             self.emit(Instr::Return);
@@ -167,9 +178,9 @@ impl Lowerer<'_> {
                     Other::Closure { code, bound: false, from: 0, cells: 0, residence: Residence::Static },
                 )
             }
-            _ => unreachable!("any other call is wrapped in a literal"),
+            _ => unreachable!("any other call is wrapped in a function literal"),
         };
         let frame = frame.map(|frame| self.value(frame));
-        self.other(0, Other::Defer { function, frame });
+        self.emit_effect(Other::Defer { function, frame });
     }
 }

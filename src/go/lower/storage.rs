@@ -1,4 +1,4 @@
-//! The places that can be read, written or pointed to.
+//! Reading, writing and taking the address of variables, fields and elements.
 
 use super::Lowerer;
 use crate::go::code::{AddressOp, Home, Indexed, Instr, MapType, Other, Slot};
@@ -6,17 +6,21 @@ use crate::go::tree::{ExprId, ExprKind};
 use crate::go::types::{Shape, Type};
 use crate::trace::Residence;
 
+/// Where a value is stored at run time.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(super) enum Storage {
+    /// In the frame, starting at this slot.
     Frame(Slot),
-    /// The slot of an address, and an offset from it.
+    /// Behind a pointer: the slot that holds the pointer, and an offset in cells.
     Memory(Slot, u32),
-    /// With whether the index is unsigned. It is checked when the place is used.
+    /// In an element of an array or slice. The flag says whether the index has an unsigned type. The bounds are checked
+    /// when the element is read or written.
     Element(Indexed, bool),
 }
 
-impl Place {
-    pub(super) fn further(self, cells: u32) -> Self {
+impl Storage {
+    /// The storage that starts this many cells later, as that of a field does.
+    pub(super) fn offset_by(self, cells: u32) -> Self {
         match self {
             Self::Frame(slot) => Self::Frame(slot + cells),
             Self::Memory(pointer, offset) => Self::Memory(pointer, offset + cells),
@@ -28,21 +32,21 @@ impl Place {
 }
 
 impl Lowerer<'_> {
-    /// `wish` is where the value may go if it has to be loaded.
-    pub(super) fn read(&mut self, place: Place, ty: Type, wish: Option<Slot>) -> Slot {
-        match place {
-            Place::Frame(slot) => slot,
-            Place::Memory(pointer, 0) if self.program.uses.addresses && self.types.shape(ty).is_slice() => {
+    /// Reads a value of type `ty`. A value in the frame stays where it is, and any other may be loaded into `destination`.
+    pub(super) fn read(&mut self, storage: Storage, ty: Type, destination: Option<Slot>) -> Slot {
+        match storage {
+            Storage::Frame(slot) => slot,
+            Storage::Memory(pointer, 0) if self.program.uses.addresses && self.types.shape(ty).is_slice() => {
                 let to = self.compute(ty, Other::Address(AddressOp::Header, pointer));
                 self.check_loaded(ty, to)
             }
-            Place::Memory(pointer, offset) => {
-                let to = self.granted(wish, ty);
+            Storage::Memory(pointer, offset) => {
+                let to = self.result_slots(destination, ty);
                 self.emit(Instr::Load(to, pointer, offset, self.cells(ty)));
                 self.check_loaded(ty, to)
             }
-            Place::Element(element, unsigned) => {
-                let to = self.granted(wish, ty);
+            Storage::Element(element, unsigned) => {
+                let to = self.result_slots(destination, ty);
                 self.emit(match element.as_slice_cell(self.cells(ty), unsigned) {
                     Some((slice, index)) => Instr::LoadSliceCell { to, slice, index },
                     None => Instr::LoadElement(unsigned, to, element, self.cells(ty)),
@@ -52,36 +56,38 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn write(&mut self, place: Place, from: Slot, ty: Type) {
-        match place {
-            Place::Frame(slot) => self.copy(slot, from, ty),
-            Place::Element(element, unsigned) => {
+    pub(super) fn write(&mut self, storage: Storage, from: Slot, ty: Type) {
+        match storage {
+            Storage::Frame(slot) => self.copy(slot, from, ty),
+            Storage::Element(element, unsigned) => {
                 _ = self.emit(match element.as_slice_cell(self.cells(ty), unsigned) {
                     Some((slice, index)) => Instr::StoreSliceCell { slice, index, from },
                     None => Instr::StoreElement { element, from, cells: self.cells(ty), unsigned },
                 })
             }
-            Place::Memory(pointer, offset) => {
+            Storage::Memory(pointer, offset) => {
                 _ = self.emit(Instr::Store { pointer, offset, from, cells: self.cells(ty) })
             }
         }
     }
 
+    /// The offset in cells of the field with the number `index` in the struct type `owner`.
     pub(super) fn field_offset(&self, owner: Type, index: usize) -> u32 {
         self.types.fields(owner)[..index].iter().fold(0, |sum, field| sum.saturating_add(self.cells(field.ty)))
     }
 
-    /// Where the value of `id` is. One that is no variable, field or element is computed into the frame.
-    pub(super) fn place(&mut self, id: ExprId) -> Place {
+    /// Evaluates the operands that locate `id`, and tells where its value is stored. An expression that is not a
+    /// variable, a field, an element or a dereference is computed into the frame.
+    pub(super) fn storage_of(&mut self, id: ExprId) -> Storage {
         let (tree, expr) = (self.tree, &self.tree[id]);
-        let place = match expr.kind {
+        let storage = match expr.kind {
             ExprKind::Var(var) => return self.variable(var),
             ExprKind::Field { base, index } => {
-                return self.place(base).further(self.field_offset(tree[base].ty, index));
+                return self.storage_of(base).offset_by(self.field_offset(tree[base].ty, index));
             }
-            ExprKind::Deref { pointer } => Place::Memory(self.value(pointer), 0),
+            ExprKind::Deref { pointer } => Storage::Memory(self.value(pointer), 0),
             ExprKind::PointerField { pointer, index } => {
-                Place::Memory(self.value(pointer), self.field_offset(self.types.element(tree[pointer].ty), index))
+                Storage::Memory(self.value(pointer), self.field_offset(self.types.element(tree[pointer].ty), index))
             }
             ExprKind::Index { base, index } => {
                 let (array, len) = match self.types.length(tree[base].ty) {
@@ -92,47 +98,50 @@ impl Lowerer<'_> {
                     }
                 };
                 let at = self.value(index);
-                self.blame(expr.span);
+                self.set_span(expr.span);
                 self.element(array, len, at, self.is_unsigned(tree[index].ty), expr.ty)
             }
-            _ => return Place::Frame(self.value(id)),
+            _ => return Storage::Frame(self.value(id)),
         };
-        self.blame(expr.span);
-        place
+        self.set_span(expr.span);
+        storage
     }
 
-    pub(super) fn element(&self, array: Slot, len: Slot, index: Slot, unsigned: bool, ty: Type) -> Place {
-        Place::Element(Indexed { array, len, index, stride: self.cells(ty), offset: 0 }, unsigned)
+    pub(super) fn element(&self, array: Slot, len: Slot, index: Slot, unsigned: bool, ty: Type) -> Storage {
+        Storage::Element(Indexed { array, len, index, stride: self.cells(ty), offset: 0 }, unsigned)
     }
 
     pub(super) fn is_unsigned(&self, ty: Type) -> bool {
         matches!(self.types.shape(ty), Shape::Int(int) if !int.signed)
     }
 
-    /// The address of `id`, or of a copy if it has none.
+    /// Computes the address of `id`. A value in the frame has no address, so it is copied, and the address is the
+    /// copy's.
     pub(super) fn address(&mut self, id: ExprId) -> Slot {
-        match self.place(id) {
-            Place::Memory(pointer, 0) if self.tree[id].var().is_some() => pointer,
-            Place::Memory(pointer, offset) => self.offset(pointer, offset),
-            Place::Element(element, unsigned) => {
-                let to = self.slots(1);
+        match self.storage_of(id) {
+            Storage::Memory(pointer, 0) if self.tree[id].var().is_some() => pointer,
+            Storage::Memory(pointer, offset) => self.offset(pointer, offset),
+            Storage::Element(element, unsigned) => {
+                let to = self.reserve_cells(1);
                 self.emit(Instr::Element(to, element, unsigned));
                 to
             }
-            Place::Frame(value) => self.boxed(value, self.tree[id].ty, Residence::Unknown),
+            Storage::Frame(value) => self.boxed(value, self.tree[id].ty, Residence::Unknown),
         }
     }
 
-    /// Panics if the pointer is nil.
+    /// Adds `offset` cells to a pointer. The instruction panics if the pointer is nil, so an offset of 0 serves as a
+    /// nil check.
     pub(super) fn offset(&mut self, pointer: Slot, offset: u32) -> Slot {
-        let to = self.slots(1);
+        let to = self.reserve_cells(1);
         self.emit(Instr::Offset(to, pointer, offset));
         to
     }
 
+    /// Copies `value` into a new object, and returns the slot with the object's address.
     pub(super) fn boxed(&mut self, value: Slot, ty: Type, residence: Residence) -> Slot {
         let pointer = self.compute(Type::UINTPTR, Other::New(ty, residence));
-        self.write(Place::Memory(pointer, 0), value, ty);
+        self.write(Storage::Memory(pointer, 0), value, ty);
         pointer
     }
 
@@ -141,7 +150,7 @@ impl Lowerer<'_> {
         match self.tree[target].kind {
             ExprKind::Var(var) => {
                 self.mention(var);
-                if let Home::Frame(slot) = self.unit.homes.get(&var)? { Some(*slot) } else { None }
+                if let Home::Frame(slot) = self.current.homes.get(&var)? { Some(*slot) } else { None }
             }
             ExprKind::Field { base, index } => {
                 Some(self.in_frame(base)? + self.field_offset(self.tree[base].ty, index))
@@ -150,18 +159,19 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Assigns the value in the slots at `from` to `target`.
     pub(super) fn store(&mut self, target: ExprId, from: Slot) {
         let expr = &self.tree[target];
         match expr.kind {
             ExprKind::Blank => {}
             ExprKind::MapIndex { map, key } => {
                 let (ty, map, key) = (self.tree[map].ty, self.value(map), self.value(key));
-                self.blame(expr.span);
+                self.set_span(expr.span);
                 self.emit(Instr::MapSet { map, key, from, ty: MapType::of(ty, self.types).into() });
             }
             _ => {
-                let place = self.place(target);
-                self.write(place, from, expr.ty);
+                let storage = self.storage_of(target);
+                self.write(storage, from, expr.ty);
             }
         }
     }
