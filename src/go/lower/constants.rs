@@ -101,7 +101,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Loads a constant into `destination`. Without a destination, it uses the constant's preset slots if there are any.
+    /// Loads a constant into `destination`. Without a destination, it uses the constant's preset slots if there are
+    /// any.
     fn cells_into(&mut self, cells: ConstantCells, destination: Option<Slot>) -> Slot {
         if let Some(slot) = self.current.constants.get(&cells).filter(|_| destination.is_none()) {
             return *slot;

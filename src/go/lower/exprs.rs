@@ -41,8 +41,8 @@ impl Lowerer<'_> {
         destination.unwrap_or_else(|| self.reserve(ty))
     }
 
-    /// Like [`Self::value`], but saves a copy by computing the value straight into `destination` where that is safe. It is not
-    /// safe if an operand is read after the first write, as in `p = point{p.y, p.x}`. So the caller must use the
+    /// Like [`Self::value`], but saves a copy by computing the value straight into `destination` where that is safe. It
+    /// is not safe if an operand is read after the first write, as in `p = point{p.y, p.x}`. So the caller must use the
     /// returned slot, which may be another.
     fn value_preferably_in(&mut self, id: ExprId, destination: Option<Slot>) -> Slot {
         if let Some(saved) = self.current.saved_operands.get(&id) {

@@ -32,7 +32,8 @@ impl Storage {
 }
 
 impl Lowerer<'_> {
-    /// Reads a value of type `ty`. A value in the frame stays where it is, and any other may be loaded into `destination`.
+    /// Reads a value of type `ty`. A value in the frame stays where it is, and any other may be loaded into
+    /// `destination`.
     pub(super) fn read(&mut self, storage: Storage, ty: Type, destination: Option<Slot>) -> Slot {
         match storage {
             Storage::Frame(slot) => slot,

@@ -189,8 +189,8 @@ impl Lowerer<'_> {
         self.emit_other(to, Other::Closure { code, bound: false, from, cells, residence: Residence::Static })
     }
 
-    /// The [`Code`] for a value from [`Self::dropped_func_literal`]. It has no instructions, and only lists the captured
-    /// variables for the memory view.
+    /// The [`Code`] for a value from [`Self::dropped_func_literal`]. It has no instructions, and only lists the
+    /// captured variables for the memory view.
     pub(super) fn dropped_func_literal_code(&self, func_literal: FuncId) -> Code {
         let captures = self.drawn_captures(func_literal).into_iter().zip(CLOSURE_HEADER..);
         Code {

@@ -1,4 +1,8 @@
-//! Hands out the appends' stack buffers, in the order in which the compiler generates code (`ssagen`).
+//! Decides which appends get a stack buffer, as Go does from 1.25 (`append` in `ssagen/ssa.go`).
+//!
+//! An append whose result does not escape can put its first elements into a buffer of 32 bytes on the stack. Each
+//! variable has one such buffer. It goes to the first append to that variable for which the compiler generates code, so
+//! this pass visits the statements in the same order, and skips the same unreachable ones.
 //!
 //! ```go
 //! var s []int
@@ -6,6 +10,8 @@
 //! s = nil
 //! s = append(s, 1) // cap 1
 //! ```
+//!
+//! The pass runs after the order pass, which has made every append the whole value of an assignment.
 
 use rustc_hash::FxHashMap;
 
@@ -21,43 +27,50 @@ use crate::trace::Why;
 #[derive(Debug, Clone, Copy)]
 pub(in crate::go) struct AppendBuffer {
     pub(in crate::go) buffer: Buffer,
-    /// Whether the slice moves to the heap when it leaves.
+    /// Whether the slice later leaves its function, and is then moved to the heap; see `leaving.rs`.
     pub(in crate::go) leaves: bool,
-    /// The variable that it belongs to, unless it is this append's alone.
+    /// The variable that the buffer belongs to. It is `None` if the append's first operand is not a variable.
     pub(in crate::go) owner: Option<VarId>,
 }
 
 #[derive(Default)]
 pub(super) struct AppendBuffers {
+    /// The buffer of each append that has one.
     pub(super) given: FxHashMap<ExprId, AppendBuffer>,
-    /// Why the others have none, unless it is that they escape.
+    /// Why an append has no buffer, with the span of the append that took it, if one did. Appends that escape or add
+    /// nothing are not listed, and the table is empty unless the build explains its decisions.
     pub(super) denied: FxHashMap<ExprId, (Why, Option<Span>)>,
 }
 
+/// Hands out the buffers. `leaving` has the appends that may use a buffer although their slice escapes.
 pub(super) fn assign(tree: &Tree, input: PassInput<'_>, leaving: &FxHashMap<ExprId, Buffer>) -> AppendBuffers {
     let mut offers = AppendBuffers::default();
-    for func in input.analysis.functions.iter().filter(|_| input.build.has_buffers(BackingFeature::LocalBuffers)) {
+    if !input.build.has_buffers(BackingFeature::LocalBuffers) {
+        return offers;
+    }
+    for func in &input.analysis.functions {
         let mut defers = false;
         tree.walk_body(*func, &mut |node| defers |= tree.defers_at(node));
-        Frame { tree, input, leaving, offers: &mut offers, taken: FxHashMap::default(), defers }
+        Assigner { tree, input, leaving, offers: &mut offers, taken: FxHashMap::default(), defers }
             .statements(&tree[*func].body, true);
     }
     offers
 }
 
 /// The function whose code is being generated.
-struct Frame<'a> {
+struct Assigner<'a> {
     tree: &'a Tree,
     input: PassInput<'a>,
     leaving: &'a FxHashMap<ExprId, Buffer>,
     offers: &'a mut AppendBuffers,
-    /// The append that has got each variable's buffer.
+    /// For each variable whose buffer is taken, the append that has it.
     taken: FxHashMap<VarId, ExprId>,
     defers: bool,
 }
 
-impl Frame<'_> {
-    /// No code is generated between a jump and the next label. Tells whether any is after `body`.
+impl Assigner<'_> {
+    /// Visits `body`. `generating` says whether the compiler is generating code at its start, which it does not between
+    /// a jump and the next label. Returns whether it is generating code after `body`.
     fn statements(&mut self, body: &[StmtId], generating: bool) -> bool {
         body.iter().fold(generating, |generating, stmt| self.stmt(*stmt, generating))
     }
@@ -73,28 +86,44 @@ impl Frame<'_> {
             Stmt::Eval(effect) => {
                 return !matches!(tree[*effect].kind, ExprKind::Builtin { builtin: Builtin::Panic, .. });
             }
-            // `order` has left each append as the whole value of an assignment.
+            // The order pass has left each append as the whole value of an assignment.
             Stmt::Assign { targets, values, .. } => {
-                targets.iter().zip(values).for_each(|(target, value)| self.assign(*target, *value))
+                for (target, value) in targets.iter().zip(values) {
+                    self.assign(*target, *value);
+                }
             }
             Stmt::If { condition, then, otherwise } => match self.outcome(*condition) {
                 Some(outcome) => return self.statements(if outcome { then } else { otherwise }, true),
-                None => [then, otherwise].into_iter().for_each(|body| _ = self.statements(body, true)),
+                None => {
+                    self.statements(then, true);
+                    self.statements(otherwise, true);
+                }
             },
             Stmt::For(each) => {
-                each.condition.into_iter().for_each(|condition| self.in_place(condition));
-                [&each.body, &each.post].into_iter().for_each(|body| _ = self.statements(body, true));
+                if let Some(condition) = each.condition {
+                    self.in_place(condition);
+                }
+                self.statements(&each.body, true);
+                self.statements(&each.post, true);
             }
             Stmt::Range(range) => {
-                range.key.into_iter().chain(range.value).for_each(|target| self.in_place(target));
+                for target in range.key.into_iter().chain(range.value) {
+                    self.in_place(target);
+                }
                 self.statements(&range.body, true);
             }
             Stmt::Switch(switch) => {
-                switch.clauses.iter().flat_map(|clause| &clause.cases).for_each(|case| self.in_place(*case));
-                switch.clauses.iter().for_each(|clause| _ = self.statements(&clause.body, true));
+                for case in switch.clauses.iter().flat_map(|clause| &clause.cases) {
+                    self.in_place(*case);
+                }
+                for clause in &switch.clauses {
+                    self.statements(&clause.body, true);
+                }
             }
             Stmt::TypeSwitch(switch) => {
-                switch.clauses.iter().for_each(|clause| _ = self.statements(&clause.body, true))
+                for clause in &switch.clauses {
+                    self.statements(&clause.body, true);
+                }
             }
             Stmt::Declare(_)
             | Stmt::Unpack { .. }
@@ -107,34 +136,39 @@ impl Frame<'_> {
         true
     }
 
-    /// A comparison of values with nothing in them has become a constant by now.
+    /// The value of `condition`, if it compares two values with nothing to compare, such as two of type `struct{}`. The
+    /// compiler has made that a constant by now, and generates code for only one branch.
     fn outcome(&self, condition: ExprId) -> Option<bool> {
         let ExprKind::Binary { op, left, .. } = self.tree[condition].kind else { return None };
-        self.is_hollow(self.tree[left].ty).then_some(op == BinaryOp::Eq)
+        self.has_nothing_to_compare(self.tree[left].ty).then_some(op == BinaryOp::Eq)
     }
 
-    fn is_hollow(&self, ty: Type) -> bool {
+    /// Whether `==` on values of type `ty` has no field or element to compare.
+    fn has_nothing_to_compare(&self, ty: Type) -> bool {
         match self.input.types.shape(ty) {
-            Shape::Array(len, element) => *len == 0 || *len == 1 && self.is_hollow(*element),
+            Shape::Array(len, element) => *len == 0 || *len == 1 && self.has_nothing_to_compare(*element),
             Shape::Struct(fields) => fields.iter().all(|field| &*field.name == "_"),
             _ => false,
         }
     }
 
-    /// An expression that keeps its statements with it.
+    /// Visits the statements that the order pass has kept inside the expression `id`, such as a loop's condition.
     fn in_place(&mut self, id: ExprId) {
         if let ExprKind::Sequence { first, .. } = &self.tree[id].kind {
             self.statements(first, true);
         }
     }
 
+    /// If the value of an assignment to `target` is an append, gives it a buffer or records why it has none.
     fn assign(&mut self, target: ExprId, append: ExprId) {
         let (tree, types) = (self.tree, self.input.types);
         let ExprKind::Append { slice, ref items, spread } = tree[append].kind else { return };
         let leaving = self.leaving.get(&append).copied();
         let (buffer, owner) = (leaving.unwrap_or(Buffer::Whole), tree[slice].var());
+        // All the appends to a slice that grows by size class share its buffer, so none of them takes it from the
+        // others.
         let taker = owner.filter(|_| buffer != Buffer::ByClass).and_then(|owner| self.taken.get(&owner));
-        let mut blamed = None;
+        let mut taken_at = None;
         let denial = if spread {
             Why::Spread
         } else if types.as_element(types.element(tree[append].ty)).per_stack_buffer() == 0 {
@@ -144,28 +178,34 @@ impl Frame<'_> {
         } else if self.updates_in_memory(target, slice) {
             Why::InMemory
         } else if let Some(taker) = taker {
-            blamed = tree[*taker].span;
-            if blamed == tree[append].span { Why::BufferTakenByCopy } else { Why::BufferTaken }
+            taken_at = tree[*taker].span;
+            if taken_at == tree[append].span { Why::BufferTakenByCopy } else { Why::BufferTaken }
         } else {
             self.taken.extend(owner.filter(|_| buffer != Buffer::ByClass).map(|owner| (owner, append)));
             self.offers.given.insert(append, AppendBuffer { buffer, leaves: leaving.is_some(), owner });
             return;
         };
-        self.offers.denied.extend(self.input.build.explains.then_some((append, (denial, blamed))));
+        if self.input.build.explains {
+            self.offers.denied.insert(append, (denial, taken_at));
+        }
     }
 
-    /// `s = append(s, v)` has code of its own, with no buffer, unless `s` is in registers.
+    /// Whether `target = append(slice, …)` is compiled as an update of the slice in memory, which never uses a buffer.
+    /// That happens if both sides are the same expression and it is not in registers, as in `p.items = append(p.items,
+    /// v)`.
     fn updates_in_memory(&self, target: ExprId, slice: ExprId) -> bool {
         let tree = self.tree;
-        // Any other part is computed into a temporary, after which the two sides are no longer the same.
+        // The compiler computes anything but names, constants, fields, dereferences and indexes into a temporary first.
+        // After that the two sides are no longer the same expression.
         let is_computed = |part: &Expr| {
             use ExprKind::{Const, Deref, Field, Index, PointerField, Var};
             !matches!(part.kind, Var(_) | Const(_) | Field { .. } | PointerField { .. } | Deref { .. } | Index { .. })
         };
-        // The target has lost its idle conversions by then, but the slice has not.
-        let is_idle = |part: &Expr| matches!(part.kind, ExprKind::Convert { how: Conversion::Identity, .. });
+        // By then the compiler has removed conversions to the same type from the target, but not from the appended
+        // slice.
+        let is_identity = |part: &Expr| matches!(part.kind, ExprKind::Convert { how: Conversion::Identity, .. });
         let stays = matches!(tree[target].kind, ExprKind::MapIndex { .. })
-            || !tree.any(target, &|part| is_computed(part) && !is_idle(part)) && !tree.any(slice, &is_computed);
+            || !tree.any(target, &|part| is_computed(part) && !is_identity(part)) && !tree.any(slice, &is_computed);
         let in_registers =
             |var| self.input.is_in_registers(tree, var) && !(self.defers && tree[var].class == Class::Result);
         tree.is_same(target, slice)

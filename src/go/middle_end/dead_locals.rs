@@ -1,23 +1,34 @@
-//! Finds the plain assignments to variables that are never read (`deadlocals`). The compiler drops them, which is how
-//! a function literal disappears once all its calls are inlined.
+//! Finds the assignments that the compiler drops because nothing reads their variable (`deadlocals/deadlocals.go`).
+//! Only a value without effects is dropped: a name, a constant or a function literal.
 //!
-//! They stay in the tree, since the memory view shows those variables too. The later passes skip them.
+//! This is how a function literal disappears once all its calls are inlined, along with its hold on what it captures:
+//!
+//! ```go
+//! add := func(v int) { s = append(s, v) } // dropped, so s is no longer captured
+//! add(1)                                  // inlined
+//! ```
+//!
+//! A value is searched for reads only once its variable is known to be read, so a variable that only dead assignments
+//! read is dead too. The assignments stay in the tree, since the memory view shows their variables. Later passes skip
+//! them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::go::tree::{Class, ExprId, ExprKind, FuncId, Node, Stmt, Tree, VarId};
 
-/// The right sides of the dead assignments.
+/// Gives the right sides of the dead assignments.
 pub(super) fn dead_values(tree: &Tree, roots: &[FuncId]) -> FxHashSet<ExprId> {
     let mut finder = Finder {
         tree,
         live: vec![false; tree.variables.len()],
         waiting: FxHashMap::default(),
-        woken: Vec::new(),
+        to_search: Vec::new(),
         dropped: Vec::new(),
     };
-    roots.iter().for_each(|func| finder.body(*func));
-    while let Some(value) = finder.woken.pop() {
+    for func in roots {
+        finder.body(*func);
+    }
+    while let Some(value) = finder.to_search.pop() {
         finder.node(value.into());
     }
     finder.waiting.into_values().flatten().chain(finder.dropped).collect()
@@ -25,22 +36,27 @@ pub(super) fn dead_values(tree: &Tree, roots: &[FuncId]) -> FxHashSet<ExprId> {
 
 struct Finder<'a> {
     tree: &'a Tree,
+    /// For each variable, by its id, whether a read of it has been found.
     live: Vec<bool>,
-    /// The values assigned to variables that nothing has read so far.
+    /// The values that are assigned to variables of which no read has been found so far.
     waiting: FxHashMap<VarId, Vec<ExprId>>,
-    woken: Vec<ExprId>,
+    /// The values whose variables have turned out to be live, and which have yet to be searched for reads.
+    to_search: Vec<ExprId>,
+    /// The values that are discarded by an assignment to `_`.
     dropped: Vec<ExprId>,
 }
 
 impl Finder<'_> {
     fn read(&mut self, var: VarId) {
         if !std::mem::replace(&mut self.live[var.0 as usize], true) {
-            self.woken.extend(self.waiting.remove(&var).into_iter().flatten());
+            self.to_search.extend(self.waiting.remove(&var).into_iter().flatten());
         }
     }
 
     fn body(&mut self, func: FuncId) {
-        self.tree[func].body.iter().for_each(|stmt| self.node((*stmt).into()));
+        for stmt in &self.tree[func].body {
+            self.node((*stmt).into());
+        }
     }
 
     fn node(&mut self, node: Node) {
@@ -48,23 +64,33 @@ impl Finder<'_> {
         match node {
             Node::Expr(id) => match &tree[id].kind {
                 ExprKind::Var(var) => self.read(*var),
-                ExprKind::Inlined { results, .. } => results.iter().for_each(|result| self.read(*result)),
-                ExprKind::Closure(literal) => {
-                    tree[*literal].captures.iter().for_each(|var| self.read(*var));
-                    self.body(*literal);
+                ExprKind::Inlined { results, .. } => {
+                    for result in results {
+                        self.read(*result);
+                    }
+                }
+                ExprKind::Closure(function) => {
+                    for var in &tree[*function].captures {
+                        self.read(*var);
+                    }
+                    self.body(*function);
                 }
                 _ => {}
             },
             Node::Stmt(id) => match &tree[id] {
                 Stmt::Assign { targets, values, .. } => {
-                    // `_ = x` keeps x alive, but `_, y = x, 1` does not.
+                    // `_ = x` counts as a deliberate read of `x`, but `_, y = x, 1` does not.
                     let blank_is_use = targets.iter().all(|target| tree[*target].is_blank());
-                    return targets
-                        .iter()
-                        .zip(values)
-                        .for_each(|(target, value)| self.assign(*target, *value, blank_is_use));
+                    for (target, value) in targets.iter().zip(values) {
+                        self.assign(*target, *value, blank_is_use);
+                    }
+                    return;
                 }
-                stmt @ (Stmt::Unpack { .. } | Stmt::TypeSwitch(_)) => stmt.defines().for_each(|var| self.read(var)),
+                stmt @ (Stmt::Unpack { .. } | Stmt::TypeSwitch(_)) => {
+                    for var in stmt.defines() {
+                        self.read(var);
+                    }
+                }
                 _ => {}
             },
         }

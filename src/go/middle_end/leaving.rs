@@ -1,11 +1,19 @@
-//! From Go 1.26: finds the slices that are alone with their array until they leave at one point (`slice/slice.go`).
-//! They grow in a stack buffer, and move to the heap there.
+//! Finds the slices that can grow in a stack buffer although they escape, as Go does from 1.26 (`analyze` in
+//! `slice/slice.go`).
+//!
+//! Such a slice variable is the only reference to its array, until it *leaves* at one point: it is returned, or
+//! assigned to something else. Go's source calls that point the transition from exclusive to nonexclusive. The pass
+//! puts a move to the heap just before it:
 //!
 //! ```go
 //! var s []int
 //! for i := range n { s = append(s, i) }
 //! return s // becomes s = moveToHeap(s); return s
 //! ```
+//!
+//! A slice qualifies only if the pass understands every use of the variable. Those uses are `s = nil`, `s = []T{…}`, `s
+//! = s[i:j]`, `s = append(s, …)`, `s[i]`, `len(s)`, `cap(s)`, `range s`, and passing `s` to a parameter that does not
+//! leak.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -16,65 +24,100 @@ use crate::go::tree::{Builtin, Callee, Class, ExprId, ExprKind, FuncId, Node, St
 use crate::runtime::{BackingFeature, Buffer};
 use crate::trace::GoBug;
 
+/// The least [`SliceUses::weight`] for which the compiler uses a buffer. With a single append, the move to the heap
+/// would cost as much as the buffer saves.
+const LEAST_APPEND_WEIGHT: u32 = 2;
+
+/// What the pass has found out about the slices that leave at one point.
 #[derive(Default)]
 pub(super) struct Leaving {
-    /// The appends of such slices, and how they use the buffer.
+    /// The appends to those slices, each with how it uses the buffer.
     pub(super) appends: FxHashMap<ExprId, Buffer>,
-    /// For each of those, where its slice leaves.
+    /// For each of those appends, where its slice leaves.
     pub(super) exits: FxHashMap<ExprId, Option<Span>>,
-    /// The new ids of the library's inlined calls that a move now precedes.
+    /// The inlined calls of library functions that have got a new id, because a move was put before them.
     pub(super) preceded_calls: Vec<ExprId>,
+    /// The addresses such as `&s[i].f` that escape, and that may still point into the buffer after the slice has moved.
     pub(super) dangling: FxHashSet<ExprId>,
+    /// The bugs of this release's compiler that the program may run into.
     pub(super) suspected: Vec<GoBug>,
 }
 
-/// Also puts the moves into the tree.
+/// Finds the slices that leave at one point, and puts their moves to the heap into the tree.
 pub(super) fn find(tree: &mut Tree, input: PassInput<'_>) -> Result<Leaving> {
     let mut leaving = Leaving::default();
-    for func in input.analysis.functions.iter().filter(|_| input.build.has_buffers(BackingFeature::ReturnedBuffers)) {
+    if !input.build.has_buffers(BackingFeature::ReturnedBuffers) {
+        return Ok(leaving);
+    }
+    for func in &input.analysis.functions {
         let mut survey = Survey { tree, input, func: *func, slices: IndexMap::default(), loop_depth: 0 };
-        tree[*func].body.iter().for_each(|stmt| survey.node((*stmt).into()));
+        for stmt in &tree[*func].body {
+            survey.node((*stmt).into());
+        }
         for (var, slice) in survey.slices {
-            let Some(exit) = slice.exit.filter(|_| !slice.ruled_out && slice.weight >= 2) else { continue };
-            if matches!(exit, Node::Stmt(id) if !matches!(tree[id], Stmt::Range(_))) {
-                let mut late = None;
-                tree.walk(exit, &mut |node| {
-                    late = late.or(slice.appends.iter().find(|append| node == Node::Expr(**append)))
-                });
-                if let Some(append) = late {
-                    let message = format!(
-                        "Go {} moves this slice to the heap before the same statement appends to it, so it may read a dead stack",
-                        input.build.target.release()
-                    );
-                    return Err(Kind::Undecidable
-                        .at(tree[*append].span, message)
-                        .hint("make the call that appends in a statement of its own"));
-                }
-            }
-            let buffer = if slice.capacity_matters { Buffer::ByClass } else { Buffer::Whole };
-            leaving.appends.extend(slice.appends.iter().map(|append| (*append, buffer)));
-            leaving
-                .dangling
-                .extend(slice.field_addresses.iter().filter(|id| input.analysis.escapes.allocations[id].escapes));
-            leaving.suspected.extend((!slice.field_addresses.is_empty()).then_some(GoBug::FieldAddress));
-            leaving.suspected.extend(slice.ranged.then_some(GoBug::RangedBuffer));
-            let append = tree[slice.appends[0]].span.unwrap_or_default();
-            let exit_span = first_written(tree, exit);
-            leaving.exits.extend(slice.appends.iter().map(|own| (*own, exit_span)));
-            let moving = tree.add_stmt(Stmt::MoveToHeap { slice: var, keeps_capacity: slice.capacity_matters, append });
-            match exit {
-                Node::Expr(call) => leaving.preceded_calls.push(tree.precede(call, vec![moving])),
-                Node::Stmt(id) => {
-                    let own = tree.add_stmt(tree[id].clone());
-                    tree[id] = Stmt::Block(vec![moving, own]);
-                }
+            if let Some(exit) = slice.exit
+                && !slice.ruled_out
+                && slice.weight >= LEAST_APPEND_WEIGHT
+            {
+                refuse_append_after_move(tree, input, &slice, exit)?;
+                leaving.record(tree, input, &slice, exit);
+                leaving.insert_move(tree, var, &slice, exit);
             }
         }
     }
     Ok(leaving)
 }
 
-/// A statement has no span of its own.
+/// Refuses a slice that is appended to within the statement where it leaves, as can happen through an inlined call. The
+/// compiler puts the move before the whole statement, so that append may put the slice back on the stack.
+fn refuse_append_after_move(tree: &Tree, input: PassInput<'_>, slice: &SliceUses, exit: Node) -> Result<()> {
+    if !matches!(exit, Node::Stmt(id) if !matches!(tree[id], Stmt::Range(_))) {
+        return Ok(());
+    }
+    let mut late = None;
+    tree.walk(exit, &mut |node| late = late.or(slice.appends.iter().find(|append| node == Node::Expr(**append))));
+    let Some(append) = late else { return Ok(()) };
+    let message = format!(
+        "Go {} moves this slice to the heap before the same statement appends to it, so it may read a dead stack",
+        input.build.target.release()
+    );
+    Err(Kind::Undecidable.at(tree[*append].span, message).hint("make the call that appends in a statement of its own"))
+}
+
+impl Leaving {
+    /// Records that the appends of `slice` use a buffer until `exit`.
+    fn record(&mut self, tree: &Tree, input: PassInput<'_>, slice: &SliceUses, exit: Node) {
+        let buffer = if slice.capacity_matters { Buffer::ByClass } else { Buffer::Whole };
+        let exit_span = first_written(tree, exit);
+        for append in &slice.appends {
+            self.appends.insert(*append, buffer);
+            self.exits.insert(*append, exit_span);
+        }
+        self.dangling.extend(slice.field_addresses.iter().filter(|id| input.analysis.escapes.allocations[id].escapes));
+        if !slice.field_addresses.is_empty() {
+            self.suspected.push(GoBug::FieldAddress);
+        }
+        if slice.ranged {
+            self.suspected.push(GoBug::RangedBuffer);
+        }
+    }
+
+    /// Puts the statement that moves `var` to the heap before `exit`.
+    fn insert_move(&mut self, tree: &mut Tree, var: VarId, slice: &SliceUses, exit: Node) {
+        let append = tree[slice.appends[0]].span.unwrap_or_default();
+        let moving = tree.add_stmt(Stmt::MoveToHeap { slice: var, keeps_capacity: slice.capacity_matters, append });
+        match exit {
+            Node::Expr(call) => self.preceded_calls.push(tree.precede(call, vec![moving])),
+            Node::Stmt(id) => {
+                let original = tree.add_stmt(tree[id].clone());
+                tree[id] = Stmt::Block(vec![moving, original]);
+            }
+        }
+    }
+}
+
+/// The span of the first expression under `node` that the author wrote. It stands in for the span of a statement, which
+/// has none.
 fn first_written(tree: &Tree, node: Node) -> Option<Span> {
     match node {
         Node::Expr(id) if tree[id].span.is_some() => tree[id].span,
@@ -84,29 +127,38 @@ fn first_written(tree: &Tree, node: Node) -> Option<Span> {
 
 /// What a function does with one slice variable.
 #[derive(Default)]
-struct Slice {
+struct SliceUses {
+    /// Whether the variable has a use that the pass does not understand, or leaves more than once or inside a loop.
     ruled_out: bool,
-    /// The statement, or the inlined call of a library function, where a second reference to its array arises.
+    /// Where a second reference to the slice's array arises: a statement, or an inlined call of a library function.
     exit: Option<Node>,
     appends: Vec<ExprId>,
-    /// One for each append, and one for each loop around it.
+    /// An estimate of how often the slice is appended to. Each append counts 1, plus 1 for each loop that is around the
+    /// append but not around the declaration.
     weight: u32,
+    /// How many loops are around the variable's declaration.
     loop_depth: u32,
+    /// Whether the program can see the slice's capacity. The slice then grows by size class, as it would on the heap,
+    /// and keeps its capacity when it moves.
     capacity_matters: bool,
+    /// The addresses such as `&s[i].f`, in a release that overlooks them.
     field_addresses: Vec<ExprId>,
+    /// Whether the function has a `range s`, in a release that does not count that as leaving.
     ranged: bool,
 }
 
+/// The walk over one function that collects the uses of its slice variables.
 struct Survey<'a> {
     tree: &'a Tree,
     input: PassInput<'a>,
     func: FuncId,
-    slices: IndexMap<VarId, Slice, FxBuildHasher>,
+    slices: IndexMap<VarId, SliceUses, FxBuildHasher>,
     loop_depth: u32,
 }
 
 impl Survey<'_> {
-    fn slice(&mut self, var: VarId) -> Option<&mut Slice> {
+    /// The record for `var`, if it is a slice variable of this function whose elements fit in a stack buffer.
+    fn slice(&mut self, var: VarId) -> Option<&mut SliceUses> {
         let (types, variable) = (self.input.types, &self.tree[var]);
         let is_own = variable.class != Class::Global && !self.tree[self.func].captures.contains(&var);
         let fits =
@@ -115,24 +167,39 @@ impl Survey<'_> {
     }
 
     fn rule_out(&mut self, var: VarId) {
-        self.slice(var).into_iter().for_each(|slice| slice.ruled_out = true);
+        if let Some(slice) = self.slice(var) {
+            slice.ruled_out = true;
+        }
     }
 
-    /// A use that the pass understands, if `id` is a slice variable.
-    fn understand(&mut self, id: ExprId, note: impl FnOnce(&mut Slice)) {
+    /// Visits `id` in a position where the pass understands a slice variable. If `id` is one, `note` updates its
+    /// record. Any other expression is visited as usual.
+    fn understood_use(&mut self, id: ExprId, note: impl FnOnce(&mut SliceUses)) {
         match self.tree[id].var() {
-            Some(var) => self.slice(var).into_iter().next().map_or((), note),
+            Some(var) => {
+                if let Some(slice) = self.slice(var) {
+                    note(slice);
+                }
+            }
             None => self.node(id.into()),
         }
     }
 
-    fn exit(&self, at: Node) -> impl Fn(&mut Slice) + use<> {
+    /// A function that records that a slice leaves at `at`. It rules the slice out if that is its second exit, or is in
+    /// a loop that its declaration is not in.
+    fn exit(&self, at: Node) -> impl Fn(&mut SliceUses) + use<> {
         let loop_depth = self.loop_depth;
-        move |slice| slice.ruled_out |= slice.exit.replace(at).is_some() || loop_depth > slice.loop_depth
+        move |slice| {
+            let has_left_before = slice.exit.replace(at).is_some();
+            slice.ruled_out |= has_left_before || loop_depth > slice.loop_depth;
+        }
     }
 
+    /// Visits the children of `node`, except for the first `skipped` of them.
     fn children(&mut self, node: Node, skipped: usize) {
-        self.tree.children(node).into_iter().skip(skipped).for_each(|child| self.node(child));
+        for child in self.tree.children(node).into_iter().skip(skipped) {
+            self.node(child);
+        }
     }
 
     fn node(&mut self, node: Node) {
@@ -142,26 +209,41 @@ impl Survey<'_> {
             Node::Stmt(id) => id,
         };
         let loop_depth = self.loop_depth;
-        tree[id].defines().for_each(|var| self.slice(var).into_iter().for_each(|slice| slice.loop_depth = loop_depth));
+        for var in tree[id].defines() {
+            if let Some(slice) = self.slice(var) {
+                slice.loop_depth = loop_depth;
+            }
+        }
         match &tree[id] {
             Stmt::Assign { targets, values, .. } => {
-                let pairs = targets.iter().zip(values).filter(|(_, value)| !self.input.analysis.dead.contains(value));
-                pairs.collect::<Vec<_>>().into_iter().for_each(|(target, value)| self.assign(*target, *value, node));
+                for (target, value) in targets.iter().zip(values) {
+                    if !self.input.analysis.dead.contains(value) {
+                        self.assign(*target, *value, node);
+                    }
+                }
             }
             Stmt::Return(values) => {
                 let exit = self.exit(node);
-                values.iter().for_each(|value| self.understand(*value, &exit));
-                let implied = tree[self.func].results.iter().filter(|_| values.is_empty());
-                implied.for_each(|result| self.slice(*result).into_iter().for_each(&exit));
+                for value in values {
+                    self.understood_use(*value, &exit);
+                }
+                // A bare `return` returns the named results.
+                if values.is_empty() {
+                    for result in &tree[self.func].results {
+                        if let Some(slice) = self.slice(*result) {
+                            exit(slice);
+                        }
+                    }
+                }
             }
             Stmt::For(_) | Stmt::Range(_) => {
                 let over =
                     if let Stmt::Range(range) = &tree[id] { tree[range.over].var().map(|_| range.over) } else { None };
                 match over {
                     Some(over) if self.input.build.has(BackingFeature::RangeLeaves) => {
-                        self.understand(over, self.exit(node))
+                        self.understood_use(over, self.exit(node))
                     }
-                    Some(over) => self.understand(over, |slice| slice.ranged = true),
+                    Some(over) => self.understood_use(over, |slice| slice.ranged = true),
                     None => {}
                 }
                 self.loop_depth += 1;
@@ -169,7 +251,9 @@ impl Survey<'_> {
                 self.loop_depth -= 1;
             }
             stmt @ (Stmt::Unpack { .. } | Stmt::TypeSwitch(_)) => {
-                stmt.defines().for_each(|var| self.rule_out(var));
+                for var in stmt.defines() {
+                    self.rule_out(var);
+                }
                 self.children(node, 0);
             }
             Stmt::Declare(_)
@@ -189,18 +273,20 @@ impl Survey<'_> {
         }
     }
 
+    /// Visits `target = value`, which is in the statement `stmt`. A slice variable that is the whole value leaves
+    /// there.
     fn assign(&mut self, target: ExprId, value: ExprId, stmt: Node) {
         let (tree, loop_depth) = (self.tree, self.loop_depth);
         let is_target = |slice: ExprId| tree[target].var().is_some() && tree[slice].var() == tree[target].var();
         match tree[value].kind {
-            ExprKind::Zero => self.understand(target, |_| {}),
-            ExprKind::Composite { .. } => self.understand(target, |slice| slice.capacity_matters = true),
+            ExprKind::Zero => self.understood_use(target, |_| {}),
+            ExprKind::Composite { .. } => self.understood_use(target, |slice| slice.capacity_matters = true),
             ExprKind::Slice { base, max: None, .. } if is_target(base) => {
-                self.understand(target, |slice| slice.capacity_matters = true);
+                self.understood_use(target, |slice| slice.capacity_matters = true);
                 return self.children(value.into(), 1);
             }
             ExprKind::Append { slice, .. } if is_target(slice) => {
-                self.understand(target, |slice| {
+                self.understood_use(target, |slice| {
                     slice.appends.push(value);
                     slice.weight += 1 + loop_depth.saturating_sub(slice.loop_depth);
                 });
@@ -208,23 +294,33 @@ impl Survey<'_> {
             }
             _ => self.node(target.into()),
         }
-        self.understand(value, self.exit(stmt));
+        self.understood_use(value, self.exit(stmt));
     }
 
+    /// Visits an expression. A slice variable that is reached here is in a position that the pass does not understand.
     fn expr(&mut self, id: ExprId) {
         let (tree, types) = (self.tree, self.input.types);
         match &tree[id].kind {
             ExprKind::Var(var) => self.rule_out(*var),
-            ExprKind::Closure(literal) => tree[*literal].captures.iter().for_each(|var| self.rule_out(*var)),
-            ExprKind::Inlined { results, .. } => results.iter().for_each(|var| self.rule_out(*var)),
+            ExprKind::Closure(function) => {
+                for var in &tree[*function].captures {
+                    self.rule_out(*var);
+                }
+            }
+            ExprKind::Inlined { results, .. } => {
+                for var in results {
+                    self.rule_out(*var);
+                }
+            }
             ExprKind::Index { base, index } => {
-                self.understand(*base, |_| {});
+                self.understood_use(*base, |_| {});
                 return self.node((*index).into());
             }
             ExprKind::Builtin { builtin: builtin @ (Builtin::Len | Builtin::Cap), args } => {
-                return self.understand(args[0], |slice| slice.capacity_matters |= *builtin == Builtin::Cap);
+                return self.understood_use(args[0], |slice| slice.capacity_matters |= *builtin == Builtin::Cap);
             }
             ExprKind::Address { place } => {
+                // `&s[i]` is a second reference to the array. So is `&s[i].f`, but not every release notices.
                 let counts = self.input.build.has(BackingFeature::FieldAddressesCount)
                     || tree.enclosing(&tree[*place], types).is_none();
                 match tree.slice_around(*place, types).and_then(|slice| self.slice(tree[slice].var()?)) {
@@ -234,7 +330,11 @@ impl Survey<'_> {
                 }
             }
             ExprKind::Call { args, .. } if self.input.analysis.inlining.inlined_opaque_calls.contains(&id) => {
-                return args.iter().for_each(|arg| self.understand(*arg, self.exit(id.into())));
+                // The compiler inlines this library function, and so assigns each argument to a parameter.
+                for arg in args {
+                    self.understood_use(*arg, self.exit(id.into()));
+                }
+                return;
             }
             ExprKind::Call { callee, args } => return self.call(id, callee, args),
             _ => {}
@@ -242,7 +342,8 @@ impl Survey<'_> {
         self.children(id.into(), 0);
     }
 
-    /// A function that neither keeps nor writes to a slice can still look at its capacity.
+    /// Visits a call that is not inlined. Passing a slice to a parameter that leaks nowhere is understood, but the
+    /// callee might look at the capacity (`argLeak`).
     fn call(&mut self, id: ExprId, callee: &Callee, args: &[ExprId]) {
         let func = match callee {
             Callee::Static(named) => Some(named.func),
@@ -259,7 +360,7 @@ impl Survey<'_> {
                 .filter(|_| self.tree[*arg].var().is_some())
                 .and_then(|func| analysis.escapes.leaks(self.tree, types, build, func, at, is_inlined));
             match leaks {
-                Some(leaks) if leaks.is_empty() => self.understand(*arg, |slice| slice.capacity_matters = true),
+                Some(leaks) if leaks.is_empty() => self.understood_use(*arg, |slice| slice.capacity_matters = true),
                 _ => self.node((*arg).into()),
             }
         }

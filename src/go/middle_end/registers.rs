@@ -1,21 +1,27 @@
-//! Which variables the compiler keeps in registers (`canSSA`).
+//! Tells which variables the compiler can keep in registers (`canSSA` in `ssagen/ssa.go`).
+//!
+//! A program can tell in two ways. A variable in registers is copied before the runtime gets its address, which changes
+//! when it is read. And `s = append(s, v)` can use a stack buffer only if `s` is in registers.
 
 use super::PassInput;
 use crate::go::tree::{Class, Tree, VarId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::BackingFeature;
 
-/// The most words, and the most fields.
+/// A value in registers has at most this many words, and a struct in registers at most this many fields.
 const MOST_PARTS: u64 = 4;
 
 impl PassInput<'_> {
-    /// A function that defers keeps its results in memory besides.
+    /// Whether `var` is a local variable, parameter or result whose address is never taken, and whose type is small
+    /// enough. The results of a function that defers are in memory all the same, and callers must check that
+    /// themselves.
     pub(super) fn is_in_registers(self, tree: &Tree, var: VarId) -> bool {
         let has_address =
             self.analysis.inlining.usages.get(var).addressed || self.analysis.escapes.variable(var).shared;
         tree[var].class != Class::Global && !has_address && self.fits_registers(tree[var].ty)
     }
 
+    /// Whether a value of type `ty` can be split into registers (`CanSSA` in `ssa/value.go`).
     fn fits_registers(self, ty: Type) -> bool {
         let size = self.types.layout(ty).size;
         match self.types.shape(ty) {

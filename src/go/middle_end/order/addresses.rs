@@ -1,53 +1,56 @@
-//! Operands that are read early because the runtime wants their address, and those where the model can't tell.
+//! Operands that the runtime takes by address: values that go into an interface, keys of maps, values that are sent,
+//! and structs and arrays that are compared.
+//!
+//! If such an operand has no address that the compiler can use, it is copied to a temporary. The copy is made before
+//! the later calls of the statement, so the type of an operand can decide which value the program sees:
+//!
+//! ```go
+//! fmt.Println(n+1, bump())  // an int is passed by value, so n is read after the call
+//! fmt.Println(!ok, bump())  // a bool is passed by address, so ok is read before the call
+//! ```
 
-use super::Orderer;
-use crate::diagnostic::Kind;
-use crate::go::choices::Question;
-use crate::go::tree::{Callee, Class, Conversion, Expr, ExprId, ExprKind, Function, Part, VarId};
+use super::{Orderer, old_compilers};
+use crate::go::tree::{Class, ExprId, VarId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::{OldFrontEnd, OldOrder, OrderFeature};
+use crate::runtime::OrderFeature;
 
-/// The largest element of a map whose key may be passed by value.
+/// A map's key can be passed by value only if its element takes at most this many bytes (`mapfast` in `walk/walk.go`).
 const LARGEST_FAST_ELEMENT: u64 = 128;
 
 impl Orderer<'_> {
-    /// `id` if it has an address that the compiler will use, and else a copy.
+    /// Returns `id` if the compiler passes its own address, and otherwise a copy in a temporary (`addrTemp`).
     pub(super) fn with_address(&mut self, id: ExprId) -> ExprId {
-        match !self.has_effects || self.keeps_place(id) {
-            true => id,
-            false if self.may_be_behind_pointer(id) => self.read_twice(id),
-            false => self.copy(id),
+        if !self.has_effects || self.has_usable_address(id) {
+            id
+        } else if self.old_may_be_behind_pointer(id) {
+            self.read_twice(id)
+        } else {
+            self.copy_to_temporary(id)
         }
     }
 
-    /// Where an older compiler inlines a literal, a captured variable is no bare name, and so is not copied.
-    fn may_be_behind_pointer(&self, id: ExprId) -> bool {
-        let Some(var) = self.tree[id].var().filter(|_| self.has(OldOrder::InlinesCapturesAsPointers)) else {
-            return false;
-        };
-        let is_around = |literal: &&Function| literal.surrounds(self.tree[id].span);
-        self.tree.functions.iter().filter(is_around).any(|literal| literal.captures.contains(&var))
-    }
-
-    pub(super) fn keeps_place(&self, id: ExprId) -> bool {
+    /// Whether the runtime can be given the address of `id` without a copy. A constant has one in read-only data.
+    pub(super) fn has_usable_address(&self, id: ExprId) -> bool {
         let (tree, types) = (&*self.tree, self.input.types);
-        let is_local = |var: VarId| !matches!(tree[var].class, Class::Global);
         let in_registers =
             |var: VarId| matches!(tree[var].class, Class::Local) && self.input.is_in_registers(tree, var);
         let stays = tree.is_addressable(&tree[id], types)
-            && (!self.has(OldOrder::CopiesLocalsForAddress) || !tree[id].var().is_some_and(is_local))
+            && !old_compilers::copies_local_for_address(tree, id, self.input.build)
             && !(self.has(OrderFeature::CopiesRegistersForAddress)
                 && tree.variable_around(id, types).is_some_and(in_registers));
         stays || tree[id].constant().is_some()
     }
 
-    /// The operand of a conversion to an interface.
-    pub(super) fn boxed(&mut self, id: ExprId) -> ExprId {
+    /// Prepares the operand of a conversion to an interface. Words, strings and slices are passed by value, and
+    /// everything else by address (`dataWordFuncName` in `walk/convert.go`).
+    pub(super) fn interface_operand(&mut self, id: ExprId) -> ExprId {
         let ty = self.tree[id].ty;
-        let by_value = !self.has(OldOrder::BoxesWordsByAddress) && (self.is_word(ty) || self.is_header(ty));
+        let by_value =
+            !old_compilers::boxes_words_by_address(self.input.build) && (self.is_word(ty) || self.is_header(ty));
         if by_value { id } else { self.with_address(id) }
     }
 
+    /// Whether `ty` has the size and alignment of a `uint16`, a `uint32` or a `uint64`, and no pointers.
     fn is_word(&self, ty: Type) -> bool {
         let layout = self.input.types.layout(ty);
         matches!(layout.size, 2 | 4 | 8)
@@ -55,8 +58,9 @@ impl Orderer<'_> {
             && !layout.pointers
     }
 
+    /// Whether `ty` is a string or a slice, or a struct or array with nothing else in it.
     fn is_header(&self, ty: Type) -> bool {
-        let looks_inside = !self.has(OldOrder::BoxesSolePartsByAddress);
+        let looks_inside = !old_compilers::boxes_sole_parts_by_address(self.input.build);
         match self.input.types.shape(ty) {
             Shape::String | Shape::Slice(_) => true,
             Shape::Array(1, only) => looks_inside && self.is_header(*only),
@@ -65,34 +69,39 @@ impl Orderer<'_> {
         }
     }
 
-    /// Strings, and keys of 4 or 8 plain bytes, are passed by value.
+    /// Whether the runtime has a fast variant of the map's operations that takes `key` by value. It has one for
+    /// strings, and for keys of 4 or 8 bytes that are compared byte by byte.
     fn is_key_passed_by_value(&self, map: ExprId, key: ExprId) -> bool {
         let (types, ty) = (self.input.types, self.tree[key].ty);
-        !self.has(OldOrder::PassesKeysByAddress)
+        !old_compilers::passes_keys_by_address(self.input.build)
             && types.layout(types.element(self.tree[map].ty)).size <= LARGEST_FAST_ELEMENT
             && (*types.shape(ty) == Shape::String || matches!(types.layout(ty).size, 4 | 8) && self.is_plain_memory(ty))
     }
 
-    /// Whether the key is passed as another type than its own, so that even a variable is no longer a bare name.
+    /// Whether the compiler wraps `key` in a conversion to the type that the runtime's fast variant takes, such as from
+    /// `int` to `uint64`. Even a variable then no longer counts as a name, and [`Self::cheap`] would copy it.
     pub(super) fn is_key_converted(&self, map: ExprId, key: ExprId) -> bool {
         let (types, expr) = (self.input.types, &self.tree[key]);
-        let is_runtimes_own =
+        let has_runtime_type =
             expr.shaped.is_none() && matches!(&*types.name(expr.ty), "string" | "uint32" | "uint64" | "unsafe.Pointer");
         self.is_key_passed_by_value(map, key)
-            && !is_runtimes_own
+            && !has_runtime_type
             && expr.constant().is_none()
             && !matches!(types.shape(expr.ty), Shape::Struct(_) | Shape::Array(..))
     }
 
-    pub(super) fn key(&mut self, map: ExprId, key: ExprId) -> ExprId {
+    /// Prepares the key of a map operation (`mapKeyTemp`). A small struct or array is passed by value, but goes through
+    /// a temporary to be reinterpreted as an integer.
+    pub(super) fn map_key(&mut self, map: ExprId, key: ExprId) -> ExprId {
         match self.input.types.shape(self.tree[key].ty) {
             _ if !self.is_key_passed_by_value(map, key) => self.with_address(key),
-            Shape::Struct(_) | Shape::Array(..) if self.has_effects => self.copy(key),
+            Shape::Struct(_) | Shape::Array(..) if self.has_effects => self.copy_to_temporary(key),
             _ => key,
         }
     }
 
-    /// Whether values are equal exactly when their bytes are.
+    /// Whether two values of type `ty` are equal exactly when their bytes are. Floats, padding and blank fields rule
+    /// that out.
     fn is_plain_memory(&self, ty: Type) -> bool {
         let types = self.input.types;
         match types.shape(ty) {
@@ -103,100 +112,5 @@ impl Orderer<'_> {
             }
             shape => !matches!(shape, Shape::Float(_) | Shape::String | Shape::Interface(_)),
         }
-    }
-
-    /// How many of a call's first arguments an older compiler may read in their turn: all if it may inline the call.
-    pub(super) fn arguments_in_doubt(&self, callee: &Callee, args: &[ExprId]) -> usize {
-        let Callee::Static(named) = callee else { return args.len() };
-        let function = &self.tree[named.func];
-        // The operands of `fmt` go into a slice before the call, so they are read alike whether or not it is inlined.
-        if !function.noinline && function.routine().is_none_or(|routine| routine.package() != "fmt") {
-            return args.len();
-        }
-        // `s[len(s)-1].Set(f())` saves its receiver and `T.Set(s[len(s)-1], f())` does not, and they are one tree.
-        let may_be_saved = function.is_method && !self.has(OldFrontEnd::LeavesCalleeInPlace);
-        usize::from(may_be_saved && self.tree.any(args[0], &Expr::is_written_as_call))
-    }
-
-    /// Orders operands, of which the first `doubted` may be read each in its turn or after all calls.
-    pub(super) fn list_in_doubt(&mut self, list: &mut [ExprId], doubted: usize) {
-        if doubted == 0 {
-            return self.list(list);
-        }
-        let last_effect = list.iter().rposition(|id| self.has_effect((*id).into()));
-        for (at, id) in list.iter_mut().enumerate() {
-            *id = self.expr(*id);
-            if at < doubted && Some(at) < last_effect {
-                *id = self.read_twice(*id);
-            }
-        }
-    }
-
-    /// In `m[k], s[i] = pair()`, the oldest compiler reads the operands before the call, unless it inlines it.
-    pub(super) fn targets_in_doubt(&mut self, targets: &[ExprId], values: &[ExprId]) {
-        if !self.has(OldOrder::AssignsResultsOneByOne) || self.unpacked(values).is_none() {
-            return;
-        }
-        targets.iter().for_each(|target| self.pin(*target, Self::read_twice));
-    }
-
-    /// In `i, a[i] = m[k]` and its kin, older compilers may pick one place once another has its value.
-    pub(super) fn refuse_dependent_targets(&mut self, targets: &[ExprId]) {
-        let (tree, types) = (&*self.tree, self.input.types);
-        let is_in_memory = |var| !self.input.is_in_registers(tree, var);
-        for target in targets {
-            let whole = tree.outermost(&tree[*target], types);
-            let depends_on = |other: &ExprId| {
-                let written = tree.variable_around(*other, types);
-                let is_changed = |part: &Expr| match part.kind {
-                    _ if std::ptr::eq(part, whole) => false,
-                    ExprKind::Var(var) => written.map_or(is_in_memory(var), |written| written == var),
-                    ExprKind::Index { .. }
-                    | ExprKind::MapIndex { .. }
-                    | ExprKind::Deref { .. }
-                    | ExprKind::PointerField { .. } => written.is_none_or(is_in_memory),
-                    _ => false,
-                };
-                !tree[*other].is_blank() && tree.any(*target, &is_changed)
-            };
-            if targets.iter().filter(|other| *other != target).any(depends_on) {
-                return self.refuse_target(*target);
-            }
-        }
-    }
-
-    pub(super) fn refuse_target(&mut self, target: ExprId) {
-        let message = "it is not known at which point of the statement this release picks this place";
-        let error = Kind::Undecidable.at(self.tree[target].span, message);
-        self.refusal.get_or_insert(error.hint("assign to new variables first, or choose Go 1.22 or later"));
-    }
-
-    pub(super) fn read_twice(&mut self, id: ExprId) -> ExprId {
-        let mut expr = self.tree[id].clone();
-        match expr.kind {
-            ExprKind::Const(_)
-            | ExprKind::Zero
-            | ExprKind::Func(_)
-            | ExprKind::Closure(_)
-            | ExprKind::ReadTwice { .. } => {}
-            // Building these twice would give two addresses, so it is their parts that are compared.
-            ExprKind::Composite { .. }
-            | ExprKind::CompositeAddress { .. }
-            | ExprKind::MapLiteral { .. }
-            | ExprKind::MethodValue { .. }
-            | ExprKind::Convert { how: Conversion::ToInterface | Conversion::Identity | Conversion::Retype, .. } => {
-                expr.parts_mut(|part| {
-                    if let Part::Expr(operand) = part {
-                        *operand = self.read_twice(*operand)
-                    }
-                });
-                self.tree[id] = expr;
-            }
-            _ => {
-                expr.kind = ExprKind::ReadTwice { early: self.save(id), late: id, doubt: Question::Order };
-                return self.tree.add(expr);
-            }
-        }
-        id
     }
 }

@@ -1,23 +1,26 @@
-//! Which operations are evaluated ahead of their statement.
+//! Decides which operations of an expression are evaluated ahead of their statement (`expr1` in `walk/order.go`).
 
 use super::{Orderer, Pool};
-use crate::diagnostic::unsupported;
 use crate::go::library::Temporaries;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Callee, Conversion, Expr, ExprId, ExprKind, Node, Part, Shaped, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::OldOrder;
 
 impl Orderer<'_> {
-    /// Emits what comes first, and gives what is left of `id`.
+    /// Orders the expression `id`. It emits the statements that must run first, and returns the expression that is
+    /// left.
     pub(super) fn expr(&mut self, id: ExprId) -> ExprId {
-        self.assigned(id, None)
+        self.expr_assigned_to(id, None)
     }
 
+    /// Orders each expression of `list`, from left to right.
     pub(super) fn list(&mut self, list: &mut [ExprId]) {
-        list.iter_mut().for_each(|id| *id = self.expr(*id));
+        for id in list {
+            *id = self.expr(*id);
+        }
     }
 
+    /// Whether evaluating `node` may change a variable.
     pub(super) fn has_effect(&self, node: Node) -> bool {
         self.tree.any(node, &|part| match part.kind {
             ExprKind::Builtin { builtin, .. } => matches!(builtin, Builtin::Copy | Builtin::Recover | Builtin::Receive),
@@ -28,14 +31,17 @@ impl Orderer<'_> {
         })
     }
 
-    /// Like [`Self::expr`]. An operation whose result goes straight into `target` needs no temporary.
-    pub(super) fn assigned(&mut self, id: ExprId, target: Option<ExprId>) -> ExprId {
-        if self.layout.parts.contains(&id) { self.part(id) } else { self.whole(id, target) }
+    /// Like [`Self::expr`], for a value that is assigned to `target`. An operation whose result goes straight into a
+    /// variable needs no temporary.
+    pub(super) fn expr_assigned_to(&mut self, id: ExprId, target: Option<ExprId>) -> ExprId {
+        if self.layout.dynamic_parts.contains(&id) { self.dynamic_part(id) } else { self.operation(id, target) }
     }
 
-    pub(super) fn whole(&mut self, id: ExprId, target: Option<ExprId>) -> ExprId {
+    /// Orders the operands of `id`, and then either leaves its operation in the expression or moves it to a temporary.
+    pub(super) fn operation(&mut self, id: ExprId, target: Option<ExprId>) -> ExprId {
         let types = self.input.types;
-        let to_name = target.is_some_and(|target| self.tree[target].var().is_some() || self.tree[target].is_blank());
+        let is_assigned_to_name =
+            target.is_some_and(|target| self.tree[target].var().is_some() || self.tree[target].is_blank());
         let stays = match self.tree[id].kind.clone() {
             ExprKind::Const(_)
             | ExprKind::Zero
@@ -45,13 +51,14 @@ impl Orderer<'_> {
             | ExprKind::Closure(_) => true,
             ExprKind::Sequence { first, value } => {
                 self.statements(&first);
-                return self.assigned(value, target);
+                return self.expr_assigned_to(value, target);
             }
             ExprKind::Inlined { setup, body, results } => {
                 self.inlined(&setup, body);
-                let operand = self.stand_in(id, results[0]);
-                // The result of generic code is converted from its shape, and so is no longer a bare variable.
-                if self.tree[results[0]].shaped.is_some_and(|own| Some(own) != self.tree[id].shaped) {
+                let operand = self.read_of(id, results[0]);
+                // The compiler converts the result of generic code from its shape to its real type. The result then
+                // counts as an operation and not as a name, so it may be copied.
+                if self.tree[results[0]].shaped.is_some_and(|this| Some(this) != self.tree[id].shaped) {
                     let kind = ExprKind::Convert { how: Conversion::Identity, operand, implicit: true };
                     return self.tree.add(Expr { kind, ..self.tree[id] });
                 }
@@ -60,26 +67,30 @@ impl Orderer<'_> {
             ExprKind::Logical { op, left, right, .. } => return self.logical(id, op, left, right),
             ExprKind::MapLiteral { .. } => return self.map_literal(id),
             ExprKind::Call { .. } if self.input.analysis.inlining.inlined_opaque_calls.contains(&id) => {
-                // An inlined call has a result variable of its own.
-                self.scoped(|own| own.operands(id));
+                // The compiler inlines this library function, so its value is in a new result variable, and not in a
+                // temporary that is reused.
+                self.with_temporaries(|this| this.operands(id));
                 self.temporaries_inside(id);
                 let result = self.tree.temporary(self.tree[id].ty);
                 self.out.push(self.tree.define(result, id));
-                return self.stand_in(id, result);
+                return self.read_of(id, result);
             }
             ExprKind::Builtin { builtin: Builtin::Len | Builtin::Cap, args } => {
                 self.operands(id);
-                to_name || !self.has_effects && self.tree[args[0]].var().is_some()
+                is_assigned_to_name || !self.has_effects && self.tree[args[0]].var().is_some()
             }
             ExprKind::Builtin { builtin: Builtin::Receive, .. } => {
                 self.operands(id);
                 false
             }
             ExprKind::Builtin { builtin: builtin @ Builtin::SendCase, mut args } => {
+                // A `select` evaluates the channel and the value of each send before it chooses a case.
                 for arg in &mut args {
                     *arg = self.expr(*arg);
-                    let is_temporary = self.in_use.iter().any(|(_, own)| self.tree[*arg].var() == Some(*own));
-                    *arg = if is_temporary { *arg } else { self.copy(*arg) };
+                    let is_temporary = self.in_use.iter().any(|(_, var)| self.tree[*arg].var() == Some(*var));
+                    if !is_temporary {
+                        *arg = self.copy_to_temporary(*arg);
+                    }
                 }
                 self.tree[id].kind = ExprKind::Builtin { builtin, args };
                 true
@@ -103,12 +114,12 @@ impl Orderer<'_> {
             | ExprKind::New
             | ExprKind::Convert { how: Conversion::ToSlice, .. } => {
                 self.operands(id);
-                to_name
+                is_assigned_to_name
             }
             ExprKind::Append { .. } | ExprKind::Slice { .. } => {
                 self.operands(id);
                 let Node::Expr(slice) = self.tree.children(id)[0] else { unreachable!("the slice comes first") };
-                to_name || target.is_some_and(|target| self.tree.is_same(target, slice))
+                is_assigned_to_name || target.is_some_and(|target| self.tree.is_same(target, slice))
             }
             ExprKind::Assert { interface, proven } => {
                 let is_dynamic =
@@ -139,10 +150,10 @@ impl Orderer<'_> {
                 unreachable!("a tree is ordered once, after it is simplified")
             }
         };
-        if stays { id } else { self.copy(id) }
+        if stays { id } else { self.copy_to_temporary(id) }
     }
 
-    /// Orders the operands of `id` from left to right, and leaves the operation itself.
+    /// Orders the operands of `id` from left to right. The operation itself stays where it is.
     pub(super) fn operands(&mut self, id: ExprId) {
         let (types, mut expr) = (self.input.types, self.tree[id].clone());
         match &mut expr.kind {
@@ -150,41 +161,37 @@ impl Orderer<'_> {
                 *base = self.expr(*base);
                 for bound in [low, high, max].into_iter().flatten() {
                     *bound = self.expr(*bound);
-                    *bound = if self.has_effects { self.cheap(*bound) } else { *bound };
+                    if self.has_effects {
+                        *bound = self.cheap(*bound);
+                    }
                 }
             }
             ExprKind::Append { slice, items, spread: true }
                 if self.tree.zeros_appended(items[0], types, self.input.build.target).is_some() =>
             {
                 *slice = self.expr(*slice);
-                self.check_size(items[0]);
+                // The `make` of `append(s, make([]T, n)...)` never runs, so only `n` is ordered.
+                self.old_refuse_huge_size(items[0]);
                 self.operands(items[0]);
             }
-            ExprKind::Call { callee, args } if self.has(OldOrder::UnorderedInlinedArguments) => {
-                if let Callee::Value(function) = callee {
-                    *function = self.expr(*function);
-                }
-                let doubted = self.arguments_in_doubt(callee, args);
-                self.list_in_doubt(args, doubted);
-                // Arguments that still hold a call are worked out in turn, and the others before or after them.
-                if args.iter().any(|arg| self.has_effect((*arg).into())) {
-                    for arg in args {
-                        *arg = if self.has_effect((*arg).into()) { self.copy(*arg) } else { self.read_twice(*arg) };
-                    }
-                }
+            ExprKind::Call { callee, args } if self.old_arguments_are_unordered() => {
+                self.old_call_operands(callee, args)
             }
             _ => expr.parts_mut(|part| match part {
                 Part::Expr(operand) => *operand = self.expr(*operand),
                 Part::Stmt(_) => unreachable!("only a sequence and an inlined call hold statements"),
             }),
         }
+        // Some operands are passed to the runtime by address.
         match &mut expr.kind {
-            ExprKind::MapIndex { map, key } => *key = self.key(*map, *key),
-            ExprKind::Builtin { builtin: Builtin::Delete, args } => args[1] = self.key(args[0], args[1]),
-            ExprKind::Builtin { builtin: Builtin::Send, args } if !self.keeps_place(args[1]) => {
-                args[1] = self.copy(args[1])
+            ExprKind::MapIndex { map, key } => *key = self.map_key(*map, *key),
+            ExprKind::Builtin { builtin: Builtin::Delete, args } => args[1] = self.map_key(args[0], args[1]),
+            ExprKind::Builtin { builtin: Builtin::Send, args } if !self.has_usable_address(args[1]) => {
+                args[1] = self.copy_to_temporary(args[1])
             }
-            ExprKind::Convert { how: Conversion::ToInterface, operand, .. } => *operand = self.boxed(*operand),
+            ExprKind::Convert { how: Conversion::ToInterface, operand, .. } => {
+                *operand = self.interface_operand(*operand)
+            }
             ExprKind::Binary { left, right, .. }
                 if matches!(types.shape(self.tree[*left].ty), Shape::Struct(_) | Shape::Array(..)) =>
             {
@@ -195,8 +202,12 @@ impl Orderer<'_> {
         self.tree[id] = expr;
     }
 
-    /// Some inlined library functions take two slices in one statement, as `append(s[:i], s[j:]...)` in `slices.Delete`
-    /// does. Those temporaries then change places among the free ones.
+    /// Accounts for the temporaries in the body of `call`, if it is an inlined call of a library function whose body
+    /// the model does not look at.
+    ///
+    /// Some of those functions take two slice temporaries in one statement, as `append(s[:i], s[j:]...)` in
+    /// `slices.Delete` does. Taking and freeing two swaps them in the free list, which changes the one that the
+    /// author's next statement gets.
     pub(super) fn temporaries_inside(&mut self, call: ExprId) {
         let ExprKind::Call { callee: Callee::Static(named), .. } = self.tree[call].kind else { return };
         if !self.input.analysis.inlining.inlined_opaque_calls.contains(&call) {
@@ -216,54 +227,49 @@ impl Orderer<'_> {
             }
             Temporaries::OfResult => {
                 let Expr { ty, shaped, .. } = self.tree[call];
-                let own = Shaped::of_parameter(types.underlying(ty));
-                (ty, Some(if shaped.is_some_and(|given| given != own) { own.with_composed_argument() } else { own }))
+                let shape = Shaped::of_parameter(types.underlying(ty));
+                let is_composed = shaped.is_some_and(|given| given != shape);
+                (ty, Some(if is_composed { shape.with_composed_argument() } else { shape }))
             }
         };
-        self.scoped(|own| [own.temporary(ty, shaped), own.temporary(ty, shaped)]);
+        self.with_temporaries(|this| [this.temporary(ty, shaped), this.temporary(ty, shaped)]);
     }
 
+    /// Emits the statements of an inlined call.
     pub(super) fn inlined(&mut self, setup: &[StmtId], body: StmtId) {
         for stmt in setup {
-            self.binds_arguments = self.has(OldOrder::UnorderedInlinedArguments);
+            self.binds_arguments = self.old_arguments_are_unordered();
             self.stmt(*stmt);
         }
         self.stmt(body);
     }
 
+    /// Orders `left && right` as `t := left; if t { t = right }`, and `||` likewise. The operator stays as it is if the
+    /// statement has no effects.
     fn logical(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> ExprId {
-        if self.has(OldOrder::EvaluatesLogicLast) {
-            let (left, right) = (self.expr(left), self.in_place(right, Self::expr));
-            self.tree[id].kind = ExprKind::Logical { op, left, right, parenthesized: false };
+        if self.old_logical(id, op, left, right) {
             return id;
         }
         let result = self.temporary(self.tree[id].ty, None);
         let left = self.expr(left);
-        let (mut then, right) = self.scoped(|own| own.apart(|own| own.expr(right)));
+        let (mut then, right) = self.with_temporaries(|this| this.collect_statements(|this| this.expr(right)));
         if then.is_empty() && !self.has_effects {
             self.tree[id].kind = ExprKind::Logical { op, left, right, parenthesized: false };
             return id;
         }
         self.out.push(self.tree.define(result, left));
-        let [condition, target, value] = [(); 3].map(|()| self.stand_in(id, result));
+        let [condition, target, value] = [(); 3].map(|()| self.read_of(id, result));
         then.push(self.tree.assign(target, right));
         let (then, otherwise) = if op == BinaryOp::AndAnd { (then, Vec::new()) } else { (Vec::new(), then) };
         self.emit(Stmt::If { condition, then, otherwise });
         value
     }
 
-    /// The entries that are constants go in first, and then the others, each as an assignment of its own.
+    /// Orders a map literal. The constant entries stay in it, and each other entry becomes an assignment of its own:
+    /// `map[int]int{1: 2, 3: f()}` becomes `t := map[int]int{1: 2}; t[3] = f()`.
     fn map_literal(&mut self, id: ExprId) -> ExprId {
-        let ExprKind::MapLiteral { entries } = self.tree[id].kind.clone() else { unreachable!("it is one") };
-        if self.has(OldOrder::UnorderedMapLiterals) {
-            let mut parts: Vec<_> = entries.iter().flat_map(|entry| [entry.key, entry.value]).collect();
-            self.list_in_doubt(&mut parts, 2 * entries.len());
-            let mut parts = parts.into_iter();
-            self.tree[id].parts_mut(|part| {
-                if let Part::Expr(operand) = part {
-                    *operand = parts.next().expect("as many as before")
-                }
-            });
+        let ExprKind::MapLiteral { entries } = self.tree[id].kind.clone() else { unreachable!("it is a map literal") };
+        if self.old_map_literal(id, &entries) {
             return id;
         }
         let (entries, computed): (Vec<_>, Vec<_>) =
@@ -274,14 +280,16 @@ impl Orderer<'_> {
         }
         let map = self.save(id);
         for entry in computed {
-            let kind = ExprKind::MapIndex { map: self.stand_in(id, map), key: entry.key };
+            let kind = ExprKind::MapIndex { map: self.read_of(id, map), key: entry.key };
             let target = self.tree.add(Expr { kind, span: self.tree[entry.key].span, ..self.tree[entry.value] });
             let assignment = self.tree.assign(target, entry.value);
             self.stmt(assignment);
         }
-        self.stand_in(id, map)
+        self.read_of(id, map)
     }
 
+    /// Whether `id` is a constant, or a struct or array literal of constants (`isStaticCompositeLiteral` in
+    /// `walk/complit.go`).
     fn is_static(&self, id: ExprId) -> bool {
         !self.tree.any(id, &|part| match part.kind {
             ExprKind::Const(_) | ExprKind::Zero | ExprKind::Convert { how: Conversion::ToInterface, .. } => false,
@@ -290,7 +298,9 @@ impl Orderer<'_> {
         })
     }
 
-    /// `m[string(b)]` looks the bytes up without copying them, and so does it at once.
+    /// Whether `key` is `string(b)` for a byte slice `b`, or a composite literal with such a part. The compiler looks
+    /// that key up without copying the bytes, so it must do so at once, before a call can change them
+    /// (`mapKeyReplaceStrConv`).
     fn borrows_bytes(&self, key: ExprId) -> bool {
         let types = self.input.types;
         match &self.tree[key].kind {
@@ -300,18 +310,6 @@ impl Orderer<'_> {
             }
             ExprKind::Composite { elements } => elements.iter().any(|element| self.borrows_bytes(element.value)),
             _ => false,
-        }
-    }
-
-    fn check_size(&mut self, make: ExprId) {
-        let (types, target) = (self.input.types, self.input.build.target);
-        let len = self.tree.zeros_appended(make, types, target).and_then(|len| self.tree[len].constant()?.to_i128());
-        let bytes = len.map_or(0, |len| len * i128::from(types.layout(types.element(self.tree[make].ty)).size));
-        if bytes > target.arch().max_int().into() && self.has(OldOrder::RejectsHugeConstantSizes) {
-            self.refusal.get_or_insert(unsupported(
-                self.tree[make].span,
-                "a constant size that overflows in this release's compiler",
-            ));
         }
     }
 }

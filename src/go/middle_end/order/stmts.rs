@@ -1,16 +1,19 @@
-//! The order of evaluation within each kind of statement.
+//! The order of evaluation within each kind of statement (`stmt` in `walk/order.go`).
 
-use super::Orderer;
-use crate::go::syntax::BinaryOp;
-use crate::go::tree::{Builtin, Callee, Expr, ExprId, ExprKind, Node, Part, Range, Stmt, StmtId, Switch, Tree, VarId};
+use super::{Orderer, old_compilers};
+use crate::diagnostic::Kind;
+use crate::go::tree::{Builtin, Callee, ExprId, ExprKind, Node, Range, Stmt, StmtId, Switch, Tree, VarId};
 use crate::go::types::Shape;
-use crate::runtime::{OldOrder, OrderFeature};
+use crate::runtime::OrderFeature;
 
 impl Orderer<'_> {
     pub(super) fn statements(&mut self, body: &[StmtId]) {
-        body.iter().for_each(|stmt| self.stmt(*stmt));
+        for stmt in body {
+            self.stmt(*stmt);
+        }
     }
 
+    /// Emits the statements that must run before `id`, and then `id` itself.
     pub(super) fn stmt(&mut self, id: StmtId) {
         let has_effects = self.may_change_operands(id);
         let outer = std::mem::replace(&mut self.has_effects, has_effects);
@@ -24,74 +27,82 @@ impl Orderer<'_> {
             | Stmt::MoveToHeap { .. }
             | Stmt::Mark(_) => {}
             Stmt::Assign { targets, values, parallel, .. } => {
-                self.scoped(|own| match (&mut targets[..], &mut values[..]) {
-                    ([target], [value]) if !*parallel => own.assign(target, value),
-                    (targets, values) => own.assign_several(id, targets, values, binds_arguments),
+                self.with_temporaries(|this| match (&mut targets[..], &mut values[..]) {
+                    ([target], [value]) if !*parallel => this.assign(target, value),
+                    (targets, values) => this.assign_several(id, targets, values, binds_arguments),
                 })
             }
-            &mut Stmt::Update { op, target, value }
-                if self.has(OldOrder::UpdateReadsEarly) && self.has_effect(value.into()) =>
-            {
-                stmt = self.scoped(|own| own.early_update(op, target, value))
+            &mut Stmt::Update { op, target, value } if self.old_update_reads_early(value) => {
+                stmt = self.with_temporaries(|this| this.old_early_update(op, target, value))
             }
-            Stmt::Update { target, value, .. } => self.scoped(|own| {
-                (*target, *value) = (own.target(*target), own.expr(*value));
-                own.value_before_entry(*target, value);
+            Stmt::Update { target, value, .. } => self.with_temporaries(|this| {
+                *target = this.target(*target);
+                *value = this.expr(*value);
+                this.value_before_entry(*target, value);
             }),
             Stmt::Unpack { defines, values } => {
-                if let Some(assignment) = self.scoped(|own| own.unpack(defines, values)) {
+                if let Some(assignment) = self.with_temporaries(|this| this.unpack(defines, values)) {
                     stmt = assignment;
                 }
             }
-            Stmt::Eval(effect) => match self.effect(*effect) {
+            Stmt::Eval(effect) => match self.expression_statement(*effect) {
                 Some(left) => *effect = left,
                 None => stmt = Stmt::Block(Vec::new()),
             },
-            Stmt::Block(body) | Stmt::Breakable { body, .. } => *body = self.apart(|own| own.statements(body)).0,
+            Stmt::Block(body) | Stmt::Breakable { body, .. } => {
+                *body = self.collect_statements(|this| this.statements(body)).0
+            }
             Stmt::If { condition, then, otherwise } => {
-                *condition = self.scoped(|own| own.expr(*condition));
-                (*then, *otherwise) = (self.block(then), self.block(otherwise));
+                *condition = self.with_temporaries(|this| this.expr(*condition));
+                *then = self.block(then);
+                *otherwise = self.block(otherwise);
             }
             Stmt::For(each) => {
                 self.statements(&std::mem::take(&mut each.init));
-                self.scoped(|own| {
-                    each.condition = each.condition.map(|condition| own.in_place(condition, Self::expr));
-                    (each.body, each.post) = (own.block(&each.body), own.block(&each.post));
+                self.with_temporaries(|this| {
+                    each.condition = each.condition.map(|condition| this.in_place(condition, Self::expr));
+                    each.body = this.block(&each.body);
+                    each.post = this.block(&each.post);
                 });
             }
-            Stmt::Range(range) => self.scoped(|own| own.range(range)),
-            Stmt::Switch(switch) => self.scoped(|own| {
-                let order = compiled_order(own.tree, switch);
-                own.receipts.extend(receipts(own.tree, switch));
-                switch.subject = switch.subject.map(|subject| own.expr(subject));
+            Stmt::Range(range) => self.with_temporaries(|this| this.range(range)),
+            Stmt::Switch(switch) => self.with_temporaries(|this| {
+                let order = compiled_order(this.tree, switch);
+                this.select_assignments.extend(select_assignments(this.tree, switch));
+                switch.subject = switch.subject.map(|subject| this.expr(subject));
                 for clause in &mut switch.clauses {
-                    clause.cases.iter_mut().for_each(|case| *case = own.in_place(*case, Self::expr));
-                    clause.body = own.block(&clause.body);
+                    for case in &mut clause.cases {
+                        *case = this.in_place(*case, Self::expr);
+                    }
+                    clause.body = this.block(&clause.body);
                 }
                 switch.clauses = order.into_iter().map(|at| switch.clauses[at].clone()).collect();
             }),
-            Stmt::TypeSwitch(switch) => self.scoped(|own| {
-                switch.subject = own.expr(switch.subject);
-                switch.clauses.iter_mut().for_each(|clause| clause.body = own.block(&clause.body));
+            Stmt::TypeSwitch(switch) => self.with_temporaries(|this| {
+                switch.subject = this.expr(switch.subject);
+                for clause in &mut switch.clauses {
+                    clause.body = this.block(&clause.body);
+                }
             }),
-            // Its temporaries stay taken to the end of the block.
+            // The compiler does not free the temporaries of a `return` until the end of the block.
             Stmt::Return(values) => self.list(values),
-            Stmt::Defer { call, .. } => self.scoped(|own| own.operands(*call)),
-            Stmt::CheckNil { interface } => *interface = self.scoped(|own| own.expr(*interface)),
+            Stmt::Defer { call, .. } => self.with_temporaries(|this| this.operands(*call)),
+            Stmt::CheckNil { interface } => *interface = self.with_temporaries(|this| this.expr(*interface)),
         }
         self.tree[id] = stmt;
         self.out.push(id);
         self.has_effects = outer;
     }
 
-    /// Whether the expressions directly in a statement hold a call or the like, other than the outermost one.
+    /// Whether the statement has an operand that may change a variable. The outermost call of `f(x)` or `v = f(x)` does
+    /// not count, since every other operand has been read by the time it runs.
     fn may_change_operands(&self, id: StmtId) -> bool {
-        // The oldest compilers make a map's entry before they read the value.
-        let makes_entry = |target: &ExprId| matches!(self.tree[*target].kind, ExprKind::MapIndex { .. });
-        let mut found = self.has(OldOrder::MakesEntryBeforeValue)
-            && matches!(&self.tree[id], Stmt::Assign { targets, .. } if targets.iter().any(makes_entry));
-        let is_single = matches!(&self.tree[id], Stmt::Eval(_))
-            || matches!(&self.tree[id], Stmt::Assign { targets, .. } if matches!(targets[..], [only] if self.tree[only].var().is_some()));
+        let mut found = self.old_adds_entry_before_value(id);
+        let is_single = match &self.tree[id] {
+            Stmt::Eval(_) => true,
+            Stmt::Assign { targets, .. } => matches!(targets[..], [only] if self.tree[only].var().is_some()),
+            _ => false,
+        };
         self.tree.each_child(id, |child| match child {
             Node::Expr(id)
                 if is_single && !matches!(self.tree[id].kind, ExprKind::Inlined { .. } | ExprKind::Sequence { .. }) =>
@@ -104,44 +115,32 @@ impl Orderer<'_> {
         found
     }
 
-    /// If `values` are those of one operation, the feature from which their targets are picked first.
-    pub(super) fn unpacked(&self, values: &[ExprId]) -> Option<OldOrder> {
-        let mut first = *values.first()?;
-        while let ExprKind::Convert { operand, .. } = self.tree[first].kind {
-            first = operand;
-        }
-        let ExprKind::Sequence { first, .. } = &self.tree[first].kind else { return None };
-        let Stmt::Unpack { values, .. } = self.tree[*first.last()?] else { return None };
-        Some(match self.tree[values].kind {
-            ExprKind::Call { .. } | ExprKind::Inlined { .. } => OldOrder::AssignsResultsOneByOne,
-            _ => OldOrder::AssignsCommaOkOneByOne,
-        })
-    }
-
-    /// What is left of an expression statement.
-    fn effect(&mut self, id: ExprId) -> Option<ExprId> {
+    /// Orders an expression statement. Returns the expression that is left, or `None` if it was an inlined call.
+    fn expression_statement(&mut self, id: ExprId) -> Option<ExprId> {
         match self.tree[id].kind.clone() {
             ExprKind::Sequence { first, value } => {
                 self.statements(&first);
-                self.effect(value)
+                self.expression_statement(value)
             }
             ExprKind::Inlined { setup, body, .. } => {
                 self.inlined(&setup, body);
                 None
             }
             _ => {
-                self.scoped(|own| own.operands(id));
+                self.with_temporaries(|this| this.operands(id));
                 self.temporaries_inside(id);
                 Some(id)
             }
         }
     }
 
+    /// Orders the operands of an assignment's target, which itself is never moved to a temporary.
     fn target(&mut self, id: ExprId) -> ExprId {
         self.operands(id);
         id
     }
 
+    /// Orders `target = value`. In `m[k] = append(m[k], …)`, both sides share one evaluation of `m` and `k`.
     fn assign(&mut self, target: &mut ExprId, value: &mut ExprId) {
         let appends_to_entry = self.has(OrderFeature::AppendsToEntry)
             && matches!(self.tree[*target].kind, ExprKind::MapIndex { .. })
@@ -150,79 +149,64 @@ impl Orderer<'_> {
         match (self.tree[*target].kind.clone(), self.tree[*value].kind.clone()) {
             (ExprKind::MapIndex { map, key }, ExprKind::Append { mut items, spread, .. }) if appends_to_entry => {
                 let is_converted = self.is_key_converted(map, key);
-                let (map, key) = (self.cheap(map), if is_converted { self.copy(key) } else { self.cheap(key) });
+                let (map, key) =
+                    (self.cheap(map), if is_converted { self.copy_to_temporary(key) } else { self.cheap(key) });
                 self.tree[*target].kind = ExprKind::MapIndex { map, key };
                 self.list(&mut items);
                 let slice = self.tree.add(self.tree[*target].clone());
                 self.tree[*value].kind = ExprKind::Append { slice, items, spread };
             }
-            _ => *value = self.assigned(*value, Some(*target)),
+            _ => *value = self.expr_assigned_to(*value, Some(*target)),
         }
         self.value_before_entry(*target, value);
     }
 
+    /// Orders the assignment `id`, which has the form for several targets. The operands of the targets come first, and
+    /// then the values.
     fn assign_several(&mut self, id: StmtId, targets: &mut [ExprId], values: &mut [ExprId], binds_arguments: bool) {
-        if self.unpacked(values).is_some_and(|feature| self.has(feature)) {
-            self.refuse_dependent_targets(targets);
-        }
-        let has_received = self.receipts.contains(&id);
+        self.old_refuse_dependent_unpacking(targets, values);
+        // In `case a[f()] = <-channel`, the value is received before the target is evaluated.
+        let has_received = self.select_assignments.contains(&id);
         if has_received {
             self.list(values);
         }
-        targets.iter_mut().for_each(|target| *target = self.target(*target));
+        for target in targets.iter_mut() {
+            *target = self.target(*target);
+        }
         if !has_received {
-            self.targets_in_doubt(targets, values);
+            self.old_read_targets_twice(targets, values);
             self.list_in_doubt(values, if binds_arguments { values.len() } else { 0 });
         }
-        // Only a logical operation of the oldest compilers still holds a call.
-        let is_picked = |target: &&ExprId| self.tree[**target].var().is_none() && !self.tree[**target].is_blank();
-        if self.has(OldOrder::EvaluatesLogicLast)
-            && let Some(target) = targets.iter().find(is_picked)
-            && values.iter().any(|value| self.has_effect((*value).into()))
-        {
-            self.refuse_target(*target);
-        }
+        self.old_refuse_late_logic(targets, values);
     }
 
-    /// `x += f()` as `old := x; x = old + f()`.
-    fn early_update(&mut self, op: BinaryOp, target: ExprId, value: ExprId) -> Stmt {
-        self.operands(target);
-        self.pin(target, Self::cheap);
-        let current = self.tree.add(self.tree[target].clone());
-        let (left, right) = (self.copy(current), self.expr(value));
-        let span = self.tree.span_from(target, value);
-        let new = self.tree.add(Expr::new(ExprKind::Binary { op, left, right }, self.tree[target].ty, span));
-        Stmt::Assign { targets: vec![target], values: vec![new], defines: Vec::new(), parallel: false }
+    /// Refuses the program, because it is not known when this release evaluates the operands of `target`.
+    pub(super) fn refuse_target(&mut self, target: ExprId) {
+        let message = "it is not known at which point of the statement this release picks this place";
+        let error = Kind::Undecidable.at(self.tree[target].span, message);
+        self.refusal.get_or_insert(error.hint("assign to new variables first, or choose Go 1.22 or later"));
     }
 
-    /// Passes what picks the place through `save`.
-    pub(super) fn pin(&mut self, place: ExprId, save: fn(&mut Self, ExprId) -> ExprId) {
-        let mut expr = self.tree[place].clone();
-        let enclosing = self.tree.enclosing(&expr, self.input.types);
-        expr.parts_mut(|part| match part {
-            Part::Expr(whole) if Some(*whole) == enclosing => self.pin(*whole, save),
-            Part::Expr(operand) => *operand = save(self, *operand),
-            Part::Stmt(_) => unreachable!("a place holds no statement once it is ordered"),
-        });
-        self.tree[place] = expr;
-    }
-
-    /// In `m[k] = v`, a panic in `v` must come before the map has the entry.
+    /// If `target` is `m[k]`, evaluates `value` ahead of the statement, so that a panic in it comes before the map has
+    /// the entry. Of an `append`, only the appended items are evaluated ahead (`safeMapRHS`).
     fn value_before_entry(&mut self, target: ExprId, value: &mut ExprId) {
         if !matches!(self.tree[target].kind, ExprKind::MapIndex { .. }) {
             return;
         }
         match self.tree[*value].kind.clone() {
             ExprKind::Append { slice, mut items, spread } => {
-                items.iter_mut().for_each(|item| *item = self.cheap(*item));
+                for item in &mut items {
+                    *item = self.cheap(*item);
+                }
                 self.tree[*value].kind = ExprKind::Append { slice, items, spread };
             }
-            _ if !self.has(OldOrder::MakesEntryBeforeValue) => *value = self.cheap(*value),
+            _ if !old_compilers::adds_entry_before_value(self.input.build) => *value = self.cheap(*value),
             _ => {}
         }
     }
 
-    /// Gives the assignment that takes its place, if the call was inlined.
+    /// Orders `t1, t2 := values`. If `values` is an inlined call, returns the assignment from its result variables that
+    /// replaces the statement.
     fn unpack(&mut self, defines: &[VarId], values: &mut ExprId) -> Option<Stmt> {
         match self.tree[*values].kind.clone() {
             ExprKind::Sequence { first, value } => {
@@ -239,7 +223,8 @@ impl Orderer<'_> {
             }
             _ => {
                 self.operands(*values);
-                // The compiler passes the values through temporaries, which changes the order of the free ones.
+                // The compiler takes a temporary for each value (`as2func`). The model does not use them, but taking
+                // them changes the order of the free list.
                 for (at, var) in defines.iter().enumerate() {
                     let shaped = match self.tree[*values].kind {
                         ExprKind::Call { callee: Callee::Static(named), .. } => {
@@ -256,28 +241,27 @@ impl Orderer<'_> {
 
     fn range(&mut self, range: &mut Range) {
         let targets = Vec::from_iter(range.key.into_iter().chain(range.value));
-        let is_string = self.input.types.shape(self.tree[range.over].ty).is_string();
-        if is_string && self.has(OldOrder::StringRangeAssignsOneByOne) {
-            self.refuse_dependent_targets(&targets);
-        }
+        self.old_refuse_dependent_range_targets(range.over, &targets);
         if let Some(target) = targets.into_iter().find(|target| self.has_effect((*target).into()))
             && !self.has(OrderFeature::RangeTargetCallsComeFirst)
         {
             self.refuse_target(target);
         }
         range.over = self.expr(range.over);
+        // The loop works on a copy of the slice, so that an assignment in the body does not change what it ranges over.
         let wants_value = range.value.is_some_and(|value| !self.tree[value].is_blank());
         if wants_value && matches!(self.input.types.shape(self.tree[range.over].ty), Shape::Slice(_)) {
-            range.over = self.copy(range.over);
+            range.over = self.copy_to_temporary(range.over);
         }
         range.key = range.key.map(|key| self.in_place(key, Self::target));
         range.value = range.value.map(|value| self.in_place(value, Self::target));
         range.body = self.block(&range.body);
     }
 
-    /// For an expression that is evaluated again and again, or perhaps not at all.
+    /// Orders `id` with the function `order`, but keeps the emitted statements inside the expression. That is needed if
+    /// it is evaluated repeatedly, or perhaps not at all (`exprInPlace`).
     pub(super) fn in_place(&mut self, id: ExprId, order: fn(&mut Self, ExprId) -> ExprId) -> ExprId {
-        let (first, value) = self.apart(|own| order(own, id));
+        let (first, value) = self.collect_statements(|this| order(this, id));
         if first.is_empty() {
             value
         } else {
@@ -286,7 +270,7 @@ impl Orderer<'_> {
     }
 }
 
-/// The sends and receives of `switch`, if it is a select.
+/// The sends and receives of `switch`, if it stands for a `select` statement.
 fn select_cases<'a>(tree: &'a Tree, switch: &Switch) -> Option<&'a [ExprId]> {
     match &tree[switch.subject?].kind {
         ExprKind::Builtin { builtin: Builtin::Select { .. }, args } => Some(args),
@@ -294,8 +278,9 @@ fn select_cases<'a>(tree: &'a Tree, switch: &Switch) -> Option<&'a [ExprId]> {
     }
 }
 
-/// The assignments with which the clauses of a select take what it has received, before their targets are worked out.
-fn receipts(tree: &Tree, switch: &Switch) -> Vec<StmtId> {
+/// If `switch` stands for a `select`, gives the first statement of each clause that receives. That statement assigns
+/// the received value.
+fn select_assignments(tree: &Tree, switch: &Switch) -> Vec<StmtId> {
     let Some(args) = select_cases(tree, switch) else { return Vec::new() };
     let receives =
         |case: &ExprId| matches!(tree[*case].kind, ExprKind::Builtin { builtin: Builtin::ReceiveCase { .. }, .. });
@@ -307,8 +292,11 @@ fn receipts(tree: &Tree, switch: &Switch) -> Vec<StmtId> {
         .collect()
 }
 
-/// A switch is compiled as written. A select starts with its default, unless it has just one case. The sends follow,
-/// and then the receives from last to first.
+/// The indexes of the clauses, in the order in which the compiler generates their code. The order decides which append
+/// gets a variable's stack buffer.
+///
+/// A `switch` is compiled as written. A `select` starts with its default, unless it has just one case. The sends
+/// follow, and then the receives from last to first (`walkSelectCases` in `walk/select.go`).
 fn compiled_order(tree: &Tree, switch: &Switch) -> Vec<usize> {
     let written = 0..switch.clauses.len();
     let Some(args) = select_cases(tree, switch) else { return written.collect() };

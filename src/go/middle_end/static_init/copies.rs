@@ -1,10 +1,14 @@
-//! The package variables that the linker may give another's first value (`staticcopy`).
+//! Finds the package variables that the compiler may initialize by repeating the initializer of another, in place of
+//! reading that other variable (`staticcopy` in `staticinit/sched.go`).
 //!
 //! ```go
 //! var x = 1
 //! var _ = bump() // x++
-//! var y = x      // 1 up to Go 1.22
+//! var y = x      // 1 up to Go 1.22, because it is compiled as var y = 1
 //! ```
+//!
+//! The model does not reproduce the stale value. It records where such a copy may happen, and `order/initializer.rs`
+//! adds checks that refuse the program if the copy would differ from the variable.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,48 +20,66 @@ use crate::runtime::OrderFeature;
 
 #[derive(Default)]
 pub(in crate::go::middle_end) struct Copies {
-    /// By statement, the variables for which it may repeat their own statements, in place of reading them.
-    pub(in crate::go::middle_end) of: FxHashMap<StmtId, Vec<VarId>>,
-    /// For each of those, a read of it and of each variable that such a repetition would read.
+    /// For each statement of the initializer, the variables whose initializers it may repeat.
+    pub(in crate::go::middle_end) by_statement: FxHashMap<StmtId, Vec<VarId>>,
+    /// For each variable that may be copied: a read of the variable, and the reads that repeating its initializer
+    /// makes.
     pub(in crate::go::middle_end) reads: FxHashMap<VarId, Vec<ExprId>>,
-    /// The same two for every variable that could be copied.
-    copyable: FxHashMap<VarId, (ExprId, Vec<ExprId>)>,
+    /// The variables so far whose initializers the compiler could repeat.
+    copyable: FxHashMap<VarId, Copyable>,
+    /// How many reads have been followed through copies, which counts against a limit.
     followed: usize,
 }
 
+/// A package variable whose initializer the compiler could repeat.
+struct Copyable {
+    /// An expression that names the variable.
+    mention: ExprId,
+    /// The reads of other package variables that repeating the initializer would make.
+    sources: Vec<ExprId>,
+}
+
 impl Copies {
-    /// `stmt` is `target = value`, and the linker meets `reads` as it lays that out.
+    /// Records the statement `stmt`, which is `target = value`. `reads` are the package variables that are the whole
+    /// value, or a whole part of its static data.
     pub(super) fn note(
         &mut self,
         tree: &Tree,
-        (stmt, target, value): (StmtId, ExprId, ExprId),
+        stmt: StmtId,
+        target: ExprId,
+        value: ExprId,
         reads: Vec<(VarId, ExprId)>,
     ) -> Result<()> {
         for (var, read) in &reads {
-            let Some((own, sources)) = self.copyable.get(var) else { continue };
+            let Some(Copyable { mention, sources }) = self.copyable.get(var) else { continue };
             self.followed += sources.len();
             if self.followed > limits::COPIED_VARIABLES {
                 return Err(Kind::Limit.at(tree[*read].span, "the package's variables are copied too often"));
             }
-            self.of.entry(stmt).or_default().push(*var);
-            self.reads.entry(*var).or_insert_with(|| [&[*own], &sources[..]].concat());
+            self.by_statement.entry(stmt).or_default().push(*var);
+            self.reads.entry(*var).or_insert_with(|| [&[*mention], &sources[..]].concat());
         }
         let is_computed = matches!(
             tree[tree.unconverted(value)].kind,
             ExprKind::Call { .. } | ExprKind::Inlined { .. } | ExprKind::Make { .. } | ExprKind::MapLiteral { .. }
         );
         if let Some(var) = tree[target].var().filter(|_| !is_computed) {
-            let behind = |(var, read)| self.copyable.get(&var).map_or(vec![read], |known| known.1.clone());
+            let behind = |(var, read)| self.copyable.get(&var).map_or(vec![read], |copied| copied.sources.clone());
             let mut seen = FxHashSet::default();
             let sources = reads.into_iter().flat_map(behind).filter(|id| seen.insert(*id)).collect();
-            self.copyable.insert(var, (target, sources));
+            self.copyable.insert(var, Copyable { mention: target, sources });
         }
         Ok(())
     }
 }
 
-/// Whether the compiler surely sees that `stmt` may change a package variable besides its own. It then copies no more.
-pub(super) fn shows_change(tree: &Tree, PassInput { types, build, analysis }: PassInput<'_>, stmt: StmtId) -> bool {
+/// Whether the compiler is sure to notice that `stmt` may change a package variable other than its target. From that
+/// statement on it makes no more copies (`mayModifyPkgVar`).
+pub(super) fn is_seen_to_modify_variables(
+    tree: &Tree,
+    PassInput { types, build, analysis }: PassInput<'_>,
+    stmt: StmtId,
+) -> bool {
     let is_global = |id: &ExprId| tree.variable_around(*id, types).is_some_and(|var| tree[var].class == Class::Global);
     let mut found = false;
     tree.walk(stmt, &mut |node| {

@@ -1,4 +1,18 @@
-//! Where a `make`, a literal, a conversion or a `new` gets its memory (`walk`).
+//! Decides where a `make`, a composite literal, a conversion or a `new` gets its memory, which the model calls its
+//! *backing*. The compiler decides this in `walk`, from the results of escape analysis.
+//!
+//! The backing sets the capacity that the program sees. For a string `s` of 5 bytes:
+//!
+//! ```go
+//! a := []byte(s)       // only read: shares the bytes of s from Go 1.22, capacity 5
+//! b := []byte(s)       // written to, but does not escape: a stack buffer, capacity 32
+//! c := []byte(s)       // escapes: the heap, capacity 8
+//! d := []byte("hello") // a constant: capacity 5 from Go 1.12
+//! ```
+//!
+//! Appends are not decided here, but in `leaving.rs` and `buffers.rs`.
+
+mod old_compilers;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -7,64 +21,59 @@ use super::PassInput;
 use super::escape::{self, EscapeState};
 use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
-use crate::go::tree::{Builtin, Conversion, Expr, ExprId, ExprKind, FuncId, Node, Origin, Stmt, Tree};
+use crate::go::tree::{Builtin, Conversion, ExprId, ExprKind, FuncId, Node, Stmt, Tree};
 use crate::go::types::Type;
-use crate::runtime::{BackingFeature, Behaviour, OldBacking};
+use crate::runtime::{BackingFeature, Behaviour};
 
+/// A constant string with more bytes than this is converted on the heap, even if the slice does not escape
+/// (`MaxImplicitStackVarSize`, in `walkStringToBytes` of `walk/convert.go`).
+const LARGEST_CONSTANT_ON_STACK: usize = 64 * 1024;
+
+/// Where an allocation gets its memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::go) enum Backing {
     /// On the heap, with the capacity that was asked for.
     Heap,
-    /// On the heap, with the capacity of the size class.
+    /// On the heap, with the capacity rounded up to a size class.
     RoundedHeap,
+    /// On the stack, with the capacity that was asked for.
     Stack,
-    /// On the stack if it takes at most 32 bytes, and else [`Self::Heap`].
+    /// A `make` whose size is not constant: on the stack if it takes at most 32 bytes, and otherwise as [`Self::Heap`].
     StackIfSmall,
-    /// In a stack buffer of 32 elements, or else [`Self::RoundedHeap`].
+    /// A conversion from a string: in a stack buffer with capacity 32 if it fits, and otherwise as
+    /// [`Self::RoundedHeap`].
     Buffer,
+    /// `[]byte(a + b)`: like [`Self::Buffer`], except that an empty result has capacity 0.
     BufferUnlessEmpty,
-    /// Laid out by the linker.
+    /// In the program's static data.
     Static,
-    /// The slice is the bytes of its string, or is never made.
+    /// A conversion from a string that allocates nothing. The slice shares the string's bytes, or is never made.
     Borrowed,
 }
 
-/// More than one if the model can't tell.
+/// The backings that an allocation may have. There is more than one if the model can't tell which is right.
 pub(in crate::go) type Backings = SmallVec<[Backing; 4]>;
 
-/// `best` has the fates under a hopeful outlook, if there was any doubt.
+/// Decides the backings of every allocation. If the model was unsure what an old compiler inlines, `best` has the
+/// escape states under the optimistic assumption.
 pub(super) fn decide(
     tree: &Tree,
     input: PassInput<'_>,
     best: Option<&FxHashMap<ExprId, EscapeState>>,
 ) -> FxHashMap<ExprId, Backings> {
-    let is_early = input.build.has(OldBacking::SeesThroughGenericMethodValues);
-    let binds_generic_methods =
-        is_early && input.analysis.functions.iter().any(|func| binds_generic_method(tree, *func));
-    let switches_on_types = tree.stmts.iter().any(|stmt| matches!(stmt, Stmt::TypeSwitch(_)));
-    let mut decider =
-        Decider { tree, input, best, binds_generic_methods, switches_on_types, decided: FxHashMap::default() };
+    let old_doubts = old_compilers::Doubts::of(tree, input);
+    let mut decider = Decider { tree, input, best, old_doubts, decided: FxHashMap::default() };
     for func in &input.analysis.functions {
         tree.walk_body(*func, &mut |node| decider.node(*func, node));
     }
     decider.decided
 }
 
-/// Whether `func` has a value such as `stack.Push`, for a `Stack[int]`.
-fn binds_generic_method(tree: &Tree, func: FuncId) -> bool {
-    let is_generic = |method: FuncId| tree[method].shaped || matches!(tree[method].origin, Origin::Wrapper);
-    let binds =
-        |expr: &Expr| matches!(expr.kind, ExprKind::MethodValue { method: Some(method), .. } if is_generic(method));
-    tree[func].body.iter().any(|stmt| tree.any(*stmt, &binds))
-}
-
 struct Decider<'a> {
     tree: &'a Tree,
     input: PassInput<'a>,
     best: Option<&'a FxHashMap<ExprId, EscapeState>>,
-    /// The first compilers with generics make a function literal of such a value, and see through it.
-    binds_generic_methods: bool,
-    switches_on_types: bool,
+    old_doubts: old_compilers::Doubts,
     decided: FxHashMap<ExprId, Backings>,
 }
 
@@ -73,12 +82,13 @@ impl Decider<'_> {
         self.input.build.has(feature)
     }
 
+    /// Whether the elements of `id` are bytes.
     fn gives_bytes(&self, id: ExprId) -> bool {
         let types = self.input.types;
         types.underlying(types.element(self.tree[id].ty)) == Type::BYTE
     }
 
-    /// The string that `id` makes a slice of.
+    /// If `id` converts a string to a slice, gives the string.
     fn converted(&self, id: ExprId) -> Option<ExprId> {
         if let ExprKind::Convert { how: Conversion::ToSlice, operand, .. } = self.tree[id].kind {
             Some(operand)
@@ -87,7 +97,8 @@ impl Decider<'_> {
         }
     }
 
-    /// A parent comes before its operands, and may spare them an array.
+    /// Decides the backing of `node`, or of its operand: `range []byte(s)` and `len([]rune(s))` read the string
+    /// directly and make no array. The walk visits a node before its operands, so such a decision comes first.
     fn node(&mut self, func: FuncId, node: Node) {
         let spared = match node {
             Node::Stmt(id) => {
@@ -99,7 +110,8 @@ impl Decider<'_> {
             }
             Node::Expr(id) => match &self.tree[id].kind {
                 ExprKind::Builtin { builtin: Builtin::Len, args } => {
-                    Some(args[0]).filter(|slice| !self.gives_bytes(*slice) && !self.has(OldBacking::MakesRunesToCount))
+                    let only_counts = !old_compilers::makes_runes_to_count(self.input.build);
+                    Some(args[0]).filter(|slice| !self.gives_bytes(*slice) && only_counts)
                 }
                 ExprKind::Append { .. } | ExprKind::Address { .. } => None,
                 _ => return self.allocation(func, id),
@@ -110,42 +122,33 @@ impl Decider<'_> {
         }
     }
 
+    /// Decides the backings of `id`, if it is an allocation. It gets one for each escape state from the worst to the
+    /// best, and those are all the same unless the model is unsure about an old compiler.
     fn allocation(&mut self, func: FuncId, id: ExprId) {
         let Some(&worst) = self.input.analysis.escapes.allocations.get(&id).filter(|_| !self.decided.contains_key(&id))
         else {
             return;
         };
-        // The first compilers with generics inline them in ways that the model does not follow.
-        let is_untracked =
-            self.tree[func].shaped && self.has(OldBacking::InlinesGenericCodeDifferently) || self.binds_generic_methods;
-        let best = if is_untracked {
+        let best = if self.old_inlining_is_unknown(func) {
             EscapeState { escapes: false, ..worst }
         } else {
             self.best.map_or(worst, |best| best[&id])
         };
         let between = EscapeState { escapes: best.escapes, mutated: worst.mutated };
         let mut backings: Backings =
-            [worst, between, best].into_iter().map(|fate| self.backing(func, id, fate)).collect();
-        // The old analysis loses track of some arrays, and a later one overlooks that a deferred call builds a literal.
-        let is_literal = matches!(self.tree[id].kind, ExprKind::Composite { .. });
-        if (is_literal || self.switches_on_types) && self.has(OldBacking::LosesTrackOfArrays)
-            || matches!(self.tree[func].origin, Origin::DeferWrapper)
-                && self.has(OldBacking::MayKeepDeferredOperandsOnStack)
-        {
-            backings.push(match self.tree[id].kind {
-                ExprKind::Make { .. } => Backing::Stack,
-                _ => self.backing(func, id, EscapeState { escapes: false, ..worst }),
-            });
-        }
+            [worst, between, best].into_iter().map(|state| self.backing(func, id, state)).collect();
+        backings.extend(self.old_backing_if_escape_is_missed(func, id, worst));
         backings.dedup();
         self.decided.insert(id, backings);
     }
 
-    fn joins(&self, id: ExprId) -> bool {
+    /// Whether `id` is a `[]byte(a + b)` that the compiler concatenates straight into the slice.
+    fn concatenates(&self, id: ExprId) -> bool {
         let is_sum = |text: ExprId| matches!(self.tree[text].kind, ExprKind::Binary { op: BinaryOp::Add, .. });
         self.converted(id).is_some_and(is_sum) && self.gives_bytes(id) && self.has(BackingFeature::ConcatenatedBytes)
     }
 
+    /// The backing of the allocation `id` in the function `func`, given whether it escapes and is written to.
     fn backing(&self, func: FuncId, id: ExprId, EscapeState { escapes, mutated }: EscapeState) -> Backing {
         let exact = if escapes { Backing::Heap } else { Backing::Stack };
         let Some(text) = self.converted(id) else {
@@ -157,13 +160,13 @@ impl Decider<'_> {
                 (true, false) => Backing::Heap,
             };
         };
-        let constant = self.tree[text].constant().filter(|_| !self.has(OldBacking::RoundsConstantBytes));
+        let constant = self.tree[text].constant().filter(|_| !old_compilers::rounds_constant_bytes(self.input.build));
         match constant {
             _ if !mutated && self.gives_bytes(id) && self.has(BackingFeature::ZeroCopyBytes) => Backing::Borrowed,
-            Some(Constant::String(bytes)) if bytes.len() > 64 << 10 => Backing::Heap,
+            Some(Constant::String(bytes)) if bytes.len() > LARGEST_CONSTANT_ON_STACK => Backing::Heap,
             Some(_) => exact,
             None if escapes => Backing::RoundedHeap,
-            None if !self.joins(id) => Backing::Buffer,
+            None if !self.concatenates(id) => Backing::Buffer,
             None if self.has(BackingFeature::ConcatenationBuffers) => Backing::BufferUnlessEmpty,
             None => Backing::RoundedHeap,
         }
