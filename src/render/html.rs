@@ -1,20 +1,27 @@
-//! HTML that survives inside Markdown: one line, starting with a block-level tag.
+//! Writes sections as HTML that can stand inside a Markdown chapter.
+//!
+//! Markdown passes HTML through only from a block-level tag up to the next blank line. So each section starts with such
+//! a tag, and is written on one line. The `" "` between elements keeps the search index of mdBook 0.4 from joining the
+//! last word of one element to the first word of the next.
 
 use maud::{Markup, html};
 
 use super::{stepper, svg};
-use crate::views::document::{Cell, Figure, Inline, Item, Section, Table, Text};
+use crate::views::document::{Cell, Figure, Inline, Item, Panel, Section, Table, Text};
 
 pub(super) fn style_sheet() -> String {
     format!("<style>{}</style>", on_one_line(include_str!("style.css"), ""))
 }
 
-/// A style sheet or a script, without the lines that are comments.
-pub(crate) fn on_one_line(source: &str, joint: &str) -> String {
+/// Joins the lines of a style sheet or a script with `separator`. Lines that hold only a comment are dropped, and the
+/// source must have no `//` comment anywhere else.
+pub(crate) fn on_one_line(source: &str, separator: &str) -> String {
     let is_comment = |line: &str| line.starts_with("//") || line.starts_with("/*") && line.ends_with("*/");
-    source.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line)).collect::<Vec<_>>().join(joint)
+    let lines = source.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line));
+    Vec::from_iter(lines).join(separator)
 }
 
+/// Go code as HTML. Only the playground needs this, since in a chapter mdBook renders the code from Markdown.
 pub(super) fn code(code: &str) -> String {
     html! { pre { code.language-go { (code) } } }.into_string()
 }
@@ -28,7 +35,8 @@ pub(super) fn section(section: &Section) -> String {
         Section::Code(_) => unreachable!("code stays Markdown, for mdBook to highlight"),
         Section::Error(text) => html! { figure.slicegrow.sg-error { pre { samp { (text) } } } },
     };
-    // A blank line would end the HTML block, and what follows would be read as Markdown.
+    // Line breaks become character references, because a blank line would end the HTML block. NUL is not allowed in
+    // HTML.
     let one_line = markup.into_string();
     if one_line.contains(['\n', '\r', '\0']) {
         one_line.replace('\n', "&#10;").replace('\r', "&#13;").replace('\0', "\u{fffd}")
@@ -37,13 +45,15 @@ pub(super) fn section(section: &Section) -> String {
     }
 }
 
-// The spaces between elements keep mdBook 0.4's search index from fusing their words.
 fn figure(figure: &Figure) -> Markup {
     html! {
         figure.slicegrow {
             (items(&figure.items))
-            @if figure.words.is_some() || !figure.caption.0.is_empty() {
-                figcaption { @if let Some(words) = &figure.words { span.sg-words { (words) } " " } (text(&figure.caption)) } " "
+            @if figure.author_caption.is_some() || !figure.caption.0.is_empty() {
+                figcaption {
+                    @if let Some(words) = &figure.author_caption { span.sg-words { (words) } " " }
+                    (text(&figure.caption))
+                } " "
             }
         }
     }
@@ -58,21 +68,27 @@ fn item(item: &Item) -> Markup {
         Item::Heading(heading) => html! { p.sg-heading { (text(heading)) } },
         Item::Note(note) => html! { p.sg-note { (text(note)) } },
         Item::Table(inner) => table(inner),
-        Item::Steps(title, steps) => {
-            html! { div.sg-steps { p { (text(title)) } " " @if !steps.is_empty() { ol { @for step in steps { li { (text(step)) } " " } } } } }
-        }
+        Item::WorkedExample { title, steps } => html! {
+            div.sg-steps {
+                p { (text(title)) } " "
+                @if !steps.is_empty() { ol { @for step in steps { li { (text(step)) } " " } } }
+            }
+        },
         Item::Output(output) => html! { pre { samp { (output.strip_suffix('\n').unwrap_or(output)) } } },
         Item::Drawings(drawings) => {
             html! { div.sg-drawings { @for drawing in drawings { div { (svg::drawing(drawing)) } } } }
         }
         Item::Either { pictured, .. } => items(pictured),
-        Item::Key(signs) => {
-            html! { @if !signs.is_empty() { div.sg-key { @for (_, sign) in signs { (self::item(sign)) } } } }
+        Item::Legend(entries) => {
+            html! { @if !entries.is_empty() { div.sg-key { @for (_, entry) in entries { (self::item(entry)) } } } }
         }
-        Item::Stepper(inner, still) => html! { (stepper::stepper(inner)) div.sg-still { (items(still)) } },
-        Item::Sequence(moments, width) => html! {
-            div.sg-sequence.sg-lone[moments.len() == 1] style={ "--sg-width:" (width.ceil()) "px" } {
-                @for (title, inner) in moments { div { p.sg-statement { (text(title)) } " " div { (items(inner)) } } }
+        // The stepper's style sheet shows only one of these two elements.
+        Item::Stepper { stepper, fallback } => html! { (stepper::stepper(stepper)) div.sg-still { (items(fallback)) } },
+        Item::Sequence { panels, width } => html! {
+            div.sg-sequence.sg-lone[panels.len() == 1] style={ "--sg-width:" (width.ceil()) "px" } {
+                @for Panel { title, items: inner } in panels {
+                    div { p.sg-statement { (text(title)) } " " div { (items(inner)) } }
+                }
             }
         },
     }
@@ -90,33 +106,41 @@ pub(super) fn text(text: &Text) -> Markup {
 }
 
 fn table(table: &Table) -> Markup {
+    // Each group of columns but the first has a vertical line before its first column.
     let mut opens_group = vec![false; table.columns.len() + 1];
-    table.groups.iter().fold(0, |start, (_, width)| {
+    let mut start = 0;
+    for (_, width) in &table.groups {
         opens_group[start] = start > 0;
-        start + width
-    });
+        start += width;
+    }
     let class = |column: usize, cell: Option<&Cell>| {
         let classes = [
             (!table.columns[column].numeric, "sg-left"),
             (opens_group[column], "sg-group"),
-            (cell.is_some_and(|cell| cell.marked), "sg-marked"),
+            (cell.is_some_and(|cell| cell.is_highlighted), "sg-marked"),
         ];
-        Some(classes.iter().filter(|class| class.0).map(|class| class.1).collect::<Vec<_>>().join(" "))
-            .filter(|classes| !classes.is_empty())
+        let classes = Vec::from_iter(classes.into_iter().filter(|(applies, _)| *applies).map(|(_, class)| class));
+        (!classes.is_empty()).then(|| classes.join(" "))
     };
     html! {
         div.table-wrapper { table {
             thead {
                 @if !table.groups.is_empty() {
-                    tr.sg-groups { @for (heading, width) in &table.groups { th colspan=(width) scope="colgroup" { (text(heading)) } " " } }
+                    tr.sg-groups {
+                        @for (heading, width) in &table.groups { th colspan=(width) scope="colgroup" { (text(heading)) } " " }
+                    }
                 }
-                tr { @for (at, heading) in table.columns.iter().enumerate() { th class=[class(at, None)] scope="col" { (text(&heading.text)) } " " } }
+                tr {
+                    @for (at, heading) in table.columns.iter().enumerate() {
+                        th class=[class(at, None)] scope="col" { (text(&heading.text)) } " "
+                    }
+                }
             }
             tbody {
                 @for row in &table.rows {
-                    tr class=[row.breaks.then_some("sg-break")] {
+                    tr class=[row.has_line_above.then_some("sg-break")] {
                         @for (at, cell) in row.cells.iter().enumerate() {
-                            td class=[class(at, Some(cell))] data-sign=[cell.sign] { (text(&cell.text)) } " "
+                            td class=[class(at, Some(cell))] data-sign=[cell.footnote_mark] { (text(&cell.text)) } " "
                         }
                     }
                 }

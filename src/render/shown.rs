@@ -1,4 +1,7 @@
-//! What takes a block's place.
+//! The last two steps from a block's runs to the text that takes its place.
+//!
+//! [`Shown::of`] builds the views, and can run for many blocks in parallel. [`Shown::on`] then renders them. It must be
+//! called in the order of the page, because a figure leaves out what earlier figures have said.
 
 use super::{Format, Rendered};
 use crate::block::Evaluated;
@@ -8,8 +11,9 @@ use crate::limits;
 use crate::settings::{BlockKind, BookConfig};
 use crate::views::{self, Page, Section};
 
-/// The sections are first a document, and then text.
+/// What takes a block's place. `T` is a list of [`Section`]s before rendering, and a [`Rendered`] after it.
 pub(crate) enum Shown<T> {
+    /// The text of a value in prose.
     Value(String),
     Sections(T),
 }
@@ -17,11 +21,11 @@ pub(crate) enum Shown<T> {
 /// Where a block stands in its chapter.
 #[derive(Clone, Copy)]
 pub(crate) struct Position {
-    /// The [aside](Page::part) that it is in, if any.
+    /// The [aside](Page::part) that the block is in, such as a footnote. This is `None` in the main text.
     pub(crate) aside: Option<usize>,
-    /// What an error about the whole block points at.
+    /// The span that an error about the whole block points at.
     pub(crate) head: Span,
-    /// Whether it is a fenced block, and not a value in prose.
+    /// Whether the block is a fenced code block, as opposed to a value in prose.
     pub(crate) is_fence: bool,
 }
 
@@ -35,7 +39,8 @@ impl Shown<Vec<Section>> {
         })
     }
 
-    /// Renders a block's `result` as the next thing on `page`.
+    /// Renders a block's `result` as the next thing on `page`. An error is passed on, after the page has taken note of
+    /// it.
     pub(crate) fn on(
         result: Result<Self>,
         page: &mut Page,
@@ -61,7 +66,7 @@ impl Shown<Vec<Section>> {
             Self::Value(value) => return Ok(Shown::Value(value)),
             Self::Sections(sections) => sections,
         };
-        page.part(aside).declutter(&mut sections);
+        page.part(aside).remove_repetitions(&mut sections);
         let rendered = Rendered::of(&sections, format, book);
         if rendered.text.len() > limits::PAGE_BYTES {
             let message = format!("a block may put at most {} MiB on the page", limits::PAGE_BYTES >> 20);

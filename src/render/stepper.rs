@@ -1,17 +1,21 @@
-//! The stepper's HTML. It shows the first step as it is, and its script only moves a class from step to step.
+//! The HTML of the `steps` view.
+//!
+//! All steps are in the page from the start. Each part of a step has a `data-step` attribute, and only the parts with
+//! the class `sg-now` are visible. The first step has that class here, and `stepper.js` moves it from step to step.
 
 use maud::{Markup, html};
 
 use super::html::{items, on_one_line, text};
-use crate::views::document::Stepper;
+use crate::views::document::{Stepper, StepperLabels};
 
+/// The stepper's style sheet and script, as two HTML blocks.
 pub(super) fn assets() -> String {
     let (style, script) = (on_one_line(include_str!("stepper.css"), ""), on_one_line(include_str!("stepper.js"), " "));
     format!("<style>{style}</style>\n\n<script>{script}</script>")
 }
 
 pub(super) fn stepper(Stepper { code, steps, width, labels }: &Stepper) -> Markup {
-    let [whole, back, forward, slider, output] = labels;
+    let StepperLabels { whole, back, forward, slider, output } = labels;
     let numbered = || steps.iter().enumerate();
     let lines = |lines: &[usize]| Vec::from_iter(lines.iter().map(usize::to_string)).join(" ");
     html! {
@@ -23,7 +27,7 @@ pub(super) fn stepper(Stepper { code, steps, width, labels }: &Stepper) -> Marku
             }
             div.sg-pile {
                 @for (at, step) in numbered() {
-                    p.sg-title.sg-now[at == 0] data-step=(at) data-lines=(lines(&step.lines)) data-position=(step.position) data-news=(step.news) {
+                    p.sg-title.sg-now[at == 0] data-step=(at) data-lines=(lines(&step.lines)) data-position=(step.position) data-news=(step.announcement) {
                         span { (step.position) } " " (text(&step.title))
                     } " "
                 }
@@ -31,7 +35,8 @@ pub(super) fn stepper(Stepper { code, steps, width, labels }: &Stepper) -> Marku
             div.sg-panes {
                 ol.sg-code {
                     @for (line, number) in code.iter().zip(1..) {
-                        // The highlighter knows `lang-go`. With `language-go`, mdBook would apply the book's `hidelines`.
+                        // The highlighter accepts the class `lang-go` too. With `language-go`, mdBook would hide the
+                        // lines that start with the book's `hidelines` prefix.
                         li.sg-line[steps[0].lines.last() == Some(&number)] { code.lang-go { (line) } } " "
                     }
                 }
@@ -41,9 +46,9 @@ pub(super) fn stepper(Stepper { code, steps, width, labels }: &Stepper) -> Marku
                 div.sg-pile {
                     @for (at, step) in numbered() {
                         dl.sg-calls.sg-now[at == 0] data-step=(at) {
-                            @for (call, values) in &step.calls {
-                                dt { (call) } " "
-                                dd { @for (value, changed) in values { span.sg-changed[*changed] { (value) } " " } }
+                            @for group in &step.variables {
+                                dt { (group.heading) } " "
+                                dd { @for line in &group.lines { span.sg-changed[line.changed] { (line.text) } " " } }
                             }
                         }
                     }
@@ -57,6 +62,7 @@ pub(super) fn stepper(Stepper { code, steps, width, labels }: &Stepper) -> Marku
                     }
                 }
             }
+            // The script puts each step's announcement here, and a screen reader then speaks it.
             p.sg-news role="status" {}
         }
     }

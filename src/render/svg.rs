@@ -1,12 +1,15 @@
-//! Inline SVG. It has no ids, which `print.html` would duplicate, and no colours of its own.
+//! Writes a drawing as inline SVG. The SVG has no ids, which would clash when `print.html` joins all chapters. It has
+//! no colours either, only classes, so that it follows the reader's theme.
 
 use maud::{Markup, html};
 
-use crate::views::drawing::{Anchor, Drawing, Face, Ink, Point, Shape};
+use crate::views::drawing::{Anchor, Drawing, Font, Paint, Point, Shape};
 
+/// The number of colours in `style.css`, which are the classes `sg-c0` to `sg-c5`.
 const COLOURS: usize = 6;
+/// The number of dash patterns for a chart's lines, which are the classes `sg-d0` to `sg-d3`.
 const DASHES: usize = 4;
-/// A drawing shrinks to this much of its size on a narrow screen. Below that it scrolls.
+/// On a narrow screen a drawing shrinks down to this share of its size. If it still does not fit, it scrolls.
 const SMALLEST_SCALE: f64 = 0.7;
 
 pub(super) fn drawing(drawing: &Drawing) -> Markup {
@@ -19,31 +22,36 @@ pub(super) fn drawing(drawing: &Drawing) -> Markup {
     }
 }
 
+/// Rounds to a tenth of a pixel, which keeps the SVG short.
 fn rounded(length: f64) -> f64 {
     (length * 10.0).round() / 10.0
 }
 
 fn shape(shape: &Shape) -> Markup {
     match shape {
-        Shape::Box(area, ink) => html! {
-            rect class=(paint(*ink)) x=(rounded(area.x)) y=(rounded(area.y)) width=(rounded(area.width)) height=(rounded(area.height)) {}
+        Shape::Box(area, paint) => html! {
+            rect class=(paint_classes(*paint)) x=(rounded(area.x)) y=(rounded(area.y)) width=(rounded(area.width)) height=(rounded(area.height)) {}
         },
-        Shape::Lines(runs, ink) => {
-            html! { path class=(paint(*ink)) d=(runs.iter().map(|run| path(run)).collect::<String>()) {} }
+        Shape::Lines(lines, paint) => {
+            html! { path class=(paint_classes(*paint)) d=(lines.iter().map(|points| path(points)).collect::<String>()) {} }
         }
-        Shape::Dot((x, y), ink) => html! { circle class=(paint(*ink)) cx=(rounded(*x)) cy=(rounded(*y)) r="2.8" {} },
-        Shape::Label((x, y), anchor, face, label) => {
-            html! { text class=(lettering(*anchor, *face)) x=(rounded(*x)) y=(rounded(*y)) { (label) } " " }
+        Shape::Dot((x, y), paint) => {
+            html! { circle class=(paint_classes(*paint)) cx=(rounded(*x)) cy=(rounded(*y)) r="2.8" {} }
         }
-        // mdBook indexes every text node for its search. The style sheet shows an attribute, which it does not.
-        Shape::Datum(area, anchor, face, datum) => html! {
+        Shape::Label((x, y), anchor, font, label) => {
+            html! { text class=(text_classes(*anchor, *font)) x=(rounded(*x)) y=(rounded(*y)) { (label) } " " }
+        }
+        // mdBook's search indexes every text node, but no attributes. So this text goes in an attribute, which the
+        // style sheet displays.
+        Shape::UnindexedText(area, anchor, font, text) => html! {
             foreignObject x=(rounded(area.x)) y=(rounded(area.y)) width=(rounded(area.width)) height=(rounded(area.height)) {
-                div class=(lettering(*anchor, *face)) data-text=(datum) {}
+                div class=(text_classes(*anchor, *font)) data-text=(text) {}
             }
         },
     }
 }
 
+/// The SVG path commands for one polyline, such as `M0 0L10 0`.
 fn path(points: &[Point]) -> String {
     points
         .iter()
@@ -52,37 +60,37 @@ fn path(points: &[Point]) -> String {
         .collect()
 }
 
-fn paint(ink: Ink) -> String {
+fn paint_classes(paint: Paint) -> String {
     let coloured = |class: &str, colour: usize| format!("{class} sg-c{}", colour % COLOURS);
-    match ink {
-        Ink::Tinted(colour) => coloured("sg-tinted", colour),
-        Ink::Hollow(colour) => coloured("sg-hollow", colour),
-        Ink::Dashed(colour) => coloured("sg-hollow sg-dashed", colour),
-        Ink::Stressed(colour) => coloured("sg-stressed", colour),
-        Ink::Solid(colour) => coloured("sg-solid", colour),
-        Ink::Series(number) => coloured(&format!("sg-series sg-d{}", number % DASHES), number),
-        Ink::Measure(colour) => coloured("sg-hollow sg-measure", colour),
-        Ink::Paper => "sg-paper".to_owned(),
-        Ink::Wash => "sg-wash".to_owned(),
-        Ink::Rule => "sg-rule".to_owned(),
-        Ink::Heavy => "sg-rule sg-heavy".to_owned(),
-        Ink::DashedRule => "sg-rule sg-dashed".to_owned(),
-        Ink::Grid => "sg-grid".to_owned(),
-        Ink::Mark => "sg-mark".to_owned(),
+    match paint {
+        Paint::Tinted(colour) => coloured("sg-tinted", colour),
+        Paint::Hollow(colour) => coloured("sg-hollow", colour),
+        Paint::Dashed(colour) => coloured("sg-hollow sg-dashed", colour),
+        Paint::Highlighted(colour) => coloured("sg-stressed", colour),
+        Paint::Solid(colour) => coloured("sg-solid", colour),
+        Paint::Series(number) => coloured(&format!("sg-series sg-d{}", number % DASHES), number),
+        Paint::Ruler(colour) => coloured("sg-hollow sg-measure", colour),
+        Paint::Background => "sg-paper".to_owned(),
+        Paint::Shade => "sg-wash".to_owned(),
+        Paint::Line => "sg-rule".to_owned(),
+        Paint::HeavyLine => "sg-rule sg-heavy".to_owned(),
+        Paint::DashedLine => "sg-rule sg-dashed".to_owned(),
+        Paint::Grid => "sg-grid".to_owned(),
+        Paint::Foreground => "sg-mark".to_owned(),
     }
 }
 
-fn lettering(anchor: Anchor, face: Face) -> String {
+fn text_classes(anchor: Anchor, font: Font) -> String {
     let anchor = match anchor {
         Anchor::Start => "sg-start",
         Anchor::Middle => "sg-middle",
         Anchor::End => "sg-end",
     };
-    let face = match face {
-        Face::Normal => "",
-        Face::Bold => " sg-bold",
-        Face::Small => " sg-small",
-        Face::Quiet => " sg-quiet",
+    let font = match font {
+        Font::Normal => "",
+        Font::Bold => " sg-bold",
+        Font::Small => " sg-small",
+        Font::Faint => " sg-quiet",
     };
-    format!("{anchor}{face}")
+    format!("{anchor}{font}")
 }

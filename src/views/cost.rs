@@ -1,28 +1,143 @@
-//! `cost`: what growing costs, beside one `make` that has room for all.
+//! The `cost` view: the allocations and copies that a slice's growth takes. For comparison it also shows a baseline,
+//! which is the cost of a single `make` that is large enough from the start.
 
-use super::document::{Cell, Heading, Item, Row, Table, Text};
-use super::series::{Subject, keyed};
+use super::document::{Cell, ColumnHeading, Item, Row, Table, Text};
+use super::series::{Subject, keyed_growths};
 use super::{notes, say};
 use crate::runtime::Storage;
 use crate::trace::{Maker, Residence, Run, SliceHistory};
 
-/// Allocations, bytes allocated, bytes copied, the final length and capacity, and the unused elements and bytes.
-type Figures = [u128; 7];
+/// The numbers in one column of the table. The totals can exceed 64 bits for a slice of the greatest possible size.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Cost {
+    allocations: u128,
+    bytes_allocated: u128,
+    bytes_copied: u128,
+    final_len: u64,
+    final_cap: u64,
+    unused_bytes: u64,
+}
+
+impl Cost {
+    /// What the slice has cost in this run.
+    fn actual(slice: &SliceHistory) -> Self {
+        let on_heap = || slice.arrays.iter().filter(|arrays| arrays.kind.residence == Residence::Heap);
+        Self {
+            allocations: on_heap().map(|arrays| u128::from(arrays.count)).sum(),
+            bytes_allocated: on_heap().map(|arrays| u128::from(arrays.count) * u128::from(arrays.kind.bytes)).sum(),
+            bytes_copied: slice.arrays.iter().map(|arrays| u128::from(arrays.copied)).sum(),
+            final_len: slice.end.len,
+            final_cap: slice.end.cap,
+            unused_bytes: (slice.end.cap - slice.end.len) * slice.element.growth.size,
+        }
+    }
+
+    /// What the slice would cost with one `make` on the heap, whose capacity is the slice's greatest length.
+    fn baseline(run: &Run, slice: &SliceHistory) -> Self {
+        let (element, len, cap) = (slice.element.growth, slice.end.len, slice.greatest_len);
+        let bytes = run.target.allocate(cap * element.size, element.pointers).bytes;
+        Self {
+            allocations: (bytes > 0).into(),
+            bytes_allocated: bytes.into(),
+            bytes_copied: 0,
+            final_len: len,
+            final_cap: cap,
+            unused_bytes: (cap - len) * element.size,
+        }
+    }
+
+    /// The numbers in the order of [`row_names`].
+    fn column(self) -> [u128; 7] {
+        let unused_slots = self.final_cap - self.final_len;
+        [
+            self.allocations,
+            self.bytes_allocated,
+            self.bytes_copied,
+            self.final_len.into(),
+            self.final_cap.into(),
+            unused_slots.into(),
+            self.unused_bytes.into(),
+        ]
+    }
+}
+
+/// What the view shows for one run. Runs for which this is equal share their columns.
+#[derive(PartialEq, Eq, Hash)]
+struct Costs {
+    actual: Cost,
+    baseline: Cost,
+    panics: bool,
+}
 
 pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
-    let (language, is_go) = (subject.language(), subject.context.is_go);
-    let all = subject.series(|run, slice| (as_written(slice), by_one_make(run, slice), run.panic.is_some()));
+    let (language, is_go_block) = (subject.language(), subject.context.is_go_block);
+    let all_series = subject.series(|run, slice| Costs {
+        actual: Cost::actual(slice),
+        baseline: Cost::baseline(run, slice),
+        panics: run.panic.is_some(),
+    });
+    let slices = || subject.histories.iter().map(|(_, slice)| *slice);
+    let knows_final_len = slices().all(|slice| slice.ends_with_append);
+    // A slice that is cut, like a queue with `s = s[1:]`, loses capacity. It would outgrow even a `make` of its greatest
+    // length, so it gets no baseline.
+    let has_baseline = knows_final_len && slices().all(|slice| is_one_slice(slice) && !slice.was_cut);
+    let is_comparison = all_series.len() > 1;
+    // If all series have the same baseline, it is shown only once, in the last column.
+    let first_baseline = all_series[0].shown.baseline;
+    let has_shared_baseline =
+        has_baseline && is_comparison && all_series.iter().all(|series| series.shown.baseline == first_baseline);
+    let has_own_baselines = has_baseline && !has_shared_baseline;
+
+    let mut table = Table {
+        groups: Vec::new(),
+        columns: vec![ColumnHeading::textual("")],
+        rows: row_names(subject, knows_final_len).into_iter().map(|name| Row::of([name])).collect(),
+    };
+    let actual_heading = if is_go_block { say!(language, cost.as_written) } else { say!(language, cost.by_append) };
+    let baseline_heading = say!(language, cost.by_one_make);
+    let mut groups = vec![(Text::default(), 1)];
+    for series in &all_series {
+        add_column(&mut table, &actual_heading, series.shown.actual);
+        if has_own_baselines {
+            add_column(&mut table, &baseline_heading, series.shown.baseline);
+        }
+        groups.push((series.label.clone(), if has_own_baselines { 2 } else { 1 }));
+    }
+    if has_shared_baseline {
+        add_column(&mut table, &baseline_heading, first_baseline);
+        groups.push((Text::default(), 1));
+    }
+    if is_comparison {
+        table.groups = groups;
+    }
+
+    let mut items = vec![Item::Table(table)];
+    if is_go_block {
+        items.push(Item::Note(say!(language, cost.scope).into()));
+    }
+    let may_be_local = is_go_block || slices().any(|slice| slice.storage == Storage::Local);
+    if may_be_local && has_baseline {
+        items.push(Item::Note(say!(language, cost.small_make).into()));
+    }
+    for series in all_series.iter().filter(|series| series.shown.panics) {
+        items.extend(notes::ending(subject, series.runs[0], series.slice).map(Item::Note));
+    }
+    items
+}
+
+/// The texts of the first column. A Go block's table has the four rows about the slice's end only if that end is known.
+fn row_names(subject: &Subject<'_>, knows_final_len: bool) -> Vec<String> {
+    let language = subject.language();
     let mut names =
         vec![say!(language, cost.allocations), say!(language, cost.bytes_allocated), say!(language, cost.bytes_copied)];
-    let has_ending = subject.histories.iter().all(|(_, slice)| slice.ends_with_append);
-    if !is_go {
+    if !subject.context.is_go_block {
         names.extend([
             say!(language, cost.final_len),
             say!(language, cost.final_cap),
             say!(language, cost.unused_slots),
             say!(language, cost.unused_bytes),
         ]);
-    } else if has_ending {
+    } else if knows_final_len {
         names.extend([
             say!(language, cost.last_len),
             say!(language, cost.last_cap),
@@ -30,74 +145,19 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
             say!(language, cost.last_unused_bytes),
         ]);
     }
-    let mut table = Table {
-        columns: vec![Heading::words("")],
-        rows: names.into_iter().map(|name| Row::of([name])).collect(),
-        ..Table::default()
-    };
-    // A queue gives up capacity at its front, so it would outgrow a `make` of its greatest length too.
-    let has_baseline = has_ending && subject.histories.iter().all(|(_, slice)| is_one_slice(slice) && !slice.was_cut);
-    // The column to compare with stands once, if it is the same for all.
-    let has_one_baseline = has_baseline && all.len() > 1 && all.iter().all(|series| series.shown.1 == all[0].shown.1);
-    let has_own_baselines = has_baseline && !has_one_baseline;
-    let (own, baseline) = (
-        if is_go { say!(language, cost.as_written) } else { say!(language, cost.by_append) },
-        say!(language, cost.by_one_make),
-    );
-    let mut columns = Vec::new();
-    for series in &all {
-        columns.push((&own, series.shown.0));
-        columns.extend(has_own_baselines.then_some((&baseline, series.shown.1)));
-    }
-    columns.extend(has_one_baseline.then(|| (&baseline, all[0].shown.1)));
-    if all.len() > 1 {
-        let groups = all.iter().map(|series| (series.label.clone(), 1 + usize::from(has_own_baselines)));
-        table.groups = [(Text::default(), 1)]
-            .into_iter()
-            .chain(groups)
-            .chain(has_one_baseline.then(|| (Text::default(), 1)))
-            .collect();
-    }
-    for (heading, figures) in columns {
-        table.columns.push(Heading::figures(heading));
-        for (row, figure) in table.rows.iter_mut().zip(figures) {
-            row.cells.push(Cell::new(figure.to_string()));
-        }
-    }
-    let may_be_local = is_go || subject.histories.iter().any(|(_, slice)| slice.storage == Storage::Local);
-    let caveat = (may_be_local && has_baseline).then(|| say!(language, cost.small_make).into());
-    let scope = is_go.then(|| say!(language, cost.scope).into());
-    let panics = all
-        .iter()
-        .filter(|series| series.shown.2)
-        .filter_map(|series| notes::ending(subject, series.runs[0], series.slice));
-    [Item::Table(table)].into_iter().chain(scope.into_iter().chain(caveat).chain(panics).map(Item::Note)).collect()
+    names
 }
 
-/// A name such as `rows[i]` stands for many slices, and one `make` can't take the place of them all.
+fn add_column(table: &mut Table, heading: &str, cost: Cost) {
+    table.columns.push(ColumnHeading::numeric(heading));
+    for (row, number) in table.rows.iter_mut().zip(cost.column()) {
+        row.cells.push(Cell::new(number.to_string()));
+    }
+}
+
+/// Whether the history is that of a single slice. A name such as `rows[i]` stands for many slices, and one `make` can't
+/// take the place of them all.
 fn is_one_slice(slice: &SliceHistory) -> bool {
     let starts = slice.arrays.iter().filter(|arrays| matches!(arrays.kind.maker, Maker::Make | Maker::Composite));
-    starts.map(|arrays| arrays.count).sum::<u64>() <= 1 && keyed(slice).all(|((restarts, _), _)| restarts == 0)
-}
-
-fn as_written(slice: &SliceHistory) -> Figures {
-    let (element, end) = (slice.element.growth, slice.end);
-    let on_heap = || slice.arrays.iter().filter(|arrays| arrays.kind.residence == Residence::Heap);
-    let unused = end.cap - end.len;
-    [
-        on_heap().map(|arrays| u128::from(arrays.count)).sum(),
-        on_heap().map(|arrays| u128::from(arrays.count) * u128::from(arrays.kind.bytes)).sum(),
-        slice.arrays.iter().map(|arrays| u128::from(arrays.copied)).sum(),
-        end.len.into(),
-        end.cap.into(),
-        unused.into(),
-        (unused * element.size).into(),
-    ]
-}
-
-/// The `make` has room for the slice at its longest.
-fn by_one_make(run: &Run, slice: &SliceHistory) -> Figures {
-    let (element, len, cap) = (slice.element.growth, slice.end.len, slice.greatest_len);
-    let bytes = run.target.allocate(cap * element.size, element.pointers).bytes;
-    [(bytes > 0).into(), bytes, 0, len, cap, cap - len, (cap - len) * element.size].map(u128::from)
+    starts.map(|arrays| arrays.count).sum::<u64>() <= 1 && keyed_growths(slice).all(|(key, _)| key.restarts == 0)
 }

@@ -1,94 +1,147 @@
-//! What views produce and renderers consume.
+//! The document model, which views produce and renderers consume. It says what is shown, but has no markup.
+//!
+//! A block becomes a list of [`Section`]s. Most sections are [`Figure`]s, and a figure is a list of [`Item`]s with a
+//! caption.
 
 use super::drawing::Drawing;
 
+/// One top-level piece of what takes a block's place on the page.
 pub(crate) enum Section {
-    /// Lines of Go, each with whether it is hidden.
+    /// Lines of Go. The flag is true for a line that the author has hidden.
     Code(Vec<(String, bool)>),
     Figure(Figure),
-    /// Figures that stay hidden behind a summary until the reader asks.
+    /// A summary line, and the figures that stay hidden until the reader clicks on it.
     Fold(String, Vec<Figure>),
+    /// The text of an error, which is shown in place of the block's results.
     Error(String),
 }
 
 impl Section {
+    /// Whether the section needs the stepper's script and style sheet.
     pub(crate) fn has_stepper(&self) -> bool {
         let figures = match self {
             Self::Figure(figure) => std::slice::from_ref(figure),
             Self::Fold(_, figures) => figures,
             Self::Code(_) | Self::Error(_) => &[],
         };
-        figures.iter().flat_map(|figure| &figure.items).any(|item| matches!(item, Item::Stepper(..)))
+        figures.iter().flat_map(|figure| &figure.items).any(|item| matches!(item, Item::Stepper { .. }))
     }
 }
 
+/// Results that share one caption.
 pub(crate) struct Figure {
     pub(crate) items: Vec<Item>,
-    /// The author's part of the caption.
-    pub(crate) words: Option<String>,
+    /// The text of the block's `caption` setting, which goes before the generated caption.
+    pub(crate) author_caption: Option<String>,
+    /// The generated caption, which says what the results depend on, such as the release.
     pub(crate) caption: Text,
 }
 
 impl Figure {
     pub(super) fn new(items: Vec<Item>, caption: Text) -> Self {
-        Self { items, words: None, caption }
+        Self { items, author_caption: None, caption }
     }
 }
 
+/// One part of a figure.
 pub(crate) enum Item {
+    /// A line that says which runs the next items are about.
     Heading(Text),
+    /// A paragraph in small print.
     Note(Text),
     Table(Table),
-    /// A worked example: its conclusion, and the steps to it.
-    Steps(Text, Vec<Text>),
-    /// Text whose spacing matters.
+    /// A conclusion, followed by the numbered steps that lead to it.
+    WorkedExample {
+        title: Text,
+        steps: Vec<Text>,
+    },
+    /// Preformatted text, such as a program's output.
     Output(String),
-    /// Side by side where there is room. A renderer that can't draw leaves them out.
+    /// Drawings that stand side by side if the page is wide enough. A renderer that can't draw leaves them out.
     Drawings(Vec<Drawing>),
-    /// The same facts for a renderer that can draw, and for one that can't.
+    /// The same facts in two forms. A renderer that can draw shows `pictured`, and any other renderer shows `plain`.
     Either {
         pictured: Vec<Item>,
         plain: Vec<Item>,
     },
-    /// Moments, each a line of code and what it left behind; and the width in pixels that each needs.
-    Sequence(Vec<(Text, Vec<Item>)>, f64),
-    /// What a sign means, by a name of the sign. A page says that once.
-    Key(Vec<(&'static str, Item)>),
-    /// For a reader with scripts. Any other gets the items.
-    Stepper(Stepper, Vec<Item>),
+    /// The pictures of the `memory` view, in a grid. Each panel needs `width` pixels.
+    Sequence {
+        panels: Vec<Panel>,
+        width: f64,
+    },
+    /// Explains the symbols in the pictures. Each entry has an id, by which [`Page`](super::Page) drops the entries
+    /// that the page has shown before.
+    Legend(Vec<(&'static str, Item)>),
+    /// An interactive stepper. The `fallback` is shown instead in print, in Markdown, and in a browser without scripts.
+    Stepper {
+        stepper: Stepper,
+        fallback: Vec<Item>,
+    },
 }
 
-/// Moments of which one is in sight.
+/// One picture of an [`Item::Sequence`], with its notes.
+pub(crate) struct Panel {
+    /// Usually the statement whose effect the picture shows.
+    pub(crate) title: Text,
+    pub(crate) items: Vec<Item>,
+}
+
+/// The `steps` view: the code beside one picture at a time, with controls to move between the steps.
 pub(crate) struct Stepper {
+    /// The visible lines of the block's code.
     pub(crate) code: Vec<String>,
     pub(crate) steps: Vec<Step>,
-    /// What the pictures need, in pixels.
+    /// The width of the pictures in pixels.
     pub(crate) width: f64,
-    /// Of the whole, the two buttons, the slider and the output.
-    pub(crate) labels: [String; 5],
+    pub(crate) labels: StepperLabels,
 }
 
+/// The translated names of a stepper's parts.
+pub(crate) struct StepperLabels {
+    /// What a screen reader announces for the stepper as a whole.
+    pub(crate) whole: String,
+    pub(crate) back: String,
+    pub(crate) forward: String,
+    pub(crate) slider: String,
+    pub(crate) output: String,
+}
+
+/// Everything that a stepper shows at one position of its slider.
 pub(crate) struct Step {
-    /// Such as "3 of 7".
+    /// The step's number as text, such as "Step 3 of 7".
     pub(crate) position: String,
     pub(crate) title: Text,
-    /// The lines of the calls under way, counted from 1. The current one is last.
+    /// The line that each call on the stack has reached, counted from 1. The innermost call is last.
     pub(crate) lines: Vec<usize>,
     pub(crate) picture: Vec<Item>,
-    /// Each call's name and its variables, with whether they have just changed.
-    pub(crate) calls: Vec<(String, Vec<(String, bool)>)>,
-    /// Since the step before.
+    pub(crate) variables: Vec<VariableGroup>,
+    /// What the program has printed since the previous step.
     pub(crate) printed: String,
-    /// What has changed, for a reader who can't see it.
-    pub(crate) news: String,
+    /// What a screen reader says on arriving at this step: the title, and everything that has changed.
+    pub(crate) announcement: String,
 }
 
+/// The variables of one call, or those of the package, as a stepper lists them.
+pub(crate) struct VariableGroup {
+    pub(crate) heading: String,
+    pub(crate) lines: Vec<VariableLine>,
+}
+
+pub(crate) struct VariableLine {
+    /// The variable's name and value, such as `n = 3`.
+    pub(crate) text: String,
+    /// Whether this step has declared or changed the variable.
+    pub(crate) changed: bool,
+}
+
+/// A piece of a [`Text`].
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Inline {
     Plain(String),
     Code(String),
 }
 
+/// A line of text, parts of which may be set as code.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Text(pub(crate) Vec<Inline>);
 
@@ -97,14 +150,16 @@ impl Text {
         Self(vec![Inline::Code(code.into())])
     }
 
-    /// A message whose placeholders were filled with [`Code`].
+    /// Parses a message whose placeholders were filled with [`Code`] values, and sets those values as code.
     pub(super) fn with_code(message: &str) -> Self {
+        // The delimiters come in pairs, so every second piece is code.
         let inline = |(at, piece): (usize, &str)| {
             if at % 2 == 0 { Inline::Plain(piece.to_owned()) } else { Inline::Code(piece.to_owned()) }
         };
-        Self(message.split('\0').enumerate().filter(|(_, piece)| !piece.is_empty()).map(inline).collect())
+        Self(message.split(CODE_DELIMITER).enumerate().filter(|(_, piece)| !piece.is_empty()).map(inline).collect())
     }
 
+    /// Appends `more`. Neighbouring pieces of plain text are merged, so texts that look the same compare equal.
     pub(super) fn push(&mut self, more: impl Into<Text>) {
         for inline in more.into().0 {
             match (self.0.last_mut(), inline) {
@@ -114,6 +169,7 @@ impl Text {
         }
     }
 
+    /// This text followed by `more`.
     pub(super) fn and(mut self, more: impl Into<Text>) -> Self {
         self.push(more);
         self
@@ -123,17 +179,22 @@ impl Text {
         parts.into_iter().reduce(|whole, part| whole.and(separator).and(part)).unwrap_or_default()
     }
 
+    /// The text without any formatting.
     pub(crate) fn plain(&self) -> String {
         self.0.iter().map(|(Inline::Plain(text) | Inline::Code(text))| text.as_str()).collect()
     }
 }
 
-/// Code in a message, between two of a character that Go source can't hold.
+/// Stands on both sides of the code in a message. Go source can't contain a NUL character.
+const CODE_DELIMITER: char = '\0';
+
+/// Marks the value of a message's placeholder as code. Pass the finished message to [`Text::with_code`], as in
+/// `Text::with_code(&say!(language, block.panics, message = Code(panic)))`.
 pub(super) struct Code<'a>(pub(super) &'a str);
 
 impl std::fmt::Display for Code<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "\0{}\0", self.0.replace('\0', ""))
+        write!(f, "{CODE_DELIMITER}{}{CODE_DELIMITER}", self.0.replace(CODE_DELIMITER, ""))
     }
 }
 
@@ -145,24 +206,25 @@ impl<T: Into<String>> From<T> for Text {
 
 #[derive(Default)]
 pub(crate) struct Table {
-    /// Headings above the columns, each over this many. Together they span all columns, or there are none.
+    /// A row of headings above the column headings, each with the number of columns that it spans. The list is either
+    /// empty or spans all columns.
     pub(crate) groups: Vec<(Text, usize)>,
-    pub(crate) columns: Vec<Heading>,
+    pub(crate) columns: Vec<ColumnHeading>,
     pub(crate) rows: Vec<Row>,
 }
 
-pub(crate) struct Heading {
+pub(crate) struct ColumnHeading {
     pub(crate) text: Text,
-    /// Figures align to the right, words to the left.
+    /// A numeric column is aligned to the right, and any other column to the left.
     pub(crate) numeric: bool,
 }
 
-impl Heading {
-    pub(super) fn figures(text: impl Into<Text>) -> Self {
+impl ColumnHeading {
+    pub(super) fn numeric(text: impl Into<Text>) -> Self {
         Self { text: text.into(), numeric: true }
     }
 
-    pub(super) fn words(text: impl Into<Text>) -> Self {
+    pub(super) fn textual(text: impl Into<Text>) -> Self {
         Self { text: text.into(), numeric: false }
     }
 }
@@ -170,25 +232,33 @@ impl Heading {
 #[derive(Default)]
 pub(crate) struct Row {
     pub(crate) cells: Vec<Cell>,
-    /// Whether something changes from this row on, or rows are left out above it.
-    pub(crate) breaks: bool,
+    /// Whether a dashed line is drawn above the row. It shows that the growth rule changes here, or that rows are left
+    /// out.
+    pub(crate) has_line_above: bool,
 }
 
 impl Row {
     pub(super) fn of<T: Into<Text>>(cells: impl IntoIterator<Item = T>) -> Self {
-        Self { cells: cells.into_iter().map(Cell::new).collect(), breaks: false }
+        Self { cells: cells.into_iter().map(Cell::new).collect(), has_line_above: false }
+    }
+
+    pub(super) fn highlight(&mut self) {
+        for cell in &mut self.cells {
+            cell.is_highlighted = true;
+        }
     }
 }
 
 pub(crate) struct Cell {
     pub(crate) text: Text,
-    pub(crate) marked: bool,
-    /// A sign that refers to a note under the table.
-    pub(crate) sign: Option<char>,
+    /// Whether the cell is set in bold.
+    pub(crate) is_highlighted: bool,
+    /// A character such as `†` that refers to a note under the table.
+    pub(crate) footnote_mark: Option<char>,
 }
 
 impl Cell {
     pub(super) fn new(text: impl Into<Text>) -> Self {
-        Self { text: text.into(), marked: false, sign: None }
+        Self { text: text.into(), is_highlighted: false, footnote_mark: None }
     }
 }

@@ -1,13 +1,21 @@
-//! Geometry in pixels, and how much room text takes. All text in a drawing is set in a fixed-width font.
+//! Drawings as lists of shapes, which `render` turns into SVG.
+//!
+//! Lengths are in pixels, and y grows downwards. A drawing grows to fit the shapes that are added to it. Text can't be
+//! measured without a browser, so all text is set in a fixed-width font and [`Font::width`] estimates its width.
 
 use unicode_width::UnicodeWidthChar;
+
+/// The empty space that a drawing keeps to the right of its shapes and below them, so that no outline is clipped.
+const MARGIN: f64 = 2.0;
+const ARROWHEAD_LENGTH: f64 = 7.0;
 
 #[derive(Default)]
 pub(crate) struct Drawing {
     pub(crate) width: f64,
     pub(crate) height: f64,
-    /// What it shows, for a reader who can't see it.
+    /// The drawing's content in words, for a screen reader.
     pub(crate) description: String,
+    /// The shapes in painting order, so a later shape covers an earlier one.
     pub(crate) shapes: Vec<Shape>,
 }
 
@@ -26,44 +34,51 @@ pub(super) fn rect(x: f64, y: f64, width: f64, height: f64) -> Rect {
 pub(crate) type Point = (f64, f64);
 
 pub(crate) enum Shape {
-    Box(Rect, Ink),
-    /// Separate runs of straight lines.
-    Lines(Vec<Vec<Point>>, Ink),
-    Dot(Point, Ink),
-    /// The point is on the middle of the line of text.
-    Label(Point, Anchor, Face, String),
-    /// Text in the middle of an area, which is data and not worth finding in a search.
-    Datum(Rect, Anchor, Face, String),
+    Box(Rect, Paint),
+    /// Several polylines that are painted alike, and so can share one SVG path.
+    Lines(Vec<Vec<Point>>, Paint),
+    Dot(Point, Paint),
+    /// Text that mdBook's search can find. The point is at half the height of the text.
+    Label(Point, Anchor, Font, String),
+    /// Text that is kept out of mdBook's search index, such as the value in a cell. It is centred vertically in the
+    /// area.
+    UnindexedText(Rect, Anchor, Font, String),
 }
 
-/// How a shape is painted, with the number of its colour. No meaning rests on the colour alone.
+/// How a shape is filled and outlined. Each `usize` picks a colour from the style sheet's palette. Two paints that mean
+/// different things always differ in more than their colour.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Ink {
-    /// A light fill in an outline.
+pub(crate) enum Paint {
+    /// A coloured outline with a light fill.
     Tinted(usize),
-    /// An outline alone.
+    /// A coloured outline with no fill.
     Hollow(usize),
+    /// A coloured, dashed outline with no fill.
     Dashed(usize),
-    /// A heavy outline.
-    Stressed(usize),
+    /// A heavy outline with a stronger fill, for a cell that was just written.
+    Highlighted(usize),
+    /// An outline and a fill of the same full colour.
     Solid(usize),
-    /// A line of a chart, whose dashes also follow its number.
+    /// A line of a chart. The number picks its pattern of dashes as well as its colour.
     Series(usize),
-    /// A line that measures.
-    Measure(usize),
-    /// The page's own colour, behind text that a line would cross.
-    Paper,
-    /// A faint fill with no outline.
-    Wash,
-    Rule,
-    /// A heavy line in the colour of text.
-    Heavy,
-    DashedRule,
+    /// A thick coloured line, which shows how far a slice's length reaches.
+    Ruler(usize),
+    /// A fill in the page's background colour. It goes behind text that a line would otherwise cross.
+    Background,
+    /// A faint grey fill with no outline.
+    Shade,
+    /// A thin grey line.
+    Line,
+    /// A thick line in the colour of text.
+    HeavyLine,
+    DashedLine,
+    /// A very faint line.
     Grid,
-    /// Filled with the colour of text.
-    Mark,
+    /// A fill in the colour of text.
+    Foreground,
 }
 
+/// How text is aligned horizontally, to its point or within its area.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Anchor {
     Start,
@@ -72,21 +87,24 @@ pub(crate) enum Anchor {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Face {
+pub(crate) enum Font {
     Normal,
     Bold,
     Small,
-    /// Of normal size, and paler.
-    Quiet,
+    /// Of normal size, but paler.
+    Faint,
 }
 
-impl Face {
+impl Font {
+    /// The font size in pixels, which must match `render/style.css`.
     fn size(self) -> f64 {
         if self == Self::Small { 11.0 } else { 13.0 }
     }
 
-    /// An upper bound, since a character that the font lacks comes from a wider one.
+    /// An upper bound on the width of `text`. Characters outside ASCII are counted as wider, because the browser may
+    /// have to take them from another font.
     pub(super) fn width(self, text: &str) -> f64 {
+        // An em is the font size. Fixed-width letters take about 0.6 em, CJK characters 1 em, and emoji more.
         let ems = |c: char| match (c.is_ascii(), c.width().unwrap_or(0)) {
             (true, _) => 0.62,
             (_, 0) => 0.0,
@@ -96,78 +114,83 @@ impl Face {
         (text.chars().map(ems).sum::<f64>() * self.size()).ceil()
     }
 
-    /// `text`, cut short if it is wider than `room`.
-    pub(super) fn fit(self, text: &str, room: f64) -> String {
-        if self.width(text) <= room {
+    /// Returns `text`, cut short with an ellipsis if it is wider than `max_width`.
+    pub(super) fn fit(self, text: &str, max_width: f64) -> String {
+        if self.width(text) <= max_width {
             return text.to_owned();
         }
-        let ends =
-            text.char_indices().map(|(at, _)| at).take_while(|end| self.width(&text[..*end]) + self.width("…") <= room);
-        format!("{}…", &text[..ends.last().unwrap_or(0)])
+        let fits = |end: &usize| self.width(&text[..*end]) + self.width("…") <= max_width;
+        let end = text.char_indices().map(|(at, _)| at).take_while(fits).last().unwrap_or(0);
+        format!("{}…", &text[..end])
     }
 }
 
 impl Drawing {
-    /// Makes the drawing reach at least this far.
-    pub(super) fn reach(&mut self, (x, y): Point) {
-        (self.width, self.height) = (self.width.max(x + 2.0), self.height.max(y + 2.0));
+    /// Enlarges the drawing, if necessary, so that it contains the point.
+    pub(super) fn extend_to(&mut self, (x, y): Point) {
+        self.width = self.width.max(x + MARGIN);
+        self.height = self.height.max(y + MARGIN);
     }
 
-    pub(super) fn boxed(&mut self, area: Rect, ink: Ink) {
-        self.reach((area.x + area.width, area.y + area.height));
-        self.shapes.push(Shape::Box(area, ink));
+    pub(super) fn rectangle(&mut self, area: Rect, paint: Paint) {
+        self.extend_to((area.x + area.width, area.y + area.height));
+        self.shapes.push(Shape::Box(area, paint));
     }
 
-    pub(super) fn line(&mut self, points: impl Into<Vec<Point>>, ink: Ink) {
+    /// Draws straight lines from each point to the next.
+    pub(super) fn line(&mut self, points: impl Into<Vec<Point>>, paint: Paint) {
         let points = points.into();
-        points.iter().for_each(|point| self.reach(*point));
+        for point in &points {
+            self.extend_to(*point);
+        }
         match self.shapes.last_mut() {
-            Some(Shape::Lines(runs, last)) if *last == ink => runs.push(points),
-            _ => self.shapes.push(Shape::Lines(vec![points], ink)),
+            Some(Shape::Lines(lines, last_paint)) if *last_paint == paint => lines.push(points),
+            _ => self.shapes.push(Shape::Lines(vec![points], paint)),
         }
     }
 
-    pub(super) fn dot(&mut self, point: Point, ink: Ink) {
-        self.shapes.push(Shape::Dot(point, ink));
+    pub(super) fn dot(&mut self, point: Point, paint: Paint) {
+        self.shapes.push(Shape::Dot(point, paint));
     }
 
-    /// A line whose last stretch is level or upright, with a head at its end.
-    pub(super) fn arrow(&mut self, points: &[Point], ink: Ink) {
+    /// Draws a line with an arrowhead at its end. The line's last segment must be horizontal or vertical.
+    pub(super) fn arrow(&mut self, points: &[Point], paint: Paint) {
         let [.., from, (x, y)] = *points else { return };
+        // The direction of the last segment, as a vector of length 1.
         let (dx, dy) = if from.1 == y { ((x - from.0).signum(), 0.0) } else { (0.0, (y - from.1).signum()) };
-        self.line(points, ink);
+        let (base_x, base_y) = (x - ARROWHEAD_LENGTH * dx, y - ARROWHEAD_LENGTH * dy);
+        let (side_x, side_y) = (ARROWHEAD_LENGTH / 2.0 * dy, ARROWHEAD_LENGTH / 2.0 * dx);
+        self.line(points, paint);
         self.line(
-            [
-                (x, y),
-                (x - 7.0 * dx - 3.5 * dy, y - 7.0 * dy - 3.5 * dx),
-                (x - 7.0 * dx + 3.5 * dy, y - 7.0 * dy + 3.5 * dx),
-                (x, y),
-            ],
-            Ink::Mark,
+            [(x, y), (base_x - side_x, base_y - side_y), (base_x + side_x, base_y + side_y), (x, y)],
+            Paint::Foreground,
         );
     }
 
-    pub(super) fn label(&mut self, at: Point, anchor: Anchor, face: Face, text: impl Into<String>) {
+    /// Draws text that mdBook's search can find. See [`Shape::Label`].
+    pub(super) fn label(&mut self, at: Point, anchor: Anchor, font: Font, text: impl Into<String>) {
         let text = text.into();
-        let beyond = match anchor {
+        let share_right_of_point = match anchor {
             Anchor::Start => 1.0,
             Anchor::Middle => 0.5,
             Anchor::End => 0.0,
         };
-        self.reach((at.0 + beyond * face.width(&text), at.1 + 9.0));
-        self.shapes.push(Shape::Label(at, anchor, face, text));
+        self.extend_to((at.0 + share_right_of_point * font.width(&text), at.1 + 9.0));
+        self.shapes.push(Shape::Label(at, anchor, font, text));
     }
 
-    /// From this point of the middle of its line on. Gives where it ends.
-    pub(super) fn datum_at(&mut self, (x, y): Point, face: Face, text: impl Into<String>) -> f64 {
+    /// Draws unindexed text that starts at `x` and is centred vertically on `y`. Returns the x coordinate where it
+    /// ends.
+    pub(super) fn text_at(&mut self, (x, y): Point, font: Font, text: impl Into<String>) -> f64 {
         let text = text.into();
-        let width = face.width(&text);
-        self.datum(rect(x, y - 7.5, width, 15.0), Anchor::Start, face, text);
+        let width = font.width(&text);
+        self.text_in(rect(x, y - 7.5, width, 15.0), Anchor::Start, font, text);
         x + width
     }
 
-    pub(super) fn datum(&mut self, area: Rect, anchor: Anchor, face: Face, text: impl Into<String>) {
-        self.reach((area.x + area.width, area.y + area.height));
-        self.shapes.push(Shape::Datum(area, anchor, face, text.into()));
+    /// Draws text that is kept out of mdBook's search index. See [`Shape::UnindexedText`].
+    pub(super) fn text_in(&mut self, area: Rect, anchor: Anchor, font: Font, text: impl Into<String>) {
+        self.extend_to((area.x + area.width, area.y + area.height));
+        self.shapes.push(Shape::UnindexedText(area, anchor, font, text.into()));
     }
 }

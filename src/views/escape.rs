@@ -1,4 +1,7 @@
-//! `escape`: whether each array is on the stack or on the heap, and why.
+//! The `escape` view: whether each array is on the stack or on the heap, and why.
+//!
+//! Each [`Placement`] becomes a title, such as "`make([]int, 3)` on line 1: heap", and a numbered list with a clause
+//! for each of its reasons.
 
 use super::document::{Code, Figure, Item, Text};
 use super::{Context, Language, say};
@@ -6,41 +9,50 @@ use crate::diagnostic::Result;
 use crate::runtime::{BackingFeature, STACK_BUFFER_BYTES};
 use crate::trace::{Maker, Placement, Quote, Reason, Residence, Run, SliceHistory, Why};
 
+/// The size above which Go keeps the array of a `make` or a composite literal off the stack. Older releases also reject
+/// an array of exactly this size, which needs a sentence of its own.
+const IMPLICIT_STACK_LIMIT_BYTES: u64 = 64 << 10;
+
 pub(super) fn figure(context: Context<'_>) -> Result<Figure> {
-    let (language, groups) = (context.language, context.merged_runs(|run| &run.placements));
-    context.check_size(
-        groups.iter().flat_map(|runs| &runs[0].placements).map(|placement| 1 + placement.reasons.len()).sum(),
-    )?;
+    let (language, groups) = (context.language, context.group_runs(|run| &run.placements));
+    let shown = groups.iter().flat_map(|runs| &runs[0].placements);
+    context.check_size(shown.map(|placement| 1 + placement.reasons.len()).sum())?;
     let mut items = Vec::new();
     for runs in &groups {
-        items.extend((groups.len() > 1).then(|| Item::Heading(context.label(runs))));
-        items.extend(runs[0].placements.is_empty().then(|| Item::Note(say!(language, escape.nothing).into())));
+        if groups.len() > 1 {
+            items.push(Item::Heading(context.label(runs)));
+        }
+        if runs[0].placements.is_empty() {
+            items.push(Item::Note(say!(language, escape.nothing).into()));
+        }
         items.extend(runs[0].placements.iter().map(|placement| item(placement, language)));
     }
     if context.runs.iter().flat_map(|run| &run.placements).any(has_earlier_reason) {
         items.push(Item::Note(say!(language, escape.ignores_order).into()));
     }
-    Ok(Figure::new(items, context.caption_of_all()))
+    Ok(Figure::new(items, context.block_caption()))
 }
 
-/// Whether the array is said to escape on a line above the one that makes it, as here:
+/// Whether the array is said to escape on a line above the one that makes it. That surprises readers, so it gets a
+/// note.
 ///
 /// ```go
 /// fmt.Println(s)
 /// s = append(s, 1)
 /// ```
 fn has_earlier_reason(placement: &Placement) -> bool {
-    let first = reasons_without_assignments(placement).next();
-    let line = first.filter(|_| placement.residences == [Residence::Heap]).and_then(|reason| reason.at.as_ref());
-    let is_about_buffer = first.is_some_and(|reason| matches!(reason.why, Why::BufferTaken | Why::BufferTakenByCopy));
-    !is_about_buffer && line.is_some_and(|line| line.span.end <= placement.site.span.start)
+    let Some(Reason { why, at: Some(line) }) = reasons_without_assignments(placement).next() else { return false };
+    // These two reasons point at another append, and not at a place where the slice escapes.
+    let is_about_buffer = matches!(why, Why::BufferTaken | Why::BufferTakenByCopy);
+    placement.residences == [Residence::Heap] && !is_about_buffer && line.span.end <= placement.site.span.start
 }
 
+/// The quoted code, followed by its line number.
 fn quoted(quote: &Quote, language: Language) -> String {
-    say!(language, escape.quoted, code = Code(&quote.text), place = place(Some(quote), language))
+    say!(language, escape.quoted, code = Code(&quote.text), place = on_line(Some(quote), language))
 }
 
-/// Where the arrays of `site` are, and for which calls if that matters.
+/// Says where the arrays of the expression `site` are. If that differs between inlined calls, it also names the calls.
 fn title(site: &str, placement: &Placement, language: Language) -> String {
     let verdict = verdict(placement, language);
     let calls = Vec::from_iter(placement.calls.iter().map(|call| quoted(call, language)));
@@ -55,47 +67,50 @@ fn title(site: &str, placement: &Placement, language: Language) -> String {
 fn item(placement: &Placement, language: Language) -> Item {
     let title = title(&quoted(&placement.site, language), placement, language);
     let step = |reason: &Reason| {
-        let is_elsewhere = |line: &&Quote| !line.span.range().contains(&placement.site.span.start);
-        let line = reason
-            .at
-            .as_ref()
-            .filter(is_elsewhere)
-            .map(|line| say!(language, punctuation.colon) + &Code(&line.text).to_string());
-        Text::with_code(&(words(reason, language) + &line.unwrap_or_default()))
+        let mut text = reason_text(reason, language);
+        // The reason's line is quoted, unless the expression in the title is on that line.
+        if let Some(line) = reason.at.as_ref().filter(|line| !line.span.range().contains(&placement.site.span.start)) {
+            text += &format!("{}{}", say!(language, punctuation.colon), Code(&line.text));
+        }
+        Text::with_code(&text)
     };
-    Item::Steps(Text::with_code(&title), known_reasons(placement).iter().map(step).collect())
+    Item::WorkedExample { title: Text::with_code(&title), steps: known_reasons(placement).iter().map(step).collect() }
 }
 
+/// The placement's reasons. None are given if the model does not know where the arrays are.
 fn known_reasons(placement: &Placement) -> &[Reason] {
     if placement.residences.contains(&Residence::Unknown) { &[] } else { &placement.reasons }
 }
 
-/// An assignment only shows the way that a slice takes. It does not decide where the array goes.
+/// The reasons that decide where the array goes. An assignment to a local variable only shows the path that the slice
+/// takes.
 fn reasons_without_assignments(placement: &Placement) -> impl Iterator<Item = &Reason> {
     known_reasons(placement).iter().filter(|reason| !matches!(reason.why, Why::Assigned(_)))
 }
 
-/// Why the first append that grows `slice` does so where it does. A release without buffers leaves nothing to explain.
+/// For the `explain` view, a sentence on whether the first append in the source that grows `slice` uses the stack, and
+/// why. There is none for a release without stack buffers, where every append grows on the heap.
 pub(super) fn in_one_sentence(run: &Run, slice: &SliceHistory, language: Language) -> Option<Text> {
     let appends = slice.arrays.iter().filter(|arrays| arrays.kind.maker == Maker::Append);
     let first = appends.map(|arrays| arrays.span).min_by_key(|span| span.start)?;
     let sentence = |placement: &Placement| {
         let reasons = reasons_without_assignments(placement);
-        let reasons =
-            Vec::from_iter(reasons.map(|reason| words(reason, language))).join(&say!(language, punctuation.semicolon));
+        let reasons = Vec::from_iter(reasons.map(|reason| reason_text(reason, language)));
+        let reasons = reasons.join(&say!(language, punctuation.semicolon));
         let title = title(&Code(&placement.site.text).to_string(), placement, language);
         say!(language, escape.sentence, title, reasons)
     };
-    let own = run.placements.iter().filter(|placement| {
+    let of_first_append = run.placements.iter().filter(|placement| {
         placement.site.span == first
             && placement.elements.contains(&slice.element.name)
             && run.target.has(BackingFeature::LocalBuffers)
             && reasons_without_assignments(placement).next().is_some()
     });
-    let sentences: Vec<_> = own.map(sentence).collect();
+    let sentences: Vec<_> = of_first_append.map(sentence).collect();
     (!sentences.is_empty()).then(|| Text::with_code(&sentences.join(" ")))
 }
 
+/// Where the placement's arrays are, in a few words such as "stack, then heap".
 fn verdict(placement: &Placement, language: Language) -> String {
     let has = |residence| placement.residences.contains(&residence);
     match (has(Residence::Stack), has(Residence::Heap)) {
@@ -114,13 +129,15 @@ fn verdict(placement: &Placement, language: Language) -> String {
     }
 }
 
-fn place(quote: Option<&Quote>, language: Language) -> String {
+/// The words " on line 3", or nothing if there is no line that the reader can see.
+fn on_line(quote: Option<&Quote>, language: Language) -> String {
     quote.and_then(|quote| quote.line).map(|line| say!(language, escape.on_line, line)).unwrap_or_default()
 }
 
-fn words(reason: &Reason, language: Language) -> String {
-    let place = place(reason.at.as_ref(), language);
+fn reason_text(reason: &Reason, language: Language) -> String {
+    let place = on_line(reason.at.as_ref(), language);
     let (since, buffer) = (BackingFeature::LocalBuffers.since(), STACK_BUFFER_BYTES);
+    // The trace names every function literal `func`.
     let named =
         |function: &str| if function == "func" { say!(language, why.a_literal) } else { Code(function).to_string() };
     match &reason.why {
@@ -150,7 +167,7 @@ fn words(reason: &Reason, language: Language) -> String {
         }
         Why::NotInlinable(function) => say!(language, why.not_inlinable, function = named(function)),
         Why::NotInlinedHere(function) => say!(language, why.not_inlined_here, function = named(function)),
-        Why::TooLarge { bytes: 0x1_0000 } => say!(language, why.at_the_limit),
+        Why::TooLarge { bytes: IMPLICIT_STACK_LIMIT_BYTES } => say!(language, why.at_the_limit),
         Why::TooLarge { bytes } => say!(language, why.too_large, bytes = language.bytes(*bytes)),
         Why::VariableSize => say!(language, why.variable_size, since = BackingFeature::MakeBuffers.since()),
         Why::SmallVariableSize { capacity: most } => {
@@ -163,9 +180,9 @@ fn words(reason: &Reason, language: Language) -> String {
         Why::Borrowed => say!(language, why.borrowed),
         Why::ConversionBuffer => say!(language, why.conversion_buffer),
         Why::Concatenation => say!(language, why.concatenation),
-        Why::Buffer { capacity: room } => say!(language, why.buffer, buffer, room = language.elements(*room)),
-        Why::BufferUntilMove { capacity: room } => {
-            say!(language, why.leaves, place, buffer, room = language.elements(*room))
+        Why::Buffer { capacity } => say!(language, why.buffer, buffer, room = language.elements(*capacity)),
+        Why::BufferUntilMove { capacity } => {
+            say!(language, why.leaves, place, buffer, room = language.elements(*capacity))
         }
         Why::NoBuffersYet => say!(language, why.no_buffers_yet, since),
         Why::BuffersOff => say!(language, why.buffers_off, setting = Code("storage=heap")),
@@ -175,8 +192,8 @@ fn words(reason: &Reason, language: Language) -> String {
         Why::BufferTaken => say!(language, why.buffer_taken, place),
         Why::BufferTakenByCopy => say!(language, why.buffer_taken_by_copy),
         Why::NotEmpty => say!(language, why.not_empty),
-        Why::OutgrowsBuffer { capacity: room } => {
-            say!(language, why.outgrows_buffer, buffer, room = language.elements(*room))
+        Why::OutgrowsBuffer { capacity } => {
+            say!(language, why.outgrows_buffer, buffer, room = language.elements(*capacity))
         }
         Why::BufferUsed => say!(language, why.buffer_used),
         Why::TooLargeForBuffer { capacity: most } => {

@@ -1,4 +1,7 @@
-//! `explain`: the arithmetic of each growth, as a worked example.
+//! The `explain` view: the arithmetic of each growth, as a worked example.
+//!
+//! The steps follow `growslice` in Go's `runtime/slice.go`: pick a target capacity, convert it to bytes, round the
+//! bytes up to a size class, and convert them back to a capacity. The numbers of each growth come from the trace.
 
 use super::document::Item;
 use super::series::Subject;
@@ -7,43 +10,57 @@ use crate::diagnostic::Result;
 use crate::runtime::{
     Buffer, Element, Feature, Growth, Header, PAGE_BYTES, Rounding, Rule, STACK_BUFFER_BYTES, Storage, Target,
 };
-use crate::trace::Move;
+use crate::trace::{Move, SliceHistory};
+
+/// The number of steps that the limit on a view's size assumes for each growth.
+const STEPS_PER_GROWTH: usize = 6;
+
+/// The explanation of one growth, or of one move to the heap.
+#[derive(PartialEq, Eq, Hash)]
+struct WorkedExample {
+    title: String,
+    steps: Vec<String>,
+}
 
 pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     let language = subject.language();
-    subject.context.check_size(subject.histories.iter().map(|(_, slice)| 6 * slice.growths.len()).sum())?;
-    let all = subject.series(|run, slice| {
-        let (target, element) = (run.target, slice.element.growth);
-        let moves_after = |count| {
-            slice.moves.iter().filter(move |moved| moved.after == count).map(|moved| worked_move(moved, language))
-        };
-        let example = |(at, growth): (usize, _)| {
-            let leaves = slice.circumstances[at].storage == Storage::Returned;
-            [Example { language, target, element, leaves, growth }.worked()].into_iter().chain(moves_after(at + 1))
-        };
-        (
-            moves_after(0).chain(slice.growths.iter().enumerate().flat_map(example)).collect::<Vec<_>>(),
-            Vec::from_iter(
-                escape::in_one_sentence(run, slice, language).into_iter().chain(notes::ending(subject, run, slice)),
-            ),
-        )
+    let growths: usize = subject.histories.iter().map(|(_, slice)| slice.growths.len()).sum();
+    subject.context.check_size(STEPS_PER_GROWTH * growths)?;
+    let all_series = subject.series(|run, slice| {
+        let mut notes = Vec::from_iter(escape::in_one_sentence(run, slice, language));
+        notes.extend(notes::ending(subject, run, slice));
+        (worked_examples(slice, run.target, language), notes)
     });
-    let (mut items, comparing) = (Vec::new(), all.len() > 1);
-    for series in all {
-        items.extend(comparing.then_some(Item::Heading(series.label)));
-        items.extend(
-            series
-                .shown
-                .0
-                .into_iter()
-                .map(|(title, steps)| Item::Steps(title.into(), steps.into_iter().map(Into::into).collect())),
-        );
-        items.extend(series.shown.1.into_iter().map(Item::Note));
+    let is_comparison = all_series.len() > 1;
+    let mut items = Vec::new();
+    for series in all_series {
+        if is_comparison {
+            items.push(Item::Heading(series.label));
+        }
+        let (examples, notes) = series.shown;
+        for WorkedExample { title, steps } in examples {
+            items.push(Item::WorkedExample { title: title.into(), steps: steps.into_iter().map(Into::into).collect() });
+        }
+        items.extend(notes.into_iter().map(Item::Note));
     }
     Ok(items)
 }
 
-fn worked_move(moved: &Move, language: Language) -> (String, Vec<String>) {
+/// Explains the slice's growths and moves, in the order that they happened.
+fn worked_examples(slice: &SliceHistory, target: Target, language: Language) -> Vec<WorkedExample> {
+    let moves_after = |growths: usize| {
+        slice.moves.iter().filter(move |moved| moved.after == growths).map(|moved| explain_move(moved, language))
+    };
+    let mut examples = Vec::from_iter(moves_after(0));
+    for (at, growth) in slice.growths.iter().enumerate() {
+        let moves_later = slice.circumstances[at].storage == Storage::Returned;
+        examples.push(Explainer { language, target, element: slice.element.growth, moves_later, growth }.explain());
+        examples.extend(moves_after(at + 1));
+    }
+    examples
+}
+
+fn explain_move(moved: &Move, language: Language) -> WorkedExample {
     let (Header { len, cap }, result) = (moved.old, moved.new.cap);
     let (copied, bytes) = (language.bytes(moved.copied), language.bytes(moved.allocation.bytes));
     let size = if cap == result {
@@ -51,20 +68,24 @@ fn worked_move(moved: &Move, language: Language) -> (String, Vec<String>) {
     } else {
         say!(language, explain.move_to_class, copied, bytes, result)
     };
-    (say!(language, explain.move_title, len, cap, result), vec![say!(language, explain.must_move, copied), size])
+    WorkedExample {
+        title: say!(language, explain.move_title, len, cap, result),
+        steps: vec![say!(language, explain.must_move, copied), size],
+    }
 }
 
-struct Example<'a> {
+/// Writes the steps of one growth.
+struct Explainer<'a> {
     language: Language,
     target: Target,
     element: Element,
-    /// Whether the slice moves to the heap when it is returned or assigned.
-    leaves: bool,
+    /// Whether a slice that is in a stack buffer will be moved to the heap where it is returned or assigned.
+    moves_later: bool,
     growth: &'a Growth,
 }
 
-impl Example<'_> {
-    fn worked(&self) -> (String, Vec<String>) {
+impl Explainer<'_> {
+    fn explain(&self) -> WorkedExample {
         let (language, Growth { old, new, .. }) = (self.language, *self.growth);
         let (len, cap, needed, result, count) = (old.len, old.cap, new.len, new.cap, new.len.saturating_sub(old.len));
         let added = language.elements(count);
@@ -78,9 +99,12 @@ impl Example<'_> {
         match self.growth.rule {
             Rule::Library { rounded: false } => steps.push(say!(language, explain.library_exact, result)),
             Rule::Library { rounded: true } => steps.extend([self.rounding(), self.capacity()]),
+            // A growth that allocates nothing, such as one into a stack buffer, has no bytes to round up.
             _ if self.growth.allocation.rounding == Rounding::Nothing => {}
             _ => {
-                steps.extend([self.bytes()].into_iter().chain(self.header()).chain([self.rounding(), self.capacity()]))
+                steps.push(self.bytes());
+                steps.extend(self.allocation_header());
+                steps.extend([self.rounding(), self.capacity()]);
             }
         }
         if self.growth.copied > 0 {
@@ -91,18 +115,18 @@ impl Example<'_> {
                 _ => say!(language, explain.copies, elements, bytes),
             });
         }
-        (title, steps)
+        WorkedExample { title, steps }
     }
 
+    /// The step that picks the target capacity.
     fn rule(&self) -> String {
         let (language, Growth { old, new, rule, target, .. }) = (self.language, *self.growth);
         let (cap, needed, result, threshold, size) =
             (old.cap, new.len, new.cap, self.target.release().threshold(), self.element.size);
-        let measured = match (self.target.has(Feature::ThresholdOnCapacity), old.len) {
-            (true, _) => say!(language, explain.old_capacity, cap),
-            (false, len) => {
-                say!(language, explain.old_length, len)
-            }
+        let measured = if self.target.has(Feature::ThresholdOnCapacity) {
+            say!(language, explain.old_capacity, cap)
+        } else {
+            say!(language, explain.old_length, len = old.len)
         };
         let (doubled, bytes) = (cap.saturating_mul(2), needed.saturating_mul(size));
         match rule {
@@ -116,7 +140,7 @@ impl Example<'_> {
             }
             Rule::Library { .. } => say!(language, explain.library_rule, bytes = language.bytes(target)),
             Rule::ZeroSize => say!(language, explain.zero_size, result),
-            Rule::Stack(Buffer::Whole) if self.leaves => {
+            Rule::Stack(Buffer::Whole) if self.moves_later => {
                 say!(language, explain.whole_buffer_for_now, buffer = STACK_BUFFER_BYTES, size, result)
             }
             Rule::Stack(Buffer::Whole) => {
@@ -129,6 +153,8 @@ impl Example<'_> {
         }
     }
 
+    /// For a slice that no longer doubles, one sum for each time that Go applies the rule, such as "1024 + 1024 ÷ 4 =
+    /// 1280".
     fn sums(&self) -> Vec<String> {
         let Growth { old, rule, target, .. } = *self.growth;
         let capacities =
@@ -139,19 +165,22 @@ impl Example<'_> {
         capacities.map(|cap| format!("{} = {}", sum(cap), rule.step(cap))).collect()
     }
 
+    /// The step that converts the target capacity to bytes.
     fn bytes(&self) -> String {
         let (target, size, bytes) = (self.growth.target, self.element.size, self.growth.allocation.requested);
         let each = self.language.bytes(size);
         say!(self.language, explain.bytes, each, target, size, bytes)
     }
 
-    fn header(&self) -> Option<String> {
+    /// The step that adds the allocator's header, if the array gets one.
+    fn allocation_header(&self) -> Option<String> {
         let (allocation, most) = (self.growth.allocation, self.target.largest_headerless());
         let (bytes, header, total) =
             (allocation.requested, allocation.header, allocation.requested + allocation.header);
         (header > 0).then(|| say!(self.language, explain.header, most, bytes, header, total))
     }
 
+    /// The step that rounds the bytes up to a size class or to whole pages.
     fn rounding(&self) -> String {
         let (language, allocation) = (self.language, self.growth.allocation);
         let (wanted, bytes) = (allocation.requested + allocation.header, allocation.bytes);
@@ -165,19 +194,20 @@ impl Example<'_> {
         }
     }
 
+    /// The step that converts the rounded bytes back to a capacity.
     fn capacity(&self) -> String {
         let (language, allocation, size, cap) =
             (self.language, self.growth.allocation, self.element.size, self.growth.new.cap);
-        let room = if allocation.header > 0 {
+        let usable = if allocation.header > 0 {
             format!("({} − {})", allocation.bytes, allocation.header)
         } else {
             allocation.bytes.to_string()
         };
         let left = language.bytes(allocation.usable() % size);
         if allocation.usable() % size == 0 {
-            say!(language, explain.all_room, room, size, cap)
+            say!(language, explain.all_room, room = usable, size, cap)
         } else {
-            say!(language, explain.room_left_over, room, size, cap, left)
+            say!(language, explain.room_left_over, room = usable, size, cap, left)
         }
     }
 }

@@ -1,56 +1,68 @@
-//! `layout`: an element's fields, padding and pointers.
+//! The `layout` view: the fields, padding and pointers of a slice's element type, as a picture and as a table.
 
-use super::document::{Code, Heading, Item, Row, Table, Text};
+use super::document::{Code, ColumnHeading, Item, Row, Table, Text};
 use super::series::Subject;
 use super::{Language, byte_map, say};
 use crate::trace::{ElementType, Part};
 
-/// A field, or the padding where there is none.
-pub(super) struct Stretch<'a> {
+/// The bytes of an element that hold either one field or padding.
+pub(super) struct ByteRange<'a> {
     pub(super) offset: u64,
     pub(super) size: u64,
+    /// The field, or `None` for padding.
     pub(super) part: Option<&'a Part>,
 }
 
-fn stretches(element: &ElementType) -> Vec<Stretch<'_>> {
-    let (mut stretches, mut end) = (Vec::new(), 0);
-    for (offset, part) in
-        element.parts.iter().map(|part| (part.offset, Some(part))).chain([(element.growth.size, None)])
-    {
-        stretches.extend((offset > end).then(|| Stretch { offset: end, size: offset - end, part: None }));
-        stretches.extend(part.map(|part| Stretch { offset, size: part.size, part: Some(part) }));
-        end = offset + part.map_or(0, |part| part.size);
+impl ByteRange<'_> {
+    pub(super) fn end(&self) -> u64 {
+        self.offset + self.size
     }
-    stretches
+}
+
+/// Divides all the bytes of an element into fields and padding, in order of offset.
+fn byte_ranges(element: &ElementType) -> Vec<ByteRange<'_>> {
+    let padding =
+        |start: u64, end: u64| (start < end).then(|| ByteRange { offset: start, size: end - start, part: None });
+    let (mut ranges, mut end) = (Vec::new(), 0);
+    for part in &element.parts {
+        ranges.extend(padding(end, part.offset));
+        ranges.push(ByteRange { offset: part.offset, size: part.size, part: Some(part) });
+        end = part.offset + part.size;
+    }
+    ranges.extend(padding(end, element.growth.size));
+    ranges
 }
 
 pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
-    let (language, all) = (subject.language(), subject.series(|_, slice| &slice.element));
+    let (language, all_series) = (subject.language(), subject.series(|_, slice| &slice.element));
     let mut items = Vec::new();
-    for series in &all {
-        let (element, stretches) = (series.shown, stretches(series.shown));
-        let summary = summary(element, &stretches, language);
-        items.extend((all.len() > 1).then(|| Item::Heading(series.label.clone())));
-        if element.growth.size > 0 {
-            let word = series.runs[0].target.arch().word();
-            items.push(Item::Drawings(vec![byte_map::drawing(&stretches, word, &summary, language)]));
+    for series in &all_series {
+        let (element, ranges) = (series.shown, byte_ranges(series.shown));
+        let summary = summary(element, &ranges, language);
+        if all_series.len() > 1 {
+            items.push(Item::Heading(series.label.clone()));
         }
-        items.extend([Item::Table(table(&stretches, language)), Item::Note(summary.into())]);
+        if element.growth.size > 0 {
+            let word_size = series.runs[0].target.arch().word();
+            items.push(Item::Drawings(vec![byte_map::drawing(&ranges, word_size, &summary, language)]));
+        }
+        items.extend([Item::Table(table(&ranges, language)), Item::Note(summary.into())]);
     }
     items
 }
 
-fn table(stretches: &[Stretch<'_>], language: Language) -> Table {
+/// A table with one row for each range. The rows of padding are highlighted.
+fn table(ranges: &[ByteRange<'_>], language: Language) -> Table {
     let columns = vec![
-        Heading::figures(say!(language, layout.offset)),
-        Heading::figures(say!(language, layout.bytes)),
-        Heading::words(say!(language, layout.field)),
-        Heading::words(say!(language, layout.field_type)),
-        Heading::figures(say!(language, layout.align)),
-        Heading::words(say!(language, layout.pointers)),
+        ColumnHeading::numeric(say!(language, layout.offset)),
+        ColumnHeading::numeric(say!(language, layout.bytes)),
+        ColumnHeading::textual(say!(language, layout.field)),
+        ColumnHeading::textual(say!(language, layout.field_type)),
+        ColumnHeading::numeric(say!(language, layout.align)),
+        ColumnHeading::textual(say!(language, layout.pointers)),
     ];
-    let row = |stretch: &Stretch<'_>| {
-        let details: [Text; 4] = match stretch.part {
+    let row = |range: &ByteRange<'_>| {
+        let details: [Text; 4] = match range.part {
             Some(part) => [
                 if part.path.is_empty() { "–".into() } else { Text::code(&part.path) },
                 match part.words {
@@ -67,17 +79,19 @@ fn table(stretches: &[Stretch<'_>], language: Language) -> Table {
             ],
             None => [say!(language, layout.padding).into(), Text::default(), Text::default(), Text::default()],
         };
-        let mut row = Row::of(
-            [stretch.offset, stretch.size].map(|figure| Text::from(figure.to_string())).into_iter().chain(details),
-        );
-        row.cells.iter_mut().for_each(|cell| cell.marked = stretch.part.is_none());
+        let numbers = [range.offset, range.size].map(|number| Text::from(number.to_string()));
+        let mut row = Row::of(numbers.into_iter().chain(details));
+        if range.part.is_none() {
+            row.highlight();
+        }
         row
     };
-    Table { groups: Vec::new(), columns, rows: stretches.iter().map(row).collect() }
+    Table { groups: Vec::new(), columns, rows: ranges.iter().map(row).collect() }
 }
 
-fn summary(element: &ElementType, stretches: &[Stretch<'_>], language: Language) -> String {
-    let padding = stretches.iter().filter(|stretch| stretch.part.is_none()).map(|stretch| stretch.size).sum();
+/// Two sentences on the element's size, padding and alignment, and on whether it holds pointers.
+fn summary(element: &ElementType, ranges: &[ByteRange<'_>], language: Language) -> String {
+    let padding = ranges.iter().filter(|range| range.part.is_none()).map(|range| range.size).sum();
     let padding = match (padding, language.bytes(padding)) {
         (0, _) => String::new(),
         (_, bytes) => say!(language, layout.including_padding, bytes),

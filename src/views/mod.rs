@@ -1,8 +1,40 @@
-//! Views turn runs into a [`document`]: rows, sentences and geometry, with no markup.
+//! Views turn a block's runs into a [`document`]: rows, sentences and geometry, with no markup.
+//!
+//! A view is what an author names in `show=`, such as `table` or `memory`. Every view keeps to these rules:
+//!
+//! - It reads only the [trace](crate::trace). It runs no Go code, and never works out by itself where an array lives.
+//! - It takes all its words from `locales/`, through [`say!`].
+//! - A block has one run for each release and architecture that it compares. Runs that would look the same are shown
+//!   once, under one label. [`series`] does that grouping.
+//! - It does no I/O, because it also runs in the reader's browser.
+//!
+//! # Adding a view
+//!
+//! [`classes`] is a short view to copy from.
+//!
+//! 1. In `src/settings/view.rs`, add a variant to `View`. List what the view needs to have recorded in `View::needs`.
+//!    If it makes no sense for a settings block, also add it to `View::is_for_go_alone`.
+//! 2. In `src/settings/keys.rs`, add its name to `VIEWS`, so that `show=` accepts it.
+//! 3. Add a module here, and an arm for it in [`view_sections`]. A view of one slice at a time is a function from a
+//!    [`Subject`] to a list of [`Item`]s. A view of whole runs is a function from a [`Context`] to a [`Figure`]. If the
+//!    amount that it shows can be large, it must call [`Context::check_size`].
+//! 4. Add its texts to every file in `locales/`: a section of its own, and its name under `[view]`. The build fails if
+//!    a language lacks a text.
+//! 5. In `tests/suite/sentences.toml`, either list each new text under `labels`, or give the condition under which the
+//!    view writes it, with one chapter where that holds and one where it fails.
+//! 6. In `src/playground/controls.rs`, add it to `views`, so that readers can choose it.
+//! 7. Add a snapshot test to `tests/suite/views.rs`, a row to the table of views in `book/blocks.md`, and an example to
+//!    `book/gallery.md`. Then run `cargo test`. Snapshots of messages that list all views will need updating.
+//!
+//! The renderers need no change, unless the view needs a new kind of [`Item`]. Such an item needs an arm in both
+//! `src/render/html.rs` and `src/render/markdown.rs`. If the view needs a fact that no run holds yet, add that fact to
+//! `src/trace`, and record it in `src/scenario` and `src/go/eval`.
 
 mod byte_map;
+mod captions;
 mod chart;
 mod classes;
+mod context;
 mod cost;
 pub(crate) mod document;
 pub(crate) mod drawing;
@@ -19,108 +51,155 @@ mod table;
 
 use std::borrow::Cow;
 
+use context::Context;
 pub(crate) use document::Section;
-use document::{Figure, Item, Text};
+use document::{Figure, Item};
+use indexmap::IndexMap;
 pub(crate) use page::Page;
 pub(crate) use results::in_prose;
 use series::Subject;
 
 use crate::block::{Evaluated, Listing};
-use crate::diagnostic::{Kind, Result};
+use crate::diagnostic::Result;
 use crate::language::{Language, say};
-use crate::limits;
-use crate::settings::{BlockKind, Settings, View};
+use crate::settings::{BlockKind, View};
 use crate::trace::{Run, SliceHistory};
 
-/// What every view works from.
-#[derive(Clone, Copy)]
-struct Context<'a> {
-    language: Language,
-    settings: &'a Settings,
-    runs: &'a [Run],
-    is_go: bool,
-}
-
+/// Everything that takes a block's place on the page: its views in the order that the author named them, and then any
+/// remarks on the whole block.
 pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<Section>> {
     let Evaluated { settings, runs, code, kind, refusals } = evaluated;
-    let all = Context { language, settings, runs, is_go: *kind != BlockKind::Settings };
-    // A release that rejects the code has nothing to show but the compiler's message.
-    let compiled: Cow<'_, [Run]> = if runs.iter().any(|run| run.rejection.is_some()) {
+    let views = &settings.show.value;
+    let all = Context { language, settings, runs, is_go_block: *kind != BlockKind::Settings };
+    // A release that rejects the code has nothing to show but the compiler's message, so most views skip its run.
+    let compiled_runs: Cow<'_, [Run]> = if runs.iter().any(|run| run.rejection.is_some()) {
         runs.iter().filter(|run| run.rejection.is_none()).cloned().collect()
     } else {
         runs.into()
     };
-    let context = Context { runs: &compiled, ..all };
-    let (mut sections, mut tells_failures) = (Vec::new(), false);
-    for view in &settings.show.value {
-        let figures = match view {
-            View::Code => {
-                sections.extend(all.code(code));
-                continue;
-            }
-            View::Output | View::Outcome => {
-                tells_failures = true;
-                if *view == View::Output { vec![results::output(all)] } else { Vec::from_iter(results::outcome(all)) }
-            }
-            _ if compiled.is_empty() => continue,
-            View::Values => vec![results::values(context)],
-            View::Memory => memory::figures(context, None),
-            View::Steps => memory::figures(context, code.first()),
-            View::Escape => vec![escape::figure(context)?],
-            View::Table => context.about_slices(table::items)?,
-            View::Explain => context.about_slices(explain::items)?,
-            View::Cost => context.about(SliceHistory::has_cost, |subject| Ok(cost::items(subject)))?,
-            View::Classes => context.about_slices(|subject| Ok(classes::items(subject)))?,
-            View::Layout => context.about_slices(|subject| Ok(layout::items(subject)))?,
-            View::Chart => context.about_slices(chart::items)?,
-        };
-        add_figures(&mut sections, figures);
+    let compiled = Context { runs: &compiled_runs, ..all };
+
+    let mut sections = Vec::new();
+    for view in views {
+        for section in view_sections(*view, all, compiled, code)? {
+            add_section(&mut sections, section);
+        }
     }
-    if settings.show.value.iter().any(|view| *view != View::Code) {
-        // These views of a settings block say at which length its append panics.
-        let tells_panic = |view: &View| matches!(view, View::Table | View::Explain | View::Cost | View::Chart);
-        tells_failures |= !all.is_go && settings.show.value.iter().any(tells_panic);
-        let failures = if tells_failures { Vec::new() } else { results::failures(all) };
-        add_remarks(&mut sections, all, failures.into_iter().chain(results::capacity_mismatches(all)).collect());
+    if views.iter().any(|view| *view != View::Code) {
+        let shows_failures = views.iter().any(|view| shows_failures(*view, all.is_go_block));
+        let mut remarks = if shows_failures { Vec::new() } else { results::failures(all) };
+        remarks.extend(results::capacity_mismatches(all));
+        add_remarks(&mut sections, all, remarks);
     }
     sections.extend(results::refusals(refusals, language).map(Section::Figure));
-    // The author's words go before the first caption.
-    if let Some(words) = settings.caption.as_ref().filter(|_| !settings.show.value.is_empty()) {
-        match sections
-            .iter_mut()
-            .find_map(|section| if let Section::Figure(figure) = section { Some(figure) } else { None })
-        {
-            Some(figure) => figure.words = Some(words.clone()),
-            None => sections.push(Section::Figure(Figure {
-                items: Vec::new(),
-                words: Some(words.clone()),
-                caption: all.targets_caption(runs),
-            })),
-        }
+    if let Some(caption) = settings.caption.as_ref().filter(|_| !views.is_empty()) {
+        add_author_caption(&mut sections, all, caption);
     }
     Ok(if settings.fold { folded(sections, say!(language, block.answer)) } else { sections })
 }
 
-/// Figures with the same caption become one.
-fn add_figures(sections: &mut Vec<Section>, figures: Vec<Figure>) {
-    for figure in figures {
-        match sections.last_mut() {
-            Some(Section::Figure(last)) if last.caption == figure.caption => last.items.extend(figure.items),
-            _ => sections.push(Section::Figure(figure)),
-        }
+/// What one view shows. `all` has every run of the block, and `compiled` has only the runs whose code compiles.
+fn view_sections(view: View, all: Context<'_>, compiled: Context<'_>, code: &[Listing]) -> Result<Vec<Section>> {
+    let figures = match view {
+        View::Code => return Ok(code_sections(all, code)),
+        View::Output => vec![results::output(all)],
+        View::Outcome => Vec::from_iter(results::outcome(all)),
+        _ if compiled.runs.is_empty() => Vec::new(),
+        View::Values => vec![results::values(compiled)],
+        View::Memory => memory::figures(compiled, None),
+        View::Steps => memory::figures(compiled, code.first()),
+        View::Escape => vec![escape::figure(compiled)?],
+        View::Table => figure_for_each_slice(compiled, SliceHistory::grew, table::items)?,
+        View::Explain => figure_for_each_slice(compiled, SliceHistory::grew, explain::items)?,
+        View::Cost => figure_for_each_slice(compiled, SliceHistory::has_cost, |slice| Ok(cost::items(slice)))?,
+        View::Classes => figure_for_each_slice(compiled, SliceHistory::grew, |slice| Ok(classes::items(slice)))?,
+        View::Layout => figure_for_each_slice(compiled, SliceHistory::grew, |slice| Ok(layout::items(slice)))?,
+        View::Chart => figure_for_each_slice(compiled, SliceHistory::grew, chart::items)?,
+    };
+    Ok(figures.into_iter().map(Section::Figure).collect())
+}
+
+/// Whether the view itself tells the reader that the block panics or does not compile. If none of a block's views does,
+/// a remark is added.
+fn shows_failures(view: View, is_go_block: bool) -> bool {
+    match view {
+        View::Output | View::Outcome => true,
+        // For a settings block, these views say at which length the append panics.
+        View::Table | View::Explain | View::Cost | View::Chart => !is_go_block,
+        View::Classes | View::Layout | View::Memory | View::Steps | View::Escape | View::Code | View::Values => false,
     }
 }
 
-/// Remarks on the whole block go under its last figure.
+/// Makes one figure for each slice that passes `is_shown`. If no slice does, one figure says that nothing grows.
+fn figure_for_each_slice(
+    context: Context<'_>,
+    is_shown: fn(&SliceHistory) -> bool,
+    items: fn(&Subject<'_>) -> Result<Vec<Item>>,
+) -> Result<Vec<Figure>> {
+    let subjects = Subject::all(context, is_shown);
+    if subjects.is_empty() {
+        let note = say!(context.language, block.no_growth);
+        return Ok(vec![Figure::new(vec![Item::Note(note.into())], context.targets_caption(context.runs))]);
+    }
+    subjects.iter().map(|subject| Ok(Figure::new(items(subject)?, subject.caption()))).collect()
+}
+
+/// The `code` view. A Go block shows its own code. A settings block has a generated program for each run, and shows
+/// each distinct one. If there are several, each starts with a comment that names its runs.
+fn code_sections(context: Context<'_>, code: &[Listing]) -> Vec<Section> {
+    if context.is_go_block {
+        return code.iter().map(|listing| Section::Code(listing.0.clone())).collect();
+    }
+    let mut runs_by_program = IndexMap::<&Listing, Vec<&Run>>::new();
+    for (program, run) in code.iter().zip(context.runs) {
+        runs_by_program.entry(program).or_default().push(run);
+    }
+    let mut sections = Vec::new();
+    for (program, runs) in &runs_by_program {
+        let mut lines = program.0.clone();
+        if runs_by_program.len() > 1 {
+            lines.insert(0, (format!("// {}", context.label(runs).plain()), false));
+        }
+        sections.push(Section::Code(lines));
+    }
+    sections
+}
+
+/// Appends a section. A figure that has the same caption as the figure before it is merged into that figure.
+fn add_section(sections: &mut Vec<Section>, section: Section) {
+    match (sections.last_mut(), section) {
+        (Some(Section::Figure(last)), Section::Figure(figure)) if last.caption == figure.caption => {
+            last.items.extend(figure.items);
+        }
+        (_, section) => sections.push(section),
+    }
+}
+
+/// Puts remarks on the whole block under its last figure. If the block has several runs, that figure's caption may name
+/// only some of them, so the remarks get a caption that names them all.
 fn add_remarks(sections: &mut Vec<Section>, context: Context<'_>, remarks: Vec<Item>) {
     match sections.last_mut() {
         _ if remarks.is_empty() => {}
         Some(Section::Figure(last)) if context.runs.len() == 1 => last.items.extend(remarks),
-        _ => add_figures(sections, vec![Figure::new(remarks, context.caption_of_all())]),
+        _ => add_section(sections, Section::Figure(Figure::new(remarks, context.block_caption()))),
     }
 }
 
-/// The code stays in sight, since it is the question.
+/// Gives the author's `caption` setting to the block's first figure. If there is no figure, an empty one is added.
+fn add_author_caption(sections: &mut Vec<Section>, context: Context<'_>, caption: &str) {
+    let author_caption = Some(caption.to_owned());
+    for section in sections.iter_mut() {
+        if let Section::Figure(figure) = section {
+            figure.author_caption = author_caption;
+            return;
+        }
+    }
+    let caption = context.targets_caption(context.runs);
+    sections.push(Section::Figure(Figure { items: Vec::new(), author_caption, caption }));
+}
+
+/// Hides the figures behind `summary`, for a block with the `fold` setting. Such a block is a quiz, so its code stays in
+/// sight as the question.
 fn folded(sections: Vec<Section>, summary: String) -> Vec<Section> {
     let mut folded = Vec::new();
     for section in sections {
@@ -131,53 +210,4 @@ fn folded(sections: Vec<Section>, summary: String) -> Vec<Section> {
         }
     }
     folded
-}
-
-impl Context<'_> {
-    fn code(self, code: &[Listing]) -> Vec<Section> {
-        if self.is_go {
-            return code.iter().map(|listing| Section::Code(listing.0.clone())).collect();
-        }
-        let mut programs = indexmap::IndexMap::<&Listing, Vec<&Run>>::new();
-        code.iter().zip(self.runs).for_each(|(program, run)| programs.entry(program).or_default().push(run));
-        let several = programs.len() > 1;
-        let labelled = |(program, runs): (&Listing, Vec<&Run>)| {
-            let label = several.then(|| (format!("// {}", self.label(&runs).plain()), false));
-            Section::Code(label.into_iter().chain(program.0.iter().cloned()).collect())
-        };
-        programs.into_iter().map(labelled).collect()
-    }
-
-    /// One figure for the settings block's slice, or for each slice that the Go code grows.
-    fn about_slices(self, items: fn(&Subject<'_>) -> Result<Vec<Item>>) -> Result<Vec<Figure>> {
-        self.about(SliceHistory::grew, items)
-    }
-
-    fn about(
-        self,
-        counts: fn(&SliceHistory) -> bool,
-        items: fn(&Subject<'_>) -> Result<Vec<Item>>,
-    ) -> Result<Vec<Figure>> {
-        let subjects = Subject::all(self, counts);
-        if subjects.is_empty() {
-            let note = say!(self.language, block.no_growth);
-            return Ok(vec![Figure::new(vec![Item::Note(note.into())], self.targets_caption(self.runs))]);
-        }
-        subjects.iter().map(|subject| Ok(Figure::new(items(subject)?, subject.caption()))).collect()
-    }
-
-    fn caption_of_all(self) -> Text {
-        Subject::all(self, SliceHistory::grew)
-            .first()
-            .filter(|_| !self.is_go)
-            .map_or_else(|| self.targets_caption(self.runs), Subject::caption)
-    }
-
-    fn check_size(self, cells: usize) -> Result<()> {
-        if cells <= limits::CELLS_PER_VIEW {
-            return Ok(());
-        }
-        let message = format!("this view would have {cells} cells or steps, and may have {}", limits::CELLS_PER_VIEW);
-        Err(Kind::Limit.at(self.settings.show.span, message).hint("compare fewer things, or stop at a smaller length"))
-    }
 }

@@ -1,4 +1,5 @@
-//! `output` and `values`: what a block printed, and what it left in its variables.
+//! The `output` and `values` views, which show what a block printed and what it left in its variables. This module also
+//! writes values in prose, and the remarks on a whole block, such as that it panics.
 
 use std::hash::Hash;
 
@@ -10,16 +11,18 @@ use super::{Context, Language, say};
 use crate::runtime::{Release, Target};
 use crate::trace::{CapacityMismatch, Run, Value};
 
-/// A longer line does not push the others' remarks further right.
+/// The `values` view aligns its remarks in one column. A `name = value` that is wider than this many characters does
+/// not push that column further right.
 const WIDEST_ALIGNED: usize = 40;
 
-/// The items for each group of runs that `shown` finds alike. A group without any is left out.
+/// Groups the runs for which `shown` is equal, and gives the `items` of each group. If there are several groups, each
+/// that has any items gets a heading.
 fn compared<'a, K: Hash + Eq>(
     context: Context<'a>,
     shown: impl Fn(&'a Run) -> K,
     items: impl Fn(&Run) -> Vec<Item>,
 ) -> Vec<Item> {
-    let groups = context.merged_runs(shown);
+    let groups = context.group_runs(shown);
     let mut all = Vec::new();
     for runs in &groups {
         let own = items(runs[0]);
@@ -31,6 +34,7 @@ fn compared<'a, K: Hash + Eq>(
     all
 }
 
+/// The `output` view. What deferred calls print after later blocks have run is set apart, under a note.
 pub(super) fn output(context: Context<'_>) -> Figure {
     let language = context.language;
     let items = |run: &Run| {
@@ -38,9 +42,9 @@ pub(super) fn output(context: Context<'_>) -> Figure {
             return vec![rejection];
         }
         let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n")).unwrap_or_default();
-        let (own, deferred) = run.output.split_at(run.deferred_output.unwrap_or(run.output.len()));
+        let (direct, deferred) = run.output.split_at(run.deferred_output.unwrap_or(run.output.len()));
         let parts = [
-            (None, own),
+            (None, direct),
             (Some(say!(language, block.deferred)), deferred),
             (Some(say!(language, block.deferred_earlier)), &run.earlier_deferred_output),
         ];
@@ -61,10 +65,10 @@ pub(super) fn output(context: Context<'_>) -> Figure {
         |run| (&run.output, run.deferred_output, &run.earlier_deferred_output, &run.panic, &run.rejection),
         items,
     );
-    Figure::new(items, context.caption_of_all().and(caveats(context.runs, language)))
+    Figure::new(items, context.block_caption().and(caveats(context.runs, language)))
 }
 
-/// What a caption says of printed text that a reader's own run will not repeat exactly.
+/// The warnings that a caption needs if a reader's own run would print something different, such as other addresses.
 pub(super) fn caveats<'r>(runs: impl IntoIterator<Item = &'r Run> + Clone, language: Language) -> String {
     let any = |test: fn(&Run) -> bool| runs.clone().into_iter().any(test);
     let caveats = [
@@ -75,6 +79,7 @@ pub(super) fn caveats<'r>(runs: impl IntoIterator<Item = &'r Run> + Clone, langu
     caveats.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat).collect()
 }
 
+/// The compiler's error message, if the run's release rejects the code.
 fn rejection(run: &Run, language: Language) -> Option<Item> {
     let (line, message) = run.rejection.as_ref()?;
     Some(Item::Output(match line {
@@ -83,7 +88,7 @@ fn rejection(run: &Run, language: Language) -> Option<Item> {
     }))
 }
 
-/// For a block that does not show its output: the runs that panic, or whose code does not compile.
+/// Remarks on the runs that panic or do not compile, for a block whose views do not show that themselves.
 pub(super) fn failures(context: Context<'_>) -> Vec<Item> {
     let language = context.language;
     let items = |run: &Run| {
@@ -93,7 +98,8 @@ pub(super) fn failures(context: Context<'_>) -> Vec<Item> {
     compared(context, |run| (&run.panic, &run.rejection), items)
 }
 
-/// Why a side branch starts from another capacity than the blocks that it goes on from have shown.
+/// A note for each run that has a [`CapacityMismatch`], which explains why a side branch starts from a different
+/// capacity than the earlier blocks have shown.
 pub(super) fn capacity_mismatches(context: Context<'_>) -> Vec<Item> {
     let note = |CapacityMismatch { slice, cap_in_branch, cap_in_chain }: &CapacityMismatch| {
         let note = say!(context.language, block.departs, name = Code(slice), own = cap_in_branch, other = cap_in_chain);
@@ -108,6 +114,7 @@ pub(super) fn cap_if_read(name: &str, cap: u64, language: Language) -> Text {
     Text::with_code(&say!(language, notes.cap_if_read, print = Code(&print), cap, name = Code(name)))
 }
 
+/// The `values` view.
 pub(super) fn values(context: Context<'_>) -> Figure {
     let language = context.language;
     let items = |run: &Run| match run.values.as_deref() {
@@ -118,24 +125,25 @@ pub(super) fn values(context: Context<'_>) -> Figure {
             [Item::Output(lines(values, language))].into_iter().chain(notes.map(Item::Note)).collect()
         }
     };
-    Figure::new(compared(context, |run| &run.values, items), context.caption_of_all())
+    Figure::new(compared(context, |run| &run.values, items), context.block_caption())
 }
 
-/// Nothing, for a block that only declares.
+/// The default view of a Go block. It is the output if the block prints or panics, and otherwise the values. A block
+/// that only declares functions and types has neither, and gets no figure.
 pub(super) fn outcome(context: Context<'_>) -> Option<Figure> {
     let is_silent = |run: &Run| run.output.is_empty() && run.earlier_deferred_output.is_empty() && run.panic.is_none();
-    let silent = |run: &Run| run.values.as_ref().filter(|_| is_silent(run)).map(Vec::len);
-    match context.runs.iter().map(silent).sum::<Option<usize>>() {
-        None => Some(output(context)),
-        Some(0) => None,
-        Some(_) => Some(values(context)),
+    if !context.runs.iter().all(|run| is_silent(run) && run.values.is_some()) {
+        return Some(output(context));
     }
+    let has_values = context.runs.iter().flat_map(|run| &run.values).any(|values| !values.is_empty());
+    has_values.then(|| values(context))
 }
 
-/// Why some of the releases that a reader compares give no result.
+/// For a block that a reader has edited in the playground, notes on why some of the compared releases give no result.
 pub(super) fn refusals(refusals: &[(Target, String)], language: Language) -> Option<Figure> {
     let mut by_reason = IndexMap::<_, Vec<_>>::new();
     for (target, reason) in refusals {
+        // A reason may name its release. Without that name, the releases with the same reason can share one note.
         let reason = reason.replace(&format!("Go {}", target.release()), &say!(language, playground.this_release));
         by_reason.entry(reason).or_default().push(target.release());
     }
@@ -145,7 +153,8 @@ pub(super) fn refusals(refusals: &[(Target, String)], language: Language) -> Opt
     (!refusals.is_empty()).then(|| Figure::new(by_reason.into_iter().map(note).collect(), Text::default()))
 }
 
-/// A value in prose. Only a reader's can differ between its runs.
+/// The text of a value in prose. It can differ between runs only when a reader compares releases in the playground, and
+/// each text is then followed by its releases.
 pub(crate) fn in_prose(runs: &[Run], language: Language) -> String {
     let text = |run: &Run| {
         let text = run.output.trim_end_matches('\n');
@@ -158,17 +167,16 @@ pub(crate) fn in_prose(runs: &[Run], language: Language) -> String {
     for run in runs {
         by_value.entry(text(run)).or_default().push(run.target.release());
     }
-    let is_alike = by_value.len() == 1;
-    let told = |(text, releases): (String, _)| {
-        if is_alike {
-            text
-        } else {
-            say!(language, punctuation.aside, text, aside = format!("Go {}", Release::list(releases)))
-        }
+    if by_value.len() == 1 {
+        return by_value.into_keys().collect();
+    }
+    let with_releases = |(text, releases): (String, _)| {
+        say!(language, punctuation.aside, text, aside = format!("Go {}", Release::list(releases)))
     };
-    Vec::from_iter(by_value.into_iter().map(told)).join(" / ")
+    Vec::from_iter(by_value.into_iter().map(with_releases)).join(" / ")
 }
 
+/// One line for each variable, such as `s = [1 2]  len 2, cap 4`.
 fn lines(values: &[Value], language: Language) -> String {
     let equations: Vec<_> = values.iter().map(|value| format!("{} = {}", value.name, value.text)).collect();
     let remarked = equations.iter().zip(values).filter(|(_, value)| value.header.is_some());

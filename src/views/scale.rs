@@ -1,6 +1,6 @@
-//! A chart's axes.
+//! The scale of a chart's axis: its range, and the round values at which it has ticks.
 
-/// Maps values to the range from 0 to 1.
+/// Maps the values from `low` to `high` onto an axis.
 pub(super) struct Scale {
     low: f64,
     high: f64,
@@ -8,12 +8,20 @@ pub(super) struct Scale {
     pub(super) ticks: Vec<f64>,
 }
 
-const MOST_TICKS: f64 = 5.0;
+/// An axis is divided into about this many intervals at most.
+const MOST_INTERVALS: f64 = 5.0;
+/// A logarithmic axis whose values span more than this ratio has its ticks at powers of ten instead of two.
+const WIDEST_BINARY_RATIO: f64 = 5000.0;
+/// A logarithmic axis ends at this multiple of its greatest value, which keeps that value off the edge.
+const LOGARITHMIC_HEADROOM: f64 = 1.3;
+/// The share of an axis at its start in which a vertical line would be too close to the other axis.
+const START_MARGIN: f64 = 0.04;
 
 impl Scale {
-    /// With round ticks from `low` to at least `high`.
+    /// A scale from `low` to at least `high`. The distance between its ticks is a round number and a multiple of
+    /// `least_step`.
     pub(super) fn linear(low: f64, high: f64, least_step: f64) -> Self {
-        let rough = ((high - low) / MOST_TICKS).max(least_step);
+        let rough = ((high - low) / MOST_INTERVALS).max(least_step);
         let unit = 10f64.powf(rough.log10().floor());
         let steps = [1.0, 2.0, 2.5, 5.0, 10.0].map(|multiple| multiple * unit);
         let step =
@@ -27,20 +35,23 @@ impl Scale {
         }
     }
 
-    /// With ticks at powers of ten or, over a short range, of two.
+    /// A scale that covers `low` to `high`, with ticks at powers of two or of ten.
     pub(super) fn logarithmic(low: f64, high: f64) -> Self {
-        let base: f64 = if high / low > 5000.0 { 10.0 } else { 2.0 };
+        let base: f64 = if high / low > WIDEST_BINARY_RATIO { 10.0 } else { 2.0 };
+        // The logarithm of an exact power can come out just below the whole number, so a tiny amount is added to it.
         let (first, last) = ((low.log(base) + 1e-9).floor(), high.log(base));
-        let stride = ((last - first) / (MOST_TICKS + 1.0)).ceil().max(1.0) as usize;
+        let stride = ((last - first) / (MOST_INTERVALS + 1.0)).ceil().max(1.0) as usize;
         let ticks = (first as i32..=last as i32).step_by(stride).map(|power| base.powi(power)).collect();
-        Self { low: base.powf(first), high: (high * 1.3).max(base.powf(first + 1.0)), logarithmic: true, ticks }
+        let high = (high * LOGARITHMIC_HEADROOM).max(base.powf(first + 1.0));
+        Self { low: base.powf(first), high, logarithmic: true, ticks }
     }
 
-    /// Whether `value` lies on the axis, and clear of its start.
+    /// Whether `value` lies on the axis, and far enough from its start to be marked with a line.
     pub(super) fn shows(&self, value: f64) -> bool {
-        value <= self.high && self.fraction(value) > 0.04
+        value <= self.high && self.fraction(value) > START_MARGIN
     }
 
+    /// How far along the axis `value` lies, from 0 at the start to 1 at the end.
     pub(super) fn fraction(&self, value: f64) -> f64 {
         let value = value.clamp(self.low, self.high);
         if self.logarithmic {
@@ -51,7 +62,7 @@ impl Scale {
     }
 }
 
-/// A tick's exact value in few characters.
+/// The text for a tick. A large value is abbreviated, as in "20k" or "1.5M", but only if that takes no rounding.
 pub(super) fn tick_text(value: f64) -> String {
     let units = [(1e18, "e18"), (1e15, "e15"), (1e12, "e12"), (1e9, "e9"), (1e6, "M"), (1e3, "k")];
     match units

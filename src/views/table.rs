@@ -1,107 +1,153 @@
-//! `table`: one row for each growth.
+//! The `table` view: one row for each growth of a slice.
+//!
+//! If the block's runs give different tables, these stand side by side as a comparison. Their rows are lined up by the
+//! slice's length, and the numbers that differ are highlighted.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::document::{Cell, Heading, Item, Row, Table, Text};
-use super::notes::{endings, local_note, move_notes, rule_notes, turning_points};
-use super::series::{Key, Series, Subject, keyed};
+use super::document::{Cell, ColumnHeading, Item, Row, Table, Text};
+use super::notes::{self, TurningPoint};
+use super::series::{GrowthKey, Series, Subject, keyed_growths};
 use super::{Language, say};
 use crate::diagnostic::Result;
 use crate::runtime::{Growth, Rule};
 use crate::settings::Column;
 use crate::trace::Move;
 
-const USUAL: [Column; 5] = [Column::Len, Column::OldCap, Column::Cap, Column::Factor, Column::Bytes];
-/// More results than this are compared by their capacities alone, unless the author names the columns.
-const MOST_IN_FULL: usize = 2;
+const DEFAULT_COLUMNS: [Column; 5] = [Column::Len, Column::OldCap, Column::Cap, Column::Factor, Column::Bytes];
+/// A comparison of more series than this shows only their capacities, unless the author names the columns.
+const MOST_SERIES_IN_FULL: usize = 2;
+/// The text of a cell that has no value.
 const ABSENT: &str = "–";
 
-/// The cells of each growth, the panic after the last, and the moves to the heap.
-type Shown<'a> = (BTreeMap<Key, Vec<String>>, Option<&'a String>, &'a [Move]);
+/// What the view shows for one run. Runs for which this is equal share their columns.
+#[derive(PartialEq, Eq, Hash)]
+struct Growths<'a> {
+    /// For each growth, its text in each of the chosen columns.
+    rows: BTreeMap<GrowthKey, Vec<String>>,
+    /// The panic that ends the appends of a settings block. Like `moves`, it is told in a note under the table.
+    panic: Option<&'a String>,
+    moves: &'a [Move],
+}
+
+impl Growths<'_> {
+    /// The text of one cell, or `None` if the slice does not grow at `key` in this series.
+    fn text(&self, key: GrowthKey, column: usize) -> Option<&str> {
+        self.rows.get(&key).map(|cells| &*cells[column])
+    }
+}
 
 pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     let chosen = subject.context.settings.columns.as_deref();
-    let series = series(subject, chosen.unwrap_or(&USUAL));
-    if chosen.is_none() && series.len() > MOST_IN_FULL {
+    let columns = chosen.unwrap_or(&DEFAULT_COLUMNS);
+    let all_series = group(subject, columns);
+    if chosen.is_none() && all_series.len() > MOST_SERIES_IN_FULL {
         return with_columns(subject, &[Column::Len, Column::Cap]);
     }
-    compared(subject, chosen.unwrap_or(&USUAL), &series)
+    table_and_notes(subject, columns, &all_series)
 }
 
+/// The view with these columns, whichever columns the author has named.
 pub(super) fn with_columns(subject: &Subject<'_>, columns: &[Column]) -> Result<Vec<Item>> {
-    compared(subject, columns, &series(subject, columns))
+    table_and_notes(subject, columns, &group(subject, columns))
 }
 
-fn series<'a>(subject: &Subject<'a>, columns: &[Column]) -> Vec<Series<'a, Shown<'a>>> {
+/// Groups the runs that look the same in `columns`.
+fn group<'a>(subject: &Subject<'a>, columns: &[Column]) -> Vec<Series<'a, Growths<'a>>> {
     subject.series(|run, slice| {
-        let cells = |growth| columns.iter().map(|column| cell(*column, growth, subject.language())).collect();
-        (
-            keyed(slice).map(|(key, growth)| (key, cells(growth))).collect(),
-            run.panic.as_ref().filter(|_| !subject.context.is_go),
-            &slice.moves[..],
-        )
+        let cells = |growth| columns.iter().map(|column| cell_text(*column, growth, subject.language())).collect();
+        Growths {
+            rows: keyed_growths(slice).map(|(key, growth)| (key, cells(growth))).collect(),
+            panic: run.panic.as_ref().filter(|_| !subject.context.is_go_block),
+            moves: &slice.moves,
+        }
     })
 }
 
-fn compared(subject: &Subject<'_>, columns: &[Column], series: &[Series<'_, Shown<'_>>]) -> Result<Vec<Item>> {
-    let (language, comparing) = (subject.language(), series.len() > 1);
-    let keys: BTreeSet<Key> = series.iter().flat_map(|series| series.shown.0.keys().copied()).collect();
-    subject.context.check_size(keys.len() * series.len() * columns.len())?;
-    // In a comparison the length comes first, once for all.
-    let own: Vec<_> = (0..columns.len()).filter(|at| !comparing || columns[*at] != Column::Len).collect();
-    let mut table = Table::default();
-    if comparing {
-        table.columns.push(heading(Column::Len, language));
-        table.groups = [(Text::default(), 1)]
-            .into_iter()
-            .chain(series.iter().filter(|_| !own.is_empty()).map(|series| (series.label.clone(), own.len())))
-            .collect();
+fn table_and_notes(
+    subject: &Subject<'_>,
+    columns: &[Column],
+    all_series: &[Series<'_, Growths<'_>>],
+) -> Result<Vec<Item>> {
+    let language = subject.language();
+    let keys: BTreeSet<GrowthKey> = all_series.iter().flat_map(|series| series.shown.rows.keys().copied()).collect();
+    subject.context.check_size(keys.len() * all_series.len() * columns.len())?;
+    let table = table(&keys, columns, all_series, language);
+
+    let mut notes = Vec::new();
+    if table.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.is_highlighted) {
+        let has_gaps = all_series.iter().any(|series| series.shown.rows.len() < keys.len());
+        let gaps = if has_gaps { say!(language, table.gaps) } else { String::new() };
+        notes.push(say!(language, table.legend, gaps).into());
     }
-    series.iter().for_each(|_| table.columns.extend(own.iter().map(|at| heading(columns[*at], language))));
-    let turns: Vec<_> = series.iter().map(|series| turning_points(series.slice)).collect();
-    let signed = own.iter().find(|at| columns[**at] == Column::Cap).or(own.first());
-    for key in &keys {
-        let mut row = Row::of(comparing.then(|| key.1.to_string()));
+    notes.extend(notes::turning_point_notes(subject));
+    notes.extend(notes::move_notes(subject, all_series));
+    notes.extend(notes::endings(subject, all_series));
+    notes.extend(notes::if_local_note(subject));
+
+    let mut items = if keys.is_empty() { Vec::new() } else { vec![Item::Table(table)] };
+    items.extend(notes.into_iter().map(Item::Note));
+    Ok(items)
+}
+
+/// The table, with one row for each of the `keys`.
+fn table(
+    keys: &BTreeSet<GrowthKey>,
+    columns: &[Column],
+    all_series: &[Series<'_, Growths<'_>>],
+    language: Language,
+) -> Table {
+    let is_comparison = all_series.len() > 1;
+    // These are the indexes of the columns that each series has for itself. In a comparison the length is not among
+    // them, since it stands once at the start of the row.
+    let repeated: Vec<_> = (0..columns.len()).filter(|at| !is_comparison || columns[*at] != Column::Len).collect();
+    let mut table = Table::default();
+    if is_comparison {
+        table.columns.push(heading(Column::Len, language));
+        table.groups.push((Text::default(), 1));
+    }
+    for series in all_series {
+        if is_comparison && !repeated.is_empty() {
+            table.groups.push((series.label.clone(), repeated.len()));
+        }
+        table.columns.extend(repeated.iter().map(|at| heading(columns[*at], language)));
+    }
+
+    let turning_points: Vec<_> = all_series.iter().map(|series| TurningPoint::all(series.slice)).collect();
+    let footnote_column = repeated.iter().find(|at| columns[**at] == Column::Cap).or(repeated.first());
+    for &key in keys {
+        let mut row = Row::default();
+        if is_comparison {
+            row.cells.push(Cell::new(key.len.to_string()));
+        }
         let differs: Vec<_> = (0..columns.len())
-            .map(|at| series.windows(2).any(|pair| text(&pair[0], key, at) != text(&pair[1], key, at)))
+            .map(|at| all_series.windows(2).any(|pair| pair[0].shown.text(key, at) != pair[1].shown.text(key, at)))
             .collect();
-        for (series, turns) in series.iter().zip(&turns) {
-            let sign = turns.iter().find(|turn| turn.0 == *key).map(|turn| turn.1);
-            row.breaks |= sign.is_some();
-            row.cells.extend(own.iter().map(|at| Cell {
-                text: text(series, key, *at).unwrap_or(ABSENT).into(),
-                marked: differs[*at] && text(series, key, *at).is_some(),
-                sign: sign.filter(|_| Some(at) == signed),
-            }));
+        for (series, turning_points) in all_series.iter().zip(&turning_points) {
+            let mark = turning_points.iter().find(|(at, _)| *at == key).map(|(_, point)| point.footnote_mark());
+            row.has_line_above |= mark.is_some();
+            for at in &repeated {
+                let text = series.shown.text(key, *at);
+                row.cells.push(Cell {
+                    text: text.unwrap_or(ABSENT).into(),
+                    is_highlighted: differs[*at] && text.is_some(),
+                    footnote_mark: mark.filter(|_| Some(at) == footnote_column),
+                });
+            }
         }
         table.rows.push(row);
     }
-    let is_marked = table.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.marked);
-    let has_gaps = series.iter().any(|series| series.shown.0.len() < keys.len());
-    let gaps = if has_gaps { say!(language, table.gaps) } else { String::new() };
-    let legend = say!(language, table.legend, gaps);
-    let notes = is_marked
-        .then(|| legend.into())
-        .into_iter()
-        .chain(rule_notes(subject))
-        .chain(move_notes(subject, series))
-        .chain(endings(subject, series))
-        .chain(local_note(subject));
-    Ok((!keys.is_empty()).then_some(Item::Table(table)).into_iter().chain(notes.map(Item::Note)).collect())
+    table
 }
 
-fn text<'a>(series: &'a Series<'_, Shown<'_>>, key: &Key, column: usize) -> Option<&'a str> {
-    series.shown.0.get(key).map(|cells| &*cells[column])
-}
-
-fn heading(column: Column, language: Language) -> Heading {
-    Heading::figures(match column {
+fn heading(column: Column, language: Language) -> ColumnHeading {
+    ColumnHeading::numeric(match column {
         Column::Len => say!(language, column.len),
         Column::OldCap => say!(language, column.old_cap),
         Column::Cap => say!(language, column.cap),
         Column::Factor => say!(language, column.factor),
         Column::Percent => say!(language, column.percent),
-        Column::Rule => return Heading::words(say!(language, column.rule)),
+        Column::Rule => return ColumnHeading::textual(say!(language, column.rule)),
         Column::Target => say!(language, column.target),
         Column::Bytes => say!(language, column.bytes),
         Column::Unused => say!(language, column.unused),
@@ -109,7 +155,7 @@ fn heading(column: Column, language: Language) -> Heading {
     })
 }
 
-fn cell(column: Column, growth: &Growth, language: Language) -> String {
+fn cell_text(column: Column, growth: &Growth, language: Language) -> String {
     let (old, new) = (growth.old.cap as f64, growth.new.cap as f64);
     match column {
         Column::Len => growth.new.len.to_string(),

@@ -1,46 +1,58 @@
-//! `memory`: slice headers and the arrays that they point into, statement by statement.
+//! The `memory` and `steps` views: pictures of slice headers and of the arrays that they point into, statement by
+//! statement.
+//!
+//! Both views draw the [`Frame`]s of a run. `memory` puts its pictures in a grid, and [`steps`] shows one at a time.
+//! [`picture`] draws a frame, at the positions that [`layout`] gives. [`plain`] writes the same frame as a text
+//! diagram, for renderers that can't draw.
 
+mod columns;
 mod grouping;
-mod key;
-mod measures;
+mod layout;
+mod legend;
 mod notes;
+mod phrases;
 mod picture;
 mod plain;
 mod steps;
-mod words;
 
 use self::grouping::Group;
-use super::document::{Figure, Item, Text};
+use super::document::{Figure, Item, Panel, Text};
 use super::{Context, Language, results, say};
 use crate::block::Listing;
-use crate::trace::{Array, Cell, Frame, Occasion, Reference, Refers};
+use crate::trace::{Array, Frame, Occasion, Reference};
 
-/// With the `code`, they are steppers.
+/// One figure for each group of runs that have the same pictures. This is the `steps` view if the block's `code` is
+/// given, and otherwise the `memory` view.
 pub(super) fn figures(context: Context<'_>, code: Option<&Listing>) -> Vec<Figure> {
-    let groups = grouping::alike(context, code.is_some());
+    let groups = grouping::groups(context, code.is_some());
     groups.iter().map(|group| figure(context, group, code, groups.len() > 1)).collect()
 }
 
-fn figure(context: Context<'_>, group: &Group<'_>, code: Option<&Listing>, comparing: bool) -> Figure {
+fn figure(context: Context<'_>, group: &Group<'_>, code: Option<&Listing>, is_comparison: bool) -> Figure {
     let (language, runs, run) = (context.language, &group.runs, &*group.drawn);
-    let mut items: Vec<_> = comparing.then(|| Item::Heading(context.label(runs))).into_iter().collect();
-    let still = if run.frames.is_empty() {
+    let mut items = Vec::new();
+    if is_comparison {
+        items.push(Item::Heading(context.label(runs)));
+    }
+    let pictures = if run.frames.is_empty() {
         Item::Note(say!(language, memory.nothing_to_draw).into())
     } else {
         sequence(&run.frames, language)
     };
     items.push(match code.filter(|_| !run.steps.is_empty()) {
-        Some(code) => Item::Stepper(steps::stepper(run, code, language), vec![still]),
-        None => still,
+        Some(code) => Item::Stepper { stepper: steps::stepper(run, code, language), fallback: vec![pictures] },
+        None => pictures,
     });
-    items.extend((!run.frames.is_empty()).then(|| Item::Either {
-        pictured: vec![Item::Key(key::signs(&run.frames, language))],
-        plain: vec![Item::Key(vec![("plain", Item::Note(plain::legend(language)))])],
-    }));
-    let mut caption = if context.is_go || comparing {
+    if !run.frames.is_empty() {
+        items.push(Item::Either {
+            pictured: vec![Item::Legend(legend::entries(&run.frames, language))],
+            plain: vec![Item::Legend(vec![("plain", Item::Note(plain::legend(language)))])],
+        });
+    }
+    let mut caption = if context.is_go_block || is_comparison {
         context.targets_caption(runs.iter().copied())
     } else {
-        context.caption_of_all()
+        context.block_caption()
     };
     if code.is_some() {
         caption.push(results::caveats(runs.iter().copied(), language));
@@ -48,72 +60,40 @@ fn figure(context: Context<'_>, group: &Group<'_>, code: Option<&Listing>, compa
     Figure::new(items, caption)
 }
 
+/// A panel for each of the `frames`, of which there must be at least one.
 fn sequence(frames: &[Frame], language: Language) -> Item {
     let drawings = picture::frames(frames, false, language);
     let width = drawings[0].width;
-    let moment = |(at, drawing): (usize, _)| {
-        let frame = &frames[at];
-        let either = Item::Either {
+    let mut panels = Vec::new();
+    for (at, (frame, drawing)) in frames.iter().zip(drawings).enumerate() {
+        let mut items = vec![Item::Either {
             pictured: vec![Item::Drawings(vec![drawing])],
             plain: vec![Item::Output(plain::frame(frame, language))],
-        };
-        let notes = notes::of(frame, frames[..at].last(), language).into_iter().map(Item::Note);
-        (title(frame, language), [either].into_iter().chain(notes).collect())
-    };
-    Item::Sequence(drawings.into_iter().enumerate().map(moment).collect(), width)
+        }];
+        items.extend(notes::of(frame, frames[..at].last(), language).into_iter().map(Item::Note));
+        panels.push(Panel { title: title(frame, language), items });
+    }
+    Item::Sequence { panels, width }
 }
 
+/// The title that the author gave a frame, or else a generated one, such as "`s[i] = 0` with i = 2 inside reset".
 fn title(frame: &Frame, language: Language) -> Text {
-    let operands = Vec::from_iter(frame.operands.iter().map(|(name, value)| format!("{name} = {value}")));
-    let operands = (!operands.is_empty())
-        .then(|| say!(language, occasion.with, operands = operands.join(&say!(language, punctuation.between_items))));
-    match &frame.title {
-        Some(words) => words.into(),
-        None if frame.statement.is_empty() => words::occasion(&Occasion::Start, language).into(),
-        None => Text::code(&frame.statement)
-            .and(operands.unwrap_or_default())
-            .and(words::occasion(&frame.occasion, language)),
+    if let Some(title) = &frame.title {
+        return title.into();
     }
-}
-
-/// What stands at one position of an array's row.
-enum Column<'a> {
-    Cell(&'a Cell),
-    /// Cells that are left out.
-    Gap,
-}
-
-fn columns(array: &Array) -> Vec<Column<'_>> {
-    let mut columns = Vec::new();
-    for (at, cell) in array.cells.iter().enumerate() {
-        columns.extend((at > 0 && array.cells[at - 1].index + 1 < cell.index).then_some(Column::Gap));
-        columns.push(Column::Cell(cell));
+    if frame.statement.is_empty() {
+        return phrases::occasion(&Occasion::Start, language).into();
     }
-    columns
+    let mut title = Text::code(&frame.statement);
+    if !frame.operands.is_empty() {
+        let operands = Vec::from_iter(frame.operands.iter().map(|(name, value)| format!("{name} = {value}")));
+        title.push(say!(language, occasion.with, operands = operands.join(&say!(language, punctuation.between_items))));
+    }
+    title.and(phrases::occasion(&frame.occasion, language))
 }
 
-/// The column of the cell with this index or, past the last cell, the number of columns.
-fn column_of(columns: &[Column<'_>], index: u64) -> usize {
-    columns
-        .iter()
-        .position(|column| matches!(column, Column::Cell(cell) if cell.index >= index))
-        .unwrap_or(columns.len())
-}
-
-/// The columns where a reference starts, where its length ends and where its capacity ends.
-fn window(columns: &[Column<'_>], reference: &Reference) -> [usize; 3] {
-    let (start, len, cap) = match reference.refers {
-        Refers::Slice(_, start, header) => (start, header.len, header.cap),
-        Refers::Substring(_, start, len) => (start, len, len),
-        Refers::Element(_, index) => (index, 1, 1),
-        _ => return [0; 3],
-    };
-    let first = column_of(columns, start);
-    let end = |count: u64| if count == 0 { first } else { column_of(columns, start + count - 1) + 1 };
-    [first, end(len), end(cap)]
-}
-
-/// The references into an array or, for `None`, those into none.
+/// The frame's references that point into `array`. If `array` is `None`, these are the references that point into no
+/// drawn array, such as nil slices.
 fn references<'a>(frame: &'a Frame, array: Option<&'a Array>) -> impl Iterator<Item = &'a Reference> {
     frame
         .variables

@@ -1,256 +1,321 @@
-//! A frame as a drawing. Each array is a row of cells. Under it stand the headers that point into it, and each of their
-//! fields reaches out to the right: `ptr` with an arrow to its cell, `len` and `cap` with a ruler.
+//! Draws a frame. Each array is a row of cells, and under it stand the headers that point into it. A header's `ptr` has
+//! an arrow to its first cell, and its `len` and `cap` each have a ruler under the cells that they cover:
+//!
+//! ```text
+//! array A  on the heap
+//!                 0   1   2   3
+//!       [4]int  | 1 | 2 | 3 | 0 |
+//! t | ptr •-----------^
+//!   | len 2 |       |-------| len 2
+//!   | cap 3 |       |- - - - - -| cap 3
+//! ```
 
 use std::collections::BTreeMap;
 
-use super::measures::{CELL_HEIGHT, GAPS, LANES, LEFT, LINE, Measures, arrows, groups, header_height};
-use super::{Column, column_of, columns, references, window, words};
+use super::columns::{Column, Window, column_of, columns};
+use super::layout::{
+    CELL_HEIGHT, FIRST_LANE_HEIGHT, LANE_SPACING, LEFT_MARGIN, LINE_HEIGHT, Layout, SPACE_AFTER_NAME,
+    SPACE_BETWEEN_HEADERS, SPACE_UNDER_CELLS, TOP_MARGIN, bands, copy_count, header_height,
+};
+use super::{phrases, references};
 use crate::language::Language;
 use crate::trace::{Array, ArrayState, Cell, Change, Copied, Frame, Reference, Refers};
-use crate::views::drawing::{Anchor, Drawing, Face, Ink, Rect, rect};
+use crate::views::drawing::{Anchor, Drawing, Font, Paint, Point, Rect, rect};
 
+/// The width of the ellipsis that stands for cells that are left out.
 const GAP_WIDTH: f64 = 22.0;
-/// Between arrows that end in one cell.
-const ARROW_PITCH: f64 = 9.0;
+/// The distance between two arrows that point at the same cell.
+const ARROW_SPACING: f64 = 9.0;
+const WIDEST_ARRAY_NAME: f64 = 200.0;
 
-/// They are all as wide, so that they shrink alike. If arrays `stay` in place, they are as high too.
-pub(super) fn frames(frames: &[Frame], stay: bool, language: Language) -> Vec<Drawing> {
-    let measures = Measures::of(frames, stay, language);
-    let mut drawings: Vec<_> = frames.iter().map(|frame| Painter::paint(frame, &measures, language)).collect();
-    let (width, height) = drawings
-        .iter()
-        .fold((1.0, 1.0), |most: (f64, f64), drawing| (most.0.max(drawing.width), most.1.max(drawing.height)));
+/// Draws each frame. All the drawings get the same width, so that a narrow page scales them by the same factor. With
+/// `fixes_positions`, which is for a stepper, they also get the same height, and no array moves between them.
+pub(super) fn frames(frames: &[Frame], fixes_positions: bool, language: Language) -> Vec<Drawing> {
+    let layout = Layout::of(frames, fixes_positions, language);
+    let mut drawings: Vec<_> = frames.iter().map(|frame| Painter::paint(frame, &layout, language)).collect();
+    let width = drawings.iter().map(|drawing| drawing.width).fold(1.0, f64::max);
+    let height = drawings.iter().map(|drawing| drawing.height).fold(1.0, f64::max);
     for drawing in &mut drawings {
-        (drawing.width, drawing.height) = (width, if stay { height } else { drawing.height.max(1.0) });
+        drawing.width = width;
+        drawing.height = if fixes_positions { height } else { drawing.height.max(1.0) };
     }
     drawings
 }
 
+/// Draws one frame.
 struct Painter<'a> {
     drawing: Drawing,
     frame: &'a Frame,
-    measures: &'a Measures,
+    layout: &'a Layout,
     language: Language,
+    /// The row of each array that has been drawn, by the array's number. The copy arrows are drawn last, and need these.
     rows: BTreeMap<usize, Row<'a>>,
 }
 
-/// Where an array's cells are.
+/// Where an array's cells are in the drawing.
 struct Row<'a> {
     columns: Vec<Column<'a>>,
+    /// The x coordinate of each column's left edge, followed by that of the last column's right edge.
     edges: Vec<f64>,
     top: f64,
-    /// How many arrows of copies it has so far.
-    arrows: f64,
+    /// How many of the lanes above the row have been taken by copy arrows.
+    used_lanes: f64,
+}
+
+/// A header that points into an array, and where it is drawn.
+struct PlacedHeader<'a> {
+    reference: &'a Reference,
+    window: Window,
+    top: f64,
 }
 
 impl<'a> Painter<'a> {
-    fn paint(frame: &'a Frame, measures: &'a Measures, language: Language) -> Drawing {
-        let drawing = Drawing { description: words::description(frame, language), ..Drawing::default() };
-        let (mut painter, mut y) = (Self { drawing, frame, measures, language, rows: BTreeMap::new() }, 2.0);
-        for array in groups(frame) {
-            let top = measures.tops.get(&array.map(|array| array.number)).copied().unwrap_or(y);
+    fn paint(frame: &'a Frame, layout: &'a Layout, language: Language) -> Drawing {
+        let drawing = Drawing { description: phrases::description(frame, language), ..Drawing::default() };
+        let mut painter = Self { drawing, frame, layout, language, rows: BTreeMap::new() };
+        let mut next_top = TOP_MARGIN;
+        for array in bands(frame) {
+            let top = layout.fixed_tops.get(&array.map(|array| array.number)).copied().unwrap_or(next_top);
             match array {
-                Some(array) => painter.array(array, top),
-                None => painter.loose(top),
+                Some(array) => painter.draw_array(array, top),
+                None => painter.draw_headers_without_array(top),
             }
-            y = top + measures.height(frame, array);
+            next_top = top + layout.band_height(frame, array);
         }
-        frame.copies.iter().for_each(|copy| painter.copy(copy));
+        for copy in &frame.copies {
+            painter.draw_copy(copy);
+        }
         painter.drawing
     }
 
-    fn array(&mut self, array: &'a Array, y: f64) {
-        let (measures, language, columns) = (self.measures, self.language, columns(array));
-        let mut edges = vec![measures.cells_start()];
+    /// Draws an array's band: its title, its cells, and the headers that point into it.
+    fn draw_array(&mut self, array: &'a Array, band_top: f64) {
+        let columns = columns(array);
+        let mut x = self.layout.cells_start();
+        let mut edges = vec![x];
         for column in &columns {
-            edges.push(
-                edges[edges.len() - 1]
-                    + if matches!(column, Column::Gap) { GAP_WIDTH } else { measures.cell_widths[&array.element] },
-            );
+            x += if matches!(column, Column::Gap) { GAP_WIDTH } else { self.layout.cell_widths[&array.element] };
+            edges.push(x);
         }
-        let (top, room) = (y + measures.above_cells(), edges[0] - LEFT - 3.0);
-        let middle = y + LINE / 2.0 + if arrows(self.frame, array.number) > 0 { 0.0 } else { measures.lane };
-        let end =
-            self.drawing.datum_at((LEFT, middle), Face::Bold, Face::Bold.fit(&words::name(array, language), 200.0));
-        self.drawing.datum_at((end + 8.0, middle), Face::Small, words::status(array, self.frame, true, language));
-        let ty = Face::Small.fit(&words::ty(array), room);
-        self.drawing.datum(rect(LEFT, top, room - 2.0, CELL_HEIGHT), Anchor::End, Face::Small, ty);
+        let row = Row { columns, edges, top: band_top + self.layout.above_cells(), used_lanes: 0.0 };
 
         let mut headers = Vec::new();
-        let mut next = top + CELL_HEIGHT + GAPS[0];
+        let mut top = row.top + CELL_HEIGHT + SPACE_UNDER_CELLS;
         for reference in references(self.frame, Some(array)) {
-            headers.push((reference, window(&columns, reference), next));
-            next += header_height(reference) + GAPS[1];
+            headers.push(PlacedHeader { reference, window: Window::of(reference, &row.columns), top });
+            top += header_height(reference) + SPACE_BETWEEN_HEADERS;
         }
-        // Written cells come last, so that their heavy outline lies on top.
+
+        self.draw_title_and_type(array, &row, band_top);
+        self.draw_cells(array, &row, &headers, top - SPACE_BETWEEN_HEADERS);
+        self.draw_headers_and_arrows(&row, &headers);
+        for header in &headers {
+            self.draw_rulers(array, &row, header);
+        }
+        self.rows.insert(array.number, row);
+    }
+
+    fn draw_title_and_type(&mut self, array: &Array, row: &Row<'_>, band_top: f64) {
+        // If the array has no copy arrows in this frame, its title moves down into their lanes, next to the cells.
+        let unused_lanes = if copy_count(self.frame, array.number) > 0 { 0.0 } else { self.layout.lanes_height };
+        let y = band_top + LINE_HEIGHT / 2.0 + unused_lanes;
+        let name = Font::Bold.fit(&phrases::array_name(array, self.language), WIDEST_ARRAY_NAME);
+        let name_end = self.drawing.text_at((LEFT_MARGIN, y), Font::Bold, name);
+        let status = phrases::status(array, self.frame, true, self.language);
+        self.drawing.text_at((name_end + 8.0, y), Font::Small, status);
+
+        let width = row.edges[0] - LEFT_MARGIN - 3.0;
+        let ty = Font::Small.fit(&phrases::array_type(array), width);
+        self.drawing.text_in(rect(LEFT_MARGIN, row.top, width - 2.0, CELL_HEIGHT), Anchor::End, Font::Small, ty);
+    }
+
+    /// `headers_bottom` is the y coordinate where the last of the `headers` ends.
+    fn draw_cells(&mut self, array: &Array, row: &Row<'_>, headers: &[PlacedHeader<'_>], headers_bottom: f64) {
+        // Written cells are drawn in a second pass, so that their heavy outline lies on top of their neighbours.
         for written in [false, true] {
-            for (at, column) in columns.iter().enumerate() {
-                let area = rect(edges[at], top, edges[at + 1] - edges[at], CELL_HEIGHT);
+            for (at, column) in row.columns.iter().enumerate() {
+                let area = rect(row.edges[at], row.top, row.edges[at + 1] - row.edges[at], CELL_HEIGHT);
                 match column {
-                    Column::Cell(cell) if matches!(cell.change, Change::Written(_)) == written => {
-                        let seen_by =
-                            headers.iter().filter(|(_, [start, len, _], _)| (*start..*len).contains(&at)).count();
-                        if written
-                            && array.state != ArrayState::New
-                            && seen_by + usize::from(array.variable.is_some()) > 1
-                        {
-                            let below = top + CELL_HEIGHT;
-                            self.drawing.boxed(Rect { y: below, height: next - GAPS[1] - below, ..area }, Ink::Wash);
+                    Column::Cell(cell) if cell.is_written() == written => {
+                        let slices = headers.iter().filter(|header| header.window.has_within_len(at)).count();
+                        let names = slices + usize::from(array.variable.is_some());
+                        // A write that shows through several names gets a shaded stripe down through their rulers.
+                        if written && array.state != ArrayState::New && names > 1 {
+                            let y = row.top + CELL_HEIGHT;
+                            self.drawing.rectangle(Rect { y, height: headers_bottom - y, ..area }, Paint::Shade);
                         }
-                        self.cell(array, cell, area, array.variable.is_some() || seen_by > 0);
+                        self.draw_cell(array, cell, area, names > 0);
                     }
-                    Column::Gap if !written => self.drawing.datum(area, Anchor::Middle, Face::Quiet, "…"),
+                    Column::Gap if !written => self.drawing.text_in(area, Anchor::Middle, Font::Faint, "…"),
                     _ => {}
                 }
             }
         }
-        for (at, (reference, [start, ..], y)) in headers.iter().enumerate() {
-            let earlier = headers[..at].iter().filter(|(_, other, _)| other[0] == *start).count();
-            let (from, x) = (
-                self.header(reference, *y),
-                (edges[*start] + ARROW_PITCH * (1 + earlier) as f64).min(edges[start + 1] - 4.0),
-            );
-            self.drawing.arrow(&[from, (x, from.1), (x, top + CELL_HEIGHT + 1.0)], Ink::Rule);
-        }
-        for (reference, [start, len, cap], y) in headers {
-            let rulers = [(len, Ink::Measure(array.number)), (cap, Ink::Dashed(array.number))];
-            for (line, ((field, value), (end, ink))) in
-                words::fields(reference).into_iter().skip(1).zip(rulers).enumerate()
-            {
-                let (y, label) = (y + LINE * (line as f64 + 1.5), format!("{field} {}", value.unwrap_or_default()));
-                ruler(&mut self.drawing, edges[start], edges[end], y, ink);
-                let x = edges[end] + 4.0;
-                self.drawing.boxed(rect(x, y - 6.0, Face::Small.width(&label), 12.0), Ink::Paper);
-                self.drawing.datum_at((x, y), Face::Small, label);
-            }
-        }
-        self.rows.insert(array.number, Row { columns, edges, top, arrows: 0.0 });
     }
 
-    /// `in_view` is whether the cell lies within any slice's length.
-    fn cell(&mut self, array: &Array, cell: &Cell, area: Rect, in_view: bool) {
-        let (ink, face) = match cell.change {
-            Change::Written(_) => (Ink::Stressed(array.number), Face::Bold),
-            _ if matches!(array.state, ArrayState::Garbage | ArrayState::Temporary) => (Ink::DashedRule, Face::Quiet),
-            _ if in_view => (Ink::Tinted(array.number), Face::Normal),
-            _ => (Ink::Hollow(array.number), Face::Quiet),
+    /// Draws a cell with its index above it. `is_in_use` tells whether the cell is within some slice's length, or is part
+    /// of an array variable.
+    fn draw_cell(&mut self, array: &Array, cell: &Cell, area: Rect, is_in_use: bool) {
+        let (paint, font) = match cell.change {
+            Change::Written(_) => (Paint::Highlighted(array.number), Font::Bold),
+            _ if !array.state.is_alive() => (Paint::DashedLine, Font::Faint),
+            _ if is_in_use => (Paint::Tinted(array.number), Font::Normal),
+            _ => (Paint::Hollow(array.number), Font::Faint),
         };
-        self.drawing.boxed(area, ink);
-        self.drawing.datum(
-            Rect { y: area.y - LINE - 1.0, height: LINE, ..area },
-            Anchor::Middle,
-            Face::Small,
-            cell.index.to_string(),
-        );
-        match words::gloss(cell, self.language) {
-            Some(gloss) => {
-                self.drawing.datum(Rect { y: area.y + 2.0, height: 16.0, ..area }, Anchor::Middle, face, &cell.text);
-                self.drawing.datum(Rect { y: area.y + 18.0, height: 14.0, ..area }, Anchor::Middle, Face::Small, gloss);
+        self.drawing.rectangle(area, paint);
+        let above = Rect { y: area.y - LINE_HEIGHT - 1.0, height: LINE_HEIGHT, ..area };
+        self.drawing.text_in(above, Anchor::Middle, Font::Small, cell.index.to_string());
+        match phrases::second_line(cell, self.language) {
+            Some(second_line) => {
+                let upper = Rect { y: area.y + 2.0, height: 16.0, ..area };
+                let lower = Rect { y: area.y + 18.0, height: 14.0, ..area };
+                self.drawing.text_in(upper, Anchor::Middle, font, &cell.text);
+                self.drawing.text_in(lower, Anchor::Middle, Font::Small, second_line);
             }
-            None => self.drawing.datum(area, Anchor::Middle, face, &cell.text),
+            None => self.drawing.text_in(area, Anchor::Middle, font, &cell.text),
         }
     }
 
-    /// Draws a header and its name. Gives the point where its pointer starts.
-    fn header(&mut self, reference: &Reference, y: f64) -> (f64, f64) {
-        let (&Measures { name_width, box_width, .. }, fields) = (self.measures, words::fields(reference));
-        let (x, room) = (LEFT + name_width, name_width - 6.0);
-        self.drawing.datum(
-            rect(LEFT, y - 1.0, room, 17.0),
-            Anchor::End,
-            Face::Bold,
-            Face::Bold.fit(&reference.name, room),
-        );
-        let scope = words::scope(reference, self.language);
+    /// Draws each header, with an arrow that runs right and then up to its first cell.
+    fn draw_headers_and_arrows(&mut self, row: &Row<'_>, headers: &[PlacedHeader<'_>]) {
+        for (at, header) in headers.iter().enumerate() {
+            let from = self.draw_header(header.reference, header.top);
+            let column = header.window.start;
+            let earlier_arrows = headers[..at].iter().filter(|other| other.window.start == column).count();
+            let x = (row.edges[column] + ARROW_SPACING * (1 + earlier_arrows) as f64).min(row.edges[column + 1] - 4.0);
+            self.drawing.arrow(&[from, (x, from.1), (x, row.top + CELL_HEIGHT + 1.0)], Paint::Line);
+        }
+    }
+
+    /// Draws a solid ruler for a header's length and a dashed one for its capacity, if it has those fields.
+    fn draw_rulers(&mut self, array: &Array, row: &Row<'_>, header: &PlacedHeader<'_>) {
+        let Window { start, len_end, cap_end } = header.window;
+        let rulers = [(len_end, Paint::Ruler(array.number)), (cap_end, Paint::Dashed(array.number))];
+        let fields_after_pointer = phrases::header_fields(header.reference).into_iter().enumerate().skip(1);
+        for ((line, (field, value)), (end, paint)) in fields_after_pointer.zip(rulers) {
+            let y = header.top + LINE_HEIGHT * (line as f64 + 0.5);
+            draw_ruler(&mut self.drawing, row.edges[start], row.edges[end], y, paint);
+            let (x, label) = (row.edges[end] + 4.0, format!("{field} {}", value.unwrap_or_default()));
+            self.drawing.rectangle(rect(x, y - 6.0, Font::Small.width(&label), 12.0), Paint::Background);
+            self.drawing.text_at((x, y), Font::Small, label);
+        }
+    }
+
+    /// Draws a header's box, with its name and scope to the left. Returns the point where its pointer's arrow starts.
+    fn draw_header(&mut self, reference: &Reference, top: f64) -> Point {
+        let Layout { name_width, header_width, .. } = *self.layout;
+        let (x, text_width) = (LEFT_MARGIN + name_width, name_width - SPACE_AFTER_NAME);
+        let name = Font::Bold.fit(&reference.name, text_width);
+        self.drawing.text_in(rect(LEFT_MARGIN, top - 1.0, text_width, 17.0), Anchor::End, Font::Bold, name);
+        let scope = phrases::scope(reference, self.language);
         if !scope.is_empty() {
-            self.drawing.datum(
-                rect(LEFT, y + 16.0, room, 14.0),
-                Anchor::End,
-                Face::Small,
-                Face::Small.fit(&scope, room),
-            );
+            let scope = Font::Small.fit(&scope, text_width);
+            self.drawing.text_in(rect(LEFT_MARGIN, top + 16.0, text_width, 14.0), Anchor::End, Font::Small, scope);
         }
+        let fields = phrases::header_fields(reference);
         for (line, (field, value)) in fields.iter().enumerate() {
-            let top = y + LINE * line as f64;
+            let y = top + LINE_HEIGHT * line as f64;
             if line > 0 {
-                self.drawing.line([(x, top), (x + box_width, top)], Ink::Grid);
+                self.drawing.line([(x, y), (x + header_width, y)], Paint::Grid);
             }
-            self.drawing.datum_at(
-                (x + 4.0, top + LINE / 2.0),
-                Face::Small,
-                format!("{field} {}", value.map(|value| value.to_string()).unwrap_or_default()).trim_end(),
-            );
+            let text = match value {
+                Some(value) => format!("{field} {value}"),
+                None => (*field).to_owned(),
+            };
+            self.drawing.text_at((x + 4.0, y + LINE_HEIGHT / 2.0), Font::Small, text);
         }
-        self.drawing.boxed(
-            rect(x, y, box_width, LINE * fields.len() as f64),
-            if reference.changed { Ink::Heavy } else { Ink::Rule },
-        );
-        let start = (x + box_width - 10.0, y + LINE / 2.0);
-        self.drawing.dot(start, Ink::Mark);
-        start
+        let outline = if reference.changed { Paint::HeavyLine } else { Paint::Line };
+        self.drawing.rectangle(rect(x, top, header_width, LINE_HEIGHT * fields.len() as f64), outline);
+        let arrow_start = (x + header_width - 10.0, top + LINE_HEIGHT / 2.0);
+        self.drawing.dot(arrow_start, Paint::Foreground);
+        arrow_start
     }
 
-    /// The headers that lead to no array.
-    fn loose(&mut self, mut y: f64) {
-        let end = self.measures.cells_start() + 8.0;
+    /// Draws the headers that point into no drawn array. Each has a few words on what it points to instead.
+    fn draw_headers_without_array(&mut self, mut top: f64) {
+        let end = self.layout.cells_start() + 8.0;
         for reference in references(self.frame, None) {
-            let from = self.header(reference, y + 2.0);
+            let from @ (_, y) = self.draw_header(reference, top + 2.0);
             if reference.refers == Refers::Nil {
-                self.drawing.line([from, (end - 4.0, from.1)], Ink::Rule);
-                self.drawing.line([(end - 4.0, from.1 - 6.0), (end - 4.0, from.1 + 6.0)], Ink::Rule);
+                // A nil pointer ends in a crossbar instead of an arrowhead.
+                self.drawing.line([from, (end - 4.0, y)], Paint::Line);
+                self.drawing.line([(end - 4.0, y - 6.0), (end - 4.0, y + 6.0)], Paint::Line);
             } else {
-                self.drawing.arrow(&[from, (end, from.1)], Ink::Rule);
+                self.drawing.arrow(&[from, (end, y)], Paint::Line);
             }
-            self.drawing.label(
-                (end + 4.0, from.1),
-                Anchor::Start,
-                Face::Normal,
-                words::destination(reference, self.language),
-            );
-            y += header_height(reference) + GAPS[1];
+            let destination = phrases::destination(reference, self.language);
+            self.drawing.label((end + 4.0, y), Anchor::Start, Font::Normal, destination);
+            top += header_height(reference) + SPACE_BETWEEN_HEADERS;
         }
     }
 
-    /// Where `count` cells start and end, and the height of a bracket over them.
-    fn extent(&self, (array, start): (usize, u64), count: u64) -> (f64, f64, f64) {
+    /// The bracket over `count` cells of an array, from the index `start` on.
+    fn bracket_over(&self, (array, start): (usize, u64), count: u64) -> Bracket {
         let Row { columns, edges, top, .. } = &self.rows[&array];
-        (
-            edges[column_of(columns, start)] + 2.0,
-            edges[column_of(columns, start + count - 1) + 1] - 2.0,
-            top - LINE - 4.0,
-        )
-    }
-
-    /// Gives its middle.
-    fn bracket(&mut self, first: (usize, u64), count: u64) -> (f64, f64) {
-        let (left, right, y) = self.extent(first, count);
-        self.drawing.line([(left, y + 5.0), (left, y), (right, y), (right, y + 5.0)], Ink::Rule);
-        (left.midpoint(right), y)
-    }
-
-    /// The arrow goes round the right of all that it passes.
-    fn copy(&mut self, copy: &Copied) {
-        let is_within = copy.from.0 == copy.to.0;
-        let to = self.bracket(copy.to, copy.count);
-        // Two brackets over one row would run together.
-        let (left, right, y) = self.extent(copy.from, copy.count);
-        let from = if is_within { (left.midpoint(right), y) } else { self.bracket(copy.from, copy.count) };
-        let mut level = |array: usize, y: f64| {
-            let arrows = &mut self.rows.get_mut(&array).expect("both ends are drawn").arrows;
-            y - LANES[0] - LANES[1] * std::mem::replace(arrows, *arrows + 1.0)
-        };
-        let (back, out, lane) = (level(copy.to.0, to.1), level(copy.from.0, from.1), self.drawing.width + 6.0);
-        if is_within {
-            self.drawing.arrow(&[from, (from.0, back), (to.0, back), to], Ink::DashedRule);
-        } else {
-            self.drawing.arrow(&[from, (from.0, out), (lane, out), (lane, back), (to.0, back), to], Ink::DashedRule);
+        Bracket {
+            left: edges[column_of(columns, start)] + 2.0,
+            right: edges[column_of(columns, start + count - 1) + 1] - 2.0,
+            y: top - LINE_HEIGHT - 4.0,
         }
+    }
+
+    /// Takes the next free lane above a bracket of this array, and returns the lane's y coordinate.
+    fn take_lane(&mut self, array: usize, bracket: Bracket) -> f64 {
+        let row = self.rows.get_mut(&array).expect("both ends are drawn");
+        let y = bracket.y - FIRST_LANE_HEIGHT - LANE_SPACING * row.used_lanes;
+        row.used_lanes += 1.0;
+        y
+    }
+
+    /// Draws a dashed arrow from the cells that a copy read to the cells that it wrote. An arrow between two arrays makes
+    /// a detour to the right of everything that is drawn so far, so that it crosses no cells.
+    fn draw_copy(&mut self, copy: &Copied) {
+        let is_within_one_array = copy.from.0 == copy.to.0;
+        let (source, destination) = (self.bracket_over(copy.from, copy.count), self.bracket_over(copy.to, copy.count));
+        destination.draw(&mut self.drawing);
+        // Within one array only the destination gets a bracket, because two brackets over one row would run together.
+        if !is_within_one_array {
+            source.draw(&mut self.drawing);
+        }
+        let destination_lane = self.take_lane(copy.to.0, destination);
+        let source_lane = self.take_lane(copy.from.0, source);
+        let (from, to) = (source.middle(), destination.middle());
+        let mut points = vec![from];
+        if is_within_one_array {
+            points.push((from.0, destination_lane));
+        } else {
+            let right = self.drawing.width + 6.0;
+            points.extend([(from.0, source_lane), (right, source_lane), (right, destination_lane)]);
+        }
+        points.extend([(to.0, destination_lane), to]);
+        self.drawing.arrow(&points, Paint::DashedLine);
     }
 }
 
-/// A line with a tick at each end, which nobody takes for a row of cells.
-pub(super) fn ruler(drawing: &mut Drawing, left: f64, right: f64, y: f64, ink: Ink) {
-    drawing.line([(left, y), (right, y)], ink);
-    let ticks = if let Ink::Dashed(colour) = ink { Ink::Hollow(colour) } else { ink };
-    [left, right].into_iter().for_each(|x| drawing.line([(x, y - 4.0), (x, y + 4.0)], ticks));
+/// A horizontal bracket above the cells that a copy reads or writes.
+#[derive(Clone, Copy)]
+struct Bracket {
+    left: f64,
+    right: f64,
+    y: f64,
+}
+
+impl Bracket {
+    fn middle(self) -> Point {
+        (self.left.midpoint(self.right), self.y)
+    }
+
+    fn draw(self, drawing: &mut Drawing) {
+        let Self { left, right, y } = self;
+        drawing.line([(left, y + 5.0), (left, y), (right, y), (right, y + 5.0)], Paint::Line);
+    }
+}
+
+/// Draws a horizontal line with a tick at each end. The ticks are solid even if the line is dashed.
+fn draw_ruler(drawing: &mut Drawing, left: f64, right: f64, y: f64, paint: Paint) {
+    drawing.line([(left, y), (right, y)], paint);
+    let tick_paint = if let Paint::Dashed(colour) = paint { Paint::Hollow(colour) } else { paint };
+    for x in [left, right] {
+        drawing.line([(x, y - 4.0), (x, y + 4.0)], tick_paint);
+    }
 }

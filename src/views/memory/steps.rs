@@ -1,122 +1,160 @@
-//! `steps`: the code beside one frame at a time.
+//! The `steps` view: a stepper that shows the code beside one frame at a time, with the variables of every call.
 
-use super::{notes, picture, title, words};
+use super::{notes, phrases, picture, title};
 use crate::block::Listing;
 use crate::language::{Language, say};
 use crate::trace::{ArrayState, Call, Frame, Occasion, Run, Variable};
-use crate::views::document::{Item, Step, Stepper, Text};
+use crate::views::document::{Item, Step, Stepper, StepperLabels, Text, VariableGroup, VariableLine};
 
+/// The stepper for a run that has at least one step.
 pub(super) fn stepper(run: &Run, code: &Listing, language: Language) -> Stepper {
     let mut frames = run.steps.clone();
-    frames.extend(ending(run, language));
+    frames.extend(closing_frame(run, language));
     let drawings = picture::frames(&frames, true, language);
     let width = drawings[0].width;
-    let step = |(at, drawing): (usize, _)| {
-        let (frame, before) = (&frames[at], frames[..at].last());
-        let gap = if frame.step.follows_gap { say!(language, steps.after_gap) } else { String::new() };
-        let title = match frame.occasion {
-            _ if frame.title.is_some() || frame.statement.is_empty() => title(frame, language),
-            Occasion::After | Occasion::Inside(_) => {
-                Text::from(say!(language, steps.after)).and(title(frame, language))
-            }
-            _ => title(frame, language),
-        };
-        let (title, calls, notes) = (title.and(gap), calls(frame, language), notes::of(frame, before, language));
-        let position = say!(language, steps.position, number = at + 1, count = frames.len());
-        let changed = calls.iter().flat_map(|call| &call.1).filter(|value| value.1).map(|value| value.0.clone());
-        let printed = (!frame.step.printed.is_empty())
-            .then(|| say!(language, steps.prints, text = frame.step.printed.trim_end()));
-        let news = [title.plain()]
-            .into_iter()
-            .chain(changed)
-            .chain(changes(frame, language))
-            .chain(notes.iter().map(Text::plain))
-            .chain(printed);
-        let lines = frame
-            .step
-            .calls
-            .iter()
-            .filter(|_| frame.occasion != Occasion::Start)
-            .filter_map(|call| call.at.as_ref()?.line);
-        Step {
-            news: Vec::from_iter(news).join(&say!(language, punctuation.semicolon)),
-            position,
+    let mut steps = Vec::new();
+    for (at, (frame, drawing)) in frames.iter().zip(drawings).enumerate() {
+        let title = step_title(frame, language);
+        let variables = variable_groups(frame, language);
+        let notes = notes::of(frame, frames[..at].last(), language);
+        steps.push(Step {
+            announcement: announcement(frame, &title, &variables, &notes, language),
+            position: say!(language, steps.position, number = at + 1, count = frames.len()),
             title,
-            lines: lines.collect(),
+            lines: current_lines(frame),
             picture: [Item::Drawings(vec![drawing])].into_iter().chain(notes.into_iter().map(Item::Note)).collect(),
-            calls,
+            variables,
             printed: frame.step.printed.clone(),
-        }
-    };
+        });
+    }
     Stepper {
         code: code.0.iter().filter(|(_, is_hidden)| !is_hidden).map(|(line, _)| line.clone()).collect(),
-        steps: drawings.into_iter().enumerate().map(step).collect(),
+        steps,
         width,
-        labels: [
-            say!(language, steps.whole),
-            say!(language, steps.back),
-            say!(language, steps.forward),
-            say!(language, steps.slider),
-            say!(language, steps.output),
-        ],
+        labels: StepperLabels {
+            whole: say!(language, steps.whole),
+            back: say!(language, steps.back),
+            forward: say!(language, steps.forward),
+            slider: say!(language, steps.slider),
+            output: say!(language, steps.output),
+        },
     }
 }
 
-/// One more step, for what is printed after the last statement that has one.
-fn ending(run: &Run, language: Language) -> Option<Frame> {
+/// The frame's title. A debugger marks the line that runs next, but a stepper marks the line that has just run, so the
+/// title of an ordinary statement starts with "After".
+fn step_title(frame: &Frame, language: Language) -> Text {
+    let mut title = title(frame, language);
+    let quotes_statement = frame.title.is_none() && !frame.statement.is_empty();
+    if quotes_statement && matches!(frame.occasion, Occasion::After | Occasion::Inside(_)) {
+        title = Text::from(say!(language, steps.after)).and(title);
+    }
+    if frame.step.follows_gap {
+        title.push(say!(language, steps.after_gap));
+    }
+    title
+}
+
+/// The visible lines of code that the calls on the stack have reached, with the innermost call last.
+fn current_lines(frame: &Frame) -> Vec<usize> {
+    if frame.occasion == Occasion::Start {
+        return Vec::new();
+    }
+    frame.step.calls.iter().filter_map(|call| call.at.as_ref()?.line).collect()
+}
+
+/// An extra frame at the end, for any output or panic that comes after the run's last step.
+fn closing_frame(run: &Run, language: Language) -> Option<Frame> {
     let shown: usize = run.steps.iter().map(|frame| frame.step.printed.len()).sum();
     let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n"));
     let printed = run.output.get(shown..).unwrap_or_default().to_owned() + panic.as_deref().unwrap_or_default();
-    let mut frame = run.steps.last().filter(|_| !printed.is_empty())?.without_highlights();
-    // Unless the last step is the panic itself, the program has gone on since, and its calls and arrays are out of date.
+    if printed.is_empty() {
+        return None;
+    }
+    let mut frame = run.steps.last()?.without_highlights();
+    // The last picture still holds only if it shows the panic itself. Otherwise the program has gone on since, so the
+    // picture and the call stack are out of date.
     if frame.occasion != Occasion::Panicked || panic.as_ref() != Some(&printed) {
-        (frame.variables, frame.arrays, frame.step) = (Vec::new(), Vec::new(), Default::default());
+        frame.variables.clear();
+        frame.arrays.clear();
+        frame.step = Default::default();
     }
     frame.title = Some(match (&panic, run.deferred_output) {
         (Some(_), _) => say!(language, steps.panics),
         (None, Some(_)) => say!(language, steps.ends_later),
         (None, None) => say!(language, steps.ends),
     });
-    (frame.occasion, frame.step.printed, frame.step.follows_gap) = (Occasion::Start, printed, false);
+    // A frame with this occasion marks no line of the code.
+    frame.occasion = Occasion::Start;
+    frame.step.printed = printed;
+    frame.step.follows_gap = false;
     Some(frame)
 }
 
-/// The variables by call.
-fn calls(frame: &Frame, language: Language) -> Vec<(String, Vec<(String, bool)>)> {
-    let lines = |variables: &[Variable]| {
-        let line = |(at, Variable { value, changed }): (usize, &Variable)| {
-            let text = format!("{} = {}", value.name, if value.is_nil { "nil" } else { &value.text });
-            let header = value.header.map(|header| say!(language, values.header, len = header.len, cap = header.cap));
-            let is_shadowed = variables[at + 1..].iter().any(|later| later.value.name == value.name);
-            let asides = Vec::from_iter(header.into_iter().chain(is_shadowed.then(|| say!(language, memory.shadowed))));
-            let aside = asides.join(&say!(language, punctuation.comma));
-            (if aside.is_empty() { text } else { say!(language, punctuation.aside, text, aside) }, *changed)
-        };
-        variables.iter().enumerate().map(line).collect()
-    };
+/// The package variables, followed by the variables of each call from the outermost to the innermost.
+fn variable_groups(frame: &Frame, language: Language) -> Vec<VariableGroup> {
+    let group = |heading, variables: &[Variable]| VariableGroup { heading, lines: variable_lines(variables, language) };
     let (step, mut groups) = (&frame.step, Vec::new());
     if !step.globals.is_empty() {
-        groups.push((say!(language, steps.package), lines(&step.globals)));
+        groups.push(group(say!(language, steps.package), &step.globals));
     }
     for (at, Call { function, is_loop_body, variables, .. }) in step.calls.iter().enumerate() {
         if at == 1 && step.omitted_calls > 0 {
-            groups.push((say!(language, steps.omitted_calls, count = step.omitted_calls), Vec::new()));
+            groups.push(group(say!(language, steps.omitted_calls, count = step.omitted_calls), &[]));
         }
         let name = if *is_loop_body { say!(language, steps.loop_body, function) } else { function.clone() };
-        groups.push((name, lines(variables)));
+        groups.push(group(name, variables));
     }
     groups
 }
 
-/// What only the picture shows of a step.
-fn changes(frame: &Frame, language: Language) -> impl Iterator<Item = String> {
-    frame.arrays.iter().flat_map(move |array| {
-        let name = words::name(array, language);
-        let status = (array.state != ArrayState::Unchanged)
-            .then(|| name.clone() + &say!(language, punctuation.colon) + &words::status(array, frame, false, language));
-        let written = array.cells.iter().filter(|cell| cell.is_written() && array.state != ArrayState::New);
-        status
-            .into_iter()
-            .chain(written.map(move |cell| say!(language, steps.written, name, index = cell.index, value = cell.text)))
-    })
+/// A line for each variable, such as `s = [1 2] (len 2, cap 4)`.
+fn variable_lines(variables: &[Variable], language: Language) -> Vec<VariableLine> {
+    let mut lines = Vec::new();
+    for (at, Variable { value, changed }) in variables.iter().enumerate() {
+        let mut remarks = Vec::new();
+        if let Some(header) = value.header {
+            remarks.push(say!(language, values.header, len = header.len, cap = header.cap));
+        }
+        if variables[at + 1..].iter().any(|later| later.value.name == value.name) {
+            remarks.push(say!(language, memory.shadowed));
+        }
+        let mut text = format!("{} = {}", value.name, if value.is_nil { "nil" } else { &value.text });
+        if !remarks.is_empty() {
+            text = say!(language, punctuation.aside, text, aside = remarks.join(&say!(language, punctuation.comma)));
+        }
+        lines.push(VariableLine { text, changed: *changed });
+    }
+    lines
+}
+
+/// What a screen reader says for a step: its title, the variables, arrays and cells that have changed, its notes, and
+/// what it printed.
+fn announcement(
+    frame: &Frame,
+    title: &Text,
+    variables: &[VariableGroup],
+    notes: &[Text],
+    language: Language,
+) -> String {
+    let mut parts = vec![title.plain()];
+    let lines = variables.iter().flat_map(|group| &group.lines);
+    parts.extend(lines.filter(|line| line.changed).map(|line| line.text.clone()));
+    for array in &frame.arrays {
+        let name = phrases::array_name(array, language);
+        if array.state != ArrayState::Unchanged {
+            let status = phrases::status(array, frame, false, language);
+            parts.push(format!("{name}{}{status}", say!(language, punctuation.colon)));
+        }
+        if array.state != ArrayState::New {
+            for cell in array.cells.iter().filter(|cell| cell.is_written()) {
+                parts.push(say!(language, steps.written, name, index = cell.index, value = cell.text));
+            }
+        }
+    }
+    parts.extend(notes.iter().map(Text::plain));
+    if !frame.step.printed.is_empty() {
+        parts.push(say!(language, steps.prints, text = frame.step.printed.trim_end()));
+    }
+    parts.join(&say!(language, punctuation.semicolon))
 }

@@ -1,19 +1,21 @@
-//! What the picture and the plain diagram both say.
+//! The names and phrases that the drawings and the text diagrams share.
 
+use super::columns::{Column, columns};
 use crate::language::{Language, say};
 use crate::trace::{Array, ArrayState, Cell, Change, Frame, Occasion, Reference, Refers, Residence, Scope};
 
-/// A, B, …, Z, A2, B2, …, or the variable's name.
+/// The name of the array's variable if it has one. Other arrays are named A, B, …, Z, A2, B2, and so on.
 fn short_name(array: &Array) -> String {
-    let (letter, round) = (char::from(b'A' + (array.letter % 26) as u8), array.letter / 26);
-    array
-        .variable
-        .as_ref()
-        .map(|(name, _)| name.clone())
-        .unwrap_or_else(|| if round == 0 { letter.to_string() } else { format!("{letter}{}", round + 1) })
+    const LETTERS: usize = 26;
+    if let Some((name, _)) = &array.variable {
+        return name.clone();
+    }
+    let (letter, round) = (char::from(b'A' + (array.letter % LETTERS) as u8), array.letter / LETTERS);
+    if round == 0 { letter.to_string() } else { format!("{letter}{}", round + 1) }
 }
 
-pub(super) fn name(array: &Array, language: Language) -> String {
+/// The name in an array's title: that of its variable, or "array A", or "bytes A" for the bytes of a string.
+pub(super) fn array_name(array: &Array, language: Language) -> String {
     let name = short_name(array);
     if array.variable.is_some() {
         name
@@ -24,19 +26,19 @@ pub(super) fn name(array: &Array, language: Language) -> String {
     }
 }
 
-pub(super) fn ty(array: &Array) -> String {
+pub(super) fn array_type(array: &Array) -> String {
     format!("[{}]{}", array.len, array.element)
 }
 
-/// Where an array lives, and what has just happened to it.
+/// Phrases on what has just happened to an array, whether it is a variable, and where it lives.
 fn state(array: &Array, language: Language) -> Vec<String> {
-    // An array in an interface, such as `x.([2]int)`, is a value and no variable.
+    // An array that is held by an interface has a name such as `x.([2]int)`. It is a value, and not a variable.
     let variable = array.variable.as_ref().filter(|(name, _)| !name.ends_with(')'));
-    let kind = variable.map(|(_, scope)| match scope_of(scope, false, false, language) {
+    let kind = variable.map(|(_, scope)| match scope_text(scope, false, false, language) {
         scope if scope.is_empty() => say!(language, memory.array_variable),
         scope => say!(language, memory.array_variable_in, scope),
     });
-    let place = match array.residence {
+    let residence = match array.residence {
         _ if array.is_text => Some(say!(language, memory.read_only)),
         Residence::Stack => Some(say!(language, memory.on_stack)),
         Residence::Heap => Some(say!(language, memory.on_heap)),
@@ -53,31 +55,31 @@ fn state(array: &Array, language: Language) -> Vec<String> {
         ArrayState::Temporary => Some(say!(language, memory.temporary)),
         ArrayState::Unchanged => None,
     };
-    state.into_iter().chain(kind).chain(place).collect()
+    state.into_iter().chain(kind).chain(residence).collect()
 }
 
-/// The same, and what was copied into it. Where arrows tell of other arrays, that is only what it `moved_itself`.
-pub(super) fn status(array: &Array, frame: &Frame, moved_itself: bool, language: Language) -> String {
-    let copies = frame
-        .copies
-        .iter()
-        .filter(|copy| copy.to.0 == array.number && (!moved_itself || copy.from.0 == array.number))
-        .filter_map(|copy| {
-            let (count, source) =
-                (language.elements(copy.count), frame.arrays.iter().find(|source| source.number == copy.from.0)?);
-            Some(match source.number == array.number {
-                true => say!(language, memory.copied_within, count, from = copy.from.1, to = copy.to.1),
-                false => say!(language, memory.copied_from, count, source = short_name(source)),
-            })
-        });
-    state(array, language).into_iter().chain(copies).collect::<Vec<_>>().join(&say!(language, punctuation.comma))
+/// The words after an array's name, such as "new, on the heap, 2 elements copied from A". With `has_arrows`, copies
+/// from other arrays are left out, because the drawing shows each of them as an arrow.
+pub(super) fn status(array: &Array, frame: &Frame, has_arrows: bool, language: Language) -> String {
+    let mut phrases = state(array, language);
+    for copy in frame.copies.iter().filter(|copy| copy.to.0 == array.number) {
+        let ((source, from), (_, to), count) = (copy.from, copy.to, language.elements(copy.count));
+        if source == array.number {
+            phrases.push(say!(language, memory.copied_within, count, from, to));
+        } else if !has_arrows {
+            let source = frame.arrays.iter().find(|other| other.number == source);
+            phrases.extend(source.map(|source| say!(language, memory.copied_from, count, source = short_name(source))));
+        }
+    }
+    phrases.join(&say!(language, punctuation.comma))
 }
 
-/// Empty for a variable of `main`, unless that is to be told too.
-pub(super) fn scope_of(scope: &Scope, is_shadowed: bool, tells_main: bool, language: Language) -> String {
+/// Says what a variable belongs to, as in "in grow" or "package-level". The text is empty for a variable of `main`,
+/// unless `names_main` is true.
+pub(super) fn scope_text(scope: &Scope, is_shadowed: bool, names_main: bool, language: Language) -> String {
     match scope {
         _ if is_shadowed => say!(language, memory.shadowed),
-        Scope::Main if !tells_main => String::new(),
+        Scope::Main if !names_main => String::new(),
         Scope::Main => say!(language, memory.owner, function = "main"),
         Scope::Package => say!(language, memory.package),
         Scope::Range => say!(language, memory.ranged),
@@ -86,20 +88,22 @@ pub(super) fn scope_of(scope: &Scope, is_shadowed: bool, tells_main: bool, langu
     }
 }
 
+/// The small text under a header's name. It mentions `main` only if another call has a variable of the same name.
 pub(super) fn scope(reference: &Reference, language: Language) -> String {
-    scope_of(&reference.scope, reference.is_shadowed, reference.shares_name_with_other_call, language)
+    scope_text(&reference.scope, reference.is_shadowed, reference.shares_name_with_other_call, language)
 }
 
-/// Its name, and its scope if that is not `main`.
-pub(super) fn title(reference: &Reference, language: Language) -> String {
+/// A header's name, followed by its [`scope`] in parentheses if that is not empty.
+pub(super) fn name_with_scope(reference: &Reference, language: Language) -> String {
     match scope(reference, language) {
         aside if aside.is_empty() => reference.name.clone(),
         aside => say!(language, punctuation.aside, text = reference.name, aside),
     }
 }
 
-/// The words of a header. The pointer has no number.
-pub(super) fn fields(reference: &Reference) -> Vec<(&'static str, Option<u64>)> {
+/// The names and values of a header's fields: `ptr`, and then `len` and `cap` if it has them. `ptr` has no value, since
+/// it is drawn as an arrow.
+pub(super) fn header_fields(reference: &Reference) -> Vec<(&'static str, Option<u64>)> {
     let (len, cap) = match reference.refers {
         Refers::Nil => (Some(0), Some(0)),
         Refers::SliceWithoutArray(header) | Refers::Slice(_, _, header) => (Some(header.len), Some(header.cap)),
@@ -112,22 +116,23 @@ pub(super) fn fields(reference: &Reference) -> Vec<(&'static str, Option<u64>)> 
         .collect()
 }
 
-/// The second line of a cell.
-pub(super) fn gloss(cell: &Cell, language: Language) -> Option<String> {
+/// The small text under a cell's value. It is the old value if the cell has changed, or else the character whose UTF-8
+/// encoding starts in this cell.
+pub(super) fn second_line(cell: &Cell, language: Language) -> Option<String> {
     match &cell.change {
         Change::Written(Some(old)) | Change::Indirect(old) => Some(say!(language, memory.was, old)),
         _ => cell.character.map(String::from),
     }
 }
 
-/// What a reference holds besides its pointer.
-pub(super) fn contents(reference: &Reference, language: Language) -> String {
+/// A header's numbers, as in "len 2 cap 4". A pointer has none, and gives the word "pointer".
+pub(super) fn len_and_cap(reference: &Reference, language: Language) -> String {
     let numbers: Vec<_> =
-        fields(reference).into_iter().filter_map(|(field, value)| Some(format!("{field} {}", value?))).collect();
+        header_fields(reference).into_iter().filter_map(|(field, value)| Some(format!("{field} {}", value?))).collect();
     if numbers.is_empty() { say!(language, memory.pointer) } else { numbers.join(" ") }
 }
 
-/// Where a reference leads, if to no array.
+/// Says what a reference points to if that is not a drawn array, as in "empty, but not nil".
 pub(super) fn destination(reference: &Reference, language: Language) -> String {
     match &reference.refers {
         Refers::Nil => say!(language, memory.nil),
@@ -139,11 +144,11 @@ pub(super) fn destination(reference: &Reference, language: Language) -> String {
     }
 }
 
-/// The whole frame in sentences.
+/// Describes the whole frame in sentences, for a screen reader.
 pub(super) fn description(frame: &Frame, language: Language) -> String {
     let (colon, full_stop) = (say!(language, punctuation.colon), say!(language, punctuation.full_stop));
     let about = |reference: &Reference| {
-        let (name, contents) = (title(reference, language), contents(reference, language));
+        let (name, contents) = (name_with_scope(reference, language), len_and_cap(reference, language));
         match reference.refers {
             Refers::Slice(_, start, _) | Refers::Substring(_, start, _) | Refers::Element(_, start) => {
                 say!(language, memory.points_at, name, contents, start)
@@ -158,14 +163,12 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
     };
     let mut sentences = Vec::new();
     for array in &frame.arrays {
-        let cells = super::columns(array).into_iter().map(|column| match column {
-            super::Column::Gap => "…".to_owned(),
-            super::Column::Cell(Cell { text, change: Change::Written(_), .. }) => {
-                say!(language, memory.just_written, text)
-            }
-            super::Column::Cell(cell) => cell.text.clone(),
+        let cells = columns(array).into_iter().map(|column| match column {
+            Column::Gap => "…".to_owned(),
+            Column::Cell(cell) if cell.is_written() => say!(language, memory.just_written, text = cell.text),
+            Column::Cell(cell) => cell.text.clone(),
         });
-        let heading = [name(array, language), ty(array), status(array, frame, false, language)];
+        let heading = [array_name(array, language), array_type(array), status(array, frame, false, language)];
         let heading = heading
             .into_iter()
             .filter(|part| !part.is_empty())
@@ -179,9 +182,9 @@ pub(super) fn description(frame: &Frame, language: Language) -> String {
     sentences.join(" ")
 }
 
-/// What follows a frame's statement in its title.
+/// The words that follow the statement in a frame's title, such as " after the call returns".
 pub(super) fn occasion(occasion: &Occasion, language: Language) -> String {
-    // A function literal has no name of its own.
+    // The trace names every function literal `func`.
     let named = |function: &str| if function == "func" { say!(language, why.a_literal) } else { function.to_owned() };
     match occasion {
         Occasion::After => String::new(),
