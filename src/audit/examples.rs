@@ -1,4 +1,4 @@
-//! Finds the blocks that may be Go, each with the text below it that may be its output.
+//! Finds the code blocks that may be Go, each with the block below it that may show its output.
 
 use crate::block::{Code, Mapped};
 use crate::chapter::{CodeBlock, code_blocks};
@@ -7,53 +7,59 @@ use crate::go;
 use crate::limits;
 use crate::settings::{BlockKind, BookConfig, Info, Settings, Tags, mentions_slicegrow};
 
-/// What authors call a block of output. Many call it `go`.
+/// The languages that authors give to a block of output. Many use `go` even for that.
 const OUTPUT_LANGUAGES: [&str; 14] =
     ["", "text", "txt", "plain", "plaintext", "none", "output", "out", "log", "console", "shell", "sh", "bash", "go"];
-/// Prose with one of these announces the output.
+/// If the prose between two blocks has one of these words, it introduces the second block as output.
 const ANNOUNCING: [&str; 15] = [
     "output", "answer", "解答", "print", "result", "produce", "run", "输出", "结果", "打印", "运行", "执行", "答案",
     "輸出", "結果",
 ];
-/// Prose with one of these tells of what other code would print, or of what a reader may expect.
+/// Prose with one of these words may be about the output of other code, or about a reader's wrong guess.
 #[rustfmt::skip]
 const DOUBTING: [&str; 24] = [
     "?", "？",
     "if ", "expect", "might", "would", "instead", "change", "replac", "remov", "comment", "like", "should", "want",
     "如果", "若", "改", "换", "去掉", "注释", "以为", "期望", "预期", "类似",
 ];
-/// These are no doubts.
+/// Phrases that contain a word of [`DOUBTING`], but do introduce the real output.
 const RUNNING: [&str; 6] = ["if we run", "if you run", "as expected", "如果运行", "如果执行", "如果你运行"];
+/// The most bytes in a paragraph that introduces output.
 const LONGEST_ANNOUNCEMENT: usize = 400;
+/// The most bytes of prose between a program and a block that is introduced as its output.
+const LONGEST_GAP: usize = 3 * LONGEST_ANNOUNCEMENT;
 
+/// A code block that may be Go.
 pub(super) struct Example {
-    /// Its opening fence, or else its first line.
+    /// The block's opening fence, or its start if it is an indented block.
     pub(super) start: Span,
     pub(super) code: Code,
     body: Mapped,
-    /// A block with no language may be anything, so it is not reported if it does not run.
+    /// False for a block that names no language. Such a block is not reported if it fails to run.
     pub(super) is_surely_go: bool,
     pub(super) fence: Fence,
     pub(super) output: Option<Output>,
-    /// The names that it declares for later blocks.
+    /// The names that the block declares, which later blocks may use.
     pub(super) declared: Vec<String>,
-    /// Those in assignments that the prose above it quotes.
+    /// The variables that the prose above the block assigns to, as in "now set `s[1] = 9`". That code never runs.
     pub(super) set_in_prose: Vec<String>,
 }
 
-/// The next block, which may be the output.
+/// The block that follows an example, and may show its output.
 pub(super) struct Output {
     pub(super) start: Span,
     pub(super) text: String,
-    /// Whether the prose between says so. If not, it counts only if some release prints it.
+    /// Whether the prose above the block introduces it as output. If not, it is a claim only if some release prints it.
     pub(super) is_announced: bool,
 }
 
+/// Whether a block can be given the tag `slicegrow`.
 pub(super) enum Fence {
-    /// Our tags can follow, with this before them.
+    /// The tag can be appended to the fence, after this text.
     Plain(&'static str),
-    /// It is indented, or has another tool's attributes.
+    /// The block can't be tagged, because it is indented or has another tool's attributes.
     Foreign,
+    /// The block is tagged already.
     Ours(Tags, Box<Settings>),
 }
 
@@ -62,24 +68,24 @@ impl Example {
         if let Fence::Ours(_, settings) = &self.fence { Some(settings) } else { None }
     }
 
-    /// Whether its tags say that it goes on from another block.
-    pub(super) fn goes_on(&self) -> bool {
+    /// Whether the block has a `continue` tag or a `from` setting.
+    pub(super) fn is_continuation(&self) -> bool {
         matches!(&self.fence, Fence::Ours(tags, settings) if tags.continues.is_some() || settings.from.is_some())
     }
 
-    /// Where a span of the code is in the text.
+    /// Translates a span in the block's code to a span in the Markdown file.
     pub(super) fn locate(&self, span: Span) -> Span {
         self.body.locate(self.code.mapped.locate(span))
     }
 }
 
-/// Also of `{.go}`, `go:title` and `Go {linenos=true}`.
+/// The language that an info string names, in lower case. It is `go` for `{.go}`, `go:title` and `Go {linenos=true}`.
 fn language(info: &str) -> String {
     let name = info.trim_start_matches(['{', '.', ' ']).split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next();
     name.unwrap_or_default().to_lowercase().replace("golang", "go")
 }
 
-/// `None` unless the block may be Go that is meant to run.
+/// Classifies a block's fence. Returns `None` if the block is not Go, or is not meant to run.
 fn fence(block: &CodeBlock) -> Option<Fence> {
     if mentions_slicegrow(&block.info) {
         let info = Info::parse(&block.info)
@@ -96,6 +102,7 @@ fn fence(block: &CodeBlock) -> Option<Fence> {
     }
 }
 
+/// Whether the `prose` between two blocks presents the second as the output of the first. No prose at all does too.
 fn announces_output(prose: &str) -> bool {
     let prose = prose.trim().to_lowercase().replace('\r', "");
     let last = RUNNING
@@ -103,7 +110,7 @@ fn announces_output(prose: &str) -> bool {
         .fold(prose.rsplit("\n\n").next().unwrap_or_default().to_owned(), |last, words| last.replace(words, "run"));
     let is_announced = last.len() <= LONGEST_ANNOUNCEMENT && ANNOUNCING.iter().any(|word| last.contains(word));
     (is_announced || !prose.contains(char::is_alphabetic))
-        && prose.len() <= 3 * LONGEST_ANNOUNCEMENT
+        && prose.len() <= LONGEST_GAP
         && !DOUBTING.iter().any(|word| last.contains(word))
         && !prose.lines().any(|line| line.starts_with('#') && !ANNOUNCING.iter().any(|word| line.contains(word)))
 }
@@ -131,7 +138,7 @@ pub(super) fn find(text: &str) -> Vec<Example> {
         let parsed = (fence.is_some() && code.text().len() <= limits::BLOCK_BYTES)
             .then(|| go::parse_file(code.text(), Span::new(0, code.text().len())).ok())
             .flatten();
-        // A line of output such as `5` or `[1 2]` may parse.
+        // Parsing is not enough to tell code from output, because a line such as `5` parses too.
         let is_code = parsed.is_some()
             && !go::unqualified_names(code.text()).is_empty()
             && ["=", "(", "{", "++", "--"].iter().any(|sign| code.text().contains(sign));

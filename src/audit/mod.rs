@@ -1,4 +1,9 @@
-//! Tells which claims in some Markdown still hold, and which of its plain `go` fences could be ours.
+//! The `audit` command: checks the claims in Markdown that was not written for this plugin.
+//!
+//! 1. `examples.rs` finds the code blocks that may be Go.
+//! 2. `trial.rs` runs each block alone, and judges its claims on every release.
+//! 3. `links.rs` guesses chains for the blocks that failed for lack of a name, and those chains are run.
+//! 4. `adoption.rs` works out the tags that would make a build run the blocks in the same way.
 
 mod adoption;
 mod examples;
@@ -9,10 +14,11 @@ use rayon::prelude::*;
 
 use self::examples::Example;
 use self::links::Links;
-use self::trial::{Failure, Tried};
+use self::trial::{Failure, Outcome};
 use crate::diagnostic::Span;
 use crate::runtime::Release;
 
+/// One entry of the audit's report.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Finding {
     Claim(Checked),
@@ -20,31 +26,36 @@ pub(crate) enum Finding {
     Skipped(Span, String),
 }
 
+/// A claim with its verdict.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Checked {
     pub(crate) span: Span,
     pub(crate) verdict: Verdict,
     pub(crate) claimed: String,
-    /// What would be true on `release`.
+    /// The text that would make the claim true on `release`.
     pub(crate) actual: String,
     pub(crate) release: Release,
     pub(crate) holds_on: Vec<Release>,
-    /// Of a wrong claim. The Playground once had 32-bit words.
+    /// For a wrong claim, the releases on which it holds on 386. Authors may have copied it from the Go Playground,
+    /// which once had 32-bit words.
     pub(crate) holds_on_386: Vec<Release>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Verdict {
+    /// The claim is true on the release being checked.
     Holds,
+    /// The claim is true only on other releases.
     Stale,
+    /// The claim is false on every release.
     Wrong,
 }
 
 pub(crate) struct Audit {
-    /// In the order of the text.
+    /// The findings, in the order of the text.
     pub(crate) findings: Vec<Finding>,
     pub(crate) blocks_run: usize,
-    /// Each fence that can be adopted, with what to add to its end.
+    /// For `--adopt`: each opening fence that can be tagged, with the text to add to its end.
     pub(crate) tags: Vec<(Span, String)>,
 }
 
@@ -56,89 +67,92 @@ impl Finding {
     }
 }
 
-/// What is known of a block.
-struct Standing {
-    /// Alone or, failing that, after other blocks.
-    result: Result<Tried, Failure>,
+/// What the audit has found out about a block so far.
+struct BlockState {
+    /// The result of running the block alone or, if that was not possible, in a chain.
+    result: Result<Outcome, Failure>,
     runs_alone: bool,
-    /// Whether later blocks can go on from it.
-    is_link: bool,
-    /// Whether it is yet to be tried after the blocks before it.
+    /// Whether the block can be part of a chain. A block that has failed or panicked can't.
+    is_chainable: bool,
+    /// Whether the block still has to be run in a chain.
     is_pending: bool,
 }
 
-/// `found` is told how many blocks there are, and `done` is called for each.
+/// Audits the Markdown `text` for `release`. To show progress, `found` gets the number of blocks, and `done` is called
+/// after each block's first run.
 pub(crate) fn audit(text: &str, release: Release, found: impl FnOnce(usize), done: impl Fn() + Sync) -> Audit {
     let examples = examples::find(text);
     found(examples.len());
     let alone = |example: &Example| {
-        let result = trial::run(&[example], &[true], release).map(|mut tried| tried.remove(0));
-        let may_go_on = result.as_ref().is_err_and(|failure| failure.lacks.is_some());
-        let is_pending = may_go_on || example.goes_on();
+        let result = trial::run(&[example], &[true], release).map(|mut outcome| outcome.remove(0));
+        let lacks_name = result.as_ref().is_err_and(|failure| failure.missing_name.is_some());
+        let is_pending = lacks_name || example.is_continuation();
         done();
-        let is_link = is_pending || result.as_ref().is_ok_and(|tried| !tried.panics);
-        Standing { runs_alone: result.is_ok() && !is_pending, result, is_link, is_pending }
+        let is_chainable = is_pending || result.as_ref().is_ok_and(|outcome| !outcome.panics);
+        BlockState { runs_alone: result.is_ok() && !is_pending, result, is_chainable, is_pending }
     };
-    let mut standings: Vec<_> = examples.par_iter().map(alone).collect();
-    let links = settle(&examples, &mut standings, release);
-    let tags = adoption::tags(&examples, &standings, &links);
-    let blocks_run = standings.iter().filter(|standing| standing.result.is_ok()).count();
-    let reported = |(example, standing): (&Example, Standing)| match standing.result {
-        Ok(tried) => tried.findings,
+    let mut states: Vec<_> = examples.par_iter().map(alone).collect();
+    let links = run_chains(&examples, &mut states, release);
+    let tags = adoption::tags(&examples, &states, &links);
+    let blocks_run = states.iter().filter(|state| state.result.is_ok()).count();
+    let reported = |(example, state): (&Example, BlockState)| match state.result {
+        Ok(outcome) => outcome.findings,
         Err(failure) => Vec::from_iter(example.is_surely_go.then_some(Finding::Skipped(example.start, failure.reason))),
     };
-    Audit { findings: examples.iter().zip(standings).flat_map(reported).collect(), blocks_run, tags }
+    Audit { findings: examples.iter().zip(states).flat_map(reported).collect(), blocks_run, tags }
 }
 
-/// Runs the blocks that go on from others. Each that fails leaves its chain, and the rest are linked anew.
-fn settle(examples: &[Example], standings: &mut [Standing], release: Release) -> Links {
+/// Runs the pending blocks in their chains. A block that fails leaves its chain, and the others are linked and run
+/// again, until no block is pending.
+fn run_chains(examples: &[Example], states: &mut [BlockState], release: Release) -> Links {
     loop {
-        let links = Links::of(examples, standings);
+        let links = Links::of(examples, states);
         for block in &links.orphans {
-            (standings[*block].is_pending, standings[*block].is_link) = (false, false);
+            (states[*block].is_pending, states[*block].is_chainable) = (false, false);
         }
-        let mut chains = links.chains(|block| standings[block].is_link);
-        chains.retain(|chain| chain.iter().any(|block| standings[*block].is_pending));
+        let mut chains = links.chains(|block| states[block].is_chainable);
+        chains.retain(|chain| chain.iter().any(|block| states[*block].is_pending));
         if chains.is_empty() {
             return links;
         }
         let run = |chain: &Vec<usize>| {
             let (members, wanted): (Vec<_>, Vec<_>) =
-                chain.iter().map(|block| (&examples[*block], standings[*block].is_pending)).unzip();
+                chain.iter().map(|block| (&examples[*block], states[*block].is_pending)).unzip();
             trial::run(&members, &wanted, release)
         };
         let results: Vec<_> = chains.par_iter().map(run).collect();
         for (chain, result) in chains.iter().zip(results) {
-            record(chain, result, standings, &links.doubts);
+            record(chain, result, states, &links.doubts);
         }
     }
 }
 
-fn record(chain: &[usize], result: Result<Vec<Tried>, Failure>, standings: &mut [Standing], doubts: &[bool]) {
+/// Stores the `result` of running `chain` in the states of its pending blocks.
+fn record(chain: &[usize], result: Result<Vec<Outcome>, Failure>, states: &mut [BlockState], doubts: &[bool]) {
     let all = match result {
         Ok(all) => all,
         Err(failure) => {
-            let standing = &mut standings[chain[failure.member]];
-            if standing.is_pending {
-                standing.result = Err(failure);
+            let state = &mut states[chain[failure.member]];
+            if state.is_pending {
+                state.result = Err(failure);
             }
-            (standing.is_pending, standing.is_link) = (false, false);
+            (state.is_pending, state.is_chainable) = (false, false);
             return;
         }
     };
-    // Those before a panic are run again, with the blocks that follow it.
-    let panicking = all.iter().position(|tried| tried.panics);
-    for (at, mut tried) in
+    // If a block panics, only its own result is kept. The other blocks stay pending, and run again without it.
+    let panicking = all.iter().position(|outcome| outcome.panics);
+    for (at, mut outcome) in
         all.into_iter().enumerate().filter(|(at, _)| panicking.is_none_or(|panicking| panicking == *at))
     {
-        let standing = &mut standings[chain[at]];
-        standing.is_link &= !tried.panics;
-        if std::mem::take(&mut standing.is_pending) {
+        let state = &mut states[chain[at]];
+        state.is_chainable &= !outcome.panics;
+        if std::mem::take(&mut state.is_pending) {
             if doubts[chain[at]] {
-                tried.withdraw_alarms();
+                outcome.skip_false_claims();
             }
 
-            standing.result = Ok(tried);
+            state.result = Ok(outcome);
         }
     }
 }

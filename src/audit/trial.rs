@@ -12,22 +12,24 @@ use crate::host::workers;
 use crate::limits;
 use crate::runtime::{Arch, LibraryFeature, Release, Target};
 
-/// A block that has run.
-pub(super) struct Tried {
+/// The result of a block that has run.
+pub(super) struct Outcome {
     pub(super) findings: Vec<Finding>,
     pub(super) panics: bool,
 }
 
+/// The reason why a block or a chain did not run.
 pub(super) struct Failure {
-    /// Its position in the chain.
+    /// The position in the chain of the block that has the error.
     pub(super) member: usize,
     pub(super) reason: String,
-    /// A name that it uses and does not declare.
-    pub(super) lacks: Option<String>,
+    /// A name that the block uses and that is not declared, if that is among the errors.
+    pub(super) missing_name: Option<String>,
 }
 
-impl Tried {
-    pub(super) fn withdraw_alarms(&mut self) {
+impl Outcome {
+    /// Turns the stale and wrong claims into skipped ones, for a block that may depend on code that did not run.
+    pub(super) fn skip_false_claims(&mut self) {
         for finding in &mut self.findings {
             if matches!(finding, Finding::Claim(checked) if checked.verdict != Verdict::Holds) {
                 *finding =
@@ -37,34 +39,40 @@ impl Tried {
     }
 }
 
-/// The claims of a member are judged if it is `wanted`.
-pub(super) fn run(members: &[&Example], wanted: &[bool], release: Release) -> std::result::Result<Vec<Tried>, Failure> {
+/// Runs `members` as one chain. The claims of a member are judged only if its entry in `wanted` is true.
+pub(super) fn run(
+    members: &[&Example],
+    wanted: &[bool],
+    release: Release,
+) -> std::result::Result<Vec<Outcome>, Failure> {
     let joined = Joined::of(members.iter().map(|member| member.code.text()));
     let failure = |error: Error| {
         let is_undefined = |error: &&Diagnostic| error.cause == Some(Cause::UndefinedName);
-        let lacks = error.all().find(is_undefined).map(|error| joined.text[error.span.range()].to_owned());
+        let missing_name = error.all().find(is_undefined).map(|error| joined.text[error.span.range()].to_owned());
         Failure {
             member: joined.locate(error.span).0,
             reason: format!("{}: {}", error.kind.name(), error.message),
-            lacks,
+            missing_name,
         }
     };
     guarded(joined.pieces[members.len() - 1], || Trial::new(members, wanted, &joined, release)?.results())
         .map_err(failure)
 }
 
+/// A chain that is parsed and ready to run, with the claims and the output block of each member.
 struct Trial<'a> {
     members: &'a [&'a Example],
     joined: &'a Joined,
     source: Source<'a>,
     claims: Vec<Vec<Claim>>,
     outputs: Vec<Option<&'a Output>>,
-    /// A claim should hold on one of these: the release asked for, or those that the block's own tags name.
+    /// A claim holds if it is true on one of these releases: the one being checked, or those of the block's `go=`
+    /// setting.
     releases: Vec<Release>,
     arch: Arch,
 }
 
-/// One claim on each release that ran and reached it.
+/// The judgements of one claim, on each release that ran the program and reached the claim.
 type Judged = Vec<(Release, Judgement)>;
 
 impl<'a> Trial<'a> {
@@ -101,13 +109,14 @@ impl<'a> Trial<'a> {
         workers::within_memory(|budget| self.source.run(target, budget))
     }
 
+    /// The runs on all releases except `known`. Releases on which the program fails to compile or run are left out.
     fn others(&self, arch: Arch, known: Option<Release>) -> impl Iterator<Item = ChainRun> {
         Release::all()
             .filter(move |release| Some(*release) != known)
             .filter_map(move |release| self.run(release, arch).ok())
     }
 
-    /// For each claim of a member, and then for the text below it.
+    /// The judgements for each claim in the comments of a member, followed by those for its output block if it has one.
     fn judge(&self, member: usize, all: &[ChainRun]) -> Vec<Judged> {
         let reached = || all.iter().filter(|ran| ran.panic.is_none_or(|(panicking, _)| member <= panicking));
         let mut judged =
@@ -126,7 +135,7 @@ impl<'a> Trial<'a> {
             .collect()
     }
 
-    fn results(&self) -> Result<Vec<Tried>> {
+    fn results(&self) -> Result<Vec<Outcome>> {
         let release = *self.releases.iter().max().expect("a list of releases is never empty");
         let mut all = vec![self.run(release, self.arch)?];
         let panicking = all[0].panic.map(|panic| panic.0);
@@ -138,7 +147,7 @@ impl<'a> Trial<'a> {
             all.extend(self.others(self.arch, Some(release)));
         }
         let on_386 = LazyCell::new(|| self.others(Arch::I386, None).collect::<Vec<_>>());
-        let tried = |member: usize| {
+        let outcome = |member: usize| {
             let comments = self.claims[member]
                 .iter()
                 .map(|claim| (self.members[member].locate(self.joined.locate(claim.span).1), &claim.text));
@@ -148,6 +157,7 @@ impl<'a> Trial<'a> {
                 let (mut holds_on, own) =
                     (holding(&judged), judged.iter().filter(|(release, _)| self.releases.contains(release)));
                 let (release, judgement) = own.max_by_key(|(release, judgement)| (judgement.holds, *release))?.clone();
+                // Old releases print a map in random order, so any order of the right entries was once a true output.
                 if holds_on.is_empty() && claims::is_in_other_order(text, &judgement.actual) {
                     holds_on.extend(Release::all().filter(|release| !release.has(LibraryFeature::SortedMapPrinting)));
                 }
@@ -169,15 +179,16 @@ impl<'a> Trial<'a> {
                     holds_on_386,
                 }))
             };
-            Tried {
+            Outcome {
                 findings: claimed.zip(self.judge(member, &all)).enumerate().filter_map(check).collect(),
                 panics: panicking == Some(member),
             }
         };
-        Ok((0..self.members.len()).map(tried).collect())
+        Ok((0..self.members.len()).map(outcome).collect())
     }
 }
 
+/// The releases on which a claim holds, oldest first.
 fn holding(judged: &Judged) -> Vec<Release> {
     let mut releases: Vec<_> =
         judged.iter().filter(|(_, judgement)| judgement.holds).map(|(release, _)| *release).collect();

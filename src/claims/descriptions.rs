@@ -1,12 +1,13 @@
-//! Tells words that describe the output, as in `// Output: the new length`, from words that claim to be it.
+//! Tells a comment that describes the output, as `// Output: the new length` does, from one that quotes it.
 //!
-//! A marker with a colon makes a claim of whatever follows, so it takes evidence to read that as a description. The
-//! evidence is in the words that the program did not print: words of grammar, words about slices, and the code's names.
+//! Whatever follows `Output:` is normally a claim, so it takes evidence to read it as a description. The evidence lies
+//! in the comment's words that the program did not print: function words such as "the", words about slices, and names
+//! from the code.
 
 use super::shapes::{Item, are_alike, figures, words};
 use crate::go::unqualified_names;
 
-/// Words that say that the output is not given exactly.
+/// Words that show that a comment does not give the output exactly. The `e` is the start of "e.g.".
 #[rustfmt::skip]
 const HEDGES: [&str; 36] = [
     "varies", "vary", "depends", "depending", "random", "unspecified", "something", "nothing", "may", "might", "maybe",
@@ -14,7 +15,7 @@ const HEDGES: [&str; 36] = [
     "取决", "取決", "可能", "随机", "隨機", "类似", "類似", "不确定", "不確定", "不固定", "同上", "如下", "因机器", "例如", "次", "无输出", "無輸出", "空行",
 ];
 
-/// Words that a sentence has, and a printed value seldom.
+/// Function words, which are common in sentences and rare in printed values.
 #[rustfmt::skip]
 const GRAMMAR: [&str; 32] = [
     "the", "a", "an", "its", "of", "each", "every", "all", "both", "same", "as", "in", "on", "to", "from", "with", "is",
@@ -22,7 +23,7 @@ const GRAMMAR: [&str; 32] = [
     "的", "第", "个", "個", "每", "所有", "了", "和", "一样",
 ];
 
-/// Words for what programs about slices print, and for what happens to it.
+/// Words with which authors talk about slices, and about what happens to slices.
 #[rustfmt::skip]
 const TOPICS: [&str; 60] = [
     "slice", "array", "element", "item", "value", "length", "len", "capacity", "cap", "index", "address", "pointer",
@@ -32,7 +33,8 @@ const TOPICS: [&str; 60] = [
     "大小", "字符串", "字串", "名称", "空", "不变", "不變", "相同", "修改", "翻倍", "扩容", "擴容",
 ];
 
-/// Chinese has no spaces, so a word of it may be anywhere in `word`. An English one may be in the plural.
+/// Whether `word` is in `vocabulary`. An English word may be in the plural. Chinese has no spaces, so a Chinese entry
+/// may be anywhere inside `word`.
 fn is_among(vocabulary: &[&str], word: &str) -> bool {
     let singular = word.strip_suffix('s').unwrap_or(word);
     vocabulary.iter().any(|known| match known.is_ascii() {
@@ -45,31 +47,32 @@ pub(super) fn is_topic(word: &str) -> bool {
     is_among(&TOPICS, word)
 }
 
-/// Whether the word is part of how Go prints a value that is no string.
+/// Whether Go prints `word` as part of a value that is not a string, as in `<nil>` and `map[a:1]`.
 pub(super) fn is_value_word(word: &str) -> bool {
     matches!(word, "nil" | "map")
 }
 
-/// The words of the claim that were not printed, and are no values.
-fn foreign_words<'t>(claimed: &[Item<'t>], actual: &[Item<'_>]) -> Vec<&'t str> {
+/// The words of the comment that the program did not print, other than `nil` and `map`.
+fn unprinted_words<'t>(claimed: &[Item<'t>], actual: &[Item<'_>]) -> Vec<&'t str> {
     words(claimed).filter(|word| !is_value_word(word) && !actual.contains(&Item::Word(word))).collect()
 }
 
-/// Whether `text`, whose items are `claimed`, describes what the statement `code` printed.
+/// Whether the comment `text`, whose items are `claimed`, only describes the output `actual` of the statement `code`.
 pub(super) fn describes_output(text: &str, claimed: &[Item<'_>], actual: &[Item<'_>], code: &str) -> bool {
-    let foreign = foreign_words(claimed, actual);
+    let unprinted = unprinted_words(claimed, actual);
     let agreeing = claimed.iter().zip(actual).filter(|(claimed, actual)| claimed == actual).count();
+    // A comment that matches at least half of the output, item by item, is probably a quotation with a mistake.
     let is_near_miss = claimed.len() == actual.len() && 2 * agreeing >= claimed.len();
-    // One letter, such as `a`, is more likely an element than a word.
-    let is_one_letter_each = foreign.iter().all(|word| word.len() == 1) && !text.contains("e.g");
-    let has = |vocabulary: &[&str]| !is_one_letter_each && foreign.iter().any(|word| is_among(vocabulary, word));
+    // A single letter such as `a` is more likely an element of a slice than an English word.
+    let is_one_letter_each = unprinted.iter().all(|word| word.len() == 1) && !text.contains("e.g");
+    let has = |vocabulary: &[&str]| !is_one_letter_each && unprinted.iter().any(|word| is_among(vocabulary, word));
     let (names, stated) = (unqualified_names(code), figures(claimed));
     let is_name = |word: &&str| names.contains(word);
-    let is_about_code = has(&TOPICS) || !is_one_letter_each && foreign.iter().any(is_name);
-    let repeats_arguments = foreign.iter().all(is_name) && (stated.is_empty() || code.contains(text));
-    let prints_such_words =
-        words(actual).any(|real| !is_value_word(real) && foreign.iter().any(|word| word.is_ascii() == real.is_ascii()));
-    if foreign.is_empty() {
+    let is_about_code = has(&TOPICS) || !is_one_letter_each && unprinted.iter().any(is_name);
+    let repeats_arguments = unprinted.iter().all(is_name) && (stated.is_empty() || code.contains(text));
+    let prints_such_words = words(actual)
+        .any(|real| !is_value_word(real) && unprinted.iter().any(|word| word.is_ascii() == real.is_ascii()));
+    if unprinted.is_empty() {
         false
     } else if has(&HEDGES) && !is_near_miss || repeats_arguments && !prints_such_words {
         true
@@ -78,18 +81,21 @@ pub(super) fn describes_output(text: &str, claimed: &[Item<'_>], actual: &[Item<
     } else if stated.is_empty() {
         has(&GRAMMAR) || is_about_code
     } else {
-        // `4 elements` is a claim beside a number, and describes a list.
+        // `4 elements` is a claim if a number was printed, and a description if a list was.
         has(&GRAMMAR) || !are_alike(&stated, &figures(actual))
     }
 }
 
-/// The same question where less evidence will do: for a comment in quotes with no marker, and for a value that is assigned
-/// and not printed. Here words describe whatever has no words in their script, or has another number of them.
+/// Like [`describes_output`], but needs less evidence. It is used for a quoted comment without a marker, and for a
+/// value that is assigned and not printed.
+///
+/// The comment is a description if it has words in a script (Latin or Chinese) in which the result has none, or if it
+/// is unquoted, has several unprinted words, and has another number of items than the result.
 pub(super) fn may_describe(claimed: &[Item<'_>], actual: &[Item<'_>], is_quoted: bool) -> bool {
-    let foreign = foreign_words(claimed, actual);
-    // A word of Chinese has about two characters.
+    let unprinted = unprinted_words(claimed, actual);
+    // A run of Chinese text counts as one word for every two characters.
     let count: usize =
-        foreign.iter().map(|word| if word.is_ascii() { 1 } else { word.chars().count().div_ceil(2) }).sum();
+        unprinted.iter().map(|word| if word.is_ascii() { 1 } else { word.chars().count().div_ceil(2) }).sum();
     let has_script = |word: &str| words(actual).any(|real| real.is_ascii() == word.is_ascii());
     count > 0 && !words(claimed).all(has_script) || count > 1 && claimed.len() != actual.len() && !is_quoted
 }

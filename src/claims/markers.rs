@@ -1,21 +1,23 @@
 //! The words that mark a comment as a claim, such as `Output:` and `prints`.
 
-/// How surely a comment's first word announces a result.
+/// How clearly the first word of a comment announces a result.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Marker {
     None,
     /// A word such as `print` or `result`, which more often starts a sentence. What follows is a claim only if it has
     /// the shape of the output.
     Weak,
-    /// A verb such as `prints`. Any value after it is a claim, but words may describe the output: `prints the length`.
+    /// A verb such as `prints`. A value after it is always a claim, but words may be prose, as in `prints the length`.
     Verb,
-    /// `Output:`, `=>` and the like. Words after it are a claim too.
+    /// `Output:`, `=>` and the like. Even words after such a marker are a claim, unless they clearly describe the
+    /// output.
     Strong,
 }
 
 use Marker::{Strong, Verb, Weak};
 
-/// Each word with the marker that it is alone, and with a colon. A word comes before those that it starts with.
+/// Each marker word, with its strength alone and its strength before a colon. The first match counts, so `outputs` must
+/// come before `output`.
 #[rustfmt::skip]
 const MARKERS: [(&str, Marker, Marker); 30] = [
     ("unordered output", Weak, Strong), ("outputs", Verb, Strong), ("output", Weak, Strong),
@@ -28,11 +30,11 @@ const MARKERS: [(&str, Marker, Marker); 30] = [
     ("列印出", Verb, Strong), ("列印", Weak, Strong), ("結果", Weak, Weak), ("應該輸出", Weak, Weak),
 ];
 
-/// What may stand before a verb, as in `this still prints 3`.
+/// The words that may come before a verb marker, as in `this still prints 3`.
 const LEAD_INS: [&str; 15] =
     ["this ", "it ", "now ", "also ", "still ", "这里", "這裡", "此时", "此時", "仍然", "依然", "也", "将", "会", "會"];
 
-/// What may stand between a marker and its value, as in `output is 3`.
+/// The words that may come between a marker and its value, as in `output is 3`.
 const LINKS: [&str; 7] = ["is ", "=>", "->", "= ", "为", "為", "是"];
 
 /// The rest of `text`, if it starts with `word` in any letter case.
@@ -40,7 +42,7 @@ pub(super) fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
     text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word)).map(|(_, rest)| rest)
 }
 
-/// The marker that `text` starts with, its word, and what follows it.
+/// Splits a comment's `text` into the strength of its marker, the marker's word in [`MARKERS`], and the rest.
 pub(super) fn marker(text: &str) -> (Marker, &'static str, &str) {
     let mut sentence = text;
     while let Some(rest) = LEAD_INS.iter().find_map(|lead_in| after_word(sentence, lead_in)) {

@@ -1,13 +1,14 @@
-//! Figures that a comment labels as a length or a capacity, such as `len=2`, `cap(s) is 3` and `容量：3`.
+//! Measures: the numbers that a comment labels as a length or a capacity, such as `len=2`, `cap(s) is 3` and `容量：3`.
 //!
-//! Beside a print the label counts, and not the order. `fmt.Println(len(s)) // cap=3` is about a number that is not even
-//! printed. The true figure comes from the output's own labels, from the call's arguments, or from the slice's header.
+//! Beside a print statement, a measure is matched by its label and not by its position. It need not even be printed, as
+//! in `fmt.Println(len(s)) // cap=3`. The true number comes from the labels in the output, from the arguments of the
+//! call, or from the slice's header.
 
 use std::ops::Range;
 
 use super::Judgement;
+use super::claim::Claim;
 use super::markers::{Marker, after_word};
-use super::reading::Claim;
 use super::shapes::{self, Item, Likeness, figures, items, words};
 use crate::go::unqualified_names;
 use crate::runtime::Header;
@@ -17,9 +18,9 @@ const LABELS: [(&str, Kind); 7] = [
     ("length", Kind::Len), ("len", Kind::Len), ("长度", Kind::Len), ("長度", Kind::Len),
     ("capacity", Kind::Cap), ("cap", Kind::Cap), ("容量", Kind::Cap),
 ];
-/// What may stand between a label and its figure.
+/// What may come between a label and its number.
 const LINKS: [&str; 13] = ["==", "=", ":", "：", "is now", "is still", "is", "变为", "變為", "为：", "为", "為", "是"];
-/// Words that may stand around the figures without making prose of them.
+/// The words that a comment may have around its measures and still be a claim.
 const FILLERS: [&str; 6] = ["and", "the", "now", "still", "此时", "现在"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,21 +38,23 @@ impl Kind {
     }
 }
 
-/// A labelled figure in some text.
+/// A length or a capacity with its label, as found in a comment or in the output.
 pub(super) struct Measure<'t> {
     pub(super) kind: Kind,
-    /// The `s` of `len(s)`.
+    /// The slice that the label names, such as the `s` of `len(s)`.
     pub(super) subject: Option<&'t str>,
-    /// Where its label starts, and where its digits are.
+    /// The offset of the label in the text.
     start: usize,
+    /// The offsets of the number in the text.
     pub(super) digits: Range<usize>,
 }
 
+/// `text` without a leading `=`, `is` or other entry of [`LINKS`].
 pub(super) fn after_link(text: &str) -> &str {
     LINKS.iter().find_map(|link| text.trim_start().strip_prefix(link)).unwrap_or(text).trim_start()
 }
 
-/// The measure that starts at this offset of `text`.
+/// The measure whose label is at the offset `start` of `text`, if there is one.
 pub(super) fn measure_at(text: &str, start: usize) -> Option<Measure<'_>> {
     let (kind, rest) = LABELS.iter().find_map(|(label, kind)| Some((*kind, after_word(&text[start..], label)?)))?;
     let call = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
@@ -66,16 +69,17 @@ pub(super) fn measures(text: &str) -> Vec<Measure<'_>> {
     text.char_indices().map(|(at, _)| at).filter(starts_word).filter_map(|at| measure_at(text, at)).collect()
 }
 
-/// If the argument is `len(s)` or `cap(s)`, its kind and the `s`.
+/// If `argument` is `len(s)` or `cap(s)`, returns which of the two it is, and the `s`.
 pub(super) fn builtin_call(argument: &str) -> Option<(Kind, &str)> {
     let (name, subject) = argument.strip_suffix(')')?.split_once('(')?;
     let kind = [("len", Kind::Len), ("cap", Kind::Cap)].into_iter().find(|(own, _)| *own == name)?.1;
-    // In `len(a) + len(b)` the first parenthesis closes before another opens.
+    // Reject `len(a) + len(b)`, where the supposed subject `a) + len(b` closes a parenthesis before it opens one.
     (subject.find('(') <= subject.find(')') && subject.contains('(') == subject.contains(')'))
         .then_some((kind, subject))
 }
 
-/// What an argument measures, going by its text: `len(s)`, `buf.Cap()`, `oldCap` or `c`.
+/// Guesses from its text whether an argument is a length or a capacity, as `len(s)`, `buf.Cap()`, `oldCap` and `c` are.
+/// Also returns the slice, if the text names one.
 fn kind_of_argument(argument: &str) -> Option<(Kind, Option<&str>)> {
     if let Some((kind, subject)) = builtin_call(argument) {
         return Some((kind, Some(subject)));
@@ -89,33 +93,36 @@ fn kind_of_argument(argument: &str) -> Option<(Kind, Option<&str>)> {
     name.chars().all(char::is_alphanumeric).then_some((kind, None))
 }
 
-/// A length or a capacity that is known.
-struct Fact<'t> {
+/// A true length or capacity, which a measure in a comment may be compared with.
+struct KnownMeasure<'t> {
     kind: Kind,
     subject: Option<&'t str>,
     figure: String,
 }
 
-/// What one run of a statement tells of lengths and capacities. Each list is used only if those before it don't tell.
-struct Facts<'t> {
-    /// Those that the output labels.
-    labelled: Vec<Fact<'t>>,
-    /// Those that are printed without a label, by an argument such as `len(s)`.
-    arguments: Vec<Fact<'t>>,
-    /// Those of the slices that the statement or the comment names.
-    headers: Vec<Fact<'t>>,
+/// The true lengths and capacities for one execution of a print statement. The lists are searched in this order.
+struct KnownMeasures<'t> {
+    /// The numbers that the output itself labels, as in `len=2`.
+    labelled: Vec<KnownMeasure<'t>>,
+    /// The numbers that an argument such as `len(s)` has printed, with or without a label.
+    arguments: Vec<KnownMeasure<'t>>,
+    /// The lengths and capacities of the slices that the statement or the comment names.
+    headers: Vec<KnownMeasure<'t>>,
 }
 
-impl<'t> Facts<'t> {
+impl<'t> KnownMeasures<'t> {
     fn of(claim: &'t Claim, printed: &'t str, headers: &[(&'t str, Header)]) -> Self {
-        let labelled =
-            |own: Measure<'t>| Fact { kind: own.kind, subject: own.subject, figure: printed[own.digits].into() };
+        let labelled = |own: Measure<'t>| KnownMeasure {
+            kind: own.kind,
+            subject: own.subject,
+            figure: printed[own.digits].into(),
+        };
         let of_argument = |(argument, figure): (&'t String, &Item<'_>)| match (kind_of_argument(argument)?, figure) {
-            ((kind, subject), Item::Number(figure)) => Some(Fact { kind, subject, figure: figure.to_string() }),
+            ((kind, subject), Item::Number(figure)) => Some(KnownMeasure { kind, subject, figure: figure.to_string() }),
             _ => None,
         };
         let of_header = |(subject, header): &(&'t str, Header)| {
-            [Kind::Len, Kind::Cap].map(|kind| Fact {
+            [Kind::Len, Kind::Cap].map(|kind| KnownMeasure {
                 kind,
                 subject: Some(subject),
                 figure: kind.of(*header).to_string(),
@@ -131,13 +138,14 @@ impl<'t> Facts<'t> {
         }
     }
 
-    /// The figures that `claimed` may be about, and whether they were printed.
+    /// The true numbers that the measure `claimed` may be about, and whether they were printed.
     fn candidates(&self, claimed: &Measure<'_>) -> Option<(Vec<&str>, bool)> {
         let lists = [(&self.labelled, true), (&self.arguments, true), (&self.headers, false)];
         let find = |subject: Option<Option<&str>>| {
             lists.iter().find_map(|(facts, is_printed)| {
-                let fits =
-                    |fact: &&Fact<'_>| fact.kind == claimed.kind && subject.is_none_or(|own| own == fact.subject);
+                let fits = |fact: &&KnownMeasure<'_>| {
+                    fact.kind == claimed.kind && subject.is_none_or(|own| own == fact.subject)
+                };
                 let found: Vec<_> = facts.iter().filter(fits).map(|fact| &*fact.figure).collect();
                 (!found.is_empty()).then_some((found, *is_printed))
             })
@@ -149,24 +157,26 @@ impl<'t> Facts<'t> {
     }
 }
 
-/// How the labelled figures of a comment compare with one run of a print.
+/// How the measures in a comment compare with one execution of a print statement.
 pub(super) enum Verdict {
-    /// With whether it rests on a slice's header, which is known only for a statement's first few runs.
+    /// The measures could be checked. The flag tells whether that took a slice's header, which is recorded only for the
+    /// first few executions of a statement.
     Judged(Judgement, bool),
-    /// The comment labels a figure that the statement neither prints nor lets us find out.
+    /// The comment states a length or a capacity that is neither printed nor known from a header.
     Unknown,
-    /// The labels tell nothing, so the figures count in their order.
+    /// The comment can't be judged by its labels, and is to be compared with the output as ordinary text.
     NotApplicable,
 }
 
-/// `text` is a reading of `claim`, and `headers` has each slice that it may be about, as that is after the print.
+/// Judges the measures in `text`, which is a reading of `claim`. `headers` has the slices that the claim may be about,
+/// as they are after the print.
 pub(super) fn judge(text: &str, claim: &Claim, printed: &str, headers: &[(&str, Header)]) -> Verdict {
     let claimed = measures(text);
     if claimed.is_empty() {
         return Verdict::NotApplicable;
     }
     let Some(rest) = compare_rest(text, &claimed, claim, printed) else { return Verdict::NotApplicable };
-    let facts = Facts::of(claim, printed, headers);
+    let facts = KnownMeasures::of(claim, printed, headers);
     let (mut corrected, mut uses_header) = (text.to_owned(), false);
     for (at, measure) in claimed.iter().enumerate().rev() {
         let Some((candidates, is_printed)) = facts.candidates(measure) else {
@@ -177,10 +187,10 @@ pub(super) fn judge(text: &str, claim: &Claim, printed: &str, headers: &[(&str, 
         let said = &text[measure.digits.clone()];
         let is_of_some_slice = || facts.headers.iter().any(|fact| fact.kind == measure.kind && fact.figure == said);
         if candidates.len() < all {
-            // The comment lists what several runs of the statement print.
+            // The comment has more measures than one execution prints, so it must list those of several executions.
             return Verdict::NotApplicable;
         }
-        // Where the statement names several slices, a single figure may be about any of them.
+        // If the statement names several slices, a single measure may be about any of them.
         let may_be_any = candidates.len() > all || all == 1 && facts.labelled.is_empty() && headers.len() > 1;
         let is_of_any = candidates.contains(&said) || measure.subject.is_none() && is_of_some_slice();
         let real = if may_be_any && is_of_any { said } else { candidates[earlier] };
@@ -192,8 +202,8 @@ pub(super) fn judge(text: &str, claim: &Claim, printed: &str, headers: &[(&str, 
     Verdict::Judged(Judgement::of(likeness, actual), uses_header)
 }
 
-/// For a comment that labels a figure of which the statement tells nothing.
-fn without_candidates(claim: &Claim, printed: &str, facts: &Facts<'_>) -> Verdict {
+/// The verdict for a comment with a measure that none of the `facts` matches.
+fn without_candidates(claim: &Claim, printed: &str, facts: &KnownMeasures<'_>) -> Verdict {
     let numbers = items(printed).iter().filter(|item| matches!(item, Item::Number(_))).count();
     let are_all_something_else = numbers > 0 && facts.labelled.len().max(facts.arguments.len()) == numbers;
     // `fmt.Println(s[0]) // len=3` is not about the element, but `fmt.Println(n) // len=3` may be about `n`.
@@ -208,7 +218,8 @@ fn without_candidates(claim: &Claim, printed: &str, facts: &Facts<'_>) -> Verdic
     }
 }
 
-/// Compares what `text` states besides its measures, as in `[1 2] len=2`. Nothing if that is prose.
+/// Compares the rest of `text` besides its measures, such as the list in `[1 2] len=2`. Returns `None` if the rest is
+/// prose.
 fn compare_rest(text: &str, claimed: &[Measure<'_>], claim: &Claim, printed: &str) -> Option<Likeness> {
     let (mut rest, mut copied) = (String::new(), 0);
     for measure in claimed {

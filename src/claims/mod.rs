@@ -1,8 +1,24 @@
-//! What authors say in comments that their code does, and whether it does.
+//! Claims: the comments in which an author states what the code does, and whether they are true.
 //!
-//! Most comments are prose, and prose must never fail a build. So a comment without a marker counts as a false claim
-//! only if it has the shape of what the program gave. The stronger its marker, the less alike the two need be.
+//! Most comments are prose, and prose must never fail a build. So a comment without a *marker* such as `Output:` counts
+//! as a false claim only if it has the same shape as the real result. The stronger its marker, the less alike the two
+//! need to be:
+//!
+//! ```go
+//! fmt.Println(s) // [1 2]            holds, if s prints as [1 2]
+//! fmt.Println(s) // [1 3]            is a false claim: it is a list of numbers too
+//! fmt.Println(s) // 7                is prose: it has another shape
+//! fmt.Println(s) // Output: 7        is a false claim, because of its marker
+//! ```
+//!
+//! The work has two steps. Before the program runs, [`read`] finds the comments that may be claims, and adds an
+//! *inquiry* to the program for each value or output that they need. After it has run, [`judge`] compares them with the
+//! answers.
+//!
+//! A *reading* of a comment is a part of it that may be the stated value (`remarks.rs`). A *figure* is any item of a
+//! text other than a word: a number, a boolean, an address or a list (`shapes.rs`).
 
+mod claim;
 mod comparison;
 mod descriptions;
 mod markers;
@@ -14,34 +30,37 @@ mod remarks;
 mod shapes;
 mod variables;
 
+pub(crate) use claim::{Claim, Form, Reader};
 pub(crate) use outputs::{is_in_other_order, is_whole_output};
-pub(crate) use reading::{Claim, Form, Reader, read};
+pub(crate) use reading::read;
 
 use self::shapes::Likeness;
 use crate::go::Answer;
 use crate::trace::Run;
 
-/// One claim against one run.
+/// The result of checking one claim against one run.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Judgement {
     pub(crate) holds: bool,
-    /// Whether it is plainly a claim, and not prose.
-    pub(crate) is_plain: bool,
-    /// What would be true in the claim's place.
+    /// Whether the comment is clearly a claim. If it is not, it may be prose, and must not be reported as false.
+    pub(crate) is_claim: bool,
+    /// The text that would make the claim true.
     pub(crate) actual: String,
 }
 
 impl Judgement {
     fn of(likeness: Likeness, actual: impl Into<String>) -> Self {
-        Self { holds: likeness == Likeness::Same, is_plain: likeness != Likeness::Unrelated, actual: actual.into() }
+        Self { holds: likeness == Likeness::Same, is_claim: likeness != Likeness::Unrelated, actual: actual.into() }
     }
 
-    fn doubted_if(self, is_in_doubt: bool) -> Self {
-        Self { is_plain: self.holds || self.is_plain && !is_in_doubt, ..self }
+    /// If `is_in_doubt`, turns a false claim into possible prose. A claim that holds stays a claim.
+    fn excused_if(self, is_in_doubt: bool) -> Self {
+        Self { is_claim: self.holds || self.is_claim && !is_in_doubt, ..self }
     }
 }
 
-/// For each claim of a block, its judgement on each of the block's runs that reached it.
+/// Judges each claim of a block on each of the block's `runs` that reached it. A run comes with the answers to the
+/// inquiries. A comment that turns out to be prose gets no judgements.
 pub(crate) fn judge<'r>(
     claims: &[Claim],
     runs: impl IntoIterator<Item = (&'r Run, &'r [Answer])>,
@@ -51,30 +70,30 @@ pub(crate) fn judge<'r>(
         let mut cursor = outputs::Cursor::new(&run.output);
         for (claim, judged) in claims.iter().zip(&mut judged) {
             let answer = claim.inquiry.map(|number| &answers[number]);
-            let turns = answer.map_or(&[][..], |answer| &answer.executions);
-            let has_printed = turns.iter().any(|turn| !turn.printed.is_empty());
+            let executions = answer.map_or(&[][..], |answer| &answer.executions);
+            let has_printed = executions.iter().any(|execution| !execution.printed.is_empty());
             let judgement = match claim.form {
-                Form::Expected(expected) => Some(cursor.judge(claim, expected, turns)),
-                Form::Equality { is_literal } => variables::judge_equality(claim, turns, is_literal),
+                Form::Expected(expected) => Some(cursor.judge(claim, expected, executions)),
+                Form::Equality { is_definite } => variables::judge_equality(claim, executions, is_definite),
                 Form::Statement
-                    if has_printed || claim.arguments.is_some() && claim.is_marked() && !turns.is_empty() =>
+                    if has_printed || claim.arguments.is_some() && claim.is_marked() && !executions.is_empty() =>
                 {
-                    // `s = grow(s)` may print and assign, and the claim may be about either.
-                    let of_output = printed::judge(claim, turns, answers, &run.output);
-                    let of_variable = variables::judge_assigned(claim, turns);
+                    // `s = grow(s)` may both print and assign, and the claim may be about either.
+                    let of_output = printed::judge(claim, executions, answers, &run.output);
+                    let of_variable = variables::judge_assigned(claim, executions);
                     let is_better =
-                        |other: &Judgement| (other.holds, other.is_plain) > (of_output.holds, of_output.is_plain);
+                        |other: &Judgement| (other.holds, other.is_claim) > (of_output.holds, of_output.is_claim);
                     of_variable.filter(is_better).or(Some(of_output))
                 }
-                Form::Deferred if turns.is_empty() => None,
+                Form::Deferred if executions.is_empty() => None,
                 Form::Deferred => printed::judge_deferred(claim, &run.output),
-                Form::Statement if claim.variable.is_some() => variables::judge_assigned(claim, turns),
+                Form::Statement if claim.variable.is_some() => variables::judge_assigned(claim, executions),
                 Form::Statement | Form::Loose => outputs::judge_anywhere(claim, &run.output),
             };
             let judgement = judgement
-                .map(|judgement| judgement.doubted_if(answer.is_some_and(|answer| answer.has_more_executions)));
+                .map(|judgement| judgement.excused_if(answer.is_some_and(|answer| answer.has_more_executions)));
             if let (Some(Judgement { holds: true, .. }), Some(last)) =
-                (&judgement, turns.last().filter(|turn| !turn.printed.is_empty()))
+                (&judgement, executions.last().filter(|execution| !execution.printed.is_empty()))
             {
                 cursor.pass(last.printed_until);
             }
@@ -84,12 +103,12 @@ pub(crate) fn judge<'r>(
     judged.into_iter().map(unless_prose).collect()
 }
 
-/// A block of text below the code, against each run.
+/// Judges a code block that stands below the program and may show its output, against each run.
 pub(crate) fn judge_text_block<'r>(text: &str, runs: impl Iterator<Item = &'r Run>) -> Vec<(&'r Run, Judgement)> {
     unless_prose(runs.map(|run| (run, outputs::judge_text(text, run))).collect())
 }
 
-/// What is plainly a claim on one release is a claim on all.
+/// Keeps all judgements of a comment if it is clearly a claim on at least one run, and otherwise drops them all.
 fn unless_prose(judged: Vec<(&Run, Judgement)>) -> Vec<(&Run, Judgement)> {
-    if judged.iter().any(|(_, judgement)| judgement.is_plain) { judged } else { Vec::new() }
+    if judged.iter().any(|(_, judgement)| judgement.is_claim) { judged } else { Vec::new() }
 }

@@ -1,24 +1,28 @@
-//! Claims about several lines of a block's output.
+//! Claims that are compared with the output of the whole block, line by line, and not with that of one statement.
 
 use std::ops::Range;
 
+use super::claim::{Claim, Expected, Reader};
 use super::markers::Marker;
-use super::reading::{Claim, Expected, Reader};
 use super::shapes::{self, Likeness, items};
 use super::{Judgement, comparison};
 use crate::go::Execution;
 use crate::trace::Run;
 
+/// The most lines of a comment or of the output that are compared by shape. Each is compared with each.
+const MOST_COMPARED_LINES: usize = 200;
+
 fn lines(text: &str) -> Vec<&str> {
     text.trim().lines().map(str::trim).collect()
 }
 
+/// Whether two lines have the same items, whatever their spacing and punctuation.
 fn is_same_loosely(claimed: &str, printed: &str) -> bool {
     let claimed_items = items(claimed);
     claimed == printed || !claimed_items.is_empty() && shapes::are_same(&claimed_items, &items(printed))
 }
 
-/// Made-up addresses stand for any, and a line may be quoted.
+/// Whether `claimed` is exactly the line `printed`, except that it may be in quotes and may have other addresses.
 fn is_same_line(claimed: &str, printed: &str) -> bool {
     claimed == printed
         || claimed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) == Some(printed)
@@ -29,13 +33,13 @@ fn all_match(claimed: &[&str], printed: &[&str], is_same: fn(&str, &str) -> bool
     claimed.len() == printed.len() && claimed.iter().zip(printed).all(|(claimed, printed)| is_same(claimed, printed))
 }
 
-/// Space around the text and at the ends of lines does not count.
+/// Whether `claimed` is all of `printed`. White space around the text and at the ends of lines is ignored.
 pub(crate) fn is_whole_output(claimed: &str, printed: &str) -> bool {
     let [claimed, printed] = [claimed, printed].map(|text| text.trim().lines().map(str::trim_end).collect::<Vec<_>>());
     all_match(&claimed, &printed, is_same_line)
 }
 
-/// Whether the claim differs only in the order of a map's entries.
+/// Whether `printed` shows a map, and `claimed` has the same words and numbers, possibly in another order.
 pub(crate) fn is_in_other_order(claimed: &str, printed: &str) -> bool {
     let sorted_words = |text| {
         let words =
@@ -52,7 +56,7 @@ pub(super) fn ends_with_lines(output: &str, claimed: &str) -> bool {
     !claimed.is_empty() && all_match(&claimed, &printed[printed.len().saturating_sub(claimed.len())..], is_same_loosely)
 }
 
-/// Where in `output` the lines are, one after the other.
+/// The offsets at which the lines of `claimed` first appear in `output` as consecutive lines.
 fn find(output: &str, claimed: &str, is_same: fn(&str, &str) -> bool) -> Option<Range<usize>> {
     let (claimed, printed) = (lines(claimed), output.lines().map(str::trim).collect::<Vec<_>>());
     let found = printed.windows(claimed.len().max(1)).find(|window| all_match(&claimed, window, is_same))?;
@@ -60,7 +64,8 @@ fn find(output: &str, claimed: &str, is_same: fn(&str, &str) -> bool) -> Option<
     Some(offset(found[0])..offset(found[found.len() - 1]) + found[found.len() - 1].len())
 }
 
-/// A marked claim that is about no one statement's output.
+/// Judges a marked claim that belongs to no printing statement. It holds if its text is anywhere in the output. It can
+/// be false only if it has a strong marker and no code follows it.
 pub(super) fn judge_anywhere(claim: &Claim, output: &str) -> Option<Judgement> {
     if claim.marker == Marker::None || output.is_empty() {
         return None;
@@ -73,12 +78,12 @@ pub(super) fn judge_anywhere(claim: &Claim, output: &str) -> Option<Judgement> {
     Some(Judgement::of(likeness, output.trim()))
 }
 
-/// How much of the output the claims so far have accounted for.
+/// Tracks how much of a block's output the claims so far have covered, for judging `// Output:` comments in order.
 pub(super) struct Cursor<'o> {
     output: &'o str,
-    /// The end of each claim, after the start.
+    /// The offsets at which a closing `// Output:` may start: 0, and the end of each earlier claim's output.
     stops: Vec<usize>,
-    /// The end of the last `// Output:`.
+    /// The offset up to which the latest `// Output:` comment has matched.
     expected_until: usize,
 }
 
@@ -87,13 +92,18 @@ impl<'o> Cursor<'o> {
         Self { output, stops: vec![0], expected_until: 0 }
     }
 
+    /// Notes that a claim about a statement has covered the output up to `offset`.
     pub(super) fn pass(&mut self, offset: usize) {
         self.stops.push(offset);
     }
 
-    /// A closing comment is all of the output, or all that follows an earlier claim. Any other is a part, in order.
-    pub(super) fn judge(&mut self, claim: &Claim, expected: Expected, turns: &[Execution]) -> Judgement {
-        let end = turns.last().filter(|_| expected.ends_example).map_or(self.output.len(), |turn| turn.printed_until);
+    /// Judges an `// Output:` comment on lines of its own. A closing one must match all of the output, or all that
+    /// follows an earlier claim. Any other must match some lines after those of the previous `// Output:`.
+    pub(super) fn judge(&mut self, claim: &Claim, expected: Expected, executions: &[Execution]) -> Judgement {
+        let end = executions
+            .last()
+            .filter(|_| expected.ends_example)
+            .map_or(self.output.len(), |execution| execution.printed_until);
         let since = |start: usize| self.output.get(start..end).unwrap_or_default();
         let is_lenient = claim.reader == Reader::Audit;
         let matches = |printed: &str| match expected.is_unordered {
@@ -109,19 +119,20 @@ impl<'o> Cursor<'o> {
         } else {
             let is_same = if is_lenient { is_same_loosely } else { is_same_line };
             let found = spellings(claim).find_map(|text| find(since(self.expected_until), text, is_same));
-            // One that stands above a statement is likely to be about that.
-            let looks_ahead = claim.is_apart && claim.is_above_code;
-            let own = turns.last().filter(|turn| !turn.printed.is_empty() && !looks_ahead);
-            let stop = found
-                .map(|found| self.expected_until + found.end)
-                .or(own.filter(|turn| expected.is_unordered && matches(&turn.printed)).map(|turn| turn.printed_until));
-            (own.map_or(since(self.expected_until), |turn| &turn.printed), stop)
+            // A comment with a blank line above it and code right below it is probably about the code below.
+            let looks_ahead = claim.follows_blank_line && claim.is_above_code;
+            let own = executions.last().filter(|execution| !execution.printed.is_empty() && !looks_ahead);
+            let stop = found.map(|found| self.expected_until + found.end).or(own
+                .filter(|execution| expected.is_unordered && matches(&execution.printed))
+                .map(|execution| execution.printed_until));
+            (own.map_or(since(self.expected_until), |execution| &execution.printed), stop)
         };
-        self.expected_until = stop.or(turns.last().map(|turn| turn.printed_until)).unwrap_or(self.expected_until);
+        self.expected_until =
+            stop.or(executions.last().map(|execution| execution.printed_until)).unwrap_or(self.expected_until);
         self.stops.push(self.expected_until);
         let likeness = match stop {
             Some(_) => Likeness::Same,
-            // Authors put spaces between what `Print` runs together.
+            // `fmt.Print` may run values together, and authors tend to add spaces between them. That is no error.
             None if is_lenient && claim.text.split_whitespace().collect::<String>() == actual.trim() => {
                 Likeness::Unrelated
             }
@@ -134,8 +145,8 @@ impl<'o> Cursor<'o> {
     }
 }
 
-/// The exact texts that an `// Output:` on lines of its own may stand for. A value on one line may have a full stop or a
-/// remark after it, as in `[1 2].` and `3 (unchanged)`. After a word, those could be part of the text.
+/// The exact texts that an `// Output:` comment may stand for. A value on one line may be followed by a full stop or a
+/// remark, as in `[1 2].` and `3 (unchanged)`. After a word these are not dropped, since they may be printed text.
 fn spellings(claim: &Claim) -> impl Iterator<Item = &str> {
     let is_value = |text: &&str| !claim.text.contains('\n') && !text.trim_end().ends_with(char::is_alphabetic);
     let nil = (claim.text == "nil").then_some("<nil>");
@@ -148,7 +159,7 @@ fn sorted(text: &str) -> Vec<&str> {
     lines
 }
 
-/// A line of dots stands for any number of lines.
+/// Compares lines leniently, as `audit` does. A line of dots in `claimed` stands for any number of printed lines.
 fn compare_lines(claimed: &str, printed: &str) -> Likeness {
     let is_gap = |line: &&str| line.chars().all(|c| ".…。 ".contains(c));
     let [claimed, printed] =
@@ -159,27 +170,32 @@ fn compare_lines(claimed: &str, printed: &str) -> Likeness {
         let start = starts.into_iter().find(|start| {
             rest.get(*start..start + part.len()).is_some_and(|window| all_match(part, window, is_same_loosely))
         });
-        start.map(|start| rest = &rest[start + part.len()..]).is_some()
+        let Some(start) = start else { return false };
+        rest = &rest[start + part.len()..];
+        true
     };
     let is_same = parts.iter().enumerate().all(&mut follows) && (rest.is_empty() || parts.len() > 1);
-    let real: Vec<_> = printed.iter().take(200).map(|line| items(line)).collect();
-    let has_kin = |line: &&str| real.iter().any(|real| shapes::are_alike(&items(line), real)) && !line.contains("...");
+    let real: Vec<_> = printed.iter().take(MOST_COMPARED_LINES).map(|line| items(line)).collect();
+    let has_counterpart =
+        |line: &&str| real.iter().any(|real| shapes::are_alike(&items(line), real)) && !line.contains("...");
     let stated: Vec<_> = claimed.iter().copied().filter(|line| !is_gap(line)).collect();
-    match () {
-        _ if stated.is_empty() || printed.is_empty() => Likeness::Unrelated,
-        _ if is_same => Likeness::Same,
-        // An article may quote only the lines that matter.
-        _ if stated.iter().all(|line| printed.iter().any(|real| is_same_loosely(line, real)))
-            && stated.len() < printed.len() =>
-        {
-            Likeness::Unrelated
-        }
-        _ if stated.iter().take(200).all(has_kin) => Likeness::Differs,
-        _ => Likeness::Unrelated,
+    let is_printed = |line: &&str| printed.iter().any(|real| is_same_loosely(line, real));
+    if stated.is_empty() || printed.is_empty() {
+        Likeness::Unrelated
+    } else if is_same {
+        Likeness::Same
+    } else if stated.iter().all(is_printed) && stated.len() < printed.len() {
+        // An article may quote only the lines that matter to it.
+        Likeness::Unrelated
+    } else if stated.iter().take(MOST_COMPARED_LINES).all(has_counterpart) {
+        Likeness::Differs
+    } else {
+        Likeness::Unrelated
     }
 }
 
-/// A block of text below the code, which may be its output, with a shell's prompt and a panic's trace.
+/// Judges a code block that may show the program's output. A shell command at its start, and a panic or an exit status
+/// at its end, are ignored.
 pub(super) fn judge_text(text: &str, run: &Run) -> Judgement {
     let is_command = |line: &&str| {
         ["$ ", "> ", "% ", "go run", "Output:", "输出"].iter().any(|start| line.trim_start().starts_with(start))

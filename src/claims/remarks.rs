@@ -1,24 +1,26 @@
 //! Separates the value that a comment states from a remark after it, as in `// prints 6, since it doubled`.
 
+use super::claim::{Claim, Reader};
 use super::descriptions::is_topic;
-use super::reading::{Claim, Reader};
 use super::shapes::{Item, items};
 
-/// After a number, these make it a count of something or a part of a phrase, and no value.
+/// Chinese measure words and particles. After a number, one of these makes the number part of a phrase, as in `3 个元素`
+/// ("3 elements"), so what follows is not a separate remark.
 const MEASURE_WORDS: &str =
     "个個次倍字位号號行种種项項条條步到至和或比是为為表代值的以之元维維进進组組份轮輪层層列与與及加减減乘除";
-/// These open a remark even with no punctuation before them.
+/// The words that start a remark even without punctuation before them, as in `6 because it doubled`.
 const CONJUNCTIONS: [&str; 10] = ["because", "since", "which", "so", "but", "not", "now", "here", "again", "too"];
-/// A remark is looked for at no more places than this.
+/// The most sites in one comment at which a remark is tried.
 const MOST_REMARKS: usize = 4;
 
 impl Claim {
-    /// What the comment may mean as its value: its text, the first line of that, and the part before a remark.
+    /// The readings of the comment: the texts that it may mean as its value. They are the whole text, its first line
+    /// with and without a full stop, and each part that comes before a possible remark.
     pub(super) fn readings(&self) -> impl Iterator<Item = &str> {
         let first = self.text.lines().next().unwrap_or_default();
         let may_have_remark = self.is_marked() || self.reader == Reader::Audit;
         let ends = outside_brackets(first).filter(move |at| may_have_remark && starts_remark(first, *at));
-        // `2、` and `2.` number a step.
+        // `2、` and `2.` are the number of a step, and not a value.
         let values = ends.take(MOST_REMARKS).map(|end| &first[..end]);
         let values = values.filter(|value| !value.trim_end().ends_with(['、', '.', '）']));
         let sentence = Some(without_full_stop(first)).filter(|own| self.is_marked() || own.ends_with([']', '}', '"']));
@@ -34,7 +36,7 @@ pub(super) fn without_full_stop(text: &str) -> &str {
         .unwrap_or(text)
 }
 
-/// Whether a value ends at this offset, and a remark follows it.
+/// Whether a value ends at the offset `at` of `text`, and a remark follows it.
 fn starts_remark(text: &str, at: usize) -> bool {
     let (value, rest) = text.split_at(at);
     // `6 (3 * 2)` and `6 = 3 * 2` explain a number, but `4 (1.25)` says on which release it is true.
@@ -50,7 +52,7 @@ fn starts_remark(text: &str, at: usize) -> bool {
     let Some(Item::Word(last)) = items(value).pop().filter(|_| value.trim_end().ends_with(char::is_alphabetic)) else {
         return true;
     };
-    // After a word, the rest may be more of the same text, as in `hello, world` and `你好世界`.
+    // After a word, the rest may be more of the printed text, as in `hello, world` and `你好世界`.
     let could_be_printed = |word: &str| {
         let is_remark = is_topic(word) || CONJUNCTIONS.contains(&word) || word.ends_with("ed") || word.ends_with("ly");
         !is_remark && (word.is_ascii() || word.chars().count() <= 2)
@@ -61,13 +63,13 @@ fn starts_remark(text: &str, at: usize) -> bool {
     last == "nil" || !is_one_more_word && !is_same_script
 }
 
-/// Whether `rest` is a remark that follows a value.
+/// Whether `rest`, the text after a value, starts like a remark and not like more of the value.
 pub(super) fn starts_prose(rest: &str) -> bool {
     let words = rest.trim_start();
     let is_delimited = words.starts_with([',', ';', '，', '；', '(', '（', '—', '。'])
         || ["- ", "-- ", "// ", "<-", ". "].iter().any(|dash| words.starts_with(dash));
     let is_chinese = words.starts_with(|c: char| c.is_alphabetic() && !c.is_ascii() && !MEASURE_WORDS.contains(c));
-    // `4 since Go 1.25` says when the value is true, and not why.
+    // `4 since Go 1.25` says when the value is true, and not why, so it must not be read as a claim of `4`.
     let is_clause = rest.starts_with(' ')
         && words.split([' ', ',', '.']).next().is_some_and(|word| CONJUNCTIONS.contains(&word))
         && !words.contains("1.");
@@ -75,7 +77,7 @@ pub(super) fn starts_prose(rest: &str) -> bool {
     is_chinese || is_clause || is_delimited && !goes_on && words.contains(char::is_alphabetic)
 }
 
-/// The offsets in `text` that are in no brackets and no quotes.
+/// The offsets of the characters in `text` that are outside all brackets and quotes.
 pub(super) fn outside_brackets(text: &str) -> impl Iterator<Item = usize> {
     let (mut open, mut quote, mut is_escaped) = (0usize, None, false);
     text.char_indices().filter_map(move |(at, c)| {

@@ -2,21 +2,23 @@
 
 use std::ops::Range;
 
+use super::claim::{Claim, Reader};
 use super::markers::Marker;
 use super::measures::{Kind, after_link, measure_at};
-use super::reading::{Claim, Reader};
 use super::shapes::{self, Item, Likeness, items};
 use super::{Judgement, comparison};
 use crate::go::{Execution, InquiredValue};
 
+/// The aspect of a variable that a part of a comment states.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stated {
     Measure(Kind),
     Elements,
 }
 
-/// What `text` says of `variable`, each with where its figure is. Nothing if it goes on in prose that `reader` minds.
-pub(super) fn statements(text: &str, variable: &str, reader: Reader) -> Vec<(Stated, Range<usize>)> {
+/// Parses a comment such as `s = [1 2], cap 4` into what it states about `variable`, each with the offsets of its
+/// figure. If prose follows, the result is empty, except that `audit` allows a remark.
+pub(super) fn aspects(text: &str, variable: &str, reader: Reader) -> Vec<(Stated, Range<usize>)> {
     let (mut found, mut rest) = (Vec::new(), text);
     loop {
         let next =
@@ -43,7 +45,7 @@ pub(super) fn statements(text: &str, variable: &str, reader: Reader) -> Vec<(Sta
     found
 }
 
-/// Of the `[…]` that `text` starts with.
+/// The length in bytes of the bracketed list that `text` starts with, or 0 if it starts with none.
 fn list_len(text: &str) -> usize {
     let mut open = 0;
     let mut closes = |c: char| {
@@ -53,33 +55,38 @@ fn list_len(text: &str) -> usize {
     text.char_indices().take_while(|_| text.starts_with('[')).find(|(_, c)| closes(*c)).map_or(0, |(at, _)| at + 1)
 }
 
-/// Of a statement that runs several times, a claim may be about any.
-fn over_turns(turns: &[Execution], judge: impl Fn(&[InquiredValue]) -> Option<Judgement>) -> Option<Judgement> {
-    // A claim may state the capacity that a slice has, or the one that a print on its line would show.
-    let judge_either =
-        |turn: &Execution| judge(&turn.values_if_read).filter(|if_read| if_read.holds).or(judge(&turn.values));
-    let each: Vec<_> = turns.iter().filter_map(judge_either).collect();
-    // Values are known only for the first few turns, and the claim may be about a later one.
-    let is_in_doubt = each.len() < turns.len();
-    let best = each.iter().find(|one| one.holds).or(each.iter().find(|one| one.is_plain)).or(each.first());
-    best.map(|judgement| judgement.clone().doubted_if(is_in_doubt))
+/// The best judgement over all executions of a statement, since a claim in a loop may be about any of them.
+fn over_executions(
+    executions: &[Execution],
+    judge: impl Fn(&[InquiredValue]) -> Option<Judgement>,
+) -> Option<Judgement> {
+    // The claim may state the capacity that the slice has, or the one that it would have if the code read it.
+    let judge_either = |execution: &Execution| {
+        judge(&execution.values_if_read).filter(|if_read| if_read.holds).or(judge(&execution.values))
+    };
+    let each: Vec<_> = executions.iter().filter_map(judge_either).collect();
+    // Values are recorded only for the first few executions, and the claim may be about a later one.
+    let is_in_doubt = each.len() < executions.len();
+    let best = each.iter().find(|one| one.holds).or(each.iter().find(|one| one.is_claim)).or(each.first());
+    best.map(|judgement| judgement.clone().excused_if(is_in_doubt))
 }
 
-pub(super) fn judge_assigned(claim: &Claim, turns: &[Execution]) -> Option<Judgement> {
-    let statements = statements(&claim.text, claim.variable.as_deref()?, claim.reader);
-    let judged = over_turns(turns, |values| {
+/// Judges a claim about the variable that its statement assigns. Returns `None` if the value is not known.
+pub(super) fn judge_assigned(claim: &Claim, executions: &[Execution]) -> Option<Judgement> {
+    let aspects = aspects(&claim.text, claim.variable.as_deref()?, claim.reader);
+    let judged = over_executions(executions, |values| {
         let seen = values.first()?;
-        if statements.is_empty() {
+        if aspects.is_empty() {
             let text = seen.text.as_ref().filter(|_| claim.marker == Marker::Strong)?;
             let compare = |reading: &str| match reading.trim() {
-                // A nil slice is shown as `[]`, but here nothing is printed.
+                // A nil slice prints as `[]`, but this statement prints nothing, so `nil` describes it correctly.
                 "nil" if seen.is_nil => Likeness::Same,
                 _ => comparison::compare(reading, text, claim),
             };
             return Some(Judgement::of(claim.readings().map(compare).max()?, text));
         }
         let (mut actual, mut worst) = (claim.text.clone(), Likeness::Same);
-        for (stated, figure) in statements.iter().rev() {
+        for (stated, figure) in aspects.iter().rev() {
             let said = &claim.text[figure.clone()];
             let measured = |real: u64| {
                 (if said.parse() == Ok(real) { Likeness::Same } else { Likeness::Differs }, real.to_string())
@@ -87,7 +94,7 @@ pub(super) fn judge_assigned(claim: &Claim, turns: &[Execution]) -> Option<Judge
             let (likeness, real) = match stated {
                 Stated::Measure(kind) => measured(kind.of(seen.header?)),
                 Stated::Elements => match compare_elements(said, seen)? {
-                    // `s[0:2] // [0, 2]` repeats the bounds.
+                    // In `t := s[0:2] // [0, 2]` the comment repeats the bounds, and does not list the elements.
                     (Likeness::Differs, real) if claim.code.contains(&said.replace(", ", ":").replace(',', ":")) => {
                         (Likeness::Unrelated, real)
                     }
@@ -101,9 +108,13 @@ pub(super) fn judge_assigned(claim: &Claim, turns: &[Execution]) -> Option<Judge
         }
         Some(Judgement::of(worst, actual))
     });
-    judged.map(|judgement| judgement.doubted_if(claim.is_below && claim.is_above_code && claim.marker == Marker::None))
+    judged.map(|judgement| {
+        judgement.excused_if(claim.is_on_own_line && claim.is_above_code && claim.marker == Marker::None)
+    })
 }
 
+/// Compares the list `said` with a slice's elements, and returns the real list too. Bytes and runes may be given as
+/// characters.
 fn compare_elements(said: &str, seen: &InquiredValue) -> Option<(Likeness, String)> {
     let (header, claimed) = (seen.header?, items(said));
     let spelt = seen
@@ -117,8 +128,8 @@ fn compare_elements(said: &str, seen: &InquiredValue) -> Option<(Likeness, Strin
                 Likeness::Unrelated
             }
             _ if shapes::are_same(&claimed, &actual) => Likeness::Same,
-            // It may draw the whole array.
-            ([Item::Group(own)], [Item::Group(real)]) if own.len() as u64 == header.cap && own.starts_with(real) => {
+            // A list with as many elements as the capacity may show the whole backing array.
+            ([Item::List(own)], [Item::List(real)]) if own.len() as u64 == header.cap && own.starts_with(real) => {
                 Likeness::Unrelated
             }
             _ if shapes::are_alike(&claimed, &actual) => Likeness::Differs,
@@ -129,19 +140,20 @@ fn compare_elements(said: &str, seen: &InquiredValue) -> Option<(Likeness, Strin
     spelt.iter().chain(&seen.text).map(compare).max_by_key(|compared| compared.0)
 }
 
-/// Unless its right side `is_literal`, the comment may mean that two slices share an array, or be a condition.
-pub(super) fn judge_equality(claim: &Claim, turns: &[Execution], is_literal: bool) -> Option<Judgement> {
+/// Judges a claim such as `cap(s) == 6`. It can be false only if `is_definite`, which means that its right side names no
+/// variable. `a == b` may instead say that two slices share an array, or state a condition.
+pub(super) fn judge_equality(claim: &Claim, executions: &[Execution], is_definite: bool) -> Option<Judgement> {
     let (left_text, right_text) = claim.text.split_once("==")?;
-    over_turns(turns, |values| {
+    over_executions(executions, |values| {
         let [left, right] = values else { return None };
         let (text, other) = left.text.as_ref().zip(right.text.as_ref())?;
         let holds = if right_text.trim() == "nil" { left.is_nil } else { text == other };
         let actual = format!("{left_text}== {}", written_like(right_text.trim(), left, text));
-        Some(Judgement { holds, is_plain: true, actual }.doubted_if(!is_literal || left.is_float))
+        Some(Judgement { holds, is_claim: true, actual }.excused_if(!is_definite || left.is_float))
     })
 }
 
-/// The value as Go, in the style of the `example` that the author wrote.
+/// Writes the value `seen`, which prints as `text`, as Go source in the style of the author's `example`.
 fn written_like(example: &str, seen: &InquiredValue, text: &str) -> String {
     let quote = example.chars().find(|c| matches!(c, '"' | '\'')).map(String::from).unwrap_or_default();
     let quoted = |item: &str| format!("{quote}{item}{quote}");
