@@ -1,18 +1,8 @@
 //! Loads the library's functions and variables from the Go files in `go/`. A function or method is called a *routine*
 //! here, to tell it from a function of the program's tree.
 //!
-//! # Adding a function
-//!
-//! 1. Declare it in its package's file in `go/`, with the real signature and a comment that gives its
-//!    [attributes](super::attributes). A new package also needs a row in [`SOURCES`] and one in `packages.rs`.
-//! 2. Give it a body. Either write that in Go, or leave it out and add a row with the function's path to a table in
-//!    `eval/natives`, which implements it in Rust. Use Go if the function calls a function that it is given.
-//! 3. Add a block that calls it to `tests/recorded/src/library.md`, and add its name to the table in
-//!    `book/go-subset.md`.
-//! 4. Run `scripts/record`. That asks each real toolchain about the function. It writes the first release and the real
-//!    signature to `declarations.txt`, the inlining cost and the escapes to `facts.txt`, and the block's real output to
-//!    the recording that the tests replay. Until then, the function seems to exist in every release, and the compiler's
-//!    passes know nothing about it.
+//! `book/adding-a-function.md` says how to add a function. Each is declared once, with its
+//! [attributes](super::attributes). Its body is either written in Go, or is a row in `eval/natives`:
 //!
 //! ```go
 //! //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
