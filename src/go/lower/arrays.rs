@@ -94,6 +94,7 @@ impl Lowerer<'_> {
         });
         let (to, elem) = (self.result_slots(destination, expr.ty), self.element_type(expr.ty));
         self.set_span(expr.span);
+        // This tracks the capacity that the slice would have if its function read `cap`; see `marks.rs`.
         if let Some(cap) = cap_if_read {
             self.emit_other(cap, Other::GrowAsIfRead { elem, slice, appended });
         }

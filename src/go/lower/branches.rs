@@ -93,6 +93,7 @@ impl Lowerer<'_> {
         let mut entries: Vec<Vec<_>> = clauses
             .map(|cases| cases.iter().flat_map(|case| self.with_scratch_slots(|this| test(this, *case))).collect())
             .collect();
+        // The `default` clause is the one without cases, and so without jumps so far.
         match entries.iter_mut().find(|jumps| jumps.is_empty()) {
             Some(default) => default.push(self.emit(Instr::Jump(UNPATCHED))),
             None => self.emit_break(label),

@@ -155,8 +155,8 @@ struct FunctionState {
     homes: FxHashMap<VarId, Home>,
     /// The first free slot.
     top: Slot,
-    /// The operands of an assignment's targets that were evaluated before anything was assigned, such as the `i` of `i,
-    /// a[i] = 1, 2`. Each has the slot with its saved value.
+    /// The operands of an assignment's targets that were evaluated before anything was assigned, such as the index in
+    /// `i, a[i] = 1, 2`. Each has the slot with its saved value.
     saved_operands: FxHashMap<ExprId, Slot>,
     /// For each append with a stack buffer, the slot that holds the buffer's address.
     buffers: FxHashMap<ExprId, Slot>,

@@ -104,6 +104,7 @@ impl Lowerer<'_> {
             }
             (Shape::Float(bits), _) => {
                 self.executable.adds_floats |= matches!(op, BinaryOp::Add | BinaryOp::Sub);
+                // On arm64 the compiler may fuse `x*y + z` into one instruction, which rounds only once.
                 if op == BinaryOp::Mul && self.target.arch() == Arch::Arm64 {
                     self.emit_effect(Other::CheckUnfused(*bits, left, right));
                 }

@@ -9,12 +9,12 @@ use crate::trace::Residence;
 /// Where a value is stored at run time.
 #[derive(Clone, Copy)]
 pub(super) enum Storage {
-    /// In the frame, starting at this slot.
+    /// The value is in the frame, starting at this slot.
     Frame(Slot),
-    /// Behind a pointer: the slot that holds the pointer, and an offset in cells.
+    /// The value is behind a pointer. The fields are the slot that holds the pointer, and an offset in cells.
     Memory(Slot, u32),
-    /// In an element of an array or slice. The flag says whether the index has an unsigned type. The bounds are checked
-    /// when the element is read or written.
+    /// The value is in an element of an array or slice. The flag says whether the index has an unsigned type. The
+    /// bounds are checked when the element is read or written.
     Element(Indexed, bool),
 }
 

@@ -27,6 +27,7 @@ impl Lowerer<'_> {
                 Node::Stmt(id) => locals.extend(tree[id].defines()),
                 Node::Expr(id) => {
                     if let Some(offer) = self.plan.offers.get(&id) {
+                        // All the appends to one variable share one slot for the address of its buffer.
                         let slot = match offer.owner {
                             Some(owner) => *owned.entry(owner).or_insert_with(|| self.preset(&[0])),
                             None => self.preset(&[0]),

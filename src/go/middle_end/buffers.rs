@@ -57,7 +57,7 @@ pub(super) fn assign(tree: &Tree, input: PassInput<'_>, leaving: &FxHashMap<Expr
     offers
 }
 
-/// The function whose code is being generated.
+/// The walk over one function that hands out its buffers.
 struct Assigner<'a> {
     tree: &'a Tree,
     input: PassInput<'a>,
@@ -65,6 +65,7 @@ struct Assigner<'a> {
     offers: &'a mut AppendBuffers,
     /// For each variable whose buffer is taken, the append that has it.
     taken: FxHashMap<VarId, ExprId>,
+    /// Whether the function has a `defer` statement, which keeps its results out of registers.
     defers: bool,
 }
 
@@ -140,7 +141,7 @@ impl Assigner<'_> {
     /// compiler has made that a constant by now, and generates code for only one branch.
     fn outcome(&self, condition: ExprId) -> Option<bool> {
         let ExprKind::Binary { op, left, .. } = self.tree[condition].kind else { return None };
-        self.has_nothing_to_compare(self.tree[left].ty).then_some(op == BinaryOp::Eq)
+        if self.has_nothing_to_compare(self.tree[left].ty) { Some(op == BinaryOp::Eq) } else { None }
     }
 
     /// Whether `==` on values of type `ty` has no field or element to compare.
@@ -191,8 +192,8 @@ impl Assigner<'_> {
     }
 
     /// Whether `target = append(slice, …)` is compiled as an update of the slice in memory, which never uses a buffer.
-    /// That happens if both sides are the same expression and it is not in registers, as in `p.items = append(p.items,
-    /// v)`.
+    /// That happens if both sides are the same expression and it is not in registers, as in
+    /// `p.items = append(p.items, v)`.
     fn updates_in_memory(&self, target: ExprId, slice: ExprId) -> bool {
         let tree = self.tree;
         // The compiler computes anything but names, constants, fields, dereferences and indexes into a temporary first.

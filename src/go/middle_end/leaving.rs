@@ -11,9 +11,9 @@
 //! return s // becomes s = moveToHeap(s); return s
 //! ```
 //!
-//! A slice qualifies only if the pass understands every use of the variable. Those uses are `s = nil`, `s = []T{…}`, `s
-//! = s[i:j]`, `s = append(s, …)`, `s[i]`, `len(s)`, `cap(s)`, `range s`, and passing `s` to a parameter that does not
-//! leak.
+//! A slice qualifies only if the pass understands every use of the variable. Those uses are `s = nil`, `s = []T{…}`,
+//! `s = s[i:j]`, `s = append(s, …)`, `s[i]`, `len(s)`, `cap(s)`, `range s`, and passing `s` to a parameter that does
+//! not leak.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};

@@ -1,7 +1,7 @@
 //! Tells which variables the compiler can keep in registers (`canSSA` in `ssagen/ssa.go`).
 //!
-//! A program can tell in two ways. A variable in registers is copied before the runtime gets its address, which changes
-//! when it is read. And `s = append(s, v)` can use a stack buffer only if `s` is in registers.
+//! That shows in a program's output in two ways. A variable in registers is copied before the runtime gets its address,
+//! which changes when it is read. And `s = append(s, v)` can use a stack buffer only if `s` is in registers.
 
 use super::PassInput;
 use crate::go::tree::{Class, Tree, VarId};

@@ -32,11 +32,11 @@ const LARGEST_CONSTANT_ON_STACK: usize = 64 * 1024;
 /// Where an allocation gets its memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::go) enum Backing {
-    /// On the heap, with the capacity that was asked for.
+    /// The memory is on the heap, and a slice has the capacity that was asked for.
     Heap,
-    /// On the heap, with the capacity rounded up to a size class.
+    /// The array is on the heap, and its capacity is rounded up to a size class.
     RoundedHeap,
-    /// On the stack, with the capacity that was asked for.
+    /// The memory is on the stack, and a slice has the capacity that was asked for.
     Stack,
     /// A `make` whose size is not constant: on the stack if it takes at most 32 bytes, and otherwise as [`Self::Heap`].
     StackIfSmall,
@@ -45,7 +45,7 @@ pub(in crate::go) enum Backing {
     Buffer,
     /// `[]byte(a + b)`: like [`Self::Buffer`], except that an empty result has capacity 0.
     BufferUnlessEmpty,
-    /// In the program's static data.
+    /// The memory is in the program's static data, so nothing is allocated at run time.
     Static,
     /// A conversion from a string that allocates nothing. The slice shares the string's bytes, or is never made.
     Borrowed,

@@ -34,7 +34,7 @@ impl Orderer<'_> {
     /// Like [`Self::expr`], for a value that is assigned to `target`. An operation whose result goes straight into a
     /// variable needs no temporary.
     pub(super) fn expr_assigned_to(&mut self, id: ExprId, target: Option<ExprId>) -> ExprId {
-        if self.layout.dynamic_parts.contains(&id) { self.dynamic_part(id) } else { self.operation(id, target) }
+        if self.static_data.dynamic_parts.contains(&id) { self.dynamic_part(id) } else { self.operation(id, target) }
     }
 
     /// Orders the operands of `id`, and then either leaves its operation in the expression or moves it to a temporary.

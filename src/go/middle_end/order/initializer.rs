@@ -21,24 +21,24 @@ impl Orderer<'_> {
     /// - For `var y = x`, the compiler may repeat the initializer of `x`. So `x`, and the variables that its
     ///   initializer reads, are compared with the values that they had when `x` was initialized.
     pub(super) fn initializer(&mut self, body: &[StmtId]) {
-        let layout = self.layout;
+        let static_data = self.static_data;
         // For each variable that may be copied: the reads to check, each with the temporary that has its first value.
         let mut first_values = FxHashMap::<VarId, Vec<(VarId, ExprId)>>::default();
         for stmt in body {
-            let substituted = layout.substituted.get(stmt).into_iter().flatten();
+            let substituted = static_data.substituted.get(stmt).into_iter().flatten();
             let before: Vec<_> = substituted.map(|read| (self.save_for_comparison(*read), *read)).collect();
             let target = if let Stmt::Assign { targets, .. } = &self.tree[*stmt] { Some(targets[0]) } else { None };
             self.stmt(*stmt);
             for (early, read) in before {
                 self.compare(early, read, Question::Order);
             }
-            for copied in layout.copies.by_statement.get(stmt).into_iter().flatten() {
+            for copied in static_data.copies.by_statement.get(stmt).into_iter().flatten() {
                 for (early, read) in &first_values[copied] {
                     self.compare(*early, *read, Question::FirstValue);
                 }
             }
             if let Some(var) = target.and_then(|target| self.tree[target].var())
-                && let Some(reads) = layout.copies.reads.get(&var)
+                && let Some(reads) = static_data.copies.reads.get(&var)
             {
                 first_values.insert(var, reads.iter().map(|read| (self.save_for_comparison(*read), *read)).collect());
             }

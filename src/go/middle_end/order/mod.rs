@@ -32,7 +32,7 @@ mod stmts;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::PassInput;
-use super::static_init::Layout;
+use super::static_init::StaticData;
 use crate::diagnostic::{Error, Result};
 use crate::go::tree::{Expr, ExprId, ExprKind, Origin, Shaped, Stmt, StmtId, Tree, VarId};
 use crate::go::types::Type;
@@ -40,11 +40,11 @@ use crate::runtime::Behaviour;
 
 /// Orders the body of every compiled function. It fails if the result depends on an order that the model does not know
 /// for this release.
-pub(super) fn rewrite(tree: &mut Tree, input: PassInput<'_>, layout: &Layout) -> Result<()> {
+pub(super) fn rewrite(tree: &mut Tree, input: PassInput<'_>, static_data: &StaticData) -> Result<()> {
     let mut orderer = Orderer {
         tree,
         input,
-        layout,
+        static_data,
         out: Vec::new(),
         in_use: Vec::new(),
         free: FxHashMap::default(),
@@ -78,7 +78,7 @@ enum Pool {
 struct Orderer<'a> {
     tree: &'a mut Tree,
     input: PassInput<'a>,
-    layout: &'a Layout,
+    static_data: &'a StaticData,
     /// The ordered statements of the current block so far.
     out: Vec<StmtId>,
     /// The temporaries that are taken, as a stack.

@@ -29,7 +29,7 @@ use crate::go::tree::{Class, Conversion, Expr, ExprId, ExprKind, Node, Origin, S
 
 /// What the order pass needs to know about static initialization.
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct StaticData {
     /// The dynamic parts of static data. They are listed only for statements with a call, where their order matters.
     pub(super) dynamic_parts: FxHashSet<ExprId>,
     pub(super) copies: Copies,
@@ -38,7 +38,11 @@ pub(super) struct Layout {
 }
 
 /// Goes through the package's initializer, and changes the `backings` of the arrays that are static data.
-pub(super) fn lay_out(tree: &Tree, input: PassInput<'_>, backings: &mut FxHashMap<ExprId, Backings>) -> Result<Layout> {
+pub(super) fn lay_out(
+    tree: &Tree,
+    input: PassInput<'_>,
+    backings: &mut FxHashMap<ExprId, Backings>,
+) -> Result<StaticData> {
     let mut walk = StaticInit {
         tree,
         input,
@@ -47,7 +51,7 @@ pub(super) fn lay_out(tree: &Tree, input: PassInput<'_>, backings: &mut FxHashMa
         dynamic_parts: Vec::new(),
         reads: Vec::new(),
     };
-    let (mut layout, mut has_seen_change) = (Layout::default(), false);
+    let (mut static_data, mut has_seen_change) = (StaticData::default(), false);
     let initializers =
         input.analysis.functions.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer));
     for stmt in initializers.flat_map(|func| &tree[*func].body) {
@@ -57,19 +61,19 @@ pub(super) fn lay_out(tree: &Tree, input: PassInput<'_>, backings: &mut FxHashMa
         walk.value(value, false);
         let (dynamic_parts, reads) = (std::mem::take(&mut walk.dynamic_parts), std::mem::take(&mut walk.reads));
         if tree.any(value, &Expr::was_call) {
-            layout.dynamic_parts.extend(dynamic_parts);
+            static_data.dynamic_parts.extend(dynamic_parts);
             let mut substituted = Vec::new();
             for argument in walk.arguments.values() {
                 tree.walk(*argument, &mut |node| substituted.extend(walk.global_at(node).map(|(_, read)| read)));
             }
-            layout.substituted.insert(*stmt, substituted);
+            static_data.substituted.insert(*stmt, substituted);
         }
         walk.arguments.clear();
         if !has_seen_change {
-            layout.copies.note(tree, *stmt, target, value, reads)?;
+            static_data.copies.note(tree, *stmt, target, value, reads)?;
         }
     }
-    Ok(layout)
+    Ok(static_data)
 }
 
 /// The state of the walk over one statement of the initializer.
