@@ -1,4 +1,4 @@
-//! One block of each kind, inside the process.
+//! Times the rendering of one block of each kind through the library, without starting a process.
 
 use mdbook_slicegrow::{Format, render};
 

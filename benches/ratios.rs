@@ -1,4 +1,5 @@
-//! Whole processes, as ratios within one run: against a build of the book, and against `go run` if `go` is on PATH.
+//! Times whole runs of the plugin's binary. The results are ratios, which depend less on the machine than times do. The
+//! plugin is compared with a full build of the same book, and with `go run` if `go` is on the PATH.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -16,23 +17,23 @@ const BLOCKS_PER_CHAPTER: usize = 10;
 
 fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    books(folder.path())?;
+    time_books(folder.path())?;
     if Command::new("go").arg("version").status().is_err() {
         println!("go is not on PATH, so Go blocks are not compared with it");
         return Ok(());
     }
     let small = include_str!("programs/small.go");
-    let [one, all] = ["", "go=all"].map(|keys| render(folder.path(), keys, small, 200));
+    let [one, all] = ["", "go=all"].map(|keys| seconds_per_block(folder.path(), keys, small, 200));
     println!("A small Go block on every release: {:.1} times one release", all? / one?);
     let heavy = include_str!("programs/sorting.go");
-    let [one, twenty] = [1, 20].map(|copies| render(folder.path(), "", heavy, copies));
+    let [one, twenty] = [1, 20].map(|copies| seconds_per_block(folder.path(), "", heavy, copies));
     println!("20 heavy blocks: {:.1} times as fast as one after another", one? / twenty?);
-    go_block(folder.path(), "A small Go block", small, 1000)?;
-    go_block(folder.path(), "Sorting 100,000 numbers", heavy, 1)?;
-    go_block(folder.path(), "100,000 appends", include_str!("programs/appends.go"), 1)
+    compare_with_go_run(folder.path(), "A small Go block", small, 1000)?;
+    compare_with_go_run(folder.path(), "Sorting 100,000 numbers", heavy, 1)?;
+    compare_with_go_run(folder.path(), "100,000 appends", include_str!("programs/appends.go"), 1)
 }
 
-/// The median, in seconds, after one run that warms the caches.
+/// The median time in seconds of `runs` runs of `work`. An extra run before them warms the caches.
 fn seconds(runs: usize, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
     work()?;
     let timed = |_| {
@@ -44,13 +45,13 @@ fn seconds(runs: usize, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
     Ok(times[runs / 2])
 }
 
-/// Gives the peak memory in bytes.
+/// Runs `command` to its end, and returns its peak memory use in bytes.
 fn run(command: &mut Command, output: impl Into<Stdio>) -> Result<u64> {
     let usage = command.stdout(output).spawn()?.wait4()?;
     if usage.status.success() { Ok(usage.rusage.maxrss) } else { Err(format!("{command:?} failed").into()) }
 }
 
-/// Writes a book, and beside it what mdBook would send the plugin.
+/// Writes a book of growth tables to `root`. It also writes `input.json`, with what mdBook would send to the plugin.
 fn write_book(root: &Path, chapters: usize) -> Result<MDBook> {
     fs::create_dir_all(root.join("src"))?;
     fs::write(root.join("book.toml"), format!("[preprocessor.slicegrow]\ncommand = '\"{PLUGIN}\"'\n"))?;
@@ -60,6 +61,7 @@ fn write_book(root: &Path, chapters: usize) -> Result<MDBook> {
     )?;
     for chapter in 0..chapters {
         let block = |at: usize| {
+            // The element sizes, lengths and capacities vary, so that no two of up to 20,000 blocks are the same.
             let (size, len) = (1 + at % 200, at / 200);
             format!(
                 "## Case {at}\n\nA sentence about the table.\n\n```slicegrow\nelem = \"[{size}]int16\"\nlen = {}\ncap = {}\n```\n\n",
@@ -83,12 +85,14 @@ fn write_book(root: &Path, chapters: usize) -> Result<MDBook> {
     Ok(book)
 }
 
-fn books(folder: &Path) -> Result<()> {
+/// Prints the plugin's time for a book of 2,000 tables, and how its time and memory grow for a book ten times as large.
+fn time_books(folder: &Path) -> Result<()> {
     let [small, large] = ["small", "large"].map(|name| folder.join(name));
     let (book, _) = (write_book(&small, 200)?, write_book(&large, 2000)?);
     let plugin =
         |root: &Path, output: Stdio| run(Command::new(PLUGIN).stdin(File::open(root.join("input.json"))?), output);
-    // A child's peak counts what its parent held when it started, so this comes before the large build.
+    // The peak memory of a child process includes what its parent held when the child started. So it is measured before
+    // this process builds a book.
     let peak = plugin(&large, File::create(large.join("output.json"))?.into())? as f64 / 1e6;
     let returned = fs::metadata(large.join("output.json"))?.len() as f64 / 1e6;
     let (once, tenfold) = (
@@ -109,20 +113,23 @@ fn books(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The seconds for each of `copies` blocks.
-fn render(folder: &Path, keys: &str, program: &str, copies: usize) -> Result<f64> {
+/// Renders a chapter with `copies` blocks of `program`, each with the settings `keys`. Returns the seconds per block.
+fn seconds_per_block(folder: &Path, keys: &str, program: &str, copies: usize) -> Result<f64> {
     fs::write(folder.join("chapter.md"), format!("```go,slicegrow {keys}\n{program}```\n\n").repeat(copies))?;
     Ok(seconds(9, || {
         run(Command::new(PLUGIN).current_dir(folder).args(["render", "chapter.md"]), Stdio::null()).map(drop)
     })? / copies as f64)
 }
 
-/// The plugin starts once for a whole book, so a small block is timed among `copies` of itself. Nothing is cached.
-fn go_block(folder: &Path, name: &str, program: &str, copies: usize) -> Result<()> {
+/// Prints how much faster the plugin runs `program` than `go run` does.
+///
+/// The plugin starts only once for a whole book, so a small block is timed in a chapter with many `copies` of it. The
+/// plugin caches nothing, and runs every copy.
+fn compare_with_go_run(folder: &Path, name: &str, program: &str, copies: usize) -> Result<()> {
     fs::write(folder.join("main.go"), program)?;
     let real =
         seconds(15, || run(Command::new("go").current_dir(folder).args(["run", "main.go"]), Stdio::null()).map(drop))?;
-    let ours = render(folder, "", program, copies)?;
+    let ours = seconds_per_block(folder, "", program, copies)?;
     println!("{name}: {:.3} ms, {:.1} times as fast as a warm go run of {:.0} ms", ours * 1e3, real / ours, real * 1e3);
     Ok(())
 }

@@ -1,5 +1,5 @@
-//! Compares the model with real toolchains on random programs: their output, the arrays that they make, and what the
-//! compiler reports on inlining and escapes.
+//! Compares the model with real toolchains on random programs. It compares each program's output, the arrays that the
+//! program makes, and what the compiler reports about inlining and escapes.
 //!
 //! `cargo run --release --example differential -- --programs 1000 --go GOROOT --go GOROOT`
 
@@ -17,10 +17,12 @@ use mdbook_slicegrow::runtime::{Arch, Target};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Programs that share one file, since linking takes far longer than compiling one. With many more, the function
-/// that gives the package's variables their values grows so large that the compiler inlines less into it.
+/// How many programs share one Go file, since linking takes far longer than compiling one program. With many more, the
+/// function that initializes the package's variables grows so large that the compiler inlines less into it.
 const BATCH: usize = 50;
+/// The line that is printed after each program, so that the output of a shared file can be split up.
 const SEPARATOR: &str = "-- next program --\n";
+/// The command fails if the model refuses this share of the programs on any toolchain.
 const MOST_REFUSED: f64 = 0.03;
 
 #[derive(Parser)]
@@ -28,23 +30,24 @@ struct Options {
     /// How many programs to run on each toolchain
     #[arg(long, default_value_t = 200)]
     programs: u64,
-    /// The seed of the first program. Each later one, on each toolchain, has the next
+    /// The seed of the first program. The seeds count up from there, and go on from one toolchain to the next
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// A GOROOT
+    /// The GOROOT of a toolchain to compare with. It can be given several times
     #[arg(long, required = true)]
     go: Vec<PathBuf>,
-    /// A GOARCH
+    /// The GOARCH to build for
     #[arg(long, default_value = "amd64")]
     arch: String,
-    /// Check the pictures, values and call stacks of each program, in place of the compiler's decisions
+    /// Check the pictures, values and call stacks of each program, instead of the compiler's decisions
     #[arg(long)]
     views: bool,
-    /// Where to save each program that is wrong or refused, with the reason
+    /// The folder in which to save each program that the model gets wrong or refuses, along with the reason
     #[arg(long, default_value = "target/differential")]
     keep: PathBuf,
 }
 
+/// How many programs have had each verdict on one toolchain.
 #[derive(Default)]
 struct Tally {
     exact: u32,
@@ -75,9 +78,9 @@ fn main() -> Result<ExitCode> {
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// A file that runs all of `programs`, and the lines of each.
-fn file(programs: &[(u64, Generated)]) -> (String, Vec<Range<u32>>) {
-    let imports: BTreeSet<_> = programs.iter().flat_map(|program| &program.1.imports).chain(&["fmt"]).collect();
+/// Writes a Go file that runs all of `programs`. Also returns the range of line numbers that each program takes up.
+fn shared_file(programs: &[(u64, Generated)]) -> (String, Vec<Range<u32>>) {
+    let imports: BTreeSet<_> = programs.iter().flat_map(|(_, program)| &program.imports).chain(&["fmt"]).collect();
     let mut text =
         format!("package main\n\nimport ({})\n\n", imports.iter().map(|path| format!("{path:?};")).collect::<String>());
     let (mut line, mut lines) = (text.lines().count() as u32 + 1, Vec::new());
@@ -96,6 +99,8 @@ fn file(programs: &[(u64, Generated)]) -> (String, Vec<Range<u32>>) {
     )
 }
 
+/// Builds and runs `programs` together with real Go, and then judges the model on each of them. Each program comes with
+/// its seed.
 fn compare(
     programs: &[(u64, Generated)],
     oracle: &Oracle,
@@ -103,28 +108,34 @@ fn compare(
     options: &Options,
     tally: &mut Tally,
 ) -> Result<()> {
-    let (whole, places) = file(programs);
-    let ran = oracle.run(&whole, target).and_then(|ran| match ran.0.matches(SEPARATOR).count() == programs.len() {
-        true => Ok(ran),
-        false => Err("a program is missing from the output".to_owned()),
+    let (whole, line_ranges) = shared_file(programs);
+    let ran = oracle.run(&whole, target).and_then(|(output, evidence)| {
+        if output.matches(SEPARATOR).count() == programs.len() {
+            Ok((output, evidence))
+        } else {
+            Err("a program is missing from the output".to_owned())
+        }
     });
     let (output, evidence) = match (ran, programs) {
         (Ok(ran), _) => ran,
-        // Old compilers crash on a few valid programs.
+        // Old compilers crash on a few valid programs. Such a program is saved, but does not count against the model.
         (Err(reason), [(seed, _)]) => {
             eprintln!("{target} gives no answer for program {seed}: {reason}");
             return save(options, "unanswered", target, *seed, &whole, &reason);
         }
+        // The batch is halved until the program that makes it fail is alone.
         (Err(_), _) => {
-            return programs
-                .chunks(programs.len().div_ceil(2))
-                .try_for_each(|half| compare(half, oracle, target, options, tally));
+            for half in programs.chunks(programs.len().div_ceil(2)) {
+                compare(half, oracle, target, options, tally)?;
+            }
+            return Ok(());
         }
     };
-    for ((program, output), lines) in programs.iter().zip(output.split_inclusive(SEPARATOR)).zip(places) {
-        let (source, own) = file(std::slice::from_ref(program));
+    for ((program, output), lines) in programs.iter().zip(output.split_inclusive(SEPARATOR)).zip(line_ranges) {
+        let (source, own) = shared_file(std::slice::from_ref(program));
         match oracle::judge(&source, target, output, &evidence.part(lines, own[0].start), own[0].clone()) {
-            // What shares a file can differ, since the package's variables get their values in one function.
+            // A program can be compiled differently in a shared file, since one function initializes the variables of
+            // all the programs. So it counts as wrong only if it is still wrong when it is built alone.
             Verdict::Wrong(_) if programs.len() > 1 => {
                 compare(std::slice::from_ref(program), oracle, target, options, tally)?
             }
@@ -134,7 +145,8 @@ fn compare(
     Ok(())
 }
 
-/// Each program is built on its own, since the stacks of its calls start at `main`.
+/// Checks the views of `programs` against real Go. Each program is built on its own, because the call stacks in the
+/// views must start at `main`.
 fn compare_views(
     programs: &[(u64, Generated)],
     oracle: &Oracle,
@@ -149,6 +161,7 @@ fn compare_views(
     Ok(())
 }
 
+/// Adds a program's verdict to `tally`, and saves the program unless the model was exact.
 fn count(
     verdict: Verdict,
     source: &str,
@@ -171,6 +184,7 @@ fn count(
     Ok(())
 }
 
+/// Saves a program and the reason for its verdict, in files such as `wrong-1.25-amd64-7.go` and `.txt`.
 fn save(options: &Options, verdict: &str, target: Target, seed: u64, source: &str, reason: &str) -> Result<()> {
     let path = options.keep.join(format!("{verdict}-{}-{}-{seed}", target.release(), target.arch()));
     std::fs::write(format!("{}.go", path.display()), source)?;

@@ -5,17 +5,19 @@ use std::path::Path;
 
 use crate::{Result, pattern};
 
-/// With no parameter names, and with the package before each of its own types.
+/// The signature of a function or method. Types are Go source, and a type that the package declares is written with the
+/// package's name, as in `*bytes.Buffer`. The names of the parameters are not kept.
 #[derive(Clone)]
 pub(crate) struct Signature {
     pub(crate) receiver: Option<String>,
     pub(crate) name: String,
-    /// Each with its constraint.
+    /// The name and the constraint of each type parameter.
     pub(crate) type_parameters: Vec<(String, String)>,
     pub(crate) params: Vec<String>,
     pub(crate) results: Vec<String>,
 }
 
+/// The import path of the package with this name, such as `unicode/utf8` for `utf8`.
 pub(crate) fn import_path(package: &str) -> &str {
     match package {
         "utf8" => "unicode/utf8",
@@ -27,13 +29,16 @@ pub(crate) fn import_path(package: &str) -> &str {
     }
 }
 
-/// The items in the brackets that `text` starts with, and what follows those.
+/// Splits `text`, which starts with a bracket, into the comma-separated items inside the bracket and the text after it.
+/// For `(a int, b []T) error`, those are `a int` and `b []T`, and ` error`.
 fn bracketed(text: &str) -> (Vec<&str>, &str) {
     let (mut depth, mut start, mut items) = (0, 1, Vec::new());
     for (at, c) in text.char_indices() {
         depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
         if depth == 0 || depth == 1 && c == ',' {
-            items.extend((start < at).then(|| text[start..at].trim()));
+            if start < at {
+                items.push(text[start..at].trim());
+            }
             start = at + 1;
         }
         if depth == 0 {
@@ -43,7 +48,8 @@ fn bracketed(text: &str) -> (Vec<&str>, &str) {
     (items, &text[start..])
 }
 
-/// Each name with its type, where `a, b int` gives both that type. Names may be missing altogether.
+/// Gives the name and the type of each item of a parameter list. In `a, b int`, both names get the type `int`. In a
+/// list without names, such as `int, error`, the names are empty.
 fn typed(items: &[&str]) -> Vec<(String, String)> {
     let split = |item: &str| {
         item.split_once(' ')
@@ -57,6 +63,7 @@ fn typed(items: &[&str]) -> Vec<(String, String)> {
 }
 
 impl Signature {
+    /// Parses the first line of a declaration in `package`, without the keyword `func`.
     fn parse(package: &str, line: &str) -> Self {
         let (receiver, rest) = if line.starts_with('(') { bracketed(line) } else { (Vec::new(), line) };
         let (name, rest) = rest.trim_start().split_at(rest.trim_start().find(['(', '[']).unwrap_or(0));
@@ -68,6 +75,7 @@ impl Signature {
         } else {
             Vec::from_iter(Some(rest).filter(|rest| !rest.is_empty()))
         };
+        // An exported name with no package before it belongs to this package, unless it is a type parameter.
         let own = pattern(r"(^|[^\w.]|\.\.\.)([A-Z]\w*)");
         let qualified = |ty: &str| {
             let is_parameter = |name: &str| typed(&generic).iter().any(|parameter| parameter.0 == name);
@@ -92,7 +100,7 @@ impl Signature {
         }
     }
 
-    /// As `declarations.txt` has it.
+    /// The signature as a Go declaration, in the form that `declarations.txt` has.
     pub(crate) fn declaration(&self) -> String {
         let receiver = self.receiver.as_ref().map(|ty| format!("({ty}) ")).unwrap_or_default();
         let generic =
@@ -103,7 +111,8 @@ impl Signature {
     }
 }
 
-/// Of those of `paths` that the toolchain has.
+/// Reads the signatures of the functions in `paths`, such as `bytes.Buffer.Len`, from the toolchain at `root`. A
+/// function that this toolchain does not have is left out.
 pub(crate) fn read<'p>(root: &Path, paths: &[&'p str]) -> Result<Vec<(&'p str, Signature)>> {
     let (mut packages, mut found) = (HashMap::new(), Vec::new());
     for path in paths {

@@ -1,5 +1,16 @@
-//! Asks real toolchains for each library function's signature and first release, what it costs to call, and where its
-//! arguments go. Takes the GOROOTs as arguments, and writes `declarations.txt` and `facts.txt` in `src/go/library`.
+//! Records what real toolchains say about each library function that the model has: its signature, its first release,
+//! what a call costs the inliner, and where its arguments escape to.
+//!
+//! The command takes the GOROOTs as its arguments, and `scripts/record` runs it. It writes `declarations.txt` and
+//! `facts.txt` in `src/go/library`, where `facts.rs` describes the format of the facts.
+//!
+//! The signatures are read from Go's source. For the rest, each toolchain compiles small functions that call the
+//! library, called *probes*, and its `-m` diagnostics are read. The probes for `strings.Repeat` are:
+//!
+//! ```go
+//! func returning0(a0 string, a1 int) (string) { return strings.Repeat(a0, a1) }
+//! func dropping0(a0 string, a1 int) { strings.Repeat(a0, a1) }
+//! ```
 
 mod declarations;
 
@@ -16,80 +27,126 @@ use self::declarations::{Signature, import_path};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const ARCHES: [&str; 5] = ["amd64", "arm64", "386", "arm", "wasm"];
+/// The minor number of the first release that can build for WebAssembly.
 const FIRST_WITH_WASM: u8 = 11;
+/// The minor number of the first release whose compiler can report which parameters a function writes through or calls.
 const FIRST_TO_REPORT_WRITES: u8 = 22;
-/// Each kind of element, with a type of that kind which meets every constraint.
+/// A generic function is probed once for elements without pointers and once for elements with them. Each entry has the
+/// word for that kind in `facts.txt`, and a type argument of that kind that meets every constraint.
 const ELEMENTS: [(&str, &str); 2] = [("plain", "int"), ("pointers", "string")];
 
-/// A call of one routine, made by two functions: one returns the results, and one drops them.
+/// Two Go functions that pass their parameters on to one library function.
 struct Probe {
+    /// The library function, such as `bytes.Buffer.Len`.
     path: &'static str,
+    /// The kind of element from [`ELEMENTS`], or `any` if the library function is not generic.
     elements: &'static str,
+    /// How many parameters the two functions have, counting a receiver.
     params: usize,
+    /// The function that returns the call's results, as Go source from the parameter list on.
     returning: String,
+    /// The function that discards the call's results, as Go source from the parameter list on.
     dropping: String,
 }
 
+/// One toolchain and architecture to probe.
+struct Job {
+    root: PathBuf,
+    minor: u8,
+    arch: &'static str,
+    /// The library functions that the toolchain has.
+    signatures: Vec<(&'static str, Signature)>,
+}
+
+/// The facts about one library function on one architecture, by the minor number of the release.
+type FactsByRelease = BTreeMap<u8, String>;
+
+/// All the facts, first by library function and kind of element, and then by architecture.
+type AllFacts = BTreeMap<(&'static str, &'static str), BTreeMap<&'static str, FactsByRelease>>;
+
 fn main() -> Result<()> {
-    let (paths, mut declared, mut questions) = (mdbook_slicegrow::oracle::library_paths(), BTreeMap::new(), Vec::new());
+    let paths = mdbook_slicegrow::oracle::library_paths();
+    let mut declared = BTreeMap::<&str, BTreeMap<u8, Signature>>::new();
+    let mut jobs = Vec::new();
     for root in std::env::args().skip(1).map(PathBuf::from) {
+        // The output is like `go version go1.22.12 linux/amd64`.
         let version = String::from_utf8(go(&root).arg("version").output()?.stdout)?;
         let minor: u8 = version.split(['.', ' ']).nth(3).ok_or("no version")?.parse()?;
         let signatures = declarations::read(&root, &paths)?;
-        signatures.iter().for_each(|(path, signature)| {
-            declared.entry(*path).or_insert_with(BTreeMap::new).extend([(minor, signature.clone())])
-        });
+        for (path, signature) in &signatures {
+            declared.entry(path).or_default().insert(minor, signature.clone());
+        }
         let arches = ARCHES.into_iter().filter(|arch| *arch != "wasm" || minor >= FIRST_WITH_WASM);
-        questions.extend(arches.map(|arch| (root.clone(), minor, arch, signatures.clone())));
+        jobs.extend(arches.map(|arch| Job { root: root.clone(), minor, arch, signatures: signatures.clone() }));
     }
-    let answer = |(root, minor, arch, signatures): &(PathBuf, u8, &'static str, Vec<(&'static str, Signature)>)| {
-        eprintln!("Go 1.{minor} on {arch}");
-        // In one package, the instances of generic functions would tell the compiler more about the others.
-        let all = signatures.iter().flat_map(|(path, signature)| probes(path, signature));
-        let (plain, generic): (Vec<_>, Vec<_>) = all.partition(|probe| probe.elements == "any");
-        let mut answers = Vec::new();
-        for probes in [plain, generic].into_iter().filter(|probes| !probes.is_empty()) {
-            answers.extend(
-                probes
-                    .iter()
-                    .zip(ask(root, *minor, arch, &probes)?)
-                    .map(|(probe, facts)| ((probe.path, probe.elements), *arch, *minor, facts)),
-            );
-        }
-        Ok(answers)
-    };
-    // By routine and kind of element, then by architecture, then by release.
-    let mut found = BTreeMap::<_, BTreeMap<&str, BTreeMap<u8, String>>>::new();
-    for (probe, arch, minor, facts) in
-        questions.par_iter().map(answer).collect::<Result<Vec<_>>>()?.into_iter().flatten()
-    {
-        found.entry(probe).or_default().entry(arch).or_default().insert(minor, facts);
-    }
-    let (mut declarations, mut lines) = (String::new(), String::new());
-    for path in &paths {
-        let by_release = declared.get(path).ok_or(format!("no toolchain has {path}"))?;
-        let ((since, _), (_, newest)) =
-            by_release.first_key_value().zip(by_release.last_key_value()).ok_or("it has one")?;
-        writeln!(declarations, "{path} {since} {}", newest.declaration())?;
-    }
-    for ((path, elements), by_arch) in found {
-        let mut spans = BTreeMap::<_, Vec<&str>>::new();
-        for (arch, by_release) in &by_arch {
-            let releases: Vec<_> = by_release.iter().collect();
-            for run in releases.chunk_by(|a, b| a.1 == b.1) {
-                spans.entry((*run[0].0, *run[run.len() - 1].0, run[0].1)).or_default().push(arch);
-            }
-        }
-        for ((first, last, facts), arches) in spans {
-            let arches = if arches.len() == ARCHES.len() { "all".to_owned() } else { arches.join(",") };
-            writeln!(lines, "{path} {elements} {arches} {first}-{last}{facts}")?;
+    let answers = jobs.par_iter().map(Job::run).collect::<Result<Vec<_>>>()?;
+    let mut found = AllFacts::new();
+    for (job, answers) in jobs.iter().zip(answers) {
+        for (probe, facts) in answers {
+            found
+                .entry((probe.path, probe.elements))
+                .or_default()
+                .entry(job.arch)
+                .or_default()
+                .insert(job.minor, facts);
         }
     }
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/go/library");
-    std::fs::write(folder.join("declarations.txt"), declarations)?;
-    Ok(std::fs::write(folder.join("facts.txt"), lines)?)
+    std::fs::write(folder.join("declarations.txt"), declarations_text(&paths, &declared)?)?;
+    Ok(std::fs::write(folder.join("facts.txt"), facts_text(found)?)?)
 }
 
+impl Job {
+    /// Compiles the probes of every library function, and returns each probe with its facts.
+    fn run(&self) -> Result<Vec<(Probe, String)>> {
+        eprintln!("Go 1.{} on {}", self.minor, self.arch);
+        // Generic functions are probed in a package of their own. Their instances would give the compiler extra
+        // knowledge about the other functions.
+        let all = self.signatures.iter().flat_map(|(path, signature)| probes(path, signature));
+        let (plain, generic): (Vec<_>, Vec<_>) = all.partition(|probe| probe.elements == "any");
+        let mut answers = Vec::new();
+        for probes in [plain, generic].into_iter().filter(|probes| !probes.is_empty()) {
+            let facts = compile_probes(&self.root, self.minor, self.arch, &probes)?;
+            answers.extend(probes.into_iter().zip(facts));
+        }
+        Ok(answers)
+    }
+}
+
+/// The text of `declarations.txt`. Each line has a function's path, its first release and its newest signature.
+fn declarations_text(paths: &[&str], declared: &BTreeMap<&str, BTreeMap<u8, Signature>>) -> Result<String> {
+    let mut text = String::new();
+    for path in paths {
+        let by_release = declared.get(path).ok_or(format!("no toolchain has {path}"))?;
+        let ((since, _), (_, newest)) =
+            by_release.first_key_value().zip(by_release.last_key_value()).ok_or("it has one")?;
+        writeln!(text, "{path} {since} {}", newest.declaration())?;
+    }
+    Ok(text)
+}
+
+/// The text of `facts.txt`. Consecutive releases with the same facts share a line, and so do architectures that agree
+/// on such a range of releases.
+fn facts_text(found: AllFacts) -> Result<String> {
+    let mut text = String::new();
+    for ((path, elements), by_arch) in found {
+        let mut arches_by_range = BTreeMap::<_, Vec<&str>>::new();
+        for (arch, by_release) in &by_arch {
+            let releases: Vec<_> = by_release.iter().collect();
+            for run in releases.chunk_by(|(_, earlier), (_, later)| earlier == later) {
+                let ((first, facts), (last, _)) = (run[0], run[run.len() - 1]);
+                arches_by_range.entry((*first, *last, facts)).or_default().push(arch);
+            }
+        }
+        for ((first, last, facts), arches) in arches_by_range {
+            let arches = if arches.len() == ARCHES.len() { "all".to_owned() } else { arches.join(",") };
+            writeln!(text, "{path} {elements} {arches} {first}-{last}{facts}")?;
+        }
+    }
+    Ok(text)
+}
+
+/// The `go` command of the toolchain at `root`, with the settings that could change its answers fixed.
 fn go(root: &Path) -> Command {
     let mut command = Command::new(root.join("bin/go"));
     command.env("GOROOT", root).envs([("CGO_ENABLED", "0"), ("GOTOOLCHAIN", "local"), ("GO111MODULE", "auto")]);
@@ -97,6 +154,7 @@ fn go(root: &Path) -> Command {
     command
 }
 
+/// The probes for one library function: one for each of [`ELEMENTS`] if it is generic, and otherwise just one.
 fn probes(path: &'static str, signature: &Signature) -> Vec<Probe> {
     let kinds = if signature.type_parameters.is_empty() { &[("any", "")] } else { &ELEMENTS[..] };
     let probe = |(elements, element): &(&'static str, &str)| {
@@ -105,6 +163,7 @@ fn probes(path: &'static str, signature: &Signature) -> Vec<Probe> {
             Some(_) => (name.clone(), format!("[]{element}")),
             None => (name.clone(), (*element).to_owned()),
         };
+        // Besides the type parameters, `any` is replaced too, since releases before Go 1.18 don't know that name.
         let arguments =
             || signature.type_parameters.iter().map(argument).chain([("any".to_owned(), "interface{}".to_owned())]);
         let spelt = |text: String| {
@@ -137,8 +196,8 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the patterns are fixed")
 }
 
-/// The facts of each probe.
-fn ask(root: &Path, minor: u8, arch: &str, probes: &[Probe]) -> Result<Vec<String>> {
+/// Compiles `probes` as one package, and returns the facts that the compiler reports for each of them.
+fn compile_probes(root: &Path, minor: u8, arch: &str, probes: &[Probe]) -> Result<Vec<String>> {
     let qualifier = pattern(r"\b([a-z][a-z8]+)\.[A-Z]");
     let mut packages: Vec<_> = probes
         .iter()
@@ -164,20 +223,22 @@ fn ask(root: &Path, minor: u8, arch: &str, probes: &[Probe]) -> Result<Vec<Strin
     if !built.status.success() {
         return Err(log.into());
     }
+    // The diagnostics are grouped by line number. Line 1 has the imports, and from line 2 on each probe has two lines.
     let mut lines = vec![String::new(); 2 * probes.len() + 2];
     for found in pattern(r"(?m)^\S*probes\.go:(\d+)(?::\d+)?: (\S.*)$").captures_iter(&log) {
         writeln!(lines[found[1].parse::<usize>()?], "{}", &found[2])?;
     }
-    let reader = Reader::new();
+    let reader = DiagnosticReader::new();
     probes.iter().zip(lines[2..].chunks(2)).map(|(probe, said)| reader.facts(probe, &said[0], &said[1])).collect()
 }
 
-struct Reader {
+/// The patterns that find costs and leaks in the compiler's `-m` diagnostics.
+struct DiagnosticReader {
     cost: Regex,
     leak: Regex,
 }
 
-impl Reader {
+impl DiagnosticReader {
     fn new() -> Self {
         let leak = [
             r"leaking param: a(?<whole>\d+)$",
@@ -192,21 +253,27 @@ impl Reader {
         }
     }
 
+    /// Turns the diagnostics about a probe's two functions into the words of a line in `facts.txt`.
     fn facts(&self, probe: &Probe, returning: &str, dropping: &str) -> Result<String> {
         let mut facts = String::new();
         if dropping.contains("inlining call to") {
             facts += " inlined";
         }
         if let Some(cost) = self.cost.captures(dropping) {
+            // Each argument is one name that costs 1, which is not a part of the library function's cost.
             write!(facts, " cost={}", cost[1].parse::<usize>()? - probe.params)?;
         }
+        // A parameter may escape only when the results are returned. It is then stored in an object that a result
+        // points to, which `facts.txt` calls `held`.
         let always = self.leaks(dropping, probe)?;
         for ((param, to), derefs) in self.leaks(returning, probe)? {
             match always.get(&(param, to.clone())) {
                 Some(own) if *own == derefs => write!(facts, " {param}>{to}:{derefs}")?,
                 own if to == "heap" => {
                     write!(facts, " {param}>held:{derefs}")?;
-                    own.into_iter().try_for_each(|own| write!(facts, " {param}>heap:{own}"))?;
+                    if let Some(own) = own {
+                        write!(facts, " {param}>heap:{own}")?;
+                    }
                 }
                 _ => write!(facts, " {param}>{to}:{derefs}")?,
             }
@@ -214,6 +281,8 @@ impl Reader {
         Ok(facts)
     }
 
+    /// Reads the leaks in the diagnostics `said` about one function. The result maps a parameter's number and a
+    /// destination, such as `heap` or `result0`, to the number of dereferences on the way there.
     fn leaks(&self, said: &str, probe: &Probe) -> Result<BTreeMap<(usize, String), u32>> {
         let (mut leaks, mut depths) = (BTreeMap::new(), BTreeMap::new());
         for found in self.leak.captures_iter(said) {
@@ -224,7 +293,8 @@ impl Reader {
                 let derefs = number("content").map_or(0, |_| depths.get(&param).copied().unwrap_or(1));
                 leaks.insert((param, "heap".to_owned()), derefs as u32);
             } else if let Some(param) = number("returned") {
-                // Older releases number the results after the parameters.
+                // Older releases number the results after the parameters, so that `~r2` is the first result of `func(a,
+                // b)`.
                 let named: usize = found["result"].trim_start_matches(['~', 'r']).parse()?;
                 let result = if named >= probe.params { named - probe.params } else { named };
                 leaks.insert((param, format!("result{result}")), number("level").unwrap_or(0) as u32);

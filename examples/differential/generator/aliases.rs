@@ -1,17 +1,18 @@
-//! Statements in which an array is written or kept by something other than its slice's variable: a method that the
-//! library calls, a closure, a deferred call, a pointer to an element or a slice without capacity. The pictures have
-//! to follow all of those.
+//! Statements in which an array is written to, or kept alive, by something other than its slice's variable. That may be
+//! a method that the library calls, a closure, a deferred call, a channel, a pointer to an element or a slice with no
+//! capacity. These statements test that the memory view follows every such alias.
 
 use super::Generator;
-use super::random::when;
+use super::random::weight_if;
 use super::types::INT;
 
 impl Generator {
+    /// Declares an `[]int`, uses it through one kind of alias, and then assigns it to a new variable in scope.
     pub(super) fn aliasing_statements(&mut self) -> Option<String> {
         let elements = self.several(&[1, 1, 2, 3, 4], |g| g.rng.u32(..50).to_string()).join(", ");
         let (s, other, more) = (self.local_name("by"), self.local_name("by"), self.rng.u32(50..99));
         let grow = format!("{s} = append({s}, {more})");
-        let may_defer = self.frame.loops.is_empty();
+        let may_defer = self.current.loops.is_empty();
         let steps = self.one_of(&[
             (3, &|g| {
                 let (order, receiver) = (g.package_name("Order"), g.pick(&["", "*"]));
@@ -24,19 +25,27 @@ impl Generator {
                 Some(format!("{other} := {order}({s})\nsort.Sort({address}{other})"))
             }),
             (2, &|_| {
-                Some(format!("sort.Slice({s}, func(i, j int) bool {{\n{other} := {s}[i:]\nreturn {other}[0] > {s}[j]\n}})"))
+                Some(format!(
+                    "sort.Slice({s}, func(i, j int) bool {{\n\
+                     {other} := {s}[i:]\nreturn {other}[0] > {s}[j]\n}})"
+                ))
             }),
-            (when(self.minor >= 21, 3), &|_| {
+            (weight_if(self.minor >= 21, 3), &|_| {
                 let sum = "func(old []int, n int) int {\nreturn old[0] + n\n}";
-                Some(format!("{other} := func() int {{\n{grow}\nreturn 1\n}}\n{other}n := {sum}({s}[:1], {other}())\n{s}[0] = {other}n"))
+                Some(format!(
+                    "{other} := func() int {{\n{grow}\nreturn 1\n}}\n\
+                     {other}n := {sum}({s}[:1], {other}())\n{s}[0] = {other}n"
+                ))
             }),
             (3, &|_| Some(format!("{other} := &{s}[0]\n{grow}\n*{other} = {more}\n{s}[1] = *{other}"))),
             (2, &|_| Some(format!("{other} := {s}[:0:0]\n{grow}\n{s} = append({other}, {s}...)"))),
-            (2, &|_| Some(format!("{other} := make(chan []int, 1)\n{other} <- {s}\n{grow}\n{s}[0] = (<-{other})[0] + 1"))),
+            (2, &|_| {
+                Some(format!("{other} := make(chan []int, 1)\n{other} <- {s}\n{grow}\n{s}[0] = (<-{other})[0] + 1"))
+            }),
             (2, &|_| Some(format!("if copy({s}, []int{{{more}}}) > 1 {{\n{s} = nil\n}}"))),
             (2, &|_| Some(format!("for {other} := 0; {other} < 3; {grow} {{\n{other}++\n{s}[0]++\n}}"))),
-            (when(may_defer, 2), &|_| Some(format!("defer sort.Ints({s})"))),
-            (when(may_defer, 2), &|_| {
+            (weight_if(may_defer, 2), &|_| Some(format!("defer sort.Ints({s})"))),
+            (weight_if(may_defer, 2), &|_| {
                 Some(format!("defer func({other} []int) {{\n{other}[0] = {more}\n}}({s})\n{grow}"))
             }),
         ]);

@@ -1,8 +1,8 @@
 //! Calls of the standard library.
 //!
-//! Each is a pattern whose holes are filled with random operands:
+//! Each call is a pattern in [`CALLS`], whose placeholders are replaced by random operands:
 //!
-//! | Hole | Operand |
+//! | Placeholder | Operand |
 //! |---|---|
 //! | `$0` `$1` `$2` | a slice with at least that many elements |
 //! | `$+` `$e` `$t` | a slice to add to another, an element, and the slice's type |
@@ -11,26 +11,27 @@
 //! | `$i` `$n` `$v` | an `int`, a small count, and something to format |
 
 use super::Generator;
-use super::places::Place;
-use super::random::when;
+use super::access_paths::AccessPath;
+use super::random::weight_if;
 use super::text::{list, primary};
 use super::types::{BYTE, INT, Signature, Type};
 
-/// Which element types a function takes.
+/// The slices that a library function takes. `Comparable` and `Ordered` restrict the type of the elements.
 #[derive(Clone, Copy)]
 enum Takes {
     Any,
     Comparable,
     Ordered,
-    /// Only a slice of this type.
+    /// The function takes only the slice type that is spelt this way.
     Only(&'static str),
     NoSlice,
 }
 
+/// The results of a library function.
 #[derive(Clone, Copy, PartialEq)]
 enum Gives {
     Nothing,
-    /// A slice of the type that it takes.
+    /// The result is a slice of the same type as the argument.
     Slice,
     Element,
     Int,
@@ -45,7 +46,8 @@ enum Gives {
 
 use Takes::{Any, Comparable, NoSlice, Only, Ordered};
 
-/// The first release, the operands, the result and the call. A `!` marks one that can double a length.
+/// The library calls. Each row has the minor number of the first release to use the call in, the slices that it takes,
+/// its results and its pattern. A pattern starts with `!` if the call can double a length, which costs more fuel.
 const CALLS: &[(u8, Takes, Gives, &str)] = &[
     (21, Any, Gives::Slice, "slices.Clone($0)"),
     (21, Any, Gives::Slice, "slices.Grow($0, $n)"),
@@ -182,6 +184,7 @@ impl Takes {
 }
 
 impl Gives {
+    /// The result types of a call on a slice of type `slice`.
     fn types(self, slice: &Type) -> Vec<Type> {
         match self {
             Gives::Nothing => Vec::new(),
@@ -199,7 +202,8 @@ impl Gives {
     }
 }
 
-/// An ordered expression by which to sort values of this type.
+/// An expression by which to sort `operand`, whose type is `ty`. It is the operand itself if that can be compared with
+/// `<`, and otherwise a length, an element or a field.
 fn sort_key(operand: &str, ty: &Type) -> Option<String> {
     match ty.underlying() {
         _ if ty.is_ordered() => Some(operand.to_owned()),
@@ -213,6 +217,7 @@ fn sort_key(operand: &str, ty: &Type) -> Option<String> {
 }
 
 impl Generator {
+    /// A library call whose one result has the type `ty`.
     pub(super) fn library_value(&mut self, ty: &Type) -> Option<String> {
         let slice = if ty.is_slice() { ty.clone() } else { self.slice_type_in_scope() };
         Some(self.library_call(&slice, &|results| results == std::slice::from_ref(ty))?.0)
@@ -222,20 +227,22 @@ impl Generator {
         let slice = self.slice_type_in_scope();
         self.first_of(&[
             (8, &|g| {
-                let (call, results) = g.library_call(&slice, &|results| !results.iter().any(Type::needs_value))?;
+                let (call, results) = g.library_call(&slice, &|results| !results.iter().any(Type::must_not_be_nil))?;
                 Some(g.bind_results(&call, &results))
             }),
             (4, &|g| Some(g.library_call(&slice, &<[Type]>::is_empty)?.0 + "\n")),
-            (when(self.has_room(), 2), &Self::sort_by_index),
-            (when(self.minor >= 10, 2), &|g| Some(g.builder_statements())),
-            (3, &Self::passage),
+            (weight_if(self.may_open_block(), 2), &Self::sort_by_index),
+            (weight_if(self.minor >= 10, 2), &|g| Some(g.builder_statements())),
+            (3, &Self::round_trip),
         ])
     }
 
     fn slice_type_in_scope(&mut self) -> Type {
-        self.place(|place| place.ty.is_slice()).map_or_else(|| self.slice_type(), |place| place.ty)
+        self.readable_path(|path| path.ty.is_slice()).map_or_else(|| self.slice_type(), |path| path.ty)
     }
 
+    /// A call from [`CALLS`] that can work on the type `slice` and whose result types `fits` accepts. Also returns
+    /// those types.
     fn library_call(&mut self, slice: &Type, fits: &dyn Fn(&[Type]) -> bool) -> Option<(String, Vec<Type>)> {
         let (minor, needs_slice) = (self.minor, self.chance(40));
         let (_, _, gives, pattern) = self.pick_where(CALLS.to_vec(), |(since, takes, gives, _)| {
@@ -249,16 +256,17 @@ impl Generator {
         let mut pieces = pattern.trim_start_matches('!').split('$');
         let mut call = pieces.next()?.to_owned();
         for piece in pieces {
-            let (hole, rest) = piece.split_at(1);
-            call += &(self.deeper(|g| g.library_operand(hole, slice))? + rest);
+            let (placeholder, rest) = piece.split_at(1);
+            call += &(self.deeper(|g| g.library_operand(placeholder, slice))? + rest);
         }
         Some((call, gives.types(slice)))
     }
 
-    fn library_operand(&mut self, hole: &str, slice: &Type) -> Option<String> {
+    /// An operand for the placeholder with this letter; see the table at the top of this file.
+    fn library_operand(&mut self, placeholder: &str, slice: &Type) -> Option<String> {
         let element = slice.element()?;
-        Some(match hole {
-            "0" | "1" | "2" => self.slice_value(slice, hole.parse().ok()?),
+        Some(match placeholder {
+            "0" | "1" | "2" => self.slice_value(slice, placeholder.parse().ok()?),
             "t" => slice.to_string(),
             "+" => self.addend(slice),
             "e" => self.value(&element),
@@ -269,27 +277,31 @@ impl Generator {
             "k" => self.pick(&["\"a\"", "\",\"", "\" \"", "\"Go\""]).to_owned(),
             "i" => primary(&self.value(&INT)),
             "n" => self.value(&Type::Count),
-            "v" => self.first_of(&[(3, &Self::formatted_place), (1, &|g| Some(g.value(&INT)))])?,
-            _ => unreachable!("no such hole: {hole}"),
+            "v" => self.first_of(&[(3, &Self::formatted_path), (1, &|g| Some(g.value(&INT)))])?,
+            _ => unreachable!("no such placeholder: {placeholder}"),
         })
     }
 
-    fn formatted_place(&mut self) -> Option<String> {
-        let place = self.place(|place| !place.ty.needs_value())?;
-        self.afford_formatting(&place.ty)?;
-        self.afford_doubling().map(|()| place.text)
+    /// A variable, or a part of one, for `fmt` to format. The text may be long, so it is paid for as a doubling.
+    fn formatted_path(&mut self) -> Option<String> {
+        let path = self.readable_path(|path| !path.ty.must_not_be_nil())?;
+        self.afford_formatting(&path.ty)?;
+        self.afford_doubling().map(|()| path.text)
     }
 
+    /// A function value that takes `parameters` and returns a `bool`.
     fn predicate(&mut self, parameters: Vec<Type>) -> Option<String> {
-        // Elements may be nil, which a parameter never is.
-        if !self.has_room() || parameters.iter().any(Type::needs_value) {
+        // The library passes elements to the predicate. Elements may be nil, but function bodies assume that no
+        // parameter is.
+        if !self.may_open_block() || parameters.iter().any(Type::must_not_be_nil) {
             return None;
         }
         self.afford_doubling()?;
         Some(self.value(&Signature { parameters, variadic: false, results: vec![Type::Bool], fuel: 2 }.into()))
     }
 
-    /// It is consistent and has no effects, since otherwise the result depends on the sorting algorithm.
+    /// A comparison function for sorting. It is consistent and has no effects, since the result would otherwise depend
+    /// on the sorting algorithm.
     fn comparator(&mut self, element: &Type) -> Option<String> {
         if element.is_ordered() && self.chance(25) {
             return Some(format!("cmp.Compare[{element}]"));
@@ -300,14 +312,15 @@ impl Generator {
         Some(format!("func(a, b {element}) int {{\nreturn cmp.Compare({})\n}}", list(keys)))
     }
 
+    /// A statement with `sort.Slice`, `sort.SliceStable` or `sort.Search`, whose callbacks take indexes.
     fn sort_by_index(&mut self) -> Option<String> {
-        let slice = self.place(|place| place.ty.is_slice())?;
+        let slice = self.readable_path(|path| path.ty.is_slice())?;
         let (name, element) = (&slice.text, slice.ty.element()?);
         let key = |index| sort_key(&format!("{}[{index}]", primary(name)), &element);
         let (left, right) = (key("a")?, key("b")?);
         self.count_lines(2);
         if element.is_ordered() && self.chance(30) {
-            let bound = self.literal(&element);
+            let bound = self.fresh_value(&element);
             let search = format!("sort.Search(len({name}), func(a int) bool {{\nreturn {left} >= {bound}\n}})");
             return Some(self.bind_results(&search, &[INT]));
         }
@@ -315,13 +328,14 @@ impl Generator {
         Some(format!("sort.{sort}({name}, func(a, b int) bool {{\nreturn {left} < {right}\n}})\n"))
     }
 
+    /// A call of a method of a `strings.Builder`, which is declared first if none is in scope.
     fn builder_statements(&mut self) -> String {
-        let (name, declaration) = match self.place(|place| place.ty == Type::Builder) {
+        let (name, declaration) = match self.readable_path(|path| path.ty == Type::Builder) {
             Some(builder) => (builder.text, String::new()),
             None => {
                 let name = self.local_name("v");
-                self.frame.scope.push(Place::local(&name, &Type::Builder).read_only());
-                self.frame.scope.push(Place::given(&format!("{name}.String()"), &Type::String).read_only());
+                self.current.scope.push(AccessPath::local(&name, &Type::Builder).read_only());
+                self.current.scope.push(AccessPath::new(&format!("{name}.String()"), &Type::String).read_only());
                 self.count_lines(1);
                 (name.clone(), format!("var {name} strings.Builder\n"))
             }

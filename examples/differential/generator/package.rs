@@ -3,40 +3,41 @@
 use std::rc::Rc;
 
 use super::Generator;
-use super::places::Place;
-use super::random::when;
-use super::types::{Bound, Definition, Field, INT, Type};
+use super::access_paths::AccessPath;
+use super::random::weight_if;
+use super::types::{Constraint, Definition, Field, INT, Type};
 
 impl Generator {
+    /// Declares the types, variables and interface that exist before the start function is written.
     pub(super) fn declare_package(&mut self) {
-        self.frame.elements = vec![self.basic_element()];
+        self.current.elements = vec![self.basic_element_type()];
         self.several(&[0, 0, 1, 1, 1, 2, 2, 3], Self::declare_type);
         if self.chance(12) {
-            self.stringer = self.pick_where(self.named_types.clone(), |ty| ty.is_plain() && !ty.is_generic());
+            self.stringer = self.pick_where(self.named_types.clone(), |ty| ty.is_plain_data() && !ty.is_generic());
         }
-        self.initialising = true;
-        self.several(&[0, 0, 0, 0, 0, 1, 1, 2], Self::declare_initialised_variable);
-        self.initialising = false;
+        self.in_initializer = true;
+        self.several(&[0, 0, 0, 0, 0, 1, 1, 2], Self::declare_initialized_variable);
+        self.in_initializer = false;
         self.declare_string_method();
         if self.chance(28) && self.declare_interface().is_some() && self.chance(20) {
             self.declare_type();
         }
         if self.chance(40) {
-            let element = self.further_element();
-            if !self.frame.elements.contains(&element) {
-                self.frame.elements.push(element);
+            let element = self.second_element_type();
+            if !self.current.elements.contains(&element) {
+                self.current.elements.push(element);
             }
         }
     }
 
     fn declare_type(&mut self) {
-        let parameter = (self.minor >= 18 && self.chance(25)).then(|| self.type_parameter(Bound::Any));
+        let parameter = (self.minor >= 18 && self.chance(25)).then(|| self.type_parameter(Constraint::Any));
         let element = parameter.clone().unwrap_or_else(|| self.element_type());
         let underlying = self.one_of(&[
             (8, &|g| Some(g.container_struct(&element))),
             (4, &|_| Some(element.slice())),
-            (when(parameter.is_none(), 2), &|g| Some(g.scalar_struct())),
-            (when(parameter.is_none(), 1), &|g| Some(g.pick(&[INT, Type::String]))),
+            (weight_if(parameter.is_none(), 2), &|g| Some(g.scalar_struct())),
+            (weight_if(parameter.is_none(), 1), &|g| Some(g.pick(&[INT, Type::String]))),
         ]);
         let name = self.package_name("T");
         let parameters = Self::type_parameter_list(parameter.as_slice());
@@ -50,6 +51,7 @@ impl Generator {
         Field { name: self.local_name("x"), ty, embedded: false }
     }
 
+    /// A struct of numbers, booleans and strings.
     fn scalar_struct(&mut self) -> Type {
         Type::Struct(self.several(&[1, 2, 2, 3, 5], |g| {
             let ty = g.pick(&[INT, INT, Type::Integer("int16"), Type::Bool, Type::String]);
@@ -57,7 +59,8 @@ impl Generator {
         }))
     }
 
-    /// The compiler keeps a struct of up to four words in registers, so sizes vary around that.
+    /// A struct with a slice of `element` or an embedded type, and up to three more fields. The compiler keeps a struct
+    /// of up to four words in registers, so the sizes lie on both sides of that.
     fn container_struct(&mut self, element: &Type) -> Type {
         let mut fields = self.several(&[0, 0, 1, 1, 2, 3], |g| {
             let ty = g.one_of(&[
@@ -83,25 +86,27 @@ impl Generator {
         Type::Struct(fields)
     }
 
-    /// The initialiser can name only earlier variables, as can the functions that it calls, so there is no cycle.
-    fn declare_initialised_variable(&mut self) {
+    /// Declares a package variable with an initializer. The initializer and the functions that it calls can name only
+    /// earlier variables, so there is never an initialization cycle.
+    fn declare_initialized_variable(&mut self) {
         let (name, ty) = (self.package_name("g"), self.any_type());
         let value = self.one_of(&[(1, &|g| g.call_for(&ty)), (1, &|g| Some(g.value(&ty)))]);
         self.declare(&format!("var {name} = {value}"));
-        self.package_variables.push(Place::given(&name, &ty));
+        self.package_variables.push(AccessPath::new(&name, &ty));
     }
 
-    /// A package variable of this type, declared now if there is none.
+    /// The name of a package variable of type `ty`, which is declared now if there is none. Returns `None` for a type
+    /// that such a variable can't have, as when its zero value is unsafe to use.
     pub(super) fn package_variable(&mut self, ty: &Type) -> Option<String> {
         if let Some(variable) = self.package_variables.iter().find(|variable| variable.ty == *ty) {
             return Some(variable.text.clone());
         }
-        if ty.is_generic() || ty.needs_value() || matches!(ty, Type::Count | Type::Builder) {
+        if ty.is_generic() || ty.must_not_be_nil() || matches!(ty, Type::Count | Type::Builder) {
             return None;
         }
         let name = self.package_name("g");
         self.declare(&format!("var {name} {ty}"));
-        self.package_variables.push(Place::given(&name, ty));
+        self.package_variables.push(AccessPath::new(&name, ty));
         Some(name)
     }
 }

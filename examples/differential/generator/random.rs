@@ -2,19 +2,22 @@
 
 use super::Generator;
 
-/// A weight, and a way to write something, which gives `None` where it doesn't apply.
+/// One alternative of a random choice: its weight, and a function that writes the construct. The function returns
+/// `None` if the construct is not possible at this point.
 pub(super) type Production<'a, T> = (u32, &'a dyn Fn(&mut Generator) -> Option<T>);
 
-/// A weight that holds only under a condition.
-pub(super) fn when(condition: bool, weight: u32) -> u32 {
+/// Gives `weight` if `condition` holds, and otherwise 0, which rules the production out.
+pub(super) fn weight_if(condition: bool, weight: u32) -> u32 {
     if condition { weight } else { 0 }
 }
 
 impl Generator {
+    /// Returns true `percent` times in 100.
     pub(super) fn chance(&mut self, percent: u32) -> bool {
         self.rng.u32(..100) < percent
     }
 
+    /// A random item of `items`. Repeating an item in the list makes it more likely.
     pub(super) fn pick<T: Clone>(&mut self, items: &[T]) -> T {
         items[self.rng.usize(..items.len())].clone()
     }
@@ -24,23 +27,24 @@ impl Generator {
         self.rng.choice(fitting)
     }
 
-    /// Makes as many items as one of `counts` says.
+    /// Picks a number from `counts`, and calls `item` that many times.
     pub(super) fn several<T>(&mut self, counts: &[usize], mut item: impl FnMut(&mut Self) -> T) -> Vec<T> {
         (0..self.pick(counts)).map(|_| item(self)).collect()
     }
 
-    /// Tries the productions in a random order, by weight, until one applies.
+    /// Tries the productions in a random order until one succeeds. A production with a higher weight tends to be tried
+    /// earlier. The guards and fuel that a failed production has used are restored.
     pub(super) fn first_of<T>(&mut self, productions: &[Production<T>]) -> Option<T> {
         let mut left: Vec<_> = productions.iter().filter(|(weight, _)| *weight > 0).collect();
         while !left.is_empty() {
-            let mut ticket = self.rng.u32(..left.iter().map(|(weight, _)| weight).sum::<u32>());
-            let mut winner = 0;
-            while ticket >= left[winner].0 {
-                ticket -= left[winner].0;
-                winner += 1;
+            let mut remaining = self.rng.u32(..left.iter().map(|(weight, _)| weight).sum::<u32>());
+            let mut chosen = 0;
+            while remaining >= left[chosen].0 {
+                remaining -= left[chosen].0;
+                chosen += 1;
             }
             let before = (self.guards.clone(), self.fuel);
-            match left.swap_remove(winner).1(self) {
+            match left.swap_remove(chosen).1(self) {
                 None => (self.guards, self.fuel) = before,
                 written => return written,
             }
@@ -48,7 +52,7 @@ impl Generator {
         None
     }
 
-    /// As `first_of`, where some production always applies.
+    /// Like [`Self::first_of`], for a list in which at least one production always succeeds.
     pub(super) fn one_of<T>(&mut self, productions: &[Production<T>]) -> T {
         self.first_of(productions).expect("one production always applies")
     }

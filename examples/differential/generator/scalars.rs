@@ -1,13 +1,15 @@
 //! Numbers, strings and conditions.
 //!
-//! Every operation has an operand that isn't constant, since Go rejects a constant that overflows.
+//! Every arithmetic operation has an operand that is not constant, since Go rejects a constant expression that
+//! overflows.
 
 use super::Generator;
-use super::random::when;
+use super::random::weight_if;
 use super::text::primary;
 use super::types::{BYTE, INT, MAX_COUNT, RUNE, Type};
 
-/// The last two are on either side of the 32 elements that a conversion may keep on the stack.
+/// The string constants. A conversion to a slice can keep up to 32 elements on the stack, so the last string but one
+/// just fits and the last does not.
 const STRINGS: [&str; 9] = [
     "",
     "a",
@@ -22,10 +24,12 @@ const STRINGS: [&str; 9] = [
 
 impl Generator {
     pub(super) fn string_constant(&mut self) -> String {
-        let choices = if self.chance(80) { &STRINGS[..7] } else { &STRINGS };
+        let short = &STRINGS[..STRINGS.len() - 2];
+        let choices = if self.chance(80) { short } else { &STRINGS };
         format!("\"{}\"", self.pick(choices))
     }
 
+    /// A constant of type `ty`, with a conversion unless `ty` is the constant's default type.
     pub(super) fn constant(&mut self, ty: &Type) -> String {
         let (text, default_type) = match ty.underlying() {
             Type::Bool => (self.rng.bool().to_string(), Type::Bool),
@@ -43,20 +47,20 @@ impl Generator {
             Type::Bool => Some(self.condition()),
             Type::Count => self.bounded_count(),
             Type::Float if self.chance(30) => self.library_value(ty),
-            Type::Float => Some(format!("float64({}) + {}", self.varying(&INT)?, primary(&self.value(ty)))),
+            Type::Float => Some(format!("float64({}) + {}", self.non_constant(&INT)?, primary(&self.value(ty)))),
             Type::String if *ty == Type::String => self.string_operation(),
             Type::String => Some(format!("{ty}({})", self.value(&Type::String))),
             _ if ty.is_integer() => self.integer_operation(ty),
-            _ => self.extremum(ty),
+            _ => self.min_or_max(ty),
         }
     }
 
-    /// An expression that is not constant.
-    pub(super) fn varying(&mut self, ty: &Type) -> Option<String> {
+    /// An expression of type `ty` that is not a constant.
+    pub(super) fn non_constant(&mut self, ty: &Type) -> Option<String> {
         self.deeper(|g| {
             g.first_of(&[
                 (6, &|g| g.read(ty)),
-                (when(*ty == INT, 6), &Self::length),
+                (weight_if(*ty == INT, 6), &Self::length),
                 (g.call_weight() / 2, &|g| g.call_for(ty)),
             ])
         })
@@ -64,43 +68,45 @@ impl Generator {
 
     fn length(&mut self) -> Option<String> {
         let has_length = |ty: &Type| matches!(ty.underlying(), Type::Slice(_) | Type::String | Type::Map(..));
-        let place = self.place(|place| has_length(&place.ty))?;
-        let measure = if place.ty.is_slice() && self.frame.reads_cap && self.chance(40) { "cap" } else { "len" };
-        Some(format!("{measure}({})", place.text))
+        let path = self.readable_path(|path| has_length(&path.ty))?;
+        let measure = if path.ty.is_slice() && self.current.reads_cap && self.chance(40) { "cap" } else { "len" };
+        Some(format!("{measure}({})", path.text))
     }
 
+    /// A computed [`Type::Count`], such as `(len(s) & 7)`.
     fn bounded_count(&mut self) -> Option<String> {
-        Some(format!("({} & {})", self.varying(&INT)?, self.pick(&[3, MAX_COUNT])))
+        Some(format!("({} & {})", self.non_constant(&INT)?, self.pick(&[3, MAX_COUNT])))
     }
 
     fn integer_operation(&mut self, ty: &Type) -> Option<String> {
         self.first_of(&[
-            (when(*ty == INT, 4), &Self::length),
-            (when(*ty != INT, 6), &|g| Some(format!("{ty}({})", g.varying(&INT)?))),
-            (1, &|g| Some(format!("{ty}({})", g.place(|place| place.ty.is_integer())?.text))),
+            (weight_if(*ty == INT, 4), &Self::length),
+            (weight_if(*ty != INT, 6), &|g| Some(format!("{ty}({})", g.non_constant(&INT)?))),
+            (1, &|g| Some(format!("{ty}({})", g.readable_path(|path| path.ty.is_integer())?.text))),
             (5, &|g| {
-                let (left, operator) = (g.varying(ty)?, g.pick(&["+", "+", "-", "*", "^", "&", "|"]));
+                let (left, operator) = (g.non_constant(ty)?, g.pick(&["+", "+", "-", "*", "^", "&", "|"]));
                 Some(format!("{left} {operator} {}", primary(&g.value(ty))))
             }),
-            (2, &|g| Some(format!("{} {} {}", g.varying(ty)?, g.pick(&["/", "%", "<<", ">>"]), g.rng.u32(1..5)))),
-            (1, &|g| g.extremum(ty)),
-            (when(*ty == INT, 1), &Self::copy),
-            (when(*ty == INT, 2), &|g| g.library_value(ty)),
-            (when(*ty == INT, 1), &|g| Some(format!("int({})", g.library_value(&Type::Float)?))),
-            (when(*ty == INT, 1), &|g| Some(format!("int(unsafe.Sizeof({}))", g.place(|_| true)?.text))),
-            (when(*ty == INT && self.frame.reads_cap, 2), &|g| {
+            (2, &|g| Some(format!("{} {} {}", g.non_constant(ty)?, g.pick(&["/", "%", "<<", ">>"]), g.rng.u32(1..5)))),
+            (1, &|g| g.min_or_max(ty)),
+            (weight_if(*ty == INT, 1), &Self::copy),
+            (weight_if(*ty == INT, 2), &|g| g.library_value(ty)),
+            (weight_if(*ty == INT, 1), &|g| Some(format!("int({})", g.library_value(&Type::Float)?))),
+            (weight_if(*ty == INT, 1), &|g| Some(format!("int(unsafe.Sizeof({}))", g.readable_path(|_| true)?.text))),
+            (weight_if(*ty == INT && self.current.reads_cap, 2), &|g| {
                 let slice = g.slice_type();
                 Some(format!("cap({})", g.value(&slice)))
             }),
         ])
     }
 
-    fn extremum(&mut self, ty: &Type) -> Option<String> {
+    /// A call of `min`, `max` or a library function that gives an ordered type. Returns `None` before Go 1.21.
+    fn min_or_max(&mut self, ty: &Type) -> Option<String> {
         if self.minor < 21 || !ty.is_ordered() {
             return None;
         }
         self.first_of(&[
-            (2, &|g| Some(format!("{}({}, {})", g.pick(&["min", "max"]), g.varying(ty)?, g.value(ty)))),
+            (2, &|g| Some(format!("{}({}, {})", g.pick(&["min", "max"]), g.non_constant(ty)?, g.value(ty)))),
             (1, &|g| g.library_value(ty)),
         ])
     }
@@ -110,14 +116,14 @@ impl Generator {
             (4, &|g| Some(g.concatenation())),
             (5, &|g| {
                 let is_text = |element| element == BYTE || element == RUNE;
-                let ty = g.place(|place| place.ty.element().is_some_and(is_text))?.ty;
+                let ty = g.readable_path(|path| path.ty.element().is_some_and(is_text))?.ty;
                 Some(format!("string({})", g.value(&ty)))
             }),
             (1, &|g| Some(format!("string({})", g.read(&RUNE)?))),
             (1, &|g| {
-                let place = g.place(|place| place.ty == Type::String)?;
-                g.guard_length(&place, 1)?;
-                Some(format!("{}[{}]", primary(&place.text), g.pick(&["1:", ":1"])))
+                let path = g.readable_path(|path| path.ty == Type::String)?;
+                g.guard_length(&path, 1)?;
+                Some(format!("{}[{}]", primary(&path.text), g.pick(&["1:", ":1"])))
             }),
             (4, &|g| g.library_value(&Type::String)),
         ])
@@ -129,33 +135,34 @@ impl Generator {
         operands.join(" + ")
     }
 
-    /// A string or a slice to add to another. It is of any length only if a doubling can be paid for.
+    /// A string or a slice to add to another. Adding a value of unknown length costs the fuel of a doubling, and
+    /// without that fuel the value is a constant or a composite literal.
     pub(super) fn addend(&mut self, ty: &Type) -> String {
         if self.chance(75) && self.afford_doubling().is_some() {
             return self.value(ty);
         }
-        self.deeper(|g| g.literal(ty))
+        self.deeper(|g| g.fresh_value(ty))
     }
 
     pub(super) fn condition(&mut self) -> String {
         self.deeper(|g| {
             g.one_of(&[
                 (20, &|g| g.comparison(&INT)),
-                (6, &|g| Some(format!("{}%2 == {}", g.varying(&INT)?, g.rng.u32(..2)))),
+                (6, &|g| Some(format!("{}%2 == {}", g.non_constant(&INT)?, g.rng.u32(..2)))),
                 (6, &|g| {
                     let ty = g.element_type();
                     g.comparison(&ty)
                 }),
                 (3, &|g| {
                     let has_nil = |ty: &Type| ty.is_slice() || matches!(ty, Type::Error | Type::Any { .. });
-                    Some(format!("{} {} nil", g.place(|place| has_nil(&place.ty))?.text, g.pick(&["==", "!="])))
+                    Some(format!("{} {} nil", g.readable_path(|path| has_nil(&path.ty))?.text, g.pick(&["==", "!="])))
                 }),
-                (5, &|g| g.varying(&Type::Bool)),
-                (when(g.may_nest(), 4), &|g| {
+                (5, &|g| g.non_constant(&Type::Bool)),
+                (weight_if(g.may_nest(), 4), &|g| {
                     Some(format!("{} {} {}", g.condition(), g.pick(&["&&", "||"]), g.condition()))
                 }),
-                (when(g.may_nest(), 2), &|g| Some(format!("!({})", g.condition()))),
-                (when(g.may_nest(), 1), &|g| g.library_value(&Type::Bool)),
+                (weight_if(g.may_nest(), 2), &|g| Some(format!("!({})", g.condition()))),
+                (weight_if(g.may_nest(), 1), &|g| g.library_value(&Type::Bool)),
                 (3, &|g| Some(g.constant_condition())),
             ])
         })
@@ -166,12 +173,13 @@ impl Generator {
             return None;
         }
         let operators = if ty.is_ordered() { &["==", "!=", "!=", "<", "<=", ">", ">="][..] } else { &["==", "!="] };
-        let (left, operator) = (self.varying(ty)?, self.pick(operators));
+        let (left, operator) = (self.non_constant(ty)?, self.pick(operators));
         let right = if *ty == INT && self.chance(85) { self.rng.u32(..4).to_string() } else { self.value(ty) };
         Some(format!("{left} {operator} {}", primary(&right)))
     }
 
-    /// The compiler drops dead branches before it counts costs and looks for escapes.
+    /// A condition that is constant. It tests that the model, like the compiler, drops dead branches before it counts
+    /// inlining costs and looks for escapes.
     fn constant_condition(&mut self) -> String {
         let condition = self.pick(&["true", "false", "false", "1 > 2", "len(\"go\") == 2"]);
         if self.chance(70) {

@@ -1,8 +1,9 @@
-//! Expressions that make, grow, cut and convert slices. Each has at least `min_len` elements.
+//! Expressions that make, grow, reslice and convert slices. A function with a parameter `min_len` writes an expression
+//! whose value has at least that many elements.
 
 use super::Generator;
-use super::places::Place;
-use super::random::when;
+use super::access_paths::AccessPath;
+use super::random::weight_if;
 use super::text::{list, primary};
 use super::types::{BYTE, RUNE, Type};
 
@@ -17,20 +18,20 @@ impl Generator {
             let is_outermost = g.expression_depth == 1;
             g.one_of(&[
                 (if is_outermost { 14 } else { 30 }, &|g| {
-                    Some(g.place(|place| place.ty == *ty && place.min_len >= min_len)?.text)
+                    Some(g.readable_path(|path| path.ty == *ty && path.min_len >= min_len)?.text)
                 }),
-                (when(nests, 14), &|g| Some(g.append(ty, min_len))),
+                (weight_if(nests, 14), &|g| Some(g.append(ty, min_len))),
                 (7, &|g| g.reslice(ty, min_len)),
                 (3, &|g| g.slice_of_array(ty, min_len)),
                 (4, &|g| Some(g.slice_literal(ty, min_len))),
                 (4, &|g| Some(g.make(ty, min_len))),
-                (when(any_length, 2), &|_| Some(format!("{ty}(nil)"))),
-                (when(any_length, 3 * g.call_weight()), &|g| g.call_for(ty)),
-                (when(nests, 2), &|g| g.slice_conversion(ty, min_len)),
+                (weight_if(any_length, 2), &|_| Some(format!("{ty}(nil)"))),
+                (weight_if(any_length, 3 * g.call_weight()), &|g| g.call_for(ty)),
+                (weight_if(nests, 2), &|g| g.slice_conversion(ty, min_len)),
                 (10, &|g| g.string_conversion(ty, min_len)),
-                (when(nests && any_length, 2), &|g| g.library_value(ty)),
-                (when(nests && any_length, 1), &|g| g.part_of_value(ty)),
-                (when(nests && any_length, 1), &|g| Some(format!("{}[1:]", primary(&g.slice_value(ty, 1))))),
+                (weight_if(nests && any_length, 2), &|g| g.library_value(ty)),
+                (weight_if(nests && any_length, 1), &|g| g.part_of_value(ty)),
+                (weight_if(nests && any_length, 1), &|g| Some(format!("{}[1:]", primary(&g.slice_value(ty, 1))))),
             ])
         })
     }
@@ -44,14 +45,15 @@ impl Generator {
         format!("append({base}{operands})")
     }
 
-    /// What follows the first operand of an `append`, and the least number of elements that it adds.
+    /// Writes the text that follows the first operand of an `append`, such as `, 1, 2` or `, t...`. Also returns how
+    /// many elements that adds at least.
     pub(super) fn appended(&mut self, ty: &Type) -> (String, usize) {
         self.burn(1);
         let element = element_of(ty);
         if self.chance(11) {
             let spread = self.one_of(&[
                 (4, &|g| Some(g.addend(ty))),
-                (when(element == BYTE, 3), &|g| Some(g.addend(&Type::String))),
+                (weight_if(element == BYTE, 3), &|g| Some(g.addend(&Type::String))),
                 (1, &|g| Some(format!("make({ty}, {})", g.value(&Type::Count)))),
             ]);
             return (format!(", {spread}..."), 0);
@@ -77,7 +79,8 @@ impl Generator {
         format!("{ty}{{{}}}", list(elements))
     }
 
-    /// From Go 1.25 a size that is not constant also gets a stack buffer, if it turns out to fit.
+    /// A call of `make`, with constant or computed sizes. Both are needed, because only from Go 1.25 can a computed
+    /// size get a stack buffer.
     fn make(&mut self, ty: &Type, min_len: usize) -> String {
         let length = min_len + self.pick(&[0, 0, 1, 2, 3]);
         let sizes = self.one_of(&[
@@ -89,49 +92,52 @@ impl Generator {
         format!("make({ty}, {sizes})")
     }
 
+    /// A size for `make` that is at least `least`, and is often not constant.
     fn size_from(&mut self, least: usize) -> String {
         let size = self.one_of(&[
             (1, &|g| Some(g.value(&Type::Count))),
-            (1, &|g| Some(format!("len({})", g.place(|place| place.ty.is_slice())?.text))),
+            (1, &|g| Some(format!("len({})", g.readable_path(|path| path.ty.is_slice())?.text))),
         ]);
         self.burn(1);
         if least == 0 { size } else { format!("{size}+{least}") }
     }
 
     fn reslice(&mut self, ty: &Type, min_len: usize) -> Option<String> {
-        let place = self.place(|place| place.ty == *ty)?;
-        self.reslice_of(&place, min_len)
+        let path = self.readable_path(|path| path.ty == *ty)?;
+        self.reslice_of(&path, min_len)
     }
 
-    pub(super) fn reslice_of(&mut self, place: &Place, min_len: usize) -> Option<String> {
-        let slice = &place.text;
-        // A call in the same statement may change the slice after its length is taken.
-        let (relative, by_capacity) = (!self.initialising, !self.initialising && self.frame.reads_cap);
+    /// A slice expression such as `s[1:len(s)]` on `path`, with the guards that its bounds need.
+    pub(super) fn reslice_of(&mut self, path: &AccessPath, min_len: usize) -> Option<String> {
+        let slice = &path.text;
+        // Bounds such as `len(s)-1` can panic, because a call in the same statement may change `s` after its length is
+        // read. So initializers, which must not panic, don't use them.
+        let (relative, by_capacity) = (!self.in_initializer, !self.in_initializer && self.current.reads_cap);
         let bounds = self.first_of(&[
-            (when(min_len == 0, 3), &|g| Some(g.pick(&[":0", ":0", ":0", "0:0", ":0:0"]).to_owned())),
-            (if place.min_len > 0 { 10 } else { 4 }, &|g| {
-                let length = place.min_len.max(min_len + g.rng.usize(..3));
-                g.guard_length(place, length)?;
+            (weight_if(min_len == 0, 3), &|g| Some(g.pick(&[":0", ":0", ":0", "0:0", ":0:0"]).to_owned())),
+            (if path.min_len > 0 { 10 } else { 4 }, &|g| {
+                let length = path.min_len.max(min_len + g.rng.usize(..3));
+                g.guard_length(path, length)?;
                 Some(g.bounds_within(length, min_len))
             }),
-            (when(relative, 3), &|g| {
-                g.guard_length(place, min_len)?;
+            (weight_if(relative, 3), &|g| {
+                g.guard_length(path, min_len)?;
                 let length = format!("len({slice})");
                 let bounds = g.pick(&[":", "0:", ":#", "0:#", ":#:#", ":#:#"]);
                 Some(bounds.replace('#', &length))
             }),
-            (when(relative, 3), &|g| {
-                g.guard_length(place, min_len + 1)?;
+            (weight_if(relative, 3), &|g| {
+                g.guard_length(path, min_len + 1)?;
                 Some(format!(":len({slice})-1"))
             }),
-            (when(relative && min_len == 0, 2), &|g| {
+            (weight_if(relative && min_len == 0, 2), &|g| {
                 Some(g.pick(&[format!(":len({slice})/2"), format!("len({slice})/2:"), format!("len({slice}):")]))
             }),
-            (when(by_capacity && min_len <= place.min_len, 2), &|g| {
+            (weight_if(by_capacity && min_len <= path.min_len, 2), &|g| {
                 g.afford_doubling()?;
                 Some(format!(":cap({slice})"))
             }),
-            (when(by_capacity && min_len <= place.min_len, 1), &|g| {
+            (weight_if(by_capacity && min_len <= path.min_len, 1), &|g| {
                 g.guard(&format!("len({slice}) < cap({slice})"))?;
                 Some(format!(":len({slice})+1"))
             }),
@@ -139,6 +145,7 @@ impl Generator {
         Some(format!("{}[{bounds}]", primary(slice)))
     }
 
+    /// Constant bounds such as `1:3` that select at least `min_len` of `length` elements.
     fn bounds_within(&mut self, length: usize, min_len: usize) -> String {
         let low = self.rng.usize(..=length - min_len).min(self.rng.usize(..3));
         let high = self.rng.usize(low + min_len..=length);
@@ -151,34 +158,36 @@ impl Generator {
     }
 
     fn slice_of_array(&mut self, ty: &Type, min_len: usize) -> Option<String> {
-        let length_of = |place: &Place| match &place.ty {
+        let length_of = |path: &AccessPath| match &path.ty {
             Type::Array(length, element) if element.slice() == *ty && *length >= min_len => Some(*length),
             _ => None,
         };
-        let array = self.place(|place| place.is_addressable() && length_of(place).is_some())?;
+        let array = self.readable_path(|path| path.is_addressable() && length_of(path).is_some())?;
         Some(format!("{}[{}]", array.selector, self.bounds_within(length_of(&array)?, min_len)))
     }
 
+    /// A conversion to `ty` from another slice type with the same elements, or sometimes from `ty` itself.
     fn slice_conversion(&mut self, ty: &Type, min_len: usize) -> Option<String> {
         let source = if *ty == ty.underlying() { self.slice_type_of(&element_of(ty)) } else { ty.underlying() };
         (source != *ty || self.chance(30)).then(|| format!("{ty}({})", self.slice_value(&source, min_len)))
     }
 
+    /// A conversion of a string to `ty`, if that is a slice of bytes or runes.
     pub(super) fn string_conversion(&mut self, ty: &Type, min_len: usize) -> Option<String> {
-        if !matches!(element_of(ty), BYTE | RUNE) || ty.bound().is_some() {
+        if !matches!(element_of(ty), BYTE | RUNE) || ty.constraint().is_some() {
             return None;
         }
         let padding = format!("\"{}\"", "xyz".repeat(min_len.div_ceil(3)));
         let text = self.one_of(&[
             (3, &|g| Some(g.string_constant())),
             (4, &|g| Some(g.value(&Type::String))),
-            (when(self.may_nest(), 2), &|g| Some(g.concatenation())),
+            (weight_if(self.may_nest(), 2), &|g| Some(g.concatenation())),
         ]);
         Some(if min_len == 0 { format!("{ty}({text})") } else { format!("{ty}({text} + {padding})") })
     }
 
     pub(super) fn copy(&mut self) -> Option<String> {
-        let ty = self.place(|place| place.ty.is_slice())?.ty;
+        let ty = self.readable_path(|path| path.ty.is_slice())?.ty;
         let source = if element_of(&ty) == BYTE && self.chance(30) { Type::String } else { ty.clone() };
         self.deeper(|g| Some(format!("copy({}, {})", g.value(&ty), g.value(&source))))
     }

@@ -1,4 +1,5 @@
-//! Go's types, refined by what the generator promises about their values.
+//! Go's types, as the generator sees them. Some carry a promise about their values that Go's type does not, such as an
+//! `int` that is always small. Those promises keep programs from panicking or running for long.
 
 use std::fmt::{self, Display};
 use std::rc::Rc;
@@ -9,27 +10,31 @@ pub(super) const INT: Type = Type::Integer("int");
 pub(super) const BYTE: Type = Type::Integer("byte");
 pub(super) const RUNE: Type = Type::Integer("rune");
 
+/// The largest value of a [`Type::Count`]. It must be one less than a power of two, since it is also used as a mask.
 pub(super) const MAX_COUNT: u32 = 7;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Type {
     Bool,
+    /// The integer type with this name.
     Integer(&'static str),
     /// An `int` from 0 to `MAX_COUNT` that is never assigned to, and so can bound a loop or size a slice.
     Count,
     Float,
     String,
     Error,
-    /// `strings.Builder`, which is never copied.
+    /// `strings.Builder`. Generated code never copies one, since writing to a copy panics.
     Builder,
-    /// A printable one holds only plain values, so it shows no address and can't hold itself.
+    /// The empty interface. If it is `printable`, it holds only [plain data](Self::is_plain_data), so printing it shows
+    /// no address and meets no cycle.
     Any {
         printable: bool,
     },
+    /// The declared interface with this name.
     Interface(String),
     /// A defined type, with its type argument if it is generic.
     Named(Rc<Definition>, Option<Box<Type>>),
-    /// Within a definition, the type being defined.
+    /// Stands for the type being defined inside its own [`Definition`], as in `type T struct{ next *T }`.
     Itself,
     Slice(Box<Type>),
     Array(usize, Box<Type>),
@@ -37,9 +42,11 @@ pub(super) enum Type {
     Map(Box<Type>, Box<Type>),
     Struct(Vec<Field>),
     Func(Box<Signature>),
-    Parameter(String, Box<Bound>),
+    /// A type parameter, with its name and its constraint.
+    Parameter(String, Box<Constraint>),
 }
 
+/// The declaration of a defined type, which has at most one type parameter.
 #[derive(PartialEq)]
 pub(super) struct Definition {
     pub(super) name: String,
@@ -56,28 +63,30 @@ pub(super) struct Field {
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Signature {
-    /// If it is variadic, the last is a slice.
+    /// The types of the parameters. In a variadic signature, the last one is a slice type.
     pub(super) parameters: Vec<Type>,
     pub(super) variadic: bool,
     pub(super) results: Vec<Type>,
-    /// The most that its body burns.
+    /// The most fuel that the body of a function with this signature burns.
     pub(super) fuel: u32,
 }
 
-/// What a type parameter may stand for.
+/// The constraint of a type parameter.
 #[derive(Clone, PartialEq)]
-pub(super) enum Bound {
+pub(super) enum Constraint {
     Any,
-    /// Spelt `any`, but given only plain types.
-    Plain,
+    /// The constraint is written as `any`, but the type arguments are always [plain data](Type::is_plain_data).
+    PlainData,
     Comparable,
     Ordered,
     Integer,
+    /// The constraint is this interface.
     Implements(Type),
+    /// The constraint is `~[]E`, with this type as `E`.
     SliceOf(Type),
 }
 
-/// Pairs of a type and what replaces it.
+/// A list of replacements. Each is a type, followed by the type that replaces it.
 pub(super) type Substitution = [(Type, Type)];
 
 impl Type {
@@ -89,19 +98,20 @@ impl Type {
         Type::Pointer(Box::new(self.clone()))
     }
 
-    pub(super) fn bound(&self) -> Option<&Bound> {
-        if let Type::Parameter(_, bound) = self { Some(bound) } else { None }
+    /// The constraint, if this is a type parameter.
+    pub(super) fn constraint(&self) -> Option<&Constraint> {
+        if let Type::Parameter(_, constraint) = self { Some(constraint) } else { None }
     }
 
-    /// The type whose operations this one has.
+    /// The underlying type of a defined type, or `[]E` for a type parameter `S ~[]E`. Any other type stays as it is.
     pub(super) fn underlying(&self) -> Type {
-        match (self, self.bound()) {
+        match (self, self.constraint()) {
             (Type::Named(definition, argument), _) => {
                 let mut pairs = vec![(Type::Itself, self.clone())];
                 pairs.extend(definition.parameter.clone().zip(argument.as_deref().cloned()));
                 definition.underlying.substitute(&pairs)
             }
-            (_, Some(Bound::SliceOf(element))) => element.slice(),
+            (_, Some(Constraint::SliceOf(element))) => element.slice(),
             _ => self.clone(),
         }
     }
@@ -116,40 +126,44 @@ impl Type {
     }
 
     pub(super) fn is_integer(&self) -> bool {
-        matches!(self.underlying(), Type::Integer(_) | Type::Count) || self.bound() == Some(&Bound::Integer)
+        matches!(self.underlying(), Type::Integer(_) | Type::Count) || self.constraint() == Some(&Constraint::Integer)
     }
 
     pub(super) fn is_ordered(&self) -> bool {
         self.is_integer()
             || matches!(self.underlying(), Type::String | Type::Float)
-            || self.bound() == Some(&Bound::Ordered)
+            || self.constraint() == Some(&Constraint::Ordered)
     }
 
+    /// Whether generated code may compare values of this type with `==`. Unlike in Go, pointers and interfaces don't
+    /// count.
     pub(super) fn is_comparable(&self) -> bool {
         match self.underlying() {
             Type::Bool => true,
             Type::Array(_, element) => element.is_comparable(),
             Type::Struct(fields) => fields.iter().all(|field| field.ty.is_comparable()),
-            _ => self.is_ordered() || self.bound() == Some(&Bound::Comparable),
+            _ => self.is_ordered() || self.constraint() == Some(&Constraint::Comparable),
         }
     }
 
-    /// Whether using its zero value panics. Variables, parameters and results of such a type are kept from being nil.
-    pub(super) fn needs_value(&self) -> bool {
+    /// Whether using the zero value of this type can panic. The generator keeps variables, parameters and results of
+    /// such a type from being nil.
+    pub(super) fn must_not_be_nil(&self) -> bool {
         matches!(self, Type::Pointer(_) | Type::Map(..) | Type::Func(_) | Type::Interface(_))
-            || matches!(self.bound(), Some(Bound::Implements(_)))
+            || matches!(self.constraint(), Some(Constraint::Implements(_)))
     }
 
-    /// Whether it holds no address, interface or map, so that every release prints it the same way each time.
-    pub(super) fn is_plain(&self) -> bool {
+    /// Whether a value of this type holds no pointer, function, interface or map, so that every release prints it the
+    /// same way in every run.
+    pub(super) fn is_plain_data(&self) -> bool {
         match self.underlying() {
-            Type::Slice(element) | Type::Array(_, element) => element.is_plain(),
-            Type::Struct(fields) => fields.iter().all(|field| field.ty.is_plain()),
-            _ => self.is_comparable() || self.bound() == Some(&Bound::Plain),
+            Type::Slice(element) | Type::Array(_, element) => element.is_plain_data(),
+            Type::Struct(fields) => fields.iter().all(|field| field.ty.is_plain_data()),
+            _ => self.is_comparable() || self.constraint() == Some(&Constraint::PlainData),
         }
     }
 
-    /// Whether it, or a type in its spelling, passes the test.
+    /// Whether `test` holds for this type, or for a type that is written inside it, such as the `E` of `[]*E`.
     pub(super) fn mentions(&self, test: &dyn Fn(&Type) -> bool) -> bool {
         test(self)
             || match self {
@@ -162,11 +176,12 @@ impl Type {
             }
     }
 
+    /// Whether this type has a type parameter in it.
     pub(super) fn is_generic(&self) -> bool {
-        self.mentions(&|ty| ty.bound().is_some())
+        self.mentions(&|ty| ty.constraint().is_some())
     }
 
-    /// Whether a value of this type is also one of `wanted`.
+    /// Whether a value of this type has the Go type of `wanted`, and keeps all the promises of `wanted`.
     pub(super) fn fits(&self, wanted: &Type) -> bool {
         match (self, wanted) {
             (Type::Func(own), Type::Func(wanted)) => own.fits(wanted),
@@ -180,7 +195,8 @@ impl Type {
         }
         let inner = |ty: &Type| Box::new(ty.substitute(pairs));
         match self {
-            // Making `List[[]E]` of `List[[]int]` could give instances without end.
+            // A type argument is replaced only as a whole. Turning `List[[]int]` into `List[[]E]` could lead to an
+            // endless chain of instances.
             Type::Named(definition, Some(argument)) if pairs.iter().any(|(replaced, _)| *replaced == **argument) => {
                 Type::Named(definition.clone(), Some(inner(argument)))
             }
@@ -202,6 +218,7 @@ impl Signature {
         self.parameters.iter().chain(&self.results)
     }
 
+    /// Whether this signature has the same types as `wanted`, and burns no more fuel.
     pub(super) fn fits(&self, wanted: &Signature) -> bool {
         self.fuel <= wanted.fuel && Signature { fuel: wanted.fuel, ..self.clone() } == *wanted
     }
@@ -217,6 +234,7 @@ impl Signature {
         Signature { parameters, results: each(&self.results), ..*self }
     }
 
+    /// The Go source of each parameter's type, with `...T` for a variadic parameter.
     pub(super) fn spelt_parameters(&self) -> Vec<String> {
         let mut spelt: Vec<_> = self.parameters.iter().map(Type::to_string).collect();
         if let Some(last) = spelt.last_mut().filter(|_| self.variadic) {
@@ -225,7 +243,7 @@ impl Signature {
         spelt
     }
 
-    /// The results as they follow the parameters.
+    /// The Go source of the results as it follows the parameter list, with a leading space unless there are no results.
     pub(super) fn spelt_results(&self) -> String {
         match &self.results[..] {
             [] => String::new(),

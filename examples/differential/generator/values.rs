@@ -1,26 +1,27 @@
 //! Expressions of any type.
 
-use super::Generator;
-use super::bodies::Plan;
-use super::random::when;
+use super::bodies::BodyKind;
+use super::random::weight_if;
 use super::text::{list, primary};
-use super::types::{Bound, Field, Type};
+use super::types::{Constraint, Field, Type};
+use super::{DEEPEST_BLOCK, Generator};
 
+/// From this depth on, an expression is kept simple, with no calls and few operations.
 const DEEPEST_EXPRESSION: u32 = 3;
 
 impl Generator {
-    /// An expression from which `:=` infers exactly this type.
+    /// An expression of exactly the type `ty`, so that `:=` would give a variable that type.
     pub(super) fn value(&mut self, ty: &Type) -> String {
         if ty.is_slice() {
             return self.slice_value(ty, 0);
         }
         self.deeper(|g| {
             g.one_of(&[
-                (if ty.bound().is_some() { 60 } else { 10 }, &|g| g.read(ty)),
+                (if ty.constraint().is_some() { 60 } else { 10 }, &|g| g.read(ty)),
                 (g.call_weight(), &|g| g.call_for(ty)),
-                (when(g.may_nest(), 6), &|g| g.operation(ty)),
-                (when(g.may_nest(), 1), &|g| g.part_of_value(ty)),
-                (4, &|g| Some(g.literal(ty))),
+                (weight_if(g.may_nest(), 6), &|g| g.operation(ty)),
+                (weight_if(g.may_nest(), 1), &|g| g.part_of_value(ty)),
+                (4, &|g| Some(g.fresh_value(ty))),
             ])
         })
     }
@@ -30,11 +31,11 @@ impl Generator {
         let is_interface = matches!(ty, Type::Any { .. } | Type::Interface(_));
         self.one_of(&[
             (20, &|g| Some(g.value(ty))),
-            (when(is_interface, 60), &|g| Some(g.dynamic_value(ty))),
-            (when(ty.is_integer() && *ty != Type::Count, 15), &|g| Some(g.rng.u32(1..100).to_string())),
-            (when(ty.is_slice() || matches!(ty, Type::Any { .. }), 2), &|_| Some("nil".to_owned())),
-            (when(*ty == Type::Error, 30), &|_| Some("nil".to_owned())),
-            (when(ty.is_slice(), 4), &|g| Some(g.value(&ty.underlying()))),
+            (weight_if(is_interface, 60), &|g| Some(g.dynamic_value(ty))),
+            (weight_if(ty.is_integer() && *ty != Type::Count, 15), &|g| Some(g.rng.u32(1..100).to_string())),
+            (weight_if(ty.is_slice() || matches!(ty, Type::Any { .. }), 2), &|_| Some("nil".to_owned())),
+            (weight_if(*ty == Type::Error, 30), &|_| Some("nil".to_owned())),
+            (weight_if(ty.is_slice(), 4), &|g| Some(g.value(&ty.underlying()))),
         ])
     }
 
@@ -42,6 +43,7 @@ impl Generator {
         list(types.iter().map(|ty| self.assignable(ty)))
     }
 
+    /// Runs `write` to write an operand, which is one level deeper in the current expression.
     pub(super) fn deeper<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
         self.expression_depth += 1;
         let written = write(self);
@@ -49,10 +51,12 @@ impl Generator {
         written
     }
 
+    /// Whether the current expression is shallow enough to have operands that are calls or operations.
     pub(super) fn may_nest(&self) -> bool {
-        self.expression_depth < DEEPEST_EXPRESSION && self.block_depth < 6
+        self.expression_depth < DEEPEST_EXPRESSION && self.block_depth < DEEPEST_BLOCK
     }
 
+    /// The weight for a production that writes a call at the current depth.
     pub(super) fn call_weight(&self) -> u32 {
         match self.expression_depth {
             _ if !self.may_nest() => 0,
@@ -63,12 +67,13 @@ impl Generator {
                     2
                 }
             }
-            _ => when(self.mixes_effects, 2),
+            _ => weight_if(self.mixes_effects, 2),
         }
     }
 
+    /// An access path of type `ty`, as an operand.
     pub(super) fn read(&mut self, ty: &Type) -> Option<String> {
-        Some(self.place(|place| place.ty.fits(ty))?.text)
+        Some(self.readable_path(|path| path.ty.fits(ty))?.text)
     }
 
     fn operation(&mut self, ty: &Type) -> Option<String> {
@@ -90,16 +95,17 @@ impl Generator {
         {
             return Some(format!("(*{target})({})", self.slice_value(&element.slice(), *length)));
         }
-        Some(format!("&{}", self.place(|place| place.ty == *target && place.is_addressable())?.text))
+        Some(format!("&{}", self.readable_path(|path| path.ty == *target && path.is_addressable())?.text))
     }
 
-    /// An element, a field or the target of an expression that need not be a variable.
+    /// A value of type `ty` that is an element, a field or a dereference of an expression other than a variable, as in
+    /// `f()[0]`, `f().x` or `*f()`.
     pub(super) fn part_of_value(&mut self, ty: &Type) -> Option<String> {
-        if ty.needs_value() || *ty == Type::Count {
+        if ty.must_not_be_nil() || *ty == Type::Count {
             return None;
         }
         self.first_of(&[
-            (when(self.frame.elements.contains(ty), 3), &|g| {
+            (weight_if(self.current.elements.contains(ty), 3), &|g| {
                 Some(format!("{}[0]", primary(&g.slice_value(&ty.slice(), 1))))
             }),
             (3, &|g| {
@@ -113,8 +119,9 @@ impl Generator {
         ])
     }
 
-    /// A value that needs nothing in scope.
-    pub(super) fn literal(&mut self, ty: &Type) -> String {
+    /// A new value of type `ty`, such as a constant, a composite literal or a function literal. It works even if
+    /// nothing of that type is in scope.
+    pub(super) fn fresh_value(&mut self, ty: &Type) -> String {
         match ty.underlying() {
             Type::Slice(_) => self.slice_literal(ty, 0),
             Type::Array(length, element) => {
@@ -129,36 +136,38 @@ impl Generator {
                 format!("{ty}{{{}}}", list(entries.map(entry)))
             }
             Type::Pointer(target) => match target.underlying() {
-                Type::Struct(_) | Type::Array(..) if self.chance(85) => format!("&{}", self.literal(&target)),
+                Type::Struct(_) | Type::Array(..) if self.chance(85) => format!("&{}", self.fresh_value(&target)),
                 Type::Slice(_) if self.chance(50) => format!("&{}", self.slice_literal(&target, 0)),
                 _ => format!("new({target})"),
             },
-            Type::Func(signature) => self.function_literal(&signature, Plan::Free).0,
+            Type::Func(signature) => self.function_literal(&signature, BodyKind::Arbitrary).0,
             Type::Any { .. } | Type::Interface(_) => format!("{ty}({})", self.dynamic_value(ty)),
             Type::Error => format!("errors.New({})", self.string_constant()),
-            Type::Parameter(_, bound) if *bound != Bound::Integer => {
-                let variable = if ty.needs_value() { self.read(ty) } else { None };
+            Type::Parameter(_, constraint) if *constraint != Constraint::Integer => {
+                let variable = if ty.must_not_be_nil() { self.read(ty) } else { None };
                 variable.unwrap_or_else(|| format!("*new({ty})"))
             }
             _ => self.constant(ty),
         }
     }
 
+    /// An element for a composite literal. If it is a composite literal itself, its type is sometimes left out.
     pub(super) fn element_in_literal(&mut self, ty: &Type) -> String {
         let can_elide_type = matches!(ty.underlying(), Type::Struct(_) | Type::Array(..) | Type::Slice(_));
-        if can_elide_type && ty.bound().is_none() && self.chance(50) {
-            return self.deeper(|g| g.literal(ty)).replacen(&ty.to_string(), "", 1);
+        if can_elide_type && ty.constraint().is_none() && self.chance(50) {
+            return self.deeper(|g| g.fresh_value(ty)).replacen(&ty.to_string(), "", 1);
         }
         self.deeper(|g| g.assignable(ty))
     }
 
+    /// The inside of a struct literal: either all the fields in order, or some of them by name.
     fn field_values(&mut self, ty: &Type, fields: &[Field]) -> String {
         let is_recursive = |field: &Field| field.ty == ty.pointer();
         if fields.len() < 4 && !fields.iter().any(is_recursive) && self.chance(35) {
             return list(fields.iter().map(|field| self.assignable(&field.ty)));
         }
         list(fields.iter().filter_map(|field| {
-            let percent = if is_recursive(field) { when(self.may_nest(), 30) } else { 55 };
+            let percent = if is_recursive(field) { weight_if(self.may_nest(), 30) } else { 55 };
             self.chance(percent).then(|| format!("{}: {}", field.name, self.assignable(&field.ty)))
         }))
     }

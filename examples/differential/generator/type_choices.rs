@@ -1,12 +1,13 @@
 //! Chooses types. Most are built on one or two element types, so that the values in scope fit together.
 
 use super::Generator;
-use super::random::when;
+use super::random::weight_if;
 use super::types::{BYTE, INT, RUNE, Signature, Type};
 
 impl Generator {
-    /// Sizes on both sides of the 32-byte stack buffer, with and without pointers.
-    pub(super) fn basic_element(&mut self) -> Type {
+    /// An element type that needs no declaration. The choices have sizes on both sides of the 32-byte stack buffer, and
+    /// come with and without pointers.
+    pub(super) fn basic_element_type(&mut self) -> Type {
         self.one_of(&[
             (30, &|_| Some(INT)),
             (16, &|_| Some(BYTE)),
@@ -22,11 +23,11 @@ impl Generator {
         ])
     }
 
-    /// An element type that may be built on the first one or on a declared type.
-    pub(super) fn further_element(&mut self) -> Type {
+    /// A second element type for the program, which may be built on the first element type or on a declared type.
+    pub(super) fn second_element_type(&mut self) -> Type {
         let concrete = |g: &mut Self| g.pick_where(g.named_types.clone(), |ty| !ty.is_generic());
         self.one_of(&[
-            (2, &|g| Some(g.basic_element())),
+            (2, &|g| Some(g.basic_element_type())),
             (2, &|g| Some(g.element_type().slice())),
             (6, &concrete),
             (3, &|g| Some(concrete(g)?.pointer())),
@@ -35,8 +36,9 @@ impl Generator {
         ])
     }
 
+    /// One of the element types that the current function uses.
     pub(super) fn element_type(&mut self) -> Type {
-        self.frame.elements[self.rng.usize(..self.frame.elements.len())].clone()
+        self.current.elements[self.rng.usize(..self.current.elements.len())].clone()
     }
 
     pub(super) fn slice_type(&mut self) -> Type {
@@ -44,19 +46,23 @@ impl Generator {
         self.slice_type_of(&element)
     }
 
-    /// `[]E`, or a defined type or a type parameter with those elements.
+    /// A slice type with these elements. It is `[]E`, or sometimes a defined type or a type parameter that is such a
+    /// slice.
     pub(super) fn slice_type_of(&mut self, element: &Type) -> Type {
-        let others = [&self.named_types[..], &self.frame.type_parameters].concat();
+        let others = [&self.named_types[..], &self.current.type_parameters].concat();
         let other = self.pick_where(others, |ty| ty.element().as_ref() == Some(element));
         other.filter(|_| self.chance(45)).unwrap_or_else(|| element.slice())
     }
 
+    /// One of the declared types, with a type argument if it is generic.
     pub(super) fn named_type(&mut self) -> Option<Type> {
         match self.rng.choice(&self.named_types)?.clone() {
             Type::Named(definition, Some(_)) => {
-                // `List[[]T]` in a function that a method of `List` calls would be instantiated without end.
-                let is_simple = |ty: &Type| ty.is_ordered() || ty.bound().is_some() || matches!(ty, Type::Any { .. });
-                let argument = self.pick_where(self.frame.elements.clone(), is_simple)?;
+                // Only simple type arguments are used. If a method of `List[T]` called a function that uses
+                // `List[[]T]`, the compiler would need endless instances.
+                let is_simple =
+                    |ty: &Type| ty.is_ordered() || ty.constraint().is_some() || matches!(ty, Type::Any { .. });
+                let argument = self.pick_where(self.current.elements.clone(), is_simple)?;
                 Some(Type::Named(definition, Some(Box::new(argument))))
             }
             concrete => Some(concrete),
@@ -80,7 +86,7 @@ impl Generator {
             (3, &|g| Some(g.map_type())),
             (2, &|g| Some(Type::Any { printable: g.rng.bool() })),
             (2, &|g| Some(g.pick(&[BYTE, BYTE, RUNE, Type::String]).slice())),
-            (when(self.has_room(), 4), &|g| Some(g.function_type().into())),
+            (weight_if(self.may_open_block(), 4), &|g| Some(g.function_type().into())),
         ])
     }
 
@@ -113,12 +119,15 @@ impl Generator {
         results
     }
 
-    /// A signature whose parameters mostly suit the variables in scope. Its fuel is yet to be set.
+    /// A signature with these results, whose parameters mostly have the types of variables in scope. The caller must
+    /// set its fuel.
     pub(super) fn signature(&mut self, results: Vec<Type>) -> Signature {
         let mut parameters = self.several(&[0, 1, 1, 1, 2, 2, 3], |g| {
             g.one_of(&[
-                (6, &|g| Some(g.place(|place| place.ty != Type::Builder)?.ty)),
-                (1, &|g| Some(g.place(|place| place.is_addressable() && !place.ty.needs_value())?.ty.pointer())),
+                (6, &|g| Some(g.readable_path(|path| path.ty != Type::Builder)?.ty)),
+                (1, &|g| {
+                    Some(g.readable_path(|path| path.is_addressable() && !path.ty.must_not_be_nil())?.ty.pointer())
+                }),
                 (2, &|_| Some(Type::Count)),
                 (2, &|g| Some(g.element_type())),
                 (1, &|g| Some(g.function_type().into())),

@@ -1,11 +1,12 @@
-//! Statements that pass a slice through a channel, a buffer, an iterator or its own header, into a new variable.
+//! Statements that pass a slice through a channel, a `bytes.Buffer`, an iterator or a `reflect.SliceHeader`, and assign
+//! what comes out to a new variable.
 
 use super::Generator;
-use super::random::when;
+use super::random::weight_if;
 use super::types::BYTE;
 
 impl Generator {
-    pub(super) fn passage(&mut self) -> Option<String> {
+    pub(super) fn round_trip(&mut self) -> Option<String> {
         let ty = if self.chance(25) { BYTE.slice() } else { self.slice_type() };
         let (value, by, element) = (self.deeper(|g| g.slice_value(&ty, 0)), self.local_name("by"), ty.element()?);
         let (is_bytes, channel) = (ty == BYTE.slice(), format!("{by} := make(chan {ty}, 1)"));
@@ -24,16 +25,16 @@ impl Generator {
                 ))
             }),
             (2, &|_| Some((header.clone(), by.clone()))),
-            (when(is_bytes, 8), &|_| {
+            (weight_if(is_bytes, 8), &|_| {
                 Some((
                     format!("var {by} bytes.Buffer\n{by}.Write({value})\nfmt.Fprint(&{by}, 12)"),
                     format!("{by}.Bytes()"),
                 ))
             }),
-            (when(is_bytes, 4), &|_| {
+            (weight_if(is_bytes, 4), &|_| {
                 Some((format!("{by} := bytes.NewBuffer({value})\n{by}.WriteByte('x')"), format!("{by}.Bytes()")))
             }),
-            (when(self.minor >= 23, 4), &|_| {
+            (weight_if(self.minor >= 23, 4), &|_| {
                 Some((
                     format!("var {by} {ty} = {value}\nvar {by}s iter.Seq[{element}] = {iterator}"),
                     format!("slices.Collect({by}s)"),
