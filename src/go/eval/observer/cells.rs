@@ -1,51 +1,69 @@
-//! Picks the cells of an array that are worth drawing, and says what they hold.
+//! Chooses which elements of an array a picture draws, gives each its text, and highlights those that have changed.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
 use super::changes::Changes;
-use super::composition::Comparison;
+use super::picture::Comparison;
 use super::scene::{ArrayKey, Scene};
 use crate::go::eval::Value;
 use crate::go::eval::heap::{Pointer, Role, object_of};
 use crate::go::eval::recording::describe::Describer;
 use crate::go::types::Type;
-use crate::trace::{ArrayState, Cell, Change, Refers, Residence};
+use crate::trace::{ArrayState, Cell, Change};
 
-/// How many cells are drawn, of up to three characters and of more. Those where a slice starts or ends always are.
-const MOST_CELLS: [usize; 2] = [16, 10];
+/// How many cells of an array are drawn if their texts are narrow. The cells where a slice starts or ends are drawn
+/// even if that exceeds the limit.
+const MOST_NARROW_CELLS: usize = 16;
+/// How many cells of an array are drawn if one of the first has a text that is not narrow.
+const MOST_WIDE_CELLS: usize = 10;
+/// A cell's text counts as narrow if it has at most this many bytes.
+const LONGEST_NARROW_TEXT: usize = 3;
+/// A text with more characters than this is cut short, and ends in `…`.
 const LONGEST_TEXT: usize = 24;
+/// The text for an unwritten byte of an array that real Go does not clear, such as the buffer of a `strings.Builder`.
 const UNKNOWN_BYTE: &str = "?";
+/// A cell lists at most this many items of a value such as a nested slice.
+const MOST_ITEMS_IN_CELL: u64 = 5;
+/// In a long array, this many ranges of newly written elements are sure to have their first and last cell drawn.
+const WRITTEN_RANGES_WITH_ENDS: usize = 3;
+/// If a slice is too long to draw in full, this many of its first cells are drawn where they fit.
+const FIRST_CELLS_OF_LONG_SLICE: usize = 2;
 
-/// Of a longer array, a picture keeps only the drawn cells for a later one to compare with.
+/// A picture keeps a copy of an array of up to this many heap cells, so that a later picture can give the old value of
+/// an element that was not drawn. For a longer array, only the drawn elements are kept.
 const MOST_KEPT_CELLS: u64 = 4096;
 
-/// What a picture's arrays hold, for a later picture to compare with.
+/// The values in a picture's arrays. A later picture compares its own values with these, to find what has changed.
 #[derive(Default)]
 pub(super) struct Contents {
-    /// By array and index.
+    /// The drawn elements, by array and index.
     drawn: FxHashMap<(ArrayKey, u64), Content>,
-    /// All cells of the arrays that are drawn in part, if they hold no pointers.
+    /// Copies of the arrays that are only drawn in part. Arrays whose elements hold pointers are left out, since the
+    /// pointers' targets may change or be freed.
     whole: FxHashMap<ArrayKey, Value>,
 }
 
 impl Contents {
+    /// How many heap cells were copied into `whole`. The copying counts towards the run's step limit.
     pub(super) fn undrawn_cells(&self) -> usize {
         self.whole.values().map(|cells| cells.len()).sum()
     }
 }
 
+/// The value of one drawn element.
 #[derive(Clone)]
 struct Content {
-    /// As it is drawn. That may be a character, or the name of a slice that is drawn elsewhere.
+    /// The text in the element's cell. This may be a character, or the name of a slice that is drawn elsewhere.
     text: String,
-    /// Its value spelt out, with what its pointers lead to.
+    /// The element's value written out, including what its pointers lead to. Unlike `text`, this does not depend on how
+    /// the rest of the picture is drawn.
     value: String,
 }
 
 impl Scene<'_, '_> {
-    /// The drawn cells of the array at `position`. It adds what they hold to `contents`.
+    /// The cells to draw for the array at `position` in the scene. Their values are added to `contents`.
     pub(super) fn cells(
         &self,
         position: usize,
@@ -56,35 +74,38 @@ impl Scene<'_, '_> {
         let key = *self.arrays.get_index(position).expect("it is in the scene").0;
         let stride = self.cx.types.cells(key.element) as u64;
         let indexes = self.indexes(position, changes);
-        let spelt = self.spelt(position, key, &indexes);
-        // That a literal or a conversion fills its new array goes without saying. What an append writes does not.
+        let characters = self.as_characters(position, key, &indexes);
+        // A new array that a composite literal or a conversion has filled gets no highlights on its cells, since all of
+        // them would have one. The cells that an append has written to a new array are highlighted.
         let whole = key.start..key.start + key.len * stride;
         let is_initialized = matches!(state, ArrayState::New | ArrayState::Temporary)
             && changes.written.gaps(&whole).next().is_none()
             && !changes.growths.iter().any(|(new, _)| object_of(*new) == object_of(key.start))
             && !changes.copies.iter().any(|copy| copy.moved && whole.contains(&copy.to));
-        let (is_uncleared, mut cells) = (self.cx.heap.object(key.start).role == Role::Uncleared, Vec::new());
+        let is_uncleared = self.cx.heap.object(key.start).role == Role::Uncleared;
+        let mut cells = Vec::new();
         for (at, index) in indexes.iter().copied().enumerate() {
-            let place = key.start + index * stride..key.start + (index + 1) * stride;
-            let (text, character) = match &spelt {
-                _ if is_uncleared && self.cx.heap.read(place.start, 1)[0] == 0 => (UNKNOWN_BYTE.to_owned(), None),
-                Some(spelt) => spelt[at].clone(),
-                None => (shortened(self.text(key.element, place.start)), None),
+            let addresses = key.start + index * stride..key.start + (index + 1) * stride;
+            let (text, character) = match &characters {
+                _ if is_uncleared && self.cx.heap.read(addresses.start, 1)[0] == 0 => (UNKNOWN_BYTE.to_owned(), None),
+                Some(characters) => characters[at].clone(),
+                None => (shortened(self.text(key.element, addresses.start)), None),
             };
-            let now = Content { text: text.clone(), value: self.describer().stored(key.element, place.start, 0) };
+            let now = Content { text: text.clone(), value: self.describer().stored(key.element, addresses.start, 0) };
             let old = before.and_then(|before| {
-                let held = |(key, index)| self.held(&before.contents, key, index, spelt.is_some());
-                held((key, index)).or_else(|| held(self.origin(key, place.start, changes)?))
+                let held = |(key, index)| self.held(&before.contents, key, index, characters.is_some());
+                held((key, index)).or_else(|| held(self.origin(key, addresses.start, changes)?))
             });
             let was = old
                 .filter(|old| old.value != now.value && old.text != now.text && !(is_uncleared && old.value == "0"))
                 .map(|old| old.text);
             let change = match was {
                 _ if is_initialized => Change::None,
-                was if changes.written.overlaps(&place) => Change::Written(was),
-                // A stack buffer that is used again loses the old elements beyond the slice's new length.
+                was if changes.written.overlaps(&addresses) => Change::Written(was),
+                // The value has changed without a write. That happens when a stack buffer is used again, and the old
+                // elements beyond the slice's new length are cleared.
                 Some(was) if !self.cx.types.layout(key.element).pointers => Change::Written(Some(was)),
-                Some(was) if !self.has_own_header(key.element, place.start) => Change::Indirect(was),
+                Some(was) if !self.has_own_header(key.element, addresses.start) => Change::Indirect(was),
                 _ => Change::None,
             };
             contents.drawn.insert((key, index), now);
@@ -97,7 +118,8 @@ impl Scene<'_, '_> {
         cells
     }
 
-    /// What a cell held in an earlier picture. If that did not draw it, a letter is shown as one only if the array `is_text`.
+    /// The value that an element had in the earlier picture whose `contents` are given. If that picture did not draw
+    /// the element, its text is made now, and is a character such as `'a'` only if `is_text` is set.
     fn held(&self, contents: &Contents, key: ArrayKey, index: u64, is_text: bool) -> Option<Content> {
         if let Some(drawn) = contents.drawn.get(&(key, index)) {
             return Some(drawn.clone());
@@ -111,24 +133,28 @@ impl Scene<'_, '_> {
         })
     }
 
-    /// The array and the index that the element at `address` came from, if a slice has moved and brought it along.
+    /// If the element at `address` was copied there because its slice moved to a new array, returns the old array and
+    /// the element's index in it.
     fn origin(&self, key: ArrayKey, address: Pointer, changes: &Changes) -> Option<(ArrayKey, u64)> {
         let brought =
             changes.copies.iter().rfind(|copy| copy.moved && (copy.to..copy.to + copy.cells).contains(&address))?;
         self.array_around(brought.from + (address - brought.to), key.element)
     }
 
-    /// Cells that were just written are the last to be left out.
+    /// The indexes of the elements to draw for the array at `position`. A short array is drawn in full. A long one gets
+    /// its first and last element and those where a slice or a copy starts or ends. Any space that is left goes first
+    /// to newly written elements, and then to the first elements of each slice.
     fn indexes(&self, position: usize, changes: &Changes) -> BTreeSet<u64> {
         let (key, found) = self.arrays.get_index(position).expect("it is in the scene");
         let stride = self.cx.types.cells(key.element) as u64;
-        let is_narrow = |index: u64| self.text(key.element, key.start + index * stride).len() <= 3;
-        let most = MOST_CELLS[usize::from(!(0..key.len.min(MOST_CELLS[0] as u64)).all(is_narrow))];
+        let is_narrow = |index: u64| self.text(key.element, key.start + index * stride).len() <= LONGEST_NARROW_TEXT;
+        let starts_narrow = (0..key.len.min(MOST_NARROW_CELLS as u64)).all(is_narrow);
+        let most = if starts_narrow { MOST_NARROW_CELLS } else { MOST_WIDE_CELLS };
         if key.len <= most as u64 {
             return (0..key.len).collect();
         }
         let mut indexes: BTreeSet<u64> =
-            found.landmarks.iter().copied().filter(|index| *index < key.len).chain([0, key.len - 1]).collect();
+            found.boundaries.iter().copied().filter(|index| *index < key.len).chain([0, key.len - 1]).collect();
         let whole = key.start..key.start + key.len * stride;
         let index = |cell: Pointer| (cell - key.start) / stride;
         let written: Vec<_> = changes
@@ -137,61 +163,25 @@ impl Scene<'_, '_> {
             .take(most)
             .map(|run| index(run.start.max(whole.start))..index(run.end.min(whole.end) - 1) + 1)
             .collect();
-        indexes.extend(written.iter().take(3).flat_map(|run| [run.start, run.end - 1]));
+        indexes.extend(written.iter().take(WRITTEN_RANGES_WITH_ENDS).flat_map(|run| [run.start, run.end - 1]));
         let in_use = self.in_use(position);
-        let starts = in_use
-            .iter()
-            .flat_map(|cells| cells.clone().take(if cells.end - cells.start <= most as u64 { most } else { 2 }));
+        let starts = in_use.iter().flat_map(|cells| {
+            let fits = cells.end - cells.start <= most as u64;
+            cells.clone().take(if fits { most } else { FIRST_CELLS_OF_LONG_SLICE })
+        });
         for index in written.iter().flat_map(|run| run.clone().take(most)).chain(starts).chain([1]) {
-            indexes.extend((indexes.len() < most).then_some(index));
+            if indexes.len() < most {
+                indexes.insert(index);
+            }
         }
-        // A gap of one cell takes as much room as the cell.
+        // The sign for omitted elements is as wide as a cell, so a gap of one element is drawn as the element itself.
         let lone_gaps: Vec<_> =
             indexes.iter().filter(|index| indexes.contains(&(**index + 2))).map(|index| index + 1).collect();
         indexes.into_iter().chain(lone_gaps).collect()
     }
 
-    /// The cells as characters, if they are bytes or runes that hold text. Numbers that the source spells out are none.
-    fn spelt(&self, position: usize, key: ArrayKey, indexes: &BTreeSet<u64>) -> Option<Vec<(String, Option<char>)>> {
-        let (element, heap) = (self.cx.types.underlying(key.element), &self.cx.heap);
-        [Type::BYTE, Type::RUNE].contains(&element).then_some(())?;
-        let code = |index: u64| heap.read(key.start + index, 1)[0];
-        let is_string = heap.object(key.start).residence == Residence::Borrowed
-            || self
-                .references
-                .iter()
-                .any(|reference| matches!(reference.refers, Refers::Substring(array, ..) if array == position));
-        let is_legible = |c: &char| !c.is_control() || "\n\t\r".contains(*c);
-        let starting_at = |index: u64| {
-            heap.bytes(key.start + index, (key.len - index).min(4)).utf8_chunks().next()?.valid().chars().next()
-        };
-        let cell = |index: &u64| match code(*index) {
-            0 => Some(("0".to_owned(), None)),
-            byte @ 0x80.. if element == Type::BYTE => {
-                let is_inside = (1..=3.min(*index))
-                    .any(|back| starting_at(index - back).is_some_and(|c| c.len_utf8() as u64 > back));
-                let starts = starting_at(*index).filter(is_legible);
-                (is_string || is_inside || starts.is_some()).then(|| (format!("0x{byte:02x}"), starts))
-            }
-            code => {
-                let c = char::from_u32(code.try_into().ok()?).filter(|c| is_string || is_legible(c))?;
-                Some((if c == '"' { "'\"'".to_owned() } else { format!("'{}'", c.escape_debug()) }, None))
-            }
-        };
-        let codes: Vec<_> = indexes.iter().map(|index| code(*index)).filter(|code| *code != 0).collect();
-        let numbers = codes.iter().filter(|code| self.watch.numbers.contains(code)).count();
-        // Other 32-bit integers are rarely text unless some of it is ASCII, or in a script that tutorials use.
-        let is_usual = element == Type::BYTE
-            || codes
-                .iter()
-                .any(|code| matches!(code, 0x41..=0x7A | 0x3040..=0x9FFF | 0xAC00..=0xD7A3 | 0x1F300..=0x1FAFF));
-        let is_text =
-            is_string || 2 * numbers < codes.len() && is_usual && self.watch.source.contains(['"', '\'', '`']);
-        indexes.iter().map(cell).collect::<Option<_>>().filter(|_| is_text)
-    }
-
     fn describer(&self) -> Describer<'_, '_> {
-        Describer { cx: self.cx, most_items: 5, quotes_words: true }
+        Describer { cx: self.cx, most_items: MOST_ITEMS_IN_CELL, quotes_words: true }
     }
 
     /// Whether the value at `address` is a slice that is drawn with a header of its own.
@@ -200,7 +190,8 @@ impl Scene<'_, '_> {
         is_slice && self.names.contains_key(&(address, ty))
     }
 
-    /// A slice that has its own header in the picture goes by its name.
+    /// The text for the element at `address`. If the element is a slice with its own header in the picture, the text is
+    /// that header's name, such as `rows[1]`.
     fn text(&self, ty: Type, address: Pointer) -> String {
         if self.has_own_header(ty, address) {
             self.names[&(address, ty)].clone()
@@ -210,6 +201,7 @@ impl Scene<'_, '_> {
     }
 }
 
+/// Cuts `text` to at most [`LONGEST_TEXT`] characters.
 pub(super) fn shortened(text: String) -> String {
     if text.chars().count() <= LONGEST_TEXT {
         text

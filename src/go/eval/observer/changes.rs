@@ -1,35 +1,44 @@
-//! What a statement has done to memory.
+//! Collects the writes, copies and growths that a statement has made, so that its frame can highlight them.
 
 use rangemap::RangeSet;
 
 use crate::go::eval::heap::{Change, Pointer, object_of};
 use crate::trace::Event;
 
-/// Of more copies than this in one frame, the earlier show only by the cells that they wrote.
-const MOST_COPIES: usize = 8;
+/// A frame remembers only this many of the latest copies, of the latest growths, and of the latest events. An earlier
+/// copy gets no arrow, though the cells that it wrote are still highlighted.
+const MOST_REMEMBERED: usize = 8;
+/// The most copies for which [`Changes::is_brief`] holds.
+const MOST_BRIEF_COPIES: usize = 5;
+/// The most growths for which [`Changes::is_brief`] holds.
+const MOST_BRIEF_GROWTHS: usize = 3;
 
+/// A range of heap cells that was copied from one address to another.
 #[derive(Clone, Copy)]
-pub(super) struct Transfer {
+pub(super) struct CopiedCells {
     pub(super) to: Pointer,
     pub(super) from: Pointer,
     pub(super) cells: u64,
-    /// Whether a slice moved.
+    /// Whether the cells were copied because their slice moved to a new array, and not by `copy` or an assignment.
     pub(super) moved: bool,
 }
 
+/// What has happened to memory over some stretch of the run.
 #[derive(Default)]
 pub(super) struct Changes {
+    /// The addresses that were written to. Elements that a slice took along to a new array don't count as written.
     pub(super) written: RangeSet<Pointer>,
-    pub(super) copies: Vec<Transfer>,
-    /// The new and the old array of the last few appends that grew.
+    pub(super) copies: Vec<CopiedCells>,
+    /// The new and the old array of each of the latest growths.
     pub(super) growths: Vec<(Pointer, Pointer)>,
-    /// Each with a pointer into the array that it is about.
+    /// The events that may get a note under the frame, each with a pointer into the array that it is about.
     pub(super) events: Vec<(Event, Pointer)>,
 }
 
+/// Appends `more` to `list`, and then drops all but the last [`MOST_REMEMBERED`] items.
 fn keep_latest<T>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
     list.extend(more);
-    list.drain(..list.len().saturating_sub(MOST_COPIES));
+    list.drain(..list.len().saturating_sub(MOST_REMEMBERED));
 }
 
 impl Changes {
@@ -42,7 +51,7 @@ impl Changes {
             Change::Wrote(_, 0) | Change::Copied { cells: 0, .. } => {}
             Change::Wrote(to, cells) => self.written.insert(to..to + cells),
             Change::Copied { to, from, cells, moved } => {
-                keep_latest(&mut self.copies, [Transfer { to, from, cells, moved }]);
+                keep_latest(&mut self.copies, [CopiedCells { to, from, cells, moved }]);
                 if !moved {
                     self.written.insert(to..to + cells);
                 }
@@ -52,7 +61,7 @@ impl Changes {
         }
     }
 
-    /// Adds what has happened after these changes.
+    /// Adds the `later` changes, which happened after all of these.
     pub(super) fn append(&mut self, mut later: Self) {
         // Adding the smaller set to the larger keeps a deep recursion from copying the same ranges at every level.
         if self.written.len() < later.written.len() {
@@ -64,18 +73,19 @@ impl Changes {
         keep_latest(&mut self.events, later.events);
     }
 
-    /// Whether so little has happened that each array on the way is worth drawing.
+    /// Whether there were so few copies and growths that the frame can draw every intermediate array.
     pub(super) fn is_brief(&self) -> bool {
-        self.copies.len() < MOST_COPIES - 2 && self.growths.len() <= 3
+        self.copies.len() <= MOST_BRIEF_COPIES && self.growths.len() <= MOST_BRIEF_GROWTHS
     }
 
-    /// The arrays that a frame of these changes may draw, even if nothing leads to them any more.
+    /// Pointers into the arrays that a frame of these changes may draw, even if the program no longer refers to them.
     pub(super) fn pointers(&self) -> impl Iterator<Item = Pointer> {
         let copied = self.copies.iter().flat_map(|copy| [copy.to, copy.from]);
         let grown = self.growths.iter().flat_map(|(new, old)| [*new, *old]);
         copied.chain(grown).chain(self.events.iter().map(|(_, array)| *array))
     }
 
+    /// Drops the writes to objects that the collector has freed. `reached` tells, by object number, which survive.
     pub(super) fn forget_freed(&mut self, reached: &[bool]) {
         let written = std::mem::take(&mut self.written);
         self.written = written.into_iter().filter(|range| reached[object_of(range.start)]).collect();

@@ -1,139 +1,59 @@
-//! Makes a picture of a scene: adds the arrays that no drawn variable leads to, and marks what a statement has changed.
+//! Completes a [`Scene`] and turns it into a [`Picture`].
+//!
+//! A scene starts with only the arrays that the drawn variables refer to. This module adds the other arrays that
+//! explain a statement, and highlights what the statement has changed. For example:
+//!
+//! ```go
+//! s := []int{1, 2}
+//! s = append(s, 3)
+//! ```
+//!
+//! After the append, `s` refers only to the new array. The picture also gets the old array, which is labelled as
+//! garbage, and an arrow for the two elements that were copied.
 
 use std::rc::Rc;
 
 use super::cells::Contents;
-use super::changes::{Changes, Transfer};
-use super::scene::{ArrayKey, Found, Scene};
+use super::changes::{Changes, CopiedCells};
+use super::picture::{Comparison, Picture};
+use super::scene::{ArrayKey, Scene, SceneArray};
 use crate::go::eval::heap::{Pointer, object_of};
 use crate::go::types::{Shape, Type};
-use crate::trace::{Array, ArrayState, Change, Copied, Event, Reference, Refers, Residence, Scope};
+use crate::trace::{Array, ArrayState, Copied, Event, Reference, Refers, Residence, Scope};
 
-/// How many arrays stay in the picture when no drawn variable leads to them any more, though something else does.
+/// A picture keeps at most this many arrays from earlier frames that are still in use, but that no drawn variable
+/// refers to.
 const MOST_UNNAMED_ARRAYS: usize = 4;
 
-/// What a frame draws. Its arrays are numbered by their positions.
-#[derive(Clone)]
-pub(super) struct Picture {
-    pub(super) references: Vec<Reference>,
-    pub(super) arrays: Vec<Array>,
-    /// For each array, the birth of its object and where it is in that.
-    pub(super) keys: Vec<(u64, ArrayKey)>,
-    pub(super) copies: Vec<Copied>,
-    pub(super) events: Vec<Event>,
-    pub(super) contents: Rc<Contents>,
-    /// How many objects had been made.
-    births: u64,
-}
-
-/// What a picture's marks are relative to.
-#[derive(Clone, Copy)]
-pub(super) struct Comparison<'c> {
-    /// `None` for a picture without marks.
-    pub(super) before: Option<&'c Picture>,
-    /// What has happened since `before`.
-    pub(super) changes: &'c Changes,
-    /// The picture that the reader has seen last.
-    pub(super) last: Option<&'c Picture>,
-}
-
-impl Picture {
-    pub(super) fn is_empty(&self) -> bool {
-        self.references.is_empty() && self.arrays.is_empty()
-    }
-
-    /// The same picture with no marks, and without the arrays that nothing uses.
-    pub(super) fn without_highlights(&self) -> Self {
-        let kept: Vec<_> = (0..self.arrays.len()).filter(|at| self.arrays[*at].state.is_alive()).collect();
-        let mut references = self.references.clone();
-        for reference in &mut references {
-            reference.changed = false;
-            if let Some(array) = reference.refers.array_mut() {
-                *array = kept.binary_search(array).expect("an array with a reference is alive");
-            }
-        }
-        Self {
-            references,
-            arrays: kept.iter().map(|at| self.arrays[*at].without_highlights()).collect(),
-            keys: kept.iter().map(|at| self.keys[*at]).collect(),
-            copies: Vec::new(),
-            events: Vec::new(),
-            contents: Rc::clone(&self.contents),
-            births: self.births,
-        }
-    }
-
-    /// Whether an array that was in use `before` has become garbage.
-    pub(super) fn has_dropped_from(&self, before: &Self) -> bool {
-        let mut dropped = self.arrays.iter().zip(&self.keys).filter(|(array, _)| array.state == ArrayState::Garbage);
-        dropped.any(|(_, (_, key))| before.unnamed_arrays().any(|old| old == *key))
-    }
-
-    /// Whether anything is marked. Garbage does not count, since a variable that goes out of scope makes some too.
-    pub(super) fn shows_change(&self) -> bool {
-        self.events.iter().any(|event| matches!(event, Event::ShortCopy(..)))
-            || self.references.iter().any(|reference| reference.changed)
-            || self.arrays.iter().any(|array| {
-                matches!(array.state, ArrayState::New | ArrayState::Temporary)
-                    || array.cells.iter().any(|cell| cell.change != Change::None)
-            })
-    }
-
-    /// Whether a cell has been overwritten that lies within the length of several slices.
-    pub(super) fn shows_shared_write(&self) -> bool {
-        let sharers = |position: usize, index: u64| {
-            let windows = self.references.iter().filter_map(|reference| reference.refers.cells());
-            windows.filter(|(array, cells)| *array == position && cells.contains(&index)).count()
-        };
-        self.arrays.iter().enumerate().any(|(position, array)| {
-            let mut overwritten = array.cells.iter().filter(|cell| matches!(cell.change, Change::Written(Some(_))));
-            overwritten.any(|cell| sharers(position, cell.index) + usize::from(array.variable.is_some()) > 1)
-        })
-    }
-
-    /// The references of `before` that this picture lacks.
-    pub(super) fn lost_from<'p>(&'p self, before: &'p Self) -> impl Iterator<Item = &'p Reference> {
-        before.references.iter().filter(|old| !self.references.iter().any(|own| own.is_same_variable(old)))
-    }
-
-    /// Where `reference` leads, in a form that can be compared between pictures.
-    fn destination(&self, reference: &Reference) -> (Refers, Option<ArrayKey>) {
-        let mut refers = reference.refers.clone();
-        let key = refers.array_mut().map(|array| self.keys[std::mem::take(array)].1);
-        (refers, key)
-    }
-
-    /// The arrays in use that are neither a variable nor a string.
-    fn unnamed_arrays(&self) -> impl Iterator<Item = ArrayKey> {
-        let is_unnamed = |array: &Array| array.state.is_alive() && array.variable.is_none() && !array.is_text;
-        self.arrays.iter().zip(&self.keys).filter(move |(array, _)| is_unnamed(array)).map(|(_, (_, key))| *key)
-    }
-}
-
-/// Which objects are still in use, by their numbers.
-struct Reach {
-    /// A variable in scope, a deferred call or a loop leads to it.
+/// Which heap objects the program can still reach. Both lists are indexed by object number.
+struct Reachability {
+    /// Whether the object is reachable from a variable in scope, a deferred call, or a slice that a loop ranges over.
     surely: Vec<bool>,
-    /// One of those or an unnamed root does.
+    /// Whether the object is reachable from those same roots or from a hidden one, such as a compiler's temporary. A
+    /// hidden root may be dead already, so an object that only such a root reaches may or may not be garbage.
     possibly: Vec<bool>,
 }
 
-impl Reach {
+impl Reachability {
     fn is_garbage(&self, pointer: Pointer) -> bool {
         !self.possibly[object_of(pointer)]
     }
 }
 
 impl Scene<'_, '_> {
-    /// With how many cells and objects it looked at.
+    /// Makes the picture. `unnamed_roots` are the values that may keep arrays alive without being in a variable. The
+    /// second result is how many cells and objects were visited, which counts towards the run's step limit.
     pub(super) fn compose(mut self, comparison: Comparison<'_>, unnamed_roots: Vec<u64>) -> (Picture, u64) {
         let (heap, changes) = (&self.cx.heap, comparison.changes);
         let (surely, sure_work) = heap.reachable(self.roots.iter().copied());
         let (possibly, possible_work) = heap.reachable(self.roots.iter().copied().chain(unnamed_roots));
-        let (reach, mut work) = (Reach { surely, possibly }, sure_work + possible_work);
+        let reach = Reachability { surely, possibly };
+        let mut work = sure_work + possible_work;
         let births = comparison.before.map_or(heap.births(), |before| before.births);
+        // An object is fresh if it was made after the picture that this one is compared with.
         let is_fresh = |pointer: Pointer| heap.object(pointer).birth >= births;
 
+        // The arrays that are added from here on have no drawn variable that refers to them.
         let with_references = self.arrays.len();
         self.add_dropped_results(changes, &reach);
         let copies = self.copies(changes, |key| {
@@ -170,14 +90,16 @@ impl Scene<'_, '_> {
                 state,
                 cells: self.cells(position, comparison, state, &mut contents),
                 retained: if has_slices {
-                    self.kept(*key, &self.in_use(position), &reach.surely, &mut work)
+                    self.retained(*key, &self.in_use(position), &reach.surely, &mut work)
                 } else {
                     Default::default()
                 },
             });
         }
         let mut events = self.events(changes);
-        events.extend((left_out > 0).then_some(Event::LeftOut(left_out)));
+        if left_out > 0 {
+            events.push(Event::LeftOut(left_out));
+        }
         let keys = self.arrays.keys().map(|key| (heap.object(key.start).birth, *key)).collect();
         work += contents.undrawn_cells() as u64;
         let contents = Rc::new(contents);
@@ -188,7 +110,8 @@ impl Scene<'_, '_> {
                 let is_as_before = |old: &Reference| {
                     old.is_same_variable(reference) && before.destination(old) == picture.destination(reference)
                 };
-                // A header in an element or a field can come into the picture, or get another name, and be untouched.
+                // A slice header in an element or a field can enter the picture, or get another name, without having
+                // changed. So such a header is highlighted only if it is in a new object or was written to.
                 let is_touched = address.is_none_or(|header| is_fresh(header) || changes.written.contains(&header));
                 reference.scope != Scope::Range && is_touched && !before.references.iter().any(is_as_before)
             };
@@ -200,12 +123,12 @@ impl Scene<'_, '_> {
         (picture, work)
     }
 
-    /// A slice such as `grid[1][:]` points into an element of another array. Without the name `grid[1]`, its array
-    /// would look like a copy.
+    /// Names each array that lies inside an element of another drawn array. With `var grid [2][3]int`, the slice
+    /// `grid[1][:]` points into such an array. If that were not labelled `grid[1]`, it would look like a copy.
     fn name_inner_arrays(&mut self) {
         for position in 0..self.arrays.len() {
             let (inner, found) = self.arrays.get_index(position).expect("it is in the scene");
-            let name_in = |(outer_position, (outer, outer_found)): (usize, (&ArrayKey, &Found))| {
+            let name_in = |(outer_position, (outer, outer_found)): (usize, (&ArrayKey, &SceneArray))| {
                 if outer == inner || !self.holds(*outer, inner.start) {
                     return None;
                 }
@@ -232,7 +155,8 @@ impl Scene<'_, '_> {
         }
     }
 
-    /// The fields and indexes that lead from the value of type `ty` at `start` to the array `inner` in it.
+    /// The selectors and indexes, such as `.rows[2]`, that lead from the value of type `ty` at `start` to the array
+    /// `inner` inside that value.
     fn path_to(&self, inner: ArrayKey, ty: Type, start: Pointer) -> Option<String> {
         let types = self.cx.types;
         match *types.shape(ty) {
@@ -254,23 +178,24 @@ impl Scene<'_, '_> {
         }
     }
 
-    /// Adds the arrays that an append has made, and that the statement has kept nowhere.
-    fn add_dropped_results(&mut self, changes: &Changes, reach: &Reach) {
+    /// Adds the arrays that an append has made but whose slice the statement has discarded, as in `_ = append(s, 1)`.
+    fn add_dropped_results(&mut self, changes: &Changes, reach: &Reachability) {
         for (new, old) in changes
             .growths
             .iter()
             .filter(|(new, _)| changes.is_brief() && reach.is_garbage(*new) && !self.cx.heap.is_shuffled(*new))
         {
-            let is_picked = self.watch.shown.picked.is_empty() || self.is_drawn(*old);
+            let is_picked = self.observed.shown.picked.is_empty() || self.is_drawn(*old);
             if let Some(key) = self.whole(*new).filter(|_| is_picked) {
                 self.arrays.entry(key).or_default();
             }
         }
     }
 
-    /// An array that the reader has seen stays until it is garbage, unless `vars` leaves out what holds it. Tells how
-    /// many there is no room for.
-    fn add_arrays_seen_before(&mut self, comparison: Comparison<'_>, reach: &Reach) -> usize {
+    /// Adds the arrays of the previous picture that no drawn variable refers to any more, so that no array vanishes
+    /// unexplained. An array that has become garbage is drawn one last time. An array that is still in use stays,
+    /// unless the `vars` setting limits what is drawn. Returns how many are left out for lack of space.
+    fn add_arrays_seen_before(&mut self, comparison: Comparison<'_>, reach: &Reachability) -> usize {
         let (mut staying, mut left_out) = (0, 0);
         let seen: indexmap::IndexSet<_> =
             comparison.last.into_iter().chain(comparison.before).flat_map(Picture::unnamed_arrays).collect();
@@ -279,7 +204,7 @@ impl Scene<'_, '_> {
             if self.arrays.contains_key(&key)
                 || self.cx.heap.is_shuffled(key.start)
                 || is_garbage && self.may_be_overwritten(key)
-                || !is_garbage && !self.watch.shown.picked.is_empty()
+                || !is_garbage && !self.observed.shown.picked.is_empty()
             {
                 continue;
             }
@@ -293,7 +218,8 @@ impl Scene<'_, '_> {
         left_out
     }
 
-    /// Each iteration of a loop uses the same place on the stack, so the next one's array may be where this one was.
+    /// Whether a newer array in the scene may occupy the same stack memory as `old`. In real Go, every iteration of a
+    /// loop puts its array in the same stack slot, so drawing the old array beside the new one would be wrong.
     fn may_be_overwritten(&self, old: ArrayKey) -> bool {
         let object = |key: &ArrayKey| self.cx.heap.object(key.start);
         let is_successor = |key: &ArrayKey| {
@@ -304,33 +230,36 @@ impl Scene<'_, '_> {
         object(&old).residence == Residence::Stack && self.arrays.keys().any(is_successor)
     }
 
-    /// Those that are about a drawn array.
+    /// The events that get a note under the frame, which are those about an array that is drawn.
     fn events(&self, changes: &Changes) -> Vec<Event> {
-        let is_told = |(event, array): &&(Event, Pointer)| match event {
-            // A slice with no room for the copy may have no array either.
-            Event::ShortCopy(0, _) => self.watch.shown.picked.is_empty() || self.is_drawn(*array),
+        let has_note = |(event, array): &&(Event, Pointer)| match event {
+            // A `copy` into a slice of length 0 gets its note even if no array is drawn, since the slice may be nil.
+            Event::ShortCopy(0, _) => self.observed.shown.picked.is_empty() || self.is_drawn(*array),
             _ => self.is_drawn(*array),
         };
-        let told = changes.events.iter().filter(is_told).filter(|_| changes.is_brief());
-        let mut events: Vec<_> = told.map(|(event, _)| *event).collect();
+        let noted = changes.events.iter().filter(has_note).filter(|_| changes.is_brief());
+        let mut events: Vec<_> = noted.map(|(event, _)| *event).collect();
         events.dedup();
         events
     }
 
+    /// Whether `pointer` points into any array of the scene.
     fn is_drawn(&self, pointer: Pointer) -> bool {
         self.arrays.keys().any(|key| self.holds(*key, pointer))
     }
 
+    /// Whether `pointer` points into the array `key`.
     fn holds(&self, key: ArrayKey, pointer: Pointer) -> bool {
         (key.start..key.start + key.len * self.cx.types.cells(key.element) as u64).contains(&pointer)
     }
 
-    /// The object that `pointer` leads into, as an array.
+    /// The whole heap object that `pointer` points into, viewed as an array.
     fn whole(&self, pointer: Pointer) -> Option<ArrayKey> {
         Some(self.array_around(pointer, self.cx.heap.object(pointer).element)?.0)
     }
 
-    /// The bytes of a string, unless a slice has made them.
+    /// Whether the array at `position` is labelled as the bytes of a string. An array that was made for a slice is not,
+    /// even if a string now shares it, as the result of `strings.Builder.String` does.
     fn is_text(&self, position: usize, key: ArrayKey) -> bool {
         let is_string =
             |reference: &Reference| matches!(reference.refers, Refers::Substring(array, ..) if array == position);
@@ -338,12 +267,13 @@ impl Scene<'_, '_> {
         residence == Residence::Borrowed || residence == Residence::Unknown && self.references.iter().any(is_string)
     }
 
-    /// The copies into drawn arrays, by position. An array that a slice has left is drawn too, and so is a temporary.
+    /// The copies to draw as arrows, which refer to arrays by their positions in the scene. A copy is drawn only if its
+    /// destination is. Its source is added to the scene if a slice has moved out of it, or if it `is_temporary`.
     fn copies(&mut self, changes: &Changes, is_temporary: impl Fn(&ArrayKey) -> bool) -> Vec<Copied> {
         let (mut copies, drawn): (Vec<Copied>, _) = (Vec::new(), self.arrays.len());
-        for Transfer { to, from, cells, moved } in changes.copies.iter().rev().copied() {
-            // The cells of an array of arrays are also those of the inner arrays. The copy is drawn in the first that
-            // it fills whole elements of.
+        for CopiedCells { to, from, cells, moved } in changes.copies.iter().rev().copied() {
+            // In an array of arrays, one address belongs to both the outer array and an inner one. The copy is drawn in
+            // the first array of the scene in which it covers whole elements.
             let fits = |key: &ArrayKey| {
                 let stride = self.cx.types.cells(key.element) as u64;
                 self.holds(*key, to)
@@ -356,7 +286,7 @@ impl Scene<'_, '_> {
             };
             let Some((source, start)) = self.array_around(from, key.element) else { continue };
             let is_left = moved && (target < drawn || changes.is_brief());
-            // What a range over a map has collected can't be drawn, since its order is left to chance.
+            // An array that was filled by a range over a map can't be drawn, since the order of its elements is random.
             if from == to
                 || self.cx.heap.is_shuffled(from)
                 || !(is_left || self.arrays.contains_key(&source) || is_temporary(&source))
@@ -367,8 +297,8 @@ impl Scene<'_, '_> {
             let (count, at) = (cells / stride, (to - key.start) / stride);
             let entry = self.arrays.entry(source);
             copies.insert(0, Copied { from: (entry.index(), start), to: (target, at), count, moved });
-            entry.or_default().landmarks.extend([start, start + count - 1]);
-            self.arrays[target].landmarks.extend([at, at + count - 1]);
+            entry.or_default().boundaries.extend([start, start + count - 1]);
+            self.arrays[target].boundaries.extend([at, at + count - 1]);
         }
         copies
     }

@@ -1,10 +1,13 @@
-//! Turns the picture of a statement into a frame of its view.
+//! Turns the picture of a statement into a finished [`Frame`].
+//!
+//! A frame starts as a [`Draft`], so that the caller can look at its picture and decide whether it is worth showing.
+//! Only when a draft is kept do its arrays get numbers and letters, so the reader sees no gaps in those.
 
 use std::rc::Rc;
 
-use super::Watch;
+use super::ObservedRun;
 use super::changes::Changes;
-use super::timeline::{Draft, Pace, Part, Timeline, View};
+use super::timeline::{Draft, FrameRule, Part, Timeline, View};
 use crate::diagnostic::Kind;
 use crate::go::eval::recording::quote;
 use crate::go::eval::values::strings::lossy;
@@ -13,18 +16,24 @@ use crate::limits;
 use crate::trace::{ArrayState, Call, Frame, Occasion, Residence, Step};
 
 impl<'a> Machine<'a> {
-    /// The frame that the innermost open statement would get now.
-    pub(super) fn draft(&mut self, watch: &Watch<'a>, timeline: &mut Timeline<'a>, occasion: Occasion) -> Flow<Draft> {
-        let mut state = self.changed_state(watch, timeline)?;
+    /// Makes the frame that the innermost open statement would get if it ended now.
+    pub(super) fn draft(
+        &mut self,
+        observed: &ObservedRun<'a>,
+        timeline: &mut Timeline<'a>,
+        occasion: Occasion,
+    ) -> Flow<Draft> {
+        let mut state = self.changed_state(observed, timeline)?;
         let open = timeline.open.last().expect("a statement is open");
-        let statement = quote::start(watch.source, open.span);
-        // The call is at its next mark by now, but the frame is about the statement before that.
-        let is_own = !occasion.is_entry() && open.calls == watch.calls.all().len();
+        let statement = quote::start(observed.source, open.span);
+        // The call has already reached its next mark, but the step must point at the statement that the frame is about.
+        let is_own = !occasion.is_entry() && open.calls == observed.calls.all().len();
         if let Some(call) = state.step.calls.last_mut().filter(|_| is_own) {
             call.at = Some(statement.clone());
         }
-        mark_changed_values(&mut state.step, &open.before.step);
-        // A call may have changed an operand before the statement came to use it.
+        highlight_changed_values(&mut state.step, &open.before.step);
+        // The operands were read when the statement started. If one of its calls has changed them since, the statement
+        // may have used either value, so the frame gives none.
         let is_sure = !open.has_made_calls
             || open.part != Part::Statement
             || self.operands(open.mark, open.base) == open.operands;
@@ -32,34 +41,38 @@ impl<'a> Machine<'a> {
         Ok(Draft { state, span: open.span, statement: statement.text, title: None, occasion, operands })
     }
 
-    /// Shows `draft`, after the frames that lead up to it.
-    pub(super) fn keep(&mut self, watch: &Watch<'a>, timeline: &mut Timeline<'a>, draft: Draft) -> Flow {
+    /// Adds `draft` to the timeline. The frames that were waiting for it go first: the stepper's opening frame, and the
+    /// `lead_in` of each open statement.
+    pub(super) fn keep(&mut self, observed: &ObservedRun<'a>, timeline: &mut Timeline<'a>, draft: Draft) -> Flow {
         self.cx.refuse_in_commuting_loop()?;
-        let is_first_step = timeline.pace == Some(Pace::Steps) && timeline.frames.is_empty();
+        let is_first_step = timeline.rule == Some(FrameRule::Steps) && timeline.frames.is_empty();
         let start = timeline.start.clone().filter(|_| is_first_step).map(Draft::at_start);
         let lead_ins: Vec<_> = timeline.open.iter_mut().filter_map(|open| open.lead_in.take()).collect();
-        for open in timeline.open.iter_mut().filter(|_| timeline.pace != Some(Pace::Snapshots)) {
+        // The reader has now seen this state, so the statements that are still open are compared with it from here on.
+        for open in timeline.open.iter_mut().filter(|_| timeline.rule != Some(FrameRule::Snapshots)) {
             (open.before, open.changes, open.has_frames) = (draft.state.clone(), Changes::default(), true);
         }
         for mut draft in start.into_iter().chain(lead_ins).chain([draft]) {
-            if !watch.shown.is_for_oracle {
+            if !observed.shown.is_for_oracle {
                 check_size(timeline, &draft)?;
             }
             if timeline.view == View::Stepper {
                 draft.state.step.printed =
-                    lossy(&self.cx.output.by_block[watch.block][timeline.printed..draft.state.printed]);
+                    lossy(&self.cx.output.by_block[observed.block][timeline.printed..draft.state.printed]);
                 draft.state.step.follows_gap = std::mem::take(&mut timeline.has_gap);
                 timeline.printed = draft.state.printed;
             }
             timeline.add(draft);
         }
-        if watch.shown.is_for_oracle {
+        if observed.shown.is_for_oracle {
             self.revoke_garbage(timeline);
         }
         Ok(())
     }
 
-    /// A stack buffer is left alone, because a later append may use it for a new array.
+    /// Takes away each array that the last frame calls garbage, so that the run fails if the program uses it again. The
+    /// oracle of the views finds wrong labels this way. An array on the stack is left alone, because a later append may
+    /// rightly use its buffer again.
     fn revoke_garbage(&mut self, timeline: &Timeline<'a>) {
         let Some(picture) = &timeline.last else { return };
         for (array, (_, key)) in picture.arrays.iter().zip(&picture.keys) {
@@ -70,6 +83,7 @@ impl<'a> Machine<'a> {
     }
 }
 
+/// Refuses the block if `draft` would be one frame too many, or has too many slices or arrays to draw.
 fn check_size(timeline: &Timeline<'_>, draft: &Draft) -> Flow {
     let (view, most) = match timeline.view {
         View::Memory => ("memory view", limits::DRAWN_FRAMES),
@@ -90,8 +104,8 @@ fn check_size(timeline: &Timeline<'_>, draft: &Draft) -> Flow {
     Err(Stop::Refuse(error))
 }
 
-/// Marks the variables of `step` that are new, or that had another value `before`.
-fn mark_changed_values(step: &mut Step, before: &Step) {
+/// Highlights the variables of `step` that are new, or that had another value in the step `before`.
+fn highlight_changed_values(step: &mut Step, before: &Step) {
     for variable in &mut step.globals {
         variable.changed = !before.globals.iter().any(|old| old.value == variable.value);
     }
@@ -108,7 +122,8 @@ fn mark_changed_values(step: &mut Step, before: &Step) {
 }
 
 impl Timeline<'_> {
-    /// Gives the arrays their numbers and letters. Those count only the arrays that are shown, oldest first.
+    /// Appends `draft` as a frame, and gives each array that is drawn for the first time its number and letter. Arrays
+    /// that first appear in the same frame are numbered in the order in which the program made them.
     pub(super) fn add(&mut self, draft: Draft) {
         let Draft { state, statement, title, occasion, operands, .. } = draft;
         let picture = Rc::clone(&state.picture);
@@ -123,7 +138,7 @@ impl Timeline<'_> {
                 let next_letter = self.letters.iter().flatten().count();
                 array.letter = *self.letters[array.number].get_or_insert(next_letter);
             }
-            // If a stack buffer is used again after this, the reader sees another array.
+            // The array's life ends here. If its memory is a stack buffer that is used again, that gets a new number.
             if matches!(array.state, ArrayState::Garbage | ArrayState::Temporary) {
                 self.numbers.remove(&picture.keys[at]);
             }

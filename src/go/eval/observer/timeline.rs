@@ -1,4 +1,4 @@
-//! The frames that one view has so far, and the statements under way that may get one.
+//! The state of one view during a run: its frames so far, and the running statements that may still get one.
 
 use std::rc::Rc;
 
@@ -6,18 +6,19 @@ use rustc_hash::FxHashMap;
 
 use super::Growing;
 use super::changes::Changes;
-use super::composition::Picture;
+use super::picture::Picture;
 use super::scene::ArrayKey;
-use super::variables::Signature;
+use super::variables::Fingerprint;
 use crate::diagnostic::Span;
 use crate::go::code::Mark;
 use crate::go::eval::heap::{Change, Pointer};
 use crate::go::outcome::ShownViews;
 use crate::trace::{Frame, Occasion, Step};
 
-/// After so many steps of its own, a statement gets one only when it grows a slice.
+/// Once a statement has run this many times, the stepper shows it again only when it grows a slice or panics.
 const MOST_STEPS_OF_A_STATEMENT: usize = 12;
 
+/// The two views that have frames.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum View {
     Memory,
@@ -26,17 +27,17 @@ pub(super) enum View {
 
 /// Which statements get a frame.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Pace {
-    /// Those that change the picture, and in a loop only those that grow a slice.
+pub(super) enum FrameRule {
+    /// A statement gets a frame if it changes the picture. Inside a loop, it gets one only if it grows a slice.
     Changes,
-    /// All of them.
+    /// Every statement gets a frame, up to [`MOST_STEPS_OF_A_STATEMENT`] times.
     Steps,
-    /// Those that a `// snapshot` comment follows.
+    /// A statement gets a frame if a `// snapshot` comment follows it.
     Snapshots,
 }
 
-impl Pace {
-    /// `None` if the block does not show the view.
+impl FrameRule {
+    /// The rule for `view` in a block with these settings, or `None` if the block does not show that view.
     pub(super) fn of(view: View, shown: &ShownViews) -> Option<Self> {
         let (is_shown, usual) = match view {
             View::Memory => (shown.memory, Self::Changes),
@@ -53,27 +54,29 @@ pub(super) enum Part {
     Statement,
     /// A loop with all its iterations.
     Loop,
+    /// What a loop does before its first iteration or between two, such as `i++` and the test `i < n`.
     LoopHeader,
-    /// The call of a `defer` statement, when it runs.
+    /// The call of a `defer` statement, at the time when the call runs.
     DeferredCall,
-    /// A call of one of the author's functions, once it has its arguments.
+    /// The whole of a call of one of the author's functions, from the moment when it has its arguments.
     Call,
 }
 
-/// How things stood at some point.
+/// All that a view shows about one moment of the run.
 #[derive(Clone)]
 pub(super) struct State {
     pub(super) picture: Rc<Picture>,
-    /// Empty for the memory view.
+    /// The call stack and its variables. This is empty for the `memory` view.
     pub(super) step: Step,
-    /// How many bytes the block had printed.
+    /// How many bytes the block had printed by that moment.
     pub(super) printed: usize,
 }
 
-/// A frame whose arrays have no numbers yet.
+/// A frame that may or may not be shown, and whose arrays have no numbers yet. The last four fields are those of
+/// [`Frame`].
 pub(super) struct Draft {
     pub(super) state: State,
-    /// Where its statement is.
+    /// The position of the frame's statement, for an error message.
     pub(super) span: Span,
     pub(super) statement: String,
     pub(super) title: Option<String>,
@@ -82,58 +85,66 @@ pub(super) struct Draft {
 }
 
 /// A statement that has started, and may get a frame when it ends.
-pub(super) struct Open<'a> {
+pub(super) struct OpenStatement<'a> {
     pub(super) span: Span,
     pub(super) part: Part,
-    /// How many calls are under way, its own included.
+    /// The depth of the call stack at the statement, including the statement's own call.
     pub(super) calls: usize,
-    /// The mark at which it started, and where its call's frame is on the machine's stack.
+    /// The mark at which the statement started.
     pub(super) mark: &'a Mark,
+    /// Where the stack frame of the statement's call starts on the machine's stack.
     pub(super) base: usize,
-    /// The values of the integers that it slices or indexes by, at its start.
+    /// The names and values, at the statement's start, of the variables that it uses as indexes or slice bounds.
     pub(super) operands: Vec<(String, String)>,
-    /// What its frame is compared with: the state at its start or, once there is a frame inside it, at the last of those.
+    /// The state that the statement's frame is compared with. This is the state at the statement's start, or at the
+    /// last frame that was shown while the statement ran.
     pub(super) before: State,
-    /// What has happened since then, up to the start of the next open statement.
+    /// The changes since `before`, except for those that belong to an inner statement that is still open.
     pub(super) changes: Changes,
+    /// Whether any frame has been shown since the statement started.
     pub(super) has_frames: bool,
+    /// Whether the statement has called one of the author's functions.
     pub(super) has_made_calls: bool,
-    /// Whether it is the header of a range over a function, and its iterator has called the loop's body.
+    /// Whether this is the header of a range over a function, and the iterator has called the loop's body.
     pub(super) has_run_body: bool,
-    /// A frame of what led up to it, which is shown only if another frame follows before it ends.
+    /// A frame of what led up to this statement, such as the passing of arguments or a loop's earlier iterations. It is
+    /// shown only if another frame is shown before the statement is closed.
     pub(super) lead_in: Option<Draft>,
 }
 
-/// How often a part of a statement has run.
+/// How often one part of a statement has run in the current block.
 #[derive(Default)]
 struct Runs {
     count: usize,
-    /// How many frames there were when it last started.
+    /// How many frames the timeline had when this part last started.
     frames_before: usize,
 }
 
+/// The frames of one view, and the state that is needed to take more.
 pub(super) struct Timeline<'a> {
     pub(super) view: View,
-    /// `None` while the running block does not show the view.
-    pub(super) pace: Option<Pace>,
+    /// Which statements get a frame. This is `None` while the running block does not show the view.
+    pub(super) rule: Option<FrameRule>,
     pub(super) frames: Vec<Frame>,
-    /// Outermost first.
-    pub(super) open: Vec<Open<'a>>,
-    /// The state before the block's first statement that the reader sees.
+    /// The open statements, with the outermost first.
+    pub(super) open: Vec<OpenStatement<'a>>,
+    /// The state just before the block's first statement that is not hidden.
     pub(super) start: Option<State>,
-    /// The picture of the last frame, which may be one of an earlier block.
+    /// The picture of the last frame. That frame may belong to an earlier block of the chain.
     pub(super) last: Option<Rc<Picture>>,
-    /// The newest picture, which serves again as long as memory and the variables in scope stay the same.
-    pub(super) newest: Option<(Signature, Rc<Picture>)>,
-    /// The number of each array that is drawn and no garbage, by its birth and its place in its object.
+    /// A cache of the newest picture, without highlights. It is used again while memory and the variables in scope stay
+    /// the same.
+    pub(super) newest: Option<(Fingerprint, Rc<Picture>)>,
+    /// The number of each array that has been drawn and is not yet garbage. The key is as in [`Picture::keys`].
     pub(super) numbers: FxHashMap<(u64, ArrayKey), usize>,
-    /// For each array by its number, its letter, if it has needed one.
+    /// The letter of each array, by the array's number. An array that has only been drawn as a variable has none.
     pub(super) letters: Vec<Option<usize>>,
-    /// How many bytes of the block's output the steps have.
+    /// How many bytes of the block's output the steps so far have shown.
     pub(super) printed: usize,
-    /// Whether a statement has gone without its step since the last one.
+    /// Whether some statement has run without a step since the last step.
     pub(super) has_gap: bool,
     runs: FxHashMap<(Span, Part), Runs>,
+    /// The statements that needed a frame but were not open. The second run of the program opens them.
     pub(super) missed: Growing,
 }
 
@@ -141,7 +152,7 @@ impl<'a> Timeline<'a> {
     pub(super) fn new(view: View) -> Self {
         Self {
             view,
-            pace: None,
+            rule: None,
             frames: Vec::new(),
             open: Vec::new(),
             start: None,
@@ -156,6 +167,7 @@ impl<'a> Timeline<'a> {
         }
     }
 
+    /// Attributes `changes` to the innermost open statement.
     pub(super) fn note(&mut self, changes: &[Change]) {
         if let Some(open) = self.open.last_mut() {
             for change in changes {
@@ -164,8 +176,9 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    /// Counts a run of this part of a statement, and tells whether it may have a step. The first few may. So may a
-    /// loop's header for as long as the loop has steps, since it sets the variables that those show.
+    /// Counts one run of this part of a statement, and returns whether that run may have a step. The first
+    /// [`MOST_STEPS_OF_A_STATEMENT`] runs may. A loop's header may have more for as long as the loop's body has steps,
+    /// because the header sets the variables that those steps show.
     pub(super) fn count_run(&mut self, span: Span, part: Part) -> bool {
         let runs = self.runs.entry((span, part)).or_default();
         let follows_step = std::mem::replace(&mut runs.frames_before, self.frames.len()) < self.frames.len();
@@ -183,18 +196,19 @@ impl<'a> Timeline<'a> {
         self.frames.last().is_some_and(|frame| frame.occasion == Occasion::Header)
     }
 
-    /// The innermost open statement, if it belongs to the innermost of this many calls.
-    pub(super) fn open_in(&self, calls: usize) -> Option<&Open<'a>> {
+    /// The innermost open statement, if its call is at depth `calls` in the call stack.
+    pub(super) fn open_in(&self, calls: usize) -> Option<&OpenStatement<'a>> {
         self.open.last().filter(|open| open.calls == calls)
     }
 
-    /// Ends the innermost open statement. What it has done since the last frame now counts for the one around it.
+    /// Closes the innermost open statement. Its changes since the last frame pass to the open statement around it.
     pub(super) fn close(&mut self) {
         if let Some((inner, outer)) = self.open.pop().zip(self.open.last_mut()) {
             outer.changes.append(inner.changes);
         }
     }
 
+    /// Adds to `held` the arrays that a later frame of this view may draw.
     pub(super) fn hold(&self, held: &mut Vec<Pointer>) {
         let lead_ins = self.open.iter().filter_map(|open| open.lead_in.as_ref()).map(|draft| &draft.state);
         let states = self.open.iter().map(|open| &open.before).chain(lead_ins).chain(&self.start);
@@ -210,12 +224,13 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    /// A block in which nothing changes gets one frame of how things stand.
+    /// Removes and returns the frames of the block that has ended, and resets the timeline for the next block. A block
+    /// without any frame gets one of its starting state, unless there is nothing to draw.
     pub(super) fn take_frames(&mut self) -> Vec<Frame> {
         if let Some(start) = self.start.take().filter(|start| self.frames.is_empty() && !start.picture.is_empty()) {
             self.add(Draft::at_start(start));
         }
-        (self.pace, self.printed, self.has_gap) = (None, 0, false);
+        (self.rule, self.printed, self.has_gap) = (None, 0, false);
         self.runs.clear();
         self.open.clear();
         self.newest = None;
@@ -224,6 +239,7 @@ impl<'a> Timeline<'a> {
 }
 
 impl Draft {
+    /// A frame of the `state` before the block's first statement, with nothing highlighted.
     pub(super) fn at_start(state: State) -> Self {
         let state = State { picture: Rc::new(state.picture.without_highlights()), ..state };
         Self {
