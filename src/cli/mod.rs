@@ -18,7 +18,7 @@ use crate::host::{self, Book, Report, SourceMap, files, protocol, streams};
 use crate::render::Format;
 use crate::runtime::Release;
 use crate::settings::BookConfig;
-use crate::verify::{self, Authority, Recording, Toolchains};
+use crate::verify::{self, AnswerSource, Recording, Toolchains};
 
 const EXAMPLES: &str = "Examples:
   mdbook-slicegrow install                             add the plugin to book.toml
@@ -151,15 +151,15 @@ fn verify_book(
     record: Option<&Path>,
     replay: Option<&Path>,
 ) -> Result<ExitCode, Report> {
-    let authority = match replay {
-        Some(file) => Authority::Recording(read_recording(file)?),
-        None => Authority::Toolchains(Toolchains::find(go)?),
+    let answer_source = match replay {
+        Some(file) => AnswerSource::Recording(read_recording(file)?),
+        None => AnswerSource::Toolchains(Toolchains::find(go)?),
     };
     let original = record.map(files::read_if_present).transpose()?.flatten();
     // Answers in an existing recording are kept. If the file is not a valid recording, the new one starts empty.
     let earlier = original.as_ref().and_then(|bytes| Recording::parse(str::from_utf8(bytes).ok()?).ok());
     let earlier = earlier.unwrap_or_default();
-    let findings = verify::verify(book, &authority, &earlier, compiler)?;
+    let findings = verify::verify(book, &answer_source, &earlier, compiler)?;
     print(&findings.text)?;
     match record {
         Some(file) if findings.checked == 0 && (file.exists() || !findings.passed) => {

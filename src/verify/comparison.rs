@@ -1,4 +1,4 @@
-//! Whether the model's outcome is the real one.
+//! Compares the output and the panic that the model predicts with those of a real run.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -8,7 +8,8 @@ use regex::Regex;
 
 use crate::block::Outcome;
 
-/// What differs, if anything. `addresses` are those that the model made up, by object.
+/// Describes the first line in which the two outcomes differ, if there is one. `addresses` has the range of addresses
+/// that the model made up for each object whose address was printed. With `is_unordered`, the lines are sorted first.
 pub(super) fn difference(
     model: &Outcome,
     real: &Outcome,
@@ -21,6 +22,7 @@ pub(super) fn difference(
             format!("{output}{}", panic.as_ref().map(|panic| format!("panic: {panic}")).unwrap_or_default())
         }
     });
+    // For each object, by its first made-up address: the distance from its made-up addresses to its real ones.
     let mut shifts = HashMap::new();
     let [mut ours, mut theirs] = [&model, &real].map(|text| {
         let mut lines: Vec<_> = text.split('\n').collect();
@@ -37,9 +39,13 @@ pub(super) fn difference(
     Some(format!("  line {} of the output\n  model: {ours}\n  real:  {theirs}", at + 1))
 }
 
-/// All addresses within one object must be shifted from the real ones by the same amount.
+/// Whether the model's line and the real line are the same, apart from addresses. A made-up address matches any real
+/// one, as long as all addresses within one object differ from the real ones by the same amount. `shifts` remembers
+/// that amount from line to line.
 fn alike(ours: &str, theirs: &str, addresses: &[Range<u64>], shifts: &mut HashMap<u64, u64>) -> bool {
+    // A line is cut into numbers, which may be decimal or hex, and single characters.
     static PIECE: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?s)(?:0x)?[[:xdigit:]]+|.").expect("it is fixed"));
+    // This gives `None` unless `ours` is a made-up address and `theirs` is a number.
     let mut is_shifted = |ours: &str, theirs: &str, radix: u32| {
         let [own, real] = [ours, theirs].map(|text| {
             u64::from_str_radix(text.strip_prefix("0x").filter(|_| radix == 16).unwrap_or(text), radix).ok()

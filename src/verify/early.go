@@ -1,4 +1,5 @@
-// Built beside a program and before it, this has the heap profiler see the package's variables get their values.
+// This file is built together with a program that is verified, and comes first on the command line. It turns on the
+// heap profiler before the program's package variables get their values, so that their arrays are counted too.
 package main
 
 import (

@@ -1,9 +1,21 @@
-//! Compares what the model says of a book with what real toolchains do.
+//! The `verify` command, which checks a book's results against real Go.
+//!
+//! Each run of each block is written out as a whole Go program, which is called a [`Probe`]. A real toolchain builds
+//! and runs that program ([`toolchain`]), or else a saved answer is looked up ([`recording`]). Then two things are
+//! compared:
+//!
+//! - The output and the panic must be those that the model predicts ([`comparison`]).
+//! - The compiler's remarks and the heap profile ([`evidence`]) must agree with the model's decisions and arrays
+//!   ([`predictions`]).
+//!
+//! A run that can't be compared is reported as not checked, and never counts as agreeing.
+//!
+//! The tests use the same checks on programs that are in no book, through [`oracle`] and [`views`].
 
 mod comparison;
 mod evidence;
-mod figures;
 pub mod oracle;
+mod predictions;
 mod recording;
 mod toolchain;
 mod version;
@@ -24,26 +36,30 @@ use crate::host::{Book, Report, streams};
 use crate::limits::Budget;
 use crate::runtime::{Release, Target};
 
-/// What real Go does with a probe, or why that is not known.
-type Answer = Result<Real, String>;
+/// What real Go does with a probe, or the reason why that could not be found out.
+type Answer = Result<RealRun, String>;
 
+/// The result of building and running one program with a real toolchain.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Real {
+struct RealRun {
     outcome: Outcome,
+    /// The compiler's remarks and the heap profile, if they were asked for and the program compiles.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     evidence: Option<Evidence>,
 }
 
-/// All that an answer depends on.
+/// A program to build and run, with all the options that can affect the result. Equal requests are run only once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-struct Question<'a> {
+struct RunRequest<'a> {
     target: Target,
     program: &'a str,
+    /// Whether the compiler must be told to give appends no stack buffers.
     heap_only: bool,
+    /// Whether the compiler's remarks and a heap profile are needed too.
     wants_evidence: bool,
 }
 
-impl<'a> Question<'a> {
+impl<'a> RunRequest<'a> {
     fn of(probe: &'a Probe) -> Self {
         Self {
             target: probe.target,
@@ -54,37 +70,41 @@ impl<'a> Question<'a> {
     }
 }
 
-/// A probe, and the file and line of its block.
+/// One probe to check.
 pub(crate) struct Case {
+    /// The file and line of the probe's block, such as `src/intro.md:12`.
     place: String,
     probe: Probe,
 }
 
-/// Where the real answers come from.
-pub(crate) enum Authority {
+/// Where the answers of real Go come from.
+pub(crate) enum AnswerSource {
     Toolchains(Toolchains),
     Recording(Recording),
 }
 
-pub(crate) struct Findings {
+/// The result of verifying a book.
+pub(crate) struct Summary {
+    /// The report to print.
     pub(crate) text: String,
-    /// Whether something was checked, and nothing differed.
+    /// Whether no run differed, and at least one was checked. A book without any runs passes too.
     pub(crate) passed: bool,
     /// How many runs were compared.
     pub(crate) checked: usize,
+    /// The real answers, for the caller to save.
     pub(crate) recording: Recording,
 }
 
-/// The new recording keeps the `earlier` answer for each of the book's runs that can't be checked now.
-/// With `compiler`, every decision of the compiler is compared, and not only those that a block shows.
+/// Compares every run of the book with real Go. With `compiler`, every decision of the compiler is compared, and not
+/// only those that a block shows. If a run can't be checked now, the new recording keeps its `earlier` answer.
 pub(crate) fn verify(
     book: &Book,
-    authority: &Authority,
+    answer_source: &AnswerSource,
     earlier: &Recording,
     compiler: bool,
-) -> Result<Findings, Report> {
+) -> Result<Summary, Report> {
     let cases = cases(book, compiler)?;
-    let answers = answers(&cases, authority);
+    let answers = answers(&cases, answer_source);
     let (mut text, mut recording) = (String::new(), Recording::default());
     let mut unchecked = BTreeMap::<&str, IndexMap<&str, Vec<Release>>>::new();
     let (mut same, mut different) = (0, 0);
@@ -92,7 +112,9 @@ pub(crate) fn verify(
         match (&case.probe.expected, answer) {
             (Err(reason), _) | (_, Err(reason)) => {
                 unchecked.entry(reason).or_default().entry(&case.place).or_default().push(case.probe.target.release());
-                earlier.answer(Question::of(&case.probe)).iter().for_each(|kept| recording.add(case, kept));
+                if let Ok(kept) = earlier.answer(RunRequest::of(&case.probe)) {
+                    recording.add(case, &kept);
+                }
             }
             (Ok(expected), Ok(real)) => {
                 recording.add(case, real);
@@ -102,9 +124,9 @@ pub(crate) fn verify(
                     &case.probe.addresses,
                     case.probe.is_unordered,
                 ));
-                if let Some((figures, evidence)) = case.probe.predictions.as_ref().zip(real.evidence.as_ref()) {
+                if let Some((predicted, evidence)) = case.probe.predictions.as_ref().zip(real.evidence.as_ref()) {
                     differences.extend(
-                        figures::differences(figures, evidence, case.probe.target, compiler)
+                        predictions::differences(predicted, evidence, case.probe.target, compiler)
                             .iter()
                             .map(|line| format!("  {line}")),
                     );
@@ -128,14 +150,10 @@ pub(crate) fn verify(
         "{same} runs agree with real Go, {different} differ, {} not checked\n",
         cases.len() - same - different
     );
-    Ok(Findings {
-        text,
-        passed: different == 0 && (same > 0 || cases.is_empty()),
-        checked: same + different,
-        recording,
-    })
+    Ok(Summary { text, passed: different == 0 && (same > 0 || cases.is_empty()), checked: same + different, recording })
 }
 
+/// The probes of all the book's blocks, and those that check its values in prose. Fails if any block has an error.
 fn cases(book: &Book, compiler: bool) -> Result<Vec<Case>, Report> {
     let (mut cases, mut report) = (Vec::new(), Report::default());
     for chapter in book.chapters()? {
@@ -166,25 +184,28 @@ fn cases(book: &Book, compiler: bool) -> Result<Vec<Case>, Report> {
     report.or_ok(cases)
 }
 
-fn answers(cases: &[Case], authority: &Authority) -> Vec<Answer> {
-    let toolchains = match authority {
-        Authority::Toolchains(toolchains) => toolchains,
-        Authority::Recording(recording) => {
-            return cases.iter().map(|case| recording.answer(Question::of(&case.probe))).collect();
+/// Gets the real answer for each case, in the same order. Toolchains are run on as many threads as there are cores.
+fn answers(cases: &[Case], answer_source: &AnswerSource) -> Vec<Answer> {
+    let toolchains = match answer_source {
+        AnswerSource::Toolchains(toolchains) => toolchains,
+        AnswerSource::Recording(recording) => {
+            return cases.iter().map(|case| recording.answer(RunRequest::of(&case.probe))).collect();
         }
     };
     let mut distinct: IndexSet<_> =
-        cases.iter().filter(|case| case.probe.expected.is_ok()).map(|case| Question::of(&case.probe)).collect();
-    // A target's first build also compiles its standard library, which no two workers should do side by side.
+        cases.iter().filter(|case| case.probe.expected.is_ok()).map(|case| RunRequest::of(&case.probe)).collect();
+    // The first build for a target also compiles the standard library for it, and two workers should not both do that
+    // work. So the targets take turns: the first program of each comes before the second program of any.
     let mut turns = BTreeMap::<Target, usize>::new();
-    distinct.sort_by_cached_key(|question| *turns.entry(question.target).and_modify(|turn| *turn += 1).or_default());
+    distinct.sort_by_cached_key(|request| *turns.entry(request.target).and_modify(|turn| *turn += 1).or_default());
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || {
-        let taken = std::iter::from_fn(|| distinct.get_index(next.fetch_add(1, Ordering::Relaxed)));
-        let answered = taken.map(|question| (*question, toolchains.answer(*question)));
+        let mut answered = Vec::new();
+        while let Some(request) = distinct.get_index(next.fetch_add(1, Ordering::Relaxed)) {
+            answered.push((*request, toolchains.answer(*request)));
+            show_progress(done.fetch_add(1, Ordering::Relaxed) + 1, distinct.len());
+        }
         answered
-            .inspect(|_| show_progress(done.fetch_add(1, Ordering::Relaxed) + 1, distinct.len()))
-            .collect::<Vec<_>>()
     };
     let answered: BTreeMap<_, _> = std::thread::scope(|scope| {
         let workers: Vec<_> =
@@ -194,12 +215,13 @@ fn answers(cases: &[Case], authority: &Authority) -> Vec<Answer> {
     cases
         .iter()
         .map(|case| {
-            answered.get(&Question::of(&case.probe)).cloned().unwrap_or_else(|| Err("it was not run".to_owned()))
+            answered.get(&RunRequest::of(&case.probe)).cloned().unwrap_or_else(|| Err("it was not run".to_owned()))
         })
         .collect()
 }
 
-/// A counter on a terminal, and a line for each tenth in a log.
+/// Reports progress on standard error. A terminal gets one line that is updated in place, and a log gets a new line
+/// after each tenth of the programs.
 fn show_progress(done: usize, total: usize) {
     if std::io::stderr().is_terminal() {
         streams::tell(format_args!("\rran {done} of {total} programs{}", if done == total { "\n" } else { "" }));

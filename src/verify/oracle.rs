@@ -1,11 +1,14 @@
-//! `verify` for programs that are in no book, many of which may share one build. The random batches use it.
+//! Checks the model against a real toolchain on programs that are in no book. The tests of random programs use this.
+//!
+//! Running real Go ([`Oracle`]) is kept apart from comparing ([`judge`]), so that many small programs can share one
+//! build.
 
 use std::ops::Range;
 use std::path::Path;
 
 pub use super::evidence::Evidence;
 pub use super::views;
-use super::{Toolchains, figures};
+use super::{Toolchains, predictions};
 use crate::block::{self, Outcome, Predictions};
 use crate::diagnostic::{Error, Kind, Span};
 use crate::go::{ShownViews, Source};
@@ -13,21 +16,22 @@ use crate::host::Report;
 use crate::limits::Budget;
 use crate::runtime::{Release, Target};
 
-/// One real toolchain.
+/// One real Go toolchain, which gives the right answers for the model to be compared with.
 pub struct Oracle(Toolchains);
 
-/// How the model did on one program.
+/// The result of comparing the model with real Go on one program.
 pub enum Verdict {
-    /// The output, the arrays and the compiler's decisions are the real ones.
+    /// The model's output, arrays and compiler decisions all agree with real Go.
     Exact,
-    /// With the reason.
+    /// The model refuses to run the program, for this reason.
     Refused(String),
-    /// With what differs.
+    /// The model differs from real Go, in the way that this text describes.
     Wrong(String),
 }
 
 impl Verdict {
-    /// The programs that are judged are valid Go.
+    /// The verdict for a program on which the model fails. All programs that are judged are valid Go, so the model is
+    /// wrong if it calls one invalid, or has an internal error. Any other error is a refusal.
     pub(super) fn of_error(program: &str, error: &Error) -> Self {
         let line = program[..error.span.start].matches('\n').count() + 1;
         let text = format!("line {line}: {}: {}\n", error.kind.name(), error.message);
@@ -36,25 +40,25 @@ impl Verdict {
 }
 
 impl Oracle {
-    /// The toolchain at a GOROOT, and its release.
+    /// Opens the toolchain whose GOROOT is `root`, and returns it with its release.
     pub fn at(root: &Path) -> Result<(Self, Release), Report> {
         let toolchains = Toolchains::find(&[root.to_owned()])?;
         let release = toolchains.releases().next().expect("one was given");
         Ok((Self(toolchains), release))
     }
 
-    /// What a program prints, whether or not it ends in a panic.
+    /// Runs `program`, and returns what it prints. If it panics, that is its output up to the panic.
     pub fn output(&self, program: &str, target: Target) -> Result<String, String> {
-        match self.0.answer(super::Question { program, target, heap_only: false, wants_evidence: false })?.outcome {
+        match self.0.answer(super::RunRequest { program, target, heap_only: false, wants_evidence: false })?.outcome {
             Outcome::Ran { output, .. } => Ok(output),
             Outcome::Rejected => Err("the compiler rejects the program".to_owned()),
         }
     }
 
-    /// The output of a program that ends normally, and the evidence on it.
+    /// Runs `program`, and returns its output with the compiler's remarks and the heap profile. A panic is an error.
     pub fn run(&self, program: &str, target: Target) -> Result<(String, Evidence), String> {
-        match self.0.answer(super::Question { program, target, heap_only: false, wants_evidence: true })? {
-            super::Real { outcome: Outcome::Ran { output, panic: None }, evidence: Some(evidence) } => {
+        match self.0.answer(super::RunRequest { program, target, heap_only: false, wants_evidence: true })? {
+            super::RealRun { outcome: Outcome::Ran { output, panic: None }, evidence: Some(evidence) } => {
                 Ok((output, evidence))
             }
             other => Err(format!("the program did not end normally: {:?}", other.outcome)),
@@ -62,7 +66,8 @@ impl Oracle {
     }
 }
 
-/// Runs the model on `program`. The `evidence` is that on `lines` of it.
+/// Runs the model on `program`, and compares the result with the real `output` and `evidence`. The evidence covers only
+/// `lines` of the program, so the model's findings about other lines are ignored.
 pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, lines: Range<u32>) -> Verdict {
     let modelled = block::guarded(Span::default(), || {
         let source = Source::whole(program, ShownViews::default(), true)?;
@@ -73,14 +78,15 @@ pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, l
         Ok(modelled) => modelled,
         Err(error) => return Verdict::of_error(program, &error),
     };
+    // A finding about the whole program has no position of its own, and so is on line 1.
     predicted.findings.retain(|finding| lines.contains(finding.lines.start()) || *finding.lines.start() == 1);
     let real = Outcome::Ran { output: output.to_owned(), panic: None };
-    let mut differences = figures::differences(&predicted, evidence, target, true);
+    let mut differences = predictions::differences(&predicted, evidence, target, true);
     differences.extend(super::comparison::difference(&Outcome::of(&run), &real, &run.addresses, false));
     if differences.is_empty() { Verdict::Exact } else { Verdict::Wrong(differences.join("\n") + "\n") }
 }
 
-/// The library's exported functions and methods, in order.
+/// The names of the exported functions and methods in the model's standard library.
 pub fn library_paths() -> Vec<&'static str> {
     crate::go::library_paths()
 }

@@ -1,5 +1,6 @@
-// Built beside a program, this runs it under the heap profiler if SLICEGROW_PROFILE names a file.
-// The imports have odd names so that they can't clash with the program's own.
+// This file is built together with a program that is verified. If SLICEGROW_PROFILE names a file, it calls the
+// program's main, and then writes the heap profile there in the form that evidence.rs reads.
+// The imports have unusual names so that they can't clash with the program's own declarations.
 package main
 
 import (
@@ -15,7 +16,7 @@ func init() {
 	}
 	defer func() {
 		recover()
-		// The profile lags behind by up to three collections.
+		// The profile can lag behind by a few garbage collections, so run enough of them to bring it up to date.
 		for range [3]struct{}{} {
 			slicegrowruntime.GC()
 		}
@@ -36,7 +37,7 @@ func init() {
 		}
 		slicegrowos.Exit(0)
 	}()
-	// A call through a slice is not inlined, so main runs as it was compiled.
+	// The compiler can't inline a call through a slice element, so main runs just as it does on its own.
 	for _, run := range []func(){main} {
 		run()
 	}

@@ -1,4 +1,7 @@
 //! Builds and runs programs with real Go toolchains.
+//!
+//! Each program gets a temporary folder of its own. A program for another architecture is run directly if the system
+//! can do that, and otherwise under QEMU, or under Node for WebAssembly.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -13,23 +16,30 @@ use wait_timeout::ChildExt;
 
 use super::evidence::Evidence;
 use super::version::Version;
-use super::{Answer, Question, Real};
+use super::{Answer, RealRun, RunRequest};
 use crate::block::Outcome;
 use crate::host::Report;
 use crate::runtime::{Arch, Release, ToolchainFeature};
 
+/// The file in a program's folder that receives the output of the compiler, and then that of the program.
 const OUTPUT: &str = "output.txt";
+/// The file in a program's folder to which `profile.go` writes the heap profile.
 const PROFILE: &str = "profile.txt";
+/// A build or a run that takes longer than this is killed.
 const LONGEST_RUN: Duration = Duration::from_secs(120);
-/// Settings of the user's that would change what the compiler or the runtime does.
-const CLEARED: [&str; 9] =
+/// The exit status of a Go program that ends with a panic or a fatal error.
+const PANIC_STATUS: i32 = 2;
+/// The environment variables that are removed for every command, because the user's values would change what the
+/// compiler or the runtime does.
+const CLEARED_VARIABLES: [&str; 9] =
     ["GOFLAGS", "GOEXPERIMENT", "GODEBUG", "GOTRACEBACK", "GOROOT", "GOOS", "GOAMD64", "GO386", "GOARM"];
 
-/// Go's older scripts assign to globals that Node has since made read-only, and take `fetch` as a sign of a browser.
+/// A script that lets the `wasm_exec.js` of older Go releases run on a newer Node. That file assigns to globals which
+/// Node has since made read-only, and Go takes the presence of `fetch` to mean that it runs in a browser.
 const NODE_PRELUDE: &str = "for (const name of ['crypto', 'performance']) \
     Object.defineProperty(globalThis, name, { value: globalThis[name], writable: true }); delete globalThis.fetch;";
 
-/// A `go` command, and its GOROOT if it lies in one.
+/// The path of a `go` command, and its GOROOT if the command lies inside one.
 struct Go {
     path: PathBuf,
     root: Option<PathBuf>,
@@ -40,14 +50,16 @@ struct Toolchain {
     version: Version,
 }
 
+/// The toolchains that the user has given, with at most one for each release.
 pub(crate) struct Toolchains {
     by_release: BTreeMap<Release, Toolchain>,
-    /// Where releases that have no build cache keep the standard library that they build for other ports.
+    /// The folder in which releases without a build cache keep the standard library that they compile for other
+    /// architectures. It is locked during such a build, so that two builds don't write the same files.
     packages: Mutex<TempDir>,
 }
 
 impl Go {
-    /// `path` is a `go` command, or a GOROOT.
+    /// The `go` command at `path`, which is either the command itself or a GOROOT.
     fn at(path: &Path) -> Self {
         let go = if path.is_dir() {
             path.join("bin").join(format!("go{}", std::env::consts::EXE_SUFFIX))
@@ -61,6 +73,7 @@ impl Go {
         }
     }
 
+    /// A `go` command that ignores the user's configuration, and downloads neither modules nor toolchains.
     fn command(&self) -> Command {
         let mut command = cleared(Command::new(&self.path));
         command.envs([
@@ -75,10 +88,12 @@ impl Go {
         command
     }
 
+    /// Runs `go` with `args`, and returns what it prints.
     fn ask(&self, args: &[&str]) -> io::Result<String> {
         Ok(String::from_utf8_lossy(&self.command().args(args).output()?.stdout).trim().to_owned())
     }
 
+    /// The command that runs a WebAssembly `program` under Node. Go's script for that has moved between releases.
     fn node(&self, program: &Path) -> io::Result<Command> {
         let root = self.root.clone().map_or_else(|| self.ask(&["env", "GOROOT"]).map(PathBuf::from), Ok)?;
         let scripts = ["lib/wasm/wasm_exec_node.js", "misc/wasm/wasm_exec_node.js", "misc/wasm/wasm_exec.js"]
@@ -92,7 +107,8 @@ impl Go {
 }
 
 impl Toolchain {
-    /// With `profiled`, it writes its heap profile to [`PROFILE`].
+    /// Runs a built `program`, and returns its exit status and output. With `profiled`, the program also writes its
+    /// heap profile to [`PROFILE`].
     fn run(&self, arch: Arch, program: &Path, profiled: bool) -> io::Result<(ExitStatus, String)> {
         let folder = program.parent().expect("it is built in a folder");
         let start = |command: &mut Command| {
@@ -109,7 +125,8 @@ impl Toolchain {
         finish(child?, folder)
     }
 
-    /// Only trying tells whether the system runs another architecture's programs, as Rosetta and `binfmt_misc` do.
+    /// Starts `program` directly if possible, and otherwise under `qemu`. The direct way is always tried first, since
+    /// Rosetta or `binfmt_misc` may let the system run another architecture's programs.
     fn start_native(
         &self,
         arch: Arch,
@@ -121,7 +138,7 @@ impl Toolchain {
         if direct.is_ok() || arch.name() == self.version.arch {
             return direct;
         }
-        // QEMU runs single programs on Linux alone.
+        // QEMU can run a single program, without emulating a whole machine, only on Linux.
         if self.version.os != "linux" {
             let is_for_rosetta = self.version.os == "darwin" && arch == Arch::Amd64;
             return Err(self.cannot_run(is_for_rosetta.then_some("Rosetta")));
@@ -130,6 +147,7 @@ impl Toolchain {
         emulated(&format!("{qemu}-static")).or_else(|_| emulated(qemu)).map_err(|_| self.cannot_run(Some(qemu)))
     }
 
+    /// The error for an architecture that this computer can't run. It suggests the `emulator`, if one would help.
     fn cannot_run(&self, emulator: Option<&str>) -> io::Error {
         let Version { os, arch, .. } = &self.version;
         let usable = Arch::ALL.into_iter().find(|known| known.name() == arch).unwrap_or(Arch::Wasm);
@@ -140,12 +158,16 @@ impl Toolchain {
     }
 }
 
+/// Removes the variables in [`CLEARED_VARIABLES`] from the environment of `command`.
 fn cleared(mut command: Command) -> Command {
-    CLEARED.iter().for_each(|name| _ = command.env_remove(name));
+    for name in CLEARED_VARIABLES {
+        command.env_remove(name);
+    }
     command
 }
 
 impl Toolchains {
+    /// Asks each toolchain for its version. Each path is a `go` command or a GOROOT.
     pub(crate) fn find(paths: &[PathBuf]) -> Result<Self, Report> {
         let mut by_release = BTreeMap::new();
         for path in paths {
@@ -166,27 +188,29 @@ impl Toolchains {
         self.by_release.keys().copied()
     }
 
-    pub(super) fn answer(&self, question: Question<'_>) -> Answer {
-        let release = question.target.release();
+    /// Builds and runs a program with the toolchain of its target's release.
+    pub(super) fn answer(&self, request: RunRequest<'_>) -> Answer {
+        let release = request.target.release();
         let toolchain = self
             .by_release
             .get(&release)
             .or_else(|| self.by_release.iter().find(|given| given.0.patched() == release).map(|given| given.1));
-        self.build_and_run(toolchain.ok_or("no toolchain of that release was given with --go")?, question)
-            .map_err(|problem| format!("a program for {} could not be run: {problem}", question.target.arch()))
+        self.build_and_run(toolchain.ok_or("no toolchain of that release was given with --go")?, request)
+            .map_err(|problem| format!("a program for {} could not be run: {problem}", request.target.arch()))
     }
 
-    fn build_and_run(&self, toolchain: &Toolchain, question: Question<'_>) -> io::Result<Real> {
-        let (folder, arch) = (TempDir::new()?, question.target.arch());
+    fn build_and_run(&self, toolchain: &Toolchain, request: RunRequest<'_>) -> io::Result<RealRun> {
+        let (folder, arch) = (TempDir::new()?, request.target.arch());
         let program = folder.path().join("program.exe");
-        let (status, log) = self.build(toolchain, question, &program)?;
+        let (status, log) = self.build(toolchain, request, &program)?;
+        // A failed build counts as a rejection of the program only if the compiler's complaint is about `main.go`.
         if !status.success() {
             return if let Some(crash) = log.lines().find(|line| line.contains("internal compiler error")) {
                 Err(io::Error::other(crash))
             } else if log.contains("profile.go:") || log.contains("early.go:") {
                 Err(io::Error::other("it declares a name that the heap profiler needs"))
             } else if log.contains("main.go:") || log.contains("main.main") || log.contains("main is undeclared") {
-                Ok(Real { outcome: Outcome::Rejected, evidence: None })
+                Ok(RealRun { outcome: Outcome::Rejected, evidence: None })
             } else if log.contains("unsupported GOOS/GOARCH pair") {
                 Err(toolchain.cannot_run(None))
             } else {
@@ -194,29 +218,41 @@ impl Toolchains {
             };
         }
         let (status, output) = toolchain.run(arch, &program, false)?;
-        // A panic or a fatal error comes with the stacks. Any other status is from os.Exit.
-        let has_ended = status.code().is_some_and(|code| code != 2 || !output.contains("\ngoroutine "));
-        let outcome = if has_ended && (status.success() || question.program.contains("Exit")) {
+        // A program that panics prints its goroutines' stacks. Any other exit status may come from `os.Exit`.
+        let has_ended = status.code().is_some_and(|code| code != PANIC_STATUS || !output.contains("\ngoroutine "));
+        let outcome = if has_ended && (status.success() || request.program.contains("Exit")) {
             Outcome::Ran { output, panic: None }
         } else {
             panicked(&output)?
         };
-        let evidence = question.wants_evidence.then(|| {
+        let evidence = request.wants_evidence.then(|| {
             let profile =
                 toolchain.run(arch, &program, true).and_then(|_| std::fs::read_to_string(folder.path().join(PROFILE)));
             Evidence::read(&log, profile.ok().as_deref())
         });
-        Ok(Real { outcome, evidence })
+        Ok(RealRun { outcome, evidence })
     }
 
-    fn build(&self, toolchain: &Toolchain, question: Question<'_>, program: &Path) -> io::Result<(ExitStatus, String)> {
-        let (folder, target) = (program.parent().expect("it is built in a folder"), question.target);
-        let mut files = vec![("main.go", question.program)];
-        if question.wants_evidence {
+    /// Compiles the requested source to the file `program`, and returns the compiler's exit status and output.
+    fn build(
+        &self,
+        toolchain: &Toolchain,
+        request: RunRequest<'_>,
+        program: &Path,
+    ) -> io::Result<(ExitStatus, String)> {
+        let (folder, target) = (program.parent().expect("it is built in a folder"), request.target);
+        let mut files = vec![("main.go", request.program)];
+        if request.wants_evidence {
+            // Go initializes the files' variables in this order, so `early.go` starts the profiler before those of
+            // `main.go` get their values.
             files = vec![("early.go", include_str!("early.go")), files[0], ("profile.go", include_str!("profile.go"))];
         }
-        files.iter().try_for_each(|(name, text)| std::fs::write(folder.join(name), text))?;
-        let flags = [question.heap_only.then_some("-d=variablemakehash=qn"), question.wants_evidence.then_some("-m=2")];
+        for (name, text) in &files {
+            std::fs::write(folder.join(name), text)?;
+        }
+        // `variablemakehash` is the compiler's debugging switch for stack buffers, and the pattern `qn` quietly turns
+        // them off everywhere.
+        let flags = [request.heap_only.then_some("-d=variablemakehash=qn"), request.wants_evidence.then_some("-m=2")];
         let (mut build, arch) = (toolchain.go.command(), target.arch());
         build.current_dir(folder).env("GOARCH", arch.name()).envs((arch == Arch::Wasm).then_some(("GOOS", "js")));
         build.args(["build", "-ldflags=-s -w", "-o"]).arg(program);
@@ -231,11 +267,12 @@ impl Toolchains {
     }
 }
 
-/// What a program printed before its panic, and the panic's text.
+/// Splits the `output` of a program that has crashed into what it printed itself and the text of its panic. Fails if
+/// the crash was not a panic, but a fatal error such as running out of memory.
 fn panicked(output: &str) -> io::Result<Outcome> {
     let before_trace = output.rsplit_once("\n\ngoroutine ").map_or(output, |parts| parts.0);
     let last_line = before_trace.lines().rfind(|line| !line.starts_with("[signal")).unwrap_or_default();
-    // The panic's own text may say "panic: " too.
+    // The search is from the start of the line, since the panic's own text may contain "panic: " too.
     let start = last_line
         .find("panic: ")
         .ok_or_else(|| io::Error::other(first_line(output.split("fatal error").nth(1).unwrap_or(output))))?;
@@ -247,12 +284,14 @@ fn first_line(text: &str) -> String {
     text.lines().next().unwrap_or_default().to_owned()
 }
 
-/// Standard output and standard error go to one file, which keeps them in order.
+/// Starts `command`, with both its standard output and its standard error going to [`OUTPUT`] in `folder`. Sharing one
+/// file keeps the two in the order in which they were written.
 fn start(command: &mut Command, folder: &Path) -> io::Result<Child> {
     let file = File::create(folder.join(OUTPUT))?;
     command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()
 }
 
+/// Waits for a process that [`start`] has started, and returns its exit status and output.
 fn finish(mut child: Child, folder: &Path) -> io::Result<(ExitStatus, String)> {
     let Some(status) = child.wait_timeout(LONGEST_RUN)? else {
         child.kill()?;

@@ -1,4 +1,4 @@
-//! What `go version` says.
+//! Parses the output of `go version`, such as `go version go1.22.12 linux/amd64`.
 
 use crate::runtime::Release;
 
@@ -10,7 +10,8 @@ pub(super) struct Version {
 }
 
 impl Version {
-    /// Builders add to the release as they please: `go1.27.3-X:nodwarf5`, `go1.26rc2`, `go1.21.13 (Red Hat …)`.
+    /// Ignores the patch number, and whatever a packager has added to the release's name, as in `go1.27.3-X:nodwarf5`,
+    /// `go1.26rc2` or `go1.21.13 (Red Hat …)`.
     pub(super) fn parse(output: &str) -> Result<Self, String> {
         let unexpected = || format!("`go version` printed {output:?}");
         let line = output.lines().find_map(|line| line.strip_prefix("go version ")).ok_or_else(unexpected)?;

@@ -1,10 +1,11 @@
-//! Checks each frame against its neighbours.
+//! Checks that consecutive frames are consistent with each other, and that the last frame has the final values.
 
 use super::Faults;
-use super::probes::{is_after_statement, printed_expression};
+use super::prints::{is_after_statement, printed_expression};
 use crate::trace::{Array, ArrayState, Cell, Change, Event, Frame, Occasion, Reference, Scope, Value};
 
-/// The cells that both frames draw as numbers, as the first has them and as the second does.
+/// Pairs each cell of `before` with the same cell in `after`. Only cells that both frames draw as numbers are paired,
+/// since other texts can change while the value stays the same.
 fn common_cells<'f>(before: &'f Frame, after: &'f Frame) -> impl Iterator<Item = (&'f Cell, &'f Cell)> {
     let is_number = |cell: &&Cell| cell.text.parse::<i128>().is_ok();
     let arrays = after.arrays.iter().filter_map(|array| Some((same_array(before, array)?, array)));
@@ -19,7 +20,8 @@ fn same_array<'f>(frame: &'f Frame, array: &Array) -> Option<&'f Array> {
     frame.arrays.iter().find(|other| other.number == array.number)
 }
 
-/// The slices and strings in variables that both frames have.
+/// Pairs each drawn variable of `before` with the same variable in `after`. Fields, elements, and variables that are
+/// shadowed or captured are left out, since their names may mean something else in the next frame.
 fn common_variables<'f>(before: &'f Frame, after: &'f Frame) -> impl Iterator<Item = (&'f Reference, &'f Reference)> {
     let is_variable = |own: &&Reference| own.name.chars().all(|c| c.is_alphanumeric() || c == '_') && !own.is_shadowed;
     let with_old = move |new: &'f Reference| {
@@ -33,8 +35,10 @@ fn common_variables<'f>(before: &'f Frame, after: &'f Frame) -> impl Iterator<It
         .filter_map(with_old)
 }
 
-/// Whatever differs from the frame before must be marked, with the right old value, unless a loop has run unseen.
-pub(super) fn unmarked_changes(frames: &[Frame], are_steps: bool) -> impl Iterator<Item = String> {
+/// Checks that each frame highlights whatever differs from the frame before it, and gives the right old values. A frame
+/// is skipped if statements may have run in between without frames. `are_steps` tells whether the frames are those of
+/// the `steps` view.
+pub(super) fn unhighlighted_changes(frames: &[Frame], are_steps: bool) -> impl Iterator<Item = String> {
     let follows_directly = move |frame: &Frame| match frame.occasion {
         _ if are_steps => !frame.step.follows_gap,
         Occasion::After | Occasion::Inside(_) | Occasion::EarlierIterations | Occasion::LaterIterations => true,
@@ -55,30 +59,32 @@ pub(super) fn unmarked_changes(frames: &[Frame], are_steps: bool) -> impl Iterat
     })
 }
 
-/// A probe changes nothing, so its step marks nothing. The step after an empty probe marks exactly what differs from it.
-pub(super) fn marks_of_prints(steps: &[Frame]) -> Faults {
+/// Checks the highlights around the added prints. A print changes nothing, so its own step must highlight nothing. Its
+/// step also shows the exact state before the next statement, so that statement's step must highlight exactly the
+/// variables that differ.
+pub(super) fn highlights_around_prints(steps: &[Frame]) -> Faults {
     let variables = |step: &'_ Frame| {
         Vec::from_iter(step.step.globals.iter().chain(step.step.calls.iter().flat_map(|call| &call.variables)).cloned())
     };
     let mut faults = Faults::new();
     for (before, step) in steps.iter().zip(steps.iter().skip(1)) {
-        let has_marks = step.variables.iter().any(|reference| reference.changed)
+        let has_highlights = step.variables.iter().any(|reference| reference.changed)
             || step.arrays.iter().any(|array| array.state == ArrayState::New)
             || step.arrays.iter().flat_map(|array| &array.cells).any(|cell| cell.change != Change::None)
             || variables(step).iter().any(|variable| variable.changed);
-        if printed_expression(step).is_some() && has_marks {
-            faults.push(format!("`{}` has marks, after `{}`", step.statement, before.statement));
+        if printed_expression(step).is_some() && has_highlights {
+            faults.push(format!("`{}` has highlights, after `{}`", step.statement, before.statement));
         }
         let start = |step: &Frame| Some(step.step.calls.last()?.at.as_ref()?.span);
-        let is_next = start(before).zip(start(step)).is_some_and(|(probe, own)| probe.end + "; ".len() == own.start);
+        let is_next = start(before).zip(start(step)).is_some_and(|(print, own)| print.end + "; ".len() == own.start);
         if printed_expression(before).is_none() || !is_next || !is_after_statement(step) || step.step.follows_gap {
             continue;
         }
         let (old, new) = (variables(before), variables(step));
         let is_new = |value: &Value| !old.iter().any(|old| old.value == *value);
-        // In recursion, several calls have the same variable.
-        let has_twin = |value: &Value| new.iter().filter(|other| other.value.span == value.span).count() > 1;
-        let wrong = new.iter().filter(|own| own.changed != is_new(&own.value) && !has_twin(&own.value));
+        // In a recursion several calls have the same variable, so a value can't be matched with its old one.
+        let is_in_several_calls = |value: &Value| new.iter().filter(|other| other.value.span == value.span).count() > 1;
+        let wrong = new.iter().filter(|own| own.changed != is_new(&own.value) && !is_in_several_calls(&own.value));
         faults.extend(wrong.map(|variable| format!("`{}` has {variable:?}", step.statement)));
         let headers = common_variables(before, step).filter(|(old, new)| (old.refers != new.refers) != new.changed);
         faults.extend(headers.map(|(old, new)| format!("`{}` has {new:?} after {old:?}", step.statement)));
@@ -86,12 +92,12 @@ pub(super) fn marks_of_prints(steps: &[Frame]) -> Faults {
     faults
 }
 
-/// An array that leaves the picture without a word must never come back.
+/// Checks that no array disappears from the picture and is drawn again later, unless a note says that it is left out.
 pub(super) fn dropped_arrays(frames: &[Frame]) -> impl Iterator<Item = String> {
     (1..frames.len()).flat_map(move |at| {
-        let is_told = frames[at].events.iter().any(|event| matches!(event, Event::LeftOut(_)));
+        let has_note = frames[at].events.iter().any(|event| matches!(event, Event::LeftOut(_)));
         let is_dropped = move |array: &&Array| {
-            !is_told
+            !has_note
                 && array.variable.is_none()
                 && !array.is_text
                 && same_array(&frames[at], array).is_none()
@@ -102,7 +108,8 @@ pub(super) fn dropped_arrays(frames: &[Frame]) -> impl Iterator<Item = String> {
     })
 }
 
-/// If the last of the `steps` is at the end of `main`, the last frame and the `values` must agree with it.
+/// Checks that the last of the `memory` view's `frames`, and the `values` view, agree with the last of the `steps`.
+/// Nothing is checked unless that step is in `main`.
 pub(super) fn final_state(frames: &[Frame], steps: &[Frame], values: Option<&[Value]>) -> Faults {
     let (Some(last), Some(values)) = (steps.last().filter(|step| step.step.calls.len() == 1), values) else {
         return Faults::new();
@@ -113,7 +120,7 @@ pub(super) fn final_state(frames: &[Frame], steps: &[Frame], values: Option<&[Va
         faults.extend(listed.filter(|value| **value != variable.value).map(|value| format!("{value:?} is not final")));
     }
     let is_final = |own: &&Reference| own.scope == Scope::Main && values.iter().any(|value| value.name == own.name);
-    // The two views number their arrays apart.
+    // The two views number their arrays independently, so a reference is compared without its array's number.
     let drawn = |frame: &Frame, reference: &Reference| {
         let mut refers = reference.refers.clone();
         let number = refers.array_mut().map(std::mem::take);

@@ -1,10 +1,16 @@
-//! An oracle for the views: checks what frames, values and prose say of a program against the program itself.
+//! An oracle for the views. It checks what frames, values and prose say about a program against the program itself.
 //!
-//! It adds prints of what the frames state to the program, and compares the frames of that program with what those
-//! prints give. Real Go can then confirm the prints. What no print can tell is checked between frames.
+//! Real Go draws no pictures, so there is nothing to compare a frame with directly. But if a step says that `len(s)` is
+//! 3, then a `println(len(s))` at that point must print 3, and real Go can confirm what a program prints. The checks
+//! are:
+//!
+//! - Showing a view must not change the program's output or its arrays.
+//! - [`prints`] adds such prints to the program, and compares what they print with what the steps say.
+//! - [`stacks`] does the same for the call stack of each step.
+//! - [`frames`] checks what no print can show, such as the highlights, by comparing each frame with the one before it.
 
 mod frames;
-mod probes;
+mod prints;
 mod stacks;
 
 use super::oracle::{Oracle, Verdict};
@@ -15,24 +21,26 @@ use crate::limits::Budget;
 use crate::runtime::Target;
 use crate::trace::Run;
 
-/// What a check has found wrong, one sentence for each fault.
+/// The problems that a check has found, with one sentence for each.
 type Faults = Vec<String>;
 
+/// Runs a whole `program` on the model, and records what the `shown` views need.
 fn run(program: &str, target: Target, shown: ShownViews) -> Result<Run, Error> {
     let ran = block::guarded(Span::default(), || Source::whole(program, shown, true)?.run(target, &Budget::whole()));
     ran.map(|mut ran| ran.blocks.remove(0))
 }
 
+/// The settings for a `steps` view with no limit on its size.
 fn stepper() -> ShownViews {
     ShownViews { steps: true, is_for_oracle: true, ..ShownViews::default() }
 }
 
-/// Has real Go confirm the prints that [`judge`] relies on, and compares the steps' call stacks with its own.
+/// Does the checks of [`judge`], and also has real Go confirm the added prints and the call stacks of the steps.
 pub fn judge_with(oracle: &Oracle, program: &str, target: Target) -> Verdict {
     verdict(faults(program, target).and_then(|own| Ok([own, stacks::real_faults(oracle, program, target)?].concat())))
 }
 
-/// Checks every view of `program`, which ends in a line break.
+/// Checks the views of `program` using only the model. The program's text must end with a line break.
 pub fn judge(program: &str, target: Target) -> Verdict {
     verdict(faults(program, target))
 }
@@ -45,6 +53,7 @@ fn verdict(faults: Result<Faults, Verdict>) -> Verdict {
     }
 }
 
+/// Runs all the checks that need no real Go. The error is the verdict for a program that the model can't run.
 fn faults(program: &str, target: Target) -> Result<Faults, Verdict> {
     let plain = run(program, target, ShownViews::default()).map_err(|error| Verdict::of_error(program, &error))?;
     let mut faults = Faults::new();
@@ -64,20 +73,25 @@ fn faults(program: &str, target: Target) -> Result<Faults, Verdict> {
     let values =
         viewed("values and escape", ShownViews { values: true, reasons: true, ..ShownViews::default() })?.values;
 
-    faults.extend(frames::unmarked_changes(&memory.frames, false).chain(frames::unmarked_changes(&steps, true)));
+    faults.extend(
+        frames::unhighlighted_changes(&memory.frames, false).chain(frames::unhighlighted_changes(&steps, true)),
+    );
     faults.extend(frames::dropped_arrays(&memory.frames).chain(frames::dropped_arrays(&steps)));
     faults.extend(frames::final_state(&memory.frames, &steps, values.as_deref()));
-    faults.extend(probes::capacity_faults(program, &steps, target));
+    faults.extend(prints::capacity_faults(program, &steps, target));
     faults.extend(stacks::depth_faults(program, &steps, &plain.output, target)?);
-    let probed = probes::add(program, &steps, "", target);
-    let probed_run = run(&probed, target, stepper()).map_err(|error| Verdict::of_error(&probed, &error))?;
-    faults.extend(probes::value_faults(&probed_run.steps).chain(frames::marks_of_prints(&probed_run.steps)));
-    faults.extend(probes::prose_faults(&probed, &probed_run.output, target)?);
+    let with_prints = prints::add(program, &steps, "", target);
+    let run_with_prints =
+        run(&with_prints, target, stepper()).map_err(|error| Verdict::of_error(&with_prints, &error))?;
+    faults.extend(
+        prints::value_faults(&run_with_prints.steps).chain(frames::highlights_around_prints(&run_with_prints.steps)),
+    );
+    faults.extend(prints::prose_faults(&with_prints, &run_with_prints.output, target)?);
     Ok(faults)
 }
 
-/// The verdict on a view that refuses a program which runs without it. It may do so only because what it would show is
-/// undecidable, as a picture inside a range over a map is, or too large.
+/// The verdict for a program that runs without `view`, but fails with it. That is an acceptable refusal only if the
+/// view would be too large, or would show something undecidable such as a picture inside a range over a map.
 fn refusal_by_view(view: &str, program: &str, error: &Error) -> Verdict {
     match Verdict::of_error(program, error) {
         Verdict::Refused(reason) if matches!(error.kind, Kind::Undecidable | Kind::Limit) => Verdict::Refused(reason),
@@ -86,12 +100,13 @@ fn refusal_by_view(view: &str, program: &str, error: &Error) -> Verdict {
     }
 }
 
-/// Counted from 1.
+/// The number of the line that has the byte at `offset`. The first line is line 1.
 fn line_of(program: &str, offset: usize) -> usize {
     program[..offset].matches('\n').count() + 1
 }
 
-/// `program` with each text put in at its offset. None of them has a line break, so all lines keep their numbers.
+/// Returns `program` with each text inserted at its offset. No text may contain a line break, so that all lines keep
+/// their numbers.
 fn with_insertions(program: &str, insertions: &[(usize, String)]) -> String {
     let mut sorted = Vec::from_iter(insertions);
     sorted.sort_by_key(|(offset, _)| *offset);

@@ -1,10 +1,14 @@
-//! Prints that tell whether the values in a step, and in prose, are those that the program holds.
+//! Adds prints to a program, to check that the values in its steps and in prose are those that the program really
+//! holds.
+//!
+//! After the step of an append has shown `s`, the program may become:
 //!
 //! ```go
 //! s = append(s, 1); println("@", len(s)); if len(s) > 0 { println("@", s[0]) }
 //! ```
 //!
-//! The built-in `println` makes nothing escape and is cheap to inline, so the program stays much as it was.
+//! The built-in `println` makes nothing escape and adds little to an inlining cost, so the program is compiled much as
+//! before.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
@@ -18,29 +22,38 @@ use crate::limits::Budget;
 use crate::runtime::Target;
 use crate::trace::{Frame, Occasion, Refers, Scope, Value};
 
+/// The start of every added print. The `@` tells its output from the program's own.
 const PRINT: &str = "println(\"@\", ";
-/// The comment that holds an expression which overwrites a slice's elements, for a value in prose to evaluate.
+/// The start of a comment that holds an expression which overwrites a slice's elements. [`prose_faults`] evaluates that
+/// expression as a value in prose, to check that doing so does not affect the program.
 const OVERWRITE: &str = "/*overwrite ";
+/// The approximate number of prints that are added after one statement, if its step shows enough to choose from.
+const PRINTS_PER_STATEMENT: u64 = 4;
+/// How many appends of a program have their capacity checked. Each check runs the program twice more.
+const CHECKED_CAPACITIES: usize = 2;
 
-/// The expression that `step` prints, if it is that of a probe.
+/// If `step` is that of an added print, returns the expression that it prints.
 pub(super) fn printed_expression(step: &Frame) -> Option<&str> {
     step.statement.strip_prefix(PRINT)?.strip_suffix(')').filter(|_| is_after_statement(step))
 }
 
+/// Whether `step` shows the state just after a whole statement, and not after a header or at the start of a call.
 pub(super) fn is_after_statement(step: &Frame) -> bool {
     matches!(step.occasion, Occasion::After | Occasion::Inside(_) | Occasion::Returned)
 }
 
-/// What the probe of `step` has printed.
+/// The text that the added print of `step` has printed for its expression.
 pub(super) fn printed_value(step: &Frame) -> &str {
     step.step.printed.rsplit_once("@ ").map_or("", |(_, value)| value.trim_end_matches('\n'))
 }
 
+/// The position of the statement that has just finished at `step`, if one has.
 fn statement_of(step: &Frame) -> Option<Span> {
     Some(step.step.calls.last()?.at.as_ref()?.span).filter(|_| is_after_statement(step))
 }
 
-/// What `println` would print for a value that a view shows as `text`, where that is plain.
+/// What `println` prints for a value that a view shows as `text`. Returns `None` unless the value is an integer, a
+/// boolean, or a character or string that is shown in full and without escapes.
 fn as_printed(text: &str) -> Option<String> {
     let between =
         |quote: char| text.strip_prefix(quote)?.strip_suffix(quote).filter(|text| !text.contains(['\\', '…']));
@@ -51,17 +64,25 @@ fn as_printed(text: &str) -> Option<String> {
     character.map(|c| u32::from(c).to_string()).or(between('"').map(str::to_owned))
 }
 
-/// The variables of the innermost call that are not shadowed.
+/// The variables of the innermost call, without those that are shadowed.
 fn own_values(step: &Frame) -> impl Iterator<Item = &Value> {
     let variables = step.step.calls.last().into_iter().flat_map(|call| &call.variables);
     BTreeMap::from_iter(variables.map(|variable| (&variable.value.name, &variable.value))).into_values()
 }
 
-/// What `step` states of the running function's variables: for each Go expression, what it would print, and the
-/// condition under which it can't panic.
-fn statements(step: &Frame) -> BTreeMap<String, (String, String)> {
+/// Something that a step says about one Go expression.
+struct StatedValue {
+    /// What `println` should print for the expression.
+    value: String,
+    /// A Go condition under which evaluating the expression can't panic.
+    guard: String,
+}
+
+/// What `step` says about the running function's variables and their elements, by the Go expression for each.
+fn stated_values(step: &Frame) -> BTreeMap<String, StatedValue> {
     let mut stated = BTreeMap::new();
-    let mut state = |expression: String, value: String, guard: String| stated.insert(expression, (value, guard));
+    let mut state =
+        |expression: String, value: String, guard: String| stated.insert(expression, StatedValue { value, guard });
     let always = || "true".to_owned();
     for Value { name, text, header, is_nil, .. } in own_values(step) {
         if let Some(header) = header {
@@ -99,8 +120,9 @@ fn statements(step: &Frame) -> BTreeMap<String, (String, String)> {
     stated
 }
 
-/// Adds probes to about half of the statements that have `steps`. An empty one goes before the statement, so that a
-/// step shows the state at its start.
+/// Returns `program` with prints added after about half of the statements that have `steps`. A hash makes the choice,
+/// so it is the same every time. Each such statement also gets a print of 0 before it, whose step shows the state at
+/// the statement's start. The code in `after_print` is put after each print of a value.
 pub(super) fn add(program: &str, steps: &[Frame], after_print: &str, target: Target) -> String {
     let (mut insertions, mut seen) = (Vec::new(), BTreeSet::new());
     for (step, span) in steps.iter().filter_map(|step| Some((step, statement_of(step)?))) {
@@ -109,9 +131,10 @@ pub(super) fn add(program: &str, steps: &[Frame], after_print: &str, target: Tar
             continue;
         }
         insertions.push((span.start, format!("{PRINT}0); ")));
-        let stated = statements(step);
-        let chosen = stated.iter().filter(|(expression, _)| is_chosen(expression, 1 + stated.len() as u64 / 4));
-        for (expression, (_, guard)) in chosen {
+        let stated = stated_values(step);
+        let one_in = 1 + stated.len() as u64 / PRINTS_PER_STATEMENT;
+        let chosen = stated.iter().filter(|(expression, _)| is_chosen(expression, one_in));
+        for (expression, StatedValue { guard, .. }) in chosen {
             let print = format!("{PRINT}{expression}){after_print}");
             insertions.push((
                 span.end,
@@ -123,34 +146,37 @@ pub(super) fn add(program: &str, steps: &[Frame], after_print: &str, target: Tar
             insertions.push((span.end, format!("; {PRINT}0){OVERWRITE}{overwrite}*/")));
         }
     }
-    // A step does not tell a variable's type, and Go can't print an interface or take the length of any type parameter.
+    // A step does not give a variable's type, so some prints may be rejected, such as that of an interface or of the
+    // length of a type parameter. Remove the prints of each line that has an error, until the program runs.
     loop {
-        let probed = with_insertions(program, &insertions);
-        let Err(error) =
-            Source::whole(&probed, ShownViews::default(), true).and_then(|source| source.run(target, &Budget::whole()))
+        let with_prints = with_insertions(program, &insertions);
+        let Err(error) = Source::whole(&with_prints, ShownViews::default(), true)
+            .and_then(|source| source.run(target, &Budget::whole()))
         else {
-            return probed;
+            return with_prints;
         };
-        let (line, before) = (line_of(&probed, error.span.start), insertions.len());
+        let (line, before) = (line_of(&with_prints, error.span.start), insertions.len());
         insertions.retain(|(offset, _)| line_of(program, *offset) != line);
         if insertions.len() == before {
-            return probed;
+            return with_prints;
         }
     }
 }
 
-/// Compares what the step of each probe states with what the probe has printed.
+/// Checks that each added print has printed the value that its own step shows.
 pub(super) fn value_faults(steps: &[Frame]) -> impl Iterator<Item = String> {
     steps.iter().filter_map(|step| {
         let expression = printed_expression(step)?;
-        let ((stated, _), printed) = (statements(step).remove(expression)?, printed_value(step));
-        // Before Go 1.26 the built-in print has a form of its own for a float, such as +6.400000e+001.
+        let (stated, printed) = (stated_values(step).remove(expression)?.value, printed_value(step));
+        // Before Go 1.26, `println` writes a float as `+6.400000e+001`, so such a value is not compared.
         let is_same = stated == printed || printed.contains("e+") && stated.parse::<f64>().is_ok();
         (!is_same).then(|| format!("a step has {stated} for {expression}, but the program prints {printed}"))
     })
 }
 
-/// Reading a capacity can change it. A step must have the figure that one print shows, as the capacity or in its note.
+/// Checks the capacities that steps show after an append. From Go 1.26, reading `cap(s)` can change how `s` grows. The
+/// capacity that one added print shows must therefore be either the step's capacity, or the one that the step's note
+/// gives for that case.
 pub(super) fn capacity_faults(program: &str, steps: &[Frame], target: Target) -> Faults {
     let mut seen = BTreeSet::new();
     let mut firsts: Vec<_> = steps
@@ -163,39 +189,43 @@ pub(super) fn capacity_faults(program: &str, steps: &[Frame], target: Target) ->
         .collect();
     firsts.sort_by_key(|(.., value)| value.cap_if_read.is_none());
     let fault = |(step, span, Value { name, .. }): (&Frame, Span, &Value)| {
-        let first_probe = |measure: &str| {
-            let probed = with_insertions(program, &[(span.end, format!("; {PRINT}{measure}({name}))"))]);
-            run(&probed, target, super::stepper())
+        let first_print = |measure: &str| {
+            let with_prints = with_insertions(program, &[(span.end, format!("; {PRINT}{measure}({name}))"))]);
+            run(&with_prints, target, super::stepper())
                 .ok()?
                 .steps
                 .into_iter()
                 .find(|step| printed_expression(step).is_some())
         };
-        // Any print can keep its function from being inlined. One of the length costs as much, and reads no capacity.
-        let (unread, read) = (first_probe("len")?, first_probe("cap")?);
+        // Any print can keep its function from being inlined. So the step to compare comes from a program that prints
+        // `len(s)`, which has the same inlining cost but does not read the capacity.
+        let (unread, read) = (first_print("len")?, first_print("cap")?);
         let value = own_values(&unread).find(|value| value.name == *name)?;
         let (stated, printed) = (value.cap_if_read.unwrap_or(value.header?.cap), printed_value(&read));
         (printed != stated.to_string())
             .then(|| format!("after `{}`, a step has cap {stated}, but a print shows {printed}", step.statement))
     };
-    firsts.into_iter().take(2).filter_map(fault).collect()
+    firsts.into_iter().take(CHECKED_CAPACITIES).filter_map(fault).collect()
 }
 
-/// Asks for each probe's expression as a value in prose. It must be what the probe prints, and no value may change the
-/// program's `output`, not even one that overwrites a slice.
-pub(super) fn prose_faults(probed: &str, output: &str, target: Target) -> Result<Faults, Verdict> {
-    let refused = |error| Verdict::of_error(probed, &error);
-    let (mut source, mut asked) = (Source::whole(probed, ShownViews::default(), true).map_err(refused)?, Vec::new());
-    for (start, _) in probed.match_indices(PRINT) {
+/// Evaluates the expression of each added print as a value in prose, and checks that this gives what the print shows.
+/// Also checks that values in prose leave the program's `output` unchanged, even those that overwrite a slice.
+pub(super) fn prose_faults(with_prints: &str, output: &str, target: Target) -> Result<Faults, Verdict> {
+    let refused = |error| Verdict::of_error(with_prints, &error);
+    let (mut source, mut asked) =
+        (Source::whole(with_prints, ShownViews::default(), true).map_err(refused)?, Vec::new());
+    for (start, _) in with_prints.match_indices(PRINT) {
         let (expression, mut open) = (start + PRINT.len(), 1);
         let mut closes = |c: char| {
             open += i32::from(c == '(') - i32::from(c == ')');
             open == 0
         };
-        let end = expression + probed[expression..].find(&mut closes).expect("a probe ends");
+        let end = expression + with_prints[expression..].find(&mut closes).expect("a print ends");
         let expression = Span::new(expression, end);
         asked.push((expression, source.inquire(end + 1, Inquiry::Prose(expression)).map_err(refused)?));
-        if let Some((overwrite, _)) = probed[end + 1..].strip_prefix(OVERWRITE).and_then(|rest| rest.split_once("*/")) {
+        if let Some((overwrite, _)) =
+            with_prints[end + 1..].strip_prefix(OVERWRITE).and_then(|rest| rest.split_once("*/"))
+        {
             let start = end + 1 + OVERWRITE.len();
             source.inquire(end + 1, Inquiry::Prose(Span::new(start, start + overwrite.len()))).map_err(refused)?;
         }
@@ -205,15 +235,16 @@ pub(super) fn prose_faults(probed: &str, output: &str, target: Target) -> Result
     for (expression, number) in asked {
         for (turn, seen) in ran.answers[number].executions.iter().filter_map(|turn| Some((turn, turn.values.first()?)))
         {
-            // `fmt` calls a value's `String` method, and the built-in print does not.
+            // A value in prose is formatted by `fmt`, which differs from `println` for floats and for types with a
+            // `String` method. Those cases are not compared.
             let text = seen.text.as_deref().filter(|text| as_printed(text).is_some());
             if text.is_some_and(|text| turn.printed != format!("@ {text}\n"))
                 && !turn.printed.contains("e+")
-                && !probed.contains(") String() string")
+                && !with_prints.contains(") String() string")
             {
                 faults.push(format!(
                     "prose has {text:?} for {}, but a print shows {:?}",
-                    &probed[expression.range()],
+                    &with_prints[expression.range()],
                     turn.printed
                 ));
             }

@@ -1,20 +1,26 @@
-//! Checks the call stacks of the steps, and their marked lines.
+//! Checks the call stack that each step shows, including the line that each call has reached.
+//!
+//! [`depth_faults`] makes the program count its own calls, which needs only the model. [`real_faults`] makes it print
+//! its stack with `runtime.Callers`, which needs real Go.
 
 use std::collections::BTreeMap;
 
-use super::probes::{self, is_after_statement, printed_expression, printed_value};
+use super::prints::{self, is_after_statement, printed_expression, printed_value};
 use super::{Faults, Oracle, Verdict, line_of, run, stepper, with_insertions};
 use crate::runtime::Target;
 use crate::trace::{Call, Frame};
 
-/// Counts the calls under way. Every function of the program starts with `defer leave(enter())`.
+/// Go declarations that keep the number of active calls in the variable `depth`.
 const COUNTER: &str =
     "var depth int; func enter() int { depth++; return depth - 1 }; func leave(outer int) { depth = outer }\n";
+/// The code that is put at the start of every function, to count the call and print the new depth.
 const COUNT: &str = " defer leave(enter()); println(\"@\", depth);";
 
-/// The model can't list its calls, so its `here` is empty. Neither version is inlined, so both programs compile alike.
+/// The function `here` as the model runs it. It is empty, because the model has no `runtime.Callers`. Neither this
+/// version nor [`TRACING_HERE`] can be inlined, so the rest of the program is compiled the same way with both.
 const EMPTY_HERE: &str = "//go:noinline\nfunc here() {}\n";
-/// For real Go. It prints the program's own calls, and any panic among them, as `@@ name:line name:line`, the innermost first.
+/// The function `here` as real Go runs it. It prints the program's own active calls, and any panic among them, as `@@
+/// name:line name:line` with the innermost first.
 const TRACING_HERE: &str = r#"//go:noinline
 func here() {
 	callers := make([]uintptr, 1000)
@@ -32,7 +38,7 @@ func here() {
 }
 "#;
 
-/// Where the body of each function and function literal starts. The program is formatted as by `gofmt`.
+/// The offset just after the opening brace of each function and closure. The program must be formatted as by `gofmt`.
 fn bodies(program: &str) -> Vec<usize> {
     let body_after = |keyword: usize| {
         let mut open = 0;
@@ -53,8 +59,9 @@ fn bodies(program: &str) -> Vec<usize> {
     bodies.into_iter().collect()
 }
 
-/// Has the program count its own calls, and compares. That keeps every call from being inlined, so the `steps` of the
-/// program as it is, with its `output`, must then have the same stacks as those of the one that counts.
+/// Makes the program count its own calls, and checks that each step lists that many. The counting uses `defer`, which
+/// keeps every function from being inlined. So this also checks that inlining does not show in a stack: the original
+/// program's `steps` must have the same stacks as the counting program's. `output` is the original's output.
 pub(super) fn depth_faults(program: &str, steps: &[Frame], output: &str, target: Target) -> Result<Faults, Verdict> {
     let counts = Vec::from_iter(bodies(program).into_iter().map(|body| (body, COUNT.to_owned())));
     let counting = with_insertions(program, &counts) + COUNTER;
@@ -77,11 +84,13 @@ pub(super) fn depth_faults(program: &str, steps: &[Frame], output: &str, target:
                 |call: &Call| (call.function.clone(), call.at.as_ref().map(|at| line_of(program, at.span.start)));
             Vec::from_iter(step.step.calls.iter().map(place))
         };
-        // After a gap, only the statements that grow a slice have steps, and those need not be the same.
+        // After the first gap, only statements that grow a slice are sure to have steps, and those may differ between
+        // the two programs.
         let early = steps.iter().take_while(|step| !step.step.follows_gap);
         Vec::from_iter(early.filter(|step| is_after_statement(step)).filter(is_own).map(stack))
     };
-    // Without inlining a slice may get another capacity, and the program may then take another way.
+    // Without inlining a slice may get another capacity, and the program may then take another path. So the stacks are
+    // compared only if the output is the same, and only for as long as the same lines run.
     if without_lines(&counted.output, "@ ") == output {
         let pairs = stacks(program, steps).into_iter().zip(stacks(&counting, &counted.steps));
         let line = |stack: &[(String, Option<usize>)]| stack.last().map(|(_, line)| *line);
@@ -93,39 +102,44 @@ pub(super) fn depth_faults(program: &str, steps: &[Frame], output: &str, target:
     Ok(faults)
 }
 
-/// Runs the program with its probes on real Go, which must print the same, and have the same calls under way at each.
+/// Runs the program with added prints on both the model and real Go. The output must be the same, and at each print the
+/// step must show the call stack that real Go reports.
 pub(super) fn real_faults(oracle: &Oracle, program: &str, target: Target) -> Result<Faults, Verdict> {
     let modelled = |program: &str| run(program, target, stepper()).map_err(|error| Verdict::of_error(program, &error));
     let with_here = format!("{program}{EMPTY_HERE}");
-    let probed = probes::add(&with_here, &modelled(&with_here)?.steps, "; here()", target);
-    let tracing =
-        probed.replace(EMPTY_HERE, TRACING_HERE).replacen("package main", "package main; import tracer \"runtime\"", 1);
-    let (own, real) = (
-        modelled(&probed)?,
-        oracle.output(&tracing, target).map_err(|reason| Verdict::Wrong(format!("{reason}:\n{probed}")))?,
+    let with_prints = prints::add(&with_here, &modelled(&with_here)?.steps, "; here()", target);
+    let tracing = with_prints.replace(EMPTY_HERE, TRACING_HERE).replacen(
+        "package main",
+        "package main; import tracer \"runtime\"",
+        1,
     );
-    let mut faults = traced_stack_faults(&probed, &own.steps, &real);
-    faults.extend(probes::value_faults(&own.steps));
+    let (own, real) = (
+        modelled(&with_prints)?,
+        oracle.output(&tracing, target).map_err(|reason| Verdict::Wrong(format!("{reason}:\n{with_prints}")))?,
+    );
+    let mut faults = traced_stack_faults(&with_prints, &own.steps, &real);
+    faults.extend(prints::value_faults(&own.steps));
     if without_lines(&real, "@@") != own.output {
-        faults.push(format!("real Go prints something else for the program with its probes:\n{probed}"));
+        faults.push(format!("real Go prints something else for the program with its added prints:\n{with_prints}"));
     }
     Ok(faults)
 }
 
-/// `output` without the text from each `start` to the end of its line.
+/// Returns `output` with each occurrence of `start` removed, along with the rest of its line.
 fn without_lines(output: &str, start: &str) -> String {
     let mut pieces = output.split(start);
     let first = pieces.next().unwrap_or_default();
     [first].into_iter().chain(pieces.map(|piece| piece.split_once('\n').map_or("", |(_, rest)| rest))).collect()
 }
 
-/// Compares the `steps` of `probed` with the traces in its `real` output.
-fn traced_stack_faults(probed: &str, steps: &[Frame], real: &str) -> Faults {
+/// Checks that the step of each call of `here` matches one of the stacks that real Go printed on that line. `real` is
+/// the output of the real run.
+fn traced_stack_faults(with_prints: &str, steps: &[Frame], real: &str) -> Faults {
     let mut traces = BTreeMap::<usize, Vec<Vec<(&str, usize)>>>::new();
     for trace in real.lines().filter_map(|line| line.split_once("@@ ")) {
         let frames = trace.1.split(' ').filter_map(|frame| frame.rsplit_once(':'));
         let frames = Vec::from_iter(frames.filter_map(|(name, line)| Some((name, line.parse().ok()?))));
-        // What runs before `main` has no steps.
+        // Code that runs before `main` has no steps, so its stacks are skipped.
         if frames.iter().any(|(name, _)| *name == "main.main") {
             traces.entry(frames[0].1).or_default().push(frames);
         }
@@ -133,9 +147,10 @@ fn traced_stack_faults(probed: &str, steps: &[Frame], real: &str) -> Faults {
     let agrees = |call: &Call, (name, line): (&str, usize)| {
         let function = call.function.split(" #").next().unwrap_or_default();
         let is_named = function == "func" || call.is_loop_body || name.trim_end_matches("[...]").ends_with(function);
-        let lines = |at: &crate::trace::Quote| line_of(probed, at.span.start)..=line_of(probed, at.span.end);
-        // For a call through a value of generic code, Go gives the line that made the value, such as `v := f[int]`.
-        let makes_value = probed.lines().nth(line - 1).is_some_and(|text| {
+        let lines = |at: &crate::trace::Quote| line_of(with_prints, at.span.start)..=line_of(with_prints, at.span.end);
+        // When generic code is called through a function value, real Go reports the line that made the value, such as
+        // `v := f[int]`, and not the line of the call.
+        let makes_value = with_prints.lines().nth(line - 1).is_some_and(|text| {
             let statements = text.split("; ").filter(|statement| statement.contains(":= "));
             statements.map(str::trim_end).any(|statement| !statement.ends_with([')', '{']))
         });
@@ -146,7 +161,8 @@ fn traced_stack_faults(probed: &str, steps: &[Frame], real: &str) -> Faults {
             name.starts_with("main.") && !name.contains("deferwrap") && !name.ends_with("-fm")
         };
         let (mut own, calls) = (trace.iter().rev().copied().filter(is_written), &step.step.calls);
-        // Go runs deferred calls on top of the calls that have panicked. A step leaves those out, as they are over.
+        // Real Go runs deferred calls on top of the calls that have panicked, and a step leaves those calls out. A step
+        // of a deep stack omits calls too. In both cases the real stack may have extra entries.
         let may_skip = trace.iter().any(|(name, _)| *name == "runtime.gopanic") || step.step.omitted_calls > 0;
         calls.iter().all(|call| {
             if may_skip {
@@ -158,13 +174,13 @@ fn traced_stack_faults(probed: &str, steps: &[Frame], real: &str) -> Faults {
     };
     let calls_of_here = steps.iter().filter(|step| step.statement == "here()" && is_after_statement(step));
     let fault = |step: &Frame| {
-        let line = line_of(probed, step.step.calls.last()?.at.as_ref()?.span.start);
+        let line = line_of(with_prints, step.step.calls.last()?.at.as_ref()?.span.start);
         let real = traces.get(&line).map_or(&[][..], Vec::as_slice);
         let stack = Vec::from_iter(
             step.step
                 .calls
                 .iter()
-                .map(|call| (&call.function, call.at.as_ref().map(|at| line_of(probed, at.span.start)))),
+                .map(|call| (&call.function, call.at.as_ref().map(|at| line_of(with_prints, at.span.start)))),
         );
         (!real.iter().any(|trace| is_trace_of(step, trace)))
             .then(|| format!("a step has the stack {stack:?}, and real Go {:?}", real.first()))
