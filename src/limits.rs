@@ -1,64 +1,90 @@
-//! Every stated limit. They count bytes and steps, never seconds, so a build fails or passes on all machines alike.
+//! The limits on what a block may contain, compute and show. They count bytes and steps, never seconds, so a build
+//! fails or passes on all machines alike.
 
 use std::cell::Cell;
 
 use crate::diagnostic::{Error, Kind, Result, Span};
 use crate::runtime::Target;
 
+// The size of the source.
+
+/// The length of one block's text.
 pub(crate) const BLOCK_BYTES: usize = 256 << 10;
+/// How deep code, types, settings and values may nest. It keeps recursion over them from overflowing Rust's stack.
 pub(crate) const NESTING: usize = 200;
-pub(crate) const ROWS_PER_RUN: usize = 2_000;
-pub(crate) const RUNS_PER_BLOCK: usize = 2_000;
-pub(crate) const ROWS_PER_BLOCK: usize = 400_000;
-/// Table cells, or steps of an explanation, in one view.
-pub(crate) const CELLS_PER_VIEW: usize = 200_000;
-/// The types that one type's name spells out.
+/// How many types may be written in the name of one type. `map[string][]int` has four.
 pub(crate) const TYPE_PARTS: usize = 1_000;
-/// Expressions and statements, once generic code is instantiated.
-pub(crate) const CODE_NODES: usize = 500_000;
-/// The reads of package variables that the linker may repeat for copies of others.
-pub(crate) const COPIED_VARIABLES: usize = 50_000;
-/// Edges that escape analysis follows.
-pub(crate) const ESCAPE_STEPS: usize = 50_000_000;
-/// One array or struct in a Go block.
+/// The size of one array type or struct type in a Go block.
 pub(crate) const VALUE_BYTES: u64 = 64 << 20;
-/// `go/eval/prices.rs` says what a step is. A fuzzer gets fewer, or it would spend its time in endless loops.
-pub(crate) const STEPS_PER_RUN: i64 = if cfg!(fuzzing) { 2_000_000 } else { 1_000_000_000 };
-const STEPS_PER_BLOCK: i64 = STEPS_PER_RUN / 4 * 5;
-/// What the memory view and the stepper may spend on following a block, over all its runs.
-const WATCHING_STEPS: i64 = STEPS_PER_RUN * 3;
-pub(crate) const CALL_DEPTH: usize = 100_000;
-/// What the evaluator itself takes for a program's live objects, and for its frames.
-pub(crate) const MEMORY_BYTES: u64 = 512 << 20;
-/// What arrays that are barely touched may come to, which with 32-bit words is a quarter of this.
-pub(crate) const UNTOUCHED_BYTES: u64 = 4 << 30;
-/// What one block may put on the page.
-pub(crate) const PAGE_BYTES: usize = 16 << 20;
-pub(crate) const OUTPUT_BYTES: usize = 256 << 10;
-pub(crate) const FORMATTED_BYTES: usize = 16 << 20;
-/// The combinations tried of what the model can't decide.
+
+// The work of compiling a Go block.
+
+/// How many expressions and statements a program may have, counting each instance of generic code.
+pub(crate) const CODE_NODES: usize = 500_000;
+/// How many times static initialization may follow one package variable to another whose value it copies, as in `var a
+/// = b`.
+pub(crate) const COPIED_VARIABLES: usize = 50_000;
+/// How many edges of its graph escape analysis may follow.
+pub(crate) const ESCAPE_STEPS: usize = 50_000_000;
+
+// The work of running a block.
+
+/// How many runs the lists in a block's settings, such as those of releases and architectures, may multiply into.
+pub(crate) const RUNS_PER_BLOCK: usize = 2_000;
+/// How many combinations of answers are tried for the questions that the model can't decide. See `go/choices.rs`.
 pub(crate) const POSSIBILITIES: usize = 1_000;
-/// The lines in one chart.
+/// The steps of one run of a Go program. `go/eval/prices.rs` says what a step is. A fuzzer gets fewer, or it would
+/// spend its time in endless loops.
+pub(crate) const STEPS_PER_RUN: i64 = if cfg!(fuzzing) { 2_000_000 } else { 1_000_000_000 };
+/// The steps for compiling a block and for all its runs together, which is a quarter more than one run may take.
+const STEPS_PER_BLOCK: i64 = STEPS_PER_RUN / 4 * 5;
+/// The steps that the memory view and the stepper may spend on following a block, over all its runs.
+const WATCHING_STEPS: i64 = STEPS_PER_RUN * 3;
+/// How deep the calls of a Go program may nest.
+pub(crate) const CALL_DEPTH: usize = 100_000;
+/// The memory that the evaluator itself may take for a program's objects and frames.
+pub(crate) const MEMORY_BYTES: u64 = 512 << 20;
+/// The total size of a program's sparse arrays, which are large arrays that take memory only where they are written. A
+/// program for a 32-bit target gets a quarter of this.
+pub(crate) const SPARSE_BYTES: u64 = 4 << 30;
+/// How much one run of a program may print.
+pub(crate) const OUTPUT_BYTES: usize = 256 << 10;
+/// How much text one call of `fmt` or `json.Marshal` may build.
+pub(crate) const FORMATTED_BYTES: usize = 16 << 20;
+
+// The size of the views.
+
+/// How many growths of slices one run may list. Each growth is one row of a table.
+pub(crate) const ROWS_PER_RUN: usize = 2_000;
+/// How many growths all runs of a settings block may list together.
+pub(crate) const ROWS_PER_BLOCK: usize = 400_000;
+/// How many table cells, or steps of an explanation, one view may have.
+pub(crate) const CELLS_PER_VIEW: usize = 200_000;
+/// The length of the markup that one block may put on the page.
+pub(crate) const PAGE_BYTES: usize = 16 << 20;
+/// How many lines one chart may have.
 pub(crate) const CHART_SERIES: usize = 8;
-/// The frames of one memory view.
+/// How many pictures one memory view may have.
 pub(crate) const DRAWN_FRAMES: usize = 60;
-/// Those of a stepper.
+/// How many pictures one stepper may have.
 pub(crate) const DRAWN_STEPS: usize = 300;
-/// Those in scope in one function, other than numbers, strings and bools.
+/// How many variables in scope in one function the memory view follows. Variables that can hold an array are counted
+/// apart from the others, such as numbers, and only too many of the first kind are an error.
 pub(crate) const WATCHED_VARIABLES: usize = 64;
-/// The variables in one frame of the memory view.
+/// How many variables one picture of the memory view may draw.
 pub(crate) const DRAWN_SLICES: usize = 24;
 
-/// What a block has left for all its runs.
+/// The steps and the memory that one block may still use, over all its runs.
 pub(crate) struct Budget {
     steps: Cell<i64>,
+    /// The steps that are left for the memory view and the stepper, which are counted apart from the program's own.
     watching_steps: Cell<i64>,
-    /// Less than the limit while other blocks run beside it.
+    /// The memory that one run may take. It is less than [`MEMORY_BYTES`] while other blocks run at the same time.
     pub(crate) memory: u64,
     was_short_of_memory: Cell<bool>,
 }
 
-/// What a [`Budget`] had left at some point.
+/// The steps that a [`Budget`] had left at some point, which [`Budget::restore`] goes back to.
 #[derive(Clone, Copy)]
 pub(crate) struct StepsLeft {
     steps: i64,
@@ -66,6 +92,7 @@ pub(crate) struct StepsLeft {
 }
 
 impl Budget {
+    /// A budget with all the steps of a block, and the whole memory limit.
     pub(crate) fn whole() -> Self {
         Self::with_memory(MEMORY_BYTES)
     }
@@ -79,7 +106,7 @@ impl Budget {
         }
     }
 
-    /// For another block, in the same memory.
+    /// Resets the steps so that the budget can serve another block. The share of memory stays the same.
     pub(crate) fn renew(&self) -> &Self {
         self.restore(StepsLeft { steps: STEPS_PER_BLOCK, watching_steps: WATCHING_STEPS });
         self
@@ -99,6 +126,7 @@ impl Budget {
         self.watching_steps.set(left.watching_steps);
     }
 
+    /// Subtracts from the steps of the memory view and the stepper. Fails with an error at `span` if they are used up.
     pub(crate) fn spend_on_watching(&self, steps: u64, span: Span) -> Result<()> {
         self.watching_steps.set(self.watching_steps.get().saturating_sub_unsigned(steps));
         if self.watching_steps.get() >= 0 {
@@ -109,14 +137,17 @@ impl Budget {
             .hint("if no loop is endless, use smaller numbers, or leave memory and steps out of show"))
     }
 
+    /// How many steps the next run may take.
     pub(crate) fn for_one_run(&self) -> i64 {
         self.steps.get().min(STEPS_PER_RUN)
     }
 
+    /// Subtracts steps without checking that any are left.
     pub(crate) fn take(&self, steps: i64) {
         self.steps.set(self.steps.get().saturating_sub(steps));
     }
 
+    /// Subtracts steps. Fails with an error at `span` if they are used up.
     pub(crate) fn spend(&self, steps: i64, span: Span) -> Result<()> {
         self.take(steps);
         if self.steps.get() < 0 { Err(too_many_steps(span)) } else { Ok(()) }
@@ -126,7 +157,7 @@ impl Budget {
         self.was_short_of_memory.set(true);
     }
 
-    /// Whether the whole of the memory might have given other results.
+    /// Whether a run needed more than this budget's share of memory, so that it may succeed with the whole limit.
     pub(crate) fn was_short_of_memory(&self) -> bool {
         self.was_short_of_memory.get()
     }
@@ -153,7 +184,8 @@ pub(crate) fn too_many_rows(span: Span) -> Error {
         .hint("stop at a smaller length")
 }
 
-/// The one refusal that both kinds of block share with the growth engine.
+/// The error for an `append` whose size overflows on a release that does not check for that. Settings blocks and Go
+/// blocks both use it.
 pub(crate) fn corrupt_slice(span: Span, target: Target) -> Error {
     Kind::Unsupported
         .at(span, format!("{target} misses the integer overflow here and carries on with a corrupt slice"))

@@ -90,7 +90,8 @@ pub(super) fn describe(types: &Types, ty: Type) -> ElementType {
 fn list_parts(types: &Types, ty: Type, path: String, offset: u64, parts: &mut Vec<Part>) {
     let fields = types.fields(ty);
     let layout = types.layout(ty);
-    // A library struct such as `time.Time` is shown field by field only if it is the whole element, and not a field.
+    // A library struct with hidden fields, such as `time.Time`, is listed field by field only if it is the whole
+    // element. As a field of another struct, it is one part.
     let opaque =
         !path.is_empty() && (fields.iter().any(|field| field.hidden) || parts.len() + fields.len() > MOST_PARTS);
     if fields.is_empty() || opaque {

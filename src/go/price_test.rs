@@ -1,5 +1,8 @@
-//! Compares the steps that are charged with the work that is done: the bytes allocated, and those that the heap hands
-//! out without charging for them. It covers every instruction and every library function, so a new one can't be free.
+//! Tests that the evaluator charges steps for all its work, so that the limit on steps really bounds a run's time.
+//!
+//! Each instruction and each library function is run on large values. Its work is measured as the bytes that Rust
+//! allocates, plus the bytes that the evaluator's heap lends out without charging. That must be in proportion to the
+//! steps charged. The library calls are generated from the declarations, so a new function is covered at once.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -14,11 +17,16 @@ use crate::diagnostic::Kind;
 use crate::limits::Budget;
 use crate::runtime::{Arch, Release, Target};
 
-thread_local!(pub(super) static UNPAID_BYTES: Cell<u64> = const { Cell::new(0) });
+thread_local! {
+    /// The bytes that the evaluator's heap has lent out, and left to the borrower to pay for.
+    pub(super) static UNPAID_BYTES: Cell<u64> = const { Cell::new(0) };
+}
 
-/// Copying is charged a step for 16 bytes, and a function may do that a few times over.
+/// Code that handles more bytes than this for each step charged fails the test. Copying is charged one step for 16
+/// bytes, and this leaves a margin for code that goes over its data several times.
 const MOST_BYTES_PER_STEP: i64 = 100;
 
+/// Go declarations of the large operands that every tested piece of code can use.
 const LARGE_VALUES: &str = "
 type big [size]int
 type named struct{ text string }
@@ -34,6 +42,7 @@ var grown []struct{ a int }
 var boxed any = list
 ";
 
+/// Pieces of Go that together compile to every kind of instruction.
 const INSTRUCTIONS: [&str; 14] = [
     "var a, b big; p := &a; *p = b; a = *p; if a == b { boxed = a }; _, _ = boxed.(big); _ = boxed.(big)",
     "s := []big{{}}; s[n-3] = s[0]; q := &s[0]; list[n] = list[1] + q[2]; var w struct{ a, b int; c [9]int }; v := w; w = v; r := &w; _ = &r.b",
@@ -51,6 +60,7 @@ const INSTRUCTIONS: [&str; 14] = [
     "boxed = [2]any{array, func() int { n++; return n }()}; _ = map[int]int{n: len(strconv.Itoa(n))}",
 ];
 
+/// A Go expression to pass for a parameter of type `ty`, which is large wherever the type allows.
 fn argument(ty: &str) -> String {
     let function = |(params, result): (&str, &str)| format!("func{params}) (_ {result}) {{ return }}");
     match ty.trim_start_matches("...") {
@@ -91,9 +101,12 @@ fn argument(ty: &str) -> String {
     }
 }
 
+/// A Go call of each function and method in `library/declarations.txt`.
 fn library_calls() -> impl Iterator<Item = String> {
     let pattern = |text| Regex::new(text).unwrap();
+    // The groups are the function's path, its receiver's type if it has one, its name, and its parameters' types.
     let parts = pattern(r"^(\S+) \d+ func (?:\((\S+)\) )?(\w+)(?:\[.*?\])?\((.*)\) \(.*\)$");
+    // Type parameters are replaced by `S` for a slice, `M` for a map, and `int` for anything else.
     let renamed = [
         (pattern(r"\b(S\d|Slice)\b([^.]|$)"), "S$2"),
         (pattern(r"\b(M\d|Map)\b"), "M"),
@@ -112,14 +125,22 @@ fn library_calls() -> impl Iterator<Item = String> {
     })
 }
 
+/// A program that runs `code` `turns` times on values of `size` elements, and ignores its panics.
 fn program(code: &str, size: usize, turns: usize) -> String {
     format!("const size = {size}{LARGE_VALUES}for range {turns} {{ try(func() {{ {code} }}) }}")
 }
 
-/// The steps and the work.
-fn measure(code: &str, size: usize, turns: usize) -> [i64; 2] {
-    let (text, budget, target) =
-        (program(code, size, turns), Budget::whole(), Target::new(Release::NEWEST, Arch::Amd64).unwrap());
+/// What one run of a program has cost.
+struct Cost {
+    steps: i64,
+    /// The bytes that were allocated or lent out.
+    bytes: i64,
+}
+
+fn measure(code: &str, size: usize, turns: usize) -> Cost {
+    let text = program(code, size, turns);
+    let budget = Budget::whole();
+    let target = Target::new(Release::NEWEST, Arch::Amd64).unwrap();
     let source = Source::whole(&text, ShownViews::default(), true).unwrap();
     UNPAID_BYTES.set(0);
     let allocated = allocation_counter::measure(|| {
@@ -127,7 +148,7 @@ fn measure(code: &str, size: usize, turns: usize) -> [i64; 2] {
             source.run(target, &budget).err().filter(|error| matches!(error.kind, Kind::Invalid | Kind::Internal));
         assert!(error.is_none(), "{code}: {error:?}");
     });
-    [budget.spent(), (allocated.bytes_total + UNPAID_BYTES.get()) as i64]
+    Cost { steps: budget.spent(), bytes: (allocated.bytes_total + UNPAID_BYTES.get()) as i64 }
 }
 
 #[test]
@@ -136,8 +157,9 @@ fn nothing_is_free() {
     assert!(library_calls().count() >= routines().filter(|routine| routine.since > 0).count());
     let is_free = |code: &String| {
         let size = 8 * rng.usize(2_000..4_000);
-        let [once, more] = [1, 3].map(|turns| measure(code, size, turns));
-        more[1] - once[1] > MOST_BYTES_PER_STEP * (more[0] - once[0])
+        // Subtracting one run from the other cancels out the cost of compiling and of making the large values.
+        let [once, thrice] = [1, 3].map(|turns| measure(code, size, turns));
+        thrice.bytes - once.bytes > MOST_BYTES_PER_STEP * (thrice.steps - once.steps)
     };
     let free: Vec<_> = INSTRUCTIONS.map(str::to_owned).into_iter().chain(library_calls()).filter(is_free).collect();
     assert!(free.is_empty(), "{free:#?}");
@@ -146,7 +168,7 @@ fn nothing_is_free() {
 #[test]
 fn every_instruction_is_among_those_compared() {
     let mut missing: BTreeSet<_> = Instr::VARIANTS.iter().chain(Other::VARIANTS).copied().collect();
-    // Some are only for one port, or for a fault or a doubt of one release.
+    // Some instructions appear only on arm64, or only for a bug of Go 1.26's compiler, so a second target is needed.
     let targets = [("1.27", Arch::Amd64), ("1.26", Arch::Arm64)]
         .map(|(release, arch)| Target::new(release.parse().unwrap(), arch).unwrap());
     for (code, target) in INSTRUCTIONS.iter().flat_map(|code| targets.map(|target| (code, target))) {
@@ -160,6 +182,7 @@ fn every_instruction_is_among_those_compared() {
             }
         }
     }
-    // The floor's code, an old release's check of operands, and what only a claim or a view asks for.
+    // `Halt` is only in the sentinel frame's code, and `CheckSameValue` only where a release's order of evaluation is
+    // not known. The other three are emitted only for claims and views.
     assert_eq!(missing, BTreeSet::from(["CheckSameValue", "Answer", "GrowAsIfRead", "Halt", "Returns"]));
 }

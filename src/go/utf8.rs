@@ -1,7 +1,7 @@
 //! Decodes UTF-8 as Go does: each byte that is not part of a valid sequence is read as one U+FFFD of width 1.
 
 /// The most bytes that one rune takes in UTF-8.
-const LONGEST_RUNE: usize = 4;
+pub(super) const LONGEST_RUNE: usize = 4;
 
 /// The first rune of `text` and its width in bytes, or `None` if the text is empty.
 #[inline(always)]

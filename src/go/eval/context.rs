@@ -34,7 +34,7 @@ pub(super) struct Context<'a> {
     // The state of the running program.
     pub(super) heap: Heap,
     /// The source of the running instruction, which errors point at. Inside the library, or in code that the compiler
-    /// made, it is the source of the nearest call that the author wrote. Only the slow path updates it.
+    /// made, it is the source of the nearest call that the author wrote. The fast path does not update it.
     pub(super) here: Span,
     pub(super) choices: &'a mut Choices,
     pub(super) addresses: Addresses,

@@ -16,7 +16,7 @@ const STEPS_BETWEEN_LIMIT_CHECKS: i64 = 1 << 16;
 
 /// What one run has used of its block's [`Budget`].
 pub(super) struct Meter<'a> {
-    /// The steps until the next check of the limits. The inner loop keeps a copy in a local variable while it runs.
+    /// The steps until the next check of the limits. The fast path keeps a copy in a local variable while it runs.
     pub(super) fuel: Cell<i64>,
     /// The steps that the run had left when the fuel was last refilled. It is -1 once they are used up.
     steps_left: Cell<i64>,
@@ -46,8 +46,8 @@ impl<'a> Meter<'a> {
         self.fuel.set(self.fuel.get() - steps as i64);
     }
 
-    /// Refills the fuel, and takes the fuel that was used from the steps that are left. One full amount of fuel counts
-    /// `factor` times, and whatever was used beyond that counts once.
+    /// Refills the fuel, and subtracts the used fuel from the run's remaining steps. The [`STEPS_BETWEEN_LIMIT_CHECKS`]
+    /// steps of the last refill count `factor` times each, and steps used beyond those count once.
     fn refill(&self, factor: i64) {
         let overdraft = self.fuel.replace(STEPS_BETWEEN_LIMIT_CHECKS);
         let steps_left = self.steps_left.get() - STEPS_BETWEEN_LIMIT_CHECKS * factor;
@@ -61,8 +61,8 @@ impl<'a> Meter<'a> {
 }
 
 impl Context<'_> {
-    /// Pays these steps, and also those that the heap has counted since the last payment. Fails if the fuel runs out
-    /// and a limit turns out to be exceeded.
+    /// Pays `steps`, and also the steps that the heap has counted for its own work since the last payment. Fails if the
+    /// fuel runs out and a limit turns out to be exceeded.
     #[inline]
     pub(super) fn spend(&self, steps: u64) -> Flow {
         let fuel = &self.meter.fuel;
@@ -119,8 +119,8 @@ impl Context<'_> {
         self.reserve(bytes).and_then(|()| self.spend(prices::fresh(bytes)))
     }
 
-    /// Pays for visiting a part of a value, `depth` levels down. It fails if that is too deep, because interfaces and
-    /// slices can nest without end, and a recursion over them would overflow Rust's stack.
+    /// Pays for visiting a field or element that is nested `depth` levels deep in a value. Fails if that is too deep,
+    /// because interfaces and slices can nest without end, and a recursion over them would overflow Rust's stack.
     pub(super) fn visit_part(&self, depth: usize) -> Flow {
         if depth > limits::NESTING { Err(Stop::Refuse(limits::too_deep(self.here))) } else { self.spend(prices::PART) }
     }

@@ -35,7 +35,7 @@ use smallvec::SmallVec;
 use self::machine::Machine;
 pub(super) use self::observer::Growing;
 use self::observer::Observer;
-use self::values::panics::Thrown;
+use self::values::panics::PanicValue;
 use super::choices::Choices;
 use super::code::{Code, Executable, Instr};
 use super::middle_end::Explanation;
@@ -48,7 +48,7 @@ use crate::runtime::Target;
 /// Why the program does not go on to its next instruction.
 enum Stop {
     /// The Go program panics. It may still recover.
-    Panic(Box<Thrown>),
+    Panic(Box<PanicValue>),
     /// The model can't give a result that is certain to be Go's, or has reached a limit. This ends the run.
     Refuse(Error),
     /// The program has called `os.Exit`.
@@ -61,6 +61,9 @@ type Flow<T = ()> = Result<T, Stop>;
 /// An owned copy of the cells of one Go value. See [`values`] for what the cells mean.
 type Value = SmallVec<[u64; 4]>;
 
+/// The memory that one cell takes in the evaluator, whatever the size of Go's value on the target.
+const CELL_BYTES: u64 = size_of::<u64>() as u64;
+
 /// What one run needs besides its instructions.
 pub(super) struct Environment<'a> {
     pub(super) program: &'a Program,
@@ -72,7 +75,8 @@ pub(super) struct Environment<'a> {
     pub(super) spans: &'a [Span],
     /// The views that each block of the chain shows.
     pub(super) shown: &'a [ShownViews],
-    /// For each inquiry, whether it computes a value in prose. Otherwise it checks a claim.
+    /// For each inquiry (see [`recording::inquiries`]): true if it computes a value in prose, and false if it checks a
+    /// claim.
     pub(super) inquiries: &'a [bool],
     /// Whether to run as if Go's compiler had none of its known bugs.
     pub(super) avoids_compiler_bugs: bool,
@@ -97,7 +101,8 @@ pub(super) fn run(executable: &Executable, environment: Environment<'_>) -> Resu
 }
 
 /// Runs the program from start to end. `growing` lists the statements in loops that are known to grow a slice. The
-/// second result lists those that did so without being listed, and whose frames are therefore missing.
+/// second result lists the statements that grew a slice without being listed, so that the memory view lacks their
+/// pictures.
 fn run_once(
     executable: &Executable,
     environment: Environment<'_>,

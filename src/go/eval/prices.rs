@@ -1,74 +1,101 @@
-//! What each kind of work costs, in steps. An instruction of the inner loop is one, and takes a nanosecond or two.
+//! What each kind of work costs, in *steps*.
+//!
+//! The evaluator limits steps in place of time, so that a book builds or fails alike on every machine. One step is one
+//! simple instruction on the fast path, which takes a nanosecond or two. The other prices are rough multiples of that,
+//! so that an endless loop is stopped after about the same time whatever it does.
 
-/// An instruction that leaves the inner loop.
+use super::CELL_BYTES;
+
+/// Leaving the fast path for one instruction. The instruction's own work is charged on top.
 pub(super) const SLOW_INSTRUCTION: u64 = 6;
+/// Pushing a function's frame, and later popping it.
 pub(super) const CALL: u64 = 6;
-/// A division, which the processor takes long over.
+/// An integer division, which takes the processor much longer than other arithmetic.
 pub(super) const DIVISION: u64 = 3;
-/// Finding an object's cells.
+/// Following a pointer to the cells of its object.
 pub(super) const ACCESS: u64 = 2;
+/// Appending one element to a slice that has spare capacity.
 pub(super) const APPEND: u64 = 4;
-/// Making and freeing an object.
+/// Allocating a heap object, and later freeing it.
 pub(super) const OBJECT: u64 = 20;
-/// Growing a slice, and recording an array.
+/// Working out the new capacity of a slice that grows.
 pub(super) const GROWTH: u64 = 40;
+/// Recording a new array for the views.
 pub(super) const RECORD: u64 = 25;
-/// Looking for a page of a sparse array.
+/// Looking up one page of a sparse array.
 pub(super) const PAGE: u64 = 8;
+/// One lookup in a map's hash table.
 pub(super) const MAP_ACCESS: u64 = 12;
-/// One field, element or number that is compared, hashed or described.
+/// Comparing, hashing or describing one field, element or number.
 pub(super) const PART: u64 = 6;
+/// Starting a panic, which includes building its message.
 pub(super) const PANIC: u64 = 300;
+/// Calling a library function that is written in Rust. The function charges for its own work on top.
 pub(super) const LIBRARY_CALL: u64 = 15;
-/// One value or directive of `fmt`.
+/// Formatting one value, or reading one directive of a format string.
 pub(super) const FORMATTED: u64 = 50;
-/// One field or method that is looked for by its name.
+/// Looking for one field or method by its name.
 pub(super) const MEMBER: u64 = 100;
-/// For the memory view: a write, a mark between statements, and a frame besides what it looks at.
+/// Noting one write to memory for the memory view.
 pub(super) const WATCHED_WRITE: u64 = 80;
+/// Passing one of the marks between statements at which the memory view may take a picture.
 pub(super) const WATCHED_MARK: u64 = 20;
+/// The fixed cost of one picture of the memory view. The objects that the picture looks at are charged on top.
 pub(super) const FRAME: u64 = 20_000;
-/// A variable that a step lists with its value.
+/// Listing one variable with its value in a picture of the stepper.
 pub(super) const LISTED_VALUE: u64 = 2_500;
 
-/// Bytes that are copied, cleared or compared in bulk.
+/// Copying, clearing or comparing this many bytes in bulk.
 pub(super) fn moved(bytes: u64) -> u64 {
     bytes / 16
 }
 
-/// Bytes that are taken from the system.
+/// Copying, clearing or comparing this many cells in bulk.
+#[inline]
+pub(super) fn moved_cells(cells: u64) -> u64 {
+    moved(CELL_BYTES * cells)
+}
+
+/// Allocating this many bytes of the evaluator's own memory.
 pub(super) fn fresh(bytes: u64) -> u64 {
     bytes / 16
 }
 
-/// Bytes that are searched.
+/// Searching through this many bytes for a byte or a substring.
 pub(super) fn searched(bytes: u64) -> u64 {
     bytes / 2
 }
 
-/// Bytes that are decoded, or dealt with one by one.
+/// Decoding this many bytes as UTF-8, or otherwise handling them one at a time.
 pub(super) fn decoded(bytes: u64) -> u64 {
     4 * bytes
 }
 
-/// A float that is written with this many digits.
+/// Decoding this many bytes and also looking up or rewriting each rune, as quoting and changing case do.
+pub(super) fn transformed(bytes: u64) -> u64 {
+    4 * decoded(bytes)
+}
+
+/// Converting a float to this many decimal digits: a fixed cost for the conversion, and a cost for each digit.
 pub(super) fn float_digits(digits: usize) -> u64 {
     200 + 40 * digits as u64
 }
 
-/// The comparisons that it takes to sort this many.
+/// About how many comparisons it takes to sort `count` items: n × log₂ n.
 pub(super) fn sorted(count: u64) -> u64 {
     count * u64::from(count.max(1).ilog2() + 1)
 }
 
-/// Cells and objects that the collector looks at.
+/// Having the garbage collector look at this many cells and objects.
 pub(super) fn collected(count: u64) -> u64 {
     2 * count
 }
 
-/// The factor for all other steps in a heap of this size, where the processor may have to wait for each read.
+/// How many times each step counts while the heap has this many bytes. A heap of many MiB no longer fits in the
+/// processor's caches, so the same instructions can take several times as long.
 pub(super) fn cache_miss_factor(bytes: u64) -> u64 {
-    match bytes >> 20 {
+    let mebibytes = bytes >> 20;
+    match mebibytes {
         ..12 => 1,
         12..48 => 4,
         _ => 10,

@@ -1,4 +1,4 @@
-//! The built-in `print` and `println`, which the runtime implements without `fmt`.
+//! The built-in `print` and `println`, which Go implements in `runtime/print.go` without `fmt`.
 
 use super::{float_text, plain_text};
 use crate::go::eval::context::Context;
@@ -6,6 +6,7 @@ use crate::go::eval::{Flow, prices};
 use crate::go::types::{Shape, Type};
 use crate::runtime::Feature;
 
+/// Prints the operands as the built-in `print` does, or as `println` if `line` is set.
 pub(crate) fn builtin_print<'v>(
     cx: &mut Context<'_>,
     operands: impl Iterator<Item = (Type, &'v [u64])>,
@@ -33,7 +34,8 @@ pub(crate) fn builtin_print<'v>(
     cx.print(if line { b"\n" } else { b"" })
 }
 
-/// `+1.500000e+000`. The runtime scales by tens in floating point, and its rounding errors show in the last digit.
+/// Formats a float as `println` does before Go 1.26, such as `+1.500000e+000`. `printfloat` in Go's runtime scales the
+/// number by tens in floating point. This does the same, because the rounding errors of that show in the last digit.
 fn seven_digits(value: f64) -> String {
     if !value.is_finite() {
         return float_text(value, 64, 'g', None);
@@ -43,6 +45,7 @@ fn seven_digits(value: f64) -> String {
         while !(1.0..10.0).contains(&rest) && (rest >= 10.0 || exponent <= 0) {
             (rest, exponent) = if rest >= 10.0 { (rest / 10.0, exponent + 1) } else { (rest * 10.0, exponent - 1) };
         }
+        // This adds half a unit of the seventh digit, to round the number. A carry can make it 10 again.
         rest += (0..7).fold(5.0, |half, _| half / 10.0);
         if rest >= 10.0 {
             (rest, exponent) = (rest / 10.0, exponent + 1);

@@ -1,20 +1,25 @@
-//! Format strings.
+//! Reads format strings, as `doPrintf` in Go's `fmt/print.go` does. A *directive* is a `%` with its flags, width,
+//! precision and verb.
 
 use super::{Destination, Printer, Spec, Work};
 use crate::go::eval::values::interfaces::{Interface, dynamic_type};
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Shape;
-use crate::go::utf8::runes;
+use crate::go::utf8::{LONGEST_RUNE, runes};
 use crate::runtime::LibraryFeature;
 
+/// The largest width or precision that a directive may have.
 const WIDEST: usize = 10_000;
 
-/// What is left of a format string and its operands.
+/// A format string and its operands, with how far both have been used.
 pub(super) struct Input {
     format: Vec<u8>,
+    /// The offset of the next byte to read in `format`.
     at: usize,
     pub(super) operands: Vec<Interface>,
+    /// The index of the next operand to use.
     next: usize,
+    /// Whether a directive has picked its operand with `[n]`. Go then does not complain about unused operands.
     reordered: bool,
 }
 
@@ -27,12 +32,14 @@ impl Input {
         &self.format[self.at..]
     }
 
+    /// Skips the next byte if it is `byte`, and returns whether it was.
     fn eat(&mut self, byte: u8) -> bool {
         let found = self.rest().first() == Some(&byte);
         self.at += usize::from(found);
         found
     }
 
+    /// Reads a decimal number, if one comes next.
     fn digits(&mut self) -> Option<usize> {
         let start = self.at;
         self.at += self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -49,7 +56,8 @@ impl Input {
 }
 
 impl Printer<'_, '_> {
-    /// Goes on to the next directive.
+    /// Writes the plain text up to the next directive, and schedules that directive's operand and then the rest of the
+    /// format. At the end of the format, it reports unused operands as `%!(EXTRA int=1)`.
     pub(super) fn format(&mut self, mut input: Box<Input>) -> Flow {
         let plain = memchr::memchr(b'%', input.rest()).unwrap_or(input.rest().len());
         self.write(&input.rest()[..plain]);
@@ -69,6 +77,8 @@ impl Printer<'_, '_> {
         self.cx.spend(prices::decoded(input.format.len() as u64))
     }
 
+    /// Reads one directive after its `%`, and makes its flags the current ones. Returns the work of printing its
+    /// operand, if it has one.
     fn directive(&mut self, input: &mut Input) -> Flow<Option<Work>> {
         self.cx.spend(prices::FORMATTED)?;
         let mut spec = Spec::default();
@@ -89,7 +99,7 @@ impl Printer<'_, '_> {
             input.next = index.ok_or_else(|| self.cx.unsupported("this use of [n] in a format"))? - 1;
             input.reordered = true;
         }
-        let Some((mut verb, width)) = runes(&input.rest()[..input.rest().len().min(4)]).next() else {
+        let Some((mut verb, width)) = runes(&input.rest()[..input.rest().len().min(LONGEST_RUNE)]).next() else {
             self.write("%!(NOVERB)");
             return Ok(None);
         };
@@ -118,6 +128,7 @@ impl Printer<'_, '_> {
             }
             verb = 'v';
         }
+        // With the verb `v`, the flags `+` and `#` have other meanings, and no longer affect numbers.
         if verb == 'v' {
             (spec.field_names, spec.go_syntax) = (std::mem::take(&mut spec.plus), std::mem::take(&mut spec.sharp));
         }
@@ -125,7 +136,7 @@ impl Printer<'_, '_> {
         Ok(Some(Work::Operand(operand, verb)))
     }
 
-    /// A width or precision, written out or taken from an operand.
+    /// Reads a width or a precision, which is either written in digits or taken from an operand by `*`.
     fn amount(&mut self, input: &mut Input) -> Flow<Option<i64>> {
         let amount = if input.eat(b'*') {
             let operand = input.operand().and_then(|operand| self.cx.unboxed(operand));

@@ -1,6 +1,16 @@
-//! `fmt`'s printing, and the built-in `print`.
+//! The formatting of package `fmt`, and the built-in `print`.
 //!
-//! What is left to print is a stack of [`Work`], so that a job can wait for a `String` method.
+//! Go's `fmt` recurses over a value, and calls `String` and `Error` methods on the way. Here such a method has to run
+//! on the machine, so formatting must be able to pause. A [`Job`] therefore keeps what is left to do as a stack of
+//! [`Work`], in place of recursing. For `fmt.Println(s)`, with a slice of two values that have a `String` method:
+//!
+//! 1. The stack starts as `Operand(s)`, `Write("\n")`, with the top first.
+//! 2. The operand turns into a `List`, and `[` is written.
+//! 3. The list puts a `Value` for its first element on top of itself.
+//! 4. That value has a method, so it leaves a `MethodResult` on the stack, and the job pauses for the call.
+//! 5. When the job resumes, it writes the method's result, and the list goes on with its second element.
+//!
+//! Where releases print something differently and the difference is not modelled, the program is refused.
 
 mod builtin;
 mod directives;
@@ -33,95 +43,111 @@ struct Spec {
     sharp: bool,
     space: bool,
     zero: bool,
-    /// `%+v`.
+    /// The directive is `%+v`, which prints the names of a struct's fields.
     field_names: bool,
-    /// `%#v`.
+    /// The directive is `%#v`, which prints a value in Go's syntax.
     go_syntax: bool,
     width: Option<usize>,
     precision: Option<usize>,
 }
 
+/// One thing that a job still has to do.
 enum Work {
+    /// Write this text as it is.
     Write(&'static str),
+    /// Print an operand with this verb.
     Operand(Interface, char),
-    /// `type=value`, as `fmt` reports an operand.
+    /// Print an operand as `type=value`, as in the complaint `%!(EXTRA int=1)`.
     Typed(Interface),
+    /// Print a value, through its `Error` or `String` method if one applies.
     Value(Item),
-    /// By the type's shape, whatever its own methods.
+    /// Print a value without calling its own methods.
     Plain(Item),
+    /// Print the next part of a struct, array, slice or map, or else its closing bracket.
     List(Box<List>),
+    /// Go on with a format string.
     Format(Box<Input>),
-    /// A wrong verb has been reported. The flag is what `in_bad_verb` was before.
+    /// End a complaint such as `%!d(string=a)`, by setting [`Job::in_bad_verb`] back to this value.
     EndBadVerb(bool),
-    /// A method's result is awaited, for this verb. The flag says that its receiver is a nil pointer.
+    /// Print the result of the method that has just been called, with this verb. The flag says whether the method's
+    /// receiver is a nil pointer.
     MethodResult(char, bool),
 }
 
-/// Where the text goes.
+/// Where a job's text goes when the job is done.
 #[derive(Clone, Copy, Default)]
 pub(super) enum Destination {
-    /// It stays in the job.
+    /// The text stays in [`Job::out`], for Rust code to take.
     #[default]
     Kept,
+    /// The text is printed, as by `fmt.Print`.
     Output,
+    /// The text is returned as a string, as by `fmt.Sprint`.
     String,
-    /// A string, and the operands of `%w`.
+    /// The text is returned as a string together with the operands of `%w`, which `fmt.Errorf` needs.
     Wrapping,
-    /// The end of a slice of bytes.
+    /// The text is appended to this slice of bytes, as by `fmt.Append`.
     Bytes(Slice),
 }
 
 /// One call of a printing function.
 #[derive(Default)]
 pub(super) struct Job {
+    /// The text so far.
     pub(super) out: Vec<u8>,
+    /// What is left to do, with the next piece of work last.
     work: Vec<Work>,
     destination: Destination,
-    /// By their positions.
+    /// The operands of `%w`, by their positions among all operands.
     wrapped: BTreeMap<usize, Interface>,
+    /// The flags of the directive that is being printed.
     spec: Spec,
-    /// While a wrong verb is reported, methods are not called.
+    /// Whether a complaint about a wrong verb is being printed. As in Go, no methods are called during one.
     in_bad_verb: bool,
 }
 
+/// A job together with the context, for as long as the job is running.
 struct Printer<'p, 'a> {
     cx: &'p mut Context<'a>,
     job: &'p mut Job,
 }
 
 impl Job {
-    /// `fmt.Print`, or `fmt.Println` if `line`.
+    /// A job for `fmt.Print`, or for `fmt.Println` if `line` is set.
     pub(super) fn print(cx: &Context<'_>, operands: &[Interface], line: bool, destination: Destination) -> Self {
         let is_string = |at: usize| dynamic_type(operands[at][0]).is_some_and(|ty| cx.types.shape(ty).is_string());
         let mut work = Vec::with_capacity(2 * operands.len() + 2);
-        work.extend(line.then_some(Work::Write("\n")));
+        if line {
+            work.push(Work::Write("\n"));
+        }
         for (at, operand) in operands.iter().enumerate().rev() {
             work.push(Work::Operand(*operand, 'v'));
-            work.extend((at > 0 && (line || !is_string(at) && !is_string(at - 1))).then_some(Work::Write(" ")));
+            // `Println` puts a space between all operands, and `Print` only where neither is a string.
+            if at > 0 && (line || !is_string(at) && !is_string(at - 1)) {
+                work.push(Work::Write(" "));
+            }
         }
         Self { work, destination, ..Self::default() }
     }
 
+    /// A job for `fmt.Printf` and its relatives.
     pub(super) fn format(format: Vec<u8>, operands: Vec<Interface>, destination: Destination) -> Self {
         Self { work: vec![Work::Format(Box::new(Input::new(format, operands)))], destination, ..Self::default() }
     }
 
+    /// Sends the finished text to its destination, and returns the results of the Go function.
     fn deliver(&mut self, cx: &mut Context<'_>) -> Flow<Value> {
         Ok(match self.destination {
             Destination::Kept => Value::new(),
+            // `fmt.Print` returns the number of bytes and a nil error.
             Destination::Output => cx.print(&self.out).map(|()| Value::from_slice(&[self.out.len() as u64, 0, 0]))?,
             Destination::String => Value::from_slice(&cx.new_string(std::mem::take(&mut self.out))?),
             Destination::Bytes(slice) => Value::from_slice(&cx.append_bytes(slice, &self.out)?.cells()),
             Destination::Wrapping => {
-                let (len, [text, text_len]) =
-                    (self.wrapped.len() as u64, cx.new_string(std::mem::take(&mut self.out))?);
-                Value::from_slice(&[
-                    text,
-                    text_len,
-                    cx.heap.add_words(self.wrapped.values().flatten().copied().collect()),
-                    len,
-                    len,
-                ])
+                let count = self.wrapped.len() as u64;
+                let [text, text_len] = cx.new_string(std::mem::take(&mut self.out))?;
+                let wrapped = cx.heap.add_words(self.wrapped.values().flatten().copied().collect());
+                Value::from_slice(&[text, text_len, wrapped, count, count])
             }
         })
     }
@@ -159,6 +185,7 @@ impl Task for Job {
     }
 
     fn catch(&mut self, cx: &mut Context<'_>) -> Flow<bool> {
+        // If a method panics on a nil receiver, Go prints `<nil>`; see `catchPanic` in its `fmt/print.go`.
         match self.work.pop() {
             Some(Work::MethodResult(_, true)) if self.spec.width.is_none() => {
                 self.out.extend(b"<nil>");
@@ -181,12 +208,14 @@ impl Task for Job {
     }
 }
 
-/// A string, number or bool as `%v` prints it when it has no methods.
+/// The text of a string, number or bool as `%v` prints it, ignoring any methods of its type.
 pub(super) fn plain_text(cx: &mut Context<'_>, ty: Type, value: &[u64]) -> Flow<Vec<u8>> {
     let mut job = Job::default();
     Printer { cx, job: &mut job }.plain(Item::operand(ty, value.into(), 'v')).map(|()| job.out)
 }
 
+/// Quotes `text` as `strconv.Quote` does, with `quote` as the quotation mark. With `only_ascii`, all other characters
+/// are escaped.
 pub(super) fn quoted(cx: &mut Context<'_>, text: &[u8], quote: char, only_ascii: bool) -> Flow<String> {
     let mut job = Job { spec: Spec { plus: only_ascii, ..Spec::default() }, ..Job::default() };
     Printer { cx, job: &mut job }.quote(text, quote)
@@ -197,16 +226,18 @@ impl Printer<'_, '_> {
         self.job.out.extend(text.as_ref());
     }
 
-    /// Has `works` done next, in their order.
+    /// Schedules `works` to be done in their order, before all work that is already waiting.
     fn do_next<const N: usize>(&mut self, works: [Work; N]) {
         self.job.work.extend(works.into_iter().rev());
     }
 
+    /// A copy of the bytes of a string or a `[]byte`.
     fn owned_text(&self, cells: &[u64]) -> Flow<Vec<u8>> {
+        // The memory is for this copy, and for the job's text, which may have twice the capacity that it uses.
         self.cx.reserve_scratch(3 * cells[1]).and_then(|()| self.cx.text(cells)).map(|text| text.into_owned())
     }
 
-    /// Writes `text` in the directive's width, which counts runes.
+    /// Writes `text`, padded with spaces to the directive's width. The width counts runes, not bytes.
     fn pad(&mut self, text: impl AsRef<[u8]>) -> Flow {
         let (text, Spec { width, zero, minus, .. }) = (text.as_ref(), self.job.spec);
         let padding = width.map_or(0, |width| width - runes(text).take(width).count());
@@ -220,7 +251,8 @@ impl Printer<'_, '_> {
         self.cx.spend(prices::searched((padding + text.len()) as u64) + prices::decoded(width.unwrap_or(0) as u64))
     }
 
-    /// Like [`Self::pad`], for a number that has already had its zeros.
+    /// Like [`Self::pad`], but ignores the `0` flag. This is for numbers, which put their zeros after the sign
+    /// themselves.
     fn pad_with_spaces(&mut self, text: &str) -> Flow {
         let zero = std::mem::take(&mut self.job.spec.zero);
         self.pad(text)?;

@@ -1,11 +1,18 @@
-//! Integers and floats. Each function tells whether it knew the verb.
+//! Formats integers and floats, as `fmtInteger` and `fmtFloat` in Go's `fmt/format.go` do.
 
 use super::{Printer, Spec};
 use crate::go::eval::values::strings::rune_from;
 use crate::go::eval::{Flow, prices};
 use crate::runtime::LibraryFeature;
 
-/// The digits and exponent of a magnitude: `decimals` of them after the first, or else the fewest that read back.
+/// With no precision given, `%e` and `%f` print this many decimals, and `%g` uses an exponent from this power of ten
+/// on.
+const DEFAULT_PRECISION: usize = 6;
+/// `%g` uses an exponent for numbers below this power of ten.
+const LOWEST_PLAIN_EXPONENT: i32 = -4;
+
+/// The decimal digits and the exponent of a number that is not negative: 1250 gives `("125", 3)`. There are `decimals`
+/// digits after the first, or by default the fewest that identify the float.
 fn decimal(magnitude: f64, bits: u8, decimals: Option<usize>) -> (String, i32) {
     let text = match decimals {
         Some(decimals) => format!("{magnitude:.decimals$e}"),
@@ -16,11 +23,13 @@ fn decimal(magnitude: f64, bits: u8, decimals: Option<usize>) -> (String, i32) {
     (digits.replace('.', ""), exponent.parse().unwrap_or(0))
 }
 
+/// Writes the result of [`decimal`] with an exponent, as in `1.25e+03`.
 fn scientific(digits: &str, exponent: i32) -> String {
     let (first, rest) = digits.split_at(1);
     format!("{first}{}{rest}e{exponent:+03}", if rest.is_empty() { "" } else { "." })
 }
 
+/// Writes the result of [`decimal`] without an exponent, as in `1250`.
 fn positional(digits: &str, exponent: i32) -> String {
     match usize::try_from(exponent + 1) {
         Ok(whole) if whole >= digits.len() => format!("{digits:0<whole$}"),
@@ -29,7 +38,7 @@ fn positional(digits: &str, exponent: i32) -> String {
     }
 }
 
-/// A float in the format `e`, `f` or `g`, as `strconv.FormatFloat` gives it.
+/// Formats a float as `strconv.FormatFloat` does, for the format `e`, `f` or `g` in either case.
 pub(crate) fn float_text(value: f64, bits: u8, format: char, precision: Option<usize>) -> String {
     if !value.is_finite() {
         return if value.is_nan() {
@@ -55,8 +64,8 @@ pub(crate) fn float_text(value: f64, bits: u8, format: char, precision: Option<u
         _ => {
             let (digits, exponent) = decimal(magnitude, bits, precision.map(|digits| digits.max(1) - 1));
             let digits = &digits[..digits.trim_end_matches('0').len().max(1)];
-            let too_large = precision.map_or(6, |digits| digits.max(1) as i32);
-            if (-4..too_large).contains(&exponent) {
+            let too_large = precision.map_or(DEFAULT_PRECISION, |digits| digits.max(1)) as i32;
+            if (LOWEST_PLAIN_EXPONENT..too_large).contains(&exponent) {
                 positional(digits, exponent)
             } else {
                 scientific(digits, exponent)
@@ -77,7 +86,7 @@ impl Printer<'_, '_> {
         }
     }
 
-    /// How many characters zeros should fill a number up to, after its sign.
+    /// How wide the `0` flag makes a number, not counting its sign. It is 0 if the flag does not apply.
     fn zero_filled(&self, sign: &str) -> usize {
         self.job
             .spec
@@ -86,12 +95,14 @@ impl Printer<'_, '_> {
             .map_or(0, |width| width.saturating_sub(sign.len()))
     }
 
+    /// Prints an integer. Returns false, and prints nothing, if the verb is not one for integers.
     pub(super) fn integer(&mut self, value: u64, signed: bool, verb: char) -> Flow<bool> {
         if matches!(verb, 'v' | 'd') && self.job.spec == Spec::default() {
             let mut digits = itoa::Buffer::new();
             self.write(if signed { digits.format(value as i64) } else { digits.format(value) });
             return Ok(true);
         }
+        // Any other directive builds several temporary strings, and so costs more.
         self.cx.spend(3 * prices::FORMATTED)?;
         let negative = signed && (value as i64) < 0;
         let (magnitude, sharp) = (if negative { value.wrapping_neg() } else { value }, self.job.spec.sharp);
@@ -117,14 +128,16 @@ impl Printer<'_, '_> {
         if verb == 'o' && sharp && !digits.starts_with('0') {
             digits.insert(0, '0');
         }
+        // As in C, zero with a precision of zero has no digits at all.
         let is_blank = magnitude == 0 && self.job.spec.precision == Some(0);
         self.pad_with_spaces(&if is_blank { String::new() } else { format!("{sign}{prefix}{digits}") }).map(|()| true)
     }
 
+    /// Prints a float. Returns false, and prints nothing, if the verb is not one for floats.
     pub(super) fn float(&mut self, value: f64, bits: u8, verb: char) -> Flow<bool> {
         let precision = match verb {
             'v' | 'g' | 'G' => self.job.spec.precision,
-            'e' | 'E' | 'f' | 'F' => self.job.spec.precision.or(Some(6)),
+            'e' | 'E' | 'f' | 'F' => self.job.spec.precision.or(Some(DEFAULT_PRECISION)),
             'b' | 'x' | 'X' => return Err(self.cx.unsupported(format_args!("%{verb} on a float"))),
             _ => return Ok(false),
         };

@@ -1,4 +1,4 @@
-//! Strings and runes.
+//! Formats and quotes strings and runes.
 
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
@@ -8,13 +8,16 @@ use crate::go::eval::{Flow, prices};
 use crate::go::utf8::runes;
 use crate::runtime::LibraryFeature;
 
-/// Blocks whose characters were all assigned before the oldest release, or lie in no release's tables.
+/// Whether the rune is in a range for which all supported releases of Go agree on the Unicode categories. Go updates
+/// its Unicode tables every few releases, so elsewhere a character may be a letter in one release and unassigned in
+/// another.
 fn is_same_in_all_releases(rune: char) -> bool {
     matches!(u32::from(rune),
         0..=0x294 | 0x296..=0x52F | 0x1E00..=0x209F | 0x20A0..=0x20BE | 0x2100..=0x23FE | 0x2460..=0x2B4F | 0x3000..=0x30FF | 0x3400..=0x4DB5
         | 0x4E00..=0x9FD5 | 0xAC00..=0xD7A3 | 0xE000..=0xF8FF | 0xFE00..=0x10000 | 0x1F300..=0x1F6C5 | 0x1F910..=0x1F91E)
 }
 
+/// The Unicode category of a rune. The program is refused if the answer may depend on the release.
 pub(crate) fn category(cx: &Context<'_>, rune: char) -> Flow<Category> {
     if is_same_in_all_releases(rune) {
         return Ok(get_general_category(rune));
@@ -25,12 +28,14 @@ pub(crate) fn category(cx: &Context<'_>, rune: char) -> Flow<Category> {
     )))
 }
 
+/// Go's `unicode.IsPrint`: true for the ASCII space, and for everything outside the categories of controls (C) and
+/// separators (Z).
 pub(crate) fn is_printable(cx: &Context<'_>, rune: char) -> Flow<bool> {
     Ok(rune == ' ' || !category(cx, rune)?.abbreviation().starts_with(['C', 'Z']))
 }
 
 impl Printer<'_, '_> {
-    /// Tells whether it knew the verb.
+    /// Prints a string. Returns false, and prints nothing, if the verb is not one for strings.
     pub(super) fn string(&mut self, text: &[u8], verb: char) -> Flow<bool> {
         let cut = self.job.spec.precision.map_or(text.len(), |most| runes(text).take(most).map(|rune| rune.1).sum());
         match verb {
@@ -42,6 +47,7 @@ impl Printer<'_, '_> {
                 self.pad(quoted)?;
             }
             'x' | 'X' => {
+                // A byte takes up to five characters, as in ` 0xff`.
                 self.cx.reserve(text.len() as u64 * 5)?;
                 self.cx.spend(prices::FORMATTED * text.len() as u64)?;
                 let bytes = text[..self.job.spec.precision.unwrap_or(usize::MAX).min(text.len())].iter().enumerate();
@@ -58,7 +64,7 @@ impl Printer<'_, '_> {
         Ok(true)
     }
 
-    /// `%q` or `%U` of an integer.
+    /// Prints an integer as a character: `'a'` for `%q`, or `U+0061` for `%U`.
     pub(super) fn code_point(&mut self, value: u64, verb: char) -> Flow {
         let rune = u32::try_from(value).ok().and_then(char::from_u32);
         let rune = rune.ok_or_else(|| self.cx.unsupported(format_args!("%{verb} on a number that is no character")))?;
@@ -71,15 +77,19 @@ impl Printer<'_, '_> {
         self.pad_with_spaces(&format!("U+{value:00$X}{shown}", self.job.spec.precision.unwrap_or(0).max(4)))
     }
 
+    /// Puts `text` between two `quote` characters with Go's escapes, as `appendQuotedWith` in `strconv/quote.go` does.
+    /// The `+` flag also escapes everything outside ASCII.
     pub(super) fn quote(&mut self, text: &[u8], quote: char) -> Flow<String> {
+        // A byte takes up to four characters, as in `\xff`.
         self.cx.reserve(text.len() as u64 * 4)?;
-        self.cx.spend(4 * prices::decoded(text.len() as u64))?;
+        self.cx.spend(prices::transformed(text.len() as u64))?;
         let mut quoted = String::from(quote);
         for chunk in text.utf8_chunks() {
             for rune in chunk.valid().chars() {
                 let code = u32::from(rune);
                 quoted += &match code {
                     _ if rune == quote || rune == '\\' => format!("\\{rune}"),
+                    // The codes 7 to 13 have the short escapes `\a` to `\r`.
                     7..=13 => format!("\\{}", char::from(b"abtnvfr"[code as usize - 7])),
                     _ if (rune.is_ascii() || !self.job.spec.plus) && is_printable(self.cx, rune)? => rune.to_string(),
                     0x7F if !self.cx.target.has(LibraryFeature::ShortDeleteEscape) => "\\u007f".to_owned(),

@@ -1,11 +1,11 @@
-//! Values of every type.
+//! Prints a value according to its type, as `printArg` and `printValue` in Go's `fmt/print.go` do.
 
 use super::{Printer, Work};
 use crate::go::code::MapType;
 use crate::go::eval::heap::Pointer;
 use crate::go::eval::machine::calls::Callee;
 use crate::go::eval::values::interfaces::Interface;
-use crate::go::eval::{Flow, Value, prices};
+use crate::go::eval::{CELL_BYTES, Flow, Value, prices};
 use crate::go::types::{Shape, Type};
 use crate::runtime::LibraryFeature;
 
@@ -14,17 +14,22 @@ pub(super) struct Item {
     ty: Type,
     pub(super) cells: Value,
     verb: char,
+    /// How deep the value is nested in its operand.
     depth: usize,
-    /// False inside an unexported field, where `fmt` can't call methods.
+    /// Whether `fmt` can call the value's methods, which it can't inside an unexported field.
     exported: bool,
 }
 
-/// A struct, array, slice or map that is being printed. A map's cells are its entries, in order.
+/// A struct, array, slice or map that is being printed part by part.
 pub(super) struct List {
+    /// The value itself. For a map, its cells have been replaced by those of the entries, sorted by key.
     pub(super) whole: Item,
+    /// How many fields, elements or entries there are.
     len: u64,
+    /// The index of the next one to print.
     next: u64,
-    /// Where the next part's cells start.
+    /// Where the next part starts in the cells of `whole`. A slice does not use this, since its elements are in its
+    /// array.
     offset: usize,
     closing: &'static str,
 }
@@ -40,6 +45,7 @@ impl Item {
 }
 
 impl Printer<'_, '_> {
+    /// Starts to print an operand. `%T` and `%p` are dealt with here, since they never call the operand's methods.
     pub(super) fn operand(&mut self, operand: Interface, verb: char) -> Flow {
         let Some((ty, cells)) = self.cx.unboxed(operand) else {
             return if matches!(verb, 'v' | 'T') {
@@ -71,6 +77,8 @@ impl Printer<'_, '_> {
         Ok(())
     }
 
+    /// Prints Go's complaint about a verb that does not suit its operand, as in `%!d(string=a)`. `lead` is the
+    /// `string=`, and `about` prints the rest.
     fn report_bad_verb(&mut self, verb: char, lead: &str, about: Work) -> Flow {
         self.write(format!("%!{verb}({lead}"));
         let outer = std::mem::replace(&mut self.job.in_bad_verb, true);
@@ -83,7 +91,8 @@ impl Printer<'_, '_> {
         self.report_bad_verb(item.verb, &lead, Work::Plain(Item { verb: 'v', depth: 0, exported: false, ..item }))
     }
 
-    /// Gives the method that has the value's text, if that is to be called.
+    /// Starts to print a value. If its text comes from an `Error` or `String` method, this returns that method for the
+    /// job to call. See `handleMethods` in Go's `fmt/print.go`.
     pub(super) fn value(&mut self, item: Item) -> Flow<Option<Callee>> {
         let (shape, go_syntax) = (self.cx.types.shape(item.ty), self.job.spec.go_syntax);
         if item.exported && !self.job.in_bad_verb && !shape.is_interface() {
@@ -100,10 +109,11 @@ impl Printer<'_, '_> {
         self.plain(item).map(|()| None)
     }
 
+    /// Prints a value by its underlying type, without calling its own methods. Its parts may still have theirs called.
     pub(super) fn plain(&mut self, item: Item) -> Flow {
         let (types, Item { ty, verb, depth, .. }, cells) = (self.cx.types, &item, &item.cells);
         self.cx.visit_part(*depth)?;
-        self.cx.reserve_scratch(8 * cells.len() as u64).and_then(|()| self.cx.spend(prices::FORMATTED))?;
+        self.cx.reserve_scratch(CELL_BYTES * cells.len() as u64).and_then(|()| self.cx.spend(prices::FORMATTED))?;
         let is_composite =
             |ty| matches!(types.shape(ty), Shape::Struct(_) | Shape::Slice(_) | Shape::Array(..) | Shape::Map(..));
         let known = match *types.shape(*ty) {
@@ -126,8 +136,10 @@ impl Printer<'_, '_> {
             }
             Shape::Slice(_) | Shape::Array(..) => return self.elements(item),
             Shape::Map(..) => return self.entries(item),
+            // Only at the top level is a pointer to a composite value printed as `&` and that value. Deeper ones are
+            // printed as addresses.
             Shape::Pointer(to) if *depth == 0 && cells[0] != 0 && is_composite(to) => {
-                self.cx.reserve(8 * types.cells(to) as u64)?;
+                self.cx.reserve(CELL_BYTES * types.cells(to) as u64)?;
                 self.do_next([
                     Work::Write("&"),
                     Work::Value(item.part(to, self.cx.heap.read(cells[0], types.cells(to)))),
@@ -152,6 +164,7 @@ impl Printer<'_, '_> {
         Ok(())
     }
 
+    /// Prints an address. Returns false, and prints nothing, if the verb is not one for pointers.
     fn pointer(&mut self, ty: Type, pointer: Pointer, verb: char) -> Flow<bool> {
         let address = self.cx.address(pointer);
         if !matches!(verb, 'v' | 'p') {
@@ -181,7 +194,8 @@ impl Printer<'_, '_> {
         Ok(true)
     }
 
-    /// Starts `len` parts between brackets, or in Go syntax between braces after the type's name.
+    /// Writes `name` and an opening bracket, and schedules the `len` parts of `whole`. `%#v` uses braces in place of
+    /// `brackets`.
     fn open(&mut self, name: &str, brackets: [&'static str; 2], len: u64, whole: Item) -> Flow {
         let [opening, closing] = if self.job.spec.go_syntax { ["{", "}"] } else { brackets };
         self.job.out.extend([name, opening].iter().flat_map(|text| text.bytes()));
@@ -189,10 +203,14 @@ impl Printer<'_, '_> {
         Ok(())
     }
 
+    /// The type's name if the directive is `%#v`, which prints it before a composite value. Otherwise the text is
+    /// empty.
     fn syntax_name(&self, ty: Type) -> Flow<String> {
         if self.job.spec.go_syntax { self.cx.type_name(ty) } else { Ok(String::new()) }
     }
 
+    /// Schedules the next part of a list, followed by the rest of the list. After the last part, it writes the closing
+    /// bracket.
     pub(super) fn next_in(&mut self, mut list: Box<List>) -> Flow {
         let (types, at) = (self.cx.types, list.next);
         if at == list.len {
@@ -223,14 +241,19 @@ impl Printer<'_, '_> {
             _ => (None, self.field(take(types.fields(whole.ty)[at as usize].ty), whole.ty, at as usize)?),
         };
         self.do_next([Work::Value(part), Work::List(list)]);
-        key.into_iter().for_each(|key| self.do_next([Work::Value(key), Work::Write(":")]));
+        if let Some(key) = key {
+            self.do_next([Work::Value(key), Work::Write(":")]);
+        }
         Ok(())
     }
 
+    /// Prepares to print `item`, which is the field with the index `at` in the struct `owner`. It writes the field's
+    /// name if the directive asks for names.
     fn field(&mut self, item: Item, owner: Type, at: usize) -> Flow<Item> {
         let (types, field) = (self.cx.types, &self.cx.types.fields(owner)[at]);
         let is_exported = field.name.starts_with(char::is_uppercase);
-        // Reflection has changed its mind about what lies behind an unexported embedded field.
+        // Two cases are refused. The hidden fields of most library types are not the same in the model as in Go. And
+        // releases differ on whether `fmt` may call the methods of a field inside an unexported embedded struct.
         let mut is_in_doubt =
             field.hidden && !types.named(owner).is_some_and(|named| matches!(named.package, "errors" | "fmt"));
         for inner in types.fields(field.ty).iter().filter(|_| field.embedded && !is_exported && item.exported) {
@@ -245,6 +268,7 @@ impl Printer<'_, '_> {
         Ok(Item { exported: item.exported && is_exported, ..item })
     }
 
+    /// Starts to print a slice or an array. With a verb for strings, bytes are printed as a string.
     fn elements(&mut self, item: Item) -> Flow {
         let types = self.cx.types;
         let (element, is_slice) = (types.element(item.ty), types.shape(item.ty).is_slice());
@@ -256,6 +280,7 @@ impl Printer<'_, '_> {
             };
             return self.string(&text, item.verb).map(drop);
         }
+        // `%#v` names an operand of type `[]byte` like that, while it says `[]uint8` for a nested one.
         let is_plain_bytes =
             self.job.spec.go_syntax && item.depth == 0 && is_slice && element == Type::BYTE && !types.has_name(item.ty);
         let name = if is_plain_bytes { "[]byte".to_owned() } else { self.syntax_name(item.ty)? };
@@ -266,6 +291,7 @@ impl Printer<'_, '_> {
         self.open(&name, ["[", "]"], types.length(item.ty).unwrap_or_else(|| item.cells[1]), item)
     }
 
+    /// Starts to print a map, in the order of its keys.
     fn entries(&mut self, item: Item) -> Flow {
         let (name, ty, map) = (self.syntax_name(item.ty)?, MapType::of(item.ty, self.cx.types), item.cells[0]);
         if self.job.spec.go_syntax && map == 0 {
@@ -276,7 +302,8 @@ impl Printer<'_, '_> {
         if len > 1 && !self.cx.target.has(LibraryFeature::SortedMapPrinting) {
             return Err(self.cx.undecidable("before Go 1.12 fmt prints a map in random order", "print it key by key"));
         }
-        self.cx.reserve_scratch(8 * (len * (4 + ty.key_cells + ty.value_cells)) as u64)?;
+        // Each entry is copied, and sorting takes about four more cells for each.
+        self.cx.reserve_scratch(CELL_BYTES * (len * (4 + ty.key_cells + ty.value_cells)) as u64)?;
         let mut entries: Vec<_> = self.cx.map_entries(&ty, map).collect();
         self.cx.sort_by(&mut entries, &|a, b| self.cx.key_order(ty.key, a, b))?;
         let cells = entries.into_iter().flatten().copied().collect();

@@ -1,4 +1,4 @@
-//! How an object's cells are stored.
+//! The ways in which a heap object's cells are stored. A Go program can't tell them apart.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
@@ -7,51 +7,70 @@ use hashbrown::HashTable;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::diagnostic::Span;
+use crate::go::eval::CELL_BYTES;
 
+/// How many cells a sparse array allocates at a time.
 pub(super) const PAGE_CELLS: usize = 512;
+/// About what one page of a sparse array takes: its cells, and its entry in the table of pages.
+const PAGE_BYTES: usize = CELL_BYTES as usize * PAGE_CELLS + 32;
+/// About what a map's [`Table`] takes before it has any entries.
+const EMPTY_TABLE_BYTES: usize = 128;
 
+/// The contents of one heap object.
 #[derive(Default, Clone)]
 #[repr(u8)]
 pub(crate) enum Cells {
+    /// There is no object under this number, because it is nil's number or the object was collected.
     #[default]
     Free,
+    /// One `u64` for each cell. Most objects are stored like this.
     Words(Vec<u64>),
-    /// For types made of bytes alone, which would take eight times the room as words.
+    /// One byte for each cell. Strings and types made only of bytes and bools use this, to take an eighth of the
+    /// memory.
     Bytes(Vec<u8>),
-    /// A large array that is barely touched, which costs real Go nothing either.
+    /// A large array of which little has been written. Real Go takes almost no memory for such an array either, since
+    /// the operating system provides pages on first use.
     Sparse(Box<Sparse>),
     Map(Box<Table>),
-    /// An array that nothing can read until it is sorted.
+    /// An array with elements in the random order of a map. Any access is a fault until the array is sorted.
     Shuffled(Box<Shuffled>),
 }
 
+/// An array that a range over a map has appended to or filled. See `values/map_order.rs`.
 #[derive(Clone)]
 pub(crate) struct Shuffled {
+    /// The array's real contents, which are put back when it is sorted.
     pub(super) cells: Cells,
-    /// Those that are in the order of the range over a map at `span`.
+    /// The offsets of the cells whose order depends on the map's.
     pub(super) range: Range<usize>,
+    /// The `range` statement over the map, which a refusal points at.
     pub(super) span: Span,
 }
 
+/// An array that stores only the pages that have been written to. All its other cells are zero.
 #[derive(Clone)]
 pub(crate) struct Sparse {
+    /// The length of the whole array, in cells.
     pub(super) len: usize,
+    /// Whether the array is to be stored as [`Cells::Bytes`] if it becomes dense.
     pub(super) bytewise: bool,
-    /// Those that hold more than zeros, by their numbers.
+    /// The written pages. Page `n` starts at the cell `n * PAGE_CELLS`.
     pub(super) pages: FxHashMap<usize, Box<[u64; PAGE_CELLS]>>,
 }
 
+/// The entries of a Go map. They are numbered from 0 without gaps, and `hashes` and `cells` are in that order.
 #[derive(Default, Clone)]
 pub(crate) struct Table {
-    /// The entries' numbers.
+    /// Finds the number of an entry from the hash of its key.
     pub(crate) index: HashTable<u32>,
+    /// The hash of each entry's key.
     pub(crate) hashes: Vec<u64>,
-    /// Each entry's key and value.
+    /// The cells of the first key, then of its value, then of the second key, and so on.
     pub(crate) cells: Vec<u64>,
 }
 
-/// The pieces of a range that lie in one page each: the page's number, and where in the page.
-pub(super) fn pieces(range: Range<usize>) -> impl DoubleEndedIterator<Item = (usize, Range<usize>)> {
+/// Splits a range of cells at the page boundaries. Each item is a page's number and a range within that page.
+pub(super) fn split_by_page(range: Range<usize>) -> impl DoubleEndedIterator<Item = (usize, Range<usize>)> {
     let within = move |page: usize| {
         range.start.saturating_sub(page * PAGE_CELLS)..(range.end - page * PAGE_CELLS).min(PAGE_CELLS)
     };
@@ -59,15 +78,18 @@ pub(super) fn pieces(range: Range<usize>) -> impl DoubleEndedIterator<Item = (us
 }
 
 impl Table {
-    /// Of a key whose cells tell all.
+    /// Hashes a key of a type whose values are equal exactly when their cells are, such as an integer.
     #[inline(always)]
     pub(crate) fn hash_of(key: &[u64]) -> u64 {
         let mut hasher = FxHasher::default();
-        key.iter().for_each(|cell| hasher.write_u64(*cell));
+        for cell in key {
+            hasher.write_u64(*cell);
+        }
         hasher.finish()
     }
 
-    /// Where the entry with a key of one such cell starts.
+    /// Looks up a one-cell key that was hashed by [`Self::hash_of`], and returns where its entry starts in `cells`.
+    /// `stride` is the number of cells in one entry.
     #[inline(always)]
     pub(crate) fn find_word(&self, key: u64, stride: usize) -> Option<usize> {
         self.index
@@ -85,6 +107,7 @@ impl Cells {
         Self::Sparse(Box::new(Sparse { len, bytewise, pages: FxHashMap::default() }))
     }
 
+    /// How many cells can be read and written through a pointer. Maps and shuffled arrays have none.
     pub(super) fn len(&self) -> usize {
         match self {
             Self::Words(words) => words.len(),
@@ -94,23 +117,25 @@ impl Cells {
         }
     }
 
-    /// What the evaluator takes for them.
+    /// About how much of the evaluator's memory these cells take.
     pub(super) fn bytes(&self) -> u64 {
         (match self {
             Self::Free => 0,
             Self::Shuffled(shuffled) => return shuffled.cells.bytes(),
-            Self::Words(words) => 8 * words.len(),
+            Self::Words(words) => CELL_BYTES as usize * words.len(),
             Self::Bytes(bytes) => bytes.len(),
-            Self::Sparse(sparse) => (8 * PAGE_CELLS + 32) * sparse.pages.len(),
+            Self::Sparse(sparse) => PAGE_BYTES * sparse.pages.len(),
             Self::Map(table) => {
-                128 + 8 * (table.cells.capacity() + table.hashes.capacity()) + table.index.allocation_size()
+                let words = table.cells.capacity() + table.hashes.capacity();
+                EMPTY_TABLE_BYTES + CELL_BYTES as usize * words + table.index.allocation_size()
             }
         }) as u64
     }
 
-    /// Tells whether the cells are there, side by side.
+    /// Fills `into` with the cells from the offset `at` on. Returns false, and does nothing, unless the cells are in
+    /// bounds and stored as words or bytes.
     #[inline(always)]
-    pub(super) fn load_plain(&self, at: usize, into: &mut [u64]) -> bool {
+    pub(super) fn try_load(&self, at: usize, into: &mut [u64]) -> bool {
         match (self, into) {
             (Self::Words(words), [only]) => words.get(at).map(|word| *only = *word),
             (Self::Bytes(bytes), [only]) => bytes.get(at).map(|byte| *only = (*byte).into()),
@@ -123,8 +148,10 @@ impl Cells {
         .is_some()
     }
 
+    /// Writes `value` at the offset `at`. Returns false, and does nothing, unless the cells are in bounds and stored as
+    /// words or bytes.
     #[inline(always)]
-    pub(super) fn store_plain(&mut self, at: usize, value: &[u64]) -> bool {
+    pub(super) fn try_store(&mut self, at: usize, value: &[u64]) -> bool {
         match (self, value) {
             (Self::Words(words), [only]) => words.get_mut(at).map(|word| *word = *only),
             (Self::Bytes(bytes), [only]) => bytes.get_mut(at).map(|byte| *byte = *only as u8),
@@ -137,9 +164,10 @@ impl Cells {
         .is_some()
     }
 
+    /// Like [`Self::try_load`], but also reads sparse arrays. The caller must have checked the bounds.
     pub(super) fn load(&self, at: usize, mut into: &mut [u64]) {
-        let Self::Sparse(sparse) = self else { return assert!(self.load_plain(at, into), "the cells are there") };
-        for (page, within) in pieces(at..at + into.len()) {
+        let Self::Sparse(sparse) = self else { return assert!(self.try_load(at, into), "the cells are there") };
+        for (page, within) in split_by_page(at..at + into.len()) {
             let piece = into.split_off_mut(..within.len()).expect("the pieces make up the whole");
             match sparse.pages.get(&page) {
                 Some(page) => piece.copy_from_slice(&page[within]),
@@ -148,9 +176,10 @@ impl Cells {
         }
     }
 
+    /// Like [`Self::try_store`], but also writes sparse arrays. The caller must have checked the bounds.
     pub(super) fn store(&mut self, at: usize, mut value: &[u64]) {
-        let Self::Sparse(sparse) = self else { return assert!(self.store_plain(at, value), "the cells are there") };
-        for (page, within) in pieces(at..at + value.len()) {
+        let Self::Sparse(sparse) = self else { return assert!(self.try_store(at, value), "the cells are there") };
+        for (page, within) in split_by_page(at..at + value.len()) {
             let piece = value.split_off(..within.len()).expect("the pieces make up the whole");
             sparse.pages.entry(page).or_insert_with(|| Box::new([0; PAGE_CELLS]))[within].copy_from_slice(piece);
         }
@@ -160,37 +189,45 @@ impl Cells {
         match self {
             Self::Words(words) => words[range].fill(0),
             Self::Bytes(bytes) => bytes[range].fill(0),
-            Self::Sparse(sparse) => pieces(range).for_each(|(page, within)| {
-                sparse.pages.get_mut(&page).into_iter().for_each(|page| page[within.clone()].fill(0))
-            }),
+            Self::Sparse(sparse) => {
+                for (page, within) in split_by_page(range) {
+                    if let Some(page) = sparse.pages.get_mut(&page) {
+                        page[within].fill(0);
+                    }
+                }
+            }
             Self::Free | Self::Map(_) | Self::Shuffled(_) => unreachable!("it has no cells"),
         }
     }
 
-    pub(super) fn add_to(&self, hasher: &mut impl Hasher) {
+    pub(super) fn hash_into(&self, hasher: &mut impl Hasher) {
         match self {
             Self::Words(words) => words.hash(hasher),
             Self::Bytes(bytes) => bytes.hash(hasher),
-            Self::Sparse(sparse) => sparse.pages.iter().for_each(|page| page.hash(hasher)),
+            Self::Sparse(sparse) => {
+                for page in &sparse.pages {
+                    page.hash(hasher);
+                }
+            }
             Self::Map(table) => table.cells.hash(hasher),
-            Self::Shuffled(shuffled) => shuffled.cells.add_to(hasher),
+            Self::Shuffled(shuffled) => shuffled.cells.hash_into(hasher),
             Self::Free => {}
         }
     }
 
-    /// Those that may be pointers.
-    pub(super) fn each_word(&self, visit: impl FnMut(&u64)) {
+    /// Calls `visit` with every cell that could hold a pointer. Cells that are stored as bytes can't.
+    pub(super) fn visit_possible_pointers(&self, visit: impl FnMut(&u64)) {
         match self {
             Self::Words(words) => words.iter().for_each(visit),
             Self::Sparse(sparse) => sparse.pages.values().flat_map(|page| &**page).for_each(visit),
             Self::Map(table) => table.cells.iter().for_each(visit),
-            Self::Shuffled(shuffled) => shuffled.cells.each_word(visit),
+            Self::Shuffled(shuffled) => shuffled.cells.visit_possible_pointers(visit),
             Self::Free | Self::Bytes(_) => {}
         }
     }
 }
 
-/// A string's or a slice's few cells are not worth a call of `memcpy`.
+/// Copies cells like `copy_from_slice`, but without the cost of calling `memcpy` for values of up to three cells.
 #[inline(always)]
 pub(crate) fn copy_cells(to: &mut [u64], from: &[u64]) {
     match (to, from) {

@@ -1,4 +1,7 @@
-//! Memory whose contents the model can't vouch for. An access to it does nothing, and ends the run at the next payment.
+//! Faults, which are accesses to memory whose contents in real Go the model can't know.
+//!
+//! Loads and stores return no `Result`, to keep them fast. A faulty access only notes the fault, and charges so many
+//! steps that the fuel runs out. The check of the limits that follows then finds the fault and refuses the program.
 
 use std::ops::Range;
 
@@ -6,20 +9,23 @@ use super::cells::Shuffled;
 use super::{Cells, Heap, Pointer, Role, object_of, offset_of};
 use crate::diagnostic::Span;
 
-/// More steps than any tank of fuel holds.
+/// The charge for a fault. It is far more than the fuel ever holds, so the next payment has to check the limits.
 pub(crate) const STEPS_TO_FORCE_CHECK: u64 = 1 << 40;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Fault {
+    /// An access outside the object, which `unsafe` makes possible, or to an array that was revoked.
     OutOfBounds,
-    /// A use of an array that a picture has called garbage. Only the views' oracle looks for this.
+    /// A use of an array that the memory view has drawn as garbage. This arises only when that view is being verified.
     Garbage,
     /// A write to the bytes of a string.
     WriteToString,
+    /// An access to an array that is in the order of the range over a map at this span.
     Shuffled(Span),
 }
 
 impl Heap {
+    /// Notes a fault, unless an earlier one is still waiting to be reported.
     #[cold]
     pub(super) fn fail(&self, fault: Fault) {
         if self.fault.get().is_none() {
@@ -32,6 +38,7 @@ impl Heap {
         self.fault.take()
     }
 
+    /// Whether this many cells from `start` on can be accessed. If they can't, this also notes a fault.
     #[inline]
     pub(super) fn check_bounds(&self, start: Pointer, cells: u64) -> bool {
         let own = &self.object(start).cells;
@@ -46,7 +53,8 @@ impl Heap {
         is_inside
     }
 
-    /// Revokes an array that a picture has called garbage. A later use of it shows that the picture was wrong.
+    /// Revokes an array that the memory view has drawn as garbage. A later use of the array shows that the view was
+    /// wrong.
     pub(crate) fn revoke_garbage(&mut self, array: Pointer) {
         self.set_role(array, Role::Garbage);
         self.revoke(array);
@@ -57,7 +65,8 @@ impl Heap {
         self.resize_object(object_of(array), |object| object.cells = Cells::Bytes(Vec::new()));
     }
 
-    /// Takes the array's cells in `range` to be in the order of the map at `span`.
+    /// Marks the array's cells in `range` as being in the order of the range over a map at `span`. Until
+    /// [`Self::unshuffle`] removes the mark, every access to the array is a fault, even outside `range`.
     pub(crate) fn shuffle(&mut self, array: Pointer, (range, span): (Range<usize>, Span)) {
         self.write(array, |object| {
             object.cells = Cells::Shuffled(Box::new(Shuffled { cells: std::mem::take(&mut object.cells), range, span }))
@@ -68,11 +77,14 @@ impl Heap {
         matches!(self.object(array).cells, Cells::Shuffled(_))
     }
 
-    /// Undoes that, if all those cells are among these.
+    /// Makes a shuffled array accessible again, provided that all its shuffled cells are among the `cells` cells from
+    /// `start` on. Returns the mark that was removed, in the form that [`Self::shuffle`] takes.
     pub(crate) fn unshuffle(&mut self, start: Pointer, cells: u64) -> Option<(Range<usize>, Span)> {
         let Cells::Shuffled(shuffled) = &self.object(start).cells else { return None };
         let (range, span) = (shuffled.range.clone(), shuffled.span);
-        (offset_of(start) <= range.start && range.end as u64 <= offset_of(start) as u64 + cells).then_some(())?;
+        if range.start < offset_of(start) || range.end as u64 > offset_of(start) as u64 + cells {
+            return None;
+        }
         self.write(start, |object| {
             if let Cells::Shuffled(shuffled) = std::mem::take(&mut object.cells) {
                 object.cells = shuffled.cells

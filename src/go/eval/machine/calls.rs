@@ -1,25 +1,35 @@
-//! Frames and calls.
+//! Calls of functions, and the stack of frames. The header of [`machine`](super) shows the layout of a frame.
 
 use std::cell::Cell;
 
 use crate::diagnostic::Span;
-use crate::go::code::{CLOSURE_HEADER, Code, static_pointer};
+use crate::go::code::{CLOSURE_HEADER, Code};
 use crate::go::eval::heap::{Heap, Pointer, copy_cells};
 use crate::go::eval::machine::dispatch::WINDOW;
 use crate::go::eval::values::interfaces::Interface;
-use crate::go::eval::{Flow, Machine, Stop, Value, prices};
+use crate::go::eval::{CELL_BYTES, Flow, Machine, Stop, Value, prices};
 use crate::limits;
 
+/// The stack grows by half of what is needed, but by no fewer cells than the first number and no more than the second.
+const LEAST_STACK_GROWTH: usize = 64;
+const MOST_STACK_GROWTH: usize = 1 << 20;
+/// A new stack has the padding that the fast path needs, and enough cells besides for the frames of most programs.
+const FIRST_STACK_CELLS: usize = WINDOW + WINDOW / 16;
+
 thread_local! {
-    /// A stack of zeros. Clearing a new one would take longer than a small block runs.
+    /// The stack of this thread's last run, zeroed again. Reusing it matters because zeroing a whole new stack takes
+    /// longer than running a small block.
     static SPARE_STACK: Cell<Vec<u64>> = const { Cell::new(Vec::new()) };
 }
 
+/// Returns a zeroed stack for a new run.
 pub(crate) fn take_stack() -> Vec<u64> {
-    Some(SPARE_STACK.take()).filter(|stack| !stack.is_empty()).unwrap_or_else(|| vec![0; WINDOW + WINDOW / 16])
+    let spare = SPARE_STACK.take();
+    if spare.is_empty() { vec![0; FIRST_STACK_CELLS] } else { spare }
 }
 
-/// Only its first `usable_cells` cells have been written to.
+/// Keeps a finished run's stack for the next run, unless it has grown large. Only its first `usable_cells` cells can
+/// have been written to, so only they need zeroing.
 pub(crate) fn put_stack_back(mut stack: Vec<u64>, usable_cells: usize) {
     if usable_cells < WINDOW {
         stack[..usable_cells].fill(0);
@@ -27,52 +37,65 @@ pub(crate) fn put_stack_back(mut stack: Vec<u64>, usable_cells: usize) {
     }
 }
 
+/// One call that is under way.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame<'a> {
     pub(crate) code: &'a Code,
-    /// The next instruction. The inner loop updates it before anything that may look.
+    /// The index of the next instruction. The fast path updates it only when it makes a call or hands over to the slow
+    /// path.
     pub(crate) pc: usize,
+    /// Where the frame's cells start in the machine's stack.
     pub(crate) base: usize,
-    /// How many objects had been made when it was called.
+    /// How many heap objects had been allocated when the call began. An object with a lower `birth` is older than the
+    /// call.
     pub(crate) older_objects: u64,
 }
 
 impl Frame<'_> {
-    /// Of the instruction that is running.
+    /// The source of the instruction that this frame is running, or `None` if the author did not write that code.
     pub(crate) fn span(&self) -> Option<Span> {
         self.code.spans[self.pc.max(1) - 1]
     }
 
+    /// The index in the machine's stack just past this frame's cells.
     pub(crate) fn end(&self) -> usize {
         self.base + self.code.frame_cells as usize
     }
 }
 
+/// The function that a call is to run.
 #[derive(Clone, Copy)]
 pub(crate) enum Callee {
+    /// A function by its index in the executable.
     Code(usize),
+    /// A function value, which may be nil.
     Value(Pointer),
-    /// By its index among the methods' names.
+    /// A method of the value in an interface. The number is the index of the method's name in
+    /// `Executable::method_names`.
     Method(Interface, usize),
 }
 
-/// The code of a function value that is not nil, and has no receiver.
+/// The index of the code behind a function value. It is `None` if the value is nil, or is a method value with a bound
+/// receiver.
 #[inline(always)]
 pub(crate) fn unbound_code(heap: &Heap, function: Pointer) -> Option<usize> {
     if let [code, 0, ..] = heap.words(function) { Some(*code as usize) } else { None }
 }
 
+/// Whether a frame for `code` can start at `base` without growing the stack or exceeding the limit on call depth.
 #[inline(always)]
 pub(crate) fn frame_fits(frames: &[Frame<'_>], usable_cells: usize, base: usize, code: &Code) -> bool {
     frames.len() <= limits::CALL_DEPTH && base + code.frame_cells as usize <= usable_cells
 }
 
+/// The steps that a call of `code` costs, which include copying the function's constants into its frame.
 #[inline(always)]
 pub(crate) fn price(code: &Code) -> u64 {
-    prices::CALL + prices::moved(8 * code.preset.len() as u64)
+    prices::CALL + prices::moved_cells(code.preset.len() as u64)
 }
 
-/// `cells` start at the frame's base.
+/// Pushes `frame`, after writing its function value and the starting values of its constants and variables. `cells` is
+/// the stack from the frame's base on, where the arguments already are.
 #[inline(always)]
 pub(crate) fn enter<'a>(frames: &mut Vec<Frame<'a>>, cells: &mut [u64], frame: Frame<'a>, closure: Pointer) {
     let Code { result_cells, param_cells, preset, .. } = frame.code;
@@ -82,40 +105,44 @@ pub(crate) fn enter<'a>(frames: &mut Vec<Frame<'a>>, cells: &mut [u64], frame: F
 }
 
 impl<'a> Machine<'a> {
-    /// Calls a function to its end, from outside the program. After a panic, that is the last of `panics`.
+    /// Calls a function from Rust, runs it to its end, and returns its results. If the function ends in a panic, that
+    /// panic is returned and also stays as the last of `self.panics`.
     pub(crate) fn invoke(&mut self, code: usize, args: &[u64]) -> Flow<Value> {
         self.invoke_callee(Callee::Code(code), args)
     }
 
+    /// Like [`Self::invoke`], for any kind of callee.
     pub(crate) fn invoke_callee(&mut self, callee: Callee, args: &[u64]) -> Flow<Value> {
-        let (frames, base, panics) = (self.frames.len(), self.frames.last().map_or(0, Frame::end), self.panics.len());
+        let outer_frames = self.frames.len();
+        let outer_panics = self.panics.len();
+        let base = self.frames.last().map_or(0, Frame::end);
         self.frames.push(Frame { code: self.sentinel, pc: 0, base, older_objects: 0 });
         let outcome = self.call(callee, base, Some(args)).and_then(|code| self.run().map(|()| code));
-        self.frames.truncate(frames);
+        self.frames.truncate(outer_frames);
         let results = outcome?.result_cells as usize;
-        match self.panics.get(panics..).and_then(<[_]>::last) {
+        match self.panics.get(outer_panics..).and_then(<[_]>::last) {
             Some(panic) => Err(Stop::Panic(panic.thrown.clone().into())),
             None => Ok(Value::from_slice(&self.stack[base + 1..][..results])),
         }
     }
 
-    /// Starts a call above the newest frame.
+    /// Pushes a frame for `callee` just past the end of the newest frame. The call runs when the machine goes on.
     pub(crate) fn call_above(&mut self, callee: Callee, args: &[u64]) -> Flow {
         self.call(callee, self.frames.last().map_or(0, Frame::end), Some(args)).map(drop)
     }
 
-    /// Pushes the callee's frame at `base`. Without `args` they are there already, with no room for a receiver.
+    /// Pushes the callee's frame at `base`. If `args` is `None`, the caller has already put the arguments in the
+    /// parameters' slots. They are then shifted up if the callee turns out to need a receiver before them.
     pub(crate) fn call(&mut self, callee: Callee, base: usize, args: Option<&[u64]>) -> Flow<&'a Code> {
         let (code, closure, receiver) = match callee {
             Callee::Code(code) => (code, 0, Value::new()),
             Callee::Value(function) => {
                 self.cx.check_not_nil(function)?;
                 let cells = self.cx.heap.words(function);
-                (
-                    cells[0] as usize,
-                    function,
-                    if cells[1] == 1 { Value::from_slice(&cells[CLOSURE_HEADER as usize..]) } else { Value::new() },
-                )
+                let (code, has_receiver) = (cells[0] as usize, cells[1] == 1);
+                let receiver =
+                    if has_receiver { Value::from_slice(&cells[CLOSURE_HEADER as usize..]) } else { Value::new() };
+                (code, function, receiver)
             }
             Callee::Method(interface, name) => {
                 self.cx.method_of(interface, name).map(|(code, receiver)| (code, 0, receiver))?
@@ -132,51 +159,26 @@ impl<'a> Machine<'a> {
             None => params.copy_within(..params.len() - receiver.len(), receiver.len()),
         }
         copy_cells(&mut params[..receiver.len()], &receiver);
-        self.cx.spend(price(code) + prices::moved(16 * params.len() as u64))?;
+        // The price allows for copying the parameters' cells twice, as happens when they are shifted for a receiver.
+        self.cx.spend(price(code) + prices::moved_cells(2 * params.len() as u64))?;
         let frame = Frame { code, pc: 0, base, older_objects: self.cx.heap.births() };
         enter(&mut self.frames, &mut self.stack[base..], frame, closure);
         Ok(code)
     }
 
+    /// Makes at least this many cells of the stack usable. Fails if calls nest too deep, or memory runs out.
     fn grow_stack(&mut self, cells: usize) -> Flow {
         if self.frames.len() > limits::CALL_DEPTH {
             return Err(self.cx.limit(format!("calls nest more than {} deep", limits::CALL_DEPTH)));
         }
-        let usable_cells = self.usable_cells.max(cells + (cells / 2).clamp(64, 1 << 20));
-        // Growing may hold the old cells and the new at once.
-        self.cx.reserve_scratch(8 * usable_cells as u64)?;
+        let usable_cells = self.usable_cells.max(cells + (cells / 2).clamp(LEAST_STACK_GROWTH, MOST_STACK_GROWTH));
+        // While the vector is reallocated, the old stack and the new one may both be in memory.
+        self.cx.reserve_scratch(CELL_BYTES * usable_cells as u64)?;
         if usable_cells + WINDOW > self.stack.len() {
             self.stack.reserve_exact(usable_cells + WINDOW - self.stack.len());
             self.stack.resize(usable_cells + WINDOW, 0);
         }
-        (self.usable_cells, self.cx.meter.stack_bytes) = (usable_cells, 8 * usable_cells as u64);
+        (self.usable_cells, self.cx.meter.stack_bytes) = (usable_cells, CELL_BYTES * usable_cells as u64);
         Ok(())
-    }
-
-    /// Frees what nothing leads to.
-    #[inline]
-    pub(crate) fn collect_if_due(&mut self) -> Flow {
-        if self.cx.heap.is_collection_due() && !self.is_inquiring() { self.collect() } else { Ok(()) }
-    }
-
-    fn collect(&mut self) -> Flow {
-        let mut held: Vec<_> =
-            self.panics.iter().flat_map(|panic| panic.thrown.pointers()).chain(self.cx.addresses.pointers()).collect();
-        self.tasks.iter().for_each(|(_, task)| task.add_roots(&mut held));
-        if let Some(observer) = &mut self.observer {
-            observer.note(&self.cx.heap.take_changes());
-            observer.hold(&mut held);
-        }
-        // A callee's frame may end before its caller's, whose cells above that are all dead.
-        let in_frames = &self.stack[..self.frames.last().map_or(0, Frame::end)];
-        let statics = (0..self.cx.executable.statics.len()).map(static_pointer);
-        let roots =
-            in_frames.iter().copied().chain(statics).chain(self.deferred.iter().map(|call| call.function)).chain(held);
-        let (reached, work) = self.cx.heap.reachable(roots);
-        self.cx.heap.sweep(&reached);
-        if let Some(observer) = &mut self.observer {
-            observer.forget_freed(&reached);
-        }
-        self.cx.spend(prices::collected(work))
     }
 }

@@ -1,4 +1,11 @@
-//! The inner loop. It runs the usual case of the usual instructions, and leaves all else to `operations`.
+//! The fast path: the inner loop that runs the common cases of the common instructions.
+//!
+//! Nearly all of a long run is spent here, so the loop keeps its state in local variables, and can't fail. When it
+//! meets anything else, such as a rare instruction, an index out of range or a jump with no fuel left, it stops
+//! *before* the instruction has had any effect, and [`slow_path`](super::slow_path) takes that instruction over.
+//!
+//! The fuel is checked only at jumps and calls, since a program can't run for long without one of them. Each
+//! instruction costs one step, and the `fuel -=` in some arms is what those instructions cost on top.
 
 use crate::go::code::{Appended, CallTarget, Indexed, Instr, MapType, Slot, type_cell};
 use crate::go::eval::heap::{Cells, Pointer, copy_cells, object_of};
@@ -11,11 +18,13 @@ use crate::go::syntax::BinaryOp;
 
 /// Values of more cells than this are left to the slow path, which charges by size.
 const MOST_FAST_CELLS: u32 = 8;
-/// The cells that a slot of 16 bits, and a small value there, can reach. The stack always has so many above a frame.
+/// How many cells from a frame's base can be reached by a 16-bit slot that holds a value of up to [`MOST_FAST_CELLS`]
+/// cells. The stack is padded so that this many cells follow the base of every frame.
 pub(crate) const WINDOW: usize = (1 << 16) + MOST_FAST_CELLS as usize;
 
 impl<'a> Machine<'a> {
-    /// Runs until the newest floor is reached. A panic that gets there is left in `panics`.
+    /// Runs instructions until control comes back to the newest sentinel frame (see [`Self::invoke`]). If it is a panic
+    /// that gets there, the result is still `Ok`, and the panic is left in `self.panics`.
     pub(crate) fn run(&mut self) -> Flow {
         loop {
             let (instr, base) =
@@ -31,21 +40,28 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Gives the first instruction that it can't run, and where that one's frame starts.
+    /// Runs instructions until one needs the slow path. Returns that instruction, and the base of its frame.
     ///
-    /// If all frames are `SMALL_FRAMES`, slots are cut to 16 bits and a frame to a window, so that no index needs a check.
+    /// `SMALL_FRAMES` says that every slot in the program fits in 16 bits. The loop then casts each slot to `u16` and
+    /// indexes a slice of exactly [`WINDOW`] cells, which lets Rust's compiler leave out the bounds checks.
     #[inline(always)]
     fn run_fast_path<const SMALL_FRAMES: bool>(&mut self) -> (&'a Instr, usize) {
-        let (usable_cells, stack, frames, cx) =
-            (self.usable_cells, &mut self.stack[..], &mut self.frames, &mut self.cx);
+        let usable_cells = self.usable_cells;
+        let (stack, frames, cx) = (&mut self.stack[..], &mut self.frames, &mut self.cx);
         let window = |base: usize, len: usize| base..if SMALL_FRAMES { base + WINDOW } else { len };
-        let (len, at) = (stack.len(), |slot: Slot| if SMALL_FRAMES { usize::from(slot as u16) } else { slot as usize });
+        let len = stack.len();
+        let at = |slot: Slot| if SMALL_FRAMES { usize::from(slot as u16) } else { slot as usize };
         let Frame { code, mut base, pc, .. } = *frames.last().expect("there is a sentinel frame");
-        let (mut instrs, mut frame, mut fuel) = (&code.instrs[..], &mut stack[window(base, len)], cx.meter.fuel.get());
+        let mut instrs = &code.instrs[..];
+        let mut frame = &mut stack[window(base, len)];
+        let mut fuel = cx.meter.fuel.get();
+        // This iterator is the program counter: it holds the instructions from the next one on.
         let mut rest = instrs[pc..].iter();
         let stopped = loop {
             let instr = rest.next().expect("code ends in a jump");
             fuel -= 1;
+            // `cell!(slot)` is the cell in a slot of the running frame, and `cell!(slot, n)` is the cell n places
+            // further.
             macro_rules! cell {
                 ($slot:expr) => {
                     frame[at($slot)]
@@ -59,10 +75,20 @@ impl<'a> Machine<'a> {
                     frame[at($slot)..at($slot) + $count as usize]
                 };
             }
+            // Unwraps an option, or leaves the instruction to the slow path if it is `None`.
             macro_rules! or_slow_path {
                 ($option:expr) => {{
                     let Some(value) = $option else { break instr };
                     value
+                }};
+            }
+            // Leaves the instruction to the slow path unless the condition holds.
+            macro_rules! require {
+                ($condition:expr) => {{
+                    let holds: bool = $condition;
+                    if !holds {
+                        break instr;
+                    }
                 }};
             }
             macro_rules! address {
@@ -73,7 +99,7 @@ impl<'a> Machine<'a> {
             macro_rules! jump_if {
                 ($condition:expr, $target:expr) => {
                     if $condition {
-                        or_slow_path!((fuel >= 0).then_some(()));
+                        require!(fuel >= 0);
                         rest = instrs[$target as usize..].iter();
                     }
                 };
@@ -82,10 +108,10 @@ impl<'a> Machine<'a> {
                 ($to:expr, $address:expr, $count:expr) => {{
                     let address = $address;
                     let is_done = match $count {
-                        1 => cx.heap.load_plain(address, std::slice::from_mut(&mut cell!($to))),
-                        count => count <= MOST_FAST_CELLS && cx.heap.load_plain(address, &mut cells!($to, count)),
+                        1 => cx.heap.try_load(address, std::slice::from_mut(&mut cell!($to))),
+                        count => count <= MOST_FAST_CELLS && cx.heap.try_load(address, &mut cells!($to, count)),
                     };
-                    or_slow_path!(is_done.then_some(()));
+                    require!(is_done);
                     fuel -= 1;
                 }};
             }
@@ -93,10 +119,10 @@ impl<'a> Machine<'a> {
                 ($address:expr, $from:expr, $count:expr) => {{
                     let address = $address;
                     let is_done = match $count {
-                        1 => cx.heap.store_plain(address, &[cell!($from)]),
-                        count => count <= MOST_FAST_CELLS && cx.heap.store_plain(address, &cells!($from, count)),
+                        1 => cx.heap.try_store(address, &[cell!($from)]),
+                        count => count <= MOST_FAST_CELLS && cx.heap.try_store(address, &cells!($from, count)),
                     };
-                    or_slow_path!(is_done.then_some(()));
+                    require!(is_done);
                     fuel -= 1;
                 }};
             }
@@ -122,6 +148,7 @@ impl<'a> Machine<'a> {
                 Instr::StoreElement { ref element, from, cells, .. } => {
                     store!(address!(element), from, cells)
                 }
+                // A slice's length is the cell after its pointer.
                 Instr::LoadSliceCell { to, slice, index } if cell!(index) < cell!(slice, 1) => {
                     load!(to, cell!(slice) + cell!(index), 1)
                 }
@@ -136,6 +163,7 @@ impl<'a> Machine<'a> {
                     write_lookup_result(found, &mut cells!(to, ty.value_cells + 1));
                     fuel -= prices::MAP_ACCESS as i64;
                 }
+                // Only replacing the value of an existing key is done here. A new key may have to grow the table.
                 Instr::MapSet { map, key, from, ref ty } if ty.is_small() => {
                     let Some(Cells::Map(table)) = cx.heap.unguarded(cell!(map)) else { break instr };
                     let start = or_slow_path!(table.find_word(cell!(key), ty.stride()));
@@ -177,6 +205,7 @@ impl<'a> Machine<'a> {
                     if (next as i64) < cell!(limit) as i64 {
                         rest = instrs[target as usize..].iter()
                     } else {
+                        // The loop is over, so the `JumpIfLess` that this instruction stands in for is skipped.
                         _ = rest.next()
                     }
                 }
@@ -194,6 +223,7 @@ impl<'a> Machine<'a> {
                         cell!(to, 2) = cut.cap;
                     }
                 }
+                // Only an append of one element that fits in the capacity is done here.
                 Instr::Append(ref append) => {
                     let old = Slice::of(&cells!(append.slice, 3));
                     let (Appended::Listed(elem, 1), Some(site)) = (append.appended, append.site) else { break instr };
@@ -216,7 +246,7 @@ impl<'a> Machine<'a> {
                         CallTarget::Method(..) => break instr,
                     };
                     let code = &cx.executable.functions[code];
-                    or_slow_path!(calls::frame_fits(frames, usable_cells, base + start as usize, code).then_some(()));
+                    require!(calls::frame_fits(frames, usable_cells, base + start as usize, code));
                     frames.last_mut().expect("there is a sentinel frame").pc = instrs.len() - rest.len();
                     (base, instrs, fuel) = (base + start as usize, &code.instrs, fuel - calls::price(code) as i64);
                     (frame, rest) = (&mut stack[window(base, len)], instrs.iter());
@@ -253,7 +283,7 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// `None` if the index is out of range.
+/// The address of an indexed element, or `None` if the index is out of range. `cell` reads a slot of the frame.
 #[inline(always)]
 pub(crate) fn address(element: &Indexed, cell: impl Fn(Slot) -> u64) -> Option<Pointer> {
     let index = cell(element.index);
@@ -262,6 +292,8 @@ pub(crate) fn address(element: &Indexed, cell: impl Fn(Slot) -> u64) -> Option<P
 }
 
 impl MapType {
+    /// Whether the fast path can access maps of this type: a key is one cell that is compared as it is, and a value has
+    /// few cells.
     fn is_small(&self) -> bool {
         self.is_bitwise && self.key_cells == 1 && self.value_cells < MOST_FAST_CELLS as usize
     }

@@ -16,6 +16,7 @@
 //! [`dispatch`] has the fast path for the common instructions, and [`slow_path`] has everything else.
 
 pub(super) mod calls;
+mod collection;
 pub(super) mod dispatch;
 pub(super) mod slow_path;
 pub(super) mod tasks;
@@ -52,7 +53,7 @@ pub(super) struct Machine<'a> {
     /// How many cells of `stack` the frames may take before it has to grow. The rest is padding for
     /// [`dispatch::WINDOW`].
     pub(super) usable_cells: usize,
-    /// Whether every slot of every function fits in 16 bits, which lets the inner loop skip bounds checks.
+    /// Whether every slot of every function fits in 16 bits, which lets the fast path skip bounds checks.
     has_small_frames: bool,
     /// The calls under way, with the newest last.
     pub(super) frames: Vec<Frame<'a>>,
@@ -62,8 +63,9 @@ pub(super) struct Machine<'a> {
     pub(super) panics: Vec<Panic>,
     /// The library functions that are waiting for a call to return, each with the index of its own frame.
     pub(super) tasks: Vec<(usize, Box<dyn Task>)>,
-    /// The answer for each expression whose backing the model can't decide, so that it gets the same answer each time
-    /// it runs. The key is the code address and `pc` of the newest few frames.
+    /// For each expression whose array the model can't place for certain, the index of the backing that this run
+    /// assumes, so that the expression gets the same one each time it runs. The key is the code address and `pc` of the
+    /// newest few frames.
     pub(super) picked_backings: FxHashMap<Vec<(usize, usize)>, usize>,
 
     // What is recorded for the views.

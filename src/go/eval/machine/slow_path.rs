@@ -1,4 +1,5 @@
-//! The instructions, and the cases of them, that the inner loop leaves.
+//! The slow path, which runs one instruction that the fast path in [`dispatch`] has left: a rare instruction, or a rare
+//! case of a common one. Only here can an instruction allocate, panic or be refused.
 
 use crate::go::code::{CallTarget, Indexed, Instr, Other, Slot};
 use crate::go::constant::holds;
@@ -7,36 +8,39 @@ use crate::go::eval::machine::calls::{Callee, Frame};
 use crate::go::eval::machine::dispatch;
 use crate::go::eval::observer::Ending;
 use crate::go::eval::values::slices::Slice;
-use crate::go::eval::{Flow, Machine, Stop, Value, fmt, prices};
+use crate::go::eval::{CELL_BYTES, Flow, Machine, Stop, Value, fmt, prices};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::Type;
 use crate::runtime::Header;
 use crate::trace::{Event, Maker};
 
 impl<'a> Machine<'a> {
+    /// Runs `instr` in the frame at `base`. The frame's `pc` is already past the instruction.
     pub(crate) fn run_slow_path(&mut self, instr: &'a Instr, base: usize) -> Flow {
         self.collect_if_due()?;
-        // A mark is no part of the program, so the observer pays for it.
+        // A mark is an instruction that exists only for the views, so it is not charged to the program's steps.
         let is_mark = matches!(instr, Instr::Other(_, other) if matches!(**other, Other::Mark(_) | Other::Returns(_)));
         self.cx.spend(if is_mark { 0 } else { prices::SLOW_INSTRUCTION })?;
         let (cx, frame, top) = (&mut self.cx, &mut self.stack[base..], self.frames.len() - 1);
         let at = |slot: &Slot| *slot as usize;
         let cells = |slot: &Slot, count: &u32| at(slot)..at(slot) + *count as usize;
+        // The address of an indexed element, or the panic for an index out of range.
         let address = |element: &Indexed, unsigned: &bool| {
             dispatch::address(element, |slot| frame[at(&slot)])
                 .ok_or_else(|| cx.index_panic(frame[at(&element.index)], *unsigned, frame[at(&element.len)]))
         };
+        // The address at an offset from a pointer, or the panic for a nil pointer.
         let through = |pointer: &Slot, offset: &u32| {
             cx.check_not_nil(frame[at(pointer)]).map(|()| frame[at(pointer)] + u64::from(*offset))
         };
         match instr {
             Instr::MoveCells(to, from, count) => {
                 frame.copy_within(cells(from, count), at(to));
-                cx.spend(prices::moved(8 * u64::from(*count)))?;
+                cx.spend(prices::moved_cells(u64::from(*count)))?;
             }
             Instr::Zero(to, count) => {
                 frame[cells(to, count)].fill(0);
-                cx.spend(prices::moved(8 * u64::from(*count)))?;
+                cx.spend(prices::moved_cells(u64::from(*count)))?;
             }
             Instr::Load(to, pointer, offset, count) => {
                 through(pointer, offset).map(|from| cx.heap.load(from, &mut frame[cells(to, count)]))?
@@ -61,13 +65,15 @@ impl<'a> Machine<'a> {
                 &frame[at(key)..][..ty.key_cells],
                 &frame[at(from)..][..ty.value_cells],
             )?,
+            // The fast path leaves `Offset`, `Element`, arithmetic, `CheckShift` and `Reslice` only when they panic.
             Instr::Offset(..) => return Err(cx.nil_dereference()),
             Instr::Element(_, element, unsigned) => return address(element, unsigned).map(drop),
             Instr::Arithmetic(..) | Instr::Remainder(..) => return Err(cx.runtime_error("integer divide by zero")),
             Instr::CheckShift(_) => return Err(cx.runtime_error("negative shift amount")),
             Instr::CheckType(interface, from, ty) => cx.assert_type(*from, frame[at(interface)], *ty)?,
             Instr::Reslice(_, reslice) => return Err(cx.reslice_panic(reslice, frame)),
-            // These are left only when it is time to look at the limits.
+            // The fast path leaves a jump only when the fuel has run out. The payment above has refilled it, so the
+            // jump is set up to run again.
             Instr::Jump(_)
             | Instr::JumpIf(..)
             | Instr::JumpIfLess(..)
@@ -84,7 +90,9 @@ impl<'a> Machine<'a> {
                 self.call(callee, base + at(start), None)?;
             }
             Instr::Append(append) => {
-                // The body of a loop of the library's may be called from the author's iterator.
+                // An append in the library is recorded at the author's call of that library function. The author's own
+                // frames above it are skipped, because a library function such as `slices.Collect` appends from inside
+                // the author's iterator.
                 let mut callers = self
                     .frames
                     .iter()
@@ -108,7 +116,7 @@ impl<'a> Machine<'a> {
             | Instr::Wrap(..)
             | Instr::Compare(..)
             | Instr::Return
-            | Instr::Halt => unreachable!("the inner loop runs it"),
+            | Instr::Halt => unreachable!("the fast path runs it"),
         }
         Ok(())
     }
@@ -117,9 +125,12 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     fn run_other(&mut self, to: usize, other: &'a Other, base: usize) -> Flow {
         let (types, cx, frame) = (self.cx.types, &mut self.cx, &self.stack[base..]);
-        let (cell, from) = (|slot: &Slot| frame[*slot as usize], |slot: &Slot| &frame[*slot as usize..]);
-        let (pair, value) =
-            (|slot: &Slot| [cell(slot), cell(&(slot + 1))], |slot: &Slot, ty: &Type| &from(slot)[..types.cells(*ty)]);
+        let cell = |slot: &Slot| frame[*slot as usize];
+        // The frame's cells from a slot on, for callees that know how many of them they need.
+        let from = |slot: &Slot| &frame[*slot as usize..];
+        // The two cells of a string or an interface, or the pointer and length of a slice.
+        let pair = |slot: &Slot| [cell(slot), cell(&(slot + 1))];
+        let value = |slot: &Slot, ty: &Type| &from(slot)[..types.cells(*ty)];
         let result: &[u64] = match other {
             Other::New(ty, residence) => &[cx.allocate_variable(*residence, *ty)?],
             Other::Reset { pointer, cells } => return cx.clear_cells(cell(pointer), (*cells).into()),
@@ -138,9 +149,10 @@ impl<'a> Machine<'a> {
             }
             Other::Strings(op, a, b) => &[holds(*op, cx.order(Type::STRING, from(a), from(b))?).into()],
             Other::Equal(ty, a, b) => &[cx.equal(*ty, from(a), from(b))?.into()],
+            // The operand was read both before and after a call, because Go may do either. The two reads must agree.
             Other::CheckSameValue(ty, early, error) => {
                 let (early, late) = (value(early, ty), value(&(to as Slot), ty));
-                cx.spend(prices::moved(8 * early.len() as u64))?;
+                cx.spend(prices::moved_cells(early.len() as u64))?;
                 let agree = early == late || types.shape(*ty).is_string() && cx.equal(*ty, early, late)?;
                 return if agree { Ok(()) } else { Err(Stop::Refuse(error.clone())) };
             }
@@ -150,12 +162,13 @@ impl<'a> Machine<'a> {
                 &self.make(source, len, cap)?.cells()
             }
             Other::Copy { elem, to, from, is_written } => {
-                let ([target, room], [source, len]) = (pair(to), pair(from));
-                if *is_written && (room < len || len == 0) {
-                    cx.heap.note(|| Change::Event(Event::ShortCopy(room, len), target));
+                let ([target, target_len], [source, source_len]) = (pair(to), pair(from));
+                if *is_written && (target_len < source_len || source_len == 0) {
+                    cx.heap.note(|| Change::Event(Event::ShortCopy(target_len, source_len), target));
                 }
-                cx.copy_cells(target, source, room.min(len) * u64::from(elem.cells), false)?;
-                &[room.min(len)]
+                let copied = target_len.min(source_len);
+                cx.copy_cells(target, source, copied * u64::from(elem.cells), false)?;
+                &[copied]
             }
             Other::Clear(elem, slice) => {
                 return cx.clear_cells(cell(slice), cell(&(slice + 1)) * u64::from(elem.cells));
@@ -174,14 +187,10 @@ impl<'a> Machine<'a> {
             Other::Box(ty, operand) => &cx.boxed(*ty, value(operand, ty))?,
             Other::Implements(ty, interface) => &[cx.implements(cell(interface), *ty)?.into()],
             Other::Closure { code, bound, from: captured, cells, residence } => {
-                cx.reserve(8 * u64::from(*cells))?;
-                &[cx.heap.add(
-                    Cells::Words([&[*code as u64, (*bound).into()], &from(captured)[..*cells as usize]].concat()),
-                    Type::UINTPTR,
-                    0,
-                    true,
-                    *residence,
-                )]
+                cx.reserve(CELL_BYTES * u64::from(*cells))?;
+                // A function value is the index of its code, whether a receiver is bound, and the captured cells.
+                let words = [&[*code as u64, (*bound).into()], &from(captured)[..*cells as usize]].concat();
+                &[cx.heap.add(Cells::Words(words), Type::UINTPTR, 0, true, *residence)]
             }
             Other::Map(op, ty, map) => &cx.map_operation(*op, ty, cell(map), frame)?,
             Other::Channel(op, elem, channel) => &cx.channel_operation(*op, *elem, cell(channel), frame)?,

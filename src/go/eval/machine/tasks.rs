@@ -1,4 +1,8 @@
-//! Library functions. One that calls the program waits in an ordinary frame, so calls never nest on Rust's stack.
+//! Calls of the library functions that are written in Rust.
+//!
+//! Most such functions return at once. But `fmt.Println(v)` may have to call `v.String()`, which may call `fmt` again,
+//! to any depth. So a function that calls back into the program returns a [`Task`], which is resumed each time one of
+//! its calls returns. The task waits in an ordinary frame of the machine, and Rust's own stack does not grow.
 
 use std::cell::Cell;
 
@@ -8,29 +12,35 @@ use crate::go::eval::machine::calls::Callee;
 use crate::go::eval::natives::Arguments;
 use crate::go::eval::{Flow, Machine, Value, prices};
 
-/// Where `Resume` is in the code of a library function.
+/// The index of the `Resume` instruction in a Rust library function's code, which starts with `Native`.
 const RESUME: usize = 1;
 
-/// A library function that is under way.
+/// A call of a Rust library function that can pause in order to call a function of the Go program.
 pub(crate) trait Task {
-    /// Goes on. `results` start with those of the call that it asked for, if it did.
+    /// Runs the task until it needs a call or is done. If the task last asked for a call, `results` starts with that
+    /// call's results.
     fn resume(&mut self, cx: &mut Context<'_>, results: &[u64]) -> Flow<Step>;
 
-    /// That call has panicked. Tells whether the task recovers, and is to be resumed.
+    /// Tells the task that the call it asked for has panicked. Returns true if the task recovers and is to be resumed.
     fn catch(&mut self, cx: &mut Context<'_>) -> Flow<bool>;
 
-    /// Adds the cells that may be pointers, for the collector.
+    /// Adds to `held` every cell of the task that may be a pointer, so that the collector keeps those objects.
     fn add_roots(&self, held: &mut Vec<u64>);
 }
 
+/// Why a task has stopped running.
 pub(crate) enum Step {
+    /// The task needs this function to be called with these arguments.
     Call(Callee, Value),
+    /// The task has finished with these results.
     Done(Value),
 }
 
 impl Machine<'_> {
+    /// Runs the Rust implementation of the library function whose frame is the newest, and starts at `base`.
     pub(crate) fn start_native(&mut self, base: usize) -> Flow {
         let code = self.frames[self.frames.len() - 1].code;
+        // A frame has only a reference to its code, so the function's index is worked out from that address.
         let number =
             (std::ptr::from_ref(code).addr() - self.cx.executable.functions.as_ptr().addr()) / size_of_val(code);
         let (native, signature) = self.natives[number].zip(code.native.as_ref()).expect("it is written in Rust");
@@ -48,9 +58,11 @@ impl Machine<'_> {
         self.resume(base)
     }
 
+    /// Resumes the newest task, whose frame starts at `base`.
     pub(crate) fn resume(&mut self, base: usize) -> Flow {
         let top = self.frames.len() - 1;
         self.frames[top].pc = RESUME;
+        // The task's call had its frame just above this one, and left its results after the slot of its function value.
         let results = self.stack.get(self.frames[top].end() + 1..).unwrap_or_default();
         let step = self.tasks.last_mut().expect("a task waits").1.resume(&mut self.cx, results);
         if !matches!(step, Ok(Step::Call(..))) {

@@ -1,4 +1,8 @@
-//! Deferred calls, panics under way, and `recover`.
+//! Deferred calls, panics and `recover`.
+//!
+//! A panic pops frames one at a time. While the newest frame has a deferred call, the panic pushes that call and lets
+//! the machine run it. The call returns to the `Unwind` instruction at the end of the deferring function's code, which
+//! goes on with the panic, or makes the function return normally if the call has recovered.
 
 use crate::diagnostic::{Span, unsupported};
 use crate::go::choices::Question;
@@ -7,44 +11,56 @@ use crate::go::eval::heap::Pointer;
 use crate::go::eval::machine::calls::Callee;
 use crate::go::eval::observer::Ending;
 use crate::go::eval::values::interfaces::Interface;
-use crate::go::eval::values::panics::Thrown;
+use crate::go::eval::values::panics::PanicValue;
 use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Machine, Stop, fmt, prices};
 use crate::go::types::Shape;
 
+/// About how much memory one panic under way takes, with its message.
+const PANIC_BYTES: u64 = 256;
+
+/// A call that a `defer` statement has set up and that has not run yet.
 pub(crate) struct Deferred {
+    /// A function value that takes no arguments. The deferred call's own arguments are captured in it.
     pub(crate) function: Pointer,
-    /// The number of the frame that deferred it, and the block that was running.
+    /// The index of the frame whose end runs this call.
     frame: usize,
+    /// The block of the chain that this call's output belongs to.
     block: usize,
-    /// The `defer` statement, if memory is watched and the author wrote it.
+    /// The `defer` statement, if a view observes memory and the author wrote the statement.
     statement: Option<Span>,
 }
 
+/// A panic that is under way.
 pub(crate) struct Panic {
-    pub(crate) thrown: Thrown,
+    pub(crate) thrown: PanicValue,
     recovered: bool,
-    /// The number of the frame that it has come down to.
+    /// The index of the frame whose deferred calls the panic is now running.
     frame: usize,
+    /// The source of the instruction that panicked.
     pub(crate) span: Span,
-    /// The block that was running.
+    /// The block of the chain that the panic belongs to.
     pub(crate) block: usize,
 }
 
 impl Machine<'_> {
+    /// Defers a call of `function` until the frame with the index `frame` ends.
     pub(crate) fn defer(&mut self, function: Pointer, frame: usize) -> Flow {
-        // An iterator's own deferred calls stay above those of the function that ranges over it.
+        // In the body of a range over a function, `defer` belongs to the function around the loop. The iterator's frame
+        // is newer than that one, so the iterator's own deferred calls must stay on top and run first.
         let above = self.deferred.iter().rev().take_while(|call| call.frame > frame).count();
         let statement = self.observer.as_ref().and_then(|observer| observer.statement_in(self.frames.len() - 1));
         let call = Deferred { function, frame, block: self.cx.printing_block(), statement };
         self.deferred.insert(self.deferred.len() - above, call);
         self.cx.heap.stop_counting_allocations();
+        // The list of deferred calls may have twice the capacity that it uses.
         self.cx
             .reserve(2 * size_of_val(&self.deferred[..]) as u64)
             .and_then(|()| self.cx.spend(prices::OBJECT + above as u64))
     }
 
-    /// Starts the newest frame's next deferred call, if it has one. That returns to the instruction at `pc`.
+    /// Starts the newest frame's next deferred call, which will return to the frame's instruction at `pc`. Returns
+    /// false if the frame has no deferred call left.
     pub(crate) fn call_deferred(&mut self, pc: usize) -> Flow<bool> {
         let top = self.frames.len() - 1;
         let Some(next) = self.deferred.last().filter(|call| call.frame == top) else { return Ok(false) };
@@ -60,7 +76,9 @@ impl Machine<'_> {
         self.call_above(Callee::Value(call.function), &[]).map(|()| true)
     }
 
-    pub(crate) fn start_panic(&mut self, thrown: Thrown) -> Flow {
+    /// Starts a panic at the running instruction. The program is refused if real Go might panic at another moment,
+    /// because the order of evaluation or the order of a map is open.
+    pub(crate) fn start_panic(&mut self, thrown: PanicValue) -> Flow {
         if self.cx.executable.read_twice.contains(&self.cx.here) {
             return Err(Stop::Refuse(Question::Order.refusal(self.cx.here)));
         }
@@ -70,19 +88,21 @@ impl Machine<'_> {
         self.unwind()
     }
 
-    fn push_panic(&mut self, thrown: Thrown) -> Flow {
+    fn push_panic(&mut self, thrown: PanicValue) -> Flow {
         let (frame, span, block) = (self.frames.len() - 1, self.cx.here, self.cx.printing_block());
         self.panics.push(Panic { thrown, recovered: false, frame, span, block });
         self.cx.heap.stop_counting_allocations();
-        self.cx.reserve(256 * self.panics.len() as u64).and_then(|()| self.cx.spend(prices::PANIC))
+        self.cx.reserve(PANIC_BYTES * self.panics.len() as u64)?;
+        self.cx.spend(prices::PANIC)
     }
 
-    /// Drops the panics that have started since the frame with this number was called.
+    /// Drops the panics that have started since the frame with the index `frame` was pushed.
     fn end_panics(&mut self, frame: usize) {
         while self.panics.pop_if(|panic| panic.frame >= frame).is_some() {}
     }
 
-    /// Goes on with the newest panic, until there is a deferred call to make or it has reached the floor.
+    /// Pops frames for the newest panic, until a deferred call has been started, the panic has been recovered, or a
+    /// sentinel frame is reached.
     pub(crate) fn unwind(&mut self) -> Flow {
         loop {
             let (top, newest) = (self.frames.len() - 1, self.panics.len() - 1);
@@ -111,13 +131,20 @@ impl Machine<'_> {
         }
     }
 
-    /// Only a function that a panic has called can stop it. The compiler's own wrappers don't count.
+    /// The built-in `recover`. It stops a panic only in a function that the panic has called directly, as a deferred
+    /// call. Wrappers that the compiler has put in between don't count. See `gorecover` in Go's `runtime/panic.go`.
+    ///
+    /// ```go
+    /// defer func() { recover() }()              // stops the panic
+    /// defer func() { func() { recover() }() }() // does not
+    /// ```
     pub(crate) fn recover(&mut self) -> Flow<Interface> {
-        let passes_on = |at: &usize| {
+        let is_wrapper = |at: &usize| {
             let frame = &self.frames[*at];
             matches!(frame.code.instrs[..frame.pc].last(), Some(Instr::Call { forwards_recover: true, .. }))
         };
-        let caller = (0..self.frames.len() - 1).rfind(|at| !passes_on(at));
+        let caller = (0..self.frames.len() - 1).rfind(|at| !is_wrapper(at));
+        // A call that a panic has made returns to an `Unwind` instruction.
         let unwinding =
             caller.filter(|at| matches!(self.frames[*at].code.instrs.get(self.frames[*at].pc), Some(Instr::Unwind)));
         let Some(panic) = self.panics.last_mut().filter(|panic| Some(panic.frame) == unwinding && !panic.recovered)
@@ -126,12 +153,13 @@ impl Machine<'_> {
         };
         panic.recovered = true;
         match panic.thrown.clone() {
-            Thrown::Value(value) => Ok(value),
-            Thrown::Runtime(text) => self.cx.new_error(text.into_bytes()),
+            PanicValue::Value(value) => Ok(value),
+            PanicValue::Runtime(text) => self.cx.new_error(text.into_bytes()),
         }
     }
 
-    /// What the runtime prints after `panic: `, if that is why the program has stopped.
+    /// If `stop` is a panic, returns the text that Go's runtime prints after `panic: `. Any other `stop` is passed on
+    /// as the error.
     pub(crate) fn uncaught_panic_text(&mut self, stop: Stop) -> Flow<String> {
         let Stop::Panic(thrown) = stop else { return Err(stop) };
         let span = self.panics.last().map_or(self.cx.here, |panic| panic.span);
@@ -140,8 +168,8 @@ impl Machine<'_> {
             return refuse("a program that ends in a panic raised during another");
         }
         let value = match *thrown {
-            Thrown::Runtime(text) => return Ok(text),
-            Thrown::Value(value) => value,
+            PanicValue::Runtime(text) => return Ok(text),
+            PanicValue::Value(value) => value,
         };
         let (ty, cells) = self.cx.unboxed(value).expect("nil is never thrown");
         let text = match (self.cx.text_methods(ty)?.text, self.cx.types.shape(ty)) {

@@ -1,4 +1,8 @@
 //! `strings.Builder` and `bytes.Buffer`.
+//!
+//! Each has its own rule for growing, which a program can see through `Cap`. So this module follows `grow` in Go's
+//! `strings/builder.go` and `bytes/buffer.go`, release by release. A method reads the Go struct into a [`Builder`] or a
+//! [`Buffer`], works on that, and writes it back.
 
 use super::{Arguments, NIL, PendingTask, Rows};
 use crate::go::code::ElementType;
@@ -16,7 +20,7 @@ pub(super) const ROWS: Rows = &[
         Builder::open(cx, args, false).and_then(|Builder { bytes, .. }| args.give([bytes.array, bytes.len]))
     }),
     ("strings.Builder.Reset", |cx, args| {
-        Builder::open(cx, args, false).and_then(|own| args.give(cx.clear_cells(own.address, 4)?))
+        Builder::open(cx, args, false).and_then(|own| args.give(cx.clear_cells(own.address, BUILDER_CELLS)?))
     }),
     ("strings.Builder.Grow", |cx, args| {
         let (own, count) = (Builder::open(cx, args, true)?, count(cx, args, "strings.Builder")?);
@@ -74,17 +78,23 @@ pub(super) const ROWS: Rows = &[
     ("bytes.Buffer.readRune", |cx, args| args.give(Buffer::with(cx, args, |cx, own| own.rune(cx, args.int(1) == 1))?)),
 ];
 
-const WIDEST_RUNE: u64 = 4;
-/// What a `Buffer` starts with, and what it wants free before it reads.
+/// The most bytes that a rune takes. Some `WriteRune` methods grow for this many, whatever the rune's real width.
+const WIDEST_RUNE: u64 = crate::go::utf8::LONGEST_RUNE as u64;
+/// The cells of a `strings.Builder`: a pointer and a slice.
+const BUILDER_CELLS: u64 = 4;
+/// The capacity that an empty `bytes.Buffer` gets for a small first write. Go calls it `smallBufferSize`.
 const FIRST_BUFFER: u64 = 64;
+/// The spare capacity that `Buffer.ReadFrom` wants before each read, which is `bytes.MinRead`.
 const SMALLEST_READ: u64 = 512;
-/// The last read was not of a rune. Otherwise it is that rune's width, or 0 if there was none.
+/// The value of [`Buffer::last_read`] after any read other than `ReadRune`.
 const OTHER_READ: i64 = -1;
 
+/// The argument of a `Grow` method, which panics if it is negative.
 fn count(cx: &mut Context<'_>, args: Arguments<'_>, owner: &str) -> Flow<u64> {
     u64::try_from(args.int(1)).map_err(|_| cx.panic_with_string(&format!("{owner}.Grow: negative count")))
 }
 
+/// The argument of a `WriteRune` method. An invalid rune is written as U+FFFD.
 fn rune(cx: &Context<'_>, args: Arguments<'_>) -> Flow<char> {
     if args.int(1) < 0 && !cx.target.has(LibraryFeature::WritesNegativeRunes) {
         return Err(cx.unsupported("WriteRune of a negative number before Go 1.17"));
@@ -92,6 +102,7 @@ fn rune(cx: &Context<'_>, args: Arguments<'_>) -> Flow<char> {
     Ok(args.rune(1).unwrap_or(char::REPLACEMENT_CHARACTER))
 }
 
+/// Finishes `Write` or `WriteString` by copying the argument to `end`, where the caller has made space for it.
 #[inline(always)]
 fn write_text(cx: &mut Context<'_>, args: Arguments<'_>, end: Pointer) -> Flow<PendingTask> {
     let [text, len] = args.pair(1);
@@ -108,20 +119,27 @@ fn write_rune(cx: &mut Context<'_>, args: Arguments<'_>, rune: char, end: Pointe
     args.give((rune.len_utf8(), NIL))
 }
 
-/// Its cells are its own address, once it is written to, and its bytes.
+/// A copy of a `strings.Builder`. The Go struct has a pointer to itself, which is set by the first write, and a slice
+/// of bytes.
 #[derive(Clone, Copy)]
 struct Builder {
+    /// Where the Go struct is.
     address: Pointer,
     bytes: Slice,
 }
 
 impl Builder {
+    /// Reads the receiver. If `to_write` is set, this panics on a builder that was copied after its first write, whose
+    /// pointer then leads to the original.
     #[inline(always)]
     fn open(cx: &mut Context<'_>, args: Arguments<'_>, to_write: bool) -> Flow<Self> {
         let address = args.cells(0)[0];
-        let cells = match cx.heap.words_in_place(address, 4) {
+        let cells = match cx.heap.words_in_place(address, BUILDER_CELLS) {
             Some(&[own, array, len, cap]) => [own, array, len, cap],
-            _ => cx.check_not_nil(address).map(|()| cx.heap.read(address, 4).into_inner().expect("four fit"))?,
+            _ => {
+                cx.check_not_nil(address)?;
+                cx.heap.read(address, BUILDER_CELLS as usize).into_inner().expect("four cells fit")
+            }
         };
         if to_write && cells[0] != 0 && cells[0] != address {
             return Err(cx.panic_with_string("strings: illegal use of non-zero Builder copied by value"));
@@ -129,12 +147,14 @@ impl Builder {
         Ok(Self { address, bytes: Slice::of(&cells[1..]) })
     }
 
+    /// Stores `bytes` in the Go struct, and sets its pointer to itself.
     fn with(self, cx: &mut Context<'_>, bytes: Slice) -> Self {
         cx.heap.store(self.address, &[self.address, bytes.array, bytes.len, bytes.cap]);
         Self { bytes, ..self }
     }
 
-    /// Makes room for `count` bytes, of which `used` are about to be written.
+    /// Makes sure of spare capacity for `count` bytes, by growing to twice the capacity plus `count` if need be. `used`
+    /// is how many bytes are about to be written, which the views include in the growth's new length.
     fn grow(self, cx: &mut Context<'_>, count: u64, used: u64) -> Flow<Self> {
         let (old, rounded) = (self.bytes, cx.target.has(LibraryFeature::RoundedBuilders));
         let bytes = if count <= old.cap - old.len {
@@ -147,22 +167,28 @@ impl Builder {
         Ok(self.with(cx, bytes))
     }
 
-    /// Gives the address of the new bytes.
+    /// Adds `count` bytes to the length, growing as `append` does. Returns their address, for the caller to write them.
     fn lengthen(self, cx: &mut Context<'_>, count: u64) -> Flow<Pointer> {
         let longer = cx.extend_bytes(self.bytes, count)?;
         Ok(self.with(cx, longer).bytes.array + self.bytes.len)
     }
 }
 
-/// Its cells are its bytes, how many of them have been read, on old releases an array to start with, and the last read.
+/// A copy of a `bytes.Buffer`. The Go struct has a slice of bytes, an offset, on old releases an array of
+/// [`FIRST_BUFFER`] bytes, and the kind of the last read.
 struct Buffer {
     bytes: Slice,
+    /// How many of `bytes` have been read already.
     read: u64,
+    /// What `UnreadRune` and `UnreadByte` may undo: the width of the rune that was just read, or [`OTHER_READ`], or 0
+    /// if the last operation was no read.
     last_read: i64,
+    /// On old releases, the address of the array inside the struct, which serves for the first small write.
     own_array: Option<Pointer>,
 }
 
 impl Buffer {
+    /// The offset of `last_read` in the Go struct, which depends on whether the struct has an array.
     fn last_cell(cx: &Context<'_>, args: Arguments<'_>) -> u64 {
         cx.types.cells(cx.types.element(args.ty(0))) as u64 - 1
     }
@@ -170,6 +196,7 @@ impl Buffer {
     fn open(cx: &Context<'_>, args: Arguments<'_>) -> Flow<Self> {
         let (address, last) = (args.cells(0)[0], Self::last_cell(cx, args));
         cx.check_not_nil(address)?;
+        // The struct starts with four cells: three for the slice, and one for the offset.
         let (cells, last_read) = (cx.heap.read(address, 4), cx.heap.read(address + last, 1)[0] as i64);
         cx.check_capacity(cells[2])?;
         Ok(Self {
@@ -180,6 +207,7 @@ impl Buffer {
         })
     }
 
+    /// Reads the receiver, applies `change` to it, and writes it back, even if `change` has panicked.
     fn with<T>(
         cx: &mut Context<'_>,
         args: Arguments<'_>,
@@ -192,6 +220,7 @@ impl Buffer {
         changed
     }
 
+    /// The buffer's bytes from the offset `start` on, with all their spare capacity.
     fn from(&self, start: u64) -> Slice {
         Slice::reslice(self.bytes.array, self.bytes.cap, [start, self.bytes.len, self.bytes.cap], 1)
             .expect("it is within the length")
@@ -201,6 +230,7 @@ impl Buffer {
         self.from(self.read)
     }
 
+    /// An empty slice at the end of the bytes, whose capacity is the buffer's spare capacity.
     fn spare(&self) -> Slice {
         self.from(self.bytes.len)
     }
@@ -219,7 +249,8 @@ impl Buffer {
         Ok(())
     }
 
-    /// Moves what is unread to the start of its array, or of a new one for the `wanted` bytes.
+    /// Moves the unread bytes to the start of a new array of `wanted` bytes, or to the start of their own array if
+    /// `wanted` is `None`.
     fn restart(&mut self, cx: &mut Context<'_>, wanted: Option<u64>, rounded: bool, used: u64) -> Flow {
         let held = self.unread();
         self.bytes = match wanted {
@@ -232,7 +263,8 @@ impl Buffer {
         Ok(())
     }
 
-    /// Makes room for `count` bytes, of which `used` are about to be written.
+    /// Makes sure of spare capacity for `count` bytes. `used` is how many bytes are about to be written, which the
+    /// views include in the growth's new length.
     fn grow(&mut self, cx: &mut Context<'_>, count: u64, used: u64) -> Flow {
         if self.unread().len == 0 && self.read > 0 {
             self.reset();
@@ -244,6 +276,7 @@ impl Buffer {
                 self.bytes = Slice { array, len, cap: FIRST_BUFFER }
             }
             _ if array == 0 && count <= FIRST_BUFFER => self.restart(cx, Some(FIRST_BUFFER), false, used)?,
+            // If at most half the capacity is needed, Go slides the unread bytes down and does not allocate.
             _ if self.unread().len + count <= cap / 2 => self.restart(cx, None, false, used)?,
             _ => self.restart(
                 cx,
@@ -255,7 +288,8 @@ impl Buffer {
         Ok(())
     }
 
-    /// Gives the address of the new bytes.
+    /// Grows the buffer for `count` bytes if need be, and adds `used` bytes to its length. Returns their address, for
+    /// the caller to write them.
     fn lengthen(&mut self, cx: &mut Context<'_>, count: u64, used: u64) -> Flow<Pointer> {
         if count > self.spare().cap || !cx.target.has(LibraryFeature::BufferReslicesFirst) {
             self.grow(cx, count, used)?;
@@ -265,6 +299,7 @@ impl Buffer {
         Ok(self.bytes.array + self.bytes.len - used)
     }
 
+    /// Grows the buffer as `ReadFrom` does before each read.
     fn prepare(&mut self, cx: &mut Context<'_>) -> Flow {
         self.last_read = 0;
         if cx.target.has(LibraryFeature::ReadFromGrows) {
@@ -277,12 +312,15 @@ impl Buffer {
         if self.spare().cap < SMALLEST_READ { self.restart(cx, wanted, false, 0) } else { Ok(()) }
     }
 
+    /// Reads up to `count` bytes without copying them, as `Buffer.Next` does.
     fn next(&mut self, cx: &Context<'_>, count: i64) -> Flow<Slice> {
         let (start, end) = (self.read as i64, self.read as i64 + count.min(self.unread().len as i64));
         self.last_read = if end > start { OTHER_READ } else { 0 };
         cx.reslice(self.bytes, start, end, None, 1).inspect(|_| self.read = end as u64)
     }
 
+    /// Reads up to and including `delimiter`, or else to the end. Returns those bytes, and whether the delimiter was
+    /// found.
     fn line(&mut self, cx: &Context<'_>, delimiter: u8) -> Flow<(Slice, bool)> {
         let found = memchr::memchr(delimiter, &cx.unpaid_text(&self.unread().cells())?);
         let line = self.next(cx, found.map_or(i64::MAX, |at| at as i64 + 1))?;
@@ -290,7 +328,8 @@ impl Buffer {
         cx.spend(prices::searched(line.len)).map(|()| (line, found.is_some()))
     }
 
-    /// A byte, unless it is to be `wide`; and its width.
+    /// Reads one rune if `wide` is set, and otherwise one byte. Returns it with its width, which is 0 at the end of the
+    /// buffer.
     fn rune(&mut self, cx: &Context<'_>, wide: bool) -> Flow<(char, usize)> {
         let text = cx.text(&[self.unread().array, self.unread().len.min(WIDEST_RUNE)])?;
         let Some((rune, width)) = (if wide { first_rune(&text) } else { text.first().map(|byte| ((*byte).into(), 1)) })

@@ -1,4 +1,5 @@
-//! `json.Marshal`, of data that has no methods of its own for it.
+//! `json.Marshal` for plain data. Types with marshalling methods, embedded fields and unusual tags are refused, and so
+//! is anything for which `Marshal` would return an error.
 
 use std::io::Write;
 
@@ -7,7 +8,7 @@ use crate::go::code::MapType;
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::float_text;
 use crate::go::eval::values::slices::{Slice, UNKNOWN_CAPACITY};
-use crate::go::eval::{Flow, prices};
+use crate::go::eval::{CELL_BYTES, Flow, prices};
 use crate::go::types::{Field, Shape, Type};
 use crate::go::utf8::runes;
 use crate::limits;
@@ -32,8 +33,9 @@ struct Encoder<'e, 'a> {
     out: Vec<u8>,
 }
 
-/// A field's name in JSON, and whether it is left out when it is empty. `None` if it always is.
-fn tagged(cx: &Context<'_>, field: &Field) -> Flow<Option<(String, bool)>> {
+/// Reads a field's `json` tag. Returns the field's name in JSON and whether it has `omitempty`, or `None` if the field
+/// is never written because it is unexported or tagged `-`.
+fn name_from_tag(cx: &Context<'_>, field: &Field) -> Flow<Option<(String, bool)>> {
     let tags = String::from_utf8_lossy(field.tag.as_deref().unwrap_or_default());
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
     let own = tags.split(' ').find_map(|tag| tag.strip_prefix("json:\"")?.strip_suffix('"'));
@@ -66,7 +68,7 @@ impl Encoder<'_, '_> {
         }
         self.check_plain(ty)?;
         let stored = |ty: Type, at: u64| {
-            cx.reserve_scratch(8 * types.cells(ty) as u64)
+            cx.reserve_scratch(CELL_BYTES * types.cells(ty) as u64)
                 .map(|()| cx.heap.read(cells[0] + at * types.cells(ty) as u64, types.cells(ty)))
         };
         match *types.shape(ty) {
@@ -105,6 +107,7 @@ impl Encoder<'_, '_> {
         Ok(())
     }
 
+    /// Refuses a type that has a method such as `MarshalJSON`, or that is from the library, where it might have one.
     fn check_plain(&self, ty: Type) -> Flow {
         let is_library = |package| !matches!(package, "" | "main" | "sort");
         match self.cx.types.named(ty) {
@@ -117,6 +120,7 @@ impl Encoder<'_, '_> {
         }
     }
 
+    /// Writes `items` between brackets with commas between them, calling `item` to write each.
     fn list<T>(
         &mut self,
         brackets: [&str; 2],
@@ -132,6 +136,7 @@ impl Encoder<'_, '_> {
         Ok(())
     }
 
+    /// Writes a JSON object. Each member is its name, and the type and cells of its value.
     fn members(&mut self, members: Vec<(Vec<u8>, Type, &[u64])>, depth: usize) -> Flow {
         self.list(["{", "}"], members, |own, (name, ty, cells)| {
             own.string(&name)?;
@@ -144,7 +149,8 @@ impl Encoder<'_, '_> {
         let (types, mut members, mut names) = (self.cx.types, Vec::new(), std::collections::HashSet::new());
         for (field, offset) in types.fields(ty).iter().zip(types.offsets(ty)) {
             self.cx.spend(prices::MEMBER + prices::decoded(field.tag.as_ref().map_or(0, |tag| tag.len() as u64)))?;
-            let (Some((name, omits_empty)), cells) = (tagged(self.cx, field)?, &cells[offset.cells as usize..]) else {
+            let (Some((name, omits_empty)), cells) = (name_from_tag(self.cx, field)?, &cells[offset.cells as usize..])
+            else {
                 continue;
             };
             if !names.insert(name.clone()) {
@@ -160,11 +166,14 @@ impl Encoder<'_, '_> {
                 }
                 _ => cells[0] == 0,
             };
-            members.extend((!(omits_empty && is_empty)).then(|| (name.into_bytes(), field.ty, cells)));
+            if !(omits_empty && is_empty) {
+                members.push((name.into_bytes(), field.ty, cells));
+            }
         }
         self.members(members, depth)
     }
 
+    /// Writes a map as a JSON object, sorted by the text of its keys.
     fn entries(&mut self, ty: &MapType, map: u64, depth: usize) -> Flow {
         let (cx, mut members) = (self.cx, Vec::new());
         self.check_plain(ty.key).and_then(|()| cx.spend(prices::PART * prices::sorted(cx.map_len(map) as u64)))?;
@@ -174,6 +183,7 @@ impl Encoder<'_, '_> {
                 Shape::Int(_) => entry[0].to_string().into_bytes(),
                 _ => cx.text(entry)?.into_owned(),
             };
+            // This is a generous guess at the memory for the member's name and its place in the list.
             cx.reserve_scratch((64 + name.len() as u64) * 8)?;
             members.push((name, cx.types.element(ty.ty), &entry[ty.key_cells..]));
         }
@@ -181,16 +191,19 @@ impl Encoder<'_, '_> {
         self.members(members, depth)
     }
 
+    /// Writes a float as `floatEncoder` in Go's `encoding/json/encode.go` does: with an exponent only if it is very
+    /// small or very large, and with no leading zero in that exponent.
     fn float(&mut self, value: f64, bits: u8) {
         let (least, beyond) = if bits == 32 { (f64::from(1e-6f32), f64::from(1e21f32)) } else { (1e-6, 1e21) };
         let is_positional = value == 0.0 || (least..beyond).contains(&value.abs());
         self.write(float_text(value, bits, if is_positional { 'f' } else { 'e' }, None).replace("e-0", "e-"));
     }
 
+    /// Writes a JSON string. Like Go, it also escapes the characters that are special in HTML and JavaScript.
     fn string(&mut self, text: &[u8]) -> Flow {
-        self.cx
-            .reserve_scratch(12 * text.len() as u64)
-            .and_then(|()| self.cx.spend(4 * prices::decoded(text.len() as u64)))?;
+        // A byte takes up to six characters, as in `\u003c`, and the output may have twice the capacity that it uses.
+        self.cx.reserve_scratch(2 * 6 * text.len() as u64)?;
+        self.cx.spend(prices::transformed(text.len() as u64))?;
         self.write('"');
         for (rune, width) in runes(text) {
             match rune {

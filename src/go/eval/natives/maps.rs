@@ -1,4 +1,4 @@
-//! The functions of package `maps` that call nothing, and whose result no order can change.
+//! The functions of package `maps` that take no callback, and whose result does not depend on the map's order.
 
 use super::{Arguments, PendingTask, Rows};
 use crate::go::code::MapType;
@@ -15,6 +15,7 @@ pub(super) const ROWS: Rows = &[
     ("maps.Equal", equal),
 ];
 
+/// Inserts into the map `to` every entry of the map that is the argument with the index `from`.
 fn copy_into(cx: &mut Context<'_>, args: Arguments<'_>, to: Pointer, from: usize) -> Flow {
     let (ty, from) = (MapType::of(args.ty(from), cx.types), args.cells(from)[0]);
     for number in 0..cx.map_len(from) {
@@ -27,7 +28,7 @@ fn copy_into(cx: &mut Context<'_>, args: Arguments<'_>, to: Pointer, from: usize
 fn equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (ty, a, b) = (MapType::of(args.ty(0), cx.types), args.cells(0)[0], args.cells(1)[0]);
     let mut are_equal = cx.map_len(a) == cx.map_len(b);
-    // It goes on after a difference, since another order might have come to a panic first.
+    // The loop goes on after a difference. In another order, Go might have reached a comparison that panics first.
     for own in cx.map_entries(&ty, a).filter(|_| cx.map_len(a) == cx.map_len(b)) {
         let other = cx.look_up(&ty, b, &own[..ty.key_cells])?;
         let compared = other

@@ -1,5 +1,19 @@
-//! The bodies of the library functions that `library/go` declares without one. Each is a row, which gives the
-//! function's path and what it does.
+//! The library functions that are written in Rust.
+//!
+//! Every library function is declared in `library/go`. If it has no body there, it has a *row* in the `ROWS` of one of
+//! these modules, which is its path and a Rust function:
+//!
+//! ```text
+//! ("math.Abs", |_, args| args.give(args.float(0).abs())),
+//! ```
+//!
+//! The function reads its [`Arguments`] by position, with a method's receiver at 0, and returns through
+//! [`Arguments::give`]. Each function has three duties:
+//!
+//! - It pays for any work that grows with its input, with `Context::spend` and the [`prices`](super::prices). The
+//!   heap's own loads and stores are paid for already. `go/price_test.rs` checks this.
+//! - It calls `Context::reserve` or `Context::reserve_scratch` before it builds a large Rust buffer.
+//! - It gives a new slice the same capacity as the real function does in the target's release, or else refuses.
 
 mod buffers;
 mod json;
@@ -28,8 +42,9 @@ use super::{Flow, Value};
 use crate::go::code::{ElementType, NativeCode};
 use crate::go::types::Type;
 
+/// The Rust implementation of a library function.
 pub(super) type Native = fn(&mut Context<'_>, Arguments<'_>) -> Flow<PendingTask>;
-/// Several paths may share a row, with spaces between them.
+/// Implementations with the paths of their functions. Functions that share one have their paths separated by spaces.
 type Rows = &'static [(&'static str, Native)];
 
 const TABLES: [Rows; 14] = [
@@ -53,15 +68,19 @@ fn all() -> impl Iterator<Item = (&'static str, Native)> {
     TABLES.into_iter().flatten().flat_map(|(paths, native)| paths.split(' ').map(|path| (path, *native)))
 }
 
+/// The implementation of the function with this path, such as `strings.Index` or `bytes.Buffer.Len`.
 pub(super) fn named(path: &str) -> Native {
     static BY_PATH: LazyLock<FxHashMap<&str, Native>> = LazyLock::new(|| all().collect());
     *BY_PATH.get(path).unwrap_or_else(|| panic!("{path} has no row"))
 }
 
+/// The arguments of a call, and the place for its results. The methods take an argument's position as `at`.
 #[derive(Clone, Copy)]
 pub(super) struct Arguments<'c> {
+    /// The frame's cells from the first argument on.
     pub(super) cells: &'c [u64],
     pub(super) signature: &'c NativeCode,
+    /// The frame's cells for the results.
     pub(super) results: &'c [Cell<u64>],
 }
 
@@ -70,11 +89,12 @@ impl<'c> Arguments<'c> {
         self.signature.params[at].0
     }
 
-    /// They start with the argument's own.
+    /// The cells of an argument, followed by the rest of the frame.
     fn cells(self, at: usize) -> &'c [u64] {
         &self.cells[self.signature.params[at].1..]
     }
 
+    /// An integer argument, or a bool as 0 or 1.
     fn int(self, at: usize) -> i64 {
         self.cells(at)[0] as i64
     }
@@ -83,7 +103,7 @@ impl<'c> Arguments<'c> {
         f64::from_bits(self.cells(at)[0])
     }
 
-    /// Of a string or an interface, or the first two of a slice.
+    /// The two cells of a string or an interface, or the pointer and length of a slice.
     fn pair(self, at: usize) -> [u64; 2] {
         [self.cells(at)[0], self.cells(at)[1]]
     }
@@ -92,22 +112,25 @@ impl<'c> Arguments<'c> {
         Slice::of(self.cells(at))
     }
 
+    /// The element type of a slice argument.
     fn element_type(self, cx: &Context<'_>, at: usize) -> ElementType {
         ElementType::of(cx.types.element(self.ty(at)), cx.types)
     }
 
+    /// Writes the function's results, and returns what a finished function returns. Several results are given as a
+    /// pair, which may nest.
     #[inline(always)]
     fn give(self, results: impl Results) -> Flow<PendingTask> {
         assert!(results.write(self.results).is_empty(), "{} gives all its results", self.path());
         Ok(None)
     }
 
-    /// Whether it is a string, as opposed to a slice of bytes.
+    /// Whether an argument is a string. Functions that `strings` and `bytes` share use this to tell which was called.
     fn is_string(self, cx: &Context<'_>, at: usize) -> bool {
         cx.types.shape(self.ty(at)).is_string()
     }
 
-    /// `None` if the number is no character.
+    /// A rune argument, or `None` if the number is not a valid Unicode character.
     fn rune(self, at: usize) -> Option<char> {
         u32::try_from(self.int(at)).ok().and_then(char::from_u32)
     }
@@ -117,19 +140,22 @@ impl<'c> Arguments<'c> {
     }
 }
 
-/// A task, if the function has yet to give its results.
+/// What a library function returns: `None` if it has given its results, or a task if it has to call back into the
+/// program first.
 pub(super) type PendingTask = Option<Box<dyn Task>>;
 
-/// What a function can give.
+/// A Rust value that can be written as the results of a Go function.
 trait Results {
-    /// Gives the cells that follow.
+    /// Writes the value to the start of `cells`, and returns the cells after it.
     fn write(self, cells: &[Cell<u64>]) -> &[Cell<u64>];
 }
 
+/// Hands the rest of a library function's work to a task.
 fn start(task: impl Task + 'static) -> Flow<PendingTask> {
     Ok(Some(Box::new(task)))
 }
 
+/// Implements [`Results`] for each listed type, from a closure that gives the value's cells.
 macro_rules! results {
     ($($ty:ty: |$value:pat_param| $cells:expr;)*) => {$(
         impl Results for $ty {
@@ -137,7 +163,9 @@ macro_rules! results {
             fn write(self, cells: &[Cell<u64>]) -> &[Cell<u64>] {
                 let $value = self;
                 let own: &[u64] = &$cells;
-                cells.iter().zip(own).for_each(|(cell, value)| cell.set(*value));
+                for (cell, value) in cells.iter().zip(own) {
+                    cell.set(*value);
+                }
                 &cells[own.len()..]
             }
         }
@@ -155,7 +183,7 @@ results! {
     char: |rune| [rune.into()];
     Slice: |slice| slice.cells();
     Value: |value| value;
-    // An index, or -1.
+    // Go's search functions return an index, or -1 if they find nothing.
     Option<usize>: |found| [found.map_or(u64::MAX, |index| index as u64)];
     std::cmp::Ordering: |order| [order as i64 as u64];
 }
@@ -166,10 +194,11 @@ impl<A: Results, B: Results> Results for (A, B) {
     }
 }
 
-/// A nil error.
+/// The cells of a nil `error`.
 const NIL: [u64; 2] = [0, 0];
 
-/// A function's own new slice of these bytes, from `make` or, if it is `appended`, from appending them to nothing.
+/// Makes a new slice that holds `bytes`. If `appended` is set, the real function appends them to an empty slice, so the
+/// capacity is rounded up to a size class. Otherwise it uses `make`, and the capacity is the length.
 fn new_bytes(cx: &mut Context<'_>, bytes: &[u8], appended: bool) -> Flow<Slice> {
     let (elem, len) = (ElementType::BYTE, bytes.len() as u64);
     let slice = if appended {

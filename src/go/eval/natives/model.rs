@@ -1,4 +1,5 @@
-//! The primitives of `library/go/model.go`, and what does nothing that a program can see.
+//! Most of the primitives that `library/go/model.go` declares and documents, and the functions of package `runtime`
+//! that have no effect in the model.
 
 use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::context::Context;
@@ -57,13 +58,16 @@ pub(super) const ROWS: Rows = &[
     ("model.typeOf", |_, args| args.give(args.cells(0)[0])),
 ];
 
+/// Starts or reads the count of allocations for `testing.AllocsPerRun`. The program is refused if the count is not
+/// known.
 fn allocations(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let counted = cx.heap.count_allocations(args.int(0) == 1);
     let hint = "call the function without AllocsPerRun, and list its arrays with show=cost; strings, maps, interfaces, defers and fmt can't be counted, nor what hangs on an older release's inlining";
     args.give(counted.ok_or_else(|| cx.undecidable("the function may allocate in a way that is not modelled", hint))?)
 }
 
-/// With a nil error it only checks the target.
+/// The core of `errors.As`: stores the error in the variable that the first argument points to, if its type fits, and
+/// gives whether it did. With a nil error, this only checks that the first argument is a valid target.
 fn assign(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let ([pointer, address], error) = (args.pair(0), args.pair(1));
     let wanted =

@@ -1,4 +1,5 @@
-//! What `strconv`'s parsers make of a text. `library/go/strconv.go` turns the status into an error.
+//! The parsing behind `strconv.ParseInt`, `ParseUint` and `ParseFloat`. Each function gives a number and a status,
+//! which `library/go/strconv.go` turns into an error.
 
 use super::runes::decoded;
 use super::{Arguments, PendingTask, Rows};
@@ -8,10 +9,17 @@ use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[("model.parseInteger", integer), ("model.parseFloat", float)];
 
+// These are the statuses.
 const GOOD: u64 = 0;
 const BAD_SYNTAX: u64 = 1;
 const OUT_OF_RANGE: u64 = 2;
 
+/// A longer text is refused as a float. Go's parser keeps only 800 digits, so it might round such a text differently
+/// from Rust's.
+const LONGEST_FLOAT: usize = 700;
+
+/// `parseInteger(text, base, bits, signed)`. A base of 0 is taken from the text's prefix, and 0 bits mean the size of
+/// `int`.
 fn integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (text, signed) = (decoded(cx, args)?.to_ascii_lowercase(), args.int(3) == 1);
     let bits = if args.int(2) == 0 { 8 * cx.target.arch().word() as i64 } else { args.int(2) };
@@ -35,10 +43,13 @@ fn integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
         return Err(cx.unsupported("parsing with this base or size, or with `_` in the number"));
     }
     let values = || digits.iter().map_while(|digit| char::from(*digit).to_digit(base as u32));
+    // The sum stops growing at 2⁶⁴, which is out of range for every size.
     let magnitude = values().fold(0u128, |sum, digit| (sum * base as u128 + u128::from(digit)).min(1 << 64));
+    // This is the largest magnitude that fits, such as 127 for a positive `int8` and 128 for a negative one.
     let most = (1 << (bits - i64::from(signed))) - u128::from(!negative);
     let number = |magnitude: u128| if negative { (magnitude as u64).wrapping_neg() } else { magnitude as u64 };
-    args.give(match (digits.is_empty() || values().count() < digits.len(), magnitude > most) {
+    let is_malformed = digits.is_empty() || values().count() < digits.len();
+    args.give(match (is_malformed, magnitude > most) {
         (true, true) => return Err(cx.unsupported("parsing a number that is both too large and misspelt")),
         (true, false) => (0, BAD_SYNTAX),
         (false, true) if !signed && !cx.target.has(LibraryFeature::ClampedParsing) => (u64::MAX, OUT_OF_RANGE),
@@ -47,14 +58,16 @@ fn integer(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     })
 }
 
+/// `parseFloat(text, bits)`.
 fn float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let text = String::from_utf8_lossy(&decoded(cx, args)?).to_ascii_lowercase();
-    if text.contains('_') || text.trim_start_matches(['+', '-']).starts_with("0x") || text.len() > 700 {
+    if text.contains('_') || text.trim_start_matches(['+', '-']).starts_with("0x") || text.len() > LONGEST_FLOAT {
         return Err(cx.unsupported("parsing a float that is hexadecimal, has `_`, or is this long"));
     }
     let parsed = if args.int(1) == 32 { text.parse::<f32>().map(f64::from) } else { text.parse() };
     args.give(match parsed {
         Ok(number) if number.is_infinite() && !text.contains("inf") => (number, OUT_OF_RANGE),
+        // Rust accepts a sign before `nan`, and Go does not.
         Ok(number) if !number.is_nan() || text == "nan" => (number, GOOD),
         _ => (0.0, BAD_SYNTAX),
     })

@@ -1,4 +1,5 @@
-//! The functions of `strings` and `bytes` that cut, trim and split. Each piece shares the array of the whole.
+//! The functions of `strings` and `bytes` that cut, trim and split. They copy nothing: each piece that they return
+//! points into the array of their first argument.
 
 use std::ops::Range;
 
@@ -30,13 +31,15 @@ pub(super) const ROWS: Rows = &[
     ("strings.Fields bytes.Fields", fields),
 ];
 
-/// Pieces are stored so many cells at a time.
+/// The headers of the pieces are stored in the result about this many cells at a time, which is faster than one by one.
 const BATCH_CELLS: usize = 4096;
 
-/// The first argument.
+/// The string or slice of bytes that is being cut, which is the function's first argument.
 #[derive(Clone, Copy)]
 struct Whole {
+    /// For a string, the capacity here is its length.
     slice: Slice,
+    /// How many cells the value takes: 2 for a string, and 3 for a slice.
     cells: usize,
 }
 
@@ -50,7 +53,7 @@ impl Whole {
         self.slice.len as usize
     }
 
-    /// If it is `clipped`, its capacity ends where it does.
+    /// The value `whole[start:end]`, or `whole[start:end:end]` if it is `clipped`.
     #[inline(always)]
     fn piece(self, range: Range<usize>, clipped: bool) -> Value {
         let (Slice { array, cap, .. }, end) = (self.slice, range.end as u64);
@@ -64,31 +67,37 @@ impl Whole {
         Value::from_buf_and_len([cut.array, cut.len, cut.cap, 0], self.cells)
     }
 
+    /// A nil slice, or an empty string.
     fn nil(self) -> Value {
         Value::from_elem(0, self.cells)
     }
 }
 
+/// `CutPrefix`, or `CutSuffix` if `last` is set: the text without the second argument at that end, and whether it was
+/// there.
 fn without_end(cx: &Context<'_>, args: Arguments<'_>, last: bool) -> Flow<(Value, bool)> {
     let (whole, found) = (Whole::of(cx, args), has_at_end(cx, args, last)?);
     let cut = if found { args.pair(1)[1] as usize } else { 0 };
     Ok((whole.piece(if last { 0..whole.len() - cut } else { cut..whole.len() }, false), found))
 }
 
+/// `Cut`, or `CutLast` if `last` is set.
 fn cut(cx: &Context<'_>, args: Arguments<'_>, last: bool) -> Flow<PendingTask> {
     let (whole, found) = (Whole::of(cx, args), index(cx, args, last)?);
     let after = found.map_or(whole.nil(), |at| whole.piece(at + args.pair(1)[1] as usize..whole.len(), false));
     args.give((whole.piece(0..found.unwrap_or(whole.len()), false), (after, found.is_some())))
 }
 
-/// What is trimmed away from the left is nil.
+/// Removes the runes for which `is_trimmed` holds from the `left` end, the `right` end or both. If trimming from the
+/// left leaves nothing, the result is nil, as it is in package `bytes`.
 fn trim(
     cx: &Context<'_>,
     args: Arguments<'_>,
     [left, right]: [bool; 2],
-    goes: impl Fn(char) -> bool,
+    is_trimmed: impl Fn(char) -> bool,
 ) -> Flow<PendingTask> {
-    let (whole, kept) = (Whole::of(cx, args), |last| find_rune(cx, args, last, |rune| !goes(rune)));
+    let whole = Whole::of(cx, args);
+    let kept = |last| find_rune(cx, args, last, |rune| !is_trimmed(rune));
     let Some(start) = (if left { kept(false)? } else { Some(0) }) else { return args.give(whole.nil()) };
     let text = cx.unpaid_text(args.cells(0))?;
     let end = if right {
@@ -99,15 +108,17 @@ fn trim(
     args.give(whole.piece(start..end, false))
 }
 
-/// Each piece comes with whether it is clipped, on a release that does that.
+/// Gives a new slice of pieces, with the capacity `cap`. Each piece is a range of the text, and a flag for whether Go
+/// clips its capacity to its length. Old releases clip no piece.
 fn give_all(
     cx: &mut Context<'_>,
     args: Arguments<'_>,
     cap: u64,
     pieces: impl Iterator<Item = (Range<usize>, bool)>,
 ) -> Flow<PendingTask> {
-    let (whole, elem, clips) =
-        (Whole::of(cx, args), ElementType::of(args.ty(0), cx.types), cx.target.has(LibraryFeature::ClippedPieces));
+    let whole = Whole::of(cx, args);
+    let elem = ElementType::of(args.ty(0), cx.types);
+    let clips = cx.target.has(LibraryFeature::ClippedPieces);
     let mut all = Slice { array: cx.library_array(elem, cap)?, len: 0, cap };
     let mut batch = Vec::new();
     for (range, clipped) in pieces {
@@ -123,14 +134,18 @@ fn give_all(
     args.give(all)
 }
 
+/// `Split` and its relatives, after `genSplit` in Go's `strings` and `bytes`. There are at most `most` pieces, or any
+/// number if `most` is negative.
 fn split(cx: &mut Context<'_>, args: Arguments<'_>, keeps_separator: bool, most: i64) -> Flow<PendingTask> {
     let (len, width, limit) = (args.pair(0)[1] as usize, args.pair(1)[1] as usize, usize::try_from(most).ok());
-    let clamped =
-        |room: usize, most: usize| if cx.target.has(LibraryFeature::ClampedSplits) { room.min(most) } else { room } as u64;
+    let clamped = |wanted: usize, most: usize| {
+        (if cx.target.has(LibraryFeature::ClampedSplits) { wanted.min(most) } else { wanted }) as u64
+    };
     if most == 0 {
         return args.give(Slice::default());
     }
     let found = matches(cx, args, limit.map_or(usize::MAX, |limit| limit - usize::from(width > 0)))?;
+    // An empty separator splits the text into its runes, as Go's `explode` does.
     if width == 0 {
         if args.is_string(cx, 0)
             && !cx.target.has(LibraryFeature::ExplodesAnyBytes)
@@ -156,12 +171,17 @@ fn split(cx: &mut Context<'_>, args: Arguments<'_>, keeps_separator: bool, most:
     give_all(cx, args, cap, (0..=found.len()).map(|at| (start(at)..end(at), at < found.len())))
 }
 
+/// `Fields`, which splits the text at runs of white space.
 fn fields(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
-    let (text, mut edges, mut at) = (decoded(cx, args)?, Vec::new(), 0);
+    let text = decoded(cx, args)?;
+    // The offsets at which fields start and end, in turn. Their number is odd while the loop is inside a field.
+    let mut edges = Vec::new();
+    let mut at = 0;
     if !text.is_ascii() && args.is_string(cx, 0) && cx.target.has(LibraryFeature::FieldsEstimatesCapacity) {
         return Err(cx.unsupported("strings.Fields on text outside ASCII in Go 1.9"));
     }
     cx.reserve_scratch(text.len() as u64 * 8)?;
+    // An extra space at the end closes the last field.
     for (rune, width) in runes(&text).chain([(' ', 0)]) {
         if rune.is_whitespace() == (edges.len() % 2 == 1) {
             edges.push(at as u32);

@@ -1,4 +1,5 @@
-//! Package `reflect`. A `reflect.rtype` is the first cell of an interface that holds the type.
+//! The supported part of package `reflect`. The model's `reflect.rtype` is one cell, which holds the [`type_cell`] of
+//! the type that it describes.
 
 use rustc_hash::FxHashSet;
 
@@ -6,7 +7,7 @@ use super::{Arguments, PendingTask, Rows};
 use crate::go::code::{MapType, type_cell};
 use crate::go::eval::context::Context;
 use crate::go::eval::values::interfaces::dynamic_type;
-use crate::go::eval::{Flow, Value, prices};
+use crate::go::eval::{CELL_BYTES, Flow, Value, prices};
 use crate::go::library::KINDS;
 use crate::go::types::{Shape, Type};
 
@@ -39,6 +40,10 @@ pub(super) const ROWS: Rows = &[
     }),
 ];
 
+/// About how much memory `DeepEqual` needs to remember one pair of values, apart from any cells beyond the first few.
+const BYTES_PER_PAIR: u64 = 128;
+
+/// The type that the receiver, a `reflect.rtype`, describes.
 fn described(args: Arguments<'_>) -> Type {
     dynamic_type(args.cells(0)[0]).expect("nil has no rtype")
 }
@@ -48,6 +53,7 @@ fn name(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     args.give(cx.new_string(whole.split_once('.').map_or(&*whole, |parts| parts.1).into())?)
 }
 
+/// A type's `reflect.Kind`, which is its index in [`KINDS`].
 fn kind(cx: &Context<'_>, ty: Type) -> Option<usize> {
     let basic;
     let name = match cx.types.shape(ty) {
@@ -67,17 +73,22 @@ fn kind(cx: &Context<'_>, ty: Type) -> Option<usize> {
     Some(KINDS.iter().position(|kind| kind.eq_ignore_ascii_case(name)).expect("each type has a kind"))
 }
 
+/// `reflect.DeepEqual`. It keeps a list of the pairs of values that are still to be compared, so that deep data can't
+/// overflow Rust's stack.
 fn deep_equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (types, mut seen) = (cx.types, FxHashSet::default());
 
     let mut waiting = vec![(args.ty(0), Value::from_slice(&args.pair(0)), Value::from_slice(&args.pair(1)))];
     while let Some((ty, a, b)) = waiting.pop() {
-        cx.reserve(128 * (waiting.len() + seen.len()) as u64).and_then(|()| cx.spend(prices::FORMATTED))?;
+        cx.reserve(BYTES_PER_PAIR * (waiting.len() + seen.len()) as u64)?;
+        cx.spend(prices::FORMATTED)?;
         let stored = |ty: Type, at: u64| {
-            cx.reserve(16 * types.cells(ty) as u64)
+            cx.reserve(2 * CELL_BYTES * types.cells(ty) as u64)
                 .map(|()| (ty, cx.heap.read(a[0] + at, types.cells(ty)), cx.heap.read(b[0] + at, types.cells(ty))))
         };
         let part = |ty: Type, at: usize| (ty, a[at..][..types.cells(ty)].into(), b[at..][..types.cells(ty)].into());
+        // Two references need no comparing if they are the same, or if this pair has come up before, as it does in a
+        // cycle.
         let mut is_new = || a[0] != b[0] && seen.insert((ty, a[0], b[0], a.get(1).copied()));
         match *types.shape(ty) {
             _ if types.cells(ty) == 0 && types.layout(ty).comparable => {}
@@ -91,10 +102,10 @@ fn deep_equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
             Shape::Pointer(_) | Shape::Slice(_) | Shape::Map(..) if !is_new() => {}
             Shape::Pointer(to) => waiting.push(stored(to, 0)?),
             Shape::Slice(element) => {
-                cx.reserve_scratch(a[1].saturating_mul(128 + 16 * types.cells(element) as u64))?;
-                (0..a[1]).rev().try_for_each(|at| {
-                    stored(element, at * types.cells(element) as u64).map(|pair| waiting.push(pair))
-                })?
+                cx.reserve_scratch(a[1].saturating_mul(BYTES_PER_PAIR + 2 * CELL_BYTES * types.cells(element) as u64))?;
+                for at in (0..a[1]).rev() {
+                    waiting.push(stored(element, at * types.cells(element) as u64)?);
+                }
             }
             Shape::Map(..) if cx.map_len(a[0]) != cx.map_len(b[0]) => return args.give(false),
             Shape::Map(_, value) => {
@@ -108,7 +119,7 @@ fn deep_equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
             Shape::Interface(_) => waiting
                 .extend(cx.unboxed([a[0], a[1]]).zip(cx.unboxed([b[0], b[1]])).map(|((ty, a), (_, b))| (ty, a, b))),
             Shape::Array(len, element) if !types.layout(ty).bitwise => {
-                cx.reserve_scratch(len.saturating_mul(128))?;
+                cx.reserve_scratch(len.saturating_mul(BYTES_PER_PAIR))?;
                 waiting.extend((0..len as usize).map(|at| part(element, at * types.cells(element))))
             }
             Shape::Struct(ref fields) => waiting.extend(

@@ -8,7 +8,7 @@ use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::{category, is_printable};
 use crate::go::eval::{Flow, prices};
-use crate::go::utf8::{first_rune, last_rune, runes};
+use crate::go::utf8::{LONGEST_RUNE, first_rune, last_rune, runes};
 
 pub(super) const ROWS: Rows = &[
     ("utf8.RuneCount utf8.RuneCountInString", |cx, args| args.give(runes(&decoded(cx, args)?).count())),
@@ -27,6 +27,7 @@ pub(super) const ROWS: Rows = &[
         )
     }),
     ("utf8.RuneLen", |_, args| args.give(args.rune(0).map(char::len_utf8))),
+    // Every byte of a rune but the first has the bits 10xxxxxx.
     ("utf8.RuneStart", |_, args| args.give(args.int(0) & 0xC0 != 0x80)),
     ("utf8.ValidRune", |_, args| args.give(args.rune(0).is_some())),
     ("utf8.EncodeRune", encode),
@@ -51,16 +52,18 @@ pub(super) const ROWS: Rows = &[
     }),
 ];
 
+/// What the decoding functions return for an empty text: `utf8.RuneError` and a width of 0.
 const NO_RUNE: (char, usize) = (char::REPLACEMENT_CHARACTER, 0);
 
+/// The bytes of the first argument. This pays for decoding all of them.
 pub(super) fn decoded<'c>(cx: &'c Context<'_>, args: Arguments<'_>) -> Flow<Cow<'c, [u8]>> {
     cx.spend(prices::decoded(args.pair(0)[1])).and_then(|()| cx.text(args.cells(0)))
 }
 
-/// Enough bytes for the first rune, or the `last`.
+/// Enough bytes from the start of the first argument to hold one rune, or from its end if `last` is set.
 fn end<'c>(cx: &'c Context<'_>, args: Arguments<'_>, last: bool) -> Flow<Cow<'c, [u8]>> {
-    let [text, len] = args.pair(0);
-    cx.text(&[if last { text + len.saturating_sub(4) } else { text }, len.min(4)])
+    let ([text, len], longest) = (args.pair(0), LONGEST_RUNE as u64);
+    cx.text(&[if last { text + len.saturating_sub(longest) } else { text }, len.min(longest)])
 }
 
 fn encode(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
@@ -72,6 +75,7 @@ fn encode(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     args.give(rune.len_utf8())
 }
 
+/// Gives whether the rune's Unicode category starts with `wanted`. So `L` matches every letter, and `Lu` only capitals.
 fn is_in(cx: &Context<'_>, args: Arguments<'_>, wanted: &str) -> Flow<PendingTask> {
     args.give(
         args.rune(0)
@@ -81,16 +85,19 @@ fn is_in(cx: &Context<'_>, args: Arguments<'_>, wanted: &str) -> Flow<PendingTas
     )
 }
 
-/// `unicode.Han` is the only table that there is.
+/// `unicode.Is`. The model declares no range table but `unicode.Han`, so the first argument can only be that or nil.
 fn is_han(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     cx.check_not_nil(args.cells(0)[0])?;
+    // The category is not needed, but asking for it refuses a rune on which releases may differ.
     args.rune(1).map(|rune| category(cx, rune)).transpose()?;
     args.give(matches!(args.int(1), 0x3005 | 0x3007 | 0x3021..=0x3029 | 0x3038..=0x303B | 0x3400..=0x9FFF))
 }
 
-/// For the scripts whose letters all had both cases before the oldest release.
+/// A rune in upper case if `upper` is set, and otherwise in lower case. This knows the basic Latin, Greek and Cyrillic
+/// letters, whose cases are the same in every release. Any other letter that has a case is refused.
 pub(super) fn in_case(cx: &Context<'_>, rune: char, upper: bool) -> Flow<char> {
     match u32::from(rune) {
+        // Rust turns each of these into several capitals, such as ß into SS, while Go leaves them as they are.
         0xDF | 0x149 | 0x390 | 0x3B0 => Ok(rune),
         ..=0x17F | 0x386..=0x3CE | 0x400..=0x45F | 0xFF21..=0xFF5A => {
             Ok(if upper { rune.to_uppercase().next() } else { rune.to_lowercase().next() }.unwrap_or(rune))

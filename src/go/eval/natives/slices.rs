@@ -1,11 +1,12 @@
-//! Package `slices`, other than its sorts.
+//! The functions of package `slices` that take no callback, and those of `sort` that only read a slice. The sorts are
+//! in [`sorting`](super::sorting).
 
 use super::{Arguments, PendingTask, Rows};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::ZERO_BASE;
 use crate::go::eval::values::slices::Slice;
-use crate::go::eval::{Flow, Value, prices};
+use crate::go::eval::{CELL_BYTES, Flow, Value, prices};
 use crate::go::syntax::BinaryOp;
 use crate::runtime::LibraryFeature;
 
@@ -38,6 +39,7 @@ pub(super) const ROWS: Rows = &[
     ("sort.SearchInts sort.SearchStrings", |cx, args| args.give(search(cx, args)?.0)),
 ];
 
+/// A copy of the element at the index `at`, which is not checked against the length.
 pub(super) fn element(cx: &Context<'_>, slice: Slice, at: u64, elem: ElementType) -> Flow<Value> {
     cx.spend(prices::PART).map(|()| cx.heap.read(slice.at(at, elem), elem.cells as usize))
 }
@@ -49,17 +51,19 @@ pub(super) fn swap(cx: &mut Context<'_>, elem: ElementType, slice: Slice, a: u64
     Ok(())
 }
 
-/// The first index below `len` at which `test` holds.
+/// The first index below `len` for which `test` returns true.
 fn first(len: u64, mut test: impl FnMut(u64) -> Flow<bool>) -> Flow<Option<u64>> {
     (0..len).find_map(|at| test(at).map(|holds| holds.then_some(at)).transpose()).transpose()
 }
 
+/// Computes `append(slice, more...)`.
 fn append_all(cx: &mut Context<'_>, elem: ElementType, slice: Slice, more: Slice) -> Flow<Slice> {
     let longer = cx.extend(elem, slice, more.len)?;
     cx.copy_cells(longer.at(slice.len, elem), more.array, more.len * u64::from(elem.cells), false)?;
     Ok(longer)
 }
 
+/// `slices.Clone`, which appends the elements to an empty slice. That empty slice is nil if the original is nil.
 fn clone(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let slice = args.slice(0);
     let keeps_pointer = slice.array == 0 || cx.target.has(LibraryFeature::AttachedClones);
@@ -67,9 +71,10 @@ fn clone(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     args.give(append_all(cx, args.element_type(cx, 0), empty, slice)?)
 }
 
+/// `slices.Grow`, which makes sure of spare capacity for `count` more elements.
 fn grow(cx: &mut Context<'_>, elem: ElementType, slice: Slice, count: i64) -> Flow<Slice> {
     let count = u64::try_from(count).map_err(|_| cx.panic_with_string("cannot be negative"))?;
-    // The spare elements move along with the others.
+    // Go appends to `s[:cap(s)]`, so the elements beyond the length are copied too, and count for the new capacity.
     let grown = cx.extend(elem, Slice { len: slice.cap, ..slice }, count.saturating_sub(slice.cap - slice.len))?;
     let grown = Slice { len: slice.len, ..grown };
     cx.note_reached(elem, grown);
@@ -78,9 +83,8 @@ fn grow(cx: &mut Context<'_>, elem: ElementType, slice: Slice, count: i64) -> Fl
 
 fn concat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (list, outer) = (args.slice(0), args.element_type(cx, 0));
-    let (elem, part) = (ElementType::of(cx.types.element(outer.ty), cx.types), |cx: &Context<'_>, at| {
-        element(cx, list, at, outer).map(|part| Slice::of(&part))
-    });
+    let elem = ElementType::of(cx.types.element(outer.ty), cx.types);
+    let part = |cx: &Context<'_>, at| element(cx, list, at, outer).map(|part| Slice::of(&part));
     let mut total = 0;
     for at in 0..list.len {
         total += part(cx, at)?.len;
@@ -99,7 +103,8 @@ fn insert(cx: &mut Context<'_>, args: Arguments<'_>, values: Slice) -> Flow<Pend
     } else if values.len == 0 {
         return args.give(slice);
     } else if at as u64 > slice.len {
-        // It fails in whichever slicing it comes to first.
+        // Go 1.21 does not check the index first. It panics in the first slice expression that is out of range, and
+        // which one that is depends on whether the values fit in the capacity.
         let fits = slice.len + values.len <= slice.cap;
         let (low, high) =
             if fits { (at.wrapping_add(values.len as i64), (slice.len + values.len) as i64) } else { (0, at) };
@@ -132,7 +137,8 @@ fn replace(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     splice(cx, args, [1, 2].map(|at| args.int(at) as u64), args.slice(3), clears)
 }
 
-/// Replaces the elements from `start` to `end`. From the release with `clears` on, a shorter result zeroes the rest.
+/// Replaces the elements from `start` to `end` of the first argument by `values`, and gives the result. If that makes
+/// the slice shorter and the release has the feature `clears`, the elements past the new end are zeroed.
 fn splice(
     cx: &mut Context<'_>,
     args: Arguments<'_>,
@@ -143,8 +149,8 @@ fn splice(
     let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
     let cells = |count: u64| count * u64::from(elem.cells);
     cx.reslice(slice, end as i64, slice.len as i64, None, elem.cells)?;
-    // The values may lie in the part that is about to shift.
-    cx.reserve_scratch(8 * cells(values.len))?;
+    // The values are copied out first, because they may lie in the part of the array that is about to shift.
+    cx.reserve_scratch(CELL_BYTES * cells(values.len))?;
     let (inserted, kept) = (cx.heap.read(values.array, cells(values.len) as usize), slice.len - end);
     let result = cx.extend_keeping(elem, Slice { len: start, ..slice }, values.len.saturating_add(kept), kept)?;
     if result.at(start + values.len, elem) != slice.at(end, elem) {
@@ -159,6 +165,7 @@ fn splice(
     drop_tail(cx, elem, slice, result.len, clears).and_then(|()| args.give(result))
 }
 
+/// Zeroes the elements of `slice` from the index `len` on, if the release has the feature `clears`.
 fn drop_tail(cx: &mut Context<'_>, elem: ElementType, slice: Slice, len: u64, clears: LibraryFeature) -> Flow {
     let dropped = if cx.target.has(clears) { slice.len.saturating_sub(len) } else { 0 };
     cx.clear_cells(slice.at(len, elem), dropped * u64::from(elem.cells))
@@ -168,11 +175,14 @@ fn compact(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, slice, mut kept) = (args.element_type(cx, 0), args.slice(0), 0);
     for at in 0..slice.len {
         let value = element(cx, slice, at, elem)?;
-        let goes = at > 0 && cx.equal(elem.ty, &value, &element(cx, slice, at - 1, elem)?)?;
-        if !goes && kept != at {
+        let is_repeat = at > 0 && cx.equal(elem.ty, &value, &element(cx, slice, at - 1, elem)?)?;
+        if is_repeat {
+            continue;
+        }
+        if kept != at {
             cx.heap.store(slice.at(kept, elem), &value);
         }
-        kept += u64::from(!goes);
+        kept += 1;
     }
     drop_tail(cx, elem, slice, kept, LibraryFeature::ClearedTails)
         .and_then(|()| args.give(Slice { len: kept, ..slice }))
@@ -185,11 +195,12 @@ fn reverse(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
 
 fn index(cx: &Context<'_>, args: Arguments<'_>) -> Flow<Option<usize>> {
     let (elem, slice, wanted) = (args.element_type(cx, 0), args.slice(0), args.cells(1));
+    // Elements such as integers are searched for directly in the array, which is much faster.
     if let Some(words) =
         cx.heap.words_in_place(slice.array, slice.len).filter(|_| elem.cells == 1 && cx.types.layout(elem.ty).bitwise)
     {
         let found = words.iter().position(|word| *word == wanted[0]);
-        return cx.spend(prices::moved(8 * found.unwrap_or(words.len()) as u64)).map(|()| found);
+        return cx.spend(prices::moved_cells(found.unwrap_or(words.len()) as u64)).map(|()| found);
     }
     Ok(first(slice.len, |at| cx.equal(elem.ty, wanted, &element(cx, slice, at, elem)?))?.map(|at| at as usize))
 }
@@ -226,7 +237,8 @@ fn is_sorted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     args.give(first(slice.len.saturating_sub(1), descends)?.is_none())
 }
 
-/// It halves as the library does, which shows in a slice that is not sorted.
+/// `slices.BinarySearch`. It probes the same elements as Go does, so the result is Go's even for a slice that is not
+/// sorted.
 fn search(cx: &Context<'_>, args: Arguments<'_>) -> Flow<(u64, bool)> {
     let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
     let (order, mut range) = (|at| cx.compare(elem.ty, &element(cx, slice, at, elem)?, args.cells(1)), 0..slice.len);

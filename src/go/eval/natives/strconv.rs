@@ -1,4 +1,8 @@
-//! The functions of `strconv` that give text. Those that append do so in the pieces that Go does, which decides the capacity.
+//! The functions of `strconv` that format and quote.
+//!
+//! The capacity that an `Append` function leaves depends on the pieces in which it appends its text, since one append
+//! of many bytes may grow a slice to another size than many appends of one byte. So each function here appends the same
+//! pieces as Go's does.
 
 use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::context::Context;
@@ -8,6 +12,9 @@ use crate::go::eval::{Flow, prices};
 use crate::go::types::Type;
 use crate::runtime::{LibraryFeature, STACK_BUFFER_BYTES};
 use crate::trace::Residence;
+
+/// `FormatFloat` is refused for this precision and higher ones, to bound the length of its text.
+const TOO_HIGH_PRECISION: i64 = 1000;
 
 pub(super) const ROWS: Rows = &[
     ("strconv.Itoa", |cx, args| text(cx, args, itoa::Buffer::new().format(args.int(0)).to_owned())),
@@ -31,12 +38,14 @@ pub(super) const ROWS: Rows = &[
     ),
 ];
 
+/// Gives `text` as a new Go string.
 #[inline(always)]
 fn text(cx: &mut Context<'_>, args: Arguments<'_>, text: String) -> Flow<PendingTask> {
     cx.spend(prices::decoded(text.len() as u64))?;
     args.give(cx.new_string(text.into_bytes())?)
 }
 
+/// Appends each of `pieces` to `start` with an append of its own, and gives the resulting slice.
 fn append<'t>(
     cx: &mut Context<'_>,
     args: Arguments<'_>,
@@ -52,7 +61,7 @@ fn characters(text: &str) -> impl Iterator<Item = &str> {
     text.split_inclusive(|_| true)
 }
 
-/// The number is the argument at `first`, and its base the next.
+/// Formats the integer that is the argument at `first`, in the base that the next argument gives.
 fn integer(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> {
     let number =
         if args.path().ends_with("Uint") { i128::from(args.cells(first)[0]) } else { i128::from(args.int(first)) };
@@ -65,9 +74,11 @@ fn integer(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> 
     }
 }
 
+/// Formats the float that is the argument at `first`. The next three arguments are the format, the precision and the
+/// size in bits.
 fn float(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> {
     let (value, [format, precision, bits]) = (args.float(first), [1, 2, 3].map(|at| args.int(first + at)));
-    if !(b"eEfgG".contains(&(format as u8)) && precision < 1000 && matches!(bits, 32 | 64)) {
+    if !(b"eEfgG".contains(&(format as u8)) && precision < TOO_HIGH_PRECISION && matches!(bits, 32 | 64)) {
         return Err(cx.unsupported(format_args!("{} with these arguments", args.path())));
     }
     let text = float_text(
@@ -79,11 +90,21 @@ fn float(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> {
     cx.spend(prices::float_digits(text.len() + precision.max(0) as usize)).map(|()| text)
 }
 
-/// All goes in byte by byte, but for one run of significant digits and the digits of an exponent.
+/// `strconv.AppendFloat`, after `fmtE` and `fmtF` in Go's `ftoa.go`. They append most of the text byte by byte, but one
+/// run of significant digits and the digits of the exponent each go in at once:
+///
+/// ```text
+/// -1.2345e+06   -  1  .  2345  e  +  06
+/// 1200.5        1200  .  5
+/// ```
+///
+/// From Go 1.27, a number without an exponent goes in byte by byte throughout.
 fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let text = float(cx, args, 1)?;
     let start = usize::from(text.starts_with('-'));
+    // `run` is the range of the text that is appended at once, and `exponent` is where the exponent's digits start.
     let (run, exponent) = match text.find(['e', 'E']) {
+        // The text is `+Inf`, `-Inf` or `NaN`.
         _ if text.ends_with(['f', 'N']) => (0..text.len(), text.len()),
         Some(mark) => {
             ((start + 2).min(mark)..text[..mark].trim_end_matches('0').len().max(start + 2).min(mark), mark + 2)
@@ -95,7 +116,8 @@ fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> 
         ),
     };
     let pieces = characters(&text[..run.start]).chain([&text[run.clone()]]).chain(characters(&text[run.end..exponent]));
-    // In Go 1.26 the append of a minus sign to nothing has a stack buffer, which the text then leaves.
+    // In Go 1.26, the append of the minus sign to a slice with no capacity uses a stack buffer. A text that fits in the
+    // buffer is then moved to the heap in one piece, and a longer text grows out of the buffer.
     let has_buffer =
         args.slice(0).cap == 0 && start == 1 && cx.target.has(LibraryFeature::NegativeFloatsUseStackBuffer);
     let first = match has_buffer {
@@ -110,6 +132,7 @@ fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> 
     append(cx, args, first, pieces.chain([&text[exponent..]]))
 }
 
+/// Quotes the string or rune that is the argument at `at`.
 fn quote(cx: &mut Context<'_>, args: Arguments<'_>, at: usize) -> Flow<String> {
     let (text, quote) = match args.is_string(cx, at) {
         true => (cx.reserve_scratch(args.pair(at)[1]).and_then(|()| cx.text(args.cells(at)))?.into_owned(), '"'),
@@ -118,7 +141,8 @@ fn quote(cx: &mut Context<'_>, args: Arguments<'_>, at: usize) -> Flow<String> {
     quoted(cx, &text, quote, args.path().ends_with("ASCII"))
 }
 
-/// A character at a time, but for the letter of an escape, which goes in with its backslash.
+/// `strconv.AppendQuote` and its relatives. Go appends one character at a time, except that the backslash and letter of
+/// an escape such as `\n` or `\x` go in together.
 fn append_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (text, mut start) = (quote(cx, args, 1)?, args.slice(0));
     cx.check_capacity(start.cap)?;
@@ -126,6 +150,7 @@ fn append_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask>
         && start.cap - start.len < args.pair(1)[1]
         && cx.target.has(LibraryFeature::QuotingPrepares)
     {
+        // The new array has space for the text and its two quotation marks.
         start = cx.regrow(start.header(), start, start.len + args.pair(1)[1] + 2, false, start.len)?;
     }
     let mut is_escaped = false;
@@ -133,6 +158,7 @@ fn append_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask>
         is_escaped = c == '\\' && !is_escaped;
         !is_escaped
     };
+    // In `\\`, `\"` and `\'`, Go appends the backslash on its own.
     let pieces = text
         .split_inclusive(ends_piece)
         .flat_map(|piece| <[&str; 2]>::from(piece.split_at(usize::from(matches!(piece, "\\\\" | "\\\"" | "\\'")))));

@@ -8,7 +8,7 @@ use super::{Arguments, PendingTask, Rows, new_bytes};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::values::slices::Slice;
-use crate::go::eval::{Flow, prices};
+use crate::go::eval::{CELL_BYTES, Flow, prices};
 use crate::go::types::Type;
 use crate::go::utf8::{last_rune, runes};
 use crate::runtime::LibraryFeature;
@@ -49,6 +49,7 @@ pub(super) const ROWS: Rows = &[
     ("bytes.Runes", to_runes),
 ];
 
+/// The offset at which `wanted` first occurs in the first argument, or last occurs if `last` is set.
 fn find(cx: &Context<'_>, args: Arguments<'_>, wanted: &[u8], last: bool) -> Flow<Option<usize>> {
     let text = cx.unpaid_text(args.cells(0))?;
     let found = if last { memmem::rfind(&text, wanted) } else { memmem::find(&text, wanted) };
@@ -56,12 +57,13 @@ fn find(cx: &Context<'_>, args: Arguments<'_>, wanted: &[u8], last: bool) -> Flo
     cx.spend(prices::searched(passed as u64) + prices::decoded(wanted.len() as u64)).map(|()| found)
 }
 
-/// Of the second argument in the first.
+/// The offset at which the second argument first occurs in the first argument, or last occurs if `last` is set.
 pub(super) fn index(cx: &Context<'_>, args: Arguments<'_>, last: bool) -> Flow<Option<usize>> {
     find(cx, args, &cx.text(args.cells(1))?, last)
 }
 
-/// Where the first such rune starts, or the `last`.
+/// The offset of the first rune of the first argument for which `is_wanted` holds, or of the last such rune if `last`
+/// is set.
 pub(super) fn find_rune(
     cx: &Context<'_>,
     args: Arguments<'_>,
@@ -80,20 +82,21 @@ pub(super) fn find_rune(
     cx.spend(2 * prices::decoded(passed as u64)).map(|()| found)
 }
 
-/// Whether a rune is in the second argument.
+/// Returns a test for whether a rune occurs in the second argument, which is the set of `Trim` or `IndexAny`.
 pub(super) fn in_set(cx: &Context<'_>, args: Arguments<'_>) -> Flow<impl Fn(char) -> bool + use<>> {
     cx.spend(2 * prices::decoded(args.pair(1)[1]))?;
     let set: FxHashSet<_> = runes(&cx.text(args.cells(1))?).map(|(rune, _)| rune).collect();
     Ok(move |rune| set.contains(&rune))
 }
 
-/// Where the second argument is in the first, at most this many times. An empty one is around every rune.
+/// The offsets of up to `most` occurrences of the second argument in the first, none overlapping another. An empty text
+/// occurs at the start and after every rune.
 pub(super) fn matches(cx: &Context<'_>, args: Arguments<'_>, most: usize) -> Flow<Vec<u32>> {
     let (text, wanted) = (cx.unpaid_text(args.cells(0))?, cx.text(args.cells(1))?);
     let mut found = Vec::new();
     let add = |at: usize| {
         found.push(at as u32);
-        cx.reserve(8 * found.len() as u64).and_then(|()| cx.spend(prices::PART))
+        cx.reserve(CELL_BYTES * found.len() as u64).and_then(|()| cx.spend(prices::PART))
     };
     if wanted.is_empty() {
         let ends = runes(&text).scan(0, |end, (_, width)| Some(*end + width).inspect(|next| *end = *next));
@@ -105,16 +108,17 @@ pub(super) fn matches(cx: &Context<'_>, args: Arguments<'_>, most: usize) -> Flo
     cx.spend(prices::searched(passed) + prices::decoded(wanted.len() as u64)).map(|()| found)
 }
 
-/// Whether the first argument starts with the second or, if `last`, ends with it.
+/// Whether the first argument starts with the second, or ends with it if `last` is set.
 pub(super) fn has_at_end(cx: &Context<'_>, args: Arguments<'_>, last: bool) -> Flow<bool> {
     let ([text, len], [_, own]) = (args.pair(0), args.pair(1));
     Ok(own <= len && cx.equal(Type::STRING, &[if last { text + len - own } else { text }, own], args.cells(1))?)
 }
 
 fn equal_fold(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
-    cx.spend(4 * prices::decoded(args.pair(0)[1] + args.pair(1)[1]))?;
+    cx.spend(prices::transformed(args.pair(0)[1] + args.pair(1)[1]))?;
     let (a, b) = (cx.text(args.cells(0))?, cx.text(args.cells(1))?);
     let folded = |rune| {
+        // Unicode's simple case folding, which Go uses, does not equate these Turkish letters with `i` and `I`.
         if matches!(rune, 'İ' | 'ı') {
             Ok(rune)
         } else {
@@ -129,7 +133,8 @@ fn equal_fold(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     args.give(runes(&a).count() == runes(&b).count())
 }
 
-/// As a string, or as a slice if that is what the argument at `like` is.
+/// Gives `text` as a new string if the argument at `like` is a string, and otherwise as a new slice. `appended` decides
+/// the slice's capacity; see [`new_bytes`].
 fn give_new(
     cx: &mut Context<'_>,
     args: Arguments<'_>,
@@ -141,8 +146,10 @@ fn give_new(
 }
 
 fn join(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
-    let (parts, elem, separator, mut joined) =
-        (args.slice(0), args.element_type(cx, 0), cx.text(args.cells(1))?, Vec::new());
+    let (parts, elem) = (args.slice(0), args.element_type(cx, 0));
+    let separator = cx.text(args.cells(1))?;
+    let mut joined = Vec::new();
+    // `strings.Join` returns a single part itself, without copying it.
     if parts.len == 1 && args.is_string(cx, 1) {
         return args.give(cx.heap.read(parts.array, 2));
     }
@@ -167,6 +174,8 @@ fn repeat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     give_new(cx, args, 0, repeated, false)
 }
 
+/// `Replace`, for up to `most` occurrences. If nothing changes, `strings.Replace` returns its argument, while
+/// `bytes.Replace` returns a copy.
 fn replace(cx: &mut Context<'_>, args: Arguments<'_>, most: usize) -> Flow<PendingTask> {
     let found = matches(cx, args, most)?;
     if args.is_string(cx, 0) && (found.is_empty() || cx.text(args.cells(1))? == cx.text(args.cells(2))?) {
@@ -174,6 +183,7 @@ fn replace(cx: &mut Context<'_>, args: Arguments<'_>, most: usize) -> Flow<Pendi
     }
     let (text, width, new) = (cx.text(args.cells(0))?, args.pair(1)[1] as usize, cx.text(args.cells(2))?);
     let len = (text.len() - found.len() * width) as u64 + found.len() as u64 * new.len() as u64;
+    // Besides the new text, the list of offsets takes four bytes for each occurrence.
     cx.reserve_scratch(len + 4 * found.len() as u64)?;
     let (mut replaced, mut copied) = (Vec::with_capacity(len as usize), 0);
     for at in found.iter().map(|at| *at as usize) {
@@ -196,7 +206,7 @@ fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, upper: bool) -> Flow<P
             }
         }
         Ok(text) => cx
-            .spend(4 * prices::decoded(text.len() as u64))
+            .spend(prices::transformed(text.len() as u64))
             .and_then(|()| text.chars().map(|rune| in_case(cx, rune, upper)).collect())?,
         Err(_) => return Err(cx.unsupported("changing the case of text that is not UTF-8")),
     };
@@ -212,7 +222,8 @@ fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, upper: bool) -> Flow<P
 }
 
 fn to_runes(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
-    cx.reserve_scratch(16 * args.pair(0)[1])?;
+    // Each byte may become a rune's cell, in a vector that may have twice the capacity that it uses.
+    cx.reserve_scratch(2 * CELL_BYTES * args.pair(0)[1])?;
     let cells: Vec<u64> = runes(&decoded(cx, args)?).map(|(rune, _)| rune.into()).collect();
     let (len, array) =
         (cells.len() as u64, cx.library_array(ElementType::of(Type::RUNE, cx.types), cells.len() as u64)?);

@@ -181,7 +181,7 @@ impl Scene<'_, '_> {
     }
 
     fn describer(&self) -> Describer<'_, '_> {
-        Describer { cx: self.cx, most_items: MOST_ITEMS_IN_CELL, quotes_words: true }
+        Describer { cx: self.cx, most_items: MOST_ITEMS_IN_CELL, is_for_picture: true }
     }
 
     /// Whether the value at `address` is a slice that is drawn with a header of its own.

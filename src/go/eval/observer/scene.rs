@@ -204,7 +204,7 @@ impl<'m, 'a> Scene<'m, 'a> {
     }
 
     fn key_describer(&self) -> Describer<'m, 'a> {
-        Describer { cx: self.cx, most_items: MOST_ITEMS_IN_KEY, quotes_words: true }
+        Describer { cx: self.cx, most_items: MOST_ITEMS_IN_KEY, is_for_picture: true }
     }
 
     /// Adds a reference that was found through the variable that is being visited.

@@ -1,4 +1,15 @@
 //! Records every array that is made or moved, under the name of its slice.
+//!
+//! A *site* is a place in the source that makes arrays of one element type: an `append`, a `make`, a composite literal,
+//! a conversion, or a call of the library. The checker has worked out which slice each site is for, if any. The
+//! recorder gathers all sites with the same name and element type into one [`SliceHistory`] for each block.
+//!
+//! ```go
+//! s := make([]int, 0, 1) // a site of s, which records an array
+//! s = append(s, 1)       // another site of s, which records only the new header
+//! s = append(s, 2)       // a third, which records an array and a growth
+//! use([]int{3})          // a site with no name, whose array is listed among the unnamed ones
+//! ```
 
 use std::rc::Rc;
 
@@ -15,57 +26,69 @@ use crate::limits;
 use crate::runtime::{Growth, Header, Rule, Storage};
 use crate::trace::{ArrayKind, Arrays, Circumstances, Coverage, Move, Residence, SliceHistory};
 
-/// A slice's place among those of its block. One without a name has none.
+/// The index of a named slice in its block's [`BlockRecord::slices`], or `None` for a slice that has no name.
 type SliceNumber = Option<usize>;
+
+/// How many entries the cache of recently used sites has.
+const RECENT_SITES: usize = 16;
 
 pub(crate) struct Recorder<'a> {
     program: &'a Program,
-    /// Each place in the source that makes arrays of a type, and the block that last used it, with its slice there.
+    /// All sites, whose numbers are their indexes here. Each remembers the block in which it last ran, and the number
+    /// of its slice in that block.
     sites: IndexMap<(Span, Type), Option<(usize, SliceNumber)>, FxBuildHasher>,
     blocks: Vec<BlockRecord>,
     /// The number of the block that is running.
     current: usize,
-    /// For each site, the last time that it gave its slice an array or elements in the running block.
+    /// For each site, the header that it last produced in the running block.
     last_headers: Vec<LastHeader>,
     /// The sites that make a new slice, as opposed to those that append to one.
     starting_sites: FxHashSet<usize>,
     /// The sites that have given their slice an array or elements in the running block.
     used_sites: Vec<usize>,
+    /// Counts the headers that have been noted, so that the latest header of a slice can be found among its sites.
     clock: u64,
-    /// The sites that were last looked for, by where they start.
-    recent: [usize; 16],
-    /// How many long sorts are calling the program's functions, with other arguments and more often than Go would.
+    /// A cache in front of `sites`, indexed by the low bits of a site's position in the source.
+    recent: [usize; RECENT_SITES],
+    /// How many long sorts are now calling the program's comparison. The model makes other calls than Go's sort does,
+    /// so the number of arrays that those calls make is not Go's.
     pub(crate) trial_sorts: usize,
 }
 
-/// The last time that a site gave its slice an array or elements.
+/// The slice header that a site last produced.
 #[derive(Default, Clone, Copy)]
 struct LastHeader {
-    /// Counted from 1.
+    /// The recorder's `clock` at that moment, or 0 if the site has not run in this block.
     time: u64,
     header: Header,
     /// The greatest length that the site has given its slice in the running block.
     greatest_len: u64,
 }
 
+/// What has been recorded for one block of the chain.
 #[derive(Default)]
 struct BlockRecord {
+    /// The named slices, by name and element type.
     slices: IndexMap<(Name, Type), SliceRecord, FxBuildHasher>,
-    /// By site and slice: how many arrays, and the bytes copied into them.
+    /// For each site, slice and kind of array: how many arrays were made, and how many bytes were copied into them.
     tallies: IndexMap<(usize, SliceNumber, ArrayKind), (u64, u64), FxBuildHasher>,
+    /// How many growths there have been, over all slices.
     growths: usize,
     miscounted: Miscounted,
 }
 
-/// The arrays that were made during a rehearsal, whose real number is not known.
+/// Which arrays a block has made in the comparison of a long sort, where their number may differ from real Go's.
 #[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Miscounted {
     #[default]
     None,
+    /// Only arrays of slices that have no name.
     Unnamed,
+    /// Arrays of at least one named slice.
     Named,
 }
 
+/// One named slice so far. Most fields become those of the same name in a [`SliceHistory`].
 #[derive(Default)]
 struct SliceRecord {
     storage: Option<Storage>,
@@ -80,7 +103,7 @@ struct SliceRecord {
 }
 
 /// Finds out whether a slice has given up some of its array, as `q = q[1:]` and `s = s[:n:n]` do. The recorder does not
-/// see those statements. It sees that the slice has less capacity than its array had when it was made.
+/// see those statements. It only sees that the slice has another capacity than its array had when it was made.
 #[derive(Default)]
 struct Cuts {
     /// The capacities of the slice's latest array, and of the one before that.
@@ -97,12 +120,12 @@ impl Cuts {
         self.previous_cap = self.latest_cap.replace(cap);
     }
 
-    /// The latest array is that of a growth from `old_cap`.
+    /// Notes that the array which was just noted came from growing a slice whose capacity was `old_cap`.
     fn note_growth(&mut self, old_cap: u64) {
         self.was_cut_before_growth |= self.previous_cap.is_some_and(|cap| cap != old_cap);
     }
 
-    /// The latest array is that of a move to the heap.
+    /// Notes that the array which was just noted came from a move to the heap.
     fn note_move(&mut self) {
         self.cap_before_move = self.previous_cap;
     }
@@ -114,7 +137,8 @@ impl Cuts {
 }
 
 impl<'a> Recorder<'a> {
-    /// What happens in the block numbered `blocks` is dropped.
+    /// A recorder for a chain of this many blocks. It has one extra block at the end, which takes what inquiries do and
+    /// is never reported.
     pub(crate) fn new(program: &'a Program, executable: &Executable, blocks: usize) -> Self {
         let sites = executable.sites.iter().map(|site| (*site, None)).collect();
         Self {
@@ -126,13 +150,14 @@ impl<'a> Recorder<'a> {
             starting_sites: FxHashSet::default(),
             used_sites: Vec::new(),
             clock: 0,
-            recent: [0; 16],
+            recent: [0; RECENT_SITES],
             trial_sorts: 0,
         }
     }
 
+    /// The number of the site at `span` for this element type. A site that is not yet known is added.
     pub(crate) fn site(&mut self, span: Span, element: Type) -> usize {
-        let recent = &mut self.recent[span.start % 16];
+        let recent = &mut self.recent[span.start % RECENT_SITES];
         if self.sites.get_index(*recent).is_some_and(|(key, _)| *key == (span, element)) {
             return *recent;
         }
@@ -148,7 +173,8 @@ impl<'a> Recorder<'a> {
         self.current
     }
 
-    /// Another block starts to run.
+    /// Makes `block` the running block. First, each slice of the block that was running gets its final header, from
+    /// whichever of its sites ran last.
     pub(crate) fn switch_to_block(&mut self, block: usize) {
         let mut used_sites = std::mem::take(&mut self.used_sites);
         used_sites.sort_unstable_by_key(|site| self.last_headers[*site].time);
@@ -163,6 +189,7 @@ impl<'a> Recorder<'a> {
         self.current = block;
     }
 
+    /// The slice that a site is for in the running block. The slice's record is created on first use.
     #[inline]
     fn slice_number(&mut self, site: usize) -> SliceNumber {
         let ((span, element), last) = self.sites.get_index_mut(site).expect("a site stays");
@@ -183,6 +210,8 @@ impl<'a> Recorder<'a> {
         self.slice_number(site).map(|slice| &mut self.blocks[self.current].slices[slice])
     }
 
+    /// Notes the header that `site` has just produced. The fast path calls this for every append, so it only stores the
+    /// header, and [`Self::switch_to_block`] finds its slice later.
     #[inline(always)]
     pub(crate) fn note_header(&mut self, site: usize, header: Header) {
         self.clock += 1;
@@ -193,7 +222,7 @@ impl<'a> Recorder<'a> {
         *end = LastHeader { time: self.clock, header, greatest_len: end.greatest_len.max(header.len) };
     }
 
-    /// Notes that a `make`, a literal or a conversion at `site` has made a new slice with this header.
+    /// Notes that a `make`, a composite literal or a conversion at `site` has made a new slice with this header.
     pub(crate) fn note_new_slice(&mut self, site: usize, header: Header) {
         if self.last_headers[site].time == 0 {
             self.starting_sites.insert(site);
@@ -201,6 +230,7 @@ impl<'a> Recorder<'a> {
         self.note_header(site, header);
     }
 
+    /// Counts a new array with the capacity `cap`, into which `copied` bytes were copied.
     pub(crate) fn note_array(&mut self, site: usize, kind: ArrayKind, cap: u64, copied: u64) {
         let slice = self.slice_number(site);
         if let Some(number) = slice {
@@ -218,6 +248,7 @@ impl<'a> Recorder<'a> {
         self.blocks[block].miscounted
     }
 
+    /// Adds a growth to its slice's history, unless the slice has no name or the block has too many growths to list.
     pub(crate) fn note_growth(&mut self, site: usize, growth: Growth, circumstances: Circumstances) {
         let position = self.blocks[self.current].growths;
         self.blocks[self.current].growths += 1;
@@ -231,7 +262,8 @@ impl<'a> Recorder<'a> {
         slice.sequence.push(position);
     }
 
-    /// Of several moves with no growth between them, the first stands for all.
+    /// Notes that a slice was moved from the stack to the heap. Of several moves with no growth between them, only the
+    /// first is listed.
     pub(crate) fn note_move(&mut self, site: usize, moved: Move) {
         let Some(slice) = self.slice(site) else { return };
         slice.cuts.note_move();
@@ -241,7 +273,8 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// The slices that have a name, those that grew first; and the other arrays.
+    /// Takes the results of a block: the histories of its named slices, in the order of their first growths; the arrays
+    /// that belong to no history; and whether the histories are complete.
     pub(crate) fn finish(&mut self, block: usize) -> (Vec<SliceHistory>, Vec<Arrays>, Coverage) {
         self.switch_to_block(self.current);
         let BlockRecord { slices, mut tallies, growths, miscounted } = std::mem::take(&mut self.blocks[block]);
@@ -249,16 +282,16 @@ impl<'a> Recorder<'a> {
             return (Vec::new(), Vec::new(), Coverage::Undecided);
         }
         let is_complete = growths <= limits::ROWS_PER_RUN;
-        let (mut named, mut unnamed) = (vec![Vec::new(); slices.len()], Vec::new());
+        let mut named = vec![Vec::new(); slices.len()];
+        let mut unnamed = Vec::new();
         tallies.sort_keys();
         for ((site, slice, kind), (count, copied)) in tallies {
             let (&(span, _), _) = self.sites.get_index(site).expect("a site stays");
-            slice.filter(|_| is_complete).map_or(&mut unnamed, |slice| &mut named[slice]).push(Arrays {
-                span,
-                kind,
-                count,
-                copied,
-            });
+            let list = match slice {
+                Some(slice) if is_complete => &mut named[slice],
+                _ => &mut unnamed,
+            };
+            list.push(Arrays { span, kind, count, copied });
         }
         let used = slices
             .into_iter()

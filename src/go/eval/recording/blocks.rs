@@ -1,21 +1,26 @@
-//! Keeps apart what each block of a chain does.
+//! Follows which block of a chain is running. The checker has put *marks* in the program where each block begins and
+//! ends, and where the views may take a picture.
 
 use crate::go::code::Mark;
 use crate::go::eval::{Flow, Machine};
 use crate::go::tree::Moment;
 use crate::trace::{Frame, Value};
 
+/// What has been recorded for one block, apart from its output and its arrays.
 #[derive(Default)]
 pub(crate) struct Block {
     pub(crate) has_begun: bool,
-    /// For the memory view, and for the stepper.
+    /// The pictures of the memory view, and then those of the stepper.
     pub(crate) frames: [Vec<Frame>; 2],
+    /// The rows of the `values` view, if the block shows it.
     pub(crate) values: Option<Vec<Value>>,
-    /// Where in its output the calls start that it has deferred, if those ran after a later block.
+    /// If the block's deferred calls ran after a later block: the offset in the block's output at which they began to
+    /// print.
     pub(crate) deferred_output: Option<usize>,
 }
 
 impl<'a> Machine<'a> {
+    /// Runs a mark in the frame at `base`.
     pub(crate) fn reach_mark(&mut self, mark: &'a Mark, base: usize) -> Flow {
         match mark.moment {
             Moment::Prepares(block) => self.cx.recorder.switch_to_block(block),
@@ -41,7 +46,8 @@ impl<'a> Machine<'a> {
 
     fn end_block(&mut self, block: usize, mark: &'a Mark, base: usize) -> Flow {
         self.add_variables(block, mark, base);
-        // The last block goes on through the calls that `main` has deferred, so its results are taken after those.
+        // The calls that `main` has deferred count as part of the last block, so that block's results are taken only
+        // when the program ends.
         if block + 1 == self.shown.len() {
             self.has_reached_end = true;
             return Ok(());

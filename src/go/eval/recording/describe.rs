@@ -1,4 +1,5 @@
-//! Short texts for values, much like `%v`, but without calling the program's methods.
+//! Short texts of values for the views. They look much like `%v`, but long values are cut short, and the program's
+//! `String` methods are never called.
 
 use crate::go::code::MapType;
 use crate::go::eval::context::Context;
@@ -8,23 +9,30 @@ use crate::go::eval::values::interfaces::dynamic_type;
 use crate::go::eval::values::slices::Slice;
 use crate::go::eval::values::strings::lossy;
 use crate::go::types::{Shape, Type};
-use crate::go::utf8::runes;
+use crate::go::utf8::{LONGEST_RUNE, runes};
 use crate::runtime::Header;
 
-/// The most characters of a string that are shown.
+/// A string is cut short after about this many bytes.
 const LONGEST_STRING: u64 = 96;
-/// The most elements that can be worth spelling out.
+/// The longest slice of bytes or runes that is also shown as text.
 const LONGEST_SPELLING: u64 = 64;
+/// A composite value that is nested deeper than this is shown as `…`.
+const DEEPEST: usize = 2;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Describer<'m, 'a> {
     pub(crate) cx: &'m Context<'a>,
-    /// Of a list that is longer, the start and the last are shown.
+    /// The longest list that is shown in full. A longer one shows its first `most_items - 2` items, `…` and its last
+    /// item.
     pub(crate) most_items: u64,
-    pub(crate) quotes_words: bool,
+    /// Whether every string is quoted and a nil slice is shown as `nil`, as in pictures. Otherwise the text is closer
+    /// to `%v`: a nested string of one word has no quotes, and a nil slice is `[]`.
+    pub(crate) is_for_picture: bool,
 }
 
 impl Describer<'_, '_> {
+    /// The text of the value whose cells start `value`. `depth` is how deep the value is nested in the one being
+    /// described.
     pub(crate) fn text(self, ty: Type, value: &[u64], depth: usize) -> String {
         let (types, heap) = (self.cx.types, &self.cx.heap);
         let part = |ty: Type, at: u64| self.text(ty, &value[at as usize..], depth + 1);
@@ -35,16 +43,16 @@ impl Describer<'_, '_> {
             Shape::Int(_) => value[0].to_string(),
             Shape::Float(bits) => float_text(f64::from_bits(value[0]), bits, 'g', None),
             Shape::String => {
-                // One more character than fits is read, so that none is cut in half.
-                let bytes = heap.bytes(value[0], value[1].min(LONGEST_STRING + 4));
+                // The bytes of one more rune are read, so that the last rune shown is not cut in half.
+                let bytes = heap.bytes(value[0], value[1].min(LONGEST_STRING + LONGEST_RUNE as u64));
                 let is_word = std::str::from_utf8(&bytes).is_ok_and(|text| text.chars().all(char::is_alphanumeric));
-                if is_word && (1..=LONGEST_STRING).contains(&value[1]) && depth > 0 && !self.quotes_words {
+                if is_word && (1..=LONGEST_STRING).contains(&value[1]) && depth > 0 && !self.is_for_picture {
                     lossy(&bytes)
                 } else {
                     quoted(&bytes)
                 }
             }
-            _ if depth > 2 => "…".to_owned(),
+            _ if depth > DEEPEST => "…".to_owned(),
             Shape::Array(len, element) => {
                 self.list("[", len, "]", |at| part(element, at * types.cells(element) as u64))
             }
@@ -53,19 +61,19 @@ impl Describer<'_, '_> {
                 let offsets = types.offsets(ty);
                 self.list("{", fields.len() as u64, "}", |at| part(fields[at as usize].ty, offsets[at as usize].cells))
             }
-            Shape::Slice(element) if value[0] != 0 || !self.quotes_words => self.list("[", value[1], "]", |at| {
+            Shape::Slice(element) if value[0] != 0 || !self.is_for_picture => self.list("[", value[1], "]", |at| {
                 self.stored(element, value[0] + at * types.cells(element) as u64, depth + 1)
             }),
             _ if value[0] == 0 => "nil".to_owned(),
             Shape::Pointer(to) => format!("&{}", self.stored(to, value[0], depth + 1)),
             Shape::Interface(_) => {
                 let held = dynamic_type(value[0]).expect("it is not nil");
-                // The model gives a runtime error the type of `errors.New`, which is not Go's, so only the text shows.
+                // The model has one made-up type for all errors of the runtime, so only the error's message is shown.
                 if self.cx.program.runtime_error == Some(held) && value[1] != 0 {
                     return format!("error({})", self.stored(Type::STRING, value[1], 0));
                 }
                 let text = if types.cells(held) == 1 { part(held, 1) } else { self.stored(held, value[1], depth + 1) };
-                // An interface that holds a nil pointer is not nil itself.
+                // An interface that holds a nil pointer is not nil itself, so the text names the pointer's type.
                 if text == "nil" && types.shape(held).has_nil() {
                     format!("({})(nil)", types.name(held).replace("main.", ""))
                 } else {
@@ -79,18 +87,19 @@ impl Describer<'_, '_> {
         }
     }
 
-    /// Of the value at `address`.
+    /// The text of the value at `address`. Of a large array or struct, only the parts that are shown are read.
     pub(crate) fn stored(self, ty: Type, address: Pointer, depth: usize) -> String {
         let types = self.cx.types;
         match *types.shape(ty) {
-            Shape::Array(len, element) if depth <= 2 => self
+            Shape::Array(len, element) if depth <= DEEPEST => self
                 .list("[", len, "]", |at| self.stored(element, address + at * types.cells(element) as u64, depth + 1)),
-            Shape::Struct(ref fields) if depth <= 2 && fields.iter().all(|field| !field.hidden) => {
+            Shape::Struct(ref fields) if depth <= DEEPEST && fields.iter().all(|field| !field.hidden) => {
                 let offsets = types.offsets(ty);
                 self.list("{", fields.len() as u64, "}", |at| {
                     self.stored(fields[at as usize].ty, address + offsets[at as usize].cells, depth + 1)
                 })
             }
+            // Any other value takes at most three cells, or is an array or struct whose contents are not shown.
             _ => self.text(ty, &self.cx.heap.read(address, types.cells(ty).min(3)), depth),
         }
     }
@@ -101,6 +110,7 @@ impl Describer<'_, '_> {
         format!("{open}{}{close}", items.join(" "))
     }
 
+    /// The text of a map. Its entries are sorted by key, so that the text does not depend on the map's order.
     fn entries(self, map: Pointer, ty: &MapType, depth: usize) -> String {
         if self.cx.map_len(map) as u64 > self.most_items {
             return "map[…]".to_owned();
@@ -115,7 +125,7 @@ impl Describer<'_, '_> {
     }
 }
 
-/// The start of a string as a Go literal. A byte that is no part of a character is written as `\xff`.
+/// The start of a string, quoted as in Go. A byte that is not valid UTF-8 is written as an escape such as `\xff`.
 fn quoted(bytes: &[u8]) -> String {
     let (mut text, mut at) = (String::from('"'), 0);
     for (rune, len) in runes(bytes) {
@@ -133,12 +143,12 @@ fn quoted(bytes: &[u8]) -> String {
 }
 
 impl Context<'_> {
-    /// Of a slice.
+    /// The length and capacity of a slice. It is `None` for any other type, and if the capacity is not known.
     pub(crate) fn header_of(&self, ty: Type, value: &[u64]) -> Option<Header> {
         (self.types.shape(ty).is_slice() && self.check_capacity(value[2]).is_ok()).then(|| Slice::of(value).header())
     }
 
-    /// The characters in a short slice of bytes or runes, if all are visible.
+    /// The text that a short slice of bytes or runes spells, unless it is invalid or has control characters.
     pub(crate) fn spelling(&self, ty: Type, value: &[u64]) -> Option<String> {
         let len =
             self.header_of(ty, value).map(|header| header.len).filter(|len| (1..=LONGEST_SPELLING).contains(len))?;

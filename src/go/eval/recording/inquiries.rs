@@ -1,29 +1,39 @@
-//! Answers questions about the running program, and leaves it as it was.
+//! Answers inquiries, and leaves the running program as it was.
+//!
+//! An *inquiry* is a question about one statement, which comes from a claim in a comment or from a value in prose. For
+//! `s = append(s, 1) // cap(s) == 4`, it asks what the statement printed and what `cap(s)` is afterwards. The
+//! expression has been compiled to a function of its own. Each time the statement ends, the machine calls that
+//! function, keeps the values, and then undoes everything that the call did.
 
 use crate::diagnostic::Kind;
 use crate::go::choices::address_in_prose;
 use crate::go::code::InquiryCall;
 use crate::go::eval::fmt::{Destination, Job};
 use crate::go::eval::machine::tasks::{Step, Task};
+use crate::go::eval::values::growth::cap_if_read;
 use crate::go::eval::values::interfaces::Interface;
-use crate::go::eval::values::slices::{Slice, cap_if_read};
+use crate::go::eval::values::slices::Slice;
 use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Machine, Stop, Value, prices};
 use crate::go::outcome::{Answer, Execution, InquiredValue};
 use crate::go::types::Shape;
 use crate::runtime::Header;
 
+/// How many executions of one statement are recorded.
 const MOST_EXECUTIONS: usize = 4096;
+/// Only for this many of the first executions are the inquiry's values computed. The later ones record just their
+/// output.
 const EXECUTIONS_WITH_VALUES: usize = 16;
-/// No comment spells out a longer list.
+/// A longer slice or array is not formatted for a claim, since no comment would list that many elements.
 const LONGEST_CLAIMED_LIST: u64 = 1000;
 
 #[derive(Default)]
 pub(crate) struct Inquiry {
     pub(crate) answer: Answer,
-    /// Whether it is for a value in prose, which needs the text in full.
+    /// Whether the inquiry is for a value in prose, whose text is needed however long it is.
     is_for_prose: bool,
-    /// How much had been printed when each run of the statement started that has not ended.
+    /// For each execution of the statement that has started and not ended, the length of the output at its start. There
+    /// are several if the statement recurses.
     open: Vec<usize>,
 }
 
@@ -34,10 +44,12 @@ impl Inquiry {
 }
 
 impl Machine<'_> {
+    /// Whether the running code was called by an inquiry. Such code runs under a block number past the last block.
     pub(crate) fn is_inquiring(&self) -> bool {
         self.cx.recorder.current_block() == self.shown.len()
     }
 
+    /// Notes that the statement which the inquiry with this number is about has started.
     pub(crate) fn open_inquiry(&mut self, number: usize) {
         if !self.is_inquiring()
             && !self.inquiries[number].answer.has_more_executions
@@ -47,7 +59,8 @@ impl Machine<'_> {
         }
     }
 
-    /// The statement that the inquiry with this number is about has ended, in the frame at `base`.
+    /// Records an execution of the statement that the inquiry with this number is about, which has just ended in the
+    /// frame at `base`. `call` computes the inquiry's values, if it has any.
     pub(crate) fn answer(&mut self, number: usize, call: Option<&InquiryCall>, base: usize) -> Flow {
         let executions = self.inquiries[number].answer.executions.len();
         if self.is_inquiring() || executions == MOST_EXECUTIONS {
@@ -56,12 +69,13 @@ impl Machine<'_> {
         }
         let start = self.inquiries[number].open.pop().unwrap_or(self.cx.output.all.len());
         self.cx.spend(prices::FORMATTED + (self.cx.output.all.len() - start) as u64)?;
-        let (printed, printed_until) =
-            (lossy(&self.cx.output.all[start..]), self.cx.output.by_block[self.cx.printing_block()].len());
+        let printed = lossy(&self.cx.output.all[start..]);
+        let printed_until = self.cx.output.by_block[self.cx.printing_block()].len();
         let mut execution = Execution { printed, printed_until, values: Vec::new(), values_if_read: Vec::new() };
         if let Some(call) = call.filter(|_| executions < EXECUTIONS_WITH_VALUES) {
             let cells = self.cx.executable.functions[call.code].param_cells as usize;
             let args = self.stack[base + call.args as usize..][..cells].to_vec();
+            // The values are also computed with the capacities that the slices would have if the program read them.
             let mut args_if_read = args.clone();
             for (slice, kept) in &call.caps_if_read {
                 let header = &mut args_if_read[(slice - call.args) as usize..];
@@ -73,7 +87,8 @@ impl Machine<'_> {
                 }
                 values => execution.values = values?,
             }
-            // Only the capacity is another, so an expression that slices up to it may fail. It then has no such value.
+            // Those arguments differ only in their capacities, and the arrays are the same. An expression that slices
+            // up to such a capacity may fail, and then simply has no second value.
             if args_if_read != args {
                 execution.values_if_read = self.call_and_undo(number, call.code, &args_if_read).unwrap_or_default();
             }
@@ -82,15 +97,20 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Calls `code`, and then undoes all that it did.
+    /// Calls `code` for the inquiry with this number, describes the values that it returns, and undoes all that it did.
     fn call_and_undo(&mut self, number: usize, code: usize, args: &[u64]) -> Flow<Vec<InquiredValue>> {
-        let (block, printed, deferred, tasks) =
-            (self.cx.recorder.current_block(), self.cx.output.all.len(), self.deferred.len(), self.tasks.len());
-        let (observer, panics, addresses) =
-            (self.observer.take(), std::mem::take(&mut self.panics), std::mem::take(&mut self.cx.addresses));
-        let (trial_sorts, deferring_block) = (self.cx.recorder.trial_sorts, self.cx.output.deferring_block);
+        let block = self.cx.recorder.current_block();
+        let printed = self.cx.output.all.len();
+        let deferred = self.deferred.len();
+        let tasks = self.tasks.len();
+        let trial_sorts = self.cx.recorder.trial_sorts;
+        let deferring_block = self.cx.output.deferring_block;
+        let observer = self.observer.take();
+        let panics = std::mem::take(&mut self.panics);
+        let addresses = std::mem::take(&mut self.cx.addresses);
         self.cx.recorder.switch_to_block(self.shown.len());
         self.cx.heap.start_journal();
+        // The function returns each value in an interface, which takes two cells.
         let seen = self.invoke(code, args).and_then(|values| {
             values
                 .chunks(2)
@@ -113,12 +133,16 @@ impl Machine<'_> {
         self.cx.end_loops(0);
         self.deferred.truncate(deferred);
         self.tasks.truncate(tasks);
-        (self.cx.recorder.trial_sorts, self.cx.output.deferring_block) = (trial_sorts, deferring_block);
+        self.cx.recorder.trial_sorts = trial_sorts;
+        self.cx.output.deferring_block = deferring_block;
         self.cx.recorder.switch_to_block(block);
-        (self.observer, self.panics, self.cx.addresses) = (observer, panics, addresses);
+        self.observer = observer;
+        self.panics = panics;
+        self.cx.addresses = addresses;
         seen
     }
 
+    /// Formats a value as `fmt.Sprint` does, and runs any `String` or `Error` methods that this needs.
     fn sprint(&mut self, value: Interface) -> Flow<Vec<u8>> {
         let (mut job, mut results) = (Job::print(&self.cx, &[value], false, Destination::Kept), Value::new());
         while let Step::Call(callee, args) = job.resume(&mut self.cx, &results)? {
@@ -130,6 +154,7 @@ impl Machine<'_> {
         Ok(job.out)
     }
 
+    /// Describes one value of an inquiry. A long slice or array gets a text only if `in_full` is set.
     fn inspect(&mut self, value: Interface, in_full: bool) -> Flow<InquiredValue> {
         let held = self.cx.unboxed(value);
         let header = held.as_ref().and_then(|(ty, cells)| {

@@ -9,7 +9,7 @@ pub(crate) struct Output {
     pub(crate) all: Vec<u8>,
     /// What each block has printed. One more entry at the end takes what an inquiry prints, which is thrown away.
     pub(crate) by_block: Vec<Vec<u8>>,
-    /// While a call runs that an earlier block of the chain has deferred, this is the number of that block.
+    /// While a call that an earlier block of the chain has deferred is running, this is the number of that block.
     pub(crate) deferring_block: Option<usize>,
 }
 
@@ -30,8 +30,8 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// The block that output and panics now belong to. For a deferred call that is the block with the `defer`
-    /// statement, although the call's arrays count for the last block, whose pictures and values show them.
+    /// The block that output and panics now belong to. During a deferred call, that is the block with the `defer`
+    /// statement. The arrays that such a call makes still count for the running block.
     pub(crate) fn printing_block(&self) -> usize {
         let current = self.recorder.current_block();
         self.output.deferring_block.filter(|_| current < self.shown.len()).unwrap_or(current)

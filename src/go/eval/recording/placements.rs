@@ -1,4 +1,8 @@
-//! Joins the compiler's reasons with where the arrays of a run really went.
+//! Explains where the arrays of each expression went, for the views that give reasons.
+//!
+//! The compiler's passes say why an expression may use the stack, or why it escapes. Only a run can tell whether a
+//! stack buffer was large enough. This module logs where the arrays really went, and joins that with the compiler's
+//! reasons.
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
@@ -16,25 +20,27 @@ use crate::trace::{Maker, Placement, Reason, Residence, Why};
 
 #[derive(Default)]
 pub(crate) struct PlacementLog {
-    /// By block and expression.
+    /// Where each expression's arrays went, by the number of the running block and the expression.
     destinations: FxHashMap<(usize, ExprId), Destinations>,
-    /// The expressions that have made or grown each array on the stack, by the number of its object, with its birth.
+    /// For each array on the stack, by its object's number: the object's `birth`, and the expressions that have made or
+    /// grown a slice in that array.
     makers: FxHashMap<usize, (u64, IndexSet<ExprId>)>,
 }
 
 /// Where the arrays of one expression went.
 #[derive(Default, Clone)]
 pub(crate) struct Destinations {
-    /// In the order in which each first got one.
+    /// Each place that got one of the arrays, in the order of first use.
     residences: IndexSet<Residence>,
-    /// Why an array went to the heap although the compiler had set room aside on the stack.
+    /// The reasons why arrays went to the heap although the expression has a buffer on the stack.
     misses: IndexSet<Why>,
-    /// Whether the compiler has copied one from the stack to the heap.
+    /// Whether one of the arrays was later copied from the stack to the heap.
     has_moved: bool,
 }
 
 impl Context<'_> {
-    /// The expression `id` has made `array`. `miss` is why that is not in its stack buffer.
+    /// Logs that the expression `id` has made `array`. If the expression has a stack buffer, `miss` is the reason to
+    /// give should the array be on the heap all the same.
     pub(crate) fn log_placement(&mut self, id: ExprId, array: Pointer, residence: Residence, miss: Option<Why>) {
         let block = self.recorder.current_block();
         if array == ZERO_BASE || !self.shown.get(block).is_some_and(|shown| shown.reasons) {
@@ -45,7 +51,7 @@ impl Context<'_> {
         destinations.misses.extend(miss.filter(|_| residence == Residence::Heap));
         if residence == Residence::Stack {
             let (birth, makers) = self.placement_log.makers.entry(object_of(array)).or_default();
-            // The number of an object that has been freed is used again.
+            // A different birth means that the earlier array was collected, and its number has been used again.
             if std::mem::replace(birth, self.heap.object(array).birth) != *birth {
                 makers.clear();
             }
@@ -53,7 +59,7 @@ impl Context<'_> {
         }
     }
 
-    /// The compiler copies `array` from the stack to the heap.
+    /// Logs that `array` is being copied from the stack to the heap, for every expression that has used it.
     pub(crate) fn log_move_to_heap(&mut self, array: Pointer) {
         let (block, birth) = (self.recorder.current_block(), self.heap.object(array).birth);
         let makers = self.placement_log.makers.get(&object_of(array)).filter(|(known, _)| *known == birth);
@@ -64,41 +70,51 @@ impl Context<'_> {
         }
     }
 
+    /// Logs where the array of a growing `append` went.
     pub(crate) fn log_growth_placement(&mut self, append: &Append, growth: &Growth, array: Pointer) {
-        let room = append.elem.layout.per_stack_buffer();
+        let capacity = append.elem.layout.per_stack_buffer();
         let miss = append.offered.map(|offered| match offered.buffer {
             Buffer::Whole if growth.old.len > 0 => Why::NotEmpty,
-            _ if growth.new.len > room => Why::OutgrowsBuffer { capacity: room },
+            _ if growth.new.len > capacity => Why::OutgrowsBuffer { capacity },
             _ => Why::BufferUsed,
         });
         self.log_placement(append.id, array, Residence::after(growth), miss);
     }
 
-    /// Those that made an array while the block with this number ran, and the others that are written `within` it.
+    /// The placements of the expressions that made an array while `block` ran, and of the expressions written `within`
+    /// the block that made none.
+    ///
+    /// Inlining and generics copy an expression, so `all` may have several neighbouring explanations for one place in
+    /// the source. Copies with the same outcome share a placement. If the outcomes differ, each placement names the
+    /// calls that it applies to.
     pub(crate) fn placements(&self, block: usize, within: Span, source: &str, all: &[Explanation]) -> Vec<Placement> {
         let span = |one: &Explanation| one.site;
         let mut placements = Vec::new();
         for copies in all.chunk_by(|a, b| span(a) == span(b)) {
-            let (site, mut fates) = (span(&copies[0]), IndexMap::<_, (Vec<_>, Vec<_>)>::new());
+            let site = span(&copies[0]);
+            // For each distinct outcome: the calls whose copies had it, and the names of their element types.
+            let mut outcomes = IndexMap::<_, (Vec<_>, Vec<_>)>::new();
             for copy in copies {
                 if let Some(destinations) = self.placement_log.destinations.get(&(block, copy.id)) {
                     let (moves, mut reasons) = (destinations.has_moved, destinations.deciding(&copy.reasons));
-                    // The reasons of an append say already that its slice is handed on.
-                    reasons.extend((moves && copy.maker != Maker::Append).then_some((Why::MovedToHeap, None)));
-                    let reasons = told(&reasons, site, source);
+                    // An append's own reasons already say that its slice leaves the function.
+                    if moves && copy.maker != Maker::Append {
+                        reasons.push((Why::MovedToHeap, None));
+                    }
+                    let reasons = quoted_reasons(&reasons, site, source);
                     let residences = Vec::from_iter(destinations.residences.iter().copied());
-                    let (calls, elements) = fates.entry((residences, moves, reasons)).or_default();
+                    let (calls, elements) = outcomes.entry((residences, moves, reasons)).or_default();
                     calls.extend(copy.call);
                     if let Shape::Slice(element) = *self.types.shape(self.program.tree[copy.id].ty) {
                         elements.push(self.types.name(element));
                     }
                 }
             }
-            if fates.is_empty() && within.range().contains(&site.start) {
-                fates.insert(Default::default(), Default::default());
+            if outcomes.is_empty() && within.range().contains(&site.start) {
+                outcomes.insert(Default::default(), Default::default());
             }
-            let differ = fates.len() > 1;
-            placements.extend(fates.into_iter().map(|((residences, moves, reasons), (mut calls, mut elements))| {
+            let differ = outcomes.len() > 1;
+            placements.extend(outcomes.into_iter().map(|((residences, moves, reasons), (mut calls, mut elements))| {
                 calls.dedup();
                 elements.dedup();
                 let calls = calls.into_iter().filter(|_| differ).map(|call| quote::start(source, call)).collect();
@@ -118,25 +134,27 @@ impl Context<'_> {
 }
 
 impl Destinations {
-    /// The reasons for where the arrays really went. If none was on the stack, then the `compilers` reasons for the
-    /// room that it set aside there explain nothing.
-    fn deciding(&self, compilers: &[(Why, Option<Span>)]) -> Vec<(Why, Option<Span>)> {
+    /// The reasons for where the arrays really went: the compiler's, and then the misses. If every array missed the
+    /// stack buffer, the compiler's reasons for having a buffer explain nothing, and are left out.
+    fn deciding(&self, from_compiler: &[(Why, Option<Span>)]) -> Vec<(Why, Option<Span>)> {
         let is_unused = !self.misses.is_empty() && !self.residences.contains(&Residence::Stack);
         let misses = self.misses.iter().map(|miss| (miss.clone(), None));
-        compilers.iter().filter(|_| !is_unused).cloned().chain(misses).collect()
+        from_compiler.iter().filter(|_| !is_unused).cloned().chain(misses).collect()
     }
 }
 
-/// An assignment is left out where its line is told anyway.
-fn told(reasons: &[(Why, Option<Span>)], site: Span, source: &str) -> Vec<Reason> {
+/// Adds to each reason the line of source that it is about. Repeated reasons are dropped, and so is an assignment whose
+/// line has been quoted already.
+fn quoted_reasons(reasons: &[(Why, Option<Span>)], site: Span, source: &str) -> Vec<Reason> {
     let line = |span: Option<Span>| span.map(|span| quote::line(source, span));
-    let (mut told, mut seen) = (Vec::new(), vec![line(Some(site))]);
+    let mut kept = Vec::new();
+    let mut quoted_lines = vec![line(Some(site))];
     for (why, span) in reasons {
         let reason = Reason { why: why.clone(), at: line(*span) };
-        if !(matches!(why, Why::Assigned(_)) && seen.contains(&reason.at) || told.contains(&reason)) {
-            seen.push(reason.at.clone());
-            told.push(reason);
+        if !(matches!(why, Why::Assigned(_)) && quoted_lines.contains(&reason.at) || kept.contains(&reason)) {
+            quoted_lines.push(reason.at.clone());
+            kept.push(reason);
         }
     }
-    told
+    kept
 }

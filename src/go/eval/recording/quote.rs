@@ -1,11 +1,12 @@
-//! Pieces of the source, as a view quotes them.
+//! Cuts short pieces out of the source, for views to quote.
 
 use crate::diagnostic::Span;
 use crate::trace::Quote;
 
+/// A quotation is cut off after this many characters.
 const MOST_CHARACTERS: usize = 160;
 
-/// The first line of what is at `span`.
+/// Quotes the first line of the code at `span`, with `…` if there is more.
 pub(crate) fn start(source: &str, span: Span) -> Quote {
     let whole = &source[span.range()];
     let end = whole.char_indices().enumerate().find(|(count, (_, c))| *c == '\n' || *count == MOST_CHARACTERS);
@@ -17,10 +18,11 @@ pub(crate) fn start(source: &str, span: Span) -> Quote {
     Quote { span, text, line: None }
 }
 
-/// The line that `span` starts on, without a comment at its end.
+/// Quotes the whole line that `span` starts on, without its indentation or a comment at its end.
 pub(crate) fn line(source: &str, span: Span) -> Quote {
     let first = source[..span.start].rfind('\n').map_or(0, |end| end + 1);
     let whole = source[first..].lines().next().unwrap_or_default();
+    // A `//` inside the span, or with a quotation mark after it, may be in a string and so is not taken for a comment.
     let code =
         whole.rsplit_once("//").filter(|(code, rest)| first + code.len() >= span.end && !rest.contains(['"', '`']));
     let code = code.map_or(whole, |(code, _)| code).trim_end();

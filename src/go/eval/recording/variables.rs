@@ -1,44 +1,51 @@
-//! Finds the variables that a block has set or changed, for the `values` view.
+//! Finds the variables that a block has set or changed, for the `values` view. It takes a snapshot of each variable at
+//! the end of a block, and compares that with the snapshot from the end of the block before.
 
 use indexmap::IndexMap;
 
 use crate::go::code::{Home, Mark, Watched, static_pointer};
 use crate::go::eval::heap::Pointer;
 use crate::go::eval::recording::describe::Describer;
-use crate::go::eval::values::slices::{self, Slice};
+use crate::go::eval::values::growth;
+use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{Flow, Machine, prices};
 use crate::go::syntax::ast::Name;
 use crate::go::types::{Shape, Type};
 use crate::trace::Value;
 
-/// The elements of a list that the `values` view shows.
+/// The longest slice, array or map that the `values` view shows in full.
 const MOST_ITEMS: u64 = 20;
-/// Of a list with more cells than this, the view can tell that it has changed, but not where.
+/// For a slice or array with more cells than this, the view can tell that it has changed, but not which elements.
 const MOST_COMPARED_CELLS: u64 = 1 << 16;
-/// How many changed elements are named among those that a list's text leaves out.
+/// When the text of a long slice or array leaves out elements that have changed, this many of them are listed beside
+/// it.
 const MOST_NAMED_ELEMENTS: usize = 3;
 
 /// The variables of the package and of `main`.
 #[derive(Default)]
 pub(crate) struct Variables<'a> {
-    /// Each with what it held at the end of the block before, if that was looked at.
+    /// Each variable, with its snapshot from the end of the previous block if one was taken.
     by_name: IndexMap<Name, (&'a Watched, Option<Snapshot>)>,
     /// Where the frame of `main` starts on the machine's stack.
     base: usize,
 }
 
+/// Enough about a variable's value to tell later whether it has changed.
 #[derive(PartialEq)]
 struct Snapshot {
     value: Value,
-    /// Where a slice or a function points, with the birth of that object. A clone differs from its original only here.
+    /// For a slice or a function: the address that it points to, and the `birth` of the object there. After `s =
+    /// slices.Clone(s)`, this may be the only thing that differs.
     target: Option<(Pointer, u64)>,
-    /// If the value's text leaves something out: a hash of all that the variable holds and leads to.
+    /// A hash of the variable and all that it leads to. It is taken only if the value's text leaves something out.
     hash: Option<u64>,
-    /// In that case also the cells of a slice or an array, unless there are too many.
+    /// The elements of a slice or an array. They are kept only along with a hash, and only up to
+    /// [`MOST_COMPARED_CELLS`].
     cells: Option<Vec<u64>>,
 }
 
 impl<'a> Machine<'a> {
+    /// The address of a variable of the frame at `base`, or `None` if the variable lives in the frame's own slots.
     pub(crate) fn address_of(&self, variable: &Watched, base: usize) -> Option<Pointer> {
         match variable.home {
             Home::Frame(_) => None,
@@ -47,7 +54,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Adds those that `block` declares. `mark` is at its end.
+    /// Starts to follow the variables that `block` declares. `mark` is the mark at the block's end, in the frame at
+    /// `base`.
     pub(crate) fn add_variables(&mut self, block: usize, mark: &'a Mark, base: usize) {
         let own = |global: &&Watched| global.span.is_some_and(|span| self.spans[block].range().contains(&span.start));
         for variable in self.cx.executable.globals.iter().filter(own).chain(&mark.variables) {
@@ -56,7 +64,8 @@ impl<'a> Machine<'a> {
         self.variables.base = base;
     }
 
-    /// Gives `block` its values, if it shows them, and keeps them for the next block to compare with.
+    /// Records the variables that `block` has set or changed, if it shows them. Snapshots are kept if the next block
+    /// needs them to compare with.
     pub(crate) fn take_values(&mut self, block: usize) -> Flow {
         let is_shown =
             self.shown[block].values || self.shown[block].values_if_silent && self.cx.output.by_block[block].is_empty();
@@ -78,14 +87,16 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    /// Takes a variable's snapshot. The costly parts are left out unless the snapshot `is_compared` with another.
     fn snapshot(&self, variable: &Watched, is_compared: bool) -> Flow<Snapshot> {
         let base = self.variables.base;
         let value = self.value_of(variable, base);
+        // Formatting is paid for afterwards, by guessing that each item of the text takes two characters.
         self.cx.spend(prices::FORMATTED * (2 + value.text.len() as u64 / 2))?;
         let points = matches!(self.cx.types.shape(variable.ty), Shape::Slice(_) | Shape::Func(_));
         let target = points.then(|| self.first_cells(variable, base)[0]);
         let target = target.map(|pointer| (pointer, self.cx.heap.object(pointer).birth));
-        if !is_compared || !value.text.contains('…') && self.is_told_in_full(variable.ty) {
+        if !is_compared || !value.text.contains('…') && self.is_shown_in_full(variable.ty) {
             return Ok(Snapshot { value, target, hash: None, cells: None });
         }
         let own = match variable.home {
@@ -101,8 +112,9 @@ impl<'a> Machine<'a> {
         Ok(Snapshot { value, target, hash: Some(hash), cells })
     }
 
-    /// Whether a value's text and header say all that there is to say. That of a nested slice lacks its capacity.
-    fn is_told_in_full(&self, ty: Type) -> bool {
+    /// Whether the text and header of a value of this type show every change to it. They don't for a `[][]int`, for
+    /// example, because the text lacks the capacities of the inner slices.
+    fn is_shown_in_full(&self, ty: Type) -> bool {
         let types = self.cx.types;
         let is_plain = |ty: Type| !types.layout(ty).pointers || types.shape(ty).is_string();
         match *types.shape(ty) {
@@ -112,7 +124,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// For a slice or an array in memory: its element type, its first element and its length.
+    /// The element type, first address and length of a slice, or of an array that has an address.
     fn elements_of(&self, variable: &Watched) -> Option<(Type, Pointer, u64)> {
         let base = self.variables.base;
         match *self.cx.types.shape(variable.ty) {
@@ -125,7 +137,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The first few elements that have changed in a list of the same length, among those that its text leaves out.
+    /// The index and new text of the first few elements that have changed and that the shortened text of the list
+    /// leaves out. There are none if the length has changed.
     fn changed_elements(&self, variable: &Watched, old: &Snapshot, new: &Snapshot) -> Vec<(u64, String)> {
         let (Some(old), Some(new), Some((element, start, len))) = (&old.cells, &new.cells, self.elements_of(variable))
         else {
@@ -139,10 +152,10 @@ impl<'a> Machine<'a> {
     }
 
     fn describer(&self) -> Describer<'_, 'a> {
-        Describer { cx: &self.cx, most_items: MOST_ITEMS, quotes_words: false }
+        Describer { cx: &self.cx, most_items: MOST_ITEMS, is_for_picture: false }
     }
 
-    /// As many of its cells as a slice header has, or all if it has fewer.
+    /// The variable's first three cells, which are enough for a slice header, or all its cells if it has fewer.
     fn first_cells(&self, variable: &Watched, base: usize) -> crate::go::eval::Value {
         let count = self.cx.types.cells(variable.ty).min(3);
         match variable.home {
@@ -152,13 +165,15 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The capacity that the slice would have if its function read it, where that is another.
+    /// The capacity that a slice variable would have if its function called `cap` on it, if that differs from the real
+    /// one.
     pub(crate) fn cap_if_read(&self, variable: &Watched, base: usize) -> Option<u64> {
         let kept = self.stack[base + variable.cap_if_read? as usize];
         let real = Slice::of(&self.first_cells(variable, base)).header();
-        Some(slices::cap_if_read(real, kept)).filter(|cap| *cap != real.cap)
+        Some(growth::cap_if_read(real, kept)).filter(|cap| *cap != real.cap)
     }
 
+    /// Describes a variable of the frame at `base` for the views.
     pub(crate) fn value_of(&self, variable: &Watched, base: usize) -> Value {
         let (ty, start) = (variable.ty, self.first_cells(variable, base));
         let text = match variable.home {

@@ -1,4 +1,10 @@
-//! Made-up addresses, and arithmetic on them. Within one object they are offset exactly as real ones are.
+//! Addresses that a program prints or computes with.
+//!
+//! Real addresses differ from run to run, so the model makes some up for printing. Within one object they are as far
+//! apart as real ones, so `&s[1]` prints as 8 more than `&s[0]` for a `[]int64`.
+//!
+//! A `uintptr` that was converted from a pointer still holds the evaluator's pointer, and not a made-up address. That
+//! lets the model allow the arithmetic whose result is the same in every real run, and refuse the rest.
 
 use std::ops::Range;
 
@@ -13,10 +19,13 @@ use crate::go::types::Int;
 use crate::runtime::Arch;
 use crate::trace::Residence;
 
-/// Frames of up to this many bytes fit the stack that real Go starts with.
+/// A program whose frames have never needed more bytes than this is taken to fit in Go's first stack. A larger stack
+/// may have been moved by Go's runtime, which changes the addresses of the variables on it.
 const SMALL_STACK: u64 = 4 << 10;
+/// Each object's made-up addresses start at a multiple of this, which is the size of a page of Go's heap.
+const ADDRESS_ALIGNMENT: u64 = 8 << 10;
 
-/// Each object's addresses, given out when the first of them is printed.
+/// For each object whose address has been printed, by its number: a pointer to it, and its made-up addresses.
 #[derive(Default)]
 pub(crate) struct Addresses(IndexMap<usize, (Pointer, Range<u64>)>);
 
@@ -25,48 +34,53 @@ impl Addresses {
         self.0.values().map(|(_, range)| range.clone()).collect()
     }
 
-    /// These objects stay alive, so that no other one takes over their number.
+    /// Pointers to all objects that have addresses. They are roots for the collector, because a new object that reused
+    /// the number of one of them would get its addresses too.
     pub(crate) fn pointers(&self) -> impl Iterator<Item = Pointer> {
         self.0.values().map(|(pointer, _)| *pointer)
     }
 }
 
 impl Context<'_> {
+    /// The made-up address of `pointer`, or 0 for nil. An object gets its addresses when this is first called for it.
     pub(crate) fn address(&mut self, pointer: Pointer) -> u64 {
         if pointer == 0 {
             return 0;
         }
         let object = self.heap.object(pointer);
         let layout = self.types.layout(object.element);
+        // The first address resembles those that Go's heap has typically had on the architecture.
         let first = match self.target.arch() {
             Arch::Amd64 => 0xc0_0001_0000,
             Arch::Arm64 => 0x40_0001_0000,
             Arch::I386 | Arch::Arm | Arch::Wasm => 0x141_0000,
         };
-        let start = self.addresses.0.last().map_or(first, |(_, (_, range))| range.end.next_multiple_of(0x2000));
+        let start =
+            self.addresses.0.last().map_or(first, |(_, (_, range))| range.end.next_multiple_of(ADDRESS_ALIGNMENT));
+        // The range has one more byte than the object, for a pointer just past the object's end.
         let range = start..start + layout.size * object.count + 1;
         let start = self.addresses.0.entry(object_of(pointer)).or_insert((pointer, range)).1.start;
 
         start + self.bytes_before(pointer)
     }
 
-    /// Whether a `uintptr` holds a pointer.
+    /// Whether the cell of a `uintptr` holds a converted pointer, as opposed to a plain number.
     pub(crate) fn is_address(&self, cell: u64) -> bool {
         self.program.uses.addresses && self.heap.is_pointer(cell)
     }
 
-    /// Where it points within its object, in Go's layout.
+    /// How many bytes into its object `pointer` points, in Go's layout.
     pub(crate) fn bytes_before(&self, pointer: Pointer) -> u64 {
-        self.word_at(self.heap.object(pointer).element, offset_of(pointer) as u64).0
+        self.cell_at(self.heap.object(pointer).element, offset_of(pointer) as u64).0
     }
 
-    /// `pointer + bytes`, which has to stay in its object or just behind it, at the start of a number or pointer.
+    /// Moves `pointer` by a number of bytes in Go's layout. The result must be at the start of a cell of the same
+    /// object, or just past the object's end. Anything else is refused.
     fn advanced(&self, pointer: Pointer, bytes: i64) -> Flow<Pointer> {
         let (object, start) = (self.heap.object(pointer), pointer - offset_of(pointer) as u64);
-        let (wanted, mut cells) = (
-            self.bytes_before(pointer).checked_add_signed(bytes),
-            0..object.count * self.types.cells(object.element) as u64,
-        );
+        let wanted = self.bytes_before(pointer).checked_add_signed(bytes);
+        // Byte offsets rise with cell offsets, so a binary search finds the cell at the wanted byte.
+        let mut cells = 0..object.count * self.types.cells(object.element) as u64;
         while !cells.is_empty() {
             let middle = cells.start.midpoint(cells.end);
             self.spend(prices::PART * self.types.weight(self.types.underlying(object.element)) as u64)?;
@@ -85,9 +99,19 @@ impl Context<'_> {
         })
     }
 
+    /// Applies `op` to two `uintptr`s, either of which may hold an address. Only operations whose result does not
+    /// depend on the real addresses are allowed:
+    ///
+    /// ```go
+    /// a, b := uintptr(unsafe.Pointer(&s[0])), uintptr(unsafe.Pointer(&s[1]))
+    /// _ = b - a // allowed: the size of an element
+    /// _ = a + 8 // allowed if a field or an element starts there
+    /// _ = a % 8 // refused
+    /// ```
     pub(crate) fn address_arithmetic(&self, op: BinaryOp, a: u64, b: u64) -> Flow<u64> {
         let bits = 8 * self.target.arch().word() as u8;
-        let (word, signed) = (Int { bits, signed: false }, |cell: u64| Int { bits, signed: true }.wrap(cell) as i64);
+        let word = Int { bits, signed: false };
+        let signed = |cell: u64| Int { bits, signed: true }.wrap(cell) as i64;
         let plain = |a, b| {
             if op.is_comparison() {
                 Ok(arithmetic::compare(op, false, a, b).into())
@@ -95,9 +119,11 @@ impl Context<'_> {
                 arithmetic::integer(op, word, a, b).ok_or_else(|| self.runtime_error("integer divide by zero"))
             }
         };
-        // A stack that has grown has moved.
+        // Go moves a stack when it grows, so two addresses that were taken in a large stack may be from before and
+        // after a move.
         let stays =
             |pointer| self.heap.object(pointer).residence != Residence::Stack || self.meter.stack_bytes <= SMALL_STACK;
+        // A pointer just past the end of one object might equal the address of the next object.
         let is_inside = |pointer| {
             self.heap.object(pointer).count * self.types.cells(self.heap.object(pointer).element) as u64
                 > offset_of(pointer) as u64
@@ -123,7 +149,8 @@ impl Context<'_> {
         }
     }
 
-    /// What has no size may be anywhere, and equal strings may share their bytes.
+    /// Refuses to compare two addresses if only real Go can tell whether they are equal. That is so if either belongs
+    /// to a value of size zero, or if both are in strings that the linker may have merged.
     pub(crate) fn check_comparable(&self, a: u64, b: u64) -> Flow {
         let may_be_shared = || {
             object_of(a) != object_of(b)
@@ -137,12 +164,13 @@ impl Context<'_> {
         }
     }
 
-    /// Whether an address has been given out that may be on the stack.
+    /// Whether the program has formatted the address of an object that real Go may have on the stack.
     pub(crate) fn has_stack_address(&self) -> bool {
         let mut objects = self.addresses.pointers().map(|pointer| self.heap.object(pointer));
         objects.any(|object| !object.is_text && matches!(object.residence, Residence::Stack | Residence::Unknown))
     }
 
+    /// The refusal for an operation whose result depends on the real value of an address.
     pub(crate) fn unknown_address(&self) -> Stop {
         self.undecidable(
             "the result depends on an address, which differs from run to run",

@@ -1,21 +1,23 @@
-//! Allocation within the memory limit.
+//! Allocates heap objects for Go values, and refuses the program if they would exceed the memory limit.
 
 use crate::go::code::Static;
-use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
-use crate::go::eval::heap::{Cells, Pointer, Role, ZERO_BASE};
+use crate::go::eval::heap::{Cells, OFFSET_BITS, Pointer, Role, ZERO_BASE};
+use crate::go::eval::{CELL_BYTES, Flow};
 use crate::go::types::Type;
 use crate::limits;
 use crate::trace::Residence;
 
-/// An array that would take more bytes than this starts sparse.
+/// An array that would take more of the evaluator's memory than this starts as a [`Cells::Sparse`].
 const LARGEST_DENSE: u64 = 256 << 10;
 
 impl Context<'_> {
+    /// Allocates the package variables, the string constants and the function values without captures. They must be the
+    /// first objects, in this order, because the instructions already have their addresses.
     pub(crate) fn create_statics(&mut self) -> Flow {
         for object in &self.executable.statics {
             match object {
-                // Even a variable of size zero has to take its number.
+                // Even a variable of size zero gets an object here, or the numbers of all later objects would be wrong.
                 Static::Variable(_, ty) => self
                     .allocate_object(Residence::Static, *ty, 1)
                     .inspect(|new| self.heap.set_role(*new, Role::Variable))?,
@@ -26,11 +28,12 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// A zeroed array that no view tells the place of.
+    /// Allocates a zeroed array without saying whether Go has it on the stack or on the heap.
     pub(crate) fn allocate(&mut self, element: Type, count: u64) -> Flow<Pointer> {
         self.allocate_in(Residence::Unknown, element, count)
     }
 
+    /// Allocates a zeroed array of `count` elements. All arrays of size zero share one address, as in Go.
     pub(crate) fn allocate_in(&mut self, residence: Residence, element: Type, count: u64) -> Flow<Pointer> {
         if count == 0 || self.types.cells(element) == 0 {
             Ok(ZERO_BASE)
@@ -42,13 +45,12 @@ impl Context<'_> {
     fn allocate_object(&mut self, residence: Residence, element: Type, count: u64) -> Flow<Pointer> {
         let layout = self.types.layout(element);
         let cells = layout.cells.saturating_mul(count);
-        let bytes = cells.saturating_mul(if layout.bytewise { 1 } else { 8 });
-        let most = limits::UNTOUCHED_BYTES / (8 / self.target.arch().word()).pow(2);
-        if bytes > LARGEST_DENSE
-            && (self.heap.untouched().saturating_add(bytes) > most
-                || cells >> 32 > 0
-                || usize::try_from(2 * cells).is_err())
-        {
+        let bytes = cells.saturating_mul(if layout.bytewise { 1 } else { CELL_BYTES });
+        let most = if self.target.arch().word() == 8 { limits::SPARSE_BYTES } else { limits::SPARSE_BYTES / 4 };
+        // Every offset must fit in a pointer. The sum of two offsets must also fit in a `usize`, which has only 32 bits
+        // in the browser.
+        let is_unaddressable = || cells >> OFFSET_BITS > 0 || usize::try_from(2 * cells).is_err();
+        if bytes > LARGEST_DENSE && (self.heap.sparse_bytes().saturating_add(bytes) > most || is_unaddressable()) {
             return Err(self.limit(format!("the program's arrays need more than {} MiB of memory", most >> 20)));
         }
         self.reserve(if bytes > LARGEST_DENSE { 0 } else { bytes })?;
@@ -60,6 +62,7 @@ impl Context<'_> {
         Ok(self.heap.add(cells, element, count, layout.pointers, residence))
     }
 
+    /// Allocates the bytes of a string.
     pub(crate) fn allocate_bytes(&mut self, bytes: Vec<u8>) -> Flow<Pointer> {
         let len = bytes.len() as u64;
         self.reserve(len)?;
@@ -72,7 +75,7 @@ impl Context<'_> {
         self.allocate_in(residence, ty, 1).inspect(|new| self.heap.set_role(*new, Role::Variable))
     }
 
-    /// A new variable that holds `value`.
+    /// Allocates a variable that holds a copy of `value`, and returns its address.
     pub(crate) fn allocate_value(&mut self, ty: Type, value: &[u64]) -> Flow<Pointer> {
         let pointer = self.allocate_variable(Residence::Unknown, ty)?;
         self.heap.store(pointer, value);

@@ -1,4 +1,5 @@
-//! Numbers. Integers are held extended to 64 bits, and every float as a `float64`.
+//! Arithmetic and conversions on numbers. An integer's cell holds it extended to 64 bits, and a float's cell holds the
+//! bits of a `float64`, even for a `float32`.
 
 use crate::go::code::Number;
 use crate::go::constant::holds;
@@ -9,6 +10,7 @@ use crate::go::types::Int;
 
 pub(crate) const INT64: Int = Int { bits: 64, signed: true };
 
+/// Applies an arithmetic, bitwise or shift operator to integers of the type `int`, wrapping around as Go does. Returns
 /// `None` for a division by zero.
 #[inline(always)]
 pub(crate) fn integer(op: BinaryOp, int: Int, a: u64, b: u64) -> Option<u64> {
@@ -26,6 +28,7 @@ pub(crate) fn integer(op: BinaryOp, int: Int, a: u64, b: u64) -> Option<u64> {
         Xor => a ^ b,
         AndNot => a & !b,
         Shr if int.signed => (a as i64 >> b.min(63)) as u64,
+        // Only shifts are left. In Go, a shift by the whole width or more shifts out every bit.
         _ if b > 63 => 0,
         Shl => a << b,
         _ => a >> b,
@@ -38,10 +41,12 @@ pub(crate) fn compare(op: BinaryOp, signed: bool, a: u64, b: u64) -> bool {
     holds(op, Some(if signed { (a as i64).cmp(&(b as i64)) } else { a.cmp(&b) }))
 }
 
+/// Rounds `value` to the precision of a float type with this many bits.
 fn rounded(value: f64, bits: u8) -> f64 {
     if bits == 32 { f64::from(value as f32) } else { value }
 }
 
+/// Applies an arithmetic or comparison operator to floats of a type with this many bits.
 #[inline(always)]
 pub(crate) fn float(op: BinaryOp, bits: u8, a: u64, b: u64) -> u64 {
     let (a, b) = (f64::from_bits(a), f64::from_bits(b));
@@ -56,6 +61,8 @@ pub(crate) fn float(op: BinaryOp, bits: u8, a: u64, b: u64) -> u64 {
 }
 
 impl Context<'_> {
+    /// Refuses the product `a * b` if it has to be rounded and the program adds floats anywhere. On arm64 the compiler
+    /// may turn `a*b + c` into one instruction that does not round the product, and the model can't tell where it does.
     pub(crate) fn check_unfused(&self, bits: u8, a: u64, b: u64) -> Flow {
         let [product, a, b] = [float(Mul, bits, a, b), a, b].map(f64::from_bits);
         if self.executable.adds_floats && a.mul_add(b, -product) != 0.0 {
@@ -66,6 +73,7 @@ impl Context<'_> {
         Ok(())
     }
 
+    /// Converts a number to another numeric type. A conversion whose result Go leaves to the processor is refused.
     pub(crate) fn convert_number(&self, from: Number, to: Number, value: u64) -> Flow<u64> {
         Ok(match (from, to) {
             (Number::Int(_), Number::Int(int)) => int.wrap(value),
@@ -75,7 +83,7 @@ impl Context<'_> {
                     return Ok((value as i64 as f64).to_bits());
                 }
                 let whole = if int.signed { i128::from(value as i64) } else { i128::from(value) };
-                // Some 32-bit ports go by way of float64, and so round twice.
+                // Some 32-bit architectures convert an integer to `float32` by way of `float64`, and so round it twice.
                 if bits == 32 && self.target.arch().word() == 4 && whole as f64 as f32 != whole as f32 {
                     return Err(
                         self.undecidable("this conversion rounds differently from port to port", "convert to float64")

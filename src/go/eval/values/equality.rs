@@ -1,4 +1,5 @@
-//! Comparing and hashing values of any type. Each is given by cells that start with its own.
+//! Compares, orders and hashes values of any type. Each operand is a slice that starts with the value's cells, and may
+//! go on past them.
 
 use std::cmp::Ordering;
 use std::hash::Hasher;
@@ -11,7 +12,8 @@ use crate::go::eval::{Flow, prices};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::{Shape, Type, Types};
 
-/// The parts of a struct or array that take part in comparisons, each with its offset.
+/// The elements of an array, or the fields of a struct other than `_`, which `==` ignores. Each comes with its offset
+/// in cells.
 fn compared_parts(types: &Types, ty: Type) -> impl Iterator<Item = (Type, usize)> {
     let (len, element) = match *types.shape(ty) {
         Shape::Array(len, element) if types.cells(element) > 0 => (len as usize, element),
@@ -26,7 +28,7 @@ fn compared_parts(types: &Types, ty: Type) -> impl Iterator<Item = (Type, usize)
 }
 
 impl Context<'_> {
-    /// The order of two numbers or strings. A NaN has none.
+    /// Compares two numbers or strings. Returns `None` if either is a NaN.
     pub(crate) fn order(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Option<Ordering>> {
         Ok(match self.types.shape(ty) {
             Shape::String => {
@@ -39,12 +41,13 @@ impl Context<'_> {
         })
     }
 
-    /// `cmp.Compare`: a NaN comes before every number.
+    /// Compares two numbers or strings as `cmp.Compare` does, for which a NaN is less than every other number.
     pub(crate) fn compare(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Ordering> {
         Ok(self.order(ty, a, b)?.unwrap_or_else(|| f64::from_bits(b[0]).is_nan().cmp(&f64::from_bits(a[0]).is_nan())))
     }
 
-    /// `min` for [`BinaryOp::Lt`], and `max` for [`BinaryOp::Gt`].
+    /// The built-in `min` if `op` is [`BinaryOp::Lt`], and `max` if it is [`BinaryOp::Gt`]. As in Go, a NaN operand
+    /// gives NaN, and −0 counts as less than +0.
     pub(crate) fn min_or_max<'v>(&self, op: BinaryOp, ty: Type, a: &'v [u64], b: &'v [u64]) -> Flow<&'v [u64]> {
         let order = match (self.types.shape(ty), [a, b].map(|value| f64::from_bits(value[0]))) {
             (Shape::Float(_), [x, y]) if x.is_nan() || y.is_nan() => return Ok(if x.is_nan() { a } else { b }),
@@ -54,6 +57,7 @@ impl Context<'_> {
         Ok(if holds(op, order) { b } else { a })
     }
 
+    /// Go's `==`. It panics if two interfaces hold the same type and that type is not comparable.
     pub(crate) fn equal(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<bool> {
         self.equal_within(ty, a, b, 0)
     }
@@ -63,7 +67,7 @@ impl Context<'_> {
         let layout = self.types.layout(ty);
         match self.types.shape(ty) {
             _ if layout.bitwise => self
-                .spend(prices::moved(8 * layout.cells))
+                .spend(prices::moved_cells(layout.cells))
                 .map(|()| a[..layout.cells as usize] == b[..layout.cells as usize]),
             Shape::String => Ok(a[1] == b[1] && (a[0] == b[0] || self.text(a)? == self.text(b)?)),
             Shape::Struct(_) | Shape::Array(..) => {
@@ -91,7 +95,8 @@ impl Context<'_> {
         }
     }
 
-    /// Of a map's key.
+    /// Feeds a map key to `hasher`, so that equal keys hash alike. It panics as Go does if the key holds an interface
+    /// whose dynamic type is not comparable.
     pub(crate) fn hash(&self, ty: Type, key: &[u64], hasher: &mut FxHasher, depth: usize) -> Flow {
         self.visit_part(depth)?;
         match self.types.shape(ty) {
@@ -108,6 +113,7 @@ impl Context<'_> {
                 }
             }
             Shape::Float(_) if f64::from_bits(key[0]).is_nan() => return Err(self.unsupported("NaN as a map key")),
+            // Adding zero turns −0 into +0. The two are equal, so they must have the same hash.
             Shape::Float(_) => hasher.write_u64((f64::from_bits(key[0]) + 0.0).to_bits()),
             Shape::Pointer(to) if self.types.cells(*to) == 0 => {
                 return Err(self.unsupported("a pointer to a value of size zero as a map key"));
@@ -117,30 +123,42 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// A stable sort that stops at the first failure, which the standard library's can't.
+    /// A stable merge sort with a comparison that can fail, which Rust's own sorts don't allow. It stops at the first
+    /// failure.
     pub(crate) fn sort_by<T: Copy>(&self, items: &mut [T], order: &impl Fn(&T, &T) -> Flow<Ordering>) -> Flow {
         if items.len() < 2 {
             return Ok(());
         }
         let (left, right) = items.split_at_mut(items.len() / 2);
         self.sort_by(left, order).and_then(|()| self.sort_by(right, order))?;
-        let (left, mut next, mut to) = (left.to_vec(), items.len() / 2, 0);
+        // The left half is copied out, and merged with the right half, which stays in place.
+        let left = left.to_vec();
+        let mut next_right = items.len() / 2;
+        let mut to = 0;
         for own in left {
-            while next < items.len() && order(&items[next], &own)?.is_lt() {
-                (items[to], to, next) = (items[next], to + 1, next + 1);
+            while next_right < items.len() && order(&items[next_right], &own)?.is_lt() {
+                items[to] = items[next_right];
+                to += 1;
+                next_right += 1;
             }
-            (items[to], to) = (own, to + 1);
+            items[to] = own;
+            to += 1;
         }
         self.spend(prices::PART * items.len() as u64)
     }
 
-    /// The order in which `fmt` prints map keys.
+    /// Compares two map keys for the order in which `fmt` prints them, as `compare` in Go's `internal/fmtsort` does.
     pub(crate) fn key_order(&self, ty: Type, a: &[u64], b: &[u64]) -> Flow<Ordering> {
         self.spend(prices::PART)?;
         match self.types.shape(ty) {
             Shape::Struct(_) | Shape::Array(..) => {
-                let orders = compared_parts(self.types, ty).map(|(part, at)| self.key_order(part, &a[at..], &b[at..]));
-                { orders }.find(|order| !matches!(order, Ok(Ordering::Equal))).unwrap_or(Ok(Ordering::Equal))
+                for (part, at) in compared_parts(self.types, ty) {
+                    let order = self.key_order(part, &a[at..], &b[at..])?;
+                    if order.is_ne() {
+                        return Ok(order);
+                    }
+                }
+                Ok(Ordering::Equal)
             }
             shape if shape.is_ordered() || shape.is_bool() => self.compare(ty, a, b),
             _ => Err(self.undecidable("fmt orders these map keys by their addresses", "print the map key by key")),

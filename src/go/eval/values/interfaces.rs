@@ -1,4 +1,4 @@
-//! Interface values: boxing, assertions and methods.
+//! Interface values: putting a value in one, asserting its type, and finding its methods.
 
 use rustc_hash::FxHashMap;
 
@@ -8,28 +8,33 @@ use crate::go::eval::fmt::is_printable;
 use crate::go::eval::{Flow, Value, prices};
 use crate::go::types::{Shape, Type, UNKNOWN_NUMBER};
 
-/// See [`type_cell`]. A nil one is zeros.
+/// The cells of an interface value. The first is the [`type_cell`] of its dynamic type. The second is the value itself
+/// if that takes one cell, and otherwise a pointer to a copy of it. A nil interface is two zeros.
 pub(crate) type Interface = [u64; 2];
 
 /// The methods of a type that `fmt` looks for.
 #[derive(Clone, Copy)]
 pub(crate) struct TextMethods {
-    /// `Error` or else `String`, by its index among the methods' names.
+    /// The method that gives the value's text: `Error` if the type has it, and otherwise `String`. The number is the
+    /// index of that name in `Executable::method_names`.
     pub(crate) text: Option<usize>,
     pub(crate) is_error: bool,
     pub(crate) has_format: bool,
     pub(crate) has_go_string: bool,
 }
 
+/// The type that an interface holds, from the interface's first cell. It is `None` for a nil interface.
 pub(crate) fn dynamic_type(cell: u64) -> Option<Type> {
     cell.checked_sub(1).map(|ty| Type(ty as u32))
 }
 
 impl Context<'_> {
+    /// Puts a value of type `ty` in an interface.
     pub(crate) fn boxed(&mut self, ty: Type, value: &[u64]) -> Flow<Interface> {
         Ok([type_cell(ty), if let [only] = value { *only } else { self.allocate_value(ty, value)? }])
     }
 
+    /// The dynamic type of an interface and a copy of the value in it, or `None` if the interface is nil.
     pub(crate) fn unboxed(&self, [ty, value]: Interface) -> Option<(Type, Value)> {
         dynamic_type(ty).map(|ty| match self.types.cells(ty) {
             1 => (ty, Value::from_slice(&[value])),
@@ -37,6 +42,7 @@ impl Context<'_> {
         })
     }
 
+    /// Makes the `error` that `recover` returns for a panic of the runtime, such as an index out of range.
     pub(crate) fn new_error(&mut self, text: Vec<u8>) -> Flow<Interface> {
         let ty = self.program.runtime_error.ok_or_else(|| self.unsupported("this error value"))?;
         let text = self.new_string(text)?;
@@ -58,7 +64,8 @@ impl Context<'_> {
             .or_insert_with(|| self.types.implements(held, interface)))
     }
 
-    /// The library's readers and files have more methods than the model.
+    /// Refuses to say that a library type such as `*os.File` lacks a method of `interface`. The model declares only
+    /// some methods of those types, so the real type may well have it.
     fn check_methods_known(&self, held: Type, interface: Type) -> Flow {
         let is_partial =
             matches!(&*self.types.name(held), "*bytes.Reader" | "*strings.Reader" | "*os.File" | "reflect.rtype");
@@ -76,9 +83,11 @@ impl Context<'_> {
         }
     }
 
-    /// The name that the runtime has for a type. Those of its own errors are not modelled.
+    /// A type's name as `%T` and panics print it. It is refused where the model can't be sure of Go's spelling, as for
+    /// the types of the runtime's errors and for types declared in generic functions.
     pub(crate) fn type_name(&self, ty: Type) -> Flow<String> {
         let name = self.types.runtime_name(ty);
+        // The name is searched once for each renamed type below, so the price grows with their number.
         self.spend(
             (prices::FORMATTED * self.types.weight(ty) as u64 + name.len() as u64)
                 * (1 + self.program.renamed_types.len() as u64),
@@ -86,7 +95,8 @@ impl Context<'_> {
         let local_to_generic_code =
             self.types.named(ty).is_some_and(|named| named.instance_of.is_none() && !named.arguments.is_empty());
         let is_renamed = |renamed: &Type| name.contains(&self.types.runtime_name(*renamed));
-        // How a field's tag spells an unprintable character differs between releases.
+        // A name with a quotation mark has a struct tag in it. Releases differ in how they escape an unprintable
+        // character in a tag.
         let mut unusual = name.chars().filter(|rune| *rune > '~' && name.contains('"'));
         if name.contains("runtime.failure")
             || name.contains(UNKNOWN_NUMBER)
@@ -100,7 +110,9 @@ impl Context<'_> {
         Ok(name)
     }
 
-    /// Panics unless an interface of type `from`, with this first cell, holds what implements `ty`.
+    /// The type assertion `x.(ty)`, where `x` has the interface type `from` and the first cell `cell`. The fast path
+    /// has already dealt with `x` holding exactly `ty`. So this panics unless `ty` is an interface that the dynamic
+    /// type implements. The messages follow `TypeAssertionError` in Go's `runtime/error.go`.
     pub(crate) fn assert_type(&mut self, from: Type, cell: u64, ty: Type) -> Flow {
         if self.types.shape(ty).is_interface() && self.implements(cell, ty)? {
             return Ok(());
@@ -127,6 +139,7 @@ impl Context<'_> {
         self.spend(prices::PART)?;
         let Some((ty, receiver)) = self.unboxed(interface) else { return Err(self.nil_dereference()) };
         let method = self.executable.methods[&(ty, name)];
+        // A method with a value receiver was called through a nil pointer. See `panicwrap` in Go's `runtime/error.go`.
         if method.follows_pointer && receiver[0] == 0 {
             let (owner, name) = (self.type_name(self.types.element(ty))?, &self.executable.method_names[name]);
             let Some(bare) = owner.strip_prefix("main.").filter(|bare| !bare.contains('[')) else {
@@ -137,11 +150,13 @@ impl Context<'_> {
         Ok((method.code, receiver))
     }
 
-    /// The index of a method's name. No type has one that lacks it, so any will do for a call on nil.
+    /// The index of a method's name in `Executable::method_names`. If the name is not there, no type has such a method.
+    /// The call can then only be on a nil interface, which panics before the index is used.
     pub(crate) fn method_named(&self, name: &str) -> usize {
         self.executable.method_names.get_index_of(name).unwrap_or(usize::MAX)
     }
 
+    /// Finds out which of the methods that `fmt` looks for a type has.
     pub(crate) fn text_methods(&mut self, ty: Type) -> Flow<TextMethods> {
         if let Some(known) = self.method_cache.text_methods.get(&ty) {
             return Ok(*known);
@@ -150,7 +165,10 @@ impl Context<'_> {
         let may_have_methods =
             types.named(ty).is_some() || matches!(types.shape(ty), Shape::Pointer(_) | Shape::Struct(_));
         let method = |name| may_have_methods.then(|| types.method(ty, name)).flatten().map(|found| found.1);
-        let gives_text = |method: Type| matches!(types.shape(method), Shape::Func(signature) if signature.params.is_empty() && signature.results == [Type::STRING]);
+        let gives_text = |method: Type| match types.shape(method) {
+            Shape::Func(signature) => signature.params.is_empty() && signature.results == [Type::STRING],
+            _ => false,
+        };
         let name = ["Error", "String"].into_iter().find(|name| method(*name).is_some_and(gives_text));
         let [has_format, has_go_string] = ["Format", "GoString"].map(|name| method(name).is_some());
         let found = TextMethods {
@@ -160,6 +178,7 @@ impl Context<'_> {
             has_go_string,
         };
         self.method_cache.text_methods.insert(ty, found);
+        // Up to four methods were looked up by name.
         self.spend(4 * prices::MEMBER).map(|()| found)
     }
 }

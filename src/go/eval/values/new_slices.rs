@@ -1,37 +1,49 @@
-//! Makes the arrays of `make`, literals and conversions, where the compiler's plan puts them.
+//! Makes the slices of `make`, composite literals, and conversions such as `[]byte(s)`.
+//!
+//! The compiler's passes have given each such expression a [`Backing`], which says where its array goes. The length
+//! decides the rest at run time. For example, a `[]byte(s)` that does not escape has a stack buffer and a capacity of
+//! 32 if `s` fits in it, and otherwise an array on the heap. Where the model can't tell what an old compiler does, the
+//! expression has several backings, and each that gives another capacity is tried in a run of its own.
 
 use smallvec::SmallVec;
 
 use crate::go::choices::Question;
 use crate::go::code::{ArraySource, ElementType};
 use crate::go::eval::values::slices::Slice;
-use crate::go::eval::{Flow, Machine, prices};
+use crate::go::eval::{CELL_BYTES, Flow, Machine, prices};
 use crate::go::middle_end::Backing;
 use crate::go::utf8::runes;
 use crate::runtime::Header;
 use crate::trace::{Maker, Residence, Why};
 
-/// The elements in the stack buffer of a conversion.
+/// How many elements fit in the stack buffer of a `[]byte(s)` or `[]rune(s)`. It is `tmpStringBufSize` in Go's
+/// `runtime/string.go`.
 const BUFFER_ELEMENTS: u64 = 32;
-/// How many of the calls under way tell one inlined copy of a conversion from another.
+/// How many of the newest frames identify one copy of an expression. The compiler may have inlined the expression's
+/// function into several callers, and decided differently for each.
 const CALLERS_TOLD_APART: usize = 8;
 
 impl Machine<'_> {
+    /// The built-in `make` for a slice. It panics if `len` or `cap` is out of range.
     pub(crate) fn make(&mut self, source: &ArraySource, len: i64, cap: i64) -> Flow<Slice> {
         let header =
             self.cx.target.make(source.elem.layout, len, cap).map_err(|failure| self.cx.allocation_failure(failure))?;
         self.new_slice(source, if source.is_written { Maker::Make } else { Maker::Library }, header)
     }
 
+    /// Converts a string to `[]byte` or `[]rune`.
     pub(crate) fn convert_to_slice(&mut self, source: &ArraySource, text: [u64; 2]) -> Flow<Slice> {
         let to_bytes = source.elem.layout.size == 1;
         if !to_bytes {
-            self.cx.reserve_scratch(16 * text[1]).and_then(|()| self.cx.spend(prices::decoded(text[1])))?;
+            // Each byte may become a rune's cell, in a vector that may have twice the capacity that it uses.
+            self.cx.reserve_scratch(2 * CELL_BYTES * text[1])?;
+            self.cx.spend(prices::decoded(text[1]))?;
         }
         let decoded: Vec<u64> =
             if to_bytes { Vec::new() } else { runes(&self.cx.text(&text)?).map(|(rune, _)| rune.into()).collect() };
         let len = if to_bytes { text[1] } else { decoded.len() as u64 };
         let slice = self.new_slice(source, Maker::Conversion, Header { len, cap: len })?;
+        // The compiler has found that the bytes need no copying, so the slice points at the string's own bytes.
         if to_bytes && len > 0 && self.cx.heap.object(slice.array).residence == Residence::Borrowed {
             self.cx.heap.mark_borrowed(text[0]);
             return Ok(Slice { array: text[0], ..slice });
@@ -44,9 +56,11 @@ impl Machine<'_> {
         self.cx.reserve(0).map(|()| slice)
     }
 
+    /// Allocates and records a zeroed slice with the `wanted` length, and at least the `wanted` capacity.
     pub(crate) fn new_slice(&mut self, source: &ArraySource, maker: Maker, wanted: Header) -> Flow<Slice> {
         let outcomes: SmallVec<[_; 4]> =
             source.backings.iter().map(|backing| self.outcome(*backing, source.elem, wanted.cap)).collect();
+        // A program can notice only the capacity, so backings that agree on it need no runs of their own.
         let picked = if outcomes.iter().all(|outcome| outcome.0 == outcomes[0].0) {
             0
         } else {
@@ -59,10 +73,12 @@ impl Machine<'_> {
         let site = match (source.site, maker) {
             (Some(site), _) => site,
             (None, Maker::Library) => self.cx.library_site(source.elem),
-            // The slice behind a variadic parameter is the compiler's own.
+            // The author did not write this slice, so no view lists it. The compiler makes one for the arguments of a
+            // variadic call, for example.
             (None, _) => return Ok(slice),
         };
         self.cx.record_array(site, maker, residence, source.elem, cap, 0);
+        // If the array has gone to the heap although it had a stack buffer, this is the reason.
         let miss = match source.backings[picked] {
             Backing::StackIfSmall => Some(Why::TooLargeForBuffer { capacity: source.elem.layout.per_stack_buffer() }),
             Backing::Buffer | Backing::BufferUnlessEmpty => Some(Why::TextTooLong),
@@ -73,7 +89,7 @@ impl Machine<'_> {
         Ok(slice)
     }
 
-    /// The capacity and the place of an array for `count` elements.
+    /// The capacity of an array for `count` elements with this backing, and where the array is.
     fn outcome(&self, backing: Backing, elem: ElementType, count: u64) -> (u64, Residence) {
         match backing {
             Backing::Stack => (count, Residence::Stack),
@@ -91,7 +107,8 @@ impl Machine<'_> {
         }
     }
 
-    /// The compiler decides once for each copy of the code, so a loop gets the same answer in every turn.
+    /// Chooses one of several possible backings for the running expression, and returns its index. The compiler decides
+    /// once for each copy of the code, so the choice is remembered, and holds for every iteration of a loop.
     fn pick_backing(&mut self, backings: usize) -> usize {
         let calls = self
             .frames

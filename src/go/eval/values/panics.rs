@@ -1,4 +1,4 @@
-//! The runtime's panics.
+//! Builds the panics of Go's runtime, with the messages of the target's release. `machine/unwinding.rs` runs them.
 
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Pointer, object_of};
@@ -7,40 +7,46 @@ use crate::go::eval::{Flow, Stop};
 use crate::go::types::Type;
 use crate::runtime::Feature;
 
+/// The value that a panic carries.
 #[derive(Clone)]
-pub(crate) enum Thrown {
-    /// What was passed to `panic`.
+pub(crate) enum PanicValue {
+    /// The argument of a call of the built-in `panic`.
     Value(Interface),
-    /// One of the runtime's own errors, which has only its text.
+    /// An error of Go's runtime, of which the model keeps only the message.
     Runtime(String),
 }
 
-impl Thrown {
+impl PanicValue {
+    /// The cells that the collector has to treat as roots while the panic is under way.
     pub(crate) fn pointers(&self) -> Interface {
         if let Self::Value(value) = self { *value } else { [0, 0] }
     }
 }
 
 impl Context<'_> {
+    /// A panic of the runtime whose message is exactly `text`.
     pub(crate) fn panic_text(&self, text: String) -> Stop {
-        Stop::Panic(Thrown::Runtime(text).into())
+        Stop::Panic(PanicValue::Runtime(text).into())
     }
 
+    /// A panic of the runtime whose message is `runtime error: ` and then `text`.
     pub(crate) fn runtime_error(&self, text: &str) -> Stop {
         self.panic_text(format!("runtime error: {text}"))
     }
 
+    /// The built-in `panic`, called with this interface value.
     pub(crate) fn panic_with(&self, value: [u64; 2]) -> Stop {
-        if value[0] == 0 { self.unsupported("panic(nil)") } else { Stop::Panic(Thrown::Value(value).into()) }
+        if value[0] == 0 { self.unsupported("panic(nil)") } else { Stop::Panic(PanicValue::Value(value).into()) }
     }
 
-    /// A library function's `panic("…")`.
+    /// The panic of a library function that calls `panic` with a string.
     pub(crate) fn panic_with_string(&mut self, text: &str) -> Stop {
         let value = self.new_string(text.into()).and_then(|text| self.boxed(Type::STRING, &text));
         value.map_or_else(|stop| stop, |value| self.panic_with(value))
     }
 
-    /// By the state of a range over a function, as `simplify/iterators.rs` numbers them.
+    /// The panic for an iterator that misuses its `yield` function, as in `panicrangestate` in Go's `runtime/panic.go`.
+    /// `state` is one of the states of a loop that `simplify/iterators.rs` defines.
     pub(crate) fn range_fault(&self, state: u64) -> Stop {
         let what = match state {
             0 => "continued iteration after function for loop body returned false",
@@ -65,6 +71,8 @@ impl Context<'_> {
         self.runtime_error(&format!("{what} out of range{detail}"))
     }
 
+    /// The panic for an index out of range. `unsigned` says whether the index has an unsigned type, and so can't be
+    /// negative.
     pub(crate) fn index_panic(&self, index: u64, unsigned: bool, len: u64) -> Stop {
         let negative = !unsigned && (index as i64) < 0;
         self.bounds_panic(
@@ -73,7 +81,9 @@ impl Context<'_> {
         )
     }
 
-    /// The bounds are checked from the last to the first.
+    /// The panic for `x[i:j:k]` with a bound out of range, or for `x[i:j]` if `has_max` is false, in which case `k` is
+    /// `cap`. For a string or an array, `of_slice` is false and `cap` is the length. Go checks the bounds from the last
+    /// to the first, and reports the first failure; see `boundsError` in its `runtime/error.go`.
     pub(crate) fn slice_panic(&self, [i, j, k]: [i128; 3], has_max: bool, cap: u64, of_slice: bool) -> Stop {
         let within = |bound: i128, end: i128| (0..=end).contains(&bound);
         let whole = format!("with {} {cap}", if of_slice { "capacity" } else { "length" });

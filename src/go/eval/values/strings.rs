@@ -1,29 +1,30 @@
-//! Strings, and conversions to them.
+//! Reads, makes and concatenates strings, and converts other values to strings.
 
 use std::borrow::Cow;
 
 use crate::go::eval::context::Context;
-use crate::go::eval::{Flow, prices};
+use crate::go::eval::{CELL_BYTES, Flow, prices};
 use crate::go::types::{Shape, Type};
-use crate::go::utf8::first_rune;
+use crate::go::utf8::{LONGEST_RUNE, first_rune};
 
-/// Output as a terminal shows it.
+/// Converts bytes to text for the page, with U+FFFD in place of anything that is not valid UTF-8.
 pub(crate) fn lossy(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
+/// The character with this code, or U+FFFD if there is none, as in Go's `string(rune(code))`.
 pub(crate) fn rune_from(code: u64) -> char {
     u32::try_from(code).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
 impl Context<'_> {
-    /// The bytes of a string, or of a slice of bytes.
+    /// The bytes of the string or `[]byte` whose cells start `cells`. This pays for reading all of them once.
     #[inline]
     pub(crate) fn text(&self, cells: &[u64]) -> Flow<Cow<'_, [u8]>> {
         self.spend(prices::ACCESS + prices::moved(cells[1])).and_then(|()| self.unpaid_text(cells))
     }
 
-    /// For a function that may stop early, and pays for what it has looked at.
+    /// Like [`Self::text`], but the caller pays for the bytes that it reads. This suits a search, which may stop early.
     #[inline]
     pub(crate) fn unpaid_text(&self, cells: &[u64]) -> Flow<Cow<'_, [u8]>> {
         match self.heap.bytes_in_place(cells[0], cells[1]) {
@@ -32,16 +33,18 @@ impl Context<'_> {
         }
     }
 
+    /// Makes a string whose bytes real Go might share with an equal string.
     pub(crate) fn new_string(&mut self, bytes: Vec<u8>) -> Flow<[u64; 2]> {
         let len = bytes.len() as u64;
         Ok([if len == 0 { 0 } else { self.allocate_bytes(bytes)? }, len])
     }
 
-    /// One whose bytes real Go surely makes anew.
+    /// Makes a string for which real Go certainly allocates new bytes, so that their address differs from any other.
     pub(crate) fn new_unshared_string(&mut self, bytes: Vec<u8>) -> Flow<[u64; 2]> {
         self.new_string(bytes).inspect(|[text, _]| self.heap.mark_text(*text, false))
     }
 
+    /// Computes `a + b`. If either string is empty, the result shares the bytes of the other, as in Go.
     pub(crate) fn concatenate(&mut self, a: [u64; 2], b: [u64; 2]) -> Flow<[u64; 2]> {
         if a[1] == 0 || b[1] == 0 {
             return Ok(if a[1] == 0 { b } else { a });
@@ -50,11 +53,13 @@ impl Context<'_> {
         self.new_unshared_string([self.text(&a)?, self.text(&b)?].concat())
     }
 
+    /// For a range over a string: the rune that starts at the byte `offset`, and the offset of the next rune.
     pub(crate) fn decode_at(&self, [text, len]: [u64; 2], offset: u64) -> [u64; 2] {
-        let next = first_rune(&self.heap.bytes(text + offset, (len - offset).min(4)));
+        let next = first_rune(&self.heap.bytes(text + offset, (len - offset).min(LONGEST_RUNE as u64)));
         next.map_or([0, len], |(rune, width)| [rune.into(), offset + width as u64])
     }
 
+    /// Computes `string(value)`, where `ty` is a slice of bytes, a slice of runes or an integer type.
     pub(crate) fn convert_to_string(&mut self, ty: Type, value: &[u64]) -> Flow<[u64; 2]> {
         let bytes = match self.types.shape(ty) {
             Shape::Slice(element) if self.types.layout(*element).size == 1 => {
@@ -62,12 +67,15 @@ impl Context<'_> {
                 self.text(value)?.into_owned()
             }
             Shape::Slice(_) => {
-                self.reserve_scratch(12 * value[1]).and_then(|()| self.spend(prices::decoded(value[1])))?;
+                // Each rune is copied as a cell, and then encoded.
+                self.reserve_scratch((CELL_BYTES + LONGEST_RUNE as u64) * value[1])?;
+                self.spend(prices::decoded(value[1]))?;
                 self.heap.read(value[0], value[1] as usize).into_iter().map(rune_from).collect::<String>().into_bytes()
             }
             _ => rune_from(value[0]).to_string().into_bytes(),
         };
-        // Strings of one byte come from a table.
+        // Go's runtime takes a string of one byte from a shared table; see `slicebytetostring` in its
+        // `runtime/string.go`.
         if bytes.len() > 1 { self.new_unshared_string(bytes) } else { self.new_string(bytes) }
     }
 }
