@@ -1,8 +1,17 @@
-//! The Go front end and evaluator.
+//! Runs Go code as a given release of Go would: a model of its compiler, and an evaluator.
 //!
-//! ```text
-//! syntax → check → tree → simplify → middle_end → lower → code → eval → Run
-//! ```
+//! [`Source`] is the entry point. It takes a program through these stages:
+//!
+//! | Stage | Gives |
+//! |---|---|
+//! | [`syntax`] | The syntax tree of the source |
+//! | [`check`] | A [`tree`] with names resolved and [`types`] known, which is still faithful to the source |
+//! | [`simplify`] | The same tree without dead code or shorthand |
+//! | [`middle_end`] | The compiler's decisions: what is inlined, what escapes, and where each array is |
+//! | [`lower`] | Instructions, which [`code`] defines |
+//! | [`eval`] | A [`Run`](crate::trace::Run), which records what the program did |
+//!
+//! [`library`] has the standard library. [`uncertainty`] tells what happens where the model does not know what Go does.
 
 mod certainty;
 mod check;
@@ -25,6 +34,7 @@ mod source;
 mod syntax;
 mod tree;
 mod types;
+mod uncertainty;
 mod utf8;
 
 pub(crate) use choices::{address_in_prose, unknown_place};
@@ -36,7 +46,8 @@ pub(crate) use source::{Inquiry, Source};
 pub(crate) use syntax::ast::{Anchor, Entry};
 pub(crate) use syntax::{Comment, parse_expression, parse_file, parse_type, unqualified_names};
 
-/// The library's exported functions and methods, in order, whether or not they are recorded yet.
+/// The sorted paths of the library's exported functions and methods, such as `strings.Repeat`. This includes those
+/// whose facts have not been recorded yet.
 pub(crate) fn library_paths() -> Vec<&'static str> {
     let exported = library::routines().filter(|routine| routine.is_exported()).map(|routine| routine.path);
     std::collections::BTreeSet::from_iter(exported).into_iter().collect()

@@ -4,7 +4,7 @@ use super::dialect::Dialect;
 use super::initialization::{Initializer, InitializerSorter, Variables, needs, variable};
 use crate::diagnostic::{Kind, Result};
 use crate::go::tree::Expr;
-use crate::runtime::{EscapeFeature, OldChecker, OldFrontEnd, OldOrder};
+use crate::runtime::{OldChecker, OldEscape, OldFrontEnd, OldOrder};
 
 /// Whether `var a, b = x, y` in a function is compiled as two assignments, one after the other.
 pub(super) fn splits_declarations(target: &Dialect) -> bool {
@@ -13,7 +13,7 @@ pub(super) fn splits_declarations(target: &Dialect) -> bool {
 
 /// Whether `(*T).Method(x)` is treated as the call of an unknown function value, which makes `x` escape.
 pub(super) fn calls_method_expressions_indirectly(target: &Dialect) -> bool {
-    !target.has(EscapeFeature::TracksMethodExpressions)
+    target.has(OldEscape::MissesMethodExpressions)
 }
 
 /// Whether `for _, v := range p` panics on a nil `*[0]T`, although the loop reads no element.

@@ -1,38 +1,52 @@
-//! The order in which the compiler looks at functions (`ir/scc.go`).
+//! Sorts the functions into groups, with callees before their callers. The inliner and escape analysis both go through
+//! the program in this order (`VisitFuncsBottomUp` in `ir/scc.go`).
 //!
-//! The order within a group matters, since a call of a function that has no cost yet counts as a real call.
+//! The groups are the strongly connected components of the call graph, found with Tarjan's algorithm. If `main` calls
+//! `even`, and `even` and `odd` call each other, the groups are `[even, odd]` and then `[main]`.
+//!
+//! The order within a group matters too. When a function is measured, a call of a function that has not been measured
+//! yet costs as much as a call that is not inlined.
 
 use crate::go::tree::{Callee, ExprKind, FuncId, Node, Tree};
 
-/// Functions that refer to each other, directly or not, with the closures in them. Each is before those it led to.
+/// One function, or several that refer to each other, together with the function literals that stay with them.
 pub(super) struct Group {
+    /// The functions, in the order in which the search first came to them.
     pub(super) members: Vec<FuncId>,
+    /// Whether the first member refers to itself, directly or through other members.
     pub(super) recursive: bool,
 }
 
 /// A function whose references are being followed.
 struct Visit {
     func: FuncId,
+    /// The functions that `func` refers to, and that the search has yet to follow.
     unvisited: std::vec::IntoIter<FuncId>,
-    /// The earliest function on the stack that it leads to.
+    /// The lowest position on the stack that can be reached from `func`, or [`DONE`] if none has been.
     earliest: usize,
 }
 
+/// In place of a position on the stack: the search has not come to the function yet.
 const UNSEEN: usize = usize::MAX;
+/// In place of a position on the stack: the function is already in a group. This is above any real position.
 const DONE: usize = usize::MAX - 1;
 
-/// Every group, after all those that it refers to.
+/// The groups of all functions that can be reached from `roots`. Each group comes after the groups that it refers to.
 ///
-/// `is_bound` tells the literals that stay with the function around them, and `is_gone` the nodes that don't count.
+/// A function literal for which `stays_with_parent` holds is in the group of the function around it. References at the
+/// nodes for which `is_dead` holds are ignored.
 pub(super) fn bottom_up(
     tree: &Tree,
     roots: &[FuncId],
-    is_bound: impl Fn(FuncId) -> bool,
-    is_gone: impl Fn(Node) -> bool,
+    stays_with_parent: impl Fn(FuncId) -> bool,
+    is_dead: impl Fn(Node) -> bool,
 ) -> Vec<Group> {
-    // Each function's place on the stack.
-    let mut places = vec![UNSEEN; tree.functions.len()];
-    let (mut stack, mut groups, mut visits) = (Vec::new(), Vec::new(), Vec::<Visit>::new());
+    // The position of each function on `stack`, which holds the visited functions that are in no group yet.
+    let mut positions = vec![UNSEEN; tree.functions.len()];
+    let mut stack = Vec::new();
+    let mut groups = Vec::new();
+    // The search keeps its own list of unfinished visits, because a long chain of calls could overflow Rust's stack.
+    let mut visits = Vec::<Visit>::new();
     let mut roots = roots.iter().copied();
     loop {
         let next = match visits.last_mut() {
@@ -40,37 +54,43 @@ pub(super) fn bottom_up(
             None => roots.next(),
         };
         let reached = match next {
-            Some(func) if places[func.0 as usize] == UNSEEN => {
-                places[func.0 as usize] = stack.len();
+            Some(func) if positions[func.0 as usize] == UNSEEN => {
+                positions[func.0 as usize] = stack.len();
                 stack.push(func);
-                visits.push(Visit { func, unvisited: references(tree, func, &is_gone).into_iter(), earliest: DONE });
+                visits.push(Visit { func, unvisited: references(tree, func, &is_dead).into_iter(), earliest: DONE });
                 continue;
             }
-            Some(func) => places[func.0 as usize],
+            Some(func) => positions[func.0 as usize],
             None => {
                 let Some(Visit { func, earliest, .. }) = visits.pop() else { return groups };
-                let place = places[func.0 as usize];
-                if earliest < place || is_bound(func) {
+                let position = positions[func.0 as usize];
+                // A function that leads back to an earlier function on the stack belongs to that function's group.
+                if earliest < position || stays_with_parent(func) {
                     earliest
                 } else {
-                    let members = stack.split_off(place);
-                    members.iter().for_each(|member| places[member.0 as usize] = DONE);
-                    groups.push(Group { members, recursive: earliest == place });
+                    let members = stack.split_off(position);
+                    for member in &members {
+                        positions[member.0 as usize] = DONE;
+                    }
+                    groups.push(Group { members, recursive: earliest == position });
                     DONE
                 }
             }
         };
-        visits.last_mut().into_iter().for_each(|visit| visit.earliest = visit.earliest.min(reached));
+        if let Some(visit) = visits.last_mut() {
+            visit.earliest = visit.earliest.min(reached);
+        }
     }
 }
 
-fn references(tree: &Tree, func: FuncId, is_gone: &impl Fn(Node) -> bool) -> Vec<FuncId> {
+/// The functions that the body of `func` calls or uses as values, without the library's opaque functions.
+fn references(tree: &Tree, func: FuncId, is_dead: &impl Fn(Node) -> bool) -> Vec<FuncId> {
     let mut found = Vec::new();
     tree.walk_body(func, &mut |node| match tree.kind_at(node) {
-        Some(ExprKind::Func(named) | ExprKind::Call { callee: Callee::Static(named), .. }) if !is_gone(node) => {
+        Some(ExprKind::Func(named) | ExprKind::Call { callee: Callee::Static(named), .. }) if !is_dead(node) => {
             found.push(named.func)
         }
-        Some(ExprKind::MethodValue { method: Some(func), .. } | ExprKind::Closure(func)) if !is_gone(node) => {
+        Some(ExprKind::MethodValue { method: Some(func), .. } | ExprKind::Closure(func)) if !is_dead(node) => {
             found.push(*func)
         }
         _ => {}

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::buffers::AppendBuffers;
 use super::escape::Escapes;
-use super::inline::{Cost, Inlining};
+use super::inline::{Cost, Inlining, PROHIBITIVE};
 use super::{Backings, Build};
 use crate::diagnostic::Result;
 use crate::go::Pass;
@@ -12,7 +12,7 @@ use crate::go::tree::dump::{self, Notes};
 use crate::go::tree::{ExprId, FuncId, Program, Tree, VarId};
 use crate::go::types::Types;
 
-/// Is called after each pass, with the tree as that pass leaves it.
+/// A callback that runs after each pass. It gets the pass, the tree as that pass leaves it, and the pass's decisions.
 pub(super) type AfterPass<'a> = &'a mut dyn FnMut(Pass, &Tree, Decisions<'_>);
 
 /// What a pass has decided, besides its changes to the tree.
@@ -25,8 +25,8 @@ pub(super) enum Decisions<'a> {
     Buffers(&'a AppendBuffers),
 }
 
-/// The text of the program after the `wanted` pass, which is one of the middle end's. If the program is analysed twice
-/// for an old compiler, this is the first analysis, which is the one that runs.
+/// The text of the program after the `wanted` pass, which must be a pass of the middle end. If the program is analysed
+/// twice for an old compiler, the text is from the pessimistic analysis, whose tree is the one that runs.
 pub(in crate::go) fn text_after(wanted: Pass, program: &mut Program, build: Build) -> Result<String> {
     let types = program.types.clone();
     let mut text = None;
@@ -42,6 +42,7 @@ pub(in crate::go) fn text_after(wanted: Pass, program: &mut Program, build: Buil
     }
 }
 
+/// Turns a pass's decisions into the comments of the printed program.
 fn notes(decisions: Decisions<'_>, tree: &Tree, types: &Types, build: Build) -> Notes {
     let mut notes = Notes::default();
     match decisions {
@@ -67,7 +68,7 @@ fn notes(decisions: Decisions<'_>, tree: &Tree, types: &Types, build: Build) -> 
 
 fn cost_note(cost: Cost) -> String {
     match cost {
-        Cost { least, .. } if least >= Cost::PROHIBITIVE.least => "cannot be inlined".to_owned(),
+        Cost { least, .. } if least >= PROHIBITIVE.least => "cannot be inlined".to_owned(),
         Cost { least, most } if least == most => format!("cost {least}"),
         Cost { least, most } => format!("cost {least} to {most}"),
     }
@@ -75,8 +76,8 @@ fn cost_note(cost: Cost) -> String {
 
 fn escape_notes(escapes: &Escapes, tree: &Tree, types: &Types, build: Build) -> Notes {
     let mut notes = Notes::default();
-    for (id, fate) in &escapes.allocations {
-        notes.exprs.insert(*id, if fate.escapes { "escapes" } else { "does not escape" }.to_owned());
+    for (id, state) in &escapes.allocations {
+        notes.exprs.insert(*id, if state.escapes { "escapes" } else { "does not escape" }.to_owned());
     }
     for (func, function) in (0..).map(FuncId).zip(&tree.functions).filter(|(_, function)| function.is_written()) {
         for (position, param) in function.params.iter().enumerate() {

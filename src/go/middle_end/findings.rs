@@ -1,23 +1,26 @@
-//! The model's decisions as text, in the terms of `go build -gcflags=-m=2`, so that the two can be compared.
+//! Predicts the remarks that `go build -gcflags=-m=2` prints about inlining and escape analysis, such as `inlining call
+//! to add` and `moved to heap: x`. Comparing them with a real compiler's remarks tests the model's decisions, including
+//! those that no output of the program shows.
 
 use std::fmt;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::inline::Cost;
+use super::inline::{Cost, PROHIBITIVE};
 use super::{Backing, Backings, PassInput};
 use crate::diagnostic::Span;
 use crate::go::library::Leak;
 use crate::go::tree::{Callee, Conversion, ExprId, ExprKind, FuncId, Node, Origin, Stmt, StmtId, Sugar, Tree, VarId};
 use crate::runtime::{BackingFeature, EscapeFeature, ToolchainFeature};
 
+/// A remark that the model expects from the compiler.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Finding {
-    /// For inlined code, that of the outermost call.
+    /// The code that the remark is about. For inlined code, this is the outermost inlined call.
     pub(crate) span: Span,
     pub(crate) remark: Remark,
-    /// Otherwise the compiler may or may not say it.
+    /// Whether the compiler must print the remark. Otherwise it may print it or leave it out.
     pub(crate) sure: bool,
 }
 
@@ -25,10 +28,12 @@ pub(crate) struct Finding {
 pub(crate) enum Remark {
     /// A function's name, and the least and the most that it costs.
     Cost(String, u32, u32),
+    /// A remark that is compared by its text.
     Text(String),
-    /// The first, and not the second. The compiler may say neither, or say it of another line.
+    /// A decision and its opposite. The compiler must not print the opposite. It need not print the decision either, or
+    /// may print it for another line.
     NotContradicted(String, String),
-    /// The compiler reports on code here that is not the author's.
+    /// The compiler may print any remarks here, because it has generated or inlined code that the model does not have.
     Unpredictable,
 }
 
@@ -43,15 +48,18 @@ impl fmt::Display for Remark {
     }
 }
 
-/// One list for each outlook. What only one has is not sure, and with two only some arrays' places are.
+/// Joins the findings of the one or two analyses of a program, in the order of the source. With two analyses, a remark
+/// on inlining is sure only if both have it, and of the remarks on escapes only the settled arrays are left.
 pub(super) fn merge(each: Vec<Lists>) -> Vec<Finding> {
     let mut merged: Vec<_> =
         each.iter().flat_map(|lists| &lists.inlining).cloned().collect::<IndexSet<_>>().into_iter().collect();
-    merged.iter_mut().for_each(|finding| finding.sure &= each.iter().all(|lists| lists.inlining.contains(finding)));
+    for finding in &mut merged {
+        finding.sure &= each.iter().all(|lists| lists.inlining.contains(finding));
+    }
     match &each[..] {
         [Lists { escapes: Some(escapes), .. }] => merged.extend(escapes.iter().cloned()),
         _ => {
-            merged.extend(each[0].places.iter().cloned());
+            merged.extend(each[0].settled_arrays.iter().cloned());
             merged.push(Finding { span: Span::default(), remark: Remark::Text(NO_ESCAPES.to_owned()), sure: false });
         }
     }
@@ -59,18 +67,25 @@ pub(super) fn merge(each: Vec<Lists>) -> Vec<Finding> {
     merged
 }
 
-/// Stands in for the other findings on escapes, where the model has only bounds for them.
+/// The text of a finding which says that the list of remarks on escapes is not complete, because the model can't
+/// predict them for this program and release.
 pub(crate) const NO_ESCAPES: &str = "what escapes is not listed";
 
+/// The findings of one analysis.
 pub(super) struct Lists {
+    /// The remarks on costs and inlined calls.
     inlining: IndexSet<Finding>,
+    /// The remarks on escapes and leaks, or `None` if the model can't predict them for this release.
     escapes: Option<IndexSet<Finding>>,
-    /// The escapes of the arrays that have one place within the bounds.
-    places: IndexSet<Finding>,
+    /// Whether each array escapes, for the arrays where that is certain despite any doubts. These stand in for
+    /// `escapes` where that list can't be used.
+    settled_arrays: IndexSet<Finding>,
 }
 
+/// The findings of one analysis. Without `backings`, no array counts as settled.
 pub(super) fn list(tree: &Tree, input: PassInput<'_>, backings: Option<&FxHashMap<ExprId, Backings>>) -> Lists {
-    let escapes = input.build.has(ToolchainFeature::UnifiedCompiler).then(IndexSet::new);
+    let is_predictable = input.build.has(ToolchainFeature::PredictableRemarks);
+    let escapes = is_predictable.then(IndexSet::new);
     let compiled = input.analysis.functions.iter().copied().collect();
     let mut lister = Lister {
         tree,
@@ -80,11 +95,12 @@ pub(super) fn list(tree: &Tree, input: PassInput<'_>, backings: Option<&FxHashMa
         listed: FxHashSet::default(),
         is_built: true,
         in_copy: false,
-        literal: None,
+        func_literal: None,
         in_initializer: false,
-        lists: Lists { inlining: IndexSet::new(), escapes, places: IndexSet::new() },
+        lists: Lists { inlining: IndexSet::new(), escapes, settled_arrays: IndexSet::new() },
     };
-    if !input.build.has(ToolchainFeature::UnifiedCompiler) && tree.functions.iter().any(|function| function.shaped) {
+    // Go 1.18 and 1.19 compile generic code in their own way, so any line of a program with such code may get remarks.
+    if !is_predictable && tree.functions.iter().any(|function| function.shaped) {
         let end = tree.exprs.iter().map(|expr| reported_at(expr.span).end).max().unwrap_or(0);
         lister.inlining(Span::new(0, end), Remark::Unpredictable, false);
     }
@@ -97,21 +113,22 @@ pub(super) fn list(tree: &Tree, input: PassInput<'_>, backings: Option<&FxHashMa
         lister.function(func, false);
     }
     lister.in_initializer = false;
-    for literal in &input.analysis.separate {
-        if !lister.listed.contains(literal) {
-            // A copy may be in a wrapper, on which the compiler is silent.
-            let is_copy = literal.0 as usize >= input.analysis.written;
+    for func_literal in &input.analysis.separate {
+        if !lister.listed.contains(func_literal) {
+            // A copy may be inside a wrapper function, on which the compiler prints no remarks.
+            let is_copy = func_literal.0 as usize >= input.analysis.written;
             lister.is_built = !is_copy;
-            lister.function(*literal, is_copy);
+            lister.function(*func_literal, is_copy);
         }
     }
-    if !input.build.has(ToolchainFeature::UnifiedCompiler) {
+    if input.build.has(ToolchainFeature::RemarksOnMethodValueWrappers) {
         lister.method_values();
     }
     lister.lists
 }
 
-/// The compiler builds no instance of generic code that only dead code, or code without instances, asks for.
+/// The functions that the compiler certainly builds. An instance of generic code is among them only if live code in
+/// another such function refers to it.
 fn surely_built(tree: &Tree) -> FxHashSet<FuncId> {
     let mut waiting = tree.roots();
     waiting.retain(|func| !tree[*func].shaped && !matches!(tree[*func].origin, Origin::Wrapper));
@@ -129,7 +146,9 @@ fn surely_built(tree: &Tree) -> FxHashSet<FuncId> {
                 }
                 _ => return,
             };
-            waiting.extend(built.insert(named).then_some(named));
+            if built.insert(named) {
+                waiting.push(named);
+            }
         });
     }
     built
@@ -140,35 +159,45 @@ fn reported_at(span: Option<Span>) -> Span {
     span.unwrap_or_default()
 }
 
+/// Walks over the program, and collects the findings.
 struct Lister<'a> {
     tree: &'a Tree,
     input: PassInput<'a>,
     backings: Option<&'a FxHashMap<ExprId, Backings>>,
+    /// The functions that have gone through escape analysis.
     compiled: FxHashSet<FuncId>,
+    /// The functions that the walk has come to so far.
     listed: FxHashSet<FuncId>,
+    /// Whether the compiler certainly builds the current function. If not, no finding in it is sure.
     is_built: bool,
-    /// Whether this is inside a literal that came with an inlined call.
+    /// Whether the walk is inside a function literal that was copied with an inlined call.
     in_copy: bool,
-    /// The innermost function literal around this point.
-    literal: Option<Span>,
-    /// What the linker lays out never reaches escape analysis.
+    /// The span of the innermost function literal that the walk is in.
+    func_literal: Option<Span>,
+    /// Whether the walk is in the value of a package variable. No remark on escapes is sure there, because static
+    /// initialization may take the value away before escape analysis sees it.
     in_initializer: bool,
     lists: Lists,
 }
 
 impl Lister<'_> {
+    /// Adds a finding on inlining.
     fn inlining(&mut self, span: impl Into<Option<Span>>, remark: Remark, sure: bool) {
         let span = reported_at(span.into());
         self.lists.inlining.insert(Finding { span, remark, sure: sure && self.is_built });
     }
 
+    /// Adds a finding on escape analysis, if the model predicts those for this release.
     fn escape(&mut self, span: Option<Span>, text: String, sure: bool) {
         let span = reported_at(span);
         let finding = Finding { span, remark: Remark::Text(text), sure: sure && self.is_built && !self.in_initializer };
-        self.lists.escapes.iter_mut().for_each(|escapes| _ = escapes.insert(finding.clone()));
+        if let Some(escapes) = &mut self.lists.escapes {
+            escapes.insert(finding);
+        }
     }
 
-    /// Older compilers report on the function that stands for `x.Method`, there or at the method, even in dead code.
+    /// Allows any remarks at each method value such as `x.Method`, and at that method's declaration. Compilers before
+    /// Go 1.20 print remarks on the method value's wrapper function in either place, even for dead code.
     fn method_values(&mut self) {
         for expr in &self.tree.exprs {
             let method = match &expr.kind {
@@ -177,11 +206,14 @@ impl Lister<'_> {
                 _ => continue,
             };
             let declared = method.map(|method| self.tree[method].span);
-            declared.into_iter().chain([expr.span]).for_each(|span| self.inlining(span, Remark::Unpredictable, false));
+            for span in declared.into_iter().chain([expr.span]) {
+                self.inlining(span, Remark::Unpredictable, false);
+            }
         }
     }
 
-    /// A literal that came with an inlined call keeps its own lines.
+    /// Lists the findings in `func`. `is_copy` says that it is a function literal that was copied with an inlined call.
+    /// The remarks in such a copy are on its own lines, and not on the line of that call.
     fn function(&mut self, func: FuncId, is_copy: bool) {
         let function = &self.tree[func];
         self.listed.insert(func);
@@ -189,13 +221,14 @@ impl Lister<'_> {
             return;
         }
 
-        // The compiler also reports on the wrappers of generic code, and on a literal before it drops it.
+        // The compiler may print remarks that the model can't predict on the wrappers of generic code, on a function
+        // literal that it drops later, and, before Go 1.24, on a function literal in the value of a package variable.
         if function.shaped && !function.is_func_literal()
             || !self.compiled.contains(&func)
             || matches!(function.origin, Origin::Curried)
             || self.in_initializer
                 && function.is_func_literal()
-                && !self.input.build.has(EscapeFeature::SeparateLiterals)
+                && !self.input.build.has(EscapeFeature::SeparateFuncLiterals)
         {
             self.inlining(function.span, Remark::Unpredictable, false);
         }
@@ -203,28 +236,35 @@ impl Lister<'_> {
             && &*function.name != "_";
         let cost = self.input.analysis.inlining.costs.get(&func).copied();
         if let Some(Cost { least, most }) = cost.filter(|_| is_written && !is_copy) {
-            // Go 1.11 tells a cost even for a literal that it never inlines, so that one counts among those on its line.
-            let least = if least == Cost::PROHIBITIVE.least { 0 } else { least };
-            let is_told = self.input.build.has(ToolchainFeature::UnifiedCompiler) && most < Cost::PROHIBITIVE.most;
+            // Go 1.11 prints a cost even for a function literal that it never inlines, so any cost is allowed for that.
+            let least = if least == PROHIBITIVE.least { 0 } else { least };
+            let is_sure = self.input.build.has(ToolchainFeature::PredictableRemarks) && most < PROHIBITIVE.most;
             self.inlining(
                 Span::new(reported_at(function.span).start, reported_at(function.span).start),
                 Remark::Cost(if function.is_func_literal() { "func" } else { &function.name }.to_owned(), least, most),
-                is_told,
+                is_sure,
             );
         }
         if self.compiled.contains(&func) {
-            function.params.iter().chain(&function.results).for_each(|var| self.variable(*var, None));
-            (0..function.params.len())
-                .filter(|_| is_written && (!function.shaped || function.is_func_literal()))
-                .for_each(|param| self.leaks(func, param));
+            for var in function.params.iter().chain(&function.results) {
+                self.variable(*var, None);
+            }
+            if is_written && (!function.shaped || function.is_func_literal()) {
+                for param in 0..function.params.len() {
+                    self.leaks(func, param);
+                }
+            }
         }
         let call = matches!(function.origin, Origin::Curried).then_some(reported_at(function.span));
-        let outer = (self.in_copy, self.literal);
-        (self.in_copy, self.literal) = (is_copy, function.is_func_literal().then_some(reported_at(function.span)));
-        function.body.iter().for_each(|stmt| self.node((*stmt).into(), call));
-        (self.in_copy, self.literal) = outer;
+        let outer = (self.in_copy, self.func_literal);
+        (self.in_copy, self.func_literal) = (is_copy, function.is_func_literal().then_some(reported_at(function.span)));
+        for stmt in &function.body {
+            self.node((*stmt).into(), call);
+        }
+        (self.in_copy, self.func_literal) = outer;
     }
 
+    /// Lists the `leaking param` remarks for one parameter. A parameter that is moved to the heap gets none.
     fn leaks(&mut self, func: FuncId, param: usize) {
         let (tree, PassInput { types, build, analysis }) = (self.tree, self.input);
         let var = tree[func].params[param];
@@ -238,11 +278,13 @@ impl Lister<'_> {
                 Leak::Result(_) => format!("leaking param: {name} to result level={derefs}"),
                 Leak::Mutator | Leak::Callee | Leak::Held => continue,
             };
-            // The compiler is silent on generic code, and on a literal that inlining has copied into such code.
+            // The compiler may print no leaks for generic code, or for a function literal that inlining has copied.
             self.escape(tree[var].span, text, !tree[func].shaped && (func.0 as usize) < analysis.written);
         }
     }
 
+    /// Lists the remark `moved to heap` for `var`, if it has a name and escapes. The remark is at `call`, if that is
+    /// given, and otherwise at the declaration.
     fn variable(&mut self, var: VarId, call: Option<Span>) {
         if let Some(name) = self.tree[var]
             .name
@@ -253,11 +295,11 @@ impl Lister<'_> {
         }
     }
 
-    /// `call` is the outermost inlined call around it.
+    /// Lists the findings at and below `node`. If the node is in an inlined body, `call` is the outermost inlined call.
     fn node(&mut self, node: Node, call: Option<Span>) {
         let tree = self.tree;
         match node {
-            // The compiler has a type switch's variable at each clause.
+            // The compiler declares a type switch's variable at each clause, so a remark may be anywhere in the switch.
             Node::Stmt(id) if matches!(tree[id], Stmt::TypeSwitch(_)) => {
                 let mut end = 0;
                 tree.walk(id, &mut |node| {
@@ -265,18 +307,24 @@ impl Lister<'_> {
                         end = end.max(reported_at(tree[part].span).end)
                     }
                 });
-                tree[id].defines().for_each(|var| {
-                    self.variable(var, call.or(Some(Span::new(reported_at(tree[var].span).start, end))))
-                });
+                for var in tree[id].defines() {
+                    self.variable(var, call.or(Some(Span::new(reported_at(tree[var].span).start, end))));
+                }
             }
-            Node::Stmt(id) => tree[id].defines().for_each(|var| self.variable(var, call)),
+            Node::Stmt(id) => {
+                for var in tree[id].defines() {
+                    self.variable(var, call);
+                }
+            }
             Node::Expr(id) => {
                 if let ExprKind::Inlined { setup, body, .. } = &tree[id].kind {
-                    // The arguments are the caller's code, but the parameters are the callee's.
+                    // Remarks on the arguments stay on their own lines, but those on the parameters move to the call.
                     let inside = Some(reported_at(call.or(tree[id].span)));
                     for stmt in setup {
                         let binds = matches!(tree[*stmt], Stmt::Declare(_) | Stmt::Assign { parallel: true, .. });
-                        tree[*stmt].defines().for_each(|var| self.variable(var, if binds { inside } else { call }));
+                        for var in tree[*stmt].defines() {
+                            self.variable(var, if binds { inside } else { call });
+                        }
                         self.node_parts(*stmt, call, inside);
                     }
                     return self.inlined_body(*body, inside);
@@ -286,39 +334,51 @@ impl Lister<'_> {
         }
         match node {
             Node::Stmt(id) => self.node_parts(id, call, call),
-            Node::Expr(_) => tree.children(node).into_iter().for_each(|child| self.node(child, call)),
+            Node::Expr(_) => self.children(node, call),
         }
     }
 
-    /// The call that gave an inlined function is left among the statements that set that one up.
+    fn children(&mut self, node: Node, call: Option<Span>) {
+        for child in self.tree.children(node) {
+            self.node(child, call);
+        }
+    }
+
+    /// Lists the findings below the statement `id`. When both calls in `maker()(x)` are inlined, the body of `maker` is
+    /// among the statements that set up the outer call. The remarks on such a body are at `inside`.
     fn node_parts(&mut self, id: StmtId, call: Option<Span>, inside: Option<Span>) {
         if matches!(self.tree[id], Stmt::Breakable { inlined: Some(_), .. }) {
             return self.inlined_body(id, inside);
         }
-        self.tree.children(id).into_iter().for_each(|child| self.node(child, call));
+        self.children(id.into(), call);
     }
 
+    /// Lists the remark that a call is inlined, and the findings in its `body`.
     fn inlined_body(&mut self, body: StmtId, call: Option<Span>) {
         let Stmt::Breakable { inlined: Some(inlined), .. } = self.tree[body] else {
-            unreachable!("inlining makes one")
+            unreachable!("the body of an inlined call names that call")
         };
         self.inlines(inlined.callee, reported_at(call.or(inlined.span)));
-        // The call in such a literal is reported where the generic function is named.
+        // Where a generic function is used as a value, the compiler makes a function literal that calls it. The remarks
+        // on that call are at the place where the generic function is named.
         let callee = &self.tree[inlined.callee];
         let call = if matches!(callee.origin, Origin::Curried) { Some(reported_at(callee.span)) } else { call };
-        self.tree.children(body).into_iter().for_each(|child| self.node(child, call));
+        self.children(body.into(), call);
     }
 
+    /// Lists the remark `inlining call to …` for a call of `callee` at `span`.
     fn inlines(&mut self, callee: FuncId, span: Span) {
         let callee = &self.tree[callee];
-        // A literal that is inlined where it stands leaves the tree, but the compiler may still report on it.
+        // In `func() {…}()`, inlining removes the function literal from the model's tree, but the compiler may still
+        // print remarks on it.
         let stands_here = reported_at(callee.span).start >= span.start && reported_at(callee.span).end <= span.end;
         if stands_here && self.input.build.keeps_with_parent(callee) {
             self.inlining(callee.span, Remark::Unpredictable, false);
         }
         if matches!(callee.origin, Origin::LoopBody) {
-            // A method's wrapper has a copy of the literal around the loop, in which nothing is inlined.
-            self.inlining(self.literal.or(callee.span), Remark::Unpredictable, false);
+            // If the loop is in a function literal in a method, the method's wrapper has a copy of that function
+            // literal. Nothing is inlined in the copy, so it gets other remarks on the same lines.
+            self.inlining(self.func_literal.or(callee.span), Remark::Unpredictable, false);
         }
         let name = if matches!(callee.origin, Origin::LoopBody) {
             "func"
@@ -330,17 +390,19 @@ impl Lister<'_> {
             Remark::Text(format!("inlining call to {name}")),
             callee.routine().is_none() && !(callee.is_func_literal() && callee.span.is_none()),
         );
-        // The compiler also reports on the inlined library code. The printing functions only pass their operands on.
+        // The compiler also prints remarks on the inlined body of a library function, which the model can't predict.
+        // The three printing functions are an exception, because they only pass their operands on.
         if callee.routine().is_some_and(|routine| !matches!(routine.path, "fmt.Print" | "fmt.Printf" | "fmt.Println")) {
             self.inlining(span, Remark::Unpredictable, false);
         }
     }
 
+    /// Lists the findings for the expression `id` itself, without its operands.
     fn expr(&mut self, id: ExprId, call: Option<Span>) {
         let (expr, PassInput { types, build, analysis }) = (&self.tree[id], self.input);
         let span = reported_at(call.or(expr.span));
         let what = match &expr.kind {
-            ExprKind::Closure(literal) => return self.function(*literal, call.is_some() || self.in_copy),
+            ExprKind::Closure(func_literal) => return self.function(*func_literal, call.is_some() || self.in_copy),
             ExprKind::Call { callee, .. } if analysis.inlining.inlined_opaque_calls.contains(&id) => {
                 return if let Callee::Static(named) = callee {
                     self.inlines(named.func, span)
@@ -348,7 +410,7 @@ impl Lister<'_> {
                     self.inlining(span, Remark::Unpredictable, false)
                 };
             }
-            // The compiler may know what the library has put into one of its interfaces.
+            // The compiler may know the type in an interface that the library has made, and then devirtualize the call.
             ExprKind::Call { callee: Callee::Interface(method), args }
                 if &**method == "Unwrap"
                     || types.named(self.tree[args[0]].ty).is_some_and(|named| named.package != "main") =>
@@ -361,23 +423,23 @@ impl Lister<'_> {
             ExprKind::Convert { how: Conversion::ToSlice, .. } if !types.has_name(expr.ty) => "conversion",
             _ => return,
         };
-        if let Some(fate) = analysis.escapes.allocations.get(&id).filter(|_| expr.span.is_some()) {
-            let told = |escapes| format!("{what} {}", if escapes { "escapes to heap" } else { "does not escape" });
+        if let Some(state) = analysis.escapes.allocations.get(&id).filter(|_| expr.span.is_some()) {
+            let text = |escapes| format!("{what} {}", if escapes { "escapes to heap" } else { "does not escape" });
             let agrees = |backing: &Backing| match backing {
-                Backing::Heap | Backing::RoundedHeap => fate.escapes,
-                Backing::Stack | Backing::Buffer => !fate.escapes,
+                Backing::Heap | Backing::RoundedHeap => state.escapes,
+                Backing::Stack | Backing::Buffer => !state.escapes,
                 Backing::StackIfSmall | Backing::BufferUnlessEmpty | Backing::Static | Backing::Borrowed => false,
             };
-            let is_placed = self.backings.and_then(|all| all.get(&id)).is_some_and(|own| own.iter().all(agrees));
-            if is_placed && self.is_built && !self.in_initializer {
-                let is_late = call.is_some() && !build.has(EscapeFeature::RemarksAtCalls);
-                self.lists.places.insert(Finding {
+            let is_settled = self.backings.and_then(|all| all.get(&id)).is_some_and(|own| own.iter().all(agrees));
+            if is_settled && self.is_built && !self.in_initializer {
+                let is_late = call.is_some() && build.has(ToolchainFeature::RemarksAfterInlinedCalls);
+                self.lists.settled_arrays.insert(Finding {
                     span: if is_late { Span::new(span.end, span.end) } else { span },
-                    remark: Remark::NotContradicted(told(fate.escapes), told(!fate.escapes)),
+                    remark: Remark::NotContradicted(text(state.escapes), text(!state.escapes)),
                     sure: true,
                 });
             }
-            self.escape(Some(span), told(fate.escapes), true);
+            self.escape(Some(span), text(state.escapes), true);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Picks the recorded facts that hold for one instance of a library function.
+//! Helps to pick the right recorded facts for a call of a library function. The facts are a function's inlining cost
+//! and its leaks, as the real compiler has reported them.
 
 use super::Build;
 use crate::go::library::{self, Routine};
@@ -6,20 +7,26 @@ use crate::go::tree::{Callee, Dictionary, Expr, ExprKind, FuncId, Function, Tree
 use crate::go::types::Types;
 use crate::runtime::LibraryFeature;
 
-/// Whether the elements that a parameter of `func` stands for hold pointers.
+/// Whether the elements that `func` works on hold pointers, judging by its parameter with the position `param`. A
+/// generic function has one set of facts for such elements, and one for elements without pointers.
 pub(super) fn works_on_pointers(tree: &Tree, types: &Types, func: FuncId, param: usize) -> bool {
     let function = &tree[func];
+    // The target in `slices.BinarySearchFunc(s, target, cmp)` is a single value, even if its type is a slice.
     let is_element = param == 1 && &*function.name == "slices.BinarySearchFunc";
     let Some(param) = function.params.get(param) else { return false };
+    // The parameter of `slices.Concat` is a slice of slices, so its elements are two levels down.
     let takes_slices = function.routine().is_some_and(|routine| routine.declaration.contains("(...S)"));
-    let peel = |ty| if types.shape(ty).is_slice() { types.element(ty) } else { ty };
-    let element = if is_element { tree[*param].ty } else { peel(tree[*param].ty) };
-    types.layout(if takes_slices { peel(element) } else { element }).pointers
+    let element_of = |ty| if types.shape(ty).is_slice() { types.element(ty) } else { ty };
+    let element = if is_element { tree[*param].ty } else { element_of(tree[*param].ty) };
+    types.layout(if takes_slices { element_of(element) } else { element }).pointers
 }
 
-/// `sort.Ints` passes its slice on to an instance of `slices.Sort`. Where it is inlined, the compiler knows what that
-/// instance does with the slice only if the program asks for the same one.
-pub(super) fn sort_behind(
+/// Returns `slices.Sort` if a call of `func` has the leaks of that function and not its own.
+///
+/// In newer releases, `sort.Ints`, `sort.Strings` and `sort.Float64s` only pass their slice on to an instance of
+/// `slices.Sort`. Where such a call `is_inlined`, the compiler knows the leaks of that instance only if the program
+/// itself uses the same instance.
+pub(super) fn generic_sort_behind(
     tree: &Tree,
     types: &Types,
     func: FuncId,
@@ -38,10 +45,10 @@ pub(super) fn sort_behind(
     let mut functions = (0..).map(FuncId).zip(&tree.functions);
     let (instance, _) =
         functions.find(|(_, other)| &*other.name == "slices.Sort" && sorted(other) == sorted(&tree[func]))?;
-    // Generic code, such as `slices.Sorted`, asks for an instance of another shape.
-    let asks = |expr: &Expr| {
+    // A use from generic code, such as that in `slices.Sorted`, does not count, since its instance has another shape.
+    let uses_instance = |expr: &Expr| {
         matches!(expr.kind, ExprKind::Func(named) | ExprKind::Call { callee: Callee::Static(named), .. }
             if named.func == instance && !matches!(named.dictionary, Dictionary::Derived))
     };
-    tree[instance].routine().filter(|_| tree.exprs.iter().any(asks))
+    tree[instance].routine().filter(|_| tree.exprs.iter().any(uses_instance))
 }

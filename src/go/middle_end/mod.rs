@@ -1,12 +1,31 @@
-//! Decides what the compiler would: which calls are inlined, what escapes, and which arrays stay on the stack.
+//! The model of the compiler's middle end. It decides what the real compiler would: which calls are inlined, what
+//! escapes to the heap, which arrays stay on the stack, and in which order operands are evaluated. All of these can
+//! show in a program's output, most often as the capacity of a slice.
 //!
-//! The passes are the compiler's own, in its order:
+//! [`plan`] takes the simplified tree, rewrites it, and returns the decisions as a [`Plan`]. It runs these passes:
 //!
-//! ```text
-//! inline → loop_variables → dead_locals → escape → backings → static_init → leaving → order → buffers → namesakes
-//! ```
+//! | Pass | Job |
+//! |---|---|
+//! | [`inline`] | Replaces calls of small functions with their bodies |
+//! | [`loop_variables`] | Gives each iteration its own loop variable, from Go 1.22 |
+//! | [`dead_locals`] | Finds the assignments to unused variables that the compiler drops |
+//! | [`escape`] | Finds the variables and allocations that must be on the heap |
+//! | [`backings`] | Picks the kind of memory for each `make`, composite literal and conversion |
+//! | [`static_init`] | Finds the parts of package variables that the linker lays out |
+//! | [`leaving`] | Finds the slices that grow on the stack, and move to the heap at one point |
+//! | [`order`] | Fixes the order of evaluation |
+//! | [`buffers`] | Hands out the stack buffers of appends |
+//! | [`shared_names`] | Picks the copy of a function literal that the linker keeps |
+//!
+//! The first four passes together are called an *analysis*. If the model is unsure what an old compiler does, the
+//! analysis runs twice; see [`uncertainty`](super::uncertainty).
+//!
+//! Three modules report on the decisions. [`dump`] prints the tree after a pass, for `export --after`. [`reasons`]
+//! explains them for the `escape` view. [`findings`] predicts the real compiler's remarks, so that the two can be
+//! compared.
 
 mod backings;
+mod best_case;
 mod buffers;
 mod call_graph;
 mod dead_locals;
@@ -17,12 +36,11 @@ mod inline;
 mod leaving;
 mod library;
 mod loop_variables;
-mod namesakes;
 mod order;
-mod outlook;
 mod reasons;
 mod registers;
-mod separate;
+mod separate_func_literals;
+mod shared_names;
 mod static_init;
 mod static_value;
 
@@ -35,14 +53,14 @@ use self::dump::{AfterPass, Decisions};
 use self::escape::Escapes;
 pub(crate) use self::findings::{Finding, NO_ESCAPES, Remark};
 use self::inline::Inlining;
-use self::outlook::Outlook;
 use self::reasons::Explainer;
 pub(super) use self::reasons::Explanation;
-use self::separate::SeparateLiterals;
+use self::separate_func_literals::SeparateFuncLiterals;
 use self::static_value::StaticValues;
 use super::Pass;
 use super::tree::{ExprId, ExprKind, FuncId, Function, Node, Origin, Program, Tree, Usages, VarId};
 use super::types::Types;
+use super::uncertainty::Assumption;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::runtime::{BackingFeature, Behaviour, EscapeFeature, FrontEndFeature, LanguageFeature, Target};
 use crate::trace::{GoBug, Residence};
@@ -51,7 +69,7 @@ use crate::trace::{GoBug, Residence};
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Build {
     pub(super) target: Target,
-    /// Whether appends may use stack buffers, in a release that has them.
+    /// Whether `append` and `make` may use stack buffers, in a release that has them.
     pub(super) buffers: bool,
     /// Whether to keep the reasons for each decision.
     pub(super) explains: bool,
@@ -62,13 +80,14 @@ impl Build {
         self.target.has(feature)
     }
 
+    /// Whether the release has this `kind` of stack buffer, and the build does not turn buffers off.
     fn has_buffers(self, kind: impl Behaviour) -> bool {
         self.buffers && self.has(kind)
     }
 
-    /// Whether `function` is a literal that is analysed as a part of the function around it.
+    /// Whether `function` is a function literal that is inlined into and analysed together with the function around it.
     fn keeps_with_parent(self, function: &Function) -> bool {
-        if self.has(EscapeFeature::SeparateLiterals) { function.is_closure() } else { function.is_func_literal() }
+        if self.has(EscapeFeature::SeparateFuncLiterals) { function.is_closure() } else { function.is_func_literal() }
     }
 }
 
@@ -77,56 +96,61 @@ pub(super) struct Plan {
     pub(super) usages: Usages,
     /// The values of the assignments that the compiler drops.
     pub(super) dead: FxHashSet<ExprId>,
-    /// For each `make`, literal, conversion and `new`.
+    /// The kinds of memory that each `make`, composite literal, conversion and `new` may get.
     pub(super) backings: FxHashMap<ExprId, Backings>,
-    /// For the appends that have a stack buffer.
+    /// The stack buffer of each append that has one.
     pub(super) offers: FxHashMap<ExprId, AppendBuffer>,
-    /// Addresses that escape, and that the compiler overlooks may point into a stack buffer.
+    /// The expressions such as `&s[i].f` that escape, although they may point into a stack buffer. Some releases
+    /// overlook this.
     pub(super) dangling: FxHashSet<ExprId>,
-    /// The faults of this release's compiler that the program may run into.
+    /// The bugs in this release's compiler that the program may run into.
     pub(super) suspected: Vec<GoBug>,
-    /// The author's call, for an append or a `make` of an inlined library function.
+    /// For each `append` and `make` in the inlined body of a library function: the author's call that led to it.
     pub(super) library_call_sites: FxHashMap<ExprId, Span>,
-    /// Empty unless the build explains.
+    /// Why each array gets its memory. This is empty unless [`Build::explains`] is set.
     pub(super) explanations: Vec<Explanation>,
     escapes: Escapes,
-    doubted: bool,
+    /// Whether the analysis met a doubt. `escapes` is then the pessimistic bound, and less may really escape.
+    had_doubt: bool,
 }
 
 impl Plan {
-    /// Whether function literals share the variable. Otherwise each has a copy.
+    /// Whether closures capture `var` by reference. Otherwise each closure gets a copy of its value.
     pub(super) fn is_shared(&self, var: VarId) -> bool {
         self.escapes.variable(var).shared
     }
 
+    /// Whether the memory that the expression `id` allocates escapes.
     pub(super) fn escapes(&self, id: ExprId) -> bool {
-        self.escapes.allocations.get(&id).is_some_and(|fate| fate.escapes)
+        self.escapes.allocations.get(&id).is_some_and(|state| state.escapes)
     }
 
+    /// Where the variable `var` lives.
     pub(super) fn residence(&self, var: VarId) -> Residence {
-        match (self.escapes.variable(var).escapes, self.doubted) {
+        match (self.escapes.variable(var).escapes, self.had_doubt) {
             (false, _) => Residence::Stack,
             (true, false) => Residence::Heap,
             (true, true) => Residence::Unknown,
         }
     }
 
-    /// The steps that the analysis took.
+    /// How many locations and edges escape analysis has visited. This counts against the block's budget of steps.
     pub(super) fn work(&self) -> i64 {
         self.escapes.work as i64
     }
 }
 
-/// What is known once escape analysis is done.
+/// The results of the passes up to and including escape analysis.
 struct Analysis {
     inlining: Inlining,
+    /// The values of the assignments that the compiler drops.
     dead: FxHashSet<ExprId>,
     escapes: Escapes,
-    /// Every function and literal that is compiled.
+    /// Every function and function literal that is compiled, with callees before their callers.
     functions: Vec<FuncId>,
-    /// The literals among them that are functions of their own, if those that never run are there too.
+    /// The function literals that are functions of their own. This is filled in only for [`Purpose::Remarks`].
     separate: Vec<FuncId>,
-    /// Any later function came with an inlined call.
+    /// How many functions the program had before inlining. Any with a higher id is a copied function literal.
     written: usize,
 }
 
@@ -140,24 +164,35 @@ struct PassInput<'a> {
 
 impl<'a> PassInput<'a> {
     fn static_values(self, tree: &'a Tree, within: FuncId) -> StaticValues<'a> {
-        StaticValues { tree, usages: &self.analysis.inlining.usages, build: self.build, within, is_blind: false }
+        StaticValues::new(tree, &self.analysis.inlining.usages, self.build, within)
     }
 }
 
-/// Code that never runs is analysed only `in_full`.
+/// What an analysis is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// The program is going to run, so only the code that can run is analysed.
+    Running,
+    /// The compiler's remarks are predicted, and it also prints those for function literals that never run.
+    Remarks,
+}
+
+/// Runs the passes up to and including escape analysis on `tree`, which has been taken out of `program`.
 fn analyse(
     tree: &mut Tree,
     program: &Program,
     build: Build,
-    outlook: &mut Outlook,
-    in_full: bool,
+    assumption: &mut Assumption,
+    purpose: Purpose,
     after: AfterPass<'_>,
 ) -> Result<Analysis> {
     let (types, written) = (&program.types, tree.functions.len());
-    let mut separate = if in_full { SeparateLiterals::of(tree, build) } else { SeparateLiterals::default() };
-    let mut inlining = inline::inline(tree, types, &program.methods, build, outlook)?;
+    let is_for_remarks = purpose == Purpose::Remarks;
+    let mut separate =
+        if is_for_remarks { SeparateFuncLiterals::of(tree, build) } else { SeparateFuncLiterals::default() };
+    let mut inlining = inline::inline(tree, types, &program.methods, build, assumption)?;
     after(Pass::Inline, tree, Decisions::Inlining(&inlining));
-    if in_full {
+    if is_for_remarks {
         separate.add_copies(tree, build, written);
     }
     let roots = [&tree.roots()[..], &separate.all].concat();
@@ -165,6 +200,7 @@ fn analyse(
         loop_variables::separate(tree, types, &mut inlining.usages, &roots);
     }
     after(Pass::LoopVariables, tree, Decisions::None);
+    // Inlining may have put local variables into the package's initializer. A function literal can't see their values.
     for func in roots.iter().filter(|func| matches!(tree[**func].origin, Origin::Initializer)) {
         tree.walk_body(*func, &mut |node| {
             if let Node::Stmt(id) = node {
@@ -178,6 +214,7 @@ fn analyse(
         FxHashSet::default()
     };
     after(Pass::DeadLocals, tree, Decisions::DeadValues(&dead));
+    // A function literal that is dropped takes its assignments with it, so a variable may now count as never changing.
     if dead.iter().any(|id| matches!(tree[*id].kind, ExprKind::Closure(_))) {
         inlining.usages.drop_assignments(tree, types, &roots, |id| dead.contains(&id));
     }
@@ -197,7 +234,7 @@ fn analyse(
         inlined_opaque_calls: &inlining.inlined_opaque_calls,
         perhaps_inlined: &inlining.perhaps_inlined,
     };
-    let escapes = escape::analyse(code, &groups, outlook)?;
+    let escapes = escape::analyse(code, &groups, assumption)?;
     after(Pass::Escape, tree, Decisions::Escapes(&escapes));
     let functions = groups.into_iter().flat_map(|group| group.members).collect();
     Ok(Analysis { inlining, dead, escapes, functions, separate: separate.all, written })
@@ -211,15 +248,17 @@ pub(super) fn plan(program: &mut Program, build: Build) -> Result<Plan> {
 /// Like [`plan`], and calls `after` when each pass is done.
 fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Result<Plan> {
     let mut tree = std::mem::take(&mut program.tree);
-    // From Go 1.25 the only doubt is whether a caller counts as big. That is refused, so no second analysis is needed.
-    let untouched = (!build.has(BackingFeature::LocalBuffers)).then(|| tree.clone());
-    let mut outlook = Outlook::fearful();
-    let mut analysis = analyse(&mut tree, program, build, &mut outlook, false, after)?;
-    let best = match (outlook.doubt(), untouched) {
+    // A second analysis needs a copy of the tree from before inlining. From Go 1.25 the only possible doubt is whether
+    // a caller counts as big. That doubt is refused, which saves the copy.
+    let untouched = if build.has(BackingFeature::LocalBuffers) { None } else { Some(tree.clone()) };
+    let mut assumption = Assumption::pessimistic();
+    let mut analysis = analyse(&mut tree, program, build, &mut assumption, Purpose::Running, after)?;
+    let best = match (assumption.first_doubt(), untouched) {
         (None, _) => None,
         (Some(_), Some(mut copy)) => {
-            let hopeful = analyse(&mut copy, program, build, &mut Outlook::hopeful(), false, after)?;
-            Some(outlook::best_fates(&tree, &analysis, &hopeful))
+            let optimistic =
+                analyse(&mut copy, program, build, &mut Assumption::optimistic(), Purpose::Running, after)?;
+            Some(best_case::escape_states(&tree, &analysis, &optimistic))
         }
         (Some(span), None) => {
             let message = "the caller has about 5,000 nodes, the size from which the compiler inlines less";
@@ -241,7 +280,7 @@ fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Resul
     after(Pass::Buffers, &tree, Decisions::Buffers(&offers));
     let explainer = Explainer { tree: &tree, input, backings: &backings, offers: &offers, leaving: &leaving };
     let explanations = if build.explains { explainer.all() } else { Vec::new() };
-    namesakes::merge(&mut tree, &analysis);
+    shared_names::merge(&mut tree, &analysis);
     program.tree = tree;
     let Analysis { inlining, dead, escapes, .. } = analysis;
     let (dangling, suspected) = (leaving.dangling, leaving.suspected);
@@ -255,29 +294,30 @@ fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Resul
         suspected,
         library_call_sites: inlining.library_call_sites,
         escapes,
-        doubted: best.is_some(),
+        had_doubt: best.is_some(),
     })
 }
 
-/// What `go build -gcflags=-m=2` would say of the program.
+/// The remarks that `go build -gcflags=-m=2` would print for the program. This uses up the program's tree.
 pub(super) fn findings(program: &mut Program, build: Build) -> Result<Vec<Finding>> {
     let tree = std::mem::take(&mut program.tree);
-    let mut each = Vec::new();
-    for mut outlook in [Outlook::fearful(), Outlook::hopeful()] {
+    let mut analyses = Vec::new();
+    for mut assumption in [Assumption::pessimistic(), Assumption::optimistic()] {
         let mut tree = tree.clone();
-        let analysis = analyse(&mut tree, program, build, &mut outlook, true, &mut |_, _, _| {})?;
-        each.push((tree, analysis));
-        if outlook.doubt().is_none() {
+        let analysis = analyse(&mut tree, program, build, &mut assumption, Purpose::Remarks, &mut |_, _, _| {})?;
+        analyses.push((tree, analysis));
+        if assumption.first_doubt().is_none() {
             break;
         }
     }
-    let (input, (tree, fearful)) = (|analysis| PassInput { types: &program.types, build, analysis }, &each[0]);
-    let best = each.get(1).map(|(_, hopeful)| outlook::best_fates(tree, fearful, hopeful));
-    let mut backings = backings::decide(tree, input(fearful), best.as_ref());
-    static_init::lay_out(tree, input(fearful), &mut backings)?;
-    let lists = each
-        .iter()
-        .zip([Some(&backings), None])
-        .map(|((tree, analysis), backings)| findings::list(tree, input(analysis), backings));
-    Ok(findings::merge(lists.collect()))
+    let input = |analysis| PassInput { types: &program.types, build, analysis };
+    let (tree, pessimistic) = &analyses[0];
+    let best = analyses.get(1).map(|(_, optimistic)| best_case::escape_states(tree, pessimistic, optimistic));
+    let mut backings = backings::decide(tree, input(pessimistic), best.as_ref());
+    static_init::lay_out(tree, input(pessimistic), &mut backings)?;
+    let mut lists = vec![findings::list(tree, input(pessimistic), Some(&backings))];
+    if let Some((tree, optimistic)) = analyses.get(1) {
+        lists.push(findings::list(tree, input(optimistic), None));
+    }
+    Ok(findings::merge(lists))
 }

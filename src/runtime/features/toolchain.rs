@@ -1,6 +1,6 @@
 //! What the `go` command and its tools do in some releases and not in others.
 
-use super::{features, since};
+use super::{features, since, until};
 
 features! {
     /// What the `go` command and its tools do in some releases and not in others.
@@ -14,10 +14,16 @@ features! {
         /// frames.
         ProfiledAllocators: since(26), "runtime/mprof.go: mProf_Malloc";
 
-        /// Inlining and escape analysis work on the tree of today's front end.
-        UnifiedCompiler: since(20), "TODO";
+        /// `-gcflags=-m=2` prints just the remarks on costs and escapes that the model predicts. For older releases the
+        /// model only checks that the remarks don't contradict it.
+        PredictableRemarks: since(20), "tests/recorded/src/compiler.md";
 
-        /// The compiler's tree has the very nodes that the model counts, and the model follows its inliner step by step.
-        SettledNodes: since(21), "TODO";
+        /// `-gcflags=-m` also prints remarks on the wrapper function behind a method value such as `x.Method`. They are
+        /// on the line of the method value or of the method, even if the method value is in dead code.
+        RemarksOnMethodValueWrappers: until(19), "tests/recorded/src/compiler.md";
+
+        /// `-gcflags=-m` puts a remark on inlined code on the line where the call ends, or on a later one. Later
+        /// releases use the line where the call's arguments start.
+        RemarksAfterInlinedCalls: until(8), "gc/inl.go: setlno";
     }
 }

@@ -252,9 +252,7 @@ impl Checker<'_> {
         if !matches!(written.kind, Written::Call(_)) {
             return Err(invalid(written.span, "defer needs a function call"));
         }
-        let may_move = self.context.in_func_literal
-            && self.target.has(InlinerFeature::InlinesRangeDefers)
-            && !self.target.has(InlinerFeature::RangeDefersStay);
+        let may_move = self.context.in_func_literal && self.target.has(InlinerFeature::InlinesRangeDefers);
         if may_move && self.context.breakable.iter().any(|enclosing| enclosing.calls_body) {
             let what = "`defer` in a range over a function inside a literal, which Go 1.24 and 1.25 may run too late";
             return Err(unsupported(written.span, what).hint("put the loop in a declared function"));

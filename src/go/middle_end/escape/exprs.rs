@@ -1,99 +1,93 @@
-//! Where the parts of an expression flow.
+//! Builds the edges for expressions (`escape/expr.go`).
+//!
+//! Each expression gets the hole that its value flows into, and works out the holes of its operands. In `p = &s[i]`,
+//! the hole for `&s[i]` is `p` with 0 dereferences. That for `s[i]` has −1, and that for `s` has 0 again, because
+//! indexing a slice follows its pointer. So `s` flows into `p`.
 
-use super::Flows;
-use super::graph::{HEAP, NOWHERE, Role, Sink};
+use super::Analyser;
+use super::graph::{DISCARD, HEAP, Hole, Role};
 use crate::go::tree::{Class, Conversion, ExprId, ExprKind, FuncId, Node, VarId};
 use crate::go::types::Type;
-use crate::runtime::{BackingFeature, EscapeFeature, InlinerFeature};
+use crate::runtime::{BackingFeature, EscapeFeature};
 use crate::trace::Why;
 
-impl Flows<'_> {
-    pub(super) fn expr(&mut self, mut sink: Sink, id: ExprId) {
+impl Analyser<'_> {
+    /// Walks over the expression `id`, whose value flows into `hole`.
+    pub(super) fn expr(&mut self, mut hole: Hole, id: ExprId) {
         let (tree, types) = (self.tree, self.types);
         let expr = &tree[id];
-        if sink.derefs >= 0 && !self.carries(expr.ty) {
-            sink.to = NOWHERE.to;
+        // A value without pointers keeps nothing alive. Its address still does, which is why `derefs` is checked.
+        if hole.derefs >= 0 && !self.follows(expr.ty) {
+            hole.destination = DISCARD.destination;
+        }
+        if self.old_coarse_expr(hole, id) {
+            return;
         }
         match &expr.kind {
             ExprKind::Const(_) | ExprKind::Zero | ExprKind::Blank | ExprKind::Func(_) => {}
-            ExprKind::Var(var) => self.read(sink, *var),
-            ExprKind::Closure(literal) => self.closure(sink, id, *literal, false),
-            ExprKind::MethodValue { receiver, method, .. } => self.method_value(sink, id, *receiver, *method),
-            ExprKind::Field { base, .. } => self.expr(sink, *base),
-            ExprKind::PointerField { pointer, .. } | ExprKind::Deref { pointer } => {
-                self.expr(sink.shifted(1), *pointer)
-            }
+            ExprKind::Var(var) => self.read(hole, *var),
+            ExprKind::Closure(func_literal) => self.closure(hole, id, *func_literal, false),
+            ExprKind::MethodValue { receiver, method, .. } => self.method_value(hole, id, *receiver, *method),
+            ExprKind::Field { base, .. } => self.expr(hole, *base),
+            ExprKind::PointerField { pointer, .. } | ExprKind::Deref { pointer } => self.expr(hole.deref(), *pointer),
             ExprKind::Address { place } => {
-                // For a release that overlooks such a pointer into a stack buffer: does the pointer escape?
+                // Some releases overlook that `&s[i].f` may point into a stack buffer. A later pass needs to know
+                // whether such a pointer escapes, so the expression gets a location as if it were an allocation.
                 if !self.build.has(BackingFeature::FieldAddressesCount) && tree.slice_around(*place, types).is_some() {
-                    self.allocate(sink, id);
+                    self.allocate(hole, id);
                 }
-                self.expr(sink.shifted(-1), *place);
+                self.expr(hole.address(), *place);
             }
             ExprKind::Index { base, index } => {
-                self.expr(if types.shape(tree[*base].ty).is_array() { sink } else { sink.shifted(1) }, *base);
+                self.expr(if types.shape(tree[*base].ty).is_array() { hole } else { hole.deref() }, *base);
                 self.discard(*index);
             }
             ExprKind::Slice { base, low, high, max } => {
-                self.expr(sink, *base);
-                [low, high, max].into_iter().flatten().for_each(|bound| self.discard(*bound));
+                self.expr(hole, *base);
+                for bound in [low, high, max].into_iter().flatten() {
+                    self.discard(*bound);
+                }
             }
-            ExprKind::Unary { .. } | ExprKind::Binary { .. } if self.is_coarse && types.shape(expr.ty).is_number() => {
-                self.operands(sink, id)
-            }
-            ExprKind::MapIndex { map, key } if self.is_coarse => {
-                self.expr(sink.shifted(1), *map);
-                self.discard(*key);
-            }
+            // The operators give values that point to none of their operands. Whatever is in a map has already escaped.
             ExprKind::MapIndex { .. } | ExprKind::Unary { .. } | ExprKind::Binary { .. } | ExprKind::Logical { .. } => {
-                self.operands(NOWHERE, id)
+                self.operands(DISCARD, id)
             }
             ExprKind::Convert { operand, .. }
                 if types.underlying(expr.ty) == Type::UNSAFE_POINTER && types.shape(tree[*operand].ty).is_integer() =>
             {
-                self.address_in(sink, *operand)
+                self.uintptr_expr(hole, *operand)
             }
             ExprKind::Convert { how, operand, .. } => {
-                let sink = self.converted(sink, id, *how, tree[*operand].ty);
-                self.expr(sink, *operand);
+                let operand_hole = self.conversion_operand_hole(hole, id, *how, tree[*operand].ty);
+                self.expr(operand_hole, *operand);
             }
-            ExprKind::Assert { interface, .. } => self.expr(self.unboxed(sink, expr.ty), *interface),
+            ExprKind::Assert { interface, .. } => self.expr(self.interface_hole(hole, expr.ty), *interface),
             ExprKind::Composite { .. } if types.shape(expr.ty).is_slice() => {
-                let array = self.allocate(sink, id).sink();
-                // The old analysis takes the elements for one step nearer to the slice than they are.
-                let derefs = if self.trusts(EscapeFeature::GraphEscapeAnalysis, id) { 0 } else { -1 };
-                // Older compilers pass the arguments of an inlined variadic call through variables that outlive loops.
-                let is_passed = expr.span.is_none()
-                    && self.build.has(InlinerFeature::InlinesVariadics)
-                    && !self.build.has(InlinerFeature::PacksInlinedVariadics);
-                let elements = match (Sink { derefs, ..array }) {
-                    _ if is_passed && self.is_coarse => HEAP,
-                    elements if is_passed => self.perhaps_past_loops(elements, id),
-                    elements => elements,
-                };
+                let array = self.allocate(hole, id).as_hole();
+                let elements = self.old_elements_hole(array, id);
                 self.operands(elements, id);
             }
-            ExprKind::Composite { .. } => self.operands(sink, id),
+            ExprKind::Composite { .. } => self.operands(hole, id),
             ExprKind::MapLiteral { .. } => {
-                let entries = self.by(HEAP, expr.span, || Why::InMap);
+                let entries = self.note(HEAP, expr.span, || Why::InMap);
                 self.operands(entries, id)
             }
             ExprKind::CompositeAddress { .. } | ExprKind::New => {
-                let storage = self.allocate(sink, id);
-                self.operands(storage.sink(), id);
+                let storage = self.allocate(hole, id);
+                self.operands(storage.as_hole(), id);
             }
             ExprKind::Make { .. } => {
                 if types.shape(expr.ty).is_slice() {
-                    self.allocate(sink, id);
+                    self.allocate(hole, id);
                 }
-                self.operands(NOWHERE, id);
+                self.operands(DISCARD, id);
             }
-            ExprKind::Call { .. } | ExprKind::Inlined { .. } => self.call(&[sink], id),
-            ExprKind::Append { slice, items, spread } => self.append(sink, id, *slice, items, *spread),
-            ExprKind::Builtin { builtin, args } => self.builtin(sink, *builtin, args),
+            ExprKind::Call { .. } | ExprKind::Inlined { .. } => self.call(&[hole], id),
+            ExprKind::Append { slice, items, spread } => self.append(hole, id, *slice, items, *spread),
+            ExprKind::Builtin { builtin, args } => self.builtin(hole, *builtin, args),
             ExprKind::Sequence { first, value } => {
                 self.statements(first);
-                self.expr(sink, *value);
+                self.expr(hole, *value);
             }
             ExprKind::ReadTwice { .. } | ExprKind::Sugar(_) => {
                 unreachable!("escapes are found after simplifying and before ordering")
@@ -101,108 +95,125 @@ impl Flows<'_> {
         }
     }
 
-    /// The compiler follows a pointer through the arithmetic of one expression.
+    /// Walks over an integer expression that is converted to an `unsafe.Pointer`. The compiler follows a pointer
+    /// through the arithmetic of that one expression (`unsafeValue` in `escape/expr.go`).
     ///
     /// ```go
     /// p := unsafe.Pointer(uintptr(unsafe.Pointer(&s[0])) + 8) // s flows to p
     /// ```
-    pub(super) fn address_in(&mut self, sink: Sink, id: ExprId) {
+    pub(super) fn uintptr_expr(&mut self, hole: Hole, id: ExprId) {
         let (tree, types) = (self.tree, self.types);
         match tree[id].kind {
             ExprKind::Convert { operand, .. } if types.underlying(tree[operand].ty) == Type::UNSAFE_POINTER => {
-                self.expr(sink, operand)
+                self.expr(hole, operand)
             }
             ExprKind::Binary { left, right, .. } => {
-                [left, right].into_iter().for_each(|operand| self.address_in(sink, operand))
+                self.uintptr_expr(hole, left);
+                self.uintptr_expr(hole, right);
             }
+            // The `Data` field of a `reflect.SliceHeader` or `StringHeader` is a `uintptr` that counts as a pointer.
             _ => match tree.header_behind(id, types) {
-                Some(header) => self.expr(sink.shifted(1), header),
+                Some(header) => self.expr(hole.deref(), header),
                 None => self.discard(id),
             },
         }
     }
 
+    /// Walks over an expression whose value is not kept.
     pub(super) fn discard(&mut self, id: ExprId) {
-        self.expr(NOWHERE, id);
+        self.expr(DISCARD, id);
     }
 
-    fn operands(&mut self, sink: Sink, id: ExprId) {
+    /// Lets every operand of `id` flow into `hole`.
+    pub(super) fn operands(&mut self, hole: Hole, id: ExprId) {
         self.tree.each_child(id, |child| match child {
-            Node::Expr(operand) => self.expr(sink, operand),
+            Node::Expr(operand) => self.expr(hole, operand),
             Node::Stmt(_) => unreachable!("only a sequence and an inlined call hold statements"),
         });
     }
 
-    pub(super) fn read(&mut self, sink: Sink, var: VarId) {
+    /// Lets the variable `var` flow into `hole`. A package variable needs no edge, since all that it holds has escaped.
+    pub(super) fn read(&mut self, hole: Hole, var: VarId) {
         if self.tree[var].class != Class::Global {
-            self.graph.flow(sink, self.location(var));
+            self.graph.flow(hole, self.location(var));
         }
     }
 
-    /// Where the operand of a conversion goes.
-    fn converted(&mut self, sink: Sink, id: ExprId, how: Conversion, from: Type) -> Sink {
+    /// The hole for the operand of the conversion `id`, whose result flows into `hole`. The operand has the type
+    /// `from`.
+    fn conversion_operand_hole(&mut self, hole: Hole, id: ExprId, how: Conversion, from: Type) -> Hole {
         match how {
-            Conversion::ToInterface if self.is_boxed(from) => self.spill(sink, Role::Box).sink(),
+            Conversion::ToInterface if self.is_boxed(from) => self.spill(hole, Role::Box).as_hole(),
             Conversion::Identity
             | Conversion::Retype
             | Conversion::Number
             | Conversion::ToInterface
             | Conversion::BetweenInterfaces
-            | Conversion::ToArrayPointer => sink,
-            Conversion::ToArray => sink.shifted(1),
-            Conversion::ToString => NOWHERE,
+            | Conversion::ToArrayPointer => hole,
+            Conversion::ToArray => hole.deref(),
+            Conversion::ToString => DISCARD,
             Conversion::ToSlice => {
-                self.allocate(sink, id);
-                NOWHERE
+                self.allocate(hole, id);
+                DISCARD
             }
         }
     }
 
-    /// Where an interface goes when the `ty` in it goes to `sink`.
-    pub(super) fn unboxed(&self, sink: Sink, ty: Type) -> Sink {
-        if self.types.shape(ty).is_interface() || !self.is_boxed(ty) { sink } else { sink.shifted(1) }
+    /// The hole for an interface, if the value of type `ty` that is taken out of it flows into `hole`.
+    pub(super) fn interface_hole(&self, hole: Hole, ty: Type) -> Hole {
+        if self.types.shape(ty).is_interface() || !self.is_boxed(ty) { hole } else { hole.deref() }
     }
 
-    /// At best, the old analysis takes an interface for the value in it.
+    /// Whether an interface holds a value of type `ty` as a pointer to a copy. Only a value that is itself a single
+    /// pointer is stored directly.
     fn is_boxed(&self, ty: Type) -> bool {
-        !self.types.is_pointer_shaped(ty) && (self.is_coarse || self.build.has(EscapeFeature::GraphEscapeAnalysis))
+        !self.types.is_pointer_shaped(ty) && !self.old_ignores_boxes()
     }
 
-    pub(super) fn closure(&mut self, sink: Sink, id: ExprId, literal: FuncId, called_on_the_spot: bool) {
-        // The old analysis lets a literal's results lead to all that it captures and is given.
-        let is_followed =
-            self.build.has(EscapeFeature::GraphEscapeAnalysis) || self.outlook.hopes(self.tree[literal].span);
-        let closure = self.spill(if is_followed { sink } else { HEAP }, Role::Literal(literal));
-        self.closures.push((literal, closure));
+    /// Walks over the expression `id`, which is `func_literal`, and over its body. `is_called_directly` says that it is
+    /// called where it is written, as in `func() {…}()`.
+    pub(super) fn closure(&mut self, hole: Hole, id: ExprId, func_literal: FuncId, is_called_directly: bool) {
+        let is_lost = self.old_loses_track(self.tree[func_literal].span);
+        let closure = self.spill(if is_lost { HEAP } else { hole }, Role::Closure(func_literal));
+        self.closures.push((func_literal, closure));
         self.allocations.push((id, closure));
-        self.graph.parents.insert(literal, self.function);
-        // It may also follow the results of a literal that is not called where it stands.
-        let keeps_results = is_followed && !self.build.has(EscapeFeature::GraphEscapeAnalysis);
-        if !called_on_the_spot && !keeps_results && !self.build.has(EscapeFeature::TracksLiteralResults) {
-            self.graph.lose_results.insert(literal);
+        self.graph.parents.insert(func_literal, self.function);
+        let follows_results = is_called_directly
+            || self.build.has(EscapeFeature::TracksFuncLiteralResults)
+            || self.old_is_first_analysis() && !is_lost;
+        if !follows_results {
+            self.graph.results_lost.insert(func_literal);
         }
-        if !self.build.keeps_with_parent(&self.tree[literal]) {
+        // A function literal that counts as a function of its own is not walked as a part of its parent.
+        if !self.build.keeps_with_parent(&self.tree[func_literal]) {
             return;
         }
-        for var in &self.tree[literal].captures {
+        for var in &self.tree[func_literal].captures {
             let location = self.location(*var);
-            let place = &mut self.graph[location];
-            // Assignments before the first capture don't count, unless a loop brings them round again.
-            if !std::mem::replace(&mut place.captured, true) && place.loop_depth == self.loop_depth {
-                place.reassigned = false;
+            let variable = &mut self.graph[location];
+            // No closure can notice an assignment that comes before the first capture, so the variable can still be
+            // captured by value. That does not hold if the capture is in a loop that the variable is declared outside.
+            if !variable.captured && variable.loop_depth == self.loop_depth {
+                variable.reassigned = false;
             }
+            variable.captured = true;
         }
-        self.body(literal);
+        self.body(func_literal);
     }
 
-    /// Nobody knows who will call it, so the method's results count as going to the heap.
-    fn method_value(&mut self, sink: Sink, id: ExprId, receiver: ExprId, method: Option<FuncId>) {
-        let closure = self.spill(sink, Role::Plain).sink();
-        let unknown = self.by(HEAP, self.tree[id].span, || Why::PassedToUnknown);
-        let parameter = method
-            .filter(|_| self.build.has(EscapeFeature::TracksMethodValues))
-            .map_or(unknown, |method| self.parameter(&vec![unknown; self.tree[method].results.len()], method, 0, id));
-        let both = self.all_of(&[parameter, closure]);
+    /// Walks over a method value such as `x.Method`. The receiver flows into the new function value, and into the
+    /// method's receiver parameter. The callers of the function value are not known, so the method's results flow to
+    /// the heap. `method` is `None` for the method of an interface.
+    fn method_value(&mut self, hole: Hole, id: ExprId, receiver: ExprId, method: Option<FuncId>) {
+        let closure = self.spill(hole, Role::Plain).as_hole();
+        let unknown = self.note(HEAP, self.tree[id].span, || Why::PassedToUnknown);
+        let parameter = match method {
+            Some(method) if !self.old_leaks_bound_receivers() => {
+                self.parameter_hole(&vec![unknown; self.tree[method].results.len()], method, 0, id)
+            }
+            _ => unknown,
+        };
+        let both = self.tee(&[parameter, closure]);
         self.expr(both, receiver);
     }
 }

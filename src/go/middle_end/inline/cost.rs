@@ -1,102 +1,82 @@
-//! A function's inlining cost, which is about its number of nodes in the compiler's own tree (`inline/inl.go`).
+//! Measures a function: works out its inlining cost (`hairyVisitor.doNode` in `inline/inl.go`).
+//!
+//! The cost is about the number of nodes in the real compiler's tree, which is not quite the model's tree. So each kind
+//! of node here counts the nodes that the compiler has for it, and then applies the compiler's discounts and
+//! surcharges.
+//! A call adds the cost of its callee if it will be inlined, and 57 if it will not.
 //!
 //! ```go
-//! func first(s []int) int { return s[0] } // costs 4: return, the index, s and 0
+//! func first(s []int) int { return s[0] }     // costs 4: the return, the index expression, s and 0
+//! func head(s []int) int { return first(s) }  // costs 8: the return, the call, first and s, and 4 for first's body
 //! ```
-
-use std::ops::{Add, AddAssign};
+//!
+//! To compare with real Go, `go build -gcflags=-m=2` prints each function's cost.
 
 use super::Inliner;
-use super::verdict::Verdict;
+use super::budget::BUDGET;
+use super::old_compilers::OldCounts;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{
-    Builtin, Callee, Class, Conversion, Dictionary, Expr, ExprId, ExprKind, FuncId, FuncRef, Node, Origin, Stmt,
-    StmtId, Switch,
+    Builtin, Callee, Class, Conversion, Dictionary, ExprId, ExprKind, FuncId, FuncRef, Node, Origin, Stmt, StmtId,
+    Switch,
 };
 use crate::go::types::{Shape, Type};
-use crate::runtime::{Behaviour, InlinerFeature, LanguageFeature, OldFrontEnd, OrderFeature, ToolchainFeature};
+use crate::go::uncertainty::{Bounds, Ternary};
+use crate::runtime::{Behaviour, InlinerFeature, LanguageFeature, OldInliner, OrderFeature};
 
-pub(in crate::go::middle_end) const BUDGET: u32 = 80;
+/// An inlining cost. From Go 1.21 its two bounds are nearly always equal.
+pub(in crate::go::middle_end) type Cost = Bounds;
+
+/// The cost of a function that is never inlined, however small it is, such as a function with a `defer`.
+pub(in crate::go::middle_end) const PROHIBITIVE: Cost = Cost::exactly(Cost::INFINITE);
+/// A cost about which the model knows nothing.
+pub(super) const UNKNOWN: Cost = Cost { least: 0, most: Cost::INFINITE };
+
+/// The surcharge for a call that is not inlined (`inlineExtraCallCost`).
 const CALL: u32 = 57;
+/// From Go 1.24, the surcharge for a call of a parameter or a captured variable (`inlineParamCallCost`).
 const CALL_OF_PARAMETER: u32 = 17;
-const LITERAL: u32 = 15;
-/// `(*dict)[3]`.
+/// The surcharge for a function literal.
+const FUNC_LITERAL: u32 = 15;
+/// The nodes of `(*dict)[3]`, with which generic code reads an entry of its dictionary.
 const DICTIONARY_ENTRY: u32 = 4;
-/// `&symbol`.
-const SYMBOL_ADDRESS: u32 = 2;
-/// The declaration and the name in it.
+/// The nodes of `&symbol`, the address of a constant dictionary or type descriptor.
+pub(super) const SYMBOL_ADDRESS: u32 = 2;
+/// The nodes that declare a variable: the declaration, and the name in it.
 const DECLARATION: u32 = 2;
+/// The nodes of an assignment to one variable, apart from the value: the assignment, and the variable's name.
+const ASSIGNMENT: u32 = 2;
+/// The nodes that the model has for `case v := <-channel` in a `select` and the compiler has not. They are the
+/// [`Builtin::ReceiveCase`], the definition of a temporary that saves the channel, and two reads of that temporary.
+const MODELLED_RECEIVE_CASE: u32 = 1 + DECLARATION + ASSIGNMENT + 2;
 
-/// The least and the most that it can be. They are equal from Go 1.21.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Cost {
-    pub(crate) least: u32,
-    pub(crate) most: u32,
-}
-
-impl Cost {
-    /// Of a function that is not inlined, whatever its size.
-    pub(crate) const PROHIBITIVE: Self = Self::exactly(1 << 24);
-
-    pub(crate) const fn exactly(cost: u32) -> Self {
-        Self { least: cost, most: cost }
-    }
-
-    pub(super) fn or(self, other: Self) -> Self {
-        Self { least: self.least.min(other.least), most: self.most.max(other.most) }
-    }
-}
-
-impl Add for Cost {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        let sum = |a: u32, b: u32| (a + b).min(Self::PROHIBITIVE.most);
-        Self { least: sum(self.least, other.least), most: sum(self.most, other.most) }
-    }
-}
-
-impl AddAssign for Cost {
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-/// What the inliner measures of a function.
-#[derive(Debug, Clone, Copy, Default)]
+/// The result of measuring a function.
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Size {
     pub(super) cost: Cost,
-    /// Its nodes, free ones too.
-    pub(super) nodes: Cost,
+    /// How many nodes the function has, including those that cost nothing. This decides whether it is a big caller.
+    pub(super) nodes: Bounds,
 }
 
 pub(super) fn measure(inliner: &mut Inliner<'_>, func: FuncId) -> Size {
-    let mut meter =
-        Meter { inliner, func, own: 0, nodes: 1, blocks: 0, spared: 0, is_unknown: false, extra: Cost::default() };
-    meter.body(func);
-    let Meter { inliner, own, nodes, blocks, spared, is_unknown, mut extra, .. } = meter;
-    let (own, nodes) = (own as u32, nodes as u32);
-    if inliner.build.has(ToolchainFeature::SettledNodes) {
-        return Size { cost: Cost::exactly(own) + extra, nodes: Cost { least: nodes, most: nodes + blocks } };
-    }
-    // Older front ends build other trees, which the model knows only this well.
-    let blurred = |count: u32| Cost { least: count.saturating_sub(spared) * 2 / 3, most: count * 3 / 2 + 6 };
-    let function = &inliner.tree[func];
-    let is_unified = inliner.build.has(ToolchainFeature::UnifiedCompiler);
-    if function.declares_types && !is_unified
-        || function.is_variadic && !inliner.build.has(InlinerFeature::InlinesVariadics)
-    {
-        extra = Cost::PROHIBITIVE;
-    }
-    let cost = if (function.shaped || is_unknown) && !is_unified {
-        Cost::default().or(Cost::PROHIBITIVE)
-    } else {
-        blurred(own) + extra
+    let mut meter = Meter {
+        inliner,
+        func,
+        node_cost: 0,
+        extra_cost: Cost::exactly(0),
+        // The function itself is a node.
+        nodes: 1,
+        blocks: 0,
+        old: OldCounts::default(),
     };
-    Size { cost, nodes: blurred(nodes) }
+    meter.body();
+    meter.old_size().unwrap_or_else(|| Size {
+        cost: Cost::exactly(meter.node_cost as u32) + meter.extra_cost,
+        nodes: Bounds { least: meter.nodes as u32, most: meter.nodes as u32 + meter.blocks },
+    })
 }
 
-/// The nodes of the argument that passes a dictionary.
+/// The nodes of the hidden argument that passes a dictionary to generic code.
 fn dictionary_nodes(dictionary: Dictionary) -> u32 {
     match dictionary {
         Dictionary::None => 0,
@@ -106,131 +86,153 @@ fn dictionary_nodes(dictionary: Dictionary) -> u32 {
     }
 }
 
-struct Meter<'m, 'a> {
-    inliner: &'m mut Inliner<'a>,
-    func: FuncId,
-    /// The cost of the nodes themselves, which a discount can make negative for a while.
-    own: i64,
-    nodes: i64,
-    /// Blocks that may or may not be a node of the compiler's.
+/// The nodes that the compiler adds when it rewrites `a, b = f()` to `t1, t2 := f(); a, b = t1, t2`, for this many
+/// `values`. Each temporary is declared, assigned and read, and there is one more assignment.
+fn unpacking_nodes(values: u32) -> u32 {
+    values * (DECLARATION + 2) + 1
+}
+
+/// Walks over one function, and adds up its cost and its nodes.
+pub(super) struct Meter<'m, 'a> {
+    pub(super) inliner: &'m mut Inliner<'a>,
+    pub(super) func: FuncId,
+    /// The cost of the nodes themselves. A discount comes before the nodes that it is for, so this can be negative for
+    /// a while.
+    pub(super) node_cost: i64,
+    /// The cost of calls and function literals beyond their nodes. It is prohibitive once something rules inlining out.
+    pub(super) extra_cost: Cost,
+    pub(super) nodes: i64,
+    /// How many blocks the function has. A block costs nothing, and the compiler may or may not have a node for it.
     blocks: u32,
-    /// Those for the temporaries of several values, which the oldest compilers go without.
-    spared: u32,
-    /// Whether it has generic code that the first compilers with generics build in their own way.
-    is_unknown: bool,
-    /// What calls add, and whatever else is not one for a node.
-    extra: Cost,
+    pub(super) old: OldCounts,
 }
 
 impl Meter<'_, '_> {
-    fn has(&self, feature: impl Behaviour) -> bool {
+    pub(super) fn has(&self, feature: impl Behaviour) -> bool {
         self.inliner.build.has(feature)
     }
 
-    fn expr_at(&self, id: ExprId) -> &Expr {
-        &self.inliner.tree[id]
-    }
-
-    /// Nodes that cost one each.
+    /// Counts nodes that cost 1 each.
     fn count(&mut self, nodes: u32) {
-        self.own += i64::from(nodes);
+        self.node_cost += i64::from(nodes);
         self.nodes += i64::from(nodes);
     }
 
-    /// Nodes that cost nothing.
-    fn free(&mut self, nodes: u32) {
+    /// Counts nodes that cost nothing.
+    fn count_free(&mut self, nodes: u32) {
         self.nodes += i64::from(nodes);
     }
 
-    fn forbid_before(&mut self, feature: impl Behaviour) {
-        if !self.has(feature) {
-            self.extra = Cost::PROHIBITIVE;
+    /// Takes back nodes that the walk counts and the compiler does not.
+    fn uncount(&mut self, nodes: u32) {
+        self.node_cost -= i64::from(nodes);
+        self.nodes -= i64::from(nodes);
+    }
+
+    /// Raises the cost without counting a node.
+    fn surcharge(&mut self, cost: u32) {
+        self.node_cost += i64::from(cost);
+    }
+
+    /// Lowers the cost, and leaves the number of nodes as it is.
+    fn discount(&mut self, cost: u32) {
+        self.node_cost -= i64::from(cost);
+    }
+
+    pub(super) fn body(&mut self) {
+        for at in 0..self.inliner.tree[self.func].body.len() {
+            self.node(self.inliner.tree[self.func].body[at].into());
         }
     }
 
-    fn body(&mut self, func: FuncId) {
-        for at in 0..self.inliner.tree[func].body.len() {
-            self.node(self.inliner.tree[func].body[at].into());
-        }
-    }
-
+    /// Measures `node` and everything below it.
     fn node(&mut self, node: Node) {
-        let descends = match node {
+        match node {
+            Node::Stmt(id) if matches!(self.inliner.tree[id], Stmt::TypeSwitch(_)) => return self.type_switch(id),
             Node::Stmt(id) => self.stmt(id),
             Node::Expr(id) => self.expr(id),
-        };
-        if descends {
-            self.inliner.tree.children(node).into_iter().for_each(|child| self.node(child));
+        }
+        for child in self.inliner.tree.children(node) {
+            self.node(child);
         }
     }
 
-    /// Tells whether its parts are still to be measured.
-    fn stmt(&mut self, id: StmtId) -> bool {
+    /// Measures one statement, without the nodes below it.
+    fn stmt(&mut self, id: StmtId) {
         let tree = &*self.inliner.tree;
         let declarations = DECLARATION * tree[id].defines().count() as u32;
         match &tree[id] {
-            Stmt::Mark(_) => {}
+            Stmt::Mark(_) | Stmt::Eval(_) => {}
             Stmt::Block(_) => self.blocks += 1,
-            // `var x T` also assigns nothing to x.
-            Stmt::Declare(_) => self.count(declarations + 2),
+            // The compiler follows `var x T` with an assignment to `x` that has no value.
+            Stmt::Declare(_) => self.count(declarations + ASSIGNMENT),
             Stmt::Assign { targets, values, .. } => {
-                // `a, b = f()` goes through temporaries, which are then forgiven.
-                let unpacks = targets.len() > 1 && self.starts_unpacking(values[0]);
-                let forgiven = if unpacks { 4 * targets.len() as i64 + 1 } else { 0 };
+                // The compiler does not charge for the temporaries that `a, b = f()` goes through.
+                if targets.len() > 1 && self.starts_unpacking(values[0]) {
+                    self.uncount(unpacking_nodes(targets.len() as u32));
+                }
                 self.count(1 + declarations);
-                (self.own, self.nodes) = (self.own - forgiven, self.nodes - forgiven);
             }
             Stmt::Unpack { defines, .. } => {
-                let nodes = 1 + declarations + defines.len() as u32;
-                self.spared +=
-                    if !self.has(OldFrontEnd::UnpacksAfterInlining) { 0 } else { nodes + defines.len() as u32 };
+                let temporaries = defines.len() as u32;
+                let nodes = 1 + declarations + temporaries;
+                self.old_note_unpacking(nodes, temporaries);
                 self.count(nodes)
             }
-            Stmt::Eval(_) => {}
             Stmt::Update { .. } | Stmt::If { .. } | Stmt::Return(_) | Stmt::Continue(_) => self.count(1),
             Stmt::For(_) | Stmt::Break(_) => {
-                self.forbid_before(InlinerFeature::InlinesLoops);
+                self.old_reject_if(OldInliner::RejectsLoops);
                 self.count(1);
             }
             Stmt::Range(_) | Stmt::Labeled => {
-                self.forbid_before(InlinerFeature::InlinesRanges);
+                self.old_reject_if(OldInliner::RejectsRanges);
                 self.count(1 + declarations);
             }
             Stmt::Switch(switch) => {
-                let (clauses, falls) =
-                    (switch.clauses.len(), switch.clauses.iter().filter(|clause| clause.falls_through).count());
-                let spared = self.channels_in_interfaces(switch);
-                self.count(1 + clauses as u32);
-                self.free(falls as u32);
-                (self.own, self.nodes) = (self.own - spared, self.nodes - spared);
+                let clauses = switch.clauses.len() as u32;
+                let fallthroughs = switch.clauses.iter().filter(|clause| clause.falls_through).count() as u32;
+                self.uncount(self.late_conversions(switch));
+                self.count(1 + clauses);
+                self.count_free(fallthroughs);
             }
-            Stmt::TypeSwitch(switch) => {
-                let switch = switch.clone();
-                self.forbid_before(InlinerFeature::InlinesLoops);
-                let named = u32::from(switch.clauses.iter().any(|clause| clause.variable.is_some()));
-                self.count(2 + named + (1 + named) * switch.clauses.len() as u32);
-                self.node(switch.subject.into());
-                for clause in &switch.clauses {
-                    clause.cases.iter().for_each(|case| self.type_case(*case, switch.subject));
-                    clause.body.iter().for_each(|stmt| self.node((*stmt).into()));
-                }
-                return false;
-            }
+            // The compiler has one node for the check, and one that takes the interface's type word.
             Stmt::CheckNil { .. } => self.count(2),
             Stmt::Defer { .. } => {
-                self.extra = Cost::PROHIBITIVE;
+                self.extra_cost = PROHIBITIVE;
                 self.count(1);
             }
-            // An inlined body has a mark before it and a label after it.
+            // An inlined body has an inline mark before it, and a label after it.
             Stmt::Breakable { .. } => self.count(2),
+            Stmt::TypeSwitch(_) => unreachable!("a type switch is measured together with the nodes below it"),
             Stmt::MoveToHeap { .. } => unreachable!("a function is measured before escape analysis"),
         }
-        true
     }
 
-    /// How many operands the checker has converted to `any`, in a switch on a channel with an interface among its cases.
-    /// The compiler does that only after inlining, so the conversions cost nothing.
-    fn channels_in_interfaces(&self, switch: &Switch) -> i64 {
+    /// Measures a type switch with the nodes below it. Its cases are types, so they can't be measured as expressions.
+    fn type_switch(&mut self, id: StmtId) {
+        let Stmt::TypeSwitch(switch) = self.inliner.tree[id].clone() else { unreachable!("the caller has checked") };
+        self.old_reject_if(OldInliner::RejectsLoops);
+        let clauses = switch.clauses.len() as u32;
+        // There is a node for the `switch`, one for its `.(type)`, and one for each clause.
+        self.count(2 + clauses);
+        // The `v` of `switch v := x.(type)` is a node in the header, and another in each clause.
+        if switch.clauses.iter().any(|clause| clause.variable.is_some()) {
+            self.count(1 + clauses);
+        }
+        self.node(switch.subject.into());
+        for clause in &switch.clauses {
+            for case in &clause.cases {
+                self.type_case(*case, switch.subject);
+            }
+            for stmt in &clause.body {
+                self.node((*stmt).into());
+            }
+        }
+    }
+
+    /// How many conversions in `switch` the compiler adds only after inlining, so that they cost nothing. These are the
+    /// conversions to `any` that the checker adds in a switch on a channel that has an interface among its cases.
+    fn late_conversions(&self, switch: &Switch) -> u32 {
         let (tree, types) = (&*self.inliner.tree, self.inliner.types);
         let converted = |id: &ExprId| match tree[*id].kind {
             ExprKind::Convert { how, operand, implicit: true } if !how.is_free() => Some(tree[operand].ty),
@@ -240,11 +242,13 @@ impl Meter<'_, '_> {
         if !is_on_channel || !self.has(LanguageFeature::SwitchesCompareChannels) {
             return 0;
         }
-        1 + switch.clauses.iter().flat_map(|clause| &clause.cases).filter_map(converted).count() as i64
+        1 + switch.clauses.iter().flat_map(|clause| &clause.cases).filter_map(converted).count() as u32
     }
 
+    /// Whether `value` is the first value of a rewritten `a, b = f()`, and so starts with the statement `t1, t2 :=
+    /// f()`.
     fn starts_unpacking(&self, value: ExprId) -> bool {
-        match &self.expr_at(value).kind {
+        match &self.inliner.tree[value].kind {
             ExprKind::Convert { operand, implicit: true, .. } => self.starts_unpacking(*operand),
             ExprKind::Sequence { first, .. } => {
                 matches!(first[..], [only] if matches!(self.inliner.tree[only], Stmt::Unpack { .. }))
@@ -253,30 +257,32 @@ impl Meter<'_, '_> {
         }
     }
 
+    /// Counts a type that is an operand, like the `T` in `new(T)`.
     fn type_operand(&mut self) {
-        if self.has(InlinerFeature::FreeTypeOperands) { self.free(1) } else { self.count(1) }
+        if self.has(OldInliner::CountsTypeOperands) { self.count(1) } else { self.count_free(1) }
     }
 
-    /// The nodes that fetch the type of `asserted`, if it is an operand when it is looked for in `interface`.
+    /// For an assertion or a type switch that looks for the type of `asserted` in `interface`: how many nodes fetch the
+    /// type's descriptor. It is `None` if the compiler simply names the type, as it mostly does outside generic code.
     fn dynamic_type(&self, asserted: ExprId, interface: ExprId) -> Option<u32> {
         let Inliner { tree, types, build, .. } = &*self.inliner;
         let is_derived = tree[asserted].shaped.or(tree[interface].shaped).is_some();
-        tree.is_dynamic_assertion(asserted, interface, types, build.target).then_some(if is_derived {
-            DICTIONARY_ENTRY
-        } else {
-            SYMBOL_ADDRESS
-        })
+        if !tree.is_dynamic_assertion(asserted, interface, types, build.target) {
+            return None;
+        }
+        Some(if is_derived { DICTIONARY_ENTRY } else { SYMBOL_ADDRESS })
     }
 
     fn type_case(&mut self, case: ExprId, subject: ExprId) {
         match self.dynamic_type(case, subject) {
-            _ if self.expr_at(case).ty == Type::NIL => self.count(1),
+            _ if self.inliner.tree[case].ty == Type::NIL => self.count(1),
             Some(fetch) => self.count(1 + fetch),
             None => self.type_operand(),
         }
     }
 
-    fn expr(&mut self, id: ExprId) -> bool {
+    /// Measures one expression, without the nodes below it.
+    fn expr(&mut self, id: ExprId) {
         let (tree, types) = (&*self.inliner.tree, self.inliner.types);
         let expr = &tree[id];
         match &expr.kind {
@@ -292,29 +298,32 @@ impl Meter<'_, '_> {
             | ExprKind::Logical { .. }
             | ExprKind::CompositeAddress { .. }
             | ExprKind::Append { .. } => self.count(1),
-            // A map with no size is given the size 0.
+            // The compiler gives a `make` without a size, such as `make(map[K]V)`, the constant size 0.
             ExprKind::Make { len, .. } => self.count(1 + u32::from(len.is_none())),
             &ExprKind::Func(named) => {
-                self.doubt_generic_value(named.func);
+                self.old_note_function_value(named.func);
                 self.function_name(named);
             }
-            &ExprKind::Closure(literal) => self.literal(literal),
+            &ExprKind::Closure(func_literal) => self.func_literal(func_literal),
             &ExprKind::MethodValue { method, .. } => {
-                method.into_iter().for_each(|method| self.doubt_generic_value(method));
-                self.forbid_before(InlinerFeature::InlinesLoops);
+                if let Some(method) = method {
+                    self.old_note_function_value(method);
+                }
+                self.old_reject_if(OldInliner::RejectsLoops);
                 self.count(1);
-                self.own += 1;
+                self.surcharge(1);
             }
+            // The `*` in `*&x` costs nothing, even with conversions between the two.
             &ExprKind::Deref { pointer } => match tree[tree.unconverted(pointer)].kind {
-                ExprKind::Address { .. } => self.free(1),
+                ExprKind::Address { .. } => self.count_free(1),
                 _ => self.count(1),
             },
-            // The address of a variable's first field is the variable's own.
+            // In `&v.f`, the `&` and the selector cost nothing if the field is at offset 0 and `v` is a variable.
             &ExprKind::Address { place } => {
                 let is_first = |base: ExprId, owner, index: usize| {
                     tree[base].var().is_some() && types.offsets(owner)[index].bytes == 0
                 };
-                let same_address = match tree[place].kind {
+                let is_same_address = match tree[place].kind {
                     ExprKind::Field { base, index } => is_first(base, tree[base].ty, index),
                     ExprKind::PointerField { pointer, index } => {
                         is_first(pointer, types.element(tree[pointer].ty), index)
@@ -322,7 +331,9 @@ impl Meter<'_, '_> {
                     _ => false,
                 };
                 self.count(1);
-                self.own -= 2 * i64::from(same_address);
+                if is_same_address {
+                    self.discount(2);
+                }
             }
             &ExprKind::Slice { base, low, high, .. } => {
                 let from_start = low.is_some_and(|low| tree[low].constant().is_some_and(|low| low.is_zero()));
@@ -331,119 +342,142 @@ impl Meter<'_, '_> {
                         if tree[base].var().is_some() && tree[args[0]].var() == tree[base].var())
                 });
                 self.count(1);
+                // In `s[0:len(s)]`, the bound `0` is one node and the bound `len(s)` is two.
                 if self.has(InlinerFeature::FreeSliceBounds) {
-                    self.own -= i64::from(from_start) + 2 * i64::from(to_end);
+                    self.discount(u32::from(from_start) + 2 * u32::from(to_end));
                 }
             }
-            // A chain of concatenations is one node.
+            // The compiler has a single node for all the `+` in a concatenation such as `a + b + c`.
             &ExprKind::Binary { left, right, .. } => {
-                let joins = |id: ExprId| {
+                let concatenates = |id: ExprId| {
                     matches!(tree[id].kind, ExprKind::Binary { op: BinaryOp::Add, .. })
                         && types.shape(tree[id].ty).is_string()
                 };
-                let merged = if joins(id) { i64::from(joins(left)) + i64::from(joins(right)) } else { 0 };
-                (self.own, self.nodes) = (self.own + 1 - merged, self.nodes + 1 - merged);
+                if concatenates(id) {
+                    self.uncount(u32::from(concatenates(left)) + u32::from(concatenates(right)));
+                }
+                self.count(1);
             }
-            ExprKind::Convert { how, .. } if how.is_free() => self.free(1),
+            ExprKind::Convert { how, .. } if how.is_free() => self.count_free(1),
             ExprKind::Convert { .. } => self.count(1),
-            // The assertion that makes a call direct names its type, and has no operands for it.
-            ExprKind::Assert { proven: true, .. } if self.has(ToolchainFeature::SettledNodes) => self.count(1),
+            // The assertion that devirtualization adds always names its type, so no nodes fetch a descriptor.
+            ExprKind::Assert { proven: true, .. } if !self.inliner.is_old_compiler() => self.count(1),
             &ExprKind::Assert { interface, .. } => {
+                // An assertion that fetches the descriptor of the asserted type also fetches that of the interface's
+                // type.
                 let source = if tree[interface].shaped.is_some() { DICTIONARY_ENTRY } else { SYMBOL_ADDRESS };
                 self.count(1 + self.dynamic_type(id, interface).map_or(0, |fetch| source + fetch));
             }
             ExprKind::Composite { elements } => {
                 let shape = types.shape(expr.ty);
+                // Each field of a struct literal has a node for its key, even if the source has no key. In an array or
+                // slice literal, an element such as `3: x` has a node for the pair and one for the index.
                 let keys = match shape {
                     Shape::Struct(_) => elements.len(),
                     _ => 2 * elements.iter().filter(|element| element.keyed).count(),
                 };
                 self.count(1 + keys as u32);
-                self.own += i64::from(shape.is_slice());
+                if shape.is_slice() {
+                    self.surcharge(1);
+                }
             }
             ExprKind::MapLiteral { entries } => self.count(1 + entries.len() as u32),
+            // In generic code, the operand of `new(T)` is a node that fetches the type from the dictionary.
             ExprKind::New if expr.shaped.is_some() => self.count(2 + DICTIONARY_ENTRY),
             ExprKind::New => {
                 self.count(1);
                 self.type_operand();
             }
             ExprKind::Call { callee, .. } => self.call(id, callee.clone()),
-            ExprKind::Builtin { builtin, args } => {
-                let boxes = |arg: ExprId| {
-                    matches!(
-                        tree[arg].kind,
-                        ExprKind::Convert {
-                            how: Conversion::ToInterface | Conversion::BetweenInterfaces,
-                            implicit: true,
-                            ..
-                        }
-                    )
-                };
-                match builtin {
-                    Builtin::Panic => {
-                        self.own += i64::from(!boxes(args[0]));
-                        self.forbid_before(InlinerFeature::InlinesPanics);
-                    }
-                    Builtin::Recover => self.extra = Cost::PROHIBITIVE,
-                    Builtin::DeferFrame => {
-                        self.count(1);
-                        self.extra += if self.has(InlinerFeature::RangeDefersStay) {
-                            Cost::PROHIBITIVE
-                        } else {
-                            Cost::exactly(CALL)
-                        };
-                    }
-                    Builtin::PanicRangeState => {
-                        self.count(1);
-                        self.extra += Cost::exactly(if self.has(InlinerFeature::CheapRangeFaults) { 0 } else { CALL });
-                    }
-                    // A `select` has none of the nodes that make a `switch` of it here.
-                    Builtin::Select { .. } => {
-                        self.own -= 1 + args.len() as i64;
-                        self.forbid_before(InlinerFeature::InlinesSelects);
-                    }
-                    // With two targets, the temporaries are not forgiven.
-                    Builtin::ReceiveCase { comma_ok } => self.own += 9 * i64::from(*comma_ok) - 7,
-                    // Older compilers put a `*` before a pointer to an array, though they never evaluate it. Like any
-                    // other, it is free before a `&`.
-                    Builtin::Len | Builtin::Cap => {
-                        let is_pointer = types.shape(tree[args[0]].ty).is_pointer();
-                        let nodes = u32::from(is_pointer && !self.has(OrderFeature::LenFollowsPointers));
-                        match tree[tree.unconverted(args[0])].kind {
-                            ExprKind::Address { .. } => self.free(nodes),
-                            _ => self.count(nodes),
-                        }
-                    }
-                    Builtin::Copy
-                    | Builtin::Clear
-                    | Builtin::Delete
-                    | Builtin::Min
-                    | Builtin::Max
-                    | Builtin::Print
-                    | Builtin::Println
-                    | Builtin::SliceData
-                    | Builtin::StringData
-                    | Builtin::UnsafeSlice
-                    | Builtin::UnsafeString
-                    | Builtin::UnsafeAdd
-                    | Builtin::Send
-                    | Builtin::Receive
-                    | Builtin::Close
-                    | Builtin::SendCase => {}
-                }
-                self.count(1);
-            }
+            ExprKind::Builtin { builtin, args } => self.builtin(*builtin, args.len() as u32, args.first().copied()),
             ExprKind::Sequence { .. } => self.blocks += 1,
             ExprKind::Inlined { results, .. } => self.inlined_call(id, results.len() as u32),
             ExprKind::ReadTwice { .. } | ExprKind::Sugar(_) => {
                 unreachable!("a function is measured after it is simplified and before it is ordered")
             }
         }
-        true
     }
 
-    /// Only a literal that is measured when it is called can have inlined calls in it by then. Such a call costs the
-    /// nodes that `unifiedInlineCall` in `noder/reader.go` has made of it.
+    /// Measures a call of a built-in function that has this many `operands`, without those.
+    fn builtin(&mut self, builtin: Builtin, operands: u32, first_operand: Option<ExprId>) {
+        self.count(1);
+        let (tree, types) = (&*self.inliner.tree, self.inliner.types);
+        match builtin {
+            // `panic` has a surcharge of 1. The implicit conversion of its operand to `any` is free, which cancels
+            // that.
+            Builtin::Panic => {
+                let converts = matches!(
+                    tree[first_operand.expect("panic has an operand")].kind,
+                    ExprKind::Convert {
+                        how: Conversion::ToInterface | Conversion::BetweenInterfaces,
+                        implicit: true,
+                        ..
+                    }
+                );
+                if !converts {
+                    self.surcharge(1);
+                }
+                self.old_reject_if(OldInliner::RejectsPanics);
+            }
+            Builtin::Recover => self.extra_cost = PROHIBITIVE,
+            // To the compiler, the next two are calls of the runtime, and so have a node for the function's name.
+            Builtin::DeferFrame => {
+                self.count(1);
+                self.extra_cost +=
+                    if self.has(InlinerFeature::RangeDefersStay) { PROHIBITIVE } else { Cost::exactly(CALL) };
+            }
+            Builtin::PanicRangeState => {
+                self.count(1);
+                if !self.has(InlinerFeature::CheapRangeFaults) {
+                    self.extra_cost += Cost::exactly(CALL);
+                }
+            }
+            // The model writes a `select` as a `switch` on this built-in, with a number after each `case`. The compiler
+            // has neither the built-in nor the numbers.
+            Builtin::Select { .. } => {
+                self.discount(1 + operands);
+                self.old_reject_if(OldInliner::RejectsSelects);
+            }
+            Builtin::ReceiveCase { comma_ok } => {
+                self.discount(MODELLED_RECEIVE_CASE);
+                // The compiler charges for the temporaries in `case v, ok := <-channel`, though not in an ordinary
+                // assignment. The clause's first statement will take them back, so they are added here.
+                if comma_ok {
+                    self.surcharge(unpacking_nodes(2));
+                }
+            }
+            // For a pointer `p` to an array, compilers before Go 1.25 write `len(p)` as `len(*p)`, although they never
+            // evaluate the `*`. Like any other `*`, it costs nothing before a `&`.
+            Builtin::Len | Builtin::Cap => {
+                let operand = first_operand.expect("len and cap have an operand");
+                if types.shape(tree[operand].ty).is_pointer() && !self.has(OrderFeature::LenFollowsPointers) {
+                    match tree[tree.unconverted(operand)].kind {
+                        ExprKind::Address { .. } => self.count_free(1),
+                        _ => self.count(1),
+                    }
+                }
+            }
+            Builtin::Copy
+            | Builtin::Clear
+            | Builtin::Delete
+            | Builtin::Min
+            | Builtin::Max
+            | Builtin::Print
+            | Builtin::Println
+            | Builtin::SliceData
+            | Builtin::StringData
+            | Builtin::UnsafeSlice
+            | Builtin::UnsafeString
+            | Builtin::UnsafeAdd
+            | Builtin::Send
+            | Builtin::Receive
+            | Builtin::Close
+            | Builtin::SendCase => {}
+        }
+    }
+
+    /// Measures a call that is already inlined, which costs the nodes that `unifiedInlineCall` in `noder/reader.go` has
+    /// made of it. This happens only in a function literal that is measured late, when a call of it is found.
     fn inlined_call(&mut self, call: ExprId, results: u32) {
         self.count(1 + results);
         if let Some(ExprKind::Call { callee: Callee::Static(named), .. }) = self.inliner.before_inlining(call)
@@ -454,79 +488,84 @@ impl Meter<'_, '_> {
         }
     }
 
-    /// The first compilers with generics make a literal of such a function, whose cost the model does not know.
-    fn doubt_generic_value(&mut self, func: FuncId) {
-        self.is_unknown |= matches!(self.inliner.tree[func].origin, Origin::Wrapper);
-    }
-
-    /// A method is named by its type and selector, which are free.
+    /// Counts the name of a function, with its dictionary if it is generic. The compiler names a method as `T.Method`,
+    /// which is two nodes that cost nothing.
     fn function_name(&mut self, named: FuncRef) {
         if self.inliner.tree[named.func].is_method {
-            self.free(2)
+            self.count_free(2)
         } else {
             self.count(1)
         }
         self.count(dictionary_nodes(named.dictionary));
     }
 
-    fn literal(&mut self, literal: FuncId) {
-        self.forbid_before(InlinerFeature::InlinesLiteralMakers);
+    fn func_literal(&mut self, func_literal: FuncId) {
+        self.old_reject_if(OldInliner::RejectsFuncLiterals);
         self.count(1);
-        self.extra += Cost::exactly(LITERAL);
+        self.extra_cost += Cost::exactly(FUNC_LITERAL);
         let tree = &*self.inliner.tree;
-        if matches!(tree[literal].origin, Origin::Curried) {
-            // It saves a dictionary, or the address of a method in one.
-            let is_method = tree.any(tree[literal].body[0], &|expr| {
+        // Before the function literal that stands for a generic function, the compiler saves an entry of the dictionary
+        // in a temporary. For the method of a type parameter it saves the entry's address, which takes a `&`.
+        if matches!(tree[func_literal].origin, Origin::Curried) {
+            let is_method = tree.any(tree[func_literal].body[0], &|expr| {
                 matches!(expr.kind, ExprKind::Call { callee: Callee::Constraint(_), .. })
             });
-            self.count(DECLARATION + 2 + DICTIONARY_ENTRY + u32::from(is_method));
+            self.count(DECLARATION + ASSIGNMENT + DICTIONARY_ENTRY + u32::from(is_method));
         }
-        if !self.has(InlinerFeature::FreeLiteralBodies) {
-            let outer = (self.nodes, std::mem::replace(&mut self.func, literal));
-            self.body(literal);
-            (self.nodes, self.func) = outer;
-        }
+        self.old_func_literal_body(func_literal);
     }
 
+    /// Measures a call, without its arguments.
     fn call(&mut self, call: ExprId, callee: Callee) {
-        let mut real = Cost::exactly(CALL);
         self.count(1);
+        let mut calls_parameter = false;
         match callee {
             Callee::Static(named) => self.function_name(named),
             Callee::Interface(_) => self.count(1),
+            // The function literal for a method value has captured the method, and calls that variable.
             Callee::Constraint(_) if matches!(self.inliner.tree[self.func].origin, Origin::Curried) => {
                 self.count(1);
-                real = self.call_of_parameter();
+                calls_parameter = true;
             }
             Callee::Constraint(_) => self.count(1 + DICTIONARY_ENTRY),
             Callee::Value(function) => {
                 let tree = &*self.inliner.tree;
-                if tree[function]
+                calls_parameter = tree[function]
                     .var()
-                    .is_some_and(|var| tree[var].class == Class::Parameter || tree[self.func].captures.contains(&var))
-                {
-                    real = self.call_of_parameter();
-                }
+                    .is_some_and(|var| tree[var].class == Class::Parameter || tree[self.func].captures.contains(&var));
             }
         }
-        if !self.has(InlinerFeature::InlinesCallers) {
-            real = Cost::PROHIBITIVE;
-        }
-        // The model keeps an inlined library function as a call, so it has no count of the nodes that bind it.
+        // The model keeps an inlined library function as a call, so it can't count the nodes that inlining has made.
         if self.inliner.found.inlined_opaque_calls.contains(&call) {
-            self.extra += Cost::default().or(Cost::PROHIBITIVE);
+            self.extra_cost += UNKNOWN;
         }
-        let repeats = self.inliner.repeating_calls.contains(&call);
-        let Some(target) = self.inliner.callee(self.func, call).filter(|_| !repeats) else { return self.extra += real };
-        let (body, verdict) = self.inliner.weigh(target, self.func);
-        self.extra += match verdict {
-            Verdict::Always => body,
-            Verdict::Never => real,
-            Verdict::Unsure => Cost { most: body.most.min(BUDGET), ..body }.or(real),
-        };
+        let surcharge = self.call_surcharge(call, calls_parameter);
+        self.extra_cost += surcharge;
     }
 
-    fn call_of_parameter(&self) -> Cost {
-        Cost::exactly(if self.has(InlinerFeature::CheapParameterCalls) { CALL_OF_PARAMETER } else { CALL })
+    /// What `call` costs beyond its nodes: the cost of its callee if it is expected to be inlined, and otherwise a
+    /// fixed amount. `calls_parameter` says that the callee is a parameter or a captured variable.
+    fn call_surcharge(&mut self, call: ExprId, calls_parameter: bool) -> Cost {
+        let if_not_inlined = if self.has(OldInliner::InlinesOnlyLeaves) {
+            PROHIBITIVE
+        } else if calls_parameter && self.has(InlinerFeature::CheapParameterCalls) {
+            Cost::exactly(CALL_OF_PARAMETER)
+        } else {
+            Cost::exactly(CALL)
+        };
+        let Some(callee) = self.inliner.callee(self.func, call) else { return if_not_inlined };
+        if self.inliner.recursive_calls.contains(&call) {
+            return if_not_inlined;
+        }
+        let body = self.inliner.cost_as_callee(callee.func);
+        if callee.func == self.func {
+            return if_not_inlined;
+        }
+        // The estimate takes the usual budget, as if the caller were not big and the callee had several calls.
+        match self.inliner.fits_budget(callee, Ternary::No, false) {
+            Ternary::Yes => body,
+            Ternary::No => if_not_inlined,
+            Ternary::Maybe => Cost { least: body.least, most: body.most.min(BUDGET) }.or(if_not_inlined),
+        }
     }
 }

@@ -1,16 +1,21 @@
 //! Turns one call into a copy of the callee's body (`unifiedInlineCall` in `noder/reader.go`).
 //!
+//! The copy has variables of its own. The arguments are assigned to the parameters, and each `return` becomes an
+//! assignment to the results and a `break` out of the body.
+//!
 //! ```go
+//! func add(list []int, v int) []int { return append(list, v) }
+//!
 //! x := add(s, 1)
 //! // becomes
-//! { list, v := s, 1; { r := append(list, v); break } }; x := r
+//! list, v := s, 1; { r := append(list, v); break }; x := r
 //! ```
 
 use rustc_hash::FxHashSet;
 
-use super::Inliner;
+use super::{CopiedExpr, Inliner};
 use crate::diagnostic::Span;
-use crate::go::middle_end::namesakes::Namesake;
+use crate::go::middle_end::shared_names::SharedName;
 use crate::go::tree::{
     Callee, Class, Copied, Dictionary, ExprId, ExprKind, FuncId, FuncRef, InlinedCall, Label, Node, Renaming, Shaped,
     Stmt, StmtId, VarId,
@@ -18,44 +23,36 @@ use crate::go::tree::{
 use crate::runtime::EscapeFeature;
 
 impl Inliner<'_> {
-    /// Gives the copied body.
+    /// Overwrites `call` in `caller` with the body of `callee`, and returns the statement that holds the copied body.
+    /// If the callee is in the library, `library_call_site` is the author's call that led here.
     pub(super) fn expand(
         &mut self,
         caller: FuncId,
         call: ExprId,
         callee: FuncId,
-        library_call_sites: Option<Span>,
+        library_call_site: Option<Span>,
     ) -> StmtId {
         let ExprKind::Call { callee: named, args } = self.tree[call].kind.clone() else {
             unreachable!("only a call is inlined")
         };
         let mut renaming = Renaming::default();
         let Copied { params, results, body } = renaming.copy_code(self.tree, &self.originals, callee);
-        params.iter().chain(&results).for_each(|var| self.tree[*var].class = Class::Local);
-        self.found.copies.extend(renaming.exprs.iter().map(|(original, copy)| (*copy, (*original, call))));
-        for (original, copy) in renaming
-            .exprs
-            .iter()
-            .filter(|(_, copy)| matches!(self.tree[*copy].kind, ExprKind::Append { .. } | ExprKind::Make { .. }))
-        {
-            let span = self.found.library_call_sites.get(original).copied().or(library_call_sites);
-            self.found.library_call_sites.extend(span.map(|span| (*copy, span)));
+        for var in params.iter().chain(&results) {
+            self.tree[*var].class = Class::Local;
         }
+        self.record_copied_exprs(&renaming, call, library_call_site);
+        self.record_copied_func_literals(&renaming);
         if matches!(named, Callee::Static(FuncRef { dictionary: Dictionary::Derived, .. })) {
-            let result = results.iter().zip([&call]).filter(|_| results.len() == 1);
-            self.reshape(&renaming, call, params.iter().zip(&args).chain(result));
+            let only_result = if let [result] = results[..] { Some((result, call)) } else { None };
+            let passed = params.iter().copied().zip(args.iter().copied()).chain(only_result);
+            self.adjust_shapes(&renaming, call, passed);
         }
-        self.copied_literals.extend(&renaming.func_literals);
-        for outer in &renaming.func_literals {
-            let mut inner = Vec::new();
-            self.tree.walk_body(*outer, &mut |node| inner.extend(self.tree.func_literal_at(node)));
-            inner.into_iter().for_each(|literal| self.state(literal).made_in = Some(*outer));
-        }
-        // A literal's name tells whether it stands in another literal.
-        if self.build.has(EscapeFeature::SharedLiteralNames)
+        // A function literal is named `f.func1` in a declared function, but `f.func1.1` in another function literal. So
+        // a copy has the name of its original only if the caller and the callee are of the same kind.
+        if self.build.has(EscapeFeature::SharedFuncLiteralNames)
             && self.tree[caller].is_func_literal() == self.tree[callee].is_func_literal()
         {
-            self.note_namesakes(&renaming, &body);
+            self.record_shared_names(&renaming, &body);
         }
 
         let mut setup = Vec::new();
@@ -64,77 +61,122 @@ impl Inliner<'_> {
         }
         let first_new = setup.len();
         setup.push(self.tree.assign_all(&params, args, true));
+        let returns = self.returns_in(&body);
+        let return_defines_results = self.can_delay_results(&returns, &results);
+        if !return_defines_results {
+            for result in &results {
+                setup.push(self.tree.add_stmt(Stmt::Declare(*result)));
+            }
+        }
+        let label = self.tree.new_label();
+        for id in returns {
+            self.replace_return(id, &results, return_defines_results, label);
+        }
+        let inlined = Some(InlinedCall { callee, span: self.tree[call].span });
+        let body = self.tree.add_stmt(Stmt::Breakable { label, inlined, body });
+
+        // The arguments and the callee's expression were in the caller before, so their usages are already known.
+        let mut note_usages = |node| self.found.usages.note(self.tree, self.types, node);
+        for stmt in &setup[first_new..] {
+            note_usages((*stmt).into());
+        }
+        self.tree.walk(body, &mut note_usages);
+        for func_literal in &renaming.func_literals {
+            self.tree.walk_body(*func_literal, &mut note_usages);
+        }
+        self.overwrite(call, ExprKind::Inlined { setup, body, results });
+        body
+    }
+
+    /// Records where each expression that was copied for `call` comes from.
+    fn record_copied_exprs(&mut self, renaming: &Renaming, call: ExprId, library_call_site: Option<Span>) {
+        self.found.copies.extend(renaming.exprs.iter().map(|&(from, copy)| (copy, CopiedExpr { from, call })));
+        for (from, copy) in &renaming.exprs {
+            if matches!(self.tree[*copy].kind, ExprKind::Append { .. } | ExprKind::Make { .. })
+                && let Some(span) = self.found.library_call_sites.get(from).copied().or(library_call_site)
+            {
+                self.found.library_call_sites.insert(*copy, span);
+            }
+        }
+    }
+
+    /// Lists the copied function literals, and gives each that is inside another its parent. The outermost ones get
+    /// theirs when the calls of the inlined body are collected.
+    fn record_copied_func_literals(&mut self, renaming: &Renaming) {
+        self.copied_func_literals.extend(&renaming.func_literals);
+        for outer in &renaming.func_literals {
+            let mut inner = Vec::new();
+            self.tree.walk_body(*outer, &mut |node| inner.extend(self.tree.func_literal_at(node)));
+            for func_literal in inner {
+                self.state(func_literal).parent = Some(*outer);
+            }
+        }
+    }
+
+    /// Records that each function literal in the copied `body` has the symbol name of its original.
+    fn record_shared_names(&mut self, renaming: &Renaming, body: &[StmtId]) {
+        let (tree, shared_names) = (&*self.tree, &mut self.found.shared_names);
+        let mut outermost = FxHashSet::default();
+        for stmt in body {
+            tree.walk(*stmt, &mut |node| outermost.extend(tree.func_literal_at(node)));
+        }
+        for (from, to) in &renaming.exprs {
+            if let (Some(source), Some(copy)) =
+                (tree.func_literal_at((*from).into()), tree.func_literal_at((*to).into()))
+            {
+                let original = shared_names.get(&source).map_or(source, |shared| shared.original);
+                shared_names.insert(copy, SharedName { original, is_nested: !outermost.contains(&copy) });
+            }
+        }
+    }
+
+    /// Gives the copied body the shapes of the instance that the compiler inlines at `call`. Generic code that passes a
+    /// `[]E` for the callee's type parameter `S` calls another instance than code that passes a `[]int`, even if `E` is
+    /// `int`. That matters later, because the compiler reuses a temporary only for a value of the same shape.
+    ///
+    /// `passed` pairs each of the callee's parameters with its argument, and a single result with the call.
+    fn adjust_shapes(&mut self, renaming: &Renaming, call: ExprId, passed: impl Iterator<Item = (VarId, ExprId)>) {
+        let shape_if_different = |(param, arg): (VarId, ExprId)| {
+            self.tree[param].shaped.filter(|own| self.tree[arg].shaped.is_some_and(|given| given != *own))
+        };
+        let composed = self.tree.composed_arguments.get(&self.found.original(call)).into_iter().flatten();
+        let changed: FxHashSet<_> = passed.filter_map(shape_if_different).chain(composed.copied()).collect();
+        let adjust = |shaped: &mut Option<Shaped>| {
+            *shaped = shaped.map(|own| if changed.contains(&own) { own.with_composed_argument() } else { own })
+        };
+        for (_, copy) in &renaming.exprs {
+            adjust(&mut self.tree[*copy].shaped);
+        }
+        for copy in renaming.variables.values() {
+            adjust(&mut self.tree[*copy].shaped);
+        }
+    }
+
+    fn returns_in(&self, body: &[StmtId]) -> Vec<StmtId> {
         let mut returns = Vec::new();
-        for stmt in &body {
+        for stmt in body {
             self.tree.walk(*stmt, &mut |node| match node {
                 Node::Stmt(id) if matches!(self.tree[id], Stmt::Return(_)) => returns.push(id),
                 _ => {}
             });
         }
-        // With one `return` and no names, the results are defined there, and so have a value that can be followed.
-        let delayed = matches!(returns[..], [only] if matches!(&self.tree[only], Stmt::Return(values) if !values.is_empty()))
-            && results.iter().all(|var| self.tree[*var].is_blank());
-        if !delayed {
-            setup.extend(results.iter().map(|result| self.tree.add_stmt(Stmt::Declare(*result))));
-        }
-        let label = self.tree.new_label();
-        returns.into_iter().for_each(|id| self.replace_return(id, &results, delayed, label));
-        let body = self.tree.add_stmt(Stmt::Breakable {
-            label,
-            inlined: Some(InlinedCall { callee, span: self.tree[call].span }),
-            body,
-        });
-
-        setup[first_new..].iter().for_each(|stmt| self.found.usages.note(self.tree, self.types, (*stmt).into()));
-        let mut note = |node| self.found.usages.note(self.tree, self.types, node);
-        self.tree.walk(body, &mut note);
-        renaming.func_literals.iter().for_each(|literal| self.tree.walk_body(*literal, &mut note));
-        self.overwrite(call, ExprKind::Inlined { setup, body, results });
-        body
+        returns
     }
 
-    fn note_namesakes(&mut self, renaming: &Renaming, body: &[StmtId]) {
-        let (tree, namesakes) = (&*self.tree, &mut self.found.namesakes);
-        let mut outermost = FxHashSet::default();
-        body.iter().for_each(|stmt| tree.walk(*stmt, &mut |node| outermost.extend(tree.func_literal_at(node))));
-        for (from, to) in &renaming.exprs {
-            if let (Some(source), Some(copy)) =
-                (tree.func_literal_at((*from).into()), tree.func_literal_at((*to).into()))
-            {
-                let original = namesakes.get(&source).map_or(source, |namesake| namesake.original);
-                namesakes.insert(copy, Namesake { original, is_nested: !outermost.contains(&copy) });
-            }
-        }
+    /// Whether the result variables can be declared at the `return`, and not before the body (`canDelayResults` in
+    /// `inline/inl.go`). That takes a single `return` with values, and results without names. Such a result is never
+    /// reassigned, so the compiler can follow it to its value.
+    fn can_delay_results(&self, returns: &[StmtId], results: &[VarId]) -> bool {
+        let [only] = returns else { return false };
+        matches!(&self.tree[*only], Stmt::Return(values) if !values.is_empty())
+            && results.iter().all(|var| self.tree[*var].is_blank())
     }
 
-    /// Generic code that passes or takes a `[]E` asks for another instance than with an `S`, and the compiler
-    /// keeps the temporaries of the two apart.
-    fn reshape<'a>(
-        &mut self,
-        renaming: &Renaming,
-        call: ExprId,
-        passed: impl Iterator<Item = (&'a VarId, &'a ExprId)>,
-    ) {
-        let other_shape = |(param, arg): (&VarId, &ExprId)| {
-            self.tree[*param].shaped.filter(|own| self.tree[*arg].shaped.is_some_and(|given| given != *own))
-        };
-        let composed = self.tree.composed_arguments.get(&self.found.original(call)).into_iter().flatten();
-        let other: FxHashSet<_> = passed.filter_map(other_shape).chain(composed.copied()).collect();
-        let reshape = |shaped: &mut Option<Shaped>| {
-            *shaped = shaped.map(|own| if other.contains(&own) { own.with_composed_argument() } else { own })
-        };
-        renaming.exprs.iter().for_each(|(_, copy)| reshape(&mut self.tree[*copy].shaped));
-        renaming.variables.values().for_each(|copy| reshape(&mut self.tree[*copy].shaped));
-    }
-
-    pub(super) fn overwrite(&mut self, id: ExprId, kind: ExprKind) {
-        self.originals.entry(id).or_insert_with(|| self.tree[id].clone());
-        self.tree[id].kind = kind;
-    }
-
+    /// Rewrites the statement `return values` to `results = values; break label`, with `:=` if it `defines` the
+    /// results.
     fn replace_return(&mut self, id: StmtId, results: &[VarId], defines: bool, label: Label) {
         let Stmt::Return(values) = std::mem::replace(&mut self.tree[id], Stmt::Break(label)) else {
-            unreachable!("it was one")
+            unreachable!("only return statements are passed in")
         };
         if !values.is_empty() {
             let steps = vec![self.tree.assign_all(results, values, defines), self.tree.add_stmt(Stmt::Break(label))];
@@ -142,7 +184,8 @@ impl Inliner<'_> {
         }
     }
 
-    /// What it takes to work out the function, whose value is then not needed.
+    /// Adds to `effects` the statements that evaluating the callee's expression `function` would run. When the outer
+    /// call in `maker()(x)` is inlined, the function value is no longer needed, but the body of `maker` must still run.
     fn effects_of_callee(&self, function: ExprId, effects: &mut Vec<StmtId>) {
         match &self.tree[function].kind {
             ExprKind::Var(_) | ExprKind::Func(_) | ExprKind::Closure(_) => {}

@@ -1,164 +1,163 @@
-//! Puts the bodies of small functions in place of their calls, in the compiler's order (`inline/interleaved`).
+//! The inliner: replaces calls of small functions with copies of their bodies.
 //!
-//! The order matters because a function literal has a larger budget while only one call of it is known. Go 1.21 and
-//! 1.22 have no such budget, but go over a function only once; see [`single_pass`].
+//! Inlining shows in a program's output because escape analysis runs afterwards. A slice that a function returns must
+//! be on the heap, but once the function is inlined, the slice may stay on its caller's stack, with another capacity:
+//!
+//! ```go
+//! func pair() []int { return append([]int(nil), 1, 2) }
+//!
+//! s := pair()
+//! println(cap(s)) // on Go 1.25: 4 if the call is inlined, and 2 if it is not
+//! ```
+//!
+//! For this program the pass does the following:
+//!
+//! 1. [`call_sites`] lists the calls in each function, and finds the callee of each. A call through an interface may
+//!    first be made direct by [`devirtualize`].
+//! 2. [`cost`] *measures* each function, callees first. The *cost* of `pair` is about the number of its nodes.
+//! 3. [`budget`] compares the callee's cost with the *budget*, which is 80 for a declared function.
+//! 4. [`expand`] overwrites the call with an [`ExprKind::Inlined`] that holds a copy of the body. The calls in the copy
+//!    join the caller's list, and are tried in turn.
+//!
+//! [`schedule`] runs these steps in the order of the release's compiler. `export --after inline` prints the result, with
+//! each function's cost. The pass follows `inline/inl.go` and `inline/interleaved/interleaved.go` in Go's compiler.
+//!
+//! # Invariants
+//!
+//! - A call gets a copy of its callee as that was written, without the calls that have since been inlined into the
+//!   callee. [`Inliner::originals`] keeps the overwritten nodes for this.
+//! - Each call is decided at most once, as soon as its callee is known and its turn has come.
+//! - The body of an opaque library function is never copied. If the compiler inlines such a call, the call stays in
+//!   the tree, and is listed in [`Inlining::inlined_opaque_calls`].
+//! - From Go 1.21, costs and decisions are those of the real compiler, except in a few rare cases. In those, and for
+//!   older compilers, the [`Assumption`] decides. What only the older compilers need is in [`old_compilers`].
 
+mod budget;
+mod call_sites;
 mod cost;
 mod devirtualize;
 mod expand;
+mod old_compilers;
+mod schedule;
 mod single_pass;
-mod verdict;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) use self::cost::BUDGET;
-pub(crate) use self::cost::Cost;
+pub(super) use self::budget::BUDGET;
+use self::call_sites::{CallSite, Expansion};
 use self::cost::Size;
-use self::verdict::{Target, Verdict};
-use super::call_graph::{self, Group};
-use super::namesakes::Namesake;
+pub(super) use self::cost::{Cost, PROHIBITIVE};
+use super::Build;
+use super::call_graph;
+use super::shared_names::SharedName;
 use super::static_value::StaticValues;
-use super::{Build, Outlook};
-use crate::diagnostic::{Kind, Result, Span};
+use crate::diagnostic::{Result, Span};
 use crate::go::syntax::ast::Name;
-use crate::go::tree::{Callee, ExprId, ExprKind, FuncId, Implementation, Node, Origin, Originals, Stmt, Tree, Usages};
+use crate::go::tree::{ExprId, ExprKind, FuncId, Implementation, Originals, Tree, Usages};
 use crate::go::types::{Type, Types};
-use crate::limits;
-use crate::runtime::{FrontEndFeature, InlinerFeature, OldFrontEnd, ToolchainFeature};
+use crate::go::uncertainty::Assumption;
 
-/// What inlining leaves for the later passes.
+/// What the inliner tells the later passes, besides its changes to the tree.
 #[derive(Default)]
 pub(super) struct Inlining {
+    /// How each variable is used, including the variables of inlined bodies.
     pub(super) usages: Usages,
     /// The calls of library functions that the compiler inlines, and that the model still runs as calls.
     pub(super) inlined_opaque_calls: FxHashSet<ExprId>,
-    /// The functions with a call that is left as it is, though the compiler may inline it.
+    /// The callees of the calls that the compiler may inline, but that the pessimistic assumption has left as calls.
     pub(super) perhaps_inlined: FxHashSet<FuncId>,
-    /// For an expression that inlining made: the one that it is a copy of, and the call that it came with.
-    copies: FxHashMap<ExprId, (ExprId, ExprId)>,
-    /// For the copies of a library function's own appends and makes: the author's call that brought them.
+    /// Where each expression of an inlined body comes from.
+    copies: FxHashMap<ExprId, CopiedExpr>,
+    /// For each `append` and `make` in the inlined body of a library function: the author's call that led to it.
     pub(super) library_call_sites: FxHashMap<ExprId, Span>,
+    /// The cost of each function that was measured.
     pub(super) costs: FxHashMap<FuncId, Cost>,
-    pub(super) namesakes: FxHashMap<FuncId, Namesake>,
+    /// The copies of function literals that have the same symbol name as their original.
+    pub(super) shared_names: FxHashMap<FuncId, SharedName>,
+}
+
+/// Where an expression of an inlined body comes from.
+#[derive(Clone, Copy)]
+struct CopiedExpr {
+    /// The expression in the callee that was copied. It may be a copy itself.
+    from: ExprId,
+    /// The call whose inlining made the copy.
+    call: ExprId,
 }
 
 impl Inlining {
+    /// The expression from before inlining that `id` is a copy of, or `id` itself if it is no copy.
     fn original(&self, id: ExprId) -> ExprId {
-        self.copies.get(&id).map_or(id, |(original, _)| self.original(*original))
+        self.copies.get(&id).map_or(id, |copy| self.original(copy.from))
     }
 
-    /// The expression of the source that `id` is a copy of, and the calls in the source that brought it here, outermost
-    /// first.
+    /// The expression from before inlining that `id` is a copy of, and the inlined calls that brought the copy here,
+    /// outermost first. The calls are also those from before inlining, so two analyses of one program agree on them.
     pub(super) fn provenance(&self, mut id: ExprId) -> (ExprId, Vec<ExprId>) {
         let mut calls = Vec::new();
-        while let Some((original, call)) = self.copies.get(&id) {
-            let (call, around) = self.provenance(*call);
-            calls.extend(around.into_iter().chain([call]));
-            id = *original;
+        while let Some(copy) = self.copies.get(&id) {
+            let (call, outer_calls) = self.provenance(copy.call);
+            calls.extend(outer_calls);
+            calls.push(call);
+            id = copy.from;
         }
         (id, calls)
     }
 }
 
+/// Inlines calls throughout `tree`. Fails if the program grows too large, or may meet a bug in the release's inliner.
 pub(super) fn inline(
     tree: &mut Tree,
     types: &Types,
     methods: &FxHashMap<(Type, Name), Implementation>,
     build: Build,
-    outlook: &mut Outlook,
+    assumption: &mut Assumption,
 ) -> Result<Inlining> {
-    let mut roots = tree.roots();
-    // The compiler goes in the order of the source.
-    roots.sort_by_cached_key(|func| match tree[*func].origin {
-        Origin::Initializer if build.has(InlinerFeature::InitializerFirst) => 0,
-        Origin::Declared if tree.declared_last == Some(*func) => usize::MAX - 1,
-        Origin::Declared if !tree[*func].shaped => 1 + tree[*func].span.map_or(0, |span| span.start),
-        _ => usize::MAX,
-    });
+    let roots = schedule::roots_in_order(tree, build);
     let groups = call_graph::bottom_up(tree, &roots, |func| build.keeps_with_parent(&tree[func]), |_| false);
     let found = Inlining { usages: Usages::of(tree, types, roots.iter().copied()), ..Inlining::default() };
     let mut inliner = Inliner {
-        written_variables: tree.variables.len(),
+        first_copied_variable: tree.variables.len(),
         tree,
         types,
         methods,
         build,
-        outlook,
+        assumption,
         found,
         states: Vec::new(),
         originals: Originals::default(),
-        enclosing: Vec::new(),
-        copied_literals: Vec::new(),
-        repeating_calls: FxHashSet::default(),
+        expansions: Vec::new(),
+        copied_func_literals: Vec::new(),
+        recursive_calls: FxHashSet::default(),
     };
-    let functions = || groups.iter().flat_map(|group| &group.members).copied();
-    functions().for_each(|func| inliner.collect_calls(func));
-    if build.has(InlinerFeature::MeasuresGroupsFirst) {
-        groups.iter().for_each(|group| inliner.measure_group(group));
-    }
-    // Go 1.21 to 1.23 count no callers, and make no call direct before it is its function's turn.
-    let looks_ahead = build.has(InlinerFeature::PrefersLiterals) || !build.has(ToolchainFeature::SettledNodes);
-    for func in functions().filter(|_| looks_ahead) {
-        (0..inliner.state(func).calls.len()).for_each(|call| _ = inliner.resolve(func, call));
-    }
-    if !build.has(InlinerFeature::MeasuresAllFirst) {
-        for func in functions() {
-            inliner.state(func).awaits_turn = matches!(inliner.tree[func].origin, Origin::Declared | Origin::Wrapper);
-        }
-    }
-    if build.has(InlinerFeature::InlinesDevirtualized) && !build.has(InlinerFeature::MeasuresAllFirst) {
-        inliner.note_unknown_turns(&groups);
-    }
-    for group in &groups {
-        group.members.iter().for_each(|func| inliner.state(*func).awaits_turn = false);
-        for func in group.members.iter().filter(|_| !build.has(InlinerFeature::MeasuresGroupsFirst)) {
-            inliner.measure_member(group, *func);
-            inliner.inline_function(*func)?;
-        }
-        inliner.inline_group(&group.members)?;
-    }
-    let sizes = (0..).map(FuncId).zip(&inliner.states).filter_map(|(func, state)| Some((func, state.size?.cost)));
-    Ok(Inlining { costs: sizes.collect(), ..inliner.found })
+    inliner.inline_package(&groups)?;
+    let costs = (0..).map(FuncId).zip(&inliner.states).filter_map(|(func, state)| Some((func, state.size?.cost)));
+    Ok(Inlining { costs: costs.collect(), ..inliner.found })
 }
 
-/// A call that may yet be inlined.
-#[derive(Clone, Copy)]
-struct Call {
-    expr: ExprId,
-    /// The innermost inlined call around it, among [`Inliner::enclosing`].
-    within: Option<usize>,
-    target: Option<Target>,
-    /// Older compilers inline only in functions, and not always in the operands of `defer`.
-    is_out_of_sight: bool,
-    done: bool,
-}
-
-/// An inlined call.
-struct Enclosing {
-    callee: FuncId,
-    span: Option<Span>,
-    /// Tells where a call is that has no span.
-    written: ExprId,
-    within: Option<usize>,
-}
-
+/// What the inliner knows about one function or function literal.
 #[derive(Default)]
-struct State {
+struct FunctionState {
+    /// `None` until the function has been measured.
     size: Option<Size>,
+    /// Whether measuring has begun. This stops the recursion when a function literal calls itself.
     measuring: bool,
-    /// Whether the compiler has yet to measure it. Only a call that was made direct can reach it that early.
+    /// Before Go 1.23: whether the real compiler has yet to measure the function, and so can't inline it. Callees come
+    /// before their callers, so only a devirtualized call can meet such a function.
     awaits_turn: bool,
-    /// Whether it is among the last functions, whose order the model does not know.
+    /// On Go 1.22: whether the function is among those that the compiler visits last, in an order that the model does
+    /// not know.
     has_unknown_turn: bool,
-    /// For a literal, the function that it now stands in.
-    made_in: Option<FuncId>,
-    /// How many calls are known to reach it.
+    /// For a function literal, the function whose body it is in.
+    parent: Option<FuncId>,
+    /// How many call sites are known to call the function.
     callers: usize,
-    /// Those in its body, operands first.
-    calls: Vec<Call>,
-    /// Whether it is a literal whose cost the compiler works out only when it finds a call of it.
+    /// The calls in the function's body, each after the calls in its operands. The calls of an inlined body are added
+    /// at the end.
+    calls: Vec<CallSite>,
+    /// Whether this is a function literal that the compiler measures only when it finds a call of it.
     is_measured_when_called: bool,
-    /// Whether it is a literal that came with an inlined call.
+    /// Before Go 1.21: whether this is a function literal that was copied with an inlined body.
     is_copy: bool,
 }
 
@@ -167,292 +166,41 @@ struct Inliner<'a> {
     types: &'a Types,
     methods: &'a FxHashMap<(Type, Name), Implementation>,
     build: Build,
-    outlook: &'a mut Outlook,
+    assumption: &'a mut Assumption,
+    /// The result so far.
     found: Inlining,
-    states: Vec<State>,
-    /// Any later variable came with an inlined call.
-    written_variables: usize,
-    /// A call always inlines the callee as it was written.
+    /// The state of each function, by its id. Use [`Self::state`], which also covers newly copied function literals.
+    states: Vec<FunctionState>,
+    /// The variables from this id on were made by inlining.
+    first_copied_variable: usize,
+    /// Each call that this pass has overwritten, as it was before.
     originals: Originals,
-    enclosing: Vec<Enclosing>,
-    /// The literals that came with inlined calls, and whose own calls have not been looked at.
-    copied_literals: Vec<FuncId>,
-    /// The calls that stay calls because they came with an inlined call of the same function.
-    repeating_calls: FxHashSet<ExprId>,
+    /// Every call that has been inlined so far.
+    expansions: Vec<Expansion>,
+    /// The function literals that were copied with inlined bodies, and whose own calls have not been listed.
+    copied_func_literals: Vec<FuncId>,
+    /// The calls that were not inlined because the compiler takes them for a recursion.
+    recursive_calls: FxHashSet<ExprId>,
 }
 
 impl Inliner<'_> {
-    fn state(&mut self, func: FuncId) -> &mut State {
-        self.states.resize_with(self.tree.functions.len(), State::default);
+    fn state(&mut self, func: FuncId) -> &mut FunctionState {
+        self.states.resize_with(self.tree.functions.len(), FunctionState::default);
         &mut self.states[func.0 as usize]
     }
 
     fn static_values(&self, within: FuncId) -> StaticValues<'_> {
-        StaticValues { tree: self.tree, usages: &self.found.usages, build: self.build, within, is_blind: false }
+        StaticValues::new(self.tree, &self.found.usages, self.build, within)
     }
 
-    /// The inlined calls that `call` came with, from the innermost.
-    fn around(&self, call: Call) -> impl Iterator<Item = &Enclosing> {
-        std::iter::successors(call.within, |at| self.enclosing[*at].within).map(|at| &self.enclosing[at])
+    /// Replaces the call `id` with its devirtualized or inlined form, and remembers the call as it was written.
+    fn overwrite(&mut self, id: ExprId, kind: ExprKind) {
+        self.originals.entry(id).or_insert_with(|| self.tree[id].clone());
+        self.tree[id].kind = kind;
     }
 
-    /// Whether the compiler has one function for both. It does not inline a function inside an inlined call of itself,
-    /// so here it inlines only the outer call, if `Name` is a kind of `string`:
-    ///
-    /// ```go
-    /// apply(text, func(s string) int { return apply(Name(s), count) })
-    /// ```
-    fn is_same_function(&self, a: FuncId, b: FuncId) -> bool {
-        self.tree[a].shares_code_with.unwrap_or(a) == self.tree[b].shares_code_with.unwrap_or(b)
-    }
-
-    /// The call as it was before this pass made it direct or inlined it, if it has done either.
+    /// The call as it was before this pass devirtualized or inlined it. `None` if the pass has done neither.
     fn before_inlining(&self, call: ExprId) -> Option<&ExprKind> {
         self.originals.get(&call).map(|expr| &expr.kind)
-    }
-
-    fn collect_calls(&mut self, func: FuncId) {
-        for at in 0..self.tree[func].body.len() {
-            self.collect(func, self.tree[func].body[at].into(), None);
-        }
-    }
-
-    fn collect(&mut self, func: FuncId, node: Node, within: Option<usize>) {
-        let operands_of = match node {
-            // The deferred call itself is never inlined.
-            Node::Stmt(id) => {
-                if let Stmt::Defer { call, .. } = self.tree[id] {
-                    call.into()
-                } else {
-                    node
-                }
-            }
-            Node::Expr(_) => node,
-        };
-        let earlier = self.state(func).calls.len();
-        self.tree.children(operands_of).into_iter().for_each(|child| self.collect(func, child, within));
-        if let Node::Stmt(id) = node
-            && let Stmt::Block(steps) = &self.tree[id]
-            && steps.last().is_some_and(|last| matches!(self.tree[*last], Stmt::Defer { .. }))
-            && self.build.has(OldFrontEnd::WrapsDeferAfterEscapeAnalysis)
-        {
-            self.state(func).calls[earlier..].iter_mut().for_each(|call| call.is_out_of_sight = true);
-        }
-        if let Some(&ExprKind::Sequence { value, .. }) = self.tree.kind_at(node)
-            && self
-                .tree
-                .func_literal_at(value.into())
-                .is_some_and(|func| matches!(self.tree[func].origin, Origin::Curried))
-            && !self.build.has(InlinerFeature::InlinesSavedReceivers)
-        {
-            let is_sure = self.build.has(ToolchainFeature::UnifiedCompiler);
-            for call in &mut self.state(func).calls[earlier..] {
-                (call.is_out_of_sight, call.done) = (true, is_sure);
-            }
-        }
-        if let Some(literal) = self.tree.func_literal_at(node) {
-            self.state(literal).made_in = Some(func);
-        }
-        if let (Node::Expr(expr), Some(ExprKind::Call { .. })) = (node, self.tree.kind_at(node)) {
-            let is_out_of_sight = !self.build.has(ToolchainFeature::UnifiedCompiler)
-                && (matches!(self.tree[func].origin, Origin::Initializer));
-            self.state(func).calls.push(Call { expr, within, target: None, is_out_of_sight, done: false });
-        }
-    }
-
-    /// Before Go 1.24 the compiler passes over a function that calls itself, and the literals in it (`CanInlineFuncs` in
-    /// `inline/inl.go`). It still measures such a literal when it meets a call of it.
-    fn measure_group(&mut self, group: &Group) {
-        group.members.iter().for_each(|func| self.measure_member(group, *func));
-        if self.is_passed_over(group) {
-            for func in &group.members {
-                self.state(*func).is_measured_when_called = self.tree[*func].is_func_literal();
-            }
-        }
-    }
-
-    fn is_passed_over(&self, Group { members, recursive }: &Group) -> bool {
-        let is_mutual = || members.iter().filter(|func| !self.tree[**func].is_func_literal()).nth(1).is_some();
-        let allows =
-            || if is_mutual() { InlinerFeature::InlinesMutualRecursion } else { InlinerFeature::InlinesSelfRecursion };
-        *recursive && !self.build.has(allows())
-    }
-
-    fn measure_member(&mut self, group: &Group, func: FuncId) {
-        self.measure(func);
-        if self.is_passed_over(group) {
-            // A literal is measured when a call of it is, whatever the group, and perhaps after inlining.
-            let least = if self.tree[func].is_func_literal() { Cost::default() } else { Cost::PROHIBITIVE };
-            self.state(func).size.iter_mut().for_each(|size| size.cost = least.or(Cost::PROHIBITIVE));
-        }
-    }
-
-    /// Go 1.22 inlines a call that it has made direct only if it has come to the method before. It comes last to the
-    /// instances of generic code that no declared function leads to, in an order that the model does not follow.
-    fn note_unknown_turns(&mut self, groups: &[Group]) {
-        let has_place_in_source = |func: &FuncId| {
-            matches!(self.tree[*func].origin, Origin::Declared | Origin::Initializer) && !self.tree[*func].shaped
-        };
-        let known = groups.iter().rposition(|group| group.members.iter().any(has_place_in_source));
-        for func in groups[known.map_or(0, |last| last + 1)..].iter().flat_map(|group| &group.members) {
-            self.state(*func).has_unknown_turn = true;
-        }
-    }
-
-    /// Whether the compiler has measured `callee` when it comes to `call` in `caller`.
-    fn is_measured_in_time(&mut self, caller: FuncId, call: ExprId, callee: FuncId) -> Verdict {
-        let was_made_direct =
-            matches!(self.before_inlining(call), Some(ExprKind::Call { callee: Callee::Interface(_), .. }));
-        let is_order_unknown = self.state(caller).has_unknown_turn && self.state(callee).has_unknown_turn;
-        let awaits_turn = self.state(callee).awaits_turn;
-        if is_order_unknown && (was_made_direct || awaits_turn) {
-            Verdict::Unsure
-        } else if awaits_turn {
-            Verdict::Never
-        } else {
-            Verdict::Always
-        }
-    }
-
-    /// The function that a call reaches. The first time that is known, it counts as one of its callers.
-    fn resolve(&mut self, func: FuncId, index: usize) -> Option<Target> {
-        let call = self.state(func).calls[index];
-        if call.done || call.target.is_some() {
-            return call.target.filter(|_| !call.done);
-        }
-        if self.build.has(InlinerFeature::InlinesDevirtualized) {
-            self.devirtualize(func, call.expr);
-        }
-        let target = self.callee(func, call.expr)?;
-        self.state(target.func).callers += 1;
-        self.state(func).calls[index].target = Some(target);
-        Some(target)
-    }
-
-    fn inline_group(&mut self, members: &[FuncId]) -> Result<()> {
-        if self.build.has(InlinerFeature::PrefersLiterals) || !self.build.has(ToolchainFeature::SettledNodes) {
-            self.inline_to_fixpoint(members)?;
-        } else if self.build.has(InlinerFeature::InlinesToFixpoint) {
-            self.in_order_of_reading(members).into_iter().try_for_each(|func| self.inline_to_fixpoint(&[func]))?;
-        } else {
-            members.iter().try_for_each(|func| self.inline_in_single_pass(*func))?;
-        }
-        members.iter().for_each(|func| self.devirtualize_after_inlining(*func));
-        let copied = std::mem::take(&mut self.copied_literals);
-        copied.iter().for_each(|literal| self.state(*literal).is_copy = true);
-        if !self.build.has(ToolchainFeature::SettledNodes) {
-            copied.iter().for_each(|literal| self.collect_calls(*literal));
-            copied.iter().for_each(|literal| self.measure(*literal));
-            return copied.iter().try_for_each(|literal| self.inline_group(&[*literal]));
-        }
-        // The inliner never comes to a copied literal, so its calls stay calls unless the literal is inlined itself.
-        for literal in
-            copied.into_iter().filter(|_| !self.build.has(InlinerFeature::InlinesDevirtualized)).collect::<Vec<_>>()
-        {
-            self.collect_calls(literal);
-            self.devirtualize_after_inlining(literal);
-        }
-        Ok(())
-    }
-
-    fn inline_to_fixpoint(&mut self, functions: &[FuncId]) -> Result<()> {
-        while functions.iter().try_fold(false, |changed, func| self.inline_function(*func).map(|now| changed || now))? {
-        }
-        Ok(())
-    }
-
-    /// Go 1.23 finishes one function after another, in the order of the package's list. A declared function is there
-    /// before its literals, but an instance of generic code only after them (`readBodies` in `noder/unified.go`):
-    ///
-    /// ```go
-    /// func run[T any]() {
-    ///     f := maker()
-    ///     defer func() { f() }() // f() is not inlined, since maker() is not yet
-    /// }
-    /// ```
-    fn in_order_of_reading(&self, members: &[FuncId]) -> Vec<FuncId> {
-        let is_instance = |func: &FuncId| self.tree[*func].shaped && !self.tree[*func].is_func_literal();
-        let (instances, others): (Vec<_>, Vec<_>) = members.iter().copied().partition(is_instance);
-        [others, instances].concat()
-    }
-
-    /// Up to Go 1.21, making calls direct is a pass of its own over all functions and literals.
-    fn devirtualize_after_inlining(&mut self, func: FuncId) {
-        if self.build.has(InlinerFeature::Devirtualizes) && !self.build.has(InlinerFeature::InlinesDevirtualized) {
-            self.state(func).calls.clone().into_iter().for_each(|call| self.devirtualize(func, call.expr));
-        }
-    }
-
-    /// Tries each call once, then those that came with the inlined ones. Tells whether any was inlined.
-    fn inline_function(&mut self, func: FuncId) -> Result<bool> {
-        let (mut changed, mut batch) = (false, 0..self.state(func).calls.len());
-        while !batch.is_empty() {
-            for index in batch.clone() {
-                changed |= self.try_call(func, index)?;
-            }
-            batch = batch.end..self.state(func).calls.len();
-            batch.clone().for_each(|index| _ = self.resolve(func, index));
-        }
-        Ok(changed)
-    }
-
-    /// Whether the compiler takes `call` for a recursion. `written` is the call in the source that it is a copy of.
-    fn repeats(&self, call: Call, callee: FuncId, written: ExprId) -> bool {
-        // Go 1.21 to 1.23 ask only whether the callee is the same, so they inline all of `twice(twice(f))(x)`.
-        let stops_at_same_call =
-            self.build.has(InlinerFeature::RecursionByPosition) || !self.build.has(ToolchainFeature::SettledNodes);
-        let span = self.tree[call.expr].span;
-        self.around(call).any(|outer| {
-            let is_same_call = outer.span == span && (span.is_some() || outer.written == written);
-            self.is_same_function(outer.callee, callee) || is_same_call && stops_at_same_call
-        })
-    }
-
-    fn try_call(&mut self, func: FuncId, index: usize) -> Result<bool> {
-        let Some(target) = self.resolve(func, index) else {
-            let call = self.state(func).calls[index].expr;
-            return self.refuse_stale_callee(func, call).map(|()| false);
-        };
-        let (call, size) = (self.state(func).calls[index], self.state(func).size.expect("a caller is measured"));
-        // Older compilers wrap a deferred call only after inlining, and never look at its callee.
-        let is_deferred = matches!(self.tree[func].origin, Origin::DeferWrapper) && call.within.is_none();
-        if is_deferred && !self.build.has(FrontEndFeature::WrapsDeferBeforeInlining) {
-            self.state(func).calls[index].done = true;
-            return Ok(false);
-        }
-        let (span, called_once) = (self.tree[call.expr].span, self.state(target.func).callers == 1);
-        let (_, mut verdict) = self.judge(target, self.is_big(size), called_once);
-        let original = self.found.original(call.expr);
-        let written = self.tree.written_calls.get(&original).copied().unwrap_or(original);
-        if self.repeats(call, target.func, written) {
-            self.repeating_calls.insert(call.expr);
-            verdict = Verdict::Never;
-        } else if self.is_same_function(target.func, func) && !self.build.has(InlinerFeature::InlinesSelfRecursion) {
-            verdict = Verdict::Never;
-        } else if self.state(func).is_copy || call.is_out_of_sight {
-            verdict = verdict.min(Verdict::Unsure);
-        }
-        verdict = verdict.min(self.is_measured_in_time(func, call.expr, target.func));
-        // A later round can only find more callers, so the verdict stands.
-        self.state(func).calls[index].done = true;
-        if verdict == Verdict::Never || verdict == Verdict::Unsure && !self.outlook.hopes(span) {
-            self.found.perhaps_inlined.extend((verdict == Verdict::Unsure).then_some(target.func));
-            return Ok(false);
-        }
-        self.refuse_same_position(call, span)?;
-        if self.tree[target.func].is_opaque() {
-            self.found.inlined_opaque_calls.insert(call.expr);
-            return Ok(false);
-        }
-        if self.tree.nodes() > 4 * limits::CODE_NODES {
-            return Err(Kind::Limit.at(span, "the program is too large once its calls are inlined"));
-        }
-        let around = self.around(call).map(|outer| outer.span);
-        let library_call_sites =
-            self.tree[target.func].routine().and([span].into_iter().chain(around).flatten().next());
-        let body = self.expand(func, call.expr, target.func, library_call_sites);
-        self.enclosing.push(Enclosing { callee: target.func, span, written, within: call.within });
-        self.collect(func, body.into(), Some(self.enclosing.len() - 1));
-        Ok(true)
     }
 }

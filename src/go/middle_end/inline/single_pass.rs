@@ -1,15 +1,16 @@
 //! The order in which Go 1.21 and 1.22 try a function's calls (`InlineCalls` in 1.21's `inline/inl.go`).
 //!
-//! They go over the function once, operands first, and then over each call that they have inlined, in turn. A call
-//! whose function is not known when it is reached stays a call, even if later inlining would tell:
+//! These compilers go over the function once, operands first, and then over the body of each call that they have
+//! inlined. A call whose callee is not known when they reach it stays a call, even if later inlining would reveal the
+//! callee:
 //!
 //! ```go
 //! func maker() func() { return func() {} }
 //! func relay() func() { return maker() }
 //!
 //! f, g := maker(), relay()
-//! f() // inlined, since maker's result is in sight
-//! g() // not inlined, since the call of maker in relay is inlined only afterwards
+//! f() // inlined, because maker() has been inlined and its result is known
+//! g() // not inlined, because the call of maker in relay's body is inlined only afterwards
 //! ```
 
 use std::collections::VecDeque;
@@ -20,17 +21,18 @@ use super::Inliner;
 use crate::diagnostic::Result;
 use crate::go::tree::{ExprId, ExprKind, FuncId, Node};
 
-struct Pass {
+/// The state of the one pass over a function.
+struct SinglePass {
     func: FuncId,
-    /// Each call's place among the function's calls.
-    places: FxHashMap<ExprId, usize>,
-    /// The inlined calls whose arguments and bodies are still to be gone over.
+    /// The index of each call in the function's list of call sites.
+    indexes: FxHashMap<ExprId, usize>,
+    /// The inlined calls whose arguments and bodies are still to be visited.
     waiting: VecDeque<ExprId>,
 }
 
 impl Inliner<'_> {
     pub(super) fn inline_in_single_pass(&mut self, func: FuncId) -> Result<()> {
-        let mut pass = Pass { func, places: FxHashMap::default(), waiting: VecDeque::new() };
+        let mut pass = SinglePass { func, indexes: FxHashMap::default(), waiting: VecDeque::new() };
         for stmt in self.tree[func].body.clone() {
             self.visit(stmt.into(), &mut pass)?;
         }
@@ -40,17 +42,18 @@ impl Inliner<'_> {
         Ok(())
     }
 
-    fn visit(&mut self, node: Node, pass: &mut Pass) -> Result<()> {
+    /// Tries the calls at and below `node`, operands first.
+    fn visit(&mut self, node: Node, pass: &mut SinglePass) -> Result<()> {
         for child in self.tree.children(node) {
             self.visit(child, pass)?;
         }
         let (Node::Expr(call), Some(ExprKind::Call { .. })) = (node, self.tree.kind_at(node)) else { return Ok(()) };
-        let known = pass.places.len();
-        let calls = self.state(pass.func).calls.iter().enumerate().skip(known);
-        pass.places.extend(calls.map(|(place, call)| (call.expr, place)));
-        // A deferred call has no place, since it is never inlined.
-        if let Some(&place) = pass.places.get(&call)
-            && self.try_call(pass.func, place)?
+        // Inlining adds call sites to the function's list, so the indexes have to catch up.
+        let new_calls = self.state(pass.func).calls.iter().enumerate().skip(pass.indexes.len());
+        pass.indexes.extend(new_calls.map(|(index, call)| (call.expr, index)));
+        // A deferred call is not in the list, because it is never inlined.
+        if let Some(&index) = pass.indexes.get(&call)
+            && self.try_call(pass.func, index)?
         {
             pass.waiting.push_back(call);
         }

@@ -1,105 +1,77 @@
-//! What the compiler inlines, and what it counts towards a function's cost.
+//! How Go 1.21 and later differ in which calls they inline, and in what counts towards a function's cost. What only
+//! older compilers do is in `old_inliner.rs`.
 
-use crate::runtime::features::{features, since};
+use crate::runtime::features::{between, features, since};
 
 features! {
-    /// What the compiler inlines, and what it counts towards a function's cost.
+    /// How Go 1.21 and later differ in which calls they inline, and in what counts towards a function's cost.
     pub(crate) enum InlinerFeature {
-        /// A function may be inlined though it calls `panic`.
-        InlinesPanics: since(11), "TODO";
+        /// The costs of all functions are known before any call is inlined, so a devirtualized call can be inlined
+        /// wherever its method is declared. Without this, the call is inlined only if the compiler has already come to
+        /// the method.
+        MeasuresAllFirst: since(23), "inline/interleaved/interleaved.go: DevirtualizeAndInlinePackage";
 
-        /// A variadic function may be inlined.
-        InlinesVariadics: since(11), "TODO";
+        /// Devirtualization is a pass of its own after inlining. In `var s Shape = Square{}; s.Area()`, escape analysis
+        /// sees a call of `Square.Area`, but that call is never inlined.
+        DevirtualizesAfterInlining: between(16, 21), "devirtualize/devirtualize.go: Static";
 
-        /// Its arguments then go straight into their slice.
-        PacksInlinedVariadics: since(18), "TODO";
+        /// The inliner devirtualizes calls as it goes, so in `var s Shape = Square{}; s.Area()` it can inline
+        /// `Square.Area`.
+        InlinesDevirtualized: since(22), "inline/interleaved/interleaved.go: DevirtualizeAndInlineFunc";
 
-        /// Into a function of 5,000 nodes only the cheapest are inlined.
-        SparesBigCallers: since(11), "TODO";
+        /// `defer s.Close()` on an interface is never devirtualized, even if the type in `s` is known.
+        DeferStaysDynamic: between(20, 21), "devirtualize/devirtualize.go: Static";
 
-        /// A function may be inlined though it makes a call that is not.
-        InlinesCallers: since(12), "TODO";
+        /// Devirtualization knows the type in an interface variable that is assigned several times, if all the values
+        /// have one type, as in `var s Shape; s = Square{1}; s = Square{2}`. Without this, the variable must keep the
+        /// value that it is declared with.
+        TracksConcreteTypes: since(26), "devirtualize/devirtualize.go: concreteType";
 
-        /// A function may be inlined though it is called by one that it calls.
-        InlinesMutualRecursion: since(15), "TODO";
+        /// Where generic code has a method value such as `get().Method`, the call `get()` can be inlined. Without this,
+        /// the inliner does not look at that call.
+        InlinesSavedReceivers: since(22), "tests/recorded/src/compiler.md";
 
-        /// All the functions of such a recursion are measured before a call in any of them is inlined.
-        MeasuresGroupsFirst: since(21), "TODO";
+        /// The function that initializes the package's variables is the first that the inliner visits. Without this, it
+        /// comes after the declared functions. The order decides which function of a recursion is measured first.
+        InitializerFirst: since(22), "noder/reader.go: pkgInitOrder";
 
-        /// So are all other functions, and a call that is made direct can be inlined wherever its method is declared.
-        MeasuresAllFirst: since(23), "TODO";
+        /// The compiler knows the value of a variable that never changes, even inside a closure that captures it. So
+        /// after `f := double`, it knows that `func() { f(1) }` calls `double`.
+        TracksCapturedFunctions: since(22), "ir/expr.go: staticValue1";
 
-        /// A function may be inlined though it has a `for`, a `break`, a type switch or a method value.
-        InlinesLoops: since(16), "TODO";
+        /// The inliner goes over a function again and again until nothing changes, so it can inline `f()` in
+        /// `f := relay(); f()` however many calls it takes to learn what `f` is. Without this, it goes over the
+        /// function once.
+        InlinesToFixpoint: since(23), "inline/interleaved/interleaved.go: fixpoint";
 
-        /// A function may be inlined though it has a function literal.
-        InlinesLiteralMakers: since(17), "TODO";
+        /// A function literal is inlined up to a cost of 160, or of 800 if it has only one call. Without this, it has
+        /// the same budget of 80 as a declared function.
+        PrefersFuncLiterals: since(24), "inline/inl.go: inlineCostOK";
 
-        /// A call in an inlined body may go to a variable's first value, until [`Self::SeesInlinedAssignments`].
-        OverlooksInlinedAssignments: since(16), "TODO";
+        /// A function that calls itself can be inlined, also once into itself. Without this, it is never inlined.
+        InlinesSelfRecursion: since(24), "tests/recorded/src/compiler.md";
 
-        /// A variable that an inlined body assigns to is known to change.
-        SeesInlinedAssignments: since(19), "TODO";
+        /// A call is not inlined inside an inlined call that has the same line and column. That stops
+        /// `twice(twice(f))(x)` early, although the two calls at that position have different callees.
+        RecursionByPosition: since(24), "inline/inl.go: canInlineCallExpr";
 
-        /// A function may be inlined though it has a `range` or a label.
-        InlinesRanges: since(18), "TODO";
+        /// A call of a parameter or of a captured variable, as in `func apply(f func()) { f() }`, adds 17 to the cost.
+        /// Without this, it adds 57, like any other call that is not inlined.
+        CheapParameterCalls: since(24), "inline/inl.go: inlineParamCallCost";
 
-        /// A function may be inlined though it has a `select`.
-        InlinesSelects: since(19), "TODO";
+        /// The body of a range over a function calls `panicrangestate` if the iterator misuses it. With this, that call
+        /// costs only its nodes. Without this, it adds 57 like any other call.
+        CheapRangeFaults: since(24), "inline/inl.go: doNode, for panicrangestate";
 
-        /// A function's cost leaves out the bodies of its literals.
-        FreeLiteralBodies: since(21), "TODO";
+        /// The bounds `0` and `len(s)` in `s[0:len(s)]` add nothing to the cost. Without this, they add 3.
+        FreeSliceBounds: since(26), "inline/inl.go: doNode, for OSLICE";
 
-        /// A type among the operands of `make`, `new` or `case` costs nothing.
-        FreeTypeOperands: since(21), "TODO";
+        /// A function literal can be inlined although it has a `defer` in the body of a range over a function. This is
+        /// a bug in Go: the deferred call then waits until the caller returns.
+        InlinesRangeDefers: between(24, 25), "inline/inl.go: doNode, for deferrangefunc";
 
-        /// A call of an interface's method becomes direct if the value's type is known.
-        Devirtualizes: since(16), "TODO";
-
-        /// Such a call may then be inlined.
-        InlinesDevirtualized: since(22), "TODO";
-
-        /// In generic code, the call in a method value such as `get().Method` may be inlined.
-        InlinesSavedReceivers: since(22), "TODO";
-
-        /// The inliner starts from the package's variables, which decides the order in a recursion.
-        InitializerFirst: since(22), "TODO";
-
-        /// That type is also known for a variable that is assigned again, if always from the same type.
-        TracksConcreteTypes: since(26), "TODO";
-
-        /// The compiler knows which function a variable holds, also inside a literal that captures it.
-        TracksCapturedFunctions: since(22), "TODO";
-
-        /// The inliner tries each call again until nothing changes, where it went over a function once.
-        InlinesToFixpoint: since(23), "TODO";
-
-        /// A function literal has a larger budget than a declared function, and a much larger one if it is called once.
-        PrefersLiterals: since(24), "TODO";
-
-        /// A function that calls itself may be inlined.
-        InlinesSelfRecursion: since(24), "TODO";
-
-        /// A call is not inlined inside one with the same line and column.
-        RecursionByPosition: since(24), "TODO";
-
-        /// Calling a parameter or a captured variable costs 17, not 57.
-        CheapParameterCalls: since(24), "TODO";
-
-        /// The checks in a range over a function cost no call.
-        CheapRangeFaults: since(24), "TODO";
-
-        /// The bounds in `s[0:len(s)]` cost nothing.
-        FreeSliceBounds: since(26), "TODO";
-
-        /// A literal that defers in a range over a function can be inlined, and its deferred calls then wait for the
-        /// caller's end, until [`Self::RangeDefersStay`].
-        InlinesRangeDefers: since(24), "TODO";
-
-        /// No function that defers in a range over a function is inlined.
-        RangeDefersStay: since(26), "TODO";
-
-        /// A deferred call of an interface's method is never made direct, until `WrapsDeferBeforeInlining`.
-        DeferStaysDynamic: since(20), "TODO";
+        /// A function is never inlined if it has a `defer` in the body of a range over a function. Without this, such a
+        /// `defer` only adds the cost of a call.
+        RangeDefersStay: since(26), "inline/inl.go: doNode, for deferrangefunc";
     }
 }

@@ -6,7 +6,9 @@ mod front_end;
 mod inliner;
 mod old_backing;
 mod old_checker;
+mod old_escape;
 mod old_front_end;
+mod old_inliner;
 mod old_order;
 mod order;
 
@@ -16,6 +18,8 @@ pub(crate) use self::front_end::*;
 pub(crate) use self::inliner::*;
 pub(crate) use self::old_backing::*;
 pub(crate) use self::old_checker::*;
+pub(crate) use self::old_escape::*;
 pub(crate) use self::old_front_end::*;
+pub(crate) use self::old_inliner::*;
 pub(crate) use self::old_order::*;
 pub(crate) use self::order::*;

@@ -1,5 +1,9 @@
-//! From Go 1.24 a literal that captures nothing is a function of its own. The compiler reports on it even when inlining
-//! has used it up, though it then never runs.
+//! Finds the function literals that the compiler treats as functions of their own. From Go 1.24, those are the function
+//! literals that capture nothing.
+//!
+//! The compiler analyses such a function literal, and prints remarks on it, even if it is only called in place and that
+//! call is inlined, as in `func() { println(1) }()`. The function literal then never runs, so the model needs these
+//! only to [predict the remarks](super::findings).
 
 use rustc_hash::FxHashSet;
 
@@ -7,17 +11,19 @@ use super::{Build, call_graph};
 use crate::go::tree::{ExprId, FuncId, Function, Node, Origin, Tree, VarId};
 
 #[derive(Default)]
-pub(super) struct SeparateLiterals {
+pub(super) struct SeparateFuncLiterals {
+    /// Every function literal that is a function of its own.
     pub(super) all: Vec<FuncId>,
-    /// Those that stand in the value of a package variable, and in no other literal.
+    /// The members of `all` that are in the value of a package variable, and not inside another function literal.
     outermost: Vec<FuncId>,
 }
 
-impl SeparateLiterals {
-    /// Those that the author wrote.
+impl SeparateFuncLiterals {
+    /// Finds the separate function literals in the author's code, before inlining.
     pub(super) fn of(tree: &Tree, build: Build) -> Self {
         let mut found = Self::default();
-        let separate = |node| tree.func_literal_at(node).filter(|literal| is_separate(&tree[*literal], build));
+        let separate =
+            |node| tree.func_literal_at(node).filter(|func_literal| is_separate(&tree[*func_literal], build));
         for func in tree.roots().into_iter().filter(|func| tree[*func].routine().is_none()) {
             tree.walk_nested(func, &mut |node| found.all.extend(separate(node)));
             if matches!(tree[func].origin, Origin::Initializer) {
@@ -27,13 +33,15 @@ impl SeparateLiterals {
         found
     }
 
-    /// Adds those that came with inlined calls, which are the functions from the `first` on.
+    /// Adds the separate function literals that inlining has copied. The copies have the ids from `first` on.
     pub(super) fn add_copies(&mut self, tree: &Tree, build: Build, first: usize) {
         let copies = (0..).map(FuncId).zip(&tree.functions).skip(first);
         self.all.extend(copies.filter(|(_, function)| is_separate(function, build)).map(|(func, _)| func));
     }
 
-    /// The compiler looks for a variable's value from the outermost function, which no longer leads to these.
+    /// The variables of the separate function literals that are no longer in any function, because they were inlined or
+    /// are dead. The compiler collects the values of variables by walking down from the outermost function, so it does
+    /// not know the values of these.
     pub(super) fn lost_variables(&self, tree: &Tree, dead: &FxHashSet<ExprId>) -> Vec<VarId> {
         let mut lost = Vec::new();
         if self.all.is_empty() {
@@ -42,8 +50,8 @@ impl SeparateLiterals {
         let is_gone = |node| matches!(node, Node::Expr(id) if dead.contains(&id));
         let groups = call_graph::bottom_up(tree, &[&tree.roots()[..], &self.outermost].concat(), |_| false, is_gone);
         let reached: FxHashSet<_> = groups.into_iter().flat_map(|group| group.members).collect();
-        for literal in self.all.iter().filter(|literal| !reached.contains(literal)) {
-            tree.walk_nested(*literal, &mut |node| {
+        for func_literal in self.all.iter().filter(|func_literal| !reached.contains(func_literal)) {
+            tree.walk_nested(*func_literal, &mut |node| {
                 if let Node::Stmt(id) = node {
                     lost.extend(tree[id].defines());
                 }
