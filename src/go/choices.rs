@@ -1,21 +1,32 @@
-//! Questions that the model can't answer. A program is run once for each combination of answers.
+//! Lets a running program ask a question that the model can't answer, such as which order a map has.
+//!
+//! The evaluator calls [`Choices::pick`] and goes on with the answer that it gets. The program is then run again, once
+//! for each combination of answers, and [`certainty`](super::certainty) compares the runs. For two questions with two
+//! answers each, the runs get the answers (0, 0), (0, 1), (1, 0) and (1, 1). If the runs look different on the page,
+//! the block is refused with the message of a [`Question`].
+//!
+//! [`uncertainty`](super::uncertainty) tells how the doubts of the compiler's passes arrive here.
 
 use crate::diagnostic::{Error, Kind, Span};
 
+/// Something that a program's result may depend on, and that the model can't tell.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Question {
-    /// Whether this conversion gets a stack buffer.
+    /// Which of several kinds of memory an array gets, where they give it different capacities.
     Buffer,
+    /// In which order a `range` visits the entries of a map.
     MapOrder,
     /// Which of the ready cases a `select` takes.
     Case,
-    /// Whether an operand is read before a call in its statement.
+    /// Whether an operand is read before or after a call in its statement, as `x` is in `use(x, change(&x))`.
     Order,
-    /// Whether a package variable is copied as it is, or as it started.
+    /// Whether `var b = a` gives `b` the value that the package variable `a` has by then, or the value that `a` was
+    /// declared with. The compiler may copy the declared value although an earlier call has changed `a`.
     FirstValue,
 }
 
 impl Question {
+    /// The error for a block whose result depends on this question, which arose at `span`.
     pub(super) fn refusal(self, span: impl Into<Option<Span>>) -> Error {
         let (doubt, fix) = match self {
             Self::Buffer => (
@@ -43,38 +54,44 @@ impl Question {
     }
 }
 
-/// For a view that tells where the array made at `span` is, when the model can't.
+/// The error for a view that must say whether the array made at `span` is on the stack or the heap, when the model does
+/// not know.
 pub(crate) fn unknown_place(span: Span) -> Error {
     Question::Buffer.refusal(span)
 }
 
-/// A block's caption says that its addresses are made up, but a value in prose has no caption.
+/// The error for a value in prose that contains an address. A block may show the model's made-up addresses, because its
+/// caption says that they are made up, but a value in prose has no caption.
 pub(crate) fn address_in_prose(span: Span) -> Error {
     Kind::Undecidable
         .at(span, "this value has an address in it, which differs from run to run")
         .hint("print it in a block, or compare two addresses with ==")
 }
 
+/// A question that has been asked, with the answer that the current run gets.
 struct Choice {
     answer: usize,
+    /// How many answers the question has.
     answers: usize,
     question: Question,
     span: Span,
 }
 
-/// The answers of the current run: a path through the tree of all combinations.
+/// The answers for the current run. All combinations of answers form a tree, which the runs go through depth first.
 #[derive(Default)]
 pub(super) struct Choices {
+    /// The questions in the order in which the run asks them. The last ones may not have been asked yet in this run.
     path: Vec<Choice>,
+    /// How many questions the current run has asked so far.
     asked: usize,
-    /// Whether every order of a small map is tried, even where one might stand for all.
+    /// Whether to try every order of a small map, even for a loop whose result seems not to depend on the order.
     pub(super) tries_all_map_orders: bool,
-    /// Whether one has stood for all.
+    /// Set by the evaluator when it has tried only one order for such a loop.
     pub(super) skipped_map_orders: bool,
-    /// Whether such a range has appended in place after its first iteration. A run in the opposite order then shows
-    /// whether another iteration reads that array.
+    /// Set by the evaluator when such a loop has appended to an array in place after its first iteration. A run in the
+    /// opposite order is then needed, to see whether another iteration reads that array.
     pub(super) needs_reversed_run: bool,
-    /// Whether this is that run.
+    /// Whether this is the run in which such loops take the opposite order.
     pub(super) reverses_maps: bool,
 }
 
@@ -87,7 +104,8 @@ impl Choices {
         Self { reverses_maps: true, ..Self::default() }
     }
 
-    /// One of `answers` answers, counted from 0.
+    /// Answers a question that has so many possible `answers`, with a number that counts from 0. A question that is new
+    /// on the path gets the answer 0.
     pub(super) fn pick(&mut self, answers: usize, question: Question, span: Span) -> usize {
         if answers < 2 {
             return 0;
@@ -99,19 +117,23 @@ impl Choices {
         self.path[self.asked - 1].answer
     }
 
-    /// Starts over with the same answers.
+    /// Prepares for another run with the same answers.
     pub(super) fn repeat(&mut self) {
         self.asked = 0;
     }
 
-    /// Moves to the next combination, if one is left.
+    /// Prepares for a run with the next combination of answers. Returns false if all combinations have been tried.
     pub(super) fn advance(&mut self) -> bool {
         self.asked = 0;
+        // The last question that has an untried answer gets its next one. The questions after it are forgotten, because
+        // the new answer may lead the program to other questions.
         while self.path.pop_if(|last| last.answer + 1 == last.answers).is_some() {}
-        self.path.last_mut().map(|last| last.answer += 1).is_some()
+        let Some(last) = self.path.last_mut() else { return false };
+        last.answer += 1;
+        true
     }
 
-    /// Blames the question whose answer changed last.
+    /// The error for when the current run differs from the first. It blames the question whose answer changed last.
     pub(super) fn refusal(&self) -> Error {
         let changed = self.path.iter().rfind(|choice| choice.answer > 0);
         let blamed = changed.expect("a second run has a changed answer");

@@ -1,6 +1,7 @@
 //! The passes after which a program can be printed, with `export --after`.
 
-/// A pass over the tree. They run in this order.
+/// A pass over the tree, in the order in which the passes run. The comment on each is its help on the command line, and
+/// says what the printed program shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "host", derive(clap::ValueEnum))]
 pub(crate) enum Pass {
@@ -10,7 +11,7 @@ pub(crate) enum Pass {
     Simplify,
     /// Calls are inlined, and each function has its cost
     Inline,
-    /// Each iteration has its own copy of a loop variable, where that can be told
+    /// Each iteration has its own copy of a loop variable, where a program could notice the difference
     LoopVariables,
     /// The values that are assigned and never read are marked
     DeadLocals,
@@ -20,7 +21,7 @@ pub(crate) enum Pass {
     Backings,
     /// What static initialization lays out is marked as static
     StaticInit,
-    /// Slices move from their stack buffers to the heap where they leave
+    /// A slice that has grown in a stack buffer is moved to the heap just before it escapes
     Leaving,
     /// Calls are moved into statements of their own, which fixes the order of evaluation
     Order,

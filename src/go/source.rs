@@ -1,4 +1,7 @@
-//! Runs Go blocks on one target, once for every answer to what the model can't decide.
+//! The entry point of the Go model: parses a chain of blocks, compiles it for one target, and runs it.
+//!
+//! Where the model can't decide something, the program is run once for each possible answer, and only what all runs
+//! agree on is kept. See [`choices`](super::choices).
 
 use std::cell::RefCell;
 
@@ -18,51 +21,63 @@ use crate::limits::{self, Budget};
 use crate::runtime::{Arch, Target};
 use crate::trace::GoBug;
 
-/// What compiling one expression or statement costs.
+/// How many steps of the block's budget it costs to compile one expression or statement.
 const STEPS_PER_NODE: i64 = 400;
+/// How many steps of the block's budget it costs when escape analysis visits one location or edge.
+const STEPS_PER_ESCAPE_VISIT: i64 = 4;
 
-/// The parsed blocks of a chain, which may be one.
+/// The parsed blocks of a chain, which run together as one program. A block on its own is a chain of one.
 pub(crate) struct Source<'a> {
     pub(crate) text: &'a str,
+    /// The syntax tree of each block.
     files: Vec<ast::File>,
+    /// Where each block is in `text`.
     spans: Vec<Span>,
+    /// What the page shows of each block.
     pub(crate) shown: Vec<ShownViews>,
+    /// What the checker must add to the program so that the views and inquiries can observe it.
     watch: Watch,
-    /// For each inquiry, whether it is for a value in prose.
+    /// For each inquiry, by its number, whether it is an [`Inquiry::Prose`].
     inquiries: Vec<bool>,
     /// Whether appends may use stack buffers.
     pub(crate) buffers: bool,
-    /// The architecture that was last checked for and, from the second time on, the program.
+    /// A cache for running one program on many releases. It has the architecture that the program was last checked for,
+    /// and the checked program. The program is kept only from the second check on, so that a block with a single target
+    /// does not pay for the copy.
     checked: RefCell<Option<(Arch, Option<Program>)>>,
 }
 
-/// What is asked about the program when a statement or a block has run.
+/// A question about the program at the moment when a statement or a block has just run. Claims in comments, and values
+/// in prose, are worked out this way.
 #[derive(Clone, Copy)]
 pub(crate) enum Inquiry {
+    /// What has the statement printed?
     Output,
-    /// With the output, the value of the expression there.
+    /// What has the statement printed, and what is the value of the expression at this span?
     Value(Span),
-    /// Both sides of the `a == b` there.
+    /// What are the values of `a` and `b` in the expression `a == b` at this span?
     Equality(Span),
-    /// The value of an expression in prose.
+    /// What is the value of the expression at this span, which the author has written in the prose?
     Prose(Span),
 }
 
+/// A program that is ready to run on one target.
 pub(super) struct Compiled {
     program: Program,
     pub(super) executable: Executable,
     target: Target,
+    /// The bugs in the target's compiler that the program may run into.
     suspected: Vec<GoBug>,
     explanations: Vec<Explanation>,
 }
 
 impl<'a> Source<'a> {
-    /// A program on its own.
+    /// Parses all of `text` as a single block.
     pub(crate) fn whole(text: &'a str, shown: ShownViews, buffers: bool) -> Result<Self> {
         Self::parse(text, &[(Span::new(0, text.len()), shown)], buffers)
     }
 
-    /// The blocks are parts of `text`, in order.
+    /// Parses a chain. `blocks` has the span of each block in `text`, in order, with what the page shows of it.
     pub(crate) fn parse(text: &'a str, blocks: &[(Span, ShownViews)], buffers: bool) -> Result<Self> {
         let (spans, mut shown): (Vec<_>, Vec<_>) = blocks.iter().cloned().unzip();
         let files = parse_chain(text, &spans)?;
@@ -86,7 +101,8 @@ impl<'a> Source<'a> {
         &self.files[block]
     }
 
-    /// Asks about the statement or block that ends at `after`. Gives the number of the answer.
+    /// Adds an inquiry about the statement or block that ends at the offset `after`. Returns the index that its answer
+    /// will have in [`ChainRun::answers`].
     pub(crate) fn inquire(&mut self, after: usize, inquiry: Inquiry) -> Result<usize> {
         let asked = match inquiry {
             Inquiry::Output => Asked::Output,
@@ -111,6 +127,8 @@ impl<'a> Source<'a> {
         export::program(self.text, &self.files, &omissions)
     }
 
+    /// The checked program. It comes from the cache if the checker would do just the same for this release as for the
+    /// last.
     fn checked(&self, target: Target) -> Result<Program> {
         let last = &mut *self.checked.borrow_mut();
         if let Some((arch, Some(program))) = last
@@ -130,7 +148,7 @@ impl<'a> Source<'a> {
         Ok((program, Build { target, buffers: self.buffers, explains: self.shown.iter().any(|shown| shown.reasons) }))
     }
 
-    /// What the compiler would say of its inlining and escape analysis.
+    /// The remarks that the compiler would print on its inlining and escape analysis.
     pub(crate) fn findings(&self, target: Target) -> Result<Vec<Finding>> {
         let (mut program, build) = self.simplified(target)?;
         middle_end::findings(&mut program, build)
@@ -155,28 +173,36 @@ impl<'a> Source<'a> {
         let values = self.shown.iter().any(|shown| shown.values || shown.values_if_silent);
         let executable = lower::lower(&program, &plan, target, lower::Observed { frames: self.watch.marks, values })?;
         // Compiling counts too, or a large program on many targets could take long without running long.
-        budget.spend(STEPS_PER_NODE * program.tree.nodes() as i64 + program.work + 4 * plan.work(), self.spans[0])?;
+        let steps = STEPS_PER_NODE * program.tree.nodes() as i64 + program.work + STEPS_PER_ESCAPE_VISIT * plan.work();
+        budget.spend(steps, self.spans[0])?;
         Ok(Compiled { program, executable, target, suspected: plan.suspected, explanations: plan.explanations })
     }
 
+    /// Compiles and runs the program. The result has only what is true for every answer to the model's open questions.
     pub(crate) fn run(&self, target: Target, budget: &Budget) -> Result<ChainRun> {
-        let (compiled, mut choices) = (self.compile(target, budget)?, Choices::default());
+        let compiled = self.compile(target, budget)?;
+        let mut choices = Choices::default();
         let mut first = self.run_once(&compiled, false, &mut choices, budget);
+        // The reversed run matters only if it fails. If it does not, its result is dropped.
         if first.is_ok() && choices.needs_reversed_run {
             first = self.run_once(&compiled, false, &mut Choices::with_reversed_maps(), budget).and(first);
         }
         let errors = first
             .as_ref()
             .map_or_else(|error| vec![error], |ran| ran.answers.iter().flat_map(|answer| &answer.error).collect());
+        // The evaluator may have tried only one order of a map, and then found that the order might matter after all.
+        // Trying every order can still show that it does not.
         if choices.skipped_map_orders && errors.iter().any(|error| error.kind == Kind::Undecidable) {
             choices = Choices::with_all_map_orders();
             let again = self.run_once(&compiled, false, &mut choices, budget);
-            return self.try_the_rest(compiled, again?, choices, budget);
+            return self.compare_with_other_runs(compiled, again?, choices, budget);
         }
-        self.try_the_rest(compiled, first?, choices, budget)
+        self.compare_with_other_runs(compiled, first?, choices, budget)
     }
 
-    fn try_the_rest(
+    /// Runs the program for each remaining combination of answers, and drops from the first run, `ran`, whatever
+    /// differs. Fails if the page would show a difference.
+    fn compare_with_other_runs(
         &self,
         compiled: Compiled,
         mut ran: ChainRun,
@@ -187,6 +213,7 @@ impl<'a> Source<'a> {
             if !choices.advance() {
                 break;
             }
+            // If there are too many combinations, or they use up the budget, the block is refused as undecidable.
             let other = match self.run_once(&compiled, false, &mut choices, budget) {
                 Err(error) if error.kind != Kind::Limit => return Err(error),
                 other => other.ok().filter(|_| tried < limits::POSSIBILITIES),
@@ -201,6 +228,7 @@ impl<'a> Source<'a> {
                 *answer = Answer { error: Some(choices.refusal()), ..Answer::default() };
             }
         }
+        // To see whether a bug in Go shows, the program is run once more as a correct compiler would build it.
         if !compiled.suspected.is_empty() {
             let correct = self.run_once(&compiled, true, &mut Choices::with_all_map_orders(), budget)?;
             for (run, correct) in ran.blocks.iter_mut().zip(correct.blocks) {
@@ -209,7 +237,9 @@ impl<'a> Source<'a> {
                 }
             }
         }
-        compiled.program.unanswerable.into_iter().for_each(|(number, error)| ran.answers[number].error = Some(error));
+        for (number, error) in compiled.program.unanswerable {
+            ran.answers[number].error = Some(error);
+        }
         Ok(ran)
     }
 
@@ -240,6 +270,8 @@ impl<'a> Source<'a> {
     }
 }
 
+/// Whether one of the block's top-level statements is a call of `fmt.Println` or `println`. Such a block is not silent,
+/// so there is no need to record its values for [`ShownViews::values_if_silent`].
 fn surely_prints(text: &str, file: &ast::File) -> bool {
     let mut statements = file.statements(true).into_iter().flat_map(|block| &block.stmts);
     statements.any(|stmt| ["fmt.Println(", "println("].iter().any(|call| text[stmt.span.range()].starts_with(call)))
