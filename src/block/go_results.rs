@@ -186,7 +186,8 @@ impl ChainProgram<'_, '_> {
             if prepared.settings.needs(Need::Allocations) {
                 let mut arrays = run.slices_that(SliceHistory::has_cost).flat_map(|slice| &slice.arrays);
                 if let Some(unknown) = arrays.find(|arrays| arrays.kind.residence == Residence::Unknown) {
-                    let error = with_target_named(go::unknown_place(unknown.span), run.target, runs.len() > 1);
+                    let error =
+                        with_target_named(go::unknown_place(unknown.span, run.target), run.target, runs.len() > 1);
                     return Err(self.locate_in_chapter(error));
                 }
             }

@@ -8,12 +8,13 @@
 //! [`uncertainty`](super::uncertainty) tells how the doubts of the compiler's passes arrive here.
 
 use crate::diagnostic::{Error, Kind, Span};
+use crate::runtime::{OldInliner, Target};
 
 /// Something that a program's result may depend on, and that the model can't tell.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Question {
-    /// Which of several kinds of memory an array gets, where they give it different capacities.
-    Buffer,
+    /// Which of several kinds of memory this target's compiler gives an array.
+    Backing(Target),
     /// In which order a `range` visits the entries of a map.
     MapOrder,
     /// Which of the ready cases a `select` takes.
@@ -29,9 +30,15 @@ impl Question {
     /// The error for a block whose result depends on this question, which arose at `span`.
     pub(super) fn refusal(self, span: impl Into<Option<Span>>) -> Error {
         let (doubt, fix) = match self {
-            Self::Buffer => (
+            Self::Backing(target) if target.has(OldInliner::KnownWithinBounds) => (
                 "where this release's compiler puts the slice, which hangs on what it inlines",
                 "choose go=\">=1.21\"; from 1.13, //go:noinline above each function that makes or takes the slice may do",
+            ),
+            // A newer release would not help here. The commonest cause is a call in the value of a package variable,
+            // which the compiler may inline and then work out at compile time.
+            Self::Backing(_) => (
+                "where the compiler puts the slice, which may change if it inlines a call",
+                "put //go:noinline above each function that makes or takes the slice",
             ),
             Self::Case => (
                 "which of several ready cases this select takes, which Go leaves to chance",
@@ -56,8 +63,8 @@ impl Question {
 
 /// The error for a view that must say whether the array made at `span` is on the stack or the heap, when the model does
 /// not know.
-pub(crate) fn unknown_place(span: Span) -> Error {
-    Question::Buffer.refusal(span)
+pub(crate) fn unknown_place(span: Span, target: Target) -> Error {
+    Question::Backing(target).refusal(span)
 }
 
 /// The error for a value in prose that contains an address. A block may show the model's made-up addresses, because its

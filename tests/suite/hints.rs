@@ -32,3 +32,17 @@ fn splitting_settles_a_caller_of_doubtful_size() {
     refused(&program(1400, 0), "undecidable", "split the calling function");
     assert_eq!(runs(&program(700, 700))[0]["output"], "4 1400\n");
 }
+
+/// The compiler may put `"hello"` in place of `text` at compile time, which changes the conversion's capacity. Go 1.27
+/// is already the newest release, so the hint must not ask for a newer one. Real Go 1.27 prints `8` with the directive.
+#[test]
+fn noinline_settles_a_call_in_a_package_variable() {
+    let program = |directive: &str| {
+        let constructor = "func newBuffer(text string) *buffer { return &buffer{append([]byte(text), 0)} }";
+        let rest = "var greeting = newBuffer(\"hello\")\nfunc main() { println(cap(greeting.data)) }";
+        let code = format!("package main\ntype buffer struct{{ data []byte }}\n{directive}\n{constructor}\n{rest}");
+        go("go=1.27 show=escape,output", &code)
+    };
+    refused(&program(""), "undecidable", "\nput //go:noinline above each function that makes or takes the slice");
+    assert_eq!(runs(&program("//go:noinline"))[0]["output"], "8\n");
+}

@@ -120,6 +120,6 @@ impl Machine<'_> {
         *self
             .picked_backings
             .entry(calls.collect())
-            .or_insert_with(|| self.cx.choices.pick(backings, Question::Buffer, span))
+            .or_insert_with(|| self.cx.choices.pick(backings, Question::Backing(self.cx.target), span))
     }
 }
