@@ -34,7 +34,7 @@ impl Question {
                 "where this release's compiler puts the slice, which hangs on what it inlines",
                 "choose go=\">=1.21\"; from 1.13, //go:noinline above each function that makes or takes the slice may do",
             ),
-            // A newer release would not help here. The commonest cause is a call in the value of a package variable,
+            // A newer release would not help here. One cause is a call in the value of a package variable,
             // which the compiler may inline and then work out at compile time.
             Self::Backing(_) => (
                 "where the compiler puts the slice, which may change if it inlines a call",

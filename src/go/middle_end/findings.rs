@@ -286,6 +286,7 @@ impl Lister<'_> {
     /// Lists the remark `moved to heap` for `var`, if it has a name and escapes. The remark is at `call`, if that is
     /// given, and otherwise at the declaration.
     fn variable(&mut self, var: VarId, call: Option<Span>) {
+        // `simplify` gives the name `#` to an unnamed result that the body of a range over a function assigns to.
         if let Some(name) = self.tree[var]
             .name
             .as_ref()

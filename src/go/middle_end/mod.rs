@@ -21,7 +21,7 @@
 //! analysis runs twice; see [`uncertainty`](super::uncertainty).
 //!
 //! Three modules report on the decisions. [`dump`] prints the tree after a pass, for `export --after`. [`reasons`]
-//! explains them for the `escape` view. [`findings`] predicts the real compiler's remarks, so that the two can be
+//! explains them for the `escape` view. [`mod@findings`] predicts the real compiler's remarks, so that the two can be
 //! compared.
 
 mod backings;

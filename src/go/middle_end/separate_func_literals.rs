@@ -3,7 +3,7 @@
 //!
 //! The compiler analyses such a function literal, and prints remarks on it, even if it is only called in place and that
 //! call is inlined, as in `func() { println(1) }()`. The function literal then never runs, so the model needs these
-//! only to [predict the remarks](super::findings).
+//! only to [predict the remarks](mod@super::findings).
 
 use rustc_hash::FxHashSet;
 
@@ -41,7 +41,7 @@ impl SeparateFuncLiterals {
 
     /// The variables of the separate function literals that are no longer in any function, because they were inlined or
     /// are dead. The compiler collects the values of variables by walking down from the outermost function, so it does
-    /// not know the values of these.
+    /// not know the values of these variables.
     pub(super) fn lost_variables(&self, tree: &Tree, dead: &FxHashSet<ExprId>) -> Vec<VarId> {
         let mut lost = Vec::new();
         if self.all.is_empty() {

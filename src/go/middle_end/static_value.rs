@@ -97,8 +97,8 @@ impl<'a> StaticValues<'a> {
             return false;
         }
         let function = &self.tree[self.within];
-        // Those releases analyse a deferred call before they wrap it in a function literal, so to them its operands are
-        // not captured variables.
+        // Compilers before Go 1.22 analyse a deferred call before they wrap it in a function literal, so to them its
+        // operands are not captured variables.
         let is_deferral = matches!(function.origin, Origin::DeferWrapper);
         self.build.has(InlinerFeature::TracksCapturedFunctions) || is_deferral || !function.captures.contains(&var)
     }

@@ -160,8 +160,9 @@ impl Analyser<'_> {
         }
     }
 
-    /// Whether to assume that the compiler does not see which function the variable `callee` holds, although it never
-    /// changes. For `defer f(x)`, the model is sure of that only from Go 1.22, which wraps the call as early as it does.
+    /// Whether to assume that the compiler does not see which function the variable `callee` holds, although the
+    /// variable never changes. In `defer f(x)`, the model is sure that the compiler sees it only from Go 1.22. In any
+    /// other call, it is sure from Go 1.20.
     fn may_miss_variable(&mut self, callee: ExprId) -> bool {
         if matches!(self.tree[self.function].origin, Origin::DeferWrapper) {
             !self.build.has(FrontEndFeature::WrapsDeferBeforeInlining)

@@ -2,8 +2,7 @@
 //!
 //! The cost is about the number of nodes in the real compiler's tree, which is not quite the model's tree. So each kind
 //! of node here counts the nodes that the compiler has for it, and then applies the compiler's discounts and
-//! surcharges.
-//! A call adds the cost of its callee if it will be inlined, and 57 if it will not.
+//! surcharges. A call adds the cost of its callee if it will be inlined, and 57 if it will not.
 //!
 //! ```go
 //! func first(s []int) int { return s[0] }     // costs 4: the return, the index expression, s and 0
@@ -245,8 +244,8 @@ impl Meter<'_, '_> {
         1 + switch.clauses.iter().flat_map(|clause| &clause.cases).filter_map(converted).count() as u32
     }
 
-    /// Whether `value` is the first value of a rewritten `a, b = f()`, and so starts with the statement `t1, t2 :=
-    /// f()`.
+    /// Whether `value` is the first value of a rewritten `a, b = f()`, and so starts with the statement
+    /// `t1, t2 := f()`.
     fn starts_unpacking(&self, value: ExprId) -> bool {
         match &self.inliner.tree[value].kind {
             ExprKind::Convert { operand, implicit: true, .. } => self.starts_unpacking(*operand),
