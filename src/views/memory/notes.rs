@@ -136,8 +136,8 @@ fn size_text(bytes: u64, language: Language) -> String {
     const MIB: u64 = 1 << 20;
     match bytes {
         0 => language.bytes(0),
-        _ if bytes % MIB == 0 => format!("{} MiB", bytes / MIB),
-        _ if bytes % KIB == 0 => format!("{} KiB", bytes / KIB),
+        _ if bytes.is_multiple_of(MIB) => format!("{} MiB", bytes / MIB),
+        _ if bytes.is_multiple_of(KIB) => format!("{} KiB", bytes / KIB),
         _ => language.bytes(bytes),
     }
 }

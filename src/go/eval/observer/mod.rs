@@ -30,7 +30,7 @@
 //! 1. [`statements`] decides which statements get a frame, and [`changes`] collects what each has done to memory.
 //! 2. [`variables`] reads the variables in scope, and [`scene`] follows them to their arrays.
 //! 3. [`composition`] makes a [`picture`] of that scene, with help from [`cells`], [`characters`], [`retention`] and
-//! [`roots`].
+//!    [`roots`].
 //! 4. [`frames`] numbers the picture's arrays, and adds it to the [`timeline`].
 
 mod call_stack;
