@@ -1,11 +1,11 @@
 //! Evaluates a chapter's blocks.
 //!
 //! 1. `plan` reads each block's settings and groups the blocks into jobs. Go blocks that continue each other form a
-//! chain, which runs as one program.
+//!    chain, which runs as one program.
 //! 2. A job runs once for each target, which is a release and an architecture. `settings_runs` does this for a settings
-//! block, and `go_runs` for a chain.
+//!    block, and `go_runs` for a chain.
 //! 3. `go_results` hands each block of a chain its share of the runs, and `expectations` checks what the author says
-//! about them.
+//!    about them.
 //!
 //! `probes` turns the same jobs into whole Go programs, for the commands `export` and `verify`.
 

@@ -311,7 +311,7 @@ impl<'a> Planner<'a> {
         for member in &chain.members[declared.members_read..] {
             let code = self.plan.prepared(*member).code.text();
             if let Ok(file) = go::parse_file(code, Span::new(0, code.len())) {
-                declared.names.extend(file.names().into_iter().map(|name| name.to_string()));
+                declared.names.extend(file.names().map(|name| name.to_string()));
             }
         }
         declared.members_read = chain.members.len();

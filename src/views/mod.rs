@@ -8,27 +8,7 @@
 //!   once, under one label. [`series`] does that grouping.
 //! - It does no I/O, because it also runs in the reader's browser.
 //!
-//! # Adding a view
-//!
-//! [`classes`] is a short view to copy from.
-//!
-//! 1. In `src/settings/view.rs`, add a variant to `View`. List what the view needs to have recorded in `View::needs`.
-//!    If it makes no sense for a settings block, also add it to `View::is_for_go_alone`.
-//! 2. In `src/settings/keys.rs`, add its name to `VIEWS`, so that `show=` accepts it.
-//! 3. Add a module here, and an arm for it in [`view_sections`]. A view of one slice at a time is a function from a
-//!    [`Subject`] to a list of [`Item`]s. A view of whole runs is a function from a [`Context`] to a [`Figure`]. If the
-//!    amount that it shows can be large, it must call [`Context::check_size`].
-//! 4. Add its texts to every file in `locales/`: a section of its own, and its name under `[view]`. The build fails if
-//!    a language lacks a text.
-//! 5. In `tests/suite/sentences.toml`, either list each new text under `labels`, or give the condition under which the
-//!    view writes it, with one chapter where that holds and one where it fails.
-//! 6. In `src/playground/controls.rs`, add it to `views`, so that readers can choose it.
-//! 7. Add a snapshot test to `tests/suite/views.rs`, a row to the table of views in `book/blocks.md`, and an example to
-//!    `book/gallery.md`. Then run `cargo test`. Snapshots of messages that list all views will need updating.
-//!
-//! The renderers need no change, unless the view needs a new kind of [`Item`]. Such an item needs an arm in both
-//! `src/render/html.rs` and `src/render/markdown.rs`. If the view needs a fact that no run holds yet, add that fact to
-//! `src/trace`, and record it in `src/scenario` and `src/go/eval`.
+//! `book/adding-a-view.md` lists the steps for adding a view.
 
 mod byte_map;
 mod captions;
