@@ -20,6 +20,8 @@ pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &ShownView
         steps,
         placements,
         values,
+        cost,
+        benchmarks,
         // Both runs have the same target.
         target: _,
         // These two say how complete `slices` and `unnamed` are, which are compared themselves.
@@ -39,8 +41,6 @@ pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &ShownView
     let same_output = run.output == *output || shown.unordered && sorted_lines(&run.output) == sorted_lines(output);
     let same_growths = have_same_growths(run, other);
     let same_values = run.values == *values;
-    let same_costs =
-        || Run::slices_that(run, SliceHistory::has_cost).eq(Run::slices_that(other, SliceHistory::has_cost));
     let looks_alike = same_output
         && run.deferred_output == *deferred_output
         && run.panic == *panic
@@ -49,7 +49,8 @@ pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &ShownView
         && (!shown.growths || same_growths)
         && (!shown.values || same_values)
         && (!shown.placements || run.placements == *placements)
-        && (!shown.allocations || same_costs());
+        && run.cost == *cost
+        && run.benchmarks == *benchmarks;
 
     run.is_unordered |= run.output != *output;
     run.has_stack_address |= has_stack_address;

@@ -26,7 +26,7 @@ use super::tree::{Effects, ExprId, Moment, VarId};
 use super::types::{Int, Shape, Type, Types};
 use crate::diagnostic::{Error, Span};
 use crate::runtime::{Buffer, Element};
-use crate::trace::{Maker, Residence};
+use crate::trace::{Maker, Residence, Uncounted};
 
 /// The index of a cell in its frame. For a value of several cells, it is the index of the first.
 pub(super) type Slot = u32;
@@ -448,7 +448,7 @@ pub(super) enum Other {
     /// Gives the capacity of the slice in this slot, or refuses the program if the model does not know that capacity.
     CheckCapacity(Slot),
     /// Says that the following code may allocate in ways that the model does not count.
-    StopCountingAllocations,
+    Uncounted(Uncounted),
     /// Panics because an iterator has misused the body of a range over a function. The slot has the state of the loop.
     RangeFault(Slot),
     /// Gives the index of the running function's frame on the call stack.

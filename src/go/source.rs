@@ -171,7 +171,9 @@ impl<'a> Source<'a> {
         let (mut program, build) = self.simplified(target)?;
         let plan = middle_end::plan(&mut program, build)?;
         let values = self.shown.iter().any(|shown| shown.values || shown.values_if_silent);
-        let executable = lower::lower(&program, &plan, target, lower::Observed { frames: self.watch.marks, values })?;
+        let allocations = self.shown.iter().any(|shown| shown.allocations);
+        let observed = lower::Observed { frames: self.watch.marks, values, allocations };
+        let executable = lower::lower(&program, &plan, target, observed)?;
         // Compiling counts too, or a large program on many targets could take long without running long.
         let steps = STEPS_PER_NODE * program.tree.nodes() as i64 + program.work + STEPS_PER_ESCAPE_VISIT * plan.work();
         budget.spend(steps, self.spans[0])?;

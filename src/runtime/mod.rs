@@ -22,6 +22,7 @@ mod growth;
 mod release;
 mod size_class;
 mod target;
+mod tiny;
 
 pub use allocation::{Allocation, PAGE_BYTES, Rounding};
 pub(crate) use features::*;
@@ -30,3 +31,4 @@ pub use growth::{Append, Buffer, Element, Failure, Growth, Header, Rule, STACK_B
 pub use release::{Release, UnknownRelease};
 pub use size_class::SizeClass;
 pub use target::{Arch, NeverExisted, Target};
+pub(crate) use tiny::{TINY_BLOCK_BYTES, TinyBlock};

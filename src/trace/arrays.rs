@@ -1,11 +1,7 @@
 //! The backing arrays that a run made: what made each, where it lives, and how much heap memory it takes.
 
 use crate::diagnostic::Span;
-use crate::runtime::{Element, Growth, Rule, Target};
-
-/// Go's allocator packs objects that are smaller than this, and that hold no pointers, into shared blocks. See
-/// `maxTinySize` in `runtime/malloc.go`.
-const TINY_BLOCK_BYTES: u64 = 16;
+use crate::runtime::{Element, Growth, Rule, TINY_BLOCK_BYTES, Target};
 
 /// A count of the arrays of one kind that one expression made. A `make` in a loop gives one entry, and not one for each
 /// iteration.

@@ -6,11 +6,14 @@
 //!
 //! - [`slices`] has the growths of each slice, for views such as `table` and `chart`.
 //! - [`arrays`] counts the arrays that were made, and says where each lives.
+//! - [`cost`] has all that a Go block took from the heap, and [`benchmarks`] has the results of its benchmarks.
 //! - [`elements`] describes the layout of an element type.
 //! - [`placements`] has the reasons that the `escape` view gives.
 //! - [`frames`] has the pictures of the `memory` and `steps` views.
 
 mod arrays;
+mod benchmarks;
+mod cost;
 mod elements;
 mod frames;
 mod placements;
@@ -20,6 +23,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 pub(crate) use self::arrays::*;
+pub(crate) use self::benchmarks::*;
+pub(crate) use self::cost::*;
 pub(crate) use self::elements::*;
 pub(crate) use self::frames::*;
 pub(crate) use self::placements::*;
@@ -42,6 +47,10 @@ pub(crate) struct Run {
     /// Whether the list of arrays is certain. It is not if the program makes different arrays depending on something
     /// that the model can't decide, such as the order of a map.
     pub(crate) all_arrays_known: bool,
+    /// What a Go block allocated and copied. It is recorded only for the `cost` view.
+    pub(crate) cost: Option<Cost>,
+    /// The results of the block's benchmarks, in the order in which they ran.
+    pub(crate) benchmarks: Vec<Benchmark>,
     /// The known bugs in this release's compiler that have changed the block's output.
     pub(crate) bugs: Vec<GoBug>,
     /// What the block wrote to standard output and standard error, in the order written.
@@ -91,6 +100,8 @@ impl Run {
             coverage: Coverage::Complete,
             unnamed: Vec::new(),
             all_arrays_known: true,
+            cost: None,
+            benchmarks: Vec::new(),
             bugs: Vec::new(),
             output: String::new(),
             deferred_output: None,

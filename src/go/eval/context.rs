@@ -1,6 +1,7 @@
 //! The part of a run's state that instructions and library functions work on.
 
 use super::heap::{Fault, Heap};
+use super::ledger::Ledger;
 use super::meter::Meter;
 use super::recording::arrays::Recorder;
 use super::recording::output::Output;
@@ -40,6 +41,7 @@ pub(super) struct Context<'a> {
     pub(super) addresses: Addresses,
     pub(super) map_ranges: MapRanges,
     pub(super) method_cache: MethodCache,
+    pub(super) ledger: Ledger,
 
     /// Counts the steps and the memory that the run uses, and stops the run at their limits.
     pub(super) meter: Meter<'a>,
@@ -68,6 +70,7 @@ impl<'a> Context<'a> {
             addresses: Addresses::default(),
             map_ranges: MapRanges::default(),
             method_cache: MethodCache::default(),
+            ledger: Ledger::new(program.uses.allocation_counts, shown.iter().map(|shown| shown.allocations)),
             meter: Meter::new(budget),
             shown,
             output: Output::new(shown.len()),

@@ -6,6 +6,7 @@
 //! | [`context`] | Holds the rest of a run's state. It is all that a library function can see |
 //! | [`values`] | How Go's values are represented, and the operations on them. Read its header first |
 //! | [`heap`] | The objects that pointers lead to, and the garbage collector |
+//! | [`ledger`] | The account of what real Go would take from its heap |
 //! | [`natives`], [`fmt`] | The library functions that are written in Rust |
 //! | [`meter`], [`prices`] | The limits on steps and memory, and what each kind of work costs |
 //! | [`recording`], [`observer`] | What is noted for the views |
@@ -22,6 +23,7 @@
 mod context;
 mod fmt;
 mod heap;
+mod ledger;
 mod machine;
 mod meter;
 mod natives;

@@ -180,11 +180,8 @@ impl Lowerer<'_> {
             self.check_conversion(source, ty, from);
         }
         // Whether putting a value in an interface allocates depends on optimizations that the model does not follow.
-        if how == Conversion::ToInterface
-            && self.program.uses.allocation_counts
-            && !self.types.is_pointer_shaped(source)
-        {
-            self.emit_effect(Other::StopCountingAllocations);
+        if how == Conversion::ToInterface && self.counts_allocations && !self.types.is_pointer_shaped(source) {
+            self.emit_effect(Other::Uncounted(crate::trace::Uncounted::UnknownPlace));
         }
         let length = |array| self.types.length(array).expect("it is converted to an array");
         let other = match how {

@@ -58,6 +58,7 @@ use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, Tree, VarId};
 use super::types::{Type, Types};
 use crate::diagnostic::{Error, Result, Span};
 use crate::runtime::{Feature, Target};
+use crate::trace::Uncounted;
 
 /// The target of a jump until [`Lowerer::patch`] sets the real one.
 const UNPATCHED: Pc = 0;
@@ -80,6 +81,8 @@ pub(super) struct Observed {
     pub(super) frames: bool,
     /// Whether the page may list the values of variables at the end of a block.
     pub(super) values: bool,
+    /// Whether the page shows what a block allocates.
+    pub(super) allocations: bool,
 }
 
 /// Lowers the whole program. It fails with the first construct that the model can't run.
@@ -92,6 +95,7 @@ pub(super) fn lower(program: &Program, plan: &Plan, target: Target, observed: Ob
         plan,
         target,
         draws_frames: observed.frames,
+        counts_allocations: observed.allocations || program.uses.allocation_counts,
         inquired: marks::inquired(tree),
         sensitive_to_reads: marks::sensitive_to_reads(tree, plan, observed),
         executable: Executable::default(),
@@ -193,6 +197,8 @@ struct Lowerer<'a> {
     target: Target,
     /// Whether the page draws frames; see [`Observed::frames`].
     draws_frames: bool,
+    /// Whether anything reads the ledger of allocations. Only then are instructions emitted just to keep it.
+    counts_allocations: bool,
     /// The variables that an inquiry takes by address.
     inquired: FxHashSet<VarId>,
     /// The slices that need a [`Watched::cap_if_read`].
@@ -247,9 +253,11 @@ impl Lowerer<'_> {
         self.lay_out_frame(func);
         self.current.code.first_operand = self.current.top;
         self.current.code.defers = self.current.defers;
-        let is_counted = function.routine().is_none_or(|routine| routine.attributes.allocates_as_modelled(self.target));
-        if !is_counted && self.program.uses.allocation_counts {
-            self.emit_effect(Other::StopCountingAllocations);
+        if let Some(routine) = function.routine()
+            && self.counts_allocations
+            && !routine.attributes.allocates_as_modelled(self.target)
+        {
+            self.emit_effect(Other::Uncounted(Uncounted::Library(routine.path)));
         }
         // Results need zeroing only if they can be seen before a `return` sets them: by name, or after a recovered
         // panic.

@@ -87,11 +87,11 @@ impl Lowerer<'_> {
             let layout = self.types.layout(self.tree[var].ty);
             let may_merge = residence == Residence::Heap && !layout.pointers && layout.size < MERGED_BYTES;
             if may_merge
-                && self.program.uses.allocation_counts
+                && self.counts_allocations
                 && self.target.has(BackingFeature::MergesSmallVariables)
                 && std::mem::replace(&mut self.current.has_small_heap_variable, true)
             {
-                self.emit_effect(Other::StopCountingAllocations);
+                self.emit_effect(Other::Uncounted(crate::trace::Uncounted::UnknownPlace));
             }
         }
     }

@@ -183,9 +183,6 @@ pub(super) struct Heap {
     is_unsafe: bool,
     /// The first fault since the last check.
     fault: Cell<Option<Fault>>,
-    /// For `testing.AllocsPerRun`: how many heap allocations real Go has made since counting began. It is `None` before
-    /// that, and once the program has done something whose allocations are not modelled.
-    allocations: Cell<Option<u64>>,
 }
 
 impl Heap {
@@ -210,7 +207,6 @@ impl Heap {
             is_unsafe,
             guards_all_writes: false,
             fault: Cell::new(None),
-            allocations: Cell::new(None),
         };
         // The first two numbers are taken by nil and by `ZERO_BASE`.
         let reserved: [_; FIRST_STATIC] = [Cells::Free, Cells::Bytes(Vec::new())];
@@ -219,24 +215,6 @@ impl Heap {
         }
         heap.update_write_barrier();
         heap
-    }
-
-    /// Gives up the count for `testing.AllocsPerRun`, because real Go may allocate here in a way that is not modelled.
-    pub(super) fn stop_counting_allocations(&self) {
-        self.allocations.set(None);
-    }
-
-    pub(super) fn is_counting_allocations(&self) -> bool {
-        self.allocations.get().is_some()
-    }
-
-    /// Returns the number of heap allocations since counting began, or `None` if that is not known. If `start` is set,
-    /// counting begins now.
-    pub(super) fn count_allocations(&self, start: bool) -> Option<u64> {
-        if start {
-            self.allocations.set(Some(0));
-        }
-        self.allocations.get()
     }
 
     /// Sets [`Object::is_text`] for the object that `bytes` points into.
@@ -281,9 +259,6 @@ impl Heap {
         self.sparse_bytes += sparse_bytes;
         self.births += 1;
         self.owe(prices::OBJECT + prices::fresh(bytes));
-        // An object that may or may not be on Go's heap makes the count for `testing.AllocsPerRun` unknown.
-        let allocations = self.allocations.get().filter(|_| residence != Residence::Unknown);
-        self.allocations.set(allocations.map(|count| count + u64::from(residence == Residence::Heap)));
         let number = self.free.pop().unwrap_or(self.objects.len());
         match self.objects.get_mut(number) {
             Some(free) => *free = object,

@@ -4,6 +4,7 @@
 use crate::go::code::{CallTarget, Indexed, Instr, Other, Slot};
 use crate::go::constant::holds;
 use crate::go::eval::heap::{Cells, Change, copy_cells};
+use crate::go::eval::ledger::Request;
 use crate::go::eval::machine::calls::{Callee, Frame};
 use crate::go::eval::machine::dispatch;
 use crate::go::eval::observer::Ending;
@@ -132,7 +133,10 @@ impl<'a> Machine<'a> {
         let pair = |slot: &Slot| [cell(slot), cell(&(slot + 1))];
         let value = |slot: &Slot, ty: &Type| &from(slot)[..types.cells(*ty)];
         let result: &[u64] = match other {
-            Other::New(ty, residence) => &[cx.allocate_variable(*residence, *ty)?],
+            Other::New(ty, residence) => {
+                cx.count_in(*residence, Request::array(types.as_element(*ty), 1));
+                &[cx.allocate_variable(*residence, *ty)?]
+            }
             Other::Reset { pointer, cells } => return cx.clear_cells(cell(pointer), (*cells).into()),
             Other::CheckNil(interface) if cell(interface) == 0 => return Err(cx.nil_dereference()),
             Other::CheckNil(_) => &[],
@@ -167,6 +171,7 @@ impl<'a> Machine<'a> {
                     cx.heap.note(|| Change::Event(Event::ShortCopy(target_len, source_len), target));
                 }
                 let copied = target_len.min(source_len);
+                cx.count_copy(copied * elem.layout.size);
                 cx.copy_cells(target, source, copied * u64::from(elem.cells), false)?;
                 &[copied]
             }
@@ -197,8 +202,8 @@ impl<'a> Machine<'a> {
             Other::Select { cases, has_default } => &[cx.select(cases, *has_default, frame)?],
             Other::Address(op, operand) => &cx.address_operation(*op, from(operand), frame)?,
             Other::CheckCapacity(slice) => &[cx.check_capacity(from(slice)[2]).map(|()| from(slice)[2])?],
-            Other::StopCountingAllocations => {
-                cx.heap.stop_counting_allocations();
+            Other::Uncounted(why) => {
+                cx.leave_uncounted(*why);
                 &[]
             }
             Other::RangeFault(state) => return Err(cx.range_fault(cell(state))),

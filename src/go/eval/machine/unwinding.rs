@@ -52,7 +52,7 @@ impl Machine<'_> {
         let statement = self.observer.as_ref().and_then(|observer| observer.statement_in(self.frames.len() - 1));
         let call = Deferred { function, frame, block: self.cx.printing_block(), statement };
         self.deferred.insert(self.deferred.len() - above, call);
-        self.cx.heap.stop_counting_allocations();
+        self.cx.leave_uncounted(crate::trace::Uncounted::Panic);
         // The list of deferred calls may have twice the capacity that it uses.
         self.cx
             .reserve(2 * size_of_val(&self.deferred[..]) as u64)
@@ -91,7 +91,7 @@ impl Machine<'_> {
     fn push_panic(&mut self, thrown: PanicValue) -> Flow {
         let (frame, span, block) = (self.frames.len() - 1, self.cx.here, self.cx.printing_block());
         self.panics.push(Panic { thrown, recovered: false, frame, span, block });
-        self.cx.heap.stop_counting_allocations();
+        self.cx.leave_uncounted(crate::trace::Uncounted::Panic);
         self.cx.reserve(PANIC_BYTES * self.panics.len() as u64)?;
         self.cx.spend(prices::PANIC)
     }

@@ -50,21 +50,14 @@ pub(super) const ROWS: Rows = &[
         let len = args.int(0) as u64;
         args.give(Slice { array: cx.allocate(Type::INT, len)?, len, cap: len })
     }),
-    ("model.allocations", allocations),
+    ("model.allocations", |cx, args| args.give((cx.ledger.total.allocs, cx.ledger.total.gaps))),
+    ("model.requireCounted", |cx, args| args.give(cx.require_counted_since(args.cells(0)[0])?)),
     ("model.isComparable", |cx, args| {
         args.give(dynamic_type(args.cells(0)[0]).is_some_and(|ty| cx.types.layout(ty).comparable))
     }),
     ("model.assign", assign),
     ("model.typeOf", |_, args| args.give(args.cells(0)[0])),
 ];
-
-/// Starts or reads the count of allocations for `testing.AllocsPerRun`. The program is refused if the count is not
-/// known.
-fn allocations(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
-    let counted = cx.heap.count_allocations(args.int(0) == 1);
-    let hint = "call the function without AllocsPerRun, and list its arrays with show=cost; strings, maps, interfaces, defers and fmt can't be counted, nor what hangs on an older release's inlining";
-    args.give(counted.ok_or_else(|| cx.undecidable("the function may allocate in a way that is not modelled", hint))?)
-}
 
 /// The core of `errors.As`: stores the error in the variable that the first argument points to, if its type fits, and
 /// gives whether it did. With a nil error, this only checks that the first argument is a valid target.

@@ -6,6 +6,7 @@
 use crate::go::code::{self, Appended, ElementType};
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Change, Pointer, Role, ZERO_BASE};
+use crate::go::eval::ledger::Request;
 use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{Flow, Stop, prices};
 use crate::limits;
@@ -92,7 +93,10 @@ impl Context<'_> {
         let (end, cells) = (new.at(old.len, elem), call.count * u64::from(elem.cells));
         match append.appended {
             Appended::Listed(appended, _) => self.heap.store(end, &frame[appended as usize..][..cells as usize]),
-            Appended::Spread(appended) => self.heap.copy(end, frame[appended as usize], cells, false),
+            Appended::Spread(appended) => {
+                self.count_copy(call.count * elem.layout.size);
+                self.heap.copy(end, frame[appended as usize], cells, false)
+            }
             Appended::Zeros(_) => self.heap.clear(end, cells),
         }
         self.mark_shuffled(elem, old, new, shuffled);
@@ -299,7 +303,7 @@ impl Context<'_> {
         self.recorder.note_growth(site, growth, Circumstances { storage, leaves_buffer });
     }
 
-    /// Records a new array for the views, with the bytes that were `copied` into it. An array of size zero is no
+    /// Records a new array for the views and in the ledger, with the bytes that were `copied` into it. An array of size zero is no
     /// allocation, and is not recorded.
     pub(crate) fn record_array(
         &mut self,
@@ -310,6 +314,9 @@ impl Context<'_> {
         cap: u64,
         copied: u64,
     ) {
+        let is_growth = matches!(maker, Maker::Append) || copied > 0;
+        self.count_in(residence, Request { is_growth, ..Request::array(elem.layout, cap) });
+        self.count_copy(copied);
         if cap * elem.layout.size > 0 {
             self.meter.charge(prices::RECORD);
             self.recorder.note_array(

@@ -157,7 +157,7 @@ impl Context<'_> {
             !self.map_ranges.loops.is_empty() && ty.entry(table, number)[ty.key_cells..] != *value
         });
         self.check_map_write(map, replaces)?;
-        self.heap.stop_counting_allocations();
+        self.leave_uncounted(crate::trace::Uncounted::MapHash);
         if found.is_none() {
             let is_full = self.table(map).is_some_and(|table| table.cells.len() + ty.stride() > table.cells.capacity());
             // A full table doubles. Besides its own cells, an entry takes about two more for its hash and its index.

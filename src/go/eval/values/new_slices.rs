@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use crate::go::choices::Question;
 use crate::go::code::{ArraySource, ElementType};
+use crate::go::eval::ledger::Request;
 use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{CELL_BYTES, Flow, Machine, prices};
 use crate::go::middle_end::Backing;
@@ -75,7 +76,10 @@ impl Machine<'_> {
             (None, Maker::Library) => self.cx.library_site(source.elem),
             // The author did not write this slice, so no view lists it. The compiler makes one for the arguments of a
             // variadic call, for example.
-            (None, _) => return Ok(slice),
+            (None, _) => {
+                self.cx.count_in(residence, Request::array(source.elem.layout, cap));
+                return Ok(slice);
+            }
         };
         self.cx.record_array(site, maker, residence, source.elem, cap, 0);
         // If the array has gone to the heap although it had a stack buffer, this is the reason.

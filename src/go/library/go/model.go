@@ -85,8 +85,11 @@ func unwatch(printed, outer int, disturbed, sound bool)
 // mark, because the caller is about to sort them.
 func takeShuffled(slice any) bool
 
-// allocations(true) starts to count heap allocations, and allocations(false) returns how many there have been since.
-func allocations(start bool) int
+// allocations returns how many heap allocations real Go has made so far, and how often some were left uncounted.
+func allocations() (allocs, gaps uint64)
+
+// requireCounted refuses the run if any allocations were left uncounted since allocations returned gaps.
+func requireCounted(gaps uint64)
 
 // wrapping formats like Sprintf, and also returns the operands of the %w verbs.
 func wrapping(format string, operands []any) (string, []any)

@@ -4,9 +4,11 @@ package testing
 func AllocsPerRun(runs int, work func()) float64 {
 	// Like the real one, this calls work once before it starts to count.
 	work()
-	allocations(true)
+	before, gaps := allocations()
 	for left := runs; left > 0; left-- {
 		work()
 	}
-	return float64(allocations(false) / runs)
+	requireCounted(gaps)
+	after, _ := allocations()
+	return float64((after - before) / uint64(runs))
 }

@@ -1,0 +1,184 @@
+//! The ledger: one account of everything that real Go takes from its heap.
+//!
+//! The evaluator's own objects say little about that. It makes some that Go does not need, and needs none for others,
+//! such as a number in an interface. So each operation tells the ledger what the real runtime's `mallocgc` would be
+//! asked for, and the ledger rounds that as the allocator does:
+//!
+//! ```go
+//! keep = make([]int, 5)  // 40 bytes are asked for: one allocation, in the size class of 48 bytes
+//! keep = make([]byte, 5) // one allocation, and a new block of 16 bytes from the tiny allocator
+//! keep = make([]byte, 5) // one allocation, and no bytes, because it fits in the same block
+//! ```
+//!
+//! An operation whose allocations the model does not know must say so, with [`Context::leave_uncounted`]. Nothing is
+//! left out in silence. `testing.AllocsPerRun`, `runtime.ReadMemStats`, benchmarks and the `cost` view all read the
+//! ledger. In a program with none of those, it is off and costs nothing.
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+
+use super::context::Context;
+use super::{Flow, prices};
+use crate::diagnostic::{Kind, Span};
+use crate::runtime::{Element, TinyBlock};
+use crate::trace::{Cost, Residence, Tally, Uncounted};
+
+/// One call of the runtime's allocator.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Request {
+    pub(super) size: u64,
+    /// Whether the memory may hold pointers, which rules out the tiny allocator and may add a header.
+    pub(super) pointers: bool,
+    /// Whether the memory replaces smaller memory that is full, as when an append or a map grows.
+    pub(super) is_growth: bool,
+}
+
+impl Request {
+    /// The memory for one value, such as a variable or a closure.
+    pub(super) fn object(size: u64, pointers: bool) -> Self {
+        Self { size, pointers, is_growth: false }
+    }
+
+    /// The memory for `count` elements.
+    pub(super) fn array(element: Element, count: u64) -> Self {
+        Self::object(element.size.saturating_mul(count), element.pointers)
+    }
+}
+
+/// The ledger's totals at one moment. Only the difference between two readings means anything.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Reading {
+    pub(super) allocs: u64,
+    pub(super) bytes: u64,
+    /// How many times something has been left uncounted.
+    pub(super) gaps: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    pub(super) is_on: bool,
+    /// The totals of the whole program, with its printing.
+    pub(super) total: Reading,
+    /// The tiny allocator's current block.
+    pub(super) tiny: TinyBlock,
+    /// The latest thing that has been left uncounted.
+    pub(super) latest_gap: Option<(Span, Uncounted)>,
+    /// The account of each block that shows its cost.
+    costs: Vec<Option<CostAccount>>,
+    /// The tiny allocator's block as it would be if the program printed nothing.
+    tiny_without_printing: TinyBlock,
+}
+
+/// What one block has allocated and copied so far, by expression.
+#[derive(Default)]
+struct CostAccount {
+    sites: IndexMap<Span, Tally, FxBuildHasher>,
+    uncounted: IndexSet<(Span, Uncounted), FxBuildHasher>,
+}
+
+impl Ledger {
+    /// `shows_cost` says for each block of the chain whether it shows the `cost` view.
+    pub(super) fn new(program_counts: bool, shows_cost: impl Iterator<Item = bool>) -> Self {
+        let costs: Vec<_> = shows_cost.map(|shows| shows.then(CostAccount::default)).collect();
+        Self { is_on: program_counts || costs.iter().any(Option::is_some), costs, ..Self::default() }
+    }
+
+    /// Takes the cost of a block, if it shows one.
+    pub(super) fn take_cost(&mut self, block: usize) -> Option<Cost> {
+        let account = self.costs[block].take()?;
+        let mut cost = Cost { sites: Vec::from_iter(account.sites), uncounted: Vec::from_iter(account.uncounted) };
+        cost.sites.sort_by_cached_key(|(span, _)| span.start);
+        cost.uncounted.sort_by_cached_key(|(span, _)| span.start);
+        Some(cost)
+    }
+}
+
+impl Context<'_> {
+    /// Enters an allocation in the ledger, under the running expression. A request for no bytes is no allocation.
+    #[inline]
+    pub(super) fn count_allocation(&mut self, request: Request) {
+        if self.ledger.is_on && request.size > 0 {
+            self.count_in_total(request);
+            self.count_in_cost(request);
+        }
+    }
+
+    /// Like [`Self::count_allocation`], for memory that is an allocation only if its `residence` is the heap.
+    #[inline]
+    pub(super) fn count_in(&mut self, residence: Residence, request: Request) {
+        match residence {
+            Residence::Heap => self.count_allocation(request),
+            Residence::Unknown if request.size > 0 => self.leave_uncounted(Uncounted::UnknownPlace),
+            Residence::Unknown | Residence::Stack | Residence::Static | Residence::Borrowed => {}
+        }
+    }
+
+    /// Like [`Self::count_allocation`], for memory that is allocated only to print something, such as the copy of `s`
+    /// that `fmt.Println(s)` puts into an interface. The `cost` view leaves that out.
+    pub(super) fn count_allocation_for_printing(&mut self, request: Request) {
+        if self.ledger.is_on && request.size > 0 {
+            self.count_in_total(request);
+        }
+    }
+
+    fn count_in_total(&mut self, request: Request) {
+        self.meter.charge(prices::RECORD);
+        let bytes = self.target.take_from_heap(request.size, request.pointers, &mut self.ledger.tiny);
+        let total = &mut self.ledger.total;
+        total.allocs += 1;
+        total.bytes = total.bytes.wrapping_add(bytes);
+    }
+
+    fn count_in_cost(&mut self, request: Request) {
+        let ledger = &mut self.ledger;
+        let Some(Some(account)) = ledger.costs.get_mut(self.recorder.current_block()) else { return };
+        let bytes = self.target.take_from_heap(request.size, request.pointers, &mut ledger.tiny_without_printing);
+        let tally = account.sites.entry(self.here).or_default();
+        tally.allocs += 1;
+        tally.bytes = tally.bytes.saturating_add(bytes);
+    }
+
+    /// Notes that the running expression copies this many bytes from one array to another.
+    #[inline]
+    pub(super) fn count_copy(&mut self, bytes: u64) {
+        if self.ledger.is_on
+            && bytes > 0
+            && let Some(Some(account)) = self.ledger.costs.get_mut(self.recorder.current_block())
+        {
+            let tally = account.sites.entry(self.here).or_default();
+            tally.copied = tally.copied.saturating_add(bytes);
+        }
+    }
+
+    /// Notes that real Go may allocate here in a way that the model does not know.
+    pub(super) fn leave_uncounted(&mut self, why: Uncounted) {
+        if !self.ledger.is_on {
+            return;
+        }
+        self.ledger.total.gaps += 1;
+        self.ledger.latest_gap = Some((self.here, why));
+        if let Some(Some(account)) = self.ledger.costs.get_mut(self.recorder.current_block()) {
+            account.uncounted.insert((self.here, why));
+        }
+    }
+
+    /// Refuses the program if anything has been left uncounted since the ledger had this many `gaps`.
+    pub(super) fn require_counted_since(&self, gaps: u64) -> Flow {
+        match self.ledger.latest_gap {
+            Some((span, why)) if self.ledger.total.gaps > gaps => Err(super::Stop::Refuse(uncountable(span, why))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The error for a count that would have to include something that was left uncounted at `span`.
+pub(super) fn uncountable(span: Span, why: Uncounted) -> crate::diagnostic::Error {
+    let hint = match why {
+        Uncounted::OldRelease => "choose go=\">=1.21\"",
+        Uncounted::UnknownPlace => "put //go:noinline above each function that makes or takes the value",
+        Uncounted::Library(_) | Uncounted::MapHash | Uncounted::Panic | Uncounted::ColdPool => {
+            "move this out of the code that is measured, or use show=cost, which lists what it leaves out"
+        }
+    };
+    Kind::Undecidable.at(span, format!("the allocations can't be counted: {}", why.reason())).hint(hint)
+}
