@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use super::chain_program::ChainProgram;
-use super::go_runs::{only_declares, with_target_named};
+use super::go_runs::only_declares;
 use super::plan::Dependent;
 use super::{Evaluated, Listing, Prepared, expectations};
 use crate::claims::{Claim, Form};
@@ -12,7 +12,7 @@ use crate::go::{self, Answer, ChainRun, InquiredValue, Source, comments};
 use crate::limits::{self, Budget};
 use crate::runtime::Target;
 use crate::settings::{BlockKind, Need};
-use crate::trace::{Coverage, Quote, Residence, Run, SliceHistory};
+use crate::trace::{Coverage, Quote, Run};
 
 /// The index in the chapter and the result of each block that a job is for.
 pub(super) type Results = Vec<(usize, Result<Evaluated>)>;
@@ -128,7 +128,8 @@ impl ChainProgram<'_, '_> {
     }
 
     /// Gives each piece of code that the runs quote the number of its line in the listing on the page. Hidden lines and
-    /// the lines of `dropped` comments are not counted. Placements on hidden lines are removed.
+    /// the lines of `dropped` comments are not counted. Placements on hidden lines are removed, and costs on
+    /// hidden lines are marked.
     fn number_lines(&self, position: usize, dropped: &[Span], runs: &mut [Run]) {
         let code = &self.member(position).code;
         let starts = LazyCell::new(|| code.visible_starts(dropped));
@@ -138,6 +139,10 @@ impl ChainProgram<'_, '_> {
         };
         for run in runs {
             run.placements.retain(|placement| offset_in_member(&placement.site).is_none_or(|at| !code.is_hidden(at)));
+            for line in run.cost.iter_mut().flat_map(|cost| &mut cost.lines) {
+                let (owner, span) = self.joined.locate(line.quote.span);
+                line.is_hidden = owner < self.chain.members.len() && self.member(owner).code.is_hidden(span.start);
+            }
             if let Some((Some(line), _)) = &mut run.rejection {
                 let start = code.visible_starts(&[])[*line - 1];
                 *line = starts.partition_point(|at| *at <= start);
@@ -179,18 +184,8 @@ impl ChainProgram<'_, '_> {
         if !prepared.book.is_readers {
             expectations::check_vars(&prepared.settings, &self.joined.text)?;
         }
-        for run in &runs {
-            if run.coverage == Coverage::TooMany && prepared.settings.needs(Need::Growths) {
-                return Err(limits::too_many_rows(prepared.settings.show.span));
-            }
-            if prepared.settings.needs(Need::Allocations) {
-                let mut arrays = run.slices_that(SliceHistory::has_cost).flat_map(|slice| &slice.arrays);
-                if let Some(unknown) = arrays.find(|arrays| arrays.kind.residence == Residence::Unknown) {
-                    let error =
-                        with_target_named(go::unknown_place(unknown.span, run.target), run.target, runs.len() > 1);
-                    return Err(self.locate_in_chapter(error));
-                }
-            }
+        if prepared.settings.needs(Need::Growths) && runs.iter().any(|run| run.coverage == Coverage::TooMany) {
+            return Err(limits::too_many_rows(prepared.settings.show.span));
         }
         if prepared.kind == BlockKind::Value {
             check_value_is_unique(prepared, &runs)?;

@@ -66,8 +66,8 @@ impl Outcome {
 
 impl Prepared<'_> {
     pub(super) fn settings_probes(&self, always_predict: bool) -> Result<Vec<Probe>> {
-        let with_predictions =
-            always_predict || self.settings.needs(Need::Growths) || self.settings.needs(Need::Frames);
+        let with_predictions = always_predict
+            || [Need::Growths, Need::Allocations, Need::Frames].into_iter().any(|need| self.settings.needs(need));
         let mut probes = Vec::new();
         self.each_scenario(|scenario| {
             let run = scenario.run()?;
@@ -105,7 +105,11 @@ impl Plan<'_> {
                 Ok(source) => probe(
                     source,
                     target,
-                    always_predict || source.shown.iter().any(|shown| shown.growths || shown.memory || shown.reasons),
+                    always_predict
+                        || source
+                            .shown
+                            .iter()
+                            .any(|shown| shown.growths || shown.allocations || shown.memory || shown.reasons),
                 ),
                 // The model could not parse the chain. If the faulty block is a whole program or is meant to fail, its
                 // text goes to the real compiler unchanged, which should reject it too.

@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::host::{SourceMap, workers};
 use crate::runtime::Header;
 use crate::settings::{BlockKind, BookConfig};
-use crate::trace::{Arrays, Coverage, Run};
+use crate::trace::{Arrays, Benchmark, Cost, Coverage, LineCost, PerOp, Run, Tally};
 
 /// Writes a JSON array with one entry for each block, each on its own line. Returns true if no block has an error.
 pub(super) fn write_blocks(source: &SourceMap, config: &BookConfig, out: &mut dyn Write) -> io::Result<bool> {
@@ -69,6 +69,12 @@ fn run(run: &Run, kind: BlockKind) -> Value {
     if let Some((_, message)) = &run.rejection {
         entry["compile_error"] = json!(message);
     }
+    if let Some(recorded) = &run.cost {
+        entry["cost"] = cost(recorded);
+    }
+    if !run.benchmarks.is_empty() {
+        entry["benchmarks"] = run.benchmarks.iter().map(benchmark).collect();
+    }
     if run.all_arrays_known {
         let named = run.slices.iter().flat_map(|slice| slice.arrays.iter().map(|arrays| (slice.name.as_ref(), arrays)));
         entry["arrays"] = named
@@ -93,4 +99,23 @@ fn arrays(variable: Option<&Rc<str>>, Arrays { kind, count, .. }: &Arrays) -> Va
     let by = kind.maker.name();
     let place = kind.residence.name();
     json!({ "variable": variable, "by": by, "place": place, "bytes": kind.bytes, "count": count })
+}
+
+/// The totals of a block. The field `uncounted` is there only if something is left out of them.
+fn cost(cost: &Cost) -> Value {
+    let Tally { allocs, bytes, copied } = cost.lines.iter().map(|line| line.tally).sum();
+    let [allocs, bytes] = [allocs, bytes].map(|sum| cost.lines.iter().all(LineCost::is_complete).then_some(sum));
+    let mut entry = json!({ "allocs": allocs, "bytes": bytes, "copied": copied });
+    let reasons = cost.lines.iter().flat_map(|line| line.uncounted.iter().map(move |why| (&line.quote, why)));
+    let uncounted =
+        Vec::from_iter(reasons.map(|(at, why)| json!({ "line": at.line, "code": at.text, "reason": why.reason() })));
+    if !uncounted.is_empty() {
+        entry["uncounted"] = uncounted.into();
+    }
+    entry
+}
+
+fn benchmark(Benchmark { name, bytes, allocs }: &Benchmark) -> Value {
+    let figure = |figure: &PerOp| figure.steady().map(|steady| steady.value);
+    json!({ "name": name, "bytes_per_op": figure(bytes), "allocs_per_op": figure(allocs) })
 }

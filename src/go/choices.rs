@@ -61,12 +61,6 @@ impl Question {
     }
 }
 
-/// The error for a view that must say whether the array made at `span` is on the stack or the heap, when the model does
-/// not know.
-pub(crate) fn unknown_place(span: Span, target: Target) -> Error {
-    Question::Backing(target).refusal(span)
-}
-
 /// The error for a value in prose that contains an address. A block may show the model's made-up addresses, because its
 /// caption says that they are made up, but a value in prose has no caption.
 pub(crate) fn address_in_prose(span: Span) -> Error {

@@ -37,7 +37,7 @@ mod types;
 mod uncertainty;
 mod utf8;
 
-pub(crate) use choices::{address_in_prose, unknown_place};
+pub(crate) use choices::address_in_prose;
 pub(crate) use export::unparsed_program;
 pub(crate) use middle_end::{NO_ESCAPES, Remark};
 pub(crate) use outcome::{Answer, ChainRun, Execution, InquiredValue, ShownViews};

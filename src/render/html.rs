@@ -116,6 +116,7 @@ fn table(table: &Table) -> Markup {
     let class = |column: usize, cell: Option<&Cell>| {
         let classes = [
             (!table.columns[column].numeric, "sg-left"),
+            (table.columns[column].wraps, "sg-wraps"),
             (opens_group[column], "sg-group"),
             (cell.is_some_and(|cell| cell.is_highlighted), "sg-marked"),
         ];

@@ -24,7 +24,7 @@ pub(crate) enum View {
 pub(crate) enum Need {
     /// Record each growth of each slice.
     Growths,
-    /// Record each array of the slices that grow or come from `make`, and whether it is on the stack or the heap.
+    /// Record what each line allocates and copies.
     Allocations,
     /// Record where each array lives and why. The block is refused if the model does not know.
     Placements,
@@ -57,7 +57,7 @@ impl View {
             Self::Table | Self::Classes | Self::Chart => &[Need::Growths],
             Self::Explain => &[Need::Growths, Need::Reasons],
             Self::Escape => &[Need::Placements, Need::Reasons],
-            Self::Cost => &[Need::Growths, Need::Allocations],
+            Self::Cost => &[Need::Allocations],
             Self::Layout => &[Need::Growths, Need::PrintedLayout],
             Self::Memory => &[Need::Frames, Need::Program],
             Self::Steps => &[Need::Frames, Need::Steps],

@@ -1,14 +1,39 @@
 //! What a Go block took from the heap, and what it copied.
 
-use crate::diagnostic::Span;
+use super::Quote;
 
 /// The heap allocations and the copying of one block, apart from its printing.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Cost {
-    /// Each expression that allocated or copied, in the order of the source. In a chain, it may be in an earlier block.
-    pub(crate) sites: Vec<(Span, Tally)>,
-    /// The places where real Go may have allocated more than `sites` has, in the order of the source.
-    pub(crate) uncounted: Vec<(Span, Uncounted)>,
+    /// Each line that allocated or copied, or may have, in the order of the source. In a chain, a line may be in
+    /// another block, which declares a function that this block calls.
+    pub(crate) lines: Vec<LineCost>,
+    /// Whether any allocation went to the tiny allocator, and so took either a whole block or no bytes at all.
+    pub(crate) has_tiny_objects: bool,
+}
+
+/// The cost of all the expressions that start on one line.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct LineCost {
+    pub(crate) quote: Quote,
+    /// Whether the page hides the line.
+    pub(crate) is_hidden: bool,
+    pub(crate) tally: Tally,
+    /// The reasons why real Go may have allocated more here than `tally` has.
+    pub(crate) uncounted: Vec<Uncounted>,
+}
+
+impl LineCost {
+    /// Whether the tally has all that the line allocates. Setting up a pool is not held against it, because that is
+    /// done once for the whole program, by whichever line comes first.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.uncounted.iter().all(|why| *why == Uncounted::ColdPool)
+    }
+
+    /// Whether the line has anything to show in a table but zeros.
+    pub(crate) fn has_figures(&self) -> bool {
+        self.tally != Tally::default() || !self.is_complete()
+    }
 }
 
 /// The sums for one expression, for one line, or for a whole block.
@@ -20,6 +45,16 @@ pub(crate) struct Tally {
     pub(crate) bytes: u64,
     /// The bytes that were copied from one array to another.
     pub(crate) copied: u64,
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |sum, more| Self {
+            allocs: sum.allocs + more.allocs,
+            bytes: sum.bytes.saturating_add(more.bytes),
+            copied: sum.copied.saturating_add(more.copied),
+        })
+    }
 }
 
 /// Why the model can't count what real Go allocates at some point.

@@ -129,7 +129,8 @@ impl Run {
     pub(crate) fn quotes_mut(&mut self) -> impl Iterator<Item = &mut Quote> {
         let in_placements = self.placements.iter_mut().flat_map(Placement::quotes_mut);
         let calls = self.steps.iter_mut().flat_map(|frame| &mut frame.step.calls);
-        in_placements.chain(calls.filter_map(|call| call.at.as_mut()))
+        let in_cost = self.cost.iter_mut().flat_map(|cost| &mut cost.lines).map(|line| &mut line.quote);
+        in_placements.chain(calls.filter_map(|call| call.at.as_mut())).chain(in_cost)
     }
 
     /// Every array that the run made, whether or not it belongs to a named slice.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Arrays, ElementType, Maker};
+use super::{Arrays, ElementType};
 use crate::runtime::{Allocation, Element, Growth, Header, Storage, Target};
 
 /// All that happened to one slice. In a Go block a slice is known by the name of its variable, so one history covers
@@ -44,12 +44,6 @@ impl SliceHistory {
     /// the unnamed slice of a settings block.
     pub(crate) fn grew(&self) -> bool {
         self.name.is_none() || !self.growths.is_empty()
-    }
-
-    /// Whether the `cost` view shows this slice. Besides the slices that grew, it shows those that got an array from
-    /// `make` or from a library function.
-    pub(crate) fn has_cost(&self) -> bool {
-        self.grew() || self.arrays.iter().any(|arrays| matches!(arrays.kind.maker, Maker::Make | Maker::Library))
     }
 }
 

@@ -1,11 +1,11 @@
-//! The `cost` view: the allocations and copies that a slice's growth takes. For comparison it also shows a baseline,
-//! which is the cost of a single `make` that is large enough from the start.
+//! The `cost` view of a settings block: the allocations and copies that its slice's growth takes. For comparison it also
+//! shows a baseline, which is the cost of a single `make` that is large enough from the start.
 
 use super::document::{Cell, ColumnHeading, Item, Row, Table, Text};
-use super::series::{Subject, keyed_growths};
-use super::{notes, say};
+use super::series::Subject;
+use super::{Language, notes, say};
 use crate::runtime::Storage;
-use crate::trace::{Maker, Residence, Run, SliceHistory};
+use crate::trace::{Residence, Run, SliceHistory};
 
 /// The numbers in one column of the table. The totals can exceed 64 bits for a slice of the greatest possible size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -70,30 +70,24 @@ struct Costs {
 }
 
 pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
-    let (language, is_go_block) = (subject.language(), subject.context.is_go_block);
+    let language = subject.language();
     let all_series = subject.series(|run, slice| Costs {
         actual: Cost::actual(slice),
         baseline: Cost::baseline(run, slice),
         panics: run.panic.is_some(),
     });
-    let slices = || subject.histories.iter().map(|(_, slice)| *slice);
-    let knows_final_len = slices().all(|slice| slice.ends_with_append);
-    // A slice that is cut, like a queue with `s = s[1:]`, loses capacity. It would outgrow even a `make` of its greatest
-    // length, so it gets no baseline.
-    let has_baseline = knows_final_len && slices().all(|slice| is_one_slice(slice) && !slice.was_cut);
     let is_comparison = all_series.len() > 1;
     // If all series have the same baseline, it is shown only once, in the last column.
     let first_baseline = all_series[0].shown.baseline;
-    let has_shared_baseline =
-        has_baseline && is_comparison && all_series.iter().all(|series| series.shown.baseline == first_baseline);
-    let has_own_baselines = has_baseline && !has_shared_baseline;
+    let has_shared_baseline = is_comparison && all_series.iter().all(|series| series.shown.baseline == first_baseline);
+    let has_own_baselines = !has_shared_baseline;
 
     let mut table = Table {
         groups: Vec::new(),
         columns: vec![ColumnHeading::textual("")],
-        rows: row_names(subject, knows_final_len).into_iter().map(|name| Row::of([name])).collect(),
+        rows: row_names(language).into_iter().map(|name| Row::of([name])).collect(),
     };
-    let actual_heading = if is_go_block { say!(language, cost.as_written) } else { say!(language, cost.by_append) };
+    let actual_heading = say!(language, cost.by_append);
     let baseline_heading = say!(language, cost.by_one_make);
     let mut groups = vec![(Text::default(), 1)];
     for series in &all_series {
@@ -112,11 +106,7 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     }
 
     let mut items = vec![Item::Table(table)];
-    if is_go_block {
-        items.push(Item::Note(say!(language, cost.scope).into()));
-    }
-    let may_be_local = is_go_block || slices().any(|slice| slice.storage == Storage::Local);
-    if may_be_local && has_baseline {
+    if subject.histories.iter().any(|(_, slice)| slice.storage == Storage::Local) {
         items.push(Item::Note(say!(language, cost.small_make).into()));
     }
     for series in all_series.iter().filter(|series| series.shown.panics) {
@@ -125,27 +115,17 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     items
 }
 
-/// The texts of the first column. A Go block's table has the four rows about the slice's end only if that end is known.
-fn row_names(subject: &Subject<'_>, knows_final_len: bool) -> Vec<String> {
-    let language = subject.language();
-    let mut names =
-        vec![say!(language, cost.allocations), say!(language, cost.bytes_allocated), say!(language, cost.bytes_copied)];
-    if !subject.context.is_go_block {
-        names.extend([
-            say!(language, cost.final_len),
-            say!(language, cost.final_cap),
-            say!(language, cost.unused_slots),
-            say!(language, cost.unused_bytes),
-        ]);
-    } else if knows_final_len {
-        names.extend([
-            say!(language, cost.last_len),
-            say!(language, cost.last_cap),
-            say!(language, cost.last_unused_slots),
-            say!(language, cost.last_unused_bytes),
-        ]);
-    }
-    names
+/// The texts of the first column.
+fn row_names(language: Language) -> [String; 7] {
+    [
+        say!(language, cost.allocations),
+        say!(language, cost.bytes_allocated),
+        say!(language, cost.bytes_copied),
+        say!(language, cost.final_len),
+        say!(language, cost.final_cap),
+        say!(language, cost.unused_slots),
+        say!(language, cost.unused_bytes),
+    ]
 }
 
 fn add_column(table: &mut Table, heading: &str, cost: Cost) {
@@ -153,11 +133,4 @@ fn add_column(table: &mut Table, heading: &str, cost: Cost) {
     for (row, number) in table.rows.iter_mut().zip(cost.column()) {
         row.cells.push(Cell::new(number.to_string()));
     }
-}
-
-/// Whether the history is that of a single slice. A name such as `rows[i]` stands for many slices, and one `make` can't
-/// take the place of them all.
-fn is_one_slice(slice: &SliceHistory) -> bool {
-    let starts = slice.arrays.iter().filter(|arrays| matches!(arrays.kind.maker, Maker::Make | Maker::Composite));
-    starts.map(|arrays| arrays.count).sum::<u64>() <= 1 && keyed_growths(slice).all(|(key, _)| key.restarts == 0)
 }

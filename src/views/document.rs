@@ -217,15 +217,21 @@ pub(crate) struct ColumnHeading {
     pub(crate) text: Text,
     /// A numeric column is aligned to the right, and any other column to the left.
     pub(crate) numeric: bool,
+    /// Whether a long text in the column may take several lines, so that the columns after it stay in sight.
+    pub(crate) wraps: bool,
 }
 
 impl ColumnHeading {
     pub(super) fn numeric(text: impl Into<Text>) -> Self {
-        Self { text: text.into(), numeric: true }
+        Self { text: text.into(), numeric: true, wraps: false }
     }
 
     pub(super) fn textual(text: impl Into<Text>) -> Self {
-        Self { text: text.into(), numeric: false }
+        Self { text: text.into(), numeric: false, wraps: false }
+    }
+
+    pub(super) fn wrapping(text: impl Into<Text>) -> Self {
+        Self { wraps: true, ..Self::textual(text) }
     }
 }
 

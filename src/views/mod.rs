@@ -16,6 +16,7 @@ mod chart;
 mod classes;
 mod context;
 mod cost;
+mod cost_by_line;
 pub(crate) mod document;
 pub(crate) mod drawing;
 mod escape;
@@ -91,7 +92,8 @@ fn view_sections(view: View, all: Context<'_>, compiled: Context<'_>, code: &[Li
         View::Escape => vec![escape::figure(compiled)?],
         View::Table => figure_for_each_slice(compiled, SliceHistory::grew, table::items)?,
         View::Explain => figure_for_each_slice(compiled, SliceHistory::grew, explain::items)?,
-        View::Cost => figure_for_each_slice(compiled, SliceHistory::has_cost, |slice| Ok(cost::items(slice)))?,
+        View::Cost if compiled.is_go_block => vec![cost_by_line::figure(compiled)?],
+        View::Cost => figure_for_each_slice(compiled, SliceHistory::grew, |slice| Ok(cost::items(slice)))?,
         View::Classes => figure_for_each_slice(compiled, SliceHistory::grew, |slice| Ok(classes::items(slice)))?,
         View::Layout => figure_for_each_slice(compiled, SliceHistory::grew, |slice| Ok(layout::items(slice)))?,
         View::Chart => figure_for_each_slice(compiled, SliceHistory::grew, chart::items)?,

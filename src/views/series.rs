@@ -6,10 +6,10 @@
 
 use std::hash::Hash;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use super::document::Text;
-use super::{Context, Language};
+use super::document::{Item, Text};
+use super::{Context, Language, say};
 use crate::runtime::Growth;
 use crate::trace::{Run, SliceHistory};
 
@@ -68,6 +68,33 @@ impl<'a> Context<'a> {
             groups.entry((self.element_and_storage(run), shown(run))).or_default().push(run);
         }
         groups.into_values().collect()
+    }
+
+    /// The upper headings of a table that has `leading` columns, and then `width` columns for each group of runs. There
+    /// are none for a single group, since the caption names its runs.
+    pub(super) fn column_groups(self, leading: usize, groups: &[Vec<&Run>], width: usize) -> Vec<(Text, usize)> {
+        if groups.len() == 1 {
+            return Vec::new();
+        }
+        [(Text::default(), leading)].into_iter().chain(groups.iter().map(|runs| (self.label(runs), width))).collect()
+    }
+
+    /// Each distinct note that `notes` gives for some run. One that is not true of all runs is followed by the label of
+    /// those that it is true of. The notes may contain [`Code`](super::document::Code).
+    pub(super) fn notes_of_runs(self, notes: impl Fn(&'a Run) -> Vec<String>) -> Vec<Item> {
+        let mut runs_by_note = IndexMap::<_, Vec<_>>::new();
+        for run in self.runs {
+            for note in IndexSet::<_>::from_iter(notes(run)) {
+                runs_by_note.entry(note).or_default().push(run);
+            }
+        }
+        let labelled = |(text, runs): (String, Vec<&Run>)| {
+            if runs.len() == self.runs.len() {
+                return text;
+            }
+            say!(self.language, punctuation.aside, text, aside = self.label(&runs).plain())
+        };
+        runs_by_note.into_iter().map(|note| Item::Note(Text::with_code(&labelled(note)))).collect()
     }
 }
 

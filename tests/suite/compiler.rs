@@ -136,7 +136,7 @@ fmt.Println(len(open().items()))";
 
 /// The expected counts are those that `testing.AllocsPerRun` gives on real Go 1.24.
 #[test]
-fn the_cost_of_a_name_has_the_arrays_that_its_append_starts_from() {
+fn the_cost_has_the_arrays_that_an_append_starts_from() {
     let cases = [
         ("s := append(make([]int, 0, 4), 1, 2)\nkept = s", 1),
         ("s := append([]int{1, 2}, 3)\nkept = s", 2),
@@ -146,13 +146,9 @@ fn the_cost_of_a_name_has_the_arrays_that_its_append_starts_from() {
         ("c := &struct{ items []int }{make([]int, 1)}\nc.items = append(c.items, 2)\nkept = c.items", 2),
     ];
     for (code, count) in cases {
-        let page = markdown(&go(
-            "go=1.24 show=cost",
-            &format!("package main\nimport \"slices\"\nvar kept = slices.Clip([]int(nil))\nfunc main() {{\n{code}\n}}"),
-        ));
-        let rows = page.lines().filter(|line| line.contains("Heap allocations"));
-        let counts: Vec<_> = rows.filter_map(|row| row.split('|').nth(2)?.trim().parse::<u32>().ok()).collect();
-        assert_eq!(counts, [count], "{code}");
+        let program =
+            format!("package main\nimport \"slices\"\nvar kept = slices.Clip([]int(nil))\nfunc main() {{\n{code}\n}}");
+        assert_eq!(runs(&go("go=1.24 show=cost", &program))[0]["cost"]["allocs"], count, "{code}");
     }
 }
 

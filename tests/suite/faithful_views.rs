@@ -209,20 +209,15 @@ fn a_recovered_error_shows_its_text() {
 }
 
 #[test]
-fn growing_a_slice_s_capacity_leaves_its_length() {
-    let page = markdown(&go("show=cost", "s := make([]int, 3)\ns = slices.Grow(s, 10)"));
-    assert_says(&page, &["Len after the last append | 3 |", "Cap after the last append | 14 |"]);
-    let page = markdown(&go("show=cost", "s := []int{1, 2, 3}\ns = slices.Insert(s, 1, 9)"));
-    assert_says(&page, &["Bytes copied | 24 |", "Len after the last append | 4 |"]);
-}
-
-#[test]
 fn the_array_that_is_copied_to_the_heap_is_the_one_said_to_be() {
     let page = markdown(&go(
         "show=escape,cost",
         "s := []int{1, 2, 3}\nfor i := range s {\n\tif i == 0 { s = append(s, 4) }\n}",
     ));
-    assert_says(&page, &["on line 1: stack, then copied to the heap", "on line 3: stack**", "Bytes copied | 48 |"]);
+    assert_says(
+        &page,
+        &["on line 1: stack, then copied to the heap", "on line 3: stack**", "**Total** | **1** | **24** | **48** |"],
+    );
 }
 
 #[test]
@@ -306,13 +301,6 @@ fn a_deferred_append_is_in_the_table_of_the_block_that_draws_it() {
 }
 
 #[test]
-fn one_make_has_room_for_the_slice_at_its_longest() {
-    let page =
-        markdown(&go("go=1.24 show=cost", "var s []int\ns = append(s, 1)\ns = append(s, 2)\ns = append(s[:0], 3)"));
-    assert_says(&page, &["Cap after the last append | 2 | 2 |"]);
-}
-
-#[test]
 fn a_map_s_order_is_refused_only_where_a_picture_would_show_it() {
     for len in [3, 9] {
         let filled = format!("m := map[int]int{{}}\n# for i := range {len} {{ m[i] = i }}\n");
@@ -364,19 +352,6 @@ fn each_instance_of_a_generic_function_is_explained_by_its_own_reasons() {
     let (strings, bytes) = page.split_once("`[]string`").unwrap();
     assert_says(strings, &["holds 2 elements", "!holds 32 elements"]);
     assert_says(bytes, &["holds 32 elements", "!holds 2 elements"]);
-}
-
-#[test]
-fn one_make_is_not_offered_to_a_slice_that_gives_up_capacity() {
-    for code in [
-        "q := []int{1}\nq = q[1:]\nq = append(q, 2, 3)",
-        "var q []int\nq = append(q, 1, 2, 3, 4, 5)\nq = q[1:]\nq = append(q, 6)",
-        "q := make([]int, 2, 8)\nq = append(q[:2:2], 3)",
-    ] {
-        assert_says(&markdown(&go("show=cost", code)), &["Heap allocations", "!one make"]);
-    }
-    let returned = "//go:noinline\nfunc f() []int {\n\tvar s []int\n\tfor i := range 3 { s = append(s, i) }\n\treturn s\n}\nprint(len(f()))";
-    assert_says(&markdown(&go("show=cost", returned)), &["one make"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod chains;
 mod claims;
 mod commands;
 mod compiler;
+mod cost;
 mod escapes;
 mod faithful_views;
 #[cfg(unix)]

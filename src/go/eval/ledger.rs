@@ -18,9 +18,10 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::context::Context;
+use super::recording::cost;
 use super::{Flow, prices};
 use crate::diagnostic::{Kind, Span};
-use crate::runtime::{Element, TinyBlock};
+use crate::runtime::{Element, TINY_BLOCK_BYTES, TinyBlock};
 use crate::trace::{Cost, Residence, Tally, Uncounted};
 
 /// One call of the runtime's allocator.
@@ -74,6 +75,7 @@ pub(super) struct Ledger {
 struct CostAccount {
     sites: IndexMap<Span, Tally, FxBuildHasher>,
     uncounted: IndexSet<(Span, Uncounted), FxBuildHasher>,
+    has_tiny_objects: bool,
 }
 
 impl Ledger {
@@ -83,13 +85,10 @@ impl Ledger {
         Self { is_on: program_counts || costs.iter().any(Option::is_some), costs, ..Self::default() }
     }
 
-    /// Takes the cost of a block, if it shows one.
-    pub(super) fn take_cost(&mut self, block: usize) -> Option<Cost> {
-        let account = self.costs[block].take()?;
-        let mut cost = Cost { sites: Vec::from_iter(account.sites), uncounted: Vec::from_iter(account.uncounted) };
-        cost.sites.sort_by_cached_key(|(span, _)| span.start);
-        cost.uncounted.sort_by_cached_key(|(span, _)| span.start);
-        Some(cost)
+    /// Takes the cost of a block, if it shows one. `source` is the text of the program.
+    pub(super) fn take_cost(&mut self, block: usize, source: &str) -> Option<Cost> {
+        let CostAccount { sites, uncounted, has_tiny_objects } = self.costs[block].take()?;
+        Some(Cost { lines: cost::by_line(source, sites, uncounted), has_tiny_objects })
     }
 }
 
@@ -133,6 +132,7 @@ impl Context<'_> {
         let ledger = &mut self.ledger;
         let Some(Some(account)) = ledger.costs.get_mut(self.recorder.current_block()) else { return };
         let bytes = self.target.take_from_heap(request.size, request.pointers, &mut ledger.tiny_without_printing);
+        account.has_tiny_objects |= request.size < TINY_BLOCK_BYTES && !request.pointers;
         let tally = account.sites.entry(self.here).or_default();
         tally.allocs += 1;
         tally.bytes = tally.bytes.saturating_add(bytes);

@@ -119,6 +119,7 @@ fn run_once(
     let mut result = machine.finish(outcome);
     if let Ok(ran) = &mut result {
         for (block, run) in ran.blocks.iter_mut().enumerate() {
+            run.cost = machine.cx.ledger.take_cost(block, source);
             if shown[block].reasons {
                 run.placements = machine.cx.placements(block, spans[block], source, explanations);
             }

@@ -95,7 +95,7 @@ fn unwatch(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let block = cx.recorder.current_block();
     let is_shown = cx.shown.get(block).is_some_and(|shown| match cx.recorder.miscounted(block) {
         Miscounted::None => false,
-        Miscounted::Unnamed => shown.placements || shown.has_frames(),
+        Miscounted::Unnamed => shown.placements || shown.has_frames() || shown.allocations,
         Miscounted::Named => shown.placements || shown.has_frames() || shown.growths || shown.allocations,
     });
     if is_shown { Err(cx.unknown_comparisons()) } else { args.give(()) }

@@ -4,6 +4,7 @@
 
 pub(super) mod arrays;
 pub(super) mod blocks;
+pub(super) mod cost;
 pub(super) mod describe;
 pub(super) mod inquiries;
 pub(super) mod output;

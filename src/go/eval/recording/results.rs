@@ -68,7 +68,6 @@ impl Machine<'_> {
             unnamed,
             coverage,
             all_arrays_known,
-            cost: self.cx.ledger.take_cost(block),
             output,
             deferred_output,
             panic,
