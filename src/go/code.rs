@@ -19,7 +19,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::library::Routine;
-use super::middle_end::Backings;
+use super::middle_end::{Backing, Backings};
 use super::syntax::BinaryOp;
 use super::syntax::ast::Name;
 use super::tree::{Effects, ExprId, Moment, VarId};
@@ -390,7 +390,9 @@ pub(super) enum Other {
     CheckUnfused(u8, Slot, Slot),
     /// `(from_type, to_type, operand)`: converts a number.
     Convert(Number, Number, Slot),
-    /// Concatenates or compares two strings.
+    /// Concatenates the strings in these slots. The backing says where real Go puts the result.
+    Concatenate(Vec<Slot>, Backing),
+    /// Compares two strings.
     Strings(BinaryOp, Slot, Slot),
     /// Whether two values of this type are equal.
     Equal(Type, Slot, Slot),
@@ -419,7 +421,8 @@ pub(super) enum Other {
     },
     /// Gives the address of a slice's array, as for `(*[4]int)(s)`. Panics if the slice is shorter than this length.
     ArrayOf(Slot, u64),
-    ToString(Type, Slot),
+    /// Converts a value of this type to a string. The backing says where real Go puts the result.
+    ToString(Type, Slot, Backing),
     ToSlice(ArraySource, Slot),
     /// `(text, offset)`: gives the rune at an offset of a string, and the offset after that rune.
     Decode(Slot, Slot),
@@ -447,6 +450,8 @@ pub(super) enum Other {
     Address(AddressOp, Slot),
     /// Gives the capacity of the slice in this slot, or refuses the program if the model does not know that capacity.
     CheckCapacity(Slot),
+    /// Enters in the ledger what real Go allocates here. It has no effect on the program.
+    Count(Counted),
     /// Says that the following code may allocate in ways that the model does not count.
     Uncounted(Uncounted),
     /// Panics because an iterator has misused the body of a range over a function. The slot has the state of the loop.
@@ -458,6 +463,8 @@ pub(super) enum Other {
     Defer {
         function: Slot,
         frame: Option<Slot>,
+        /// Whether the statement can run many times in one call, so that its record can't be on the stack.
+        is_repeated: bool,
     },
     Panic(Slot),
     Recover,
@@ -476,6 +483,20 @@ pub(super) enum Other {
     },
     /// Records an answer for the inquiry with this number, whose statement has just run.
     Answer(usize, Option<InquiryCall>),
+}
+
+/// What an [`Other::Count`] enters in the ledger.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Counted {
+    /// One object on the heap, such as a variable or a closure.
+    Object(Element),
+    /// The copy that an interface on the heap gets of the value in the slot. `is_printed` says that the interface is made
+    /// only to be printed.
+    Box { ty: Type, value: Slot, is_printed: bool },
+    /// The map in the slot `map`, which has just been made with room for the number of entries in the slot `hint`.
+    Map { ty: MapType, map: Slot, hint: Slot, escapes: bool },
+    /// The start of a `range` over the map in this slot.
+    MapRange(MapType, Slot),
 }
 
 /// A call of the function that evaluates an inquiry's expression.

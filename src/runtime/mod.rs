@@ -19,6 +19,7 @@
 mod allocation;
 mod features;
 mod growth;
+mod maps;
 mod release;
 mod size_class;
 mod target;
@@ -28,6 +29,7 @@ pub use allocation::{Allocation, PAGE_BYTES, Rounding};
 pub(crate) use features::*;
 pub use features::{Behaviour, Feature, LanguageFeature, LibraryFeature, Releases};
 pub use growth::{Append, Buffer, Element, Failure, Growth, Header, Rule, STACK_BUFFER_BYTES, Storage};
+pub(crate) use maps::{MapChange, MapLayout, MapMemory, Part as MapPart};
 pub use release::{Release, UnknownRelease};
 pub use size_class::SizeClass;
 pub use target::{Arch, NeverExisted, Target};

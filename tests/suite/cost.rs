@@ -54,7 +54,10 @@ fn a_total_that_lacks_something_does_not_pass_for_the_whole() {
 #[test]
 fn one_make_has_room_for_the_slice_at_its_longest() {
     let code = "var s []int\ns = append(s, 1)\ns = append(s, 2, 3, 4, 5)\ns = append(s[:0], 6)";
-    assert_says(&markdown(&go("go=1.24 show=cost", code)), &["to a length of 5.", "at most one heap allocation, of 48 bytes"]);
+    assert_says(
+        &markdown(&go("go=1.24 show=cost", code)),
+        &["to a length of 5.", "at most one heap allocation, of 48 bytes"],
+    );
 }
 
 #[test]

@@ -55,15 +55,30 @@ pub(super) struct Reading {
     pub(super) gaps: u64,
 }
 
+/// The moment from which the hash has decided what one map allocates. Once the map is larger, the total is known again (see
+/// `runtime/maps/swiss.rs`). So the doubt leaves something uncounted only if the ledger is read in between.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Doubt {
+    /// How often the ledger had been read.
+    readings: u64,
+    /// The block and the assignment, if the block shows its cost. Two assignments can't share the allocations exactly.
+    site: Option<(usize, Span)>,
+}
+
 #[derive(Default)]
 pub(super) struct Ledger {
     pub(super) is_on: bool,
-    /// The totals of the whole program, with its printing.
+    /// The totals of the whole program, with its printing. [`Self::read`] gives them with all their gaps.
     pub(super) total: Reading,
     /// The tiny allocator's current block.
     pub(super) tiny: TinyBlock,
     /// The latest thing that has been left uncounted.
     pub(super) latest_gap: Option<(Span, Uncounted)>,
+    /// How often the ledger has been read.
+    readings: u64,
+    /// The maps in [`Doubt`] that have got an entry since the last reading, by their births. Each has the block and the
+    /// assignment.
+    open_doubts: IndexMap<u64, (usize, Span), FxBuildHasher>,
     /// The account of each block that shows its cost.
     costs: Vec<Option<CostAccount>>,
     /// The tiny allocator's block as it would be if the program printed nothing.
@@ -85,8 +100,28 @@ impl Ledger {
         Self { is_on: program_counts || costs.iter().any(Option::is_some), costs, ..Self::default() }
     }
 
+    /// The totals so far. Whatever is in [`Doubt`] at this moment becomes a gap.
+    pub(super) fn read(&mut self) -> Reading {
+        self.readings += 1;
+        for (block, span) in std::mem::take(&mut self.open_doubts).into_values() {
+            self.add_gap(Some(block), span, Uncounted::MapHash);
+        }
+
+        self.total
+    }
+
+    /// Notes that something is left uncounted at `span`, in the totals and in the cost of the `block`.
+    fn add_gap(&mut self, block: Option<usize>, span: Span, why: Uncounted) {
+        self.total.gaps += 1;
+        self.latest_gap = Some((span, why));
+        if let Some(Some(account)) = block.and_then(|block| self.costs.get_mut(block)) {
+            account.uncounted.insert((span, why));
+        }
+    }
+
     /// Takes the cost of a block, if it shows one. `source` is the text of the program.
     pub(super) fn take_cost(&mut self, block: usize, source: &str) -> Option<Cost> {
+        self.read();
         let CostAccount { sites, uncounted, has_tiny_objects } = self.costs[block].take()?;
         Some(Cost { lines: cost::by_line(source, sites, uncounted), has_tiny_objects })
     }
@@ -152,18 +187,42 @@ impl Context<'_> {
 
     /// Notes that real Go may allocate here in a way that the model does not know.
     pub(super) fn leave_uncounted(&mut self, why: Uncounted) {
-        if !self.ledger.is_on {
-            return;
-        }
-        self.ledger.total.gaps += 1;
-        self.ledger.latest_gap = Some((self.here, why));
-        if let Some(Some(account)) = self.ledger.costs.get_mut(self.recorder.current_block()) {
-            account.uncounted.insert((self.here, why));
+        if self.ledger.is_on {
+            self.ledger.add_gap(Some(self.recorder.current_block()), self.here, why);
         }
     }
 
+    /// Like [`Self::leave_uncounted`], for memory that is allocated only to print something.
+    pub(super) fn leave_uncounted_for_printing(&mut self, why: Uncounted) {
+        if self.ledger.is_on {
+            self.ledger.add_gap(None, self.here, why);
+        }
+    }
+
+    /// Notes that the hash decides whether the running assignment makes the map with this `birth` grow.
+    pub(super) fn open_doubt(&mut self, birth: u64) -> Doubt {
+        self.ledger.open_doubts.insert(birth, (self.recorder.current_block(), self.here));
+        self.doubt_from_here()
+    }
+
+    /// Ends the doubt about the map with this `birth`. The caller counts all that the map has allocated since it was `opened`.
+    pub(super) fn close_doubt(&mut self, birth: u64, opened: Doubt) {
+        self.ledger.open_doubts.swap_remove(&birth);
+        if opened != self.doubt_from_here() {
+            self.leave_uncounted(Uncounted::MapHash);
+        }
+    }
+
+    fn doubt_from_here(&self) -> Doubt {
+        let block = self.recorder.current_block();
+        let shows_cost = matches!(self.ledger.costs.get(block), Some(Some(_)));
+
+        Doubt { readings: self.ledger.readings, site: shows_cost.then_some((block, self.here)) }
+    }
+
     /// Refuses the program if anything has been left uncounted since the ledger had this many `gaps`.
-    pub(super) fn require_counted_since(&self, gaps: u64) -> Flow {
+    pub(super) fn require_counted_since(&mut self, gaps: u64) -> Flow {
+        self.ledger.read();
         match self.ledger.latest_gap {
             Some((span, why)) if self.ledger.total.gaps > gaps => Err(super::Stop::Refuse(uncountable(span, why))),
             _ => Ok(()),

@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::storage::Storage;
 use crate::diagnostic::Span;
-use crate::go::code::{Append, Appended, ArraySource, ChannelOp, Instr, MapOp, OfferedBuffer, Other, Reslice, Slot};
+use crate::go::code::{Append, Appended, ArraySource, ChannelOp, Instr, OfferedBuffer, Other, Reslice, Slot};
 use crate::go::middle_end::Backing;
 use crate::go::tree::{Element, ExprId, VarId};
 use crate::go::types::{Shape, Type};
@@ -45,18 +45,17 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Evaluates the operands of a `make`, and gives the operation that makes the slice, channel or map.
+    /// Evaluates the operands of a `make`, and gives the operation that makes the slice or channel.
     pub(super) fn make(&mut self, id: ExprId, len: Option<ExprId>, cap: Option<ExprId>) -> Other {
         let (ty, len) = (self.tree[id].ty, len.map(|len| self.value(len)));
         match len.filter(|_| self.types.shape(ty).is_slice()) {
             Some(len) => {
                 Other::Make { len, cap: cap.map_or(len, |cap| self.value(cap)), source: self.array_source(id) }
             }
-            None if self.types.shape(ty).is_channel() => {
+            None => {
                 let cap = len.unwrap_or_else(|| self.constant(0));
                 self.on_channel(ChannelOp::New, ty, cap)
             }
-            None => self.on_map(MapOp::New, ty, 0),
         }
     }
 

@@ -6,7 +6,8 @@ use crate::go::code::{AddressOp, CallTarget, ChannelOp, Instr, MapOp, Other, Slo
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::Name;
 use crate::go::tree::{Builtin, Callee, ExprId};
-use crate::go::types::Shape;
+use crate::go::types::{Shape, Type};
+use crate::trace::Residence;
 
 impl Lowerer<'_> {
     /// Lowers a call, and returns the first slot of its results.
@@ -80,7 +81,11 @@ impl Lowerer<'_> {
                 unreachable!("a select is lowered whole")
             }
             Builtin::PanicRangeState => Other::RangeFault(args[0]),
-            Builtin::DeferFrame => Other::FrameNumber,
+            Builtin::DeferFrame => {
+                // The runtime keeps the loop's deferred calls in a list, whose head is a pointer on the heap.
+                self.count_object(Residence::Heap, self.types.as_element(Type::UNSAFE_POINTER));
+                Other::FrameNumber
+            }
             Builtin::StringData => Other::Address(AddressOp::StringData, args[0]),
             Builtin::UnsafeSlice | Builtin::UnsafeString => {
                 Other::Address(AddressOp::SliceOrString(ty, args[1]), args[0])

@@ -76,6 +76,7 @@ impl Lowerer<'_> {
                 if method.is_none() {
                     self.check_interface(from, id);
                 }
+                self.count_struct(id, vec![Type::UINTPTR, tree[*receiver].ty]);
                 Other::Closure {
                     code: self.code_of(*wrapper),
                     bound: true,
@@ -89,6 +90,9 @@ impl Lowerer<'_> {
                 return self.reslice(id, *base, [*low, *high, *max], destination);
             }
             ExprKind::Unary { op, operand } => return self.unary(*op, *operand, destination),
+            ExprKind::Binary { .. } if self.types.shape(expr.ty).is_string() => {
+                Other::Concatenate(self.concatenated_operands(id), self.backing(id))
+            }
             ExprKind::Binary { op, left, right } => return self.binary(id, *op, *left, *right, destination),
             ExprKind::Logical { .. } => return self.logical_value(id),
             ExprKind::Convert { how, operand, .. } => return self.convert(id, *how, *operand, destination),
@@ -109,12 +113,20 @@ impl Lowerer<'_> {
                 self.fill(Storage::Frame(to), expr.ty, elements);
                 return to;
             }
-            ExprKind::MapLiteral { entries } => return self.map_literal(expr.ty, entries),
+            ExprKind::MapLiteral { entries, size } => return self.map_literal(id, entries, *size),
             ExprKind::CompositeAddress { composite } => {
+                self.count_new(id);
                 let value = self.value(*composite);
                 return self.boxed(value, tree[*composite].ty, self.residence(id));
             }
-            ExprKind::New => Other::New(self.types.element(expr.ty), self.residence(id)),
+            ExprKind::New => {
+                self.count_new(id);
+                Other::New(self.types.element(expr.ty), self.residence(id))
+            }
+            ExprKind::Make { len, .. } if self.types.shape(expr.ty).is_map() => {
+                let hint = len.map(|len| self.value(len));
+                return self.new_map(id, hint);
+            }
             ExprKind::Make { len, cap } => self.make(id, *len, *cap),
             ExprKind::Call { callee, args } => return self.call(id, callee, args),
             ExprKind::Append { slice, items, spread } => return self.append(id, *slice, items, *spread, destination),
@@ -145,6 +157,11 @@ impl Lowerer<'_> {
         let to = self.result_slots(destination, self.tree[id].ty);
         self.set_span(self.tree[id].span);
         self.emit_other(to, other)
+    }
+
+    /// Evaluates the operands of a chain of concatenations such as `a + b + c`, or just `id` if it is another string.
+    pub(super) fn concatenated_operands(&mut self, id: ExprId) -> Vec<Slot> {
+        self.tree.concatenated(id).into_iter().map(|operand| self.value(operand)).collect()
     }
 
     /// Emits a check that panics if `interface` is nil. The panic is reported at `id`.
@@ -179,9 +196,8 @@ impl Lowerer<'_> {
             self.set_span(self.tree[id].span);
             self.check_conversion(source, ty, from);
         }
-        // Whether putting a value in an interface allocates depends on optimizations that the model does not follow.
-        if how == Conversion::ToInterface && self.counts_allocations && !self.types.is_pointer_shaped(source) {
-            self.emit_effect(Other::Uncounted(crate::trace::Uncounted::UnknownPlace));
+        if how == Conversion::ToInterface {
+            self.count_box(id, source, from);
         }
         let length = |array| self.types.length(array).expect("it is converted to an array");
         let other = match how {
@@ -200,7 +216,7 @@ impl Lowerer<'_> {
                 return self.word_in_interface(from, source, to);
             }
             Conversion::ToInterface => Other::Box(source, from),
-            Conversion::ToString => Other::ToString(source, from),
+            Conversion::ToString => Other::ToString(source, from, self.backing(id)),
             Conversion::ToSlice => Other::ToSlice(self.array_source(id), from),
             Conversion::ToArrayPointer => Other::ArrayOf(from, length(self.types.element(ty))),
             Conversion::ToArray => {
@@ -284,8 +300,19 @@ impl Lowerer<'_> {
         }
     }
 
-    fn map_literal(&mut self, ty: Type, entries: &[Entry]) -> Slot {
+    /// Makes the map of `id`, which is a `make` or a map literal. `hint` has the number of entries to make room for.
+    fn new_map(&mut self, id: ExprId, hint: Option<Slot>) -> Slot {
+        let ty = self.tree[id].ty;
+        self.set_span(self.tree[id].span);
         let map = self.compute(ty, self.on_map(MapOp::New, ty, 0));
+        self.count_map(id, map, hint);
+
+        map
+    }
+
+    fn map_literal(&mut self, id: ExprId, entries: &[Entry], size: usize) -> Slot {
+        let hint = self.counts_allocations.then(|| self.constant(size as u64));
+        let (ty, map) = (self.tree[id].ty, self.new_map(id, hint));
         for entry in entries {
             self.with_scratch_slots(|this| {
                 let (key, value) = (this.value(entry.key), this.value(entry.value));

@@ -38,6 +38,10 @@ struct Mentions {
 }
 
 impl Liveness {
+    pub(super) fn is_in_loop(&self) -> bool {
+        !self.open_loops.is_empty()
+    }
+
     pub(super) fn start_loop(&mut self, at: usize) {
         self.open_loops.push((at, self.loop_ends.len()));
         self.loop_ends.push(at);

@@ -81,6 +81,7 @@ impl Lowerer<'_> {
         let map = self.saved(range.over);
         let (order, has_key) = (self.map_order(range), range.key.is_some_and(|key| !self.tree[key].is_blank()));
         self.set_span(self.tree[range.over].span);
+        self.count_map_range(range, map);
         let iterator = self.compute(Type::UINTPTR, self.on_map(MapOp::Iterate(order, has_key), ty, map));
         // `MapOp::Next` writes whether there is another entry, then its key, then its value.
         let (entry, start) = (self.reserve_cells(1 + self.cells(key) + self.cells(value)), self.here());

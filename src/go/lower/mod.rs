@@ -33,6 +33,7 @@ mod branches;
 mod calls;
 mod channels;
 mod constants;
+mod counting;
 mod exprs;
 mod liveness;
 mod loops;
@@ -166,8 +167,8 @@ struct FunctionState {
     buffers: FxHashMap<ExprId, Slot>,
     /// The slot of each preset constant.
     constants: FxHashMap<ConstantCells, Slot>,
-    /// Whether the function has already put a variable on the heap that is small enough to share its allocation.
-    has_small_heap_variable: bool,
+    /// The conversions to interfaces that are the operands of a call that prints. See `counting.rs`.
+    printed: FxHashSet<ExprId>,
     /// The statements around this point that `break` can leave, outermost first.
     exits: Vec<Exits>,
     /// The slices whose elements the loops around this point range over. They keep their arrays alive.

@@ -2,6 +2,7 @@
 
 use super::{Lowerer, UNPATCHED, old_compilers};
 use crate::go::code::{Home, Instr, MapOp, Other};
+use crate::go::middle_end::Backing;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Callee, ExprId, ExprKind, InlinedCall, Label, Stmt, StmtId, VarId};
 use crate::go::types::{Shape, Type};
@@ -57,6 +58,7 @@ impl Lowerer<'_> {
                 self.check_interface(value, *interface);
             }
             Stmt::MoveToHeap { slice, keeps_capacity, append } => self.move_to_heap(*slice, *keeps_capacity, *append),
+            Stmt::Allocate(var) => self.count_variable(*var),
             Stmt::Mark(mark) => self.mark(mark),
         }
     }
@@ -136,10 +138,18 @@ impl Lowerer<'_> {
         if storage.is_none() && old_compilers::adds_entry_before_value(self.target) {
             self.store(target, old);
         }
-        let operand = self.value(value);
-        self.set_span(self.tree.span_from(target, value));
-        self.check_shift(op, value, operand);
-        let new = self.operate(op, ty, old, operand, in_frame);
+        let new = if self.types.shape(ty).is_string() {
+            // The compiler spells `s += t` out after escape analysis, so the result never gets a stack buffer.
+            let operands = [vec![old], self.concatenated_operands(value)].concat();
+            self.set_span(self.tree.span_from(target, value));
+            let to = self.result_slots(in_frame, ty);
+            self.emit_other(to, Other::Concatenate(operands, Backing::Heap))
+        } else {
+            let operand = self.value(value);
+            self.set_span(self.tree.span_from(target, value));
+            self.check_shift(op, value, operand);
+            self.operate(op, ty, old, operand, in_frame)
+        };
         match storage {
             Some(storage) => self.write(storage, new, ty),
             None => self.store(target, new),
@@ -181,6 +191,8 @@ impl Lowerer<'_> {
             _ => unreachable!("any other call is wrapped in a function literal"),
         };
         let frame = frame.map(|frame| self.value(frame));
-        self.emit_effect(Other::Defer { function, frame });
+        let is_repeated = frame.is_some() || self.current.liveness.is_in_loop();
+        self.set_span(self.tree[call].span);
+        self.emit_effect(Other::Defer { function, frame, is_repeated });
     }
 }

@@ -7,21 +7,18 @@ use super::{FUNCTION_VALUE, Lowerer, Referenced, UNPATCHED};
 use crate::go::code::{CLOSURE_HEADER, Code, Home, Instr, Other, Slot, Static, Watched, static_pointer};
 use crate::go::tree::{Class, ExprId, FuncId, Node, VarId};
 use crate::go::types::Type;
-use crate::runtime::BackingFeature;
+
 use crate::trace::Residence;
 
 /// A variable with more cells than this is stored outside the frame, which keeps frames small.
 const LARGEST_IN_FRAME: u32 = 64;
-/// The compiler may put several variables into one heap allocation of up to this many bytes
-/// (`maxAggregatedHeapAllocation` in `ssagen/ssa.go`).
-const MERGED_BYTES: u64 = 16;
-
 impl Lowerer<'_> {
     /// Reserves the slots that last for the whole call: constants, the addresses of stack buffers, and variables.
     pub(super) fn lay_out_frame(&mut self, func: FuncId) {
         let (tree, mut owned, mut locals) = (self.tree, FxHashMap::default(), Vec::new());
         tree.walk_body(func, &mut |node| {
             self.preset_operands(node);
+            self.note_printed(node);
             self.current.defers |= tree.defers_at(node);
             match node {
                 Node::Stmt(id) => locals.extend(tree[id].defines()),
@@ -81,17 +78,6 @@ impl Lowerer<'_> {
             self.emit_other(slot, Other::New(self.tree[var].ty, residence));
             if let Some(skip) = skip {
                 self.patch_to_here(skip);
-            }
-            // Two small variables may share one allocation. The model does not know when they do, so it can't count
-            // allocations from the second one on.
-            let layout = self.types.layout(self.tree[var].ty);
-            let may_merge = residence == Residence::Heap && !layout.pointers && layout.size < MERGED_BYTES;
-            if may_merge
-                && self.counts_allocations
-                && self.target.has(BackingFeature::MergesSmallVariables)
-                && std::mem::replace(&mut self.current.has_small_heap_variable, true)
-            {
-                self.emit_effect(Other::Uncounted(crate::trace::Uncounted::UnknownPlace));
             }
         }
     }
@@ -163,6 +149,7 @@ impl Lowerer<'_> {
             self.copy(to, held, self.captured_as(*var));
         }
         let residence = if self.tree[func_literal].is_closure() { self.residence(id) } else { Residence::Static };
+        self.count_closure(id, func_literal);
         Other::Closure { code: self.code_of(func_literal), bound: false, from, cells, residence }
     }
 

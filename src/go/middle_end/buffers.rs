@@ -132,6 +132,7 @@ impl Assigner<'_> {
             | Stmt::Defer { .. }
             | Stmt::CheckNil { .. }
             | Stmt::MoveToHeap { .. }
+            | Stmt::Allocate(_)
             | Stmt::Mark(_) => {}
         }
         true

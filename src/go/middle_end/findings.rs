@@ -419,7 +419,7 @@ impl Lister<'_> {
                 return self.inlining(span, Remark::Unpredictable, false);
             }
             ExprKind::Append { .. } if build.has(BackingFeature::LocalBuffers) => "append",
-            ExprKind::Make { .. } => "make",
+            ExprKind::Make { .. } if types.shape(expr.ty).is_slice() => "make",
             ExprKind::Composite { .. } => "literal",
             ExprKind::Convert { how: Conversion::ToSlice, .. } if !types.has_name(expr.ty) => "conversion",
             _ => return,

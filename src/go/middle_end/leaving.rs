@@ -269,6 +269,7 @@ impl Survey<'_> {
             | Stmt::Defer { .. }
             | Stmt::CheckNil { .. }
             | Stmt::MoveToHeap { .. }
+            | Stmt::Allocate(_)
             | Stmt::Mark(_) => self.children(node, 0),
         }
     }

@@ -10,11 +10,12 @@
 //! | [`loop_variables`] | Gives each iteration its own loop variable, from Go 1.22 |
 //! | [`dead_locals`] | Finds the assignments to unused variables that the compiler drops |
 //! | [`escape`] | Finds the variables and allocations that must be on the heap |
-//! | [`backings`] | Picks the kind of memory for each `make`, composite literal and conversion |
+//! | [`backings`] | Picks the kind of memory for each array, string, map, closure and interface value |
 //! | [`static_init`] | Finds the parts of package variables that the linker lays out |
 //! | [`leaving`] | Finds the slices that grow on the stack, and move to the heap at one point |
 //! | [`order`] | Fixes the order of evaluation |
 //! | [`buffers`] | Hands out the stack buffers of appends |
+//! | [`merged_variables`] | Finds the small variables on the heap that share one allocation |
 //! | [`shared_names`] | Picks the copy of a function literal that the linker keeps |
 //!
 //! The first four passes together are called an *analysis*. If the model is unsure what an old compiler does, the
@@ -36,6 +37,7 @@ mod inline;
 mod leaving;
 mod library;
 mod loop_variables;
+mod merged_variables;
 mod order;
 mod reasons;
 mod registers;
@@ -53,13 +55,14 @@ use self::dump::{AfterPass, Decisions};
 use self::escape::Escapes;
 pub(crate) use self::findings::{Finding, NO_ESCAPES, Remark};
 use self::inline::Inlining;
+pub(super) use self::merged_variables::Merging;
 use self::reasons::Explainer;
 pub(super) use self::reasons::Explanation;
 use self::separate_func_literals::SeparateFuncLiterals;
 use self::static_value::StaticValues;
 use super::Pass;
 use super::tree::{ExprId, ExprKind, FuncId, Function, Node, Origin, Program, Tree, Usages, VarId};
-use super::types::Types;
+use super::types::{Type, Types};
 use super::uncertainty::Assumption;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::runtime::{BackingFeature, Behaviour, EscapeFeature, FrontEndFeature, LanguageFeature, Target};
@@ -85,6 +88,18 @@ impl Build {
         self.buffers && self.has(kind)
     }
 
+    /// Whether an interface holds a value of type `ty` itself, and not a pointer to a copy (`IsDirectIface` in
+    /// `types/type.go`).
+    fn holds_directly(self, types: &Types, ty: Type) -> bool {
+        let is_alone = if self.has(BackingFeature::DirectValuesBySize) {
+            types.layout(ty).size == self.target.arch().word()
+        } else {
+            types.sole_component(ty).is_some()
+        };
+
+        is_alone && types.is_pointer_shaped(ty)
+    }
+
     /// Whether `function` is a function literal that is inlined into and analysed together with the function around it.
     fn keeps_with_parent(self, function: &Function) -> bool {
         if self.has(EscapeFeature::SeparateFuncLiterals) { function.is_closure() } else { function.is_func_literal() }
@@ -96,8 +111,10 @@ pub(super) struct Plan {
     pub(super) usages: Usages,
     /// The values of the assignments that the compiler drops.
     pub(super) dead: FxHashSet<ExprId>,
-    /// The kinds of memory that each `make`, composite literal, conversion and `new` may get.
+    /// The kinds of memory that each expression which allocates may get.
     pub(super) backings: FxHashMap<ExprId, Backings>,
+    /// The variables on the heap that may not have an allocation of their own.
+    pub(super) merged: FxHashMap<VarId, Merging>,
     /// The stack buffer of each append that has one.
     pub(super) offers: FxHashMap<ExprId, AppendBuffer>,
     /// The expressions such as `&s[i].f` that escape, although they may point into a stack buffer. Some releases
@@ -280,6 +297,7 @@ fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Resul
     after(Pass::Buffers, &tree, Decisions::Buffers(&offers));
     let explainer = Explainer { tree: &tree, input, backings: &backings, offers: &offers, leaving: &leaving };
     let explanations = if build.explains { explainer.all() } else { Vec::new() };
+    let merged = merged_variables::find(&tree, input, &backings);
     shared_names::merge(&mut tree, &analysis);
     program.tree = tree;
     let Analysis { inlining, dead, escapes, .. } = analysis;
@@ -288,6 +306,7 @@ fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Resul
         usages: inlining.usages,
         dead,
         backings,
+        merged,
         offers: offers.given,
         explanations,
         dangling,

@@ -132,7 +132,11 @@ impl Pruner<'_> {
             | Stmt::Continue(_)
             | Stmt::Defer { .. }
             | Stmt::Mark(_) => {}
-            Stmt::Unpack { .. } | Stmt::Breakable { .. } | Stmt::CheckNil { .. } | Stmt::MoveToHeap { .. } => {
+            Stmt::Unpack { .. }
+            | Stmt::Breakable { .. }
+            | Stmt::CheckNil { .. }
+            | Stmt::MoveToHeap { .. }
+            | Stmt::Allocate(_) => {
                 unreachable!("the checker makes no such statement")
             }
         }

@@ -88,7 +88,11 @@ impl Simplifier<'_> {
             (var, value)
         });
         let signature = self.signature(ty);
-        let function = Function { shaped: true, ..Function::new("func".into(), span, Origin::Curried) };
+        let function = Function {
+            shaped: true,
+            from_dictionary: callee.needs(),
+            ..Function::new("func".into(), span, Origin::Curried)
+        };
         let func_literal = self.forwarding(function, &signature.params, &signature.results, callee, |this, args| {
             if let Some((var, _)) = saved {
                 args.insert(0, this.tree.mention(var, span));

@@ -86,7 +86,9 @@ impl Renaming {
                     self.rename(var);
                 }
             }
-            Stmt::MoveToHeap { .. } => unreachable!("no function is copied after the pass that adds these"),
+            Stmt::MoveToHeap { .. } | Stmt::Allocate(_) => {
+                unreachable!("no function is copied after the pass that adds these")
+            }
             Stmt::Update { .. }
             | Stmt::Eval(_)
             | Stmt::Block(_)

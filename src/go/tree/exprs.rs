@@ -1,6 +1,6 @@
 //! The expressions of the tree.
 
-use super::{ExprId, FuncId, StmtId, VarId};
+use super::{ExprId, FromDictionary, FuncId, StmtId, VarId};
 use crate::diagnostic::Span;
 use crate::go::choices::Question;
 use crate::go::constant::Constant;
@@ -130,8 +130,10 @@ pub(crate) enum ExprKind {
     Composite {
         elements: Vec<Element>,
     },
+    /// `map[K]V{…}`. The order pass moves some of the entries out, and `size` is how many there were.
     MapLiteral {
         entries: Vec<Entry>,
+        size: usize,
     },
     /// `&T{…}`.
     CompositeAddress {
@@ -324,6 +326,19 @@ pub(crate) enum Builtin {
     /// Gives a token for the running call of this function. The body of a range over a function uses it to defer a call
     /// until that function returns (`deferrangefunc` in Go's runtime).
     DeferFrame,
+}
+
+impl Callee {
+    /// What the call takes from the dictionary of the generic code that it is in.
+    pub(crate) fn needs(&self) -> Option<FromDictionary> {
+        match self {
+            Self::Constraint(_) => Some(FromDictionary::Method),
+            Self::Static(FuncRef { dictionary: Dictionary::Derived | Dictionary::Captured, .. }) => {
+                Some(FromDictionary::Dictionary)
+            }
+            Self::Static(_) | Self::Value(_) | Self::Interface(_) => None,
+        }
+    }
 }
 
 impl Conversion {

@@ -122,6 +122,20 @@ impl Tree {
             .then_some(pointer)
     }
 
+    /// The operands of a chain of concatenations such as `a + b + c`, which the compiler does in one step. For any other
+    /// string, it is just `id`.
+    pub(crate) fn concatenated(&self, id: ExprId) -> Vec<ExprId> {
+        let (mut waiting, mut operands) = (vec![id], Vec::new());
+        while let Some(id) = waiting.pop() {
+            match self[id].kind {
+                ExprKind::Binary { left, right, .. } => waiting.extend([right, left]),
+                _ => operands.push(id),
+            }
+        }
+
+        operands
+    }
+
     /// Whether Go allows `&expr`, leaving composite literals aside.
     pub(crate) fn is_addressable(&self, expr: &Expr, types: &Types) -> bool {
         match self.outermost(expr, types).kind {

@@ -80,6 +80,9 @@ pub(crate) enum Stmt {
         keeps_capacity: bool,
         append: Span,
     },
+    /// The point at which the compiler allocates a variable that is moved to the heap. That is ahead of the statement that
+    /// declares it, and so before any call in its first value. It matters only for counting allocations.
+    Allocate(VarId),
     /// A point at which the page can look at the running program. It has no effect on the program.
     Mark(Box<Mark>),
 }
@@ -254,6 +257,7 @@ impl Stmt {
             | Self::Defer { .. }
             | Self::CheckNil { .. }
             | Self::MoveToHeap { .. }
+            | Self::Allocate(_)
             | Self::Mark(_) => (&[], &[]),
         };
         listed.iter().copied().chain(clauses.iter().filter_map(|clause| clause.variable))

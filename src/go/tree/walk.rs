@@ -78,7 +78,7 @@ macro_rules! parts {
                         [base].into_iter().chain([low, high, max].into_iter().flatten()).map(E).for_each(visit)
                     }
                     ExprKind::Composite { elements } => elements.into_iter().for_each(|Element { value, .. }| visit(E(value))),
-                    ExprKind::MapLiteral { entries } => {
+                    ExprKind::MapLiteral { entries, .. } => {
                         entries.into_iter().flat_map(|Entry { key, value }| [key, value]).map(E).for_each(visit)
                     }
                     ExprKind::Make { len, cap } => [len, cap].into_iter().flatten().map(E).for_each(visit),
@@ -111,6 +111,7 @@ macro_rules! parts {
                     | Self::Break(_)
                     | Self::Continue(_)
                     | Self::MoveToHeap { .. }
+                    | Self::Allocate(_)
                     | Self::Mark(_) => {}
                     Self::Assign { targets, values, .. } => targets.into_iter().chain(values).map(E).for_each(visit),
                     Self::Update { target, value, .. } => [target, value].map(E).into_iter().for_each(visit),

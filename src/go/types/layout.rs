@@ -69,6 +69,12 @@ impl Types {
         Element { size: layout.size, pointers: layout.pointers }
     }
 
+    /// The size of a struct that the compiler or the runtime makes with fields of these types, and whether it has pointers.
+    pub(crate) fn as_struct(&self, fields: Vec<Type>) -> Element {
+        let layout = self.measure_fields(fields, &mut Vec::new()).unwrap_or(EMPTY);
+        Element { size: layout.size, pointers: layout.pointers }
+    }
+
     /// The offsets of a struct's fields, or of a tuple's values.
     pub(crate) fn offsets(&self, ty: Type) -> Vec<Offset> {
         let mut end = Offset { bytes: 0, cells: 0 };

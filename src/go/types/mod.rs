@@ -349,6 +349,40 @@ impl Types {
         layout.pointers && layout.cells == 1
     }
 
+    /// The type under any structs of one field and arrays of one element: `int` for `struct{ n [1]int }`. It is `None` if
+    /// that leads to a struct or array with more or fewer parts (`SoleComponent` in `types/type.go`).
+    pub(crate) fn sole_component(&self, ty: Type) -> Option<&Shape> {
+        match self.shape(ty) {
+            Shape::Struct(fields) if fields.len() == 1 => self.sole_component(fields[0].ty),
+            Shape::Array(1, element) => self.sole_component(*element),
+            Shape::Struct(_) | Shape::Array(..) => None,
+            shape => Some(shape),
+        }
+    }
+
+    /// Whether `ty` has the size and alignment of a `uint16`, a `uint32` or a `uint64`, and no pointers. The runtime puts
+    /// such a value into an interface as if it were that number (`dataWordFuncName` in `walk/convert.go`).
+    pub(crate) fn is_boxed_as_number(&self, ty: Type) -> bool {
+        let layout = self.layout(ty);
+        matches!(layout.size, 2 | 4 | 8) && layout.align == layout.size.min(self.arch.word()) && !layout.pointers
+    }
+
+    /// Whether `ty` is a string or a slice, or a struct or array with nothing else in it.
+    pub(crate) fn is_header(&self, ty: Type) -> bool {
+        matches!(self.sole_component(ty), Some(Shape::String | Shape::Slice(_)))
+    }
+
+    /// Whether every value of `ty` equals itself. A NaN does not, and an interface may hold one.
+    pub(crate) fn is_reflexive(&self, ty: Type) -> bool {
+        match self.shape(ty) {
+            Shape::Float(_) | Shape::Complex(_) | Shape::Interface(_) => false,
+            shape @ (Shape::Struct(_) | Shape::Array(..)) => {
+                shape.parts().into_iter().all(|part| self.is_reflexive(part))
+            }
+            _ => true,
+        }
+    }
+
     /// The length of an array type, or `None` for any other type.
     pub(crate) fn length(&self, array: Type) -> Option<u64> {
         if let Shape::Array(len, _) = self.shape(array) { Some(*len) } else { None }

@@ -28,6 +28,7 @@ mod toolchain;
 pub(crate) use self::compiler::*;
 pub use self::language::LanguageFeature;
 pub use self::library::LibraryFeature;
+pub(crate) use self::runtime::CHANNEL_WORDS;
 pub(super) use self::runtime::DOUBLING_THRESHOLD;
 pub use self::runtime::Feature;
 pub(crate) use self::toolchain::ToolchainFeature;

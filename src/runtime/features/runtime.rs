@@ -67,6 +67,17 @@ features! {
         /// ```
         MethodValuesRecover: since(16), "gc/closure.go: typecheckpartialcall";
 
+        /// A map holds up to 6.5 entries for each bucket before it grows. In Go 1.21, the oldest release whose maps the
+        /// model counts, it holds 6.
+        FullerBuckets: since(22), "runtime/map.go: loadFactorNum";
+
+        /// A map is a Swiss table, with groups of 8 slots. Without this, it has buckets with chains of overflow buckets.
+        SwissMaps: since(24), "internal/runtime/maps/map.go: Map";
+
+        /// A Swiss map of 8 entries grows only for a new key. Without this, it also grows for `m[k] = v` with a key
+        /// that it has.
+        SmallMapsUpdateInPlace: since(27), "internal/runtime/maps/map.go: PutSlot";
+
         /// Programs can be built for `GOARCH=wasm`.
         Wasm: since(11), "runtime/rt0_js_wasm.s";
     }
@@ -74,3 +85,6 @@ features! {
 
 /// The number of elements from which `append` no longer doubles a slice. Source: `runtime/slice.go: growslice`.
 pub(crate) const DOUBLING_THRESHOLD: Figure<u64> = Figure { at_first: 1024, changes: &[(18, 256)] };
+
+/// How many words a channel's header has, besides 8 bytes of smaller fields. Source: `runtime/chan.go: hchan`.
+pub(crate) const CHANNEL_WORDS: Figure<u64> = Figure { at_first: 11, changes: &[(23, 12), (25, 13)] };

@@ -28,7 +28,8 @@ impl Checker<'_> {
             Shape::Array(len, element) => self.indexed_elements(element, Some(len), elements)?,
             Shape::Slice(element) => self.indexed_elements(element, None, elements)?,
             Shape::Map(key, value) => {
-                return Ok(Expr::new(ExprKind::MapLiteral { entries: self.entries(key, value, elements)? }, ty, span));
+                let entries = self.entries(key, value, elements)?;
+                return Ok(Expr::new(ExprKind::MapLiteral { entries, size: elements.len() }, ty, span));
             }
             _ => return Err(invalid(span, format!("invalid composite literal type {}", self.types.name(ty)))),
         };

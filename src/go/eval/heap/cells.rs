@@ -8,6 +8,8 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::diagnostic::Span;
 use crate::go::eval::CELL_BYTES;
+use crate::go::eval::ledger::Doubt;
+use crate::runtime::MapMemory;
 
 /// How many cells a sparse array allocates at a time.
 pub(super) const PAGE_CELLS: usize = 512;
@@ -67,6 +69,12 @@ pub(crate) struct Table {
     pub(crate) hashes: Vec<u64>,
     /// The cells of the first key, then of its value, then of the second key, and so on.
     pub(crate) cells: Vec<u64>,
+    /// The memory that real Go has for the map. It is kept up to date only while the ledger is on.
+    pub(crate) memory: MapMemory,
+    /// Whether real Go may allocate for an assignment to a key that the map has, so that the ledger must see it.
+    pub(crate) counts_updates: bool,
+    /// What the ledger was doing when the number of entries last came into a range where the hash decides what is allocated.
+    pub(crate) doubt: Option<Doubt>,
 }
 
 /// Splits a range of cells at the page boundaries. Each item is a page's number and a range within that page.

@@ -98,6 +98,8 @@ pub(super) struct Object {
     pub(super) holds_pointers: bool,
     /// Whether the object is the bytes of a string, which real Go may share with an equal string or make read-only.
     pub(super) is_text: bool,
+    /// Whether the object is the bytes of a string that real Go has in a buffer on the stack.
+    pub(super) is_buffered_text: bool,
     pub(super) role: Role,
     /// How many objects were allocated before this one. Unlike the object's number, this is never used again.
     pub(super) birth: u64,
@@ -222,6 +224,11 @@ impl Heap {
         self.objects[object_of(bytes)].is_text = is_text;
     }
 
+    /// Sets [`Object::is_buffered_text`] for the object that `bytes` points into.
+    pub(super) fn mark_buffered_text(&mut self, bytes: Pointer) {
+        self.objects[object_of(bytes)].is_buffered_text = true;
+    }
+
     pub(super) fn set_role(&mut self, object: Pointer, role: Role) {
         self.objects[object_of(object)].role = role;
     }
@@ -251,6 +258,7 @@ impl Heap {
             residence,
             holds_pointers,
             is_text: false,
+            is_buffered_text: false,
             role: Role::Array,
             birth: self.births,
         };

@@ -166,6 +166,7 @@ impl<'a> Machine<'a> {
                 // Only replacing the value of an existing key is done here. A new key may have to grow the table.
                 Instr::MapSet { map, key, from, ref ty } if ty.is_small() => {
                     let Some(Cells::Map(table)) = cx.heap.unguarded(cell!(map)) else { break instr };
+                    require!(!table.counts_updates);
                     let start = or_slow_path!(table.find_word(cell!(key), ty.stride()));
                     copy_cells(&mut table.cells[start + 1..][..ty.value_cells], &cells!(from, ty.value_cells));
                     fuel -= prices::MAP_ACCESS as i64;

@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 
 use self::calls::Frame;
 use self::tasks::Task;
-use self::unwinding::{Deferred, Panic};
+use self::unwinding::{DeferRecords, Deferred, Panic};
 use super::context::Context;
 use super::natives::{self, Native};
 use super::observer::{Growing, Observer};
@@ -59,6 +59,7 @@ pub(super) struct Machine<'a> {
     pub(super) frames: Vec<Frame<'a>>,
     /// The deferred calls of all frames, with the next to run last.
     pub(super) deferred: Vec<Deferred>,
+    defer_records: DeferRecords,
     /// The panics under way, with the newest last. There are several if a deferred call panics during a panic.
     pub(super) panics: Vec<Panic>,
     /// The library functions that are waiting for a call to return, each with the index of its own frame.
@@ -100,6 +101,7 @@ impl<'a> Machine<'a> {
             has_small_frames: executable.functions.iter().all(|code| code.frame_cells <= u16::MAX.into()),
             frames: Vec::new(),
             deferred: Vec::new(),
+            defer_records: DeferRecords::default(),
             panics: Vec::new(),
             tasks: Vec::new(),
             picked_backings: FxHashMap::default(),

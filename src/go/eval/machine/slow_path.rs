@@ -4,7 +4,7 @@
 use crate::go::code::{CallTarget, Indexed, Instr, Other, Slot};
 use crate::go::constant::holds;
 use crate::go::eval::heap::{Cells, Change, copy_cells};
-use crate::go::eval::ledger::Request;
+
 use crate::go::eval::machine::calls::{Callee, Frame};
 use crate::go::eval::machine::dispatch;
 use crate::go::eval::observer::Ending;
@@ -133,10 +133,7 @@ impl<'a> Machine<'a> {
         let pair = |slot: &Slot| [cell(slot), cell(&(slot + 1))];
         let value = |slot: &Slot, ty: &Type| &from(slot)[..types.cells(*ty)];
         let result: &[u64] = match other {
-            Other::New(ty, residence) => {
-                cx.count_in(*residence, Request::array(types.as_element(*ty), 1));
-                &[cx.allocate_variable(*residence, *ty)?]
-            }
+            Other::New(ty, residence) => &[cx.allocate_variable(*residence, *ty)?],
             Other::Reset { pointer, cells } => return cx.clear_cells(cell(pointer), (*cells).into()),
             Other::CheckNil(interface) if cell(interface) == 0 => return Err(cx.nil_dereference()),
             Other::CheckNil(_) => &[],
@@ -147,7 +144,7 @@ impl<'a> Machine<'a> {
             }
             Other::CopyValue { to, from, cells } => return cx.copy_cells(cell(to), cell(from), (*cells).into(), false),
             Other::Convert(from, to, number) => &[cx.convert_number(*from, *to, cell(number))?],
-            Other::Strings(BinaryOp::Add, a, b) => &cx.concatenate(pair(a), pair(b))?,
+            Other::Concatenate(operands, backing) => &cx.concatenate(operands.iter().map(pair), *backing)?,
             Other::Strings(op @ (BinaryOp::Eq | BinaryOp::Ne), a, b) => {
                 &[(cx.equal(Type::STRING, from(a), from(b))? == (*op == BinaryOp::Eq)).into()]
             }
@@ -183,7 +180,7 @@ impl<'a> Machine<'a> {
                 &cx.move_to_heap(*elem, Slice::of(&frame[to..]), *keeps_capacity, *site, older_objects)?.cells()
             }
             Other::ArrayOf(slice, len) => &[cx.array_of(Slice::of(from(slice)), *len)?],
-            Other::ToString(ty, operand) => &cx.convert_to_string(*ty, from(operand))?,
+            Other::ToString(ty, operand, backing) => &cx.convert_to_string(*ty, from(operand), *backing)?,
             Other::ToSlice(source, text) => {
                 let text = pair(text);
                 &self.convert_to_slice(source, text)?.cells()
@@ -202,15 +199,19 @@ impl<'a> Machine<'a> {
             Other::Select { cases, has_default } => &[cx.select(cases, *has_default, frame)?],
             Other::Address(op, operand) => &cx.address_operation(*op, from(operand), frame)?,
             Other::CheckCapacity(slice) => &[cx.check_capacity(from(slice)[2]).map(|()| from(slice)[2])?],
+            Other::Count(counted) => return cx.count(counted, frame),
             Other::Uncounted(why) => {
                 cx.leave_uncounted(*why);
                 &[]
             }
             Other::RangeFault(state) => return Err(cx.range_fault(cell(state))),
-            Other::FrameNumber => &[self.frames.len() as u64 - 1],
-            Other::Defer { function, frame } => {
+            Other::FrameNumber => {
+                self.take_defer_record();
+                &[self.frames.len() as u64 - 1]
+            }
+            Other::Defer { function, frame, is_repeated } => {
                 let (function, frame) = (cell(function), frame.as_ref().map(cell));
-                return self.defer(function, frame.map_or(self.frames.len() - 1, |frame| frame as usize));
+                return self.defer(function, frame.map_or(self.frames.len() - 1, |frame| frame as usize), *is_repeated);
             }
             Other::Panic(thrown) => return Err(cx.panic_with(pair(thrown))),
             Other::Recover => &self.recover()?,

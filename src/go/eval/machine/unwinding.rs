@@ -15,9 +15,24 @@ use crate::go::eval::values::panics::PanicValue;
 use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Machine, Stop, fmt, prices};
 use crate::go::types::Shape;
+use crate::runtime::BackingFeature;
+use crate::trace::Uncounted;
 
 /// About how much memory one panic under way takes, with its message.
 const PANIC_BYTES: u64 = 256;
+
+/// How many records of deferred calls a processor keeps for reuse (`deferpoolbuf` in `runtime/runtime2.go`). Any more go to
+/// a list that each garbage collection drops.
+const POOLED_RECORDS: usize = 32;
+
+/// The runtime's records of the deferred calls that can't have theirs on the stack, such as those of a loop. They come from a
+/// pool, so a program allocates one only when it needs more at once than ever before (`newdefer` in `runtime/panic.go`).
+#[derive(Default)]
+pub(crate) struct DeferRecords {
+    in_use: usize,
+    /// How many records the pool is sure to have, if none is in use.
+    pooled: usize,
+}
 
 /// A call that a `defer` statement has set up and that has not run yet.
 pub(crate) struct Deferred {
@@ -29,6 +44,8 @@ pub(crate) struct Deferred {
     block: usize,
     /// The `defer` statement, if a view observes memory and the author wrote the statement.
     statement: Option<Span>,
+    /// Whether the call has one of the [`DeferRecords`].
+    has_record: bool,
 }
 
 /// A panic that is under way.
@@ -45,18 +62,34 @@ pub(crate) struct Panic {
 
 impl Machine<'_> {
     /// Defers a call of `function` until the frame with the index `frame` ends.
-    pub(crate) fn defer(&mut self, function: Pointer, frame: usize) -> Flow {
+    pub(crate) fn defer(&mut self, function: Pointer, frame: usize, is_repeated: bool) -> Flow {
+        // Older compilers put fewer records on the stack.
+        let has_record = is_repeated || !self.cx.target.has(BackingFeature::CountableValues);
         // In the body of a range over a function, `defer` belongs to the function around the loop. The iterator's frame
         // is newer than that one, so the iterator's own deferred calls must stay on top and run first.
         let above = self.deferred.iter().rev().take_while(|call| call.frame > frame).count();
         let statement = self.observer.as_ref().and_then(|observer| observer.statement_in(self.frames.len() - 1));
-        let call = Deferred { function, frame, block: self.cx.printing_block(), statement };
+        let call = Deferred { function, frame, block: self.cx.printing_block(), statement, has_record };
         self.deferred.insert(self.deferred.len() - above, call);
-        self.cx.leave_uncounted(crate::trace::Uncounted::Panic);
+        if has_record {
+            self.take_defer_record();
+            self.defer_records.in_use += 1;
+        }
         // The list of deferred calls may have twice the capacity that it uses.
         self.cx
             .reserve(2 * size_of_val(&self.deferred[..]) as u64)
             .and_then(|()| self.cx.spend(prices::OBJECT + above as u64))
+    }
+
+    /// Notes in the ledger that the runtime needs one more of the [`DeferRecords`] than are in use.
+    pub(crate) fn take_defer_record(&mut self) {
+        let records = &mut self.defer_records;
+        if !self.cx.target.has(BackingFeature::CountableValues) {
+            self.cx.leave_uncounted(Uncounted::OldRelease);
+        } else if records.in_use >= records.pooled {
+            records.pooled = POOLED_RECORDS.min(records.in_use + 1);
+            self.cx.leave_uncounted(Uncounted::ColdPool);
+        }
     }
 
     /// Starts the newest frame's next deferred call, which will return to the frame's instruction at `pc`. Returns
@@ -69,6 +102,7 @@ impl Machine<'_> {
         let is_unwinding = matches!(self.frames[top].code.instrs[pc], Instr::Unwind);
         self.observe_deferred_call(statement, if is_unwinding { Ending::Unwinding } else { Ending::Done })?;
         let call = self.deferred.pop().expect("it was just there");
+        self.defer_records.in_use -= usize::from(call.has_record);
         self.cx.output.deferring_block = Some(call.block).filter(|block| *block != self.cx.recorder.current_block());
         if let Some(block) = self.cx.output.deferring_block {
             self.blocks[block].deferred_output.get_or_insert(self.cx.output.by_block[block].len());
@@ -91,7 +125,7 @@ impl Machine<'_> {
     fn push_panic(&mut self, thrown: PanicValue) -> Flow {
         let (frame, span, block) = (self.frames.len() - 1, self.cx.here, self.cx.printing_block());
         self.panics.push(Panic { thrown, recovered: false, frame, span, block });
-        self.cx.leave_uncounted(crate::trace::Uncounted::Panic);
+        self.cx.leave_uncounted(Uncounted::Panic);
         self.cx.reserve(PANIC_BYTES * self.panics.len() as u64)?;
         self.cx.spend(prices::PANIC)
     }

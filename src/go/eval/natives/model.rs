@@ -50,7 +50,10 @@ pub(super) const ROWS: Rows = &[
         let len = args.int(0) as u64;
         args.give(Slice { array: cx.allocate(Type::INT, len)?, len, cap: len })
     }),
-    ("model.allocations", |cx, args| args.give((cx.ledger.total.allocs, cx.ledger.total.gaps))),
+    ("model.allocations", |cx, args| {
+        let reading = cx.ledger.read();
+        args.give((reading.allocs, reading.gaps))
+    }),
     ("model.requireCounted", |cx, args| args.give(cx.require_counted_since(args.cells(0)[0])?)),
     ("model.isComparable", |cx, args| {
         args.give(dynamic_type(args.cells(0)[0]).is_some_and(|ty| cx.types.layout(ty).comparable))

@@ -43,6 +43,7 @@ impl Context<'_> {
         }
         let cells = capacity.saturating_mul(elem.cells.into()).saturating_add(HEADER);
         self.reserve(cells.saturating_mul(CELL_BYTES))?;
+        self.count_channel(elem.layout, capacity);
         let mut words = vec![0; cells as usize];
         words[0] = capacity;
         Ok(Value::from_slice(&[self.heap.add_words(words)]))

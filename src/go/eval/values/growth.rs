@@ -71,7 +71,7 @@ impl Context<'_> {
         } else {
             let offered = append.offered.map(|offered| (offered.buffer, &mut frame[offered.slot as usize]));
             let (new, growth) = self.grow(elem, old, call, offered)?;
-            self.record_array(site, append.maker, Residence::after(&growth), elem, new.cap, growth.copied);
+            self.record_grown_array(site, append.maker, elem, &growth, 0);
             if append.maker == Maker::Append && new.array != old.array {
                 self.heap.note(|| Change::Grew(new.array, old.array));
             }
@@ -118,14 +118,7 @@ impl Context<'_> {
         if count > slice.cap - slice.len {
             let growth;
             (new, growth) = self.grow(elem, slice, Append::spread(count), None)?;
-            self.record_array(
-                site,
-                Maker::Library,
-                Residence::Heap,
-                elem,
-                new.cap,
-                growth.copied + kept * elem.layout.size,
-            );
+            self.record_grown_array(site, Maker::Library, elem, &growth, kept);
         }
         self.recorder.note_header(site, new.header());
         Ok(new)
@@ -140,7 +133,7 @@ impl Context<'_> {
         if count > slice.cap - slice.len {
             let growth;
             (new, growth) = self.grow(elem, slice, Append::spread(count), None)?;
-            self.record_array(site, Maker::Library, Residence::Heap, elem, new.cap, growth.copied);
+            self.record_grown_array(site, Maker::Library, elem, &growth, 0);
             self.record_growth(site, growth, slice, Storage::Heap);
         }
         self.recorder.note_header(site, new.header());
@@ -168,8 +161,9 @@ impl Context<'_> {
         let cap = if rounded { self.target.rounded_capacity(elem.layout, wanted) } else { wanted };
         let (array, site) = (self.allocate_in(Residence::Heap, elem.ty, cap)?, self.library_site(elem));
         let (new, allocation) = (Header { len, cap }, self.target.allocate(wanted, false));
-        self.record_array(site, Maker::Library, Residence::Heap, elem, cap, copied);
+
         let growth = Growth { old, new, rule: Rule::Library { rounded }, target: wanted, allocation, copied };
+        self.record_grown_array(site, Maker::Library, elem, &growth, 0);
         self.recorder.note_growth(site, growth, Circumstances { storage: Storage::Heap, leaves_buffer: false });
         self.recorder.note_header(site, new);
         Ok(Slice { array, len: copied, cap })
@@ -191,7 +185,7 @@ impl Context<'_> {
     /// Allocates and records the array of a `make([]T, len)` in a library function.
     pub(crate) fn library_array(&mut self, elem: ElementType, len: u64) -> Flow<Pointer> {
         let site = self.library_site(elem);
-        self.record_array(site, Maker::Library, Residence::Heap, elem, len, 0);
+        self.record_array(site, Maker::Library, Residence::Heap, elem, len);
         self.recorder.note_new_slice(site, Header { len, cap: len });
         self.allocate_in(Residence::Heap, elem.ty, len)
     }
@@ -275,7 +269,14 @@ impl Context<'_> {
         }
         let moved = Move::new(self.target, elem.layout, old.header(), keeps_capacity);
         let Header { len, cap } = moved.new;
-        self.record_array(site, Maker::Move, Residence::Heap, elem, cap, moved.copied);
+        // Unless it keeps the capacity, the runtime asks for a whole size class. That matters to the tiny allocator.
+        let size = if keeps_capacity {
+            cap * elem.layout.size
+        } else {
+            self.target.allocate(moved.copied, elem.layout.pointers).usable()
+        };
+        self.count_allocation(Request::object(size, elem.layout.pointers));
+        self.note_array(site, Maker::Move, Residence::Heap, elem, cap, moved.copied);
         self.recorder.note_move(site, moved);
         self.log_move_to_heap(old.array);
         // By the language's rules, the slice keeps its array. A run that avoids the compiler's bugs changes only the
@@ -303,9 +304,29 @@ impl Context<'_> {
         self.recorder.note_growth(site, growth, Circumstances { storage, leaves_buffer });
     }
 
-    /// Records a new array for the views and in the ledger, with the bytes that were `copied` into it. An array of size zero is no
-    /// allocation, and is not recorded.
+    /// Records a new, empty array for the views and in the ledger.
     pub(crate) fn record_array(
+        &mut self,
+        site: usize,
+        maker: Maker,
+        residence: Residence,
+        elem: ElementType,
+        cap: u64,
+    ) {
+        self.count_in(residence, Request::array(elem.layout, cap));
+        self.note_array(site, maker, residence, elem, cap, 0);
+    }
+
+    /// Like [`Self::record_array`], for the array of a `growth`. The caller copies `kept` more elements into it than the
+    /// growth itself does.
+    fn record_grown_array(&mut self, site: usize, maker: Maker, elem: ElementType, growth: &Growth, kept: u64) {
+        let (residence, cap) = (Residence::after(growth), growth.new.cap);
+        self.count_in(residence, Request { is_growth: growth.old.cap > 0, ..Request::array(elem.layout, cap) });
+        self.note_array(site, maker, residence, elem, cap, growth.copied + kept * elem.layout.size);
+    }
+
+    /// Tells the views of a new array, and of the bytes that were `copied` into it. They leave out an array of size zero.
+    fn note_array(
         &mut self,
         site: usize,
         maker: Maker,
@@ -314,8 +335,6 @@ impl Context<'_> {
         cap: u64,
         copied: u64,
     ) {
-        let is_growth = matches!(maker, Maker::Append) || copied > 0;
-        self.count_in(residence, Request { is_growth, ..Request::array(elem.layout, cap) });
         self.count_copy(copied);
         if cap * elem.layout.size > 0 {
             self.meter.charge(prices::RECORD);

@@ -1,7 +1,7 @@
 //! Looks up, inserts and deletes the entries of maps. Ranges over maps are in [`map_order`](super::map_order).
 //!
-//! A map is a pointer to an object that holds a [`Table`]. The table does not model Go's own buckets or groups, since
-//! no view shows them.
+//! A map is a pointer to an object that holds a [`Table`]. The table does not store its entries as Go does. What Go
+//! allocates for them is counted in [`map_memory`](super::map_memory).
 
 use std::hash::Hasher;
 
@@ -76,7 +76,7 @@ impl Context<'_> {
             MapOp::Len => result.push(self.map_len(map) as u64),
             MapOp::Delete(slot) => self.delete(ty, map, key(slot))?,
             MapOp::CheckWritable(slot) => _ = self.find_to_write(ty, map, key(slot))?,
-            MapOp::Clear => self.change_table(map, 0, |table| *table = Table::default()),
+            MapOp::Clear => self.clear_map(ty, map)?,
             MapOp::Iterate(order, has_key) => result.push(self.new_map_iterator(ty, map, order, has_key, frame)?),
             MapOp::Next(iterator) => result = self.next_entry(ty, map, frame[iterator as usize])?,
         }
@@ -157,7 +157,7 @@ impl Context<'_> {
             !self.map_ranges.loops.is_empty() && ty.entry(table, number)[ty.key_cells..] != *value
         });
         self.check_map_write(map, replaces)?;
-        self.leave_uncounted(crate::trace::Uncounted::MapHash);
+        self.count_map(ty, map, |memory, layout, len| memory.assign(layout, len, found.is_none()))?;
         if found.is_none() {
             let is_full = self.table(map).is_some_and(|table| table.cells.len() + ty.stride() > table.cells.capacity());
             // A full table doubles. Besides its own cells, an entry takes about two more for its hash and its index.
@@ -165,7 +165,7 @@ impl Context<'_> {
             self.reserve(if is_full { CELL_BYTES * doubled_cells() } else { 0 })?;
             self.spend(prices::MAP_ACCESS)?;
         }
-        self.change_table(map, found.is_none().into(), |Table { index, hashes, cells }| match found {
+        self.change_table(map, found.is_none().into(), |Table { index, hashes, cells, .. }| match found {
             Some(number) => {
                 let (own_key, own_value) = cells[number * ty.stride()..][..ty.stride()].split_at_mut(ty.key_cells);
                 // The key is overwritten too, as in Go, since equal keys such as +0 and −0 can differ.
@@ -181,9 +181,18 @@ impl Context<'_> {
         Ok(())
     }
 
+    fn clear_map(&mut self, ty: &MapType, map: Pointer) -> Flow {
+        self.count_map(ty, map, |memory, _, len| memory.clear(len))?;
+        self.change_table(map, 0, |table| (table.index, table.hashes, table.cells) = Default::default());
+
+        Ok(())
+    }
+
     fn delete(&mut self, ty: &MapType, map: Pointer, key: &[u64]) -> Flow {
-        let Some(gone) = self.entry_number(ty, map, key)? else { return Ok(()) };
-        self.change_table(map, 0, |Table { index, hashes, cells }| {
+        let found = self.entry_number(ty, map, key)?;
+        self.count_map(ty, map, |memory, _, len| memory.delete(len, found.is_some()))?;
+        let Some(gone) = found else { return Ok(()) };
+        self.change_table(map, 0, |Table { index, hashes, cells, .. }| {
             // The last entry takes over the deleted entry's number, so that the numbers stay without gaps.
             let last = hashes.len() - 1;
             if let Ok(entry) = index.find_entry(hashes[gone], |number| *number as usize == gone) {

@@ -81,7 +81,7 @@ impl Machine<'_> {
                 return Ok(slice);
             }
         };
-        self.cx.record_array(site, maker, residence, source.elem, cap, 0);
+        self.cx.record_array(site, maker, residence, source.elem, cap);
         // If the array has gone to the heap although it had a stack buffer, this is the reason.
         let miss = match source.backings[picked] {
             Backing::StackIfSmall => Some(Why::TooLargeForBuffer { capacity: source.elem.layout.per_stack_buffer() }),

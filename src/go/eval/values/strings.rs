@@ -2,10 +2,17 @@
 
 use std::borrow::Cow;
 
+use smallvec::SmallVec;
+
 use crate::go::eval::context::Context;
+use crate::go::eval::heap::Pointer;
+use crate::go::eval::ledger::Request;
 use crate::go::eval::{CELL_BYTES, Flow, prices};
+use crate::go::middle_end::Backing;
 use crate::go::types::{Shape, Type};
 use crate::go::utf8::{LONGEST_RUNE, first_rune};
+use crate::runtime::{BackingFeature, STACK_BUFFER_BYTES};
+use crate::trace::Residence;
 
 /// Converts bytes to text for the page, with U+FFFD in place of anything that is not valid UTF-8.
 pub(crate) fn lossy(bytes: &[u8]) -> String {
@@ -44,13 +51,41 @@ impl Context<'_> {
         self.new_string(bytes).inspect(|[text, _]| self.heap.mark_text(*text, false))
     }
 
-    /// Computes `a + b`. If either string is empty, the result shares the bytes of the other, as in Go.
-    pub(crate) fn concatenate(&mut self, a: [u64; 2], b: [u64; 2]) -> Flow<[u64; 2]> {
-        if a[1] == 0 || b[1] == 0 {
-            return Ok(if a[1] == 0 { b } else { a });
+    /// Computes `a + b + …`. If only one of the strings is not empty, the result shares its bytes, as in Go. But a result
+    /// that may escape can't share bytes on the stack (`concatstrings` in Go's `runtime/string.go`).
+    pub(crate) fn concatenate(&mut self, operands: impl Iterator<Item = [u64; 2]>, backing: Backing) -> Flow<[u64; 2]> {
+        let operands: SmallVec<[_; 4]> = operands.filter(|[_, len]| *len > 0).collect();
+        match operands[..] {
+            [] => return Ok([0, 0]),
+            [only] if backing != Backing::Heap || !self.is_on_stack(only[0]) => return Ok(only),
+            _ => {}
         }
-        self.reserve(a[1] + b[1])?;
-        self.new_unshared_string([self.text(&a)?, self.text(&b)?].concat())
+
+        let len = operands.iter().map(|[_, len]| len).sum();
+        self.reserve(len)?;
+        let mut bytes = Vec::with_capacity(len as usize);
+        for operand in &operands {
+            bytes.extend_from_slice(&self.text(operand)?);
+        }
+
+        self.new_unshared_string(bytes).inspect(|[text, _]| self.count_string(*text, len, backing))
+    }
+
+    fn is_on_stack(&self, text: Pointer) -> bool {
+        let object = self.heap.object(text);
+        object.is_buffered_text || object.residence == Residence::Stack
+    }
+
+    /// Notes where real Go has the new string at `text`, for which its runtime asks for `size` bytes.
+    fn count_string(&mut self, text: Pointer, size: u64, backing: Backing) {
+        let is_buffered = backing == Backing::Buffer && size <= STACK_BUFFER_BYTES;
+        if is_buffered && text != 0 {
+            self.heap.mark_buffered_text(text);
+        }
+        // Older compilers copy in more places.
+        if !(is_buffered || backing == Backing::Borrowed) || !self.target.has(BackingFeature::CountableValues) {
+            self.count_value(Request::object(size, false));
+        }
     }
 
     /// For a range over a string: the rune that starts at the byte `offset`, and the offset of the next rune.
@@ -60,7 +95,7 @@ impl Context<'_> {
     }
 
     /// Computes `string(value)`, where `ty` is a slice of bytes, a slice of runes or an integer type.
-    pub(crate) fn convert_to_string(&mut self, ty: Type, value: &[u64]) -> Flow<[u64; 2]> {
+    pub(crate) fn convert_to_string(&mut self, ty: Type, value: &[u64], backing: Backing) -> Flow<[u64; 2]> {
         let bytes = match self.types.shape(ty) {
             Shape::Slice(element) if self.types.layout(*element).size == 1 => {
                 self.reserve(value[1])?;
@@ -74,8 +109,19 @@ impl Context<'_> {
             }
             _ => rune_from(value[0]).to_string().into_bytes(),
         };
-        // Go's runtime takes a string of one byte from a shared table; see `slicebytetostring` in its
-        // `runtime/string.go`.
-        if bytes.len() > 1 { self.new_unshared_string(bytes) } else { self.new_string(bytes) }
+        // What the runtime asks for follows `slicebytetostring`, `slicerunetostring` and `intstring` in its
+        // `runtime/string.go`. It takes the string of a single byte from a shared table.
+        let len = bytes.len() as u64;
+        let size = match self.types.shape(ty) {
+            Shape::Slice(element) if self.types.layout(*element).size == 1 => Some(len).filter(|len| *len > 1),
+            Shape::Slice(_) => Some(len + LONGEST_RUNE as u64 - 1),
+            _ => Some(LONGEST_RUNE as u64),
+        };
+        let text = if len > 1 { self.new_unshared_string(bytes) } else { self.new_string(bytes) }?;
+        if let Some(size) = size {
+            self.count_string(text[0], size, backing);
+        }
+
+        Ok(text)
     }
 }

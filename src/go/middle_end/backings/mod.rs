@@ -10,11 +10,14 @@
 //! d := []byte("hello") // a constant: capacity 5 from Go 1.12
 //! ```
 //!
+//! The memory of a new string is decided in [`strings`], and that of a value in an interface in [`interfaces`].
 //! Appends are not decided here, but in `leaving.rs` and `buffers.rs`.
 
+mod interfaces;
 mod old_compilers;
+mod strings;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::PassInput;
@@ -41,14 +44,22 @@ pub(in crate::go) enum Backing {
     /// A `make` whose size is not constant: on the stack if it takes at most 32 bytes, and otherwise as [`Self::Heap`].
     StackIfSmall,
     /// A conversion from a string: in a stack buffer with capacity 32 if it fits, and otherwise as
-    /// [`Self::RoundedHeap`].
+    /// [`Self::RoundedHeap`]. A new string is in such a buffer too, or otherwise as [`Self::Heap`].
     Buffer,
     /// `[]byte(a + b)`: like [`Self::Buffer`], except that an empty result has capacity 0.
     BufferUnlessEmpty,
     /// The memory is in the program's static data, so nothing is allocated at run time.
     Static,
     /// A conversion from a string that allocates nothing. The slice shares the string's bytes, or is never made.
+    /// Likewise a string that shares the bytes of a slice, or is never made.
     Borrowed,
+}
+
+impl Backing {
+    /// The heap or the stack, for an allocation that depends on nothing but whether it escapes.
+    fn exact(state: EscapeState) -> Self {
+        if state.escapes { Self::Heap } else { Self::Stack }
+    }
 }
 
 /// The backings that an allocation may have. There is more than one if the model can't tell which is right.
@@ -62,7 +73,8 @@ pub(super) fn decide(
     best: Option<&FxHashMap<ExprId, EscapeState>>,
 ) -> FxHashMap<ExprId, Backings> {
     let old_doubts = old_compilers::Doubts::of(tree, input);
-    let mut decider = Decider { tree, input, best, old_doubts, decided: FxHashMap::default() };
+    let mut decider =
+        Decider { tree, input, best, old_doubts, inner_sums: FxHashSet::default(), decided: FxHashMap::default() };
     for func in &input.analysis.functions {
         tree.walk_body(*func, &mut |node| decider.node(*func, node));
     }
@@ -74,6 +86,8 @@ struct Decider<'a> {
     input: PassInput<'a>,
     best: Option<&'a FxHashMap<ExprId, EscapeState>>,
     old_doubts: old_compilers::Doubts,
+    /// The concatenations that are a part of a longer one, and that the walk has yet to come to.
+    inner_sums: FxHashSet<ExprId>,
     decided: FxHashMap<ExprId, Backings>,
 }
 
@@ -100,6 +114,7 @@ impl Decider<'_> {
     /// Decides the backing of `node`, or of its operand: `range []byte(s)` and `len([]rune(s))` read the string
     /// directly and make no array. The walk visits a node before its operands, so such a decision comes first.
     fn node(&mut self, func: FuncId, node: Node) {
+        self.spare_strings(node);
         let spared = match node {
             Node::Stmt(id) => {
                 if let Stmt::Range(range) = &self.tree[id] {
@@ -118,8 +133,12 @@ impl Decider<'_> {
             },
         };
         if let Some(slice) = spared.filter(|slice| self.converted(*slice).is_some()) {
-            self.decided.insert(slice, Backings::from_slice(&[Backing::Borrowed]));
+            self.decide(slice, Backing::Borrowed);
         }
+    }
+
+    fn decide(&mut self, id: ExprId, backing: Backing) {
+        self.decided.insert(id, Backings::from_slice(&[backing]));
     }
 
     /// Decides the backings of `id`, if it is an allocation. It gets one for each escape state from the worst to the
@@ -129,6 +148,21 @@ impl Decider<'_> {
         else {
             return;
         };
+        let value = match self.tree[id].kind {
+            ExprKind::Convert { how: Conversion::ToInterface, operand, .. } => {
+                Some(self.box_backing(func, operand, worst))
+            }
+            ExprKind::Convert { how: Conversion::ToString, .. } | ExprKind::Binary { .. } => {
+                Some(self.string_backing(id, worst))
+            }
+            _ if self.input.types.shape(self.tree[id].ty).is_map() => Some(Backing::exact(worst)),
+            _ => None,
+        };
+        // These are counted only from Go 1.21, where the model has no doubts, so the worst state is the only one.
+        if let Some(backing) = value {
+            return self.decide(id, backing);
+        }
+
         let best = if self.old_inlining_is_unknown(func) {
             EscapeState { escapes: false, ..worst }
         } else {
@@ -139,6 +173,9 @@ impl Decider<'_> {
             [worst, between, best].into_iter().map(|state| self.backing(func, id, state)).collect();
         backings.extend(self.old_backing_if_escape_is_missed(func, id, worst));
         backings.dedup();
+        if let Some(sum) = self.converted(id).filter(|_| self.concatenates(id) && backings[0] != Backing::Borrowed) {
+            self.decide(sum, Backing::Borrowed);
+        }
         self.decided.insert(id, backings);
     }
 
@@ -149,8 +186,8 @@ impl Decider<'_> {
     }
 
     /// The backing of the allocation `id` in the function `func`, given whether it escapes and is written to.
-    fn backing(&self, func: FuncId, id: ExprId, EscapeState { escapes, mutated }: EscapeState) -> Backing {
-        let exact = if escapes { Backing::Heap } else { Backing::Stack };
+    fn backing(&self, func: FuncId, id: ExprId, state: EscapeState) -> Backing {
+        let (EscapeState { escapes, mutated }, exact) = (state, Backing::exact(state));
         let Some(text) = self.converted(id) else {
             let is_variable = matches!(self.tree[id].kind, ExprKind::Make { .. })
                 && escape::constant_capacity(self.input.static_values(self.tree, func), self.input.types, id).is_none();

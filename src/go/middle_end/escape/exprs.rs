@@ -48,6 +48,10 @@ impl Analyser<'_> {
                     self.discard(*bound);
                 }
             }
+            ExprKind::Binary { .. } if types.shape(expr.ty).is_string() => {
+                self.allocate_value(hole, id, Role::Plain);
+                self.operands(DISCARD, id)
+            }
             // The operators give values that point to none of their operands. Whatever is in a map has already escaped.
             ExprKind::MapIndex { .. } | ExprKind::Unary { .. } | ExprKind::Binary { .. } | ExprKind::Logical { .. } => {
                 self.operands(DISCARD, id)
@@ -69,6 +73,7 @@ impl Analyser<'_> {
             }
             ExprKind::Composite { .. } => self.operands(hole, id),
             ExprKind::MapLiteral { .. } => {
+                self.allocate_value(hole, id, Role::Plain);
                 let entries = self.note(HEAP, expr.span, || Why::InMap);
                 self.operands(entries, id)
             }
@@ -79,6 +84,8 @@ impl Analyser<'_> {
             ExprKind::Make { .. } => {
                 if types.shape(expr.ty).is_slice() {
                     self.allocate(hole, id);
+                } else if types.shape(expr.ty).is_map() {
+                    self.allocate_value(hole, id, Role::Plain);
                 }
                 self.operands(DISCARD, id);
             }
@@ -143,7 +150,7 @@ impl Analyser<'_> {
     /// `from`.
     fn conversion_operand_hole(&mut self, hole: Hole, id: ExprId, how: Conversion, from: Type) -> Hole {
         match how {
-            Conversion::ToInterface if self.is_boxed(from) => self.spill(hole, Role::Box).as_hole(),
+            Conversion::ToInterface if self.is_boxed(from) => self.allocate_value(hole, id, Role::Box).as_hole(),
             Conversion::Identity
             | Conversion::Retype
             | Conversion::Number
@@ -151,7 +158,10 @@ impl Analyser<'_> {
             | Conversion::BetweenInterfaces
             | Conversion::ToArrayPointer => hole,
             Conversion::ToArray => hole.deref(),
-            Conversion::ToString => DISCARD,
+            Conversion::ToString => {
+                self.allocate_value(hole, id, Role::Plain);
+                DISCARD
+            }
             Conversion::ToSlice => {
                 self.allocate(hole, id);
                 DISCARD
@@ -167,16 +177,16 @@ impl Analyser<'_> {
     /// Whether an interface holds a value of type `ty` as a pointer to a copy. Only a value that is itself a single
     /// pointer is stored directly.
     fn is_boxed(&self, ty: Type) -> bool {
-        !self.types.is_pointer_shaped(ty) && !self.old_ignores_boxes()
+        !self.build.holds_directly(self.types, ty) && !self.old_ignores_boxes()
     }
 
     /// Walks over the expression `id`, which is `func_literal`, and over its body. `is_called_directly` says that it is
     /// called where it is written, as in `func() {…}()`.
     pub(super) fn closure(&mut self, hole: Hole, id: ExprId, func_literal: FuncId, is_called_directly: bool) {
         let is_lost = self.old_loses_track(self.tree[func_literal].span);
-        let closure = self.spill(if is_lost { HEAP } else { hole }, Role::Closure(func_literal));
+        let closure = self.allocate_value(if is_lost { HEAP } else { hole }, id, Role::Closure(func_literal));
         self.closures.push((func_literal, closure));
-        self.allocations.push((id, closure));
+
         self.graph.parents.insert(func_literal, self.function);
         let follows_results = is_called_directly
             || self.build.has(EscapeFeature::TracksFuncLiteralResults)
@@ -205,7 +215,7 @@ impl Analyser<'_> {
     /// method's receiver parameter. The callers of the function value are not known, so the method's results flow to
     /// the heap. `method` is `None` for the method of an interface.
     fn method_value(&mut self, hole: Hole, id: ExprId, receiver: ExprId, method: Option<FuncId>) {
-        let closure = self.spill(hole, Role::Plain).as_hole();
+        let closure = self.allocate_value(hole, id, Role::Plain).as_hole();
         let unknown = self.note(HEAP, self.tree[id].span, || Why::PassedToUnknown);
         let parameter = match method {
             Some(method) if !self.old_leaks_bound_receivers() => {

@@ -10,8 +10,8 @@
 //!
 //! # Words
 //!
-//! - A *location* is a variable, or the memory of a `make`, `new` or composite literal. A whole struct or array is one
-//!   location, so the analysis does not tell its fields or elements apart.
+//! - A *location* is a variable, or the memory that an expression such as `make`, `new` or `a + b` allocates. A whole
+//!   struct or array is one location, so the analysis does not tell its fields or elements apart.
 //! - An *edge* says that the value of one location flows into another. Its weight, `derefs`, is the number of `*` on
 //!   the way minus the number of `&`. So `p = &x` has −1, `p = x` has 0, and `p = *x` and `p = s[i]` have 1.
 //! - A *hole* is where the value of an expression goes: a location, and the `derefs` so far. The walk over an
@@ -330,9 +330,15 @@ impl Analyser<'_> {
     }
 
     /// Like [`Self::spill`], and lists the memory in [`Escapes::allocations`] under the expression `id` that makes it.
-    fn allocate(&mut self, hole: Hole, id: ExprId) -> Location {
-        let memory = self.spill(hole, Role::Plain);
+    fn allocate_value(&mut self, hole: Hole, id: ExprId, role: Role) -> Location {
+        let memory = self.spill(hole, role);
         self.allocations.push((id, memory));
+        memory
+    }
+
+    /// Like [`Self::allocate_value`], for an array or the variable of a `new`, which can also be too large for the stack.
+    fn allocate(&mut self, hole: Hole, id: ExprId) -> Location {
+        let memory = self.allocate_value(hole, id, Role::Plain);
         self.move_out_of_defer_wrapper(memory);
         if self.old_may_skip_allocation(id) {
             self.graph.escape(memory, |_| vec![Note::Reason(Why::Initializer, None)]);

@@ -91,7 +91,9 @@ impl Analyser<'_> {
                 }
             }
             Stmt::CheckNil { interface } => self.discard(*interface),
-            Stmt::MoveToHeap { .. } => unreachable!("slices are moved once it is known what escapes"),
+            Stmt::MoveToHeap { .. } | Stmt::Allocate(_) => {
+                unreachable!("these are added once it is known what escapes")
+            }
         }
     }
 

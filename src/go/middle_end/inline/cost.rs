@@ -203,7 +203,9 @@ impl Meter<'_, '_> {
             // An inlined body has an inline mark before it, and a label after it.
             Stmt::Breakable { .. } => self.count(2),
             Stmt::TypeSwitch(_) => unreachable!("a type switch is measured together with the nodes below it"),
-            Stmt::MoveToHeap { .. } => unreachable!("a function is measured before escape analysis"),
+            Stmt::MoveToHeap { .. } | Stmt::Allocate(_) => {
+                unreachable!("a function is measured before escape analysis")
+            }
         }
     }
 
@@ -380,7 +382,7 @@ impl Meter<'_, '_> {
                     self.surcharge(1);
                 }
             }
-            ExprKind::MapLiteral { entries } => self.count(1 + entries.len() as u32),
+            ExprKind::MapLiteral { entries, .. } => self.count(1 + entries.len() as u32),
             // In generic code, the operand of `new(T)` is a node that fetches the type from the dictionary.
             ExprKind::New if expr.shaped.is_some() => self.count(2 + DICTIONARY_ENTRY),
             ExprKind::New => {

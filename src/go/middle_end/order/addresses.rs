@@ -45,28 +45,12 @@ impl Orderer<'_> {
     /// everything else by address (`dataWordFuncName` in `walk/convert.go`).
     pub(super) fn interface_operand(&mut self, id: ExprId) -> ExprId {
         let ty = self.tree[id].ty;
-        let by_value =
-            !old_compilers::boxes_words_by_address(self.input.build) && (self.is_word(ty) || self.is_header(ty));
+        let (types, build) = (self.input.types, self.input.build);
+        let is_wrapped = matches!(types.shape(ty), Shape::Struct(_) | Shape::Array(..));
+        let is_header = types.is_header(ty) && !(is_wrapped && old_compilers::boxes_sole_parts_by_address(build));
+        let by_value = !old_compilers::boxes_words_by_address(build) && (types.is_boxed_as_number(ty) || is_header);
+
         if by_value { id } else { self.with_address(id) }
-    }
-
-    /// Whether `ty` has the size and alignment of a `uint16`, a `uint32` or a `uint64`, and no pointers.
-    fn is_word(&self, ty: Type) -> bool {
-        let layout = self.input.types.layout(ty);
-        matches!(layout.size, 2 | 4 | 8)
-            && layout.align == layout.size.min(self.input.build.target.arch().word())
-            && !layout.pointers
-    }
-
-    /// Whether `ty` is a string or a slice, or a struct or array with nothing else in it.
-    fn is_header(&self, ty: Type) -> bool {
-        let looks_inside = !old_compilers::boxes_sole_parts_by_address(self.input.build);
-        match self.input.types.shape(ty) {
-            Shape::String | Shape::Slice(_) => true,
-            Shape::Array(1, only) => looks_inside && self.is_header(*only),
-            Shape::Struct(fields) => looks_inside && fields.len() == 1 && self.is_header(fields[0].ty),
-            _ => false,
-        }
     }
 
     /// Whether the runtime has a fast variant of the map's operations that takes `key` by value. It has one for

@@ -268,13 +268,15 @@ impl Orderer<'_> {
     /// Orders a map literal. The constant entries stay in it, and each other entry becomes an assignment of its own:
     /// `map[int]int{1: 2, 3: f()}` becomes `t := map[int]int{1: 2}; t[3] = f()`.
     fn map_literal(&mut self, id: ExprId) -> ExprId {
-        let ExprKind::MapLiteral { entries } = self.tree[id].kind.clone() else { unreachable!("it is a map literal") };
+        let ExprKind::MapLiteral { entries, size } = self.tree[id].kind.clone() else {
+            unreachable!("it is a map literal")
+        };
         if self.old_map_literal(id, &entries) {
             return id;
         }
         let (entries, computed): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| self.is_static(entry.key) && self.is_static(entry.value));
-        self.tree[id].kind = ExprKind::MapLiteral { entries };
+        self.tree[id].kind = ExprKind::MapLiteral { entries, size };
         if computed.is_empty() {
             return id;
         }

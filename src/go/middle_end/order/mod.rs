@@ -60,10 +60,19 @@ pub(super) fn rewrite(tree: &mut Tree, input: PassInput<'_>, static_data: &Stati
             Origin::Initializer => {
                 orderer.with_temporaries(|this| this.collect_statements(|this| this.initializer(&body)).0)
             }
-            _ => orderer.block(&body),
+            _ => {
+                let given = [&orderer.tree[*func].params[..], &orderer.tree[*func].results].concat();
+                [allocations(orderer.tree, input, given), orderer.block(&body)].concat()
+            }
         };
     }
     orderer.refusal.map_or(Ok(()), Err)
+}
+
+/// Makes a [`Stmt::Allocate`] for each of the `variables` that is moved to the heap.
+fn allocations(tree: &mut Tree, input: PassInput<'_>, variables: impl IntoIterator<Item = VarId>) -> Vec<StmtId> {
+    let moved = variables.into_iter().filter(|var| input.analysis.escapes.variable(*var).escapes);
+    moved.map(|var| tree.add_stmt(Stmt::Allocate(var))).collect()
 }
 
 /// The key of a list of free temporaries. A temporary is reused only for a type that the compiler takes to be the same.

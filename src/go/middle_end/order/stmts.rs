@@ -1,6 +1,6 @@
 //! The order of evaluation within each kind of statement (`stmt` in `walk/order.go`).
 
-use super::{Orderer, old_compilers};
+use super::{Orderer, allocations, old_compilers};
 use crate::diagnostic::Kind;
 use crate::go::tree::{Builtin, Callee, ExprId, ExprKind, Node, Range, Stmt, StmtId, Switch, Tree, VarId};
 use crate::go::types::Shape;
@@ -19,12 +19,16 @@ impl Orderer<'_> {
         let outer = std::mem::replace(&mut self.has_effects, has_effects);
         let binds_arguments = std::mem::take(&mut self.binds_arguments);
         let mut stmt = std::mem::replace(&mut self.tree[id], Stmt::Labeled);
+        if !matches!(stmt, Stmt::TypeSwitch(_)) {
+            self.out.extend(allocations(self.tree, self.input, stmt.defines()));
+        }
         match &mut stmt {
             Stmt::Declare(_)
             | Stmt::Labeled
             | Stmt::Break(_)
             | Stmt::Continue(_)
             | Stmt::MoveToHeap { .. }
+            | Stmt::Allocate(_)
             | Stmt::Mark(_) => {}
             Stmt::Assign { targets, values, parallel, .. } => {
                 self.with_temporaries(|this| match (&mut targets[..], &mut values[..]) {
@@ -81,7 +85,8 @@ impl Orderer<'_> {
             Stmt::TypeSwitch(switch) => self.with_temporaries(|this| {
                 switch.subject = this.expr(switch.subject);
                 for clause in &mut switch.clauses {
-                    clause.body = this.block(&clause.body);
+                    clause.body =
+                        [allocations(this.tree, this.input, clause.variable), this.block(&clause.body)].concat();
                 }
             }),
             // The compiler does not free the temporaries of a `return` until the end of the block.

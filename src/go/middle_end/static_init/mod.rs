@@ -115,6 +115,7 @@ impl StaticInit<'_> {
                 self.set_backing(id, Backing::Static)
             }
             ExprKind::Convert { how: Conversion::ToInterface, operand, .. } if tree[*operand].shaped.is_none() => {
+                self.set_backing(id, Backing::Static);
                 self.value(*operand, true)
             }
             ExprKind::Composite { elements } => {

@@ -117,7 +117,8 @@ impl Analysis<'_> {
             | Stmt::Continue(_)
             | Stmt::Return(_)
             | Stmt::CheckNil { .. }
-            | Stmt::MoveToHeap { .. } => {}
+            | Stmt::MoveToHeap { .. }
+            | Stmt::Allocate(_) => {}
         }
         self.children(id)
     }

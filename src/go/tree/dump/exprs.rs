@@ -45,7 +45,7 @@ impl Printer<'_> {
             ExprKind::Convert { operand, .. } => format!("{}({})", self.types.name(ty), self.expr(*operand)),
             ExprKind::Assert { interface, .. } => format!("{}.({})", self.operand(*interface), self.types.name(ty)),
             ExprKind::Composite { elements } => self.composite(ty, elements),
-            ExprKind::MapLiteral { entries } => {
+            ExprKind::MapLiteral { entries, .. } => {
                 let entries =
                     entries.iter().map(|entry| format!("{}: {}", self.expr(entry.key), self.expr(entry.value)));
                 let entries = comma_separated(entries);

@@ -44,6 +44,7 @@ impl Printer<'_> {
             Stmt::Defer { call, frame: Some(frame) } => format!("defer {} in {}", self.expr(*call), self.expr(*frame)),
             Stmt::CheckNil { interface } => format!("checkNil({})", self.expr(*interface)),
             Stmt::MoveToHeap { slice, .. } => format!("moveToHeap({})", self.variable(*slice)),
+            Stmt::Allocate(var) => format!("allocate({})", self.variable(*var)),
             Stmt::Labeled | Stmt::Mark(_) => String::new(),
         }
     }

@@ -6,6 +6,18 @@ use crate::runtime::features::{features, since, since_patch};
 features! {
     /// Where the compiler puts the array of a `make`, a conversion or an `append`.
     pub(crate) enum BackingFeature {
+        /// The model knows which variables, closures, interface values, strings, maps and channels are allocated. Without
+        /// this, it counts only arrays.
+        CountableValues: since(21), "tests/recorded/src/allocations.md";
+
+        /// After `n := 1000`, if `n` never changes, `any(n)` points to read-only data, as `any(1000)` always does. So
+        /// does `any(point{1, 2})`. Without this, both are copied.
+        ReadOnlyInterfaceValues: since(25), "escape/escape.go: rewriteWithLiterals; walk/order.go: addrTemp";
+
+        /// An interface holds any value directly that is one pointer in size and content, such as a
+        /// `struct{ _ struct{}; p *int }`. Without this, a struct must have no other field.
+        DirectValuesBySize: since(26), "types/type.go: IsDirectIface";
+
         /// Small variables without pointers that move to the heap together may share one allocation. Without this, each
         /// has an allocation of its own.
         MergesSmallVariables: since(25), "ssagen/ssa.go: flushPendingHeapAllocations";
