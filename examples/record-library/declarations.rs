@@ -25,6 +25,7 @@ pub(crate) fn import_path(package: &str) -> &str {
         "ioutil" => "io/ioutil",
         "heap" => "container/heap",
         "bits" => "math/bits",
+        "rand" => "math/rand",
         _ => package,
     }
 }

@@ -3,7 +3,7 @@
 //! Real Go may give either run, so the page may only state what is true of both. See [`choices`](super::choices).
 
 use super::outcome::ShownViews;
-use crate::trace::{Coverage, Run, SliceHistory};
+use crate::trace::{Benchmark, Coverage, PerOp, Run, SliceHistory};
 
 /// Drops from `run` whatever differs in the `other` run. Returns false if the page would show such a difference, in
 /// which case the block has to be refused.
@@ -41,6 +41,7 @@ pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &ShownView
     let same_output = run.output == *output || shown.unordered && sorted_lines(&run.output) == sorted_lines(output);
     let same_growths = have_same_growths(run, other);
     let same_values = run.values == *values;
+    let same_benchmarks = merge_benchmarks(&mut run.benchmarks, benchmarks);
     let looks_alike = same_output
         && run.deferred_output == *deferred_output
         && run.panic == *panic
@@ -50,7 +51,7 @@ pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &ShownView
         && (!shown.values || same_values)
         && (!shown.placements || run.placements == *placements)
         && run.cost == *cost
-        && run.benchmarks == *benchmarks;
+        && same_benchmarks;
 
     run.is_unordered |= run.output != *output;
     run.has_stack_address |= has_stack_address;
@@ -79,4 +80,20 @@ fn have_same_growths(one: &Run, other: &Run) -> bool {
             .map(|slice| (&slice.name, slice.storage, &slice.growths, &slice.moves, &slice.sequence, slice.end))
     };
     growths(one).eq(growths(other))
+}
+
+/// Whether two runs have the same figures for the same benchmarks. What qualifies a figure in either is kept.
+fn merge_benchmarks(benchmarks: &mut [Benchmark], others: &[Benchmark]) -> bool {
+    let merge = |figure: &mut PerOp, other: PerOp| match (figure, other) {
+        (PerOp::Steady(steady), PerOp::Steady(other)) => {
+            steady.may_print_one_less |= other.may_print_one_less;
+            steady.once = steady.once.max(other.once);
+            steady.value == other.value
+        }
+        (figure, other) => figure.steady().is_none() && other.steady().is_none(),
+    };
+    benchmarks.len() == others.len()
+        && benchmarks.iter_mut().zip(others).all(|(one, other)| {
+            one.name == other.name && merge(&mut one.bytes, other.bytes) && merge(&mut one.allocs, other.allocs)
+        })
 }

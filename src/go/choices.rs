@@ -24,6 +24,8 @@ pub(crate) enum Question {
     /// Whether `var b = a` gives `b` the value that the package variable `a` has by then, or the value that `a` was
     /// declared with. The compiler may copy the declared value although an earlier call has changed `a`.
     FirstValue,
+    /// How many iterations a benchmark runs, which depends on the speed of the machine.
+    BenchmarkLength,
 }
 
 impl Question {
@@ -51,6 +53,10 @@ impl Question {
             Self::FirstValue => (
                 "whether the compiler copies this variable's first value, which an earlier call has changed",
                 "make the copy in `func init`",
+            ),
+            Self::BenchmarkLength => (
+                "how often a benchmark runs, which differs from machine to machine",
+                "use nothing of a benchmark but its steady B/op and allocs/op, and nothing that it leaves in a variable",
             ),
             Self::MapOrder => (
                 "the order of this map, which Go leaves to chance",

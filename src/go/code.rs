@@ -78,6 +78,30 @@ pub(super) struct Executable {
     /// The operands that Go may read before or after a call in their statement. If such an operand panics, the model
     /// does not know whether the call has run.
     pub(super) read_twice: FxHashSet<Span>,
+    /// The decisions that the program's [`Instr::Observe`] instructions are about.
+    pub(super) decisions: Vec<Decision>,
+}
+
+/// An operation whose operands a benchmark's measurement observes; see `lower/decisions.rs`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Decision {
+    /// Where the operation is. It is `None` in the library.
+    pub(super) span: Option<Span>,
+    pub(super) kind: DecisionKind,
+}
+
+/// What the two operands of a [`Decision`] are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum DecisionKind {
+    /// Two integers whose order decides something, such as an index and a length.
+    Comparison,
+    FloatComparison,
+    /// The operands of `%`. The result repeats although the first operand does not.
+    Remainder,
+    /// The length that a slice or a map is to have, and its capacity. If it has no room, it grows.
+    Room,
+    /// A number that is formatted, and 0. A larger number takes more digits.
+    Digits,
 }
 
 /// A method that can be called through an interface.
@@ -241,6 +265,13 @@ pub(super) enum Instr {
         by: Slot,
         limit: Slot,
         target: Pc,
+    },
+    /// Notes the operands of the decision with this index in [`Executable::decisions`].
+    Observe {
+        kind: DecisionKind,
+        decision: u32,
+        first: Slot,
+        second: Slot,
     },
     /// Panics if the shift count in this slot is negative.
     CheckShift(Slot),
@@ -454,6 +485,10 @@ pub(super) enum Other {
     Count(Counted),
     /// Says that the following code may allocate in ways that the model does not count.
     Uncounted(Uncounted),
+    /// Says that a benchmark's loop is about to start an iteration, or to end. The span is that of the loop's `b.N`.
+    IterationBoundary(Span),
+    /// Says that the author's code uses `b.N` other than as the limit of a loop.
+    UseOfN,
     /// Panics because an iterator has misused the body of a range over a function. The slot has the state of the loop.
     RangeFault(Slot),
     /// Gives the index of the running function's frame on the call stack.

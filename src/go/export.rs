@@ -47,6 +47,7 @@ pub(super) fn program(source: &str, files: &[File], omissions: &Omissions) -> St
                 let inside_braces = text.of(Span::new(main.body.span.start + 1, main.body.span.end - 1));
                 format!("{}\n", inside_braces.trim_end().trim_start_matches('\n'))
             }
+            Entry::Tests { .. } => String::new(),
             Entry::Examples(names) => names.iter().map(|name| call(name.span)).collect(),
         };
     }

@@ -169,8 +169,9 @@ impl<'a> Source<'a> {
 
     pub(super) fn compile(&self, target: Target, budget: &Budget) -> Result<Compiled> {
         let (mut program, build) = self.simplified(target)?;
-        let plan = middle_end::plan(&mut program, build)?;
+        let mut plan = middle_end::plan(&mut program, build)?;
         let values = self.shown.iter().any(|shown| shown.values || shown.values_if_silent);
+        plan.find_relevance(&program, values || self.watch.marks)?;
         let allocations = self.shown.iter().any(|shown| shown.allocations);
         let observed = lower::Observed { frames: self.watch.marks, values, allocations };
         let executable = lower::lower(&program, &plan, target, observed)?;

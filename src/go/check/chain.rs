@@ -15,6 +15,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Checker;
 use super::scope::{Binding, Entity, Scope};
 use crate::diagnostic::{Result, Span, invalid};
+use crate::go::constant::Constant;
+use crate::go::types::Type;
 use crate::go::syntax::ast::{self, Entry, Ident, Name};
 use crate::go::tree::{Callee, Expr, ExprKind, Moment, Stmt, StmtId, VarId};
 use crate::runtime::LanguageFeature;
@@ -235,6 +237,9 @@ impl Checker<'_> {
                 (None, Entry::Examples(names)) => names.iter().try_for_each(|name| {
                     self.lookup(&name.name, name.span).map(|entity| self.call_by_name(entity, name.span, out))
                 })?,
+                (None, Entry::Tests { benchmarks }) => {
+                    benchmarks.iter().try_for_each(|name| self.run_with("testing.runBenchmark", name, out))?
+                }
                 (None, Entry::Statements(_)) => unreachable!("a fragment has statements"),
             }
             self.mark_end_of(body, out);
@@ -251,6 +256,28 @@ impl Checker<'_> {
         let kind = ExprKind::Call { callee: Callee::Static(self.func_ref(func)), args: Vec::new() };
         let call = self.tree.add(Expr::new(kind, self.types.tuple(&[]), span));
         self.emit(Stmt::Eval(call), out);
+    }
+
+    /// Emits a call of the library function at the path `runner`, which takes the name of a test or a benchmark, and the
+    /// function itself.
+    fn run_with(&mut self, runner: &str, name: &Ident, out: &mut Vec<StmtId>) -> Result<()> {
+        let (runner, function) = (self.library_member("testing", runner, name.span)?, self.lookup(&name.name, name.span)?);
+        let (Some(Entity::Func(runner)), Entity::Func(function)) = (runner, function) else {
+            unreachable!("both were declared as functions")
+        };
+        let [expected, given] = [self.tree[runner].params[1], self.tree[function].params[0]].map(|var| self.tree[var].ty);
+        if self.types.function(vec![given], Vec::new()) != expected {
+            return Err(invalid(name.span, format!("wrong signature for {}, must be {}", name.name, self.types.name(expected))));
+        }
+        let text = Constant::String(name.name.as_bytes().into());
+        let args = vec![
+            self.tree.synthesize(ExprKind::Const(text), Type::STRING),
+            self.tree.synthesize(ExprKind::Func(self.func_ref(function)), expected),
+        ];
+        let kind = ExprKind::Call { callee: Callee::Static(self.func_ref(runner)), args };
+        let call = self.tree.add(Expr::new(kind, Type::BOOL, name.span));
+        self.emit(Stmt::Eval(call), out);
+        Ok(())
     }
 
     /// The mark to put ahead of code that runs before `main`, such as an `init` function at `span`. The mark tells the

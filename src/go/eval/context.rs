@@ -1,8 +1,10 @@
 //! The part of a run's state that instructions and library functions work on.
 
+use super::benchmark::Benchmarks;
 use super::heap::{Fault, Heap};
 use super::ledger::Ledger;
 use super::meter::Meter;
+use super::natives::chance::Chance;
 use super::recording::arrays::Recorder;
 use super::recording::output::Output;
 use super::recording::placements::PlacementLog;
@@ -42,6 +44,8 @@ pub(super) struct Context<'a> {
     pub(super) map_ranges: MapRanges,
     pub(super) method_cache: MethodCache,
     pub(super) ledger: Ledger,
+    pub(super) benchmarks: Benchmarks,
+    pub(super) chance: Chance,
 
     /// Counts the steps and the memory that the run uses, and stops the run at their limits.
     pub(super) meter: Meter<'a>,
@@ -71,6 +75,8 @@ impl<'a> Context<'a> {
             map_ranges: MapRanges::default(),
             method_cache: MethodCache::default(),
             ledger: Ledger::new(program.uses.allocation_counts, shown.iter().map(|shown| shown.allocations)),
+            benchmarks: Benchmarks::default(),
+            chance: Chance::default(),
             meter: Meter::new(budget),
             shown,
             output: Output::new(shown.len()),

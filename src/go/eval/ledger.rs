@@ -158,6 +158,7 @@ impl Context<'_> {
     fn count_in_total(&mut self, request: Request) {
         self.meter.charge(prices::RECORD);
         let bytes = self.target.take_from_heap(request.size, request.pointers, &mut self.ledger.tiny);
+        self.benchmarks.note_allocation(self.here, request, bytes);
         let total = &mut self.ledger.total;
         total.allocs += 1;
         total.bytes = total.bytes.wrapping_add(bytes);

@@ -55,7 +55,7 @@ impl<'a> Meter<'a> {
     }
 
     /// All the steps that the run has used so far.
-    fn steps_used(&self) -> i64 {
+    pub(super) fn steps_used(&self) -> i64 {
         self.budget.for_one_run() - self.steps_left.get() + STEPS_BETWEEN_LIMIT_CHECKS - self.fuel.get()
     }
 }

@@ -7,6 +7,7 @@
 //! | [`values`] | How Go's values are represented, and the operations on them. Read its header first |
 //! | [`heap`] | The objects that pointers lead to, and the garbage collector |
 //! | [`ledger`] | The account of what real Go would take from its heap |
+//! | [`benchmark`] | Works out the B/op and allocs/op of benchmarks |
 //! | [`natives`], [`fmt`] | The library functions that are written in Rust |
 //! | [`meter`], [`prices`] | The limits on steps and memory, and what each kind of work costs |
 //! | [`recording`], [`observer`] | What is noted for the views |
@@ -20,6 +21,7 @@
 //! - The evaluator does not decide whether an array is on Go's stack or on Go's heap. The compiler's passes have put
 //!   that in the instructions, and the evaluator keeps it as a label on the array.
 
+mod benchmark;
 mod context;
 mod fmt;
 mod heap;

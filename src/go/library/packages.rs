@@ -41,6 +41,7 @@ pub(crate) const PACKAGES: &[Package] = &[
     Package::runnable("maps", 21),
     Package::runnable("math", 8),
     Package::runnable("math/bits", 9),
+    Package::runnable("math/rand", 8),
     Package::runnable("os", 8),
     Package::runnable("reflect", 8),
     Package::runnable("runtime", 8),
@@ -50,6 +51,7 @@ pub(crate) const PACKAGES: &[Package] = &[
     Package::runnable("strings", 8),
     Package::runnable("sync", 8),
     Package::runnable("testing", 8),
+    Package::runnable("time", 8),
     Package::runnable("unicode", 8),
     Package::runnable("unicode/utf8", 8),
     Package::runnable("unsafe", 8),
@@ -58,12 +60,10 @@ pub(crate) const PACKAGES: &[Package] = &[
     Package::types_only("database/sql", 8),
     Package::types_only("log", 8),
     Package::types_only("math/big", 8),
-    Package::types_only("math/rand", 8),
     Package::types_only("net", 8),
     Package::types_only("net/http", 8),
     Package::types_only("regexp", 8),
     Package::types_only("sync/atomic", 8),
-    Package::types_only("time", 8),
 ];
 
 /// The package of [`PACKAGES`] that code refers to by this name.

@@ -36,8 +36,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::attributes::{self, Allocations, Attributes};
 use crate::go::syntax::{LibraryFunction, parse_library_file};
 
-/// The name of each package that has functions or variables, and the text of its Go file.
-const SOURCES: [(&str, &str); 23] = [
+/// The text of each Go file, with the name of its package. The files of one package are next to each other.
+const SOURCES: &[(&str, &str)] = &[
     ("bits", include_str!("go/bits.go")),
     ("bytes", include_str!("go/bytes.go")),
     ("cmp", include_str!("go/cmp.go")),
@@ -51,6 +51,7 @@ const SOURCES: [(&str, &str); 23] = [
     ("math", include_str!("go/math.go")),
     ("model", include_str!("go/model.go")),
     ("os", include_str!("go/os.go")),
+    ("rand", include_str!("go/rand.go")),
     ("reflect", include_str!("go/reflect.go")),
     ("runtime", include_str!("go/runtime.go")),
     ("slices", include_str!("go/slices.go")),
@@ -59,6 +60,8 @@ const SOURCES: [(&str, &str); 23] = [
     ("strings", include_str!("go/strings.go")),
     ("sync", include_str!("go/sync.go")),
     ("testing", include_str!("go/testing.go")),
+    ("testing", include_str!("go/benchmark.go")),
+    ("time", include_str!("go/time.go")),
     ("unicode", include_str!("go/unicode.go")),
     ("utf8", include_str!("go/utf8.go")),
 ];
@@ -78,6 +81,22 @@ pub(crate) struct Routine {
     /// Whether it is marked `//model:inline`, so that the compiler's passes analyse and inline its body.
     pub(crate) is_transparent: bool,
     pub(crate) attributes: Attributes,
+    pub(crate) use_of_values: UseOfValues,
+}
+
+/// What `middle_end/relevance` may assume about how a function uses the values that it is given. It matters only for
+/// running a program with random numbers, and for how soon a benchmark is seen to repeat.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum UseOfValues {
+    /// The default, which is always safe: any value may decide what the function gives, writes and allocates.
+    Any,
+    /// `//model:rearranges`: what the function allocates, and the length of its result, depend on the lengths of its
+    /// arguments and not on their elements. `sort.Ints` and `slices.Clone` are examples.
+    Rearranges,
+    /// `//model:follow`: the function's Go body uses the values as the real function does.
+    AsInBody,
+    /// `//model:chance`: the function's result is left to chance.
+    Chance,
 }
 
 impl Routine {
@@ -102,8 +121,14 @@ impl Routine {
             !is_transparent || attributes.allocations == Allocations::Modelled,
             "once {path} is inlined its allocations are counted as the caller's, so they must be modelled"
         );
+        let use_of_values = comments().find_map(|comment| match comment {
+            "//model:rearranges" => Some(UseOfValues::Rearranges),
+            "//model:follow" => Some(UseOfValues::AsInBody),
+            "//model:chance" => Some(UseOfValues::Chance),
+            _ => None,
+        });
         let declaration = &source[function.span.range()];
-        Self { path: path.leak(), since: 0, declaration, has_body: function.has_body, is_transparent, attributes }
+        Self { path: path.leak(), since: 0, declaration, has_body: function.has_body, is_transparent, attributes, use_of_values: use_of_values.unwrap_or(UseOfValues::Any) }
     }
 
     /// Whether an author can name the function. A method counts as exported only if its type is exported too.
@@ -140,27 +165,33 @@ impl Members {
     fn of(package: &str) -> Option<&'static Self> {
         static PARSED: [OnceLock<Members>; SOURCES.len()] = [const { OnceLock::new() }; SOURCES.len()];
         let at = SOURCES.iter().position(|(name, _)| *name == package)?;
-        Some(PARSED[at].get_or_init(|| Self::parse(package, SOURCES[at].1)))
+        Some(PARSED[at].get_or_init(|| Self::parse(package)))
     }
 
-    fn parse(package: &str, source: &'static str) -> Self {
-        let file = parse_library_file(source).unwrap_or_else(|error| {
-            panic!("{}, in package {package} at: {:.60}", error.message, &source[error.span.start..])
-        });
-        assert_eq!(&source[file.package.range()], package, "a file is listed under its package's name");
+    fn parse(package: &str) -> Self {
         let mut members = Self::default();
-        for function in &file.functions {
-            let routine = Routine::declared(package, source, function);
-            members.routines.insert(routine.path, routine);
-        }
-        for variable in &file.variables {
-            let [name, ty, value] = [variable.name, variable.ty, variable.value].map(|span| &source[span.range()]);
-            members.variables.insert(format!("{package}.{name}"), Variable { ty, value });
+        for (_, source) in SOURCES.iter().filter(|(name, _)| *name == package) {
+            members.add_file(package, source);
         }
         for line in include_str!("declarations.txt").lines().filter(|line| package_in(line) == package) {
             members.read_first_release(line);
         }
         members
+    }
+
+    fn add_file(&mut self, package: &str, source: &'static str) {
+        let file = parse_library_file(source).unwrap_or_else(|error| {
+            panic!("{}, in package {package} at: {:.60}", error.message, &source[error.span.start..])
+        });
+        assert_eq!(&source[file.package.range()], package, "a file is listed under its package's name");
+        for function in &file.functions {
+            let routine = Routine::declared(package, source, function);
+            self.routines.insert(routine.path, routine);
+        }
+        for variable in &file.variables {
+            let [name, ty, value] = [variable.name, variable.ty, variable.value].map(|span| &source[span.range()]);
+            self.variables.insert(format!("{package}.{name}"), Variable { ty, value });
+        }
     }
 
     /// Takes a function's first release from its line in `declarations.txt`, such as `bits.Len 9 func Len(uint) (int)`.
@@ -178,7 +209,7 @@ fn package_in(path: &str) -> &str {
 
 /// All functions and methods of the library. This parses every package.
 pub(crate) fn routines() -> impl Iterator<Item = &'static Routine> {
-    SOURCES.into_iter().flat_map(|(package, _)| routines_of(package))
+    SOURCES.chunk_by(|one, next| one.0 == next.0).flat_map(|files| routines_of(files[0].0))
 }
 
 pub(crate) fn routines_of(package: &str) -> impl Iterator<Item = &'static Routine> + use<> {

@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::storage::Storage;
 use crate::diagnostic::Span;
-use crate::go::code::{Append, Appended, ArraySource, ChannelOp, Instr, OfferedBuffer, Other, Reslice, Slot};
+use crate::go::code::{Append, Appended, ArraySource, ChannelOp, DecisionKind, Instr, OfferedBuffer, Other, Reslice, Slot};
 use crate::go::middle_end::Backing;
 use crate::go::tree::{Element, ExprId, VarId};
 use crate::go::types::{Shape, Type};
@@ -97,6 +97,7 @@ impl Lowerer<'_> {
         if let Some(cap) = cap_if_read {
             self.emit_other(cap, Other::GrowAsIfRead { elem, slice, appended });
         }
+        self.observe(DecisionKind::Room, slice + 1, slice + 2);
         let site = self.site_of(id, elem.ty);
         self.emit(Instr::Append(Box::new(Append {
             id,
@@ -142,6 +143,9 @@ impl Lowerer<'_> {
         self.set_span(self.tree[id].span);
         if shape.is_slice() && high.is_some() && self.program.uses.addresses {
             self.compute(Type::INT, Other::CheckCapacity(value));
+        }
+        for bound in [low, high, max].into_iter().flatten() {
+            self.observe(DecisionKind::Comparison, bound, if Some(bound) == low { high.unwrap_or(len) } else { cap });
         }
         let (of_slice, gives_string) = (shape.is_slice(), shape.is_string());
         self.emit(Instr::Reslice(

@@ -27,7 +27,7 @@ impl Lowerer<'_> {
                 jumps
             }
             ExprKind::Binary { op, left, right } if op.is_comparison() => vec![self.with_scratch_slots(|this| {
-                let (ty, a, b) = this.operands(condition, *left, *right);
+                let (ty, a, b) = this.operands(condition, *op, *left, *right);
                 this.jump_on(*op, ty, a, b, when)
             })],
             _ => {
@@ -108,6 +108,9 @@ impl Lowerer<'_> {
                 let Some((subject, slot)) = subject else { return this.jump_if(case, true) };
                 let (value, ty) = (this.value(case), this.operand_type(subject, case));
                 this.set_span(this.tree[case].span);
+                if this.plan.relevance.matters(subject) && !this.types.shape(this.tree[subject].ty).has_nil() {
+                    this.observe_comparison(ty, slot, value);
+                }
                 vec![this.jump_on(BinaryOp::Eq, ty, slot, value, true)]
             });
         for (clause, jumps) in switch.clauses.iter().zip(entries) {

@@ -92,7 +92,7 @@ impl Lowerer<'_> {
             }
             Builtin::UnsafeAdd => Other::Address(AddressOp::Arithmetic(BinaryOp::Add, args[1]), args[0]),
             // The cells of a slice are its array, its length and its capacity.
-            Builtin::SliceData => return args[0],
+            Builtin::SliceData | Builtin::KeepAlive => return args[0],
             Builtin::Len => return args[0] + 1,
             Builtin::Cap if self.program.uses.unknown_capacities || self.program.uses.addresses => {
                 Other::CheckCapacity(args[0])
@@ -105,6 +105,9 @@ impl Lowerer<'_> {
             Builtin::Clear => Other::Clear(self.element_type(operand_type), args[0]),
             Builtin::Delete => self.on_map(MapOp::Delete(args[1]), operand_type, args[0]),
             Builtin::Min | Builtin::Max => {
+                for operand in args[1..].iter().filter(|_| self.plan.relevance.matters(id)) {
+                    self.observe_comparison(ty, args[0], *operand);
+                }
                 let op = if builtin == Builtin::Min { BinaryOp::Lt } else { BinaryOp::Gt };
                 return args[1..]
                     .iter()

@@ -57,6 +57,9 @@ impl Lowerer<'_> {
             | ExprKind::PointerField { .. }
             | ExprKind::Deref { .. }
             | ExprKind::Index { .. } => {
+                if self.is_benchmark_length(id) {
+                    self.emit_effect(Other::UseOfN);
+                }
                 let storage = self.storage_of(id);
                 return self.read(storage, expr.ty, destination);
             }

@@ -169,7 +169,9 @@ impl Lowerer<'_> {
                 (base, self.constant(len))
             }
             None => {
-                let base = self.saved(range.over);
+                let base = self.reserve(over.ty);
+                let value = self.with_scratch_slots(|this| this.loop_limit(range.over));
+                self.copy(base, value, over.ty);
                 // An integer is its own limit. The length of a slice or string is its second cell.
                 (base, base + u32::from(!shape.is_integer()))
             }
@@ -201,7 +203,15 @@ impl Lowerer<'_> {
         if shape.is_slice() && wants_value {
             self.current.ranged.push((base, over.ty));
         }
-        self.repeat(iteration, |this| vec![this.jump_on(BinaryOp::Lt, counter_type, counter, len, true)]);
+        if !self.is_benchmark_length(range.over) && self.plan.relevance.matters(range.over) {
+            self.observe_comparison(counter_type, counter, len);
+        }
+        self.repeat(iteration, |this| {
+            if this.is_benchmark_length(range.over) {
+                this.iteration_boundary(range.over);
+            }
+            vec![this.jump_on(BinaryOp::Lt, counter_type, counter, len, true)]
+        });
         self.current.ranged.truncate(outer);
     }
 

@@ -34,6 +34,7 @@ mod calls;
 mod channels;
 mod constants;
 mod counting;
+mod decisions;
 mod exprs;
 mod liveness;
 mod loops;
@@ -184,6 +185,8 @@ struct FunctionState {
     /// Whether the function is a wrapper that the compiler made. `recover` works only in a function that is deferred
     /// directly, and such wrappers don't count as standing in between.
     is_transparent: bool,
+    /// Whether the operands of the function's decisions are observed, for measuring a benchmark.
+    is_observed: bool,
     /// Whether the function has a `defer` statement.
     defers: bool,
     /// The source that the next instructions are attributed to, if they panic or are refused.
@@ -229,6 +232,7 @@ impl Lowerer<'_> {
             calls,
             results,
             is_transparent,
+            is_observed: self.program.uses.benchmarks && function.routine().is_none_or(|routine| routine.package() != "testing"),
             span: function.span,
             ..FunctionState::default()
         };

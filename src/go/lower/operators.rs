@@ -24,6 +24,9 @@ impl Lowerer<'_> {
             _ => return value,
         };
         let other = self.constant(other);
+        if op == BinaryOp::Eq && self.plan.relevance.matters(operand) {
+ self.observe_comparison(ty, value, other);
+}
         self.operate(op, ty, other, value, destination)
     }
 
@@ -35,18 +38,21 @@ impl Lowerer<'_> {
         right: ExprId,
         destination: Option<Slot>,
     ) -> Slot {
-        let (ty, a, b) = self.operands(id, left, right);
+        let (ty, a, b) = self.operands(id, op, left, right);
         self.check_shift(op, right, b);
         self.operate(op, ty, a, b, destination)
     }
 
     /// Evaluates the operands of the binary expression `id`. Returns the type to apply the operator at, and both slots.
-    pub(super) fn operands(&mut self, id: ExprId, left: ExprId, right: ExprId) -> (Type, Slot, Slot) {
+    pub(super) fn operands(&mut self, id: ExprId, op: BinaryOp, left: ExprId, right: ExprId) -> (Type, Slot, Slot) {
+        let limit = self.limit_of_benchmark_loop(op, left, right);
         let has_nil = self.types.shape(self.tree[left].ty).has_nil();
         let [a, b] = [left, right].map(|operand| {
             if has_nil && matches!(self.tree[operand].kind, ExprKind::Zero) {
                 self.constant(0)
-            } else {
+            } else if limit == Some(operand) {
+ self.loop_limit(operand)
+} else {
                 self.value(operand)
             }
         });
@@ -54,6 +60,11 @@ impl Lowerer<'_> {
         let ty = self.operand_type(left, right);
         if self.program.uses.addresses && matches!(self.types.shape(ty), Shape::Pointer(_) | Shape::UnsafePointer) {
             self.emit_effect(Other::Address(AddressOp::CheckComparable(b), a));
+        }
+        match limit {
+            Some(limit) => self.iteration_boundary(limit),
+            None if has_nil => {}
+            None => self.observe_operator(id, op, ty, right, [a, b]),
         }
         (ty, a, b)
     }

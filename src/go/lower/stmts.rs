@@ -148,6 +148,7 @@ impl Lowerer<'_> {
             let operand = self.value(value);
             self.set_span(self.tree.span_from(target, value));
             self.check_shift(op, value, operand);
+            self.observe_operator(target, op, ty, value, [old, operand]);
             self.operate(op, ty, old, operand, in_frame)
         };
         match storage {

@@ -100,6 +100,7 @@ impl Lowerer<'_> {
                 };
                 let at = self.value(index);
                 self.set_span(expr.span);
+                self.observe_index(id, index, [at, len]);
                 self.element(array, len, at, self.is_unsigned(tree[index].ty), expr.ty)
             }
             _ => return Storage::Frame(self.value(id)),

@@ -41,6 +41,7 @@ mod merged_variables;
 mod order;
 mod reasons;
 mod registers;
+mod relevance;
 mod separate_func_literals;
 mod shared_names;
 mod static_init;
@@ -58,6 +59,7 @@ use self::inline::Inlining;
 pub(super) use self::merged_variables::Merging;
 use self::reasons::Explainer;
 pub(super) use self::reasons::Explanation;
+use self::relevance::{Allocated, Relevance};
 use self::separate_func_literals::SeparateFuncLiterals;
 use self::static_value::StaticValues;
 use super::Pass;
@@ -126,6 +128,8 @@ pub(super) struct Plan {
     pub(super) library_call_sites: FxHashMap<ExprId, Span>,
     /// Why each array gets its memory. This is empty unless [`Build::explains`] is set.
     pub(super) explanations: Vec<Explanation>,
+    /// Which values can change what the program allocates or prints. [`Self::find_relevance`] fills this in.
+    pub(super) relevance: Relevance,
     escapes: Escapes,
     /// Whether the analysis met a doubt. `escapes` is then the pessimistic bound, and less may really escape.
     had_doubt: bool,
@@ -149,6 +153,17 @@ impl Plan {
             (true, false) => Residence::Heap,
             (true, true) => Residence::Unknown,
         }
+    }
+
+    /// Finds the values that matter; see [`relevance`]. `shows_variables` says that the page shows the values of
+    /// variables. Fails if a value that is left to chance matters.
+    pub(super) fn find_relevance(&mut self, program: &Program, shows_variables: bool) -> Result<()> {
+        let is_on_stack = |allocated| match allocated {
+            Allocated::Variable(var) => self.residence(var) == Residence::Stack,
+            Allocated::Expr(id) => self.backings.get(&id).is_some_and(|backings| backings[..] == [Backing::Stack]),
+        };
+        self.relevance = relevance::analyse(program, &is_on_stack, shows_variables)?;
+        Ok(())
     }
 
     /// How many locations and edges escape analysis has visited. This counts against the block's budget of steps.
@@ -312,6 +327,7 @@ fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Resul
         dangling,
         suspected,
         library_call_sites: inlining.library_call_sites,
+        relevance: Relevance::default(),
         escapes,
         had_doubt: best.is_some(),
     })

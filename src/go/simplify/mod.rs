@@ -7,6 +7,7 @@
 //! | [`prune`] | Drops dead code |
 //! | [`instance_constants`] | Folds what is constant only in an instance of generic code |
 //! | [`sugar`] | Spells out shorthand, such as variadic arguments and `defer f(x)` |
+//! | [`keep_alive`] | Keeps the values in a loop over `b.Loop()` alive |
 //! | [`captures`] | Lists the variables that each function literal captures |
 //! | [`wrappers`] | Makes the functions that pass calls on, for method values and interfaces |
 //!
@@ -25,6 +26,7 @@ mod captures;
 mod commuting;
 mod instance_constants;
 mod iterators;
+mod keep_alive;
 mod old_compilers;
 mod prune;
 mod sugar;
@@ -35,7 +37,7 @@ use rustc_hash::FxHashMap;
 use super::tree::{FuncId, Origin, Program, Tree, VarId};
 use super::types::Types;
 use crate::diagnostic::{Error, Result};
-use crate::runtime::{FrontEndFeature, Target};
+use crate::runtime::{FrontEndFeature, InlinerFeature, Target};
 
 /// Simplifies every function of the program, and fills in its table of methods.
 pub(super) fn simplify(program: &mut Program, target: Target) -> Result<()> {
@@ -44,6 +46,7 @@ pub(super) fn simplify(program: &mut Program, target: Target) -> Result<()> {
         program.tree.stmts.iter().any(|stmt| iterators::is_over_function(stmt, &program.tree, &program.types));
     let mut simplifier = Simplifier {
         has_iterators,
+        has_benchmarks: program.uses.benchmarks,
         tree: &mut program.tree,
         types: &mut program.types,
         target,
@@ -65,6 +68,7 @@ struct Simplifier<'a> {
     target: Target,
     /// Whether the program has a range over a function anywhere.
     has_iterators: bool,
+    has_benchmarks: bool,
     /// The temporaries that hold the values of the last `Sugar::Unpack`, for the `Sugar::Unpacked` nodes after it.
     unpacked: Vec<VarId>,
     /// The wrapper that has been made for each instance of generic code, by the instance.
@@ -99,6 +103,9 @@ impl Simplifier<'_> {
         }
         self.in_initializer = outer;
         self.tree[func].body = body;
+        if self.has_benchmarks && self.target.has(InlinerFeature::KeepsBenchmarkValuesAlive) {
+            keep_alive::rewrite(self.tree, self.types, func);
+        }
         if self.tree[func].is_func_literal() {
             self.tree[func].captures = captures::of(self.tree, func);
         }

@@ -313,6 +313,8 @@ pub(crate) enum Entry {
     Main(Rc<FuncDecl>, Span),
     /// The `Example…` functions of a file that has nothing else to run.
     Examples(Vec<Ident>),
+    /// The `Benchmark…` functions of a block that has no `main` and no statements.
+    Tests { benchmarks: Vec<Ident> },
 }
 
 /// A `//go:build` line.
@@ -412,7 +414,7 @@ impl File {
             Entry::Main(main, _) => {
                 Some(&main.body).filter(|body| is_alone || !body.stmts.iter().any(Stmt::returns_or_defers))
             }
-            Entry::Examples(_) => None,
+            Entry::Examples(_) | Entry::Tests { .. } => None,
         }
     }
 

@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
         if let Some(misplaced) = stmts.first().filter(|_| is_file) {
             return Err(invalid(misplaced.span, "syntax error: statement outside a function body"));
         }
-        let examples = if stmts.is_empty() { self.examples(&file.funcs) } else { None };
+        let examples = if stmts.is_empty() { self.tests(&file.funcs).or_else(|| self.examples(&file.funcs)) } else { None };
         file.entry = main.or(examples).unwrap_or(Entry::Statements(Block { stmts, span }));
         Ok(File { anchors: self.anchors, comments: self.comments, ..file })
     }
@@ -136,17 +136,41 @@ impl<'a> Parser<'a> {
         inside.filter(|token| token.kind == TokenKind::Name).map(|token| self.text(*token))
     }
 
+    /// The benchmarks among `funcs`, if there are any.
+    fn tests(&self, funcs: &[Rc<FuncDecl>]) -> Option<Entry> {
+        let benchmarks = self.test_functions(funcs, "Benchmark", "B");
+        (!benchmarks.is_empty()).then_some(Entry::Tests { benchmarks })
+    }
+
+    /// The names of the functions that `go test` finds by their `prefix`, and whose one parameter is a pointer to the
+    /// type with the name `parameter`.
+    fn test_functions(&self, funcs: &[Rc<FuncDecl>], prefix: &str, parameter: &str) -> Vec<Ident> {
+        let takes_pointer = |func: &FuncDecl| match &func.signature.params[..] {
+            [only] if only.names.len() <= 1 => {
+                let ty = &self.source[only.ty.span.range()];
+                ty.starts_with('*') && ty.rsplit(['.', '*']).next() == Some(parameter)
+            }
+            _ => false,
+        };
+        let found = funcs.iter().filter(|func| is_named_for_go_test(func, prefix) && takes_pointer(func));
+        found.map(|func| func.name.clone()).collect()
+    }
+
     /// The `Example…` functions that run, if `funcs` has any. As in `go test`, they are those with an `// Output:`
     /// comment. If none has that comment, all of them run.
     fn examples(&self, funcs: &[Rc<FuncDecl>]) -> Option<Entry> {
-        let is_example = |func: &&Rc<FuncDecl>| {
-            func.name.name.strip_prefix("Example").is_some_and(|rest| !rest.starts_with(char::is_lowercase))
-                && func.receiver.is_none()
-                && func.type_params.len() + func.signature.params.len() + func.signature.results.len() == 0
-        };
+        let is_example = |func: &&Rc<FuncDecl>| is_named_for_go_test(func, "Example") && func.signature.params.is_empty();
         let has_output = |func: &&Rc<FuncDecl>| self.source[func.body.span.range()].to_lowercase().contains("output:");
         let (checked, others): (Vec<_>, Vec<_>) = funcs.iter().filter(is_example).partition(has_output);
         let run = if checked.is_empty() { others } else { checked };
         (!run.is_empty()).then(|| Entry::Examples(run.into_iter().map(|func| func.name.clone()).collect()))
     }
+}
+
+/// Whether `func` is a plain function without results, whose name is `prefix` and then anything but a small letter.
+fn is_named_for_go_test(func: &FuncDecl, prefix: &str) -> bool {
+    func.name.name.strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+        && func.receiver.is_none()
+        && func.type_params.is_empty()
+        && func.signature.results.is_empty()
 }

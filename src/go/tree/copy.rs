@@ -63,7 +63,7 @@ impl Renaming {
     }
 
     fn stmt(&mut self, tree: &mut Tree, originals: &Originals, id: StmtId) -> StmtId {
-        let mut stmt = tree[id].clone();
+        let mut stmt = tree.before_keep_alive.get(&id).unwrap_or(&tree[id]).clone();
         match &mut stmt {
             Stmt::Declare(var) => self.declare(tree, var),
             Stmt::Assign { defines, .. } | Stmt::Unpack { defines, .. } => {

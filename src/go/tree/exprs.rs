@@ -326,6 +326,8 @@ pub(crate) enum Builtin {
     /// Gives a token for the running call of this function. The body of a range over a function uses it to defer a call
     /// until that function returns (`deferrangefunc` in Go's runtime).
     DeferFrame,
+    /// The call of `runtime.KeepAlive` that the compiler adds in a loop over `b.Loop()`. It does nothing.
+    KeepAlive,
 }
 
 impl Callee {

@@ -83,6 +83,10 @@ pub(crate) struct Uses {
     pub(crate) unknown_capacities: bool,
     /// The program counts allocations, as `testing.AllocsPerRun` does.
     pub(crate) allocation_counts: bool,
+    /// The program can run a benchmark.
+    pub(crate) benchmarks: bool,
+    /// The program can get a random number, or read the clock.
+    pub(crate) chance: bool,
 }
 
 /// The functions that run for one method of one type. `direct` and `through_interface` take a value of that type as
@@ -120,6 +124,9 @@ pub(crate) struct Tree {
     /// `main`, if the program was put together from blocks: it then comes after all other functions. It is `None` if
     /// the author wrote a whole program.
     pub(crate) declared_last: Option<FuncId>,
+    /// The statements that `simplify/keep_alive.rs` has rewritten, as they were before. The compiler makes the copy of a
+    /// function literal in an inlined function from the original source, so that copy keeps nothing alive.
+    pub(crate) before_keep_alive: FxHashMap<StmtId, Stmt>,
     /// How many labels have been handed out.
     labels: u32,
 }

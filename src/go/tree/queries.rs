@@ -1,6 +1,6 @@
 //! Questions about expressions that several passes ask, most of them about which memory an expression refers to.
 
-use super::{Conversion, Expr, ExprId, ExprKind, FuncId, Tree, VarId, old_compilers};
+use super::{Callee, For, Node, Stmt, Conversion, Expr, ExprId, ExprKind, FuncId, Tree, VarId, old_compilers};
 use crate::go::types::{Shape, Type, Types};
 use crate::runtime::{FrontEndFeature, OrderFeature, Target};
 
@@ -173,6 +173,25 @@ impl Tree {
                 }
                 _ => false,
             }
+    }
+
+    /// The loop at `node`, if it is `for b.Loop() {…}` with nothing else in its condition.
+    pub(crate) fn benchmark_loop_at(&self, node: Node) -> Option<&For> {
+        let Node::Stmt(id) = node else { return None };
+        let Stmt::For(each) = &self[id] else { return None };
+        let ExprKind::Call { callee: Callee::Static(named), .. } = self[each.condition?].kind else { return None };
+        (self[named.func].routine()?.path == "testing.B.Loop").then_some(each)
+    }
+
+    /// Whether `id` is the `b.N` of a `testing.B`, and the author wrote it.
+    pub(crate) fn is_benchmark_length(&self, id: ExprId, types: &Types) -> bool {
+        let (owner, index) = match self[id].kind {
+            ExprKind::PointerField { pointer, index } => (types.element(self[pointer].ty), index),
+            ExprKind::Field { base, index } => (self[base].ty, index),
+            _ => return false,
+        };
+        let is_b = types.named(owner).is_some_and(|named| named.package == "testing" && &*named.name == "B");
+        is_b && self[id].span.is_some() && &*types.fields(owner)[index].name == "N"
     }
 }
 

@@ -16,7 +16,7 @@ use crate::go::check::declarations::imports::refusal;
 use crate::go::check::expressions::builtins::Predeclared;
 use crate::go::check::scope::Entity;
 use crate::go::constant::Constant;
-use crate::go::library::{self, PACKAGES, Package, Routine, Variable};
+use crate::go::library::{self, PACKAGES, Package, Routine, UseOfValues, Variable};
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident};
 use crate::go::syntax::{parse_expression, parse_file, parse_library_function, parse_type};
 use crate::go::tree::{Class, FuncId, Function, Origin, StmtId, Uses};
@@ -86,7 +86,7 @@ impl Checker<'_> {
     }
 
     /// Resolves the function, constant, type or variable at `path`. Returns `None` if the model has no such member.
-    fn library_member(&mut self, package: &'static str, path: &str, span: Span) -> Result<Option<Entity>> {
+    pub(crate) fn library_member(&mut self, package: &'static str, path: &str, span: Span) -> Result<Option<Entity>> {
         let (routine, builtin, constant) =
             (library::routine(path), Predeclared::from_name(path), library::constant(path));
         let definition = library::type_definition(path, |minor| self.target.is_at_least(minor));
@@ -101,7 +101,9 @@ impl Checker<'_> {
             return Ok(Some(known.clone()));
         }
         self.library.uses.unknown_capacities |= matches!(path, "model.lend" | "json.Marshal");
-        self.library.uses.allocation_counts |= path == "model.allocations";
+        self.library.uses.benchmarks |= path == "testing.B";
+        self.library.uses.allocation_counts |= matches!(path, "model.allocations" | "testing.B");
+        self.library.uses.chance |= routine.is_some_and(|routine| routine.use_of_values == UseOfValues::Chance);
         let entity = self.in_package(Some(package), span, |checker| {
             Ok(Some(match (routine, builtin, constant, definition) {
                 (Some(routine), ..) => checker.function(declaration(routine), Some(routine))?,

@@ -210,6 +210,10 @@ impl<'a> Machine<'a> {
                         _ = rest.next()
                     }
                 }
+                Instr::Observe { kind, decision, first, second } => {
+                    cx.benchmarks.observations.observe(decision, kind, cell!(first), cell!(second));
+                    fuel -= 1;
+                }
                 Instr::CheckShift(count) if cell!(count) as i64 >= 0 => {}
                 Instr::CheckType(interface, _, ty) if cell!(interface) == type_cell(ty) => {}
                 Instr::Reslice(to, ref reslice) => {

@@ -116,6 +116,7 @@ impl<'a> Machine<'a> {
             | Instr::Float(..)
             | Instr::Wrap(..)
             | Instr::Compare(..)
+            | Instr::Observe { .. }
             | Instr::Return
             | Instr::Halt => unreachable!("the fast path runs it"),
         }
@@ -202,6 +203,14 @@ impl<'a> Machine<'a> {
             Other::Count(counted) => return cx.count(counted, frame),
             Other::Uncounted(why) => {
                 cx.leave_uncounted(*why);
+                &[]
+            }
+            Other::IterationBoundary(span) => {
+                cx.pass_iteration_boundary(*span);
+                &[]
+            }
+            Other::UseOfN => {
+                cx.benchmarks.note_use_of_n();
                 &[]
             }
             Other::RangeFault(state) => return Err(cx.range_fault(cell(state))),

@@ -50,6 +50,7 @@ impl Machine<'_> {
         if self.cx.ledger.is_on && !signature.routine.attributes.allocates_as_modelled(self.cx.target) {
             self.cx.leave_uncounted(Uncounted::Library(signature.routine.path));
         }
+        self.cx.observe_arguments(&cells[..code.param_cells as usize]);
         let Some(task) = native(&mut self.cx, args)? else {
             self.frames.pop();
             return self.cx.spend(prices::LIBRARY_CALL);

@@ -15,7 +15,9 @@
 //! - It calls `Context::reserve` or `Context::reserve_scratch` before it builds a large Rust buffer.
 //! - It gives a new slice the same capacity as the real function does in the target's release, or else refuses.
 
+mod benchmarks;
 mod buffers;
+pub(super) mod chance;
 mod json;
 mod maps;
 mod math;
@@ -47,7 +49,9 @@ pub(super) type Native = fn(&mut Context<'_>, Arguments<'_>) -> Flow<PendingTask
 /// Implementations with the paths of their functions. Functions that share one have their paths separated by spaces.
 type Rows = &'static [(&'static str, Native)];
 
-const TABLES: [Rows; 14] = [
+const TABLES: &[Rows] = &[
+    benchmarks::ROWS,
+    chance::ROWS,
     buffers::ROWS,
     json::ROWS,
     maps::ROWS,
@@ -65,7 +69,7 @@ const TABLES: [Rows; 14] = [
 ];
 
 fn all() -> impl Iterator<Item = (&'static str, Native)> {
-    TABLES.into_iter().flatten().flat_map(|(paths, native)| paths.split(' ').map(|path| (path, *native)))
+    TABLES.iter().copied().flatten().flat_map(|(paths, native)| paths.split(' ').map(|path| (path, *native)))
 }
 
 /// The implementation of the function with this path, such as `strings.Index` or `bytes.Buffer.Len`.

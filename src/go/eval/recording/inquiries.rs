@@ -106,6 +106,7 @@ impl Machine<'_> {
         let trial_sorts = self.cx.recorder.trial_sorts;
         let deferring_block = self.cx.output.deferring_block;
         let ledger = (self.cx.ledger.total, self.cx.ledger.tiny, self.cx.ledger.latest_gap);
+        let benchmarks = std::mem::take(&mut self.cx.benchmarks.running);
         let observer = self.observer.take();
         let panics = std::mem::take(&mut self.panics);
         let addresses = std::mem::take(&mut self.cx.addresses);
@@ -138,6 +139,7 @@ impl Machine<'_> {
         self.cx.output.deferring_block = deferring_block;
         self.cx.recorder.switch_to_block(block);
         (self.cx.ledger.total, self.cx.ledger.tiny, self.cx.ledger.latest_gap) = ledger;
+        self.cx.benchmarks.running = benchmarks;
         self.observer = observer;
         self.panics = panics;
         self.cx.addresses = addresses;

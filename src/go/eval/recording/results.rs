@@ -42,6 +42,7 @@ impl Machine<'_> {
             Err(stop) => self.uncaught_panic_text(stop).map(Some),
         };
         match self.cx.check_faults().and(panic_text) {
+            Ok(Some(_)) if self.cx.chance.was_used() => Err(self.cx.chance.panic_refusal(self.cx.here)),
             Ok(panic_text) => Ok(panic_text),
             Err(Stop::Exit) if self.cx.recorder.current_block() + 1 == self.shown.len() => Ok(None),
             Err(Stop::Exit) => Err(unsupported(self.cx.here, "os.Exit before the last block of a chain")),
@@ -68,6 +69,7 @@ impl Machine<'_> {
             unnamed,
             coverage,
             all_arrays_known,
+            benchmarks: self.cx.benchmarks.take_results(block),
             output,
             deferred_output,
             panic,

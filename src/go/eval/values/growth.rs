@@ -3,7 +3,7 @@
 //! This module computes no capacity itself. It asks the growth rules in [`crate::runtime`], which settings blocks use
 //! too. It then allocates the array, copies the elements, and records all that for the views.
 
-use crate::go::code::{self, Appended, ElementType};
+use crate::go::code::{self, Appended, DecisionKind, ElementType};
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Change, Pointer, Role, ZERO_BASE};
 use crate::go::eval::ledger::Request;
@@ -52,6 +52,11 @@ impl Context<'_> {
         }
     }
 
+    /// Tells a running benchmark how close `slice` is to growing when it gets `count` more elements.
+    pub(crate) fn observe_room(&mut self, slice: Slice, count: u64) {
+        self.observe_decision(DecisionKind::Room, slice.len.wrapping_add(count), slice.cap);
+    }
+
     /// The built-in `append`, with its operands and its result in slots of `frame`.
     pub(crate) fn append(&mut self, append: &code::Append, frame: &mut [u64]) -> Flow {
         let (old, elem) = (Slice::of(&frame[append.slice as usize..]), append.elem);
@@ -63,6 +68,7 @@ impl Context<'_> {
         if matches!(append.appended, Appended::Zeros(_)) && (call.count as i64) < 0 {
             self.target.make(elem.layout, call.count as i64, 0).map_err(|failure| self.allocation_failure(failure))?;
         }
+        self.observe_room(old, call.count);
         // Appending does not reveal the order of the old elements, so a shuffled array is made accessible until the
         // end.
         let shuffled = self.heap.unshuffle(old.array, old.len * u64::from(elem.cells));
@@ -115,6 +121,7 @@ impl Context<'_> {
     pub(crate) fn extend_keeping(&mut self, elem: ElementType, slice: Slice, count: u64, kept: u64) -> Flow<Slice> {
         self.check_capacity(slice.cap)?;
         let (site, mut new) = (self.library_site(elem), Slice { len: slice.len.saturating_add(count), ..slice });
+        self.observe_room(slice, count);
         if count > slice.cap - slice.len {
             let growth;
             (new, growth) = self.grow(elem, slice, Append::spread(count), None)?;
@@ -130,6 +137,7 @@ impl Context<'_> {
         let elem = ElementType::BYTE;
         let (site, mut new) = (self.library_site(elem), Slice { len: slice.len + count, ..slice });
         self.check_capacity(slice.cap)?;
+        self.observe_room(slice, count);
         if count > slice.cap - slice.len {
             let growth;
             (new, growth) = self.grow(elem, slice, Append::spread(count), None)?;
@@ -235,6 +243,7 @@ impl Context<'_> {
         if *address == 0 || self.avoids_compiler_bugs {
             *address = self.allocate_in(Residence::Stack, elem.ty, elem.layout.per_stack_buffer())?;
             self.heap.set_role(*address, Role::AppendBuffer);
+            self.benchmarks.note_stack_buffer();
         }
         Ok(*address)
     }

@@ -68,6 +68,7 @@ impl Machine<'_> {
             self.pick_backing(outcomes.len())
         };
         let (cap, residence) = outcomes[picked];
+        self.cx.observe_arguments(&[wanted.cap]);
         let is_sure = outcomes.iter().all(|outcome| outcome.0 != cap || outcome.1 == residence);
         let residence = if is_sure { residence } else { Residence::Unknown };
         let slice = Slice { array: self.cx.allocate_in(residence, source.elem.ty, cap)?, len: wanted.len, cap };

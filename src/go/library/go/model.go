@@ -111,3 +111,8 @@ func parseFloat(text string, bits int) (float64, int)
 
 // typeOf returns the number of the dynamic type of value in the model's table of types, plus one.
 func typeOf(value any) uintptr
+
+// chance returns an arbitrary number. The program is refused if that number can change what it prints or allocates.
+//
+//model:chance
+func chance() uint64

@@ -132,11 +132,13 @@ func removeWhere[S ~[]E, E any](list S, remove func(int) bool) S {
 }
 
 //model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:rearranges
 func SortFunc[S ~[]E, E any](list S, order func(E, E) int) {
 	sort.sortSlice(list, func(a, b int) bool { return order(list[a], list[b]) < 0 }, false)
 }
 
 //model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:rearranges
 func SortStableFunc[S ~[]E, E any](list S, order func(E, E) int) {
 	sort.sortSlice(list, func(a, b int) bool { return order(list[a], list[b]) < 0 }, true)
 }
@@ -235,9 +237,11 @@ func SortedStableFunc[E any](source iter.Seq[E], order func(E, E) int) []E {
 func BinarySearch[S ~[]E, E cmp.Ordered](S, E) (int, bool)
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:rearranges
 func Clip[S ~[]E, E any](S) S
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:rearranges
 func Clone[S ~[]E, E any](S) S
 
 //model:attributes pure=no panics=comparing allocations=modelled temporaries=none grows=none
@@ -247,24 +251,28 @@ func Compact[S ~[]E, E comparable](S) S
 func Compare[S ~[]E, E cmp.Ordered](S, S) int
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=result grows=none
+//model:rearranges
 func Concat[S ~[]E, E any](...S) S
 
 //model:attributes pure=yes panics=comparing allocations=modelled temporaries=none grows=none
 func Contains[S ~[]E, E comparable](S, E) bool
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=result grows=none
+//model:rearranges
 func Delete[S ~[]E, E any](S, int, int) S
 
 //model:attributes pure=yes panics=comparing allocations=modelled temporaries=none grows=none
 func Equal[S ~[]E, E comparable](S, S) bool
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=result grows=0
+//model:rearranges
 func Grow[S ~[]E, E any](S, int) S
 
 //model:attributes pure=yes panics=comparing allocations=modelled temporaries=none grows=none
 func Index[S ~[]E, E comparable](S, E) int
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
+//model:rearranges
 func Insert[S ~[]E, E any](S, int, ...E) S
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -280,7 +288,9 @@ func Min[S ~[]E, E cmp.Ordered](S) E
 func Replace[S ~[]E, E any](S, int, int, ...E) S
 
 //model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:rearranges
 func Reverse[S ~[]E, E any](S)
 
 //model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
+//model:rearranges
 func Sort[S ~[]E, E cmp.Ordered](S)

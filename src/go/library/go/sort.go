@@ -24,18 +24,23 @@ func Search(count int, holds func(int) bool) int {
 }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:rearranges
 func Slice(slice any, less func(int, int) bool) { sortSlice(slice, less, false) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:rearranges
 func SliceStable(slice any, less func(int, int) bool) { sortSlice(slice, less, true) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:rearranges
 func Sort(data Interface) { sortInterface(data, false) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:rearranges
 func Stable(data Interface) { sortInterface(data, true) }
 
 //model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
+//model:rearranges
 func SliceIsSorted(slice any, less func(int, int) bool) bool {
 	left := length(slice)
 	for left > 1 && !less(left-1, left-2) {
@@ -282,12 +287,14 @@ func (s StringSlice) Less(a, b int) bool { return s[a] < s[b] }
 func (s StringSlice) Swap(a, b int) { held := s[b]; s[b] = s[a]; s[a] = held }
 
 //model:attributes pure=no panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
+//model:rearranges
 func Float64s([]float64)
 
 //model:attributes pure=yes panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
 func Float64sAreSorted([]float64) bool
 
 //model:attributes pure=no panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
+//model:rearranges
 func Ints([]int)
 
 //model:attributes pure=yes panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
@@ -300,6 +307,7 @@ func SearchInts([]int, int) int
 func SearchStrings([]string, string) int
 
 //model:attributes pure=no panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
+//model:rearranges
 func Strings([]string)
 
 //model:attributes pure=yes panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none

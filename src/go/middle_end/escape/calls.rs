@@ -295,6 +295,7 @@ impl Analyser<'_> {
                 | Builtin::SendCase
                 | Builtin::ReceiveCase { .. }
                 | Builtin::DeferFrame
+                | Builtin::KeepAlive
                 | Builtin::PanicRangeState => DISCARD,
             };
             self.expr(hole, *arg);

@@ -65,7 +65,16 @@ impl Inliner<'_> {
         };
         let first_new = self.state(func).calls.len();
         for child in self.tree.children(parent) {
+            let first_of_child = self.state(func).calls.len();
             self.collect(func, child, inside);
+            if self.build.has(InlinerFeature::SkipsBenchmarkLoops)
+                && let (Some(each), Node::Stmt(child)) = (self.tree.benchmark_loop_at(node), child)
+                && each.body.contains(&child)
+            {
+                for call in &mut self.state(func).calls[first_of_child..] {
+                    call.is_decided = true;
+                }
+            }
         }
         if self.old_may_overlook_calls_below(node) {
             for call in &mut self.state(func).calls[first_new..] {

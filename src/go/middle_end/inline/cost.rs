@@ -427,6 +427,8 @@ impl Meter<'_, '_> {
                 self.extra_cost +=
                     if self.has(InlinerFeature::RangeDefersStay) { PROHIBITIVE } else { Cost::exactly(CALL) };
             }
+            // The compiler's call has nodes for the function's name, and for converting the pointer to an interface.
+            Builtin::KeepAlive => self.count(2),
             Builtin::PanicRangeState => {
                 self.count(1);
                 if !self.has(InlinerFeature::CheapRangeFaults) {

@@ -63,6 +63,13 @@ features! {
         /// costs only its nodes. Without this, it adds 57 like any other call.
         CheapRangeFaults: since(24), "inline/inl.go: doNode, for panicrangestate";
 
+        /// No call that is written in the body of `for b.Loop() {…}` is inlined, so that the compiler can't optimize the
+        /// benchmark away.
+        SkipsBenchmarkLoops: between(24, 25), "inline/interleaved/interleaved.go: isTestingBLoop";
+
+        /// The variables in the body of `for b.Loop() {…}` are kept alive, and its calls are inlined like any others.
+        KeepsBenchmarkValuesAlive: since(26), "bloop/bloop.go: preserveStmt";
+
         /// The bounds `0` and `len(s)` in `s[0:len(s)]` add nothing to the cost. Without this, they add 3.
         FreeSliceBounds: since(26), "inline/inl.go: doNode, for OSLICE";
 
