@@ -16,9 +16,9 @@ use super::Checker;
 use super::scope::{Binding, Entity, Scope};
 use crate::diagnostic::{Result, Span, invalid};
 use crate::go::constant::Constant;
-use crate::go::types::Type;
 use crate::go::syntax::ast::{self, Entry, Ident, Name};
 use crate::go::tree::{Callee, Expr, ExprKind, Moment, Stmt, StmtId, VarId};
+use crate::go::types::Type;
 use crate::runtime::LanguageFeature;
 
 /// A `//go:build go1.N` line with a smaller `N` selects the language of Go 1.21 (`initFiles` in `types2/check.go`).
@@ -261,13 +261,18 @@ impl Checker<'_> {
     /// Emits a call of the library function at the path `runner`, which takes the name of a test or a benchmark, and the
     /// function itself.
     fn run_with(&mut self, runner: &str, name: &Ident, out: &mut Vec<StmtId>) -> Result<()> {
-        let (runner, function) = (self.library_member("testing", runner, name.span)?, self.lookup(&name.name, name.span)?);
+        let (runner, function) =
+            (self.library_member("testing", runner, name.span)?, self.lookup(&name.name, name.span)?);
         let (Some(Entity::Func(runner)), Entity::Func(function)) = (runner, function) else {
             unreachable!("both were declared as functions")
         };
-        let [expected, given] = [self.tree[runner].params[1], self.tree[function].params[0]].map(|var| self.tree[var].ty);
+        let [expected, given] =
+            [self.tree[runner].params[1], self.tree[function].params[0]].map(|var| self.tree[var].ty);
         if self.types.function(vec![given], Vec::new()) != expected {
-            return Err(invalid(name.span, format!("wrong signature for {}, must be {}", name.name, self.types.name(expected))));
+            return Err(invalid(
+                name.span,
+                format!("wrong signature for {}, must be {}", name.name, self.types.name(expected)),
+            ));
         }
         let text = Constant::String(name.name.as_bytes().into());
         let args = vec![

@@ -128,7 +128,15 @@ impl Routine {
             _ => None,
         });
         let declaration = &source[function.span.range()];
-        Self { path: path.leak(), since: 0, declaration, has_body: function.has_body, is_transparent, attributes, use_of_values: use_of_values.unwrap_or(UseOfValues::Any) }
+        Self {
+            path: path.leak(),
+            since: 0,
+            declaration,
+            has_body: function.has_body,
+            is_transparent,
+            attributes,
+            use_of_values: use_of_values.unwrap_or(UseOfValues::Any),
+        }
     }
 
     /// Whether an author can name the function. A method counts as exported only if its type is exported too.

@@ -232,7 +232,8 @@ impl Lowerer<'_> {
             calls,
             results,
             is_transparent,
-            is_observed: self.program.uses.benchmarks && function.routine().is_none_or(|routine| routine.package() != "testing"),
+            is_observed: self.program.uses.benchmarks
+                && function.routine().is_none_or(|routine| routine.package() != "testing"),
             span: function.span,
             ..FunctionState::default()
         };

@@ -25,8 +25,8 @@ impl Lowerer<'_> {
         };
         let other = self.constant(other);
         if op == BinaryOp::Eq && self.plan.relevance.matters(operand) {
- self.observe_comparison(ty, value, other);
-}
+            self.observe_comparison(ty, value, other);
+        }
         self.operate(op, ty, other, value, destination)
     }
 
@@ -51,8 +51,8 @@ impl Lowerer<'_> {
             if has_nil && matches!(self.tree[operand].kind, ExprKind::Zero) {
                 self.constant(0)
             } else if limit == Some(operand) {
- self.loop_limit(operand)
-} else {
+                self.loop_limit(operand)
+            } else {
                 self.value(operand)
             }
         });

@@ -72,7 +72,8 @@ impl<'a> Parser<'a> {
         if let Some(misplaced) = stmts.first().filter(|_| is_file) {
             return Err(invalid(misplaced.span, "syntax error: statement outside a function body"));
         }
-        let examples = if stmts.is_empty() { self.tests(&file.funcs).or_else(|| self.examples(&file.funcs)) } else { None };
+        let examples =
+            if stmts.is_empty() { self.tests(&file.funcs).or_else(|| self.examples(&file.funcs)) } else { None };
         file.entry = main.or(examples).unwrap_or(Entry::Statements(Block { stmts, span }));
         Ok(File { anchors: self.anchors, comments: self.comments, ..file })
     }
@@ -159,7 +160,8 @@ impl<'a> Parser<'a> {
     /// The `Example…` functions that run, if `funcs` has any. As in `go test`, they are those with an `// Output:`
     /// comment. If none has that comment, all of them run.
     fn examples(&self, funcs: &[Rc<FuncDecl>]) -> Option<Entry> {
-        let is_example = |func: &&Rc<FuncDecl>| is_named_for_go_test(func, "Example") && func.signature.params.is_empty();
+        let is_example =
+            |func: &&Rc<FuncDecl>| is_named_for_go_test(func, "Example") && func.signature.params.is_empty();
         let has_output = |func: &&Rc<FuncDecl>| self.source[func.body.span.range()].to_lowercase().contains("output:");
         let (checked, others): (Vec<_>, Vec<_>) = funcs.iter().filter(is_example).partition(has_output);
         let run = if checked.is_empty() { others } else { checked };

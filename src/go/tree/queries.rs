@@ -1,6 +1,6 @@
 //! Questions about expressions that several passes ask, most of them about which memory an expression refers to.
 
-use super::{Callee, For, Node, Stmt, Conversion, Expr, ExprId, ExprKind, FuncId, Tree, VarId, old_compilers};
+use super::{Callee, Conversion, Expr, ExprId, ExprKind, For, FuncId, Node, Stmt, Tree, VarId, old_compilers};
 use crate::go::types::{Shape, Type, Types};
 use crate::runtime::{FrontEndFeature, OrderFeature, Target};
 

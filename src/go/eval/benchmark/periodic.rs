@@ -35,7 +35,12 @@ pub(super) fn figures(boundaries: &[Boundary], counts: &Counts) -> Option<Result
         Rate { amount, iterations: period as u64, offset }
     };
     let first_turn_has_buffer = rate(|totals| totals.stack_buffers).offset > 0;
-    Some(Ok(Figures::of(Ok(rate(|totals| totals.bytes)), Ok(rate(|totals| totals.allocs)), first_turn_has_buffer, counts)))
+    Some(Ok(Figures::of(
+        Ok(rate(|totals| totals.bytes)),
+        Ok(rate(|totals| totals.allocs)),
+        first_turn_has_buffer,
+        counts,
+    )))
 }
 
 /// The period with which `hashes` repeat from their start on. They must repeat at least once, and keep to the period

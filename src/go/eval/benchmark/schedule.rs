@@ -53,14 +53,15 @@ impl Schedule {
         // Comparing two runs tells the steps of an iteration from those of the set-up.
         let per_iteration = steps.saturating_sub(previous_steps) / (length - previous_length);
         let steps_for = |iterations: u64| steps + per_iteration * iterations;
-        let mut groups = GROUPS.into_iter().filter(|group| {
-            *group > length && steps_for(group * LENGTHS_IN_GROUP) < MOST_STEPS_FOR_GROUP
-        });
+        let mut groups = GROUPS
+            .into_iter()
+            .filter(|group| *group > length && steps_for(group * LENGTHS_IN_GROUP) < MOST_STEPS_FOR_GROUP);
 
         let Some(group) = &mut self.group else {
             let mut short_runs = SHORT_RUNS.into_iter().filter(|run| *run > length);
             let cheap = short_runs.clone().rfind(|run| steps_for(*run) < CHEAP_STEPS);
-            let is_worthwhile = |run: &u64| length == 1 || boundaries.is_some() && steps_for(*run) < MOST_STEPS_FOR_SHORT_RUN;
+            let is_worthwhile =
+                |run: &u64| length == 1 || boundaries.is_some() && steps_for(*run) < MOST_STEPS_FOR_SHORT_RUN;
             if let Some(run) = cheap.or(short_runs.next()).filter(is_worthwhile) {
                 return Next::Run(run);
             }
@@ -91,5 +92,7 @@ fn approaching(span: Span, iterations: u64) -> Error {
     let message = format!(
         "the benchmark has not settled after {iterations} iterations: this is still coming closer to another outcome"
     );
-    Kind::Undecidable.at(span, message).hint("make each iteration do the same as the one before, or use a smaller limit")
+    Kind::Undecidable
+        .at(span, message)
+        .hint("make each iteration do the same as the one before, or use a smaller limit")
 }

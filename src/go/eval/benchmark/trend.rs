@@ -107,7 +107,8 @@ pub(super) fn judge(runs: [&Sample; 3]) -> Trend {
         let (counts, taken) = (of(|site| site.allocs), of(|site| site.bytes));
         let regular_gain = gain(counts).filter(|gain| (gain * LONGEST_PERIOD).is_multiple_of(first.length));
         // Each growth multiplies the capacity, so the growths of one slice or map come ever more rarely.
-        if *is_growth && growing.contains(span) && regular_gain.is_none_or(|gain| gain == 0) && counts[2] < first.length {
+        if *is_growth && growing.contains(span) && regular_gain.is_none_or(|gain| gain == 0) && counts[2] < first.length
+        {
             bytes.unsteady = Some(Unsteady::KeepsGrowing);
             continue;
         }

@@ -34,9 +34,9 @@ pub(super) const ROWS: Rows = &[
 /// `Context::benchmarks_run_once_more`), so the two runs get numbers that agree in nothing but the steady quotients.
 /// Whatever else the program shows of them then differs, and is refused.
 fn totals(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
-    let result = cx.end_benchmark(String::new()).ok_or_else(|| {
-        cx.unsupported("testing.Benchmark with a function that fails, skips or calls b.Run")
-    })?;
+    let result = cx
+        .end_benchmark(String::new())
+        .ok_or_else(|| cx.unsupported("testing.Benchmark with a function that fails, skips or calls b.Run"))?;
     let is_second = cx.benchmarks_run_once_more();
     // The number of objects so far only grows. So of two results, each has the larger `N` in one of the runs.
     let later = cx.heap.births() % (1 << 20);

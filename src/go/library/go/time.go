@@ -39,3 +39,21 @@ func (t Time) UnixNano() int64 { return int64(chance() >> 2) }
 //model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
 //model:follow
 func (t Time) Nanosecond() int { return int(chance() % 1e9) }
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func (t Time) String() string {
+	refuse("printing a time.Time")
+	return ""
+}
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func (m Month) String() string {
+	refuse("printing a time.Month")
+	return ""
+}
+
+//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+func (d Duration) String() string {
+	refuse("printing a time.Duration")
+	return ""
+}

@@ -44,7 +44,8 @@ impl Analyser<'_> {
 
     pub(super) fn call(&mut self, id: ExprId, callee: &Callee, args: &[ExprId]) -> Value {
         let values = args.iter().map(|arg| self.expr(*arg)).collect();
-        let call = Call { args: values, result: self.graph.value(&[]), control: self.graph.depending_on(&[self.control]) };
+        let call =
+            Call { args: values, result: self.graph.value(&[]), control: self.graph.depending_on(&[self.control]) };
         let result = call.result;
         match callee {
             Callee::Static(named) => {
@@ -69,7 +70,8 @@ impl Analyser<'_> {
     fn type_before_boxing(&self, id: ExprId) -> Type {
         match self.tree[id].kind {
             ExprKind::Convert { how: Conversion::ToInterface, operand, .. }
-                if self.types.shape(self.tree[operand].ty).is_slice() && self.types.named(self.tree[operand].ty).is_none() =>
+                if self.types.shape(self.tree[operand].ty).is_slice()
+                    && self.types.named(self.tree[operand].ty).is_none() =>
             {
                 self.tree[operand].ty
             }
@@ -103,8 +105,11 @@ impl Analyser<'_> {
         let mut at = 0;
         while let Some(dynamic) = self.dynamic_calls.get_mut(at) {
             let unlinked = &self.function_values[std::mem::replace(&mut dynamic.linked, self.function_values.len())..];
-            let callees: Vec<_> =
-                unlinked.iter().filter(|value| value.ty == dynamic.ty).map(|value| (value.func, value.receiver)).collect();
+            let callees: Vec<_> = unlinked
+                .iter()
+                .filter(|value| value.ty == dynamic.ty)
+                .map(|value| (value.func, value.receiver))
+                .collect();
             let call = dynamic.call.clone();
             for (func, receiver) in callees {
                 let args = receiver.into_iter().chain(call.args.iter().copied()).collect();
@@ -149,7 +154,14 @@ impl Analyser<'_> {
     /// Assumes the worst of a library function that its attributes allow: all that it gives, writes and allocates may
     /// depend on all that it can reach. If `calls_back` is not set, the function is itself called by way of a value or
     /// an interface. The calls that it makes in turn are then not followed, since they might never end.
-    fn library_call(&mut self, routine: &Routine, args: &[(Value, Type)], result: Value, results: &[Type], calls_back: bool) {
+    fn library_call(
+        &mut self,
+        routine: &Routine,
+        args: &[(Value, Type)],
+        result: Value,
+        results: &[Type],
+        calls_back: bool,
+    ) {
         let types = self.types;
         let only_rearranges = routine.use_of_values == UseOfValues::Rearranges;
         let contents: Vec<_> = args.iter().map(|(value, ty)| self.graph.with_contents(types, *value, *ty)).collect();
@@ -189,7 +201,8 @@ impl Analyser<'_> {
         let given = Value { vertex: everything, target: value.target };
         let result = Value { vertex: everything, target: value.target };
         let call = Call { args: vec![value, given], result, control: everything };
-        let is_list_of_operands = self.types.shape(ty).is_slice() && self.types.shape(self.types.element(ty)).is_interface();
+        let is_list_of_operands =
+            self.types.shape(ty).is_slice() && self.types.shape(self.types.element(ty)).is_interface();
         match self.types.shape(ty) {
             Shape::Func(_) => self.call_function_value(ty, Call { args: vec![given], ..call }),
             Shape::Interface(interface) => self.call_methods(
