@@ -18,7 +18,7 @@ use crate::diagnostic::{Result, Span, invalid};
 use crate::go::constant::Constant;
 use crate::go::syntax::ast::{self, Entry, Ident, Name};
 use crate::go::tree::{Callee, Expr, ExprKind, Moment, Stmt, StmtId, VarId};
-use crate::go::types::Type;
+use crate::go::types::{Shape, Type};
 use crate::runtime::LanguageFeature;
 
 /// A `//go:build go1.N` line with a smaller `N` selects the language of Go 1.21 (`initFiles` in `types2/check.go`).
@@ -266,18 +266,15 @@ impl Checker<'_> {
         let (Some(Entity::Func(runner)), Entity::Func(function)) = (runner, function) else {
             unreachable!("both were declared as functions")
         };
-        let [expected, given] =
-            [self.tree[runner].params[1], self.tree[function].params[0]].map(|var| self.tree[var].ty);
-        if self.types.function(vec![given], Vec::new()) != expected {
-            return Err(invalid(
-                name.span,
-                format!("wrong signature for {}, must be {}", name.name, self.types.name(expected)),
-            ));
+        let [runner_type, function_type] = [runner, function].map(|func| self.function_value(func, name.span).ty);
+        let Shape::Func(signature) = self.types.shape(runner_type) else { unreachable!("it is a function") };
+        if function_type != signature.params[1] {
+            let expected = self.types.name(signature.params[1]);
+            return Err(invalid(name.span, format!("wrong signature for {}, must be {expected}", name.name)));
         }
-        let text = Constant::String(name.name.as_bytes().into());
         let args = vec![
-            self.tree.synthesize(ExprKind::Const(text), Type::STRING),
-            self.tree.synthesize(ExprKind::Func(self.func_ref(function)), expected),
+            self.tree.synthesize(ExprKind::Const(Constant::String(name.name.as_bytes().into())), Type::STRING),
+            self.tree.synthesize(ExprKind::Func(self.func_ref(function)), function_type),
         ];
         let kind = ExprKind::Call { callee: Callee::Static(self.func_ref(runner)), args };
         let call = self.tree.add(Expr::new(kind, Type::BOOL, name.span));
