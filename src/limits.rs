@@ -71,7 +71,7 @@ pub(crate) const DRAWN_STEPS: usize = 300;
 /// How many variables in scope in one function the memory view follows. Variables that can hold an array are counted
 /// apart from the others, such as numbers, and only too many of the first kind are an error.
 pub(crate) const WATCHED_VARIABLES: usize = 64;
-/// How many variables one picture of the memory view may draw.
+/// How many slices and other references one picture of the memory view may draw. It may draw twice as many arrays.
 pub(crate) const DRAWN_SLICES: usize = 24;
 
 /// The steps and the memory that one block may still use, over all its runs.

@@ -16,8 +16,8 @@ pub(super) enum Stated {
     Elements,
 }
 
-/// Parses a comment such as `s = [1 2], cap 4` into what it states about `variable`, each with the offsets of its
-/// figure. If prose follows, the result is empty, except that `audit` allows a remark.
+/// Parses a comment such as `s = [1 2], cap 4` into what it states about `variable`, each with the offsets of its number
+/// or its list. If prose follows those, the result is empty, unless the `reader` is `audit`.
 pub(super) fn aspects(text: &str, variable: &str, reader: Reader) -> Vec<(Stated, Range<usize>)> {
     let (mut found, mut rest) = (Vec::new(), text);
     loop {

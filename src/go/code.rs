@@ -100,8 +100,9 @@ pub(super) enum DecisionKind {
     Remainder,
     /// The length that a slice or a map is to have, and its capacity. If it has no room, it grows.
     Room,
-    /// A number that is formatted, and 0. A larger number takes more digits.
-    Digits,
+    /// A number with which some memory grows in steps, and 0. A number that is formatted is one, since it takes more
+    /// digits at each power of ten, and so is the size hint of a map.
+    Magnitude,
 }
 
 /// A method that can be called through an interface.
@@ -668,7 +669,8 @@ pub(super) struct Watched {
     pub(super) span: Option<Span>,
     pub(super) home: Home,
     /// From Go 1.26, a slice can grow in another way if its function calls `cap` on it. For such a slice, this slot has
-    /// the capacity that it would have in a program with that call.
+    /// the capacity that its latest append would have given it in a program with that call. The slot is stale before the
+    /// first append and after the slice is set to nil, so read it through `growth::cap_if_read`.
     pub(super) cap_if_read: Option<Slot>,
 }
 

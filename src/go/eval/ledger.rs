@@ -189,6 +189,7 @@ impl Context<'_> {
     /// Notes that real Go may allocate here in a way that the model does not know.
     pub(super) fn leave_uncounted(&mut self, why: Uncounted) {
         if self.ledger.is_on {
+            self.benchmarks.note_uncounted(self.here, why);
             self.ledger.add_gap(Some(self.recorder.current_block()), self.here, why);
         }
     }
@@ -196,6 +197,7 @@ impl Context<'_> {
     /// Like [`Self::leave_uncounted`], for memory that is allocated only to print something.
     pub(super) fn leave_uncounted_for_printing(&mut self, why: Uncounted) {
         if self.ledger.is_on {
+            self.benchmarks.note_uncounted(self.here, why);
             self.ledger.add_gap(None, self.here, why);
         }
     }
@@ -212,6 +214,14 @@ impl Context<'_> {
         if opened != self.doubt_from_here() {
             self.leave_uncounted(Uncounted::MapHash);
         }
+    }
+
+    /// Reads the ledger on behalf of the running benchmark, for which whatever is in [`Doubt`] becomes a gap too.
+    pub(super) fn read_ledger_for_benchmark(&mut self) {
+        for (_, span) in self.ledger.open_doubts.values() {
+            self.benchmarks.note_uncounted(*span, Uncounted::MapHash);
+        }
+        self.ledger.read();
     }
 
     fn doubt_from_here(&self) -> Doubt {

@@ -3,7 +3,9 @@
 use super::Lowerer;
 use super::storage::Storage;
 use crate::diagnostic::Span;
-use crate::go::code::{Append, Appended, ArraySource, ChannelOp, DecisionKind, Instr, OfferedBuffer, Other, Reslice, Slot};
+use crate::go::code::{
+    Append, Appended, ArraySource, ChannelOp, DecisionKind, Instr, OfferedBuffer, Other, Reslice, Slot,
+};
 use crate::go::middle_end::Backing;
 use crate::go::tree::{Element, ExprId, VarId};
 use crate::go::types::{Shape, Type};

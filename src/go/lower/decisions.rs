@@ -64,6 +64,12 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Observes the key of type `ty` that is looked up in a map. There is no second operand, so this is only a part of the
+    /// hash by which iterations are compared.
+    pub(super) fn observe_key(&mut self, ty: Type, key: Slot) {
+        self.observe_comparison(ty, key, key);
+    }
+
     /// Observes the check of the index in `id` against a length. A benchmark such as `s[i] = 0` would panic for a large
     /// `b.N`. But `s[i%len(s)]` can't, so there the index is observed only if the element's value matters.
     pub(super) fn observe_index(&mut self, id: ExprId, index: ExprId, slots: [Slot; 2]) {

@@ -268,6 +268,9 @@ impl Lowerer<'_> {
             ExprKind::MapIndex { map, key } => {
                 let (ty, map, key) = (tree[map].ty, self.value(map), self.value(key));
                 self.set_span(expr.span);
+                if self.plan.relevance.matters(id) {
+                    self.observe_key(MapType::of(ty, self.types).key, key);
+                }
                 self.emit(Instr::MapGet { to, map, key, ty: MapType::of(ty, self.types).into() });
             }
             ExprKind::Assert { interface, .. } => {

@@ -61,8 +61,8 @@ impl Figures {
     ) -> Self {
         let figure =
             |rate: Result<Rate, _>| rate.map_or_else(PerOp::Unsteady, |rate| rate.figure(first_turn_has_buffer));
-        let is_quiet =
-            !counts.uses_pool && counts.totals.bytes <= MOST_BYTES_FOR_CERTAIN_SHORTFALL * counts.totals.allocs;
+        let is_quiet = !counts.has_extra_allocations
+            && counts.totals.bytes <= MOST_BYTES_FOR_CERTAIN_SHORTFALL * counts.totals.allocs;
         let allocs = match allocs {
             Ok(rate) if rate.falls_short() && rate.offset <= -CERTAIN_SHORTFALL => {
                 let value = rate.amount / rate.iterations - 1;
@@ -81,7 +81,7 @@ impl Figures {
     /// came before the total of gaps had reached `after` is not a part of those iterations.
     pub(super) fn of_uncounted(counts: &Counts, after: u64) -> Option<Result<Self, Error>> {
         let mut repeated =
-            counts.uncounted.iter().filter(|(_, latest)| **latest > after).map(|(gap, _)| *gap).peekable();
+            counts.uncounted.iter().filter(|(_, times)| times.latest > after).map(|(gap, _)| *gap).peekable();
         repeated.peek()?;
         Some(match repeated.find(|(_, why)| *why != Uncounted::MapHash) {
             Some((span, why)) => Err(uncountable(span, why)),

@@ -180,6 +180,7 @@ impl Context<'_> {
 
     /// Hands what has been measured so far to the schedule, and sets up the next run or the end.
     fn take_sample(&mut self) -> Flow {
+        self.read_ledger_for_benchmark();
         let (steps, once_more) = (self.meter.steps_used() as u64, self.benchmarks_run_once_more());
         let extremes = self.benchmarks.observations.extremes(&self.executable.decisions);
         self.spend(extremes.len() as u64)?;
@@ -234,6 +235,7 @@ impl Context<'_> {
 
     /// Notes that the loop over `b.N` or `b.Loop()` at `span` is about to start an iteration, or to end.
     pub(super) fn pass_iteration_boundary(&mut self, span: Span) {
+        self.read_ledger_for_benchmark();
         let Benchmarks { running, observations, .. } = &mut self.benchmarks;
         if let Some(measurement) = running.last_mut() {
             // The room in the tiny allocator's block carries over to the next iteration, so it has to repeat too.
@@ -244,6 +246,7 @@ impl Context<'_> {
     }
 
     pub(super) fn call_timer(&mut self, call: TimerCall) -> Flow {
+        self.read_ledger_for_benchmark();
         let timer = &mut self.measurement()?.timer;
         let was_on = timer.is_on;
         match call {

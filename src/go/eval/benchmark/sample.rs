@@ -38,10 +38,18 @@ pub(super) struct Counts {
     pub(super) sites: IndexMap<(Span, bool), SiteTotals, FxBuildHasher>,
     /// The bytes in the blocks of the tiny allocator, which belong to no one expression.
     pub(super) tiny_bytes: u64,
-    /// What has been left uncounted, each with the value that `totals.gaps` had after the latest time.
-    pub(super) uncounted: IndexMap<(Span, Uncounted), u64, FxBuildHasher>,
-    /// Whether the benchmark has used a `sync.Pool`, which allocates again after some garbage collections.
-    pub(super) uses_pool: bool,
+    /// What has been left uncounted, and when.
+    pub(super) uncounted: IndexMap<(Span, Uncounted), Times, FxBuildHasher>,
+    /// Whether real Go makes a few more allocations now and then. A `sync.Pool` does, after garbage collections.
+    pub(super) has_extra_allocations: bool,
+}
+
+/// The times at which one thing has been left uncounted.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Times {
+    pub(super) count: u64,
+    /// The value that [`Totals::gaps`] had after the latest time.
+    pub(super) latest: u64,
 }
 
 /// One run of a benchmark or, with `b.Loop`, its iterations so far.
@@ -105,7 +113,8 @@ impl Timer {
     pub(super) fn add_uncounted(&mut self, span: Span, why: Uncounted) {
         if self.is_on {
             self.counts.totals.gaps += 1;
-            self.counts.uncounted.insert((span, why), self.counts.totals.gaps);
+            let times = self.counts.uncounted.entry((span, why)).or_default();
+            *times = Times { count: times.count + 1, latest: self.counts.totals.gaps };
         }
     }
 

@@ -81,8 +81,8 @@ pub(super) fn judge(runs: [&Sample; 3]) -> Trend {
                     bytes.unsteady = Some(Unsteady::KeepsGrowing);
                 }
             }
-            DecisionKind::Digits if is_larger => _ = bytes.unsteady.get_or_insert(Unsteady::DependsOnN),
-            DecisionKind::Digits => {}
+            DecisionKind::Magnitude if is_larger => _ = bytes.unsteady.get_or_insert(Unsteady::DependsOnN),
+            DecisionKind::Magnitude => {}
             DecisionKind::Room | DecisionKind::Comparison | DecisionKind::FloatComparison | DecisionKind::Remainder => {
                 if is_closer {
                     return Trend::Approaching(decision.span);
@@ -91,10 +91,20 @@ pub(super) fn judge(runs: [&Sample; 3]) -> Trend {
         }
     }
 
-    // A pool that is set up once, in the first iterations, does not change the figures.
-    let is_once = third.counts.totals.gaps <= second.counts.totals.gaps
-        && third.counts.uncounted.keys().all(|(_, why)| *why == Uncounted::ColdPool);
-    if let Some(outcome) = Figures::of_uncounted(&third.counts, 0).filter(|_| !is_once) {
+    // Two things that are left uncounted don't stand in the way. A pool may be set up once, in the first iterations. And a
+    // map that keeps growing allocates far less than once in each iteration, whatever its hash function is.
+    let mut counts = third.counts.clone();
+    counts.uncounted.retain(|(span, why), times| match why {
+        Uncounted::ColdPool => {
+            second.counts.uncounted.get(&(*span, *why)).is_none_or(|before| times.count > before.count)
+        }
+        Uncounted::MapHash if growing.contains(span) => {
+            bytes.unsteady = Some(Unsteady::KeepsGrowing);
+            false
+        }
+        _ => true,
+    });
+    if let Some(outcome) = Figures::of_uncounted(&counts, 0) {
         return Trend::Settled(outcome);
     }
 
@@ -117,8 +127,11 @@ pub(super) fn judge(runs: [&Sample; 3]) -> Trend {
             None => allocs.unsteady = Some(Unsteady::DependsOnN),
         }
         // A few arrays whose size depends on `b.N` are rounded up by less than a page each, which comes to nothing.
-        let measured = if regular_gain == Some(0) && taken[0] != taken[2] { of(|site| site.requested) } else { taken };
-        match gain(measured).filter(|_| regular_gain.is_some()) {
+        // Their sizes must be a whole multiple of `b.N`, because a capacity that is already rounded can double by luck.
+        let is_sized_by_n = regular_gain == Some(0) && taken[0] != taken[2];
+        let measured = if is_sized_by_n { of(|site| site.requested) } else { taken };
+        let is_sound = |gain: &u64| regular_gain.is_some() && (!is_sized_by_n || gain.is_multiple_of(first.length));
+        match gain(measured).filter(is_sound) {
             Some(gain) => bytes.add(gain, measured[0]),
             None => {
                 bytes.unsteady.get_or_insert(Unsteady::DependsOnN);
@@ -135,6 +148,8 @@ pub(super) fn judge(runs: [&Sample; 3]) -> Trend {
 
     let buffers = runs.map(|run| run.counts.totals.stack_buffers);
     let first_turn_has_buffer = gain(buffers).is_some_and(|gain| buffers[0] > gain);
-    let figures = Figures::of(bytes.result(), allocs.result(), first_turn_has_buffer, &third.counts);
+    // The rare allocations of something that keeps growing may or may not make up for a shortfall.
+    counts.has_extra_allocations |= !growing.is_empty();
+    let figures = Figures::of(bytes.result(), allocs.result(), first_turn_has_buffer, &counts);
     if is_irregular { Trend::Irregular(figures) } else { Trend::Settled(Ok(figures)) }
 }

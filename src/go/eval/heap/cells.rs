@@ -73,6 +73,8 @@ pub(crate) struct Table {
     pub(crate) memory: MapMemory,
     /// Whether real Go may allocate for an assignment to a key that the map has, so that the ledger must see it.
     pub(crate) counts_updates: bool,
+    /// The size that `make` was given, if allocations are counted.
+    pub(crate) hint: u64,
     /// What the ledger was doing when the number of entries last came into a range where the hash decides what is allocated.
     pub(crate) doubt: Option<Doubt>,
 }

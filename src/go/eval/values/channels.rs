@@ -4,7 +4,7 @@
 //! channel is closed. A ring buffer of the values follows.
 
 use crate::go::choices::Question;
-use crate::go::code::{ChannelOp, ElementType, Slot};
+use crate::go::code::{ChannelOp, DecisionKind, ElementType, Slot};
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::Pointer;
 use crate::go::eval::{CELL_BYTES, Flow, Stop, Value, prices};
@@ -51,6 +51,7 @@ impl Context<'_> {
 
     fn use_channel(&mut self, op: ChannelOp, elem: ElementType, channel: Pointer, frame: &[u64]) -> Flow<Value> {
         let ([cap, len, oldest, closed], cells) = (self.state(channel), elem.cells as usize);
+        self.observe_decision(DecisionKind::Comparison, len, if let ChannelOp::Send(_) = op { cap } else { 0 });
         let place = |at: u64| channel + HEADER + at % cap * cells as u64;
         let (state, result) = match op {
             ChannelOp::New => unreachable!("it has no channel yet"),

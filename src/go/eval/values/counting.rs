@@ -2,6 +2,7 @@
 //! count. Maps are in [`map_memory`](super::map_memory).
 
 use crate::go::code::Counted;
+use crate::go::code::DecisionKind;
 use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
 use crate::go::eval::ledger::Request;
@@ -68,7 +69,7 @@ impl Context<'_> {
 
     /// Whether the bytes of `value`, read as one unsigned number, are in the runtime's table of small numbers. This is the
     /// one place where what is allocated depends on the value of a number that goes into an interface.
-    fn is_shared_number(&self, ty: Type, value: &[u64]) -> bool {
+    fn is_shared_number(&mut self, ty: Type, value: &[u64]) -> bool {
         let bits_of = |cell: usize| {
             let (offset, kind) = self.cell_at(ty, cell as u64);
             let part = if let CellKind::Other(part, _) = kind { part } else { Type::UINTPTR };
@@ -79,7 +80,9 @@ impl Context<'_> {
             bits << (8 * offset)
         };
 
-        (0..self.types.cells(ty)).map(bits_of).sum::<u64>() < SHARED_NUMBERS
+        let number = (0..self.types.cells(ty)).map(bits_of).sum();
+        self.observe_decision(DecisionKind::Comparison, number, SHARED_NUMBERS);
+        number < SHARED_NUMBERS
     }
 
     /// Counts a new channel. Its buffer is a part of the same allocation, unless the elements have pointers (`makechan` in

@@ -166,6 +166,7 @@ impl Context<'_> {
     fn regrow_for(&mut self, old: Header, copied: u64, wanted: u64, rounded: bool, len: u64) -> Flow<Slice> {
         let elem = ElementType::BYTE;
         self.reserve(wanted.saturating_sub(limits::SPARSE_BYTES)).and_then(|()| self.spend(prices::GROWTH))?;
+        self.observe_decision(DecisionKind::Room, len, 0);
         let cap = if rounded { self.target.rounded_capacity(elem.layout, wanted) } else { wanted };
         let (array, site) = (self.allocate_in(Residence::Heap, elem.ty, cap)?, self.library_site(elem));
         let (new, allocation) = (Header { len, cap }, self.target.allocate(wanted, false));

@@ -1,6 +1,6 @@
 //! Enters in the ledger what real Go allocates for maps. The rules are in `runtime/maps.rs`.
 
-use crate::go::code::MapType;
+use crate::go::code::{DecisionKind, MapType};
 use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Cells, Pointer};
@@ -12,6 +12,14 @@ use crate::trace::Uncounted;
 impl Context<'_> {
     /// Counts a map that has just been made, with room for `hint` entries.
     pub(crate) fn count_new_map(&mut self, ty: &MapType, map: Pointer, hint: i64, escapes: bool) -> Flow {
+        self.observe_decision(DecisionKind::Magnitude, hint as u64, 0);
+        self.heap.unobserved(|heap| {
+            heap.write(map, |object| {
+                if let Cells::Map(table) = &mut object.cells {
+                    table.hint = hint.max(0) as u64;
+                }
+            })
+        });
         self.count_map(ty, map, |memory, layout, _| memory.make(layout, hint.max(0) as u64, escapes))
     }
 

@@ -7,7 +7,7 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
-use crate::go::code::{MapOp, MapType, Slot};
+use crate::go::code::{DecisionKind, MapOp, MapType, Slot};
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Cells, Pointer, Table, copy_cells};
 use crate::go::eval::values::panics::PanicValue;
@@ -159,6 +159,8 @@ impl Context<'_> {
         self.check_map_write(map, replaces)?;
         self.count_map(ty, map, |memory, layout, len| memory.assign(layout, len, found.is_none()))?;
         if found.is_none() {
+            let hint = self.table(map).map_or(0, |table| table.hint);
+            self.observe_decision(DecisionKind::Room, self.map_len(map) as u64 + 1, hint);
             let is_full = self.table(map).is_some_and(|table| table.cells.len() + ty.stride() > table.cells.capacity());
             // A full table doubles. Besides its own cells, an entry takes about two more for its hash and its index.
             let doubled_cells = || 2 * ((self.map_len(map) + 2) * (ty.stride() + 2)) as u64;

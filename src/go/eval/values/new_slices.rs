@@ -20,8 +20,8 @@ use crate::trace::{Maker, Residence, Why};
 /// How many elements fit in the stack buffer of a `[]byte(s)` or `[]rune(s)`. It is `tmpStringBufSize` in Go's
 /// `runtime/string.go`.
 const BUFFER_ELEMENTS: u64 = 32;
-/// How many of the newest frames identify one copy of an expression. The compiler may have inlined the expression's
-/// function into several callers, and decided differently for each.
+/// A real compiler may inline a function into several callers, and put an array on the stack in only some of those
+/// copies. So `pick_backing` chooses separately for each chain of callers, which it tells apart by this many frames.
 const CALLERS_TOLD_APART: usize = 8;
 
 impl Machine<'_> {

@@ -55,7 +55,7 @@ impl Analyser<'_> {
             }
             ExprKind::CompositeAddress { composite } => self.new_memory(id, [*composite].into_iter()),
             ExprKind::New => self.new_memory(id, std::iter::empty()),
-            ExprKind::MapLiteral { entries } => {
+            ExprKind::MapLiteral { entries, .. } => {
                 self.new_memory(id, entries.iter().flat_map(|entry| [entry.key, entry.value]))
             }
             ExprKind::Make { .. } => {

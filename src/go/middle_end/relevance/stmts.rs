@@ -116,7 +116,7 @@ impl Analyser<'_> {
                     }
                 }
             }
-            Stmt::Labeled => {}
+            Stmt::Labeled | Stmt::Allocate(_) => {}
         }
     }
 

@@ -36,7 +36,8 @@
 //! }
 //! ```
 //!
-//! The loop reads only the variable `seen`, which none of the three writes can change, so it commutes. Its effects have
+//! Apart from its three updates, this loop reads only the variable `seen`, to find the map. None of the updates changes
+//! that variable, so the order of the iterations does not matter. The loop's effects have
 //! `needs_distinct_keys`, and also `appends`, for which the evaluator refuses to read the new elements of `keys` until
 //! they are sorted. With `if sum > 10 { continue }` in the body, the loop would read `sum`, and break the first rule.
 
