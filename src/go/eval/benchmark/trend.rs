@@ -108,7 +108,7 @@ pub(super) fn judge(runs: [&Sample; 3]) -> Trend {
         return Trend::Settled(outcome);
     }
 
-    let mut is_irregular = false;
+    let (mut is_irregular, mut is_uneven) = (false, false);
     let mut keys: Vec<_> = runs.iter().flat_map(|run| run.counts.sites.keys()).collect();
     keys.sort_by_cached_key(|(span, is_growth)| (span.start, span.end, *is_growth));
     keys.dedup();
@@ -125,6 +125,10 @@ pub(super) fn judge(runs: [&Sample; 3]) -> Trend {
         match regular_gain {
             Some(gain) => allocs.add(gain, counts[0]),
             None => allocs.unsteady = Some(Unsteady::DependsOnN),
+        }
+        // The runs end where the period of such an allocation does. A run that ends elsewhere may fall short.
+        if regular_gain.is_some_and(|gain| !gain.is_multiple_of(first.length)) {
+            is_uneven = true;
         }
         // A few arrays whose size depends on `b.N` are rounded up by less than a page each, which comes to nothing.
         // Their sizes must be a whole multiple of `b.N`, because a capacity that is already rounded can double by luck.
@@ -144,6 +148,10 @@ pub(super) fn judge(runs: [&Sample; 3]) -> Trend {
         Some(gain) => bytes.add(gain, tiny_bytes[0]),
         None if bytes.unsteady.is_some() => {}
         None => (bytes.unsteady, is_irregular) = (Some(Unsteady::DependsOnN), true),
+    }
+
+    if is_uneven {
+        (bytes.rate.offset, allocs.rate.offset) = (-1, -1);
     }
 
     let buffers = runs.map(|run| run.counts.totals.stack_buffers);
