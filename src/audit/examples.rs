@@ -1,5 +1,6 @@
 //! Finds the code blocks that may be Go, each with the block below it that may show its output.
 
+use super::pasted_results::{self, PastedResult};
 use crate::block::{Code, Mapped};
 use crate::chapter::{CodeBlock, code_blocks};
 use crate::diagnostic::Span;
@@ -39,6 +40,8 @@ pub(super) struct Example {
     pub(super) is_surely_go: bool,
     pub(super) fence: Fence,
     pub(super) output: Option<Output>,
+    /// The result lines further down that are about this block's benchmarks.
+    pub(super) results: Vec<PastedResult>,
     /// The names that the block declares, which later blocks may use.
     pub(super) declared: Vec<String>,
     /// The variables that the prose above the block assigns to, as in "now set `s[1] = 9`". That code never runs.
@@ -102,16 +105,26 @@ fn fence(block: &CodeBlock) -> Option<Fence> {
     }
 }
 
+/// The last paragraph of `prose` in lower case, with each phrase of [`RUNNING`] shortened to `run`.
+fn last_paragraph(prose: &str) -> String {
+    let prose = prose.trim().to_lowercase().replace('\r', "");
+    let last = prose.rsplit("\n\n").next().unwrap_or_default();
+    RUNNING.iter().fold(last.to_owned(), |last, words| last.replace(words, "run"))
+}
+
+/// Whether `prose` suggests that the block below it is not the output of the code as it stands.
+fn casts_doubt(prose: &str) -> bool {
+    let last = last_paragraph(prose);
+    DOUBTING.iter().any(|word| last.contains(word))
+}
+
 /// Whether the `prose` between two blocks presents the second as the output of the first. No prose at all does too.
 fn announces_output(prose: &str) -> bool {
-    let prose = prose.trim().to_lowercase().replace('\r', "");
-    let last = RUNNING
-        .iter()
-        .fold(prose.rsplit("\n\n").next().unwrap_or_default().to_owned(), |last, words| last.replace(words, "run"));
+    let (last, prose) = (last_paragraph(prose), prose.trim().to_lowercase().replace('\r', ""));
     let is_announced = last.len() <= LONGEST_ANNOUNCEMENT && ANNOUNCING.iter().any(|word| last.contains(word));
     (is_announced || !prose.contains(char::is_alphabetic))
         && prose.len() <= LONGEST_GAP
-        && !DOUBTING.iter().any(|word| last.contains(word))
+        && !casts_doubt(&prose)
         && !prose.lines().any(|line| line.starts_with('#') && !ANNOUNCING.iter().any(|word| line.contains(word)))
 }
 
@@ -130,9 +143,9 @@ pub(super) fn find(text: &str) -> Vec<Example> {
     for block in code_blocks(text) {
         let start = block.head.unwrap_or(Span::new(block.span.start, block.span.start));
         let fence = fence(&block);
-        set_in_prose.extend(assigned_in(
-            text.get(std::mem::replace(&mut prose_start, block.span.end)..block.span.start).unwrap_or_default(),
-        ));
+        let prose_above =
+            text.get(std::mem::replace(&mut prose_start, block.span.end)..block.span.start).unwrap_or_default();
+        set_in_prose.extend(assigned_in(prose_above));
         let hidelines = if let Some(Fence::Ours(_, settings)) = &fence { settings.hidelines.as_deref() } else { None };
         let code = Code::of(&block.body.text, hidelines);
         let parsed = (fence.is_some() && code.text().len() <= limits::BLOCK_BYTES)
@@ -142,6 +155,10 @@ pub(super) fn find(text: &str) -> Vec<Example> {
         let is_code = parsed.is_some()
             && !go::unqualified_names(code.text()).is_empty()
             && ["=", "(", "{", "++", "--"].iter().any(|sign| code.text().contains(sign));
+        if !is_code && pasted_results::assign(&block.body, casts_doubt(prose_above), &mut examples) {
+            last_end = None;
+            continue;
+        }
         let may_be_output = !mentions_slicegrow(&block.info)
             && OUTPUT_LANGUAGES.contains(&&*language(&block.info))
             && !(is_code && fence.is_some() && !block.info.is_empty());
@@ -160,6 +177,7 @@ pub(super) fn find(text: &str) -> Vec<Example> {
                 is_surely_go: !block.info.is_empty(),
                 fence,
                 output: None,
+                results: Vec::new(),
                 set_in_prose: std::mem::take(&mut set_in_prose),
                 declared,
             });

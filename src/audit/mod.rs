@@ -1,6 +1,6 @@
 //! The `audit` command: checks the claims in Markdown that was not written for this plugin.
 //!
-//! 1. `examples.rs` finds the code blocks that may be Go.
+//! 1. `examples.rs` finds the code blocks that may be Go, and `pasted_results.rs` the results of their benchmarks.
 //! 2. `trial.rs` runs each block alone, and judges its claims on every release.
 //! 3. `links.rs` guesses chains for the blocks that failed for lack of a name, and those chains are run.
 //! 4. `adoption.rs` works out the tags that would make a build run the blocks in the same way.
@@ -8,6 +8,7 @@
 mod adoption;
 mod examples;
 mod links;
+mod pasted_results;
 mod trial;
 
 use rayon::prelude::*;
@@ -99,7 +100,10 @@ pub(crate) fn audit(text: &str, release: Release, found: impl FnOnce(usize), don
         Ok(outcome) => outcome.findings,
         Err(failure) => Vec::from_iter(example.is_surely_go.then_some(Finding::Skipped(example.start, failure.reason))),
     };
-    Audit { findings: examples.iter().zip(states).flat_map(reported).collect(), blocks_run, tags }
+    let mut findings = Vec::from_iter(examples.iter().zip(states).flat_map(reported));
+    // One block of results may be about several examples, in any order.
+    findings.sort_by_cached_key(|finding| finding.span().start);
+    Audit { findings, blocks_run, tags }
 }
 
 /// Runs the pending blocks in their chains. A block that fails leaves its chain, and the others are linked and run

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 
 use super::examples::{Example, Output};
+use super::pasted_results::PastedResult;
 use super::{Checked, Finding, Verdict};
 use crate::block::{Joined, guarded};
 use crate::claims::{self, Claim, Judgement, Reader};
@@ -11,6 +12,7 @@ use crate::go::{ChainRun, ShownViews, Source};
 use crate::host::workers;
 use crate::limits;
 use crate::runtime::{Arch, LibraryFeature, Release, Target};
+use crate::trace::Run;
 
 /// The result of a block that has run.
 pub(super) struct Outcome {
@@ -59,13 +61,14 @@ pub(super) fn run(
         .map_err(failure)
 }
 
-/// A chain that is parsed and ready to run, with the claims and the output block of each member.
+/// A chain that is parsed and ready to run, with the claims, the output block and the result lines of each member.
 struct Trial<'a> {
     members: &'a [&'a Example],
     joined: &'a Joined,
     source: Source<'a>,
     claims: Vec<Vec<Claim>>,
     outputs: Vec<Option<&'a Output>>,
+    pasted: Vec<&'a [PastedResult]>,
     /// A claim holds if it is true on one of these releases: the one being checked, or those of the block's `go=`
     /// setting.
     releases: Vec<Release>,
@@ -89,6 +92,7 @@ impl<'a> Trial<'a> {
             .map(|at| if is_judged(at) { claims::read(&mut source, at, Reader::Audit) } else { Vec::new() })
             .collect();
         let outputs = (0..members.len()).map(|at| members[at].output.as_ref().filter(|_| is_judged(at))).collect();
+        let pasted = (0..members.len()).map(|at| if is_judged(at) { &members[at].results[..] } else { &[] }).collect();
         let releases = settings
             .filter(|settings| settings.names_releases())
             .map_or(vec![release], |settings| settings.go.value.clone());
@@ -98,6 +102,7 @@ impl<'a> Trial<'a> {
             source,
             claims,
             outputs,
+            pasted,
             releases,
             arch: settings.map_or(Arch::Amd64, |settings| settings.arch.value[0]),
         })
@@ -116,18 +121,18 @@ impl<'a> Trial<'a> {
             .filter_map(move |release| self.run(release, arch).ok())
     }
 
-    /// The judgements for each claim in the comments of a member, followed by those for its output block if it has one.
+    /// The judgements for each claim in the comments of a member, followed by those for its output block if it has one,
+    /// and those for each of its result lines.
     fn judge(&self, member: usize, all: &[ChainRun]) -> Vec<Judged> {
         let reached = || all.iter().filter(|ran| ran.panic.is_none_or(|(panicking, _)| member <= panicking));
         let mut judged =
             claims::judge(&self.claims[member], reached().map(|ran| (&ran.blocks[member], &ran.answers[..])));
+        let runs = || reached().map(|ran| &ran.blocks[member]);
         if let Some(output) = self.outputs[member] {
-            let each = claims::judge_text_block(&output.text, reached().map(|ran| &ran.blocks[member]));
-            judged.push(if output.is_announced || each.iter().any(|(_, judgement)| judgement.holds) {
-                each
-            } else {
-                Vec::new()
-            });
+            judged.push(if_sure_or_ever_true(output.is_announced, claims::judge_text_block(&output.text, runs())));
+        }
+        for PastedResult { line, is_sure } in self.pasted[member] {
+            judged.push(if_sure_or_ever_true(*is_sure, claims::judge_result_line(line, runs())));
         }
         judged
             .into_iter()
@@ -141,7 +146,9 @@ impl<'a> Trial<'a> {
         let panicking = all[0].panic.map(|panic| panic.0);
         let may_claim = |member: usize| {
             panicking.is_none_or(|panicking| panicking == member)
-                && (!self.claims[member].is_empty() || self.outputs[member].is_some())
+                && (!self.claims[member].is_empty()
+                    || self.outputs[member].is_some()
+                    || !self.pasted[member].is_empty())
         };
         if (0..self.members.len()).any(may_claim) {
             all.extend(self.others(self.arch, Some(release)));
@@ -152,6 +159,7 @@ impl<'a> Trial<'a> {
                 .iter()
                 .map(|claim| (self.members[member].locate(self.joined.locate(claim.span).1), &claim.text));
             let claimed = comments.chain(self.outputs[member].map(|output| (output.start, &output.text)));
+            let claimed = claimed.chain(self.pasted[member].iter().map(|pasted| (pasted.line.span, &pasted.line.text)));
             let judged_on_386 = LazyCell::new(|| self.judge(member, &on_386));
             let check = |(at, ((span, text), judged)): (usize, ((Span, &String), Judged))| {
                 let (mut holds_on, own) =
@@ -186,6 +194,11 @@ impl<'a> Trial<'a> {
         };
         Ok((0..self.members.len()).map(outcome).collect())
     }
+}
+
+/// Keeps the judgements of a text that may be about other code only if it is true on some release.
+fn if_sure_or_ever_true(is_sure: bool, judged: Vec<(&Run, Judgement)>) -> Vec<(&Run, Judgement)> {
+    if is_sure || judged.iter().any(|(_, judgement)| judgement.holds) { judged } else { Vec::new() }
 }
 
 /// The releases on which a claim holds, oldest first.

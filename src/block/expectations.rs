@@ -7,7 +7,7 @@ use std::cell::LazyCell;
 
 use super::Prepared;
 use super::go_runs::with_target_named;
-use crate::claims::{self, Claim, Form, Judgement};
+use crate::claims::{self, Claim, Form, Judgement, ResultLine};
 use crate::diagnostic::{Error, Kind, Result, closest, fail_on, invalid};
 use crate::go::{Answer, unqualified_names};
 use crate::settings::{Settings, Tags};
@@ -119,6 +119,9 @@ pub(super) fn check_output_block(prepared: &Prepared<'_>, runs: &[Run]) -> Resul
     if !prepared.settings.claims || prepared.book.is_readers || text.trim().is_empty() {
         return Ok(());
     }
+    if runs.iter().any(|run| !run.benchmarks.is_empty()) {
+        return check_result_lines(prepared, runs);
+    }
     for run in runs.iter().filter(|run| run.rejection.is_none()) {
         let (claimed, actual) = match (&run.panic, text.find("panic: ")) {
             (Some(panic), Some(start)) => {
@@ -135,4 +138,38 @@ pub(super) fn check_output_block(prepared: &Prepared<'_>, runs: &[Run]) -> Resul
         }
     }
     Ok(())
+}
+
+/// Checks the lines that the author pasted from `go test -bench` into an `output` block. Each must name a benchmark of
+/// the block, and must hold on every target that has that benchmark.
+fn check_result_lines(prepared: &Prepared<'_>, runs: &[Run]) -> Result<()> {
+    let body = &prepared.block.body;
+    let lines = claims::read_result_lines(&body.text);
+    if lines.is_empty() {
+        let error = Kind::Expectation.at(prepared.block.head, "this block has no result line of a benchmark");
+        return Err(error.hint("leave the block empty, or paste what `go test -bench . -benchmem` prints"));
+    }
+    let error = |line: &ResultLine| {
+        let judged = Vec::from_iter(runs.iter().filter_map(|run| Some((run, line.judge(run)?))));
+        if judged.is_empty() {
+            return Some(unknown_benchmark(line, runs));
+        }
+        let (run, judgement) = judged.iter().find(|(_, judgement)| !judgement.holds)?;
+        let message = format!("these are not the figures of `{}` with {}", line.name, run.target);
+        let mut hint = format!("write: {}", judgement.actual);
+        if judged.iter().any(|(_, other)| other.actual != judgement.actual) {
+            hint += "\nthat line is not true of all the block's targets, so to compare them, leave this block empty";
+        }
+        Some(Kind::Expectation.at(line.span, message).hint(hint))
+    };
+    fail_on(lines.iter().filter_map(error).map(|error| error.placed(|span| body.locate(span))).collect())
+}
+
+fn unknown_benchmark(line: &ResultLine, runs: &[Run]) -> Error {
+    let error = Kind::Expectation.at(line.span, format!("the code has no benchmark `{}`", line.name));
+    let names = runs.iter().flat_map(|run| &run.benchmarks).map(|benchmark| benchmark.name.as_str());
+    match closest(&line.name, names) {
+        Some(meant) => error.hint(format!("did you mean `{meant}`?")),
+        None => error.hint("take this line out"),
+    }
 }

@@ -15,6 +15,8 @@
 //! *inquiry* to the program for each value or output that they need. After it has run, [`judge`] compares them with the
 //! answers.
 //!
+//! The lines that an author pastes from `go test -bench` are claims too (`result_lines.rs`).
+//!
 //! A *reading* of a comment is a part of it that may be the stated value (`remarks.rs`). A *figure* is any item of a
 //! text other than a word: a number, a boolean, an address or a list (`shapes.rs`).
 
@@ -23,16 +25,19 @@ mod comparison;
 mod descriptions;
 mod markers;
 mod measures;
+mod noise;
 mod outputs;
 mod printed;
 mod reading;
 mod remarks;
+mod result_lines;
 mod shapes;
 mod variables;
 
 pub(crate) use claim::{Claim, Form, Reader};
 pub(crate) use outputs::{is_in_other_order, is_whole_output};
 pub(crate) use reading::read;
+pub(crate) use result_lines::{ResultLine, read_result_lines};
 
 use self::shapes::Likeness;
 use crate::go::Answer;
@@ -106,6 +111,14 @@ pub(crate) fn judge<'r>(
 /// Judges a code block that stands below the program and may show its output, against each run.
 pub(crate) fn judge_text_block<'r>(text: &str, runs: impl Iterator<Item = &'r Run>) -> Vec<(&'r Run, Judgement)> {
     unless_prose(runs.map(|run| (run, outputs::judge_text(text, run))).collect())
+}
+
+/// Judges a pasted result line against each run that has its benchmark.
+pub(crate) fn judge_result_line<'r>(
+    line: &ResultLine,
+    runs: impl Iterator<Item = &'r Run>,
+) -> Vec<(&'r Run, Judgement)> {
+    unless_prose(runs.filter_map(|run| Some((run, line.judge(run)?))).collect())
 }
 
 /// Keeps all judgements of a comment if it is clearly a claim on at least one run, and otherwise drops them all.

@@ -115,7 +115,7 @@ fn cost(cost: &Cost) -> Value {
     entry
 }
 
-fn benchmark(Benchmark { name, bytes, allocs }: &Benchmark) -> Value {
+fn benchmark(Benchmark { name, bytes, allocs, .. }: &Benchmark) -> Value {
     let figure = |figure: &PerOp| figure.steady().map(|steady| steady.value);
     json!({ "name": name, "bytes_per_op": figure(bytes), "allocs_per_op": figure(allocs) })
 }

@@ -119,6 +119,7 @@ fn table(table: &Table) -> Markup {
             (table.columns[column].wraps, "sg-wraps"),
             (opens_group[column], "sg-group"),
             (cell.is_some_and(|cell| cell.is_highlighted), "sg-marked"),
+            (cell.is_some_and(|cell| cell.bar.is_some()), "sg-barred"),
         ];
         let classes = Vec::from_iter(classes.into_iter().filter(|(applies, _)| *applies).map(|(_, class)| class));
         (!classes.is_empty()).then(|| classes.join(" "))
@@ -141,7 +142,8 @@ fn table(table: &Table) -> Markup {
                 @for row in &table.rows {
                     tr class=[row.has_line_above.then_some("sg-break")] {
                         @for (at, cell) in row.cells.iter().enumerate() {
-                            td class=[class(at, Some(cell))] data-sign=[cell.footnote_mark] { (text(&cell.text)) } " "
+                            @let bar = cell.bar.map(|bar| format!("--sg-bar:{}", bar.length(100)));
+                            td class=[class(at, Some(cell))] data-sign=[cell.footnote_mark] style=[bar] { (text(&cell.text)) } " "
                         }
                     }
                 }

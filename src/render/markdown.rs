@@ -8,6 +8,8 @@ use crate::views::document::{Cell, Figure, Inline, Item, Section, Table, Text};
 const NARROWEST_COLUMN: usize = 3;
 /// A table's columns are padded to at most this many characters. A longer text is not cut, but sticks out.
 const WIDEST_PADDED_COLUMN: usize = 48;
+/// How many characters the bar in a cell has.
+const BAR_WIDTH: usize = 8;
 
 /// Appends the Markdown blocks of `section` to `blocks`.
 pub(super) fn section(section: &Section, blocks: &mut Vec<String>) {
@@ -171,7 +173,10 @@ fn table(table: &Table) -> String {
         format!("{group}{}{}", if group.is_empty() { "" } else { ": " }, inline(&heading.text, true))
     });
     let cell = |cell: &Cell| {
-        let text = inline(&cell.text, true);
+        let mut text = inline(&cell.text, true);
+        if let Some(length) = cell.bar.map(|bar| bar.length(BAR_WIDTH)) {
+            text += &format!(" {}{}", "█".repeat(length), "░".repeat(BAR_WIDTH - length));
+        }
         let mark = cell.footnote_mark.map(|mark| format!("{mark} ")).unwrap_or_default();
         if cell.is_highlighted && !text.is_empty() { format!("{mark}**{text}**") } else { mark + &text }
     };

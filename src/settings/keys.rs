@@ -58,11 +58,11 @@ const ARCH_SYNONYMS: [(&str, &str); 11] = [
 ];
 
 #[rustfmt::skip]
-const VIEWS: [(&str, View); 12] = [
+const VIEWS: [(&str, View); 13] = [
     ("table", View::Table), ("explain", View::Explain), ("cost", View::Cost), ("classes", View::Classes),
     ("layout", View::Layout), ("chart", View::Chart), ("memory", View::Memory), ("code", View::Code),
     ("output", View::Output), ("values", View::Values), ("escape", View::Escape),
-    ("steps", View::Steps),
+    ("steps", View::Steps), ("benchmarks", View::Benchmarks),
 ];
 
 #[rustfmt::skip]
@@ -105,7 +105,10 @@ impl Settings {
             }
             Key::Show => {
                 self.show = Placed {
-                    value: entry.choices(&VIEWS, &[("graph", "chart"), ("diagram", "memory"), ("hidden", "none")])?,
+                    value: entry.choices(
+                        &VIEWS,
+                        &[("graph", "chart"), ("diagram", "memory"), ("hidden", "none"), ("bench", "benchmarks")],
+                    )?,
                     span,
                 };
                 let is_misplaced = |view: View| {

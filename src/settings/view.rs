@@ -5,6 +5,7 @@ pub(crate) enum View {
     Table,
     Explain,
     Cost,
+    Benchmarks,
     Classes,
     Layout,
     Chart,
@@ -14,7 +15,8 @@ pub(crate) enum View {
     Code,
     Output,
     Values,
-    /// The default view of a Go block. It shows the output or, if the block prints nothing, the values.
+    /// The default view of a Go block. It shows what `Output` does or, if the block prints nothing and has no
+    /// benchmarks, the values.
     Outcome,
 }
 
@@ -49,7 +51,13 @@ pub(crate) enum Need {
 
 impl View {
     pub(super) fn is_for_go_alone(self) -> bool {
-        matches!(self, Self::Values | Self::Escape | Self::Steps)
+        matches!(self, Self::Values | Self::Escape | Self::Steps | Self::Benchmarks)
+    }
+
+    /// Whether the view is true of a block with benchmarks. The others would describe the few iterations that the model
+    /// happens to run, and not the many that real Go does.
+    pub(crate) fn suits_benchmarks(self) -> bool {
+        matches!(self, Self::Benchmarks | Self::Code | Self::Output | Self::Outcome)
     }
 
     pub(super) fn needs(self) -> &'static [Need] {
@@ -58,6 +66,7 @@ impl View {
             Self::Explain => &[Need::Growths, Need::Reasons],
             Self::Escape => &[Need::Placements, Need::Reasons],
             Self::Cost => &[Need::Allocations],
+            Self::Benchmarks => &[],
             Self::Layout => &[Need::Growths, Need::PrintedLayout],
             Self::Memory => &[Need::Frames, Need::Program],
             Self::Steps => &[Need::Frames, Need::Steps],

@@ -7,6 +7,15 @@ pub(crate) struct Benchmark {
     pub(crate) name: String,
     pub(crate) bytes: PerOp,
     pub(crate) allocs: PerOp,
+    /// Whether it uses a `sync.Pool`, such as the one behind `fmt`, which allocates again after garbage collections.
+    pub(crate) uses_pool: bool,
+}
+
+impl Benchmark {
+    /// The B/op and the allocs/op, in the order in which `go test` prints them.
+    pub(crate) fn figures(&self) -> [PerOp; 2] {
+        [self.bytes, self.allocs]
+    }
 }
 
 /// One figure of a benchmark.

@@ -261,10 +261,26 @@ pub(crate) struct Cell {
     pub(crate) is_highlighted: bool,
     /// A character such as `†` that refers to a note under the table.
     pub(crate) footnote_mark: Option<char>,
+    pub(crate) bar: Option<Bar>,
+}
+
+/// A bar that shows how a cell's number compares with the largest of its kind.
+#[derive(Clone, Copy)]
+pub(crate) struct Bar {
+    pub(super) value: u64,
+    /// The value that fills the whole length. It is not 0.
+    pub(super) largest: u64,
+}
+
+impl Bar {
+    /// The bar's length, if a full one has the length `full`. It is rounded up, so that only 0 has no bar.
+    pub(crate) fn length(self, full: usize) -> usize {
+        (u128::from(self.value) * full as u128).div_ceil(self.largest.into()) as usize
+    }
 }
 
 impl Cell {
     pub(super) fn new(text: impl Into<Text>) -> Self {
-        Self { text: text.into(), is_highlighted: false, footnote_mark: None }
+        Self { text: text.into(), is_highlighted: false, footnote_mark: None, bar: None }
     }
 }

@@ -10,6 +10,7 @@
 //!
 //! `book/adding-a-view.md` lists the steps for adding a view.
 
+mod benchmarks;
 mod byte_map;
 mod captions;
 mod chart;
@@ -83,10 +84,14 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
 fn view_sections(view: View, all: Context<'_>, compiled: Context<'_>, code: &[Listing]) -> Result<Vec<Section>> {
     let figures = match view {
         View::Code => return Ok(code_sections(all, code)),
+        View::Output | View::Outcome if compiled.runs.iter().any(|run| !run.benchmarks.is_empty()) => {
+            output_with_benchmarks(all, compiled)?
+        }
         View::Output => vec![results::output(all)],
         View::Outcome => Vec::from_iter(results::outcome(all)),
         _ if compiled.runs.is_empty() => Vec::new(),
         View::Values => vec![results::values(compiled)],
+        View::Benchmarks => vec![benchmarks::figure(compiled)?],
         View::Memory => memory::figures(compiled, None),
         View::Steps => memory::figures(compiled, code.first()),
         View::Escape => vec![escape::figure(compiled)?],
@@ -101,6 +106,19 @@ fn view_sections(view: View, all: Context<'_>, compiled: Context<'_>, code: &[Li
     Ok(figures.into_iter().map(Section::Figure).collect())
 }
 
+/// The output of a block with benchmarks. Their results are what `go test` prints, so the table counts as output, unless
+/// the block shows it as a view of its own. It follows any other output, such as the results of tests.
+fn output_with_benchmarks(all: Context<'_>, compiled: Context<'_>) -> Result<Vec<Figure>> {
+    let mut figures = Vec::new();
+    if !all.runs.iter().all(|run| results::is_silent(run) && run.rejection.is_none()) {
+        figures.push(results::output(all));
+    }
+    if !all.settings.show.value.contains(&View::Benchmarks) {
+        figures.push(benchmarks::figure(compiled)?);
+    }
+    Ok(figures)
+}
+
 /// Whether the view itself tells the reader that the block panics or does not compile. If none of a block's views does,
 /// a remark is added.
 fn shows_failures(view: View, is_go_block: bool) -> bool {
@@ -108,7 +126,14 @@ fn shows_failures(view: View, is_go_block: bool) -> bool {
         View::Output | View::Outcome => true,
         // For a settings block, these views say at which length the append panics.
         View::Table | View::Explain | View::Cost | View::Chart => !is_go_block,
-        View::Classes | View::Layout | View::Memory | View::Steps | View::Escape | View::Code | View::Values => false,
+        View::Benchmarks
+        | View::Classes
+        | View::Layout
+        | View::Memory
+        | View::Steps
+        | View::Escape
+        | View::Code
+        | View::Values => false,
     }
 }
 

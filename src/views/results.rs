@@ -128,10 +128,14 @@ pub(super) fn values(context: Context<'_>) -> Figure {
     Figure::new(compared(context, |run| &run.values, items), context.block_caption())
 }
 
+/// Whether the run neither prints nor panics.
+pub(super) fn is_silent(run: &Run) -> bool {
+    run.output.is_empty() && run.earlier_deferred_output.is_empty() && run.panic.is_none()
+}
+
 /// The default view of a Go block. It is the output if the block prints or panics, and otherwise the values. A block
 /// that only declares functions and types has neither, and gets no figure.
 pub(super) fn outcome(context: Context<'_>) -> Option<Figure> {
-    let is_silent = |run: &Run| run.output.is_empty() && run.earlier_deferred_output.is_empty() && run.panic.is_none();
     if !context.runs.iter().all(|run| is_silent(run) && run.values.is_some()) {
         return Some(output(context));
     }

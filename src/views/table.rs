@@ -129,9 +129,9 @@ fn table(
             for at in &repeated {
                 let text = series.shown.text(key, *at);
                 row.cells.push(Cell {
-                    text: text.unwrap_or(ABSENT).into(),
                     is_highlighted: differs[*at] && text.is_some(),
                     footnote_mark: mark.filter(|_| Some(at) == footnote_column),
+                    ..Cell::new(text.unwrap_or(ABSENT))
                 });
             }
         }
