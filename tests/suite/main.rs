@@ -2,6 +2,7 @@
 
 mod asides;
 mod audit;
+mod benchmark_pages;
 mod chains;
 mod claims;
 mod commands;
