@@ -62,6 +62,7 @@ impl ChainProgram<'_, '_> {
             }
             Err(error) => return Err(self.failure(error)),
         };
+        self.check_views_of_benchmarks(&source)?;
         let inquiries = self.inquire_values(&mut source);
         let is_readers = self.leader().book.is_readers;
         let has_several_targets = targets.len() > 1;
@@ -95,6 +96,24 @@ impl ChainProgram<'_, '_> {
             evaluated.refusals = refusals.iter().map(|(target, error)| (*target, error.message.clone())).collect();
         }
         Ok(results)
+    }
+
+    /// Refuses a view that would describe the few iterations for which the model runs a benchmark.
+    fn check_views_of_benchmarks(&self, source: &Source<'_>) -> Result<(), Failure> {
+        for (position, showing) in self.showing_blocks().iter().enumerate() {
+            let mut shows = showing.iter().map(|block| &block.settings.show);
+            if source.file(position).has_benchmarks()
+                && let Some(show) = shows.find(|show| !show.value.iter().all(|view| view.suits_benchmarks()))
+            {
+                let error = Kind::Undecidable
+                    .at(show.span, "this view would depend on how many iterations the benchmarks run")
+                    .hint(
+                        "show only code and benchmarks here; for another view, run the code once in an ordinary block",
+                    );
+                return Err(Failure { position, error });
+            }
+        }
+        Ok(())
     }
 
     /// Blames an error in the joined text on the member that contains it. An error in the expression of a value in prose

@@ -35,6 +35,7 @@ pub(crate) fn read(source: &mut Source<'_>, block: usize, reader: Reader) -> Vec
     let (text, file) = (source.text, source.file(block));
     let (whole, has_examples) = (file.span, matches!(file.entry, Entry::Examples(_)));
     let is_last_block = block + 1 == source.shown.len();
+    let in_benchmarks = file.benchmark_bodies(text);
     let mut sites: Vec<CommentSite> = Vec::new();
     for comment in &file.comments {
         let start = sites.last().map_or(whole.start, |last| last.comment.span.end);
@@ -44,6 +45,8 @@ pub(crate) fn read(source: &mut Source<'_>, block: usize, reader: Reader) -> Vec
         let anchor = before.last().copied().filter(|anchor| anchor.span.end == code_end);
         sites.push(CommentSite { comment: *comment, code_end, anchor, next: after.first().copied() });
     }
+    // The model runs a benchmark with another `b.N` than real Go does, so it can't judge what a comment there says.
+    sites.retain(|site| !in_benchmarks.iter().any(|body| body.range().contains(&site.comment.span.start)));
     let (mut claims, mut rest) = (Vec::new(), &sites[..]);
     while let [site, later @ ..] = rest {
         let is_next_line = |pair: &[CommentSite]| {

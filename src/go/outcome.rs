@@ -33,6 +33,9 @@ pub(crate) struct ShownViews {
     pub(crate) values: bool,
     /// Whether the page shows those values only if the block prints nothing, and the model can tell them.
     pub(crate) values_if_silent: bool,
+    /// Whether the block runs benchmarks. What they print and the arrays that they make depend on how often they run, so
+    /// those are not recorded.
+    pub(crate) has_benchmarks: bool,
     /// Whether two runs count as alike if they print the same lines in different orders.
     pub(crate) unordered: bool,
     /// Whether the run is for checking the views against real Go, and not for a page. There is then no limit on the

@@ -92,6 +92,7 @@ impl<'a> Source<'a> {
                 .snapshots
                 .extend(comments::snapshots(text, &file.comments).map(|(comment, title)| (comment.span.start, title)));
             shown.snapshots = watch.snapshots.len() > known;
+            shown.has_benchmarks = file.has_benchmarks();
             shown.values_if_silent &= !surely_prints(text, file) && !matches!(file.entry, ast::Entry::Tests { .. });
         }
         Ok(Self { text, files, spans, shown, watch, inquiries: Vec::new(), buffers, checked: RefCell::default() })

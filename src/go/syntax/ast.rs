@@ -396,6 +396,18 @@ impl Stmt {
 }
 
 impl File {
+    /// The bodies of the functions that take a `*testing.B`. `source` is the text that the file was parsed from.
+    pub(crate) fn benchmark_bodies(&self, source: &str) -> Vec<Span> {
+        let is_benchmark = |param: &Fields| source[param.ty.span.range()] == *"*testing.B";
+        let functions = self.funcs.iter().filter(|func| func.signature.params.iter().any(is_benchmark));
+        functions.map(|func| func.body.span).collect()
+    }
+
+    /// Whether running the block runs benchmarks.
+    pub(crate) fn has_benchmarks(&self) -> bool {
+        matches!(&self.entry, Entry::Tests { benchmarks, .. } if !benchmarks.is_empty())
+    }
+
     /// The span of the program, if `files` are a single block that Go could compile as it stands: one with `package
     /// main` and `func main`.
     pub(crate) fn whole_program(files: &[Self]) -> Option<Span> {

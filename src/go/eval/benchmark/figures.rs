@@ -19,6 +19,7 @@ const MOST_BYTES_FOR_CERTAIN_SHORTFALL: u64 = 32;
 pub(super) struct Figures {
     pub(super) bytes: PerOp,
     pub(super) allocs: PerOp,
+    pub(super) uses_pool: bool,
 }
 
 /// A total that grows in proportion to `b.N`, apart from a constant.
@@ -74,7 +75,7 @@ impl Figures {
             }
             allocs => figure(allocs),
         };
-        Self { bytes: figure(bytes), allocs }
+        Self { bytes: figure(bytes), allocs, uses_pool: counts.has_extra_allocations }
     }
 
     /// The outcome for a benchmark whose iterations do something that is left uncounted, or `None` if they don't. What
@@ -87,7 +88,7 @@ impl Figures {
             Some((span, why)) => Err(uncountable(span, why)),
             None => {
                 let by_chance = PerOp::Unsteady(Unsteady::MapHash);
-                Ok(Self { bytes: by_chance, allocs: by_chance })
+                Ok(Self { bytes: by_chance, allocs: by_chance, uses_pool: counts.has_extra_allocations })
             }
         })
     }

@@ -264,8 +264,8 @@ impl Context<'_> {
 
     /// Ends the innermost benchmark, and returns its result. It has none if it failed, skipped or called `b.Run`.
     pub(super) fn end_benchmark(&mut self, name: String) -> Option<Benchmark> {
-        let Figures { bytes, allocs } = self.benchmarks.running.pop()?.figures?;
-        Some(Benchmark { name, bytes, allocs })
+        let Figures { bytes, allocs, uses_pool } = self.benchmarks.running.pop()?.figures?;
+        Some(Benchmark { name, bytes, allocs, uses_pool })
     }
 
     /// Adds a result line to the running block.

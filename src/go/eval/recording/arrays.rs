@@ -77,7 +77,7 @@ struct BlockRecord {
     miscounted: Miscounted,
 }
 
-/// Which arrays a block has made in the comparison of a long sort, where their number may differ from real Go's.
+/// Which arrays a block has made in a benchmark or in the comparison of a long sort, where their number may differ from real Go's.
 #[derive(Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Miscounted {
     #[default]
@@ -242,6 +242,11 @@ impl<'a> Recorder<'a> {
             let known = &mut self.blocks[self.current].miscounted;
             *known = slice.map_or(Miscounted::Unnamed, |_| Miscounted::Named).max(*known);
         }
+    }
+
+    /// Leaves all of a block's arrays out of its results, because real Go makes other numbers of them.
+    pub(crate) fn discard(&mut self, block: usize) {
+        self.blocks[block].miscounted = Miscounted::Named;
     }
 
     pub(crate) fn miscounted(&self, block: usize) -> Miscounted {

@@ -21,6 +21,9 @@ impl Output {
 
 impl Context<'_> {
     pub(crate) fn print(&mut self, bytes: &[u8]) -> Flow {
+        if self.is_in_benchmark_of_block() {
+            return Ok(());
+        }
         if self.output.all.len() + bytes.len() > limits::OUTPUT_BYTES {
             return Err(self.limit(format!("the program prints more than {} KiB", limits::OUTPUT_BYTES >> 10)));
         }
@@ -28,6 +31,12 @@ impl Context<'_> {
         let block = self.printing_block();
         self.output.by_block[block].extend(bytes);
         Ok(())
+    }
+
+    /// Whether one of the running block's `Benchmark…` functions is at work.
+    fn is_in_benchmark_of_block(&self) -> bool {
+        !self.benchmarks.running.is_empty()
+            && self.shown.get(self.recorder.current_block()).is_some_and(|shown| shown.has_benchmarks)
     }
 
     /// The block that output and panics now belong to. During a deferred call, that is the block with the `defer`

@@ -52,6 +52,9 @@ impl Machine<'_> {
     }
 
     fn result_of_block(&mut self, block: usize, panic: Option<String>) -> Run {
+        if self.shown[block].has_benchmarks {
+            self.cx.recorder.discard(block);
+        }
         let all_arrays_known = self.cx.recorder.miscounted(block) == Miscounted::None;
         let (slices, unnamed, coverage) = self.cx.recorder.finish(block);
         let recorded = std::mem::take(&mut self.blocks[block]);
