@@ -91,7 +91,7 @@ impl ResultLine {
     }
 
     /// Judges the line against `run`, or returns `None` if the run has no such benchmark. A line is a claim only if it
-    /// states a figure that has a steady value.
+    /// states a figure that has a steady value. The corrected line has the steady figures.
     pub(crate) fn judge(&self, run: &Run) -> Option<Judgement> {
         let (benchmark, processors) = self.benchmark(run)?;
         let printable = noise::printable(benchmark, Conditions { iterations: self.iterations, processors });
@@ -100,10 +100,8 @@ impl ResultLine {
         for ((stated, real), printable) in self.figures.into_iter().zip(benchmark.figures()).zip(printable) {
             let Some((((stated, span), real), printable)) = stated.zip(real.steady()).zip(printable) else { continue };
             judgement.is_claim = true;
-            if !printable.contains(&stated) {
-                judgement.holds = false;
-                corrections.push((span, real.value));
-            }
+            judgement.holds &= printable.contains(&stated);
+            corrections.push((span, real.value));
         }
         // The later figure is replaced first, so that the span of the earlier one stays right.
         corrections.sort_by_cached_key(|(span, _)| span.start);
