@@ -9,6 +9,7 @@
 
 use crate::diagnostic::{Error, Kind, Span};
 use crate::runtime::{OldInliner, Target};
+use crate::trace::Uncounted;
 
 /// Something that a program's result may depend on, and that the model can't tell.
 #[derive(Debug, Clone, Copy)]
@@ -26,12 +27,39 @@ pub(crate) enum Question {
     FirstValue,
     /// How many iterations a benchmark runs, which depends on the speed of the machine.
     BenchmarkLength,
+    /// How much the runtime had allocated before the program started, which is a part of every `MemStats`.
+    StartingMemStats,
+    /// What was allocated between two calls of `runtime.ReadMemStats`, at a place that was left uncounted.
+    Uncounted(Uncounted),
+    /// What the garbage collector allocated for itself between two calls of `runtime.ReadMemStats`.
+    CollectorsAllocations,
+    /// Whether the runtime allocated a cache of methods between two calls of `runtime.ReadMemStats`.
+    MethodCache,
+    /// Whether a `sync.Pool` still has its items after a garbage collection.
+    PoolItems,
 }
 
 impl Question {
     /// The error for a block whose result depends on this question, which arose at `span`.
     pub(super) fn refusal(self, span: impl Into<Option<Span>>) -> Error {
         let (doubt, fix) = match self {
+            Self::Uncounted(why) => return uncountable(span, why),
+            Self::StartingMemStats => (
+                "how much the runtime has allocated for itself, which differs from run to run",
+                "call runtime.ReadMemStats twice, and show only the difference of Mallocs or TotalAlloc",
+            ),
+            Self::CollectorsAllocations => (
+                "what the garbage collector allocates for itself, which may run before this read",
+                "call runtime.GC before the first read and allocate less than 1 MiB after it, or write a benchmark",
+            ),
+            Self::MethodCache => (
+                "when the runtime allocates a cache for the methods that are looked up here, which Go leaves to chance",
+                "write a benchmark, or use testing.AllocsPerRun",
+            ),
+            Self::PoolItems => (
+                "whether this pool has kept its items through a garbage collection, which Go leaves to chance",
+                "reset each item after Get, and don't show how often New is called",
+            ),
             Self::Backing(target) if target.has(OldInliner::KnownWithinBounds) => (
                 "where this release's compiler puts the slice, which hangs on what it inlines",
                 "choose go=\">=1.21\"; from 1.13, //go:noinline above each function that makes or takes the slice may do",
@@ -65,6 +93,18 @@ impl Question {
         };
         Kind::Undecidable.at(span, format!("the result depends on {doubt}")).hint(fix)
     }
+}
+
+/// The error for a count that would have to include something that was left uncounted at `span`.
+pub(crate) fn uncountable(span: impl Into<Option<Span>>, why: Uncounted) -> Error {
+    let hint = match why {
+        Uncounted::OldRelease => "choose go=\">=1.21\"",
+        Uncounted::UnknownPlace => "put //go:noinline above each function that makes or takes the value",
+        Uncounted::Library(_) | Uncounted::MapHash | Uncounted::Panic | Uncounted::ColdPool => {
+            "move this out of the code that is measured, or use show=cost, which lists what it leaves out"
+        }
+    };
+    Kind::Undecidable.at(span, format!("the allocations can't be counted: {}", why.reason())).hint(hint)
 }
 
 /// The error for a value in prose that contains an address. A block may show the model's made-up addresses, because its

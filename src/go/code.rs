@@ -141,6 +141,8 @@ pub(super) struct Code {
     pub(super) native: Option<NativeCode>,
     /// Whether this is a declared function of the library. A function literal inside the library does not count.
     pub(super) is_library: bool,
+    /// Whether this is library code that only has the effect of the real code, so that its own allocations mean nothing.
+    pub(super) is_stand_in: bool,
     /// The function's effects, if it is known that the order of its calls does not matter. A range over a map that
     /// calls such a function needs to try only one order.
     pub(super) effects: Option<Effects>,
@@ -490,6 +492,10 @@ pub(super) enum Other {
     IterationBoundary(Span),
     /// Says that the author's code uses `b.N` other than as the limit of a loop.
     UseOfN,
+    /// Leaves the call of the running library function uncounted.
+    UncountedCall(Uncounted),
+    /// Tells the library function that is called next where its result is, since the real compiler inlines the call.
+    ResultResidence(Residence),
     /// Panics because an iterator has misused the body of a range over a function. The slot has the state of the loop.
     RangeFault(Slot),
     /// Gives the index of the running function's frame on the call stack.

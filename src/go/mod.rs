@@ -52,3 +52,10 @@ pub(crate) fn library_paths() -> Vec<&'static str> {
     let exported = library::routines().filter(|routine| routine.is_exported()).map(|routine| routine.path);
     std::collections::BTreeSet::from_iter(exported).into_iter().collect()
 }
+
+/// The paths of those functions in [`library_paths`] whose allocations are modelled.
+#[cfg(feature = "host")]
+pub(crate) fn counted_library_paths() -> Vec<&'static str> {
+    let is_counted = |routine: &library::Routine| routine.attributes.allocations != library::Allocations::Unknown;
+    library_paths().into_iter().filter(|path| library::routine(path).is_some_and(is_counted)).collect()
+}

@@ -90,3 +90,8 @@ pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, l
 pub fn library_paths() -> Vec<&'static str> {
     crate::go::library_paths()
 }
+
+/// The paths of the library functions whose allocations the model claims to know.
+pub fn counted_library_paths() -> Vec<&'static str> {
+    crate::go::counted_library_paths()
+}

@@ -34,7 +34,7 @@ fn what_is_outside_the_subset_is_refused_by_name() {
     for (code, name) in [
         ("go func() {}()", "goroutines"),
         ("c := make(chan int)\nc <- 1", "deadlock"),
-        ("var stats runtime.MemStats", "show=cost"),
+        ("var stats runtime.MemStats\nprint(stats.HeapAlloc)", "MemStats.HeapAlloc"),
         ("rand.Intn(3)", "fixed numbers"),
         ("os.Open(\"a\")", "os.Open"),
         ("time.Now()", "package \"time\""),

@@ -79,8 +79,6 @@ fn what_go_leaves_to_chance_is_refused() {
             "a, b := make(chan int, 1), make(chan int, 1)\nselect {\ncase a <- 1:\ncase b <- 1:\n}\nprint(len(a))",
             "ready cases",
         ),
-        ("print(testing.AllocsPerRun(1, func() { _ = fmt.Sprint(1) }))", "may allocate"),
-        ("var v any\nn := 999\nprint(testing.AllocsPerRun(1, func() { v = n }))", "may allocate"),
         (
             "type w struct{ kept []byte }\nfunc (w *w) Write(p []byte) (int, error) { w.kept = p; return 0, nil }\nx := &w{}\nfmt.Fprint(x, 1)\nprint(x.kept[0])",
             "only lent",
@@ -234,8 +232,7 @@ fn small_variables_that_may_share_an_allocation_are_not_counted() {
 #[test]
 fn what_a_release_does_in_its_own_way_is_refused() {
     let counted = |call: &str| format!("n := 0\nprint(testing.AllocsPerRun(1, func() {{ n = {call} }}), n)");
-    refused(&go("go=1.17", &counted("len(strings.Trim(\" a \", \" o\"))")), "undecidable", "may allocate");
-    refused(&go("go=1.24", &counted("utf8.RuneCount(make([]byte, 40))")), "undecidable", "may allocate");
+    refused(&go("go=1.17", &counted("len(strings.Trim(\" a \", \" o\"))")), "undecidable", "before Go 1.21");
     refused(&go("", "print(unicode.IsLower('\\u0295'))"), "unsupported", "U+0295");
     refused(&go("go=1.11", "print(strings.Map(unicode.ToUpper, \"\\xff\"))"), "unsupported", "not UTF-8");
     let changed =

@@ -19,6 +19,7 @@ mod install;
 mod languages;
 mod layers;
 mod library;
+mod library_allocations;
 mod limits;
 mod mdbook;
 mod missed;

@@ -35,7 +35,7 @@ macro_rules! chapters {
 
 chapters! {
     attributes, buffers, chains, closures, compiler, escapes, growth, headers, hints, iterators, language, layouts,
-    library, operands, panics, rejected, types, writers,
+    library, library_allocations, operands, panics, rejected, types, writers,
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! The part of a run's state that instructions and library functions work on.
 
 use super::benchmark::Benchmarks;
+use super::collections::ForcedCollections;
+use super::fmt::Printers;
 use super::heap::{Fault, Heap};
 use super::ledger::Ledger;
 use super::meter::Meter;
 use super::natives::chance::Chance;
+use super::natives::{MemStats, Pools};
 use super::recording::arrays::Recorder;
 use super::recording::output::Output;
 use super::recording::placements::PlacementLog;
@@ -46,6 +49,10 @@ pub(super) struct Context<'a> {
     pub(super) ledger: Ledger,
     pub(super) benchmarks: Benchmarks,
     pub(super) chance: Chance,
+    pub(super) forced_collections: ForcedCollections,
+    pub(super) printers: Printers,
+    pub(super) pools: Pools,
+    pub(super) mem_stats: MemStats,
 
     /// Counts the steps and the memory that the run uses, and stops the run at their limits.
     pub(super) meter: Meter<'a>,
@@ -77,6 +84,10 @@ impl<'a> Context<'a> {
             ledger: Ledger::new(program.uses.allocation_counts, shown.iter().map(|shown| shown.allocations)),
             benchmarks: Benchmarks::default(),
             chance: Chance::default(),
+            forced_collections: ForcedCollections::default(),
+            printers: Printers::default(),
+            pools: Pools::default(),
+            mem_stats: MemStats::default(),
             meter: Meter::new(budget),
             shown,
             output: Output::new(shown.len()),

@@ -20,7 +20,8 @@ use rustc_hash::FxBuildHasher;
 use super::context::Context;
 use super::recording::cost;
 use super::{Flow, prices};
-use crate::diagnostic::{Kind, Span};
+use crate::diagnostic::Span;
+use crate::go::choices::uncountable;
 use crate::runtime::{Element, TINY_BLOCK_BYTES, TinyBlock};
 use crate::trace::{Cost, Residence, Tally, Uncounted};
 
@@ -53,6 +54,8 @@ pub(super) struct Reading {
     pub(super) bytes: u64,
     /// How many times something has been left uncounted.
     pub(super) gaps: u64,
+    /// How many of those gaps are [`Uncounted::ColdPool`].
+    pub(super) cold_pools: u64,
 }
 
 /// The moment from which the hash has decided what one map allocates. Once the map is larger, the total is known again (see
@@ -68,6 +71,11 @@ pub(crate) struct Doubt {
 #[derive(Default)]
 pub(super) struct Ledger {
     pub(super) is_on: bool,
+    /// Whether the running instruction is in a library function's Go body that only stands in for the real code. What
+    /// such an instruction allocates or copies is not counted; see `Code::is_stand_in`.
+    pub(super) is_in_stand_in: bool,
+    /// Where the result of the library function that is being called is, if the compiler has inlined that call.
+    pub(super) result_residence: Option<Residence>,
     /// The totals of the whole program, with its printing. [`Self::read`] gives them with all their gaps.
     pub(super) total: Reading,
     /// The tiny allocator's current block.
@@ -113,6 +121,7 @@ impl Ledger {
     /// Notes that something is left uncounted at `span`, in the totals and in the cost of the `block`.
     fn add_gap(&mut self, block: Option<usize>, span: Span, why: Uncounted) {
         self.total.gaps += 1;
+        self.total.cold_pools += u64::from(why == Uncounted::ColdPool);
         self.latest_gap = Some((span, why));
         if let Some(Some(account)) = block.and_then(|block| self.costs.get_mut(block)) {
             account.uncounted.insert((span, why));
@@ -131,7 +140,7 @@ impl Context<'_> {
     /// Enters an allocation in the ledger, under the running expression. A request for no bytes is no allocation.
     #[inline]
     pub(super) fn count_allocation(&mut self, request: Request) {
-        if self.ledger.is_on && request.size > 0 {
+        if self.ledger.is_on && request.size > 0 && !self.ledger.is_in_stand_in && self.is_outside_long_sort() {
             self.count_in_total(request);
             self.count_in_cost(request);
         }
@@ -150,9 +159,18 @@ impl Context<'_> {
     /// Like [`Self::count_allocation`], for memory that is allocated only to print something, such as the copy of `s`
     /// that `fmt.Println(s)` puts into an interface. The `cost` view leaves that out.
     pub(super) fn count_allocation_for_printing(&mut self, request: Request) {
-        if self.ledger.is_on && request.size > 0 {
+        if self.ledger.is_on && request.size > 0 && !self.ledger.is_in_stand_in {
             self.count_in_total(request);
         }
+    }
+
+    /// Whether the running code is something other than the comparison of a long sort. If it is one, it is left
+    /// uncounted, because the model does not call the comparison as often as real Go does.
+    fn is_outside_long_sort(&mut self) -> bool {
+        if self.recorder.trial_sorts > 0 {
+            self.leave_uncounted(Uncounted::Library("sort"));
+        }
+        self.recorder.trial_sorts == 0
     }
 
     fn count_in_total(&mut self, request: Request) {
@@ -179,6 +197,8 @@ impl Context<'_> {
     pub(super) fn count_copy(&mut self, bytes: u64) {
         if self.ledger.is_on
             && bytes > 0
+            && !self.ledger.is_in_stand_in
+            && self.is_outside_long_sort()
             && let Some(Some(account)) = self.ledger.costs.get_mut(self.recorder.current_block())
         {
             let tally = account.sites.entry(self.here).or_default();
@@ -188,7 +208,7 @@ impl Context<'_> {
 
     /// Notes that real Go may allocate here in a way that the model does not know.
     pub(super) fn leave_uncounted(&mut self, why: Uncounted) {
-        if self.ledger.is_on {
+        if self.ledger.is_on && (!self.ledger.is_in_stand_in || why == Uncounted::Panic) {
             self.benchmarks.note_uncounted(self.here, why);
             self.ledger.add_gap(Some(self.recorder.current_block()), self.here, why);
         }
@@ -200,6 +220,11 @@ impl Context<'_> {
             self.benchmarks.note_uncounted(self.here, why);
             self.ledger.add_gap(None, self.here, why);
         }
+    }
+
+    /// Drops the tiny allocator's block, as stopping the world does.
+    pub(super) fn drop_tiny_block(&mut self) {
+        (self.ledger.tiny, self.ledger.tiny_without_printing) = Default::default();
     }
 
     /// Notes that the hash decides whether the running assignment makes the map with this `birth` grow.
@@ -239,16 +264,4 @@ impl Context<'_> {
             _ => Ok(()),
         }
     }
-}
-
-/// The error for a count that would have to include something that was left uncounted at `span`.
-pub(super) fn uncountable(span: Span, why: Uncounted) -> crate::diagnostic::Error {
-    let hint = match why {
-        Uncounted::OldRelease => "choose go=\">=1.21\"",
-        Uncounted::UnknownPlace => "put //go:noinline above each function that makes or takes the value",
-        Uncounted::Library(_) | Uncounted::MapHash | Uncounted::Panic | Uncounted::ColdPool => {
-            "move this out of the code that is measured, or use show=cost, which lists what it leaves out"
-        }
-    };
-    Kind::Undecidable.at(span, format!("the allocations can't be counted: {}", why.reason())).hint(hint)
 }

@@ -8,6 +8,7 @@
 //! | [`heap`] | The objects that pointers lead to, and the garbage collector |
 //! | [`ledger`] | The account of what real Go would take from its heap |
 //! | [`benchmark`] | Works out the B/op and allocs/op of benchmarks |
+//! | [`library_memory`], [`collections`] | What the real library allocates, and when the real collector may run |
 //! | [`natives`], [`fmt`] | The library functions that are written in Rust |
 //! | [`meter`], [`prices`] | The limits on steps and memory, and what each kind of work costs |
 //! | [`recording`], [`observer`] | What is noted for the views |
@@ -22,10 +23,12 @@
 //!   that in the instructions, and the evaluator keeps it as a label on the array.
 
 mod benchmark;
+mod collections;
 mod context;
 mod fmt;
 mod heap;
 mod ledger;
+mod library_memory;
 mod machine;
 mod meter;
 mod natives;

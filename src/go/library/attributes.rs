@@ -14,13 +14,13 @@
 //! |---|---|---|---|
 //! | `pure` | Does the function change nothing and print nothing? | A range over a map that calls it may not depend on the map's order | `no` |
 //! | `panics` | Can some arguments make it panic? | The same: a panic would show which key came first | `yes` |
-//! | `allocations` | Does our body allocate exactly what the real one does? | `testing.AllocsPerRun` refuses to count otherwise | `unknown` |
+//! | `allocations` | Does our body tell the ledger exactly what the real one allocates? | Otherwise a call is left uncounted, so a benchmark of it is refused | `unknown` |
 //! | `temporaries` | Once inlined, does it take two slice temporaries in one statement? | That decides which later append gets a stack buffer | `none`, as for nearly all |
 //! | `grows` | Which argument's array may it replace with a larger one? | The views list the new array under that argument's name | `none` |
 //!
 //! The types below list the values that each attribute can have.
 
-use crate::runtime::{LibraryFeature, Target};
+use crate::runtime::LibraryFeature;
 
 /// The start of the comment that gives a function's attributes.
 pub(super) const DIRECTIVE: &str = "//model:attributes ";
@@ -51,15 +51,19 @@ pub(crate) enum Panics {
     OnSomeArguments,
 }
 
-/// Whether the model's version of a function makes exactly the allocations of the real one, so that
-/// `testing.AllocsPerRun` can count them.
+/// Whether the model's version of a function enters exactly the allocations of the real one in the ledger. For some
+/// arguments it may still say that it does not know them.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Allocations {
-    /// `allocations=modelled`: the allocations are the same on every release.
+    /// `allocations=modelled`: they are known on every release.
     Modelled,
-    /// `allocations=modelled-since:Feature`: they are the same on the releases that have this `LibraryFeature`.
+    /// `allocations=modelled-since:Feature`: they are known on the releases that have this `LibraryFeature`. Most
+    /// functions that allocate need `ProbedAllocations`, for which `allocations=probed` is short.
     ModelledSince(LibraryFeature),
-    /// `allocations=unknown`: they may differ, so a count that includes this function is refused.
+    /// `allocations=by-escape`: as `probed`, for a function whose result can be on the caller's stack if the call is
+    /// inlined. That is its first result with pointers. The body must ask where the result is; see `Context::take_result_residence`.
+    ByEscape,
+    /// `allocations=unknown`: every call is left uncounted.
     Unknown,
 }
 
@@ -114,6 +118,8 @@ impl Attributes {
         };
         let allocations = match value("allocations")? {
             "modelled" => Allocations::Modelled,
+            "probed" => Allocations::ModelledSince(LibraryFeature::ProbedAllocations),
+            "by-escape" => Allocations::ByEscape,
             "unknown" => Allocations::Unknown,
             other => Allocations::ModelledSince(LibraryFeature::named(other.strip_prefix("modelled-since:")?)?),
         };
@@ -131,15 +137,6 @@ impl Attributes {
             return None;
         }
         Some(Self { is_pure, panics, allocations, temporaries, grows })
-    }
-
-    /// Whether the model's version of the function makes exactly the allocations that the real one makes on `target`.
-    pub(crate) fn allocates_as_modelled(self, target: Target) -> bool {
-        match self.allocations {
-            Allocations::Modelled => true,
-            Allocations::ModelledSince(feature) => target.has(feature),
-            Allocations::Unknown => false,
-        }
     }
 }
 

@@ -135,6 +135,13 @@ const TYPES: &[Definition] = &[
          Size() uintptr; String() string }",
     ),
     Definition::new("runtime.Error", 8, "interface{ error; RuntimeError() }"),
+    // Only two fields are exported here, so that a program which names another is refused.
+    Definition::new(
+        "runtime.MemStats",
+        8,
+        "struct{ alloc, TotalAlloc, sys, lookups, Mallocs uint64; others [531]uint64; cycles [2]uint32; fraction float64; \
+         flags [2]bool; bySize [61]struct{ size uint32; mallocs, frees uint64 } }",
+    ),
     Definition::new("runtime.failure", 8, "struct{ text string }"),
     Definition::new("sort.Interface", 8, "interface{ Len() int; Less(int, int) bool; Swap(int, int) }"),
     Definition::new("sort.IntSlice", 8, "[]int"),
@@ -147,6 +154,19 @@ const TYPES: &[Definition] = &[
     Definition::new("strings.Builder", 10, "struct{ addr *strings.Builder; buf []byte }"),
     Definition::new("sync.RWMutex", 8, "struct{ w Mutex; sems [2]uint32; readers, waiting int32 }"),
     Definition::new("sync.Once", 8, "struct{ done uint32; m Mutex }"),
+    Definition::new("sync.Pool", 8, "struct{ items *poolItems; size uintptr; New func() any }"),
+    Definition::new(
+        "sync.Pool",
+        13,
+        "struct{ items *poolItems; size uintptr; old *int; oldSize uintptr; New func() any }",
+    ),
+    Definition::new(
+        "sync.poolItems",
+        8,
+        "struct{ owner *Pool; private any; shared *poolLink; ringSize, inRing int; used poolTime }",
+    ),
+    Definition::new("sync.poolLink", 8, "struct{ item any; older *poolLink }"),
+    Definition::new("sync.poolTime", 8, "struct{ forcedCollections, bytes, gaps uint64 }"),
     Definition::new("sync.Locker", 8, "interface{ Lock(); Unlock() }"),
     Definition::new("sync.Mutex", 8, "struct{ state int32; sema uint32 }"),
     Definition::new("testing.B", 8, "struct{ N int; name string; bytes int64; hasSub, reportsAllocs bool }"),

@@ -17,7 +17,7 @@ mod facts;
 mod packages;
 mod routines;
 
-pub(crate) use self::attributes::{Attributes, Panics, Temporaries};
+pub(crate) use self::attributes::{Allocations, Attributes, Panics, Temporaries};
 pub(crate) use self::definitions::{Definition, KINDS, constant, type_definition, type_paths};
 pub(crate) use self::facts::{Facts, Leak};
 pub(crate) use self::packages::{PACKAGES, Package, alternative, is_standard_package, package_named};

@@ -79,7 +79,7 @@ pub(crate) fn is_standard_package(name: &str) -> bool {
 /// A hint at what to use in place of the unsupported package or member `path`, if there is a good replacement.
 pub(crate) fn alternative(path: &str) -> Option<&'static str> {
     let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| path.starts_with(prefix));
-    if starts_with_any(&["runtime.MemStats", "runtime.ReadMemStats", "testing.B", "time"]) {
+    if starts_with_any(&["testing.B", "time"]) {
         Some("to measure code, use show=cost for its allocations and copied bytes, or call testing.AllocsPerRun")
     } else if starts_with_any(&["rand", "math/rand"]) {
         Some("use fixed numbers, or a formula such as x = x * 48271 % 2147483647")

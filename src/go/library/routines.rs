@@ -20,6 +20,8 @@
 //! - The primitives in `go/model.go` can be called without their package's name.
 //! - The name of a `LibraryFeature` is a boolean constant, as in `if ClearedTails { … }`.
 //! - Constants and types are not declared there, but in `definitions.rs`.
+//! - What a body allocates is not entered in the ledger, unless the function is marked `//model:inline`. The body says
+//!   what the real function allocates, with `countMemory` and the primitives next to it.
 //!
 //! # Inlining
 //!
@@ -35,6 +37,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::attributes::{self, Allocations, Attributes};
 use crate::go::syntax::{LibraryFunction, parse_library_file};
+use crate::runtime::{LibraryFeature, Target};
+use crate::trace::Uncounted;
 
 /// The text of each Go file, with the name of its package. The files of one package are next to each other.
 const SOURCES: &[(&str, &str)] = &[
@@ -142,6 +146,17 @@ impl Routine {
     /// Whether an author can name the function. A method counts as exported only if its type is exported too.
     pub(crate) fn is_exported(&self) -> bool {
         self.path.split('.').skip(1).all(|name| name.starts_with(char::is_uppercase))
+    }
+
+    /// Why no call of the function can be counted on `target`, if that is so.
+    pub(crate) fn why_uncounted(&self, target: Target) -> Option<Uncounted> {
+        let needed = match self.attributes.allocations {
+            Allocations::Modelled => return None,
+            Allocations::ModelledSince(feature) => feature,
+            Allocations::ByEscape => LibraryFeature::ProbedAllocations,
+            Allocations::Unknown => return Some(Uncounted::Library(self.path)),
+        };
+        (!target.has(needed)).then_some(Uncounted::OldRelease)
     }
 
     /// Whether it is a method with this name, of any type.

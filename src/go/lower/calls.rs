@@ -22,6 +22,12 @@ impl Lowerer<'_> {
         let results = self.reserve(self.tree[id].ty);
         self.with_scratch_slots(|this| this.consecutive_values(args));
         self.set_span(self.tree[id].span);
+        if let Some(residence) = self.plan.library_results.get(&id)
+            && self.counts_allocations
+            && !self.current.code.is_stand_in
+        {
+            self.emit_effect(Other::ResultResidence(*residence));
+        }
         self.emit(Instr::Call { callee, at, forwards_recover: self.forwards_recover() });
         results
     }

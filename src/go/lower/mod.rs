@@ -60,7 +60,6 @@ use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, Tree, VarId};
 use super::types::{Type, Types};
 use crate::diagnostic::{Error, Result, Span};
 use crate::runtime::{Feature, Target};
-use crate::trace::Uncounted;
 
 /// The target of a jump until [`Lowerer::patch`] sets the real one.
 const UNPATCHED: Pc = 0;
@@ -102,6 +101,7 @@ pub(super) fn lower(program: &Program, plan: &Plan, target: Target, observed: Ob
         sensitive_to_reads: marks::sensitive_to_reads(tree, plan, observed),
         executable: Executable::default(),
         functions: IndexSet::default(),
+        func_literals_of_stand_ins: FxHashSet::default(),
         globals: FxHashMap::default(),
         current: FunctionState::default(),
         refusal: None,
@@ -210,6 +210,8 @@ struct Lowerer<'a> {
     executable: Executable,
     /// The functions that lowered code refers to, in the order of [`Executable::functions`].
     functions: IndexSet<Referenced, FxBuildHasher>,
+    /// The function literals inside code that has [`Code::is_stand_in`] set.
+    func_literals_of_stand_ins: FxHashSet<FuncId>,
     globals: FxHashMap<VarId, StaticId>,
     current: FunctionState,
     /// The error for the first construct that the model can't run.
@@ -219,6 +221,9 @@ struct Lowerer<'a> {
 impl Lowerer<'_> {
     /// The index of `func` in [`Executable::functions`]. The function is queued for lowering if it is new.
     fn code_of(&mut self, func: FuncId) -> usize {
+        if self.current.code.is_stand_in && self.tree[func].is_func_literal() {
+            self.func_literals_of_stand_ins.insert(func);
+        }
         self.functions.insert_full(Referenced::Function(func)).0
     }
 
@@ -255,15 +260,18 @@ impl Lowerer<'_> {
             return self.take_code();
         }
         self.current.code.is_library = function.routine().is_some();
+        self.current.code.is_stand_in = function.is_opaque()
+            || matches!(function.origin, Origin::LibraryInitializer)
+            || self.func_literals_of_stand_ins.contains(&func);
         self.current.code.effects = function.effects;
         self.lay_out_frame(func);
         self.current.code.first_operand = self.current.top;
         self.current.code.defers = self.current.defers;
         if let Some(routine) = function.routine()
             && self.counts_allocations
-            && !routine.attributes.allocates_as_modelled(self.target)
+            && let Some(why) = routine.why_uncounted(self.target)
         {
-            self.emit_effect(Other::Uncounted(Uncounted::Library(routine.path)));
+            self.emit_effect(Other::UncountedCall(why));
         }
         // Results need zeroing only if they can be seen before a `return` sets them: by name, or after a recovered
         // panic.

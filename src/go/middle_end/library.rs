@@ -1,11 +1,15 @@
 //! Helps to pick the right recorded facts for a call of a library function. The facts are a function's inlining cost
-//! and its leaks, as the real compiler has reported them.
+//! and its leaks, as the real compiler has reported them. It also says where the result of an inlined call is.
+
+use rustc_hash::FxHashMap;
 
 use super::Build;
+use super::escape::Escapes;
 use crate::go::library::{self, Routine};
-use crate::go::tree::{Callee, Dictionary, Expr, ExprKind, FuncId, Function, Tree};
+use crate::go::tree::{Callee, Dictionary, Expr, ExprId, ExprKind, FuncId, Function, Tree};
 use crate::go::types::Types;
-use crate::runtime::LibraryFeature;
+use crate::runtime::{BackingFeature, InlinerFeature, LibraryFeature};
+use crate::trace::Residence;
 
 /// Whether the elements that `func` works on hold pointers, judging by its parameter with the position `param`. A
 /// generic function has one set of facts for such elements, and one for elements without pointers.
@@ -51,4 +55,34 @@ pub(super) fn generic_sort_behind(
             if named.func == instance && !matches!(named.dictionary, Dictionary::Derived))
     };
     tree[instance].routine().filter(|_| tree.exprs.iter().any(uses_instance))
+}
+
+/// Where the result is, for each inlined call of a library function with `allocations=by-escape`. `had_doubt` says that
+/// `escapes` is only the pessimistic bound.
+pub(super) fn result_residences(
+    tree: &Tree,
+    escapes: &Escapes,
+    build: Build,
+    had_doubt: bool,
+) -> FxHashMap<ExprId, Residence> {
+    // If stack buffers are turned off, an inlined copy of a library function lacks those that the model counts on.
+    let lacks_buffers = !build.buffers && build.has(BackingFeature::LocalBuffers);
+    // In `errors.Join(a, b).Error()`, the compiler may see which method is called, and then the error does not escape.
+    // The model does not look into `Join`, so it can't tell.
+    let calls_error = |expr: &Expr| {
+        expr.span.is_some()
+            && matches!(&expr.kind, ExprKind::Call { callee: Callee::Interface(name), .. } if &**name == "Error")
+    };
+    let may_be_devirtualized = |func: FuncId| {
+        &*tree[func].name == "errors.Join"
+            && build.has(InlinerFeature::TracksConcreteTypes)
+            && tree.exprs.iter().any(calls_error)
+    };
+    let residence = |(func, escapes): (FuncId, bool)| match escapes {
+        _ if lacks_buffers => Residence::Unknown,
+        false => Residence::Stack,
+        true if had_doubt || may_be_devirtualized(func) => Residence::Unknown,
+        true => Residence::Heap,
+    };
+    escapes.library_results.iter().map(|(id, result)| (*id, residence(*result))).collect()
 }

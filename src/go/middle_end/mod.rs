@@ -126,6 +126,8 @@ pub(super) struct Plan {
     pub(super) suspected: Vec<GoBug>,
     /// For each `append` and `make` in the inlined body of a library function: the author's call that led to it.
     pub(super) library_call_sites: FxHashMap<ExprId, Span>,
+    /// Where the result is, for each inlined call of a library function with `allocations=by-escape`.
+    pub(super) library_results: FxHashMap<ExprId, Residence>,
     /// Why each array gets its memory. This is empty unless [`Build::explains`] is set.
     pub(super) explanations: Vec<Explanation>,
     /// Which values can change what the program allocates or prints. [`Self::find_relevance`] fills this in.
@@ -318,6 +320,7 @@ fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Resul
     let Analysis { inlining, dead, escapes, .. } = analysis;
     let (dangling, suspected) = (leaving.dangling, leaving.suspected);
     Ok(Plan {
+        library_results: library::result_residences(&program.tree, &escapes, build, best.is_some()),
         usages: inlining.usages,
         dead,
         backings,

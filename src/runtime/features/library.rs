@@ -163,5 +163,50 @@ features! {
         /// The loop behind `strings.IndexFunc` and `strings.TrimLeftFunc` is cheap enough to inline, so the function
         /// that they are given can be inlined too. Without this, the loop stays in the helper `indexFunc`.
         InlinedFuncArguments: since(24), "inline/inl.go: inlineParamCallCost";
+
+        /// The model knows what the library's functions allocate, because probes of this release are recorded. Without
+        /// this, it knows only the arrays that a program can see, such as those of a `bytes.Buffer`.
+        ProbedAllocations: since(21), "runtime/malloc.go: mallocgc";
+
+        /// `utf8.RuneCount` converts its bytes to a string from the first one outside ASCII on, which allocates if they
+        /// are more than 32. Without this, it never allocates.
+        RuneCountConverts: since(24), "unicode/utf8/utf8.go: RuneCount";
+
+        /// The `Index` of a `reflect.StructField` points into a table, so `%+v` allocates nothing for a field's name.
+        /// Without this, each field takes a slice of one `int`.
+        StaticFieldIndexes: since(24), "reflect/type.go: Field";
+
+        /// To print a map, `fmt` sorts one slice of pairs. Without this, it sorts a slice of keys and a slice of values.
+        SortsMapEntriesInPairs: since(23), "internal/fmtsort/sort.go: Sort";
+
+        /// `fmt.Errorf` with no operands and no `%` is `errors.New` of the format, and can be inlined. Without this, it
+        /// formats a copy.
+        ErrorfSkipsPlainText: since(26), "fmt/errors.go: Errorf";
+
+        /// `strings.Repeat` takes a short run of spaces, dashes, zeros, equals signs or tabs from a constant. Without
+        /// this, it allocates.
+        RepeatsFromConstants: since(23), "strings/strings.go: Repeat";
+
+        /// `strconv.ParseInt` makes one `NumError` at the end. Without this, it first gets one from `ParseUint`.
+        ParsingErrorsMadeOnce: since(26), "strconv/number.go: toError";
+
+        /// The `Error` method of `errors.Join` starts from the bytes of the first message, and returns its bytes as a
+        /// string without copying them. Without this, it starts from nil and copies.
+        JoinedMessagesShareBytes: since(22), "errors/join.go: Error";
+
+        /// `maps.Clone` copies the tables of a Swiss map as they are. Without this, it makes a map with room for the
+        /// entries, and inserts them.
+        ClonesMapTables: since(25), "internal/runtime/maps/map.go: Clone";
+
+        /// A directive of `fmt` that has no precision starts with one of 0. Without this, the precision of an earlier
+        /// directive counts towards the array that is made for a wide integer.
+        ClearsPrecision: since(23), "fmt/format.go: clearflags";
+
+        /// `strconv` copies the text for a `NumError` as `strings.Clone` does. Without this, it uses `string([]byte(s))`,
+        /// which allocates nothing for one byte.
+        NumErrorsUseClone: since(23), "strconv/atoi.go: syntaxError";
+
+        /// That `string([]byte(s))` makes both copies. Without this, the slice shares the bytes of `s`.
+        NumErrorsCopyTwice: between(20, 21), "strconv/atoi.go: cloneString";
     }
 }

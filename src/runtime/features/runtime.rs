@@ -78,6 +78,10 @@ features! {
         /// that it has.
         SmallMapsUpdateInPlace: since(27), "internal/runtime/maps/map.go: PutSlot";
 
+        /// A type assertion to an interface has a cache, which the runtime allocates at a random one of its first uses.
+        /// Without this, it allocates nothing.
+        TypeAssertionCaches: since(22), "runtime/iface.go: typeAssert";
+
         /// Programs can be built for `GOARCH=wasm`.
         Wasm: since(11), "runtime/rt0_js_wasm.s";
     }

@@ -94,6 +94,25 @@ impl MapMemory {
         change
     }
 
+    /// Makes the map as a copy of the memory of `original`, which has `len` entries (`mapclone`).
+    pub(crate) fn clone_of(&mut self, original: Self, layout: &MapLayout, len: u64) -> MapChange {
+        let mut change = MapChange::default();
+        match original {
+            _ if [layout.key, layout.value].into_iter().any(MapLayout::is_stored_apart) => change.is_uncounted = true,
+            Self::Swiss(swiss) => *self = Self::Swiss(swiss.duplicate(layout, &mut change)),
+            // A few entries go into one bucket. With more, the hash decides whether they need overflow buckets.
+            Self::Buckets(_) if len <= SLOTS => {
+                change = self.make(layout, 0, true);
+                if len > 0 {
+                    change.parts.extend(self.assign(layout, 0, true).parts);
+                }
+            }
+            Self::Buckets(_) | Self::Unknown => change.is_uncounted = true,
+        }
+
+        change
+    }
+
     /// Runs `m[k] = v`. `is_new` says that the map does not have the key yet.
     pub(crate) fn assign(&mut self, layout: &MapLayout, len: u64, is_new: bool) -> MapChange {
         let mut change = MapChange::default();

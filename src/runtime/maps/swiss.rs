@@ -82,6 +82,26 @@ impl Swiss {
         Self::Tables(Tables { count, slots, most_deleted: 0, is_splitting: false })
     }
 
+    /// Follows `Clone`.
+    pub(super) fn duplicate(self, layout: &MapLayout, change: &mut MapChange) -> Self {
+        change.add(layout.words(4, 16), 1);
+        match self {
+            Self::Empty => {}
+            Self::Small => change.add(groups(layout, SLOTS), 1),
+            Self::Tables(Tables { count, slots, is_splitting: false, .. }) => {
+                change.add(layout.words(count, 0), 1);
+                change.add(table(layout), count);
+                change.add(groups(layout, slots), count);
+            }
+            Self::Tables(_) | Self::Unknown => {
+                change.is_uncounted = true;
+                return Self::Unknown;
+            }
+        }
+
+        self
+    }
+
     /// Follows `PutSlot`.
     pub(super) fn assign(&mut self, layout: &MapLayout, len: u64, is_new: bool, change: &mut MapChange) {
         match self {

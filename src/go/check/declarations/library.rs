@@ -100,9 +100,10 @@ impl Checker<'_> {
         if let Some(known) = self.library.members.get(path) {
             return Ok(Some(known.clone()));
         }
-        self.library.uses.unknown_capacities |= matches!(path, "model.lend" | "json.Marshal");
+        self.library.uses.unknown_capacities |= matches!(path, "fmt.revoke" | "json.Marshal");
         self.library.uses.benchmarks |= path == "testing.B";
-        self.library.uses.allocation_counts |= matches!(path, "model.allocations" | "testing.B");
+        self.library.uses.allocation_counts |=
+            matches!(path, "testing.AllocsPerRun" | "runtime.ReadMemStats" | "sync.Pool" | "testing.B");
         self.library.uses.chance |= routine.is_some_and(|routine| routine.use_of_values == UseOfValues::Chance);
         let entity = self.in_package(Some(package), span, |checker| {
             Ok(Some(match (routine, builtin, constant, definition) {

@@ -6,7 +6,7 @@
 
 use super::sample::Counts;
 use crate::diagnostic::Error;
-use crate::go::eval::ledger::uncountable;
+use crate::go::choices::uncountable;
 use crate::trace::{PerOp, Steady, Uncounted, Unsteady};
 
 /// The runtime allocates a little for itself during a benchmark, which can make up for a small shortfall. It does not

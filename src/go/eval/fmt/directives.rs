@@ -1,7 +1,7 @@
 //! Reads format strings, as `doPrintf` in Go's `fmt/print.go` does. A *directive* is a `%` with its flags, width,
 //! precision and verb.
 
-use super::{Destination, Printer, Spec, Work};
+use super::{Destination, Printer, Spec, Work, Written};
 use crate::go::eval::values::interfaces::{Interface, dynamic_type};
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Shape;
@@ -60,7 +60,7 @@ impl Printer<'_, '_> {
     /// format. At the end of the format, it reports unused operands as `%!(EXTRA int=1)`.
     pub(super) fn format(&mut self, mut input: Box<Input>) -> Flow {
         let plain = memchr::memchr(b'%', input.rest()).unwrap_or(input.rest().len());
-        self.write(&input.rest()[..plain]);
+        self.write_as(&input.rest()[..plain], Written::AtOnce);
         input.at += plain;
         if input.eat(b'%') {
             let operand = self.directive(&mut input)?;
@@ -126,6 +126,13 @@ impl Printer<'_, '_> {
             if self.job.wrapped.insert(input.next, operand).is_some() {
                 return Err(self.cx.unsupported("%w twice on one operand"));
             }
+            // Go sorts the positions of several such operands if `[n]` has been used, which may allocate.
+            if self.job.wrapped.len() > 1
+                && !self.cx.target.has(LibraryFeature::SortCallsSlices)
+                && input.format.contains(&b'[')
+            {
+                self.leave_call_uncounted();
+            }
             verb = 'v';
         }
         // With the verb `v`, the flags `+` and `#` have other meanings, and no longer affect numbers.
@@ -133,6 +140,7 @@ impl Printer<'_, '_> {
             (spec.field_names, spec.go_syntax) = (std::mem::take(&mut spec.plus), std::mem::take(&mut spec.sharp));
         }
         self.job.spec = spec;
+        self.note_precision();
         Ok(Some(Work::Operand(operand, verb)))
     }
 

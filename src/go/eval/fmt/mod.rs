@@ -12,28 +12,34 @@
 //!
 //! Where releases print something differently and the difference is not modelled, the program is refused.
 
+mod allocations;
 mod builtin;
 mod directives;
 mod numbers;
+mod pieces;
 mod text;
 mod values;
 
+pub(super) use allocations::Printers;
 pub(super) use builtin::builtin_print;
 pub(super) use numbers::float_text;
+pub(super) use pieces::{float_pieces, quoted_pieces};
 pub(super) use text::{category, is_printable};
 
 use std::collections::BTreeMap;
 
+use self::allocations::{Pooled, Written};
 use self::directives::Input;
 use self::values::{Item, List};
 use super::context::Context;
 use super::machine::tasks::{Step, Task};
 use super::values::interfaces::{Interface, dynamic_type};
-use super::values::slices::Slice;
+use super::values::slices::{Slice, UNKNOWN_CAPACITY};
 use super::{Flow, Value, prices};
 use crate::go::types::Type;
 use crate::go::utf8::runes;
 use crate::limits;
+use crate::trace::Residence;
 
 /// The flags, width and precision of one directive.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -88,6 +94,18 @@ pub(super) enum Destination {
     Wrapping,
     /// The text is appended to this slice of bytes, as by `fmt.Append`.
     Bytes(Slice),
+    /// The text is returned as a slice of bytes that stands for the printer's buffer, for `fmt.Fprint` to pass to a
+    /// writer. Its capacity is not known.
+    Lent {
+        /// Whether the writer is the program's output.
+        is_output: bool,
+    },
+}
+
+impl Destination {
+    fn is_output(self) -> bool {
+        matches!(self, Self::Output | Self::Lent { is_output: true })
+    }
 }
 
 /// One call of a printing function.
@@ -104,6 +122,10 @@ pub(super) struct Job {
     spec: Spec,
     /// Whether a complaint about a wrong verb is being printed. As in Go, no methods are called during one.
     in_bad_verb: bool,
+    /// The path of the function that the program has called.
+    path: &'static str,
+    /// The real printer that does this job. It is `None` unless allocations are counted.
+    printer: Option<Pooled>,
 }
 
 /// A job together with the context, for as long as the job is running.
@@ -135,14 +157,36 @@ impl Job {
         Self { work: vec![Work::Format(Box::new(Input::new(format, operands)))], destination, ..Self::default() }
     }
 
+    /// Names the function that the program has called, for when its allocations are not known.
+    pub(super) fn called_as(self, path: &'static str) -> Self {
+        Self { path, ..self }
+    }
+
     /// Sends the finished text to its destination, and returns the results of the Go function.
     fn deliver(&mut self, cx: &mut Context<'_>) -> Flow<Value> {
+        let len = self.out.len() as u64;
+        match (Printer { cx, job: self }).release_printer() {
+            Some(printer) if matches!(self.destination, Destination::Lent { .. }) => cx.printers.lend(printer),
+            Some(printer) => cx.printers.put(printer),
+            None => {}
+        }
+        if matches!(self.destination, Destination::String | Destination::Wrapping) {
+            cx.count_conversion_to_string(len, Residence::Heap);
+        }
         Ok(match self.destination {
             Destination::Kept => Value::new(),
             // `fmt.Print` returns the number of bytes and a nil error.
-            Destination::Output => cx.print(&self.out).map(|()| Value::from_slice(&[self.out.len() as u64, 0, 0]))?,
+            Destination::Output => cx.print(&self.out).map(|()| Value::from_slice(&[len, 0, 0]))?,
             Destination::String => Value::from_slice(&cx.new_string(std::mem::take(&mut self.out))?),
-            Destination::Bytes(slice) => Value::from_slice(&cx.append_bytes(slice, &self.out)?.cells()),
+            Destination::Bytes(slice) => {
+                cx.count_copy(len);
+                Value::from_slice(&cx.append_bytes(slice, &self.out)?.cells())
+            }
+            Destination::Lent { .. } => {
+                let array = cx.allocate_bytes(std::mem::take(&mut self.out))?;
+                cx.heap.mark_text(array, false);
+                Value::from_slice(&Slice { array, len, cap: UNKNOWN_CAPACITY }.cells())
+            }
             Destination::Wrapping => {
                 let count = self.wrapped.len() as u64;
                 let [text, text_len] = cx.new_string(std::mem::take(&mut self.out))?;
@@ -156,6 +200,7 @@ impl Job {
 impl Task for Job {
     fn resume(&mut self, cx: &mut Context<'_>, results: &[u64]) -> Flow<Step> {
         let mut printer = Printer { cx, job: self };
+        printer.take_printer();
         while let Some(work) = printer.job.work.pop() {
             if printer.job.out.len() > limits::FORMATTED_BYTES {
                 return Err(printer
@@ -188,7 +233,7 @@ impl Task for Job {
         // If a method panics on a nil receiver, Go prints `<nil>`; see `catchPanic` in its `fmt/print.go`.
         match self.work.pop() {
             Some(Work::MethodResult(_, true)) if self.spec.width.is_none() => {
-                self.out.extend(b"<nil>");
+                Printer { cx, job: self }.write("<nil>");
                 Ok(true)
             }
             _ => Err(cx.unsupported("a String or Error method that panics while it is printed")),
@@ -223,7 +268,19 @@ pub(super) fn quoted(cx: &mut Context<'_>, text: &[u8], quote: char, only_ascii:
 
 impl Printer<'_, '_> {
     fn write(&mut self, text: impl AsRef<[u8]>) {
-        self.job.out.extend(text.as_ref());
+        self.write_as(text.as_ref(), Written::InPieces);
+    }
+
+    fn write_as(&mut self, text: &[u8], how: Written) {
+        self.job.out.extend(text);
+        self.count_write(text.len(), how);
+    }
+
+    fn write_spaces(&mut self, count: usize) {
+        if count > 0 {
+            self.job.out.resize(self.job.out.len() + count, b' ');
+            self.count_write(count, Written::AsPadding);
+        }
     }
 
     /// Schedules `works` to be done in their order, before all work that is already waiting.
@@ -239,15 +296,19 @@ impl Printer<'_, '_> {
 
     /// Writes `text`, padded with spaces to the directive's width. The width counts runes, not bytes.
     fn pad(&mut self, text: impl AsRef<[u8]>) -> Flow {
-        let (text, Spec { width, zero, minus, .. }) = (text.as_ref(), self.job.spec);
+        self.pad_as(text.as_ref(), Written::AtOnce)
+    }
+
+    /// Like [`Self::pad`], for a text that the real printer may write in another way.
+    fn pad_as(&mut self, text: &[u8], how: Written) -> Flow {
+        let Spec { width, zero, minus, .. } = self.job.spec;
         let padding = width.map_or(0, |width| width - runes(text).take(width).count());
         if padding > 0 && zero && !minus {
             return Err(self.cx.unsupported("the 0 flag on anything but a number"));
         }
-        let out = &mut self.job.out;
-        out.resize(out.len() + if minus { 0 } else { padding }, b' ');
-        out.extend(text);
-        out.resize(out.len() + if minus { padding } else { 0 }, b' ');
+        self.write_spaces(if minus { 0 } else { padding });
+        self.write_as(text, how);
+        self.write_spaces(if minus { padding } else { 0 });
         self.cx.spend(prices::searched((padding + text.len()) as u64) + prices::decoded(width.unwrap_or(0) as u64))
     }
 
@@ -255,7 +316,8 @@ impl Printer<'_, '_> {
     /// themselves.
     fn pad_with_spaces(&mut self, text: &str) -> Flow {
         let zero = std::mem::take(&mut self.job.spec.zero);
-        self.pad(text)?;
+        // The real printer writes the zeros of a float as padding, and a number may be that float.
+        self.pad_as(text.as_bytes(), if zero { Written::InPieces } else { Written::AtOnce })?;
         self.job.spec.zero = zero;
         Ok(())
     }

@@ -1,6 +1,9 @@
 //! Formats integers and floats, as `fmtInteger` and `fmtFloat` in Go's `fmt/format.go` do.
 
-use super::{Printer, Spec};
+use super::allocations::{NUMBER_BYTES, Written};
+use super::{Printer, Spec, float_pieces};
+use crate::go::eval::context::Context;
+use crate::go::eval::library_memory::{BYTE, Scratch};
 use crate::go::eval::values::strings::rune_from;
 use crate::go::eval::{Flow, prices};
 use crate::runtime::LibraryFeature;
@@ -76,6 +79,46 @@ pub(crate) fn float_text(value: f64, bits: u8, format: char, precision: Option<u
     if value.is_sign_negative() { format!("-{text}") } else { text }
 }
 
+impl Context<'_> {
+    /// Appends the digits of `number` in `base` to `text`, after a minus sign if it is negative. Every integer that
+    /// `fmt` or `strconv` writes in digits goes through here.
+    #[inline]
+    pub(crate) fn format_integer(&mut self, number: i128, base: u32, text: &mut Vec<u8>) {
+        if number < 0 {
+            text.push(b'-');
+        }
+        let mut magnitude = number.unsigned_abs() as u64;
+        if base == 10 {
+            return text.extend(itoa::Buffer::new().format(magnitude).as_bytes());
+        }
+        let start = text.len();
+        while magnitude > 0 || text.len() == start {
+            text.push(char::from_digit((magnitude % u64::from(base)) as u32, base).expect("it is a digit") as u8);
+            magnitude /= u64::from(base);
+        }
+        text[start..].reverse();
+    }
+
+    /// Like [`Self::format_integer`], for a new string.
+    pub(crate) fn integer_text(&mut self, number: i128, base: u32) -> String {
+        let mut text = Vec::new();
+        self.format_integer(number, base, &mut text);
+        String::from_utf8(text).expect("digits are ASCII")
+    }
+
+    /// Pays for [`float_text`], and returns it. Every float that `fmt` or `strconv` formats goes through here.
+    pub(crate) fn format_float(
+        &mut self,
+        value: f64,
+        bits: u8,
+        format: char,
+        precision: Option<usize>,
+    ) -> Flow<String> {
+        let text = float_text(value, bits, format, precision);
+        self.spend(prices::float_digits(text.len() + precision.unwrap_or(0))).map(|()| text)
+    }
+}
+
 impl Printer<'_, '_> {
     fn sign(&self, negative: bool) -> &'static str {
         match (negative, self.job.spec.plus, self.job.spec.space) {
@@ -97,31 +140,36 @@ impl Printer<'_, '_> {
 
     /// Prints an integer. Returns false, and prints nothing, if the verb is not one for integers.
     pub(super) fn integer(&mut self, value: u64, signed: bool, verb: char) -> Flow<bool> {
+        let number = if signed { i128::from(value as i64) } else { i128::from(value) };
         if matches!(verb, 'v' | 'd') && self.job.spec == Spec::default() {
-            let mut digits = itoa::Buffer::new();
-            self.write(if signed { digits.format(value as i64) } else { digits.format(value) });
+            let before = self.job.out.len();
+            self.cx.format_integer(number, 10, &mut self.job.out);
+            self.count_write(self.job.out.len() - before, Written::AtOnce);
             return Ok(true);
         }
         // Any other directive builds several temporary strings, and so costs more.
         self.cx.spend(3 * prices::FORMATTED)?;
-        let negative = signed && (value as i64) < 0;
-        let (magnitude, sharp) = (if negative { value.wrapping_neg() } else { value }, self.job.spec.sharp);
-        let (prefix, digits) = match verb {
-            'v' if self.job.spec.go_syntax && !signed => ("0x", format!("{magnitude:x}")),
-            'v' | 'd' => ("", magnitude.to_string()),
-            'b' if !sharp => ("", format!("{magnitude:b}")),
+        let (negative, sharp) = (number < 0, self.job.spec.sharp);
+        let (prefix, base) = match verb {
+            'v' if self.job.spec.go_syntax && !signed => ("0x", 16),
+            'v' | 'd' => ("", 10),
+            'b' if !sharp => ("", 2),
             'b' | 'O' if !self.cx.target.has(LibraryFeature::PrintsBasePrefixes) || sharp && verb == 'O' => {
                 return Err(self.cx.unsupported("this prefix for a binary or octal number"));
             }
-            'b' => ("0b", format!("{magnitude:b}")),
-            'O' => ("0o", format!("{magnitude:o}")),
-            'o' => ("", format!("{magnitude:o}")),
-            'x' => (if sharp { "0x" } else { "" }, format!("{magnitude:x}")),
-            'X' => (if sharp { "0X" } else { "" }, format!("{magnitude:X}")),
+            'b' => ("0b", 2),
+            'O' => ("0o", 8),
+            'o' => ("", 8),
+            'x' => (if sharp { "0x" } else { "" }, 16),
+            'X' => (if sharp { "0X" } else { "" }, 16),
             'c' => return self.pad(rune_from(value).to_string()).map(|()| true),
             'q' | 'U' => return self.code_point(value, verb).map(|()| true),
             _ => return Ok(false),
         };
+        self.count_wide_integer();
+        let text = self.cx.integer_text(number, base);
+        let text = if verb == 'X' { text.to_ascii_uppercase() } else { text };
+        let digits = text.trim_start_matches('-');
         let sign = self.sign(negative);
         let fewest = self.job.spec.precision.unwrap_or_else(|| self.zero_filled(sign));
         let mut digits = format!("{digits:0>fewest$}");
@@ -129,7 +177,7 @@ impl Printer<'_, '_> {
             digits.insert(0, '0');
         }
         // As in C, zero with a precision of zero has no digits at all.
-        let is_blank = magnitude == 0 && self.job.spec.precision == Some(0);
+        let is_blank = number == 0 && self.job.spec.precision == Some(0);
         self.pad_with_spaces(&if is_blank { String::new() } else { format!("{sign}{prefix}{digits}") }).map(|()| true)
     }
 
@@ -145,8 +193,12 @@ impl Printer<'_, '_> {
             return Err(self.cx.unsupported("the # flag on a float"));
         }
         let format = if verb == 'v' { 'g' } else { verb };
-        let text = float_text(value, bits, format, precision);
-        self.cx.spend(prices::float_digits(text.len() + precision.unwrap_or(0)))?;
+        let text = self.cx.format_float(value, bits, format, precision)?;
+        if self.job.printer.is_some() {
+            // The first byte of the printer's array is kept for a sign.
+            let pieces = ["+"].into_iter().chain(float_pieces(self.cx.target, &text));
+            self.count_pieces(Scratch::with_capacity(BYTE, NUMBER_BYTES), pieces);
+        }
         let (negative, body) = (text.starts_with('-'), text.trim_start_matches(['+', '-']));
         let sign = match self.sign(negative) {
             "" if value.is_infinite() => "+",

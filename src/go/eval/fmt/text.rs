@@ -2,8 +2,11 @@
 
 use unicode_general_category::{GeneralCategory as Category, get_general_category};
 
-use super::Printer;
+use super::allocations::{NUMBER_BYTES, Written};
+use super::{Printer, quoted_pieces};
 use crate::go::eval::context::Context;
+use crate::go::eval::ledger::Request;
+use crate::go::eval::library_memory::{BYTE, Scratch};
 use crate::go::eval::{Flow, prices};
 use crate::go::utf8::runes;
 use crate::runtime::LibraryFeature;
@@ -35,15 +38,21 @@ pub(crate) fn is_printable(cx: &Context<'_>, rune: char) -> Flow<bool> {
 }
 
 impl Printer<'_, '_> {
+    /// How many bytes of `text` the directive's precision lets through.
+    pub(super) fn shown_len(&self, text: &[u8]) -> usize {
+        self.job.spec.precision.map_or(text.len(), |most| runes(text).take(most).map(|rune| rune.1).sum())
+    }
+
     /// Prints a string. Returns false, and prints nothing, if the verb is not one for strings.
     pub(super) fn string(&mut self, text: &[u8], verb: char) -> Flow<bool> {
-        let cut = self.job.spec.precision.map_or(text.len(), |most| runes(text).take(most).map(|rune| rune.1).sum());
+        let cut = self.shown_len(text);
         match verb {
             's' => self.pad(&text[..cut])?,
             'v' if !self.job.spec.go_syntax => self.pad(&text[..cut])?,
             'v' | 'q' if self.job.spec.sharp => return Err(self.cx.unsupported("%#q")),
             'v' | 'q' => {
                 let quoted = self.quote(&text[..cut], '"')?;
+                self.count_quoting(cut as u64, &quoted);
                 self.pad(quoted)?;
             }
             'x' | 'X' => {
@@ -57,11 +66,26 @@ impl Printer<'_, '_> {
                     format!("{}{}{byte:02x}", " ".repeat(gap.into()), "0x".repeat(prefix.into()))
                 });
                 let hex: String = pairs.collect();
-                self.pad(if verb == 'X' { hex.to_ascii_uppercase() } else { hex })?;
+                let hex = if verb == 'X' { hex.to_ascii_uppercase() } else { hex };
+                self.pad_as(hex.as_bytes(), Written::InPieces)?;
             }
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    /// Counts what it takes to turn a text of `len` bytes into `quoted` (`fmtQ` in `fmt/format.go`).
+    fn count_quoting(&mut self, len: u64, quoted: &str) {
+        if self.job.printer.is_none() {
+            return;
+        }
+        // A text that can't fit in the printer's array gets one with space for the two quotation marks.
+        let cap = if len > NUMBER_BYTES { len + 2 } else { NUMBER_BYTES };
+        if cap > NUMBER_BYTES {
+            self.count(Request::array(BYTE, cap));
+        }
+        self.count_pieces(Scratch::with_capacity(BYTE, cap), quoted_pieces(quoted));
+        self.count_measuring(quoted.as_bytes());
     }
 
     /// Prints an integer as a character: `'a'` for `%q`, or `U+0061` for `%U`.
@@ -74,7 +98,12 @@ impl Printer<'_, '_> {
         }
         let shown =
             if self.job.spec.sharp && is_printable(self.cx, rune)? { format!(" '{rune}'") } else { String::new() };
-        self.pad_with_spaces(&format!("U+{value:00$X}{shown}", self.job.spec.precision.unwrap_or(0).max(4)))
+        let (digits, fewest) = (self.cx.integer_text(value.into(), 16), self.job.spec.precision.unwrap_or(0).max(4));
+        // Besides the digits, Go makes space for `U+` and a quoted character.
+        if fewest as u64 + 9 > NUMBER_BYTES {
+            self.leave_call_uncounted();
+        }
+        self.pad_with_spaces(&format!("U+{:0>fewest$}{shown}", digits.to_ascii_uppercase()))
     }
 
     /// Puts `text` between two `quote` characters with Go's escapes, as `appendQuotedWith` in `strconv/quote.go` does.

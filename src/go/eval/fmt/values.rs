@@ -3,11 +3,14 @@
 use super::{Printer, Work};
 use crate::go::code::MapType;
 use crate::go::eval::heap::Pointer;
+use crate::go::eval::ledger::Request;
+use crate::go::eval::library_memory::{BYTE, conversion_to_string};
 use crate::go::eval::machine::calls::Callee;
 use crate::go::eval::values::interfaces::Interface;
 use crate::go::eval::{CELL_BYTES, Flow, Value, prices};
-use crate::go::types::{Shape, Type};
+use crate::go::types::{Shape, Type, Types};
 use crate::runtime::LibraryFeature;
+use crate::trace::Residence;
 
 /// A value that is to be printed.
 pub(super) struct Item {
@@ -18,6 +21,20 @@ pub(super) struct Item {
     depth: usize,
     /// Whether `fmt` can call the value's methods, which it can't inside an unexported field.
     exported: bool,
+    /// Whether `reflect` sees the value as a variable, which it must copy to put it in an interface. The elements of a
+    /// slice are variables, and so is what a pointer points to.
+    is_addressable: bool,
+    visibility: Visibility,
+}
+
+/// Whether `reflect` lets `fmt` put a value in an interface (`flagRO` in `reflect/value.go`).
+#[derive(Clone, Copy, PartialEq)]
+enum Visibility {
+    Visible,
+    /// The value is an embedded field with an unexported name. Its own exported fields are visible again.
+    Embedded,
+    /// The value is in an unexported field, or is a part of one.
+    Hidden,
 }
 
 /// A struct, array, slice or map that is being printed part by part.
@@ -36,11 +53,21 @@ pub(super) struct List {
 
 impl Item {
     pub(super) fn operand(ty: Type, cells: Value, verb: char) -> Self {
-        Self { ty, cells, verb, depth: 0, exported: true }
+        Self { ty, cells, verb, depth: 0, exported: true, is_addressable: false, visibility: Visibility::Visible }
     }
 
     fn part(&self, ty: Type, cells: impl Into<Value>) -> Self {
-        Self { ty, cells: cells.into(), depth: self.depth + 1, ..*self }
+        let visibility = if self.visibility == Visibility::Visible { Visibility::Visible } else { Visibility::Hidden };
+        Self { ty, cells: cells.into(), depth: self.depth + 1, visibility, ..*self }
+    }
+
+    /// Whether this is an operand of type `[]byte`, which `fmt` prints without `reflect`.
+    fn is_plain_bytes(&self, types: &Types) -> bool {
+        self.depth == 0 && *types.shape(self.ty) == Shape::Slice(Type::BYTE) && !types.has_name(self.ty)
+    }
+
+    fn addressable(self, is_addressable: bool) -> Self {
+        Self { is_addressable, ..self }
     }
 }
 
@@ -88,6 +115,10 @@ impl Printer<'_, '_> {
 
     fn bad_verb(&mut self, item: Item) -> Flow {
         let lead = self.cx.type_name(item.ty)? + "=";
+        // The model does not follow what `reflect` copies in a complaint about a value that has parts.
+        if !matches!(self.cx.types.shape(item.ty), Shape::Bool | Shape::Int(_) | Shape::Float(_) | Shape::String) {
+            self.leave_call_uncounted();
+        }
         self.report_bad_verb(item.verb, &lead, Work::Plain(Item { verb: 'v', depth: 0, exported: false, ..item }))
     }
 
@@ -95,7 +126,14 @@ impl Printer<'_, '_> {
     /// job to call. See `handleMethods` in Go's `fmt/print.go`.
     pub(super) fn value(&mut self, item: Item) -> Flow<Option<Callee>> {
         let (shape, go_syntax) = (self.cx.types.shape(item.ty), self.job.spec.go_syntax);
+        if item.is_addressable && item.visibility == Visibility::Visible && !shape.is_interface() {
+            self.count_copy_of(item.ty);
+        }
         if item.exported && !self.job.in_bad_verb && !shape.is_interface() {
+            let is_basic = matches!(shape, Shape::Bool | Shape::Int(_) | Shape::Float(_) | Shape::String);
+            if self.job.printer.is_some() && !(item.depth == 0 && is_basic && self.cx.types.named(item.ty).is_none()) {
+                self.cx.mem_stats.note_method_lookup(self.cx.here);
+            }
             let methods = self.cx.text_methods(item.ty)?;
             if methods.has_format || go_syntax && methods.has_go_string {
                 return Err(self.cx.unsupported("GoString and Format methods"));
@@ -142,7 +180,7 @@ impl Printer<'_, '_> {
                 self.cx.reserve(CELL_BYTES * types.cells(to) as u64)?;
                 self.do_next([
                     Work::Write("&"),
-                    Work::Value(item.part(to, self.cx.heap.read(cells[0], types.cells(to)))),
+                    Work::Value(item.part(to, self.cx.heap.read(cells[0], types.cells(to))).addressable(true)),
                 ]);
                 true
             }
@@ -157,7 +195,7 @@ impl Printer<'_, '_> {
 
     fn interface(&mut self, item: &Item) -> Flow {
         match self.cx.unboxed([item.cells[0], item.cells[1]]) {
-            Some((held, cells)) => self.do_next([Work::Value(item.part(held, cells))]),
+            Some((held, cells)) => self.do_next([Work::Value(item.part(held, cells).addressable(false))]),
             None if self.job.spec.go_syntax => self.write(self.cx.type_name(item.ty)? + "(nil)"),
             None => self.write("<nil>"),
         }
@@ -198,7 +236,8 @@ impl Printer<'_, '_> {
     /// `brackets`.
     fn open(&mut self, name: &str, brackets: [&'static str; 2], len: u64, whole: Item) -> Flow {
         let [opening, closing] = if self.job.spec.go_syntax { ["{", "}"] } else { brackets };
-        self.job.out.extend([name, opening].iter().flat_map(|text| text.bytes()));
+        self.write(name);
+        self.write(opening);
         self.do_next([Work::List(Box::new(List { whole, len, next: 0, offset: 0, closing }))]);
         Ok(())
     }
@@ -231,14 +270,16 @@ impl Printer<'_, '_> {
         let (key, part) = match *types.shape(whole.ty) {
             Shape::Slice(element) => (
                 None,
-                whole.part(
-                    element,
-                    self.cx.heap.read(whole.cells[0] + at * types.cells(element) as u64, types.cells(element)),
-                ),
+                whole
+                    .part(
+                        element,
+                        self.cx.heap.read(whole.cells[0] + at * types.cells(element) as u64, types.cells(element)),
+                    )
+                    .addressable(!whole.is_plain_bytes(types)),
             ),
             Shape::Array(_, element) => (None, take(element)),
             Shape::Map(key, value) => (Some(take(key)), take(value)),
-            _ => (None, self.field(take(types.fields(whole.ty)[at as usize].ty), whole.ty, at as usize)?),
+            _ => (None, self.field(take(types.fields(whole.ty)[at as usize].ty), whole, at as usize)?),
         };
         self.do_next([Work::Value(part), Work::List(list)]);
         if let Some(key) = key {
@@ -247,9 +288,10 @@ impl Printer<'_, '_> {
         Ok(())
     }
 
-    /// Prepares to print `item`, which is the field with the index `at` in the struct `owner`. It writes the field's
+    /// Prepares to print `item`, which is the field with the index `at` in the struct `whole`. It writes the field's
     /// name if the directive asks for names.
-    fn field(&mut self, item: Item, owner: Type, at: usize) -> Flow<Item> {
+    fn field(&mut self, item: Item, whole: &Item, at: usize) -> Flow<Item> {
+        let owner = whole.ty;
         let (types, field) = (self.cx.types, &self.cx.types.fields(owner)[at]);
         let is_exported = field.name.starts_with(char::is_uppercase);
         // Two cases are refused. The hidden fields of most library types are not the same in the model as in Go. And
@@ -264,8 +306,14 @@ impl Printer<'_, '_> {
         }
         if self.job.spec.field_names || self.job.spec.go_syntax {
             self.write(format!("{}:", field.name));
+            self.count_field_name(at);
         }
-        Ok(Item { exported: item.exported && is_exported, ..item })
+        let visibility = match whole.visibility {
+            Visibility::Visible | Visibility::Embedded if is_exported => Visibility::Visible,
+            Visibility::Visible | Visibility::Embedded if field.embedded => Visibility::Embedded,
+            Visibility::Visible | Visibility::Embedded | Visibility::Hidden => Visibility::Hidden,
+        };
+        Ok(Item { exported: item.exported && is_exported, visibility, ..item })
     }
 
     /// Starts to print a slice or an array. With a verb for strings, bytes are printed as a string.
@@ -278,17 +326,38 @@ impl Printer<'_, '_> {
             } else {
                 item.cells.iter().map(|cell| *cell as u8).collect()
             };
+            self.count_bytes_as_text(&item, &text);
             return self.string(&text, item.verb).map(drop);
         }
+        let is_plain_bytes = item.is_plain_bytes(types);
+        // With any other verb, such as `%c`, Go hands the slice to `reflect` after all.
+        if is_plain_bytes && !matches!(item.verb, 'v' | 'd') {
+            self.leave_call_uncounted();
+        }
         // `%#v` names an operand of type `[]byte` like that, while it says `[]uint8` for a nested one.
-        let is_plain_bytes =
-            self.job.spec.go_syntax && item.depth == 0 && is_slice && element == Type::BYTE && !types.has_name(item.ty);
-        let name = if is_plain_bytes { "[]byte".to_owned() } else { self.syntax_name(item.ty)? };
+        let name =
+            if self.job.spec.go_syntax && is_plain_bytes { "[]byte".to_owned() } else { self.syntax_name(item.ty)? };
         if self.job.spec.go_syntax && is_slice && item.cells[0] == 0 {
             self.write(name + "(nil)");
             return Ok(());
         }
         self.open(&name, ["[", "]"], types.length(item.ty).unwrap_or_else(|| item.cells[1]), item)
+    }
+
+    /// Counts what it takes to print `item`, which is a slice or an array with the bytes `text`, as a string.
+    fn count_bytes_as_text(&mut self, item: &Item, text: &[u8]) {
+        let len = text.len() as u64;
+        match self.cx.types.shape(item.ty) {
+            Shape::Slice(_) => {}
+            // Releases differ in how they take a slice of an array that is a variable.
+            _ if item.is_addressable => self.leave_call_uncounted(),
+            _ => self.count(Request::array(BYTE, len)),
+        }
+        match item.verb {
+            'q' => self.count(conversion_to_string(len, Residence::Stack)),
+            's' => self.count_measuring(&text[..self.shown_len(text)]),
+            _ => {}
+        }
     }
 
     /// Starts to print a map, in the order of its keys.
@@ -307,6 +376,7 @@ impl Printer<'_, '_> {
         let mut entries: Vec<_> = self.cx.map_entries(&ty, map).collect();
         self.cx.sort_by(&mut entries, &|a, b| self.cx.key_order(ty.key, a, b))?;
         let cells = entries.into_iter().flatten().copied().collect();
-        self.open(&name, ["map[", "]"], len as u64, Item { cells, ..item })
+        self.count_sorted_map(&ty, len);
+        self.open(&name, ["map[", "]"], len as u64, Item { cells, is_addressable: false, ..item })
     }
 }

@@ -33,6 +33,7 @@ impl<'a> Machine<'a> {
                 return Ok(());
             }
             self.cx.here = self.frames.iter().rev().find_map(Frame::span).unwrap_or_default();
+            self.cx.ledger.is_in_stand_in = self.frames[self.frames.len() - 1].code.is_stand_in;
             match self.run_slow_path(instr, base) {
                 Err(Stop::Panic(thrown)) => self.start_panic(*thrown)?,
                 outcome => outcome?,

@@ -188,7 +188,10 @@ impl<'a> Machine<'a> {
             }
             Other::Decode(text, offset) => &cx.decode_at(pair(text), cell(offset)),
             Other::Box(ty, operand) => &cx.boxed(*ty, value(operand, ty))?,
-            Other::Implements(ty, interface) => &[cx.implements(cell(interface), *ty)?.into()],
+            Other::Implements(ty, interface) => {
+                cx.mem_stats.note_method_lookup(cx.here);
+                &[cx.implements(cell(interface), *ty)?.into()]
+            }
             Other::Closure { code, bound, from: captured, cells, residence } => {
                 cx.reserve(CELL_BYTES * u64::from(*cells))?;
                 // A function value is the index of its code, whether a receiver is bound, and the captured cells.
@@ -211,6 +214,15 @@ impl<'a> Machine<'a> {
             }
             Other::UseOfN => {
                 cx.benchmarks.note_use_of_n();
+                &[]
+            }
+            Other::UncountedCall(why) => {
+                cx.ledger.is_in_stand_in = false;
+                cx.leave_uncounted(*why);
+                &[]
+            }
+            Other::ResultResidence(residence) => {
+                cx.ledger.result_residence = Some(*residence);
                 &[]
             }
             Other::RangeFault(state) => return Err(cx.range_fault(cell(state))),

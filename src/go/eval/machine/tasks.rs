@@ -11,7 +11,6 @@ use crate::go::eval::heap::copy_cells;
 use crate::go::eval::machine::calls::Callee;
 use crate::go::eval::natives::Arguments;
 use crate::go::eval::{Flow, Machine, Value, prices};
-use crate::trace::Uncounted;
 
 /// The index of the `Resume` instruction in a Rust library function's code, which starts with `Native`.
 const RESUME: usize = 1;
@@ -47,8 +46,10 @@ impl Machine<'_> {
         let (native, signature) = self.natives[number].zip(code.native.as_ref()).expect("it is written in Rust");
         let (results, cells) = self.stack[base + 1..].split_at_mut(code.result_cells as usize);
         let args = Arguments { cells, signature, results: Cell::from_mut(results).as_slice_of_cells() };
-        if self.cx.ledger.is_on && !signature.routine.attributes.allocates_as_modelled(self.cx.target) {
-            self.cx.leave_uncounted(Uncounted::Library(signature.routine.path));
+        if self.cx.ledger.is_on
+            && let Some(why) = signature.routine.why_uncounted(self.cx.target)
+        {
+            self.cx.leave_uncounted(why);
         }
         self.cx.observe_arguments(&cells[..code.param_cells as usize]);
         let Some(task) = native(&mut self.cx, args)? else {

@@ -48,9 +48,13 @@ pub(super) const ROWS: Rows = &[
     ("bytes.Buffer.Available", |cx, args| args.give(Buffer::open(cx, args)?.spare().cap)),
     ("bytes.Buffer.AvailableBuffer", |cx, args| args.give(Buffer::open(cx, args)?.spare())),
     ("bytes.Buffer.Bytes", |cx, args| args.give(Buffer::open(cx, args)?.unread())),
-    ("bytes.Buffer.String", |cx, args| match args.cells(0)[0] {
-        0 => args.give(cx.new_string(b"<nil>".into())?),
-        _ => args.give(cx.new_string(cx.text(&Buffer::open(cx, args)?.unread().cells())?.into_owned())?),
+    ("bytes.Buffer.String", |cx, args| match (cx.take_result_residence(), args.cells(0)[0]) {
+        (_, 0) => args.give(cx.new_string(b"<nil>".into())?),
+        (residence, _) => {
+            let unread = Buffer::open(cx, args)?.unread();
+            cx.count_conversion_to_string(unread.len, residence);
+            args.give(cx.new_string(cx.text(&unread.cells())?.into_owned())?)
+        }
     }),
     ("bytes.Buffer.Reset", |cx, args| args.give(Buffer::with(cx, args, |cx, own| own.truncate(cx, 0))?)),
     ("bytes.Buffer.Truncate", |cx, args| args.give(Buffer::with(cx, args, |cx, own| own.truncate(cx, args.int(1)))?)),
@@ -106,6 +110,7 @@ fn rune(cx: &Context<'_>, args: Arguments<'_>) -> Flow<char> {
 #[inline(always)]
 fn write_text(cx: &mut Context<'_>, args: Arguments<'_>, end: Pointer) -> Flow<PendingTask> {
     let [text, len] = args.pair(1);
+    cx.count_copy(len);
     cx.copy_cells(end, text, len, false).and_then(|()| args.give((len, NIL)))
 }
 
@@ -255,9 +260,11 @@ impl Buffer {
         let held = self.unread();
         self.bytes = match wanted {
             Some(wanted) => cx.regrow(self.bytes.header(), held, wanted, rounded, held.len + used)?,
-            None => cx
-                .copy_cells(self.bytes.array, held.array, held.len, false)
-                .map(|()| Slice { len: held.len, ..self.bytes })?,
+            None => {
+                cx.count_copy(held.len);
+                cx.copy_cells(self.bytes.array, held.array, held.len, false)?;
+                Slice { len: held.len, ..self.bytes }
+            }
         };
         self.read = 0;
         Ok(())

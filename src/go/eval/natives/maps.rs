@@ -5,15 +5,31 @@ use crate::go::code::MapType;
 use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::Pointer;
+use crate::runtime::{Feature, LibraryFeature};
 
 pub(super) const ROWS: Rows = &[
-    ("maps.Clone", |cx, args| {
-        let copy = if args.cells(0)[0] == 0 { 0 } else { cx.new_map(&MapType::of(args.ty(0), cx.types))? };
-        copy_into(cx, args, copy, 0).and_then(|()| args.give(copy))
+    ("maps.Clone", clone),
+    ("maps.Copy", |cx, args| {
+        cx.count_map_range(&MapType::of(args.ty(1), cx.types), args.cells(1)[0])?;
+        args.give(copy_into(cx, args, args.cells(0)[0], 1)?)
     }),
-    ("maps.Copy", |cx, args| args.give(copy_into(cx, args, args.cells(0)[0], 1)?)),
     ("maps.Equal", equal),
 ];
+
+/// `maps.Clone`, which is `mapclone` in the runtime.
+fn clone(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
+    let (ty, original) = (MapType::of(args.ty(0), cx.types), args.cells(0)[0]);
+    let Some(original_memory) = cx.table(original).map(|table| table.memory) else { return args.give(0u64) };
+    let (copy, len) = (cx.new_map(&ty)?, cx.map_len(original));
+    if cx.target.has(Feature::SwissMaps) && !cx.target.has(LibraryFeature::ClonesMapTables) {
+        cx.count_new_map(&ty, copy, len as i64, true)?;
+        copy_into(cx, args, copy, 0)?;
+    } else {
+        cx.without_counting(|cx| copy_into(cx, args, copy, 0))?;
+        cx.count_map(&ty, copy, |memory, layout, len| memory.clone_of(original_memory, layout, len))?;
+    }
+    args.give(copy)
+}
 
 /// Inserts into the map `to` every entry of the map that is the argument with the index `from`.
 fn copy_into(cx: &mut Context<'_>, args: Arguments<'_>, to: Pointer, from: usize) -> Flow {

@@ -8,22 +8,28 @@
 //! ```
 //!
 //! The function reads its [`Arguments`] by position, with a method's receiver at 0, and returns through
-//! [`Arguments::give`]. Each function has three duties:
+//! [`Arguments::give`]. Each function has four duties:
 //!
 //! - It pays for any work that grows with its input, with `Context::spend` and the [`prices`](super::prices). The
 //!   heap's own loads and stores are paid for already. `go/price_test.rs` checks this.
 //! - It calls `Context::reserve` or `Context::reserve_scratch` before it builds a large Rust buffer.
 //! - It gives a new slice the same capacity as the real function does in the target's release, or else refuses.
+//! - It tells the ledger what the real function allocates; see [`library_memory`](super::library_memory). An array
+//!   that the views list is counted already, but a new string is not.
 
+mod allocs_per_run;
 mod benchmarks;
 mod buffers;
 pub(super) mod chance;
+mod counting;
 mod json;
 mod maps;
 mod math;
+mod mem_stats;
 mod model;
 mod parsing;
 mod pieces;
+mod pools;
 mod printing;
 mod reflect;
 mod runes;
@@ -31,6 +37,9 @@ mod slices;
 mod sorting;
 mod strconv;
 mod text;
+
+pub(super) use mem_stats::MemStats;
+pub(super) use pools::Pools;
 
 use std::cell::Cell;
 use std::sync::LazyLock;
@@ -50,15 +59,19 @@ pub(super) type Native = fn(&mut Context<'_>, Arguments<'_>) -> Flow<PendingTask
 type Rows = &'static [(&'static str, Native)];
 
 const TABLES: &[Rows] = &[
+    allocs_per_run::ROWS,
     benchmarks::ROWS,
     chance::ROWS,
     buffers::ROWS,
+    counting::ROWS,
     json::ROWS,
     maps::ROWS,
     math::ROWS,
+    mem_stats::ROWS,
     model::ROWS,
     parsing::ROWS,
     pieces::ROWS,
+    pools::ROWS,
     printing::ROWS,
     reflect::ROWS,
     runes::ROWS,

@@ -1,16 +1,16 @@
-//! Most of the primitives that `library/go/model.go` declares and documents, and the functions of package `runtime`
-//! that have no effect in the model.
+//! Most of the primitives that `library/go/model.go` declares and documents, and `runtime.KeepAlive`, which has no
+//! effect in the model.
 
 use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::context::Context;
 use crate::go::eval::values::interfaces::dynamic_type;
-use crate::go::eval::values::slices::{Slice, UNKNOWN_CAPACITY};
+use crate::go::eval::values::slices::Slice;
 use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Stop};
 use crate::go::types::{Shape, Type};
 
 pub(super) const ROWS: Rows = &[
-    ("runtime.GC runtime.KeepAlive", |_, args| args.give(())),
+    ("runtime.KeepAlive", |_, args| args.give(())),
     ("model.refuse", |cx, args| Err(cx.unsupported(lossy(&cx.text(args.cells(0))?)))),
     ("model.block", |cx, _| Err(cx.deadlock())),
     ("model.write", |cx, args| {
@@ -22,16 +22,6 @@ pub(super) const ROWS: Rows = &[
     ("model.exit", |_, _| Err(Stop::Exit)),
     ("model.view", |_, args| args.give(args.pair(0))),
     ("model.alias", |_, args| args.give((args.pair(0), args.pair(0)[1]))),
-    ("model.lend", |cx, args| {
-        let [text, len] = args.pair(0);
-        let array = cx.allocate_bytes(cx.text(&[text, len])?.into_owned())?;
-        cx.heap.mark_text(array, false);
-        args.give(Slice { array, len, cap: UNKNOWN_CAPACITY })
-    }),
-    ("model.revoke", |cx, args| {
-        cx.heap.revoke(args.slice(0).array);
-        args.give(())
-    }),
     ("model.regrow", |cx, args| {
         args.give(cx.regrow(
             args.slice(0).header(),
@@ -50,11 +40,6 @@ pub(super) const ROWS: Rows = &[
         let len = args.int(0) as u64;
         args.give(Slice { array: cx.allocate(Type::INT, len)?, len, cap: len })
     }),
-    ("model.allocations", |cx, args| {
-        let reading = cx.ledger.read();
-        args.give((reading.allocs, reading.gaps))
-    }),
-    ("model.requireCounted", |cx, args| args.give(cx.require_counted_since(args.cells(0)[0])?)),
     ("model.isComparable", |cx, args| {
         args.give(dynamic_type(args.cells(0)[0]).is_some_and(|ty| cx.types.layout(ty).comparable))
     }),

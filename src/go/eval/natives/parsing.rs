@@ -3,9 +3,10 @@
 
 use super::runes::decoded;
 use super::{Arguments, PendingTask, Rows};
-use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
+use crate::go::eval::{Flow, prices};
 use crate::runtime::LibraryFeature;
+use crate::trace::Uncounted;
 
 pub(super) const ROWS: Rows = &[("model.parseInteger", integer), ("model.parseFloat", float)];
 
@@ -64,7 +65,16 @@ fn float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     if text.contains('_') || text.trim_start_matches(['+', '-']).starts_with("0x") || text.len() > LONGEST_FLOAT {
         return Err(cx.unsupported("parsing a float that is hexadecimal, has `_`, or is this long"));
     }
-    let parsed = if args.int(1) == 32 { text.parse::<f32>().map(f64::from) } else { text.parse() };
+    let parse = |text: &str| if args.int(1) == 32 { text.parse::<f32>().map(f64::from) } else { text.parse() };
+    let parsed = parse(&text);
+    // For a number that is too large and is followed by other text, some releases make two errors.
+    let is_too_large = |end: usize| text.get(..end).is_some_and(|start| parse(start).is_ok_and(f64::is_infinite));
+    if cx.ledger.is_on && parsed.is_err() {
+        cx.spend(prices::decoded(text.len().pow(2) as u64))?;
+        if (1..text.len()).any(is_too_large) {
+            cx.leave_uncounted(Uncounted::Library("strconv.ParseFloat"));
+        }
+    }
     args.give(match parsed {
         Ok(number) if number.is_infinite() && !text.contains("inf") => (number, OUT_OF_RANGE),
         // Rust accepts a sign before `nan`, and Go does not.

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::counting::count_fields;
 use super::runes::decoded;
 use super::text::{find_rune, has_at_end, in_set, index, matches};
 use super::{Arguments, PendingTask, Rows};
@@ -187,6 +188,10 @@ fn fields(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
             edges.push(at as u32);
         }
         at += width;
+    }
+    // For text outside ASCII, Go calls `FieldsFunc`.
+    if !text.is_ascii() {
+        count_fields(cx, edges.len() / 2);
     }
     give_all(cx, args, edges.len() as u64 / 2, edges.chunks(2).map(|pair| (pair[0] as usize..pair[1] as usize, true)))
 }

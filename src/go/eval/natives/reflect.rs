@@ -10,6 +10,7 @@ use crate::go::eval::values::interfaces::dynamic_type;
 use crate::go::eval::{CELL_BYTES, Flow, Value, prices};
 use crate::go::library::KINDS;
 use crate::go::types::{Shape, Type};
+use crate::trace::Uncounted;
 
 pub(super) const ROWS: Rows = &[
     ("reflect.DeepEqual", deep_equal),
@@ -36,6 +37,9 @@ pub(super) const ROWS: Rows = &[
         let name = KINDS.get(args.int(0) as usize).map_or(format!("kind{}", args.int(0)), |name| {
             name.to_lowercase().replace("unsafepointer", "unsafe.Pointer")
         });
+        if args.cells(0)[0] >= KINDS.len() as u64 {
+            cx.leave_uncounted(Uncounted::Library(args.path()));
+        }
         args.give(cx.new_string(name.into_bytes())?)
     }),
 ];

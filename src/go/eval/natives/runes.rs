@@ -7,11 +7,16 @@ use unicode_general_category::get_general_category;
 use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::context::Context;
 use crate::go::eval::fmt::{category, is_printable};
+use crate::go::eval::library_memory::counting_of_runes;
 use crate::go::eval::{Flow, prices};
 use crate::go::utf8::{LONGEST_RUNE, first_rune, last_rune, runes};
+use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[
-    ("utf8.RuneCount utf8.RuneCountInString", |cx, args| args.give(runes(&decoded(cx, args)?).count())),
+    ("utf8.RuneCount utf8.RuneCountInString", |cx, args| {
+        count_rune_count(cx, args)?;
+        args.give(runes(&decoded(cx, args)?).count())
+    }),
     ("utf8.Valid utf8.ValidString", |cx, args| args.give(str::from_utf8(&decoded(cx, args)?).is_ok())),
     ("utf8.DecodeRune utf8.DecodeRuneInString", |cx, args| {
         args.give(first_rune(&end(cx, args, false)?).unwrap_or(NO_RUNE))
@@ -58,6 +63,15 @@ const NO_RUNE: (char, usize) = (char::REPLACEMENT_CHARACTER, 0);
 /// The bytes of the first argument. This pays for decoding all of them.
 pub(super) fn decoded<'c>(cx: &'c Context<'_>, args: Arguments<'_>) -> Flow<Cow<'c, [u8]>> {
     cx.spend(prices::decoded(args.pair(0)[1])).and_then(|()| cx.text(args.cells(0)))
+}
+
+/// Counts what the real function allocates to count the runes of the first argument, if that is a slice of bytes.
+pub(super) fn count_rune_count(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow {
+    if cx.ledger.is_on && cx.target.has(LibraryFeature::RuneCountConverts) && !args.is_string(cx, 0) {
+        let request = counting_of_runes(cx.target, &cx.text(args.cells(0))?);
+        cx.count_value(request);
+    }
+    Ok(())
 }
 
 /// Enough bytes from the start of the first argument to hold one rune, or from its end if `last` is set.

@@ -1,6 +1,7 @@
 //! The functions of package `slices` that take no callback, and those of `sort` that only read a slice. The sorts are
 //! in [`sorting`](super::sorting).
 
+use super::sorting::count_sort_interface;
 use super::{Arguments, PendingTask, Rows};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
@@ -59,6 +60,7 @@ fn first(len: u64, mut test: impl FnMut(u64) -> Flow<bool>) -> Flow<Option<u64>>
 /// Computes `append(slice, more...)`.
 fn append_all(cx: &mut Context<'_>, elem: ElementType, slice: Slice, more: Slice) -> Flow<Slice> {
     let longer = cx.extend(elem, slice, more.len)?;
+    cx.count_copy(more.len * elem.layout.size);
     cx.copy_cells(longer.at(slice.len, elem), more.array, more.len * u64::from(elem.cells), false)?;
     Ok(longer)
 }
@@ -161,6 +163,9 @@ fn splice(
             result.array != slice.array,
         )?;
     }
+    // If the slice has grown, the ledger already has the elements that came from its old array.
+    let is_shifted = result.array == slice.array && start + values.len != end;
+    cx.count_copy((values.len + if is_shifted { kept } else { 0 }) * elem.layout.size);
     cx.heap.store(result.at(start, elem), &inserted);
     drop_tail(cx, elem, slice, result.len, clears).and_then(|()| args.give(result))
 }
@@ -232,6 +237,7 @@ fn min_or_max(cx: &mut Context<'_>, args: Arguments<'_>, op: BinaryOp) -> Flow<P
 
 fn is_sorted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
+    count_sort_interface(cx, args);
     let descends =
         |at| Ok(cx.compare(elem.ty, &element(cx, slice, at + 1, elem)?, &element(cx, slice, at, elem)?)?.is_lt());
     args.give(first(slice.len.saturating_sub(1), descends)?.is_none())

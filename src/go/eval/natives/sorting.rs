@@ -9,6 +9,7 @@ use super::slices::{element, swap};
 use super::{Arguments, PendingTask, Rows};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
+use crate::go::eval::ledger::Request;
 use crate::go::eval::recording::arrays::Miscounted;
 use crate::go::eval::values::interfaces::{Interface, dynamic_type};
 use crate::go::eval::values::slices::Slice;
@@ -61,6 +62,7 @@ pub(super) const ROWS: Rows = &[
         args.give((cx.output.all.len(), cx.heap.start_watching()))
     }),
     ("model.unwatch", unwatch),
+    ("model.countSwapper", count_swapper),
 ];
 
 /// Go sorts up to this many elements by insertion, which is stable. Before Go 1.19 it first swaps elements that are six
@@ -99,6 +101,34 @@ fn unwatch(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
         Miscounted::Named => shown.placements || shown.has_frames() || shown.growths || shown.allocations,
     });
     if is_shown { Err(cx.unknown_comparisons()) } else { args.give(()) }
+}
+
+/// Counts the copy of the slice's header that a function such as `sort.Ints` puts in a `sort.Interface`, in the releases
+/// in which it does. A nil slice needs no copy (`convTslice` in `runtime/iface.go`).
+pub(super) fn count_sort_interface(cx: &mut Context<'_>, args: Arguments<'_>) {
+    if !cx.target.has(LibraryFeature::SortCallsSlices) && args.path().starts_with("sort.") && args.slice(0).array != 0 {
+        cx.count_value(Request::array(cx.types.as_element(args.ty(0)), 1));
+    }
+}
+
+/// Counts the closure with which `sort.Slice` swaps two elements (`Swapper` in `internal/reflectlite/swapper.go`).
+fn count_swapper(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
+    let ((elem, slice), word) = (held(cx, args)?, cx.target.arch().word());
+    let has_own_closure = match elem.layout.pointers {
+        true => elem.layout.size == word || cx.types.shape(elem.ty).is_string(),
+        false => matches!(elem.layout.size, 1 | 2 | 4 | 8),
+    };
+    match slice.len {
+        0 | 1 => {}
+        // The closure has its code and the slice.
+        _ if has_own_closure => cx.count_value(Request::object(4 * word, true)),
+        // The closure has its code, a pointer to the slice, the element's size and type, and a spare element.
+        _ => {
+            cx.count_value(Request::array(elem.layout, 1));
+            cx.count_value(Request::object(5 * word, true));
+        }
+    }
+    args.give(())
 }
 
 /// The slice that the first argument, an interface, holds.
@@ -194,6 +224,7 @@ fn order_by(cx: &Context<'_>, elem: ElementType, slice: Slice, key: Key) -> Flow
 /// Sorts a slice of numbers or strings in ascending order, as `slices.Sort` does.
 fn sort_ascending(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (elem, slice) = (args.element_type(cx, 0), args.slice(0));
+    count_sort_interface(cx, args);
     let was_shuffled = cx.take_shuffled(elem, slice);
     let order = order_by(cx, elem, slice, Key { ty: elem.ty, offset: 0, is_descending: false })?;
     // Two floats can be tied and yet differ, as +0 and −0 do. Their order is known only if Go's sort is stable here.

@@ -1,12 +1,12 @@
 //! The functions of `strconv` that format and quote.
 //!
-//! The capacity that an `Append` function leaves depends on the pieces in which it appends its text, since one append
-//! of many bytes may grow a slice to another size than many appends of one byte. So each function here appends the same
-//! pieces as Go's does.
+//! The capacity that an `Append` function leaves depends on the pieces in which it appends its text. So each function
+//! here appends the same pieces as Go's does.
 
 use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::context::Context;
-use crate::go::eval::fmt::{float_text, quoted};
+use crate::go::eval::fmt::{float_pieces, quoted, quoted_pieces};
+use crate::go::eval::library_memory::{BYTE, Scratch};
 use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Type;
@@ -15,18 +15,22 @@ use crate::trace::Residence;
 
 /// `FormatFloat` is refused for this precision and higher ones, to bound the length of its text.
 const TOO_HIGH_PRECISION: i64 = 1000;
+/// The decimal text of a number in this range comes from a table (`nSmalls` in Go's `itoa.go`).
+const SMALL_NUMBERS: std::ops::Range<i128> = 0..100;
+/// `FormatFloat` builds its text in a slice with at least this capacity, and with 4 bytes more than the precision.
+const FLOAT_BYTES: i64 = 24;
 
 pub(super) const ROWS: Rows = &[
-    ("strconv.Itoa", |cx, args| text(cx, args, itoa::Buffer::new().format(args.int(0)).to_owned())),
+    ("strconv.Itoa", |cx, args| format_integer(cx, args, args.int(0).into(), 10)),
     ("strconv.FormatBool", |cx, args| text(cx, args, (args.int(0) == 1).to_string())),
-    ("strconv.FormatInt strconv.FormatUint", |cx, args| integer(cx, args, 0).and_then(|digits| text(cx, args, digits))),
-    ("strconv.FormatFloat", |cx, args| float(cx, args, 0).and_then(|digits| text(cx, args, digits))),
-    ("strconv.Quote strconv.QuoteToASCII strconv.QuoteRune strconv.QuoteRuneToASCII", |cx, args| {
-        quote(cx, args, 0).and_then(|quoted| text(cx, args, quoted))
+    ("strconv.FormatInt strconv.FormatUint", |cx, args| {
+        integer(cx, args, 0).and_then(|(number, base)| format_integer(cx, args, number, base))
     }),
+    ("strconv.FormatFloat", format_float),
+    ("strconv.Quote strconv.QuoteToASCII strconv.QuoteRune strconv.QuoteRuneToASCII", format_quoted),
     ("strconv.AppendBool", |cx, args| append(cx, args, args.slice(0), [&*(args.int(1) == 1).to_string()])),
     ("strconv.AppendInt strconv.AppendUint", |cx, args| {
-        let number = integer(cx, args, 1)?;
+        let number = integer(cx, args, 1).map(|(number, base)| cx.integer_text(number, base))?;
         let (sign, digits) =
             number.split_at((number.starts_with('-') && cx.target.has(LibraryFeature::SignFirst)).into());
         append(cx, args, args.slice(0), [sign, digits])
@@ -57,69 +61,69 @@ fn append<'t>(
     })?)
 }
 
-fn characters(text: &str) -> impl Iterator<Item = &str> {
-    text.split_inclusive(|_| true)
-}
-
-/// Formats the integer that is the argument at `first`, in the base that the next argument gives.
-fn integer(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> {
+/// The integer that is the argument at `first`, and the base that the next argument gives.
+fn integer(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<(i128, u32)> {
     let number =
         if args.path().ends_with("Uint") { i128::from(args.cells(first)[0]) } else { i128::from(args.int(first)) };
     match args.int(first + 1) {
-        10 => Ok(itoa::Buffer::new().format(number).to_owned()),
-        base @ 2..=36 => {
-            cx.spend(4 * prices::FORMATTED).map(|()| num_bigint::BigInt::from(number).to_str_radix(base as u32))
-        }
+        10 => Ok((number, 10)),
+        base @ 2..=36 => cx.spend(4 * prices::FORMATTED).map(|()| (number, base as u32)),
         _ => Err(cx.unsupported("a base outside 2 to 36")),
     }
 }
 
+/// `Itoa`, `FormatInt` and `FormatUint`. The function that makes the string is never inlined, so the string is on the
+/// heap even if the caller drops it.
+fn format_integer(cx: &mut Context<'_>, args: Arguments<'_>, number: i128, base: u32) -> Flow<PendingTask> {
+    let digits = cx.integer_text(number, base);
+    if base != 10 || !SMALL_NUMBERS.contains(&number) {
+        cx.count_conversion_to_string(digits.len() as u64, Residence::Heap);
+    }
+    text(cx, args, digits)
+}
+
+/// `FormatFloat`, which appends to a slice of its own and converts that to a string.
+fn format_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
+    let (residence, digits) = (cx.take_result_residence(), float(cx, args, 0)?);
+    if cx.ledger.is_on {
+        let mut scratch = cx.count_make(FLOAT_BYTES.max(args.int(2) + 4) as u64, Residence::Stack);
+        cx.count_appends(&mut scratch, float_pieces(cx.target, &digits).map(str::len));
+        let is_inlined = !cx.target.has(LibraryFeature::FormatsFloatsApart);
+        cx.count_conversion_to_string(digits.len() as u64, if is_inlined { residence } else { Residence::Heap });
+    }
+    text(cx, args, digits)
+}
+
+/// `Quote` and its relatives, which append to a slice of their own and convert that to a string. For a string, the
+/// slice starts with half as much again as the string's length (`quoteWith` in `strconv/quote.go`).
+fn format_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
+    let (residence, quoted) = (cx.take_result_residence(), quote(cx, args, 0)?);
+    let mut scratch = match args.is_string(cx, 0) {
+        true => cx.count_make(3 * args.pair(0)[1] / 2, Residence::Stack),
+        false => Scratch::with_capacity(BYTE, 0),
+    };
+    cx.count_appends(&mut scratch, quoted_pieces(&quoted).map(str::len));
+    cx.count_conversion_to_string(quoted.len() as u64, residence);
+    text(cx, args, quoted)
+}
+
 /// Formats the float that is the argument at `first`. The next three arguments are the format, the precision and the
 /// size in bits.
-fn float(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> {
+fn float(cx: &mut Context<'_>, args: Arguments<'_>, first: usize) -> Flow<String> {
     let (value, [format, precision, bits]) = (args.float(first), [1, 2, 3].map(|at| args.int(first + at)));
     if !(b"eEfgG".contains(&(format as u8)) && precision < TOO_HIGH_PRECISION && matches!(bits, 32 | 64)) {
         return Err(cx.unsupported(format_args!("{} with these arguments", args.path())));
     }
-    let text = float_text(
-        if bits == 32 { f64::from(value as f32) } else { value },
-        bits as u8,
-        char::from(format as u8),
-        usize::try_from(precision).ok(),
-    );
-    cx.spend(prices::float_digits(text.len() + precision.max(0) as usize)).map(|()| text)
+    let value = if bits == 32 { f64::from(value as f32) } else { value };
+    cx.format_float(value, bits as u8, char::from(format as u8), usize::try_from(precision).ok())
 }
 
-/// `strconv.AppendFloat`, after `fmtE` and `fmtF` in Go's `ftoa.go`. They append most of the text byte by byte, but one
-/// run of significant digits and the digits of the exponent each go in at once:
-///
-/// ```text
-/// -1.2345e+06   -  1  .  2345  e  +  06
-/// 1200.5        1200  .  5
-/// ```
-///
-/// From Go 1.27, a number without an exponent goes in byte by byte throughout.
 fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let text = float(cx, args, 1)?;
-    let start = usize::from(text.starts_with('-'));
-    // `run` is the range of the text that is appended at once, and `exponent` is where the exponent's digits start.
-    let (run, exponent) = match text.find(['e', 'E']) {
-        // The text is `+Inf`, `-Inf` or `NaN`.
-        _ if text.ends_with(['f', 'N']) => (0..text.len(), text.len()),
-        Some(mark) => {
-            ((start + 2).min(mark)..text[..mark].trim_end_matches('0').len().max(start + 2).min(mark), mark + 2)
-        }
-        None if cx.target.has(LibraryFeature::BytewiseFloats) => (0..0, text.len()),
-        None => (
-            start..text.trim_end_matches(['0', '.']).len().min(text.find('.').unwrap_or(text.len())).max(start),
-            text.len(),
-        ),
-    };
-    let pieces = characters(&text[..run.start]).chain([&text[run.clone()]]).chain(characters(&text[run.end..exponent]));
     // In Go 1.26, the append of the minus sign to a slice with no capacity uses a stack buffer. A text that fits in the
     // buffer is then moved to the heap in one piece, and a longer text grows out of the buffer.
     let has_buffer =
-        args.slice(0).cap == 0 && start == 1 && cx.target.has(LibraryFeature::NegativeFloatsUseStackBuffer);
+        args.slice(0).cap == 0 && text.starts_with('-') && cx.target.has(LibraryFeature::NegativeFloatsUseStackBuffer);
     let first = match has_buffer {
         true if text.len() as u64 <= STACK_BUFFER_BYTES => return append(cx, args, args.slice(0), [&*text]),
         true => Slice {
@@ -129,7 +133,7 @@ fn append_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> 
         },
         false => args.slice(0),
     };
-    append(cx, args, first, pieces.chain([&text[exponent..]]))
+    append(cx, args, first, float_pieces(cx.target, &text))
 }
 
 /// Quotes the string or rune that is the argument at `at`.
@@ -141,8 +145,7 @@ fn quote(cx: &mut Context<'_>, args: Arguments<'_>, at: usize) -> Flow<String> {
     quoted(cx, &text, quote, args.path().ends_with("ASCII"))
 }
 
-/// `strconv.AppendQuote` and its relatives. Go appends one character at a time, except that the backslash and letter of
-/// an escape such as `\n` or `\x` go in together.
+/// `strconv.AppendQuote` and its relatives.
 fn append_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (text, mut start) = (quote(cx, args, 1)?, args.slice(0));
     cx.check_capacity(start.cap)?;
@@ -153,14 +156,5 @@ fn append_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask>
         // The new array has space for the text and its two quotation marks.
         start = cx.regrow(start.header(), start, start.len + args.pair(1)[1] + 2, false, start.len)?;
     }
-    let mut is_escaped = false;
-    let ends_piece = |c: char| {
-        is_escaped = c == '\\' && !is_escaped;
-        !is_escaped
-    };
-    // In `\\`, `\"` and `\'`, Go appends the backslash on its own.
-    let pieces = text
-        .split_inclusive(ends_piece)
-        .flat_map(|piece| <[&str; 2]>::from(piece.split_at(usize::from(matches!(piece, "\\\\" | "\\\"" | "\\'")))));
-    append(cx, args, start, pieces)
+    append(cx, args, start, quoted_pieces(&text))
 }

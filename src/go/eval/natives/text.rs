@@ -3,15 +3,18 @@
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
-use super::runes::{decoded, in_case};
+use super::runes::{count_rune_count, decoded, in_case};
 use super::{Arguments, PendingTask, Rows, new_bytes};
 use crate::go::code::ElementType;
 use crate::go::eval::context::Context;
 use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{CELL_BYTES, Flow, prices};
 use crate::go::types::Type;
-use crate::go::utf8::{last_rune, runes};
+use crate::go::utf8::{LONGEST_RUNE, last_rune, runes};
 use crate::runtime::LibraryFeature;
+
+/// The characters of which `strings.Repeat` has a run as a constant, each with the length of that run.
+const CONSTANT_RUNS: [(u8, usize); 5] = [(b' ', 128), (b'-', 128), (b'0', 64), (b'=', 128), (b'\t', 64)];
 
 pub(super) const ROWS: Rows = &[
     ("bytes.Equal", |cx, args| args.give(cx.equal(Type::STRING, args.cells(0), args.cells(1))?)),
@@ -33,10 +36,16 @@ pub(super) const ROWS: Rows = &[
     ("strings.ContainsAny bytes.ContainsAny", |cx, args| {
         args.give(find_rune(cx, args, false, in_set(cx, args)?)?.is_some())
     }),
-    ("strings.Count bytes.Count", |cx, args| args.give(matches(cx, args, usize::MAX)?.len())),
+    ("strings.Count bytes.Count", |cx, args| {
+        count_counting(cx, args)?;
+        args.give(matches(cx, args, usize::MAX)?.len())
+    }),
     ("strings.HasPrefix bytes.HasPrefix", |cx, args| args.give(has_at_end(cx, args, false)?)),
     ("strings.HasSuffix bytes.HasSuffix", |cx, args| args.give(has_at_end(cx, args, true)?)),
     ("strings.Clone", |cx, args| {
+        let residence = cx.take_result_residence();
+        cx.count_make(args.pair(0)[1], residence);
+        cx.count_copy(args.pair(0)[1]);
         cx.reserve_scratch(args.pair(0)[1])
             .and_then(|()| args.give(cx.new_unshared_string(cx.text(args.cells(0))?.into_owned())?))
     }),
@@ -133,16 +142,33 @@ fn equal_fold(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     args.give(runes(&a).count() == runes(&b).count())
 }
 
-/// Gives `text` as a new string if the argument at `like` is a string, and otherwise as a new slice. `appended` decides
-/// the slice's capacity; see [`new_bytes`].
-fn give_new(
-    cx: &mut Context<'_>,
-    args: Arguments<'_>,
-    like: usize,
-    text: Vec<u8>,
-    appended: bool,
-) -> Flow<PendingTask> {
-    if args.is_string(cx, like) { args.give(cx.new_string(text)?) } else { args.give(new_bytes(cx, &text, appended)?) }
+/// Counts what `Count` allocates. For an empty separator it counts runes.
+fn count_counting(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow {
+    if args.pair(1)[1] == 0 { count_rune_count(cx, args) } else { Ok(()) }
+}
+
+/// How the real function gets the array for a new text.
+#[derive(Clone, Copy, PartialEq)]
+enum Made {
+    /// It appends the text to an empty slice, so the capacity is rounded up to a size class.
+    ByAppend,
+    /// It calls `make` with the text's length.
+    ByMake,
+    /// It asks for memory that is not zeroed, as a `strings.Builder` does. A slice's capacity is then its length.
+    Unzeroed,
+}
+
+/// Gives `text` as a new string if the argument at `like` is a string, and otherwise as a new slice. `made` says how a
+/// slice is made. A string is always built in a `strings.Builder` of the right size.
+fn give_new(cx: &mut Context<'_>, args: Arguments<'_>, like: usize, text: Vec<u8>, made: Made) -> Flow<PendingTask> {
+    if !args.is_string(cx, like) && made != Made::Unzeroed {
+        return args.give(new_bytes(cx, &text, made == Made::ByAppend)?);
+    }
+    cx.count_unzeroed(text.len() as u64);
+    match args.is_string(cx, like) {
+        true => args.give(cx.new_string(text)?),
+        false => args.give(cx.without_counting(|cx| new_bytes(cx, &text, false))?),
+    }
 }
 
 fn join(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
@@ -159,7 +185,8 @@ fn join(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
         joined.extend(if at > 0 { &*separator } else { &[] });
         joined.extend(&*cx.text(&part)?);
     }
-    give_new(cx, args, 1, joined, parts.len == 1)
+    cx.count_copy(joined.len() as u64);
+    give_new(cx, args, 1, joined, if parts.len == 1 { Made::ByAppend } else { Made::Unzeroed })
 }
 
 fn repeat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
@@ -171,13 +198,24 @@ fn repeat(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     }
     cx.reserve_scratch(args.pair(0)[1].saturating_mul(times))?;
     let repeated = cx.text(args.cells(0))?.repeat(times as usize);
-    give_new(cx, args, 0, repeated, false)
+    let is_in_run = |(byte, len): &(u8, usize)| repeated.len() <= *len && repeated.iter().all(|own| own == byte);
+    if args.is_string(cx, 0)
+        && cx.target.has(LibraryFeature::RepeatsFromConstants)
+        && CONSTANT_RUNS.iter().any(is_in_run)
+    {
+        return args.give(cx.new_string(repeated)?);
+    }
+    cx.count_copy(repeated.len() as u64);
+    give_new(cx, args, 0, repeated, Made::Unzeroed)
 }
 
 /// `Replace`, for up to `most` occurrences. If nothing changes, `strings.Replace` returns its argument, while
 /// `bytes.Replace` returns a copy.
 fn replace(cx: &mut Context<'_>, args: Arguments<'_>, most: usize) -> Flow<PendingTask> {
     let found = matches(cx, args, most)?;
+    if most > 0 {
+        count_counting(cx, args)?;
+    }
     if args.is_string(cx, 0) && (found.is_empty() || cx.text(args.cells(1))? == cx.text(args.cells(2))?) {
         return args.give(args.pair(0));
     }
@@ -191,7 +229,8 @@ fn replace(cx: &mut Context<'_>, args: Arguments<'_>, most: usize) -> Flow<Pendi
         replaced.extend(&*new);
     }
     replaced.extend(&text[copied..]);
-    give_new(cx, args, 0, replaced, found.is_empty())
+    cx.count_copy(replaced.len() as u64);
+    give_new(cx, args, 0, replaced, if found.is_empty() { Made::ByAppend } else { Made::ByMake })
 }
 
 fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, upper: bool) -> Flow<PendingTask> {
@@ -216,12 +255,22 @@ fn change_case(cx: &mut Context<'_>, args: Arguments<'_>, upper: bool) -> Flow<P
         }
         let is_copied =
             changed.as_bytes() == &*text && !text.is_empty() && cx.target.has(LibraryFeature::CopiesUnchangedCase);
-        return give_new(cx, args, 0, changed.into_bytes(), is_copied);
+        return give_new(cx, args, 0, changed.into_bytes(), if is_copied { Made::ByAppend } else { Made::Unzeroed });
     }
-    args.give(if changed.as_bytes() == &*text { args.pair(0) } else { cx.new_string(changed.into_bytes())? })
+    if changed.as_bytes() == &*text {
+        return args.give(args.pair(0));
+    }
+    if text.is_ascii() {
+        return give_new(cx, args, 0, changed.into_bytes(), Made::Unzeroed);
+    }
+    // For other text Go calls `Map`, which leaves room for one more rune. The changed runes may still be wider.
+    let mut builder = cx.count_unzeroed(args.pair(0)[1] + LONGEST_RUNE as u64);
+    cx.count_appends(&mut builder, changed.chars().map(char::len_utf8));
+    args.give(cx.new_string(changed.into_bytes())?)
 }
 
 fn to_runes(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
+    count_rune_count(cx, args)?;
     // Each byte may become a rune's cell, in a vector that may have twice the capacity that it uses.
     cx.reserve_scratch(2 * CELL_BYTES * args.pair(0)[1])?;
     let cells: Vec<u64> = runes(&decoded(cx, args)?).map(|(rune, _)| rune.into()).collect();

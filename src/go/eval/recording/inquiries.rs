@@ -107,6 +107,7 @@ impl Machine<'_> {
         let deferring_block = self.cx.output.deferring_block;
         let ledger = (self.cx.ledger.total, self.cx.ledger.tiny, self.cx.ledger.latest_gap);
         let benchmarks = std::mem::take(&mut self.cx.benchmarks.running);
+        let library = (self.cx.printers.clone(), self.cx.forced_collections, self.cx.mem_stats.latest);
         let observer = self.observer.take();
         let panics = std::mem::take(&mut self.panics);
         let addresses = std::mem::take(&mut self.cx.addresses);
@@ -140,6 +141,7 @@ impl Machine<'_> {
         self.cx.recorder.switch_to_block(block);
         (self.cx.ledger.total, self.cx.ledger.tiny, self.cx.ledger.latest_gap) = ledger;
         self.cx.benchmarks.running = benchmarks;
+        (self.cx.printers, self.cx.forced_collections, self.cx.mem_stats.latest) = library;
         self.observer = observer;
         self.panics = panics;
         self.cx.addresses = addresses;

@@ -29,10 +29,11 @@ func TrimFunc(text []byte, remove func(rune) bool) []byte {
 	return TrimRightFunc(TrimLeftFunc(text, remove), remove)
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func FieldsFunc(text []byte, separates func(rune) bool) [][]byte {
 	bounds := strings.fieldBounds(view(text), separates)
 	fields := make([][]byte, len(bounds)/2)
+	countMemory(fields)
 	for at := range fields {
 		fields[at] = text[bounds[2*at]:bounds[2*at+1]]
 		if ClippedPieces {
@@ -61,7 +62,7 @@ func (b *Buffer) readLine(delimiter byte) ([]byte, bool)
 // end of the buffer.
 func (b *Buffer) readRune(wide bool) (rune, int)
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=0
 func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
 	for ended := false; !ended; {
 		b.prepare()
@@ -73,7 +74,7 @@ func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
 	return total, err
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=1
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=1
 func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
 	pending, count := b.Len(), 0
 	var err error
@@ -94,7 +95,9 @@ func (b *Buffer) WriteTo(w io.Writer) (int64, error) {
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (b *Buffer) Read(into []byte) (int, error) {
 	if b.Len() > 0 {
-		return copy(into, b.Next(len(into))), nil
+		count := copy(into, b.Next(len(into)))
+		countCopy(count)
+		return count, nil
 	}
 	if b.Reset(); len(into) == 0 {
 		return 0, nil
@@ -130,15 +133,23 @@ func (b *Buffer) ReadRune() (rune, int, error) {
 	return next, width, eofUnless(width > 0)
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func (b *Buffer) ReadBytes(delimiter byte) ([]byte, error) {
 	line, found := b.readLine(delimiter)
-	return append([]byte(nil), line...), eofUnless(found)
+	line = append([]byte(nil), line...)
+	countMemory(line)
+	countCopy(len(line))
+	return line, eofUnless(found)
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=by-escape temporaries=none grows=none
 func (b *Buffer) ReadString(delimiter byte) (string, error) {
+	isLocal := isResultLocal()
 	line, found := b.readLine(delimiter)
+	// A string of up to 32 bytes fits in a buffer on the stack.
+	if !isLocal || len(line) > 32 {
+		countString(len(line))
+	}
 	return string(line), eofUnless(found)
 }
 
@@ -154,22 +165,30 @@ func (b *Buffer) unread(count int, method, read, oldRead string) error {
 	if !UnreadErrorsSaySuccessful {
 		read = oldRead
 	}
+	// The real error may be on the stack, if the method is inlined.
+	leaveUncounted("bytes.Buffer." + method)
 	return errors.New("bytes.Buffer: " + method + ": previous operation was not " + read)
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func (b *Buffer) UnreadByte() error {
 	// lastRead is the width of the last rune read, or -1 after any other read, or 0. So this is 1 after any read.
 	return b.unread(min(1, int(b.lastRead*b.lastRead)), "UnreadByte", "a successful read", "a read")
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func (b *Buffer) UnreadRune() error {
 	return b.unread(int(b.lastRead), "UnreadRune", "a successful ReadRune", "ReadRune")
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
-func NewReader(contents []byte) *Reader { return &Reader{contents, 0, -1} }
+//model:attributes pure=yes panics=no allocations=by-escape temporaries=none grows=none
+func NewReader(contents []byte) *Reader {
+	reader := &Reader{contents, 0, -1}
+	if !isResultLocal() {
+		countMemory(reader)
+	}
+	return reader
+}
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Len() int { return len(r.s) - int(r.i) }
@@ -184,6 +203,7 @@ func (r *Reader) Reset(contents []byte) { r.s, r.i = contents, 0 }
 func (r *Reader) Read(into []byte) (int, error) {
 	more := r.Len() > 0
 	count := copy(into, r.s[r.i:])
+	countCopy(count)
 	r.i += int64(count)
 	return count, eofUnless(more)
 }
@@ -212,7 +232,7 @@ func ContainsAny([]byte, string) bool
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func ContainsRune([]byte, rune) bool
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Count([]byte, []byte) int
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -233,7 +253,7 @@ func Equal([]byte, []byte) bool
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func EqualFold([]byte, []byte) bool
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Fields([]byte) [][]byte
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -254,7 +274,7 @@ func IndexByte([]byte, byte) int
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IndexRune([]byte, rune) int
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Join([][]byte, []byte) []byte
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -269,13 +289,13 @@ func LastIndexByte([]byte, byte) int
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func Repeat([]byte, int) []byte
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Replace([]byte, []byte, []byte, int) []byte
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func ReplaceAll([]byte, []byte, []byte) []byte
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Runes([]byte) []rune
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -290,10 +310,10 @@ func SplitAfterN([]byte, []byte, int) [][]byte
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func SplitN([]byte, []byte, int) [][]byte
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func ToLower([]byte) []byte
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func ToUpper([]byte) []byte
 
 //model:attributes pure=yes panics=no allocations=modelled-since:TrimsWithoutClosure temporaries=none grows=none
@@ -338,7 +358,7 @@ func (*Buffer) Next(int) []byte
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (*Buffer) Reset()
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=by-escape temporaries=none grows=none
 func (*Buffer) String() string
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none

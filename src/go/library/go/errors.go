@@ -4,11 +4,20 @@ package errors
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func New(text string) error { return &errorString{text} }
 
+// newError is New for the library's own errors. It counts the error, unless that is on the caller's stack.
+func newError(text string, isLocal bool) error {
+	err := &errorString{text}
+	if !isLocal {
+		countMemory(err)
+	}
+	return err
+}
+
 //model:inline
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (e *errorString) Error() string { return e.s }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Unwrap(err error) error {
 	if wrapper, wraps := err.(interface{ Unwrap() error }); wraps {
 		return wrapper.Unwrap()
@@ -31,7 +40,7 @@ func search(err error, matches func(error) bool) bool {
 	return search(Unwrap(err), matches)
 }
 
-//model:attributes pure=yes panics=comparing allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=comparing allocations=probed temporaries=none grows=none
 func Is(err, target error) bool {
 	if err == nil || target == nil {
 		return err == target
@@ -42,7 +51,7 @@ func Is(err, target error) bool {
 	})
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func As(err error, target any) bool {
 	// With a nil error, assign only checks that the target is valid.
 	assign(target, nil)
@@ -52,9 +61,9 @@ func As(err error, target any) bool {
 	})
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=by-escape temporaries=none grows=none
 func Join(all ...error) error {
-	count := 0
+	isLocal, count := isResultLocal(), 0
 	for _, err := range all {
 		if err != nil {
 			count++
@@ -71,17 +80,32 @@ func Join(all ...error) error {
 			kept[count] = all[at]
 		}
 	}
-	return &joinError{kept}
+	joined := &joinError{kept}
+	if countMemory(kept); !isLocal {
+		countMemory(joined)
+	}
+	return joined
 }
 
-//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=probed temporaries=none grows=none
 func (e *joinError) Unwrap() []error { return e.errs }
 
-//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=probed temporaries=none grows=none
 func (e *joinError) Error() string {
 	text := e.errs[0].Error()
+	if JoinedMessagesShareBytes && len(e.errs) == 1 {
+		return text
+	}
+	// The real method appends the messages and the line breaks to a slice of bytes.
+	capacity := countAppend(0, 0, len(text))
 	for _, err := range e.errs[1:] {
-		text += "\n" + err.Error()
+		capacity = countAppend(len(text), capacity, 1)
+		message := err.Error()
+		capacity = countAppend(len(text)+1, capacity, len(message))
+		text += "\n" + message
+	}
+	if !JoinedMessagesShareBytes {
+		countString(len(text))
 	}
 	return text
 }

@@ -1,6 +1,6 @@
 package heap
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func Init(h Interface) {
 	count := h.Len()
 	for parents := count / 2; parents > 0; parents-- {
@@ -8,13 +8,13 @@ func Init(h Interface) {
 	}
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func Push(h Interface, item any) {
 	h.Push(item)
 	siftUp(h, h.Len()-1)
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func Pop(h Interface) any {
 	last := h.Len() - 1
 	h.Swap(0, last)
@@ -22,7 +22,7 @@ func Pop(h Interface) any {
 	return h.Pop()
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func Fix(h Interface, at int) {
 	if siftDown(h, at, h.Len()) == at {
 		siftUp(h, at)

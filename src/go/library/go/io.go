@@ -4,15 +4,17 @@ var EOF error = errors.New("EOF")
 var ErrShortWrite error = errors.New("short write")
 var ErrUnexpectedEOF error = errors.New("unexpected EOF")
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=0
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=0
 func WriteString(w Writer, text string) (int, error) {
 	if own, hasMethod := w.(interface{ WriteString(string) (int, error) }); hasMethod {
 		return own.WriteString(text)
 	}
-	return w.Write([]byte(text))
+	copied := []byte(text)
+	countMemory(copied)
+	return w.Write(copied)
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func ReadFull(r Reader, into []byte) (count int, err error) {
 	for count < len(into) && err == nil {
 		more := 0
@@ -37,7 +39,7 @@ func readMore(r Reader, buffer []byte) ([]byte, bool, error) {
 	return buffer, err != nil, err
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func ReadAll(r Reader) ([]byte, error) {
 	if ChunkedReadAll {
 		return readChunks(r)
@@ -53,6 +55,8 @@ func ReadAll(r Reader) ([]byte, error) {
 		if len(buffer) == cap(buffer) {
 			// Appending one byte grows the array by append's usual rule. The form with ... never gets a stack buffer.
 			buffer = append(buffer, "\x00"...)[:len(buffer)]
+			countMemory(buffer)
+			countCopy(len(buffer))
 		}
 	}
 }
@@ -78,7 +82,10 @@ func readChunks(r Reader) ([]byte, error) {
 		}
 		// A chunk counts as full once less than a sixteenth of it is free.
 		if cap(chunk)-len(chunk) < cap(chunk)/16 {
-			fullChunks, total = append(fullChunks, chunk), total+len(chunk)
+			wasFull := len(fullChunks) == cap(fullChunks)
+			if fullChunks, total = append(fullChunks, chunk), total+len(chunk); wasFull {
+				countMemory(fullChunks)
+			}
 			chunk, size = regrow(nil, size, true), size+size/2
 		}
 	}

@@ -1,6 +1,6 @@
 package ioutil
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func ReadAll(r io.Reader) ([]byte, error) {
 	if ReadAllInIo {
 		return io.ReadAll(r)

@@ -76,10 +76,10 @@ func EqualFunc[M ~map[K]V, N ~map[K]W, K comparable, V, W any](a M, b N, equal f
 	return true
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Clone[M ~map[K]V, K comparable, V any](M) M
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func Copy[M1 ~map[K]V, M2 ~map[K]V, K comparable, V any](M1, M2)
 
 //model:attributes pure=yes panics=comparing allocations=modelled temporaries=none grows=none

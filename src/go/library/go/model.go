@@ -20,13 +20,6 @@ func view(bytes []byte) string
 // alias returns a slice that shares the bytes of the string, without copying them.
 func alias(text string) []byte
 
-// lend returns a copy of text that stands for a reusable buffer of the real library. Its capacity is not known, so a
-// program that depends on that is refused.
-func lend(text string) []byte
-
-// revoke takes back a slice from lend. A program that uses the slice afterwards is refused.
-func revoke(lent []byte)
-
 // regrow copies old into a new array with a capacity of wanted bytes, and records that as a growth for the views. If
 // rounded is set, the capacity is rounded up to the size class.
 func regrow(old []byte, wanted int, rounded bool) []byte
@@ -85,14 +78,40 @@ func unwatch(printed, outer int, disturbed, sound bool)
 // mark, because the caller is about to sort them.
 func takeShuffled(slice any) bool
 
-// allocations returns how many heap allocations real Go has made so far, and how often some were left uncounted.
-func allocations() (allocs, gaps uint64)
+// countMemory enters in the ledger the variable that a pointer points to, the array of a slice, or the bytes of a string.
+func countMemory(reference any)
 
-// requireCounted refuses the run if any allocations were left uncounted since allocations returned gaps.
-func requireCounted(gaps uint64)
+// countWords enters in the ledger an object of this many words, which may or may not hold pointers.
+func countWords(words int, hasPointers bool)
 
-// wrapping formats like Sprintf, and also returns the operands of the %w verbs.
-func wrapping(format string, operands []any) (string, []any)
+// countString enters in the ledger a string on the heap that is converted from this many bytes.
+func countString(length int)
+
+// countBuilder enters in the ledger the array of a new strings.Builder that is grown to size, and returns its capacity.
+func countBuilder(size int) int
+
+// countAppend enters in the ledger the array that a slice of bytes needs for more bytes, if any. It returns the new
+// capacity.
+func countAppend(length, capacity, more int) int
+
+// countCopy enters in the ledger that this many bytes are copied from one array to another.
+func countCopy(bytes int)
+
+// countFields enters in the ledger the list in which the real FieldsFunc notes this many fields.
+func countFields(fields int)
+
+// countSwapper enters in the ledger the function that the real sort.Slice makes to swap the slice's elements.
+func countSwapper(slice any)
+
+// isResultLocal reports whether the result of the running function is on its caller's stack. A function with
+// allocations=by-escape must call it once, before any other function.
+func isResultLocal() bool
+
+// keepResultLocal tells the function with allocations=by-escape that is called next that its result is on the stack.
+func keepResultLocal()
+
+// leaveUncounted notes that the model does not know what this call of the function with this path allocates.
+func leaveUncounted(path string)
 
 // isComparable reports whether the dynamic type of value can be compared with ==.
 func isComparable(value any) bool

@@ -4,10 +4,10 @@ package os
 var Stdout *File = &File{new(int)}
 var Stderr *File = &File{new(int)}
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
 func Exit(code int) { exit(code) }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
 func (f *File) Write(bytes []byte) (int, error) {
 	if f != Stdout && f != Stderr {
 		refuse("files")
@@ -16,5 +16,5 @@ func (f *File) Write(bytes []byte) (int, error) {
 	return len(bytes), nil
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=modelled temporaries=none grows=none
 func (f *File) WriteString(text string) (int, error) { return f.Write(alias(text)) }

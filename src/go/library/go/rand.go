@@ -26,6 +26,7 @@ func shuffle(count int, swap func(int, int)) {
 //model:follow
 func permutation(count int) []int {
 	numbers := make([]int, count)
+	countWords(count, false)
 	for at := range numbers {
 		other := int(chance() % uint64(at+1))
 		numbers[at] = numbers[other]

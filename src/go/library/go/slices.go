@@ -97,18 +97,18 @@ func IsSortedFunc[S ~[]E, E any](list S, order func(E, E) int) bool {
 	return left <= 1
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func BinarySearchFunc[S ~[]E, E, T any](list S, wanted T, order func(E, T) int) (int, bool) {
 	at := sort.Search(len(list), func(at int) bool { return order(list[at], wanted) >= 0 })
 	return at, at < len(list) && order(list[at], wanted) == 0
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=probed temporaries=none grows=none
 func DeleteFunc[S ~[]E, E any](list S, remove func(E) bool) S {
 	return removeWhere(list, func(at int) bool { return remove(list[at]) })
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=probed temporaries=none grows=none
 func CompactFunc[S ~[]E, E any](list S, equal func(E, E) bool) S {
 	return removeWhere(list, func(at int) bool { return at > 0 && equal(list[at], list[at-1]) })
 }
@@ -131,13 +131,13 @@ func removeWhere[S ~[]E, E any](list S, remove func(int) bool) S {
 	return list[:kept]
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=probed temporaries=none grows=none
 //model:rearranges
 func SortFunc[S ~[]E, E any](list S, order func(E, E) int) {
 	sort.sortSlice(list, func(a, b int) bool { return order(list[a], list[b]) < 0 }, false)
 }
 
-//model:attributes pure=no panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=probed temporaries=none grows=none
 //model:rearranges
 func SortStableFunc[S ~[]E, E any](list S, order func(E, E) int) {
 	sort.sortSlice(list, func(a, b int) bool { return order(list[a], list[b]) < 0 }, true)

@@ -23,23 +23,29 @@ func Search(count int, holds func(int) bool) int {
 	return start
 }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 //model:rearranges
-func Slice(slice any, less func(int, int) bool) { sortSlice(slice, less, false) }
+func Slice(slice any, less func(int, int) bool) {
+	countSwapper(slice)
+	sortSlice(slice, less, false)
+}
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 //model:rearranges
-func SliceStable(slice any, less func(int, int) bool) { sortSlice(slice, less, true) }
+func SliceStable(slice any, less func(int, int) bool) {
+	countSwapper(slice)
+	sortSlice(slice, less, true)
+}
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 //model:rearranges
 func Sort(data Interface) { sortInterface(data, false) }
 
-//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 //model:rearranges
 func Stable(data Interface) { sortInterface(data, true) }
 
-//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=probed temporaries=none grows=none
 //model:rearranges
 func SliceIsSorted(slice any, less func(int, int) bool) bool {
 	left := length(slice)
@@ -259,7 +265,7 @@ func mergeSort(count int, less func(int, int) bool) []int {
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func Reverse(inner Interface) Interface { return &reverse{inner} }
 
-//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=yes allocations=probed temporaries=none grows=none
 func (r *reverse) Less(a, b int) bool { return r.Interface.Less(b, a) }
 
 //model:inline
@@ -286,18 +292,18 @@ func (s StringSlice) Less(a, b int) bool { return s[a] < s[b] }
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (s StringSlice) Swap(a, b int) { held := s[b]; s[b] = s[a]; s[a] = held }
 
-//model:attributes pure=no panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=probed temporaries=none grows=none
 //model:rearranges
 func Float64s([]float64)
 
-//model:attributes pure=yes panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Float64sAreSorted([]float64) bool
 
-//model:attributes pure=no panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=probed temporaries=none grows=none
 //model:rearranges
 func Ints([]int)
 
-//model:attributes pure=yes panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func IntsAreSorted([]int) bool
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -306,9 +312,9 @@ func SearchInts([]int, int) int
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func SearchStrings([]string, string) int
 
-//model:attributes pure=no panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
+//model:attributes pure=no panics=no allocations=probed temporaries=none grows=none
 //model:rearranges
 func Strings([]string)
 
-//model:attributes pure=yes panics=no allocations=modelled-since:SortCallsSlices temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func StringsAreSorted([]string) bool

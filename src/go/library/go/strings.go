@@ -79,31 +79,42 @@ func fieldBounds(text string, separates func(rune) bool) []int {
 		}
 	}
 	bounds[count] = len(text)
+	countFields((count + 1) / 2)
 	return bounds[:count+count%2]
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func FieldsFunc(text string, separates func(rune) bool) []string {
 	bounds := fieldBounds(text, separates)
 	fields := make([]string, len(bounds)/2)
+	countMemory(fields)
 	for at := range fields {
 		fields[at] = text[bounds[2*at]:bounds[2*at+1]]
 	}
 	return fields
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Map(change func(rune) rune, text string) string {
-	changed := ""
+	// The real Map starts a Builder at the first rune that changes, so the capacity is 0 until then.
+	changed, capacity := "", 0
 	for at, next := range text {
 		if next == '\uFFFD' && !HasPrefix(text[at:], "\uFFFD") {
 			refuse("strings.Map of text that is not UTF-8")
 		}
-		if next = change(next); next >= 0 {
-			changed += string(next)
+		mapped := change(next)
+		if capacity == 0 && mapped != next {
+			capacity = countBuilder(len(text) + utf8.UTFMax)
+		}
+		if mapped >= 0 {
+			encoded := string(mapped)
+			if capacity > 0 && len(changed)+len(encoded) > capacity {
+				capacity = countAppend(len(changed), capacity, len(encoded))
+			}
+			changed += encoded
 		}
 	}
-	if changed == text {
+	if capacity == 0 {
 		return text
 	}
 	return changed
@@ -130,13 +141,14 @@ func Lines(text string) iter.Seq[string] {
 //
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func SplitSeq(text, separator string) iter.Seq[string] { return piecesOf(text, separator) }
+func SplitSeq(text, separator string) iter.Seq[string] { return piecesOf(text, separator, 0) }
 
 // piecesOf returns the iterator of SplitSeq. It has three calls of yield in the same order as the real one, because the
-// caller's loop body is inlined at each call, and only its first copy gets stack buffers.
+// caller's loop body is inlined at each call, and only its first copy gets stack buffers. Each piece keeps
+// this many bytes of its separator. That is always 0, but the real closure captures such a number too.
 //
 //model:inline
-func piecesOf(text, separator string) iter.Seq[string] {
+func piecesOf(text, separator string, kept int) iter.Seq[string] {
 	// Go 1.24 has a second return here, so its compiler can't tell which function is returned and does not inline it.
 	if !InlinedSplitSeq && separator == "" {
 		return charactersOf(text)
@@ -152,7 +164,7 @@ func piecesOf(text, separator string) iter.Seq[string] {
 			return
 		}
 		for piece, rest, found := Cut(text, separator); found; piece, rest, found = Cut(text, separator) {
-			if !yield(piece) {
+			if !yield(text[:len(piece)+kept]) {
 				return
 			}
 			text = rest
@@ -193,8 +205,14 @@ func FieldsSeq(text string) iter.Seq[string] {
 	}
 }
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
-func NewReader(text string) *Reader { return &Reader{text, 0, -1} }
+//model:attributes pure=yes panics=no allocations=by-escape temporaries=none grows=none
+func NewReader(text string) *Reader {
+	reader := &Reader{text, 0, -1}
+	if !isResultLocal() {
+		countMemory(reader)
+	}
+	return reader
+}
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func (r *Reader) Len() int { return len(r.s) - int(r.i) }
@@ -211,6 +229,7 @@ func (r *Reader) Read(into []byte) (int, error) {
 		return 0, io.EOF
 	}
 	count := copy(into, r.s[r.i:])
+	countCopy(count)
 	r.i += int64(count)
 	return count, nil
 }
@@ -224,7 +243,7 @@ func (r *Reader) ReadByte() (byte, error) {
 	return r.s[r.i-1], nil
 }
 
-//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=by-escape temporaries=none grows=none
 func Clone(string) string
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -257,7 +276,7 @@ func CutSuffix(string, string) (string, bool)
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func EqualFold(string, string) bool
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Fields(string) []string
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -278,7 +297,7 @@ func IndexByte(string, byte) int
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func IndexRune(string, rune) int
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Join([]string, string) string
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -293,10 +312,10 @@ func LastIndexByte(string, byte) int
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func Repeat(string, int) string
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func Replace(string, string, string, int) string
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func ReplaceAll(string, string, string) string
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -311,10 +330,10 @@ func SplitAfterN(string, string, int) []string
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
 func SplitN(string, string, int) []string
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func ToLower(string) string
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func ToUpper(string) string
 
 //model:attributes pure=yes panics=no allocations=modelled-since:TrimsWithoutClosure temporaries=none grows=none

@@ -32,7 +32,7 @@ func FullRune([]byte) bool
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func FullRuneInString(string) bool
 
-//model:attributes pure=yes panics=no allocations=unknown temporaries=none grows=none
+//model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
 func RuneCount([]byte) int
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 use super::graph::{CALLEE, DISCARD, HEAP, Hole, Leaks, MUTATOR, Role};
 use super::{Analyser, Escapes, Note};
-use crate::go::library::{Facts, Leak};
+use crate::go::library::{Allocations, Facts, Leak};
 use crate::go::middle_end::static_value::{self, Root};
 use crate::go::middle_end::{Build, library};
 use crate::go::tree::{Builtin, Callee, ExprId, ExprKind, FuncId, Origin, Source, Stmt, StmtId, Tree, VarId};
@@ -104,6 +104,15 @@ impl Analyser<'_> {
             Callee::Value(function) => (self.callees(*function), false),
             Callee::Interface(_) | Callee::Constraint(_) => (Callees::new(), true),
         };
+        if let [func] = callees[..]
+            && tree[func].routine().is_some_and(|routine| routine.attributes.allocations == Allocations::ByEscape)
+            && self.code.inlined_opaque_calls.contains(&id)
+        {
+            let position = tree[func].results.iter().position(|var| self.types.layout(tree[*var].ty).pointers);
+            let hole = position.and_then(|position| results.get(position).copied());
+            let memory = self.spill(hole.unwrap_or(DISCARD), Role::Plain);
+            self.library_results.push((id, func, memory));
+        }
         // A callee in the current batch has no leaks yet, so its result variables flow straight into the holes.
         for func in callees.clone() {
             if !tree[func].is_opaque() && !self.found.leaks.contains_key(&func) {

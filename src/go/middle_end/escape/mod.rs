@@ -105,6 +105,9 @@ pub(super) struct VariableState {
 #[derive(Default)]
 pub(super) struct Escapes {
     pub(super) allocations: FxHashMap<ExprId, EscapeState>,
+    /// For each inlined call of a library function with `allocations=by-escape`: the function, and whether its
+    /// result escapes.
+    pub(super) library_results: FxHashMap<ExprId, (FuncId, bool)>,
     /// The state of each variable, by its id.
     variables: Vec<VariableState>,
     /// For each function that has been analysed, the leaks of each of its parameters.
@@ -161,6 +164,7 @@ pub(super) fn analyse(code: Code<'_>, batches: &[Group], assumption: &mut Assump
         locations: vec![None; tree.variables.len()],
         variables: Vec::new(),
         allocations: Vec::new(),
+        library_results: Vec::new(),
         closures: Vec::new(),
         reached: FxHashSet::default(),
         function: FuncId(0),
@@ -201,6 +205,8 @@ struct Analyser<'a> {
     variables: Vec<VarId>,
     /// The allocations of the current batch that later passes will ask about.
     allocations: Vec<(ExprId, Location)>,
+    /// The memory that each call in [`Escapes::library_results`] returns.
+    library_results: Vec<(ExprId, FuncId, Location)>,
     /// The function literals of the current batch, each with the location of its closure.
     closures: Vec<(FuncId, Location)>,
     /// The function or function literal whose body the walk is in.
@@ -263,6 +269,9 @@ impl Analyser<'_> {
         }
         for var in std::mem::take(&mut self.variables) {
             self.found.variables[var.0 as usize].escapes = self.graph[self.location(var)].escapes;
+        }
+        for (id, func, location) in self.library_results.drain(..) {
+            self.found.library_results.insert(id, (func, self.graph[location].escapes));
         }
         for (id, location) in self.allocations.drain(..) {
             if let Some(path) = self.graph.notes.causes.remove(&location) {
