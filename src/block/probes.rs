@@ -9,11 +9,11 @@ use super::chain_program::ChainProgram;
 use super::plan::{Chain, Dependent, Plan};
 use super::{Predictions, Prepared};
 use crate::diagnostic::{Error, Kind, Result};
-use crate::go::{self, ChainRun, Source};
+use crate::go::{self, ChainRun, Source, TestFile};
 use crate::limits::Budget;
 use crate::runtime::{BackingFeature, Target};
 use crate::settings::{BlockKind, Need};
-use crate::trace::Run;
+use crate::trace::{Benchmark, Run};
 
 /// `verify` does not run a settings block whose array is larger than this many bytes, to spare the machine's memory.
 const LARGEST_REAL_ARRAY: u64 = 512 << 20;
@@ -35,6 +35,10 @@ pub(crate) enum Outcome {
 pub(crate) struct Probe {
     pub(crate) target: Target,
     pub(crate) program: String,
+    /// This is there if the program is a `_test.go` file.
+    pub(crate) test_file: Option<TestFile>,
+    /// The results that the model predicts for the program's benchmarks.
+    pub(crate) benchmarks: Vec<Benchmark>,
     /// Whether the block has `storage=heap`. The real compiler must then be told to give appends no stack buffers.
     pub(crate) heap_only: bool,
     /// The outcome that the model predicts, or the reason why a real run can't be compared with the model.
@@ -81,13 +85,9 @@ impl Prepared<'_> {
                 Ok(Outcome::of(&run))
             };
             probes.push(Probe {
-                target: run.target,
-                program: scenario.program(),
-                heap_only: false,
                 expected,
-                addresses: Vec::new(),
-                is_unordered: false,
                 predictions: with_predictions.then(|| Predictions::of_arrays(std::slice::from_ref(&run))),
+                ..rejection_probe(run.target, scenario.program())
             });
             Ok(())
         })?;
@@ -172,6 +172,8 @@ fn rejection_probe(target: Target, program: String) -> Probe {
     Probe {
         target,
         program,
+        test_file: None,
+        benchmarks: Vec::new(),
         heap_only: false,
         expected: Ok(Outcome::Rejected),
         addresses: Vec::new(),
@@ -197,9 +199,12 @@ fn probe(source: &Source<'_>, target: Target, with_predictions: bool) -> Probe {
         run_on(target).map(|ran| ran.blocks.into_iter().map(|run| Run { target: patched, ..run }).collect::<Vec<_>>())
     };
     let target = if target != patched && results(target) == results(patched) { patched } else { target };
+    let (program, test_file) = source.export(target);
+    let with_predictions = with_predictions && !test_file.as_ref().is_some_and(|file| file.has_test_main);
     let probe = Probe {
+        test_file,
         heap_only: !source.buffers && target.has(BackingFeature::LocalBuffers),
-        ..rejection_probe(target, source.export(target))
+        ..rejection_probe(target, program)
     };
     let predictions = |ran: &ChainRun| {
         with_predictions.then(|| Predictions::of(&probe.program, target, &ran.blocks, source.buffers)).transpose()
@@ -218,6 +223,7 @@ fn probe(source: &Source<'_>, target: Target, with_predictions: bool) -> Probe {
                 .unwrap_or_default();
             Probe {
                 expected: Ok(Outcome::of_chain(&ran)),
+                benchmarks: ran.blocks.iter().flat_map(|run| run.benchmarks.clone()).collect(),
                 addresses,
                 is_unordered: ran.blocks.iter().any(|run| run.is_unordered),
                 predictions,

@@ -32,12 +32,15 @@ mod reading;
 mod remarks;
 mod result_lines;
 mod shapes;
+mod test_results;
 mod variables;
 
 pub(crate) use claim::{Claim, Form, Reader};
+pub(crate) use noise::{Conditions, printable};
 pub(crate) use outputs::{is_in_other_order, is_whole_output};
 pub(crate) use reading::read;
 pub(crate) use result_lines::{ResultLine, read_result_lines};
+pub(crate) use test_results::without_times_and_places;
 
 use self::shapes::Likeness;
 use crate::go::Answer;

@@ -36,13 +36,13 @@ const USUAL_PROCESSORS: u64 = 16;
 
 /// What a pasted line tells about the run that printed it.
 #[derive(Clone, Copy)]
-pub(super) struct Conditions {
-    pub(super) iterations: Option<u64>,
-    pub(super) processors: Option<u64>,
+pub(crate) struct Conditions {
+    pub(crate) iterations: Option<u64>,
+    pub(crate) processors: Option<u64>,
 }
 
 /// The B/op and the allocs/op that real Go may print. A figure that has no steady value is `None`.
-pub(super) fn printable(benchmark: &Benchmark, conditions: Conditions) -> [Option<RangeInclusive<u64>>; 2] {
+pub(crate) fn printable(benchmark: &Benchmark, conditions: Conditions) -> [Option<RangeInclusive<u64>>; 2] {
     let iterations = conditions.iterations.unwrap_or(USUAL_ITERATIONS);
     let noise = noise_of_run(benchmark, iterations, conditions.processors.unwrap_or(USUAL_PROCESSORS));
     [0, 1].map(|unit| {

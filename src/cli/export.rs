@@ -52,6 +52,9 @@ pub(super) fn program(place: &str, compiler: bool, after: Option<Pass>) -> Resul
     if probes.iter().any(|probe| probe.heap_only) {
         streams::tell_line("note: for storage=heap on Go 1.25 or later, build with -gcflags=-d=variablemakehash=qn");
     }
+    if probe.test_file.is_some() {
+        streams::tell_line("note: save this as main_test.go, and run: go test -v -bench . -benchmem main_test.go");
+    }
     if let Some(pass) = after {
         return probe.text_after(pass).map_err(|error| Report::about(place, &error.message));
     }
@@ -59,6 +62,9 @@ pub(super) fn program(place: &str, compiler: bool, after: Option<Pass>) -> Resul
         _ if !compiler => Ok((*program).clone()),
         (Some(predictions), _) => Ok(predictions.annotate(program)),
         (None, Err(reason)) => Err(Report::about(place, reason)),
+        (None, Ok(_)) if probe.test_file.as_ref().is_some_and(|file| file.has_test_main) => {
+            Err(Report::about(place, "the compiler's decisions are not given for a chain that needs a TestMain"))
+        }
         (None, Ok(_)) => Err(Report::about(place, "the compiler rejects it")),
     }
 }

@@ -13,6 +13,9 @@
 //!     s_2 := "a"; n := 1; if false { _ = n }; fmt.Println(s_2)
 //! }
 //! ```
+//!
+//! A chain with tests or benchmarks becomes a `_test.go` file. If it runs anything besides those of one block, the file
+//! gets a `TestMain` that keeps the order of the blocks.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -22,11 +25,58 @@ use super::syntax;
 use super::syntax::ast::{Entry, File};
 use crate::diagnostic::Span;
 
+/// The imports of [`TEST_MAIN`]. They have names of their own, so that they can't clash with the author's names.
+const TEST_MAIN_IMPORTS: &str = "import goflag \"flag\"\nimport goos \"os\"\nimport gotesting \"testing\"\n";
+/// The declarations that make `go test` call `main`, which calls `runTestsOfBlock` for each block with tests.
+const TEST_MAIN: &str = r#"
+var runTestsOfBlock func(names string)
+
+// TestMain runs the blocks in their order, where go test would run all tests first and no statements.
+func TestMain(m *gotesting.M) {
+	goflag.Parse()
+	status := 0
+	runTestsOfBlock = func(names string) {
+		goflag.Set("test.run", names)
+		if goflag.Lookup("test.bench").Value.String() != "" {
+			goflag.Set("test.bench", names)
+		}
+		status |= m.Run()
+	}
+	main()
+	goos.Exit(status)
+}
+"#;
+
+/// What there is to know about an exported program that is a `_test.go` file.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct TestFile {
+    /// Whether the file has the [`TEST_MAIN`], which the model itself can't read.
+    pub(crate) has_test_main: bool,
+    /// The name in the file and the author's name of each test or benchmark that a later block has declared again.
+    pub(crate) renamed: Vec<(String, String)>,
+}
+
+/// Describes the program for the blocks `files`, if it is a `_test.go` file.
+pub(super) fn test_file(source: &str, files: &[File], omissions: &Omissions) -> Option<TestFile> {
+    let text = Text::new(source, omissions);
+    let names = Vec::from_iter(files.iter().flat_map(File::test_names));
+    let both_names = names.iter().map(|name| (text.of(name.span), name.name.to_string()));
+    let renamed = both_names.filter(|(new, old)| new != old).collect();
+    (!names.is_empty()).then(|| TestFile { has_test_main: needs_test_main(files), renamed })
+}
+
+/// Whether the blocks have tests or benchmarks, and `go test` would not run just what the chain runs, in the same order.
+fn needs_test_main(files: &[File]) -> bool {
+    let only_declares = |file: &&File| matches!(&file.entry, Entry::Statements(block) if block.only_declares());
+    files.iter().any(File::is_for_go_test) && files.iter().filter(|file| !only_declares(file)).count() > 1
+}
+
 /// The whole program for the blocks `files`, which are parts of `source`.
 pub(super) fn program(source: &str, files: &[File], omissions: &Omissions) -> String {
     if let Some(span) = File::whole_program(files) {
         return source[span.range()].to_owned();
     }
+    let has_test_main = needs_test_main(files);
     let text = Text::new(source, omissions);
     let mut declarations = String::new();
     let mut body = String::new();
@@ -47,6 +97,10 @@ pub(super) fn program(source: &str, files: &[File], omissions: &Omissions) -> St
                 let inside_braces = text.of(Span::new(main.body.span.start + 1, main.body.span.end - 1));
                 format!("{}\n", inside_braces.trim_end().trim_start_matches('\n'))
             }
+            Entry::Tests { .. } if has_test_main => {
+                let names = Vec::from_iter(file.test_names().map(|name| text.of(name.span)));
+                format!("\trunTestsOfBlock(\"^({})$\")\n", names.join("|"))
+            }
             Entry::Tests { .. } => String::new(),
             Entry::Examples(names) => names.iter().map(|name| call(name.span)).collect(),
         };
@@ -56,7 +110,12 @@ pub(super) fn program(source: &str, files: &[File], omissions: &Omissions) -> St
         Some(line) => format!("{}\n\n", &source[line.span.range()]),
         None => String::new(),
     };
-    format!("{build_lines}package main\n\n{}{declarations}func main() {{\n{body}}}\n", import_lines(omissions))
+    let (more_imports, test_main) = if has_test_main { (TEST_MAIN_IMPORTS, TEST_MAIN) } else { ("", "") };
+    let start = format!("{build_lines}package main\n\n{more_imports}{}{declarations}", import_lines(omissions));
+    if body.trim().is_empty() && files.iter().any(File::is_for_go_test) {
+        return format!("{}\n", start.trim_end());
+    }
+    format!("{start}func main() {{\n{body}}}\n{test_main}")
 }
 
 /// The program's imports, with an empty line after them if there are any.

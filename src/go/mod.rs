@@ -38,7 +38,7 @@ mod uncertainty;
 mod utf8;
 
 pub(crate) use choices::address_in_prose;
-pub(crate) use export::unparsed_program;
+pub(crate) use export::{TestFile, unparsed_program};
 pub(crate) use middle_end::{NO_ESCAPES, Remark};
 pub(crate) use outcome::{Answer, ChainRun, Execution, InquiredValue, ShownViews};
 pub(crate) use pass::Pass;

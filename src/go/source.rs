@@ -93,7 +93,7 @@ impl<'a> Source<'a> {
                 .extend(comments::snapshots(text, &file.comments).map(|(comment, title)| (comment.span.start, title)));
             shown.snapshots = watch.snapshots.len() > known;
             shown.has_benchmarks = file.has_benchmarks();
-            shown.values_if_silent &= !surely_prints(text, file) && !matches!(file.entry, ast::Entry::Tests { .. });
+            shown.values_if_silent &= !surely_prints(text, file) && !file.is_for_go_test();
         }
         Ok(Self { text, files, spans, shown, watch, inquiries: Vec::new(), buffers, checked: RefCell::default() })
     }
@@ -119,13 +119,14 @@ impl<'a> Source<'a> {
         Ok(self.inquiries.len() - 1)
     }
 
-    /// The whole program that the blocks stand for, whether or not it compiles.
-    pub(crate) fn export(&self, target: Target) -> String {
+    /// The whole program that the blocks stand for, whether or not it compiles. The second result is there if the
+    /// program is a `_test.go` file.
+    pub(crate) fn export(&self, target: Target) -> (String, Option<export::TestFile>) {
         let (checked, mut omissions) = check_program(&self.files, self.text, target, &Watch::default());
         if checked.is_err() {
             export::add_named_packages(self.text, &mut omissions);
         }
-        export::program(self.text, &self.files, &omissions)
+        (export::program(self.text, &self.files, &omissions), export::test_file(self.text, &self.files, &omissions))
     }
 
     /// The checked program. It comes from the cache if the checker would do just the same for this release as for the

@@ -108,7 +108,7 @@ static REMARKS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
 
 /// The line number and short form of one line of the compiler's output, if that is a remark which is compared.
 fn remark(line: &str) -> Option<(u32, String)> {
-    let (place, text) = line.strip_prefix("./main.go:")?.split_once(": ")?;
+    let (place, text) = line.strip_prefix("./main.go:").or(line.strip_prefix("./main_test.go:"))?.split_once(": ")?;
     let (found, words) = REMARKS.iter().find_map(|(pattern, words)| Some((pattern.captures(text)?, words)))?;
     let mut remark = String::new();
     found.expand(words, &mut remark);

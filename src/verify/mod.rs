@@ -8,12 +8,17 @@
 //! - The compiler's remarks and the heap profile ([`evidence`]) must agree with the model's decisions and arrays
 //!   ([`predictions`]).
 //!
+//! A block with tests or benchmarks is built and run as `go test` does it ([`go_test`]), and the figures of its benchmarks
+//! are compared too ([`benchmarks`]).
+//!
 //! A run that can't be compared is reported as not checked, and never counts as agreeing.
 //!
 //! The tests use the same checks on programs that are in no book, through [`oracle`] and [`views`].
 
+mod benchmarks;
 mod comparison;
 mod evidence;
+mod go_test;
 pub mod oracle;
 mod predictions;
 mod recording;
@@ -26,6 +31,7 @@ use std::io::IsTerminal;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use evidence::Evidence;
+use go_test::Measured;
 use indexmap::{IndexMap, IndexSet};
 pub(crate) use recording::Recording;
 use serde::{Deserialize, Serialize};
@@ -46,6 +52,21 @@ struct RealRun {
     /// The compiler's remarks and the heap profile, if they were asked for and the program compiles.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     evidence: Option<Evidence>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    benchmarks: Vec<Measured>,
+}
+
+impl RealRun {
+    /// Gives the tests and benchmarks that `export` has `renamed` their own names back.
+    fn restore_names(&mut self, renamed: &[(String, String)]) {
+        let output = if let Outcome::Ran { output, .. } = &mut self.outcome { Some(output) } else { None };
+        for text in self.benchmarks.iter_mut().map(|measured| &mut measured.name).chain(output) {
+            // The last comes first, so that `TestA_21` is not taken for `TestA_2`.
+            for (new, old) in renamed.iter().rev() {
+                *text = text.replace(new, old);
+            }
+        }
+    }
 }
 
 /// A program to build and run, with all the options that can affect the result. Equal requests are run only once.
@@ -53,6 +74,8 @@ struct RealRun {
 struct RunRequest<'a> {
     target: Target,
     program: &'a str,
+    /// Whether the program is a `_test.go` file.
+    is_test: bool,
     /// Whether the compiler must be told to give appends no stack buffers.
     heap_only: bool,
     /// Whether the compiler's remarks and a heap profile are needed too.
@@ -64,6 +87,7 @@ impl<'a> RunRequest<'a> {
         Self {
             target: probe.target,
             program: &probe.program,
+            is_test: probe.test_file.is_some(),
             heap_only: probe.heap_only,
             wants_evidence: probe.predictions.is_some(),
         }
@@ -109,34 +133,26 @@ pub(crate) fn verify(
     let mut unchecked = BTreeMap::<&str, IndexMap<&str, Vec<Release>>>::new();
     let (mut same, mut different) = (0, 0);
     for (case, answer) in cases.iter().zip(&answers) {
-        match (&case.probe.expected, answer) {
+        let compared = match (&case.probe.expected, answer) {
             (Err(reason), _) | (_, Err(reason)) => {
-                unchecked.entry(reason).or_default().entry(&case.place).or_default().push(case.probe.target.release());
                 if let Ok(kept) = earlier.answer(RunRequest::of(&case.probe)) {
                     recording.add(case, &kept);
                 }
+                Err(reason.as_str())
             }
             (Ok(expected), Ok(real)) => {
                 recording.add(case, real);
-                let mut differences = Vec::from_iter(comparison::difference(
-                    expected,
-                    &real.outcome,
-                    &case.probe.addresses,
-                    case.probe.is_unordered,
-                ));
-                if let Some((predicted, evidence)) = case.probe.predictions.as_ref().zip(real.evidence.as_ref()) {
-                    differences.extend(
-                        predictions::differences(predicted, evidence, case.probe.target, compiler)
-                            .iter()
-                            .map(|line| format!("  {line}")),
-                    );
-                }
-                if differences.is_empty() {
-                    same += 1;
-                } else {
-                    text += &format!("{}: {} differs\n{}\n", case.place, case.probe.target, differences.join("\n"));
-                    different += 1;
-                }
+                differences(&case.probe, expected, real.clone(), compiler)
+            }
+        };
+        match compared {
+            Ok(differences) if differences.is_empty() => same += 1,
+            Ok(differences) => {
+                text += &format!("{}: {} differs\n{}\n", case.place, case.probe.target, differences.join("\n"));
+                different += 1;
+            }
+            Err(reason) => {
+                unchecked.entry(reason).or_default().entry(&case.place).or_default().push(case.probe.target.release())
             }
         }
     }
@@ -151,6 +167,29 @@ pub(crate) fn verify(
         cases.len() - same - different
     );
     Ok(Summary { text, passed: different == 0 && (same > 0 || cases.is_empty()), checked: same + different, recording })
+}
+
+/// Describes each way in which the `real` run differs from what the model has `expected` and predicted for the probe.
+/// Fails, with the reason, if the real run can't tell.
+fn differences(
+    probe: &Probe,
+    expected: &Outcome,
+    mut real: RealRun,
+    compiler: bool,
+) -> Result<Vec<String>, &'static str> {
+    if let Some(file) = &probe.test_file {
+        real.restore_names(&file.renamed);
+    }
+    let mut differences =
+        Vec::from_iter(comparison::difference(expected, &real.outcome, &probe.addresses, probe.is_unordered));
+    if let Some((predicted, evidence)) = probe.predictions.as_ref().zip(real.evidence.as_ref()) {
+        let lines = predictions::differences(predicted, evidence, probe.target, compiler);
+        differences.extend(lines.iter().map(|line| format!("  {line}")));
+    }
+    match benchmarks::differences(&probe.benchmarks, &real.benchmarks) {
+        Err(reason) if differences.is_empty() => Err(reason),
+        of_benchmarks => Ok(differences.into_iter().chain(of_benchmarks.into_iter().flatten()).collect()),
+    }
 }
 
 /// The probes of all the book's blocks, and those that check its values in prose. Fails if any block has an error.

@@ -49,7 +49,11 @@ impl Oracle {
 
     /// Runs `program`, and returns what it prints. If it panics, that is its output up to the panic.
     pub fn output(&self, program: &str, target: Target) -> Result<String, String> {
-        match self.0.answer(super::RunRequest { program, target, heap_only: false, wants_evidence: false })?.outcome {
+        match self
+            .0
+            .answer(super::RunRequest { program, target, is_test: false, heap_only: false, wants_evidence: false })?
+            .outcome
+        {
             Outcome::Ran { output, .. } => Ok(output),
             Outcome::Rejected => Err("the compiler rejects the program".to_owned()),
         }
@@ -57,8 +61,14 @@ impl Oracle {
 
     /// Runs `program`, and returns its output with the compiler's remarks and the heap profile. A panic is an error.
     pub fn run(&self, program: &str, target: Target) -> Result<(String, Evidence), String> {
-        match self.0.answer(super::RunRequest { program, target, heap_only: false, wants_evidence: true })? {
-            super::RealRun { outcome: Outcome::Ran { output, panic: None }, evidence: Some(evidence) } => {
+        match self.0.answer(super::RunRequest {
+            program,
+            target,
+            is_test: false,
+            heap_only: false,
+            wants_evidence: true,
+        })? {
+            super::RealRun { outcome: Outcome::Ran { output, panic: None }, evidence: Some(evidence), .. } => {
                 Ok((output, evidence))
             }
             other => Err(format!("the program did not end normally: {:?}", other.outcome)),

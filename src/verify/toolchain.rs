@@ -16,7 +16,7 @@ use wait_timeout::ChildExt;
 
 use super::evidence::Evidence;
 use super::version::Version;
-use super::{Answer, RealRun, RunRequest};
+use super::{Answer, RealRun, RunRequest, go_test};
 use crate::block::Outcome;
 use crate::host::Report;
 use crate::runtime::{Arch, Release, ToolchainFeature};
@@ -107,12 +107,18 @@ impl Go {
 }
 
 impl Toolchain {
-    /// Runs a built `program`, and returns its exit status and output. With `profiled`, the program also writes its
-    /// heap profile to [`PROFILE`].
-    fn run(&self, arch: Arch, program: &Path, profiled: bool) -> io::Result<(ExitStatus, String)> {
+    /// Runs a built `program` with `args` and more `variables` in its environment, and returns its exit status and output.
+    fn run(
+        &self,
+        arch: Arch,
+        program: &Path,
+        args: &[&str],
+        variables: &[(&str, &str)],
+        limit: Duration,
+    ) -> io::Result<(ExitStatus, String)> {
         let folder = program.parent().expect("it is built in a folder");
         let start = |command: &mut Command| {
-            start(command.current_dir(folder).envs(profiled.then_some(("SLICEGROW_PROFILE", PROFILE))), folder)
+            start(command.args(args).current_dir(folder).envs(variables.iter().copied()), folder)
         };
         let child = match arch {
             Arch::Amd64 => self.start_native(arch, "qemu-x86_64", program, start),
@@ -122,7 +128,7 @@ impl Toolchain {
             Arch::Wasm => start(&mut self.go.node(program)?)
                 .map_err(|problem| io::Error::other(format!("node did not start: {problem}"))),
         };
-        finish(child?, folder)
+        finish(child?, folder, limit)
     }
 
     /// Starts `program` directly if possible, and otherwise under `qemu`. The direct way is always tried first, since
@@ -203,21 +209,40 @@ impl Toolchains {
         let (folder, arch) = (TempDir::new()?, request.target.arch());
         let program = folder.path().join("program.exe");
         let (status, log) = self.build(toolchain, request, &program)?;
-        // A failed build counts as a rejection of the program only if the compiler's complaint is about `main.go`.
+        // A failed build counts as a rejection of the program only if the compiler's complaint is about its file.
         if !status.success() {
             return if let Some(crash) = log.lines().find(|line| line.contains("internal compiler error")) {
                 Err(io::Error::other(crash))
             } else if log.contains("profile.go:") || log.contains("early.go:") {
                 Err(io::Error::other("it declares a name that the heap profiler needs"))
-            } else if log.contains("main.go:") || log.contains("main.main") || log.contains("main is undeclared") {
-                Ok(RealRun { outcome: Outcome::Rejected, evidence: None })
+            } else if ["main.go:", "main_test.go:", "main.main", "main is undeclared"]
+                .iter()
+                .any(|words| log.contains(words))
+            {
+                Ok(RealRun { outcome: Outcome::Rejected, evidence: None, benchmarks: Vec::new() })
             } else if log.contains("unsupported GOOS/GOARCH pair") {
                 Err(toolchain.cannot_run(None))
             } else {
                 Err(io::Error::other(first_line(&log)))
             };
         }
-        let (status, output) = toolchain.run(arch, &program, false)?;
+        if request.is_test {
+            let run = |args: &[&str], limit: Option<Duration>| {
+                Ok(toolchain.run(arch, &program, args, &go_test::ENVIRONMENT, limit.unwrap_or(LONGEST_RUN))?.1)
+            };
+            let (output, benchmarks) = go_test::results(request.program, request.target, run)?;
+            let outcome = if output.contains("\n\ngoroutine ") {
+                panicked(&output)?
+            } else {
+                Outcome::Ran { output, panic: None }
+            };
+            return Ok(RealRun {
+                outcome,
+                evidence: request.wants_evidence.then(|| Evidence::read(&log, None)),
+                benchmarks,
+            });
+        }
+        let (status, output) = toolchain.run(arch, &program, &[], &[], LONGEST_RUN)?;
         // A program that panics prints its goroutines' stacks. Any other exit status may come from `os.Exit`.
         let has_ended = status.code().is_some_and(|code| code != PANIC_STATUS || !output.contains("\ngoroutine "));
         let outcome = if has_ended && (status.success() || request.program.contains("Exit")) {
@@ -226,11 +251,11 @@ impl Toolchains {
             panicked(&output)?
         };
         let evidence = request.wants_evidence.then(|| {
-            let profile =
-                toolchain.run(arch, &program, true).and_then(|_| std::fs::read_to_string(folder.path().join(PROFILE)));
+            let profiled = toolchain.run(arch, &program, &[], &[("SLICEGROW_PROFILE", PROFILE)], LONGEST_RUN);
+            let profile = profiled.and_then(|_| std::fs::read_to_string(folder.path().join(PROFILE)));
             Evidence::read(&log, profile.ok().as_deref())
         });
-        Ok(RealRun { outcome, evidence })
+        Ok(RealRun { outcome, evidence, benchmarks: Vec::new() })
     }
 
     /// Compiles the requested source to the file `program`, and returns the compiler's exit status and output.
@@ -241,8 +266,8 @@ impl Toolchains {
         program: &Path,
     ) -> io::Result<(ExitStatus, String)> {
         let (folder, target) = (program.parent().expect("it is built in a folder"), request.target);
-        let mut files = vec![("main.go", request.program)];
-        if request.wants_evidence {
+        let mut files = vec![(if request.is_test { "main_test.go" } else { "main.go" }, request.program)];
+        if request.wants_evidence && !request.is_test {
             // Go initializes the files' variables in this order, so `early.go` starts the profiler before those of
             // `main.go` get their values.
             files = vec![("early.go", include_str!("early.go")), files[0], ("profile.go", include_str!("profile.go"))];
@@ -255,7 +280,12 @@ impl Toolchains {
         let flags = [request.heap_only.then_some("-d=variablemakehash=qn"), request.wants_evidence.then_some("-m=2")];
         let (mut build, arch) = (toolchain.go.command(), target.arch());
         build.current_dir(folder).env("GOARCH", arch.name()).envs((arch == Arch::Wasm).then_some(("GOOS", "js")));
-        build.args(["build", "-ldflags=-s -w", "-o"]).arg(program);
+        if request.is_test {
+            build.args(["test", "-c"]).args(target.has(ToolchainFeature::TestsAreVetted).then_some("-vet=off"));
+        } else {
+            build.arg("build");
+        }
+        build.args(["-ldflags=-s -w", "-o"]).arg(program);
         build.arg(format!("-gcflags={}", flags.into_iter().flatten().collect::<Vec<_>>().join(" ")));
         let packages = (!target.has(ToolchainFeature::BuildCache) && arch.name() != toolchain.version.arch)
             .then(|| self.packages.lock().ok())
@@ -263,7 +293,7 @@ impl Toolchains {
         if let Some(packages) = &packages {
             build.args(["-i", "-pkgdir"]).arg(packages.path().join(format!("{}-{arch}", target.release())));
         }
-        finish(start(build.args(files.iter().map(|file| file.0)), folder)?, folder)
+        finish(start(build.args(files.iter().map(|file| file.0)), folder)?, folder, LONGEST_RUN)
     }
 }
 
@@ -291,12 +321,12 @@ fn start(command: &mut Command, folder: &Path) -> io::Result<Child> {
     command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()
 }
 
-/// Waits for a process that [`start`] has started, and returns its exit status and output.
-fn finish(mut child: Child, folder: &Path) -> io::Result<(ExitStatus, String)> {
-    let Some(status) = child.wait_timeout(LONGEST_RUN)? else {
+/// Waits for a process that [`start`] has started, and returns its exit status and output. Kills it after the `limit`.
+fn finish(mut child: Child, folder: &Path, limit: Duration) -> io::Result<(ExitStatus, String)> {
+    let Some(status) = child.wait_timeout(limit)? else {
         child.kill()?;
         child.wait()?;
-        return Err(io::Error::other(format!("it took more than {} seconds", LONGEST_RUN.as_secs())));
+        return Err(io::Error::new(io::ErrorKind::TimedOut, format!("it took more than {} seconds", limit.as_secs())));
     };
     Ok((status, String::from_utf8_lossy(&std::fs::read(folder.join(OUTPUT))?).into_owned()))
 }

@@ -403,16 +403,28 @@ impl File {
         functions.map(|func| func.body.span).collect()
     }
 
+    /// Whether the block runs as it would under `go test`.
+    pub(crate) fn is_for_go_test(&self) -> bool {
+        matches!(self.entry, Entry::Tests { .. })
+    }
+
+    /// The names of the functions that `go test` runs, if the block is for that.
+    pub(crate) fn test_names(&self) -> impl Iterator<Item = &Ident> {
+        let names = if let Entry::Tests { benchmarks } = &self.entry { Some(benchmarks) } else { None };
+        names.into_iter().flatten()
+    }
+
     /// Whether running the block runs benchmarks.
     pub(crate) fn has_benchmarks(&self) -> bool {
         matches!(&self.entry, Entry::Tests { benchmarks, .. } if !benchmarks.is_empty())
     }
 
     /// The span of the program, if `files` are a single block that Go could compile as it stands: one with `package
-    /// main` and `func main`.
+    /// main` and `func main`, or one with tests and any package clause.
     pub(crate) fn whole_program(files: &[Self]) -> Option<Span> {
-        let [Self { package: Some(package), entry: Entry::Main(..), span, .. }] = files else { return None };
-        (&*package.name == "main").then_some(*span)
+        let [file @ Self { package: Some(package), .. }] = files else { return None };
+        let is_command = matches!(file.entry, Entry::Main(..)) && &*package.name == "main";
+        (is_command || file.is_for_go_test()).then_some(file.span)
     }
 
     /// The statements that this block adds to the `main` of the whole program. `is_alone` says that the program has no

@@ -9,6 +9,12 @@ features! {
         /// compiles the standard library again every time, unless `-i -pkgdir` saves it.
         BuildCache: since(10), "cmd/go/internal/cache/cache.go";
 
+        /// `go test` runs `go vet` first, and fails for code such as `fmt.Println("a\n")`, unless it gets `-vet=off`.
+        TestsAreVetted: since(10), "cmd/go/internal/test/test.go: testVetFlags";
+
+        /// `go test -benchtime=100x` runs each benchmark with a `b.N` of 100. Without this, the flag takes only a time.
+        FixedBenchmarkLength: since(12), "testing/benchmark.go: benchTime";
+
         /// A stack in the heap profile starts at `mallocgc`, and so always names the runtime function that asked for
         /// the memory, such as `growslice` for `s = append(s, 1)`. Without this, the profile skips the innermost
         /// frames.
