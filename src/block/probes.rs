@@ -9,7 +9,7 @@ use super::chain_program::ChainProgram;
 use super::plan::{Chain, Dependent, Plan};
 use super::{Predictions, Prepared};
 use crate::diagnostic::{Error, Kind, Result};
-use crate::go::{self, ChainRun, Source, TestFile};
+use crate::go::{self, ChainRun, Remark, Source, TestFile};
 use crate::limits::Budget;
 use crate::runtime::{BackingFeature, Target};
 use crate::settings::{BlockKind, Need};
@@ -213,6 +213,12 @@ fn probe(source: &Source<'_>, target: Target, with_predictions: bool) -> Probe {
         Ok((mut predictions, ran)) => {
             if let Some(predictions) = &mut predictions {
                 predictions.shows_costs = source.shown.iter().any(|shown| shown.reasons);
+                // The model gives a test file a `main` that runs the tests. The compiler never sees that function.
+                if probe.test_file.is_some() {
+                    predictions
+                        .findings
+                        .retain(|found| !matches!(&found.remark, Remark::Cost(name, ..) if name == "main"));
+                }
             }
             let addresses = ran
                 .blocks
