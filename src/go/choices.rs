@@ -100,7 +100,7 @@ pub(crate) fn uncountable(span: impl Into<Option<Span>>, why: Uncounted) -> Erro
     let hint = match why {
         Uncounted::OldRelease => "choose go=\">=1.21\"",
         Uncounted::UnknownPlace => "put //go:noinline above each function that makes or takes the value",
-        Uncounted::Library(_) | Uncounted::MapHash | Uncounted::Panic | Uncounted::ColdPool => {
+        Uncounted::Library(_) | Uncounted::MapHash | Uncounted::MapOrder | Uncounted::Panic | Uncounted::ColdPool => {
             "move this out of the code that is measured, or use show=cost, which lists what it leaves out"
         }
     };

@@ -68,6 +68,8 @@ pub(crate) enum Uncounted {
     UnknownPlace,
     /// What a map allocates here depends on its random hash function.
     MapHash,
+    /// A range over a map allocates tiny objects of different sizes, so the blocks that they fill depend on its order.
+    MapOrder,
     /// The runtime allocates for a panic.
     Panic,
     /// A `sync.Pool`, such as the one behind `fmt`, is used for the first time or may have been emptied by the garbage
@@ -83,6 +85,7 @@ impl Uncounted {
             Self::OldRelease => "before Go 1.21, only appends and `make` are counted".to_owned(),
             Self::UnknownPlace => "it is not known whether the compiler puts this value on the heap".to_owned(),
             Self::MapHash => "what this map allocates depends on its random hash function".to_owned(),
+            Self::MapOrder => "how these small objects are packed depends on the order of a map".to_owned(),
             Self::Panic => "what the runtime allocates for a panic is not modelled".to_owned(),
             Self::ColdPool => {
                 "this may set up a pool of reusable buffers, whose size depends on the machine".to_owned()

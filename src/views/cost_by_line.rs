@@ -138,6 +138,7 @@ fn what_is_uncounted(why: Uncounted, language: Language) -> String {
         Uncounted::OldRelease => say!(language, uncounted.old_release),
         Uncounted::UnknownPlace => say!(language, uncounted.unknown_place),
         Uncounted::MapHash => say!(language, uncounted.map_hash),
+        Uncounted::MapOrder => say!(language, uncounted.map_order),
         Uncounted::Panic => say!(language, uncounted.panic),
         Uncounted::ColdPool => say!(language, uncounted.cold_pool),
     }

@@ -41,6 +41,11 @@ impl Request {
         Self { size, pointers, is_growth: false }
     }
 
+    /// Whether the request goes to the tiny allocator.
+    pub(super) fn is_tiny(self) -> bool {
+        self.size < TINY_BLOCK_BYTES && !self.pointers
+    }
+
     /// The memory for `count` elements.
     pub(super) fn array(element: Element, count: u64) -> Self {
         Self::object(element.size.saturating_mul(count), element.pointers)
@@ -141,6 +146,9 @@ impl Context<'_> {
     #[inline]
     pub(super) fn count_allocation(&mut self, request: Request) {
         if self.ledger.is_on && request.size > 0 && !self.ledger.is_in_stand_in && self.is_outside_long_sort() {
+            if request.is_tiny() && self.map_ranges.order_packs_tiny_object(request.size) {
+                return self.leave_uncounted(Uncounted::MapOrder);
+            }
             self.count_in_total(request);
             self.count_in_cost(request);
         }
@@ -186,7 +194,7 @@ impl Context<'_> {
         let ledger = &mut self.ledger;
         let Some(Some(account)) = ledger.costs.get_mut(self.recorder.current_block()) else { return };
         let bytes = self.target.take_from_heap(request.size, request.pointers, &mut ledger.tiny_without_printing);
-        account.has_tiny_objects |= request.size < TINY_BLOCK_BYTES && !request.pointers;
+        account.has_tiny_objects |= request.is_tiny();
         let tally = account.sites.entry(self.here).or_default();
         tally.allocs += 1;
         tally.bytes = tally.bytes.saturating_add(bytes);

@@ -80,7 +80,7 @@ pub(crate) fn is_standard_package(name: &str) -> bool {
 pub(crate) fn alternative(path: &str) -> Option<&'static str> {
     let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| path.starts_with(prefix));
     if starts_with_any(&["testing.B", "time"]) {
-        Some("to measure code, use show=cost for its allocations and copied bytes, or call testing.AllocsPerRun")
+        Some("times can't be shown; to measure allocations, write a benchmark that loops over b.N, or use show=cost")
     } else if starts_with_any(&["rand", "math/rand"]) {
         Some("use fixed numbers, or a formula such as x = x * 48271 % 2147483647")
     } else if starts_with_any(&["log"]) {

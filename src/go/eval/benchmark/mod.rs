@@ -86,6 +86,13 @@ impl Benchmarks {
         }
     }
 
+    /// Notes that the running code uses a `sync.Pool`, such as the one behind `fmt`.
+    pub(super) fn note_use_of_pool(&mut self) {
+        if let Some(measurement) = self.running.last_mut() {
+            measurement.timer.counts.has_extra_allocations |= measurement.timer.is_on;
+        }
+    }
+
     /// Notes that an append has taken its stack buffer.
     pub(super) fn note_stack_buffer(&mut self) {
         if let Some(measurement) = self.running.last_mut() {

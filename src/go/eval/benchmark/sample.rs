@@ -6,7 +6,6 @@ use rustc_hash::FxBuildHasher;
 use super::observations::ExtremesByDecision;
 use crate::diagnostic::Span;
 use crate::go::eval::ledger::Request;
-use crate::runtime::TINY_BLOCK_BYTES;
 use crate::trace::Uncounted;
 
 /// The sums of a run, up to some moment.
@@ -102,7 +101,7 @@ impl Timer {
         totals.bytes = totals.bytes.saturating_add(bytes);
         let site = sites.entry((span, request.is_growth)).or_default();
         site.allocs += 1;
-        if !request.pointers && request.size < TINY_BLOCK_BYTES {
+        if request.is_tiny() {
             *tiny_bytes += bytes;
         } else {
             site.bytes = site.bytes.saturating_add(bytes);

@@ -39,6 +39,7 @@ fn unknown_gaps(cx: &Context<'_>) -> u64 {
 
 fn has_lost_items(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let used = cx.heap.read(args.cells(0)[0], 3);
+    cx.benchmarks.note_use_of_pool();
     let (forced, bytes, gaps) = (used[0], used[1], used[2]);
     let allocated = cx.ledger.total.bytes.wrapping_sub(bytes);
     let is_in_doubt = cx.forced_collections.count > forced

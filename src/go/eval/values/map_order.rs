@@ -75,6 +75,16 @@ pub(crate) struct CommutingLoop {
     filled: Option<Range<Pointer>>,
     /// How many iterations of the loop have started.
     iterations: usize,
+    /// The size of the first object that the loop has taken from the tiny allocator.
+    tiny_size: Option<u64>,
+}
+
+impl MapRanges {
+    /// Notes that an object of this size is taken from the tiny allocator. Returns whether the number of blocks that
+    /// such objects fill may depend on a map's order, as it does if they have different sizes.
+    pub(crate) fn order_packs_tiny_object(&mut self, size: u64) -> bool {
+        self.loops.first_mut().is_some_and(|outermost| *outermost.tiny_size.get_or_insert(size) != size)
+    }
 }
 
 impl Context<'_> {
@@ -117,7 +127,14 @@ impl Context<'_> {
         self.map_ranges.has_fixed_an_order |= effects.is_some();
         self.choices.skipped_map_orders |= effects.is_some() && len <= MOST_PERMUTED_ENTRIES;
         if let Some(effects) = effects.filter(|effects| !effects.only_searches) {
-            self.map_ranges.loops.push(CommutingLoop { map, effects, span: self.here, filled: None, iterations: 0 });
+            self.map_ranges.loops.push(CommutingLoop {
+                map,
+                effects,
+                span: self.here,
+                filled: None,
+                iterations: 0,
+                tiny_size: None,
+            });
         }
         self.guard_writes_for_loops();
         self.reserve_scratch(CELL_BYTES * (len * (ty.key_cells + 1)) as u64)?;
