@@ -35,6 +35,17 @@ fn all_benchmarks(runs: &[Run]) -> impl Iterator<Item = &Benchmark> {
     runs.iter().flat_map(|run| &run.benchmarks)
 }
 
+/// A benchmark's figures as the table marks them. The growths of a slice that keeps growing are too rare to show in its
+/// allocs/op, but they are no set-up, so they get no mark.
+fn figures(benchmark: &Benchmark) -> [PerOp; 2] {
+    match benchmark.figures() {
+        [bytes @ PerOp::Unsteady(Unsteady::KeepsGrowing), PerOp::Steady(allocs)] => {
+            [bytes, PerOp::Steady(Steady { once: 0, ..allocs })]
+        }
+        figures => figures,
+    }
+}
+
 fn table(context: Context<'_>, names: &IndexSet<&str>) -> Result<Table> {
     let language = context.language;
     let groups = context.group_runs(|run| {
@@ -60,10 +71,10 @@ fn table(context: Context<'_>, names: &IndexSet<&str>) -> Result<Table> {
             let mut figures_by_row = vec![Vec::new(); names.len()];
             for benchmark in runs.iter().flat_map(|run| &run.benchmarks) {
                 let row = names.get_index_of(benchmark.name.as_str()).expect("each benchmark has a row");
-                figures_by_row[row].push(benchmark.figures()[unit]);
+                figures_by_row[row].push(figures(benchmark)[unit]);
             }
-            for (row, figures) in table.rows.iter_mut().zip(figures_by_row) {
-                row.cells.push(cell(&figures, largest[unit], language));
+            for (row, of_runs) in table.rows.iter_mut().zip(figures_by_row) {
+                row.cells.push(cell(&of_runs, largest[unit], language));
             }
         }
     }
@@ -104,5 +115,5 @@ fn notes(run: &Run, language: Language) -> Vec<String> {
         PerOp::Unsteady(Unsteady::DependsOnN) => Some(say!(language, benchmarks.why_depends_on_n, n)),
         PerOp::Unsteady(Unsteady::MapHash) => Some(say!(language, benchmarks.why_by_chance)),
     };
-    run.benchmarks.iter().flat_map(Benchmark::figures).filter_map(note).collect()
+    run.benchmarks.iter().flat_map(figures).filter_map(note).collect()
 }

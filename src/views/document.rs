@@ -273,9 +273,9 @@ pub(crate) struct Bar {
 }
 
 impl Bar {
-    /// The bar's length, if a full one has the length `full`. It is rounded up, so that only 0 has no bar.
+    /// The bar's length, if a full one has the length `full`. It is rounded to the nearest whole number.
     pub(crate) fn length(self, full: usize) -> usize {
-        (u128::from(self.value) * full as u128).div_ceil(self.largest.into()) as usize
+        (self.value as f64 / self.largest as f64 * full as f64).round() as usize
     }
 }
 

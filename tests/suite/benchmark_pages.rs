@@ -109,11 +109,11 @@ fn a_false_figure_gets_the_corrected_line() {
 }
 
 #[test]
-fn a_pasted_block_must_be_about_these_benchmarks_on_all_their_releases() {
+fn a_pasted_block_must_be_about_these_benchmarks_on_all_their_targets() {
     let hint = |releases, pasted| pasting(releases, pasted)["hint"].as_str().unwrap().to_owned();
     assert_eq!(hint("1.24", "BenchmarkLocall-8 56 B/op"), "did you mean `BenchmarkLocal`?");
     assert!(hint("1.24", "PASS").contains("leave the block empty"));
-    assert!(hint("1.24,1.25", "BenchmarkLocal 55 B/op").contains("not true of all the block's targets"));
+    assert!(hint("1.24 arch=amd64,386", "BenchmarkLarge 1048576 B/op").contains("not true of all the block's targets"));
 }
 
 #[test]

@@ -22,9 +22,11 @@ pub(crate) fn start(source: &str, span: Span) -> Quote {
 pub(crate) fn line(source: &str, span: Span) -> Quote {
     let first = source[..span.start].rfind('\n').map_or(0, |end| end + 1);
     let whole = source[first..].lines().next().unwrap_or_default();
-    // A `//` inside the span, or with a quotation mark after it, may be in a string and so is not taken for a comment.
-    let code =
-        whole.rsplit_once("//").filter(|(code, rest)| first + code.len() >= span.end && !rest.contains(['"', '`']));
-    let code = code.map_or(whole, |(code, _)| code).trim_end();
+    // A `//` inside the span, or with quotation marks on both sides, may be in a string and so is not taken for a comment.
+    let starts_comment = |at: &usize| {
+        first + at >= span.end && [&whole[..*at], &whole[*at..]].iter().any(|side| !side.contains(['"', '`']))
+    };
+    let end = whole.match_indices("//").map(|(at, _)| at).find(starts_comment).unwrap_or(whole.len());
+    let code = whole[..end].trim_end();
     start(source, Span::new(first + code.len() - code.trim_start().len(), first + code.len()))
 }
