@@ -80,6 +80,8 @@ pub(super) struct Executable {
     pub(super) read_twice: FxHashSet<Span>,
     /// The decisions that the program's [`Instr::Observe`] instructions are about.
     pub(super) decisions: Vec<Decision>,
+    /// Whether it is certain that no result depends on how often a benchmark has run.
+    pub(super) benchmarks_leave_nothing: bool,
 }
 
 /// An operation whose operands a benchmark's measurement observes; see `lower/decisions.rs`.

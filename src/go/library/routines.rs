@@ -97,6 +97,10 @@ pub(crate) enum UseOfValues {
     /// `//model:rearranges`: what the function allocates, and the length of its result, depend on the lengths of its
     /// arguments and not on their elements. `sort.Ints` and `slices.Clone` are examples.
     Rearranges,
+    /// `//model:copies-bytes`: the function copies bytes without looking at them, as `strings.Builder.WriteString` does.
+    CopiesBytes,
+    /// `//model:formats`: the function formats its operands. It copies bytes, if the verbs and the operands are plain.
+    Formats,
     /// `//model:follow`: the function's Go body uses the values as the real function does.
     AsInBody,
     /// `//model:chance`: the function's result is left to chance.
@@ -127,6 +131,8 @@ impl Routine {
         );
         let use_of_values = comments().find_map(|comment| match comment {
             "//model:rearranges" => Some(UseOfValues::Rearranges),
+            "//model:copies-bytes" => Some(UseOfValues::CopiesBytes),
+            "//model:formats" => Some(UseOfValues::Formats),
             "//model:follow" => Some(UseOfValues::AsInBody),
             "//model:chance" => Some(UseOfValues::Chance),
             _ => None,

@@ -99,7 +99,10 @@ pub(super) fn lower(program: &Program, plan: &Plan, target: Target, observed: Ob
         counts_allocations: observed.allocations || program.uses.allocation_counts,
         inquired: marks::inquired(tree),
         sensitive_to_reads: marks::sensitive_to_reads(tree, plan, observed),
-        executable: Executable::default(),
+        executable: Executable {
+            benchmarks_leave_nothing: plan.relevance.benchmarks_leave_nothing,
+            ..Executable::default()
+        },
         functions: IndexSet::default(),
         func_literals_of_stand_ins: FxHashSet::default(),
         globals: FxHashMap::default(),

@@ -190,8 +190,7 @@ impl Tree {
             ExprKind::Field { base, index } => (self[base].ty, index),
             _ => return false,
         };
-        let is_b = types.named(owner).is_some_and(|named| named.package == "testing" && &*named.name == "B");
-        is_b && self[id].span.is_some() && &*types.fields(owner)[index].name == "N"
+        types.is_testing_b(owner) && self[id].span.is_some() && &*types.fields(owner)[index].name == "N"
     }
 }
 

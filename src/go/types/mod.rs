@@ -260,6 +260,10 @@ impl Types {
         ty.0 < Type::PENDING.0 || self.named(ty).is_some()
     }
 
+    pub(crate) fn is_testing_b(&self, ty: Type) -> bool {
+        self.named(ty).is_some_and(|named| named.package == "testing" && &*named.name == "B")
+    }
+
     /// How many types are written in the name of `ty`: 1 for `int`, and 4 for `map[string][]int`.
     pub(crate) fn weight(&self, ty: Type) -> usize {
         self.entry(ty).weight

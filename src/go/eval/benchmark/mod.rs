@@ -50,7 +50,7 @@ pub(super) struct Benchmarks {
     pub(super) observations: Observations,
     /// The result lines so far, each with the number of its block.
     results: Vec<(usize, Benchmark)>,
-    /// Whether each benchmark runs once more than it needs to. It is `None` until the first benchmark begins.
+    /// Whether each benchmark runs once more than it needs to. It is `None` as long as that can't make a difference.
     runs_once_more: Option<bool>,
 }
 
@@ -139,8 +139,11 @@ impl Context<'_> {
         *self.benchmarks.runs_once_more.get_or_insert_with(|| choices.pick(2, Question::BenchmarkLength, here) == 1)
     }
 
-    pub(super) fn begin_benchmark(&mut self) {
-        self.benchmarks_run_once_more();
+    pub(super) fn begin_benchmark(&mut self, is_named: bool) {
+        // Without a name, it is the benchmark of `testing.Benchmark`, which also prints what its function prints.
+        if !is_named || !self.executable.benchmarks_leave_nothing {
+            self.benchmarks_run_once_more();
+        }
         self.benchmarks.running.push(Measurement {
             schedule: Schedule::default(),
             length: 1,
@@ -188,7 +191,7 @@ impl Context<'_> {
     /// Hands what has been measured so far to the schedule, and sets up the next run or the end.
     fn take_sample(&mut self) -> Flow {
         self.read_ledger_for_benchmark();
-        let (steps, once_more) = (self.meter.steps_used() as u64, self.benchmarks_run_once_more());
+        let (steps, once_more) = (self.meter.steps_used() as u64, self.benchmarks.runs_once_more == Some(true));
         let extremes = self.benchmarks.observations.extremes(&self.executable.decisions);
         self.spend(extremes.len() as u64)?;
         let here = self.here;

@@ -12,7 +12,7 @@ pub(super) const ROWS: Rows = &[
     ("testing.B.StopTimer", |cx, args| args.give(cx.call_timer(TimerCall::Stop)?)),
     ("testing.B.ResetTimer", |cx, args| args.give(cx.call_timer(TimerCall::Reset)?)),
     ("testing.beginBenchmark", |cx, args| {
-        cx.begin_benchmark();
+        cx.begin_benchmark(args.int(0) == 1);
         args.give(())
     }),
     ("testing.startRun", |cx, args| args.give(cx.start_benchmark_run()?)),

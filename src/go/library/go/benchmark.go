@@ -2,7 +2,7 @@
 package testing
 
 // beginBenchmark starts to measure a benchmark. Either reportBenchmark or benchmarkTotals must end that.
-func beginBenchmark()
+func beginBenchmark(isNamed bool)
 
 // startRun starts the timer for another call of the benchmark's function, and returns the b.N for that call. It returns
 // 0 if the benchmark has been measured.
@@ -22,7 +22,7 @@ func benchmarkTotals() (n int, allocs, bytes uint64)
 
 // measure calls work until it has been measured. A benchmark with sub-benchmarks is called once, and not measured.
 func (b *B) measure(work func(*B)) {
-	beginBenchmark()
+	beginBenchmark(b.name != "")
 	for b.N = startRun(); b.N > 0; b.N = startRun() {
 		work(b)
 		if b.hasSub {

@@ -45,10 +45,12 @@ func FieldsFunc(text []byte, separates func(rune) bool) [][]byte {
 
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func NewBuffer(contents []byte) *Buffer { return &Buffer{buf: contents} }
 
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func NewBufferString(contents string) *Buffer { return &Buffer{buf: []byte(contents)} }
 
 // prepare grows the buffer until it has as much spare capacity as the real ReadFrom wants before each read.
@@ -218,6 +220,7 @@ func (r *Reader) ReadByte() (byte, error) {
 }
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func Clone([]byte) []byte
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -275,6 +278,7 @@ func IndexByte([]byte, byte) int
 func IndexRune([]byte, rune) int
 
 //model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
+//model:copies-bytes
 func Join([][]byte, []byte) []byte
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -287,6 +291,7 @@ func LastIndexAny([]byte, string) int
 func LastIndexByte([]byte, byte) int
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func Repeat([]byte, int) []byte
 
 //model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
@@ -341,37 +346,46 @@ func (*Buffer) Available() int
 func (*Buffer) AvailableBuffer() []byte
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func (*Buffer) Bytes() []byte
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func (*Buffer) Cap() int
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
+//model:copies-bytes
 func (*Buffer) Grow(int)
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func (*Buffer) Len() int
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (*Buffer) Next(int) []byte
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func (*Buffer) Reset()
 
 //model:attributes pure=yes panics=no allocations=by-escape temporaries=none grows=none
+//model:copies-bytes
 func (*Buffer) String() string
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 func (*Buffer) Truncate(int)
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
+//model:copies-bytes
 func (*Buffer) Write([]byte) (int, error)
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
+//model:copies-bytes
 func (*Buffer) WriteByte(byte) error
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Buffer) WriteRune(rune) (int, error)
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
+//model:copies-bytes
 func (*Buffer) WriteString(string) (int, error)

@@ -89,10 +89,13 @@ func Printf(string, ...any) (int, error)
 func Println(...any) (int, error)
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:formats
 func Sprint(...any) string
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:formats
 func Sprintf(string, ...any) string
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+//model:formats
 func Sprintln(...any) string

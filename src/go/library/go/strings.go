@@ -244,6 +244,7 @@ func (r *Reader) ReadByte() (byte, error) {
 }
 
 //model:attributes pure=yes panics=no allocations=by-escape temporaries=none grows=none
+//model:copies-bytes
 func Clone(string) string
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -298,6 +299,7 @@ func IndexByte(string, byte) int
 func IndexRune(string, rune) int
 
 //model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
+//model:copies-bytes
 func Join([]string, string) string
 
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
@@ -310,6 +312,7 @@ func LastIndexAny(string, string) int
 func LastIndexByte(string, byte) int
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func Repeat(string, int) string
 
 //model:attributes pure=yes panics=no allocations=probed temporaries=none grows=none
@@ -355,28 +358,36 @@ func TrimSpace(string) string
 func TrimSuffix(string, string) string
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func (*Builder) Cap() int
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
+//model:copies-bytes
 func (*Builder) Grow(int)
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func (*Builder) Len() int
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func (*Builder) Reset()
 
 //model:attributes pure=yes panics=yes allocations=modelled temporaries=none grows=none
+//model:copies-bytes
 func (*Builder) String() string
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
+//model:copies-bytes
 func (*Builder) Write([]byte) (int, error)
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
+//model:copies-bytes
 func (*Builder) WriteByte(byte) error
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func (*Builder) WriteRune(rune) (int, error)
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
+//model:copies-bytes
 func (*Builder) WriteString(string) (int, error)

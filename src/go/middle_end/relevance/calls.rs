@@ -2,9 +2,10 @@
 
 use super::Analyser;
 use super::graph::{Value, Vertex};
+use crate::go::constant::Constant;
 use crate::go::library::{Routine, UseOfValues};
 use crate::go::tree::{Callee, Conversion, ExprId, ExprKind, FuncId};
-use crate::go::types::{Shape, Type};
+use crate::go::types::{Shape, Type, Types};
 
 /// The methods that the library may call on a value in an empty interface, as `fmt` and `errors` do.
 const METHODS_OF_ANY: [&str; 7] = ["String", "Error", "GoString", "Unwrap", "Is", "As", "MarshalJSON"];
@@ -14,7 +15,7 @@ pub(super) struct FunctionValue {
     func: FuncId,
     ty: Type,
     /// For a method value, the receiver that it is bound to.
-    receiver: Option<Value>,
+    pub(super) receiver: Option<Value>,
 }
 
 /// A call of a function value of type `ty`.
@@ -34,6 +35,7 @@ struct Call {
     result: Value,
     /// Whether the call is made, and to which function.
     control: Vertex,
+    caller: FuncId,
 }
 
 impl Analyser<'_> {
@@ -44,12 +46,19 @@ impl Analyser<'_> {
 
     pub(super) fn call(&mut self, id: ExprId, callee: &Callee, args: &[ExprId]) -> Value {
         let values = args.iter().map(|arg| self.expr(*arg)).collect();
-        let call =
-            Call { args: values, result: self.graph.value(&[]), control: self.graph.depending_on(&[self.control]) };
+        let call = Call {
+            args: values,
+            result: self.graph.value(&[]),
+            control: self.graph.depending_on(&[self.control]),
+            caller: self.function,
+        };
         let result = call.result;
         match callee {
             Callee::Static(named) => {
                 self.span = self.tree[id].span.or(self.span);
+                if self.formats_plainly(named.func, args) {
+                    return self.plain_formatting(&call);
+                }
                 let types: Vec<_> = args.iter().map(|arg| self.type_before_boxing(*arg)).collect();
                 self.link(named.func, &call, Some(&types));
             }
@@ -64,6 +73,38 @@ impl Analyser<'_> {
             }
         }
         result
+    }
+
+    /// Whether `func` is one like `fmt.Sprintf`, and its `args` are such that the length of the result does not depend on
+    /// the bytes of any string. That holds for the verbs `%s`, `%d` and `%v` with strings and numbers.
+    fn formats_plainly(&self, func: FuncId, args: &[ExprId]) -> bool {
+        let (tree, types) = (self.tree, self.types);
+        let is_plain_operand = |operand: ExprId| match tree[operand].kind {
+            ExprKind::Convert { how: Conversion::ToInterface, operand, .. } => {
+                let (ty, shape) = (tree[operand].ty, types.shape(tree[operand].ty));
+                types.named(ty).is_none() && (shape.is_string() || shape.is_integer())
+            }
+            _ => false,
+        };
+        let is_plain = |arg: &ExprId| match &tree[*arg].kind {
+            ExprKind::Const(Constant::String(format)) => {
+                format.split(|byte| *byte == b'%').skip(1).all(|verb| matches!(verb, [b's' | b'd' | b'v', ..]))
+            }
+            ExprKind::Composite { elements } => elements.iter().all(|element| is_plain_operand(element.value)),
+            _ => false,
+        };
+        tree[func].routine().is_some_and(|routine| routine.use_of_values == UseOfValues::Formats)
+            && args.iter().all(is_plain)
+    }
+
+    /// Adds the dependencies of a call for which [`Self::formats_plainly`] holds. Its operands have gone into interfaces,
+    /// so their numbers and lengths are already known to matter.
+    fn plain_formatting(&mut self, call: &Call) -> Value {
+        let list = call.args[call.args.len() - 1];
+        let text = Value { vertex: self.graph.with_all_contents(list), ..call.result };
+        self.graph.store(self.types, call.result.target, Type::BYTE, text, &[]);
+        self.effect(&[]);
+        call.result
     }
 
     /// The type of `id` or, if it puts a slice into an interface, the type of that slice.
@@ -122,7 +163,9 @@ impl Analyser<'_> {
     /// Connects `call` to `func`. `types` are those of the arguments, if the call names the function.
     fn link(&mut self, func: FuncId, call: &Call, types: Option<&[Type]>) {
         let function = &self.tree[func];
-        let outer = std::mem::replace(&mut self.control, call.control);
+        let outer = (self.control, self.function);
+        (self.control, self.function) = (call.control, call.caller);
+        let first_write = self.graph.write_count();
         let argument = |at: usize| call.args[at.min(call.args.len() - 1)];
         match function.routine() {
             Some(routine) if routine.use_of_values == UseOfValues::Chance => {
@@ -136,6 +179,7 @@ impl Analyser<'_> {
             }
             _ => {
                 let runs = self.runs(func);
+                self.calls.push((call.caller, func));
                 self.graph.depend(runs, call.control);
                 for (at, param) in function.params.iter().enumerate() {
                     self.write(*param, argument(at));
@@ -148,7 +192,8 @@ impl Analyser<'_> {
             }
         }
         self.graph.depend(call.result.vertex, call.control);
-        self.control = outer;
+        self.writes.push((call.caller, first_write..self.graph.write_count()));
+        (self.control, self.function) = outer;
     }
 
     /// Assumes the worst of a library function that its attributes allow: all that it gives, writes and allocates may
@@ -163,35 +208,47 @@ impl Analyser<'_> {
         calls_back: bool,
     ) {
         let types = self.types;
-        let only_rearranges = routine.use_of_values == UseOfValues::Rearranges;
         let contents: Vec<_> = args.iter().map(|(value, ty)| self.graph.with_contents(types, *value, *ty)).collect();
         let everything = self.graph.depending_on(&[&contents[..], &[self.control]].concat());
-        let headers: Vec<_> = args.iter().map(|(value, _)| value.vertex).collect();
-        let gives_pointers = results.iter().any(|ty| types.layout(*ty).pointers);
+        let deciding = |(value, ty): &(Value, Type)| match routine.use_of_values {
+            UseOfValues::Rearranges if is_slice_of_slices(types, *ty) => everything,
+            UseOfValues::Rearranges => value.vertex,
+            UseOfValues::CopiesBytes => self.graph.with_lengths(types, *value, *ty),
+            UseOfValues::Any | UseOfValues::Formats | UseOfValues::AsInBody | UseOfValues::Chance => everything,
+        };
+        let mut deciding: Vec<_> = args.iter().map(deciding).collect();
+        deciding.push(self.control);
+        // This vertex stands for what decides the function's results, and what it allocates.
+        let deciding = self.graph.depending_on(&deciding);
+        let written = if routine.use_of_values == UseOfValues::CopiesBytes { deciding } else { everything };
 
+        let gives_pointers = results.iter().any(|ty| types.layout(*ty).pointers);
         let mut makes_calls = false;
         for (value, ty) in args {
             if types.layout(*ty).pointers && gives_pointers {
                 self.graph.merge(result.target, value.target);
             }
-            if !routine.attributes.is_pure {
-                self.graph.overwrite_contents(types, *value, *ty, everything);
+            if !routine.attributes.is_pure && !types.shape(*ty).is_string() {
+                self.graph.overwrite_contents(types, *value, *ty, written, everything);
+                // The function may keep a later argument in its first, and give it back later, as a `sync.Pool` does.
+                if routine.use_of_values == UseOfValues::Any && types.shape(*ty).is_interface() {
+                    self.graph.merge(args[0].0.target, value.target);
+                }
             }
-            let may_be_called = matches!(types.shape(*ty), Shape::Func(_) | Shape::Interface(_));
-            makes_calls |= may_be_called;
+            makes_calls |= matches!(types.shape(*ty), Shape::Func(_) | Shape::Interface(_));
             if calls_back {
                 self.callbacks(*value, *ty, everything);
             }
         }
-        if only_rearranges {
-            self.effect(&headers);
-            let length = self.graph.depending_on(&headers);
-            self.graph.depend(result.vertex, length);
-        } else {
-            self.graph.depend(result.vertex, everything);
-            if !routine.attributes.is_pure || gives_pointers || makes_calls && !calls_back {
-                self.effect(&[everything]);
-            }
+        // The result may be a copy of the elements of any argument, such as a new string.
+        for ty in results {
+            self.graph.overwrite_contents(types, result, *ty, written, everything);
+        }
+        let gives_answer = results.iter().any(|ty| !types.layout(*ty).pointers);
+        let is_about_elements = gives_answer && routine.use_of_values == UseOfValues::Rearranges;
+        self.graph.depend(result.vertex, if is_about_elements { everything } else { deciding });
+        if !routine.attributes.is_pure || gives_pointers || makes_calls && !calls_back {
+            self.effect(&[deciding]);
         }
     }
 
@@ -200,7 +257,7 @@ impl Analyser<'_> {
     fn callbacks(&mut self, value: Value, ty: Type, everything: Vertex) {
         let given = Value { vertex: everything, target: value.target };
         let result = Value { vertex: everything, target: value.target };
-        let call = Call { args: vec![value, given], result, control: everything };
+        let call = Call { args: vec![value, given], result, control: everything, caller: self.function };
         let is_list_of_operands =
             self.types.shape(ty).is_slice() && self.types.shape(self.types.element(ty)).is_interface();
         match self.types.shape(ty) {
@@ -216,4 +273,9 @@ impl Analyser<'_> {
             _ => {}
         }
     }
+}
+
+/// Whether `ty` is a slice of slices, such as the one whose inner lengths decide the size of `slices.Concat`.
+fn is_slice_of_slices(types: &Types, ty: Type) -> bool {
+    types.shape(ty).is_slice() && types.shape(types.element(ty)).is_slice()
 }

@@ -133,10 +133,60 @@ impl Graph {
         vertex
     }
 
-    /// Makes all that `value` points to, directly or not, depend on `vertex`.
-    pub(super) fn overwrite_contents(&mut self, types: &Types, value: Value, ty: Type, vertex: Vertex) {
+    /// A vertex that depends on all that can be reached from `value`, whatever its type.
+    pub(super) fn with_all_contents(&mut self, value: Value) -> Vertex {
+        let vertex = self.depending_on(&[value.vertex]);
+        self.reads.push(Access { region: value.target, ty: None, vertex });
+        vertex
+    }
+
+    /// Like [`Self::with_contents`], but the vertex does not depend on the bytes of strings and slices.
+    pub(super) fn with_lengths(&mut self, types: &Types, value: Value, ty: Type) -> Vertex {
+        let vertex =
+            if types.underlying(ty) == Type::BYTE { self.vertex() } else { self.depending_on(&[value.vertex]) };
         let accesses = self.contents(types, value, ty, vertex);
-        self.writes.extend(accesses);
+        self.reads.extend(accesses.into_iter().filter(|access| access.ty != Some(Type::BYTE)));
+        vertex
+    }
+
+    /// Makes all that `value` points to, directly or not, depend on `vertex`. Bytes depend on `for_bytes` instead.
+    pub(super) fn overwrite_contents(
+        &mut self,
+        types: &Types,
+        value: Value,
+        ty: Type,
+        vertex: Vertex,
+        for_bytes: Vertex,
+    ) {
+        for access in self.contents(types, value, ty, vertex) {
+            let may_be_bytes = access.ty.is_none_or(|ty| ty == Type::BYTE);
+            self.writes.push(Access { vertex: if may_be_bytes { for_bytes } else { vertex }, ..access });
+        }
+    }
+
+    /// How many writes have been added so far.
+    pub(super) fn write_count(&self) -> usize {
+        self.writes.len()
+    }
+
+    /// Adds a vertex on which all those `writes` depend that go to one of the `regions`, or to memory that these lead
+    /// to. Whether the vertex turns out to matter tells whether such a write does.
+    pub(super) fn source_of_writes(&mut self, writes: impl Iterator<Item = usize>, regions: Vec<Region>) -> Vertex {
+        let (mut waiting, mut reached) = (regions, FxHashSet::default());
+        while let Some(region) = waiting.pop() {
+            let group = self.merged.find_mut(region.0);
+            if reached.insert(group) {
+                waiting.extend(self.targets[group as usize]);
+            }
+        }
+        let source = self.vertex();
+        for write in writes {
+            let Access { region, ty, .. } = self.writes[write];
+            if reached.contains(&self.merged.find_mut(region.0)) {
+                self.writes.push(Access { region, ty, vertex: source });
+            }
+        }
+        source
     }
 
     fn contents(&mut self, types: &Types, value: Value, ty: Type, vertex: Vertex) -> Vec<Access> {

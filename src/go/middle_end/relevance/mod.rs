@@ -19,6 +19,7 @@
 //! The one exception is a runtime error, such as an index out of range. The evaluator checks for that itself.
 
 mod calls;
+mod carried;
 mod exprs;
 mod graph;
 mod stmts;
@@ -34,6 +35,8 @@ use crate::go::types::Types;
 #[derive(Default)]
 pub(in crate::go) struct Relevance {
     irrelevant: FxHashSet<ExprId>,
+    /// Whether it is certain that nothing which matters is carried from one run of a benchmark to later code.
+    pub(in crate::go) benchmarks_leave_nothing: bool,
 }
 
 impl Relevance {
@@ -69,12 +72,15 @@ pub(in crate::go) fn analyse(
         function_values: Vec::new(),
         dynamic_calls: Vec::new(),
         chance: Vec::new(),
+        calls: Vec::new(),
+        writes: Vec::new(),
         function: program.entries[0],
         control,
         labels: Vec::new(),
         span: None,
     };
     analyser.whole_program();
+    let carried = analyser.carried_state();
     let Analyser { graph, exprs, chance, .. } = analyser;
     let needed_by = graph.solve();
     // Through an `unsafe.Pointer`, memory can be read as another type. The graph does not follow that, so in a program
@@ -94,7 +100,7 @@ pub(in crate::go) fn analyse(
     for (id, _) in exprs.iter().filter(|(_, vertex)| needed_by.contains_key(vertex)) {
         irrelevant.remove(id);
     }
-    Ok(Relevance { irrelevant })
+    Ok(Relevance { irrelevant, benchmarks_leave_nothing: !needed_by.contains_key(&carried) })
 }
 
 /// Something that may be allocated on the heap.
@@ -126,6 +132,10 @@ struct Analyser<'a> {
     dynamic_calls: Vec<calls::DynamicCall>,
     /// The values that are left to chance.
     chance: Vec<Vertex>,
+    /// Each caller, with a function that it may call.
+    calls: Vec<(FuncId, FuncId)>,
+    /// The numbers of the graph's writes that each function makes.
+    writes: Vec<(FuncId, std::ops::Range<usize>)>,
 
     /// The function whose body is being visited.
     function: FuncId,
@@ -156,7 +166,9 @@ impl Analyser<'_> {
                 for var in function.params.iter().chain(&function.results) {
                     self.declare(*var);
                 }
+                let first_write = self.graph.write_count();
                 self.statements(&function.body);
+                self.writes.push((func, first_write..self.graph.write_count()));
             }
             self.link_dynamic_calls();
         }
