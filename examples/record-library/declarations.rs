@@ -26,6 +26,7 @@ pub(crate) fn import_path(package: &str) -> &str {
         "heap" => "container/heap",
         "bits" => "math/bits",
         "rand" => "math/rand",
+        "randv2" => "math/rand/v2",
         _ => package,
     }
 }

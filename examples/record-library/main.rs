@@ -198,7 +198,7 @@ fn pattern(text: &str) -> Regex {
 
 /// Compiles `probes` as one package, and returns the facts that the compiler reports for each of them.
 fn compile_probes(root: &Path, minor: u8, arch: &str, probes: &[Probe]) -> Result<Vec<String>> {
-    let qualifier = pattern(r"\b([a-z][a-z8]+)\.[A-Z]");
+    let qualifier = pattern(r"\b([a-z][a-z0-9]+)\.[A-Z]");
     let mut packages: Vec<_> = probes
         .iter()
         .flat_map(|probe| qualifier.captures_iter(&probe.returning))
@@ -208,7 +208,7 @@ fn compile_probes(root: &Path, minor: u8, arch: &str, probes: &[Probe]) -> Resul
     packages.dedup();
     let mut source = "package probes".to_owned();
     for package in packages {
-        write!(source, "; import \"{}\"", import_path(package))?;
+        write!(source, "; import {package} \"{}\"", import_path(package))?;
     }
     for (at, probe) in probes.iter().enumerate() {
         write!(source, "\nfunc returning{at}{}\nfunc dropping{at}{}", probe.returning, probe.dropping)?;

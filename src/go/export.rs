@@ -20,7 +20,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::check::Omissions;
-use super::library::PACKAGES;
+use super::library::{PACKAGES, implied_by};
 use super::syntax;
 use super::syntax::ast::{Entry, File};
 use crate::diagnostic::Span;
@@ -150,7 +150,12 @@ pub(super) fn add_named_packages(source: &str, omissions: &mut Omissions) {
     let named: HashSet<_> = syntax::names(source).collect();
     let is_used = |name: &str| named.contains(name) && source.contains(&format!("{name}."));
     omissions.imports.extend(
-        PACKAGES.iter().filter(|package| package.runs && is_used(package.name())).map(|package| (package.path, None)),
+        PACKAGES
+            .iter()
+            .filter(|package| {
+                package.runs && is_used(package.name()) && implied_by(package.name(), source) == Some(package)
+            })
+            .map(|package| (package.path, None)),
     );
 }
 

@@ -98,7 +98,7 @@ fn the_way_a_site_writes_its_fences_changes_nothing() {
 
 #[test]
 fn what_may_be_meant_otherwise_raises_no_alarm() {
-    let after_gap = "```go\ns := []int{1}\n```\n```go\ns[0] = rand.Intn(9)\n```\n```go\nfmt.Println(s) // [7]\n```";
+    let after_gap = "```go\ns := []int{1}\n```\n```go\ns[0] = os.Getpid()\n```\n```go\nfmt.Println(s) // [7]\n```";
     let set_in_prose = "```go\ns := []int{1}\n```\nAfter `s[0] = 7`:\n```go\nfmt.Println(s) // [7]\n```";
     assert_eq!(verdicts(set_in_prose, &[]), ["6 skipped"]);
     assert_eq!(verdicts("```go\nprintln(5) // 1.18 之后也一样\nprintln(5) // 2、取第一个\n```", &[]), [""; 0]);

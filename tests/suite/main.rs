@@ -3,6 +3,7 @@
 mod asides;
 mod audit;
 mod benchmark_pages;
+mod benchmarks;
 mod chains;
 mod claims;
 mod commands;

@@ -20,5 +20,5 @@ mod routines;
 pub(crate) use self::attributes::{Allocations, Attributes, Panics, Temporaries};
 pub(crate) use self::definitions::{Definition, KINDS, constant, type_definition, type_paths};
 pub(crate) use self::facts::{Facts, Leak};
-pub(crate) use self::packages::{PACKAGES, Package, alternative, is_standard_package, package_named};
+pub(crate) use self::packages::{PACKAGES, Package, alternative, implied_by, is_standard_package, package_named};
 pub(crate) use self::routines::{Routine, UseOfValues, Variable, routine, routines, routines_of, variable};

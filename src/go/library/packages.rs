@@ -1,5 +1,7 @@
 //! The packages of the standard library that blocks may name, and advice about those that they may not.
 
+use super::routine;
+
 /// A package that blocks may name.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Package {
@@ -23,7 +25,12 @@ impl Package {
 
     /// The name by which code refers to the package, such as `utf8`.
     pub(crate) fn name(&self) -> &'static str {
-        self.path.rsplit('/').next().unwrap_or_default()
+        self.path.trim_end_matches("/v2").rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The start of the paths of its members. It is the package's name, unless two packages have that name.
+    pub(crate) fn prefix(&self) -> &'static str {
+        if self.path == "math/rand/v2" { "randv2" } else { self.name() }
     }
 }
 
@@ -42,6 +49,7 @@ pub(crate) const PACKAGES: &[Package] = &[
     Package::runnable("math", 8),
     Package::runnable("math/bits", 9),
     Package::runnable("math/rand", 8),
+    Package::runnable("math/rand/v2", 22),
     Package::runnable("os", 8),
     Package::runnable("reflect", 8),
     Package::runnable("runtime", 8),
@@ -66,9 +74,20 @@ pub(crate) const PACKAGES: &[Package] = &[
     Package::types_only("sync/atomic", 8),
 ];
 
-/// The package of [`PACKAGES`] that code refers to by this name.
+/// The package that `name` stands for in the code `source`, which does not import it. For `rand`, that is
+/// `math/rand/v2` if the code uses a function that only that package has.
+pub(crate) fn implied_by(name: &str, source: &str) -> Option<&'static Package> {
+    let is_only_in_v2 = |(at, _): (usize, &str)| {
+        let member = source[at + "rand.".len()..].split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        routine(&format!("randv2.{member}")).is_some() && routine(&format!("rand.{member}")).is_none()
+    };
+    package_named(if name == "rand" && source.match_indices("rand.").any(is_only_in_v2) { "randv2" } else { name })
+        .filter(|package| package.name() == name)
+}
+
+/// The package of [`PACKAGES`] whose members' paths start with this name.
 pub(crate) fn package_named(name: &str) -> Option<&'static Package> {
-    PACKAGES.iter().find(|package| package.name() == name)
+    PACKAGES.iter().find(|package| package.prefix() == name)
 }
 
 /// Whether Go's real standard library has a package with this name, whether or not it is modelled.

@@ -56,6 +56,7 @@ const SOURCES: &[(&str, &str)] = &[
     ("model", include_str!("go/model.go")),
     ("os", include_str!("go/os.go")),
     ("rand", include_str!("go/rand.go")),
+    ("randv2", include_str!("go/randv2.go")),
     ("reflect", include_str!("go/reflect.go")),
     ("runtime", include_str!("go/runtime.go")),
     ("slices", include_str!("go/slices.go")),

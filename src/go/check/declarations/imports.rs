@@ -52,7 +52,7 @@ impl Checker<'_> {
 
     /// The package that the undeclared `name` stands for, where imports may be left out.
     pub(crate) fn implied_package(&mut self, name: &str, span: Span) -> Result<Option<&'static Package>> {
-        let package = PACKAGES.iter().find(|package| package.name() == name);
+        let package = library::implied_by(name, self.source);
 
         if !self.is_type_only()
             && !self.requires_imports(span)

@@ -16,7 +16,7 @@ use crate::go::check::declarations::imports::refusal;
 use crate::go::check::expressions::builtins::Predeclared;
 use crate::go::check::scope::Entity;
 use crate::go::constant::Constant;
-use crate::go::library::{self, PACKAGES, Package, Routine, UseOfValues, Variable};
+use crate::go::library::{self, Package, Routine, UseOfValues, Variable};
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident};
 use crate::go::syntax::{parse_expression, parse_file, parse_library_function, parse_type};
 use crate::go::tree::{Class, FuncId, Function, Origin, StmtId, Uses};
@@ -56,7 +56,7 @@ const MOST_TYPOS: usize = 2;
 impl Checker<'_> {
     /// Resolves `package.member`.
     pub(crate) fn package_member(&mut self, package: &Package, member: &Ident) -> Result<Entity> {
-        let (path, span) = (format!("{}.{}", package.name(), member.name), member.span);
+        let (path, span) = (format!("{}.{}", package.prefix(), member.name), member.span);
         if !member.name.starts_with(char::is_uppercase) && self.context.library.is_none() {
             return Err(with_suggestion(undefined(span, &path), &path));
         }
@@ -65,7 +65,7 @@ impl Checker<'_> {
         } else {
             |span, path: &str| refusal(span, format_args!("`{path}`"), path)
         };
-        self.library_member(package.name(), &path, span)?.ok_or_else(|| with_suggestion(unknown(span, &path), &path))
+        self.library_member(package.prefix(), &path, span)?.ok_or_else(|| with_suggestion(unknown(span, &path), &path))
     }
 
     /// Resolves a name in the library's own code that is neither in scope nor predeclared. It may be the name of a
@@ -75,8 +75,7 @@ impl Checker<'_> {
         if let Some(feature) = LibraryFeature::named(name) {
             return Ok(Some(Entity::Const(Constant::Bool(self.target.has(feature)), Type::UNTYPED_BOOL)));
         }
-        let package =
-            PACKAGES.iter().find(|package| package.name() == name).map(|package| Ok(Entity::Package(package)));
+        let package = library::package_named(name).map(|package| Ok(Entity::Package(package)));
         let mut owners = self.context.library.into_iter().chain(["model"]);
         package
             .or_else(|| {

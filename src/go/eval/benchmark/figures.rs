@@ -62,7 +62,8 @@ impl Figures {
     ) -> Self {
         let figure =
             |rate: Result<Rate, _>| rate.map_or_else(PerOp::Unsteady, |rate| rate.figure(first_turn_has_buffer));
-        let is_quiet = !counts.has_extra_allocations
+        let is_quiet = !counts.uses_pool
+            && !counts.keeps_growing
             && counts.totals.bytes <= MOST_BYTES_FOR_CERTAIN_SHORTFALL * counts.totals.allocs;
         let allocs = match allocs {
             Ok(rate) if rate.falls_short() && rate.offset <= -CERTAIN_SHORTFALL => {
@@ -75,7 +76,7 @@ impl Figures {
             }
             allocs => figure(allocs),
         };
-        Self { bytes: figure(bytes), allocs, uses_pool: counts.has_extra_allocations }
+        Self { bytes: figure(bytes), allocs, uses_pool: counts.uses_pool }
     }
 
     /// The outcome for a benchmark whose iterations do something that is left uncounted, or `None` if they don't. What
@@ -88,7 +89,7 @@ impl Figures {
             Some((span, why)) => Err(uncountable(span, why)),
             None => {
                 let by_chance = PerOp::Unsteady(Unsteady::MapHash);
-                Ok(Self { bytes: by_chance, allocs: by_chance, uses_pool: counts.has_extra_allocations })
+                Ok(Self { bytes: by_chance, allocs: by_chance, uses_pool: counts.uses_pool })
             }
         })
     }

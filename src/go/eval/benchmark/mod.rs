@@ -89,7 +89,7 @@ impl Benchmarks {
     /// Notes that the running code uses a `sync.Pool`, such as the one behind `fmt`.
     pub(super) fn note_use_of_pool(&mut self) {
         if let Some(measurement) = self.running.last_mut() {
-            measurement.timer.counts.has_extra_allocations |= measurement.timer.is_on;
+            measurement.timer.counts.uses_pool |= measurement.timer.is_on;
         }
     }
 

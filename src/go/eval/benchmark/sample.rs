@@ -39,8 +39,10 @@ pub(super) struct Counts {
     pub(super) tiny_bytes: u64,
     /// What has been left uncounted, and when.
     pub(super) uncounted: IndexMap<(Span, Uncounted), Times, FxBuildHasher>,
-    /// Whether real Go makes a few more allocations now and then. A `sync.Pool` does, after garbage collections.
-    pub(super) has_extra_allocations: bool,
+    /// Whether the benchmark has used a `sync.Pool`, which allocates again after garbage collections.
+    pub(super) uses_pool: bool,
+    /// Whether a slice or a map keeps growing, which takes a few allocations that are not among the rates.
+    pub(super) keeps_growing: bool,
 }
 
 /// The times at which one thing has been left uncounted.

@@ -157,7 +157,7 @@ pub(super) fn judge(runs: [&Sample; 3]) -> Trend {
     let buffers = runs.map(|run| run.counts.totals.stack_buffers);
     let first_turn_has_buffer = gain(buffers).is_some_and(|gain| buffers[0] > gain);
     // The rare allocations of something that keeps growing may or may not make up for a shortfall.
-    counts.has_extra_allocations |= !growing.is_empty();
+    counts.keeps_growing = !growing.is_empty();
     let figures = Figures::of(bytes.result(), allocs.result(), first_turn_has_buffer, &counts);
     if is_irregular { Trend::Irregular(figures) } else { Trend::Settled(Ok(figures)) }
 }

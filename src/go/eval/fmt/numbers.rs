@@ -2,6 +2,7 @@
 
 use super::allocations::{NUMBER_BYTES, Written};
 use super::{Printer, Spec, float_pieces};
+use crate::go::code::DecisionKind;
 use crate::go::eval::context::Context;
 use crate::go::eval::library_memory::{BYTE, Scratch};
 use crate::go::eval::values::strings::rune_from;
@@ -88,6 +89,7 @@ impl Context<'_> {
             text.push(b'-');
         }
         let mut magnitude = number.unsigned_abs() as u64;
+        self.observe_decision(DecisionKind::Magnitude, magnitude, 0);
         if base == 10 {
             return text.extend(itoa::Buffer::new().format(magnitude).as_bytes());
         }
@@ -114,6 +116,7 @@ impl Context<'_> {
         format: char,
         precision: Option<usize>,
     ) -> Flow<String> {
+        self.observe_decision(DecisionKind::Magnitude, value.abs().to_bits(), 0);
         let text = float_text(value, bits, format, precision);
         self.spend(prices::float_digits(text.len() + precision.unwrap_or(0))).map(|()| text)
     }

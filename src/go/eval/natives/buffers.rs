@@ -298,6 +298,7 @@ impl Buffer {
     /// Grows the buffer for `count` bytes if need be, and adds `used` bytes to its length. Returns their address, for
     /// the caller to write them.
     fn lengthen(&mut self, cx: &mut Context<'_>, count: u64, used: u64) -> Flow<Pointer> {
+        cx.observe_room(self.bytes, count);
         if count > self.spare().cap || !cx.target.has(LibraryFeature::BufferReslicesFirst) {
             self.grow(cx, count, used)?;
         }
