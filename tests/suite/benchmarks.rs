@@ -97,7 +97,7 @@ fn a_value_in_prose_can_run_a_benchmark() {
     let values =
         "{{#slicegrow testing.Benchmark(BenchmarkIt).AllocsPerOp()}} {{#slicegrow testing.Benchmark(BenchmarkIt).N}}";
     let found = entries(&format!("{}\n{values}", benchmark("", "sink = append(make([]int, 1), 2)")));
-    assert_eq!(found[1]["runs"][0]["output"], "2");
+    assert_eq!(found[1]["runs"][0]["output"], "2\n");
     assert_eq!(found[2]["error"]["kind"], "undecidable");
 }
 

@@ -34,7 +34,7 @@ macro_rules! chapters {
 }
 
 chapters! {
-    attributes, buffers, chains, closures, compiler, escapes, growth, headers, hints, iterators, language, layouts,
+    attributes, benchmarks, buffers, chains, closures, compiler, escapes, growth, headers, hints, iterators, language, layouts,
     library, library_allocations, operands, panics, rejected, types, writers,
 }
 

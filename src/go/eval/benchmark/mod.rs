@@ -211,8 +211,7 @@ impl Context<'_> {
             Next::Done(figures) => {
                 measurement.figures = Some(figures);
                 measurement.is_done = !once_more;
-                // The extra run is longer than any before it, and its length is odd, so that it leaves much to notice.
-                measurement.length = measurement.loop_count.unwrap_or(0) + ((measurement.length + 1) | 1);
+                measurement.length = measurement.loop_count.unwrap_or(0) + measurement.schedule.extra_run();
             }
             Next::Refuse(error) => return Err(Stop::Refuse(error)),
         }

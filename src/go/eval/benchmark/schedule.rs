@@ -27,6 +27,9 @@ const MOST_STEPS_FOR_GROUP: u64 = 100_000_000;
 /// The runs of a group are 1, 2 and 4 times its length.
 const LENGTHS_IN_GROUP: u64 = 7;
 
+/// The extra run may take this many steps, if that makes it longer than it has to be.
+const STEPS_FOR_EXTRA_RUN: u64 = 500_000;
+
 pub(super) enum Next {
     /// The benchmark has to run with this `b.N`.
     Run(u64),
@@ -45,11 +48,11 @@ pub(super) struct Schedule {
 impl Schedule {
     /// Decides what follows a run of the benchmark at `span`. `boundaries` is `None` if the run was not one plain loop.
     pub(super) fn next(&mut self, sample: Sample, boundaries: Option<&[Boundary]>, span: Span) -> Next {
+        let (length, steps) = (sample.length, sample.steps);
+        let (previous_length, previous_steps) = std::mem::replace(&mut self.previous, (length, steps));
         if let Some(outcome) = boundaries.and_then(|boundaries| periodic::figures(boundaries, &sample.counts)) {
             return outcome.map_or_else(Next::Refuse, Next::Done);
         }
-        let (length, steps) = (sample.length, sample.steps);
-        let (previous_length, previous_steps) = std::mem::replace(&mut self.previous, (length, steps));
         // Comparing two runs tells the steps of an iteration from those of the set-up.
         let per_iteration = steps.saturating_sub(previous_steps) / (length - previous_length);
         let steps_for = |iterations: u64| steps + per_iteration * iterations;
@@ -80,6 +83,13 @@ impl Schedule {
         };
         group.clear();
         next
+    }
+
+    /// The length of a run after the benchmark has been measured, whose purpose is to show what depends on the number of
+    /// iterations. So it is more than twice as long as the last, and odd.
+    pub(super) fn extra_run(&self) -> u64 {
+        let (length, steps) = self.previous;
+        (2 * length).max(STEPS_FOR_EXTRA_RUN * length / steps.max(1)) | 1
     }
 }
 
