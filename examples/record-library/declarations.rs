@@ -131,11 +131,18 @@ pub(crate) fn read<'p>(root: &Path, paths: &[&'p str]) -> Result<Vec<(&'p str, S
             sources.sort();
             packages.insert(package, sources.iter().map(std::fs::read_to_string).collect::<std::io::Result<String>>()?);
         }
-        let (receiver, name) = member
-            .split_once('.')
-            .map_or((String::new(), member), |(owner, name)| (format!(r"\(\w+ \*?{owner}\) "), name));
-        let line = pattern(&format!(r"(?m)^func ({receiver}{name}[(\[].*)$")).captures(&packages[package]);
-        found.extend(line.map(|line| (*path, Signature::parse(package, &line[1]))));
+        let (owner, name) = member.split_once('.').map_or((None, member), |(owner, name)| (Some(owner), name));
+        let declared = |owner: Option<&str>| {
+            let receiver = owner.map(|owner| format!(r"\(\w+ \*?{owner}\) ")).unwrap_or_default();
+            let line = pattern(&format!(r"(?m)^func ({receiver}{name}[(\[].*)$")).captures(&packages[package])?;
+            Some(line[1].to_owned())
+        };
+        // `testing.T` and `testing.B` get most of their methods from the struct `common`, which they embed.
+        let promoted = || {
+            let owner = owner.filter(|_| package == "testing")?;
+            Some(declared(Some("common"))?.replacen("common", owner, 1))
+        };
+        found.extend(declared(owner).or_else(promoted).map(|line| (*path, Signature::parse(package, &line))));
     }
     Ok(found)
 }

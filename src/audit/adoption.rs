@@ -19,21 +19,21 @@ pub(super) fn tags(examples: &[Example], states: &[BlockState], links: &Links) -
     // `trunk` is the block that a `continue` would follow at this point, provided that its whole chain is tagged.
     let (mut added, mut trunk) = (Vec::new(), None);
     for (block, (example, state)) in examples.iter().zip(states).enumerate() {
-        let (parent, panics) = (links.parents[block], state.result.as_ref().is_ok_and(|outcome| outcome.panics));
-        // If the block panics and the author does not mention a panic, the chain was probably guessed wrongly.
+        let failure_tag = state.result.as_ref().ok().and_then(|outcome| outcome.failure_tag);
+        let (parent, fails) = (links.parents[block], failure_tag.is_some());
+        // If the block fails and the author does not mention a panic, the chain was probably guessed wrongly.
         let continues =
-            parent.is_some() && parent == trunk && (!panics || example.code.text().to_lowercase().contains("panic"));
+            parent.is_some() && parent == trunk && (!fails || example.code.text().to_lowercase().contains("panic"));
         let is_whole = match &example.fence {
             Fence::Plain(lead) if state.result.is_ok() && (continues || state.runs_alone) && !is_in_chain[block] => {
-                let others = [(continues, ",continue"), (panics, ",should_panic")]
-                    .map(|(is_on, tag)| if is_on { tag } else { "" });
-                added.push((example.start, format!("{lead}slicegrow{}", others.concat())));
+                let tags = [Some("slicegrow"), continues.then_some("continue"), failure_tag].into_iter().flatten();
+                added.push((example.start, format!("{lead}{}", Vec::from_iter(tags).join(","))));
                 continues || parent.is_none()
             }
             Fence::Ours(..) => parent.is_none() || example.is_continuation(),
             Fence::Plain(_) | Fence::Foreign => continue,
         };
-        if !panics {
+        if !fails {
             trunk = Some(block).filter(|_| is_whole);
         }
     }

@@ -89,7 +89,7 @@ pub(crate) fn audit(text: &str, release: Release, found: impl FnOnce(usize), don
         let lacks_name = result.as_ref().is_err_and(|failure| failure.missing_name.is_some());
         let is_pending = lacks_name || example.is_continuation();
         done();
-        let is_chainable = is_pending || result.as_ref().is_ok_and(|outcome| !outcome.panics);
+        let is_chainable = is_pending || result.as_ref().is_ok_and(|outcome| outcome.failure_tag.is_none());
         BlockState { runs_alone: result.is_ok() && !is_pending, result, is_chainable, is_pending }
     };
     let mut states: Vec<_> = examples.par_iter().map(alone).collect();
@@ -144,13 +144,13 @@ fn record(chain: &[usize], result: Result<Vec<Outcome>, Failure>, states: &mut [
             return;
         }
     };
-    // If a block panics, only its own result is kept. The other blocks stay pending, and run again without it.
-    let panicking = all.iter().position(|outcome| outcome.panics);
+    // If a block panics or fails a test, only its own result is kept. The other blocks stay pending, and run again without it.
+    let panicking = all.iter().position(|outcome| outcome.failure_tag.is_some());
     for (at, mut outcome) in
         all.into_iter().enumerate().filter(|(at, _)| panicking.is_none_or(|panicking| panicking == *at))
     {
         let state = &mut states[chain[at]];
-        state.is_chainable &= !outcome.panics;
+        state.is_chainable &= outcome.failure_tag.is_none();
         if std::mem::take(&mut state.is_pending) {
             if doubts[chain[at]] {
                 outcome.skip_false_claims();

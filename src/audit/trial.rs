@@ -17,7 +17,8 @@ use crate::trace::Run;
 /// The result of a block that has run.
 pub(super) struct Outcome {
     pub(super) findings: Vec<Finding>,
-    pub(super) panics: bool,
+    /// The tag that the block needs because it panics or one of its tests fails, if it does.
+    pub(super) failure_tag: Option<&'static str>,
 }
 
 /// The reason why a block or a chain did not run.
@@ -189,7 +190,10 @@ impl<'a> Trial<'a> {
             };
             Outcome {
                 findings: claimed.zip(self.judge(member, &all)).enumerate().filter_map(check).collect(),
-                panics: panicking == Some(member),
+                failure_tag: match all[0].blocks[member].has_failed() {
+                    true => Some("should_fail"),
+                    false => (panicking == Some(member)).then_some("should_panic"),
+                },
             }
         };
         Ok((0..self.members.len()).map(outcome).collect())

@@ -86,6 +86,7 @@ impl<'p, 'a> ChainProgram<'p, 'a> {
             hidden: self.member(position).code.hidden_lines().map(|line| line.shifted(start)).collect(),
             values: needs(Need::Values),
             values_if_silent: needs(Need::ValuesIfSilent),
+            must_pass: self.member(position).tags.should_fail.is_none() && !self.member(position).book.is_readers,
             ..ShownViews::default()
         }
     }

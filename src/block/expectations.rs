@@ -1,6 +1,6 @@
 //! Checks what the author says about a block against what the block does, and stops the build if the two differ.
 //!
-//! An author can say things with the settings `expect` and `vars`, with the tags `should_panic` and `compile_fail`,
+//! An author can say things with the settings `expect` and `vars`, with tags such as `should_panic`,
 //! with comments that state results (claims), and with the text of an `output` block.
 
 use std::cell::LazyCell;
@@ -46,10 +46,19 @@ pub(super) fn check_vars(settings: &Settings, code: &str) -> Result<()> {
     }
 }
 
-/// Checks that a block with the tag `should_panic` or `compile_fail` fails in that way on at least one target.
+/// Checks that a block with the tag `should_panic`, `should_fail` or `compile_fail` fails in that way on at least one target.
 pub(super) fn check_tags(tags: Tags, runs: &[Run]) -> Result<()> {
     if let Some(tag) = tags.should_panic.filter(|_| runs.iter().all(|run| run.panic.is_none())) {
         return Err(Kind::Expectation.at(tag, "the block is marked should_panic, but it does not panic"));
+    }
+    if let Some(tag) = tags.should_fail.filter(|_| !runs.iter().any(Run::has_failed)) {
+        let error = Kind::Expectation.at(tag, "the block is marked should_fail, but no test or benchmark fails");
+        let has_tests = runs.iter().any(|run| run.verdict.is_some());
+        return Err(if has_tests {
+            error
+        } else {
+            error.hint("tests run only in a block with no `main` and no statements")
+        });
     }
     match tags.compile_fail.filter(|_| runs.iter().all(|run| run.rejection.is_none())) {
         Some(tag) => Err(Kind::Expectation
@@ -120,8 +129,16 @@ pub(super) fn check_output_block(prepared: &Prepared<'_>, runs: &[Run]) -> Resul
         return Ok(());
     }
     if runs.iter().any(|run| !run.benchmarks.is_empty()) {
-        return check_result_lines(prepared, runs);
+        let has_tests = text.contains("=== RUN");
+        if !has_tests || !claims::read_result_lines(text).is_empty() {
+            check_result_lines(prepared, runs)?;
+        }
+        if !has_tests {
+            return Ok(());
+        }
     }
+    let is_of_tests = runs.iter().any(|run| run.verdict.is_some());
+    let text = &if is_of_tests { claims::pasted_test_results(text) } else { text.clone() };
     for run in runs.iter().filter(|run| run.rejection.is_none()) {
         let (claimed, actual) = match (&run.panic, text.find("panic: ")) {
             (Some(panic), Some(start)) => {

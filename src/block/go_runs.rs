@@ -166,11 +166,13 @@ impl ChainProgram<'_, '_> {
     fn early_end(&self, source: &Source<'_>, ran: &ChainRun) -> Option<Failure> {
         if let Some((position, span)) = ran.panic
             && self.member(position).tags.should_panic.is_none()
+            && !(self.member(position).tags.should_fail.is_some() && ran.blocks[position].has_failed())
         {
             let text = ran.blocks[position].panic.as_deref().unwrap_or_default();
             let mut error = Kind::Expectation.at(span, format!("the program panics: {text}"));
             if self.member(position).kind == BlockKind::Go {
-                error = error.hint("if that is the point, add the tag should_panic");
+                let tag = if ran.blocks[position].has_failed() { "should_fail" } else { "should_panic" };
+                error = error.hint(format!("if that is the point, add the tag {tag}"));
             }
             return Some(Failure { position, error: self.locate_in_chapter(error) });
         }

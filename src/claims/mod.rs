@@ -40,7 +40,7 @@ pub(crate) use noise::{Conditions, printable};
 pub(crate) use outputs::{is_in_other_order, is_whole_output};
 pub(crate) use reading::read;
 pub(crate) use result_lines::{ResultLine, read_result_lines};
-pub(crate) use test_results::without_times_and_places;
+pub(crate) use test_results::{pasted_test_results, without_times_and_places};
 
 use self::shapes::Likeness;
 use crate::go::Answer;

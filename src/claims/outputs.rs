@@ -203,6 +203,7 @@ pub(super) fn judge_text(text: &str, run: &Run) -> Judgement {
     let is_past_output = |line: &&str| {
         ["panic:", "exit status", "Program exited", "Process finished"].iter().any(|start| line.starts_with(start))
     };
+    let text = if run.verdict.is_some() { super::pasted_test_results(text) } else { text.to_owned() };
     let claimed: Vec<_> = text.lines().skip_while(is_command).take_while(|line| !is_past_output(line)).collect();
     let likeness = match run.is_unordered {
         true => compare_lines(&sorted(&claimed.join("\n")).join("\n"), &sorted(&run.output).join("\n")),

@@ -35,7 +35,8 @@ pub(crate) fn read(source: &mut Source<'_>, block: usize, reader: Reader) -> Vec
     let (text, file) = (source.text, source.file(block));
     let (whole, has_examples) = (file.span, matches!(file.entry, Entry::Examples(_)));
     let is_last_block = block + 1 == source.shown.len();
-    let in_benchmarks = file.benchmark_bodies(text);
+    let (is_for_go_test, unjudged) =
+        (file.is_for_go_test(), [file.benchmark_bodies(text), file.example_bodies()].concat());
     let mut sites: Vec<CommentSite> = Vec::new();
     for comment in &file.comments {
         let start = sites.last().map_or(whole.start, |last| last.comment.span.end);
@@ -46,7 +47,8 @@ pub(crate) fn read(source: &mut Source<'_>, block: usize, reader: Reader) -> Vec
         sites.push(CommentSite { comment: *comment, code_end, anchor, next: after.first().copied() });
     }
     // The model runs a benchmark with another `b.N` than real Go does, so it can't judge what a comment there says.
-    sites.retain(|site| !in_benchmarks.iter().any(|body| body.range().contains(&site.comment.span.start)));
+    // An example beside tests is checked when it runs, as it is by `go test`.
+    sites.retain(|site| !unjudged.iter().any(|body| body.range().contains(&site.comment.span.start)));
     let (mut claims, mut rest) = (Vec::new(), &sites[..]);
     while let [site, later @ ..] = rest {
         let is_next_line = |pair: &[CommentSite]| {
@@ -60,12 +62,13 @@ pub(crate) fn read(source: &mut Source<'_>, block: usize, reader: Reader) -> Vec
         let mut finder = Finder { source, text, whole, reader, following, has_examples, is_last_block, claims };
         rest = &later[if is_ordinary(site) { finder.comment(group) } else { 0 }..];
     }
-    // Only the last `// Output:` can close the block, unless the block has `Example` functions with one each.
+    // Only the last `// Output:` can close the block, unless the block has `Example` functions with one each. None
+    // closes a block with tests, whose results are printed last.
     let expected = claims
         .iter_mut()
         .filter_map(|claim| if let Form::Expected(expected) = &mut claim.form { Some(expected) } else { None });
     for (at, expected) in expected.rev().enumerate() {
-        expected.is_closing &= at == 0 || has_examples;
+        expected.is_closing &= at == 0 && !is_for_go_test || has_examples;
         source.shown[block].unordered |= expected.is_unordered;
     }
     claims

@@ -72,6 +72,9 @@ fn run(run: &Run, kind: BlockKind) -> Value {
     if let Some(recorded) = &run.cost {
         entry["cost"] = cost(recorded);
     }
+    if run.verdict.is_some() {
+        entry["passed"] = json!(!run.has_failed());
+    }
     if !run.benchmarks.is_empty() {
         entry["benchmarks"] = run.benchmarks.iter().map(benchmark).collect();
     }

@@ -22,6 +22,7 @@ pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &ShownView
         values,
         cost,
         benchmarks,
+        verdict,
         // Both runs have the same target.
         target: _,
         // These two say how complete `slices` and `unnamed` are, which are compared themselves.
@@ -51,6 +52,7 @@ pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &ShownView
         && (!shown.values || same_values)
         && (!shown.placements || run.placements == *placements)
         && run.cost == *cost
+        && run.verdict == *verdict
         && same_benchmarks;
 
     run.is_unordered |= run.output != *output;

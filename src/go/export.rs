@@ -98,7 +98,7 @@ pub(super) fn program(source: &str, files: &[File], omissions: &Omissions) -> St
                 format!("{}\n", inside_braces.trim_end().trim_start_matches('\n'))
             }
             Entry::Tests { .. } if has_test_main => {
-                let names = Vec::from_iter(file.test_names().map(|name| text.of(name.span)));
+                let names = Vec::from_iter(file.test_names().iter().map(|name| text.of(name.span)));
                 format!("\trunTestsOfBlock(\"^({})$\")\n", names.join("|"))
             }
             Entry::Tests { .. } => String::new(),

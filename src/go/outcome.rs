@@ -36,6 +36,8 @@ pub(crate) struct ShownViews {
     /// Whether the block runs benchmarks. What they print and the arrays that they make depend on how often they run, so
     /// those are not recorded.
     pub(crate) has_benchmarks: bool,
+    /// Whether a test or a benchmark that fails stops the build. If not, the failure is a part of the block's output.
+    pub(crate) must_pass: bool,
     /// Whether two runs count as alike if they print the same lines in different orders.
     pub(crate) unordered: bool,
     /// Whether the run is for checking the views against real Go, and not for a page. There is then no limit on the

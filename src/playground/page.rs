@@ -113,7 +113,12 @@ pub(super) fn written(member: &Member<'_>, aside: Option<usize>) -> Written {
         BlockKind::Output => Kind::Output,
         BlockKind::Value => Kind::Value,
     };
-    let tags = [(tags.continues, "continue"), (tags.should_panic, "should_panic"), (tags.compile_fail, "compile_fail")];
+    let tags = [
+        (tags.continues, "continue"),
+        (tags.should_panic, "should_panic"),
+        (tags.should_fail, "should_fail"),
+        (tags.compile_fail, "compile_fail"),
+    ];
     let setting = |entry: &Entry| {
         // `go` is written as the list of its releases. Joining the author's items with commas would turn two ranges,
         // such as `<1.9` and `>1.26`, into one.

@@ -4,28 +4,29 @@ use super::{BlockKind, Entry, Placed};
 use crate::diagnostic::{Result, Span, closest, invalid};
 use crate::punctuation::{ascii_twin, to_ascii};
 
-const TAGS: [&str; 9] =
-    ["slicegrow", "go", "golang", "toml", "text", "output", "continue", "should_panic", "compile_fail"];
+const TAGS: [&str; 10] =
+    ["slicegrow", "go", "golang", "toml", "text", "output", "continue", "should_panic", "should_fail", "compile_fail"];
 
 /// The tags that change how a Go block runs. Each field is the span of the tag, or `None` if the block lacks it.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Tags {
     pub(crate) continues: Option<Span>,
     pub(crate) should_panic: Option<Span>,
+    pub(crate) should_fail: Option<Span>,
     pub(crate) compile_fail: Option<Span>,
 }
 
 impl Tags {
     pub(crate) fn placed(self, place: impl Fn(Span) -> Span) -> Self {
-        let [continues, should_panic, compile_fail] =
-            [self.continues, self.should_panic, self.compile_fail].map(|tag| tag.map(&place));
-        Self { continues, should_panic, compile_fail }
+        let [continues, should_panic, should_fail, compile_fail] =
+            [self.continues, self.should_panic, self.should_fail, self.compile_fail].map(|tag| tag.map(&place));
+        Self { continues, should_panic, should_fail, compile_fail }
     }
 
-    /// Whether the block is meant to panic or not to compile. A later `continue` then skips it, and goes on from the
+    /// Whether the block is meant to panic, to fail a test or not to compile. A later `continue` then skips it, and goes on from the
     /// block before it.
     pub(crate) fn is_side_branch(self) -> bool {
-        self.should_panic.or(self.compile_fail).is_some()
+        self.should_panic.or(self.should_fail).or(self.compile_fail).is_some()
     }
 }
 
@@ -81,6 +82,7 @@ impl Info {
                 "go" | "golang" => info.kind = BlockKind::Go,
                 "continue" => info.tags.continues = Some(tag.span),
                 "should_panic" => info.tags.should_panic = Some(tag.span),
+                "should_fail" => info.tags.should_fail = Some(tag.span),
                 "compile_fail" => info.tags.compile_fail = Some(tag.span),
                 unknown => {
                     return Err(
@@ -89,18 +91,20 @@ impl Info {
                 }
             }
         }
-        let Tags { continues, should_panic, compile_fail } = info.tags;
+        let Tags { continues, should_panic, should_fail, compile_fail } = info.tags;
         if let Some(tag) = continues
             .or(compile_fail)
+            .or(should_fail)
             .or(should_panic.filter(|_| info.kind == BlockKind::Output))
             .filter(|_| info.kind != BlockKind::Go)
         {
             let error = invalid(tag, format!("`{}` is for Go blocks", &text[tag.range()]));
             return Err(if info.kind == BlockKind::Settings { error.hint("add the tag go") } else { error });
         }
-        match should_panic.and(compile_fail) {
-            Some(tag) => Err(invalid(tag, "code that does not compile can't panic")),
-            None => Ok(info),
+        match (compile_fail, should_panic, should_fail) {
+            (Some(tag), Some(_), _) => Err(invalid(tag, "code that does not compile can't panic")),
+            (Some(tag), _, Some(_)) => Err(invalid(tag, "code that does not compile can't fail a test")),
+            _ => Ok(info),
         }
     }
 }
@@ -111,7 +115,7 @@ fn tag_hint(unknown: &str, info: &Info) -> String {
         (_, Some("fold")) => "write: fold=true".to_owned(),
         (_, Some(key)) => format!("a setting is written {key}=VALUE"),
         _ if info.entries.is_empty() => {
-            "the tags are slicegrow, go, continue, should_panic, compile_fail and output; settings are written key=value".to_owned()
+            "the tags are slicegrow, go, continue, should_panic, should_fail, compile_fail and output; settings are written key=value".to_owned()
         }
         _ => "put a value with spaces in double quotes".to_owned(),
     }

@@ -76,7 +76,8 @@ pub(crate) fn meant_info(text: &str) -> Option<Meant> {
     let has = |tag: &str| parts.iter().any(|part| part == tag);
     (name.start == 0 || is_tag(&parts[0])).then(|| {
         let go = if has("go") || has("golang") { "go," } else { "" };
-        let others = [("continue", ",continue"), ("panic", ",should_panic"), ("fail", ",compile_fail")];
+        let failing = if has("should") && !has("compile") { ",should_fail" } else { ",compile_fail" };
+        let others = [("continue", ",continue"), ("panic", ",should_panic"), ("fail", failing)];
         let others: String = others.into_iter().filter(|tag| has(tag.0)).map(|tag| tag.1).collect();
         let info = format!("{go}{NAME}{others}{settings}");
         Meant { info, has_other_words: parts.iter().filter(|part| !is_tag(part)).count() > name.len() }

@@ -51,6 +51,8 @@ pub(crate) struct Run {
     pub(crate) cost: Option<Cost>,
     /// The results of the block's benchmarks, in the order in which they ran.
     pub(crate) benchmarks: Vec<Benchmark>,
+    /// What `go test` says of the block as a whole, if it has tests or benchmarks.
+    pub(crate) verdict: Option<Verdict>,
     /// The known bugs in this release's compiler that have changed the block's output.
     pub(crate) bugs: Vec<GoBug>,
     /// What the block wrote to standard output and standard error, in the order written.
@@ -102,6 +104,7 @@ impl Run {
             all_arrays_known: true,
             cost: None,
             benchmarks: Vec::new(),
+            verdict: None,
             bugs: Vec::new(),
             output: String::new(),
             deferred_output: None,
@@ -118,6 +121,16 @@ impl Run {
             output_if_printed: None,
             capacity_mismatch: None,
         }
+    }
+
+    /// Whether one of the block's tests, examples or benchmarks has failed.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.verdict == Some(Verdict::Failed)
+    }
+
+    /// Whether the output has the results of tests, or the failure of a benchmark.
+    pub(crate) fn has_test_results(&self) -> bool {
+        self.verdict.is_some() && self.output.contains("--- ")
     }
 
     /// The histories of the slices that pass `test`.
@@ -137,6 +150,13 @@ impl Run {
     pub(crate) fn arrays(&self) -> impl Iterator<Item = &Arrays> {
         self.slices.iter().flat_map(|slice| &slice.arrays).chain(&self.unnamed)
     }
+}
+
+/// Whether all of a block's tests, examples and benchmarks pass. A panic in one of them is a failure.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Verdict {
+    Passed,
+    Failed,
 }
 
 /// Whether [`Run::slices`] holds the history of every slice.

@@ -74,6 +74,7 @@ pub(super) fn caveats<'r>(runs: impl IntoIterator<Item = &'r Run> + Clone, langu
     let caveats = [
         (any(|run| !run.addresses.is_empty()), say!(language, caption.made_up_addresses)),
         (any(|run| run.has_stack_address), say!(language, caption.stack_addresses)),
+        (any(Run::has_test_results), say!(language, caption.test_results)),
         (any(|run| run.is_unordered), say!(language, caption.any_order)),
     ];
     caveats.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat).collect()

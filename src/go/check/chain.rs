@@ -237,8 +237,18 @@ impl Checker<'_> {
                 (None, Entry::Examples(names)) => names.iter().try_for_each(|name| {
                     self.lookup(&name.name, name.span).map(|entity| self.call_by_name(entity, name.span, out))
                 })?,
-                (None, Entry::Tests { benchmarks }) => {
-                    benchmarks.iter().try_for_each(|name| self.run_with("testing.runBenchmark", name, out))?
+                (None, Entry::Tests { tests, examples, benchmarks }) => {
+                    tests.iter().try_for_each(|name| self.run_with("testing.runTest", name, Vec::new(), out))?;
+                    for ast::Example { name, output, is_unordered, .. } in examples {
+                        let output = (Constant::String(output.as_bytes().into()), Type::STRING);
+                        let wanted = vec![output, (Constant::Bool(*is_unordered), Type::BOOL)];
+                        self.run_with("testing.runExample", name, wanted, out)?;
+                    }
+                    benchmarks
+                        .iter()
+                        .try_for_each(|name| self.run_with("testing.runBenchmark", name, Vec::new(), out))?;
+                    let end = self.library_member("testing", "testing.endBlock", start)?.expect("the library has it");
+                    self.call_by_name(end, start, out);
                 }
                 (None, Entry::Statements(_)) => unreachable!("a fragment has statements"),
             }
@@ -250,7 +260,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Emits a call, without arguments, of a block's own `main` or of one of its `Example` functions.
+    /// Emits a call, without arguments, of a function such as a block's own `main` or one of its examples.
     fn call_by_name(&mut self, entity: Entity, span: Span, out: &mut Vec<StmtId>) {
         let Entity::Func(func) = entity else { unreachable!("it was declared as a function") };
         let kind = ExprKind::Call { callee: Callee::Static(self.func_ref(func)), args: Vec::new() };
@@ -258,13 +268,20 @@ impl Checker<'_> {
         self.emit(Stmt::Eval(call), out);
     }
 
-    /// Emits a call of the library function at the path `runner`, which takes the name of a test or a benchmark, and the
-    /// function itself.
-    fn run_with(&mut self, runner: &str, name: &Ident, out: &mut Vec<StmtId>) -> Result<()> {
-        let (runner, function) =
-            (self.library_member("testing", runner, name.span)?, self.lookup(&name.name, name.span)?);
-        let (Some(Entity::Func(runner)), Entity::Func(function)) = (runner, function) else {
-            unreachable!("both were declared as functions")
+    /// Emits a call of the library function at the path `runner`. Its arguments are the name of a test, an example or a
+    /// benchmark, the function itself, and perhaps some `constants`.
+    fn run_with(
+        &mut self,
+        runner: &str,
+        name: &Ident,
+        constants: Vec<(Constant, Type)>,
+        out: &mut Vec<StmtId>,
+    ) -> Result<()> {
+        let Some(Entity::Func(runner)) = self.library_member("testing", runner, name.span)? else {
+            unreachable!("the library has it")
+        };
+        let Entity::Func(function) = self.lookup(&name.name, name.span)? else {
+            return Err(invalid(name.span, format!("{} has type parameters, which go test does not allow", name.name)));
         };
         let [runner_type, function_type] = [runner, function].map(|func| self.function_value(func, name.span).ty);
         let Shape::Func(signature) = self.types.shape(runner_type) else { unreachable!("it is a function") };
@@ -272,10 +289,11 @@ impl Checker<'_> {
             let expected = self.types.name(signature.params[1]);
             return Err(invalid(name.span, format!("wrong signature for {}, must be {expected}", name.name)));
         }
-        let args = vec![
+        let mut args = vec![
             self.tree.synthesize(ExprKind::Const(Constant::String(name.name.as_bytes().into())), Type::STRING),
             self.tree.synthesize(ExprKind::Func(self.func_ref(function)), function_type),
         ];
+        args.extend(constants.into_iter().map(|(value, ty)| self.tree.synthesize(ExprKind::Const(value), ty)));
         let kind = ExprKind::Call { callee: Callee::Static(self.func_ref(runner)), args };
         let call = self.tree.add(Expr::new(kind, Type::BOOL, name.span));
         self.emit(Stmt::Eval(call), out);

@@ -3,6 +3,7 @@
 use super::benchmark::Benchmarks;
 use super::collections::ForcedCollections;
 use super::fmt::Printers;
+use super::go_test::GoTest;
 use super::heap::{Fault, Heap};
 use super::ledger::Ledger;
 use super::meter::Meter;
@@ -48,6 +49,7 @@ pub(super) struct Context<'a> {
     pub(super) method_cache: MethodCache,
     pub(super) ledger: Ledger,
     pub(super) benchmarks: Benchmarks,
+    pub(super) go_test: GoTest,
     pub(super) chance: Chance,
     pub(super) forced_collections: ForcedCollections,
     pub(super) printers: Printers,
@@ -83,6 +85,7 @@ impl<'a> Context<'a> {
             method_cache: MethodCache::default(),
             ledger: Ledger::new(program.uses.allocation_counts, shown.iter().map(|shown| shown.allocations)),
             benchmarks: Benchmarks::default(),
+            go_test: GoTest::default(),
             chance: Chance::default(),
             forced_collections: ForcedCollections::default(),
             printers: Printers::default(),

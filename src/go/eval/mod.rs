@@ -9,6 +9,7 @@
 //! | [`ledger`] | The account of what real Go would take from its heap |
 //! | [`benchmark`] | Works out the B/op and allocs/op of benchmarks |
 //! | [`library_memory`], [`collections`] | What the real library allocates, and when the real collector may run |
+//! | [`go_test`] | Keeps the state of tests, and prints their results |
 //! | [`natives`], [`fmt`] | The library functions that are written in Rust |
 //! | [`meter`], [`prices`] | The limits on steps and memory, and what each kind of work costs |
 //! | [`recording`], [`observer`] | What is noted for the views |
@@ -26,6 +27,7 @@ mod benchmark;
 mod collections;
 mod context;
 mod fmt;
+mod go_test;
 mod heap;
 mod ledger;
 mod library_memory;

@@ -172,7 +172,20 @@ const TYPES: &[Definition] = &[
     Definition::new("sync.poolTime", 8, "struct{ forcedCollections, bytes, gaps uint64 }"),
     Definition::new("sync.Locker", 8, "interface{ Lock(); Unlock() }"),
     Definition::new("sync.Mutex", 8, "struct{ state int32; sema uint32 }"),
-    Definition::new("testing.B", 8, "struct{ N int; name string; bytes int64; hasSub, reportsAllocs bool }"),
+    Definition::new("testing.cleanup", 8, "struct{ work func(); earlier *cleanup }"),
+    Definition::new("testing.common", 8, "struct{ id int; cleanups *cleanup; isCleaning, isPanicking, hasEnded bool }"),
+    Definition::new("testing.T", 8, "struct{ c common }"),
+    Definition::new(
+        "testing.logger",
+        8,
+        "interface{ Error(...any); Errorf(string, ...any); Fail(); FailNow(); Failed() bool; Fatal(...any); \
+         Fatalf(string, ...any); Log(...any); Logf(string, ...any); Name() string; Skip(...any); SkipNow(); \
+         Skipf(string, ...any); Skipped() bool }",
+    ),
+    Definition::new("testing.TB", 8, "interface{ logger }"),
+    Definition::new("testing.TB", 9, "interface{ logger; Helper() }"),
+    Definition::new("testing.TB", 14, "interface{ logger; Helper(); Cleanup(func()) }"),
+    Definition::new("testing.B", 8, "struct{ N int; c common; bytes int64; hasSub, reportsAllocs bool }"),
     Definition::new("testing.BenchmarkResult", 8, "struct{ N int; t, Bytes int64; MemAllocs, MemBytes uint64 }"),
     Definition::new("time.Time", 8, "struct{ ext int64; nsec int32; loc *struct{} }"),
     Definition::new("time.Time", 9, "struct{ wall uint64; ext int64; loc *struct{} }"),

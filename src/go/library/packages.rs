@@ -98,7 +98,15 @@ pub(crate) fn is_standard_package(name: &str) -> bool {
 /// A hint at what to use in place of the unsupported package or member `path`, if there is a good replacement.
 pub(crate) fn alternative(path: &str) -> Option<&'static str> {
     let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| path.starts_with(prefix));
-    if starts_with_any(&["testing.B", "time"]) {
+    if ["testing.T.Parallel", "testing.B.RunParallel", "testing.B.SetParallelism", "testing.PB"].contains(&path) {
+        Some("the model has only one goroutine; take out t.Parallel(), and write b.RunParallel as a loop over b.N")
+    } else if path == "testing.M" {
+        Some("do the set-up in `func init`, and leave TestMain out")
+    } else if path == "testing.F" {
+        Some("fuzzing uses random inputs; write a test that loops over fixed ones")
+    } else if path == "testing.B.Elapsed" {
+        Some("a time depends on the machine, so the page never shows one")
+    } else if starts_with_any(&["time"]) {
         Some("times can't be shown; to measure allocations, write a benchmark that loops over b.N, or use show=cost")
     } else if starts_with_any(&["rand", "math/rand"]) {
         Some("use fixed numbers, or a formula such as x = x * 48271 % 2147483647")

@@ -65,6 +65,7 @@ const SOURCES: &[(&str, &str)] = &[
     ("strings", include_str!("go/strings.go")),
     ("sync", include_str!("go/sync.go")),
     ("testing", include_str!("go/testing.go")),
+    ("testing", include_str!("go/test.go")),
     ("testing", include_str!("go/benchmark.go")),
     ("time", include_str!("go/time.go")),
     ("unicode", include_str!("go/unicode.go")),

@@ -313,8 +313,18 @@ pub(crate) enum Entry {
     Main(Rc<FuncDecl>, Span),
     /// The `Example…` functions of a file that has nothing else to run.
     Examples(Vec<Ident>),
-    /// The `Benchmark…` functions of a block that has no `main` and no statements.
-    Tests { benchmarks: Vec<Ident> },
+    /// What `go test` runs, in a block that has tests or benchmarks, and no `main` and no statements.
+    Tests { tests: Vec<Ident>, examples: Vec<Example>, benchmarks: Vec<Ident> },
+}
+
+/// An `Example…` function beside tests or benchmarks.
+#[derive(Debug, Clone)]
+pub(crate) struct Example {
+    pub(crate) name: Ident,
+    pub(crate) body: Span,
+    /// The text that its `// Output:` comment says it prints.
+    pub(crate) output: String,
+    pub(crate) is_unordered: bool,
 }
 
 /// A `//go:build` line.
@@ -409,9 +419,15 @@ impl File {
     }
 
     /// The names of the functions that `go test` runs, if the block is for that.
-    pub(crate) fn test_names(&self) -> impl Iterator<Item = &Ident> {
-        let names = if let Entry::Tests { benchmarks } = &self.entry { Some(benchmarks) } else { None };
-        names.into_iter().flatten()
+    pub(crate) fn test_names(&self) -> Vec<&Ident> {
+        let Entry::Tests { tests, examples, benchmarks } = &self.entry else { return Vec::new() };
+        tests.iter().chain(examples.iter().map(|example| &example.name)).chain(benchmarks).collect()
+    }
+
+    /// The bodies of the examples that run beside tests or benchmarks.
+    pub(crate) fn example_bodies(&self) -> Vec<Span> {
+        let Entry::Tests { examples, .. } = &self.entry else { return Vec::new() };
+        examples.iter().map(|example| example.body).collect()
     }
 
     /// Whether running the block runs benchmarks.

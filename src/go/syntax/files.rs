@@ -12,7 +12,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::ast::{Block, Decl, Entry, File, FuncDecl, Ident, Name, Stmt, StmtKind};
+use super::ast::{Block, Decl, Entry, File, Ident, Name, Stmt, StmtKind};
 use super::parser::Parser;
 use super::token::TokenKind;
 use crate::diagnostic::{Result, Span, invalid};
@@ -67,7 +67,8 @@ impl<'a> Parser<'a> {
             self.expect(";")?;
         }
         self.check_directives(constraint)?;
-        let is_file = file.package.is_some() || main.is_some();
+        let only_declares = stmts.iter().all(|stmt| matches!(stmt.kind, StmtKind::Decl(_)));
+        let is_file = file.package.is_some() || main.is_some() || only_declares && self.tests(&file.funcs).is_some();
         let stmts = self.move_to_package_level(&mut file, stmts, is_file, earlier);
         if let Some(misplaced) = stmts.first().filter(|_| is_file) {
             return Err(invalid(misplaced.span, "syntax error: statement outside a function body"));
@@ -136,43 +137,4 @@ impl<'a> Parser<'a> {
         let inside = self.tokens[first..].iter().take_while(move |token| token.span.start < span.end);
         inside.filter(|token| token.kind == TokenKind::Name).map(|token| self.text(*token))
     }
-
-    /// The benchmarks among `funcs`, if there are any.
-    fn tests(&self, funcs: &[Rc<FuncDecl>]) -> Option<Entry> {
-        let benchmarks = self.test_functions(funcs, "Benchmark", "B");
-        (!benchmarks.is_empty()).then_some(Entry::Tests { benchmarks })
-    }
-
-    /// The names of the functions that `go test` finds by their `prefix`, and whose one parameter is a pointer to the
-    /// type with the name `parameter`.
-    fn test_functions(&self, funcs: &[Rc<FuncDecl>], prefix: &str, parameter: &str) -> Vec<Ident> {
-        let takes_pointer = |func: &FuncDecl| match &func.signature.params[..] {
-            [only] if only.names.len() <= 1 => {
-                let ty = &self.source[only.ty.span.range()];
-                ty.starts_with('*') && ty.rsplit(['.', '*']).next() == Some(parameter)
-            }
-            _ => false,
-        };
-        let found = funcs.iter().filter(|func| is_named_for_go_test(func, prefix) && takes_pointer(func));
-        found.map(|func| func.name.clone()).collect()
-    }
-
-    /// The `Example…` functions that run, if `funcs` has any. As in `go test`, they are those with an `// Output:`
-    /// comment. If none has that comment, all of them run.
-    fn examples(&self, funcs: &[Rc<FuncDecl>]) -> Option<Entry> {
-        let is_example =
-            |func: &&Rc<FuncDecl>| is_named_for_go_test(func, "Example") && func.signature.params.is_empty();
-        let has_output = |func: &&Rc<FuncDecl>| self.source[func.body.span.range()].to_lowercase().contains("output:");
-        let (checked, others): (Vec<_>, Vec<_>) = funcs.iter().filter(is_example).partition(has_output);
-        let run = if checked.is_empty() { others } else { checked };
-        (!run.is_empty()).then(|| Entry::Examples(run.into_iter().map(|func| func.name.clone()).collect()))
-    }
-}
-
-/// Whether `func` is a plain function without results, whose name is `prefix` and then anything but a small letter.
-fn is_named_for_go_test(func: &FuncDecl, prefix: &str) -> bool {
-    func.name.name.strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(char::is_lowercase))
-        && func.receiver.is_none()
-        && func.type_params.is_empty()
-        && func.signature.results.is_empty()
 }

@@ -15,6 +15,7 @@ mod declarations;
 mod directives;
 mod expressions;
 mod files;
+mod go_test;
 mod lexer;
 mod library;
 mod literals;

@@ -22,6 +22,17 @@ features! {
         /// `fmt` prints 5 as `0b101` for `%#b`, and as `0o5` for `%O`. Without this, `%O` is not a verb.
         PrintsBasePrefixes: since(13), "fmt/format.go: fmtInteger";
 
+        /// `go test -v` prints a test's messages at once, in the form that it still has. Without this, they follow the
+        /// test's result line, or, in some patches of Go 1.14, start with the test's name.
+        StreamedTestLogs: since(15), "testing/testing.go: logDepth";
+
+        /// If `a#01` is taken, a second subtest called `a` becomes `a#02`. Without this, it becomes `a#01#01`.
+        SubtestNumbersSkipTakenNames: since(18), "testing/match.go: unique";
+
+        /// Before a message of another test than the last one named, `go test -v` prints `=== NAME`. Without this, it
+        /// prints `=== CONT`.
+        NameLinesInTestLogs: since(20), "testing/testing.go: chattyPrinter";
+
         /// `sort.Sort` and `sort.Slice` use pattern-defeating quicksort, which sorts up to 12 elements by insertion
         /// alone. Without this, such a short input first gets a pass that compares elements 6 places apart.
         PatternDefeatingSort: since(19), "sort/sort.go: Sort";

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Error, Result, Span, closest, invalid, unsupported};
 use crate::go::check::Checker;
+use crate::go::check::declarations::imports::refusal;
 use crate::go::check::declarations::library::UNEXPORTED;
 use crate::go::check::expressions::Operand;
 use crate::go::library;
@@ -105,10 +106,13 @@ impl Checker<'_> {
         }
         if named.is_some_and(|named| {
             !matches!(named.package, "main" | "")
-                && (!self.types.shape(owner).is_interface() || matches!(named.package, "reflect"))
+                && (!self.types.shape(owner).is_interface() || matches!(named.package, "reflect" | "testing"))
         }) && name.name.starts_with(char::is_uppercase)
         {
-            return unsupported(name.span, format_args!("`{path}`"));
+            return match named.is_some_and(|named| named.package == "testing") {
+                true => refusal(name.span, format_args!("`{path}`"), &path),
+                false => unsupported(name.span, format_args!("`{path}`")),
+            };
         }
         let error = invalid(name.span, format!("type {} has no field or method {}", self.types.name(ty), name.name));
         let fields = self.types.fields(owner).iter().filter(|field| !field.hidden).map(|field| &*field.name);

@@ -28,10 +28,10 @@ pub(crate) fn builtin_print<'v>(
             Shape::Bool | Shape::Int(_) | Shape::String => plain_text(cx, ty, value)?,
             _ => return Err(cx.unsupported("the built-in print on an interface or a function")),
         };
-        cx.print(if line && at > 0 { b" " } else { b"" })?;
-        cx.print(&text)?;
+        cx.print_error(if line && at > 0 { b" " } else { b"" })?;
+        cx.print_error(&text)?;
     }
-    cx.print(if line { b"\n" } else { b"" })
+    cx.print_error(if line { b"\n" } else { b"" })
 }
 
 /// Formats a float as `println` does before Go 1.26, such as `+1.500000e+000`. `printfloat` in Go's runtime scales the

@@ -24,6 +24,12 @@ pub(crate) trait Task {
     /// Tells the task that the call it asked for has panicked. Returns true if the task recovers and is to be resumed.
     fn catch(&mut self, cx: &mut Context<'_>) -> Flow<bool>;
 
+    /// Whether Go makes the task's call on another goroutine. Such a task is told of that goroutine's end by
+    /// [`Self::catch`], and of no panic. Other tasks are told only of panics.
+    fn is_goroutine(&self) -> bool {
+        false
+    }
+
     /// Adds to `held` every cell of the task that may be a pointer, so that the collector keeps those objects.
     fn add_roots(&self, held: &mut Vec<u64>);
 }

@@ -3,6 +3,8 @@
 //! A panic pops frames one at a time. While the newest frame has a deferred call, the panic pushes that call and lets
 //! the machine run it. The call returns to the `Unwind` instruction at the end of the deferring function's code, which
 //! goes on with the panic, or makes the function return normally if the call has recovered.
+//!
+//! `t.Fatal` ends a test in the same way, with [`PanicValue::Goexit`].
 
 use crate::diagnostic::{Span, unsupported};
 use crate::go::choices::Question;
@@ -58,6 +60,12 @@ pub(crate) struct Panic {
     pub(crate) span: Span,
     /// The block of the chain that the panic belongs to.
     pub(crate) block: usize,
+}
+
+impl Panic {
+    fn is_goexit(&self) -> bool {
+        matches!(self.thrown, PanicValue::Goexit)
+    }
 }
 
 impl Machine<'_> {
@@ -116,6 +124,9 @@ impl Machine<'_> {
         if self.cx.executable.read_twice.contains(&self.cx.here) {
             return Err(Stop::Refuse(Question::Order.refusal(self.cx.here)));
         }
+        if matches!(thrown, PanicValue::Goexit) && self.observer.is_some() {
+            return Err(self.cx.unsupported("pictures of memory for a test that Fatal or Skip ends"));
+        }
         self.cx.refuse_in_commuting_loop()?;
         self.push_panic(thrown)?;
         self.observe_panic()?;
@@ -124,8 +135,10 @@ impl Machine<'_> {
 
     fn push_panic(&mut self, thrown: PanicValue) -> Flow {
         let (frame, span, block) = (self.frames.len() - 1, self.cx.here, self.cx.printing_block());
+        if !matches!(thrown, PanicValue::Goexit) {
+            self.cx.leave_uncounted(Uncounted::Panic);
+        }
         self.panics.push(Panic { thrown, recovered: false, frame, span, block });
-        self.cx.leave_uncounted(Uncounted::Panic);
         self.cx.reserve(PANIC_BYTES * self.panics.len() as u64)?;
         self.cx.spend(prices::PANIC)
     }
@@ -143,16 +156,26 @@ impl Machine<'_> {
             let code = self.frames[top].code;
             self.panics[newest].frame = top;
             if self.panics[newest].recovered {
+                // If the goroutine was already ending when a deferred call panicked, it goes on ending.
+                if let Some(exit) = self.panics.iter().rposition(|panic| panic.is_goexit() && panic.frame >= top) {
+                    self.panics.truncate(exit + 1);
+                    continue;
+                }
                 self.frames[top].pc = code.exit;
                 self.end_panics(top);
                 return Ok(());
             }
             if let Some((_, task)) = self.tasks.last_mut().filter(|(frame, _)| *frame == top) {
-                if task.catch(&mut self.cx)? {
+                let is_goroutine = task.is_goroutine();
+                if is_goroutine == self.panics[newest].is_goexit() && task.catch(&mut self.cx)? {
                     self.end_panics(top);
                     return Ok(());
                 }
                 self.tasks.pop();
+                // A panic that leaves its goroutine ends the program. Only package `testing` still has work to do.
+                if is_goroutine {
+                    self.deferred.retain(|call| self.frames[call.frame].code.is_library);
+                }
             }
             match self.call_deferred(code.instrs.len() - 1) {
                 Ok(false) if !std::ptr::eq(code, self.sentinel) => {
@@ -185,10 +208,11 @@ impl Machine<'_> {
         else {
             return Ok([0, 0]);
         };
-        panic.recovered = true;
+        panic.recovered = !panic.is_goexit();
         match panic.thrown.clone() {
             PanicValue::Value(value) => Ok(value),
             PanicValue::Runtime(text) => self.cx.new_error(text.into_bytes()),
+            PanicValue::Goexit => Ok([0, 0]),
         }
     }
 
@@ -204,6 +228,7 @@ impl Machine<'_> {
         let value = match *thrown {
             PanicValue::Runtime(text) => return Ok(text),
             PanicValue::Value(value) => value,
+            PanicValue::Goexit => return refuse("Fatal or Skip outside the goroutine of its test"),
         };
         let (ty, cells) = self.cx.unboxed(value).expect("nil is never thrown");
         let text = match (self.cx.text_methods(ty)?.text, self.cx.types.shape(ty)) {

@@ -22,6 +22,7 @@ mod benchmarks;
 mod buffers;
 pub(super) mod chance;
 mod counting;
+mod go_test;
 mod json;
 mod maps;
 mod math;
@@ -64,6 +65,7 @@ const TABLES: &[Rows] = &[
     chance::ROWS,
     buffers::ROWS,
     counting::ROWS,
+    go_test::ROWS,
     json::ROWS,
     maps::ROWS,
     math::ROWS,

@@ -16,10 +16,10 @@ pub(super) const ROWS: Rows = &[
     ("model.write", |cx, args| {
         cx.reserve_scratch(args.slice(0).len)?;
         let text = cx.text(args.cells(0))?.into_owned();
-        cx.print(&text)?;
+        if args.int(1) == 1 { cx.print_error(&text) } else { cx.print(&text) }?;
         args.give(())
     }),
-    ("model.exit", |_, _| Err(Stop::Exit)),
+    ("model.exit", |cx, _| Err(if cx.go_test.is_running() { cx.unsupported("os.Exit in a test") } else { Stop::Exit })),
     ("model.view", |_, args| args.give(args.pair(0))),
     ("model.alias", |_, args| args.give((args.pair(0), args.pair(0)[1]))),
     ("model.regrow", |cx, args| {

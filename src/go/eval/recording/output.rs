@@ -20,23 +20,37 @@ impl Output {
 }
 
 impl Context<'_> {
+    /// Writes to standard output, which `go test` keeps to itself while an example runs.
     pub(crate) fn print(&mut self, bytes: &[u8]) -> Flow {
-        if self.is_in_benchmark_of_block() {
-            return Ok(());
-        }
-        if self.output.all.len() + bytes.len() > limits::OUTPUT_BYTES {
-            return Err(self.limit(format!("the program prints more than {} KiB", limits::OUTPUT_BYTES >> 10)));
-        }
+        let is_inquiry = self.recorder.current_block() == self.shown.len();
+        let Some(printed) = self.go_test.output_of_example().filter(|_| !is_inquiry) else {
+            return self.print_error(bytes);
+        };
+        printed.extend(bytes);
+        let total = printed.len();
+        self.check_output_size(total)
+    }
+
+    /// Writes to standard error. What a block's benchmarks print depends on how often they run, and is dropped.
+    pub(crate) fn print_error(&mut self, bytes: &[u8]) -> Flow {
+        let is_inquiry = self.recorder.current_block() == self.shown.len();
+        if self.go_test.is_in_benchmark() && !is_inquiry { Ok(()) } else { self.show_output(bytes) }
+    }
+
+    /// Adds to the output that the page shows.
+    pub(crate) fn show_output(&mut self, bytes: &[u8]) -> Flow {
+        self.check_output_size(self.output.all.len() + bytes.len())?;
         self.output.all.extend(bytes);
         let block = self.printing_block();
         self.output.by_block[block].extend(bytes);
         Ok(())
     }
 
-    /// Whether one of the running block's `Benchmark…` functions is at work.
-    fn is_in_benchmark_of_block(&self) -> bool {
-        !self.benchmarks.running.is_empty()
-            && self.shown.get(self.recorder.current_block()).is_some_and(|shown| shown.has_benchmarks)
+    fn check_output_size(&self, bytes: usize) -> Flow {
+        if bytes > limits::OUTPUT_BYTES {
+            return Err(self.limit(format!("the program prints more than {} KiB", limits::OUTPUT_BYTES >> 10)));
+        }
+        Ok(())
     }
 
     /// The block that output and panics now belong to. During a deferred call, that is the block with the `defer`

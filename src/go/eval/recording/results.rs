@@ -73,6 +73,7 @@ impl Machine<'_> {
             coverage,
             all_arrays_known,
             benchmarks: self.cx.benchmarks.take_results(block),
+            verdict: self.cx.go_test.verdicts.remove(&block),
             output,
             deferred_output,
             panic,

@@ -14,6 +14,8 @@ pub(crate) enum PanicValue {
     Value(Interface),
     /// An error of Go's runtime, of which the model keeps only the message.
     Runtime(String),
+    /// The end of a test's goroutine, as after `t.Fatal`. Deferred calls run as in a panic, but `recover` does not see it.
+    Goexit,
 }
 
 impl PanicValue {

@@ -1,8 +1,18 @@
 // The benchmarks of package testing. This file calls a benchmark's function, and eval/benchmark measures it.
 package testing
 
-// beginBenchmark starts to measure a benchmark. Either reportBenchmark or benchmarkTotals must end that.
-func beginBenchmark(isNamed bool)
+// beginBenchmark starts to measure a benchmark. Either reportBenchmark or benchmarkTotals must end that. It
+// returns an id, as beginTest does. The function that is given to Benchmark has no name.
+func beginBenchmark(parent int, name string) int
+
+// callBenchmark is like callTest.
+func callBenchmark(work func(*B), b *B) bool
+
+// hasFailedTest reports whether one of the block's tests or examples has failed.
+func hasFailedTest() bool
+
+// repeat notes that the benchmark's function has been called, and is about to be called again.
+func repeat(id int)
 
 // startRun starts the timer for another call of the benchmark's function, and returns the b.N for that call. It returns
 // 0 if the benchmark has been measured.
@@ -14,39 +24,47 @@ func endRun(n int)
 // nextIteration reports whether a loop over b.Loop goes on, and returns the new b.N.
 func nextIteration() (bool, int)
 
-// reportBenchmark ends the benchmark. If it has been measured, the page gets a result line with this name.
-func reportBenchmark(name string)
+// reportBenchmark ends the benchmark, and returns whether it has not failed. If it has been measured, the page gets a result
+// line.
+func reportBenchmark(id int) bool
 
 // benchmarkTotals ends the benchmark, and returns the fields of its BenchmarkResult.
-func benchmarkTotals() (n int, allocs, bytes uint64)
+func benchmarkTotals(id int) (n int, allocs, bytes uint64)
 
-// measure calls work until it has been measured. A benchmark with sub-benchmarks is called once, and not measured.
+// measure calls work until it has been measured. A benchmark that fails, is skipped or has sub-benchmarks is not measured.
 func (b *B) measure(work func(*B)) {
-	beginBenchmark(b.name != "")
 	for b.N = startRun(); b.N > 0; b.N = startRun() {
-		work(b)
-		if b.hasSub {
+		counts := callBenchmark(work, b) && !b.hasSub && !hasFailed(b.c.id)
+		if counts {
+			endRun(b.N)
+		}
+		b.c.cleanUp()
+		if !counts || hasFailed(b.c.id) || isSkipped(b.c.id) {
 			return
 		}
-		endRun(b.N)
+		repeat(b.c.id)
 	}
 }
 
-// runBenchmark runs one of a block's Benchmark functions, or a sub-benchmark.
+// runBenchmark runs one of a block's Benchmark functions. As in go test, none runs after a test has failed.
 func runBenchmark(name string, work func(*B)) bool {
+	return !hasFailedTest() && runSubBenchmark(0, name, work)
+}
+
+func runSubBenchmark(parent int, name string, work func(*B)) bool {
 	b := new(B)
-	b.name = name
+	b.c.id = beginBenchmark(parent, name)
 	b.measure(work)
-	reportBenchmark(name)
-	return true
+	return reportBenchmark(b.c.id)
 }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func Benchmark(work func(*B)) BenchmarkResult {
 	var result BenchmarkResult
 	b := new(B)
+	b.c.id = beginBenchmark(0, "")
 	b.measure(work)
-	result.N, result.MemAllocs, result.MemBytes = benchmarkTotals()
+	result.N, result.MemAllocs, result.MemBytes = benchmarkTotals(b.c.id)
 	result.Bytes = b.bytes
 	return result
 }
@@ -54,10 +72,23 @@ func Benchmark(work func(*B)) BenchmarkResult {
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 func (b *B) Run(name string, work func(*B)) bool {
 	b.hasSub = true
-	if b.name == "" {
+	if nameOf(b.c.id) == "" {
 		refuse("b.Run inside testing.Benchmark")
 	}
-	return runBenchmark(b.name+"/"+strings.Replace(name, " ", "_", -1), work)
+	return runSubBenchmark(b.c.id, name, work)
+}
+
+// The page has no column for a metric of the author's own, so this only makes sure that the two figures stay as they are.
+//
+//model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+func (b *B) ReportMetric(value float64, unit string) {
+	requireRunning(b.c.id)
+	if unit == "B/op" || unit == "allocs/op" {
+		refuse("b.ReportMetric for B/op or allocs/op")
+	}
+	if unit == "" || strings.IndexFunc(unit, unicode.IsSpace) >= 0 {
+		refuse("b.ReportMetric with a unit that is empty or has a space")
+	}
 }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none

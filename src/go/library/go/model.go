@@ -9,7 +9,7 @@ func refuse(what string)
 func block()
 
 // write adds text to the program's output.
-func write(text []byte)
+func write(text []byte, isStandardError bool)
 
 // exit ends the program at once, as os.Exit does.
 func exit(code int)

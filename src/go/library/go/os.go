@@ -12,7 +12,7 @@ func (f *File) Write(bytes []byte) (int, error) {
 	if f != Stdout && f != Stderr {
 		refuse("files")
 	}
-	write(bytes)
+	write(bytes, f == Stderr)
 	return len(bytes), nil
 }
 
