@@ -65,7 +65,7 @@ fn argument(ty: &str) -> String {
     let function = |(params, result): (&str, &str)| format!("func{params}) (_ {result}) {{ return }}");
     match ty.trim_start_matches("...") {
         _ if ty == "...S" => "list, list".to_owned(),
-        "func()" => "func() {}".to_owned(),
+        _ if ty.starts_with("func") && ty.ends_with(')') => format!("{ty} {{}}"),
         _ if ty.starts_with("func") => function(ty["func".len()..].split_once(") ").unwrap()),
         ty => match ty {
             "string" => "text",
@@ -87,6 +87,7 @@ fn argument(ty: &str) -> String {
             "iter.Seq[int]" => "slices.Values(list)",
             "iter.Seq2[int, int]" => "slices.All(list)",
             "heap.Interface" => "nil",
+            "testing.BenchmarkResult" => "testing.BenchmarkResult{}",
             "reflect.Kind" => "reflect.Int",
             "sort.Interface" | "sort.IntSlice" => "sort.IntSlice(list)",
             "sort.StringSlice" => "sort.StringSlice(words)",
@@ -110,7 +111,7 @@ fn library_calls() -> impl Iterator<Item = String> {
     let renamed = [
         (pattern(r"\b(S\d|Slice)\b([^.]|$)"), "S$2"),
         (pattern(r"\b(M\d|Map)\b"), "M"),
-        (pattern(r"\b[EKVT]\d?\b"), "int"),
+        (pattern(r"(^|[^\w.]|\.\.\.)[EKVT]\d?\b"), "${1}int"),
     ];
     let parameter = pattern(r"func\(.*?\)( \w+)?|[^ ,\[]+\[[^\]]+\]|[^ ,]+");
     include_str!("library/declarations.txt").lines().map(move |line| {

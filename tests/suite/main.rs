@@ -14,6 +14,7 @@ mod faithful_views;
 #[cfg(unix)]
 mod files;
 mod go_blocks;
+mod go_tests;
 mod hints;
 mod includes;
 mod install;

@@ -20,6 +20,8 @@ impl Lowerer<'_> {
         // The callee's frame starts here: one slot for the function value, then the results, then the arguments.
         let at = self.reserve_cells(1);
         let results = self.reserve(self.tree[id].ty);
+        // The array for variadic arguments has no span of its own, and must not count under the statement before.
+        self.set_span(self.tree[id].span);
         self.with_scratch_slots(|this| this.consecutive_values(args));
         self.set_span(self.tree[id].span);
         if let Some(residence) = self.plan.library_results.get(&id)

@@ -295,7 +295,9 @@ fn with_suggestion(error: Error, path: &str) -> Error {
         .filter(|routine| routine.since > 0)
         .map(|routine| routine.path)
         .chain(library::type_paths());
-    match closest(path, known).filter(|similar| strsim::levenshtein(similar, path) <= MOST_TYPOS) {
+    // Go really has `testing.M` and `testing.F`, which are one letter away from `testing.T`.
+    let is_real = path.starts_with("testing.") && library::alternative(path).is_some();
+    match closest(path, known).filter(|similar| !is_real && strsim::levenshtein(similar, path) <= MOST_TYPOS) {
         Some(similar) => error.hint(format!("did you mean `{similar}`?")),
         None => error,
     }

@@ -6,6 +6,7 @@ use crate::diagnostic::{Kind, Result, Span};
 use crate::go::check::{Checker, Watch};
 use crate::go::syntax::ast::{self, Ident};
 use crate::go::tree::{ExprKind, Mark, Moment, Node, Stmt, StmtId, VarId};
+use crate::go::types::Shape;
 use crate::limits;
 
 /// Finds the `// snapshot` comments that belong between two statements.
@@ -95,7 +96,11 @@ impl Checker<'_> {
     /// `vars` setting gets twice the limit. Past the limit, a variable is silently left out if it is plain or if no
     /// picture would show it. Otherwise that is an error.
     pub(crate) fn watch_variable(&mut self, var: VarId, ident: &Ident) -> Result<()> {
-        if !self.is_watched() || ident.is_blank() {
+        // A test's `t` is left out, since the model's `testing.T` is nothing like the real one.
+        let ty = self.tree[var].ty;
+        let owner = if let Shape::Pointer(to) = self.types.shape(ty) { *to } else { ty };
+        let is_of_test = self.types.named(owner).is_some_and(|named| named.package == "testing" && matches!(&*named.name, "T" | "B" | "TB"));
+        if !self.is_watched() || ident.is_blank() || is_of_test {
             return Ok(());
         }
         let is_plain = |var: &VarId| !self.types.may_hold_array(self.tree[*var].ty);

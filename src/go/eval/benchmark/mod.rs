@@ -139,9 +139,10 @@ impl Context<'_> {
         *self.benchmarks.runs_once_more.get_or_insert_with(|| choices.pick(2, Question::BenchmarkLength, here) == 1)
     }
 
-    pub(super) fn begin_benchmark(&mut self, is_named: bool) {
-        // Without a name, it is the benchmark of `testing.Benchmark`, which also prints what its function prints.
-        if !is_named || !self.executable.benchmarks_leave_nothing {
+    /// `may_print` says that the page may show what the benchmark prints, as it does under `testing.Benchmark`, or the
+    /// messages with which it fails.
+    pub(super) fn begin_benchmark(&mut self, may_print: bool) {
+        if may_print || !self.executable.benchmarks_leave_nothing {
             self.benchmarks_run_once_more();
         }
         self.benchmarks.running.push(Measurement {

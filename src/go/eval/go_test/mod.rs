@@ -24,7 +24,7 @@ use super::context::Context;
 use super::values::panics::PanicValue;
 use super::values::strings::lossy;
 use super::{Flow, Stop};
-use crate::diagnostic::Kind;
+use crate::diagnostic::{Kind, unsupported};
 use crate::limits;
 use crate::runtime::LibraryFeature;
 use crate::trace::Verdict;
@@ -105,7 +105,7 @@ impl Context<'_> {
     fn innermost_test(&mut self, id: u64, method: &str) -> Flow<&mut Test> {
         if self.depth_of_test(id)? + 1 < self.go_test.running.len() {
             let error =
-                crate::diagnostic::unsupported(self.here, format_args!("{method} on the parent of the running test"));
+                unsupported(self.here, format_args!("{method} on the parent of the running test"));
             return Err(Stop::Refuse(error.hint("use the parameter of the function that is given to Run")));
         }
         self.test(id)
@@ -136,7 +136,7 @@ impl Context<'_> {
     /// Prints lines of package `testing` itself.
     fn print_result(&mut self, lines: &str) -> Flow {
         if !self.target.has(LibraryFeature::StreamedTestLogs) {
-            let error = crate::diagnostic::unsupported(self.here, "the results of tests before Go 1.15");
+            let error = unsupported(self.here, "the results of tests before Go 1.15");
             return Err(Stop::Refuse(error.hint("choose go=\">=1.15\"")));
         }
         self.spend(lines.len() as u64)?;
@@ -145,6 +145,10 @@ impl Context<'_> {
 
     /// `t.Log`. The lines of a message after its first are indented twice.
     pub(super) fn log_message(&mut self, id: u64, message: &str) -> Flow {
+        // From Go 1.21, package `testing` panics here in a program that is not a test, because its flags are not set up.
+        if !self.go_test.is_running() && self.test(id).is_ok() {
+            return Err(self.unsupported("b.Log under testing.Benchmark in a program that is not a test"));
+        }
         let message = message.strip_suffix('\n').unwrap_or(message).replace('\n', &format!("\n{INDENT}{INDENT}"));
         let mut lines = format!("{INDENT}{message}\n");
         self.spend(lines.len() as u64)?;
@@ -163,6 +167,11 @@ impl Context<'_> {
         self.print_result(&lines)
     }
 
+    /// Whether a failure in the running block stops the build.
+    pub(super) fn tests_must_pass(&self) -> bool {
+        self.shown.get(self.recorder.current_block()).is_some_and(|shown| shown.must_pass)
+    }
+
     /// `t.Fail`, which fails the test's parents too. Stops the build, with the `message`, if the block must pass.
     pub(super) fn fail_test(&mut self, id: u64, message: &str) -> Flow {
         let depth = self.depth_of_test(id)?;
@@ -170,8 +179,7 @@ impl Context<'_> {
         if *kind == TestKind::Unnamed {
             return Err(self.unsupported("testing.Benchmark with a function that fails"));
         }
-        let must_pass = self.shown.get(self.recorder.current_block()).is_some_and(|shown| shown.must_pass);
-        if must_pass || *is_repeating {
+        if self.tests_must_pass() || *is_repeating {
             let words = Vec::from_iter(message.split_whitespace()).join(" ");
             let text = if words.is_empty() { format!("{name} fails") } else { format!("{name} fails: {words}") };
             return Err(Stop::Refuse(Kind::Expectation.at(self.here, text).hint(if *is_repeating {

@@ -15,7 +15,7 @@ pub(super) const ROWS: Rows = &[
     ("testing.beginBenchmark", |cx, args| {
         let name = text(cx, args, 1)?;
         let kind = if id(args) == 0 && name.is_empty() { TestKind::Unnamed } else { TestKind::Benchmark };
-        cx.begin_benchmark();
+        cx.begin_benchmark(kind == TestKind::Unnamed || !cx.tests_must_pass());
         args.give(cx.begin_test(kind, id(args), name)?)
     }),
     ("testing.hasFailedTest", |cx, args| args.give(cx.go_test.has_failed_test)),

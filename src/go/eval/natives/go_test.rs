@@ -7,9 +7,10 @@ use crate::go::eval::machine::calls::Callee;
 use crate::go::eval::machine::tasks::{Step, Task};
 use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Value};
+use crate::trace::Residence;
 
 pub(super) const ROWS: Rows = &[
-    ("testing.newT", |cx, args| args.give(cx.allocate(cx.types.element(args.ty(0)), 1)?)),
+    ("testing.newT", |cx, args| args.give(cx.allocate_variable(Residence::Heap, cx.types.element(args.ty(0)))?)),
     ("testing.beginTest", |cx, args| {
         let name = text(cx, args, 1)?;
         args.give(cx.begin_test(TestKind::Test, id(args), name)?)
