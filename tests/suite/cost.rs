@@ -79,7 +79,7 @@ fn one_make_is_offered_only_to_a_slice_that_grows_by_appends() {
 
 #[test]
 fn the_array_for_variadic_arguments_counts_under_its_call() {
-    let code = "var kept []int\nfunc keep(all ...int) { kept = all }\nfunc main() {\n\tkept = nil\n\tkeep(1)\n}";
+    let code = "var kept []int\n//go:noinline\nfunc keep(all ...int) { kept = all }\nfunc main() {\n\tkept = nil\n\tkeep(1)\n}";
     let page = markdown(&go("show=cost", code));
     assert!(page.contains("| `keep(1)`") && !page.contains("| `kept = nil`"), "{page}");
 }

@@ -2,7 +2,8 @@
 
 use crate::support::{assert_says, folder, go, markdown, refused, run, runs};
 
-const FAILING: &str = "func TestSum(t *testing.T) {\n\tt.Run(\"a b\", func(t *testing.T) {\n\t\tt.Error(\"got\", 1)\n\t})\n}";
+const FAILING: &str =
+    "func TestSum(t *testing.T) {\n\tt.Run(\"a b\", func(t *testing.T) {\n\t\tt.Error(\"got\", 1)\n\t})\n}";
 
 #[test]
 fn a_failure_stops_the_build_unless_the_block_should_fail() {

@@ -99,7 +99,10 @@ impl Checker<'_> {
         // A test's `t` is left out, since the model's `testing.T` is nothing like the real one.
         let ty = self.tree[var].ty;
         let owner = if let Shape::Pointer(to) = self.types.shape(ty) { *to } else { ty };
-        let is_of_test = self.types.named(owner).is_some_and(|named| named.package == "testing" && matches!(&*named.name, "T" | "B" | "TB"));
+        let is_of_test = self
+            .types
+            .named(owner)
+            .is_some_and(|named| named.package == "testing" && matches!(&*named.name, "T" | "B" | "TB"));
         if !self.is_watched() || ident.is_blank() || is_of_test {
             return Ok(());
         }

@@ -104,8 +104,7 @@ impl Context<'_> {
     /// Like [`Self::test`], for a call of `method` that only the test's own goroutine may make.
     fn innermost_test(&mut self, id: u64, method: &str) -> Flow<&mut Test> {
         if self.depth_of_test(id)? + 1 < self.go_test.running.len() {
-            let error =
-                unsupported(self.here, format_args!("{method} on the parent of the running test"));
+            let error = unsupported(self.here, format_args!("{method} on the parent of the running test"));
             return Err(Stop::Refuse(error.hint("use the parameter of the function that is given to Run")));
         }
         self.test(id)
