@@ -81,8 +81,7 @@ fn table(context: Context<'_>, places: &IndexSet<Place<'_>>) -> Result<Table> {
     };
     table.rows.push(Row::of([String::new(), say!(language, cost.total)]));
     for runs in &groups {
-        let headings =
-            [say!(language, cost.allocations), say!(language, cost.bytes_allocated), say!(language, cost.bytes_copied)];
+        let headings = [say!(language, cost.allocs), say!(language, column.bytes), say!(language, column.copied)];
         table.columns.extend(headings.map(ColumnHeading::numeric));
         for (row, figures) in table.rows.iter_mut().zip(figures_by_row(cost_of(runs[0]), places)) {
             row.cells.extend(figures.map(Cell::new));

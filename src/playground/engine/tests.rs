@@ -82,3 +82,11 @@ fn a_field_stays_one_value_and_gets_its_own_error() {
     let smuggled = answers(&block, json!({ "0": { "len": "1\" caption=\"<b>" } }));
     assert_eq!(smuggled["0"]["problem"]["field"], "len");
 }
+
+#[test]
+fn an_edited_benchmark_gets_a_new_table_and_its_pasted_results_are_not_enforced() {
+    let code = "var sink []int\nfunc BenchmarkMake(b *testing.B) { for range b.N { sink = make([]int, 8) } }\n";
+    let blocks = [("go", code), ("output", "BenchmarkMake-8 64 B/op 1 allocs/op\n")];
+    let answers = answers(&blocks, json!({ "0": { "code": code.replace('8', "32") } }));
+    assert_has(&answers["1"]["result"], ">256</td>");
+}
