@@ -86,6 +86,8 @@ pub(crate) struct Routine {
     pub(crate) has_body: bool,
     /// Whether it is marked `//model:inline`, so that the compiler's passes analyse and inline its body.
     pub(crate) is_transparent: bool,
+    /// Whether it is marked `//model:promoted`: the real method belongs to a struct that is the receiver's first field.
+    pub(crate) is_promoted: bool,
     pub(crate) attributes: Attributes,
     pub(crate) use_of_values: UseOfValues,
 }
@@ -146,6 +148,7 @@ impl Routine {
             declaration,
             has_body: function.has_body,
             is_transparent,
+            is_promoted: comments().any(|comment| comment == "//model:promoted"),
             attributes,
             use_of_values: use_of_values.unwrap_or(UseOfValues::Any),
         }

@@ -123,109 +123,141 @@ func (c *common) skip(message string) {
 	stop(c.id, true)
 }
 
-// The real T and B get the methods below from a struct that both embed. Here each has its own, because the recorded cost of
-// a call already includes the step to that struct. The page shows no file or line, so Helper has nothing to do.
+// The real T and B get the methods below from a struct that both embed. Here each has its own, so that the facts
+// can be recorded by calling them. The page shows no file or line, so Helper has nothing to do.
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) Cleanup(work func()) {
 	requireRunning(t.c.id)
 	t.c.cleanups = &cleanup{work, t.c.cleanups}
 }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) Error(operands ...any) { t.c.logAndFail(fmt.Sprintln(operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) Errorf(format string, operands ...any) { t.c.logAndFail(fmt.Sprintf(format, operands...)) }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:promoted
 func (t *T) Fail() { fail(t.c.id, "") }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) FailNow() { t.c.failNow() }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:promoted
 func (t *T) Failed() bool { return hasFailed(t.c.id) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) Fatal(operands ...any) { t.c.fatal(fmt.Sprintln(operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) Fatalf(format string, operands ...any) { t.c.fatal(fmt.Sprintf(format, operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) Helper() { requireRunning(t.c.id) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) Log(operands ...any) { logMessage(t.c.id, fmt.Sprintln(operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) Logf(format string, operands ...any) { logMessage(t.c.id, fmt.Sprintf(format, operands...)) }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:promoted
 func (t *T) Name() string { return nameOf(t.c.id) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) Skip(operands ...any) { t.c.skip(fmt.Sprintln(operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) Skipf(format string, operands ...any) { t.c.skip(fmt.Sprintf(format, operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (t *T) SkipNow() { stop(t.c.id, true) }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:promoted
 func (t *T) Skipped() bool { return isSkipped(t.c.id) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (b *B) Cleanup(work func()) {
 	requireRunning(b.c.id)
 	b.c.cleanups = &cleanup{work, b.c.cleanups}
 }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (b *B) Error(operands ...any) { b.c.logAndFail(fmt.Sprintln(operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (b *B) Errorf(format string, operands ...any) { b.c.logAndFail(fmt.Sprintf(format, operands...)) }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:promoted
 func (b *B) Fail() { fail(b.c.id, "") }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (b *B) FailNow() { b.c.failNow() }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:promoted
 func (b *B) Failed() bool { return hasFailed(b.c.id) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (b *B) Fatal(operands ...any) { b.c.fatal(fmt.Sprintln(operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (b *B) Fatalf(format string, operands ...any) { b.c.fatal(fmt.Sprintf(format, operands...)) }
 
 // The real Helper allocates only the first time that a place calls it, which leaves the steady figures as they are.
 //
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:promoted
 func (b *B) Helper() { requireRunning(b.c.id) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (b *B) Log(operands ...any) { logMessage(b.c.id, fmt.Sprintln(operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (b *B) Logf(format string, operands ...any) { logMessage(b.c.id, fmt.Sprintf(format, operands...)) }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:promoted
 func (b *B) Name() string { return nameOf(b.c.id) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (b *B) Skip(operands ...any) { b.c.skip(fmt.Sprintln(operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (b *B) Skipf(format string, operands ...any) { b.c.skip(fmt.Sprintf(format, operands...)) }
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
+//model:promoted
 func (b *B) SkipNow() { stop(b.c.id, true) }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
+//model:promoted
 func (b *B) Skipped() bool { return isSkipped(b.c.id) }

@@ -538,6 +538,13 @@ impl Meter<'_, '_> {
                     .is_some_and(|var| tree[var].class == Class::Parameter || tree[self.func].captures.contains(&var));
             }
         }
+        // `t.Log()` stands for `(&t.common).Log()`. As in any such `&v.f`, the two nodes cost nothing if `t` is a variable.
+        let tree = &*self.inliner.tree;
+        if let ExprKind::Call { callee: Callee::Static(named), args } = &tree[call].kind
+            && tree[named.func].routine().is_some_and(|routine| routine.is_promoted)
+        {
+            if tree[args[0]].var().is_some() { self.count_free(2) } else { self.count(2) }
+        }
         // The model keeps an inlined library function as a call, so it can't count the nodes that inlining has made.
         if self.inliner.found.inlined_opaque_calls.contains(&call) {
             self.extra_cost += UNKNOWN;
