@@ -1,11 +1,13 @@
 //! Compares the model with real toolchains on random programs. It compares each program's output, the arrays that the
-//! program makes, and what the compiler reports about inlining and escapes.
+//! program makes, and what the compiler reports about inlining and escapes. With `--allocations`, it compares the
+//! number of all heap allocations and their bytes instead.
 //!
 //! `cargo run --release --example differential -- --programs 1000 --go GOROOT --go GOROOT`
 
+mod allocations;
 mod generator;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -42,6 +44,9 @@ struct Options {
     /// Check the pictures, values and call stacks of each program, instead of the compiler's decisions
     #[arg(long)]
     views: bool,
+    /// Check the total of each program's heap allocations and their bytes, instead of its output
+    #[arg(long, conflicts_with = "views")]
+    allocations: bool,
     /// The folder in which to save each program that the model gets wrong or refuses, along with the reason
     #[arg(long, default_value = "target/differential")]
     keep: PathBuf,
@@ -53,6 +58,8 @@ struct Tally {
     exact: u32,
     refused: u32,
     wrong: u32,
+    /// The programs whose allocations could not be compared, by the reason.
+    uncounted: BTreeMap<String, u32>,
 }
 
 fn main() -> Result<ExitCode> {
@@ -64,25 +71,36 @@ fn main() -> Result<ExitCode> {
         let (oracle, release) = Oracle::at(root)?;
         let (target, mut tally) = (Target::new(release, arch)?, Tally::default());
         for batch in seeds.by_ref().take(options.programs as usize).collect::<Vec<_>>().chunks(BATCH) {
-            let programs: Vec<_> =
-                batch.iter().map(|seed| (*seed, generator::program(*seed, release.minor()))).collect();
+            let programs: Vec<_> = batch
+                .iter()
+                .map(|seed| (*seed, generator::program(*seed, release.minor(), options.allocations)))
+                .collect();
             if options.views {
                 compare_views(&programs, &oracle, target, &options, &mut tally)?;
+            } else if options.allocations {
+                allocations::compare(&programs, &oracle, target, &options, &mut tally)?;
             } else {
                 compare(&programs, &oracle, target, &options, &mut tally)?;
             }
         }
         println!("{target}: {} exact, {} refused, {} wrong", tally.exact, tally.refused, tally.wrong);
+        for (reason, programs) in &tally.uncounted {
+            println!("  {programs} not compared, because {reason}");
+        }
         passed &= tally.wrong == 0 && f64::from(tally.refused) < MOST_REFUSED * options.programs as f64;
     }
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
+/// The package clause of a file with all of `programs`, and its imports. Those include the packages `also_used`.
+fn header(programs: &[(u64, Generated)], also_used: &[&'static str]) -> String {
+    let imports: BTreeSet<_> = programs.iter().flat_map(|(_, program)| &program.imports).chain(also_used).collect();
+    format!("package main\n\nimport ({})\n\n", imports.iter().map(|path| format!("{path:?};")).collect::<String>())
+}
+
 /// Writes a Go file that runs all of `programs`. Also returns the range of line numbers that each program takes up.
 fn shared_file(programs: &[(u64, Generated)]) -> (String, Vec<Range<u32>>) {
-    let imports: BTreeSet<_> = programs.iter().flat_map(|(_, program)| &program.imports).chain(&["fmt"]).collect();
-    let mut text =
-        format!("package main\n\nimport ({})\n\n", imports.iter().map(|path| format!("{path:?};")).collect::<String>());
+    let mut text = header(programs, &["fmt"]);
     let (mut line, mut lines) = (text.lines().count() as u32 + 1, Vec::new());
     for (_, program) in programs {
         text += &program.declarations;
@@ -161,7 +179,7 @@ fn compare_views(
     Ok(())
 }
 
-/// Adds a program's verdict to `tally`, and saves the program unless the model was exact.
+/// Adds a program's verdict to `tally`, and saves the program if the model refuses it or gets it wrong.
 fn count(
     verdict: Verdict,
     source: &str,
@@ -172,6 +190,7 @@ fn count(
 ) -> Result<()> {
     match verdict {
         Verdict::Exact => tally.exact += 1,
+        Verdict::Uncounted(reason) => *tally.uncounted.entry(reason).or_default() += 1,
         Verdict::Refused(reason) => {
             tally.refused += 1;
             save(options, "refused", target, seed, source, &reason)?;

@@ -22,6 +22,7 @@ mod plan;
 mod predictions;
 mod probes;
 mod settings_runs;
+pub(crate) mod totals;
 mod variants;
 mod written;
 

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::chain_program::ChainProgram;
 use super::plan::{Chain, Dependent, Plan};
-use super::{Predictions, Prepared};
+use super::{Predictions, Prepared, totals};
 use crate::diagnostic::{Error, Kind, Result};
 use crate::go::{self, ChainRun, Remark, Source, TestFile};
 use crate::limits::Budget;
 use crate::runtime::{BackingFeature, Target};
 use crate::settings::{BlockKind, Need};
-use crate::trace::{Benchmark, Run};
+use crate::trace::{Benchmark, LineCost, Run};
 
 /// `verify` does not run a settings block whose array is larger than this many bytes, to spare the machine's memory.
 const LARGEST_REAL_ARRAY: u64 = 512 << 20;
@@ -47,6 +47,11 @@ pub(crate) struct Probe {
     pub(crate) addresses: Vec<Range<u64>>,
     /// Whether the lines of the output may come in any order.
     pub(crate) is_unordered: bool,
+    /// Whether the page shows the cost of the program, and leaves nothing out of it but printing.
+    pub(crate) claims_totals: bool,
+    /// Whether the program measures its own allocations. Only the last line of its output is then compared, which has the
+    /// totals.
+    pub(crate) is_measurement: bool,
     /// The compiler's decisions and the arrays that the model predicts. This is `None` if only the outcome is checked.
     pub(crate) predictions: Option<Predictions>,
 }
@@ -55,6 +60,29 @@ impl Probe {
     /// Dumps the program as it is after one of the model's passes. An error's span is in [`Self::program`].
     pub(crate) fn text_after(&self, pass: go::Pass) -> Result<String> {
         go::Source::whole(&self.program, Default::default(), !self.heap_only)?.text_after(pass, self.target)
+    }
+
+    /// A second probe for this program, which checks the model's count of its allocations. It is `None` if the page does not
+    /// claim to have counted them all, or the program does not return from `main`.
+    pub(crate) fn measurement(&self) -> Option<Self> {
+        if !self.claims_totals || self.test_file.is_some() || self.program.contains("os.Exit") {
+            return None;
+        }
+        let predicted = totals::silenced(&self.program).and_then(|silenced| {
+            Ok((totals::measured(&silenced)?, totals::predict(&silenced, self.target, !self.heap_only)?))
+        });
+        let (program, expected) = match predicted {
+            Ok((program, Ok(totals))) => (program, Ok(Outcome::Ran { output: totals.line(), panic: None })),
+            Ok((program, Err(why))) => (program, Err(format!("its allocations can't be measured: {}", why.reason()))),
+            Err(error) => (self.program.clone(), Err(format!("its allocations can't be measured: {}", error.message))),
+        };
+
+        Some(Self {
+            heap_only: self.heap_only,
+            expected,
+            is_measurement: true,
+            ..rejection_probe(self.target, program)
+        })
     }
 }
 
@@ -178,6 +206,8 @@ fn rejection_probe(target: Target, program: String) -> Probe {
         expected: Ok(Outcome::Rejected),
         addresses: Vec::new(),
         is_unordered: false,
+        claims_totals: false,
+        is_measurement: false,
         predictions: None,
     }
 }
@@ -232,10 +262,21 @@ fn probe(source: &Source<'_>, target: Target, with_predictions: bool) -> Probe {
                 benchmarks: ran.blocks.iter().flat_map(|run| run.benchmarks.clone()).collect(),
                 addresses,
                 is_unordered: ran.blocks.iter().any(|run| run.is_unordered),
+                claims_totals: claims_totals(&ran, target),
                 predictions,
                 ..probe
             }
         }
         Err(error) => Probe { expected: expected_after(&error), ..probe },
     }
+}
+
+/// Whether some block of the chain shows its cost, and none lists anything as not counted. Before Go 1.21 a cost has only
+/// arrays, which the heap profile checks.
+fn claims_totals(ran: &ChainRun, target: Target) -> bool {
+    let mut costs = ran.blocks.iter().filter_map(|run| run.cost.as_ref()).peekable();
+
+    target.has(BackingFeature::CountableValues)
+        && costs.peek().is_some()
+        && costs.flat_map(|cost| &cost.lines).all(LineCost::is_complete)
 }

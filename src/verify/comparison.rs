@@ -39,6 +39,13 @@ pub(super) fn difference(
     Some(format!("  line {} of the output\n  model: {ours}\n  real:  {theirs}", at + 1))
 }
 
+/// Drops all of the output but its last line.
+pub(super) fn keep_last_line(outcome: &mut Outcome) {
+    if let Outcome::Ran { output, .. } = outcome {
+        *output = output.lines().last().unwrap_or_default().to_owned();
+    }
+}
+
 /// Whether the model's line and the real line are the same, apart from addresses. A made-up address matches any real
 /// one, as long as all addresses within one object differ from the real ones by the same amount. `shifts` remembers
 /// that amount from line to line.

@@ -11,6 +11,8 @@
 //! A block with tests or benchmarks is built and run as `go test` does it ([`go_test`]), and the figures of its benchmarks
 //! are compared too ([`benchmarks`]).
 //!
+//! A block that shows its cost gets a second probe, which measures its allocations ([`totals`](crate::block::totals)).
+//!
 //! A run that can't be compared is reported as not checked, and never counts as agreeing.
 //!
 //! The tests use the same checks on programs that are in no book, through [`oracle`] and [`views`].
@@ -180,6 +182,9 @@ fn differences(
     if let Some(file) = &probe.test_file {
         real.restore_names(&file.renamed);
     }
+    if probe.is_measurement {
+        comparison::keep_last_line(&mut real.outcome);
+    }
     let mut differences =
         Vec::from_iter(comparison::difference(expected, &real.outcome, &probe.addresses, probe.is_unordered));
     if let Some((predicted, evidence)) = probe.predictions.as_ref().zip(real.evidence.as_ref()) {
@@ -214,7 +219,12 @@ fn cases(book: &Book, compiler: bool) -> Result<Vec<Case>, Report> {
                 let place = source.locate(found[block].block.head);
                 let place = format!("{}:{}", place.file, place.line);
                 match probes {
-                    Ok(probes) => cases.extend(probes.into_iter().map(|probe| Case { place: place.clone(), probe })),
+                    Ok(probes) => {
+                        let measurements = Vec::from_iter(probes.iter().filter_map(Probe::measurement));
+                        cases.extend(
+                            probes.into_iter().chain(measurements).map(|probe| Case { place: place.clone(), probe }),
+                        )
+                    }
                     Err(error) => _ = report.add(&error, &source),
                 }
             }

@@ -9,7 +9,8 @@ use std::path::Path;
 pub use super::evidence::Evidence;
 pub use super::views;
 use super::{Toolchains, predictions};
-use crate::block::{self, Outcome, Predictions};
+pub use crate::block::totals::Totals;
+use crate::block::{self, Outcome, Predictions, totals};
 use crate::diagnostic::{Error, Kind, Span};
 use crate::go::{ShownViews, Source};
 use crate::host::Report;
@@ -25,6 +26,8 @@ pub enum Verdict {
     Exact,
     /// The model refuses to run the program, for this reason.
     Refused(String),
+    /// The model runs the program, but leaves some of its allocations uncounted, for this reason.
+    Uncounted(String),
     /// The model differs from real Go, in the way that this text describes.
     Wrong(String),
 }
@@ -57,6 +60,15 @@ impl Oracle {
             Outcome::Ran { output, .. } => Ok(output),
             Outcome::Rejected => Err("the compiler rejects the program".to_owned()),
         }
+    }
+
+    /// Runs `program` with its printing silenced. The program may call `slicegrowLap()` without declaring it, and the result
+    /// has what was allocated before each such call, since the one before.
+    pub fn laps(&self, program: &str, target: Target) -> Result<Vec<Totals>, String> {
+        let measured = totals::silenced(program).and_then(|silenced| totals::with_laps(&silenced));
+        let output = self.output(&measured.map_err(|error| error.message.to_string())?, target)?;
+
+        Ok(output.lines().filter_map(Totals::parse).collect())
     }
 
     /// Runs `program`, and returns its output with the compiler's remarks and the heap profile. A panic is an error.
@@ -94,6 +106,21 @@ pub fn judge(program: &str, target: Target, output: &str, evidence: &Evidence, l
     let mut differences = predictions::differences(&predicted, evidence, target, true);
     differences.extend(super::comparison::difference(&Outcome::of(&run), &real, &run.addresses, false));
     if differences.is_empty() { Verdict::Exact } else { Verdict::Wrong(differences.join("\n") + "\n") }
+}
+
+/// Runs the model on `program` with its printing silenced, and compares what it allocates with the `real` totals.
+pub fn judge_totals(program: &str, target: Target, real: Totals) -> Verdict {
+    let silenced = match totals::silenced(program) {
+        Ok(silenced) => silenced,
+        Err(error) => return Verdict::of_error(program, &error),
+    };
+
+    match block::guarded(Span::default(), || totals::predict(&silenced, target, true)) {
+        Ok(Ok(predicted)) if predicted == real => Verdict::Exact,
+        Ok(Ok(predicted)) => Verdict::Wrong(format!("model: {}\nreal:  {}\n", predicted.line(), real.line())),
+        Ok(Err(why)) => Verdict::Uncounted(why.reason()),
+        Err(error) => Verdict::of_error(&silenced, &error),
+    }
 }
 
 /// The names of the exported functions and methods in the model's standard library.

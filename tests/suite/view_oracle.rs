@@ -12,10 +12,10 @@ const PROGRAMS: u64 = 60;
 fn check(release: &str, arch: Arch, first_seed: u64) {
     let (target, mut refusals) = (Target::new(release.parse().unwrap(), arch).unwrap(), Vec::new());
     for seed in first_seed..first_seed + PROGRAMS {
-        let program = generator::program(seed, target.release().minor()).alone(seed);
+        let program = generator::program(seed, target.release().minor(), false).alone(seed);
         match views::judge(&program, target) {
             Verdict::Exact => {}
-            Verdict::Refused(reason) => refusals.push(reason),
+            Verdict::Refused(reason) | Verdict::Uncounted(reason) => refusals.push(reason),
             Verdict::Wrong(faults) => panic!("program {seed} on {target}:\n{faults}\n{program}"),
         }
     }

@@ -19,6 +19,7 @@
 
 mod access_paths;
 mod aliases;
+mod allocations;
 mod bodies;
 mod branches;
 mod calls;
@@ -105,9 +106,10 @@ impl Generated {
     }
 }
 
-/// The program for `seed`, using only what Go 1.`minor` compiles.
-pub(crate) fn program(seed: u64, minor: u8) -> Generated {
-    let mut generator = Generator::new(seed, minor);
+/// The program for `seed`, using only what Go 1.`minor` compiles. With `allocates_more`, it also has the
+/// statements of `allocations`, which change little in its output.
+pub(crate) fn program(seed: u64, minor: u8, allocates_more: bool) -> Generated {
+    let mut generator = Generator { allocates_more, ..Generator::new(seed, minor) };
     generator.within_lines(PACKAGE_LINES, Generator::declare_package);
     generator.declare_start();
     let mut declarations = text::indent(&generator.declarations.concat());
@@ -134,6 +136,8 @@ struct Generator {
     /// Whether calls may be nested among other operands. The model refuses some such expressions before Go 1.20, so few
     /// programs for those releases have them.
     mixes_effects: bool,
+    /// Whether the program gets statements that are there only to allocate.
+    allocates_more: bool,
 
     declarations: Vec<String>,
     named_types: Vec<Type>,
@@ -146,6 +150,8 @@ struct Generator {
     printers: Vec<(Type, String)>,
     /// Whether the tally has been declared; see [`Self::tally_variable`].
     has_tally: bool,
+    /// Whether the sink has been declared; see [`Self::sink`].
+    has_sink: bool,
 
     /// The innermost function or function literal being written.
     current: FunctionState,

@@ -102,6 +102,7 @@ impl Generator {
             (weight_if(may_open_block, 9), &Self::checked_assertion),
             (weight_if(may_open_block, 9), &Self::type_switch),
             (weight_if(may_open_block, 3), &Self::map_lookup),
+            (weight_if(self.allocates_more, 90), &Self::allocating_statement),
         ])
     }
 

@@ -99,6 +99,7 @@ impl Lowerer<'_> {
         if let ExprKind::Append { slice, .. } = tree[value].kind
             && matches!(tree[slice].kind, ExprKind::MapIndex { .. })
         {
+            self.save_entry_operands(target);
             self.check_key_for_write(target);
         }
         let value = self.value(value);
@@ -106,6 +107,21 @@ impl Lowerer<'_> {
             self.create(*var);
         }
         self.store(target, value);
+        self.forget_entry_operands(target);
+    }
+
+    /// If `target` is `m[k]`, evaluates `m` and `k` once for all the look-ups of the statement, since `k` may allocate.
+    fn save_entry_operands(&mut self, target: ExprId) {
+        if let ExprKind::MapIndex { map, key } = self.tree[target].kind {
+            let saved = [map, key].map(|operand| (operand, self.value(operand)));
+            self.current.saved_operands.extend(saved);
+        }
+    }
+
+    fn forget_entry_operands(&mut self, target: ExprId) {
+        if let ExprKind::MapIndex { .. } = self.tree[target].kind {
+            self.current.saved_operands.clear();
+        }
     }
 
     /// If `target` is `m[k]` and the key may hold a value that can't be hashed, emits a check that panics as a write to
@@ -127,6 +143,7 @@ impl Lowerer<'_> {
         let (ty, in_frame) = (self.tree[target].ty, self.in_frame(target));
         // An entry of a map has no address, so it is looked up once to read and once to write.
         let storage = (!matches!(self.tree[target].kind, ExprKind::MapIndex { .. })).then(|| self.storage_of(target));
+        self.save_entry_operands(target);
         // For `/=` and `%=`, which may panic, Go too reads the entry before it writes.
         if !matches!(op, BinaryOp::Div | BinaryOp::Rem) {
             self.check_key_for_write(target);
@@ -155,6 +172,7 @@ impl Lowerer<'_> {
             Some(storage) => self.write(storage, new, ty),
             None => self.store(target, new),
         }
+        self.forget_entry_operands(target);
     }
 
     fn return_statement(&mut self, values: &[ExprId]) {

@@ -96,7 +96,7 @@ fn refusal_by_view(view: &str, program: &str, error: &Error) -> Verdict {
     match Verdict::of_error(program, error) {
         Verdict::Refused(reason) if matches!(error.kind, Kind::Undecidable | Kind::Limit) => Verdict::Refused(reason),
         Verdict::Refused(reason) | Verdict::Wrong(reason) => Verdict::Wrong(format!("only with {view}: {reason}")),
-        Verdict::Exact => unreachable!("an error is never exact"),
+        Verdict::Exact | Verdict::Uncounted(_) => unreachable!("an error is a refusal or wrong"),
     }
 }
 

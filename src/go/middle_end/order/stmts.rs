@@ -2,7 +2,7 @@
 
 use super::{Orderer, allocations, old_compilers};
 use crate::diagnostic::Kind;
-use crate::go::tree::{Builtin, Callee, ExprId, ExprKind, Node, Range, Stmt, StmtId, Switch, Tree, VarId};
+use crate::go::tree::{Builtin, Callee, Expr, ExprId, ExprKind, Node, Range, Stmt, StmtId, Switch, Tree, VarId};
 use crate::go::types::Shape;
 use crate::runtime::OrderFeature;
 
@@ -145,11 +145,15 @@ impl Orderer<'_> {
         id
     }
 
-    /// Orders `target = value`. In `m[k] = append(m[k], …)`, both sides share one evaluation of `m` and `k`.
+    /// Orders `target = value`. In `m[k] = append(m[k], …)`, both sides share one evaluation of `m` and `k`,
+    /// unless those concatenate strings.
     fn assign(&mut self, target: &mut ExprId, value: &mut ExprId) {
+        let is_concatenation =
+            |part: &Expr| matches!(part.kind, ExprKind::Binary { .. }) && self.input.types.shape(part.ty).is_string();
         let appends_to_entry = self.has(OrderFeature::AppendsToEntry)
             && matches!(self.tree[*target].kind, ExprKind::MapIndex { .. })
-            && matches!(self.tree[*value].kind, ExprKind::Append { slice, .. } if self.tree.is_same(*target, slice));
+            && matches!(self.tree[*value].kind, ExprKind::Append { slice, .. } if self.tree.is_same(*target, slice))
+            && !self.tree.any(*target, &is_concatenation);
         *target = self.target(*target);
         match (self.tree[*target].kind.clone(), self.tree[*value].kind.clone()) {
             (ExprKind::MapIndex { map, key }, ExprKind::Append { mut items, spread, .. }) if appends_to_entry => {
