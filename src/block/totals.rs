@@ -48,8 +48,6 @@ const SILENT_IMPORTS: &str = r#"; import (slicegrowio "io"; slicegrowos "os")"#;
 
 /// The code that measures a real run. Each call of `slicegrowLap` prints what has been allocated since the one before.
 const MEASURING: &str = r#"
-var slicegrowBefore, slicegrowAfter slicegrowruntime.MemStats
-
 // slicegrowStart keeps the runtime's own allocations out of the figures. It stops the garbage collector, and fills the
 // pools of fmt and of deferred calls.
 //
@@ -88,8 +86,12 @@ func slicegrowLap() int {
 }
 "#;
 
-/// The imports of [`MEASURING`], and then the first package variable, so that the values of the others are measured too.
-const MEASURING_HEADER: &str = r#"; import (slicegrowdebug "runtime/debug"; slicegrowfmt "fmt"; slicegrowruntime "runtime"); var _ = slicegrowStart()"#;
+/// The imports and variables of [`MEASURING`]. They come before the program's own variables, so that the values of those are
+/// measured too.
+const MEASURING_HEADER: &str = concat!(
+    r#"; import (slicegrowdebug "runtime/debug"; slicegrowfmt "fmt"; slicegrowruntime "runtime")"#,
+    "; var slicegrowBefore, slicegrowAfter slicegrowruntime.MemStats; var _ = slicegrowStart()",
+);
 
 /// The last `init` function of a program that is measured as a whole. It calls `main` through a slice, so that the compiler
 /// can't inline that call.

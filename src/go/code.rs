@@ -539,6 +539,8 @@ pub(super) enum Counted {
     Box { ty: Type, value: Slot, is_printed: bool },
     /// The map in the slot `map`, which has just been made with room for the number of entries in the slot `hint`.
     Map { ty: MapType, map: Slot, hint: Slot, escapes: bool },
+    /// A conversion or an assertion of the interface in this slot to another interface type, which has methods.
+    Assertion(Slot),
     /// The start of a `range` over the map in this slot.
     MapRange(MapType, Slot),
 }

@@ -74,6 +74,7 @@ pub(crate) enum Uncounted {
     Panic,
     /// A `sync.Pool`, such as the one behind `fmt`, is used for the first time or may have been emptied by the garbage
     /// collector. What it allocates then depends on the number of processors, and is not allocated again in later uses.
+    /// The runtime's pool of deferred calls and its caches for type assertions are set up once too.
     ColdPool,
 }
 
@@ -88,7 +89,8 @@ impl Uncounted {
             Self::MapOrder => "how these small objects are packed depends on the order of a map".to_owned(),
             Self::Panic => "what the runtime allocates for a panic is not modelled".to_owned(),
             Self::ColdPool => {
-                "this may set up a pool of reusable buffers, whose size depends on the machine".to_owned()
+                "this may set up a pool of reusable buffers or a cache, which depends on the machine or on chance"
+                    .to_owned()
             }
         }
     }

@@ -235,6 +235,14 @@ impl Context<'_> {
         (self.ledger.tiny, self.ledger.tiny_without_printing) = Default::default();
     }
 
+    /// Lists the running expression as not counted in the `cost` view alone, for an allocation that is too rare to stop anything
+    /// else from counting.
+    pub(super) fn mention_in_cost(&mut self, why: Uncounted) {
+        if let Some(Some(account)) = self.ledger.costs.get_mut(self.recorder.current_block()) {
+            account.uncounted.insert((self.here, why));
+        }
+    }
+
     /// Notes that the hash decides whether the running assignment makes the map with this `birth` grow.
     pub(super) fn open_doubt(&mut self, birth: u64) -> Doubt {
         self.ledger.open_doubts.insert(birth, (self.recorder.current_block(), self.here));

@@ -125,6 +125,7 @@ impl Lowerer<'_> {
     /// Emits a jump that is taken if `interface.(ty)` succeeds, or if it fails when `when` is false. The type
     /// [`Type::NIL`] stands for `case nil`.
     pub(super) fn jump_if_holds(&mut self, interface: Slot, ty: Type, when: bool) -> usize {
+        self.count_assertion(interface, ty);
         let instr = match ty {
             Type::NIL => Instr::JumpIf(interface, !when, UNPATCHED),
             _ if self.types.shape(ty).is_interface() => {

@@ -11,14 +11,24 @@ use crate::go::middle_end::{Backing, Merging};
 use crate::go::tree::{
     Builtin, Callee, Class, ExprId, ExprKind, FromDictionary, FuncId, Node, Origin, Range, Stmt, VarId,
 };
-use crate::go::types::Type;
-use crate::runtime::{BackingFeature, Element};
+use crate::go::types::{Shape, Type};
+use crate::runtime::{Arch, BackingFeature, Element, Feature};
 use crate::trace::{Residence, Uncounted};
 
 impl Lowerer<'_> {
     /// Where real Go puts the string, the map or the interface value that `id` makes.
     pub(super) fn backing(&self, id: ExprId) -> Backing {
         self.plan.backings[&id][0]
+    }
+
+    /// Like [`Self::backing`], for a conversion to a string. If the compiler may or may not drop it, it is left uncounted.
+    pub(super) fn conversion_backing(&mut self, id: ExprId) -> Backing {
+        if self.counts_allocations && self.plan.backings[&id].len() > 1 {
+            self.set_span(self.tree[id].span);
+            self.emit_effect(Other::Uncounted(Uncounted::UnknownPlace));
+            return Backing::Borrowed;
+        }
+        self.backing(id)
     }
 
     /// Counts one object, if its `residence` is the heap.
@@ -101,6 +111,17 @@ impl Lowerer<'_> {
         if !self.target.has(BackingFeature::CountableValues) || self.backing(id) == Backing::Heap {
             self.set_span(self.tree[id].span);
             self.emit_effect(Other::Count(Counted::Box { ty, value, is_printed: self.current.printed.contains(&id) }));
+        }
+    }
+
+    /// Counts a conversion or an assertion of the value in the slot `interface` to the type `to`.
+    pub(super) fn count_assertion(&mut self, interface: Slot, to: Type) {
+        if self.counts_allocations
+            && matches!(self.types.shape(to), Shape::Interface(wanted) if !wanted.methods.is_empty())
+            && self.target.has(Feature::TypeAssertionCaches)
+            && matches!(self.target.arch(), Arch::Amd64 | Arch::Arm64)
+        {
+            self.emit_effect(Other::Count(Counted::Assertion(interface)));
         }
     }
 

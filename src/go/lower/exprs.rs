@@ -105,6 +105,7 @@ impl Lowerer<'_> {
                     self.check_interface(value, id);
                 }
                 self.set_span(expr.span);
+                self.count_assertion(value, expr.ty);
                 self.emit(Instr::CheckType(value, tree[*interface].ty, expr.ty));
                 return self.unboxed(value, expr.ty, destination);
             }
@@ -199,8 +200,10 @@ impl Lowerer<'_> {
             self.set_span(self.tree[id].span);
             self.check_conversion(source, ty, from);
         }
-        if how == Conversion::ToInterface {
-            self.count_box(id, source, from);
+        match how {
+            Conversion::ToInterface => self.count_box(id, source, from),
+            Conversion::BetweenInterfaces => self.count_assertion(from, ty),
+            _ => {}
         }
         let length = |array| self.types.length(array).expect("it is converted to an array");
         let other = match how {
@@ -219,7 +222,7 @@ impl Lowerer<'_> {
                 return self.word_in_interface(from, source, to);
             }
             Conversion::ToInterface => Other::Box(source, from),
-            Conversion::ToString => Other::ToString(source, from, self.backing(id)),
+            Conversion::ToString => Other::ToString(source, from, self.conversion_backing(id)),
             Conversion::ToSlice => Other::ToSlice(self.array_source(id), from),
             Conversion::ToArrayPointer => Other::ArrayOf(from, length(self.types.element(ty))),
             Conversion::ToArray => {

@@ -15,6 +15,7 @@
 //! | [`leaving`] | Finds the slices that grow on the stack, and move to the heap at one point |
 //! | [`order`] | Fixes the order of evaluation |
 //! | [`buffers`] | Hands out the stack buffers of appends |
+//! | [`lookup_keys`] | Finds the strings that are made only to be looked up in a map, and so need no copy |
 //! | [`merged_variables`] | Finds the small variables on the heap that share one allocation |
 //! | [`shared_names`] | Picks the copy of a function literal that the linker keeps |
 //!
@@ -36,6 +37,7 @@ mod findings;
 mod inline;
 mod leaving;
 mod library;
+mod lookup_keys;
 mod loop_variables;
 mod merged_variables;
 mod order;
@@ -314,6 +316,7 @@ fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Resul
     after(Pass::Buffers, &tree, Decisions::Buffers(&offers));
     let explainer = Explainer { tree: &tree, input, backings: &backings, offers: &offers, leaving: &leaving };
     let explanations = if build.explains { explainer.all() } else { Vec::new() };
+    lookup_keys::spare(&tree, input, &mut backings);
     let merged = merged_variables::find(&tree, input, &backings);
     shared_names::merge(&mut tree, &analysis);
     program.tree = tree;

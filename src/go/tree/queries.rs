@@ -136,6 +136,14 @@ impl Tree {
         operands
     }
 
+    /// Whether `id` is `string(b)` for a slice of bytes.
+    pub(crate) fn is_string_of_bytes(&self, id: ExprId, types: &Types) -> bool {
+        let ExprKind::Convert { how: Conversion::ToString, operand, .. } = self[id].kind else { return false };
+        let from = self[operand].ty;
+
+        types.shape(from).is_slice() && types.underlying(types.element(from)) == Type::BYTE
+    }
+
     /// Whether Go allows `&expr`, leaving composite literals aside.
     pub(crate) fn is_addressable(&self, expr: &Expr, types: &Types) -> bool {
         match self.outermost(expr, types).kind {

@@ -188,10 +188,7 @@ impl<'a> Machine<'a> {
             }
             Other::Decode(text, offset) => &cx.decode_at(pair(text), cell(offset)),
             Other::Box(ty, operand) => &cx.boxed(*ty, value(operand, ty))?,
-            Other::Implements(ty, interface) => {
-                cx.mem_stats.note_method_lookup(cx.here);
-                &[cx.implements(cell(interface), *ty)?.into()]
-            }
+            Other::Implements(ty, interface) => &[cx.implements(cell(interface), *ty)?.into()],
             Other::Closure { code, bound, from: captured, cells, residence } => {
                 cx.reserve(CELL_BYTES * u64::from(*cells))?;
                 // A function value is the index of its code, whether a receiver is bound, and the captured cells.

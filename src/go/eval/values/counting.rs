@@ -27,6 +27,7 @@ impl Context<'_> {
             Counted::Map { ref ty, map, hint, escapes } => {
                 return self.count_new_map(ty, frame[map as usize], frame[hint as usize] as i64, escapes);
             }
+            Counted::Assertion(interface) => self.count_assertion(frame[interface as usize]),
             Counted::MapRange(ref ty, map) => return self.count_map_range(ty, frame[map as usize]),
         }
 
@@ -83,6 +84,14 @@ impl Context<'_> {
         let number = (0..self.types.cells(ty)).map(bits_of).sum();
         self.observe_decision(DecisionKind::Comparison, number, SHARED_NUMBERS);
         number < SHARED_NUMBERS
+    }
+
+    /// Notes that the runtime may, at some time, allocate a cache for the running assertion of the type in `type_cell`.
+    fn count_assertion(&mut self, type_cell: u64) {
+        if type_cell != 0 && !self.ledger.is_in_stand_in {
+            self.mem_stats.note_method_lookup(self.here);
+            self.mention_in_cost(Uncounted::ColdPool);
+        }
     }
 
     /// Counts a new channel. Its buffer is a part of the same allocation, unless the elements have pointers (`makechan` in

@@ -9,7 +9,7 @@
 use super::{Backing, Decider};
 use crate::go::constant::Constant;
 use crate::go::middle_end::escape::EscapeState;
-use crate::go::tree::{Builtin, Conversion, ExprId, ExprKind, Node, Stmt};
+use crate::go::tree::{Builtin, ExprId, ExprKind, Node, Stmt};
 use crate::runtime::STACK_BUFFER_BYTES;
 
 impl Decider<'_> {
@@ -94,9 +94,7 @@ impl Decider<'_> {
     /// If `id` is `string(b)` for a slice of bytes, lets it share them. A string that escapes, as the key of
     /// `m[string(b)] = v` does, must be a copy.
     fn borrow_bytes(&mut self, id: ExprId) {
-        if let ExprKind::Convert { how: Conversion::ToString, operand, .. } = self.tree[id].kind
-            && self.input.types.shape(self.tree[operand].ty).is_slice()
-            && self.gives_bytes(operand)
+        if self.tree.is_string_of_bytes(id, self.input.types)
             && self.input.analysis.escapes.allocations.get(&id).is_some_and(|state| !state.escapes)
         {
             self.decide(id, Backing::Borrowed);

@@ -15,7 +15,7 @@ use crate::go::types::{Shape, Type};
 use crate::runtime::OrderFeature;
 
 /// A map's key can be passed by value only if its element takes at most this many bytes (`mapfast` in `walk/walk.go`).
-const LARGEST_FAST_ELEMENT: u64 = 128;
+pub(in crate::go::middle_end) const LARGEST_FAST_ELEMENT: u64 = 128;
 
 impl Orderer<'_> {
     /// Returns `id` if the compiler passes its own address, and otherwise a copy in a temporary (`addrTemp`).

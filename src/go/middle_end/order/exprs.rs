@@ -304,14 +304,9 @@ impl Orderer<'_> {
     /// that key up without copying the bytes, so it must do so at once, before a call can change them
     /// (`mapKeyReplaceStrConv`).
     fn borrows_bytes(&self, key: ExprId) -> bool {
-        let types = self.input.types;
         match &self.tree[key].kind {
-            ExprKind::Convert { how: Conversion::ToString, operand, .. } => {
-                let from = self.tree[*operand].ty;
-                types.shape(from).is_slice() && types.underlying(types.element(from)) == Type::BYTE
-            }
             ExprKind::Composite { elements } => elements.iter().any(|element| self.borrows_bytes(element.value)),
-            _ => false,
+            _ => self.tree.is_string_of_bytes(key, self.input.types),
         }
     }
 }

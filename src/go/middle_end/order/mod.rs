@@ -31,6 +31,7 @@ mod stmts;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::addresses::LARGEST_FAST_ELEMENT;
 use super::PassInput;
 use super::static_init::StaticData;
 use crate::diagnostic::{Error, Result};

@@ -14,6 +14,10 @@ features! {
         /// does `any(point{1, 2})`. Without this, both are copied.
         ReadOnlyInterfaceValues: since(25), "escape/escape.go: rewriteWithLiterals; walk/order.go: addrTemp";
 
+        /// After `k := string(b)`, if the only use of `k` is to look it up in a map right away, the bytes are not copied.
+        /// Without this, that holds only for `m[string(b)]`.
+        SparesCopiedKeys: since(25), "ssa/_gen/generic.rules: slicebytetostring";
+
         /// An interface holds any value directly that is one pointer in size and content, such as a
         /// `struct{ _ struct{}; p *int }`. Without this, a struct must have no other field.
         DirectValuesBySize: since(26), "types/type.go: IsDirectIface";
