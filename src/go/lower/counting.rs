@@ -8,11 +8,9 @@
 use super::Lowerer;
 use crate::go::code::{Counted, MapOp, MapType, Other, Slot};
 use crate::go::middle_end::{Backing, Merging};
-use crate::go::tree::{
-    Builtin, Callee, Class, ExprId, ExprKind, FromDictionary, FuncId, Node, Origin, Range, Stmt, VarId,
-};
+use crate::go::tree::{Builtin, Callee, Class, ExprId, ExprKind, FuncId, Node, Origin, Range, Stmt, VarId};
 use crate::go::types::{Shape, Type};
-use crate::runtime::{Arch, BackingFeature, Element, Feature};
+use crate::runtime::{Arch, BackingFeature, Element, Feature, FrontEndFeature};
 use crate::trace::{Residence, Uncounted};
 
 impl Lowerer<'_> {
@@ -83,14 +81,28 @@ impl Lowerer<'_> {
         if !self.counts_allocations {
             return;
         }
-        let (tree, function) = (self.tree, &self.tree[func_literal]);
-        let held = |var: &VarId| if self.plan.is_shared(*var) { Type::UNSAFE_POINTER } else { tree[*var].ty };
-        let mut fields = Vec::from_iter(function.captures.iter().map(held));
+        let (tree, plan, function) = (self.tree, self.plan, &self.tree[func_literal]);
+        let held = |var: &VarId| if plan.is_shared(*var) { Type::UNSAFE_POINTER } else { tree[*var].ty };
+        let mut fields = Vec::new();
 
-        // Generic code also captures its dictionary. A wrapper captures only what it needs from that for its one call.
-        match function.from_dictionary {
-            Some(FromDictionary::Method) => fields.insert(0, Type::UNSAFE_POINTER),
-            Some(FromDictionary::Dictionary) => fields.push(Type::UNSAFE_POINTER),
+        // Go 1.21 makes the function literal of `defer func(n int) {…}(x)` first, and the wrapper captures that in place of its
+        // variables. The tree has the function literal inside the wrapper.
+        let mut inner = None;
+        if matches!(function.origin, Origin::DeferWrapper)
+            && !self.target.has(FrontEndFeature::WrapsDeferBeforeInlining)
+        {
+            tree.walk_body(func_literal, &mut |node| inner = inner.or(tree.func_literal_at(node)));
+        }
+        if let Some(inner) = inner {
+            self.count_closure(id, inner);
+            fields.push(Type::UNSAFE_POINTER);
+        }
+        let is_own = |var: &&VarId| inner.is_none_or(|inner| !tree[inner].captures.contains(var));
+        fields.extend(function.captures.iter().filter(is_own).map(held));
+
+        // Generic code also captures its dictionary. A wrapper captures only what it needs for its one call.
+        match function.hidden_capture {
+            Some(position) => fields.insert(position.min(fields.len()), Type::UNSAFE_POINTER),
             None if function.shaped => fields.push(Type::UNSAFE_POINTER),
             None => {}
         }

@@ -168,11 +168,11 @@ impl Simplifier<'_> {
             steps.insert(1, self.tree.add_stmt(Stmt::CheckNil { interface }));
         }
         let body = vec![self.tree.add_stmt(Stmt::Eval(call))];
-        let from_dictionary =
-            if let ExprKind::Call { callee, .. } = &self.tree[call].kind { callee.needs() } else { None };
+        let hidden_capture =
+            if let ExprKind::Call { callee, .. } = &self.tree[call].kind { self.hidden_capture(callee) } else { None };
         let func_literal = self.tree.add_function(Function {
             body,
-            from_dictionary,
+            hidden_capture,
             ..Function::new("func".into(), self.tree[call].span, Origin::DeferWrapper)
         });
         self.tree[func_literal].captures = captures::of(self.tree, func_literal);

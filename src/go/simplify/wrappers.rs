@@ -90,7 +90,7 @@ impl Simplifier<'_> {
         let signature = self.signature(ty);
         let function = Function {
             shaped: true,
-            from_dictionary: callee.needs(),
+            hidden_capture: self.hidden_capture(&callee),
             ..Function::new("func".into(), span, Origin::Curried)
         };
         let func_literal = self.forwarding(function, &signature.params, &signature.results, callee, |this, args| {
@@ -101,6 +101,23 @@ impl Simplifier<'_> {
         self.tree[func_literal].captures = captures::of(self.tree, func_literal);
         let first = saved.map(|(var, value)| self.tree.define(var, value)).into_iter().collect();
         ExprKind::Sequence { first, value: self.tree.synthesize(ExprKind::Closure(func_literal), ty) }
+    }
+
+    /// The [`Function::hidden_capture`] of a function literal that calls `callee`. A dictionary is passed after the receiver. A
+    /// constant one needs no capturing, except in the wrappers of deferred calls before Go 1.22.
+    pub(super) fn hidden_capture(&self, callee: &Callee) -> Option<usize> {
+        match callee {
+            Callee::Constraint(_) => Some(0),
+            Callee::Static(FuncRef { dictionary: Dictionary::None, .. }) | Callee::Value(_) | Callee::Interface(_) => {
+                None
+            }
+            Callee::Static(FuncRef { dictionary: Dictionary::Static, .. })
+                if self.target.has(FrontEndFeature::WrapsDeferBeforeInlining) =>
+            {
+                None
+            }
+            Callee::Static(named) => Some(self.tree[named.func].is_method.into()),
+        }
     }
 
     fn signature(&self, ty: Type) -> Signature {

@@ -1,6 +1,6 @@
 //! The expressions of the tree.
 
-use super::{ExprId, FromDictionary, FuncId, StmtId, VarId};
+use super::{ExprId, FuncId, StmtId, VarId};
 use crate::diagnostic::Span;
 use crate::go::choices::Question;
 use crate::go::constant::Constant;
@@ -328,19 +328,6 @@ pub(crate) enum Builtin {
     DeferFrame,
     /// The call of `runtime.KeepAlive` that the compiler adds in a loop over `b.Loop()`. It does nothing.
     KeepAlive,
-}
-
-impl Callee {
-    /// What the call takes from the dictionary of the generic code that it is in.
-    pub(crate) fn needs(&self) -> Option<FromDictionary> {
-        match self {
-            Self::Constraint(_) => Some(FromDictionary::Method),
-            Self::Static(FuncRef { dictionary: Dictionary::Derived | Dictionary::Captured, .. }) => {
-                Some(FromDictionary::Dictionary)
-            }
-            Self::Static(_) | Self::Value(_) | Self::Interface(_) => None,
-        }
-    }
 }
 
 impl Conversion {

@@ -197,23 +197,15 @@ pub(crate) struct Function {
     pub(crate) binds_receiver: bool,
     /// Whether the function is generic code, which the compiler builds once for each shape and passes a dictionary.
     pub(crate) shaped: bool,
-    /// For a function literal that the compiler puts around a call in generic code: what it captures to make that call.
-    pub(crate) from_dictionary: Option<FromDictionary>,
+    /// For a function literal that the compiler puts around a call: the position among its captures of a pointer that the
+    /// tree does not show. That is the callee's dictionary, or the method of a type parameter.
+    pub(crate) hidden_capture: Option<usize>,
     /// For an instance of generic code: the first instance with the same shapes, if that is another. The model has a
     /// copy for each instance, where the compiler has one function for both.
     pub(crate) shares_code_with: Option<FuncId>,
     /// For a function literal whose calls give the same result in any order: what is left to check at run time. An
     /// iterator over a map, such as `maps.Keys`, can then call it in one order that stands for all.
     pub(crate) effects: Option<Effects>,
-}
-
-/// What a call in generic code takes from the caller's dictionary.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum FromDictionary {
-    /// The method to call, for a method of a type parameter.
-    Method,
-    /// The dictionary to pass to the callee.
-    Dictionary,
 }
 
 /// Where a function comes from.
@@ -262,7 +254,7 @@ impl Function {
             has_emptied_branch: false,
             binds_receiver: false,
             shaped: false,
-            from_dictionary: None,
+            hidden_capture: None,
             shares_code_with: None,
             effects: None,
         }
