@@ -83,3 +83,22 @@ fn the_array_for_variadic_arguments_counts_under_its_call() {
     let page = markdown(&go("show=cost", code));
     assert!(page.contains("| `keep(1)`") && !page.contains("| `kept = nil`"), "{page}");
 }
+
+#[test]
+fn operands_that_are_only_printed_cost_nothing() {
+    let cost = |code| runs(&go("go=1.24 show=cost", &format!("n := 1000\nn++\n{code}")))[0]["cost"]["allocs"].clone();
+    for printing in ["fmt.Println(n)", "fmt.Fprintf(os.Stderr, \"%d\", n)", "defer fmt.Println(n)"] {
+        assert_eq!(cost(printing), 0, "{printing}");
+    }
+    assert_eq!(cost("var kept any = n\nfmt.Println(kept)"), 1);
+}
+
+#[test]
+fn a_map_is_counted_unless_the_block_ends_while_its_tables_split() {
+    let cost = |entries| {
+        let code = format!("m := map[int]int{{}}\nfor i := range {entries} {{\n\tm[i] = i\n}}");
+        runs(&go("go=1.24 show=cost", &code))[0]["cost"].clone()
+    };
+    assert!(cost(1800)["uncounted"].is_array());
+    assert_eq!(cost(10_000), json!({ "allocs": 79, "bytes": 591_480, "copied": 0 }));
+}
