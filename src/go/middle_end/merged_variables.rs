@@ -16,6 +16,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Backing, Backings, PassInput};
+use crate::go::constant::Constant;
 use crate::go::syntax::BinaryOp;
 use crate::go::tree::{Builtin, Callee, Conversion, ExprId, ExprKind, Node, Stmt, StmtId, Tree, VarId};
 use crate::go::types::{Int, Shape, Type};
@@ -180,6 +181,7 @@ impl Finder<'_> {
         let backing = self.backings.get(&id).map(|backings| backings[0]);
 
         match &tree[id].kind {
+            _ if self.may_read_dictionary(id) => Branches::Perhaps,
             ExprKind::Const(_)
             | ExprKind::Zero
             | ExprKind::Blank
@@ -195,6 +197,13 @@ impl Finder<'_> {
             | ExprKind::Unary { .. }
             | ExprKind::CompositeAddress { .. }
             | ExprKind::New => Branches::No,
+            // The compiler replaces `s[:]` and `s[0:]` with `s`, unless `s` is an array.
+            ExprKind::Slice { base, low, high: None, .. }
+                if !types.shape(tree[*base].ty).is_pointer()
+                    && low.is_none_or(|low| tree[low].constant().is_some_and(Constant::is_zero)) =>
+            {
+                Branches::No
+            }
             ExprKind::Slice { .. } | ExprKind::Logical { .. } | ExprKind::Assert { .. } => Branches::Yes,
             ExprKind::Append { items, .. } => (!items.is_empty()).into(),
             ExprKind::Composite { .. } => types.shape(ty).is_slice().into(),
@@ -217,16 +226,7 @@ impl Finder<'_> {
             }
             ExprKind::Make { .. } if types.shape(ty).is_channel() => Branches::No,
             ExprKind::Make { .. } if backing == Some(Backing::Stack) && types.shape(ty).is_slice() => Branches::Yes,
-            ExprKind::Call { .. } if self.input.analysis.inlining.inlined_opaque_calls.contains(&id) => Branches::Yes,
-            // The compiler has machine code of its own for some functions of these packages.
-            ExprKind::Call { callee: Callee::Static(named), .. }
-                if tree[named.func].routine().is_some_and(|routine| {
-                    ["math.", "bits.", "math/bits."].iter().any(|package| routine.path.starts_with(package))
-                }) =>
-            {
-                Branches::Perhaps
-            }
-            ExprKind::Call { .. } => Branches::No,
+            ExprKind::Call { callee, .. } => self.call(id, callee),
             ExprKind::Builtin { builtin: Builtin::Len | Builtin::Cap, args } => {
                 types.shape(tree[args[0]].ty).is_map().into()
             }
@@ -243,6 +243,35 @@ impl Finder<'_> {
             | ExprKind::Inlined { .. }
             | ExprKind::ReadTwice { .. }
             | ExprKind::Sugar(_) => Branches::Perhaps,
+        }
+    }
+
+    /// Whether `id` is an operation of generic code that takes a type from the dictionary. The compiler checks the index of
+    /// that entry for some of them, such as a conversion to an interface.
+    fn may_read_dictionary(&self, id: ExprId) -> bool {
+        let tree = self.tree;
+        let is_generic = |id: ExprId| {
+            tree[id].shaped.is_some() || tree.func_literal_at(id.into()).is_some_and(|func| tree[func].shaped)
+        };
+
+        match &tree[id].kind {
+            ExprKind::Convert { how: Conversion::ToInterface, operand, .. } => is_generic(id) || is_generic(*operand),
+            ExprKind::MapIndex { map, .. } => is_generic(*map),
+            ExprKind::Builtin { builtin: Builtin::Delete, args } => is_generic(args[0]),
+            ExprKind::Make { .. } | ExprKind::MapLiteral { .. } => is_generic(id),
+            _ => false,
+        }
+    }
+
+    /// Whether the call `id` branches. It does if it is inlined, since the inlined body ends with a label. But for some library
+    /// functions the compiler has machine code of its own.
+    fn call(&self, id: ExprId, callee: &Callee) -> Branches {
+        let routine = if let Callee::Static(named) = callee { self.tree[named.func].routine() } else { None };
+
+        match routine.map(|routine| routine.path) {
+            Some("runtime.KeepAlive") => Branches::No,
+            Some(path) if path.starts_with("math.") || path.contains("bits.") => Branches::Perhaps,
+            _ => self.input.analysis.inlining.inlined_opaque_calls.contains(&id).into(),
         }
     }
 

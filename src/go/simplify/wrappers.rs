@@ -103,17 +103,12 @@ impl Simplifier<'_> {
         ExprKind::Sequence { first, value: self.tree.synthesize(ExprKind::Closure(func_literal), ty) }
     }
 
-    /// The [`Function::hidden_capture`] of a function literal that calls `callee`. A dictionary is passed after the receiver. A
-    /// constant one needs no capturing, except in the wrappers of deferred calls before Go 1.22.
+    /// The [`Function::hidden_capture`] of a function literal that calls `callee`. A dictionary is passed after the
+    /// receiver.
     pub(super) fn hidden_capture(&self, callee: &Callee) -> Option<usize> {
         match callee {
             Callee::Constraint(_) => Some(0),
             Callee::Static(FuncRef { dictionary: Dictionary::None, .. }) | Callee::Value(_) | Callee::Interface(_) => {
-                None
-            }
-            Callee::Static(FuncRef { dictionary: Dictionary::Static, .. })
-                if self.target.has(FrontEndFeature::WrapsDeferBeforeInlining) =>
-            {
                 None
             }
             Callee::Static(named) => Some(self.tree[named.func].is_method.into()),
