@@ -66,6 +66,15 @@ impl Context<'_> {
         self.ledger.result_residence.take().unwrap_or(Residence::Heap)
     }
 
+    /// Notes that the new string `text`, whose memory has this `residence`, is on the stack if it fits in a buffer there. A
+    /// concatenation has to know that. Returns `text`.
+    pub(super) fn placed_text(&mut self, text: [u64; 2], residence: Residence) -> [u64; 2] {
+        if residence == Residence::Stack && (2..=STACK_BUFFER_BYTES).contains(&text[1]) {
+            self.heap.mark_buffered_text(text[0]);
+        }
+        text
+    }
+
     /// Counts `string(bytes)` for `len` bytes, whose result has this `residence`.
     pub(super) fn count_conversion_to_string(&mut self, len: u64, residence: Residence) {
         match residence {

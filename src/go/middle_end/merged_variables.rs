@@ -250,9 +250,9 @@ impl Finder<'_> {
     /// that entry for some of them, such as a conversion to an interface.
     fn may_read_dictionary(&self, id: ExprId) -> bool {
         let tree = self.tree;
-        let is_generic = |id: ExprId| {
-            tree[id].shaped.is_some() || tree.func_literal_at(id.into()).is_some_and(|func| tree[func].shaped)
-        };
+        // The function literal that stands for a generic method value has no shape in the tree, so any function counts.
+        let is_generic =
+            |id: ExprId| tree[id].shaped.is_some() || matches!(self.input.types.shape(tree[id].ty), Shape::Func(_));
 
         match &tree[id].kind {
             ExprKind::Convert { how: Conversion::ToInterface, operand, .. } => is_generic(id) || is_generic(*operand),

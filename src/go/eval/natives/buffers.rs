@@ -53,7 +53,8 @@ pub(super) const ROWS: Rows = &[
         (residence, _) => {
             let unread = Buffer::open(cx, args)?.unread();
             cx.count_conversion_to_string(unread.len, residence);
-            args.give(cx.new_string(cx.text(&unread.cells())?.into_owned())?)
+            let text = cx.new_string(cx.text(&unread.cells())?.into_owned())?;
+            args.give(cx.placed_text(text, residence))
         }
     }),
     ("bytes.Buffer.Reset", |cx, args| args.give(Buffer::with(cx, args, |cx, own| own.truncate(cx, 0))?)),

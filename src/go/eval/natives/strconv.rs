@@ -45,8 +45,14 @@ pub(super) const ROWS: Rows = &[
 /// Gives `text` as a new Go string.
 #[inline(always)]
 fn text(cx: &mut Context<'_>, args: Arguments<'_>, text: String) -> Flow<PendingTask> {
+    text_in(cx, args, text, Residence::Heap)
+}
+
+/// Like [`text`], for a result that real Go has in this `residence`.
+fn text_in(cx: &mut Context<'_>, args: Arguments<'_>, text: String, residence: Residence) -> Flow<PendingTask> {
     cx.spend(prices::decoded(text.len() as u64))?;
-    args.give(cx.new_string(text.into_bytes())?)
+    let text = cx.new_string(text.into_bytes())?;
+    args.give(cx.placed_text(text, residence))
 }
 
 /// Appends each of `pieces` to `start` with an append of its own, and gives the resulting slice.
@@ -85,13 +91,13 @@ fn format_integer(cx: &mut Context<'_>, args: Arguments<'_>, number: i128, base:
 /// `FormatFloat`, which appends to a slice of its own and converts that to a string.
 fn format_float(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let (residence, digits) = (cx.take_result_residence(), float(cx, args, 0)?);
+    let residence = if cx.target.has(LibraryFeature::FormatsFloatsApart) { Residence::Heap } else { residence };
     if cx.ledger.is_on {
         let mut scratch = cx.count_make(FLOAT_BYTES.max(args.int(2) + 4) as u64, Residence::Stack);
         cx.count_appends(&mut scratch, float_pieces(cx.target, &digits).map(str::len));
-        let is_inlined = !cx.target.has(LibraryFeature::FormatsFloatsApart);
-        cx.count_conversion_to_string(digits.len() as u64, if is_inlined { residence } else { Residence::Heap });
+        cx.count_conversion_to_string(digits.len() as u64, residence);
     }
-    text(cx, args, digits)
+    text_in(cx, args, digits, residence)
 }
 
 /// `Quote` and its relatives, which append to a slice of their own and convert that to a string. For a string, the
@@ -104,7 +110,7 @@ fn format_quoted(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask>
     };
     cx.count_appends(&mut scratch, quoted_pieces(&quoted).map(str::len));
     cx.count_conversion_to_string(quoted.len() as u64, residence);
-    text(cx, args, quoted)
+    text_in(cx, args, quoted, residence)
 }
 
 /// Formats the float that is the argument at `first`. The next three arguments are the format, the precision and the
