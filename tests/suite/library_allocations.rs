@@ -41,7 +41,7 @@ fn a_difference_that_includes_something_unknown_is_refused() {
         ("", "_ = fmt.Sprint(1)", "pool"),
         ("_ = fmt.Sprint(1)", "_ = fmt.Sprint(\"a longer text\")", "pool"),
         ("_ = fmt.Sprint(1)\nruntime.GC()", "_ = fmt.Sprint(1)", "pool"),
-        ("", "fmt.Println()", "pool"),
+        ("", "fmt.Print()", "pool"),
         ("var pool sync.Pool", "pool.Get()", "pool"),
         ("", "runtime.GC()", "runtime.GC"),
         ("", "json.Marshal(1)", "json.Marshal"),

@@ -16,6 +16,10 @@ pub(super) const ROWS: Rows = &[
         let request = request_for(cx, args);
         args.give(cx.count_value(request))
     }),
+    ("model.countGrowth", |cx, args| {
+        let request = request_for(cx, args);
+        args.give(cx.count_value(Request { is_growth: true, ..request }))
+    }),
     ("model.countWords", |cx, args| {
         args.give(cx.count_value(Request::object(args.cells(0)[0] * cx.target.arch().word(), args.int(1) == 1)))
     }),

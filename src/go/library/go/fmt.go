@@ -50,7 +50,7 @@ func Errorf(format string, operands ...any) error {
 		wasFull := len(all) == cap(all)
 		// An append with ... never gets a stack buffer, so this slice grows on the heap as the real one does.
 		if all = append(all, []error{err.(error)}...); wasFull {
-			countMemory(all)
+			countGrowth(all)
 		}
 	}
 	wrapper := &wrapErrors{text, all}

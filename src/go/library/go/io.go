@@ -55,7 +55,7 @@ func ReadAll(r Reader) ([]byte, error) {
 		if len(buffer) == cap(buffer) {
 			// Appending one byte grows the array by append's usual rule. The form with ... never gets a stack buffer.
 			buffer = append(buffer, "\x00"...)[:len(buffer)]
-			countMemory(buffer)
+			countGrowth(buffer)
 			countCopy(len(buffer))
 		}
 	}
@@ -84,7 +84,8 @@ func readChunks(r Reader) ([]byte, error) {
 		if cap(chunk)-len(chunk) < cap(chunk)/16 {
 			wasFull := len(fullChunks) == cap(fullChunks)
 			if fullChunks, total = append(fullChunks, chunk), total+len(chunk); wasFull {
-				countMemory(fullChunks)
+				// Passing the slice itself would make its first array escape.
+				countWords(3*cap(fullChunks), true)
 			}
 			chunk, size = regrow(nil, size, true), size+size/2
 		}

@@ -79,7 +79,11 @@ func unwatch(printed, outer int, disturbed, sound bool)
 func takeShuffled(slice any) bool
 
 // countMemory enters in the ledger the variable that a pointer points to, the array of a slice, or the bytes of a string.
+// The views then take that memory to be on the heap.
 func countMemory(reference any)
+
+// countGrowth is countMemory for an array that replaces a full one.
+func countGrowth(slice any)
 
 // countWords enters in the ledger an object of this many words, which may or may not hold pointers.
 func countWords(words int, hasPointers bool)
