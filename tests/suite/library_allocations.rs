@@ -43,6 +43,7 @@ fn a_difference_that_includes_something_unknown_is_refused() {
         ("_ = fmt.Sprint(1)\nruntime.GC()", "_ = fmt.Sprint(1)", "pool"),
         ("", "fmt.Print()", "pool"),
         ("var pool sync.Pool", "pool.Get()", "pool"),
+        ("_ = fmt.Sprint(strings.Repeat(\"-\", 99))", "_ = fmt.Sprintf(\"%p\", &kept)", "fmt.Sprintf"),
         ("", "runtime.GC()", "runtime.GC"),
         ("", "json.Marshal(1)", "json.Marshal"),
         ("var buffer bytes.Buffer", "buffer.UnreadByte()", "bytes.Buffer.UnreadByte"),

@@ -162,7 +162,7 @@ impl Printer<'_, '_> {
                 self.pad(if cells[0] == 1 { "true" } else { "false" }).map(|()| true)?
             }
             Shape::Int(int) if types.underlying(*ty) == Type::UINTPTR && self.cx.is_address(cells[0]) => {
-                let address = self.cx.address(cells[0]);
+                let address = self.address(cells[0]);
                 self.integer(address, int.signed, *verb)?
             }
             Shape::Int(int) => self.integer(cells[0], int.signed, *verb)?,
@@ -202,9 +202,18 @@ impl Printer<'_, '_> {
         Ok(())
     }
 
+    /// The made-up address that is printed for `pointer`. The real one may have more or fewer digits, so the size of a
+    /// string with it is not known.
+    fn address(&mut self, pointer: Pointer) -> u64 {
+        if pointer != 0 && !self.job.destination.is_output() {
+            self.leave_call_uncounted();
+        }
+        self.cx.address(pointer)
+    }
+
     /// Prints an address. Returns false, and prints nothing, if the verb is not one for pointers.
     fn pointer(&mut self, ty: Type, pointer: Pointer, verb: char) -> Flow<bool> {
-        let address = self.cx.address(pointer);
+        let address = self.address(pointer);
         if !matches!(verb, 'v' | 'p') {
             return if matches!(verb, 'd' | 'x' | 'X') {
                 self.integer(address, false, verb)
