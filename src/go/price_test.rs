@@ -52,7 +52,7 @@ const INSTRUCTIONS: [&str; 14] = [
     "m := map[string]big{}; m[text] = m[text]; delete(m, text); for k := range table { n = max(n, k%3) }",
     "c := make(chan big, 2); c <- array; select { case array = <-c: default: }",
     "var s fmt.Stringer = named{text}; f := s.String; _ = f(); _, _ = boxed.(error); defer func() { _ = array }(); panic(text)",
-    "_ = cap(unsafe.Slice((*[2]int)(unsafe.Pointer(&list[0])), size/2)); _ = testing.AllocsPerRun(1, func() {})",
+    "_ = cap(unsafe.Slice((*[2]int)(unsafe.Pointer(&list[0])), size/2)); _ = testing.AllocsPerRun(1, func() { _ = strconv.Quote(text) })",
     "for range func(yield func() bool) { yield() } { var zeroed big; zeroed[n] = 1; defer try(func() {}) }",
     "print(text[:size/64])",
     "var s []struct{ a int }; for range n { s = append(s, struct{ a int }{}) }; kept, grown = &s[0].a, s",

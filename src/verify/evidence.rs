@@ -13,8 +13,9 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 /// Matches the path of a source file in one of the library packages whose arrays the model records.
-static RECORDED_PACKAGE_FILE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("/(bytes|errors|io|ioutil|rand|slices|strconv|strings|utf8)/[^/]+$").expect("it is fixed"));
+static RECORDED_PACKAGE_FILE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("/(bytes|errors|io|ioutil|rand|slices|strconv|strings|utf8)/[^/]+$").expect("it is fixed")
+});
 
 /// The compiler's remarks and the heap allocations of one program, by line of `main.go`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

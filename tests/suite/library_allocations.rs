@@ -91,6 +91,8 @@ fn an_average_is_refused_only_if_a_cold_pool_could_change_it() {
         go("go=1.24", &format!("n := 0\nprint(int(testing.AllocsPerRun({runs}, {work})))"))
     };
     refused(&program(1), "undecidable", "pool");
+    let collecting = "var kept []byte\nprint(testing.AllocsPerRun(9, func() { kept = fmt.Append(make([]byte, 9<<20)[:0], 1) }), len(kept))";
+    refused(&go("go=1.24", collecting), "undecidable", "how often the garbage collector");
     // Real Go 1.24 prints 2.
     assert_eq!(runs(&program(100))[0]["output"], "2");
 }

@@ -113,6 +113,7 @@ const TYPES: &[Definition] = &[
     Definition::new("io.Reader", 8, "interface{ Read([]byte) (int, error) }"),
     Definition::new("io.Writer", 8, "interface{ Write([]byte) (int, error) }"),
     Definition::new("io.ReadWriter", 8, "interface{ Reader; Writer }"),
+    Definition::new("io.discard", 8, "struct{}"),
     Definition::new("io.Closer", 8, "interface{ Close() error }"),
     Definition::new("io.StringWriter", 12, "interface{ WriteString(string) (int, error) }"),
     Definition::new("iter.Seq", 23, "[V any] func(func(V) bool)"),

@@ -99,7 +99,7 @@ impl Printer<'_, '_> {
         if !self.cx.ledger.is_on || self.job.printer.is_some() {
             return;
         }
-        self.cx.benchmarks.note_use_of_pool();
+        self.cx.note_use_of_pool();
         let taken = self.cx.printers.private.take().or_else(|| self.cx.printers.shared.pop());
         self.job.printer = Some(taken.unwrap_or_default());
         if !self.cx.target.has(LibraryFeature::ProbedAllocations) {

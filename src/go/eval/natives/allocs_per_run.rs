@@ -2,6 +2,7 @@
 
 use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::Flow;
+use crate::go::eval::collections::BETWEEN_COLLECTIONS;
 use crate::go::eval::context::Context;
 
 pub(super) const ROWS: Rows = &[
@@ -18,7 +19,7 @@ pub(super) const ROWS: Rows = &[
     ("testing.readLedger", |cx, args| {
         cx.drop_tiny_block();
         let total = cx.ledger.read();
-        args.give(([total.allocs, total.gaps], total.cold_pools))
+        args.give(([total.allocs, total.gaps], ([total.cold_pools, total.bytes], cx.pools.uses)))
     }),
     ("testing.averageAllocations", average),
 ];
@@ -36,6 +37,12 @@ fn average(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     // The average is rounded down, so a pool that warms up during the runs may be too little to change it.
     if gaps > cold_pools || allocs / runs != (allocs + MOST_FOR_COLD_POOL * cold_pools) / runs {
         cx.require_counted_since(before[1])?;
+    }
+    // After each garbage collection, a pool is set up again.
+    let collections = total.bytes.wrapping_sub(before[3]) / BETWEEN_COLLECTIONS;
+    if cx.pools.uses > before[4] && allocs / runs != (allocs + MOST_FOR_COLD_POOL * (cold_pools + collections)) / runs {
+        let message = "the result depends on how often the garbage collector empties a pool, such as that of fmt";
+        return Err(cx.undecidable(message, "allocate less in each run, or write a benchmark"));
     }
     cx.drop_tiny_block();
     args.give(allocs / runs)

@@ -28,8 +28,18 @@ pub(super) const ROWS: Rows = &[
 pub(crate) struct Pools {
     /// How many calls of `testing.AllocsPerRun` are under way.
     pub(crate) averages: usize,
+    /// How often a pool has been used, including that of `fmt`.
+    pub(crate) uses: u64,
     /// Whether the pools lose their items in this run, once that has been asked.
     lose_items: Option<bool>,
+}
+
+impl Context<'_> {
+    /// Notes that the running code uses a pool, which real Go sets up again after each garbage collection.
+    pub(crate) fn note_use_of_pool(&mut self) {
+        self.pools.uses += 1;
+        self.benchmarks.note_use_of_pool();
+    }
 }
 
 /// How often something has been left uncounted that may be large enough to start a collection.
@@ -39,7 +49,7 @@ fn unknown_gaps(cx: &Context<'_>) -> u64 {
 
 fn has_lost_items(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let used = cx.heap.read(args.cells(0)[0], 3);
-    cx.benchmarks.note_use_of_pool();
+    cx.note_use_of_pool();
     let (forced, bytes, gaps) = (used[0], used[1], used[2]);
     let allocated = cx.ledger.total.bytes.wrapping_sub(bytes);
     let is_in_doubt = cx.forced_collections.count > forced

@@ -3,6 +3,21 @@ package io
 var EOF error = errors.New("EOF")
 var ErrShortWrite error = errors.New("short write")
 var ErrUnexpectedEOF error = errors.New("unexpected EOF")
+var Discard Writer = newDiscard()
+
+// newDiscard returns the value of Discard, which came to this package together with ReadAll.
+func newDiscard() Writer {
+	if !ReadAllInIo {
+		refuse("io.Discard before Go 1.16")
+	}
+	return discard{}
+}
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func (d discard) Write(bytes []byte) (int, error) { return len(bytes), nil }
+
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func (d discard) WriteString(text string) (int, error) { return len(text), nil }
 
 //model:attributes pure=no panics=yes allocations=probed temporaries=none grows=0
 func WriteString(w Writer, text string) (int, error) {

@@ -18,8 +18,8 @@ func startRuns()
 func endRuns()
 
 // readLedger returns the ledger's totals, for averageAllocations.
-func readLedger() [3]uint64
+func readLedger() [5]uint64
 
 // averageAllocations divides the number of allocations since readLedger by runs. It refuses the run if the result is not
 // certain.
-func averageAllocations(before [3]uint64, runs uint64) uint64
+func averageAllocations(before [5]uint64, runs uint64) uint64
