@@ -50,15 +50,34 @@ need_node_tools() {
   [[ tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ]] || npm ci --silent --prefix tests/browser
 }
 
-need_browser() {
-  local missing=() as_root=()
-  command -v chromium > /dev/null || missing+=(chromium)
-  [[ $(dpkg-query --show --showformat '${db:Status-Status}' fonts-noto-cjk 2> /dev/null) == installed ]] ||
-    missing+=(fonts-noto-cjk)
+# Installs those of these Debian packages that are missing.
+need_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2> /dev/null) == installed ]] ||
+      missing+=("$package")
+  done
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+need_browser() {
+  command -v chromium > /dev/null || need_packages chromium
+  need_packages fonts-noto-cjk
+}
+
+# Installs Chromium, Firefox and WebKit, each with its WebDriver server. Debian has no package of Firefox's.
+need_all_browsers() {
+  local root=$tools/geckodriver
+  need_browser
+  need_packages chromium-driver firefox-esr webkit2gtk-driver xvfb xauth poppler-utils
+  if [[ ! -x $root/bin/geckodriver ]]; then
+    rm -rf "$root"
+    micromamba create --quiet --yes --prefix "$root" --channel conda-forge geckodriver
+  fi
+  PATH=$PATH:$root/bin
 }
 
 # Runs mdBook and fails on a warning too: 0.4 only warns of a missing plugin, and builds without it.

@@ -1,8 +1,9 @@
 //! The build script. It turns the messages in `locales/*.toml` into Rust code, which `src/language.rs` includes. A message
 //! then costs one `format!` at run time, and a use of it with the wrong placeholders does not compile.
 //!
-//! With the feature `playground`, the script also builds the WebAssembly engine. See `engine.rs`.
+//! It minifies the scripts and style sheets too; see `assets.rs`. With the feature `playground`, it also builds the WebAssembly engine. See `engine.rs`.
 
+mod assets;
 mod catalogue;
 #[cfg(feature = "playground")]
 mod engine;
@@ -40,6 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let code = languages(&catalogues) + &messages(&catalogues);
         fs::write(Path::new(&std::env::var("OUT_DIR")?).join("locales.rs"), code)?;
     }
+    assets::minify(Path::new(&std::env::var("OUT_DIR")?))?;
     #[cfg(feature = "playground")]
     engine::pack(Path::new(&std::env::var("OUT_DIR")?))?;
     Ok(())

@@ -103,7 +103,9 @@ impl BookRun {
         let depth = path.map_or(0, |path| {
             path.components().filter(|part| matches!(part, Component::Normal(_))).count().saturating_sub(1)
         });
-        let engine = self.engine.as_deref().map(|file| Deployment { file, depth });
+        // A book may be built on Windows and later elsewhere, and its readers' edits must still be found.
+        let chapter_name = name().replace('\\', "/");
+        let engine = self.engine.as_deref().map(|file| Deployment { file, depth, chapter: &chapter_name });
         *content = chapter::process(&chapter, &self.book.config, self.format, engine, workers::in_parallel, |error| {
             report.add(error, &source)
         });

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::protocol::{FIELDS, Kind};
 use crate::language::{Language, say};
 use crate::runtime::{Arch, Release, Storage};
+use crate::scenario::DEFAULT_UNTIL;
 
 /// The controls for each kind of block, as a JSON object of HTML strings.
 pub(super) fn all(language: Language) -> Value {
@@ -18,10 +19,14 @@ pub(super) fn all(language: Language) -> Value {
 /// The texts that the page's script shows, in the book's language.
 pub(super) fn words(language: Language) -> Value {
     json!({
-        "authors": say!(language, playground.authors),
         "yours": say!(language, playground.yours),
         "linked": say!(language, playground.linked),
-        "running": say!(language, playground.running),
+        "slow": say!(language, playground.slow),
+        "stopped": say!(language, playground.stopped),
+        "offer": say!(language, playground.offer),
+        "offerOutdated": say!(language, playground.offer_outdated),
+        "damaged": say!(language, playground.damaged),
+        "linkOutdated": say!(language, playground.link_outdated),
         "stale": say!(language, playground.stale),
         "copied": say!(language, playground.copied),
         "inAddress": say!(language, playground.in_address),
@@ -35,15 +40,24 @@ pub(super) fn examples(language: Language, are_wanted: bool) -> Value {
     let all = [
         (say!(language, example.sharing), "memory", "", include_str!("examples/sharing.txt")),
         (say!(language, example.growth), "table", "", include_str!("examples/growth.txt")),
-        (say!(language, example.releases), "output", "all", include_str!("examples/releases.txt")),
+        (say!(language, example.releases), "output", "on", include_str!("examples/releases.txt")),
         (say!(language, example.call), "steps", "", include_str!("examples/call.txt")),
         (say!(language, example.escape), "escape", "", include_str!("examples/escape.txt")),
         (say!(language, example.leak), "memory", "", include_str!("examples/leak.txt")),
     ];
     all.into_iter()
         .filter(|_| are_wanted)
-        .map(|(title, show, go, code)| json!([title, { "show": show, "go": go, "code": code }]))
+        .map(|(title, show, compare, code)| json!([title, { "show": show, "compare": compare, "code": code.trim_end() }]))
         .collect()
+}
+
+/// The words for a choice of the field `storage`.
+pub(super) fn storage(storage: Storage, language: Language) -> String {
+    match storage {
+        Storage::Heap => say!(language, field.heap),
+        Storage::Local => say!(language, field.local),
+        Storage::Returned => say!(language, field.returned),
+    }
 }
 
 fn views(kind: Kind, language: Language) -> impl Iterator<Item = (&'static str, String)> {
@@ -67,57 +81,108 @@ fn views(kind: Kind, language: Language) -> impl Iterator<Item = (&'static str, 
 }
 
 fn controls(kind: Kind, language: Language) -> Markup {
-    let releases: Vec<_> = Release::all().collect();
+    let open = if kind == Kind::Output { say!(language, playground.choose) } else { say!(language, playground.edit) };
     html! {
-        div.sg-bar {
-            @if kind == Kind::Go {
-                select name="example" aria-label=(say!(language, playground.examples)) hidden { option value="" { (say!(language, playground.examples)) } }
-            }
-            select name="go" aria-label=(say!(language, playground.release)) {
-                option value="" {}
-                option value="all" { (say!(language, playground.all_releases)) }
-                @for release in releases.iter().rev() { option value=(release) { "Go " (release) } }
-            }
-            select name="arch" aria-label=(say!(language, playground.architecture)) {
-                option value="" {}
-                @for arch in Arch::ALL { option { (arch.name()) } }
-            }
-            select name="show" aria-label=(say!(language, playground.view)) {
-                option value="" { (say!(language, playground.own_views)) }
-                @for (name, label) in views(kind, language) { option value=(name) { (label) } }
-            }
-            button type="button" name="compare" aria-pressed="false" { (say!(language, playground.compare)) }
-            @if kind != Kind::Output { button type="button" name="edit" aria-expanded="false" { (say!(language, playground.edit)) } }
-            button type="button" name="reset" { (say!(language, playground.reset)) }
-            button type="button" name="link" { (say!(language, playground.link)) }
+        button.sg-open type="button" name="edit" title=(open) aria-label=(open) {
+            // This is a pencil.
+            svg viewBox="0 0 16 16" aria-hidden="true" { path d="M2 14l.8-3.6L11 2.2 13.8 5l-8.2 8.2zM9.3 3.9l2.8 2.8" {} }
         }
-        @if kind == Kind::Go {
-            div.sg-form hidden {
-                div.sg-editor { div {
-                    pre aria-hidden="true" { code.hljs {} }
-                    pre.sg-marks aria-hidden="true" {}
-                    textarea name="code" wrap="off" spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"
-                        aria-label=(say!(language, playground.editor)) {}
-                } }
-                p.sg-tip { (say!(language, playground.tab)) }
+        p.sg-offer hidden {
+            span {}
+            button type="button" name="accept" { (say!(language, playground.accept)) }
+            button type="button" name="discard" { (say!(language, playground.discard)) }
+        }
+        div.sg-panel hidden {
+            @if kind == Kind::Go { (editor(language)) }
+            @if kind == Kind::Settings { (fields(language)) }
+            (bar(kind, language))
+        }
+        div.sg-results {
+            div.sg-status {
+                p.sg-state role="status" {}
+                button type="button" name="stop" hidden { (say!(language, playground.stop)) }
+            }
+            div.sg-problem role="alert" {}
+            div.sg-authors {}
+            div.sg-live {}
+        }
+    }
+}
+
+fn editor(language: Language) -> Markup {
+    html! {
+        div.sg-editor {
+            pre.sg-numbers aria-hidden="true" {}
+            div {
+                pre aria-hidden="true" { code.hljs {} }
+                pre.sg-marks aria-hidden="true" {}
+                textarea name="code" wrap="off" spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off"
+                    aria-label=(say!(language, playground.editor)) {}
             }
         }
-        @if kind == Kind::Settings {
-            div.sg-form.sg-fields hidden {
-                @for field in FIELDS {
-                    label {
-                        (field)
-                        @if field == "storage" {
-                            select name=(field) { option value="" {} @for storage in Storage::ALL { option { (storage.name()) } } }
-                        } @else {
-                            input name=(field) spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off";
+        p.sg-tip { (say!(language, playground.tab)) }
+    }
+}
+
+/// The fields of a settings block. An empty one shows its default.
+fn fields(language: Language) -> Markup {
+    let texts = [
+        (say!(language, field.elem), "int".to_owned()),
+        (say!(language, field.len), "0".to_owned()),
+        (say!(language, field.cap), say!(language, field.cap_default)),
+        (say!(language, field.append), "1".to_owned()),
+        (say!(language, field.until), say!(language, field.until_default, length = DEFAULT_UNTIL)),
+        (say!(language, field.storage), String::new()),
+    ];
+    html! {
+        div.sg-fields {
+            @for (field, (label, default)) in FIELDS.into_iter().zip(texts) {
+                label {
+                    (label)
+                    @if field == "storage" {
+                        select name=(field) autocomplete="off" {
+                            option value="" {}
+                            @for each in Storage::ALL { option value=(each.name()) { (storage(each, language)) } }
                         }
+                    } @else {
+                        input name=(field) placeholder=(default) spellcheck="false" autocapitalize="off" autocomplete="off" autocorrect="off";
                     }
                 }
             }
         }
-        p.sg-state role="status" {}
-        div.sg-problem role="alert" {}
-        div.sg-live {}
+    }
+}
+
+/// The pickers and buttons of an open block. The first choice of each picker is the author's, and the script labels it.
+fn bar(kind: Kind, language: Language) -> Markup {
+    let releases: Vec<_> = Release::all().collect();
+    html! {
+        div.sg-bar {
+            @if kind == Kind::Go {
+                select name="example" aria-label=(say!(language, playground.examples)) autocomplete="off" hidden {
+                    option value="" disabled { (say!(language, playground.examples)) }
+                }
+            }
+            select name="go" aria-label=(say!(language, playground.release)) autocomplete="off" {
+                option value="" {}
+                @for release in releases.iter().rev() { option value=(release) { "Go " (release) } }
+            }
+            select name="arch" aria-label=(say!(language, playground.architecture)) autocomplete="off" {
+                option value="" {}
+                @for arch in Arch::ALL { option { (arch.name()) } }
+            }
+            select name="show" aria-label=(say!(language, playground.view)) autocomplete="off" {
+                option value="" { (say!(language, playground.own_views)) }
+                @for (name, label) in views(kind, language) { option value=(name) { (label) } }
+            }
+            button type="button" name="compare" aria-pressed="false" { (say!(language, playground.compare)) }
+            button type="button" name="everywhere" hidden { (say!(language, playground.everywhere)) }
+            span.sg-actions {
+                button type="button" name="undo" { (say!(language, playground.undo)) }
+                button type="button" name="reset" { (say!(language, playground.reset)) }
+                button type="button" name="link" { (say!(language, playground.link)) }
+                button type="button" name="close" { (say!(language, playground.close)) }
+            }
+        }
     }
 }

@@ -7,7 +7,8 @@ use serde_json::json;
 use super::controls;
 use super::protocol::{Book, Kind, Written};
 use crate::block::{Member, Plan};
-use crate::render::on_one_line;
+use crate::language::Language;
+use crate::render::minified;
 use crate::runtime::Release;
 use crate::settings::{BlockKind, BookConfig, Entry, Playground};
 
@@ -18,6 +19,8 @@ pub(crate) struct Deployment<'a> {
     pub(crate) file: &'a str,
     /// How many folders deep the page is, counted from the top folder of the site.
     pub(crate) depth: usize,
+    /// The path of the chapter's source file, under which the reader's browser saves their edits.
+    pub(crate) chapter: &'a str,
 }
 
 /// The playground's part of one page.
@@ -53,8 +56,9 @@ impl Playable {
         let data = json!({
             "engine": engine.file,
             "root": "../".repeat(engine.depth),
+            "chapter": engine.chapter,
             "book": describe(book),
-            "blocks": needed().map(|member| written(member, asides[member.index])).collect::<Vec<_>>(),
+            "blocks": needed().map(|member| written(member, asides[member.index], book.language)).collect::<Vec<_>>(),
             "controls": controls::all(book.language),
             "words": controls::words(book.language),
             "examples": controls::examples(book.language, !full.is_empty()),
@@ -62,12 +66,9 @@ impl Playable {
         // In the JSON, `<` could end the script element and `{{` could look like another preprocessor's markup. Both
         // can occur only inside strings, so they are written as escapes.
         let data = data.to_string().replace('<', "\\u003c").replace("{{", "{\\u007b");
-        let style = on_one_line(include_str!("playground.css"), "");
-        let script = [include_str!("runner.js"), include_str!("editor.js"), include_str!("page.js")]
-            .map(|part| on_one_line(part, " "))
-            .join(" ");
+        let (style, script) = (minified!("playground.css"), minified!("playground.js"));
         let assets = format!(
-            "<style>{style}</style>\n\n<script type=\"application/json\" class=\"sg-data\">{data}</script>\n\n<script>{{{script}}}</script>\n\n"
+            "<style>{style}</style>\n\n<script type=\"application/json\" class=\"sg-data\">{data}</script>\n\n<script>{script}</script>\n\n"
         );
         Self { live: needed().filter(is_open).map(|member| member.index).collect(), full, assets }
     }
@@ -105,7 +106,7 @@ pub(super) fn describe(book: &BookConfig) -> Book {
     }
 }
 
-pub(super) fn written(member: &Member<'_>, aside: Option<usize>) -> Written {
+pub(super) fn written(member: &Member<'_>, aside: Option<usize>, language: Language) -> Written {
     let Member { index, block, tags, settings, root, leader, .. } = *member;
     let kind = match member.kind {
         BlockKind::Go => Kind::Go,
@@ -129,6 +130,8 @@ pub(super) fn written(member: &Member<'_>, aside: Option<usize>) -> Written {
         (entry.key.clone(), items.join(","))
     };
     let arches = Vec::from_iter(settings.arch.value.iter().map(|arch| arch.name())).join(", ");
+    let storages = Vec::from_iter(settings.storage.iter().map(|storage| controls::storage(*storage, language)));
+    let storage = (kind == Kind::Settings).then(|| storages.join(", "));
     let body = if matches!(kind, Kind::Go | Kind::Value) { block.body.text.clone() } else { String::new() };
     Written {
         id: index,
@@ -145,10 +148,10 @@ pub(super) fn written(member: &Member<'_>, aside: Option<usize>) -> Written {
             .collect(),
         code: Some(member.code.to_owned()).filter(|code| kind == Kind::Go && *code != body),
         body,
-        labels: [
-            ("go".to_owned(), format!("Go {}", Release::list(settings.go.value.iter().copied()))),
-            ("arch".to_owned(), arches),
-        ]
-        .into(),
+        labels: [("go", format!("Go {}", Release::list(settings.go.value.iter().copied()))), ("arch", arches)]
+            .into_iter()
+            .chain(storage.map(|storage| ("storage", storage)))
+            .map(|(control, label)| (control.to_owned(), label))
+            .collect(),
     }
 }

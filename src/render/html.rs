@@ -6,19 +6,12 @@
 
 use maud::{Markup, html};
 
+use super::minified;
 use super::{stepper, svg};
 use crate::views::document::{Cell, Figure, Inline, Item, Panel, Section, Table, Text};
 
 pub(super) fn style_sheet() -> String {
-    format!("<style>{}</style>", on_one_line(include_str!("style.css"), ""))
-}
-
-/// Joins the lines of a style sheet or a script with `separator`. Lines that hold only a comment are dropped, and the
-/// source must have no `//` comment anywhere else.
-pub(crate) fn on_one_line(source: &str, separator: &str) -> String {
-    let is_comment = |line: &str| line.starts_with("//") || line.starts_with("/*") && line.ends_with("*/");
-    let lines = source.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line));
-    Vec::from_iter(lines).join(separator)
+    format!("<style>{}</style>", minified!("style.css"))
 }
 
 /// Go code as HTML. Only the playground needs this, since in a chapter mdBook renders the code from Markdown.

@@ -10,7 +10,6 @@ mod shown;
 mod stepper;
 mod svg;
 
-pub(crate) use html::on_one_line;
 pub(crate) use markdown::value;
 pub(crate) use shown::{Position, Shown};
 
@@ -18,6 +17,14 @@ use std::ops::Range;
 
 use crate::settings::BookConfig;
 use crate::views::Section;
+
+/// The text of a script or a style sheet, as `build/assets.rs` has minified it.
+macro_rules! minified {
+    ($name:literal) => {
+        include_str!(concat!(env!("OUT_DIR"), "/", $name))
+    };
+}
+pub(crate) use minified;
 
 /// What a book's renderer can show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

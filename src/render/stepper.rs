@@ -5,13 +5,13 @@
 
 use maud::{Markup, html};
 
-use super::html::{items, on_one_line, text};
+use super::html::{items, text};
+use super::minified;
 use crate::views::document::{Stepper, StepperLabels};
 
 /// The stepper's style sheet and script, as two HTML blocks.
 pub(super) fn assets() -> String {
-    let (style, script) = (on_one_line(include_str!("stepper.css"), ""), on_one_line(include_str!("stepper.js"), " "));
-    format!("<style>{style}</style>\n\n<script>{script}</script>")
+    format!("<style>{}</style>\n\n<script>{}</script>", minified!("stepper.css"), minified!("stepper.js"))
 }
 
 pub(super) fn stepper(Stepper { code, steps, width, labels }: &Stepper) -> Markup {

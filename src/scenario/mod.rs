@@ -28,7 +28,7 @@ use crate::settings::{Need, Settings};
 use crate::trace::{ArrayKind, Arrays, Circumstances, Maker, Move, Residence, Run, SliceHistory};
 
 /// The length at which the loop stops, if the block sets neither `append` nor `until`.
-const DEFAULT_UNTIL: u64 = 2048;
+pub(crate) const DEFAULT_UNTIL: u64 = 2048;
 /// The size in bytes of the largest element that the program passes to `append` one by one. It appends larger elements with
 /// `append(s, make([]T, n)...)`, so that it needs no variable of their size.
 const LARGEST_LISTED: u64 = 1024;

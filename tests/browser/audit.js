@@ -47,7 +47,10 @@ function overlap(a, b) {
 
 /** @param {DOMRect} outer @param {DOMRect} inner @returns {boolean} */
 function holds(outer, inner) {
-  return Math.max(outer.left - inner.left, inner.right - outer.right, outer.top - inner.top, inner.bottom - outer.bottom) <= SLACK;
+  return (
+    Math.max(outer.left - inner.left, inner.right - outer.right, outer.top - inner.top, inner.bottom - outer.bottom) <=
+    SLACK
+  );
 }
 
 /** Generated content can't be measured, so each one is traded for a span. @param {Document} page */
@@ -65,7 +68,12 @@ function labelsOf(svg) {
     const within = element.closest("foreignObject");
     // SVG text reports the font's whole line, of which the letters fill about three quarters.
     const inked = within ? box : new DOMRect(box.x, box.y + box.height / 8, box.width, box.height * 0.75);
-    return { text: element.textContent ?? "", box: inked, within: within ?? svg, colour: within ? style.color : style.fill };
+    return {
+      text: element.textContent ?? "",
+      box: inked,
+      within: within ?? svg,
+      colour: within ? style.color : style.fill,
+    };
   });
 }
 
@@ -78,7 +86,10 @@ function drawingProblems(svg, labels) {
     const isWhole = [within, svg].every((edge) => holds(edge.getBoundingClientRect(), box));
     const paper = fills.findLast((shape) => overlap(shape.box, box))?.fill ?? background(svg);
     return [
-      ...labels.slice(0, at).filter((other) => overlap(other.box, box)).map((other) => `"${text}" overlaps "${other.text}"`),
+      ...labels
+        .slice(0, at)
+        .filter((other) => overlap(other.box, box))
+        .map((other) => `"${text}" overlaps "${other.text}"`),
       ...(isWhole ? [] : [`"${text}" is clipped`]),
       ...contrastProblems(text, colour, paper),
     ];
@@ -88,21 +99,32 @@ function drawingProblems(svg, labels) {
 /** What scrolls sideways must show a shadow at its edge, and nothing else may cut content off. @param {Element} element @returns {string[]} */
 function cueProblems(element) {
   const { overflowX, backgroundAttachment } = getComputedStyle(element);
-  const hides = overflowX !== "visible" && element.scrollWidth > element.clientWidth + SLACK && !element.matches("svg, svg *, .sg-news, input");
-  return hides && !backgroundAttachment.includes("local") ? [`${element.localName}.${element.className} hides content with no cue`] : [];
+  const hides =
+    overflowX !== "visible" &&
+    element.scrollWidth > element.clientWidth + SLACK &&
+    !element.matches("svg, svg *, .sg-news, input");
+  return hides && !backgroundAttachment.includes("local")
+    ? [`${element.localName}.${element.className} hides content with no cue`]
+    : [];
 }
 
 /** @param {Document} page @returns {{ labels: number, problems: string[] }} */
 function audit(page) {
   exposeData(page);
   const drawings = [...page.querySelectorAll(".slicegrow svg")].map((svg) => ({ svg, labels: labelsOf(svg) }));
-  const prose = [...page.querySelectorAll(".slicegrow :is(p, li, td, th, dt, dd, code, samp, figcaption), .slicegrow-fold summary")];
+  const prose = [
+    ...page.querySelectorAll(".slicegrow :is(p, li, td, th, dt, dd, code, samp, figcaption), .slicegrow-fold summary"),
+  ];
   const scrollers = [page.documentElement, ...page.querySelectorAll(".content")];
   const problems = [
     ...drawings.flatMap(({ svg, labels }) => drawingProblems(svg, labels)),
-    ...prose.flatMap((text) => contrastProblems((text.textContent ?? "").slice(0, 30), getComputedStyle(text).color, background(text))),
+    ...prose.flatMap((text) =>
+      contrastProblems((text.textContent ?? "").slice(0, 30), getComputedStyle(text).color, background(text)),
+    ),
     ...[...page.querySelectorAll(".slicegrow *")].flatMap(cueProblems),
-    ...(scrollers.some((element) => element.scrollWidth > element.clientWidth + SLACK) ? ["the page scrolls sideways"] : []),
+    ...(scrollers.some((element) => element.scrollWidth > element.clientWidth + SLACK)
+      ? ["the page scrolls sideways"]
+      : []),
   ];
   return { labels: drawings.reduce((sum, drawing) => sum + drawing.labels.length, 0), problems };
 }

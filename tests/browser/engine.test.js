@@ -6,16 +6,16 @@ import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { runInThisContext } from "node:vm";
 import { gzipSync } from "node:zlib";
-import { go, makeBook } from "./support.js";
+import { instantiate } from "../../src/playground/scripts/runner.js";
+import { go, makeBook } from "./books.js";
 
 const project = fileURLToPath(new URL("../../", import.meta.url));
 const root = makeBook({ "a.md": go("", "print(1)") });
 const script = readFileSync(`${root}/src/${readdirSync(`${root}/src`).find((name) => name.endsWith(".js"))}`, "utf8");
-const [unpacker, packed] = JSON.parse(script.slice(script.indexOf("["), -2)).map((/** @type {string} */ part) => Buffer.from(part, "base64"));
-/** @type {(module: WebAssembly.Module) => Promise<{ call: (bytes: Uint8Array) => Uint8Array<ArrayBuffer> }>} */
-const instantiate = runInThisContext(`${readFileSync(`${project}src/playground/runner.js`, "utf8")}; instantiate`);
+const [unpacker, packed] = JSON.parse(script.slice(script.indexOf("["), -2)).map((/** @type {string} */ part) =>
+  Buffer.from(part, "base64"),
+);
 const binary = Buffer.from((await instantiate(new WebAssembly.Module(unpacker))).call(packed));
 const engine = await instantiate(new WebAssembly.Module(binary));
 
@@ -24,29 +24,57 @@ const respond = (request) => JSON.parse(Buffer.from(engine.call(Buffer.from(JSON
 
 /** What the preprocessor gives to mdBook. @param {string} content @param {string} language @param {string} releases @param {boolean} playground @returns {string} */
 function preprocess(content, language, releases, playground) {
-  const types = { User: "struct{ ID int64; Name string }", Node: "struct{ Next *Node; Kids []Node; Weight float32 }", Pair: "struct{ A Node; B [2]any }" };
-  const config = { book: { language }, preprocessor: { slicegrow: { playground, go: releases, types, "on-error": "show" } } };
-  const input = JSON.stringify([{ root, config, renderer: "html", mdbook_version: "0.5.4" }, { items: [{ Chapter: { content } }] }]);
-  return JSON.parse(execFileSync("mdbook-slicegrow", { input, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" })).items[0].Chapter.content;
+  const types = {
+    User: "struct{ ID int64; Name string }",
+    Node: "struct{ Next *Node; Kids []Node; Weight float32 }",
+    Pair: "struct{ A Node; B [2]any }",
+  };
+  const config = {
+    book: { language },
+    preprocessor: { slicegrow: { playground, go: releases, types, "on-error": "show" } },
+  };
+  const input = JSON.stringify([
+    { root, config, renderer: "html", mdbook_version: "0.5.4" },
+    { items: [{ Chapter: { content } }] },
+  ]);
+  return JSON.parse(execFileSync("mdbook-slicegrow", { input, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" }))
+    .items[0].Chapter.content;
 }
 
 /** @param {string} folder @returns {string[]} */
 const chaptersIn = (folder) =>
-  readdirSync(project + folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".md")).map((name) => readFileSync(`${project}${folder}/${name}`, "utf8"));
+  readdirSync(project + folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => readFileSync(`${project}${folder}/${name}`, "utf8"));
 
-for (const [folder, language, releases, least] of /** @type {const} */ ([["book", "en", "1.27", 80], ["tests/recorded/src", "en", "all", 200], ["examples/zh-book/src", "zh", "1.27", 5]])) {
+for (const [folder, language, releases, least] of /** @type {const} */ ([
+  ["book", "en", "1.27", 80],
+  ["tests/recorded/src", "en", "all", 200],
+  ["examples/zh-book/src", "zh", "1.27", 5],
+])) {
   test(`the engine gives the bytes that the build gives for ${folder}`, () => {
     let compared = 0;
     for (const chapter of chaptersIn(folder)) {
-      const built = preprocess(chapter.replaceAll(/^(`+go,slicegrow.*) playground=false/gm, "$1").replaceAll("playground = false", ""), language, releases, true);
+      const built = preprocess(
+        chapter.replaceAll(/^(`+go,slicegrow.*) playground=false/gm, "$1").replaceAll("playground = false", ""),
+        language,
+        releases,
+        true,
+      );
       const data = /class="sg-data">(.*)<\/script>/.exec(built);
       if (!data) continue;
       /** @type {{ book: object, blocks: { id: number, kind: string, body: string, settings: Record<string, string> }[] }} */
       const { book, blocks } = JSON.parse(data[1]);
       // An edit that changes nothing has each block run again.
-      const edits = blocks.map(({ id, kind, body, settings }) => [id, kind === "go" ? { code: body } : { until: settings.until ?? "" }]);
+      const edits = blocks.map(({ id, kind, body, settings }) => [
+        id,
+        kind === "go" ? { code: body } : { until: settings.until ?? "" },
+      ]);
       for (const { id, result, problem } of respond({ book, blocks, edits: Object.fromEntries(edits) })) {
-        const [, tag, own] = new RegExp(`<(div|span) class="sg-[a-z -]+" data-block="${id}">([^]*?)(</span>|\\n[ >]*</div>)(?<=\\1>)`).exec(built) ?? [];
+        const [, tag, own] =
+          new RegExp(
+            `<(div|span) class="sg-[a-z -]+" data-block="${id}">([^]*?)(</span>|\\n[ >]*</div>)(?<=\\1>)`,
+          ).exec(built) ?? [];
         if (tag === "span") assert.equal(result, own.replaceAll(/\\(.)/g, "$1"));
         const figures = (/** @type {string} */ html) => html.match(/<(figure|div) class="slicegrow.*/g) ?? [];
         if (tag === "div") assert.deepEqual(figures(result ?? assert.fail(problem?.html)), figures(own));
@@ -67,7 +95,9 @@ test("the engine is small, and tells nothing of the machine that built it", () =
 
 test("a page gets at most 15 KB more", () => {
   for (const chapter of chaptersIn("book")) {
-    const [without, added] = [false, true].map((playground) => gzipSync(preprocess(chapter, "en", "1.27", playground)).length);
+    const [without, added] = [false, true].map(
+      (playground) => gzipSync(preprocess(chapter, "en", "1.27", playground)).length,
+    );
     assert.ok(added - without <= 15_000, `${added - without} bytes for ${chapter.slice(0, 30)}`);
   }
 });

@@ -56,7 +56,7 @@ fn page(prose: &str, first_value: usize, has_playground: bool, smart_punctuation
     let mut values = VALUES.iter().cycle().skip(first_value).map(|value| format!("{{{{#slicegrow {value}}}}}"));
     let prose: String = prose.chars().map(|c| if c == '@' { values.next().unwrap() } else { c.into() }).collect();
     let chapter = Chapter::of(format!("{BLOCK}{prose}\n\nThe end.\n\n[4]: target\n"));
-    let engine = has_playground.then_some(Deployment { file: "engine.js", depth: 0 });
+    let engine = has_playground.then_some(Deployment { file: "engine.js", depth: 0, chapter: "a.md" });
     let text =
         process(&chapter, &BookConfig::default(), Format::Html, engine, one_by_one, |error| error.message.clone());
     let (mut html, mut options) = (String::new(), MarkdownOptions::default());

@@ -13,7 +13,8 @@ fn answers(blocks: &[(&str, &str)], edits: Value) -> Value {
         ..Block::of_info(info)
     };
     let (blocks, book) = (Vec::from_iter(blocks.iter().map(block)), BookConfig::default());
-    let members = Vec::from_iter(Plan::of(&blocks, &book).members().iter().map(|member| written(member, None)));
+    let members =
+        Vec::from_iter(Plan::of(&blocks, &book).members().iter().map(|member| written(member, None, book.language)));
     let request = json!({ "book": describe(&book), "blocks": members, "edits": edits }).to_string();
     super::answers(&serde_json::from_str(&request).unwrap())
         .iter()

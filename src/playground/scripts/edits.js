@@ -1,0 +1,126 @@
+// What the reader has changed on the page. This file knows nothing about the DOM.
+
+/** @import { Edit, Written } from "./types.js" */
+
+/** The blocks of a chain run as one program, so these controls belong to the chain's leader. */
+const CHAIN_CONTROLS = ["go", "arch", "compare"];
+/** The controls that choose how code is run and shown. All others are in the editor or among the fields. */
+const PICKERS = [...CHAIN_CONTROLS, "show"];
+
+/**
+ * The value that a control has before the reader changes it.
+ * @param {Written} block
+ * @param {string} name
+ * @returns {string}
+ */
+export function authorsValue(block, name) {
+  if (name === "code") {
+    return (block.code ?? block.body).replace(/\r\n?/g, "\n").trimEnd();
+  }
+  // The first choice of a list is the author's, and has an empty value.
+  const isList = PICKERS.includes(name) || name === "storage";
+  return isList ? "" : (block.settings[name] ?? "");
+}
+
+export class Edits {
+  /** @param {Written[]} blocks */
+  constructor(blocks) {
+    this.blocks = blocks;
+    /** @type {Map<number, Edit>} */
+    this.byBlock = new Map();
+  }
+
+  /**
+   * The blocks of one program.
+   * @param {number} root
+   * @returns {Written[]}
+   */
+  program(root) {
+    return this.blocks.filter((block) => block.root === root);
+  }
+
+  /**
+   * The changes that are kept under a block's own id.
+   * @param {Written} block
+   * @returns {Edit}
+   */
+  own(block) {
+    return this.byBlock.get(block.id) ?? {};
+  }
+
+  /**
+   * The changes that a block's controls show, which include those to its chain.
+   * @param {Written} block
+   * @returns {Edit}
+   */
+  shown(block) {
+    const ofLeader = Object.entries(this.byBlock.get(block.leader) ?? {});
+    return { ...Object.fromEntries(ofLeader.filter(([name]) => CHAIN_CONTROLS.includes(name))), ...this.own(block) };
+  }
+
+  /**
+   * @param {Written} block
+   * @param {string} name
+   * @returns {string}
+   */
+  value(block, name) {
+    return this.shown(block)[name] ?? authorsValue(block, name);
+  }
+
+  /**
+   * @param {Written} block
+   * @param {Edit} changes
+   */
+  change(block, changes) {
+    for (const [name, value] of Object.entries(changes)) {
+      const id = CHAIN_CONTROLS.includes(name) ? block.leader : block.id;
+      const edit = { ...this.byBlock.get(id), [name]: value };
+      if (value === authorsValue(block, name)) {
+        delete edit[name];
+      }
+      this.byBlock.set(id, edit);
+    }
+  }
+
+  /**
+   * Gives a block's controls the values in `edit`, and all others the author's.
+   * @param {Written} block
+   * @param {Edit} edit
+   */
+  replace(block, edit) {
+    const authors = Object.keys(this.shown(block)).map((name) => [name, authorsValue(block, name)]);
+    this.change(block, { ...Object.fromEntries(authors), ...edit });
+  }
+
+  /**
+   * Whether the reader has changed the block's code or fields, as opposed to its release or view.
+   * @param {Written} block
+   * @returns {boolean}
+   */
+  isRewritten(block) {
+    return Object.keys(this.own(block)).some((name) => !PICKERS.includes(name));
+  }
+
+  /**
+   * The blocks of a program that have changes.
+   * @param {number} root
+   * @returns {Written[]}
+   */
+  changedIn(root) {
+    return this.program(root).filter((block) => Object.keys(this.own(block)).length > 0);
+  }
+
+  /**
+   * A program's changes as the engine takes them. Comparing is kept apart from the release until here, so that turning it
+   * off brings the reader's release back.
+   * @param {number} root
+   * @returns {Record<number, Edit>}
+   */
+  forEngine(root) {
+    const entries = this.changedIn(root).map((block) => {
+      const { compare, ...edit } = this.own(block);
+      return [block.id, compare ? { ...edit, go: "all" } : edit];
+    });
+    return Object.fromEntries(entries);
+  }
+}

@@ -1,0 +1,39 @@
+// Starts the browser that the variable BROWSER_UNDER_TEST names: `chromium` (the default), `firefox` or `webkit`. Each is driven through
+// its own WebDriver server, which must be on PATH. WebKit has no headless mode, so run it under `xvfb-run`.
+
+import { WebDriver } from "selenium-webdriver";
+import http from "selenium-webdriver/http/index.js";
+import portprober from "selenium-webdriver/net/portprober.js";
+import remote from "selenium-webdriver/remote/index.js";
+
+export const BROWSER = process.env.BROWSER_UNDER_TEST ?? "chromium";
+
+const CHROMIUM_FLAGS = [
+  "--headless",
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  // Chromium refuses to start as root with its sandbox on.
+  ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+];
+
+/** @type {Record<string, { server: string, capabilities: object }>} */
+const BROWSERS = {
+  chromium: { server: "chromedriver", capabilities: { "goog:chromeOptions": { args: CHROMIUM_FLAGS } } },
+  firefox: { server: "geckodriver", capabilities: { "moz:firefoxOptions": { args: ["-headless"] } } },
+  webkit: { server: "WebKitWebDriver", capabilities: {} },
+};
+
+/** @returns {Promise<WebDriver>} */
+export async function launch() {
+  const { server, capabilities } = BROWSERS[BROWSER];
+  const port = await portprober.findFreePort("127.0.0.1");
+  const service = new remote.DriverService(server, { port, args: [`--port=${port}`], hostname: "127.0.0.1" });
+  const executor = new http.Executor(new http.HttpClient(await service.start()));
+  const driver = await WebDriver.createSession(executor, capabilities, () => service.kill());
+  await driver.manage().window().setRect({ width: 1280, height: 1000 });
+  return driver;
+}

@@ -1,0 +1,137 @@
+// Typing in the playground's editor, and what a reader is told about mistakes.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Block, CHAPTERS, FIRST, FIVE, PATH } from "./blocks.js";
+import { go, makeBook } from "./books.js";
+import { BROWSER } from "./drivers.js";
+import { visit } from "./support.js";
+
+const root = makeBook({ ...CHAPTERS, "d.md": go("show=code,memory vars=s", "s := []int{1}") });
+
+test("the editor highlights, numbers and indents, and keeps neither the keyboard nor gives it to mdBook", () =>
+  visit(root, PATH, async (page) => {
+    const first = new Block(page, 0);
+    await first.write("");
+    await page.type('for range 2 {\nprint("s?/")\n}');
+    assert.equal(await first.value("code"), 'for range 2 {\n\tprint("s?/")\n}');
+    assert.equal((await page.texts(".sg-editor .hljs-keyword"))[0], "for");
+    assert.deepEqual(await page.texts(".sg-numbers"), ["1\n2\n3"]);
+    await first.shows("s?/s?/");
+    await page.press("ARROW_LEFT", "ARROW_RIGHT", "CONTROL+a", "TAB");
+    assert.equal(await first.value("code"), '\tfor range 2 {\n\t\tprint("s?/")\n\t}');
+    await page.press("CONTROL+z", "SHIFT+TAB");
+    assert.equal(await first.value("code"), 'for range 2 {\nprint("s?/")\n}');
+    await page.press("ESCAPE", "TAB");
+    assert.notEqual(await page.run(() => document.activeElement?.localName), "textarea");
+    assert.equal(await page.url(), page.site.address(PATH));
+    assert.equal(await page.count("[id$=searchbar]"), 0);
+  }));
+
+test("undo takes back a word at a time, and stays within its block", () =>
+  visit(root, PATH, async (page) => {
+    const [first, second] = [new Block(page, 0), new Block(page, 2)];
+    await second.write("print(2)");
+    await first.write("// ");
+    await page.type("one two");
+    await page.press("CONTROL+z");
+    assert.equal(await first.value("code"), "// one ");
+    await page.press("CONTROL+y");
+    assert.equal(await first.value("code"), "// one two");
+    await page.press(...Array(8).fill("CONTROL+z"));
+    assert.deepEqual([await first.value("code"), await second.value("code")], [FIRST, "print(2)"]);
+  }));
+
+test("Reset and an example can be undone", () =>
+  visit(root, "b.html", async (page) => {
+    const only = new Block(page, 0);
+    await only.write("print(7)");
+    await only.click("reset");
+    await page.press("CONTROL+z");
+    assert.equal(await only.value("code"), "print(7)");
+    await only.choose("example", "1");
+    await only.click("undo");
+    assert.deepEqual([await only.value("code"), await only.value("show")], ["print(7)", ""]);
+    await only.shows(/^7$/);
+  }));
+
+test("an arrow key turns no page while the reader works in a block", () =>
+  visit(root, PATH, async (page) => {
+    const first = new Block(page, 0);
+    await first.write(FIVE);
+    await first.shows(/^6$/);
+    for (const clicked of [`${first.selector} .sg-live samp`, first.control("reset"), first.control("close")]) {
+      await page.click(clicked);
+      await page.press("ARROW_RIGHT");
+      await page.driver.sleep(300);
+      assert.equal(await page.url(), page.site.address(PATH));
+    }
+    await page.click("main");
+    await page.run(() => /** @type {HTMLElement} */ (document.activeElement).blur());
+    await page.press("ARROW_RIGHT");
+    await page.sees("main", "42");
+  }));
+
+test("an error is marked at its place with its hint, and the last good result stays as stale", () =>
+  visit(root, PATH, async (page) => {
+    const first = new Block(page, 0);
+    await first.write("s := []int{7, 7}\nfmt.Println(s)");
+    await first.shows("[7 7]");
+    await first.write("s := []int{7, 7} // 😀\nappend(s, 1)");
+    await first.shows("Hint: keep the result");
+    await first.shows("Line 2");
+    await first.shows("[7 7]");
+    assert.deepEqual(await page.texts(".sg-editor mark"), ["append(s, 1)"]);
+    assert.equal(await page.count(`${first.selector} .sg-stale`), 1);
+    await new Block(page, 2).shows("Another block");
+    await first.write("s := []int{}\nfmr.Println(s)");
+    await first.shows(/did you mean `?fmt/);
+  }));
+
+test("what edited code prints is shown under any view, and a renamed variable is still drawn", () =>
+  visit(root, "d.html", async (page) => {
+    const only = new Block(page, 0);
+    await only.write('renamed := []int{31}\nfmt.Println("printed", renamed)');
+    await only.shows("printed [31]");
+    assert.notEqual(await page.count('.sg-live [data-text="31"]'), 0);
+  }));
+
+for (const [language, edit, yours, label] of [
+  ["en", "Edit", "Your results", "Element type"],
+  ["zh-CN", "编辑", "你的结果", "元素类型"],
+  ["zh-TW", "編輯", "你的結果", "元素型別"],
+]) {
+  test(`a phone edits a book in ${language}`, () => {
+    /** @param {import("./support.js").Page} page */
+    async function check(page) {
+      const first = new Block(page, 0);
+      assert.equal(await page.attribute(first.control("edit"), "aria-label"), edit);
+      await first.write("s := make([]int, 1, 2) // a comment that is too long for a phone\nprint(len(t))");
+      await first.shows(language === "en" ? "undefined: t" : /未定[义義]/);
+      await first.write("s := make([]int, 1, 2) // a comment that is too long for a phone");
+      await first.choose("show", "memory");
+      await first.shows(yours);
+      await new Block(page, 3).open();
+      await page.sees(".sg-fields", label);
+      const widths = await page.run(() =>
+        [...document.querySelectorAll("html, .content")].map((all) => all.scrollWidth),
+      );
+      assert.ok(Math.max(...widths) <= 376, `the page scrolls sideways: ${widths}`);
+    }
+    return visit(makeBook(CHAPTERS, { language }), PATH, check, { isPhone: true });
+  });
+}
+
+test("an input method's text counts once it is chosen", { skip: BROWSER !== "chromium" && "needs DevTools" }, () =>
+  visit(root, "b.html", async (page) => {
+    const only = new Block(page, 0);
+    await only.write('print("")');
+    await page.press("ARROW_LEFT", "ARROW_LEFT");
+    await page.devTools("Input.imeSetComposition", { text: "qie pian", selectionStart: 8, selectionEnd: 8 });
+    await page.sees(".sg-editor", "qie pian");
+    await page.devTools("Input.insertText", { text: "切片" });
+    await only.shows(/^切片$/);
+    await page.press("CONTROL+z");
+    assert.equal(await only.value("code"), 'print("")');
+  }),
+);
