@@ -55,7 +55,7 @@ const MEASURING: &str = r#"
 func slicegrowStart() int {
 	slicegrowruntime.GOMAXPROCS(1)
 	slicegrowdebug.SetGCPercent(-1)
-	_ = slicegrowfmt.Sprint(slicegrowNested(8))
+	_ = slicegrowNested(9).String()
 	func() {
 		for i := 0; i < 1000; i++ {
 			defer func() {}()
@@ -66,14 +66,15 @@ func slicegrowStart() int {
 	return 0
 }
 
-// slicegrowNested uses this many of fmt's buffers at once, and makes each of them large.
+// slicegrowNested uses this many of fmt's printers at once. Each gets a large buffer, and room for as many operands of
+// %w as a printer keeps.
 type slicegrowNested int
 
 func (n slicegrowNested) String() string {
 	if n == 0 {
 		return string(make([]byte, 30000))
 	}
-	return slicegrowfmt.Sprint(n - 1)
+	return slicegrowfmt.Errorf("%w%w%w%w%w%w%w%w%v", nil, nil, nil, nil, nil, nil, nil, nil, n-1).Error()
 }
 
 //go:noinline

@@ -99,7 +99,10 @@ impl Question {
 pub(crate) fn uncountable(span: impl Into<Option<Span>>, why: Uncounted) -> Error {
     let hint = match why {
         Uncounted::OldRelease => "choose go=\">=1.21\"",
-        Uncounted::UnknownPlace => "put //go:noinline above each function that makes or takes the value",
+        Uncounted::UnknownPlace => {
+            "use show=cost, which lists what it leaves out; before Go 1.21, it may be enough to put //go:noinline above each \
+             function that makes or takes the value"
+        }
         Uncounted::Library(_) | Uncounted::MapHash | Uncounted::MapOrder | Uncounted::Panic | Uncounted::ColdPool => {
             "move this out of the code that is measured, or use show=cost, which lists what it leaves out"
         }

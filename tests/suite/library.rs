@@ -224,9 +224,16 @@ fn a_defer_that_an_inlined_literal_would_delay_is_refused() {
 
 #[test]
 fn small_variables_that_may_share_an_allocation_are_not_counted() {
-    let code = "var p, q *int\nprint(int(testing.AllocsPerRun(1, func() { a, b := 1, 2; p, q = &a, &b })), p == q)";
-    assert_eq!(runs(&go("go=1.24", code))[0]["output"], "2false");
-    refused(&go("go=1.25", code), "undecidable", "may allocate");
+    let counted = |work: &str| {
+        let state = "var p, q *int\nvar s []int\nvar f = func() {}\nf = func() { s = nil }";
+        format!(
+            "{state}\nprint(int(testing.AllocsPerRun(1, func() {{ {work}; p, q = &a, &b }})), p == q, len(s), f == nil)"
+        )
+    };
+    for work in ["a := 1; copy(s, s); b := 2", "defer f(); a := 1; f(); b := 2"] {
+        assert_eq!(runs(&go("go=1.24", &counted(work)))[0]["output"], "2false0false");
+        refused(&go("go=1.25", &counted(work)), "undecidable", "whether the compiler puts this value on the heap");
+    }
 }
 
 #[test]

@@ -34,8 +34,8 @@ macro_rules! chapters {
 }
 
 chapters! {
-    attributes, benchmarks, buffers, chains, closures, compiler, escapes, growth, headers, hints, iterators, language, layouts,
-    library, library_allocations, operands, panics, rejected, tests, types, writers,
+    allocations, attributes, benchmarks, buffers, chains, closures, compiler, escapes, growth, headers, hints, iterators,
+    language, layouts, library, library_allocations, operands, panics, rejected, tests, types, writers,
 }
 
 #[test]

@@ -1,5 +1,5 @@
-//! Statements that allocate something other than an array: interface values, small variables, closures, strings, maps and
-//! channels. They show in a program's count of allocations, and hardly in its output.
+//! Statements that allocate something other than an array: interface values, small variables, `new`, closures, strings,
+//! maps and channels. They show in a program's count of allocations, and hardly in its output.
 
 use super::Generator;
 use super::random::weight_if;
@@ -23,7 +23,9 @@ impl Generator {
                 let callee = g.any_callee().filter(|callee| callee.is_value)?;
                 Some(format!("{} = {}", g.sink(), callee.text))
             }),
+            (2, &Self::use_new_variable),
             (5, &Self::use_new_string),
+            (6, &Self::allocating_library_call),
             (weight_if(may_open_block, 2), &Self::fill_map),
             (1, &|g| {
                 let (ty, capacity) = (g.element_type(), g.value(&Type::Count));
@@ -36,7 +38,7 @@ impl Generator {
 
     /// The name of the *sink*, which is declared on first use. It is a package variable of type `any`, so whatever is
     /// assigned to it escapes.
-    fn sink(&mut self) -> String {
+    pub(super) fn sink(&mut self) -> String {
         let name = format!("sink{}", self.seed);
         if !std::mem::replace(&mut self.has_sink, true) {
             self.declare(&format!("var {name} interface{{}}"));
@@ -83,6 +85,20 @@ impl Generator {
         }
 
         Some(format!("{text}{} = [...]interface{{}}{{{}}}", self.sink(), list(addresses)))
+    }
+
+    /// Makes a variable with `new`, which either escapes or is only compared with `nil`.
+    fn use_new_variable(&mut self) -> Option<String> {
+        let ty = if self.chance(40) { self.pick(&NUMBERS).to_owned() } else { self.any_type().to_string() };
+        let operand = if self.minor >= 26 && self.chance(30) { self.number() } else { ty };
+        let name = self.local_name("v");
+        let afterwards = if self.chance(70) {
+            format!("{} = {name}", self.sink())
+        } else {
+            format!("if {name} != nil {{\n{}++\n}}", self.tally_variable())
+        };
+
+        Some(format!("{name} := new({operand})\n{afterwards}"))
     }
 
     /// A conversion to a string, or a concatenation of up to seven strings.

@@ -253,13 +253,18 @@ impl Generator {
             self.afford_doubling()?;
         }
         self.burn(1);
-        let mut pieces = pattern.trim_start_matches('!').split('$');
+        Some((self.with_operands(pattern.trim_start_matches('!'), slice)?, gives.types(slice)))
+    }
+
+    /// `pattern`, with an operand in place of each placeholder. Its slices have the type `slice`.
+    pub(super) fn with_operands(&mut self, pattern: &str, slice: &Type) -> Option<String> {
+        let mut pieces = pattern.split('$');
         let mut call = pieces.next()?.to_owned();
         for piece in pieces {
             let (placeholder, rest) = piece.split_at(1);
             call += &(self.deeper(|g| g.library_operand(placeholder, slice))? + rest);
         }
-        Some((call, gives.types(slice)))
+        Some(call)
     }
 
     /// An operand for the placeholder with this letter; see the table at the top of this file.

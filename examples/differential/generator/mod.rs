@@ -31,6 +31,7 @@ mod generics;
 mod interfaces;
 mod leaving_slices;
 mod library;
+mod library_allocations;
 mod loops;
 mod observations;
 mod package;

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::order::LARGEST_FAST_ELEMENT;
 use super::{Backing, Backings, PassInput};
-use crate::go::tree::{Builtin, Conversion, ExprId, ExprKind, Node, Stmt, StmtId, Tree, VarId};
+use crate::go::tree::{Builtin, ExprId, ExprKind, Node, Stmt, StmtId, Tree, VarId};
 use crate::runtime::BackingFeature;
 
 /// Goes through the ordered `tree`, and corrects the `backings` of those conversions.
@@ -185,26 +185,10 @@ impl Body<'_> {
 
     /// How many operations in the statement's own expressions may call the runtime or write to memory.
     fn calls_in(&self, id: StmtId) -> usize {
-        let (tree, types, mut calls) = (self.tree, self.input.types, 0);
+        let (tree, mut calls) = (self.tree, 0);
         let mut count = |node| {
             let Node::Expr(part) = node else { return };
-            let only_reads = match tree[part].kind {
-                ExprKind::Binary { left, .. } => types.shape(tree[left].ty).is_number(),
-                ExprKind::Convert { how, .. } => how.is_free() || how == Conversion::Number,
-                ExprKind::Const(_)
-                | ExprKind::Zero
-                | ExprKind::Blank
-                | ExprKind::Var(_)
-                | ExprKind::Field { .. }
-                | ExprKind::PointerField { .. }
-                | ExprKind::Deref { .. }
-                | ExprKind::Index { .. }
-                | ExprKind::Slice { .. }
-                | ExprKind::Unary { .. }
-                | ExprKind::Builtin { builtin: Builtin::Len | Builtin::Cap, .. } => true,
-                _ => false,
-            };
-            calls += usize::from(!only_reads);
+            calls += usize::from(!self.input.only_reads(tree, part));
         };
         tree.each_child(id, |child| {
             if let Node::Expr(value) = child {

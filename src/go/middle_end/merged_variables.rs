@@ -62,10 +62,13 @@ pub(super) fn find(
     input: PassInput<'_>,
     backings: &FxHashMap<ExprId, Backings>,
 ) -> FxHashMap<VarId, Merging> {
-    let mut finder =
-        Finder { tree, input, backings, pending: Vec::new(), is_in_doubt: false, found: FxHashMap::default() };
+    let (pending, found) = (Vec::new(), FxHashMap::default());
+    let mut finder = Finder { tree, input, backings, pending, is_in_doubt: false, may_end_at_call: false, found };
     if input.build.has(BackingFeature::MergesSmallVariables) {
         for func in &input.analysis.functions {
+            tree.walk_body(*func, &mut |node| {
+                finder.may_end_at_call |= matches!(node, Node::Stmt(id) if matches!(tree[id], Stmt::Defer { .. }));
+            });
             finder.statements(&tree[*func].body);
             finder.end_block();
         }
@@ -82,6 +85,16 @@ struct Finder<'a> {
     pending: Vec<VarId>,
     /// Whether the basic block may have ended since the first of those.
     is_in_doubt: bool,
+    /// Whether this may still be the first basic block of a function with a `defer`. If the `defer` is open-coded, that
+    /// block ends before its first call, even one of the runtime (`call` in `ssagen/ssa.go`).
+    ///
+    /// ```go
+    /// a := 1
+    /// f()    // a and b would share an allocation without the defer
+    /// b := 2
+    /// defer keep(&a, &b)
+    /// ```
+    may_end_at_call: bool,
     found: FxHashMap<VarId, Merging>,
 }
 
@@ -153,7 +166,7 @@ impl Finder<'_> {
     }
 
     fn simple_statement(&mut self, id: StmtId) {
-        if self.pending.is_empty() {
+        if self.pending.is_empty() && !self.may_end_at_call {
             return;
         }
         let mut branches = match self.tree[id] {
@@ -165,14 +178,28 @@ impl Finder<'_> {
         self.tree.walk(id, &mut |node| {
             if let Node::Expr(part) = node {
                 branches = branches.max(self.operation(part));
+                if self.may_end_at_call && !self.input.only_reads(self.tree, part) {
+                    branches = branches.max(Branches::Perhaps);
+                }
             }
         });
+        self.may_end_at_call &= !self.is_sure_to_call(id);
 
         match branches {
             Branches::No => {}
-            Branches::Perhaps => self.is_in_doubt = true,
+            Branches::Perhaps => self.is_in_doubt = !self.pending.is_empty(),
             Branches::Yes => self.end_block(),
         }
+    }
+
+    /// Whether the statement calls one of the program's own functions at once. A library function may have no call in the
+    /// machine code.
+    fn is_sure_to_call(&self, id: StmtId) -> bool {
+        let tree = self.tree;
+        !matches!(tree[id], Stmt::Defer { .. })
+            && tree.any(id, &|part| {
+                matches!(&part.kind, ExprKind::Call { callee: Callee::Static(named), .. } if tree[named.func].routine().is_none())
+            })
     }
 
     /// Whether the operation of `id` branches, apart from its operands.
@@ -337,7 +364,7 @@ impl Finder<'_> {
         // A variable that does not fit starts a new allocation, whether or not there was a branch.
         let follows_unknown = self.pending.last().is_some_and(|last| self.found.get(last) == Some(&Merging::Unknown));
         if self.pending_bytes() + size > MOST_BYTES && !follows_unknown {
-            self.end_block();
+            self.settle();
         }
         if self.is_in_doubt {
             self.found.insert(var, Merging::Unknown);
@@ -345,8 +372,13 @@ impl Finder<'_> {
         self.pending.push(var);
     }
 
-    /// Settles the allocation that the pending variables share.
     fn end_block(&mut self) {
+        self.settle();
+        self.may_end_at_call = false;
+    }
+
+    /// Settles the allocation that the pending variables share.
+    fn settle(&mut self) {
         self.pending.retain(|var| !self.found.contains_key(var));
         if let [first, _, ..] = self.pending[..] {
             let alignment = self.pending.iter().fold(1, |most, var| most.max(self.size_and_alignment(*var).1));

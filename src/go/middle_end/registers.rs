@@ -4,7 +4,7 @@
 //! which changes when it is read. And `s = append(s, v)` can use a stack buffer only if `s` is in registers.
 
 use super::PassInput;
-use crate::go::tree::{Class, Tree, VarId};
+use crate::go::tree::{Builtin, Class, Conversion, ExprId, ExprKind, Tree, VarId};
 use crate::go::types::{Shape, Type};
 use crate::runtime::BackingFeature;
 
@@ -19,6 +19,26 @@ impl PassInput<'_> {
         let has_address =
             self.analysis.inlining.usages.get(var).addressed || self.analysis.escapes.variable(var).shared;
         tree[var].class != Class::Global && !has_address && self.fits_registers(tree[var].ty)
+    }
+
+    /// Whether the operation of `id`, apart from its operands, is sure to write only to registers and to call nothing.
+    pub(super) fn only_reads(self, tree: &Tree, id: ExprId) -> bool {
+        match tree[id].kind {
+            ExprKind::Binary { left, .. } => self.types.shape(tree[left].ty).is_number(),
+            ExprKind::Convert { how, .. } => how.is_free() || how == Conversion::Number,
+            ExprKind::Const(_)
+            | ExprKind::Zero
+            | ExprKind::Blank
+            | ExprKind::Var(_)
+            | ExprKind::Field { .. }
+            | ExprKind::PointerField { .. }
+            | ExprKind::Deref { .. }
+            | ExprKind::Index { .. }
+            | ExprKind::Slice { .. }
+            | ExprKind::Unary { .. }
+            | ExprKind::Builtin { builtin: Builtin::Len | Builtin::Cap, .. } => true,
+            _ => false,
+        }
     }
 
     /// Whether a value of type `ty` can be split into registers (`CanSSA` in `ssa/value.go`).

@@ -198,15 +198,15 @@ impl Orderer<'_> {
         self.has(OldOrder::UpdateReadsEarly) && self.has_effect(value.into())
     }
 
-    /// Orders `x += f()` as `t := x; x = t + f()`, and returns that last assignment.
+    /// Orders `x += f()` as `t := x; t += f(); x = t`, and returns that last assignment.
     pub(super) fn old_early_update(&mut self, op: BinaryOp, target: ExprId, value: ExprId) -> Stmt {
         self.operands(target);
         self.replace_operands(target, Self::cheap);
         let current = self.tree.add(self.tree[target].clone());
         let left = self.copy_to_temporary(current);
         let right = self.expr(value);
-        let span = self.tree.span_from(target, value);
-        let new = self.tree.add(Expr::new(ExprKind::Binary { op, left, right }, self.tree[target].ty, span));
+        self.emit(Stmt::Update { op, target: left, value: right });
+        let new = self.tree.add(self.tree[left].clone());
         Stmt::Assign { targets: vec![target], values: vec![new], defines: Vec::new(), parallel: false }
     }
 
