@@ -169,7 +169,7 @@ fn bar(kind: Kind, language: Language) -> Markup {
             }
             select name="arch" aria-label=(say!(language, playground.architecture)) autocomplete="off" {
                 option value="" {}
-                @for arch in Arch::ALL { option { (arch.name()) } }
+                @for arch in Arch::ALL { option value=(arch.name()) { (arch.name()) } }
             }
             select name="show" aria-label=(say!(language, playground.view)) autocomplete="off" {
                 option value="" { (say!(language, playground.own_views)) }

@@ -1,10 +1,14 @@
 // Starts the browser that the variable BROWSER_UNDER_TEST names: `chromium` (the default), `firefox` or `webkit`. Each is driven through
 // its own WebDriver server, which must be on PATH. WebKit has no headless mode, so run it under `xvfb-run`.
 
+import { createRequire } from "node:module";
 import { WebDriver } from "selenium-webdriver";
-import http from "selenium-webdriver/http/index.js";
-import portprober from "selenium-webdriver/net/portprober.js";
-import remote from "selenium-webdriver/remote/index.js";
+
+// These parts of the package can be found only as CommonJS modules.
+const require = createRequire(import.meta.url);
+const http = require("selenium-webdriver/http");
+const portprober = require("selenium-webdriver/net/portprober");
+const remote = require("selenium-webdriver/remote");
 
 export const BROWSER = process.env.BROWSER_UNDER_TEST ?? "chromium";
 

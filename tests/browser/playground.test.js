@@ -194,7 +194,7 @@ test("each example of the full page runs", () =>
   visit(root, "b.html", async (page) => {
     const only = new Block(page, 0);
     assert.equal(await page.count(".nav-chapters"), 0);
-    const results = ["are the same cell", "2560", "Go 1.16–1.24", "Step 1 of", "lets it escape", "keeps 1 MiB"];
+    const results = ["are the same cell", "2560", "Go 1.16–1.24", "Step 1 of", "lets it escape", "keeps all 1 MiB"];
     for (const [at, result] of results.entries()) {
       await only.choose("example", String(at));
       await only.shows(result);

@@ -85,7 +85,9 @@ export class Editor {
     if (event.isComposing || event.key === "Shift") {
       return;
     }
-    const isForEditor = event.key === "Tab" && !(this.mayLeave || event.ctrlKey || event.altKey || event.metaKey);
+    // With Shift, WebKit on Linux has no name for the key, but it still has its code.
+    const isTab = event.key === "Tab" || event.code === "Tab";
+    const isForEditor = isTab && !(this.mayLeave || event.ctrlKey || event.altKey || event.metaKey);
     this.mayLeave = event.key === "Escape";
     if (isForEditor) {
       event.preventDefault();

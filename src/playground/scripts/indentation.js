@@ -97,7 +97,7 @@ export function lineBreak(text, [start, end]) {
   const outer = enclosingIndent(before);
   const code = codeLines(before).at(-1) ?? "";
   // A line that ends in an operator goes on in the next, which is indented once more.
-  const goesOn = /[-+*%&|^<>=.\/]$/.test(code.trimEnd()) && !/(\+\+|--|\.\.\.)$/.test(code.trimEnd());
+  const goesOn = [..."+-*/%&|^<>=."].includes(code.trimEnd().slice(-1)) && !/(\+\+|--|\.\.\.)$/.test(code.trimEnd());
   const indent = (outer === undefined ? "" : `${outer}\t`) + (goesOn ? "\t" : "");
 
   const rest = text.slice(end).split("\n", 1)[0];
@@ -107,7 +107,7 @@ export function lineBreak(text, [start, end]) {
   if (next === undefined || !CLOSERS.includes(next) || outer === undefined) {
     return typed(trimmed, afterSpaces, `\n${indent}`);
   }
-  if (!/[(\[{]\s*$/.test(code)) {
+  if (!/[([{]\s*$/.test(code)) {
     return typed(trimmed, afterSpaces, `\n${outer}`);
   }
   // Between `{` and `}`, the caret gets a line of its own.
