@@ -9,7 +9,7 @@ use crate::claims::{ResultLine, read_result_lines};
 use crate::diagnostic::Span;
 use crate::go::unqualified_names;
 
-/// A result line, with its span in the Markdown file.
+/// One line of the output of `go test -bench` that the author has pasted, with its span in the Markdown file.
 pub(super) struct PastedResult {
     pub(super) line: ResultLine,
     /// Whether the line surely comes from the example as it stands. If not, it is a claim only if some release prints it.

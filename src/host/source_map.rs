@@ -60,7 +60,8 @@ impl SourceMap {
         }
     }
 
-    /// Prints a warning for each include that could not be read, as mdBook itself would.
+    /// Prints a warning for each faulty include that can't have hidden a block, as mdBook itself would. The others are
+    /// errors.
     pub(crate) fn with_warnings(self) -> Self {
         for Flaw { error, .. } in self.chapter.flaws.iter().filter(|flaw| !flaw.hides_blocks) {
             let Position { file, line, .. } = self.locate(error.span);

@@ -7,8 +7,9 @@
 use super::context::Context;
 use super::ledger::Reading;
 
-/// A program with an empty heap can allocate this many bytes before the first collection. That must end at 4 MiB
-/// (`defaultHeapMinimum` in `runtime/mgcpacer.go`), and was measured to start after 3.25 MiB at the earliest.
+/// A program with an empty heap can allocate this many bytes, 2.5 MiB, before the first collection. The collector aims to
+/// finish that collection at 4 MiB (`defaultHeapMinimum` in `runtime/mgcpacer.go`). It was measured to start after 3.25
+/// MiB at the earliest, so this leaves a margin.
 const BEFORE_FIRST_COLLECTION: u64 = 5 << 19;
 /// Whatever is in use, a program can allocate this many bytes between two collections. The heap may grow by at least 2
 /// MiB, and a collection starts after 70% of that at the earliest (`triggerRatioDen` and `minTriggerRatioNum`).

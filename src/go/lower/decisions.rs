@@ -46,7 +46,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Observes the comparison of two values of type `ty`.
+    /// Emits instructions that record the operands of a comparison of two values of type `ty`. From those, a benchmark's
+    /// measurement can tell whether a later iteration may go another way.
     pub(super) fn observe_comparison(&mut self, ty: Type, first: Slot, second: Slot) {
         let types = self.types;
         match types.shape(ty) {

@@ -95,7 +95,7 @@ impl Context<'_> {
             closed == 1 || if sent.is_some() { len < cap } else { len > 0 }
         };
         let ready: Vec<_> = (0..cases.len()).filter(is_ready).collect();
-        // Each case is one part's worth of work, and making the choice is about four more.
+        // Looking at one case costs `PART` steps, and making the choice costs about four times that.
         self.spend(prices::PART * (4 + cases.len() as u64))?;
         let Some(&chosen) = ready.get(self.choices.pick(ready.len(), Question::Case, self.here)) else {
             return if has_default { Ok(cases.len() as u64) } else { Err(self.deadlock()) };
