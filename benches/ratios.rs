@@ -30,7 +30,8 @@ fn main() -> Result<()> {
     println!("20 heavy blocks: {:.1} times as fast as one after another", one? / twenty?);
     compare_with_go_run(folder.path(), "A small Go block", small, 1000)?;
     compare_with_go_run(folder.path(), "Sorting 100,000 numbers", heavy, 1)?;
-    compare_with_go_run(folder.path(), "100,000 appends", include_str!("programs/appends.go"), 1)
+    compare_with_go_run(folder.path(), "100,000 appends", include_str!("programs/appends.go"), 1)?;
+    compare_with_go_test(folder.path())
 }
 
 /// The median time in seconds of `runs` runs of `work`. An extra run before them warms the caches.
@@ -131,5 +132,16 @@ fn compare_with_go_run(folder: &Path, name: &str, program: &str, copies: usize) 
         seconds(15, || run(Command::new("go").current_dir(folder).args(["run", "main.go"]), Stdio::null()).map(drop))?;
     let ours = seconds_per_block(folder, "", program, copies)?;
     println!("{name}: {:.3} ms, {:.1} times as fast as a warm go run of {:.0} ms", ours * 1e3, real / ours, real * 1e3);
+    Ok(())
+}
+
+/// Prints how much faster the plugin works out a block of benchmarks than `go test` does with its default settings.
+fn compare_with_go_test(folder: &Path) -> Result<()> {
+    let program = include_str!("programs/preallocating_test.go");
+    fs::write(folder.join("main_test.go"), program)?;
+    let arguments = ["test", "-bench=.", "-benchmem", "main_test.go"];
+    let real = seconds(3, || run(Command::new("go").current_dir(folder).args(arguments), Stdio::null()).map(drop))?;
+    let ours = seconds_per_block(folder, "", program, 1)?;
+    println!("Three benchmarks: {:.1} ms, {:.0} times as fast as go test, of {real:.1} s", ours * 1e3, real / ours);
     Ok(())
 }

@@ -198,7 +198,7 @@ fn pattern(text: &str) -> Regex {
 
 /// Compiles `probes` as one package, and returns the facts that the compiler reports for each of them.
 fn compile_probes(root: &Path, minor: u8, arch: &str, probes: &[Probe]) -> Result<Vec<String>> {
-    let qualifier = pattern(r"\b([a-z][a-z0-9]+)\.[A-Z]");
+    let qualifier = pattern(r"\b([a-z][a-z][a-z0-9]*)\.[A-Z]");
     let mut packages: Vec<_> = probes
         .iter()
         .flat_map(|probe| qualifier.captures_iter(&probe.returning))

@@ -84,7 +84,8 @@ impl Question {
             ),
             Self::BenchmarkLength => (
                 "how often a benchmark runs, which differs from machine to machine",
-                "use nothing of a benchmark but its steady B/op and allocs/op, and nothing that it leaves in a variable",
+                "use nothing of a benchmark but its steady B/op and allocs/op, and nothing that it leaves in a variable; \
+                 if its loop appends to a new slice, move the loop's body into a function marked //go:noinline",
             ),
             Self::MapOrder => (
                 "the order of this map, which Go leaves to chance",

@@ -43,7 +43,7 @@ var boxed any = list
 ";
 
 /// Pieces of Go that together compile to every kind of instruction.
-const INSTRUCTIONS: [&str; 14] = [
+const INSTRUCTIONS: [&str; 15] = [
     "var a, b big; p := &a; *p = b; a = *p; if a == b { boxed = a }; _, _ = boxed.(big); _ = boxed.(big)",
     "s := []big{{}}; s[n-3] = s[0]; q := &s[0]; list[n] = list[1] + q[2]; var w struct{ a, b int; c [9]int }; v := w; w = v; r := &w; _ = &r.b",
     "n = (n*2-1)%7 + 1<<n&1; x = x*x/x + float64(n); _ = int8(n) > 1 || n == 2; for i := 0; i < n; i++ { n = 3 }",
@@ -58,6 +58,7 @@ const INSTRUCTIONS: [&str; 14] = [
     "var s []struct{ a int }; for range n { s = append(s, struct{ a int }{}) }; kept, grown = &s[0].a, s",
     "var s []int; for range n { s = append(s, 1) }; list = s; list = array[:]",
     "boxed = [2]any{array, func() int { n++; return n }()}; _ = map[int]int{n: len(strconv.Itoa(n))}",
+    "testing.Benchmark(func(b *testing.B) { for range b.N { if text < text[n:] { list = make([]int, b.N%1) } } })",
 ];
 
 /// A Go expression to pass for a parameter of type `ty`, which is large wherever the type allows.
@@ -187,7 +188,7 @@ fn every_instruction_is_among_those_compared() {
             }
         }
     }
-    // `Halt` is only in the sentinel frame's code, and `CheckSameValue` only where a release's order of evaluation is
-    // not known. The other three are emitted only for claims and views.
-    assert_eq!(missing, BTreeSet::from(["CheckSameValue", "Answer", "GrowAsIfRead", "Halt", "Returns"]));
+    // `Halt` is only in the sentinel frame's code, `CheckSameValue` only where a release's order of evaluation is
+    // not known, and `Uncounted` only where an allocation is not. The other three are emitted only for claims and views.
+    assert_eq!(missing, BTreeSet::from(["CheckSameValue", "Answer", "GrowAsIfRead", "Halt", "Returns", "Uncounted"]));
 }

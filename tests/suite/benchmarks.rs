@@ -93,6 +93,14 @@ fn a_program_may_show_only_the_steady_figures_of_a_result() {
 }
 
 #[test]
+fn a_program_may_not_show_a_figure_that_real_go_may_give_as_one_less() {
+    let body = "for range b.N { var s []int; for i := range 3 { s = append(s, i) } }";
+    let program = format!("println(testing.Benchmark(func(b *testing.B) {{ {body} }}).AllocsPerOp())");
+    assert_eq!(runs(&go("go=1.24", &program))[0]["output"], "3\n");
+    refused(&go("go=1.25", &program), "undecidable", "how often a benchmark runs");
+}
+
+#[test]
 fn a_value_in_prose_can_run_a_benchmark() {
     let values =
         "{{#slicegrow testing.Benchmark(BenchmarkIt).AllocsPerOp()}} {{#slicegrow testing.Benchmark(BenchmarkIt).N}}";

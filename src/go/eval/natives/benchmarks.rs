@@ -40,7 +40,8 @@ pub(super) const ROWS: Rows = &[
 ///
 /// Those depend on the machine, and only their quotients don't. The program is run twice (see
 /// `Context::benchmarks_run_once_more`), so the two runs get numbers that agree in nothing but the steady quotients.
-/// Whatever else the program shows of them then differs, and is refused.
+/// Whatever else the program shows of them then differs, and is refused. So is a figure that real Go may give as one less,
+/// since a program's output has no place for the table's note about that.
 fn totals(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let test = cx.end_test(id(args), false)?;
     let result = cx
@@ -53,6 +54,7 @@ fn totals(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     let n = if is_second { (1 << 24) - later } else { 2 + later };
     let total = |figure: PerOp| match (figure.steady(), is_second) {
         (Some(steady), false) => steady.value * n,
+        (Some(steady), true) if steady.may_print_one_less => steady.value * n - 1,
         (Some(steady), true) => steady.value * n + n - 1,
         (None, false) => 0,
         (None, true) => n << 32,

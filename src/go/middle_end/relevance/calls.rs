@@ -222,6 +222,9 @@ impl Analyser<'_> {
         let deciding = self.graph.depending_on(&deciding);
         let written = if routine.use_of_values == UseOfValues::CopiesBytes { deciding } else { everything };
 
+        // The error of a function that copies bytes is nil or a fixed value, so it leads to none of the arguments.
+        let is_fixed = |ty: &Type| routine.use_of_values == UseOfValues::CopiesBytes && types.shape(*ty).is_interface();
+        let results: Vec<_> = results.iter().filter(|ty| !is_fixed(ty)).copied().collect();
         let gives_pointers = results.iter().any(|ty| types.layout(*ty).pointers);
         let mut makes_calls = false;
         for (value, ty) in args {
@@ -241,7 +244,7 @@ impl Analyser<'_> {
             }
         }
         // The result may be a copy of the elements of any argument, such as a new string.
-        for ty in results {
+        for ty in &results {
             self.graph.overwrite_contents(types, result, *ty, written, everything);
         }
         let gives_answer = results.iter().any(|ty| !types.layout(*ty).pointers);

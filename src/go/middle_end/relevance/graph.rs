@@ -62,6 +62,10 @@ fn each_basic_type(types: &Types, ty: Type, visit: &mut impl FnMut(Type)) {
     }
 }
 
+fn is_builder(types: &Types, ty: Type) -> bool {
+    types.named(ty).is_some_and(|named| named.package == "strings" && &*named.name == "Builder")
+}
+
 impl Graph {
     pub(super) fn vertex(&mut self) -> Vertex {
         self.depending_on(&[])
@@ -198,6 +202,8 @@ impl Graph {
                 let stored = match *types.shape(pointer) {
                     Shape::Interface(_) => return accesses.push(Access { region, ty: None, vertex }),
                     Shape::String => vec![Type::BYTE],
+                    // A `strings.Builder` points to itself, which leads to nothing new.
+                    Shape::Pointer(element) if element == holder && is_builder(types, holder) => return,
                     Shape::Pointer(element) | Shape::Slice(element) | Shape::Chan(_, element) => vec![element],
                     Shape::Map(key, element) => vec![key, element],
                     _ => return,
