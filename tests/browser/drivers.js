@@ -7,6 +7,7 @@ import { WebDriver } from "selenium-webdriver";
 // These parts of the package can be found only as CommonJS modules.
 const require = createRequire(import.meta.url);
 const http = require("selenium-webdriver/http");
+// @ts-expect-error This part has no declared types.
 const portprober = require("selenium-webdriver/net/portprober");
 const remote = require("selenium-webdriver/remote");
 
