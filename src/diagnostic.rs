@@ -2,8 +2,13 @@
 //!
 //! The code that finds an error gives it a message, and a span in the text that this code was given, such as one block.
 //! Each caller then converts the span to its own larger text with [`Diagnostic::placed`]. Only `host` prints errors.
+//!
+//! An error is shown to the author, in English, or to a reader in the playground, in the book's language. A reader can't
+//! see tags, settings or `book.toml`. So advice about those goes in [`Diagnostic::author_hint`], which no reader gets.
 
 use std::ops::Range;
+
+use crate::message::{Message, ToMessage, message};
 
 /// A range of bytes in some text.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -69,20 +74,32 @@ impl Kind {
 
     /// Makes an error of this kind. Code that the author did not write has no `span`, so an error about such code points
     /// at the start of the text.
-    pub(crate) fn at(self, span: impl Into<Option<Span>>, message: impl Into<String>) -> Error {
-        let span = span.into().unwrap_or_default();
-        Box::new(Diagnostic { kind: self, span, message: message.into(), hint: None, cause: None, others: Vec::new() })
+    pub(crate) fn at(self, span: impl Into<Option<Span>>, message: impl ToMessage) -> Error {
+        Box::new(Diagnostic {
+            kind: self,
+            span: span.into().unwrap_or_default(),
+            message: message.to_message(),
+            for_reader: None,
+            hint: None,
+            author_hint: None,
+            cause: None,
+            others: Vec::new(),
+        })
     }
 }
 
-/// An error, with all that is needed to show it to the author.
+/// An error, with all that is needed to show it.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Diagnostic {
     pub(crate) kind: Kind,
     pub(crate) span: Span,
-    pub(crate) message: String,
-    /// Advice on how to fix the error.
-    pub(crate) hint: Option<String>,
+    pub(crate) message: Message,
+    /// What a reader is told in place of `message`, if that names a setting or the release that the reader has chosen.
+    for_reader: Option<Message>,
+    /// Advice on how to fix the error, for authors and readers alike.
+    pub(crate) hint: Option<Message>,
+    /// Advice that the author gets in place of `hint`.
+    author_hint: Option<String>,
     pub(crate) cause: Option<Cause>,
     /// Further errors that were found together with this one, so that the author can fix them all at once.
     pub(crate) others: Vec<Diagnostic>,
@@ -94,6 +111,8 @@ pub(crate) struct Diagnostic {
 pub(crate) enum Cause {
     /// The name at the error's span is not declared.
     UndefinedName,
+    /// The program has used up its steps.
+    OutOfSteps,
 }
 
 /// The error type of the whole crate. It is boxed to keep a `Result` small, which saves stack space in the passes that
@@ -102,9 +121,44 @@ pub(crate) type Error = Box<Diagnostic>;
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Diagnostic {
-    pub(crate) fn hint(mut self: Box<Self>, hint: impl Into<String>) -> Error {
-        self.hint = Some(hint.into());
+    /// Sets the advice for authors and readers, if there is any. It must come from the section `hint` of `locales/`,
+    /// which a test reads.
+    pub(crate) fn hint(mut self: Box<Self>, hint: impl Into<Option<Message>>) -> Error {
+        if let Some(hint) = hint.into() {
+            debug_assert!(matches!(hint, Message::Translated { section: "hint", .. }));
+            (self.hint, self.author_hint) = (Some(hint), None);
+        }
         self
+    }
+
+    /// Adds the hint that `meant` was probably meant, if there is such a word.
+    pub(crate) fn did_you_mean(self: Box<Self>, meant: Option<&str>) -> Error {
+        self.hint(meant.map(|meant| message!(hint.did_you_mean, meant)))
+    }
+
+    pub(crate) fn author_hint(mut self: Box<Self>, hint: impl Into<String>) -> Error {
+        self.author_hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn for_reader(mut self: Box<Self>, message: Message) -> Error {
+        self.for_reader = Some(message);
+        self
+    }
+
+    pub(crate) fn caused_by(mut self: Box<Self>, cause: Cause) -> Error {
+        self.cause = Some(cause);
+        self
+    }
+
+    /// The hint that the author is shown.
+    pub(crate) fn hint_for_author(&self) -> Option<String> {
+        self.author_hint.clone().or_else(|| self.hint.as_ref().map(Message::english))
+    }
+
+    /// The message that a reader is shown.
+    pub(crate) fn message_for_reader(&self) -> &Message {
+        self.for_reader.as_ref().unwrap_or(&self.message)
     }
 
     /// Converts the spans of this error and its `others` with `convert`, usually from offsets in a block to offsets in the
@@ -131,22 +185,25 @@ pub(crate) fn fail_on(errors: Vec<Error>) -> Result<()> {
     Err(first)
 }
 
-pub(crate) fn invalid(span: impl Into<Option<Span>>, message: impl Into<String>) -> Error {
+pub(crate) fn invalid(span: impl Into<Option<Span>>, message: impl ToMessage) -> Error {
     Kind::Invalid.at(span, message)
 }
 
 /// Go's error for a `name` that is not declared.
 pub(crate) fn undefined(span: Span, name: &str) -> Error {
-    let mut error = invalid(span, format!("undefined: {name}"));
-    error.cause = Some(Cause::UndefinedName);
-    error
+    invalid(span, message!(compiler.undefined, name)).caused_by(Cause::UndefinedName)
 }
 
 /// The error for valid Go that the model does not implement. `what` names the construct, such as "goroutines".
-pub(crate) fn unsupported(span: impl Into<Option<Span>>, what: impl std::fmt::Display) -> Error {
+pub(crate) fn unsupported(span: impl Into<Option<Span>>, what: impl ToMessage) -> Error {
+    // What is not translated is set apart as code is, since some languages put no space before their own words.
+    let what = match what.to_message() {
+        Message::Verbatim(text) => message!(phrase.untranslated, text),
+        translated => translated,
+    };
     Kind::Unsupported
-        .at(span, format!("slicegrow does not support {what}"))
-        .hint("the manual's page \"The Go subset\" lists what runs")
+        .at(span, message!(error.unsupported, what))
+        .author_hint("the manual's page \"The Go subset\" lists what runs")
 }
 
 /// A word of more bytes than this is not compared with any candidate, since no name is that long and comparing is slow.
@@ -159,11 +216,13 @@ pub(crate) fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a 
     if typed.len() > LONGEST_MISSPELLING {
         return None;
     }
+    // This decides between candidates that are equally many typos away, as `Print` and `Println` are from `Printn`.
+    let likeness = |candidate: &str| strsim::jaro(typed, candidate);
     let typed = typed.to_lowercase();
     candidates
         .into_iter()
         .map(|candidate| (strsim::damerau_levenshtein(&typed, &candidate.to_lowercase()), candidate))
         .filter(|(distance, candidate)| *distance <= candidate.chars().count().div_ceil(CHARACTERS_PER_TYPO))
-        .min_by_key(|(distance, _)| *distance)
+        .min_by(|(a, first), (b, second)| a.cmp(b).then_with(|| likeness(second).total_cmp(&likeness(first))))
         .map(|(_, candidate)| candidate)
 }

@@ -38,6 +38,7 @@ mod go;
 mod host;
 mod language;
 mod limits;
+mod message;
 mod playground;
 mod punctuation;
 mod render;

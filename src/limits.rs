@@ -3,7 +3,8 @@
 
 use std::cell::Cell;
 
-use crate::diagnostic::{Error, Kind, Result, Span};
+use crate::diagnostic::{Cause, Error, Kind, Result, Span};
+use crate::message::message;
 use crate::runtime::Target;
 
 // The size of the source.
@@ -133,8 +134,9 @@ impl Budget {
             return Ok(());
         }
         Err(Kind::Limit
-            .at(span, "the program runs more statements than the memory view and the stepper can follow")
-            .hint("if no loop is endless, use smaller numbers, or leave memory and steps out of show"))
+            .at(span, message!(error.too_long_to_follow))
+            .hint(message!(hint.endless_loop))
+            .author_hint("if no loop is endless, use smaller numbers, or leave memory and steps out of show"))
     }
 
     /// How many steps the next run may take.
@@ -166,28 +168,27 @@ impl Budget {
 pub(crate) fn too_many_steps(span: Span) -> Error {
     let [run, block] = [STEPS_PER_RUN, STEPS_PER_BLOCK].map(|steps| steps / 1_000_000);
     Kind::Limit
-        .at(span, format!("the program is still running after {run} million steps, or {block} million over all its runs"))
-        .hint("if no loop is endless, use smaller numbers or fewer releases; a settings block shows the growth to any length")
+        .at(span, message!(error.steps, run, block)).for_reader(message!(error.runs_too_long, steps = STEPS_PER_RUN)).caused_by(Cause::OutOfSteps).hint(message!(hint.endless_loop))
+        .author_hint("if no loop is endless, use smaller numbers or fewer releases; a settings block shows the growth to any length")
 }
 
 pub(crate) fn too_long(span: Span) -> Error {
-    Kind::Limit.at(span, format!("a block may be at most {} KiB", BLOCK_BYTES >> 10))
+    Kind::Limit.at(span, message!(error.block_too_long, most = BLOCK_BYTES >> 10))
 }
 
 pub(crate) fn too_deep(span: Span) -> Error {
-    Kind::Limit.at(span, format!("this nests more than {NESTING} levels deep"))
+    Kind::Limit.at(span, message!(error.too_deep, most = NESTING))
 }
 
 pub(crate) fn too_many_rows(span: Span) -> Error {
-    Kind::Limit
-        .at(span, format!("the slice grows more than {ROWS_PER_RUN} times, the most rows that one run may have"))
-        .hint("stop at a smaller length")
+    Kind::Limit.at(span, message!(error.too_many_rows, most = ROWS_PER_RUN)).hint(message!(hint.smaller_length))
 }
 
 /// The error for an `append` whose size overflows on a release that does not check for that. Settings blocks and Go
 /// blocks both use it.
 pub(crate) fn corrupt_slice(span: Span, target: Target) -> Error {
     Kind::Unsupported
-        .at(span, format!("{target} misses the integer overflow here and carries on with a corrupt slice"))
-        .hint("choose Go 1.12 or later, which panics")
+        .at(span, message!(error.corrupt_slice, target))
+        .for_reader(message!(error.overflows_append))
+        .hint(message!(hint.release_that_panics))
 }

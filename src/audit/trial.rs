@@ -54,7 +54,7 @@ pub(super) fn run(
         let missing_name = error.all().find(is_undefined).map(|error| joined.text[error.span.range()].to_owned());
         Failure {
             member: joined.locate(error.span).0,
-            reason: format!("{}: {}", error.kind.name(), error.message),
+            reason: format!("{}: {}", error.kind.name(), error.message.english()),
             missing_name,
         }
     };

@@ -29,7 +29,7 @@ pub(super) fn check_capacities(settings: &Settings, runs: &[Run]) -> Result<()> 
                 format!("with {} a {storage} []{ty} grows to {capacities:?}, not {:?}", run.target, expect.value);
             return Err(Kind::Expectation
                 .at(expect.span, message)
-                .hint("correct the text that relies on them, then `expect`"));
+                .author_hint("correct the text that relies on them, then `expect`"));
         }
     }
     Ok(())
@@ -41,7 +41,7 @@ pub(super) fn check_vars(settings: &Settings, code: &str) -> Result<()> {
     let Some(unknown) = settings.vars.iter().find(|name| !names.contains(&&*name.value)) else { return Ok(()) };
     let error = invalid(unknown.span, format!("the code has no variable `{}`", unknown.value));
     match closest(&unknown.value, names.iter().copied()) {
-        Some(meant) => Err(error.hint(format!("did you mean `{meant}`?"))),
+        Some(meant) => Err(error.author_hint(format!("did you mean `{meant}`?"))),
         None => Err(error),
     }
 }
@@ -57,13 +57,13 @@ pub(super) fn check_tags(tags: Tags, runs: &[Run]) -> Result<()> {
         return Err(if has_tests {
             error
         } else {
-            error.hint("tests run only in a block with no `main` and no statements")
+            error.author_hint("tests run only in a block with no `main` and no statements")
         });
     }
     match tags.compile_fail.filter(|_| runs.iter().all(|run| run.rejection.is_none())) {
         Some(tag) => Err(Kind::Expectation
             .at(tag, "the block is marked compile_fail, but it compiles")
-            .hint("an unused variable or a missing import counts only below `package main`")),
+            .author_hint("an unused variable or a missing import counts only below `package main`")),
         None => Ok(()),
     }
 }
@@ -102,12 +102,12 @@ fn false_claim(code: &str, claim: &Claim, actual: &str) -> Error {
     let error = Kind::Expectation.at(claim.span, message);
     if actual.contains('\n') || claim.text.contains('\n') || claim.text.is_empty() {
         let comment: String = actual.lines().take(QUOTED_LINES).map(|line| format!("\n// {line}")).collect();
-        return error.hint(format!("the program prints:\n// Output:{comment}"));
+        return error.author_hint(format!("the program prints:\n// Output:{comment}"));
     }
     let before = code[..claim.said.start].rsplit('\n').next().unwrap_or_default().trim_start();
     let after = code[claim.said.end..].lines().next().unwrap_or_default();
     let quote = if claim.text.starts_with('"') && !actual.starts_with('"') { "\"" } else { "" };
-    error.hint(format!("write: {before}{quote}{actual}{quote}{after}"))
+    error.author_hint(format!("write: {before}{quote}{actual}{quote}{after}"))
 }
 
 /// A message that names the first line in which the `claimed` and the `printed` output differ.
@@ -151,7 +151,7 @@ pub(super) fn check_output_block(prepared: &Prepared<'_>, runs: &[Run]) -> Resul
             let error = Kind::Expectation.at(prepared.block.head, first_difference(claimed, &actual, "this block"));
             let lines: Vec<_> = actual.lines().take(QUOTED_LINES).collect();
             return Err(with_target_named(error, run.target, runs.len() > 1)
-                .hint(format!("leave the block empty, or write:\n{}", lines.join("\n"))));
+                .author_hint(format!("leave the block empty, or write:\n{}", lines.join("\n"))));
         }
     }
     Ok(())
@@ -164,7 +164,7 @@ fn check_result_lines(prepared: &Prepared<'_>, runs: &[Run]) -> Result<()> {
     let lines = claims::read_result_lines(&body.text);
     if lines.is_empty() {
         let error = Kind::Expectation.at(prepared.block.head, "this block has no result line of a benchmark");
-        return Err(error.hint("leave the block empty, or paste what `go test -bench . -benchmem` prints"));
+        return Err(error.author_hint("leave the block empty, or paste what `go test -bench . -benchmem` prints"));
     }
     let error = |line: &ResultLine| {
         let judged = Vec::from_iter(runs.iter().filter_map(|run| Some((run, line.judge(run)?))));
@@ -177,7 +177,7 @@ fn check_result_lines(prepared: &Prepared<'_>, runs: &[Run]) -> Result<()> {
         if judged.iter().any(|(_, other)| other.actual != judgement.actual) {
             hint += "\nthat line is not true of all the block's targets, so to compare them, leave this block empty";
         }
-        Some(Kind::Expectation.at(line.span, message).hint(hint))
+        Some(Kind::Expectation.at(line.span, message).author_hint(hint))
     };
     fail_on(lines.iter().filter_map(error).map(|error| error.placed(|span| body.locate(span))).collect())
 }
@@ -186,7 +186,7 @@ fn unknown_benchmark(line: &ResultLine, runs: &[Run]) -> Error {
     let error = Kind::Expectation.at(line.span, format!("the code has no benchmark `{}`", line.name));
     let names = runs.iter().flat_map(|run| &run.benchmarks).map(|benchmark| benchmark.name.as_str());
     match closest(&line.name, names) {
-        Some(meant) => error.hint(format!("did you mean `{meant}`?")),
-        None => error.hint("take this line out"),
+        Some(meant) => error.author_hint(format!("did you mean `{meant}`?")),
+        None => error.author_hint("take this line out"),
     }
 }

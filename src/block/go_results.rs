@@ -10,6 +10,7 @@ use crate::claims::{Claim, Form};
 use crate::diagnostic::{Result, Span, invalid};
 use crate::go::{self, Answer, ChainRun, InquiredValue, Source, comments};
 use crate::limits::{self, Budget};
+use crate::message::message;
 use crate::runtime::Target;
 use crate::settings::{BlockKind, Need};
 use crate::trace::{Coverage, Quote, Run};
@@ -79,7 +80,7 @@ impl ChainProgram<'_, '_> {
             let checked = if !prepared.book.is_readers && cfg!(feature = "host") {
                 self.check_expectations(prepared, &claims[position], &runs, &answers_by_target)
             } else if position >= first_unreached {
-                Err(invalid(prepared.block.head, "the program has ended before it comes to this block"))
+                Err(invalid(prepared.block.head, message!(error.block_not_reached)))
             } else {
                 Ok(())
             };
@@ -213,7 +214,7 @@ impl ChainProgram<'_, '_> {
             let execution = answer
                 .executions
                 .first()
-                .ok_or_else(|| invalid(prepared.block.head, "the program has ended before it comes to this value"))?;
+                .ok_or_else(|| invalid(prepared.block.head, message!(error.value_not_reached)))?;
             let output = printed_line(&execution.values);
             // Reading a capacity can change how the compiler treats the slice. If a reader who adds the print would see
             // another number, the page gives that number too.
@@ -236,7 +237,7 @@ fn check_value_is_unique(value: &Prepared<'_>, runs: &[Run]) -> Result<()> {
     {
         let [first, other] = [&runs[0], other].map(|run| format!("{} with {}", run.output.trim_end(), run.target));
         let error = invalid(value.block.head, format!("this value is {first} but {other}"));
-        return Err(error.hint("name one release and one arch before the expression"));
+        return Err(error.author_hint("name one release and one arch before the expression"));
     }
     Ok(())
 }

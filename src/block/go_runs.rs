@@ -10,6 +10,7 @@ use super::{Code, guarded};
 use crate::diagnostic::{Error, Kind};
 use crate::go::{ChainRun, Entry, Inquiry, Source};
 use crate::limits::Budget;
+use crate::message::{ToMessage, message};
 use crate::runtime::Target;
 use crate::settings::BlockKind;
 use crate::trace::Run;
@@ -93,7 +94,7 @@ impl ChainProgram<'_, '_> {
         }
         let mut results = self.results(ChainRuns { source: Some(&source), claims, inquiries, runs }, budget);
         for evaluated in results.iter_mut().filter_map(|(_, result)| result.as_mut().ok()) {
-            evaluated.refusals = refusals.iter().map(|(target, error)| (*target, error.message.clone())).collect();
+            evaluated.refusals = refusals.iter().map(|(target, error)| (*target, error.message.english())).collect();
         }
         Ok(results)
     }
@@ -105,11 +106,9 @@ impl ChainProgram<'_, '_> {
             if source.file(position).has_benchmarks()
                 && let Some(show) = shows.find(|show| !show.value.iter().all(|view| view.suits_benchmarks()))
             {
-                let error = Kind::Undecidable
-                    .at(show.span, "this view would depend on how many iterations the benchmarks run")
-                    .hint(
-                        "show only code and benchmarks here; for another view, run the code once in an ordinary block",
-                    );
+                let error = Kind::Undecidable.at(show.span, message!(error.view_of_benchmarks)).author_hint(
+                    "show only code and benchmarks here; for another view, run the code once in an ordinary block",
+                );
                 return Err(Failure { position, error });
             }
         }
@@ -157,7 +156,7 @@ impl ChainProgram<'_, '_> {
         let line =
             (!code.is_hidden(span.start)).then(|| code.visible_starts(&[]).partition_point(|at| *at <= span.start));
         let mut blocks = vec![Run::empty(target); last + 1];
-        blocks[last].rejection = Some((line, error.message.clone()));
+        blocks[last].rejection = Some((line, error.message.english()));
         ChainRun { blocks, output: String::new(), panic: None, blocks_begun: last + 1, answers: Vec::new() }
     }
 
@@ -172,14 +171,14 @@ impl ChainProgram<'_, '_> {
             let mut error = Kind::Expectation.at(span, format!("the program panics: {text}"));
             if self.member(position).kind == BlockKind::Go {
                 let tag = if ran.blocks[position].has_failed() { "should_fail" } else { "should_panic" };
-                error = error.hint(format!("if that is the point, add the tag {tag}"));
+                error = error.author_hint(format!("if that is the point, add the tag {tag}"));
             }
             return Some(Failure { position, error: self.locate_in_chapter(error) });
         }
         let position = self.first_skipped(source, ran)?;
         let error = Kind::Expectation
             .at(self.member(position).block.head, "this block never runs, because an earlier one returns from `main`")
-            .hint("take the `return` out, or start a new chain here");
+            .author_hint("take the `return` out, or start a new chain here");
         Some(Failure { position, error })
     }
 
@@ -217,8 +216,8 @@ pub(super) fn only_declares(source: &Source<'_>, position: usize) -> bool {
 
 /// Adds the target to the error's message if the block has several targets and the message names no release yet.
 pub(super) fn with_target_named(mut error: Error, target: Target, has_several_targets: bool) -> Error {
-    if has_several_targets && !error.message.contains(&format!("Go {}", target.release())) {
-        error.message = format!("{} ({target})", error.message);
+    if has_several_targets && !error.message.english().contains(&format!("Go {}", target.release())) {
+        error.message = format!("{} ({target})", error.message.english()).to_message();
     }
     error
 }

@@ -8,6 +8,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 use crate::diagnostic::{Kind, Result, Span};
+use crate::message::message;
 
 thread_local! {
     /// This is `Some` while this thread evaluates a block. The panic hook then stores the panic's message here and
@@ -30,9 +31,7 @@ pub(crate) fn guarded<T>(block: Span, evaluate: impl FnOnce() -> Result<T>) -> R
     let outer = CAUGHT.replace(Some(String::new()));
     let evaluated = panic::catch_unwind(AssertUnwindSafe(evaluate));
     let text = CAUGHT.replace(outer).unwrap_or_default();
-    evaluated.unwrap_or_else(|_| {
-        Err(Kind::Internal.at(block, format!("slicegrow has a bug {text}")).hint("please report it, with this block"))
-    })
+    evaluated.unwrap_or_else(|_| Err(Kind::Internal.at(block, message!(error.bug, text)).hint(message!(hint.report))))
 }
 
 #[cfg(test)]
@@ -43,7 +42,11 @@ mod tests {
     fn a_broken_invariant_is_an_error_at_the_block() {
         let error = guarded::<()>(Span::new(3, 9), || unreachable!("no such node")).unwrap_err();
         assert_eq!((error.kind, error.span), (Kind::Internal, Span::new(3, 9)));
-        assert!(error.message.contains("guard.rs") && error.message.ends_with("no such node"), "{}", error.message);
+        assert!(
+            error.message.english().contains("guard.rs") && error.message.english().ends_with("no such node"),
+            "{}",
+            error.message.english()
+        );
         assert_eq!(guarded(Span::default(), || Ok(1)), Ok(1));
     }
 }

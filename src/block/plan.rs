@@ -233,7 +233,7 @@ impl<'a> Planner<'a> {
                 let mut names: Vec<_> = self.named.keys().map(String::as_str).collect();
                 names.sort_unstable();
                 match closest(&from.value, names) {
-                    Some(meant) => error.hint(format!("write: from={meant}")),
+                    Some(meant) => error.author_hint(format!("write: from={meant}")),
                     None => error,
                 }
             })?,
@@ -262,7 +262,7 @@ impl<'a> Planner<'a> {
                 if let Some(own) = differs {
                     let hint =
                         "set it there; or give that block name=setup, and write from=setup here in place of continue";
-                    return Err(invalid(own, "the first block of a chain sets go, arch and storage").hint(hint));
+                    return Err(invalid(own, "the first block of a chain sets go, arch and storage").author_hint(hint));
                 }
                 self.chain(job).members.push(at);
                 self.memberships[at] = Some(Membership { job, position: position + 1 });

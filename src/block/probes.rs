@@ -73,8 +73,12 @@ impl Probe {
         });
         let (program, expected) = match predicted {
             Ok((program, Ok(totals))) => (program, Ok(Outcome::Ran { output: totals.line(), panic: None })),
-            Ok((program, Err(why))) => (program, Err(format!("its allocations can't be measured: {}", why.reason()))),
-            Err(error) => (self.program.clone(), Err(format!("its allocations can't be measured: {}", error.message))),
+            Ok((program, Err(why))) => {
+                (program, Err(format!("its allocations can't be measured: {}", why.reason().english())))
+            }
+            Err(error) => {
+                (self.program.clone(), Err(format!("its allocations can't be measured: {}", error.message.english())))
+            }
         };
 
         Some(Self {
@@ -216,7 +220,7 @@ fn rejection_probe(target: Target, program: String) -> Probe {
 fn expected_after(error: &Error) -> std::result::Result<Outcome, String> {
     match error.kind {
         Kind::Invalid => Ok(Outcome::Rejected),
-        kind => Err(format!("the model refuses it as {}: {}", kind.name(), error.message)),
+        kind => Err(format!("the model refuses it as {}: {}", kind.name(), error.message.english())),
     }
 }
 

@@ -5,6 +5,7 @@ use super::{Evaluated, Listing, Prepared, expectations};
 use crate::diagnostic::{Kind, Result};
 use crate::go::{ShownViews, Source, element};
 use crate::limits::{self, Budget};
+use crate::message::message;
 use crate::scenario::{Calls, Scenario};
 use crate::settings::Need;
 
@@ -44,7 +45,7 @@ impl Prepared<'_> {
             }
             if rows > limits::ROWS_PER_BLOCK {
                 return Err(Kind::Limit
-                    .at(self.block.head, format!("a block's runs may have {} rows in all", limits::ROWS_PER_BLOCK)));
+                    .at(self.block.head, message!(error.too_many_rows_in_all, most = limits::ROWS_PER_BLOCK)));
             }
             // A scenario only computes capacities. Pictures need the elements too, so they come from a run of the
             // equivalent program.

@@ -43,7 +43,8 @@ impl Fence {
     pub(super) fn overrun(&self, chapter: &str) -> Option<Error> {
         let marker = &self.marker;
         let unclosed = |message| {
-            invalid(self.head, message).hint(format!("after the block's last line, write a line with only: {marker}"))
+            invalid(self.head, message)
+                .author_hint(format!("after the block's last line, write a line with only: {marker}"))
         };
         // A line of tildes inside the block may be part of a Go raw string or of some output. So it counts as the
         // opening of another block only if it has our tags.
@@ -55,7 +56,7 @@ impl Fence {
             if let Some(blank) = line.chars().find_map(odd_blank).filter(|_| info.is_empty()) {
                 let message = format!("this line does not close the block, because it has {blank} beside the fence");
                 let span = self.body.locate(Span::new(at, at + line.len()));
-                return Some(invalid(span, message).hint(format!("delete that, and write only: {marker}")));
+                return Some(invalid(span, message).author_hint(format!("delete that, and write only: {marker}")));
             }
             if is_opening(info) {
                 return Some(unclosed("this fence is not closed before the next one opens"));
@@ -67,7 +68,7 @@ impl Fence {
     fn misspelling(&self, head: Span) -> Option<Error> {
         let meant = meant_info(&self.info).filter(|_| !mentions_slicegrow(&self.info))?;
         let error = invalid(head, "the tag `slicegrow` is misspelt, or has punctuation around it");
-        Some(error.hint(format!("write: {}{}", self.marker, meant.info)))
+        Some(error.author_hint(format!("write: {}{}", self.marker, meant.info)))
     }
 
     /// The span of the opening line in `original`. `chapter` is the text that [`tidy::tidied`] made from `original`.

@@ -73,7 +73,7 @@ fn swallowed(
     let values = values.filter(|span| !values::is_escaped(chapter, escaped, span.start));
     let first = blocks.chain(values).min_by_key(|span| span.start)?;
     let error = invalid(first, "this would not be checked, because Markdown reads it as part of the code above");
-    overrun.others.push(*error.hint("if it is only an example, put a longer fence around it"));
+    overrun.others.push(*error.author_hint("if it is only an example, put a longer fence around it"));
     Some(overrun)
 }
 
@@ -158,6 +158,6 @@ impl<'a> Opening<'a> {
         } else {
             ("a fence must start its own line".to_owned(), after_blank)
         };
-        invalid(self.span, format!("Markdown does not read this as a block, because {cause}")).hint(hint)
+        invalid(self.span, format!("Markdown does not read this as a block, because {cause}")).author_hint(hint)
     }
 }

@@ -112,7 +112,7 @@ impl Chapter {
                 "copy the value from the message to its translation unchanged"
             };
             let error = invalid(span, "mdbook-gettext may have changed this value, and its original is not clear");
-            self.flaws.push(Flaw { error: error.hint(hint), hides_blocks: false });
+            self.flaws.push(Flaw { error: error.author_hint(hint), hides_blocks: false });
         }
         self.text += &text;
     }

@@ -48,7 +48,9 @@ pub(crate) fn process(
         let result = Shown::on(result, &mut page, position, format, book);
         let playable = playable.as_mut().filter(|playable| result.is_ok() && playable.has(at));
         let result = result.unwrap_or_else(|error| match (describe(&error), placement) {
-            (_, Placement::Value { .. }) => Shown::Value(format!("⚠ {}: {}", error.kind.name(), error.message)),
+            (_, Placement::Value { .. }) => {
+                Shown::Value(format!("⚠ {}: {}", error.kind.name(), error.message.english()))
+            }
             (text, _) => Shown::Sections(Rendered::of(&[Section::Error(text)], format, book)),
         });
         match (placement, result) {

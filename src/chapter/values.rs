@@ -65,7 +65,7 @@ pub(super) fn find(chapter: &str, outline: &Outline, escaped: &[usize]) -> Vec<F
         let flaw = if is_misspelt {
             let expression = if closed { body.text.trim() } else { "…" };
             let error = invalid(name, format!("a value starts with {OPENING}"));
-            Some(error.hint(format!("write: {OPENING} {expression}}}}}")))
+            Some(error.author_hint(format!("write: {OPENING} {expression}}}}}")))
         } else {
             (!closed).then(|| invalid(span, "this value is never closed with }}"))
         };

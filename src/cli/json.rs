@@ -40,7 +40,7 @@ pub(super) fn write_blocks(source: &SourceMap, config: &BookConfig, out: &mut dy
 
 fn error(error: &Diagnostic, source: &SourceMap) -> Value {
     let place = source.locate(error.span);
-    json!({ "kind": error.kind.name(), "message": error.message, "hint": error.hint, "file": place.file, "line": place.line, "column": place.column })
+    json!({ "kind": error.kind.name(), "message": error.message.english(), "hint": error.hint_for_author(), "file": place.file, "line": place.line, "column": place.column })
 }
 
 fn run(run: &Run, kind: BlockKind) -> Value {
@@ -110,8 +110,9 @@ fn cost(cost: &Cost) -> Value {
     let [allocs, bytes] = [allocs, bytes].map(|sum| cost.lines.iter().all(LineCost::is_complete).then_some(sum));
     let mut entry = json!({ "allocs": allocs, "bytes": bytes, "copied": copied });
     let reasons = cost.lines.iter().flat_map(|line| line.uncounted.iter().map(move |why| (&line.quote, why)));
-    let uncounted =
-        Vec::from_iter(reasons.map(|(at, why)| json!({ "line": at.line, "code": at.text, "reason": why.reason() })));
+    let uncounted = Vec::from_iter(
+        reasons.map(|(at, why)| json!({ "line": at.line, "code": at.text, "reason": why.reason().english() })),
+    );
     if !uncounted.is_empty() {
         entry["uncounted"] = uncounted.into();
     }

@@ -8,6 +8,7 @@
 //! [`uncertainty`](super::uncertainty) tells how the doubts of the compiler's passes arrive here.
 
 use crate::diagnostic::{Error, Kind, Span};
+use crate::message::message;
 use crate::runtime::{OldInliner, Target};
 use crate::trace::Uncounted;
 
@@ -44,79 +45,51 @@ impl Question {
     pub(super) fn refusal(self, span: impl Into<Option<Span>>) -> Error {
         let (doubt, fix) = match self {
             Self::Uncounted(why) => return uncountable(span, why),
-            Self::StartingMemStats => (
-                "how much the runtime has allocated for itself, which differs from run to run",
-                "call runtime.ReadMemStats twice, and show only the difference of Mallocs or TotalAlloc",
-            ),
-            Self::CollectorsAllocations => (
-                "what the garbage collector allocates for itself, which may run before this read",
-                "call runtime.GC before the first read and allocate less than 1 MiB after it, or write a benchmark",
-            ),
-            Self::MethodCache => (
-                "when the runtime allocates a cache for the methods that are looked up here, which Go leaves to chance",
-                "write a benchmark, or use testing.AllocsPerRun",
-            ),
-            Self::PoolItems => (
-                "whether this pool has kept its items through a garbage collection, which Go leaves to chance",
-                "reset each item after Get, and don't show how often New is called",
-            ),
-            Self::Backing(target) if target.has(OldInliner::KnownWithinBounds) => (
-                "where this release's compiler puts the slice, which hangs on what it inlines",
-                "choose go=\">=1.21\"; from 1.13, //go:noinline above each function that makes or takes the slice may do",
-            ),
+            Self::StartingMemStats => (message!(phrase.doubt_mem_stats), message!(hint.read_mem_stats_twice)),
+            Self::CollectorsAllocations => (message!(phrase.doubt_collector), message!(hint.collect_first)),
+            Self::MethodCache => (message!(phrase.doubt_method_cache), message!(hint.write_benchmark)),
+            Self::PoolItems => (message!(phrase.doubt_pool), message!(hint.reset_items)),
+            Self::Backing(target) if target.has(OldInliner::KnownWithinBounds) => {
+                return Kind::Undecidable.at(span, message!(error.depends_on, doubt = message!(phrase.doubt_old_inlining)))
+.hint(message!(hint.newer_or_noinline))
+.author_hint("choose go=\">=1.21\"; from 1.13, //go:noinline above each function that makes or takes the slice may do");
+            }
             // A newer release would not help here. One cause is a call in the value of a package variable,
             // which the compiler may inline and then work out at compile time.
-            Self::Backing(_) => (
-                "where the compiler puts the slice, which may change if it inlines a call",
-                "put //go:noinline above each function that makes or takes the slice",
-            ),
-            Self::Case => (
-                "which of several ready cases this select takes, which Go leaves to chance",
-                "have one case ready at a time",
-            ),
-            Self::Order => (
-                "whether this operand is read before or after a call in its statement, and Go does not say which comes first",
-                "make the call in a statement of its own; for a package variable, do that in `func init`",
-            ),
-            Self::FirstValue => (
-                "whether the compiler copies this variable's first value, which an earlier call has changed",
-                "make the copy in `func init`",
-            ),
-            Self::BenchmarkLength => (
-                "how often a benchmark runs, which differs from machine to machine",
-                "use nothing of a benchmark but its steady B/op and allocs/op, and nothing that it leaves in a variable; \
-                 if its loop appends to a new slice, move the loop's body into a function marked //go:noinline",
-            ),
-            Self::MapOrder => (
-                "the order of this map, which Go leaves to chance",
-                "collect the keys in a slice, sort it, and range over that",
-            ),
+            Self::Backing(_) => (message!(phrase.doubt_inlining), message!(hint.noinline_slice)),
+            Self::Case => (message!(phrase.doubt_select), message!(hint.one_case)),
+            Self::Order => (message!(phrase.doubt_order), message!(hint.call_apart)),
+            Self::FirstValue => (message!(phrase.doubt_first_value), message!(hint.copy_in_init)),
+            Self::BenchmarkLength => (message!(phrase.doubt_benchmark), message!(hint.steady_figures)),
+            Self::MapOrder => (message!(phrase.doubt_map_order), message!(hint.sort_keys)),
         };
-        Kind::Undecidable.at(span, format!("the result depends on {doubt}")).hint(fix)
+        Kind::Undecidable.at(span, message!(error.depends_on, doubt)).hint(fix)
     }
 }
 
 /// The error for a count that would have to include something that was left uncounted at `span`.
 pub(crate) fn uncountable(span: impl Into<Option<Span>>, why: Uncounted) -> Error {
-    let hint = match why {
-        Uncounted::OldRelease => "choose go=\">=1.21\"",
-        Uncounted::UnknownPlace => {
+    let error = Kind::Undecidable.at(span, message!(error.uncountable, why = why.reason()));
+    match why {
+        Uncounted::OldRelease => {
+            error.hint(message!(hint.newer_release, since = 21)).author_hint("choose go=\">=1.21\"")
+        }
+        Uncounted::UnknownPlace => error.hint(message!(hint.noinline_value)).author_hint(
             "use show=cost, which lists what it leaves out; before Go 1.21, it may be enough to put //go:noinline above each \
-             function that makes or takes the value"
-        }
+             function that makes or takes the value",
+        ),
         Uncounted::Library(_) | Uncounted::MapHash | Uncounted::MapOrder | Uncounted::Panic | Uncounted::ColdPool => {
-            "move this out of the code that is measured, or use show=cost, which lists what it leaves out"
+            error.hint(message!(hint.measure_less)).author_hint(
+                "move this out of the code that is measured, or use show=cost, which lists what it leaves out",
+            )
         }
-    };
-    Kind::Undecidable.at(span, format!("the allocations can't be counted: {}", why.reason())).hint(hint)
+    }
 }
 
 /// The error for a value in prose that contains an address. A block may show the model's made-up addresses, because its
 /// caption says that they are made up, but a value in prose has no caption.
 pub(crate) fn address_in_prose(span: Span) -> Error {
-    Kind::Undecidable
-        .at(span, "this value has an address in it, which differs from run to run")
-        .hint("print it in a block, or compare two addresses with ==")
+    Kind::Undecidable.at(span, message!(error.address_in_prose)).hint(message!(hint.print_address))
 }
 
 /// A question that has been asked, with the answer that the current run gets.

@@ -10,6 +10,7 @@ use super::syntax::ast::{Ident, TypeSpec};
 use super::syntax::{names, parse_type_at};
 use super::types::{Shape, Type, Types};
 use crate::diagnostic::{Result, Span};
+use crate::message::message;
 use crate::runtime::Target;
 use crate::trace::{ElementType, Part};
 
@@ -59,7 +60,7 @@ pub(crate) fn resolve(text: &str, named: &[NamedType], target: Target) -> Result
     }
     let (types, ty, omissions) = check_type(&ty, &specs, &source, target).map_err(|mut error| {
         if let Some(spec) = specs.iter().rfind(|spec| spec.name.span.start <= error.span.start) {
-            error.message = format!("in type {}: {}", spec.name.name, error.message);
+            error.message = message!(error.in_type, name = spec.name.name, message = error.message);
             error.span = Span::new(0, text.len());
         }
         error

@@ -26,7 +26,7 @@ fn parse_for_build(name: &str, text: &str) -> Result<BookConfig, Report> {
     let Some(span) = config.playground.filter(|_| !engine_file::IS_EMBEDDED) else { return Ok(config) };
     let error = Kind::Unsupported
         .at(span, "this mdbook-slicegrow was built without the playground")
-        .hint(engine_file::HOW_TO_INSTALL);
+        .author_hint(engine_file::HOW_TO_INSTALL);
     Err(Report::of(&error, &SourceMap::of_text(name, text)))
 }
 

@@ -116,7 +116,9 @@ impl Expander<'_> {
         self.includes += 1;
         if self.includes > MAX_INCLUDES || self.map.chapter.text.len() > MAX_BYTES {
             let message = format!("a chapter may have {MAX_INCLUDES} includes and {} MiB", MAX_BYTES >> 20);
-            return Err(Kind::Limit.at(self.copy(from, link), message).hint("check whether a file includes itself"));
+            return Err(Kind::Limit
+                .at(self.copy(from, link), message)
+                .author_hint("check whether a file includes itself"));
         }
         match self.read(path) {
             Err(problem) => {
@@ -172,7 +174,8 @@ fn unreadable(link: Span, path: &Path, root: &Path, problem: &io::Error) -> Flaw
     if problem.kind() != io::ErrorKind::InvalidData {
         return Flaw { error: invalid(link, format!("cannot include {name}: {problem}")), hides_blocks: false };
     }
-    let error = invalid(link, format!("cannot include {name}, because it is not UTF-8")).hint("save it as UTF-8");
+    let error =
+        invalid(link, format!("cannot include {name}, because it is not UTF-8")).author_hint("save it as UTF-8");
     // The file hides blocks if it has the word `slicegrow`. That word has the same bytes in GBK and Big5 as in ASCII,
     // and in UTF-16 it has zero bytes between its letters.
     let letters: Vec<_> = std::fs::read(path).unwrap_or_default().into_iter().filter(|byte| *byte != 0).collect();

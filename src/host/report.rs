@@ -67,8 +67,10 @@ fn describe(diagnostic: &Diagnostic, source: &SourceMap) -> String {
         let line = Snippet::source(place.line_text).path(place.file).line_start(place.line);
         line.annotation(AnnotationKind::Primary.span(place.within_line)).into()
     };
-    let title = Level::ERROR.primary_title(shortened(&diagnostic.message)).id(diagnostic.kind.name());
-    let hint = diagnostic.hint.as_deref().map(|hint| Level::HELP.message(shortened(hint)));
+    let message = diagnostic.message.english();
+    let title = Level::ERROR.primary_title(shortened(&message)).id(diagnostic.kind.name());
+    let hint = diagnostic.hint_for_author();
+    let hint = hint.as_deref().map(|hint| Level::HELP.message(shortened(hint)));
     Renderer::plain().render(&[title.element(position).elements(hint)])
 }
 

@@ -65,7 +65,7 @@ impl SourceMap {
     pub(crate) fn with_warnings(self) -> Self {
         for Flaw { error, .. } in self.chapter.flaws.iter().filter(|flaw| !flaw.hides_blocks) {
             let Position { file, line, .. } = self.locate(error.span);
-            streams::tell_line(format_args!("warning: {file}:{line}: {}", error.message));
+            streams::tell_line(format_args!("warning: {file}:{line}: {}", error.message.english()));
         }
         self
     }

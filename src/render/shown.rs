@@ -8,6 +8,7 @@ use crate::block::Evaluated;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::language::Language;
 use crate::limits;
+use crate::message::message;
 use crate::settings::{BlockKind, BookConfig};
 use crate::views::{self, Page, Section};
 
@@ -69,8 +70,8 @@ impl Shown<Vec<Section>> {
         page.part(aside).remove_repetitions(&mut sections);
         let rendered = Rendered::of(&sections, format, book);
         if rendered.text.len() > limits::PAGE_BYTES {
-            let message = format!("a block may put at most {} MiB on the page", limits::PAGE_BYTES >> 20);
-            return Err(Kind::Limit.at(head, message).hint("show fewer views, releases or rows"));
+            let message = message!(error.page_too_large, most = limits::PAGE_BYTES >> 20);
+            return Err(Kind::Limit.at(head, message).hint(message!(hint.show_less)));
         }
         Ok(Shown::Sections(rendered))
     }

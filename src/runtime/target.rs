@@ -119,7 +119,7 @@ impl fmt::Display for Target {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct NeverExisted {
     release: Release,
-    arch: Arch,
+    pub(crate) arch: Arch,
     /// The first release with the port.
     pub since: Release,
 }

@@ -21,6 +21,7 @@ use std::rc::Rc;
 use crate::diagnostic::{Result, Span, invalid};
 use crate::go::element::Resolved;
 use crate::limits;
+use crate::message::message;
 use crate::runtime::{
     Append, Buffer, Element, Failure, Growth, Header, OldBacking, Rule, STACK_BUFFER_BYTES, Storage, Target,
 };
@@ -193,7 +194,7 @@ impl Scenario<'_> {
         let largest_count = append.iter().filter_map(|append| Some((*append.value.iter().max()?, append.span)));
         for (value, span) in sizes.chain(largest_count) {
             if value > self.target.arch().max_int() {
-                return Err(invalid(span, format!("{value} overflows int on {}", self.target.arch())));
+                return Err(invalid(span, message!(error.overflows_int, value, arch = self.target.arch())));
             }
         }
         Ok(())

@@ -114,7 +114,7 @@ impl BookConfig {
             let is_name = parse_type(&entry.key).is_ok_and(|ty| ty.ident().is_some_and(|name| *name.name == entry.key));
             if !is_name || RESERVED.split(' ').any(|word| word == entry.key) {
                 return Err(invalid(entry.key_span, format!("`{}` can't name a type", entry.key))
-                    .hint("choose a name such as User"));
+                    .author_hint("choose a name such as User"));
             }
             let definition = entry.only()?.to_owned();
             parse_type(&definition)

@@ -2,6 +2,7 @@
 
 use super::Placed;
 use crate::diagnostic::{Error, Result, Span, closest, invalid};
+use crate::message::message;
 use crate::punctuation::ascii_twin;
 
 #[derive(Debug, Clone)]
@@ -48,9 +49,11 @@ impl Entry {
         if !self.items.iter().any(|item| item.value.chars().any(|c| ascii_twin(c).is_some())) {
             return error;
         }
-        error.hint(self.corrected(&self.key, |item| {
+        let in_ascii = |item: &str| {
             item.chars().map(|c| ascii_twin(c).unwrap_or(c)).collect::<String>().trim_matches('"').to_owned()
-        }))
+        };
+        let value = Vec::from_iter(self.items.iter().map(|item| in_ascii(&item.value))).join(",");
+        error.hint(message!(hint.ascii_value, value)).author_hint(self.corrected(&self.key, in_ascii))
     }
 
     /// Reads the value as a list, by splitting each item at its commas. Commas inside brackets don't count, so a Go
@@ -77,7 +80,11 @@ impl Entry {
                 }
             }
         }
-        if pieces.is_empty() { Err(invalid(self.span, format!("`{}` needs a value", self.key))) } else { Ok(pieces) }
+        if pieces.is_empty() {
+            Err(invalid(self.span, format!("`{}` needs a value", self.key)).for_reader(message!(error.no_value)))
+        } else {
+            Ok(pieces)
+        }
     }
 
     /// Reads the value as one piece of text, which may be empty.
@@ -107,7 +114,14 @@ impl Entry {
             let number = item.value.replace('_', "").parse::<i64>().ok().and_then(|number| u64::try_from(number).ok());
             let message =
                 format!("`{}` takes whole numbers from {least} to {}, not `{}`", self.key, i64::MAX, item.value);
-            number.filter(|number| *number >= least).ok_or_else(|| invalid(item.span, message))
+            number.filter(|number| *number >= least).ok_or_else(|| {
+                invalid(item.span, message).for_reader(message!(
+                    error.whole_number,
+                    least,
+                    most = i64::MAX,
+                    value = item.value
+                ))
+            })
         };
         Ok(Placed { value: self.list()?.into_iter().map(number).collect::<Result<_>>()?, span: self.span })
     }
@@ -116,7 +130,8 @@ impl Entry {
         match self.numbers(0)?.value[..] {
             [value] => Ok(Placed { value, span: self.span }),
             _ => Err(invalid(self.span, format!("`{}` takes one number", self.key))
-                .hint("separate thousands with _, as in 1_000")),
+                .for_reader(message!(error.one_number))
+                .hint(message!(hint.thousands))),
         }
     }
 
@@ -137,7 +152,9 @@ impl Entry {
                 let error =
                     invalid(item.span, format!("`{}` is not a value of `{}`, which takes {all}", item.value, self.key));
                 return Err(match synonym.or_else(|| closest(item.value, names())) {
-                    Some(meant) => error.hint(self.corrected(&self.key, |text| text.replacen(item.value, meant, 1))),
+                    Some(meant) => {
+                        error.author_hint(self.corrected(&self.key, |text| text.replacen(item.value, meant, 1)))
+                    }
                     None => error,
                 });
             };

@@ -60,9 +60,8 @@ impl Info {
     pub(crate) fn parse(text: &str) -> Result<Self> {
         Self::read(text).map_err(|error| match to_ascii(text) {
             ascii if ascii == text => error,
-            ascii => {
-                invalid(error.span, "the tags and settings need ASCII punctuation").hint(format!("write: {ascii}"))
-            }
+            ascii => invalid(error.span, "the tags and settings need ASCII punctuation")
+                .author_hint(format!("write: {ascii}")),
         })
     }
 
@@ -86,7 +85,7 @@ impl Info {
                 "compile_fail" => info.tags.compile_fail = Some(tag.span),
                 unknown => {
                     return Err(
-                        invalid(tag.span, format!("unknown tag `{}`", tag.value)).hint(tag_hint(unknown, &info))
+                        invalid(tag.span, format!("unknown tag `{}`", tag.value)).author_hint(tag_hint(unknown, &info))
                     );
                 }
             }
@@ -99,7 +98,7 @@ impl Info {
             .filter(|_| info.kind != BlockKind::Go)
         {
             let error = invalid(tag, format!("`{}` is for Go blocks", &text[tag.range()]));
-            return Err(if info.kind == BlockKind::Settings { error.hint("add the tag go") } else { error });
+            return Err(if info.kind == BlockKind::Settings { error.author_hint("add the tag go") } else { error });
         }
         match (compile_fail, should_panic, should_fail) {
             (Some(tag), Some(_), _) => Err(invalid(tag, "code that does not compile can't panic")),

@@ -76,7 +76,7 @@ impl Settings {
     pub(super) fn set(&mut self, kind: BlockKind, entry: &Entry) -> Result<()> {
         let key = Key::named(&entry.key).ok_or_else(|| unknown_key(entry, &KEYS.map(|key| key.0)))?;
         if let Some(hint) = key.misplaced_in(kind) {
-            return Err(invalid(entry.key_span, format!("`{}` does not apply here", entry.key)).hint(hint));
+            return Err(invalid(entry.key_span, format!("`{}` does not apply here", entry.key)).author_hint(hint));
         }
         self.read(kind, key, entry).map_err(|error| entry.with_ascii_hint(error))
     }
@@ -221,7 +221,7 @@ pub(super) fn unknown_key(entry: &Entry, keys: &[&str]) -> Error {
         Some(meant) => entry.corrected(meant, str::to_owned),
         None => format!("the keys are {}", keys.join(", ")),
     };
-    invalid(entry.key_span, format!("unknown key `{}`", entry.key)).hint(hint)
+    invalid(entry.key_span, format!("unknown key `{}`", entry.key)).author_hint(hint)
 }
 
 pub(super) fn architectures(entry: &Entry) -> Result<Vec<Arch>> {

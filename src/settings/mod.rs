@@ -21,6 +21,7 @@ pub(crate) use view::{Need, View};
 
 use crate::diagnostic::{Kind, Result, Span, fail_on, invalid};
 use crate::limits;
+use crate::message::message;
 use crate::runtime::{Arch, NeverExisted, Release, Storage, Target};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -160,17 +161,19 @@ impl Settings {
         let runs = [self.go.value.len(), self.arch.value.len(), self.elem.len(), self.storage.len().max(1)];
         let runs: usize = runs.iter().product();
         if runs > limits::RUNS_PER_BLOCK {
-            let message =
-                format!("the lists multiply into {runs} runs, and a block may have {}", limits::RUNS_PER_BLOCK);
-            return Err(Kind::Limit.at(whole, message).hint("split it into several blocks"));
+            let message = message!(error.too_many_runs, runs, most = limits::RUNS_PER_BLOCK);
+            return Err(Kind::Limit.at(whole, message).author_hint("split it into several blocks"));
         }
         if let Some((len, cap)) = self.len.zip(self.cap).filter(|(len, cap)| len.value > cap.value) {
-            return Err(invalid(cap.span, format!("cap {} is less than len {}", cap.value, len.value)));
+            return Err(invalid(cap.span, format!("cap {} is less than len {}", cap.value, len.value))
+                .for_reader(message!(error.capacity_below_length, cap = cap.value, len = len.value)));
         }
         let start = self.len.into_iter().chain(self.cap).find(|given| given.value > 0);
         match start.zip(self.storage.iter().find(|storage| **storage != Storage::Heap)) {
             Some((start, storage)) => Err(invalid(start.span, format!("a {} slice starts from nil", storage.name()))
-                .hint("leave out len and cap, or write a Go block")),
+                .for_reader(message!(error.starts_from_nil))
+                .hint(message!(hint.no_start))
+                .author_hint("leave out len and cap, or write a Go block")),
             None => Ok(()),
         }
     }
@@ -212,7 +215,10 @@ impl Settings {
         let pairs =
             self.go.value.iter().flat_map(|release| self.arch.value.iter().map(|arch| Target::new(*release, *arch)));
         let refuse = |never: NeverExisted| {
-            invalid(self.arch.span, never.to_string()).hint(format!("write: go = \">={}\"", never.since))
+            invalid(self.arch.span, never.to_string())
+                .for_reader(message!(error.no_port, arch = never.arch, since = never.since))
+                .hint(message!(hint.newer_release, since = never.since.minor()))
+                .author_hint(format!("write: go = \">={}\"", never.since))
         };
         pairs.map(|target| target.map_err(refuse)).collect()
     }

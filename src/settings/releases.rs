@@ -23,10 +23,11 @@ pub(super) fn read(entry: &Entry) -> Result<Vec<Release>> {
             let error = invalid(group[0].span.to(group[group.len() - 1].span), message);
             // Tools that read `1.20` as a number turn it into `1.2`, so the author may mean the release with a 0 added.
             match format!("{text}0").parse::<Release>() {
-                Ok(meant) => error.hint(entry.corrected("go", |item| item.replacen(&text, &meant.to_string(), 1))),
-                Err(_) => {
-                    error.hint("name a release such as \"1.22\", a range such as \">=1.18\", \"latest\" or \"all\"")
+                Ok(meant) => {
+                    error.author_hint(entry.corrected("go", |item| item.replacen(&text, &meant.to_string(), 1)))
                 }
+                Err(_) => error
+                    .author_hint("name a release such as \"1.22\", a range such as \">=1.18\", \"latest\" or \"all\""),
             }
         })?;
         for release in named {

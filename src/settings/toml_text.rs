@@ -72,13 +72,17 @@ fn syntax_error(problem: &toml::de::Error, text: &str, meant_key: MeantKey) -> E
     if punctuation::to_ascii(line) != line {
         let error =
             invalid(span, "this line has full-width or curly punctuation or a special space, and TOML needs ASCII");
-        return error
-            .hint(format!("write: {}", corrected(line, meant_key).unwrap_or_else(|| punctuation::to_ascii(line))));
+        return error.author_hint(format!(
+            "write: {}",
+            corrected(line, meant_key).unwrap_or_else(|| punctuation::to_ascii(line))
+        ));
     }
     let error = invalid(span, format!("this is not valid TOML: {}", problem.message().trim_end()));
     match corrected(line, meant_key).filter(|corrected| corrected != line.trim()) {
-        _ if line.contains(":=") || line.starts_with("package ") => error.hint("Go code needs the tags go,slicegrow"),
-        Some(corrected) => error.hint(format!("write: {corrected}")),
+        _ if line.contains(":=") || line.starts_with("package ") => {
+            error.author_hint("Go code needs the tags go,slicegrow")
+        }
+        Some(corrected) => error.author_hint(format!("write: {corrected}")),
         None => error,
     }
 }

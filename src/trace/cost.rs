@@ -1,6 +1,7 @@
 //! What a Go block took from the heap, and what it copied.
 
 use super::Quote;
+use crate::message::{Message, message};
 
 /// The heap allocations and the copying of one block, apart from its printing.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -80,17 +81,16 @@ pub(crate) enum Uncounted {
 
 impl Uncounted {
     /// The reason as the end of an error message.
-    pub(crate) fn reason(self) -> String {
+    pub(crate) fn reason(self) -> Message {
         match self {
-            Self::Library(path) => format!("the allocations of `{path}` are not modelled"),
-            Self::OldRelease => "before Go 1.21, only appends and `make` are counted".to_owned(),
-            Self::UnknownPlace => "it is not known whether the compiler puts this value on the heap".to_owned(),
-            Self::MapHash => "what this map allocates depends on its random hash function".to_owned(),
-            Self::MapOrder => "how these small objects are packed depends on the order of a map".to_owned(),
-            Self::Panic => "what the runtime allocates for a panic is not modelled".to_owned(),
+            Self::Library(path) => message!(phrase.uncounted_library, path),
+            Self::OldRelease => message!(phrase.uncounted_old_release),
+            Self::UnknownPlace => message!(phrase.uncounted_place),
+            Self::MapHash => message!(phrase.uncounted_map_hash),
+            Self::MapOrder => message!(phrase.uncounted_map_order),
+            Self::Panic => message!(phrase.uncounted_panic),
             Self::ColdPool => {
-                "this may set up a pool of reusable buffers or a cache, which depends on the machine or on chance"
-                    .to_owned()
+                message!(phrase.uncounted_pool)
             }
         }
     }

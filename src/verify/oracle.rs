@@ -37,7 +37,7 @@ impl Verdict {
     /// wrong if it calls one invalid, or has an internal error. Any other error is a refusal.
     pub(super) fn of_error(program: &str, error: &Error) -> Self {
         let line = program[..error.span.start].matches('\n').count() + 1;
-        let text = format!("line {line}: {}: {}\n", error.kind.name(), error.message);
+        let text = format!("line {line}: {}: {}\n", error.kind.name(), error.message.english());
         if matches!(error.kind, Kind::Invalid | Kind::Internal) { Self::Wrong(text) } else { Self::Refused(text) }
     }
 }
@@ -66,7 +66,7 @@ impl Oracle {
     /// has what was allocated before each such call, since the one before.
     pub fn laps(&self, program: &str, target: Target) -> Result<Vec<Totals>, String> {
         let measured = totals::silenced(program).and_then(|silenced| totals::with_laps(&silenced));
-        let output = self.output(&measured.map_err(|error| error.message.to_string())?, target)?;
+        let output = self.output(&measured.map_err(|error| error.message.english())?, target)?;
 
         Ok(output.lines().filter_map(Totals::parse).collect())
     }
@@ -118,7 +118,7 @@ pub fn judge_totals(program: &str, target: Target, real: Totals) -> Verdict {
     match block::guarded(Span::default(), || totals::predict(&silenced, target, true)) {
         Ok(Ok(predicted)) if predicted == real => Verdict::Exact,
         Ok(Ok(predicted)) => Verdict::Wrong(format!("model: {}\nreal:  {}\n", predicted.line(), real.line())),
-        Ok(Err(why)) => Verdict::Uncounted(why.reason()),
+        Ok(Err(why)) => Verdict::Uncounted(why.reason().english()),
         Err(error) => Verdict::of_error(&silenced, &error),
     }
 }

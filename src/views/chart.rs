@@ -13,6 +13,7 @@ use super::series::Subject;
 use super::{Language, notes, say, table};
 use crate::diagnostic::{Kind, Result};
 use crate::limits;
+use crate::message::message;
 use crate::runtime::Release;
 use crate::settings::Column;
 use crate::trace::SliceHistory;
@@ -75,8 +76,8 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     }
     if labels_by_curve.len() > limits::CHART_SERIES {
         let (most, count) = (limits::CHART_SERIES, labels_by_curve.len());
-        let message = format!("a chart can tell {most} results apart, and this one has {count}");
-        return Err(Kind::Limit.at(subject.context.settings.show.span, message).hint("compare fewer things"));
+        let message = message!(error.too_many_series, most, count);
+        return Err(Kind::Limit.at(subject.context.settings.show.span, message).hint(message!(hint.compare_fewer)));
     }
     let as_table = table::with_columns(subject, &[Column::Len, Column::OldCap, Column::Cap, Column::Factor])?;
     if labels_by_curve.keys().all(|curve| curve.growths.is_empty()) {

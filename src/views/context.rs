@@ -3,6 +3,7 @@
 use super::Language;
 use crate::diagnostic::{Kind, Result};
 use crate::limits;
+use crate::message::message;
 use crate::settings::Settings;
 use crate::trace::Run;
 
@@ -24,7 +25,7 @@ impl Context<'_> {
         if cells <= limits::CELLS_PER_VIEW {
             return Ok(());
         }
-        let message = format!("this view would have {cells} cells or steps, and may have {}", limits::CELLS_PER_VIEW);
-        Err(Kind::Limit.at(self.settings.show.span, message).hint("compare fewer things, or stop at a smaller length"))
+        let message = message!(error.too_many_cells, cells, most = limits::CELLS_PER_VIEW);
+        Err(Kind::Limit.at(self.settings.show.span, message).hint(message!(hint.fewer_or_shorter)))
     }
 }

@@ -58,7 +58,7 @@ fn page(prose: &str, first_value: usize, has_playground: bool, smart_punctuation
     let chapter = Chapter::of(format!("{BLOCK}{prose}\n\nThe end.\n\n[4]: target\n"));
     let engine = has_playground.then_some(Deployment { file: "engine.js", depth: 0, chapter: "a.md" });
     let text =
-        process(&chapter, &BookConfig::default(), Format::Html, engine, one_by_one, |error| error.message.clone());
+        process(&chapter, &BookConfig::default(), Format::Html, engine, one_by_one, |error| error.message.english());
     let (mut html, mut options) = (String::new(), MarkdownOptions::default());
     options.smart_punctuation = smart_punctuation;
     push_html(&mut html, new_cmark_parser(&text, &options));

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use crate::diagnostic::{Error, Kind, Result, Span};
 use crate::go::constant::Constant;
 use crate::limits;
+use crate::message::message;
 
 /// The deepest recursion. It is more than the parser allows, because declarations that refer to each other nest too.
 const DEEPEST: usize = 2 * limits::NESTING;
@@ -54,7 +55,7 @@ impl Budget {
     /// Fails if finding the dependencies of the package's variables has visited too many nodes.
     pub(super) fn check_dependencies(&self, span: Span) -> Result<()> {
         if self.visited_nodes > MOST_WITH_DEPENDENCIES {
-            return Err(Kind::Limit.at(span, "the package's variables depend on too much code"));
+            return Err(Kind::Limit.at(span, message!(error.initializers_too_large)));
         }
         Ok(())
     }
@@ -66,7 +67,7 @@ impl Budget {
         let steps = if constant.number().is_some_and(|number| !number.is_integer()) { bits * bits / 8 } else { bits };
         self.constant_steps.set(self.constant_steps.get() + steps as i64);
         if self.constant_steps.get() > limits::STEPS_PER_RUN {
-            return Err(Kind::Limit.at(span, "working out the program's constants takes too many steps"));
+            return Err(Kind::Limit.at(span, message!(error.constants_too_slow)));
         }
         Ok(())
     }
@@ -77,5 +78,5 @@ impl Budget {
 }
 
 fn too_large(span: Span) -> Error {
-    Kind::Limit.at(span, "the program is too large once its generic code is instantiated")
+    Kind::Limit.at(span, message!(error.instances_too_large))
 }

@@ -19,6 +19,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::ast::{self, Entry, Ident, Name};
 use crate::go::tree::{Callee, Expr, ExprKind, Moment, Stmt, StmtId, VarId};
 use crate::go::types::{Shape, Type};
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 /// A `//go:build go1.N` line with a smaller `N` selects the language of Go 1.21 (`initFiles` in `types2/check.go`).
@@ -68,13 +69,10 @@ impl Checker<'_> {
     pub(super) fn choose_language(&mut self) -> Result<()> {
         let Some(line) = self.files[0].constraint else { return Ok(()) };
         if !line.has_old_form_too && self.target.has(LanguageFeature::BuildLinesNeedOldForm) {
-            return Err(invalid(
-                line.span,
-                format!("Go {} needs a `// +build` line beside this one", self.target.release()),
-            ));
+            return Err(invalid(line.span, message!(compiler.needs_old_build_line, release = self.target.release())));
         }
         if let Some(version) = line.version.filter(|_| self.target.has(LanguageFeature::FileVersions)) {
-            self.require_minor(version, line.span, "this file")?;
+            self.require_minor(version, line.span, message!(phrase.this_file))?;
             self.language = Some(version.max(OLDEST_FILE_VERSION));
         }
         Ok(())
@@ -281,13 +279,13 @@ impl Checker<'_> {
             unreachable!("the library has it")
         };
         let Entity::Func(function) = self.lookup(&name.name, name.span)? else {
-            return Err(invalid(name.span, format!("{} has type parameters, which go test does not allow", name.name)));
+            return Err(invalid(name.span, message!(compiler.generic_test, name = name.name)));
         };
         let [runner_type, function_type] = [runner, function].map(|func| self.function_value(func, name.span).ty);
         let Shape::Func(signature) = self.types.shape(runner_type) else { unreachable!("it is a function") };
         if function_type != signature.params[1] {
             let expected = self.types.name(signature.params[1]);
-            return Err(invalid(name.span, format!("wrong signature for {}, must be {expected}", name.name)));
+            return Err(invalid(name.span, message!(compiler.test_signature, name = name.name, expected)));
         }
         let mut args = vec![
             self.tree.synthesize(ExprKind::Const(Constant::String(name.name.as_bytes().into())), Type::STRING),

@@ -24,6 +24,7 @@ use crate::go::tree::{
     Callee, Class, Conversion, ExprId, ExprKind, FuncId, Function, Node, Origin, Stmt, StmtId, Sugar, Tree, VarId,
 };
 use crate::go::types::Types;
+use crate::message::message;
 
 /// A set of variables, in the order in which they were added.
 pub(super) type Variables = indexmap::IndexSet<VarId, FxBuildHasher>;
@@ -81,8 +82,8 @@ impl InitializerSorter<'_> {
         let reach = |initializer: &Initializer| self.reach(&initializer.values, &[], initializer.span);
         let reaches = all.iter().map(reach).collect::<Result<Vec<_>>>()?;
         let needs = needs(all, reaches.iter().map(|reach| &reach.variables));
-        let mut order = by_readiness(&needs)
-            .map_err(|stuck| invalid(all[stuck].span, "initialization cycle: this variable depends on itself"))?;
+        let mut order =
+            by_readiness(&needs).map_err(|stuck| invalid(all[stuck].span, message!(compiler.initialization_cycle)))?;
         // All releases agree if the source order works. Not asking then lets more releases share the checked program.
         if !order.is_sorted()
             && let Some(old_order) = old_compilers::initialization_order(self, all, &needs, target)?
@@ -118,8 +119,8 @@ impl InitializerSorter<'_> {
             targets.iter().any(|var| used.contains(var)) && values.iter().any(has_parts) && !is_used_and_static(index)
         };
         if let Some(index) = order[1..].iter().find(is_partly_static) {
-            let message = "a method may be called through an interface before this variable has its whole value";
-            return Err(Kind::Undecidable.at(all[*index].span, message).hint("declare it above the other variables"));
+            let message = message!(error.method_before_value);
+            return Err(Kind::Undecidable.at(all[*index].span, message).hint(message!(hint.declare_first)));
         }
         let (early, late): (Vec<_>, Vec<_>) = order.iter().copied().partition(is_used_and_static);
         order.copy_from_slice(&[early, late].concat());

@@ -32,6 +32,7 @@ mod old_compilers;
 mod postponed;
 mod scope;
 mod statements;
+mod suggestions;
 
 use std::rc::Rc;
 
@@ -59,6 +60,7 @@ use super::tree::{Expr, ExprId, ExprKind, FuncId, Program, Stmt, StmtId, Tree};
 use super::types::{Layout, Type, Types, Unmeasurable};
 use crate::diagnostic::{Error, Result, Span, invalid};
 use crate::limits;
+use crate::message::{Message, ToMessage, message};
 use crate::runtime::{LanguageFeature, Target};
 
 /// An error message quotes at most this many characters of the author's code.
@@ -216,31 +218,31 @@ impl<'a> Checker<'a> {
     }
 
     /// Fails unless the code at `span` may use `feature`. The message calls the construct `what`.
-    fn require(&self, feature: LanguageFeature, span: impl Into<Option<Span>>, what: &str) -> Result<()> {
+    fn require(&self, feature: LanguageFeature, span: impl Into<Option<Span>>, what: impl ToMessage) -> Result<()> {
         self.require_language(feature.since().minor(), span.into().unwrap_or_default(), what)
     }
 
     /// Fails unless both the release and the file's `//go:build` line allow the language of Go 1.`since`.
-    fn require_language(&self, since: u8, span: Span, what: &str) -> Result<()> {
-        self.require_minor(since, span, what)?;
+    fn require_language(&self, since: u8, span: Span, what: impl ToMessage) -> Result<()> {
+        let what = what.to_message();
+        self.require_minor(since, span, what.clone())?;
         let Some(language) = self.language.filter(|language| *language < since && self.context.library.is_none())
         else {
             return Ok(());
         };
-        Err(invalid(
-            span,
-            format!("{what} requires Go 1.{since} or later, and the //go:build line asks for 1.{language}"),
-        ))
+        Err(invalid(span, message!(compiler.requires_language, what, since, asked = language)))
     }
 
     /// Fails if the release is older than Go 1.`since`. The model's library code may use any feature on any release.
-    fn require_minor(&self, since: u8, span: Span, what: &str) -> Result<()> {
+    fn require_minor(&self, since: u8, span: Span, what: impl ToMessage) -> Result<()> {
         if self.context.library.is_some() || self.target.is_at_least(since) {
             return Ok(());
         }
         let release = self.target.release();
-        Err(invalid(span, format!("{what} requires Go 1.{since} or later, and this is Go {release}"))
-            .hint(format!("write go=\">=1.{since}\" to leave out the older releases")))
+        Err(invalid(span, message!(compiler.requires_release, what, since, release))
+            .for_reader(message!(compiler.requires, what, since))
+            .hint(message!(hint.newer_release, since))
+            .author_hint(format!("write go=\">=1.{since}\" to leave out the older releases")))
     }
 
     /// The author's text at `span`, cut to one short line so that it fits in a message.
@@ -251,11 +253,13 @@ impl<'a> Checker<'a> {
     }
 
     /// An expression with its type, as a message shows it: `x (type int)`.
-    fn describe(&self, expr: &Expr) -> String {
+    fn describe(&self, expr: &Expr) -> Message {
         match expr.ty {
-            Type::NIL => "nil".to_owned(),
-            ty if ty.is_untyped() => format!("{} ({})", self.text(expr.span), self.types.name(ty)),
-            ty => format!("{} (type {})", self.text(expr.span), self.types.name(ty)),
+            Type::NIL => "nil".to_message(),
+            ty if ty.is_untyped() => {
+                message!(punctuation.aside, text = self.text(expr.span), aside = self.types.name(ty))
+            }
+            ty => message!(phrase.typed, code = self.text(expr.span), ty = self.types.name(ty)),
         }
     }
 
@@ -267,8 +271,8 @@ impl<'a> Checker<'a> {
     fn unmeasurable(&self, problem: Unmeasurable, ty: Type, span: Span) -> Error {
         let name = self.types.name(ty);
         match problem {
-            Unmeasurable::Recursive => invalid(span, format!("invalid recursive type {name}")),
-            Unmeasurable::TooLarge => invalid(span, format!("type {name} is too large for {}", self.target.arch())),
+            Unmeasurable::Recursive => invalid(span, message!(compiler.recursive_type, name)),
+            Unmeasurable::TooLarge => invalid(span, message!(compiler.type_too_large, name, arch = self.target.arch())),
             Unmeasurable::TooDeep => limits::too_deep(span),
         }
     }

@@ -4,6 +4,7 @@ use super::dialect::Dialect;
 use super::initialization::{Initializer, InitializerSorter, Variables, needs, variable};
 use crate::diagnostic::{Kind, Result};
 use crate::go::tree::Expr;
+use crate::message::message;
 use crate::runtime::{OldChecker, OldEscape, OldFrontEnd, OldOrder};
 
 /// Whether `var a, b = x, y` in a function is compiled as two assignments, one after the other.
@@ -65,8 +66,8 @@ pub(super) fn initialization_order(
     let pairs = order.iter().filter(computed).zip(other.iter().filter(computed));
     match pairs.filter(|(a, b)| a != b).map(|(index, _)| index).find(|index| calls(index)) {
         Some(index) => Err(Kind::Undecidable
-            .at(all[*index].span, "before Go 1.13, it is not known when this variable gets its value")
-            .hint("declare each variable above those that need it")),
+            .at(all[*index].span, message!(error.old_initialization))
+            .hint(message!(hint.declare_in_order))),
         None => Ok(Some(order)),
     }
 }

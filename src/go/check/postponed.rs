@@ -5,6 +5,7 @@ use super::Checker;
 use crate::diagnostic::{Kind, Result, invalid};
 use crate::go::types::Type;
 use crate::limits;
+use crate::message::message;
 
 pub(super) enum Postponed {
     /// The type must not contain itself or be too large.
@@ -23,13 +24,12 @@ impl Checker<'_> {
             match check {
                 Postponed::Measurable(ty) => {
                     if self.measure(ty, span)?.size > limits::VALUE_BYTES && !self.is_type_only() {
-                        let message =
-                            format!("a type in a Go block may take at most {} MiB", limits::VALUE_BYTES >> 20);
+                        let message = message!(error.type_too_large, most = limits::VALUE_BYTES >> 20);
                         return Err(Kind::Limit.at(span, message));
                     }
                 }
                 Postponed::MapKey(ty) if !self.measure(ty, span)?.comparable => {
-                    return Err(invalid(span, format!("invalid map key type {}", self.types.name(ty))));
+                    return Err(invalid(span, message!(compiler.map_key, ty = self.types.name(ty))));
                 }
                 Postponed::MapKey(_) => {}
                 Postponed::Embeddable(ty, pointer) => self.check_embeddable(ty, pointer, span)?,

@@ -7,12 +7,13 @@ use rustc_hash::FxHashMap as HashMap;
 
 use super::expressions::builtins::Predeclared;
 use super::{Checker, chain};
-use crate::diagnostic::{Error, Result, Span, closest, invalid, undefined, unsupported};
+use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::constant::Constant;
-use crate::go::library::{PACKAGES, Package};
+use crate::go::library::Package;
 use crate::go::syntax::ast::{Ident, Name};
 use crate::go::tree::{Class, Expr, ExprKind, FuncId, VarId, Variable};
 use crate::go::types::{Interface, Shape, Type};
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 /// What a name stands for.
@@ -66,7 +67,7 @@ impl Scope {
         self.own(name).or_else(|| self.parent.borrow().as_ref()?.find(name))
     }
 
-    fn all_names(&self) -> Vec<Name> {
+    pub(super) fn all_names(&self) -> Vec<Name> {
         let mut names = self.parent.borrow().as_ref().map(|parent| parent.all_names()).unwrap_or_default();
         names.extend(self.names.borrow().keys().cloned());
         names
@@ -85,7 +86,7 @@ impl Scope {
         let binding = Binding { entity, span: ident.span, is_redeclaration: replaces_before.is_some() };
         match self.names.borrow_mut().insert(ident.name.clone(), binding) {
             Some(old) if Some(old.span.start) >= replaces_before => {
-                Err(invalid(ident.span, format!("{} redeclared in this block", ident.name)))
+                Err(invalid(ident.span, message!(compiler.redeclared, name = ident.name)))
             }
             _ => Ok(()),
         }
@@ -99,12 +100,6 @@ pub(super) struct Local {
     /// An offset in the variable's scope at which export can add `_ = name` if the variable is unused.
     pub(super) in_scope_at: usize,
 }
-
-/// The predeclared names that a "did you mean" hint may suggest.
-const COMMON_NAMES: [&str; 16] = [
-    "append", "copy", "len", "cap", "make", "int", "int32", "int64", "uint8", "uint64", "byte", "rune", "bool",
-    "string", "float32", "float64",
-];
 
 impl Checker<'_> {
     /// Runs `check` in a new scope inside the current one.
@@ -153,7 +148,7 @@ impl Checker<'_> {
             };
             let Some(span) = variable.span else { continue };
             if chain::file_at(self.files, span).is_some_and(|file| file.package.is_some()) {
-                return Err(invalid(span, format!("declared and not used: {name}")));
+                return Err(invalid(span, message!(compiler.unused_variable, name)));
             }
             self.export.omissions.unused.insert((local.in_scope_at, span.end, name.clone()));
         }
@@ -185,7 +180,7 @@ impl Checker<'_> {
     fn predeclared(&mut self, name: &str, span: Span) -> Result<Entity> {
         if let Some(ty) = Type::predeclared(name) {
             if matches!(self.types.shape(ty), Shape::Complex(_)) {
-                self.refuse_in_program(span, "complex numbers")?;
+                self.refuse_in_program(span, message!(phrase.complex))?;
             }
             return Ok(Entity::Type(ty));
         }
@@ -208,10 +203,9 @@ impl Checker<'_> {
                 Entity::Type(self.predeclared_named("comparable", definition))
             }
             "iota" => {
-                let iota =
-                    self.context.iota.ok_or_else(|| invalid(span, "cannot use iota outside a constant declaration"))?;
+                let iota = self.context.iota.ok_or_else(|| invalid(span, message!(compiler.iota)))?;
                 if self.context.in_func_literal && !self.target.has(LanguageFeature::IotaInLiterals) {
-                    return Err(unsupported(span, "iota inside a function literal on this release"));
+                    return Err(unsupported(span, message!(phrase.iota_in_literal)));
                 }
                 Entity::Const(Constant::int(iota), Type::UNTYPED_INT)
             }
@@ -220,27 +214,5 @@ impl Checker<'_> {
             }
             _ => Entity::Package(self.implied_package(name, span)?.ok_or_else(|| self.undefined(name, span))?),
         })
-    }
-
-    fn undefined(&self, name: &str, span: Span) -> Error {
-        if name == "_" {
-            return invalid(span, "cannot use _ as a value or type");
-        }
-        let error = undefined(span, name);
-        let mut known = self.scope.all_names();
-        known.sort();
-        let similar = closest(name, known.iter().map(|name| &**name).chain(COMMON_NAMES)).filter(|_| name.len() > 2);
-        match (PACKAGES.iter().find(|package| package.name() == name), similar) {
-            (Some(package), _) => error.hint(format!("add: import \"{}\"", package.path)),
-            (_, Some(similar)) => error.hint(format!("did you mean `{similar}`?")),
-            _ if self.is_type_only() => error.hint("define it under [preprocessor.slicegrow.types] in book.toml"),
-            _ if self.context.is_main && !self.requires_imports(span) && self.files.len() == 1 => error.hint(
-                "to go on from the block above, add the tag `continue`; to set it up unseen, start a line with `# `",
-            ),
-            _ if !self.requires_imports(span) && !self.context.is_main => error.hint(
-                "a fragment's variables belong to main; for package-level ones, put the statements in `func main()`",
-            ),
-            _ => error,
-        }
     }
 }

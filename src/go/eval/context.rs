@@ -22,6 +22,7 @@ use crate::go::code::Executable;
 use crate::go::outcome::ShownViews;
 use crate::go::tree::Program;
 use crate::go::types::Types;
+use crate::message::{Message, ToMessage, message};
 use crate::runtime::Target;
 
 /// Everything about a run except its call stack, which the [`Machine`](super::Machine) has.
@@ -100,17 +101,17 @@ impl<'a> Context<'a> {
     }
 
     /// Refuses the program because the running instruction has exceeded a limit.
-    pub(super) fn limit(&self, message: String) -> Stop {
+    pub(super) fn limit(&self, message: Message) -> Stop {
         Stop::Refuse(Kind::Limit.at(self.here, message))
     }
 
     /// Refuses the program because the running instruction needs something that the model does not implement.
-    pub(super) fn unsupported(&self, what: impl std::fmt::Display) -> Stop {
+    pub(super) fn unsupported(&self, what: impl ToMessage) -> Stop {
         Stop::Refuse(unsupported(self.here, what))
     }
 
     /// Refuses the program because real Go could give more than one result for the running instruction.
-    pub(super) fn undecidable(&self, message: &str, hint: &str) -> Stop {
+    pub(super) fn undecidable(&self, message: Message, hint: Message) -> Stop {
         Stop::Refuse(Kind::Undecidable.at(self.here, message).hint(hint))
     }
 
@@ -119,17 +120,9 @@ impl<'a> Context<'a> {
         let Some(fault) = self.heap.take_fault() else { return Ok(()) };
         self.refund_fault();
         Err(match fault {
-            Fault::OutOfBounds => self.undecidable(
-                "this reaches memory outside its array, or bytes that a Write was only lent",
-                "stay within the array, and copy what Write is given",
-            ),
-            Fault::Garbage => {
-                Stop::Refuse(Kind::Internal.at(self.here, "this uses an array that a picture has called garbage"))
-            }
-            Fault::WriteToString => self.undecidable(
-                "this writes to the bytes of a string, which Go may share or protect",
-                "convert the string with []byte(s)",
-            ),
+            Fault::OutOfBounds => self.undecidable(message!(error.outside_array), message!(hint.stay_within)),
+            Fault::Garbage => Stop::Refuse(Kind::Internal.at(self.here, message!(error.garbage_used))),
+            Fault::WriteToString => self.undecidable(message!(error.writes_string), message!(hint.convert_string)),
             Fault::Shuffled(span) => Stop::Refuse(Question::MapOrder.refusal(span)),
         })
     }

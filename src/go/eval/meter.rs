@@ -10,6 +10,7 @@ use super::context::Context;
 use super::heap::STEPS_TO_FORCE_CHECK;
 use super::{Flow, Stop, prices};
 use crate::limits::{self, Budget};
+use crate::message::message;
 
 /// The fuel after a refill: how many steps are run before the step and memory limits are checked again.
 const STEPS_BETWEEN_LIMIT_CHECKS: i64 = 1 << 16;
@@ -111,7 +112,7 @@ impl Context<'_> {
         if needed <= limits::MEMORY_BYTES {
             self.meter.budget.note_memory_shortage();
         }
-        self.limit(format!("the program needs more than {} MiB of memory", limits::MEMORY_BYTES >> 20))
+        self.limit(message!(error.memory, most = limits::MEMORY_BYTES >> 20))
     }
 
     /// Checks the memory limit for a temporary Rust buffer of this size, and pays for allocating the buffer.

@@ -1,6 +1,7 @@
 //! The packages of the standard library that blocks may name, and advice about those that they may not.
 
 use super::routine;
+use crate::message::{Message, message};
 
 /// A package that blocks may name.
 #[derive(Debug, PartialEq)]
@@ -96,22 +97,22 @@ pub(crate) fn is_standard_package(name: &str) -> bool {
 }
 
 /// A hint at what to use in place of the unsupported package or member `path`, if there is a good replacement.
-pub(crate) fn alternative(path: &str) -> Option<&'static str> {
+pub(crate) fn alternative(path: &str) -> Option<Message> {
     let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| path.starts_with(prefix));
     if ["testing.T.Parallel", "testing.B.RunParallel", "testing.B.SetParallelism", "testing.PB"].contains(&path) {
-        Some("the model has only one goroutine; take out t.Parallel(), and write b.RunParallel as a loop over b.N")
+        Some(message!(hint.one_goroutine))
     } else if path == "testing.M" {
-        Some("do the set-up in `func init`, and leave TestMain out")
+        Some(message!(hint.no_test_main))
     } else if path == "testing.F" {
-        Some("fuzzing uses random inputs; write a test that loops over fixed ones")
+        Some(message!(hint.no_fuzzing))
     } else if path == "testing.B.Elapsed" {
-        Some("a time depends on the machine, so the page never shows one")
+        Some(message!(hint.no_elapsed))
     } else if starts_with_any(&["time"]) {
-        Some("times can't be shown; to measure allocations, write a benchmark that loops over b.N, or use show=cost")
+        Some(message!(hint.no_times))
     } else if starts_with_any(&["rand", "math/rand"]) {
-        Some("use fixed numbers, or a formula such as x = x * 48271 % 2147483647")
+        Some(message!(hint.fixed_numbers))
     } else if starts_with_any(&["log"]) {
-        Some("package log prints the current time, which differs from run to run; use fmt.Println")
+        Some(message!(hint.no_log))
     } else {
         None
     }

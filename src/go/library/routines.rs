@@ -215,7 +215,7 @@ impl Members {
 
     fn add_file(&mut self, package: &str, source: &'static str) {
         let file = parse_library_file(source).unwrap_or_else(|error| {
-            panic!("{}, in package {package} at: {:.60}", error.message, &source[error.span.start..])
+            panic!("{}, in package {package} at: {:.60}", error.message.english(), &source[error.span.start..])
         });
         assert_eq!(&source[file.package.range()], package, "a file is listed under its package's name");
         for function in &file.functions {

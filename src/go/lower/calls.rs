@@ -7,6 +7,7 @@ use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::Name;
 use crate::go::tree::{Builtin, Callee, ExprId};
 use crate::go::types::{Shape, Type};
+use crate::message::message;
 use crate::trace::Residence;
 
 impl Lowerer<'_> {
@@ -133,7 +134,7 @@ impl Lowerer<'_> {
                     matches!(self.types.shape(tree[**operand].ty), Shape::Array(..) | Shape::Struct(_))
                 };
                 if let Some(operand) = operands.iter().find(is_composite) {
-                    self.refuse(invalid(tree[*operand].span, "the built-in print can't print an array or a struct"));
+                    self.refuse(invalid(tree[*operand].span, message!(compiler.print_aggregate)));
                 }
                 let types = operands.iter().map(|operand| tree[*operand].ty);
                 Other::Print(types.zip(args).collect(), builtin == Builtin::Println)

@@ -6,6 +6,7 @@ use crate::go::code::{AddressOp, Instr, Other, Slot};
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::tree::{ExprId, ExprKind};
 use crate::go::types::{Int, Shape, Type};
+use crate::message::message;
 use crate::runtime::Arch;
 
 /// The sign bit of a float. The evaluator stores a `float32` as a `float64`, so the bit is the same for both.
@@ -76,8 +77,8 @@ impl Lowerer<'_> {
         match self.types.shape(ty) {
             shape if shape.has_nil() && (is_nil(left) || is_nil(right)) => return Type::INT64,
             Shape::Pointer(to) if self.types.layout(*to).size == 0 => {
-                let message = "Go does not say whether pointers to values of size zero are equal";
-                self.refuse(Kind::Undecidable.at(self.current.span, message).hint("give the type a field"));
+                let message = message!(error.zero_size_pointers);
+                self.refuse(Kind::Undecidable.at(self.current.span, message).hint(message!(hint.give_field)));
             }
             _ => {}
         }

@@ -21,6 +21,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::PassInput;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::go::tree::{Builtin, Callee, Class, ExprId, ExprKind, FuncId, Node, Stmt, Tree, VarId};
+use crate::message::message;
 use crate::runtime::{BackingFeature, Buffer};
 use crate::trace::GoBug;
 
@@ -77,11 +78,8 @@ fn refuse_append_after_move(tree: &Tree, input: PassInput<'_>, slice: &SliceUses
     let mut late = None;
     tree.walk(exit, &mut |node| late = late.or(slice.appends.iter().find(|append| node == Node::Expr(**append))));
     let Some(append) = late else { return Ok(()) };
-    let message = format!(
-        "Go {} moves this slice to the heap before the same statement appends to it, so it may read a dead stack",
-        input.build.target.release()
-    );
-    Err(Kind::Undecidable.at(tree[*append].span, message).hint("make the call that appends in a statement of its own"))
+    let message = message!(error.moved_too_early, release = input.build.target.release());
+    Err(Kind::Undecidable.at(tree[*append].span, message).hint(message!(hint.append_apart)))
 }
 
 impl Leaving {

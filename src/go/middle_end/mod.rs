@@ -69,6 +69,7 @@ use super::tree::{ExprId, ExprKind, FuncId, Function, Node, Origin, Program, Tre
 use super::types::{Type, Types};
 use super::uncertainty::Assumption;
 use crate::diagnostic::{Kind, Result, Span};
+use crate::message::message;
 use crate::runtime::{BackingFeature, Behaviour, EscapeFeature, FrontEndFeature, LanguageFeature, Target};
 use crate::trace::{GoBug, Residence};
 
@@ -297,8 +298,8 @@ fn plan_with(program: &mut Program, build: Build, after: AfterPass<'_>) -> Resul
             Some(best_case::escape_states(&tree, &analysis, &optimistic))
         }
         (Some(span), None) => {
-            let message = "the caller has about 5,000 nodes, the size from which the compiler inlines less";
-            return Err(Kind::Undecidable.at(span, message).hint("split the calling function"));
+            let message = message!(error.large_caller);
+            return Err(Kind::Undecidable.at(span, message).hint(message!(hint.split_caller)));
         }
     };
     let input = PassInput { types: &program.types, build, analysis: &analysis };

@@ -19,6 +19,7 @@ use crate::go::tree::{
     VarId, Variable,
 };
 use crate::go::types::{Shape, Type, Types};
+use crate::message::message;
 use crate::runtime::{OldFrontEnd, Target};
 
 /// The kinds of dead code that a compiler leaves in the tree.
@@ -123,8 +124,8 @@ impl Simplifier<'_> {
             return None;
         }
         if self.in_initializer || self.types.layout(ty).size > LARGEST_COPIED_CAPTURE {
-            let message = "Go 1.18 and 1.19 may bind this method of a generic type to the wrong receiver";
-            let hint = "write a function literal that calls the method, or choose Go 1.20 or later";
+            let message = message!(error.wrong_receiver);
+            let hint = message!(hint.wrap_method);
             self.refusal.get_or_insert(Kind::Undecidable.at(span, message).hint(hint));
         }
         Some(self.tree.add_variable(Variable::unnamed(ty, Class::OutsideLoops)))

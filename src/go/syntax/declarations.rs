@@ -7,6 +7,7 @@ use super::literals;
 use super::parser::Parser;
 use super::token::TokenKind;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::message::message;
 
 impl Parser<'_> {
     /// The comments that stand on lines of their own between the previous token and the current one.
@@ -39,7 +40,7 @@ impl Parser<'_> {
         self.function_with(|parser, name| {
             // Some releases accept `func _()` without a body and others don't, so it is refused and not called invalid.
             if parser.symbol() == ";" && name.is_blank() {
-                return Err(unsupported(parser.since(start), "a function with no body"));
+                return Err(unsupported(parser.since(start), message!(phrase.no_body)));
             }
             parser.block()
         })
@@ -55,7 +56,7 @@ impl Parser<'_> {
         if self.symbol() == "(" {
             let mut fields = self.plain_parameters()?;
             if fields.len() != 1 || fields[0].names.len() > 1 {
-                return Err(invalid(self.since(start), "a method has exactly one receiver"));
+                return Err(invalid(self.since(start), message!(compiler.one_receiver)));
             }
             receiver = fields.pop();
         }
@@ -68,11 +69,11 @@ impl Parser<'_> {
 
     pub(super) fn import(&mut self) -> Result<Import> {
         if self.symbol() == "." {
-            return Err(unsupported(self.token().span, "dot imports"));
+            return Err(unsupported(self.token().span, message!(phrase.dot_imports)));
         }
         let alias = self.ident().ok();
         if self.token().kind != TokenKind::String {
-            return Err(self.expected("a quoted import path"));
+            return Err(self.expected(message!(phrase.import_path)));
         }
         let token = self.advance();
         let path = String::from_utf8_lossy(&literals::string(self.text(token), token.span)?).into_owned();
@@ -111,7 +112,11 @@ impl Parser<'_> {
             } else if !constant && ty.is_some() {
                 (ty, Rc::default())
             } else {
-                return Err(parser.expected(if constant { "`=`" } else { "a type or `=`" }));
+                return Err(parser.expected(if constant {
+                    message!(phrase.code, code = "=")
+                } else {
+                    message!(phrase.type_or_value)
+                }));
             };
             let spec = Rc::new(ValueSpec { names, ty, values, iota });
             previous = Some(spec.clone());

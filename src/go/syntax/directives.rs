@@ -5,6 +5,7 @@ use super::parser::{Parser, parse_expression};
 use super::token::TokenKind;
 use super::{BinaryOp, UnaryOp};
 use crate::diagnostic::{Result, invalid, unsupported};
+use crate::message::message;
 
 const BUILD: &str = "//go:build";
 
@@ -25,7 +26,7 @@ impl Parser<'_> {
         };
         let tags = parse_expression(&tags_as_go_expression(&text[BUILD.len()..])).ok();
         let Some(version) = tags.and_then(|tags| oldest_release(&tags, true)) else {
-            return Err(invalid(span, "this is not a valid build constraint"));
+            return Err(invalid(span, message!(compiler.build_constraint)));
         };
         Ok(Some(Constraint { span, version, has_old_form_too }))
     }
@@ -38,26 +39,20 @@ impl Parser<'_> {
             let starts_line = self.source[..comment.span.start].chars().next_back().is_none_or(|last| last == '\n');
             if (text.starts_with("//line ") && starts_line || text.starts_with("/*line ")) && text.contains(':') {
                 return Err(
-                    unsupported(comment.span, "line directives").hint("in a comment, put a space before `line`")
+                    unsupported(comment.span, message!(phrase.line_directives)).hint(message!(hint.space_before_line))
                 );
             }
             let word = text.split_whitespace().next().unwrap_or_default();
             if word == BUILD {
-                return Err(unsupported(
-                    comment.span,
-                    "a second `//go:build` line, or one below the first line of code",
-                ));
+                return Err(unsupported(comment.span, message!(phrase.misplaced_build_line)));
             }
             if word.starts_with("//go:") && !matches!(word, "//go:noinline" | "//go:generate") {
-                return Err(unsupported(comment.span, format_args!("the directive `{word}`")));
+                return Err(unsupported(comment.span, message!(phrase.directive, word)));
             }
             if word == "//go:noinline" {
                 let next = self.tokens[self.tokens.partition_point(|token| token.span.start < comment.span.end)];
                 if comment.trailing || next.kind != TokenKind::Symbol("func") {
-                    return Err(invalid(
-                        comment.span,
-                        "`//go:noinline` belongs on the line before a function declaration",
-                    ));
+                    return Err(invalid(comment.span, message!(compiler.misplaced_noinline)));
                 }
             }
         }

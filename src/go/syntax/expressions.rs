@@ -7,6 +7,7 @@ use super::parser::Parser;
 use super::token::TokenKind;
 use super::{BinaryOp, UnaryOp, literals};
 use crate::diagnostic::{Result, invalid};
+use crate::message::message;
 
 impl Parser<'_> {
     pub(super) fn expr(&mut self) -> Result<Expr> {
@@ -71,7 +72,7 @@ impl Parser<'_> {
                 return Ok(Expr { kind: ExprKind::Paren(Box::new(inner)), span: self.since(span) });
             }
             _ if self.starts_type(0) => return self.type_or_function(),
-            _ => return Err(self.expected("an expression")),
+            _ => return Err(self.expected(message!(phrase.expression))),
         };
         self.advance();
         Ok(Expr { kind, span })
@@ -110,7 +111,7 @@ impl Parser<'_> {
         let mut spread = false;
         let args = self.list(",", ")", |parser| {
             if spread {
-                return Err(parser.expected("`)` after `...`"));
+                return Err(parser.expected(message!(phrase.after_dots)));
             }
             let arg = parser.expr()?;
             spread = parser.eat("...");
@@ -141,7 +142,7 @@ impl Parser<'_> {
         }
         if self.eat(":") {
             if bounds[1].is_none() || self.symbol() == "]" {
-                return Err(invalid(self.since(base.span), "a 3-index slice needs its middle and final index"));
+                return Err(invalid(self.since(base.span), message!(compiler.three_indexes)));
             }
             bounds[2] = Some(self.expr()?);
         }

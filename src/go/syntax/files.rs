@@ -16,6 +16,7 @@ use super::ast::{Block, Decl, Entry, File, Ident, Name, Stmt, StmtKind};
 use super::parser::Parser;
 use super::token::TokenKind;
 use crate::diagnostic::{Result, Span, invalid};
+use crate::message::message;
 
 impl<'a> Parser<'a> {
     /// Parses the whole block at `span`. `earlier` has the names that the blocks before it in its chain declare.
@@ -55,7 +56,7 @@ impl<'a> Parser<'a> {
                 let func = Rc::new(self.function()?);
                 if &*func.name.name == "main" && func.receiver.is_none() {
                     if main.is_some() {
-                        return Err(invalid(func.name.span, "main redeclared in this block"));
+                        return Err(invalid(func.name.span, message!(compiler.main_redeclared)));
                     }
                     main = Some(Entry::Main(func.clone(), self.since(start)));
                 }
@@ -71,7 +72,7 @@ impl<'a> Parser<'a> {
         let is_file = file.package.is_some() || main.is_some() || only_declares && self.tests(&file.funcs).is_some();
         let stmts = self.move_to_package_level(&mut file, stmts, is_file, earlier);
         if let Some(misplaced) = stmts.first().filter(|_| is_file) {
-            return Err(invalid(misplaced.span, "syntax error: statement outside a function body"));
+            return Err(invalid(misplaced.span, message!(compiler.outside_function)));
         }
         let examples =
             if stmts.is_empty() { self.tests(&file.funcs).or_else(|| self.examples(&file.funcs)) } else { None };

@@ -4,6 +4,7 @@ use unicode_general_category::{GeneralCategory as Category, get_general_category
 
 use super::token::{KEYWORDS, PUNCTUATION, Token, TokenKind};
 use crate::diagnostic::{Error, Result, Span, invalid};
+use crate::message::{Message, message};
 use crate::punctuation;
 
 /// Go allows this character only at the very start of a file.
@@ -99,18 +100,23 @@ impl<'a> Lexer<'a> {
             ' ' | '\t' | '\r' => self.at += 1,
             '/' if rest.starts_with("//") => self.comment(rest.find('\n').unwrap_or(rest.len())),
             '/' if rest.starts_with("/*") => {
-                let len = rest[2..].find("*/").ok_or_else(|| self.unterminated("comment"))? + "/**/".len();
+                let len =
+                    rest[2..].find("*/").ok_or_else(|| self.unterminated(message!(phrase.comment)))? + "/**/".len();
                 if rest[..len].contains('\n') {
                     self.end_line();
                 }
                 self.comment(len);
             }
             '`' => {
-                let inside = rest[1..].find('`').ok_or_else(|| self.unterminated("string"))?;
+                let inside = rest[1..].find('`').ok_or_else(|| self.unterminated(message!(phrase.string)))?;
                 self.push(TokenKind::String, inside + "``".len());
             }
-            '"' => self.push(TokenKind::String, quoted_len(rest).ok_or_else(|| self.unterminated("string"))?),
-            '\'' => self.push(TokenKind::Rune, quoted_len(rest).ok_or_else(|| self.unterminated("rune literal"))?),
+            '"' => self
+                .push(TokenKind::String, quoted_len(rest).ok_or_else(|| self.unterminated(message!(phrase.string)))?),
+            '\'' => self.push(
+                TokenKind::Rune,
+                quoted_len(rest).ok_or_else(|| self.unterminated(message!(phrase.rune_literal)))?,
+            ),
             _ if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) => {
                 self.push(TokenKind::Number, number_len(rest));
             }
@@ -156,21 +162,28 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn unterminated(&self, what: &str) -> Error {
-        invalid(Span::new(self.at, self.at + 1), format!("{what} not terminated"))
+    fn unterminated(&self, what: Message) -> Error {
+        invalid(Span::new(self.at, self.at + 1), message!(compiler.not_terminated, what))
     }
 
     /// The error for the character at the offset `at`. For punctuation such as `，`, the hint has the line in ASCII.
     fn invalid_character(&self, at: usize) -> Error {
         let character = self.source[at..].chars().next().unwrap_or_default();
         let span = Span::new(at, at + character.len_utf8());
-        let error = invalid(span, format!("invalid character U+{:04X} {character:?}", u32::from(character)));
+        let error = invalid(
+            span,
+            message!(
+                compiler.invalid_character,
+                code = format!("{:04X}", u32::from(character)),
+                character = format!("{character:?}")
+            ),
+        );
         if punctuation::ascii_twin(character).is_none() {
-            return error;
+            return error.hint((character == '#').then(|| message!(hint.comment)));
         }
         let start = self.source[..at].rfind('\n').map_or(0, |newline| newline + 1);
         let line = self.source[start..].lines().next().unwrap_or_default();
-        error.hint(format!("Go needs ASCII punctuation here: {}", punctuation::to_ascii(line).trim()))
+        error.hint(message!(hint.ascii, line = punctuation::to_ascii(line).trim()))
     }
 }
 

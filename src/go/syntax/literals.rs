@@ -6,6 +6,7 @@ use num_traits::Pow;
 
 use super::ast::{ExprKind, Number};
 use crate::diagnostic::{Kind, Result, Span, invalid, unsupported};
+use crate::message::message;
 
 /// The most characters in a number literal. Values are kept exactly, so a longer one would be slow to work with.
 const MAX_DIGITS: usize = 400;
@@ -14,13 +15,13 @@ const MAX_EXPONENT: i32 = 1200;
 
 /// The exact value of the number literal `text`.
 pub(super) fn number(text: &str, span: Span) -> Result<ExprKind> {
-    let malformed = || invalid(span, format!("`{text}` is not a valid number"));
+    let malformed = || invalid(span, message!(compiler.number, text));
     if text.len() > MAX_DIGITS {
-        return Err(Kind::Limit.at(span, format!("a number may have at most {MAX_DIGITS} digits")));
+        return Err(Kind::Limit.at(span, message!(error.digits, max_digits = MAX_DIGITS)));
     }
     let lower = text.to_ascii_lowercase();
     if lower.ends_with('i') {
-        return Err(unsupported(span, "complex numbers"));
+        return Err(unsupported(span, message!(phrase.complex)));
     }
     let (radix, body) = match lower.get(..2) {
         Some("0x") => (16, &lower[2..]),
@@ -46,7 +47,7 @@ pub(super) fn number(text: &str, span: Span) -> Result<ExprKind> {
         return Err(malformed());
     }
     if exponent.is_some_and(|exponent| !(-MAX_EXPONENT..=MAX_EXPONENT).contains(&exponent)) {
-        return Err(Kind::Limit.at(span, format!("an exponent may be at most {MAX_EXPONENT}")));
+        return Err(Kind::Limit.at(span, message!(error.exponent, max_exponent = MAX_EXPONENT)));
     }
     let modern = text.contains('_') || radix < 10 || radix == 16 && is_float;
     // An integer with a leading zero, such as `0755`, is octal.
@@ -67,7 +68,7 @@ pub(super) fn rune(text: &str, span: Span) -> Result<ExprKind> {
     match unescape(text, span)?[..] {
         [Piece::Byte(byte)] => Ok(ExprKind::Rune(byte.into())),
         [Piece::Char(c)] => Ok(ExprKind::Rune(c)),
-        _ => Err(invalid(span, "a rune literal holds exactly one character").hint("a string takes double quotes")),
+        _ => Err(invalid(span, message!(compiler.rune)).hint(message!(hint.double_quotes))),
     }
 }
 
@@ -101,7 +102,7 @@ fn unescape(quoted: &str, span: Span) -> Result<Vec<Piece>> {
     let mut pieces = Vec::new();
     while let Some(c) = chars.next() {
         let piece = if c == '\\' { escape(&mut chars, quote) } else { Some(Piece::Char(c)) };
-        pieces.push(piece.ok_or_else(|| invalid(span, "invalid escape sequence"))?);
+        pieces.push(piece.ok_or_else(|| invalid(span, message!(compiler.escape)))?);
     }
     Ok(pieces)
 }

@@ -21,6 +21,7 @@ mod library;
 mod literals;
 mod parser;
 mod statements;
+mod suggestions;
 mod token;
 mod types;
 

@@ -7,6 +7,7 @@ use super::lexer::{Comment, lex};
 use super::token::{Token, TokenKind};
 use crate::diagnostic::{Error, Result, Span, invalid};
 use crate::limits;
+use crate::message::{Message, message};
 
 /// Parses the block that is the part of `source` at `span`.
 pub(crate) fn parse_file(source: &str, span: Span) -> Result<File> {
@@ -71,7 +72,7 @@ impl<'a> Parser<'a> {
     fn whole(mut self, parse: fn(&mut Self) -> Result<Expr>) -> Result<Expr> {
         let expr = parse(&mut self)?;
         self.eat(";");
-        if self.token().kind == TokenKind::End { Ok(expr) } else { Err(self.expected("nothing more")) }
+        if self.token().kind == TokenKind::End { Ok(expr) } else { Err(self.expected(message!(phrase.nothing_more))) }
     }
 
     pub(super) fn token(&self) -> Token {
@@ -112,12 +113,12 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expect(&mut self, symbol: &str) -> Result<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"))) }
+        if self.eat(symbol) { Ok(()) } else { Err(self.expected(message!(phrase.code, code = symbol))) }
     }
 
     pub(super) fn ident(&mut self) -> Result<Ident> {
         if self.token().kind != TokenKind::Name {
-            return Err(self.expected("a name"));
+            return Err(self.expected(message!(phrase.name)));
         }
         let token = self.advance();
         Ok(Ident { name: self.text(token).into(), span: token.span })
@@ -129,15 +130,15 @@ impl<'a> Parser<'a> {
     }
 
     /// The syntax error for finding the current token where `what` should be.
-    pub(super) fn expected(&self, what: &str) -> Error {
+    pub(super) fn expected(&self, what: Message) -> Error {
         let token = self.token();
         let found = match (token.kind, self.text(token)) {
-            (TokenKind::End, _) => "end of input".to_owned(),
-            (_, "") => "end of line".to_owned(),
-            (_, text) if text.starts_with('`') => "raw string".to_owned(),
-            (_, text) => format!("`{text}`"),
+            (TokenKind::End, _) => message!(phrase.end_of_input),
+            (_, "") => message!(phrase.end_of_line),
+            (_, text) if text.starts_with('`') => message!(phrase.raw_string),
+            (_, code) => message!(phrase.code, code),
         };
-        invalid(token.span, format!("syntax error: unexpected {found}, expected {what}"))
+        invalid(token.span, message!(compiler.unexpected, found, what)).hint(self.syntax_hint())
     }
 
     /// Runs `parse` for a node one level further down the tree, and fails if that is too deep.
@@ -179,7 +180,10 @@ impl<'a> Parser<'a> {
             while !parser.eat(close) {
                 items.push(item(parser)?);
                 if parser.symbol() != close && !parser.eat(separator) {
-                    return Err(parser.expected(&format!("`{separator}` or `{close}`")));
+                    let lacks_comma =
+                        separator == "," && parser.text(parser.token()).is_empty() && parser.symbol_at(1) == close;
+                    let error = parser.expected(message!(phrase.either, first = separator, second = close));
+                    return Err(error.hint(lacks_comma.then(|| message!(hint.closing_comma))));
                 }
             }
             Ok(items)

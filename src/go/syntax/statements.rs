@@ -7,6 +7,7 @@ use super::ast::{
 use super::parser::Parser;
 use super::token::TokenKind;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::message::message;
 
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Result<Block> {
@@ -22,7 +23,7 @@ impl Parser<'_> {
         while !matches!(self.symbol(), "}" | "case" | "default") && self.token().kind != TokenKind::End {
             stmts.push(self.statement()?);
             if self.symbol() != "}" && !self.eat(";") {
-                return Err(self.expected("the end of the statement"));
+                return Err(self.expected(message!(phrase.end_of_statement)));
             }
         }
         Ok(stmts)
@@ -47,8 +48,7 @@ impl Parser<'_> {
             "const" | "var" | "type" => StmtKind::Decl(self.declaration()?),
             "{" => StmtKind::Block(self.block()?),
             "go" => {
-                return Err(unsupported(span, "goroutines")
-                    .hint("call the function directly; a buffered channel works within one goroutine"));
+                return Err(unsupported(span, message!(phrase.goroutines)).hint(message!(hint.call_directly)));
             }
             _ if self.eat("select") => self.select_statement()?,
             _ if self.eat("if") => self.if_statement()?,
@@ -90,7 +90,7 @@ impl Parser<'_> {
         } else if self.eat("=") {
             StmtKind::Assign(left, self.comma_separated(Self::expr)?)
         } else if left.len() > 1 {
-            return Err(self.expected("`:=` or `=`"));
+            return Err(self.expected(message!(phrase.either, first = ":=", second = "=")));
         } else if self.eat("++") {
             StmtKind::Update(BinaryOp::Add, left.remove(0), None)
         } else if self.eat("--") {
@@ -122,12 +122,12 @@ impl Parser<'_> {
 
     fn if_statement(&mut self) -> Result<StmtKind> {
         let (init, condition) = self.header()?;
-        let condition = as_condition(condition.ok_or_else(|| self.expected("a condition before it"))?)?;
+        let condition = as_condition(condition.ok_or_else(|| self.expected(message!(phrase.condition)))?)?;
         let then = self.block()?;
         let mut otherwise = None;
         if self.eat("else") {
             if !matches!(self.symbol(), "if" | "{") {
-                return Err(self.expected("`if` or `{`"));
+                return Err(self.expected(message!(phrase.either, first = "if", second = "{")));
             }
             otherwise = Some(self.statement()?);
         }
@@ -156,7 +156,7 @@ impl Parser<'_> {
             (None, first, None)
         };
         if let Some(Stmt { kind: StmtKind::Define(..), span }) = post {
-            return Err(invalid(span, "syntax error: cannot declare in the post statement of a for loop"));
+            return Err(invalid(span, message!(compiler.declaration_in_post)));
         }
         let condition = condition.map(as_condition).transpose()?;
         Ok(StmtKind::For(Box::new(For { init, condition, post, body: self.block()? })))
@@ -207,7 +207,11 @@ impl Parser<'_> {
 fn as_condition(stmt: Stmt) -> Result<Expr> {
     match stmt.kind {
         StmtKind::Expr(expr) => Ok(expr),
-        _ => Err(invalid(stmt.span, "syntax error: cannot use a statement as a condition")),
+        kind => {
+            let is_assignment = matches!(kind, StmtKind::Assign(..));
+            Err(invalid(stmt.span, message!(compiler.statement_as_condition))
+                .did_you_mean(is_assignment.then_some("==")))
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use super::parser::Parser;
 use super::token::TokenKind;
 use super::{BinaryOp, UnaryOp, literals};
 use crate::diagnostic::{Result, invalid};
+use crate::message::message;
 
 /// One comma-separated entry of a parameter list. Only the whole list tells whether a lone `a` is a name, as in `(a, b
 /// int)`, or a type, as in `(a, b)`.
@@ -29,7 +30,7 @@ impl Parser<'_> {
     pub(super) fn ty(&mut self) -> Result<Expr> {
         let start = self.token().span;
         if !self.starts_type(0) {
-            return Err(self.expected("a type"));
+            return Err(self.expected(message!(phrase.a_type)));
         }
         if self.token().kind == TokenKind::Name {
             return self.type_name();
@@ -144,7 +145,7 @@ impl Parser<'_> {
     pub(super) fn type_parameters(&mut self) -> Result<Vec<Fields>> {
         self.expect("[")?;
         if self.symbol() == "]" {
-            return Err(self.expected("a type parameter"));
+            return Err(self.expected(message!(phrase.type_parameter)));
         }
         self.list(",", "]", |parser| {
             Ok(Fields { names: parser.comma_separated(Self::ident)?, ty: parser.constraint()?, tag: None })
@@ -168,7 +169,7 @@ impl Parser<'_> {
         let start = self.token().span;
         match self.parameters()? {
             (fields, false) => Ok(fields),
-            (_, true) => Err(invalid(self.since(start), "invalid use of ...")),
+            (_, true) => Err(invalid(self.since(start), message!(compiler.dots))),
         }
     }
 
@@ -193,14 +194,14 @@ impl Parser<'_> {
             let span = entry.first.span;
             let last = index + 1 == count;
             if entry.variadic && !(last && names.is_empty()) {
-                return Err(invalid(span, "only the last parameter can use ..."));
+                return Err(invalid(span, message!(compiler.last_dots)));
             }
             if !named {
                 groups.push(Fields { names: Vec::new(), ty: entry.first, tag: None });
                 continue;
             }
             let name = entry.first.ident().filter(|_| entry.second.is_some() || !last);
-            names.push(name.ok_or_else(|| invalid(span, "syntax error: mixed named and unnamed parameters"))?);
+            names.push(name.ok_or_else(|| invalid(span, message!(compiler.mixed_parameters)))?);
             if let Some(ty) = entry.second {
                 groups.push(Fields { names: std::mem::take(&mut names), ty, tag: None });
             }

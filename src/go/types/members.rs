@@ -70,6 +70,23 @@ impl Types {
         None
     }
 
+    /// The sorted names of the fields and methods of `ty`, with those that the types it embeds have themselves.
+    pub(crate) fn member_names(&self, ty: Type) -> Vec<Name> {
+        let own = self.past_pointer(ty).0;
+        let embedded =
+            self.fields(own).iter().filter(|field| field.embedded).map(|field| self.past_pointer(field.ty).0);
+        let mut names = Vec::new();
+        for ty in embedded.chain([own]) {
+            names.extend(self.fields(ty).iter().filter(|field| !field.hidden).map(|field| field.name.clone()));
+            names.extend(self.named(ty).into_iter().flat_map(|named| named.methods.keys().cloned()));
+            if let Shape::Interface(interface) | Shape::Parameter(interface) = self.shape(ty) {
+                names.extend(interface.methods.iter().map(|(name, _)| name.clone()));
+            }
+        }
+        names.sort();
+        names
+    }
+
     /// The types that are embedded directly in those of `level`, other than the ones already `seen`.
     fn embedded_in(&self, level: &[Candidate], seen: &HashSet<Type>) -> Vec<Candidate> {
         let mut deeper: Vec<Candidate> = Vec::new();

@@ -129,14 +129,14 @@ impl Edited<'_> {
                 language,
                 playground.at_line,
                 line = (before.matches('\n').count() + 1).min(body.lines().count().max(1)),
-                message = error.message
+                message = error.message.english()
             ),
-            None if is_own => error.message.clone(),
-            None => say!(language, playground.elsewhere, message = error.message),
+            None if is_own => error.message.english(),
+            None => say!(language, playground.elsewhere, message = error.message.english()),
         };
         let hint = error.hint.as_ref().filter(|_| is_own);
         Problem {
-            html: html! { p { (message) } @if let Some(hint) = hint { p { (say!(language, playground.hint, hint)) } } }
+            html: html! { p { (message) } @if let Some(hint) = hint { p { (say!(language, playground.hint, hint = hint.say(language))) } } }
                 .into_string(),
             range: ends
                 .filter(|_| self.is_in_editor)

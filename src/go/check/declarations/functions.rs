@@ -13,6 +13,7 @@ use crate::go::syntax::UnaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident, Name};
 use crate::go::tree::{Class, Expr, ExprKind, FuncId, Function, Moment, Origin, VarId};
 use crate::go::types::{Method, Shape, Signature, Type};
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 /// What the checker knows about the function, or the package-level declaration, that it is in.
@@ -78,7 +79,7 @@ impl Receiver {
         let (base, parameters) =
             if let Written::Index(base, list) = &ty.kind { (&**base, &list[..]) } else { (ty, &[][..]) };
         let parts = base.ident().zip(parameters.iter().map(ast::Expr::ident).collect());
-        let (base, type_parameters) = parts.ok_or_else(|| invalid(field.ty.span, "invalid receiver type"))?;
+        let (base, type_parameters) = parts.ok_or_else(|| invalid(field.ty.span, message!(compiler.receiver)))?;
         Ok(Self { base, pointer, type_parameters })
     }
 }
@@ -123,23 +124,19 @@ impl Checker<'_> {
         let Some(receiver) = decl.receiver.as_ref().map(Receiver::of).transpose()? else { return Ok(()) };
         let Some(named) = self.types.named(owner) else { return Ok(()) };
         if !decl.type_params.is_empty() {
-            self.require(LanguageFeature::GenericMethods, span, "a method with type parameters")?;
-            return Err(unsupported(span, "methods with type parameters of their own"));
+            self.require(LanguageFeature::GenericMethods, span, message!(phrase.generic_method))?;
+            return Err(unsupported(span, message!(phrase.generic_methods)));
         }
         if matches!(self.types.shape(owner), Shape::Pointer(_) | Shape::Interface(_))
             || named.arguments.len() != receiver.type_parameters.len()
         {
-            return Err(invalid(receiver.base.span, format!("invalid receiver type {}", receiver.base.name)));
+            return Err(invalid(receiver.base.span, message!(compiler.receiver_named, name = receiver.base.name)));
         }
         let is_taken =
             named.methods.contains_key(name) || self.types.fields(owner).iter().any(|field| field.name == *name);
         if is_taken && !decl.name.is_blank() {
-            let error = invalid(span, format!("{} already has a field or method {name}", receiver.base.name));
-            return Err(if self.files.len() > 1 {
-                error.hint("to change a method, declare its type again in this block")
-            } else {
-                error
-            });
+            let error = invalid(span, message!(compiler.duplicate_member, ty = receiver.base.name, name));
+            return Err(if self.files.len() > 1 { error.hint(message!(hint.declare_type_again)) } else { error });
         }
         let (scope, type_arguments) = (Scope::inside(&self.package_at(span)), named.arguments.clone());
         for (parameter, argument) in receiver.type_parameters.iter().zip(&type_arguments) {
@@ -309,10 +306,10 @@ impl Checker<'_> {
         }
         function.declares_types = self.context.declares_types;
         if let Some(DeclaredLabel { name: label, .. }) = self.context.labels.iter().find(|label| !label.used) {
-            return Err(invalid(label.span, format!("label {} defined and not used", label.name)));
+            return Err(invalid(label.span, message!(compiler.unused_label, name = label.name)));
         }
         if !signature.results.is_empty() && !termination::ends(&body.stmts, self.declared("panic").is_none()) {
-            return Err(invalid(Span::new(body.span.end - 1, body.span.end), "missing return"));
+            return Err(invalid(Span::new(body.span.end - 1, body.span.end), message!(compiler.missing_return)));
         }
         Ok(())
     }

@@ -4,8 +4,10 @@ use crate::diagnostic::{Error, Result, Span, invalid, unsupported};
 use crate::go::check::Checker;
 use crate::go::check::chain::file_at;
 use crate::go::check::scope::{Binding, Entity};
+use crate::go::check::suggestions::with_similar_package;
 use crate::go::library::{self, PACKAGES, Package};
 use crate::go::syntax::ast::{self, Ident, Name};
+use crate::message::{ToMessage, message};
 
 /// An import that the author wrote.
 pub(crate) struct Import {
@@ -18,8 +20,12 @@ pub(crate) struct Import {
 impl Checker<'_> {
     pub(crate) fn import(&mut self, import: &ast::Import) -> Result<()> {
         let package = PACKAGES.iter().find(|package| package.path == import.path);
-        let package =
-            package.ok_or_else(|| refusal(import.span, format_args!("package {:?}", import.path), &import.path))?;
+        let package = package.ok_or_else(|| {
+            with_similar_package(
+                refusal(import.span, message!(phrase.package, name = format!("{:?}", import.path)), &import.path),
+                &import.path,
+            )
+        })?;
         self.check_package_available(package, import.span)?;
         let name = import.alias.clone().unwrap_or(Ident { name: package.name().into(), span: import.span });
         // Importing a package is no redeclaration if an earlier block of the chain has imported it too.
@@ -45,7 +51,9 @@ impl Checker<'_> {
 
     pub(crate) fn check_imports_used(&self) -> Result<()> {
         match self.declarations.imports.iter().find(|import| !import.used && self.requires_imports(import.span)) {
-            Some(unused) => Err(invalid(unused.span, format!("{:?} imported and not used", unused.package.path))),
+            Some(unused) => {
+                Err(invalid(unused.span, message!(compiler.unused_import, path = format!("{:?}", unused.package.path))))
+            }
             None => Ok(()),
         }
     }
@@ -60,7 +68,7 @@ impl Checker<'_> {
             && library::is_standard_package(name)
             && self.is_selected_from(span)
         {
-            return Err(unsupported(span, format_args!("package {name}")));
+            return Err(refusal(span, message!(phrase.package, name), name));
         }
         let Some(package) = package.filter(|_| !self.requires_imports(span)) else { return Ok(None) };
         self.check_package_available(package, span)?;
@@ -77,21 +85,21 @@ impl Checker<'_> {
 
     /// Fails if the release lacks `package`, or if a program needs it and the model knows only its types' layouts.
     fn check_package_available(&self, package: &Package, span: Span) -> Result<()> {
-        self.require_minor(package.since, span, &format!("package {}", package.path))?;
+        self.require_minor(package.since, span, message!(phrase.package, name = package.path))?;
         if package.runs || self.is_type_only() {
             Ok(())
         } else {
-            Err(refusal(span, format_args!("package {:?}", package.path), package.path))
+            Err(refusal(span, message!(phrase.package, name = format!("{:?}", package.path)), package.path))
         }
     }
 
     /// Refuses `what` in a program. The model knows its layout, which is enough for an element type, but can't run it.
-    pub(crate) fn refuse_in_program(&self, span: Span, what: impl std::fmt::Display) -> Result<()> {
+    pub(crate) fn refuse_in_program(&self, span: Span, what: impl ToMessage) -> Result<()> {
         if self.is_type_only() { Ok(()) } else { Err(unsupported(span, what)) }
     }
 }
 
 /// The error for a package or a member at `path` that is not modelled, with a hint at an alternative if there is one.
-pub(crate) fn refusal(span: Span, what: impl std::fmt::Display, path: &str) -> Error {
-    library::alternative(path).into_iter().fold(unsupported(span, what), |error, hint| error.hint(hint))
+pub(crate) fn refusal(span: Span, what: impl ToMessage, path: &str) -> Error {
+    unsupported(span, what).hint(library::alternative(path))
 }

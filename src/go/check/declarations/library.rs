@@ -9,18 +9,20 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Error, Kind, Result, Span, closest, undefined};
+use crate::diagnostic::{Error, Kind, Result, Span, undefined};
 use crate::go::check::Checker;
 use crate::go::check::declarations::functions::FunctionContext;
 use crate::go::check::declarations::imports::refusal;
 use crate::go::check::expressions::builtins::Predeclared;
 use crate::go::check::scope::Entity;
+use crate::go::check::suggestions::with_similar_member;
 use crate::go::constant::Constant;
 use crate::go::library::{self, Package, Routine, UseOfValues, Variable};
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident};
 use crate::go::syntax::{parse_expression, parse_file, parse_library_function, parse_type};
 use crate::go::tree::{Class, FuncId, Function, Origin, StmtId, Uses};
 use crate::go::types::{Interface, Method, Named, Shape, Type};
+use crate::message::message;
 use crate::runtime::LibraryFeature;
 
 /// The prefix that the library's unexported methods get. No identifier can start with it, so the author's code can't
@@ -50,22 +52,20 @@ pub(crate) struct NodeCounts {
     functions: usize,
 }
 
-/// A hint suggests a library name only if it is at most this many edits away from what the author wrote.
-const MOST_TYPOS: usize = 2;
-
 impl Checker<'_> {
     /// Resolves `package.member`.
     pub(crate) fn package_member(&mut self, package: &Package, member: &Ident) -> Result<Entity> {
         let (path, span) = (format!("{}.{}", package.prefix(), member.name), member.span);
         if !member.name.starts_with(char::is_uppercase) && self.context.library.is_none() {
-            return Err(with_suggestion(undefined(span, &path), &path));
+            return Err(with_similar_member(undefined(span, &path), &path));
         }
         let unknown = if self.is_type_only() {
             unknown_layout
         } else {
             |span, path: &str| refusal(span, format_args!("`{path}`"), path)
         };
-        self.library_member(package.prefix(), &path, span)?.ok_or_else(|| with_suggestion(unknown(span, &path), &path))
+        self.library_member(package.prefix(), &path, span)?
+            .ok_or_else(|| with_similar_member(unknown(span, &path), &path))
     }
 
     /// Resolves a name in the library's own code that is neither in scope nor predeclared. It may be the name of a
@@ -169,7 +169,7 @@ impl Checker<'_> {
         let start = self.node_counts();
         let ty = self.ty(&parse_type(ty)?)?;
         let var = self.variable(None, ty, Class::Global);
-        let value = self.assigned(&parse_expression(value)?, ty, "a variable")?;
+        let value = self.assigned(&parse_expression(value)?, ty, &message!(phrase.a_variable))?;
         let assignment = self.assignment(vec![self.read(var, Span::default())], vec![value], Vec::new());
         self.library.initializers.push(self.tree.add_stmt(assignment));
         self.erase_spans_since(start);
@@ -274,7 +274,8 @@ impl Checker<'_> {
 
 fn parsed(declaration: &str) -> ast::File {
     let text = format!("package library; {declaration}");
-    parse_file(&text, Span::new(0, text.len())).unwrap_or_else(|error| panic!("{declaration}: {}", error.message))
+    parse_file(&text, Span::new(0, text.len()))
+        .unwrap_or_else(|error| panic!("{declaration}: {}", error.message.english()))
 }
 
 /// The syntax of a library function. It is parsed once per thread, because many programs use the same functions.
@@ -286,19 +287,7 @@ fn declaration(routine: &'static Routine) -> Rc<ast::FuncDecl> {
 
 fn unknown_layout(span: Span, path: &str) -> Error {
     Kind::Unsupported
-        .at(span, format!("the layout of `{path}` is not known"))
-        .hint("write out its fields as a struct; behind a pointer any type does, such as `*struct{}`")
-}
-
-fn with_suggestion(error: Error, path: &str) -> Error {
-    let known = library::routines()
-        .filter(|routine| routine.since > 0)
-        .map(|routine| routine.path)
-        .chain(library::type_paths());
-    // Go really has `testing.M` and `testing.F`, which are one letter away from `testing.T`.
-    let is_real = path.starts_with("testing.") && library::alternative(path).is_some();
-    match closest(path, known).filter(|similar| !is_real && strsim::levenshtein(similar, path) <= MOST_TYPOS) {
-        Some(similar) => error.hint(format!("did you mean `{similar}`?")),
-        None => error,
-    }
+        .at(span, message!(error.unknown_layout, path))
+        .hint(message!(hint.element_types))
+        .author_hint("write out its fields as a struct; behind a pointer any type does, such as `*struct{}`")
 }

@@ -22,6 +22,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::ast::{self, Decl, Ident};
 use crate::go::tree::{Expr, ExprKind, Stmt, StmtId};
 use crate::go::types::{Named, Shape, Type};
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 /// The package-level declarations of the program.
@@ -100,7 +101,8 @@ impl Checker<'_> {
             return Ok((vec![ty; names.len()], Vec::new()));
         }
         let values = self.right_side(values, names.len())?;
-        let values = values.into_iter().map(|value| self.assign_or_default(value, ty, "variable declaration"));
+        let values =
+            values.into_iter().map(|value| self.assign_or_default(value, ty, &message!(phrase.variable_declaration)));
         let values = values.collect::<Result<Vec<_>>>()?;
         Ok((values.iter().map(|value| value.ty).collect(), values))
     }
@@ -108,16 +110,19 @@ impl Checker<'_> {
     /// Evaluates the constant whose name is at `position` in `spec`.
     pub(crate) fn declared_constant(&mut self, spec: &ast::ValueSpec, position: usize) -> Result<Entity> {
         if spec.values.len() != spec.names.len() {
-            return Err(invalid(spec.names[position].span, "a constant declaration needs one value for each name"));
+            return Err(invalid(spec.names[position].span, message!(compiler.constant_values)));
         }
         let outer = (self.context.iota.replace(spec.iota), std::mem::take(&mut self.context.in_func_literal));
         let (constant, own_type) = self.constant(&spec.values[position])?;
         (self.context.iota, self.context.in_func_literal) = outer;
         let Some(ty) = &spec.ty else { return Ok(Entity::Const(constant, own_type)) };
         let (span, ty) = (spec.values[position].span, self.ty(ty)?);
-        match self.assign(Expr::new(ExprKind::Const(constant), own_type, span), ty, "constant declaration")?.kind {
+        match self
+            .assign(Expr::new(ExprKind::Const(constant), own_type, span), ty, &message!(phrase.constant_declaration))?
+            .kind
+        {
             ExprKind::Const(constant) if !self.types.shape(ty).is_parameter() => Ok(Entity::Const(constant, ty)),
-            _ => Err(invalid(span, format!("invalid constant type {}", self.types.name(ty)))),
+            _ => Err(invalid(span, message!(compiler.constant_type, ty = self.types.name(ty)))),
         }
     }
 
@@ -126,7 +131,7 @@ impl Checker<'_> {
         let value = self.value(expr)?;
         match value.kind {
             ExprKind::Const(constant) => Ok((constant, value.ty)),
-            _ => Err(invalid(expr.span, format!("{} is not constant", self.describe(&value)))),
+            _ => Err(invalid(expr.span, message!(compiler.not_constant, value = self.describe(&value)))),
         }
     }
 
@@ -139,7 +144,7 @@ impl Checker<'_> {
         announce: impl FnOnce(&mut Self, Entity) -> Result<()>,
     ) -> Result<Entity> {
         if spec.alias {
-            self.require(LanguageFeature::TypeAliases, spec.name.span, "a type alias")?;
+            self.require(LanguageFeature::TypeAliases, spec.name.span, message!(phrase.alias))?;
         }
         if !spec.params.is_empty() {
             return self.generic_type(spec, global, announce);
@@ -147,7 +152,7 @@ impl Checker<'_> {
         let ty = if spec.alias {
             let ty = self.type_or_constraint(&spec.ty)?;
             if self.target.has(LanguageFeature::FragileAliases) && self.awaits_definition(ty) {
-                return Err(unsupported(spec.name.span, "an alias of a type that refers back to it, on this release"));
+                return Err(unsupported(spec.name.span, message!(phrase.cyclic_alias)));
             }
             announce(self, Entity::Type(ty))?;
             ty
@@ -199,10 +204,10 @@ impl Checker<'_> {
         let definition = self.type_or_constraint(&spec.ty)?;
         match self.types.shape(definition) {
             Shape::Pending if definition == ty => {
-                return Err(invalid(spec.name.span, format!("invalid recursive type {}", spec.name.name)));
+                return Err(invalid(spec.name.span, message!(compiler.recursive_type, name = spec.name.name)));
             }
-            Shape::Pending => return Err(unsupported(spec.ty.span, "a type defined as one that refers back to it")),
-            Shape::Parameter(_) => return Err(invalid(spec.ty.span, "cannot define a type as a type parameter")),
+            Shape::Pending => return Err(unsupported(spec.ty.span, message!(phrase.cyclic_type))),
+            Shape::Parameter(_) => return Err(invalid(spec.ty.span, message!(compiler.type_as_parameter))),
             _ => self.types.define(ty, definition),
         }
         self.postponed.push((Postponed::Measurable(ty), spec.name.span));

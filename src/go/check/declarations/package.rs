@@ -9,6 +9,7 @@ use crate::go::check::initialization::Initializer;
 use crate::go::check::scope::Entity;
 use crate::go::syntax::ast::{self, Decl, Ident};
 use crate::go::tree::{Class, FuncId, Function, Origin, VarId};
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 /// A package-level constant, variable, type or function.
@@ -94,7 +95,7 @@ impl Checker<'_> {
     fn entry_point(&self, entity: Entity, name: &Ident) -> Result<FuncId> {
         match entity {
             Entity::Func(func) if self.types.shape(self.function_types[func.0 as usize]).parts().is_empty() => Ok(func),
-            _ => Err(invalid(name.span, format!("{} must be a function with no parameters and no results", name.name))),
+            _ => Err(invalid(name.span, message!(compiler.entry_signature, name = name.name))),
         }
     }
 
@@ -139,15 +140,12 @@ impl Checker<'_> {
             _ => None,
         };
         match source {
-            Some(Source::Type(spec)) if spec.alias => Err(unsupported(base.span, "methods on an alias")),
+            Some(Source::Type(spec)) if spec.alias => Err(unsupported(base.span, message!(phrase.alias_methods))),
             Some(Source::Type(spec)) => {
                 self.declarations.methods.entry(spec.name.span).or_default().push(func.clone());
                 Ok(())
             }
-            _ => Err(invalid(
-                base.span,
-                format!("cannot define methods on {}: no such type is declared here", base.name),
-            )),
+            _ => Err(invalid(base.span, message!(compiler.foreign_receiver, name = base.name))),
         }
     }
 
@@ -166,7 +164,7 @@ impl Checker<'_> {
         match &global.state {
             State::Resolved(entity) => return Ok(entity.clone()),
             State::Resolving => {
-                return Err(invalid(span, format!("invalid cycle: {} refers to itself", global.name.name)));
+                return Err(invalid(span, message!(compiler.cycle, name = global.name.name)));
             }
             State::Waiting => global.state = State::Resolving,
         }

@@ -10,6 +10,7 @@ use crate::go::syntax::ast::{self, ExprKind as Written, Ident, InterfaceItem};
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::types::{Field, Interface, Shape, Signature, Term, Type};
 use crate::limits;
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
@@ -18,7 +19,7 @@ impl Checker<'_> {
         let ty = self.type_or_constraint(expr)?;
         match self.types.shape(ty) {
             Shape::Interface(interface) if interface.terms.is_some() || interface.comparable => {
-                Err(invalid(expr.span, format!("cannot use {} outside a type constraint", self.text(expr.span))))
+                Err(invalid(expr.span, message!(compiler.only_constraint, code = self.text(expr.span))))
             }
             _ => Ok(ty),
         }
@@ -28,9 +29,9 @@ impl Checker<'_> {
         match self.operand(expr)? {
             Operand::Type(ty) => Ok(ty),
             Operand::GenericType(_) => {
-                Err(invalid(expr.span, format!("{} needs type arguments", self.text(expr.span))))
+                Err(invalid(expr.span, message!(compiler.needs_type_arguments, code = self.text(expr.span))))
             }
-            _ => Err(invalid(expr.span, format!("{} is not a type", self.text(expr.span)))),
+            _ => Err(invalid(expr.span, message!(compiler.not_a_type, code = self.text(expr.span)))),
         }
     }
 
@@ -50,7 +51,7 @@ impl Checker<'_> {
         if self.types.weight(ty) <= limits::TYPE_PARTS {
             return Ok(());
         }
-        Err(Kind::Limit.at(span, format!("a type may have at most {} parts", limits::TYPE_PARTS)))
+        Err(Kind::Limit.at(span, message!(error.type_parts, most = limits::TYPE_PARTS)))
     }
 
     /// Resolves a type that is written out, such as `[]int` or `struct{ x int }`.
@@ -67,7 +68,7 @@ impl Checker<'_> {
             Written::FuncType(signature) => Shape::Func(Rc::new(self.signature(signature)?)),
             Written::StructType(groups) => Shape::Struct(self.struct_fields(groups)?.into()),
             Written::InterfaceType(items) => Shape::Interface(Rc::new(self.interface(items)?)),
-            _ => return Err(invalid(expr.span, "[...] is allowed only in an array literal")),
+            _ => return Err(invalid(expr.span, message!(compiler.dots_length))),
         };
         self.make_type(shape, expr.span)
     }
@@ -76,14 +77,14 @@ impl Checker<'_> {
         let (constant, ty) = self.constant(expr)?;
         let len = constant.to_i128().and_then(|len| u64::try_from(len).ok());
         len.filter(|len| *len <= self.target.arch().max_int() && (ty.is_untyped() || self.types.shape(ty).is_integer()))
-            .ok_or_else(|| invalid(expr.span, format!("invalid array length {constant}")))
+            .ok_or_else(|| invalid(expr.span, message!(compiler.array_length, constant)))
     }
 
     pub(crate) fn signature(&mut self, signature: &ast::Signature) -> Result<Signature> {
         let mut seen = HashSet::new();
         let names = signature.params.iter().chain(&signature.results).flat_map(|group| &group.names);
         if let Some(twice) = names.filter(|name| !name.is_blank()).find(|name| !seen.insert(&name.name)) {
-            return Err(invalid(twice.span, format!("duplicate argument {}", twice.name)));
+            return Err(invalid(twice.span, message!(compiler.duplicate_argument, name = twice.name)));
         }
         let mut params = self.group_types(&signature.params)?;
         if let Some(last) = params.last_mut().filter(|_| signature.variadic) {
@@ -107,7 +108,7 @@ impl Checker<'_> {
             let (ty, embedded) = (self.ty(&group.ty)?, group.names.is_empty());
             for name in if embedded { vec![self.embedded_name(&group.ty, ty)?] } else { group.names.clone() } {
                 if !name.is_blank() && !seen.insert(name.name.clone()) {
-                    return Err(invalid(name.span, format!("duplicate field {}", name.name)));
+                    return Err(invalid(name.span, message!(compiler.duplicate_field, name = name.name)));
                 }
                 let hidden = self.context.library.is_some() && !name.name.starts_with(char::is_uppercase);
                 // A field with an empty tag is identical to one without a tag.
@@ -140,7 +141,7 @@ impl Checker<'_> {
     }
 
     fn cannot_embed(&self, span: Span) -> Error {
-        invalid(span, format!("cannot embed {}", self.text(span))).hint("give the field a name")
+        invalid(span, message!(compiler.cannot_embed, code = self.text(span))).hint(message!(hint.name_field))
     }
 
     fn interface(&mut self, items: &[InterfaceItem]) -> Result<Interface> {
@@ -149,7 +150,7 @@ impl Checker<'_> {
             let (added, span) = match item {
                 InterfaceItem::Method(name, signature) => {
                     if name.is_blank() || !own.insert(&name.name) {
-                        return Err(invalid(name.span, format!("duplicate or blank method {}", name.name)));
+                        return Err(invalid(name.span, message!(compiler.duplicate_or_blank_method, name = name.name)));
                     }
                     let shape = Shape::Func(Rc::new(self.signature(signature)?));
                     (vec![(name.name.clone(), self.make_type(shape, name.span)?)], name.span)
@@ -165,7 +166,7 @@ impl Checker<'_> {
                 let previous = methods.insert(name.clone(), ty);
                 if previous.is_some_and(|other| other != ty || !self.target.has(LanguageFeature::OverlappingInterfaces))
                 {
-                    return Err(invalid(span, format!("duplicate method {name}")));
+                    return Err(invalid(span, message!(compiler.duplicate_method, name)));
                 }
             }
         }
@@ -192,13 +193,13 @@ impl Checker<'_> {
             let term = self.term(member)?;
             let interface = self.term_as_interface(term, member)?;
             if interface.comparable || !interface.methods.is_empty() {
-                return Err(invalid(expr.span, "a union cannot hold comparable or an interface with methods"));
+                return Err(invalid(expr.span, message!(compiler.union)));
             }
             // Only an interface in a union may repeat what another member allows (`parseUnion` in `types2/union.go`).
             // The rule is for the union as written, so `[]E | []int` stays valid where `E` is `int`.
             if !self.types.shape(term.ty).is_interface() && self.is_as_written() {
                 if written.iter().any(|other| self.types.includes(*other, term) || self.types.includes(term, *other)) {
-                    return Err(invalid(member.span, format!("{} overlaps an earlier term", self.text(member.span))));
+                    return Err(invalid(member.span, message!(compiler.overlap, code = self.text(member.span))));
                 }
                 written.push(term);
             }
@@ -237,13 +238,13 @@ impl Checker<'_> {
     fn term_as_interface(&self, term: Term, expr: &ast::Expr) -> Result<Interface> {
         match self.types.shape(term.ty) {
             Shape::Interface(interface) if !term.tilde => Ok((**interface).clone()),
-            Shape::Pending => Err(unsupported(expr.span, "an interface that embeds a type which refers back to it")),
-            Shape::Parameter(_) => Err(invalid(expr.span, "cannot use a type parameter as a constraint")),
+            Shape::Pending => Err(unsupported(expr.span, message!(phrase.cyclic_interface))),
+            Shape::Parameter(_) => Err(invalid(expr.span, message!(compiler.parameter_as_constraint))),
             shape if term.tilde && (shape.is_interface() || self.types.underlying(term.ty) != term.ty) => {
-                Err(invalid(expr.span, "invalid use of ~: the type must be its own underlying type"))
+                Err(invalid(expr.span, message!(compiler.tilde_type)))
             }
             _ => {
-                self.require(LanguageFeature::Generics, expr.span, "a type constraint")?;
+                self.require(LanguageFeature::Generics, expr.span, message!(phrase.constraint))?;
                 Ok(Interface { terms: Some(vec![term]), ..Interface::default() })
             }
         }

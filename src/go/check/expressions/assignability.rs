@@ -8,6 +8,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::ast;
 use crate::go::tree::{Conversion, Expr, ExprKind, Part};
 use crate::go::types::{Shape, Type};
+use crate::message::{Message, message};
 use crate::runtime::{FrontEndFeature, LanguageFeature};
 
 impl Checker<'_> {
@@ -61,13 +62,13 @@ impl Checker<'_> {
     /// Gives an untyped value its default type, as `x := 1` makes an `int`. A typed value stays as it is.
     pub(crate) fn defaulted(&mut self, value: Expr) -> Result<Expr> {
         if value.ty == Type::NIL {
-            return Err(invalid(value.span, "use of untyped nil"));
+            return Err(invalid(value.span, message!(compiler.untyped_nil)));
         }
         let ty = value.ty.defaulted();
-        self.assign(value, ty, "this expression")
+        self.assign(value, ty, &message!(phrase.this_expression))
     }
 
-    pub(crate) fn assign_or_default(&mut self, value: Expr, ty: Option<Type>, context: &str) -> Result<Expr> {
+    pub(crate) fn assign_or_default(&mut self, value: Expr, ty: Option<Type>, context: &Message) -> Result<Expr> {
         match ty {
             Some(ty) => self.assign(value, ty, context),
             None => self.defaulted(value),
@@ -75,7 +76,7 @@ impl Checker<'_> {
     }
 
     /// Checks `expr` and then [assigns](Self::assign) it to the type `ty`.
-    pub(crate) fn assigned(&mut self, expr: &ast::Expr, ty: Type, context: &str) -> Result<Expr> {
+    pub(crate) fn assigned(&mut self, expr: &ast::Expr, ty: Type, context: &Message) -> Result<Expr> {
         let value = self.value(expr)?;
         self.assign(value, ty, context)
     }
@@ -98,7 +99,7 @@ impl Checker<'_> {
 
     /// Converts `value` as an assignment to a variable of type `to` does. If it can't be assigned, the error names the
     /// `context`, as in "cannot use x as int in return statement".
-    pub(crate) fn assign(&mut self, mut value: Expr, to: Type, context: &str) -> Result<Expr> {
+    pub(crate) fn assign(&mut self, mut value: Expr, to: Type, context: &Message) -> Result<Expr> {
         let to_interface = self.types.shape(to).is_interface();
         if value.ty.is_untyped() {
             let ty = if to_interface && value.ty != Type::NIL { value.ty.defaulted() } else { to };
@@ -127,25 +128,31 @@ impl Checker<'_> {
         }
     }
 
-    fn mismatch(&self, value: &Expr, to: Type, context: &str) -> Error {
-        let message = format!("cannot use {} as {} in {context}", self.describe(value), self.types.name(to));
+    fn mismatch(&self, value: &Expr, to: Type, context: &Message) -> Error {
+        let message = message!(compiler.cannot_use, value = self.describe(value), ty = self.types.name(to), context);
         let reason = match (self.types.shape(to), value.constant().filter(|_| value.ty.is_untyped())) {
             (Shape::Interface(interface), _) => {
-                self.types.missing_method(value.ty, interface).map(|method| format!("missing method {method}"))
+                self.types.missing_method(value.ty, interface).map(|method| message!(phrase.missing_method, method))
             }
             (Shape::Int(_) | Shape::Float(_), Some(constant)) if constant.integer().is_some() => {
-                Some("overflows".into())
+                Some(message!(phrase.overflows))
             }
-            (Shape::Int(_), Some(Constant::Number(_))) => Some("truncated".into()),
+            (Shape::Int(_), Some(Constant::Number(_))) => Some(message!(phrase.truncated)),
             _ => None,
         };
-        invalid(value.span, reason.map_or(message.clone(), |reason| format!("{message} ({reason})")))
+        invalid(
+            value.span,
+            reason.map_or(message.clone(), |reason| message!(compiler.cannot_use_because, message, reason)),
+        )
     }
 
     /// Checks the conversion `to(value)`.
     pub(crate) fn convert(&mut self, mut value: Expr, to: Type, span: Span) -> Result<Expr> {
         let refuse = |checker: &Self, value: &Expr| {
-            invalid(span, format!("cannot convert {} to type {}", checker.describe(value), checker.types.name(to)))
+            invalid(
+                span,
+                message!(compiler.cannot_convert, value = checker.describe(value), ty = checker.types.name(to)),
+            )
         };
         let shape = self.types.shape(to).clone();
         if let Some(constant) = value.constant().filter(|_| shape.is_ordered() || shape.is_bool()) {
@@ -216,11 +223,11 @@ impl Checker<'_> {
             (Shape::Slice(element), Shape::String) if is_text(element) => Conversion::ToString,
             (Shape::String, Shape::Slice(element)) if is_text(element) => Conversion::ToSlice,
             (Shape::Slice(a), Shape::Array(_, b)) if a == b => {
-                self.require(LanguageFeature::SliceToArray, span, "converting a slice to an array")?;
+                self.require(LanguageFeature::SliceToArray, span, message!(phrase.slice_to_array))?;
                 Conversion::ToArray
             }
             (Shape::Slice(a), Shape::Pointer(array)) if matches!(types.shape(*array), Shape::Array(_, b) if a == b) => {
-                self.require(LanguageFeature::SliceToArrayPointer, span, "converting a slice to an array pointer")?;
+                self.require(LanguageFeature::SliceToArrayPointer, span, message!(phrase.slice_to_array_pointer))?;
                 Conversion::ToArrayPointer
             }
             (Shape::UnsafePointer, other) | (other, Shape::UnsafePointer)

@@ -7,6 +7,7 @@ use crate::go::constant::Constant;
 use crate::go::syntax::ast;
 use crate::go::tree::{Builtin, Expr, ExprKind, Measure, Node, Part, Sugar};
 use crate::go::types::{Shape, Type};
+use crate::message::{Message, message};
 use crate::runtime::{LanguageFeature, Release};
 
 /// A built-in function, or a function of package `unsafe`.
@@ -81,7 +82,7 @@ impl Predeclared {
 impl Checker<'_> {
     pub(crate) fn builtin_named(&self, name: &str, span: Span) -> Result<Option<Predeclared>> {
         match (name, Predeclared::from_name(name)) {
-            ("complex" | "real" | "imag", _) => Err(unsupported(span, "complex numbers")),
+            ("complex" | "real" | "imag", _) => Err(unsupported(span, message!(phrase.complex))),
 
             (_, Some(builtin)) => self.require_language(builtin.since(), span, name).map(|()| Some(builtin)),
             _ => Ok(None),
@@ -94,18 +95,22 @@ impl Checker<'_> {
         let (count, (fewest, most)) = (args.len().max(call.args.len()), builtin.arity());
         let name = self.text(call.callee.span);
         if call.spread && (builtin != Predeclared::Append || count != 2) {
-            return Err(invalid(span, format!("invalid use of ... in this call to {name}")));
+            return Err(invalid(span, message!(compiler.builtin_dots, name)));
         }
         if !(fewest..=most).contains(&count) {
             return Err(invalid(
                 span,
-                format!("{} arguments for {name}", if count < fewest { "not enough" } else { "too many" }),
+                if count < fewest {
+                    message!(compiler.too_few_for_builtin, name)
+                } else {
+                    message!(compiler.too_many_for_builtin, name)
+                },
             ));
         }
         if matches!(builtin, Predeclared::Plain(Builtin::UnsafeSlice | Builtin::SliceData))
             && matches!(self.types.shape(args[0].ty), Shape::Parameter(_))
         {
-            self.require(LanguageFeature::GenericUnsafeSlices, span, &format!("{name} of a type parameter"))?;
+            self.require(LanguageFeature::GenericUnsafeSlices, span, message!(phrase.of_type_parameter, name))?;
         }
         match builtin {
             Predeclared::Append => self.append(args, call.spread, span),
@@ -126,11 +131,13 @@ impl Checker<'_> {
 
     fn append(&mut self, mut args: Vec<Expr>, spread: bool, span: Span) -> Result<Expr> {
         let slice = args.remove(0);
-        let Shape::Slice(element) = self.types.core(slice.ty) else { return Err(self.cannot("append to", &slice)) };
+        let Shape::Slice(element) = self.types.core(slice.ty) else {
+            return Err(self.cannot(message!(action.append), &slice));
+        };
         let items = if spread {
-            vec![self.source_of_elements(args.remove(0), element, "argument to append")?]
+            vec![self.source_of_elements(args.remove(0), element, &message!(phrase.append_argument))?]
         } else {
-            self.variadic_elements(args, slice.ty, "argument to append")?
+            self.variadic_elements(args, slice.ty, &message!(phrase.append_argument))?
         };
         let ty = slice.ty;
         let kind = ExprKind::Append { slice: self.tree.add(slice), items: self.add_all(items), spread };
@@ -141,7 +148,7 @@ impl Checker<'_> {
 
     /// Checks `source` in `append(s, source...)` or `copy(s, source)`. It must be a slice of `element`, or may be a
     /// string if `element` is `byte`.
-    fn source_of_elements(&mut self, source: Expr, element: Type, context: &str) -> Result<Expr> {
+    fn source_of_elements(&mut self, source: Expr, element: Type, context: &Message) -> Result<Expr> {
         if element == Type::BYTE && self.is_bytes(source.ty) || self.types.core(source.ty) == Shape::Slice(element) {
             return self.defaulted(source);
         }
@@ -166,9 +173,9 @@ impl Checker<'_> {
         let ty = self.ty(&args[0])?;
         let sizes = args[1..].iter().map(|size| self.index_value(size, None)).collect::<Result<Vec<_>>>()?;
         let problem = match (self.types.core(ty), &sizes[..]) {
-            (Shape::Slice(_), []) => "a slice needs a length",
+            (Shape::Slice(_), []) => message!(phrase.needs_length),
             (Shape::Slice(_), [len, cap]) if cap.constant().is_some() && len.constant() > cap.constant() => {
-                "its length is larger than its capacity"
+                message!(phrase.length_above_capacity)
             }
             (Shape::Slice(_), _) | (Shape::Map(..) | Shape::Chan(..), [] | [_]) => {
                 let sizes = self.add_all(sizes);
@@ -178,10 +185,10 @@ impl Checker<'_> {
                     span,
                 ));
             }
-            (Shape::Map(..) | Shape::Chan(..), _) => "it takes one size",
-            _ => "it is no slice, map or channel",
+            (Shape::Map(..) | Shape::Chan(..), _) => message!(phrase.one_size),
+            _ => message!(phrase.not_makeable),
         };
-        Err(invalid(span, format!("cannot make {}: {problem}", self.types.name(ty))))
+        Err(invalid(span, message!(compiler.cannot_make, ty = self.types.name(ty), problem)))
     }
 
     /// Checks `len(value)` or `cap(value)`. For a constant string, or an array whose expression has no call, the result
@@ -195,8 +202,10 @@ impl Checker<'_> {
             _ => false,
         };
         if !self.types.is(value.ty, has_length) {
-            return Err(self
-                .cannot(if builtin == Builtin::Len { "take the length of" } else { "take the capacity of" }, &value));
+            return Err(self.cannot(
+                if builtin == Builtin::Len { message!(action.length) } else { message!(action.capacity) },
+                &value,
+            ));
         }
         match self.known_length(&value).filter(|_| !self.has_call(&value)) {
             Some(len) => {
@@ -225,7 +234,7 @@ impl Checker<'_> {
             widest = self.match_types(widest, arg.clone(), false, span)?.0;
         }
         if !self.types.is(widest.ty, Shape::is_ordered) {
-            return Err(self.cannot("order", &widest));
+            return Err(self.cannot(message!(action.order), &widest));
         }
         let constants: Option<Vec<_>> = args.iter().map(Expr::constant).collect();
         let fold = |constants: Vec<&Constant>| {
@@ -236,12 +245,15 @@ impl Checker<'_> {
             return self.constant_of(constant, widest.ty, span);
         }
         let ty = widest.ty.defaulted();
-        let args = args.into_iter().map(|arg| self.assign(arg, ty, "this call")).collect::<Result<Vec<_>>>()?;
+        let args = args
+            .into_iter()
+            .map(|arg| self.assign(arg, ty, &message!(phrase.this_call)))
+            .collect::<Result<Vec<_>>>()?;
         Ok(Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span))
     }
 
     fn other_builtin(&mut self, builtin: Builtin, mut args: Vec<Expr>, name: &str, span: Span) -> Result<Expr> {
-        let (nothing, any, context) = (self.types.tuple(&[]), self.types.any(), format!("argument to {name}"));
+        let (nothing, any, context) = (self.types.tuple(&[]), self.types.any(), message!(phrase.argument, name));
         let ty = match (builtin, args.first().map(|first| self.types.core(first.ty))) {
             (Builtin::Recover, _) => {
                 self.make_runtime_error(span)?;
@@ -274,11 +286,15 @@ impl Checker<'_> {
                 let is_aggregate =
                     |arg: &&Expr| matches!(self.types.shape(arg.ty), Shape::Struct(_) | Shape::Array(..));
                 if let Some(aggregate) = args.iter().find(is_aggregate) {
-                    return Err(self.cannot(name, aggregate).hint("use fmt.Println"));
+                    return Err(invalid(
+                        aggregate.span,
+                        message!(compiler.cannot_print, name, value = self.describe(aggregate)),
+                    )
+                    .hint(message!(hint.use_println)));
                 }
                 nothing
             }
-            _ => return Err(self.cannot(&format!("call {name} on"), &args[0])),
+            _ => return Err(self.cannot(message!(action.call_builtin, name), &args[0])),
         };
         Ok(Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span))
     }
@@ -290,16 +306,17 @@ impl Checker<'_> {
             (Builtin::UnsafeAdd, _) => (Type::UNSAFE_POINTER, Type::UNSAFE_POINTER),
             (Builtin::UnsafeString, _) => (self.types.intern(Shape::Pointer(Type::BYTE)), Type::STRING),
             (_, Shape::Pointer(element)) => (pointer.ty, self.types.intern(Shape::Slice(element))),
-            _ => return Err(self.cannot("make a slice at", &pointer)),
+            _ => return Err(self.cannot(message!(action.slice_at), &pointer)),
         };
-        let count = if count.ty.is_untyped() { self.assign(count, Type::INT, "this call")? } else { count };
+        let count =
+            if count.ty.is_untyped() { self.assign(count, Type::INT, &message!(phrase.this_call))? } else { count };
         let is_negative = builtin != Builtin::UnsafeAdd
             && count.constant().and_then(Constant::to_i128).is_some_and(|count| count < 0);
         if is_negative || !self.types.is(count.ty, Shape::is_integer) {
-            return Err(self.cannot("count by", &count));
+            return Err(self.cannot(message!(action.count), &count));
         }
         self.library.uses.addresses = true;
-        let args = [self.assign(pointer, wanted, "this call")?, count];
+        let args = [self.assign(pointer, wanted, &message!(phrase.this_call))?, count];
         Ok(Expr::new(ExprKind::Builtin { builtin, args: self.add_all(args) }, ty, span))
     }
 
@@ -350,7 +367,7 @@ impl Checker<'_> {
     /// The offset of `f` in `x` for the selector `x.f`. For a promoted field, the embedded fields' offsets are added.
     fn offset(&self, field: &Expr) -> Result<u64> {
         let (ExprKind::Field { base, index } | ExprKind::PointerField { pointer: base, index }) = field.kind else {
-            return Err(invalid(field.span, "unsafe.Offsetof needs a field, such as x.f"));
+            return Err(invalid(field.span, message!(compiler.offsetof)));
         };
         let (owner, through_pointer) = (&self.tree[base], matches!(field.kind, ExprKind::PointerField { .. }));
         let own =
@@ -361,7 +378,7 @@ impl Checker<'_> {
                 if owner.span == self.tree[base].span =>
             {
                 if through_pointer {
-                    return Err(invalid(field.span, "the field is embedded through a pointer"));
+                    return Err(invalid(field.span, message!(compiler.embedded_pointer)));
                 }
                 Ok(own + self.offset(owner)?)
             }

@@ -6,6 +6,7 @@ use crate::go::check::{Checker, old_compilers};
 use crate::go::syntax::ast::{self, ExprKind as Written};
 use crate::go::tree::{Builtin, Callee, Dictionary, Expr, ExprKind, Sugar};
 use crate::go::types::{Shape, Signature, Type};
+use crate::message::{Message, message};
 use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
@@ -16,7 +17,7 @@ impl Checker<'_> {
                 let value = self.value(arg)?;
                 return self.convert(value, ty, span);
             }
-            (Operand::Type(_), _) => return Err(invalid(span, "a conversion takes exactly one argument")),
+            (Operand::Type(_), _) => return Err(invalid(span, message!(compiler.conversion_arguments))),
             (Operand::GenericFunc(index, given), _) => {
                 let args = self.function_arguments(call)?;
                 let types = self.infer(index, &given, &args, call.spread, span)?;
@@ -25,7 +26,9 @@ impl Checker<'_> {
             }
             (operand, _) => (self.single_value(operand, call.callee.span)?, self.function_arguments(call)?),
         };
-        let Shape::Func(signature) = self.types.core(callee.ty) else { return Err(self.cannot("call", &callee)) };
+        let Shape::Func(signature) = self.types.core(callee.ty) else {
+            return Err(self.cannot(message!(action.call), &callee));
+        };
         let args = self.with_generic_functions(args, &signature, call)?;
         let args = self.bind_arguments(&signature, args, call, span)?;
         let (callee, receiver) = match callee.kind {
@@ -83,11 +86,7 @@ impl Checker<'_> {
             let (Some(index), Some(Shape::Func(wanted))) = (self.generic_function_named(written), wanted) else {
                 return self.value(written).map(|_| Vec::new());
             };
-            self.require(
-                LanguageFeature::BetterInference,
-                written.span,
-                "passing a generic function without its type arguments",
-            )?;
+            self.require(LanguageFeature::BetterInference, written.span, message!(phrase.generic_argument))?;
             let examples: Vec<_> =
                 wanted.params.iter().map(|ty| Expr::new(ExprKind::Zero, *ty, written.span)).collect();
             let types = self.infer(index, &[], &examples, wanted.variadic, written.span)?;
@@ -141,10 +140,7 @@ impl Checker<'_> {
         }
         if values.len() != count {
             let span = exprs[0].span.to(exprs[exprs.len() - 1].span);
-            return Err(invalid(
-                span,
-                format!("assignment mismatch: {count} on the left but {} on the right", values.len()),
-            ));
+            return Err(invalid(span, message!(compiler.assignment_mismatch, count, values = values.len())));
         }
         Ok(values)
     }
@@ -169,9 +165,9 @@ impl Checker<'_> {
     ) -> Result<Vec<Expr>> {
         let name = self.text(call.callee.span);
         if call.spread && !signature.variadic {
-            return Err(invalid(span, format!("cannot use ... in a call to {name}, which is not variadic")));
+            return Err(invalid(span, message!(compiler.not_variadic, name)));
         }
-        let context = format!("argument to {name}");
+        let context = message!(phrase.argument, name);
         if let Some((slice, fixed)) = signature.params.split_last().filter(|_| signature.variadic && !call.spread)
             && args.len() >= fixed.len()
         {
@@ -179,24 +175,24 @@ impl Checker<'_> {
             args.push(Expr::new(ExprKind::Sugar(Sugar::Variadic { elements: self.add_all(rest) }), *slice, span));
         }
         if args.len() != signature.params.len() {
-            let amount = if args.len() < signature.params.len() { "not enough" } else { "too many" };
-            return Err(invalid(span, format!("{amount} arguments in call to {name}")));
+            let message = if args.len() < signature.params.len() {
+                message!(compiler.too_few_arguments, name)
+            } else {
+                message!(compiler.too_many_arguments, name)
+            };
+            return Err(invalid(span, message));
         }
         args.into_iter().zip(&signature.params).map(|(arg, ty)| self.assign(arg, *ty, &context)).collect()
     }
 
     /// Converts each of `values` to the element type of `slice`. The error for a whole slice suggests adding `...`.
-    pub(crate) fn variadic_elements(&mut self, values: Vec<Expr>, slice: Type, context: &str) -> Result<Vec<Expr>> {
+    pub(crate) fn variadic_elements(&mut self, values: Vec<Expr>, slice: Type, context: &Message) -> Result<Vec<Expr>> {
         let element = self.types.element(slice);
         let assign = |value: Expr| {
             let (whole, span) = (self.assignable(value.ty.defaulted(), slice), value.span);
             let spreadable = whole || element == Type::BYTE && self.types.shape(value.ty).is_string();
             self.assign(value, element, context).map_err(|error| {
-                if spreadable {
-                    error.hint(format!("to pass its elements, write {}...", self.text(span)))
-                } else {
-                    error
-                }
+                if spreadable { error.hint(message!(hint.spread, code = self.text(span))) } else { error }
             })
         };
         values.into_iter().map(assign).collect()

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::diagnostic::{Result, Span, closest, invalid, unsupported};
 use crate::go::check::Checker;
 use crate::go::syntax::ast::{self, ExprKind as Written, Keyed};
 use crate::go::tree::{Conversion, Element, Entry, Expr, ExprKind};
 use crate::go::types::{Field, Member, Shape, Type};
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
@@ -31,7 +32,7 @@ impl Checker<'_> {
                 let entries = self.entries(key, value, elements)?;
                 return Ok(Expr::new(ExprKind::MapLiteral { entries, size: elements.len() }, ty, span));
             }
-            _ => return Err(invalid(span, format!("invalid composite literal type {}", self.types.name(ty)))),
+            _ => return Err(invalid(span, message!(compiler.literal_type, ty = self.types.name(ty)))),
         };
         Ok(Expr::new(ExprKind::Composite { elements }, ty, span))
     }
@@ -39,7 +40,9 @@ impl Checker<'_> {
     /// Checks an element or key of type `ty`. If that is a composite literal, it may leave out its type and its `&`, as
     /// in `[]*Point{{1, 2}}`.
     fn element(&mut self, expr: &ast::Expr, ty: Type) -> Result<Expr> {
-        let Written::Composite(None, elements) = &expr.kind else { return self.assigned(expr, ty, "a literal") };
+        let Written::Composite(None, elements) = &expr.kind else {
+            return self.assigned(expr, ty, &message!(phrase.literal));
+        };
         self.nested(expr.span, |checker| match checker.types.core(ty) {
             Shape::Pointer(to) => {
                 let composite = checker.composite(to, elements, expr.span)?;
@@ -56,14 +59,14 @@ impl Checker<'_> {
         for Keyed { key, value } in elements {
             if let Some(key) = key {
                 let index = self.index_value(key, len)?.constant().and_then(|index| index.to_i128());
-                next = index.ok_or_else(|| invalid(key.span, "an index in a literal must be a constant"))? as u64;
+                next = index.ok_or_else(|| invalid(key.span, message!(compiler.literal_index)))? as u64;
             }
             let end = len.unwrap_or(self.target.arch().max_int());
             if next >= end {
-                return Err(invalid(value.span, format!("index {next} is out of bounds [0:{end}]")));
+                return Err(invalid(value.span, message!(compiler.out_of_bounds, at = next, end)));
             }
             if !seen.insert(next) {
-                return Err(invalid(value.span, format!("duplicate index {next} in a literal")));
+                return Err(invalid(value.span, message!(compiler.duplicate_index, next)));
             }
             let value = self.element(value, ty)?;
             checked.push(Element { position: next, keyed: key.is_some(), value: self.tree.add(value) });
@@ -75,26 +78,30 @@ impl Checker<'_> {
     fn struct_elements(&mut self, ty: Type, fields: &[Field], elements: &[Keyed], span: Span) -> Result<Vec<Element>> {
         let keyed = elements.iter().filter(|element| element.key.is_some()).count();
         if keyed != 0 && keyed != elements.len() {
-            return Err(invalid(span, "mixture of field:value and plain values in a struct literal"));
+            return Err(invalid(span, message!(compiler.mixed_literal)));
         }
         if keyed == 0
             && !elements.is_empty()
             && (elements.len() != fields.len() || fields.iter().any(|field| self.is_hidden(field)))
         {
-            let message =
-                format!("{} has {} fields, and this gives {}", self.types.name(ty), fields.len(), elements.len());
+            let message = message!(
+                compiler.field_count,
+                ty = self.types.name(ty),
+                fields = fields.len(),
+                values = elements.len()
+            );
             return Err(invalid(span, message));
         }
         let mut checked: Vec<Element> = Vec::new();
         for (at, Keyed { key, value }) in elements.iter().enumerate() {
             let index = key.as_ref().map_or(Ok(at), |key| self.field_named(ty, fields, key))?;
             if checked.iter().any(|element| element.position == index as u64) {
-                return Err(invalid(value.span, format!("duplicate field {} in a struct literal", fields[index].name)));
+                return Err(invalid(value.span, message!(compiler.duplicate_literal_field, name = fields[index].name)));
             }
             if &*fields[index].name == "_" {
-                return Err(unsupported(value.span, "a value for a blank field"));
+                return Err(unsupported(value.span, message!(phrase.blank_field)));
             }
-            let value = self.assigned(value, fields[index].ty, "a struct literal")?;
+            let value = self.assigned(value, fields[index].ty, &message!(phrase.struct_literal))?;
             checked.push(Element { position: index as u64, keyed: key.is_some(), value: self.tree.add(value) });
         }
         Ok(checked)
@@ -113,12 +120,11 @@ impl Checker<'_> {
         let promoted =
             self.types.select(ty, &name).is_some_and(|selection| matches!(selection.member, Member::Field(_)));
         Err(if promoted && self.target.has(LanguageFeature::PromotedKeys) {
-            unsupported(key.span, "a promoted field as a key in a struct literal")
+            unsupported(key.span, message!(phrase.promoted_key))
         } else {
-            invalid(
-                key.span,
-                format!("unknown field {} in a literal of type {}", self.text(key.span), self.types.name(ty)),
-            )
+            let known = fields.iter().filter(|field| !self.is_hidden(field)).map(|field| &*field.name);
+            invalid(key.span, message!(compiler.unknown_field, name = self.text(key.span), ty = self.types.name(ty)))
+                .did_you_mean(closest(&name, known))
         })
     }
 
@@ -126,13 +132,13 @@ impl Checker<'_> {
         let (mut entries, mut seen) = (Vec::new(), HashSet::new());
         for Keyed { key, value } in elements {
             let key = self
-                .element(key.as_ref().ok_or_else(|| invalid(value.span, "missing key in a map literal"))?, key_type)?;
+                .element(key.as_ref().ok_or_else(|| invalid(value.span, message!(compiler.missing_key)))?, key_type)?;
             let plain = match key.kind {
                 ExprKind::Convert { how: Conversion::ToInterface, operand, .. } => &self.tree[operand],
                 _ => &key,
             };
             if let Some(constant) = plain.constant().filter(|constant| !seen.insert(((*constant).clone(), plain.ty))) {
-                return Err(invalid(key.span, format!("duplicate key {constant} in a map literal")));
+                return Err(invalid(key.span, message!(compiler.duplicate_key, constant)));
             }
             let value = self.element(value, value_type)?;
             entries.push(Entry { key: self.tree.add(key), value: self.tree.add(value) });

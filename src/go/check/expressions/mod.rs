@@ -16,6 +16,7 @@ use crate::go::library::Package;
 use crate::go::syntax::ast::{self, ExprKind as Written};
 use crate::go::tree::{Expr, ExprKind, FuncId};
 use crate::go::types::{Shape, Type};
+use crate::message::{Message, message};
 use crate::runtime::LanguageFeature;
 
 /// What an expression denotes. The syntax alone does not tell: `a[b]` may be a value, a type or a generic function.
@@ -64,7 +65,7 @@ impl Checker<'_> {
         match &expr.kind {
             Written::Number(number) => {
                 if number.modern {
-                    self.require(LanguageFeature::ModernNumbers, span, "this way of writing a number")?;
+                    self.require(LanguageFeature::ModernNumbers, span, message!(phrase.modern_number))?;
                 }
                 let ty = if number.is_float { Type::UNTYPED_FLOAT } else { Type::UNTYPED_INT };
                 self.constant_of(Constant::Number(number.value.clone().into()), ty, span)
@@ -84,8 +85,8 @@ impl Checker<'_> {
                 let (left, right) = (self.value(left)?, self.value(right)?);
                 self.binary(*op, left, right, span)
             }
-            Written::Assert(_, None) => Err(invalid(span, "use of .(type) outside a type switch")),
-            _ => Err(invalid(span, "missing type in composite literal")),
+            Written::Assert(_, None) => Err(invalid(span, message!(compiler.type_guard))),
+            _ => Err(invalid(span, message!(compiler.missing_literal_type))),
         }
     }
 
@@ -124,11 +125,9 @@ impl Checker<'_> {
         let value = self.values_of(operand, span)?;
         match self.types.shape(value.ty) {
             Shape::Tuple(values) if values.is_empty() => {
-                Err(invalid(span, format!("{} (no value) used as value", self.text(span))))
+                Err(invalid(span, message!(compiler.no_value, code = self.text(span))))
             }
-            Shape::Tuple(_) => {
-                Err(invalid(span, format!("multiple-value {} in single-value context", self.text(span))))
-            }
+            Shape::Tuple(_) => Err(invalid(span, message!(compiler.several_values, code = self.text(span)))),
             _ => Ok(value),
         }
     }
@@ -148,14 +147,14 @@ impl Checker<'_> {
                 return Ok(self.function_value(func, span));
             }
             Operand::GenericFunc(..) => {
-                return Err(unsupported(span, "a generic function as a value without its type arguments")
-                    .hint(format!("name them, as in {}[int]", self.text(span))));
+                return Err(unsupported(span, message!(phrase.generic_value))
+                    .hint(message!(hint.name_type_arguments, code = self.text(span))));
             }
-            Operand::Type(_) | Operand::GenericType(_) => "is a type, not an expression",
-            Operand::Builtin(_) => "is a built-in function and must be called",
-            Operand::Package(_) => "is a package and needs a selector",
+            Operand::Type(_) | Operand::GenericType(_) => message!(compiler.type_as_value, code = self.text(span)),
+            Operand::Builtin(_) => message!(compiler.builtin_as_value, code = self.text(span)),
+            Operand::Package(_) => message!(compiler.package_as_value, code = self.text(span)),
         };
-        Err(invalid(span, format!("{} {problem}", self.text(span))))
+        Err(invalid(span, problem))
     }
 
     pub(crate) fn interface_value(&mut self, expr: &ast::Expr) -> Result<Expr> {
@@ -163,7 +162,7 @@ impl Checker<'_> {
         if self.types.shape(value.ty).is_interface() {
             return Ok(value);
         }
-        Err(invalid(expr.span, format!("{} is not an interface", self.describe(&value))))
+        Err(invalid(expr.span, message!(compiler.not_an_interface, value = self.describe(&value))))
     }
 
     /// Fails if the interface `value` can never hold the type `asserted`.
@@ -173,10 +172,7 @@ impl Checker<'_> {
         {
             return Ok(());
         }
-        Err(invalid(
-            span,
-            format!("impossible type assertion: {} cannot hold {}", self.describe(value), self.text(span)),
-        ))
+        Err(invalid(span, message!(compiler.impossible_assertion, value = self.describe(value), ty = self.text(span))))
     }
 
     fn index_or_instantiate(&mut self, base: &ast::Expr, indexes: &[ast::Expr], span: Span) -> Result<Operand> {
@@ -192,7 +188,7 @@ impl Checker<'_> {
                 let base = self.single_value(operand, base.span)?;
                 self.index(base, index, span).map(Operand::Value)
             }
-            _ => Err(invalid(span, "more than one index")),
+            _ => Err(invalid(span, message!(compiler.several_indexes))),
         }
     }
 
@@ -224,7 +220,7 @@ impl Checker<'_> {
         let base = self.through_array_pointer(base);
         let element = match self.types.core(base.ty) {
             Shape::Map(key, value) => {
-                let key = self.assigned(index, key, "map index")?;
+                let key = self.assigned(index, key, &message!(phrase.map_index))?;
                 return Ok(Expr::new(
                     ExprKind::MapIndex { map: self.tree.add(base), key: self.tree.add(key) },
                     value,
@@ -233,7 +229,7 @@ impl Checker<'_> {
             }
             Shape::Slice(element) | Shape::Array(_, element) => element,
             _ if self.is_bytes(base.ty) => Type::BYTE,
-            _ => return Err(self.cannot("index", &base)),
+            _ => return Err(self.cannot(message!(action.index), &base)),
         };
         let index = self.index_value(index, self.known_length(&base))?;
         let base = self.defaulted(base)?;
@@ -244,15 +240,15 @@ impl Checker<'_> {
     pub(crate) fn index_value(&mut self, expr: &ast::Expr, end: Option<u64>) -> Result<Expr> {
         let mut index = self.value(expr)?;
         if index.ty.is_untyped() && self.types.shape(index.ty).is_number() {
-            index = self.assign(index, Type::INT, "index")?;
+            index = self.assign(index, Type::INT, &message!(phrase.index))?;
         }
         if !self.types.is(index.ty, Shape::is_integer) {
-            return Err(invalid(expr.span, format!("index or size {} must be an integer", self.describe(&index))));
+            return Err(invalid(expr.span, message!(compiler.index_not_integer, value = self.describe(&index))));
         }
         let end = end.unwrap_or(self.target.arch().max_int() + 1);
         match index.constant().and_then(Constant::to_i128) {
-            Some(at @ ..0) => Err(invalid(expr.span, format!("index or size {at} must not be negative"))),
-            Some(at) if at >= end.into() => Err(invalid(expr.span, format!("index {at} is out of bounds [0:{end}]"))),
+            Some(at @ ..0) => Err(invalid(expr.span, message!(compiler.negative_index, at))),
+            Some(at) if at >= end.into() => Err(invalid(expr.span, message!(compiler.out_of_bounds, at, end))),
             _ => Ok(index),
         }
     }
@@ -262,7 +258,7 @@ impl Checker<'_> {
         let base = self.defaulted(base)?;
         let end = self.known_length(&base).map(|len| len + 1);
         let (ty, base) = match self.types.core(base.ty) {
-            Shape::String if bounds[2].is_some() => return Err(invalid(span, "3-index slice of a string")),
+            Shape::String if bounds[2].is_some() => return Err(invalid(span, message!(compiler.string_three_indexes))),
             Shape::String | Shape::Slice(_) => (base.ty, base),
             Shape::Array(_, element) if self.tree.is_addressable(&base, &self.types) => {
                 (self.types.intern(Shape::Slice(element)), self.address(base))
@@ -272,9 +268,9 @@ impl Checker<'_> {
             }
             _ if self.is_bytes(base.ty) && bounds[2].is_none() => (base.ty, base),
             Shape::Array(..) => {
-                return Err(invalid(span, "slice of an unaddressable value").hint("store the array in a variable"));
+                return Err(invalid(span, message!(compiler.unaddressable_slice)).hint(message!(hint.store_array)));
             }
-            _ => return Err(self.cannot("slice", &base)),
+            _ => return Err(self.cannot(message!(action.slice), &base)),
         };
         let mut checked = [None; 3];
         for (bound, checked) in bounds.iter().zip(&mut checked) {
@@ -282,17 +278,17 @@ impl Checker<'_> {
                 bound.as_ref().map(|bound| self.index_value(bound, end)).transpose()?.map(|bound| self.tree.add(bound));
         }
         if !checked.iter().flatten().filter_map(|bound| self.tree[*bound].constant()).is_sorted() {
-            return Err(invalid(span, "invalid slice indices: each must be at least the one before"));
+            return Err(invalid(span, message!(compiler.slice_order)));
         }
         let [low, high, max] = checked;
         Ok(Expr::new(ExprKind::Slice { base: self.tree.add(base), low, high, max }, ty, span))
     }
 
     /// The error for a value whose type does not allow `action`.
-    pub(crate) fn cannot(&self, action: &str, value: &Expr) -> Error {
+    pub(crate) fn cannot(&self, action: Message, value: &Expr) -> Error {
         if self.types.terms(value.ty).is_some() && matches!(self.types.core(value.ty), Shape::Parameter(_)) {
-            return unsupported(value.span, format_args!("this use of a type parameter with several underlying types"));
+            return unsupported(value.span, message!(phrase.mixed_type_parameter));
         }
-        invalid(value.span, format!("cannot {action} {}", self.describe(value)))
+        invalid(value.span, message!(compiler.cannot, action, value = self.describe(value)))
     }
 }

@@ -9,6 +9,7 @@ use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::tree::{Expr, ExprKind};
 use crate::go::types::{Shape, Type};
 use crate::limits;
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 /// The most bits that Go allows an untyped integer constant (`overflow` in `types2/const.go`).
@@ -25,18 +26,18 @@ impl Checker<'_> {
         self.budget.charge_constant(&constant, span)?;
         let constant = match (&constant, ty) {
             (Constant::String(bytes), _) if bytes.len() > limits::BLOCK_BYTES => {
-                return Err(Kind::Limit.at(span, "a constant string may be at most as long as a block"));
+                return Err(Kind::Limit.at(span, message!(error.constant_string)));
             }
             (_, Type::UNTYPED_INT | Type::UNTYPED_RUNE) if constant.bits() > INTEGER_BITS => {
-                return Err(invalid(span, "constant overflow"));
+                return Err(invalid(span, message!(compiler.constant_overflow)));
             }
             (_, Type::UNTYPED_FLOAT) if constant.bits() > FRACTION_BITS => {
-                return Err(Kind::Limit.at(span, format!("a constant fraction may have at most {FRACTION_BITS} bits")));
+                return Err(Kind::Limit.at(span, message!(error.constant_fraction, fraction_bits = FRACTION_BITS)));
             }
             _ if ty.is_untyped() => constant,
-            _ => self
-                .represent(&constant, ty)
-                .ok_or_else(|| invalid(span, format!("constant {constant} overflows {}", self.types.name(ty))))?,
+            _ => self.represent(&constant, ty).ok_or_else(|| {
+                invalid(span, message!(compiler.constant_overflows, constant, ty = self.types.name(ty)))
+            })?,
         };
         Ok(Expr::new(ExprKind::Const(constant), ty, span))
     }
@@ -51,7 +52,7 @@ impl Checker<'_> {
         let result = match op {
             UnaryOp::Star => match self.types.core(value.ty) {
                 Shape::Pointer(to) => self.wrap(value, to, |pointer| ExprKind::Deref { pointer }),
-                _ => return Err(self.cannot("dereference", &value)),
+                _ => return Err(self.cannot(message!(action.dereference), &value)),
             },
             UnaryOp::Address => {
                 let pointer = self.make_type(Shape::Pointer(value.ty), span)?;
@@ -60,11 +61,11 @@ impl Checker<'_> {
                 } else if self.tree.is_addressable(&value, &self.types) {
                     self.address(value)
                 } else {
-                    return Err(self.cannot("take the address of", &value));
+                    return Err(self.cannot(message!(action.address), &value));
                 }
             }
             UnaryOp::Receive => self.receive(value, span)?,
-            UnaryOp::Tilde => return Err(invalid(span, "cannot use ~ outside a type constraint")),
+            UnaryOp::Tilde => return Err(invalid(span, message!(compiler.tilde))),
             _ => self.arithmetic_unary(op, value, span)?,
         };
         Ok(Operand::Value(Expr { span: Some(span), ..result }))
@@ -78,7 +79,7 @@ impl Checker<'_> {
             _ => Shape::is_number,
         };
         if !self.types.is(ty, suits) {
-            return Err(invalid(span, format!("this operator is not defined on {}", self.describe(&value))));
+            return Err(invalid(span, message!(compiler.unary_operator, value = self.describe(&value))));
         }
         let folded = value.constant().and_then(|constant| match (op, self.types.shape(ty)) {
             (UnaryOp::Not, _) => constant.apply(BinaryOp::Eq, &Constant::Bool(false), false),
@@ -117,7 +118,7 @@ impl Checker<'_> {
         let result = if op.is_comparison() { Type::UNTYPED_BOOL } else { ty };
         let divides = matches!(op, BinaryOp::Div | BinaryOp::Rem) && (integers || left.constant().is_some());
         if divides && right.constant().is_some_and(Constant::is_zero) {
-            return Err(invalid(right.span, "division by zero"));
+            return Err(invalid(right.span, message!(compiler.division_by_zero)));
         }
         if let Some(folded) = left.constant().zip(right.constant()).and_then(|(a, b)| a.apply(op, b, integers)) {
             return self.constant_of(folded, result, span);
@@ -135,10 +136,9 @@ impl Checker<'_> {
 
     fn undefined_operator(&self, op: BinaryOp, operand: &Expr, span: Span) -> Error {
         if matches!(op, BinaryOp::Eq | BinaryOp::Ne) && self.types.shape(operand.ty).is_slice() {
-            return invalid(span, "a slice can only be compared to nil")
-                .hint("compare the elements, or use slices.Equal");
+            return invalid(span, message!(compiler.slice_comparison)).hint(message!(hint.compare_elements));
         }
-        invalid(span, format!("operator {} is not defined on {}", op.symbol(), self.describe(operand)))
+        invalid(span, message!(compiler.operator, operator = op.symbol(), value = self.describe(operand)))
     }
 
     /// Converts the operands of a binary operator to one type. An untyped operand takes the other's type. When
@@ -161,39 +161,39 @@ impl Checker<'_> {
         };
         let Some(common) = common else {
             let (a, b) = (self.types.name(a), self.types.name(b));
-            return Err(invalid(
-                span,
-                format!("invalid operation: {} (mismatched types {a} and {b})", self.text(span)),
-            ));
+            return Err(invalid(span, message!(compiler.mismatched_types, code = self.text(span), a, b)));
         };
         for side in [&left, &right] {
             if self.types.shape(common).is_interface()
                 && !side.ty.is_untyped()
                 && !self.measure(side.ty, span)?.comparable
             {
-                return Err(self.cannot("compare", side));
+                return Err(self.cannot(message!(action.compare), side));
             }
         }
-        Ok((self.assign(left, common, "this operation")?, self.assign(right, common, "this operation")?))
+        Ok((
+            self.assign(left, common, &message!(phrase.this_operation))?,
+            self.assign(right, common, &message!(phrase.this_operation))?,
+        ))
     }
 
     fn shift(&mut self, op: BinaryOp, mut value: Expr, mut count: Expr, span: Span) -> Result<Expr> {
         let whole_constant =
             value.ty.is_untyped() && value.constant().is_some_and(|constant| constant.integer().is_some());
         if !whole_constant && !self.types.is(value.ty, Shape::is_integer) {
-            return Err(self.cannot("shift", &value));
+            return Err(self.cannot(message!(action.shift_value), &value));
         }
         if count.constant().and_then(Constant::to_i128).is_some_and(|count| count < 0) {
-            return Err(invalid(count.span, "negative shift count"));
+            return Err(invalid(count.span, message!(compiler.negative_shift)));
         }
         if count.ty.is_untyped() {
-            count = self.assign(count, Type::UINT, "shift count")?;
+            count = self.assign(count, Type::UINT, &message!(phrase.shift_count))?;
         }
         if !self.types.is(count.ty, Shape::is_integer) {
-            return Err(self.cannot("shift by", &count));
+            return Err(self.cannot(message!(action.shift), &count));
         }
         if matches!(self.types.shape(count.ty), Shape::Int(int) if int.signed) {
-            self.require(LanguageFeature::SignedShifts, count.span, "a signed shift count")?;
+            self.require(LanguageFeature::SignedShifts, count.span, message!(phrase.signed_shift))?;
         }
         let (Some(constant), Some(by)) = (value.constant(), count.constant()) else {
             // In `1 << n` the result stays untyped until its context gives it a type, as `var x uint8 = 1 << n` does.
@@ -205,7 +205,7 @@ impl Checker<'_> {
             ));
         };
         let shifted = constant.apply(op, by, true).filter(|_| by.to_i128() <= Some(LARGEST_SHIFT));
-        let shifted = shifted.ok_or_else(|| invalid(count.span, "invalid shift count"))?;
+        let shifted = shifted.ok_or_else(|| invalid(count.span, message!(compiler.shift_count)))?;
         if value.ty == Type::UNTYPED_FLOAT {
             value.ty = Type::UNTYPED_INT;
         }

@@ -1,14 +1,16 @@
 //! Selectors of the form `x.name`: members of packages, fields and methods.
 
-use crate::diagnostic::{Error, Result, Span, closest, invalid, unsupported};
+use crate::diagnostic::{Error, Result, Span, invalid, unsupported};
 use crate::go::check::Checker;
 use crate::go::check::declarations::imports::refusal;
 use crate::go::check::declarations::library::UNEXPORTED;
 use crate::go::check::expressions::Operand;
+use crate::go::check::suggestions::with_similar_member;
 use crate::go::library;
 use crate::go::syntax::ast::{self, Ident};
 use crate::go::tree::{Callee, Expr, ExprKind, Sugar};
 use crate::go::types::{Member, Selection, Shape, Type};
+use crate::message::message;
 
 impl Checker<'_> {
     pub(crate) fn selector(&mut self, base: &ast::Expr, name: &Ident, span: Span) -> Result<Operand> {
@@ -27,7 +29,8 @@ impl Checker<'_> {
 
     /// Checks a method expression such as `(*Stack).Push`, whose value takes the receiver as its first argument.
     fn method_expression(&mut self, ty: Type, name: &Ident, span: Span) -> Result<Expr> {
-        let (selection, _) = self.types.method(ty, &name.name).ok_or_else(|| self.no_member(ty, name))?;
+        let (selection, _) =
+            self.types.method(ty, &name.name).ok_or_else(|| self.no_member(ty, name, &self.types.name(ty)))?;
         match selection.member {
             Member::Method(method)
                 if self.types.shape(self.function_types[method.func.0 as usize]).parts()[0] == ty =>
@@ -35,7 +38,7 @@ impl Checker<'_> {
                 self.queue_library_methods(|func, _| func == method.func);
                 Ok(self.function_value(method.func, span))
             }
-            _ => Err(unsupported(span, "a method expression whose type is not the method's own receiver")),
+            _ => Err(unsupported(span, message!(phrase.method_expression))),
         }
     }
 
@@ -46,7 +49,7 @@ impl Checker<'_> {
             .types
             .select(base.ty, &name.name)
             .or_else(|| self.unexported(base.ty, &name.name))
-            .ok_or_else(|| self.no_member(base.ty, name))?;
+            .ok_or_else(|| self.no_member(base.ty, name, &self.text(base.span)))?;
         for index in selection.path {
             base = self.field(base, index);
         }
@@ -63,7 +66,7 @@ impl Checker<'_> {
                     base = self.wrap(base, ty, |pointer| ExprKind::Deref { pointer });
                 } else if !is_pointer && method.pointer_receiver {
                     if !self.tree.is_addressable(&base, &self.types) {
-                        return Err(self.cannot(&format!("call pointer method {} on", name.name), &base));
+                        return Err(self.cannot(message!(action.pointer_method, name = name.name), &base));
                     }
                     base = self.address(base);
                 }
@@ -94,8 +97,8 @@ impl Checker<'_> {
     }
 
     /// The error for a selector that finds nothing. A library type may have the member in real Go, so there the error
-    /// says that the member is too new or not modelled.
-    fn no_member(&self, ty: Type, name: &Ident) -> Error {
+    /// says that the member is too new or not modelled. `base` is the code before the dot.
+    fn no_member(&self, ty: Type, name: &Ident, base: &str) -> Error {
         let owner = if let Shape::Pointer(to) = self.types.shape(ty) { *to } else { ty };
         let named = self.types.named(owner);
         let path = format!("{}.{}", self.types.name(owner), name.name);
@@ -109,21 +112,12 @@ impl Checker<'_> {
                 && (!self.types.shape(owner).is_interface() || matches!(named.package, "reflect" | "testing"))
         }) && name.name.starts_with(char::is_uppercase)
         {
-            return match named.is_some_and(|named| named.package == "testing") {
-                true => refusal(name.span, format_args!("`{path}`"), &path),
-                false => unsupported(name.span, format_args!("`{path}`")),
-            };
+            let what = format_args!("`{path}`");
+            let is_of_tests = named.is_some_and(|named| named.package == "testing");
+            let error = if is_of_tests { refusal(name.span, what, &path) } else { unsupported(name.span, what) };
+            return with_similar_member(error, &path);
         }
-        let error = invalid(name.span, format!("type {} has no field or method {}", self.types.name(ty), name.name));
-        let fields = self.types.fields(owner).iter().filter(|field| !field.hidden).map(|field| &*field.name);
-        let methods = named
-            .into_iter()
-            .flat_map(|named| named.methods.keys())
-            .map(|method| &**method)
-            .filter(|method| !method.starts_with(UNEXPORTED));
-        match closest(&name.name, fields.chain(methods)).filter(|similar| **similar != *name.name) {
-            Some(similar) => error.hint(format!("did you mean `{similar}`?")),
-            None => error,
-        }
+        let error = invalid(name.span, message!(compiler.no_member, ty = self.types.name(ty), name = name.name));
+        error.hint(self.member_hint(ty, &name.name, base))
     }
 }

@@ -25,6 +25,7 @@ use crate::diagnostic::Result;
 use crate::go::check::Checker;
 use crate::go::check::scope::Entity;
 use crate::go::syntax::ast::{Ident, TypeSpec};
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 /// The type declarations that the walk has entered and left so far, by their indexes among the globals.
@@ -58,8 +59,8 @@ impl Checker<'_> {
             for name in expr.mentioned_names() {
                 let Some((other, other_spec)) = self.global_type_named(&name, spec) else { continue };
                 if is_constraint && progress.started.contains(&other) && !progress.finished.contains(&other) {
-                    let what = format!("a constraint that refers back to {}", name.name);
-                    self.require_minor(LanguageFeature::RecursiveConstraints.since().minor(), name.span, &what)?;
+                    let what = message!(phrase.cyclic_constraint, name = name.name);
+                    self.require_minor(LanguageFeature::RecursiveConstraints.since().minor(), name.span, what)?;
                 }
                 self.nested(name.span, |checker| checker.follow_declaration(other, &other_spec, progress))?;
             }

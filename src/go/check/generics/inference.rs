@@ -16,6 +16,7 @@ use crate::go::check::Checker;
 use crate::go::check::declarations::functions::Template;
 use crate::go::tree::Expr;
 use crate::go::types::{Shape, Type};
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 /// The type arguments found so far for a call.
@@ -65,15 +66,14 @@ impl Checker<'_> {
             self.unify(*wanted, *got, Revision::Outermost, &mut inference);
         }
         if inference.was_revised && self.target.has(LanguageFeature::InfersFromFirstArgument) {
-            return Err(unsupported(span, "arguments of different types for one type parameter, on this release")
-                .hint("write out the type arguments"));
+            return Err(unsupported(span, message!(phrase.mixed_arguments)).hint(message!(hint.write_type_arguments)));
         }
         self.infer_from_constraints(&mut inference, span)?;
         for (parameter, found) in parameters.iter().zip(&mut inference.found) {
             let constants = pairs.iter().filter(|pair| pair.0 == *parameter && pair.1 != Type::NIL).map(|pair| pair.1);
             let kinds: BTreeSet<_> = constants.map(|ty| ty.0).collect();
             if found.is_none() && kinds.len() > 1 {
-                self.require(LanguageFeature::BetterInference, span, "inferring a type from constants of mixed kinds")?;
+                self.require(LanguageFeature::BetterInference, span, message!(phrase.mixed_constants))?;
             }
             let kind = kinds.last().map(|widest| Type(*widest));
             *found = found.or(kind.map(Type::defaulted));
@@ -82,8 +82,8 @@ impl Checker<'_> {
         let name = routine.map_or(&*decl.name.name, |routine| routine.path);
         let complete = inference.found.iter().zip(parameters).map(|(found, parameter)| {
             found.ok_or_else(|| match args.iter().any(Expr::is_blank) {
-                true => unsupported(span, "inferring a type argument from another generic function"),
-                false => invalid(span, format!("in call to {name}, cannot infer {}", self.types.name(*parameter))),
+                true => unsupported(span, message!(phrase.inference_from_generic)),
+                false => invalid(span, message!(compiler.cannot_infer, name, parameter = self.types.name(*parameter))),
             })
         });
         complete.collect()

@@ -18,6 +18,7 @@ use crate::go::library::Routine;
 use crate::go::syntax::ast;
 use crate::go::tree::FuncId;
 use crate::go::types::{Shape, Type};
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 /// The generic declarations that have been resolved, and the instances that have been asked for.
@@ -69,7 +70,7 @@ impl Checker<'_> {
     fn unconstrained_parameters(&mut self, groups: &[ast::Fields]) -> Result<Vec<Type>> {
         let mut parameters = Vec::new();
         for name in groups.iter().flat_map(|group| &group.names) {
-            self.require(LanguageFeature::Generics, name.span, "a type parameter")?;
+            self.require(LanguageFeature::Generics, name.span, message!(phrase.type_parameter))?;
             parameters.push(self.types.declare_parameter(name.name.clone()));
             self.scope.declare(name, Entity::Type(parameters[parameters.len() - 1]))?;
         }
@@ -102,11 +103,11 @@ impl Checker<'_> {
                     && self.types.shape(ty).is_interface()
                     && self.types.satisfies(ty, interface) =>
             {
-                self.require(LanguageFeature::ComparableInterfaces, span, "an interface as a comparable type argument")
+                self.require(LanguageFeature::ComparableInterfaces, span, message!(phrase.comparable_interface))
             }
             Shape::Interface(interface) if !self.types.satisfies(ty, interface) => {
                 let wanted = if interface.comparable { "comparable".to_owned() } else { self.types.name(constraint) };
-                Err(invalid(span, format!("{} does not satisfy {wanted}", self.types.name(ty))))
+                Err(invalid(span, message!(compiler.unsatisfied, ty = self.types.name(ty), wanted)))
             }
             _ => Ok(()),
         }
@@ -122,7 +123,10 @@ impl Checker<'_> {
     ) -> Result<T> {
         let names: Vec<_> = groups.iter().flat_map(|group| &group.names).collect();
         if names.len() != arguments.len() {
-            return Err(invalid(span, format!("got {} type arguments, want {}", arguments.len(), names.len())));
+            return Err(invalid(
+                span,
+                message!(compiler.type_argument_count, got = arguments.len(), want = names.len()),
+            ));
         }
         let library = self.context.library;
         let declared_at = names.first().map_or(span, |name| name.span);
@@ -169,10 +173,10 @@ impl Checker<'_> {
         self.require(
             if spec.alias { LanguageFeature::GenericAliases } else { LanguageFeature::Generics },
             spec.name.span,
-            "this generic type",
+            message!(phrase.generic_type),
         )?;
         if spec.alias || !global {
-            return Err(unsupported(spec.name.span, "generic aliases, or generic types inside functions"));
+            return Err(unsupported(spec.name.span, message!(phrase.local_generic)));
         }
         let (index, generic) = (
             self.generics.types.len(),
@@ -199,7 +203,7 @@ impl Checker<'_> {
             .zip(arguments)
             .any(|(parameter, argument)| argument != parameter && self.mentions(*argument, *parameter))
         {
-            return Err(invalid(span, "instantiation cycle"));
+            return Err(invalid(span, message!(compiler.instantiation_cycle)));
         }
         Ok(())
     }

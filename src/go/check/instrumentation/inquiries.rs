@@ -12,6 +12,7 @@ use crate::go::check::Checker;
 use crate::go::syntax::ast;
 use crate::go::tree::{Class, ExprId, ExprKind, FuncId, Function, Moment, Origin, Stmt, StmtId, VarId};
 use crate::go::types::Shape;
+use crate::message::message;
 
 /// What an inquiry wants to know about a statement or a block.
 #[derive(Debug, Clone)]
@@ -79,13 +80,15 @@ impl Checker<'_> {
             Asked::Value(expr) => self.value_list(std::slice::from_ref(expr))?,
             Asked::Sides(left, right) => {
                 let left = self.value(left).and_then(|left| self.defaulted(left))?;
-                let right = self.assigned(right, left.ty, "comparison")?;
+                let right = self.assigned(right, left.ty, &message!(phrase.comparison))?;
                 vec![left, right]
             }
         };
         let span = values[0].span;
-        let values =
-            values.into_iter().map(|value| self.assign(value, any, "this value")).collect::<Result<Vec<_>>>()?;
+        let values = values
+            .into_iter()
+            .map(|value| self.assign(value, any, &message!(phrase.this_value)))
+            .collect::<Result<Vec<_>>>()?;
         let results: Vec<_> = values.iter().map(|_| self.variable(None, any, Class::Result)).collect();
         let values = self.add_all(values);
         let (variables, params): (Vec<_>, Vec<_>) =
@@ -112,7 +115,9 @@ impl Checker<'_> {
             let (ty, span) = (self.tree[var].ty, self.tree[id].span);
             // A function variable may have no value: the compiler drops a closure once all its calls are inlined.
             if matches!(self.types.shape(ty), Shape::Func(_)) {
-                return Err(unsupported(span, "a function variable of a block in prose").hint("declare it with `func`"));
+                return Err(
+                    unsupported(span, message!(phrase.function_in_prose)).hint(message!(hint.declare_with_func))
+                );
             }
             let by_address = addressed.contains(&var) || self.types.shape(ty).is_array();
             let param_type = if by_address { self.types.intern(Shape::Pointer(ty)) } else { ty };

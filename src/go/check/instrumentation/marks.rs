@@ -8,6 +8,7 @@ use crate::go::syntax::ast::{self, Ident};
 use crate::go::tree::{ExprKind, Mark, Moment, Node, Stmt, StmtId, VarId};
 use crate::go::types::Shape;
 use crate::limits;
+use crate::message::message;
 
 /// Finds the `// snapshot` comments that belong between two statements.
 pub(crate) struct Snapshots<'a> {
@@ -112,9 +113,8 @@ impl Checker<'_> {
         if alike < most {
             self.context.visible.push(var);
         } else if !is_plain(&var) && self.watch.draws(ident) {
-            let message =
-                format!("the memory view follows at most {} variables of a function", limits::WATCHED_VARIABLES);
-            return Err(Kind::Limit.at(ident.span, message).hint("choose some with vars"));
+            let message = message!(error.too_many_variables, most = limits::WATCHED_VARIABLES);
+            return Err(Kind::Limit.at(ident.span, message).author_hint("choose some with vars"));
         }
         Ok(())
     }

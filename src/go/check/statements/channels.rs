@@ -7,6 +7,7 @@ use crate::go::syntax::UnaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, StmtKind};
 use crate::go::tree::{Builtin, Class, Clause, Expr, ExprKind, Label, Stmt, StmtId, Switch};
 use crate::go::types::{Shape, Type};
+use crate::message::message;
 
 impl Checker<'_> {
     fn operation(&mut self, builtin: Builtin, args: impl IntoIterator<Item = Expr>, ty: Type, span: Span) -> Expr {
@@ -23,15 +24,15 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let channel = self.value(channel)?;
         let Shape::Chan("chan" | "chan<-", element) = self.types.core(channel.ty) else {
-            return Err(self.cannot("send to", &channel));
+            return Err(self.cannot(message!(action.send), &channel));
         };
-        let (value, nothing) = (self.assigned(value, element, "send")?, self.types.tuple(&[]));
+        let (value, nothing) = (self.assigned(value, element, &message!(phrase.send))?, self.types.tuple(&[]));
         Ok(self.operation(builtin, [channel, value], nothing, span))
     }
 
     pub(crate) fn receive(&mut self, channel: Expr, span: Span) -> Result<Expr> {
         let Shape::Chan("chan" | "<-chan", element) = self.types.core(channel.ty) else {
-            return Err(self.cannot("receive from", &channel));
+            return Err(self.cannot(message!(action.receive), &channel));
         };
         Ok(self.operation(Builtin::Receive, [channel], element, span))
     }
@@ -40,7 +41,7 @@ impl Checker<'_> {
     /// returns the number of the case that it chose.
     pub(crate) fn select(&mut self, written: &[ast::Communication], label: Label, span: Span) -> Result<Stmt> {
         if let Some(second) = written.iter().filter(|clause| clause.case.is_none()).nth(1) {
-            return Err(invalid(second.body.span, "multiple defaults in a select"));
+            return Err(invalid(second.body.span, message!(compiler.select_defaults)));
         }
         let (mut operations, mut clauses) = (Vec::new(), Vec::new());
         for clause in written {
@@ -83,7 +84,7 @@ impl Checker<'_> {
         let (Some(Written::Unary(UnaryOp::Receive, channel)), 1, ..=2) =
             (values.first().map(|value| &value.unparen().kind), values.len(), targets.len())
         else {
-            return Err(invalid(case.span, "a case of a select must send or receive"));
+            return Err(invalid(case.span, message!(compiler.select_case)));
         };
         let value = self.value(channel)?;
         let saved = self.variable(None, value.ty, Class::Local);

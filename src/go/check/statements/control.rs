@@ -5,6 +5,7 @@ use crate::go::check::{Checker, old_compilers};
 use crate::go::syntax::ast::{self, Ident, Name, StmtKind};
 use crate::go::tree::{Expr, ExprId, ExprKind, For, IterationOrder, Label, Moment, Range, Stmt, StmtId};
 use crate::go::types::{Shape, Type};
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 /// A label in the current function.
@@ -33,7 +34,7 @@ impl Checker<'_> {
         if self.types.is(value.ty, Shape::is_bool) {
             self.defaulted(value).map(|value| self.tree.add(value))
         } else {
-            Err(self.cannot("branch on", &value))
+            Err(self.cannot(message!(action.branch), &value))
         }
     }
 
@@ -60,7 +61,7 @@ impl Checker<'_> {
 
     pub(crate) fn labeled(&mut self, label: &Ident, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
         if !label.is_blank() && self.context.labels.iter().any(|other| other.name.name == label.name) {
-            return Err(invalid(label.span, format!("label {} already defined", label.name)));
+            return Err(invalid(label.span, message!(compiler.duplicate_label, name = label.name)));
         }
         self.context.labels.push(DeclaredLabel { name: label.clone(), used: label.is_blank() });
         self.emit(Stmt::Labeled, out);
@@ -82,7 +83,7 @@ impl Checker<'_> {
         for declared in &mut self.context.labels {
             declared.used |= Some(&declared.name.name) == wanted;
         }
-        label.ok_or_else(|| invalid(span, format!("`{}` is not inside a statement that it can leave", self.text(span))))
+        label.ok_or_else(|| invalid(span, message!(compiler.nothing_to_leave, code = self.text(span))))
     }
 
     /// Checks a loop, a `switch` or a `select`, which has the author's label `name` if there is one.
@@ -142,41 +143,40 @@ impl Checker<'_> {
         let mut targets = [0, 1].map(|_| Expr::new(ExprKind::Blank, Type::NIL, range.over.span));
         if !range.define {
             for (target, written) in targets.iter_mut().zip(&range.targets) {
-                *target = self.target(written)?;
+                *target = self.target(written).map_err(|error| self.suggest_define(error, &range.targets, &[]))?;
             }
         }
         // In `for i = range 10`, the untyped constant takes the type of `i`.
         let counter = Some(targets[0].ty).filter(|ty| over.ty.is_untyped() && self.types.shape(*ty).is_integer());
         let counter = counter.filter(|_| self.types.shape(over.ty).is_integer());
-        let over = self.assign_or_default(over, counter, "range")?;
+        let over = self.assign_or_default(over, counter, &message!(phrase.range))?;
         let yielded = self.iteration_types(&over)?;
         self.context.breakable.last_mut().expect("it is this loop").calls_body =
             matches!(self.types.core(over.ty), Shape::Func(_));
         if let Some(extra) = range.targets.get(yielded.len()) {
-            return Err(invalid(extra.span, format!("range over {} gives no such value", self.describe(&over))));
+            return Err(invalid(extra.span, message!(compiler.range_values, value = self.describe(&over))));
         }
         let mut declared = Vec::new();
         for ((written, target), ty) in range.targets.iter().zip(&mut targets).zip(yielded) {
             if range.define {
-                let name =
-                    written.ident().ok_or_else(|| invalid(written.span, "only names can stand on the left of :="))?;
+                let name = written.ident().ok_or_else(|| invalid(written.span, message!(compiler.only_names)))?;
                 if !name.is_blank() {
                     declared.push(self.declare_local(&name, ty, range.body.span.start + 1)?);
                     *target = self.read(declared[declared.len() - 1], name.span);
                 }
             } else if !target.is_blank() && target.ty != ty {
-                self.assign(Expr::new(ExprKind::Zero, ty, written.span), target.ty, "range")?;
-                return Err(unsupported(written.span, "a range variable of another type than the element"));
+                self.assign(Expr::new(ExprKind::Zero, ty, written.span), target.ty, &message!(phrase.range))?;
+                return Err(unsupported(written.span, message!(phrase.range_variable)));
             }
         }
         if range.define && declared.is_empty() {
-            return Err(invalid(range.targets[0].span, "no new variables on the left of :="));
+            return Err(invalid(range.targets[0].span, message!(compiler.no_new_variables)));
         }
         let points_to_no_elements =
             matches!(self.types.core(over.ty), Shape::Pointer(_)) && self.known_length(&over) == Some(0);
         if points_to_no_elements && !targets[1].is_blank() && old_compilers::range_addresses_first_element(&self.target)
         {
-            return Err(unsupported(over.span, "a range over a pointer to an empty array on this release"));
+            return Err(unsupported(over.span, message!(phrase.range_empty_array)));
         }
         // With at most a key, a range over an array does not evaluate the array, unless its expression has a call.
         let is_string = self.types.shape(over.ty).is_string();
@@ -204,25 +204,25 @@ impl Checker<'_> {
             Shape::String => vec![Type::INT, Type::RUNE],
             Shape::Map(key, value) => vec![key, value],
             Shape::Int(_) => {
-                self.require(LanguageFeature::RangeOverInt, over.span, "range over an integer")?;
+                self.require(LanguageFeature::RangeOverInt, over.span, message!(phrase.range_integer))?;
                 vec![over.ty]
             }
             Shape::Chan("chan" | "<-chan", element) => vec![element],
             Shape::Func(iterator) => {
-                self.require(LanguageFeature::RangeOverFunc, over.span, "range over a function")?;
+                self.require(LanguageFeature::RangeOverFunc, over.span, message!(phrase.range_function))?;
                 match (&iterator.params[..], iterator.params.first().map(|body| self.types.core(*body))) {
                     ([_], Some(Shape::Func(body))) if body.variadic => {
-                        return Err(unsupported(over.span, "a variadic yield function"));
+                        return Err(unsupported(over.span, message!(phrase.variadic_yield)));
                     }
                     ([_], Some(Shape::Func(body)))
                         if iterator.results.is_empty() && body.params.len() <= 2 && body.results == [Type::BOOL] =>
                     {
                         body.params.clone()
                     }
-                    _ => return Err(self.cannot("range over", over)),
+                    _ => return Err(self.cannot(message!(action.range), over)),
                 }
             }
-            _ => return Err(self.cannot("range over", over)),
+            _ => return Err(self.cannot(message!(action.range), over)),
         })
     }
 }

@@ -15,6 +15,7 @@ use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, StmtKind};
 use crate::go::tree::{Builtin, Expr, ExprKind, Moment, Stmt, StmtId, VarId};
 use crate::go::types::Type;
+use crate::message::message;
 use crate::runtime::{InlinerFeature, LanguageFeature};
 
 impl Checker<'_> {
@@ -56,8 +57,8 @@ impl Checker<'_> {
                 checker.emit(Stmt::Continue(target), out);
                 Ok(())
             }
-            StmtKind::Goto(label) => Err(unsupported(stmt.span, format_args!("`goto {}`", label.name))),
-            StmtKind::Fallthrough => Err(invalid(stmt.span, "fallthrough statement out of place")),
+            StmtKind::Goto(label) => Err(unsupported(stmt.span, message!(phrase.goto, label = label.name))),
+            StmtKind::Fallthrough => Err(invalid(stmt.span, message!(compiler.fallthrough))),
             StmtKind::Return(values) => checker.return_statement(values, stmt.span).map(|stmt| checker.emit(stmt, out)),
             StmtKind::Defer(call) => checker.defer(call, out).map(|()| checker.mark(stmt.span, Moment::After, out)),
             _ => {
@@ -88,7 +89,7 @@ impl Checker<'_> {
             StmtKind::Expr(expr) => self.expression_statement(expr).map(|effect| Stmt::Eval(self.tree.add(effect)))?,
             StmtKind::Update(op, target, value) => self.update(*op, target, value.as_deref(), stmt.span)?,
             StmtKind::Assign(targets, values) => {
-                let targets = self.targets(targets)?;
+                let targets = self.targets(targets).map_err(|error| self.suggest_define(error, targets, values))?;
                 self.right_side(values, targets.len()).and_then(|values| self.assign_each(targets, values))?
             }
             _ => return Ok(()),
@@ -124,11 +125,13 @@ impl Checker<'_> {
         ) {
             return Ok(value);
         }
-        let error = invalid(expr.span, format!("{} is not used", self.describe(&value)));
+        let error = invalid(expr.span, message!(compiler.unused_value, value = self.describe(&value)));
         Err(match value.kind {
-            ExprKind::Append { slice, .. } => {
-                error.hint(format!("keep the result: {} = {}", self.text(self.tree[slice].span), self.text(expr.span)))
-            }
+            ExprKind::Append { slice, .. } => error.hint(message!(
+                hint.keep_result,
+                slice = self.text(self.tree[slice].span),
+                code = self.text(expr.span)
+            )),
             _ => error,
         })
     }
@@ -155,13 +158,17 @@ impl Checker<'_> {
         if self.tree.is_addressable(place, &self.types) || matches!(place.kind, ExprKind::MapIndex { .. }) {
             Ok(())
         } else {
-            Err(self.cannot("assign to", place))
+            Err(self.cannot(message!(action.assign), place))
         }
     }
 
     /// Converts `value` to the type of `target`. A blank target instead takes the value's type.
     fn value_for(&mut self, target: &mut Expr, value: Expr) -> Result<Expr> {
-        let value = self.assign_or_default(value, Some(target.ty).filter(|_| !target.is_blank()), "assignment")?;
+        let value = self.assign_or_default(
+            value,
+            Some(target.ty).filter(|_| !target.is_blank()),
+            &message!(phrase.assignment),
+        )?;
         target.ty = value.ty;
         Ok(value)
     }
@@ -185,10 +192,9 @@ impl Checker<'_> {
         let mut declared = Vec::new();
         let replaces_before = self.redeclares_before(names, &values);
         for (written, value) in names.iter().zip(values) {
-            let name =
-                written.ident().ok_or_else(|| invalid(written.span, "only names can stand on the left of :="))?;
+            let name = written.ident().ok_or_else(|| invalid(written.span, message!(compiler.only_names)))?;
             if !name.is_blank() && !seen.insert(name.name.clone()) {
-                return Err(invalid(name.span, format!("{} repeated on the left of :=", name.name)));
+                return Err(invalid(name.span, message!(compiler.repeated_name, name = name.name)));
             }
             if name.is_blank() || self.scope.own(&name.name).is_some_and(|old| old.span.start >= replaces_before) {
                 let mut target = self.target(written)?;
@@ -203,7 +209,7 @@ impl Checker<'_> {
             }
         }
         if declared.is_empty() {
-            return Err(invalid(names[0].span, "no new variables on the left of :=").hint("use = to assign"));
+            return Err(invalid(names[0].span, message!(compiler.no_new_variables)).hint(message!(hint.use_assignment)));
         }
         Ok(self.assignment(targets, assigned, declared))
     }
@@ -229,33 +235,30 @@ impl Checker<'_> {
                 |var, name| name != "_" && !matches!(self.declared(name), Some(Entity::Var(found)) if found == var);
             let mut names = results.iter().filter_map(|(var, result)| Some((*var, result.name.as_deref()?)));
             return match names.find(|(var, name)| is_shadowed(*var, *name)) {
-                Some((_, name)) => Err(invalid(span, format!("result {name} is shadowed at this return"))),
+                Some((_, name)) => Err(invalid(span, message!(compiler.shadowed_result, name))),
                 None => Ok(Stmt::Return(Vec::new())),
             };
         }
         let values = self.value_list(exprs)?;
         if values.len() != results.len() {
-            return Err(invalid(
-                span,
-                format!("wrong number of return values: have {}, want {}", values.len(), results.len()),
-            ));
+            return Err(invalid(span, message!(compiler.return_count, have = values.len(), want = results.len())));
         }
         let values = values
             .into_iter()
             .zip(results)
-            .map(|(value, (_, result))| self.assign(value, result.ty, "return statement"));
+            .map(|(value, (_, result))| self.assign(value, result.ty, &message!(phrase.return_statement)));
         let values = values.collect::<Result<Vec<_>>>()?;
         Ok(Stmt::Return(self.add_all(values)))
     }
 
     fn defer(&mut self, written: &ast::Expr, out: &mut Vec<StmtId>) -> Result<()> {
         if !matches!(written.kind, Written::Call(_)) {
-            return Err(invalid(written.span, "defer needs a function call"));
+            return Err(invalid(written.span, message!(compiler.defer)));
         }
         let may_move = self.context.in_func_literal && self.target.has(InlinerFeature::InlinesRangeDefers);
         if may_move && self.context.breakable.iter().any(|enclosing| enclosing.calls_body) {
-            let what = "`defer` in a range over a function inside a literal, which Go 1.24 and 1.25 may run too late";
-            return Err(unsupported(written.span, what).hint("put the loop in a declared function"));
+            let what = message!(phrase.defer_in_range);
+            return Err(unsupported(written.span, what).hint(message!(hint.declared_function)));
         }
         let call = self.expression_statement(written)?;
         let call = self.tree.add(call);

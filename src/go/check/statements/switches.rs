@@ -9,6 +9,7 @@ use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident, StmtKind};
 use crate::go::tree::{Clause, Conversion, Expr, ExprKind, Label, Stmt, StmtId, Switch, TypeClause, TypeSwitch};
 use crate::go::types::{Shape, Type};
+use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 impl Checker<'_> {
@@ -16,7 +17,7 @@ impl Checker<'_> {
         let first_body = switch.clauses.first().map(|clause| clause.body.span).unwrap_or_default();
         self.header_statement(switch.init.as_ref(), first_body, out)?;
         if let Some(second) = switch.clauses.iter().filter(|clause| clause.cases.is_empty()).nth(1) {
-            return Err(invalid(second.body.span, "multiple defaults in a switch"));
+            return Err(invalid(second.body.span, message!(compiler.switch_defaults)));
         }
         let guard = |expr: &ast::Expr| {
             if let Written::Assert(value, None) = &expr.kind { Some((**value).clone()) } else { None }
@@ -38,7 +39,7 @@ impl Checker<'_> {
                     }
                     _ => None,
                 };
-                let (name, value) = parts.ok_or_else(|| invalid(span, "a switch needs an expression here"))?;
+                let (name, value) = parts.ok_or_else(|| invalid(span, message!(compiler.switch_expression)))?;
                 self.type_switch(switch, label, Some(&name), &value)?
             }
         };
@@ -52,7 +53,7 @@ impl Checker<'_> {
         if let Some(subject) = &subject
             && matches!(self.types.core(subject.ty), Shape::Slice(_) | Shape::Map(..) | Shape::Func(_))
         {
-            return Err(unsupported(subject.span, "a switch on a slice, map or function"));
+            return Err(unsupported(subject.span, message!(phrase.switch_on_slice)));
         }
         let subject_type = subject.as_ref().map_or(Type::BOOL, |subject| subject.ty);
         let (mut clauses, mut seen, mut compared_as) = (Vec::new(), HashSet::new(), subject_type);
@@ -64,10 +65,10 @@ impl Checker<'_> {
                 let ty =
                     if self.types.shape(subject_type).is_interface() { value.ty.defaulted() } else { subject_type };
                 if constant.is_some_and(|constant| !seen.insert((constant.clone(), ty))) {
-                    return Err(invalid(case.span, format!("duplicate case {} in a switch", self.text(case.span))));
+                    return Err(invalid(case.span, message!(compiler.duplicate_case, code = self.text(case.span))));
                 }
                 if value.ty.is_untyped() {
-                    value = self.assign(value, subject_type, "a case")?;
+                    value = self.assign(value, subject_type, &message!(phrase.case))?;
                 }
                 let stand_in = |ty| Expr::new(ExprKind::Zero, ty, case.span);
                 self.binary(BinaryOp::Eq, stand_in(subject_type), stand_in(value.ty), case.span)?;
@@ -97,13 +98,13 @@ impl Checker<'_> {
             && self.target.has(LanguageFeature::SwitchesCompareChannels)
         {
             let span = subject.as_ref().and_then(|subject| subject.span);
-            return Err(unsupported(span, "a switch on a channel of a generic type with an interface among its cases"));
+            return Err(unsupported(span, message!(phrase.switch_on_channel)));
         }
         let truth = || Expr::new(ExprKind::Const(Constant::Bool(true)), Type::BOOL, None);
         let subject =
             subject.or_else(|| (compared_as != subject_type).then(truth)).map(|subject| self.tree.add(subject));
         for operand in subject.iter().chain(clauses.iter().flat_map(|clause| &clause.cases)) {
-            self.tree[*operand] = self.assign(self.tree[*operand].clone(), compared_as, "a switch")?;
+            self.tree[*operand] = self.assign(self.tree[*operand].clone(), compared_as, &message!(phrase.switch))?;
         }
         Ok(Stmt::Switch(Box::new(Switch { label, subject, clauses })))
     }
@@ -148,7 +149,7 @@ impl Checker<'_> {
                 if !seen.insert(ty) {
                     return Err(invalid(
                         case.span,
-                        format!("duplicate case {} in a type switch", self.text(case.span)),
+                        message!(compiler.duplicate_type_case, code = self.text(case.span)),
                     ));
                 }
                 cases.push(Expr::new(ExprKind::Zero, ty.unwrap_or(Type::NIL), case.span));
@@ -167,7 +168,7 @@ impl Checker<'_> {
             clauses.push(TypeClause { cases: self.add_all(cases), variable, body });
         }
         if let Some(name) = name.filter(|name| name.is_blank() || bound.is_empty()) {
-            return Err(invalid(name.span, format!("declared and not used: {}", name.name)));
+            return Err(invalid(name.span, message!(compiler.unused_variable, name = name.name)));
         }
         // Each clause has its own copy of the variable, and a use in any clause counts for all. If there is no use,
         // only the first copy is reported.

@@ -39,6 +39,7 @@ use super::ledger::Request;
 use super::{Flow, Stop};
 use crate::diagnostic::{Kind, Span};
 use crate::go::choices::Question;
+use crate::message::message;
 use crate::runtime::TinyBlock;
 use crate::trace::{Benchmark, Uncounted};
 
@@ -183,8 +184,8 @@ impl Context<'_> {
             None => Err(self.unsupported("a benchmark that changes b.N")),
             Some(_) if measurement.is_done => Ok(()),
             Some(_) => {
-                let message = "the benchmark fails, because it returns before b.Loop() has returned false";
-                Err(Stop::Refuse(Kind::Expectation.at(self.here, message).hint("use no break or return in that loop")))
+                let message = message!(error.loop_left);
+                Err(Stop::Refuse(Kind::Expectation.at(self.here, message).hint(message!(hint.no_break))))
             }
         }
     }
@@ -228,8 +229,8 @@ impl Context<'_> {
             return Err(self.unsupported("a second loop over b.Loop() in one benchmark"));
         }
         if !measurement.timer.is_on {
-            let message = "the benchmark fails, because b.Loop() is called while the timer is stopped";
-            return Err(Stop::Refuse(Kind::Expectation.at(self.here, message).hint("call b.StartTimer() before it")));
+            let message = message!(error.timer_stopped);
+            return Err(Stop::Refuse(Kind::Expectation.at(self.here, message).hint(message!(hint.start_timer))));
         }
         let count = measurement.loop_count.unwrap_or(0);
         if count == 0 {

@@ -8,6 +8,7 @@ use super::sample::{Boundary, Sample};
 use super::trend::{LONGEST_PERIOD, Trend};
 use super::{periodic, trend};
 use crate::diagnostic::{Error, Kind, Span};
+use crate::message::message;
 
 /// The lengths of the short runs. The first is the fewest iterations that can show a period after an untypical first
 /// one. The last is enough for the tiny allocator's longest period, which is 16.
@@ -94,15 +95,11 @@ impl Schedule {
 }
 
 fn unsettled(span: Span, iterations: u64) -> Error {
-    let message = format!("the benchmark's iterations still differ after {iterations}, and more would take too long");
-    Kind::Limit.at(span, message).hint("make each iteration do the same as the one before, or do less in each")
+    let message = message!(error.iterations_differ, iterations);
+    Kind::Limit.at(span, message).hint(message!(hint.same_and_less))
 }
 
 fn approaching(span: Span, iterations: u64) -> Error {
-    let message = format!(
-        "the benchmark has not settled after {iterations} iterations: this is still coming closer to another outcome"
-    );
-    Kind::Undecidable
-        .at(span, message)
-        .hint("make each iteration do the same as the one before, or use a smaller limit")
+    let message = message!(error.not_settled, iterations);
+    Kind::Undecidable.at(span, message).hint(message!(hint.same_or_smaller))
 }

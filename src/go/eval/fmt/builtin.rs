@@ -4,6 +4,7 @@ use super::{float_text, plain_text};
 use crate::go::eval::context::Context;
 use crate::go::eval::{Flow, prices};
 use crate::go::types::{Shape, Type};
+use crate::message::message;
 use crate::runtime::Feature;
 
 /// Prints the operands as the built-in `print` does, or as `println` if `line` is set.
@@ -26,7 +27,7 @@ pub(crate) fn builtin_print<'v>(
                 format!("{:#x}", cx.address(value[0])).into_bytes()
             }
             Shape::Bool | Shape::Int(_) | Shape::String => plain_text(cx, ty, value)?,
-            _ => return Err(cx.unsupported("the built-in print on an interface or a function")),
+            _ => return Err(cx.unsupported(message!(phrase.print_interface))),
         };
         cx.print_error(if line && at > 0 { b" " } else { b"" })?;
         cx.print_error(&text)?;

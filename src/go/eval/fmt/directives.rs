@@ -6,6 +6,7 @@ use crate::go::eval::values::interfaces::{Interface, dynamic_type};
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Shape;
 use crate::go::utf8::{LONGEST_RUNE, runes};
+use crate::message::message;
 use crate::runtime::LibraryFeature;
 
 /// The largest width or precision that a directive may have.
@@ -118,7 +119,7 @@ impl Printer<'_, '_> {
                 .transpose()?
                 .is_some_and(|methods| methods.is_error);
             if !(matches!(self.job.destination, Destination::Wrapping) && is_error) {
-                return Err(self.cx.unsupported("%w on anything but an error in fmt.Errorf"));
+                return Err(self.cx.unsupported(message!(phrase.wrap_verb)));
             }
             if !self.job.wrapped.is_empty() && !self.cx.target.has(LibraryFeature::JoinedErrors) {
                 return Err(self.cx.unsupported("a second %w before Go 1.20"));
@@ -154,7 +155,7 @@ impl Printer<'_, '_> {
             input.digits().map(|digits| digits.min(WIDEST + 1) as i64)
         };
         if amount.is_some_and(|amount| amount.unsigned_abs() > WIDEST as u64) {
-            return Err(self.cx.limit(format!("a width or precision may be at most {WIDEST}")));
+            return Err(self.cx.limit(message!(error.width, widest = WIDEST)));
         }
         Ok(amount)
     }

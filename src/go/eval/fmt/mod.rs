@@ -39,6 +39,7 @@ use super::{Flow, Value, prices};
 use crate::go::types::Type;
 use crate::go::utf8::runes;
 use crate::limits;
+use crate::message::message;
 use crate::trace::Residence;
 
 /// The flags, width and precision of one directive.
@@ -203,9 +204,7 @@ impl Task for Job {
         printer.take_printer();
         while let Some(work) = printer.job.work.pop() {
             if printer.job.out.len() > limits::FORMATTED_BYTES {
-                return Err(printer
-                    .cx
-                    .limit(format!("one call of fmt may give at most {} MiB", limits::FORMATTED_BYTES >> 20)));
+                return Err(printer.cx.limit(message!(error.formatted, most = limits::FORMATTED_BYTES >> 20)));
             }
             match work {
                 Work::Write(text) => printer.write(text),
@@ -236,7 +235,7 @@ impl Task for Job {
                 Printer { cx, job: self }.write("<nil>");
                 Ok(true)
             }
-            _ => Err(cx.unsupported("a String or Error method that panics while it is printed")),
+            _ => Err(cx.unsupported(message!(phrase.panicking_stringer))),
         }
     }
 

@@ -7,6 +7,7 @@ use crate::go::eval::context::Context;
 use crate::go::eval::library_memory::{BYTE, Scratch};
 use crate::go::eval::values::strings::rune_from;
 use crate::go::eval::{Flow, prices};
+use crate::message::message;
 use crate::runtime::LibraryFeature;
 
 /// With no precision given, `%e` and `%f` print this many decimals, and `%g` uses an exponent from this power of ten
@@ -189,7 +190,7 @@ impl Printer<'_, '_> {
         let precision = match verb {
             'v' | 'g' | 'G' => self.job.spec.precision,
             'e' | 'E' | 'f' | 'F' => self.job.spec.precision.or(Some(DEFAULT_PRECISION)),
-            'b' | 'x' | 'X' => return Err(self.cx.unsupported(format_args!("%{verb} on a float"))),
+            'b' | 'x' | 'X' => return Err(self.cx.unsupported(message!(phrase.float_verb, verb))),
             _ => return Ok(false),
         };
         if self.job.spec.sharp {

@@ -9,6 +9,7 @@ use crate::go::eval::machine::calls::Callee;
 use crate::go::eval::values::interfaces::Interface;
 use crate::go::eval::{CELL_BYTES, Flow, Value, prices};
 use crate::go::types::{Shape, Type, Types};
+use crate::message::message;
 use crate::runtime::LibraryFeature;
 use crate::trace::Residence;
 
@@ -83,7 +84,7 @@ impl Printer<'_, '_> {
         };
         match (verb, self.cx.types.shape(ty)) {
             ('T', _) => _ = self.string(self.cx.type_name(ty)?.as_bytes(), 's')?,
-            ('p', Shape::Func(_)) => return Err(self.cx.unsupported("printing a function's address")),
+            ('p', Shape::Func(_)) => return Err(self.cx.unsupported(message!(phrase.function_address))),
             ('p', Shape::Pointer(_) | Shape::UnsafePointer | Shape::Slice(_) | Shape::Map(..) | Shape::Chan(..)) => {
                 _ = self.pointer(ty, cells[0], 'p')?
             }
@@ -184,7 +185,7 @@ impl Printer<'_, '_> {
                 ]);
                 true
             }
-            Shape::Func(_) if cells[0] != 0 => return Err(self.cx.unsupported("printing a function's address")),
+            Shape::Func(_) if cells[0] != 0 => return Err(self.cx.unsupported(message!(phrase.function_address))),
             Shape::Pointer(_) | Shape::UnsafePointer | Shape::Func(_) | Shape::Chan(..) => {
                 self.pointer(*ty, cells[0], *verb)?
             }
@@ -311,7 +312,7 @@ impl Printer<'_, '_> {
             is_in_doubt |= self.cx.text_methods(inner.ty)?.text.is_some();
         }
         if is_in_doubt {
-            return Err(self.cx.unsupported("printing the fields of this struct"));
+            return Err(self.cx.unsupported(message!(phrase.struct_fields)));
         }
         if self.job.spec.field_names || self.job.spec.go_syntax {
             self.write(format!("{}:", field.name));
@@ -378,7 +379,7 @@ impl Printer<'_, '_> {
         }
         let len = self.cx.map_len(map);
         if len > 1 && !self.cx.target.has(LibraryFeature::SortedMapPrinting) {
-            return Err(self.cx.undecidable("before Go 1.12 fmt prints a map in random order", "print it key by key"));
+            return Err(self.cx.undecidable(message!(error.old_map_printing), message!(hint.key_by_key)));
         }
         // Each entry is copied, and sorting takes about four more cells for each.
         self.cx.reserve_scratch(CELL_BYTES * (len * (4 + ty.key_cells + ty.value_cells)) as u64)?;

@@ -26,6 +26,7 @@ use super::values::strings::lossy;
 use super::{Flow, Stop};
 use crate::diagnostic::{Kind, unsupported};
 use crate::limits;
+use crate::message::message;
 use crate::runtime::LibraryFeature;
 use crate::trace::Verdict;
 
@@ -105,7 +106,7 @@ impl Context<'_> {
     fn innermost_test(&mut self, id: u64, method: &str) -> Flow<&mut Test> {
         if self.depth_of_test(id)? + 1 < self.go_test.running.len() {
             let error = unsupported(self.here, format_args!("{method} on the parent of the running test"));
-            return Err(Stop::Refuse(error.hint("use the parameter of the function that is given to Run")));
+            return Err(Stop::Refuse(error.hint(message!(hint.own_parameter))));
         }
         self.test(id)
     }
@@ -135,8 +136,10 @@ impl Context<'_> {
     /// Prints lines of package `testing` itself.
     fn print_result(&mut self, lines: &str) -> Flow {
         if !self.target.has(LibraryFeature::StreamedTestLogs) {
-            let error = unsupported(self.here, "the results of tests before Go 1.15");
-            return Err(Stop::Refuse(error.hint("choose go=\">=1.15\"")));
+            let error = unsupported(self.here, message!(phrase.old_tests));
+            return Err(Stop::Refuse(
+                error.hint(message!(hint.newer_release, since = 15)).author_hint("choose go=\">=1.15\""),
+            ));
         }
         self.spend(lines.len() as u64)?;
         self.show_output(lines.as_bytes())
@@ -180,8 +183,12 @@ impl Context<'_> {
         }
         if self.tests_must_pass() || *is_repeating {
             let words = Vec::from_iter(message.split_whitespace()).join(" ");
-            let text = if words.is_empty() { format!("{name} fails") } else { format!("{name} fails: {words}") };
-            return Err(Stop::Refuse(Kind::Expectation.at(self.here, text).hint(if *is_repeating {
+            let text = if words.is_empty() {
+                message!(error.test_fails, name)
+            } else {
+                message!(error.test_fails_with, name, words)
+            };
+            return Err(Stop::Refuse(Kind::Expectation.at(self.here, text).author_hint(if *is_repeating {
                 "it passes with b.N = 1, and should_fail can't show a failure that depends on how often a benchmark runs"
             } else {
                 "if that is the point, add the tag should_fail"

@@ -17,6 +17,7 @@ use crate::go::eval::values::panics::PanicValue;
 use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Machine, Stop, fmt, prices};
 use crate::go::types::Shape;
+use crate::message::message;
 use crate::runtime::BackingFeature;
 use crate::trace::Uncounted;
 
@@ -223,12 +224,12 @@ impl Machine<'_> {
         let span = self.panics.last().map_or(self.cx.here, |panic| panic.span);
         let refuse = |what| Err(Stop::Refuse(unsupported(span, what)));
         if self.panics.len() > 1 {
-            return refuse("a program that ends in a panic raised during another");
+            return refuse(message!(phrase.nested_panic));
         }
         let value = match *thrown {
             PanicValue::Runtime(text) => return Ok(text),
             PanicValue::Value(value) => value,
-            PanicValue::Goexit => return refuse("Fatal or Skip outside the goroutine of its test"),
+            PanicValue::Goexit => return refuse(message!(phrase.goexit)),
         };
         let (ty, cells) = self.cx.unboxed(value).expect("nil is never thrown");
         let text = match (self.cx.text_methods(ty)?.text, self.cx.types.shape(ty)) {
@@ -240,11 +241,9 @@ impl Machine<'_> {
                 fmt::plain_text(&mut self.cx, ty, &cells)?
             }
             _ => {
-                return refuse(
-                    "an uncaught panic with anything but an error, a Stringer, a string, an integer or a bool",
-                );
+                return refuse(message!(phrase.panic_value));
             }
         };
-        if text.contains(&b'\n') { refuse("an uncaught panic whose text has several lines") } else { Ok(lossy(&text)) }
+        if text.contains(&b'\n') { refuse(message!(phrase.panic_lines)) } else { Ok(lossy(&text)) }
     }
 }

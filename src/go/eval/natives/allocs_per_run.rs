@@ -4,6 +4,7 @@ use super::{Arguments, PendingTask, Rows};
 use crate::go::eval::Flow;
 use crate::go::eval::collections::BETWEEN_COLLECTIONS;
 use crate::go::eval::context::Context;
+use crate::message::message;
 
 pub(super) const ROWS: Rows = &[
     ("testing.startRuns", |cx, args| {
@@ -41,8 +42,8 @@ fn average(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     // After each garbage collection, a pool is set up again.
     let collections = total.bytes.wrapping_sub(before[3]) / BETWEEN_COLLECTIONS;
     if cx.pools.uses > before[4] && allocs / runs != (allocs + MOST_FOR_COLD_POOL * (cold_pools + collections)) / runs {
-        let message = "the result depends on how often the garbage collector empties a pool, such as that of fmt";
-        return Err(cx.undecidable(message, "allocate less in each run, or write a benchmark"));
+        let message = message!(error.pool_emptied);
+        return Err(cx.undecidable(message, message!(hint.allocate_less)));
     }
     cx.drop_tiny_block();
     args.give(allocs / runs)

@@ -5,6 +5,7 @@
 
 use super::Rows;
 use crate::diagnostic::{Error, Kind, Span};
+use crate::message::message;
 
 pub(super) const ROWS: Rows = &[("model.chance", |cx, args| args.give(cx.chance.next()))];
 
@@ -36,8 +37,6 @@ impl Chance {
 
     /// The error for a panic at `span` in a program that has used a made-up number, which may have caused the panic.
     pub(crate) fn panic_refusal(&self, span: Span) -> Error {
-        Kind::Undecidable
-            .at(span, "this panics, but perhaps only for some random numbers or at some times")
-            .hint("use fixed numbers, or a formula such as x = x * 48271 % 2147483647")
+        Kind::Undecidable.at(span, message!(error.random_panic)).hint(message!(hint.fixed_numbers))
     }
 }

@@ -12,6 +12,7 @@ use crate::go::eval::{CELL_BYTES, Flow, prices};
 use crate::go::types::{Field, Shape, Type};
 use crate::go::utf8::runes;
 use crate::limits;
+use crate::message::message;
 use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[("json.Marshal", marshal)];
@@ -64,7 +65,7 @@ impl Encoder<'_, '_> {
         let (cx, types) = (self.cx, self.cx.types);
         cx.visit_part(depth).and_then(|()| cx.spend(prices::FORMATTED))?;
         if self.out.len() > limits::FORMATTED_BYTES {
-            return Err(cx.limit(format!("one call of Marshal may give at most {} MiB", limits::FORMATTED_BYTES >> 20)));
+            return Err(cx.limit(message!(error.marshalled, most = limits::FORMATTED_BYTES >> 20)));
         }
         self.check_plain(ty)?;
         let stored = |ty: Type, at: u64| {

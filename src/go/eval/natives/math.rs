@@ -6,6 +6,7 @@ use crate::go::eval::context::Context;
 use crate::go::eval::{Flow, Value};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::Type;
+use crate::message::message;
 
 /// A `float64` can hold every integer below this exactly.
 const EXACT_INTEGERS: u64 = 1 << f64::MANTISSA_DIGITS;
@@ -59,11 +60,7 @@ fn min_or_max(cx: &Context<'_>, args: Arguments<'_>, op: BinaryOp, furthest: f64
 
 /// Refuses a NaN, for functions that would reveal its sign or its other bits.
 fn no_nan(cx: &Context<'_>, value: f64) -> Flow<f64> {
-    if value.is_nan() {
-        Err(cx.undecidable("the bits of a NaN are left to the processor", "test it with math.IsNaN"))
-    } else {
-        Ok(value)
-    }
+    if value.is_nan() { Err(cx.undecidable(message!(error.nan_bits), message!(hint.is_nan))) } else { Ok(value) }
 }
 
 /// Computes `base` to the power of `exponent` if no multiplication on the way has to round.
@@ -96,9 +93,7 @@ fn power(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
         2.0 if (base * base).is_normal() => Some(base * base),
         _ => whole(base).filter(|_| base.to_bits() != (-0f64).to_bits()).zip(whole(exponent)).and_then(exact_power),
     };
-    args.give(result.ok_or_else(|| {
-        cx.unsupported("math.Pow with a result that it has to round, other than a square or a square root")
-    })?)
+    args.give(result.ok_or_else(|| cx.unsupported(message!(phrase.pow)))?)
 }
 
 /// `cmp.Or`, which returns its first argument that is not the zero value.

@@ -15,6 +15,7 @@ use crate::go::eval::values::interfaces::{Interface, dynamic_type};
 use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{CELL_BYTES, Flow, Stop, prices};
 use crate::go::types::{Shape, Type};
+use crate::message::message;
 use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[
@@ -73,15 +74,15 @@ const MOST_KEY_FIELDS: usize = 8;
 
 /// The refusal for a sort that could correctly end in more than one way.
 fn ambiguous_order(cx: &Context<'_>) -> Stop {
-    let hint = "use a stable sort, with a comparison that is a strict order of the elements and has no effects";
-    cx.undecidable("the result depends on the steps that this release's sort takes", hint)
+    let hint = message!(hint.stable_sort);
+    cx.undecidable(message!(error.sort_steps), hint)
 }
 
 impl Context<'_> {
     /// The refusal for a view that would show what the comparison of a long sort did.
     pub(crate) fn unknown_comparisons(&self) -> Stop {
-        let hint = "sort no more than 12 elements, or show only the output";
-        self.undecidable("the view depends on which comparisons this release's sort makes", hint)
+        let hint = message!(hint.sort_fewer);
+        self.undecidable(message!(error.sort_comparisons), hint)
     }
 }
 
@@ -138,7 +139,7 @@ fn held(cx: &Context<'_>, args: Arguments<'_>) -> Flow<(ElementType, Slice)> {
 
 fn slice_in(cx: &Context<'_>, interface: Interface) -> Flow<(ElementType, Slice)> {
     let held = cx.unboxed(interface).filter(|held| cx.types.shape(held.0).is_slice());
-    let (ty, cells) = held.ok_or_else(|| cx.unsupported("sort.Slice on anything but a slice"))?;
+    let (ty, cells) = held.ok_or_else(|| cx.unsupported(message!(phrase.sort_slice)))?;
     Ok((ElementType::of(cx.types.element(ty), cx.types), Slice::of(&cells)))
 }
 

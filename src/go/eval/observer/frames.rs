@@ -13,6 +13,7 @@ use crate::go::eval::recording::quote;
 use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Machine, Stop};
 use crate::limits;
+use crate::message::message;
 use crate::trace::{ArrayState, Call, Frame, Occasion, Residence, Step};
 
 impl<'a> Machine<'a> {
@@ -86,18 +87,18 @@ impl<'a> Machine<'a> {
 /// Refuses the block if `draft` would be one frame too many, or has too many slices or arrays to draw.
 fn check_size(timeline: &Timeline<'_>, draft: &Draft) -> Flow {
     let (view, most) = match timeline.view {
-        View::Memory => ("memory view", limits::DRAWN_FRAMES),
-        View::Stepper => ("stepper", limits::DRAWN_STEPS),
+        View::Memory => (message!(phrase.memory_view), limits::DRAWN_FRAMES),
+        View::Stepper => (message!(phrase.stepper), limits::DRAWN_STEPS),
     };
     let picture = &draft.state.picture;
     let error = if timeline.frames.len() == most {
         Kind::Limit
-            .at(draft.span, format!("the {view} would have more than {most} frames"))
-            .hint("choose the frames with // snapshot comments, or have fewer with calls=over")
+            .at(draft.span, message!(error.too_many_frames, view, most))
+            .hint(message!(hint.fewer_steps))
+            .author_hint("choose the frames with // snapshot comments, or have fewer with calls=over")
     } else if picture.references.len() > limits::DRAWN_SLICES || picture.arrays.len() > 2 * limits::DRAWN_SLICES {
         let most = limits::DRAWN_SLICES;
-        Kind::Limit
-            .at(draft.span, format!("the memory view draws at most {most} slices at a time; choose some with vars"))
+        Kind::Limit.at(draft.span, message!(error.too_many_slices, most)).author_hint("choose some with vars")
     } else {
         return Ok(());
     };

@@ -17,6 +17,7 @@ use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Machine, Stop, Value, prices};
 use crate::go::outcome::{Answer, Execution, InquiredValue};
 use crate::go::types::Shape;
+use crate::message::message;
 use crate::runtime::Header;
 
 /// How many executions of one statement are recorded.
@@ -128,7 +129,7 @@ impl Machine<'_> {
             let text = self
                 .uncaught_panic_text(stop)
                 .or_else(|stop| if let Stop::Panic(_) = stop { Ok(String::new()) } else { Err(stop) })?;
-            Err(Stop::Refuse(Kind::Expectation.at(span, format!("the program panics: {text}"))))
+            Err(Stop::Refuse(Kind::Expectation.at(span, message!(error.panics, text))))
         });
         self.inquiries[number].answer.writes_shared_bytes |= self.cx.heap.undo_journal();
         self.cx.output.all.truncate(printed);

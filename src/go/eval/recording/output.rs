@@ -3,6 +3,7 @@
 use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
 use crate::limits;
+use crate::message::message;
 
 pub(crate) struct Output {
     /// Everything that has been printed, in order.
@@ -48,7 +49,7 @@ impl Context<'_> {
 
     fn check_output_size(&self, bytes: usize) -> Flow {
         if bytes > limits::OUTPUT_BYTES {
-            return Err(self.limit(format!("the program prints more than {} KiB", limits::OUTPUT_BYTES >> 10)));
+            return Err(self.limit(message!(error.output, most = limits::OUTPUT_BYTES >> 10)));
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use crate::go::eval::recording::arrays::Miscounted;
 use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Machine, Stop};
 use crate::go::outcome::ChainRun;
+use crate::message::message;
 use crate::trace::Run;
 
 /// The smallest made-up address has this many hexadecimal digits, so a shorter number can't be an address.
@@ -45,7 +46,7 @@ impl Machine<'_> {
             Ok(Some(_)) if self.cx.chance.was_used() => Err(self.cx.chance.panic_refusal(self.cx.here)),
             Ok(panic_text) => Ok(panic_text),
             Err(Stop::Exit) if self.cx.recorder.current_block() + 1 == self.shown.len() => Ok(None),
-            Err(Stop::Exit) => Err(unsupported(self.cx.here, "os.Exit before the last block of a chain")),
+            Err(Stop::Exit) => Err(unsupported(self.cx.here, message!(phrase.early_exit))),
             Err(Stop::Refuse(error)) => Err(error),
             Err(Stop::Panic(_)) => Err(unsupported(self.cx.here, "a panic while printing a panic")),
         }

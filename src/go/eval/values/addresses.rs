@@ -16,6 +16,7 @@ use crate::go::eval::values::arithmetic;
 use crate::go::eval::{Flow, Stop, prices};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::Int;
+use crate::message::message;
 use crate::runtime::Arch;
 use crate::trace::Residence;
 
@@ -91,12 +92,7 @@ impl Context<'_> {
             };
         }
         let found = Some(start + cells.start).filter(|found| Some(self.bytes_before(*found)) == wanted);
-        found.ok_or_else(|| {
-            self.undecidable(
-                "this address is outside its array or variable, or inside a number",
-                "move it by whole elements or fields",
-            )
-        })
+        found.ok_or_else(|| self.undecidable(message!(error.stray_address), message!(hint.whole_elements)))
     }
 
     /// Applies `op` to two `uintptr`s, either of which may hold an address. Only operations whose result does not
@@ -172,9 +168,6 @@ impl Context<'_> {
 
     /// The refusal for an operation whose result depends on the real value of an address.
     pub(crate) fn unknown_address(&self) -> Stop {
-        self.undecidable(
-            "the result depends on an address, which differs from run to run",
-            "print the address as a uintptr, or subtract two in one array",
-        )
+        self.undecidable(message!(error.address), message!(hint.subtract_addresses))
     }
 }

@@ -7,6 +7,7 @@ use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
 use crate::go::syntax::BinaryOp::{self, *};
 use crate::go::types::Int;
+use crate::message::message;
 
 pub(crate) const INT64: Int = Int { bits: 64, signed: true };
 
@@ -66,9 +67,8 @@ impl Context<'_> {
     pub(crate) fn check_unfused(&self, bits: u8, a: u64, b: u64) -> Flow {
         let [product, a, b] = [float(Mul, bits, a, b), a, b].map(f64::from_bits);
         if self.executable.adds_floats && a.mul_add(b, -product) != 0.0 {
-            let message =
-                "on arm64 the compiler may fuse this multiplication with an addition, which changes the rounding";
-            return Err(self.undecidable(message, "choose another arch"));
+            let message = message!(error.fused);
+            return Err(self.undecidable(message, message!(hint.other_arch)));
         }
         Ok(())
     }
@@ -85,18 +85,15 @@ impl Context<'_> {
                 let whole = if int.signed { i128::from(value as i64) } else { i128::from(value) };
                 // Some 32-bit architectures convert an integer to `float32` by way of `float64`, and so round it twice.
                 if bits == 32 && self.target.arch().word() == 4 && whole as f64 as f32 != whole as f32 {
-                    return Err(
-                        self.undecidable("this conversion rounds differently from port to port", "convert to float64")
-                    );
+                    return Err(self.undecidable(message!(error.rounding), message!(hint.float64)));
                 }
                 if bits == 32 { f64::from(whole as f32) } else { whole as f64 }.to_bits()
             }
             (Number::Float(_), Number::Int(int)) => {
                 let float = f64::from_bits(value);
                 if float.is_nan() || !int.holds(float as i128) {
-                    let message =
-                        format!("{float} does not fit the integer type, and Go leaves the result to the processor");
-                    return Err(self.undecidable(&message, "keep the value in range"));
+                    let message = message!(error.float_range, float);
+                    return Err(self.undecidable(message, message!(hint.keep_in_range)));
                 }
                 float as i128 as u64
             }

@@ -8,6 +8,7 @@ use crate::go::code::{ChannelOp, DecisionKind, ElementType, Slot};
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::Pointer;
 use crate::go::eval::{CELL_BYTES, Flow, Stop, Value, prices};
+use crate::message::message;
 
 /// How many cells of a channel's object come before its buffer.
 const HEADER: u64 = 4;
@@ -15,12 +16,8 @@ const HEADER: u64 = 4;
 impl Context<'_> {
     /// The refusal for an operation that would wait forever, since there is no other goroutine.
     pub(crate) fn deadlock(&self) -> Stop {
-        let Stop::Refuse(error) = self.unsupported("waiting for another goroutine") else {
-            unreachable!("it is a refusal")
-        };
-        Stop::Refuse(
-            error.hint("with no other goroutine, Go stops with `fatal error: all goroutines are asleep - deadlock!`"),
-        )
+        let Stop::Refuse(error) = self.unsupported(message!(phrase.waiting)) else { unreachable!("it is a refusal") };
+        Stop::Refuse(error.hint(message!(hint.deadlock)))
     }
 
     /// The header cells of a channel. For a nil channel they are zeros, so it is never ready, just as in Go.
@@ -39,7 +36,7 @@ impl Context<'_> {
         let ChannelOp::New = op else { return self.use_channel(op, elem, channel, frame) };
         let capacity = channel;
         if (capacity as i64) < 0 {
-            return Err(self.unsupported("a channel of negative size"));
+            return Err(self.unsupported(message!(phrase.negative_channel)));
         }
         let cells = capacity.saturating_mul(elem.cells.into()).saturating_add(HEADER);
         self.reserve(cells.saturating_mul(CELL_BYTES))?;

@@ -11,6 +11,7 @@ use crate::go::eval::context::Context;
 use crate::go::eval::{Flow, prices};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::{Shape, Type, Types};
+use crate::message::message;
 
 /// The elements of an array, or the fields of a struct other than `_`, which `==` ignores. Each comes with its offset
 /// in cells.
@@ -87,10 +88,9 @@ impl Context<'_> {
                 }
                 self.equal_within(held, &x, &y, depth + 1)
             }
-            Shape::Pointer(to) if a[0] != 0 && b[0] != 0 && self.types.cells(*to) == 0 => Err(self.undecidable(
-                "Go does not say whether pointers to values of size zero are equal",
-                "give the type a field",
-            )),
+            Shape::Pointer(to) if a[0] != 0 && b[0] != 0 && self.types.cells(*to) == 0 => {
+                Err(self.undecidable(message!(error.zero_size_pointers), message!(hint.give_field)))
+            }
             _ => Ok(self.order(ty, a, b)? == Some(Ordering::Equal)),
         }
     }
@@ -161,7 +161,7 @@ impl Context<'_> {
                 Ok(Ordering::Equal)
             }
             shape if shape.is_ordered() || shape.is_bool() => self.compare(ty, a, b),
-            _ => Err(self.undecidable("fmt orders these map keys by their addresses", "print the map key by key")),
+            _ => Err(self.undecidable(message!(error.keys_by_address), message!(hint.map_key_by_key))),
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::go::eval::ledger::Request;
 use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{Flow, Stop, prices};
 use crate::limits;
+use crate::message::message;
 use crate::runtime::{Append, Buffer, Failure, Growth, Header, Rule, Storage};
 use crate::trace::{ArrayKind, Circumstances, Event, GoBug, Maker, Move, Residence};
 
@@ -256,10 +257,8 @@ impl Context<'_> {
             return Ok(());
         }
         let (release, issue) = (self.target.release(), GoBug::FieldAddress.issue());
-        let message = format!(
-            "Go {release} lets this pointer into a stack buffer escape, so it may read a dead stack (golang/go issue {issue})"
-        );
-        Err(self.undecidable(&message, "take the address of the whole element first, or choose Go 1.27"))
+        let message = message!(error.dead_stack, release, issue);
+        Err(self.undecidable(message, message!(hint.whole_element)))
     }
 
     /// Copies a slice to the heap if its array is in the running function's own stack frame, as `moveSlice` in Go's

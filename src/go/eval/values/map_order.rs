@@ -47,6 +47,7 @@ use crate::go::eval::machine::calls::unbound_code;
 use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{CELL_BYTES, Flow, Stop, Value, prices};
 use crate::go::tree::Effects;
+use crate::message::message;
 
 /// The largest map for which every order is tried. Six entries have 720 orders, and seven would have more than
 /// [`POSSIBILITIES`](crate::limits::POSSIBILITIES) allows.
@@ -154,8 +155,8 @@ impl Context<'_> {
         loop {
             let [is_order_fixed, outer_loops, insertions, left] = [0, 1, 2, 3].map(|at| self.heap.words(iterator)[at]);
             if insertions != self.heap.object(map).count {
-                let message = "Go does not say whether a range visits the entries that it adds to the map";
-                return Err(self.undecidable(message, "add them to another map"));
+                let message = message!(error.range_adds);
+                return Err(self.undecidable(message, message!(hint.other_map)));
             }
             let Some(last) = left.checked_sub(1) else {
                 if let Some(CommutingLoop { filled: Some(filled), span, .. }) =
@@ -188,10 +189,7 @@ impl Context<'_> {
             if self.program.uses.addresses && !ty.is_bitwise {
                 self.spend(prices::PART * self.map_len(map) as u64)?;
                 if self.map_entries(ty, map).any(|entry| entry[..ty.key_cells] == *key) {
-                    return Err(self.undecidable(
-                        "the bytes of a key have changed while it was in this map",
-                        "copy the key with string(b)",
-                    ));
+                    return Err(self.undecidable(message!(error.key_changed), message!(hint.copy_key)));
                 }
             }
         }

@@ -16,6 +16,7 @@ use crate::go::eval::heap::{Pointer, offset_of};
 use crate::go::eval::values::slices::{UNKNOWN_CAPACITY, is_known_capacity};
 use crate::go::eval::{Flow, Stop, Value, prices};
 use crate::go::types::{Shape, Type};
+use crate::message::message;
 
 /// The kind of thing that one cell of a value holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,12 +73,10 @@ impl Context<'_> {
     }
 
     fn reinterpreting(&self) -> Stop {
-        let Stop::Refuse(error) = self.unsupported("this reinterpretation of memory through unsafe.Pointer") else {
+        let Stop::Refuse(error) = self.unsupported(message!(phrase.reinterpretation)) else {
             unreachable!("it is a refusal")
         };
-        Stop::Refuse(error.hint(
-            "a header can be seen as reflect.SliceHeader, as [3]uintptr, or as a struct of a pointer and two ints",
-        ))
+        Stop::Refuse(error.hint(message!(hint.header_types)))
     }
 
     /// Refuses the program unless the memory at `pointer` can be seen as `count` values of type `ty`. Cells past the
@@ -131,10 +130,7 @@ impl Context<'_> {
                     || is_known_capacity(cap) && cap > self.target.arch().max_int()
                     || value[0] == 0 && cap > 0
                 {
-                    return Err(self.undecidable(
-                        "this header is not valid, so Go does not say what it does",
-                        "keep 0 <= Len <= Cap, and set Data",
-                    ));
+                    return Err(self.undecidable(message!(error.invalid_header), message!(hint.valid_header)));
                 }
                 self.check_overlay(value[0], element, if is_known_capacity(cap) { cap } else { value[1] })
             }

@@ -5,6 +5,7 @@ use crate::go::code::{ElementType, Reslice};
 use crate::go::eval::context::Context;
 use crate::go::eval::heap::Pointer;
 use crate::go::eval::{Flow, Stop};
+use crate::message::message;
 use crate::runtime::{Feature, Header};
 
 /// Stands in for a capacity that the model does not know, such as that of a buffer which the real library reuses. It is
@@ -20,9 +21,7 @@ pub(crate) fn is_known_capacity(cap: u64) -> bool {
 }
 
 fn unknown_capacity(span: Span) -> Error {
-    Kind::Undecidable
-        .at(span, "the capacity of this slice is left to chance")
-        .hint("copy its elements, or make it with unsafe.Slice")
+    Kind::Undecidable.at(span, message!(error.capacity_by_chance)).hint(message!(hint.copy_elements))
 }
 
 /// The three cells of a slice value. The default is the nil slice.

@@ -77,6 +77,7 @@ use crate::go::tree::{Class, ExprId, FuncId, InlinedCall, LARGEST_COPIED_CAPTURE
 use crate::go::types::{Type, Types};
 use crate::go::uncertainty::Assumption;
 use crate::limits;
+use crate::message::message;
 use crate::runtime::{EscapeFeature, TRACKED_RESULTS};
 use crate::trace::Why;
 
@@ -177,7 +178,7 @@ pub(super) fn analyse(code: Code<'_>, batches: &[Group], assumption: &mut Assump
     for batch in batches {
         analyser.build_graph(batch);
         if !analyser.graph.solve(limits::ESCAPE_STEPS) {
-            let message = "the function is too tangled to work out what escapes from it";
+            let message = message!(error.too_tangled);
             return Err(Kind::Limit.at(tree[batch.members[0]].span, message));
         }
         analyser.old_flood();

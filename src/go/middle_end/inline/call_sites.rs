@@ -7,6 +7,7 @@ use crate::go::middle_end::static_value::{self, Root};
 use crate::go::tree::{Callee, ExprId, ExprKind, FuncId, Node, Origin, Stmt};
 use crate::go::uncertainty::Ternary;
 use crate::limits;
+use crate::message::message;
 use crate::runtime::{FrontEndFeature, InlinerFeature};
 
 /// Inlining may grow the tree to this many nodes, which is four times as many as a program may start with.
@@ -165,7 +166,7 @@ impl Inliner<'_> {
             return Ok(false);
         }
         if self.tree.nodes() > MOST_NODES_AFTER_INLINING {
-            return Err(Kind::Limit.at(span, "the program is too large once its calls are inlined"));
+            return Err(Kind::Limit.at(span, message!(error.inlined_too_large)));
         }
         // The library's code has no spans, so the nearest call that has one is the author's call into the library.
         let library_call_site = match self.tree[callee.func].routine() {
@@ -251,9 +252,7 @@ impl Inliner<'_> {
                 _ => outer_call,
             };
             if line_ends.clone().any(|line_end| overlaps(line_end, position)) {
-                return Err(Kind::Undecidable
-                    .at(span, "so far along a line, the compiler can't tell this call from the one that leads to it")
-                    .hint("break the line before the call"));
+                return Err(Kind::Undecidable.at(span, message!(error.long_line)).hint(message!(hint.break_line)));
             }
         }
         Ok(())

@@ -22,6 +22,7 @@ use crate::go::middle_end::call_graph::Group;
 use crate::go::middle_end::static_value::{self, Root, StaticValue};
 use crate::go::tree::{Callee, ExprId, ExprKind, FuncId, Node, Origin, Stmt, StmtId};
 use crate::go::uncertainty::{Bounds, Ternary};
+use crate::message::message;
 use crate::runtime::{InlinerFeature, OldBacking, OldFrontEnd, OldInliner};
 
 impl Inliner<'_> {
@@ -154,10 +155,8 @@ impl Inliner<'_> {
             && static_value::function_named(&self.tree[stale].kind).is_some()
         {
             let release = self.build.target.release();
-            let message = format!("Go {release} may call this variable's first value, once it inlines the function");
-            return Err(Kind::Undecidable
-                .at(self.tree[function].span, message)
-                .hint("put //go:noinline above the function that assigns to it, or choose Go 1.19 or later"));
+            let message = message!(error.calls_first_value, release);
+            return Err(Kind::Undecidable.at(self.tree[function].span, message).hint(message!(hint.noinline_assigner)));
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use super::{Orderer, allocations, old_compilers};
 use crate::diagnostic::Kind;
 use crate::go::tree::{Builtin, Callee, Expr, ExprId, ExprKind, Node, Range, Stmt, StmtId, Switch, Tree, VarId};
 use crate::go::types::Shape;
+use crate::message::message;
 use crate::runtime::OrderFeature;
 
 impl Orderer<'_> {
@@ -191,9 +192,9 @@ impl Orderer<'_> {
 
     /// Refuses the program, because it is not known when this release evaluates the operands of `target`.
     pub(super) fn refuse_target(&mut self, target: ExprId) {
-        let message = "it is not known at which point of the statement this release picks this place";
+        let message = message!(error.place_order);
         let error = Kind::Undecidable.at(self.tree[target].span, message);
-        self.refusal.get_or_insert(error.hint("assign to new variables first, or choose Go 1.22 or later"));
+        self.refusal.get_or_insert(error.hint(message!(hint.new_variables_first)));
     }
 
     /// If `target` is `m[k]`, evaluates `value` ahead of the statement, so that a panic in it comes before the map has

@@ -30,6 +30,7 @@ use self::graph::{Graph, Region, Value, Vertex};
 use crate::diagnostic::{Kind, Result, Span};
 use crate::go::tree::{Class, ExprId, FuncId, Label, Program, Tree, VarId};
 use crate::go::types::Types;
+use crate::message::message;
 
 /// The result of the pass. By default, everything matters.
 #[derive(Default)]
@@ -87,10 +88,8 @@ pub(in crate::go) fn analyse(
     // with such a pointer everything matters.
     let reached = chance.iter().find_map(|source| needed_by.get(source).copied());
     if let Some(span) = reached.or((program.uses.addresses && program.uses.chance).then_some(None)) {
-        let message = "this may depend on a random number or on the clock, which differ from run to run";
-        let hint = "use fixed numbers, or a formula such as x = x * 48271 % 2147483647; random values are fine where \
-                    nothing that is printed or allocated depends on them";
-        return Err(Kind::Undecidable.at(span, message).hint(hint));
+        let message = message!(error.random);
+        return Err(Kind::Undecidable.at(span, message).hint(message!(hint.no_chance)));
     }
     if program.uses.addresses {
         return Ok(Relevance::default());
