@@ -10,8 +10,11 @@ use std::path::Path;
 const STYLE_SHEETS: [&str; 3] = ["src/render/style.css", "src/render/stepper.css", "src/playground/playground.css"];
 
 /// Each script, as the name of its minified file and the module that it starts from.
-const SCRIPTS: [(&str, &str); 2] =
-    [("stepper.js", "src/render/stepper.js"), ("playground.js", "src/playground/scripts/page.js")];
+const SCRIPTS: [(&str, &str); 3] = [
+    ("figures.js", "src/render/figures.js"),
+    ("stepper.js", "src/render/stepper.js"),
+    ("playground.js", "src/playground/scripts/page.js"),
+];
 
 /// Writes the minified files into the folder `out`.
 pub(crate) fn minify(out: &Path) -> Result<(), Box<dyn Error>> {

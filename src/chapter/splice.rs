@@ -36,7 +36,8 @@ pub(crate) fn process(
     let (mut top, mut assets, surroundings) = (String::new(), Assets::default(), Surroundings::of(chapter));
     let asides: Vec<_> = blocks.iter().map(|found| surroundings.aside(found.span.start)).collect();
     let show = |at: usize, evaluated: Result<Evaluated>| {
-        guarded(blocks[at].block.head, || Shown::of(&evaluated?, book.language))
+        let shown = guarded(blocks[at].block.head, || Shown::of(&evaluated?, book.language))?;
+        Ok(shown.with_folds_unindexed(surroundings.is_folded(blocks[at].span.start)))
     };
     let plan = Plan::of(blocks.iter().map(|found| &found.block), book);
     let results = plan.evaluate_all(workers, show);

@@ -24,6 +24,10 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("it is valid")
 });
 
+/// Matches a start tag that has the attribute `open`.
+static OPEN_ATTRIBUTE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?-u)^(?:"[^"]*"|'[^']*'|[^"'])*\sopen[\s=>]"#).expect("it is valid"));
+
 /// Matches the formulas that MathJax typesets, which are `\\( … \\)`, `\\[ … \\]` and `$$ … $$` within one paragraph.
 static FORMULA: LazyLock<Regex> = LazyLock::new(|| {
     let inside = r"(?:[^\n]|\n[^\r\n])*?\n?";
@@ -71,6 +75,8 @@ struct Nesting {
     /// The offset of the start tag of the innermost open element, if any element is open.
     element: Option<usize>,
     content: Content,
+    /// Whether a `<details>` element that starts closed is among the open elements.
+    is_folded: bool,
 }
 
 /// The parts of a chapter that can enclose a block or a value. Each list is in the order of the text.
@@ -127,6 +133,11 @@ impl Surroundings {
         holding(&self.footnotes, at).map(|footnote| footnote.start).max(self.nesting(at).element)
     }
 
+    /// Whether this offset is inside a `<details>` element of the author's that the reader has to open.
+    pub(super) fn is_folded(&self, at: usize) -> bool {
+        self.nesting(at).is_folded
+    }
+
     /// Whether a style sheet or a script at this offset may have no effect. mdBook drops a footnote that nothing refers
     /// to, and a browser ignores what is in a `<template>`.
     pub(super) fn may_be_dropped(&self, at: usize) -> bool {
@@ -161,7 +172,9 @@ fn nestings(html: &[u8]) -> Vec<(usize, Nesting)> {
                 let closed = open.iter().rposition(|(opened, _)| *opened == name);
                 open.truncate(closed.unwrap_or(open.len()));
             } else if !VOID_ELEMENTS.contains(&name) && !markup.as_bytes().ends_with(b"/>") {
-                open.push((name, Nesting { element: Some(markup.start()), content: outer.content.inside(name) }));
+                let is_folded = outer.is_folded || name == "details" && !OPEN_ATTRIBUTE.is_match(markup.as_bytes());
+                let content = outer.content.inside(name);
+                open.push((name, Nesting { element: Some(markup.start()), content, is_folded }));
                 if RAW_TEXT_ELEMENTS.contains(&name) {
                     let text_len = memchr::memmem::find(&html[next..], format!("</{name}").as_bytes());
                     next = text_len.map_or(html.len(), |len| next + len);

@@ -15,6 +15,7 @@ pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &ShownView
         output,
         deferred_output,
         panic,
+        panic_site,
         has_stack_address,
         frames,
         steps,
@@ -46,6 +47,7 @@ pub(super) fn keep_what_is_certain(run: &mut Run, other: &Run, shown: &ShownView
     let looks_alike = same_output
         && run.deferred_output == *deferred_output
         && run.panic == *panic
+        && run.panic_site == *panic_site
         && run.frames == *frames
         && run.steps == *steps
         && (!shown.growths || same_growths)

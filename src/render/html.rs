@@ -4,15 +4,11 @@
 //! a tag, and is written on one line. The `" "` between elements keeps the search index of mdBook 0.4 from joining the
 //! last word of one element to the first word of the next.
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
-use super::minified;
+use super::table_width::{self, TableWidth, WIDEST_PART};
 use super::{stepper, svg};
 use crate::views::document::{Cell, Figure, Inline, Item, Panel, Section, Table, Text};
-
-pub(super) fn style_sheet() -> String {
-    format!("<style>{}</style>", minified!("style.css"))
-}
 
 /// Go code as HTML. Only the playground needs this, since in a chapter mdBook renders the code from Markdown.
 pub(super) fn code(code: &str) -> String {
@@ -39,7 +35,7 @@ pub(super) fn section(section: &Section) -> String {
 }
 
 fn figure(figure: &Figure) -> Markup {
-    html! {
+    let markup = html! {
         figure.slicegrow {
             (items(&figure.items))
             @if figure.author_caption.is_some() || !figure.caption.0.is_empty() {
@@ -49,7 +45,20 @@ fn figure(figure: &Figure) -> Markup {
                 } " "
             }
         }
-    }
+    };
+    if figure.is_indexed { markup } else { with_text_in_attributes(&markup) }
+}
+
+/// Moves each piece of text into an attribute, because mdBook's search indexes all text but no attributes. `figures.js`
+/// moves the text back. Where scripts are off, the style sheet displays it.
+fn with_text_in_attributes(markup: &Markup) -> Markup {
+    // maud escapes `<`, `>` and `"` alike in text and in attributes. So each piece is some text and then one tag, and the
+    // text is valid as an attribute.
+    let pieces = markup.0.split_inclusive('>').map(|piece| match piece.split_once('<') {
+        Some((text, tag)) if !text.trim().is_empty() => format!("<span data-folded=\"{text}\"></span><{tag}"),
+        _ => piece.to_owned(),
+    });
+    PreEscaped(pieces.collect())
 }
 
 pub(super) fn items(items: &[Item]) -> Markup {
@@ -75,15 +84,27 @@ fn item(item: &Item) -> Markup {
         Item::Legend(entries) => {
             html! { @if !entries.is_empty() { div.sg-key { @for (_, entry) in entries { (self::item(entry)) } } } }
         }
-        // The stepper's style sheet shows only one of these two elements.
-        Item::Stepper { stepper, fallback } => html! { (stepper::stepper(stepper)) div.sg-still { (items(fallback)) } },
+        // The highlighter accepts the class `lang-go` too. With `language-go`, mdBook would hide the lines that start with
+        // the book's `hidelines` prefix.
+        Item::Code(code) => html! { @if !code.is_empty() { pre { code.lang-go { (code) } } } },
+        // The stepper's style sheet shows only one of these two.
+        Item::Stepper(inner) => stepper::stepper(inner),
+        Item::WithoutStepper(inner) => html! { div.sg-still { (items(inner)) } },
         Item::Sequence { panels, width } => html! {
             div.sg-sequence.sg-lone[panels.len() == 1] style={ "--sg-width:" (width.ceil()) "px" } {
-                @for Panel { title, items: inner } in panels {
-                    div { p.sg-statement { (text(title)) } " " div { (items(inner)) } }
-                }
+                @for inner in panels { (panel(inner)) }
             }
         },
+    }
+}
+
+fn panel(Panel { title, items: inner, is_alone }: &Panel) -> Markup {
+    let (picture, notes) = inner.split_at(inner.iter().take_while(|item| !matches!(item, Item::Note(_))).count());
+    html! {
+        div class=[is_alone.then_some("sg-alone")] {
+            p.sg-statement { (text(title)) } " "
+            div.sg-frame { (items(picture)) @if !notes.is_empty() { div.sg-notes { (items(notes)) } } }
+        }
     }
 }
 
@@ -110,6 +131,7 @@ fn table(table: &Table) -> Markup {
         let classes = [
             (!table.columns[column].numeric, "sg-left"),
             (table.columns[column].wraps, "sg-wraps"),
+            (cell.is_some_and(table_width::is_long), "sg-long"),
             (opens_group[column], "sg-group"),
             (cell.is_some_and(|cell| cell.is_highlighted), "sg-marked"),
             (cell.is_some_and(|cell| cell.bar.is_some()), "sg-barred"),
@@ -117,8 +139,10 @@ fn table(table: &Table) -> Markup {
         let classes = Vec::from_iter(classes.into_iter().filter(|(applies, _)| *applies).map(|(_, class)| class));
         (!classes.is_empty()).then(|| classes.join(" "))
     };
+    let TableWidth { ems, parts } = TableWidth::of(table);
+    let parts = (!parts.is_empty()).then(|| Vec::from_iter(parts.iter().map(usize::to_string)).join(" "));
     html! {
-        div.table-wrapper { table {
+        div.table-wrapper data-parts=[&parts] style={ "--sg-ems:" (ems.ceil()) @if parts.is_some() { ";--sg-part-ems:" (WIDEST_PART) } } { table {
             thead {
                 @if !table.groups.is_empty() {
                     tr.sg-groups {

@@ -73,8 +73,10 @@ fn items(items: &[Item], blocks: &mut Vec<String>) {
                 }
             }
             Item::Output(output) => blocks.push(fenced("text", output)),
-            Item::Drawings(_) => {}
-            Item::Either { plain, .. } | Item::Stepper { fallback: plain, .. } => self::items(plain, blocks),
+            Item::Code(code) if code.is_empty() => {}
+            Item::Code(code) => blocks.push(fenced("go", code)),
+            Item::Drawings(_) | Item::Stepper(_) => {}
+            Item::Either { plain, .. } | Item::WithoutStepper(plain) => self::items(plain, blocks),
             Item::Legend(entries) => {
                 for (_, entry) in entries {
                     self::items(std::slice::from_ref(entry), blocks);

@@ -1,7 +1,7 @@
 //! Turns a [`document`](crate::views::document) into text for a chapter. Nothing here knows about Go.
 //!
 //! The result is always Markdown, since that is what a preprocessor hands back to mdBook. In [`Format::Html`] that
-//! Markdown holds raw HTML and SVG. The style sheet and the stepper's script are inlined once in each chapter that
+//! Markdown holds raw HTML and SVG. The style sheets and the scripts are inlined once in each chapter that
 //! needs them, so a book needs no extra files.
 
 mod html;
@@ -9,14 +9,18 @@ mod markdown;
 mod shown;
 mod stepper;
 mod svg;
+mod table_width;
 
 pub(crate) use markdown::value;
 pub(crate) use shown::{Position, Shown};
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use self::table_width::TableWidth;
 use crate::settings::BookConfig;
 use crate::views::Section;
+use crate::views::document::Item;
 
 /// The text of a script or a style sheet, as `build/assets.rs` has minified it.
 macro_rules! minified {
@@ -43,36 +47,61 @@ pub(crate) struct Rendered {
     figures: Vec<Range<usize>>,
     /// The Go source of each code section, including its hidden lines. The list is empty in [`Format::Markdown`].
     code: Vec<String>,
-    has_stepper: bool,
+    /// The assets that the figures need.
+    needs: BTreeSet<Asset>,
+}
+
+/// A style sheet or a script that figures need.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Asset {
+    StyleSheet,
+    /// The script for folds and for very wide tables.
+    FiguresScript,
+    /// The stepper's style sheet and script.
+    Stepper,
+}
+
+impl Asset {
+    const ALL: [Self; 3] = [Self::StyleSheet, Self::FiguresScript, Self::Stepper];
+
+    fn is_needed_by(self, section: &Section) -> bool {
+        let is_cut_for_print =
+            |item: &Item| matches!(item, Item::Table(table) if !TableWidth::of(table).parts.is_empty());
+        match self {
+            Self::StyleSheet => true,
+            Self::FiguresScript => {
+                section.figures().iter().any(|figure| !figure.is_indexed) || section.items().any(is_cut_for_print)
+            }
+            Self::Stepper => section.items().any(|item| matches!(item, Item::Stepper(_))),
+        }
+    }
+
+    /// The asset as Markdown blocks, each followed by a blank line.
+    fn blocks(self) -> String {
+        let style = |style: &str| format!("<style>{style}</style>\n\n");
+        let script = |script: &str| format!("<script>{script}</script>\n\n");
+        match self {
+            Self::StyleSheet => style(minified!("style.css")),
+            Self::FiguresScript => script(minified!("figures.js")),
+            Self::Stepper => style(minified!("stepper.css")) + &script(minified!("stepper.js")),
+        }
+    }
 }
 
 /// Records which style sheets and scripts a chapter already has, so that each is inlined only once.
 #[derive(Default)]
-pub(crate) struct Assets {
-    style_sheet: bool,
-    stepper: bool,
-}
+pub(crate) struct Assets(BTreeSet<Asset>);
 
 impl Assets {
     /// Returns every asset that the chapter still lacks. A playground needs them all, since its reader can choose any
     /// view.
     pub(crate) fn complete(&mut self) -> String {
-        self.take(true)
+        self.take(Asset::ALL)
     }
 
-    /// Returns the missing assets as Markdown blocks, each followed by a blank line, and records that the chapter has
-    /// them.
-    fn take(&mut self, with_stepper: bool) -> String {
-        let mut text = String::new();
-        if !self.style_sheet {
-            self.style_sheet = true;
-            text += &(html::style_sheet() + "\n\n");
-        }
-        if with_stepper && !self.stepper {
-            self.stepper = true;
-            text += &(stepper::assets() + "\n\n");
-        }
-        text
+    /// Returns the `needed` assets that the chapter lacks, and records that it has them.
+    fn take(&mut self, needed: impl IntoIterator<Item = Asset>) -> String {
+        needed.into_iter().filter(|asset| self.0.insert(*asset)).map(Asset::blocks).collect()
     }
 }
 
@@ -81,6 +110,7 @@ const BLOCK_SEPARATOR: &str = "\n\n";
 impl Rendered {
     pub(crate) fn of(sections: &[Section], format: Format, book: &BookConfig) -> Self {
         let (mut blocks, mut figures, mut code) = (Vec::new(), Vec::new(), Vec::new());
+        let mut needs = BTreeSet::new();
         for section in sections {
             match (section, format) {
                 (_, Format::Markdown) => markdown::section(section, &mut blocks),
@@ -93,11 +123,11 @@ impl Rendered {
                     let figure = html::section(section);
                     figures.push(start..start + figure.len());
                     blocks.push(figure);
+                    needs.extend(Asset::ALL.into_iter().filter(|asset| asset.is_needed_by(section)));
                 }
             }
         }
-        let has_stepper = sections.iter().any(Section::has_stepper);
-        Self { text: blocks.join(BLOCK_SEPARATOR) + "\n", figures, code, has_stepper }
+        Self { text: blocks.join(BLOCK_SEPARATOR) + "\n", figures, code, needs }
     }
 
     /// The block as pure HTML, for the playground to put into a page that is already open. With `has_editor` the code
@@ -110,7 +140,7 @@ impl Rendered {
     /// Returns the style sheets and scripts that this block needs and the chapter lacks, and records that the chapter
     /// has them.
     pub(crate) fn missing_assets(&self, assets: &mut Assets) -> String {
-        if self.figures.is_empty() { String::new() } else { assets.take(self.has_stepper) }
+        assets.take(self.needs.iter().copied())
     }
 
     /// The block's text for the chapter, with any [missing assets](Self::missing_assets) before its first figure.

@@ -40,6 +40,15 @@ impl Shown<Vec<Section>> {
         })
     }
 
+    /// Keeps the results that a reader has to unfold out of mdBook's search index. `is_in_fold` tells whether the author
+    /// has put the whole block in a `<details>` element.
+    pub(crate) fn with_folds_unindexed(mut self, is_in_fold: bool) -> Self {
+        if let Self::Sections(sections) = &mut self {
+            views::unindex_folded(sections, is_in_fold);
+        }
+        self
+    }
+
     /// Renders a block's `result` as the next thing on `page`. An error is passed on, after the page has taken note of
     /// it.
     pub(crate) fn on(

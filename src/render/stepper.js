@@ -1,6 +1,13 @@
 // Moves the steppers of a page. `stepper.rs` writes their HTML, and a stepper's slider holds its current step.
 
-import { marksOfLine, nearestStep, stepAfterKey } from "./steps.js";
+import { distanceToShow, marksOfLine, nearestStep, stepAfterKey } from "./steps.js";
+
+/** How many pixels above and below a line of code or output are scrolled into view with it. */
+const AROUND_LINE = 24;
+/** The same on all sides of a cell, where it covers the array's name and a header. */
+const AROUND_CELL = 60;
+/** The height of mdBook's menu bar, which can cover the top of the window. */
+const MENU_BAR = 50;
 
 /**
  * @param {Element} parent
@@ -12,19 +19,70 @@ function all(parent, selector) {
 }
 
 /**
+ * Scrolls `pane` up or down until `box` is in view, with `around` pixels to spare. The page stays where it is.
+ * @param {Element} pane
+ * @param {DOMRect} box
+ * @param {number} around
+ */
+function scrollDownTo(pane, box, around) {
+  const { top } = pane.getBoundingClientRect();
+  pane.scrollTop += distanceToShow([top, top + pane.clientHeight], [box.top - around, box.bottom + around]);
+}
+
+/**
  * @param {Element} stepper
  * @param {number[]} reached The line that each running call has reached.
+ * @param {boolean} panics Whether the last of those lines has panicked.
  */
-function markLines(stepper, reached) {
-  const [code] = all(stepper, ".sg-code");
-  all(code, "li").forEach((line, at) => {
-    const { isCurrent, isCalling } = marksOfLine(at + 1, reached);
+function markLines(stepper, reached, panics) {
+  const [code] = all(stepper, ".sg-code > code");
+  for (const line of all(code, ":scope > [data-line]")) {
+    const { isCurrent, isCalling } = marksOfLine(Number(line.dataset.line), reached);
     line.classList.toggle("sg-line", isCurrent);
+    line.classList.toggle("sg-panic", isCurrent && panics);
     line.classList.toggle("sg-call", isCalling);
     if (isCurrent) {
-      code.scrollTop = line.offsetTop - code.clientHeight / 2;
+      scrollDownTo(code, line.getBoundingClientRect(), AROUND_LINE);
     }
-  });
+  }
+}
+
+/**
+ * Keeps the newest line of output in view.
+ * @param {Element} stepper
+ */
+function scrollOutput(stepper) {
+  const [pane] = all(stepper, ".sg-printed pre");
+  if (!pane) {
+    return;
+  }
+  // From the top, the least scrolling leaves as many of the earlier lines in view as fit.
+  pane.scrollTop = 0;
+  const lastLine = [...(all(pane, ".sg-now").at(-1)?.getClientRects() ?? [])].at(-1);
+  if (lastLine) {
+    scrollDownTo(pane, lastLine, AROUND_LINE);
+  }
+}
+
+/**
+ * Scrolls to the last cell that the current step has written, or else to the last header that it has changed.
+ * @param {Element} stepper
+ * @param {boolean} mayScrollPage
+ */
+function showChange(stepper, mayScrollPage) {
+  const [pane] = all(stepper, ".sg-pictures > .sg-now .sg-drawings > div");
+  const change = all(pane, ".sg-stressed").at(-1) ?? all(pane, ".sg-heavy").at(-1);
+  if (!change) {
+    return;
+  }
+  const [view, box] = [pane.getBoundingClientRect(), change.getBoundingClientRect()];
+  pane.scrollLeft += distanceToShow([view.left, view.right], [box.left - AROUND_CELL, box.right + AROUND_CELL]);
+  scrollDownTo(pane, box, AROUND_CELL);
+  if (mayScrollPage && change.getBoundingClientRect().bottom > innerHeight) {
+    // The whole picture comes into view, so that the buttons need not move again at the next step.
+    const { top } = stepper.getBoundingClientRect();
+    scrollBy(0, Math.max(distanceToShow([MENU_BAR, innerHeight], [top, view.bottom]), 0));
+  }
 }
 
 /**
@@ -39,8 +97,9 @@ function showStep(stepper, slider, step) {
   for (const part of all(stepper, "[data-from]")) {
     part.classList.toggle("sg-now", Number(part.dataset.from) <= step);
   }
-  const { lines = "", position = "", news = "" } = all(stepper, ".sg-title")[step].dataset;
-  markLines(stepper, lines.split(" ").map(Number));
+  const { lines = "", position = "", news = "", panics } = all(stepper, ".sg-title")[step].dataset;
+  markLines(stepper, lines.split(" ").map(Number), panics !== undefined);
+  scrollOutput(stepper);
 
   const [back, forward] = all(stepper, "[data-move]");
   back.setAttribute("aria-disabled", String(step === 0));
@@ -85,6 +144,8 @@ function handle(event) {
     event.stopPropagation();
   }
   showStep(stepper, slider, step);
+  // The playground sets the step of a new stepper while the reader types elsewhere, and then the page must stay still.
+  showChange(stepper, event.type === "click" || stepper.contains(document.activeElement));
 }
 
 // print.html has a copy of this script for each chapter, and only the first may add listeners.

@@ -6,20 +6,17 @@
 use maud::{Markup, html};
 
 use super::html::{items, text};
-use super::minified;
-use crate::views::document::{Stepper, StepperLabels};
+use crate::views::document::{Step, StepMark, Stepper, StepperLabels};
 
-/// The stepper's style sheet and script, as two HTML blocks.
-pub(super) fn assets() -> String {
-    format!("<style>{}</style>\n\n<script>{}</script>", minified!("stepper.css"), minified!("stepper.js"))
-}
+/// The widest picture that has space beside the code on a page of mdBook's usual width, in pixels.
+const WIDEST_BESIDE_CODE: f64 = 490.0;
 
-pub(super) fn stepper(Stepper { code, steps, width, labels }: &Stepper) -> Markup {
+pub(super) fn stepper(Stepper { code, steps, width, labels, legend }: &Stepper) -> Markup {
     let StepperLabels { whole, back, forward, slider, output } = labels;
     let numbered = || steps.iter().enumerate();
     let lines = |lines: &[usize]| Vec::from_iter(lines.iter().map(usize::to_string)).join(" ");
     html! {
-        div.sg-stepper role="group" aria-label=(whole) tabindex="0" style={ "--sg-width:" (width.ceil()) "px" } {
+        div.sg-stepper.sg-wide[*width > WIDEST_BESIDE_CODE] role="group" aria-label=(whole) tabindex="0" style={ "--sg-width:" (width.ceil()) "px" } {
             div.sg-controls {
                 button type="button" data-move="-1" aria-disabled="true" { "‹ " (back) } " "
                 input type="range" min="0" max=(steps.len() - 1) value="0" autocomplete="off" aria-label=(slider) aria-valuetext=(steps[0].position);
@@ -27,19 +24,13 @@ pub(super) fn stepper(Stepper { code, steps, width, labels }: &Stepper) -> Marku
             }
             div.sg-pile {
                 @for (at, step) in numbered() {
-                    p.sg-title.sg-now[at == 0] data-step=(at) data-lines=(lines(&step.lines)) data-position=(step.position) data-news=(step.announcement) {
+                    p.sg-title.sg-now[at == 0] data-step=(at) data-lines=(lines(&step.lines)) data-panics[step.panics] data-position=(step.position) data-news=(step.announcement) {
                         span { (step.position) } " " (text(&step.title))
                     } " "
                 }
             }
             div.sg-panes {
-                ol.sg-code {
-                    @for (line, number) in code.iter().zip(1..) {
-                        // The highlighter accepts the class `lang-go` too. With `language-go`, mdBook would hide the
-                        // lines that start with the book's `hidelines` prefix.
-                        li.sg-line[steps[0].lines.last() == Some(&number)] { code.lang-go { (line) } } " "
-                    }
-                }
+                (listing(code, &steps[0]))
                 div.sg-pile.sg-pictures { @for (at, step) in numbered() { div.sg-now[at == 0] data-step=(at) { (items(&step.picture)) } } }
             }
             div.sg-panes {
@@ -62,8 +53,40 @@ pub(super) fn stepper(Stepper { code, steps, width, labels }: &Stepper) -> Marku
                     }
                 }
             }
+            @if !legend.is_empty() {
+                p.sg-marks-key { @for (mark, meaning) in legend { span { span data-mark=(name_of(*mark)) {} (meaning) } " " } }
+            }
             // The script puts each step's announcement here, and a screen reader then speaks it.
             p.sg-news role="status" {}
         }
+    }
+}
+
+/// The code, with the line of the `first` step marked. mdBook's script gives a copy button to every `code` in a `pre`, and
+/// an eye button if there are hidden lines, which it knows by the class `boring`.
+fn listing(code: &[(String, bool)], first: &Step) -> Markup {
+    let mut numbers = 1..;
+    html! {
+        pre.sg-code { code.lang-go {
+            @for (line, is_hidden) in code {
+                @if *is_hidden {
+                    span.boring { span data-line="" { (line) } "\n" }
+                } @else {
+                    @let number = numbers.next();
+                    @let is_current = first.lines.last() == number.as_ref();
+                    span.sg-line[is_current].sg-panic[is_current && first.panics] data-line=[number] { (line) } "\n"
+                }
+            }
+        } }
+    }
+}
+
+/// The name by which `stepper.css` knows the mark.
+fn name_of(mark: StepMark) -> &'static str {
+    match mark {
+        StepMark::CurrentLine => "line",
+        StepMark::CallingLine => "call",
+        StepMark::PanickingLine => "panic",
+        StepMark::ChangedVariable => "changed",
     }
 }

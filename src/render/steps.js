@@ -1,5 +1,5 @@
-// The rules of a stepper, apart from the page: where a key leads, and how each line of code is marked. Steps are counted
-// from 0, and lines from 1.
+// The rules of a stepper, apart from the page: where a key leads, how each line of code is marked, and how far to
+// scroll. Steps are counted from 0, and lines from 1.
 
 /**
  * The step that is nearest to `step`, in a stepper whose last step is `last`.
@@ -32,4 +32,19 @@ export function stepAfterKey({ key, altKey, ctrlKey, metaKey }, step, last) {
  */
 export function marksOfLine(line, reached) {
   return { isCurrent: reached.at(-1) === line, isCalling: reached.slice(0, -1).includes(line) };
+}
+
+/**
+ * A range of positions along one axis, in pixels.
+ * @typedef {[start: number, end: number]} Extent
+ */
+
+/**
+ * The least distance by which to scroll so that `target` is inside `view`. If it does not fit, its start wins.
+ * @param {Extent} view
+ * @param {Extent} target
+ * @returns {number}
+ */
+export function distanceToShow([viewStart, viewEnd], [start, end]) {
+  return Math.min(Math.max(end - viewEnd, 0), start - viewStart);
 }

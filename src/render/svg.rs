@@ -9,14 +9,15 @@ use crate::views::drawing::{Anchor, Drawing, Font, Paint, Point, Shape};
 const COLOURS: usize = 6;
 /// The number of dash patterns for a chart's lines, which are the classes `sg-d0` to `sg-d3`.
 const DASHES: usize = 4;
-/// On a narrow screen a drawing shrinks down to this share of its size. If it still does not fit, it scrolls.
-const SMALLEST_SCALE: f64 = 0.7;
+/// On a narrow screen a drawing shrinks down to this share of its size, at which its smallest text has 10 pixels instead
+/// of 11. If it still does not fit, it scrolls.
+const SMALLEST_SCALE: f64 = 0.91;
 
 pub(super) fn drawing(drawing: &Drawing) -> Markup {
     let (width, height) = (drawing.width.ceil(), drawing.height.ceil());
     html! {
         svg role="img" aria-label=(drawing.description) viewBox={ "0 0 " (width) " " (height) } width=(width) height=(height)
-            style={ "min-width:" ((width * SMALLEST_SCALE).round()) "px" } {
+            style={ "min-width:" ((width * SMALLEST_SCALE).ceil()) "px" } {
             @for inner in &drawing.shapes { (shape(inner)) }
         }
     }

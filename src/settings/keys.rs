@@ -26,16 +26,17 @@ pub(super) enum Key {
     Claims,
     Vars,
     Calls,
+    Places,
     Playground,
 }
 
 #[rustfmt::skip]
-const KEYS: [(&str, Key); 20] = [
+const KEYS: [(&str, Key); 21] = [
     ("go", Key::Go), ("arch", Key::Arch), ("elem", Key::Elem), ("len", Key::Len), ("cap", Key::Cap),
     ("append", Key::Append), ("until", Key::Until), ("storage", Key::Storage), ("show", Key::Show),
     ("columns", Key::Columns), ("expect", Key::Expect), ("caption", Key::Caption), ("fold", Key::Fold),
     ("name", Key::Name), ("from", Key::From), ("hidelines", Key::Hidelines), ("claims", Key::Claims), ("vars", Key::Vars), ("calls", Key::Calls),
-    ("playground", Key::Playground),
+    ("places", Key::Places), ("playground", Key::Playground),
 ];
 
 /// At most this many of a block's entries are read. Each key may be set only once, so a longer list already has errors
@@ -146,6 +147,7 @@ impl Settings {
                     return Err(invalid(span, "`full` is for Go blocks"));
                 }
             }
+            Key::Places => self.places = entry.truth()?,
             Key::Fold => self.fold = entry.truth()?,
         }
         Ok(())
@@ -164,7 +166,7 @@ impl Key {
             (Self::Go | Self::Arch | Self::Storage, Output) => Some("the Go block sets that"),
             (Self::Go | Self::Arch | Self::Storage, _) => None,
             (_, Value) => Some("a value in prose takes go, arch and storage"),
-            (Self::Show | Self::Columns | Self::Caption | Self::Fold | Self::Playground, _)
+            (Self::Show | Self::Columns | Self::Caption | Self::Fold | Self::Places | Self::Playground, _)
             | (Self::From | Self::Claims | Self::Vars | Self::Calls, Go | Output)
             | (Self::Name | Self::Hidelines, Go) => None,
             (Self::Name | Self::From | Self::Hidelines | Self::Claims | Self::Vars | Self::Calls, _) => {
@@ -200,6 +202,7 @@ impl Key {
             | Self::Expect
             | Self::Fold
             | Self::Claims
+            | Self::Places
             | Self::Playground => false,
         }
     }

@@ -94,6 +94,8 @@ pub(crate) struct Settings {
     /// Whether the block has `calls=over`. The pictures then show the state after each call, and nothing inside the
     /// call.
     pub(crate) over_calls: bool,
+    /// Whether the pictures say where each array lives, as in "on the heap".
+    pub(crate) places: bool,
     pub(crate) playground: Playground,
     given: Given,
 }
@@ -140,6 +142,7 @@ impl Settings {
             claims: true,
             vars: Vec::new(),
             over_calls: false,
+            places: true,
             playground: Playground::Inline,
             given,
         };

@@ -69,7 +69,7 @@ impl View {
             Self::Benchmarks => &[],
             Self::Layout => &[Need::Growths, Need::PrintedLayout],
             Self::Memory => &[Need::Frames, Need::Program],
-            Self::Steps => &[Need::Frames, Need::Steps],
+            Self::Steps => &[Need::Frames, Need::Steps, Need::OutputOnPage],
             Self::Code => &[Need::Program],
             Self::Output => &[Need::OutputOnPage],
             Self::Values => &[Need::Values],

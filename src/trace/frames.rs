@@ -68,6 +68,19 @@ impl Frame {
         }
         frame
     }
+
+    /// Takes out all that would mention the stack or the heap, for a block with `places=false`.
+    pub(crate) fn forget_places(&mut self) {
+        self.events.retain(|event| !matches!(event, Event::GrownInBuffer | Event::LeftStack));
+        for array in &mut self.arrays {
+            array.hides_residence = true;
+            // Releases that differ only in where an array lives then have equal frames. But the residence of garbage
+            // still decides its label, since only the heap has a garbage collector.
+            if (array.state, array.residence) != (ArrayState::Garbage, Residence::Heap) {
+                array.residence = Residence::Unknown;
+            }
+        }
+    }
 }
 
 /// Something that the picture alone does not explain, and that therefore gets a note under the frame.
@@ -251,12 +264,14 @@ pub(crate) struct Array {
     /// The name and scope of the array's variable, if it was declared like `var a [3]int`. This is `None` for an array that
     /// can be reached only through slices.
     pub(crate) variable: Option<(String, Scope)>,
-    /// Which letter names the array if it is not a variable: 0 for "array A", 1 for "array B", and so on.
-    pub(crate) letter: usize,
+    /// The array's position among those that are not variables: 0 for "array #1", 1 for "array #2", and so on.
+    pub(crate) ordinal: usize,
     /// The name of the element type.
     pub(crate) element: String,
     pub(crate) len: u64,
     pub(crate) residence: Residence,
+    /// Whether the picture must not name the residence. See [`Frame::forget_places`].
+    pub(crate) hides_residence: bool,
     /// Whether the array is the bytes of a string.
     pub(crate) is_text: bool,
     pub(crate) state: ArrayState,
@@ -304,6 +319,9 @@ impl ArrayState {
         !matches!(self, Self::Garbage | Self::Temporary)
     }
 }
+
+/// The text for an unwritten byte of an array that real Go does not clear, such as the buffer of a `strings.Builder`.
+pub(crate) const UNKNOWN_BYTE: &str = "?";
 
 /// The box that shows one element of an array.
 #[derive(Debug, Clone, PartialEq)]

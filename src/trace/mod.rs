@@ -65,6 +65,8 @@ pub(crate) struct Run {
     pub(crate) earlier_deferred_output: String,
     /// If the block panicked, the text that Go prints after `panic: `.
     pub(crate) panic: Option<String>,
+    /// The code that raised that panic. It is recorded only for the `steps` view.
+    pub(crate) panic_site: Option<Quote>,
     /// The range of addresses of each object whose address the program formatted, as `%p` does. The model makes these
     /// addresses up.
     pub(crate) addresses: Vec<Range<u64>>,
@@ -110,6 +112,7 @@ impl Run {
             deferred_output: None,
             earlier_deferred_output: String::new(),
             panic: None,
+            panic_site: None,
             addresses: Vec::new(),
             has_stack_address: false,
             frames: Vec::new(),
@@ -143,7 +146,7 @@ impl Run {
         let in_placements = self.placements.iter_mut().flat_map(Placement::quotes_mut);
         let calls = self.steps.iter_mut().flat_map(|frame| &mut frame.step.calls);
         let in_cost = self.cost.iter_mut().flat_map(|cost| &mut cost.lines).map(|line| &mut line.quote);
-        in_placements.chain(calls.filter_map(|call| call.at.as_mut())).chain(in_cost)
+        in_placements.chain(calls.filter_map(|call| call.at.as_mut())).chain(in_cost).chain(&mut self.panic_site)
     }
 
     /// Every array that the run made, whether or not it belongs to a named slice.

@@ -18,10 +18,10 @@ use crate::runtime::Release;
 use crate::settings::Column;
 use crate::trace::SliceHistory;
 
-// These lengths are in pixels. The two plots together fill the width of a page.
-const CAPACITY_PLOT_WIDTH: f64 = 310.0;
+// These lengths are in pixels. The two plots together fill the width of a page, and each alone fits a phone.
+const CAPACITY_PLOT_WIDTH: f64 = 340.0;
 /// The plot of growth factors is the wider one, so that the zigzag from rounding up to size classes stays visible.
-const FACTOR_PLOT_WIDTH: f64 = 410.0;
+const FACTOR_PLOT_WIDTH: f64 = 365.0;
 const PLOT_HEIGHT: f64 = 210.0;
 /// The space above a plot's axes, which holds its title and the numbers of its thresholds.
 const PLOT_TOP: f64 = 52.0;

@@ -17,14 +17,17 @@ pub(crate) enum Section {
 }
 
 impl Section {
-    /// Whether the section needs the stepper's script and style sheet.
-    pub(crate) fn has_stepper(&self) -> bool {
-        let figures = match self {
+    pub(crate) fn figures(&self) -> &[Figure] {
+        match self {
             Self::Figure(figure) => std::slice::from_ref(figure),
             Self::Fold(_, figures) => figures,
             Self::Code(_) | Self::Error(_) => &[],
-        };
-        figures.iter().flat_map(|figure| &figure.items).any(|item| matches!(item, Item::Stepper { .. }))
+        }
+    }
+
+    /// The items of the section's figures, without those that are nested in other items.
+    pub(crate) fn items(&self) -> impl Iterator<Item = &Item> {
+        self.figures().iter().flat_map(|figure| &figure.items)
     }
 }
 
@@ -35,11 +38,13 @@ pub(crate) struct Figure {
     pub(crate) author_caption: Option<String>,
     /// The generated caption, which says what the results depend on, such as the release.
     pub(crate) caption: Text,
+    /// Whether mdBook's search may find the figure's text.
+    pub(crate) is_indexed: bool,
 }
 
 impl Figure {
     pub(super) fn new(items: Vec<Item>, caption: Text) -> Self {
-        Self { items, author_caption: None, caption }
+        Self { items, author_caption: None, caption, is_indexed: true }
     }
 }
 
@@ -57,6 +62,8 @@ pub(crate) enum Item {
     },
     /// Preformatted text, such as a program's output.
     Output(String),
+    /// Go code, as part of a figure. See also [`Section::Code`].
+    Code(String),
     /// Drawings that stand side by side if the page is wide enough. A renderer that can't draw leaves them out.
     Drawings(Vec<Drawing>),
     /// The same facts in two forms. A renderer that can draw shows `pictured`, and any other renderer shows `plain`.
@@ -72,11 +79,10 @@ pub(crate) enum Item {
     /// Explains the symbols in the pictures. Each entry has an id, by which [`Page`](super::Page) drops the entries
     /// that the page has shown before.
     Legend(Vec<(&'static str, Item)>),
-    /// An interactive stepper. The `fallback` is shown instead in print, in Markdown, and in a browser without scripts.
-    Stepper {
-        stepper: Stepper,
-        fallback: Vec<Item>,
-    },
+    /// An interactive stepper. It is left out in print, in Markdown, and in a browser without scripts.
+    Stepper(Stepper),
+    /// Items that are shown only where a stepper is left out.
+    WithoutStepper(Vec<Item>),
 }
 
 /// One picture of an [`Item::Sequence`], with its notes.
@@ -84,16 +90,29 @@ pub(crate) struct Panel {
     /// Usually the statement whose effect the picture shows.
     pub(crate) title: Text,
     pub(crate) items: Vec<Item>,
+    /// Whether the panel has a row to itself. The others stand in pairs, if the page is wide enough.
+    pub(crate) is_alone: bool,
 }
 
 /// The `steps` view: the code beside one picture at a time, with controls to move between the steps.
 pub(crate) struct Stepper {
-    /// The visible lines of the block's code.
-    pub(crate) code: Vec<String>,
+    /// The lines of the block's code. The flag is true for a line that the author has hidden.
+    pub(crate) code: Vec<(String, bool)>,
     pub(crate) steps: Vec<Step>,
     /// The width of the pictures in pixels.
     pub(crate) width: f64,
     pub(crate) labels: StepperLabels,
+    /// What each mark in the code and in the list of variables means.
+    pub(crate) legend: Vec<(StepMark, String)>,
+}
+
+/// A way in which a stepper marks a line of code or a variable.
+#[derive(Clone, Copy)]
+pub(crate) enum StepMark {
+    CurrentLine,
+    CallingLine,
+    PanickingLine,
+    ChangedVariable,
 }
 
 /// The translated names of a stepper's parts.
@@ -111,8 +130,11 @@ pub(crate) struct Step {
     /// The step's number as text, such as "Step 3 of 7".
     pub(crate) position: String,
     pub(crate) title: Text,
-    /// The line that each call on the stack has reached, counted from 1. The innermost call is last.
+    /// The line that each call on the stack has reached, counted from 1 among the visible lines. The innermost call is
+    /// last.
     pub(crate) lines: Vec<usize>,
+    /// Whether the last of `lines` has panicked.
+    pub(crate) panics: bool,
     pub(crate) picture: Vec<Item>,
     pub(crate) variables: Vec<VariableGroup>,
     /// What the program has printed since the previous step.

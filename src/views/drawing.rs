@@ -125,6 +125,17 @@ impl Font {
     }
 }
 
+/// The area that a [`Shape::Label`] takes.
+fn area_of_label((x, y): Point, anchor: Anchor, font: Font, text: &str) -> Rect {
+    let share_left_of_point = match anchor {
+        Anchor::Start => 0.0,
+        Anchor::Middle => 0.5,
+        Anchor::End => 1.0,
+    };
+    let width = font.width(text);
+    rect(x - share_left_of_point * width, y - 9.0, width, 18.0)
+}
+
 impl Drawing {
     /// Enlarges the drawing, if necessary, so that it contains the point.
     pub(super) fn extend_to(&mut self, (x, y): Point) {
@@ -170,13 +181,23 @@ impl Drawing {
     /// Draws text that mdBook's search can find. See [`Shape::Label`].
     pub(super) fn label(&mut self, at: Point, anchor: Anchor, font: Font, text: impl Into<String>) {
         let text = text.into();
-        let share_right_of_point = match anchor {
-            Anchor::Start => 1.0,
-            Anchor::Middle => 0.5,
-            Anchor::End => 0.0,
-        };
-        self.extend_to((at.0 + share_right_of_point * font.width(&text), at.1 + 9.0));
+        let area = area_of_label(at, anchor, font, &text);
+        self.extend_to((area.x + area.width, area.y + area.height));
         self.shapes.push(Shape::Label(at, anchor, font, text));
+    }
+
+    /// Keeps all of the drawing's text out of mdBook's search index.
+    pub(super) fn unindex(&mut self) {
+        for shape in &mut self.shapes {
+            if let Shape::Label(at, anchor, font, text) = shape {
+                *shape = Shape::UnindexedText(
+                    area_of_label(*at, *anchor, *font, text),
+                    *anchor,
+                    *font,
+                    std::mem::take(text),
+                );
+            }
+        }
     }
 
     /// Draws unindexed text that starts at `x` and is centred vertically on `y`. Returns the x coordinate where it

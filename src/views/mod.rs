@@ -28,6 +28,7 @@ mod notes;
 mod page;
 mod results;
 mod scale;
+mod search;
 mod series;
 mod table;
 
@@ -39,6 +40,7 @@ use document::{Figure, Item};
 use indexmap::IndexMap;
 pub(crate) use page::Page;
 pub(crate) use results::in_prose;
+pub(crate) use search::unindex_folded;
 use series::Subject;
 
 use crate::block::{Evaluated, Listing};
@@ -61,15 +63,28 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
     };
     let compiled = Context { runs: &compiled_runs, ..all };
 
+    // A stepper shows the output and any panic as they happen. The `output` view, or a remark on the panic, would give the
+    // ending away.
+    let steps_show_output = views.contains(&View::Steps) && !compiled.runs.iter().all(results::is_silent);
+    let views = Vec::from_iter(
+        views.iter().copied().filter(|view| !(steps_show_output && matches!(view, View::Output | View::Outcome))),
+    );
+
     let mut sections = Vec::new();
-    for view in views {
+    for view in &views {
         for section in view_sections(*view, all, compiled, code)? {
             add_section(&mut sections, section);
         }
     }
     if views.iter().any(|view| *view != View::Code) {
         let shows_failures = views.iter().any(|view| shows_failures(*view, all.is_go_block));
-        let mut remarks = if shows_failures { Vec::new() } else { results::failures(all) };
+        let mut remarks = if shows_failures {
+            Vec::new()
+        } else if steps_show_output {
+            results::rejections(all)
+        } else {
+            results::failures(all)
+        };
         remarks.extend(results::capacity_mismatches(all));
         add_remarks(&mut sections, all, remarks);
     }
@@ -202,7 +217,7 @@ fn add_author_caption(sections: &mut Vec<Section>, context: Context<'_>, caption
         }
     }
     let caption = context.targets_caption(context.runs);
-    sections.push(Section::Figure(Figure { items: Vec::new(), author_caption, caption }));
+    sections.push(Section::Figure(Figure { author_caption, ..Figure::new(Vec::new(), caption) }));
 }
 
 /// Hides the figures behind `summary`, for a block with the `fold` setting. Such a block is a quiz, so its code stays in

@@ -34,38 +34,40 @@ fn compared<'a, K: Hash + Eq>(
     all
 }
 
-/// The `output` view. What deferred calls print after later blocks have run is set apart, under a note.
+/// The `output` view.
 pub(super) fn output(context: Context<'_>) -> Figure {
     let language = context.language;
-    let items = |run: &Run| {
-        if let Some(rejection) = rejection(run, language) {
-            return vec![rejection];
-        }
-        let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n")).unwrap_or_default();
-        let (direct, deferred) = run.output.split_at(run.deferred_output.unwrap_or(run.output.len()));
-        let parts = [
-            (None, direct),
-            (Some(say!(language, block.deferred)), deferred),
-            (Some(say!(language, block.deferred_earlier)), &run.earlier_deferred_output),
-        ];
-        let mut items = Vec::new();
-        for (note, text) in parts.into_iter().filter(|(_, text)| !text.is_empty()) {
-            items.extend(note.map(|note| Item::Note(note.into())));
-            items.push(Item::Output(text.to_owned()));
-        }
-        match items.last_mut() {
-            Some(Item::Output(text)) => text.push_str(&panic),
-            _ if panic.is_empty() => items.push(Item::Note(say!(language, block.prints_nothing).into())),
-            _ => items.push(Item::Output(panic)),
-        }
-        items
-    };
     let items = compared(
         context,
         |run| (&run.output, run.deferred_output, &run.earlier_deferred_output, &run.panic, &run.rejection),
-        items,
+        |run| output_of(run, language),
     );
     Figure::new(items, context.block_caption().and(caveats(context.runs, language)))
+}
+
+/// What one run prints. What deferred calls print after later blocks have run is set apart, under a note.
+pub(super) fn output_of(run: &Run, language: Language) -> Vec<Item> {
+    if let Some(rejection) = rejection(run, language) {
+        return vec![rejection];
+    }
+    let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n")).unwrap_or_default();
+    let (direct, deferred) = run.output.split_at(run.deferred_output.unwrap_or(run.output.len()));
+    let parts = [
+        (None, direct),
+        (Some(say!(language, block.deferred)), deferred),
+        (Some(say!(language, block.deferred_earlier)), &run.earlier_deferred_output),
+    ];
+    let mut items = Vec::new();
+    for (note, text) in parts.into_iter().filter(|(_, text)| !text.is_empty()) {
+        items.extend(note.map(|note| Item::Note(note.into())));
+        items.push(Item::Output(text.to_owned()));
+    }
+    match items.last_mut() {
+        Some(Item::Output(text)) => text.push_str(&panic),
+        _ if panic.is_empty() => items.push(Item::Note(say!(language, block.prints_nothing).into())),
+        _ => items.push(Item::Output(panic)),
+    }
+    items
 }
 
 /// The warnings that a caption needs if a reader's own run would print something different, such as other addresses.
@@ -97,6 +99,11 @@ pub(super) fn failures(context: Context<'_>) -> Vec<Item> {
         rejection(run, language).into_iter().chain(panic.map(|note| Item::Note(Text::with_code(&note)))).collect()
     };
     compared(context, |run| (&run.panic, &run.rejection), items)
+}
+
+/// Remarks on the runs that do not compile, for a block whose views show only those that do.
+pub(super) fn rejections(context: Context<'_>) -> Vec<Item> {
+    compared(context, |run| &run.rejection, |run| Vec::from_iter(rejection(run, context.language)))
 }
 
 /// A note for each run that has a [`CapacityMismatch`], which explains why a side branch starts from a different

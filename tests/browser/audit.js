@@ -1,11 +1,13 @@
 // Measures the figures of built pages. `main.rs` loads it in a page beside them.
 
 /** @typedef {{ pages: string[], themes: string[], widths: number[], extraStyle: string }} Plan */
-/** @typedef {{ text: string, box: DOMRect, within: Element, colour: string }} Label */
+/** @typedef {{ text: string, box: DOMRect, within: Element, colour: string, size: number }} Label */
 
 /** Text may touch its neighbour or its edge by this many pixels. */
 const SLACK = 1;
 const LEAST_CONTRAST = 4.5;
+/** The size in pixels below which no label may shrink. */
+const SMALLEST_LABEL = 10;
 const pixel = /** @type {CanvasRenderingContext2D} */ (
   document.createElement("canvas").getContext("2d", { willReadFrequently: true })
 );
@@ -63,6 +65,7 @@ function exposeData(page) {
 
 /** @param {Element} svg @returns {Label[]} */
 function labelsOf(svg) {
+  const scale = svg.getBoundingClientRect().width / Number(svg.getAttribute("width"));
   return [...svg.querySelectorAll("text, span")].map((element) => {
     const [box, style] = [element.getBoundingClientRect(), getComputedStyle(element)];
     const within = element.closest("foreignObject");
@@ -73,6 +76,7 @@ function labelsOf(svg) {
       box: inked,
       within: within ?? svg,
       colour: within ? style.color : style.fill,
+      size: parseFloat(style.fontSize) * scale,
     };
   });
 }
@@ -82,7 +86,7 @@ function drawingProblems(svg, labels) {
   const fills = [...svg.querySelectorAll("rect")]
     .map((shape) => ({ box: shape.getBoundingClientRect(), fill: getComputedStyle(shape).fill }))
     .filter((shape) => shape.fill !== "none");
-  return labels.flatMap(({ text, box, within, colour }, at) => {
+  return labels.flatMap(({ text, box, within, colour, size }, at) => {
     const isWhole = [within, svg].every((edge) => holds(edge.getBoundingClientRect(), box));
     const paper = fills.findLast((shape) => overlap(shape.box, box))?.fill ?? background(svg);
     return [
@@ -91,6 +95,7 @@ function drawingProblems(svg, labels) {
         .filter((other) => overlap(other.box, box))
         .map((other) => `"${text}" overlaps "${other.text}"`),
       ...(isWhole ? [] : [`"${text}" is clipped`]),
+      ...(size > 0 && size < SMALLEST_LABEL ? [`"${text}" is too small, at ${size.toFixed(1)} pixels`] : []),
       ...contrastProblems(text, colour, paper),
     ];
   });

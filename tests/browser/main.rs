@@ -87,9 +87,9 @@ fn figures_are_legible() {
 #[test]
 #[ignore = "needs Chromium"]
 fn the_audit_notices_each_kind_of_problem() {
-    let broken = ".slicegrow .sg-small{font-size:40px!important} .slicegrow td{color:var(--quote-bg)} .table-wrapper{overflow:visible!important} pre{background:none!important}";
+    let broken = ".slicegrow .sg-small{font-size:40px!important} .slicegrow .sg-bold{font-size:9px} .slicegrow td{color:var(--quote-bg)} .table-wrapper{overflow:visible!important} pre{background:none!important}";
     let problems = problems("tests/browser/book", &["awkward.html"], broken).join("\n");
-    for kind in ["overlaps", "is clipped", "has contrast", "scrolls sideways", "with no cue"] {
+    for kind in ["overlaps", "is clipped", "is too small", "has contrast", "scrolls sideways", "with no cue"] {
         assert!(problems.contains(kind), "nothing {kind}");
     }
 }

@@ -15,11 +15,11 @@ fn last_frame(page: &str) -> &str {
 #[test]
 fn an_array_that_a_temporary_holds_is_no_garbage() {
     let push = "s := []int{1, 2}\npush := func() int { s = append(s, 3); return 0 }\n";
-    assert_says(&memory(&format!("{push}fmt.Println(s[:2], push())")), &["array A", "!garbage", "!still in use"]);
+    assert_says(&memory(&format!("{push}fmt.Println(s[:2], push())")), &["array #1", "!garbage", "!still in use"]);
     assert_says(&memory(&format!("{push}fmt.Println(len(s), push())\nfmt.Println(s)")), &["now garbage"]);
     let in_header = "s := []int{1}\ngrow := func() bool { s = append(s, 2); return len(s) < 3 }\n\
         for old := s; grow(); { print(old[0]) }";
-    assert_says(memory(in_header).split_once("array B").unwrap().0, &["!no longer used", "!garbage"]);
+    assert_says(memory(in_header).split_once("array #2").unwrap().0, &["!no longer used", "!garbage"]);
 }
 
 #[test]
@@ -27,13 +27,16 @@ fn a_pointer_or_a_slice_without_capacity_keeps_its_array_in_the_picture() {
     let pointer = memory("s := []int{1}\np := &s[0]\ns = append(s, 2)\n*p = 55");
     assert_says(last_frame(&pointer), &["value 55* was 1 p ===== pointer"]);
     let empty = memory("s := []int{1}\nkept := s[:0:0]\ns = append(s, 2)\ns[0] = 3");
-    assert_says(last_frame(&empty), &["array A", "kept | len 0 cap 0"]);
+    assert_says(last_frame(&empty), &["array #1", "kept | len 0 cap 0"]);
     assert_says(&empty, &["!no longer used"]);
 }
 
 #[test]
 fn what_an_append_writes_is_marked_in_a_new_array_too() {
-    assert_says(&memory("s := []int{1, 2}\nt := append(s[:0:0], s...)"), &["2 elements copied from A", "value 1* 2*"]);
+    assert_says(
+        &memory("s := []int{1, 2}\nt := append(s[:0:0], s...)"),
+        &["2 elements copied from array #1", "value 1* 2*"],
+    );
     assert_says(&memory("var s []int\ns = append(s, 7)\nfmt.Println(s)"), &["value 7* s"]);
 }
 
@@ -56,7 +59,7 @@ fn every_write_outside_a_loop_has_a_frame() {
 #[test]
 fn a_frame_in_a_loop_marks_only_its_own_statement() {
     let page = memory("s := make([]int, 0, 2)\nfor i := range 3 {\n\ts = append(s, i+1)\n}\nfmt.Println(s)");
-    assert_says(last_frame(&page), &["value 1 2 array B", "value 1 2 3* 0"]);
+    assert_says(last_frame(&page), &["value 1 2 array #2", "value 1 2 3* 0"]);
 }
 
 #[test]
@@ -233,7 +236,7 @@ fn an_append_in_a_deferred_literal_is_not_said_to_be_returned() {
 #[test]
 fn a_slice_of_an_inner_array_is_drawn_on_that_element() {
     let page = memory("var grid [2][3]int\nrow := grid[1][:]\nrow[0] = 7");
-    assert_says(&page, &["`grid[1][0]` and `row[0]` are the same cell", "!array A"]);
+    assert_says(&page, &["`grid[1][0]` and `row[0]` are the same cell", "!array #1"]);
 }
 
 #[test]
@@ -245,7 +248,7 @@ fn a_far_cell_has_its_old_value_too() {
 fn garbage_is_drawn_once() {
     let code = "func f(s []int) []int {\n\ts = append(s, 1)\n\treturn s\n}\n\
         a := []int{0}\nb := make([]int, 1, 4)\nfmt.Println(len(f(a)), len(f(b)))";
-    assert_says(&memory(code), &["array C", "!array D"]);
+    assert_says(&memory(code), &["array #3", "!array #4"]);
 }
 
 #[test]
@@ -278,10 +281,10 @@ fn a_copy_of_a_pointer_leads_to_what_that_points_to() {
 #[test]
 fn a_part_of_an_array_is_not_drawn_as_another_array() {
     let left = memory("var grid [2][3]int\nrow := grid[0][:]\nrow = append(row, 7)\ngrid[0][0] = 9");
-    assert_says(&left, &["array A [6]int", "!array B"]);
+    assert_says(&left, &["array #1 [6]int", "!array #2"]);
     assert_says(
         &memory("items := make([]struct{ id int; last [2]int }, 2)\nh := items[1].last[:]"),
-        &["items[1].last [2]int", "!array B"],
+        &["items[1].last [2]int", "!array #2"],
     );
     assert_says(&memory("s := []int{1, 2, 3}\np := (*[2]int)(s[1:])"), &["p === pointer", "!*p [2]int"]);
 }

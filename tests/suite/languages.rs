@@ -72,7 +72,7 @@ fn chinese_sentences_are_joined_with_chinese_punctuation() {
     let chapter = settings("elem = ['int', 'int32']\nuntil = 9") + &go("show=memory", "var n []int\ns := []int{1}");
     let book = folder(&[("book.toml", "[book]\nlanguage = 'zh-TW'"), ("src/a.md", &chapter)]);
     let page = run_in(book.path(), &["render", "src/a.md"], "").out;
-    for part in ["`[]int`：4、8、16；`[]int32`：8、16。", "陣列 A [1]int：新建立", "nil：沒有底層陣列（len 0 cap 0）"]
+    for part in ["`[]int`：4、8、16；`[]int32`：8、16。", "陣列 #1 [1]int：新建立", "nil：沒有底層陣列（len 0 cap 0）"]
     {
         assert!(page.contains(part), "{part} is not in {page}");
     }

@@ -1,6 +1,9 @@
 //! Tests of what the memory view and the stepper draw. They read the pictures' text, not their pixels.
 
+use std::collections::BTreeSet;
+
 use mdbook_slicegrow::Format;
+use regex::{Captures, Regex};
 
 use crate::support::{assert_says, go, markdown, page, refused};
 
@@ -48,14 +51,14 @@ fn a_dropped_result_an_empty_copy_and_a_temporary_have_frames() {
     assert_says(
         &dropped,
         &[
-            "array B [4]int: temporary, on the heap, 2 elements copied from A",
+            "array #2 [4]int: temporary, on the heap, 2 elements copied from array #1",
             "value 1 2 10* 0",
             "The new length, 3, is more than the capacity, 2",
         ],
     );
     assert_says(&memory("from := []int{1, 2}\nvar to []int\ncopy(to, from)"), &["`copy` copies 0 elements"]);
     let insert = memory("s := []int{1, 2, 4}\ni := 2\ns = append(s[:i], append([]int{3}, s[i:]...)...)");
-    assert_says(&insert, &["with i = 2", "array C [2]int: temporary", "2 elements copied from C"]);
+    assert_says(&insert, &["with i = 2", "array #3 [2]int: temporary", "2 elements copied from array #3"]);
 }
 
 #[test]
@@ -132,8 +135,99 @@ fn architectures_with_one_output_share_it() {
 const STEPPED: &str = "s := []int{1}\nfor i := range 100 {\n\ts[0] = i\n}\nprint(\"<end>\")";
 
 #[test]
-fn a_stepper_is_the_memory_view_for_other_renderers() {
-    assert_eq!(markdown(&go("show=steps", STEPPED)), markdown(&go("show=memory", STEPPED)));
+fn a_stepper_is_its_code_frames_and_output_for_other_renderers() {
+    let whole = markdown(&go("show=code,memory,output", STEPPED));
+    for views in ["steps", "code,steps", "steps,output", "code,steps,output"] {
+        assert_eq!(markdown(&go(&format!("show={views}"), STEPPED)), whole, "{views}");
+    }
+}
+
+/// For each step that marks a line as panicking, the lines that its calls have reached.
+fn panicking_lines(info: &str, code: &str) -> Vec<String> {
+    let html = page(&go(&format!("show=steps {info}"), code), Format::Html);
+    let marked = Regex::new(r#"data-lines="([\d ]+)" data-panics"#).unwrap();
+    marked.captures_iter(&html).map(|found| found[1].to_owned()).collect()
+}
+
+#[test]
+fn a_stepper_marks_the_line_that_panics_up_to_its_last_step() {
+    let in_call = "func at(s []int) int {\n\treturn s[3]\n}\nat(nil)";
+    assert_eq!(panicking_lines("should_panic", in_call), ["4 2", "4 2"]);
+    let with_defer = "# var s []int\ndefer fmt.Println(1)\ns[0] = 1";
+    assert_eq!(panicking_lines("should_panic", with_defer), ["2", "2"]);
+    assert_eq!(panicking_lines("should_panic", "s := []int{1} // snapshot\ns = s[:0]\ns[0] = 1"), ["3"]);
+    // The panic that ends this program is on a hidden line, and the one that the reader sees is recovered.
+    let recovered = "func f() {\n\tdefer func() { recover() }()\n\tpanic(1)\n}\nf()\n# panic(2)";
+    assert_eq!(panicking_lines("should_panic", recovered), ["5 3"]);
+    assert!(panicking_lines("", STEPPED).is_empty());
+}
+
+#[test]
+fn a_release_that_rejects_the_code_is_named_beside_a_stepper() {
+    let page = markdown(&go("go=1.21,1.22 show=steps,output compile_fail", STEPPED));
+    assert_says(&page, &["does not compile: line 2"]);
+    assert_eq!(page.matches("```text\n<end>").count(), 1, "{page}");
+}
+
+#[test]
+fn places_false_says_nothing_of_the_stack_or_the_heap() {
+    let code = "var table = []int{1}\n//go:noinline\nfunc f() []int {\n\tvar s []int\n\tfor i := range 3 { s = append(s, i) }\n\treturn s\n}\n\
+        func main() {\n\ta := f()\n\ta = append(a, table[0], 5)\n}";
+    let with = page(&go("show=memory,steps", code), Format::Html);
+    assert_says(&with, &["on the stack", "on the heap", "in static data", "from the stack to the heap", "now garbage"]);
+    let without = page(&go("show=memory,steps places=false", code), Format::Html);
+    assert_says(
+        without.rsplit_once("</script>").unwrap().1,
+        &["!stack", "!heap", "!static", "array #2", "now garbage"],
+    );
+    refused(&go("show=memory places=none", code), "invalid", "false");
+}
+
+#[test]
+fn releases_that_differ_only_in_places_share_their_pictures_without_them() {
+    let code = "n := len(fmt.Sprint(10))\ns := make([]int, n)\ns[0] = 1";
+    let count = |places: &str| frames(&markdown(&go(&format!("go=1.24,1.25 show=memory places={places}"), code)));
+    assert_eq!([count("true"), count("false")], [4, 2]);
+}
+
+#[test]
+fn the_legend_has_every_mark_that_a_figure_draws_and_no_other() {
+    let programs = [
+        "s := []int{1}",
+        "var s []int\ns = append(s, 1)\ns = append(s, 2, 3, 4, 5)\nt := s[:1]\nt[0] = 9",
+        "a := [3]int{1, 2, 3}\np := &a[1]\n*p = 7\ncopy(a[1:], a[:])",
+        "s := make([]int, 1, 100)\n_ = append(s[:1:1], 2)",
+        "s := \"hé\"\nt := s[1:]\n_ = t",
+        "var b strings.Builder\nb.Grow(8)\nb.WriteByte('x')",
+        // Only the stepper has a frame for each iteration, and so only it draws the write that `t` sees too.
+        "s := []int{1, 2}\nfor i := range s {\n\tt := s\n\tt[i] = 0\n}",
+    ];
+    let shape = Regex::new(r#"<(rect|path|circle) class="([^"]*?)(?: sg-c\d)?"|data-text="(was|…|\?|é)[ "]"#).unwrap();
+    // A patch of background behind a label, and the lines between a header's fields, mean nothing.
+    let is_mark = |mark: &String| !mark.ends_with("sg-paper") && !mark.ends_with("sg-grid");
+    let marks = |html: &str| -> BTreeSet<String> {
+        let name = |found: Captures<'_>| found.iter().skip(1).flatten().map(|part| part.as_str()).collect();
+        shape.captures_iter(html).map(name).filter(is_mark).collect()
+    };
+    for (view, code) in ["memory", "steps"].into_iter().flat_map(|view| programs.map(|code| (view, code))) {
+        let html = page(&go(&format!("show={view}"), code), Format::Html);
+        let (pictures, legend) = html.split_once("class=\"sg-key\"").unwrap();
+        // The entry for a header also explains its arrow, and so it is there even if all headers are drawn as changed.
+        let mut drawn = marks(pictures);
+        drawn.insert("rectsg-rule".to_owned());
+        assert_eq!(drawn, marks(legend), "{view}:\n{code}");
+    }
+}
+
+#[test]
+fn a_stepper_explains_the_marks_in_its_code_and_its_variables() {
+    let legend = |code: &str| {
+        let html = page(&go("show=steps should_panic", code), Format::Html);
+        let marks = Regex::new(r#"<span data-mark="(\w+)""#).unwrap();
+        Vec::from_iter(marks.captures_iter(&html).map(|found| found[1].to_owned()))
+    };
+    assert_eq!(legend("print(1)\npanic(1)"), ["line", "panic"]);
+    assert_eq!(legend("func f(n int) { panic(n) }\nf(1)"), ["line", "call", "panic", "changed"]);
 }
 
 #[test]
@@ -143,6 +237,6 @@ fn a_stepper_shows_the_first_turns_of_a_long_loop_and_brings_its_script_once() {
         &html,
         &["Step 16 of 16", "i = 11", "!i = 12", "some steps before it are left out", "&lt;end&gt;", "!<end>"],
     );
-    assert_eq!([html.matches("<script>").count(), html.matches("class=\"sg-still\"").count()], [1, 2]);
+    assert_eq!([html.matches("<script>").count(), html.matches("class=\"sg-stepper\"").count()], [1, 2]);
     assert!(!page(&go("show=memory", STEPPED), Format::Html).contains("<script>"));
 }

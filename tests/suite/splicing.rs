@@ -126,6 +126,8 @@ fn a_chapter_has_one_style_sheet_whose_colours_are_the_themes() {
         Format::Html,
     );
     assert_eq!(html.matches("<style>").count(), 1);
+    // Print has colours of its own, since paper is white in every theme.
+    let html = regex::Regex::new(r"@media print\{.*</style>").unwrap().replace(&html, "");
     assert!(
         ["<script", " id=", "<link", "<?xml", "rgb(", "fill=", ":#"].iter().all(|unwanted| !html.contains(unwanted)),
         "{html}"

@@ -42,7 +42,7 @@ fn a_result_on_its_way_to_a_variable_is_not_garbage() {
         "show=memory",
         "func one() []int {\n\ts := make([]int, 1, 2)\n\treturn s\n}\nboth := [][]int{one(), one()}",
     ));
-    assert!(page.contains("array B") && !page.contains("garbage"), "{page}");
+    assert!(page.contains("array #2") && !page.contains("garbage"), "{page}");
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn each_distinct_outcome_is_shown_once_with_its_releases() {
     let page = markdown(&go("go=all show=code,output,memory", "s := append([]int{}, 1, 2, 3)\nprint(cap(s))"));
     assert_eq!((page.matches("```go").count(), page.matches("print(cap").count()), (1, 1));
     assert!(page.contains("Go 1.8–1.15, 1.25–1.27:\n\n```text\n4\n```\n\nGo 1.16–1.24:\n\n```text\n3\n```"), "{page}");
-    assert_eq!(page.matches("array A").count(), 3);
+    assert_eq!(page.matches("array #1").count(), 3);
 }
 
 #[test]
@@ -65,9 +65,23 @@ fn a_fold_hides_the_results_but_not_the_question() {
     let html = page(&go("fold=true", "print(6 * 7)\n// Output: 42"), Format::Html);
     let (question, answer) = html.split_once("<details>").unwrap();
     assert!(
-        question.contains("print(6 * 7)") && !question.contains("42\n") && answer.contains("<samp>42</samp>"),
+        question.contains("print(6 * 7)") && !question.contains("42\n") && answer.contains("data-folded=\"42\""),
         "{html}"
     );
+}
+
+#[test]
+fn only_what_a_reader_must_unfold_is_kept_from_the_search_index() {
+    let is_indexed = |before: &str, after: &str| {
+        let html = page(&format!("{before}\n\n{}\n{after}\n", go("", "print(6 * 7)")), Format::Html);
+        assert_ne!(html.contains("<samp>42</samp>"), html.contains("data-folded=\"42\""), "{html}");
+        html.contains("<samp>42</samp>")
+    };
+    assert!(!is_indexed("<DETAILS><div>", "</div></DETAILS>"));
+    assert!(!is_indexed("<details title='click to open it'>", "</details>"));
+    assert!(!is_indexed("<details><details open>", "</details></details>"));
+    assert!(is_indexed("<details class=\"a\" open>", "</details>"));
+    assert!(is_indexed("<details></details><div>", "</div>"));
 }
 
 #[test]

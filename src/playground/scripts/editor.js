@@ -25,6 +25,18 @@ export function highlight(code, text) {
 }
 
 /**
+ * Colours the text that `code` has, and keeps the elements in it, such as the lines of a stepper.
+ * @param {Element} code
+ */
+export function highlightInPlace(code) {
+  const { hljs } = /** @type {any} */ (self);
+  if (hljs?.getLanguage("go") && (code.textContent ?? "").length < LONGEST_HIGHLIGHTED) {
+    hljs.highlightBlock(code);
+  }
+  code.classList.add("hljs");
+}
+
+/**
  * @param {HTMLInputElement | HTMLTextAreaElement} field
  * @returns {[number, number]}
  */

@@ -2,7 +2,8 @@
 
 /** @import { Answer, Written } from "./types.js" */
 
-import { highlight } from "./editor.js";
+import { addCodeButtons } from "./buttons.js";
+import { highlightInPlace } from "./editor.js";
 
 /**
  * @param {ParentNode} parent
@@ -84,7 +85,8 @@ export class Results {
     const step = shown.querySelector("input")?.value;
     this.live.innerHTML = html;
     for (const code of this.live.querySelectorAll("code.language-go, code.lang-go")) {
-      highlight(code, code.textContent ?? "");
+      highlightInPlace(code);
+      addCodeButtons(code);
     }
     for (const fold of this.live.querySelectorAll("details")) {
       fold.open = wasOpen;

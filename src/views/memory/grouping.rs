@@ -49,7 +49,9 @@ fn add_run<'a>(groups: &mut Vec<Group<'a>>, run: &'a Run, is_stepper: bool) {
 
 /// Whether two runs agree in the printed text that the view shows. Only a stepper shows any.
 fn have_same_text(a: &Run, b: &Run, is_stepper: bool) -> bool {
-    !is_stepper || (&a.output, a.deferred_output, &a.panic) == (&b.output, b.deferred_output, &b.panic)
+    let is_same_output = (&a.output, a.deferred_output, &a.earlier_deferred_output)
+        == (&b.output, b.deferred_output, &b.earlier_deferred_output);
+    !is_stepper || is_same_output && (&a.panic, &a.panic_site) == (&b.panic, &b.panic_site)
 }
 
 /// A run with what the pictures of `a` and `b` have in common. Returns `None` if they differ in anything but residences
@@ -57,8 +59,16 @@ fn have_same_text(a: &Run, b: &Run, is_stepper: bool) -> bool {
 fn common(a: &Run, b: &Run, is_stepper: bool) -> Option<Run> {
     let frames = common_frames(&a.frames, &b.frames).filter(|_| have_same_text(a, b, is_stepper))?;
     let steps = if is_stepper { common_frames(&a.steps, &b.steps)? } else { Vec::new() };
-    let (output, deferred_output, panic) = (a.output.clone(), a.deferred_output, a.panic.clone());
-    Some(Run { frames, steps, output, deferred_output, panic, ..Run::empty(a.target) })
+    Some(Run {
+        frames,
+        steps,
+        output: a.output.clone(),
+        deferred_output: a.deferred_output,
+        earlier_deferred_output: a.earlier_deferred_output.clone(),
+        panic: a.panic.clone(),
+        panic_site: a.panic_site.clone(),
+        ..Run::empty(a.target)
+    })
 }
 
 /// The frames of `a` without the residences that either list does not know, provided that `b` then has the same frames.

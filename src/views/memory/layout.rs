@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 
 use super::{phrases, references};
 use crate::language::Language;
-use crate::trace::{Array, Frame, Reference};
+use crate::trace::{Array, Cell, Frame, Reference};
 use crate::views::drawing::Font;
 
 pub(super) const LEFT_MARGIN: f64 = 2.0;
@@ -39,8 +39,8 @@ pub(super) struct Layout {
     pub(super) name_width: f64,
     /// The width of a header's box.
     pub(super) header_width: f64,
-    /// The width of a cell for each element type. Arrays of the same type and length are therefore equally wide.
-    pub(super) cell_widths: BTreeMap<String, f64>,
+    /// The width that the cells of each element type need for their values.
+    cell_widths: BTreeMap<String, f64>,
     /// The height that every array's band reserves for copy arrows.
     pub(super) lanes_height: f64,
     /// The y coordinate of each band, if bands keep their positions from frame to frame. Otherwise the map is empty.
@@ -86,7 +86,6 @@ impl Layout {
             for cell in &array.cells {
                 let text_widths = [
                     Font::Bold.width(&cell.text) + 8.0,
-                    Font::Small.width(&cell.index.to_string()) + 6.0,
                     phrases::second_line(cell, language).map_or(0.0, |line| Font::Small.width(&line) + 6.0),
                 ];
                 let width = cell_widths.entry(array.element.clone()).or_insert(NARROWEST_CELL);
@@ -104,6 +103,12 @@ impl Layout {
             layout.fix_positions(frames);
         }
         layout
+    }
+
+    /// The width of one of the array's cells. The cells of one element type are equally wide, except that a long index
+    /// widens the cell under it.
+    pub(super) fn cell_width(&self, array: &Array, cell: &Cell) -> f64 {
+        self.cell_widths[&array.element].max(Font::Small.width(&cell.index.to_string()) + 6.0)
     }
 
     /// The x coordinate of every array's first cell.

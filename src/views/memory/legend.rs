@@ -1,62 +1,112 @@
-//! The legend under the pictures, which explains the ways in which cells, headers and arrows are drawn.
+//! The legend under the pictures. [`picture`](super::picture) notes each [`Mark`] as it draws it, and the legend has an
+//! entry for each of those.
+
+use std::collections::BTreeSet;
 
 use super::layout::LEFT_MARGIN;
+use super::picture::{draw_nil, draw_ruler};
 use crate::language::{Language, say};
-use crate::trace::{Array, Cell, Frame};
+use crate::trace::{Cell, Change, UNKNOWN_BYTE};
 use crate::views::document::Item;
-use crate::views::drawing::{Drawing, Font, Paint, rect};
+use crate::views::drawing::{Anchor, Drawing, Font, Paint, Rect, rect};
 
-/// The small sample that a legend entry starts with.
-enum Symbol {
-    Cell(Paint),
+/// Where an entry has its sample of the mark.
+const SAMPLE: Rect = Rect { x: LEFT_MARGIN, y: 3.0, width: 26.0, height: 14.0 };
+
+/// Something in a picture that needs explaining. The legend lists the marks in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mark {
+    Header,
     ChangedHeader,
-    CopyArrow,
+    Nil,
+    Length,
+    Capacity,
+    UsedCell,
+    SpareCell,
+    WrittenCell,
+    OldValue,
+    SharedWrite,
+    Copy,
+    UnusedArray,
+    Gap,
+    UnknownByte,
+    Character,
 }
 
-/// The legend entries that these frames need, each with its id. Each entry is a separate drawing, so that the legend can
-/// wrap on a narrow page.
-pub(super) fn entries(frames: &[Frame], language: Language) -> Vec<(&'static str, Item)> {
-    let arrays = || frames.iter().flat_map(|frame| &frame.arrays);
-    let mut entries = Vec::new();
-    let mut add = |id, symbol, text| entries.push((id, entry(symbol, text, language)));
-    if arrays().flat_map(|array| &array.cells).any(Cell::is_written) {
-        add("written", Symbol::Cell(Paint::Highlighted(0)), say!(language, memory_key.cell_written));
+impl Mark {
+    /// The marks among the texts in a cell, as opposed to its outline and its fill.
+    pub(super) fn of_text(cell: &Cell) -> impl Iterator<Item = Self> {
+        let second_line = match cell.change {
+            Change::Written(Some(_)) | Change::Indirect(_) => Some(Self::OldValue),
+            Change::Written(None) | Change::None => cell.character.map(|_| Self::Character),
+        };
+        second_line.into_iter().chain((cell.text == UNKNOWN_BYTE).then_some(Self::UnknownByte))
     }
-    if frames.iter().any(|frame| frame.arrays.iter().any(|array| has_spare_cell(frame, array))) {
-        add("spare", Symbol::Cell(Paint::Hollow(0)), say!(language, memory_key.outside));
-    }
-    if arrays().any(|array| !array.state.is_alive()) {
-        add("unused", Symbol::Cell(Paint::DashedLine), say!(language, memory_key.unused));
-    }
-    if frames.iter().flat_map(|frame| &frame.variables).any(|header| header.changed) {
-        add("set", Symbol::ChangedHeader, say!(language, memory_key.header_set));
-    }
-    if frames.iter().any(|frame| !frame.copies.is_empty()) {
-        add("copied", Symbol::CopyArrow, say!(language, memory_key.copied));
-    }
-    entries
-}
 
-/// Whether some slices point into the array, and it has a cell that is outside the length of all of them. An array
-/// variable has no spare cells, since the variable itself covers them all.
-fn has_spare_cell(frame: &Frame, array: &Array) -> bool {
-    let references = super::references(frame, Some(array));
-    let covered = Vec::from_iter(references.filter_map(|reference| reference.refers.cells()).map(|(_, cells)| cells));
-    let is_spare = |cell: &Cell| !covered.iter().any(|cells| cells.contains(&cell.index));
-    array.variable.is_none() && !covered.is_empty() && array.cells.iter().any(is_spare)
-}
-
-fn entry(symbol: Symbol, text: String, language: Language) -> Item {
-    let mut drawing = Drawing { description: say!(language, memory_key.description, text), ..Drawing::default() };
-    let (area, middle) = (rect(LEFT_MARGIN, 3.0, 22.0, 14.0), 10.0);
-    match symbol {
-        Symbol::Cell(paint) => drawing.rectangle(area, paint),
-        Symbol::ChangedHeader => {
-            drawing.rectangle(area, Paint::HeavyLine);
-            drawing.dot((LEFT_MARGIN + 15.0, middle), Paint::Foreground);
+    /// The id of the mark's entry, and its text.
+    fn meaning(self, language: Language) -> (&'static str, String) {
+        match self {
+            Self::Header => ("header", say!(language, memory_key.header)),
+            Self::ChangedHeader => ("set", say!(language, memory_key.header_set)),
+            Self::Nil => ("nil", say!(language, memory_key.nil)),
+            Self::Length => ("length", say!(language, memory_key.length)),
+            Self::Capacity => ("capacity", say!(language, memory_key.capacity)),
+            Self::UsedCell => ("used", say!(language, memory_key.in_use)),
+            Self::SpareCell => ("spare", say!(language, memory_key.outside)),
+            Self::WrittenCell => ("written", say!(language, memory_key.cell_written)),
+            Self::OldValue => ("was", say!(language, memory_key.old_value)),
+            Self::SharedWrite => ("shared", say!(language, memory_key.shared_write)),
+            Self::Copy => ("copied", say!(language, memory_key.copied)),
+            Self::UnusedArray => ("unused", say!(language, memory_key.unused)),
+            Self::Gap => ("gap", say!(language, memory_key.gap)),
+            Self::UnknownByte => ("unknown", say!(language, memory_key.unknown_byte)),
+            Self::Character => ("character", say!(language, memory_key.character)),
         }
-        Symbol::CopyArrow => drawing.arrow(&[(LEFT_MARGIN, middle), (LEFT_MARGIN + 24.0, middle)], Paint::DashedLine),
     }
-    drawing.text_at((32.0, middle), Font::Small, text);
-    Item::Drawings(vec![drawing])
+
+    fn draw_sample(self, drawing: &mut Drawing, language: Language) {
+        let (left, right, middle) = (SAMPLE.x, SAMPLE.x + SAMPLE.width, SAMPLE.y + SAMPLE.height / 2.0);
+        let pointer = (left + 5.0, middle);
+        let mut write = |text: &str| {
+            let width = Font::Small.width(text).max(SAMPLE.width);
+            drawing.text_in(Rect { width, ..SAMPLE }, Anchor::Middle, Font::Small, text);
+        };
+        match self {
+            Self::OldValue => write(&say!(language, memory.was, old = "x")),
+            Self::Gap => write("…"),
+            Self::UnknownByte => write(UNKNOWN_BYTE),
+            Self::Character => write("é"),
+            Self::Header | Self::ChangedHeader => {
+                let outline = if self == Self::Header { Paint::Line } else { Paint::HeavyLine };
+                drawing.rectangle(rect(left, SAMPLE.y, 12.0, SAMPLE.height), outline);
+                drawing.dot(pointer, Paint::Foreground);
+                drawing.arrow(&[pointer, (right, middle)], Paint::Line);
+            }
+            Self::Nil => {
+                drawing.dot(pointer, Paint::Foreground);
+                draw_nil(drawing, pointer, right);
+            }
+            Self::Length => draw_ruler(drawing, left, right, middle, Paint::Ruler(0)),
+            Self::Capacity => draw_ruler(drawing, left, right, middle, Paint::Dashed(0)),
+            Self::UsedCell => drawing.rectangle(SAMPLE, Paint::Tinted(0)),
+            Self::SpareCell => drawing.rectangle(SAMPLE, Paint::Hollow(0)),
+            Self::WrittenCell => drawing.rectangle(SAMPLE, Paint::Highlighted(0)),
+            Self::SharedWrite => drawing.rectangle(SAMPLE, Paint::Shade),
+            Self::UnusedArray => drawing.rectangle(SAMPLE, Paint::DashedLine),
+            Self::Copy => drawing.arrow(&[(left, middle), (right, middle)], Paint::DashedLine),
+        }
+    }
+}
+
+/// An entry for each of the `marks`, with its id. Each entry is a separate drawing, so that the legend can wrap on a narrow
+/// page.
+pub(super) fn entries(marks: &BTreeSet<Mark>, language: Language) -> Vec<(&'static str, Item)> {
+    let entry = |mark: &Mark| {
+        let (id, text) = mark.meaning(language);
+        let mut drawing = Drawing { description: say!(language, memory_key.description, text), ..Drawing::default() };
+        mark.draw_sample(&mut drawing, language);
+        drawing.text_at((drawing.width + 4.0, SAMPLE.y + SAMPLE.height / 2.0), Font::Small, text);
+        (id, Item::Drawings(vec![drawing]))
+    };
+    marks.iter().map(entry).collect()
 }

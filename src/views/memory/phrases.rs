@@ -4,25 +4,14 @@ use super::columns::{Column, columns};
 use crate::language::{Language, say};
 use crate::trace::{Array, ArrayState, Cell, Change, Frame, Occasion, Reference, Refers, Residence, Scope};
 
-/// The name of the array's variable if it has one. Other arrays are named A, B, …, Z, A2, B2, and so on.
-fn short_name(array: &Array) -> String {
-    const LETTERS: usize = 26;
-    if let Some((name, _)) = &array.variable {
-        return name.clone();
-    }
-    let (letter, round) = (char::from(b'A' + (array.letter % LETTERS) as u8), array.letter / LETTERS);
-    if round == 0 { letter.to_string() } else { format!("{letter}{}", round + 1) }
-}
-
-/// The name in an array's title: that of its variable, or "array A", or "bytes A" for the bytes of a string.
+/// The name of the array's variable, or else a name such as "array #1", or "bytes #1" for the bytes of a string. No
+/// variable can be called `#1`, so the reader can't take one kind of name for the other.
 pub(super) fn array_name(array: &Array, language: Language) -> String {
-    let name = short_name(array);
-    if array.variable.is_some() {
-        name
-    } else if array.is_text {
-        say!(language, memory.text, name)
-    } else {
-        say!(language, memory.array, name)
+    let name = format!("#{}", array.ordinal + 1);
+    match &array.variable {
+        Some((variable, _)) => variable.clone(),
+        None if array.is_text => say!(language, memory.text, name),
+        None => say!(language, memory.array, name),
     }
 }
 
@@ -40,6 +29,7 @@ fn state(array: &Array, language: Language) -> Vec<String> {
     });
     let residence = match array.residence {
         _ if array.is_text => Some(say!(language, memory.read_only)),
+        _ if array.hides_residence => None,
         Residence::Stack => Some(say!(language, memory.on_stack)),
         Residence::Heap => Some(say!(language, memory.on_heap)),
         Residence::Static => Some(say!(language, memory.in_static_data)),
@@ -58,8 +48,8 @@ fn state(array: &Array, language: Language) -> Vec<String> {
     state.into_iter().chain(kind).chain(residence).collect()
 }
 
-/// The words after an array's name, such as "new, on the heap, 2 elements copied from A". With `has_arrows`, copies
-/// from other arrays are left out, because the drawing shows each of them as an arrow.
+/// The words after an array's name, such as "new, on the heap, 2 elements copied from array #1". With `has_arrows`,
+/// copies from other arrays are left out, because the drawing shows each of them as an arrow.
 pub(super) fn status(array: &Array, frame: &Frame, has_arrows: bool, language: Language) -> String {
     let mut phrases = state(array, language);
     for copy in frame.copies.iter().filter(|copy| copy.to.0 == array.number) {
@@ -68,7 +58,8 @@ pub(super) fn status(array: &Array, frame: &Frame, has_arrows: bool, language: L
             phrases.push(say!(language, memory.copied_within, count, from, to));
         } else if !has_arrows {
             let source = frame.arrays.iter().find(|other| other.number == source);
-            phrases.extend(source.map(|source| say!(language, memory.copied_from, count, source = short_name(source))));
+            let source = source.map(|source| array_name(source, language));
+            phrases.extend(source.map(|source| say!(language, memory.copied_from, count, source)));
         }
     }
     phrases.join(&say!(language, punctuation.comma))

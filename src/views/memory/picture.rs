@@ -2,7 +2,7 @@
 //! an arrow to its first cell, and its `len` and `cap` each have a ruler under the cells that they cover:
 //!
 //! ```text
-//! array A  on the heap
+//! array #1  on the heap
 //!                 0   1   2   3
 //!       [4]int  | 1 | 2 | 3 | 0 |
 //! t | ptr •-----------^
@@ -10,13 +10,14 @@
 //!   | cap 3 |       |- - - - - -| cap 3
 //! ```
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::columns::{Column, Window, column_of, columns};
 use super::layout::{
     CELL_HEIGHT, FIRST_LANE_HEIGHT, LANE_SPACING, LEFT_MARGIN, LINE_HEIGHT, Layout, SPACE_AFTER_NAME,
     SPACE_BETWEEN_HEADERS, SPACE_UNDER_CELLS, TOP_MARGIN, bands, copy_count, header_height,
 };
+use super::legend::Mark;
 use super::{phrases, references};
 use crate::language::Language;
 use crate::trace::{Array, ArrayState, Cell, Change, Copied, Frame, Reference, Refers};
@@ -29,10 +30,16 @@ const ARROW_SPACING: f64 = 9.0;
 const WIDEST_ARRAY_NAME: f64 = 200.0;
 
 /// Draws each frame. All the drawings get the same width, so that a narrow page scales them by the same factor. With
-/// `fixes_positions`, which is for a stepper, they also get the same height, and no array moves between them.
-pub(super) fn frames(frames: &[Frame], fixes_positions: bool, language: Language) -> Vec<Drawing> {
+/// `fixes_positions`, which is for a stepper, they also get the same height, and no array moves between them. The marks
+/// that the drawings use are added to `marks`, for the legend.
+pub(super) fn frames(
+    frames: &[Frame],
+    fixes_positions: bool,
+    marks: &mut BTreeSet<Mark>,
+    language: Language,
+) -> Vec<Drawing> {
     let layout = Layout::of(frames, fixes_positions, language);
-    let mut drawings: Vec<_> = frames.iter().map(|frame| Painter::paint(frame, &layout, language)).collect();
+    let mut drawings: Vec<_> = frames.iter().map(|frame| Painter::paint(frame, &layout, marks, language)).collect();
     let width = drawings.iter().map(|drawing| drawing.width).fold(1.0, f64::max);
     let height = drawings.iter().map(|drawing| drawing.height).fold(1.0, f64::max);
     for drawing in &mut drawings {
@@ -47,6 +54,7 @@ struct Painter<'a> {
     drawing: Drawing,
     frame: &'a Frame,
     layout: &'a Layout,
+    marks: &'a mut BTreeSet<Mark>,
     language: Language,
     /// The row of each array that has been drawn, by the array's number. The copy arrows are drawn last, and need these.
     rows: BTreeMap<usize, Row<'a>>,
@@ -70,9 +78,9 @@ struct PlacedHeader<'a> {
 }
 
 impl<'a> Painter<'a> {
-    fn paint(frame: &'a Frame, layout: &'a Layout, language: Language) -> Drawing {
+    fn paint(frame: &'a Frame, layout: &'a Layout, marks: &'a mut BTreeSet<Mark>, language: Language) -> Drawing {
         let drawing = Drawing { description: phrases::description(frame, language), ..Drawing::default() };
-        let mut painter = Self { drawing, frame, layout, language, rows: BTreeMap::new() };
+        let mut painter = Self { drawing, frame, layout, marks, language, rows: BTreeMap::new() };
         let mut next_top = TOP_MARGIN;
         for array in bands(frame) {
             let top = layout.fixed_tops.get(&array.map(|array| array.number)).copied().unwrap_or(next_top);
@@ -94,7 +102,10 @@ impl<'a> Painter<'a> {
         let mut x = self.layout.cells_start();
         let mut edges = vec![x];
         for column in &columns {
-            x += if matches!(column, Column::Gap) { GAP_WIDTH } else { self.layout.cell_widths[&array.element] };
+            x += match column {
+                Column::Cell(cell) => self.layout.cell_width(array, cell),
+                Column::Gap => GAP_WIDTH,
+            };
             edges.push(x);
         }
         let row = Row { columns, edges, top: band_top + self.layout.above_cells(), used_lanes: 0.0 };
@@ -119,8 +130,10 @@ impl<'a> Painter<'a> {
         // If the array has no copy arrows in this frame, its title moves down into their lanes, next to the cells.
         let unused_lanes = if copy_count(self.frame, array.number) > 0 { 0.0 } else { self.layout.lanes_height };
         let y = band_top + LINE_HEIGHT / 2.0 + unused_lanes;
-        let name = Font::Bold.fit(&phrases::array_name(array, self.language), WIDEST_ARRAY_NAME);
-        let name_end = self.drawing.text_at((LEFT_MARGIN, y), Font::Bold, name);
+        // Only the names of variables are bold.
+        let font = if array.variable.is_some() { Font::Bold } else { Font::Normal };
+        let name = font.fit(&phrases::array_name(array, self.language), WIDEST_ARRAY_NAME);
+        let name_end = self.drawing.text_at((LEFT_MARGIN, y), font, name);
         let status = phrases::status(array, self.frame, true, self.language);
         self.drawing.text_at((name_end + 8.0, y), Font::Small, status);
 
@@ -143,10 +156,14 @@ impl<'a> Painter<'a> {
                         if written && array.state != ArrayState::New && names > 1 {
                             let y = row.top + CELL_HEIGHT;
                             self.drawing.rectangle(Rect { y, height: headers_bottom - y, ..area }, Paint::Shade);
+                            self.marks.insert(Mark::SharedWrite);
                         }
                         self.draw_cell(array, cell, area, names > 0);
                     }
-                    Column::Gap if !written => self.drawing.text_in(area, Anchor::Middle, Font::Faint, "…"),
+                    Column::Gap if !written => {
+                        self.drawing.text_in(area, Anchor::Middle, Font::Faint, "…");
+                        self.marks.insert(Mark::Gap);
+                    }
                     _ => {}
                 }
             }
@@ -156,13 +173,15 @@ impl<'a> Painter<'a> {
     /// Draws a cell with its index above it. `is_in_use` tells whether the cell is within some slice's length, or is part
     /// of an array variable.
     fn draw_cell(&mut self, array: &Array, cell: &Cell, area: Rect, is_in_use: bool) {
-        let (paint, font) = match cell.change {
-            Change::Written(_) => (Paint::Highlighted(array.number), Font::Bold),
-            _ if !array.state.is_alive() => (Paint::DashedLine, Font::Faint),
-            _ if is_in_use => (Paint::Tinted(array.number), Font::Normal),
-            _ => (Paint::Hollow(array.number), Font::Faint),
+        let (mark, paint, font) = match cell.change {
+            Change::Written(_) => (Mark::WrittenCell, Paint::Highlighted(array.number), Font::Bold),
+            _ if !array.state.is_alive() => (Mark::UnusedArray, Paint::DashedLine, Font::Faint),
+            _ if is_in_use => (Mark::UsedCell, Paint::Tinted(array.number), Font::Normal),
+            _ => (Mark::SpareCell, Paint::Hollow(array.number), Font::Faint),
         };
         self.drawing.rectangle(area, paint);
+        self.marks.insert(mark);
+        self.marks.extend(Mark::of_text(cell));
         let above = Rect { y: area.y - LINE_HEIGHT - 1.0, height: LINE_HEIGHT, ..area };
         self.drawing.text_in(above, Anchor::Middle, Font::Small, cell.index.to_string());
         match phrases::second_line(cell, self.language) {
@@ -190,11 +209,15 @@ impl<'a> Painter<'a> {
     /// Draws a solid ruler for a header's length and a dashed one for its capacity, if it has those fields.
     fn draw_rulers(&mut self, array: &Array, row: &Row<'_>, header: &PlacedHeader<'_>) {
         let Window { start, len_end, cap_end } = header.window;
-        let rulers = [(len_end, Paint::Ruler(array.number)), (cap_end, Paint::Dashed(array.number))];
+        let rulers = [
+            (len_end, Mark::Length, Paint::Ruler(array.number)),
+            (cap_end, Mark::Capacity, Paint::Dashed(array.number)),
+        ];
         let fields_after_pointer = phrases::header_fields(header.reference).into_iter().enumerate().skip(1);
-        for ((line, (field, value)), (end, paint)) in fields_after_pointer.zip(rulers) {
+        for ((line, (field, value)), (end, mark, paint)) in fields_after_pointer.zip(rulers) {
             let y = header.top + LINE_HEIGHT * (line as f64 + 0.5);
             draw_ruler(&mut self.drawing, row.edges[start], row.edges[end], y, paint);
+            self.marks.insert(mark);
             let (x, label) = (row.edges[end] + 4.0, format!("{field} {}", value.unwrap_or_default()));
             self.drawing.rectangle(rect(x, y - 6.0, Font::Small.width(&label), 12.0), Paint::Background);
             self.drawing.text_at((x, y), Font::Small, label);
@@ -224,6 +247,8 @@ impl<'a> Painter<'a> {
             };
             self.drawing.text_at((x + 4.0, y + LINE_HEIGHT / 2.0), Font::Small, text);
         }
+        self.marks.insert(Mark::Header);
+        self.marks.extend(reference.changed.then_some(Mark::ChangedHeader));
         let outline = if reference.changed { Paint::HeavyLine } else { Paint::Line };
         self.drawing.rectangle(rect(x, top, header_width, LINE_HEIGHT * fields.len() as f64), outline);
         let arrow_start = (x + header_width - 10.0, top + LINE_HEIGHT / 2.0);
@@ -237,9 +262,8 @@ impl<'a> Painter<'a> {
         for reference in references(self.frame, None) {
             let from @ (_, y) = self.draw_header(reference, top + 2.0);
             if reference.refers == Refers::Nil {
-                // A nil pointer ends in a crossbar instead of an arrowhead.
-                self.drawing.line([from, (end - 4.0, y)], Paint::Line);
-                self.drawing.line([(end - 4.0, y - 6.0), (end - 4.0, y + 6.0)], Paint::Line);
+                draw_nil(&mut self.drawing, from, end - 4.0);
+                self.marks.insert(Mark::Nil);
             } else {
                 self.drawing.arrow(&[from, (end, y)], Paint::Line);
             }
@@ -289,6 +313,7 @@ impl<'a> Painter<'a> {
         }
         points.extend([(to.0, destination_lane), to]);
         self.drawing.arrow(&points, Paint::DashedLine);
+        self.marks.insert(Mark::Copy);
     }
 }
 
@@ -311,8 +336,14 @@ impl Bracket {
     }
 }
 
+/// Draws a nil pointer, which runs to the x coordinate `end` and has a crossbar there instead of an arrowhead.
+pub(super) fn draw_nil(drawing: &mut Drawing, from @ (_, y): Point, end: f64) {
+    drawing.line([from, (end, y)], Paint::Line);
+    drawing.line([(end, y - 6.0), (end, y + 6.0)], Paint::Line);
+}
+
 /// Draws a horizontal line with a tick at each end. The ticks are solid even if the line is dashed.
-fn draw_ruler(drawing: &mut Drawing, left: f64, right: f64, y: f64, paint: Paint) {
+pub(super) fn draw_ruler(drawing: &mut Drawing, left: f64, right: f64, y: f64, paint: Paint) {
     drawing.line([(left, y), (right, y)], paint);
     let tick_paint = if let Paint::Dashed(colour) = paint { Paint::Hollow(colour) } else { paint };
     for x in [left, right] {

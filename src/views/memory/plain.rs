@@ -1,7 +1,7 @@
 //! Writes a frame as a text diagram, for renderers that can't draw:
 //!
 //! ```text
-//! array A [4]int: on the heap
+//! array #1 [4]int: on the heap
 //!   index  0  1   2  3
 //!   value  1  9*  3  0
 //!   was       2

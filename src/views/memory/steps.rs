@@ -1,34 +1,41 @@
 //! The `steps` view: a stepper that shows the code beside one frame at a time, with the variables of every call.
 
+use std::collections::BTreeSet;
+
+use super::legend::Mark;
 use super::{notes, phrases, picture, title};
 use crate::block::Listing;
 use crate::language::{Language, say};
 use crate::trace::{ArrayState, Call, Frame, Occasion, Run, Variable};
-use crate::views::document::{Item, Step, Stepper, StepperLabels, Text, VariableGroup, VariableLine};
+use crate::views::document::{Item, Step, StepMark, Stepper, StepperLabels, Text, VariableGroup, VariableLine};
 
-/// The stepper for a run that has at least one step.
-pub(super) fn stepper(run: &Run, code: &Listing, language: Language) -> Stepper {
+/// The stepper for a run that has at least one step. The marks that its pictures use are added to `marks`.
+pub(super) fn stepper(run: &Run, code: &Listing, marks: &mut BTreeSet<Mark>, language: Language) -> Stepper {
     let mut frames = run.steps.clone();
     frames.extend(closing_frame(run, language));
-    let drawings = picture::frames(&frames, true, language);
+    let drawings = picture::frames(&frames, true, marks, language);
     let width = drawings[0].width;
     let mut steps = Vec::new();
     for (at, (frame, drawing)) in frames.iter().zip(drawings).enumerate() {
         let title = step_title(frame, language);
         let variables = variable_groups(frame, language);
         let notes = notes::of(frame, frames[..at].last(), language);
+        let is_closing = at == run.steps.len();
+        let (lines, panics) = if is_closing { closing_lines(run, frame) } else { current_lines(frame) };
         steps.push(Step {
             announcement: announcement(frame, &title, &variables, &notes, language),
             position: say!(language, steps.position, number = at + 1, count = frames.len()),
             title,
-            lines: current_lines(frame),
+            lines,
+            panics,
             picture: [Item::Drawings(vec![drawing])].into_iter().chain(notes.into_iter().map(Item::Note)).collect(),
             variables,
             printed: frame.step.printed.clone(),
         });
     }
     Stepper {
-        code: code.0.iter().filter(|(_, is_hidden)| !is_hidden).map(|(line, _)| line.clone()).collect(),
+        code: code.0.clone(),
+        legend: legend(&steps, language),
         steps,
         width,
         labels: StepperLabels {
@@ -55,19 +62,52 @@ fn step_title(frame: &Frame, language: Language) -> Text {
     title
 }
 
-/// The visible lines of code that the calls on the stack have reached, with the innermost call last.
-fn current_lines(frame: &Frame) -> Vec<usize> {
+/// The visible lines of code that the calls on the stack have reached, with the innermost call last, and whether that last
+/// line has panicked.
+fn current_lines(frame: &Frame) -> (Vec<usize>, bool) {
     if frame.occasion == Occasion::Start {
-        return Vec::new();
+        return (Vec::new(), false);
     }
-    frame.step.calls.iter().filter_map(|call| call.at.as_ref()?.line).collect()
+    let lines = frame.step.calls.iter().filter_map(|call| call.at.as_ref()?.line).collect();
+    (lines, frame.occasion == Occasion::Panicked)
+}
+
+/// Like [`current_lines`], for the [`closing_frame`]. If that frame does not show the panic itself, because deferred calls
+/// have run since or because the statement had no step, the line where the panic started is marked all the same.
+fn closing_lines(run: &Run, frame: &Frame) -> (Vec<usize>, bool) {
+    match run.panic_site.as_ref().and_then(|site| site.line) {
+        Some(line) if frame.occasion != Occasion::Panicked => (vec![line], true),
+        _ => current_lines(frame),
+    }
+}
+
+/// What each mark that the `steps` use in the code and in the list of variables means.
+fn legend(steps: &[Step], language: Language) -> Vec<(StepMark, String)> {
+    let has_change = |step: &Step| step.variables.iter().flat_map(|group| &group.lines).any(|line| line.changed);
+    let entries: [(StepMark, fn(&Step) -> bool, String); 4] = [
+        (StepMark::CurrentLine, |step| !step.lines.is_empty() && !step.panics, say!(language, memory_key.current_line)),
+        (StepMark::CallingLine, |step| step.lines.len() > 1, say!(language, memory_key.calling_line)),
+        (
+            StepMark::PanickingLine,
+            |step| !step.lines.is_empty() && step.panics,
+            say!(language, memory_key.panicking_line),
+        ),
+        (StepMark::ChangedVariable, has_change, say!(language, memory_key.changed_variable)),
+    ];
+    entries
+        .into_iter()
+        .filter(|(_, has_mark, _)| steps.iter().any(has_mark))
+        .map(|(mark, _, text)| (mark, text))
+        .collect()
 }
 
 /// An extra frame at the end, for any output or panic that comes after the run's last step.
 fn closing_frame(run: &Run, language: Language) -> Option<Frame> {
     let shown: usize = run.steps.iter().map(|frame| frame.step.printed.len()).sum();
     let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n"));
-    let printed = run.output.get(shown..).unwrap_or_default().to_owned() + panic.as_deref().unwrap_or_default();
+    let printed = run.output.get(shown..).unwrap_or_default().to_owned()
+        + &run.earlier_deferred_output
+        + panic.as_deref().unwrap_or_default();
     if printed.is_empty() {
         return None;
     }
@@ -78,14 +118,14 @@ fn closing_frame(run: &Run, language: Language) -> Option<Frame> {
         frame.variables.clear();
         frame.arrays.clear();
         frame.step = Default::default();
+        // A frame with this occasion marks no line of the code.
+        frame.occasion = Occasion::Start;
     }
     frame.title = Some(match (&panic, run.deferred_output) {
         (Some(_), _) => say!(language, steps.panics),
         (None, Some(_)) => say!(language, steps.ends_later),
         (None, None) => say!(language, steps.ends),
     });
-    // A frame with this occasion marks no line of the code.
-    frame.occasion = Occasion::Start;
     frame.step.printed = printed;
     frame.step.follows_gap = false;
     Some(frame)

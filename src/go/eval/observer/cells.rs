@@ -11,7 +11,7 @@ use crate::go::eval::Value;
 use crate::go::eval::heap::{Pointer, Role, object_of};
 use crate::go::eval::recording::describe::Describer;
 use crate::go::types::Type;
-use crate::trace::{ArrayState, Cell, Change};
+use crate::trace::{ArrayState, Cell, Change, UNKNOWN_BYTE};
 
 /// How many cells of an array are drawn if their texts are narrow. The cells where a slice starts or ends are drawn
 /// even if that exceeds the limit.
@@ -22,8 +22,6 @@ const MOST_WIDE_CELLS: usize = 10;
 const LONGEST_NARROW_TEXT: usize = 3;
 /// A text with more characters than this is cut short, and ends in `…`.
 const LONGEST_TEXT: usize = 24;
-/// The text for an unwritten byte of an array that real Go does not clear, such as the buffer of a `strings.Builder`.
-const UNKNOWN_BYTE: &str = "?";
 /// A cell lists at most this many items of a value such as a nested slice.
 const MOST_ITEMS_IN_CELL: u64 = 5;
 /// In a long array, this many ranges of newly written elements are sure to have their first and last cell drawn.

@@ -81,7 +81,8 @@ impl Scene<'_, '_> {
             let has_slices = found.variable.is_none() && has_references;
             arrays.push(Array {
                 number: position,
-                letter: 0,
+                ordinal: 0,
+                hides_residence: false,
                 variable: found.variable.clone(),
                 element: self.cx.types.name(key.element),
                 len: key.len,

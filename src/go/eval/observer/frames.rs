@@ -1,7 +1,7 @@
 //! Turns the picture of a statement into a finished [`Frame`].
 //!
 //! A frame starts as a [`Draft`], so that the caller can look at its picture and decide whether it is worth showing.
-//! Only when a draft is kept do its arrays get numbers and letters, so the reader sees no gaps in those.
+//! Only when a draft is kept do its arrays get numbers and ordinals, so the reader sees no gaps in those.
 
 use std::rc::Rc;
 
@@ -123,7 +123,7 @@ fn highlight_changed_values(step: &mut Step, before: &Step) {
 }
 
 impl Timeline<'_> {
-    /// Appends `draft` as a frame, and gives each array that is drawn for the first time its number and letter. Arrays
+    /// Appends `draft` as a frame, and gives each array that is drawn for the first time its number and ordinal. Arrays
     /// that first appear in the same frame are numbered in the order in which the program made them.
     pub(super) fn add(&mut self, draft: Draft) {
         let Draft { state, statement, title, occasion, operands, .. } = draft;
@@ -133,11 +133,11 @@ impl Timeline<'_> {
         oldest_first.sort_by_cached_key(|at| picture.keys[*at].0);
         for at in oldest_first {
             let array = &mut arrays[at];
-            array.number = *self.numbers.entry(picture.keys[at]).or_insert(self.letters.len());
-            self.letters.resize(self.letters.len().max(array.number + 1), None);
+            array.number = *self.numbers.entry(picture.keys[at]).or_insert(self.ordinals.len());
+            self.ordinals.resize(self.ordinals.len().max(array.number + 1), None);
             if array.variable.is_none() {
-                let next_letter = self.letters.iter().flatten().count();
-                array.letter = *self.letters[array.number].get_or_insert(next_letter);
+                let next_ordinal = self.ordinals.iter().flatten().count();
+                array.ordinal = *self.ordinals[array.number].get_or_insert(next_ordinal);
             }
             // The array's life ends here. If its memory is a stack buffer that is used again, that gets a new number.
             if matches!(array.state, ArrayState::Garbage | ArrayState::Temporary) {

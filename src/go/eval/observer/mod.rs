@@ -55,13 +55,14 @@ use self::call_stack::{Activation, CallStack, Depth};
 pub(super) use self::statements::Ending;
 use self::timeline::{FrameRule, Part, Timeline, View};
 use super::heap::{Change, Pointer};
+use super::recording::quote;
 use super::{Flow, Machine, prices};
 use crate::diagnostic::Span;
 use crate::go::code::Mark;
 use crate::go::outcome::ShownViews;
 use crate::go::syntax::number_literals;
 use crate::go::tree::{Moment, Program, Stmt};
-use crate::trace::Frame;
+use crate::trace::{Frame, Quote};
 
 /// The executions of statements that need a frame although their loop has run too often for one, usually because they
 /// grow a slice. Each is identified by the number of marks that the run had passed when it started.
@@ -120,6 +121,11 @@ impl<'a> Observer<'a> {
     /// those of the `steps` view.
     pub(super) fn take_frames(&mut self) -> [Vec<Frame>; 2] {
         self.timelines.each_mut().map(Timeline::take_frames)
+    }
+
+    /// Quotes the code at `span`.
+    pub(super) fn quote(&self, span: Span) -> Quote {
+        quote::start(self.observed.source, span)
     }
 
     /// The statements that should have had a frame, but got none because no picture was taken at their start.

@@ -137,8 +137,8 @@ pub(super) struct Timeline<'a> {
     pub(super) newest: Option<(Fingerprint, Rc<Picture>)>,
     /// The number of each array that has been drawn and is not yet garbage. The key is as in [`Picture::keys`].
     pub(super) numbers: FxHashMap<(u64, ArrayKey), usize>,
-    /// The letter of each array, by the array's number. An array that has only been drawn as a variable has none.
-    pub(super) letters: Vec<Option<usize>>,
+    /// The ordinal of each array, by the array's number. An array that has only been drawn as a variable has none.
+    pub(super) ordinals: Vec<Option<usize>>,
     /// How many bytes of the block's output the steps so far have shown.
     pub(super) printed: usize,
     /// Whether some statement has run without a step since the last step.
@@ -159,7 +159,7 @@ impl<'a> Timeline<'a> {
             last: None,
             newest: None,
             numbers: FxHashMap::default(),
-            letters: Vec::new(),
+            ordinals: Vec::new(),
             printed: 0,
             has_gap: false,
             runs: FxHashMap::default(),

@@ -27,6 +27,9 @@ impl Machine<'_> {
             let has_panicked = panic_origin.is_some_and(|(panicking_block, _)| panicking_block == block);
             blocks.push(self.result_of_block(block, panic_text.clone().filter(|_| has_panicked)));
         }
+        if let Some(((block, span), observer)) = panic_origin.zip(self.observer.as_ref()) {
+            blocks[block].panic_site = self.shown[block].steps.then(|| observer.quote(span));
+        }
         let answers = self.inquiries.drain(..).map(|inquiry| inquiry.answer).collect();
         Ok(ChainRun { blocks, output: lossy(&self.cx.output.all), panic: panic_origin, blocks_begun, answers })
     }
