@@ -230,7 +230,9 @@ fn small_variables_that_may_share_an_allocation_are_not_counted() {
             "{state}\nprint(int(testing.AllocsPerRun(1, func() {{ {work}; p, q = &a, &b }})), p == q, len(s), f == nil)"
         )
     };
-    for work in ["a := 1; copy(s, s); b := 2", "defer f(); a := 1; f(); b := 2"] {
+    for work in
+        ["a := 1; copy(s, s); b := 2", "defer f(); a := 1; f(); b := 2", "a := 1; one := [1]int{a}; b := one[0]"]
+    {
         assert_eq!(runs(&go("go=1.24", &counted(work)))[0]["output"], "2false0false");
         refused(&go("go=1.25", &counted(work)), "undecidable", "whether the compiler puts this value on the heap");
     }

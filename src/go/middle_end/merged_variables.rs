@@ -233,6 +233,10 @@ impl Finder<'_> {
             }
             ExprKind::Slice { .. } | ExprKind::Logical { .. } | ExprKind::Assert { .. } => Branches::Yes,
             ExprKind::Append { items, .. } => (!items.is_empty()).into(),
+            ExprKind::Composite { elements } if !elements.is_empty() && self.may_be_array_in_registers(ty) => {
+                Branches::Perhaps
+            }
+            ExprKind::Index { base, .. } if self.may_be_array_in_registers(tree[*base].ty) => Branches::Perhaps,
             ExprKind::Composite { .. } => types.shape(ty).is_slice().into(),
             ExprKind::Index { base, .. } if types.shape(tree[*base].ty).is_slice() => Branches::Yes,
             // The compiler drops the check of a constant index into an array, and of some others, such as `i&3`.
@@ -271,6 +275,12 @@ impl Finder<'_> {
             | ExprKind::ReadTwice { .. }
             | ExprKind::Sugar(_) => Branches::Perhaps,
         }
+    }
+
+    /// Whether `ty` is an array that fits in registers, such as `[1]int`. If such an array is there, the compiler checks even a
+    /// constant index into it, and a literal assigns its element by index (`assign` and `exprCheckPtr` in `ssagen/ssa.go`).
+    fn may_be_array_in_registers(&self, ty: Type) -> bool {
+        self.input.types.shape(ty).is_array() && self.input.fits_registers(ty)
     }
 
     /// Whether `id` is an operation of generic code that takes a type from the dictionary. The compiler checks the index of

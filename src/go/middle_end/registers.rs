@@ -42,7 +42,7 @@ impl PassInput<'_> {
     }
 
     /// Whether a value of type `ty` can be split into registers (`CanSSA` in `ssa/value.go`).
-    fn fits_registers(self, ty: Type) -> bool {
+    pub(super) fn fits_registers(self, ty: Type) -> bool {
         let size = self.types.layout(ty).size;
         match self.types.shape(ty) {
             _ if size == 0 && self.build.has(BackingFeature::EmptyValuesInRegisters) => true,
