@@ -15,6 +15,10 @@ const UNITS: [&str; 2] = ["B/op", "allocs/op"];
 /// The marks that refer to the notes `benchmarks.one_less` and `benchmarks.once`.
 const ONE_LESS_MARK: char = '†';
 const ONCE_MARK: char = '‡';
+/// From this many B/op, what the garbage collector allocates for itself can show in a real figure. A benchmark that uses a
+/// pool has the lower limit, because each collection empties the pool.
+const NOISY_BYTES: u64 = 32 << 10;
+const NOISY_BYTES_WITH_POOL: u64 = 4 << 10;
 
 pub(super) fn figure(context: Context<'_>) -> Result<Figure> {
     let language = context.language;
@@ -115,5 +119,10 @@ fn notes(run: &Run, language: Language) -> Vec<String> {
         PerOp::Unsteady(Unsteady::DependsOnN) => Some(say!(language, benchmarks.why_depends_on_n, n)),
         PerOp::Unsteady(Unsteady::MapHash) => Some(say!(language, benchmarks.why_by_chance)),
     };
-    run.benchmarks.iter().flat_map(figures).filter_map(note).collect()
+    let is_noisy = |benchmark: &Benchmark| {
+        let least = if benchmark.uses_pool { NOISY_BYTES_WITH_POOL } else { NOISY_BYTES };
+        benchmark.bytes.steady().is_some_and(|bytes| bytes.value >= least)
+    };
+    let about_collections = run.benchmarks.iter().any(is_noisy).then(|| say!(language, benchmarks.collections));
+    run.benchmarks.iter().flat_map(figures).filter_map(note).chain(about_collections).collect()
 }
