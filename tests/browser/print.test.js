@@ -60,8 +60,10 @@ for (const [kind, book] of /** @type {const} */ ([
             assert.doesNotMatch(printed, /own business/);
           },
           "tables.html": (printed) => {
-            const rest = printed.match(/\d+/g) ?? [];
-            const missing = numbers.filter((number) => !rest.includes(number) || !rest.splice(rest.indexOf(number), 1));
+            /** @type {(all: string[], number: string) => number} */
+            const times = (all, number) => all.filter((each) => each === number).length;
+            const found = printed.match(/\d+/g) ?? [];
+            const missing = numbers.filter((number) => times(found, number) < times(numbers, number));
             assert.deepEqual(missing, []);
           },
         };

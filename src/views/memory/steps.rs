@@ -83,22 +83,20 @@ fn closing_lines(run: &Run, frame: &Frame) -> (Vec<usize>, bool) {
 
 /// What each mark that the `steps` use in the code and in the list of variables means.
 fn legend(steps: &[Step], language: Language) -> Vec<(StepMark, String)> {
-    let has_change = |step: &Step| step.variables.iter().flat_map(|group| &group.lines).any(|line| line.changed);
-    let entries: [(StepMark, fn(&Step) -> bool, String); 4] = [
-        (StepMark::CurrentLine, |step| !step.lines.is_empty() && !step.panics, say!(language, memory_key.current_line)),
-        (StepMark::CallingLine, |step| step.lines.len() > 1, say!(language, memory_key.calling_line)),
-        (
-            StepMark::PanickingLine,
-            |step| !step.lines.is_empty() && step.panics,
-            say!(language, memory_key.panicking_line),
-        ),
-        (StepMark::ChangedVariable, has_change, say!(language, memory_key.changed_variable)),
-    ];
-    entries
-        .into_iter()
-        .filter(|(_, has_mark, _)| steps.iter().any(has_mark))
-        .map(|(mark, _, text)| (mark, text))
-        .collect()
+    let mut legend = Vec::new();
+    if steps.iter().any(|step| !step.lines.is_empty() && !step.panics) {
+        legend.push((StepMark::CurrentLine, say!(language, memory_key.current_line)));
+    }
+    if steps.iter().any(|step| step.lines.len() > 1) {
+        legend.push((StepMark::CallingLine, say!(language, memory_key.calling_line)));
+    }
+    if steps.iter().any(|step| !step.lines.is_empty() && step.panics) {
+        legend.push((StepMark::PanickingLine, say!(language, memory_key.panicking_line)));
+    }
+    if steps.iter().flat_map(|step| &step.variables).flat_map(|group| &group.lines).any(|line| line.changed) {
+        legend.push((StepMark::ChangedVariable, say!(language, memory_key.changed_variable)));
+    }
+    legend
 }
 
 /// An extra frame at the end, for any output or panic that comes after the run's last step.
