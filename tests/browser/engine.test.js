@@ -76,7 +76,9 @@ for (const [folder, language, releases, least] of /** @type {const} */ ([
             `<(div|span) class="sg-[a-z -]+" data-block="${id}">([^]*?)(</span>|\\n[ >]*</div>)(?<=\\1>)`,
           ).exec(built) ?? [];
         if (tag === "span") assert.equal(result, own.replaceAll(/\\(.)/g, "$1"));
-        const figures = (/** @type {string} */ html) => html.match(/<(figure|div) class="slicegrow.*/g) ?? [];
+        // Only the build has a search index, and hides folded text from it in attributes.
+        const figures = (/** @type {string} */ html) =>
+          html.replaceAll(/<span data-folded="(.*?)"><\/span>/g, "$1").match(/<(figure|div) class="slicegrow.*/g) ?? [];
         if (tag === "div") assert.deepEqual(figures(result ?? assert.fail(problem?.html)), figures(own));
         // What stops the build gets no controls. A reader is told the same, unless another of its releases runs.
         const message = /^<p>(?:Line \d+: )?(.*?)<\/p>/.exec(problem?.html ?? "")?.[1].replace(/Go 1\.\d+.*/, "");
