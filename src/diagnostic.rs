@@ -9,6 +9,7 @@
 use std::ops::Range;
 
 use crate::message::{Message, ToMessage, message};
+use crate::runtime::{Arch, Release};
 
 /// A range of bytes in some text.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -83,6 +84,7 @@ impl Kind {
             hint: None,
             author_hint: None,
             cause: None,
+            target: None,
             others: Vec::new(),
         })
     }
@@ -101,6 +103,8 @@ pub(crate) struct Diagnostic {
     /// Advice that the author gets in place of `hint`.
     author_hint: Option<String>,
     pub(crate) cause: Option<Cause>,
+    /// For a reader's block, the release and architecture on which the error occurs. Others may still have a result.
+    pub(crate) target: Option<(Release, Arch)>,
     /// Further errors that were found together with this one, so that the author can fix them all at once.
     pub(crate) others: Vec<Diagnostic>,
 }
@@ -113,6 +117,8 @@ pub(crate) enum Cause {
     UndefinedName,
     /// The program has used up its steps.
     OutOfSteps,
+    /// The memory view or the stepper has used up its steps.
+    TooLongToFollow,
 }
 
 /// The error type of the whole crate. It is boxed to keep a `Result` small, which saves stack space in the passes that
@@ -151,6 +157,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn on(mut self: Box<Self>, release: Release, arch: Arch) -> Error {
+        self.target = Some((release, arch));
+        self
+    }
+
     /// The hint that the author is shown.
     pub(crate) fn hint_for_author(&self) -> Option<String> {
         self.author_hint.clone().or_else(|| self.hint.as_ref().map(Message::english))
@@ -183,6 +194,12 @@ pub(crate) fn fail_on(errors: Vec<Error>) -> Result<()> {
     let Some(mut first) = errors.next() else { return Ok(()) };
     first.others.extend(errors.map(|error| *error));
     Err(first)
+}
+
+/// Fails with all of a reader's `refusals` if no target has a result. The last one comes first, since it is that of the
+/// newest release.
+pub(crate) fn fail_unless(has_result: bool, refusals: &[Diagnostic]) -> Result<()> {
+    if has_result { Ok(()) } else { fail_on(refusals.iter().rev().cloned().map(Box::new).collect()) }
 }
 
 pub(crate) fn invalid(span: impl Into<Option<Span>>, message: impl ToMessage) -> Error {

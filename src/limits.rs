@@ -41,6 +41,8 @@ pub(crate) const STEPS_PER_RUN: i64 = if cfg!(fuzzing) { 2_000_000 } else { 1_00
 const STEPS_PER_BLOCK: i64 = STEPS_PER_RUN / 4 * 5;
 /// The steps that the memory view and the stepper may spend on following a block, over all its runs.
 const WATCHING_STEPS: i64 = STEPS_PER_RUN * 3;
+/// Once a reader's program has used up its steps on one release, each other release gets this fraction of them.
+const SHARE_AFTER_RUNNING_OUT: i64 = 50;
 /// How deep the calls of a Go program may nest.
 pub(crate) const CALL_DEPTH: usize = 100_000;
 /// The memory that the evaluator itself may take for a program's objects and frames.
@@ -113,6 +115,13 @@ impl Budget {
         self
     }
 
+    /// Resets the steps to the small part that [`stopped_early`] tells of.
+    pub(crate) fn renew_part(&self) -> &Self {
+        let [steps, watching_steps] = [STEPS_PER_RUN, WATCHING_STEPS].map(|steps| steps / SHARE_AFTER_RUNNING_OUT);
+        self.restore(StepsLeft { steps, watching_steps });
+        self
+    }
+
     #[cfg(test)]
     pub(crate) fn spent(&self) -> i64 {
         STEPS_PER_BLOCK - self.steps.get()
@@ -135,6 +144,7 @@ impl Budget {
         }
         Err(Kind::Limit
             .at(span, message!(error.too_long_to_follow))
+            .caused_by(Cause::TooLongToFollow)
             .hint(message!(hint.endless_loop))
             .author_hint("if no loop is endless, use smaller numbers, or leave memory and steps out of show"))
     }
@@ -170,6 +180,11 @@ pub(crate) fn too_many_steps(span: Span) -> Error {
     Kind::Limit
         .at(span, message!(error.steps, run, block)).for_reader(message!(error.runs_too_long, steps = STEPS_PER_RUN)).caused_by(Cause::OutOfSteps).hint(message!(hint.endless_loop))
         .author_hint("if no loop is endless, use smaller numbers or fewer releases; a settings block shows the growth to any length")
+}
+
+/// The error for a run that has used up the steps of [`Budget::renew_part`].
+pub(crate) fn stopped_early(span: Span) -> Error {
+    Kind::Limit.at(span, message!(error.stopped_early))
 }
 
 pub(crate) fn too_long(span: Span) -> Error {

@@ -102,7 +102,7 @@ pub(crate) fn audit(text: &str, release: Release, found: impl FnOnce(usize), don
     };
     let mut findings = Vec::from_iter(examples.iter().zip(states).flat_map(reported));
     // One block of results may be about several examples, in any order.
-    findings.sort_by_cached_key(|finding| finding.span().start);
+    findings.sort_by_key(|finding| finding.span().start);
     Audit { findings, blocks_run, tags }
 }
 

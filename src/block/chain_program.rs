@@ -5,7 +5,7 @@ use super::{Joined, Prepared};
 use crate::claims::{self, Claim, Reader};
 use crate::diagnostic::{Error, Result};
 use crate::go::{ShownViews, Source};
-use crate::settings::{BlockKind, Need};
+use crate::settings::{BlockKind, Need, View};
 
 /// The joined code of a chain. The members come first, and the expressions of the values in prose follow them.
 pub(super) struct ChainProgram<'p, 'a> {
@@ -85,7 +85,9 @@ impl<'p, 'a> ChainProgram<'p, 'a> {
             over_calls: picture.is_some_and(|settings| settings.over_calls),
             hidden: self.member(position).code.hidden_lines().map(|line| line.shifted(start)).collect(),
             values: needs(Need::Values),
-            values_if_silent: needs(Need::ValuesIfSilent),
+            // After an edit, the playground gives a block that shows only its code the default view too.
+            values_if_silent: needs(Need::ValuesIfSilent)
+                || showing.iter().any(|block| block.book.is_readers && block.settings.show.value == [View::Code]),
             must_pass: self.member(position).tags.should_fail.is_none() && !self.member(position).book.is_readers,
             ..ShownViews::default()
         }

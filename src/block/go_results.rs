@@ -5,14 +5,14 @@ use std::cell::LazyCell;
 use super::chain_program::ChainProgram;
 use super::go_runs::only_declares;
 use super::plan::Dependent;
-use super::{Evaluated, Listing, Prepared, expectations};
+use super::{Evaluated, Listing, Prepared, Version, expectations};
 use crate::claims::{Claim, Form};
-use crate::diagnostic::{Result, Span, invalid};
+use crate::diagnostic::{Diagnostic, Result, Span, fail_unless, invalid};
 use crate::go::{self, Answer, ChainRun, InquiredValue, Source, comments};
 use crate::limits::{self, Budget};
 use crate::message::message;
 use crate::runtime::Target;
-use crate::settings::{BlockKind, Need};
+use crate::settings::{BlockKind, Need, View};
 use crate::trace::{Coverage, Quote, Run};
 
 /// The index in the chapter and the result of each block that a job is for.
@@ -28,12 +28,14 @@ pub(super) struct ChainRuns<'s> {
     pub(super) inquiries: Vec<Option<usize>>,
     /// One run for each target.
     pub(super) runs: Vec<ChainRun>,
+    /// The error of each of a reader's targets that has no run.
+    pub(super) refusals: Vec<Diagnostic>,
 }
 
 impl ChainProgram<'_, '_> {
     pub(super) fn results(&self, chain_runs: ChainRuns<'_>, budget: &Budget) -> Results {
-        let ChainRuns { source, claims, inquiries, runs } = chain_runs;
-        let first_unreached = self.first_unreached(source, &runs);
+        let ChainRuns { source, claims, inquiries, runs, refusals } = chain_runs;
+        let first_unreached = Vec::from_iter(runs.iter().map(|ran| self.first_unreached(source, ran)));
         let mut runs_by_member = vec![Vec::new(); self.chain.members.len()];
         let mut answers_by_target = Vec::new();
         for ran in runs {
@@ -51,7 +53,19 @@ impl ChainProgram<'_, '_> {
             dropped.push(self.dropped_comments(source, position, &claims[position], &showing[position]));
             self.number_lines(position, &dropped[position], runs);
         }
-        let listing = |position: usize| self.member(position).code.listing(&dropped[position]);
+        let result_of = |prepared: &Prepared<'_>, position: usize, runs: Vec<Run>| {
+            let mut refusals = refusals.clone();
+            let reached = first_unreached.iter().map(|first| position < *first);
+            let runs =
+                if prepared.book.is_readers { shown_to_reader(prepared, runs, reached, &mut refusals)? } else { runs };
+            let is_rejected = runs.iter().any(|run| matches!(run.rejection, Some((Some(_), _))));
+            let names_lines =
+                |view: &View| matches!(view, View::Escape | View::Cost) || is_rejected && *view != View::Code;
+            let is_numbered = showing[position].iter().flat_map(|block| &block.settings.show.value).any(names_lines);
+            let states_output = claims[position].iter().any(|claim| matches!(claim.form, Form::Expected(_)));
+            let listing = self.member(position).code.listing(&dropped[position]);
+            Ok(Evaluated { is_numbered, states_output, refusals, ..self.evaluated(prepared, runs, listing)? })
+        };
 
         let mut results = Vec::new();
         for (at, dependent) in self.chain.dependents.iter().enumerate() {
@@ -63,7 +77,7 @@ impl ChainProgram<'_, '_> {
                     self.value_in_prose(*dependent, answers, budget)
                 }
                 None => expectations::check_output_block(prepared, runs)
-                    .and_then(|()| self.evaluated(prepared, runs.clone(), listing(dependent.position))),
+                    .and_then(|()| result_of(prepared, dependent.position, runs.clone())),
             };
             results.push((dependent.block, evaluated));
         }
@@ -75,29 +89,37 @@ impl ChainProgram<'_, '_> {
                     run.values = Some(Vec::new());
                 }
             }
-            // The browser's engine is built without the feature `host`, and only ever runs a reader's blocks. Testing for
-            // the feature here lets the compiler leave the checking of claims out of the engine, which makes it smaller.
-            let checked = if !prepared.book.is_readers && cfg!(feature = "host") {
-                self.check_expectations(prepared, &claims[position], &runs, &answers_by_target)
-            } else if position >= first_unreached {
-                Err(invalid(prepared.block.head, message!(error.block_not_reached)))
-            } else {
+            let checked = if prepared.book.is_readers {
                 Ok(())
+            } else {
+                self.check_expectations(prepared, &claims[position], &runs, &answers_by_target)
             };
-            let evaluated = checked.and_then(|()| self.evaluated(prepared, runs, listing(position)));
+            let evaluated = checked.and_then(|()| result_of(prepared, position, runs));
             results.push((self.chain.members[position], evaluated));
         }
         results
     }
 
-    /// The position of the first member that no target reaches, because of a panic or a `return`. It is `usize::MAX` if
-    /// some target reaches every member.
-    fn first_unreached(&self, source: Option<&Source<'_>>, runs: &[ChainRun]) -> usize {
-        let in_run = |ran: &ChainRun| match ran.panic {
+    /// The position of the first member that the run does not reach, because of a panic or a `return`. It is
+    /// `usize::MAX` if the run reaches every member.
+    fn first_unreached(&self, source: Option<&Source<'_>>, ran: &ChainRun) -> usize {
+        match ran.panic {
             Some((position, _)) => position + 1,
             None => source.and_then(|source| self.first_skipped(source, ran)).unwrap_or(usize::MAX),
+        }
+    }
+
+    /// The index in the chapter and the [unnumbered lines](super::Member::unnumbered) of each member that is not shared
+    /// with another chain.
+    pub(super) fn unnumbered_lines(&self) -> Vec<(usize, Vec<usize>)> {
+        let (parsed, showing) = (self.source().ok(), self.showing_blocks());
+        let lines = |position: usize| {
+            let claims = parsed.as_ref().map_or(&[][..], |(_, claims)| &claims[position]);
+            let dropped =
+                self.dropped_comments(parsed.as_ref().map(|(source, _)| source), position, claims, &showing[position]);
+            (self.chain.members[position], self.member(position).code.unnumbered(&dropped))
         };
-        runs.iter().map(in_run).max().unwrap_or(usize::MAX)
+        (self.chain.shared..self.chain.members.len()).map(lines).collect()
     }
 
     /// Checks a member's claims and tags against its runs.
@@ -164,11 +186,20 @@ impl ChainProgram<'_, '_> {
         claims: &[Claim],
         showing: &[&Prepared<'_>],
     ) -> Vec<Span> {
-        let shows_output = self.member(position).settings.claims
-            && showing.iter().any(|block| block.settings.needs(Need::OutputOnPage));
-        let closing = claims
-            .iter()
-            .filter(|claim| shows_output && matches!(claim.form, Form::Expected(expected) if expected.is_closing));
+        let member = self.member(position);
+        let is_dropped = |comment: Span| match &member.block.version {
+            Version::Authors => {
+                member.settings.claims && showing.iter().any(|block| block.settings.needs(Need::OutputOnPage))
+            }
+            Version::Published(unnumbered) => {
+                unnumbered.contains(&member.code.line_index(self.joined.locate(comment).1.start))
+            }
+            Version::Rewritten => false,
+        };
+        let source = source.filter(|_| member.block.version != Version::Rewritten);
+        let closing = claims.iter().filter(|claim| {
+            matches!(claim.form, Form::Expected(expected) if expected.is_closing) && is_dropped(claim.span)
+        });
         let snapshots =
             source.into_iter().flat_map(|source| comments::snapshots(source.text, &source.file(position).comments));
         let mut dropped: Vec<_> = closing
@@ -176,7 +207,7 @@ impl ChainProgram<'_, '_> {
             .chain(snapshots.map(|(comment, _)| comment.span))
             .map(|span| self.joined.locate(span).1)
             .collect();
-        dropped.sort_by_cached_key(|span| span.start);
+        dropped.sort_by_key(|span| span.start);
         dropped
     }
 
@@ -185,7 +216,7 @@ impl ChainProgram<'_, '_> {
         if !prepared.book.is_readers {
             expectations::check_vars(&prepared.settings, &self.joined.text)?;
         }
-        if prepared.settings.needs(Need::Growths) && runs.iter().any(|run| run.coverage == Coverage::TooMany) {
+        if runs.iter().any(|run| has_too_many_rows(prepared, run)) {
             return Err(limits::too_many_rows(prepared.settings.show.span));
         }
         if prepared.kind == BlockKind::Value {
@@ -224,6 +255,34 @@ impl ChainProgram<'_, '_> {
         };
         self.evaluated(prepared, answers.map(run).collect::<Result<_>>()?, Listing::default())
     }
+}
+
+/// The runs of which `block` can show a reader anything. Each of the others adds to the `refusals`. `reached` tells for
+/// each run whether it comes to the block.
+fn shown_to_reader(
+    block: &Prepared<'_>,
+    runs: Vec<Run>,
+    reached: impl Iterator<Item = bool>,
+    refusals: &mut Vec<Diagnostic>,
+) -> Result<Vec<Run>> {
+    let mut shown = Vec::new();
+    for (run, is_reached) in runs.into_iter().zip(reached) {
+        let error = if !is_reached {
+            invalid(block.block.head, message!(error.block_not_reached))
+        } else if has_too_many_rows(block, &run) {
+            limits::too_many_rows(block.settings.show.span)
+        } else {
+            shown.push(run);
+            continue;
+        };
+        refusals.push(*error.on(run.target.release(), run.target.arch()));
+    }
+    fail_unless(!shown.is_empty(), refusals)?;
+    Ok(shown)
+}
+
+fn has_too_many_rows(block: &Prepared<'_>, run: &Run) -> bool {
+    block.settings.needs(Need::Growths) && run.coverage == Coverage::TooMany
 }
 
 /// A sentence has space for only one value. So a value in prose must not contain an address, which differs from run to

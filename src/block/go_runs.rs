@@ -6,8 +6,8 @@
 use super::chain_program::ChainProgram;
 use super::go_results::{ChainRuns, Results};
 use super::plan::{Chain, Job, Plan};
-use super::{Code, guarded};
-use crate::diagnostic::{Error, Kind};
+use super::{Code, Version, guarded};
+use crate::diagnostic::{Error, Kind, fail_unless};
 use crate::go::{ChainRun, Entry, Inquiry, Source};
 use crate::limits::Budget;
 use crate::message::{ToMessage, message};
@@ -43,7 +43,7 @@ impl Plan<'_> {
             let shorter = Chain { members: chain.members[..position].to_vec(), dependents, ..*chain };
             results = attempt(&shorter).unwrap_or_default();
         }
-        results.sort_by_cached_key(|(block, _)| *block);
+        results.sort_by_key(|(block, _)| *block);
         let mut failed = Job::Chain(chain.clone()).blocks();
         failed.retain(|block| results.binary_search_by_key(block, |(block, _)| *block).is_err());
         results.extend(failed.into_iter().map(|block| (block, Err(error.clone()))));
@@ -53,50 +53,63 @@ impl Plan<'_> {
 
 impl ChainProgram<'_, '_> {
     fn run(&self, budget: &Budget) -> Result<Results, Failure> {
-        let targets = self.leader().targets().map_err(|error| Failure { position: 0, error })?;
+        let (targets, mut refusals) =
+            self.leader().targets_and_refusals().map_err(|error| Failure { position: 0, error })?;
         let (mut source, claims) = match self.source() {
             Ok(parsed) => parsed,
             Err(error) if self.is_intended_rejection(&error) => {
                 let runs = targets.iter().map(|target| self.rejected_run(*target, &error)).collect();
                 let claims = vec![Vec::new(); self.chain.members.len()];
-                return Ok(self.results(ChainRuns { source: None, claims, inquiries: Vec::new(), runs }, budget));
+                return Ok(
+                    self.results(ChainRuns { source: None, claims, inquiries: Vec::new(), runs, refusals }, budget)
+                );
             }
             Err(error) => return Err(self.failure(error)),
         };
         self.check_views_of_benchmarks(&source)?;
         let inquiries = self.inquire_values(&mut source);
-        let is_readers = self.leader().book.is_readers;
-        let has_several_targets = targets.len() > 1;
-        let (mut runs, mut refusals) = (Vec::new(), Vec::new());
-        for target in targets {
-            let mut ran = match source.run(target, budget) {
-                Ok(ran) => ran,
-                Err(error) if self.is_intended_rejection(&error) => self.rejected_run(target, &error),
-                // A reader who compares releases wants to see which of them refuse the code. A limit still ends the
-                // comparison, or else the reader would wait for each release to run out of steps.
-                Err(error) if is_readers && error.kind != Kind::Limit => {
-                    refusals.push((target, error));
-                    continue;
-                }
-                Err(error) => return Err(self.failure(with_target_named(error, target, has_several_targets))),
-            };
-            if !is_readers && let Some(Failure { position, error }) = self.early_end(&source, &ran) {
-                return Err(Failure { position, error: with_target_named(error, target, has_several_targets) });
+        let runs = if self.leader().book.is_readers {
+            let (runs, errors) = self.run_for_reader(&source, &targets, budget);
+            let position = errors.last().map_or(0, |newest| self.failure(newest.clone()).position);
+            refusals.extend(errors.into_iter().map(|error| *self.locate_in_chapter(error)));
+            fail_unless(!runs.is_empty(), &refusals).map_err(|error| Failure { position, error })?;
+            runs
+        } else {
+            self.run_for_author(&source, &targets, budget)?
+        };
+        Ok(self.results(ChainRuns { source: Some(&source), claims, inquiries, runs, refusals }, budget))
+    }
+
+    fn run_for_author(
+        &self,
+        source: &Source<'_>,
+        targets: &[Target],
+        budget: &Budget,
+    ) -> Result<Vec<ChainRun>, Failure> {
+        let run = |target: &Target| {
+            let named = |error| with_target_named(error, *target, targets.len() > 1);
+            let ran = self.run_on(source, *target, budget).map_err(|error| self.failure(named(error)))?;
+            match self.early_end(source, &ran) {
+                Some(Failure { position, error }) => Err(Failure { position, error: named(error) }),
+                None => Ok(self.with_notes(ran, budget)),
             }
-            self.note_capacity_mismatch(&mut ran, budget);
-            self.note_earlier_deferred_output(&mut ran);
-            runs.push(ran);
+        };
+        targets.iter().map(run).collect()
+    }
+
+    /// Runs the program on one target. A compile error that the author intends counts as a run.
+    pub(super) fn run_on(&self, source: &Source<'_>, target: Target, budget: &Budget) -> Result<ChainRun, Error> {
+        match source.run(target, budget) {
+            Err(error) if self.is_intended_rejection(&error) => Ok(self.rejected_run(target, &error)),
+            ran => ran,
         }
-        if runs.is_empty()
-            && let Some((_, error)) = refusals.pop()
-        {
-            return Err(self.failure(error));
-        }
-        let mut results = self.results(ChainRuns { source: Some(&source), claims, inquiries, runs }, budget);
-        for evaluated in results.iter_mut().filter_map(|(_, result)| result.as_mut().ok()) {
-            evaluated.refusals = refusals.iter().map(|(target, error)| (*target, error.message.english())).collect();
-        }
-        Ok(results)
+    }
+
+    /// Adds to a side branch's run what the reader must know about the blocks that it shares with its origin.
+    pub(super) fn with_notes(&self, mut ran: ChainRun, budget: &Budget) -> ChainRun {
+        self.note_capacity_mismatch(&mut ran, budget);
+        self.note_earlier_deferred_output(&mut ran);
+        ran
     }
 
     /// Refuses a view that would describe the few iterations for which the model runs a benchmark.
@@ -141,10 +154,12 @@ impl ChainProgram<'_, '_> {
         inquiries
     }
 
-    /// Whether `error` is a compile error in the last member, and that member has the tag `compile_fail`.
+    /// Whether `error` is a compile error in the last member, and that member has the tag `compile_fail`. A reader
+    /// who rewrites such a block gets errors as in any other, with their place and their hint.
     fn is_intended_rejection(&self, error: &Error) -> bool {
         let last = self.chain.members.len() - 1;
         self.member(last).tags.compile_fail.is_some()
+            && self.member(last).block.version != Version::Rewritten
             && error.kind == Kind::Invalid
             && self.joined.locate(error.span).0 == last
     }
@@ -156,7 +171,8 @@ impl ChainProgram<'_, '_> {
         let line =
             (!code.is_hidden(span.start)).then(|| code.visible_starts(&[]).partition_point(|at| *at <= span.start));
         let mut blocks = vec![Run::empty(target); last + 1];
-        blocks[last].rejection = Some((line, error.message.english()));
+        let message = if self.leader().book.is_readers { error.message_for_reader() } else { &error.message };
+        blocks[last].rejection = Some((line, message.clone()));
         ChainRun { blocks, output: String::new(), panic: None, blocks_begun: last + 1, answers: Vec::new() }
     }
 

@@ -87,10 +87,22 @@ impl Code {
             }
             (open, at) = (open.after(rest.unwrap_or(line)), end);
         }
-        if !code.mapped.text.ends_with('\n') {
-            code.mapped.push("\n", Span::new(at, at));
-        }
+        code.end_last_line(at);
         code
+    }
+
+    /// A reader's code, in which a line that starts with `#` is just an error.
+    pub(crate) fn without_hidden_lines(body: &str) -> Self {
+        let mut code = Self { mapped: Mapped::verbatim(body, 0), hidden: Vec::new() };
+        code.end_last_line(body.len());
+        code
+    }
+
+    /// Adds a line break if the text does not end in one. `end` is the length of the block's body.
+    fn end_last_line(&mut self, end: usize) {
+        if !self.mapped.text.ends_with('\n') {
+            self.mapped.push("\n", Span::new(end, end));
+        }
     }
 
     /// Wraps a value in prose as the statement `fmt.Println(expression)`. The expression is `body` from `start` on.
@@ -138,6 +150,19 @@ impl Code {
     /// The offset of each line that the reader sees. The index of a line in this list gives its number on the page.
     pub(crate) fn visible_starts(&self, dropped: &[Span]) -> Vec<usize> {
         self.lines(dropped).map(|(at, _)| at).filter(|at| !self.is_hidden(*at)).collect()
+    }
+
+    /// The index of the line that has the offset `at`, counting all lines from 0.
+    pub(crate) fn line_index(&self, at: usize) -> usize {
+        self.text()[..at].matches('\n').count()
+    }
+
+    /// The indexes of the lines that the reader does not see.
+    pub(crate) fn unnumbered(&self, dropped: &[Span]) -> Vec<usize> {
+        let visible = self.visible_starts(dropped);
+        let starts =
+            self.text().split_inclusive('\n').scan(0, |end, line| Some(std::mem::replace(end, *end + line.len())));
+        starts.enumerate().filter(|(_, start)| visible.binary_search(start).is_err()).map(|(index, _)| index).collect()
     }
 
     /// The listing for the page, without the comments in `dropped` and without blank lines at its end.

@@ -2,8 +2,11 @@
 //!
 //! The playground needs this to run again just those blocks whose results a reader's edit can change.
 
+use rustc_hash::FxHashMap;
+
+use super::chain_program::ChainProgram;
 use super::{Block, Job, Plan};
-use crate::settings::{BlockKind, Entry, Settings, Tags};
+use crate::settings::{BlockKind, Entry, Need, Playground, Settings, Tags};
 
 /// A block whose settings were read without an error. Blocks are identified by their index in the chapter.
 pub(crate) struct Member<'p> {
@@ -15,6 +18,8 @@ pub(crate) struct Member<'p> {
     pub(crate) settings: &'p Settings,
     /// The code that runs, with its hidden lines. It is empty for a block that is not Go.
     pub(crate) code: &'p str,
+    /// The indexes of the lines of `code` that get no number, because the page hides them or leaves them out.
+    pub(crate) unnumbered: Vec<usize>,
     /// The first block of the program that this block is part of. A side branch has the root of the chain that it
     /// branches from.
     pub(crate) root: usize,
@@ -33,7 +38,11 @@ impl Plan<'_> {
         }
 
         let mut ancestors = vec![None::<Ancestors>; self.blocks.len()];
+        let mut unnumbered = FxHashMap::default();
         for job in &self.jobs {
+            if let Job::Chain(chain) = job {
+                unnumbered.extend(ChainProgram::new(self, chain).unnumbered_lines());
+            }
             let found = match job {
                 Job::Alone(block) => Ancestors { root: *block, leader: *block },
                 Job::Chain(chain) => {
@@ -64,11 +73,28 @@ impl Plan<'_> {
                 entries: &prepared.entries,
                 settings: &prepared.settings,
                 code: prepared.code.text(),
+                unnumbered: unnumbered.remove(&index).unwrap_or_default(),
                 root,
                 leader,
             });
         }
         members
+    }
+
+    /// Whether an `output` block that follows a reader's changes shows what the Go block `block` prints.
+    pub(crate) fn leaves_output_to_later_block(&self, block: usize) -> bool {
+        let shows_output = |dependent: usize| {
+            let prepared = self.prepared(dependent);
+            prepared.kind == BlockKind::Output
+                && prepared.settings.needs(Need::OutputOnPage)
+                && prepared.settings.playground != Playground::Off
+        };
+        self.jobs.iter().any(|job| match job {
+            Job::Alone(_) => false,
+            Job::Chain(chain) => {
+                chain.dependents.iter().any(|later| chain.members[later.position] == block && shows_output(later.block))
+            }
+        })
     }
 }
 

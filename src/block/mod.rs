@@ -21,6 +21,7 @@ mod members;
 mod plan;
 mod predictions;
 mod probes;
+mod readers_runs;
 mod settings_runs;
 pub(crate) mod totals;
 mod variants;
@@ -34,9 +35,9 @@ pub(crate) use members::Member;
 pub(crate) use plan::{Job, Plan, Workers};
 pub(crate) use predictions::{PredictedRemark, Predictions};
 pub(crate) use probes::{Outcome, Probe};
-pub(crate) use written::Block;
+pub(crate) use written::{Block, Version};
 
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Diagnostic, Result, Span, fail_unless};
 use crate::go;
 use crate::limits;
 use crate::runtime::Target;
@@ -64,9 +65,15 @@ pub(crate) struct Evaluated {
     pub(crate) runs: Vec<Run>,
     /// The Go source to show: one for a Go block, or one for each run of a settings block that shows code.
     pub(crate) code: Vec<Listing>,
-    /// The targets on which the model refused the block, each with the reason. Only a reader's edited block can have
-    /// these, because a refusal of an author's block stops the build.
-    pub(crate) refusals: Vec<(Target, String)>,
+    /// Whether the results name lines of the block's code, so that its listing needs their numbers.
+    pub(crate) is_numbered: bool,
+    /// Whether a comment in the code says what it prints.
+    pub(crate) states_output: bool,
+    /// Whether what the code prints is shown even if no view shows it. The playground does that after an edit.
+    pub(crate) adds_output: bool,
+    /// The error of each target that has no result. Only a reader's block can have these, because such an error in an
+    /// author's block stops the build.
+    pub(crate) refusals: Vec<Diagnostic>,
 }
 
 impl<'a> Prepared<'a> {
@@ -93,6 +100,7 @@ impl<'a> Prepared<'a> {
         }
         let settings = Settings::new(kind, &entries, book, block.head)?;
         let code = match kind {
+            BlockKind::Go if block.version == Version::Rewritten => Code::without_hidden_lines(body),
             BlockKind::Go => Code::of(body, settings.hidelines.as_deref()),
             BlockKind::Value => {
                 go::parse_expression(&body[start..])
@@ -105,25 +113,39 @@ impl<'a> Prepared<'a> {
     }
 
     fn evaluated(&self, runs: Vec<Run>, code: Vec<Listing>) -> Evaluated {
-        Evaluated { kind: self.kind, settings: self.settings.clone(), runs, code, refusals: Vec::new() }
+        Evaluated {
+            kind: self.kind,
+            settings: self.settings.clone(),
+            runs,
+            code,
+            is_numbered: false,
+            states_output: false,
+            adds_output: false,
+            refusals: Vec::new(),
+        }
     }
 
-    /// The targets to run the block on.
+    /// The targets to run the block on, and a reader's refusals.
     ///
     /// A pair that never existed, such as Go 1.8 on wasm, is an error for an author. A reader who compares releases
-    /// gets the pairs that do exist, if there are any.
+    /// gets the pairs that do exist, if there are any, and a refusal for each of the others.
+    fn targets_and_refusals(&self) -> Result<(Vec<Target>, Vec<Diagnostic>)> {
+        if !self.book.is_readers {
+            return Ok((self.settings.targets()?, Vec::new()));
+        }
+        let (mut targets, mut refusals) = (Vec::new(), Vec::new());
+        for pair in self.settings.pairs() {
+            match pair {
+                Ok(target) => targets.push(target),
+                Err(error) => refusals.push(*error),
+            }
+        }
+        fail_unless(!targets.is_empty(), &refusals)?;
+        Ok((targets, refusals))
+    }
+
     fn targets(&self) -> Result<Vec<Target>> {
-        let error = match self.settings.targets() {
-            Err(error) if self.book.is_readers => error,
-            targets => return targets,
-        };
-        let Settings { go, arch, .. } = &self.settings;
-        let existing: Vec<_> = go
-            .value
-            .iter()
-            .flat_map(|release| arch.value.iter().filter_map(|arch| Target::new(*release, *arch).ok()))
-            .collect();
-        if existing.is_empty() { Err(error) } else { Ok(existing) }
+        Ok(self.targets_and_refusals()?.0)
     }
 
     /// Translates a span of the block's code into a span of the chapter.

@@ -45,6 +45,6 @@ fn at_depth(original: &str, depth: usize) -> Vec<CodeBlock> {
             ..inner
         }));
     }
-    blocks.sort_by_cached_key(|block| block.span.start);
+    blocks.sort_by_key(|block| block.span.start);
     blocks
 }

@@ -2,7 +2,7 @@
 
 use super::tidy::{self, is_blank, line_start, lines, odd_blank};
 use super::{CodeBlock, Found, Placement};
-use crate::block::{Block, Mapped};
+use crate::block::{Block, Mapped, Version};
 use crate::diagnostic::{Error, Span, invalid};
 use crate::settings::{meant_info, mentions_slicegrow};
 
@@ -99,7 +99,7 @@ impl Fence {
         let span = Span::new(self.span.start, if closing.is_some() { end } else { self.head.end });
         let head = self.head_in(chapter, original);
         let flaw = self.misspelling(head).or_else(|| self.overrun(chapter));
-        let block = Block { head, info: self.info, body: self.body, is_value: false, flaw };
+        let block = Block { head, info: self.info, body: self.body, is_value: false, flaw, version: Version::Authors };
         Some(Found { block, span, placement: Placement::Fence(prefix.to_owned()) })
     }
 }

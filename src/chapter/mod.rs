@@ -19,7 +19,7 @@ pub(crate) use code_blocks::{CodeBlock, code_blocks};
 use outline::Outline;
 pub(crate) use splice::process;
 
-use crate::block::{Block, Mapped};
+use crate::block::{Block, Mapped, Version};
 use crate::diagnostic::{Error, Span};
 
 /// A chapter's text with its includes expanded, together with facts about the author's file that the text no longer
@@ -62,7 +62,7 @@ enum Placement {
 impl Found {
     fn missed(error: Error) -> Self {
         let (span, info, body) = (error.span, String::new(), Mapped::default());
-        let block = Block { head: span, info, body, is_value: false, flaw: Some(error) };
+        let block = Block { head: span, info, body, is_value: false, flaw: Some(error), version: Version::Authors };
         Self { block, span, placement: Placement::Missed }
     }
 }
@@ -80,7 +80,7 @@ impl Chapter {
         let mut blocks = values::find(&text, &outline, &self.escaped);
         blocks.extend(missed::find(&text, &outline, &self.escaped).into_iter().map(Found::missed));
         blocks.extend(outline.fences.into_iter().filter_map(|fence| fence.into_block(&text, &self.text)));
-        blocks.sort_by_cached_key(|found| found.span.start);
+        blocks.sort_by_key(|found| found.span.start);
         let mut outside = Vec::new();
         for Flaw { error, hides_blocks } in &self.flaws {
             let begun = blocks.partition_point(|found| found.span.start <= error.span.start);
@@ -91,7 +91,7 @@ impl Chapter {
             }
         }
         blocks.extend(outside);
-        blocks.sort_by_cached_key(|found| found.span.start);
+        blocks.sort_by_key(|found| found.span.start);
         blocks
     }
 }

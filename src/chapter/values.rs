@@ -2,7 +2,7 @@
 
 use super::outline::{Outline, holding};
 use super::{Found, Placement};
-use crate::block::{Block, Mapped};
+use crate::block::{Block, Mapped, Version};
 use crate::diagnostic::{Span, invalid};
 use crate::settings::resembles_name;
 
@@ -69,7 +69,7 @@ pub(super) fn find(chapter: &str, outline: &Outline, escaped: &[usize]) -> Vec<F
         } else {
             (!closed).then(|| invalid(span, "this value is never closed with }}"))
         };
-        let block = Block { head: span, info: String::new(), body, is_value: true, flaw };
+        let block = Block { head: span, info: String::new(), body, is_value: true, flaw, version: Version::Authors };
         values.push(Found {
             block,
             span,

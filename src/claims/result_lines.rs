@@ -104,7 +104,7 @@ impl ResultLine {
             corrections.push((span, real.value));
         }
         // The later figure is replaced first, so that the span of the earlier one stays right.
-        corrections.sort_by_cached_key(|(span, _)| span.start);
+        corrections.sort_by_key(|(span, _)| span.start);
         for (span, value) in corrections.into_iter().rev() {
             judgement.actual.replace_range(span.range(), &format!("{value:>0$}", span.range().len()));
         }

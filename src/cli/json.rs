@@ -67,6 +67,7 @@ fn run(run: &Run, kind: BlockKind) -> Value {
         entry["values"] = values.iter().map(|value| json!({ "name": value.name, "value": value.text, "len": value.header.map(len), "cap": value.header.map(cap) })).collect();
     }
     if let Some((_, message)) = &run.rejection {
+        let message = message.english();
         entry["compile_error"] = json!(message);
     }
     if let Some(recorded) = &run.cost {

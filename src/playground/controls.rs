@@ -37,18 +37,21 @@ pub(super) fn words(language: Language) -> Value {
 
 /// The examples that a full-page playground offers. Each is a title, and the edits that choosing it makes.
 pub(super) fn examples(language: Language, are_wanted: bool) -> Value {
+    let example = |title: String, show: &str, code: &str| json!([title, { "show": show, "compare": "", "code": code.trim_end() }]);
+    let mut releases = example(say!(language, example.releases), "output", include_str!("examples/releases.txt"));
+    releases[1]["compare"] = "on".into();
+    // The capacity in this title comes from a stack buffer, which the book's own release may not have.
+    let mut escape = example(say!(language, example.escape), "escape", include_str!("examples/escape.txt"));
+    escape[1]["go"] = Release::NEWEST.to_string().into();
     let all = [
-        (say!(language, example.sharing), "memory", "", include_str!("examples/sharing.txt")),
-        (say!(language, example.growth), "table", "", include_str!("examples/growth.txt")),
-        (say!(language, example.releases), "output", "on", include_str!("examples/releases.txt")),
-        (say!(language, example.call), "steps", "", include_str!("examples/call.txt")),
-        (say!(language, example.escape), "escape", "", include_str!("examples/escape.txt")),
-        (say!(language, example.leak), "memory", "", include_str!("examples/leak.txt")),
+        example(say!(language, example.sharing), "memory", include_str!("examples/sharing.txt")),
+        example(say!(language, example.growth), "table", include_str!("examples/growth.txt")),
+        releases,
+        example(say!(language, example.call), "steps", include_str!("examples/call.txt")),
+        escape,
+        example(say!(language, example.leak), "memory", include_str!("examples/leak.txt")),
     ];
-    all.into_iter()
-        .filter(|_| are_wanted)
-        .map(|(title, show, compare, code)| json!([title, { "show": show, "compare": compare, "code": code.trim_end() }]))
-        .collect()
+    all.into_iter().filter(|_| are_wanted).collect()
 }
 
 /// The words for a choice of the field `storage`.

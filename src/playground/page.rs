@@ -148,6 +148,7 @@ pub(super) fn written(member: &Member<'_>, aside: Option<usize>, language: Langu
             .collect(),
         code: Some(member.code.to_owned()).filter(|code| kind == Kind::Go && *code != body),
         body,
+        unnumbered: member.unnumbered.clone(),
         labels: [("go", format!("Go {}", Release::list(settings.go.value.iter().copied()))), ("arch", arches)]
             .into_iter()
             .chain(storage.map(|storage| ("storage", storage)))

@@ -44,6 +44,9 @@ pub(super) struct Written {
     /// The text that the editor starts with, if it differs from `body`. It does if the block has hidden lines, which
     /// the editor shows without their prefix.
     pub(super) code: Option<String>,
+    /// The indexes of the lines that have no number until the reader changes the code. Those are the hidden lines, and
+    /// the comments that the page leaves out.
+    pub(super) unnumbered: Vec<usize>,
     /// The labels of the release and architecture pickers while the reader has not changed them.
     pub(super) labels: BTreeMap<String, String>,
 }

@@ -21,7 +21,7 @@ pub(super) fn section(section: &Section) -> String {
         Section::Fold(summary, figures) => html! {
             div.slicegrow-fold { details { summary { (summary) } " " @for inner in figures { (figure(inner)) } } }
         },
-        Section::Code(_) => unreachable!("code stays Markdown, for mdBook to highlight"),
+        Section::Code { .. } => unreachable!("code stays Markdown, for mdBook to highlight"),
         Section::Error(text) => html! { figure.slicegrow.sg-error { pre { samp { (text) } } } },
     };
     // Line breaks become character references, because a blank line would end the HTML block. NUL is not allowed in
@@ -77,6 +77,7 @@ fn item(item: &Item) -> Markup {
             }
         },
         Item::Output(output) => html! { pre { samp { (output.strip_suffix('\n').unwrap_or(output)) } } },
+        Item::MarkedOutput(output) => html! { pre { samp { (text(output)) } } },
         Item::Drawings(drawings) => {
             html! { div.sg-drawings { @for drawing in drawings { div { (svg::drawing(drawing)) } } } }
         }
@@ -114,6 +115,7 @@ pub(super) fn text(text: &Text) -> Markup {
             @match inline {
                 Inline::Plain(plain) => (plain),
                 Inline::Code(source) => code { (source) },
+                Inline::Marked(inner) => mark.sg-differs { (self::text(inner)) },
             }
         }
     }

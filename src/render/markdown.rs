@@ -14,7 +14,7 @@ const BAR_WIDTH: usize = 8;
 /// Appends the Markdown blocks of `section` to `blocks`.
 pub(super) fn section(section: &Section, blocks: &mut Vec<String>) {
     match section {
-        Section::Code(lines) => {
+        Section::Code { lines, .. } => {
             let visible: String =
                 lines.iter().filter(|(_, is_hidden)| !is_hidden).map(|(line, _)| format!("{line}\n")).collect();
             if !visible.is_empty() {
@@ -38,14 +38,16 @@ pub(super) fn section(section: &Section, blocks: &mut Vec<String>) {
 /// Hidden lines get a prefix of `#` characters that starts no other line, and the fence names it with `hidelines=`.
 /// `books_prefix` is the prefix that `book.toml` sets for Go. If a visible line starts with that prefix, as `~int |
 /// ~string` may, the fence overrides it too, because mdBook would otherwise hide the line.
-pub(super) fn code_with_hidden_lines(lines: &[(String, bool)], books_prefix: Option<&str>) -> String {
+///
+/// `classes` is added to the fence's info string, from which mdBook makes the classes of the code's element.
+pub(super) fn code_with_hidden_lines(lines: &[(String, bool)], books_prefix: Option<&str>, classes: &str) -> String {
     let hashes = |line: &str| line.trim_start().bytes().take_while(|byte| *byte == b'#').count();
     let prefix = "#".repeat(1 + lines.iter().map(|(line, _)| hashes(line)).max().unwrap_or(0));
     let text: String =
         lines.iter().map(|(line, is_hidden)| format!("{}{line}\n", if *is_hidden { &prefix } else { "" })).collect();
     let looks_hidden = |line: &str| books_prefix.is_some_and(|prefix| line.trim_start().starts_with(prefix));
     let needs_prefix = lines.iter().any(|(line, is_hidden)| *is_hidden || looks_hidden(line));
-    fenced(&if needs_prefix { format!("go,hidelines={prefix}") } else { "go".to_owned() }, &text)
+    fenced(&if needs_prefix { format!("go{classes},hidelines={prefix}") } else { format!("go{classes}") }, &text)
 }
 
 fn figure(figure: &Figure, blocks: &mut Vec<String>) {
@@ -73,6 +75,7 @@ fn items(items: &[Item], blocks: &mut Vec<String>) {
                 }
             }
             Item::Output(output) => blocks.push(fenced("text", output)),
+            Item::MarkedOutput(output) => blocks.push(fenced("text", &(output.plain() + "\n"))),
             Item::Code(code) if code.is_empty() => {}
             Item::Code(code) => blocks.push(fenced("go", code)),
             Item::Drawings(_) | Item::Stepper(_) => {}
@@ -125,14 +128,15 @@ fn code_span(code: &str) -> String {
     format!("{ticks}{space}{code}{space}{ticks}")
 }
 
-/// Writes text inside a line. In a table, a `|` must be escaped even inside a code span.
+/// Writes text inside a line, without the marks of a comparison. In a table, a `|` must be escaped even inside a code span.
 fn inline(text: &Text, in_table: bool) -> String {
     let part = |inline: &Inline| match inline {
         Inline::Plain(plain) => escaped(plain),
         Inline::Code(code) if in_table => code_span(code).replace('|', "\\|"),
         Inline::Code(code) => code_span(code),
+        Inline::Marked(_) => unreachable!("the marks have been taken out"),
     };
-    text.0.iter().map(part).collect()
+    text.without_marks().0.iter().map(part).collect()
 }
 
 fn paragraph(text: &Text) -> String {

@@ -5,6 +5,7 @@
 //! needs them, so a book needs no extra files.
 
 mod html;
+mod line_numbers;
 mod markdown;
 mod shown;
 mod stepper;
@@ -114,9 +115,15 @@ impl Rendered {
         for section in sections {
             match (section, format) {
                 (_, Format::Markdown) => markdown::section(section, &mut blocks),
-                (Section::Code(lines), Format::Html) => {
+                (Section::Code { lines, is_numbered }, Format::Html) => {
                     code.push(lines.iter().map(|(line, _)| format!("{line}\n")).collect());
-                    blocks.push(markdown::code_with_hidden_lines(lines, book.hidelines.as_deref()));
+                    let (classes, style) = is_numbered.then(|| line_numbers::classes_and_style(lines)).unzip();
+                    blocks.push(markdown::code_with_hidden_lines(
+                        lines,
+                        book.hidelines.as_deref(),
+                        &classes.unwrap_or_default(),
+                    ));
+                    blocks.extend(style);
                 }
                 _ => {
                     let start = blocks.iter().map(|block| block.len() + BLOCK_SEPARATOR.len()).sum();

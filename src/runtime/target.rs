@@ -118,7 +118,7 @@ impl fmt::Display for Target {
 /// The error for a release that is older than Go's port to the architecture.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct NeverExisted {
-    release: Release,
+    pub(crate) release: Release,
     pub(crate) arch: Arch,
     /// The first release with the port.
     pub since: Release,

@@ -215,10 +215,16 @@ impl Settings {
 
     /// Every pair of one of the releases and one of the architectures. A pair that never existed is an error.
     pub(crate) fn targets(&self) -> Result<Vec<Target>> {
+        self.pairs().into_iter().collect()
+    }
+
+    /// The target or the error for each pair of a release and an architecture.
+    pub(crate) fn pairs(&self) -> Vec<Result<Target>> {
         let pairs =
             self.go.value.iter().flat_map(|release| self.arch.value.iter().map(|arch| Target::new(*release, *arch)));
         let refuse = |never: NeverExisted| {
             invalid(self.arch.span, never.to_string())
+                .on(never.release, never.arch)
                 .for_reader(message!(error.no_port, arch = never.arch, since = never.since))
                 .hint(message!(hint.newer_release, since = never.since.minor()))
                 .author_hint(format!("write: go = \">={}\"", never.since))

@@ -30,6 +30,7 @@ pub(crate) use self::frames::*;
 pub(crate) use self::placements::*;
 pub(crate) use self::slices::*;
 use crate::diagnostic::Span;
+use crate::message::Message;
 use crate::runtime::{Header, Target};
 
 /// The results of one block on one release and architecture. A settings block also has a separate run for each element
@@ -85,7 +86,7 @@ pub(crate) struct Run {
     pub(crate) values: Option<Vec<Value>>,
     /// The compiler's error for a `compile_fail` block, as a line number and a message. The line number is `None` if
     /// the error is in a line that the page hides.
-    pub(crate) rejection: Option<(Option<usize>, String)>,
+    pub(crate) rejection: Option<(Option<usize>, Message)>,
     /// Whether real Go may print the output's lines in another order, as it does for a loop over a map.
     pub(crate) is_unordered: bool,
     /// For a value in prose, what a real print statement at that point would show, if that is different. It can be,

@@ -82,6 +82,8 @@ fn table(context: Context<'_>, names: &IndexSet<&str>) -> Result<Table> {
             }
         }
     }
+    let runs = Vec::from_iter(groups.iter().map(|runs| runs[0]));
+    context.mark_columns(&mut table, &runs, [1, UNITS.len()], |_| true);
     Ok(table)
 }
 

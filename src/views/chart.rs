@@ -35,6 +35,8 @@ const LOGARITHMIC_CAPACITY_RATIO: f64 = 262_144.0;
 const LARGEST_LINEAR_FACTOR: f64 = 8.0;
 /// A line with more points than this gets no markers. A description for screen readers also lists at most this many.
 const MOST_POINTS: usize = 60;
+/// Lines that lie close together are hard to tell apart, so a comparison lists this many of the lengths where they differ.
+const MOST_DIFFERENCES: usize = 5;
 
 /// The numbers that one line of a chart is drawn from. Runs with equal numbers share a line.
 #[derive(PartialEq, Eq, Hash)]
@@ -96,6 +98,9 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     let mut drawings = vec![chart.capacity_plot()];
     drawings.extend(chart.factor_plot());
     let mut pictured = vec![Item::Drawings(drawings)];
+    if let Some(table) = table::first_differences(subject, MOST_DIFFERENCES)? {
+        pictured.extend([Item::Note(say!(language, comparison.first_lengths).into()), Item::Table(table)]);
+    }
     for series in subject.series(|run, _| &run.panic) {
         if series.shown.is_some() {
             pictured.extend(notes::ending(subject, series.runs[0], series.slice).map(Item::Note));

@@ -8,6 +8,10 @@ use super::{Language, say};
 use crate::runtime::{PAGE_BYTES, Rounding, SizeClass};
 use crate::trace::{Residence, Run, SliceHistory};
 
+/// The column of the table that has a class's size. A comparison matches the rows by it, since a new class changes the
+/// numbers of all larger ones.
+const BYTES_COLUMN: usize = 1;
+
 /// What the view shows for one run. Runs for which this is equal share a table.
 #[derive(Default, PartialEq, Eq, Hash)]
 struct Classes {
@@ -24,12 +28,10 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     // A settings block that does not say what to append is a request for the full list.
     let lists_all = !subject.context.is_go_block && settings.append.is_none() && settings.until.is_none();
     let all_series = subject.series(|run, slice| if lists_all { all_classes(run) } else { classes_near(run, slice) });
-    let mut items = Vec::new();
+    let mut groups = Vec::new();
     for series in &all_series {
+        let mut items = Vec::new();
         let classes = &series.shown;
-        if all_series.len() > 1 {
-            items.push(Item::Heading(series.label.clone()));
-        }
         if classes.listed.is_empty() {
             items.push(Item::Note(say!(language, classes.none_used).into()));
         } else {
@@ -41,8 +43,9 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
         if classes.uses_whole_pages {
             items.push(Item::Note(say!(language, classes.whole_pages, page = PAGE_BYTES).into()));
         }
+        groups.push((series.runs.clone(), items));
     }
-    items
+    subject.context.compared(groups, BYTES_COLUMN)
 }
 
 fn all_classes(run: &Run) -> Classes {

@@ -103,6 +103,8 @@ pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     }
     if is_comparison {
         table.groups = groups;
+        let runs = Vec::from_iter(all_series.iter().map(|series| series.runs[0]));
+        subject.context.mark_columns(&mut table, &runs, [1, if has_own_baselines { 2 } else { 1 }], |_| true);
     }
 
     let mut items = vec![Item::Table(table)];

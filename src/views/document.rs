@@ -8,7 +8,11 @@ use super::drawing::Drawing;
 /// One top-level piece of what takes a block's place on the page.
 pub(crate) enum Section {
     /// Lines of Go. The flag is true for a line that the author has hidden.
-    Code(Vec<(String, bool)>),
+    Code {
+        lines: Vec<(String, bool)>,
+        /// Whether the lines have their numbers beside them, because the results name them.
+        is_numbered: bool,
+    },
     Figure(Figure),
     /// A summary line, and the figures that stay hidden until the reader clicks on it.
     Fold(String, Vec<Figure>),
@@ -21,7 +25,7 @@ impl Section {
         match self {
             Self::Figure(figure) => std::slice::from_ref(figure),
             Self::Fold(_, figures) => figures,
-            Self::Code(_) | Self::Error(_) => &[],
+            Self::Code { .. } | Self::Error(_) => &[],
         }
     }
 
@@ -62,6 +66,8 @@ pub(crate) enum Item {
     },
     /// Preformatted text, such as a program's output.
     Output(String),
+    /// Preformatted text in a comparison, with its differences marked.
+    MarkedOutput(Text),
     /// Go code, as part of a figure. See also [`Section::Code`].
     Code(String),
     /// Drawings that stand side by side if the page is wide enough. A renderer that can't draw leaves them out.
@@ -83,6 +89,22 @@ pub(crate) enum Item {
     Stepper(Stepper),
     /// Items that are shown only where a stepper is left out.
     WithoutStepper(Vec<Item>),
+}
+
+impl Item {
+    /// Whether any part of the item is marked as not the same in all the groups of a comparison.
+    pub(super) fn has_marks(&self) -> bool {
+        let any = |items: &[Item]| items.iter().any(Self::has_marks);
+        match self {
+            Self::Note(text) | Self::MarkedOutput(text) => text.has_marks(),
+            Self::Table(table) => table.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.text.has_marks()),
+            Self::WorkedExample { title, steps } => title.has_marks() || steps.iter().any(Text::has_marks),
+            Self::Either { pictured: items, .. } | Self::WithoutStepper(items) => any(items),
+            Self::Sequence { panels, .. } => panels.iter().any(|panel| panel.title.has_marks() || any(&panel.items)),
+            Self::Stepper(stepper) => stepper.steps.iter().any(|step| step.title.has_marks() || any(&step.picture)),
+            Self::Heading(_) | Self::Output(_) | Self::Code(_) | Self::Drawings(_) | Self::Legend(_) => false,
+        }
+    }
 }
 
 /// One picture of an [`Item::Sequence`], with its notes.
@@ -161,6 +183,8 @@ pub(crate) struct VariableLine {
 pub(crate) enum Inline {
     Plain(String),
     Code(String),
+    /// Text that is not the same in all the groups of a comparison. It has no marks inside.
+    Marked(Text),
 }
 
 /// A line of text, parts of which may be set as code.
@@ -186,6 +210,7 @@ impl Text {
         for inline in more.into().0 {
             match (self.0.last_mut(), inline) {
                 (Some(Inline::Plain(last)), Inline::Plain(more)) => *last += &more,
+                (Some(Inline::Marked(last)), Inline::Marked(more)) => last.push(more),
                 (_, inline) => self.0.push(inline),
             }
         }
@@ -201,9 +226,34 @@ impl Text {
         parts.into_iter().reduce(|whole, part| whole.and(separator).and(part)).unwrap_or_default()
     }
 
+    /// Marks the whole text as not the same in all the groups of a comparison.
+    pub(super) fn mark(&mut self) {
+        *self = Self(vec![Inline::Marked(self.without_marks())]);
+    }
+
+    pub(super) fn marked(mut self) -> Self {
+        self.mark();
+        self
+    }
+
+    pub(super) fn has_marks(&self) -> bool {
+        self.0.iter().any(|inline| matches!(inline, Inline::Marked(_)))
+    }
+
+    pub(crate) fn without_marks(&self) -> Self {
+        self.0.iter().fold(Self::default(), |text, inline| match inline {
+            Inline::Marked(inner) => text.and(inner.clone()),
+            other => text.and(Self(vec![other.clone()])),
+        })
+    }
+
     /// The text without any formatting.
     pub(crate) fn plain(&self) -> String {
-        self.0.iter().map(|(Inline::Plain(text) | Inline::Code(text))| text.as_str()).collect()
+        let plain = |inline: &Inline| match inline {
+            Inline::Plain(text) | Inline::Code(text) => text.clone(),
+            Inline::Marked(inner) => inner.plain(),
+        };
+        self.0.iter().map(plain).collect()
     }
 }
 

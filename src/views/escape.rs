@@ -3,6 +3,9 @@
 //! Each [`Placement`] becomes a title, such as "`make([]int, 3)` on line 1: heap", and a numbered list with a clause
 //! for each of its reasons.
 
+use indexmap::IndexMap;
+
+use super::differences::mark_items;
 use super::document::{Code, Figure, Item, Text};
 use super::{Context, Language, say};
 use crate::diagnostic::Result;
@@ -17,20 +20,46 @@ pub(super) fn figure(context: Context<'_>) -> Result<Figure> {
     let (language, groups) = (context.language, context.group_runs(|run| &run.placements));
     let shown = groups.iter().flat_map(|runs| &runs[0].placements);
     context.check_size(shown.map(|placement| 1 + placement.reasons.len()).sum())?;
-    let mut items = Vec::new();
-    for runs in &groups {
-        if groups.len() > 1 {
-            items.push(Item::Heading(context.label(runs)));
-        }
-        if runs[0].placements.is_empty() {
-            items.push(Item::Note(say!(language, escape.nothing).into()));
-        }
-        items.extend(runs[0].placements.iter().map(|placement| item(placement, language)));
+    let items_of =
+        |runs: &Vec<&Run>| Vec::from_iter(runs[0].placements.iter().map(|placement| item(placement, language)));
+    let mut items = Vec::from_iter(groups.iter().map(items_of));
+    mark_differences(&groups, &mut items);
+    for own in items.iter_mut().filter(|own| own.is_empty()) {
+        own.push(Item::Note(say!(language, escape.nothing).into()));
     }
+    let mut items = context.under_headings(groups.into_iter().zip(items).collect());
     if context.runs.iter().flat_map(|run| &run.placements).any(has_earlier_reason) {
         items.push(Item::Note(say!(language, escape.ignores_order).into()));
     }
     Ok(Figure::new(items, context.block_caption()))
+}
+
+/// Compares the `items` that the `groups` have for each expression, of which there is one for each placement. Where the
+/// model does not know a release's verdict, that release takes no part.
+fn mark_differences(groups: &[Vec<&Run>], items: &mut [Vec<Item>]) {
+    let mut by_site = IndexMap::<_, Vec<Option<&mut [Item]>>>::new();
+    for (group, (runs, items)) in groups.iter().zip(items).enumerate() {
+        for (placements, items) in same_sites(&runs[0].placements, items) {
+            let of_groups = by_site
+                .entry(placements[0].site.span)
+                .or_insert_with(|| groups.iter().map(|_| Some(&mut [][..])).collect());
+            let is_known = placements.iter().all(|placement| !placement.residences.contains(&Residence::Unknown));
+            of_groups[group] = is_known.then_some(items);
+        }
+    }
+    for of_groups in by_site.into_values() {
+        mark_items(of_groups.into_iter().flatten().collect(), 0);
+    }
+}
+
+/// Splits the `placements` and their `items` into those of each expression.
+fn same_sites<'p, 'i>(
+    placements: &'p [Placement],
+    mut items: &'i mut [Item],
+) -> impl Iterator<Item = (&'p [Placement], &'i mut [Item])> {
+    placements
+        .chunk_by(|a, b| a.site.span == b.site.span)
+        .map(move |same| (same, items.split_off_mut(..same.len()).expect("each placement has an item")))
 }
 
 /// Whether the array is said to escape on a line above the one that makes it. That surprises readers, so it gets a

@@ -31,19 +31,16 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
         notes.extend(notes::ending(subject, run, slice));
         (worked_examples(slice, run.target, language), notes)
     });
-    let is_comparison = all_series.len() > 1;
-    let mut items = Vec::new();
+    let mut groups = Vec::new();
     for series in all_series {
-        if is_comparison {
-            items.push(Item::Heading(series.label));
-        }
         let (examples, notes) = series.shown;
-        for WorkedExample { title, steps } in examples {
-            items.push(Item::WorkedExample { title: title.into(), steps: steps.into_iter().map(Into::into).collect() });
-        }
-        items.extend(notes.into_iter().map(Item::Note));
+        let item = |WorkedExample { title, steps }| Item::WorkedExample {
+            title: title.into(),
+            steps: steps.into_iter().map(Into::into).collect(),
+        };
+        groups.push((series.runs, examples.into_iter().map(item).chain(notes.into_iter().map(Item::Note)).collect()));
     }
-    Ok(items)
+    Ok(subject.context.compared(groups, 0))
 }
 
 /// Explains the slice's growths and moves, in the order that they happened.

@@ -5,6 +5,9 @@ use super::series::Subject;
 use super::{Language, byte_map, say};
 use crate::trace::{ElementType, Part};
 
+/// The column of the table that has a field's name, by which a comparison matches the rows.
+const FIELD_COLUMN: usize = 2;
+
 /// The bytes of an element that hold either one field or padding.
 pub(super) struct ByteRange<'a> {
     pub(super) offset: u64,
@@ -35,20 +38,19 @@ fn byte_ranges(element: &ElementType) -> Vec<ByteRange<'_>> {
 
 pub(super) fn items(subject: &Subject<'_>) -> Vec<Item> {
     let (language, all_series) = (subject.language(), subject.series(|_, slice| &slice.element));
-    let mut items = Vec::new();
+    let mut groups = Vec::new();
     for series in &all_series {
+        let mut items = Vec::new();
         let (element, ranges) = (series.shown, byte_ranges(series.shown));
         let summary = summary(element, &ranges, language);
-        if all_series.len() > 1 {
-            items.push(Item::Heading(series.label.clone()));
-        }
         if element.growth.size > 0 {
             let word_size = series.runs[0].target.arch().word();
             items.push(Item::Drawings(vec![byte_map::drawing(&ranges, word_size, &summary, language)]));
         }
         items.extend([Item::Table(table(&ranges, language)), Item::Note(summary.into())]);
+        groups.push((series.runs.clone(), items));
     }
-    items
+    subject.context.compared(groups, FIELD_COLUMN)
 }
 
 /// A table with one row for each range. The rows of padding are highlighted.

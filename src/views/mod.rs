@@ -18,6 +18,7 @@ mod classes;
 mod context;
 mod cost;
 mod cost_by_line;
+mod differences;
 pub(crate) mod document;
 pub(crate) mod drawing;
 mod escape;
@@ -52,7 +53,7 @@ use crate::trace::{Run, SliceHistory};
 /// Everything that takes a block's place on the page: its views in the order that the author named them, and then any
 /// remarks on the whole block.
 pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<Section>> {
-    let Evaluated { settings, runs, code, kind, refusals } = evaluated;
+    let Evaluated { settings, runs, code, kind, is_numbered, .. } = evaluated;
     let views = &settings.show.value;
     let all = Context { language, settings, runs, is_go_block: *kind != BlockKind::Settings };
     // A release that rejects the code has nothing to show but the compiler's message, so most views skip its run.
@@ -70,9 +71,11 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
         views.iter().copied().filter(|view| !(steps_show_output && matches!(view, View::Output | View::Outcome))),
     );
 
+    let views = if evaluated.adds_output { with_output(views, evaluated) } else { views };
+
     let mut sections = Vec::new();
     for view in &views {
-        for section in view_sections(*view, all, compiled, code)? {
+        for section in view_sections(*view, all, compiled, code, *is_numbered)? {
             add_section(&mut sections, section);
         }
     }
@@ -88,17 +91,44 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
         remarks.extend(results::capacity_mismatches(all));
         add_remarks(&mut sections, all, remarks);
     }
-    sections.extend(results::refusals(refusals, language).map(Section::Figure));
+    let figures = sections
+        .iter_mut()
+        .filter_map(|section| if let Section::Figure(figure) = section { Some(figure) } else { None });
+    if let Some(last) = figures.filter(|figure| figure.items.iter().any(Item::has_marks)).last() {
+        last.items.push(all.legend_of_marks());
+    }
     if let Some(caption) = settings.caption.as_ref().filter(|_| !views.is_empty()) {
         add_author_caption(&mut sections, all, caption);
     }
     Ok(if settings.fold { folded(sections, say!(language, block.answer)) } else { sections })
 }
 
+/// The `views`, with the output after them if there is any and none of them shows it. If a comment says what the code
+/// prints, even no output is shown, or else the comment would pass for the output.
+fn with_output(mut views: Vec<View>, evaluated: &Evaluated) -> Vec<View> {
+    let has_results = |run: &Run| !run.benchmarks.is_empty() && !views.contains(&View::Benchmarks);
+    let prints =
+        evaluated.runs.iter().any(|run| !results::is_silent(run) || run.rejection.is_some() || has_results(run));
+    if (prints || evaluated.states_output) && !views.contains(&View::Output) {
+        views.retain(|view| *view != View::Outcome);
+        views.push(View::Output);
+    } else if views == [View::Code] {
+        // Other comments may state the values of variables.
+        views.push(View::Outcome);
+    }
+    views
+}
+
 /// What one view shows. `all` has every run of the block, and `compiled` has only the runs whose code compiles.
-fn view_sections(view: View, all: Context<'_>, compiled: Context<'_>, code: &[Listing]) -> Result<Vec<Section>> {
+fn view_sections(
+    view: View,
+    all: Context<'_>,
+    compiled: Context<'_>,
+    code: &[Listing],
+    is_numbered: bool,
+) -> Result<Vec<Section>> {
     let figures = match view {
-        View::Code => return Ok(code_sections(all, code)),
+        View::Code => return Ok(code_sections(all, code, is_numbered)),
         View::Output | View::Outcome if compiled.runs.iter().any(|run| !run.benchmarks.is_empty()) => {
             output_with_benchmarks(all, compiled)?
         }
@@ -163,14 +193,25 @@ fn figure_for_each_slice(
         let note = say!(context.language, block.no_growth);
         return Ok(vec![Figure::new(vec![Item::Note(note.into())], context.targets_caption(context.runs))]);
     }
-    subjects.iter().map(|subject| Ok(Figure::new(items(subject)?, subject.caption()))).collect()
+    let figure = |subject: &Subject<'_>| {
+        let mut items = items(subject)?;
+        let is_missing = |run: &&Run| subject.histories.iter().all(|(other, _)| other.target != run.target);
+        let missing = Vec::from_iter(context.runs.iter().filter(is_missing));
+        if !missing.is_empty() {
+            items.push(Item::Note(
+                say!(context.language, comparison.no_growth, runs = context.label(&missing).plain()).into(),
+            ));
+        }
+        Ok(Figure::new(items, subject.caption()))
+    };
+    subjects.iter().map(figure).collect()
 }
 
 /// The `code` view. A Go block shows its own code. A settings block has a generated program for each run, and shows
 /// each distinct one. If there are several, each starts with a comment that names its runs.
-fn code_sections(context: Context<'_>, code: &[Listing]) -> Vec<Section> {
+fn code_sections(context: Context<'_>, code: &[Listing], is_numbered: bool) -> Vec<Section> {
     if context.is_go_block {
-        return code.iter().map(|listing| Section::Code(listing.0.clone())).collect();
+        return code.iter().map(|listing| Section::Code { lines: listing.0.clone(), is_numbered }).collect();
     }
     let mut runs_by_program = IndexMap::<&Listing, Vec<&Run>>::new();
     for (program, run) in code.iter().zip(context.runs) {
@@ -182,7 +223,7 @@ fn code_sections(context: Context<'_>, code: &[Listing]) -> Vec<Section> {
         if runs_by_program.len() > 1 {
             lines.insert(0, (format!("// {}", context.label(runs).plain()), false));
         }
-        sections.push(Section::Code(lines));
+        sections.push(Section::Code { lines, is_numbered });
     }
     sections
 }

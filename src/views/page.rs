@@ -63,7 +63,7 @@ impl Page {
                     }
                     self.return_from(&inside);
                 }
-                Section::Code(_) | Section::Error(_) => {}
+                Section::Code { .. } | Section::Error(_) => {}
             }
         }
     }

@@ -8,30 +8,34 @@ use unicode_width::UnicodeWidthStr;
 
 use super::document::{Code, Figure, Item, Text};
 use super::{Context, Language, say};
-use crate::runtime::{Release, Target};
+use crate::runtime::Release;
 use crate::trace::{CapacityMismatch, Run, Value};
 
 /// The `values` view aligns its remarks in one column. A `name = value` that is wider than this many characters does
 /// not push that column further right.
 const WIDEST_ALIGNED: usize = 40;
 
-/// Groups the runs for which `shown` is equal, and gives the `items` of each group. If there are several groups, each
-/// that has any items gets a heading.
+/// Groups the runs for which `shown` is equal, and gives the `items` of each group.
+fn grouped<'a, K: Hash + Eq>(
+    context: Context<'a>,
+    shown: impl Fn(&'a Run) -> K,
+    items: impl Fn(&Run) -> Vec<Item>,
+) -> Vec<(Vec<&'a Run>, Vec<Item>)> {
+    context
+        .group_runs(shown)
+        .into_iter()
+        .map(|runs| (items(runs[0]), runs))
+        .map(|(items, runs)| (runs, items))
+        .collect()
+}
+
+/// The `items` of each group of runs for which `shown` is equal, with their differences marked.
 fn compared<'a, K: Hash + Eq>(
     context: Context<'a>,
     shown: impl Fn(&'a Run) -> K,
     items: impl Fn(&Run) -> Vec<Item>,
 ) -> Vec<Item> {
-    let groups = context.group_runs(shown);
-    let mut all = Vec::new();
-    for runs in &groups {
-        let own = items(runs[0]);
-        if groups.len() > 1 && !own.is_empty() {
-            all.push(Item::Heading(context.label(runs)));
-        }
-        all.extend(own);
-    }
-    all
+    context.compared(grouped(context, shown, items), 0)
 }
 
 /// The `output` view.
@@ -47,8 +51,8 @@ pub(super) fn output(context: Context<'_>) -> Figure {
 
 /// What one run prints. What deferred calls print after later blocks have run is set apart, under a note.
 pub(super) fn output_of(run: &Run, language: Language) -> Vec<Item> {
-    if let Some(rejection) = rejection(run, language) {
-        return vec![rejection];
+    if run.rejection.is_some() {
+        return rejection(run, language);
     }
     let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n")).unwrap_or_default();
     let (direct, deferred) = run.output.split_at(run.deferred_output.unwrap_or(run.output.len()));
@@ -82,13 +86,17 @@ pub(super) fn caveats<'r>(runs: impl IntoIterator<Item = &'r Run> + Clone, langu
     caveats.into_iter().filter(|(applies, _)| *applies).map(|(_, caveat)| caveat).collect()
 }
 
-/// The compiler's error message, if the run's release rejects the code.
-fn rejection(run: &Run, language: Language) -> Option<Item> {
-    let (line, message) = run.rejection.as_ref()?;
-    Some(Item::Output(match line {
+/// The compiler's error message, if the run's release rejects the code. It is in English as Go's is, with a translation
+/// under it in a book of another language.
+fn rejection(run: &Run, language: Language) -> Vec<Item> {
+    let Some((line, original)) = &run.rejection else { return Vec::new() };
+    let (message, translation) = (original.english(), original.say(language));
+    let mut items = vec![Item::Output(match line {
         Some(line) => say!(language, block.rejected, line, message),
         None => say!(language, block.rejected_hidden, message),
-    }))
+    })];
+    items.extend((translation != message).then(|| Item::Note(translation.into())));
+    items
 }
 
 /// Remarks on the runs that panic or do not compile, for a block whose views do not show that themselves.
@@ -103,7 +111,7 @@ pub(super) fn failures(context: Context<'_>) -> Vec<Item> {
 
 /// Remarks on the runs that do not compile, for a block whose views show only those that do.
 pub(super) fn rejections(context: Context<'_>) -> Vec<Item> {
-    compared(context, |run| &run.rejection, |run| Vec::from_iter(rejection(run, context.language)))
+    compared(context, |run| &run.rejection, |run| rejection(run, context.language))
 }
 
 /// A note for each run that has a [`CapacityMismatch`], which explains why a side branch starts from a different
@@ -113,7 +121,11 @@ pub(super) fn capacity_mismatches(context: Context<'_>) -> Vec<Item> {
         let note = say!(context.language, block.departs, name = Code(slice), own = cap_in_branch, other = cap_in_chain);
         Item::Note(Text::with_code(&note))
     };
-    compared(context, |run| &run.capacity_mismatch, |run| run.capacity_mismatch.iter().map(note).collect())
+    context.under_headings(grouped(
+        context,
+        |run| &run.capacity_mismatch,
+        |run| run.capacity_mismatch.iter().map(note).collect(),
+    ))
 }
 
 /// The note for a slice whose capacity depends on whether its function reads it.
@@ -125,12 +137,17 @@ pub(super) fn cap_if_read(name: &str, cap: u64, language: Language) -> Text {
 /// The `values` view.
 pub(super) fn values(context: Context<'_>) -> Figure {
     let language = context.language;
+    // All groups align their remarks alike, so that the spaces before them are no difference.
+    let remarked =
+        context.runs.iter().flat_map(|run| run.values.iter().flatten()).filter(|value| value.header.is_some());
+    let width =
+        remarked.map(|value| equation(value).width()).filter(|width| *width <= WIDEST_ALIGNED).max().unwrap_or(0);
     let items = |run: &Run| match run.values.as_deref() {
         None => vec![Item::Note(say!(language, values.cut_short).into())],
         Some([]) => vec![Item::Note(say!(language, values.none).into())],
         Some(values) => {
             let notes = values.iter().filter_map(|value| Some(cap_if_read(&value.name, value.cap_if_read?, language)));
-            [Item::Output(lines(values, language))].into_iter().chain(notes.map(Item::Note)).collect()
+            [Item::Output(lines(values, width, language))].into_iter().chain(notes.map(Item::Note)).collect()
         }
     };
     Figure::new(compared(context, |run| &run.values, items), context.block_caption())
@@ -149,20 +166,6 @@ pub(super) fn outcome(context: Context<'_>) -> Option<Figure> {
     }
     let has_values = context.runs.iter().flat_map(|run| &run.values).any(|values| !values.is_empty());
     has_values.then(|| values(context))
-}
-
-/// For a block that a reader has edited in the playground, notes on why some of the compared releases give no result.
-pub(super) fn refusals(refusals: &[(Target, String)], language: Language) -> Option<Figure> {
-    let mut by_reason = IndexMap::<_, Vec<_>>::new();
-    for (target, reason) in refusals {
-        // A reason may name its release. Without that name, the releases with the same reason can share one note.
-        let reason = reason.replace(&format!("Go {}", target.release()), &say!(language, playground.this_release));
-        by_reason.entry(reason).or_default().push(target.release());
-    }
-    let note = |(reason, releases)| {
-        Item::Note(say!(language, playground.refused, list = Release::list(releases), reason).into())
-    };
-    (!refusals.is_empty()).then(|| Figure::new(by_reason.into_iter().map(note).collect(), Text::default()))
 }
 
 /// The text of a value in prose. It can differ between runs only when a reader compares releases in the playground, and
@@ -188,13 +191,14 @@ pub(crate) fn in_prose(runs: &[Run], language: Language) -> String {
     Vec::from_iter(by_value.into_iter().map(with_releases)).join(" / ")
 }
 
-/// One line for each variable, such as `s = [1 2]  len 2, cap 4`.
-fn lines(values: &[Value], language: Language) -> String {
-    let equations: Vec<_> = values.iter().map(|value| format!("{} = {}", value.name, value.text)).collect();
-    let remarked = equations.iter().zip(values).filter(|(_, value)| value.header.is_some());
-    let width =
-        remarked.map(|(equation, _)| equation.width()).filter(|width| *width <= WIDEST_ALIGNED).max().unwrap_or(0);
-    let line = |(equation, value): (&String, &Value)| {
+fn equation(value: &Value) -> String {
+    format!("{} = {}", value.name, value.text)
+}
+
+/// One line for each variable, such as `s = [1 2]  len 2, cap 4`. An equation is padded to `width` before its remarks.
+fn lines(values: &[Value], width: usize, language: Language) -> String {
+    let line = |value: &Value| {
+        let equation = equation(value);
         let header = value.header.map(|header| say!(language, values.header, len = header.len, cap = header.cap));
         let aside = value
             .spelling
@@ -208,5 +212,5 @@ fn lines(values: &[Value], language: Language) -> String {
         }
         format!("{equation}{}  {}\n", " ".repeat(width.saturating_sub(equation.width())), remarks.join(", "))
     };
-    equations.iter().zip(values).map(line).collect()
+    values.iter().map(line).collect()
 }

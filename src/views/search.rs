@@ -11,7 +11,7 @@ pub(crate) fn unindex_folded(sections: &mut [Section], is_in_fold: bool) {
         match section {
             Section::Fold(_, figures) => figures.iter_mut().for_each(unindex_figure),
             Section::Figure(figure) if is_in_fold => unindex_figure(figure),
-            Section::Figure(_) | Section::Code(_) | Section::Error(_) => {}
+            Section::Figure(_) | Section::Code { .. } | Section::Error(_) => {}
         }
     }
 }
@@ -37,6 +37,7 @@ fn unindex_drawings(items: &mut [Item]) {
             | Item::Table(_)
             | Item::WorkedExample { .. }
             | Item::Output(_)
+            | Item::MarkedOutput(_)
             | Item::Code(_) => {}
         }
     }

@@ -70,6 +70,16 @@ impl<'a> Context<'a> {
         groups.into_values().collect()
     }
 
+    /// Given one run of each group, returns the sets of at least two groups that differ only in their targets. A group is
+    /// given by its index.
+    pub(super) fn comparable(self, runs: &[&'a Run]) -> Vec<Vec<usize>> {
+        let mut sets = IndexMap::<_, Vec<_>>::new();
+        for (at, run) in runs.iter().enumerate() {
+            sets.entry(self.element_and_storage(run)).or_default().push(at);
+        }
+        sets.into_values().filter(|set| set.len() > 1).collect()
+    }
+
     /// The upper headings of a table that has `leading` columns, and then `width` columns for each group of runs. There
     /// are none for a single group, since the caption names its runs.
     pub(super) fn column_groups(self, leading: usize, groups: &[Vec<&Run>], width: usize) -> Vec<(Text, usize)> {

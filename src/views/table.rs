@@ -52,6 +52,21 @@ pub(super) fn with_columns(subject: &Subject<'_>, columns: &[Column]) -> Result<
     table_and_notes(subject, columns, &group(subject, columns))
 }
 
+/// The first `most` rows in which the capacities differ between targets, if there are any.
+pub(super) fn first_differences(subject: &Subject<'_>, most: usize) -> Result<Option<Table>> {
+    let Some(Item::Table(mut table)) = with_columns(subject, &[Column::Len, Column::Cap])?.into_iter().next() else {
+        return Ok(None);
+    };
+    table.rows.retain(|row| row.cells.iter().any(|cell| cell.text.has_marks()));
+    table.rows.truncate(most);
+    // The notes that these refer to are not shown.
+    for row in &mut table.rows {
+        row.has_line_above = false;
+        row.cells.iter_mut().for_each(|cell| cell.footnote_mark = None);
+    }
+    Ok((!table.rows.is_empty()).then_some(table))
+}
+
 /// Groups the runs that look the same in `columns`.
 fn group<'a>(subject: &Subject<'a>, columns: &[Column]) -> Vec<Series<'a, Growths<'a>>> {
     subject.series(|run, slice| {
@@ -72,7 +87,14 @@ fn table_and_notes(
     let language = subject.language();
     let keys: BTreeSet<GrowthKey> = all_series.iter().flat_map(|series| series.shown.rows.keys().copied()).collect();
     subject.context.check_size(keys.len() * all_series.len() * columns.len())?;
-    let table = table(&keys, columns, all_series, language);
+    let mut table = table(&keys, columns, all_series, language);
+    if all_series.len() > 1 {
+        let (runs, width) = (
+            Vec::from_iter(all_series.iter().map(|series| series.runs[0])),
+            (table.columns.len() - 1) / all_series.len(),
+        );
+        subject.context.mark_columns(&mut table, &runs, [1, width], |_| true);
+    }
 
     let mut notes = Vec::new();
     if table.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.is_highlighted) {

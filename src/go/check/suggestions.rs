@@ -55,9 +55,7 @@ impl Checker<'_> {
                 .hint(message!(hint.element_types))
                 .author_hint("define it under [preprocessor.slicegrow.types] in book.toml"),
             None if self.may_lack_earlier_block(span) => error.author_hint(CONTINUE_HINT),
-            None if !self.requires_imports(span) && !self.context.is_main => {
-                error.hint(message!(hint.variables_of_main))
-            }
+            None if self.is_variable_of_main(name, span) => error.hint(message!(hint.variables_of_main)),
             None => error,
         }
     }
@@ -68,8 +66,12 @@ impl Checker<'_> {
         self.context.is_main && !self.requires_imports(span) && self.files.len() == 1
     }
 
-    fn is_fragments_variable(&self, name: &str) -> bool {
-        self.files.iter().any(|file| file.names().any(|declared| *declared == *name))
+    /// Whether a function mentions `name` at `span`, although it is one of the fragment's variables, which only `main`
+    /// can see.
+    fn is_variable_of_main(&self, name: &str, span: Span) -> bool {
+        !self.context.is_main
+            && !self.requires_imports(span)
+            && self.files.iter().any(|file| file.names().any(|declared| *declared == *name))
     }
 
     fn similar_declared_name(&self, name: &str) -> Option<String> {
@@ -86,10 +88,7 @@ impl Checker<'_> {
         let Some(name) = target.filter(|_| error.cause == Some(Cause::UndefinedName)).map(|target| target.name) else {
             return error;
         };
-        // The name may be one of a fragment's variables, which its functions can't see.
-        let is_of_main =
-            !self.context.is_main && !self.requires_imports(error.span) && self.is_fragments_variable(&name);
-        if is_of_main
+        if self.is_variable_of_main(&name, error.span)
             || values.iter().any(|value| unqualified_names(&self.source[value.span.range()]).contains(&&*name))
         {
             return if error.hint.is_some() { error } else { error.hint(message!(hint.declare_with_var, name)) };

@@ -65,7 +65,9 @@ impl<'a> Parser<'a> {
             } else {
                 stmts.push(self.statement()?);
             }
-            self.expect(";")?;
+            if !self.eat(";") {
+                return Err(self.expected(message!(phrase.end_of_statement)));
+            }
         }
         self.check_directives(constraint)?;
         let only_declares = stmts.iter().all(|stmt| matches!(stmt.kind, StmtKind::Decl(_)));
@@ -128,7 +130,7 @@ impl<'a> Parser<'a> {
             }
         }
         file.decls.reverse();
-        file.package_level.sort_by_cached_key(|span| span.start);
+        file.package_level.sort_by_key(|span| span.start);
         body.into_iter().rev().collect()
     }
 

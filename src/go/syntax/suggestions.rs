@@ -36,9 +36,10 @@ impl Parser<'_> {
         if let Some(meant) = keyword {
             return Some(message!(hint.did_you_mean, meant));
         }
-        let is_end_of_line = token.kind == TokenKind::Symbol(";") && token.span.range().is_empty();
+        let ends_line = |token: &Token| token.kind == TokenKind::Symbol(";") && token.span.range().is_empty();
         match (self.symbol(), self.symbol_at(1)) {
-            (_, "{") if is_end_of_line => Some(message!(hint.brace_on_same_line)),
+            (_, "{") if ends_line(&token) => Some(message!(hint.brace_on_same_line)),
+            ("{", _) if earlier.last().is_some_and(ends_line) => Some(message!(hint.brace_on_same_line)),
             ("else", _) => Some(message!(hint.else_on_same_line)),
             _ if self.text(token) == "in" => Some(message!(hint.range_loop)),
             _ => None,

@@ -160,18 +160,11 @@ parts!(parts_mut, &mut);
 impl Tree {
     /// Calls `visit` with each child of `node`.
     pub(crate) fn each_child(&self, node: impl Into<Node>, mut visit: impl FnMut(Node)) {
-        // The build for the browser has a size limit, so there all callers share one copy of `each_part`.
-        #[cfg(target_family = "wasm")]
-        let mut visit: &mut dyn FnMut(Node) = &mut visit;
-        self.each_part(node.into(), &mut visit);
-    }
-
-    fn each_part(&self, node: Node, visit: &mut impl FnMut(Node)) {
         let visit = |part: Part<&ExprId, &StmtId>| match part {
             Part::Expr(id) => visit(Node::Expr(*id)),
             Part::Stmt(id) => visit(Node::Stmt(*id)),
         };
-        match node {
+        match node.into() {
             Node::Expr(id) => self[id].parts(visit),
             Node::Stmt(id) => self[id].parts(visit),
         }

@@ -1,32 +1,24 @@
 //! The playground's engine, which runs a page's blocks with a reader's edits applied.
 //!
-//! It rebuilds the blocks from the page's data, and then evaluates and renders them with the same code as the build.
+//! It rebuilds the blocks from the page's data (`request.rs`), and then evaluates and renders them with the same code as
+//! the build. `problem.rs` words the errors for a reader.
+
+mod problem;
+mod request;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use maud::html;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::protocol::{Book, FIELDS, Kind, Written};
-use crate::block::{Block, Mapped, Plan};
-use crate::diagnostic::{Error, Span};
-use crate::go::element::NamedType;
-use crate::language::{Language, say};
+use self::problem::{Problem, Wording};
+use self::request::{Edited, Request, Views};
+use super::protocol::Kind;
+use crate::block::{Evaluated, Plan};
+use crate::diagnostic::{self, Cause, Error, Result};
 use crate::limits::Budget;
 use crate::render::{Format, Position, Shown};
-use crate::runtime::Arch;
-use crate::settings::BookConfig;
+use crate::settings::{BookConfig, Need};
 use crate::views::Page;
-
-#[derive(Deserialize)]
-struct Request {
-    book: Book,
-    /// The blocks to run. With each block come all the blocks that it continues.
-    blocks: Vec<Written>,
-    /// The reader's edits, by a block's id and then by a control's name. A change of release or architecture is stored
-    /// under the id of the block's leader.
-    edits: BTreeMap<usize, BTreeMap<String, String>>,
-}
 
 /// The new result of one block. The engine gives one for each block that an edit may have changed.
 #[derive(Serialize)]
@@ -37,174 +29,98 @@ struct Answer {
     problem: Option<Problem>,
 }
 
-#[derive(Serialize)]
-struct Problem {
-    html: String,
-    /// The start and end of the error in the editor's text. They count UTF-16 code units, as JavaScript does.
-    range: Option<[usize; 2]>,
-    /// The name of the setting that is at fault, so that the script can mark its field.
-    field: Option<String>,
-}
-
-/// A block with the reader's edits applied. Its spans are offsets in an imaginary chapter that holds only the blocks,
-/// one after another.
-struct Edited<'r> {
-    written: &'r Written,
-    block: Block,
-    /// The key and the span of each setting in the block's info string.
-    settings: Vec<(&'r str, Span)>,
-    /// Whether the block's body is exactly the text in the editor, so that an error's position can be marked there.
-    is_in_editor: bool,
-    /// Whether the reader changed the code or a setting that can change the run.
-    runs_anew: bool,
-    /// Whether the reader chose another view.
-    shows_anew: bool,
-}
-
-impl Request {
-    fn edit(&self, id: usize, name: &str) -> Option<&str> {
-        Some(self.edits.get(&id)?.get(name)?)
-    }
-
-    /// Applies the reader's edits to a block, which starts at the offset `start` of the imaginary chapter.
-    fn edited<'r>(&'r self, written: &'r Written, start: usize) -> Edited<'r> {
-        let (tag, own): (_, &[&str]) = match written.kind {
-            Kind::Go => ("go", &["go", "arch", "show"]),
-            Kind::Settings => ("slicegrow", &["go", "arch", "show"]),
-            Kind::Output => ("output", &["show"]),
-            Kind::Value => ("", &[]),
-        };
-        let fields = FIELDS.iter().filter(|_| written.kind == Kind::Settings);
-        let change = |key: &&'static str| {
-            Some((*key, self.edit(if matches!(*key, "go" | "arch") { written.leader } else { written.id }, key)?))
-        };
-        let changes: BTreeMap<_, _> = own.iter().chain(fields).filter_map(change).collect();
-        let mut values: BTreeMap<_, _> = written.settings.iter().map(|(key, value)| (&**key, &**value)).collect();
-        values.extend(&changes);
-        let (mut info, mut settings) = (format!("{tag} {}", written.tags.join(" ")), Vec::new());
-        for (key, value) in
-            values.into_iter().filter(|(key, value)| !value.trim().is_empty() || !changes.contains_key(key))
-        {
-            let first = info.len();
-            info += &format!(" {key}=\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""));
-            settings.push((key, Span::new(first, info.len()).shifted(start)));
-        }
-        let code = self.edit(written.id, "code").filter(|_| written.kind == Kind::Go);
-        let head = Span::new(start, start + info.len());
-        let body = Mapped::verbatim(code.unwrap_or(&written.body), head.end + 1);
-        Edited {
-            written,
-            block: Block { head, info, body, is_value: written.kind == Kind::Value, flaw: None },
-            settings,
-            is_in_editor: written.kind == Kind::Go && (code.is_some() || written.code.is_none()),
-            runs_anew: code.is_some() || changes.keys().any(|key| *key != "show"),
-            shows_anew: changes.contains_key("show"),
-        }
-    }
-
-    fn chapter(&self) -> Vec<Edited<'_>> {
-        let mut end = 0;
-        let next = |written| {
-            let edited = self.edited(written, end);
-            end = edited.end() + 1;
-            edited
-        };
-        self.blocks.iter().map(next).collect()
-    }
-}
-
-impl Edited<'_> {
-    fn end(&self) -> usize {
-        self.block.head.end + 1 + self.block.body.text.len()
-    }
-
-    fn problem(&self, error: &Error, language: Language) -> Problem {
-        let (body, first) = (&self.block.body.text, self.block.head.end + 1);
-        let is_own = (self.block.head.start..=self.end()).contains(&error.span.start);
-        let before = |at: usize| body.get(..at.checked_sub(first)?.min(body.len()));
-        let ends =
-            before(error.span.start).zip(before(error.span.end)).filter(|_| is_own && self.written.kind == Kind::Go);
-        let message = match ends {
-            Some((before, _)) => say!(
-                language,
-                playground.at_line,
-                line = (before.matches('\n').count() + 1).min(body.lines().count().max(1)),
-                message = error.message.english()
-            ),
-            None if is_own => error.message.english(),
-            None => say!(language, playground.elsewhere, message = error.message.english()),
-        };
-        let hint = error.hint.as_ref().filter(|_| is_own);
-        Problem {
-            html: html! { p { (message) } @if let Some(hint) = hint { p { (say!(language, playground.hint, hint = hint.say(language))) } } }
-                .into_string(),
-            range: ends
-                .filter(|_| self.is_in_editor)
-                .map(|(start, end)| [start, end].map(|text| text.encode_utf16().count())),
-            field: self
-                .settings
-                .iter()
-                .find(|(_, span)| span.range().contains(&error.span.start))
-                .map(|(key, _)| (*key).to_owned()),
-        }
-    }
-}
-
-fn config(book: &Book) -> BookConfig {
-    BookConfig {
-        go: book.go.iter().filter_map(|release| release.parse().ok()).collect(),
-        arch: book.arch.iter().filter_map(|name| Arch::ALL.into_iter().find(|arch| arch.name() == name)).collect(),
-        types: book
-            .types
-            .iter()
-            .map(|(name, definition)| NamedType { name: name.clone(), definition: definition.clone() })
-            .collect(),
-        language: Language::from_tag(&book.language),
-        hidelines: book.hidelines.clone(),
-        is_readers: true,
-        ..BookConfig::default()
-    }
-}
-
 /// Takes the JSON request that a page's script sends, and returns the JSON answer.
-pub fn respond(request: &[u8]) -> Result<Vec<u8>, serde_json::Error> {
+pub fn respond(request: &[u8]) -> std::result::Result<Vec<u8>, serde_json::Error> {
     serde_json::to_vec(&answers(&serde_json::from_slice(request)?))
 }
 
 fn answers(request: &Request) -> Vec<Answer> {
-    let (book, chapter) = (config(&request.book), request.chapter());
-    let (plan, budget) = (Plan::of(chapter.iter().map(|edited| &edited.block), &book), Budget::whole());
-    let mut wanted: BTreeSet<_> = (0..chapter.len()).filter(|at| chapter[*at].shows_anew).collect();
+    let (book, chapter) = (request.config(), request.chapter(Views::Chosen));
+    let chosen = results(&chapter, &book, None);
+    // A view can fail where the program itself runs, for example if it would have too many pictures. The reader then
+    // still gets the plainest result.
+    let failed = chosen.iter().filter(|(_, result)| result.as_ref().is_err_and(|error| may_be_the_views(error)));
+    let failed: BTreeSet<_> = failed.map(|(at, _)| *at).collect();
+    let plain_chapter = request.chapter(Views::Plainest);
+    let are_plain = chapter.iter().all(|edited| !edited.has_elaborate_views());
+    let mut plain = if are_plain { BTreeMap::new() } else { results(&plain_chapter, &book, Some(failed)) };
+
+    let answer = |(at, result): (usize, Result<String>)| {
+        let wording = Wording { chapter: &chapter, at, language: book.language };
+        let result = match (result, plain.remove(&at)) {
+            (Ok(result), _) => Ok(result),
+            (Err(error), Some(Ok(result))) if chapter[at].has_elaborate_views() => {
+                Ok(wording.missing_view(&error) + &result)
+            }
+            (Err(_), Some(Ok(result))) => Ok(result),
+            (Err(_), Some(Err(error))) => Err(Wording { chapter: &plain_chapter, ..wording }.problem(&error)),
+            (Err(error), None) => Err(wording.problem(&error)),
+        };
+        let id = chapter[at].written.id;
+        match result {
+            Ok(result) => Answer { id, result: Some(result), problem: None },
+            Err(problem) => Answer { id, result: None, problem: Some(problem) },
+        }
+    };
+    chosen.into_iter().map(answer).collect()
+}
+
+/// Whether the block might have a result with other views.
+fn may_be_the_views(error: &Error) -> bool {
+    error.kind != diagnostic::Kind::Invalid && error.cause != Some(Cause::OutOfSteps)
+}
+
+/// The results of the `wanted` blocks by their index in `chapter`, or else those of all that the edits may have changed.
+fn results(
+    chapter: &[Edited<'_>],
+    book: &BookConfig,
+    wanted: Option<BTreeSet<usize>>,
+) -> BTreeMap<usize, Result<String>> {
+    let (plan, budget) = (Plan::of(chapter.iter().map(|edited| &edited.block), book), Budget::whole());
     // Every value in prose is evaluated again. If an edit removed its variable, the value is no longer part of the
     // edited chain, but it must still be updated.
     let is_value = |at: usize| chapter[at].written.kind == Kind::Value;
-    wanted.extend(
-        plan.jobs
-            .iter()
-            .filter(|job| job.runs(|at| chapter[at].runs_anew || is_value(at)))
-            .flat_map(|job| job.blocks()),
-    );
+    let blocks_running = |is_changed: &dyn Fn(usize) -> bool| -> BTreeSet<_> {
+        plan.jobs.iter().filter(|job| job.runs(is_changed)).flat_map(|job| job.blocks()).collect()
+    };
+    let (run_anew, rewritten) =
+        (blocks_running(&|at| chapter[at].runs_anew), blocks_running(&|at| chapter[at].is_rewritten()));
+    let wanted = wanted.unwrap_or_else(|| {
+        let shown_anew = (0..chapter.len()).filter(|at| chapter[*at].shows_anew);
+        shown_anew.chain(blocks_running(&is_value)).chain(run_anew.iter().copied()).collect()
+    });
     let jobs = plan.jobs.iter().filter(|job| job.blocks().iter().any(|at| wanted.contains(at)));
-    let results: BTreeMap<_, _> =
+    let evaluated: BTreeMap<_, _> =
         jobs.flat_map(|job| plan.evaluate(job, budget.renew())).filter(|(at, _)| wanted.contains(at)).collect();
+
     let mut page = Page::default();
-    let answer = |(at, evaluated): (usize, Result<_, Error>)| {
+    let render = |(at, mut evaluated): (usize, Result<Evaluated>)| {
         let edited = &chapter[at];
+        let mut refusals = Vec::new();
+        if let Ok(evaluated) = &mut evaluated {
+            refusals = std::mem::take(&mut evaluated.refusals);
+            // A stepper gives the output bit by bit. That is enough, unless it was the author who chose a stepper for
+            // code that the reader has rewritten.
+            let is_left_to_stepper =
+                evaluated.settings.needs(Need::Steps) && (edited.shows_anew || !rewritten.contains(&at));
+            evaluated.adds_output = edited.written.kind == Kind::Go
+                && run_anew.contains(&at)
+                && !is_left_to_stepper
+                && !plan.leaves_output_to_later_block(at);
+        }
         let (aside, is_fence) = (edited.written.aside, edited.written.kind != Kind::Value);
         let shown = evaluated.and_then(|evaluated| Shown::of(&evaluated, book.language));
         let position = Position { aside, head: edited.block.head, is_fence };
-        let shown = Shown::on(shown, &mut page, position, Format::Html, &book);
-        let result = shown.map(|shown| match shown {
+        let result = Shown::on(shown, &mut page, position, Format::Html, book).map(|shown| match shown {
             Shown::Value(text) => text,
-            Shown::Sections(rendered) => rendered.in_place(edited.written.kind == Kind::Go),
+            Shown::Sections(rendered) => {
+                let wording = Wording { chapter, at, language: book.language };
+                rendered.in_place(edited.written.kind == Kind::Go) + &wording.refusals(&refusals)
+            }
         });
-        Answer {
-            id: edited.written.id,
-            problem: result.as_ref().err().map(|error| edited.problem(error, book.language)),
-            result: result.ok(),
-        }
+        (at, result)
     };
-    results.into_iter().map(answer).collect()
+    evaluated.into_iter().map(render).collect()
 }
 
 #[cfg(test)]

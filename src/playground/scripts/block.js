@@ -249,8 +249,8 @@ export class BlockControls {
   refresh() {
     const [session, written] = [this.host.session(), this.written];
     const isRewritten = session.edits.isRewritten(written);
-    // Results must not stand under code that did not give them, or name the lines of code that is out of sight.
-    const needsEditor = isRewritten || Boolean(this.editor && !this.code && session.edits.value(written, "show"));
+    // Results must not stand under code that did not give them, or name lines whose numbers are out of sight.
+    const needsEditor = isRewritten || Boolean(this.editor && session.edits.value(written, "show"));
     this.isOpen ||= needsEditor;
     this.element.classList.toggle("sg-editing", this.isOpen);
     this.panel.hidden = !this.isOpen;
@@ -263,8 +263,7 @@ export class BlockControls {
     }
     if (this.isOpen) {
       this.editor?.paint();
-      const [shown, authors] = [written.code ?? written.body, written.body].map((text) => text.split("\n"));
-      this.editor?.number(isRewritten ? [] : authors.map((line, at) => line !== shown[at]));
+      this.editor?.number(isRewritten ? [] : written.unnumbered);
     }
 
     /** @type {(name: string) => HTMLElement} */

@@ -156,14 +156,14 @@ export class Editor {
   }
 
   /**
-   * Numbers the lines as the messages do. Those don't count the lines that the author's page hides.
-   * @param {boolean[]} isHidden
+   * Numbers the lines as the messages do. Those don't count the lines that the author's page hides or leaves out.
+   * @param {number[]} unnumbered The indexes of those lines.
    */
-  number(isHidden) {
+  number(unnumbered) {
     let count = 0;
     const numbers = this.area.value.split("\n").map((_, at) => {
-      count += isHidden[at] ? 0 : 1;
-      return isHidden[at] ? "" : count;
+      count += unnumbered.includes(at) ? 0 : 1;
+      return unnumbered.includes(at) ? "" : count;
     });
     this.numbers.textContent = numbers.join("\n");
   }

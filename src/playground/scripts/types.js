@@ -15,6 +15,7 @@
  * @property {"go" | "settings" | "output" | "value"} kind
  * @property {string} body
  * @property {string | null} code The body without the prefixes of its hidden lines, if it has any.
+ * @property {number[]} unnumbered The indexes of the lines that have no number until the reader changes the code.
  * @property {Edit} settings
  * @property {Edit} labels What each control shows while the reader has not changed it.
  */

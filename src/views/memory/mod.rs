@@ -6,6 +6,7 @@
 //! diagram, for renderers that can't draw.
 
 mod columns;
+mod differences;
 mod grouping;
 mod layout;
 mod legend;
@@ -41,6 +42,7 @@ pub(super) fn figures(context: Context<'_>, code: Option<&Listing>) -> Vec<Figur
 
     let groups = grouping::groups(context, code.is_some());
     let mut figures = Vec::from_iter(groups.iter().map(|group| figure(context, group, code, groups.len() > 1)));
+    differences::mark(context, &groups, &mut figures);
     // Where the steppers are left out, the code is shown once, above all the groups.
     if let Some(code) = code.filter(|_| !context.settings.show.value.contains(&View::Code)) {
         let listing = Item::Code(

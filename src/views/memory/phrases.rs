@@ -19,6 +19,18 @@ pub(super) fn array_type(array: &Array) -> String {
     format!("[{}]{}", array.len, array.element)
 }
 
+/// Where an array lives, if the picture says so.
+pub(super) fn residence(array: &Array, language: Language) -> Option<String> {
+    match array.residence {
+        _ if array.is_text => Some(say!(language, memory.read_only)),
+        _ if array.hides_residence => None,
+        Residence::Stack => Some(say!(language, memory.on_stack)),
+        Residence::Heap => Some(say!(language, memory.on_heap)),
+        Residence::Static => Some(say!(language, memory.in_static_data)),
+        Residence::Borrowed | Residence::Unknown => None,
+    }
+}
+
 /// Phrases on what has just happened to an array, whether it is a variable, and where it lives.
 fn state(array: &Array, language: Language) -> Vec<String> {
     // An array that is held by an interface has a name such as `x.([2]int)`. It is a value, and not a variable.
@@ -27,14 +39,6 @@ fn state(array: &Array, language: Language) -> Vec<String> {
         scope if scope.is_empty() => say!(language, memory.array_variable),
         scope => say!(language, memory.array_variable_in, scope),
     });
-    let residence = match array.residence {
-        _ if array.is_text => Some(say!(language, memory.read_only)),
-        _ if array.hides_residence => None,
-        Residence::Stack => Some(say!(language, memory.on_stack)),
-        Residence::Heap => Some(say!(language, memory.on_heap)),
-        Residence::Static => Some(say!(language, memory.in_static_data)),
-        Residence::Borrowed | Residence::Unknown => None,
-    };
     let state = match array.state {
         ArrayState::New => Some(say!(language, memory.new)),
         ArrayState::StillInUse => Some(say!(language, memory.still_in_use)),
@@ -45,7 +49,7 @@ fn state(array: &Array, language: Language) -> Vec<String> {
         ArrayState::Temporary => Some(say!(language, memory.temporary)),
         ArrayState::Unchanged => None,
     };
-    state.into_iter().chain(kind).chain(residence).collect()
+    state.into_iter().chain(kind).chain(residence(array, language)).collect()
 }
 
 /// The words after an array's name, such as "new, on the heap, 2 elements copied from array #1". With `has_arrows`,

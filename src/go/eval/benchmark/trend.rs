@@ -110,7 +110,7 @@ pub(super) fn judge(runs: [&Sample; 3]) -> Trend {
 
     let (mut is_irregular, mut is_uneven) = (false, false);
     let mut keys: Vec<_> = runs.iter().flat_map(|run| run.counts.sites.keys()).collect();
-    keys.sort_by_cached_key(|(span, is_growth)| (span.start, span.end, *is_growth));
+    keys.sort_by_key(|(span, is_growth)| (span.start, span.end, *is_growth));
     keys.dedup();
     for key @ (span, is_growth) in keys {
         let of = |field: fn(SiteTotals) -> u64| runs.map(|run| run.counts.sites.get(key).copied().map_or(0, field));

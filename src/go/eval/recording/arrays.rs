@@ -336,7 +336,7 @@ impl<'a> Recorder<'a> {
             }
         };
         let mut histories: Vec<_> = used.map(history).collect();
-        histories.sort_by_cached_key(|history| history.sequence.first().copied().unwrap_or(usize::MAX));
+        histories.sort_by_key(|history| history.sequence.first().copied().unwrap_or(usize::MAX));
         (histories, unnamed, if is_complete { Coverage::Complete } else { Coverage::TooMany })
     }
 }

@@ -1,31 +1,8 @@
+//! Which blocks an edit reaches, and what they answer.
+
 use serde_json::{Value, json};
 
-use super::super::page::{describe, written};
-use crate::block::{Block, Mapped, Plan};
-use crate::settings::BookConfig;
-
-/// Runs the engine on blocks that are each given as an info string and a body, and returns its answers by id. An empty
-/// info string makes the block a value in prose.
-fn answers(blocks: &[(&str, &str)], edits: Value) -> Value {
-    let block = |(info, body): &(&str, &str)| Block {
-        body: Mapped::verbatim(body, 0),
-        is_value: info.is_empty(),
-        ..Block::of_info(info)
-    };
-    let (blocks, book) = (Vec::from_iter(blocks.iter().map(block)), BookConfig::default());
-    let members =
-        Vec::from_iter(Plan::of(&blocks, &book).members().iter().map(|member| written(member, None, book.language)));
-    let request = json!({ "book": describe(&book), "blocks": members, "edits": edits }).to_string();
-    super::answers(&serde_json::from_str(&request).unwrap())
-        .iter()
-        .map(|answer| (answer.id.to_string(), json!(answer)))
-        .collect()
-}
-
-#[track_caller]
-fn assert_has(text: &Value, phrase: &str) {
-    assert!(text.as_str().is_some_and(|text| text.contains(phrase)), "{phrase:?} is not in {text}");
-}
+use super::{answers, assert_has};
 
 const CHAIN: [(&str, &str); 5] = [
     ("go name=first", "var s []int\n"),
