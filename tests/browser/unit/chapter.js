@@ -13,7 +13,8 @@ export function blocksOf(...codes) {
   let root = 0;
   return codes.map((code, id) => {
     root = code.startsWith("+") ? root : id;
-    return { id, root, leader: root, kind: "go", body: code.replace(/^\+/, ""), code: null, settings: {}, labels: {} };
+    const body = code.replace(/^\+/, "");
+    return { id, root, leader: root, kind: "go", body, code: null, unnumbered: [], settings: {}, labels: {} };
   });
 }
 
