@@ -21,6 +21,7 @@ pub(crate) struct Signature {
 pub(crate) fn import_path(package: &str) -> &str {
     match package {
         "utf8" => "unicode/utf8",
+        "binary" => "encoding/binary",
         "json" => "encoding/json",
         "ioutil" => "io/ioutil",
         "heap" => "container/heap",
@@ -133,7 +134,7 @@ pub(crate) fn read<'p>(root: &Path, paths: &[&'p str]) -> Result<Vec<(&'p str, S
         }
         let (owner, name) = member.split_once('.').map_or((None, member), |(owner, name)| (Some(owner), name));
         let declared = |owner: Option<&str>| {
-            let receiver = owner.map(|owner| format!(r"\(\w+ \*?{owner}\) ")).unwrap_or_default();
+            let receiver = owner.map(|owner| format!(r"\((?:\w+ )?\*?{owner}\) ")).unwrap_or_default();
             let line = pattern(&format!(r"(?m)^func ({receiver}{name}[(\[].*)$")).captures(&packages[package])?;
             Some(line[1].to_owned())
         };

@@ -170,11 +170,18 @@ fn probes(path: &'static str, signature: &Signature) -> Vec<Probe> {
             arguments()
                 .fold(text, |text, (name, ty)| pattern(&format!(r"\b{name}\b")).replace_all(&text, ty).into_owned())
         };
-        let types: Vec<_> = signature.receiver.iter().chain(&signature.params).collect();
+        // A probe can't name an unexported receiver type such as `bigEndian`. It calls the method on the package's
+        // variable of that type, and its first parameter only keeps the numbers of the others right.
+        let variable = signature.receiver.as_ref().filter(|ty| !ty.contains('.')).map(|ty| {
+            format!("{}.{}{}", path.split('.').next().unwrap_or_default(), ty[..1].to_uppercase(), &ty[1..])
+        });
+        let receiver = if variable.is_some() { Some("struct{}".to_owned()) } else { signature.receiver.clone() };
+        let types: Vec<_> = receiver.iter().chain(&signature.params).collect();
         let params = spelt(Vec::from_iter(types.iter().enumerate().map(|(at, ty)| format!("a{at} {ty}"))).join(", "));
         let args =
             Vec::from_iter((types.len() - signature.params.len()..types.len()).map(|at| format!("a{at}"))).join(", ");
-        let callee = signature.receiver.as_ref().map_or(path.to_owned(), |_| format!("a0.{}", signature.name));
+        let owner = variable.as_deref().unwrap_or("a0");
+        let callee = receiver.as_ref().map_or(path.to_owned(), |_| format!("{owner}.{}", signature.name));
         let call = format!(
             "{callee}({args}{})",
             if types.last().is_some_and(|ty| ty.starts_with("...")) { "..." } else { "" }

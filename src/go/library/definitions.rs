@@ -24,7 +24,14 @@ impl Definition {
 
 /// The library's constants, other than those of [`KINDS`].
 const CONSTANTS: &[Definition] = &[
+    Definition::new("binary.MaxVarintLen16", 8, "3"),
+    Definition::new("binary.MaxVarintLen32", 8, "5"),
+    Definition::new("binary.MaxVarintLen64", 8, "10"),
     Definition::new("bits.UintSize", 9, "32 << (^uint(0) >> 63)"),
+    Definition::new("bufio.MaxScanTokenSize", 8, "64 << 10"),
+    Definition::new("bufio.defaultSize", 8, "4096"),
+    // This many reads in a row may give nothing before that is an error.
+    Definition::new("bufio.patience", 8, "100"),
     Definition::new("bytes.MinRead", 8, "512"),
     Definition::new("math.MaxInt8", 8, "1<<7 - 1"),
     Definition::new("math.MinInt8", 8, "-1 << 7"),
@@ -48,6 +55,12 @@ const CONSTANTS: &[Definition] = &[
     Definition::new("math.MaxFloat64", 8, "1.797693134862315708145274237317043567981e+308"),
     Definition::new("reflect.Pointer", 18, "Ptr"),
     Definition::new("strconv.IntSize", 8, "32 << (^uint(0) >> 63)"),
+    Definition::new("time.Nanosecond", 8, "Duration(1)"),
+    Definition::new("time.Microsecond", 8, "Duration(1e3)"),
+    Definition::new("time.Millisecond", 8, "Duration(1e6)"),
+    Definition::new("time.Second", 8, "Duration(1e9)"),
+    Definition::new("time.Minute", 8, "Duration(60e9)"),
+    Definition::new("time.Hour", 8, "Duration(3600e9)"),
     Definition::new("unicode.MaxASCII", 8, "'\\x7F'"),
     Definition::new("unicode.MaxRune", 8, "'\\U0010FFFF'"),
     Definition::new("unicode.ReplacementChar", 8, "'\\uFFFD'"),
@@ -93,6 +106,18 @@ pub(crate) const KINDS: [&str; 27] = [
 /// A definition has the size and the pointers of the real type, but its unexported fields may have other names.
 const TYPES: &[Definition] = &[
     Definition::new("big.Int", 8, "struct{ neg bool; abs []uintptr }"),
+    Definition::new("binary.AppendByteOrder", 19, "interface{ AppendUint16([]byte, uint16) []byte; AppendUint32([]byte, uint32) []byte; \
+         AppendUint64([]byte, uint64) []byte; String() string }"),
+    Definition::new("binary.ByteOrder", 8, "interface{ Uint16([]byte) uint16; Uint32([]byte) uint32; Uint64([]byte) uint64; PutUint16([]byte, uint16); \
+         PutUint32([]byte, uint32); PutUint64([]byte, uint64); String() string }"),
+    Definition::new("binary.bigEndian", 8, "struct{}"),
+    Definition::new("binary.littleEndian", 8, "struct{}"),
+    Definition::new("bufio.ReadWriter", 8, "struct{ *Reader; *Writer }"),
+    Definition::new("bufio.Reader", 8, "struct{ buf []byte; source io.Reader; from, to int; err error; lastByte, lastWidth int }"),
+    Definition::new("bufio.Scanner", 8, "struct{ source io.Reader; split SplitFunc; limit int; token, buf []byte; from, to int; err error; \
+         idleTokens int; hasStarted, hasEnded bool }"),
+    Definition::new("bufio.SplitFunc", 8, "func([]byte, bool) (int, []byte, error)"),
+    Definition::new("bufio.Writer", 8, "struct{ err error; buf []byte; used int; target io.Writer }"),
     Definition::new("bytes.Buffer", 8, "struct{ buf []byte; off int; bootstrap [64]byte; lastRead int }"),
     Definition::new("bytes.Buffer", 10, "struct{ buf []byte; off int; bootstrap [64]byte; lastRead int8 }"),
     Definition::new("bytes.Buffer", 12, "struct{ buf []byte; off int; lastRead int8 }"),
@@ -110,6 +135,7 @@ const TYPES: &[Definition] = &[
     Definition::new("fmt.wrapErrors", 8, "struct{ msg string; errs []error }"),
     Definition::new("fmt.Stringer", 8, "interface{ String() string }"),
     Definition::new("heap.Interface", 8, "interface{ sort.Interface; Push(any); Pop() any }"),
+    Definition::new("io.ByteReader", 8, "interface{ ReadByte() (byte, error) }"),
     Definition::new("io.Reader", 8, "interface{ Read([]byte) (int, error) }"),
     Definition::new("io.Writer", 8, "interface{ Write([]byte) (int, error) }"),
     Definition::new("io.ReadWriter", 8, "interface{ Reader; Writer }"),
@@ -131,7 +157,9 @@ const TYPES: &[Definition] = &[
     Definition::new("reflect.rtype", 8, "uintptr"),
     Definition::new("reflect.SliceHeader", 8, "struct{ Data uintptr; Len, Cap int }"),
     Definition::new("reflect.StringHeader", 8, "struct{ Data uintptr; Len int }"),
-    Definition::new("reflect.Value", 8, "struct{ typ, ptr unsafe.Pointer; flag uintptr }"),
+    Definition::new("reflect.Value", 8, "struct{ held any; flag uintptr }"),
+    // The last field makes this type impossible to compare, so that comparing two `reflect.Value`s is refused.
+    Definition::new("reflect.contents", 8, "struct{ typ rtype; at unsafe.Pointer; isVariable, isReadOnly bool; _ func() }"),
     Definition::new(
         "reflect.Type",
         8,

@@ -37,9 +37,11 @@ impl Package {
 
 /// Every package that blocks may name, with the minor number of its first release.
 pub(crate) const PACKAGES: &[Package] = &[
+    Package::runnable("bufio", 8),
     Package::runnable("bytes", 8),
     Package::runnable("cmp", 21),
     Package::runnable("container/heap", 8),
+    Package::runnable("encoding/binary", 8),
     Package::runnable("encoding/json", 8),
     Package::runnable("errors", 8),
     Package::runnable("fmt", 8),
@@ -64,7 +66,6 @@ pub(crate) const PACKAGES: &[Package] = &[
     Package::runnable("unicode", 8),
     Package::runnable("unicode/utf8", 8),
     Package::runnable("unsafe", 8),
-    Package::types_only("bufio", 8),
     Package::types_only("context", 8),
     Package::types_only("database/sql", 8),
     Package::types_only("log", 8),
@@ -107,6 +108,8 @@ pub(crate) fn alternative(path: &str) -> Option<Message> {
         Some(message!(hint.no_fuzzing))
     } else if path == "testing.B.Elapsed" {
         Some(message!(hint.no_elapsed))
+    } else if path == "os.Stdin" {
+        Some("a block has no input; read from strings.NewReader(\"…\") instead")
     } else if starts_with_any(&["time"]) {
         Some(message!(hint.no_times))
     } else if starts_with_any(&["rand", "math/rand"]) {

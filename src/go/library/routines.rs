@@ -42,8 +42,12 @@ use crate::trace::Uncounted;
 
 /// The text of each Go file, with the name of its package. The files of one package are next to each other.
 const SOURCES: &[(&str, &str)] = &[
+    ("binary", include_str!("go/binary.go")),
     ("bits", include_str!("go/bits.go")),
+    ("bufio", include_str!("go/bufio.go")),
+    ("bufio", include_str!("go/bufio_scanner.go")),
     ("bytes", include_str!("go/bytes.go")),
+    ("bytes", include_str!("go/bytes_iterators.go")),
     ("cmp", include_str!("go/cmp.go")),
     ("errors", include_str!("go/errors.go")),
     ("fmt", include_str!("go/fmt.go")),
@@ -58,6 +62,7 @@ const SOURCES: &[(&str, &str)] = &[
     ("rand", include_str!("go/rand.go")),
     ("randv2", include_str!("go/randv2.go")),
     ("reflect", include_str!("go/reflect.go")),
+    ("reflect", include_str!("go/reflect_value.go")),
     ("runtime", include_str!("go/runtime.go")),
     ("slices", include_str!("go/slices.go")),
     ("sort", include_str!("go/sort.go")),
@@ -154,9 +159,14 @@ impl Routine {
         }
     }
 
-    /// Whether an author can name the function. A method counts as exported only if its type is exported too.
+    /// Whether an author can name the function. A method counts as exported only if its type is exported too, or is
+    /// that of a variable with the same name but for the capital, such as `binary.BigEndian`.
     pub(crate) fn is_exported(&self) -> bool {
-        self.path.split('.').skip(1).all(|name| name.starts_with(char::is_uppercase))
+        let has_variable = |ty: &str| {
+            let path = format!("{}.{}{}", self.package(), ty[..1].to_uppercase(), &ty[1..]);
+            variable(&path).is_some_and(|variable| variable.ty == ty)
+        };
+        self.path.split('.').skip(1).all(|name| name.starts_with(char::is_uppercase) || has_variable(name))
     }
 
     /// Why no call of the function can be counted on `target`, if that is so.

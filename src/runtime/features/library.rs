@@ -219,5 +219,24 @@ features! {
 
         /// That `string([]byte(s))` makes both copies. Without this, the slice shares the bytes of `s`.
         NumErrorsCopyTwice: between(20, 21), "strconv/atoi.go: cloneString";
+
+        /// A varint that is too long fails at its eleventh byte, and one that is cut short gives `io.ErrUnexpectedEOF`.
+        /// Without this, releases differ, and the model refuses both.
+        SettledVarintErrors: since(20), "encoding/binary/varint.go: ReadUvarint";
+
+        /// The rare uses of `bufio` work as they do today, such as `Reset` of a zero `Reader`, or `UnreadByte` after
+        /// `Peek`. Without this, releases differ, and the model refuses them.
+        SettledBufio: since(21), "bufio/bufio.go: Reset";
+
+        /// `bufio.Writer.WriteString` passes a string that is too large for its empty buffer straight to a writer that
+        /// has a `WriteString` method. Without this, the string goes through the buffer in pieces.
+        LargeStringsSkipBuffer: since(19), "bufio/bufio.go: WriteString";
+
+        /// `Scanner.Scan` returns false if the split function gives `ErrFinalToken` and a nil token. Without this, it
+        /// returns true once more.
+        NilFinalTokenIsDropped: since(22), "bufio/scan.go: Scan";
+
+        /// The `String` method of a zero `time.Duration` returns a constant. Later releases allocate the text.
+        ZeroDurationIsConstant: between(8, 21), "time/time.go: String";
     }
 }

@@ -3,6 +3,7 @@ package io
 var EOF error = errors.New("EOF")
 var ErrShortWrite error = errors.New("short write")
 var ErrUnexpectedEOF error = errors.New("unexpected EOF")
+var ErrNoProgress error = errors.New("multiple Read calls return no data or error")
 var Discard Writer = newDiscard()
 
 // newDiscard returns the value of Discard, which came to this package together with ReadAll.

@@ -143,9 +143,13 @@ func Lines(text string) iter.Seq[string] {
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
 func SplitSeq(text, separator string) iter.Seq[string] { return piecesOf(text, separator, 0) }
 
+//model:inline
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func SplitAfterSeq(text, separator string) iter.Seq[string] { return piecesOf(text, separator, len(separator)) }
+
 // piecesOf returns the iterator of SplitSeq. It has three calls of yield in the same order as the real one, because the
 // caller's loop body is inlined at each call, and only its first copy gets stack buffers. Each piece keeps
-// this many bytes of its separator. That is always 0, but the real closure captures such a number too.
+// this many bytes of its separator.
 //
 //model:inline
 func piecesOf(text, separator string, kept int) iter.Seq[string] {
@@ -201,6 +205,28 @@ func FieldsSeq(text string) iter.Seq[string] {
 		}
 		if rest != "" {
 			yield(rest)
+		}
+	}
+}
+
+// FieldsFuncSeq has one call of separates and two of yield, as the real one has, since each of them may be inlined.
+//
+//model:inline
+//model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
+func FieldsFuncSeq(text string, separates func(rune) bool) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := 0
+		for at, next := range text {
+			if separates(next) {
+				if start < at && !yield(text[start:at]) {
+					return
+				}
+				_, width := utf8.DecodeRuneInString(text[at:])
+				start = at + width
+			}
+		}
+		if start < len(text) {
+			yield(text[start:])
 		}
 	}
 }
