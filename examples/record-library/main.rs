@@ -172,9 +172,10 @@ fn probes(path: &'static str, signature: &Signature) -> Vec<Probe> {
         };
         // A probe can't name an unexported receiver type such as `bigEndian`. It calls the method on the package's
         // variable of that type, and its first parameter only keeps the numbers of the others right.
-        let variable = signature.receiver.as_ref().filter(|ty| !ty.contains('.')).map(|ty| {
-            format!("{}.{}{}", path.split('.').next().unwrap_or_default(), ty[..1].to_uppercase(), &ty[1..])
-        });
+        let variable =
+            signature.receiver.as_ref().filter(|ty| !ty.contains('.')).map(|ty| {
+                format!("{}.{}{}", path.split('.').next().unwrap_or_default(), ty[..1].to_uppercase(), &ty[1..])
+            });
         let receiver = if variable.is_some() { Some("struct{}".to_owned()) } else { signature.receiver.clone() };
         let types: Vec<_> = receiver.iter().chain(&signature.params).collect();
         let params = spelt(Vec::from_iter(types.iter().enumerate().map(|(at, ty)| format!("a{at} {ty}"))).join(", "));

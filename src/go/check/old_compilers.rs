@@ -5,11 +5,16 @@ use super::initialization::{Initializer, InitializerSorter, Variables, needs, va
 use crate::diagnostic::{Kind, Result};
 use crate::go::tree::Expr;
 use crate::message::message;
-use crate::runtime::{OldChecker, OldEscape, OldFrontEnd, OldOrder};
+use crate::runtime::{OldChecker, OldEscape, OldFrontEnd, OldInliner, OldOrder};
 
 /// Whether `var a, b = x, y` in a function is compiled as two assignments, one after the other.
 pub(super) fn splits_declarations(target: &Dialect) -> bool {
     target.has(OldFrontEnd::SplitsDeclarations)
+}
+
+/// Whether the model does not know what a `goto` costs the inliner, or what it does to escape analysis.
+pub(super) fn lacks_goto(target: &Dialect) -> bool {
+    target.has(OldInliner::KnownWithinBounds)
 }
 
 /// Whether `(*T).Method(x)` is treated as the call of an unknown function value, which makes `x` escape.

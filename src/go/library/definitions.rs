@@ -106,16 +106,32 @@ pub(crate) const KINDS: [&str; 27] = [
 /// A definition has the size and the pointers of the real type, but its unexported fields may have other names.
 const TYPES: &[Definition] = &[
     Definition::new("big.Int", 8, "struct{ neg bool; abs []uintptr }"),
-    Definition::new("binary.AppendByteOrder", 19, "interface{ AppendUint16([]byte, uint16) []byte; AppendUint32([]byte, uint32) []byte; \
-         AppendUint64([]byte, uint64) []byte; String() string }"),
-    Definition::new("binary.ByteOrder", 8, "interface{ Uint16([]byte) uint16; Uint32([]byte) uint32; Uint64([]byte) uint64; PutUint16([]byte, uint16); \
-         PutUint32([]byte, uint32); PutUint64([]byte, uint64); String() string }"),
+    Definition::new(
+        "binary.AppendByteOrder",
+        19,
+        "interface{ AppendUint16([]byte, uint16) []byte; AppendUint32([]byte, uint32) []byte; \
+         AppendUint64([]byte, uint64) []byte; String() string }",
+    ),
+    Definition::new(
+        "binary.ByteOrder",
+        8,
+        "interface{ Uint16([]byte) uint16; Uint32([]byte) uint32; Uint64([]byte) uint64; PutUint16([]byte, uint16); \
+         PutUint32([]byte, uint32); PutUint64([]byte, uint64); String() string }",
+    ),
     Definition::new("binary.bigEndian", 8, "struct{}"),
     Definition::new("binary.littleEndian", 8, "struct{}"),
     Definition::new("bufio.ReadWriter", 8, "struct{ *Reader; *Writer }"),
-    Definition::new("bufio.Reader", 8, "struct{ buf []byte; source io.Reader; from, to int; err error; lastByte, lastWidth int }"),
-    Definition::new("bufio.Scanner", 8, "struct{ source io.Reader; split SplitFunc; limit int; token, buf []byte; from, to int; err error; \
-         idleTokens int; hasStarted, hasEnded bool }"),
+    Definition::new(
+        "bufio.Reader",
+        8,
+        "struct{ buf []byte; source io.Reader; from, to int; err error; lastByte, lastWidth int }",
+    ),
+    Definition::new(
+        "bufio.Scanner",
+        8,
+        "struct{ source io.Reader; split SplitFunc; limit int; token, buf []byte; from, to int; err error; \
+         idleTokens int; hasStarted, hasEnded bool }",
+    ),
     Definition::new("bufio.SplitFunc", 8, "func([]byte, bool) (int, []byte, error)"),
     Definition::new("bufio.Writer", 8, "struct{ err error; buf []byte; used int; target io.Writer }"),
     Definition::new("bytes.Buffer", 8, "struct{ buf []byte; off int; bootstrap [64]byte; lastRead int }"),
@@ -159,7 +175,11 @@ const TYPES: &[Definition] = &[
     Definition::new("reflect.StringHeader", 8, "struct{ Data uintptr; Len int }"),
     Definition::new("reflect.Value", 8, "struct{ held any; flag uintptr }"),
     // The last field makes this type impossible to compare, so that comparing two `reflect.Value`s is refused.
-    Definition::new("reflect.contents", 8, "struct{ typ rtype; at unsafe.Pointer; isVariable, isReadOnly bool; _ func() }"),
+    Definition::new(
+        "reflect.contents",
+        8,
+        "struct{ typ rtype; at unsafe.Pointer; isVariable, isReadOnly bool; _ func() }",
+    ),
     Definition::new(
         "reflect.Type",
         8,

@@ -109,7 +109,7 @@ pub(crate) fn alternative(path: &str) -> Option<Message> {
     } else if path == "testing.B.Elapsed" {
         Some(message!(hint.no_elapsed))
     } else if path == "os.Stdin" {
-        Some("a block has no input; read from strings.NewReader(\"…\") instead")
+        Some(message!(hint.no_input))
     } else if starts_with_any(&["time"]) {
         Some(message!(hint.no_times))
     } else if starts_with_any(&["rand", "math/rand"]) {

@@ -156,6 +156,14 @@ struct Exits {
     continues: Vec<usize>,
 }
 
+/// A label in one of the lists of statements that are being lowered, with the unpatched jumps to it.
+struct GotoTarget {
+    label: Label,
+    /// The index of the instruction after the label, once that has been reached.
+    position: usize,
+    jumps: Vec<usize>,
+}
+
 /// The state of the function that is being lowered.
 #[derive(Default)]
 struct FunctionState {
@@ -175,6 +183,8 @@ struct FunctionState {
     printed: FxHashSet<ExprId>,
     /// The statements around this point that `break` can leave, outermost first.
     exits: Vec<Exits>,
+    /// The labels that a `goto` at this point can reach, outermost first.
+    goto_targets: Vec<GotoTarget>,
     /// The slices whose elements the loops around this point range over. They keep their arrays alive.
     ranged: Vec<(Slot, Type)>,
     results: Vec<VarId>,

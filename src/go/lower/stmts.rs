@@ -1,6 +1,6 @@
 //! Statements other than branches and loops.
 
-use super::{Lowerer, UNPATCHED, old_compilers};
+use super::{GotoTarget, Lowerer, UNPATCHED, old_compilers};
 use crate::go::code::{Home, Instr, MapOp, Other};
 use crate::go::middle_end::Backing;
 use crate::go::syntax::BinaryOp;
@@ -10,9 +10,31 @@ use crate::trace::Residence;
 
 impl Lowerer<'_> {
     pub(super) fn statements(&mut self, body: &[StmtId]) {
+        let (outer_targets, mut loops) = (self.current.goto_targets.len(), 0);
         for stmt in body {
+            if let Stmt::GotoTarget(label) = self.tree[*stmt] {
+                self.current.goto_targets.push(GotoTarget { label, position: UNPATCHED as usize, jumps: Vec::new() });
+            }
+        }
+        for (at, stmt) in body.iter().enumerate() {
+            if self.tree.starts_goto_loop(&body[at..]) {
+                self.current.liveness.start_loop(self.here());
+                loops += 1;
+            }
             self.with_scratch_slots(|this| this.stmt(*stmt));
         }
+        for _ in 0..loops {
+            self.current.liveness.end_loop(self.here());
+        }
+        for GotoTarget { position, jumps, .. } in self.current.goto_targets.split_off(outer_targets) {
+            for jump in jumps {
+                self.patch(jump, position);
+            }
+        }
+    }
+
+    fn goto_target(&mut self, label: Label) -> &mut GotoTarget {
+        self.current.goto_targets.iter_mut().rfind(|target| target.label == label).expect("a label is in reach")
     }
 
     fn stmt(&mut self, id: StmtId) {
@@ -46,6 +68,11 @@ impl Lowerer<'_> {
             Stmt::Switch(switch) => self.breakable(switch.label, |this| this.switch(switch)),
             Stmt::TypeSwitch(switch) => self.breakable(switch.label, |this| this.type_switch(switch)),
             Stmt::Labeled => {}
+            Stmt::GotoTarget(label) => self.goto_target(*label).position = self.here(),
+            Stmt::Goto(label) => {
+                let jump = self.emit(Instr::Jump(UNPATCHED));
+                self.goto_target(*label).jumps.push(jump);
+            }
             Stmt::Break(label) => self.emit_break(*label),
             Stmt::Continue(label) => {
                 let jump = self.emit(Instr::Jump(UNPATCHED));

@@ -81,9 +81,9 @@ impl Assigner<'_> {
         match &tree[id] {
             Stmt::Block(body) => return self.statements(body, generating),
             Stmt::Breakable { body, .. } => _ = self.statements(body, generating),
-            Stmt::Labeled => {}
+            Stmt::Labeled | Stmt::GotoTarget(_) => {}
             _ if !generating => return false,
-            Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_) => return false,
+            Stmt::Break(_) | Stmt::Continue(_) | Stmt::Goto(_) | Stmt::Return(_) => return false,
             Stmt::Eval(effect) => {
                 return !matches!(tree[*effect].kind, ExprKind::Builtin { builtin: Builtin::Panic, .. });
             }

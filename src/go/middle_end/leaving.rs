@@ -262,6 +262,8 @@ impl Survey<'_> {
             | Stmt::If { .. }
             | Stmt::Switch(_)
             | Stmt::Labeled
+            | Stmt::GotoTarget(_)
+            | Stmt::Goto(_)
             | Stmt::Break(_)
             | Stmt::Continue(_)
             | Stmt::Defer { .. }

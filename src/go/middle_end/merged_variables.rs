@@ -133,9 +133,13 @@ impl Finder<'_> {
             Stmt::TypeSwitch(switch) => {
                 self.separate(&Vec::from_iter(switch.clauses.iter().map(|clause| &clause.body[..])))
             }
-            Stmt::Labeled | Stmt::Break(_) | Stmt::Continue(_) | Stmt::Return(_) | Stmt::MoveToHeap { .. } => {
-                self.end_block()
-            }
+            Stmt::Labeled
+            | Stmt::GotoTarget(_)
+            | Stmt::Goto(_)
+            | Stmt::Break(_)
+            | Stmt::Continue(_)
+            | Stmt::Return(_)
+            | Stmt::MoveToHeap { .. } => self.end_block(),
             Stmt::Declare(_)
             | Stmt::Assign { .. }
             | Stmt::Unpack { .. }

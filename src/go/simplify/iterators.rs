@@ -26,7 +26,7 @@
 //! |---|---|
 //! | 0 | No jump is under way |
 //! | -1 | `return` from the function |
-//! | -2, -3, … | `break` or `continue` of an ordinary loop or switch |
+//! | -2, -3, … | `break` or `continue` of an ordinary loop or switch, or `goto` |
 //! | 2 × depth | `break` of the range over a function at that depth, where the outermost has depth 1 |
 //! | 2 × depth - 1 | `continue` of that range |
 
@@ -90,16 +90,36 @@ pub(super) fn rewrite(tree: &mut Tree, types: &mut Types, target: Target, func: 
         defer_frame: None,
         jumps: Vec::new(),
     };
-    for stmt in rewriter.tree[func].body.clone() {
+    let body = rewriter.tree[func].body.clone();
+    for stmt in &body {
+        rewriter.note_labels(*stmt, 0);
+    }
+    for stmt in body {
         rewriter.stmt(stmt);
     }
 }
 
-/// A `break` or a `continue`.
+/// A `break`, a `continue` or a `goto`.
 #[derive(Clone, Copy, PartialEq)]
-struct Jump {
-    label: Label,
-    is_continue: bool,
+enum Jump {
+    Break(Label),
+    Continue(Label),
+    Goto(Label),
+}
+
+impl Jump {
+    fn label(self) -> Label {
+        let (Self::Break(label) | Self::Continue(label) | Self::Goto(label)) = self;
+        label
+    }
+
+    fn statement(self) -> Stmt {
+        match self {
+            Self::Break(label) => Stmt::Break(label),
+            Self::Continue(label) => Stmt::Continue(label),
+            Self::Goto(label) => Stmt::Goto(label),
+        }
+    }
 }
 
 /// A range over a function that is being rewritten, with the values of `next` to test for after its call.
@@ -124,7 +144,7 @@ struct Rewriter<'a> {
     func: FuncId,
     /// The ranges over functions around the current statement, outermost first.
     loops: Vec<Loop>,
-    /// The labels of the ordinary loops and switches so far, each with how many ranges over functions are around it.
+    /// The labels of the ordinary loops and switches, and those for `goto`, each with how many ranges over functions are around it.
     labels: Vec<(Label, usize)>,
     /// The variable `next`, once a jump needs it. All nested loops share the one of the outermost.
     next: Option<VarId>,
@@ -135,25 +155,37 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
+    /// Adds the labels at and below the statement `id` to `labels`. `depth` ranges over functions are around it.
+    fn note_labels(&mut self, id: StmtId, mut depth: usize) {
+        match &self.tree[id] {
+            stmt if is_over_function(stmt, self.tree, self.types) => depth += 1,
+            Stmt::For(each) => self.labels.push((each.label, depth)),
+            Stmt::Range(range) => self.labels.push((range.label, depth)),
+            Stmt::Switch(switch) => self.labels.push((switch.label, depth)),
+            Stmt::TypeSwitch(switch) => self.labels.push((switch.label, depth)),
+            Stmt::GotoTarget(label) => self.labels.push((*label, depth)),
+            _ => {}
+        }
+        for child in self.tree.children(id) {
+            if let Node::Stmt(inner) = child {
+                self.note_labels(inner, depth);
+            }
+        }
+    }
+
     fn stmt(&mut self, id: StmtId) {
         let is_over_function = is_over_function(&self.tree[id], self.tree, self.types);
-        let label = match self.tree[id].clone() {
+        match self.tree[id].clone() {
             Stmt::Range(range) if is_over_function => {
                 self.tree[id] = Stmt::Block(self.range_as_call(*range));
                 return;
             }
             Stmt::Return(values) if !self.loops.is_empty() => return self.return_statement(id, values),
             Stmt::Defer { call, .. } if !self.loops.is_empty() => return self.defer(id, call),
-            Stmt::Break(label) => return self.jump(id, Jump { label, is_continue: false }),
-            Stmt::Continue(label) => return self.jump(id, Jump { label, is_continue: true }),
-            Stmt::For(each) => Some(each.label),
-            Stmt::Range(range) => Some(range.label),
-            Stmt::Switch(switch) => Some(switch.label),
-            Stmt::TypeSwitch(switch) => Some(switch.label),
-            _ => None,
-        };
-        if let Some(label) = label {
-            self.labels.push((label, self.loops.len()));
+            Stmt::Break(label) => return self.jump(id, Jump::Break(label)),
+            Stmt::Continue(label) => return self.jump(id, Jump::Continue(label)),
+            Stmt::Goto(label) => return self.jump(id, Jump::Goto(label)),
+            _ => {}
         }
         for child in self.tree.children(id) {
             if let Node::Stmt(inner) = child {
@@ -247,11 +279,12 @@ impl Rewriter<'_> {
         RETURN - 1 - index as i64
     }
 
-    /// Rewrites the `break` or `continue` at `id`, if it leaves the body of a range over a function.
+    /// Rewrites the jump at `id`, if it leaves the body of a range over a function.
     fn jump(&mut self, id: StmtId, jump: Jump) {
-        let steps = match self.loops.iter().position(|each| each.label == jump.label) {
-            Some(at) if at + 1 == self.loops.len() => self.end_iteration(jump.is_continue),
-            Some(at) => self.jump_to_outer_range(at, jump.is_continue),
+        let is_continue = matches!(jump, Jump::Continue(_));
+        let steps = match self.loops.iter().position(|each| each.label == jump.label()) {
+            Some(at) if at + 1 == self.loops.len() => self.end_iteration(is_continue),
+            Some(at) => self.jump_to_outer_range(at, is_continue),
             None => {
                 let Some(steps) = self.jump_to_ordinary_statement(jump) else { return };
                 steps
@@ -278,10 +311,10 @@ impl Rewriter<'_> {
         }
     }
 
-    /// Builds a jump to an ordinary loop or switch. It is `None` if the jump leaves no body, and so can stay as it is.
+    /// Builds a jump to an ordinary loop, a switch or a label. It is `None` if the jump leaves no body, and so can stay as it is.
     fn jump_to_ordinary_statement(&mut self, jump: Jump) -> Option<Vec<StmtId>> {
         let (_, depth) =
-            self.labels.iter().rfind(|(label, _)| *label == jump.label).expect("a jump is inside what it leaves");
+            self.labels.iter().rfind(|(label, _)| *label == jump.label()).expect("a jump is inside what it leaves");
         let (outermost, inner) = self.loops[*depth..].split_first_mut()?;
         if !outermost.jumps.contains(&jump) {
             outermost.jumps.push(jump);
@@ -456,8 +489,7 @@ impl Rewriter<'_> {
         let mut steps = Vec::new();
         for jump in &ended.jumps {
             let code = self.code_of(*jump);
-            let stmt = if jump.is_continue { Stmt::Continue(jump.label) } else { Stmt::Break(jump.label) };
-            let stmt = self.tree.add_stmt(stmt);
+            let stmt = self.tree.add_stmt(jump.statement());
             steps.push(self.on_arrival(code, vec![stmt]));
         }
         if self.loops.is_empty() {

@@ -32,7 +32,7 @@ pub(super) fn function(tree: &mut Tree, func: FuncId, target: Target) {
 struct Pruner<'a> {
     tree: &'a mut Tree,
     func: FuncId,
-    /// Whether the rules are those from Go 1.22, which also drop what follows any `return` or `panic`.
+    /// Whether the rules are those from Go 1.22, which also drop what follows any `return`, `goto` or `panic`.
     drops_unreachable: bool,
     kept: KeptDeadCode,
 }
@@ -49,14 +49,17 @@ enum Choice {
 impl Pruner<'_> {
     /// Prunes a list of statements, and returns whether the compiler knows that control never reaches its end.
     fn list(&mut self, body: &mut Vec<StmtId>) -> bool {
-        let last_label = body.iter().rposition(|stmt| matches!(self.tree[*stmt], Stmt::Labeled));
+        let is_label = |stmt: &Stmt| matches!(stmt, Stmt::Labeled | Stmt::GotoTarget(_));
+        let last_label = body.iter().rposition(|stmt| is_label(&self.tree[*stmt]));
         let mut live_len = None;
-        let mut last_terminates = false;
+        let (mut last_terminates, mut has_label) = (false, false);
         for (at, stmt) in body.iter().enumerate() {
             if matches!(self.tree[*stmt], Stmt::Mark(_)) {
                 continue;
             }
-            last_terminates = self.stmt(*stmt);
+            // From Go 1.22 the compiler does not look at what follows a label, so `done: return` ends nothing.
+            last_terminates = self.stmt(*stmt) && !(has_label && self.drops_unreachable);
+            has_label = is_label(&self.tree[*stmt]);
             if last_terminates && live_len.is_none() && last_label.is_none_or(|label| label < at) {
                 live_len = Some(at + 1);
             }
@@ -82,6 +85,9 @@ impl Pruner<'_> {
     fn stmt(&mut self, id: StmtId) -> bool {
         if matches!(self.tree[id], Stmt::Return(_) | Stmt::Eval(_)) {
             return self.drops_unreachable && self.exits(&[id]);
+        }
+        if matches!(self.tree[id], Stmt::Goto(_)) {
+            return self.drops_unreachable;
         }
         let mut stmt = std::mem::replace(&mut self.tree[id], Stmt::Labeled);
         let mut terminates = false;
@@ -128,6 +134,8 @@ impl Pruner<'_> {
             | Stmt::Eval(_)
             | Stmt::Return(_)
             | Stmt::Labeled
+            | Stmt::GotoTarget(_)
+            | Stmt::Goto(_)
             | Stmt::Break(_)
             | Stmt::Continue(_)
             | Stmt::Defer { .. }

@@ -97,6 +97,8 @@ impl Renaming {
             | Stmt::For(_)
             | Stmt::Switch(_)
             | Stmt::Labeled
+            | Stmt::GotoTarget(_)
+            | Stmt::Goto(_)
             | Stmt::Break(_)
             | Stmt::Continue(_)
             | Stmt::Return(_)

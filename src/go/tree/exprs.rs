@@ -272,6 +272,9 @@ pub(crate) struct Element {
     pub(crate) position: u64,
     /// Whether the element has a key, as in `{x: 1}` or `{3: 1}`.
     pub(crate) keyed: bool,
+    /// Whether this is an embedded struct that the source leaves out, and sets by promoted keys. `Outer{x: 1}` is kept as
+    /// `Outer{Inner: Inner{x: 1}}`.
+    pub(crate) is_implied: bool,
     pub(crate) value: ExprId,
 }
 
@@ -340,7 +343,7 @@ impl Conversion {
 impl Element {
     /// The elements of a composite literal that lists `values` with no keys.
     pub(crate) fn listed(values: impl IntoIterator<Item = ExprId>) -> Vec<Self> {
-        (0..).zip(values).map(|(position, value)| Self { position, keyed: false, value }).collect()
+        (0..).zip(values).map(|(position, value)| Self { position, keyed: false, is_implied: false, value }).collect()
     }
 
     /// The length of the array that holds `elements`.

@@ -1,10 +1,31 @@
 //! Questions about expressions that several passes ask, most of them about which memory an expression refers to.
 
-use super::{Callee, Conversion, Expr, ExprId, ExprKind, For, FuncId, Node, Stmt, Tree, VarId, old_compilers};
+use super::{
+    Callee, Conversion, Expr, ExprId, ExprKind, For, FuncId, Label, Node, Stmt, StmtId, Tree, VarId, old_compilers,
+};
 use crate::go::types::{Shape, Type, Types};
 use crate::runtime::{FrontEndFeature, OrderFeature, Target};
 
 impl Tree {
+    /// Whether the first of `statements` is a label that a `goto` in a later one jumps back to, which makes a loop.
+    pub(crate) fn starts_goto_loop(&self, statements: &[StmtId]) -> bool {
+        let Stmt::GotoTarget(label) = self[statements[0]] else { return false };
+        statements[1..].iter().any(|stmt| self.has_goto(*stmt, label))
+    }
+
+    /// Whether the statement `id` is or has a `goto label`. The body of an inlined call is skipped, because a recursive
+    /// call has its own copy of the label.
+    fn has_goto(&self, id: StmtId, label: Label) -> bool {
+        match self[id] {
+            Stmt::Goto(target) => target == label,
+            Stmt::Breakable { inlined: Some(_), .. } => false,
+            _ => self
+                .children(id)
+                .into_iter()
+                .any(|child| matches!(child, Node::Stmt(inner) if self.has_goto(inner, label))),
+        }
+    }
+
     /// The expression under any conversions around `id` that change nothing but the type.
     pub(crate) fn unconverted(&self, id: ExprId) -> ExprId {
         match self[id].kind {

@@ -5,7 +5,7 @@ use crate::diagnostic::Span;
 use crate::go::syntax::BinaryOp;
 use crate::go::syntax::ast::Name;
 
-/// Names a statement that `break` or `continue` can leave.
+/// Names a statement that `break` or `continue` can leave, or the place that a `goto` jumps to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Label(pub(super) u32);
 
@@ -55,9 +55,12 @@ pub(crate) enum Stmt {
     Range(Box<Range>),
     Switch(Box<Switch>),
     TypeSwitch(Box<TypeSwitch>),
-    /// Marks where the author wrote a label. It does nothing, so passes also use it as a placeholder while they have
-    /// taken a statement out of the tree.
+    /// Marks where the author wrote a label that no `goto` names. It does nothing, so passes also use it as a placeholder
+    /// while they have taken a statement out of the tree.
     Labeled,
+    /// A label that a [`Self::Goto`] names. Every such jump is in the same list of statements, or inside one of them.
+    GotoTarget(Label),
+    Goto(Label),
     Break(Label),
     Continue(Label),
     /// `return values`. If there are no values, the function returns its result variables as they are.
@@ -251,6 +254,8 @@ impl Stmt {
             | Self::For(_)
             | Self::Switch(_)
             | Self::Labeled
+            | Self::GotoTarget(_)
+            | Self::Goto(_)
             | Self::Break(_)
             | Self::Continue(_)
             | Self::Return(_)

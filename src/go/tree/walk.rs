@@ -108,6 +108,8 @@ macro_rules! parts {
                 match self {
                     Self::Declare(_)
                     | Self::Labeled
+                    | Self::GotoTarget(_)
+                    | Self::Goto(_)
                     | Self::Break(_)
                     | Self::Continue(_)
                     | Self::MoveToHeap { .. }

@@ -12,6 +12,8 @@ pub(crate) enum Member {
     /// A field, by its position in its struct.
     Field(usize),
     Method(Method),
+    /// A method with type parameters of its own. It is in no method set.
+    GenericMethod,
     /// A method of an interface or of a type parameter's constraint, with its type.
     Abstract(Type),
 }
@@ -55,7 +57,7 @@ impl Types {
                 let points_to_interface = is_pointer && selection.path.is_empty();
                 let is_reachable = match selection.member {
                     Member::Field(_) => true,
-                    Member::Method(_) => !is_named_pointer,
+                    Member::Method(_) | Member::GenericMethod => !is_named_pointer,
                     Member::Abstract(_) => !is_named_pointer && !points_to_interface,
                 };
                 let is_ambiguous = found.next().is_some();
@@ -78,7 +80,11 @@ impl Types {
         let mut names = Vec::new();
         for ty in embedded.chain([own]) {
             names.extend(self.fields(ty).iter().filter(|field| !field.hidden).map(|field| field.name.clone()));
-            names.extend(self.named(ty).into_iter().flat_map(|named| named.methods.keys().cloned()));
+            names.extend(
+                self.named(ty)
+                    .into_iter()
+                    .flat_map(|named| named.methods.keys().chain(&named.generic_methods).cloned()),
+            );
             if let Shape::Interface(interface) | Shape::Parameter(interface) = self.shape(ty) {
                 names.extend(interface.methods.iter().map(|(name, _)| name.clone()));
             }
@@ -112,6 +118,9 @@ impl Types {
     fn own_member(&self, ty: Type, name: &str) -> Option<Member> {
         if let Some(method) = self.named(ty).and_then(|named| named.methods.get(name)) {
             return Some(Member::Method(*method));
+        }
+        if self.named(ty).is_some_and(|named| named.generic_methods.iter().any(|own| &**own == name)) {
+            return Some(Member::GenericMethod);
         }
         match self.shape(ty) {
             Shape::Struct(fields) if name != "_" => {

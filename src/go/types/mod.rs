@@ -50,12 +50,22 @@ pub(crate) struct Named {
     /// Whether the type is declared inside a function.
     pub(crate) is_local: bool,
     pub(crate) methods: IndexMap<Name, Method, FxBuildHasher>,
+    /// The names of the methods that have type parameters of their own. Those are not in `methods`.
+    pub(crate) generic_methods: Vec<Name>,
 }
 
 impl Named {
     /// A type at the top level of `package` that is not generic and has no methods yet.
     pub(crate) fn new(name: Name, package: &'static str) -> Self {
-        Self { name, package, instance_of: None, arguments: Vec::new(), is_local: false, methods: IndexMap::default() }
+        Self {
+            name,
+            package,
+            instance_of: None,
+            arguments: Vec::new(),
+            is_local: false,
+            methods: IndexMap::default(),
+            generic_methods: Vec::new(),
+        }
     }
 }
 
@@ -245,6 +255,17 @@ impl Types {
         if let Some(named) = &mut self.entries[ty.0 as usize].named {
             named.methods.insert(name, method);
         }
+    }
+
+    pub(crate) fn add_generic_method(&mut self, ty: Type, name: Name) {
+        if let Some(named) = &mut self.entries[ty.0 as usize].named {
+            named.generic_methods.push(name);
+        }
+    }
+
+    /// Whether `ty` is the type with this `name` in this `package` of the library.
+    pub(crate) fn is_from_library(&self, ty: Type, package: &str, name: &str) -> bool {
+        self.named(ty).is_some_and(|named| named.package == package && &*named.name == name)
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = Type> + use<> {

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
-use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::diagnostic::{Result, Span, invalid};
 use crate::go::check::Checker;
 use crate::go::check::generics::instances::Generic;
+use crate::go::check::generics::methods::MethodReceiver;
 use crate::go::check::scope::{Entity, Scope};
-use crate::go::check::statements::control::{Breakable, DeclaredLabel};
+use crate::go::check::statements::control::Breakable;
+use crate::go::check::statements::labels::DeclaredLabel;
 use crate::go::check::statements::termination;
 use crate::go::library::Routine;
 use crate::go::syntax::UnaryOp;
@@ -47,11 +49,20 @@ pub(crate) struct Template {
     pub(crate) decl: Rc<ast::FuncDecl>,
     /// The library function that this is, unless the author wrote it.
     pub(crate) routine: Option<&'static Routine>,
-    /// The type parameters.
+    /// The receiver, if this is a method with type parameters of its own.
+    pub(crate) receiver: Option<MethodReceiver>,
+    /// The type parameters, without those of a receiver.
     pub(crate) parameters: Vec<Type>,
     pub(crate) signature: Signature,
     /// The function that holds the checked body, which each instance copies.
     pub(crate) written: FuncId,
+}
+
+impl Template {
+    /// The type arguments of a method's receiver. In an instance, they come before the method's own.
+    pub(crate) fn receiver_arguments(&self) -> &[Type] {
+        self.receiver.as_ref().map_or(&[], |receiver| &receiver.arguments)
+    }
 }
 
 /// A function whose body is still to be checked.
@@ -112,7 +123,14 @@ impl Checker<'_> {
             let (written, _) = checker.declare_function(&decl, None, routine)?;
             checker.context.type_arguments = outer;
             checker.check_later(written, &decl, parameters.clone());
-            checker.generics.templates.push(Rc::new(Template { decl, routine, parameters, signature, written }));
+            checker.generics.templates.push(Rc::new(Template {
+                decl,
+                routine,
+                receiver: None,
+                parameters,
+                signature,
+                written,
+            }));
             Ok(Entity::GenericFunc(checker.generics.templates.len() - 1))
         })
     }
@@ -125,15 +143,15 @@ impl Checker<'_> {
         let Some(named) = self.types.named(owner) else { return Ok(()) };
         if !decl.type_params.is_empty() {
             self.require(LanguageFeature::GenericMethods, span, message!(phrase.generic_method))?;
-            return Err(unsupported(span, message!(phrase.generic_methods)));
         }
         if matches!(self.types.shape(owner), Shape::Pointer(_) | Shape::Interface(_))
             || named.arguments.len() != receiver.type_parameters.len()
         {
             return Err(invalid(receiver.base.span, message!(compiler.receiver_named, name = receiver.base.name)));
         }
-        let is_taken =
-            named.methods.contains_key(name) || self.types.fields(owner).iter().any(|field| field.name == *name);
+        let is_taken = named.methods.contains_key(name)
+            || named.generic_methods.contains(name)
+            || self.types.fields(owner).iter().any(|field| field.name == *name);
         if is_taken && !decl.name.is_blank() {
             let error = invalid(span, message!(compiler.duplicate_member, ty = receiver.base.name, name));
             return Err(if self.files.len() > 1 { error.hint(message!(hint.declare_type_again)) } else { error });
@@ -143,6 +161,10 @@ impl Checker<'_> {
             scope.declare(parameter, Entity::Type(*argument))?;
         }
         let receiver_type = if receiver.pointer { self.types.intern(Shape::Pointer(owner)) } else { owner };
+        if !decl.type_params.is_empty() {
+            let receiver = MethodReceiver { owner, ty: receiver_type, arguments: type_arguments, scope };
+            return self.add_generic_method(decl, receiver);
+        }
         let is_written = type_arguments.is_empty()
             || self.generics.types.iter().any(|generic| generic.is_as_written(&type_arguments));
         let context = FunctionContext { type_arguments: type_arguments.clone(), ..FunctionContext::default() };

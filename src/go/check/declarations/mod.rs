@@ -192,6 +192,7 @@ impl Checker<'_> {
             arguments,
             is_local,
             methods: Default::default(),
+            generic_methods: Vec::new(),
         });
         if self.context.library.is_none() && self.is_renamed(spec.name.span) {
             self.export.renamed_types.push(ty);

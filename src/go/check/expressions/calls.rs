@@ -4,7 +4,7 @@ use crate::diagnostic::{Result, Span, invalid};
 use crate::go::check::expressions::Operand;
 use crate::go::check::{Checker, old_compilers};
 use crate::go::syntax::ast::{self, ExprKind as Written};
-use crate::go::tree::{Builtin, Callee, Dictionary, Expr, ExprKind, Sugar};
+use crate::go::tree::{Builtin, Callee, Dictionary, Expr, ExprKind, FuncId, Sugar};
 use crate::go::types::{Shape, Signature, Type};
 use crate::message::{Message, message};
 use crate::runtime::LanguageFeature;
@@ -19,10 +19,12 @@ impl Checker<'_> {
             }
             (Operand::Type(_), _) => return Err(invalid(span, message!(compiler.conversion_arguments))),
             (Operand::GenericFunc(index, given), _) => {
-                let args = self.function_arguments(call)?;
-                let types = self.infer(index, &given, &args, call.spread, span)?;
-                let func = self.instantiate_function(index, types, span)?;
+                let (func, args) = self.instance_for_call(index, &given, call, span)?;
                 (self.function_value(func, call.callee.span), args)
+            }
+            (Operand::GenericMethod(receiver, index, given), _) => {
+                let (func, args) = self.instance_for_call(index, &given, call, span)?;
+                (self.instance_selection(receiver, func, call.callee.span), args)
             }
             (operand, _) => (self.single_value(operand, call.callee.span)?, self.function_arguments(call)?),
         };
@@ -49,6 +51,19 @@ impl Checker<'_> {
             self.name_slice(span, self.tree[*grown].span);
         }
         Ok(Expr::new(ExprKind::Call { callee, args }, self.types.tuple(&signature.results), span))
+    }
+
+    /// Checks the arguments of a call of generic function number `index`, and returns the instance that they call for.
+    fn instance_for_call(
+        &mut self,
+        index: usize,
+        given: &[Type],
+        call: &ast::Call,
+        span: Span,
+    ) -> Result<(FuncId, Vec<Expr>)> {
+        let args = self.function_arguments(call)?;
+        let types = self.infer(index, given, &args, call.spread, span)?;
+        Ok((self.instantiate_function(index, types, span)?, args))
     }
 
     /// Checks the arguments of a call. A generic function that is passed without type arguments, as in

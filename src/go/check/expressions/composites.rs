@@ -6,7 +6,7 @@ use crate::diagnostic::{Result, Span, closest, invalid, unsupported};
 use crate::go::check::Checker;
 use crate::go::syntax::ast::{self, ExprKind as Written, Keyed};
 use crate::go::tree::{Conversion, Element, Entry, Expr, ExprKind};
-use crate::go::types::{Field, Member, Shape, Type};
+use crate::go::types::{Field, Member, Selection, Shape, Type};
 use crate::message::message;
 use crate::runtime::LanguageFeature;
 
@@ -69,7 +69,12 @@ impl Checker<'_> {
                 return Err(invalid(value.span, message!(compiler.duplicate_index, next)));
             }
             let value = self.element(value, ty)?;
-            checked.push(Element { position: next, keyed: key.is_some(), value: self.tree.add(value) });
+            checked.push(Element {
+                position: next,
+                keyed: key.is_some(),
+                is_implied: false,
+                value: self.tree.add(value),
+            });
             next += 1;
         }
         Ok(checked)
@@ -93,18 +98,58 @@ impl Checker<'_> {
             return Err(invalid(span, message));
         }
         let mut checked: Vec<Element> = Vec::new();
-        for (at, Keyed { key, value }) in elements.iter().enumerate() {
-            let index = key.as_ref().map_or(Ok(at), |key| self.field_named(ty, fields, key))?;
-            if checked.iter().any(|element| element.position == index as u64) {
-                return Err(invalid(value.span, message!(compiler.duplicate_literal_field, name = fields[index].name)));
-            }
-            if &*fields[index].name == "_" {
-                return Err(unsupported(value.span, message!(phrase.blank_field)));
-            }
-            let value = self.assigned(value, fields[index].ty, &message!(phrase.struct_literal))?;
-            checked.push(Element { position: index as u64, keyed: key.is_some(), value: self.tree.add(value) });
+        for (at, element) in elements.iter().enumerate() {
+            let path = element.key.as_ref().map_or(Ok(vec![at]), |key| self.field_named(ty, fields, key))?;
+            self.set_field(&mut checked, fields, &path, element)?;
         }
         Ok(checked)
+    }
+
+    /// Checks the `written` element of a struct literal, and adds it to those that are `checked`. `path` has the positions
+    /// of the embedded fields that lead from `fields` to the element's own, and then the position of that. Returns
+    /// whether the element's value has a call.
+    fn set_field(
+        &mut self,
+        checked: &mut Vec<Element>,
+        fields: &[Field],
+        path: &[usize],
+        written: &Keyed,
+    ) -> Result<bool> {
+        let (field, position, span) = (&fields[path[0]], path[0] as u64, written.value.span);
+        let is_implied = path.len() > 1;
+        let earlier = checked.iter().position(|element| element.position == position);
+        match earlier.map(|at| checked[at].is_implied) {
+            Some(false) if !is_implied => {
+                return Err(invalid(span, message!(compiler.duplicate_literal_field, name = field.name)));
+            }
+            Some(was_implied) if was_implied != is_implied => {
+                return Err(invalid(span, message!(compiler.key_and_enclosing_field, name = field.name)));
+            }
+            _ if &*field.name == "_" => return Err(unsupported(span, message!(phrase.blank_field))),
+            _ => {}
+        }
+        if !is_implied {
+            let value = self.assigned(&written.value, field.ty, &message!(phrase.struct_literal))?;
+            let has_call = self.has_call(&value);
+            checked.push(Element { position, keyed: written.key.is_some(), is_implied, value: self.tree.add(value) });
+            return Ok(has_call);
+        }
+        let at = earlier.unwrap_or_else(|| {
+            let value = self.tree.synthesize(ExprKind::Composite { elements: Vec::new() }, field.ty);
+            checked.push(Element { position, keyed: true, is_implied, value });
+            checked.len() - 1
+        });
+        let ExprKind::Composite { elements: mut inner } = self.tree[checked[at].value].kind.clone() else {
+            unreachable!("an implied element is a composite literal")
+        };
+        let inner_fields = self.types.fields(field.ty).to_vec();
+        let has_call = self.set_field(&mut inner, &inner_fields, &path[1..], written)?;
+        self.tree[checked[at].value].kind = ExprKind::Composite { elements: inner };
+        // The value now comes before those of the later elements, which would change the order of their calls.
+        if has_call && checked[at + 1..].iter().any(|later| self.has_call(&self.tree[later.value])) {
+            return Err(unsupported(span, message!(phrase.promoted_key)));
+        }
+        Ok(has_call)
     }
 
     /// Whether `field` is an unexported field of a library type, and the current code is the author's.
@@ -112,20 +157,28 @@ impl Checker<'_> {
         field.hidden && self.context.library.is_none()
     }
 
-    fn field_named(&self, ty: Type, fields: &[Field], key: &ast::Expr) -> Result<usize> {
+    /// The field that `key` names, as the positions of the embedded fields that lead to it, followed by its own.
+    fn field_named(&self, ty: Type, fields: &[Field], key: &ast::Expr) -> Result<Vec<usize>> {
         let name = key.ident().filter(|name| !name.is_blank()).map(|name| name.name).unwrap_or_default();
         if let Some(index) = fields.iter().position(|field| field.name == name && !self.is_hidden(field)) {
-            return Ok(index);
+            return Ok(vec![index]);
         }
-        let promoted =
-            self.types.select(ty, &name).is_some_and(|selection| matches!(selection.member, Member::Field(_)));
-        Err(if promoted && self.target.has(LanguageFeature::PromotedKeys) {
-            unsupported(key.span, message!(phrase.promoted_key))
-        } else {
-            let known = fields.iter().filter(|field| !self.is_hidden(field)).map(|field| &*field.name);
-            invalid(key.span, message!(compiler.unknown_field, name = self.text(key.span), ty = self.types.name(ty)))
-                .did_you_mean(closest(&name, known))
-        })
+        // The methods of the literal's own type hide no field here.
+        let plain = self.types.underlying(self.types.core_type(ty).unwrap_or(ty));
+        match self.types.select(plain, &name) {
+            Some(Selection { path, indirect, member: Member::Field(index) }) => {
+                self.require(LanguageFeature::PromotedKeys, key.span, message!(phrase.promoted_field))?;
+                if indirect {
+                    return Err(invalid(key.span, message!(compiler.key_behind_pointer, name)));
+                }
+                Ok([&path[..], &[index]].concat())
+            }
+            _ => {
+                let known = fields.iter().filter(|field| !self.is_hidden(field)).map(|field| &*field.name);
+                let message = message!(compiler.unknown_field, name = self.text(key.span), ty = self.types.name(ty));
+                Err(invalid(key.span, message).did_you_mean(closest(&name, known)))
+            }
+        }
     }
 
     fn entries(&mut self, key_type: Type, value_type: Type, elements: &[Keyed]) -> Result<Vec<Entry>> {

@@ -14,7 +14,7 @@ use crate::go::check::scope::Entity;
 use crate::go::constant::Constant;
 use crate::go::library::Package;
 use crate::go::syntax::ast::{self, ExprKind as Written};
-use crate::go::tree::{Expr, ExprKind, FuncId};
+use crate::go::tree::{Expr, ExprId, ExprKind, FuncId};
 use crate::go::types::{Shape, Type};
 use crate::message::{Message, message};
 use crate::runtime::LanguageFeature;
@@ -27,6 +27,8 @@ pub(crate) enum Operand {
     GenericType(usize),
     /// A generic function, by its index in `Generics::templates`, with the type arguments that are written out.
     GenericFunc(usize, Vec<Type>),
+    /// A method with type parameters of its own, with its receiver. The rest is as for a generic function.
+    GenericMethod(ExprId, usize, Vec<Type>),
     Builtin(Predeclared),
     Package(&'static Package),
 }
@@ -150,6 +152,7 @@ impl Checker<'_> {
                 return Err(unsupported(span, message!(phrase.generic_value))
                     .hint(message!(hint.name_type_arguments, code = self.text(span))));
             }
+            Operand::GenericMethod(..) => return Err(unsupported(span, message!(phrase.generic_method_value))),
             Operand::Type(_) | Operand::GenericType(_) => message!(compiler.type_as_value, code = self.text(span)),
             Operand::Builtin(_) => message!(compiler.builtin_as_value, code = self.text(span)),
             Operand::Package(_) => message!(compiler.package_as_value, code = self.text(span)),
@@ -184,6 +187,9 @@ impl Checker<'_> {
                 self.instantiate_type(index, arguments, span).map(Operand::Type)
             }
             (Operand::GenericFunc(index, given), _) if given.is_empty() => Ok(Operand::GenericFunc(index, types()?)),
+            (Operand::GenericMethod(receiver, index, given), _) if given.is_empty() => {
+                Ok(Operand::GenericMethod(receiver, index, types()?))
+            }
             (operand, [index]) => {
                 let base = self.single_value(operand, base.span)?;
                 self.index(base, index, span).map(Operand::Value)

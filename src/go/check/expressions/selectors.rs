@@ -8,8 +8,8 @@ use crate::go::check::expressions::Operand;
 use crate::go::check::suggestions::with_similar_member;
 use crate::go::library;
 use crate::go::syntax::ast::{self, Ident};
-use crate::go::tree::{Callee, Expr, ExprKind, Sugar};
-use crate::go::types::{Member, Selection, Shape, Type};
+use crate::go::tree::{Callee, Expr, ExprId, ExprKind, FuncId, Sugar};
+use crate::go::types::{Member, Selection, Shape, Signature, Type};
 use crate::message::message;
 
 impl Checker<'_> {
@@ -22,13 +22,16 @@ impl Checker<'_> {
             Operand::Type(ty) => self.method_expression(ty, name, span).map(Operand::Value),
             operand => {
                 let base = self.single_value(operand, base.span)?;
-                self.member(base, name, span).map(Operand::Value)
+                self.member(base, name, span)
             }
         }
     }
 
     /// Checks a method expression such as `(*Stack).Push`, whose value takes the receiver as its first argument.
     fn method_expression(&mut self, ty: Type, name: &Ident, span: Span) -> Result<Expr> {
+        if self.types.select(ty, &name.name).is_some_and(|found| matches!(found.member, Member::GenericMethod)) {
+            return Err(unsupported(span, message!(phrase.generic_method_value)));
+        }
         let (selection, _) =
             self.types.method(ty, &name.name).ok_or_else(|| self.no_member(ty, name, &self.types.name(ty)))?;
         match selection.member {
@@ -44,7 +47,7 @@ impl Checker<'_> {
 
     /// Selects a field or a method of the value `base`. The implicit steps become nodes: the embedded fields on the
     /// way, and the `&` or `*` that gives a method the kind of receiver it declares.
-    fn member(&mut self, mut base: Expr, name: &Ident, span: Span) -> Result<Expr> {
+    fn member(&mut self, mut base: Expr, name: &Ident, span: Span) -> Result<Operand> {
         let selection = self
             .types
             .select(base.ty, &name.name)
@@ -54,27 +57,46 @@ impl Checker<'_> {
             base = self.field(base, index);
         }
         let (callee, ty) = match selection.member {
-            Member::Field(index) => return Ok(Expr { span: Some(span), ..self.field(base, index) }),
+            Member::Field(index) => return Ok(Operand::Value(Expr { span: Some(span), ..self.field(base, index) })),
             Member::Abstract(ty) if self.types.shape(base.ty).is_parameter() => {
                 (Callee::Constraint(name.name.clone()), ty)
             }
             Member::Abstract(ty) => (Callee::Interface(name.name.clone()), ty),
             Member::Method(method) => {
-                let is_pointer = matches!(self.types.shape(base.ty), Shape::Pointer(_));
-                if is_pointer && !method.pointer_receiver {
-                    let ty = self.types.element(base.ty);
-                    base = self.wrap(base, ty, |pointer| ExprKind::Deref { pointer });
-                } else if !is_pointer && method.pointer_receiver {
-                    if !self.tree.is_addressable(&base, &self.types) {
-                        return Err(self.cannot(message!(action.pointer_method, name = name.name), &base));
-                    }
-                    base = self.address(base);
-                }
+                base = self.receiver(base, method.pointer_receiver, name)?;
                 self.queue_library_methods(|func, _| func == method.func);
                 (Callee::Static(self.func_ref(method.func)), method.ty)
             }
+            Member::GenericMethod => {
+                let owner = if let Shape::Pointer(to) = self.types.shape(base.ty) { *to } else { base.ty };
+                let index = self.method_template(owner, &name.name)?;
+                let wanted = self.generics.templates[index].receiver.as_ref().expect("it is a method").ty;
+                let receiver = self.receiver(base, wanted != owner, name)?;
+                return Ok(Operand::GenericMethod(self.tree.add(receiver), index, Vec::new()));
+            }
         };
-        Ok(Expr::new(ExprKind::Sugar(Sugar::Selection { receiver: self.tree.add(base), method: callee }), ty, span))
+        let selection = Sugar::Selection { receiver: self.tree.add(base), method: callee };
+        Ok(Operand::Value(Expr::new(ExprKind::Sugar(selection), ty, span)))
+    }
+
+    /// Adds the `&` or `*` that `base` needs to be the receiver of the method `name`.
+    fn receiver(&mut self, base: Expr, wants_pointer: bool, name: &Ident) -> Result<Expr> {
+        match (self.types.shape(base.ty), wants_pointer) {
+            (&Shape::Pointer(to), false) => Ok(self.wrap(base, to, |pointer| ExprKind::Deref { pointer })),
+            (Shape::Pointer(_), true) | (_, false) => Ok(base),
+            _ if self.tree.is_addressable(&base, &self.types) => Ok(self.address(base)),
+            _ => Err(self.cannot(message!(action.pointer_method, name = name.name), &base)),
+        }
+    }
+
+    /// The expression `receiver.Method`, where `func` is an instance of a method with type parameters of its own.
+    pub(super) fn instance_selection(&mut self, receiver: ExprId, func: FuncId, span: Span) -> Expr {
+        let Shape::Func(signature) = self.types.shape(self.function_types[func.0 as usize]) else {
+            unreachable!("a method is a function")
+        };
+        let signature = Signature { params: signature.params[1..].to_vec(), ..(**signature).clone() };
+        let selection = Sugar::Selection { receiver, method: Callee::Static(self.func_ref(func)) };
+        Expr::new(ExprKind::Sugar(selection), self.types.intern(Shape::Func(signature.into())), span)
     }
 
     /// Finds an unexported field or method of a library type. Outside the library's own code, this finds nothing.

@@ -22,7 +22,7 @@ use crate::go::types::{Member, Named, Shape, Type};
 /// The generic function or method that a function is an instance of.
 #[derive(Clone)]
 pub(crate) enum Generic {
-    /// A generic function, by its index in `Generics::templates`.
+    /// A generic function or a method with type parameters of its own, by its index in `Generics::templates`.
     Function(usize),
     /// A method of `owner`, which is an instance of a generic type.
     Method { owner: Type, name: Name },
@@ -121,16 +121,28 @@ impl Checker<'_> {
     fn as_written(&mut self, generic: &Generic, span: Span) -> Result<(FuncId, Vec<Type>)> {
         Ok(match generic {
             Generic::Function(index) => {
-                (self.generics.templates[*index].written, self.generics.templates[*index].parameters.clone())
+                let mut template = self.generics.templates[*index].clone();
+                if let Some(receiver) = &template.receiver {
+                    let (owner, _) = self.type_as_written(receiver.owner, span)?;
+                    let index = self.method_template(owner, &template.decl.name.name)?;
+                    template = self.generics.templates[index].clone();
+                }
+                (template.written, [template.receiver_arguments(), &template.parameters].concat())
             }
             Generic::Method { owner, name } => {
-                let index =
-                    self.types.named(*owner).expect("a method's owner has a name").instance_of.expect("it is generic");
-                let parameters = self.generics.types[index].parameters.get().expect("all types are declared").clone();
-                let written = self.instantiate_type(index, parameters.clone(), span)?;
+                let (written, parameters) = self.type_as_written(*owner, span)?;
                 (self.declared_method(written, name), parameters)
             }
         })
+    }
+
+    /// The generic type that `owner` is an instance of, as written, and its type parameters. A plain type has none.
+    fn type_as_written(&mut self, owner: Type, span: Span) -> Result<(Type, Vec<Type>)> {
+        let Some(index) = self.types.named(owner).and_then(|named| named.instance_of) else {
+            return Ok((owner, Vec::new()));
+        };
+        let parameters = self.generics.types[index].parameters.get().expect("all types are declared").clone();
+        Ok((self.instantiate_type(index, parameters.clone(), span)?, parameters))
     }
 
     fn declared_method(&self, owner: Type, name: &str) -> FuncId {
@@ -227,7 +239,13 @@ impl Checker<'_> {
     /// The instance that `func` becomes when the type parameters in its type arguments are replaced.
     fn substitute_function(&mut self, func: FuncId, substitution: &mut Substitution<'_>) -> Result<FuncId> {
         match self.instances.of[&func].clone() {
-            (Generic::Function(index), arguments) => {
+            (Generic::Function(mut index), mut arguments) => {
+                let template = self.generics.templates[index].clone();
+                if let Some(receiver) = &template.receiver {
+                    let owner = self.substitute(receiver.owner, substitution)?;
+                    index = self.method_template(owner, &template.decl.name.name)?;
+                    arguments.drain(..receiver.arguments.len());
+                }
                 let arguments = self.substitute_all(arguments, substitution)?;
                 self.instantiate_function(index, arguments, substitution.span)
             }

@@ -3,6 +3,7 @@
 pub(super) mod constraint_cycles;
 pub(super) mod inference;
 pub(super) mod instances;
+pub(super) mod methods;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::check::declarations::functions::{FunctionContext, Template};
 use crate::go::check::generics::instances::Generic;
+use crate::go::check::generics::methods::{GenericMethod, MethodReceiver};
 use crate::go::check::scope::{Entity, Scope};
 use crate::go::check::{Checker, Postponed};
 use crate::go::library::Routine;
@@ -26,6 +28,8 @@ use crate::runtime::LanguageFeature;
 pub(super) struct Generics {
     pub(super) types: Vec<Rc<GenericType>>,
     pub(super) templates: Vec<Rc<Template>>,
+    /// The methods that have type parameters of their own, by their receiver's declared type and their name.
+    methods: FxHashMap<(Type, ast::Name), GenericMethod>,
     /// The instances of generic types, by the index in `types` and the type arguments.
     type_instances: FxHashMap<(usize, Vec<Type>), Type>,
     /// The instances of generic functions, by the index in `templates` and the type arguments.
@@ -113,9 +117,11 @@ impl Checker<'_> {
         }
     }
 
-    /// Runs `check` in a scope where the type parameters that `groups` declare stand for `arguments`.
+    /// Runs `check` in a scope where the type parameters that `groups` declare stand for `arguments`. For a generic
+    /// method, those of its `receiver` are in scope too.
     fn with_type_arguments<T>(
         &mut self,
+        receiver: Option<&MethodReceiver>,
         groups: &[ast::Fields],
         arguments: &[Type],
         span: Span,
@@ -130,16 +136,28 @@ impl Checker<'_> {
         }
         let library = self.context.library;
         let declared_at = names.first().map_or(span, |name| name.span);
-        let scope = Scope::inside(&if library.is_some() { self.scope.clone() } else { self.package_at(declared_at) });
+        let (outer, outer_arguments) = match receiver {
+            Some(receiver) => (receiver.scope.clone(), &receiver.arguments[..]),
+            None if library.is_some() => (self.scope.clone(), &[][..]),
+            None => (self.package_at(declared_at), &[][..]),
+        };
+        let (scope, type_arguments) = (Scope::inside(&outer), [outer_arguments, arguments].concat());
         names.iter().zip(arguments).try_for_each(|(name, ty)| scope.declare(name, Entity::Type(*ty)))?;
-        let context = FunctionContext { type_arguments: arguments.to_vec(), library, ..FunctionContext::default() };
+        let context = FunctionContext { type_arguments, library, ..FunctionContext::default() };
         self.in_context(scope, context, check)
     }
 
     /// Reads the constraints for these arguments. Whether the arguments satisfy them is checked when all types are
     /// complete.
-    fn require_constraints(&mut self, groups: &[ast::Fields], arguments: &[Type], span: Span) -> Result<()> {
-        let constraints = self.with_type_arguments(groups, arguments, span, |checker| checker.constraints(groups))?;
+    fn require_constraints(
+        &mut self,
+        receiver: Option<&MethodReceiver>,
+        groups: &[ast::Fields],
+        arguments: &[Type],
+        span: Span,
+    ) -> Result<()> {
+        let constraints =
+            self.with_type_arguments(receiver, groups, arguments, span, |checker| checker.constraints(groups))?;
         for (argument, constraint) in arguments.iter().zip(constraints) {
             self.postponed.push((Postponed::Satisfies(*argument, constraint), span));
         }
@@ -158,7 +176,7 @@ impl Checker<'_> {
         // Reading a constraint may instantiate further types without end, so it counts as a level of nesting.
         self.nested(span, |checker| {
             checker.in_package(generic.library, span, |checker| {
-                checker.require_constraints(&generic.spec.params, &arguments, span)
+                checker.require_constraints(None, &generic.spec.params, &arguments, span)
             })
         })
     }
@@ -175,7 +193,7 @@ impl Checker<'_> {
             spec.name.span,
             message!(phrase.generic_type),
         )?;
-        if spec.alias || !global {
+        if !global {
             return Err(unsupported(spec.name.span, message!(phrase.local_generic)));
         }
         let (index, generic) = (
@@ -223,17 +241,36 @@ impl Checker<'_> {
         let spec = self.generics.types[index].spec.clone();
         self.check_finite(self.generics.types[index].parameters.get().map_or(&[], Vec::as_slice), &key.1, span)?;
         let ty = self.in_package(self.generics.types[index].library, span, |checker| {
+            if spec.alias {
+                let ty =
+                    checker.with_type_arguments(None, &spec.params, &key.1, span, |checker| checker.aliased(&spec))?;
+                checker.generics.type_instances.insert(key.clone(), ty);
+                return Ok(ty);
+            }
             let ty = checker.declare_named(&spec, Some(index), key.1.clone(), false);
             checker.check_weight(ty, span)?;
             checker.generics.type_instances.insert(key.clone(), ty);
             checker
-                .with_type_arguments(&spec.params, &key.1, span, |checker| {
+                .with_type_arguments(None, &spec.params, &key.1, span, |checker| {
                     checker.define_named(ty, &spec, checker.context.library.is_none())
                 })
                 .map(|()| ty)
         })?;
         self.check_type_arguments(TypeInstance { generic: index, arguments: key.1, span })?;
         Ok(ty)
+    }
+
+    /// The type that the generic alias `spec` stands for, with its type parameters bound in the current scope.
+    fn aliased(&mut self, spec: &ast::TypeSpec) -> Result<Type> {
+        let is_parameter =
+            |name: &ast::Ident| spec.params.iter().flat_map(|group| &group.names).any(|own| own.name == name.name);
+        if spec.ty.unparen().ident().is_some_and(|name| is_parameter(&name)) {
+            return Err(invalid(spec.ty.span, message!(compiler.type_as_parameter)));
+        }
+        if spec.ty.mentioned_names().iter().any(|name| name.name == spec.name.name && !is_parameter(name)) {
+            return Err(invalid(spec.name.span, message!(compiler.recursive_type, name = spec.name.name)));
+        }
+        self.type_or_constraint(&spec.ty)
     }
 
     /// The instance of generic function number `index` for these type arguments. Its body is copied later.
@@ -245,14 +282,15 @@ impl Checker<'_> {
         let template = self.generics.templates[index].clone();
         self.check_finite(&template.parameters, &key.1, span)?;
         let instantiate = |checker: &mut Self| {
-            let Template { decl, routine, .. } = &*template;
-            let instance = checker.with_type_arguments(&decl.type_params, &key.1, span, |checker| {
-                checker.declare_function(decl, None, *routine)
+            let Template { decl, routine, receiver, .. } = &*template;
+            let receiver = receiver.as_ref();
+            let instance = checker.with_type_arguments(receiver, &decl.type_params, &key.1, span, |checker| {
+                checker.declare_function(decl, receiver.map(|receiver| receiver.ty), *routine)
             })?;
-            checker.require_constraints(&decl.type_params, &key.1, span).map(|()| instance)
+            checker.require_constraints(receiver, &decl.type_params, &key.1, span).map(|()| instance)
         };
         let (func, _) = self.in_package(template.routine.map(Routine::package), span, instantiate)?;
-        self.note_instance(func, Generic::Function(index), key.1.clone());
+        self.note_instance(func, Generic::Function(index), [template.receiver_arguments(), &key.1].concat());
         self.generics.function_instances.insert(key, func);
         Ok(func)
     }

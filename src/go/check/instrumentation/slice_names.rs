@@ -89,7 +89,8 @@ impl Checker<'_> {
             Composite { elements } => {
                 let declared = self.types.fields(value.ty);
                 for element in elements.iter().take(declared.len()) {
-                    let fields = format!("{fields}.{}", declared[element.position as usize].name);
+                    let name = &declared[element.position as usize].name;
+                    let fields = if element.is_implied { fields.to_owned() } else { format!("{fields}.{name}") };
                     self.collect_makers(&self.tree[element.value], &fields, makers);
                 }
             }

@@ -1,4 +1,4 @@
-//! `if`, loops and labels.
+//! `if`, loops, `break` and `continue`.
 
 use crate::diagnostic::{Result, Span, invalid, unsupported};
 use crate::go::check::{Checker, old_compilers};
@@ -7,13 +7,6 @@ use crate::go::tree::{Expr, ExprId, ExprKind, For, IterationOrder, Label, Moment
 use crate::go::types::{Shape, Type};
 use crate::message::message;
 use crate::runtime::LanguageFeature;
-
-/// A label in the current function.
-pub(crate) struct DeclaredLabel {
-    pub(crate) name: Ident,
-    /// Whether a `break` or `continue` has named it.
-    pub(crate) used: bool,
-}
 
 /// An enclosing statement that `break` can leave: a loop, a `switch` or a `select`.
 pub(crate) struct Breakable {
@@ -57,20 +50,6 @@ impl Checker<'_> {
         }
         self.emit(Stmt::If { condition, then, otherwise }, out);
         Ok(())
-    }
-
-    pub(crate) fn labeled(&mut self, label: &Ident, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
-        if !label.is_blank() && self.context.labels.iter().any(|other| other.name.name == label.name) {
-            return Err(invalid(label.span, message!(compiler.duplicate_label, name = label.name)));
-        }
-        self.context.labels.push(DeclaredLabel { name: label.clone(), used: label.is_blank() });
-        self.emit(Stmt::Labeled, out);
-        match stmt.kind {
-            StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) | StmtKind::Select(_) => {
-                self.breakable(stmt, Some(label.name.clone()), out)
-            }
-            _ => self.statement(stmt, out),
-        }
     }
 
     /// The statement that a `break` or `continue` with the optional label `name` refers to. `continue` needs a loop.

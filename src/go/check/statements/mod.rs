@@ -2,6 +2,7 @@
 
 pub(super) mod channels;
 pub(super) mod control;
+pub(super) mod labels;
 pub(super) mod switches;
 pub(super) mod termination;
 
@@ -22,11 +23,15 @@ impl Checker<'_> {
     /// Checks a block's statements in the current scope.
     pub(crate) fn statements(&mut self, block: &ast::Block, out: &mut Vec<StmtId>) -> Result<()> {
         let mut previous = Span::new(block.span.start, block.span.start);
-        for stmt in &block.stmts {
-            self.snapshot(previous, stmt.span.start, out);
-            self.inquired_statement(stmt, out)?;
-            previous = stmt.span;
-        }
+        self.with_labels_of(block, |checker| {
+            for stmt in &block.stmts {
+                checker.snapshot(previous, stmt.span.start, out);
+                let stmt = checker.leading_labels(stmt, out)?;
+                checker.inquired_statement(stmt, out)?;
+                previous = stmt.span;
+            }
+            Ok(())
+        })?;
         self.snapshot(previous, block.span.end, out);
         Ok(())
     }
@@ -47,7 +52,7 @@ impl Checker<'_> {
             StmtKind::For(_) | StmtKind::Range(_) | StmtKind::Switch(_) | StmtKind::Select(_) => {
                 checker.breakable(stmt, None, out)
             }
-            StmtKind::Labeled(label, inner) => checker.labeled(label, inner, out),
+            StmtKind::Labeled(label, inner) => checker.breakable(inner, Some(label.name.clone()), out),
             StmtKind::Break(label) => {
                 checker.jump_target(label.as_ref(), false, stmt.span).map(|to| checker.emit(Stmt::Break(to), out))
             }
@@ -57,7 +62,7 @@ impl Checker<'_> {
                 checker.emit(Stmt::Continue(target), out);
                 Ok(())
             }
-            StmtKind::Goto(label) => Err(unsupported(stmt.span, message!(phrase.goto, label = label.name))),
+            StmtKind::Goto(label) => checker.goto(label, stmt.span).map(|jump| checker.emit(jump, out)),
             StmtKind::Fallthrough => Err(invalid(stmt.span, message!(compiler.fallthrough))),
             StmtKind::Return(values) => checker.return_statement(values, stmt.span).map(|stmt| checker.emit(stmt, out)),
             StmtKind::Defer(call) => checker.defer(call, out).map(|()| checker.mark(stmt.span, Moment::After, out)),

@@ -13,7 +13,7 @@ pub(crate) fn ends(stmts: &[ast::Stmt], panic_is_builtin: bool) -> bool {
 fn terminates(stmt: &ast::Stmt, label: Option<&str>, panic_is_builtin: bool) -> bool {
     let ends = |block: &ast::Block| ends(&block.stmts, panic_is_builtin);
     match &stmt.kind {
-        StmtKind::Return(_) | StmtKind::Fallthrough => true,
+        StmtKind::Return(_) | StmtKind::Goto(_) | StmtKind::Fallthrough => true,
         StmtKind::Expr(expr) => matches!(&expr.unparen().kind, Written::Call(call)
             if panic_is_builtin && call.callee.unparen().ident().is_some_and(|name| &*name.name == "panic")),
         StmtKind::Block(block) => ends(block),

@@ -126,6 +126,9 @@ impl Printer<'_, '_> {
     /// Starts to print a value. If its text comes from an `Error` or `String` method, this returns that method for the
     /// job to call. See `handleMethods` in Go's `fmt/print.go`.
     pub(super) fn value(&mut self, item: Item) -> Flow<Option<Callee>> {
+        if item.depth == 0 && self.cx.types.is_from_library(item.ty, "reflect", "Value") {
+            return self.reflect_value(&item).map(|()| None);
+        }
         let (shape, go_syntax) = (self.cx.types.shape(item.ty), self.job.spec.go_syntax);
         if item.is_addressable && item.visibility == Visibility::Visible && !shape.is_interface() {
             self.count_copy_of(item.ty);
@@ -148,6 +151,22 @@ impl Printer<'_, '_> {
         self.plain(item).map(|()| None)
     }
 
+    /// Starts to print an operand of type `reflect.Value`, which stands for the value that it holds.
+    fn reflect_value(&mut self, operand: &Item) -> Flow {
+        self.leave_call_uncounted();
+        let Some((ty, cells, exported)) = self.cx.held_by_reflect_value(&operand.cells)? else {
+            self.write("<invalid reflect.Value>");
+            return Ok(());
+        };
+        let mut item = Item { exported, ..Item::operand(ty, cells, operand.verb) };
+        // These two types are special only as operands, so here they are printed as they would be inside one.
+        if item.is_plain_bytes(self.cx.types) || ty == operand.ty {
+            item.depth = 1;
+        }
+        self.do_next([Work::Value(item)]);
+        Ok(())
+    }
+
     /// Prints a value by its underlying type, without calling its own methods. Its parts may still have theirs called.
     pub(super) fn plain(&mut self, item: Item) -> Flow {
         let (types, Item { ty, verb, depth, .. }, cells) = (self.cx.types, &item, &item.cells);
@@ -156,7 +175,7 @@ impl Printer<'_, '_> {
         let is_composite =
             |ty| matches!(types.shape(ty), Shape::Struct(_) | Shape::Slice(_) | Shape::Array(..) | Shape::Map(..));
         let known = match *types.shape(*ty) {
-            _ if types.named(*ty).is_some_and(|named| (named.package, &*named.name) == ("reflect", "rtype")) => {
+            _ if types.is_from_library(*ty, "reflect", "rtype") => {
                 return Err(self.cx.unsupported("printing the inside of a reflect.Type"));
             }
             Shape::Bool if matches!(verb, 'v' | 't') => {

@@ -33,6 +33,7 @@ mod pieces;
 mod pools;
 mod printing;
 mod reflect;
+mod reflect_values;
 mod runes;
 mod slices;
 mod sorting;
@@ -76,6 +77,7 @@ const TABLES: &[Rows] = &[
     pools::ROWS,
     printing::ROWS,
     reflect::ROWS,
+    reflect_values::ROWS,
     runes::ROWS,
     slices::ROWS,
     sorting::ROWS,

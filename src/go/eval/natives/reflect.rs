@@ -86,6 +86,7 @@ fn deep_equal(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     while let Some((ty, a, b)) = waiting.pop() {
         cx.reserve(BYTES_PER_PAIR * (waiting.len() + seen.len()) as u64)?;
         cx.spend(prices::FORMATTED)?;
+        cx.check_not_reflected(ty)?;
         let stored = |ty: Type, at: u64| {
             cx.reserve(2 * CELL_BYTES * types.cells(ty) as u64)
                 .map(|()| (ty, cx.heap.read(a[0] + at, types.cells(ty)), cx.heap.read(b[0] + at, types.cells(ty))))

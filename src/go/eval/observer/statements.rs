@@ -134,7 +134,9 @@ impl<'a> Machine<'a> {
             self.cx.refuse_in_commuting_loop()?;
         }
         if !is_usual && !will_grow {
-            timeline.has_gap |= part == Part::LoopHeader;
+            // Outside loops, a statement runs that often if a `goto` jumps back to it.
+            let is_repeated = part == Part::Statement && !call.in_loop;
+            timeline.has_gap |= part == Part::LoopHeader || is_repeated;
             return Ok(());
         }
         // If a loop is open, its iterations so far have had no frames. If they have overwritten an element that several

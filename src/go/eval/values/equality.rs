@@ -84,6 +84,7 @@ impl Context<'_> {
                 let [(held, x), (_, y)] =
                     [a, b].map(|value| self.unboxed([value[0], value[1]]).expect("it is not nil"));
                 if !self.types.layout(held).comparable {
+                    self.check_not_reflected(held)?;
                     return Err(self.runtime_error(&format!("comparing uncomparable type {}", self.type_name(held)?)));
                 }
                 self.equal_within(held, &x, &y, depth + 1)
@@ -107,6 +108,7 @@ impl Context<'_> {
                 hasher.write_u64(key[0]);
                 if let Some((held, value)) = self.unboxed([key[0], key[1]]) {
                     if !self.types.layout(held).comparable {
+                        self.check_not_reflected(held)?;
                         return Err(self.runtime_error(&format!("hash of unhashable type {}", self.type_name(held)?)));
                     }
                     self.hash(held, &value, hasher, depth + 1)?;

@@ -12,6 +12,18 @@ use crate::go::types::{Shape, Type, UNKNOWN_NUMBER};
 /// if that takes one cell, and otherwise a pointer to a copy of it. A nil interface is two zeros.
 pub(crate) type Interface = [u64; 2];
 
+/// The library's types that have more methods than the model declares.
+const PARTIAL_TYPES: [&str; 8] = [
+    "*bufio.Reader",
+    "*bufio.ReadWriter",
+    "*bufio.Writer",
+    "*bytes.Reader",
+    "*os.File",
+    "*strings.Reader",
+    "reflect.Value",
+    "reflect.rtype",
+];
+
 /// The methods of a type that `fmt` looks for.
 #[derive(Clone, Copy)]
 pub(crate) struct TextMethods {
@@ -67,8 +79,7 @@ impl Context<'_> {
     /// Refuses to say that a library type such as `*os.File` lacks a method of `interface`. The model declares only
     /// some methods of those types, so the real type may well have it.
     fn check_methods_known(&self, held: Type, interface: Type) -> Flow {
-        let is_partial =
-            matches!(&*self.types.name(held), "*bytes.Reader" | "*strings.Reader" | "*os.File" | "reflect.rtype");
+        let is_partial = PARTIAL_TYPES.contains(&&*self.types.name(held));
         match self.types.shape(interface) {
             Shape::Interface(wanted)
                 if is_partial

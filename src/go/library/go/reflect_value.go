@@ -36,8 +36,8 @@ func (c contents) entries() int
 // element returns the address of an element of an array or a slice.
 func (c contents) element(index int) unsafe.Pointer
 
-// sliced returns a pointer to a new slice or string, which is the part [low:high:max] of the value.
-func (c contents) sliced(low, high, max int) unsafe.Pointer
+// sliced returns a pointer to a new slice or string, which is the part [low:high] of the value.
+func (c contents) sliced(low, high int) unsafe.Pointer
 
 // fields returns the number of fields of a struct.
 func (c contents) fields() int
@@ -133,7 +133,7 @@ func (v Value) Slice(low, high int) Value {
 		end = v.Cap()
 	}
 	v.need("Slice with these bounds", 0 <= low && low <= high && high <= end)
-	return c.part(c.typ, c.sliced(low, high, end), false)
+	return c.part(c.typ, c.sliced(low, high), false)
 }
 
 //model:attributes pure=yes panics=yes allocations=probed temporaries=none grows=none

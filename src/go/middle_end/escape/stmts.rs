@@ -14,9 +14,26 @@ type Holes = SmallVec<[Hole; 4]>;
 
 impl Analyser<'_> {
     pub(super) fn statements(&mut self, body: &[StmtId]) {
-        for stmt in body {
+        for (at, stmt) in body.iter().enumerate() {
+            // What follows a label that a later `goto` jumps back to counts as being in a loop.
+            self.loop_depth += u32::from(self.tree.starts_goto_loop(&body[at..]));
             self.stmt(*stmt);
         }
+    }
+
+    /// Walks over a branch or the body of a loop, at whose end any loop that a `goto` makes is over (`block` in
+    /// `escape/stmt.go`). The end of a plain block or of an inlined call does not count, so here `x` is in a loop:
+    ///
+    /// ```go
+    /// var p *int
+    /// retry()   // inlined, and has a goto that jumps back
+    /// x := 1
+    /// p = &x    // x is moved to the heap
+    /// ```
+    fn block(&mut self, body: &[StmtId]) {
+        let outer_depth = self.loop_depth;
+        self.statements(body);
+        self.loop_depth = outer_depth;
     }
 
     pub(super) fn stmt(&mut self, id: StmtId) {
@@ -25,7 +42,13 @@ impl Analyser<'_> {
             self.declare(var);
         }
         match &tree[id] {
-            Stmt::Declare(_) | Stmt::Labeled | Stmt::Break(_) | Stmt::Continue(_) | Stmt::Mark(_) => {}
+            Stmt::Declare(_)
+            | Stmt::Labeled
+            | Stmt::GotoTarget(_)
+            | Stmt::Goto(_)
+            | Stmt::Break(_)
+            | Stmt::Continue(_)
+            | Stmt::Mark(_) => {}
             Stmt::Assign { targets, values, defines, .. } => self.assign(targets, values, defines),
             Stmt::Update { target, value, .. } => self.assign(&[*target], &[*value], &[]),
             Stmt::Unpack { defines, values } => {
@@ -36,8 +59,8 @@ impl Analyser<'_> {
             Stmt::Block(body) | Stmt::Breakable { body, .. } => self.statements(body),
             Stmt::If { condition, then, otherwise } => {
                 self.discard(*condition);
-                self.statements(then);
-                self.statements(otherwise);
+                self.block(then);
+                self.block(otherwise);
             }
             Stmt::For(each) => {
                 self.statements(&each.init);
@@ -46,7 +69,7 @@ impl Analyser<'_> {
                     self.discard(condition);
                 }
                 self.statements(&each.post);
-                self.statements(&each.body);
+                self.block(&each.body);
                 self.loop_depth -= 1;
             }
             Stmt::Range(range) => self.range(range),
@@ -58,7 +81,7 @@ impl Analyser<'_> {
                     for case in &clause.cases {
                         self.discard(*case);
                     }
-                    self.statements(&clause.body);
+                    self.block(&clause.body);
                 }
             }
             Stmt::TypeSwitch(switch) => self.type_switch(switch),
@@ -187,20 +210,19 @@ impl Analyser<'_> {
     }
 
     fn range(&mut self, range: &Range) {
-        let outer_depth = self.loop_depth;
-        self.loop_depth = outer_depth + self.old_depth_of_range_operand();
+        self.loop_depth += self.old_depth_of_range_operand();
         // The operand is evaluated once, into a temporary.
         let over = self.new_location(Role::Plain);
         self.expr(over.as_hole(), range.over);
-        self.loop_depth = outer_depth + 1;
+        self.loop_depth += 1 - self.old_depth_of_range_operand();
         let [key, value] = [range.key, range.value].map(|target| target.map_or(DISCARD, |id| self.target_hole(id)));
         // An array holds its elements itself. Any other operand points to them.
         let is_array = self.types.shape(self.tree[range.over].ty).is_array();
         self.graph.flow(value.shift(if is_array { 0 } else { 1 }), over);
         self.graph[key.destination].reassigned = true;
         self.graph[value.destination].reassigned = true;
-        self.statements(&range.body);
-        self.loop_depth = outer_depth;
+        self.block(&range.body);
+        self.loop_depth -= 1;
     }
 
     /// Walks over `switch v := x.(type)`. Each clause has a `v` of its own, and `x` flows into all of them.
@@ -212,7 +234,7 @@ impl Analyser<'_> {
         let hole = self.tee(&holes);
         self.expr(hole, switch.subject);
         for clause in &switch.clauses {
-            self.statements(&clause.body);
+            self.block(&clause.body);
         }
     }
 }

@@ -103,6 +103,8 @@ impl Inliner<'_> {
             (false, _) => cost.is_at_most(budget),
         };
         let fits_caller = match is_big_caller {
+            // The compiler charges nothing for a call of `binary.BigEndian.AppendUint64`, so its own cost is not recorded.
+            Ternary::Yes | Ternary::Maybe if self.tree[callee.func].name.contains("Endian.Append") => Ternary::Maybe,
             Ternary::No => fits(BUDGET),
             Ternary::Yes => fits(BIG_CALLER_BUDGET),
             Ternary::Maybe if fits(BUDGET) == fits(BIG_CALLER_BUDGET) => fits(BUDGET),

@@ -178,7 +178,12 @@ impl Meter<'_, '_> {
                 self.old_note_unpacking(nodes, temporaries);
                 self.count(nodes)
             }
-            Stmt::Update { .. } | Stmt::If { .. } | Stmt::Return(_) | Stmt::Continue(_) => self.count(1),
+            Stmt::Update { .. }
+            | Stmt::If { .. }
+            | Stmt::Return(_)
+            | Stmt::Continue(_)
+            | Stmt::Goto(_)
+            | Stmt::GotoTarget(_) => self.count(1),
             Stmt::For(_) | Stmt::Break(_) => {
                 self.old_reject_if(OldInliner::RejectsLoops);
                 self.count(1);
@@ -377,7 +382,10 @@ impl Meter<'_, '_> {
                     Shape::Struct(_) => elements.len(),
                     _ => 2 * elements.iter().filter(|element| element.keyed).count(),
                 };
+                // The compiler has no key and no literal for an embedded struct whose fields are set by promoted keys.
+                let implied = elements.iter().filter(|element| element.is_implied).count();
                 self.count(1 + keys as u32);
+                self.uncount(2 * implied as u32);
                 if shape.is_slice() {
                     self.surcharge(1);
                 }

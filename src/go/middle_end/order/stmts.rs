@@ -26,6 +26,8 @@ impl Orderer<'_> {
         match &mut stmt {
             Stmt::Declare(_)
             | Stmt::Labeled
+            | Stmt::GotoTarget(_)
+            | Stmt::Goto(_)
             | Stmt::Break(_)
             | Stmt::Continue(_)
             | Stmt::MoveToHeap { .. }

@@ -7,9 +7,19 @@ use crate::go::types::{Shape, Type};
 
 impl Analyser<'_> {
     pub(super) fn statements(&mut self, body: &[StmtId]) {
+        // A `goto` may skip or repeat any statement of its label's list, as a `break` may skip any of its loop.
+        let (outer_control, outer_labels) = (self.control, self.labels.len());
+        for stmt in body {
+            if let Stmt::GotoTarget(label) = self.tree[*stmt] {
+                self.control = self.graph.depending_on(&[self.control]);
+                self.labels.push((label, self.control));
+            }
+        }
         for stmt in body {
             self.statement(*stmt);
         }
+        self.control = outer_control;
+        self.labels.truncate(outer_labels);
     }
 
     fn statement(&mut self, id: StmtId) {
@@ -81,7 +91,7 @@ impl Analyser<'_> {
                 });
             }
             // Whether the rest of a loop or a function runs depends on whether a jump out of it does.
-            Stmt::Break(label) | Stmt::Continue(label) => {
+            Stmt::Break(label) | Stmt::Continue(label) | Stmt::Goto(label) => {
                 let (_, left) = self.labels.iter().rfind(|(own, _)| own == label).expect("a jump is inside its target");
                 self.graph.depend(*left, self.control);
             }
@@ -116,7 +126,7 @@ impl Analyser<'_> {
                     }
                 }
             }
-            Stmt::Labeled | Stmt::Allocate(_) => {}
+            Stmt::Labeled | Stmt::GotoTarget(_) | Stmt::Allocate(_) => {}
         }
     }
 

@@ -82,7 +82,7 @@ impl Analysis<'_> {
         }
         match stmt {
             Stmt::Mark(_) => return require(is_passive_mark(stmt)),
-            Stmt::Defer { .. } => return Err(OrderMayMatter),
+            Stmt::Defer { .. } | Stmt::Goto(_) | Stmt::GotoTarget(_) => return Err(OrderMayMatter),
             // `return k` would give whichever key comes first.
             Stmt::Return(values) if self.call_stack.is_empty() => return require(self.are_constants(values)),
             Stmt::Assign { targets, values, .. } => return self.assign(targets, values),

@@ -36,6 +36,8 @@ impl Printer<'_> {
             Stmt::Range(range) => self.label_prefix(id, range.label) + &self.range_loop(range),
             Stmt::Switch(switch) => self.label_prefix(id, switch.label) + &self.switch(switch),
             Stmt::TypeSwitch(switch) => self.label_prefix(id, switch.label) + &self.type_switch(switch),
+            Stmt::GotoTarget(label) => format!("{}:", self.label(*label)),
+            Stmt::Goto(label) => format!("goto {}", self.label(*label)),
             Stmt::Break(label) => format!("break {}", self.label(*label)),
             Stmt::Continue(label) => format!("continue {}", self.label(*label)),
             Stmt::Return(values) if values.is_empty() => "return".to_owned(),
