@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 /// Matches the path of a source file in one of the library packages whose arrays the model records.
 static RECORDED_PACKAGE_FILE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("/(bytes|errors|io|ioutil|rand|slices|strconv|strings|utf8)/[^/]+$").expect("it is fixed")
+    Regex::new("/(binary|bufio|bytes|errors|io|ioutil|rand|slices|strconv|strings|utf8)/[^/]+$").expect("it is fixed")
 });
 
 /// The compiler's remarks and the heap allocations of one program, by line of `main.go`.
@@ -127,8 +127,14 @@ fn remark(line: &str) -> Option<(u32, String)> {
 /// A function's name without its package, receiver and type arguments, such as `Push` for `(*Stack[int]).Push`. Every
 /// closure is named `func`, including the body of a range over a function and the wrapper of a deferred call.
 fn bare_name(function: &str) -> &str {
-    let name = if function.ends_with(']') { function.split('[').next() } else { Some(function) };
-    let mut parts = name.into_iter().flat_map(|name| name.rsplit('.'));
+    // The type arguments at the end are cut off by their brackets, since a receiver has its own, as in `List[T].Map[U]`.
+    let mut depth = 0;
+    let name = function.trim_end_matches(|c| {
+        let was_inside = depth > 0;
+        depth += i32::from(c == ']') - i32::from(c == '[');
+        was_inside || depth > 0
+    });
+    let mut parts = name.rsplit('.');
     let (last, before) = (parts.next().unwrap_or(function), parts.next());
     if last.contains("-range") {
         return "func";

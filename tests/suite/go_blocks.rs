@@ -40,12 +40,23 @@ fn what_is_outside_the_subset_is_refused_by_name() {
         ("time.Sleep(1)", "`time.Sleep`"),
         ("strings.Title(\"a\")", "strings.Title"),
         ("x := 2i", "complex numbers"),
-        ("a:\ngoto a", "goto"),
+        ("bufio.NewScanner(os.Stdin)", "no input"),
+        ("type T int\nfunc (T) M[U any]() {}\n_ = T(1).M[int]", "a method with type parameters"),
+        (
+            "type A struct{ x, y int }\ntype B struct{ A; n int }\nfunc f() int { return 1 }\n_ = B{x: 1, n: f(), y: f()}",
+            "next to each other",
+        ),
         ("_ = *(*float32)(unsafe.Pointer(new(int32)))", "reinterpretation"),
         ("b := []byte{1, 2}\n_ = *(*[]int16)(unsafe.Pointer(&b))", "reinterpretation"),
     ] {
         refused(&go("", code), "unsupported", name);
     }
+}
+
+#[test]
+fn goto_needs_a_recent_compiler_and_meets_the_step_limit() {
+    refused(&go("go=1.20", "goto end\nend:"), "unsupported", "before Go 1.21");
+    refused(&go("", "again:\ngoto again"), "limit", "steps");
 }
 
 #[test]

@@ -111,6 +111,11 @@ fn a_buffer_that_is_written_to_has_its_arrays_under_its_own_name() {
     assert!(page.contains("`to` · Go") && !page.contains("`from` · Go"), "{page}");
 }
 
+/// A method of an unexported type as an author writes it, such as `binary.BigEndian.Uint16`.
+fn by_variable(path: &str) -> String {
+    path.replace(".bigEndian", ".BigEndian").replace(".littleEndian", ".LittleEndian")
+}
+
 #[test]
 fn the_manual_lists_the_librarys_functions() {
     let page = include_str!("../../book/go-subset.md");
@@ -121,7 +126,8 @@ fn the_manual_lists_the_librarys_functions() {
         names.map(move |name| format!("{}.{name}", package.unwrap()))
     };
     let listed: BTreeSet<_> = table.lines().flat_map(row).collect();
-    assert_eq!(listed, mdbook_slicegrow::oracle::library_paths().into_iter().map(str::to_owned).collect());
+    let paths = mdbook_slicegrow::oracle::library_paths();
+    assert_eq!(listed, paths.into_iter().map(by_variable).collect());
 }
 
 /// `declarations.txt` has lines such as `slices.Clip 21 func Clip[S ~[]E, E any](S) (S)`, read from real toolchains.
@@ -133,13 +139,14 @@ fn each_function_is_declared_with_its_real_signature() {
         let parts = line.captures(recorded).unwrap();
         let (path, name, params, results) = (&parts[1], &parts[3], &parts[5], &parts[6]);
         let type_params = parts.get(4).map_or("", |list| list.as_str());
-        let assignment = if let Some(receiver) = parts.get(2).map(|receiver| receiver.as_str()) {
+        let assignment = if let Some(receiver) = parts.get(2).map(|found| found.as_str()).filter(|ty| ty.contains('.'))
+        {
             format!("var receiver {receiver}; var _ func({params}) {results} = receiver.{name}")
         } else {
             // This turns `[S ~[]E, E any]` into `[S, E]`.
             let names: Vec<_> = type_params.split(", ").filter_map(|param| param.split(' ').next()).collect();
             let arguments = if type_params.is_empty() { String::new() } else { format!("{}]", names.join(", ")) };
-            format!("var _ func({params}) {results} = {path}{arguments}")
+            format!("var _ func({params}) {results} = {}{arguments}", by_variable(path))
         };
         code += &format!("func check{number}{type_params}() {{ {assignment} }}\n");
     }
@@ -247,4 +254,36 @@ fn what_a_release_does_in_its_own_way_is_refused() {
     let changed =
         "b := []byte{1, 2}\nm := map[string]int{unsafe.String(&b[0], 2): 1}\nb[1] = 3\nfor k := range m { print(k) }";
     refused(&go("", changed), "undecidable", "bytes of a key");
+}
+
+#[test]
+fn what_a_reflect_value_leaves_to_addresses_or_hidden_fields_is_refused() {
+    for (code, words) in [
+        ("print(reflect.ValueOf(s) == reflect.ValueOf(s))", "comparing two values"),
+        ("print(reflect.DeepEqual(reflect.ValueOf(s), reflect.ValueOf(s)))", "comparing two values"),
+        ("_ = map[reflect.Value]int{reflect.ValueOf(s): 1}", "comparing two values"),
+        ("print(reflect.ValueOf(bytes.Buffer{}).NumField(), len(s))", "library type"),
+        ("print(reflect.ValueOf(len(s)).Len())", "reflect.Value.Len of this int Value"),
+        ("reflect.ValueOf(s[0]).SetInt(2)", "reflect.Value.SetInt"),
+    ] {
+        refused(&go("", &format!("s := []int{{1}}\n{code}")), "unsupported", words);
+    }
+    refused(&go("", "print(reflect.ValueOf([]int{1}).Pointer() % 64)"), "undecidable", "address");
+}
+
+#[test]
+fn the_clock_reaches_the_page_through_no_duration() {
+    for code in [
+        "fmt.Println(d.Seconds())",
+        "fmt.Println(len(d.String()))",
+        "fmt.Println(d.Round(time.Hour) == 0)",
+        "fmt.Println(reflect.ValueOf(&d).Elem().Int())",
+        "w := bufio.NewWriter(os.Stdout)\nw.WriteByte(byte(d))\nw.Flush()",
+        "b := make([]byte, 8)\nbinary.BigEndian.PutUint64(b, uint64(d))\nfmt.Println(b)",
+        "if d > time.Hour { goto end }\nfmt.Println(1)\nend:",
+        "n := 0\nagain:\nif n++; time.Duration(n) < d%9 { goto again }\nfmt.Println(n)",
+    ] {
+        let code = format!("d := time.Since(time.Now())\n{code}");
+        refused(&go("show=output", &code), "undecidable", "on the clock");
+    }
 }

@@ -34,8 +34,9 @@ macro_rules! chapters {
 }
 
 chapters! {
-    allocations, attributes, benchmarks, buffers, chains, closures, compiler, escapes, growth, headers, hints, iterators,
-    language, layouts, library, library_allocations, operands, panics, rejected, tests, types, writers,
+    allocations, attributes, benchmarks, buffered, buffers, chains, closures, compiler, escapes, growth, headers, hints,
+    iterators, jumps, language, layouts, library, library_allocations, newest, operands, panics, rejected, tests, types,
+    values, writers,
 }
 
 #[test]

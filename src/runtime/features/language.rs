@@ -128,6 +128,10 @@ features! {
         /// An alias may have type parameters, as in `type A[T any] = B[T]`.
         GenericAliases: since(24), "types2/decl.go: typeDecl";
 
+        /// A generic alias may stand for one of its own type parameters, as in `type Same[T any] = T`. Later releases
+        /// reject that.
+        AliasesOfParameters: between(24, 25), "types2/decl.go: typeDecl";
+
         /// `new` takes a value as well as a type, so that `new(5)` is a pointer to a new `int` that holds 5.
         NewOfValue: since(26), "types2/builtins.go: builtin";
 

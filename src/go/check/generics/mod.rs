@@ -264,7 +264,9 @@ impl Checker<'_> {
     fn aliased(&mut self, spec: &ast::TypeSpec) -> Result<Type> {
         let is_parameter =
             |name: &ast::Ident| spec.params.iter().flat_map(|group| &group.names).any(|own| own.name == name.name);
-        if spec.ty.unparen().ident().is_some_and(|name| is_parameter(&name)) {
+        if spec.ty.unparen().ident().is_some_and(|name| is_parameter(&name))
+            && !self.target.has(LanguageFeature::AliasesOfParameters)
+        {
             return Err(invalid(spec.ty.span, message!(compiler.type_as_parameter)));
         }
         if spec.ty.mentioned_names().iter().any(|name| name.name == spec.name.name && !is_parameter(name)) {

@@ -60,8 +60,12 @@ pub(super) const ROWS: Rows = &[
         cx.heap.store(address(args), &[number]);
         args.give(())
     }),
-    ("reflect.contents.setText", |cx, args| {
-        cx.heap.store(address(args), &args.pair(1));
+    ("reflect.contents.store", |cx, args| {
+        let value = match cx.unboxed(args.pair(1)) {
+            Some((_, held)) if !cx.types.shape(value_type(args.cells(0))).is_interface() => held,
+            _ => Value::from_slice(&args.pair(1)),
+        };
+        cx.heap.store(address(args), &value);
         args.give(())
     }),
 ];
@@ -95,7 +99,7 @@ fn sliced(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
         Value::from_slice(&[part.array, part.len])
     } else {
         let stride = cx.types.cells(cx.types.element(ty)) as u32;
-        Value::from_slice(&cx.reslice(Slice::of(&whole), low, high, None, stride)?.cells())
+        Value::from_slice(&cx.reslice(Slice::of(&whole), low, high, Some(args.int(3)), stride)?.cells())
     };
     args.give(cx.allocate_value(ty, &part)?)
 }

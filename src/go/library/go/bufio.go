@@ -342,6 +342,7 @@ func (r *Reader) ReadString(delimiter byte) (string, error) {
 	text, err := r.readThrough(delimiter, "bufio.Reader.ReadString")
 	if text != "" {
 		countBuilder(len(text))
+		countCopy(len(text))
 	}
 	return string(alias(text)), err
 }

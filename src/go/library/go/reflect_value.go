@@ -15,8 +15,8 @@ func (c contents) cell(offset int) uint64
 // setNumber stores an integer, or the bits of a float64, and converts it to the value's type.
 func (c contents) setNumber(number uint64)
 
-// setText stores a string.
-func (c contents) setText(text string)
+// store replaces the value with another of the same underlying type, or with any other if the value is an interface.
+func (c contents) store(value any)
 
 // text returns the value, which is a string.
 func (c contents) text() string
@@ -36,8 +36,8 @@ func (c contents) entries() int
 // element returns the address of an element of an array or a slice.
 func (c contents) element(index int) unsafe.Pointer
 
-// sliced returns a pointer to a new slice or string, which is the part [low:high] of the value.
-func (c contents) sliced(low, high int) unsafe.Pointer
+// sliced returns a pointer to a new slice or string, which is the part [low:high:max] of the value. A string ignores max.
+func (c contents) sliced(low, high, max int) unsafe.Pointer
 
 // fields returns the number of fields of a struct.
 func (c contents) fields() int
@@ -58,7 +58,7 @@ func (v Value) need(method string, isSuitable bool) contents {
 	if !v.IsValid() {
 		refuse("reflect.Value." + method + " of the zero Value")
 	} else if !isSuitable {
-		refuse("reflect.Value." + method + " of this " + v.Kind().String() + " Value")
+		refuse("reflect.Value." + method + " of this " + v.Kind().String() + " Value, or with these arguments")
 	}
 	return v.held.(contents)
 }
@@ -127,13 +127,39 @@ func (v Value) Index(index int) Value {
 
 //model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
 func (v Value) Slice(low, high int) Value {
-	kind, end := v.Kind(), 0
-	c := v.need("Slice", kind == Slice || kind == String)
-	if end = v.Len(); kind == Slice {
-		end = v.Cap()
+	if v.Kind() == String {
+		c := v.need("Slice", 0 <= low && low <= high && high <= v.Len())
+		return c.part(c.typ, c.sliced(low, high, high), false)
 	}
-	v.need("Slice with these bounds", 0 <= low && low <= high && high <= end)
-	return c.part(c.typ, c.sliced(low, high), false)
+	v.need("Slice", v.Kind() == Slice)
+	return v.resliced("Slice", low, high, v.Cap())
+}
+
+//model:attributes pure=yes panics=yes allocations=unknown temporaries=none grows=none
+func (v Value) Slice3(low, high, max int) Value { return v.resliced("Slice3", low, high, max) }
+
+// resliced returns v[low:high:max] for the named method.
+func (v Value) resliced(method string, low, high, max int) Value {
+	c := v.need(method, v.Kind() == Slice && 0 <= low && low <= high && high <= max && max <= v.Cap())
+	return c.part(c.typ, c.sliced(low, high, max), false)
+}
+
+//model:attributes pure=yes panics=yes allocations=probed temporaries=none grows=none
+func Indirect(v Value) Value {
+	if v.Kind() == Ptr {
+		return v.Elem()
+	}
+	return v
+}
+
+// IsZero leaves out floats, arrays and structs, since releases differ on whether a negative zero is zero.
+//
+//model:attributes pure=yes panics=yes allocations=probed temporaries=none grows=none
+func (v Value) IsZero() bool {
+	if v.Kind() == String {
+		return v.Len() == 0
+	}
+	return v.need("IsZero", v.isBetween(Bool, Uint64) || v.isBetween(Chan, Slice)).cell(0) == 0
 }
 
 //model:attributes pure=yes panics=yes allocations=probed temporaries=none grows=none
@@ -155,7 +181,7 @@ func (v Value) NumField() int { return v.need("NumField", v.Kind() == Struct).fi
 //model:attributes pure=yes panics=yes allocations=probed temporaries=none grows=none
 func (v Value) Field(index int) Value {
 	c := v.need("Field", v.Kind() == Struct)
-	v.need("Field with this index", 0 <= index && index < c.fields())
+	v.need("Field", 0 <= index && index < c.fields())
 	typ, at, isExported := c.field(index)
 	c.isReadOnly = c.isReadOnly || !isExported
 	return c.part(typ, at, c.isVariable)
@@ -227,4 +253,30 @@ func (v Value) SetFloat(number float64) {
 }
 
 //model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
-func (v Value) SetString(text string) { v.need("SetString", v.CanSet() && v.Kind() == String).setText(text) }
+func (v Value) SetString(text string) { v.need("SetString", v.CanSet() && v.Kind() == String).store(text) }
+
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
+func (v Value) SetBool(value bool) { v.need("SetBool", v.CanSet() && v.Kind() == Bool).store(value) }
+
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
+func (v Value) SetUint(number uint64) {
+	v.need("SetUint", v.CanSet() && v.isBetween(Uint, Uint64)).setNumber(number)
+}
+
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
+func (v Value) SetLen(length int) {
+	v.need("SetLen", v.CanSet() && v.Kind() == Slice).store(v.resliced("SetLen", 0, length, v.Cap()).held.(contents).load())
+}
+
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
+func (v Value) SetCap(capacity int) {
+	v.need("SetCap", v.CanSet() && v.Kind() == Slice).store(v.resliced("SetCap", 0, v.Len(), capacity).held.(contents).load())
+}
+
+// Set takes only a value of the very same type.
+//
+//model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
+func (v Value) Set(other Value) {
+	source := other.need("Set", other.IsValid() && other.CanInterface())
+	v.need("Set", v.CanSet() && v.Type() == other.Type()).store(source.load())
+}

@@ -13,7 +13,7 @@ use crate::go::library::Facts;
 use crate::go::middle_end::library;
 use crate::go::tree::FuncId;
 use crate::go::uncertainty::Ternary;
-use crate::runtime::InlinerFeature;
+use crate::runtime::{Arch, InlinerFeature, Target};
 
 /// The most that a declared function may cost if it is to be inlined (`inlineMaxBudget`).
 pub(in crate::go::middle_end) const BUDGET: u32 = 80;
@@ -68,6 +68,16 @@ impl Inliner<'_> {
         if facts.inlined || is_intrinsic { Cost::exactly(body.min(BUDGET)) } else { PROHIBITIVE }
     }
 
+    /// The cost of the body of `func`, if it is a method such as `binary.BigEndian.PutUint64`. On most architectures the
+    /// compiler charges a caller nothing for such a method, but still holds the body to the budget. The recording for arm
+    /// has the body's cost.
+    fn cost_of_byte_order_method(&self, func: FuncId) -> Option<Cost> {
+        let routine =
+            self.tree[func].routine().filter(|routine| routine.package() == "binary" && self.tree[func].is_method)?;
+        let on_arm = Target::new(self.build.target.release(), Arch::Arm).ok()?;
+        Some(self.recorded_cost(func, &Facts::of(routine, false, on_arm)?))
+    }
+
     /// Whether `caller` has so many nodes that less is inlined into it (`IsBigFunc` in `inline/inl.go`).
     pub(super) fn is_big(&mut self, caller: FuncId) -> Ternary {
         if self.old_ignores_caller_size() {
@@ -94,7 +104,7 @@ impl Inliner<'_> {
 
     /// Whether the compiler knows `callee`, and finds its cost within the budget.
     pub(super) fn fits_budget(&mut self, callee: KnownCallee, is_big_caller: Ternary, is_called_once: bool) -> Ternary {
-        let cost = self.cost_as_callee(callee.func);
+        let cost = self.cost_of_byte_order_method(callee.func).unwrap_or_else(|| self.cost_as_callee(callee.func));
         let is_preferred =
             self.tree[callee.func].is_func_literal() && self.build.has(InlinerFeature::PrefersFuncLiterals);
         let fits = |budget: u32| match (is_preferred, is_called_once) {
@@ -103,8 +113,6 @@ impl Inliner<'_> {
             (false, _) => cost.is_at_most(budget),
         };
         let fits_caller = match is_big_caller {
-            // The compiler charges nothing for a call of `binary.BigEndian.AppendUint64`, so its own cost is not recorded.
-            Ternary::Yes | Ternary::Maybe if self.tree[callee.func].name.contains("Endian.Append") => Ternary::Maybe,
             Ternary::No => fits(BUDGET),
             Ternary::Yes => fits(BIG_CALLER_BUDGET),
             Ternary::Maybe if fits(BUDGET) == fits(BIG_CALLER_BUDGET) => fits(BUDGET),
