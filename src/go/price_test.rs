@@ -98,6 +98,7 @@ fn argument(ty: &str) -> String {
             "heap.Interface" => "nil",
             "testing.BenchmarkResult" => "testing.BenchmarkResult{}",
             "rand.Source" => "rand.NewSource(1)",
+            "randv2.Source" => "randv2.NewPCG(1, 2)",
             "time.Time" => "time.Now()",
             "time.Duration" => "time.Duration(1)",
             "time.Month" => "time.Month(1)",
@@ -141,7 +142,9 @@ fn library_calls() -> impl Iterator<Item = String> {
 
 /// A program that runs `code` `turns` times on values of `size` elements, and ignores its panics.
 fn program(code: &str, size: usize, turns: usize) -> String {
-    format!("const size = {size}{LARGE_VALUES}for range {turns} {{ try(func() {{ {code} }}) }}")
+    format!(
+        "import randv2 \"math/rand/v2\"\nconst size = {size}{LARGE_VALUES}for range {turns} {{ try(func() {{ {code} }}) }}"
+    )
 }
 
 /// What one run of a program has cost.

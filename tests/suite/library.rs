@@ -134,7 +134,7 @@ fn the_manual_lists_the_librarys_functions() {
 #[test]
 fn each_function_is_declared_with_its_real_signature() {
     let line = Regex::new(r"^(\S+) \d+ func (?:\((\S+)\) )?(\w+)(\[.*?\])?\((.*)\) (\(.*\))$").unwrap();
-    let mut code = String::new();
+    let mut code = "import randv2 \"math/rand/v2\"\n".to_owned();
     for (number, recorded) in include_str!("../../src/go/library/declarations.txt").lines().enumerate() {
         let parts = line.captures(recorded).unwrap();
         let (path, name, params, results) = (&parts[1], &parts[3], &parts[5], &parts[6]);

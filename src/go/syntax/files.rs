@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
             } else {
                 stmts.push(self.statement()?);
             }
-            if !self.eat(";") {
+            if !self.eat(";") && self.token().kind != TokenKind::End {
                 return Err(self.expected(message!(phrase.end_of_statement)));
             }
         }

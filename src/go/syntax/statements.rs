@@ -45,6 +45,8 @@ impl Parser<'_> {
         let span = self.token().span;
         Ok(match self.symbol() {
             ";" | "}" => StmtKind::Empty,
+            // A fragment may end in a label, as the body of a function may.
+            _ if self.token().kind == TokenKind::End => StmtKind::Empty,
             "const" | "var" | "type" => StmtKind::Decl(self.declaration()?),
             "{" => StmtKind::Block(self.block()?),
             "go" => {

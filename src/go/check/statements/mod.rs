@@ -44,6 +44,10 @@ impl Checker<'_> {
     }
 
     pub(crate) fn statement(&mut self, stmt: &ast::Stmt, out: &mut Vec<StmtId>) -> Result<()> {
+        // An empty statement, such as the one after a last label, gives the views nothing to quote.
+        if matches!(stmt.kind, StmtKind::Empty) {
+            return Ok(());
+        }
         let first = out.len();
         self.mark(stmt.span, Moment::Before, out);
         self.nested(stmt.span, |checker| match &stmt.kind {
