@@ -134,7 +134,8 @@ fn the_manual_lists_the_librarys_functions() {
 #[test]
 fn each_function_is_declared_with_its_real_signature() {
     let line = Regex::new(r"^(\S+) \d+ func (?:\((\S+)\) )?(\w+)(\[.*?\])?\((.*)\) (\(.*\))$").unwrap();
-    let mut code = "import randv2 \"math/rand/v2\"\n".to_owned();
+    // `reflect.Value.Pointer` gives an address as a number, which a program with random numbers may not do.
+    let (mut reflection, mut others) = (String::new(), "import randv2 \"math/rand/v2\"\n".to_owned());
     for (number, recorded) in include_str!("../../src/go/library/declarations.txt").lines().enumerate() {
         let parts = line.captures(recorded).unwrap();
         let (path, name, params, results) = (&parts[1], &parts[3], &parts[5], &parts[6]);
@@ -148,9 +149,11 @@ fn each_function_is_declared_with_its_real_signature() {
             let arguments = if type_params.is_empty() { String::new() } else { format!("{}]", names.join(", ")) };
             format!("var _ func({params}) {results} = {}{arguments}", by_variable(path))
         };
-        code += &format!("func check{number}{type_params}() {{ {assignment} }}\n");
+        let code = if path.starts_with("reflect.") { &mut reflection } else { &mut others };
+        *code += &format!("func check{number}{type_params}() {{ {assignment} }}\n");
     }
-    runs(&go("", &code));
+    runs(&go("", &reflection));
+    runs(&go("", &others));
 }
 
 #[test]
