@@ -49,7 +49,7 @@ pub(super) const ROWS: Rows = &[
         if field.embedded && !is_exported {
             return Err(cx.unsupported(message!(phrase.reflected_embedded_field)));
         }
-        args.give(([type_cell(field.ty), address(args) + cx.types.offsets(ty)[at].cells as u64], is_exported))
+        args.give(([type_cell(field.ty), address(args) + cx.types.offsets(ty)[at].cells], is_exported))
     }),
     ("reflect.contents.setNumber", |cx, args| {
         let number = match *cx.types.shape(value_type(args.cells(0))) {
