@@ -1,13 +1,36 @@
 //! Guesses which blocks continue which, from the names that they use.
 //!
 //! If a block uses a name that it does not declare, it is joined to the nearest earlier block that declares that name.
-//! The blocks in between join the chain too, because a chain of `continue` blocks can't skip any.
+//! The blocks in between join the chain too, because a chain of `continue` blocks can't skip any. A function or a type may
+//! also be declared a little further down, since all blocks of a chain see those.
 
 use rustc_hash::FxHashMap;
 
-use super::BlockState;
 use super::examples::Example;
 use crate::go;
+
+/// A function or a type that no earlier block declares is looked for in this many blocks below.
+const BLOCKS_AHEAD: usize = 4;
+
+/// What is known about a block, as far as its place in a chain depends on that.
+#[derive(Clone)]
+pub(super) struct Standing {
+    pub(super) runs_alone: bool,
+    /// Whether the block has run, alone or in a chain.
+    pub(super) has_run: bool,
+    /// Whether the block can be part of a chain. A block that has failed or panicked can't.
+    pub(super) is_chainable: bool,
+    /// Whether the block still has to be run in a chain.
+    pub(super) is_pending: bool,
+    /// The name that the block lacked when it ran alone.
+    pub(super) missing_name: Option<String>,
+}
+
+impl Standing {
+    pub(super) fn leave_chain(&mut self) {
+        (self.is_pending, self.is_chainable) = (false, false);
+    }
+}
 
 /// The guessed chains. A block is identified by its index among the examples.
 pub(super) struct Links {
@@ -28,21 +51,23 @@ struct Declared {
 }
 
 impl Links {
-    pub(super) fn of(examples: &[Example], states: &[BlockState]) -> Self {
+    pub(super) fn of(examples: &[Example], states: &[Standing]) -> Self {
         let mut links =
             Self { parents: vec![None; examples.len()], doubts: vec![false; examples.len()], orphans: Vec::new() };
         let (mut declared, mut named) = (FxHashMap::<&str, Declared>::default(), FxHashMap::default());
         // `starts` has the first block of each chain so far, with the block that comes before that chain. `last` is the
         // latest block that can be continued.
         let (mut starts, mut last) = (Vec::<(usize, Option<usize>)>::new(), None);
+        // For each block, the first of the blocks above it that need one of its functions or types.
+        let mut needed_by = vec![None::<usize>; examples.len()];
         for (block, (example, state)) in examples.iter().zip(states).enumerate() {
             for name in &example.set_in_prose {
                 if let Some(declared) = declared.get_mut(&**name) {
                     declared.is_in_doubt = true;
                 }
             }
-            let names = go::unqualified_names(example.code.text());
-            let missing_name = state.result.as_ref().map_or_else(|failure| failure.missing_name.as_deref(), |_| None);
+            let names = go::unqualified_names(example.code.runnable());
+            let missing_name = state.missing_name.as_deref();
             let is_needed = |name: &&&str| {
                 !state.runs_alone && (missing_name == Some(**name) || !example.declared.iter().any(|own| own == **name))
             };
@@ -51,14 +76,23 @@ impl Links {
             let first = match example.settings().and_then(|settings| settings.from.as_ref()) {
                 Some(from) => named.get(&from.value).copied(),
                 None if example.is_continuation() => last,
-                None => needed.iter().map(|declared| declared.block).min(),
+                None => needed.iter().map(|declared| declared.block).chain(needed_by[block]).min(),
             };
-            let is_orphan = state.is_pending && first.is_none();
+            let defining = |name: &&str| {
+                let mut below = block + 1..examples.len().min(block + 1 + BLOCKS_AHEAD);
+                below.find(|later| states[*later].is_chainable && examples[*later].defined.iter().any(|own| own == name))
+            };
+            let undeclared = names.iter().filter(is_needed).filter(|name| !declared.contains_key(*name));
+            let later: Vec<_> = undeclared.filter_map(defining).filter(|_| state.is_chainable).collect();
+            for later in &later {
+                needed_by[*later].get_or_insert(block);
+            }
+            let is_orphan = state.is_pending && first.is_none() && later.is_empty();
             if is_orphan {
                 links.orphans.push(block);
             }
             links.doubts[block] = needed.iter().any(|declared| declared.is_in_doubt);
-            let has_failed = state.result.is_err() && (is_orphan || !state.is_pending);
+            let has_failed = !state.has_run && (is_orphan || !state.is_pending);
             if has_failed || links.doubts[block] {
                 for name in &names {
                     if let Some(declared) = declared.get_mut(name) {

@@ -1,17 +1,18 @@
-//! Runs a block or a chain on every release, and judges its claims.
+//! Runs a block or a chain on every release, and collects the judgements of its claims.
 
 use std::cell::LazyCell;
 
 use super::examples::{Example, Output};
-use super::pasted_results::PastedResult;
-use super::{Checked, Finding, Verdict};
-use crate::block::{Joined, guarded};
-use crate::claims::{self, Claim, Judgement, Reader};
+use super::named_releases::Named;
+use super::verdicts::{Judged, Stated};
+use super::{Finding, Skip, Task};
+use crate::block::{Code, Joined, MarkedLine, guarded, leave_out_rejected_lines};
+use crate::claims::{self, Claim, Judgement};
 use crate::diagnostic::{Cause, Diagnostic, Error, Kind, Result, Span};
-use crate::go::{ChainRun, ShownViews, Source};
+use crate::go::{self, ChainRun, Source};
 use crate::host::workers;
 use crate::limits;
-use crate::runtime::{Arch, LibraryFeature, Release, Target};
+use crate::runtime::{Arch, Release, Target};
 use crate::trace::Run;
 
 /// The result of a block that has run.
@@ -25,7 +26,9 @@ pub(super) struct Outcome {
 pub(super) struct Failure {
     /// The position in the chain of the block that has the error.
     pub(super) member: usize,
-    pub(super) reason: String,
+    pub(super) skip: Skip,
+    /// Whether the compiler rejects the block.
+    pub(super) is_rejected: bool,
     /// A name that the block uses and that is not declared, if that is among the errors.
     pub(super) missing_name: Option<String>,
 }
@@ -33,85 +36,72 @@ pub(super) struct Failure {
 impl Outcome {
     /// Turns the stale and wrong claims into skipped ones, for a block that may depend on code that did not run.
     pub(super) fn skip_false_claims(&mut self) {
-        for finding in &mut self.findings {
-            if matches!(finding, Finding::Claim(checked) if checked.verdict != Verdict::Holds) {
-                *finding =
-                    Finding::Skipped(finding.span(), "this claim may rest on code above that did not run".to_owned());
-            }
+        for finding in self.findings.iter_mut().filter(|finding| finding.is_alarm()) {
+            *finding = Finding::Skipped(finding.span(), Skip::because("this claim may rest on code above that did not run"));
         }
     }
 }
 
 /// Runs `members` as one chain. The claims of a member are judged only if its entry in `wanted` is true.
-pub(super) fn run(
-    members: &[&Example],
-    wanted: &[bool],
-    release: Release,
-) -> std::result::Result<Vec<Outcome>, Failure> {
-    let joined = Joined::of(members.iter().map(|member| member.code.text()));
+pub(super) fn run(members: &[&Example], wanted: &[bool], task: &Task<'_>) -> std::result::Result<Vec<Outcome>, Failure> {
+    let settings = members[0].settings();
+    let releases = settings.filter(|own| own.names_releases()).map_or(vec![task.release], |own| own.go.value.clone());
+    let arch = settings.map_or(task.book.arch[0], |settings| settings.arch.value[0]);
+    let codes = guarded(Span::default(), || Ok(without_rejected_lines(members, releases.iter().rev().copied(), arch)));
+    let codes = codes.unwrap_or_else(|_| members.iter().map(|member| member.code.clone()).collect());
+    let joined = Joined::of(&codes);
     let failure = |error: Error| {
         let is_undefined = |error: &&Diagnostic| error.cause == Some(Cause::UndefinedName);
-        let missing_name = error.all().find(is_undefined).map(|error| joined.text[error.span.range()].to_owned());
+        let (member, _) = joined.locate(error.span);
+        let piece = joined.pieces[member];
+        let is_parsed = piece.range().len() <= limits::BLOCK_BYTES && go::parse_file(&joined.text, piece).is_ok();
         Failure {
-            member: joined.locate(error.span).0,
-            reason: format!("{}: {}", error.kind.name(), error.message.english()),
-            missing_name,
+            member,
+            skip: Skip::of_error(&error, is_parsed),
+            is_rejected: error.kind == Kind::Invalid,
+            missing_name: error.all().find(is_undefined).map(|error| joined.text[error.span.range()].to_owned()),
         }
     };
-    guarded(joined.pieces[members.len() - 1], || Trial::new(members, wanted, &joined, release)?.results())
-        .map_err(failure)
+    let outcomes = || {
+        if let Some(long) = joined.pieces.iter().find(|piece| piece.range().len() > limits::BLOCK_BYTES) {
+            return Err(limits::too_long(*long));
+        }
+        let mut source = joined.plain_source(settings.is_none_or(|own| own.storage.is_empty()))?;
+        let read = |at: usize| {
+            let is_judged = wanted[at] && members[at].settings().is_none_or(|settings| settings.claims);
+            is_judged.then(|| claims::read(&mut source, at, members[at].fence.quoting()))
+        };
+        let claims = (0..members.len()).map(read).collect();
+        Trial { members, joined: &joined, source, claims, releases: releases.clone(), arch }.outcomes()
+    };
+    guarded(joined.pieces[members.len() - 1], outcomes).map_err(failure)
 }
 
-/// A chain that is parsed and ready to run, with the claims, the output block and the result lines of each member.
+/// The code of each member, without the marked lines that any of the `releases` rejects.
+fn without_rejected_lines(members: &[&Example], releases: impl Iterator<Item = Release>, arch: Arch) -> Vec<Code> {
+    let mut codes: Vec<_> = members.iter().map(|member| member.code.clone()).collect();
+    for target in releases.filter_map(|release| Target::new(release, arch).ok()) {
+        leave_out_rejected_lines(&mut codes, target);
+    }
+    codes
+}
+
+/// A chain that is parsed and ready to run.
 struct Trial<'a> {
     members: &'a [&'a Example],
     joined: &'a Joined,
     source: Source<'a>,
-    claims: Vec<Vec<Claim>>,
-    outputs: Vec<Option<&'a Output>>,
-    pasted: Vec<&'a [PastedResult]>,
+    /// The claims in the comments of each member, or `None` for a member that is not to be judged.
+    claims: Vec<Option<Vec<Claim>>>,
     /// A claim holds if it is true on one of these releases: the one being checked, or those of the block's `go=`
     /// setting.
     releases: Vec<Release>,
     arch: Arch,
 }
 
-/// The judgements of one claim, on each release that ran the program and reached the claim.
-type Judged = Vec<(Release, Judgement)>;
-
-impl<'a> Trial<'a> {
-    fn new(members: &'a [&'a Example], wanted: &[bool], joined: &'a Joined, release: Release) -> Result<Self> {
-        if let Some(long) = joined.pieces.iter().find(|piece| piece.range().len() > limits::BLOCK_BYTES) {
-            return Err(limits::too_long(*long));
-        }
-        let (settings, blocks) =
-            (members[0].settings(), Vec::from_iter(joined.pieces.iter().map(|piece| (*piece, ShownViews::default()))));
-        let mut source =
-            Source::parse(&joined.text, &blocks, settings.is_none_or(|settings| settings.storage.is_empty()))?;
-        let is_judged = |at: usize| wanted[at] && members[at].settings().is_none_or(|settings| settings.claims);
-        let claims = (0..members.len())
-            .map(|at| if is_judged(at) { claims::read(&mut source, at, Reader::Audit) } else { Vec::new() })
-            .collect();
-        let outputs = (0..members.len()).map(|at| members[at].output.as_ref().filter(|_| is_judged(at))).collect();
-        let pasted = (0..members.len()).map(|at| if is_judged(at) { &members[at].results[..] } else { &[] }).collect();
-        let releases = settings
-            .filter(|settings| settings.names_releases())
-            .map_or(vec![release], |settings| settings.go.value.clone());
-        Ok(Self {
-            members,
-            joined,
-            source,
-            claims,
-            outputs,
-            pasted,
-            releases,
-            arch: settings.map_or(Arch::Amd64, |settings| settings.arch.value[0]),
-        })
-    }
-
+impl Trial<'_> {
     fn run(&self, release: Release, arch: Arch) -> Result<ChainRun> {
-        let target =
-            Target::new(release, arch).map_err(|never| Kind::Invalid.at(Span::default(), never.to_string()))?;
+        let target = Target::new(release, arch).map_err(|never| Kind::Invalid.at(Span::default(), never.to_string()))?;
         workers::within_memory(|budget| self.source.run(target, budget))
     }
 
@@ -122,93 +112,104 @@ impl<'a> Trial<'a> {
             .filter_map(move |release| self.run(release, arch).ok())
     }
 
-    /// The judgements for each claim in the comments of a member, followed by those for its output block if it has one,
-    /// and those for each of its result lines.
-    fn judge(&self, member: usize, all: &[ChainRun]) -> Vec<Judged> {
-        let reached = || all.iter().filter(|ran| ran.panic.is_none_or(|(panicking, _)| member <= panicking));
-        let mut judged =
-            claims::judge(&self.claims[member], reached().map(|ran| (&ran.blocks[member], &ran.answers[..])));
-        let runs = || reached().map(|ran| &ran.blocks[member]);
-        if let Some(output) = self.outputs[member] {
-            judged.push(if_sure_or_ever_true(output.is_announced, claims::judge_text_block(&output.text, runs())));
-        }
-        for PastedResult { line, is_sure } in self.pasted[member] {
-            judged.push(if_sure_or_ever_true(*is_sure, claims::judge_result_line(line, runs())));
-        }
-        judged
-            .into_iter()
-            .map(|each| each.into_iter().map(|(run, judgement)| (run.target.release(), judgement)).collect())
-            .collect()
-    }
-
-    fn results(&self) -> Result<Vec<Outcome>> {
+    fn outcomes(&self) -> Result<Vec<Outcome>> {
         let release = *self.releases.iter().max().expect("a list of releases is never empty");
         let mut all = vec![self.run(release, self.arch)?];
         let panicking = all[0].panic.map(|panic| panic.0);
         let may_claim = |member: usize| {
+            let Example { outputs, results, .. } = self.members[member];
             panicking.is_none_or(|panicking| panicking == member)
-                && (!self.claims[member].is_empty()
-                    || self.outputs[member].is_some()
-                    || !self.pasted[member].is_empty())
+                && self.claims[member].as_ref().is_some_and(|claims| claims.len() + outputs.len() + results.len() > 0)
         };
         if (0..self.members.len()).any(may_claim) {
             all.extend(self.others(self.arch, Some(release)));
         }
         let on_386 = LazyCell::new(|| self.others(Arch::I386, None).collect::<Vec<_>>());
         let outcome = |member: usize| {
-            let comments = self.claims[member]
-                .iter()
-                .map(|claim| (self.members[member].locate(self.joined.locate(claim.span).1), &claim.text));
-            let claimed = comments.chain(self.outputs[member].map(|output| (output.start, &output.text)));
-            let claimed = claimed.chain(self.pasted[member].iter().map(|pasted| (pasted.line.span, &pasted.line.text)));
-            let judged_on_386 = LazyCell::new(|| self.judge(member, &on_386));
-            let check = |(at, ((span, text), judged)): (usize, ((Span, &String), Judged))| {
-                let (mut holds_on, own) =
-                    (holding(&judged), judged.iter().filter(|(release, _)| self.releases.contains(release)));
-                let (release, judgement) = own.max_by_key(|(release, judgement)| (judgement.holds, *release))?.clone();
-                // Old releases print a map in random order, so any order of the right entries was once a true output.
-                if holds_on.is_empty() && claims::is_in_other_order(text, &judgement.actual) {
-                    holds_on.extend(Release::all().filter(|release| !release.has(LibraryFeature::SortedMapPrinting)));
-                }
-                let verdict = if judgement.holds {
-                    Verdict::Holds
-                } else if holds_on.is_empty() {
-                    Verdict::Wrong
-                } else {
-                    Verdict::Stale
-                };
-                let holds_on_386 = if verdict == Verdict::Wrong { holding(&judged_on_386[at]) } else { Vec::new() };
-                Some(Finding::Claim(Checked {
-                    span,
-                    verdict,
-                    claimed: text.trim().to_owned(),
-                    actual: judgement.actual,
-                    release,
-                    holds_on,
-                    holds_on_386,
-                }))
+            let stated_on_386 = LazyCell::new(|| self.stated(member, &on_386));
+            let finding = |(at, stated): (usize, Stated)| stated.finding(|| stated_on_386[at].holds_on());
+            let mut findings = Vec::from_iter(self.stated(member, &all).into_iter().enumerate().filter_map(finding));
+            findings.extend(self.marked_lines(member).into_iter().filter_map(|stated| stated.finding(Vec::new)));
+            let failure_tag = match all[0].blocks[member].has_failed() {
+                true => Some("should_fail"),
+                false => (panicking == Some(member)).then_some("should_panic"),
             };
-            Outcome {
-                findings: claimed.zip(self.judge(member, &all)).enumerate().filter_map(check).collect(),
-                failure_tag: match all[0].blocks[member].has_failed() {
-                    true => Some("should_fail"),
-                    false => (panicking == Some(member)).then_some("should_panic"),
-                },
-            }
+            Outcome { findings, failure_tag }
         };
         Ok((0..self.members.len()).map(outcome).collect())
     }
+
+    /// What a member states in its comments, its output blocks and its result lines, each judged on `all` these runs.
+    fn stated(&self, member: usize, all: &[ChainRun]) -> Vec<Stated> {
+        let Some(claims) = &self.claims[member] else { return Vec::new() };
+        let example = self.members[member];
+        let reached = || all.iter().filter(|ran| ran.panic.is_none_or(|(panicking, _)| member <= panicking));
+        let runs = || reached().map(|ran| &ran.blocks[member]);
+        let judged = claims::judge(claims, reached().map(|ran| (&ran.blocks[member], &ran.answers[..])));
+        let of_comment = |(claim, judged): (&Claim, _)| Stated {
+            span: example.locate(self.joined.locate(claim.span).1),
+            text: claim.text.clone(),
+            judged: by_release(judged),
+            releases: self.releases.clone(),
+            needs_all_releases: claim.is_marked(),
+            looks_like_result: claim.looks_like_result,
+            is_unreached: all.first().is_some_and(|ran| claim.is_unreached(&ran.answers)),
+        };
+        let mut stated = Vec::from_iter(claims.iter().zip(judged).map(of_comment));
+        stated.extend(example.outputs.iter().map(|output| self.stated_output(output, runs())));
+        stated.extend(example.results.iter().map(|pasted| {
+            let judged = if_sure_or_ever_true(pasted.is_sure, claims::judge_result_line(&pasted.line, runs()));
+            Stated::of_text(pasted.line.span, &pasted.line.text, by_release(judged), self.releases.clone())
+        }));
+        stated
+    }
+
+    fn stated_output<'r>(&self, output: &Output, runs: impl Iterator<Item = &'r Run>) -> Stated {
+        let judged = runs.map(|run| (run, claims::judge_output_block(&output.text, run, output.fence.quoting()))).collect();
+        let is_sure = output.is_announced && output.named != Named::Unclear;
+        let judged = match output.fence.settings() {
+            Some(_) => judged,
+            None => if_sure_or_ever_true(is_sure, claims::unless_prose(judged)),
+        };
+        let judged = by_release(judged);
+        let releases = match output.named {
+            Named::Last(release) => vec![release],
+            Named::Since(first) => self.releases.iter().map(|release| first.max(*release)).collect(),
+            // The text may mean any release, so the output is neither stale nor wrong.
+            Named::Unclear => judged.iter().filter(|(_, own)| own.holds).map(|(release, _)| *release).max().into_iter().collect(),
+            Named::None => self.releases.clone(),
+        };
+        Stated { looks_like_result: output.is_announced, ..Stated::of_text(output.start, &output.text, judged, releases) }
+    }
+
+    /// The comments of a member which say that their line does not compile, each judged on every release.
+    fn marked_lines(&self, member: usize) -> Vec<Stated> {
+        let example = self.members[member];
+        if self.claims[member].is_none() || example.code.marked.is_empty() {
+            return Vec::new();
+        }
+        let marked_on = |release| without_rejected_lines(self.members, [release].into_iter(), self.arch).swap_remove(member).marked;
+        let by_release = Vec::from_iter(Release::all().map(|release| (release, marked_on(release))));
+        let stated = |(at, line): (usize, &MarkedLine)| {
+            let judge = |(release, marked): &(Release, Vec<MarkedLine>)| {
+                let message = marked[at].rejected.as_ref().map(|(_, message)| message.english());
+                let holds = message.is_some();
+                let actual = message.unwrap_or_else(|| "no compile error".to_owned());
+                (holds || line.stated.must_hold).then_some((*release, Judgement { holds, is_claim: true, actual }))
+            };
+            let text = example.code.text()[line.comment.range()].trim_start_matches('/');
+            let judged = by_release.iter().filter_map(judge).collect();
+            Stated { needs_all_releases: false, ..Stated::of_text(example.locate(line.comment), text, judged, self.releases.clone()) }
+        };
+        example.code.marked.iter().enumerate().map(stated).collect()
+    }
+}
+
+fn by_release(judged: Vec<(&Run, Judgement)>) -> Judged {
+    judged.into_iter().map(|(run, judgement)| (run.target.release(), judgement)).collect()
 }
 
 /// Keeps the judgements of a text that may be about other code only if it is true on some release.
 fn if_sure_or_ever_true(is_sure: bool, judged: Vec<(&Run, Judgement)>) -> Vec<(&Run, Judgement)> {
     if is_sure || judged.iter().any(|(_, judgement)| judgement.holds) { judged } else { Vec::new() }
-}
-
-/// The releases on which a claim holds, oldest first.
-fn holding(judged: &Judged) -> Vec<Release> {
-    let mut releases: Vec<_> =
-        judged.iter().filter(|(_, judgement)| judgement.holds).map(|(release, _)| *release).collect();
-    releases.sort();
-    releases
 }

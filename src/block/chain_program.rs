@@ -2,7 +2,7 @@
 
 use super::plan::{Chain, Plan};
 use super::{Joined, Prepared};
-use crate::claims::{self, Claim, Reader};
+use crate::claims::{self, Claim};
 use crate::diagnostic::{Error, Result};
 use crate::go::{ShownViews, Source};
 use crate::settings::{BlockKind, Need, View};
@@ -64,7 +64,7 @@ impl<'p, 'a> ChainProgram<'p, 'a> {
         }
         let has_stack_buffers = self.leader().settings.storage.is_empty();
         let mut source = Source::parse(&self.joined.text, &blocks, has_stack_buffers)?;
-        let claims = (0..blocks.len()).map(|position| claims::read(&mut source, position, Reader::Build)).collect();
+        let claims = (0..blocks.len()).map(|position| claims::read(&mut source, position, self.member(position).settings.quoting())).collect();
         Ok((source, claims))
     }
 
@@ -88,6 +88,7 @@ impl<'p, 'a> ChainProgram<'p, 'a> {
             // After an edit, the playground gives a block that shows only its code the default view too.
             values_if_silent: needs(Need::ValuesIfSilent)
                 || showing.iter().any(|block| block.book.is_readers && block.settings.show.value == [View::Code]),
+            is_lenient: self.member(position).code.is_lenient(),
             must_pass: self.member(position).tags.should_fail.is_none() && !self.member(position).book.is_readers,
             ..ShownViews::default()
         }

@@ -68,6 +68,18 @@ pub(super) fn check_tags(tags: Tags, runs: &[Run]) -> Result<()> {
     }
 }
 
+/// Checks that each line whose comment says that it does not compile has been rejected.
+pub(super) fn check_marked_lines(member: &Prepared<'_>) -> Result<()> {
+    let is_judged = member.settings.claims && member.tags.compile_fail.is_none();
+    let compiling = member.code.marked.iter().filter(|line| is_judged && line.stated.must_hold && line.rejected.is_none());
+    let error = |comment| {
+        Kind::Expectation
+            .at(member.in_chapter(comment), "the comment says that this line does not compile, but it does")
+            .author_hint("correct the line or its comment")
+    };
+    fail_on(compiling.map(|line| error(line.comment)).collect())
+}
+
 /// Checks the comments that state results. The spans of the errors are in `code`.
 ///
 /// A claim that is marked as one, such as `// Output: 4`, must hold on every target. An ordinary comment such as `// 4`
@@ -93,6 +105,10 @@ fn false_claim(code: &str, claim: &Claim, actual: &str) -> Error {
             "these lines are not in the output at this point".to_owned()
         }
         Form::Expected(_) => first_difference(&claim.text, actual, "the comment"),
+        Form::Panic if !actual.starts_with("panic: ") => {
+            let error = Kind::Expectation.at(claim.span, "the comment says that this line panics, but it does not");
+            return error.author_hint("correct the line or its comment");
+        }
         _ => format!(
             "the comment says `{}`, but it is `{}`",
             claim.text.trim().replace('\n', " "),
@@ -120,9 +136,6 @@ fn first_difference(claimed: &str, printed: &str, claimant: &str) -> String {
 }
 
 /// Checks the text that the author wrote in an `output` block. An empty block states nothing, and is filled in.
-///
-/// The text must be the program's whole output. If the program panics, the text may go on with the `panic:` line.
-/// Anything after that line, such as a pasted stack trace, is not checked.
 pub(super) fn check_output_block(prepared: &Prepared<'_>, runs: &[Run]) -> Result<()> {
     let text = &prepared.block.body.text;
     if !prepared.settings.claims || prepared.book.is_readers || text.trim().is_empty() {
@@ -138,20 +151,15 @@ pub(super) fn check_output_block(prepared: &Prepared<'_>, runs: &[Run]) -> Resul
         }
     }
     let is_of_tests = runs.iter().any(|run| run.verdict.is_some());
-    let text = &if is_of_tests { claims::pasted_test_results(text) } else { text.clone() };
     for run in runs.iter().filter(|run| run.rejection.is_none()) {
-        let (claimed, actual) = match (&run.panic, text.find("panic: ")) {
-            (Some(panic), Some(start)) => {
-                let line_end = text[start..].find('\n').map_or(text.len(), |len| start + len);
-                (&text[..line_end], format!("{}panic: {panic}", run.output))
-            }
-            _ => (&text[..], run.output.clone()),
-        };
-        if !claims::is_whole_output(claimed, &actual) {
-            let error = Kind::Expectation.at(prepared.block.head, first_difference(claimed, &actual, "this block"));
+        let Judgement { holds, actual, .. } = claims::judge_output_block(text, run, prepared.settings.quoting());
+        if !holds {
+            let claimed = if is_of_tests { claims::pasted_test_results(text) } else { text.clone() };
+            let error = Kind::Expectation.at(prepared.block.head, first_difference(&claimed, &actual, "this block"));
             let lines: Vec<_> = actual.lines().take(QUOTED_LINES).collect();
+            let advice = if prepared.settings.is_as_written() { "write" } else { "leave the block empty, or write" };
             return Err(with_target_named(error, run.target, runs.len() > 1)
-                .author_hint(format!("leave the block empty, or write:\n{}", lines.join("\n"))));
+                .author_hint(format!("{advice}:\n{}", lines.join("\n"))));
         }
     }
     Ok(())

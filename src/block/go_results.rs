@@ -63,8 +63,9 @@ impl ChainProgram<'_, '_> {
                 |view: &View| matches!(view, View::Escape | View::Cost) || is_rejected && *view != View::Code;
             let is_numbered = showing[position].iter().flat_map(|block| &block.settings.show.value).any(names_lines);
             let states_output = claims[position].iter().any(|claim| matches!(claim.form, Form::Expected(_)));
-            let listing = self.member(position).code.listing(&dropped[position]);
-            Ok(Evaluated { is_numbered, states_output, refusals, ..self.evaluated(prepared, runs, listing)? })
+            let code = &self.member(position).code;
+            let (listing, left_out) = (code.listing(&dropped[position]), code.left_out());
+            Ok(Evaluated { left_out, is_numbered, states_output, refusals, ..self.evaluated(prepared, runs, listing)? })
         };
 
         let mut results = Vec::new();
@@ -135,6 +136,7 @@ impl ChainProgram<'_, '_> {
         let compiled = compiled.map(|(run, answers)| (run, &answers[..]));
         expectations::check_claims(&self.joined.text, claims, compiled, runs.len() > 1)
             .map_err(|error| self.locate_in_chapter(error))?;
+        expectations::check_marked_lines(member)?;
         expectations::check_tags(member.tags, runs)
     }
 

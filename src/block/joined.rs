@@ -1,6 +1,8 @@
 //! The code of several blocks joined into one text, which remembers where each block's code is.
 
-use crate::diagnostic::Span;
+use super::Code;
+use crate::diagnostic::{Result, Span};
+use crate::go::{ShownViews, Source};
 
 /// The blocks of a chain are parsed as one program. This is that program's text.
 #[derive(Default)]
@@ -8,16 +10,25 @@ pub(crate) struct Joined {
     pub(crate) text: String,
     /// Where each block's code is in `text`, in the order in which the blocks were joined.
     pub(crate) pieces: Vec<Span>,
+    /// For each piece, whether its block may leave out imports and leave things unused.
+    is_lenient: Vec<bool>,
 }
 
 impl Joined {
-    pub(crate) fn of<'t>(pieces: impl IntoIterator<Item = &'t str>) -> Self {
+    pub(crate) fn of<'c>(codes: impl IntoIterator<Item = &'c Code>) -> Self {
         let mut joined = Self::default();
-        for piece in pieces {
-            joined.pieces.push(Span::new(joined.text.len(), joined.text.len() + piece.len()));
-            joined.text += piece;
+        for code in codes {
+            joined.pieces.push(Span::new(joined.text.len(), joined.text.len() + code.runnable().len()));
+            joined.is_lenient.push(code.is_lenient());
+            joined.text += code.runnable();
         }
         joined
+    }
+
+    /// Parses the text as a program that records nothing for any view.
+    pub(crate) fn plain_source(&self, has_stack_buffers: bool) -> Result<Source<'_>> {
+        let shown = self.is_lenient.iter().map(|is_lenient| ShownViews { is_lenient: *is_lenient, ..ShownViews::default() });
+        Source::parse(&self.text, &Vec::from_iter(self.pieces.iter().copied().zip(shown)), has_stack_buffers)
     }
 
     /// Returns the index of the piece in which `span` starts, and the span relative to the start of that piece.

@@ -5,7 +5,7 @@
 
 use crate::diagnostic::Span;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Mapped {
     pub(crate) text: String,
     /// For each piece, its offset in `text` and its span in the text that it came from.

@@ -22,6 +22,7 @@ mod plan;
 mod predictions;
 mod probes;
 mod readers_runs;
+mod rejected_lines;
 mod settings_runs;
 pub(crate) mod totals;
 mod variants;
@@ -36,11 +37,14 @@ pub(crate) use plan::{Job, Plan, Workers};
 pub(crate) use predictions::{PredictedRemark, Predictions};
 pub(crate) use probes::{Outcome, Probe};
 pub(crate) use written::{Block, Version};
+pub(crate) use rejected_lines::{MarkedLine, leave_out_rejected_lines};
+pub(crate) use written::Block;
 
 use crate::diagnostic::{Diagnostic, Result, Span, fail_unless};
 use crate::go;
 use crate::limits;
-use crate::runtime::Target;
+use crate::message::Message;
+use crate::runtime::{Release, Target};
 use crate::settings::{BlockKind, BookConfig, Entry, Info, Settings, Tags, leading_settings, toml_entries};
 use crate::trace::Run;
 
@@ -74,6 +78,11 @@ pub(crate) struct Evaluated {
     /// The error of each target that has no result. Only a reader's block can have these, because such an error in an
     /// author's block stops the build.
     pub(crate) refusals: Vec<Diagnostic>,
+    /// The lines that did not run because they don't compile, each with a release that rejects it and the reason.
+    pub(crate) left_out: Vec<(String, Release, Message)>,
+    /// The targets on which the model refused the block, each with the reason. Only a reader's edited block can have
+    /// these, because a refusal of an author's block stops the build.
+    pub(crate) refusals: Vec<(Target, String)>,
 }
 
 impl<'a> Prepared<'a> {
@@ -100,8 +109,8 @@ impl<'a> Prepared<'a> {
         }
         let settings = Settings::new(kind, &entries, book, block.head)?;
         let code = match kind {
-            BlockKind::Go if block.version == Version::Rewritten => Code::without_hidden_lines(body),
-            BlockKind::Go => Code::of(body, settings.hidelines.as_deref()),
+            BlockKind::Go if block.version == Version::Rewritten => Code::without_hidden_lines(body, settings.strict),
+            BlockKind::Go => Code::of(body, settings.hidelines.as_deref(), settings.strict),
             BlockKind::Value => {
                 go::parse_expression(&body[start..])
                     .map_err(|error| error.placed(|span| in_body(span.shifted(start))))?;
@@ -118,6 +127,7 @@ impl<'a> Prepared<'a> {
             settings: self.settings.clone(),
             runs,
             code,
+            left_out: Vec::new(),
             is_numbered: false,
             states_output: false,
             adds_output: false,

@@ -14,7 +14,7 @@ use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Block, Evaluated, Prepared, Probe, guarded};
+use super::{Block, Evaluated, Prepared, Probe, guarded, leave_out_rejected_lines};
 use crate::diagnostic::{Result, Span, closest, invalid};
 use crate::go;
 use crate::limits::Budget;
@@ -66,6 +66,12 @@ impl Job {
         matches!(self, Self::Chain(chain) if !chain.dependents.is_empty())
     }
 
+    /// The blocks that get their results from this job, and those that it shares with another.
+    pub(crate) fn needed_blocks(&self) -> Vec<usize> {
+        let shared = if let Self::Chain(chain) = self { &chain.members[..chain.shared] } else { &[] };
+        [shared, &self.blocks()].concat()
+    }
+
     /// The blocks that get their results from this job.
     pub(crate) fn blocks(&self) -> Vec<usize> {
         match self {
@@ -88,14 +94,15 @@ impl<'a> Plan<'a> {
             last_go_block: None,
             last_of_main_line: None,
             declared: FxHashMap::default(),
-            values_with_own_targets: Vec::new(),
+            with_own_targets: Vec::new(),
         };
         for block in blocks {
             planner.add(block, book);
         }
-        // A value that names its own releases needs a run of its own. That run must include the later members of
+        planner.plan.leave_out_rejected_lines();
+        // A value or an output that names its own releases needs a run of its own. That run must include the later members of
         // the chain too, because code further down can change where a slice lives.
-        for (value, Membership { job, position }) in std::mem::take(&mut planner.values_with_own_targets) {
+        for (value, Membership { job, position }) in std::mem::take(&mut planner.with_own_targets) {
             let members = planner.chain(job).members.clone();
             planner.plan.jobs.push(Job::Chain(Chain {
                 shared: members.len(),
@@ -106,6 +113,33 @@ impl<'a> Plan<'a> {
             }));
         }
         planner.plan
+    }
+
+    /// Leaves out of each chain the lines that are marked as compile errors, and that one of its targets rejects.
+    fn leave_out_rejected_lines(&mut self) {
+        for job in &self.jobs {
+            let Job::Chain(Chain { members, shared, leader, .. }) = job else { continue };
+            let is_marked = |own: &Prepared<'_>| !own.code.marked.is_empty() && own.tags.compile_fail.is_none();
+            if !members[*shared..].iter().any(|member| is_marked(self.prepared(*member))) {
+                continue;
+            }
+            let mut codes: Vec<_> = members.iter().map(|member| self.prepared(*member).code.clone()).collect();
+            for target in self.prepared(*leader).targets().unwrap_or_default().into_iter().rev() {
+                // If the checker has a bug, the chain's own run meets it again, and reports it.
+                _ = guarded(Span::default(), || {
+                    leave_out_rejected_lines(&mut codes, target);
+                    Ok(())
+                });
+            }
+            for (member, code) in members.iter().zip(codes).skip(*shared) {
+                self.blocks[*member].as_mut().expect("a block that has failed is in no chain").code = code;
+            }
+        }
+    }
+
+    /// Whether the block with this index is only checked, and stays on the page as its author wrote it.
+    pub(crate) fn is_as_written(&self, block: usize) -> bool {
+        self.blocks[block].as_ref().is_ok_and(|prepared| prepared.settings.is_as_written())
     }
 
     pub(super) fn prepared(&self, block: usize) -> &Prepared<'a> {
@@ -181,9 +215,9 @@ struct Planner<'a> {
     last_of_main_line: Option<usize>,
     /// By job. It is filled in only when a value in prose asks, and kept so that no block is parsed twice for it.
     declared: FxHashMap<usize, DeclaredNames>,
-    /// The values in prose that use a chain's variables but name other releases than the chain. Each comes with the
-    /// member that it follows.
-    values_with_own_targets: Vec<(usize, Membership)>,
+    /// The values in prose and the `output` blocks that belong to a chain but name other releases than the chain. Each
+    /// comes with the member that it follows.
+    with_own_targets: Vec<(usize, Membership)>,
 }
 
 impl<'a> Planner<'a> {
@@ -298,7 +332,7 @@ impl<'a> Planner<'a> {
         };
         let has_own_targets = prepared.settings.inherit(&self.plan.prepared(block).settings).is_some();
         if has_own_targets {
-            self.values_with_own_targets.push((at, membership));
+            self.with_own_targets.push((at, membership));
         } else {
             self.chain(membership.job).dependents.push(Dependent { block: at, position: membership.position });
         }
@@ -309,7 +343,7 @@ impl<'a> Planner<'a> {
         let Job::Chain(chain) = &self.plan.jobs[job] else { unreachable!("a Go block is in a chain") };
         let declared = self.declared.entry(job).or_default();
         for member in &chain.members[declared.members_read..] {
-            let code = self.plan.prepared(*member).code.text();
+            let code = self.plan.prepared(*member).code.runnable();
             if let Ok(file) = go::parse_file(code, Span::new(0, code.len())) {
                 declared.names.extend(file.names().map(|name| name.to_string()));
             }
@@ -323,8 +357,11 @@ impl<'a> Planner<'a> {
         let source = self.plan.blocks[earlier].as_mut().expect("the earlier block has no error");
         let Membership { job, position } = self.memberships[earlier].expect("the earlier block has no error");
         source.settings.leave_results_to_later();
-        prepared.settings.inherit(&source.settings);
-        self.chain(job).dependents.push(Dependent { block: at, position });
+        if prepared.settings.inherit(&source.settings).is_some() {
+            self.with_own_targets.push((at, Membership { job, position }));
+        } else {
+            self.chain(job).dependents.push(Dependent { block: at, position });
+        }
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use super::Joined;
 use super::plan::{Chain, Job, Plan};
 use crate::diagnostic::Result;
-use crate::go::{ShownViews, Source};
+use crate::go::Source;
 use crate::limits::Budget;
 use crate::runtime::Target;
 use crate::trace::{CapacityMismatch, Maker, Run};
@@ -19,13 +19,12 @@ use crate::trace::{CapacityMismatch, Maker, Run};
 impl Plan<'_> {
     /// Joins the code of these blocks of the chapter into one text.
     pub(super) fn joined(&self, blocks: &[usize]) -> Joined {
-        Joined::of(blocks.iter().map(|block| self.prepared(*block).code.text()))
+        Joined::of(blocks.iter().map(|block| &self.prepared(*block).code))
     }
 
     /// Parses `joined` as a program that records nothing for any view. It takes its `storage` from the block `leader`.
     pub(super) fn plain_source<'j>(&self, joined: &'j Joined, leader: usize) -> Result<Source<'j>> {
-        let pieces: Vec<_> = joined.pieces.iter().map(|piece| (*piece, ShownViews::default())).collect();
-        Source::parse(&joined.text, &pieces, self.prepared(leader).settings.storage.is_empty())
+        joined.plain_source(self.prepared(leader).settings.storage.is_empty())
     }
 
     /// Runs `chain` with a statement that prints the value in prose `block` after the member at `position`. Returns the

@@ -10,7 +10,7 @@ use crate::diagnostic::{Error, Result, Span};
 use crate::limits;
 use crate::playground::{Deployment, Playable};
 use crate::render::{self, Assets, Format, Position, Rendered, Shown};
-use crate::settings::BookConfig;
+use crate::settings::{BookConfig, OUTPUT_LANGUAGES};
 use crate::views::{Page, Section};
 
 /// Evaluates the chapter's blocks, and returns its text with the results spliced in.
@@ -46,6 +46,10 @@ pub(crate) fn process(
     for (at, (Found { span, placement, block }, result)) in blocks.iter().zip(results).enumerate() {
         let position =
             Position { aside: asides[at], head: block.head, is_fence: matches!(placement, Placement::Fence(_)) };
+        if result.is_ok() && plan.is_as_written(at) {
+            splicer.remove_tags(*span, &block.info);
+            continue;
+        }
         let result = Shown::on(result, &mut page, position, format, book);
         let playable = playable.as_mut().filter(|playable| result.is_ok() && playable.has(at));
         let result = result.unwrap_or_else(|error| match (describe(&error), placement) {
@@ -133,6 +137,15 @@ impl Splicer<'_> {
             // The backslash escapes the `.` or `)` that follows in the author's text.
             self.text.push('\\');
         }
+    }
+
+    /// Leaves the fenced block at `span` as it is, but takes all except the language out of its `info` string.
+    fn remove_tags(&mut self, span: Span, info: &str) {
+        let Some(start) = self.chapter[span.range()].find(info).filter(|_| span.start >= self.copied) else { return };
+        self.cut(Span::new(start, start + info.len()).shifted(span.start));
+        let mut words = info.split(|c: char| c == ',' || c.is_whitespace());
+        let is_language = |word: &&str| word.eq_ignore_ascii_case("golang") || OUTPUT_LANGUAGES.contains(&&*word.to_lowercase());
+        self.text += words.find(is_language).unwrap_or("text");
     }
 
     /// Replaces a fenced block by its `rendered` results, with `prefix` before every line but the first.

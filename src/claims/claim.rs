@@ -1,14 +1,17 @@
 //! A comment that may be a claim, with all that judging it needs to know about its surroundings.
 
+use super::embedded::Embedded;
 use super::markers::Marker;
 use crate::diagnostic::Span;
+use crate::go::Answer;
 
-/// The command that reads the comments, which decides how readily a comment is taken for a claim.
+/// How closely a text must quote the output.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Reader {
-    Build,
-    /// `audit` also accepts a value without a marker if a remark follows it, or if it is on the line below the print.
-    Audit,
+pub(crate) enum Quoting {
+    /// The text must be the output itself, because the page may show the output in its place.
+    Exact,
+    /// The page keeps the author's text, so that may have other spacing and punctuation, and may skip lines with `...`.
+    Loose,
 }
 
 /// An `// Output:` comment on lines of its own, as in Go's example functions.
@@ -33,6 +36,10 @@ pub(crate) enum Form {
     Deferred,
     /// The claim belongs to no statement, and may be about any part of the output.
     Loose,
+    /// The claim says that its statement panics, and may give the panic's text.
+    Panic,
+    /// The comment looks like a result, but is in no form that can be checked.
+    Unknown,
     /// The claim is a Go expression such as `cap(s) == 6`.
     Equality {
         /// Whether the comment surely states a value: the right side has no names other than `nil`, `true` and `false`.
@@ -50,7 +57,9 @@ pub(crate) struct Claim {
     /// The comment without its `//` and its marker.
     pub(crate) text: String,
     pub(crate) form: Form,
-    pub(super) reader: Reader,
+    /// Whether a reader would take the comment for a result. If no run judges such a comment, `audit` calls it unread.
+    pub(crate) looks_like_result: bool,
+    pub(super) quoting: Quoting,
     pub(super) marker: Marker,
     /// The number of the inquiry that records what the statement prints or assigns.
     pub(super) inquiry: Option<usize>,
@@ -62,6 +71,12 @@ pub(crate) struct Claim {
     pub(super) arguments: Option<Vec<String>>,
     /// The expressions whose length or capacity the claim may state, each with the number of the inquiry for its value.
     pub(super) subjects: Vec<(String, usize)>,
+    /// The part of `text` that states a length, a capacity or a list after other words, if there is one.
+    pub(super) embedded: Option<Embedded>,
+    /// If the comment is beside a constant, the value of `iota` there.
+    pub(super) iota: Option<usize>,
+    /// Whether the comment is one of the numbers 1, 2, 3 and so on with which the text refers to lines of the block.
+    pub(super) is_callout: bool,
     /// Whether `text` is a string in the program's data. `prints apple` is then a claim, and not a description.
     pub(super) is_in_data: bool,
     /// Whether the comment is on a line of its own.
@@ -78,5 +93,17 @@ impl Claim {
     /// Whether the comment starts with a marker. It then has to hold on every release of its block, and not just on one.
     pub(crate) fn is_marked(&self) -> bool {
         self.marker != Marker::None
+    }
+
+    /// Whether the claim is about a statement that a run with these `answers` has never completed.
+    pub(crate) fn is_unreached(&self, answers: &[Answer]) -> bool {
+        let answer = self.inquiry.map(|number| &answers[number]);
+        answer.is_some_and(|answer| answer.executions.is_empty() && answer.error.is_none())
+    }
+
+    /// Whether the statement assigns to an element of the claim's variable, as `grid[i] = row` does.
+    pub(super) fn assigns_element(&self) -> bool {
+        let after_variable = self.variable.as_ref().and_then(|name| self.code.strip_prefix(name));
+        after_variable.is_some_and(|rest| rest.starts_with('['))
     }
 }

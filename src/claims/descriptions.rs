@@ -33,6 +33,9 @@ const TOPICS: [&str; 60] = [
     "大小", "字符串", "字串", "名称", "空", "不变", "不變", "相同", "修改", "翻倍", "扩容", "擴容",
 ];
 
+/// Words with which authors pass judgement on a line.
+const APPROVALS: [&str; 9] = ["ok", "fine", "good", "bad", "works", "valid", "legal", "safe", "todo"];
+
 /// Whether `word` is in `vocabulary`. An English word may be in the plural. Chinese has no spaces, so a Chinese entry
 /// may be anywhere inside `word`.
 fn is_among(vocabulary: &[&str], word: &str) -> bool {
@@ -45,6 +48,11 @@ fn is_among(vocabulary: &[&str], word: &str) -> bool {
 
 pub(super) fn is_topic(word: &str) -> bool {
     is_among(&TOPICS, word)
+}
+
+/// Whether `word` is more at home in a sentence about code than in a program's output.
+pub(super) fn is_prose_word(word: &str) -> bool {
+    [&HEDGES[..], &GRAMMAR, &TOPICS, &APPROVALS].iter().any(|vocabulary| word.len() > 1 && is_among(vocabulary, word))
 }
 
 /// Whether Go prints `word` as part of a value that is not a string, as in `<nil>` and `map[a:1]`.

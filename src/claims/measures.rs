@@ -19,7 +19,13 @@ const LABELS: [(&str, Kind); 7] = [
     ("capacity", Kind::Cap), ("cap", Kind::Cap), ("容量", Kind::Cap),
 ];
 /// What may come between a label and its number.
-const LINKS: [&str; 13] = ["==", "=", ":", "：", "is now", "is still", "is", "变为", "變為", "为：", "为", "為", "是"];
+#[rustfmt::skip]
+const LINKS: [&str; 31] = [
+    "==", "=", ":", "：", "is now", "is still", "is", "are both", "are", "becomes", "of",
+    "变为", "變為", "变成了", "变成", "變成", "为：", "为", "為", "是：", "是", "等于", "都是", "都为", "都為", "均为", "均為", "还是", "仍为", "仍是", "仍然是",
+];
+/// What joins two labels that share one number, as in `len and cap are 3` and `len = cap = 3`.
+const JOINERS: [&str; 6] = ["and", "&", "=", "和", "与", "與"];
 /// The words that a comment may have around its measures and still be a claim.
 const FILLERS: [&str; 6] = ["and", "the", "now", "still", "此时", "现在"];
 
@@ -44,7 +50,7 @@ pub(super) struct Measure<'t> {
     /// The slice that the label names, such as the `s` of `len(s)`.
     pub(super) subject: Option<&'t str>,
     /// The offset of the label in the text.
-    start: usize,
+    pub(super) start: usize,
     /// The offsets of the number in the text.
     pub(super) digits: Range<usize>,
 }
@@ -54,9 +60,16 @@ pub(super) fn after_link(text: &str) -> &str {
     LINKS.iter().find_map(|link| text.trim_start().strip_prefix(link)).unwrap_or(text).trim_start()
 }
 
+/// If `text` starts with a label, what that label is for, and the text after it.
+pub(super) fn label_at(text: &str) -> Option<(Kind, &str)> {
+    LABELS.iter().find_map(|(label, kind)| Some((*kind, after_word(text, label)?)))
+}
+
 /// The measure whose label is at the offset `start` of `text`, if there is one.
 pub(super) fn measure_at(text: &str, start: usize) -> Option<Measure<'_>> {
-    let (kind, rest) = LABELS.iter().find_map(|(label, kind)| Some((*kind, after_word(&text[start..], label)?)))?;
+    let (kind, rest) = label_at(&text[start..])?;
+    let joined = JOINERS.iter().find_map(|joiner| label_at(rest.trim_start().strip_prefix(joiner)?.trim_start()));
+    let rest = joined.filter(|(other, _)| *other != kind).map_or(rest, |(_, after)| after);
     let call = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
     let figure = after_link(call.map_or(rest, |(_, after)| after));
     let after = figure.trim_start_matches(|c: char| c.is_ascii_digit());

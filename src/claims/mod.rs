@@ -15,14 +15,19 @@
 //! *inquiry* to the program for each value or output that they need. After it has run, [`judge`] compares them with the
 //! answers.
 //!
+//! A build and `audit` read and judge claims in just the same way.
+//!
 //! The lines that an author pastes from `go test -bench` are claims too (`result_lines.rs`).
 //!
 //! A *reading* of a comment is a part of it that may be the stated value (`remarks.rs`). A *figure* is any item of a
 //! text other than a word: a number, a boolean, an address or a list (`shapes.rs`).
 
+mod appearance;
 mod claim;
 mod comparison;
 mod descriptions;
+mod embedded;
+mod failures;
 mod markers;
 mod measures;
 mod noise;
@@ -31,19 +36,22 @@ mod printed;
 mod reading;
 mod remarks;
 mod result_lines;
+mod scalars;
 mod shapes;
+mod sites;
 mod test_results;
 mod variables;
 
-pub(crate) use claim::{Claim, Form, Reader};
+pub(crate) use claim::{Claim, Form, Quoting};
+pub(crate) use failures::Rejection;
 pub(crate) use noise::{Conditions, printable};
-pub(crate) use outputs::{is_in_other_order, is_whole_output};
+pub(crate) use outputs::{is_in_other_order, judge_output_block};
 pub(crate) use reading::read;
 pub(crate) use result_lines::{ResultLine, read_result_lines};
 pub(crate) use test_results::{pasted_test_results, without_times_and_places};
 
 use self::shapes::Likeness;
-use crate::go::Answer;
+use crate::go::{Answer, Execution};
 use crate::trace::Run;
 
 /// The result of checking one claim against one run.
@@ -79,24 +87,15 @@ pub(crate) fn judge<'r>(
         for (claim, judged) in claims.iter().zip(&mut judged) {
             let answer = claim.inquiry.map(|number| &answers[number]);
             let executions = answer.map_or(&[][..], |answer| &answer.executions);
-            let has_printed = executions.iter().any(|execution| !execution.printed.is_empty());
             let judgement = match claim.form {
                 Form::Expected(expected) => Some(cursor.judge(claim, expected, executions)),
                 Form::Equality { is_definite } => variables::judge_equality(claim, executions, is_definite),
-                Form::Statement
-                    if has_printed || claim.arguments.is_some() && claim.is_marked() && !executions.is_empty() =>
-                {
-                    // `s = grow(s)` may both print and assign, and the claim may be about either.
-                    let of_output = printed::judge(claim, executions, answers, &run.output);
-                    let of_variable = variables::judge_assigned(claim, executions);
-                    let is_better =
-                        |other: &Judgement| (other.holds, other.is_claim) > (of_output.holds, of_output.is_claim);
-                    of_variable.filter(is_better).or(Some(of_output))
-                }
+                Form::Statement => embedded::judge(claim, |claim| judge_statement(claim, executions, answers, run)),
                 Form::Deferred if executions.is_empty() => None,
                 Form::Deferred => printed::judge_deferred(claim, &run.output),
-                Form::Statement if claim.variable.is_some() => variables::judge_assigned(claim, executions),
-                Form::Statement | Form::Loose => outputs::judge_anywhere(claim, &run.output),
+                Form::Panic => answer.and_then(|answer| failures::judge_panic(claim, answer, run)),
+                Form::Loose => outputs::judge_anywhere(claim, &run.output),
+                Form::Unknown => None,
             };
             let judgement = judgement
                 .map(|judgement| judgement.excused_if(answer.is_some_and(|answer| answer.has_more_executions)));
@@ -111,9 +110,19 @@ pub(crate) fn judge<'r>(
     judged.into_iter().map(unless_prose).collect()
 }
 
-/// Judges a code block that stands below the program and may show its output, against each run.
-pub(crate) fn judge_text_block<'r>(text: &str, runs: impl Iterator<Item = &'r Run>) -> Vec<(&'r Run, Judgement)> {
-    unless_prose(runs.map(|run| (run, outputs::judge_text(text, run))).collect())
+/// Judges a claim about what its statement prints or assigns.
+fn judge_statement(claim: &Claim, executions: &[Execution], answers: &[Answer], run: &Run) -> Option<Judgement> {
+    let has_printed = executions.iter().any(|execution| !execution.printed.is_empty());
+    if has_printed || claim.arguments.is_some() && claim.is_marked() && !executions.is_empty() {
+        // `s = grow(s)` may both print and assign, and the claim may be about either.
+        let of_output = printed::judge(claim, executions, answers, &run.output);
+        let is_better = |other: &Judgement| (other.holds, other.is_claim) > (of_output.holds, of_output.is_claim);
+        variables::judge_assigned(claim, executions).filter(is_better).or(Some(of_output))
+    } else if claim.variable.is_some() {
+        variables::judge_assigned(claim, executions)
+    } else {
+        outputs::judge_anywhere(claim, &run.output)
+    }
 }
 
 /// Judges a pasted result line against each run that has its benchmark.
@@ -125,6 +134,6 @@ pub(crate) fn judge_result_line<'r>(
 }
 
 /// Keeps all judgements of a comment if it is clearly a claim on at least one run, and otherwise drops them all.
-fn unless_prose(judged: Vec<(&Run, Judgement)>) -> Vec<(&Run, Judgement)> {
+pub(crate) fn unless_prose(judged: Vec<(&Run, Judgement)>) -> Vec<(&Run, Judgement)> {
     if judged.iter().any(|(_, judgement)| judgement.is_claim) { judged } else { Vec::new() }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::claim::{Claim, Expected, Reader};
+use super::claim::{Claim, Expected, Quoting};
 use super::markers::Marker;
 use super::shapes::{self, Likeness, items};
-use super::{Judgement, comparison};
+use super::{Judgement, comparison, failures};
 use crate::go::Execution;
 use crate::trace::Run;
 
@@ -34,7 +34,7 @@ fn all_match(claimed: &[&str], printed: &[&str], is_same: fn(&str, &str) -> bool
 }
 
 /// Whether `claimed` is all of `printed`. White space around the text and at the ends of lines is ignored.
-pub(crate) fn is_whole_output(claimed: &str, printed: &str) -> bool {
+fn is_whole_output(claimed: &str, printed: &str) -> bool {
     let [claimed, printed] = [claimed, printed].map(|text| text.trim().lines().map(str::trim_end).collect::<Vec<_>>());
     all_match(&claimed, &printed, is_same_line)
 }
@@ -64,13 +64,18 @@ fn find(output: &str, claimed: &str, is_same: fn(&str, &str) -> bool) -> Option<
     Some(offset(found[0])..offset(found[found.len() - 1]) + found[found.len() - 1].len())
 }
 
+/// Whether `claimed` is anywhere in `output` as whole lines, whatever their spacing and punctuation.
+pub(super) fn has_lines(output: &str, claimed: &str) -> bool {
+    find(output, claimed, is_same_loosely).is_some()
+}
+
 /// Judges a marked claim that belongs to no printing statement. It holds if its text is anywhere in the output. It can
 /// be false only if it has a strong marker and no code follows it.
 pub(super) fn judge_anywhere(claim: &Claim, output: &str) -> Option<Judgement> {
     if claim.marker == Marker::None || output.is_empty() {
         return None;
     }
-    let likeness = match claim.readings().any(|text| find(output, text, is_same_loosely).is_some()) {
+    let likeness = match claim.readings().any(|text| has_lines(output, text)) {
         true => Likeness::Same,
         false if claim.marker == Marker::Strong && claim.is_last => comparison::compare(&claim.text, output, claim),
         false => Likeness::Unrelated,
@@ -105,7 +110,7 @@ impl<'o> Cursor<'o> {
             .filter(|_| expected.ends_example)
             .map_or(self.output.len(), |execution| execution.printed_until);
         let since = |start: usize| self.output.get(start..end).unwrap_or_default();
-        let is_lenient = claim.reader == Reader::Audit;
+        let is_lenient = claim.quoting == Quoting::Loose;
         let matches = |printed: &str| match expected.is_unordered {
             true => sorted(&claim.text) == sorted(printed),
             false if is_lenient && ends_with_lines(printed, &claim.text) => true,
@@ -132,10 +137,6 @@ impl<'o> Cursor<'o> {
         self.stops.push(self.expected_until);
         let likeness = match stop {
             Some(_) => Likeness::Same,
-            // `fmt.Print` may run values together, and authors tend to add spaces between them. That is no error.
-            None if is_lenient && claim.text.split_whitespace().collect::<String>() == actual.trim() => {
-                Likeness::Unrelated
-            }
             None if is_lenient => {
                 compare_lines(&claim.text, actual).max(comparison::compare(&claim.text, actual, claim))
             }
@@ -159,7 +160,7 @@ fn sorted(text: &str) -> Vec<&str> {
     lines
 }
 
-/// Compares lines leniently, as `audit` does. A line of dots in `claimed` stands for any number of printed lines.
+/// Compares lines under [`Quoting::Loose`]. A line of dots in `claimed` stands for any number of printed lines.
 fn compare_lines(claimed: &str, printed: &str) -> Likeness {
     let is_gap = |line: &&str| line.chars().all(|c| ".…。 ".contains(c));
     let [claimed, printed] =
@@ -194,20 +195,52 @@ fn compare_lines(claimed: &str, printed: &str) -> Likeness {
     }
 }
 
-/// Judges a code block that may show the program's output. A shell command at its start, and a panic or an exit status
-/// at its end, are ignored.
-pub(super) fn judge_text(text: &str, run: &Run) -> Judgement {
-    let is_command = |line: &&str| {
-        ["$ ", "> ", "% ", "go run", "Output:", "输出"].iter().any(|start| line.trim_start().starts_with(start))
-    };
-    let is_past_output = |line: &&str| {
-        ["panic:", "exit status", "Program exited", "Process finished"].iter().any(|start| line.starts_with(start))
-    };
+/// Judges the `text` of a code block that shows a program's output.
+///
+/// If the program panics, the text may go on with the `panic:` line. Anything after that line, such as a pasted stack
+/// trace, is not checked.
+pub(crate) fn judge_output_block(text: &str, run: &Run, quoting: Quoting) -> Judgement {
     let text = if run.verdict.is_some() { super::pasted_test_results(text) } else { text.to_owned() };
-    let claimed: Vec<_> = text.lines().skip_while(is_command).take_while(|line| !is_past_output(line)).collect();
-    let likeness = match run.is_unordered {
-        true => compare_lines(&sorted(&claimed.join("\n")).join("\n"), &sorted(&run.output).join("\n")),
-        false => compare_lines(&claimed.join("\n"), &run.output),
+    let panic_line = text.find("panic: ").map(|start| start..start + text[start..].lines().next().map_or(0, str::len));
+    let actual = match (&run.panic, &panic_line) {
+        (Some(panic), Some(_)) => format!("{}panic: {panic}", run.output),
+        _ => run.output.clone(),
     };
-    Judgement::of(likeness, run.output.trim())
+    let up_to_panic = panic_line.as_ref().filter(|_| run.panic.is_some()).map_or(&*text, |line| &text[..line.end]);
+    let likeness = match quoting {
+        _ if is_whole_output(up_to_panic, &actual) => Likeness::Same,
+        Quoting::Exact => Likeness::Differs,
+        // A program that recovers from a panic often prints the word itself.
+        Quoting::Loose => match panic_line.filter(|_| !run.output.contains("panic: ")) {
+            None => compare_transcript(&text, run),
+            Some(line) => {
+                let before = &text[..line.start];
+                let is_silent = run.output.trim().is_empty() && transcript_lines(before).is_empty();
+                let of_output = if is_silent { Likeness::Same } else { compare_transcript(before, run) };
+                let stated = &text[line.start + "panic: ".len()..line.end];
+                of_output.min(run.panic.as_ref().map_or(Likeness::Differs, |real| failures::compare_panic(stated, real)))
+            }
+        },
+    };
+    Judgement::of(likeness, actual.trim())
+}
+
+/// The lines of a terminal's `text` that the program has printed. They lack the command at its start, and the remarks of a
+/// shell or an editor at its end.
+fn transcript_lines(text: &str) -> Vec<&str> {
+    let is_command = |line: &&str| {
+        let starts = ["$ ", "> ", "% ", "go run", "Output:", "输出"];
+        line.trim().is_empty() || starts.iter().any(|start| line.trim_start().starts_with(start))
+    };
+    let is_past_output =
+        |line: &&str| ["exit status", "Program exited", "Process finished"].iter().any(|start| line.starts_with(start));
+    text.lines().skip_while(is_command).take_while(|line| !is_past_output(line)).collect()
+}
+
+fn compare_transcript(text: &str, run: &Run) -> Likeness {
+    let claimed = transcript_lines(text).join("\n");
+    match run.is_unordered {
+        true => compare_lines(&sorted(&claimed).join("\n"), &sorted(&run.output).join("\n")),
+        false => compare_lines(&claimed, &run.output),
+    }
 }

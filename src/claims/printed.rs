@@ -5,7 +5,7 @@ use super::markers::Marker;
 use super::measures::{self, Verdict};
 use super::remarks::outside_brackets;
 use super::shapes::{self, Likeness};
-use super::{Judgement, comparison, outputs};
+use super::{Judgement, appearance, comparison, outputs};
 use crate::go::{Answer, Execution};
 use crate::runtime::Header;
 
@@ -53,7 +53,9 @@ pub(super) fn judge(claim: &Claim, executions: &[Execution], answers: &[Answer],
     if judgements.iter().any(|judgement| judgement.holds) || is_printed_nearby(claim, executions, output) {
         return Judgement::of(Likeness::Same, all.trim());
     }
-    let may_be_about_next_line = claim.marker == Marker::None && claim.is_on_own_line && claim.is_above_code;
+    // A bare value between two lines of code is about the print above it, unless another statement prints that value.
+    let is_bare_value = appearance::is_only_values(&claim.text) && !outputs::has_lines(output, &claim.text);
+    let may_be_about_next_line = !claim.is_marked() && claim.is_above_code && !is_bare_value;
     // Headers are recorded only for the first few executions, and the claim may be about a later one.
     let may_be_about_later_execution = uses_header && headers(claim, answers, executions.len() - 1).is_empty();
     // `prints 3` allows that more is printed, whereas `Output: 3` does not.

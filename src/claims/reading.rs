@@ -1,9 +1,12 @@
 //! Finds the comments that may be claims, and adds the inquiries that are needed to judge them to the program.
 
-use super::claim::{Claim, Expected, Form, Reader};
+use rustc_hash::FxHashSet;
+
+use super::claim::{Claim, Expected, Form, Quoting};
 use super::markers::{Marker, marker};
 use super::remarks::{outside_brackets, without_full_stop};
-use super::{measures, printed, variables};
+use super::sites::{CommentSite, comment_sites};
+use super::{appearance, embedded, failures, measures, printed, variables};
 use crate::diagnostic::Span;
 use crate::go::{Anchor, Comment, Entry, Inquiry, Source, comments, unqualified_names};
 
@@ -11,17 +14,6 @@ use crate::go::{Anchor, Comment, Entry, Inquiry, Source, comments, unqualified_n
 const MOST_PER_COMMENT: usize = 8;
 /// The most comment lines that can follow a claim's first line and belong to it.
 const MOST_FURTHER_LINES: usize = 10_000;
-
-/// A comment, and the statements around it.
-struct CommentSite {
-    comment: Comment,
-    /// The offset at which the code before the comment ends.
-    code_end: usize,
-    /// The statement that ends at `code_end`, if one does.
-    anchor: Option<Anchor>,
-    /// The first statement that ends after the comment.
-    next: Option<Anchor>,
-}
 
 /// Whether `text` has a blank line other than its first and its last, which are only parts of lines.
 fn has_blank_line(text: &str) -> bool {
@@ -31,24 +23,13 @@ fn has_blank_line(text: &str) -> bool {
 }
 
 /// Finds the possible claims in block number `block`, and adds their inquiries to `source`.
-pub(crate) fn read(source: &mut Source<'_>, block: usize, reader: Reader) -> Vec<Claim> {
+pub(crate) fn read(source: &mut Source<'_>, block: usize, quoting: Quoting) -> Vec<Claim> {
     let (text, file) = (source.text, source.file(block));
     let (whole, has_examples) = (file.span, matches!(file.entry, Entry::Examples(_)));
     let is_last_block = block + 1 == source.shown.len();
-    let (is_for_go_test, unjudged) =
-        (file.is_for_go_test(), [file.benchmark_bodies(text), file.example_bodies()].concat());
-    let mut sites: Vec<CommentSite> = Vec::new();
-    for comment in &file.comments {
-        let start = sites.last().map_or(whole.start, |last| last.comment.span.end);
-        let code = text[start..comment.span.start].trim_end_matches(|c: char| c.is_whitespace() || c == ';');
-        let code_end = sites.last().filter(|_| code.is_empty()).map_or(start + code.len(), |last| last.code_end);
-        let (before, after) = file.anchors.split_at(file.anchors.partition_point(|anchor| anchor.span.end <= code_end));
-        let anchor = before.last().copied().filter(|anchor| anchor.span.end == code_end);
-        sites.push(CommentSite { comment: *comment, code_end, anchor, next: after.first().copied() });
-    }
-    // The model runs a benchmark with another `b.N` than real Go does, so it can't judge what a comment there says.
-    // An example beside tests is checked when it runs, as it is by `go test`.
-    sites.retain(|site| !unjudged.iter().any(|body| body.range().contains(&site.comment.span.start)));
+    let (is_for_go_test, sites) = (file.is_for_go_test(), comment_sites(file, text));
+    let assigned = file.anchors.iter().filter_map(|anchor| anchor.assigned).filter(|_| !sites.is_empty());
+    let variables = &assigned.map(|name| &text[name.range()]).collect();
     let (mut claims, mut rest) = (Vec::new(), &sites[..]);
     while let [site, later @ ..] = rest {
         let is_next_line = |pair: &[CommentSite]| {
@@ -59,7 +40,7 @@ pub(crate) fn read(source: &mut Source<'_>, block: usize, reader: Reader) -> Vec
         let group = &rest[..1 + further.take(MOST_FURTHER_LINES).count()];
         let following = text[group[group.len() - 1].comment.span.end..whole.end].trim_start_matches([' ', '\t', '\r']);
         let claims = &mut claims;
-        let mut finder = Finder { source, text, whole, reader, following, has_examples, is_last_block, claims };
+        let mut finder = Finder { source, text, whole, quoting, variables, following, has_examples, is_last_block, claims };
         rest = &later[if is_ordinary(site) { finder.comment(group) } else { 0 }..];
     }
     // Only the last `// Output:` can close the block, unless the block has `Example` functions with one each. None
@@ -80,7 +61,9 @@ struct Finder<'f, 'a> {
     text: &'a str,
     /// The span of the block.
     whole: Span,
-    reader: Reader,
+    quoting: Quoting,
+    /// The variables that the block assigns to.
+    variables: &'f FxHashSet<&'a str>,
     /// The block's text after the group.
     following: &'a str,
     has_examples: bool,
@@ -163,7 +146,7 @@ impl<'a> Finder<'_, 'a> {
 
     /// Reads the first of a `group` of comments on consecutive lines. Returns how many of the others continue it.
     fn comment(&mut self, group: &[CommentSite]) -> usize {
-        let CommentSite { comment, code_end, .. } = group[0];
+        let CommentSite { comment, code_end, iota, is_callout, .. } = group[0];
         let (marker, word, said) = marker(self.inside(comment).trim_start());
         let (said, is_on_own_line) = (said.trim(), !comment.trailing);
         let follows_blank_line = has_blank_line(&self.text[code_end..comment.span.start]);
@@ -178,12 +161,16 @@ impl<'a> Finder<'_, 'a> {
             said: self.span_of(said),
             text: said.to_owned(),
             form: deferred.map(|_| Form::Deferred).or(anchor.map(|_| Form::Statement)).unwrap_or(Form::Loose),
-            reader: self.reader,
+            looks_like_result: false,
+            quoting: self.quoting,
             marker,
             inquiry: None,
             code: code.to_owned(),
             arguments: printed::arguments(code).map(|all| all.into_iter().map(str::to_owned).collect()),
             subjects: Vec::new(),
+            embedded: None,
+            iota,
+            is_callout,
             is_in_data: marker != Marker::None && said.contains(char::is_alphabetic) && self.is_in_data(said, code),
             variable: anchor.and_then(|anchor| anchor.assigned).map(|name| self.text[name.range()].to_owned()),
             is_on_own_line,
@@ -195,7 +182,14 @@ impl<'a> Finder<'_, 'a> {
             && word.ends_with("output")
             && is_on_own_line
             && self.text[comment.span.range()].starts_with("//");
-        let more = if is_expected || marker != Marker::None && said.is_empty() { &group[1..] } else { &[] };
+        let more = if is_expected || marker != Marker::None && said.is_empty() {
+            &group[1..]
+        } else {
+            // A statement that prints several lines may have a comment line for each of them.
+            let is_values = |site: &&CommentSite| appearance::is_only_values(self.inside(site.comment));
+            let may_print = claim.variable.is_none() && anchor.is_some() && appearance::is_only_values(said);
+            &group[1..][..group[1..].iter().take_while(|site| may_print && is_values(site)).count()]
+        };
         for site in more {
             let line = self.inside(site.comment);
             claim.text = format!("{}\n{}", claim.text, line.strip_prefix(' ').unwrap_or(line));
@@ -210,37 +204,50 @@ impl<'a> Finder<'_, 'a> {
                 ends_example: is_closing && self.has_examples,
             });
         }
-        let states_value =
-            claim.variable.as_ref().is_some_and(|name| !variables::aspects(&claim.text, name, self.reader).is_empty());
+        let is_beside_statement = anchor.is_some() && !follows_blank_line;
+        claim.looks_like_result = appearance::looks_like_result(&claim, is_beside_statement);
+        if let Some(anchor) = anchor.filter(|anchor| is_beside_statement && !is_expected && !anchor.is_deferred)
+            && failures::stated_panic(&claim.text).is_some()
+        {
+            let inquiry = self.source.inquire(anchor.span.end, Inquiry::Output).ok();
+            self.claims.push(Claim { form: Form::Panic, inquiry, looks_like_result: true, ..claim });
+            return more.len();
+        }
+        let states_aspects =
+            claim.variable.as_ref().is_some_and(|name| !variables::aspects(&claim.text, name).is_empty());
         // Beside a print, `cap == 3` is a capacity with its label, and not a Go expression.
         let labels_figure =
             claim.arguments.is_some() && measures::measures(said).iter().any(|own| own.subject.is_none());
-        if marker == Marker::None && !states_value && !labels_figure && said.contains("==") {
-            let after = anchor
-                .filter(|anchor| !anchor.is_deferred)
-                .map(|anchor| anchor.span.end)
+        // A constant that is declared outside any function has its value read at the end of the block.
+        let after = anchor.map(|anchor| group[0].asked_at.unwrap_or(anchor.span.end));
+        if marker == Marker::None && !states_aspects && !labels_figure && said.contains("==") {
+            let known = self.claims.len();
+            let after = after
+                .filter(|_| anchor.is_some_and(|anchor| !anchor.is_deferred))
                 .or((code_end == self.whole.start && is_last).then_some(self.whole.end));
             if let Some(after) = after.filter(|_| !(follows_blank_line && claim.is_above_code)) {
                 self.equalities(&claim, said, after);
             }
-            return 0;
+            if self.claims.len() > known {
+                return 0;
+            }
         }
-        let has_figure = said.contains(|c: char| c.is_ascii_digit() || "[{\"“".contains(c))
-            || matches!(said, "true" | "false" | "<nil>");
-        let may_be_printed = claim.code.ends_with([')', '}'])
-            && claim.variable.is_none()
-            && (self.reader == Reader::Audit || has_figure && !is_on_own_line);
+        if is_beside_statement && !is_expected {
+            claim.embedded = embedded::find(&claim, self.variables);
+        }
+        let may_be_printed = claim.code.ends_with([')', '}']) && claim.variable.is_none();
+        let may_state_value = claim.variable.is_some() && (claim.looks_like_result || !said.contains(' '));
         if is_expected
             || marker != Marker::None && !claim.text.trim().is_empty()
-            || !follows_blank_line && (states_value || may_be_printed)
+            || is_beside_statement && (states_aspects || may_state_value || may_be_printed)
         {
-            let asks_value = anchor
-                .and_then(|anchor| anchor.assigned)
-                .filter(|_| !is_expected && (states_value || marker == Marker::Strong));
-            let inquiry = asks_value.map_or(Inquiry::Output, Inquiry::Value);
-            claim.inquiry = anchor.and_then(|anchor| self.source.inquire(anchor.span.end, inquiry).ok());
+            let assigned = anchor.and_then(|anchor| anchor.assigned).filter(|_| !is_expected);
+            let inquiry = assigned.map_or(Inquiry::Output, Inquiry::Value);
+            claim.inquiry = after.and_then(|after| self.source.inquire(after, inquiry).ok());
             claim.subjects = anchor.filter(|_| !is_expected).map(|own| self.subjects(said, own)).unwrap_or_default();
             self.claims.push(claim);
+        } else if claim.looks_like_result {
+            self.claims.push(Claim { form: Form::Unknown, ..claim });
         }
         more.len()
     }

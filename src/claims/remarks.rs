@@ -1,6 +1,6 @@
 //! Separates the value that a comment states from a remark after it, as in `// prints 6, since it doubled`.
 
-use super::claim::{Claim, Reader};
+use super::claim::Claim;
 use super::descriptions::is_topic;
 use super::shapes::{Item, items};
 
@@ -18,8 +18,7 @@ impl Claim {
     /// with and without a full stop, and each part that comes before a possible remark.
     pub(super) fn readings(&self) -> impl Iterator<Item = &str> {
         let first = self.text.lines().next().unwrap_or_default();
-        let may_have_remark = self.is_marked() || self.reader == Reader::Audit;
-        let ends = outside_brackets(first).filter(move |at| may_have_remark && starts_remark(first, *at));
+        let ends = outside_brackets(first).filter(move |at| starts_remark(first, *at));
         // `2、` and `2.` are the number of a step, and not a value.
         let values = ends.take(MOST_REMARKS).map(|end| &first[..end]);
         let values = values.filter(|value| !value.trim_end().ends_with(['、', '.', '）']));

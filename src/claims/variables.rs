@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::claim::{Claim, Reader};
+use super::claim::Claim;
 use super::markers::Marker;
-use super::measures::{Kind, after_link, measure_at};
+use super::measures::{Kind, after_link, measure_at, measures};
 use super::shapes::{self, Item, Likeness, items};
-use super::{Judgement, comparison};
+use super::{Judgement, scalars};
 use crate::go::{Execution, InquiredValue};
 
 /// The aspect of a variable that a part of a comment states.
@@ -17,8 +17,8 @@ pub(super) enum Stated {
 }
 
 /// Parses a comment such as `s = [1 2], cap 4` into what it states about `variable`, each with the offsets of its number
-/// or its list. If prose follows those, the result is empty, unless the `reader` is `audit`.
-pub(super) fn aspects(text: &str, variable: &str, reader: Reader) -> Vec<(Stated, Range<usize>)> {
+/// or its list. A remark may follow those. If other text does, the result is empty.
+pub(super) fn aspects(text: &str, variable: &str) -> Vec<(Stated, Range<usize>)> {
     let (mut found, mut rest) = (Vec::new(), text);
     loop {
         let next =
@@ -31,7 +31,12 @@ pub(super) fn aspects(text: &str, variable: &str, reader: Reader) -> Vec<(Stated
         let next = after_name.map_or(next, after_link);
         let start = text.len() - next.len();
         let (stated, figure) = match measure_of_variable(next) {
-            Some(measure) => (Stated::Measure(measure.kind), measure.digits),
+            Some(measure) => {
+                // In `len and cap are 3`, a second label has the same number.
+                let sharing = measures(&text[start..measure.digits.end]).into_iter().skip(1);
+                found.extend(sharing.map(|other| (Stated::Measure(other.kind), measure.digits.clone())));
+                (Stated::Measure(measure.kind), measure.digits)
+            }
             None => (Stated::Elements, start..start + list_len(next)),
         };
         if figure.is_empty() {
@@ -41,12 +46,12 @@ pub(super) fn aspects(text: &str, variable: &str, reader: Reader) -> Vec<(Stated
         found.push((stated, figure));
     }
     let ends = rest.trim_matches([' ', '\t', ')', '）', '.', '。']).is_empty();
-    found.retain(|_| ends || reader == Reader::Audit && super::remarks::starts_prose(rest));
+    found.retain(|_| ends || super::remarks::starts_prose(rest));
     found
 }
 
 /// The length in bytes of the bracketed list that `text` starts with, or 0 if it starts with none.
-fn list_len(text: &str) -> usize {
+pub(super) fn list_len(text: &str) -> usize {
     let mut open = 0;
     let mut closes = |c: char| {
         open += i32::from(c == '[') - i32::from(c == ']');
@@ -73,19 +78,13 @@ fn over_executions(
 
 /// Judges a claim about the variable that its statement assigns. Returns `None` if the value is not known.
 pub(super) fn judge_assigned(claim: &Claim, executions: &[Execution]) -> Option<Judgement> {
-    let aspects = aspects(&claim.text, claim.variable.as_deref()?, claim.reader);
+    let aspects = aspects(&claim.text, claim.variable.as_deref()?);
     let judged = over_executions(executions, |values| {
         let seen = values.first()?;
         if aspects.is_empty() {
-            let text = seen.text.as_ref().filter(|_| claim.marker == Marker::Strong)?;
-            let compare = |reading: &str| match reading.trim() {
-                // A nil slice prints as `[]`, but this statement prints nothing, so `nil` describes it correctly.
-                "nil" if seen.is_nil => Likeness::Same,
-                _ => comparison::compare(reading, text, claim),
-            };
-            return Some(Judgement::of(claim.readings().map(compare).max()?, text));
+            return scalars::judge(claim, seen);
         }
-        let (mut actual, mut worst) = (claim.text.clone(), Likeness::Same);
+        let (mut actual, mut worst, mut corrected_from) = (claim.text.clone(), Likeness::Same, usize::MAX);
         for (stated, figure) in aspects.iter().rev() {
             let said = &claim.text[figure.clone()];
             let measured = |real: u64| {
@@ -102,11 +101,14 @@ pub(super) fn judge_assigned(claim: &Claim, executions: &[Execution]) -> Option<
                 },
             };
             worst = worst.min(likeness);
-            if likeness != Likeness::Same {
+            if likeness != Likeness::Same && figure.start < corrected_from {
                 actual.replace_range(figure.clone(), &real);
+                corrected_from = figure.start;
             }
         }
-        Some(Judgement::of(worst, actual))
+        // Beside `grid[i] = make([]int, 3)`, a length or a list may be that of the element.
+        let may_be_about_element = claim.assigns_element() && seen.text.as_ref().is_none_or(|text| text.starts_with("[["));
+        Some(Judgement::of(worst, actual).excused_if(may_be_about_element))
     });
     judged.map(|judgement| {
         judgement.excused_if(claim.is_on_own_line && claim.is_above_code && claim.marker == Marker::None)

@@ -43,7 +43,7 @@ pub(crate) use middle_end::{NO_ESCAPES, Remark};
 pub(crate) use outcome::{Answer, ChainRun, Execution, InquiredValue, ShownViews};
 pub(crate) use pass::Pass;
 pub(crate) use source::{Inquiry, Source};
-pub(crate) use syntax::ast::{Anchor, Entry};
+pub(crate) use syntax::ast::{Anchor, Entry, File, Name};
 pub(crate) use syntax::{Comment, parse_expression, parse_file, parse_type, unqualified_names};
 
 /// The sorted paths of the library's exported functions and methods, such as `strings.Repeat`. This includes those

@@ -38,6 +38,8 @@ pub(crate) struct ShownViews {
     pub(crate) has_benchmarks: bool,
     /// Whether a test or a benchmark that fails stops the build. If not, the failure is a part of the block's output.
     pub(crate) must_pass: bool,
+    /// Whether the block may leave out imports and leave things unused, although it has a `package` clause.
+    pub(crate) is_lenient: bool,
     /// Whether two runs count as alike if they print the same lines in different orders.
     pub(crate) unordered: bool,
     /// Whether the run is for checking the views against real Go, and not for a page. There is then no limit on the
@@ -75,6 +77,8 @@ pub(crate) struct Answer {
     pub(crate) executions: Vec<Execution>,
     /// Whether the statement ran more often than that limit.
     pub(crate) has_more_executions: bool,
+    /// Whether the statement has also started without reaching its end, as it does if it panics or returns.
+    pub(crate) is_cut_short: bool,
     /// If the inquiry's values could not be worked out, the reason.
     pub(crate) error: Option<Error>,
     /// Whether the values are missing because the inquiry's expression writes to the result of a `[]byte(s)`. The

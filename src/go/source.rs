@@ -80,9 +80,10 @@ impl<'a> Source<'a> {
     /// Parses a chain. `blocks` has the span of each block in `text`, in order, with what the page shows of it.
     pub(crate) fn parse(text: &'a str, blocks: &[(Span, ShownViews)], buffers: bool) -> Result<Self> {
         let (spans, mut shown): (Vec<_>, Vec<_>) = blocks.iter().cloned().unzip();
-        let files = parse_chain(text, &spans)?;
+        let mut files = parse_chain(text, &spans)?;
         let mut watch = Watch { marks: shown.iter().any(ShownViews::has_frames), ..Watch::default() };
-        for (file, shown) in files.iter().zip(&mut shown) {
+        for (file, shown) in files.iter_mut().zip(&mut shown) {
+            file.is_strict &= !shown.is_lenient;
             watch.picked.extend(shown.picked.iter().cloned());
             if shown.has_frames() && shown.picked.is_empty() {
                 watch.end_of_unrestricted = file.span.end;
@@ -142,6 +143,11 @@ impl<'a> Source<'a> {
         let program = check_program(&self.files, self.text, target, &self.watch).0?;
         *last = Some((target.arch(), last.is_some().then(|| program.clone())));
         Ok(program)
+    }
+
+    /// Checks the program's names and types, and does not run it.
+    pub(crate) fn check(&self, target: Target) -> Result<()> {
+        self.checked(target).map(drop)
     }
 
     fn simplified(&self, target: Target) -> Result<(Program, Build)> {

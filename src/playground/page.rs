@@ -100,6 +100,7 @@ pub(super) fn describe(book: &BookConfig) -> Book {
     Book {
         go: book.go.iter().map(Release::to_string).collect(),
         arch: book.arch.iter().map(|arch| arch.name().to_owned()).collect(),
+        show: book.show.clone(),
         types: book.types.iter().map(|named| (named.name.clone(), named.definition.clone())).collect(),
         language: book.language.tag().to_owned(),
         hidelines: book.hidelines.clone(),

@@ -13,6 +13,7 @@ pub(super) const FIELDS: [&str; 6] = ["elem", "len", "cap", "append", "until", "
 pub(super) struct Book {
     pub(super) go: Vec<String>,
     pub(super) arch: Vec<String>,
+    pub(super) show: Option<String>,
     pub(super) types: Vec<(String, String)>,
     pub(super) language: String,
     pub(super) hidelines: Option<String>,

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Entry, keys, releases, toml_text};
+use super::{BlockKind, Entry, Settings, keys, releases, toml_text};
 use crate::diagnostic::{Result, Span, fail_on, invalid};
 use crate::go::element::{self, NamedType};
 use crate::go::parse_type;
 use crate::language::Language;
 use crate::runtime::{Arch, Release, Target};
 
-const KEYS: [&str; 5] = ["go", "arch", "on-error", "types", "playground"];
+const KEYS: [&str; 6] = ["go", "arch", "show", "on-error", "types", "playground"];
 /// The keys that mdBook itself reads from a preprocessor's table.
 const HOST_KEYS: [&str; 6] = ["command", "before", "after", "renderer", "renderers", "optional"];
 /// The names that the author can't give to a type under `types`. The Go program that is generated for a settings block
@@ -29,6 +29,8 @@ pub(crate) enum OnError {
 pub(crate) struct BookConfig {
     pub(crate) go: Vec<Release>,
     pub(crate) arch: Vec<Arch>,
+    /// The value of `show` for a Go block that has none, as it would stand in the block's info string.
+    pub(crate) show: Option<String>,
     pub(crate) on_error: OnError,
     pub(crate) types: Vec<NamedType>,
     pub(crate) language: Language,
@@ -47,6 +49,7 @@ impl Default for BookConfig {
         Self {
             go: vec![Release::NEWEST],
             arch: vec![Arch::Amd64],
+            show: None,
             on_error: OnError::Fail,
             types: Vec::new(),
             language: Language::default(),
@@ -96,6 +99,10 @@ impl BookConfig {
         match &*entry.key {
             "go" => self.go = releases::read(entry)?,
             "arch" => self.arch = keys::architectures(entry)?,
+            "show" => {
+                Settings::new(BlockKind::Go, std::slice::from_ref(entry), self, entry.span)?;
+                self.show = Some(Vec::from_iter(entry.items.iter().map(|item| &*item.value)).join(","));
+            }
             "on-error" => {
                 self.on_error =
                     entry.choice(&[("fail", OnError::Fail), ("show", OnError::Show)], &[("warn", "show")])?

@@ -7,6 +7,12 @@ use crate::punctuation::{ascii_twin, to_ascii};
 const TAGS: [&str; 10] =
     ["slicegrow", "go", "golang", "toml", "text", "output", "continue", "should_panic", "should_fail", "compile_fail"];
 
+/// The languages that authors give to a block of output. Such a block keeps its language when it gets the tag `output`.
+pub(crate) const OUTPUT_LANGUAGES: [&str; 15] = [
+    "text", "txt", "plain", "plaintext", "none", "output", "out", "log", "console", "shell", "shell-session", "sh", "bash",
+    "zsh", "go",
+];
+
 /// The tags that change how a Go block runs. Each field is the span of the tag, or `None` if the block lacks it.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Tags {
@@ -83,6 +89,7 @@ impl Info {
                 "should_panic" => info.tags.should_panic = Some(tag.span),
                 "should_fail" => info.tags.should_fail = Some(tag.span),
                 "compile_fail" => info.tags.compile_fail = Some(tag.span),
+                language if OUTPUT_LANGUAGES.contains(&language) && words.rest().contains("output") => {}
                 unknown => {
                     return Err(
                         invalid(tag.span, format!("unknown tag `{}`", tag.value)).author_hint(tag_hint(unknown, &info))

@@ -1,6 +1,6 @@
 //! The keys of a block's settings, the values that each key takes, and the kinds of block that it applies to.
 
-use super::{BlockKind, Column, Entry, Placed, Playground, Settings, View, releases};
+use super::{AS_WRITTEN, BlockKind, Column, Entry, Placed, Playground, Settings, View, releases};
 use crate::diagnostic::{Error, Result, Span, closest, invalid};
 use crate::go::parse_type;
 use crate::runtime::{Arch, Storage};
@@ -24,6 +24,7 @@ pub(super) enum Key {
     From,
     Hidelines,
     Claims,
+    Strict,
     Vars,
     Calls,
     Places,
@@ -31,12 +32,13 @@ pub(super) enum Key {
 }
 
 #[rustfmt::skip]
-const KEYS: [(&str, Key); 21] = [
+const KEYS: [(&str, Key); 22] = [
     ("go", Key::Go), ("arch", Key::Arch), ("elem", Key::Elem), ("len", Key::Len), ("cap", Key::Cap),
     ("append", Key::Append), ("until", Key::Until), ("storage", Key::Storage), ("show", Key::Show),
     ("columns", Key::Columns), ("expect", Key::Expect), ("caption", Key::Caption), ("fold", Key::Fold),
     ("name", Key::Name), ("from", Key::From), ("hidelines", Key::Hidelines), ("claims", Key::Claims), ("vars", Key::Vars), ("calls", Key::Calls),
     ("places", Key::Places), ("playground", Key::Playground),
+    ("strict", Key::Strict),
 ];
 
 /// At most this many of a block's entries are read. Each key may be set only once, so a longer list already has errors
@@ -102,9 +104,16 @@ impl Settings {
                 }
             }
             Key::Show if entry.only().is_ok_and(|only| only.eq_ignore_ascii_case("none")) => {
-                self.show = Placed { value: Vec::new(), span }
+                (self.show, self.is_as_written) = (Placed { value: Vec::new(), span }, false)
+            }
+            Key::Show if entry.only().is_ok_and(|only| only.replace('_', "-").eq_ignore_ascii_case(AS_WRITTEN)) => {
+                if kind == BlockKind::Settings {
+                    return Err(invalid(span, format!("`{AS_WRITTEN}` is for Go blocks and their output")));
+                }
+                (self.show, self.is_as_written) = (Placed { value: Vec::new(), span }, true)
             }
             Key::Show => {
+                self.is_as_written = false;
                 self.show = Placed {
                     value: entry.choices(
                         &VIEWS,
@@ -123,6 +132,7 @@ impl Settings {
             Key::From => self.from = Some(Placed { value: entry.word()?, span }),
             Key::Hidelines => self.hidelines = Some(entry.word()?),
             Key::Claims => self.claims = entry.truth()?,
+            Key::Strict => self.strict = entry.truth()?,
             Key::Vars => {
                 self.vars = entry
                     .list()?
@@ -163,13 +173,13 @@ impl Key {
     fn misplaced_in(self, kind: BlockKind) -> Option<&'static str> {
         use BlockKind::{Go, Output, Settings, Value};
         match (self, kind) {
-            (Self::Go | Self::Arch | Self::Storage, Output) => Some("the Go block sets that"),
+            (Self::Storage, Output) => Some("the Go block sets that"),
             (Self::Go | Self::Arch | Self::Storage, _) => None,
             (_, Value) => Some("a value in prose takes go, arch and storage"),
             (Self::Show | Self::Columns | Self::Caption | Self::Fold | Self::Places | Self::Playground, _)
             | (Self::From | Self::Claims | Self::Vars | Self::Calls, Go | Output)
-            | (Self::Name | Self::Hidelines, Go) => None,
-            (Self::Name | Self::From | Self::Hidelines | Self::Claims | Self::Vars | Self::Calls, _) => {
+            | (Self::Name | Self::Hidelines | Self::Strict, Go) => None,
+            (Self::Name | Self::From | Self::Hidelines | Self::Strict | Self::Claims | Self::Vars | Self::Calls, _) => {
                 Some("the key belongs in a Go block")
             }
             (Self::Expect | Self::Elem | Self::Len | Self::Cap | Self::Append | Self::Until, Settings) => None,
@@ -203,6 +213,7 @@ impl Key {
             | Self::Fold
             | Self::Claims
             | Self::Places
+            | Self::Strict
             | Self::Playground => false,
         }
     }

@@ -14,15 +14,19 @@ mod view;
 
 pub(crate) use book::{BookConfig, OnError};
 pub(crate) use entry::Entry;
-pub(crate) use info::{Info, Tags, leading_settings, mentions_slicegrow};
+pub(crate) use info::{Info, OUTPUT_LANGUAGES, Tags, leading_settings, mentions_slicegrow};
 pub(crate) use misspellings::{Meant, meant_info, resembles_name};
 pub(crate) use toml_text::entries as toml_entries;
 pub(crate) use view::{Need, View};
 
+use crate::claims::Quoting;
 use crate::diagnostic::{Kind, Result, Span, fail_on, invalid};
 use crate::limits;
 use crate::message::message;
 use crate::runtime::{Arch, NeverExisted, Release, Storage, Target};
+
+/// The value of `show` with which a block is only checked.
+pub(crate) const AS_WRITTEN: &str = "as-written";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum BlockKind {
@@ -89,6 +93,9 @@ pub(crate) struct Settings {
     /// The prefix of a hidden line, if it is not the default `# `.
     pub(crate) hidelines: Option<String>,
     pub(crate) claims: bool,
+    pub(crate) strict: bool,
+    /// Whether the block has `show=as-written`. Its list of views is then empty.
+    is_as_written: bool,
     /// The variables to draw. If the list is empty, all variables are drawn.
     pub(crate) vars: Vec<Placed<String>>,
     /// Whether the block has `calls=over`. The pictures then show the state after each call, and nothing inside the
@@ -140,12 +147,18 @@ impl Settings {
             from: None,
             hidelines: book.hidelines.clone(),
             claims: true,
+            strict: true,
+            is_as_written: false,
             vars: Vec::new(),
             over_calls: false,
             places: true,
             playground: Playground::Inline,
             given,
         };
+        if let Some(value) = book.show.clone().filter(|_| kind == BlockKind::Go) {
+            let items = vec![Placed { value, span: whole }];
+            settings.set(kind, &Entry { key: "show".to_owned(), key_span: whole, items, span: whole, is_toml: false })?;
+        }
         let mut errors = Vec::new();
         for (at, entry) in entries.iter().enumerate().take(keys::MAX_ENTRIES) {
             if entries[..at].iter().any(|earlier| earlier.key == entry.key) {
@@ -208,7 +221,7 @@ impl Settings {
     /// Makes the block show only its code, unless it sets `show`. This is for a block whose results a later `output`
     /// block shows.
     pub(crate) fn leave_results_to_later(&mut self) {
-        if self.given.show.is_none() {
+        if self.given.show.is_none() && !self.is_as_written {
             self.show.value = vec![View::Code];
         }
     }
@@ -230,6 +243,15 @@ impl Settings {
                 .author_hint(format!("write: go = \">={}\"", never.since))
         };
         pairs.map(|target| target.map_err(refuse)).collect()
+    }
+
+    pub(crate) fn is_as_written(&self) -> bool {
+        self.is_as_written
+    }
+
+    /// How closely the block's comments or its text must quote the output.
+    pub(crate) fn quoting(&self) -> Quoting {
+        if self.is_as_written { Quoting::Loose } else { Quoting::Exact }
     }
 
     pub(crate) fn needs(&self, need: Need) -> bool {

@@ -37,7 +37,7 @@ use std::borrow::Cow;
 
 use context::Context;
 pub(crate) use document::Section;
-use document::{Figure, Item};
+use document::{Code, Figure, Item, Text};
 use indexmap::IndexMap;
 pub(crate) use page::Page;
 pub(crate) use results::in_prose;
@@ -53,7 +53,7 @@ use crate::trace::{Run, SliceHistory};
 /// Everything that takes a block's place on the page: its views in the order that the author named them, and then any
 /// remarks on the whole block.
 pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<Section>> {
-    let Evaluated { settings, runs, code, kind, is_numbered, .. } = evaluated;
+    let Evaluated { settings, runs, code, left_out, kind, is_numbered, .. } = evaluated;
     let views = &settings.show.value;
     let all = Context { language, settings, runs, is_go_block: *kind != BlockKind::Settings };
     // A release that rejects the code has nothing to show but the compiler's message, so most views skip its run.
@@ -89,6 +89,10 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
             results::failures(all)
         };
         remarks.extend(results::capacity_mismatches(all));
+        remarks.extend(left_out.iter().map(|(line, release, message)| {
+            let (line, message) = (Code(line), Code(&message.english()));
+            Item::Note(Text::with_code(&say!(language, block.left_out, line, release, message)))
+        }));
         add_remarks(&mut sections, all, remarks);
     }
     let figures = sections

@@ -10,9 +10,8 @@ use ignore::WalkBuilder;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use crate::audit::{Audit, audit};
-use crate::diagnostic::Span;
-use crate::host::{Report, SourceMap, files, streams};
+use crate::audit::{Audit, Results, Task, audit};
+use crate::host::{Book, Report, SourceMap, files, streams};
 use crate::runtime::Release;
 
 const EXTENSIONS: [&str; 6] = ["md", "markdown", "mdown", "mkd", "mdx", "qmd"];
@@ -22,12 +21,18 @@ pub(super) struct Options {
     /// Print one JSON entry for each claim and each skipped block
     #[arg(long)]
     json: bool,
-    /// Add slicegrow's tags to the fences that run
+    /// List the claims that hold and everything that was skipped, too
+    #[arg(long)]
+    all: bool,
+    /// Tag the blocks that run, so that each build checks them; the pages stay as they are
     #[arg(long)]
     adopt: bool,
-    /// The release that the claims should hold on
-    #[arg(long, value_name = "RELEASE", default_value_t = Release::NEWEST)]
-    go: Release,
+    /// With --adopt, have the pages show the blocks' results
+    #[arg(long, requires = "adopt")]
+    show_results: bool,
+    /// The release that the claims should hold on [default: the one in book.toml, or the newest]
+    #[arg(long, value_name = "RELEASE")]
+    go: Option<Release>,
     /// Markdown files, or folders of them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
@@ -40,8 +45,15 @@ pub(super) fn run(options: &Options) -> Result<bool, Report> {
     let progress = ProgressBar::new(0).with_style(style);
     let audit_file = |path: &PathBuf| {
         let source = SourceMap::of_file(path, Path::new(""))?;
-        let audited =
-            audit(&source.chapter.text, options.go, |blocks| progress.inc_length(blocks as u64), || progress.inc(1));
+        let book = &Book::around(path)?.config;
+        let task = Task {
+            text: &source.chapter.text,
+            is_own: &|at| source.own_offset(at).is_some(),
+            book,
+            release: options.go.or(book.go.iter().copied().max()).unwrap_or(Release::NEWEST),
+            adopts: options.adopt.then_some(if options.show_results { Results::Shown } else { Results::Checked }),
+        };
+        let audited = audit(&task, |blocks| progress.inc_length(blocks as u64), || progress.inc(1));
         Ok((source, audited))
     };
     let results: Vec<_> = paths.par_iter().map(audit_file).collect();
@@ -65,10 +77,14 @@ pub(super) fn run(options: &Options) -> Result<bool, Report> {
     }
     let entries = report::entries(&audited);
     streams::output(|out| {
-        if options.json { report::write_json(&entries, out) } else { report::write_text(&entries, &audited, out) }
+        if options.json { report::write_json(&entries, out) } else { report::write_text(&entries, &audited, options.all, out) }
     })?;
     if options.adopt {
-        streams::tell_line(format_args!("fences adopted: {adopted}"));
+        let left = report::left_untagged(&audited);
+        for line in &left {
+            streams::tell_line(line);
+        }
+        streams::tell_line(format_args!("fences adopted: {adopted}; blocks that run but are left untagged: {}", left.len()));
     }
     for problem in &problems {
         streams::tell_line(problem);
@@ -89,7 +105,8 @@ fn markdown_files(roots: &[PathBuf]) -> (Vec<PathBuf>, Vec<Report>) {
                 .path()
                 .extension()
                 .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
-            if !entry.path().is_dir()
+            // Reading a named pipe would never end, so in a folder only ordinary files count.
+            if (entry.path().is_file() || entry.depth() == 0 && !is_markdown && !entry.path().is_dir())
                 && (is_markdown || entry.depth() == 0)
                 && seen.insert(entry.path().canonicalize().unwrap_or(entry.path().to_owned()))
             {
@@ -100,11 +117,10 @@ fn markdown_files(roots: &[PathBuf]) -> (Vec<PathBuf>, Vec<Report>) {
     (paths, problems)
 }
 
-/// Writes the tags that the audit chose into the file, and returns how many fences got tags. A fence that comes from an
-/// included file is skipped here. It gets its tags when that file is audited itself.
+/// Writes the tags that the audit chose into the file, and returns how many fences got tags.
 fn adopt(path: &Path, source: &SourceMap, audit: &Audit) -> Result<usize, Report> {
-    let own_end = |fence: &Span| source.own_offset(fence.end - 1).map(|last| last + 1);
-    let tags: Vec<_> = audit.tags.iter().filter_map(|(fence, tags)| Some((own_end(fence)?, tags))).collect();
+    let own_end = |end: usize| source.own_offset(end - 1).map(|last| last + 1);
+    let tags: Vec<_> = audit.adoption.tags.iter().filter_map(|(fence, tags)| Some((own_end(fence.end)?, tags))).collect();
     let (original, mut text, mut copied) = (source.own_text(), String::new(), 0);
     for (at, tags) in &tags {
         text.extend([&original[std::mem::replace(&mut copied, *at)..*at], tags]);

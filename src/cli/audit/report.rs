@@ -9,7 +9,9 @@ use crate::audit::{Audit, Checked, Finding, Verdict};
 use crate::host::SourceMap;
 use crate::runtime::Release;
 
-const VERDICTS: [&str; 4] = ["holds", "stale", "wrong", "skipped"];
+const VERDICTS: [&str; 5] = ["holds", "stale", "wrong", "skipped", "unread"];
+/// The report lists at most this many causes of skips, starting with the most common one.
+const LISTED_CAUSES: usize = 15;
 /// The report quotes at most this many lines of a claim or of an output.
 const QUOTED_LINES: usize = 12;
 /// A quoted line is cut after this many characters.
@@ -28,11 +30,12 @@ impl Entry<'_> {
             Finding::Claim(Checked { verdict: Verdict::Stale, .. }) => "stale",
             Finding::Claim(Checked { verdict: Verdict::Wrong, .. }) => "wrong",
             Finding::Skipped(..) => "skipped",
+            Finding::Unread(..) => "unread",
         }
     }
 
     pub(super) fn is_alarm(&self) -> bool {
-        matches!(self.finding, Finding::Claim(checked) if checked.verdict != Verdict::Holds)
+        self.finding.is_alarm()
     }
 }
 
@@ -58,7 +61,8 @@ pub(super) fn write_json(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Resu
     let line = |entry: &Entry<'_>| {
         let mut json = json!({ "file": entry.file, "line": entry.line, "verdict": entry.verdict(), "claimed": null, "actual": null, "holds_on": [] });
         match entry.finding {
-            Finding::Skipped(_, reason) => json["reason"] = json!(reason),
+            Finding::Skipped(_, skip) => json["reason"] = json!(skip.reason),
+            Finding::Unread(_, text) => json["claimed"] = json!(text),
             Finding::Claim(checked) => {
                 (json["claimed"], json["actual"], json["holds_on"]) =
                     (json!(checked.claimed), json!(checked.actual), json!(names(&checked.holds_on)));
@@ -94,32 +98,77 @@ fn quoted(text: &str) -> String {
     }
 }
 
-pub(super) fn write_text(entries: &[Entry<'_>], files: &[(SourceMap, Audit)], out: &mut dyn Write) -> io::Result<()> {
-    for entry in entries {
-        write!(out, "{}:{}: {}:", entry.file, entry.line, entry.verdict())?;
-        match entry.finding {
-            Finding::Skipped(_, reason) => writeln!(out, "{}", quoted(reason))?,
-            Finding::Claim(checked) if checked.verdict == Verdict::Holds => {
-                writeln!(out, "{}", quoted(&checked.claimed.replace('\n', " / ")))?
-            }
-            Finding::Claim(Checked { claimed, actual, release, holds_on, holds_on_386, .. }) => {
-                let truth = match [holds_on, holds_on_386].map(|releases| Release::list(releases.iter().copied())) {
-                    [releases, _] if !releases.is_empty() => format!("true on {releases}"),
-                    [_, releases] if !releases.is_empty() => format!("true only with 32-bit words, on {releases}"),
-                    _ => "true on no release".to_owned(),
-                };
-                writeln!(out, "{}\n    {truth}; {release} prints{}", quoted(claimed), quoted(actual))?;
-            }
+/// Writes the alarms, then the unread results, and then the counts. With `lists_all`, the other entries follow the unread
+/// ones.
+pub(super) fn write_text(
+    entries: &[Entry<'_>],
+    files: &[(SourceMap, Audit)],
+    lists_all: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let groups: [&[&str]; 4] = [&["stale", "wrong"], &["unread"], &["skipped"], &["holds"]];
+    for verdicts in &groups[..if lists_all { groups.len() } else { 2 }] {
+        let group: Vec<_> = entries.iter().filter(|entry| verdicts.contains(&entry.verdict())).collect();
+        for entry in &group {
+            write_entry(entry, out)?;
+        }
+        if !group.is_empty() {
+            writeln!(out)?;
         }
     }
-    let counts = VERDICTS
-        .map(|verdict| format!("{} {verdict}", entries.iter().filter(|entry| entry.verdict() == verdict).count()));
+    write_causes_of_skips(entries, lists_all, out)?;
+    let count = |verdict| format!("{} {verdict}", entries.iter().filter(|entry| entry.verdict() == verdict).count());
     let blocks: usize = files.iter().map(|(_, audit)| audit.blocks_run).sum();
-    writeln!(
-        out,
-        "{}files read: {}; blocks run: {blocks}\n{}",
-        if entries.is_empty() { "" } else { "\n" },
-        files.len(),
-        counts.join(", ")
-    )
+    writeln!(out, "files read: {}; blocks run: {blocks}\n{}", files.len(), VERDICTS.map(count).join(", "))
+}
+
+fn write_entry(entry: &Entry<'_>, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "{}:{}: {}:", entry.file, entry.line, entry.verdict())?;
+    match entry.finding {
+        Finding::Skipped(_, skip) => writeln!(out, "{}", quoted(&skip.reason)),
+        Finding::Unread(_, claimed) | Finding::Claim(Checked { claimed, verdict: Verdict::Holds, .. }) => {
+            writeln!(out, "{}", quoted(&claimed.replace('\n', " / ")))
+        }
+        Finding::Claim(Checked { claimed, actual, release, holds_on, holds_on_386, .. }) => {
+            let truth = match [holds_on, holds_on_386].map(|releases| Release::list(releases.iter().copied())) {
+                [releases, _] if !releases.is_empty() => format!("true on {releases}"),
+                [_, releases] if !releases.is_empty() => format!("true only with 32-bit words, on {releases}"),
+                _ => "true on no release".to_owned(),
+            };
+            writeln!(out, "{}\n    {truth}; {release} prints{}", quoted(claimed), quoted(actual))
+        }
+    }
+}
+
+fn write_causes_of_skips(entries: &[Entry<'_>], lists_all: bool, out: &mut dyn Write) -> io::Result<()> {
+    let mut counts = IndexMap::<&str, usize>::new();
+    for entry in entries {
+        if let Finding::Skipped(_, skip) = entry.finding {
+            *counts.entry(&skip.cause).or_default() += 1;
+        }
+    }
+    if counts.is_empty() {
+        return Ok(());
+    }
+    counts.sort_by_key(|_, count| std::cmp::Reverse(*count));
+    writeln!(out, "skipped, by cause{}:", if lists_all { "" } else { " (--all lists each one)" })?;
+    for (cause, count) in counts.iter().take(LISTED_CAUSES) {
+        writeln!(out, "{count:>6} {}", quoted(cause))?;
+    }
+    if counts.len() > LISTED_CAUSES {
+        writeln!(out, "{:>6}  other causes", counts.values().skip(LISTED_CAUSES).sum::<usize>())?;
+    }
+    writeln!(out)
+}
+
+/// A line for each block that has run and that `--adopt` has not tagged, with the reason.
+pub(super) fn left_untagged(files: &[(SourceMap, Audit)]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (source, audit) in files {
+        for (fence, reason) in &audit.adoption.left {
+            let place = source.locate(*fence);
+            lines.push(format!("{}:{}: left untagged:{}", place.file, place.line, quoted(reason)));
+        }
+    }
+    lines
 }

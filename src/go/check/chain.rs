@@ -57,7 +57,7 @@ pub(super) fn file_at(files: &[ast::File], span: Span) -> Option<&ast::File> {
 impl Checker<'_> {
     /// Whether the code at `span` is in a block with a `package` clause, where imports must be written and used.
     pub(super) fn requires_imports(&self, span: Span) -> bool {
-        !self.inquiries.is_active && file_at(self.files, span).is_some_and(|file| file.package.is_some())
+        !self.inquiries.is_active && file_at(self.files, span).is_some_and(|file| file.is_strict)
     }
 
     /// The package scope as the block that contains `span` sees it.

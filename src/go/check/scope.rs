@@ -147,7 +147,7 @@ impl Checker<'_> {
                 continue;
             };
             let Some(span) = variable.span else { continue };
-            if chain::file_at(self.files, span).is_some_and(|file| file.package.is_some()) {
+            if chain::file_at(self.files, span).is_some_and(|file| file.is_strict) {
                 return Err(invalid(span, message!(compiler.unused_variable, name)));
             }
             self.export.omissions.unused.insert((local.in_scope_at, span.end, name.clone()));

@@ -347,6 +347,15 @@ pub(crate) struct Anchor {
     pub(crate) is_deferred: bool,
 }
 
+/// A line of a `const` or `var` declaration that has one name. A comment beside it can state the name's value.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ValueLine {
+    pub(crate) span: Span,
+    pub(crate) name: Span,
+    /// For a constant, the value of `iota` on this line.
+    pub(crate) iota: Option<usize>,
+}
+
 /// The parsed code of one block of the book, which is a whole Go file or a fragment.
 #[derive(Debug, Clone)]
 pub(crate) struct File {
@@ -366,6 +375,10 @@ pub(crate) struct File {
     pub(crate) package_level: Vec<Span>,
     /// Every statement of the block, nested ones too, in the order in which they end.
     pub(crate) anchors: Vec<Anchor>,
+    /// In the order in which they end.
+    pub(crate) value_lines: Vec<ValueLine>,
+    /// Whether the block must import just what it uses, and must use its variables.
+    pub(crate) is_strict: bool,
     pub(crate) comments: Vec<Comment>,
 }
 
@@ -467,6 +480,13 @@ impl File {
             .chain(functions)
             .map(|ident| &ident.name)
             .filter(|name| !matches!(&***name, "_" | "init" | "main"))
+    }
+
+    /// The names of the block's functions and types, which the earlier blocks of its chain can use too.
+    pub(crate) fn functions_and_types(&self) -> impl Iterator<Item = Name> {
+        let types = self.decls.iter().filter(|decl| matches!(decl, Decl::Type(_))).flat_map(Decl::names);
+        let functions = self.funcs.iter().filter(|func| func.receiver.is_none()).map(|func| &func.name);
+        types.chain(functions).map(|ident| ident.name.clone())
     }
 
     /// The names that this block declares for later blocks to use, at package level or directly in `main`.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::ast::{Block, Decl, FuncDecl, Ident, Import, TypeSpec, ValueSpec};
+use super::ast::{Block, Decl, FuncDecl, Ident, Import, TypeSpec, ValueLine, ValueSpec};
 use super::literals;
 use super::parser::Parser;
 use super::token::TokenKind;
@@ -118,6 +118,10 @@ impl Parser<'_> {
                     message!(phrase.type_or_value)
                 }));
             };
+            if let [only] = &names[..] {
+                let (span, iota) = (parser.since(only.span), constant.then_some(iota));
+                parser.value_lines.push(ValueLine { span, name: only.span, iota });
+            }
             let spec = Rc::new(ValueSpec { names, ty, values, iota });
             previous = Some(spec.clone());
             Ok(spec)

@@ -34,13 +34,14 @@ impl<'a> Parser<'a> {
             span,
             header,
             constraint,
+            is_strict: package.is_some(),
             package,
             imports: Vec::new(),
             decls: Vec::new(),
             funcs: Vec::new(),
             entry: Entry::Examples(Vec::new()),
             package_level: Vec::new(),
-            anchors: Vec::new(),
+            anchors: Vec::new(), value_lines: Vec::new(),
             comments: Vec::new(),
         };
         let mut stmts = Vec::new();
@@ -79,7 +80,7 @@ impl<'a> Parser<'a> {
         let examples =
             if stmts.is_empty() { self.tests(&file.funcs).or_else(|| self.examples(&file.funcs)) } else { None };
         file.entry = main.or(examples).unwrap_or(Entry::Statements(Block { stmts, span }));
-        Ok(File { anchors: self.anchors, comments: self.comments, ..file })
+        Ok(File { anchors: self.anchors, value_lines: self.value_lines, comments: self.comments, ..file })
     }
 
     /// Moves the declarations among `stmts` that belong to the package into `file`, and returns the statements that

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::ast::{Anchor, Expr, File, Ident};
+use super::ast::{Anchor, Expr, File, Ident, ValueLine};
 use super::lexer::{Comment, lex};
 use super::token::{Token, TokenKind};
 use crate::diagnostic::{Error, Result, Span, invalid};
@@ -50,6 +50,7 @@ pub(super) struct Parser<'a> {
     pub(super) comments: Vec<Comment>,
     /// The statements read so far, for [`File::anchors`].
     pub(super) anchors: Vec<Anchor>,
+    pub(super) value_lines: Vec<ValueLine>,
     /// The index of the current token.
     pub(super) at: usize,
     /// How deep in the tree the node is that is being read. It is limited, because every later pass recurses that deep.
@@ -65,7 +66,7 @@ impl<'a> Parser<'a> {
     pub(super) fn new(source: &'a str, start: usize) -> Result<Self> {
         let lexer = lex(source, start)?;
         let (tokens, comments) = (lexer.tokens, lexer.comments);
-        Ok(Self { source, tokens, comments, anchors: Vec::new(), at: 0, depth: 0, deepest: 0, in_header: false })
+        Ok(Self { source, tokens, comments, anchors: Vec::new(), value_lines: Vec::new(), at: 0, depth: 0, deepest: 0, in_header: false })
     }
 
     /// Reads one expression or type with `parse`, and fails if anything follows it.

@@ -82,6 +82,7 @@ impl Request {
             arch: book.arch.iter().filter_map(|name| Arch::ALL.into_iter().find(|arch| arch.name() == name)).collect(),
             types: book.types.iter().map(named).collect(),
             language: Language::from_tag(&book.language),
+            show: book.show.clone(),
             hidelines: book.hidelines.clone(),
             is_readers: true,
             ..BookConfig::default()
@@ -107,6 +108,8 @@ impl Request {
         let (tag, own): (_, &[&str]) = match written.kind {
             Kind::Go => ("go", &["go", "arch", "show"]),
             Kind::Settings => ("slicegrow", &["go", "arch", "show"]),
+            // An output block is its own leader if it names another release than its Go block.
+            Kind::Output if written.leader == written.id => ("output", &["go", "arch", "show"]),
             Kind::Output => ("output", &["show"]),
             Kind::Value => ("", &[]),
         };

@@ -42,6 +42,10 @@ impl Inquiry {
     pub(crate) fn new(is_for_prose: bool) -> Self {
         Self { is_for_prose, ..Self::default() }
     }
+
+    pub(crate) fn into_answer(self) -> Answer {
+        Answer { is_cut_short: !self.open.is_empty(), ..self.answer }
+    }
 }
 
 impl Machine<'_> {

@@ -30,7 +30,7 @@ impl Machine<'_> {
         if let Some(((block, span), observer)) = panic_origin.zip(self.observer.as_ref()) {
             blocks[block].panic_site = self.shown[block].steps.then(|| observer.quote(span));
         }
-        let answers = self.inquiries.drain(..).map(|inquiry| inquiry.answer).collect();
+        let answers = self.inquiries.drain(..).map(|inquiry| inquiry.into_answer()).collect();
         Ok(ChainRun { blocks, output: lossy(&self.cx.output.all), panic: panic_origin, blocks_begun, answers })
     }
 
