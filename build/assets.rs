@@ -7,7 +7,8 @@ use std::error::Error;
 use std::fs;
 use std::path::Path;
 
-const STYLE_SHEETS: [&str; 3] = ["src/render/style.css", "src/render/stepper.css", "src/playground/playground.css"];
+const STYLE_SHEETS: [&str; 4] =
+    ["src/render/style.css", "src/render/portable.css", "src/render/stepper.css", "src/playground/playground.css"];
 
 /// Each script, as the name of its minified file and the module that it starts from.
 const SCRIPTS: [(&str, &str); 3] = [

@@ -47,7 +47,8 @@ struct Adopter<'a> {
 
 pub(super) fn adopt(task: &Task<'_>, results: Results, examples: &[Example], states: &[BlockState]) -> Adoption {
     let findings = states.iter().flat_map(|state| &state.result).flat_map(|outcome| &outcome.findings);
-    let mut rehearsal = Rehearsal::new(task, findings.filter(|finding| finding.is_alarm()).map(Finding::span).collect());
+    let mut rehearsal =
+        Rehearsal::new(task, findings.filter(|finding| finding.is_alarm()).map(Finding::span).collect());
     let choice = |(example, state)| first_choice(example, state, results, &rehearsal);
     let choices = examples.iter().zip(states).map(choice).collect();
     let mut adopter = Adopter { task, examples, states, choices, refused_outputs: Vec::new() };
@@ -169,7 +170,12 @@ impl Adopter<'_> {
             }
             let continues = parent.is_some() && parent == trunk;
             let mut words = Vec::from_iter((!has_language).then_some("go").into_iter().map(str::to_owned));
-            words.extend([Some("slicegrow"), continues.then_some("continue"), failure_tag].into_iter().flatten().map(str::to_owned));
+            words.extend(
+                [Some("slicegrow"), continues.then_some("continue"), failure_tag]
+                    .into_iter()
+                    .flatten()
+                    .map(str::to_owned),
+            );
             if !continues && self.task.book.go != [self.task.release] {
                 words.push(format!("go={}", self.task.release));
             }
@@ -179,7 +185,12 @@ impl Adopter<'_> {
             if *results == Results::Checked && self.task.book.show.as_deref() != Some(AS_WRITTEN) {
                 words.push(format!("show={AS_WRITTEN}"));
             }
-            tags.push(Tag { fence: example.start, text: appended(*has_language, &words), example: block, is_output: false });
+            tags.push(Tag {
+                fence: example.start,
+                text: appended(*has_language, &words),
+                example: block,
+                is_output: false,
+            });
             tags.extend(self.output_tags(block, *results));
             if failure_tag.is_none() {
                 trunk = Some(block);

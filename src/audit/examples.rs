@@ -91,12 +91,15 @@ fn language(info: &str) -> String {
 /// Classifies the fence of a block that is to be of this `kind`. Returns `None` if the block can't be, or is not meant to run.
 fn fence(block: &CodeBlock, kind: BlockKind, book: &BookConfig, is_own: bool) -> Option<Fence> {
     if mentions_slicegrow(&block.info) {
-        let info = Info::parse(&block.info).ok().filter(|info| info.kind == kind && info.tags.compile_fail.is_none())?;
+        let info =
+            Info::parse(&block.info).ok().filter(|info| info.kind == kind && info.tags.compile_fail.is_none())?;
         let settings = Settings::new(info.kind, &info.entries, book, Span::default()).ok()?;
         return Some(Fence::Ours(info.tags, settings.into()));
     }
     let language = language(&block.info);
-    let fits = block.info.is_empty() || language == "go" || kind == BlockKind::Output && OUTPUT_LANGUAGES.contains(&&*language);
+    let fits = block.info.is_empty()
+        || language == "go"
+        || kind == BlockKind::Output && OUTPUT_LANGUAGES.contains(&&*language);
     let is_plain = block.is_sound && is_own && block.info.to_lowercase().replace("golang", "go") == language;
     fits.then(|| if is_plain { Fence::Plain { has_language: !block.info.is_empty() } } else { Fence::Foreign })
 }
@@ -107,10 +110,12 @@ pub(super) fn find(text: &str, book: &BookConfig, is_own: &dyn Fn(usize) -> bool
     let unpublished = unpublished::ranges(text, &blocks);
     blocks.retain(|block| !unpublished.iter().any(|range| range.contains(&block.span.start)));
     // `may_follow` says that the previous block was the last example, or one of its outputs.
-    let (mut examples, mut may_follow, mut prose_start, mut set_in_prose) = (Vec::<Example>::new(), false, 0, Vec::new());
+    let (mut examples, mut may_follow, mut prose_start, mut set_in_prose) =
+        (Vec::<Example>::new(), false, 0, Vec::new());
     for block in blocks {
         let start = block.head.unwrap_or(Span::new(block.span.start, block.span.start));
-        let [as_go, as_output] = [BlockKind::Go, BlockKind::Output].map(|kind| fence(&block, kind, book, is_own(start.start)));
+        let [as_go, as_output] =
+            [BlockKind::Go, BlockKind::Output].map(|kind| fence(&block, kind, book, is_own(start.start)));
         let prose = text.get(std::mem::replace(&mut prose_start, block.span.end)..block.span.start).unwrap_or_default();
         set_in_prose.extend(assigned_in(prose));
         let settings = as_go.as_ref().and_then(Fence::settings);

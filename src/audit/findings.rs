@@ -57,7 +57,9 @@ impl Skip {
         let cause = match error.kind {
             Kind::Unsupported => &message,
             Kind::Invalid if !is_parsed => "the block is not whole Go code",
-            Kind::Invalid if error.cause == Some(Cause::UndefinedName) => "the block uses a name that no block declares",
+            Kind::Invalid if error.cause == Some(Cause::UndefinedName) => {
+                "the block uses a name that no block declares"
+            }
             Kind::Invalid => "the block does not compile",
             Kind::Undecidable => "the result is left to chance, or can't be known",
             Kind::Limit => "the block reaches a limit",

@@ -80,7 +80,8 @@ impl Links {
             };
             let defining = |name: &&str| {
                 let mut below = block + 1..examples.len().min(block + 1 + BLOCKS_AHEAD);
-                below.find(|later| states[*later].is_chainable && examples[*later].defined.iter().any(|own| own == name))
+                below
+                    .find(|later| states[*later].is_chainable && examples[*later].defined.iter().any(|own| own == name))
             };
             let undeclared = names.iter().filter(is_needed).filter(|name| !declared.contains_key(*name));
             let later: Vec<_> = undeclared.filter_map(defining).filter(|_| state.is_chainable).collect();

@@ -30,7 +30,8 @@ static MENTION: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn read(paragraph: &str) -> Named {
     let plain = paragraph.replace(['`', '*', '_'], "");
     let sentences = plain.split(['。', '；', ';']).flat_map(|part| part.split(". "));
-    let mut each = sentences.map(|sentence| Vec::from_iter(MENTION.captures_iter(sentence).filter_map(|found| mention(&found))));
+    let mut each =
+        sentences.map(|sentence| Vec::from_iter(MENTION.captures_iter(sentence).filter_map(|found| mention(&found))));
     match each.by_ref().filter(|mentions| !mentions.is_empty()).last().as_deref() {
         None => Named::None,
         Some([first, rest @ ..]) if rest.iter().all(|other| other == first) => *first,
@@ -47,7 +48,9 @@ fn mention(found: &regex::Captures<'_>) -> Option<Named> {
     let previous = Release::all().filter(|other| other.minor() < release.minor()).max();
     let is_up_to = ["earlier", "older", "below", "before", "前", "下", "早"].iter().any(|word| after.ends_with(word));
     Some(match before {
-        "before" | "prior to" | "older than" | "earlier than" | "until" | "<" => previous.map_or(Named::Unclear, Named::Last),
+        "before" | "prior to" | "older than" | "earlier than" | "until" | "<" => {
+            previous.map_or(Named::Unclear, Named::Last)
+        }
         "up to" | "<=" => Named::Last(release),
         _ if matches!(after, "前" | "之前" | "以前") => previous.map_or(Named::Unclear, Named::Last),
         _ if is_up_to || before.is_empty() && after.is_empty() => Named::Last(release),

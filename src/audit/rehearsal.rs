@@ -73,10 +73,12 @@ impl<'t> Draft<'t> {
 impl<'a> Rehearsal<'a> {
     pub(super) fn new(task: &'a Task<'a>, alarms: Vec<Span>) -> Self {
         let alarms = alarms.into_iter().map(|span| span.start).collect();
-        let mut rehearsal = Self { task, alarms, failing: FxHashSet::default(), chains: Vec::new(), passed: FxHashSet::default() };
+        let mut rehearsal =
+            Self { task, alarms, failing: FxHashSet::default(), chains: Vec::new(), passed: FxHashSet::default() };
         let draft = Draft::new(task.text, &[]);
         let plan = Plan::of(draft.blocks.iter().map(|found| &found.block), task.book);
-        rehearsal.chains = plan.members().iter().map(|own| draft.start_of(own.root)..draft.start_of(own.index)).collect();
+        rehearsal.chains =
+            plan.members().iter().map(|own| draft.start_of(own.root)..draft.start_of(own.index)).collect();
         let errors: Vec<_> = plan.jobs.par_iter().flat_map(|job| rehearsal.errors(&draft, &plan, job)).collect();
         rehearsal.failing = errors.iter().map(|(block, _)| draft.start_of(*block)).collect();
         rehearsal
@@ -95,7 +97,9 @@ impl<'a> Rehearsal<'a> {
         let draft = Draft::new(self.task.text, tags);
         let plan = Plan::of(draft.blocks.iter().map(|found| &found.block), self.task.book);
         let identity = |job: &Job| {
-            Vec::from_iter(job.needed_blocks().into_iter().map(|at| (draft.start_of(at), draft.blocks[at].block.info.clone())))
+            Vec::from_iter(
+                job.needed_blocks().into_iter().map(|at| (draft.start_of(at), draft.blocks[at].block.info.clone())),
+            )
         };
         let untried = plan.jobs.par_iter().filter(|job| !self.passed.contains(&identity(job)));
         let tried: Vec<_> = untried.map(|job| (job, self.blame(&draft, &plan, job))).collect();
@@ -105,11 +109,14 @@ impl<'a> Rehearsal<'a> {
 
     /// The errors of a job's blocks that are new, in the order of the blocks.
     fn errors(&self, draft: &Draft<'_>, plan: &Plan<'_>, job: &Job) -> Vec<(usize, Error)> {
-        let is_reported =
-            |error: &Diagnostic| error.kind == Kind::Expectation && self.alarms.contains(&draft.original(error.span.start));
+        let is_reported = |error: &Diagnostic| {
+            error.kind == Kind::Expectation && self.alarms.contains(&draft.original(error.span.start))
+        };
         let mut errors = Vec::new();
         for (block, evaluated) in workers::within_memory(|budget| plan.evaluate(job, budget)) {
-            let Err(error) = evaluated.and_then(|evaluated| Shown::of(&evaluated, self.task.book.language)) else { continue };
+            let Err(error) = evaluated.and_then(|evaluated| Shown::of(&evaluated, self.task.book.language)) else {
+                continue;
+            };
             if !error.all().all(is_reported) && !self.failing.contains(&draft.start_of(block)) {
                 errors.push((block, error));
             }
@@ -127,13 +134,20 @@ impl<'a> Rehearsal<'a> {
         let fails_with_blocks_up_to = |last: &usize| {
             let plan = Plan::of(draft.blocks[..=*last].iter().map(|found| &found.block), self.task.book);
             let own = plan.jobs.iter().filter(|job| job.blocks().contains(&block));
-            own.flat_map(|job| self.errors(draft, &plan, job)).any(|(own, error)| own == block && error.kind == Kind::Expectation)
+            own.flat_map(|job| self.errors(draft, &plan, job))
+                .any(|(own, error)| own == block && error.kind == Kind::Expectation)
         };
         let mut later: Vec<_> = job.needed_blocks().into_iter().filter(|other| *other >= block).collect();
         later.sort_unstable();
-        let passing = if error.kind == Kind::Expectation { later.partition_point(|last| !fails_with_blocks_up_to(last)) } else { 0 };
+        let passing = if error.kind == Kind::Expectation {
+            later.partition_point(|last| !fails_with_blocks_up_to(last))
+        } else {
+            0
+        };
         Some(match later.get(passing).filter(|_| passing > 0) {
-            Some(culprit) => (draft.tag_of(*culprit), "joining it to the blocks above would change one of their results".to_owned()),
+            Some(culprit) => {
+                (draft.tag_of(*culprit), "joining it to the blocks above would change one of their results".to_owned())
+            }
             None => (draft.tag_of(block), reason),
         })
     }

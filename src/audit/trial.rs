@@ -37,13 +37,18 @@ impl Outcome {
     /// Turns the stale and wrong claims into skipped ones, for a block that may depend on code that did not run.
     pub(super) fn skip_false_claims(&mut self) {
         for finding in self.findings.iter_mut().filter(|finding| finding.is_alarm()) {
-            *finding = Finding::Skipped(finding.span(), Skip::because("this claim may rest on code above that did not run"));
+            *finding =
+                Finding::Skipped(finding.span(), Skip::because("this claim may rest on code above that did not run"));
         }
     }
 }
 
 /// Runs `members` as one chain. The claims of a member are judged only if its entry in `wanted` is true.
-pub(super) fn run(members: &[&Example], wanted: &[bool], task: &Task<'_>) -> std::result::Result<Vec<Outcome>, Failure> {
+pub(super) fn run(
+    members: &[&Example],
+    wanted: &[bool],
+    task: &Task<'_>,
+) -> std::result::Result<Vec<Outcome>, Failure> {
     let settings = members[0].settings();
     let releases = settings.filter(|own| own.names_releases()).map_or(vec![task.release], |own| own.go.value.clone());
     let arch = settings.map_or(task.book.arch[0], |settings| settings.arch.value[0]);
@@ -101,7 +106,8 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn run(&self, release: Release, arch: Arch) -> Result<ChainRun> {
-        let target = Target::new(release, arch).map_err(|never| Kind::Invalid.at(Span::default(), never.to_string()))?;
+        let target =
+            Target::new(release, arch).map_err(|never| Kind::Invalid.at(Span::default(), never.to_string()))?;
         workers::within_memory(|budget| self.source.run(target, budget))
     }
 
@@ -165,7 +171,8 @@ impl Trial<'_> {
     }
 
     fn stated_output<'r>(&self, output: &Output, runs: impl Iterator<Item = &'r Run>) -> Stated {
-        let judged = runs.map(|run| (run, claims::judge_output_block(&output.text, run, output.fence.quoting()))).collect();
+        let judged =
+            runs.map(|run| (run, claims::judge_output_block(&output.text, run, output.fence.quoting()))).collect();
         let is_sure = output.is_announced && output.named != Named::Unclear;
         let judged = match output.fence.settings() {
             Some(_) => judged,
@@ -176,10 +183,15 @@ impl Trial<'_> {
             Named::Last(release) => vec![release],
             Named::Since(first) => self.releases.iter().map(|release| first.max(*release)).collect(),
             // The text may mean any release, so the output is neither stale nor wrong.
-            Named::Unclear => judged.iter().filter(|(_, own)| own.holds).map(|(release, _)| *release).max().into_iter().collect(),
+            Named::Unclear => {
+                judged.iter().filter(|(_, own)| own.holds).map(|(release, _)| *release).max().into_iter().collect()
+            }
             Named::None => self.releases.clone(),
         };
-        Stated { looks_like_result: output.is_announced, ..Stated::of_text(output.start, &output.text, judged, releases) }
+        Stated {
+            looks_like_result: output.is_announced,
+            ..Stated::of_text(output.start, &output.text, judged, releases)
+        }
     }
 
     /// The comments of a member which say that their line does not compile, each judged on every release.
@@ -188,7 +200,8 @@ impl Trial<'_> {
         if self.claims[member].is_none() || example.code.marked.is_empty() {
             return Vec::new();
         }
-        let marked_on = |release| without_rejected_lines(self.members, [release].into_iter(), self.arch).swap_remove(member).marked;
+        let marked_on =
+            |release| without_rejected_lines(self.members, [release].into_iter(), self.arch).swap_remove(member).marked;
         let by_release = Vec::from_iter(Release::all().map(|release| (release, marked_on(release))));
         let stated = |(at, line): (usize, &MarkedLine)| {
             let judge = |(release, marked): &(Release, Vec<MarkedLine>)| {
@@ -199,7 +212,10 @@ impl Trial<'_> {
             };
             let text = example.code.text()[line.comment.range()].trim_start_matches('/');
             let judged = by_release.iter().filter_map(judge).collect();
-            Stated { needs_all_releases: false, ..Stated::of_text(example.locate(line.comment), text, judged, self.releases.clone()) }
+            Stated {
+                needs_all_releases: false,
+                ..Stated::of_text(example.locate(line.comment), text, judged, self.releases.clone())
+            }
         };
         example.code.marked.iter().enumerate().map(stated).collect()
     }

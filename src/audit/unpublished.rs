@@ -23,7 +23,10 @@ fn front_matter_end(text: &str) -> Option<usize> {
     let mut lines = text.trim_start_matches('\u{feff}').lines();
     let delimiter = lines.next().map(str::trim_end).filter(|line| matches!(*line, "---" | "+++"))?;
     // A chapter may also start with a horizontal rule, which has no key below it.
-    lines.clone().find(|line| !line.trim().is_empty() && !line.starts_with('#')).filter(|line| line.contains([':', '=']))?;
+    lines
+        .clone()
+        .find(|line| !line.trim().is_empty() && !line.starts_with('#'))
+        .filter(|line| line.contains([':', '=']))?;
     let closing = lines.find(|line| line.trim_end() == delimiter)?;
     Some(closing.as_ptr().addr() - text.as_ptr().addr())
 }

@@ -64,7 +64,9 @@ impl<'p, 'a> ChainProgram<'p, 'a> {
         }
         let has_stack_buffers = self.leader().settings.storage.is_empty();
         let mut source = Source::parse(&self.joined.text, &blocks, has_stack_buffers)?;
-        let claims = (0..blocks.len()).map(|position| claims::read(&mut source, position, self.member(position).settings.quoting())).collect();
+        let claims = (0..blocks.len())
+            .map(|position| claims::read(&mut source, position, self.member(position).settings.quoting()))
+            .collect();
         Ok((source, claims))
     }
 

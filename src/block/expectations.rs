@@ -71,7 +71,8 @@ pub(super) fn check_tags(tags: Tags, runs: &[Run]) -> Result<()> {
 /// Checks that each line whose comment says that it does not compile has been rejected.
 pub(super) fn check_marked_lines(member: &Prepared<'_>) -> Result<()> {
     let is_judged = member.settings.claims && member.tags.compile_fail.is_none();
-    let compiling = member.code.marked.iter().filter(|line| is_judged && line.stated.must_hold && line.rejected.is_none());
+    let compiling =
+        member.code.marked.iter().filter(|line| is_judged && line.stated.must_hold && line.rejected.is_none());
     let error = |comment| {
         Kind::Expectation
             .at(member.in_chapter(comment), "the comment says that this line does not compile, but it does")

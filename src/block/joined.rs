@@ -27,7 +27,8 @@ impl Joined {
 
     /// Parses the text as a program that records nothing for any view.
     pub(crate) fn plain_source(&self, has_stack_buffers: bool) -> Result<Source<'_>> {
-        let shown = self.is_lenient.iter().map(|is_lenient| ShownViews { is_lenient: *is_lenient, ..ShownViews::default() });
+        let shown =
+            self.is_lenient.iter().map(|is_lenient| ShownViews { is_lenient: *is_lenient, ..ShownViews::default() });
         Source::parse(&self.text, &Vec::from_iter(self.pieces.iter().copied().zip(shown)), has_stack_buffers)
     }
 

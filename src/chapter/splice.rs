@@ -88,7 +88,12 @@ pub(crate) fn process(
         }
     }
     let mut text = live_values::with_elements(splicer.text + &chapter[splicer.copied..], &splicer.live_values);
-    text.insert_str(0, &top.replace('\n', newline));
+    if book.is_for_other_site && !top.is_empty() {
+        // Other sites need their front matter to stay at the top.
+        text += &format!("\n\n{top}").replace('\n', newline);
+    } else {
+        text.insert_str(0, &top.replace('\n', newline));
+    }
     text
 }
 
@@ -144,7 +149,8 @@ impl Splicer<'_> {
         let Some(start) = self.chapter[span.range()].find(info).filter(|_| span.start >= self.copied) else { return };
         self.cut(Span::new(start, start + info.len()).shifted(span.start));
         let mut words = info.split(|c: char| c == ',' || c.is_whitespace());
-        let is_language = |word: &&str| word.eq_ignore_ascii_case("golang") || OUTPUT_LANGUAGES.contains(&&*word.to_lowercase());
+        let is_language =
+            |word: &&str| word.eq_ignore_ascii_case("golang") || OUTPUT_LANGUAGES.contains(&&*word.to_lowercase());
         self.text += words.find(is_language).unwrap_or("text");
     }
 

@@ -26,7 +26,9 @@ pub(super) fn first_list(text: &str) -> Option<usize> {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_])*".contains(c);
     let stands_alone = |at: &usize| {
         let end = at + list_len(&text[*at..]);
-        end > *at && !text[..*at].ends_with(is_in_name) && !text[end..].starts_with(|c| c == '[' || is_in_name(c) && c != ')')
+        end > *at
+            && !text[..*at].ends_with(is_in_name)
+            && !text[end..].starts_with(|c| c == '[' || is_in_name(c) && c != ')')
     };
     text.match_indices('[').map(|(at, _)| at).take(MOST_BRACKETS).find(stands_alone)
 }
@@ -38,7 +40,11 @@ fn starts_with_value(text: &str) -> bool {
     let (first, rest) = text.split_at(text.find(|c| !is_in_number(c)).unwrap_or(text.len()));
     match items(first)[..] {
         _ if is_only_values(text) => true,
-        _ if text.starts_with(['"', '“', '\'', '{']) || ["<nil>", "map[", "&{", "&["].iter().any(|own| text.starts_with(own)) => true,
+        _ if text.starts_with(['"', '“', '\'', '{'])
+            || ["<nil>", "map[", "&{", "&["].iter().any(|own| text.starts_with(own)) =>
+        {
+            true
+        }
         _ if text.starts_with('[') => first_list(text) == Some(0) || text.ends_with('}'),
         // `2.` and `2、` are the number of a step.
         [Item::Number(_)] => !first.ends_with('.') && !rest.starts_with(['、', ')', '）']) && is_ended_by(rest),
@@ -53,7 +59,9 @@ fn names_value(text: &str) -> bool {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_.*[]()".contains(c));
     let value = after_link(rest);
     let first = value.split([',', '，', ';']).next().unwrap_or_default();
-    rest.len() < text.len() && value.len() < rest.trim_start().len() && (starts_with_value(value) || starts_with_value(first))
+    rest.len() < text.len()
+        && value.len() < rest.trim_start().len()
+        && (starts_with_value(value) || starts_with_value(first))
 }
 
 /// `is_beside_statement` says that the comment follows a statement, on the same line or on the next.
@@ -62,8 +70,8 @@ pub(super) fn looks_like_result(claim: &Claim, is_beside_statement: bool) -> boo
     let has_figure = !figures(&items).is_empty();
     let is_trailing = is_beside_statement && !claim.is_on_own_line;
     let is_beside_print = is_trailing && claim.arguments.as_ref().is_some_and(|arguments| !arguments.is_empty());
-    let may_be_printed_words =
-        (1..=MOST_PRINTED_WORDS).contains(&items.len()) && words(&items).all(|word| word.is_ascii() && !is_prose_word(word));
+    let may_be_printed_words = (1..=MOST_PRINTED_WORDS).contains(&items.len())
+        && words(&items).all(|word| word.is_ascii() && !is_prose_word(word));
     match claim.marker {
         Marker::Strong => !text.is_empty(),
         Marker::Verb | Marker::Weak if starts_with_value(text) => true,

@@ -53,10 +53,15 @@ pub(super) fn find(claim: &Claim, variables: &FxHashSet<&str>) -> Option<Embedde
         [1, 1] => true,
         [0, 0] => claim.variable.as_ref().is_some_and(|name| names_last(before, name)) || before.ends_with("now"),
         // A single figure is often a part of a sentence about something else, unless it describes what is being made.
-        [0 | 1, 0 | 1] => before.ends_with([':', '：', ',', '，', '(', '（', '后', '後', '时']) || before.ends_with("now") || claim.code.contains("make("),
+        [0 | 1, 0 | 1] => {
+            before.ends_with([':', '：', ',', '，', '(', '（', '后', '後', '时'])
+                || before.ends_with("now")
+                || claim.code.contains("make(")
+        }
         _ => false,
     };
-    let goes_on = after.contains(|c: char| c.is_ascii_digit()) || after.trim_start().starts_with(['*', '+', '-', '/', '→', '倍']);
+    let goes_on =
+        after.contains(|c: char| c.is_ascii_digit()) || after.trim_start().starts_with(['*', '+', '-', '/', '→', '倍']);
     let is_sure = is_introduced && !goes_on && !casts_doubt(before, claim, variables) && !has_doubting_word(after);
     (range.len() < text.trim().len()).then_some(Embedded { range, is_sure })
 }
@@ -81,14 +86,17 @@ fn has_doubting_word(text: &str) -> bool {
 fn casts_doubt(before: &str, claim: &Claim, variables: &FxHashSet<&str>) -> bool {
     let is_own = |name: &str| match (&claim.variable, &claim.arguments) {
         (Some(variable), _) => variable == name,
-        (None, arguments) => arguments.iter().flatten().flat_map(|argument| ascii_words(argument)).any(|own| own == name),
+        (None, arguments) => {
+            arguments.iter().flatten().flat_map(|argument| ascii_words(argument)).any(|own| own == name)
+        }
     };
     // In "a slice of", the `a` is no variable.
     let without_articles = format!(" {before} ").replace(" a slice", " ").replace(" a new", " ");
     let last_variable = ascii_words(&without_articles).rfind(|word| variables.contains(word));
     // In `len, cap = 2, 4` the number after `cap` is the length.
     let last_word = before.trim_end_matches([',', '，', '/', '、', ' ']);
-    let follows_label = last_word.char_indices().any(|(at, _)| label_at(&last_word[at..]).is_some_and(|(_, rest)| rest.is_empty()));
+    let follows_label =
+        last_word.char_indices().any(|(at, _)| label_at(&last_word[at..]).is_some_and(|(_, rest)| rest.is_empty()));
     has_doubting_word(before) || follows_label || last_variable.is_some_and(|name| !is_own(name))
 }
 

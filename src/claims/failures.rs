@@ -98,7 +98,10 @@ pub(super) fn judge_panic(claim: &Claim, answer: &Answer, run: &Run) -> Option<J
     let judgement = match &run.panic {
         _ if !answer.is_cut_short => {
             let last = answer.executions.last()?;
-            Judgement::of(Likeness::Differs, Some(last.printed.trim()).filter(|text| !text.is_empty()).unwrap_or("no panic"))
+            Judgement::of(
+                Likeness::Differs,
+                Some(last.printed.trim()).filter(|text| !text.is_empty()).unwrap_or("no panic"),
+            )
         }
         Some(real) => Judgement::of(compare_panic(stated, real), format!("panic: {real}")),
         // The statement has panicked and the program has recovered, unless the statement can return.
@@ -130,7 +133,16 @@ impl Rejection {
         (explicit.is_some() || has(&COMPILE_ERRORS) || after_name(comment, &MISTAKES).is_some()).then(|| Self {
             is_explicit: explicit.is_some(),
             must_hold: explicit.is_some_and(|rest| !is_conditional(rest)) && !is_about_unused,
-            is_about_undefined_name: has(&["undefined", "undeclared", "not defined", "scope", "未定义", "未定義", "未声明", "作用域"]),
+            is_about_undefined_name: has(&[
+                "undefined",
+                "undeclared",
+                "not defined",
+                "scope",
+                "未定义",
+                "未定義",
+                "未声明",
+                "作用域",
+            ]),
         })
     }
 }

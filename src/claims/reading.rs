@@ -40,7 +40,8 @@ pub(crate) fn read(source: &mut Source<'_>, block: usize, quoting: Quoting) -> V
         let group = &rest[..1 + further.take(MOST_FURTHER_LINES).count()];
         let following = text[group[group.len() - 1].comment.span.end..whole.end].trim_start_matches([' ', '\t', '\r']);
         let claims = &mut claims;
-        let mut finder = Finder { source, text, whole, quoting, variables, following, has_examples, is_last_block, claims };
+        let mut finder =
+            Finder { source, text, whole, quoting, variables, following, has_examples, is_last_block, claims };
         rest = &later[if is_ordinary(site) { finder.comment(group) } else { 0 }..];
     }
     // Only the last `// Output:` can close the block, unless the block has `Example` functions with one each. None

@@ -14,14 +14,28 @@ use super::{Judgement, comparison};
 use crate::go::InquiredValue;
 
 /// Words with which a remark says that the value is only one of several that are possible.
-const CONDITIONS: [&str; 13] =
-    [" if ", " when ", " or ", " otherwise", " default", " e.g", " for example", "如果", "若", "或", "否则", "默认", "例如"];
+const CONDITIONS: [&str; 13] = [
+    " if ",
+    " when ",
+    " or ",
+    " otherwise",
+    " default",
+    " e.g",
+    " for example",
+    "如果",
+    "若",
+    "或",
+    "否则",
+    "默认",
+    "例如",
+];
 
 /// Judges `claim` against the value that its variable has. Returns `None` if that value has no text.
 pub(super) fn judge(claim: &Claim, seen: &InquiredValue) -> Option<Judgement> {
     let (text, variable) = (seen.text.as_ref()?, claim.variable.as_deref()?);
     let judge_reading = |reading: &str| {
-        let named = reading.trim().strip_prefix(variable).filter(|rest| after_link(rest).len() < rest.trim_start().len());
+        let named =
+            reading.trim().strip_prefix(variable).filter(|rest| after_link(rest).len() < rest.trim_start().len());
         let stated = named.map_or(reading, after_link).trim();
         let likeness = compare(stated, text, seen, claim);
         let is_in_doubt = claim.marker != Marker::Strong && may_mean_something_else(stated, reading, text, claim);
@@ -47,9 +61,13 @@ fn compare(stated: &str, text: &str, seen: &InquiredValue, claim: &Claim) -> Lik
         Likeness::Same
     } else if let Some((real, stated)) = number.zip(quoted('\'').and_then(code_point).or(with_base(stated))) {
         same_if(real == stated)
-    } else if let Some(spelling) = seen.spelling.as_ref().filter(|spelling| quoted('"').unwrap_or(stated) == *spelling) {
+    } else if let Some(spelling) = seen.spelling.as_ref().filter(|spelling| quoted('"').unwrap_or(stated) == *spelling)
+    {
         same_if(!spelling.is_empty() || stated == "\"\"")
-    } else if seen.header.is_some() && claim.marker != Marker::Strong && !matches!(items(stated).last(), Some(Item::List(_))) {
+    } else if seen.header.is_some()
+        && claim.marker != Marker::Strong
+        && !matches!(items(stated).last(), Some(Item::List(_)))
+    {
         Likeness::Unrelated
     } else {
         comparison::compare(stated, text, claim)
@@ -77,7 +95,9 @@ fn may_mean_something_else(stated: &str, reading: &str, text: &str, claim: &Clai
     // Beside `var n int32`, a 4 may be the size. Beside `n := 3`, nobody explains that the value is 4.
     let is_plain_to_see = claim.iota.is_none() && (right_side.is_none() && !code.ends_with(['+', '-']))
         || right_side == Some(text) && !remark.trim().is_empty();
-    let may_be_bits = stated.len() > 1 && binary_digits(stated).is_some() && (stated.starts_with('0') || code.contains(['&', '|', '^']));
+    let may_be_bits = stated.len() > 1
+        && binary_digits(stated).is_some()
+        && (stated.starts_with('0') || code.contains(['&', '|', '^']));
     let is_iota = claim.iota.is_some_and(|iota| stated == iota.to_string());
     // `total += 5 // 5` repeats the operand.
     let repeats_operand = right_side == Some(stated.trim_matches('"'));

@@ -107,7 +107,8 @@ pub(super) fn judge_assigned(claim: &Claim, executions: &[Execution]) -> Option<
             }
         }
         // Beside `grid[i] = make([]int, 3)`, a length or a list may be that of the element.
-        let may_be_about_element = claim.assigns_element() && seen.text.as_ref().is_none_or(|text| text.starts_with("[["));
+        let may_be_about_element =
+            claim.assigns_element() && seen.text.as_ref().is_none_or(|text| text.starts_with("[["));
         Some(Judgement::of(worst, actual).excused_if(may_be_about_element))
     });
     judged.map(|judgement| {

@@ -1,17 +1,28 @@
-//! The `export` command, which prints a block as a whole Go program.
+//! The `export` command, which prints a block as a whole Go program, or its pictures as an image.
 
 use std::path::Path;
 
 use indexmap::IndexMap;
 
 use crate::block::Plan;
+use crate::chapter::Found;
 use crate::diagnostic::Span;
 use crate::go::Pass;
 use crate::host::{Report, SourceMap, streams};
+use crate::limits::Budget;
+use crate::render::{self, Shown};
+use crate::settings::BookConfig;
 
-/// Returns the program of the block at `place`, which is `FILE:LINE` or `FILE:LINE:COLUMN`. If the block's lists of
-/// settings give several programs, returns the first.
-pub(super) fn program(place: &str, compiler: bool, after: Option<Pass>) -> Result<String, Report> {
+/// A chapter, and the one of its blocks that the command is about.
+struct Chosen {
+    source: SourceMap,
+    config: BookConfig,
+    blocks: Vec<Found>,
+    block: usize,
+}
+
+/// Finds the block at `place`, which is `FILE:LINE` or `FILE:LINE:COLUMN`.
+fn choose(place: &str) -> Result<Chosen, Report> {
     fn split_number(text: &str) -> Option<(&str, usize)> {
         text.rsplit_once(':').and_then(|(before, number)| Some((before, number.parse().ok()?)))
     }
@@ -33,6 +44,29 @@ pub(super) fn program(place: &str, compiler: bool, after: Option<Pass>) -> Resul
         };
         return Err(Report::about(place, format_args!("no slicegrow block is there; {others}")));
     };
+    Ok(Chosen { source, config, blocks, block })
+}
+
+/// Returns the pictures and charts of the block at `place` as an SVG file.
+pub(super) fn image(place: &str) -> Result<String, Report> {
+    let Chosen { source, config, blocks, block } = choose(place)?;
+    let plan = Plan::of(blocks.iter().map(|found| &found.block), &config);
+    let job = plan.jobs.iter().find(|job| job.blocks().contains(&block)).expect("each block has a job");
+    let mut results = plan.evaluate(job, &Budget::whole()).into_iter();
+    let (_, evaluated) = results.find(|(own, _)| *own == block).expect("a job has a result for each of its blocks");
+    let shown = evaluated.and_then(|evaluated| Shown::of(&evaluated, config.language));
+    let image = match shown.map_err(|error| Report::of(&error, &source))? {
+        Shown::Sections(sections) => render::image(sections),
+        Shown::Value(_) => None,
+    };
+    image.ok_or_else(|| {
+        Report::about(place, "this block shows no picture; give it show=memory, show=chart or show=layout")
+    })
+}
+
+/// Returns the program of the block at `place`. If the block's lists of settings give several programs, returns the first.
+pub(super) fn program(place: &str, compiler: bool, after: Option<Pass>) -> Result<String, Report> {
+    let Chosen { source, config, blocks, block } = choose(place)?;
     let plan = Plan::of(blocks.iter().map(|found| &found.block), &config);
     let job = plan.jobs.iter().find(|job| job.blocks().contains(&block)).expect("each block has a job");
     let probes = plan.value_probes(job, block, None).unwrap_or_else(|| plan.probes(job, compiler));

@@ -27,6 +27,7 @@ const EXAMPLES: &str = "Examples:
   mdbook-slicegrow try len=2 append=3 show=explain     see why the capacity is 6
   mdbook-slicegrow render src/growth.md                one chapter as plain Markdown
   mdbook-slicegrow export src/growth.md:12 > main.go   the Go program of a block
+  mdbook-slicegrow export --svg post.md:12 > a.svg     its pictures as an image
   mdbook-slicegrow verify --go /usr/local/go           check the book against real Go";
 
 /// An mdBook preprocessor that computes how Go slices grow, with no Go installed.
@@ -56,6 +57,9 @@ enum Command {
         /// Print one JSON entry for each block instead
         #[arg(long)]
         json: bool,
+        /// Write the results as HTML with its styles, for Hugo, VitePress and other site generators
+        #[arg(long, conflicts_with = "json")]
+        html: bool,
         /// The chapter, or - for standard input
         file: PathBuf,
     },
@@ -67,6 +71,9 @@ enum Command {
         /// Print the program as one of the model's passes leaves it instead, for debugging
         #[arg(long, value_name = "PASS", conflicts_with = "compiler")]
         after: Option<Pass>,
+        /// Print the block's pictures or its chart instead, as one SVG file that stands alone
+        #[arg(long, conflicts_with_all = ["compiler", "after"])]
+        svg: bool,
         /// Any line of the block. FILE:LINE:COLUMN picks among several values on one line
         #[arg(value_name = "FILE:LINE")]
         place: String,
@@ -121,12 +128,14 @@ fn run(command: Option<Command>) -> Result<ExitCode, Report> {
         Some(Command::Install(options)) => print(&install::install(&options)?),
         Some(Command::Audit(options)) => audit::run(&options).map(exit_code),
         Some(Command::Try { settings }) => print(&try_block::evaluate(&settings)?),
-        Some(Command::Export { compiler, after, place }) => print(&export::program(&place, compiler, after)?),
-        Some(Command::Render { json: false, file }) => {
+        Some(Command::Export { svg: true, place, .. }) => print(&export::image(&place)?),
+        Some(Command::Export { compiler, after, place, .. }) => print(&export::program(&place, compiler, after)?),
+        Some(Command::Render { json: false, html, file }) => {
             let (source, config) = chapter(&file)?;
-            print(&host::render_source(&source, &config, Format::Markdown)?)
+            let format = if html { Format::Html } else { Format::Markdown };
+            print(&host::render_source(&source, &BookConfig { is_for_other_site: html, ..config }, format)?)
         }
-        Some(Command::Render { json: true, file }) => {
+        Some(Command::Render { json: true, file, .. }) => {
             let (source, config) = chapter(&file)?;
             streams::output(|out| json::write_blocks(&source, &config, out)).map(exit_code)
         }

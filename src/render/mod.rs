@@ -6,12 +6,15 @@
 
 mod html;
 mod line_numbers;
+mod image;
 mod markdown;
+mod portable;
 mod shown;
 mod stepper;
 mod svg;
 mod table_width;
 
+pub(crate) use image::image;
 pub(crate) use markdown::value;
 pub(crate) use shown::{Position, Shown};
 
@@ -60,16 +63,19 @@ enum Asset {
     FiguresScript,
     /// The stepper's style sheet and script.
     Stepper,
+    /// What a page needs on top of [`Self::StyleSheet`] if it is not mdBook's.
+    PortableStyleSheet,
 }
 
 impl Asset {
+    /// The assets of mdBook's pages.
     const ALL: [Self; 3] = [Self::StyleSheet, Self::FiguresScript, Self::Stepper];
 
     fn is_needed_by(self, section: &Section) -> bool {
         let is_cut_for_print =
             |item: &Item| matches!(item, Item::Table(table) if !TableWidth::of(table).parts.is_empty());
         match self {
-            Self::StyleSheet => true,
+            Self::StyleSheet | Self::PortableStyleSheet => true,
             Self::FiguresScript => {
                 section.figures().iter().any(|figure| !figure.is_indexed) || section.items().any(is_cut_for_print)
             }
@@ -83,6 +89,7 @@ impl Asset {
         let script = |script: &str| format!("<script>{script}</script>\n\n");
         match self {
             Self::StyleSheet => style(minified!("style.css")),
+            Self::PortableStyleSheet => style(minified!("portable.css")),
             Self::FiguresScript => script(minified!("figures.js")),
             Self::Stepper => style(minified!("stepper.css")) + &script(minified!("stepper.js")),
         }
@@ -115,6 +122,7 @@ impl Rendered {
         for section in sections {
             match (section, format) {
                 (_, Format::Markdown) => markdown::section(section, &mut blocks),
+                (Section::Code { .. }, Format::Html) if book.is_for_other_site => markdown::section(section, &mut blocks),
                 (Section::Code { lines, is_numbered }, Format::Html) => {
                     code.push(lines.iter().map(|(line, _)| format!("{line}\n")).collect());
                     let (classes, style) = is_numbered.then(|| line_numbers::classes_and_style(lines)).unzip();
@@ -127,10 +135,15 @@ impl Rendered {
                 }
                 _ => {
                     let start = blocks.iter().map(|block| block.len() + BLOCK_SEPARATOR.len()).sum();
-                    let figure = html::section(section);
+                    let mut figure = html::section(section);
+                    if book.is_for_other_site {
+                        figure = portable::without_braces(&figure);
+                        needs.extend([Asset::StyleSheet, Asset::PortableStyleSheet]);
+                    } else {
+                        needs.extend(Asset::ALL.into_iter().filter(|asset| asset.is_needed_by(section)));
+                    }
                     figures.push(start..start + figure.len());
                     blocks.push(figure);
-                    needs.extend(Asset::ALL.into_iter().filter(|asset| asset.is_needed_by(section)));
                 }
             }
         }

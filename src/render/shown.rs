@@ -3,7 +3,7 @@
 //! [`Shown::of`] builds the views, and can run for many blocks in parallel. [`Shown::on`] then renders them. It must be
 //! called in the order of the page, because a figure leaves out what earlier figures have said.
 
-use super::{Format, Rendered};
+use super::{Format, Rendered, portable};
 use crate::block::Evaluated;
 use crate::diagnostic::{Kind, Result, Span};
 use crate::language::Language;
@@ -77,6 +77,9 @@ impl Shown<Vec<Section>> {
             Self::Sections(sections) => sections,
         };
         page.part(aside).remove_repetitions(&mut sections);
+        if book.is_for_other_site {
+            portable::adapt(&mut sections);
+        }
         let rendered = Rendered::of(&sections, format, book);
         if rendered.text.len() > limits::PAGE_BYTES {
             let message = message!(error.page_too_large, most = limits::PAGE_BYTES >> 20);

@@ -6,9 +6,9 @@ use maud::{Markup, html};
 use crate::views::drawing::{Anchor, Drawing, Font, Paint, Point, Shape};
 
 /// The number of colours in `style.css`, which are the classes `sg-c0` to `sg-c5`.
-const COLOURS: usize = 6;
+pub(super) const COLOURS: usize = 6;
 /// The number of dash patterns for a chart's lines, which are the classes `sg-d0` to `sg-d3`.
-const DASHES: usize = 4;
+pub(super) const DASHES: usize = 4;
 /// On a narrow screen a drawing shrinks down to this share of its size, at which its smallest text has 10 pixels instead
 /// of 11. If it still does not fit, it scrolls.
 const SMALLEST_SCALE: f64 = 0.91;
@@ -24,20 +24,28 @@ pub(super) fn drawing(drawing: &Drawing) -> Markup {
 }
 
 /// Rounds to a tenth of a pixel, which keeps the SVG short.
-fn rounded(length: f64) -> f64 {
+pub(super) fn rounded(length: f64) -> f64 {
     (length * 10.0).round() / 10.0
+}
+
+/// The element for a box, lines or a dot. A text has no outline, and gives nothing.
+pub(super) fn outline(shape: &Shape, class: Option<String>) -> Markup {
+    match shape {
+        Shape::Box(area, _) => html! {
+            rect class=[class] x=(rounded(area.x)) y=(rounded(area.y)) width=(rounded(area.width)) height=(rounded(area.height)) {}
+        },
+        Shape::Lines(lines, _) => {
+            html! { path class=[class] d=(lines.iter().map(|points| path(points)).collect::<String>()) {} }
+        }
+        Shape::Dot((x, y), _) => html! { circle class=[class] cx=(rounded(*x)) cy=(rounded(*y)) r="2.8" {} },
+        Shape::Label(..) | Shape::UnindexedText(..) => Markup::default(),
+    }
 }
 
 fn shape(shape: &Shape) -> Markup {
     match shape {
-        Shape::Box(area, paint) => html! {
-            rect class=(paint_classes(*paint)) x=(rounded(area.x)) y=(rounded(area.y)) width=(rounded(area.width)) height=(rounded(area.height)) {}
-        },
-        Shape::Lines(lines, paint) => {
-            html! { path class=(paint_classes(*paint)) d=(lines.iter().map(|points| path(points)).collect::<String>()) {} }
-        }
-        Shape::Dot((x, y), paint) => {
-            html! { circle class=(paint_classes(*paint)) cx=(rounded(*x)) cy=(rounded(*y)) r="2.8" {} }
+        Shape::Box(_, paint) | Shape::Lines(_, paint) | Shape::Dot(_, paint) => {
+            outline(shape, Some(paint_classes(*paint)))
         }
         Shape::Label((x, y), anchor, font, label) => {
             html! { text class=(text_classes(*anchor, *font)) x=(rounded(*x)) y=(rounded(*y)) { (label) } " " }

@@ -42,6 +42,8 @@ pub(crate) struct BookConfig {
     pub(crate) playground: Option<Span>,
     /// Whether the blocks hold a reader's edits in the playground. The author's claims and tags are then not checked.
     pub(crate) is_readers: bool,
+    /// Whether the HTML is for another site generator than mdBook, as that of `render --html` is.
+    pub(crate) is_for_other_site: bool,
 }
 
 impl Default for BookConfig {
@@ -57,6 +59,7 @@ impl Default for BookConfig {
             src: "src".into(),
             playground: None,
             is_readers: false,
+            is_for_other_site: false,
         }
     }
 }

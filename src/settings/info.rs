@@ -9,8 +9,21 @@ const TAGS: [&str; 10] =
 
 /// The languages that authors give to a block of output. Such a block keeps its language when it gets the tag `output`.
 pub(crate) const OUTPUT_LANGUAGES: [&str; 15] = [
-    "text", "txt", "plain", "plaintext", "none", "output", "out", "log", "console", "shell", "shell-session", "sh", "bash",
-    "zsh", "go",
+    "text",
+    "txt",
+    "plain",
+    "plaintext",
+    "none",
+    "output",
+    "out",
+    "log",
+    "console",
+    "shell",
+    "shell-session",
+    "sh",
+    "bash",
+    "zsh",
+    "go",
 ];
 
 /// The tags that change how a Go block runs. Each field is the span of the tag, or `None` if the block lacks it.

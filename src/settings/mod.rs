@@ -157,7 +157,8 @@ impl Settings {
         };
         if let Some(value) = book.show.clone().filter(|_| kind == BlockKind::Go) {
             let items = vec![Placed { value, span: whole }];
-            settings.set(kind, &Entry { key: "show".to_owned(), key_span: whole, items, span: whole, is_toml: false })?;
+            settings
+                .set(kind, &Entry { key: "show".to_owned(), key_span: whole, items, span: whole, is_toml: false })?;
         }
         let mut errors = Vec::new();
         for (at, entry) in entries.iter().enumerate().take(keys::MAX_ENTRIES) {

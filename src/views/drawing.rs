@@ -86,6 +86,17 @@ pub(crate) enum Anchor {
     End,
 }
 
+impl Anchor {
+    /// How much of a text lies to the left of its point, from 0 to 1.
+    fn share_on_left(self) -> f64 {
+        match self {
+            Self::Start => 0.0,
+            Self::Middle => 0.5,
+            Self::End => 1.0,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Font {
     Normal,
@@ -97,13 +108,13 @@ pub(crate) enum Font {
 
 impl Font {
     /// The font size in pixels, which must match `render/style.css`.
-    fn size(self) -> f64 {
+    pub(crate) fn size(self) -> f64 {
         if self == Self::Small { 11.0 } else { 13.0 }
     }
 
     /// An upper bound on the width of `text`. Characters outside ASCII are counted as wider, because the browser may
     /// have to take them from another font.
-    pub(super) fn width(self, text: &str) -> f64 {
+    pub(crate) fn width(self, text: &str) -> f64 {
         // An em is the font size. Fixed-width letters take about 0.6 em, CJK characters 1 em, and emoji more.
         let ems = |c: char| match (c.is_ascii(), c.width().unwrap_or(0)) {
             (true, _) => 0.62,
@@ -127,13 +138,8 @@ impl Font {
 
 /// The area that a [`Shape::Label`] takes.
 fn area_of_label((x, y): Point, anchor: Anchor, font: Font, text: &str) -> Rect {
-    let share_left_of_point = match anchor {
-        Anchor::Start => 0.0,
-        Anchor::Middle => 0.5,
-        Anchor::End => 1.0,
-    };
     let width = font.width(text);
-    rect(x - share_left_of_point * width, y - 9.0, width, 18.0)
+    rect(x - anchor.share_on_left() * width, y - 9.0, width, 18.0)
 }
 
 impl Drawing {
@@ -196,6 +202,16 @@ impl Drawing {
                     *font,
                     std::mem::take(text),
                 );
+            }
+        }
+    }
+
+    /// Makes all of the drawing's text ordinary text, which is the opposite of [`Self::unindex`].
+    pub(crate) fn index(&mut self) {
+        for shape in &mut self.shapes {
+            if let Shape::UnindexedText(area, anchor, font, text) = shape {
+                let point = (area.x + anchor.share_on_left() * area.width, area.y + area.height / 2.0);
+                *shape = Shape::Label(point, *anchor, *font, std::mem::take(text));
             }
         }
     }

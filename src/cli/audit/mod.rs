@@ -77,14 +77,21 @@ pub(super) fn run(options: &Options) -> Result<bool, Report> {
     }
     let entries = report::entries(&audited);
     streams::output(|out| {
-        if options.json { report::write_json(&entries, out) } else { report::write_text(&entries, &audited, options.all, out) }
+        if options.json {
+            report::write_json(&entries, out)
+        } else {
+            report::write_text(&entries, &audited, options.all, out)
+        }
     })?;
     if options.adopt {
         let left = report::left_untagged(&audited);
         for line in &left {
             streams::tell_line(line);
         }
-        streams::tell_line(format_args!("fences adopted: {adopted}; blocks that run but are left untagged: {}", left.len()));
+        streams::tell_line(format_args!(
+            "fences adopted: {adopted}; blocks that run but are left untagged: {}",
+            left.len()
+        ));
     }
     for problem in &problems {
         streams::tell_line(problem);
@@ -105,8 +112,8 @@ fn markdown_files(roots: &[PathBuf]) -> (Vec<PathBuf>, Vec<Report>) {
                 .path()
                 .extension()
                 .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
-            // Reading a named pipe would never end, so in a folder only ordinary files count.
-            if (entry.path().is_file() || entry.depth() == 0 && !is_markdown && !entry.path().is_dir())
+            // Reading a named pipe may never end, so in a folder only ordinary files count.
+            if (entry.path().is_file() || entry.depth() == 0 && !entry.path().is_dir())
                 && (is_markdown || entry.depth() == 0)
                 && seen.insert(entry.path().canonicalize().unwrap_or(entry.path().to_owned()))
             {
@@ -120,7 +127,8 @@ fn markdown_files(roots: &[PathBuf]) -> (Vec<PathBuf>, Vec<Report>) {
 /// Writes the tags that the audit chose into the file, and returns how many fences got tags.
 fn adopt(path: &Path, source: &SourceMap, audit: &Audit) -> Result<usize, Report> {
     let own_end = |end: usize| source.own_offset(end - 1).map(|last| last + 1);
-    let tags: Vec<_> = audit.adoption.tags.iter().filter_map(|(fence, tags)| Some((own_end(fence.end)?, tags))).collect();
+    let tags: Vec<_> =
+        audit.adoption.tags.iter().filter_map(|(fence, tags)| Some((own_end(fence.end)?, tags))).collect();
     let (original, mut text, mut copied) = (source.own_text(), String::new(), 0);
     for (at, tags) in &tags {
         text.extend([&original[std::mem::replace(&mut copied, *at)..*at], tags]);

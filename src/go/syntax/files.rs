@@ -41,7 +41,8 @@ impl<'a> Parser<'a> {
             funcs: Vec::new(),
             entry: Entry::Examples(Vec::new()),
             package_level: Vec::new(),
-            anchors: Vec::new(), value_lines: Vec::new(),
+            anchors: Vec::new(),
+            value_lines: Vec::new(),
             comments: Vec::new(),
         };
         let mut stmts = Vec::new();

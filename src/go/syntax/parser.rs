@@ -66,7 +66,17 @@ impl<'a> Parser<'a> {
     pub(super) fn new(source: &'a str, start: usize) -> Result<Self> {
         let lexer = lex(source, start)?;
         let (tokens, comments) = (lexer.tokens, lexer.comments);
-        Ok(Self { source, tokens, comments, anchors: Vec::new(), value_lines: Vec::new(), at: 0, depth: 0, deepest: 0, in_header: false })
+        Ok(Self {
+            source,
+            tokens,
+            comments,
+            anchors: Vec::new(),
+            value_lines: Vec::new(),
+            at: 0,
+            depth: 0,
+            deepest: 0,
+            in_header: false,
+        })
     }
 
     /// Reads one expression or type with `parse`, and fails if anything follows it.
