@@ -127,6 +127,11 @@ impl Budget {
         STEPS_PER_BLOCK - self.steps.get()
     }
 
+    /// How many of the program's own steps are left.
+    pub(crate) fn steps_left(&self) -> i64 {
+        self.steps.get()
+    }
+
     pub(crate) fn left(&self) -> StepsLeft {
         StepsLeft { steps: self.steps.get(), watching_steps: self.watching_steps.get() }
     }

@@ -72,7 +72,10 @@ pub(super) fn adopt(task: &Task<'_>, results: Results, examples: &[Example], sta
 fn first_choice(example: &Example, state: &BlockState, results: Results, rehearsal: &Rehearsal<'_>) -> Choice {
     let Ok(outcome) = &state.result else { return Choice::Nothing };
     let is_guessed = !state.standing.runs_alone;
-    let disagrees = |output: &Output| output.is_announced && verdict(state, output.start) != Some(Verdict::Holds);
+    let disagrees = |output: &Output| {
+        outcome.findings.iter().any(|finding| finding.span() == output.start)
+            && verdict(state, output.start) != Some(Verdict::Holds)
+    };
     let is_failure_meant = ["panic", "运行时"].iter().any(|word| example.code.text().to_lowercase().contains(word))
         || example.outputs.iter().any(|output| verdict(state, output.start) == Some(Verdict::Holds));
     let reason = match example.fence {

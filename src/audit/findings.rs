@@ -26,6 +26,8 @@ pub(crate) struct Checked {
     /// For a wrong claim, the releases on which it holds on 386. Authors may have copied it from the Go Playground,
     /// which once had 32-bit words.
     pub(crate) holds_on_386: Vec<Release>,
+    /// The releases on which the program was not run, because it takes too long.
+    pub(crate) untried: Vec<Release>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

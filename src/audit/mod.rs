@@ -11,6 +11,7 @@ mod examples;
 mod findings;
 mod links;
 mod named_releases;
+mod other_releases;
 mod pasted_results;
 mod prose;
 mod rehearsal;

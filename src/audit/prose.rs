@@ -17,6 +17,8 @@ const DOUBTING: [&str; 24] = [
 ];
 /// Phrases that contain a word of [`DOUBTING`], but do introduce the real output.
 const RUNNING: [&str; 6] = ["if we run", "if you run", "as expected", "如果运行", "如果执行", "如果你运行"];
+/// After an element such as `s[1]`, these words give it a new value.
+const ASSIGNING: [&str; 9] = ["to ", "= ", "is set", "becomes", "改", "修改", "设", "赋", "置"];
 /// The most bytes in a paragraph that introduces output.
 const LONGEST_ANNOUNCEMENT: usize = 400;
 /// The most bytes of prose between a program and a block that is introduced as its output.
@@ -55,12 +57,14 @@ pub(super) fn announces_output(prose: &str) -> bool {
         && !prose.lines().any(|line| line.starts_with('#') && !is_announcing(line))
 }
 
-/// The variables that `prose` changes in code spans such as `s[1] = 1`.
-pub(super) fn assigned_in(prose: &str) -> impl Iterator<Item = String> {
-    let targets = prose
-        .split('`')
-        .skip(1)
-        .step_by(2)
-        .filter_map(|code| code.split_once('=').filter(|sides| !sides.1.starts_with('=')));
-    targets.filter_map(|(target, _)| go::unqualified_names(target).first().map(|name| (*name).to_owned()))
+/// The variables that `prose` changes, in a code span such as `s[1] = 1` or in words such as "set `s[1]` to 1".
+pub(super) fn assigned_in(prose: &str) -> Vec<String> {
+    let pieces = Vec::from_iter(prose.split('`'));
+    let target = |(code, after): (&&str, &&str)| {
+        let is_set_in_words = code.ends_with(']') && ASSIGNING.iter().any(|word| after.trim_start().starts_with(word));
+        let left_side = code.split_once('=').filter(|sides| !sides.1.starts_with('=')).map(|sides| sides.0);
+        go::unqualified_names(left_side.or(is_set_in_words.then_some(*code))?).first().map(|name| (*name).to_owned())
+    };
+    // The code spans are the pieces at odd positions.
+    pieces.iter().zip(&pieces[1..]).skip(1).step_by(2).filter_map(target).collect()
 }

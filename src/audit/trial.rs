@@ -4,13 +4,13 @@ use std::cell::LazyCell;
 
 use super::examples::{Example, Output};
 use super::named_releases::Named;
+use super::other_releases::Runner;
 use super::verdicts::{Judged, Stated};
 use super::{Finding, Skip, Task};
 use crate::block::{Code, Joined, MarkedLine, guarded, leave_out_rejected_lines};
 use crate::claims::{self, Claim, Judgement};
 use crate::diagnostic::{Cause, Diagnostic, Error, Kind, Result, Span};
 use crate::go::{self, ChainRun, Source};
-use crate::host::workers;
 use crate::limits;
 use crate::runtime::{Arch, Release, Target};
 use crate::trace::Run;
@@ -105,22 +105,10 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn run(&self, release: Release, arch: Arch) -> Result<ChainRun> {
-        let target =
-            Target::new(release, arch).map_err(|never| Kind::Invalid.at(Span::default(), never.to_string()))?;
-        workers::within_memory(|budget| self.source.run(target, budget))
-    }
-
-    /// The runs on all releases except `known`. Releases on which the program fails to compile or run are left out.
-    fn others(&self, arch: Arch, known: Option<Release>) -> impl Iterator<Item = ChainRun> {
-        Release::all()
-            .filter(move |release| Some(*release) != known)
-            .filter_map(move |release| self.run(release, arch).ok())
-    }
-
     fn outcomes(&self) -> Result<Vec<Outcome>> {
         let release = *self.releases.iter().max().expect("a list of releases is never empty");
-        let mut all = vec![self.run(release, self.arch)?];
+        let (runner, first) = Runner::start(&self.source, release, self.arch)?;
+        let (mut all, mut untried) = (vec![first], Vec::new());
         let panicking = all[0].panic.map(|panic| panic.0);
         let may_claim = |member: usize| {
             let Example { outputs, results, .. } = self.members[member];
@@ -128,14 +116,21 @@ impl Trial<'_> {
                 && self.claims[member].as_ref().is_some_and(|claims| claims.len() + outputs.len() + results.len() > 0)
         };
         if (0..self.members.len()).any(may_claim) {
-            all.extend(self.others(self.arch, Some(release)));
+            let outputs = self.members.iter().flat_map(|member| &member.outputs);
+            let mut named = Vec::from_iter(outputs.flat_map(|output| self.releases_named(output.named)));
+            named.extend(&self.releases);
+            named.sort();
+            named.dedup();
+            let others = runner.others(self.arch, Some(release), &named);
+            all.extend(others.all);
+            untried = others.untried;
         }
-        let on_386 = LazyCell::new(|| self.others(Arch::I386, None).collect::<Vec<_>>());
+        let on_386 = LazyCell::new(|| runner.others(Arch::I386, None, &[]).all);
         let outcome = |member: usize| {
             let stated_on_386 = LazyCell::new(|| self.stated(member, &on_386));
-            let finding = |(at, stated): (usize, Stated)| stated.finding(|| stated_on_386[at].holds_on());
+            let finding = |(at, stated): (usize, Stated)| stated.finding(&untried, || stated_on_386[at].holds_on());
             let mut findings = Vec::from_iter(self.stated(member, &all).into_iter().enumerate().filter_map(finding));
-            findings.extend(self.marked_lines(member).into_iter().filter_map(|stated| stated.finding(Vec::new)));
+            findings.extend(self.marked_lines(member).into_iter().filter_map(|stated| stated.finding(&[], Vec::new)));
             let failure_tag = match all[0].blocks[member].has_failed() {
                 true => Some("should_fail"),
                 false => (panicking == Some(member)).then_some("should_panic"),
@@ -170,7 +165,9 @@ impl Trial<'_> {
         stated
     }
 
-    fn stated_output<'r>(&self, output: &Output, runs: impl Iterator<Item = &'r Run>) -> Stated {
+    fn stated_output<'r>(&self, output: &Output, runs: impl Iterator<Item = &'r Run> + Clone) -> Stated {
+        // If the program prints nothing, a block below it that seems to be introduced as its output is something else.
+        let prints = runs.clone().next().is_some_and(|run| !run.output.is_empty() || run.panic.is_some());
         let judged =
             runs.map(|run| (run, claims::judge_output_block(&output.text, run, output.fence.quoting()))).collect();
         let is_sure = output.is_announced && output.named != Named::Unclear;
@@ -180,17 +177,24 @@ impl Trial<'_> {
         };
         let judged = by_release(judged);
         let releases = match output.named {
-            Named::Last(release) => vec![release],
-            Named::Since(first) => self.releases.iter().map(|release| first.max(*release)).collect(),
             // The text may mean any release, so the output is neither stale nor wrong.
             Named::Unclear => {
                 judged.iter().filter(|(_, own)| own.holds).map(|(release, _)| *release).max().into_iter().collect()
             }
-            Named::None => self.releases.clone(),
+            named => self.releases_named(named),
         };
         Stated {
-            looks_like_result: output.is_announced,
+            looks_like_result: output.is_announced && prints,
             ..Stated::of_text(output.start, &output.text, judged, releases)
+        }
+    }
+
+    /// The releases on which an output must be true if the text above it says `named`.
+    fn releases_named(&self, named: Named) -> Vec<Release> {
+        match named {
+            Named::Last(release) => vec![release],
+            Named::Since(first) => self.releases.iter().map(|release| first.max(*release)).collect(),
+            Named::None | Named::Unclear => self.releases.clone(),
         }
     }
 

@@ -39,7 +39,7 @@ impl Stated {
     }
 
     /// Returns `None` for prose. `holds_on_386` is asked only about a claim that is wrong.
-    pub(super) fn finding(self, holds_on_386: impl FnOnce() -> Vec<Release>) -> Option<Finding> {
+    pub(super) fn finding(self, untried: &[Release], holds_on_386: impl FnOnce() -> Vec<Release>) -> Option<Finding> {
         let meant = self.judged.iter().filter(|(release, _)| self.releases.contains(release));
         let deciding = meant.max_by_key(|(release, judgement)| (judgement.holds != self.needs_all_releases, *release));
         let claimed = self.text.trim().to_owned();
@@ -63,6 +63,15 @@ impl Stated {
         };
         let holds_on_386 = if verdict == Verdict::Wrong { holds_on_386() } else { Vec::new() };
         let (span, actual) = (self.span, judgement.actual);
-        Some(Finding::Claim(Checked { span, verdict, claimed, actual, release, holds_on, holds_on_386 }))
+        Some(Finding::Claim(Checked {
+            span,
+            verdict,
+            claimed,
+            actual,
+            release,
+            holds_on,
+            holds_on_386,
+            untried: untried.to_vec(),
+        }))
     }
 }

@@ -75,6 +75,8 @@ pub(super) fn looks_like_result(claim: &Claim, is_beside_statement: bool) -> boo
     match claim.marker {
         Marker::Strong => !text.is_empty(),
         Marker::Verb | Marker::Weak if starts_with_value(text) => true,
+        // `prints the first 2 elements` describes the output.
+        Marker::Verb | Marker::Weak if first_list(text).is_none() && measures(text).is_empty() => false,
         _ if claim.is_callout && claim.arguments.is_none() && claim.variable.is_none() => false,
         _ if is_beside_print && (has_figure || may_be_printed_words) => true,
         _ if is_trailing && (names_value(text) || first_list(text).is_some() || !measures(text).is_empty()) => true,

@@ -25,7 +25,8 @@ const GRAMMAR: [&str; 32] = [
 
 /// Words with which authors talk about slices, and about what happens to slices.
 #[rustfmt::skip]
-const TOPICS: [&str; 60] = [
+const TOPICS: [&str; 62] = [
+    "integer", "character",
     "slice", "array", "element", "item", "value", "length", "len", "capacity", "cap", "index", "address", "pointer",
     "content", "result", "number", "size", "byte", "string", "name", "sum", "list", "copy", "empty", "unchanged",
     "modified", "doubled", "grown", "reallocated", "shared", "sorted",

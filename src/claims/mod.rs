@@ -69,6 +69,16 @@ impl Judgement {
         Self { holds: likeness == Likeness::Same, is_claim: likeness != Likeness::Unrelated, actual: actual.into() }
     }
 
+    /// Turns a false claim into possible prose if the real text has an address as a decimal number, as a `uintptr` is printed.
+    /// The model makes addresses up.
+    fn unless_made_up(self, run: &Run) -> Self {
+        let mut numbers =
+            self.actual.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse::<u64>().ok());
+        let has_address =
+            numbers.any(|number| run.addresses.iter().any(|object| (object.start..=object.end).contains(&number)));
+        self.excused_if(has_address)
+    }
+
     /// If `is_in_doubt`, turns a false claim into possible prose. A claim that holds stays a claim.
     fn excused_if(self, is_in_doubt: bool) -> Self {
         Self { is_claim: self.holds || self.is_claim && !is_in_doubt, ..self }
@@ -97,8 +107,12 @@ pub(crate) fn judge<'r>(
                 Form::Loose => outputs::judge_anywhere(claim, &run.output),
                 Form::Unknown => None,
             };
-            let judgement = judgement
-                .map(|judgement| judgement.excused_if(answer.is_some_and(|answer| answer.has_more_executions)));
+            let judgement =
+                judgement
+                    .map(|judgement| judgement.excused_if(answer.is_some_and(|answer| answer.has_more_executions)))
+                    .map(|judgement| {
+                        if matches!(claim.form, Form::Expected(_)) { judgement } else { judgement.unless_made_up(run) }
+                    });
             if let (Some(Judgement { holds: true, .. }), Some(last)) =
                 (&judgement, executions.last().filter(|execution| !execution.printed.is_empty()))
             {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::claim::{Claim, Expected, Quoting};
-use super::markers::Marker;
+use super::markers::{Marker, marker};
 use super::shapes::{self, Likeness, items};
 use super::{Judgement, comparison, failures};
 use crate::go::Execution;
@@ -223,22 +223,32 @@ pub(crate) fn judge_output_block(text: &str, run: &Run, quoting: Quoting) -> Jud
             }
         },
     };
-    Judgement::of(likeness, actual.trim())
+    Judgement::of(likeness, actual.trim()).unless_made_up(run)
 }
 
 /// The lines of a terminal's `text` that the program has printed. They lack the command at its start, and the remarks of a
 /// shell or an editor at its end.
 fn transcript_lines(text: &str) -> Vec<&str> {
     let is_command = |line: &&str| {
-        let starts = ["$ ", "> ", "% ", "go run", "Output:", "输出"];
-        line.trim().is_empty() || starts.iter().any(|start| line.trim_start().starts_with(start))
+        let starts = ["$ ", "> ", "% ", "go run"];
+        line.trim().is_empty() || is_heading(line) || starts.iter().any(|start| line.trim_start().starts_with(start))
     };
     let is_past_output =
         |line: &&str| ["exit status", "Program exited", "Process finished"].iter().any(|start| line.starts_with(start));
     text.lines().skip_while(is_command).take_while(|line| !is_past_output(line)).collect()
 }
 
+/// Whether `line` only says that the output follows, as `Output:` and `程序输出：` do.
+fn is_heading(line: &str) -> bool {
+    let line = line.trim().trim_start_matches("//").trim_start().trim_start_matches("程序");
+    matches!(marker(line), (Marker::Strong | Marker::Verb | Marker::Weak, _, rest) if rest.trim_matches(['如', '下', '：', ':', ' ']).is_empty())
+}
+
 fn compare_transcript(text: &str, run: &Run) -> Likeness {
+    // A program may itself start its output with a line that looks like a command or a heading.
+    if compare_lines(text, &run.output) == Likeness::Same {
+        return Likeness::Same;
+    }
     let claimed = transcript_lines(text).join("\n");
     match run.is_unordered {
         true => compare_lines(&sorted(&claimed).join("\n"), &sorted(&run.output).join("\n")),

@@ -24,6 +24,11 @@ impl Claim {
         let values = values.filter(|value| !value.trim_end().ends_with(['、', '.', '）']));
         let sentence = Some(without_full_stop(first)).filter(|own| self.is_marked() || own.ends_with([']', '}', '"']));
         let others = [first].into_iter().chain(sentence).filter(|other| *other != self.text);
+        // In `2*3 = 6` and `2*3 => 6`, the value comes after the arithmetic.
+        let is_arithmetic = |text: &str| text.contains(['+', '-', '*', '/']) && !text.contains(char::is_alphabetic);
+        let result =
+            first.rsplit_once('=').filter(|(left, _)| is_arithmetic(left) && !left.ends_with(['=', '!', '<', '>']));
+        let values = values.chain(result.map(|(_, right)| right.trim_start_matches('>')));
         [&*self.text].into_iter().chain(others).chain(values).filter(|text| !text.trim().is_empty())
     }
 }

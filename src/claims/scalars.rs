@@ -89,11 +89,11 @@ fn binary_digits(stated: &str) -> Option<i128> {
 /// Whether `stated`, which is the value in one `reading` of the claim, may be about something other than the variable,
 /// whose real value is `text`.
 fn may_mean_something_else(stated: &str, reading: &str, text: &str, claim: &Claim) -> bool {
-    let (remark, code) = (&claim.text[reading.len()..], &*claim.code);
+    let (remark, code) = (claim.text.strip_prefix(reading).unwrap_or_default(), &*claim.code);
     let right_side = code.split_once('=').map(|(_, right)| right.trim().trim_matches('"'));
     let is_list = matches!(items(stated).last(), Some(Item::List(_)));
     // Beside `var n int32`, a 4 may be the size. Beside `n := 3`, nobody explains that the value is 4.
-    let is_plain_to_see = claim.iota.is_none() && (right_side.is_none() && !code.ends_with(['+', '-']))
+    let is_plain_to_see = claim.iota.is_none() && right_side.is_none() && !code.ends_with(['+', '-', ')'])
         || right_side == Some(text) && !remark.trim().is_empty();
     let may_be_bits = stated.len() > 1
         && binary_digits(stated).is_some()

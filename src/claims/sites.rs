@@ -2,6 +2,9 @@
 
 use crate::go::{Anchor, Comment, File};
 
+/// The packages whose functions give the same result when they are called again.
+const PURE_PACKAGES: [&str; 7] = ["strings", "bytes", "strconv", "unicode", "utf8", "math", "bits"];
+
 /// A comment, and the statements around it.
 pub(super) struct CommentSite {
     pub(super) comment: Comment,
@@ -44,7 +47,7 @@ fn site(comment: Comment, code_end: usize, file: &File, text: &str) -> CommentSi
     let mut site = CommentSite {
         comment,
         code_end,
-        anchor: statement.filter(|anchor| !is_at_package_level(anchor)),
+        anchor: statement.filter(|anchor| !is_at_package_level(anchor)).map(|anchor| with_result_of_call(anchor, text)),
         asked_at: None,
         iota: None,
         next: after.first().copied(),
@@ -67,6 +70,20 @@ fn site(comment: Comment, code_end: usize, file: &File, text: &str) -> CommentSi
         site.iota = line.iota;
     }
     site
+}
+
+/// If the statement is only a call such as `strings.Index(s, "b")`, a comment beside it is about the call's result. The
+/// call is then made again for the claim, so it may call nothing that has effects.
+fn with_result_of_call(statement: Anchor, text: &str) -> Anchor {
+    let code = &text[statement.span.range()];
+    let computes = |callee: &str| PURE_PACKAGES.iter().any(|package| callee.ends_with(&format!("{package}.")));
+    let is_harmless = |(at, _): (usize, &str)| {
+        let before_name = code[..at].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+        computes(before_name) || matches!(&code[before_name.len()..at], "" | "len" | "cap" | "string" | "byte" | "rune")
+    };
+    let starts_so = code.split_once('.').is_some_and(|(package, _)| PURE_PACKAGES.contains(&package));
+    let is_pure_call = starts_so && statement.assigned.is_none() && code.match_indices('(').all(is_harmless);
+    if is_pure_call { Anchor { assigned: Some(statement.span), ..statement } } else { statement }
 }
 
 /// Marks the comments that are only a number, if those numbers are 1, 2, 3 and so on, in any order.

@@ -4,9 +4,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{entries, folder, run_in};
+use crate::support::{folder, run_in};
 
-const ARTICLE: &str = r#"# Slices
+pub(crate) const ARTICLE: &str = r#"# Slices
 
 ```go
 s := make([]int, 1024)
@@ -73,7 +73,7 @@ fn each_claim_gets_a_verdict() {
     let text = run_in(site.path(), &["audit", "."], "").out;
     assert!(
         text.contains("true on 1.8–1.17; 1.27 prints 1025 1536")
-            && text.ends_with("1 holds, 1 stale, 1 wrong, 1 skipped\n"),
+            && text.ends_with("1 holds, 1 stale, 1 wrong, 1 skipped, 0 unread\n"),
         "{text}"
     );
 }
@@ -112,38 +112,75 @@ fn what_may_be_meant_otherwise_raises_no_alarm() {
 }
 
 #[test]
-fn adopt_adds_tags_and_nothing_else() {
-    let original = format!("\u{feff}{}", ARTICLE.replace('\n', "\r\n"));
-    let site = folder(&[("a.md", &original)]);
-    let adopt = || {
-        (run_in(site.path(), &["audit", "--adopt", "."], ""), fs::read_to_string(site.path().join("a.md")).unwrap()).1
-    };
-    let adopted = adopt();
-    let fences: Vec<_> = adopted.lines().filter(|line| line.contains("slicegrow")).collect();
+fn alarms_come_first_and_skips_are_summed_up_by_cause() {
+    let text =
+        "```go\ngo f()\n```\n```go\ngo g()\n```\n```go\nprintln(1) // 1\nprintln(\"a\") // [1]\nprintln(2) // 3\n```\n";
+    let site = folder(&[("a.md", text)]);
+    let report = run_in(site.path(), &["audit", "a.md"], "").out;
+    let lines: Vec<_> = report.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     assert_eq!(
-        fences,
+        lines,
         [
-            "```go,slicegrow",
-            "```Go,slicegrow,continue",
-            "```golang,slicegrow,continue",
-            "```go,slicegrow,continue",
-            "```go,slicegrow,continue,should_panic"
+            "a.md:10: wrong: 3",
+            "true on no release; 1.27 prints 2",
+            "a.md:9: unread: [1]",
+            "skipped, by cause (--all lists each one):",
+            "2  slicegrow does not support goroutines",
+            "files read: 1; blocks run: 1",
+            "1 holds, 0 stale, 1 wrong, 2 skipped, 1 unread",
         ]
     );
-    assert_eq!(
-        [",slicegrow", ",continue", ",should_panic"].iter().fold(adopted.clone(), |text, tag| text.replace(tag, "")),
-        original
-    );
-    assert_eq!(adopt(), adopted);
-    assert!(entries(&adopted.replace("1280", "1536")).iter().all(|entry| entry.get("error").is_none()));
+    let all = run_in(site.path(), &["audit", "--all", "a.md"], "").out;
+    assert!(all.contains("a.md:4: skipped: unsupported") && all.contains("a.md:8: holds: 1"), "{all}");
 }
 
 #[test]
-fn adopt_does_not_come_between_the_blocks_of_a_chain() {
-    let text = "```go,slicegrow\na := 1\n```\n```go\nb := 2\n```\n```go,slicegrow,continue\na++\n```\n```go {x}\nc := 3\n```\n```go\nc++\n```\n";
-    let site = folder(&[("a.md", text)]);
-    run_in(site.path(), &["audit", "--adopt", "a.md"], "");
-    assert_eq!(fs::read_to_string(site.path().join("a.md")).unwrap(), text);
+fn what_looks_like_a_result_is_never_passed_over() {
+    for code in [
+        "a, b := 1, 2 // 3 4",
+        "name := \"Ann\"\nfmt.Println(name) // Bob",
+        "s := []int{1}\ns = append(s, 2) // the old capacity was cap=7",
+        "s := []int{1}\nsort.Ints(s) // [9]",
+        "x := 1\n_ = x // y == 2",
+    ] {
+        let (found, exit) = audit(&format!("```go\n{code}\n```"), &[]);
+        assert_eq!((found.len(), &found[0]["verdict"], exit), (1, &json!("unread"), Some(0)), "{code}");
+    }
+    assert_eq!(verdicts("```go\nfunc f() { println(1) // 2\n}\n```", &[]), ["2 skipped"]);
+    let prose = "s := []int{1} // a slice\n// Now print it.\nfmt.Println(s) // prints the first 2 elements";
+    assert_eq!(verdicts(&format!("```go\n{prose}\n```"), &[]), [""; 0]);
+}
+
+#[test]
+fn blocks_run_as_articles_write_them() {
+    for text in [
+        "```go\nprintln(twice(4)) // 9\n```\n```go\nfunc twice(n int) int { return 2 * n }\n```",
+        "```go\npackage main; func main() { fmt.Println(1) // 9\n}\n```",
+        "```go\n\u{a0}\u{a0}println(len(\"\u{a0}\"))\u{a0}// 1\n```",
+    ] {
+        assert_eq!(verdicts(text, &[]), ["2 wrong"], "{text}");
+    }
+    let marked = "```go\np := [2]int{}\nprintln(p == [3]int{}) // 编译错误\nprintln(p == p) // compile error\nprintln(len(p)) // 2\n```";
+    assert_eq!(verdicts(marked, &[]), ["3 holds", "4 wrong", "5 holds"]);
+    assert_eq!(verdicts("```go\nprintln(min(1, 2)) // compile error\n```", &[]), ["2 stale"]);
+}
+
+#[test]
+fn an_output_is_checked_on_the_release_that_the_text_names() {
+    let article = |label: &str, output: &str| {
+        format!("```go\nprintln(cap(append(make([]int, 512), 1)))\n```\n\n{label}\n\n```\n{output}\n```\n")
+    };
+    assert_eq!(verdicts(&article("在 Go 1.17 中：", "1024"), &[]), ["7 holds"]);
+    assert_eq!(verdicts(&article("Before Go 1.18 this prints:", "848"), &[]), ["7 stale"]);
+    assert_eq!(verdicts(&article("It prints:", "1024"), &[]), ["7 stale"]);
+}
+
+#[test]
+fn a_heavy_block_is_not_run_on_every_release() {
+    let (found, _) = audit("```go\nn := 0\nfor i := 0; i < 3e6; i++ { n += i % 2 }\nprintln(n) // 7\n```", &[]);
+    assert_eq!(found[0]["verdict"], "wrong");
+    let untried = found[0]["untried"].as_array().unwrap();
+    assert!(untried.len() > 5 && !untried.contains(&json!("1.17")), "{untried:?}");
 }
 
 #[test]

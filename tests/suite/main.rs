@@ -1,5 +1,6 @@
 //! One test binary, with a module for each feature.
 
+mod adoption;
 mod asides;
 mod audit;
 mod benchmark_pages;
@@ -18,6 +19,7 @@ mod go_tests;
 mod hints;
 mod includes;
 mod install;
+mod kinds_of_claim;
 mod languages;
 mod layers;
 mod library;
@@ -25,6 +27,7 @@ mod library_allocations;
 mod limits;
 mod mdbook;
 mod missed;
+mod other_sites;
 mod passes;
 mod pictures;
 mod properties;

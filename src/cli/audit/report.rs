@@ -66,6 +66,9 @@ pub(super) fn write_json(entries: &[Entry<'_>], out: &mut dyn Write) -> io::Resu
             Finding::Claim(checked) => {
                 (json["claimed"], json["actual"], json["holds_on"]) =
                     (json!(checked.claimed), json!(checked.actual), json!(names(&checked.holds_on)));
+                if !checked.untried.is_empty() {
+                    json["untried"] = json!(names(&checked.untried));
+                }
                 if !checked.holds_on_386.is_empty() {
                     json["holds_on_386"] = json!(names(&checked.holds_on_386));
                 }
@@ -129,11 +132,17 @@ fn write_entry(entry: &Entry<'_>, out: &mut dyn Write) -> io::Result<()> {
         Finding::Unread(_, claimed) | Finding::Claim(Checked { claimed, verdict: Verdict::Holds, .. }) => {
             writeln!(out, "{}", quoted(&claimed.replace('\n', " / ")))
         }
-        Finding::Claim(Checked { claimed, actual, release, holds_on, holds_on_386, .. }) => {
+        Finding::Claim(Checked { claimed, actual, release, holds_on, holds_on_386, untried, .. }) => {
             let truth = match [holds_on, holds_on_386].map(|releases| Release::list(releases.iter().copied())) {
                 [releases, _] if !releases.is_empty() => format!("true on {releases}"),
                 [_, releases] if !releases.is_empty() => format!("true only with 32-bit words, on {releases}"),
                 _ => "true on no release".to_owned(),
+            };
+            let truth = match &untried[..] {
+                [] => truth,
+                _ => {
+                    format!("{truth}, as far as tried ({} would take too long)", Release::list(untried.iter().copied()))
+                }
             };
             writeln!(out, "{}\n    {truth}; {release} prints{}", quoted(claimed), quoted(actual))
         }
