@@ -101,7 +101,7 @@ fn fence(block: &CodeBlock, kind: BlockKind, book: &BookConfig, is_own: bool) ->
         || language == "go"
         || kind == BlockKind::Output && OUTPUT_LANGUAGES.contains(&&*language);
     let is_plain = block.is_sound && is_own && block.info.to_lowercase().replace("golang", "go") == language;
-    fits.then(|| if is_plain { Fence::Plain { has_language: !block.info.is_empty() } } else { Fence::Foreign })
+    fits.then_some(if is_plain { Fence::Plain { has_language: !block.info.is_empty() } } else { Fence::Foreign })
 }
 
 /// `is_own` tells whether an offset of `text` is in the file itself, and not in one that it includes.

@@ -36,9 +36,8 @@ pub(crate) use members::Member;
 pub(crate) use plan::{Job, Plan, Workers};
 pub(crate) use predictions::{PredictedRemark, Predictions};
 pub(crate) use probes::{Outcome, Probe};
-pub(crate) use written::{Block, Version};
 pub(crate) use rejected_lines::{MarkedLine, leave_out_rejected_lines};
-pub(crate) use written::Block;
+pub(crate) use written::{Block, Version};
 
 use crate::diagnostic::{Diagnostic, Result, Span, fail_unless};
 use crate::go;
@@ -80,9 +79,6 @@ pub(crate) struct Evaluated {
     pub(crate) refusals: Vec<Diagnostic>,
     /// The lines that did not run because they don't compile, each with a release that rejects it and the reason.
     pub(crate) left_out: Vec<(String, Release, Message)>,
-    /// The targets on which the model refused the block, each with the reason. Only a reader's edited block can have
-    /// these, because a refusal of an author's block stops the build.
-    pub(crate) refusals: Vec<(Target, String)>,
 }
 
 impl<'a> Prepared<'a> {

@@ -90,7 +90,7 @@ pub(super) fn program(place: &str, compiler: bool, after: Option<Pass>) -> Resul
         streams::tell_line("note: save this as main_test.go, and run: go test -v -bench . -benchmem main_test.go");
     }
     if let Some(pass) = after {
-        return probe.text_after(pass).map_err(|error| Report::about(place, &error.message.english()));
+        return probe.text_after(pass).map_err(|error| Report::about(place, error.message.english()));
     }
     match (&probe.predictions, &probe.expected) {
         _ if !compiler => Ok((*program).clone()),

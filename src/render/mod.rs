@@ -5,8 +5,8 @@
 //! needs them, so a book needs no extra files.
 
 mod html;
-mod line_numbers;
 mod image;
+mod line_numbers;
 mod markdown;
 mod portable;
 mod shown;
@@ -122,7 +122,9 @@ impl Rendered {
         for section in sections {
             match (section, format) {
                 (_, Format::Markdown) => markdown::section(section, &mut blocks),
-                (Section::Code { .. }, Format::Html) if book.is_for_other_site => markdown::section(section, &mut blocks),
+                (Section::Code { .. }, Format::Html) if book.is_for_other_site => {
+                    markdown::section(section, &mut blocks)
+                }
                 (Section::Code { lines, is_numbered }, Format::Html) => {
                     code.push(lines.iter().map(|(line, _)| format!("{line}\n")).collect());
                     let (classes, style) = is_numbered.then(|| line_numbers::classes_and_style(lines)).unzip();

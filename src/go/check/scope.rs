@@ -190,7 +190,7 @@ impl Checker<'_> {
 
         // An element type may say `any` on every release, because the exported program declares it where needed.
         if name == "comparable" || name == "any" && !self.is_type_only() {
-            self.require(LanguageFeature::Generics, span, &format!("`{name}`"))?;
+            self.require(LanguageFeature::Generics, span, format!("`{name}`"))?;
         }
         Ok(match name {
             "true" | "false" => Entity::Const(Constant::Bool(name == "true"), Type::UNTYPED_BOOL),

@@ -39,7 +39,7 @@ fn answers(request: &Request) -> Vec<Answer> {
     let chosen = results(&chapter, &book, None);
     // A view can fail where the program itself runs, for example if it would have too many pictures. The reader then
     // still gets the plainest result.
-    let failed = chosen.iter().filter(|(_, result)| result.as_ref().is_err_and(|error| may_be_the_views(error)));
+    let failed = chosen.iter().filter(|(_, result)| result.as_ref().is_err_and(may_be_the_views));
     let failed: BTreeSet<_> = failed.map(|(at, _)| *at).collect();
     let plain_chapter = request.chapter(Views::Plainest);
     let are_plain = chapter.iter().all(|edited| !edited.has_elaborate_views());

@@ -14,14 +14,17 @@ use crate::trace::{Residence, Uncounted};
 pub(super) const ROWS: Rows = &[
     ("model.countMemory", |cx, args| {
         let request = request_for(cx, args);
-        args.give(cx.count_value(request))
+        cx.count_value(request);
+        args.give(())
     }),
     ("model.countGrowth", |cx, args| {
         let request = request_for(cx, args);
-        args.give(cx.count_value(Request { is_growth: true, ..request }))
+        cx.count_value(Request { is_growth: true, ..request });
+        args.give(())
     }),
     ("model.countWords", |cx, args| {
-        args.give(cx.count_value(Request::object(args.cells(0)[0] * cx.target.arch().word(), args.int(1) == 1)))
+        cx.count_value(Request::object(args.cells(0)[0] * cx.target.arch().word(), args.int(1) == 1));
+        args.give(())
     }),
     ("model.countBuilder", |cx, args| args.give(cx.count_unzeroed(args.cells(0)[0]).header.cap)),
     ("model.countAppend", |cx, args| {
@@ -30,9 +33,18 @@ pub(super) const ROWS: Rows = &[
         cx.count_appends(&mut scratch, [args.int(2) as usize]);
         args.give(scratch.header.cap)
     }),
-    ("model.countString", |cx, args| args.give(cx.count_conversion_to_string(args.cells(0)[0], Residence::Heap))),
-    ("model.countCopy", |cx, args| args.give(cx.count_copy(args.cells(0)[0]))),
-    ("model.countFields", |cx, args| args.give(count_fields(cx, args.int(0) as usize))),
+    ("model.countString", |cx, args| {
+        cx.count_conversion_to_string(args.cells(0)[0], Residence::Heap);
+        args.give(())
+    }),
+    ("model.countCopy", |cx, args| {
+        cx.count_copy(args.cells(0)[0]);
+        args.give(())
+    }),
+    ("model.countFields", |cx, args| {
+        count_fields(cx, args.int(0) as usize);
+        args.give(())
+    }),
     ("model.isResultLocal", |cx, args| {
         let residence = cx.take_result_residence();
         if residence == Residence::Unknown {
@@ -46,7 +58,8 @@ pub(super) const ROWS: Rows = &[
     }),
     ("model.leaveUncounted", |cx, args| {
         let routine = library::routine(&lossy(&cx.text(args.cells(0))?)).expect("it is the path of a function");
-        args.give(cx.leave_uncounted(Uncounted::Library(routine.path)))
+        cx.leave_uncounted(Uncounted::Library(routine.path));
+        args.give(())
     }),
 ];
 

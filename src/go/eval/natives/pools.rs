@@ -17,10 +17,14 @@ use crate::trace::Uncounted;
 pub(super) const ROWS: Rows = &[
     ("sync.noteUse", |cx, args| {
         let now = [cx.forced_collections.count, cx.ledger.total.bytes, unknown_gaps(cx)];
-        args.give(cx.heap.unobserved(|heap| heap.store(args.cells(0)[0], &now)))
+        cx.heap.unobserved(|heap| heap.store(args.cells(0)[0], &now));
+        args.give(())
     }),
     ("sync.hasLostItems", has_lost_items),
-    ("sync.startPool", |cx, args| args.give(cx.leave_uncounted(Uncounted::ColdPool))),
+    ("sync.startPool", |cx, args| {
+        cx.leave_uncounted(Uncounted::ColdPool);
+        args.give(())
+    }),
 ];
 
 /// What holds for all of a program's pools.

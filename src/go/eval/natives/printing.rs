@@ -22,7 +22,8 @@ pub(super) const ROWS: Rows = &[
     ("fmt.lendPrintf", |cx, args| format(cx, args, lent_to_writer(cx, args))),
     ("fmt.revoke", |cx, args| {
         cx.heap.revoke(args.slice(0).array);
-        args.give(cx.printers.take_back())
+        cx.printers.take_back();
+        args.give(())
     }),
 ];
 
