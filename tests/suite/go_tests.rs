@@ -75,7 +75,7 @@ fn pasted_results_are_checked_without_their_times_and_places() {
         let path = files.path().join("a.md");
         let audited = run(&["audit", "--adopt", path.to_str().unwrap()], "");
         assert!(audited.out.contains(summary), "{}", audited.out);
-        assert!(std::fs::read_to_string(path).unwrap().starts_with("```go,slicegrow,should_fail\n"));
+        assert!(std::fs::read_to_string(path).unwrap().starts_with("```go slicegrow should_fail show=as-written\n"));
     }
 }
 
