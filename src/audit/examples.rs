@@ -7,7 +7,7 @@ use super::unpublished;
 use crate::block::{Code, Mapped};
 use crate::chapter::{CodeBlock, code_blocks};
 use crate::claims::Quoting;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Kind, Span};
 use crate::go;
 use crate::limits;
 use crate::settings::{BlockKind, BookConfig, Info, OUTPUT_LANGUAGES, Settings, Tags, mentions_slicegrow};
@@ -123,10 +123,11 @@ pub(super) fn find(text: &str, book: &BookConfig, is_own: &dyn Fn(usize) -> bool
         let code = Code::of(&block.body.text, hidelines.as_deref(), settings.is_none_or(|settings| settings.strict));
         let forgiven = code.forgiven();
         let parsed = (as_go.is_some() && code.text().len() <= limits::BLOCK_BYTES)
-            .then(|| go::parse_file(forgiven.runnable(), Span::new(0, code.text().len())).ok())
-            .flatten();
+            .then(|| go::parse_file(forgiven.runnable(), Span::new(0, code.text().len())));
+        let is_unsupported = matches!(&parsed, Some(Err(error)) if error.kind == Kind::Unsupported);
+        let parsed = parsed.and_then(Result::ok);
         // Parsing is not enough to tell code from output, because a line such as `5` parses too.
-        let is_code = parsed.is_some()
+        let is_code = (parsed.is_some() || is_unsupported)
             && !go::unqualified_names(forgiven.runnable()).is_empty()
             && ["=", "(", "{", "++", "--"].iter().any(|sign| code.text().contains(sign));
         let above = examples.len().checked_sub(1).filter(|_| std::mem::take(&mut may_follow));

@@ -4,6 +4,7 @@
 
 use super::claim::Claim;
 use super::descriptions::{is_prose_word, is_value_word};
+use super::failures::Rejection;
 use super::markers::Marker;
 use super::measures::{after_link, measures};
 use super::remarks::starts_prose;
@@ -58,7 +59,7 @@ fn starts_with_value(text: &str) -> bool {
 fn names_value(text: &str) -> bool {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_.*[]()".contains(c));
     let value = after_link(rest);
-    let first = value.split([',', '，', ';']).next().unwrap_or_default();
+    let first = value.split([',', '，', ';', ' ']).next().unwrap_or_default();
     rest.len() < text.len()
         && value.len() < rest.trim_start().len()
         && (starts_with_value(value) || starts_with_value(first))
@@ -73,12 +74,14 @@ pub(super) fn looks_like_result(claim: &Claim, is_beside_statement: bool) -> boo
     let may_be_printed_words = (1..=MOST_PRINTED_WORDS).contains(&items.len())
         && words(&items).all(|word| word.is_ascii() && !is_prose_word(word));
     match claim.marker {
+        // Such a comment is judged before the program runs.
+        Marker::None if Rejection::stated_by(text).is_some() => false,
         Marker::Strong => !text.is_empty(),
         Marker::Verb | Marker::Weak if starts_with_value(text) => true,
         // `prints the first 2 elements` describes the output.
         Marker::Verb | Marker::Weak if first_list(text).is_none() && measures(text).is_empty() => false,
         _ if claim.is_callout && claim.arguments.is_none() && claim.variable.is_none() => false,
-        _ if is_beside_print && (has_figure || may_be_printed_words) => true,
+        _ if is_beside_print && has_figure || is_trailing && claim.arguments.is_some() && may_be_printed_words => true,
         _ if is_trailing && (names_value(text) || first_list(text).is_some() || !measures(text).is_empty()) => true,
         // Above code, a comment with words in it usually describes that code.
         _ if claim.is_above_code => is_only_values(text),

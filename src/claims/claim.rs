@@ -71,6 +71,8 @@ pub(crate) struct Claim {
     pub(super) arguments: Option<Vec<String>>,
     /// The expressions whose length or capacity the claim may state, each with the number of the inquiry for its value.
     pub(super) subjects: Vec<(String, usize)>,
+    /// If the statement assigns to several variables, each of them with the number of the inquiry for its value.
+    pub(super) targets: Vec<(String, usize)>,
     /// The part of `text` that states a length, a capacity or a list after other words, if there is one.
     pub(super) embedded: Option<Embedded>,
     /// If the comment is beside a constant, the value of `iota` there.

@@ -54,7 +54,7 @@ impl<'t> StatedValue<'t> {
         match claim.marker {
             Marker::Strong => true,
             Marker::Verb if self.is_only_values || is_data => true,
-            _ => self.is_quoted || is_printed_nil,
+            _ => self.is_quoted || is_printed_nil || is_data && actual.len() == 1 && claim.variable.is_none(),
         }
     }
 

@@ -18,20 +18,21 @@ use super::appearance::first_list;
 use super::claim::Claim;
 use super::markers::Marker;
 use super::measures::{Kind, after_link, label_at, measures};
+use super::remarks::without_full_stop;
 use super::variables::list_len;
 
-/// Words which suggest that a figure is that of another moment, another case or another slice.
+/// Words that make a whole comment about another case than the one in the code.
+const CONDITIONS: [&str; 13] =
+    ["if", "when", "unless", "until", "would", "might", "may", "go", "如果", "若", "假", "当", "可能"];
+/// Words which suggest that a figure next to them is that of another moment or another slice.
 #[rustfmt::skip]
-const DOUBTING_WORDS: [&str; 33] = [
-    "old", "before", "was", "were", "had", "previous", "previously", "original", "originally", "if", "when", "unless", "until",
-    "would", "might", "may", "not", "no", "than", "exceeds", "exceed", "beyond", "since", "because", "each", "inner", "least",
-    "most", "go", "underlying", "backing", "instead", "remove",
+const DOUBTS: [&str; 49] = [
+    "old", "before", "was", "were", "had", "previous", "previously", "original", "originally", "not", "no", "than", "exceeds",
+    "exceed", "beyond", "since", "because", "each", "inner", "least", "most", "underlying", "backing", "instead", "remove", "by",
+    "need", "needs",
+    "原", "旧", "舊", "之前", "以前", "容前", "超", "不", "因为", "因為", "由于", "每", "至少", "最", "底层", "底層", "大于", "小于", "所需", "需要", "增加",
 ];
-#[rustfmt::skip]
-const DOUBTING_CHINESE: [&str; 27] = [
-    "原", "旧", "舊", "之前", "以前", "容前", "如果", "若", "假", "当", "當", "超", "不", "因为", "因為", "由于", "每", "至少", "最", "底层", "底層",
-    "可能", "大于", "小于", "所需", "需要", "预",
-];
+const CLAUSE_ENDS: [char; 6] = [',', '，', ':', '：', ';', '；'];
 
 /// The part of a comment that states figures.
 #[derive(Debug, Clone)]
@@ -52,17 +53,19 @@ pub(super) fn find(claim: &Claim, variables: &FxHashSet<&str>) -> Option<Embedde
     let is_introduced = match [count(Kind::Len), count(Kind::Cap)] {
         [1, 1] => true,
         [0, 0] => claim.variable.as_ref().is_some_and(|name| names_last(before, name)) || before.ends_with("now"),
-        // A single figure is often a part of a sentence about something else, unless it describes what is being made.
+        // A single figure in the middle of a sentence is often about something else, unless it describes what is being made.
         [0 | 1, 0 | 1] => {
-            before.ends_with([':', '：', ',', '，', '(', '（', '后', '後', '时'])
-                || before.ends_with("now")
-                || claim.code.contains("make(")
+            without_full_stop(after).trim_matches([' ', ')', '）']).is_empty() || claim.code.contains("make(")
         }
         _ => false,
     };
     let goes_on =
         after.contains(|c: char| c.is_ascii_digit()) || after.trim_start().starts_with(['*', '+', '-', '/', '→', '倍']);
-    let is_sure = is_introduced && !goes_on && !casts_doubt(before, claim, variables) && !has_doubting_word(after);
+    let is_sure = is_introduced
+        && !goes_on
+        && !casts_doubt(before, claim, variables)
+        && !has_any(after, &CONDITIONS)
+        && !has_any(clauses(after).next().unwrap_or_default(), &DOUBTS);
     (range.len() < text.trim().len()).then_some(Embedded { range, is_sure })
 }
 
@@ -77,9 +80,16 @@ fn ascii_words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-fn has_doubting_word(text: &str) -> bool {
-    ascii_words(text).any(|word| DOUBTING_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
-        || DOUBTING_CHINESE.iter().any(|word| text.contains(word))
+/// Whether `text` has one of the `words`. Chinese has no spaces, so a Chinese word may be anywhere.
+fn has_any(text: &str, words: &[&str]) -> bool {
+    let has = |word: &&str| {
+        if word.is_ascii() { ascii_words(text).any(|own| own.eq_ignore_ascii_case(word)) } else { text.contains(word) }
+    };
+    words.iter().any(has)
+}
+
+fn clauses(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(CLAUSE_ENDS).filter(|clause| !clause.trim().is_empty())
 }
 
 /// Whether the words `before` the figures may make them about something other than the statement's slice.
@@ -97,18 +107,21 @@ fn casts_doubt(before: &str, claim: &Claim, variables: &FxHashSet<&str>) -> bool
     let last_word = before.trim_end_matches([',', '，', '/', '、', ' ']);
     let follows_label =
         last_word.char_indices().any(|(at, _)| label_at(&last_word[at..]).is_some_and(|(_, rest)| rest.is_empty()));
-    has_doubting_word(before) || follows_label || last_variable.is_some_and(|name| !is_own(name))
+    has_any(before, &CONDITIONS)
+        || has_any(clauses(before).next_back().unwrap_or_default(), &DOUBTS)
+        || follows_label
+        || last_variable.is_some_and(|name| !is_own(name))
 }
 
-/// Judges `claim` with `judge`. If the comment as a whole is prose, its embedded figures are judged in its place.
+/// Judges `claim` with `judge`. Its embedded figures decide if the comment as a whole is prose, or if they are surely false.
 pub(super) fn judge(claim: &Claim, judge: impl Fn(&Claim) -> Option<Judgement>) -> Option<Judgement> {
     let whole = judge(claim);
     let Some(Embedded { range, is_sure }) = claim.embedded.clone() else { return whole };
-    if whole.as_ref().is_some_and(|whole| whole.is_claim) {
+    if whole.as_ref().is_some_and(|whole| whole.is_claim && !whole.holds) {
         return whole;
     }
     let part = Claim { text: claim.text[range.clone()].to_owned(), marker: Marker::None, ..claim.clone() };
     let Some(mut judgement) = judge(&part).filter(|judgement| judgement.is_claim) else { return whole };
     judgement.actual = [&claim.text[..range.start], &judgement.actual, &claim.text[range.end..]].concat();
-    Some(judgement.excused_if(!is_sure))
+    Some(judgement.excused_if(!is_sure)).filter(|own| own.is_claim).or(whole)
 }

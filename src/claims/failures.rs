@@ -76,18 +76,22 @@ pub(super) fn stated_panic(comment: &str) -> Option<&str> {
 }
 
 /// Compares what an author says about a panic with its `real` text. Older releases gave fewer details, and authors leave
-/// them out too. Words of the author's own count as a description.
-pub(super) fn compare_panic(stated: &str, real: &str) -> Likeness {
+/// them out too. Other words than the runtime's count as a description, unless `is_quotation` is set.
+pub(super) fn compare_panic(stated: &str, real: &str, is_quotation: bool) -> Likeness {
     let [stated, real] = [stated, real].map(|text| {
         let text = text.trim().trim_matches(['"', '`']).trim_end_matches(['.', '。']);
         text.trim_start_matches("runtime error").trim_start_matches([':', '：']).trim_start()
     });
-    let Some(start) = RUNTIME_PANICS.iter().find(|start| stated.starts_with(**start)) else { return Likeness::Same };
+    let Some(start) = RUNTIME_PANICS.iter().find(|start| stated.starts_with(**start)) else {
+        let is_same = !is_quotation || real.starts_with(stated) || stated.starts_with(real);
+        return if is_same { Likeness::Same } else { Likeness::Differs };
+    };
     let has_details = stated[start.len()..].trim_start().starts_with('[');
     // `[5]` must not pass for the start of `[50]`, nor `length 3` for that of `length 30`.
     let goes_on = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
     let starts = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| !goes_on(rest));
-    let is_same = real.starts_with(start) && (!has_details || starts(real, stated) || starts(stated, real));
+    let is_same =
+        real.starts_with(start) && (!has_details || starts(real, stated) || real.contains('[') && starts(stated, real));
     if is_same { Likeness::Same } else { Likeness::Differs }
 }
 
@@ -95,6 +99,7 @@ pub(super) fn compare_panic(stated: &str, real: &str) -> Likeness {
 /// a panic whose text the claim gives.
 pub(super) fn judge_panic(claim: &Claim, answer: &Answer, run: &Run) -> Option<Judgement> {
     let stated = stated_panic(&claim.text)?;
+    let is_quotation = claim.code.starts_with("panic(\"") && claim.text.starts_with("panic: ") && stated.is_ascii();
     let judgement = match &run.panic {
         _ if !answer.is_cut_short => {
             let last = answer.executions.last()?;
@@ -103,9 +108,9 @@ pub(super) fn judge_panic(claim: &Claim, answer: &Answer, run: &Run) -> Option<J
                 Some(last.printed.trim()).filter(|text| !text.is_empty()).unwrap_or("no panic"),
             )
         }
-        Some(real) => Judgement::of(compare_panic(stated, real), format!("panic: {real}")),
+        Some(real) => Judgement::of(compare_panic(stated, real, is_quotation), format!("panic: {real}")),
         // The statement has panicked and the program has recovered, unless the statement can return.
-        None if claim.code.contains("return") || compare_panic(stated, "") != Likeness::Same => return None,
+        None if claim.code.contains("return") || compare_panic(stated, "", false) != Likeness::Same => return None,
         None => Judgement::of(Likeness::Same, &claim.text),
     };
     Some(judgement.excused_if(claim.is_above_code))

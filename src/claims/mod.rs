@@ -39,6 +39,7 @@ mod result_lines;
 mod scalars;
 mod shapes;
 mod sites;
+mod targets;
 mod test_results;
 mod variables;
 
@@ -132,6 +133,8 @@ fn judge_statement(claim: &Claim, executions: &[Execution], answers: &[Answer], 
         let of_output = printed::judge(claim, executions, answers, &run.output);
         let is_better = |other: &Judgement| (other.holds, other.is_claim) > (of_output.holds, of_output.is_claim);
         variables::judge_assigned(claim, executions).filter(is_better).or(Some(of_output))
+    } else if !claim.targets.is_empty() {
+        targets::judge(claim, answers)
     } else if claim.variable.is_some() {
         variables::judge_assigned(claim, executions)
     } else {

@@ -218,8 +218,9 @@ pub(crate) fn judge_output_block(text: &str, run: &Run, quoting: Quoting) -> Jud
                 let is_silent = run.output.trim().is_empty() && transcript_lines(before).is_empty();
                 let of_output = if is_silent { Likeness::Same } else { compare_transcript(before, run) };
                 let stated = &text[line.start + "panic: ".len()..line.end];
-                of_output
-                    .min(run.panic.as_ref().map_or(Likeness::Differs, |real| failures::compare_panic(stated, real)))
+                of_output.min(
+                    run.panic.as_ref().map_or(Likeness::Differs, |real| failures::compare_panic(stated, real, true)),
+                )
             }
         },
     };

@@ -1,6 +1,6 @@
 //! Claims about what one statement prints.
 
-use super::claim::Claim;
+use super::claim::{Claim, Quoting};
 use super::markers::Marker;
 use super::measures::{self, Verdict};
 use super::remarks::outside_brackets;
@@ -60,9 +60,17 @@ pub(super) fn judge(claim: &Claim, executions: &[Execution], answers: &[Answer],
     let may_be_about_later_execution = uses_header && headers(claim, answers, executions.len() - 1).is_empty();
     // `prints 3` allows that more is printed, whereas `Output: 3` does not.
     let is_partial = claim.marker == Marker::Verb && readings.iter().any(|text| shapes::is_part_of(text, &all));
+    // `5 修改了底层数组` may be step 5 of an explanation. An author who has the page show the output does not need to quote it.
+    let may_be_step = claim.quoting == Quoting::Exact && !claim.is_marked() && starts_like_step(&claim.text);
     let plain = judgements.into_iter().find(|judgement| judgement.is_claim);
     let judgement = plain.unwrap_or_else(|| Judgement::of(Likeness::Unrelated, all.trim()));
-    judgement.excused_if(may_be_about_next_line || may_be_about_later_execution || is_partial)
+    judgement.excused_if(may_be_about_next_line || may_be_about_later_execution || is_partial || may_be_step)
+}
+
+/// Whether `text` is a number and then Chinese words, with no punctuation between them.
+fn starts_like_step(text: &str) -> bool {
+    let words = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    words.len() < text.len() && words.trim_start().starts_with(|c: char| c.is_alphabetic() && !c.is_ascii())
 }
 
 /// Judges one reading of a claim against `printed`. The flag tells whether the judgement needed a slice's header.

@@ -6,7 +6,7 @@ use super::claim::{Claim, Expected, Form, Quoting};
 use super::markers::{Marker, marker};
 use super::remarks::{outside_brackets, without_full_stop};
 use super::sites::{CommentSite, comment_sites};
-use super::{appearance, embedded, failures, measures, printed, variables};
+use super::{appearance, embedded, failures, measures, printed, targets, variables};
 use crate::diagnostic::Span;
 use crate::go::{Anchor, Comment, Entry, Inquiry, Source, comments, unqualified_names};
 
@@ -115,14 +115,16 @@ impl<'a> Finder<'_, 'a> {
 
     /// Whether the word `said` is a string in the program's data, such as `apple` in `[]string{"apple"}`. Imports and
     /// print calls don't count, and neither does a word that `statement` itself contains.
-    fn is_in_data(&self, said: &str, statement: &str) -> bool {
+    fn is_in_data(&self, said: &str, statement: &str, marker: Marker) -> bool {
         let literal = format!("\"{}\"", without_full_stop(said));
         let is_data = |line: &str| {
             let code = line.split("//").next().unwrap_or_default().trim();
             code.contains(&literal) && code != literal && !code.starts_with("import") && !code.contains("Print")
         };
         let is_word_of_statement = statement.to_lowercase().contains(&without_full_stop(said).to_lowercase());
-        (!is_word_of_statement || said.len() == 1) && self.text.contains(&literal) && self.text.lines().any(is_data)
+        (!is_word_of_statement || said.len() == 1 && marker != Marker::None)
+            && self.text.contains(&literal)
+            && self.text.lines().any(is_data)
     }
 
     /// For a comment beside a print that states a length or a capacity, adds an inquiry for each slice that may be
@@ -169,10 +171,13 @@ impl<'a> Finder<'_, 'a> {
             code: code.to_owned(),
             arguments: printed::arguments(code).map(|all| all.into_iter().map(str::to_owned).collect()),
             subjects: Vec::new(),
+            targets: Vec::new(),
             embedded: None,
             iota,
             is_callout,
-            is_in_data: marker != Marker::None && said.contains(char::is_alphabetic) && self.is_in_data(said, code),
+            is_in_data: said.contains(char::is_alphabetic)
+                && (marker != Marker::None || !said.contains(' '))
+                && self.is_in_data(said, code, marker),
             variable: anchor.and_then(|anchor| anchor.assigned).map(|name| self.text[name.range()].to_owned()),
             is_on_own_line,
             is_above_code: is_on_own_line && !next_line.is_empty() && !next_line.starts_with('}'),
@@ -236,11 +241,18 @@ impl<'a> Finder<'_, 'a> {
         if is_beside_statement && !is_expected {
             claim.embedded = embedded::find(&claim, self.variables);
         }
+        if let Some(anchor) = anchor.filter(|own| claim.looks_like_result && !is_on_own_line && own.assigned.is_none())
+        {
+            for target in targets::of(code).into_iter().take(MOST_PER_COMMENT) {
+                let inquiry = self.source.inquire(anchor.span.end, Inquiry::Value(self.span_of(target)));
+                claim.targets.extend(inquiry.ok().map(|inquiry| (target.to_owned(), inquiry)));
+            }
+        }
         let may_be_printed = claim.code.ends_with([')', '}']) && claim.variable.is_none();
         let may_state_value = claim.variable.is_some() && (claim.looks_like_result || !said.contains(' '));
         if is_expected
             || marker != Marker::None && !claim.text.trim().is_empty()
-            || is_beside_statement && (states_aspects || may_state_value || may_be_printed)
+            || is_beside_statement && (states_aspects || may_state_value || may_be_printed || !claim.targets.is_empty())
         {
             let assigned = anchor.and_then(|anchor| anchor.assigned).filter(|_| !is_expected);
             let inquiry = assigned.map_or(Inquiry::Output, Inquiry::Value);

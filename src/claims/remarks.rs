@@ -2,6 +2,7 @@
 
 use super::claim::Claim;
 use super::descriptions::is_topic;
+use super::measures::measure_at;
 use super::shapes::{Item, items};
 
 /// Chinese measure words and particles. After a number, one of these makes the number part of a phrase, as in `3 个元素`
@@ -70,7 +71,12 @@ fn starts_remark(text: &str, at: usize) -> bool {
 /// Whether `rest`, the text after a value, starts like a remark and not like more of the value.
 pub(super) fn starts_prose(rest: &str) -> bool {
     let words = rest.trim_start();
-    let is_delimited = words.starts_with([',', ';', '，', '；', '(', '（', '—', '。'])
+    // In `3, cap=4` the second part is as much a claim as the first.
+    if measure_at(words.trim_start_matches([',', ';', '，', '；', ' ']), 0).is_some() {
+        return false;
+    }
+    let is_delimited = words.starts_with([',', ';', '，', '；', '(', '（', '【', '—', '。'])
+        || rest.starts_with(" [") && !words.contains(|c: char| c.is_ascii_digit())
         || ["- ", "-- ", "// ", "<-", ". "].iter().any(|dash| words.starts_with(dash));
     let is_chinese = words.starts_with(|c: char| c.is_alphabetic() && !c.is_ascii() && !MEASURE_WORDS.contains(c));
     // `4 since Go 1.25` says when the value is true, and not why, so it must not be read as a claim of `4`.

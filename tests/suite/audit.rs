@@ -59,7 +59,7 @@ fn verdicts(text: &str, options: &[&str]) -> Vec<String> {
 
 #[test]
 fn each_claim_gets_a_verdict() {
-    assert_eq!(verdicts(ARTICLE, &[]), ["6 stale", "15 wrong", "25 holds", "29 skipped"]);
+    assert_eq!(verdicts(ARTICLE, &[]), ["6 stale", "15 wrong", "25 holds", "29 skipped", "34 holds"]);
     assert_eq!(verdicts(ARTICLE, &["--go", "1.17"])[0], "6 holds");
     let (found, code) = audit(ARTICLE, &[]);
     let old: Vec<_> = (8..=17).map(|minor| format!("1.{minor}")).collect();
@@ -73,7 +73,7 @@ fn each_claim_gets_a_verdict() {
     let text = run_in(site.path(), &["audit", "."], "").out;
     assert!(
         text.contains("true on 1.8–1.17; 1.27 prints 1025 1536")
-            && text.ends_with("1 holds, 1 stale, 1 wrong, 1 skipped, 0 unread\n"),
+            && text.ends_with("2 holds, 1 stale, 1 wrong, 1 skipped, 0 unread\n"),
         "{text}"
     );
 }
@@ -101,7 +101,10 @@ fn what_may_be_meant_otherwise_raises_no_alarm() {
     let after_gap = "```go\ns := []int{1}\n```\n```go\ns[0] = os.Getpid()\n```\n```go\nfmt.Println(s) // [7]\n```";
     let set_in_prose = "```go\ns := []int{1}\n```\nAfter `s[0] = 7`:\n```go\nfmt.Println(s) // [7]\n```";
     assert_eq!(verdicts(set_in_prose, &[]), ["6 skipped"]);
-    assert_eq!(verdicts("```go\nprintln(5) // 1.18 之后也一样\nprintln(5) // 2、取第一个\n```", &[]), [""; 0]);
+    assert_eq!(
+        verdicts("```go\nprintln(5) // 1.18 之后也一样\nprintln(5) // 2、取第一个\n```", &[]),
+        ["2 unread", "3 unread"]
+    );
     assert_eq!(verdicts(after_gap, &[]), ["4 skipped", "8 skipped"]);
     assert_eq!(verdicts("```go\nprintln(1)\n```\n\nYou might expect it to print:\n\n```\n2\n```", &[]), [""; 0]);
     assert_eq!(
@@ -137,7 +140,7 @@ fn alarms_come_first_and_skips_are_summed_up_by_cause() {
 #[test]
 fn what_looks_like_a_result_is_never_passed_over() {
     for code in [
-        "a, b := 1, 2 // 3 4",
+        "s := []int{1, 2}\ns[0], s[1] = 1, 2 // 3 4",
         "name := \"Ann\"\nfmt.Println(name) // Bob",
         "s := []int{1}\ns = append(s, 2) // the old capacity was cap=7",
         "s := []int{1}\nsort.Ints(s) // [9]",

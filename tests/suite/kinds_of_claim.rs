@@ -5,7 +5,14 @@ use serde_json::Value;
 use crate::support::{entry, folder, go, run_in};
 
 /// Code with a claim in which `@` stands for a value. The second text makes it true, and the third false.
-const CLAIMS: [(&str, &str, &str); 26] = [
+const CLAIMS: [(&str, &str, &str); 33] = [
+    ("s := []int{1}\nfmt.Println(len(s), cap(s)) // 此时长度为 1，容量为 @", "1", "9"),
+    ("s := []int{1, 2}\ns = append(s, 3) // 容量不够，扩容：len=3, cap=@", "4", "9"),
+    ("s := []int{1, 2}\ns = s[:1] // shorter, but cap=@", "2", "1"),
+    ("s := []int{1}\nfmt.Println(len(s)) // @ [unchanged]", "1", "9"),
+    ("s := []string{\"ann\", \"bob\"}\nfmt.Println(s[0]) // @", "ann", "bob"),
+    ("a, b := 1, 2\na, b = b, a // a=2 b=@", "1", "2"),
+    ("panic(\"boom\") // panic: @", "boom", "bang"),
     ("s := []int{1, 2, 3, 4}\nt := s[:2] // the first two: len=2 cap=@", "4", "2"),
     ("s := []int{1, 2}\ns = append(s, 3) // 扩容后，长度为 3，容量为 @", "4", "3"),
     ("s := make([]int, 3) // 创建一个长度为@的切片", "3", "4"),
