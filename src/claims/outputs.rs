@@ -208,6 +208,8 @@ pub(crate) fn judge_output_block(text: &str, run: &Run, quoting: Quoting) -> Jud
     };
     let up_to_panic = panic_line.as_ref().filter(|_| run.panic.is_some()).map_or(&*text, |line| &text[..line.end]);
     let likeness = match quoting {
+        // A block that has only the command says nothing about the output.
+        Quoting::Loose if text.trim().is_empty() => Likeness::Unrelated,
         _ if is_whole_output(up_to_panic, &actual) => Likeness::Same,
         Quoting::Exact => Likeness::Differs,
         // A program that recovers from a panic often prints the word itself.
