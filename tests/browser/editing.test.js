@@ -107,7 +107,7 @@ for (const [language, edit, yours, label] of [
       const first = new Block(page, 0);
       assert.equal(await page.attribute(first.control("edit"), "aria-label"), edit);
       await first.write("s := make([]int, 1, 2) // a comment that is too long for a phone\nprint(len(t))");
-      await first.shows(language === "en" ? "undefined: t" : /未定[义義]/);
+      await first.shows(language === "en" ? "undefined: t" : /[没沒]有定[义義]/);
       await first.write("s := make([]int, 1, 2) // a comment that is too long for a phone");
       await first.choose("show", "memory");
       await first.shows(yours);

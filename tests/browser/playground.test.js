@@ -14,6 +14,10 @@ test("at rest a block has one button beside mdBook's, and the engine is not fetc
   visit(root, PATH, async (page) => {
     await new Block(page, 0).shows(/^4$/);
     assert.equal(await page.count(".sg-play :is(button[name], select, input, textarea)"), 3);
+    await page.driver
+      .actions()
+      .move({ origin: await page.find('[data-block="0"] > pre') })
+      .perform();
     assert.equal(await page.count('[data-block="0"] > pre > .buttons > :is(.clip-button, .sg-open)'), 2);
     assert.equal((await page.texts(".sg-state")).join(""), "");
     assert.ok(!page.site.requests.some((path) => path.includes("slicegrow-engine")));

@@ -126,13 +126,13 @@ for (const theme of ["navy", "coal", "ayu"]) {
               const [red, green, blue] = pixel.getImageData(0, 0, 1, 1).data;
               return red + green + blue < 3 * 128;
             };
-            const styles = [...document.querySelectorAll("html, main, main *")].map((each) => getComputedStyle(each));
+            const painted = [...document.querySelectorAll("html, main, main *")].filter((each) =>
+              each.checkVisibility({ visibilityProperty: true }),
+            );
             const texts = document.querySelectorAll("main :is(h1, p, td, samp, code, code *, [data-text])");
             return {
               hasPaleText: [...texts].some((each) => !isDark(getComputedStyle(each).color)),
-              hasDarkBackground: styles.some(
-                (style) => style.visibility === "visible" && isDark(style.backgroundColor),
-              ),
+              hasDarkBackground: painted.some((each) => isDark(getComputedStyle(each).backgroundColor)),
             };
           });
         assert.deepEqual(await colours(), { hasPaleText: true, hasDarkBackground: true });
