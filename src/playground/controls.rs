@@ -92,6 +92,7 @@ fn controls(kind: Kind, language: Language) -> Markup {
         }
         p.sg-offer hidden {
             span {}
+            samp {}
             button type="button" name="accept" { (say!(language, playground.accept)) }
             button type="button" name="discard" { (say!(language, playground.discard)) }
         }

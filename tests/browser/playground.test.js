@@ -139,9 +139,12 @@ test("an endless loop leaves the page alive and offers Stop, and Reset or an edi
     const first = new Block(page, 0);
     // Comparing runs the loop for longer than one release would.
     const endless = "s := []int{}\nfor {\n\ts = append(s[:0], 1)\n}";
+    await first.write("print(typo)");
+    await first.shows("undefined");
     await first.write(endless);
     await first.click("compare");
     await first.shows("Still running");
+    assert.deepEqual(await page.texts(`${first.selector} .sg-problem p`), []);
     await first.click("stop");
     await first.shows("Stopped");
     await first.write(`${endless} `);

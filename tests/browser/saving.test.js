@@ -39,7 +39,11 @@ test("an edit is still there after a reload, and after another chapter", () =>
     assert.equal(await first.value("code"), FIVE);
     await first.click("reset");
     await page.reload();
-    assert.equal(await first.isOpen(), false);
+    assert.deepEqual([await first.isOpen(), await page.count(".sg-offer")], [false, 0]);
+    await first.open();
+    await page.sees(".sg-offer", "s = append(s, 1, 2, 3, 4, 5)");
+    await first.click("accept");
+    await first.shows(/^6$/);
   }));
 
 test("after Back, the pickers say what the results are for", () =>
@@ -102,7 +106,7 @@ test("the address follows the typing after Link, and the newest text wins over B
     await first.write(`${SEVEN}\n// newest`);
     await page.back();
     await eventually(async () => assert.match(await page.url(), /#slicegrow=/));
-    assert.equal(await first.value("code"), `${SEVEN}\n// newest`);
+    await eventually(async () => assert.equal(await first.value("code"), `${SEVEN}\n// newest`));
   }));
 
 test("a link carries an edit as text, and leaves the visitor's own edit on offer", async () => {

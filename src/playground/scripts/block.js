@@ -280,17 +280,30 @@ export class BlockControls {
       examples.value = chosen < 0 ? "" : String(chosen);
     }
 
+    this.refreshOffer();
+  }
+
+  /** Shows the edit that is set aside for this block, if there is one. */
+  refreshOffer() {
+    const [session, written] = [this.host.session(), this.written];
     const offered = session.saved.offer(written);
-    this.offer.hidden = !offered;
+    // Code that the reader has replaced is not worth a notice on a block at rest.
+    this.offer.hidden = !offered || (Boolean(offered.isReplaced) && !this.isOpen);
     if (offered) {
-      const isOutdated = !session.identities.unchanged(offered.identity);
+      const isOutdated = !offered.isReplaced && !session.identities.unchanged(offered.identity);
       find(this.offer, "span").textContent = this.host.data.words[isOutdated ? "offerOutdated" : "offer"];
+      const shown = session.edits.value(written, "code").split("\n");
+      const differing = offered.edit.code?.split("\n").find((line) => line.trim() && !shown.includes(line));
+      find(this.offer, "samp").textContent = differing?.trim() ?? "";
     }
   }
 
   /** @param {"waiting" | "slow" | "stopped"} progress */
   showProgress(progress) {
     this.results.showProgress(progress);
+    if (progress !== "waiting") {
+      this.editor?.mark(null);
+    }
   }
 
   /**

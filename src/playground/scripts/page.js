@@ -35,6 +35,7 @@ class Playground {
       prefix: `slicegrow ${root.pathname} ${data.chapter} `,
       now: Date.now,
       isOffered: (block, name, value) => this.isOffered(block, name, value),
+      isExample: (code) => data.examples.some(([, edit]) => edit.code === code),
       changed: (program) => this.changed(program),
     });
   }
@@ -86,8 +87,14 @@ class Playground {
     }
     this.followLink();
     addEventListener("hashchange", () => this.followLink());
-    // After Back, a browser may put the values that it remembers into the controls, some time after the page is shown.
-    addEventListener("pageshow", () => setTimeout(() => this.refresh()));
+    addEventListener("pageshow", (event) => {
+      // After Back, a browser may show the page as it was left, although the reader has edited the chapter since.
+      if (event.persisted && this.session.saved.isOutdated()) {
+        location.reload();
+      }
+      // It may also put the values that it remembers into the controls, some time after the page is shown.
+      setTimeout(() => this.refresh());
+    });
   }
 
   refresh() {

@@ -49,7 +49,9 @@ export class Results {
     this.element.classList.toggle("sg-stale", progress === "stopped" || this.element.classList.contains("sg-stale"));
     this.stop.hidden = progress !== "slow";
     if (progress !== "waiting") {
-      this.say(this.words[progress]);
+      // The error and the result on the page are those of earlier code.
+      this.problem.replaceChildren();
+      this.say(`${this.words[progress]} · ${this.words.stale}`);
     }
   }
 

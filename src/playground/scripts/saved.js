@@ -1,7 +1,8 @@
 // Keeps the reader's edits in the browser's local storage, with one record for each edited block.
 //
 // A record is never overwritten by an edit that did not start from it. If the author has changed the block, or a link has
-// brought other code, the record is *set aside*, and the block offers it to the reader.
+// brought other code, the record is *set aside*, and the block offers it to the reader. So is the code that Reset or an
+// example has replaced, because the undo history does not outlive the page.
 
 /** @import { Edit, Written } from "./types.js" */
 /** @import { Identities, Identity } from "./identity.js" */
@@ -16,7 +17,11 @@ import { isEdit, textOf } from "./identity.js";
  * @property {string} text The author's text that the edit started from.
  * @property {Edit} edit
  * @property {number} time When the edit was made, in milliseconds since 1970.
+ * @property {boolean} [isReplaced] Whether the reader has put other code in its place, so that it is only to be offered.
  */
+
+/** Of the records that the reader has replaced, each block keeps this many. */
+const MOST_REPLACED = 5;
 
 export class SavedEdits {
   /**
@@ -28,6 +33,8 @@ export class SavedEdits {
     this.storage = storage;
     this.prefix = prefix;
     this.identities = identities;
+    /** The time of the newest record when the page was opened. */
+    this.opened = Math.max(0, ...this.records().map((record) => record.time));
     /** @type {Map<Written, SavedEdit>} The record that each block shows and saves to. */
     this.current = new Map();
     /** @type {Map<Written, SavedEdit[]>} The other records of each block, with the newest first. */
@@ -35,7 +42,7 @@ export class SavedEdits {
     for (const record of this.records().toSorted((first, second) => first.time - second.time)) {
       const unchanged = identities.unchanged(record.identity);
       const block = unchanged ?? identities.closest(record.identity, record.text);
-      if (unchanged) {
+      if (unchanged && !record.isReplaced) {
         this.putAside(unchanged);
         this.current.set(unchanged, record);
       } else if (block) {
@@ -87,6 +94,8 @@ export class SavedEdits {
     }
     // If another tab has saved to the record since, the record is that tab's now.
     const stored = old && this.read(old.key);
+    // After an undo, the code that was replaced is the current one again.
+    this.drop(block, (other) => Boolean(other.isReplaced) && JSON.stringify(other.edit) === JSON.stringify(edit));
     const key = !old || (stored && stored.time > old.time) ? `${this.prefix}${block.id} ${time}` : old.key;
     if (Object.keys(edit).length === 0) {
       this.current.delete(block);
@@ -111,6 +120,34 @@ export class SavedEdits {
   }
 
   /**
+   * Sets a block's record aside for good, because the reader is putting other code in its place.
+   * @param {Written} block
+   */
+  keepReplaced(block) {
+    const record = this.current.get(block);
+    if (record) {
+      record.isReplaced = true;
+      this.attempt((storage) => storage.setItem(record.key, JSON.stringify({ ...record, key: undefined })));
+      this.putAside(block);
+      const surplus =
+        this.setAside
+          .get(block)
+          ?.filter((other) => other.isReplaced)
+          .slice(MOST_REPLACED) ?? [];
+      this.drop(block, (other) => surplus.includes(other));
+    }
+  }
+
+  /**
+   * Whether another page has saved an edit that this one does not know of.
+   * @returns {boolean}
+   */
+  isOutdated() {
+    const known = [...this.current.values(), ...this.setAside.values()].flat();
+    return this.records().some(({ key, time }) => time > (known.find((own) => own.key === key)?.time ?? this.opened));
+  }
+
+  /**
    * The newest record that is set aside for a block.
    * @param {Written} block
    * @returns {SavedEdit | undefined}
@@ -124,7 +161,23 @@ export class SavedEdits {
    * @param {Written} block
    */
   dropOffer(block) {
-    const record = this.setAside.get(block)?.shift();
-    this.attempt((storage) => record && storage.removeItem(record.key));
+    const offered = this.offer(block);
+    this.drop(block, (record) => record === offered);
+  }
+
+  /**
+   * Deletes some of the records that are set aside for a block.
+   * @param {Written} block
+   * @param {(record: SavedEdit) => boolean} isUnwanted
+   */
+  drop(block, isUnwanted) {
+    const records = this.setAside.get(block) ?? [];
+    this.setAside.set(
+      block,
+      records.filter((record) => !isUnwanted(record)),
+    );
+    for (const { key } of records.filter(isUnwanted)) {
+      this.attempt((storage) => storage.removeItem(key));
+    }
   }
 }

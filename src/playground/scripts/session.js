@@ -16,6 +16,7 @@ import { UndoHistory } from "./undo.js";
  * @property {string} prefix The start of this chapter's keys in the storage.
  * @property {() => number} now The time, in milliseconds since 1970.
  * @property {(block: Written, name: string, value: string) => boolean} isOffered Whether a control can have this value.
+ * @property {(code: string | undefined) => boolean} isExample Whether the code is one of the examples, unchanged.
  * @property {(root: number) => void} changed Is called after the edits of a program have changed.
  */
 
@@ -81,6 +82,9 @@ export class Session {
    */
   replace(block, edit) {
     const before = this.edits.shown(block);
+    if (this.edits.isRewritten(block) && !this.surroundings.isExample(before.code)) {
+      this.saved.keepReplaced(block);
+    }
     this.edits.replace(block, edit);
     if (JSON.stringify(before) !== JSON.stringify(this.edits.shown(block))) {
       this.history(block).record({ edit: before, selection: [0, 0] });

@@ -49,6 +49,7 @@ export class Browser {
       prefix,
       now: () => (this.time += 1),
       isOffered: (_, name) => ["code", "go", "arch", "show", "compare"].includes(name),
+      isExample: (code) => code === "example",
       changed() {},
     });
   }

@@ -43,7 +43,7 @@ test("undo takes back a word at a time, and a reset as one step", () => {
   assert.deepEqual(texts, ["one two", "one ", "", "", "one ", "one two"]);
 });
 
-test("an edit is kept for its book, chapter and block, and a reset removes it", () => {
+test("an edit is kept for its book, chapter and block", () => {
   const [browser, blocks] = [new Browser(), blocksOf("same", "same")];
   browser.visit(blocks).change(blocks[1], { code: "mine" });
   assert.equal(browser.visit(blocks, "book other ").edits.value(blocks[1], "code"), "same");
@@ -52,8 +52,33 @@ test("an edit is kept for its book, chapter and block, and a reset removes it", 
     blocks.map((block) => later.edits.value(block, "code")),
     ["same", "mine"],
   );
-  later.replace(blocks[1], {});
-  assert.equal(browser.items.size, 0);
+});
+
+test("code that a reset or an example has replaced is offered on a later visit, unless it was undone", () => {
+  const [browser, [block]] = [new Browser(), blocksOf("a")];
+  /** The code that a new visit shows, and the code that it offers. */
+  const codes = () =>
+    [browser.visit([block])].flatMap((own) => [own.edits.value(block, "code"), own.saved.offer(block)?.edit.code]);
+  const session = browser.visit([block]);
+  session.change(block, { code: "mine" });
+  session.replace(block, { code: "example" });
+  assert.deepEqual(codes(), ["example", "mine"]);
+  session.travel(block, "undo", [0, 0]);
+  assert.deepEqual(codes(), ["mine", undefined]);
+  session.replace(block, {});
+  assert.deepEqual(codes(), ["a", "mine"]);
+  session.change(block, { code: "newer" });
+  session.acceptOffer(block);
+  assert.deepEqual(codes(), ["mine", "newer"]);
+});
+
+test("a page knows when another has saved an edit", () => {
+  const [browser, [block]] = [new Browser(), blocksOf("a")];
+  const first = browser.visit([block]);
+  first.change(block, { code: "b" });
+  assert.equal(first.saved.isOutdated(), false);
+  browser.visit([block]).change(block, { code: "c" });
+  assert.equal(first.saved.isOutdated(), true);
 });
 
 test("an edit follows a block that has moved, and is offered for one that has changed", () => {
