@@ -22,7 +22,7 @@
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 // Without the feature `host`, this crate is the browser's engine. It uses only a part of the code, and the linker drops
 // the rest.
-#![cfg_attr(not(feature = "host"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "host"), allow(dead_code, unused_imports, unreachable_pub))]
 
 #[cfg(feature = "host")]
 mod audit;

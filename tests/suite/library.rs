@@ -290,3 +290,10 @@ fn the_clock_reaches_the_page_through_no_duration() {
         refused(&go("show=output", &code), "undecidable", "on the clock");
     }
 }
+
+#[test]
+fn a_goto_beside_a_constant_if_is_refused_on_the_release_that_keeps_the_if() {
+    let code = "n := 1\nvar s []byte\nif true {\nagain:\nif n++; n < 3 { goto again }\n}\ns = []byte(string(rune(n)))\nprintln(len(s))";
+    refused(&go("go=1.21", code), "unsupported", "constant `if`");
+    assert_eq!(runs(&go("go=1.22", code))[0]["output"], "1\n");
+}

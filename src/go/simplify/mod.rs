@@ -34,9 +34,10 @@ mod wrappers;
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{FuncId, Origin, Program, Tree, VarId};
+use super::tree::{FuncId, Origin, Program, Stmt, Tree, VarId};
 use super::types::Types;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Error, Result, unsupported};
+use crate::message::message;
 use crate::runtime::{FrontEndFeature, InlinerFeature, Target};
 
 /// Simplifies every function of the program, and fills in its table of methods.
@@ -59,7 +60,19 @@ pub(super) fn simplify(program: &mut Program, target: Target) -> Result<()> {
         simplifier.function(func);
     }
     program.methods = simplifier.implementations();
-    simplifier.refusal.map_or(Ok(()), Err)
+    simplifier.refusal.map_or(Ok(()), Err)?;
+    refuse_goto_with_emptied_branch(&program.tree)
+}
+
+/// Go 1.21 keeps an `if` whose condition is constant, and its escape analysis ends the loop of a `goto` with that `if`. The
+/// model has removed the `if`, and would take the statements after it to be in the loop. The `goto` may also come into the
+/// branch with an inlined call, so a program that has both anywhere is refused.
+fn refuse_goto_with_emptied_branch(tree: &Tree) -> Result<()> {
+    let emptied = tree.functions.iter().find(|function| function.has_emptied_branch && function.routine().is_none());
+    match emptied.filter(|_| tree.stmts.iter().any(|stmt| matches!(stmt, Stmt::GotoTarget(_)))) {
+        Some(function) => Err(unsupported(function.span, message!(phrase.goto_and_constant_if))),
+        None => Ok(()),
+    }
 }
 
 struct Simplifier<'a> {

@@ -23,7 +23,7 @@ impl Parser<'_> {
     /// A hint for a syntax error at the current token.
     pub(super) fn syntax_hint(&self) -> Option<Message> {
         let token = self.token();
-        let line_start = self.source[..token.span.start].rfind('\n').unwrap_or(0);
+        let line_start = self.source[..token.span.start].rfind('\n').map_or(0, |end| end + 1);
         let earlier = &self.tokens[..self.at];
         let on_line = &earlier[earlier.partition_point(|token| token.span.start < line_start)..];
         let first = on_line.iter().find(|token| token.kind != TokenKind::Symbol("}"));
@@ -42,6 +42,12 @@ impl Parser<'_> {
             ("{", _) if earlier.last().is_some_and(ends_line) => Some(message!(hint.brace_on_same_line)),
             ("else", _) => Some(message!(hint.else_on_same_line)),
             _ if self.text(token) == "in" => Some(message!(hint.range_loop)),
+            _ if matches!(on_line, [first, next, ..] if self.text(*first) == "for" && self.text(*next) == "(") => {
+                Some(message!(hint.loop_without_parentheses, example = "for i := 0; i < n; i++ {"))
+            }
+            (",", _) if matches!(on_line, [.., sign, open, _] if self.text(*sign).ends_with('=') && self.text(*open) == "[") => {
+                Some(message!(hint.slice_literal, example = "[]int{1, 2, 3}"))
+            }
             _ => None,
         }
     }

@@ -87,11 +87,21 @@ fn a_slip_gets_what_was_meant() {
         ("x := 1\nif x = 1 {}", "=="),
         ("func f() int { retrun 1 }", "return"),
         ("while true {}", "for"),
+        ("i := 0\nwhile i < 3 {}", "for"),
     ] {
         assert_has(&text(&problem(Language::En, "go", json!({ "code": code }))), &format!("did you mean `{meant}`?"));
     }
     for code in ["s = append(s, 1)", "x += 1", "println(zebra)", "import \"net/url\""] {
         assert_lacks(&text(&problem(Language::En, "go", json!({ "code": code }))), "did you mean");
+    }
+}
+
+#[test]
+fn the_syntax_of_other_languages_gets_an_example() {
+    for (code, example) in
+        [("s := [1, 2]", "[]int{1, 2, 3}"), ("n := 1\nfor (i := 0; i < n; i++) {}", "no parentheses")]
+    {
+        assert_has(&text(&problem(Language::En, "go", json!({ "code": code }))), example);
     }
 }
 
