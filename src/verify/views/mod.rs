@@ -5,9 +5,9 @@
 //! are:
 //!
 //! - Showing a view must not change the program's output or its arrays.
-//! - [`prints`] adds such prints to the program, and compares what they print with what the steps say.
-//! - [`stacks`] does the same for the call stack of each step.
-//! - [`frames`] checks what no print can show, such as the highlights, by comparing each frame with the one before it.
+//! - `prints.rs` adds such prints to the program, and compares what they print with what the steps say.
+//! - `stacks.rs` does the same for the call stack of each step.
+//! - `frames.rs` checks what no print can show, such as the highlights, by comparing each frame with the one before it.
 
 mod frames;
 mod prints;

@@ -25,7 +25,9 @@ func SplitSeq(text, separator []byte) iter.Seq[[]byte] { return piecesOf(text, s
 
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func SplitAfterSeq(text, separator []byte) iter.Seq[[]byte] { return piecesOf(text, separator, len(separator)) }
+func SplitAfterSeq(text, separator []byte) iter.Seq[[]byte] {
+	return piecesOf(text, separator, len(separator))
+}
 
 //model:inline
 func piecesOf(text, separator []byte, kept int) iter.Seq[[]byte] {

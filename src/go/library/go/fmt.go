@@ -4,7 +4,9 @@ package fmt
 func Fprint(w io.Writer, operands ...any) (int, error) { return writeText(w, lendPrint(w, operands)) }
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
-func Fprintln(w io.Writer, operands ...any) (int, error) { return writeText(w, lendPrintln(w, operands)) }
+func Fprintln(w io.Writer, operands ...any) (int, error) {
+	return writeText(w, lendPrintln(w, operands))
+}
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=0
 func Fprintf(w io.Writer, format string, operands ...any) (int, error) {

@@ -253,7 +253,9 @@ func (v Value) SetFloat(number float64) {
 }
 
 //model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
-func (v Value) SetString(text string) { v.need("SetString", v.CanSet() && v.Kind() == String).store(text) }
+func (v Value) SetString(text string) {
+	v.need("SetString", v.CanSet() && v.Kind() == String).store(text)
+}
 
 //model:attributes pure=no panics=yes allocations=probed temporaries=none grows=none
 func (v Value) SetBool(value bool) { v.need("SetBool", v.CanSet() && v.Kind() == Bool).store(value) }

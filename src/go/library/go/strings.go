@@ -145,7 +145,9 @@ func SplitSeq(text, separator string) iter.Seq[string] { return piecesOf(text, s
 
 //model:inline
 //model:attributes pure=yes panics=no allocations=modelled temporaries=none grows=none
-func SplitAfterSeq(text, separator string) iter.Seq[string] { return piecesOf(text, separator, len(separator)) }
+func SplitAfterSeq(text, separator string) iter.Seq[string] {
+	return piecesOf(text, separator, len(separator))
+}
 
 // piecesOf returns the iterator of SplitSeq. It has three calls of yield in the same order as the real one, because the
 // caller's loop body is inlined at each call, and only its first copy gets stack buffers. Each piece keeps

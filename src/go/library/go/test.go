@@ -171,7 +171,9 @@ func (t *T) Log(operands ...any) { logMessage(t.c.id, fmt.Sprintln(operands...))
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 //model:promoted
-func (t *T) Logf(format string, operands ...any) { logMessage(t.c.id, fmt.Sprintf(format, operands...)) }
+func (t *T) Logf(format string, operands ...any) {
+	logMessage(t.c.id, fmt.Sprintf(format, operands...))
+}
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 //model:promoted
@@ -240,7 +242,9 @@ func (b *B) Log(operands ...any) { logMessage(b.c.id, fmt.Sprintln(operands...))
 
 //model:attributes pure=no panics=yes allocations=unknown temporaries=none grows=none
 //model:promoted
-func (b *B) Logf(format string, operands ...any) { logMessage(b.c.id, fmt.Sprintf(format, operands...)) }
+func (b *B) Logf(format string, operands ...any) {
+	logMessage(b.c.id, fmt.Sprintf(format, operands...))
+}
 
 //model:attributes pure=no panics=yes allocations=modelled temporaries=none grows=none
 //model:promoted
