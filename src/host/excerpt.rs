@@ -77,9 +77,8 @@ impl Excerpt {
             match selection {
                 Selection::Lines(ref range) => is_inside = range.contains(&at),
                 Selection::Anchor(name) => {
-                    if let [opens, closes] = anchors(line)
-                        && opens.or(closes).is_some()
-                    {
+                    let [opens, closes] = anchors(line);
+                    if opens.or(closes).is_some() {
                         is_inside = if is_inside { closes != Some(name) } else { opens == Some(name) };
                         return None;
                     }

@@ -90,7 +90,8 @@ pub(crate) fn sections(evaluated: &Evaluated, language: Language) -> Result<Vec<
         };
         remarks.extend(results::capacity_mismatches(all));
         remarks.extend(left_out.iter().map(|(line, release, message)| {
-            let (line, message) = (Code(line), Code(&message.english()));
+            let english = message.english();
+            let (line, message) = (Code(line), Code(&english));
             Item::Note(Text::with_code(&say!(language, block.left_out, line, release, message)))
         }));
         add_remarks(&mut sections, all, remarks);

@@ -11,6 +11,9 @@ import { Runner } from "./runner.js";
 import { Scheduler } from "./scheduler.js";
 import { Session } from "./session.js";
 
+/** The key under which a tab keeps its latest link, with the time. */
+const LATEST_LINK = "slicegrow link";
+
 class Playground {
   /** @param {PageData} data */
   constructor(data) {
@@ -156,9 +159,20 @@ class Playground {
   setAddress(hash) {
     try {
       history.replaceState({ slicegrow: Date.now() }, "", location.href.split("#")[0] + hash);
+      sessionStorage.setItem(LATEST_LINK, JSON.stringify({ [hash]: Date.now() }));
     } catch {
       // Safari refuses more than 100 changes in 10 seconds. The saved edit is then newer than the link, and wins.
     }
+  }
+
+  /**
+   * When the link in the address bar was put there, if this tab has shown it before.
+   * @returns {number | undefined}
+   */
+  timeOfLink() {
+    // After Back, WebKit can lose the state of a history entry.
+    const latest = this.session.saved.attempt(() => JSON.parse(sessionStorage.getItem(LATEST_LINK) ?? ""));
+    return history.state?.slicegrow ?? latest?.[location.hash];
   }
 
   /**
@@ -184,7 +198,7 @@ class Playground {
     }
     let link;
     try {
-      link = this.session.follow(location.hash, history.state?.slicegrow);
+      link = this.session.follow(location.hash, this.timeOfLink());
     } catch {
       this.notify(this.blocks()[0], this.data.words.damaged);
       return;

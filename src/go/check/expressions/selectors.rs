@@ -134,7 +134,7 @@ impl Checker<'_> {
                 && (!self.types.shape(owner).is_interface() || matches!(named.package, "reflect" | "testing"))
         }) && name.name.starts_with(char::is_uppercase)
         {
-            let what = format_args!("`{path}`");
+            let what = format!("`{path}`");
             let is_of_tests = named.is_some_and(|named| named.package == "testing");
             let error = if is_of_tests { refusal(name.span, what, &path) } else { unsupported(name.span, what) };
             return with_similar_member(error, &path);
