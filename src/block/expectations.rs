@@ -139,7 +139,7 @@ fn first_difference(claimed: &str, printed: &str, claimant: &str) -> String {
 /// Checks the text that the author wrote in an `output` block. An empty block states nothing, and is filled in.
 pub(super) fn check_output_block(prepared: &Prepared<'_>, runs: &[Run]) -> Result<()> {
     let text = &prepared.block.body.text;
-    if !prepared.settings.claims || prepared.book.is_readers || text.trim().is_empty() {
+    if !prepared.settings.claims || !prepared.book.checks_claims() || text.trim().is_empty() {
         return Ok(());
     }
     if runs.iter().any(|run| !run.benchmarks.is_empty()) {

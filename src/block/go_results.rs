@@ -90,10 +90,10 @@ impl ChainProgram<'_, '_> {
                     run.values = Some(Vec::new());
                 }
             }
-            let checked = if prepared.book.is_readers {
-                Ok(())
-            } else {
+            let checked = if prepared.book.checks_claims() {
                 self.check_expectations(prepared, &claims[position], &runs, &answers_by_target)
+            } else {
+                Ok(())
             };
             let evaluated = checked.and_then(|()| result_of(prepared, position, runs));
             results.push((self.chain.members[position], evaluated));

@@ -69,6 +69,12 @@ fn value_at<'a>(root: &'a DeTable<'a>, [table, key]: [&str; 2]) -> Option<&'a De
 }
 
 impl BookConfig {
+    /// Whether claims and tags are checked, as they are for an author and not for a reader. The browser's engine lacks the
+    /// feature `host`, and asking for that here keeps the code for the checks out of it, and its file under 1 MB.
+    pub(crate) fn checks_claims(&self) -> bool {
+        cfg!(feature = "host") && !self.is_readers
+    }
+
     /// Reads the text of a `book.toml`.
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let root = toml_text::parse(text, |key| key)?;

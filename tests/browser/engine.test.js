@@ -73,9 +73,14 @@ for (const [folder, language, releases, least] of /** @type {const} */ ([
             `<(div|span) class="sg-[a-z -]+" data-block="${id}">([^]*?)(</span>|\\n[ >]*</div>)(?<=\\1>)`,
           ).exec(built) ?? [];
         if (tag === "span") assert.equal(result, own.replaceAll(/\\(.)/g, "$1"));
+        // On all releases, a block that stops the build may still run for a reader, and the next caption is then a repetition.
+        const ignored = releases === "all" ? /<figcaption>.*?<\/figcaption> /g : /^$/g;
         // Only the build has a search index, and hides folded text from it in attributes.
         const figures = (/** @type {string} */ html) =>
-          html.replaceAll(/<span data-folded="(.*?)"><\/span>/g, "$1").match(/<(figure|div) class="slicegrow.*/g) ?? [];
+          html
+            .replaceAll(ignored, "")
+            .replaceAll(/<span data-folded="(.*?)"><\/span>/g, "$1")
+            .match(/<(figure|div) class="slicegrow.*/g) ?? [];
         // A compile error is worded differently for a reader.
         if (tag === "div" && !own.includes("does not compile"))
           assert.deepEqual(figures(result ?? assert.fail(problem?.html)), figures(own));
