@@ -27,7 +27,7 @@ pub(crate) struct Adoption {
     pub(crate) left: Vec<(Span, String)>,
 }
 
-/// What is to be done with one example.
+/// What `audit --adopt` does with one Go block: nothing, tag it, or leave it untagged and report the reason.
 #[derive(Clone, PartialEq)]
 enum Choice {
     /// The block is tagged already, or has not run.

@@ -38,7 +38,7 @@ pub(crate) struct Task<'a> {
     pub(crate) book: &'a BookConfig,
     /// The release that the claims should hold on.
     pub(crate) release: Release,
-    /// If the file is to be adopted, what becomes of its blocks' results.
+    /// Whether the blocks that `--adopt` tags will show their results or only be checked. It is `None` without `--adopt`.
     pub(crate) adopts: Option<Results>,
 }
 

@@ -39,7 +39,8 @@ fn average(cx: &mut Context<'_>, args: Arguments<'_>) -> Flow<PendingTask> {
     if gaps > cold_pools || allocs / runs != (allocs + MOST_FOR_COLD_POOL * cold_pools) / runs {
         cx.require_counted_since(before[1])?;
     }
-    // After each garbage collection, a pool is set up again.
+    // Real Go allocates to set up a `sync.Pool` again after each garbage collection. The model doesn't know when
+    // collections happen, so it refuses if those allocations could change the average.
     let collections = total.bytes.wrapping_sub(before[3]) / BETWEEN_COLLECTIONS;
     if cx.pools.uses > before[4] && allocs / runs != (allocs + MOST_FOR_COLD_POOL * (cold_pools + collections)) / runs {
         let message = message!(error.pool_emptied);
