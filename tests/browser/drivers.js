@@ -1,6 +1,7 @@
 // Starts the browser that the variable BROWSER_UNDER_TEST names: `chromium` (the default), `firefox` or `webkit`. Each is driven through
 // its own WebDriver server, which must be on PATH. WebKit has no headless mode, so run it under `xvfb-run`.
 
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { WebDriver } from "selenium-webdriver";
 
@@ -13,17 +14,9 @@ const remote = require("selenium-webdriver/remote");
 
 export const BROWSER = process.env.BROWSER_UNDER_TEST ?? "chromium";
 
-const CHROMIUM_FLAGS = [
-  "--headless",
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-  // Chromium refuses to start as root with its sandbox on.
-  ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-];
+// `main.rs` reads this file too. Root has flags of its own, because Chromium refuses to start as root with its sandbox on.
+const { always, asRoot } = JSON.parse(readFileSync(new URL("chromium-flags.json", import.meta.url), "utf8"));
+const CHROMIUM_FLAGS = [...always, ...(process.getuid?.() === 0 ? asRoot : [])];
 
 /** @type {Record<string, { server: string, capabilities: object }>} */
 const BROWSERS = {

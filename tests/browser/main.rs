@@ -2,6 +2,7 @@
 //!
 //! It needs `chromium` on PATH, so it runs only with `cargo test --test browser -- --ignored`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
@@ -11,15 +12,13 @@ use serde_json::{Value, json};
 
 const THEMES: [&str; 5] = ["light", "rust", "coal", "navy", "ayu"];
 const WIDTHS: [u32; 2] = [375, 1280];
-const QUIET: [&str; 7] = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-];
+
+/// The flags with which every test starts Chromium. `drivers.js` reads the same file.
+fn chromium_flags() -> Vec<String> {
+    let flags: BTreeMap<String, Vec<String>> = serde_json::from_str(include_str!("chromium-flags.json")).unwrap();
+    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+    [&flags["always"][..], if is_root { &flags["asRoot"] } else { &[] }].concat()
+}
 
 /// The problems that `audit.js` finds in `pages` of a book, and what the pages wrote to the console.
 fn problems(book: &str, pages: &[&str], extra_style: &str) -> Vec<String> {
@@ -39,17 +38,13 @@ fn problems(book: &str, pages: &[&str], extra_style: &str) -> Vec<String> {
     .unwrap();
 
     let mut chromium = Command::new("chromium");
-    chromium.args(QUIET).args([
+    chromium.args(chromium_flags()).args([
         "--allow-file-access-from-files",
         "--enable-logging=stderr",
         "--window-size=1400,1000",
         "--virtual-time-budget=600000",
         "--dump-dom",
     ]);
-    // Chromium refuses to start as root with its sandbox on.
-    if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n") {
-        chromium.arg("--no-sandbox");
-    }
     let output = chromium
         .arg(format!("--user-data-dir={}", profile.path().display()))
         .arg(&harness)
