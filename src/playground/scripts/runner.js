@@ -8,6 +8,13 @@ import { fromBase64 } from "./links.js";
 const MOST_IDLE_BYTES = 128 << 20;
 
 /**
+ * A terminated worker goes on using a processor: in WebKit until its call into WebAssembly returns, and in Chromium for two
+ * seconds. Typing in an endless loop would leave one behind for each key. So once two runs in a row have been cancelled,
+ * the next starts only after the reader has paused for this many milliseconds.
+ */
+const PAUSE = 400;
+
+/**
  * Wraps the engine or its unpacker, each of which takes bytes and returns bytes, as a function.
  * @param {WebAssembly.Module} module
  * @returns {Promise<{ memory: WebAssembly.Memory, call: (bytes: Uint8Array<ArrayBuffer>) => Uint8Array<ArrayBuffer> }>}
@@ -87,6 +94,8 @@ export class Runner {
     /** @type {object | undefined} The request that is being answered, or that waits for the engine. */
     this.request = undefined;
     this.isWorkerBusy = false;
+    /** How many running workers have been terminated since one last answered. */
+    this.cancelledInARow = 0;
   }
 
   /**
@@ -109,6 +118,9 @@ export class Runner {
   async run(request) {
     this.request = request;
     const module = await this.load();
+    if (this.cancelledInARow >= 2) {
+      await new Promise((resolve) => setTimeout(resolve, PAUSE));
+    }
     return new Promise((resolve, reject) => {
       if (this.request !== request) {
         return;
@@ -116,6 +128,7 @@ export class Runner {
       this.worker ??= new Worker(this.script);
       this.worker.onmessage = ({ data: [reply, bytes] }) => {
         this.isWorkerBusy = false;
+        this.cancelledInARow = 0;
         if (bytes > MOST_IDLE_BYTES) {
           this.endWorker();
         }
@@ -138,6 +151,7 @@ export class Runner {
   cancel() {
     this.request = undefined;
     if (this.isWorkerBusy) {
+      this.cancelledInARow += 1;
       this.endWorker();
     }
   }
