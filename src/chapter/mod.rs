@@ -1,10 +1,12 @@
 //! Finds the blocks in a chapter's Markdown, and replaces each block by its results.
 //!
 //! [`Chapter::blocks`] finds fences (`fences`), values in prose (`values`) and blocks that Markdown misses (`missed`).
-//! [`process`] has them evaluated and splices the results in. All text outside the blocks stays byte for byte as it is.
+//! [`process`] has them evaluated and splices the results in. All text outside the blocks stays byte for byte as it is,
+//! except for the words in the answer to a quiz (`folded_prose`).
 
 mod code_blocks;
 mod fences;
+mod folded_prose;
 mod live_values;
 mod missed;
 mod opening_lines;

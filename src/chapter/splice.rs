@@ -88,6 +88,9 @@ pub(crate) fn process(
         }
     }
     let mut text = live_values::with_elements(splicer.text + &chapter[splicer.copied..], &splicer.live_values);
+    if !book.is_for_other_site {
+        text = super::folded_prose::unindexed(text);
+    }
     if book.is_for_other_site && !top.is_empty() {
         // Other sites need their front matter to stay at the top.
         text += &format!("\n\n{top}").replace('\n', newline);

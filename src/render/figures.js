@@ -8,7 +8,7 @@ import { afterPrinting, beforePrinting } from "./printing.js";
  * out of mdBook's search index.
  */
 function restoreFoldedText() {
-  for (const holder of document.querySelectorAll(".slicegrow [data-folded]")) {
+  for (const holder of document.querySelectorAll("details [data-folded]")) {
     holder.replaceWith(holder.getAttribute("data-folded") ?? "");
   }
 }

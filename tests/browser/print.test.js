@@ -14,7 +14,8 @@ const QUIZ = [
   go("", 'fmt.Println("open" + "result")'),
   go("show=code,output,memory,chart fold=true", 'var s []int\ns = append(s, 1)\nfmt.Println("first" + "answer <&>")'),
   go("", 'fmt.Println("second" + "answer")'),
-  "<details><summary>Solution</summary>\n\n```slicegrow,output\n```\n\n</details>\n\n",
+  "<details><summary>Solution</summary>\n\n```slicegrow,output\n```\n\n",
+  "It's **boldprose**, `code<prose>` and [linkprose](steps.md) for {{#slicegrow 7000 + 123}}.\n\n</details>\n\n",
   `<details open><summary>Aside</summary>\n\n${go("", 'fmt.Println("aside" + "result")')}</details>\n\n`,
   "<details><summary>Without a figure</summary>\n\nThe author's own business.\n\n</details>\n",
 ].join("");
@@ -146,10 +147,10 @@ for (const theme of ["navy", "coal", "ayu"]) {
 test("the search index has the results that are in sight, and none that is folded", () => {
   const file = readdirSync(`${plain}/book`).find((name) => /^searchindex.*\.js$/.test(name));
   const index = readFileSync(`${plain}/book/${file}`, "utf8");
-  for (const word of ["openresult", "asideresult", "Solution"]) {
+  for (const word of ["openresult", "asideresult", "Solution", "business"]) {
     assert.ok(index.includes(word), word);
   }
-  for (const word of ["firstanswer", "secondanswer", "Capacity", "no array at all"]) {
+  for (const word of ["firstanswer", "secondanswer", "Capacity", "no array at all", "prose", "7123"]) {
     assert.ok(!index.includes(word), word);
   }
 });
@@ -158,6 +159,9 @@ test("an opened fold has real text", () =>
   visit(plain, "quiz.html", async (page) => {
     await page.click("summary");
     await page.sees(".slicegrow-fold samp", "firstanswer <&>");
+    await page.click("main > details > summary");
+    await page.sees("main > details > p", /^It.s boldprose, code<prose> and linkprose for 7123\.$/);
+    assert.match(String(await page.attribute("main > details a", "href")), /steps\.html$/);
   }));
 
 test("without scripts the style sheet shows the text of an opened fold", () =>

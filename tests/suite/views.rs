@@ -71,6 +71,24 @@ fn a_fold_hides_the_results_but_not_the_question() {
 }
 
 #[test]
+fn the_prose_of_an_answer_is_kept_from_the_search_index_unless_that_could_change_it() {
+    let is_indexed = |prose: &str| {
+        let chapter = format!("<details>\n\n{}\n{prose}\n\n</details>\n\n[secret]: a.md\n", go("", "print(1)"));
+        let html = page(&chapter, Format::Html);
+        let attributes = regex::Regex::new(r#"data-folded="[^"]*"|\[secret\]: a.md"#).unwrap();
+        attributes.replace_all(&html, "").contains("secret")
+    };
+    for prose in
+        ["A secret.", "It's a \"secret\", isn't it?", "- *secret*", "`secret`", "是**secret**个", "[secret](a.md)"]
+    {
+        assert!(!is_indexed(prose), "{prose}");
+    }
+    for prose in ["# secret", "[secret]", "![secret](a.png)", "$secret$", "{{#other secret}}", "    secret"] {
+        assert!(is_indexed(prose), "{prose}");
+    }
+}
+
+#[test]
 fn only_what_a_reader_must_unfold_is_kept_from_the_search_index() {
     let is_indexed = |before: &str, after: &str| {
         let html = page(&format!("{before}\n\n{}\n{after}\n", go("", "print(6 * 7)")), Format::Html);
