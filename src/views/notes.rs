@@ -118,7 +118,11 @@ pub(super) fn ending(subject: &Subject<'_>, run: &Run, slice: &SliceHistory) -> 
     };
     let when =
         if slice.made.is_some() { say!(language, notes.append_panics, len) } else { say!(language, notes.make_panics) };
-    Some(Text::from(when).and(Text::code(panic)))
+    let note = Text::from(when).and(Text::code(panic));
+    Some(match super::panics::explanation(run, language) {
+        Some(explanation) => note.and(say!(language, punctuation.aside, text = "", aside = explanation.plain())),
+        None => note,
+    })
 }
 
 /// For a settings block about a slice on the heap, a note with the capacities that the slice would get if it did not

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::document::{Code, Figure, Item, Text};
-use super::{Context, Language, say};
+use super::{Context, Language, panics, say};
 use crate::runtime::Release;
 use crate::trace::{CapacityMismatch, Run, Value};
 
@@ -54,7 +54,7 @@ pub(super) fn output_of(run: &Run, language: Language) -> Vec<Item> {
     if run.rejection.is_some() {
         return rejection(run, language);
     }
-    let panic = run.panic.as_ref().map(|panic| format!("panic: {panic}\n")).unwrap_or_default();
+    let panic = panics::panic_line(run);
     let (direct, deferred) = run.output.split_at(run.deferred_output.unwrap_or(run.output.len()));
     let parts = [
         (None, direct),
@@ -71,6 +71,7 @@ pub(super) fn output_of(run: &Run, language: Language) -> Vec<Item> {
         _ if panic.is_empty() => items.push(Item::Note(say!(language, block.prints_nothing).into())),
         _ => items.push(Item::Output(panic)),
     }
+    items.extend(panics::explanation(run, language).map(Item::Note));
     items
 }
 
@@ -104,7 +105,8 @@ pub(super) fn failures(context: Context<'_>) -> Vec<Item> {
     let language = context.language;
     let items = |run: &Run| {
         let panic = run.panic.as_ref().map(|panic| say!(language, block.panics, message = Code(panic)));
-        rejection(run, language).into_iter().chain(panic.map(|note| Item::Note(Text::with_code(&note)))).collect()
+        let notes = panic.map(|note| Text::with_code(&note)).into_iter().chain(panics::explanation(run, language));
+        rejection(run, language).into_iter().chain(notes.map(Item::Note)).collect()
     };
     compared(context, |run| (&run.panic, &run.rejection), items)
 }

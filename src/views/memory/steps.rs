@@ -8,6 +8,7 @@ use crate::block::Listing;
 use crate::language::{Language, say};
 use crate::trace::{ArrayState, Call, Frame, Occasion, Run, Variable};
 use crate::views::document::{Item, Step, StepMark, Stepper, StepperLabels, Text, VariableGroup, VariableLine};
+use crate::views::panics;
 
 /// The stepper for a run that has at least one step. The marks that its pictures use are added to `marks`.
 pub(super) fn stepper(run: &Run, code: &Listing, marks: &mut BTreeSet<Mark>, language: Language) -> Stepper {
@@ -19,8 +20,11 @@ pub(super) fn stepper(run: &Run, code: &Listing, marks: &mut BTreeSet<Mark>, lan
     for (at, (frame, drawing)) in frames.iter().zip(drawings).enumerate() {
         let title = step_title(frame, language);
         let variables = variable_groups(frame, language);
-        let notes = notes::of(frame, frames[..at].last(), language);
+        let mut notes = notes::of(frame, frames[..at].last(), language);
         let is_closing = at == run.steps.len();
+        if is_closing {
+            notes.extend(panics::explanation(run, language));
+        }
         let (lines, panics) = if is_closing { closing_lines(run, frame) } else { current_lines(frame) };
         steps.push(Step {
             announcement: announcement(frame, &title, &variables, &notes, language),
