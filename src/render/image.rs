@@ -228,6 +228,7 @@ impl Look {
             },
             Paint::Ruler(own) => Self { stroke_width: Some(2.5), ..outlined(colour(own)) },
             Paint::Background => filled(PAPER),
+            Paint::Difference => Self { tint: Some(0.25), ..filled(colour(0)) },
             Paint::Shade => Self { tint: Some(0.12), ..filled(INK) },
             Paint::Line => outlined(GREY),
             Paint::HeavyLine => Self { stroke_width: Some(2.0), ..outlined(INK) },

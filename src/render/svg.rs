@@ -80,6 +80,7 @@ fn paint_classes(paint: Paint) -> String {
         Paint::Series(number) => coloured(&format!("sg-series sg-d{}", number % DASHES), number),
         Paint::Ruler(colour) => coloured("sg-hollow sg-measure", colour),
         Paint::Background => "sg-paper".to_owned(),
+        Paint::Difference => "sg-differs".to_owned(),
         Paint::Shade => "sg-wash".to_owned(),
         Paint::Line => "sg-rule".to_owned(),
         Paint::HeavyLine => "sg-rule sg-heavy".to_owned(),

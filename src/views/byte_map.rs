@@ -59,6 +59,8 @@ pub(super) fn drawing(ranges: &[ByteRange<'_>], word_size: u64, summary: &str, l
         for (colour, range) in ranges.iter().enumerate().skip(first).take_while(|(_, range)| range.offset < end) {
             let bytes = range.offset.max(start)..range.end().min(end);
             let area = rect(left + width_of(bytes.start - start), y, width_of(bytes.end - bytes.start), ROW_HEIGHT);
+            let (name, size) = (range.part.map_or("", |part| &part.path), range.size);
+            drawing.fact(format!("{name} {bytes:?}"), &format!("{} {size}", range.offset), area.inside(), false);
             match range.part {
                 Some(part) => draw_field(&mut drawing, area, part, bytes, word_size, colour),
                 None => draw_padding(&mut drawing, area, language),

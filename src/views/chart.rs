@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::document::{Item, Text};
 use super::drawing::{Anchor, Drawing, Font, Paint, Point, Rect, rect};
 use super::scale::{Scale, tick_text};
-use super::series::Subject;
+use super::series::{Series, Subject};
 use super::{Language, notes, say, table};
 use crate::diagnostic::{Kind, Result};
 use crate::limits;
@@ -45,7 +45,7 @@ struct Curve {
     final_len: u64,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct PlottedGrowth {
     old_cap: u64,
     /// The length and the capacity after the growth.
@@ -73,7 +73,9 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     let language = subject.language();
     // Series of different element types can have the same curve. They then share one line, with all their labels.
     let mut labels_by_curve = IndexMap::<Curve, Vec<Text>>::new();
-    for series in subject.series(|_, slice| Curve::of(slice)) {
+    let all_series = subject.series(|_, slice| Curve::of(slice));
+    let differing = differing_growths(subject, &all_series);
+    for series in all_series {
         labels_by_curve.entry(series.shown).or_default().push(series.label);
     }
     if labels_by_curve.len() > limits::CHART_SERIES {
@@ -86,7 +88,7 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
         return Ok(as_table);
     }
 
-    let mut chart = Chart { language, labels: Vec::new(), curves: Vec::new(), thresholds: BTreeMap::new() };
+    let mut chart = Chart { language, labels: Vec::new(), curves: Vec::new(), differing, thresholds: BTreeMap::new() };
     for (curve, labels) in labels_by_curve {
         chart.curves.push(curve);
         chart.labels.push(Text::joined(labels, &say!(language, punctuation.semicolon)).plain());
@@ -109,12 +111,27 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
     Ok(vec![Item::Either { pictured, plain: as_table }])
 }
 
+/// The growths that some release or architecture has, and another that is compared with it lacks.
+fn differing_growths(subject: &Subject<'_>, all_series: &[Series<'_, Curve>]) -> Vec<PlottedGrowth> {
+    let mut differing = Vec::new();
+    for set in subject.context.comparable(&Vec::from_iter(all_series.iter().map(|series| series.runs[0]))) {
+        let curves = Vec::from_iter(set.iter().map(|at| &all_series[*at].shown.growths));
+        for growth in curves.iter().copied().flatten() {
+            if !curves.iter().all(|curve| curve.contains(growth)) && !differing.contains(growth) {
+                differing.push(*growth);
+            }
+        }
+    }
+    differing
+}
+
 /// The data that both plots are drawn from.
 struct Chart {
     language: Language,
     /// The label of each of the `curves`.
     labels: Vec<String>,
     curves: Vec<Curve>,
+    differing: Vec<PlottedGrowth>,
     /// The sizes at which slices stop doubling, each with the compared releases that use it.
     thresholds: BTreeMap<u64, Vec<Release>>,
 }
@@ -153,6 +170,9 @@ impl Chart {
         let scales = [scale(least_len, greatest_len), scale(least_cap, greatest_cap)];
         let (title, x_name) = (say!(language, chart.capacity_title), say!(language, chart.length_axis));
         let mut plot = self.empty_plot(title, x_name, scales, CAPACITY_PLOT_WIDTH);
+        for growth in &self.differing {
+            plot.mark_difference((growth.len as f64, growth.cap as f64));
+        }
 
         for (number, curve) in self.curves.iter().enumerate() {
             let mut points = Vec::new();
@@ -192,6 +212,9 @@ impl Chart {
         let (title, x_name) = (say!(language, chart.factor_title), say!(language, chart.old_capacity_axis));
         let mut plot =
             self.empty_plot(title, x_name, [Scale::logarithmic(least_cap, greatest_cap), y], FACTOR_PLOT_WIDTH);
+        for values in self.differing.iter().filter_map(PlottedGrowth::factor_point) {
+            plot.mark_difference(values);
+        }
 
         for (number, curve) in self.curves.iter().enumerate() {
             let points = curve.growths.iter().filter_map(PlottedGrowth::factor_point);
@@ -272,6 +295,11 @@ impl Chart {
             drawing.label((right + 8.0, y), Anchor::Start, Font::Normal, Font::Normal.fit(label, FACTOR_PLOT_WIDTH));
             y += 20.0;
         }
+        if !self.differing.is_empty() {
+            drawing.mark_difference(square_around((left + LEGEND_LINE_WIDTH / 2.0, y)));
+            drawing.label((right + 8.0, y), Anchor::Start, Font::Small, say!(self.language, memory_key.differs));
+            y += 17.0;
+        }
         for threshold in &thresholds {
             let releases = Release::list(self.thresholds[threshold].iter().copied());
             drawing.line([(left, y), (right, y)], Paint::DashedLine);
@@ -290,6 +318,11 @@ impl Plot {
             self.area.x + self.x.fraction(x) * self.area.width,
             self.area.y + (1.0 - self.y.fraction(y)) * self.area.height,
         )
+    }
+
+    /// Marks the point for a pair of data values as not the same in all the groups.
+    fn mark_difference(&mut self, (x, y): Point) {
+        self.drawing.mark_difference(square_around(self.at(x, y)));
     }
 
     /// Draws the grid lines, the two axes, and the numbers along them.
@@ -319,6 +352,10 @@ impl Plot {
             }
         }
     }
+}
+
+fn square_around((x, y): Point) -> Rect {
+    rect(x - 6.0, y - 6.0, 12.0, 12.0)
 }
 
 /// Marks a point with a dot, a square, a triangle or a diamond, so that lines can be told apart without their colours.

@@ -8,6 +8,7 @@ use std::hash::Hash;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::document::{Inline, Item, Table, Text};
+use super::drawing::Drawing;
 use super::{Context, say};
 use crate::trace::Run;
 
@@ -149,8 +150,10 @@ fn mark_counterparts(items: Vec<&mut Item>, key_column: usize) {
         return items.into_iter().for_each(mark_whole);
     }
     let (mut texts, mut lists, mut tables, mut outputs) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut drawings = Vec::new();
     for item in items {
         match item {
+            Item::Drawings(own) => drawings.extend(own.first_mut()),
             Item::Note(text) => texts.push(text),
             Item::WorkedExample { title, steps } => {
                 texts.push(title);
@@ -161,6 +164,7 @@ fn mark_counterparts(items: Vec<&mut Item>, key_column: usize) {
             _ => {}
         }
     }
+    mark_drawings(drawings);
     mark_words(texts);
     mark_lines(lists);
     mark_rows(tables, key_column);
@@ -169,6 +173,23 @@ fn mark_counterparts(items: Vec<&mut Item>, key_column: usize) {
     for (output, lines) in outputs.into_iter().zip(lines) {
         *output = Item::MarkedOutput(Text::joined(lines, "\n"));
     }
+}
+
+/// Marks each [fact](super::drawing::Fact) that is not the same in all the `drawings`. Returns whether there is any.
+pub(super) fn mark_drawings(mut drawings: Vec<&mut Drawing>) -> bool {
+    let mut has_marked = false;
+    for at in 0..drawings.len() {
+        let mut areas = Vec::new();
+        for (name, fact) in &drawings[at].facts {
+            let in_all = Option::<Vec<_>>::from_iter(drawings.iter().map(|other| other.facts.get(name)));
+            if in_all.map_or(!fact.is_optional, |all| all.iter().any(|other| other.text != fact.text)) {
+                areas.push(fact.area);
+            }
+        }
+        has_marked |= !areas.is_empty();
+        areas.into_iter().for_each(|area| drawings[at].mark_difference(area));
+    }
+    has_marked
 }
 
 /// Marks an item that some group lacks.

@@ -3,6 +3,7 @@
 //! Lengths are in pixels, and y grows downwards. A drawing grows to fit the shapes that are added to it. Text can't be
 //! measured without a browser, so all text is set in a fixed-width font and [`Font::width`] estimates its width.
 
+use indexmap::IndexMap;
 use unicode_width::UnicodeWidthChar;
 
 /// The empty space that a drawing keeps to the right of its shapes and below them, so that no outline is clipped.
@@ -17,6 +18,17 @@ pub(crate) struct Drawing {
     pub(crate) description: String,
     /// The shapes in painting order, so a later shape covers an earlier one.
     pub(crate) shapes: Vec<Shape>,
+    /// What a comparison can mark, by a name that the same thing has in the drawings of the other groups.
+    pub(super) facts: IndexMap<String, Fact>,
+}
+
+/// Something that a drawing states, such as a slice's capacity, and the area in which it does so.
+pub(super) struct Fact {
+    pub(super) text: String,
+    pub(super) area: Rect,
+    /// Whether a drawing may leave the fact out although it holds, as it does the middle cells of a long array. It is
+    /// then no difference that another drawing lacks it.
+    pub(super) is_optional: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +37,13 @@ pub(crate) struct Rect {
     pub(crate) y: f64,
     pub(crate) width: f64,
     pub(crate) height: f64,
+}
+
+impl Rect {
+    /// A slightly smaller area, in which a mark keeps clear of this one's outline.
+    pub(super) fn inside(self) -> Self {
+        rect(self.x + 3.0, self.y + 3.0, self.width - 6.0, self.height - 6.0)
+    }
 }
 
 pub(super) fn rect(x: f64, y: f64, width: f64, height: f64) -> Rect {
@@ -65,6 +84,8 @@ pub(crate) enum Paint {
     Ruler(usize),
     /// A fill in the page's background colour. It goes behind text that a line would otherwise cross.
     Background,
+    /// A translucent fill like a highlighter's, for what differs between the groups of a comparison.
+    Difference,
     /// A faint grey fill with no outline.
     Shade,
     /// A thin grey line.
@@ -152,6 +173,24 @@ impl Drawing {
     pub(super) fn rectangle(&mut self, area: Rect, paint: Paint) {
         self.extend_to((area.x + area.width, area.y + area.height));
         self.shapes.push(Shape::Box(area, paint));
+    }
+
+    /// Records that `area` states `text` about the thing called `name`. See [`Fact`].
+    pub(super) fn fact(&mut self, mut name: String, text: &str, area: Rect, is_optional: bool) {
+        // The calls of a recursive function have variables of the same name. They are told apart by their order.
+        while self.facts.contains_key(&name) {
+            name.push('+');
+        }
+        self.facts.insert(name, Fact { text: text.to_owned(), area, is_optional });
+    }
+
+    /// Marks an area as not the same in all the groups of a comparison. Like a marked text, it gets a tint and a line
+    /// under it.
+    pub(super) fn mark_difference(&mut self, area: Rect) {
+        let (right, bottom) = (area.x + area.width, area.y + area.height);
+        self.extend_to((right, bottom));
+        self.shapes.push(Shape::Box(area, Paint::Difference));
+        self.shapes.push(Shape::Lines(vec![vec![(area.x, bottom), (right, bottom)]], Paint::HeavyLine));
     }
 
     /// Draws straight lines from each point to the next.

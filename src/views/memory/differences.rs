@@ -1,13 +1,16 @@
-//! Says under each picture of a comparison what it shows that the same picture of another group does not.
+//! Marks in each picture of a comparison what the same picture of another group shows differently, and says it in words
+//! under the picture.
 
 use super::columns::{Column, columns};
 use super::grouping::Group;
+use super::legend::{self, Mark};
 use super::phrases;
 use crate::language::{Language, say};
-use crate::trace::{Array, Frame, Reference, Residence, Run};
+use crate::trace::{Array, Frame, Reference, Residence};
 use crate::views::Context;
-use crate::views::differences::{counterparts, mark_words};
+use crate::views::differences::{counterparts, mark_drawings, mark_words};
 use crate::views::document::{Figure, Item, Text};
+use crate::views::drawing::Drawing;
 
 /// How one picture differs from those of the other groups.
 enum Difference {
@@ -21,11 +24,54 @@ enum Difference {
 pub(super) fn mark(context: Context<'_>, groups: &[Group<'_>], figures: &mut [Figure]) {
     let language = context.language;
     for set in context.comparable(&Vec::from_iter(groups.iter().map(|group| group.runs[0]))) {
-        let of = |frames: fn(&Run) -> &[Frame]| {
-            differences(&Vec::from_iter(set.iter().map(|group| frames(&groups[*group].drawn))), language)
-        };
-        for ((group, frames), steps) in set.iter().zip(of(|run| &run.frames)).zip(of(|run| &run.steps)) {
+        let mut has_marks = false;
+        let [frames, steps] = [false, true].map(|of_stepper| {
+            let runs = set.iter().map(|group| &groups[*group].drawn);
+            let lists = Vec::from_iter(runs.map(|run| if of_stepper { &run.steps[..] } else { &run.frames[..] }));
+            let matches = same_moments(&lists);
+            let of_set = figures.iter_mut().enumerate().filter(|(at, _)| set.contains(at));
+            let mut all = Vec::from_iter(of_set.map(|(_, figure)| drawings(&mut figure.items, of_stepper)));
+            for indexes in &matches {
+                has_marks |= mark_drawings(all.iter_mut().zip(indexes).map(|(own, at)| &mut *own[*at]).collect());
+            }
+            differences(&lists, matches, language)
+        });
+        for ((group, frames), steps) in set.iter().zip(frames).zip(steps) {
             add_to_items(&mut figures[*group].items, &frames, &steps, language);
+            if has_marks {
+                add_to_legend(&mut figures[*group].items, language);
+            }
+        }
+    }
+}
+
+/// The drawings of a figure's stepper, or else those of its grid, in the order of their frames.
+fn drawings(items: &mut [Item], of_stepper: bool) -> Vec<&mut Drawing> {
+    let mut found = Vec::new();
+    for item in items {
+        match item {
+            Item::Drawings(own) => found.extend(own),
+            Item::Either { pictured: inner, .. } | Item::WithoutStepper(inner) => {
+                found.extend(drawings(inner, of_stepper))
+            }
+            Item::Sequence { panels, .. } if !of_stepper => {
+                panels.iter_mut().for_each(|panel| found.extend(drawings(&mut panel.items, of_stepper)))
+            }
+            Item::Stepper(stepper) if of_stepper => {
+                stepper.steps.iter_mut().for_each(|step| found.extend(drawings(&mut step.picture, of_stepper)))
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+fn add_to_legend(items: &mut [Item], language: Language) {
+    for item in items {
+        match item {
+            Item::Legend(entries) => entries.extend(legend::entries(&[Mark::Difference].into(), language)),
+            Item::Either { pictured, .. } => add_to_legend(pictured, language),
+            _ => {}
         }
     }
 }
@@ -64,15 +110,19 @@ fn add_to_items(items: &mut Vec<Item>, frames: &[Difference], steps: &[Differenc
     }
 }
 
-/// The difference of each frame in each of the `lists`.
-fn differences(lists: &[&[Frame]], language: Language) -> Vec<Vec<Difference>> {
+/// Matches the frames that show the same moment of the program. Each match has one index for each of the `lists`.
+fn same_moments(lists: &[&[Frame]]) -> Vec<Vec<usize>> {
     let key = |frame: &Frame| (frame.statement.clone(), frame.title.clone(), frame.operands.clone());
     let keys = Vec::from_iter(lists.iter().map(|frames| Vec::from_iter(frames.iter().map(key))));
+    let mut matches = counterparts(&keys);
+    matches.retain(|indexes| keys.iter().zip(indexes).all(|(own, at)| own[*at] == keys[0][indexes[0]]));
+    matches
+}
+
+/// The difference of each frame in each of the `lists`, given their [`same_moments`].
+fn differences(lists: &[&[Frame]], matches: Vec<Vec<usize>>, language: Language) -> Vec<Vec<Difference>> {
     let mut all = Vec::from_iter(lists.iter().map(|frames| Vec::from_iter(frames.iter().map(|_| Difference::Whole))));
-    for indexes in counterparts(&keys) {
-        if keys.iter().zip(&indexes).any(|(own, at)| own[*at] != keys[0][indexes[0]]) {
-            continue;
-        }
+    for indexes in matches {
         let frames = Vec::from_iter(lists.iter().zip(&indexes).map(|(frames, at)| &frames[*at]));
         for ((own, at), facts) in all.iter_mut().zip(indexes).zip(differing_facts(&frames, language)) {
             let facts = Text::joined(facts, &say!(language, punctuation.semicolon));
@@ -105,11 +155,8 @@ fn facts(frame: &Frame, all: &[&Frame], language: Language) -> Vec<(String, Text
     let name = |array: &Array| phrases::array_name(array, language);
     let header = |reference: &Reference| {
         let mut text = phrases::len_and_cap(reference, language);
-        let target = reference.refers.cells();
-        let target =
-            target.and_then(|(number, cells)| Some((frame.arrays.iter().find(|array| array.number == number)?, cells)));
-        if let Some((array, cells)) = target {
-            text += &format!(" → {}[{}]", name(array), cells.start);
+        if reference.refers.cells().is_some() {
+            text += &format!(" → {}", phrases::target(reference, frame, language));
         }
         (phrases::name_with_scope(reference, language), text)
     };

@@ -31,6 +31,7 @@ pub(super) enum Mark {
     Gap,
     UnknownByte,
     Character,
+    Difference,
 }
 
 impl Mark {
@@ -61,6 +62,7 @@ impl Mark {
             Self::Gap => ("gap", say!(language, memory_key.gap)),
             Self::UnknownByte => ("unknown", say!(language, memory_key.unknown_byte)),
             Self::Character => ("character", say!(language, memory_key.character)),
+            Self::Difference => ("differs", say!(language, memory_key.differs)),
         }
     }
 
@@ -92,6 +94,7 @@ impl Mark {
             Self::SpareCell => drawing.rectangle(SAMPLE, Paint::Hollow(0)),
             Self::WrittenCell => drawing.rectangle(SAMPLE, Paint::Highlighted(0)),
             Self::SharedWrite => drawing.rectangle(SAMPLE, Paint::Shade),
+            Self::Difference => drawing.mark_difference(SAMPLE),
             Self::UnusedArray => drawing.rectangle(SAMPLE, Paint::DashedLine),
             Self::Copy => drawing.arrow(&[(left, middle), (right, middle)], Paint::DashedLine),
         }

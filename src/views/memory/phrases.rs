@@ -139,6 +139,15 @@ pub(super) fn destination(reference: &Reference, language: Language) -> String {
     }
 }
 
+/// What a reference points at: a cell such as `array #1[2]`, or else its [`destination`].
+pub(super) fn target(reference: &Reference, frame: &Frame, language: Language) -> String {
+    let cell = reference.refers.cells().and_then(|(number, cells)| {
+        let array = frame.arrays.iter().find(|array| array.number == number)?;
+        Some(format!("{}[{}]", array_name(array, language), cells.start))
+    });
+    cell.unwrap_or_else(|| destination(reference, language))
+}
+
 /// Describes the whole frame in sentences, for a screen reader.
 pub(super) fn description(frame: &Frame, language: Language) -> String {
     let (colon, full_stop) = (say!(language, punctuation.colon), say!(language, punctuation.full_stop));

@@ -20,7 +20,7 @@ use super::layout::{
 use super::legend::Mark;
 use super::{phrases, references};
 use crate::language::Language;
-use crate::trace::{Array, ArrayState, Cell, Change, Copied, Frame, Reference, Refers};
+use crate::trace::{Array, ArrayState, Cell, Change, Copied, Frame, Reference, Refers, Residence};
 use crate::views::drawing::{Anchor, Drawing, Font, Paint, Point, Rect, rect};
 
 /// The width of the ellipsis that stands for cells that are left out.
@@ -132,13 +132,21 @@ impl<'a> Painter<'a> {
         let y = band_top + LINE_HEIGHT / 2.0 + unused_lanes;
         // Only the names of variables are bold.
         let font = if array.variable.is_some() { Font::Bold } else { Font::Normal };
-        let name = font.fit(&phrases::array_name(array, self.language), WIDEST_ARRAY_NAME);
-        let name_end = self.drawing.text_at((LEFT_MARGIN, y), font, name);
+        let name = phrases::array_name(array, self.language);
+        let name_end = self.drawing.text_at((LEFT_MARGIN, y), font, font.fit(&name, WIDEST_ARRAY_NAME));
         let status = phrases::status(array, self.frame, true, self.language);
-        self.drawing.text_at((name_end + 8.0, y), Font::Small, status);
+        let status_end = self.drawing.text_at((name_end + 8.0, y), Font::Small, &status);
+        self.drawing.fact(name.clone(), "", line_between(LEFT_MARGIN, name_end, y), false);
+        // That the model does not know where an array is on one release is no difference between the releases.
+        if array.residence != Residence::Unknown {
+            self.drawing.fact(format!("{name} status"), &status, line_between(name_end + 6.0, status_end, y), true);
+        }
 
         let width = row.edges[0] - LEFT_MARGIN - 3.0;
         let ty = Font::Small.fit(&phrases::array_type(array), width);
+        let right = LEFT_MARGIN + width;
+        let area = line_between(right - Font::Small.width(&ty) - 2.0, right, row.top + CELL_HEIGHT / 2.0);
+        self.drawing.fact(format!("{name} type"), &phrases::array_type(array), area, false);
         self.drawing.text_in(rect(LEFT_MARGIN, row.top, width - 2.0, CELL_HEIGHT), Anchor::End, Font::Small, ty);
     }
 
@@ -180,6 +188,8 @@ impl<'a> Painter<'a> {
             _ => (Mark::SpareCell, Paint::Hollow(array.number), Font::Faint),
         };
         self.drawing.rectangle(area, paint);
+        let name = format!("{}[{}]", phrases::array_name(array, self.language), cell.index);
+        self.drawing.fact(name, &cell.text, area.inside(), true);
         self.marks.insert(mark);
         self.marks.extend(Mark::of_text(cell));
         let above = Rect { y: area.y - LINE_HEIGHT - 1.0, height: LINE_HEIGHT, ..area };
@@ -245,6 +255,9 @@ impl<'a> Painter<'a> {
                 Some(value) => format!("{field} {value}"),
                 None => (*field).to_owned(),
             };
+            let name = format!("{} {field}", phrases::name_with_scope(reference, self.language));
+            let fact = if value.is_some() { &text } else { &phrases::target(reference, self.frame, self.language) };
+            self.drawing.fact(name, fact, rect(x, y, header_width, LINE_HEIGHT), false);
             self.drawing.text_at((x + 4.0, y + LINE_HEIGHT / 2.0), Font::Small, text);
         }
         self.marks.insert(Mark::Header);
@@ -315,6 +328,11 @@ impl<'a> Painter<'a> {
         self.drawing.arrow(&points, Paint::DashedLine);
         self.marks.insert(Mark::Copy);
     }
+}
+
+/// The area of a line of text whose middle is at the height `y`.
+fn line_between(left: f64, right: f64, y: f64) -> Rect {
+    rect(left, y - LINE_HEIGHT / 2.0, right - left, LINE_HEIGHT)
 }
 
 /// A horizontal bracket above the cells that a copy reads or writes.

@@ -1,8 +1,9 @@
 //! Comparing releases marks what differs, and accounts for every release.
 
+use scraper::Selector;
 use serde_json::{Value, json};
 
-use super::{answer, answers, assert_has, assert_lacks, text, texts};
+use super::{answer, answers, assert_has, assert_lacks, html, text, texts};
 
 /// From Go 1.25 this slice starts in a stack buffer, with capacity 4. Before, it gets capacity 1 on the heap.
 const LOCAL: &str = "var s []int\ns = append(s, 7)\nprintln(\"same\")\nprintln(\"cap\", cap(s), \"of s\")\n";
@@ -56,7 +57,7 @@ fn tables_mark_the_cells_that_differ() {
 fn other_element_types_are_no_difference_between_releases() {
     for view in ["explain", "layout", "classes", "cost", "chart", "memory"] {
         let answer = answer("slicegrow elem=int,byte until=9", "", json!({ "show": view }));
-        assert_eq!(texts(&answer, "mark"), [""; 0], "{view}");
+        assert_eq!(texts(&answer, ".sg-differs"), [""; 0], "{view}");
     }
 }
 
@@ -65,6 +66,36 @@ fn a_picture_says_what_differs_in_it() {
     let answer = compared(SILENT, "1.24,1.25", "memory");
     assert_has(&text(&answer), "What differs: s: len 1 cap 4 → array #1[0]; array #1: [4]int, on the stack");
     assert_eq!(marks(&answer), ["1", "1", "heap", "4", "4", "stack"]);
+}
+
+/// How many marks each picture has, apart from the legend.
+fn marks_in_pictures(answer: &Value) -> Vec<usize> {
+    let [pictures, marks] =
+        [":not(.sg-key) > .sg-drawings svg", "rect.sg-differs"].map(|selector| Selector::parse(selector).unwrap());
+    html(answer).select(&pictures).map(|picture| picture.select(&marks).count()).collect()
+}
+
+#[test]
+fn a_picture_marks_what_differs_in_it_and_the_legend_has_the_mark() {
+    // The nil slice is the same in both groups. After the append, its capacity and its array's type and place differ.
+    let memory = compared(SILENT, "1.24,1.25", "memory");
+    assert_eq!(marks_in_pictures(&memory), [0, 3, 0, 3]);
+    assert_eq!(texts(&memory, ".sg-key rect.sg-differs").len(), 1);
+    assert!(!texts(&compared(SILENT, "1.24,1.25", "steps"), ".sg-stepper rect.sg-differs").is_empty());
+    // The chart has one growth for each group, and a sample of the mark under its axes.
+    assert_eq!(marks_in_pictures(&compared(SILENT, "1.24,1.25", "chart")), [3]);
+    // Only `a` has the same bytes on both architectures, and only amd64 has padding.
+    let sizes = answer("slicegrow elem=\"struct{ a int32; b int }\" arch=386,amd64", "", json!({ "show": "layout" }));
+    let mut counts = marks_in_pictures(&sizes);
+    counts.sort();
+    assert_eq!(counts, [1, 2]);
+}
+
+#[test]
+fn a_cell_is_marked_only_if_its_value_differs() {
+    let code = format!("{SILENT}fixed := [3]int{{1, cap(s), 3}}\n_ = fixed");
+    let answer = answer("go vars=fixed", &code, json!({ "go": "1.24,1.25", "show": "memory" }));
+    assert_eq!(marks_in_pictures(&answer), [1, 1]);
 }
 
 #[test]
