@@ -31,6 +31,7 @@ pub(super) fn words(language: Language) -> Value {
         "copied": say!(language, playground.copied),
         "inAddress": say!(language, playground.in_address),
         "unloaded": say!(language, playground.unloaded),
+        "output": say!(language, view.output),
         "crashed": say!(language, playground.crashed),
     })
 }
@@ -102,6 +103,7 @@ fn controls(kind: Kind, language: Language) -> Markup {
             (bar(kind, language))
         }
         div.sg-results {
+            p.sg-caveat hidden { span.sg-unchecked aria-hidden="true" { "// …" } " " (say!(language, playground.comments)) }
             div.sg-status {
                 p.sg-state role="status" {}
                 button type="button" name="stop" hidden { (say!(language, playground.stop)) }
@@ -109,6 +111,11 @@ fn controls(kind: Kind, language: Language) -> Markup {
             div.sg-problem role="alert" {}
             div.sg-authors {}
             div.sg-live {}
+        }
+        div.sg-preview hidden {
+            b {}
+            button type="button" name="results" { (say!(language, playground.to_results)) " ↓" }
+            samp {}
         }
     }
 }

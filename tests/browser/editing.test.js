@@ -5,9 +5,17 @@ import { test } from "node:test";
 import { Block, CHAPTERS, FIRST, FIVE, PATH } from "./blocks.js";
 import { go, makeBook } from "./books.js";
 import { BROWSER } from "./drivers.js";
-import { visit } from "./support.js";
+import { eventually, visit } from "./support.js";
 
-const root = makeBook({ ...CHAPTERS, "d.md": go("show=code,memory vars=s", "s := []int{1}") });
+const PICTURED =
+  "s := []int{1} // snapshot\n// snapshot: Again\nfor range 1 {\n\ts[0] = 2 // snapshot\n}\nprintln(s[0])\n// Output: 2";
+
+const root = makeBook({
+  ...CHAPTERS,
+  "d.md": go("show=code,memory vars=s", "s := []int{1}"),
+  "e.md": go("show=code,memory", PICTURED) + go(",continue", "println(len(s)) // 1"),
+  "f.md": go("fold=true", "println(1)"),
+});
 
 test("the editor highlights, numbers and indents, and keeps neither the keyboard nor gives it to mdBook", () =>
   visit(root, PATH, async (page) => {
@@ -94,6 +102,66 @@ test("what edited code prints is shown under any view, and a renamed variable is
     await only.write('renamed := []int{31}\nfmt.Println("printed", renamed)');
     await only.shows("printed [31]");
     assert.notEqual(await page.count('.sg-live [data-text="31"]'), 0);
+  }));
+
+test("the editor has no snapshot comments, and an error in the author's code is still marked at its place", () =>
+  visit(root, "e.html", async (page) => {
+    const first = new Block(page, 0);
+    await first.choose("go", "1.21");
+    assert.equal(await first.value("code"), "s := []int{1}\nfor range 1 {\n\ts[0] = 2\n}\nprintln(s[0])\n// Output: 2");
+    await first.shows("Line 2");
+    assert.deepEqual(await page.texts(".sg-editor mark"), ["1"]);
+    assert.equal((await page.texts(".sg-numbers"))[0].trim(), "1\n2\n3\n4\n5\n6");
+  }));
+
+test("an edit marks the author's comments, also in a later block, until it is reset", () =>
+  visit(root, "e.html", async (page) => {
+    const first = new Block(page, 0);
+    await first.open();
+    assert.equal(await page.count(".sg-unchecked"), 0);
+    await first.write("s := []int{7, 8} // mine\nprintln(s[0])\n// Output: 2");
+    await page.press("ARROW_UP", "SPACE");
+    await first.shows(/^7$/);
+    assert.deepEqual(await page.texts("code .sg-unchecked"), ["// Output: 2", "// 1"]);
+    await first.shows("may not be true");
+    await new Block(page, 1).shows("may not be true");
+    await first.click("reset");
+    assert.equal(await page.count(".sg-unchecked"), 0);
+  }));
+
+test("on a phone, the output or the error stays in sight while the reader edits", () => {
+  /** @param {import("./support.js").Page} page */
+  async function check(page) {
+    const first = new Block(page, 0);
+    /** @param {string} selector */
+    const isOnScreen = (selector) =>
+      page.run((own) => {
+        const { top = 0, bottom = 0 } = document.querySelector(own)?.getBoundingClientRect() ?? {};
+        return top > 0 && bottom <= innerHeight;
+      }, selector);
+    const pictures = `s := []int{1}\n${"s[0]++\n".repeat(8)}`;
+    await first.write(`${pictures}println(s[0] * 11)`);
+    await page.sees(".sg-preview samp", /^99$/);
+    assert.ok(await isOnScreen(".sg-preview samp"));
+    assert.ok(!(await isOnScreen(".sg-live samp")));
+    await (await page.find(first.control("results"))).click();
+    await eventually(async () => assert.ok(await isOnScreen(".sg-live samp")));
+    await eventually(async () => assert.equal(await page.count(".sg-preview"), 0));
+    await first.write(`${pictures}println(typo)${"\n".repeat(60)}`);
+    await page.run(() => scrollTo(0, 0));
+    await page.sees(".sg-preview samp", "undefined: typo");
+  }
+  return visit(root, "e.html", check, { isPhone: true });
+});
+
+test("the output of a closed fold is not repeated", () =>
+  visit(root, "f.html", async (page) => {
+    const only = new Block(page, 0);
+    await only.write(`println(6 * 7)${"\n".repeat(90)}`);
+    await only.shows("Your results");
+    await page.run(() => scrollTo(0, 0));
+    await page.sees(".sg-preview", "Go to the results");
+    assert.equal((await page.texts(".sg-preview samp")).join(""), "");
   }));
 
 for (const [language, edit, yours, label] of [

@@ -18,7 +18,7 @@ use crate::diagnostic::{self, Cause, Error, Result};
 use crate::limits::Budget;
 use crate::render::{Format, Position, Shown};
 use crate::settings::{BookConfig, Need};
-use crate::views::Page;
+use crate::views::{Page, panic_line};
 
 /// The new result of one block. The engine gives one for each block that an edit may have changed.
 #[derive(Serialize)]
@@ -27,6 +27,8 @@ struct Answer {
     /// The block's HTML, or the text of a value in prose. It is `None` if there is a problem.
     result: Option<String>,
     problem: Option<Problem>,
+    /// Each different text that the block's runs print, by which the page's script finds the output in the result.
+    printed: Vec<String>,
 }
 
 /// Takes the JSON request that a page's script sends, and returns the JSON answer.
@@ -36,14 +38,16 @@ pub fn respond(request: &[u8]) -> std::result::Result<Vec<u8>, serde_json::Error
 
 fn answers(request: &Request) -> Vec<Answer> {
     let (book, chapter) = (request.config(), request.chapter(Views::Chosen));
-    let chosen = results(&chapter, &book, None);
+    let mut printed = vec![Vec::new(); chapter.len()];
+    let chosen = results(&chapter, &book, None, &mut printed);
     // A view can fail where the program itself runs, for example if it would have too many pictures. The reader then
     // still gets the plainest result.
     let failed = chosen.iter().filter(|(_, result)| result.as_ref().is_err_and(may_be_the_views));
     let failed: BTreeSet<_> = failed.map(|(at, _)| *at).collect();
     let plain_chapter = request.chapter(Views::Plainest);
     let are_plain = chapter.iter().all(|edited| !edited.has_elaborate_views());
-    let mut plain = if are_plain { BTreeMap::new() } else { results(&plain_chapter, &book, Some(failed)) };
+    let mut plain =
+        if are_plain { BTreeMap::new() } else { results(&plain_chapter, &book, Some(failed), &mut printed) };
 
     let answer = |(at, result): (usize, Result<String>)| {
         let wording = Wording { chapter: &chapter, at, language: book.language };
@@ -58,8 +62,8 @@ fn answers(request: &Request) -> Vec<Answer> {
         };
         let id = chapter[at].written.id;
         match result {
-            Ok(result) => Answer { id, result: Some(result), problem: None },
-            Err(problem) => Answer { id, result: None, problem: Some(problem) },
+            Ok(result) => Answer { id, result: Some(result), problem: None, printed: std::mem::take(&mut printed[at]) },
+            Err(problem) => Answer { id, result: None, problem: Some(problem), printed: Vec::new() },
         }
     };
     chosen.into_iter().map(answer).collect()
@@ -71,10 +75,12 @@ fn may_be_the_views(error: &Error) -> bool {
 }
 
 /// The results of the `wanted` blocks by their index in `chapter`, or else those of all that the edits may have changed.
+/// What each block prints is put into `printed`, at the same index.
 fn results(
     chapter: &[Edited<'_>],
     book: &BookConfig,
     wanted: Option<BTreeSet<usize>>,
+    printed: &mut [Vec<String>],
 ) -> BTreeMap<usize, Result<String>> {
     let (plan, budget) = (Plan::of(chapter.iter().map(|edited| &edited.block), book), Budget::whole());
     // Every value in prose is evaluated again. If an edit removed its variable, the value is no longer part of the
@@ -99,6 +105,12 @@ fn results(
         let mut refusals = Vec::new();
         if let Ok(evaluated) = &mut evaluated {
             refusals = std::mem::take(&mut evaluated.refusals);
+            for run in &evaluated.runs {
+                let text = run.output.clone() + &panic_line(run);
+                if !printed[at].contains(&text) {
+                    printed[at].push(text);
+                }
+            }
             // A stepper gives the output bit by bit. That is enough, unless it was the author who chose a stepper for
             // code that the reader has rewritten.
             let is_left_to_stepper =

@@ -4,7 +4,10 @@
 /** @import { Answer, PageData, Written } from "./types.js" */
 /** @import { Session } from "./session.js" */
 
+import { linesOfComment } from "./comments.js";
 import { Editor, onTyping, selectionOf } from "./editor.js";
+import { offsetInEditor, unnumberedInEditor } from "./edits.js";
+import { Preview } from "./preview.js";
 import { Results, find } from "./results.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control */
@@ -68,6 +71,7 @@ export class BlockControls {
     this.code = this.editor && element.querySelector(":scope > pre");
     this.results.authors.append(...[...element.children].filter((child) => child !== this.code));
     element.append(...made.children);
+    this.preview = new Preview(element, this.results);
     this.code?.querySelector(".buttons")?.append(this.opener);
     element.classList.add("sg-ready");
     // A click anywhere in the block then gives it the focus, so that it gets the keys before mdBook does.
@@ -190,6 +194,7 @@ export class BlockControls {
       reset: () => session.replace(written, {}),
       link: () => void this.host.share(written).then((note) => this.results.say(note)),
       stop: () => this.host.stop(written),
+      results: () => this.preview.scrollToTarget(),
       close: () => {
         this.isOpen = false;
         this.refresh();
@@ -263,7 +268,7 @@ export class BlockControls {
     }
     if (this.isOpen) {
       this.editor?.paint();
-      this.editor?.number(isRewritten ? [] : written.unnumbered);
+      this.editor?.number(isRewritten ? [] : unnumberedInEditor(written));
     }
 
     /** @type {(name: string) => HTMLElement} */
@@ -281,6 +286,20 @@ export class BlockControls {
     }
 
     this.refreshOffer();
+    this.markComments();
+  }
+
+  /** Marks the author's comments that a change may have made false, in the editor and in any other listing of the code. */
+  markComments() {
+    const unchecked = this.host.session().edits.uncheckedComments(this.written);
+    let isAnyInSight = false;
+    for (const comment of this.element.querySelectorAll(".hljs-comment")) {
+      const isUnchecked = linesOfComment(comment.textContent ?? "").some((line) => unchecked.includes(line));
+      comment.classList.toggle("sg-unchecked", isUnchecked);
+      isAnyInSight ||= isUnchecked && comment.getClientRects().length > 0;
+    }
+    // Without mdBook's highlighter no comment is marked, but the reader of an open block is still warned.
+    find(this.element, ".sg-caveat").hidden = !isAnyInSight && !(this.isOpen && unchecked.length > 0);
   }
 
   /** Shows the edit that is set aside for this block, if there is one. */
@@ -303,6 +322,7 @@ export class BlockControls {
     this.results.showProgress(progress);
     if (progress !== "waiting") {
       this.editor?.mark(null);
+      this.preview.showState();
     }
   }
 
@@ -316,7 +336,13 @@ export class BlockControls {
     // A closed block has no picker to show that its release is not the author's.
     this.results.show(answer, release && !this.isOpen ? `${source} · Go ${release}` : source);
     const { range = null, field = null } = answer?.problem ?? {};
-    this.editor?.mark(range);
+    // Until the code is edited, the engine runs the author's text, which has comments that the editor leaves out.
+    const isRewritten = this.host.session().edits.isRewritten(this.written);
+    const inEditor = (/** @type {number} */ offset) => (isRewritten ? offset : offsetInEditor(this.written, offset));
+    this.editor?.mark(range && [inEditor(range[0]), inEditor(range[1])]);
+    this.markComments();
+    // The output may be in a later block, which gets its answer after this one.
+    queueMicrotask(() => this.preview.show(answer));
     for (const control of this.controls) {
       control.ariaInvalid = String(control.name === (range ? "code" : field));
     }

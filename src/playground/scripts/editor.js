@@ -87,7 +87,10 @@ export class Editor {
     /** @type {string | undefined} The text that the coloured copy has. */
     this.painted = undefined;
     onTyping(this.area, changed);
-    this.area.addEventListener("input", () => this.paint());
+    this.area.addEventListener("input", () => {
+      this.paint();
+      this.revealCaret();
+    });
     this.area.addEventListener("keydown", (event) => this.handleTab(event));
     this.area.addEventListener("beforeinput", (event) => this.indent(event));
   }
@@ -135,7 +138,7 @@ export class Editor {
     this.revealCaret();
   }
 
-  /** Scrolls to the caret. The browser does that by itself only for what it has typed. */
+  /** Scrolls to the caret, and leaves room under it for the strip that repeats the output. */
   revealCaret() {
     const caret = document.createElement("span");
     const marks = [...this.marks.childNodes];

@@ -2,10 +2,42 @@
 
 /** @import { Edit, Written } from "./types.js" */
 
+import { remarksIn, withoutSnapshots } from "./comments.js";
+
 /** The blocks of a chain run as one program, so these controls belong to the chain's leader. */
 const CHAIN_CONTROLS = ["go", "arch", "compare"];
 /** The controls that choose how code is run and shown. All others are in the editor or among the fields. */
 const PICKERS = [...CHAIN_CONTROLS, "show"];
+
+/**
+ * The whole of a block's code, with its hidden lines and its `// snapshot` comments.
+ * @param {Written} block
+ * @returns {string}
+ */
+export function authorsCode(block) {
+  return (block.code ?? block.body).replace(/\r\n?/g, "\n").trimEnd();
+}
+
+/**
+ * The indexes of the editor's lines that have no number until the reader changes the code.
+ * @param {Written} block
+ * @returns {number[]}
+ */
+export function unnumberedInEditor(block) {
+  const { removed } = withoutSnapshots(authorsCode(block));
+  const kept = block.unnumbered.filter((line) => !removed.includes(line));
+  return kept.map((line) => line - removed.filter((other) => other < line).length);
+}
+
+/**
+ * Converts an offset in the author's code to one in the editor's text.
+ * @param {Written} block
+ * @param {number} offset
+ * @returns {number}
+ */
+export function offsetInEditor(block, offset) {
+  return withoutSnapshots(authorsCode(block).slice(0, offset)).text.length;
+}
 
 /**
  * The value that a control has before the reader changes it.
@@ -15,7 +47,7 @@ const PICKERS = [...CHAIN_CONTROLS, "show"];
  */
 export function authorsValue(block, name) {
   if (name === "code") {
-    return (block.code ?? block.body).replace(/\r\n?/g, "\n").trimEnd();
+    return withoutSnapshots(authorsCode(block)).text.trimEnd();
   }
   // The first choice of a list is the author's, and has an empty value.
   const isList = PICKERS.includes(name) || name === "storage";
@@ -99,6 +131,21 @@ export class Edits {
    */
   isRewritten(block) {
     return Object.keys(this.own(block)).some((name) => !PICKERS.includes(name));
+  }
+
+  /**
+   * The lines of the author's comments that are still in a block's code, although it may now run differently. A change
+   * anywhere in the program counts, since even a later block can move a slice to the heap.
+   * @param {Written} block
+   * @returns {string[]}
+   */
+  uncheckedComments(block) {
+    const changes = this.program(block.root).flatMap((each) => Object.keys(this.own(each)));
+    if (changes.every((name) => name === "show")) {
+      return [];
+    }
+    const authors = remarksIn(authorsValue(block, "code"));
+    return remarksIn(this.value(block, "code")).filter((line) => authors.includes(line));
   }
 
   /**

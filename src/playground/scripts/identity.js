@@ -2,7 +2,7 @@
 
 /** @import { Edit, Written } from "./types.js" */
 
-import { authorsValue } from "./edits.js";
+import { authorsCode } from "./edits.js";
 
 /**
  * What is kept to recognize a block. Links have it too, so it may not change; see `links.js`.
@@ -27,7 +27,7 @@ export function textOf(block, blocks) {
   }
   const source =
     block.kind === "output" ? blocks.findLast((other) => other.id < block.id && other.kind === "go") : block;
-  return source ? authorsValue(source, "code") : "";
+  return source ? authorsCode(source) : "";
 }
 
 /**

@@ -41,7 +41,11 @@
 
 /**
  * The new result of one block. It has either a result or a problem.
- * @typedef {{ id: number, result: string | null, problem: Problem | null }} Answer
+ * @typedef {object} Answer
+ * @property {number} id
+ * @property {string | null} result
+ * @property {Problem | null} problem
+ * @property {string[]} [printed] Each different text that the block's runs print.
  */
 
 export {};

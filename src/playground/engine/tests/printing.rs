@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::{answer, answers, assert_has, assert_lacks, text, texts};
+use super::{answer, answers, answers_in, assert_has, assert_lacks, text, texts};
+use crate::language::Language;
 
 const GROWING: &str = "var s []int\ns = append(s, 1)\n";
 
@@ -70,4 +71,27 @@ fn renamed_and_new_variables_are_drawn_but_not_those_that_the_author_left_out() 
     assert_eq!(drawn("one", &format!("{code}fresh := one")), ["one", "fresh"]);
     assert!(drawn("one", &code.replace("one", "fresh")).contains(&"fresh"));
     assert_eq!(drawn("one", "two := []int{2}"), ["two"]);
+}
+
+#[test]
+fn an_answer_has_each_different_text_that_is_printed() {
+    let code = format!("{GROWING}println(cap(s))");
+    assert_eq!(answer("go", "", json!({ "code": code, "go": "all" }))["printed"], json!(["1\n", "4\n"]));
+    assert_eq!(answer("go", "", json!({ "code": "println(1)\npanic(2)" }))["printed"], json!(["1\npanic: 2\n"]));
+}
+
+#[test]
+fn a_panic_keeps_the_words_of_go_and_is_explained_in_the_language_of_the_book() {
+    let explanations =
+        [(Language::En, "An index must be"), (Language::ZhHans, "索引越界"), (Language::ZhHant, "索引超出範圍")];
+    for (language, explanation) in explanations {
+        for (go, show, numbers) in [("1.27", "steps", " [1] with length 1"), ("1.12", "memory", "")] {
+            let edit = json!({ "0": { "code": format!("{GROWING}s[1] = 0"), "go": go, "show": show } });
+            let answer = &answers_in(language, &[("go", "")], edit)["0"];
+            let line = format!("panic: runtime error: index out of range{numbers}");
+            assert!(texts(answer, "samp").contains(&line), "{answer}");
+            let notes = if show == "steps" { ".sg-stepper .sg-note" } else { "figure > .sg-note" };
+            assert!(texts(answer, notes).iter().any(|note| note.starts_with(explanation)), "{answer}");
+        }
+    }
 }
