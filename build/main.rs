@@ -1,5 +1,5 @@
-//! The build script. It turns the messages in `locales/*.toml` into Rust code, which `src/language.rs` includes. A message
-//! then costs one `format!` at run time, and a use of it with the wrong placeholders does not compile.
+//! The build script. It turns the messages in `locales/*.toml` into Rust code, which `src/language.rs` includes. A use of a
+//! message with the wrong placeholders then does not compile.
 //!
 //! It minifies the scripts and style sheets too; see `assets.rs`. With the feature `playground`, it also builds the WebAssembly engine. See `engine.rs`.
 
@@ -63,34 +63,33 @@ fn languages(catalogues: &Catalogues) -> String {
     format!(
         "#[derive(Debug, Clone, Copy, Default, PartialEq)]
         pub(crate) enum Language {{ {variants} }}
-        const TAGS: &[(&str, Language)] = &[{tags}];\n"
+        const LANGUAGES: usize = {};
+        const TAGS: &[(&str, Language)] = &[{tags}];\n",
+        catalogues.len()
     )
 }
 
 /// Generates a module for each section of the catalogues, with a struct for each message. The struct's fields are the
-/// message's placeholders, and its method `say` gives the text in a language.
+/// message's placeholders. Its method `with_values` gives the message's `Translations`, and the fields in their order.
+///
+/// The texts are data and not a `format!` each, because that keeps the browser's engine small.
 fn messages(catalogues: &Catalogues) -> String {
     let mut code = String::new();
     for (section, texts) in &catalogues[ENGLISH].sections {
-        code += &format!("#[allow(non_camel_case_types)] pub(crate) mod {section} {{ use super::Language;\n");
+        code += &format!("#[allow(non_camel_case_types)] pub(crate) mod {section} {{ use super::Translations;\n");
         for (name, text) in texts {
             let names = Vec::from_iter(placeholders(text).into_iter().flatten());
-            let fields: String =
-                names.iter().map(|name| format!("pub(crate) {name}: &'a dyn std::fmt::Display,")).collect();
-            let (lifetime, elided_lifetime) = if names.is_empty() { ("", "") } else { ("<'a>", "<'_>") };
-            let arm = |(stem, catalogue): (&String, &Catalogue)| {
-                let text = &catalogue.sections[section][name];
-                let value = if names.is_empty() { "String::from" } else { "format!" };
-                format!("Language::{} => {value}({text:?}),\n", variant(stem))
-            };
-            let arms: String = catalogues.iter().map(arm).collect();
-            let names = names.join(", ");
+            let texts = Vec::from_iter(catalogues.values().map(|own| numbered(&own.sections[section][name], &names)));
+            let fields: String = names.iter().map(|name| format!("pub(crate) {name}: T,")).collect();
+            let values: String = names.iter().map(|name| format!("self.{name},")).collect();
+            let (of_struct, of_method) = if names.is_empty() { ("", "<T>") } else { ("<T>", "") };
+            let count = names.len();
             code += &format!(
-                "pub(crate) struct {name}{lifetime} {{ {fields} }}
-                impl {name}{elided_lifetime} {{
-                    pub(crate) fn say(self, language: Language) -> String {{
-                        let Self {{ {names} }} = self;
-                        match language {{ {arms} }}
+                "pub(crate) struct {name}{of_struct} {{ {fields} }}
+                impl{of_struct} {name}{of_struct} {{
+                    #[inline(always)]
+                    pub(crate) fn with_values{of_method}(self) -> (&'static Translations, [T; {count}]) {{
+                        (&Translations {{ texts: {texts:?}, section: {section:?} }}, [{values}])
                     }}
                 }}\n"
             );
@@ -98,4 +97,12 @@ fn messages(catalogues: &Catalogues) -> String {
         code += "}\n";
     }
     code
+}
+
+/// Replaces each placeholder in `text` with a NUL character and a letter for its position in `names`: `a` for the first.
+fn numbered(text: &str, names: &[&str]) -> String {
+    names
+        .iter()
+        .zip('a'..)
+        .fold(text.to_owned(), |text, (name, letter)| text.replace(&format!("{{{name}}}"), &format!("\0{letter}")))
 }

@@ -131,7 +131,7 @@ impl Diagnostic {
     /// which a test reads.
     pub(crate) fn hint(mut self: Box<Self>, hint: impl Into<Option<Message>>) -> Error {
         if let Some(hint) = hint.into() {
-            debug_assert!(matches!(hint, Message::Translated { section: "hint", .. }));
+            debug_assert!(matches!(hint, Message::Translated(translations, _) if translations.section == "hint"));
             (self.hint, self.author_hint) = (Some(hint), None);
         }
         self

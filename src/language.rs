@@ -3,6 +3,8 @@
 //! Each language is one file in `locales/`. The build script turns those files into the code that is included here: the enum
 //! `Language`, the list `TAGS`, and a struct for each message. Use a message through [`say!`].
 
+use std::fmt::{Display, Write};
+
 include!(concat!(env!("OUT_DIR"), "/locales.rs"));
 
 /// Gives a message from `locales/` as a `String` in the given language. The message is named by its section and key, and
@@ -14,11 +16,48 @@ macro_rules! say {
     (@value $name:ident) => { $name };
     (@value $name:ident $value:expr) => { $value };
     ($language:expr, $section:ident . $message:ident $(, $name:ident $(= $value:expr)?)*) => {
-        $crate::language::$section::$message { $($name: &say!(@value $name $($value)?)),* }.say($language)
+        $crate::language::fill(
+            $crate::language::$section::$message {
+                $($name: &say!(@value $name $($value)?) as &dyn std::fmt::Display),*
+            }
+            .with_values(),
+            $language,
+        )
     };
 }
 
 pub(crate) use say;
+
+/// One message of `locales/`, in every language.
+#[derive(Debug)]
+pub(crate) struct Translations {
+    /// The text for each [`Language`]. A placeholder is a NUL character and a letter: `a` stands for the first value.
+    texts: [&'static str; LANGUAGES],
+    /// The section of the locale files that has the message, such as `hint`.
+    pub(crate) section: &'static str,
+}
+
+impl Translations {
+    /// The text in `language`, with `values` in place of its placeholders.
+    pub(crate) fn say(&self, language: Language, values: &[&dyn Display]) -> String {
+        let template = self.texts[language as usize];
+        // Most values are short numbers, and the room for them saves the string from growing.
+        let (mut pieces, mut text) = (template.split('\0'), String::with_capacity(template.len() + 8 * values.len()));
+        text.extend(pieces.next());
+        for piece in pieces {
+            let (letter, rest) = piece.split_at(1);
+            write!(text, "{}", values[usize::from(letter.as_bytes()[0] - b'a')]).expect("a string takes any text");
+            text.push_str(rest);
+        }
+        text
+    }
+}
+
+/// What [`say!`] expands to.
+#[inline(always)]
+pub(crate) fn fill<const N: usize>(message: (&Translations, [&dyn Display; N]), language: Language) -> String {
+    message.0.say(language, &message.1)
+}
 
 impl Language {
     /// The language for a tag such as the one in `book.language`. If no file in `locales/` lists the tag, its last part is

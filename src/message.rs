@@ -6,20 +6,15 @@
 use std::fmt::Display;
 use std::hash::{Hash, Hasher};
 
-use crate::language::Language;
+use crate::language::{Language, Translations};
 
 /// A text that can be written in any language. Make one with [`message!`].
 #[derive(Debug, Clone)]
 pub(crate) enum Message {
     /// A text that is the same in every language, such as a name in the code, or a message that only authors get.
     Verbatim(String),
-    /// A message of `locales/`.
-    Translated {
-        section: &'static str,
-        /// Writes the message, given the text of each of the `values` in that language.
-        write: fn(Language, &[String]) -> String,
-        values: Vec<Message>,
-    },
+    /// A message of `locales/`, with the value of each of its placeholders.
+    Translated(&'static Translations, Vec<Message>),
 }
 
 /// Makes a [`Message`] from a message of `locales/`. It is written like [`say!`](crate::language::say), but without a
@@ -28,29 +23,33 @@ macro_rules! message {
     (@value $name:ident) => { $name };
     (@value $name:ident $value:expr) => { $value };
     ($section:ident . $key:ident $(, $name:ident $(= $value:expr)?)* $(,)?) => {
-        $crate::message::Message::Translated {
-            section: stringify!($section),
-            write: |language, values| {
-                let [$($name),*] = values else { unreachable!("each placeholder has a value") };
-                $crate::language::$section::$key { $($name),* }.say(language)
-            },
-            values: vec![$({
-                #[allow(unused_imports, reason = "the caller may have imported it already")]
-                use $crate::message::ToMessage as _;
-                message!(@value $name $($value)?).to_message()
-            }),*],
-        }
+        $crate::message::Message::translated(
+            $crate::language::$section::$key {
+                $($name: {
+                    #[allow(unused_imports, reason = "the caller may have imported it already")]
+                    use $crate::message::ToMessage as _;
+                    message!(@value $name $($value)?).to_message()
+                }),*
+            }
+            .with_values(),
+        )
     };
 }
 
 pub(crate) use message;
 
 impl Message {
+    /// What [`message!`] expands to.
+    pub(crate) fn translated<const N: usize>((translations, values): (&'static Translations, [Self; N])) -> Self {
+        Self::Translated(translations, values.into())
+    }
+
     pub(crate) fn say(&self, language: Language) -> String {
         match self {
             Self::Verbatim(text) => text.clone(),
-            Self::Translated { write, values, .. } => {
-                write(language, &Vec::from_iter(values.iter().map(|value| value.say(language))))
+            Self::Translated(translations, values) => {
+                let values = Vec::from_iter(values.iter().map(|value| value.say(language)));
+                translations.say(language, &Vec::from_iter(values.iter().map(|value| value as &dyn Display)))
             }
         }
     }
@@ -61,7 +60,7 @@ impl Message {
 
     /// Whether the message says what Go's compiler says. A reader is shown its English wording too, to search for.
     pub(crate) fn is_compilers(&self) -> bool {
-        matches!(self, Self::Translated { section: "compiler", .. })
+        matches!(self, Self::Translated(translations, _) if translations.section == "compiler")
     }
 }
 
