@@ -1,4 +1,4 @@
-//! Minifies the scripts and style sheets that the plugin inlines in a page.
+//! Minifies the scripts and style sheets that the plugin inlines in a page, and the Go files of its library.
 //!
 //! Their sources are ordinary formatted files. This runs in the build script, so neither Node nor the minifier is needed
 //! when a book is built.
@@ -17,6 +17,8 @@ const SCRIPTS: [(&str, &str); 3] = [
     ("playground.js", "src/playground/scripts/page.js"),
 ];
 
+const GO_LIBRARY: &str = "src/go/library/go";
+
 /// Writes the minified files into the folder `out`.
 pub(crate) fn minify(out: &Path) -> Result<(), Box<dyn Error>> {
     for path in STYLE_SHEETS.map(Path::new) {
@@ -30,7 +32,20 @@ pub(crate) fn minify(out: &Path) -> Result<(), Box<dyn Error>> {
         let script = format!("\"use strict\";{{{script}}}");
         fs::write(out.join(name), minifier::js::minify(&script)?.to_string())?;
     }
+    for entry in fs::read_dir(GO_LIBRARY)? {
+        let entry = entry?;
+        if entry.path().extension().is_some_and(|extension| extension == "go") {
+            fs::write(out.join(entry.file_name()), without_prose(&read(&entry.path())?))?;
+        }
+    }
+    println!("cargo::rerun-if-changed={GO_LIBRARY}");
     Ok(())
+}
+
+/// Empties each comment that has a line of its own, other than a directive such as `//model:inline`. Every run that uses
+/// a package reads its files, and every reader downloads them with the engine.
+fn without_prose(go: &str) -> String {
+    go.lines().flat_map(|line| [if line.trim_start().starts_with("// ") { "//" } else { line }, "\n"]).collect()
 }
 
 fn read(path: &Path) -> std::io::Result<String> {

@@ -40,41 +40,48 @@ use crate::go::syntax::{LibraryFunction, parse_library_file};
 use crate::runtime::{LibraryFeature, Target};
 use crate::trace::Uncounted;
 
+/// The text of a file in `go/`, which the build script has stripped of the comments that are only for people.
+macro_rules! go_file {
+    ($name:literal) => {
+        include_str!(concat!(env!("OUT_DIR"), "/", $name))
+    };
+}
+
 /// The text of each Go file, with the name of its package. The files of one package are next to each other.
 const SOURCES: &[(&str, &str)] = &[
-    ("binary", include_str!("go/binary.go")),
-    ("bits", include_str!("go/bits.go")),
-    ("bufio", include_str!("go/bufio.go")),
-    ("bufio", include_str!("go/bufio_scanner.go")),
-    ("bytes", include_str!("go/bytes.go")),
-    ("bytes", include_str!("go/bytes_iterators.go")),
-    ("cmp", include_str!("go/cmp.go")),
-    ("errors", include_str!("go/errors.go")),
-    ("fmt", include_str!("go/fmt.go")),
-    ("heap", include_str!("go/heap.go")),
-    ("io", include_str!("go/io.go")),
-    ("ioutil", include_str!("go/ioutil.go")),
-    ("json", include_str!("go/json.go")),
-    ("maps", include_str!("go/maps.go")),
-    ("math", include_str!("go/math.go")),
-    ("model", include_str!("go/model.go")),
-    ("os", include_str!("go/os.go")),
-    ("rand", include_str!("go/rand.go")),
-    ("randv2", include_str!("go/randv2.go")),
-    ("reflect", include_str!("go/reflect.go")),
-    ("reflect", include_str!("go/reflect_value.go")),
-    ("runtime", include_str!("go/runtime.go")),
-    ("slices", include_str!("go/slices.go")),
-    ("sort", include_str!("go/sort.go")),
-    ("strconv", include_str!("go/strconv.go")),
-    ("strings", include_str!("go/strings.go")),
-    ("sync", include_str!("go/sync.go")),
-    ("testing", include_str!("go/testing.go")),
-    ("testing", include_str!("go/test.go")),
-    ("testing", include_str!("go/benchmark.go")),
-    ("time", include_str!("go/time.go")),
-    ("unicode", include_str!("go/unicode.go")),
-    ("utf8", include_str!("go/utf8.go")),
+    ("binary", go_file!("binary.go")),
+    ("bits", go_file!("bits.go")),
+    ("bufio", go_file!("bufio.go")),
+    ("bufio", go_file!("bufio_scanner.go")),
+    ("bytes", go_file!("bytes.go")),
+    ("bytes", go_file!("bytes_iterators.go")),
+    ("cmp", go_file!("cmp.go")),
+    ("errors", go_file!("errors.go")),
+    ("fmt", go_file!("fmt.go")),
+    ("heap", go_file!("heap.go")),
+    ("io", go_file!("io.go")),
+    ("ioutil", go_file!("ioutil.go")),
+    ("json", go_file!("json.go")),
+    ("maps", go_file!("maps.go")),
+    ("math", go_file!("math.go")),
+    ("model", go_file!("model.go")),
+    ("os", go_file!("os.go")),
+    ("rand", go_file!("rand.go")),
+    ("randv2", go_file!("randv2.go")),
+    ("reflect", go_file!("reflect.go")),
+    ("reflect", go_file!("reflect_value.go")),
+    ("runtime", go_file!("runtime.go")),
+    ("slices", go_file!("slices.go")),
+    ("sort", go_file!("sort.go")),
+    ("strconv", go_file!("strconv.go")),
+    ("strings", go_file!("strings.go")),
+    ("sync", go_file!("sync.go")),
+    ("testing", go_file!("testing.go")),
+    ("testing", go_file!("test.go")),
+    ("testing", go_file!("benchmark.go")),
+    ("time", go_file!("time.go")),
+    ("unicode", go_file!("unicode.go")),
+    ("utf8", go_file!("utf8.go")),
 ];
 
 /// A function or method of the library.
