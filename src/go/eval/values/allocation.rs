@@ -48,10 +48,9 @@ impl Context<'_> {
         let cells = layout.cells.saturating_mul(count);
         let bytes = cells.saturating_mul(if layout.bytewise { 1 } else { CELL_BYTES });
         let most = if self.target.arch().word() == 8 { limits::SPARSE_BYTES } else { limits::SPARSE_BYTES / 4 };
-        // Every offset must fit in a pointer. The sum of two offsets must also fit in a `usize`, which has only 32 bits
-        // in the browser.
-        let is_unaddressable = || cells >> OFFSET_BITS > 0 || usize::try_from(2 * cells).is_err();
-        if bytes > LARGEST_DENSE && (self.heap.sparse_bytes().saturating_add(bytes) > most || is_unaddressable()) {
+        // Every offset must fit in a pointer, even the one just past the array's end.
+        let is_unaddressable = cells >> OFFSET_BITS > 0;
+        if bytes > LARGEST_DENSE && (self.heap.sparse_bytes().saturating_add(bytes) > most || is_unaddressable) {
             return Err(self.limit(message!(error.array_memory, most = most >> 20)));
         }
         self.reserve(if bytes > LARGEST_DENSE { 0 } else { bytes })?;
