@@ -6,6 +6,7 @@ use crate::go::eval::values::interfaces::{Interface, dynamic_type};
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Shape;
 use crate::go::utf8::{LONGEST_RUNE, runes};
+use crate::limits;
 use crate::message::message;
 use crate::runtime::LibraryFeature;
 
@@ -57,16 +58,25 @@ impl Input {
 }
 
 impl Printer<'_, '_> {
-    /// Writes the plain text up to the next directive, and schedules that directive's operand and then the rest of the
-    /// format. At the end of the format, it reports unused operands as `%!(EXTRA int=1)`.
+    /// Prints the rest of a format, until an operand leaves work that has to be done first. At the end of the format, it
+    /// reports unused operands as `%!(EXTRA int=1)`.
     pub(super) fn format(&mut self, mut input: Box<Input>) -> Flow {
-        let plain = memchr::memchr(b'%', input.rest()).unwrap_or(input.rest().len());
-        self.write_as(&input.rest()[..plain], Written::AtOnce);
-        input.at += plain;
-        if input.eat(b'%') {
-            let operand = self.directive(&mut input)?;
-            self.job.work.extend([Work::Format(input)].into_iter().chain(operand));
-            return Ok(());
+        loop {
+            let plain = input.rest().iter().position(|byte| *byte == b'%').unwrap_or(input.rest().len());
+            self.write_as(&input.rest()[..plain], Written::AtOnce);
+            input.at += plain;
+            if !input.eat(b'%') {
+                break;
+            }
+            let waiting = self.job.work.len();
+            if let Some((operand, verb)) = self.directive(&mut input)? {
+                self.operand(operand, verb)?;
+            }
+            // The rest of the format has to wait for any work that the operand has left, and for the check of the length.
+            if self.job.work.len() > waiting || self.job.out.len() > limits::FORMATTED_BYTES {
+                self.job.work.insert(waiting, Work::Format(input));
+                return Ok(());
+            }
         }
         self.job.spec = Spec::default();
         if !input.reordered && input.next < input.operands.len() {
@@ -78,13 +88,21 @@ impl Printer<'_, '_> {
         self.cx.spend(prices::decoded(input.format.len() as u64))
     }
 
-    /// Reads one directive after its `%`, and makes its flags the current ones. Returns the work of printing its
-    /// operand, if it has one.
-    fn directive(&mut self, input: &mut Input) -> Flow<Option<Work>> {
+    /// Reads one directive after its `%`, and makes its flags the current ones. Returns its operand and its verb,
+    /// if it has an operand.
+    fn directive(&mut self, input: &mut Input) -> Flow<Option<(Interface, char)>> {
         self.cx.spend(prices::FORMATTED)?;
         let mut spec = Spec::default();
-        while let Some(flag) = b"+-# 0".iter().position(|flag| input.eat(*flag)) {
-            *[&mut spec.plus, &mut spec.minus, &mut spec.sharp, &mut spec.space, &mut spec.zero][flag] = true;
+        loop {
+            match input.rest().first() {
+                Some(b'+') => spec.plus = true,
+                Some(b'-') => spec.minus = true,
+                Some(b'#') => spec.sharp = true,
+                Some(b' ') => spec.space = true,
+                Some(b'0') => spec.zero = true,
+                _ => break,
+            }
+            input.at += 1;
         }
         if let Some(width) = self.amount(input)? {
             spec.minus |= width < 0;
@@ -142,7 +160,7 @@ impl Printer<'_, '_> {
         }
         self.job.spec = spec;
         self.note_precision();
-        Ok(Some(Work::Operand(operand, verb)))
+        Ok(Some((operand, verb)))
     }
 
     /// Reads a width or a precision, which is either written in digits or taken from an operand by `*`.

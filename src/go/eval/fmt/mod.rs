@@ -155,7 +155,10 @@ impl Job {
 
     /// A job for `fmt.Printf` and its relatives.
     pub(super) fn format(format: Vec<u8>, operands: Vec<Interface>, destination: Destination) -> Self {
-        Self { work: vec![Work::Format(Box::new(Input::new(format, operands)))], destination, ..Self::default() }
+        // Both vectors start large enough for a usual call, since growing them would take a good part of its time.
+        let (mut work, out) = (Vec::with_capacity(4), Vec::with_capacity(format.len() + 8 * operands.len()));
+        work.push(Work::Format(Box::new(Input::new(format, operands))));
+        Self { out, work, destination, ..Self::default() }
     }
 
     /// Names the function that the program has called, for when its allocations are not known.

@@ -89,6 +89,10 @@ impl Printer<'_, '_> {
                 _ = self.pointer(ty, cells[0], 'p')?
             }
             ('p', _) => self.bad_verb(Item::operand(ty, cells, verb))?,
+            // Most operands are of these types, which have no methods to look for.
+            _ if matches!(ty, Type::INT | Type::STRING | Type::FLOAT64) => {
+                self.plain(Item::operand(ty, cells, verb))?
+            }
             _ => self.do_next([Work::Value(Item::operand(ty, cells, verb))]),
         }
         Ok(())

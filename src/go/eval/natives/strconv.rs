@@ -17,6 +17,8 @@ use crate::trace::Residence;
 const TOO_HIGH_PRECISION: i64 = 1000;
 /// The decimal text of a number in this range comes from a table (`nSmalls` in Go's `itoa.go`).
 const SMALL_NUMBERS: std::ops::Range<i128> = 0..100;
+/// Most integers have no more digits than this.
+const USUAL_DIGITS: usize = 8;
 /// `FormatFloat` builds its text in a slice with at least this capacity, and with 4 bytes more than the precision.
 const FLOAT_BYTES: i64 = 24;
 
@@ -81,11 +83,13 @@ fn integer(cx: &Context<'_>, args: Arguments<'_>, first: usize) -> Flow<(i128, u
 /// `Itoa`, `FormatInt` and `FormatUint`. The function that makes the string is never inlined, so the string is on the
 /// heap even if the caller drops it.
 fn format_integer(cx: &mut Context<'_>, args: Arguments<'_>, number: i128, base: u32) -> Flow<PendingTask> {
-    let digits = cx.integer_text(number, base);
+    let mut digits = Vec::with_capacity(USUAL_DIGITS);
+    cx.format_integer(number, base, &mut digits);
     if base != 10 || !SMALL_NUMBERS.contains(&number) {
         cx.count_conversion_to_string(digits.len() as u64, Residence::Heap);
     }
-    text(cx, args, digits)
+    cx.spend(prices::decoded(digits.len() as u64))?;
+    args.give(cx.new_string(digits)?)
 }
 
 /// `FormatFloat`, which appends to a slice of its own and converts that to a string.
