@@ -18,6 +18,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::fast_code::FastInstr;
 use super::library::Routine;
 use super::middle_end::{Backing, Backings};
 use super::syntax::BinaryOp;
@@ -34,6 +35,9 @@ pub(super) type Slot = u32;
 /// How many cells a function value has before its captured values. The first has the index of its code. The second says
 /// whether the captured value is the receiver of a method.
 pub(super) const CLOSURE_HEADER: u32 = 2;
+
+/// [`Code::preset`] is padded with zeros to this many cells. They land on cells that nothing has written yet.
+pub(super) const FEWEST_PRESET_CELLS: usize = 4;
 
 /// The index of a static object in [`Executable::statics`].
 pub(super) type StaticId = usize;
@@ -114,6 +118,8 @@ pub(super) struct Method {
     pub(super) code: usize,
     /// Whether the interface holds a pointer to the receiver, which the call must follow first.
     pub(super) follows_pointer: bool,
+    /// How many cells the value in the interface takes.
+    pub(super) receiver_cells: u32,
 }
 
 /// An object that exists before the program starts.
@@ -131,6 +137,8 @@ pub(super) enum Static {
 #[derive(Default)]
 pub(super) struct Code {
     pub(super) instrs: Vec<Instr>,
+    /// For each instruction, the form in which the evaluator's inner loop runs it.
+    pub(super) fast_instrs: Vec<FastInstr>,
     /// For each instruction, the code in the source that it comes from.
     pub(super) spans: Vec<Option<Span>>,
     pub(super) result_cells: u32,
@@ -186,6 +194,15 @@ pub(super) struct Indexed {
     pub(super) offset: u32,
 }
 
+impl Indexed {
+    /// The address of the wanted part, given the contents of the slots `array`, `len` and `index`. It is `None` if the
+    /// index is out of range.
+    #[inline(always)]
+    pub(super) fn address(&self, [array, len]: [u64; 2], index: u64) -> Option<Pointer> {
+        if index < len { Some(array + index * u64::from(self.stride) + u64::from(self.offset)) } else { None }
+    }
+}
+
 /// The index of an instruction in its function's code.
 pub(super) type Pc = u32;
 
@@ -228,29 +245,12 @@ pub(super) enum Instr {
         from: Slot,
         cells: u32,
     },
-    /// A faster `LoadElement`, for a slice whose elements take one cell and an index of a signed type.
-    LoadSliceCell {
-        to: Slot,
-        slice: Slot,
-        index: Slot,
-    },
-    /// A faster `StoreElement`, for a slice whose elements take one cell and an index of a signed type.
-    StoreSliceCell {
-        slice: Slot,
-        index: Slot,
-        from: Slot,
-    },
     /// `(to, pointer, offset)`: checks that a pointer is not nil, and adds an offset to it, as for `&p.f`.
     Offset(Slot, Slot, u32),
     /// `(to, element, is_index_unsigned)`: checks the index, and gives the element's address, as for `&s[i]`.
     Element(Slot, Indexed, bool),
     /// `(to, operator, type, left, right)`: computes with two integers.
     Arithmetic(Slot, BinaryOp, Int, Slot, Slot),
-    /// `(to, left, right)`: this and the next three are faster forms of `Arithmetic`, for signed 64-bit integers.
-    Add(Slot, Slot, Slot),
-    Subtract(Slot, Slot, Slot),
-    Multiply(Slot, Slot, Slot),
-    Remainder(Slot, Slot, Slot),
     /// `(to, operator, bits, left, right)`: computes with two floats.
     Float(Slot, BinaryOp, u8, Slot, Slot),
     /// `(to, type, from)`: converts an integer to another integer type, dropping the bits that do not fit.
@@ -264,13 +264,6 @@ pub(super) enum Instr {
     JumpIfLess(Slot, Slot, bool, Pc),
     /// `(left, right, when, target)`: jumps if `left == right` equals `when`.
     JumpIfEqual(Slot, Slot, bool, Pc),
-    /// The end of a counting loop, `counter += by; if counter < limit { goto target }`, as a single instruction.
-    AddAndLoop {
-        counter: Slot,
-        by: Slot,
-        limit: Slot,
-        target: Pc,
-    },
     /// Notes the operands of the decision with this index in [`Executable::decisions`].
     Observe {
         kind: DecisionKind,
@@ -288,6 +281,12 @@ pub(super) enum Instr {
         callee: CallTarget,
         at: Slot,
         forwards_recover: bool,
+    },
+    /// Calls the library function with this index in [`Executable::functions`], which is written in Rust. Its results
+    /// and arguments are laid out from the slot `at` as for any call.
+    NativeCall {
+        code: u32,
+        at: Slot,
     },
     Return,
     Append(Box<Append>),
@@ -311,15 +310,25 @@ pub(super) enum Instr {
     /// Makes the function's deferred calls during a panic. It comes after `Return` in a function that defers, and each
     /// of those calls returns to it.
     Unwind,
-    /// Starts a library function that is written in Rust.
+    /// Starts a library function that is written in Rust, and that was called through a function value or an interface.
     Native,
     /// Goes on with such a library function after a call that it has made into the program, as `sort.Slice` calls
     /// `less`.
     Resume,
     /// Ends the run. It is the only instruction of the frame at the bottom of the stack.
     Halt,
-    /// `(to, operation)`: an operation that is too rare or too slow to be worth a place in the evaluator's inner loop.
+    /// `(to, operation)`: any other operation. These are kept apart so that the common instructions stay small.
     Other(Slot, Box<Other>),
+}
+
+impl Instr {
+    /// Where the instruction goes, if it is a jump.
+    pub(super) fn target(&mut self) -> Option<&mut Pc> {
+        match self {
+            Self::Jump(to) | Self::JumpIf(.., to) | Self::JumpIfLess(.., to) | Self::JumpIfEqual(.., to) => Some(to),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -693,16 +702,4 @@ pub(super) enum Home {
     Boxed(Slot),
     /// The value is in this static object.
     Static(StaticId),
-}
-
-impl Indexed {
-    /// The slots of the slice and the index, if the access can use the faster [`Instr::LoadSliceCell`] or
-    /// [`Instr::StoreSliceCell`].
-    pub(super) fn as_slice_cell(self, cells: u32, unsigned: bool) -> Option<(Slot, Slot)> {
-        (self.len == self.array + 1 && self.stride == 1 && cells == 1 && !unsigned).then_some((self.array, self.index))
-    }
-
-    pub(super) fn of_slice_cell(slice: Slot, index: Slot) -> Self {
-        Self { array: slice, len: slice + 1, index, stride: 1, offset: 0 }
-    }
 }

@@ -110,6 +110,7 @@ impl Constant {
 }
 
 /// Whether the comparison `op` is true of two operands that are in this `order`. `None` means that one of them is NaN.
+#[inline(always)]
 pub(crate) fn holds(op: BinaryOp, order: Option<Ordering>) -> bool {
     let Some(order) = order else { return op == BinaryOp::Ne };
     match op {

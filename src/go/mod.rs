@@ -22,6 +22,7 @@ mod constant;
 pub(crate) mod element;
 mod eval;
 mod export;
+mod fast_code;
 mod library;
 mod lower;
 mod middle_end;

@@ -17,10 +17,14 @@ const STEPS_BETWEEN_LIMIT_CHECKS: i64 = 1 << 16;
 
 /// What one run has used of its block's [`Budget`].
 pub(super) struct Meter<'a> {
-    /// The steps until the next check of the limits. The fast path keeps a copy in a local variable while it runs.
+    /// The steps until the next check of the limits. The inner loop keeps a copy in a local variable while it runs.
     pub(super) fuel: Cell<i64>,
     /// The steps that the run had left when the fuel was last refilled. It is -1 once they are used up.
     steps_left: Cell<i64>,
+    /// The [`prices::cache_miss_factor`] at the last refill.
+    cache_miss_factor: Cell<u64>,
+    /// The [`prices::fast_access`] for that factor, which the fast path has no time to work out.
+    pub(super) access_price: Cell<u64>,
     budget: &'a Budget,
     /// The memory that the machine's stack takes, which counts toward the same limit as the heap.
     pub(super) stack_bytes: u64,
@@ -31,6 +35,8 @@ impl<'a> Meter<'a> {
         Self {
             fuel: Cell::new(STEPS_BETWEEN_LIMIT_CHECKS),
             steps_left: Cell::new(budget.for_one_run()),
+            cache_miss_factor: Cell::new(1),
+            access_price: Cell::new(prices::fast_access(1)),
             budget,
             stack_bytes: 0,
         }
@@ -42,17 +48,33 @@ impl<'a> Meter<'a> {
     }
 
     /// Subtracts steps from the fuel without checking the limits. The next [`Context::spend`] does that.
-    #[inline]
+    #[inline(always)]
     pub(super) fn charge(&self, steps: u64) {
         self.fuel.set(self.fuel.get() - steps as i64);
     }
 
-    /// Refills the fuel, and subtracts the used fuel from the run's remaining steps. The [`STEPS_BETWEEN_LIMIT_CHECKS`]
-    /// steps of the last refill count `factor` times each, and steps used beyond those count once.
-    fn refill(&self, factor: i64) {
+    /// Gives back steps that were paid in advance for work that is not done.
+    #[inline(always)]
+    pub(super) fn refund(&self, steps: u64) {
+        self.fuel.set(self.fuel.get() + steps as i64);
+    }
+
+    /// The price of work in the heap that takes this many steps while the heap is small.
+    #[inline(always)]
+    pub(super) fn with_cache_misses(&self, steps: u64) -> u64 {
+        let missed =
+            if steps < prices::MOST_STEPS_WITH_CACHE_MISSES { steps } else { prices::MOST_STEPS_WITH_CACHE_MISSES };
+        steps.saturating_add(missed * (self.cache_miss_factor.get() - 1))
+    }
+
+    /// Refills the fuel, subtracts the used fuel from the run's remaining steps, and sets the prices for a heap of
+    /// `heap_bytes`.
+    fn refill(&self, heap_bytes: u64) {
         let overdraft = self.fuel.replace(STEPS_BETWEEN_LIMIT_CHECKS);
-        let steps_left = self.steps_left.get() - STEPS_BETWEEN_LIMIT_CHECKS * factor;
+        let steps_left = self.steps_left.get() - STEPS_BETWEEN_LIMIT_CHECKS;
         self.steps_left.set(steps_left.saturating_add(overdraft).max(-1));
+        self.cache_miss_factor.set(prices::cache_miss_factor(heap_bytes));
+        self.access_price.set(prices::fast_access(self.cache_miss_factor.get()));
     }
 
     /// All the steps that the run has used so far.
@@ -66,8 +88,9 @@ impl Context<'_> {
     /// fuel runs out and a limit turns out to be exceeded.
     #[inline]
     pub(super) fn spend(&self, steps: u64) -> Flow {
-        let fuel = &self.meter.fuel;
-        fuel.set(fuel.get().saturating_sub_unsigned(steps.saturating_add(self.heap.take_owed())));
+        let (fuel, price) =
+            (&self.meter.fuel, self.meter.with_cache_misses(steps.saturating_add(self.heap.take_owed())));
+        fuel.set(fuel.get().saturating_sub_unsigned(price));
         if fuel.get() >= 0 { Ok(()) } else { self.check_limits_and_refuel() }
     }
 
@@ -80,7 +103,7 @@ impl Context<'_> {
     #[cold]
     fn check_limits_and_refuel(&self) -> Flow {
         self.check_faults()?;
-        self.meter.refill(prices::cache_miss_factor(self.heap.in_use()) as i64);
+        self.meter.refill(self.heap.in_use());
         if self.meter.is_exhausted() {
             return Err(Stop::Refuse(limits::too_many_steps(self.here)));
         }

@@ -47,6 +47,7 @@ use self::observer::Observer;
 use self::values::panics::PanicValue;
 use super::choices::Choices;
 use super::code::{Code, Executable, Instr};
+use super::fast_code::FastInstr;
 use super::middle_end::Explanation;
 use super::outcome::{ChainRun, ShownViews};
 use super::tree::Program;
@@ -118,7 +119,8 @@ fn run_once(
     growing: &Growing,
 ) -> Result<(ChainRun, Growing), Error> {
     let Environment { explanations, source, spans, shown, .. } = environment;
-    let sentinel = Code { instrs: vec![Instr::Halt], spans: vec![None], ..Code::default() };
+    let sentinel =
+        Code { instrs: vec![Instr::Halt], fast_instrs: vec![FastInstr::Slow], spans: vec![None], ..Code::default() };
     let environment = Environment { choices: &mut *environment.choices, ..environment };
     let mut machine = Machine::new(executable, environment, &sentinel, growing);
 

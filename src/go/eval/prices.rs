@@ -9,9 +9,15 @@ use super::CELL_BYTES;
 /// Leaving the fast path for one instruction. The instruction's own work is charged on top.
 pub(super) const SLOW_INSTRUCTION: u64 = 6;
 /// Pushing a function's frame, and later popping it.
-pub(super) const CALL: u64 = 6;
+pub(super) const CALL: u64 = 4;
 /// An integer division, which takes the processor much longer than other arithmetic.
 pub(super) const DIVISION: u64 = 3;
+/// Arithmetic whose operator and type the instruction has to look at first.
+pub(super) const GENERAL_ARITHMETIC: u64 = 1;
+/// A slice expression.
+pub(super) const RESLICE: u64 = 2;
+/// Noting the operands of a decision for a benchmark.
+pub(super) const OBSERVATION: u64 = 1;
 /// Following a pointer to the cells of its object.
 pub(super) const ACCESS: u64 = 2;
 /// Appending one element to a slice that has spare capacity.
@@ -56,6 +62,12 @@ pub(super) fn moved_cells(cells: u64) -> u64 {
     moved(CELL_BYTES * cells)
 }
 
+/// Copying this many cells within a frame, on the fast path.
+#[inline(always)]
+pub(super) fn few_cells(cells: u8) -> u64 {
+    u64::from(cells) / 4
+}
+
 /// Allocating this many bytes of the evaluator's own memory.
 pub(super) fn fresh(bytes: u64) -> u64 {
     bytes / 16
@@ -91,8 +103,18 @@ pub(super) fn collected(count: u64) -> u64 {
     2 * count
 }
 
-/// How many times each step counts while the heap has this many bytes. A heap of many MiB no longer fits in the
-/// processor's caches, so the same instructions can take several times as long.
+/// A load or a store on the fast path, beyond its one step, in a heap with this [`cache_miss_factor`].
+pub(super) fn fast_access(cache_miss_factor: u64) -> u64 {
+    ACCESS * cache_miss_factor - 1
+}
+
+/// Only this many steps of one piece of work count for the [`cache_miss_factor`]. Longer work goes through memory in
+/// order, which the processor foresees.
+pub(super) const MOST_STEPS_WITH_CACHE_MISSES: u64 = 256;
+
+/// How many times the price of work in the heap counts while the heap has this many bytes. A heap of many MiB no longer
+/// fits in the processor's caches, so reaching into it can take several times as long. Arithmetic, jumps and appends that
+/// fit take no longer, and keep their prices.
 pub(super) fn cache_miss_factor(bytes: u64) -> u64 {
     let mebibytes = bytes >> 20;
     match mebibytes {

@@ -13,6 +13,7 @@ use crate::trace::Residence;
 impl Lowerer<'_> {
     /// Lowers a call, and returns the first slot of its results.
     pub(super) fn call(&mut self, id: ExprId, callee: &Callee, args: &[ExprId]) -> Slot {
+        let is_native = matches!(callee, Callee::Static(named) if self.tree[named.func].native().is_some());
         let (callee, args) = match callee {
             Callee::Static(named) => (CallTarget::Static(self.code_of(named.func) as u32), args),
             Callee::Value(function) => (CallTarget::Value(self.value(*function)), args),
@@ -31,7 +32,10 @@ impl Lowerer<'_> {
         {
             self.emit_effect(Other::ResultResidence(*residence));
         }
-        self.emit(Instr::Call { callee, at, forwards_recover: self.forwards_recover() });
+        self.emit(match callee {
+            CallTarget::Static(code) if is_native => Instr::NativeCall { code, at },
+            _ => Instr::Call { callee, at, forwards_recover: self.forwards_recover() },
+        });
         results
     }
 

@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::storage::Storage;
 use crate::go::code::{Instr, MapOp, MapType, Number, Other, Slot, Static, static_pointer, type_cell};
-use crate::go::tree::{Conversion, Element, Entry, ExprId, ExprKind, Node};
+use crate::go::tree::{Builtin, Conversion, Element, Entry, ExprId, ExprKind, Node};
 use crate::go::types::{Shape, Type};
 use crate::trace::Residence;
 
@@ -23,8 +23,30 @@ impl Lowerer<'_> {
     /// Evaluates `id` into new slots, which no later assignment changes.
     pub(super) fn saved(&mut self, id: ExprId) -> Slot {
         let to = self.reserve(self.tree[id].ty);
-        self.value_into(id, to);
+        self.value_into_unread(id, to);
         to
+    }
+
+    /// Like [`Self::value_into`], for slots that `id` does not read. A struct or an array is then built in place.
+    pub(super) fn value_into_unread(&mut self, id: ExprId, to: Slot) {
+        let expr = &self.tree[id];
+        match &expr.kind {
+            ExprKind::Composite { elements }
+                if !self.types.shape(expr.ty).is_slice() && !self.current.saved_operands.contains_key(&id) =>
+            {
+                self.build(to, expr.ty, elements)
+            }
+            _ => self.value_into(id, to),
+        }
+    }
+
+    /// Builds a struct or an array of type `ty` in the slots at `to`.
+    fn build(&mut self, to: Slot, ty: Type, elements: &[Element]) {
+        let parts = self.types.length(ty).unwrap_or_else(|| self.types.fields(ty).len() as u64);
+        if (elements.len() as u64) < parts {
+            self.zero(ty, Some(to));
+        }
+        self.fill(Storage::Frame(to), ty, elements);
     }
 
     /// Evaluates `operands` into new slots that follow each other, and returns the first slot.
@@ -113,8 +135,8 @@ impl Lowerer<'_> {
                 return self.slice_literal(id, elements);
             }
             ExprKind::Composite { elements } => {
-                let to = self.zero(expr.ty, None);
-                self.fill(Storage::Frame(to), expr.ty, elements);
+                let to = self.reserve(expr.ty);
+                self.build(to, expr.ty, elements);
                 return to;
             }
             ExprKind::MapLiteral { entries, size } => return self.map_literal(id, entries, *size),
@@ -134,6 +156,11 @@ impl Lowerer<'_> {
             ExprKind::Make { len, cap } => self.make(id, *len, *cap),
             ExprKind::Call { callee, args } => return self.call(id, callee, args),
             ExprKind::Append { slice, items, spread } => return self.append(id, *slice, items, *spread, destination),
+            // The length of a slice or a string is its second cell, and the others need not be loaded.
+            ExprKind::Builtin { builtin: Builtin::Len, args } if self.has_plain_length(args[0]) => {
+                let storage = self.storage_of(args[0]).offset_by(1);
+                return self.read(storage, Type::INT, destination);
+            }
             ExprKind::Builtin { builtin, args } => return self.builtin(id, *builtin, args),
             ExprKind::Sequence { first, value } => {
                 self.statements(first);
@@ -154,6 +181,14 @@ impl Lowerer<'_> {
             }
         };
         self.finish(id, other, destination)
+    }
+
+    /// Whether `operand` is a slice or a string whose length can be read where it is stored. With `unsafe`, a header in
+    /// memory has to be checked as a whole.
+    fn has_plain_length(&self, operand: ExprId) -> bool {
+        matches!(self.types.shape(self.tree[operand].ty), Shape::Slice(_) | Shape::String)
+            && !self.program.uses.addresses
+            && !self.current.saved_operands.contains_key(&operand)
     }
 
     /// Emits `other` as the last operation of the expression `id`.
@@ -291,7 +326,8 @@ impl Lowerer<'_> {
         to
     }
 
-    /// Writes the elements of a composite literal of type `ty` to the storage at `start`, which must already be zero.
+    /// Writes the elements of a composite literal of type `ty` to the storage at `start`. The parts that the literal leaves out must
+    /// already be zero.
     pub(super) fn fill(&mut self, start: Storage, ty: Type, elements: &[Element]) {
         let fields = if matches!(self.types.shape(ty), Shape::Struct(_)) { self.types.offsets(ty) } else { Vec::new() };
         for Element { position, value, .. } in elements {
@@ -300,7 +336,7 @@ impl Lowerer<'_> {
                 .get(*position as usize)
                 .map_or(position.wrapping_mul(self.cells(ty).into()), |field| field.cells);
             self.with_scratch_slots(|this| match start.offset_by(offset as u32) {
-                Storage::Frame(slot) => this.value_into(*value, slot),
+                Storage::Frame(slot) => this.value_into_unread(*value, slot),
                 storage @ (Storage::Memory(..) | Storage::Element(..)) => {
                     let from = this.value(*value);
                     this.write(storage, from, ty);

@@ -43,18 +43,8 @@ impl Lowerer<'_> {
         let start = self.here();
         iteration(self);
         self.patch_to_here(to_first_test);
-        let tested = self.here();
         for jump in test(self) {
             self.patch(jump, start);
-        }
-        // The `i++` and `i < n` of a counting loop are fused into one instruction. The separate test stays, because the
-        // loop is entered there.
-        if let [step @ Instr::Add(..), Instr::JumpIfLess(counter, limit, true, target)] =
-            &mut self.current.code.instrs[tested - 1..]
-            && let Instr::Add(to, from, by) = *step
-            && [to, from] == [*counter; 2]
-        {
-            *step = Instr::AddAndLoop { counter: to, by, limit: *limit, target: *target };
         }
     }
 
@@ -177,7 +167,11 @@ impl Lowerer<'_> {
             }
         };
         let counter_type = if shape.is_integer() { over.ty } else { Type::INT };
-        let (counter, one) = (self.writable_constant(0), self.constant(1));
+        let counter = match self.key_as_counter(range).filter(|_| !shape.is_string()) {
+            Some(key) => key,
+            None => self.writable_constant(0),
+        };
+        let one = self.constant(1);
         let iteration = |this: &mut Self| {
             this.set_span(over.span);
             if shape.is_string() {
@@ -213,6 +207,21 @@ impl Lowerer<'_> {
             vec![this.jump_on(BinaryOp::Lt, counter_type, counter, len, true)]
         });
         self.current.ranged.truncate(outer);
+    }
+
+    /// The slot of the loop's key, if that can serve as the counter itself: the loop has declared it, which has set it to
+    /// 0, and the body does not assign to it. A view that draws frames would see the key go past its last value.
+    fn key_as_counter(&mut self, range: &Range) -> Option<Slot> {
+        let (tree, key) = (self.tree, range.key?);
+        let var = tree[key].var().filter(|var| range.defines.contains(var) && !self.draws_frames)?;
+        let mut is_assigned = false;
+        for stmt in &range.body {
+            tree.walk(*stmt, &mut |node| {
+                is_assigned |=
+                    matches!(node, Node::Stmt(id) if tree[id].targets().any(|to| tree[to].var() == Some(var)))
+            });
+        }
+        if is_assigned { None } else { self.in_frame(key) }
     }
 
     /// Assigns `values`, which are the key and the value, to the loop's targets, and then emits the body.

@@ -11,9 +11,9 @@
 //! becomes:
 //!
 //! ```text
-//! LoadSliceCell  t1 = s[i]
-//! Multiply       t2 = t1 * two      (two is a preset slot)
-//! Add            total = total + t2
+//! LoadElement  t1 = s[i]
+//! Arithmetic   t2 = t1 * two      (two is a preset slot)
+//! Arithmetic   total = total + t2
 //! ```
 //!
 //! Lowering relies on two things:
@@ -36,12 +36,14 @@ mod constants;
 mod counting;
 mod decisions;
 mod exprs;
+mod jumps;
 mod liveness;
 mod loops;
 mod marks;
 mod old_compilers;
 mod operators;
 mod parallel;
+mod selection;
 mod stmts;
 mod storage;
 mod variables;
@@ -52,8 +54,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use self::constants::ConstantCells;
 use self::liveness::Liveness;
 use super::code::{
-    Code, ElementType, Executable, Home, Instr, MapOp, MapType, Method, NativeCode, Other, Pc, Slot, Static, StaticId,
-    Watched,
+    Code, ElementType, Executable, FEWEST_PRESET_CELLS, Home, Instr, MapOp, MapType, Method, NativeCode, Other, Pc,
+    Slot, Static, StaticId, Watched,
 };
 use super::middle_end::Plan;
 use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, Tree, VarId};
@@ -126,6 +128,7 @@ pub(super) fn lower(program: &Program, plan: &Plan, target: Target, observed: Ob
         let method = Method {
             code: lowerer.code_of(implementation.through_interface),
             follows_pointer: implementation.follows_pointer,
+            receiver_cells: lowerer.cells(*ty),
         };
         let name = lowerer.executable.method_names.insert_full(name.clone()).0;
         lowerer.executable.methods.insert((*ty, name), method);
@@ -313,12 +316,18 @@ impl Lowerer<'_> {
         if self.current.defers {
             self.emit(Instr::Unwind);
         }
-        self.current.code.live_ranges = self.live_ranges();
+        if self.draws_frames {
+            self.current.code.live_ranges = self.live_ranges();
+        } else {
+            jumps::remove_needless(&mut self.current.code);
+        }
         self.take_code()
     }
 
     fn take_code(&mut self) -> Code {
-        Code { frame_cells: self.current.code.frame_cells.max(1), ..std::mem::take(&mut self.current.code) }
+        let mut code = std::mem::take(&mut self.current.code);
+        code.preset.resize(code.preset.len().max(FEWEST_PRESET_CELLS), 0);
+        Code { fast_instrs: selection::select(&code.instrs, self.types), frame_cells: code.frame_cells.max(1), ..code }
     }
 
     /// How many cells a value of type `ty` takes.
@@ -412,12 +421,7 @@ impl Lowerer<'_> {
 
     /// Points the jump at index `jump` at the instruction at index `target`.
     fn patch(&mut self, jump: usize, target: usize) {
-        let (Instr::Jump(to) | Instr::JumpIf(.., to) | Instr::JumpIfLess(.., to) | Instr::JumpIfEqual(.., to)) =
-            &mut self.current.code.instrs[jump]
-        else {
-            unreachable!("only a jump is patched")
-        };
-        *to = target as Pc;
+        *self.current.code.instrs[jump].target().expect("only a jump is patched") = target as Pc;
     }
 
     /// Makes lowering fail with `error`, unless it has met an earlier one.

@@ -106,10 +106,6 @@ impl Lowerer<'_> {
             _ if self.may_be_address(ty) => {
                 Instr::Other(to, Box::new(Other::Address(AddressOp::Arithmetic(op, right), left)))
             }
-            (Shape::Int(Int { bits: 64, .. }), BinaryOp::Add) => Instr::Add(to, left, right),
-            (Shape::Int(Int { bits: 64, .. }), BinaryOp::Sub) => Instr::Subtract(to, left, right),
-            (Shape::Int(Int { bits: 64, .. }), BinaryOp::Mul) => Instr::Multiply(to, left, right),
-            (Shape::Int(Int { bits: 64, signed: true }), BinaryOp::Rem) => Instr::Remainder(to, left, right),
             (Shape::Int(int), _) if !op.is_comparison() => Instr::Arithmetic(to, op, *int, left, right),
             (Shape::Int(_) | Shape::Bool | Shape::Pointer(_), _) => {
                 Instr::Compare(to, op, !self.is_unsigned(ty), left, right)

@@ -4,7 +4,7 @@ use super::{GotoTarget, Lowerer, UNPATCHED, old_compilers};
 use crate::go::code::{Home, Instr, MapOp, Other};
 use crate::go::middle_end::Backing;
 use crate::go::syntax::BinaryOp;
-use crate::go::tree::{Callee, ExprId, ExprKind, InlinedCall, Label, Stmt, StmtId, VarId};
+use crate::go::tree::{Callee, Class, ExprId, ExprKind, InlinedCall, Label, Stmt, StmtId, VarId};
 use crate::go::types::{Shape, Type};
 use crate::trace::Residence;
 
@@ -106,7 +106,15 @@ impl Lowerer<'_> {
     pub(super) fn assign(&mut self, target: ExprId, value: ExprId, defines: &[VarId]) {
         let (tree, ty) = (self.tree, self.tree[value].ty);
         if let Some(slot) = self.in_frame(target) {
-            return self.value_into(value, slot);
+            // A result is left out, since a panic halfway through would leave it half written for the caller to see.
+            let is_unread =
+                |var: VarId| tree[var].class != Class::Result && !tree.any(value, &|part| part.var() == Some(var));
+            return match tree[value].kind {
+                ExprKind::Composite { .. } if tree[target].var().is_some_and(is_unread) => {
+                    self.value_into_unread(value, slot)
+                }
+                _ => self.value_into(value, slot),
+            };
         }
         // An array is copied straight from one address to the other, and not through the frame, so that the memory view
         // can tell where it came from.

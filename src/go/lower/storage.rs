@@ -48,10 +48,7 @@ impl Lowerer<'_> {
             }
             Storage::Element(element, unsigned) => {
                 let to = self.result_slots(destination, ty);
-                self.emit(match element.as_slice_cell(self.cells(ty), unsigned) {
-                    Some((slice, index)) => Instr::LoadSliceCell { to, slice, index },
-                    None => Instr::LoadElement(unsigned, to, element, self.cells(ty)),
-                });
+                self.emit(Instr::LoadElement(unsigned, to, element, self.cells(ty)));
                 self.check_loaded(ty, to)
             }
         }
@@ -61,10 +58,7 @@ impl Lowerer<'_> {
         match storage {
             Storage::Frame(slot) => self.copy(slot, from, ty),
             Storage::Element(element, unsigned) => {
-                _ = self.emit(match element.as_slice_cell(self.cells(ty), unsigned) {
-                    Some((slice, index)) => Instr::StoreSliceCell { slice, index, from },
-                    None => Instr::StoreElement { element, from, cells: self.cells(ty), unsigned },
-                })
+                _ = self.emit(Instr::StoreElement { element, from, cells: self.cells(ty), unsigned })
             }
             Storage::Memory(pointer, offset) => {
                 _ = self.emit(Instr::Store { pointer, offset, from, cells: self.cells(ty) })

@@ -239,6 +239,17 @@ pub(crate) enum Moment {
 }
 
 impl Stmt {
+    /// The expressions that this statement itself assigns to, without those of the statements inside it.
+    pub(crate) fn targets(&self) -> impl Iterator<Item = ExprId> {
+        let (listed, optional): (&[ExprId], _) = match self {
+            Self::Assign { targets, .. } => (targets, [None; 2]),
+            Self::Update { target, .. } => (std::slice::from_ref(target), [None; 2]),
+            Self::Range(range) => (&[], [range.key, range.value]),
+            _ => (&[], [None; 2]),
+        };
+        listed.iter().copied().chain(optional.into_iter().flatten())
+    }
+
     /// The variables that this statement itself declares, without those of the statements inside it.
     pub(crate) fn defines(&self) -> impl Iterator<Item = VarId> {
         let (listed, clauses): (&[VarId], &[TypeClause]) = match self {

@@ -22,6 +22,7 @@ impl Int {
 
     /// Cuts `value` down to this type's width, as overflow does. The result is sign-extended to 64 bits if the type is
     /// signed.
+    #[inline(always)]
     pub(crate) fn wrap(self, value: u64) -> u64 {
         let unused = 64 - u32::from(self.bits);
         if self.signed { ((value << unused) as i64 >> unused) as u64 } else { value << unused >> unused }

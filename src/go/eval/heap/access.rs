@@ -26,39 +26,48 @@ fn count_unpaid_bytes(_bytes: usize) {
 impl Heap {
     /// All cells of the object that `pointer` points into, whatever the offset. The result is empty unless they are
     /// stored as words.
+    #[inline(always)]
     pub(crate) fn words(&self, pointer: Pointer) -> &[u64] {
         if let Cells::Words(words) = &self.object(pointer).cells { words } else { &[] }
     }
 
-    /// The fast path's load. Returns false if [`Self::load`] is needed, as it is for nil and for sparse arrays. The
+    /// The fast path's load. Returns `None` if [`Self::load`] is needed, as it is for nil and for sparse arrays. The
     /// caller pays for the work.
     #[inline(always)]
-    pub(crate) fn try_load(&self, from: Pointer, into: &mut [u64]) -> bool {
-        self.objects.get(object_of(from)).is_some_and(|object| object.cells.try_load(offset_of(from), into))
+    pub(crate) fn try_load(&self, from: Pointer, into: &mut [u64]) -> Option<()> {
+        self.objects.get(object_of(from))?.cells.try_load(offset_of(from), into)
     }
 
-    /// The fast path's store. Returns false if [`Self::store`] is needed, as it is while the write barrier covers the
+    /// Like [`Self::try_load`], for three cells that are stored as words, as those of a slice are.
+    #[inline(always)]
+    pub(crate) fn try_read_triple(&self, from: Pointer) -> Option<[u64; 3]> {
+        let Cells::Words(words) = &self.objects.get(object_of(from))?.cells else { return None };
+        let at = offset_of(from);
+        // The last cell is read first, since its bounds check then serves for all three.
+        let last = *words.get(at.checked_add(2)?)?;
+        Some([words[at], words[at + 1], last])
+    }
+
+    /// The fast path's store. Returns `None` if [`Self::store`] is needed, as it is while the write barrier covers the
     /// object. The caller pays for the work.
     #[inline(always)]
-    pub(crate) fn try_store(&mut self, to: Pointer, value: &[u64]) -> bool {
-        self.unguarded(to).is_some_and(|cells| cells.try_store(offset_of(to), value))
+    pub(crate) fn try_store(&mut self, to: Pointer, value: &[u64]) -> Option<()> {
+        self.unguarded(to)?.try_store(offset_of(to), value)
     }
 
     /// An object's cells for writing to directly, or `None` if the write barrier covers the object. The caller must not
     /// change how much memory the cells take.
     #[inline(always)]
     pub(crate) fn unguarded(&mut self, pointer: Pointer) -> Option<&mut Cells> {
-        self.objects
-            .get_mut(object_of(pointer))
-            .filter(|object| object.birth >= self.guarded_before)
-            .map(|object| &mut object.cells)
+        let object = self.objects.get_mut(object_of(pointer))?;
+        if object.birth >= self.guarded_before { Some(&mut object.cells) } else { None }
     }
 
     /// Fills `into` with the cells at `from`. After a fault, `into` is all zeros.
     #[inline]
     pub(crate) fn load(&self, from: Pointer, into: &mut [u64]) {
         self.owe(prices::ACCESS + prices::moved_cells(into.len() as u64));
-        if !into.is_empty() && !self.try_load(from, into) {
+        if !into.is_empty() && self.try_load(from, into).is_none() {
             if self.check_bounds(from, into.len() as u64) {
                 self.object(from).cells.load(offset_of(from), into)
             } else {
@@ -77,6 +86,7 @@ impl Heap {
     }
 
     /// Borrows this many cells at `from`, if they are in bounds and stored as words. The caller pays for reading them.
+    #[inline(always)]
     pub(crate) fn words_in_place(&self, from: Pointer, cells: u64) -> Option<&[u64]> {
         self.words(from).get(cell_range(from, cells)).inspect(|words| count_unpaid_bytes(size_of_val(*words)))
     }
@@ -93,6 +103,7 @@ impl Heap {
 
     /// The contents of a string or a slice of bytes, copied only if they can't be borrowed. The caller pays for reading
     /// them.
+    #[inline]
     pub(crate) fn bytes(&self, from: Pointer, len: u64) -> Cow<'_, [u8]> {
         if let Some(bytes) = self.bytes_in_place(from, len) {
             return bytes.into();
@@ -108,7 +119,14 @@ impl Heap {
     #[inline]
     pub(crate) fn store(&mut self, to: Pointer, value: &[u64]) {
         self.owe(prices::ACCESS + prices::moved_cells(value.len() as u64));
-        if !value.is_empty() && !self.try_store(to, value) && self.check_bounds(to, value.len() as u64) {
+        if !value.is_empty() && self.try_store(to, value).is_none() {
+            self.store_through_barrier(to, value);
+        }
+    }
+
+    #[inline(never)]
+    fn store_through_barrier(&mut self, to: Pointer, value: &[u64]) {
+        if self.check_bounds(to, value.len() as u64) {
             self.write(to, |object| object.cells.store(offset_of(to), value));
             self.note(|| Change::Wrote(to, value.len() as u64));
         }
@@ -158,7 +176,27 @@ impl Heap {
 
     /// Copies cells like `memmove`, so the two ranges may overlap. `moved` tells the memory view that the copy takes a
     /// slice's elements to its new array.
+    #[inline]
     pub(crate) fn copy(&mut self, to: Pointer, from: Pointer, cells: u64, moved: bool) {
+        if self.try_copy(to, from, cells).is_none() {
+            self.copy_through_barrier(to, from, cells, moved);
+        }
+    }
+
+    /// Copies between two objects that are both stored as words or both as bytes. Returns `None` for any other copy, and
+    /// while the write barrier covers the target.
+    #[inline(always)]
+    fn try_copy(&mut self, to: Pointer, from: Pointer, cells: u64) -> Option<()> {
+        let [target, source] = self.objects.get_disjoint_mut([object_of(to), object_of(from)]).ok()?;
+        if target.birth < self.guarded_before {
+            return None;
+        }
+        let bytes = target.cells.try_copy(offset_of(to), &source.cells, offset_of(from), cells)?;
+        self.owe(prices::ACCESS + prices::moved(bytes));
+        Some(())
+    }
+
+    fn copy_through_barrier(&mut self, to: Pointer, from: Pointer, cells: u64, moved: bool) {
         self.note(|| Change::Copied { to, from, cells, moved });
         if cells == 0 || !self.check_bounds(from, cells) || !self.check_bounds(to, cells) {
             return;
@@ -176,14 +214,12 @@ impl Heap {
             self.make_dense(object_of(to));
         }
         let (target, source) = (cell_range(to, cells), cell_range(from, cells));
-        match self
-            .objects
-            .get_disjoint_mut([object_of(to), object_of(from)])
-            .map(|[to, from]| (&mut to.cells, &from.cells))
-        {
-            Ok((Cells::Words(to), Cells::Words(from))) => to[target].copy_from_slice(&from[source]),
-            Ok((Cells::Bytes(to), Cells::Bytes(from))) => to[target].copy_from_slice(&from[source]),
-            Ok(_) => self.copy_by_pages(to, from, cells),
+        match self.objects.get_disjoint_mut([object_of(to), object_of(from)]) {
+            Ok([to_object, from_object]) => {
+                if to_object.cells.try_copy(target.start, &from_object.cells, source.start, cells).is_none() {
+                    self.copy_by_pages(to, from, cells)
+                }
+            }
             // The source and the target are the same object.
             Err(_) => match &mut self.objects[object_of(to)].cells {
                 Cells::Words(words) => words.copy_within(source, target.start),

@@ -142,41 +142,60 @@ impl Cells {
         }) as u64
     }
 
-    /// Fills `into` with the cells from the offset `at` on. Returns false, and does nothing, unless the cells are in
+    /// Fills `into` with the cells from the offset `at` on. Returns `None`, and does nothing, unless the cells are in
     /// bounds and stored as words or bytes.
     #[inline(always)]
-    pub(super) fn try_load(&self, at: usize, into: &mut [u64]) -> bool {
+    pub(super) fn try_load(&self, at: usize, into: &mut [u64]) -> Option<()> {
         match (self, into) {
-            (Self::Words(words), [only]) => words.get(at).map(|word| *only = *word),
-            (Self::Bytes(bytes), [only]) => bytes.get(at).map(|byte| *only = (*byte).into()),
-            (Self::Words(words), into) => words.get(at..at + into.len()).map(|words| copy_cells(into, words)),
-            (Self::Bytes(bytes), into) => bytes
-                .get(at..at + into.len())
-                .map(|bytes| into.iter_mut().zip(bytes).for_each(|(cell, byte)| *cell = (*byte).into())),
-            _ => None,
+            (Self::Words(words), [only]) => *only = *words.get(at)?,
+            (Self::Bytes(bytes), [only]) => *only = (*bytes.get(at)?).into(),
+            (Self::Words(words), into) => copy_cells(into, words.get(at..at + into.len())?),
+            (Self::Bytes(bytes), into) => {
+                for (byte, cell) in bytes.get(at..at + into.len())?.iter().zip(into) {
+                    *cell = (*byte).into();
+                }
+            }
+            _ => return None,
         }
-        .is_some()
+        Some(())
     }
 
-    /// Writes `value` at the offset `at`. Returns false, and does nothing, unless the cells are in bounds and stored as
+    /// Writes `value` at the offset `at`. Returns `None`, and does nothing, unless the cells are in bounds and stored as
     /// words or bytes.
     #[inline(always)]
-    pub(super) fn try_store(&mut self, at: usize, value: &[u64]) -> bool {
+    pub(super) fn try_store(&mut self, at: usize, value: &[u64]) -> Option<()> {
         match (self, value) {
-            (Self::Words(words), [only]) => words.get_mut(at).map(|word| *word = *only),
-            (Self::Bytes(bytes), [only]) => bytes.get_mut(at).map(|byte| *byte = *only as u8),
-            (Self::Words(words), _) => words.get_mut(at..at + value.len()).map(|words| copy_cells(words, value)),
-            (Self::Bytes(bytes), _) => bytes
-                .get_mut(at..at + value.len())
-                .map(|bytes| bytes.iter_mut().zip(value).for_each(|(byte, cell)| *byte = *cell as u8)),
+            (Self::Words(words), [only]) => *words.get_mut(at)? = *only,
+            (Self::Bytes(bytes), [only]) => *bytes.get_mut(at)? = *only as u8,
+            (Self::Words(words), _) => copy_cells(words.get_mut(at..at + value.len())?, value),
+            (Self::Bytes(bytes), _) => {
+                for (byte, cell) in bytes.get_mut(at..at + value.len())?.iter_mut().zip(value) {
+                    *byte = *cell as u8;
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Copies `count` cells from the offset `from` of `source` to the offset `to`, and returns how many bytes they take.
+    /// Returns `None`, and does nothing, unless they are in bounds and both sides are words or both are bytes.
+    #[inline(always)]
+    pub(super) fn try_copy(&mut self, to: usize, source: &Self, from: usize, count: u64) -> Option<u64> {
+        fn copy<T: Copy>(target: &mut [T], to: usize, source: &[T], from: usize, count: usize) -> Option<u64> {
+            target.get_mut(to..)?.get_mut(..count)?.copy_from_slice(source.get(from..)?.get(..count)?);
+            Some((count * size_of::<T>()) as u64)
+        }
+        match (self, source) {
+            (Self::Words(target), Self::Words(source)) => copy(target, to, source, from, count.try_into().ok()?),
+            (Self::Bytes(target), Self::Bytes(source)) => copy(target, to, source, from, count.try_into().ok()?),
             _ => None,
         }
-        .is_some()
     }
 
     /// Like [`Self::try_load`], but also reads sparse arrays. The caller must have checked the bounds.
     pub(super) fn load(&self, at: usize, mut into: &mut [u64]) {
-        let Self::Sparse(sparse) = self else { return assert!(self.try_load(at, into), "the cells are there") };
+        let Self::Sparse(sparse) = self else { return self.try_load(at, into).expect("the cells are there") };
         for (page, within) in split_by_page(at..at + into.len()) {
             let piece = into.split_off_mut(..within.len()).expect("the pieces make up the whole");
             match sparse.pages.get(&page) {
@@ -188,7 +207,7 @@ impl Cells {
 
     /// Like [`Self::try_store`], but also writes sparse arrays. The caller must have checked the bounds.
     pub(super) fn store(&mut self, at: usize, mut value: &[u64]) {
-        let Self::Sparse(sparse) = self else { return assert!(self.try_store(at, value), "the cells are there") };
+        let Self::Sparse(sparse) = self else { return self.try_store(at, value).expect("the cells are there") };
         for (page, within) in split_by_page(at..at + value.len()) {
             let piece = value.split_off(..within.len()).expect("the pieces make up the whole");
             sparse.pages.entry(page).or_insert_with(|| Box::new([0; PAGE_CELLS]))[within].copy_from_slice(piece);
@@ -237,7 +256,7 @@ impl Cells {
     }
 }
 
-/// Copies cells like `copy_from_slice`, but without the cost of calling `memcpy` for values of up to three cells.
+/// Copies cells like `copy_from_slice`, but without the cost of calling `memcpy` for a small value.
 #[inline(always)]
 pub(crate) fn copy_cells(to: &mut [u64], from: &[u64]) {
     match (to, from) {
@@ -245,6 +264,21 @@ pub(crate) fn copy_cells(to: &mut [u64], from: &[u64]) {
         ([a], [x]) => *a = *x,
         ([a, b], [x, y]) => (*a, *b) = (*x, *y),
         ([a, b, c], [x, y, z]) => (*a, *b, *c) = (*x, *y, *z),
-        (to, _) => to.copy_from_slice(from),
+        ([a, b, c, d], [w, x, y, z]) => (*a, *b, *c, *d) = (*w, *x, *y, *z),
+        // The first four and the last four overlap, and together are all the cells.
+        (to, from) if to.len() == from.len() && (5..=8).contains(&to.len()) => {
+            let last = to.len() - 4;
+            (to[0], to[1], to[2], to[3]) = (from[0], from[1], from[2], from[3]);
+            (to[last], to[last + 1], to[last + 2], to[last + 3]) =
+                (from[last], from[last + 1], from[last + 2], from[last + 3]);
+        }
+        (to, from) => copy_many_cells(to, from),
     }
+}
+
+/// This is marked as rare so that the code around a [`copy_cells`] saves its registers only when it does get here.
+#[cold]
+#[inline(never)]
+fn copy_many_cells(to: &mut [u64], from: &[u64]) {
+    to.copy_from_slice(from);
 }

@@ -69,6 +69,7 @@ impl Heap {
         &self.objects
     }
 
+    #[inline(always)]
     pub(crate) fn is_collection_due(&self) -> bool {
         self.bytes >= self.next_collection || self.sparse_bytes >= self.next_sparse_collection
     }

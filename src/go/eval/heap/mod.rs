@@ -70,11 +70,13 @@ const OBJECT_OVERHEAD_BYTES: u64 = 128;
 const PAGES_PER_WRITTEN_PAGE: usize = 64;
 
 /// The number of the object that a pointer points into. It is 0 for nil.
+#[inline(always)]
 pub(super) fn object_of(pointer: Pointer) -> usize {
     (pointer >> OFFSET_BITS) as usize & NUMBER_MASK
 }
 
 /// How many cells into its object a pointer points.
+#[inline(always)]
 pub(super) fn offset_of(pointer: Pointer) -> usize {
     pointer as u32 as usize
 }
@@ -280,6 +282,7 @@ impl Heap {
         self.add(Cells::Words(words), Type::UINTPTR, 0, true, Residence::Unknown)
     }
 
+    #[inline(always)]
     pub(super) fn object(&self, pointer: Pointer) -> &Object {
         &self.objects[object_of(pointer)]
     }
@@ -325,6 +328,7 @@ impl Heap {
     }
 
     /// How many objects have been allocated so far, which is the `birth` that the next object gets.
+    #[inline(always)]
     pub(super) fn births(&self) -> u64 {
         self.births
     }

@@ -3,11 +3,13 @@
 use std::cell::Cell;
 
 use crate::diagnostic::{Kind, Span};
-use crate::go::code::{CLOSURE_HEADER, Code};
+use crate::go::code::{CLOSURE_HEADER, CallTarget, Code, Executable, FEWEST_PRESET_CELLS};
+use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Heap, Pointer, copy_cells};
-use crate::go::eval::machine::dispatch::WINDOW;
-use crate::go::eval::values::interfaces::Interface;
+use crate::go::eval::machine::registers::WINDOW;
+use crate::go::eval::values::interfaces::{Interface, dynamic_type};
 use crate::go::eval::{CELL_BYTES, Flow, Machine, Stop, Value, prices};
+use crate::go::fast_code::MOST_FAST_CELLS;
 use crate::limits;
 use crate::message::message;
 
@@ -64,6 +66,11 @@ impl Frame<'_> {
     }
 }
 
+/// The source of the innermost running instruction that the author wrote.
+pub(crate) fn nearest_span(frames: &[Frame<'_>]) -> Span {
+    frames.iter().rev().find_map(Frame::span).unwrap_or_default()
+}
+
 /// The function that a call is to run.
 #[derive(Clone, Copy)]
 pub(crate) enum Callee {
@@ -83,16 +90,17 @@ pub(crate) fn unbound_code(heap: &Heap, function: Pointer) -> Option<usize> {
     if let [code, 0, ..] = heap.words(function) { Some(*code as usize) } else { None }
 }
 
-/// Whether a frame for `code` can start at `base` without growing the stack or exceeding the limit on call depth.
+/// Whether a frame for `code` can start at `base`, above `depth` others, without growing the stack or exceeding the limit on call depth.
 #[inline(always)]
-pub(crate) fn frame_fits(frames: &[Frame<'_>], usable_cells: usize, base: usize, code: &Code) -> bool {
-    frames.len() <= limits::CALL_DEPTH && base + code.frame_cells as usize <= usable_cells
+pub(crate) fn frame_fits(depth: usize, usable_cells: usize, base: usize, code: &Code) -> bool {
+    depth <= limits::CALL_DEPTH && base + code.frame_cells as usize <= usable_cells
 }
 
-/// The steps that a call of `code` costs, which include copying the function's constants into its frame.
+/// The steps that a call of `code` costs, which include copying the function's constants into its frame, and one step
+/// for each of its instructions.
 #[inline(always)]
 pub(crate) fn price(code: &Code) -> u64 {
-    prices::CALL + prices::moved_cells(code.preset.len() as u64)
+    prices::CALL + prices::moved_cells(code.preset.len() as u64) + code.fast_instrs.len() as u64
 }
 
 /// Pushes `frame`, after writing its function value and the starting values of its constants and variables. `cells` is
@@ -101,8 +109,59 @@ pub(crate) fn price(code: &Code) -> u64 {
 pub(crate) fn enter<'a>(frames: &mut Vec<Frame<'a>>, cells: &mut [u64], frame: Frame<'a>, closure: Pointer) {
     let Code { result_cells, param_cells, preset, .. } = frame.code;
     cells[0] = closure;
-    copy_cells(&mut cells[(1 + result_cells + param_cells) as usize..][..preset.len()], preset);
+    let start = (1 + result_cells + param_cells) as usize;
+    // Most functions have the fewest presets, and a copy of a known length is the quickest.
+    match preset.len() {
+        FEWEST_PRESET_CELLS => copy_cells(&mut cells[start..start + FEWEST_PRESET_CELLS], preset),
+        len => copy_cells(&mut cells[start..start + len], preset),
+    }
     frames.push(frame);
+}
+
+/// For the fast path: finds the code and the function value for a call whose frame starts at the slot `at` of `frame`, and
+/// passes a method its receiver. The result is `None` for a call that may panic, for that of a method value, and for one
+/// whose code `fits` rejects.
+#[inline(always)]
+pub(super) fn prepare_fast_call<'a>(
+    cx: &Context<'a>,
+    target: CallTarget,
+    frame: &mut [u64],
+    at: usize,
+    fits: impl Fn(&Code) -> bool,
+) -> Option<(&'a Code, Pointer)> {
+    let Executable { functions, methods, .. } = cx.executable;
+    let (code, closure) = match target {
+        CallTarget::Static(code) => (&functions[code as usize], 0),
+        CallTarget::Value(slot) => (&functions[unbound_code(&cx.heap, frame[slot as usize])?], frame[slot as usize]),
+        CallTarget::Method(slot, name) => {
+            let (ty, value) = (dynamic_type(frame[slot as usize])?, frame[slot as usize + 1]);
+            let method = methods.get(&(ty, name as usize))?;
+            let code = &functions[method.code];
+            if !fits(code) || method.follows_pointer && value == 0 || code.param_cells > MOST_FAST_CELLS {
+                return None;
+            }
+            // A receiver of one cell is in the interface itself, and any other is behind a pointer.
+            let receiver = match method.receiver_cells {
+                1 => std::slice::from_ref(&value),
+                cells => cx.heap.words_in_place(value, cells.into())?,
+            };
+            put_receiver_first(
+                &mut frame[at + 1 + code.result_cells as usize..][..code.param_cells as usize],
+                receiver,
+            );
+            return Some((code, 0));
+        }
+    };
+    if fits(code) { Some((code, closure)) } else { None }
+}
+
+/// Shifts the arguments at the start of a frame's `params` up, and puts `receiver` before them.
+#[inline(always)]
+fn put_receiver_first(params: &mut [u64], receiver: &[u64]) {
+    if !receiver.is_empty() && receiver.len() < params.len() {
+        params.copy_within(..params.len() - receiver.len(), receiver.len());
+    }
+    copy_cells(&mut params[..receiver.len()], receiver);
 }
 
 impl<'a> Machine<'a> {
@@ -133,7 +192,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Pushes the callee's frame at `base`. If `args` is `None`, the caller has already put the arguments in the
-    /// parameters' slots. They are then shifted up if the callee turns out to need a receiver before them.
+    /// parameters' slots.
     pub(crate) fn call(&mut self, callee: Callee, base: usize, args: Option<&[u64]>) -> Flow<&'a Code> {
         let (code, closure, receiver) = match callee {
             Callee::Code(code) => (code, 0, Value::new()),
@@ -150,18 +209,17 @@ impl<'a> Machine<'a> {
             }
         };
         let code = &self.cx.executable.functions[code];
-        if !frame_fits(&self.frames, self.usable_cells, base, code) {
+        if !frame_fits(self.frames.len(), self.usable_cells, base, code) {
             self.grow_stack(base + code.frame_cells as usize)?;
         }
         let params = &mut self.stack[base + 1 + code.result_cells as usize..][..code.param_cells as usize];
-        match args {
-            Some(args) => copy_cells(&mut params[receiver.len()..], args),
-            None if receiver.is_empty() => {}
-            None => params.copy_within(..params.len() - receiver.len(), receiver.len()),
+        if let Some(args) = args {
+            copy_cells(&mut params[..args.len()], args);
         }
-        copy_cells(&mut params[..receiver.len()], &receiver);
-        // The price allows for copying the parameters' cells twice, as happens when they are shifted for a receiver.
-        self.cx.spend(price(code) + prices::moved_cells(2 * params.len() as u64))?;
+        put_receiver_first(params, &receiver);
+        // The second price allows for copying the parameters' cells twice, as happens when they are shifted for a receiver.
+        self.cx.meter.charge(price(code));
+        self.cx.spend(prices::moved_cells(2 * params.len() as u64))?;
         let frame = Frame { code, pc: 0, base, older_objects: self.cx.heap.births() };
         enter(&mut self.frames, &mut self.stack[base..], frame, closure);
         Ok(code)

@@ -13,11 +13,14 @@
 //! A call in Go does not recurse in Rust, not even a call from a library function (see [`tasks`]). Deep recursion in a
 //! Go program therefore ends at a stated limit, and can't overflow Rust's stack.
 //!
-//! [`dispatch`] has the fast path for the common instructions, and [`slow_path`] has everything else.
+//! [`dispatch`] explains which of the modules here runs which instructions.
 
 pub(super) mod calls;
 mod collection;
 pub(super) mod dispatch;
+mod inner_loop;
+mod long_instrs;
+mod registers;
 pub(super) mod slow_path;
 pub(super) mod tasks;
 pub(super) mod unwinding;
@@ -25,10 +28,9 @@ pub(super) mod unwinding;
 use rustc_hash::FxHashMap;
 
 use self::calls::Frame;
-use self::tasks::Task;
+use self::tasks::{RustFunction, Task};
 use self::unwinding::{DeferRecords, Deferred, Panic};
 use super::context::Context;
-use super::natives::{self, Native};
 use super::observer::{Growing, Observer};
 use super::recording::blocks::Block;
 use super::recording::inquiries::Inquiry;
@@ -42,7 +44,7 @@ use crate::go::outcome::ShownViews;
 pub(super) struct Machine<'a> {
     pub(super) cx: Context<'a>,
     /// For each function of the executable, its implementation in Rust if it has one.
-    natives: Vec<Option<Native>>,
+    natives: Vec<Option<RustFunction<'a>>>,
 
     // The call stack.
     /// The code of the frame that [`Self::invoke`] puts below its call. It is one `Halt` instruction, so that the
@@ -51,7 +53,7 @@ pub(super) struct Machine<'a> {
     /// The cells of all frames.
     pub(super) stack: Vec<u64>,
     /// How many cells of `stack` the frames may take before it has to grow. The rest is padding for
-    /// [`dispatch::WINDOW`].
+    /// [`registers::WINDOW`].
     pub(super) usable_cells: usize,
     /// Whether every slot of every function fits in 16 bits, which lets the fast path skip bounds checks.
     has_small_frames: bool,
@@ -91,10 +93,9 @@ impl<'a> Machine<'a> {
         growing: &'a Growing,
     ) -> Self {
         let Environment { program, source, spans, shown, inquiries, .. } = environment;
-        let native_of = |code: &Code| code.native.as_ref().map(|native| natives::named(native.routine.path));
         Self {
             cx: Context::new(executable, environment),
-            natives: executable.functions.iter().map(native_of).collect(),
+            natives: executable.functions.iter().enumerate().map(RustFunction::of).collect(),
             sentinel,
             stack: calls::take_stack(),
             usable_cells: 0,

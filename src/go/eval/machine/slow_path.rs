@@ -1,4 +1,4 @@
-//! The slow path, which runs one instruction that the fast path in [`dispatch`] has left: a rare instruction, or a rare
+//! The slow path, which runs one instruction that the fast path in [`dispatch`](super::dispatch) has left: a rare instruction, or a rare
 //! case of a common one. Only here can an instruction allocate, panic or be refused.
 
 use crate::go::code::{CallTarget, Indexed, Instr, Other, Slot};
@@ -6,7 +6,6 @@ use crate::go::constant::holds;
 use crate::go::eval::heap::{Cells, Change, copy_cells};
 
 use crate::go::eval::machine::calls::{Callee, Frame};
-use crate::go::eval::machine::dispatch;
 use crate::go::eval::observer::Ending;
 use crate::go::eval::values::slices::Slice;
 use crate::go::eval::{CELL_BYTES, Flow, Machine, Stop, Value, fmt, prices};
@@ -17,6 +16,7 @@ use crate::trace::{Event, Maker};
 
 impl<'a> Machine<'a> {
     /// Runs `instr` in the frame at `base`. The frame's `pc` is already past the instruction.
+    #[inline(always)]
     pub(crate) fn run_slow_path(&mut self, instr: &'a Instr, base: usize) -> Flow {
         self.collect_if_due()?;
         // A mark is an instruction that exists only for the views, so it is not charged to the program's steps.
@@ -27,7 +27,8 @@ impl<'a> Machine<'a> {
         let cells = |slot: &Slot, count: &u32| at(slot)..at(slot) + *count as usize;
         // The address of an indexed element, or the panic for an index out of range.
         let address = |element: &Indexed, unsigned: &bool| {
-            dispatch::address(element, |slot| frame[at(&slot)])
+            element
+                .address([frame[at(&element.array)], frame[at(&element.len)]], frame[at(&element.index)])
                 .ok_or_else(|| cx.index_panic(frame[at(&element.index)], *unsigned, frame[at(&element.len)]))
         };
         // The address at an offset from a pointer, or the panic for a nil pointer.
@@ -55,10 +56,6 @@ impl<'a> Machine<'a> {
             Instr::StoreElement { element, from, cells: count, unsigned } => {
                 address(element, unsigned).and_then(|to| cx.store_element(to, &frame[cells(from, count)]))?
             }
-            Instr::LoadSliceCell { to, slice, index } => address(&Indexed::of_slice_cell(*slice, *index), &false)
-                .map(|from| cx.heap.load(from, &mut frame[cells(to, &1)]))?,
-            Instr::StoreSliceCell { slice, index, from } => address(&Indexed::of_slice_cell(*slice, *index), &false)
-                .and_then(|to| cx.store_element(to, &frame[cells(from, &1)]))?,
             Instr::MapGet { to, map, key, ty } => cx.map_get(ty, frame[at(map)], frame, at(key), at(to))?,
             Instr::MapSet { map, key, from, ty } => cx.map_insert(
                 ty,
@@ -66,20 +63,24 @@ impl<'a> Machine<'a> {
                 &frame[at(key)..][..ty.key_cells],
                 &frame[at(from)..][..ty.value_cells],
             )?,
-            // The fast path leaves `Offset`, `Element`, arithmetic, `CheckShift` and `Reslice` only when they panic.
+            // The fast path leaves `Offset`, `Element`, `Arithmetic` and `CheckShift` only when they panic.
             Instr::Offset(..) => return Err(cx.nil_dereference()),
             Instr::Element(_, element, unsigned) => return address(element, unsigned).map(drop),
-            Instr::Arithmetic(..) | Instr::Remainder(..) => return Err(cx.runtime_error("integer divide by zero")),
+            Instr::Arithmetic(..) => return Err(cx.runtime_error("integer divide by zero")),
             Instr::CheckShift(_) => return Err(cx.runtime_error("negative shift amount")),
             Instr::CheckType(interface, from, ty) => cx.assert_type(*from, frame[at(interface)], *ty)?,
-            Instr::Reslice(_, reslice) => return Err(cx.reslice_panic(reslice, frame)),
+            Instr::Reslice(to, reslice) => {
+                let (array, cap) = (frame[at(&reslice.array)], frame[at(&reslice.cap)]);
+                let cut = Slice::reslice(array, cap, reslice.bounds.map(|bound| frame[at(&bound)]), reslice.stride)
+                    .ok_or_else(|| cx.reslice_panic(reslice, frame))?;
+                let count = if reslice.gives_string { 2 } else { 3 };
+                frame[cells(to, &count)].copy_from_slice(&cut.cells()[..count as usize]);
+            }
             // The fast path leaves a jump only when the fuel has run out. The payment above has refilled it, so the
             // jump is set up to run again.
-            Instr::Jump(_)
-            | Instr::JumpIf(..)
-            | Instr::JumpIfLess(..)
-            | Instr::JumpIfEqual(..)
-            | Instr::AddAndLoop { .. } => self.frames[top].pc -= 1,
+            Instr::Jump(_) | Instr::JumpIf(..) | Instr::JumpIfLess(..) | Instr::JumpIfEqual(..) => {
+                self.frames[top].pc -= 1
+            }
             Instr::Call { callee, at: start, .. } => {
                 let callee = match callee {
                     CallTarget::Static(code) => Callee::Code(*code as usize),
@@ -90,6 +91,7 @@ impl<'a> Machine<'a> {
                 };
                 self.call(callee, base + at(start), None)?;
             }
+            Instr::NativeCall { code, at: start } => self.call_native(*code as usize, base + at(start))?,
             Instr::Append(append) => {
                 // An append in the library is recorded at the author's call of that library function. The author's own
                 // frames above it are skipped, because a library function such as `slices.Collect` appends from inside
@@ -110,9 +112,6 @@ impl<'a> Machine<'a> {
             Instr::Other(to, other) => self.run_other(at(to), other, base)?,
             Instr::Const(..)
             | Instr::Move(..)
-            | Instr::Add(..)
-            | Instr::Subtract(..)
-            | Instr::Multiply(..)
             | Instr::Float(..)
             | Instr::Wrap(..)
             | Instr::Compare(..)

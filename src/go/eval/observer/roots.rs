@@ -38,7 +38,7 @@ fn operands_end(frame: &Frame<'_>) -> usize {
         return 0;
     }
     (match &instrs[frame.pc.saturating_sub(1)] {
-        Instr::Call { at, .. } => *at,
+        Instr::Call { at, .. } | Instr::NativeCall { at, .. } => *at,
         Instr::RunDeferred => 0,
         Instr::Other(_, other) => match &**other {
             Other::Mark(mark) => mark.operands_end,

@@ -30,7 +30,7 @@ use crate::trace::{ArrayKind, Arrays, Circumstances, Coverage, Move, Residence, 
 type SliceNumber = Option<usize>;
 
 /// How many entries the cache of recently used sites has.
-const RECENT_SITES: usize = 16;
+const RECENT_SITES: usize = 32;
 
 pub(crate) struct Recorder<'a> {
     program: &'a Program,
@@ -49,7 +49,7 @@ pub(crate) struct Recorder<'a> {
     /// Counts the headers that have been noted, so that the latest header of a slice can be found among its sites.
     clock: u64,
     /// A cache in front of `sites`, indexed by the low bits of a site's position in the source.
-    recent: [usize; RECENT_SITES],
+    recent: [Option<((Span, Type), usize)>; RECENT_SITES],
     /// How many long sorts are now calling the program's comparison. The model makes other calls than Go's sort does,
     /// so the number of arrays that those calls make is not Go's.
     pub(crate) trial_sorts: usize,
@@ -150,22 +150,27 @@ impl<'a> Recorder<'a> {
             starting_sites: FxHashSet::default(),
             used_sites: Vec::new(),
             clock: 0,
-            recent: [0; RECENT_SITES],
+            recent: [None; RECENT_SITES],
             trial_sorts: 0,
         }
     }
 
     /// The number of the site at `span` for this element type. A site that is not yet known is added.
+    #[inline]
     pub(crate) fn site(&mut self, span: Span, element: Type) -> usize {
-        let recent = &mut self.recent[span.start % RECENT_SITES];
-        if self.sites.get_index(*recent).is_some_and(|(key, _)| *key == (span, element)) {
-            return *recent;
+        match self.recent[span.start % RECENT_SITES] {
+            Some((key, site)) if key == (span, element) => site,
+            _ => self.find_site(span, element),
         }
+    }
+
+    #[inline(never)]
+    fn find_site(&mut self, span: Span, element: Type) -> usize {
         let entry = self.sites.entry((span, element));
         let site = entry.index();
         entry.or_default();
         self.last_headers.resize(self.sites.len(), Default::default());
-        *recent = site;
+        self.recent[span.start % RECENT_SITES] = Some(((span, element), site));
         site
     }
 
@@ -210,21 +215,34 @@ impl<'a> Recorder<'a> {
         self.slice_number(site).map(|slice| &mut self.blocks[self.current].slices[slice])
     }
 
-    /// Notes the header that `site` has just produced. The fast path calls this for every append, so it only stores the
+    /// Notes the header that `site` has just produced. This is called for every append, so it only stores the
     /// header, and [`Self::switch_to_block`] finds its slice later.
     #[inline(always)]
     pub(crate) fn note_header(&mut self, site: usize, header: Header) {
-        self.clock += 1;
-        let end = &mut self.last_headers[site];
-        if end.time == 0 {
+        if !self.has_noted_header(site) {
             self.used_sites.push(site);
         }
-        *end = LastHeader { time: self.clock, header, greatest_len: end.greatest_len.max(header.len) };
+        self.note_later_header(site, header);
+    }
+
+    /// Whether `site` has produced a header in the running block.
+    #[inline(always)]
+    pub(crate) fn has_noted_header(&self, site: usize) -> bool {
+        self.last_headers[site].time > 0
+    }
+
+    /// Like [`Self::note_header`], for a site that is known to have produced a header in the running block.
+    #[inline(always)]
+    pub(crate) fn note_later_header(&mut self, site: usize, header: Header) {
+        self.clock += 1;
+        let last = &mut self.last_headers[site];
+        let greatest_len = if header.len > last.greatest_len { header.len } else { last.greatest_len };
+        *last = LastHeader { time: self.clock, header, greatest_len };
     }
 
     /// Notes that a `make`, a composite literal or a conversion at `site` has made a new slice with this header.
     pub(crate) fn note_new_slice(&mut self, site: usize, header: Header) {
-        if self.last_headers[site].time == 0 {
+        if !self.has_noted_header(site) {
             self.starting_sites.insert(site);
         }
         self.note_header(site, header);

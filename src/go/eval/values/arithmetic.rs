@@ -42,7 +42,13 @@ pub(crate) fn compare(op: BinaryOp, signed: bool, a: u64, b: u64) -> bool {
     holds(op, Some(if signed { (a as i64).cmp(&(b as i64)) } else { a.cmp(&b) }))
 }
 
+#[inline(always)]
+pub(crate) fn int64_to_float(value: u64) -> u64 {
+    (value as i64 as f64).to_bits()
+}
+
 /// Rounds `value` to the precision of a float type with this many bits.
+#[inline(always)]
 fn rounded(value: f64, bits: u8) -> f64 {
     if bits == 32 { f64::from(value as f32) } else { value }
 }
@@ -80,7 +86,7 @@ impl Context<'_> {
             (Number::Float(_), Number::Float(bits)) => rounded(f64::from_bits(value), bits).to_bits(),
             (Number::Int(int), Number::Float(bits)) => {
                 if int.signed && bits == 64 {
-                    return Ok((value as i64 as f64).to_bits());
+                    return Ok(int64_to_float(value));
                 }
                 let whole = if int.signed { i128::from(value as i64) } else { i128::from(value) };
                 // Some 32-bit architectures convert an integer to `float32` by way of `float64`, and so round it twice.

@@ -177,7 +177,8 @@ impl Context<'_> {
             None => {
                 index.insert_unique(hash, hashes.len() as u32, |number| hashes[*number as usize]);
                 hashes.push(hash);
-                cells.extend(key.iter().chain(value));
+                cells.extend_from_slice(key);
+                cells.extend_from_slice(value);
             }
         });
         Ok(())

@@ -85,7 +85,7 @@ impl Context<'_> {
         }
     }
 
-    /// The panic for a slice expression whose bounds the fast path has found to be out of range.
+    /// The panic for a slice expression whose bounds are out of range.
     pub(crate) fn reslice_panic(&self, reslice: &Reslice, frame: &[u64]) -> Stop {
         let bounds = [0, 1, 2].map(|at| {
             let cell = frame[if at == 2 && !reslice.has_max { reslice.cap } else { reslice.bounds[at] } as usize];
