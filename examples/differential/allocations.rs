@@ -6,8 +6,7 @@
 use mdbook_slicegrow::oracle::{self, Oracle, Totals, Verdict};
 use mdbook_slicegrow::runtime::Target;
 
-use crate::generator::Generated;
-use crate::{Options, Result, Tally, count, header, save};
+use crate::{Batch, Options, Result, Tally, answered_batches, count, header};
 
 /// How often a program is run alone before it counts as wrong. The runtime now and then allocates for itself, as when it
 /// decides at random to cache the result of a type assertion.
@@ -25,7 +24,7 @@ func slicegrowLap() int {
 ";
 
 /// Writes a Go file that runs all of `programs`, and ends a lap after the variables of each and after each start function.
-fn shared_file(programs: &[(u64, Generated)], also_used: &[&'static str]) -> String {
+fn shared_file(programs: &Batch, also_used: &[&'static str]) -> String {
     let declarations: String =
         programs.iter().map(|(_, program)| format!("{}var _ = slicegrowLap()\n\n", program.declarations)).collect();
     let calls: String = programs.iter().map(|(seed, _)| format!("\trun(start{seed})\n\tslicegrowLap()\n")).collect();
@@ -35,7 +34,7 @@ fn shared_file(programs: &[(u64, Generated)], also_used: &[&'static str]) -> Str
 }
 
 /// What each of `programs` allocates in real Go.
-fn measure(programs: &[(u64, Generated)], oracle: &Oracle, target: Target) -> std::result::Result<Vec<Totals>, String> {
+fn measure(programs: &Batch, oracle: &Oracle, target: Target) -> std::result::Result<Vec<Totals>, String> {
     let laps = oracle.laps(&shared_file(programs, &[]), target)?;
     if laps.len() != 2 * programs.len() {
         return Err("a lap is missing from the output".to_owned());
@@ -51,26 +50,15 @@ fn measure(programs: &[(u64, Generated)], oracle: &Oracle, target: Target) -> st
 
 /// Measures `programs` together with real Go, and then judges the model on each of them.
 pub(crate) fn compare(
-    programs: &[(u64, Generated)],
+    programs: &Batch,
     oracle: &Oracle,
     target: Target,
     options: &Options,
     tally: &mut Tally,
 ) -> Result<()> {
-    let measured = match (measure(programs, oracle, target), programs) {
-        (Ok(measured), _) => measured,
-        (Err(reason), [(seed, _)]) => {
-            eprintln!("{target} gives no answer for program {seed}: {reason}");
-            return save(options, "unanswered", target, *seed, &shared_file(programs, &[]), &reason);
-        }
-        // The batch is halved until the program that makes it fail is alone.
-        (Err(_), _) => {
-            let mut halves = programs.chunks(programs.len().div_ceil(2));
-            return halves.try_for_each(|half| compare(half, oracle, target, options, tally));
-        }
-    };
-
-    for (program, real) in programs.iter().zip(measured) {
+    let (ask, file) = (|batch: &Batch| measure(batch, oracle, target), |batch: &Batch| shared_file(batch, &[]));
+    let answered = answered_batches(programs, &ask, &file, target, options)?;
+    for (program, real) in answered.into_iter().flat_map(|(batch, totals)| batch.iter().zip(totals)) {
         let alone = std::slice::from_ref(program);
         let source = shared_file(alone, &["runtime"]) + MODEL_LAP;
         let mut verdict = oracle::judge_totals(&source, target, real);

@@ -93,13 +93,13 @@ fn main() -> Result<ExitCode> {
 }
 
 /// The package clause of a file with all of `programs`, and its imports. Those include the packages `also_used`.
-fn header(programs: &[(u64, Generated)], also_used: &[&'static str]) -> String {
+fn header(programs: &Batch, also_used: &[&'static str]) -> String {
     let imports: BTreeSet<_> = programs.iter().flat_map(|(_, program)| &program.imports).chain(also_used).collect();
     format!("package main\n\nimport ({})\n\n", imports.iter().map(|path| format!("{path:?};")).collect::<String>())
 }
 
 /// Writes a Go file that runs all of `programs`. Also returns the range of line numbers that each program takes up.
-fn shared_file(programs: &[(u64, Generated)]) -> (String, Vec<Range<u32>>) {
+fn shared_file(programs: &Batch) -> (String, Vec<Range<u32>>) {
     let mut text = header(programs, &["fmt"]);
     let (mut line, mut lines) = (text.lines().count() as u32 + 1, Vec::new());
     for (_, program) in programs {
@@ -119,54 +119,66 @@ fn shared_file(programs: &[(u64, Generated)]) -> (String, Vec<Range<u32>>) {
 
 /// Builds and runs `programs` together with real Go, and then judges the model on each of them. Each program comes with
 /// its seed.
-fn compare(
-    programs: &[(u64, Generated)],
-    oracle: &Oracle,
-    target: Target,
-    options: &Options,
-    tally: &mut Tally,
-) -> Result<()> {
-    let (whole, line_ranges) = shared_file(programs);
-    let ran = oracle.run(&whole, target).and_then(|(output, evidence)| {
-        if output.matches(SEPARATOR).count() == programs.len() {
+fn compare(programs: &Batch, oracle: &Oracle, target: Target, options: &Options, tally: &mut Tally) -> Result<()> {
+    let run = |batch: &Batch| {
+        let (output, evidence) = oracle.run(&shared_file(batch).0, target)?;
+        if output.matches(SEPARATOR).count() == batch.len() {
             Ok((output, evidence))
         } else {
             Err("a program is missing from the output".to_owned())
         }
-    });
-    let (output, evidence) = match (ran, programs) {
-        (Ok(ran), _) => ran,
-        // Old compilers crash on a few valid programs. Such a program is saved, but does not count against the model.
-        (Err(reason), [(seed, _)]) => {
-            eprintln!("{target} gives no answer for program {seed}: {reason}");
-            return save(options, "unanswered", target, *seed, &whole, &reason);
-        }
-        // The batch is halved until the program that makes it fail is alone.
-        (Err(_), _) => {
-            for half in programs.chunks(programs.len().div_ceil(2)) {
-                compare(half, oracle, target, options, tally)?;
-            }
-            return Ok(());
-        }
     };
-    for ((program, output), lines) in programs.iter().zip(output.split_inclusive(SEPARATOR)).zip(line_ranges) {
-        let (source, own) = shared_file(std::slice::from_ref(program));
-        match oracle::judge(&source, target, output, &evidence.part(lines, own[0].start), own[0].clone()) {
-            // A program can be compiled differently in a shared file, since one function initializes the variables of
-            // all the programs. So it counts as wrong only if it is still wrong when it is built alone.
-            Verdict::Wrong(_) if programs.len() > 1 => {
-                compare(std::slice::from_ref(program), oracle, target, options, tally)?
+    for (batch, (output, evidence)) in answered_batches(programs, &run, &|batch| shared_file(batch).0, target, options)?
+    {
+        let line_ranges = shared_file(batch).1;
+        for ((program, output), lines) in batch.iter().zip(output.split_inclusive(SEPARATOR)).zip(line_ranges) {
+            let (source, own) = shared_file(std::slice::from_ref(program));
+            match oracle::judge(&source, target, output, &evidence.part(lines, own[0].start), own[0].clone()) {
+                // A program can be compiled differently in a shared file, since one function initializes the variables of
+                // all the programs. So it counts as wrong only if it is still wrong when it is built alone.
+                Verdict::Wrong(_) if batch.len() > 1 => {
+                    compare(std::slice::from_ref(program), oracle, target, options, tally)?
+                }
+                verdict => count(verdict, &source, program.0, target, options, tally)?,
             }
-            verdict => count(verdict, &source, program.0, target, options, tally)?,
         }
     }
     Ok(())
 }
 
+/// Programs that are built together in one Go file, each with its seed.
+type Batch = [(u64, Generated)];
+
+/// Gets real Go's answer for `programs` from `ask`. A batch that gets none is halved until the program that makes it fail
+/// is alone. Returns the batches that have an answer, each with that answer. `file` gives the Go file of a batch.
+fn answered_batches<'p, Answer>(
+    programs: &'p Batch,
+    ask: &impl Fn(&Batch) -> std::result::Result<Answer, String>,
+    file: &impl Fn(&Batch) -> String,
+    target: Target,
+    options: &Options,
+) -> Result<Vec<(&'p Batch, Answer)>> {
+    let mut answered = Vec::new();
+    match (ask(programs), programs) {
+        (Ok(answer), _) => answered.push((programs, answer)),
+        // Old compilers crash on a few valid programs. Such a program is saved, but does not count against the model.
+        (Err(reason), [(seed, _)]) => {
+            eprintln!("{target} gives no answer for program {seed}: {reason}");
+            save(options, "unanswered", target, *seed, &file(programs), &reason)?;
+        }
+        (Err(_), _) => {
+            for half in programs.chunks(programs.len().div_ceil(2)) {
+                answered.extend(answered_batches(half, ask, file, target, options)?);
+            }
+        }
+    }
+    Ok(answered)
+}
+
 /// Checks the views of `programs` against real Go. Each program is built on its own, because the call stacks in the
 /// views must start at `main`.
 fn compare_views(
-    programs: &[(u64, Generated)],
+    programs: &Batch,
     oracle: &Oracle,
     target: Target,
     options: &Options,
