@@ -23,6 +23,7 @@ mod evidence;
 mod go_test;
 pub mod oracle;
 mod predictions;
+mod process;
 mod recording;
 mod toolchain;
 mod version;

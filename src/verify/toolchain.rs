@@ -4,25 +4,22 @@
 //! can do that, and otherwise under QEMU, or under Node for WebAssembly.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus};
 use std::sync::Mutex;
 use std::time::Duration;
 
 use tempfile::TempDir;
-use wait_timeout::ChildExt;
 
 use super::evidence::Evidence;
+use super::process::Process;
 use super::version::Version;
 use super::{Answer, RealRun, RunRequest, go_test};
 use crate::block::Outcome;
 use crate::host::Report;
 use crate::runtime::{Arch, Release, ToolchainFeature};
 
-/// The file in a program's folder that receives the output of the compiler, and then that of the program.
-const OUTPUT: &str = "output.txt";
 /// The file in a program's folder to which `profile.go` writes the heap profile.
 const PROFILE: &str = "profile.txt";
 /// A build or a run that takes longer than this is killed.
@@ -118,9 +115,9 @@ impl Toolchain {
     ) -> io::Result<(ExitStatus, String)> {
         let folder = program.parent().expect("it is built in a folder");
         let start = |command: &mut Command| {
-            start(command.args(args).current_dir(folder).envs(variables.iter().copied()), folder)
+            Process::start(command.args(args).current_dir(folder).envs(variables.iter().copied()), folder)
         };
-        let child = match arch {
+        let process = match arch {
             Arch::Amd64 => self.start_native(arch, "qemu-x86_64", program, start),
             Arch::I386 => self.start_native(arch, "qemu-i386", program, start),
             Arch::Arm64 => self.start_native(arch, "qemu-aarch64", program, start),
@@ -128,7 +125,7 @@ impl Toolchain {
             Arch::Wasm => start(&mut self.go.node(program)?)
                 .map_err(|problem| io::Error::other(format!("node did not start: {problem}"))),
         };
-        finish(child?, folder, limit)
+        process?.finish(limit)
     }
 
     /// Starts `program` directly if possible, and otherwise under `qemu`. The direct way is always tried first, since
@@ -138,8 +135,8 @@ impl Toolchain {
         arch: Arch,
         qemu: &str,
         program: &Path,
-        start: impl Fn(&mut Command) -> io::Result<Child>,
-    ) -> io::Result<Child> {
+        start: impl Fn(&mut Command) -> io::Result<Process>,
+    ) -> io::Result<Process> {
         let direct = start(&mut cleared(Command::new(program)));
         if direct.is_ok() || arch.name() == self.version.arch {
             return direct;
@@ -293,7 +290,7 @@ impl Toolchains {
         if let Some(packages) = &packages {
             build.args(["-i", "-pkgdir"]).arg(packages.path().join(format!("{}-{arch}", target.release())));
         }
-        finish(start(build.args(files.iter().map(|file| file.0)), folder)?, folder, LONGEST_RUN)
+        Process::start(build.args(files.iter().map(|file| file.0)), folder)?.finish(LONGEST_RUN)
     }
 }
 
@@ -312,21 +309,4 @@ fn panicked(output: &str) -> io::Result<Outcome> {
 
 fn first_line(text: &str) -> String {
     text.lines().next().unwrap_or_default().to_owned()
-}
-
-/// Starts `command`, with both its standard output and its standard error going to [`OUTPUT`] in `folder`. Sharing one
-/// file keeps the two in the order in which they were written.
-fn start(command: &mut Command, folder: &Path) -> io::Result<Child> {
-    let file = File::create(folder.join(OUTPUT))?;
-    command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file).spawn()
-}
-
-/// Waits for a process that [`start`] has started, and returns its exit status and output. Kills it after the `limit`.
-fn finish(mut child: Child, folder: &Path, limit: Duration) -> io::Result<(ExitStatus, String)> {
-    let Some(status) = child.wait_timeout(limit)? else {
-        child.kill()?;
-        child.wait()?;
-        return Err(io::Error::new(io::ErrorKind::TimedOut, format!("it took more than {} seconds", limit.as_secs())));
-    };
-    Ok((status, String::from_utf8_lossy(&std::fs::read(folder.join(OUTPUT))?).into_owned()))
 }
