@@ -201,3 +201,13 @@ fn it_honours_gitignore_and_goes_on_past_a_file_that_it_cannot_read() {
     assert!(finished.err.contains("a.md") && finished.err.contains("UTF-8"), "{}", finished.err);
     assert_eq!(run_in(site.path(), &["audit", "missing"], "").code, Some(1));
 }
+
+#[cfg(unix)]
+#[test]
+fn it_does_not_wait_for_a_named_pipe() {
+    let site = folder(&[("a.md", "```go\nprintln(1) // 1\n```")]);
+    assert!(std::process::Command::new("mkfifo").arg(site.path().join("x.md")).status().unwrap().success());
+    assert_eq!(run_in(site.path(), &["audit", "."], "").code, Some(0));
+    let named = run_in(site.path(), &["audit", "a.md", "x.md"], "");
+    assert_eq!((named.code, named.err.trim()), (Some(1), "error: x.md: this is not an ordinary file"));
+}

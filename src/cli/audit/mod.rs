@@ -112,9 +112,13 @@ fn markdown_files(roots: &[PathBuf]) -> (Vec<PathBuf>, Vec<Report>) {
                 .path()
                 .extension()
                 .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
-            // Reading a named pipe may never end, so in a folder only ordinary files count.
-            if (entry.path().is_file() || entry.depth() == 0 && !entry.path().is_dir())
-                && (is_markdown || entry.depth() == 0)
+            let is_named = entry.depth() == 0 && !entry.path().is_dir();
+            // Reading a named pipe may never end, and a pattern such as `*.md` can name one by accident. The pipe of
+            // `audit <(command)` is meant to be read, and has no such extension.
+            if is_markdown && !entry.path().is_file() {
+                problems
+                    .extend(is_named.then(|| Report::about(entry.path().display(), "this is not an ordinary file")));
+            } else if (is_markdown || is_named)
                 && seen.insert(entry.path().canonicalize().unwrap_or(entry.path().to_owned()))
             {
                 paths.push(entry.into_path());
