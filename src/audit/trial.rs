@@ -11,7 +11,7 @@ use crate::block::{Code, Joined, MarkedLine, guarded, leave_out_rejected_lines};
 use crate::claims::{self, Claim, Judgement};
 use crate::diagnostic::{Cause, Diagnostic, Error, Kind, Result, Span};
 use crate::go::{self, ChainRun, Source};
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::runtime::{Arch, Release, Target};
 use crate::trace::Run;
 
@@ -69,7 +69,7 @@ pub(super) fn run(
     };
     let outcomes = || {
         if let Some(long) = joined.pieces.iter().find(|piece| piece.range().len() > limits::BLOCK_BYTES) {
-            return Err(limits::too_long(*long));
+            return Err(Limit::BlockBytes.at(*long));
         }
         let mut source = joined.plain_source(settings.is_none_or(|own| own.storage.is_empty()))?;
         let read = |at: usize| {

@@ -9,7 +9,7 @@ use super::{Evaluated, Listing, Prepared, Version, expectations};
 use crate::claims::{Claim, Form};
 use crate::diagnostic::{Diagnostic, Result, Span, fail_unless, invalid};
 use crate::go::{self, Answer, ChainRun, InquiredValue, Source, comments};
-use crate::limits::{self, Budget};
+use crate::limits::{Budget, Limit};
 use crate::message::message;
 use crate::runtime::Target;
 use crate::settings::{BlockKind, Need, View};
@@ -219,7 +219,7 @@ impl ChainProgram<'_, '_> {
             expectations::check_vars(&prepared.settings, &self.joined.text)?;
         }
         if runs.iter().any(|run| has_too_many_rows(prepared, run)) {
-            return Err(limits::too_many_rows(prepared.settings.show.span));
+            return Err(Limit::RowsPerRun.at(prepared.settings.show.span));
         }
         if prepared.kind == BlockKind::Value {
             check_value_is_unique(prepared, &runs)?;
@@ -272,7 +272,7 @@ fn shown_to_reader(
         let error = if !is_reached {
             invalid(block.block.head, message!(error.block_not_reached))
         } else if has_too_many_rows(block, &run) {
-            limits::too_many_rows(block.settings.show.span)
+            Limit::RowsPerRun.at(block.settings.show.span)
         } else {
             shown.push(run);
             continue;

@@ -41,7 +41,7 @@ pub(crate) use written::{Block, Version};
 
 use crate::diagnostic::{Diagnostic, Result, Span, fail_unless};
 use crate::go;
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::message::Message;
 use crate::runtime::{Release, Target};
 use crate::settings::{BlockKind, BookConfig, Entry, Info, Settings, Tags, leading_settings, toml_entries};
@@ -88,7 +88,7 @@ impl<'a> Prepared<'a> {
         }
         let body = &block.body.text;
         if body.len() + block.info.len() > limits::BLOCK_BYTES {
-            return Err(limits::too_long(block.head));
+            return Err(Limit::BlockBytes.at(block.head));
         }
         let in_info = |span: Span| span.shifted(block.head.end - block.info.len());
         let in_body = |span| block.body.locate(span);

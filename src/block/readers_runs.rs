@@ -6,7 +6,7 @@
 use super::chain_program::ChainProgram;
 use crate::diagnostic::{Cause, Error};
 use crate::go::{ChainRun, Source};
-use crate::limits::{self, Budget};
+use crate::limits::{Budget, Limit};
 use crate::runtime::Target;
 
 impl ChainProgram<'_, '_> {
@@ -28,7 +28,7 @@ impl ChainProgram<'_, '_> {
                 Err(mut error) => {
                     let is_out_of_steps = matches!(error.cause, Some(Cause::OutOfSteps | Cause::TooLongToFollow));
                     if is_out_of_steps && was_out_of_steps {
-                        error = limits::stopped_early(error.span);
+                        error = Limit::StepsAfterRunningOut.at(error.span);
                     }
                     was_out_of_steps |= is_out_of_steps;
                     refusals.push(error.on(target.release(), target.arch()));

@@ -2,10 +2,9 @@
 //! architecture, element type and storage.
 
 use super::{Evaluated, Listing, Prepared, expectations};
-use crate::diagnostic::{Kind, Result, fail_unless};
+use crate::diagnostic::{Result, fail_unless};
 use crate::go::{ShownViews, Source, element};
-use crate::limits::{self, Budget};
-use crate::message::message;
+use crate::limits::{self, Budget, Limit};
 use crate::runtime::Target;
 use crate::scenario::{Calls, Scenario};
 use crate::settings::Need;
@@ -50,8 +49,7 @@ impl Prepared<'_> {
                     rows += code[code.len() - 1].len() / PROGRAM_BYTES_PER_ROW;
                 }
                 if rows > limits::ROWS_PER_BLOCK {
-                    return Err(Kind::Limit
-                        .at(self.block.head, message!(error.too_many_rows_in_all, most = limits::ROWS_PER_BLOCK)));
+                    return Err(Limit::RowsPerBlock.at(self.block.head));
                 }
                 // A scenario only computes capacities. Pictures need the elements too, so they come from a run of the
                 // equivalent program.

@@ -11,13 +11,11 @@ use regex::Regex;
 use super::SourceMap;
 use super::excerpt::Excerpt;
 use crate::chapter::Flaw;
-use crate::diagnostic::{Kind, Result, Span, invalid};
+use crate::diagnostic::{Result, Span, invalid};
+use crate::limits::{self, Limit};
 
 /// mdBook expands includes only this many levels deep.
 const MAX_DEPTH: usize = 10;
-/// A file that includes itself several times grows exponentially. This limit and [`MAX_BYTES`] stop that early.
-const MAX_INCLUDES: usize = 10_000;
-const MAX_BYTES: usize = 64 << 20;
 
 /// Matches a link or an escaped link, by mdBook's rules. An escaped link reaches to the last `}}` on its line, and has
 /// no space before its `#`.
@@ -114,11 +112,8 @@ impl Expander<'_> {
         depth: usize,
     ) -> Result<()> {
         self.includes += 1;
-        if self.includes > MAX_INCLUDES || self.map.chapter.text.len() > MAX_BYTES {
-            let message = format!("a chapter may have {MAX_INCLUDES} includes and {} MiB", MAX_BYTES >> 20);
-            return Err(Kind::Limit
-                .at(self.copy(from, link), message)
-                .author_hint("check whether a file includes itself"));
+        if self.includes > limits::INCLUDES || self.map.chapter.text.len() > limits::INCLUDED_BYTES {
+            return Err(Limit::Includes.at(self.copy(from, link)));
         }
         match self.read(path) {
             Err(problem) => {

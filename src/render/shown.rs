@@ -5,10 +5,9 @@
 
 use super::{Format, Rendered, portable};
 use crate::block::Evaluated;
-use crate::diagnostic::{Kind, Result, Span};
+use crate::diagnostic::{Result, Span};
 use crate::language::Language;
-use crate::limits;
-use crate::message::message;
+use crate::limits::{self, Limit};
 use crate::settings::{BlockKind, BookConfig};
 use crate::views::{self, Page, Section};
 
@@ -82,8 +81,7 @@ impl Shown<Vec<Section>> {
         }
         let rendered = Rendered::of(&sections, format, book);
         if rendered.text.len() > limits::PAGE_BYTES {
-            let message = message!(error.page_too_large, most = limits::PAGE_BYTES >> 20);
-            return Err(Kind::Limit.at(head, message).hint(message!(hint.show_less)));
+            return Err(Limit::PageBytes.at(head));
         }
         Ok(Shown::Sections(rendered))
     }

@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 use crate::diagnostic::{Result, Span, invalid};
 use crate::go::element::Resolved;
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::message::message;
 use crate::runtime::{
     Append, Buffer, Element, Failure, Growth, Header, OldBacking, Rule, STACK_BUFFER_BYTES, Storage, Target,
@@ -122,7 +122,7 @@ impl Scenario<'_> {
             self.append_all(&mut progress, self.storage.buffer(self.target.release()), limits::ROWS_PER_RUN + 1)
         });
         if progress.growths.len() > limits::ROWS_PER_RUN {
-            return Err(limits::too_many_rows(self.settings.until.map_or(self.span, |until| until.span)));
+            return Err(Limit::RowsPerRun.at(self.settings.until.map_or(self.span, |until| until.span)));
         }
         let panic = match ended {
             Ok(()) => None,

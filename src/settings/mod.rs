@@ -20,8 +20,8 @@ pub(crate) use toml_text::entries as toml_entries;
 pub(crate) use view::{Need, View};
 
 use crate::claims::Quoting;
-use crate::diagnostic::{Kind, Result, Span, fail_on, invalid};
-use crate::limits;
+use crate::diagnostic::{Result, Span, fail_on, invalid};
+use crate::limits::{self, Limit};
 use crate::message::message;
 use crate::runtime::{Arch, NeverExisted, Release, Storage, Target};
 
@@ -178,8 +178,7 @@ impl Settings {
         let runs = [self.go.value.len(), self.arch.value.len(), self.elem.len(), self.storage.len().max(1)];
         let runs: usize = runs.iter().product();
         if runs > limits::RUNS_PER_BLOCK {
-            let message = message!(error.too_many_runs, runs, most = limits::RUNS_PER_BLOCK);
-            return Err(Kind::Limit.at(whole, message).author_hint("split it into several blocks"));
+            return Err(Limit::RunsPerBlock { runs }.at(whole));
         }
         if let Some((len, cap)) = self.len.zip(self.cap).filter(|(len, cap)| len.value > cap.value) {
             return Err(invalid(cap.span, format!("cap {} is less than len {}", cap.value, len.value))

@@ -5,7 +5,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Entry, Placed, keys};
 use crate::diagnostic::{Error, Result, Span, invalid};
-use crate::{limits, punctuation};
+use crate::limits::Limit;
+use crate::punctuation;
 
 pub(crate) fn entries(text: &str) -> Result<Vec<Entry>> {
     let table = parse(text, |key| keys::meant_key(key).unwrap_or(key))?;
@@ -67,7 +68,7 @@ fn syntax_error(problem: &toml::de::Error, text: &str, meant_key: MeantKey) -> E
     let line = text[start..].lines().next().unwrap_or_default();
     let span = Span::new(at, (start + line.trim_end().len()).max(at));
     if problem.message().contains("recurs") {
-        return limits::too_deep(span);
+        return Limit::Nesting.at(span);
     }
     if punctuation::to_ascii(line) != line {
         let error =

@@ -11,9 +11,8 @@ use super::drawing::{Anchor, Drawing, Font, Paint, Point, Rect, rect};
 use super::scale::{Scale, tick_text};
 use super::series::Subject;
 use super::{Language, notes, say, table};
-use crate::diagnostic::{Kind, Result};
-use crate::limits;
-use crate::message::message;
+use crate::diagnostic::Result;
+use crate::limits::{self, Limit};
 use crate::runtime::Release;
 use crate::settings::Column;
 use crate::trace::SliceHistory;
@@ -77,9 +76,7 @@ pub(super) fn items(subject: &Subject<'_>) -> Result<Vec<Item>> {
         labels_by_curve.entry(series.shown).or_default().push(series.label);
     }
     if labels_by_curve.len() > limits::CHART_SERIES {
-        let (most, count) = (limits::CHART_SERIES, labels_by_curve.len());
-        let message = message!(error.too_many_series, most, count);
-        return Err(Kind::Limit.at(subject.context.settings.show.span, message).hint(message!(hint.compare_fewer)));
+        return Err(Limit::ChartSeries { count: labels_by_curve.len() }.at(subject.context.settings.show.span));
     }
     let as_table = table::with_columns(subject, &[Column::Len, Column::OldCap, Column::Cap, Column::Factor])?;
     if labels_by_curve.keys().all(|curve| curve.growths.is_empty()) {

@@ -1,9 +1,8 @@
 //! The input that all views share.
 
 use super::Language;
-use crate::diagnostic::{Kind, Result};
-use crate::limits;
-use crate::message::message;
+use crate::diagnostic::Result;
+use crate::limits::{self, Limit};
 use crate::settings::Settings;
 use crate::trace::Run;
 
@@ -25,7 +24,6 @@ impl Context<'_> {
         if cells <= limits::CELLS_PER_VIEW {
             return Ok(());
         }
-        let message = message!(error.too_many_cells, cells, most = limits::CELLS_PER_VIEW);
-        Err(Kind::Limit.at(self.settings.show.span, message).hint(message!(hint.fewer_or_shorter)))
+        Err(Limit::CellsPerView { cells }.at(self.settings.show.span))
     }
 }

@@ -59,7 +59,7 @@ use super::syntax::{ast, past_last_column};
 use super::tree::{Expr, ExprId, ExprKind, FuncId, Program, Stmt, StmtId, Tree};
 use super::types::{Layout, Type, Types, Unmeasurable};
 use crate::diagnostic::{Error, Result, Span, invalid};
-use crate::limits;
+use crate::limits::Limit;
 use crate::message::{Message, ToMessage, message};
 use crate::runtime::{LanguageFeature, Target};
 
@@ -273,7 +273,7 @@ impl<'a> Checker<'a> {
         match problem {
             Unmeasurable::Recursive => invalid(span, message!(compiler.recursive_type, name)),
             Unmeasurable::TooLarge => invalid(span, message!(compiler.type_too_large, name, arch = self.target.arch())),
-            Unmeasurable::TooDeep => limits::too_deep(span),
+            Unmeasurable::TooDeep => Limit::Nesting.at(span),
         }
     }
 }

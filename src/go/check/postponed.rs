@@ -2,9 +2,9 @@
 //! yet known whether `Node` is comparable when the map type is read.
 
 use super::Checker;
-use crate::diagnostic::{Kind, Result, invalid};
+use crate::diagnostic::{Result, invalid};
 use crate::go::types::Type;
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::message::message;
 
 pub(super) enum Postponed {
@@ -24,8 +24,7 @@ impl Checker<'_> {
             match check {
                 Postponed::Measurable(ty) => {
                     if self.measure(ty, span)?.size > limits::VALUE_BYTES && !self.is_type_only() {
-                        let message = message!(error.type_too_large, most = limits::VALUE_BYTES >> 20);
-                        return Err(Kind::Limit.at(span, message));
+                        return Err(Limit::ValueBytes.at(span));
                     }
                 }
                 Postponed::MapKey(ty) if !self.measure(ty, span)?.comparable => {

@@ -22,6 +22,7 @@ use crate::go::code::Executable;
 use crate::go::outcome::ShownViews;
 use crate::go::tree::Program;
 use crate::go::types::Types;
+use crate::limits::Limit;
 use crate::message::{Message, ToMessage, message};
 use crate::runtime::Target;
 
@@ -101,8 +102,8 @@ impl<'a> Context<'a> {
     }
 
     /// Refuses the program because the running instruction has exceeded a limit.
-    pub(super) fn limit(&self, message: Message) -> Stop {
-        Stop::Refuse(Kind::Limit.at(self.here, message))
+    pub(super) fn limit(&self, limit: Limit) -> Stop {
+        Stop::Refuse(limit.at(self.here))
     }
 
     /// Refuses the program because the running instruction needs something that the model does not implement.

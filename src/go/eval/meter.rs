@@ -9,8 +9,7 @@ use std::cell::Cell;
 use super::context::Context;
 use super::heap::STEPS_TO_FORCE_CHECK;
 use super::{Flow, Stop, prices};
-use crate::limits::{self, Budget};
-use crate::message::message;
+use crate::limits::{self, Budget, Limit};
 
 /// The fuel after a refill: how many steps are run before the step and memory limits are checked again.
 const STEPS_BETWEEN_LIMIT_CHECKS: i64 = 1 << 16;
@@ -82,7 +81,7 @@ impl Context<'_> {
         self.check_faults()?;
         self.meter.refill(prices::cache_miss_factor(self.heap.in_use()) as i64);
         if self.meter.is_exhausted() {
-            return Err(Stop::Refuse(limits::too_many_steps(self.here)));
+            return Err(self.limit(Limit::Steps));
         }
         self.reserve(0)
     }
@@ -112,7 +111,7 @@ impl Context<'_> {
         if needed <= limits::MEMORY_BYTES {
             self.meter.budget.note_memory_shortage();
         }
-        self.limit(message!(error.memory, most = limits::MEMORY_BYTES >> 20))
+        self.limit(Limit::MemoryBytes)
     }
 
     /// Checks the memory limit for a temporary Rust buffer of this size, and pays for allocating the buffer.
@@ -123,7 +122,7 @@ impl Context<'_> {
     /// Pays for visiting a field or element that is nested `depth` levels deep in a value. Fails if that is too deep,
     /// because interfaces and slices can nest without end, and a recursion over them would overflow Rust's stack.
     pub(super) fn visit_part(&self, depth: usize) -> Flow {
-        if depth > limits::NESTING { Err(Stop::Refuse(limits::too_deep(self.here))) } else { self.spend(prices::PART) }
+        if depth > limits::NESTING { Err(self.limit(Limit::Nesting)) } else { self.spend(prices::PART) }
     }
 
     /// At the end of the run, takes the steps that it has used from the block's budget.

@@ -5,19 +5,15 @@ use num_rational::BigRational;
 use num_traits::Pow;
 
 use super::ast::{ExprKind, Number};
-use crate::diagnostic::{Kind, Result, Span, invalid, unsupported};
+use crate::diagnostic::{Result, Span, invalid, unsupported};
+use crate::limits::{self, Limit};
 use crate::message::message;
-
-/// The most characters in a number literal. Values are kept exactly, so a longer one would be slow to work with.
-const MAX_DIGITS: usize = 400;
-/// The largest exponent in a number literal, either way. It is enough for the smallest `float64`, `0x1p-1074`.
-const MAX_EXPONENT: i32 = 1200;
 
 /// The exact value of the number literal `text`.
 pub(super) fn number(text: &str, span: Span) -> Result<ExprKind> {
     let malformed = || invalid(span, message!(compiler.number, text));
-    if text.len() > MAX_DIGITS {
-        return Err(Kind::Limit.at(span, message!(error.digits, max_digits = MAX_DIGITS)));
+    if text.len() > limits::DIGITS {
+        return Err(Limit::Digits.at(span));
     }
     let lower = text.to_ascii_lowercase();
     if lower.ends_with('i') {
@@ -46,8 +42,8 @@ pub(super) fn number(text: &str, span: Span) -> Result<ExprKind> {
     if is_float && !(radix == 10 || radix == 16 && exponent.is_some()) {
         return Err(malformed());
     }
-    if exponent.is_some_and(|exponent| !(-MAX_EXPONENT..=MAX_EXPONENT).contains(&exponent)) {
-        return Err(Kind::Limit.at(span, message!(error.exponent, max_exponent = MAX_EXPONENT)));
+    if exponent.is_some_and(|exponent| !(-limits::EXPONENT..=limits::EXPONENT).contains(&exponent)) {
+        return Err(Limit::Exponent.at(span));
     }
     let modern = text.contains('_') || radix < 10 || radix == 16 && is_float;
     // An integer with a leading zero, such as `0755`, is octal.

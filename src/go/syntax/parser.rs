@@ -6,7 +6,7 @@ use super::ast::{Anchor, Expr, File, Ident, ValueLine};
 use super::lexer::{Comment, lex};
 use super::token::{Token, TokenKind};
 use crate::diagnostic::{Error, Result, Span, invalid};
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::message::{Message, message};
 
 /// Parses the block that is the part of `source` at `span`.
@@ -157,7 +157,7 @@ impl<'a> Parser<'a> {
         self.depth += 1;
         self.deepest = self.deepest.max(self.depth);
         if self.depth > limits::NESTING {
-            return Err(limits::too_deep(self.token().span));
+            return Err(Limit::Nesting.at(self.token().span));
         }
         let parsed = parse(self);
         self.depth -= 1;
@@ -168,7 +168,7 @@ impl<'a> Parser<'a> {
     /// makes the tree one level deeper although the parser does not recurse.
     pub(super) fn deepen_left_operand(&mut self) -> Result<()> {
         self.deepest += 1;
-        if self.deepest > limits::NESTING { Err(limits::too_deep(self.token().span)) } else { Ok(()) }
+        if self.deepest > limits::NESTING { Err(Limit::Nesting.at(self.token().span)) } else { Ok(()) }
     }
 
     /// Runs `parse` with [`Self::in_header`] set as given.

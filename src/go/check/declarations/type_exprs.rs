@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
-use crate::diagnostic::{Error, Kind, Result, Span, invalid, unsupported};
+use crate::diagnostic::{Error, Result, Span, invalid, unsupported};
 use crate::go::check::expressions::Operand;
 use crate::go::check::{Checker, Postponed};
 use crate::go::syntax::ast::{self, ExprKind as Written, Ident, InterfaceItem};
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::types::{Field, Interface, Shape, Signature, Term, Type};
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::message::message;
 use crate::runtime::LanguageFeature;
 
@@ -51,7 +51,7 @@ impl Checker<'_> {
         if self.types.weight(ty) <= limits::TYPE_PARTS {
             return Ok(());
         }
-        Err(Kind::Limit.at(span, message!(error.type_parts, most = limits::TYPE_PARTS)))
+        Err(Limit::TypeParts.at(span))
     }
 
     /// Resolves a type that is written out, such as `[]int` or `struct{ x int }`.

@@ -1,6 +1,6 @@
 //! Unary and binary operators, and the folding of constants.
 
-use crate::diagnostic::{Error, Kind, Result, Span, invalid};
+use crate::diagnostic::{Error, Result, Span, invalid};
 use crate::go::check::Checker;
 use crate::go::check::expressions::Operand;
 use crate::go::constant::Constant;
@@ -8,15 +8,12 @@ use crate::go::syntax::ast::{self, ExprKind as Written};
 use crate::go::syntax::{BinaryOp, UnaryOp};
 use crate::go::tree::{Expr, ExprKind};
 use crate::go::types::{Shape, Type};
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::message::message;
 use crate::runtime::LanguageFeature;
 
 /// The most bits that Go allows an untyped integer constant (`overflow` in `types2/const.go`).
 const INTEGER_BITS: u64 = 512;
-/// Go rounds a constant fraction whose numerator or denominator needs more bits than this (`maxExp` in
-/// `go/constant/value.go`). The model only computes exactly, so it refuses such a fraction.
-const FRACTION_BITS: u64 = 4096;
 /// The largest count that Go allows in a constant shift (`shiftBound` in `types2/expr.go`).
 const LARGEST_SHIFT: i128 = 1074;
 
@@ -26,13 +23,13 @@ impl Checker<'_> {
         self.budget.charge_constant(&constant, span)?;
         let constant = match (&constant, ty) {
             (Constant::String(bytes), _) if bytes.len() > limits::BLOCK_BYTES => {
-                return Err(Kind::Limit.at(span, message!(error.constant_string)));
+                return Err(Limit::ConstantString.at(span));
             }
             (_, Type::UNTYPED_INT | Type::UNTYPED_RUNE) if constant.bits() > INTEGER_BITS => {
                 return Err(invalid(span, message!(compiler.constant_overflow)));
             }
-            (_, Type::UNTYPED_FLOAT) if constant.bits() > FRACTION_BITS => {
-                return Err(Kind::Limit.at(span, message!(error.constant_fraction, fraction_bits = FRACTION_BITS)));
+            (_, Type::UNTYPED_FLOAT) if constant.bits() > limits::FRACTION_BITS => {
+                return Err(Limit::FractionBits.at(span));
             }
             _ if ty.is_untyped() => constant,
             _ => self.represent(&constant, ty).ok_or_else(|| {

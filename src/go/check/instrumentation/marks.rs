@@ -2,13 +2,12 @@
 //!
 //! Each mark lists the variables that are in scope and are to be drawn. This file also keeps that list short enough.
 
-use crate::diagnostic::{Kind, Result, Span};
+use crate::diagnostic::{Result, Span};
 use crate::go::check::{Checker, Watch};
 use crate::go::syntax::ast::{self, Ident};
 use crate::go::tree::{ExprKind, Mark, Moment, Node, Stmt, StmtId, VarId};
 use crate::go::types::Shape;
-use crate::limits;
-use crate::message::message;
+use crate::limits::{self, Limit};
 
 /// Finds the `// snapshot` comments that belong between two statements.
 pub(crate) struct Snapshots<'a> {
@@ -113,8 +112,7 @@ impl Checker<'_> {
         if alike < most {
             self.context.visible.push(var);
         } else if !is_plain(&var) && self.watch.draws(ident) {
-            let message = message!(error.too_many_variables, most = limits::WATCHED_VARIABLES);
-            return Err(Kind::Limit.at(ident.span, message).author_hint("choose some with vars"));
+            return Err(Limit::WatchedVariables.at(ident.span));
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use super::sample::{Boundary, Sample};
 use super::trend::{LONGEST_PERIOD, Trend};
 use super::{periodic, trend};
 use crate::diagnostic::{Error, Kind, Span};
+use crate::limits::{self, Limit};
 use crate::message::message;
 
 /// The lengths of the short runs. The first is the fewest iterations that can show a period after an untypical first
@@ -23,8 +24,6 @@ const GROUPS: [u64; 4] = [LONGEST_PERIOD, 480, 4800, 48_000];
 /// From this length on, a group has passed the points at which ordinary code changes its ways: `strconv.Itoa` allocates
 /// from 100 on, and an integer in an interface from 256. The schedule starts here if it can.
 const LONG_ENOUGH: u64 = 480;
-/// A group is made only if it takes fewer steps than this.
-const MOST_STEPS_FOR_GROUP: u64 = 100_000_000;
 /// The runs of a group are 1, 2 and 4 times its length.
 const LENGTHS_IN_GROUP: u64 = 7;
 
@@ -59,7 +58,7 @@ impl Schedule {
         let steps_for = |iterations: u64| steps + per_iteration * iterations;
         let mut groups = GROUPS
             .into_iter()
-            .filter(|group| *group > length && steps_for(group * LENGTHS_IN_GROUP) < MOST_STEPS_FOR_GROUP);
+            .filter(|group| *group > length && steps_for(group * LENGTHS_IN_GROUP) < limits::BENCHMARK_GROUP_STEPS);
 
         let Some(group) = &mut self.group else {
             let mut short_runs = SHORT_RUNS.into_iter().filter(|run| *run > length);
@@ -95,8 +94,7 @@ impl Schedule {
 }
 
 fn unsettled(span: Span, iterations: u64) -> Error {
-    let message = message!(error.iterations_differ, iterations);
-    Kind::Limit.at(span, message).hint(message!(hint.same_and_less))
+    Limit::BenchmarkGroupSteps { iterations }.at(span)
 }
 
 fn approaching(span: Span, iterations: u64) -> Error {

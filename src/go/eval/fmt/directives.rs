@@ -6,11 +6,9 @@ use crate::go::eval::values::interfaces::{Interface, dynamic_type};
 use crate::go::eval::{Flow, prices};
 use crate::go::types::Shape;
 use crate::go::utf8::{LONGEST_RUNE, runes};
+use crate::limits::{self, Limit};
 use crate::message::message;
 use crate::runtime::LibraryFeature;
-
-/// The largest width or precision that a directive may have.
-const WIDEST: usize = 10_000;
 
 /// A format string and its operands, with how far both have been used.
 pub(super) struct Input {
@@ -152,10 +150,10 @@ impl Printer<'_, '_> {
             let integer = operand.filter(|(ty, _)| matches!(self.cx.types.shape(*ty), Shape::Int(int) if int.signed));
             Some(integer.ok_or_else(|| self.cx.unsupported("* in a format without an int for it"))?.1[0] as i64)
         } else {
-            input.digits().map(|digits| digits.min(WIDEST + 1) as i64)
+            input.digits().map(|digits| digits.min(limits::FORMAT_WIDTH + 1) as i64)
         };
-        if amount.is_some_and(|amount| amount.unsigned_abs() > WIDEST as u64) {
-            return Err(self.cx.limit(message!(error.width, widest = WIDEST)));
+        if amount.is_some_and(|amount| amount.unsigned_abs() > limits::FORMAT_WIDTH as u64) {
+            return Err(self.cx.limit(Limit::FormatWidth));
         }
         Ok(amount)
     }

@@ -38,7 +38,7 @@ use super::values::slices::{Slice, UNKNOWN_CAPACITY};
 use super::{Flow, Value, prices};
 use crate::go::types::Type;
 use crate::go::utf8::runes;
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::message::message;
 use crate::trace::Residence;
 
@@ -204,7 +204,7 @@ impl Task for Job {
         printer.take_printer();
         while let Some(work) = printer.job.work.pop() {
             if printer.job.out.len() > limits::FORMATTED_BYTES {
-                return Err(printer.cx.limit(message!(error.formatted, most = limits::FORMATTED_BYTES >> 20)));
+                return Err(printer.cx.limit(Limit::FormattedBytes));
             }
             match work {
                 Work::Write(text) => printer.write(text),

@@ -2,14 +2,13 @@
 
 use std::cell::Cell;
 
-use crate::diagnostic::{Kind, Span};
+use crate::diagnostic::Span;
 use crate::go::code::{CLOSURE_HEADER, Code};
 use crate::go::eval::heap::{Heap, Pointer, copy_cells};
 use crate::go::eval::machine::dispatch::WINDOW;
 use crate::go::eval::values::interfaces::Interface;
 use crate::go::eval::{CELL_BYTES, Flow, Machine, Stop, Value, prices};
-use crate::limits;
-use crate::message::message;
+use crate::limits::{self, Limit};
 
 /// The stack grows by half of what is needed, but by no fewer cells than the first number and no more than the second.
 const LEAST_STACK_GROWTH: usize = 64;
@@ -170,8 +169,7 @@ impl<'a> Machine<'a> {
     /// Makes at least this many cells of the stack usable. Fails if calls nest too deep, or memory runs out.
     fn grow_stack(&mut self, cells: usize) -> Flow {
         if self.frames.len() > limits::CALL_DEPTH {
-            let error = Kind::Limit.at(self.cx.here, message!(error.call_depth, most = limits::CALL_DEPTH));
-            return Err(Stop::Refuse(error.hint(message!(hint.endless_recursion))));
+            return Err(self.cx.limit(Limit::CallDepth));
         }
         let usable_cells = self.usable_cells.max(cells + (cells / 2).clamp(LEAST_STACK_GROWTH, MOST_STACK_GROWTH));
         // While the vector is reallocated, the old stack and the new one may both be in memory.

@@ -11,8 +11,7 @@ use crate::go::eval::values::slices::{Slice, UNKNOWN_CAPACITY};
 use crate::go::eval::{CELL_BYTES, Flow, prices};
 use crate::go::types::{Field, Shape, Type};
 use crate::go::utf8::runes;
-use crate::limits;
-use crate::message::message;
+use crate::limits::{self, Limit};
 use crate::runtime::LibraryFeature;
 
 pub(super) const ROWS: Rows = &[("json.Marshal", marshal)];
@@ -65,7 +64,7 @@ impl Encoder<'_, '_> {
         let (cx, types) = (self.cx, self.cx.types);
         cx.visit_part(depth).and_then(|()| cx.spend(prices::FORMATTED))?;
         if self.out.len() > limits::FORMATTED_BYTES {
-            return Err(cx.limit(message!(error.marshalled, most = limits::FORMATTED_BYTES >> 20)));
+            return Err(cx.limit(Limit::MarshalledBytes));
         }
         self.check_plain(ty)?;
         let stored = |ty: Type, at: u64| {

@@ -8,12 +8,10 @@ use std::rc::Rc;
 use super::ObservedRun;
 use super::changes::Changes;
 use super::timeline::{Draft, FrameRule, Part, Timeline, View};
-use crate::diagnostic::Kind;
 use crate::go::eval::recording::quote;
 use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Machine, Stop};
-use crate::limits;
-use crate::message::message;
+use crate::limits::{self, Limit};
 use crate::trace::{ArrayState, Call, Frame, Occasion, Residence, Step};
 
 impl<'a> Machine<'a> {
@@ -86,23 +84,19 @@ impl<'a> Machine<'a> {
 
 /// Refuses the block if `draft` would be one frame too many, or has too many slices or arrays to draw.
 fn check_size(timeline: &Timeline<'_>, draft: &Draft) -> Flow {
-    let (view, most) = match timeline.view {
-        View::Memory => (message!(phrase.memory_view), limits::DRAWN_FRAMES),
-        View::Stepper => (message!(phrase.stepper), limits::DRAWN_STEPS),
+    let (most_frames, limit_of_frames) = match timeline.view {
+        View::Memory => (limits::DRAWN_FRAMES, Limit::DrawnFrames),
+        View::Stepper => (limits::DRAWN_STEPS, Limit::DrawnSteps),
     };
     let picture = &draft.state.picture;
-    let error = if timeline.frames.len() == most {
-        Kind::Limit
-            .at(draft.span, message!(error.too_many_frames, view, most))
-            .hint(message!(hint.fewer_steps))
-            .author_hint("choose the frames with // snapshot comments, or have fewer with calls=over")
+    let limit = if timeline.frames.len() == most_frames {
+        limit_of_frames
     } else if picture.references.len() > limits::DRAWN_SLICES || picture.arrays.len() > 2 * limits::DRAWN_SLICES {
-        let most = limits::DRAWN_SLICES;
-        Kind::Limit.at(draft.span, message!(error.too_many_slices, most)).author_hint("choose some with vars")
+        Limit::DrawnSlices
     } else {
         return Ok(());
     };
-    Err(Stop::Refuse(error))
+    Err(Stop::Refuse(limit.at(draft.span)))
 }
 
 /// Highlights the variables of `step` that are new, or that had another value in the step `before`.

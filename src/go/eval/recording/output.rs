@@ -2,8 +2,7 @@
 
 use crate::go::eval::Flow;
 use crate::go::eval::context::Context;
-use crate::limits;
-use crate::message::message;
+use crate::limits::{self, Limit};
 
 pub(crate) struct Output {
     /// Everything that has been printed, in order.
@@ -49,7 +48,7 @@ impl Context<'_> {
 
     fn check_output_size(&self, bytes: usize) -> Flow {
         if bytes > limits::OUTPUT_BYTES {
-            return Err(self.limit(message!(error.output, most = limits::OUTPUT_BYTES >> 10)));
+            return Err(self.limit(Limit::OutputBytes));
         }
         Ok(())
     }

@@ -5,8 +5,7 @@ use crate::go::eval::context::Context;
 use crate::go::eval::heap::{Cells, OFFSET_BITS, Pointer, Role, ZERO_BASE};
 use crate::go::eval::{CELL_BYTES, Flow};
 use crate::go::types::Type;
-use crate::limits;
-use crate::message::message;
+use crate::limits::{self, Limit};
 use crate::trace::Residence;
 
 /// An array that would take more of the evaluator's memory than this starts as a [`Cells::Sparse`].
@@ -52,7 +51,7 @@ impl Context<'_> {
         // in the browser.
         let is_unaddressable = || cells >> OFFSET_BITS > 0 || usize::try_from(2 * cells).is_err();
         if bytes > LARGEST_DENSE && (self.heap.sparse_bytes().saturating_add(bytes) > most || is_unaddressable()) {
-            return Err(self.limit(message!(error.array_memory, most = most >> 20)));
+            return Err(self.limit(Limit::SparseBytes { most }));
         }
         self.reserve(if bytes > LARGEST_DENSE { 0 } else { bytes })?;
         let cells = if bytes > LARGEST_DENSE {

@@ -72,12 +72,11 @@ pub(super) use self::sizes::constant_capacity;
 use super::Build;
 use super::call_graph::Group;
 use super::static_value::StaticValues;
-use crate::diagnostic::{Kind, Result, Span};
+use crate::diagnostic::{Result, Span};
 use crate::go::tree::{Class, ExprId, FuncId, InlinedCall, LARGEST_COPIED_CAPTURE, Origin, Tree, Usages, VarId};
 use crate::go::types::{Type, Types};
 use crate::go::uncertainty::Assumption;
-use crate::limits;
-use crate::message::message;
+use crate::limits::{self, Limit};
 use crate::runtime::{EscapeFeature, TRACKED_RESULTS};
 use crate::trace::Why;
 
@@ -178,8 +177,7 @@ pub(super) fn analyse(code: Code<'_>, batches: &[Group], assumption: &mut Assump
     for batch in batches {
         analyser.build_graph(batch);
         if !analyser.graph.solve(limits::ESCAPE_STEPS) {
-            let message = message!(error.too_tangled);
-            return Err(Kind::Limit.at(tree[batch.members[0]].span, message));
+            return Err(Limit::EscapeSteps.at(tree[batch.members[0]].span));
         }
         analyser.old_flood();
         analyser.record_results(&batch.members);

@@ -6,12 +6,9 @@ use crate::diagnostic::{Kind, Result, Span};
 use crate::go::middle_end::static_value::{self, Root};
 use crate::go::tree::{Callee, ExprId, ExprKind, FuncId, Node, Origin, Stmt};
 use crate::go::uncertainty::Ternary;
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::message::message;
 use crate::runtime::{FrontEndFeature, InlinerFeature};
-
-/// Inlining may grow the tree to this many nodes, which is four times as many as a program may start with.
-const MOST_NODES_AFTER_INLINING: usize = 4 * limits::CODE_NODES;
 
 /// One call in the body of a function.
 #[derive(Clone, Copy)]
@@ -165,8 +162,8 @@ impl Inliner<'_> {
             self.found.inlined_opaque_calls.insert(call.expr);
             return Ok(false);
         }
-        if self.tree.nodes() > MOST_NODES_AFTER_INLINING {
-            return Err(Kind::Limit.at(span, message!(error.inlined_too_large)));
+        if self.tree.nodes() > limits::INLINED_NODES {
+            return Err(Limit::InlinedNodes.at(span));
         }
         // The library's code has no spans, so the nearest call that has one is the author's call into the library.
         let library_call_site = match self.tree[callee.func].routine() {

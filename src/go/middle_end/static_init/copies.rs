@@ -12,11 +12,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::{Kind, Result};
+use crate::diagnostic::Result;
 use crate::go::middle_end::PassInput;
 use crate::go::tree::{Builtin, Class, ExprId, ExprKind, Node, Stmt, StmtId, Tree, VarId};
-use crate::limits;
-use crate::message::message;
+use crate::limits::{self, Limit};
 use crate::runtime::OrderFeature;
 
 #[derive(Default)]
@@ -55,7 +54,7 @@ impl Copies {
             let Some(Copyable { mention, sources }) = self.copyable.get(var) else { continue };
             self.followed += sources.len();
             if self.followed > limits::COPIED_VARIABLES {
-                return Err(Kind::Limit.at(tree[*read].span, message!(error.copied_too_often)));
+                return Err(Limit::CopiedVariables.at(tree[*read].span));
             }
             self.by_statement.entry(stmt).or_default().push(*var);
             self.reads.entry(*var).or_insert_with(|| [&[*mention], &sources[..]].concat());

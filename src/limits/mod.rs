@@ -1,9 +1,12 @@
 //! The limits on what a block may contain, compute and show. They count bytes and steps, never seconds, so a build
 //! fails or passes on all machines alike.
 
+mod errors;
+
 use std::cell::Cell;
 
-use crate::diagnostic::{Cause, Error, Kind, Result, Span};
+pub(crate) use self::errors::Limit;
+use crate::diagnostic::{Error, Kind, Result, Span};
 use crate::message::message;
 use crate::runtime::Target;
 
@@ -17,11 +20,28 @@ pub(crate) const NESTING: usize = 200;
 pub(crate) const TYPE_PARTS: usize = 1_000;
 /// The size of one array type or struct type in a Go block.
 pub(crate) const VALUE_BYTES: u64 = 64 << 20;
+/// The characters in a number literal. Values are kept exactly, so a longer one would be slow to work with.
+pub(crate) const DIGITS: usize = 400;
+/// The exponent in a number literal, either way. It is enough for the smallest `float64`, `0x1p-1074`.
+pub(crate) const EXPONENT: i32 = 1200;
+/// The bits of a constant fraction's numerator or denominator. Go rounds a fraction that needs more (`maxExp` in
+/// `go/constant/value.go`), and the model only computes exactly.
+pub(crate) const FRACTION_BITS: u64 = 4096;
+/// How many includes one chapter may have. A file that includes itself several times grows exponentially, and this limit
+/// and [`INCLUDED_BYTES`] stop that early.
+pub(crate) const INCLUDES: usize = 10_000;
+/// The length of a chapter's text while its includes are expanded.
+pub(crate) const INCLUDED_BYTES: usize = 64 << 20;
 
 // The work of compiling a Go block.
 
 /// How many expressions and statements a program may have, counting each instance of generic code.
 pub(crate) const CODE_NODES: usize = 500_000;
+/// How many expressions and statements a program may have once its calls are inlined.
+pub(crate) const INLINED_NODES: usize = 4 * CODE_NODES;
+/// How many nodes the checker may have visited by the time the package's initializers are sorted. Sorting visits a
+/// function once for each initializer that reaches it.
+pub(crate) const INITIALIZER_NODES: usize = 20 * CODE_NODES;
 /// How many times static initialization may follow one package variable to another whose value it copies, as in `var a
 /// = b`.
 pub(crate) const COPIED_VARIABLES: usize = 50_000;
@@ -54,6 +74,10 @@ pub(crate) const SPARSE_BYTES: u64 = 4 << 30;
 pub(crate) const OUTPUT_BYTES: usize = 256 << 10;
 /// How much text one call of `fmt` or `json.Marshal` may build.
 pub(crate) const FORMATTED_BYTES: usize = 16 << 20;
+/// The width or the precision of one directive in a format string.
+pub(crate) const FORMAT_WIDTH: usize = 10_000;
+/// The steps of a group of three runs, by which `go/eval/benchmark` finds out whether a benchmark's figures are steady.
+pub(crate) const BENCHMARK_GROUP_STEPS: u64 = 100_000_000;
 
 // The size of the views.
 
@@ -115,7 +139,7 @@ impl Budget {
         self
     }
 
-    /// Resets the steps to the small part that [`stopped_early`] tells of.
+    /// Resets the steps to the small part that [`Limit::StepsAfterRunningOut`] tells of.
     pub(crate) fn renew_part(&self) -> &Self {
         let [steps, watching_steps] = [STEPS_PER_RUN, WATCHING_STEPS].map(|steps| steps / SHARE_AFTER_RUNNING_OUT);
         self.restore(StepsLeft { steps, watching_steps });
@@ -147,11 +171,7 @@ impl Budget {
         if self.watching_steps.get() >= 0 {
             return Ok(());
         }
-        Err(Kind::Limit
-            .at(span, message!(error.too_long_to_follow))
-            .caused_by(Cause::TooLongToFollow)
-            .hint(message!(hint.endless_loop))
-            .author_hint("if no loop is endless, use smaller numbers, or leave memory and steps out of show"))
+        Err(Limit::WatchingSteps.at(span))
     }
 
     /// How many steps the next run may take.
@@ -167,7 +187,7 @@ impl Budget {
     /// Subtracts steps. Fails with an error at `span` if they are used up.
     pub(crate) fn spend(&self, steps: i64, span: Span) -> Result<()> {
         self.take(steps);
-        if self.steps.get() < 0 { Err(too_many_steps(span)) } else { Ok(()) }
+        if self.steps.get() < 0 { Err(Limit::Steps.at(span)) } else { Ok(()) }
     }
 
     pub(crate) fn note_memory_shortage(&self) {
@@ -178,30 +198,6 @@ impl Budget {
     pub(crate) fn was_short_of_memory(&self) -> bool {
         self.was_short_of_memory.get()
     }
-}
-
-pub(crate) fn too_many_steps(span: Span) -> Error {
-    let [run, block] = [STEPS_PER_RUN, STEPS_PER_BLOCK].map(|steps| steps / 1_000_000);
-    Kind::Limit
-        .at(span, message!(error.steps, run, block)).for_reader(message!(error.runs_too_long, steps = STEPS_PER_RUN)).caused_by(Cause::OutOfSteps).hint(message!(hint.endless_loop))
-        .author_hint("if no loop is endless, use smaller numbers or fewer releases; a settings block shows the growth to any length")
-}
-
-/// The error for a run that has used up the steps of [`Budget::renew_part`].
-pub(crate) fn stopped_early(span: Span) -> Error {
-    Kind::Limit.at(span, message!(error.stopped_early))
-}
-
-pub(crate) fn too_long(span: Span) -> Error {
-    Kind::Limit.at(span, message!(error.block_too_long, most = BLOCK_BYTES >> 10))
-}
-
-pub(crate) fn too_deep(span: Span) -> Error {
-    Kind::Limit.at(span, message!(error.too_deep, most = NESTING))
-}
-
-pub(crate) fn too_many_rows(span: Span) -> Error {
-    Kind::Limit.at(span, message!(error.too_many_rows, most = ROWS_PER_RUN)).hint(message!(hint.smaller_length))
 }
 
 /// The error for an `append` whose size overflows on a release that does not check for that. Settings blocks and Go
