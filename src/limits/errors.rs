@@ -1,4 +1,5 @@
-//! The error for each limit. No other file makes an error of the kind `limit`.
+//! The error for each limit. No other file makes an error of the kind `limit`, so that the tests can hold every
+//! limit against the manual.
 
 use crate::diagnostic::{Cause, Error, Kind, Span};
 use crate::limits;
@@ -6,6 +7,7 @@ use crate::message::{Message, ToMessage, message};
 
 /// A limit that has been exceeded. Most are named after the constant that holds their value.
 #[derive(Debug, Clone, Copy)]
+#[cfg_attr(test, derive(strum::EnumIter))]
 pub(crate) enum Limit {
     BlockBytes,
     Nesting,
@@ -65,7 +67,10 @@ pub(crate) enum Limit {
 impl Limit {
     pub(crate) fn at(self, span: impl Into<Option<Span>>) -> Error {
         let mut error = Kind::Limit.at(span, self.message()).hint(self.hint());
-        if let Some(hint) = self.author_hint() {
+        // Only readers use the browser's engine, so it is built without these texts.
+        if cfg!(feature = "host")
+            && let Some(hint) = self.author_hint()
+        {
             error = error.author_hint(hint);
         }
         match self {
@@ -128,35 +133,88 @@ impl Limit {
         }
     }
 
-    /// The advice for authors and readers alike.
+    /// The advice for a reader, which an author gets too unless there is an [`Self::author_hint`]. It is `None` if the
+    /// message has advice of its own, or if no reader can meet the limit.
     fn hint(self) -> Option<Message> {
         Some(match self {
-            Self::Steps | Self::WatchingSteps => message!(hint.endless_loop),
+            Self::Includes | Self::StepsAfterRunningOut => return None,
+            Self::BlockBytes
+            | Self::Nesting
+            | Self::TypeParts
+            | Self::ConstantString
+            | Self::CodeNodes
+            | Self::InlinedNodes
+            | Self::InitializerNodes
+            | Self::ConstantSteps
+            | Self::CopiedVariables
+            | Self::EscapeSteps => message!(hint.less_code),
+            Self::ValueBytes
+            | Self::Digits
+            | Self::Exponent
+            | Self::FractionBits
+            | Self::SparseBytes { .. }
+            | Self::FormattedBytes
+            | Self::MarshalledBytes
+            | Self::FormatWidth => message!(hint.smaller_numbers),
+            Self::Steps | Self::WatchingSteps | Self::MemoryBytes | Self::OutputBytes => message!(hint.endless_loop),
             Self::CallDepth => message!(hint.endless_recursion),
             Self::BenchmarkGroupSteps { .. } => message!(hint.same_and_less),
             Self::RowsPerRun => message!(hint.smaller_length),
-            Self::CellsPerView { .. } => message!(hint.fewer_or_shorter),
+            Self::RowsPerBlock | Self::CellsPerView { .. } => message!(hint.fewer_or_shorter),
             Self::PageBytes => message!(hint.show_less),
-            Self::ChartSeries { .. } => message!(hint.compare_fewer),
+            Self::RunsPerBlock { .. } | Self::ChartSeries { .. } => message!(hint.compare_fewer),
             Self::DrawnFrames | Self::DrawnSteps => message!(hint.fewer_steps),
-            _ => return None,
+            Self::WatchedVariables | Self::DrawnSlices => message!(hint.fewer_slices),
         })
     }
 
     /// The advice that an author gets in place of [`Self::hint`].
     fn author_hint(self) -> Option<&'static str> {
         Some(match self {
+            Self::BlockBytes => "split it into blocks with the tag continue, or have a loop make its data",
+            Self::Nesting => {
+                "split a long expression over several variables, and check that no printed value contains itself"
+            }
+            Self::TypeParts => {
+                "give a part of the type a name with `type`, and check that no generic function calls itself with ever larger types"
+            }
+            Self::ValueBytes => "use a slice from `make` in place of the large array",
+            Self::Digits | Self::Exponent => {
+                "write fewer digits or a smaller exponent; a float64 keeps 17 digits, up to about 1e308"
+            }
+            Self::FractionBits => "give the constant the type float64, which rounds it",
+            Self::ConstantString => "build the string while the program runs, as with strings.Repeat",
             Self::Includes => "check whether a file includes itself",
+            Self::CodeNodes => "split a long chain into several, or use generic code with fewer different types",
+            Self::InlinedNodes => "put //go:noinline above the functions that are called most",
+            Self::InitializerNodes | Self::CopiedVariables => "give the variables their values in `func init`",
+            Self::ConstantSteps => "declare some of the constants as variables",
+            Self::EscapeSteps => {
+                "split the function; the blocks of a chain are one function, so split a long chain into several"
+            }
             Self::RunsPerBlock { .. } => "split it into several blocks",
             Self::Steps => {
                 "if no loop is endless, use smaller numbers or fewer releases; a settings block shows the growth to any length"
             }
             Self::WatchingSteps => "if no loop is endless, use smaller numbers, or leave memory and steps out of show",
+            Self::MemoryBytes | Self::SparseBytes { .. } => {
+                "if no loop is endless, use smaller lengths; a settings block shows the growth to any length"
+            }
+            Self::OutputBytes => "if no loop is endless, print less, such as a length in place of a whole slice",
+            Self::FormattedBytes | Self::MarshalledBytes => "pass only a part of the value, such as s[:10]",
+            Self::FormatWidth => "use a smaller width, or pad with strings.Repeat",
             Self::DrawnFrames | Self::DrawnSteps => {
                 "choose the frames with // snapshot comments, or have fewer with calls=over"
             }
             Self::WatchedVariables | Self::DrawnSlices => "choose some with vars",
-            _ => return None,
+            Self::StepsAfterRunningOut
+            | Self::CallDepth
+            | Self::BenchmarkGroupSteps { .. }
+            | Self::RowsPerRun
+            | Self::RowsPerBlock
+            | Self::CellsPerView { .. }
+            | Self::PageBytes
+            | Self::ChartSeries { .. } => return None,
         })
     }
 }

@@ -2,6 +2,8 @@
 //! fails or passes on all machines alike.
 
 mod errors;
+#[cfg(test)]
+mod tests;
 
 use std::cell::Cell;
 
@@ -98,8 +100,10 @@ pub(crate) const DRAWN_STEPS: usize = 300;
 /// How many variables in scope in one function the memory view follows. Variables that can hold an array are counted
 /// apart from the others, such as numbers, and only too many of the first kind are an error.
 pub(crate) const WATCHED_VARIABLES: usize = 64;
-/// How many slices and other references one picture of the memory view may draw. It may draw twice as many arrays.
+/// How many slices and other references one picture of the memory view may draw.
 pub(crate) const DRAWN_SLICES: usize = 24;
+/// How many arrays one picture may draw. Each slice may have just left one array for another.
+pub(crate) const DRAWN_ARRAYS: usize = 2 * DRAWN_SLICES;
 
 /// The steps and the memory that one block may still use, over all its runs.
 pub(crate) struct Budget {

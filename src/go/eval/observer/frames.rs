@@ -91,7 +91,7 @@ fn check_size(timeline: &Timeline<'_>, draft: &Draft) -> Flow {
     let picture = &draft.state.picture;
     let limit = if timeline.frames.len() == most_frames {
         limit_of_frames
-    } else if picture.references.len() > limits::DRAWN_SLICES || picture.arrays.len() > 2 * limits::DRAWN_SLICES {
+    } else if picture.references.len() > limits::DRAWN_SLICES || picture.arrays.len() > limits::DRAWN_ARRAYS {
         Limit::DrawnSlices
     } else {
         return Ok(());
