@@ -24,6 +24,8 @@ mod probes;
 mod readers_runs;
 mod rejected_lines;
 mod settings_runs;
+#[cfg(test)]
+mod tests;
 pub(crate) mod totals;
 mod variants;
 mod written;

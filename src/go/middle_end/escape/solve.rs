@@ -116,6 +116,12 @@ impl Graph {
             }
         }
 
+        // An explanation follows the compiler's searches, so none of them may be cut short if one is wanted.
+        if !self.notes.is_on && location != root && self.finds_as_much(location, root) {
+            self.work += 1;
+            return;
+        }
+
         let search = self[location].last_search;
         self.work += 1 + self[location].edges.len();
         for at in 0..self[location].edges.len() {
@@ -129,6 +135,20 @@ impl Graph {
                 self.notes.reach(edge, location, is_first_path);
             }
         }
+    }
+
+    /// Whether the search from `location` draws every conclusion that the search from `root` could draw beyond it. That
+    /// is so if `location` outlives all that `root` outlives, and is mutated and called whenever `root` is.
+    ///
+    /// Each `s = append(s, x)` has a temporary that flows both from and into `s`. Without this shortcut, the search from
+    /// each temporary would go through all the others, and a long chain of blocks would take quadratic time.
+    fn finds_as_much(&self, location: Location, root: Location) -> bool {
+        let (location, root) = (&self[location], &self[root]);
+        [location, root].iter().all(|data| !data.escapes && !matches!(data.role, Role::Result(_) | Role::Use))
+            && location.function == root.function
+            && location.loop_depth <= root.loop_depth
+            && (location.mutated || !root.mutated)
+            && (location.called || !root.called)
     }
 
     /// Adds the leaks that follow from `parameter` flowing into `root` with so many `derefs`. `is_outlived` says that

@@ -1,0 +1,53 @@
+//! Tests that the work for a chapter grows no faster than its programs. They count steps and allocations, not time.
+
+use super::{Block, Job, Plan};
+use crate::chapter::Chapter;
+use crate::limits::Budget;
+use crate::settings::BookConfig;
+
+const START: &str = "```go,slicegrow name=b0\nvar s []int\ns = append(s, 0)\n```\n";
+
+/// A block that appends to the slice of [`START`].
+fn appending(info: &str) -> String {
+    format!("```go,slicegrow {info}\ns = append(s, 1)\nfmt.Println(len(s))\n```\n")
+}
+
+fn blocks(chapter: String) -> Vec<Block> {
+    Chapter::of(chapter).blocks().into_iter().map(|found| found.block).collect()
+}
+
+/// The steps and the allocations that a chapter takes, each divided by the total size of its programs in blocks.
+fn work_per_block(chapter: String) -> [f64; 2] {
+    let (blocks, book) = (blocks(chapter), BookConfig::default());
+    let (plan, mut steps) = (Plan::of(&blocks, &book), 0);
+    let allocated = allocation_counter::measure(|| {
+        for job in &plan.jobs {
+            let budget = Budget::whole();
+            assert!(plan.evaluate(job, &budget).iter().all(|(_, result)| result.is_ok()));
+            steps += budget.spent();
+        }
+    });
+    let size: usize = plan.jobs.iter().map(Job::needed_blocks).map(|blocks| blocks.len()).sum();
+    [steps as f64, allocated.count_total as f64].map(|work| work / size as f64)
+}
+
+/// Asserts that the work for each block of a program is about the same with `count` blocks and with four times as many.
+/// `block` writes the block with a given number, counted from 1.
+#[track_caller]
+fn assert_linear(count: usize, block: impl Fn(usize) -> String) {
+    let [small, large] =
+        [count, 4 * count].map(|count| work_per_block(START.to_owned() + &String::from_iter((1..count).map(&block))));
+    assert!(small.iter().zip(large).all(|(small, large)| large < 1.15 * small), "{small:?} and {large:?}");
+}
+
+#[test]
+fn a_chain_costs_its_length() {
+    assert_linear(250, |_| appending("continue"));
+}
+
+#[test]
+fn branches_cost_the_sizes_of_their_programs() {
+    assert_linear(20, |at| appending(&format!("name=b{at} from=b{}", at - 1)));
+    assert_linear(50, |_| appending("from=b0"));
+    assert_linear(50, |at| appending(&format!("name=b{at} from=b{}", (at - 1) / 2)));
+}
