@@ -14,6 +14,7 @@ use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::variants::Origins;
 use super::{Block, Evaluated, Prepared, Probe, guarded, leave_out_rejected_lines};
 use crate::diagnostic::{Result, Span, closest, invalid};
 use crate::go;
@@ -24,6 +25,7 @@ use crate::settings::{BlockKind, BookConfig, Info};
 pub(crate) struct Plan<'a> {
     pub(super) blocks: Vec<Result<Prepared<'a>>>,
     pub(crate) jobs: Vec<Job>,
+    pub(super) origins: Origins,
 }
 
 /// Runs jobs, in parallel where the host has threads. It is given the number of jobs and a function, and calls that
@@ -88,7 +90,7 @@ impl Job {
 impl<'a> Plan<'a> {
     pub(crate) fn of(blocks: impl IntoIterator<Item = &'a Block>, book: &'a BookConfig) -> Self {
         let mut planner = Planner {
-            plan: Self { blocks: Vec::new(), jobs: Vec::new() },
+            plan: Self { blocks: Vec::new(), jobs: Vec::new(), origins: Origins::default() },
             memberships: Vec::new(),
             named: FxHashMap::default(),
             last_go_block: None,

@@ -51,3 +51,11 @@ fn branches_cost_the_sizes_of_their_programs() {
     assert_linear(50, |_| appending("from=b0"));
     assert_linear(50, |at| appending(&format!("name=b{at} from=b{}", (at - 1) / 2)));
 }
+
+#[test]
+fn a_branch_does_not_cost_the_rest_of_the_chain_that_it_leaves() {
+    let [small, large] = [50, 200].map(|count| {
+        work_per_block(START.to_owned() + &appending("continue").repeat(count) + &appending("from=b0").repeat(count))[1]
+    });
+    assert!(large < 1.15 * small, "{small} and {large}");
+}
