@@ -121,7 +121,6 @@ impl<'a> Rehearsal<'a> {
                 errors.push((block, error));
             }
         }
-        errors.sort_by_key(|(block, _)| *block);
         errors
     }
 

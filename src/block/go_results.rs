@@ -15,8 +15,10 @@ use crate::runtime::Target;
 use crate::settings::{BlockKind, Need, View};
 use crate::trace::{Coverage, Quote, Run};
 
-/// The index in the chapter and the result of each block that a job is for.
-pub(super) type Results = Vec<(usize, Result<Evaluated>)>;
+/// Takes a block's index in the chapter and its result. Results are handed over one by one, because each `output` block
+/// gets a copy of the runs that it shows, and all the copies together may not fit in memory. If a block is given a second
+/// result, that replaces the first.
+pub(super) type Receiver<'r> = dyn FnMut(usize, Result<Evaluated>) + 'r;
 
 /// Everything that running a chain has produced.
 pub(super) struct ChainRuns<'s> {
@@ -33,7 +35,7 @@ pub(super) struct ChainRuns<'s> {
 }
 
 impl ChainProgram<'_, '_> {
-    pub(super) fn results(&self, chain_runs: ChainRuns<'_>, budget: &Budget) -> Results {
+    pub(super) fn results(&self, chain_runs: ChainRuns<'_>, budget: &Budget, receive: &mut Receiver<'_>) {
         let ChainRuns { source, claims, inquiries, runs, refusals } = chain_runs;
         let first_unreached = Vec::from_iter(runs.iter().map(|ran| self.first_unreached(source, ran)));
         let mut runs_by_member = vec![Vec::new(); self.chain.members.len()];
@@ -68,7 +70,6 @@ impl ChainProgram<'_, '_> {
             Ok(Evaluated { left_out, is_numbered, states_output, refusals, ..self.evaluated(prepared, runs, listing)? })
         };
 
-        let mut results = Vec::new();
         for (at, dependent) in self.chain.dependents.iter().enumerate() {
             let (prepared, runs) = (self.plan.prepared(dependent.block), &runs_by_member[dependent.position]);
             let evaluated = match inquiries.get(at).copied().flatten() {
@@ -80,7 +81,7 @@ impl ChainProgram<'_, '_> {
                 None => expectations::check_output_block(prepared, runs)
                     .and_then(|()| result_of(prepared, dependent.position, runs.clone())),
             };
-            results.push((dependent.block, evaluated));
+            receive(dependent.block, evaluated);
         }
         for (position, mut runs) in runs_by_member.into_iter().enumerate().skip(self.chain.shared) {
             let prepared = self.member(position);
@@ -96,9 +97,8 @@ impl ChainProgram<'_, '_> {
                 Ok(())
             };
             let evaluated = checked.and_then(|()| result_of(prepared, position, runs));
-            results.push((self.chain.members[position], evaluated));
+            receive(self.chain.members[position], evaluated);
         }
-        results
     }
 
     /// The position of the first member that the run does not reach, because of a panic or a `return`. It is

@@ -4,7 +4,7 @@
 //! reader's edited chain may panic anywhere, and may be refused on some targets as long as one target runs it.
 
 use super::chain_program::ChainProgram;
-use super::go_results::{ChainRuns, Results};
+use super::go_results::{ChainRuns, Receiver};
 use super::plan::{Chain, Job, Plan};
 use super::{Code, Version, guarded};
 use crate::diagnostic::{Error, Kind, fail_unless};
@@ -26,33 +26,31 @@ struct Failure {
 impl Plan<'_> {
     /// Evaluates a chain. If a member fails, that member and all later ones get its error. The members before it are
     /// run again as a shorter chain, so that their own errors are reported in the same build.
-    pub(super) fn evaluate_chain(&self, chain: &Chain, budget: &Budget) -> Results {
-        let attempt = |chain: &Chain| {
+    pub(super) fn evaluate_chain(&self, chain: &Chain, budget: &Budget, receive: &mut Receiver<'_>) {
+        let mut attempt = |chain: &Chain| {
             let head = self.prepared(chain.leader).block.head;
-            guarded(head, || Ok(ChainProgram::new(self, chain).run(budget.renew())))
+            guarded(head, || Ok(ChainProgram::new(self, chain).run(budget.renew(), receive)))
                 .unwrap_or_else(|error| Err(Failure { position: 0, error }))
         };
-        let Failure { position, error } = match attempt(chain) {
-            Ok(results) => return results,
-            Err(failure) => failure,
-        };
-        let mut results = Vec::new();
+        let Err(Failure { position, error }) = attempt(chain) else { return };
+        let mut done = Vec::new();
         if position > chain.shared {
             let dependents =
                 chain.dependents.iter().copied().filter(|dependent| dependent.position < position).collect();
             let shorter = Chain { members: chain.members[..position].to_vec(), dependents, ..*chain };
-            results = attempt(&shorter).unwrap_or_default();
+            if attempt(&shorter).is_ok() {
+                done = Job::Chain(shorter).blocks();
+            }
         }
-        results.sort_by_key(|(block, _)| *block);
-        let mut failed = Job::Chain(chain.clone()).blocks();
-        failed.retain(|block| results.binary_search_by_key(block, |(block, _)| *block).is_err());
-        results.extend(failed.into_iter().map(|block| (block, Err(error.clone()))));
-        results
+        done.sort_unstable();
+        for block in Job::Chain(chain.clone()).blocks().into_iter().filter(|block| done.binary_search(block).is_err()) {
+            receive(block, Err(error.clone()));
+        }
     }
 }
 
 impl ChainProgram<'_, '_> {
-    fn run(&self, budget: &Budget) -> Result<Results, Failure> {
+    fn run(&self, budget: &Budget, receive: &mut Receiver<'_>) -> Result<(), Failure> {
         let (targets, mut refusals) =
             self.leader().targets_and_refusals().map_err(|error| Failure { position: 0, error })?;
         let (mut source, claims) = match self.source() {
@@ -60,9 +58,12 @@ impl ChainProgram<'_, '_> {
             Err(error) if self.is_intended_rejection(&error) => {
                 let runs = targets.iter().map(|target| self.rejected_run(*target, &error)).collect();
                 let claims = vec![Vec::new(); self.chain.members.len()];
-                return Ok(
-                    self.results(ChainRuns { source: None, claims, inquiries: Vec::new(), runs, refusals }, budget)
+                self.results(
+                    ChainRuns { source: None, claims, inquiries: Vec::new(), runs, refusals },
+                    budget,
+                    receive,
                 );
+                return Ok(());
             }
             Err(error) => return Err(self.failure(error)),
         };
@@ -77,7 +78,8 @@ impl ChainProgram<'_, '_> {
         } else {
             self.run_for_author(&source, &targets, budget)?
         };
-        Ok(self.results(ChainRuns { source: Some(&source), claims, inquiries, runs, refusals }, budget))
+        self.results(ChainRuns { source: Some(&source), claims, inquiries, runs, refusals }, budget, receive);
+        Ok(())
     }
 
     fn run_for_author(

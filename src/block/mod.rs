@@ -23,6 +23,7 @@ mod predictions;
 mod probes;
 mod readers_runs;
 mod rejected_lines;
+mod rounds;
 mod settings_runs;
 #[cfg(test)]
 mod tests;

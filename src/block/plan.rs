@@ -10,10 +10,11 @@
 //! block 2: from=setup      job 1: members [0, 2], of which the first is shared with job 0
 //! ```
 
-use std::sync::Mutex;
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::go_results::Receiver;
 use super::variants::Origins;
 use super::{Block, Evaluated, Prepared, Probe, guarded, leave_out_rejected_lines};
 use crate::diagnostic::{Result, Span, closest, invalid};
@@ -148,35 +149,25 @@ impl<'a> Plan<'a> {
         self.blocks[block].as_ref().expect("a block that has failed is in no chain")
     }
 
-    /// Runs one job. Returns the index and the result of each block that the job is for.
-    pub(crate) fn evaluate(&self, job: &Job, budget: &Budget) -> Vec<(usize, Result<Evaluated>)> {
+    /// Runs one job. Returns the result of each block that the job is for, by the block's index.
+    pub(crate) fn evaluate(&self, job: &Job, budget: &Budget) -> BTreeMap<usize, Result<Evaluated>> {
+        let mut results = BTreeMap::new();
+        self.evaluate_each(job, budget, &mut |block, result| _ = results.insert(block, result));
+        results
+    }
+
+    /// Runs one job, and passes the result of each block that the job is for to `receive`.
+    pub(super) fn evaluate_each(&self, job: &Job, budget: &Budget, receive: &mut Receiver<'_>) {
         match job {
             Job::Alone(block) => {
                 let prepared = self.blocks[*block].as_ref().map_err(Clone::clone);
-                vec![(
+                receive(
                     *block,
                     prepared.and_then(|prepared| guarded(prepared.block.head, || prepared.settings_runs(budget))),
-                )]
+                );
             }
-            Job::Chain(chain) => self.evaluate_chain(chain, budget),
+            Job::Chain(chain) => self.evaluate_chain(chain, budget, receive),
         }
-    }
-
-    /// Runs all jobs, and passes each block's result to `finish` on the worker's thread. Returns the values from
-    /// `finish` in the order of the blocks.
-    pub(crate) fn evaluate_all<T: Send>(
-        &self,
-        workers: Workers,
-        finish: impl Fn(usize, Result<Evaluated>) -> T + Sync,
-    ) -> Vec<T> {
-        let all: Vec<_> = self.blocks.iter().map(|_| Mutex::new(None)).collect();
-        workers(self.jobs.len(), &|job, budget| {
-            for (block, evaluated) in self.evaluate(&self.jobs[job], budget) {
-                let finished = finish(block, evaluated);
-                *all[block].lock().expect("storing can't fail") = Some(finished);
-            }
-        });
-        all.into_iter().map(|one| one.into_inner().ok().flatten().expect("each block has a job")).collect()
     }
 
     /// The job as whole Go programs, one for each run. A program comes with [`Predictions`](super::Predictions) if a

@@ -1,7 +1,10 @@
 //! Tests that the work for a chapter grows no faster than its programs. They count steps and allocations, not time.
 
-use super::{Block, Job, Plan};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::{Block, Job, Plan, Workers};
 use crate::chapter::Chapter;
+use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::settings::BookConfig;
 
@@ -23,7 +26,7 @@ fn work_per_block(chapter: String) -> [f64; 2] {
     let allocated = allocation_counter::measure(|| {
         for job in &plan.jobs {
             let budget = Budget::whole();
-            assert!(plan.evaluate(job, &budget).iter().all(|(_, result)| result.is_ok()));
+            assert!(plan.evaluate(job, &budget).values().all(Result::is_ok));
             steps += budget.spent();
         }
     });
@@ -58,4 +61,26 @@ fn a_branch_does_not_cost_the_rest_of_the_chain_that_it_leaves() {
         work_per_block(START.to_owned() + &appending("continue").repeat(count) + &appending("from=b0").repeat(count))[1]
     });
     assert!(large < 1.15 * small, "{small} and {large}");
+}
+
+#[test]
+fn rounds_give_the_results_in_order_and_run_no_further_than_they_are_asked() {
+    static FINISHED: AtomicUsize = AtomicUsize::new(0);
+    let alone = "```go,slicegrow\nprintln(1)\n```\n";
+    let chapter = START.to_owned() + &(appending("continue") + "```slicegrow\n```\n").repeat(10) + &alone.repeat(79);
+    let (blocks, book) = (blocks(chapter), BookConfig::default());
+    let plan = Plan::of(&blocks, &book);
+    let finish = |block, result: Result<_>| {
+        FINISHED.fetch_add(1, Ordering::Relaxed);
+        result.ok().map(|_| block)
+    };
+    let forwards: Workers = |count, work| (0..count).for_each(|job| work(job, &Budget::whole()));
+    let backwards: Workers = |count, work| (0..count).rev().for_each(|job| work(job, &Budget::whole()));
+    let large = |_: &Option<usize>| 20 << 20;
+
+    assert_eq!(plan.evaluate_in_rounds(forwards, finish, large).next(), Some(Some(0)));
+    assert!(FINISHED.load(Ordering::Relaxed) < 10);
+    for workers in [forwards, backwards] {
+        assert!(plan.evaluate_in_rounds(workers, finish, large).eq((0..100).map(Some)));
+    }
 }

@@ -6,12 +6,12 @@ use super::surroundings::Surroundings;
 use super::tidy::{line_start, tidied};
 use super::{Chapter, Found, Placement};
 use crate::block::{Evaluated, Plan, Workers, guarded};
-use crate::diagnostic::{Error, Result, Span};
+use crate::diagnostic::{Diagnostic, Error, Result, Span};
 use crate::limits;
 use crate::playground::{Deployment, Playable};
 use crate::render::{self, Assets, Format, Position, Rendered, Shown};
 use crate::settings::{BookConfig, OUTPUT_LANGUAGES};
-use crate::views::{Page, Section};
+use crate::views::{Page, Section, memory_size};
 
 /// Evaluates the chapter's blocks, and returns its text with the results spliced in.
 ///
@@ -40,7 +40,7 @@ pub(crate) fn process(
         Ok(shown.with_folds_unindexed(surroundings.is_folded(blocks[at].span.start)))
     };
     let plan = Plan::of(blocks.iter().map(|found| &found.block), book);
-    let results = plan.evaluate_all(workers, show);
+    let results = plan.evaluate_in_rounds(workers, show, size_of_result);
     let mut playable = engine.map(|engine| Playable::of(&plan, &asides, book, engine));
     let mut page = Page::default();
     for (at, (Found { span, placement, block }, result)) in blocks.iter().zip(results).enumerate() {
@@ -95,6 +95,15 @@ pub(crate) fn process(
         text.insert_str(0, &top.replace('\n', newline));
     }
     text
+}
+
+/// About how much memory a block's result takes until it is rendered.
+fn size_of_result(result: &Result<Shown<Vec<Section>>>) -> usize {
+    match result {
+        Ok(Shown::Sections(sections)) => memory_size(sections),
+        Ok(Shown::Value(value)) => value.len(),
+        Err(error) => error.all().count() * size_of::<Diagnostic>(),
+    }
 }
 
 /// Builds the output by copying the chapter from left to right, with results in place of the blocks.

@@ -52,8 +52,8 @@ pub(super) fn image(place: &str) -> Result<String, Report> {
     let Chosen { source, config, blocks, block } = choose(place)?;
     let plan = Plan::of(blocks.iter().map(|found| &found.block), &config);
     let job = plan.jobs.iter().find(|job| job.blocks().contains(&block)).expect("each block has a job");
-    let mut results = plan.evaluate(job, &Budget::whole()).into_iter();
-    let (_, evaluated) = results.find(|(own, _)| *own == block).expect("a job has a result for each of its blocks");
+    let evaluated =
+        plan.evaluate(job, &Budget::whole()).remove(&block).expect("a job has a result for each of its blocks");
     let shown = evaluated.and_then(|evaluated| Shown::of(&evaluated, config.language));
     let image = match shown.map_err(|error| Report::of(&error, &source))? {
         Shown::Sections(sections) => render::image(sections),

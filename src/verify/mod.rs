@@ -208,7 +208,7 @@ fn cases(book: &Book, compiler: bool) -> Result<Vec<Case>, Report> {
         for job in &plan.jobs {
             let mut each = vec![(job.blocks()[0], plan.probes(job, compiler))];
             for (block, evaluated) in
-                if job.has_dependents() { plan.evaluate(job, &Budget::whole()) } else { Vec::new() }
+                if job.has_dependents() { plan.evaluate(job, &Budget::whole()) } else { Default::default() }
             {
                 let shown = evaluated.as_ref().map(|evaluated| &evaluated.runs[..]);
                 each.extend(
