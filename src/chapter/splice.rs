@@ -7,7 +7,7 @@ use super::tidy::{line_start, tidied};
 use super::{Chapter, Found, Placement};
 use crate::block::{Evaluated, Plan, Workers, guarded};
 use crate::diagnostic::{Diagnostic, Error, Result, Span};
-use crate::limits;
+use crate::limits::{self, Limit};
 use crate::playground::{Deployment, Playable};
 use crate::render::{self, Assets, Format, Position, Rendered, Shown};
 use crate::settings::{BookConfig, OUTPUT_LANGUAGES};
@@ -42,7 +42,7 @@ pub(crate) fn process(
     let plan = Plan::of(blocks.iter().map(|found| &found.block), book);
     let results = plan.evaluate_in_rounds(workers, show, size_of_result);
     let mut playable = engine.map(|engine| Playable::of(&plan, &asides, book, engine));
-    let mut page = Page::default();
+    let (mut page, mut added_bytes) = (Page::default(), 0);
     for (at, (Found { span, placement, block }, result)) in blocks.iter().zip(results).enumerate() {
         let position =
             Position { aside: asides[at], head: block.head, is_fence: matches!(placement, Placement::Fence(_)) };
@@ -58,6 +58,16 @@ pub(crate) fn process(
             }
             (text, _) => Shown::Sections(Rendered::of(&[Section::Error(text)], format, book)),
         });
+        added_bytes += match &result {
+            Shown::Value(value) => value.len(),
+            Shown::Sections(sections) => sections.text.len(),
+        };
+        if added_bytes > limits::CHAPTER_BYTES {
+            // This block and the later ones stay as the author wrote them, so the error goes at the top of the page.
+            let error = Section::Error(describe(&Limit::ChapterBytes.at(block.head)));
+            top += &(Rendered::of(&[error], format, book).on_page(&mut assets) + "\n");
+            break;
+        }
         match (placement, result) {
             (Placement::Missed, Shown::Sections(errors)) => top += &(errors.on_page(&mut assets) + "\n"),
             _ if span.start < splicer.copied => {}

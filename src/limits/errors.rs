@@ -55,6 +55,7 @@ pub(crate) enum Limit {
         cells: usize,
     },
     PageBytes,
+    ChapterBytes,
     ChartSeries {
         count: usize,
     },
@@ -121,6 +122,10 @@ impl Limit {
             Self::RowsPerBlock => message!(error.too_many_rows_in_all, most = limits::ROWS_PER_BLOCK),
             Self::CellsPerView { cells } => message!(error.too_many_cells, cells, most = limits::CELLS_PER_VIEW),
             Self::PageBytes => message!(error.page_too_large, most = limits::PAGE_BYTES >> 20),
+            Self::ChapterBytes => {
+                let most = limits::CHAPTER_BYTES >> 20;
+                format!("a chapter's blocks may put at most {most} MiB on the page, so this block and the later ones are left unchecked").to_message()
+            }
             Self::ChartSeries { count } => message!(error.too_many_series, most = limits::CHART_SERIES, count),
             Self::DrawnFrames => {
                 message!(error.too_many_frames, view = message!(phrase.memory_view), most = limits::DRAWN_FRAMES)
@@ -137,7 +142,7 @@ impl Limit {
     /// message has advice of its own, or if no reader can meet the limit.
     fn hint(self) -> Option<Message> {
         Some(match self {
-            Self::Includes | Self::StepsAfterRunningOut => return None,
+            Self::Includes | Self::ChapterBytes | Self::StepsAfterRunningOut => return None,
             Self::BlockBytes
             | Self::Nesting
             | Self::TypeParts
@@ -203,6 +208,7 @@ impl Limit {
             Self::OutputBytes => "if no loop is endless, print less, such as a length in place of a whole slice",
             Self::FormattedBytes | Self::MarshalledBytes => "pass only a part of the value, such as s[:10]",
             Self::FormatWidth => "use a smaller width, or pad with strings.Repeat",
+            Self::ChapterBytes => "start a new chapter before this block, or show fewer views, releases or rows",
             Self::DrawnFrames | Self::DrawnSteps => {
                 "choose the frames with // snapshot comments, or have fewer with calls=over"
             }

@@ -91,6 +91,9 @@ pub(crate) const ROWS_PER_BLOCK: usize = 400_000;
 pub(crate) const CELLS_PER_VIEW: usize = 200_000;
 /// The length of the markup that one block may put on the page.
 pub(crate) const PAGE_BYTES: usize = 16 << 20;
+/// The length of the markup that all blocks of a chapter may put on its page. mdBook needs over ten times as much memory
+/// to build the page.
+pub(crate) const CHAPTER_BYTES: usize = 64 << 20;
 /// How many lines one chart may have.
 pub(crate) const CHART_SERIES: usize = 8;
 /// How many pictures one memory view may have.

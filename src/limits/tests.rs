@@ -47,6 +47,7 @@ fn row_of(limit: Limit) -> Row {
         Limit::RowsPerRun | Limit::RowsPerBlock => row!("The rows of a table", ROWS_PER_RUN, ROWS_PER_BLOCK),
         Limit::CellsPerView { .. } => row!("The table cells", CELLS_PER_VIEW),
         Limit::PageBytes => row!("Everything that one block", PAGE_BYTES),
+        Limit::ChapterBytes => row!("Everything that the blocks of one chapter", CHAPTER_BYTES),
         Limit::ChartSeries { .. } => row!("The lines in one chart", CHART_SERIES),
         Limit::DrawnFrames => row!("The frames in", DRAWN_FRAMES),
         Limit::DrawnSteps => row!("The steps in", DRAWN_STEPS),

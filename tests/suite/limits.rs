@@ -1,6 +1,6 @@
 //! Tests that very large input gets a result or a refusal, and never crashes the plugin.
 
-use crate::support::{capacities, go, refused, run, runs, settings};
+use crate::support::{capacities, go, markdown, refused, run, runs, settings};
 
 #[test]
 fn time_follows_the_rows_and_not_the_length() {
@@ -95,4 +95,20 @@ fn errors_in_a_very_long_line_have_their_place_without_the_line() {
     let report = run(&["render", "-"], &"{{#slicegrow nope}} ".repeat(1000)).err;
     assert_eq!(report.matches("undefined: nope").count(), 1000);
     assert!(report.contains("--> <stdin>:1:19994") && !report.contains("{{#slicegrow"), "{}", &report[..300]);
+}
+
+#[test]
+fn a_chapter_stops_at_the_block_that_makes_its_page_too_large() {
+    // Each `output` block adds a little over 250,000 bytes, and the 269th passes 64 MiB.
+    let printing = go("show=none", "fmt.Println(strings.Repeat(\"x\", 250_000))");
+    let chapter = printing + &"```slicegrow,output\n```\n".repeat(300) + &go("", "undefined");
+    let report = run(&["render", "-"], &chapter).err;
+    assert!(report.contains("at most 64 MiB on the page") && report.contains("start a new chapter"), "{report}");
+    assert!(report.contains(&format!("<stdin>:{}:", 2 + 2 * 269)) && !report.contains("undefined"), "{report}");
+}
+
+#[test]
+fn a_chain_of_5000_blocks_runs() {
+    let chapter = go("show=none", "var s []int") + &go("continue show=none", "s = append(s, 1)").repeat(5000);
+    assert_eq!(markdown(&(chapter + "\n{{#slicegrow len(s)}}")).trim(), "5000");
 }
