@@ -24,8 +24,12 @@ pub(super) fn section(section: &Section) -> String {
         Section::Code { .. } => unreachable!("code stays Markdown, for mdBook to highlight"),
         Section::Error(text) => html! { figure.slicegrow.sg-error { pre { samp { (text) } } } },
     };
-    // Line breaks become character references, because a blank line would end the HTML block. NUL is not allowed in
-    // HTML.
+    on_one_line(markup)
+}
+
+/// Turns line breaks into character references, because a blank line would end the HTML block. It also replaces NUL,
+/// which is not allowed in HTML.
+pub(super) fn on_one_line(markup: Markup) -> String {
     let one_line = markup.into_string();
     if one_line.contains(['\n', '\r', '\0']) {
         one_line.replace('\n', "&#10;").replace('\r', "&#13;").replace('\0', "\u{fffd}")
@@ -65,7 +69,7 @@ pub(super) fn items(items: &[Item]) -> Markup {
     html! { @for inner in items { (item(inner)) " " } }
 }
 
-fn item(item: &Item) -> Markup {
+pub(super) fn item(item: &Item) -> Markup {
     match item {
         Item::Heading(heading) => html! { p.sg-heading { (text(heading)) } },
         Item::Note(note) => html! { p.sg-note { (text(note)) } },
@@ -90,8 +94,8 @@ fn item(item: &Item) -> Markup {
         Item::Code(code) => html! { @if !code.is_empty() { pre { code.lang-go { (code) } } } },
         // The stepper's style sheet shows only one of these two.
         Item::Stepper(inner) => stepper::stepper(inner),
-        Item::WithoutStepper(inner) => html! { div.sg-still { (items(inner)) } },
-        Item::Sequence { panels, width } => html! {
+        Item::WithoutStepper(inner) => stepper::still(inner),
+        Item::Sequence { panels, width, .. } => html! {
             div.sg-sequence.sg-lone[panels.len() == 1] style={ "--sg-width:" (width.ceil()) "px" } {
                 @for inner in panels { (panel(inner)) }
             }

@@ -8,6 +8,7 @@ mod html;
 mod image;
 mod line_numbers;
 mod markdown;
+mod packing;
 mod portable;
 mod shown;
 mod stepper;

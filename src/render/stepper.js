@@ -1,5 +1,6 @@
 // Moves the steppers of a page. `stepper.rs` writes their HTML, and a stepper's slider holds its current step.
 
+import { drawUnpackedPicture, unpackForPrint, unpackSteps } from "./packed-steps.js";
 import { distanceToShow, marksOfLine, nearestStep, stepAfterKey } from "./steps.js";
 
 /** How many pixels above and below a line of code or output are scrolled into view with it. */
@@ -91,12 +92,14 @@ function showChange(stepper, mayScrollPage) {
  * @param {number} step
  */
 function showStep(stepper, slider, step) {
+  unpackSteps(stepper);
   for (const part of all(stepper, "[data-step]")) {
     part.classList.toggle("sg-now", Number(part.dataset.step) === step);
   }
   for (const part of all(stepper, "[data-from]")) {
     part.classList.toggle("sg-now", Number(part.dataset.from) <= step);
   }
+  drawUnpackedPicture(stepper);
   const { lines = "", position = "", news = "", panics } = all(stepper, ".sg-title")[step].dataset;
   markLines(stepper, lines.split(" ").map(Number), panics !== undefined);
   scrollOutput(stepper);
@@ -155,4 +158,5 @@ if (!document.documentElement.hasAttribute("data-sg-steps")) {
   for (const type of ["click", "input", "keydown"]) {
     addEventListener(type, handle, true);
   }
+  addEventListener("beforeprint", unpackForPrint);
 }

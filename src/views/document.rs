@@ -81,6 +81,8 @@ pub(crate) enum Item {
     Sequence {
         panels: Vec<Panel>,
         width: f64,
+        /// Explains the text diagrams, for an HTML page that has those in place of the pictures.
+        plain_legend: Text,
     },
     /// Explains the symbols in the pictures. Each entry has an id, by which [`Page`](super::Page) drops the entries
     /// that the page has shown before.

@@ -106,7 +106,7 @@ fn sequence(frames: &[Frame], marks: &mut BTreeSet<Mark>, language: Language) ->
     for (panel, is_alone) in panels.iter_mut().zip(pairing::alone(&heights)) {
         panel.is_alone = is_alone;
     }
-    Item::Sequence { panels, width }
+    Item::Sequence { panels, width, plain_legend: plain::legend(language) }
 }
 
 /// The title that the author gave a frame, or else a generated one, such as "`s[i] = 0` with i = 2 inside reset".
