@@ -243,6 +243,19 @@ impl Refers {
         }
     }
 
+    /// The indexes that a picture must draw for this reference even in a long array. For a slice, these are its first and
+    /// last element, its first spare element, and the end of its capacity.
+    pub(crate) fn boundaries(&self) -> Vec<u64> {
+        match *self {
+            Self::Slice(_, start, Header { len, cap }) => {
+                vec![start, start + len.max(1) - 1, start + len, start + cap.max(1) - 1]
+            }
+            Self::Substring(_, start, len) => vec![start, start + len - 1],
+            Self::Element(_, index) => vec![index],
+            Self::Nil | Self::SliceWithoutArray(_) | Self::Text(..) | Self::Variable(_) => Vec::new(),
+        }
+    }
+
     /// The number of the array that the reference points into, and the indexes of that array that are within the
     /// reference's length.
     pub(crate) fn cells(&self) -> Option<(usize, Range<u64>)> {

@@ -209,6 +209,9 @@ impl<'m, 'a> Scene<'m, 'a> {
 
     /// Adds a reference that was found through the variable that is being visited.
     fn refer(&mut self, name: String, refers: Refers) {
+        if let Some((array, _)) = refers.cells() {
+            self.arrays[array].boundaries.extend(refers.boundaries());
+        }
         self.references.push(Reference {
             name,
             scope: self.scope.clone(),
@@ -221,11 +224,11 @@ impl<'m, 'a> Scene<'m, 'a> {
         self.addresses.push(self.address);
     }
 
-    /// Adds the array `key` to the scene if it is new, and records these boundaries in it. Returns its position.
-    fn add_array(&mut self, key: ArrayKey, boundaries: impl IntoIterator<Item = u64>) -> usize {
+    /// Adds the array `key` to the scene if it is new, and returns its position.
+    fn add_array(&mut self, key: ArrayKey) -> usize {
         let entry = self.arrays.entry(key);
         let position = entry.index();
-        entry.or_default().boundaries.extend(boundaries);
+        entry.or_default();
         position
     }
 
@@ -288,11 +291,7 @@ impl<'m, 'a> Scene<'m, 'a> {
         let refers = match self.array_around(slice.array, element) {
             _ if slice.array == 0 => Refers::Nil,
             None => Refers::SliceWithoutArray(slice.header()),
-            Some((key, start)) => {
-                // These are the slice's first and last element, its first spare element, and the end of its capacity.
-                let boundaries = [start, start + slice.len.max(1) - 1, start + slice.len, start + slice.cap.max(1) - 1];
-                Refers::Slice(self.add_array(key, boundaries), start, slice.header())
-            }
+            Some((key, start)) => Refers::Slice(self.add_array(key), start, slice.header()),
         };
         self.refer(name.clone(), refers);
         self.spare.extend(
@@ -315,7 +314,7 @@ impl<'m, 'a> Scene<'m, 'a> {
         // they may be a part of the function's argument or of a table.
         let is_known = len > 0 && (self.is_static(bytes) || !self.cx.heap.object(bytes).is_text);
         let refers = match self.array_around(bytes, Type::BYTE).filter(|_| is_known) {
-            Some((key, start)) => Refers::Substring(self.add_array(key, [start, start + len - 1]), start, len),
+            Some((key, start)) => Refers::Substring(self.add_array(key), start, len),
             None => Refers::Text(super::cells::shortened(self.key_describer().text(Type::STRING, cells, 0)), len),
         };
         self.refer(name, refers);
@@ -396,7 +395,7 @@ impl<'m, 'a> Scene<'m, 'a> {
         });
         match around {
             Some((key, index)) => {
-                let position = self.add_array(key, [index]);
+                let position = self.add_array(key);
                 self.refer(name, Refers::Element(position, index));
             }
             None if pointer != 0 && leads_to_arrays => {
