@@ -62,7 +62,12 @@ pub(crate) enum Limit {
     DrawnFrames,
     DrawnSteps,
     WatchedVariables,
-    DrawnSlices,
+    /// `picked` is the number of names in the block's `vars`.
+    DrawnSlices {
+        picked: usize,
+    },
+    /// The calls of a deep recursion have too many slices together.
+    FollowedSlices,
 }
 
 impl Limit {
@@ -134,7 +139,8 @@ impl Limit {
                 message!(error.too_many_frames, view = message!(phrase.stepper), most = limits::DRAWN_STEPS)
             }
             Self::WatchedVariables => message!(error.too_many_variables, most = limits::WATCHED_VARIABLES),
-            Self::DrawnSlices => message!(error.too_many_slices, most = limits::DRAWN_SLICES),
+            Self::DrawnSlices { .. } => message!(error.too_many_slices, most = limits::DRAWN_SLICES),
+            Self::FollowedSlices => message!(error.too_many_in_calls, most = limits::FOLLOWED_SLICES),
         }
     }
 
@@ -160,7 +166,8 @@ impl Limit {
             | Self::SparseBytes { .. }
             | Self::FormattedBytes
             | Self::MarshalledBytes
-            | Self::FormatWidth => message!(hint.smaller_numbers),
+            | Self::FormatWidth
+            | Self::FollowedSlices => message!(hint.smaller_numbers),
             Self::Steps | Self::WatchingSteps | Self::MemoryBytes | Self::OutputBytes => message!(hint.endless_loop),
             Self::CallDepth => message!(hint.endless_recursion),
             Self::BenchmarkGroupSteps { .. } => message!(hint.same_and_less),
@@ -169,7 +176,7 @@ impl Limit {
             Self::PageBytes => message!(hint.show_less),
             Self::RunsPerBlock { .. } | Self::ChartSeries { .. } => message!(hint.compare_fewer),
             Self::DrawnFrames | Self::DrawnSteps => message!(hint.fewer_steps),
-            Self::WatchedVariables | Self::DrawnSlices => message!(hint.fewer_slices),
+            Self::WatchedVariables | Self::DrawnSlices { .. } => message!(hint.fewer_slices),
         })
     }
 
@@ -212,7 +219,14 @@ impl Limit {
             Self::DrawnFrames | Self::DrawnSteps => {
                 "choose the frames with // snapshot comments, or have fewer with calls=over"
             }
-            Self::WatchedVariables | Self::DrawnSlices => "choose some with vars",
+            Self::WatchedVariables | Self::DrawnSlices { picked: 0 } => "choose some with vars",
+            Self::DrawnSlices { picked: 1 } => {
+                "put the part that matters in a new variable, as in `part := s[0]`, and name only that in vars"
+            }
+            Self::DrawnSlices { .. } => "name fewer variables in vars",
+            Self::FollowedSlices => {
+                "let the recursion end sooner, or draw none of its calls: write calls=over, and have no // snapshot in them"
+            }
             Self::StepsAfterRunningOut
             | Self::CallDepth
             | Self::BenchmarkGroupSteps { .. }

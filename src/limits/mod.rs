@@ -107,6 +107,8 @@ pub(crate) const WATCHED_VARIABLES: usize = 64;
 pub(crate) const DRAWN_SLICES: usize = 24;
 /// How many arrays one picture may draw. Each slice may have just left one array for another.
 pub(crate) const DRAWN_ARRAYS: usize = 2 * DRAWN_SLICES;
+/// How many slices and arrays the memory view follows at one moment, including those of calls that a picture leaves out.
+pub(crate) const FOLLOWED_SLICES: usize = 1_000;
 
 /// The steps and the memory that one block may still use, over all its runs.
 pub(crate) struct Budget {

@@ -52,7 +52,8 @@ fn row_of(limit: Limit) -> Row {
         Limit::DrawnFrames => row!("The frames in", DRAWN_FRAMES),
         Limit::DrawnSteps => row!("The steps in", DRAWN_STEPS),
         Limit::WatchedVariables => row!("The variables of one function", WATCHED_VARIABLES),
-        Limit::DrawnSlices => row!("The slices in one frame", DRAWN_SLICES, DRAWN_ARRAYS),
+        Limit::DrawnSlices { .. } => row!("The slices in one frame", DRAWN_SLICES, DRAWN_ARRAYS),
+        Limit::FollowedSlices => row!("The slices and arrays of all", FOLLOWED_SLICES),
     }
 }
 

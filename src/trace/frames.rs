@@ -96,6 +96,8 @@ pub(crate) enum Event {
     LeftStack,
     /// This many arrays from earlier frames are still in use, but are left out because the picture is full.
     LeftOut(usize),
+    /// The picture leaves out the variables of this many running calls, except for those that it highlights.
+    CallsLeftOut(usize),
 }
 
 /// What the `steps` view shows beside a picture: the call stack with its variables, and the new output.
@@ -146,6 +148,8 @@ pub(crate) enum Occasion {
     Inside(String),
     /// A statement has run in one iteration of a loop. The loop's other iterations may have no frames.
     InLoop,
+    /// A statement has run in a deep call of the function of this name. The other statements of deep calls may have no frames.
+    InDeepCall(String),
     /// The part of an `if`, a `switch` or a loop that is outside its body has run, such as the `i++` of a `for`.
     Header,
     /// The call of a `defer` statement has run.

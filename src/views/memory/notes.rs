@@ -43,6 +43,7 @@ fn event_note(event: Event, language: Language) -> String {
         Event::GrownInBuffer => say!(language, memory.grown_in_buffer),
         Event::LeftStack => say!(language, memory.left_stack),
         Event::LeftOut(count) => say!(language, memory.left_out, count),
+        Event::CallsLeftOut(count) => say!(language, memory.calls_left_out, count),
     }
 }
 

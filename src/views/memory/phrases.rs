@@ -186,6 +186,7 @@ pub(super) fn occasion(occasion: &Occasion, language: Language) -> String {
         Occasion::Start => say!(language, occasion.start),
         Occasion::Inside(function) => say!(language, occasion.inside, function = named(function)),
         Occasion::InLoop => say!(language, occasion.in_loop),
+        Occasion::InDeepCall(function) => say!(language, occasion.in_deep_call, function = named(function)),
         Occasion::Header => say!(language, occasion.header),
         Occasion::Deferred => say!(language, occasion.deferred),
         Occasion::Entered { function, takes_slice: true } => {

@@ -9,6 +9,9 @@ use crate::diagnostic::Span;
 use crate::go::code::Mark;
 use crate::go::tree::Moment;
 
+/// A call is deep if more than this many calls lead from `main` to its code, counting the call itself.
+const MOST_SHALLOW_CALLS: usize = 12;
+
 /// How deep a call is. An inner call compares greater than the calls around it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Depth {
@@ -88,6 +91,11 @@ impl<'a> CallStack<'a> {
     /// Whether the running code belongs to a call that `main` has made, and not to `main` itself.
     pub(super) fn is_inside_call(&self) -> bool {
         self.innermost().is_some_and(|call| call.owner > self.first_shown())
+    }
+
+    /// Whether the running code is in a deep call, where the `memory` view has as few frames as in a loop.
+    pub(super) fn is_in_deep_call(&self) -> bool {
+        self.all.len() > self.first_shown() + 1 + MOST_SHALLOW_CALLS
     }
 
     /// Whether the running statement can have a frame. It can't if it or a caller is on a hidden line, or if it is

@@ -41,9 +41,16 @@ impl Reachability {
 }
 
 impl Scene<'_, '_> {
-    /// Makes the picture. `unnamed_roots` are the values that may keep arrays alive without being in a variable. The
-    /// second result is how many cells and objects were visited, which counts towards the run's step limit.
-    pub(super) fn compose(mut self, comparison: Comparison<'_>, unnamed_roots: Vec<u64>) -> (Picture, u64) {
+    /// Makes the picture. `unnamed_roots` are the values that may keep arrays alive without being in a variable, and
+    /// `calls` are the names for [`Picture::calls`].
+    ///
+    /// The second result is how many cells and objects were visited, which counts towards the run's step limit.
+    pub(super) fn compose(
+        mut self,
+        comparison: Comparison<'_>,
+        unnamed_roots: Vec<u64>,
+        calls: Rc<[String]>,
+    ) -> (Picture, u64) {
         let (heap, changes) = (&self.cx.heap, comparison.changes);
         let (surely, sure_work) = heap.reachable(self.roots.iter().copied());
         let (possibly, possible_work) = heap.reachable(self.roots.iter().copied().chain(unnamed_roots));
@@ -104,8 +111,17 @@ impl Scene<'_, '_> {
         let keys = self.arrays.keys().map(|key| (heap.object(key.start).birth, *key)).collect();
         work += contents.undrawn_cells() as u64;
         let contents = Rc::new(contents);
-        let mut picture =
-            Picture { references: self.references, arrays, keys, copies, events, contents, births: heap.births() };
+        let mut picture = Picture {
+            references: self.references,
+            arrays,
+            keys,
+            copies,
+            events,
+            contents,
+            births: heap.births(),
+            calls,
+            is_complete: self.is_complete,
+        };
         if let Some(before) = comparison.before {
             let is_changed = |(reference, address): (&Reference, &Option<Pointer>)| {
                 let is_as_before = |old: &Reference| {

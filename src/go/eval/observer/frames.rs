@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::ObservedRun;
 use super::changes::Changes;
+use super::picture::Picture;
 use super::timeline::{Draft, FrameRule, Part, Timeline, View};
 use crate::go::eval::recording::quote;
 use crate::go::eval::values::strings::lossy;
@@ -24,6 +25,10 @@ impl<'a> Machine<'a> {
     ) -> Flow<Draft> {
         let mut state = self.changed_state(observed, timeline)?;
         let open = timeline.open.last().expect("a statement is open");
+        // Such a picture may not show what the statement has changed, and the frame would then be dropped in silence.
+        if state.picture.lacks_inner_calls() && !observed.shown.is_for_oracle {
+            return Err(Stop::Refuse(Limit::FollowedSlices.at(open.span)));
+        }
         let statement = quote::start(observed.source, open.span);
         // The call has already reached its next mark, but the step must point at the statement that the frame is about.
         let is_own = !occasion.is_entry() && open.calls == observed.calls.all().len();
@@ -53,7 +58,7 @@ impl<'a> Machine<'a> {
         }
         for mut draft in start.into_iter().chain(lead_ins).chain([draft]) {
             if !observed.shown.is_for_oracle {
-                check_size(timeline, &draft)?;
+                draft.state.picture = drawable(observed, timeline, &draft)?;
             }
             if timeline.view == View::Stepper {
                 draft.state.step.printed =
@@ -82,21 +87,14 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Refuses the block if `draft` would be one frame too many, or has too many slices or arrays to draw.
-fn check_size(timeline: &Timeline<'_>, draft: &Draft) -> Flow {
-    let (most_frames, limit_of_frames) = match timeline.view {
-        View::Memory => (limits::DRAWN_FRAMES, Limit::DrawnFrames),
-        View::Stepper => (limits::DRAWN_STEPS, Limit::DrawnSteps),
+/// The picture to draw for `draft`. Refuses the block if that would be one frame too many, or can't be made small enough.
+fn drawable(observed: &ObservedRun<'_>, timeline: &mut Timeline<'_>, draft: &Draft) -> Flow<Rc<Picture>> {
+    let picture = match (timeline.view, timeline.frames.len()) {
+        (View::Memory, limits::DRAWN_FRAMES) => Err(Limit::DrawnFrames),
+        (View::Stepper, limits::DRAWN_STEPS) => Err(Limit::DrawnSteps),
+        _ => timeline.drawable(&draft.state.picture, observed.shown.picked.len()),
     };
-    let picture = &draft.state.picture;
-    let limit = if timeline.frames.len() == most_frames {
-        limit_of_frames
-    } else if picture.references.len() > limits::DRAWN_SLICES || picture.arrays.len() > limits::DRAWN_ARRAYS {
-        Limit::DrawnSlices
-    } else {
-        return Ok(());
-    };
-    Err(Stop::Refuse(limit.at(draft.span)))
+    picture.map_err(|limit| Stop::Refuse(limit.at(draft.span)))
 }
 
 /// Highlights the variables of `step` that are new, or that had another value in the step `before`.

@@ -19,11 +19,12 @@
 //! Two invariants hold, and `verify::views` tests both:
 //!
 //! - Observing a program changes neither its output nor the arrays that it makes.
-//! - A frame highlights all that has changed since the frame before it, unless iterations of a loop have been skipped.
+//! - A frame highlights all that has changed since the frame before it, unless iterations of a loop or statements
+//!   of deep calls have been skipped.
 //!
-//! Inside a loop, the `memory` view has frames only for statements that grow a slice. It is not known at the start of a
-//! statement whether it will do so, and a picture before every statement would be too slow. So a first run only lists
-//! those statements, and the program is run again with that list.
+//! Inside a loop or a deep call, the `memory` view has frames only for statements that grow a slice. It is not known at the
+//! start of a statement whether it will do so, and a picture before every statement would be too slow. So a first run
+//! only lists those statements, and the program is run again with that list.
 //!
 //! The modules, in the order in which a frame passes through them:
 //!
@@ -31,13 +32,15 @@
 //! 2. [`variables`] reads the variables in scope, and [`scene`] follows them to their arrays.
 //! 3. [`composition`] makes a [`picture`] of that scene, with help from [`cells`], [`characters`], [`retention`] and
 //!    [`roots`].
-//! 4. [`frames`] numbers the picture's arrays, and adds it to the [`timeline`].
+//! 4. [`frames`] numbers the picture's arrays, and adds it to the [`timeline`]. If the picture is too large,
+//!    [`deep_calls`] first leaves out some calls.
 
 mod call_stack;
 mod cells;
 mod changes;
 mod characters;
 mod composition;
+mod deep_calls;
 mod frames;
 mod picture;
 mod retention;

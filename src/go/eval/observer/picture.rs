@@ -20,6 +20,10 @@ pub(super) struct Picture {
     pub(super) contents: Rc<Contents>,
     /// How many heap objects had been made when the picture was taken. An object with a `birth` from here on is newer.
     pub(super) births: u64,
+    /// The names of the running calls that the reader is shown, with the outermost first.
+    pub(super) calls: Rc<[String]>,
+    /// Whether the picture has all the references and arrays. It has only some if there are very many.
+    pub(super) is_complete: bool,
 }
 
 /// The earlier state that a new picture is compared with, to decide what it highlights.
@@ -56,6 +60,8 @@ impl Picture {
             events: Vec::new(),
             contents: Rc::clone(&self.contents),
             births: self.births,
+            calls: Rc::clone(&self.calls),
+            is_complete: self.is_complete,
         }
     }
 

@@ -29,8 +29,6 @@ const MOST_NESTED: usize = 6;
 const LARGEST_MAP: usize = 256;
 /// After visiting this many values, the walk looks only at the variables themselves and not inside them.
 const MOST_VISITS: usize = 4_000;
-/// The walk stops once it has found more references and arrays than this. By then there are too many to draw.
-const MOST_FOUND: usize = 4 * limits::DRAWN_SLICES;
 /// A map key in a name such as `m[[1 2]]` lists at most this many items.
 const MOST_ITEMS_IN_KEY: u64 = 4;
 
@@ -121,6 +119,8 @@ pub(super) struct Scene<'m, 'a> {
     spare: Vec<(Reference, Type, Slice)>,
     /// How many values have been visited, for [`MOST_VISITS`].
     visits: usize,
+    /// Whether the walk has so far skipped nothing because it had found or visited too much.
+    pub(super) is_complete: bool,
 }
 
 impl<'m, 'a> Scene<'m, 'a> {
@@ -142,6 +142,7 @@ impl<'m, 'a> Scene<'m, 'a> {
             address: None,
             spare: Vec::new(),
             visits: 0,
+            is_complete: true,
         }
     }
 
@@ -237,7 +238,9 @@ impl<'m, 'a> Scene<'m, 'a> {
     fn visit(&mut self, name: String, ty: Type, value_ref: ValueRef<'m>, depth: usize) {
         let types = self.cx.types;
         self.visits += 1;
-        let is_full = self.references.len() + self.arrays.len() > MOST_FOUND || depth > 0 && self.visits > MOST_VISITS;
+        let is_full = self.references.len() + self.arrays.len() > limits::FOLLOWED_SLICES
+            || depth > 0 && self.visits > MOST_VISITS;
+        self.is_complete &= !is_full;
         if depth > DEEPEST || is_full || types.cells(ty) == 0 || depth > 0 && !types.may_hold_array(ty) {
             return;
         }

@@ -125,7 +125,7 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         let is_usual = match timeline.rule {
-            Some(FrameRule::Changes) => !call.in_loop,
+            Some(FrameRule::Changes) => !call.in_loop && !observed.calls.is_in_deep_call(),
             Some(FrameRule::Steps) => timeline.count_run(span, part),
             Some(FrameRule::Snapshots) | None => return Ok(()),
         };
@@ -282,6 +282,12 @@ impl<'a> Machine<'a> {
             (Part::Statement | Part::LoopHeader, Ending::Header) => Occasion::Header,
             _ if open.has_frames => Occasion::Returned,
             _ if in_loop && timeline.rule == Some(FrameRule::Changes) => Occasion::InLoop,
+            _ if observed.calls.is_in_deep_call()
+                && open.calls == observed.calls.all().len()
+                && timeline.rule == Some(FrameRule::Changes) =>
+            {
+                Occasion::InDeepCall(open.mark.function.to_string())
+            }
             _ => observed.ordinary_occasion(),
         };
         let is_step = timeline.rule == Some(FrameRule::Steps)

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Growing;
 use super::changes::Changes;
+use super::deep_calls::Keys;
 use super::picture::Picture;
 use super::scene::ArrayKey;
 use super::variables::Fingerprint;
@@ -28,7 +29,8 @@ pub(super) enum View {
 /// Which statements get a frame.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum FrameRule {
-    /// A statement gets a frame if it changes the picture. Inside a loop, it gets one only if it grows a slice.
+    /// A statement gets a frame if it changes the picture. Inside a loop or a deep call, it gets one only if it grows a
+    /// slice.
     Changes,
     /// Every statement gets a frame, up to [`MOST_STEPS_OF_A_STATEMENT`] times.
     Steps,
@@ -139,6 +141,8 @@ pub(super) struct Timeline<'a> {
     pub(super) numbers: FxHashMap<(u64, ArrayKey), usize>,
     /// The ordinal of each array, by the array's number. An array that has only been drawn as a variable has none.
     pub(super) ordinals: Vec<Option<usize>>,
+    /// The arrays that the last frame has left out together with their calls.
+    pub(super) undrawn_arrays: Keys,
     /// How many bytes of the block's output the steps so far have shown.
     pub(super) printed: usize,
     /// Whether some statement has run without a step since the last step.
@@ -160,6 +164,7 @@ impl<'a> Timeline<'a> {
             newest: None,
             numbers: FxHashMap::default(),
             ordinals: Vec::new(),
+            undrawn_arrays: Keys::default(),
             printed: 0,
             has_gap: false,
             runs: FxHashMap::default(),

@@ -18,7 +18,7 @@ use crate::limits;
 use crate::trace::{Call, Scope, Step, Variable};
 
 /// A step lists at most this many calls. Of a deeper stack it lists the outermost call and the innermost ones.
-const MOST_CALLS: usize = 8;
+pub(super) const MOST_CALLS: usize = 8;
 
 /// A cheap summary of all that a picture depends on. While the fingerprint stays the same, a picture can be used again.
 #[derive(PartialEq)]
@@ -111,8 +111,9 @@ impl<'a> Machine<'a> {
     fn picture(&self, observed: &ObservedRun<'a>, comparison: Comparison<'_>) -> Flow<Picture> {
         let calls = observed.calls.all();
         let mut variables: Vec<_> = self.globals().map(|global| (Scope::Package, global, 0)).collect();
-        for (call, name) in calls.iter().zip(observed.calls.names()) {
-            let scope = if name == "main" { Scope::Main } else { Scope::Call(name) };
+        let mut names = observed.calls.names();
+        for (call, name) in calls.iter().zip(&names) {
+            let scope = if name == "main" { Scope::Main } else { Scope::Call(name.clone()) };
             variables.extend(call.mark.variables.iter().map(|local| (scope.clone(), local, call.base)));
         }
         let in_scope: Vec<_> = variables
@@ -133,10 +134,15 @@ impl<'a> Machine<'a> {
         let mut scene = Scene::new(&self.cx, observed, roots);
         scene.add_variables(&in_scope);
         scene.add_leftovers(&ranged);
-        let (picture, looked_at) = scene.compose(comparison, self.unnamed_roots());
+        let shown_calls = names.split_off(observed.calls.first_shown()).into();
+        let (picture, looked_at) = scene.compose(comparison, self.unnamed_roots(), shown_calls);
         let live_ranges: usize = self.frames.iter().map(|frame| frame.code.live_ranges.len()).sum();
         let work = prices::collected(looked_at + live_ranges as u64) + prices::FORMATTED * in_scope.len() as u64;
-        self.cx.spend_on_watching(prices::FRAME + work).map(|()| picture)
+        // The price of a frame covers what can be drawn. A deep recursion has more slices and arrays, each of which takes
+        // memory and is compared with all the others.
+        let found = picture.references.len() + picture.arrays.len();
+        let excess = found.saturating_sub(limits::DRAWN_SLICES + limits::DRAWN_ARRAYS) as u64;
+        self.cx.spend_on_watching(prices::FRAME + work + excess * (prices::LISTED_VALUE + excess)).map(|()| picture)
     }
 
     /// The call stack and the values of all variables, as the stepper lists them beside its picture.
