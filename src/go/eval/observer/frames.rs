@@ -35,7 +35,7 @@ impl<'a> Machine<'a> {
         if let Some(call) = state.step.calls.last_mut().filter(|_| is_own) {
             call.at = Some(statement.clone());
         }
-        highlight_changed_values(&mut state.step, &open.before.step);
+        highlight_changed_values(&mut state.step, &open.before.step, open.step_at_start.as_ref());
         // The operands were read when the statement started. If one of its calls has changed them since, the statement
         // may have used either value, so the frame gives none.
         let is_sure = !open.has_made_calls
@@ -54,7 +54,9 @@ impl<'a> Machine<'a> {
         let lead_ins: Vec<_> = timeline.open.iter_mut().filter_map(|open| open.lead_in.take()).collect();
         // The reader has now seen this state, so the statements that are still open are compared with it from here on.
         for open in timeline.open.iter_mut().filter(|_| timeline.rule != Some(FrameRule::Snapshots)) {
-            (open.before, open.changes, open.has_frames) = (draft.state.clone(), Changes::default(), true);
+            let earlier = std::mem::replace(&mut open.before, draft.state.clone());
+            open.step_at_start.get_or_insert(earlier.step);
+            (open.changes, open.has_frames) = (Changes::default(), true);
         }
         for mut draft in start.into_iter().chain(lead_ins).chain([draft]) {
             if !observed.shown.is_for_oracle {
@@ -97,15 +99,18 @@ fn drawable(observed: &ObservedRun<'_>, timeline: &mut Timeline<'_>, draft: &Dra
     picture.map_err(|limit| Stop::Refuse(limit.at(draft.span)))
 }
 
-/// Highlights the variables of `step` that are new, or that had another value in the step `before`.
-fn highlight_changed_values(step: &mut Step, before: &Step) {
+/// Highlights the variables of `step` that are new, or that had another value in the step `before`. If that step was too
+/// deep to list a call, the call is compared with the step `at_start` of the statement.
+fn highlight_changed_values(step: &mut Step, before: &Step, at_start: Option<&Step>) {
     for variable in &mut step.globals {
         variable.changed = !before.globals.iter().any(|old| old.value == variable.value);
     }
     let depth = |omitted_calls: usize, at: usize| if at == 0 { 0 } else { at + omitted_calls };
     for (at, call) in step.calls.iter_mut().enumerate() {
+        let own_depth = depth(step.omitted_calls, at);
+        let before = at_start.filter(|_| (1..=before.omitted_calls).contains(&own_depth)).unwrap_or(before);
         let is_same_call = |(old_at, old): &(usize, &Call)| {
-            depth(before.omitted_calls, *old_at) == depth(step.omitted_calls, at) && old.function == call.function
+            depth(before.omitted_calls, *old_at) == own_depth && old.function == call.function
         };
         let old = before.calls.iter().enumerate().find(is_same_call).map(|(_, old)| old);
         for variable in &mut call.variables {

@@ -169,6 +169,7 @@ impl<'a> Machine<'a> {
             base: call.base,
             operands: if part == Part::Statement { self.operands(call.mark, call.base) } else { Vec::new() },
             before,
+            step_at_start: None,
             changes: Changes::default(),
             has_frames: false,
             has_made_calls: false,

@@ -101,6 +101,8 @@ pub(super) struct OpenStatement<'a> {
     /// The state that the statement's frame is compared with. This is the state at the statement's start, or at the
     /// last frame that was shown while the statement ran.
     pub(super) before: State,
+    /// The calls and their variables at the statement's start, once `before` has moved on from there.
+    pub(super) step_at_start: Option<Step>,
     /// The changes since `before`, except for those that belong to an inner statement that is still open.
     pub(super) changes: Changes,
     /// Whether any frame has been shown since the statement started.
