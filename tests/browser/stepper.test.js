@@ -33,10 +33,18 @@ a[13] = 1
 d[0] = 7
 a[0] = 2`;
 
+/** Both its steps and the frames that stand in for them are large enough to be packed. */
+const PACKED = `${Array.from({ length: 6 }, (_, at) => `s${at} := make([]int, 16)`).join("\n")}
+for i := range 12 {
+	s5[i] = 100 + i
+	fmt.Println("切片 <&>", i)
+}`;
+
 const root = makeBook(
   {
     "call.md": `# Call\n\n${go("show=steps,output", `${CALL}\n// Output: [1] [1 2]`)}`,
     "panic.md": go("show=steps should_panic", PANIC),
+    "packed.md": go("show=steps", PACKED),
     "large.md": `# Large\n\n${"Some text.\n\n".repeat(11)}${go("show=steps", LARGE)}`,
   },
   { playground: false },
@@ -117,7 +125,13 @@ async function checkCodeButtons(page) {
 
 test("a book without the playground gets no file and no controls", () =>
   visit(root, "call.html", async (page) => {
-    assert.deepEqual(readdirSync(`${root}/src`).toSorted(), ["SUMMARY.md", "call.md", "large.md", "panic.md"]);
+    assert.deepEqual(readdirSync(`${root}/src`).toSorted(), [
+      "SUMMARY.md",
+      "call.md",
+      "large.md",
+      "packed.md",
+      "panic.md",
+    ]);
     assert.equal(await page.run(() => document.querySelector(".sg-play, .sg-data")), null);
   }));
 
@@ -201,6 +215,34 @@ test("without scripts it is the code, the frames and the output", () =>
     },
     { policy: "script-src 'none'" },
   ));
+
+test("a packed stepper has all its steps, and the shapes of only one", () =>
+  visit(root, "packed.html", async (page) => {
+    assert.equal(await page.count(".sg-stepper[data-packed]"), 1);
+    await page.click(NEXT);
+    await page.sees(".sg-line", "s0 := make");
+    const before = await boxOf(page, ".sg-stepper");
+    await page.press("END", "ARROW_LEFT");
+    await page.sees(".sg-title", "Step 30 of 31");
+    await page.sees(".sg-calls", "i = 11");
+    await page.sees(".sg-printed", "切片 <&> 10");
+    assert.doesNotMatch((await page.texts(".sg-printed"))[0], /<&> 11/);
+    assert.equal(await page.count('.sg-pictures [data-text="111"]'), 1);
+    assert.ok(await isInView(page, ".sg-pictures > .sg-now .sg-stressed"));
+    assert.equal(await page.run(() => document.querySelectorAll(".sg-pictures svg:has(rect)").length), 1);
+    assert.deepEqual(await boxOf(page, ".sg-stepper"), before);
+  }));
+
+test("a packed stepper is printed as pictures, and is text diagrams without scripts", async () => {
+  await visit(root, "packed.html", async (page) => {
+    const printed = await page.printedText();
+    assert.match(printed, /s5 := make[^]*ptr[^]*111/);
+    assert.doesNotMatch(printed, /=====/);
+  });
+  await visit(root, "packed.html", (page) => page.sees("main", /111[^]*=====[^]*切片 <&> 11/), {
+    policy: "script-src 'none'",
+  });
+});
 
 test("a stepper that the playground inserts has the buttons too", () =>
   visit(makeBook({ "a.md": go("should_panic", PANIC) }), "a.html", async (page) => {

@@ -240,3 +240,63 @@ fn a_stepper_shows_the_first_turns_of_a_long_loop_and_brings_its_script_once() {
     assert_eq!([html.matches("<script>").count(), html.matches("class=\"sg-stepper\"").count()], [1, 2]);
     assert!(!page(&go("show=memory", STEPPED), Format::Html).contains("<script>"));
 }
+
+/// A stepper with this many slices of 16 elements, and a loop that runs `statement` in 23 variants, twelve times each.
+fn large_stepper(slices: usize, statement: impl Fn(usize) -> String) -> String {
+    let names = Vec::from_iter((0..slices).map(|at| format!("s{at}"))).join(", ");
+    let body = String::from_iter((0..23).map(|at| statement(at) + "\n"));
+    let values = vec!["make([]int, 16)"; slices].join(", ");
+    go("show=steps", &format!("{names} := {values}\nfor i := range 12 {{\n{body}}}"))
+}
+
+#[test]
+fn a_step_costs_about_what_it_changes() {
+    let size = |chapter: String| page(&chapter, Format::Html).len();
+    let writing = |slices: usize| size(large_stepper(slices, |at| format!("s{}[(i+{at})%16] = i * {at}", at % slices)));
+    let (few, many) = (writing(3), writing(24));
+    assert!(many < 500_000 && many < 3 * few, "{few} and {many}");
+    let printing = size(large_stepper(2, |at| format!("fmt.Println(strings.Repeat(fmt.Sprint(i, {at}, s0), 20))")));
+    assert!(printing < 500_000, "{printing}");
+}
+
+#[test]
+fn the_large_frames_that_stand_in_for_a_stepper_need_no_script() {
+    let slices = String::from_iter((0..20).map(|at| format!("s{at} := []int{{{at}, 15: 7}}\n")));
+    let html = page(&go("show=steps", &slices), Format::Html);
+    assert!(html.len() < 300_000, "{}", html.len());
+    assert_says(&html, &["<code>s19 := []int{19, 15: 7}</code>", "array #20", "<code>===</code> length"]);
+}
+
+const WALK: &str =
+    "func walk(s []int, n int) {\n\ts = append(s, n)\n\tif n < DEPTH {\n\t\twalk(s, n+1)\n\t}\n}\nwalk(nil, 1)";
+
+#[test]
+fn a_deep_recursion_is_drawn_without_its_middle_calls() {
+    let walk = |info: &str, depth: &str| go(info, &WALK.replace("DEPTH", depth));
+    // Real Go 1.24 grows the slice from 32 to 64 elements in the 33rd call.
+    let frames = markdown(&walk("go=1.24 show=memory vars=s", "40"));
+    let deepest = frames.rsplit_once("deeper calls of walk").unwrap().1;
+    assert_says(deepest, &["walk #33", "walk #27", "!walk #26", "len 33 cap 64", "whose number is 26."]);
+    page(&walk("show=steps vars=s", "40"), Format::Html);
+
+    refused(&walk("show=memory vars=s", "2000"), "limit", "calls=over");
+    markdown(&walk("show=memory vars=s calls=over", "2000"));
+}
+
+#[test]
+fn a_call_that_comes_back_into_a_stepper_has_only_its_changes_marked() {
+    let code = "func f(n int) int {\n\tif n == 0 {\n\t\tprint()\n\t\treturn 0\n\t}\n\treturn f(n-1) + 1\n}";
+    let code = format!("{code}\nfunc g(kept int) {{\n\tgot := f(9)\n}}\ng(5)");
+    let html = page(&go("show=steps", &code), Format::Html);
+    let after_call = html.split("<dl").skip(1).find(|list| list.contains("got = 9")).unwrap();
+    assert_says(after_call, &["\"sg-changed\">got = 9", "kept = 5", "!\"sg-changed\">kept = 5"]);
+}
+
+#[test]
+fn the_hint_for_too_many_slices_goes_beyond_what_the_block_has_done() {
+    let code = "var other []int\ns := [][][]int{}\nfor range 6 {\n\ts = append(s, make([][]int, 6))\n}";
+    refused(&go("show=memory", code), "limit", "choose some with vars");
+    refused(&go("show=memory vars=s,other", code), "limit", "name fewer variables");
+    refused(&go("show=memory vars=s", code), "limit", "`part := s[0]`");
+    markdown(&go("show=memory vars=part", &format!("{code}\npart := s[0]")));
+}
