@@ -31,7 +31,9 @@ export function unpackSteps(stepper) {
   }
   const [start, ...pictures] = markup.split("<svg ");
   const shapes = pictures.map((picture) => picture.slice(picture.indexOf(">") + 1, picture.indexOf("</svg>")));
-  const emptied = pictures.map((picture) => picture.slice(0, picture.indexOf(">") + 1) + picture.slice(picture.indexOf("</svg>")));
+  const emptied = pictures.map(
+    (picture) => picture.slice(0, picture.indexOf(">") + 1) + picture.slice(picture.indexOf("</svg>")),
+  );
   const holder = document.createElement("div");
   holder.innerHTML = [start, ...emptied].join("<svg ");
   holder.querySelectorAll("svg").forEach((picture, at) => shapesOfPictures.set(picture, shapes[at]));

@@ -13,7 +13,7 @@ use maud::{Markup, html};
 
 use super::html::{item, items, on_one_line, text};
 use super::packing::pack;
-use crate::views::document::{Item, Step, StepMark, Stepper, StepperLabels};
+use crate::views::document::{Item, Panel, Step, StepMark, Stepper, StepperLabels};
 
 /// The widest picture that has space beside the code on a page of mdBook's usual width, in pixels.
 const WIDEST_BESIDE_CODE: f64 = 490.0;
@@ -101,23 +101,38 @@ pub(super) fn stepper(Stepper { code, steps, width, labels, legend }: &Stepper) 
     }
 }
 
-/// The items that are shown where a stepper can't be. If they are large frames, the page has those as text diagrams, which
-/// need no script, and the script unpacks the pictures for print.
+/// The items that are shown where a stepper can't be. If they are large frames, the script unpacks them for print. Where no
+/// script runs, the page has text diagrams of as many of the last frames as are not large themselves.
 pub(super) fn still(inner: &[Item]) -> Markup {
     let markup = items(inner);
     match inner {
-        [Item::Sequence { panels, plain_legend, .. }] if markup.0.len() > LONGEST_UNPACKED => html! {
-            div.sg-still data-packed=(packed(markup)) {
-                @for panel in panels {
-                    p.sg-heading { (text(&panel.title)) } " "
-                    @for own in &panel.items {
-                        @if let Item::Either { plain, .. } = own { (items(plain)) } @else { (item(own)) " " }
-                    }
+        [Item::Sequence { panels, labels, .. }] if markup.0.len() > LONGEST_UNPACKED => {
+            let (mut diagrams, mut bytes) = (Vec::new(), 0);
+            for diagram in panels.iter().rev().map(text_diagram) {
+                bytes += diagram.0.len();
+                diagrams.push(diagram);
+                if bytes > LONGEST_UNPACKED {
+                    break;
                 }
-                p.sg-note { (text(plain_legend)) }
             }
-        },
+            html! {
+                div.sg-still data-packed=(packed(markup)) {
+                    @if diagrams.len() < panels.len() { p.sg-note { (labels.need_scripts) } " " }
+                    @for diagram in diagrams.iter().rev() { (diagram) }
+                    p.sg-note { (text(&labels.plain_legend)) }
+                }
+            }
+        }
         _ => html! { div.sg-still { (markup) } },
+    }
+}
+
+fn text_diagram(panel: &Panel) -> Markup {
+    html! {
+        p.sg-heading { (text(&panel.title)) } " "
+        @for own in &panel.items {
+            @if let Item::Either { plain, .. } = own { (items(plain)) } @else { (item(own)) " " }
+        }
     }
 }
 

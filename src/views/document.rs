@@ -81,8 +81,7 @@ pub(crate) enum Item {
     Sequence {
         panels: Vec<Panel>,
         width: f64,
-        /// Explains the text diagrams, for an HTML page that has those in place of the pictures.
-        plain_legend: Text,
+        labels: SequenceLabels,
     },
     /// Explains the symbols in the pictures. Each entry has an id, by which [`Page`](super::Page) drops the entries
     /// that the page has shown before.
@@ -116,6 +115,14 @@ pub(crate) struct Panel {
     pub(crate) items: Vec<Item>,
     /// Whether the panel has a row to itself. The others stand in pairs, if the page is wide enough.
     pub(crate) is_alone: bool,
+}
+
+/// The translated texts for an HTML page that has text diagrams in place of the pictures of an [`Item::Sequence`].
+pub(crate) struct SequenceLabels {
+    /// Explains the characters of the diagrams.
+    pub(crate) plain_legend: Text,
+    /// Says that the page has only the last frames.
+    pub(crate) need_scripts: String,
 }
 
 /// The `steps` view: the code beside one picture at a time, with controls to move between the steps.

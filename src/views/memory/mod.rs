@@ -21,7 +21,7 @@ use std::collections::BTreeSet;
 
 use self::grouping::Group;
 use self::legend::Mark;
-use super::document::{Figure, Item, Panel, Text};
+use super::document::{Figure, Item, Panel, SequenceLabels, Text};
 use super::{Context, Language, results, say};
 use crate::block::Listing;
 use crate::settings::View;
@@ -106,7 +106,9 @@ fn sequence(frames: &[Frame], marks: &mut BTreeSet<Mark>, language: Language) ->
     for (panel, is_alone) in panels.iter_mut().zip(pairing::alone(&heights)) {
         panel.is_alone = is_alone;
     }
-    Item::Sequence { panels, width, plain_legend: plain::legend(language) }
+    let labels =
+        SequenceLabels { plain_legend: plain::legend(language), need_scripts: say!(language, steps.need_scripts) };
+    Item::Sequence { panels, width, labels }
 }
 
 /// The title that the author gave a frame, or else a generated one, such as "`s[i] = 0` with i = 2 inside reset".
