@@ -25,8 +25,6 @@ mod readers_runs;
 mod rejected_lines;
 mod rounds;
 mod settings_runs;
-#[cfg(test)]
-mod tests;
 pub(crate) mod totals;
 mod variants;
 mod written;

@@ -10,6 +10,8 @@ mod missed;
 mod opening_lines;
 mod originals;
 mod outline;
+#[cfg(test)]
+mod scaling_tests;
 mod splice;
 mod surroundings;
 mod tidy;

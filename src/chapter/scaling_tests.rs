@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Block, Job, Plan, Workers};
-use crate::chapter::Chapter;
+use super::Chapter;
+use crate::block::{Block, Job, Plan, Workers};
 use crate::diagnostic::Result;
 use crate::limits::Budget;
 use crate::settings::BookConfig;
