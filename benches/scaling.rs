@@ -52,7 +52,7 @@ fn size_steppers() -> Result<()> {
         ("writes to 4 slices", stepper(4, &|at| format!("s{}[i+{at}] = i * {at}", at % 4))),
         ("writes to 24 slices", stepper(24, &|at| format!("s{at}[i+{at}] = i * {at}"))),
         ("copies between 12 slices", stepper(12, &|at| format!("copy(s{}, s{}[i%3:])", at % 12, (5 * at + 1) % 12))),
-        ("prints 200 kB", stepper(3, &|at| format!("fmt.Println(i, {at}, s0, s1, s2)"))),
+        ("prints 3 slices", stepper(3, &|at| format!("fmt.Println(i, {at}, s0, s1, s2)"))),
     ] {
         println!("A stepper that {name}: {} kB", render(&chapter, Format::Html)?.len() / 1000);
     }
