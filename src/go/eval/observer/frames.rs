@@ -7,13 +7,12 @@ use std::rc::Rc;
 
 use super::ObservedRun;
 use super::changes::Changes;
+use super::picture::Picture;
 use super::timeline::{Draft, FrameRule, Part, Timeline, View};
-use crate::diagnostic::Kind;
 use crate::go::eval::recording::quote;
 use crate::go::eval::values::strings::lossy;
 use crate::go::eval::{Flow, Machine, Stop};
-use crate::limits;
-use crate::message::message;
+use crate::limits::{self, Limit};
 use crate::trace::{ArrayState, Call, Frame, Occasion, Residence, Step};
 
 impl<'a> Machine<'a> {
@@ -26,13 +25,17 @@ impl<'a> Machine<'a> {
     ) -> Flow<Draft> {
         let mut state = self.changed_state(observed, timeline)?;
         let open = timeline.open.last().expect("a statement is open");
+        // Such a picture may not show what the statement has changed, and the frame would then be dropped in silence.
+        if state.picture.lacks_inner_calls() && !observed.shown.is_for_oracle {
+            return Err(Stop::Refuse(Limit::FollowedSlices.at(open.span)));
+        }
         let statement = quote::start(observed.source, open.span);
         // The call has already reached its next mark, but the step must point at the statement that the frame is about.
         let is_own = !occasion.is_entry() && open.calls == observed.calls.all().len();
         if let Some(call) = state.step.calls.last_mut().filter(|_| is_own) {
             call.at = Some(statement.clone());
         }
-        highlight_changed_values(&mut state.step, &open.before.step);
+        highlight_changed_values(&mut state.step, &open.before.step, open.step_at_start.as_ref());
         // The operands were read when the statement started. If one of its calls has changed them since, the statement
         // may have used either value, so the frame gives none.
         let is_sure = !open.has_made_calls
@@ -51,11 +54,13 @@ impl<'a> Machine<'a> {
         let lead_ins: Vec<_> = timeline.open.iter_mut().filter_map(|open| open.lead_in.take()).collect();
         // The reader has now seen this state, so the statements that are still open are compared with it from here on.
         for open in timeline.open.iter_mut().filter(|_| timeline.rule != Some(FrameRule::Snapshots)) {
-            (open.before, open.changes, open.has_frames) = (draft.state.clone(), Changes::default(), true);
+            let earlier = std::mem::replace(&mut open.before, draft.state.clone());
+            open.step_at_start.get_or_insert(earlier.step);
+            (open.changes, open.has_frames) = (Changes::default(), true);
         }
         for mut draft in start.into_iter().chain(lead_ins).chain([draft]) {
             if !observed.shown.is_for_oracle {
-                check_size(timeline, &draft)?;
+                draft.state.picture = drawable(observed, timeline, &draft)?;
             }
             if timeline.view == View::Stepper {
                 draft.state.step.printed =
@@ -84,36 +89,28 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Refuses the block if `draft` would be one frame too many, or has too many slices or arrays to draw.
-fn check_size(timeline: &Timeline<'_>, draft: &Draft) -> Flow {
-    let (view, most) = match timeline.view {
-        View::Memory => (message!(phrase.memory_view), limits::DRAWN_FRAMES),
-        View::Stepper => (message!(phrase.stepper), limits::DRAWN_STEPS),
+/// The picture to draw for `draft`. Refuses the block if that would be one frame too many, or can't be made small enough.
+fn drawable(observed: &ObservedRun<'_>, timeline: &mut Timeline<'_>, draft: &Draft) -> Flow<Rc<Picture>> {
+    let picture = match (timeline.view, timeline.frames.len()) {
+        (View::Memory, limits::DRAWN_FRAMES) => Err(Limit::DrawnFrames),
+        (View::Stepper, limits::DRAWN_STEPS) => Err(Limit::DrawnSteps),
+        _ => timeline.drawable(&draft.state.picture, observed.shown.picked.len()),
     };
-    let picture = &draft.state.picture;
-    let error = if timeline.frames.len() == most {
-        Kind::Limit
-            .at(draft.span, message!(error.too_many_frames, view, most))
-            .hint(message!(hint.fewer_steps))
-            .author_hint("choose the frames with // snapshot comments, or have fewer with calls=over")
-    } else if picture.references.len() > limits::DRAWN_SLICES || picture.arrays.len() > 2 * limits::DRAWN_SLICES {
-        let most = limits::DRAWN_SLICES;
-        Kind::Limit.at(draft.span, message!(error.too_many_slices, most)).author_hint("choose some with vars")
-    } else {
-        return Ok(());
-    };
-    Err(Stop::Refuse(error))
+    picture.map_err(|limit| Stop::Refuse(limit.at(draft.span)))
 }
 
-/// Highlights the variables of `step` that are new, or that had another value in the step `before`.
-fn highlight_changed_values(step: &mut Step, before: &Step) {
+/// Highlights the variables of `step` that are new, or that had another value in the step `before`. If that step was too
+/// deep to list a call, the call is compared with the step `at_start` of the statement.
+fn highlight_changed_values(step: &mut Step, before: &Step, at_start: Option<&Step>) {
     for variable in &mut step.globals {
         variable.changed = !before.globals.iter().any(|old| old.value == variable.value);
     }
     let depth = |omitted_calls: usize, at: usize| if at == 0 { 0 } else { at + omitted_calls };
     for (at, call) in step.calls.iter_mut().enumerate() {
+        let own_depth = depth(step.omitted_calls, at);
+        let before = at_start.filter(|_| (1..=before.omitted_calls).contains(&own_depth)).unwrap_or(before);
         let is_same_call = |(old_at, old): &(usize, &Call)| {
-            depth(before.omitted_calls, *old_at) == depth(step.omitted_calls, at) && old.function == call.function
+            depth(before.omitted_calls, *old_at) == own_depth && old.function == call.function
         };
         let old = before.calls.iter().enumerate().find(is_same_call).map(|(_, old)| old);
         for variable in &mut call.variables {

@@ -29,8 +29,6 @@ const MOST_NESTED: usize = 6;
 const LARGEST_MAP: usize = 256;
 /// After visiting this many values, the walk looks only at the variables themselves and not inside them.
 const MOST_VISITS: usize = 4_000;
-/// The walk stops once it has found more references and arrays than this. By then there are too many to draw.
-const MOST_FOUND: usize = 4 * limits::DRAWN_SLICES;
 /// A map key in a name such as `m[[1 2]]` lists at most this many items.
 const MOST_ITEMS_IN_KEY: u64 = 4;
 
@@ -121,6 +119,8 @@ pub(super) struct Scene<'m, 'a> {
     spare: Vec<(Reference, Type, Slice)>,
     /// How many values have been visited, for [`MOST_VISITS`].
     visits: usize,
+    /// Whether the walk has so far skipped nothing because it had found or visited too much.
+    pub(super) is_complete: bool,
 }
 
 impl<'m, 'a> Scene<'m, 'a> {
@@ -142,6 +142,7 @@ impl<'m, 'a> Scene<'m, 'a> {
             address: None,
             spare: Vec::new(),
             visits: 0,
+            is_complete: true,
         }
     }
 
@@ -209,6 +210,9 @@ impl<'m, 'a> Scene<'m, 'a> {
 
     /// Adds a reference that was found through the variable that is being visited.
     fn refer(&mut self, name: String, refers: Refers) {
+        if let Some((array, _)) = refers.cells() {
+            self.arrays[array].boundaries.extend(refers.boundaries());
+        }
         self.references.push(Reference {
             name,
             scope: self.scope.clone(),
@@ -221,11 +225,11 @@ impl<'m, 'a> Scene<'m, 'a> {
         self.addresses.push(self.address);
     }
 
-    /// Adds the array `key` to the scene if it is new, and records these boundaries in it. Returns its position.
-    fn add_array(&mut self, key: ArrayKey, boundaries: impl IntoIterator<Item = u64>) -> usize {
+    /// Adds the array `key` to the scene if it is new, and returns its position.
+    fn add_array(&mut self, key: ArrayKey) -> usize {
         let entry = self.arrays.entry(key);
         let position = entry.index();
-        entry.or_default().boundaries.extend(boundaries);
+        entry.or_default();
         position
     }
 
@@ -234,7 +238,9 @@ impl<'m, 'a> Scene<'m, 'a> {
     fn visit(&mut self, name: String, ty: Type, value_ref: ValueRef<'m>, depth: usize) {
         let types = self.cx.types;
         self.visits += 1;
-        let is_full = self.references.len() + self.arrays.len() > MOST_FOUND || depth > 0 && self.visits > MOST_VISITS;
+        let is_full = self.references.len() + self.arrays.len() > limits::FOLLOWED_SLICES
+            || depth > 0 && self.visits > MOST_VISITS;
+        self.is_complete &= !is_full;
         if depth > DEEPEST || is_full || types.cells(ty) == 0 || depth > 0 && !types.may_hold_array(ty) {
             return;
         }
@@ -288,11 +294,7 @@ impl<'m, 'a> Scene<'m, 'a> {
         let refers = match self.array_around(slice.array, element) {
             _ if slice.array == 0 => Refers::Nil,
             None => Refers::SliceWithoutArray(slice.header()),
-            Some((key, start)) => {
-                // These are the slice's first and last element, its first spare element, and the end of its capacity.
-                let boundaries = [start, start + slice.len.max(1) - 1, start + slice.len, start + slice.cap.max(1) - 1];
-                Refers::Slice(self.add_array(key, boundaries), start, slice.header())
-            }
+            Some((key, start)) => Refers::Slice(self.add_array(key), start, slice.header()),
         };
         self.refer(name.clone(), refers);
         self.spare.extend(
@@ -315,7 +317,7 @@ impl<'m, 'a> Scene<'m, 'a> {
         // they may be a part of the function's argument or of a table.
         let is_known = len > 0 && (self.is_static(bytes) || !self.cx.heap.object(bytes).is_text);
         let refers = match self.array_around(bytes, Type::BYTE).filter(|_| is_known) {
-            Some((key, start)) => Refers::Substring(self.add_array(key, [start, start + len - 1]), start, len),
+            Some((key, start)) => Refers::Substring(self.add_array(key), start, len),
             None => Refers::Text(super::cells::shortened(self.key_describer().text(Type::STRING, cells, 0)), len),
         };
         self.refer(name, refers);
@@ -396,7 +398,7 @@ impl<'m, 'a> Scene<'m, 'a> {
         });
         match around {
             Some((key, index)) => {
-                let position = self.add_array(key, [index]);
+                let position = self.add_array(key);
                 self.refer(name, Refers::Element(position, index));
             }
             None if pointer != 0 && leads_to_arrays => {

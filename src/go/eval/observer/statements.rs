@@ -125,7 +125,7 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         let is_usual = match timeline.rule {
-            Some(FrameRule::Changes) => !call.in_loop,
+            Some(FrameRule::Changes) => !call.in_loop && !observed.calls.is_in_deep_call(),
             Some(FrameRule::Steps) => timeline.count_run(span, part),
             Some(FrameRule::Snapshots) | None => return Ok(()),
         };
@@ -169,6 +169,7 @@ impl<'a> Machine<'a> {
             base: call.base,
             operands: if part == Part::Statement { self.operands(call.mark, call.base) } else { Vec::new() },
             before,
+            step_at_start: None,
             changes: Changes::default(),
             has_frames: false,
             has_made_calls: false,
@@ -282,6 +283,12 @@ impl<'a> Machine<'a> {
             (Part::Statement | Part::LoopHeader, Ending::Header) => Occasion::Header,
             _ if open.has_frames => Occasion::Returned,
             _ if in_loop && timeline.rule == Some(FrameRule::Changes) => Occasion::InLoop,
+            _ if observed.calls.is_in_deep_call()
+                && open.calls == observed.calls.all().len()
+                && timeline.rule == Some(FrameRule::Changes) =>
+            {
+                Occasion::InDeepCall(open.mark.function.to_string())
+            }
             _ => observed.ordinary_occasion(),
         };
         let is_step = timeline.rule == Some(FrameRule::Steps)
