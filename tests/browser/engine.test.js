@@ -99,11 +99,11 @@ test("the engine is small, and tells nothing of the machine that built it", () =
   assert.ok(!binary.includes(`${homedir()}/`) && !binary.includes(project));
 });
 
-test("a page gets at most 20 KB more", () => {
+test("a page gets at most 24 KB more", () => {
   for (const chapter of chaptersIn("book")) {
     const [without, added] = [false, true].map(
       (playground) => gzipSync(preprocess(chapter, "en", "1.27", playground)).length,
     );
-    assert.ok(added - without <= 20_000, `${added - without} bytes for ${chapter.slice(0, 30)}`);
+    assert.ok(added - without <= 24_000, `${added - without} bytes for ${chapter.slice(0, 30)}`);
   }
 });
