@@ -32,6 +32,8 @@ pub(super) fn words(language: Language) -> Value {
         "inAddress": say!(language, playground.in_address),
         "unloaded": say!(language, playground.unloaded),
         "output": say!(language, view.output),
+        "printsNothing": say!(language, block.prints_nothing),
+        "language": language.tag(),
         "crashed": say!(language, playground.crashed),
     })
 }
@@ -91,18 +93,14 @@ fn controls(kind: Kind, language: Language) -> Markup {
             // This is a pencil.
             svg viewBox="0 0 16 16" aria-hidden="true" { path d="M2 14l.8-3.6L11 2.2 13.8 5l-8.2 8.2zM9.3 3.9l2.8 2.8" {} }
         }
-        p.sg-offer hidden {
-            span {}
-            samp {}
-            button type="button" name="accept" { (say!(language, playground.accept)) }
-            button type="button" name="discard" { (say!(language, playground.discard)) }
-        }
         div.sg-panel hidden {
             @if kind == Kind::Go { (editor(language)) }
             @if kind == Kind::Settings { (fields(language)) }
             (bar(kind, language))
         }
         div.sg-results {
+            p.sg-unsaved role="alert" hidden { (say!(language, playground.unsaved)) }
+            (earlier_edits(language))
             p.sg-caveat hidden { span.sg-unchecked aria-hidden="true" { "// …" } " " (say!(language, playground.comments)) }
             div.sg-status {
                 p.sg-state role="status" {}
@@ -116,6 +114,27 @@ fn controls(kind: Kind, language: Language) -> Markup {
             b {}
             button type="button" name="results" { (say!(language, playground.to_results)) " ↓" }
             samp {}
+        }
+    }
+}
+
+/// The list of a block's earlier edits. It comes after the buttons, so that they stay in place when it appears.
+fn earlier_edits(language: Language) -> Markup {
+    html! {
+        div.sg-offer hidden {
+            p.sg-reason { span {} " " button type="button" name="dismiss" { (say!(language, playground.dismiss)) } }
+            details {
+                summary { (say!(language, playground.earlier)) " · " span.sg-count {} }
+                ol {}
+                // The script has the limit, and puts it in the place of the `#`.
+                p.sg-limit { (say!(language, playground.earlier_limit, most = "#")) }
+            }
+            template {
+                li {
+                    details { summary { time {} samp {} } pre {} }
+                    button type="button" name="accept" { (say!(language, playground.accept)) }
+                }
+            }
         }
     }
 }
@@ -190,6 +209,7 @@ fn bar(kind: Kind, language: Language) -> Markup {
             button type="button" name="everywhere" hidden { (say!(language, playground.everywhere)) }
             span.sg-actions {
                 button type="button" name="undo" { (say!(language, playground.undo)) }
+                button type="button" name="redo" { (say!(language, playground.redo)) }
                 button type="button" name="reset" { (say!(language, playground.reset)) }
                 button type="button" name="link" { (say!(language, playground.link)) }
                 button type="button" name="close" { (say!(language, playground.close)) }

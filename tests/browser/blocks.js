@@ -82,6 +82,11 @@ export class Block {
     await this.page.fill(this.control(name), text);
   }
 
+  /** Opens the list of earlier edits. */
+  listEarlier() {
+    return this.page.click(`${this.selector} .sg-offer > details > summary`);
+  }
+
   /** @param {string | RegExp} text */
   shows(text) {
     return this.page.sees(`${this.selector} .sg-results`, text);

@@ -63,6 +63,54 @@ test("Reset and an example can be undone", () =>
     await only.shows(/^7$/);
   }));
 
+test("on a phone, Redo brings back what Undo took, and the buttons stay in place", () => {
+  /** @param {import("./support.js").Page} page */
+  async function check(page) {
+    const first = new Block(page, 0);
+    const places = () =>
+      page.run(() =>
+        [...document.querySelectorAll('[data-block="0"] .sg-actions button')].map((button) =>
+          button.getBoundingClientRect(),
+        ),
+      );
+    const longer = `${FIRST}${"\nprint(7)".repeat(4)}`;
+    await first.write(longer);
+    await first.shows("7777");
+    await page.run(() => scrollTo(0, 200));
+    const before = await places();
+    await (await page.find(first.control("undo"))).click();
+    assert.equal(await first.value("code"), FIRST);
+    for (const [at, { x, y }] of (await places()).entries()) {
+      assert.ok(Math.hypot(x - before[at].x, y - before[at].y) < 2, `button ${at} has moved`);
+    }
+    await first.click("redo");
+    assert.equal(await first.value("code"), longer);
+  }
+  const book = makeBook({ "a.md": `${"Above.\n\n".repeat(6)}${go("", FIRST)}${"Below.\n\n".repeat(30)}` });
+  return visit(book, "a.html", check, { isPhone: true });
+});
+
+test("a picker lists the author's choice once", () =>
+  visit(root, PATH, async (page) => {
+    const listed = await page.run(() =>
+      [...document.querySelectorAll('[data-block="0"] option:not([hidden])')].map((option) => option.textContent),
+    );
+    assert.deepEqual(
+      listed.filter((text) => text === "Go 1.27" || text === "amd64"),
+      ["Go 1.27", "amd64"],
+    );
+  }));
+
+test("the note that code prints nothing does not outlast that code", () =>
+  visit(root, "c.html", async (page) => {
+    const only = new Block(page, 0);
+    await only.write("_ = 1");
+    await only.shows("prints nothing");
+    await only.write("println(typo)");
+    await only.shows("undefined: typo");
+    assert.doesNotMatch((await page.texts(".sg-results")).join(), /prints nothing|last good result/);
+  }));
+
 test("an arrow key turns no page while the reader works in a block", () =>
   visit(root, PATH, async (page) => {
     const first = new Block(page, 0);

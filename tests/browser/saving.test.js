@@ -41,9 +41,35 @@ test("an edit is still there after a reload, and after another chapter", () =>
     await page.reload();
     assert.deepEqual([await first.isOpen(), await page.count(".sg-offer")], [false, 0]);
     await first.open();
+    await first.listEarlier();
     await page.sees(".sg-offer", "s = append(s, 1, 2, 3, 4, 5)");
     await first.click("accept");
     await first.shows(/^6$/);
+  }));
+
+test("a program that is typed over or undone is listed after a reload, as text, and any can be brought back", () =>
+  visit(root, PATH, async (page) => {
+    const first = new Block(page, 0);
+    const markup = `${FIRST}\nprint("<img src=x>")`;
+    await first.write(markup);
+    await page.press("CONTROL+a", "x");
+    await first.write(SEVEN);
+    await first.click("undo");
+    await page.reload();
+    await first.listEarlier();
+    assert.deepEqual(await page.texts(".sg-offer samp"), [SEVEN, 'print("<img src=x>")']);
+    await page.sees(".sg-offer", "up to 100 earlier edits");
+    await page.click(".sg-offer li:last-child button");
+    assert.deepEqual([await first.value("code"), await page.count(".sg-unsaved")], [markup, 0]);
+  }));
+
+test("an earlier edit of a table shows its fields", () =>
+  visit(root, PATH, async (page) => {
+    const table = new Block(page, 3);
+    await table.write("string", "elem");
+    await table.click("reset");
+    await table.listEarlier();
+    await page.sees(".sg-offer samp", "Element type = string");
   }));
 
 test("after Back, the pickers say what the results are for", () =>
@@ -73,6 +99,7 @@ test("without storage all else works, and the pickers still fit the results afte
     page.site.errors = page.site.errors.filter((error) => !error.includes("denied"));
     await first.write(SEVEN);
     await first.shows(/^7$/);
+    await page.sees(".sg-unsaved", "not saved");
   }
   return visit(root, PATH, check, { script });
 });
@@ -85,6 +112,7 @@ test("if the author has changed the block, the author's is shown and the saved e
     await page.reload();
     await page.sees(".sg-offer", "The author has changed this block");
     await first.shows(/^4$/);
+    await first.listEarlier();
     await first.click("accept");
     await first.shows(/^7$/);
     await page.reload();
@@ -120,6 +148,7 @@ test("a link carries an edit as text, and leaves the visitor's own edit on offer
     await first.shows("From a link: not the author's version");
     assert.deepEqual([await first.value("code"), await first.value("go")], [code, "1.20"]);
     assert.equal(await page.count("main img"), 0);
+    await first.listEarlier();
     await first.click("accept");
     assert.equal(await first.value("code"), SEVEN);
   });

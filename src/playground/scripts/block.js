@@ -1,10 +1,11 @@
 // The controls of one block. At rest the block is as the author made it, with one button that opens it. An open block has
 // its editor or its fields, and a bar of pickers and buttons.
 
-/** @import { Answer, PageData, Written } from "./types.js" */
+/** @import { Answer, Edit, PageData, Written } from "./types.js" */
 /** @import { Session } from "./session.js" */
 
 import { linesOfComment } from "./comments.js";
+import { EarlierEdits } from "./earlier.js";
 import { Editor, onTyping, selectionOf } from "./editor.js";
 import { offsetInEditor, unnumberedInEditor } from "./edits.js";
 import { Preview } from "./preview.js";
@@ -41,6 +42,20 @@ function clickedOffset(code) {
   return range.toString().length;
 }
 
+/**
+ * A picker's first choice is the author's, and a later one may have the same words. This hides whichever of the two is not
+ * needed. The later one is needed while it is chosen, as it can be by a link or for the whole page.
+ * @param {HTMLSelectElement} picker
+ */
+function hideRepeatedChoice(picker) {
+  const [authors, ...others] = picker.options;
+  const repeated = others.find((option) => option.text === authors.text);
+  if (repeated) {
+    authors.hidden = repeated.selected;
+    repeated.hidden = !repeated.selected;
+  }
+}
+
 export class BlockControls {
   /**
    * @param {HTMLElement} element
@@ -58,7 +73,7 @@ export class BlockControls {
     made.innerHTML = host.data.controls[written.kind];
     this.opener = find(made, ".sg-open");
     this.panel = find(made, ".sg-panel");
-    this.offer = find(made, ".sg-offer");
+    this.earlier = new EarlierEdits(find(made, ".sg-offer"), written, host.data.words, (edit) => this.describe(edit));
     this.results = new Results(find(made, ".sg-results"), host.data.words);
     this.controls = /** @type {Control[]} */ ([
       ...made.querySelectorAll("select:not([name=example]), input, textarea"),
@@ -171,7 +186,12 @@ export class BlockControls {
     const target = /** @type {Element} */ (event.target);
     const button = target.closest("button[name]");
     if (button instanceof HTMLButtonElement) {
-      this.act(button.name);
+      const { top } = button.getBoundingClientRect();
+      this.act(button);
+      // These buttons change the editor's height, and must stay under the pointer for the next click.
+      if (["undo", "redo", "reset"].includes(button.name)) {
+        scrollBy(0, button.getBoundingClientRect().top - top);
+      }
       this.keepFocus();
     } else if (this.code?.contains(target) && !target.closest(".buttons") && event.detail === 1) {
       setTimeout(() => {
@@ -182,7 +202,7 @@ export class BlockControls {
     }
   }
 
-  /** @param {string} button */
+  /** @param {HTMLButtonElement} button */
   act(button) {
     const [session, written] = [this.host.session(), this.written];
     /** @type {Record<string, () => void>} */
@@ -191,6 +211,7 @@ export class BlockControls {
       compare: () => session.change(written, { compare: session.edits.value(written, "compare") ? "" : "on" }),
       everywhere: () => session.spreadRelease(written),
       undo: () => this.travel("undo"),
+      redo: () => this.travel("redo"),
       reset: () => session.replace(written, {}),
       link: () => void this.host.share(written).then((note) => this.results.say(note)),
       stop: () => this.host.stop(written),
@@ -202,14 +223,16 @@ export class BlockControls {
       },
       accept: () => {
         this.isOpen = true;
-        session.acceptOffer(written);
+        this.earlier.fold.open = false;
+        session.bringBack(written, this.earlier.listed[Number(button.value)]);
+        this.panel.scrollIntoView({ block: "nearest" });
       },
-      discard: () => {
-        session.saved.dropOffer(written);
+      dismiss: () => {
+        session.saved.acknowledge(written);
         this.refresh();
       },
     };
-    actions[button]?.();
+    actions[button.name]?.();
   }
 
   /** @param {KeyboardEvent} event */
@@ -245,7 +268,7 @@ export class BlockControls {
   /** If the control that had the focus is gone, the block takes it. Otherwise the next arrow key would turn the page. */
   keepFocus() {
     const focused = document.activeElement;
-    if (!focused || focused === document.body || focused.closest("[hidden]")) {
+    if (!focused || focused === document.body || focused.closest("[hidden], .sg-offer > details:not([open]) ol")) {
       this.element.focus({ preventScroll: true });
     }
   }
@@ -265,6 +288,9 @@ export class BlockControls {
       if (control.value !== value) {
         control.value = value;
       }
+      if (control instanceof HTMLSelectElement) {
+        hideRepeatedChoice(control);
+      }
     }
     if (this.isOpen) {
       this.editor?.paint();
@@ -276,7 +302,10 @@ export class BlockControls {
     button("compare").ariaPressed = String(session.edits.value(written, "compare") !== "");
     button("everywhere").hidden = session.withOtherRelease(written).length === 0;
     button("undo").ariaDisabled = String(session.history(written).past.length === 0);
-    button("close").hidden = needsEditor || this.isFull;
+    button("redo").ariaDisabled = String(session.history(written).future.length === 0);
+    button("close").hidden = this.isFull;
+    // Close keeps its place while it can't be used, so that the buttons beside it don't move.
+    button("close").style.visibility = needsEditor ? "hidden" : "";
     const examples = this.panel.querySelector("select[name=example]");
     if (examples instanceof HTMLSelectElement) {
       const chosen = this.host.data.examples.findIndex(
@@ -285,7 +314,8 @@ export class BlockControls {
       examples.value = chosen < 0 ? "" : String(chosen);
     }
 
-    this.refreshOffer();
+    this.earlier.refresh(session, this.isOpen);
+    find(this.element, ".sg-unsaved").hidden = !isRewritten || session.saved.unsaved.size === 0;
     this.markComments();
   }
 
@@ -302,19 +332,19 @@ export class BlockControls {
     find(this.element, ".sg-caveat").hidden = !isAnyInSight && !(this.isOpen && unchecked.length > 0);
   }
 
-  /** Shows the edit that is set aside for this block, if there is one. */
-  refreshOffer() {
-    const [session, written] = [this.host.session(), this.written];
-    const offered = session.saved.offer(written);
-    // Code that the reader has replaced is not worth a notice on a block at rest.
-    this.offer.hidden = !offered || (Boolean(offered.isReplaced) && !this.isOpen);
-    if (offered) {
-      const isOutdated = !offered.isReplaced && !session.identities.unchanged(offered.identity);
-      find(this.offer, "span").textContent = this.host.data.words[isOutdated ? "offerOutdated" : "offer"];
-      const shown = session.edits.value(written, "code").split("\n");
-      const differing = offered.edit.code?.split("\n").find((line) => line.trim() && !shown.includes(line));
-      find(this.offer, "samp").textContent = differing?.trim() ?? "";
-    }
+  /**
+   * An edit's code, or else its fields as the reader sees them, with a line for each.
+   * @param {Edit} edit
+   * @returns {string}
+   */
+  describe(edit) {
+    const fields = this.controls.filter((control) => control.closest(".sg-fields") && control.name in edit);
+    const lines = fields.map((field) => {
+      const choices = field instanceof HTMLSelectElement ? [...field.options] : [];
+      const value = choices.find((choice) => choice.value === edit[field.name])?.text ?? edit[field.name];
+      return `${field.closest("label")?.firstChild?.textContent} = ${value}`;
+    });
+    return edit.code ?? lines.join("\n");
   }
 
   /** @param {"waiting" | "slow" | "stopped"} progress */

@@ -54,6 +54,18 @@ export function authorsValue(block, name) {
   return isList ? "" : (block.settings[name] ?? "");
 }
 
+/**
+ * What the reader has typed in an edit, as one text: the code, or a line for each changed field. It is `undefined` if they
+ * have only used the pickers.
+ * @param {Edit} edit
+ * @returns {string | undefined}
+ */
+export function typedText(edit) {
+  const fields = Object.keys(edit).filter((name) => !PICKERS.includes(name));
+  const lines = fields.sort().map((name) => (name === "code" ? edit.code : `${name} = ${edit[name]}`));
+  return lines.length > 0 ? lines.join("\n") : undefined;
+}
+
 export class Edits {
   /** @param {Written[]} blocks */
   constructor(blocks) {
@@ -130,7 +142,7 @@ export class Edits {
    * @returns {boolean}
    */
   isRewritten(block) {
-    return Object.keys(this.own(block)).some((name) => !PICKERS.includes(name));
+    return typedText(this.own(block)) !== undefined;
   }
 
   /**

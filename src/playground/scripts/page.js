@@ -38,7 +38,7 @@ class Playground {
       prefix: `slicegrow ${root.pathname} ${data.chapter} `,
       now: Date.now,
       isOffered: (block, name, value) => this.isOffered(block, name, value),
-      isExample: (code) => data.examples.some(([, edit]) => edit.code === code),
+      examples: data.examples.map(([, edit]) => edit.code),
       changed: (program) => this.changed(program),
     });
   }

@@ -46,12 +46,12 @@ export class Results {
   /** @param {"waiting" | "slow" | "stopped"} progress */
   showProgress(progress) {
     this.element.ariaBusy = String(progress !== "stopped");
-    this.element.classList.toggle("sg-stale", progress === "stopped" || this.element.classList.contains("sg-stale"));
+    this.markStale(progress === "stopped" || this.element.classList.contains("sg-stale"));
     this.stop.hidden = progress !== "slow";
     if (progress !== "waiting") {
       // The error and the result on the page are those of earlier code.
       this.problem.replaceChildren();
-      this.say(`${this.words[progress]} · ${this.words.stale}`);
+      this.say([this.words[progress], this.staleNote()].filter(Boolean).join(" · "));
     }
   }
 
@@ -69,12 +69,33 @@ export class Results {
     }
     // Until an edit has run without an error, the result on the page is still the author's.
     this.source = answer && this.authors.hidden ? source : "";
-    this.say(answer?.problem ? this.words.stale : "");
+    this.markStale(Boolean(answer?.problem));
+    this.say(answer?.problem ? this.staleNote() : "");
     this.problem.innerHTML = answer?.problem?.html ?? "";
     this.element.classList.toggle("sg-yours", Boolean(answer));
-    this.element.classList.toggle("sg-stale", Boolean(answer?.problem));
     this.element.ariaBusy = "false";
     this.stop.hidden = true;
+  }
+
+  /**
+   * Greys the results of earlier code. A note that the code prints nothing is hidden, since it would be read as a
+   * statement about the code in the editor.
+   * @param {boolean} isStale
+   */
+  markStale(isStale) {
+    this.element.classList.toggle("sg-stale", isStale);
+    for (const note of this.element.querySelectorAll("figure > .sg-note")) {
+      if (note.textContent?.trim() === this.words.printsNothing) {
+        const isAlone = note.parentElement?.querySelectorAll(":scope > :not(figcaption)").length === 1;
+        (isAlone ? note.parentElement : note)?.toggleAttribute("hidden", isStale);
+      }
+    }
+  }
+
+  /** @returns {string} The words that call the results out of date. They are empty if no result is in sight. */
+  staleNote() {
+    const shown = this.authors.hidden ? this.live : this.authors;
+    return shown.querySelector(":scope > :not([hidden], style, script)") ? this.words.stale : "";
   }
 
   /**

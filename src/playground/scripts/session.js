@@ -2,13 +2,15 @@
 // and reports the reader's actions here.
 
 /** @import { Edit, Written } from "./types.js" */
+/** @import { SavedEdit } from "./saved.js" */
 /** @import { Keystroke } from "./undo.js" */
 
-import { Edits } from "./edits.js";
+import { Edits, authorsValue, typedText } from "./edits.js";
 import { Identities } from "./identity.js";
 import { readLink, writeLink } from "./links.js";
 import { SavedEdits } from "./saved.js";
 import { UndoHistory } from "./undo.js";
+import { removesMuch } from "./versions.js";
 
 /**
  * @typedef {object} Surroundings
@@ -16,7 +18,7 @@ import { UndoHistory } from "./undo.js";
  * @property {string} prefix The start of this chapter's keys in the storage.
  * @property {() => number} now The time, in milliseconds since 1970.
  * @property {(block: Written, name: string, value: string) => boolean} isOffered Whether a control can have this value.
- * @property {(code: string | undefined) => boolean} isExample Whether the code is one of the examples, unchanged.
+ * @property {string[]} examples The code of the examples that the page offers.
  * @property {(root: number) => void} changed Is called after the edits of a program have changed.
  */
 
@@ -31,7 +33,7 @@ export class Session {
     this.surroundings = surroundings;
     this.edits = new Edits(blocks);
     this.identities = new Identities(blocks);
-    this.saved = new SavedEdits(surroundings.storage, surroundings.prefix, this.identities);
+    this.saved = new SavedEdits(surroundings.storage, surroundings.prefix, this.identities, surroundings.examples);
     this.histories = new Map(blocks.map((block) => [block, new UndoHistory()]));
     /** @type {Set<number>} The programs whose edits are those of a link, and not the reader's own. */
     this.linked = new Set();
@@ -71,7 +73,26 @@ export class Session {
     if (Object.entries(changes).some(([name, value]) => value !== this.edits.value(block, name))) {
       this.history(block).record({ edit: this.edits.shown(block), selection }, key);
       this.edits.change(block, changes);
+      this.keepIfMuchIsRemoved(block, Object.keys(changes));
       this.commit(block.root);
+    }
+  }
+
+  /**
+   * Keeps the edit from before a block's latest step if that step has removed much of it. The whole step counts, so
+   * holding Backspace down is the same as deleting a selection.
+   * @param {Written} block
+   * @param {string[]} names The controls that the step has changed.
+   */
+  keepIfMuchIsRemoved(block, names) {
+    const before = this.history(block).past.at(-1)?.edit ?? {};
+    /** @type {(edit: Edit) => string} */
+    const changedText = (edit) => {
+      const values = names.map((name) => [name, edit[name] ?? authorsValue(block, name)]);
+      return typedText(Object.fromEntries(values)) ?? "";
+    };
+    if (removesMuch(changedText(before), changedText(this.edits.shown(block)))) {
+      this.saved.keep(block, before, this.surroundings.now());
     }
   }
 
@@ -82,9 +103,7 @@ export class Session {
    */
   replace(block, edit) {
     const before = this.edits.shown(block);
-    if (this.edits.isRewritten(block) && !this.surroundings.isExample(before.code)) {
-      this.saved.keepReplaced(block);
-    }
+    this.saved.keep(block, before, this.surroundings.now());
     this.edits.replace(block, edit);
     if (JSON.stringify(before) !== JSON.stringify(this.edits.shown(block))) {
       this.history(block).record({ edit: before, selection: [0, 0] });
@@ -100,8 +119,13 @@ export class Session {
    * @returns {[number, number] | undefined}
    */
   travel(block, direction, selection) {
-    const snapshot = this.history(block)[direction]({ edit: this.edits.shown(block), selection });
+    const [history, edit] = [this.history(block), this.edits.shown(block)];
+    const snapshot = history[direction]({ edit, selection });
     if (snapshot) {
+      // Redo is gone after a reload or the next key, so the text from before the first of a row of undos is kept.
+      if (direction === "undo" && history.future.length === 1) {
+        this.saved.keep(block, edit, this.surroundings.now());
+      }
       this.edits.replace(block, snapshot.edit);
       this.commit(block.root);
     }
@@ -131,13 +155,23 @@ export class Session {
   }
 
   /**
-   * Puts the saved edit that a block offers in the place of its current one.
+   * The earlier edits that a reader can bring back, with the newest first. One whose text is in the block is left out.
    * @param {Written} block
+   * @returns {SavedEdit[]}
    */
-  acceptOffer(block) {
-    const record = this.saved.offer(block);
-    this.saved.dropOffer(block);
-    this.replace(block, this.offeredPart(block, record?.edit ?? {}));
+  earlierEdits(block) {
+    const shown = typedText(this.edits.own(block));
+    return this.saved.earlier(block).filter((record) => ![undefined, shown].includes(typedText(record.edit)));
+  }
+
+  /**
+   * Puts an earlier edit in the place of a block's current one, which becomes an earlier edit itself.
+   * @param {Written} block
+   * @param {SavedEdit} record
+   */
+  bringBack(block, record) {
+    this.saved.acknowledge(block);
+    this.replace(block, this.offeredPart(block, record.edit));
   }
 
   /** @param {number} root */

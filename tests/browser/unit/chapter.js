@@ -18,12 +18,28 @@ export function blocksOf(...codes) {
   });
 }
 
+/**
+ * Types `text` at the end of a block's code, key by key.
+ * @param {Session} session
+ * @param {Written} block
+ * @param {string} text
+ */
+export function type(session, block, text) {
+  for (const character of text) {
+    const code = session.edits.value(block, "code");
+    const key = { control: "code", character, from: code.length, to: code.length + 1 };
+    session.change(block, { code: code + character }, [code.length, code.length], key);
+  }
+}
+
 /** A reader's browser, which keeps its storage and its clock from one visit to the next. */
 export class Browser {
   constructor() {
     /** @type {Map<string, string>} */
     this.items = new Map();
     this.time = 0;
+    /** How many characters the storage can hold. */
+    this.room = Infinity;
   }
 
   /** @returns {Storage} */
@@ -33,7 +49,12 @@ export class Browser {
       length: items.size,
       key: (at) => [...items.keys()][at],
       getItem: (key) => items.get(key) ?? null,
-      setItem: (key, value) => void items.set(key, value),
+      setItem: (key, value) => {
+        if ([...new Map(items).set(key, value).values()].join("").length > this.room) {
+          throw new Error("the storage is full");
+        }
+        items.set(key, value);
+      },
       removeItem: (key) => void items.delete(key),
       clear: () => items.clear(),
     };
@@ -49,7 +70,7 @@ export class Browser {
       prefix,
       now: () => (this.time += 1),
       isOffered: (_, name) => ["code", "go", "arch", "show", "compare"].includes(name),
-      isExample: (code) => code === "example",
+      examples: ["example"],
       changed() {},
     });
   }

@@ -55,6 +55,6 @@ test("an edit that is newer than the link in the address bar wins, and an older 
   const clicked = browser.visit(BLOCKS);
   clicked.follow(hash);
   assert.equal(clicked.edits.value(BLOCKS[0], "code"), "linked");
-  clicked.acceptOffer(BLOCKS[0]);
+  clicked.bringBack(BLOCKS[0], clicked.earlierEdits(BLOCKS[0])[0]);
   assert.equal(clicked.edits.value(BLOCKS[0], "code"), "mine");
 });

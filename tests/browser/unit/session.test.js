@@ -2,21 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Browser, blocksOf } from "./chapter.js";
-
-/**
- * Types `text` at the end of a block's code, key by key.
- * @param {import("../../../src/playground/scripts/session.js").Session} session
- * @param {import("../../../src/playground/scripts/types.js").Written} block
- * @param {string} text
- */
-function type(session, block, text) {
-  for (const character of text) {
-    const code = session.edits.value(block, "code");
-    const key = { control: "code", character, from: code.length, to: code.length + 1 };
-    session.change(block, { code: code + character }, [code.length, code.length], key);
-  }
-}
+import { Browser, blocksOf, type } from "./chapter.js";
 
 test("a release belongs to the chain, and comparing leaves it as it was", () => {
   const blocks = blocksOf("a", "+b", "c");
@@ -58,7 +44,7 @@ test("code that a reset or an example has replaced is offered on a later visit, 
   const [browser, [block]] = [new Browser(), blocksOf("a")];
   /** The code that a new visit shows, and the code that it offers. */
   const codes = () =>
-    [browser.visit([block])].flatMap((own) => [own.edits.value(block, "code"), own.saved.offer(block)?.edit.code]);
+    [browser.visit([block])].flatMap((own) => [own.edits.value(block, "code"), own.earlierEdits(block)[0]?.edit.code]);
   const session = browser.visit([block]);
   session.change(block, { code: "mine" });
   session.replace(block, { code: "example" });
@@ -68,7 +54,7 @@ test("code that a reset or an example has replaced is offered on a later visit, 
   session.replace(block, {});
   assert.deepEqual(codes(), ["a", "mine"]);
   session.change(block, { code: "newer" });
-  session.acceptOffer(block);
+  session.bringBack(block, session.earlierEdits(block)[0]);
   assert.deepEqual(codes(), ["mine", "newer"]);
 });
 
@@ -90,7 +76,7 @@ test("an edit follows a block that has moved, and is offered for one that has ch
   const after = blocksOf("new", "s := make([]int, 4)", "m := map[int]int{}");
   const second = browser.visit(after);
   assert.deepEqual(
-    after.map((block) => [second.edits.value(block, "code"), second.saved.offer(block)?.edit.code]),
+    after.map((block) => [second.edits.value(block, "code"), second.earlierEdits(block)[0]?.edit.code]),
     [
       ["new", undefined],
       ["s := make([]int, 4)", "first"],
@@ -99,7 +85,7 @@ test("an edit follows a block that has moved, and is offered for one that has ch
   );
   // A new edit of the changed block does not overwrite the one on offer.
   second.change(after[1], { code: "third" });
-  assert.equal(browser.visit(after).saved.offer(after[1])?.edit.code, "first");
+  assert.equal(browser.visit(after).earlierEdits(after[1])[0]?.edit.code, "first");
 });
 
 test("two tabs that edit one block keep both edits", () => {
@@ -109,7 +95,7 @@ test("two tabs that edit one block keep both edits", () => {
   tabs[0].change(block, { code: "left" });
   tabs[1].change(block, { code: "right" });
   const later = browser.visit([block]);
-  assert.deepEqual([later.edits.value(block, "code"), later.saved.offer(block)?.edit.code], ["right", "left"]);
+  assert.deepEqual([later.edits.value(block, "code"), later.earlierEdits(block)[0]?.edit.code], ["right", "left"]);
 });
 
 test("records of version 1 of the storage open", () => {
