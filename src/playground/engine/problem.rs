@@ -6,8 +6,10 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 use super::request::Edited;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Cause, Diagnostic};
+use crate::go::unqualified_names;
 use crate::language::{Language, say};
+use crate::limits::OUTPUT_BYTES;
 use crate::message::{Message, message};
 use crate::playground::protocol::Kind;
 use crate::runtime::{Arch, Release};
@@ -40,7 +42,7 @@ impl Wording<'_> {
         let html = html! {
             (self.paragraphs(self.sentence(error), error))
             @if by_reason.len() > 1 { @for reason in self.reasons(by_reason) { p { (reason) } } }
-            @if let Some(hint) = error.hint.as_ref().filter(|_| self.is_own(error)) {
+            @if let Some(hint) = self.hint(error) {
                 p { (say!(self.language, playground.hint, hint = hint.say(self.language))) }
             }
         };
@@ -55,6 +57,36 @@ impl Wording<'_> {
                 .map(|(start, end)| [start, end].map(|text| text.encode_utf16().count())),
             field: field.map(|(key, _)| (*key).to_owned()),
         }
+    }
+
+    /// The advice for an error. That for another block's error is left to that block, unless it points to an edit.
+    fn hint(self, error: &Diagnostic) -> Option<Message> {
+        if let Some(name) = self.name_removed_above(error) {
+            return Some(message!(hint.removed_above, name));
+        }
+        // A loop that prints reaches the limit on output long before the limit on steps.
+        let prints_too_much = error.message == message!(error.output, most = OUTPUT_BYTES >> 10);
+        let hint = error.hint.clone().or_else(|| prints_too_much.then(|| message!(hint.endless_loop)));
+        hint.filter(|_| self.is_own(error))
+    }
+
+    /// The undefined name that an error is about, if the reader has taken it out of an earlier block of the program.
+    fn name_removed_above(self, error: &Diagnostic) -> Option<String> {
+        if error.cause != Some(Cause::UndefinedName) {
+            return None;
+        }
+        let at = (0..self.chapter.len()).find(|&at| Wording { at, ..self }.is_own(error))?;
+        let Edited { block, written, .. } = &self.chapter[at];
+        let start = error.span.start.checked_sub(block.head.end + 1)?;
+        let name = block.body.text.get(start..start + error.span.range().len())?;
+        let has_lost_name = |earlier: &Edited<'_>| {
+            let authors = earlier.written.code.as_ref().unwrap_or(&earlier.written.body);
+            earlier.written.root == written.root
+                && earlier.is_rewritten()
+                && unqualified_names(authors).contains(&name)
+                && !unqualified_names(&earlier.block.body.text).contains(&name)
+        };
+        self.chapter[..at].iter().any(has_lost_name).then(|| name.to_owned())
     }
 
     /// A figure that lists the compared targets that have no result, with their reasons. It is empty if there are none.

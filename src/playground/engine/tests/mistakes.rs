@@ -130,3 +130,21 @@ fn an_error_about_a_settings_syntax_does_not_reach_a_reader() {
     let answer = problem(Language::En, "slicegrow", json!({ "show": "steps" }));
     assert_eq!(text(&answer), "this choice does not work for this example");
 }
+
+#[test]
+fn an_endless_loop_that_prints_gets_the_hint_for_endless_loops() {
+    let answer = problem(Language::En, "go", json!({ "code": "for { println(\"again and again\") }" }));
+    assert_has(&text(&answer), "prints more than");
+    assert_has(&text(&answer), "check that each loop ends");
+}
+
+#[test]
+fn a_name_that_an_edit_above_has_removed_is_traced_to_that_edit() {
+    let chain = [("go", "a := []int{1}\n"), ("go continue", "a = append(a, 2)\n"), ("go continue", "println(a)\n")];
+    let renamed = answers_in(Language::En, &chain, json!({ "0": { "code": "b := []int{1}" } }));
+    for id in ["1", "2"] {
+        assert_has(&text(&renamed[id]), "an earlier block has renamed or removed a;");
+    }
+    let edits = json!({ "0": { "code": "a := []int{2}" }, "1": { "code": "println(zebra)" } });
+    assert_lacks(&text(&answers_in(Language::En, &chain, edits)["1"]), "earlier block");
+}
