@@ -11,8 +11,9 @@ const STYLE_SHEETS: [&str; 4] =
     ["src/render/style.css", "src/render/portable.css", "src/render/stepper.css", "src/playground/playground.css"];
 
 /// Each script, as the name of its minified file and the module that it starts from.
-const SCRIPTS: [(&str, &str); 3] = [
+const SCRIPTS: [(&str, &str); 4] = [
     ("figures.js", "src/render/figures.js"),
+    ("search.js", "src/render/search.js"),
     ("stepper.js", "src/render/stepper.js"),
     ("playground.js", "src/playground/scripts/page.js"),
 ];

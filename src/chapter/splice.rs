@@ -72,7 +72,7 @@ pub(crate) fn process(
                 let before_block = if may_be_dropped { &mut top } else { &mut text };
                 match playable {
                     Some(playable) => {
-                        before_block.extend([assets.complete(), playable.take_assets()]);
+                        before_block.extend([assets.complete(sections.language), playable.take_assets()]);
                         text += &playable.around(at, &sections.text);
                     }
                     None => {

@@ -9,6 +9,7 @@ mod image;
 mod line_numbers;
 mod markdown;
 mod portable;
+mod search;
 mod shown;
 mod stepper;
 mod svg;
@@ -22,6 +23,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use self::table_width::TableWidth;
+use crate::language::Language;
 use crate::settings::BookConfig;
 use crate::views::Section;
 use crate::views::document::Item;
@@ -53,6 +55,8 @@ pub(crate) struct Rendered {
     code: Vec<String>,
     /// The assets that the figures need.
     needs: BTreeSet<Asset>,
+    /// The language of the texts in those assets.
+    pub(crate) language: Language,
 }
 
 /// A style sheet or a script that figures need.
@@ -84,9 +88,9 @@ impl Asset {
     }
 
     /// The asset as Markdown blocks, each followed by a blank line.
-    fn blocks(self) -> String {
+    fn blocks(self, language: Language) -> String {
         let style = |style: &str| format!("<style>{style}</style>\n\n");
-        let script = |script: &str| format!("<script>{script}</script>\n\n");
+        let script = |script: &str| format!("<script>{script}{}</script>\n\n", search::script(language));
         match self {
             Self::StyleSheet => style(minified!("style.css")),
             Self::PortableStyleSheet => style(minified!("portable.css")),
@@ -103,13 +107,13 @@ pub(crate) struct Assets(BTreeSet<Asset>);
 impl Assets {
     /// Returns every asset that the chapter still lacks. A playground needs them all, since its reader can choose any
     /// view.
-    pub(crate) fn complete(&mut self) -> String {
-        self.take(Asset::ALL)
+    pub(crate) fn complete(&mut self, language: Language) -> String {
+        self.take(Asset::ALL, language)
     }
 
     /// Returns the `needed` assets that the chapter lacks, and records that it has them.
-    fn take(&mut self, needed: impl IntoIterator<Item = Asset>) -> String {
-        needed.into_iter().filter(|asset| self.0.insert(*asset)).map(Asset::blocks).collect()
+    fn take(&mut self, needed: impl IntoIterator<Item = Asset>, language: Language) -> String {
+        needed.into_iter().filter(|asset| self.0.insert(*asset)).map(|asset| asset.blocks(language)).collect()
     }
 }
 
@@ -149,7 +153,7 @@ impl Rendered {
                 }
             }
         }
-        Self { text: blocks.join(BLOCK_SEPARATOR) + "\n", figures, code, needs }
+        Self { text: blocks.join(BLOCK_SEPARATOR) + "\n", figures, code, needs, language: book.language }
     }
 
     /// The block as pure HTML, for the playground to put into a page that is already open. With `has_editor` the code
@@ -162,7 +166,7 @@ impl Rendered {
     /// Returns the style sheets and scripts that this block needs and the chapter lacks, and records that the chapter
     /// has them.
     pub(crate) fn missing_assets(&self, assets: &mut Assets) -> String {
-        assets.take(self.needs.iter().copied())
+        assets.take(self.needs.iter().copied(), self.language)
     }
 
     /// The block's text for the chapter, with any [missing assets](Self::missing_assets) before its first figure.
