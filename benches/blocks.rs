@@ -19,6 +19,6 @@ fn small_go_block(view: &str) -> String {
 
 #[divan::bench]
 fn hundred_thousand_appends() -> String {
-    render(concat!("```go,slicegrow\n", include_str!("programs/appends.go"), "```\n"), Format::Html)
+    render(concat!("```go,slicegrow\n", include_str!("programs/heavy/appends.go"), "```\n"), Format::Html)
         .expect("the block is valid")
 }

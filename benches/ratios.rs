@@ -1,6 +1,7 @@
 //! Times whole runs of the plugin's binary. The results are ratios, which depend less on the machine than times do. The
 //! plugin is compared with a full build of the same book, and with `go run` if `go` is on the PATH.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -25,12 +26,11 @@ fn main() -> Result<()> {
     let small = include_str!("programs/small.go");
     let [one, all] = ["", "go=all"].map(|keys| seconds_per_block(folder.path(), keys, small, 200));
     println!("A small Go block on every release: {:.1} times one release", all? / one?);
-    let heavy = include_str!("programs/sorting.go");
+    let heavy = include_str!("programs/heavy/sorting.go");
     let [one, twenty] = [1, 20].map(|copies| seconds_per_block(folder.path(), "", heavy, copies));
     println!("20 heavy blocks: {:.1} times as fast as one after another", one? / twenty?);
     compare_with_go_run(folder.path(), "A small Go block", small, 1000)?;
-    compare_with_go_run(folder.path(), "Sorting 100,000 numbers", heavy, 1)?;
-    compare_with_go_run(folder.path(), "100,000 appends", include_str!("programs/appends.go"), 1)?;
+    compare_heavy_programs(folder.path())?;
     compare_with_go_test(folder.path())
 }
 
@@ -122,17 +122,31 @@ fn seconds_per_block(folder: &Path, keys: &str, program: &str, copies: usize) ->
     })? / copies as f64)
 }
 
-/// Prints how much faster the plugin runs `program` than `go run` does.
+/// Compares each program in `programs/heavy` with `go run`, and prints the geometric mean and the least of the ratios.
+fn compare_heavy_programs(folder: &Path) -> Result<()> {
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/programs/heavy"))?;
+    let mut ratios = Vec::new();
+    for path in files.map(|file| Ok(file?.path())).collect::<Result<BTreeSet<_>>>()? {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        ratios.push(compare_with_go_run(folder, &name, &fs::read_to_string(&path)?, 1)?);
+    }
+    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    let least = ratios.iter().copied().fold(f64::INFINITY, f64::min);
+    println!("Heavy programs: {mean:.1} times as fast as a warm go run on average, and at least {least:.1} times");
+    Ok(())
+}
+
+/// Prints and returns how much faster the plugin runs `program` than `go run` does.
 ///
 /// The plugin starts only once for a whole book, so a small block is timed in a chapter with many `copies` of it. The
 /// plugin caches nothing, and runs every copy.
-fn compare_with_go_run(folder: &Path, name: &str, program: &str, copies: usize) -> Result<()> {
+fn compare_with_go_run(folder: &Path, name: &str, program: &str, copies: usize) -> Result<f64> {
     fs::write(folder.join("main.go"), program)?;
     let real =
         seconds(15, || run(Command::new("go").current_dir(folder).args(["run", "main.go"]), Stdio::null()).map(drop))?;
     let ours = seconds_per_block(folder, "", program, copies)?;
     println!("{name}: {:.3} ms, {:.1} times as fast as a warm go run of {:.0} ms", ours * 1e3, real / ours, real * 1e3);
-    Ok(())
+    Ok(real / ours)
 }
 
 /// Prints how much faster the plugin works out a block of benchmarks than `go test` does with its default settings.

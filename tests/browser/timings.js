@@ -1,14 +1,17 @@
 // Times the playground, inside the page. `.ci/playground timings` runs it.
 
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { go, makeBook } from "./books.js";
 import { visit } from "./support.js";
 
 const CODE = "all := []int{1, 2, 3, 4}\ntop := append(all[:2], 9)\ntop = append(top, 5, 6)";
-const root = makeBook({ "a.md": go("show=code,memory", CODE) });
+const HEAVY = new URL("../../benches/programs/heavy/", import.meta.url);
+const root = makeBook({ "a.md": go("show=code,memory", CODE), "b.md": go("", "print(1)") });
 
 /**
- * The milliseconds from using a control until the results are laid out. A button is clicked, and any other gets `value`.
+ * The milliseconds from using a control until the results or an error are laid out. A button is clicked, and any other gets `value`.
  * @param {import("./support.js").Page} page
  * @param {string} name
  * @param {string} value
@@ -19,7 +22,11 @@ function time(page, name, value) {
     async (own, text) => {
       const control = /** @type {HTMLElement} */ (document.querySelector(`[name=${own}]`));
       const live = /** @type {HTMLElement} */ (document.querySelector(".sg-live"));
-      const shown = new Promise((changed) => new MutationObserver(changed).observe(live, { childList: true }));
+      const problem = /** @type {HTMLElement} */ (document.querySelector(".sg-problem"));
+      const shown = new Promise((changed) => {
+        new MutationObserver(changed).observe(live, { childList: true });
+        new MutationObserver(() => problem.hasChildNodes() && changed(null)).observe(problem, { childList: true });
+      });
       const start = performance.now();
       if (control instanceof HTMLButtonElement) {
         control.click();
@@ -52,5 +59,46 @@ test("timings", async () => {
   for (const [what, all] of Object.entries(times)) {
     const sorted = all.toSorted((a, b) => a - b).map(Math.round);
     console.log(`${what}: ${sorted[sorted.length >> 1]} ms (${sorted[0]} to ${sorted.at(-1)})`);
+  }
+});
+
+/** @param {number[]} times @returns {number} */
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
+/** The milliseconds that the command takes for a block, including its start. @param {string} code @returns {number} */
+function timeCommand(code) {
+  const start = performance.now();
+  execFileSync("mdbook-slicegrow", ["render", "-"], { input: go("", code) });
+  return performance.now() - start;
+}
+
+test("heavy programs, beside the command", () =>
+  visit(root, "b.html", async (page) => {
+    await time(page, "code", "print(2)");
+    const ratios = [];
+    for (const name of readdirSync(HEAVY)) {
+      const code = readFileSync(new URL(name, HEAVY), "utf8");
+      const [inPage, native] = /** @type {number[][]} */ ([[], []]);
+      for (let round = 0; round < 5; round += 1) {
+        inPage.push(await time(page, "code", `${code}// ${round}`));
+        native.push(timeCommand(code));
+      }
+      ratios.push(median(inPage) / median(native));
+      console.log(`${name}: ${Math.round(median(inPage))} ms, ${ratios.at(-1)?.toFixed(1)} times the command's time`);
+    }
+    const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
+    console.log(`heavy programs: ${mean.toFixed(1)} times the command's time on average`);
+  }));
+
+test("endless loops", async () => {
+  for (const loop of [
+    "for {\n}",
+    "n := 0\nfor i := 0; i < 9; {\n\tn += i\n}",
+    "s := []int{1}\nfor len(s) > 0 {\n\ts = append(s[1:], 1)\n}",
+  ]) {
+    await visit(root, "b.html", async (page) => {
+      await time(page, "code", "print(2)");
+      console.log(`${JSON.stringify(loop)}: ${Math.round(await time(page, "code", loop))} ms until the error`);
+    });
   }
 });
