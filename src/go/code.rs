@@ -441,7 +441,7 @@ pub(super) enum Other {
     Strings(BinaryOp, Slot, Slot),
     /// Whether two values of this type are equal.
     Equal(Type, Slot, Slot),
-    /// Fails with the error unless the value in this slot equals the value in the instruction's own slot. The two are
+    /// Fails with the error unless the value in this slot equals the value in the instruction's own slot. The two may be
     /// one operand, read before and after a call.
     CheckSameValue(Type, Slot, Error),
     MinMax(BinaryOp, Type, Slot, Slot),

@@ -122,3 +122,24 @@ fn a_range_over_a_nil_pointer_to_an_empty_array_is_refused_where_go_panics() {
     refused(&go("go=1.9", code), "unsupported", "pointer to an empty array");
     assert_eq!(runs(&go("go=1.10", code))[0]["output"], "done\n");
 }
+
+#[test]
+fn a_result_that_a_panic_leaves_half_written_is_refused() {
+    let program = |results: &str, body: &str| {
+        let function = format!("func f(s []int) {results} {{\n\tdefer func() {{ recover() }}()\n\t{body}\n}}");
+        go(
+            "",
+            &format!("type point struct{{ x, y int }}\n{function}\nfmt.Println(f([]int{{3: 5}}))\nfmt.Println(f(nil))"),
+        )
+    };
+    // For the nil slice, real Go returns 7 and 0 from each of these.
+    for (results, body) in [
+        ("point", "return point{7, s[3]}"),
+        ("(point, error)", "return point{7, s[3]}, nil"),
+        ("(p [2]int)", "p = [2]int{7, s[3]}; return"),
+    ] {
+        refused(&program(results, body), "unsupported", "in the middle of a literal");
+    }
+    assert_eq!(runs(&program("point", "p := point{7, s[3]}; return p"))[0]["output"], "{7 5}\n{0 0}\n");
+    assert_eq!(runs(&program("point", "n := s[3]; return point{7, n}"))[0]["output"], "{7 5}\n{0 0}\n");
+}

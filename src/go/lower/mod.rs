@@ -43,12 +43,13 @@ mod marks;
 mod old_compilers;
 mod operators;
 mod parallel;
+mod partial_results;
 mod selection;
 mod stmts;
 mod storage;
 mod variables;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::constants::ConstantCells;
@@ -58,7 +59,7 @@ use super::code::{
     Slot, Static, StaticId, Watched,
 };
 use super::middle_end::Plan;
-use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, Tree, VarId};
+use super::tree::{Class, ExprId, FuncId, Label, Origin, Program, StmtId, Tree, VarId};
 use super::types::{Type, Types};
 use crate::diagnostic::{Error, Result, Span};
 use crate::runtime::{Feature, Target};
@@ -184,6 +185,8 @@ struct FunctionState {
     constants: FxHashMap<ConstantCells, Slot>,
     /// The conversions to interfaces that are the operands of a call that prints. See `counting.rs`.
     printed: FxHashSet<ExprId>,
+    /// The flag of each statement that `partial_results.rs` is about, and where its literal is.
+    literal_flags: IndexMap<StmtId, (Slot, Option<Span>), FxBuildHasher>,
     /// The statements around this point that `break` can leave, outermost first.
     exits: Vec<Exits>,
     /// The labels that a `goto` at this point can reach, outermost first.
@@ -306,6 +309,7 @@ impl Lowerer<'_> {
         self.patch_all_to_here(returns);
         if self.current.defers {
             self.emit(Instr::RunDeferred);
+            self.check_literal_flags();
         }
         for (var, slot) in function.results.iter().zip(results) {
             let value = self.read_variable(*var);

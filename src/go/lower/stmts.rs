@@ -21,7 +21,9 @@ impl Lowerer<'_> {
                 self.current.liveness.start_loop(self.here());
                 loops += 1;
             }
+            self.set_literal_flag(*stmt, true);
             self.with_scratch_slots(|this| this.stmt(*stmt));
+            self.set_literal_flag(*stmt, false);
         }
         for _ in 0..loops {
             self.current.liveness.end_loop(self.here());
@@ -78,7 +80,7 @@ impl Lowerer<'_> {
                 let jump = self.emit(Instr::Jump(UNPATCHED));
                 self.exits(*label).continues.push(jump);
             }
-            Stmt::Return(values) => self.return_statement(values),
+            Stmt::Return(values) => self.return_statement(id, values),
             Stmt::Defer { call, frame } => self.defer(*call, *frame),
             Stmt::CheckNil { interface } => {
                 let value = self.value(*interface);
@@ -210,7 +212,7 @@ impl Lowerer<'_> {
         self.forget_entry_operands(target);
     }
 
-    fn return_statement(&mut self, values: &[ExprId]) {
+    fn return_statement(&mut self, id: StmtId, values: &[ExprId]) {
         let results = self.current.results.clone();
         match (values, results.first().map(|result| self.current.homes[result])) {
             ([only], Some(Home::Frame(slot))) => self.value_into(*only, slot),
@@ -222,6 +224,7 @@ impl Lowerer<'_> {
                 }
             }
         }
+        self.set_literal_flag(id, false);
         // The epilogue is needed only to run deferred calls, or to copy results back into the frame.
         if self.current.defers || results.iter().any(|result| matches!(self.current.homes[result], Home::Boxed(_))) {
             let jump = self.emit(Instr::Jump(UNPATCHED));

@@ -38,6 +38,9 @@ impl Lowerer<'_> {
                 }
             }
         });
+        if self.current.defers {
+            self.preset_literal_flags(func);
+        }
         let given = tree[func].results.iter().chain(&tree[func].params).chain(&tree[func].captures);
         for var in given.chain(&locals) {
             if self.needs_address(*var) && !self.current.homes.contains_key(var) {

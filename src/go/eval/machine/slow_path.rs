@@ -150,7 +150,6 @@ impl<'a> Machine<'a> {
             }
             Other::Strings(op, a, b) => &[holds(*op, cx.order(Type::STRING, from(a), from(b))?).into()],
             Other::Equal(ty, a, b) => &[cx.equal(*ty, from(a), from(b))?.into()],
-            // The operand was read both before and after a call, because Go may do either. The two reads must agree.
             Other::CheckSameValue(ty, early, error) => {
                 let (early, late) = (value(early, ty), value(&(to as Slot), ty));
                 cx.spend(prices::moved_cells(early.len() as u64))?;
