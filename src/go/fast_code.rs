@@ -145,6 +145,9 @@ pub(super) enum FastInstr {
     SumThenLoadCell(Sum, InSlice),
     SumThenLoadRow(Sum, InSlice),
     SumThenStoreCell(Sum, InSlice),
+    MapGet(InMap),
+    /// Replaces the value of a key that the map has. A new key may have to grow the table, and is left to the slow path.
+    MapSet(InMap),
 
     // Arithmetic. The variants without a type are for 64 bits.
     Sum(Sum),
@@ -220,9 +223,6 @@ pub(super) enum FastInstr {
 /// A fast instruction whose code calls functions. In the inner loop, such code would slow down all the others.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum LongInstr {
-    MapGet(InMap),
-    /// Replaces the value of a key that the map has. A new key may have to grow the table, and is left to the slow path.
-    MapSet(InMap),
     /// Compares two strings with `==` if the flag is set, and otherwise with `!=`.
     StringsEqual(Binary, bool),
     /// Gives the rune at the offset `right` of the string `left`, and the offset after that rune.

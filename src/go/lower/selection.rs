@@ -98,8 +98,8 @@ fn single(instr: &Instr, pc: Pc, types: &Types) -> Option<FastInstr> {
             stride: reslice.stride.try_into().ok()?,
             gives_string: reslice.gives_string,
         },
-        Instr::MapGet { to, map, key, ref ty } => FastInstr::Long(LongInstr::MapGet(in_map(to, map, key, ty)?)),
-        Instr::MapSet { map, key, from, ref ty } => FastInstr::Long(LongInstr::MapSet(in_map(from, map, key, ty)?)),
+        Instr::MapGet { to, map, key, ref ty } => FastInstr::MapGet(in_map(to, map, key, ty)?),
+        Instr::MapSet { map, key, from, ref ty } => FastInstr::MapSet(in_map(from, map, key, ty)?),
         Instr::Other(to, ref operation) => return other(to, operation, types),
         Instr::RunDeferred | Instr::Unwind | Instr::Native | Instr::Resume | Instr::Halt => return None,
     })
@@ -181,4 +181,32 @@ fn in_slice(value: Slot, element: Indexed, cells: u32) -> Option<InSlice> {
 fn in_map(value: Slot, map: Slot, key: Slot, ty: &MapType) -> Option<InMap> {
     let value_cells = few(ty.value_cells.try_into().ok()?)?;
     (ty.is_bitwise && ty.key_cells == 1).then_some(InMap { value, map, key, value_cells })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use strum::VariantNames;
+
+    use crate::go::fast_code::FastInstr;
+    use crate::go::{ShownViews, Source};
+    use crate::limits::Budget;
+    use crate::runtime::{Arch, Release, Target};
+
+    #[test]
+    fn every_fast_instruction_is_in_a_program_that_is_compared_with_real_go() {
+        let chapter = std::fs::read_to_string("tests/recorded/src/instructions.md").unwrap();
+        let target = Target::new(Release::NEWEST, Arch::Amd64).unwrap();
+        let mut missing = BTreeSet::from_iter(FastInstr::VARIANTS.iter().copied());
+        for block in chapter.split("```").skip(1).step_by(2) {
+            let (_, program) = block.split_once('\n').unwrap();
+            let source = Source::whole(program, ShownViews::default(), true).unwrap();
+            let compiled = source.compile(target, &Budget::whole()).unwrap();
+            for instr in compiled.executable.functions.iter().flat_map(|code| &code.fast_instrs) {
+                missing.remove(<&str>::from(instr));
+            }
+        }
+        assert_eq!(missing, BTreeSet::new());
+    }
 }

@@ -1,6 +1,6 @@
 //! The inner loop, which runs the [fast instructions](crate::go::fast_code) that stay within one frame.
 //!
-//! Nearly all of a long run is spent here. The loop calls no function, so that the processor's registers can hold all its
+//! Nearly all of a long run is spent here. The loop calls hardly any function, so that the processor's registers can hold all its
 //! state, and it can't fail. When it meets anything else, such as a call, an index out of range or a jump with no fuel
 //! left, it stops *before* the instruction has had any effect, and [`dispatch`](super::dispatch) takes over.
 
@@ -109,6 +109,8 @@ fn run_one<const SMALL_FRAMES: bool>(instr: &FastInstr, r: &mut Registers<'_, '_
             r.sum(a);
             r.advance().store_cell(b)?;
         }
+        FastInstr::MapGet(a) => r.map_get(a)?,
+        FastInstr::MapSet(a) => r.map_set(a)?,
 
         FastInstr::Sum(a) => r.sum(a),
         FastInstr::Multiply(a) => r.integer(a, BinaryOp::Mul, INT64)?,

@@ -2,10 +2,8 @@
 
 use crate::go::code::Slot;
 use crate::go::eval::context::Context;
-use crate::go::eval::heap::{Cells, copy_cells};
 use crate::go::eval::prices;
-use crate::go::eval::values::maps::write_lookup_result;
-use crate::go::fast_code::{Binary, InMap, LongInstr};
+use crate::go::fast_code::{Binary, LongInstr};
 
 /// Strings of more bytes than this are compared on the slow path, which charges by length.
 const MOST_COMPARED_BYTES: u64 = 64;
@@ -15,20 +13,6 @@ const MOST_COMPARED_BYTES: u64 = 64;
 pub(super) fn run(instr: &LongInstr, cx: &mut Context<'_>, frame: &mut [u64]) -> Option<()> {
     let at = |slot: Slot| slot as usize;
     let price = match *instr {
-        LongInstr::MapGet(InMap { value, map, key, value_cells }) => {
-            let (table, cells) = (cx.table(frame[at(map)])?, usize::from(value_cells));
-            let found = table.find_word(frame[at(key)], 1 + cells).map(|start| &table.cells[start + 1..][..cells]);
-            write_lookup_result(found, &mut frame[at(value)..][..cells + 1]);
-            cx.meter.with_cache_misses(prices::MAP_ACCESS)
-        }
-        LongInstr::MapSet(InMap { value, map, key, value_cells }) => {
-            let (Cells::Map(table), cells) = (cx.heap.unguarded(frame[at(map)])?, usize::from(value_cells)) else {
-                return None;
-            };
-            let start = table.find_word(frame[at(key)], 1 + cells).filter(|_| !table.counts_updates)?;
-            copy_cells(&mut table.cells[start + 1..][..cells], &frame[at(value)..][..cells]);
-            cx.meter.with_cache_misses(prices::MAP_ACCESS)
-        }
         LongInstr::StringsEqual(Binary { to, left, right }, is_wanted) => {
             let bytes = |text: Slot, len| cx.heap.bytes_in_place(frame[at(text)], len);
             let are_equal = match frame[at(left) + 1] {

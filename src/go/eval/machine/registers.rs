@@ -5,17 +5,21 @@
 
 use crate::go::code::{Indexed, Slot};
 use crate::go::eval::context::Context;
-use crate::go::eval::heap::{Pointer, copy_cells};
+use crate::go::eval::heap::{Cells, Pointer, copy_cells};
 use crate::go::eval::prices;
 use crate::go::eval::values::arithmetic;
 use crate::go::eval::values::slices::Slice;
-use crate::go::fast_code::{AtPointer, Binary, Branch, FastInstr, InSlice, MOST_FAST_CELLS, Move, Sum, Target, Test};
+use crate::go::fast_code::{
+    AtPointer, Binary, Branch, FastInstr, InMap, InSlice, MOST_FAST_CELLS, Move, Sum, Target, Test,
+};
 use crate::go::syntax::BinaryOp;
 use crate::go::types::Int;
 
 /// How many cells from a frame's base can be reached with a 16-bit slot and an 8-bit number of cells. The stack is
 /// padded so that this many cells follow the base of every frame.
 pub(crate) const WINDOW: usize = (1 << 16) + (1 << 8);
+
+const ZEROS: [u64; MOST_FAST_CELLS as usize] = [0; MOST_FAST_CELLS as usize];
 
 /// The state of the inner loop.
 ///
@@ -133,8 +137,7 @@ impl<'r, 'a, const SMALL_FRAMES: bool> Registers<'r, 'a, SMALL_FRAMES> {
 
     #[inline(always)]
     pub(super) fn zero(&mut self, to: Slot, cells: u8) {
-        let zeros = &[0; MOST_FAST_CELLS as usize][..cells.into()];
-        copy_cells(Self::cells(self.frame, to, cells.into()), zeros);
+        copy_cells(Self::cells(self.frame, to, cells.into()), &ZEROS[..cells.into()]);
     }
 
     // Memory.
@@ -204,6 +207,31 @@ impl<'r, 'a, const SMALL_FRAMES: bool> Registers<'r, 'a, SMALL_FRAMES> {
     #[inline(always)]
     pub(super) fn store_cell_of(&mut self, slice: [u64; 2], at: InSlice) -> Option<()> {
         self.store(self.address_in(slice, at.index, 1)?, at.value, 1)
+    }
+
+    /// Gives the value for a key, or else zeros, and then whether the map has the key.
+    #[inline(always)]
+    pub(super) fn map_get(&mut self, InMap { value, map, key, value_cells }: InMap) -> Option<()> {
+        let (table, cells) = (self.cx.table(self.get(map))?, usize::from(value_cells));
+        let found = table.find_word(self.get(key), 1 + cells);
+        let source = match found {
+            Some(start) => &table.cells[start + 1..][..cells],
+            None => &ZEROS[..cells],
+        };
+        copy_cells(Self::cells(self.frame, value, cells), source);
+        self.frame[Self::index(value) + cells] = found.is_some().into();
+        self.pay(self.cx.meter.with_cache_misses(prices::MAP_ACCESS));
+        Some(())
+    }
+
+    #[inline(always)]
+    pub(super) fn map_set(&mut self, InMap { value, map, key, value_cells }: InMap) -> Option<()> {
+        let (key, cells) = (self.get(key), usize::from(value_cells));
+        let Cells::Map(table) = self.cx.heap.unguarded(self.get(map))? else { return None };
+        let start = table.find_word(key, 1 + cells).filter(|_| !table.counts_updates)?;
+        copy_cells(&mut table.cells[start + 1..][..cells], Self::cells(self.frame, value, cells));
+        self.pay(self.cx.meter.with_cache_misses(prices::MAP_ACCESS));
+        Some(())
     }
 
     // Arithmetic.

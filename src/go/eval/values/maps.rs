@@ -27,19 +27,9 @@ impl MapType {
     }
 }
 
-/// Writes the two results of `v, ok := m[k]` into `into`: the value that was found or else zeros, and then `ok`.
-#[inline(always)]
-pub(crate) fn write_lookup_result(found: Option<&[u64]>, into: &mut [u64]) {
-    let (flag, value) = into.split_last_mut().expect("there is a flag");
-    *flag = found.is_some().into();
-    match found {
-        Some(found) => copy_cells(value, found),
-        None => value.fill(0),
-    }
-}
-
 impl Context<'_> {
     /// The entries of a map, or `None` if the map is nil.
+    #[inline(always)]
     pub(crate) fn table(&self, map: Pointer) -> Option<&Table> {
         if let Cells::Map(table) = &self.heap.object(map).cells { Some(table) } else { None }
     }
@@ -132,7 +122,11 @@ impl Context<'_> {
     /// Runs `v, ok := m[k]`, with the key in the slot `key` of `frame`, and the results going to the slot `to`.
     pub(crate) fn map_get(&self, ty: &MapType, map: Pointer, frame: &mut [u64], key: usize, to: usize) -> Flow {
         let found = self.look_up(ty, map, &frame[key..][..ty.key_cells])?;
-        write_lookup_result(found.map(|entry| &entry[ty.key_cells..]), &mut frame[to..][..=ty.value_cells]);
+        match found {
+            Some(entry) => copy_cells(&mut frame[to..][..ty.value_cells], &entry[ty.key_cells..]),
+            None => frame[to..][..ty.value_cells].fill(0),
+        }
+        frame[to + ty.value_cells] = found.is_some().into();
         self.spend(prices::moved_cells(ty.value_cells as u64))
     }
 
