@@ -209,7 +209,7 @@ impl ChainProgram<'_, '_> {
             .chain(snapshots.map(|(comment, _)| comment.span))
             .map(|span| self.joined.locate(span).1)
             .collect();
-        dropped.sort_by_key(|span| span.start);
+        dropped.sort_by_cached_key(|span| span.start);
         dropped
     }
 

@@ -11,7 +11,7 @@ use crate::punctuation;
 pub(crate) fn entries(text: &str) -> Result<Vec<Entry>> {
     let table = parse(text, |key| keys::meant_key(key).unwrap_or(key))?;
     table.iter().map(|(key, value)| entry(key, value, text)).collect::<Result<Vec<_>>>().map(|mut entries| {
-        entries.sort_by_key(|entry| entry.key_span.start);
+        entries.sort_by_cached_key(|entry| entry.key_span.start);
         entries
     })
 }

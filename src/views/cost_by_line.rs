@@ -50,7 +50,7 @@ pub(super) fn figure(context: Context<'_>) -> Result<Figure> {
     let language = context.language;
     let mut lines = Vec::from_iter(context.runs.iter().flat_map(|run| &cost_of(run).lines));
     lines.retain(|line| line.has_figures());
-    lines.sort_by_key(|line| if line.is_hidden { usize::MAX } else { line.quote.span.start });
+    lines.sort_by_cached_key(|line| if line.is_hidden { usize::MAX } else { line.quote.span.start });
     let places: IndexSet<_> = lines.into_iter().map(Place::of).collect();
 
     let mut items = Vec::new();

@@ -5,7 +5,8 @@
 
 use std::hash::Hash;
 
-use similar::{Algorithm, DiffOp, capture_diff_slices};
+use similar::DiffOp;
+use similar::algorithms::{Capture, myers};
 
 use super::document::{Inline, Item, Table, Text};
 use super::drawing::Drawing;
@@ -87,7 +88,10 @@ pub(super) fn counterparts<K: Hash + Ord>(lists: &[Vec<K>]) -> Vec<Vec<usize>> {
     }
     let mut equal = Vec::from_iter((0..lengths[0]).map(|at| vec![at]));
     for other in &lists[1..] {
-        for operation in capture_diff_slices(Algorithm::Myers, &lists[0], other) {
+        // Naming the algorithm's own module keeps the crate's other algorithms out of the browser's engine.
+        let mut operations = Capture::new();
+        let Ok(()) = myers::diff(&mut operations, &lists[0], 0..lengths[0], other, 0..other.len());
+        for operation in operations.into_ops() {
             if let DiffOp::Equal { old_index, new_index, len } = operation {
                 (0..len).for_each(|step| equal[old_index + step].push(new_index + step));
             }

@@ -52,7 +52,7 @@ impl Checker<'_> {
     /// The statements that give the package's variables their values, in the order in which they run.
     pub(crate) fn ordered_initializers(&mut self) -> Result<Vec<StmtId>> {
         let mut all = std::mem::take(&mut self.declarations.initializers);
-        all.sort_by_key(|initializer| initializer.order);
+        all.sort_by_cached_key(|initializer| initializer.order);
         let order = InitializerSorter { tree: &self.tree, types: &self.types, budget: &mut self.budget }
             .sort(&all, &self.target)?;
         let mut body = Vec::new();

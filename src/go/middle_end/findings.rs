@@ -63,7 +63,7 @@ pub(super) fn merge(each: Vec<Lists>) -> Vec<Finding> {
             merged.push(Finding { span: Span::default(), remark: Remark::Text(NO_ESCAPES.to_owned()), sure: false });
         }
     }
-    merged.sort_by_key(|finding| finding.span.start);
+    merged.sort_by_cached_key(|finding| finding.span.start);
     merged
 }
 

@@ -55,7 +55,7 @@ pub(super) fn merge(tree: &mut Tree, analysis: &Analysis) {
             _ => {}
         });
     }
-    values.sort_by_key(|(_, func)| match shared_names.get(func) {
+    values.sort_by_cached_key(|(_, func)| match shared_names.get(func) {
         Some(SharedName { is_nested: true, .. }) => LinkOrder::NestedCopy,
         None => LinkOrder::Original,
         Some(SharedName { is_nested: false, .. }) => LinkOrder::OutermostCopy,

@@ -132,7 +132,7 @@ impl<'a> Parser<'a> {
             }
         }
         file.decls.reverse();
-        file.package_level.sort_by_key(|span| span.start);
+        file.package_level.sort_by_cached_key(|span| span.start);
         body.into_iter().rev().collect()
     }
 

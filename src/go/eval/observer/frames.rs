@@ -127,7 +127,7 @@ impl Timeline<'_> {
         let picture = Rc::clone(&state.picture);
         let (mut arrays, mut numbers) = (picture.arrays.clone(), vec![0; picture.arrays.len()]);
         let mut oldest_first = Vec::from_iter(0..arrays.len());
-        oldest_first.sort_by_key(|at| picture.keys[*at].0);
+        oldest_first.sort_by_cached_key(|at| picture.keys[*at].0);
         for at in oldest_first {
             let array = &mut arrays[at];
             array.number = *self.numbers.entry(picture.keys[at]).or_insert(self.ordinals.len());
@@ -142,7 +142,7 @@ impl Timeline<'_> {
             }
             numbers[at] = array.number;
         }
-        arrays.sort_by_key(|array| array.number);
+        arrays.sort_by_cached_key(|array| array.number);
         let (mut variables, mut copies) = (picture.references.clone(), picture.copies.clone());
         for array in variables.iter_mut().filter_map(|reference| reference.refers.array_mut()) {
             *array = numbers[*array];

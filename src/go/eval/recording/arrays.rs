@@ -182,7 +182,7 @@ impl<'a> Recorder<'a> {
     /// whichever of its sites ran last.
     pub(crate) fn switch_to_block(&mut self, block: usize) {
         let mut used_sites = std::mem::take(&mut self.used_sites);
-        used_sites.sort_unstable_by_key(|site| self.last_headers[*site].time);
+        used_sites.sort_by_cached_key(|site| self.last_headers[*site].time);
         for site in used_sites {
             let LastHeader { header, greatest_len, .. } = std::mem::take(&mut self.last_headers[site]);
             let is_append = !self.starting_sites.contains(&site);
@@ -354,7 +354,7 @@ impl<'a> Recorder<'a> {
             }
         };
         let mut histories: Vec<_> = used.map(history).collect();
-        histories.sort_by_key(|history| history.sequence.first().copied().unwrap_or(usize::MAX));
+        histories.sort_by_cached_key(|history| history.sequence.first().copied().unwrap_or(usize::MAX));
         (histories, unnamed, if is_complete { Coverage::Complete } else { Coverage::TooMany })
     }
 }

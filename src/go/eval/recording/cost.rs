@@ -15,7 +15,7 @@ pub(crate) fn by_line(
     let counted = counted.into_iter().map(|(span, tally)| (span, tally, None));
     let uncounted = uncounted.into_iter().map(|(span, why)| (span, Tally::default(), Some(why)));
     let mut entries = Vec::from_iter(counted.chain(uncounted));
-    entries.sort_by_key(|(span, ..)| span.start);
+    entries.sort_by_cached_key(|(span, ..)| span.start);
 
     let mut lines = IndexMap::new();
     for (span, tally, why) in entries {

@@ -23,7 +23,7 @@ use crate::runtime::InlinerFeature;
 /// The top-level functions in the order of the compiler's list, which is mostly that of the source.
 pub(super) fn roots_in_order(tree: &Tree, build: Build) -> Vec<FuncId> {
     let mut roots = tree.roots();
-    roots.sort_by_key(|func| match tree[*func].origin {
+    roots.sort_by_cached_key(|func| match tree[*func].origin {
         Origin::Initializer if build.has(InlinerFeature::InitializerFirst) => 0,
         Origin::Declared if tree.declared_last == Some(*func) => usize::MAX - 1,
         Origin::Declared if !tree[*func].shaped => 1 + tree[*func].span.map_or(0, |span| span.start),

@@ -16,7 +16,7 @@ impl Analyser<'_> {
     }
 
     fn operation(&mut self, id: ExprId) -> Value {
-        let (tree, types, expr) = (self.tree, self.types, &self.tree[id]);
+        let (types, expr) = (self.types, &self.tree[id]);
         self.span = expr.span.or(self.span);
         match &expr.kind {
             ExprKind::Const(_) | ExprKind::Zero | ExprKind::Blank => self.graph.value(&[]),
@@ -75,7 +75,7 @@ impl Analyser<'_> {
             | ExprKind::Assert { .. }
             | ExprKind::Composite { .. }
             | ExprKind::ReadTwice { .. } => self.joined_operands(id),
-            ExprKind::Inlined { .. } | ExprKind::Sugar(_) => unreachable!("ordering leaves no {:?}", tree[id].kind),
+            ExprKind::Inlined { .. } | ExprKind::Sugar(_) => unreachable!("ordering leaves no such value"),
         }
     }
 
