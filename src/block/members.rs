@@ -2,6 +2,8 @@
 //!
 //! The playground needs this to run again just those blocks whose results a reader's edit can change.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::chain_program::ChainProgram;
@@ -79,6 +81,23 @@ impl Plan<'_> {
             });
         }
         members
+    }
+
+    /// The Go blocks that a later block with the same root leaves out of its program. Such a block fails on purpose, or
+    /// the later one branches off before it with `from`.
+    pub(crate) fn skipped_by_later_blocks(&self) -> BTreeSet<usize> {
+        let chains = || self.jobs.iter().filter_map(|job| if let Job::Chain(chain) = job { Some(chain) } else { None });
+        let mut by_root = FxHashMap::<_, BTreeSet<_>>::default();
+        for chain in chains() {
+            by_root.entry(chain.members[0]).or_default().extend(&chain.members[chain.shared..]);
+        }
+        let mut skipped = BTreeSet::new();
+        for chain in chains() {
+            for pair in chain.members[chain.shared.saturating_sub(1)..].windows(2) {
+                skipped.extend(by_root[&chain.members[0]].range(pair[0] + 1..pair[1]));
+            }
+        }
+        skipped
     }
 
     /// Whether an `output` block that follows a reader's changes shows what the Go block `block` prints.

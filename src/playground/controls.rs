@@ -28,6 +28,7 @@ pub(super) fn words(language: Language) -> Value {
         "damaged": say!(language, playground.damaged),
         "linkOutdated": say!(language, playground.link_outdated),
         "stale": say!(language, playground.stale),
+        "staleAuthors": say!(language, playground.stale_authors),
         "copied": say!(language, playground.copied),
         "inAddress": say!(language, playground.in_address),
         "unloaded": say!(language, playground.unloaded),

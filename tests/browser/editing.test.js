@@ -131,6 +131,8 @@ test("an arrow key turns no page while the reader works in a block", () =>
 test("an error is marked at its place with its hint, and the last good result stays as stale", () =>
   visit(root, PATH, async (page) => {
     const first = new Block(page, 0);
+    await first.write("s := []int{7, 7");
+    await first.shows("the result of the author's code");
     await first.write("s := []int{7, 7}\nfmt.Println(s)");
     await first.shows("[7 7]");
     await first.write("s := []int{7, 7} // 😀\nappend(s, 1)");

@@ -99,7 +99,7 @@ fn results(
     let evaluated: BTreeMap<_, _> =
         jobs.flat_map(|job| plan.evaluate(job, budget.renew())).filter(|(at, _)| wanted.contains(at)).collect();
 
-    let mut page = Page::default();
+    let (mut page, skipped) = (Page::default(), plan.skipped_by_later_blocks());
     let render = |(at, mut evaluated): (usize, Result<Evaluated>)| {
         let edited = &chapter[at];
         let mut refusals = Vec::new();
@@ -127,7 +127,9 @@ fn results(
             Shown::Value(text) => text,
             Shown::Sections(rendered) => {
                 let wording = Wording { chapter, at, language: book.language };
-                rendered.in_place(edited.written.kind == Kind::Go) + &wording.refusals(&refusals)
+                let html = rendered.in_place(edited.written.kind == Kind::Go) + &wording.refusals(&refusals);
+                // The author's prose may have explained the skip, but it was about the author's code.
+                if rewritten.contains(&at) && skipped.contains(&at) { html + &wording.skipped_later() } else { html }
             }
         });
         (at, result)

@@ -9,7 +9,6 @@ use super::request::Edited;
 use crate::diagnostic::{Cause, Diagnostic};
 use crate::go::unqualified_names;
 use crate::language::{Language, say};
-use crate::limits::OUTPUT_BYTES;
 use crate::message::{Message, message};
 use crate::playground::protocol::Kind;
 use crate::runtime::{Arch, Release};
@@ -64,10 +63,7 @@ impl Wording<'_> {
         if let Some(name) = self.name_removed_above(error) {
             return Some(message!(hint.removed_above, name));
         }
-        // A loop that prints reaches the limit on output long before the limit on steps.
-        let prints_too_much = error.message == message!(error.output, most = OUTPUT_BYTES >> 10);
-        let hint = error.hint.clone().or_else(|| prints_too_much.then(|| message!(hint.endless_loop)));
-        hint.filter(|_| self.is_own(error))
+        error.hint.clone().filter(|_| self.is_own(error))
     }
 
     /// The undefined name that an error is about, if the reader has taken it out of an earlier block of the program.
@@ -102,6 +98,11 @@ impl Wording<'_> {
         let hint = error.hint.as_ref().map(|hint| say!(self.language, playground.hint, hint = hint.say(self.language)));
         html! { figure.slicegrow { p.sg-note { (note) } " " @if let Some(hint) = hint { p.sg-note { (hint) } } } }
             .into_string()
+    }
+
+    /// A figure that says that a later block of the chain runs without this one.
+    pub(super) fn skipped_later(self) -> String {
+        html! { figure.slicegrow { p.sg-note { (say!(self.language, playground.skipped_later)) } } }.into_string()
     }
 
     /// Groups the targets that the `errors` are for by what the reader is told, and gives the first error of each group.

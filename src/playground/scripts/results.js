@@ -94,8 +94,8 @@ export class Results {
 
   /** @returns {string} The words that call the results out of date. They are empty if no result is in sight. */
   staleNote() {
-    const shown = this.authors.hidden ? this.live : this.authors;
-    return shown.querySelector(":scope > :not([hidden], style, script)") ? this.words.stale : "";
+    const [shown, note] = this.authors.hidden ? [this.live, this.words.stale] : [this.authors, this.words.staleAuthors];
+    return shown.querySelector(":scope > :not([hidden], style, script)") ? note : "";
   }
 
   /**

@@ -7,6 +7,7 @@
 /** @import { Edit, Written } from "./types.js" */
 /** @import { Identities, Identity } from "./identity.js" */
 
+import { withoutSnapshots } from "./comments.js";
 import { typedText } from "./edits.js";
 import { isEdit, textOf } from "./identity.js";
 import { valuesOf } from "./versions.js";
@@ -212,7 +213,8 @@ export class SavedEdits {
    * @returns {string[]}
    */
   publishedTexts(block) {
-    return [textOf(block, this.identities.blocks), ...this.examples];
+    const authors = textOf(block, this.identities.blocks);
+    return [authors, withoutSnapshots(authors).text, ...this.examples];
   }
 
   /**

@@ -74,7 +74,7 @@ export function valuesOf(versions, published) {
 
 /**
  * For each of `versions`, the lines that best tell it from the others. The reader's own lines go before published ones,
- * and of those the ones that the fewest versions have.
+ * and of those the ones that the fewest versions have. The chosen lines keep their order.
  * @param {string[]} versions
  * @param {string[]} published
  * @returns {string[][]}
@@ -91,6 +91,9 @@ export function tellingLines(versions, published) {
     const lines = linesOf(version);
     const own = lines.filter((line) => !publishedLines.has(line));
     const candidates = own.length > 0 ? own : lines;
-    return candidates.sort((first, second) => counts.get(first) - counts.get(second)).slice(0, TELLING_LINES);
+    const rarest = [...candidates]
+      .sort((first, second) => counts.get(first) - counts.get(second))
+      .slice(0, TELLING_LINES);
+    return candidates.filter((line) => rarest.includes(line));
   });
 }

@@ -105,5 +105,5 @@ test("hiding the notice of an edit for a changed block keeps the edit", () => {
 
 test("a preview has the reader's lines that the other edits lack", () => {
   const versions = ["author\nshared\nalso shared\n\tfirst", "author\nshared\nalso shared\nsecond", "author "];
-  assert.deepEqual(tellingLines(versions, ["author"]), [["first", "shared"], ["second", "shared"], ["author"]]);
+  assert.deepEqual(tellingLines(versions, ["author"]), [["shared", "first"], ["shared", "second"], ["author"]]);
 });

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{answers, assert_has};
+use super::{answers, assert_has, assert_lacks};
 
 const CHAIN: [(&str, &str); 5] = [
     ("go name=first", "var s []int\n"),
@@ -67,4 +67,22 @@ fn an_edited_benchmark_gets_a_new_table_and_its_pasted_results_are_not_enforced(
     let blocks = [("go", code), ("output", "BenchmarkMake-8 64 B/op 1 allocs/op\n")];
     let answers = answers(&blocks, json!({ "0": { "code": code.replace('8', "32") } }));
     assert_has(&answers["1"]["result"], ">256</td>");
+}
+
+#[test]
+fn a_block_that_a_later_one_skips_says_so_once_its_program_is_edited() {
+    const NOTE: &str = "does not see what this one does";
+    let failing = [
+        ("go", "b := make([]int, 0, 3)\n"),
+        ("go,continue,should_panic", "b[0] = 1\n"),
+        ("go,continue", "println(len(b))\n"),
+        ("go,continue,should_panic", "b[5] = 1\n"),
+    ];
+    let mended = answers(&failing, json!({ "0": { "code": "b := make([]int, 1, 3)" } }));
+    assert_has(&mended["1"]["result"], NOTE);
+    for other in ["0", "2", "3"] {
+        assert_lacks(&mended[other]["result"], NOTE);
+    }
+    assert_has(&answers(&CHAIN, json!({ "1": { "code": "s = nil" } }))["1"]["result"], NOTE);
+    assert_lacks(&answers(&CHAIN, json!({ "0": { "go": "1.21" } }))["1"]["result"], NOTE);
 }
