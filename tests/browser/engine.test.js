@@ -94,6 +94,15 @@ for (const [folder, language, releases, least] of /** @type {const} */ ([
   });
 }
 
+test("the engine, whose addresses have 32 bits, takes arrays as large as a build does", () => {
+  const code =
+    "s := make([]byte, 3<<30)\ns[len(s)-1] = 7\nt := s[len(s)-2:]\ncopy(s[1:], t)\nprint(len(s), s[2], t[1])";
+  const built = preprocess(go("show=output,memory", code), "en", "1.27", true);
+  const { book, blocks } = JSON.parse(/class="sg-data">(.*)<\/script>/.exec(built)?.[1] ?? "");
+  const [{ result, problem }] = respond({ book, blocks, edits: { 0: { show: "output,memory" } } });
+  assert.match(result ?? assert.fail(problem?.html), /322122547277/);
+});
+
 test("the engine is small, and tells nothing of the machine that built it", () => {
   assert.ok(gzipSync(script).length <= 1_000_000, `${gzipSync(script).length} bytes`);
   assert.ok(!binary.includes(`${homedir()}/`) && !binary.includes(project));

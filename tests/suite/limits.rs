@@ -73,6 +73,12 @@ fn ordinary_large_programs_run() {
 }
 
 #[test]
+fn ten_million_appends_run() {
+    let code = "var s []int\nlast, growths := 0.0, 0\nfor i := 0; i < 10_000_000; i++ {\n\ts = append(s, i)\n\tif c := float64(cap(s)); c != last {\n\t\tlast = c\n\t\tgrowths++\n\t}\n}\nsum := 0\nfor _, v := range s {\n\tsum += v\n}\nprint(growths, \" \", cap(s), \" \", sum)";
+    assert_eq!(runs(&go("go=1.24", code))[0]["output"], "49 12319744 49999995000000");
+}
+
+#[test]
 fn what_is_cheap_in_go_runs() {
     for (code, output) in [
         ("func f(n int) { if n > 0 { defer f(n - 1) } else { print(n) } }\nf(5000)", "0"),

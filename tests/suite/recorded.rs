@@ -35,8 +35,8 @@ macro_rules! chapters {
 
 chapters! {
     allocations, attributes, benchmarks, buffered, buffers, chains, closures, compiler, escapes, growth, headers, hints,
-    iterators, jumps, language, layouts, library, library_allocations, newest, operands, panics, rejected, tests, types,
-    values, writers,
+    instructions, iterators, jumps, language, layouts, library, library_allocations, newest, operands, panics, rejected,
+    tests, types, values, writers,
 }
 
 #[test]
