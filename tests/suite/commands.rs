@@ -107,3 +107,12 @@ fn a_reader_that_stops_listening_changes_no_exit_code() {
         assert_eq!(command.status().unwrap().code(), Some(code), "{args}");
     }
 }
+
+#[test]
+fn the_readmes_first_table_is_what_its_block_gives() {
+    let readme = std::fs::read_to_string("README.md").unwrap();
+    let block = readme.split("````").nth(1).unwrap().strip_prefix("markdown\n").unwrap();
+    let page = run(&["render", "-"], block).out;
+    let (table, _) = page.split_once("\n\n").unwrap();
+    assert!(table.starts_with("| len |") && readme.contains(&format!("\n\n{table}\n\n")), "{table}");
+}
