@@ -5,6 +5,7 @@ import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { Block } from "./blocks.js";
 import { go, makeBook } from "./books.js";
+import { BROWSER } from "./drivers.js";
 import { eventually, visit } from "./support.js";
 
 /** @import { Page } from "./support.js" */
@@ -236,7 +237,17 @@ test("a packed stepper has all its steps, and the shapes of only one", () =>
 test("a packed stepper is printed as pictures, and is text diagrams without scripts", async () => {
   await visit(root, "packed.html", async (page) => {
     const printed = await page.printedText();
-    assert.match(printed, /s5 := make[^]*ptr[^]*111/);
+    if (BROWSER === "webkit") {
+      // The text of a layout lacks a picture's labels, since the style sheet takes them from attributes.
+      const pictures = await page.run(() =>
+        [...document.querySelectorAll(".slicegrow svg")]
+          .filter((picture) => picture.getBoundingClientRect().height > 0)
+          .map((picture) => picture.outerHTML),
+      );
+      assert.match(pictures.join(""), /"ptr"[^]*"111"/);
+    } else {
+      assert.match(printed, /s5 := make[^]*ptr[^]*111/);
+    }
     assert.doesNotMatch(printed, /=====/);
   });
   await visit(root, "packed.html", (page) => page.sees("main", /111[^]*=====[^]*切片 <&> 11/), {
