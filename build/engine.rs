@@ -21,7 +21,7 @@ const TOOLCHAIN: &str = "SLICEGROW_WASM_TOOLCHAIN";
 /// code that is allowed.
 const STACK_BYTES: usize = 8 << 20;
 /// The engine is compiled for size, where LLVM inlines almost nothing. With this limit on the size of an inlined function,
-/// such small ones as an iterator's `next` are inlined too. That makes heavy programs a third faster, for 2% more bytes.
+/// such small ones as an iterator's `next` are inlined too. Heavy programs then take a third less time, for 2% more bytes.
 const INLINE_THRESHOLD: u32 = 21;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;

@@ -74,17 +74,22 @@ function timeCommand(code) {
 
 test("heavy programs, beside the command", () =>
   visit(root, "b.html", async (page) => {
-    await time(page, "code", "print(2)");
-    const ratios = [];
-    for (const name of readdirSync(HEAVY)) {
-      const code = readFileSync(new URL(name, HEAVY), "utf8");
+    /** @type {(code: string) => Promise<number[]>} The median times in the page and with the command. */
+    const timeBoth = async (code) => {
       const [inPage, native] = /** @type {number[][]} */ ([[], []]);
-      for (let round = 0; round < 5; round += 1) {
+      for (let round = 0; round < 9; round += 1) {
         inPage.push(await time(page, "code", `${code}// ${round}`));
         native.push(timeCommand(code));
       }
-      ratios.push(median(inPage) / median(native));
-      console.log(`${name}: ${Math.round(median(inPage))} ms, ${ratios.at(-1)?.toFixed(1)} times the command's time`);
+      return [median(inPage), median(native)];
+    };
+    // Starting a process and laying out a page are not the engine's work, so the times of a trivial block are taken off.
+    const [pageBase, nativeBase] = await timeBoth("print(2)\n");
+    const ratios = [];
+    for (const name of readdirSync(HEAVY)) {
+      const [inPage, native] = await timeBoth(readFileSync(new URL(name, HEAVY), "utf8"));
+      ratios.push((inPage - pageBase) / (native - nativeBase));
+      console.log(`${name}: ${Math.round(inPage)} ms, ${ratios.at(-1)?.toFixed(1)} times the command's time`);
     }
     const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
     console.log(`heavy programs: ${mean.toFixed(1)} times the command's time on average`);
