@@ -84,11 +84,19 @@ function labelsOf(svg) {
 /** @param {Element} svg @param {Label[]} labels @returns {string[]} */
 function drawingProblems(svg, labels) {
   const fills = [...svg.querySelectorAll("rect")]
-    .map((shape) => ({ box: shape.getBoundingClientRect(), fill: getComputedStyle(shape).fill }))
+    .map((shape) => {
+      const { fill, fillOpacity } = getComputedStyle(shape);
+      return { box: shape.getBoundingClientRect(), fill, percent: 100 * Number(fillOpacity) };
+    })
     .filter((shape) => shape.fill !== "none");
   return labels.flatMap(({ text, box, within, colour, size }, at) => {
     const isWhole = [within, svg].every((edge) => holds(edge.getBoundingClientRect(), box));
-    const paper = fills.findLast((shape) => overlap(shape.box, box))?.fill ?? background(svg);
+    const shapes = fills.filter((shape) => overlap(shape.box, box));
+    /** @type {(below: string, shape: { fill: string, percent: number }) => string} */
+    const paint = (below, { fill, percent }) => `color-mix(in srgb, ${fill} ${percent}%, ${below})`;
+    const paper = shapes.reduce(paint, background(svg));
+    // A translucent shape may lie on top of the text, and then tints that too.
+    const ink = shapes.filter((shape) => shape.percent < 100).reduce(paint, colour);
     return [
       ...labels
         .slice(0, at)
@@ -96,7 +104,7 @@ function drawingProblems(svg, labels) {
         .map((other) => `"${text}" overlaps "${other.text}"`),
       ...(isWhole ? [] : [`"${text}" is clipped`]),
       ...(size > 0 && size < SMALLEST_LABEL ? [`"${text}" is too small, at ${size.toFixed(1)} pixels`] : []),
-      ...contrastProblems(text, colour, paper),
+      ...contrastProblems(text, ink, paper),
     ];
   });
 }
