@@ -36,7 +36,8 @@ pub(super) type Slot = u32;
 /// whether the captured value is the receiver of a method.
 pub(super) const CLOSURE_HEADER: u32 = 2;
 
-/// [`Code::preset`] is padded with zeros to this many cells. They land on cells that nothing has written yet.
+/// [`Code::preset`] is padded with zeros to this many cells, so that most calls copy the same number of cells. The padding
+/// does no harm: it overwrites only cells of the new frame, or beyond it, that hold no value yet.
 pub(super) const FEWEST_PRESET_CELLS: usize = 4;
 
 /// The index of a static object in [`Executable::statics`].

@@ -113,8 +113,8 @@ pub(super) fn fast_access(cache_miss_factor: u64) -> u64 {
 pub(super) const MOST_STEPS_WITH_CACHE_MISSES: u64 = 256;
 
 /// How many times the price of work in the heap counts while the heap has this many bytes. A heap of many MiB no longer
-/// fits in the processor's caches, so reaching into it can take several times as long. Arithmetic, jumps and appends that
-/// fit take no longer, and keep their prices.
+/// fits in the processor's caches, so reaching into it can take several times as long. The factor does not apply to
+/// arithmetic, to jumps, or to an append that fits in its slice's capacity, because a large heap does not slow those down.
 pub(super) fn cache_miss_factor(bytes: u64) -> u64 {
     let mebibytes = bytes >> 20;
     match mebibytes {

@@ -185,7 +185,8 @@ struct FunctionState {
     constants: FxHashMap<ConstantCells, Slot>,
     /// The conversions to interfaces that are the operands of a call that prints. See `counting.rs`.
     printed: FxHashSet<ExprId>,
-    /// The flag of each statement that `partial_results.rs` is about, and where its literal is.
+    /// For each statement that writes a struct or array literal straight into a result: the slot of a flag that is set
+    /// while the statement runs, and where the literal is. See `partial_results.rs`.
     literal_flags: IndexMap<StmtId, (Slot, Option<Span>), FxBuildHasher>,
     /// The statements around this point that `break` can leave, outermost first.
     exits: Vec<Exits>,

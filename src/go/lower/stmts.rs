@@ -108,7 +108,8 @@ impl Lowerer<'_> {
     pub(super) fn assign(&mut self, target: ExprId, value: ExprId, defines: &[VarId]) {
         let (tree, ty) = (self.tree, self.tree[value].ty);
         if let Some(slot) = self.in_frame(target) {
-            // A result is left out, since a panic halfway through would leave it half written for the caller to see.
+            // A literal is built straight in its variable if it does not read that variable. A function's result is
+            // never built that way, because after a recovered panic the caller would see it half written.
             let is_unread =
                 |var: VarId| tree[var].class != Class::Result && !tree.any(value, &|part| part.var() == Some(var));
             return match tree[value].kind {

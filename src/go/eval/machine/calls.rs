@@ -89,7 +89,8 @@ pub(crate) fn unbound_code(heap: &Heap, function: Pointer) -> Option<usize> {
     if let [code, 0, ..] = heap.words(function) { Some(*code as usize) } else { None }
 }
 
-/// Whether a frame for `code` can start at `base`, above `depth` others, without growing the stack or exceeding the limit on call depth.
+/// Whether a frame for `code` can start at `base`, above `depth` other frames, without growing the stack or
+/// exceeding the limit on call depth.
 #[inline(always)]
 pub(crate) fn frame_fits(depth: usize, usable_cells: usize, base: usize, code: &Code) -> bool {
     depth <= limits::CALL_DEPTH && base + code.frame_cells as usize <= usable_cells
@@ -109,7 +110,8 @@ pub(crate) fn enter<'a>(frames: &mut Vec<Frame<'a>>, cells: &mut [u64], frame: F
     let Code { result_cells, param_cells, preset, .. } = frame.code;
     cells[0] = closure;
     let start = (1 + result_cells + param_cells) as usize;
-    // Most functions have the fewest presets, and a copy of a known length is the quickest.
+    // Most functions have exactly `FEWEST_PRESET_CELLS` preset cells. That length has an arm of its own, because the
+    // compiler turns a copy of a constant length into a few moves.
     match preset.len() {
         FEWEST_PRESET_CELLS => copy_cells(&mut cells[start..start + FEWEST_PRESET_CELLS], preset),
         len => copy_cells(&mut cells[start..start + len], preset),
@@ -216,8 +218,8 @@ impl<'a> Machine<'a> {
             copy_cells(&mut params[..args.len()], args);
         }
         put_receiver_first(params, &receiver);
-        // The second price allows for copying the parameters' cells twice, as happens when they are shifted for a receiver.
         self.cx.meter.charge(price(code));
+        // The parameters' cells are paid for twice, because they are copied again when they are shifted for a receiver.
         self.cx.spend(prices::moved_cells(2 * params.len() as u64))?;
         let frame = Frame { code, pc: 0, base, older_objects: self.cx.heap.births() };
         enter(&mut self.frames, &mut self.stack[base..], frame, closure);

@@ -1,5 +1,6 @@
-//! The slow path, which runs one instruction that the fast path in [`dispatch`](super::dispatch) has left: a rare instruction, or a rare
-//! case of a common one. Only here can an instruction allocate, panic or be refused.
+//! The slow path, which runs one instruction that the fast path in [`dispatch`](super::dispatch) has left: a rare
+//! instruction, or a rare case of a common one. Apart from the calls of library functions, only here can an instruction
+//! allocate, panic or be refused.
 
 use crate::go::code::{CallTarget, Indexed, Instr, Other, Slot};
 use crate::go::constant::holds;
