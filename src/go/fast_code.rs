@@ -179,7 +179,7 @@ pub(super) enum FastInstr {
         array: Slot,
         cap: Slot,
         bounds: [Slot; 3],
-        stride: u8,
+        stride: u32,
         gives_string: bool,
     },
     /// Appends one element that fits in the capacity. `site` is that of [`Append`](super::code::Append).

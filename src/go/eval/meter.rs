@@ -61,8 +61,7 @@ impl<'a> Meter<'a> {
     /// The price of work in the heap that takes this many steps while the heap is small.
     #[inline(always)]
     pub(super) fn with_cache_misses(&self, steps: u64) -> u64 {
-        let missed =
-            if steps < prices::MOST_STEPS_WITH_CACHE_MISSES { steps } else { prices::MOST_STEPS_WITH_CACHE_MISSES };
+        let missed = steps.min(prices::MOST_STEPS_WITH_CACHE_MISSES);
         steps.saturating_add(missed * (self.cache_miss_factor.get() - 1))
     }
 

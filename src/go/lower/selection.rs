@@ -95,7 +95,7 @@ fn single(instr: &Instr, pc: Pc, types: &Types) -> Option<FastInstr> {
             array: reslice.array,
             cap: reslice.cap,
             bounds: reslice.bounds,
-            stride: reslice.stride.try_into().ok()?,
+            stride: reslice.stride,
             gives_string: reslice.gives_string,
         },
         Instr::MapGet { to, map, key, ref ty } => FastInstr::MapGet(in_map(to, map, key, ty)?),

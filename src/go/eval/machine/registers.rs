@@ -261,11 +261,11 @@ impl<'r, 'a, const SMALL_FRAMES: bool> Registers<'r, 'a, SMALL_FRAMES> {
         to: Slot,
         [array, cap]: [Slot; 2],
         [low, high, max]: [Slot; 3],
-        stride: u8,
+        stride: u32,
         gives_string: bool,
     ) -> Option<()> {
         let bounds = [self.get(low), self.get(high), self.get(max)];
-        let cut = Slice::reslice(self.get(array), self.get(cap), bounds, stride.into())?;
+        let cut = Slice::reslice(self.get(array), self.get(cap), bounds, stride)?;
         self.pay(prices::RESLICE);
         if gives_string {
             self.set_pair(to, [cut.array, cut.len])

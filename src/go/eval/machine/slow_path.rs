@@ -64,19 +64,13 @@ impl<'a> Machine<'a> {
                 &frame[at(key)..][..ty.key_cells],
                 &frame[at(from)..][..ty.value_cells],
             )?,
-            // The fast path leaves `Offset`, `Element`, `Arithmetic` and `CheckShift` only when they panic.
+            // The fast path leaves `Offset`, `Element`, `Arithmetic`, `CheckShift` and `Reslice` only when they panic.
             Instr::Offset(..) => return Err(cx.nil_dereference()),
             Instr::Element(_, element, unsigned) => return address(element, unsigned).map(drop),
             Instr::Arithmetic(..) => return Err(cx.runtime_error("integer divide by zero")),
             Instr::CheckShift(_) => return Err(cx.runtime_error("negative shift amount")),
             Instr::CheckType(interface, from, ty) => cx.assert_type(*from, frame[at(interface)], *ty)?,
-            Instr::Reslice(to, reslice) => {
-                let (array, cap) = (frame[at(&reslice.array)], frame[at(&reslice.cap)]);
-                let cut = Slice::reslice(array, cap, reslice.bounds.map(|bound| frame[at(&bound)]), reslice.stride)
-                    .ok_or_else(|| cx.reslice_panic(reslice, frame))?;
-                let count = if reslice.gives_string { 2 } else { 3 };
-                frame[cells(to, &count)].copy_from_slice(&cut.cells()[..count as usize]);
-            }
+            Instr::Reslice(_, reslice) => return Err(cx.reslice_panic(reslice, frame)),
             // The fast path leaves a jump only when the fuel has run out. The payment above has refilled it, so the
             // jump is set up to run again.
             Instr::Jump(_) | Instr::JumpIf(..) | Instr::JumpIfLess(..) | Instr::JumpIfEqual(..) => {

@@ -90,7 +90,10 @@ impl<'a> RustFunction<'a> {
         }
         cx.observe_arguments(&cells[..self.param_cells]);
         let outcome = match (self.implementation)(cx, args) {
-            Ok(None) => Err(cx.spend(prices::LIBRARY_CALL).err()?),
+            Ok(None) => match cx.spend(prices::LIBRARY_CALL) {
+                Ok(()) => return None,
+                Err(stop) => Err(stop),
+            },
             Ok(Some(task)) => Ok(task),
             Err(stop) => Err(stop),
         };

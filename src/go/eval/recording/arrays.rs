@@ -236,8 +236,7 @@ impl<'a> Recorder<'a> {
     pub(crate) fn note_later_header(&mut self, site: usize, header: Header) {
         self.clock += 1;
         let last = &mut self.last_headers[site];
-        let greatest_len = if header.len > last.greatest_len { header.len } else { last.greatest_len };
-        *last = LastHeader { time: self.clock, header, greatest_len };
+        *last = LastHeader { time: self.clock, header, greatest_len: last.greatest_len.max(header.len) };
     }
 
     /// Notes that a `make`, a composite literal or a conversion at `site` has made a new slice with this header.
